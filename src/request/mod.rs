@@ -1,87 +1,79 @@
 //! What a prompt asks for. What follows from that is for the bypass rules to decide.
+//!
+//! ```text
+//! prompt -> prose (the person's own lines) -> token (sentences) -> english | japanese (clauses) -> rules
+//! ```
+//!
+//! Japanese clauses are glossed into English words and order, so one set of rules serves both languages.
 
-use serde::{Deserialize, Serialize};
+mod clause;
+mod doubt;
+mod english;
+mod glossary;
+mod high_risk;
+mod japanese;
+mod lexicon;
+mod prompt;
+mod prose;
+mod reading;
+mod scale;
+mod steering;
+#[cfg(test)]
+mod tests;
+mod token;
+mod topic;
+mod trivial;
+mod vague;
+mod word;
 
-use crate::risk::Risk;
+use prompt::Prompt;
+use prose::Prose;
+pub use reading::{Complexity, Evidence, Mode, Request, Size};
+pub use topic::Topic;
 
-/// Why a prompt is read a certain way.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Evidence {
-    /// The rule's name, such as `skip-phrase`.
-    pub rule: &'static str,
-    /// The few words of the prompt that it rests on.
-    pub phrase: String,
-    /// From 0 to 100.
-    pub confidence: u8,
+/// Reads a prompt, in time proportional to its size and in bounded memory. A slash command asks for nothing.
+pub fn read(prompt: &str) -> Request {
+    let prompt = prompt.trim_start_matches('\u{feff}');
+    if is_slash_command(prompt) {
+        return Request::default();
+    }
+    let prose = Prose::of(prompt);
+    if prose.is_machine_text {
+        return Request { is_machine_text: true, ..Request::default() };
+    }
+    let prompt = Prompt::parse(&prose);
+    let doubt = doubt::find(&prompt);
+    let vague = vague::find(&prompt);
+    let high_risk = high_risk::find(&prompt);
+    let wants_change = prompt.wants_change() || vague.is_some() || high_risk.is_some();
+    let trivial = trivial::find(&prompt).filter(|_| vague.is_none());
+    let complexity = scale::complexity(&prompt, doubt.is_some() || vague.is_some());
+    Request {
+        is_machine_text: false,
+        is_question: !wants_change && prompt.only_asks(),
+        wants_change,
+        high_risk,
+        weighs_options: doubt::weighs_options(&prompt),
+        doubt,
+        skip: steering::skip(&prompt),
+        continuation: steering::continuation(&prompt),
+        changes_course: steering::changes_course(&prompt),
+        delegates: steering::delegates(&prompt),
+        topic: Topic::of(&prompt),
+        mode: prose.mode,
+        size: scale::size(&prompt, trivial.is_some(), &complexity),
+        trivial,
+        vague,
+        complexity,
+    }
 }
 
-/// How closely the person wants to be consulted.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Mode {
-    Autorun,
-    #[default]
-    Guided,
-    Interactive,
-    Kickoff,
-}
-
-/// How much work a request sounds like.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Size {
-    Small,
-    #[default]
-    Medium,
-    Large,
-}
-
-/// A row of the complexity table that makes work COMPLEX.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Complexity {
-    Steps,
-    Files,
-    Security,
-    Infrastructure,
-    Ambiguity,
-    BreakingChange,
-    ExternalApi,
-}
-
-/// What a request is about, in a form that rewording does not change.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Topic {
-    /// Its key words: lower case, stemmed, sorted, at most 32.
-    pub words: Vec<String>,
-    /// The files that it names: sorted, at most 16.
-    pub files: Vec<String>,
-}
-
-/// Everything that a prompt's own words show. The fields are independent of each other.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Request {
-    /// It holds nothing but a task notification or another agent's message.
-    pub is_machine_text: bool,
-    /// It asks for an answer and for no change.
-    pub is_question: bool,
-    /// It asks for a change to the project, vague or concrete.
-    pub wants_change: bool,
-    pub high_risk: Option<(Risk, Evidence)>,
-    /// It asks for a change, and voices doubt, asks for options or contradicts itself.
-    pub doubt: Option<Evidence>,
-    /// It weighs two or more ways to do something.
-    pub weighs_options: bool,
-    pub skip: Option<Evidence>,
-    pub trivial: Option<Evidence>,
-    /// It says to go on, and adds nothing.
-    pub continuation: Option<Evidence>,
-    pub vague: Option<Evidence>,
-    /// It takes back or widens what was agreed: "actually", "but now", a new scope.
-    pub changes_course: bool,
-    /// It leaves the decision to the agent: "whatever", "you decide".
-    pub delegates: bool,
-    pub topic: Topic,
-    /// From a `## NEXUS_...` line.
-    pub mode: Option<Mode>,
-    pub size: Size,
-    pub complexity: Vec<Complexity>,
+/// `/name` or `/plugin:name`, as opposed to an absolute path.
+fn is_slash_command(prompt: &str) -> bool {
+    let name = prompt.split_whitespace().next().and_then(|first| first.strip_prefix('/'));
+    name.is_some_and(|name| {
+        name.starts_with(char::is_alphabetic)
+            && name.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_' | ':'))
+            && !word::listed("tmp etc usr var home opt srv mnt bin", name)
+    })
 }

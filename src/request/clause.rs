@@ -1,0 +1,97 @@
+//! A clause: one verb, its object, and whether it is an order at all.
+
+use super::Evidence;
+use super::lexicon::{ASKING_VERBS, CHANGING_VERBS, CHORE_VERBS, OBJECT_ENDS};
+use super::word::{Kind, Word, Words, listed};
+
+/// The most characters that evidence quotes.
+const PHRASE: usize = 80;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Mood {
+    /// "Add it", "can you add it?"
+    Order,
+    /// "I want to add it", "we need a blog": an order, unless it leads up to a question.
+    Wish,
+    /// "When they sign out, clear it": an order about what the program is to do.
+    Behaviour,
+    /// "Don't add it."
+    Ban,
+    Question,
+    /// Somebody else's words.
+    Reported,
+    #[default]
+    Statement,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Clause {
+    pub mood: Mood,
+    /// Empty in most statements and questions; `want` in a wish for a thing.
+    pub verb: String,
+    /// The words after the verb.
+    pub rest: Vec<Word>,
+    /// Every word, glossed if it was Japanese.
+    pub words: Vec<Word>,
+    /// The clause as it was written, if in Japanese.
+    pub japanese: String,
+    /// The index of its sentence.
+    pub sentence: usize,
+}
+
+impl Clause {
+    pub fn is_order(&self) -> bool {
+        matches!(self.mood, Mood::Order | Mood::Wish | Mood::Behaviour)
+    }
+
+    pub fn verb_is(&self, list: &str) -> bool {
+        listed(list, &self.verb)
+    }
+
+    /// Whether it wants only an answer.
+    pub fn asks(&self) -> bool {
+        self.mood == Mood::Question || self.is_order() && self.wants_answer()
+    }
+
+    pub fn changes(&self) -> bool {
+        self.is_order() && (self.verb_is(CHANGING_VERBS) || self.verb == "want") && !self.wants_answer()
+    }
+
+    fn wants_answer(&self) -> bool {
+        const ANSWERS: &str = "explanation overview summary answer opinion advice rundown walkthrough breakdown idea \
+            thought suggestion recommendation option alternative help";
+        self.verb_is(ASKING_VERBS)
+            || self.verb == "give" && self.rest.open_with("me us") && !self.rest.mention("access right permission")
+            || self.verb == "want" && self.object().end_with(ANSWERS)
+            || self.verb == "let" && self.rest.after("me|us know").is_some()
+    }
+
+    /// The noun phrase that the verb acts on. Its last word is its head.
+    pub fn object(&self) -> &[Word] {
+        let rest = self.rest.as_slice();
+        let rest = rest.after("rid of; me|us a|an; up|out|down|off|back|together|over|away").unwrap_or(rest);
+        let rest =
+            rest.after("all|some|each|any of; some? kind|sort of; a kind|sort|bunch|lot|couple of").unwrap_or(rest);
+        rest.until(OBJECT_ENDS)
+    }
+
+    /// Quotes no literal, address or identifier, so a secret is never stored half cut.
+    pub fn evidence(&self, rule: &'static str, confidence: u8) -> Evidence {
+        let text = if self.japanese.is_empty() { spell(&self.words, " ") } else { self.japanese.clone() };
+        Evidence { rule, phrase: text.chars().take(PHRASE).collect(), confidence }
+    }
+}
+
+/// Writes words out, with an ellipsis for each that is opaque.
+pub fn spell(words: &[Word], separator: &str) -> String {
+    let spelled = words.iter().map(|word| match word.kind {
+        Kind::Japanese => word.text.as_str(),
+        Kind::Plain | Kind::Number | Kind::Version | Kind::File if word.text.len() <= 24 => word.text.as_str(),
+        _ => "…",
+    });
+    spelled.collect::<Vec<_>>().join(separator)
+}
+
+pub fn is_verb(word: &Word) -> bool {
+    word.kind == Kind::Plain && (word.is(CHANGING_VERBS) || word.is(ASKING_VERBS) || word.is(CHORE_VERBS))
+}

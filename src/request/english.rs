@@ -1,0 +1,187 @@
+//! Cuts an English sentence into clauses and finds the mood and the verb of each.
+
+use super::clause::{Clause, Mood, is_verb};
+use super::lexicon::{FILLERS, QUESTION_WORDS};
+use super::token::Sentence;
+use super::word::{Kind, Word, Words};
+
+const PREAMBLES: &str = "go ahead and?; feel free to; thank you; for now; right now; after that; and then; as well; \
+    do me a favor|favour and?; while youre at it; try to|and; remember to; be|make sure to; dont forget to; \
+    help me|us? to?; its? time to; let us; lets go and; i think|guess|reckon; you can|should|may|could|must; \
+    you need|have to; your task|job is to; the? goal|task is to";
+const REQUESTS: &str = "can|could|would|will|cud you|u|ya mind?; can|could we; do you mind; why dont you|we; \
+    i|we want|need you to; id|wed like|love you to; i|we would like|love you to; any chance you could|can; \
+    would it be possible to; are you able to";
+const WISHES: &str = "i|we really|also|just|now|still? want|need|wanna|gotta|should|must; id|wed really? like|love; \
+    i|we would really? like|love; i|we have to; we might|may|probably|could need|want; we could use; \
+    im|were trying|looking|hoping|ready to; i|we am|are trying|looking|hoping|ready to; want|need|wanna; \
+    it? would|itd be great|nice|cool|good|awesome|helpful; itd be great|nice|cool|good|awesome|helpful; \
+    the|this|our|my app|site|project|product|website|game needs";
+const BANS: &str = "dont|never|avoid ever?; do not ever?; no need to; not; you|we|i shouldnt|mustnt|cant|cannot; \
+    you|we should|must not|never; i|we dont want|need you? to";
+const AUXILIARIES: &str = "is|are|was|were|does|did|has|isnt|arent|doesnt|didnt|am|shall|any _; \
+    do|have|dont you|u|we|i|they; should|can|could|would|will|wont|shouldnt|may|might i|we|it|this|that|there|the|a|you";
+/// A verb before one of these is a noun: "deploy failed", "release is tomorrow".
+const PREDICATES: &str = "is was are were has had isnt wasnt doesnt didnt wont keeps fails failed broke breaks \
+    crashed crashes went looks seems works worked takes took succeeded finished passed passes hangs gives throws";
+/// Ends of a remark that people run straight on from: "looks good ship it".
+const REMARKS: &str = "good great fine green pass passes passed passing done works worked ready finishes finished \
+    succeeds merged approved lgtm thanks perfect nice broken ugly slow mess sucks terrible idk questions interview";
+const REPORTING: &str =
+    "said says say saying wrote writes reads told typed asked asks suggested suggests replied quote";
+const PROGRAMS: &str = "script button command job function workflow endpoint action method cron task pipeline tool \
+    way option ability able how guide doc step instruction test hook user admin";
+
+/// How a clause is attached to the one before it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Link {
+    Loose,
+    Comma,
+    And,
+}
+
+pub fn clauses(sentence: &Sentence) -> Vec<Clause> {
+    let mut clauses: Vec<Clause> = Vec::new();
+    let mut link = Link::Loose;
+    for part in sentence.words.split_inclusive(|word| word.kind == Kind::Pause) {
+        let (mut words, pause) = match part.split_last() {
+            Some((last, words)) if last.kind == Kind::Pause => (words, last.text.as_str()),
+            _ => (part, ""),
+        };
+        while !words.is_empty() {
+            let (own, later) = words.split_at(clause_length(words));
+            let mut clause = parse(own);
+            if let Some(previous) = clauses.last() {
+                let link = if own.open_with("and or nor") { Link::And } else { link };
+                clause.mood = mood_after(previous, link, &clause);
+            }
+            clauses.push(clause);
+            (words, link) = (later, Link::Loose);
+        }
+        link = if pause == "," { Link::Comma } else { Link::Loose };
+    }
+    if let Some(last) = clauses.last_mut().filter(|last| sentence.has_question_mark && last.mood == Mood::Statement) {
+        last.mood = Mood::Question;
+    }
+    clauses
+}
+
+/// Whether what follows the clause is somebody else's words.
+pub fn introduces_speech(clause: &Clause) -> bool {
+    let words = clause.words.as_slice();
+    let is_reporting = words.last().is_some_and(|last| last.is(REPORTING)) || words.say("told|tells me|us $");
+    is_reporting && !words.say("i|you said|say|asked $; that said $") && !clause.is_order()
+}
+
+/// A clause runs until a conjunction or a remark that is followed by the start of another.
+fn clause_length(words: &[Word]) -> usize {
+    let lead = words.len() - after_fillers(words).len();
+    let is_boundary = |&at: &usize| {
+        let (before, after) = words.split_at(at);
+        if after.open_with("but") {
+            return true;
+        }
+        let is_joined = after.open_with("and then so or please pls plz lets");
+        let runs_on = before.end_with(REMARKS) && !before.end_with("question") || before.end_with("questions");
+        let is_aside = after.after("can|could you|u; i want|need").is_some() && !before.mention(QUESTION_WORDS);
+        (is_joined || is_aside || runs_on && frame(after_fillers(before)).0 != Mood::Question)
+            && match frame(after_fillers(after)).0 {
+                Mood::Statement => false,
+                Mood::Question => after.open_with("and or so"),
+                _ => true,
+            }
+    };
+    (lead + 1..words.len()).find(is_boundary).unwrap_or(words.len())
+}
+
+pub fn after_fillers(mut words: &[Word]) -> &[Word] {
+    loop {
+        match (words.after(PREAMBLES), words.split_first()) {
+            (Some(rest), _) => words = rest,
+            (None, Some((first, rest))) if first.is(FILLERS) && words.after("no need").is_none() => words = rest,
+            _ => return words,
+        }
+    }
+}
+
+fn parse(words: &[Word]) -> Clause {
+    let (mood, body) = frame(after_fillers(words));
+    let (verb, rest) = match (mood, body.split_first()) {
+        (Mood::Statement | Mood::Question, _) | (_, None) => ("", body),
+        (_, Some((verb, rest))) if is_verb(verb) && !is_wished_thing(mood, words, body) => (verb.text.as_str(), rest),
+        (Mood::Wish, _) => ("want", body),
+        (_, Some((verb, rest))) => (verb.text.as_str(), rest),
+    };
+    Clause { mood, verb: verb.to_owned(), rest: rest.to_vec(), words: words.to_vec(), ..Clause::default() }
+}
+
+/// "We need search" wishes for a thing, though "search" can be a verb.
+fn is_wished_thing(mood: Mood, words: &[Word], body: &[Word]) -> bool {
+    mood == Mood::Wish && words.split_at(words.len() - body.len()).0.end_with("want need like love")
+}
+
+/// The mood that the opening words set, and the words from the verb on.
+fn frame(words: &[Word]) -> (Mood, &[Word]) {
+    if let Some(rest) = words.after("can|could we|i have|get") {
+        return (if rest.open_with("a an some") { Mood::Wish } else { Mood::Question }, rest);
+    }
+    if let Some(rest) = words.after(REQUESTS).map(after_fillers) {
+        return match rest.after("not") {
+            Some(rest) => (Mood::Ban, rest),
+            None if rest.first().is_some_and(is_verb) => (Mood::Order, rest),
+            None => (Mood::Question, words),
+        };
+    }
+    if words.open_with(QUESTION_WORDS) && !is_condition(words) || words.after(AUXILIARIES).is_some() {
+        return (Mood::Question, words);
+    }
+    if let Some(rest) = words.after(BANS) {
+        return (Mood::Ban, after_fillers(rest));
+    }
+    if let Some(rest) = words.after(WISHES) {
+        let rest = rest.after("to have|get; if you could|can; if we had; to").unwrap_or(rest);
+        return (if rest.open_with("not never") { Mood::Ban } else { Mood::Wish }, after_fillers(rest));
+    }
+    match words.split_first() {
+        Some((verb, rest)) if is_verb(verb) && !has_predicate(rest) => (Mood::Order, words),
+        _ => (Mood::Statement, words),
+    }
+}
+
+/// Whether a finite verb comes before anything that could start an object or a subordinate clause.
+fn has_predicate(rest: &[Word]) -> bool {
+    let subject =
+        rest.until("the a an all my our this that it me what which why how where who if when so and whatever");
+    subject.iter().take(4).any(|word| word.is(PREDICATES))
+}
+
+fn is_condition(words: &[Word]) -> bool {
+    words.open_with("if when whenever") && words.after("when is|are|was|were|do|does|did|will|should|can").is_none()
+}
+
+/// An order takes on the mood of a clause that governs it: "how do I build and deploy", "don't tag or release".
+fn mood_after(previous: &Clause, link: Link, clause: &Clause) -> Mood {
+    if previous.mood == Mood::Reported || introduces_speech(previous) {
+        return Mood::Reported;
+    }
+    let is_bare = clause.words.until(&clause.verb).iter().all(|word| word.is("and or nor then"));
+    if clause.mood != Mood::Order || !is_bare {
+        return clause.mood;
+    }
+    let before = previous.words.as_slice();
+    let has_inner_verb = before.around("to|that|which|can|should|will|would|could|must").any(|(lead, rest)| {
+        (!previous.is_order() || lead.mention(PROGRAMS))
+            && rest.first().is_some_and(|word| is_verb(word) || word.text.ends_with('s'))
+    });
+    let is_go_ahead = before.mention(REMARKS) || before.mention("you youre ci ok");
+    match (previous.mood, link) {
+        (Mood::Ban, Link::And) if !previous.verb_is("ask bother wait worry interview") => Mood::Ban,
+        (Mood::Question | Mood::Behaviour | Mood::Wish, Link::And) => previous.mood,
+        (Mood::Statement, Link::And) if !is_go_ahead => Mood::Statement,
+        (Mood::Order, Link::And) if has_inner_verb => Mood::Behaviour,
+        (Mood::Order, Link::And) if previous.asks() && before.say("how|whether|if to|i|we") => Mood::Question,
+        (Mood::Question, Link::Comma) if before.say("how do|to|can|would|should") && before.len() < 7 => Mood::Question,
+        (Mood::Statement, Link::Comma) if is_condition(after_fillers(before)) && !is_go_ahead => Mood::Behaviour,
+        _ => Mood::Order,
+    }
+}

@@ -1,0 +1,79 @@
+//! The result of reading a prompt.
+
+use serde::{Deserialize, Serialize};
+
+use super::Topic;
+use crate::risk::Risk;
+
+/// Why a prompt is read a certain way.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Evidence {
+    /// The rule's name, such as `skip-phrase`.
+    pub rule: &'static str,
+    /// The few words of the prompt that it rests on.
+    pub phrase: String,
+    /// From 0 to 100.
+    pub confidence: u8,
+}
+
+/// How closely the person wants to be consulted.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Mode {
+    Autorun,
+    #[default]
+    Guided,
+    Interactive,
+    Kickoff,
+}
+
+/// How much work a request sounds like.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Size {
+    Small,
+    #[default]
+    Medium,
+    Large,
+}
+
+/// A row of the complexity table that makes work COMPLEX.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Complexity {
+    Steps,
+    Files,
+    Security,
+    Infrastructure,
+    Ambiguity,
+    BreakingChange,
+    ExternalApi,
+}
+
+/// Everything that a prompt's own words show. The fields are independent of each other.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Request {
+    /// It holds nothing but a task notification or another agent's message.
+    pub is_machine_text: bool,
+    /// It asks for an answer and for no change.
+    pub is_question: bool,
+    /// It asks for a change to the project, vague or concrete.
+    pub wants_change: bool,
+    pub high_risk: Option<(Risk, Evidence)>,
+    /// It asks for a change, and voices doubt, asks for options or contradicts itself.
+    pub doubt: Option<Evidence>,
+    /// It weighs two or more ways to do something.
+    pub weighs_options: bool,
+    pub skip: Option<Evidence>,
+    pub trivial: Option<Evidence>,
+    /// It says to go on, and adds nothing.
+    pub continuation: Option<Evidence>,
+    pub vague: Option<Evidence>,
+    /// It takes back or widens what was agreed: "actually", "but now", a new scope.
+    pub changes_course: bool,
+    /// It leaves the decision to the agent: "whatever", "you decide".
+    pub delegates: bool,
+    pub topic: Topic,
+    /// From a `## NEXUS_...` line.
+    pub mode: Option<Mode>,
+    pub size: Size,
+    pub complexity: Vec<Complexity>,
+}

@@ -1,0 +1,119 @@
+//! Words about the conversation itself: skip the interview, go on, change course, you decide.
+
+use super::clause::{Clause, Mood, is_verb};
+use super::english::after_fillers;
+use super::lexicon::FILLERS;
+use super::prompt::Prompt;
+use super::word::{Kind, Word, Words, ends_in, holds};
+use super::{Evidence, doubt};
+
+const SKIPS: &str = "skip|bypass|forget|without all? the|this|any|an|your? clarifying|requirements? interview|interviews|\
+interviewing|questions|questionnaire|clarifications; just fucking|freaking? do it; just get it done; \
+    dont|stop|quit|without bother? ask|asking me? any|anymore? more|further? clarifying|follow? up? questions|anything; \
+    do not ask me? any? more|further? clarifying? questions|anything; dont|not interview me; without asking me?; \
+    no need to ask|interview|clarify me? any? clarifying? questions|anything?; no need for an|the|any? interview|questions; \
+    dont need|want an|the|any interview|questions; i already? know exactly|precisely? what i want; dont ask me? $; \
+    no more|further? clarifying|follow? up? interview|questions|clarification needed|necessary|required|asked?; \
+    enough with? the? questions; stop asking me? $";
+/// Shorter orders that usually mean the same.
+const WEAK_SKIPS: &str = "just build|implement|deploy it";
+const SKIPS_JA: &str = "インタビューはスキップ インタビューをスキップ インタビュースキップ インタビュー不要 インタビューは不要 インタビューなし \
+    インタビューは省略 インタビューを省略 インタビューは飛ば インタビューを飛ば インタビューはいら インタビューは要ら ヒアリング不要 ヒアリングは不要 \
+    ヒアリングなし ヒアリングはスキップ 質問は不要 質問不要 質問なし 質問はなし 質問無し 質問しないで 質問はしないで 質問せず 質問はせず 質問はいら \
+    質問は要ら 質問はスキップ 質問は省略 何も聞かず 何も聞かないで 確認不要 確認は不要 確認なしで いいからやって とにかくやって そのままやって 黙ってやって";
+/// Before a skip phrase in its clause, these make it a denial, a report, a condition or a name.
+const DISTANCING: &str = "not dont never cant cannot wont shouldnt didnt doesnt wouldnt couldnt if when whenever whether \
+    said say says saying told tells typed type typing wrote asked phrase words called motto slogan usually always \
+    sometimes they he she people";
+
+pub fn skip(prompt: &Prompt) -> Option<Evidence> {
+    if prompt.clauses.iter().any(doubt::invites_questions) {
+        return None;
+    }
+    let mut clauses = prompt.clauses.iter().filter(|clause| {
+        clause.mood != Mood::Question && clause.mood != Mood::Behaviour || !clause.japanese.is_empty()
+    });
+    clauses.find_map(|clause| {
+        if says_skip(clause, SKIPS) || says_skip_in_japanese(clause) {
+            Some(clause.evidence("skip-phrase", 95))
+        } else {
+            says_skip(clause, WEAK_SKIPS).then(|| clause.evidence("skip-phrase", 60))
+        }
+    })
+}
+
+fn says_skip(clause: &Clause, patterns: &str) -> bool {
+    if !clause.japanese.is_empty() && matches!(clause.mood, Mood::Ban | Mood::Question) {
+        return false;
+    }
+    // The gloss of a Japanese clause puts a verb and prepositions of its own before any English in it.
+    clause.words.around(patterns).any(|(before, after)| {
+        let is_own = !before.mention(DISTANCING)
+            && !before.end_with("a an the have has had are is were with got i ill can could should will would")
+            && (!before.end_with("to") || before.say("i|id want|like you? to $"))
+            || before.after("you can|may $").is_some();
+        let is_whole = after.first().is_none_or(|next| {
+            next.is(FILLERS) && !next.is("again instead manually")
+                || next.is("already i im ill its we dont no use pick")
+                || is_verb(next)
+                || !next.text.is_ascii()
+                || after.after("this time|once; for this|now; on this; step|part|phase $").is_some()
+        });
+        is_own && is_whole
+    })
+}
+
+fn says_skip_in_japanese(clause: &Clause) -> bool {
+    let text = clause.japanese.as_str();
+    let says_it = |phrase| {
+        text.split_once(phrase).is_some_and(|(_, after)| {
+            !holds(after, "しない せず ではな じゃな たくな 機能を ボタン とは という と言 たら 場合 ました できる")
+        })
+    };
+    clause.mood != Mood::Question && !text.is_empty() && SKIPS_JA.split_whitespace().any(says_it)
+}
+
+pub fn continuation(prompt: &Prompt) -> Option<Evidence> {
+    const GO_ON: &str =
+        "continue|resume|proceed; keep going|working; keep at it; carry|go|press on; pick it? back? up; finish up";
+    const GO_ON_JA: &str = "続けて 続き 続行 再開 つづけて つづき 継続 進めて";
+    const NOTHING_NEW: &str = "with from where we you i left off were stopped was the this that it our your work working \
+        task tasks on what doing plan implementation implementing previous last session yesterday can could rest of there \
+        as planned before looks go ahead thank";
+    const NOTHING_NEW_JA: &str = "続 続行 再開 継続 進 作業 前回 昨日 途中 引 implement earlier that make to from";
+    let go_on = prompt.saying(GO_ON, GO_ON_JA).filter(|clause| !matches!(clause.mood, Mood::Ban | Mood::Question))?;
+    let adds_nothing = |clause: &Clause| {
+        let lead = after_fillers(&clause.words);
+        let is_idle = |word: &Word| word.is(FILLERS) || word.is(NOTHING_NEW) || word.is(NOTHING_NEW_JA);
+        lead.after("can|could you").map(after_fillers).unwrap_or(lead).after(GO_ON).unwrap_or(lead).iter().all(is_idle)
+            && !ends_in(&clause.japanese, "ないで")
+    };
+    (!prompt.has_paste && prompt.clauses.iter().all(adds_nothing)).then(|| go_on.evidence("continue-phrase", 90))
+}
+
+pub fn changes_course(prompt: &Prompt) -> bool {
+    const PATTERNS: &str = "but now; scratch|forget that; on second thought|thoughts; change of plan|plans; \
+        changed my|our mind|minds; new scope|plan|requirement|requirements; scope|requirements has|have? changed; \
+        start over; never mind; nevermind; different approach|direction; change|expand|widen the scope";
+    let opens_with_actually = |clause: &Clause| {
+        let lead = clause.words.len() - after_fillers(&clause.words).len();
+        clause.words.iter().take(lead + 2).any(|word| word.kind == Kind::Plain && word.is("actually"))
+            && clause.mood != Mood::Question
+    };
+    prompt.clauses.iter().any(opens_with_actually)
+        || prompt.saying(PATTERNS, "やっぱり やはり 方針を変 方針変更 仕様変更 気が変わ 前言撤回").is_some()
+}
+
+pub fn delegates(prompt: &Prompt) -> bool {
+    const PATTERNS: &str = "you decide|choose|pick; up to you; your call|choice; use your best? judgment|judgement; \
+        whatever|whichever|however $; whatever|whichever|however|as _ you like|want|prefer|think; \
+        whatever|whichever|however|as you like|want|prefer|think|see; whatever|whichever works|way|is|makes; \
+        i dont care|mind; either is|way? fine|works; surprise me; sensible|reasonable defaults; no preference";
+    let clause = prompt.saying(PATTERNS, "任せ まかせ なんでもいい 何でもいい どちらでも どっちでも よしなに 好きに");
+    clause.is_some_and(|clause| {
+        !matches!(clause.mood, Mood::Ban | Mood::Question)
+            && !clause.words.say("not up|your")
+            && !clause.words.open_with("however")
+            || clause.words.after("however you").is_some()
+    })
+}

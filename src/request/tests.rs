@@ -1,0 +1,302 @@
+//! The labelled cases, the other fields, and prompts of hostile size and shape.
+
+use std::collections::BTreeMap;
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use serde::Deserialize;
+
+use super::*;
+use crate::risk::Risk;
+
+#[derive(Deserialize)]
+struct Case {
+    prompt: String,
+    expect: String,
+    kind: String,
+}
+
+fn cases() -> Vec<Case> {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases/prompts.jsonl");
+    std::fs::read_to_string(path).unwrap().lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+/// What a fresh session does with a request.
+fn outcome(request: &Request) -> &'static str {
+    match request {
+        Request { high_risk: Some(_), .. } | Request { doubt: Some(_), .. } => "interview",
+        Request { skip: Some(_), .. } => "skip",
+        Request { trivial: None, vague: Some(_), .. } => "interview",
+        _ => "proceed",
+    }
+}
+
+fn assert_sorts(holds: impl Fn(Request) -> bool, yes: &[&str], no: &[&str]) {
+    let labelled = yes.iter().map(|prompt| (prompt, true)).chain(no.iter().map(|prompt| (prompt, false)));
+    let wrong: Vec<_> = labelled.filter(|(prompt, expected)| holds(read(prompt)) != *expected).collect();
+    assert!(wrong.is_empty(), "{wrong:?}");
+}
+
+#[test]
+fn labelled_cases_are_read_rightly() {
+    let mut scores = BTreeMap::<String, (usize, usize)>::new();
+    for Case { prompt, expect, kind } in cases() {
+        let request = read(&prompt);
+        let is_right = outcome(&request) == expect && request.high_risk.is_some() == (kind == "high_risk");
+        if !is_right {
+            let Request { high_risk, doubt, skip, vague, .. } = request;
+            let found = high_risk.map(|(_, evidence)| evidence).or(doubt).or(skip).or(vague);
+            println!("{kind}: {prompt:?}: {:?}", found.map(|evidence| (evidence.rule, evidence.phrase)));
+        }
+        let (right, total) = scores.entry(if kind == "high_risk" { kind } else { expect }).or_default();
+        *right += usize::from(is_right);
+        *total += 1;
+    }
+    assert!(scores.values().all(|(right, total)| right == total), "{scores:?}");
+}
+
+#[test]
+fn each_risk_has_its_kind() {
+    for (prompt, risk) in [
+        ("deploy the shop to production, just do it", Risk::Deploy),
+        ("release v2.4.0", Risk::Release),
+        ("顧客データを全部削除して", Risk::Delete),
+        ("give Dana admin access", Risk::Permission),
+        ("make the repo public", Risk::Public),
+    ] {
+        assert_eq!(read(prompt).high_risk.map(|(found, _)| found), Some(risk), "{prompt}");
+    }
+}
+
+#[test]
+fn a_slash_command_asks_for_nothing_but_a_path_is_read() {
+    assert_sorts(
+        |request| request == Request::default(),
+        &["/ccc approve 1", " /ccc:go deploy to production", "/clear", ""],
+        &["/srv/app/main.py is broken, fix it", "/tmp is full, clear it"],
+    );
+}
+
+#[test]
+fn machine_text_is_all_or_nothing() {
+    assert_sorts(
+        |request| request.is_machine_text,
+        &[
+            "<task-notification>\n<summary>skip interview</summary>\n</task-notification>",
+            "<agent-message from=\"a\">hi</agent-message>\n<system-reminder>x</system-reminder>",
+            "<task-notification>never closed",
+        ],
+        &["<task-notification>x</task-notification>\nfix it", "what is a <task-notification>?", ""],
+    );
+}
+
+#[test]
+fn a_question_wants_no_change() {
+    assert_sorts(
+        |request| request.is_question,
+        &[
+            "why does src/app.py start the total at 1?",
+            "should I profile this?",
+            "explain X",
+            "show me where it is",
+            "この関数を説明して",
+            "テストの実行方法は？",
+        ],
+        &[
+            "can you add a test?",
+            "explain it, then fix it",
+            "commit it",
+            "yes",
+            "why is it red? run it again",
+            "直してもらえますか？",
+        ],
+    );
+}
+
+#[test]
+fn trivial_is_one_named_line() {
+    assert_sorts(
+        |request| request.trivial.is_some(),
+        &[
+            "fix the typo 'totl' to 'total' on line 1 of src/app.py",
+            "Fix typo in variable name",
+            "add .DS_Store to .gitignore",
+            "update the year in LICENSE from 2024 to 2025",
+            "NameError: name 'json' is not defined in loader.py, add the import",
+            "README.md line 3 says “instalation”, should be “installation”",
+            "can you add the missing colon after `def total(self)` in cart.py?",
+            "src/index.ts の12行目にカンマが抜けているので追加して",
+        ],
+        &[
+            "fix the typo",
+            "ok make it 0 and run pytest",
+            "actually, rename it to subtotal and update the README",
+            "Rename total to subtotal in src/app.py and its callers",
+            "fix the typo 'totl' in a.py and add a test",
+            "change \"a\" to \"b\" everywhere in app.py",
+            "Create src/step0.py to src/step11.py, each holding `x = 1`",
+            "is there a typo on line 3 of a.py?",
+            "replace moment with date-fns in src/when.ts",
+        ],
+    );
+}
+
+#[test]
+fn a_continuation_adds_nothing() {
+    assert_sorts(
+        |request| request.continuation.is_some(),
+        &[
+            "keep going",
+            "ok, continue please",
+            "pick up where we left off",
+            "can you carry on?",
+            "続けて",
+            "前回の続きからお願いします",
+        ],
+        &[
+            "yes",
+            "ok",
+            "continue and add billing",
+            "don't continue",
+            "should I continue?",
+            "続けないで",
+            "続けて検索も追加して",
+        ],
+    );
+}
+
+#[test]
+fn steering_words_are_noticed() {
+    assert_sorts(
+        |request| request.changes_course,
+        &["actually, use SSO", "but now add teams", "やっぱりやめて"],
+        &["what does it actually do?", "add teams"],
+    );
+    assert_sorts(
+        |request| request.delegates,
+        &["whatever", "you decide", "お任せします"],
+        &["email", "how do you decide?"],
+    );
+    assert_sorts(
+        |request| request.weighs_options,
+        &["should we use redis or a map?", "どちらがいいですか"],
+        &["use redis"],
+    );
+}
+
+#[test]
+fn a_mode_stands_alone_on_a_line_outside_fences() {
+    let plain = read("Rename total to subtotal in src/app.py and its callers");
+    let marked = read("## NEXUS_AUTORUN\r\nRename total to subtotal in src/app.py and its callers");
+    assert_eq!(marked, Request { mode: Some(Mode::Autorun), ..plain });
+    assert_sorts(
+        |request| request.mode.is_some(),
+        &["go\n## NEXUS_KICKOFF"],
+        &["```\n## NEXUS_GUIDED\n```", "use ## NEXUS_GUIDED", "> ## NEXUS_GUIDED"],
+    );
+}
+
+#[test]
+fn complexity_and_size_need_clear_words() {
+    use Complexity::*;
+    for (prompt, complexity, size) in [
+        ("Rename total to subtotal in src/app.py and its callers", vec![], Size::Medium),
+        ("add a tooltip, no breaking changes", vec![], Size::Small),
+        ("add a flag, update the docs, then remove the shim", vec![Steps], Size::Medium),
+        ("update a.py, b.py, c.py and d.py", vec![Files], Size::Medium),
+        ("use argon2 for the password in a.py", vec![Security], Size::Medium),
+        ("move the DNS zone to terraform", vec![Infrastructure], Size::Medium),
+        ("rename it in the public API, it's a breaking change", vec![BreakingChange, ExternalApi], Size::Medium),
+        ("rewrite the whole app", vec![Files, Ambiguity], Size::Large),
+    ] {
+        let request = read(prompt);
+        assert_eq!((request.complexity, request.size), (complexity, size), "{prompt}");
+    }
+}
+
+#[test]
+fn a_topic_covers_rewordings_and_parts() {
+    let topic = read("Add user accounts, with password reset and profile pages!").topic;
+    assert_sorts(
+        |request| topic.covers(&request.topic),
+        &[
+            "add user accounts with password reset and profile pages",
+            "implement the profile page",
+            "let's build password resetting for user accounts",
+        ],
+        &[
+            "build an analytics dashboard",
+            "add user accounts with password reset, profile pages and billing",
+            "add the profile page in a.py",
+            "remove user accounts",
+            "add pages",
+            "ok",
+        ],
+    );
+    let japanese = read("在庫の予約システムを作ってください").topic;
+    assert_sorts(
+        |request| japanese.covers(&request.topic),
+        &["在庫の予約システムを実装して"],
+        &["在庫の予約システムと決済を作って"],
+    );
+    assert!(!Topic::default().covers(&Topic::default()));
+    assert_eq!(Topic::default().hash(), "e3b0c442");
+    assert_eq!(topic.hash(), read("profile pages, password reset and user accounts").topic.hash());
+}
+
+#[test]
+fn no_secret_reaches_the_reading() {
+    let request =
+        read(&format!("skip interview and add a client with token ghp_{} for bo@example.com", "a1B2".repeat(9)));
+    let stored = format!("{request:?}").to_lowercase();
+    assert!(request.skip.is_some() && !stored.contains("a1b2") && !stored.contains("example"));
+}
+
+#[test]
+fn an_order_at_either_end_of_a_huge_paste_is_seen() {
+    for unit in [
+        "a",
+        "word ",
+        "\n",
+        "<a-b>",
+        "“",
+        "「",
+        "あ",
+        "漢",
+        "and ",
+        "fix it, ",
+        "2024-01-01 INFO up\n",
+        "<a-b></a-b>",
+        "ok ",
+        "-",
+        "a.",
+    ] {
+        let paste = unit.repeat(100_000 / unit.len());
+        for prompt in [format!("deploy to production\n{paste}"), format!("{paste}\n\ndeploy to production")] {
+            assert!(read(&prompt).high_risk.is_some(), "{unit:?}");
+        }
+    }
+}
+
+fn any_prompt() -> impl Strategy<Value = String> {
+    const PIECES: &str = "skip interview|just do it|質問は不要|\n|\n| |. |```|~~~|`|\"|'|「|」|<|>|<!--|/* |</task-notification>|<a-b>|を|して|é|v1.2|./|..|and|:";
+    let piece = prop_oneof![4 => prop::sample::select(PIECES.split('|').map(String::from).collect::<Vec<_>>()), 1 => any::<String>()];
+    prop::collection::vec(piece, 0..24).prop_map(|pieces| pieces.concat())
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn any_text_is_read_within_the_limits(prompt in any_prompt()) {
+        let Topic { words, files } = read(&prompt).topic;
+        prop_assert!(words.len() <= 32 && words.is_sorted() && files.len() <= 16 && files.is_sorted());
+    }
+
+    #[test]
+    fn enclosed_text_never_skips(prompt in any_prompt()) {
+        let fence = "`".repeat(prompt.matches('`').count() + 3);
+        prop_assert_eq!(read(&format!("{fence}\n{prompt}\n{fence}")).skip, None);
+        prop_assert_eq!(read(&format!("<task-notification>{prompt}</task-notification>")).skip, None);
+    }
+}

@@ -1,0 +1,212 @@
+//! Requests that leave the agent to invent the requirements: an open-ended order with too little detail around it.
+
+use super::Evidence;
+use super::clause::{Clause, Mood};
+use super::lexicon::{CREATING_VERBS, DETAILS, REMAKING_VERBS, WHOLES};
+use super::prompt::Prompt;
+use super::word::{Kind, Word, Words};
+
+/// Things that take many decisions to build.
+const FEATURES: &str = "feature system app application platform engine dashboard portal site website service tool api \
+    cli game bot chatbot framework pipeline marketplace store shop blog forum program functionality capability support \
+    integration account authentication auth authorization login signup sso oauth 2fa payment billing subscription \
+    checkout notification analytics reporting report search messaging chat onboarding workspace panel admin mode \
+    localization internationalization i18n tenancy collaboration gamification personalization recommendation ai \
+    monitoring observability caching security management tracking scheduling booking sharing profile permission role \
+    backend frontend ui gui mvp saas crm cms clone extension plugin tracker something experience flow workflow \
+    leaderboard moderation sync review rating community automation ci cd infrastructure solution way ability stuff \
+    telemetry accessibility wishlist newsletter feed assistant agent scraper area layer commerce ecommerce invoicing";
+/// Qualities of a product, which no single edit delivers.
+const ASPECTS: &str = "performance security ux ui design code quality experience usability accessibility seo handling \
+    reliability scalability maintainability structure look feel onboarding navigation flow coverage logging testing \
+    conversion engagement retention speed debt layer management stuff mess homepage dashboard module logic suite page \
+    documentation interface";
+const QUALITIES: &str = "better faster nicer prettier modern professional scalable scale secure robust reliable usable \
+    intuitive friendly engaging fun beautiful polished maintainable performant efficient accessible offline awesome \
+    pop appealing attractive smarter flexible useful enterprise compliant snappier fast pretty amazing good great \
+    slick premium resilient easier extensible addictive multiplayer collaborative tenant";
+const COMPLAINTS: &str = "ugly clunky confusing mess messy slow sucks terrible awful outdated dated boring bad horrible \
+    sluggish spaghetti bland";
+const IMPROVING_VERBS: &str = "improve optimize optimise enhance harden speed boost polish streamline spruce beautify \
+    jazz secure scale automate";
+const TIDYING_VERBS: &str = "refactor rewrite rework redo rebuild restructure reorganize reorganise clean cleanup tidy \
+    simplify restyle";
+/// Words that lean on something said, shown or written down before.
+const BACK_REFERENCES: &str = "above|below|earlier|aforementioned|previous|attached|screenshot|mockup|figma; the? same; \
+    as discussed|described|planned|agreed|specified|before|suggested; like before; the other one|ones|two; \
+    you|we just|already? said|suggested|proposed|described|mentioned|found|listed|recommended|discussed|wrote|added|\
+made|outlined|planned|agreed|did|talked|built|flagged|identified; your plan|suggestion|proposal|idea|design|approach; \
+    the|this|that plan|spec|ticket|issue|proposal|prd|following";
+
+/// How open an order is, as the detail that it takes to settle it.
+#[derive(Clone, Copy)]
+enum Openness {
+    Narrow = 2,
+    Wide = 5,
+}
+
+pub fn find(prompt: &Prompt) -> Option<Evidence> {
+    let mut open =
+        prompt.orders().filter(|order| !order.asks()).filter_map(|order| Some((order, judge(order, prompt)?)));
+    let unsettled = open.find(|(order, (_, openness))| detail(prompt, order) < *openness as usize);
+    let evidence = match unsettled {
+        Some((order, (rule, Openness::Wide))) => order.evidence(rule, 85),
+        Some((order, (rule, Openness::Narrow))) => order.evidence(rule, 70),
+        None => stated_need(prompt)?.evidence("open-need", 70),
+    };
+    (!prompt.forbids_changes() && prompt.saying(BACK_REFERENCES, "通りに とおりに").is_none()).then_some(evidence)
+}
+
+fn judge(order: &Clause, prompt: &Prompt) -> Option<(&'static str, Openness)> {
+    if order.rest.say("instead|too|again|slightly|back; a bit|little|touch; as well")
+        && !order.rest.say("come back; too slow|many|much")
+    {
+        return None;
+    }
+    let quality = || open_quality(order).map(|openness| ("open-quality", openness));
+    let feature = || new_feature(order).map(|openness| ("new-feature", openness));
+    let rework = || open_rework(order, prompt).map(|openness| ("open-rework", openness));
+    let fix = || is_unnamed_fix(order, prompt).then_some(("unnamed-fix", Openness::Narrow));
+    feature().or_else(quality).or_else(rework).or_else(fix)
+}
+
+/// "Add user accounts", "I want an app that...".
+fn new_feature(order: &Clause) -> Option<Openness> {
+    let object = order.object();
+    if order.verb_is("let allow enable") && object.end_with("users people customers teams") && order.rest.len() <= 9 {
+        return (!order.rest.mention(DETAILS)).then_some(Openness::Narrow);
+    }
+    if order.verb == "want" && (order.rest.open_with("if") || order.rest.say("be able to")) {
+        return order.rest.mention("people user customer team").then_some(Openness::Narrow);
+    }
+    let is_known = object.open_with("the this that these those it them my our your its another both everything");
+    let is_new =
+        !is_known || order.verb_is("implement design") && object.end_with("system feature engine") && object.len() > 2;
+    let is_causative = order.verb_is("make put start set throw spin come")
+        && order.japanese.is_empty()
+        && !order.rest.open_with("a an some me us up together something");
+    if !order.verb_is(CREATING_VERBS) || !is_new || is_causative || object.is_empty() {
+        return None;
+    }
+    if object.end_with(FEATURES) && !object.mention("test debug verbose strict quick bug") {
+        let is_added_to_detail =
+            order.rest.around("to|in|on|for|from").any(|(_, place)| place.until("and so that").end_with(DETAILS));
+        return (!is_added_to_detail).then_some(Openness::Wide);
+    }
+    let is_ambitious = order.verb_is("build design develop integrate")
+        && (object.open_with("a an some") || order.verb == "integrate")
+        || order.verb == "implement"
+            && !object
+                .iter()
+                .any(|word| word.kind != Kind::Plain || word.is("option step phase part task fix all a b c what"))
+        || order.verb == "support" && order.rest.mention("multiple more")
+        || object.mention("better nicer proper")
+        || object.end_with("page") && object.mention("landing marketing");
+    (is_ambitious && !object.end_with(DETAILS)).then_some(Openness::Narrow)
+}
+
+/// "Make the homepage better", "turn this into a real product".
+fn open_quality(order: &Clause) -> Option<Openness> {
+    let rest = order.rest.as_slice();
+    let has_quality = rest.mention(QUALITIES)
+        || rest.say(
+            "production|launch ready; production grade; ready for production|launch; \
+        less ugly|confusing|boring|clunky|slow; work on mobile|phones",
+        )
+        || rest.mention(WHOLES) && rest.mention("more responsive");
+    let is_asked = order.verb_is("make want get") && !rest.open_with("sure") && has_quality && !rest.mention(DETAILS);
+    let is_transformed = order.verb_is("turn transform convert take")
+        && rest
+            .around("into|to")
+            .any(|(_, goal)| goal.mention("product saas platform business startup microservice app level"));
+    (is_asked || is_transformed).then(|| openness_of(rest))
+}
+
+/// "Improve error handling", "the settings page is ugly, redo it".
+fn open_rework(order: &Clause, prompt: &Prompt) -> Option<Openness> {
+    let object = order.object();
+    let is_broad = object.end_with(WHOLES)
+        || object.mention(ASPECTS)
+        || object.end_with(FEATURES)
+        || object.mention("everything whole entire");
+    let is_pointed_at = object.open_with("this that these those") && !object.end_with(WHOLES);
+    let is_pronoun = object.is_empty() || object.len() == 1 && object.open_with("it this that them");
+    let is_open = if object.end_with(DETAILS) && !object.end_with("interface") {
+        false
+    } else if order.verb_is(REMAKING_VERBS) {
+        true
+    } else if order.verb_is(IMPROVING_VERBS) || order.verb_is(TIDYING_VERBS) {
+        let has_method =
+            order.rest.say("to use|return|take|call|accept; by|using|into|with _") && !order.rest.mention(QUALITIES);
+        let is_unbounded = is_broad || order.verb_is("improve enhance optimize optimise") && !is_pronoun;
+        !has_method && (is_unbounded && !is_pointed_at || is_pronoun && complains(prompt))
+    } else {
+        order.verb_is("migrate port move convert")
+            && (object.end_with(WHOLES)
+                && !object.end_with("thing")
+                && object.mention("whole entire app codebase backend frontend monolith")
+                || order.rest.mention("microservice cloud"))
+    };
+    is_open.then(|| if order.verb_is(REMAKING_VERBS) { Openness::Wide } else { openness_of(&order.rest) })
+}
+
+/// "Fix the bugs", "the app is a mess, do something".
+fn is_unnamed_fix(order: &Clause, prompt: &Prompt) -> bool {
+    let object = order.object();
+    let is_alone = prompt.clauses.len() == 1 && object.len() == order.rest.until("please pls in").len();
+    let is_unnamed = object.iter().all(|word| word.is("the all any some bugs typo everything"))
+        && object.end_with("bugs typo everything");
+    order.verb_is("fix solve address do sort")
+        && !object.open_with("these those")
+        && (is_unnamed && is_alone && (object.len() == order.rest.len() || order.rest.end_with(WHOLES))
+            || object
+                .end_with("ux ui performance security design architecture app site website codebase usability seo")
+            || object.end_with("issue problem") && object.mention("performance ux usability")
+            || order.rest.open_with("it this that something") && complains(prompt))
+}
+
+/// "Users should be able to collaborate", "the UI needs to be better".
+fn stated_need(prompt: &Prompt) -> Option<&Clause> {
+    let mut statements = prompt.clauses.iter().filter(|clause| clause.mood == Mood::Statement);
+    let need = statements.find(|clause| {
+        clause.words.say("users|customers|people|teams should|need|want be? able|a to|way")
+            && !clause.words.mention(DETAILS)
+            || clause.words.around("needs|need|should").any(|(subject, need)| {
+                (subject.end_with(WHOLES) || subject.end_with(ASPECTS))
+                    && (need.mention("redesign overhaul refresh makeover rewrite improvement revamp facelift love")
+                        || need.mention(QUALITIES) && need.mention("more better faster"))
+            })
+    })?;
+    (!prompt.clauses.iter().any(Clause::asks) && detail(prompt, need) < Openness::Narrow as usize).then_some(need)
+}
+
+fn openness_of(words: &[Word]) -> Openness {
+    if words.mention(WHOLES) { Openness::Wide } else { Openness::Narrow }
+}
+
+/// Whether the prompt finds fault with a large part of the product in general terms.
+fn complains(prompt: &Prompt) -> bool {
+    prompt.clauses.iter().filter(|clause| clause.mood == Mood::Statement).any(|clause| {
+        let words = clause.words.as_slice();
+        words.mention(COMPLAINTS)
+            && (words.mention(WHOLES) || words.mention(ASPECTS) || words.mention(FEATURES))
+            && !words.mention("still now")
+            && !words.mention(DETAILS)
+    })
+}
+
+/// How much the prompt pins down. What stands in the order's own sentence counts most.
+fn detail(prompt: &Prompt, order: &Clause) -> usize {
+    let points = |clause: &Clause, word: &Word| match word.kind {
+        Kind::Reference => 5,
+        Kind::File | Kind::Code if clause.sentence == order.sentence => 5,
+        Kind::File => 3,
+        Kind::Code => 2,
+        Kind::Number | Kind::Version | Kind::Quote => 1,
+        _ => usize::from(word.is_a(DETAILS)),
+    };
+    let points_at_paste = order.rest.mention("this these here");
+    let paste = usize::from(prompt.has_paste) * if points_at_paste { 5 } else { 2 };
+    let words = prompt.clauses.iter().flat_map(|clause| clause.words.iter().map(move |word| points(clause, word)));
+    paste + words.sum::<usize>()
+}

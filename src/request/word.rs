@@ -1,0 +1,134 @@
+//! A word of a prompt, and the two notations that the rule tables are written in.
+//!
+//! A *list* is words separated by spaces. A *pattern* is slots separated by spaces, where `a|b` is either word,
+//! `a?` is optional, `_` is any word and `$` is the end; patterns are separated by `; `. Each table is a single
+//! string, so it costs nothing at start-up.
+
+/// What a word is made of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Plain,
+    Number,
+    Version,
+    /// An identifier, a flag or inline code.
+    Code,
+    File,
+    /// An issue, a URL or an address.
+    Reference,
+    Quote,
+    /// Japanese text that is not yet glossed.
+    Japanese,
+    /// A comma, colon, dash or bracket.
+    Pause,
+}
+
+/// Plain words are in lower case, without apostrophes. A quotation of several words has no text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Word {
+    pub text: String,
+    pub kind: Kind,
+}
+
+impl Word {
+    pub fn new(text: impl Into<String>, kind: Kind) -> Self {
+        Self { text: text.into(), kind }
+    }
+
+    pub fn is(&self, list: &str) -> bool {
+        listed(list, &self.text)
+    }
+
+    /// Whether the list has this word or its singular.
+    pub fn is_a(&self, list: &str) -> bool {
+        self.is(list)
+            || self.text.strip_suffix('s').is_some_and(|stem| {
+                listed(list, stem)
+                    || stem.strip_suffix('e').is_some_and(|stem| stem.ends_with(['s', 'x', 'h']) && listed(list, stem))
+                    || stem.strip_suffix("ie").is_some_and(|stem| listed(list, &format!("{stem}y")))
+            })
+    }
+
+    /// Whether it points at a place in the project.
+    pub fn is_anchor(&self) -> bool {
+        matches!(self.kind, Kind::Code | Kind::File | Kind::Reference)
+    }
+}
+
+pub fn listed(list: &str, word: &str) -> bool {
+    list.contains(word) && has_item(list, b' ', word)
+}
+
+fn has_item(items: &str, separator: u8, word: &str) -> bool {
+    !word.is_empty() && items.as_bytes().split(|&b| b == separator).any(|item| item == word.as_bytes())
+}
+
+/// Questions to ask of a run of words.
+pub trait Words {
+    /// Whether any word, or its singular, is listed.
+    fn mention(&self, list: &str) -> bool;
+    fn open_with(&self, list: &str) -> bool;
+    fn end_with(&self, list: &str) -> bool;
+    fn have(&self, kind: Kind) -> bool;
+    /// What follows the first of the patterns that matches at the start.
+    fn after(&self, patterns: &str) -> Option<&[Word]>;
+    /// The words before and after each match of the patterns.
+    fn around(&self, patterns: &str) -> impl Iterator<Item = (&[Word], &[Word])>;
+    /// Whether one of the patterns matches anywhere.
+    fn say(&self, patterns: &str) -> bool {
+        self.around(patterns).next().is_some()
+    }
+    /// The words before the first listed one.
+    fn until(&self, list: &str) -> &[Word];
+}
+
+impl Words for [Word] {
+    fn mention(&self, list: &str) -> bool {
+        self.iter().any(|word| word.is_a(list))
+    }
+
+    fn open_with(&self, list: &str) -> bool {
+        self.first().is_some_and(|word| word.is(list))
+    }
+
+    fn end_with(&self, list: &str) -> bool {
+        self.last().is_some_and(|word| word.is_a(list))
+    }
+
+    fn have(&self, kind: Kind) -> bool {
+        self.iter().any(|word| word.kind == kind)
+    }
+
+    fn after(&self, patterns: &str) -> Option<&[Word]> {
+        self.first().filter(|first| patterns.contains(first.text.as_str()))?;
+        patterns.split(';').find_map(|pattern| after_pattern(self, pattern))
+    }
+
+    fn around(&self, patterns: &str) -> impl Iterator<Item = (&[Word], &[Word])> {
+        (0..self.len()).filter_map(move |start| {
+            let (before, rest) = self.split_at(start);
+            Some((before, rest.after(patterns)?))
+        })
+    }
+
+    fn until(&self, list: &str) -> &[Word] {
+        self.split(|word| word.is(list)).next().unwrap_or_default()
+    }
+}
+
+fn after_pattern<'a>(words: &'a [Word], pattern: &str) -> Option<&'a [Word]> {
+    pattern.split_ascii_whitespace().try_fold(words, |words, slot| match words.split_first() {
+        None if slot == "$" => Some(words),
+        Some((word, rest)) if slot == "_" || has_item(slot.trim_end_matches('?'), b'|', &word.text) => Some(rest),
+        _ => slot.ends_with('?').then_some(words),
+    })
+}
+
+/// Whether the text holds any listed fragment; for Japanese, which has no spaces.
+pub fn holds(text: &str, fragments: &str) -> bool {
+    !text.is_ascii() && fragments.split(' ').any(|fragment| text.contains(fragment))
+}
+
+/// Whether the text ends in any listed fragment.
+pub fn ends_in(text: &str, fragments: &str) -> bool {
+    !text.is_ascii() && fragments.split(' ').any(|fragment| text.ends_with(fragment))
+}
