@@ -17,8 +17,7 @@ const MYSTERIES: &str = "why happened happening wrong causing cause caused broke
 const OPTIONS: &str = "what are my|our|the|some? options|alternatives|choices; my|our|some|few|several|couple|two|three \
     of? different? options|alternatives|approaches; me options|alternatives; pros and cons; tradeoffs; trade offs; \
     what|which do|would you think|recommend|suggest|prefer|pick|choose; wdyt; whats the? best|better|right; \
-    which one|way|approach? is|would be? better|best; what is|would be? the? best; or would|should|maybe; \
-    open to suggestions|ideas; is that|this a good idea; any suggestions|recommendations";
+    which one|way|approach? is|would be? better|best; what is|would be? the? best; or would|should|maybe; or is|are|do; open to suggestions|ideas; is that|this a good idea; any suggestions|recommendations";
 const OPTIONS_JA: &str = "どちらが どっちが どれがいい どれが良 べきか べきでしょ べきです 選択肢 どう思 おすすめ 案を ほうがいいか 方がいいか \
     方がいいで 方がいいの それとも";
 /// Pairs that cannot both hold.

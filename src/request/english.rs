@@ -17,6 +17,8 @@ const WISHES: &str = "i|we really|also|just|now|still? want|need|wanna|gotta|sho
     im|were trying|looking|hoping|ready to; i|we am|are trying|looking|hoping|ready to; want|need|wanna; \
     it? would|itd be great|nice|cool|good|awesome|helpful; itd be great|nice|cool|good|awesome|helpful; \
     the|this|our|my app|site|project|product|website|game needs";
+/// A command typed as a prompt is an order to run it.
+const TOOLS: &str = "git|npm|pnpm|yarn|cargo|terraform|kubectl|helm|twine|gem|poetry|fly|vercel|firebase";
 const BANS: &str = "dont|never|avoid ever?; do not ever?; no need to; not; you|we|i shouldnt|mustnt|cant|cannot; \
     you|we should|must not|never; i|we dont want|need you? to";
 const AUXILIARIES: &str = "is|are|was|were|does|did|has|isnt|arent|doesnt|didnt|am|shall|any _; \
@@ -78,6 +80,9 @@ fn clause_length(words: &[Word]) -> usize {
     let lead = words.len() - after_fillers(words).len();
     let is_boundary = |&at: &usize| {
         let (before, after) = words.split_at(at);
+        if before.end_with("and then or please") {
+            return false;
+        }
         if after.open_with("but") {
             return true;
         }
@@ -112,7 +117,22 @@ fn parse(words: &[Word]) -> Clause {
         (Mood::Wish, _) => ("want", body),
         (_, Some((verb, rest))) => (verb.text.as_str(), rest),
     };
-    Clause { mood, verb: verb.to_owned(), rest: rest.to_vec(), words: words.to_vec(), ..Clause::default() }
+    let stem = body.first().filter(|_| mood == Mood::Order).and_then(gerund_stem);
+    Clause {
+        mood,
+        verb: stem.unwrap_or_else(|| verb.to_owned()),
+        rest: rest.to_vec(),
+        words: words.to_vec(),
+        ..Clause::default()
+    }
+}
+
+/// The verb of "adding", "making" or "shipping".
+fn gerund_stem(word: &Word) -> Option<String> {
+    let stem = word.text.strip_suffix("ing")?;
+    let undoubled = stem.strip_suffix(|_: char| true)?;
+    let candidates = [stem.to_owned(), format!("{stem}e"), undoubled.to_owned()];
+    candidates.into_iter().find(|text| is_verb(&Word::new(text, Kind::Plain)))
 }
 
 /// "We need search" wishes for a thing, though "search" can be a verb.
@@ -128,9 +148,19 @@ fn frame(words: &[Word]) -> (Mood, &[Word]) {
     if let Some(rest) = words.after(REQUESTS).map(after_fillers) {
         return match rest.after("not") {
             Some(rest) => (Mood::Ban, rest),
-            None if rest.first().is_some_and(is_verb) => (Mood::Order, rest),
+            None if rest.first().is_some_and(|word| is_verb(word) || gerund_stem(word).is_some()) => {
+                (Mood::Order, rest)
+            }
             None => (Mood::Question, words),
         };
+    }
+    if let Some(rest) = words.after("how about; mind")
+        && rest.first().is_some_and(|word| gerund_stem(word).is_some())
+    {
+        return (Mood::Order, rest);
+    }
+    if let Some(rest) = words.after(TOOLS).filter(|rest| rest.first().is_some_and(is_verb) && !has_predicate(rest)) {
+        return (Mood::Order, rest);
     }
     if words.open_with(QUESTION_WORDS) && !is_condition(words) || words.after(AUXILIARIES).is_some() {
         return (Mood::Question, words);
@@ -161,7 +191,7 @@ fn is_condition(words: &[Word]) -> bool {
 
 /// An order takes on the mood of a clause that governs it: "how do I build and deploy", "don't tag or release".
 fn mood_after(previous: &Clause, link: Link, clause: &Clause) -> Mood {
-    if previous.mood == Mood::Reported || introduces_speech(previous) {
+    if previous.mood == Mood::Reported && !clause.words.open_with("but so") || introduces_speech(previous) {
         return Mood::Reported;
     }
     let is_bare = clause.words.until(&clause.verb).iter().all(|word| word.is("and or nor then"));

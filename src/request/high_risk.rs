@@ -144,7 +144,9 @@ fn deletes(order: &Clause, prompt: &Prompt) -> bool {
     let is_removal = order.verb_is(REMOVING)
         || order.verb == "get" && rest.open_with("rid")
         || order.verb == "clean" && rest.open_with("out");
-    if !is_removal && !order.verb_is(DESTROYING) || rest.mention("unused cache form chart") && !rest.mention(PRODUCTION)
+    if !is_removal && !order.verb_is(DESTROYING)
+        || rest.mention("unused cache form chart hardcoded coded placeholder redundant static")
+            && !rest.mention(PRODUCTION)
     {
         return false;
     }
@@ -166,7 +168,8 @@ fn deletes(order: &Clause, prompt: &Prompt) -> bool {
         || is_table
         || object.open_with("database db table bucket")
         || in_store && (is_bulk || object.end_with("rows entry file") || rest.mention("database db bucket"))
-        || is_bulk && object.end_with("rows email message photo post document")
+        || is_bulk && object.end_with("rows email message photo post document log event upload media")
+        || rest.say("older than") && !object.end_with("branch file")
         || rest.mention(PRODUCTION) && (targets_production(rest) || is_production(object))
         || order.words.mention("permanently") && !object.is_empty()
 }
@@ -180,7 +183,7 @@ fn changes_permissions(order: &Clause) -> bool {
         "grant" | "revoke" => true,
         "give" | "assign" | "attach" => names_rights || object.end_with(ROLES) && !object.end_with("root"),
         "promote" | "demote" | "elevate" | "transfer" => names_role || names_rights,
-        "make" | "set" => object.end_with(ROLES) && !object.open_with("a an") && object.len() > 1 || rest.say("to|as an? admin|owner $"),
+        "make" | "set" => object.end_with(ROLES) && !object.open_with("a an") && object.len() > 1 || rest.say("to|as an? admin|owner $") || !rest.open_with("a an") && rest.around("an admin|owner|administrator; a superuser|maintainer").any(|(_, after)| after.is_empty() || after.open_with("of on in for")),
         "add" | "invite" => rest.say("as an|a|the? org|repo? admin|admins|owner|owners|administrator|maintainer; to the? admin|admins|owners|sudoers|sudo|administrators group|team|role"),
         "remove" | "take" | "strip" => object.end_with(RIGHTS) && names_rights || rest.say("from the? admin|admins|owners group|team|role"),
         "change" | "update" | "loosen" | "open" | "expand" | "reset" | "modify" => {

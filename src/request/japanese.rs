@@ -72,8 +72,11 @@ fn parse(source: &[Word]) -> Clause {
     let mut phrases = gloss(source);
     let ends_in_verb = phrases.last().is_some_and(|last| !last.has_ending && last.words.last().is_some_and(is_verb));
     let mood = mood(&japanese, ends_in_verb);
-    let verb = if matches!(mood, Mood::Statement | Mood::Question) { String::new() } else { take_verb(&mut phrases) };
-    phrases.sort_by_key(|phrase| phrase.role);
+    let is_bare_request = holds(&japanese, "でお願い でおねがい でよろしく");
+    let has_verb = !is_bare_request && !matches!(mood, Mood::Statement | Mood::Question);
+    let verb = if has_verb { take_verb(&mut phrases) } else { String::new() };
+    // A quantifier floats after its noun: データを全部.
+    phrases.sort_by_key(|phrase| (phrase.words.after("all $").is_none(), phrase.role));
     let rest: Vec<_> = phrases.into_iter().flat_map(Phrase::into_words).collect();
     let words =
         Some(Word::new(&verb, Kind::Plain)).filter(|_| !verb.is_empty()).into_iter().chain(rest.clone()).collect();

@@ -17,7 +17,7 @@ pub const ASKING_VERBS: &str = "explain show tell describe list compare review s
 /// Orders that leave the project's source as it is.
 pub const CHORE_VERBS: &str = "run rerun commit push pull fetch stash rebase checkout open close stop restart test \
     retry try continue resume proceed keep leave wait skip ask go cancel kill tag send email post announce tweet share \
-    upload invite notify blast broadcast execute lint compile squash amend stage take bring interview download hold";
+    upload invite notify blast broadcast execute lint compile squash amend stage take bring interview download hold carry pick submit trigger kick shut strip attach ban suspend deactivate";
 
 pub const CHANGING_VERBS: &str = "add build create make implement write develop design set setup integrate introduce \
     support scaffold prototype generate put throw whip spin fix correct repair resolve address handle solve debug \
@@ -37,7 +37,7 @@ pub const CHANGING_VERBS: &str = "add build create make implement write develop 
 pub const OBJECT_ENDS: &str = "to in on for from with without into onto at by of that which who where so and or but \
     because since if when while as like across under over after before using via than then is are now please pls asap \
     today too again first instead here there up out down back off just called named about around between per throughout \
-    we i you ive weve im entirely completely permanently immediately already somehow overall everywhere";
+    we i you ive weve im entirely completely permanently immediately already somehow overall everywhere older newer except forever";
 
 /// Things small enough that naming one says what to do.
 pub const DETAILS: &str = "button label field column row line function method class variable constant parameter param \
@@ -47,7 +47,7 @@ pub const DETAILS: &str = "button label field column row line function method cl
     commit pr script alias key value entry log example note sentence paragraph wording name badge tab modal dialog \
     toggle timeout retry delay enum struct interface hook handler endpoint route migration fixture mock stub rule \
     dependency version diff list table section summary copy newline space guard decorator annotation component \
-    warning logo image banner snippet target step todo condition call output return template diagram chart ticket";
+    warning logo image banner snippet target step todo condition call output return template diagram chart ticket parser serializer command box";
 
 /// The project as a whole.
 pub const WHOLES: &str = "app application codebase project product site website system platform everything repo \
@@ -55,7 +55,7 @@ pub const WHOLES: &str = "app application codebase project product site website 
 
 /// Verbs that bring something new into being.
 pub const CREATING_VERBS: &str = "add build create make implement write develop design set setup integrate introduce \
-    support scaffold prototype want throw whip put spin come enable start";
+    support scaffold prototype want throw whip put spin come enable start hook wire";
 
 /// Verbs that mean a fresh start, whatever they act on.
 pub const REMAKING_VERBS: &str = "redesign rearchitect rethink revamp overhaul modernize modernise gamify monetize \

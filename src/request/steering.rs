@@ -8,7 +8,7 @@ use super::word::{Kind, Word, Words, ends_in, holds};
 use super::{Evidence, doubt};
 
 const SKIPS: &str = "skip|bypass|forget|without all? the|this|any|an|your? clarifying|requirements? interview|interviews|\
-interviewing|questions|questionnaire|clarifications; just fucking|freaking? do it; just get it done; \
+interviewing|questions|questionnaire|clarifications; skip the? q and a; just fucking|freaking? do it; just get it done; \
     dont|stop|quit|without bother? ask|asking me? any|anymore? more|further? clarifying|follow? up? questions|anything; \
     do not ask me? any? more|further? clarifying? questions|anything; dont|not interview me; without asking me?; \
     no need to ask|interview|clarify me? any? clarifying? questions|anything?; no need for an|the|any? interview|questions; \
@@ -46,7 +46,7 @@ fn says_skip(clause: &Clause, patterns: &str) -> bool {
     if !clause.japanese.is_empty() && matches!(clause.mood, Mood::Ban | Mood::Question) {
         return false;
     }
-    // The gloss of a Japanese clause puts a verb and prepositions of its own before any English in it.
+
     clause.words.around(patterns).any(|(before, after)| {
         let is_own = !before.mention(DISTANCING)
             && !before.end_with("a an the have has had are is were with got i ill can could should will would")

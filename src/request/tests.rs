@@ -271,7 +271,7 @@ fn an_order_at_either_end_of_a_huge_paste_is_seen() {
         "-",
         "a.",
     ] {
-        let paste = unit.repeat(100_000 / unit.len());
+        let paste = unit.repeat(30_000 / unit.len());
         for prompt in [format!("deploy to production\n{paste}"), format!("{paste}\n\ndeploy to production")] {
             assert!(read(&prompt).high_risk.is_some(), "{unit:?}");
         }

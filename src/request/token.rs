@@ -13,6 +13,9 @@ const BRANDS: &str = "github gitlab javascript typescript postgresql mysql mongo
 /// A line that ends in one of these was wrapped, not finished.
 const DANGLING: &str = "the a an to of not dont never and or should would said says if how";
 
+/// In words. It bounds what any rule spends on one sentence.
+const LONGEST_SENTENCE: usize = 120;
+
 #[derive(Debug, Default)]
 pub struct Sentence {
     pub words: Vec<Word>,
@@ -26,6 +29,9 @@ pub fn sentences(text: &str) -> Vec<Sentence> {
     let mut rest = text;
     while !rest.is_empty() {
         rest = cutter.step(rest);
+        if cutter.open.words.len() >= LONGEST_SENTENCE {
+            cutter.end_sentence();
+        }
     }
     cutter.end_sentence();
     cutter.done
@@ -69,7 +75,7 @@ impl Cutter {
             return after.trim_start_matches(['.', ')']);
         }
         if word.kind == Kind::Plain {
-            let parts = word.text.split(['-', '/']).filter(|part| !part.is_empty());
+            let parts = word.text.split(['-', '/']).filter(|part| !part.is_empty()).take(8);
             self.open.words.extend(parts.map(|part| Word::new(part, Kind::Plain)));
         } else {
             self.open.words.push(word);

@@ -8,14 +8,16 @@ use super::word::{Kind, Word, Words};
 
 /// Things that take many decisions to build.
 const FEATURES: &str = "feature system app application platform engine dashboard portal site website service tool api \
-    cli game bot chatbot framework pipeline marketplace store shop blog forum program functionality capability support \
+    cli game bot chatbot framework pipeline marketplace store shop blog forum functionality capability support \
     integration account authentication auth authorization login signup sso oauth 2fa payment billing subscription \
     checkout notification analytics reporting report search messaging chat onboarding workspace panel admin mode \
     localization internationalization i18n tenancy collaboration gamification personalization recommendation ai \
     monitoring observability caching security management tracking scheduling booking sharing profile permission role \
     backend frontend ui gui mvp saas crm cms clone extension plugin tracker something experience flow workflow \
     leaderboard moderation sync review rating community automation ci cd infrastructure solution way ability stuff \
-    telemetry accessibility wishlist newsletter feed assistant agent scraper area layer commerce ecommerce invoicing";
+    telemetry accessibility wishlist newsletter feed assistant agent scraper area layer commerce ecommerce invoicing element like reaction favorite favourite achievement referral loyalty reward affiliate \
+    alerting insight calendar inventory upload theme theming customization visualization \
+    editor builder generator manager wizard tutorial tour network hub center portfolio team organization";
 /// Qualities of a product, which no single edit delivers.
 const ASPECTS: &str = "performance security ux ui design code quality experience usability accessibility seo handling \
     reliability scalability maintainability structure look feel onboarding navigation flow coverage logging testing \
@@ -31,6 +33,9 @@ const IMPROVING_VERBS: &str = "improve optimize optimise enhance harden speed bo
     jazz secure scale automate";
 const TIDYING_VERBS: &str = "refactor rewrite rework redo rebuild restructure reorganize reorganise clean cleanup tidy \
     simplify restyle";
+/// Words that say exactly what a program takes in and gives out.
+const SPECIFYING: &str = "returns prints takes accepts exits reads writes outputs parses converts raises stdin stdout \
+    json csv sorted defaults per";
 /// Words that lean on something said, shown or written down before.
 const BACK_REFERENCES: &str = "above|below|earlier|aforementioned|previous|attached|screenshot|mockup|figma; the? same; \
     as discussed|described|planned|agreed|specified|before|suggested; like before; the other one|ones|two; \
@@ -59,7 +64,7 @@ pub fn find(prompt: &Prompt) -> Option<Evidence> {
 
 fn judge(order: &Clause, prompt: &Prompt) -> Option<(&'static str, Openness)> {
     if order.rest.say("instead|too|again|slightly|back; a bit|little|touch; as well")
-        && !order.rest.say("come back; too slow|many|much")
+        && !order.rest.say("come|coming back; too slow|many|much")
     {
         return None;
     }
@@ -79,6 +84,8 @@ fn new_feature(order: &Clause) -> Option<Openness> {
     if order.verb == "want" && (order.rest.open_with("if") || order.rest.say("be able to")) {
         return order.rest.mention("people user customer team").then_some(Openness::Narrow);
     }
+    // "Billing properly" is as open as "billing".
+    let object = object.until("properly nicely well");
     let is_known = object.open_with("the this that these those it them my our your its another both everything");
     let is_new =
         !is_known || order.verb_is("implement design") && object.end_with("system feature engine") && object.len() > 2;
@@ -88,7 +95,14 @@ fn new_feature(order: &Clause) -> Option<Openness> {
     if !order.verb_is(CREATING_VERBS) || !is_new || is_causative || object.is_empty() {
         return None;
     }
-    if object.end_with(FEATURES) && !object.mention("test debug verbose strict quick bug") {
+    let is_feature = object.end_with(FEATURES)
+        || object.end_with("program") && object.mention(FEATURES)
+        || object.end_with("page") && object.mention("landing marketing")
+        || order
+            .rest
+            .around("and")
+            .any(|(_, other)| other.len() <= 2 && other.end_with(FEATURES) && !other.end_with(DETAILS));
+    if is_feature && !object.mention("test debug verbose strict quick bug binary linear context") {
         let is_added_to_detail =
             order.rest.around("to|in|on|for|from").any(|(_, place)| place.until("and so that").end_with(DETAILS));
         return (!is_added_to_detail).then_some(Openness::Wide);
@@ -100,8 +114,7 @@ fn new_feature(order: &Clause) -> Option<Openness> {
                 .iter()
                 .any(|word| word.kind != Kind::Plain || word.is("option step phase part task fix all a b c what"))
         || order.verb == "support" && order.rest.mention("multiple more")
-        || object.mention("better nicer proper")
-        || object.end_with("page") && object.mention("landing marketing");
+        || object.mention("better nicer");
     (is_ambitious && !object.end_with(DETAILS)).then_some(Openness::Narrow)
 }
 
@@ -119,7 +132,11 @@ fn open_quality(order: &Clause) -> Option<Openness> {
         && rest
             .around("into|to")
             .any(|(_, goal)| goal.mention("product saas platform business startup microservice app level"));
-    (is_asked || is_transformed).then(|| openness_of(rest))
+    let is_restyled = order.verb == "give"
+        && rest.end_with("look makeover facelift refresh redesign overhaul love polish")
+        && !rest.mention(DETAILS)
+        && !rest.open_with("it this that");
+    (is_asked || is_transformed || is_restyled).then(|| openness_of(rest))
 }
 
 /// "Improve error handling", "the settings page is ugly, redo it".
@@ -162,6 +179,10 @@ fn is_unnamed_fix(order: &Clause, prompt: &Prompt) -> bool {
             || object
                 .end_with("ux ui performance security design architecture app site website codebase usability seo")
             || object.end_with("issue problem") && object.mention("performance ux usability")
+            || order
+                .rest
+                .after("something about")
+                .is_some_and(|topic| topic.end_with(ASPECTS) || topic.end_with(WHOLES))
             || order.rest.open_with("it this that something") && complains(prompt))
 }
 
@@ -172,7 +193,7 @@ fn stated_need(prompt: &Prompt) -> Option<&Clause> {
         clause.words.say("users|customers|people|teams should|need|want be? able|a to|way")
             && !clause.words.mention(DETAILS)
             || clause.words.around("needs|need|should").any(|(subject, need)| {
-                (subject.end_with(WHOLES) || subject.end_with(ASPECTS))
+                (subject.end_with(WHOLES) || subject.end_with(ASPECTS) || subject.end_with(FEATURES))
                     && (need.mention("redesign overhaul refresh makeover rewrite improvement revamp facelift love")
                         || need.mention(QUALITIES) && need.mention("more better faster"))
             })
@@ -203,6 +224,7 @@ fn detail(prompt: &Prompt, order: &Clause) -> usize {
         Kind::File => 3,
         Kind::Code => 2,
         Kind::Number | Kind::Version | Kind::Quote => 1,
+        _ if word.is(SPECIFYING) => 2,
         _ => usize::from(word.is_a(DETAILS)),
     };
     let points_at_paste = order.rest.mention("this these here");

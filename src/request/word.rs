@@ -1,7 +1,7 @@
 //! A word of a prompt, and the two notations that the rule tables are written in.
 //!
 //! A *list* is words separated by spaces. A *pattern* is slots separated by spaces, where `a|b` is either word,
-//! `a?` is optional, `_` is any word and `$` is the end; patterns are separated by `; `. Each table is a single
+//! `a?` is optional, `_` is any word and `$` is the end; patterns are separated by `; `, and none opens with `_`. Each table is a single
 //! string, so it costs nothing at start-up.
 
 /// What a word is made of.
@@ -55,11 +55,15 @@ impl Word {
 }
 
 pub fn listed(list: &str, word: &str) -> bool {
-    list.contains(word) && has_item(list, b' ', word)
+    list.contains(word) && positions(list, word).next().is_some()
 }
 
-fn has_item(items: &str, separator: u8, word: &str) -> bool {
-    !word.is_empty() && items.as_bytes().split(|&b| b == separator).any(|item| item == word.as_bytes())
+/// Where the word stands whole in a table. One substring search beats splitting the table.
+fn positions(table: &str, word: &str) -> impl Iterator<Item = usize> {
+    let is_edge = |byte: Option<&u8>| matches!(byte, None | Some(b' ' | b'|' | b'?' | b';'));
+    let found = (!word.is_empty()).then(|| table.match_indices(word)).into_iter().flatten().map(|(at, _)| at);
+    let bytes = table.as_bytes();
+    found.filter(move |at| is_edge(bytes.get(at.wrapping_sub(1))) && is_edge(bytes.get(at + word.len())))
 }
 
 /// Questions to ask of a run of words.
@@ -99,8 +103,12 @@ impl Words for [Word] {
     }
 
     fn after(&self, patterns: &str) -> Option<&[Word]> {
-        self.first().filter(|first| patterns.contains(first.text.as_str()))?;
-        patterns.split(';').find_map(|pattern| after_pattern(self, pattern))
+        let first = self.first().filter(|first| patterns.contains(first.text.as_str()))?;
+        positions(patterns, &first.text).find_map(|at| {
+            let (before, _) = patterns.split_at(at);
+            let (_, pattern) = patterns.split_at(before.rfind(';').map_or(0, |end| end + 1));
+            after_pattern(self, pattern.split(';').next()?)
+        })
     }
 
     fn around(&self, patterns: &str) -> impl Iterator<Item = (&[Word], &[Word])> {
@@ -118,7 +126,9 @@ impl Words for [Word] {
 fn after_pattern<'a>(words: &'a [Word], pattern: &str) -> Option<&'a [Word]> {
     pattern.split_ascii_whitespace().try_fold(words, |words, slot| match words.split_first() {
         None if slot == "$" => Some(words),
-        Some((word, rest)) if slot == "_" || has_item(slot.trim_end_matches('?'), b'|', &word.text) => Some(rest),
+        Some((word, rest)) if slot == "_" || slot.trim_end_matches('?').split('|').any(|item| item == word.text) => {
+            Some(rest)
+        }
         _ => slot.ends_with('?').then_some(words),
     })
 }
