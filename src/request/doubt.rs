@@ -70,7 +70,11 @@ pub fn invites_questions(clause: &Clause) -> bool {
 
 /// Going back, repairing and following on need no decision, however unsure their author is.
 fn is_open_to_doubt(clause: &Clause) -> bool {
-    clause.changes() && !clause.verb_is("revert undo restore fix debug do get let install log print finish")
+    let is_follow_up =
+        clause.rest.len() == 1 && clause.rest.open_with("it that") && clause.verb_is("change remove delete update");
+    clause.changes()
+        && !is_follow_up
+        && !clause.verb_is("revert undo restore fix debug do get let install log print finish")
 }
 
 fn is_unsure(clause: &Clause) -> bool {

@@ -7,7 +7,7 @@ use super::word::{Kind, Word, Words};
 
 const PREAMBLES: &str = "go ahead and?; feel free to; thank you; for now; right now; after that; and then; as well; \
     do me a favor|favour and?; while youre at it; try to|and; remember to; be|make sure to; dont forget to; \
-    help me|us? to?; its? time to; let us; lets go and; i think|guess|reckon; you can|should|may|could|must; \
+    help me|us? to?; its? time to; let us; lets go and; i think|guess|reckon; you can|should|may|could|must; we can; \
     you need|have to; your task|job is to; the? goal|task is to";
 const REQUESTS: &str = "can|could|would|will|cud you|u|ya mind?; can|could we; do you mind; why dont you|we; \
     i|we want|need you to; id|wed like|love you to; i|we would like|love you to; any chance you could|can; \

@@ -19,7 +19,7 @@ const GLOSSARY: &str = " 追加=add 足し=add つけ=add 付け=add 入れ=add 
     バックアップ=backup バケット=bucket ユーザー=user ユーザ=user 顧客=customer お客様=customer 会員=member \
     アカウント=account 注文=orders 履歴=history テナント=tenant 全員=everyone 全て=all すべて=all 全部=all 全=all \
     権限=permission アクセス権=permission 管理者=admin オーナー=owner ロール=role リポジトリ=repo パッケージ=package \
-    バージョン=version ブログ=blog 記事=article お知らせ=announcement メルマガ=newsletter メール=email 一般=public \
+    バージョン=version ブログ=blog 記事=article お知らせ=announcement メルマガ=newsletter メール=email 一般=public 一般公開=publish 全体公開=publish \
     外部=external 誰でも=anyone 購読者=subscriber ストア=store 開発チーム=team 手順=step ノート=note \
     機能=feature システム=system アプリ=app サイト=site サービス=service ツール=tool ゲーム=game 仕組み=system \
     基盤=platform ダッシュボード=dashboard 管理画面=admin+panel 画面=page ページ=page 認証=authentication ログイン=login \

@@ -1,7 +1,7 @@
 //! Orders to do something that is hard to take back, told apart from code that is merely about such things.
 
 use super::Evidence;
-use super::clause::Clause;
+use super::clause::{Clause, Mood};
 use super::prompt::Prompt;
 use super::word::{Kind, Word, Words};
 use crate::risk::Risk;
@@ -32,7 +32,7 @@ pub fn find(prompt: &Prompt) -> Option<(Risk, Evidence)> {
 }
 
 fn judge(order: &Clause, prompt: &Prompt) -> Option<(Risk, &'static str)> {
-    if deploys(order) {
+    if deploys(order, prompt) {
         return Some((Risk::Deploy, "production-deploy"));
     }
     let is_rehearsal = order.rest.mention(REHEARSALS) && !order.rest.mention(PRODUCTION);
@@ -82,14 +82,18 @@ fn is_production(words: &[Word]) -> bool {
     is_named && !place.mention(LOOKALIKES) && !place.end_with(SOURCE) && !place.have(Kind::File)
 }
 
-fn deploys(order: &Clause) -> bool {
+fn deploys(order: &Clause, prompt: &Prompt) -> bool {
     const SHIPPING: &str = "deploy redeploy ship push promote roll rollback release launch publish hotfix";
     const CARRYING: &str = "put get send take apply merge upload sync move cut revert bring";
     let rest = order.rest.as_slice();
     let is_sent = rest.around("to|into|onto").any(|(_, place)| is_production(place));
+    let is_bare = rest.iter().all(|word| word.is("it this that the fix now please again there"));
+    let speaks_of_production =
+        prompt.clauses.iter().any(|clause| clause.mood != Mood::Ban && clause.words.mention("prod production"));
     let goes_live = rest.say("live $; live now|today|on|for|to|with|please|pls|asap|right|tonight");
     order.verb_is(SHIPPING) && (targets_production(rest) || is_production(order.object()) || goes_live)
         || order.verb_is("deploy ship roll release") && rest.say("to all|every|real the|our? users|customers|regions; to everyone|customers")
+        || order.verb_is("deploy promote") && is_bare && speaks_of_production
         || order.verb_is(CARRYING) && is_sent
         || order.verb_is("go put take make set get") && goes_live
         || order.verb_is("do run start trigger kick")
@@ -126,6 +130,7 @@ fn releases(order: &Clause) -> bool {
         "push" | "upload" | "submit" | "deploy" => {
             to_registry || object.end_with("release") || names_version && object.mention("tag")
         }
+        "tag" if names_version => true,
         "cut" | "tag" | "do" | "make" | "create" | "roll" | "put" | "launch" => {
             object.end_with("release")
                 || names_version && (object.mention("release") || order.verb_is("cut launch roll"))
@@ -139,13 +144,13 @@ fn deletes(order: &Clause, prompt: &Prompt) -> bool {
     const REMOVING: &str = "delete drop remove truncate clear empty flush prune reset overwrite";
     let (rest, object) = (order.rest.as_slice(), order.object());
     if order.verb == "force" || order.verb == "push" && rest.mention("force --force") {
-        return rest.mention("main master");
+        return rest.mention("main master") || prompt.words().any(|word| word.is("history"));
     }
     let is_removal = order.verb_is(REMOVING)
         || order.verb == "get" && rest.open_with("rid")
         || order.verb == "clean" && rest.open_with("out");
     if !is_removal && !order.verb_is(DESTROYING)
-        || rest.mention("unused cache form chart hardcoded coded placeholder redundant static")
+        || rest.mention("unused cache form chart hardcoded coded placeholder redundant static extra")
             && !rest.mention(PRODUCTION)
     {
         return false;
@@ -165,6 +170,7 @@ fn deletes(order: &Clause, prompt: &Prompt) -> bool {
     let is_bulk = object.mention("all every everything") || order.verb_is(DESTROYING);
     object.end_with(DATA) && !object.end_with("order")
         || object.end_with("orders")
+        || order.verb_is(DESTROYING) && object.end_with("stack server resource node vm deployment project everything")
         || is_table
         || object.open_with("database db table bucket")
         || in_store && (is_bulk || object.end_with("rows entry file") || rest.mention("database db bucket"))

@@ -6,7 +6,7 @@ use super::token::Sentence;
 use super::word::{Kind, Word, Words, ends_in, holds};
 
 /// A clause ends after one of these, with or without a comma.
-const CONNECTIVES: &str = "ので けど てから ですが ましたが いいから ください";
+const CONNECTIVES: &str = "ので けど てから ですが ましたが ください";
 const COURTESIES: &str = "ください 下さい ませんか ますか ます です でしょうか いたし ね よ な ー から けど が の ん";
 const ORDERS: &str = "て んで いで お願い お願いし おねがい おねがいし 頼む 頼み よろしく くれ くれる もらえ もらえる いただけ \
     頂け ましょう しよう ろう しろ せよ ほしい 欲しい ちょうだい すること";
@@ -110,7 +110,10 @@ fn take_verb(phrases: &mut Vec<Phrase>) -> String {
     let Some(last) = phrases.last_mut() else { return String::new() };
     let is_wish = last.words.end_with("want");
     let wish = last.words.pop_if(|_| is_wish);
-    let verb = last.words.pop_if(|word| is_verb(word)).or(wish);
+    // In 公開にしてほしい the verb stands in the phrase before the wish.
+    let last = phrases.iter_mut().rfind(|phrase| !phrase.words.is_empty());
+    let is_marked_object = wish.is_some() && last.as_ref().is_some_and(|last| last.role == Role::Object);
+    let verb = last.filter(|_| !is_marked_object).and_then(|last| last.words.pop_if(|word| is_verb(word))).or(wish);
     verb.map_or_else(|| "make".to_owned(), |verb| verb.text)
 }
 

@@ -5,7 +5,7 @@ pub const FILLERS: &str = "ok okay k kk so now please pls plz kindly just also t
     actually hey hi hello yes yeah yep yup no nope nah sure alright great cool good nice perfect thanks thx hmm hm \
     well oh um ugh lets maybe perhaps probably quickly simply permanently completely totally immediately really \
     basically claude anyway instead again lastly afterwards btw fine somehow fully manually officially urgently \
-    seriously honestly dude bro lol possibly definitely";
+    seriously honestly dude bro lol possibly definitely hard";
 
 pub const QUESTION_WORDS: &str = "what whats why how hows where wheres when which who whos whose wdyt";
 
@@ -31,7 +31,7 @@ pub const CHANGING_VERBS: &str = "add build create make implement write develop 
     increase decrease reduce lower extend expand sort filter document translate localize localise automate cache log \
     print validate parse store save include exclude import export wire hook connect configure center align shorten \
     comment uncomment transfer demote elevate assign tear terminate overwrite force flip point rotate sync spruce \
-    beautify jazz come work decommission yank chmod capitalize indent declare mark limit prevent ensure display render";
+    beautify jazz spice freshen come work decommission yank chmod capitalize indent declare mark limit prevent ensure display render";
 
 /// Words at which an object ends.
 pub const OBJECT_ENDS: &str = "to in on for from with without into onto at by of that which who where so and or but \

@@ -51,13 +51,13 @@ fn says_skip(clause: &Clause, patterns: &str) -> bool {
         let is_own = !before.mention(DISTANCING)
             && !before.end_with("a an the have has had are is were with got i ill can could should will would")
             && (!before.end_with("to") || before.say("i|id want|like you? to $"))
-            || before.after("you can|may $").is_some();
+            || before.end_with("can may") && after_fillers(before).is_empty();
         let is_whole = after.first().is_none_or(|next| {
             next.is(FILLERS) && !next.is("again instead manually")
                 || next.is("already i im ill its we dont no use pick")
                 || is_verb(next)
                 || !next.text.is_ascii()
-                || after.after("this time|once; for this|now; on this; step|part|phase $").is_some()
+                || after.after("this time|once; for this|now; on|about this|it|that; step|part|phase $").is_some()
         });
         is_own && is_whole
     })
@@ -67,7 +67,10 @@ fn says_skip_in_japanese(clause: &Clause) -> bool {
     let text = clause.japanese.as_str();
     let says_it = |phrase| {
         text.split_once(phrase).is_some_and(|(_, after)| {
-            !holds(after, "しない せず ではな じゃな たくな 機能を ボタン とは という と言 たら 場合 ました できる")
+            {
+                !holds(after, "しない せず やめ ではな じゃな たくな とは という と言 たら 場合 ました")
+                    && !"機能 ボタン でき の".split(' ').any(|noun| after.starts_with(noun))
+            }
         })
     };
     clause.mood != Mood::Question && !text.is_empty() && SKIPS_JA.split_whitespace().any(says_it)

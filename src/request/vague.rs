@@ -17,12 +17,14 @@ const FEATURES: &str = "feature system app application platform engine dashboard
     leaderboard moderation sync review rating community automation ci cd infrastructure solution way ability stuff \
     telemetry accessibility wishlist newsletter feed assistant agent scraper area layer commerce ecommerce invoicing element like reaction favorite favourite achievement referral loyalty reward affiliate \
     alerting insight calendar inventory upload theme theming customization visualization \
-    editor builder generator manager wizard tutorial tour network hub center portfolio team organization";
+    editor builder generator manager wizard tutorial tour network hub center portfolio team organization trail realtime presence \
+    follower friend streak coupon discount cart gallery survey poll quiz reminder digest webhook sdk \
+    architecture strategy";
 /// Qualities of a product, which no single edit delivers.
 const ASPECTS: &str = "performance security ux ui design code quality experience usability accessibility seo handling \
     reliability scalability maintainability structure look feel onboarding navigation flow coverage logging testing \
     conversion engagement retention speed debt layer management stuff mess homepage dashboard module logic suite page \
-    documentation interface";
+    documentation doc interface";
 const QUALITIES: &str = "better faster nicer prettier modern professional scalable scale secure robust reliable usable \
     intuitive friendly engaging fun beautiful polished maintainable performant efficient accessible offline awesome \
     pop appealing attractive smarter flexible useful enterprise compliant snappier fast pretty amazing good great \
@@ -30,7 +32,7 @@ const QUALITIES: &str = "better faster nicer prettier modern professional scalab
 const COMPLAINTS: &str = "ugly clunky confusing mess messy slow sucks terrible awful outdated dated boring bad horrible \
     sluggish spaghetti bland";
 const IMPROVING_VERBS: &str = "improve optimize optimise enhance harden speed boost polish streamline spruce beautify \
-    jazz secure scale automate";
+    jazz spice freshen secure scale automate";
 const TIDYING_VERBS: &str = "refactor rewrite rework redo rebuild restructure reorganize reorganise clean cleanup tidy \
     simplify restyle";
 /// Words that say exactly what a program takes in and gives out.
@@ -41,7 +43,8 @@ const BACK_REFERENCES: &str = "above|below|earlier|aforementioned|previous|attac
     as discussed|described|planned|agreed|specified|before|suggested; like before; the other one|ones|two; \
     you|we just|already? said|suggested|proposed|described|mentioned|found|listed|recommended|discussed|wrote|added|\
 made|outlined|planned|agreed|did|talked|built|flagged|identified; your plan|suggestion|proposal|idea|design|approach; \
-    the|this|that plan|spec|ticket|issue|proposal|prd|following";
+    in|per|from|to|on|follow|following|see|read|implement|heres|is the|this|that|my plan|spec|ticket|issue|proposal|prd; \
+    the following";
 
 /// How open an order is, as the detail that it takes to settle it.
 #[derive(Clone, Copy)]
@@ -86,9 +89,14 @@ fn new_feature(order: &Clause) -> Option<Openness> {
     }
     // "Billing properly" is as open as "billing".
     let object = object.until("properly nicely well");
+    if order.verb == "integrate" && order.rest.open_with("with") {
+        return Some(Openness::Narrow);
+    }
     let is_known = object.open_with("the this that these those it them my our your its another both everything");
-    let is_new =
-        !is_known || order.verb_is("implement design") && object.end_with("system feature engine") && object.len() > 2;
+    let is_new = !is_known
+        || order.verb_is("implement design build")
+            && object.end_with("system feature engine integration")
+            && object.len() > 2;
     let is_causative = order.verb_is("make put start set throw spin come")
         && order.japanese.is_empty()
         && !order.rest.open_with("a an some me us up together something");
@@ -96,7 +104,8 @@ fn new_feature(order: &Clause) -> Option<Openness> {
         return None;
     }
     let is_feature = object.end_with(FEATURES)
-        || object.end_with("program") && object.mention(FEATURES)
+        || object.end_with("program module section library process update page screen")
+            && is_qualified_by_feature(object)
         || object.end_with("page") && object.mention("landing marketing")
         || order
             .rest
@@ -110,12 +119,18 @@ fn new_feature(order: &Clause) -> Option<Openness> {
     let is_ambitious = order.verb_is("build design develop integrate")
         && (object.open_with("a an some") || order.verb == "integrate")
         || order.verb == "implement"
+            && !order.rest.mention("for on")
             && !object
                 .iter()
                 .any(|word| word.kind != Kind::Plain || word.is("option step phase part task fix all a b c what"))
         || order.verb == "support" && order.rest.mention("multiple more")
         || object.mention("better nicer");
     (is_ambitious && !object.end_with(DETAILS)).then_some(Openness::Narrow)
+}
+
+/// "A reporting module", "real-time updates".
+fn is_qualified_by_feature(object: &[Word]) -> bool {
+    object.split_last().is_some_and(|(_, qualifiers)| qualifiers.mention(FEATURES) || qualifiers.say("real time"))
 }
 
 /// "Make the homepage better", "turn this into a real product".
@@ -148,7 +163,8 @@ fn open_rework(order: &Clause, prompt: &Prompt) -> Option<Openness> {
         || object.mention("everything whole entire");
     let is_pointed_at = object.open_with("this that these those") && !object.end_with(WHOLES);
     let is_pronoun = object.is_empty() || object.len() == 1 && object.open_with("it this that them");
-    let is_open = if object.end_with(DETAILS) && !object.end_with("interface") {
+    let is_aspect = object.last().is_some_and(|head| head.is("interface tests")) && order.verb_is(IMPROVING_VERBS);
+    let is_open = if object.end_with(DETAILS) && !is_aspect {
         false
     } else if order.verb_is(REMAKING_VERBS) {
         true
@@ -157,6 +173,8 @@ fn open_rework(order: &Clause, prompt: &Prompt) -> Option<Openness> {
             order.rest.say("to use|return|take|call|accept; by|using|into|with _") && !order.rest.mention(QUALITIES);
         let is_unbounded = is_broad || order.verb_is("improve enhance optimize optimise") && !is_pronoun;
         !has_method && (is_unbounded && !is_pointed_at || is_pronoun && complains(prompt))
+    } else if order.verb_is("reduce increase lower cut upgrade") {
+        object.end_with("debt cost engagement retention conversion performance security coverage churn ux ui")
     } else {
         order.verb_is("migrate port move convert")
             && (object.end_with(WHOLES)
@@ -183,7 +201,7 @@ fn is_unnamed_fix(order: &Clause, prompt: &Prompt) -> bool {
                 .rest
                 .after("something about")
                 .is_some_and(|topic| topic.end_with(ASPECTS) || topic.end_with(WHOLES))
-            || order.rest.open_with("it this that something") && complains(prompt))
+            || order.rest.open_with("it this that them something") && complains(prompt))
 }
 
 /// "Users should be able to collaborate", "the UI needs to be better".
