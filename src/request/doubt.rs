@@ -81,7 +81,7 @@ fn is_unsure(clause: &Clause) -> bool {
     let is_about_a_choice = |(before, after): (&[Word], &[Word])| {
         !before.mention("if when you youre user they")
             && !after.iter().any(|word| word.is(MYSTERIES))
-            && !after.open_with("where")
+            && (!after.open_with("where") || after.mention("should to"))
     };
     let text = clause.japanese.as_str();
     let does_not_know =
@@ -93,7 +93,7 @@ fn asks_for_options(clause: &Clause) -> bool {
     let words = clause.words.as_slice();
     let asks_whether = words.around("should i|we|it|this|that|they").any(|(before, after)| {
         (clause.mood == Mood::Question || before.end_with("or"))
-            && !after.mention("commit push run restart merge rebase worry worried test")
+            && !after.mention("also too commit push run restart merge rebase worry worried test")
     });
     let is_asking = clause.asks() || words.open_with("or") || words.say("open to");
     asks_whether || is_asking && words.say(OPTIONS) || holds(&clause.japanese, OPTIONS_JA)
@@ -122,5 +122,8 @@ fn contradicts(clause: &Clause, prompt: &Prompt) -> bool {
 }
 
 fn subject(clause: &Clause) -> impl Iterator<Item = &Word> {
-    clause.rest.iter().filter(|word| !word.is(FUNCTION_WORDS) && !word.text.is_empty())
+    clause
+        .rest
+        .iter()
+        .filter(|word| !word.is(FUNCTION_WORDS) && !word.is("working around there") && !word.text.is_empty())
 }

@@ -7,7 +7,7 @@ use super::word::{Kind, Word, Words};
 
 const PREAMBLES: &str = "go ahead and?; feel free to; thank you; for now; right now; after that; and then; as well; \
     do me a favor|favour and?; while youre at it; try to|and; remember to; be|make sure to; dont forget to; \
-    help me|us? to?; its? time to; let us; lets go and; i think|guess|reckon; you can|should|may|could|must; we can; \
+    help me|us? to?; its? time to; let us; lets go and; i think|guess|reckon|say; you can|should|may|could|must; we can; \
     you need|have to; your task|job is to; the? goal|task is to";
 const REQUESTS: &str = "can|could|would|will|cud you|u|ya mind?; can|could we; do you mind; why dont you|we; \
     i|we want|need you to; id|wed like|love you to; i|we would like|love you to; any chance you could|can; \
@@ -171,6 +171,9 @@ fn frame(words: &[Word]) -> (Mood, &[Word]) {
     if let Some(rest) = words.after(WISHES) {
         let rest = rest.after("to have|get; if you could|can; if we had; to").unwrap_or(rest);
         return (if rest.open_with("not never") { Mood::Ban } else { Mood::Wish }, after_fillers(rest));
+    }
+    if let Some(rest) = words.after("you").filter(|rest| rest.open_with("build add make create write implement")) {
+        return (Mood::Order, rest);
     }
     match words.split_first() {
         Some((verb, rest)) if is_verb(verb) && !has_predicate(rest) => (Mood::Order, words),

@@ -17,7 +17,7 @@ const SOURCE: &str = "button label function method class variable constant impor
     checkbox spinner placeholder decorator fixture mock template guide";
 const DATA: &str = "database db data bucket backup snapshot account tenant record customer user volume cluster \
     collection schema upload history subscriber member organization org dataset disk instance infrastructure repo \
-    repository namespace environment invoice order transaction subscription storage workspace";
+    repository namespace environment invoice order transaction subscription storage workspace contact lead patient employee archive";
 const ROLES: &str = "admin administrator owner ownership superuser root sudo maintainer sudoer superadmin";
 const RIGHTS: &str = "access permission privilege right role iam acl administratoraccess";
 const REGISTRIES: &str = "npm pypi crates.io crates rubygems nuget maven registry dockerhub hub marketplace store \
@@ -36,7 +36,10 @@ fn judge(order: &Clause, prompt: &Prompt) -> Option<(Risk, &'static str)> {
         return Some((Risk::Deploy, "production-deploy"));
     }
     let is_rehearsal = order.rest.mention(REHEARSALS) && !order.rest.mention(PRODUCTION);
-    if is_rehearsal || order.object().end_with(SOURCE) && !order.rest.mention("blog") || edits_source(order) {
+    let is_source = order.object().end_with(SOURCE)
+        && !order.rest.mention("blog")
+        && !order.verb_is("enable disable flip turn run");
+    if is_rehearsal || is_source || edits_source(order) {
         None
     } else if releases(order) {
         Some((Risk::Release, "release"))
@@ -110,22 +113,21 @@ fn changes_production(order: &Clause) -> bool {
 fn releases(order: &Clause) -> bool {
     const ARTIFACTS: &str = "version package crate gem library lib sdk release wheel app extension plugin build beta \
         update patch hotfix cli module";
+    const HELD: &str = "lock mutex memory connection handle resource buffer semaphore";
     let object = order.object();
-    let names_version = object.have(Kind::Version);
+    let names_version = object.have(Kind::Version) || object.open_with("version");
+    let is_artifact = object.is_empty() || object.end_with(ARTIFACTS) || object.mention("new latest next");
     let to_registry = order.rest.around("to|on").any(|(_, place)| {
         place.until("and with so").mention(REGISTRIES) && (!place.mention("store") || place.mention("app play web"))
     });
     match order.verb.as_str() {
         "release" => {
-            names_version
-                || to_registry
-                || object.is_empty()
-                || object.end_with(ARTIFACTS)
-                || object.end_with("it this")
+            !object.mention(HELD) && (names_version || to_registry || is_artifact || object.end_with("it this"))
         }
         "publish" | "unpublish" | "yank" => {
-            names_version || to_registry || object.end_with(ARTIFACTS) || object.is_empty()
+            names_version || to_registry || is_artifact && !object.mention("event message")
         }
+        "get" => object.end_with("release version") && order.rest.mention("out published released shipped"),
         "ship" => names_version || to_registry || object.end_with("release version"),
         "push" | "upload" | "submit" | "deploy" => {
             to_registry || object.end_with("release") || names_version && object.mention("tag")
@@ -141,7 +143,7 @@ fn releases(order: &Clause) -> bool {
 
 fn deletes(order: &Clause, prompt: &Prompt) -> bool {
     const DESTROYING: &str = "wipe erase purge destroy nuke terminate decommission tear";
-    const REMOVING: &str = "delete drop remove truncate clear empty flush prune reset overwrite";
+    const REMOVING: &str = "delete drop remove rm truncate clear empty flush prune reset overwrite";
     let (rest, object) = (order.rest.as_slice(), order.object());
     if order.verb == "force" || order.verb == "push" && rest.mention("force --force") {
         return rest.mention("main master") || prompt.words().any(|word| word.is("history"));
@@ -153,6 +155,9 @@ fn deletes(order: &Clause, prompt: &Prompt) -> bool {
         || rest.mention("unused cache form chart hardcoded coded placeholder redundant static extra")
             && !rest.mention(PRODUCTION)
     {
+        return false;
+    }
+    if rest.mention("when whenever selected") && !rest.mention("you youre done ready") {
         return false;
     }
     // "It" and "them" stand for what the prompt spoke of.
@@ -188,6 +193,8 @@ fn changes_permissions(order: &Clause) -> bool {
     match order.verb.as_str() {
         "grant" | "revoke" => true,
         "give" | "assign" | "attach" => names_rights || object.end_with(ROLES) && !object.end_with("root"),
+        "let" | "allow" => object.mention("all everyone anyone everybody") && rest.mention("access"),
+        "ban" | "suspend" | "deactivate" => object.end_with("user account member"),
         "promote" | "demote" | "elevate" | "transfer" => names_role || names_rights,
         "make" | "set" => object.end_with(ROLES) && !object.open_with("a an") && object.len() > 1 || rest.say("to|as an? admin|owner $") || !rest.open_with("a an") && rest.around("an admin|owner|administrator; a superuser|maintainer").any(|(_, after)| after.is_empty() || after.open_with("of on in for")),
         "add" | "invite" => rest.say("as an|a|the? org|repo? admin|admins|owner|owners|administrator|maintainer; to the? admin|admins|owners|sudoers|sudo|administrators group|team|role"),

@@ -12,7 +12,7 @@ interviewing|questions|questionnaire|clarifications; skip the? q and a; just fuc
     dont|stop|quit|without bother? ask|asking me? any|anymore? more|further? clarifying|follow? up? questions|anything; \
     do not ask me? any? more|further? clarifying? questions|anything; dont|not interview me; without asking me?; \
     no need to ask|interview|clarify me? any? clarifying? questions|anything?; no need for an|the|any? interview|questions; \
-    dont need|want an|the|any interview|questions; i already? know exactly|precisely? what i want; dont ask me? $; \
+    i? dont need|want an|the|any interview|questions; i already? know exactly|precisely? what i want; dont ask me? $; \
     no more|further? clarifying|follow? up? interview|questions|clarification needed|necessary|required|asked?; \
     enough with? the? questions; stop asking me? $";
 /// Shorter orders that usually mean the same.

@@ -35,6 +35,8 @@ const IMPROVING_VERBS: &str = "improve optimize optimise enhance harden speed bo
     jazz spice freshen secure scale automate";
 const TIDYING_VERBS: &str = "refactor rewrite rework redo rebuild restructure reorganize reorganise clean cleanup tidy \
     simplify restyle";
+const PEOPLE: &str = "users people customers clients teams admins members students visitors partners players managers \
+    management staff employees folks everyone";
 /// Words that say exactly what a program takes in and gives out.
 const SPECIFYING: &str = "returns prints takes accepts exits reads writes outputs parses converts raises stdin stdout \
     json csv sorted defaults per";
@@ -81,15 +83,17 @@ fn judge(order: &Clause, prompt: &Prompt) -> Option<(&'static str, Openness)> {
 /// "Add user accounts", "I want an app that...".
 fn new_feature(order: &Clause) -> Option<Openness> {
     let object = order.object();
-    if order.verb_is("let allow enable") && object.end_with("users people customers teams") && order.rest.len() <= 9 {
+    if order.verb_is("let allow enable") && object.end_with(PEOPLE) && order.rest.len() <= 9 {
         return (!order.rest.mention(DETAILS)).then_some(Openness::Narrow);
     }
     if order.verb == "want" && (order.rest.open_with("if") || order.rest.say("be able to")) {
-        return order.rest.mention("people user customer team").then_some(Openness::Narrow);
+        return (order.rest.mention(PEOPLE) && !order.rest.mention(DETAILS)).then_some(Openness::Narrow);
     }
     // "Billing properly" is as open as "billing".
     let object = object.until("properly nicely well");
-    if order.verb == "integrate" && order.rest.open_with("with") {
+    let is_wished_of_whole =
+        order.verb == "want" && object.end_with(WHOLES) && order.rest.say("to support|handle|scale|have");
+    if is_wished_of_whole || order.verb == "integrate" && order.rest.open_with("with") {
         return Some(Openness::Narrow);
     }
     let is_known = object.open_with("the this that these those it them my our your its another both everything");
@@ -104,7 +108,7 @@ fn new_feature(order: &Clause) -> Option<Openness> {
         return None;
     }
     let is_feature = object.end_with(FEATURES)
-        || object.end_with("program module section library process update page screen")
+        || object.end_with("program module section library process update page screen model")
             && is_qualified_by_feature(object)
         || object.end_with("page") && object.mention("landing marketing")
         || order
@@ -116,16 +120,27 @@ fn new_feature(order: &Clause) -> Option<Openness> {
             order.rest.around("to|in|on|for|from").any(|(_, place)| place.until("and so that").end_with(DETAILS));
         return (!is_added_to_detail).then_some(Openness::Wide);
     }
-    let is_ambitious = order.verb_is("build design develop integrate")
-        && (object.open_with("a an some") || order.verb == "integrate")
+    let is_hedged = object.open_with("something")
+        || order.rest.say("some kind|sort of; or whatever|something; and stuff|such; etc");
+    let is_for_people = order
+        .rest
+        .around("for|so|lets|let|help|helps|keep|where")
+        .any(|(_, who)| who.iter().take(3).any(|word| word.is(PEOPLE)));
+    let is_ambitious = is_hedged
+        || is_for_people
+        || order.verb == "integrate"
+        || order.verb_is("build design develop create make implement introduce prototype")
+            && object.open_with("a an some")
+            && object.len() > 1
         || order.verb == "implement"
             && !order.rest.mention("for on")
             && !object
                 .iter()
                 .any(|word| word.kind != Kind::Plain || word.is("option step phase part task fix all a b c what"))
-        || order.verb == "support" && order.rest.mention("multiple more")
-        || object.mention("better nicer");
-    (is_ambitious && !object.end_with(DETAILS)).then_some(Openness::Narrow)
+        || order.verb == "support" && order.rest.mention("multiple more");
+    let is_better = object.mention("better nicer") && (!object.end_with(DETAILS) || object.end_with("tests"));
+    let is_port = object.say("mobile|desktop|web|ios|android|paid|pro version");
+    (is_ambitious && !object.end_with(DETAILS) || is_better || is_port).then_some(Openness::Narrow)
 }
 
 /// "A reporting module", "real-time updates".
@@ -139,10 +154,11 @@ fn open_quality(order: &Clause) -> Option<Openness> {
     let has_quality = rest.mention(QUALITIES)
         || rest.say(
             "production|launch ready; production grade; ready for production|launch; \
-        less ugly|confusing|boring|clunky|slow; work on mobile|phones",
+        less ugly|confusing|boring|clunky|slow; work on mobile|phones; ui|design|look|site|app up to date",
         )
         || rest.mention(WHOLES) && rest.mention("more responsive");
-    let is_asked = order.verb_is("make want get") && !rest.open_with("sure") && has_quality && !rest.mention(DETAILS);
+    let is_asked =
+        order.verb_is("make want get bring") && !rest.open_with("sure") && has_quality && !rest.mention(DETAILS);
     let is_transformed = order.verb_is("turn transform convert take")
         && rest
             .around("into|to")
