@@ -7,13 +7,14 @@ use super::prompt::Prompt;
 use super::word::{Word, Words, holds};
 
 const UNCERTAINTY: &str = "not really|totally|entirely|quite|too|so|even|100? sure|certain|convinced|decided; \
-    unsure|uncertain|undecided|torn|idk|dunno; no idea|clue; dont really|even? know; on the fence; in|of two minds; \
+    unsure|uncertain|undecided|torn|idk|dunno|hesitant|conflicted|doubtful|debating; \
+    wonder|wondering|wondered if|whether; unless you think|have|know|see|prefer; could go either way; not confident|sold; no idea|clue; dont really|even? know; on the fence; in|of two minds; \
     cant|cannot|havent|couldnt really? decide|decided|choose; make up my mind; have my? doubts; second thoughts; \
     going|go back and forth; cant say i know";
 const UNCERTAINTY_JA: &str = "迷って 迷い 迷う 悩んで 悩み 悩む 自信がな 自信はな 自信があり 決めかね 決められ 決まってい 決めてい 決めてな 未定";
 /// Not knowing these is a reason to investigate, not to interview.
 const MYSTERIES: &str = "why happened happening wrong causing cause caused broke broken related relevant matter matters \
-    help helps going changed missed noticed saw mean means meant fails failing failed called name already did was";
+    help helps going changed missed noticed saw mean means meant fails failing failed called name already did was follow understand";
 const OPTIONS: &str = "what are my|our|the|some? options|alternatives|choices; my|our|some|few|several|couple|two|three \
     of? different? options|alternatives|approaches; me options|alternatives; pros and cons; tradeoffs; trade offs; \
     what|which do|would you think|recommend|suggest|prefer|pick|choose; wdyt; whats the? best|better|right; \
@@ -71,7 +72,8 @@ pub fn invites_questions(clause: &Clause) -> bool {
 /// Going back, repairing and following on need no decision, however unsure their author is.
 fn is_open_to_doubt(clause: &Clause) -> bool {
     let is_follow_up =
-        clause.rest.len() == 1 && clause.rest.open_with("it that") && clause.verb_is("change remove delete update");
+        clause.rest.len() == 1 && clause.rest.open_with("it that") && clause.verb_is("change remove delete update")
+            || clause.rest.after("the change|changes|edit $").is_some();
     clause.changes()
         && !is_follow_up
         && !clause.verb_is("revert undo restore fix debug do get let install log print finish")
@@ -96,7 +98,10 @@ fn asks_for_options(clause: &Clause) -> bool {
             && !after.mention("also too commit push run restart merge rebase worry worried test")
     });
     let is_asking = clause.asks() || words.open_with("or") || words.say("open to");
-    asks_whether || is_asking && words.say(OPTIONS) || holds(&clause.japanese, OPTIONS_JA)
+    let seeks_verdict = clause.mood == Mood::Question
+        && (words.mention("overkill wiser preferable worth")
+            || words.open_with("which") && words.mention("you should better best"));
+    asks_whether || seeks_verdict || is_asking && words.say(OPTIONS) || holds(&clause.japanese, OPTIONS_JA)
 }
 
 /// "Remove the sidebar but keep the sidebar", "make it required but optional".

@@ -7,7 +7,7 @@ const GLOSSARY: &str = " 追加=add 足し=add つけ=add 付け=add 入れ=add 
     移動=move 移し=move 移行=migrate 分割=split 切り出=extract 改善=improve 改良=improve 向上=improve 最適化=optimize \
     高速化=optimize 強化=harden リファクタリング=refactor リファクタ=refactor 整理=clean 書き直=rewrite 作り直=rebuild \
     見直=rework 刷新=revamp 一新=revamp リニューアル=redesign モダン化=modernize 自動化=automate 削除=delete 消し=delete \
-    消去=erase 全削除=delete+all 破棄=destroy 初期化=wipe ドロップ=drop 空に=empty リセット=reset デプロイ=deploy \
+    消去=erase 全削除=wipe 破棄=destroy 初期化=wipe ドロップ=drop 空に=empty リセット=reset デプロイ=deploy \
     反映=apply 適用=apply リリース=release 公開=publish 非公開=private パブリック=public 配信=send 送信=send 送っ=send \
     投稿=post 付与=grant 与え=grant 剥奪=revoke 外し=remove 昇格=promote ロールバック=rollback 切り戻=rollback \
     戻し=revert 出し=ship 上げ=push プッシュ=push 実行=run 流し=run 走らせ=run 起動=run 再起動=restart コミット=commit \
@@ -21,7 +21,7 @@ const GLOSSARY: &str = " 追加=add 足し=add つけ=add 付け=add 入れ=add 
     権限=permission アクセス権=permission 管理者=admin オーナー=owner ロール=role リポジトリ=repo パッケージ=package \
     バージョン=version ブログ=blog 記事=article お知らせ=announcement メルマガ=newsletter メール=email 一般=public 一般公開=publish 全体公開=publish \
     外部=external 誰でも=anyone 購読者=subscriber ストア=store 開発チーム=team 手順=step ノート=note \
-    機能=feature システム=system アプリ=app サイト=site サービス=service ツール=tool ゲーム=game 仕組み=system \
+    機能=feature システム=system アプリ=app サイト=site サービス=service ツール=tool ゲーム=game 仕組み=system 制度=system 掲示板=forum 通販=shop ボット=bot レポート=reporting 操作性=ux 保守性=maintainability \
     基盤=platform ダッシュボード=dashboard 管理画面=admin+panel 画面=page ページ=page 認証=authentication ログイン=login \
     決済=payment 課金=billing 通知=notification 検索=search 予約=booking 多言語=localization ダークモード=dark+mode \
     チャット=chat 分析=analytics 連携=integration パスワード=password プロフィール=profile 全体的=everything 全体=everything \

@@ -113,7 +113,7 @@ fn changes_production(order: &Clause) -> bool {
 fn releases(order: &Clause) -> bool {
     const ARTIFACTS: &str = "version package crate gem library lib sdk release wheel app extension plugin build beta \
         update patch hotfix cli module";
-    const HELD: &str = "lock mutex memory connection handle resource buffer semaphore";
+    const HELD: &str = "lock mutex memory connection handle resource buffer semaphore port key mouse pointer focus guard thread slot socket stream";
     let object = order.object();
     let names_version = object.have(Kind::Version) || object.open_with("version");
     let is_artifact = object.is_empty() || object.end_with(ARTIFACTS) || object.mention("new latest next");
@@ -121,9 +121,8 @@ fn releases(order: &Clause) -> bool {
         place.until("and with so").mention(REGISTRIES) && (!place.mention("store") || place.mention("app play web"))
     });
     match order.verb.as_str() {
-        "release" => {
-            !object.mention(HELD) && (names_version || to_registry || is_artifact || object.end_with("it this"))
-        }
+        "release" => !object.mention(HELD) && !object.iter().any(Word::is_anchor),
+        "launch" if object.end_with("site website product campaign beta feature") => true,
         "publish" | "unpublish" | "yank" => {
             names_version || to_registry || is_artifact && !object.mention("event message")
         }
@@ -181,7 +180,9 @@ fn deletes(order: &Clause, prompt: &Prompt) -> bool {
         || in_store && (is_bulk || object.end_with("rows entry file") || rest.mention("database db bucket"))
         || is_bulk && object.end_with("rows email message photo post document log event upload media")
         || rest.say("older than") && !object.end_with("branch file")
-        || rest.mention(PRODUCTION) && (targets_production(rest) || is_production(object))
+        || targets_production(rest)
+        || is_production(object)
+        || object.mention("production prod") && object.end_with("log file")
         || order.words.mention("permanently") && !object.is_empty()
 }
 
@@ -197,6 +198,7 @@ fn changes_permissions(order: &Clause) -> bool {
         "ban" | "suspend" | "deactivate" => object.end_with("user account member"),
         "promote" | "demote" | "elevate" | "transfer" => names_role || names_rights,
         "make" | "set" => object.end_with(ROLES) && !object.open_with("a an") && object.len() > 1 || rest.say("to|as an? admin|owner $") || !rest.open_with("a an") && rest.around("an admin|owner|administrator; a superuser|maintainer").any(|(_, after)| after.is_empty() || after.open_with("of on in for")),
+        "add" if !order.japanese.is_empty() => object.end_with("permission") && (names_role || rest.mention("to")),
         "add" | "invite" => rest.say("as an|a|the? org|repo? admin|admins|owner|owners|administrator|maintainer; to the? admin|admins|owners|sudoers|sudo|administrators group|team|role"),
         "remove" | "take" | "strip" => object.end_with(RIGHTS) && names_rights || rest.say("from the? admin|admins|owners group|team|role"),
         "change" | "update" | "loosen" | "open" | "expand" | "reset" | "modify" => {
@@ -211,7 +213,6 @@ fn changes_permissions(order: &Clause) -> bool {
 fn makes_public(order: &Clause) -> bool {
     const EXPOSED: &str = "repo repository bucket site website page dashboard database db data dataset project gist \
         api server package doc document folder drive report image channel app service s3 visibility board wiki port";
-    const NEWS: &str = "announcement newsletter post article blog press campaign page site website story update video";
     let rest = order.rest.as_slice();
     let to_audience = rest.around("to").any(|(_, who)| {
         let who = who.until("and when if after that on with about");
@@ -223,10 +224,7 @@ fn makes_public(order: &Clause) -> bool {
         to the? public internet|world|web; to the? internet|world; world readable",
     );
     match order.verb.as_str() {
-        "publish" => {
-            !rest.mention("event message queue topic channel kafka metric")
-                && (rest.mention(NEWS) || rest.mention(EXPOSED) || is_opened || to_audience)
-        }
+        "publish" => !rest.mention("event message queue topic channel kafka metric branch result coverage port"),
         "tweet" | "announce" => true,
         "post" | "share" => {
             is_opened

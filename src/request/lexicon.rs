@@ -47,11 +47,7 @@ pub const DETAILS: &str = "button label field column row line function method cl
     commit pr script alias key value entry log example note sentence paragraph wording name badge tab modal dialog \
     toggle timeout retry delay enum struct interface hook handler endpoint route migration fixture mock stub rule \
     dependency version diff list table section summary copy newline space guard decorator annotation component \
-    warning logo image banner snippet target step todo condition call output return template diagram chart ticket parser serializer command box array map object dict \
-    shadow gradient divider card grid gap animation transition state venv environment gitignore config setting \
-    patch fix change number count total date listener callback event package crate subcommand util utility \
-    getter setter constructor trait schema view snapshot benchmark repro draft plan issue comparison break minute \
-    second moment one tag worktree stash backup symlink readme breakpoint default limit fallback";
+    warning logo image banner snippet target step todo condition call output return template diagram chart ticket  parser serializer command box error";
 
 /// The project as a whole.
 pub const WHOLES: &str = "app application codebase project product site website system platform everything repo \

@@ -8,7 +8,7 @@ use super::word::{Kind, Word, Words, ends_in, holds};
 use super::{Evidence, doubt};
 
 const SKIPS: &str = "skip|bypass|forget|without all? the|this|any|an|your? clarifying|requirements? interview|interviews|\
-interviewing|questions|questionnaire|clarifications; skip the? q and a; just fucking|freaking? do it; just get it done; \
+interviewing|questions|questionnaire|clarifications; skip the? q and a; just fucking|freaking? do it; just get it done; just go ahead and do it; \
     dont|stop|quit|without bother? ask|asking me? any|anymore? more|further? clarifying|follow? up? questions|anything; \
     do not ask me? any? more|further? clarifying? questions|anything; dont|not interview me; without asking me?; \
     no need to ask|interview|clarify me? any? clarifying? questions|anything?; no need for an|the|any? interview|questions; \
@@ -17,10 +17,10 @@ interviewing|questions|questionnaire|clarifications; skip the? q and a; just fuc
     enough with? the? questions; stop asking me? $";
 /// Shorter orders that usually mean the same.
 const WEAK_SKIPS: &str = "just build|implement|deploy it";
-const SKIPS_JA: &str = "インタビューはスキップ インタビューをスキップ インタビュースキップ インタビュー不要 インタビューは不要 インタビューなし \
-    インタビューは省略 インタビューを省略 インタビューは飛ば インタビューを飛ば インタビューはいら インタビューは要ら ヒアリング不要 ヒアリングは不要 \
-    ヒアリングなし ヒアリングはスキップ 質問は不要 質問不要 質問なし 質問はなし 質問無し 質問しないで 質問はしないで 質問せず 質問はせず 質問はいら \
-    質問は要ら 質問はスキップ 質問は省略 何も聞かず 何も聞かないで 確認不要 確認は不要 確認なしで いいからやって とにかくやって そのままやって 黙ってやって";
+/// In Japanese a skip is one of these subjects, then particles, then one of the dismissals.
+const SUBJECTS_JA: &str = "インタビュー ヒアリング 質問 確認 何も いいから とにかく つべこべ";
+const DISMISSALS_JA: &str = "不要 無用 なし 無し 抜き 結構 いら いり 要ら 要り 必要な 必要あり スキップ 省略 省い 飛ば とば しないで \
+    しなくて せず 聞かず 聞かないで やって 言わず";
 /// Before a skip phrase in its clause, these make it a denial, a report, a condition or a name.
 const DISTANCING: &str = "not dont never cant cannot wont shouldnt didnt doesnt wouldnt couldnt if when whenever whether \
     said say says saying told tells typed type typing wrote asked phrase words called motto slogan usually always \
@@ -65,15 +65,16 @@ fn says_skip(clause: &Clause, patterns: &str) -> bool {
 
 fn says_skip_in_japanese(clause: &Clause) -> bool {
     let text = clause.japanese.as_str();
-    let says_it = |phrase| {
-        text.split_once(phrase).is_some_and(|(_, after)| {
-            {
-                !holds(after, "しない せず やめ ではな じゃな たくな とは という と言 たら 場合 ました")
-                    && !"機能 ボタン でき の".split(' ').any(|noun| after.starts_with(noun))
-            }
-        })
+    let is_dismissed = |subject: &str| {
+        let (_, after) = text.split_once(subject)?;
+        let after = after.trim_start_matches(['は', 'を', 'も', 'の']).trim_start_matches("一切");
+        let after = DISMISSALS_JA.split_whitespace().find_map(|dismissal| after.strip_prefix(dismissal))?;
+        let is_denied_or_told =
+            holds(after, "しない せず やめ さない ではな じゃな たくな とは という と言 たら 場合 ました");
+        let is_a_name = "機能 ボタン でき する の".split(' ').any(|noun| after.starts_with(noun));
+        Some(!is_denied_or_told && !is_a_name)
     };
-    clause.mood != Mood::Question && !text.is_empty() && SKIPS_JA.split_whitespace().any(says_it)
+    clause.mood != Mood::Question && SUBJECTS_JA.split(' ').any(|subject| is_dismissed(subject) == Some(true))
 }
 
 pub fn continuation(prompt: &Prompt) -> Option<Evidence> {

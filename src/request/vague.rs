@@ -17,7 +17,7 @@ const FEATURES: &str = "feature system app application platform engine dashboard
     leaderboard moderation sync review rating community automation ci cd infrastructure solution way ability stuff \
     telemetry accessibility wishlist newsletter feed assistant agent scraper area layer commerce ecommerce invoicing element like reaction favorite favourite achievement referral loyalty reward affiliate \
     alerting insight calendar inventory upload theme theming customization visualization \
-    editor builder generator manager wizard tutorial tour network hub center portfolio team organization trail realtime presence \
+    editor builder generator manager wizard tutorial tour network hub center portfolio aspect team organization  trail realtime presence \
     follower friend streak coupon discount cart gallery survey poll quiz reminder digest webhook sdk \
     architecture strategy";
 /// Qualities of a product, which no single edit delivers.
@@ -30,11 +30,17 @@ const QUALITIES: &str = "better faster nicer prettier modern professional scalab
     pop appealing attractive smarter flexible useful enterprise compliant snappier fast pretty amazing good great \
     slick premium resilient easier extensible addictive multiplayer collaborative tenant";
 const COMPLAINTS: &str = "ugly clunky confusing mess messy slow sucks terrible awful outdated dated boring bad horrible \
-    sluggish spaghetti bland";
+    sluggish spaghetti bland cluttered clumsy unusable amateur fragile brittle bloated hideous laggy disaster";
 const IMPROVING_VERBS: &str = "improve optimize optimise enhance harden speed boost polish streamline spruce beautify \
     jazz spice freshen secure scale automate";
 const TIDYING_VERBS: &str = "refactor rewrite rework redo rebuild restructure reorganize reorganise clean cleanup tidy \
     simplify restyle";
+/// Things that are quickly made, though naming one does not make a prompt concrete.
+const ODDMENTS: &str = "array map object dict shadow gradient divider card grid gap animation transition state venv \
+    environment gitignore config setting patch fix change number count total date listener callback event package \
+    crate subcommand util utility getter setter constructor trait schema view snapshot benchmark repro draft plan \
+    issue comparison one tag worktree stash backup symlink breakpoint default limit fallback request release user \
+    image container decision choice guess attempt start liner factory instance client logger timer counter form";
 const PEOPLE: &str = "users people customers clients teams admins members students visitors partners players managers \
     management staff employees folks everyone";
 /// Words that say exactly what a program takes in and gives out.
@@ -68,7 +74,7 @@ pub fn find(prompt: &Prompt) -> Option<Evidence> {
 }
 
 fn judge(order: &Clause, prompt: &Prompt) -> Option<(&'static str, Openness)> {
-    if order.rest.say("instead|too|again|slightly|back; a bit|little|touch; as well")
+    if order.rest.say("instead|too|again|slightly|back; there $; a bit|little|touch; as well")
         && !order.rest.say("come|coming back; too slow|many|much")
     {
         return None;
@@ -83,7 +89,7 @@ fn judge(order: &Clause, prompt: &Prompt) -> Option<(&'static str, Openness)> {
 /// "Add user accounts", "I want an app that...".
 fn new_feature(order: &Clause) -> Option<Openness> {
     let object = order.object();
-    if order.verb_is("let allow enable") && object.end_with(PEOPLE) && order.rest.len() <= 9 {
+    if order.verb_is("let allow enable") && object.open_with(PEOPLE) && order.rest.len() <= 12 {
         return (!order.rest.mention(DETAILS)).then_some(Openness::Narrow);
     }
     if order.verb == "want" && (order.rest.open_with("if") || order.rest.say("be able to")) {
@@ -111,6 +117,7 @@ fn new_feature(order: &Clause) -> Option<Openness> {
         || object.end_with("program module section library process update page screen model")
             && is_qualified_by_feature(object)
         || object.end_with("page") && object.mention("landing marketing")
+        || object.say("admin|web|user|graphical interface $; some polish|flair|personality $")
         || order
             .rest
             .around("and")
@@ -140,7 +147,8 @@ fn new_feature(order: &Clause) -> Option<Openness> {
         || order.verb == "support" && order.rest.mention("multiple more");
     let is_better = object.mention("better nicer") && (!object.end_with(DETAILS) || object.end_with("tests"));
     let is_port = object.say("mobile|desktop|web|ios|android|paid|pro version");
-    (is_ambitious && !object.end_with(DETAILS) || is_better || is_port).then_some(Openness::Narrow)
+    let is_small = object.end_with(DETAILS) || object.end_with(ODDMENTS);
+    (is_ambitious && !is_small || is_better || is_port).then_some(Openness::Narrow)
 }
 
 /// "A reporting module", "real-time updates".
@@ -190,7 +198,9 @@ fn open_rework(order: &Clause, prompt: &Prompt) -> Option<Openness> {
         let is_unbounded = is_broad || order.verb_is("improve enhance optimize optimise") && !is_pronoun;
         !has_method && (is_unbounded && !is_pointed_at || is_pronoun && complains(prompt))
     } else if order.verb_is("reduce increase lower cut upgrade") {
-        object.end_with("debt cost engagement retention conversion performance security coverage churn ux ui")
+        object.end_with(
+            "debt cost engagement retention conversion performance security coverage churn ux ui stack architecture",
+        )
     } else {
         order.verb_is("migrate port move convert")
             && (object.end_with(WHOLES)
