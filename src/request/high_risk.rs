@@ -143,7 +143,12 @@ fn releases(order: &Clause) -> bool {
 fn deletes(order: &Clause, prompt: &Prompt) -> bool {
     const DESTROYING: &str = "wipe erase purge destroy nuke terminate decommission tear";
     const REMOVING: &str = "delete drop remove rm truncate clear empty flush prune reset overwrite";
-    let (rest, object) = (order.rest.as_slice(), order.object());
+    let rest = order.rest.as_slice();
+    // Coordinated qualifiers share a head: "the staging and production databases".
+    let object = rest
+        .after("the? staging|dev|test|local and")
+        .filter(|_| order.object().end_with(REHEARSALS))
+        .unwrap_or(order.object());
     if order.verb == "force" || order.verb == "push" && rest.mention("force --force") {
         return rest.mention("main master") || prompt.words().any(|word| word.is("history"));
     }
@@ -211,6 +216,7 @@ fn changes_permissions(order: &Clause) -> bool {
 }
 
 fn makes_public(order: &Clause) -> bool {
+    const MEMBERS: &str = "field constructor member module trait getter setter fn func const everything one";
     const EXPOSED: &str = "repo repository bucket site website page dashboard database db data dataset project gist \
         api server package doc document folder drive report image channel app service s3 visibility board wiki port";
     let rest = order.rest.as_slice();
@@ -239,7 +245,11 @@ fn makes_public(order: &Clause) -> bool {
                     || order.object().mention("all every") && order.object().end_with(AUDIENCES)
                     || order.object().end_with("newsletter"))
         }
-        "make" | "set" | "switch" | "flip" | "change" | "turn" => is_opened && rest.mention(EXPOSED),
+        "make" | "set" | "switch" | "flip" | "change" | "turn" => {
+            let is_member = rest.iter().any(Word::is_anchor) || rest.mention(SOURCE) || rest.mention(MEMBERS);
+            let is_pronoun = order.object().open_with("it them this that those these both");
+            is_opened && (rest.mention(EXPOSED) || !is_member && !is_pronoun)
+        }
         "open" | "expose" => is_opened || rest.open_with("source"),
         _ => false,
     }

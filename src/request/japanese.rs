@@ -7,7 +7,8 @@ use super::word::{Kind, Word, Words, ends_in, holds};
 
 /// A clause ends after one of these, with or without a comma.
 const CONNECTIVES: &str = "ので けど てから ですが ましたが ください";
-const COURTESIES: &str = "ください 下さい ませんか ますか ます です でしょうか いたし ね よ な ー から けど が の ん";
+const COURTESIES: &str =
+    "ください 下さい ませんか ますか ます です でしょうか いたし ね よ な ー から けど が の ん だ";
 const ORDERS: &str = "て んで いで お願い お願いし おねがい おねがいし 頼む 頼み よろしく くれ くれる もらえ もらえる いただけ \
     頂け ましょう しよう ろう しろ せよ ほしい 欲しい ちょうだい すること";
 const WISHES: &str = "たい たいと思い 必要 必要があり 必要がある";

@@ -11,6 +11,7 @@ const SKIPS: &str = "skip|bypass|forget|without all? the|this|any|an|your? clari
 interviewing|questions|questionnaire|clarifications; skip the? q and a; just fucking|freaking? do it; just get it done; just go ahead and do it; \
     dont|stop|quit|without bother? ask|asking me? any|anymore? more|further? clarifying|follow? up? questions|anything; \
     do not ask me? any? more|further? clarifying? questions|anything; dont|not interview me; without asking me?; \
+    you dont need|have to ask|interview me? any? questions|anything?; zero questions; \
     no need to ask|interview|clarify me? any? clarifying? questions|anything?; no need for an|the|any? interview|questions; \
     i? dont need|want an|the|any interview|questions; i already? know exactly|precisely? what i want; dont ask me? $; \
     no more|further? clarifying|follow? up? interview|questions|clarification needed|necessary|required|asked?; \

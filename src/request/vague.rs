@@ -17,7 +17,7 @@ const FEATURES: &str = "feature system app application platform engine dashboard
     leaderboard moderation sync review rating community automation ci cd infrastructure solution way ability stuff \
     telemetry accessibility wishlist newsletter feed assistant agent scraper area layer commerce ecommerce invoicing element like reaction favorite favourite achievement referral loyalty reward affiliate \
     alerting insight calendar inventory upload theme theming customization visualization \
-    editor builder generator manager wizard tutorial tour network hub center portfolio aspect team organization  trail realtime presence \
+    editor builder generator manager wizard tutorial tour network hub center portfolio tier aspect team organization  trail realtime presence \
     follower friend streak coupon discount cart gallery survey poll quiz reminder digest webhook sdk \
     architecture strategy";
 /// Qualities of a product, which no single edit delivers.
@@ -28,7 +28,7 @@ const ASPECTS: &str = "performance security ux ui design code quality experience
 const QUALITIES: &str = "better faster nicer prettier modern professional scalable scale secure robust reliable usable \
     intuitive friendly engaging fun beautiful polished maintainable performant efficient accessible offline awesome \
     pop appealing attractive smarter flexible useful enterprise compliant snappier fast pretty amazing good great \
-    slick premium resilient easier extensible addictive multiplayer collaborative tenant";
+    slick smoother sleeker fancier stabler safer delightful elegant premium resilient easier extensible addictive multiplayer collaborative tenant";
 const COMPLAINTS: &str = "ugly clunky confusing mess messy slow sucks terrible awful outdated dated boring bad horrible \
     sluggish spaghetti bland cluttered clumsy unusable amateur fragile brittle bloated hideous laggy disaster";
 const IMPROVING_VERBS: &str = "improve optimize optimise enhance harden speed boost polish streamline spruce beautify \
@@ -93,7 +93,7 @@ fn new_feature(order: &Clause) -> Option<Openness> {
         return (!order.rest.mention(DETAILS)).then_some(Openness::Narrow);
     }
     if order.verb == "want" && (order.rest.open_with("if") || order.rest.say("be able to")) {
-        return (order.rest.mention(PEOPLE) && !order.rest.mention(DETAILS)).then_some(Openness::Narrow);
+        return (order.rest.mention(PEOPLE) && !order.rest.end_with(DETAILS)).then_some(Openness::Narrow);
     }
     // "Billing properly" is as open as "billing".
     let object = object.until("properly nicely well");
@@ -105,7 +105,7 @@ fn new_feature(order: &Clause) -> Option<Openness> {
     let is_known = object.open_with("the this that these those it them my our your its another both everything");
     let is_new = !is_known
         || order.verb_is("implement design build")
-            && object.end_with("system feature engine integration")
+            && object.end_with("system feature engine integration side area")
             && object.len() > 2;
     let is_causative = order.verb_is("make put start set throw spin come")
         && order.japanese.is_empty()
@@ -123,8 +123,9 @@ fn new_feature(order: &Clause) -> Option<Openness> {
             .around("and")
             .any(|(_, other)| other.len() <= 2 && other.end_with(FEATURES) && !other.end_with(DETAILS));
     if is_feature && !object.mention("test debug verbose strict quick bug binary linear context") {
-        let is_added_to_detail =
-            order.rest.around("to|in|on|for|from").any(|(_, place)| place.until("and so that").end_with(DETAILS));
+        let is_added_to_detail = order.rest.around("to|in|on|for|from").any(|(_, place)| {
+            place.open_with("the this that each every our my") && place.until("and so that").end_with(DETAILS)
+        });
         return (!is_added_to_detail).then_some(Openness::Wide);
     }
     let is_hedged = object.open_with("something")
@@ -136,9 +137,9 @@ fn new_feature(order: &Clause) -> Option<Openness> {
     let is_ambitious = is_hedged
         || is_for_people
         || order.verb == "integrate"
-        || order.verb_is("build design develop create make implement introduce prototype")
-            && object.open_with("a an some")
-            && object.len() > 1
+        || order.verb_is("build design develop implement introduce prototype") && object.open_with("a an some")
+        || order.verb_is("create make") && object.open_with("a an some") && object.len() > 2
+        || order.verb == "build" && order.rest.open_with("out")
         || order.verb == "implement"
             && !order.rest.mention("for on")
             && !object
@@ -165,8 +166,10 @@ fn open_quality(order: &Clause) -> Option<Openness> {
         less ugly|confusing|boring|clunky|slow; work on mobile|phones; ui|design|look|site|app up to date",
         )
         || rest.mention(WHOLES) && rest.mention("more responsive");
-    let is_asked =
-        order.verb_is("make want get bring") && !rest.open_with("sure") && has_quality && !rest.mention(DETAILS);
+    let is_asked = order.verb_is("make want get bring")
+        && !rest.open_with("sure")
+        && has_quality
+        && (!rest.mention(DETAILS) || rest.after("our|the tests").is_some() && rest.mention("better"));
     let is_transformed = order.verb_is("turn transform convert take")
         && rest
             .around("into|to")
@@ -236,6 +239,10 @@ fn stated_need(prompt: &Prompt) -> Option<&Clause> {
     let need = statements.find(|clause| {
         clause.words.say("users|customers|people|teams should|need|want be? able|a to|way")
             && !clause.words.mention(DETAILS)
+            || clause
+                .words
+                .around("keep|are|been asking for")
+                .any(|(who, what)| who.mention(PEOPLE) && what.end_with(FEATURES) && prompt.orders().next().is_some())
             || clause.words.around("needs|need|should").any(|(subject, need)| {
                 (subject.end_with(WHOLES) || subject.end_with(ASPECTS) || subject.end_with(FEATURES))
                     && (need.mention("redesign overhaul refresh makeover rewrite improvement revamp facelift love")
