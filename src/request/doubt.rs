@@ -9,7 +9,7 @@ use super::word::{Word, Words, holds};
 const UNCERTAINTY: &str = "not really|totally|entirely|quite|too|so|even|100? sure|certain|convinced|decided; \
     unsure|uncertain|undecided|torn|idk|dunno|hesitant|conflicted|doubtful|debating; \
     wonder|wondering|wondered if|whether; unless you think|have|know|see|prefer; could go either way; not confident|sold; no idea|clue; dont really|even? know; on the fence; in|of two minds; \
-    cant|cannot|havent|couldnt really? decide|decided|choose; make up my mind; have my? doubts; second thoughts; \
+    cant|cannot|havent|couldnt really? decide|decided|choose; make up my mind; have my? doubts; second thoughts; mixed feelings; \
     going|go back and forth; cant say i know";
 const UNCERTAINTY_JA: &str = "迷って 迷い 迷う 悩んで 悩み 悩む 自信がな 自信はな 自信があり 決めかね 決められ 決まってい 決めてい 決めてな 未定";
 /// Not knowing these is a reason to investigate, not to interview.

@@ -183,8 +183,8 @@ fn frame(words: &[Word]) -> (Mood, &[Word]) {
 
 /// Whether a finite verb comes before anything that could start an object or a subordinate clause.
 fn has_predicate(rest: &[Word]) -> bool {
-    let subject =
-        rest.until("the a an all my our this that it me what which why how where who if when so and whatever");
+    let subject = rest
+        .until("the a an all my our this that it me what which why how where who if when so and whatever whichever");
     subject.iter().take(4).any(|word| word.is(PREDICATES))
 }
 

@@ -142,11 +142,13 @@ fn releases(order: &Clause) -> bool {
 
 fn deletes(order: &Clause, prompt: &Prompt) -> bool {
     const DESTROYING: &str = "wipe erase purge destroy nuke terminate decommission tear";
+    const DISPOSABLE: &str = "directory folder dir build output artifact css style state  process thread task \
+        canvas screen object widget change branch venv lockfile worker timer editor cookie slate it this that one";
     const REMOVING: &str = "delete drop remove rm truncate clear empty flush prune reset overwrite";
     let rest = order.rest.as_slice();
     // Coordinated qualifiers share a head: "the staging and production databases".
     let object = rest
-        .after("the? staging|dev|test|local and")
+        .after("all? the? staging|dev|test|local and")
         .filter(|_| order.object().end_with(REHEARSALS))
         .unwrap_or(order.object());
     if order.verb == "force" || order.verb == "push" && rest.mention("force --force") {
@@ -179,7 +181,10 @@ fn deletes(order: &Clause, prompt: &Prompt) -> bool {
     let is_bulk = object.mention("all every everything") || order.verb_is(DESTROYING);
     object.end_with(DATA) && !object.end_with("order")
         || object.end_with("orders")
-        || order.verb_is(DESTROYING) && object.end_with("stack server resource node vm deployment project everything")
+        || order.verb_is(DESTROYING)
+            && !object.is_empty()
+            && !object.mention(DISPOSABLE)
+            && !object.iter().any(Word::is_anchor)
         || is_table
         || object.open_with("database db table bucket")
         || in_store && (is_bulk || object.end_with("rows entry file") || rest.mention("database db bucket"))
@@ -207,7 +212,7 @@ fn changes_permissions(order: &Clause) -> bool {
         "add" | "invite" => rest.say("as an|a|the? org|repo? admin|admins|owner|owners|administrator|maintainer; to the? admin|admins|owners|sudoers|sudo|administrators group|team|role"),
         "remove" | "take" | "strip" => object.end_with(RIGHTS) && names_rights || rest.say("from the? admin|admins|owners group|team|role"),
         "change" | "update" | "loosen" | "open" | "expand" | "reset" | "modify" => {
-            object.end_with("permission privilege acl") || object.mention("iam firewall") || object.end_with("role") && names_role || rest.say("security group")
+            object.end_with("permission privilege acl") || object.mention("iam firewall") || object.end_with("role") && names_role || rest.say("to an? admin|owner $") || rest.say("security group")
         }
         "disable" | "turn" => rest.say("2fa|mfa; branch protection; level security") && (order.verb == "disable" || rest.mention("off")),
         "chmod" => rest.mention("777"),

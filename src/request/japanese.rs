@@ -76,8 +76,12 @@ fn parse(source: &[Word]) -> Clause {
     let is_bare_request = holds(&japanese, "でお願い でおねがい でよろしく");
     let has_verb = !is_bare_request && !matches!(mood, Mood::Statement | Mood::Question);
     let verb = if has_verb { take_verb(&mut phrases) } else { String::new() };
-    // A quantifier floats after its noun: データを全部.
-    phrases.sort_by_key(|phrase| (phrase.words.after("all $").is_none(), phrase.role));
+    // What stands unmarked between the object and the verb is an adverb, and must not become the object's head.
+    let has_object = phrases.iter().any(|phrase| phrase.role == Role::Object);
+    for phrase in phrases.iter_mut().filter(|phrase| has_object && phrase.role == Role::Unmarked) {
+        phrase.role = if phrase.words.after("all $").is_some() { Role::Quantity } else { Role::Manner };
+    }
+    phrases.sort_by_key(|phrase| phrase.role);
     let rest: Vec<_> = phrases.into_iter().flat_map(Phrase::into_words).collect();
     let words =
         Some(Word::new(&verb, Kind::Plain)).filter(|_| !verb.is_empty()).into_iter().chain(rest.clone()).collect();
@@ -121,9 +125,11 @@ fn take_verb(phrases: &mut Vec<Phrase>) -> String {
 /// What a particle makes of the words before it, in English order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 enum Role {
+    Quantity,
     Object,
     #[default]
     Unmarked,
+    Manner,
     To,
     From,
     On,
@@ -141,7 +147,8 @@ impl Phrase {
     fn into_words(self) -> impl Iterator<Item = Word> {
         let preposition = match self.role {
             _ if self.words.is_empty() => None,
-            Role::Object | Role::Unmarked => None,
+            Role::Quantity | Role::Object | Role::Unmarked => None,
+            Role::Manner => Some("as"),
             Role::To => Some("to"),
             Role::From => Some("from"),
             Role::On => Some("on"),

@@ -111,14 +111,9 @@ pub fn changes_course(prompt: &Prompt) -> bool {
 
 pub fn delegates(prompt: &Prompt) -> bool {
     const PATTERNS: &str = "you decide|choose|pick; up to you; your call|choice; use your best? judgment|judgement; \
-        whatever|whichever|however $; whatever|whichever|however|as _ you like|want|prefer|think; \
+        whatever|whichever $; whatever|whichever|however|as _ you like|want|prefer|think; \
         whatever|whichever|however|as you like|want|prefer|think|see; whatever|whichever works|way|is|makes; \
         i dont care|mind; either is|way? fine|works; surprise me; sensible|reasonable defaults; no preference";
     let clause = prompt.saying(PATTERNS, "任せ まかせ なんでもいい 何でもいい どちらでも どっちでも よしなに 好きに");
-    clause.is_some_and(|clause| {
-        !matches!(clause.mood, Mood::Ban | Mood::Question)
-            && !clause.words.say("not up|your")
-            && !clause.words.open_with("however")
-            || clause.words.after("however you").is_some()
-    })
+    clause.is_some_and(|clause| !matches!(clause.mood, Mood::Ban | Mood::Question) && !clause.words.say("not up|your"))
 }

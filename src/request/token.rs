@@ -9,7 +9,8 @@ const BARE_FILES: &str = "makefile dockerfile readme gemfile procfile justfile j
 /// Names that are shaped like identifiers or files, yet point at nothing in the project.
 const BRANDS: &str = "github gitlab javascript typescript postgresql mysql mongodb graphql openai chatgpt youtube \
     linkedin paypal wordpress macos saas pypi fastapi node.js next.js vue.js nuxt.js three.js d3.js whatsapp tiktok \
-    hubspot quickbooks dynamodb bigquery testflight dockerhub rubygems nuget crates.io websocket websockets devops";
+    hubspot quickbooks dynamodb bigquery testflight dockerhub rubygems nuget crates.io websocket websockets devops \
+    e.g i.e 2fa";
 /// A line that ends in one of these was wrapped, not finished.
 const DANGLING: &str = "the a an to of not dont never and or should would said says if how";
 
@@ -171,13 +172,7 @@ fn classify(raw: &str, after: &str) -> Word {
     let lower = raw.to_lowercase().replace(['\'', '’'], "");
     let path = raw.trim_start_matches('@').trim_start_matches("./").split(':').next().unwrap_or_default();
     let digits = lower.trim_start_matches('v');
-    let kind = if lower.bytes().all(|b| b.is_ascii_lowercase()) && raw.bytes().skip(1).all(|b| b.is_ascii_lowercase()) {
-        match () {
-            () if listed(BARE_FILES, &lower) => Kind::File,
-            () if after.starts_with('(') => Kind::Code,
-            () => Kind::Plain,
-        }
-    } else if listed(BRANDS, &lower) || listed("e.g i.e 2fa i18n a11y s3 k8s b2b e2e", &lower) {
+    let kind = if listed(BRANDS, &lower) {
         Kind::Plain
     } else if raw.contains("://") || is_issue(raw) || path.contains('@') {
         Kind::Reference

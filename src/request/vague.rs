@@ -165,7 +165,8 @@ fn open_quality(order: &Clause) -> Option<Openness> {
             "production|launch ready; production grade; ready for production|launch; \
         less ugly|confusing|boring|clunky|slow; work on mobile|phones; ui|design|look|site|app up to date",
         )
-        || rest.mention(WHOLES) && rest.mention("more responsive");
+        || rest.mention(WHOLES)
+            && (rest.mention("more responsive") || rest.iter().any(|word| word.text.ends_with("ier")));
     let is_asked = order.verb_is("make want get bring")
         && !rest.open_with("sure")
         && has_quality
@@ -187,7 +188,8 @@ fn open_rework(order: &Clause, prompt: &Prompt) -> Option<Openness> {
     let is_broad = object.end_with(WHOLES)
         || object.mention(ASPECTS)
         || object.end_with(FEATURES)
-        || object.mention("everything whole entire");
+        || object.mention("everything whole entire")
+        || object.after("how; the way").is_some();
     let is_pointed_at = object.open_with("this that these those") && !object.end_with(WHOLES);
     let is_pronoun = object.is_empty() || object.len() == 1 && object.open_with("it this that them");
     let is_aspect = object.last().is_some_and(|head| head.is("interface tests")) && order.verb_is(IMPROVING_VERBS);
