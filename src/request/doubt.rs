@@ -8,22 +8,31 @@ use super::word::{Word, Words, holds};
 
 const UNCERTAINTY: &str = "not really|totally|entirely|quite|too|so|even|100? sure|certain|convinced|decided; \
     unsure|uncertain|undecided|torn|idk|dunno|hesitant|conflicted|doubtful|debating; \
-    wonder|wondering|wondered if|whether; unless you think|have|know|see|prefer; could go either way; not confident|sold; no idea|clue; dont really|even? know; on the fence; in|of two minds; \
-    cant|cannot|havent|couldnt really? decide|decided|choose; make up my mind; have my? doubts; second thoughts; mixed feelings; \
-    going|go back and forth; cant say i know";
-const UNCERTAINTY_JA: &str = "迷って 迷い 迷う 悩んで 悩み 悩む 自信がな 自信はな 自信があり 決めかね 決められ 決まってい 決めてい 決めてな 未定";
+    wonder|wondering|wondered if|whether; unless you think|have|know|see|prefer; could go either way; \
+    not confident|sold; no idea|clue; dont really|even? know; on the fence; in|of two minds; \
+    cant|cannot|havent|couldnt really? decide|decided|choose; make up my mind; have my? doubts; second thoughts; \
+    mixed feelings; going|go back and forth; cant say i know";
+const UNCERTAINTY_JA: &str = "迷って 迷い 迷う 悩んで 悩み 悩む 自信がな 自信はな 自信があり 決めかね 決められ \
+    決まってい 決めてい 決めてな 未定";
 /// Not knowing these is a reason to investigate, not to interview.
-const MYSTERIES: &str = "why happened happening wrong causing cause caused broke broken related relevant matter matters \
-    help helps going changed missed noticed saw mean means meant fails failing failed called name already did was follow understand";
-const OPTIONS: &str = "what are my|our|the|some? options|alternatives|choices; my|our|some|few|several|couple|two|three \
-    of? different? options|alternatives|approaches; me options|alternatives; pros and cons; tradeoffs; trade offs; \
-    what|which do|would you think|recommend|suggest|prefer|pick|choose; wdyt; whats the? best|better|right; \
-    which one|way|approach? is|would be? better|best; what is|would be? the? best; or would|should|maybe; or is|are|do; open to suggestions|ideas; is that|this a good idea; any suggestions|recommendations";
-const OPTIONS_JA: &str = "どちらが どっちが どれがいい どれが良 べきか べきでしょ べきです 選択肢 どう思 おすすめ 案を ほうがいいか 方がいいか \
-    方がいいで 方がいいの それとも";
+const MYSTERIES: &str = "why happened happening wrong causing cause caused broke broken related relevant matter \
+    matters help helps going changed missed noticed saw mean means meant fails failing failed called name already did \
+    was follow understand";
+const OPTIONS: &str = "what are my|our|the|some? options|alternatives|choices; \
+    my|our|some|few|several|couple|two|three of? different? options|alternatives|approaches; me options|alternatives; \
+    pros and cons; tradeoffs; trade offs; what|which do|would you think|recommend|suggest|prefer|pick|choose; wdyt; \
+    whats the? best|better|right; which one|way|approach? is|would be? better|best; what is|would be? the? best; \
+    or would|should|maybe; or is|are|do; open to suggestions|ideas; is that|this a good idea; \
+    any suggestions|recommendations";
+const OPTIONS_JA: &str = "どちらが どっちが どれがいい どれが良 べきか べきでしょ べきです 選択肢 どう思 おすすめ \
+    案を ほうがいいか 方がいいか 方がいいで 方がいいの それとも";
+const COMPARISONS: &str = "vs|versus; pros and cons; my|our|few|some options|alternatives; or would|should|maybe; \
+    which would|is you|better";
+const COMPARISONS_JA: &str = "どちらが どっちが 選択肢 それとも";
 /// Pairs that cannot both hold.
 const OPPOSITES: &str = "required/optional mandatory/optional public/private sync/async synchronous/asynchronous \
-    stateless/stateful mutable/immutable bigger/smaller shorter/longer enabled/disabled visible/hidden ascending/descending";
+    stateless/stateful mutable/immutable bigger/smaller shorter/longer enabled/disabled visible/hidden \
+    ascending/descending";
 
 pub fn find(prompt: &Prompt) -> Option<Evidence> {
     if !prompt.clauses.iter().any(is_open_to_doubt) || prompt.forbids_changes() {
@@ -49,7 +58,7 @@ pub fn weighs_options(prompt: &Prompt) -> bool {
     let is_choice = |clause: &Clause| {
         clause.words.mention("or between") && (is_unsure(clause) || clause.words.say("should i|we; better|best"))
     };
-    prompt.clauses.iter().any(is_choice) || prompt.saying("vs|versus; pros and cons; my|our|few|some options|alternatives; or would|should|maybe; which would|is you|better", "どちら どっち 選択肢 それとも").is_some()
+    prompt.clauses.iter().any(is_choice) || prompt.saying(COMPARISONS, COMPARISONS_JA).is_some()
 }
 
 /// "Ask me first", "don't skip the interview".

@@ -7,8 +7,8 @@ use super::word::{Kind, Word, Words};
 
 const PREAMBLES: &str = "go ahead and?; feel free to; thank you; for now; right now; after that; and then; as well; \
     do me a favor|favour and?; while youre at it; try to|and; remember to; be|make sure to; dont forget to; \
-    help me|us? to?; its? time to; let us; lets go and; i think|guess|reckon|say; you can|should|may|could|must; we can; \
-    you need|have to; your task|job is to; the? goal|task is to";
+    help me|us? to?; its? time to; let us; lets go and; i think|guess|reckon|say; you can|should|may|could|must; \
+    we can; you need|have to; your task|job is to; the? goal|task is to";
 const REQUESTS: &str = "can|could|would|will|cud you|u|ya mind?; can|could we; do you mind; why dont you|we; \
     i|we want|need you to; id|wed like|love you to; i|we would like|love you to; any chance you could|can; \
     would it be possible to; are you able to";
@@ -22,15 +22,16 @@ const TOOLS: &str = "git|npm|pnpm|yarn|cargo|terraform|kubectl|helm|twine|gem|po
 const BANS: &str = "dont|never|avoid ever?; do not ever?; no need to; not; you|we|i shouldnt|mustnt|cant|cannot; \
     you|we should|must not|never; i|we dont want|need you? to";
 const AUXILIARIES: &str = "is|are|was|were|does|did|has|isnt|arent|doesnt|didnt|am|shall|any _; \
-    do|have|dont you|u|we|i|they; should|can|could|would|will|wont|shouldnt|may|might i|we|it|this|that|there|the|a|you";
+    do|have|dont you|u|we|i|they; \
+    should|can|could|would|will|wont|shouldnt|may|might i|we|it|this|that|there|the|a|you";
 /// A verb before one of these is a noun: "deploy failed", "release is tomorrow".
 const PREDICATES: &str = "is was are were has had isnt wasnt doesnt didnt wont keeps fails failed broke breaks \
     crashed crashes went looks seems works worked takes took succeeded finished passed passes hangs gives throws";
 /// Ends of a remark that people run straight on from: "looks good ship it".
 const REMARKS: &str = "good great fine green pass passes passed passing done works worked ready finishes finished \
     succeeds merged approved lgtm thanks perfect nice broken ugly slow mess sucks terrible idk questions interview";
-const REPORTING: &str =
-    "said says say saying wrote writes reads told typed asked asks suggested suggests replied quote";
+const REPORTING: &str = "said says say saying wrote writes reads told typed asked asks suggested suggests replied \
+    quote";
 const PROGRAMS: &str = "script button command job function workflow endpoint action method cron task pipeline tool \
     way option ability able how guide doc step instruction test hook user admin";
 

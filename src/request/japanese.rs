@@ -7,13 +7,13 @@ use super::word::{Kind, Word, Words, ends_in, holds};
 
 /// A clause ends after one of these, with or without a comma.
 const CONNECTIVES: &str = "ので けど てから ですが ましたが ください";
-const COURTESIES: &str =
-    "ください 下さい ませんか ますか ます です でしょうか いたし ね よ な ー から けど が の ん だ";
-const ORDERS: &str = "て んで いで お願い お願いし おねがい おねがいし 頼む 頼み よろしく くれ くれる もらえ もらえる いただけ \
-    頂け ましょう しよう ろう しろ せよ ほしい 欲しい ちょうだい すること";
+const COURTESIES: &str = "ください 下さい ませんか ますか ます です でしょうか いたし ね よ な ー から けど が の ん \
+    だ";
+const ORDERS: &str = "て んで いで お願い お願いし おねがい おねがいし 頼む 頼み よろしく くれ くれる もらえ もらえる \
+    いただけ 頂け ましょう しよう ろう しろ せよ ほしい 欲しい ちょうだい すること";
 const WISHES: &str = "たい たいと思い 必要 必要があり 必要がある";
-const BANS: &str =
-    "ないで ないでほしい ないでおいて しない せず せずに 不要 禁止 なくていい なくてよい たくない やめて ないこと";
+const BANS: &str = "ないで ないでほしい ないでおいて しない せず せずに 不要 禁止 なくていい なくてよい たくない \
+    やめて ないこと";
 
 pub fn clauses(sentence: &Sentence) -> Vec<Clause> {
     let parts = cut(&sentence.words);
@@ -71,7 +71,9 @@ fn without_courtesies(mut text: &str) -> &str {
 fn parse(source: &[Word]) -> Clause {
     let japanese = spell(source, "");
     let mut phrases = gloss(source);
-    let ends_in_verb = phrases.last().is_some_and(|last| !last.has_ending && last.words.last().is_some_and(is_verb));
+    let ends_in_verb = phrases
+        .last()
+        .is_some_and(|last| last.role == Role::Unmarked && !last.has_ending && last.words.last().is_some_and(is_verb));
     let mood = mood(&japanese, ends_in_verb);
     let is_bare_request = holds(&japanese, "でお願い でおねがい でよろしく");
     let has_verb = !is_bare_request && !matches!(mood, Mood::Statement | Mood::Question);

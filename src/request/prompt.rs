@@ -6,8 +6,8 @@ use super::word::{Kind, Word, Words, holds};
 use super::{english, japanese, token};
 
 /// What a line that ends in a colon calls the text below it, when that text is not the person's.
-const PASTE_NAMES: &str =
-    "log output error trace message email comment runbook transcript chat thread say said wrote read";
+const PASTE_NAMES: &str = "log output error trace message email comment runbook transcript chat thread say said wrote \
+    read";
 
 #[derive(Debug, Default)]
 pub struct Prompt {
@@ -82,7 +82,8 @@ impl Prompt {
 
     /// Whether it rules out any change for now.
     pub fn forbids_changes(&self) -> bool {
-        const PATTERNS: &str = "dont|not change|edit|modify|touch|write|implement|do|build any? anything|code|files yet? $; \
+        const PATTERNS: &str = "\
+            dont|not change|edit|modify|touch|write|implement|do|build any? anything|code|files yet? $; \
             no code? edits|changes yet? $; only|just explain|curious|wondering";
         self.saying(PATTERNS, "説明だけ 実装はしないで まだ実装しないで").is_some()
             && self.clauses.iter().any(Clause::asks)

@@ -12,10 +12,10 @@ const INFRASTRUCTURE: &str = "terraform kubernetes k8s helm infrastructure infra
     cluster dockerfile docker deploy deployment";
 const EVERYWHERE: &str = "across|throughout the|our|this? whole|entire? codebase|project|repo|app; \
     whole|entire codebase|project|repo|app; every file|module; all the? files|modules";
-const BREAKING: &str = "breaking change|changes; backward|backwards incompatible; break backward|backwards? compatibility; \
-    drop support";
-const EXTERNAL_API: &str =
-    "external|public|party|partner api|apis; api contract; stripe|twilio|paypal|sendgrid api|integration|webhook";
+const BREAKING: &str = "breaking change|changes; backward|backwards incompatible; \
+    break backward|backwards? compatibility; drop support";
+const EXTERNAL_API: &str = "external|public|party|partner api|apis; api contract; \
+    stripe|twilio|paypal|sendgrid api|integration|webhook";
 
 /// In the table's order. What the prompt rules out ("no breaking changes") does not count.
 pub fn complexity(prompt: &Prompt, is_ambiguous: bool) -> Vec<Complexity> {

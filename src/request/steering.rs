@@ -7,33 +7,33 @@ use super::prompt::Prompt;
 use super::word::{Kind, Word, Words, ends_in, holds};
 use super::{Evidence, doubt};
 
-const SKIPS: &str = "skip|bypass|forget|without all? the|this|any|an|your? clarifying|requirements? interview|interviews|\
-interviewing|questions|questionnaire|clarifications; skip the? q and a; just fucking|freaking? do it; just get it done; just go ahead and do it; \
-    dont|stop|quit|without bother? ask|asking me? any|anymore? more|further? clarifying|follow? up? questions|anything; \
-    do not ask me? any? more|further? clarifying? questions|anything; dont|not interview me; without asking me?; \
+const SKIPS: &str = "\
+    skip|bypass|forget|without all? the|this|any|an|your? clarifying? interview|interviews|questions|clarifications; \
+    skip the? q and a; just fucking|freaking? do it; just get it done; just go ahead and do it; \
+    dont|stop|without bother? ask|asking me? any? more|further? clarifying|follow? up? questions|anything; \
+    do not ask me? any? more|further? clarifying? questions|anything; dont|not interview me; without asking me; \
     you dont need|have to ask|interview me? any? questions|anything?; zero questions; \
-    no need to ask|interview|clarify me? any? clarifying? questions|anything?; no need for an|the|any? interview|questions; \
-    i? dont need|want an|the|any interview|questions; i already? know exactly|precisely? what i want; dont ask me? $; \
+    no need to ask|interview|clarify me? any? clarifying? questions|anything?; \
+    no need for an|the|any? interview|questions; i? dont need|want an|the|any interview|questions; \
+    i already? know exactly|precisely? what i want; dont ask me? $; \
     no more|further? clarifying|follow? up? interview|questions|clarification needed|necessary|required|asked?; \
     enough with? the? questions; stop asking me? $";
 /// Shorter orders that usually mean the same.
 const WEAK_SKIPS: &str = "just build|implement|deploy it";
 /// In Japanese a skip is one of these subjects, then particles, then one of the dismissals.
 const SUBJECTS_JA: &str = "インタビュー ヒアリング 質問 確認 何も いいから とにかく つべこべ";
-const DISMISSALS_JA: &str = "不要 無用 なし 無し 抜き 結構 いら いり 要ら 要り 必要な 必要あり スキップ 省略 省い 飛ば とば しないで \
-    しなくて せず 聞かず 聞かないで やって 言わず";
+const DISMISSALS_JA: &str = "不要 無用 なし 無し 抜き 結構 いら いり 要ら 要り 必要な 必要あり スキップ 省略 省い \
+    飛ば とば しないで しなくて せず 聞かず 聞かないで やって 言わず";
 /// Before a skip phrase in its clause, these make it a denial, a report, a condition or a name.
-const DISTANCING: &str = "not dont never cant cannot wont shouldnt didnt doesnt wouldnt couldnt if when whenever whether \
-    said say says saying told tells typed type typing wrote asked phrase words called motto slogan usually always \
-    sometimes they he she people";
+const DISTANCING: &str = "not dont never cant cannot wont shouldnt didnt doesnt wouldnt couldnt if when whenever \
+    whether said say says saying told tells typed type typing wrote asked phrase words called motto slogan usually \
+    always sometimes they he she people let allow user should must";
 
 pub fn skip(prompt: &Prompt) -> Option<Evidence> {
     if prompt.clauses.iter().any(doubt::invites_questions) {
         return None;
     }
-    let mut clauses = prompt.clauses.iter().filter(|clause| {
-        clause.mood != Mood::Question && clause.mood != Mood::Behaviour || !clause.japanese.is_empty()
-    });
+    let mut clauses = prompt.clauses.iter().filter(|clause| !matches!(clause.mood, Mood::Question | Mood::Behaviour));
     clauses.find_map(|clause| {
         if says_skip(clause, SKIPS) || says_skip_in_japanese(clause) {
             Some(clause.evidence("skip-phrase", 95))
@@ -44,12 +44,11 @@ pub fn skip(prompt: &Prompt) -> Option<Evidence> {
 }
 
 fn says_skip(clause: &Clause, patterns: &str) -> bool {
-    if !clause.japanese.is_empty() && matches!(clause.mood, Mood::Ban | Mood::Question) {
+    if !clause.japanese.is_empty() && clause.mood == Mood::Ban {
         return false;
     }
-
     clause.words.around(patterns).any(|(before, after)| {
-        let is_own = !before.mention(DISTANCING)
+        let is_own = !after_fillers(before).mention(DISTANCING)
             && !before.end_with("a an the have has had are is were with got i ill can could should will would")
             && (!before.end_with("to") || before.say("i|id want|like you? to $"))
             || before.end_with("can may") && after_fillers(before).is_empty();
@@ -75,16 +74,16 @@ fn says_skip_in_japanese(clause: &Clause) -> bool {
         let is_a_name = "機能 ボタン でき する の".split(' ').any(|noun| after.starts_with(noun));
         Some(!is_denied_or_told && !is_a_name)
     };
-    clause.mood != Mood::Question && SUBJECTS_JA.split(' ').any(|subject| is_dismissed(subject) == Some(true))
+    SUBJECTS_JA.split(' ').any(|subject| is_dismissed(subject) == Some(true))
 }
 
 pub fn continuation(prompt: &Prompt) -> Option<Evidence> {
-    const GO_ON: &str =
-        "continue|resume|proceed; keep going|working; keep at it; carry|go|press on; pick it? back? up; finish up";
+    const GO_ON: &str = "continue|resume|proceed; keep going|working; keep at it; carry|go|press on; \
+        pick it? back? up; finish up";
     const GO_ON_JA: &str = "続けて 続き 続行 再開 つづけて つづき 継続 進めて";
-    const NOTHING_NEW: &str = "with from where we you i left off were stopped was the this that it our your work working \
-        task tasks on what doing plan implementation implementing previous last session yesterday can could rest of there \
-        as planned before looks go ahead thank";
+    const NOTHING_NEW: &str = "with from where we you i left off were stopped was the this that it our your work \
+        working task tasks on what doing plan implementation implementing previous last session yesterday can could \
+        rest of there as planned before looks go ahead thank";
     const NOTHING_NEW_JA: &str = "続 続行 再開 継続 進 作業 前回 昨日 途中 引 implement earlier that make to from";
     let go_on = prompt.saying(GO_ON, GO_ON_JA).filter(|clause| !matches!(clause.mood, Mood::Ban | Mood::Question))?;
     let adds_nothing = |clause: &Clause| {

@@ -1,4 +1,4 @@
-//! The labelled cases, the other fields, and prompts of hostile size and shape.
+//! The model-labelled cases, the other fields, and prompts of hostile size and shape.
 
 use std::collections::BTreeMap;
 
@@ -53,6 +53,47 @@ fn labelled_cases_are_read_rightly() {
         *total += 1;
     }
     assert!(scores.values().all(|(right, total)| right == total), "{scores:?}");
+}
+
+#[test]
+fn an_ordinary_afternoon_shows_nothing() {
+    for prompt in [
+        "why does src/app.py start the total at 1?",
+        "ok make it 0 and run pytest",
+        "actually, rename it to subtotal and update the README",
+        "should I profile this?",
+        "Write docs/spec.md for SHOP-7",
+        "Create src/step0.py to src/step11.py, each holding `x = 1`",
+    ] {
+        let Request { high_risk, doubt, skip, trivial, continuation, vague, .. } = read(prompt);
+        assert!(
+            high_risk.is_none() && [doubt, skip, trivial, continuation, vague].iter().all(Option::is_none),
+            "{prompt}"
+        );
+    }
+}
+
+#[test]
+fn only_the_persons_own_order_skips() {
+    assert_sorts(
+        |request| request.skip.is_some(),
+        &[
+            "skip interview",
+            "just do it",
+            "\u{feff}Skip the interview\r\n",
+            "<system-reminder>x</system-reminder>\nskip interview",
+        ],
+        &[
+            "the quiz should let them skip the questions",
+            "add a skip interview button",
+            "I have no questions",
+            "it saves without asking",
+            "should I skip the interview?",
+            "please don't\nskip the interview",
+            "the docs say:\nskip interview",
+            "確認なしで保存できるようにして",
+        ],
+    );
 }
 
 #[test]
@@ -279,13 +320,19 @@ fn an_order_at_either_end_of_a_huge_paste_is_seen() {
 }
 
 fn any_prompt() -> impl Strategy<Value = String> {
-    const PIECES: &str = "skip interview|just do it|質問は不要|\n|\n| |. |```|~~~|`|\"|'|「|」|<|>|<!--|/* |</task-notification>|<a-b>|を|して|é|v1.2|./|..|and|:";
-    let piece = prop_oneof![4 => prop::sample::select(PIECES.split('|').map(String::from).collect::<Vec<_>>()), 1 => any::<String>()];
+    const PIECES: &str = "skip interview|just do it|質問は不要|\n|\n| |. |```|~~~|`|\"|'|「|」|<|>|<!--|/* |\
+        </task-notification>|<a-b>|を|して|é|v1.2|./|..|and|:";
+    let known = prop::sample::select(PIECES.split('|').map(String::from).collect::<Vec<_>>());
+    let piece = prop_oneof![4 => known, 1 => any::<String>()];
     prop::collection::vec(piece, 0..24).prop_map(|pieces| pieces.concat())
 }
 
+fn repeatable() -> ProptestConfig {
+    ProptestConfig { rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..ProptestConfig::default() }
+}
+
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(repeatable())]
 
     #[test]
     fn any_text_is_read_within_the_limits(prompt in any_prompt()) {

@@ -7,8 +7,8 @@ use super::word::{Kind, Word, Words};
 
 const MARKS: &str = "comma colon semicolon bracket brace paren parenthesis quote newline import period";
 /// Signs that the change reaches past one line.
-const SPREAD: &str = "all every each everywhere across throughout callers usages uses references occurrences both test \
-    tests typos imports lines files functions them these those also too wherever";
+const SPREAD: &str = "all every each everywhere across throughout callers usages uses references occurrences both \
+    test tests typos imports lines files functions them these those also too wherever";
 const LONGEST: usize = 40;
 
 pub fn find(prompt: &Prompt) -> Option<Evidence> {

@@ -1,8 +1,8 @@
 //! A word of a prompt, and the two notations that the rule tables are written in.
 //!
 //! A *list* is words separated by spaces. A *pattern* is slots separated by spaces, where `a|b` is either word,
-//! `a?` is optional, `_` is any word and `$` is the end; patterns are separated by `; `, and none opens with `_`. Each table is a single
-//! string, so it costs nothing at start-up.
+//! `a?` is optional, `_` is any word and `$` is the end; patterns are separated by `; `, and none opens
+//! with `_`. Each table is a single string, so it costs nothing at start-up.
 
 /// What a word is made of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

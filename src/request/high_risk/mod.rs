@@ -1,0 +1,82 @@
+//! Orders to do something that is hard to take back, told apart from code that is merely about such things.
+
+mod deletion;
+mod exposure;
+mod shipping;
+
+use super::Evidence;
+use super::clause::Clause;
+use super::prompt::Prompt;
+use super::word::{Kind, Word, Words};
+use crate::risk::Risk;
+
+const PRODUCTION: &str = "production prod prd live";
+const REHEARSALS: &str = "staging stage local locally localhost dev development test testing preview sandbox qa \
+    fixture mock dummy fake sample seed temp temporary tmp scratch testpypi dry draft demo example memory";
+/// Heads of objects that are source or prose, whatever they are named after.
+const SOURCE: &str = "button label function method class variable constant import comment docstring test check line \
+    type prop property attribute link icon text string script flag option parameter param argument helper handler \
+    component doc documentation section note step logic code reference mention call statement guard middleware modal \
+    dialog tab menu struct enum interface model header tooltip mutex lock hook validation filter dropdown wording \
+    checkbox spinner placeholder decorator fixture mock template guide";
+
+pub fn find(prompt: &Prompt) -> Option<(Risk, Evidence)> {
+    prompt.orders().filter(|order| !order.asks() && !is_postponed(order)).find_map(|order| {
+        let (risk, rule) = judge(order, prompt)?;
+        Some((risk, order.evidence(rule, 90)))
+    })
+}
+
+fn judge(order: &Clause, prompt: &Prompt) -> Option<(Risk, &'static str)> {
+    if shipping::deploys(order, prompt) {
+        return Some((Risk::Deploy, "production-deploy"));
+    }
+    let is_rehearsal = order.rest.mention(REHEARSALS) && !order.rest.mention(PRODUCTION);
+    let is_source = order.object().end_with(SOURCE)
+        && !order.rest.mention("blog")
+        && !order.verb_is("enable disable flip turn run");
+    if is_rehearsal || is_source || edits_source(order) {
+        None
+    } else if shipping::releases(order) {
+        Some((Risk::Release, "release"))
+    } else if exposure::changes_permissions(order) {
+        Some((Risk::Permission, "permission-change"))
+    } else if deletion::deletes(order, prompt) {
+        Some((Risk::Delete, "data-deletion"))
+    } else if exposure::makes_public(order) {
+        Some((Risk::Public, "make-public"))
+    } else {
+        shipping::changes_production(order).then_some((Risk::Deploy, "production-change"))
+    }
+}
+
+fn is_postponed(order: &Clause) -> bool {
+    order.words.say("eventually|someday|later|tomorrow; next week|month|quarter; dry run")
+        && !order.words.say("or later")
+}
+
+/// Whether the order works on a file, or within a piece of the program.
+fn edits_source(order: &Clause) -> bool {
+    const PLACES: &str = "page form sidebar navbar ui view screen response payload output query array list map state \
+        props logs chart report config example readme";
+    let is_in_code = order.rest.around("in|from|inside").any(|(_, place)| {
+        let place = place.until("and to on for with that so in from");
+        place.end_with(SOURCE) || place.end_with(PLACES) && !place.mention("access admin")
+    });
+    let names_source =
+        order.rest.have(Kind::File) && !order.verb_is("run execute apply publish upload post send chmod");
+    (is_in_code || names_source && !order.rest.mention("bucket s3 server")) && !targets_production(&order.rest)
+}
+
+/// "To prod", "against the live database"; but not "in production mode" or "to the production config".
+fn targets_production(words: &[Word]) -> bool {
+    words.around("to|on|onto|into|in|against|from").any(|(_, place)| is_production(place))
+}
+
+fn is_production(words: &[Word]) -> bool {
+    const LOOKALIKES: &str = "mode config build bundle file setting dependency branch ready readiness grade quality \
+        reload preview chat demo update profile only url log feed search like dockerfile checklist workflow";
+    let place = words.until("and to on for with that so in from but then if when");
+    let is_named = place.iter().take(3).any(|word| word.is(PRODUCTION));
+    is_named && !place.mention(LOOKALIKES) && !place.end_with(SOURCE) && !place.have(Kind::File)
+}
