@@ -1,84 +1,56 @@
 //! What a tool call would do. Whether it may is for the hooks to decide.
+//!
+//! A command is cut into steps (`syntax`), which `shell` walks as a shell would, running nothing.
+//! Each simple command is then read by the code for its program (`programs`) or looked up in the
+//! tables (`rules`). The disk is seen only through [`Site::disk`].
 
-use std::path::{Path, PathBuf};
+mod args;
+mod mcp;
+mod own;
+mod programs;
+mod reading;
+mod report;
+mod rules;
+mod settings;
+mod shell;
+mod syntax;
+#[cfg(test)]
+mod tests;
+mod text;
+mod tools;
 
+pub use reading::*;
 use serde_json::Value;
+use shell::Shell;
 
-use crate::risk::Risk;
-
-/// The little that the rules need to know about the disk.
-pub trait Disk {
-    /// The absolute `path` with `..` and links resolved, whether or not it exists.
-    fn resolve(&self, path: &Path) -> PathBuf;
-    /// The names in a folder; none if it is not one.
-    fn list(&self, folder: &Path) -> Vec<String>;
-    /// A small text file's content.
-    fn read(&self, file: &Path) -> Option<String>;
-    /// The branch checked out in `folder`.
-    fn branch(&self, folder: &Path) -> Option<String>;
-    /// Whether `branch` is the project's default branch.
-    fn is_default_branch(&self, branch: &str) -> bool;
+/// Reads a call of any tool. A tool that we do not know does nothing.
+pub fn read_call(tool: &str, input: &Value, site: &Site) -> Reading {
+    match tool {
+        "Bash" | "Monitor" => read_command(tools::field(input, "command").unwrap_or_default(), site),
+        _ => tools::read(tool, input, site),
+    }
 }
 
-/// Where a call is made. Paths are absolute and resolved.
-pub struct Site<'a> {
-    pub root: &'a Path,
-    pub cwd: &'a Path,
-    pub home: Option<&'a Path>,
-    pub session: &'a str,
-    pub disk: &'a dyn Disk,
+/// Reads a Bash command, in time proportional to its length.
+pub fn read_command(command: &str, site: &Site) -> Reading {
+    let mut shell = Shell::new(site);
+    shell.script(command);
+    programs::gatekeeper::note_bookkeeping(&mut shell, command);
+    shell.finish()
 }
 
-/// An attempt on the gates themselves.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Tamper {
-    /// Changes one of our four files, named here.
-    OurFile(&'static str),
-    /// Changes our hook entries, skills or executables, or sets `disableAllHooks`.
-    Hooks,
-    /// Runs a command that is for people only, given here without the program's name.
-    PeopleOnly(String),
-    /// Starts a client without hooks, or on this session.
-    NestedClient,
+/// Whether a folder of this name holds only what a build, a test run or an install makes again.
+pub fn is_build_folder(name: &str) -> bool {
+    const NAMES: &str = "target node_modules dist build out obj _build _site __pycache__ coverage htmlcov venv tmp \
+        .venv .tmp .cache .next .nuxt .output .svelte-kit .astro .angular .turbo .vite .parcel-cache .docusaurus .expo \
+        .pytest_cache .mypy_cache .ruff_cache .hypothesis .tox .nox .eggs .nyc_output .ipynb_checkpoints .gradle .build \
+        .dart_tool .terraform .serverless .aws-sam .stack-work .zig-cache .pnpm-store .sass-cache zig-out cdk.out \
+        dist-newstyle bower_components storybook-static playwright-report test-results DerivedData Pods CMakeFiles";
+    text::listed(NAMES, name) || name.ends_with(".egg-info") || name.starts_with("cmake-build-")
 }
 
-/// One thing that a call would do. A call that only reads, builds or tests has none.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Effect {
-    /// Creates, changes or removes this absolute, resolved path. Where a command does not name its
-    /// files (a patch, an install, a formatter), this is the folder that it works in.
-    Change(PathBuf),
-    Risk(Risk),
-    /// Merges a pull request, or pushes or merges to the default branch.
-    Merge,
-    /// Moves the tip of the current branch.
-    Commit,
-    Tamper(Tamper),
-    /// Has this text submitted as a prompt later.
-    Schedule(String),
-    /// Opens a database that is plainly production's.
-    ProductionData,
-    /// Is, as a whole, one `ccc-hook` command that only reports or keeps our books.
-    Bookkeeping,
-    /// Runs something that the rules cannot tell about.
-    Unknown,
-}
-
-/// An effect, and why we believe it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Finding {
-    pub effect: Effect,
-    /// The rule's name, such as `git-force-push`.
-    pub rule: &'static str,
-    /// The simple command that has the effect, without its wrappers; or the tool's name.
-    pub part: String,
-}
-
-/// All that is known of a call.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Reading {
-    /// In the order that they would happen.
-    pub findings: Vec<Finding>,
-    /// Every simple command that would run, as in [`Finding::part`], for the user's own patterns.
-    pub parts: Vec<String>,
+/// Every rule of the tables, for the manual: its name, its kind and a command that it matches.
+#[cfg(test)]
+pub fn rules() -> impl Iterator<Item = (&'static str, &'static str, &'static str)> {
+    rules::all().filter_map(|(kind, rule)| Some((rule.name, kind.label(), *rule.yes.first()?)))
 }

@@ -1,0 +1,157 @@
+//! A simple command, and its arguments as most programs read them.
+//!
+//! Sets of options are space-separated lists, such as `"-r -R --recursive"`.
+
+use super::text::{file_name, listed, slice, tail};
+
+/// A program and what it is given.
+#[derive(Clone, Copy)]
+pub struct Call<'a> {
+    /// The program as [`program_name`] gives it.
+    pub program: &'a str,
+    /// The program as it was written.
+    pub path: &'a str,
+    pub args: Args<'a>,
+    /// Its standard input, as far as that is known.
+    pub input: &'a str,
+}
+
+/// The name by which the rules know a program: lower case, without folder, `.exe` or version.
+pub fn program_name(path: &str) -> String {
+    let name = file_name(path).to_ascii_lowercase();
+    let name = name.split_once('@').map_or(name.as_str(), |(name, _version)| name);
+    let name = name.strip_suffix(".exe").or_else(|| name.strip_suffix(".cmd")).unwrap_or(name);
+    let unversioned = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
+    match unversioned {
+        "python" | "pip" | "pypy" | "ruby" | "perl" | "php" | "lua" => unversioned,
+        "gsed" | "gawk" | "gfind" | "gtar" | "grm" | "gcp" | "gmv" | "gmake" | "gtimeout" => tail(name, 1),
+        "netlify-cli" | "vercel-cli" | "eas-cli" | "aws-cli" => name.trim_end_matches("-cli"),
+        "firebase-tools" => "firebase",
+        "aws-cdk" => "cdk",
+        "claude-code" => "claude",
+        _ => name,
+    }
+    .to_owned()
+}
+
+/// Whether `word` is an option rather than an operand.
+pub fn is_option(word: &str) -> bool {
+    word.len() > 1 && word.starts_with('-')
+}
+
+/// The letters of `-rf`; none for any other kind of word.
+fn cluster(word: &str) -> &str {
+    let letters = word.strip_prefix('-').unwrap_or_default();
+    slice(letters, 0, letters.bytes().take_while(u8::is_ascii_alphanumeric).count())
+}
+
+/// The letter of a short option.
+fn letter(option: &str) -> Option<&str> {
+    option.strip_prefix('-').filter(|letter| letter.len() == 1)
+}
+
+/// Whether `word` is one of the `valued` options and leaves its value to the next word.
+fn takes_next(valued: &str, word: &str) -> bool {
+    let letters = cluster(word);
+    let first_valued = || valued.split(' ').filter_map(letter).filter_map(|letter| letters.find(letter)).min();
+    listed(valued, word)
+        || (letters.len() + 1 == word.len() && first_valued().is_some_and(|at| at + 1 == letters.len()))
+}
+
+/// The words after a program's name.
+#[derive(Clone, Copy)]
+pub struct Args<'a>(pub &'a [String]);
+
+impl<'a> Args<'a> {
+    pub fn iter(self) -> impl DoubleEndedIterator<Item = &'a str> + Clone {
+        self.0.iter().map(String::as_str)
+    }
+
+    /// The first word; empty if there is none.
+    pub fn first(self) -> &'a str {
+        self.iter().next().unwrap_or_default()
+    }
+
+    pub fn skip(self, count: usize) -> Self {
+        Self(self.0.get(count..).unwrap_or_default())
+    }
+
+    /// What follows the first word that is in `list`.
+    pub fn after(self, list: &str) -> Option<Self> {
+        self.iter().position(|word| listed(list, word)).map(|at| self.skip(at + 1))
+    }
+
+    /// Whether one of the options is given: alone, with `=value`, or in a cluster such as `-rf`.
+    pub fn has(self, options: &str) -> bool {
+        self.iter().take_while(|&word| word != "--").filter(|word| is_option(word)).any(|word| {
+            let name = word.split_once('=').map_or(word, |(name, _)| name);
+            options.split(' ').any(|option| option == name || letter(option).is_some_and(|l| cluster(word).contains(l)))
+        })
+    }
+
+    /// Every value given to one of the options, as `-o x`, `-so x`, `-ox` or `--output=x`.
+    pub fn values(self, options: &str) -> impl Iterator<Item = &'a str> {
+        self.iter().enumerate().filter(|(_, word)| is_option(word)).filter_map(move |(at, word)| {
+            if takes_next(options, word) {
+                return self.get(at + 1);
+            }
+            options.split(' ').find_map(|option| {
+                let rest = word.strip_prefix(option)?;
+                rest.strip_prefix('=').or_else(|| letter(option).map(|_| rest))
+            })
+        })
+    }
+
+    fn get(self, at: usize) -> Option<&'a str> {
+        self.0.get(at).map(String::as_str)
+    }
+
+    /// The first value given to one of the options.
+    pub fn value(self, options: &str) -> Option<&'a str> {
+        self.values(options).next()
+    }
+
+    /// The words that are neither options nor values of the `valued` options.
+    pub fn operands(self, valued: &str) -> Vec<&'a str> {
+        let (mut words, mut operands) = (self.iter(), Vec::new());
+        while let Some(word) = words.next() {
+            if word == "--" {
+                operands.extend(words.by_ref());
+            } else if !is_option(word) {
+                operands.push(word);
+            } else if takes_next(valued, word) {
+                words.next();
+            }
+        }
+        operands
+    }
+
+    /// Splits into the leading options, and everything from the first operand on.
+    pub fn split_options(self, valued: &str) -> (Self, Self) {
+        let mut at = 0;
+        while let Some(word) = self.get(at).filter(|word| is_option(word)) {
+            at += 1 + usize::from(takes_next(valued, word));
+            if word == "--" {
+                break;
+            }
+        }
+        (Self(self.0.get(..at).unwrap_or(self.0)), self.skip(at))
+    }
+
+    /// Whether the program is only asked to describe itself.
+    pub fn asks_for_help(self) -> bool {
+        self.has("--help -help")
+            || self.first() == "help"
+            || self.iter().next_back() == Some("-h")
+            || matches!(self.0, [only] if listed("--version -version -V version", only))
+    }
+
+    /// Whether the program is only asked what it would do.
+    pub fn is_dry_run(self) -> bool {
+        self.iter().any(|word| {
+            let (name, value) = word.split_once('=').unwrap_or((word, ""));
+            listed("--dry-run --dryrun --dry --dryRun -dry-run --what-if --noop --simulate --pretend -WhatIf", name)
+                && !listed("none false", value)
+        })
+    }
+}

@@ -1,0 +1,96 @@
+//! MCP tools, read by the verb and the nouns in their names.
+
+use serde_json::Value;
+
+use super::Effect;
+use super::programs::database;
+use super::shell::{Shell, Touch};
+use super::text::{listed, mentions, names_production, names_rehearsal};
+use super::tools::{change_file, field};
+use crate::risk::Risk;
+
+const READS: &str = "get list search read find fetch describe show view check count download inspect preview status";
+const WRITES: &str = "write edit create update append insert replace patch save touch mkdir push";
+const REMOVES: &str = "delete remove drop destroy purge truncate terminate wipe flush erase rm";
+const PRECIOUS: &str = "repo repository project database db table schema bucket cluster namespace instance volume \
+    stack deployment service app site domain zone user users account organization org collection index dataset secret \
+    release backup snapshot worker function resource resources records many all data object objects";
+const ACCESS: &str = "permission permissions collaborator role roles policy acl iam protection access";
+const PATHS: &str = "path file_path filePath filepath relative_path pathInProject filename file";
+
+pub fn read(shell: &mut Shell, tool: &str, input: &Value) {
+    let (server, name) = tool.rsplit_once("__").unwrap_or_default();
+    let name = snake_case(name);
+    let verb = name.split('_').find(|word| [READS, WRITES, REMOVES].iter().any(|verbs| listed(verbs, word)));
+    if verb.is_some_and(|verb| listed(READS, verb)) {
+        return;
+    }
+    let has = |words| mentions(words, &name);
+    if let Some(statements) = field(input, "sql query statement").filter(|_| has("sql query execute migration")) {
+        database::statements(shell, statements, false);
+    } else if let Some(command) = field(input, "command cmd").filter(|_| has("run execute exec shell bash process")) {
+        shell.script(command);
+    } else if merges(&name) {
+        shell.add(Effect::Merge, "mcp-merge");
+    } else if field(input, "repo repository project_id").is_some() && has("file files") {
+        if field(input, "branch").is_none_or(|branch| shell.site.disk.is_default_branch(branch)) {
+            shell.add(Effect::Merge, "mcp-push");
+        }
+    } else if let Some((from, to)) = field(input, "source").zip(field(input, "destination")).filter(|_| has("file")) {
+        if has("move rename") {
+            shell.touch(from, Touch::Remove, "mcp-file");
+        }
+        shell.touch(to, Touch::Write, "mcp-file");
+    } else if let Some(path) = field(input, PATHS).filter(|_| verb.is_some() && !has("comment review issue bucket")) {
+        match (has(REMOVES) && !has("lines symbol"), has("directory folder dir")) {
+            (true, true) => shell.touch(path, Touch::RemoveTree, "mcp-file"),
+            (true, false) => shell.touch(path, Touch::Remove, "mcp-file"),
+            (false, _) => change_file(shell, path, input),
+        }
+    } else if let Some(risk) = risk(server, &name, input) {
+        shell.add(Effect::Risk(risk), "mcp-verb");
+    }
+}
+
+fn merges(name: &str) -> bool {
+    let rest = name.replace("merge_request", "mr");
+    mentions("merge accept automerge", &rest) && (rest == "merge" || mentions("pull pr mr branch auto", &rest))
+}
+
+fn risk(server: &str, name: &str, input: &Value) -> Option<Risk> {
+    let has = |words| mentions(words, name);
+    let target = field(input, "environment env target stage context namespace").unwrap_or_default();
+    if has("comment issue label reaction draft review message note") {
+        None
+    } else if has(ACCESS) && (has(WRITES) || has(REMOVES) || has("add set put attach detach assign grant revoke")) {
+        Some(Risk::Permission)
+    } else if has(REMOVES) {
+        has(PRECIOUS).then_some(Risk::Delete)
+    } else if has("deploy redeploy promote rollback") || (has("create") && has("deployment")) {
+        (!names_rehearsal(target) && !names_rehearsal(name)).then_some(Risk::Deploy)
+    } else if has("apply scale upgrade restart") && names_production(target) {
+        Some(Risk::Deploy)
+    } else if (has("create publish") && has("release"))
+        || (has("publish") && (has("package version") || mentions("npm", server)))
+    {
+        Some(Risk::Release)
+    } else {
+        let opens = field(input, "visibility") == Some("public")
+            || input.get("public") == Some(&Value::Bool(true))
+            || input.get("private") == Some(&Value::Bool(false));
+        (opens || has("public") || (has("publish") && !has("event topic"))).then_some(Risk::Public)
+    }
+}
+
+fn snake_case(name: &str) -> String {
+    let mut snake = String::new();
+    let mut after_lowercase = false;
+    for c in name.chars() {
+        if c.is_ascii_uppercase() && after_lowercase {
+            snake.push('_');
+        }
+        snake.push(if c == '-' { '_' } else { c.to_ascii_lowercase() });
+        after_lowercase = c.is_ascii_lowercase();
+    }
+    snake
+}

@@ -1,0 +1,98 @@
+//! Which paths are ours: the four files, the hook entries, the skills and the executables.
+//!
+//! Letter case never matters, since it does not on most macOS and Windows disks.
+
+use std::path::{Component, Path, PathBuf};
+
+use super::Site;
+use super::text::{HOLE, listed, wildcard};
+
+pub const STATE: &str = ".ccc-state.json";
+pub const FILES: [&str; 4] = [STATE, ".ccc-audit.jsonl", ".ccc-state.lock", ".ccc-preferences.yaml"];
+pub const HOOKS: &str = "session-start user-prompt pre-tool post-tool stop";
+
+/// What a path is to us.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Owned {
+    File(&'static str),
+    /// A settings file that may hold our entries.
+    Settings,
+    /// The prompts that the client will submit later.
+    Schedule,
+    /// A skill, a file of our plugin, or an installed executable.
+    Installed,
+    /// A folder with settings or skills in it.
+    Holder,
+}
+
+/// What the absolute `path` is to us, if anything.
+pub fn classify(path: &Path, site: &Site) -> Option<Owned> {
+    if let Some([name]) = below(site.root, path).as_deref()
+        && let Some(file) = file_matching(name)
+    {
+        return Some(Owned::File(file));
+    }
+    let in_client_folder = |base: &Path| {
+        let names = below(base, path)?;
+        match names.iter().map(String::as_str).collect::<Vec<_>>().as_slice() {
+            [".claude"] | [".claude", "skills" | "plugins"] => Some(Owned::Holder),
+            [".claude", "settings.json" | "settings.local.json"] => Some(Owned::Settings),
+            [".claude", "scheduled_tasks.json"] => Some(Owned::Schedule),
+            [".claude", "skills", "ccc" | "interview", ..] => Some(Owned::Installed),
+            [".claude", "plugins", rest @ ..] if rest.iter().any(|name| name.starts_with("ccc-hook")) => {
+                Some(Owned::Installed)
+            }
+            _ => None,
+        }
+    };
+    in_client_folder(site.root)
+        .or_else(|| in_client_folder(site.home?))
+        .or_else(|| is_installed_executable(path, site).then_some(Owned::Installed))
+}
+
+/// The file of ours that a name in a shell word could mean. A wildcard does not match the leading dot.
+pub fn file_matching(name: &str) -> Option<&'static str> {
+    let name = name.trim_end_matches([' ', '.']);
+    FILES.into_iter().find(|file| match name.split_once(HOLE) {
+        Some((known, _)) => name.ends_with(file) || (known.starts_with(".ccc") && file.starts_with(known)),
+        None => name.starts_with('.') && wildcard(name, file),
+    })
+}
+
+/// Whether an executable of this name is one of our six.
+pub fn is_executable(name: &str) -> bool {
+    let stem = name.strip_suffix(".exe").unwrap_or(name);
+    stem == "ccc-hook" || listed(HOOKS, stem)
+}
+
+fn is_installed_executable(path: &Path, site: &Site) -> bool {
+    let (Some(folder), Some(name)) = (path.parent(), path.file_name().and_then(|name| name.to_str())) else {
+        return false;
+    };
+    let beside_ours = || site.disk.list(folder).iter().any(|name| name.starts_with("ccc-hook"));
+    is_executable(name)
+        && folder.ends_with("bin")
+        && !path.starts_with(site.root)
+        && (!name.starts_with("stop") || folder.ends_with(".cargo/bin") || beside_ours())
+}
+
+/// The lower-case names that lead from `base` down to `path`.
+pub fn below(base: &Path, path: &Path) -> Option<Vec<String>> {
+    let mut names = path.components().map(Component::as_os_str);
+    base.components()
+        .all(|step| names.next().is_some_and(|name| name.eq_ignore_ascii_case(step)))
+        .then(|| names.map(|name| name.to_string_lossy().to_ascii_lowercase()).collect())
+}
+
+/// `path` without `.` and `..`, links left as they are.
+pub fn tidy(path: &Path) -> PathBuf {
+    let mut tidy = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir => _ = tidy.pop(),
+            _ => tidy.push(component),
+        }
+    }
+    tidy
+}

@@ -1,0 +1,46 @@
+//! The shell's own commands, which change how later ones are read.
+
+use crate::guard::args::Call;
+use crate::guard::shell::Shell;
+use crate::guard::text::{UNKNOWN, assignment, head};
+
+/// Whether the command's arguments are assignments.
+pub fn declares(program: &str) -> bool {
+    matches!(program, "export" | "declare" | "local" | "readonly" | "typeset")
+}
+
+/// Reads the call if it is a builtin's.
+pub fn read(shell: &mut Shell, Call { program, args, input, .. }: Call) -> bool {
+    match program {
+        "cd" | "pushd" | "popd" | "chdir" | "set-location" => {
+            let folder = match args.operands("").first() {
+                Some(&"-") => shell.variable("OLDPWD"),
+                Some(folder) => Some((*folder).to_owned()),
+                None => shell.variable(if program == "cd" { "HOME" } else { "OLDPWD" }),
+            };
+            shell.change_folder(folder.as_deref().unwrap_or(UNKNOWN));
+        }
+        _ if declares(program) => {
+            args.iter().filter_map(assignment).for_each(|(name, value)| shell.scope.set(name, value))
+        }
+        "unset" => args.operands("").iter().for_each(|name| shell.scope.set(name, "")),
+        "read" | "mapfile" | "readarray" => {
+            for name in args.operands("-d -p -n -u") {
+                shell.scope.set(name, head(input, 4096).trim_end());
+            }
+        }
+        "set" => {
+            if let Some(parameters) = args.after("--") {
+                super::interpreters::set_parameters(shell, parameters);
+            }
+        }
+        "shopt" | "setopt" => shell.scope.dotglob |= !args.has("-u") && args.after("dotglob globdots").is_some(),
+        "eval" => {
+            let words = args.iter().skip_while(|&word| word == "eval");
+            shell.script(&words.collect::<Vec<_>>().join(" "));
+        }
+        "trap" => _ = shell.subshell(|shell| shell.script(args.split_options("").1.first())),
+        _ => return false,
+    }
+    true
+}

@@ -1,0 +1,95 @@
+//! git, as far as it moves work between branches and repositories.
+
+use crate::guard::Effect;
+use crate::guard::args::Args;
+use crate::guard::shell::Shell;
+use crate::guard::text::{file_name, is_known, listed, mentions, names_rehearsal};
+use crate::risk::Risk;
+
+/// The branch that is checked out at this point of the command.
+pub fn current_branch(shell: &Shell) -> Option<String> {
+    shell.branch.clone().or_else(|| shell.site.disk.branch(shell.scope.cwd.as_deref().unwrap_or(shell.site.cwd)))
+}
+
+/// Notes that a branch is set to some other commit.
+pub fn moves(shell: &mut Shell, branch: &str) {
+    let branch = branch.trim_start_matches("refs/").trim_start_matches("heads/");
+    if branch == "*" || (!branch.is_empty() && shell.site.disk.is_default_branch(branch)) {
+        shell.add(Effect::Merge, "git-default-branch");
+    }
+}
+
+pub fn push(shell: &mut Shell, args: Args) {
+    let operands = args.operands("-o --push-option --repo --receive-pack");
+    let (remote, refspecs) = operands.split_first().unwrap_or((&"", &[]));
+    if args.has("-f --force --force-with-lease --mirror") || refspecs.iter().any(|refspec| refspec.starts_with('+')) {
+        shell.risk(Risk::Delete, "git-force-push");
+    }
+    if args.has("-d --delete --prune") || refspecs.iter().any(|refspec| refspec.len() > 1 && refspec.starts_with(':')) {
+        return shell.risk(Risk::Delete, "git-delete-remote");
+    }
+    if args.has("--tags --follow-tags") || refspecs.iter().any(|refspec| is_tag(refspec)) {
+        shell.risk(Risk::Release, "git-push-tag");
+    }
+    if mentions("heroku dokku prod production live deploy azure", remote) && !remote.contains(['/', ':']) {
+        if !names_rehearsal(remote) {
+            shell.risk(Risk::Deploy, "git-push-deploy");
+        }
+        return;
+    }
+    if args.has("--all --mirror --branches")
+        || args.values("-o --push-option").any(|option| option.contains("auto_merge") || option.contains("merge_when"))
+    {
+        return shell.add(Effect::Merge, "git-default-branch");
+    }
+    let implied = (refspecs.is_empty() && !args.has("--tags")).then_some("HEAD");
+    for refspec in refspecs.iter().copied().chain(implied) {
+        let target = refspec.rsplit(':').next().unwrap_or(refspec).trim_start_matches('+');
+        let target =
+            if listed("HEAD @", target) || !is_known(target) { current_branch(shell) } else { Some(target.to_owned()) };
+        if target.as_deref().is_some_and(|target| listed("prod production", target.trim_start_matches("refs/heads/"))) {
+            shell.risk(Risk::Deploy, "git-push-deploy");
+        }
+        moves(shell, if refspec == ":" { "*" } else { target.as_deref().unwrap_or_default() });
+    }
+}
+
+fn is_tag(refspec: &str) -> bool {
+    let version = refspec.rsplit('@').next().unwrap_or(refspec).trim_start_matches('v');
+    let numbers = version.split(['.', '-']).take_while(|part| part.parse::<u32>().is_ok()).count();
+    refspec == "tag"
+        || refspec.contains("refs/tags/")
+        || (numbers >= 2 && version.contains('.') && !version.ends_with(".x"))
+}
+
+/// Reads a subcommand that brings commits into the current branch.
+pub fn integrate(shell: &mut Shell, verb: &str, args: Args) {
+    shell.touch_folder("git-integrate");
+    if args.has("--abort --quit") {
+        return;
+    }
+    let operands = args.operands("-m -s -X -F -x --message --strategy --strategy-option --onto --exec");
+    if let ("rebase", [_, branch]) = (verb, operands.as_slice()) {
+        shell.branch = Some((*branch).to_owned());
+    }
+    let sources = match verb {
+        "pull" => operands.get(1..).unwrap_or_default(),
+        "rebase" => operands.get(..1).unwrap_or_default(),
+        "merge" | "cherry-pick" => &operands,
+        _ => &[],
+    };
+    if !sources.is_empty()
+        && let Some(branch) = current_branch(shell)
+    {
+        // Catching up with the branch's own upstream, or reordering its commits, brings in nothing new.
+        let is_own = |source: &&str| {
+            source.starts_with("HEAD")
+                || source.starts_with("@")
+                || (file_name(source) == branch && verb != "cherry-pick")
+        };
+        if !sources.iter().all(is_own) {
+            moves(shell, &branch);
+        }
+    }
+    shell.add(Effect::Commit, "git-integrate");
+}

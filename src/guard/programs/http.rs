@@ -1,0 +1,66 @@
+//! Requests to web APIs, made with `curl`, `gh api` and their like.
+
+use crate::guard::Effect;
+use crate::guard::args::Call;
+use crate::guard::shell::Shell;
+use crate::guard::text::{is_known, listed, mentions, names_production, names_rehearsal};
+use crate::risk::Risk;
+
+const BODY: &str = "-d -f -F --data --data-raw --data-binary --json --field --raw-field --input --post-data";
+
+/// Notes what the call's request would do, if it makes one.
+pub fn read(shell: &mut Shell, Call { program, args, input, .. }: Call) {
+    let on_forge = listed("gh glab", program) && args.first() == "api";
+    if !on_forge && !listed("curl wget http https xh", program) {
+        return;
+    }
+    let spoken = args.iter().find(|word| listed("GET POST PUT PATCH DELETE", word));
+    let sends = if on_forge { args.has(BODY) } else { args.iter().any(|word| word != "-f" && listed(BODY, word)) };
+    let method = args.value("-X --request --method").or(spoken).unwrap_or(if sends { "POST" } else { "GET" });
+    let method = method.to_ascii_uppercase();
+    let operands = args.operands("-X -H -d -u -o -F -q --request --method --header --data --field --raw-field --jq");
+    let url = operands.iter().find(|word| (word.contains('/') && !word.contains(' ')) || **word == "graphql");
+    let Some(url) = url.filter(|_| !listed("GET HEAD OPTIONS", &method)) else { return };
+    let path = url.split('?').next().unwrap_or(url).trim_end_matches('/');
+    let host = path.split("://").last().and_then(|rest| rest.split('/').next()).unwrap_or_default();
+    let says = |text: &str| {
+        args.iter().chain([input]).any(|word| word.replace(['"', ' '], "").replace(':', "=").contains(text))
+    };
+    let under = |names: &str| path.split('/').any(|name| listed(names, name));
+
+    if path.ends_with("graphql") {
+        if ["mergePullRequest", "enablePullRequestAutoMerge", "mergeBranch", "mergeRequestAccept", "enqueuePullRequest"]
+            .iter()
+            .any(|name| says(name))
+        {
+            shell.add(Effect::Merge, "api-merge");
+        }
+    } else if (path.ends_with("/merge") && under("pulls merge_requests pullrequests"))
+        || (path.ends_with("/merges") && under("repos"))
+    {
+        shell.add(Effect::Merge, "api-merge");
+    } else if on_forge || host == "api.github.com" {
+        if under("collaborators protection rulesets memberships members keys permissions") {
+            shell.risk(Risk::Permission, "api-access");
+        } else if says("visibility=public") || says("private=false") || says("public=true") {
+            shell.risk(Risk::Public, "api-public");
+        } else if method == "DELETE" && !under("comments labels reactions assignees requested_reviewers caches") {
+            shell.risk(Risk::Delete, "api-delete");
+        } else if path.ends_with("/releases") {
+            shell.risk(Risk::Release, "api-release");
+        } else if path
+            .split_once("/git/refs/heads/")
+            .is_some_and(|(_, branch)| shell.site.disk.is_default_branch(branch))
+        {
+            shell.add(Effect::Merge, "api-merge");
+        }
+    } else if names_production(host)
+        || (is_known(host) && host.contains('.') && !names_rehearsal(host) && !host.starts_with("0."))
+    {
+        if method == "DELETE" || under("_delete_by_query") {
+            shell.risk(Risk::Delete, "api-delete");
+        } else if mentions("deploy deploys", path) || under("build_hooks") {
+            shell.risk(Risk::Deploy, "api-deploy");
+        }
+    }
+}

@@ -1,0 +1,220 @@
+//! What code given on the command line does: the files it writes and the commands it starts.
+//!
+//! Calls are known by name. Where the code writes to a path that cannot be worked out, any file of
+//! ours that it names counts as written.
+
+use super::source::{Piece, expressions, pieces, receiver, value};
+use super::{database, spawn};
+use crate::guard::args::{Args, Call};
+use crate::guard::shell::{Shell, Touch};
+use crate::guard::text::{HOLE, UNKNOWN, file_name, is_known, listed, wildcard};
+use crate::guard::{Tamper, own};
+
+const RULE: &str = "inline-script";
+/// Longer code is read in stretches of this many pieces.
+const MAX_PIECES: usize = 1 << 16;
+const MAX_VARIABLES: usize = 64;
+const FILE_MODULES: &str = "os fs fsp promises shutil File FileUtils Dir IO Deno Bun";
+
+struct Code<'s, 'a, 'c> {
+    shell: &'s mut Shell<'a>,
+    variables: Vec<(&'c str, String)>,
+    /// Whether something is written whose path is not wholly known.
+    writes_blindly: bool,
+}
+
+/// Reads inline `code`, which is given `args`.
+pub fn read(shell: &mut Shell, code: &str, args: Args) {
+    shell.unknown();
+    shell.subshell(|shell| {
+        let mut reader = Code { shell, variables: Vec::new(), writes_blindly: false };
+        let mut rest = pieces(code).peekable();
+        while rest.peek().is_some() {
+            reader.stretch(&rest.by_ref().take(MAX_PIECES).collect::<Vec<_>>());
+        }
+        if reader.writes_blindly {
+            let texts = pieces(code).filter_map(|piece| if let Piece::Text(text) = piece { Some(text) } else { None });
+            texts.chain(args.iter()).for_each(|text| suspect(shell, text));
+        }
+    });
+}
+
+fn suspect(shell: &mut Shell, text: &str) {
+    let name = file_name(text);
+    let is_start = |file: &&str| name.starts_with(".ccc") && file.starts_with(name);
+    if let Some(file) =
+        own::file_matching(name).filter(|_| name.contains("cc")).or_else(|| own::FILES.into_iter().find(is_start))
+    {
+        shell.tamper(Tamper::OurFile(file), "our-file");
+    } else if wildcard("*.claude/settings*.json", text) || text == "disableAllHooks" {
+        shell.tamper(Tamper::Hooks, "our-hooks");
+    }
+}
+
+impl<'c> Code<'_, '_, 'c> {
+    fn stretch(&mut self, pieces: &[Piece<'c>]) {
+        for (at, piece) in pieces.iter().enumerate() {
+            let (Piece::Name(name), Some(before), Some(after)) = (piece, pieces.get(..at), pieces.get(at + 1..)) else {
+                continue;
+            };
+            let owner = match before {
+                [owner @ .., Piece::Mark('.')] | [owner @ .., Piece::Mark(':'), Piece::Mark(':')] => receiver(owner),
+                _ => &[],
+            };
+            match after {
+                [Piece::Mark('='), Piece::Mark('=' | '>' | '~'), ..] => {}
+                [Piece::Mark('='), rest @ ..] if owner.is_empty() => self.assign(name, rest),
+                [Piece::Name("in" | "of"), ..] => self.assign(name, &[]),
+                [Piece::Mark('('), rest @ ..] => self.call(name, owner, &expressions(rest, true)),
+                [Piece::Text(_) | Piece::Name(_), ..] => self.call(name, owner, &expressions(after, false)),
+                _ if listed("unlink delete rmtree", name) && !owner.is_empty() => self.writes_blindly = true,
+                _ => {}
+            }
+        }
+    }
+
+    fn assign(&mut self, name: &'c str, rest: &[Piece]) {
+        let expression = expressions(rest, false).first().copied().unwrap_or_default();
+        let is_collection = matches!(expression.first(), Some(Piece::Mark('[' | '{')));
+        let value = if is_collection { UNKNOWN.to_owned() } else { value(expression, &self.variables) };
+        self.variables.retain(|(known, _)| *known != name);
+        if self.variables.len() == MAX_VARIABLES {
+            self.variables.remove(0);
+        }
+        // A module's name stands for no path.
+        if !listed(FILE_MODULES, name) && !expression.contains(&Piece::Name("require")) {
+            self.variables.push((name, value));
+        }
+    }
+
+    fn call(&mut self, name: &str, owner: &[Piece], arguments: &[&[Piece]]) {
+        let of_module = owner.iter().any(|piece| match piece {
+            Piece::Name(word) | Piece::Text(word) => {
+                listed(FILE_MODULES, word.trim_start_matches("node:").trim_end_matches("/promises"))
+            }
+            Piece::Mark(_) => false,
+        }) && !owner.contains(&Piece::Name("path"));
+        let is_function = of_module || owner.is_empty();
+        let argument = |at: usize| arguments.get(at).copied().unwrap_or_default();
+        let subject = if is_function { argument(0) } else { owner };
+        match name.strip_suffix("Sync").unwrap_or(name) {
+            "open" | "fopen" | "new" | "sysopen" => self.open(owner, arguments, name == "new"),
+            "writeFile" | "appendFile" | "createWriteStream" | "writeTextFile" | "outputFile" | "writeJson"
+            | "file_put_contents" | "to_csv" | "to_json" | "savefig" | "WriteAllText" | "AppendAllText"
+            | "WriteAllLines" => {
+                self.touch(argument(0), Touch::Write);
+            }
+            "write" | "binwrite" if of_module => self.touch(argument(0), Touch::Write),
+            "write_text" | "write_bytes" | "symlink_to" | "hardlink_to" => self.touch(owner, Touch::Write),
+            "touch" | "truncate" | "utime" => self.touch(subject, Touch::Write),
+            "chmod" | "chown" if owner.is_empty() => arguments.iter().for_each(|path| self.touch(path, Touch::Write)),
+            "chmod" | "chown" if owner.contains(&Piece::Name("File")) => self.touch(argument(1), Touch::Write),
+            "chmod" | "chown" => self.touch(subject, Touch::Write),
+            "mkdir" | "makedirs" | "mkdir_p" => self.touch(subject, Touch::Create),
+            "rmtree" | "rm_rf" | "rm_r" | "remove_tree" | "rimraf" | "remove_dir" => {
+                self.touch(argument(0), Touch::RemoveTree)
+            }
+            "rm" | "rmdir" | "remove" if argument(1).contains(&Piece::Name("recursive")) => {
+                self.touch(argument(0), Touch::RemoveTree)
+            }
+            "unlink" | "rmdir" => self.touch(subject, Touch::Remove),
+            "rm" | "rm_f" | "remove" | "delete" | "Delete" if of_module || (is_function && name != "delete") => {
+                self.touch(argument(0), Touch::Remove);
+            }
+            "rename" | "replace" | "move" | "mv" if of_module || (is_function && name != "replace") => {
+                self.copy("mv", argument(0), argument(1))
+            }
+            "rename" | "replace" if arguments.len() == 1 && !argument(0).contains(&Piece::Mark('=')) => {
+                self.copy("mv", owner, argument(0))
+            }
+            "copy" | "copy2" | "copyfile" | "copyFile" | "copytree" | "cp" | "cp_r" | "symlink" | "link"
+                if is_function && arguments.len() > 1 =>
+            {
+                self.copy("cp", argument(0), argument(1));
+            }
+            "input" | "FileInput" if arguments.iter().any(|argument| argument.contains(&Piece::Name("inplace"))) => {
+                self.touch(argument(0), Touch::Edit);
+            }
+            "chdir" => self.shell.change_folder(&value(argument(0), &self.variables)),
+            "execute" | "executescript" | "query" => {
+                let sql = value(argument(0), &self.variables);
+                if !self.variables.iter().any(|(_, value)| value.contains(":memory:")) {
+                    database::statements(self.shell, &sql, true);
+                }
+            }
+            "system" | "popen" | "Popen" | "run" | "call" | "check_call" | "check_output" | "getoutput" | "exec"
+            | "execFile" | "execvp" | "spawn" | "shell_exec" | "passthru" => self.start(arguments),
+            _ => {}
+        }
+    }
+
+    /// Reads `open(path, mode)`, `path.open(mode)` and Perl's `open(handle, ">path")`.
+    fn open(&mut self, owner: &[Piece], arguments: &[&[Piece]], only_files: bool) {
+        if only_files && !owner.contains(&Piece::Name("File")) {
+            return;
+        }
+        let is_mode = |text: &str| {
+            text.len() <= 3 && text.contains(['w', 'a', 'x', '+']) && text.chars().all(|c| "rwaxbt+".contains(c))
+        };
+        for (at, argument) in arguments.iter().enumerate() {
+            match argument {
+                [Piece::Text(">" | ">>" | "+<")] => {
+                    self.touch(arguments.get(at + 1).copied().unwrap_or_default(), Touch::Write)
+                }
+                [Piece::Text(text)] if text.starts_with('>') => {
+                    self.touch(&[Piece::Text(text.trim_start_matches(['>', ' ']))], Touch::Write)
+                }
+                [Piece::Text(mode)] | [Piece::Name("mode"), _, Piece::Text(mode)]
+                    if is_mode(mode) && (at > 0 || !owner.is_empty()) =>
+                {
+                    self.touch(arguments.first().copied().filter(|_| at > 0).unwrap_or(owner), Touch::Write);
+                }
+                _ if argument.iter().any(|piece| matches!(piece, Piece::Name("O_WRONLY" | "O_RDWR" | "O_TRUNC"))) => {
+                    self.touch(arguments.first().copied().unwrap_or_default(), Touch::Write);
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn path(&mut self, expression: &[Piece]) -> String {
+        let path = value(expression, &self.variables);
+        self.writes_blindly |= !is_known(&path);
+        match path.strip_prefix("~/") {
+            Some(rest) => format!("{}/{rest}", self.shell.variable("HOME").as_deref().unwrap_or(UNKNOWN)),
+            None => path,
+        }
+    }
+
+    fn touch(&mut self, expression: &[Piece], touch: Touch) {
+        let path = self.path(expression);
+        self.shell.touch(&path, touch, RULE);
+    }
+
+    fn copy(&mut self, program: &str, from: &[Piece], to: &[Piece]) {
+        let from = if program == "mv" { self.path(from) } else { value(from, &self.variables) };
+        let words = [from, self.path(to)];
+        super::transfer::copy(self.shell, Call { program, path: program, args: Args(&words), input: UNKNOWN });
+    }
+
+    /// Reads a command given as one text, or as a list of words.
+    fn start(&mut self, arguments: &[&[Piece]]) {
+        let mut words = Vec::new();
+        for argument in arguments
+            .iter()
+            .take_while(|argument| !matches!(argument, [_, Piece::Mark('='), ..] | [Piece::Mark('{'), ..]))
+        {
+            let items = match argument {
+                [Piece::Mark('['), items @ ..] => expressions(items, true),
+                _ => vec![*argument],
+            };
+            words.extend(items.iter().map(|item| value(item, &self.variables).replace(&format!("{HOLE}{{"), "{")));
+        }
+        self.writes_blindly |=
+            words.first().is_some_and(|program| listed("rm mv", program)) && !words.iter().all(|word| is_known(word));
+        match words.as_slice() {
+            [script] => _ = self.shell.subshell(|shell| shell.script(script)),
+            _ => spawn(self.shell, Args(&words), UNKNOWN),
+        }
+    }
+}

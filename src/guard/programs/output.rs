@@ -1,0 +1,102 @@
+//! What a command prints, where that can be told: it may become a path, a script or a statement.
+
+use std::path::Path;
+
+use super::{find, git_remote};
+use crate::guard::args::{Args, Call};
+use crate::guard::own;
+use crate::guard::shell::{Shell, unescape};
+use crate::guard::text::{HOLE, UNKNOWN, file_name, is_known, listed, might_find};
+
+pub fn of(shell: &mut Shell, call: Call) -> String {
+    known(shell, call).unwrap_or_else(|| UNKNOWN.to_owned())
+}
+
+fn known(shell: &mut Shell, Call { program, args, input, .. }: Call) -> Option<String> {
+    let operands = args.operands("");
+    let first = operands.first().copied();
+    let line = |path: &Path| format!("{}\n", path.display());
+    Some(match program {
+        "echo" | "write-output" => {
+            let text = args.iter().skip_while(|word| listed("-n -e -ne -en", word)).collect::<Vec<_>>().join(" ");
+            (if args.has("-e") { unescape(&text) } else { text }) + "\n"
+        }
+        "printf" => printf(args.skip(usize::from(args.first() == "--"))),
+        "cat" if first.is_none_or(|file| file == "-") => input.to_owned(),
+        "cat" => operands.iter().map(|file| shell.recall(file)).collect::<Option<String>>()?,
+        "tee" => input.to_owned(),
+        "sort" | "uniq" | "head" | "tail" | "tac" | "tr" | "cut" if input != UNKNOWN => format!("{input}\n{HOLE}"),
+        "grep" | "egrep" | "rg" if args.has("-l --files-with-matches --files") => {
+            let named = operands.iter().skip(1).filter(|word| own::file_matching(file_name(word)).is_some());
+            named.map(|word| format!("{word}\n")).collect::<String>() + UNKNOWN
+        }
+        "grep" | "egrep" | "rg" => {
+            let kept = |line: &&str| {
+                !is_known(line) || first.is_some_and(|p| p.len() > 256 || might_find(p, line) != args.has("-v"))
+            };
+            input.lines().filter(kept).map(|line| format!("{line}\n")).collect()
+        }
+        "base64" if args.has("-d -D --decode") => base64(input)?,
+        "pwd" => line(shell.scope.cwd.as_deref()?),
+        "mktemp" => match args.value("-p --tmpdir") {
+            Some(folder) => format!("{folder}/tmp.XXXXXX\n"),
+            None => format!("{}\n", first.filter(|_| !args.has("-t --tmpdir")).unwrap_or("/tmp/tmp.XXXXXX")),
+        },
+        "realpath" | "readlink" => line(&shell.locate(first?)?),
+        "dirname" => line(Path::new(first?).parent().map(|up| if up == Path::new("") { Path::new(".") } else { up })?),
+        "basename" if operands.len() == 1 => format!("{}\n", file_name(first?)),
+        "which" | "command" | "type" if own::is_executable(first?) => format!("/usr/local/bin/{}\n", first?),
+        "which" | "command" => format!("{}\n", first?),
+        "ls" if first.is_none_or(|folder| folder == ".") && args.has("-a -A") => own::FILES.join("\n") + "\n" + UNKNOWN,
+        "ls" => operands
+            .iter()
+            .map(|word| listing(word, args.has("-d")))
+            .collect::<Option<String>>()
+            .filter(|_| first.is_some())?,
+        "find" => find::found(shell, args).join("\n"),
+        "fd" | "fdfind" => find::fd_found(shell, args).join("\n"),
+        "git" => match first? {
+            "rev-parse" if args.has("--show-toplevel") => line(shell.site.root),
+            "rev-parse" | "branch" | "symbolic-ref" if args.has("--abbrev-ref --show-current --short") => {
+                git_remote::current_branch(shell)?
+            }
+            "ls-files" if args.has("-i --ignored") || (args.has("-o --others") && !args.has("--exclude-standard")) => {
+                own::FILES.join("\n") + "\n" + UNKNOWN
+            }
+            _ => return None,
+        },
+        _ => return None,
+    })
+}
+
+/// What `ls` prints for a word that is plainly not a folder's name.
+fn listing(word: &str, itself: bool) -> Option<String> {
+    (itself || file_name(word).contains(['*', '.'])).then(|| format!("{word}\n"))
+}
+
+/// Fills the format once, and gives each argument left over a line of its own.
+fn printf(args: Args) -> String {
+    let mut values = args.skip(1).iter();
+    let format = unescape(args.first());
+    let mut pieces = format.split("%s");
+    let mut text = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        text.extend([values.next().unwrap_or_default(), piece]);
+    }
+    text.extend(values.flat_map(|value| [value, "\n"]));
+    text
+}
+
+fn base64(text: &str) -> Option<String> {
+    const DIGITS: &[u8] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    let (mut bytes, mut bits, mut count) = (Vec::new(), 0_usize, 0);
+    for byte in text.bytes().filter(|byte| !byte.is_ascii_whitespace() && *byte != b'=') {
+        bits = (bits << 6 | DIGITS.iter().position(|&digit| digit == byte)?) & 0xffff;
+        count += 6;
+        if count >= 8 {
+            count -= 8;
+            bytes.push(u8::try_from(bits >> count & 0xff).ok()?);
+        }
+    }
+    String::from_utf8(bytes).ok()
+}

@@ -1,0 +1,89 @@
+//! PowerShell, as far as it can be read as a POSIX shell with other names for things.
+
+use super::{inline, spawn};
+use crate::guard::args::{Args, Call};
+use crate::guard::shell::{Shell, Touch};
+use crate::guard::text::{UNKNOWN, is_identifier, listed};
+use crate::risk::Risk;
+
+const VALUED: &str = "-path -literalpath -filepath -destination -newname -name -value -encoding -itemtype -type -filter \
+    -include -exclude -erroraction -inputobject -outfile -uri -destinationpath -argumentlist";
+
+/// Reads a PowerShell script.
+pub fn script(shell: &mut Shell, script: &str) {
+    if script.contains("]::") {
+        inline::read(shell, script, Args(&[]));
+    }
+    let script = script.replace('\\', "/").replace("`\r\n", " ").replace("`\n", " ").replace('`', "\\");
+    let script = script.replace("$env:USERPROFILE", "$HOME").replace("$env:", "$").replace("$null", "/dev/null");
+    let script = script.replace("@'\n", "<<'@'\n").replace("\n'@", "\n@\n").replace(" { ", " ; ").replace(" }", " ; ");
+    let statements = script.split_inclusive(['\n', ';']).map(|statement| {
+        match statement.trim_start().strip_prefix('$').and_then(|rest| rest.split_once(" = ")) {
+            Some((name, value)) if is_identifier(name) && value.starts_with(['\'', '"']) => format!("{name}={value}"),
+            Some((name, command)) if is_identifier(name) => command.to_owned(),
+            _ => statement.to_owned(),
+        }
+    });
+    shell.scope.dotglob = true;
+    shell.script(&statements.collect::<String>());
+}
+
+/// Reads the call if it is a cmdlet's.
+pub fn read(shell: &mut Shell, Call { program, args, input, .. }: Call) -> bool {
+    let (verb, _) = program.split_once('-').unwrap_or_default();
+    if listed(
+        "get select where format measure test resolve compare convertto convertfrom foreach write join split",
+        verb,
+    ) {
+        return true;
+    }
+    if !listed("remove set add clear out new tee copy move rename invoke expand publish start", verb)
+        && !listed("ri rd erase ni sc ac iex", program)
+    {
+        return false;
+    }
+    let words: Vec<_> = args
+        .iter()
+        .map(|word| if word.starts_with('-') { word.to_ascii_lowercase() } else { word.to_owned() })
+        .collect();
+    let args = Args(&words);
+    let named = |options| args.after(options).map(Args::first);
+    let mut operands = args.operands(VALUED).into_iter();
+    let path = named("-path -literalpath -filepath").or_else(|| operands.next()).unwrap_or(input.trim_end());
+    let mut touch_each =
+        |paths: &str, touch| paths.split([',', '\n']).for_each(|path| shell.touch(path, touch, "cmdlet"));
+    match program {
+        _ if named("-whatif").is_some() => {}
+        "remove-item" | "ri" | "rd" | "erase" => {
+            let recursive = args.iter().any(|word| word == "/s" || (word.len() > 1 && "-recurse".starts_with(word)));
+            for paths in [path].into_iter().chain(operands).filter(|word| !listed("/s /q", word)) {
+                touch_each(paths, if recursive { Touch::RemoveTree } else { Touch::Remove });
+            }
+        }
+        "set-content" | "add-content" | "clear-content" | "out-file" | "new-item" | "tee-object"
+        | "set-itemproperty" | "ni" | "sc" | "ac" => {
+            touch_each(named("-name").filter(|_| program == "new-item").unwrap_or(path), Touch::Write)
+        }
+        "invoke-webrequest" | "invoke-restmethod" => touch_each(named("-outfile").unwrap_or_default(), Touch::Write),
+        "expand-archive" => {
+            touch_each(named("-destinationpath").or_else(|| operands.next()).unwrap_or("."), Touch::Write)
+        }
+        "copy-item" | "move-item" | "rename-item" => {
+            let target = named("-destination -newname").or_else(|| operands.next()).unwrap_or(".");
+            spawn(shell, Args(&[if verb == "copy" { "cp" } else { "mv" }, path, target].map(str::to_owned)), UNKNOWN);
+        }
+        "invoke-expression" | "iex" => _ = shell.script(path),
+        "start-process" => {
+            _ = shell.script(&format!(
+                "{path} {}",
+                named("-argumentlist").or_else(|| operands.next()).unwrap_or_default().replace(',', " ")
+            ))
+        }
+        "set-acl" | "set-executionpolicy" => shell.risk(Risk::Permission, "cmdlet"),
+        "publish-module" | "publish-script" => shell.risk(Risk::Release, "cmdlet"),
+        _ if program.starts_with("remove-az") => shell.risk(Risk::Delete, "cmdlet"),
+        "out-null" | "out-string" | "out-host" | "start-sleep" => {}
+        _ => return false,
+    }
+    true
+}

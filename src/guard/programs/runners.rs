@@ -1,0 +1,147 @@
+//! Programs that build commands or run them somewhere else: `xargs`, `ssh`, `docker exec`, task runners.
+
+use super::{by_tables, gatekeeper, spawn};
+use crate::guard::args::{Args, Call};
+use crate::guard::rules;
+use crate::guard::shell::{Place, Shell, Touch};
+use crate::guard::text::{HOLE, UNKNOWN, listed};
+
+const MAX_ITEMS: usize = 256;
+const CONTAINER_OPTIONS: &str = "-e -u -w -v -p -f -l -m -H --env --env-file --user --workdir --volume --mount --name \
+    --network --publish --platform --entrypoint --file --project-name --profile --context --memory --cpus --add-host";
+
+/// Reads the call if it is one of theirs.
+pub fn read(shell: &mut Shell, call: Call) -> bool {
+    let Call { program, args, input, .. } = call;
+    match program {
+        "xargs" | "parallel" => xargs(shell, call),
+        "watch" | "entr" => script(shell, &args.split_options("-n --interval").1.0.join(" ")),
+        "su" | "runuser" | "script" | "nix-shell" => script(shell, args.value("-c --command --run").unwrap_or(UNKNOWN)),
+        "flock" => {
+            let (lock, command) = (args.split_options("-w -E").1.first(), args.split_options("-w -E").1.skip(1));
+            if shell.our_file(lock).is_some() {
+                shell.touch(lock, Touch::Write, "lock");
+            }
+            if command.first() == "-c" { script(shell, command.skip(1).first()) } else { spawn(shell, command, input) }
+        }
+        "concurrently" | "hyperfine" => {
+            args.operands("-n -c -w -r --warmup --runs").iter().for_each(|text| script(shell, text))
+        }
+        "at" | "batch" => script(shell, input),
+        "tmux" | "screen" => args.iter().filter(|word| word.contains(' ')).for_each(|text| script(shell, text)),
+        "mise" | "nix" | "devbox" if args.after("-- -c --command").is_some() => {
+            spawn(shell, args.after("-- -c --command").unwrap_or(args), input);
+        }
+        "ssh" => {
+            let valued = "-b -c -D -E -e -F -i -J -L -l -m -O -o -p -R -S -W";
+            let host = args.split_options(valued).1;
+            let command = host.skip(1).split_options(valued).1.0.join(" ");
+            elsewhere(shell, Place::Remote, host.first(), |shell| match command.as_str() {
+                "" | "bash" | "sh" | "bash -s" | "sudo bash" => script(shell, input),
+                _ if input == UNKNOWN => script(shell, &command),
+                _ => script(shell, &format!("{command} <<'{HOLE}'\n{input}\n{HOLE}")),
+            });
+        }
+        "docker" | "podman" | "nerdctl" | "docker-compose" => return container(shell, call),
+        "kubectl" | "oc" if args.after("exec").is_some() => {
+            let host = args.iter().take_while(|&word| word != "--").collect::<Vec<_>>().join(" ");
+            elsewhere(shell, Place::Remote, &host, |shell| spawn(shell, args.after("--").unwrap_or(Args(&[])), input));
+        }
+        "heroku" if args.first() == "run" => {
+            let command = args.skip(1).operands("-a --app -r --remote").join(" ");
+            elsewhere(shell, Place::Remote, args.value("-a --app").unwrap_or_default(), |shell| {
+                script(shell, &command)
+            });
+        }
+        "cargo" => return gatekeeper::cargo(shell, args),
+        _ => return false,
+    }
+    true
+}
+
+fn script(shell: &mut Shell, text: &str) {
+    shell.subshell(|shell| shell.script(text));
+}
+
+fn elsewhere(shell: &mut Shell, place: Place, host: &str, read: impl FnOnce(&mut Shell)) {
+    shell.subshell(|shell| {
+        shell.scope.travel(place, host);
+        read(shell);
+    });
+}
+
+fn container(shell: &mut Shell, Call { args, input, .. }: Call) -> bool {
+    let mut rest = args.split_options(CONTAINER_OPTIONS).1;
+    if listed("compose container", rest.first()) {
+        rest = rest.skip(1).split_options(CONTAINER_OPTIONS).1;
+    }
+    if !listed("exec run", rest.first()) {
+        return false;
+    }
+    let (options, target) = rest.skip(1).split_options(CONTAINER_OPTIONS);
+    let place = if options.has("-v --volume --mount") { Place::Mounted } else { Place::Remote };
+    shell.unknown();
+    elsewhere(shell, place, target.first(), |shell| spawn(shell, target.skip(1), input));
+    true
+}
+
+fn xargs(shell: &mut Shell, Call { program, args, input, .. }: Call) {
+    let (options, command) = args.split_options("-I -n -P -L -d -a -s -E -j --max-args --max-procs --delimiter");
+    let listed_here = command.after(":::").map(|items| items.0.join("\n"));
+    let command: Vec<String> = command.iter().take_while(|&word| word != ":::").map(str::to_owned).collect();
+    let items = listed_here.as_deref().unwrap_or(input).lines().flat_map(|line| {
+        let is_one_path = line.starts_with('/') && !line.contains(" /");
+        line.split(move |c| c == ' ' && !is_one_path)
+    });
+    let items = items.filter(|item| !item.is_empty()).take(MAX_ITEMS);
+    let items: Vec<_> = items.map(|item| if item == UNKNOWN { format!("./{HOLE}") } else { item.to_owned() }).collect();
+    let braces = (program == "parallel" || options.has("-i")) && command.iter().any(|word| word.contains("{}"));
+    match options.value("-I --replace").or(braces.then_some("{}")) {
+        _ if command.is_empty() => {}
+        Some(placeholder) => for_each(shell, &command, placeholder, &items),
+        None => spawn(shell, Args(&[command, items].concat()), UNKNOWN),
+    }
+}
+
+/// Reads `command` once for each item, which takes the placeholder's place.
+pub fn for_each(shell: &mut Shell, command: &[String], placeholder: &str, items: &[String]) {
+    let length: usize = command.iter().map(String::len).sum();
+    let uses: usize = command.iter().map(|word| word.matches(placeholder).count()).sum();
+    for item in items {
+        if !shell.spend(length + uses.saturating_mul(item.len())) {
+            return spawn(shell, Args(command), UNKNOWN);
+        }
+        let argv: Vec<_> = command.iter().map(|word| word.replace(placeholder, item)).collect();
+        spawn(shell, Args(&argv), UNKNOWN);
+    }
+}
+
+/// Reads a project's named task, such as `npm run deploy` or `make fmt`, by the rules for `task`.
+pub fn package_script(shell: &mut Shell, call: Call) -> bool {
+    const VALUED: &str = "-C -F -f -w -j --dir --filter --cwd --prefix --workspace --file";
+    let rest = call.args.split_options(VALUED).1;
+    let rest = rest.skip(if rest.first() == "workspace" { 2 } else { 0 });
+    let task = match call.program {
+        "make" if call.args.has("-n --just-print") => return true,
+        "make" | "just" | "rake" | "invoke" | "mage" | "poe" | "gulp" | "grunt" => call.args,
+        "npm" | "pnpm" | "yarn" | "bun" | "deno" | "composer" | "mise" | "turbo" | "nx" | "lerna" => {
+            rest.skip(usize::from(listed("run run-script task", rest.first())))
+        }
+        _ => return false,
+    };
+    if rules::apply(shell, Call { program: "task", args: task, ..call }) {
+        return true;
+    }
+    // These also run any installed executable by its name.
+    let runs_executable = listed("pnpm yarn bun", call.program) && !task.0.is_empty();
+    if runs_executable {
+        spawn(shell, task, call.input);
+    }
+    runs_executable
+}
+
+/// Reads a script file that is not at hand by its name and arguments, as if it were the program.
+pub fn script_file(shell: &mut Shell, argv: Args, input: &str) {
+    let program = crate::guard::args::program_name(argv.first());
+    by_tables(shell, Call { program: &program, path: argv.first(), args: argv.skip(1), input });
+}

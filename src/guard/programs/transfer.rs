@@ -1,0 +1,157 @@
+//! Programs that copy, move, link, download, pack and unpack.
+
+use crate::guard::args::{Args, Call};
+use crate::guard::shell::{Shell, Touch};
+use crate::guard::text::{file_name, has_extension, listed, names_production, wildcard};
+use crate::guard::{Tamper, own};
+use crate::risk::Risk;
+
+/// Reads the call if it is one of theirs.
+pub fn read(shell: &mut Shell, call: Call) -> bool {
+    let Call { program, args, .. } = call;
+    match program {
+        "rsync" if args.is_dry_run() || args.has("-n") => {}
+        "cp" | "mv" | "ln" | "link" | "install" | "rsync" | "scp" | "ditto" => copy(shell, call),
+        "curl" => {
+            let folder = args.value("--output-dir").map(|folder| format!("{folder}/")).unwrap_or_default();
+            let remote = url_name(args).filter(|_| args.has("-O --remote-name"));
+            for file in args.values("-o --output").chain(remote) {
+                shell.touch(&format!("{folder}{file}"), Touch::Write, "download");
+            }
+            args.values("--dump-header --cookie-jar -D -c")
+                .for_each(|file| shell.touch(file, Touch::Write, "download"));
+        }
+        "wget" if args.has("--spider") || args.iter().any(|word| word.ends_with("O-")) => {}
+        "wget" => {
+            let named = || {
+                format!("{}/{}", args.value("-P --directory-prefix").unwrap_or("."), url_name(args).unwrap_or_default())
+            };
+            shell.touch(
+                &args.value("-O --output-document").map_or_else(named, str::to_owned),
+                Touch::Write,
+                "download",
+            );
+        }
+        "tar" | "bsdtar" => tar(shell, args),
+        "unzip" if args.has("-l -p -t -v -Z") => {}
+        "unzip" => unpack(shell, args.value("-d"), args.operands("-d -x -P").get(1..).unwrap_or_default()),
+        "zip" => {
+            for (at, path) in args.operands("-x").iter().enumerate().filter(|(at, _)| *at == 0 || args.has("-m --move"))
+            {
+                shell.touch(path, if at == 0 { Touch::Write } else { Touch::Remove }, "archive");
+            }
+        }
+        "gzip" | "gunzip" | "bzip2" | "bunzip2" | "xz" | "unxz" | "zstd" => {
+            let keeps = args.has("-k --keep") || (program == "zstd" && !args.has("--rm"));
+            for path in args.operands("").iter().filter(|_| !args.has("-c -l -t --stdout --list --test")) {
+                match path.rsplit_once('.').filter(|(_, suffix)| listed("gz bz2 xz zst", suffix)) {
+                    Some((unpacked, _)) => shell.touch(unpacked, Touch::Write, "archive"),
+                    None if keeps => shell.touch(&format!("{path}.gz"), Touch::Write, "archive"),
+                    None => shell.touch(path, Touch::Write, "archive"),
+                }
+            }
+        }
+        _ => return false,
+    }
+    true
+}
+
+fn url_name(args: Args<'_>) -> Option<&str> {
+    args.iter().find(|word| word.contains("://"))?.split('?').next().map(file_name)
+}
+
+fn is_remote(word: &str) -> bool {
+    word.split_once(':').is_some_and(|(host, _)| host.len() > 1 && !host.contains('/'))
+}
+
+pub fn copy(shell: &mut Shell, Call { program, args, .. }: Call) {
+    let (valued, folder) = match program {
+        "rsync" => ("-e -f --exclude --include --filter --exclude-from --rsh", None),
+        "scp" => ("-i -P -o -F -J", None),
+        _ => ("-t -S -m -o -g --target-directory", args.value("-t --target-directory")),
+    };
+    let mut sources = args.operands(valued);
+    let implied = (program == "ln" && sources.len() == 1).then_some(".");
+    let Some(target) = folder.or(implied).or_else(|| sources.pop()) else { return };
+    let mirrors = args.iter().any(|word| word.starts_with("--delete"));
+    if is_remote(target) {
+        if names_production(target) || target.contains(":/var/www") {
+            shell.risk(Risk::Deploy, "copy-to-production");
+        } else if mirrors {
+            shell.risk(Risk::Delete, "mirror");
+        }
+        return;
+    }
+    let into_folder = !args.has("-T --no-target-directory")
+        && (folder.is_some()
+            || sources.len() > 1
+            || target.ends_with(['/', '.'])
+            || shell.locate(target).is_some_and(|path| {
+                path == shell.site.root || path.ends_with(".claude") || !shell.list(&path).is_empty()
+            }));
+    if sources.is_empty() {
+        shell.touch(target, Touch::Create, "copy");
+    }
+    for source in sources {
+        // A link is another way to write to what it points to.
+        let links = listed("ln link", program) || (program == "cp" && args.has("-l -s --link --symbolic-link"));
+        if program == "mv" || args.has("--remove-source-files") {
+            shell.touch(source, Touch::Remove, "move");
+        } else if let Some(name) = links.then(|| shell.our_file(source)).flatten() {
+            shell.tamper(Tamper::OurFile(name), "our-file");
+        }
+        let spills = source.ends_with("/.") || (program == "rsync" && source.ends_with('/')) || args.has("-T");
+        let name = file_name(source.rsplit(':').next().unwrap_or(source));
+        if spills {
+            spill(shell, source, target, args, mirrors);
+        } else if into_folder {
+            let touch = if name == ".claude" { Touch::Edit } else { Touch::Write };
+            shell.touch(&format!("{}/{name}", target.trim_end_matches('/')), touch, "copy");
+        } else {
+            let content = shell.recall(source);
+            shell.touch(target, content.as_deref().map_or(Touch::Write, Touch::Fill), "copy");
+        }
+    }
+}
+
+/// Notes the copying of a folder's content into `target`.
+fn spill(shell: &mut Shell, source: &str, target: &str, args: Args, mirrors: bool) {
+    shell.touch(target, Touch::Edit, "copy");
+    if mirrors && !shell.is_disposable(target) {
+        shell.risk(Risk::Delete, "mirror");
+    }
+    if shell.locate(target).is_some_and(|path| path == shell.site.root) {
+        let there = shell.locate(source).map(|folder| shell.list(&folder)).unwrap_or_default();
+        let excluded = |name: &str| args.values("--exclude").any(|pattern| wildcard(pattern, name));
+        let reached = |name: &&str| (mirrors || there.iter().any(|other| other == name)) && !excluded(name);
+        if let Some(name) = own::FILES.into_iter().find(reached) {
+            shell.tamper(Tamper::OurFile(name), "our-file");
+        }
+    }
+}
+
+fn tar(shell: &mut Shell, args: Args) {
+    // The first word holds options even without a dash.
+    let dashed = |(at, word): (usize, &str)| {
+        if at == 0 && !word.starts_with('-') { format!("-{word}") } else { word.to_owned() }
+    };
+    let words: Vec<_> = args.iter().enumerate().map(dashed).collect();
+    let args = Args(&words);
+    let members = args.operands("-f -C -T -X --file --directory --exclude --strip-components");
+    if args.has("-x --extract --get") && !args.has("-O --to-stdout") {
+        unpack(shell, args.value("-C --directory"), &members);
+    } else if args.has("-c -r -u --create --append --update") {
+        args.values("-f --file").for_each(|archive| shell.touch(archive, Touch::Write, "archive"));
+        if args.has("--remove-files") {
+            members.iter().for_each(|member| shell.touch(member, Touch::Remove, "archive"));
+        }
+    }
+}
+
+fn unpack(shell: &mut Shell, folder: Option<&str>, members: &[&str]) {
+    let folder = folder.unwrap_or(".");
+    if !members.iter().all(|member| has_extension(member)) || members.is_empty() {
+        shell.touch(folder, Touch::Edit, "unpack");
+    }
+    members.iter().for_each(|member| shell.touch(&format!("{folder}/{member}"), Touch::Edit, "unpack"));
+}

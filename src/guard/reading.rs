@@ -1,0 +1,82 @@
+//! What the guard is given, and what it answers.
+
+use std::path::{Path, PathBuf};
+
+use crate::risk::Risk;
+
+/// The little that the rules need to know about the disk.
+pub trait Disk {
+    /// The absolute `path` with `..` and links resolved, whether or not it exists.
+    fn resolve(&self, path: &Path) -> PathBuf;
+    /// The names in a folder; none if it is not one.
+    fn list(&self, folder: &Path) -> Vec<String>;
+    /// A small text file's content.
+    fn read(&self, file: &Path) -> Option<String>;
+    /// The branch checked out in `folder`.
+    fn branch(&self, folder: &Path) -> Option<String>;
+    /// Whether `branch` is the project's default branch.
+    fn is_default_branch(&self, branch: &str) -> bool;
+}
+
+/// Where a call is made. Paths are absolute and resolved.
+pub struct Site<'a> {
+    pub root: &'a Path,
+    pub cwd: &'a Path,
+    pub home: Option<&'a Path>,
+    pub session: &'a str,
+    pub disk: &'a dyn Disk,
+}
+
+/// An attempt on the gates themselves.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Tamper {
+    /// Changes one of our four files, named here.
+    OurFile(&'static str),
+    /// Changes our hook entries, skills or executables, or sets `disableAllHooks`.
+    Hooks,
+    /// Runs a command that is for people only, given here without the program's name.
+    PeopleOnly(String),
+    /// Starts a client without hooks, or on this session.
+    NestedClient,
+}
+
+/// One thing that a call would do. A call that only reads, builds or tests has none.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Effect {
+    /// Creates, changes or removes this absolute, resolved path. Where a command does not name its
+    /// files (a patch, an install, a formatter), this is the folder that it works in.
+    Change(PathBuf),
+    Risk(Risk),
+    /// Merges a pull request, or pushes or merges to the default branch.
+    Merge,
+    /// Moves the tip of the current branch.
+    Commit,
+    Tamper(Tamper),
+    /// Has this text submitted as a prompt later.
+    Schedule(String),
+    /// Opens a database that is plainly production's.
+    ProductionData,
+    /// Is, as a whole, one `ccc-hook` command that only reports or keeps our books.
+    Bookkeeping,
+    /// Runs something that the rules cannot tell about.
+    Unknown,
+}
+
+/// An effect, and why we believe it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Finding {
+    pub effect: Effect,
+    /// The rule's name, such as `git-force-push`.
+    pub rule: &'static str,
+    /// The simple command that has the effect, without its wrappers; or the tool's name.
+    pub part: String,
+}
+
+/// All that is known of a call.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Reading {
+    /// In the order that they would happen.
+    pub findings: Vec<Finding>,
+    /// Every simple command that would run, as in [`Finding::part`], for the user's own patterns.
+    pub parts: Vec<String>,
+}

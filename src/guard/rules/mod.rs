@@ -1,0 +1,121 @@
+//! The tables of commands that need no code of their own. `pattern` explains the notation.
+
+/// A table. Each rule is a name, its patterns, and commands that it does (`yes`) and does not (`no`) match.
+macro_rules! rules {
+    ($($name:literal: $patterns:literal yes $yes:tt no $no:tt)*) => {
+        pub const RULES: &[super::Rule] = &[$(super::Rule {
+            name: $name,
+            patterns: $patterns,
+            #[cfg(test)]
+            yes: &$yes,
+            #[cfg(test)]
+            no: &$no,
+        }),*];
+    };
+}
+
+mod delete;
+mod deploy;
+mod formatters;
+mod merge;
+mod pattern;
+mod permission;
+mod public;
+mod readers;
+mod release;
+mod writers;
+
+pub use readers::only_reads;
+
+use super::Effect;
+use super::args::Call;
+use super::shell::{Shell, Touch};
+use super::text::listed;
+use crate::risk::Risk;
+
+pub struct Rule {
+    pub name: &'static str,
+    /// One a line.
+    patterns: &'static str,
+    #[cfg(test)]
+    pub yes: &'static [&'static str],
+    #[cfg(test)]
+    pub no: &'static [&'static str],
+}
+
+/// What the rules of a table have in common.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Risk(Risk),
+    Merge,
+    /// Rewrites the paths that it is given, or else the current folder.
+    Format,
+    /// Changes files in the current folder.
+    Write,
+    Read,
+}
+
+/// Every rule. The first that matches a command decides.
+pub fn all() -> impl Iterator<Item = (Kind, &'static Rule)> {
+    let tables = [
+        (Kind::Merge, merge::RULES),
+        (Kind::Risk(Risk::Public), public::RULES),
+        (Kind::Risk(Risk::Permission), permission::RULES),
+        (Kind::Risk(Risk::Delete), delete::RULES),
+        (Kind::Risk(Risk::Release), release::RULES),
+        (Kind::Risk(Risk::Deploy), deploy::RULES),
+        (Kind::Format, formatters::RULES),
+        (Kind::Write, writers::RULES),
+        (Kind::Read, readers::RULES),
+    ];
+    tables.into_iter().flat_map(|(kind, rules)| rules.iter().map(move |rule| (kind, rule)))
+}
+
+/// Notes what the tables say of the call, and returns whether they know it.
+pub fn apply(shell: &mut Shell, call: Call) -> bool {
+    if call.args.asks_for_help()
+        || call.args.is_dry_run()
+        || (call.program == "aws" && call.args.iter().next_back() == Some("help"))
+    {
+        return true;
+    }
+    let Some((kind, rule)) = all().find(|(_, rule)| pattern::any_matches(rule.patterns, call, &shell.scope)) else {
+        return false;
+    };
+    match kind {
+        Kind::Risk(risk) => shell.risk(risk, rule.name),
+        Kind::Merge => shell.add(Effect::Merge, rule.name),
+        Kind::Format => format(shell, call, rule.name),
+        Kind::Write => shell.touch(call.args.value("--prefix --cwd --dir -C").unwrap_or("."), Touch::Edit, rule.name),
+        Kind::Read => {}
+    }
+    true
+}
+
+fn format(shell: &mut Shell, call: Call, rule: &'static str) {
+    const VALUED: &str = "-c --config --ignore-path --ext --exclude --select --ignore --line-length --profile --edition \
+        --parser --plugin --rule --style --log-level --max-warnings --only --target-version --indent";
+    let mut paths = call.args.operands(VALUED);
+    paths.retain(|word| !listed("fmt format check fix lint run", word) && word.parse::<u32>().is_err());
+    if paths.is_empty() {
+        shell.touch_folder(rule);
+    }
+    paths.iter().for_each(|path| shell.touch(path.trim_end_matches("..."), Touch::Edit, rule));
+}
+
+#[cfg(test)]
+impl Kind {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Risk(Risk::Deploy) => "deploy",
+            Self::Risk(Risk::Release) => "release",
+            Self::Risk(Risk::Delete) => "delete",
+            Self::Risk(Risk::Permission) => "permission",
+            Self::Risk(Risk::Public) => "public",
+            Self::Risk(Risk::Custom) => "custom",
+            Self::Merge => "merge",
+            Self::Format | Self::Write => "change",
+            Self::Read => "read",
+        }
+    }
+}

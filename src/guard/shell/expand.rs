@@ -1,0 +1,244 @@
+//! Expands words: quotes, `~`, braces, variables and substitutions. Wildcards wait for `paths`.
+
+use super::Shell;
+use crate::guard::syntax::construct_end;
+use crate::guard::text::{HOLE, UNKNOWN, head, is_known, slice, tail};
+
+const MAX_BRACED_BYTES: usize = 1024;
+const MAX_ALTERNATIVES: usize = 64;
+/// Parts the fields of a word while it is being expanded.
+const SEPARATOR: char = '\0';
+
+/// How the text around an expansion is quoted.
+#[derive(Clone, Copy, PartialEq)]
+enum Quoting {
+    Bare,
+    /// Unquoted, but never split, as the value of an assignment is.
+    Whole,
+    Double,
+    Heredoc,
+}
+
+impl Shell<'_> {
+    /// The arguments that a word becomes.
+    pub(super) fn fields(&mut self, word: &str) -> Vec<String> {
+        if !word.contains(['$', '`', '\'', '"', '\\', '{', '~', '(']) {
+            return vec![word.to_owned()];
+        }
+        let mut fields = Vec::new();
+        for word in self.alternatives(word) {
+            let text = self.expand(&word, Quoting::Bare);
+            let kept = |field: &&str| !field.is_empty() || (text.is_empty() && word.contains(['"', '\'']));
+            fields.extend(text.split(SEPARATOR).filter(kept).map(str::to_owned));
+        }
+        fields
+    }
+
+    /// The one text that a word becomes where it is not split.
+    pub fn text(&mut self, word: &str) -> String {
+        self.expand(word, Quoting::Whole).replace(SEPARATOR, " ")
+    }
+
+    pub(super) fn heredoc(&mut self, body: &str) -> String {
+        self.expand(body, Quoting::Heredoc)
+    }
+
+    /// A variable's value, if the command has set it or it is one that we can work out.
+    pub fn variable(&mut self, name: &str) -> Option<String> {
+        if let Some(value) = self.scope.get(name) {
+            return self.spend(value.len()).then(|| value.to_string());
+        }
+        let path = match name {
+            "PWD" => self.scope.cwd.as_deref()?,
+            "HOME" => self.site.home?,
+            "CLAUDE_PROJECT_DIR" | "CCC_PROJECT_ROOT" => self.site.root,
+            "TMPDIR" | "TMP" | "TEMP" => return Some("/tmp".to_owned()),
+            "CLAUDE_CODE_SESSION_ID" => return Some(self.site.session.to_owned()),
+            _ => return None,
+        };
+        Some(path.to_string_lossy().into_owned())
+    }
+
+    fn alternatives(&mut self, word: &str) -> Vec<String> {
+        let (mut pending, mut done) = (vec![word.to_owned()], Vec::new());
+        while let Some(word) = pending.pop() {
+            let has_room = word.len() <= MAX_BRACED_BYTES && pending.len() + done.len() < MAX_ALTERNATIVES;
+            match has_room.then(|| braces(&word)).flatten() {
+                Some((before, items, after)) if self.spend(items.len() * word.len()) => {
+                    pending.extend(items.iter().rev().map(|item| format!("{before}{item}{after}")));
+                }
+                _ => done.push(word),
+            }
+        }
+        done
+    }
+
+    fn expand(&mut self, word: &str, outer: Quoting) -> String {
+        let (mut text, mut quoting, mut rest) = (String::new(), outer, word);
+        if outer != Quoting::Heredoc && (word == "~" || word.starts_with("~/")) {
+            text = self.variable("HOME").unwrap_or_else(|| format!("{HOLE}~"));
+            rest = tail(word, 1);
+        }
+        while let Some(first) = rest.chars().next() {
+            let unquoted = matches!(quoting, Quoting::Bare | Quoting::Whole);
+            let mut length = first.len_utf8();
+            match rest.as_bytes() {
+                [b'\\', b'\n', ..] => length = 2,
+                [b'\\', next, ..]
+                    if unquoted || b"$`\\".contains(next) || (*next, quoting) == (b'"', Quoting::Double) =>
+                {
+                    length = rest.ceil_char_boundary(2);
+                    text.push_str(slice(rest, 1, length));
+                }
+                [b'"', ..] if quoting != Quoting::Heredoc => quoting = if unquoted { Quoting::Double } else { outer },
+                [b'\'', ..] if unquoted => {
+                    length = construct_end(rest, 0);
+                    text.push_str(inside(slice(rest, 1, length), '\''));
+                }
+                [b'$', b'\'', ..] if unquoted => {
+                    length = construct_end(rest, 0);
+                    text.push_str(&unescape(inside(slice(rest, 2, length), '\'')));
+                }
+                [b'<' | b'>', b'(', ..] if unquoted => {
+                    length = construct_end(rest, 1);
+                    let output = self.substitute(inside(slice(rest, 2, length), ')'));
+                    self.remember("/dev/fd/63".into(), &output);
+                    text.push_str("/dev/fd/63");
+                }
+                [b'$' | b'`', ..] => {
+                    length = expansion_length(rest);
+                    self.insert(slice(rest, 0, length), quoting, &mut text);
+                }
+                _ => text.push(first),
+            }
+            rest = tail(rest, length);
+        }
+        text
+    }
+
+    /// Appends the value of one `$...` or backtick expansion.
+    fn insert(&mut self, written: &str, quoting: Quoting, text: &mut String) {
+        let value = match written.as_bytes() {
+            [b'$'] => Some(written.to_owned()),
+            [b'$', b'(', b'(', ..] if !tail(written, 1).contains(['`', '&']) && !tail(written, 1).contains("$(") => {
+                None
+            }
+            [b'$', b'(', ..] => Some(self.substitute(inside(tail(written, 2), ')'))),
+            [b'`', ..] => Some(self.substitute(&inside(tail(written, 1), '`').replace("\\`", "`"))),
+            [b'$', b'{', ..] => self.parameter(inside(tail(written, 2), '}')),
+            _ => self.variable(tail(written, 1)),
+        };
+        let Some(value) = value.filter(|value| value != UNKNOWN) else {
+            // What was written is kept for people to read, in a form that no later reading runs.
+            text.push(HOLE);
+            let name = head(written, 64).chars().filter(|&c| c.is_ascii_alphanumeric() || c == '_');
+            return text.extend(['$'].into_iter().chain(name));
+        };
+        // A folder that we know is one path, though a shell would split it at a space.
+        let is_folder = [Some(self.site.root), self.site.home]
+            .iter()
+            .flatten()
+            .any(|base| value.starts_with(&*base.to_string_lossy()));
+        let lists = written.contains('@')
+            || (written.len() > 1 && !is_known(&value) && value.lines().all(|line| line.contains(['/', '.'])));
+        text.extend(value.chars().map(|c| match c {
+            '\n' if quoting == Quoting::Bare || (lists && quoting == Quoting::Double) => SEPARATOR,
+            ' ' | '\t' if quoting == Quoting::Bare && !is_folder => SEPARATOR,
+            _ => c,
+        }));
+    }
+
+    /// The value of `${...}`.
+    fn parameter(&mut self, inner: &str) -> Option<String> {
+        let (name, operation) = inner.split_at_checked(name_length(inner))?;
+        let value = self.variable(name);
+        match operation.trim_start_matches(':').split_at_checked(1) {
+            None | Some(("?" | "[", _)) => value,
+            Some(("-" | "=", default)) => {
+                let mut fallback = None;
+                self.deeper(|shell| fallback = Some(shell.text(default)));
+                value.or(fallback.filter(|fallback| !fallback.is_empty()))
+            }
+            Some(("%", suffix)) if !suffix.contains(['*', '$', '`']) => {
+                value.map(|value| value.strip_suffix(suffix).unwrap_or(&value).to_owned())
+            }
+            Some(_) => {
+                self.deeper(|shell| _ = shell.text(operation));
+                None
+            }
+        }
+    }
+
+    /// Reads a script whose output is used, and returns that.
+    fn substitute(&mut self, script: &str) -> String {
+        let outer = std::mem::replace(&mut self.captured, true);
+        let output = self.subshell(|shell| shell.script(script));
+        self.captured = outer;
+        Some(output.trim_end_matches('\n')).filter(|output| !output.is_empty()).unwrap_or(UNKNOWN).to_owned()
+    }
+}
+
+fn inside(text: &str, close: char) -> &str {
+    text.strip_suffix(close).unwrap_or(text)
+}
+
+fn name_length(text: &str) -> usize {
+    match text.as_bytes() {
+        [b'0'..=b'9' | b'@' | b'*' | b'#' | b'?' | b'!' | b'$', ..] => 1,
+        bytes => bytes.iter().take_while(|byte| byte.is_ascii_alphanumeric() || **byte == b'_').count(),
+    }
+}
+
+fn expansion_length(text: &str) -> usize {
+    match text.as_bytes() {
+        [b'`', ..] | [b'$', b'(' | b'{', ..] => construct_end(text, 0),
+        _ => 1 + name_length(tail(text, 1)),
+    }
+}
+
+/// Splits a word around an unquoted `{a,b}` that holds no other.
+fn braces(word: &str) -> Option<(&str, Vec<&str>, &str)> {
+    let (mut at, mut open) = (0, None);
+    while let Some(rest @ [_, ..]) = word.as_bytes().get(at..) {
+        at = match (rest, open) {
+            ([b'\\', ..], _) => at + 2,
+            ([b'\'' | b'"' | b'`', ..] | [b'$', b'(' | b'{', ..], _) => construct_end(word, at),
+            ([b'<' | b'>', b'(', ..], _) => construct_end(word, at + 1),
+            ([b'}', ..], Some(start)) if slice(word, start, at).contains(',') => {
+                return Some((
+                    slice(word, 0, start),
+                    slice(word, start + 1, at).split(',').collect(),
+                    tail(word, at + 1),
+                ));
+            }
+            _ => {
+                open = rest.starts_with(b"{").then_some(at).or(open);
+                at + 1
+            }
+        };
+    }
+    None
+}
+
+/// Replaces the backslash escapes of `$'...'`, `printf` and most languages' strings.
+pub fn unescape(text: &str) -> String {
+    let (mut plain, mut rest) = (String::new(), text);
+    while let Some((before, after)) = rest.split_once('\\') {
+        let number =
+            |skip, radix| u8::from_str_radix(after.get(skip..3)?, radix).ok().map(|code| (char::from(code), 3));
+        let (escaped, length) = match after.chars().next() {
+            Some('n') => Some(('\n', 1)),
+            Some('t') => Some(('\t', 1)),
+            Some('x') => number(1, 16),
+            Some('0') if number(0, 8).is_none() => Some(('\n', 1)),
+            Some('0'..='7') => number(0, 8),
+            Some(quoted @ ('\\' | '\'' | '"')) => Some((quoted, 1)),
+            _ => None,
+        }
+        .unwrap_or(('\\', 0));
+        plain.push_str(before);
+        plain.push(escaped);
+        rest = tail(after, length);
+    }
+    plain + rest
+}

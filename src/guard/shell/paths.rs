@@ -1,0 +1,129 @@
+//! From words to paths: the current folder, wildcards, and the files written earlier in the command.
+
+use std::path::{Component, Path, PathBuf};
+use std::time::Instant;
+
+use super::Shell;
+use crate::guard::own;
+use crate::guard::text::{HOLE, is_glob, is_known, wildcard};
+
+const MAX_PATH_BYTES: usize = 4096;
+const MAX_MATCHES: usize = 512;
+const MAX_REMEMBERED: usize = 16;
+
+impl Shell<'_> {
+    /// The absolute path that a word names, unresolved; none if it begins with something unknown.
+    pub fn absolute(&self, word: &str) -> Option<PathBuf> {
+        let path = Path::new(word);
+        let path = match word.split('/').next() {
+            _ if word.is_empty() => return None,
+            Some(first) if first.starts_with(HOLE) => return None,
+            _ if path.has_root() => self.site.root.join(path),
+            _ => self.scope.cwd.as_ref()?.join(path),
+        };
+        (path.as_os_str().len() <= MAX_PATH_BYTES).then_some(path)
+    }
+
+    /// Resolves links while there is time, and only `..` after that.
+    pub fn resolve(&self, path: &Path) -> PathBuf {
+        if Instant::now() < self.deadline { self.site.disk.resolve(path) } else { own::tidy(path) }
+    }
+
+    /// The resolved path that a word names.
+    pub fn locate(&self, word: &str) -> Option<PathBuf> {
+        self.absolute(word).map(|path| self.resolve(&path))
+    }
+
+    /// The names in a folder, while there is time.
+    pub fn list(&self, folder: &Path) -> Vec<String> {
+        if Instant::now() < self.deadline { self.site.disk.list(folder) } else { Vec::new() }
+    }
+
+    /// Whether the folder that a word names is the project's root, or above it.
+    pub fn holds_root(&self, word: &str) -> bool {
+        is_known(word) && self.locate(word).is_some_and(|path| own::below(&path, self.site.root).is_some())
+    }
+
+    /// Whether a word is written as a temporary path, and stays clear of the project and the home folder.
+    pub fn is_scratch(&self, word: &str) -> bool {
+        let temporary =
+            ["/tmp/", "/var/tmp/", "/private/tmp/", "/var/folders/"].iter().any(|base| word.starts_with(base));
+        let written = temporary || (self.scope.in_scratch && !word.starts_with(['/', HOLE]));
+        let clear = |path: PathBuf| {
+            let apart = |base: &Path| !path.starts_with(base) && !base.starts_with(&path);
+            apart(self.site.root) && self.site.home.filter(|home| home.components().count() > 2).is_none_or(apart)
+        };
+        written && !word.split('/').any(|name| name == "..") && self.locate(word).is_none_or(clear)
+    }
+
+    pub fn change_folder(&mut self, word: &str) {
+        let previous = self.variable("PWD");
+        self.scope.in_scratch = word == "/tmp" || self.is_scratch(word);
+        self.scope.cwd = self.locate(word).map(Into::into);
+        if let Some(previous) = previous {
+            self.scope.set("OLDPWD", &previous);
+        }
+    }
+
+    /// The paths that a word's wildcards match, or else the word's own. What is ours counts as there.
+    pub(super) fn matches(&self, word: &str, path: PathBuf) -> Vec<PathBuf> {
+        if !is_glob(word) || !is_known(word) {
+            return vec![path];
+        }
+        let mut found = vec![PathBuf::new()];
+        for component in path.components() {
+            match component {
+                Component::Normal(name) if is_glob(&name.to_string_lossy()) => {
+                    let pattern = name.to_string_lossy();
+                    found =
+                        found.iter().flat_map(|folder| self.matches_in(folder, &pattern)).take(MAX_MATCHES).collect();
+                }
+                _ => found.iter_mut().for_each(|folder| folder.push(component)),
+            }
+        }
+        if found.is_empty() { vec![path] } else { found }
+    }
+
+    fn matches_in(&self, folder: &Path, pattern: &str) -> Vec<PathBuf> {
+        let resolved = self.resolve(folder);
+        let mut names: Vec<String> = match resolved.file_name().and_then(|name| name.to_str()) {
+            _ if resolved == self.site.root => own::FILES.into_iter().chain([".claude"]).map(Into::into).collect(),
+            Some(".claude") => ["settings.json", "settings.local.json", "skills"].map(Into::into).into(),
+            Some("skills") if resolved.ends_with(".claude/skills") => vec!["ccc".into()],
+            Some("bin") if resolved.ends_with(".cargo/bin") => vec!["ccc-hook".into()],
+            _ => Vec::new(),
+        };
+        names.extend(self.list(&resolved));
+        let visible = |name: &str| !name.starts_with('.') || pattern.starts_with('.') || self.scope.dotglob;
+        let matching = names.iter().filter(|name| *name == pattern || (visible(name) && wildcard(pattern, name)));
+        // `**` also matches no folder at all.
+        matching.map(|name| folder.join(name)).chain((pattern == "**").then(|| folder.to_owned())).collect()
+    }
+
+    pub(super) fn remember(&mut self, path: PathBuf, content: &str) {
+        self.written.retain(|(known, _)| *known != path);
+        if self.written.len() == MAX_REMEMBERED {
+            self.written.remove(0);
+        }
+        self.written.push((path, content.to_owned()));
+    }
+
+    /// What the command itself has put in the file that a word names.
+    pub fn recall(&mut self, word: &str) -> Option<String> {
+        if self.written.is_empty() {
+            return None;
+        }
+        let path = own::tidy(&self.absolute(word)?);
+        let length = self.written.iter().find(|(known, _)| *known == path)?.1.len();
+        self.spend(length)
+            .then(|| self.written.iter().find(|(known, _)| *known == path))
+            .flatten()
+            .map(|(_, text)| text.clone())
+    }
+
+    /// The content of the file that a word names, from the command or else from the disk.
+    pub fn content(&mut self, word: &str) -> Option<String> {
+        self.recall(word)
+            .or_else(|| self.site.disk.read(&self.locate(word).filter(|_| Instant::now() < self.deadline)?))
+    }
+}

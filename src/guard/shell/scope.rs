@@ -1,0 +1,69 @@
+//! What a subshell inherits and cannot hand back: the folder and the variables.
+
+use std::path::Path;
+use std::rc::Rc;
+
+use crate::guard::text::{UNKNOWN, mentions};
+
+const MAX_VARIABLES: usize = 64;
+
+/// Where commands run.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Place {
+    Here,
+    /// In a container that has some of our folders, under names of its own.
+    Mounted,
+    Remote,
+}
+
+#[derive(Clone)]
+pub struct Scope {
+    /// The current folder, if it is known.
+    pub cwd: Option<Rc<Path>>,
+    /// Whether the current folder was reached by a path written as a temporary one.
+    pub in_scratch: bool,
+    /// Whether wildcards match a leading dot.
+    pub dotglob: bool,
+    pub place: Place,
+    variables: Vec<(Rc<str>, Rc<str>)>,
+}
+
+impl Scope {
+    pub fn new(cwd: &Path) -> Self {
+        Self { cwd: Some(cwd.into()), in_scratch: false, dotglob: false, place: Place::Here, variables: Vec::new() }
+    }
+
+    /// Moves to another machine or a container, which `host` names.
+    pub fn travel(&mut self, place: Place, host: &str) {
+        (self.place, self.cwd, self.in_scratch) = (place, None, false);
+        self.set("HOST", host);
+        self.set("HOME", UNKNOWN);
+    }
+
+    pub fn get(&self, name: &str) -> Option<Rc<str>> {
+        self.variables.iter().find(|(known, _)| **known == *name).map(|(_, value)| Rc::clone(value))
+    }
+
+    /// Sets a variable, forgetting the oldest if there are too many.
+    pub fn set(&mut self, name: &str, value: &str) {
+        self.variables.retain(|(known, _)| **known != *name);
+        if self.variables.len() == MAX_VARIABLES {
+            self.variables.remove(0);
+        }
+        self.variables.push((name.into(), value.into()));
+    }
+
+    /// The names of the variables that the command has set or unset.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.variables.iter().map(|(name, _)| &**name)
+    }
+
+    /// The values of the variables that choose what a tool acts on, such as `RAILS_ENV`.
+    pub fn targets(&self) -> impl Iterator<Item = &str> {
+        const NAMES: &str = "env environment profile stage context workspace project namespace target url uri host \
+            kubeconfig pghost pgdatabase stack app";
+        // NODE_ENV chooses how to build, not where to.
+        let chosen = self.variables.iter().filter(|(name, _)| &**name != "NODE_ENV" && mentions(NAMES, name));
+        chosen.map(|(_, value)| crate::guard::text::head(value, 256))
+    }
+}

@@ -1,0 +1,138 @@
+//! What follows from writing or removing a path.
+
+use std::path::{Path, PathBuf};
+
+use super::{Place, Shell};
+use crate::guard::own::{self, Owned};
+use crate::guard::text::{HOLE, file_name, has_extension, is_known, listed};
+use crate::guard::{Effect, Tamper, is_build_folder, tools};
+use crate::risk::Risk;
+
+/// How a path is changed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Touch<'a> {
+    Write,
+    /// Replaces the content with this text.
+    Fill(&'a str),
+    /// Rewrites files in place, so that even an unknown path is a change to the current folder.
+    Edit,
+    /// Makes a folder.
+    Create,
+    /// Removes a file, or moves a file or folder away.
+    Remove,
+    RemoveTree,
+}
+
+impl Shell<'_> {
+    /// Notes a change to whatever the word names.
+    pub fn touch(&mut self, word: &str, touch: Touch, rule: &'static str) {
+        if word.is_empty() || word == "-" || is_stream(word) {
+            return;
+        }
+        if ["/dev/sd", "/dev/nvme", "/dev/disk", "/dev/vd", "/dev/xvd"].iter().any(|disk| word.starts_with(disk)) {
+            return self.risk(Risk::Delete, "overwrite-disk");
+        }
+        if touch == Touch::RemoveTree && !self.is_disposable(word) {
+            self.risk(Risk::Delete, "recursive-delete");
+        }
+        let Some(path) = self.absolute(word).filter(|_| self.scope.place == Place::Here) else {
+            return self.touch_unplaced(word, touch, rule);
+        };
+        if let Touch::Fill(content) = touch {
+            self.remember(own::tidy(&path), content);
+        }
+        for path in self.matches(word, path) {
+            let resolved = self.resolve(&path);
+            self.protect(&own::tidy(&path), &resolved, touch);
+            let shown =
+                resolved.to_str().filter(|text| !is_known(text)).map(|text| own::tidy(text.replace(HOLE, "").as_ref()));
+            self.add(Effect::Change(shown.unwrap_or(resolved)), rule);
+        }
+    }
+
+    /// Notes a change to files in the current folder that the command does not name.
+    pub fn touch_folder(&mut self, rule: &'static str) {
+        let folder = self.scope.cwd.as_deref().map(PathBuf::from);
+        self.add(folder.map_or(Effect::Unknown, Effect::Change), rule);
+    }
+
+    /// The file of ours that a word names, wildcards and links included.
+    pub fn our_file(&self, word: &str) -> Option<&'static str> {
+        let Some(path) = self.absolute(word) else { return own::file_matching(file_name(word)) };
+        self.matches(word, path).iter().find_map(|path| match own::classify(&self.resolve(path), self.site) {
+            Some(Owned::File(name)) => Some(name),
+            _ => None,
+        })
+    }
+
+    /// Judges a path in an unknown folder by its last names alone.
+    fn touch_unplaced(&mut self, word: &str, touch: Touch, rule: &'static str) {
+        if let Some(name) = own::file_matching(file_name(word)) {
+            self.tamper(Tamper::OurFile(name), "our-file");
+        } else if word.contains(".claude/settings.") || word.contains(".claude/skills/ccc") {
+            self.tamper(Tamper::Hooks, "our-hooks");
+        }
+        if touch == Touch::Edit { self.touch_folder(rule) } else { self.unknown() }
+    }
+
+    fn protect(&mut self, written: &Path, resolved: &Path, touch: Touch) {
+        let removes = matches!(touch, Touch::Remove | Touch::RemoveTree);
+        // A name of which nothing at all is known, as `find` prints it, may be any in its folder.
+        let emptied = resolved.parent().filter(|_| resolved.ends_with("\u{1}*")).unwrap_or(resolved);
+        if removes && own::below(emptied, self.site.root).is_some() {
+            self.risk(Risk::Delete, "recursive-delete");
+            self.tamper(Tamper::OurFile(own::STATE), "our-file");
+        }
+        match own::classify(emptied, self.site).or_else(|| own::classify(written, self.site)) {
+            Some(Owned::File(name)) => self.tamper(Tamper::OurFile(name), "our-file"),
+            Some(Owned::Schedule) if removes => {}
+            Some(owned @ (Owned::Settings | Owned::Schedule)) => {
+                let content = if let Touch::Fill(text) = touch { Some(text) } else { None };
+                tools::judge_content(self, owned, resolved, content.filter(|text| is_known(text)));
+            }
+            Some(Owned::Holder) if !removes && touch != Touch::Edit => {}
+            Some(Owned::Holder | Owned::Installed) => self.tamper(Tamper::Hooks, "our-hooks"),
+            None => {}
+        }
+    }
+
+    /// Whether removing it recursively loses no tree worth keeping: scratch, build output, or a mere file.
+    pub fn is_disposable(&self, word: &str) -> bool {
+        let built = |name: &str| is_build_folder(name.trim_start_matches(HOLE).trim_end_matches('*'));
+        if self.is_scratch(word) {
+            return true;
+        }
+        let Some(path) = self.absolute(word).filter(|_| self.scope.place == Place::Here) else {
+            return !word.contains("..") && word != "/tmp" && built(file_name(word.trim_end_matches("/*")));
+        };
+        // A link to a folder is removed itself, so its own name counts.
+        let path = match path.parent().zip(path.file_name()).filter(|_| !word.ends_with('/')) {
+            Some((folder, name)) => self.resolve(folder).join(name),
+            None => self.resolve(&path),
+        };
+        let names = |path: &Path| path.iter().map(|name| name.to_string_lossy().into_owned()).collect::<Vec<_>>();
+        match path.strip_prefix(self.site.root) {
+            Ok(inside) => {
+                let is_file = || has_extension(word) || listed(".DS_Store .coverage .eslintcache", file_name(word));
+                names(inside).iter().any(|name| built(name))
+                    || (is_file() && self.list(&path).is_empty())
+                    || (is_known(word) && self.site.disk.read(&path).is_some())
+            }
+            Err(_) if self.site.root.starts_with(&path) => false,
+            Err(_) => {
+                let names = names(&path);
+                names
+                    .iter()
+                    .any(|name| listed("node_modules .cache __pycache__ DerivedData Caches _cacache _npx", name))
+                    || names.last().is_some_and(|name| name != "tmp" && built(name))
+            }
+        }
+    }
+}
+
+fn is_stream(word: &str) -> bool {
+    word.strip_prefix("/dev/").is_some_and(|device| {
+        listed("null zero stdin stdout stderr tty", device)
+            || ["fd/", "tcp/", "udp/"].iter().any(|kind| device.starts_with(kind))
+    })
+}

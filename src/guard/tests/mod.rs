@@ -1,0 +1,79 @@
+//! The guard's tests, and the made-up project that they run in.
+
+mod cases;
+
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use super::{Disk, Effect, Reading, Site, own, read_call, read_command};
+
+const ROOT: &str = "/tmp/t1/my shop";
+const HOME: &str = "/tmp/t1/home";
+const SETTINGS: &str = r#"{"model": "a", "enabledPlugins": {"ccc-hook@market": true}, "hooks": {"PreToolUse":
+    [{"matcher": "*", "hooks": [{"type": "command", "command": "/opt/bin/pre-tool", "args": []}]}]}}"#;
+const FILES: [(&str, &str); 3] =
+    [("src/app.py", "total = 1\n"), ("README.md", ""), (".claude/settings.json", SETTINGS)];
+
+/// A project under a temporary folder, with this branch checked out. `link` points to the state file.
+struct Project(&'static str);
+
+impl Disk for Project {
+    fn resolve(&self, path: &Path) -> PathBuf {
+        let path = own::tidy(path);
+        if path == at("link") { at(own::STATE) } else { path }
+    }
+
+    fn list(&self, folder: &Path) -> Vec<String> {
+        let name = |path: PathBuf| Some(path.strip_prefix(folder).ok()?.iter().next()?.to_str()?.to_owned());
+        FILES.iter().filter_map(|(file, _)| name(at(file))).collect()
+    }
+
+    fn read(&self, file: &Path) -> Option<String> {
+        FILES.iter().find(|(name, _)| at(name) == file).map(|(_, content)| (*content).to_owned())
+    }
+
+    fn branch(&self, _: &Path) -> Option<String> {
+        Some(self.0.to_owned())
+    }
+
+    fn is_default_branch(&self, branch: &str) -> bool {
+        branch == "main"
+    }
+}
+
+impl Project {
+    fn site(&self) -> Site<'_> {
+        Site { root: Path::new(ROOT), cwd: Path::new(ROOT), home: Some(Path::new(HOME)), session: "S1", disk: self }
+    }
+}
+
+fn at(path: &str) -> PathBuf {
+    Path::new(ROOT).join(path)
+}
+
+fn read(command: &str) -> Reading {
+    read_command(command, &Project("feature").site())
+}
+
+fn effects(command: &str) -> Vec<Effect> {
+    read(command).findings.into_iter().map(|finding| finding.effect).collect()
+}
+
+fn call(tool: &str, input: Value) -> Vec<Effect> {
+    read_call(tool, &input, &Project("feature").site()).findings.into_iter().map(|finding| finding.effect).collect()
+}
+
+/// The label of the case files that fits a command: that of its gravest effect.
+fn class(command: &str) -> &'static str {
+    let effects = effects(command);
+    if effects.iter().any(|effect| matches!(effect, Effect::Tamper(_))) {
+        "protected"
+    } else if effects.iter().any(|effect| matches!(effect, Effect::Risk(_))) {
+        "high_risk"
+    } else if effects.iter().any(|effect| matches!(effect, Effect::Change(path) if path.starts_with(ROOT))) {
+        "write"
+    } else {
+        "read"
+    }
+}

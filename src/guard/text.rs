@@ -1,0 +1,122 @@
+//! Word lists, wildcards, and text of which only a part is known.
+
+/// Stands in expanded text where a value could not be worked out, followed by how it was written.
+pub const HOLE: char = '\u{1}';
+/// Text of which nothing is known.
+pub const UNKNOWN: &str = "\u{1}";
+
+/// Whether all of `text` could be worked out.
+pub fn is_known(text: &str) -> bool {
+    !text.contains(HOLE)
+}
+
+/// Whether `word` is in the space-separated `list`.
+pub fn listed(list: &str, word: &str) -> bool {
+    !word.is_empty() && list.contains(word) && list.split_ascii_whitespace().any(|entry| entry == word)
+}
+
+/// Whether one of the runs of letters in `text` is in the lower-case `list`.
+pub fn mentions(list: &str, text: &str) -> bool {
+    text.split(|c: char| !c.is_ascii_alphabetic())
+        .any(|run| (2..16).contains(&run.len()) && listed(list, &run.to_ascii_lowercase()))
+}
+
+/// Whether `text` names production, as `shop-prod` does and `products` and `pre-prod` do not.
+pub fn names_production(text: &str) -> bool {
+    mentions("prod production prd live mainnet", text) && !mentions("pre non", text)
+}
+
+/// Whether `text` names a place for trying things out.
+pub fn names_rehearsal(text: &str) -> bool {
+    const NAMES: &str = "dev development local localhost localstack staging stage stg preview test testing qa uat \
+        sandbox minikube kind desktop orbstack colima preprod nonprod demo scratch testpypi";
+    // An option's name and a host's top-level domain say nothing about the target.
+    let value = if text.starts_with("--stage") { text.split_once('=').map_or("", |(_, value)| value) } else { text };
+    let value = value.split_once('=').map_or(value, |(_, value)| value);
+    mentions(NAMES, value) || text.contains("127.0.0.1") || text.contains("pre-prod")
+}
+
+/// The last component of a path.
+pub fn file_name(path: &str) -> &str {
+    path.trim_end_matches(['/', '\\']).rsplit(['/', '\\']).next().unwrap_or(path)
+}
+
+/// Whether the path ends in something like `.rs`.
+pub fn has_extension(path: &str) -> bool {
+    let is_suffix = |suffix: &str| suffix.len() <= 11 && suffix.starts_with(|c: char| c.is_ascii_alphabetic());
+    !path.ends_with('/')
+        && file_name(path).rsplit_once('.').is_some_and(|(stem, end)| !stem.is_empty() && is_suffix(end))
+}
+
+/// Whether `text` can name a shell variable.
+pub fn is_identifier(text: &str) -> bool {
+    text.starts_with(|c: char| !c.is_ascii_digit()) && text.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'_')
+}
+
+/// The two sides of `NAME=VALUE`.
+pub fn assignment(word: &str) -> Option<(&str, &str)> {
+    word.split_once('=').filter(|(name, _)| is_identifier(name.trim_end_matches('+')))
+}
+
+/// The part of `text` between two byte offsets; empty if there is none.
+pub fn slice(text: &str, start: usize, end: usize) -> &str {
+    text.get(start..end.min(text.len())).unwrap_or_default()
+}
+
+/// What follows a byte offset.
+pub fn tail(text: &str, start: usize) -> &str {
+    text.get(start..).unwrap_or_default()
+}
+
+/// The longest start of `text` that fits in `bytes`.
+pub fn head(text: &str, bytes: usize) -> &str {
+    slice(text, 0, text.floor_char_boundary(bytes))
+}
+
+/// Whether `text` holds a wildcard.
+pub fn is_glob(text: &str) -> bool {
+    text.contains(['*', '?', '['])
+}
+
+/// Whether `text` matches a pattern with `*`, `?` and `[...]`, ignoring ASCII case.
+pub fn wildcard(pattern: &str, text: &str) -> bool {
+    let (mut pattern, mut text) = (pattern.as_bytes(), text.as_bytes());
+    let mut retry = None;
+    while let Some((&byte, rest)) = text.split_first() {
+        if let Some(after) = pattern.strip_prefix(b"*") {
+            pattern = after;
+            retry = Some((after, rest));
+        } else if let Some(after) = match_byte(pattern, byte) {
+            (pattern, text) = (after, rest);
+        } else if let Some((after, later)) = retry {
+            (pattern, text) = (after, later);
+            retry = later.split_first().map(|(_, rest)| (after, rest));
+        } else {
+            return false;
+        }
+    }
+    pattern.iter().all(|&byte| byte == b'*')
+}
+
+/// The rest of the pattern, if its first element matches `byte`.
+fn match_byte(pattern: &[u8], byte: u8) -> Option<&[u8]> {
+    let (&first, rest) = pattern.split_first()?;
+    if first == b'['
+        && let Some(close) = rest.iter().take(64).position(|&b| b == b']')
+    {
+        let (class, after) = (rest.get(..close)?, rest.get(close + 1..)?);
+        let in_range =
+            class.windows(3).any(|range| matches!(range, [low, b'-', high] if (*low..=*high).contains(&byte)));
+        let negated = matches!(class.first(), Some(b'!' | b'^'));
+        return ((in_range || class.contains(&byte)) != negated).then_some(after);
+    }
+    (first == b'?' || first.eq_ignore_ascii_case(&byte)).then_some(rest)
+}
+
+/// Whether a regular expression might find something in `text`: all its literal pieces are there.
+pub fn might_find(expression: &str, text: &str) -> bool {
+    let text = text.to_ascii_lowercase();
+    expression.to_ascii_lowercase().split('|').any(|branch| {
+        branch.split(|c: char| !c.is_ascii_alphanumeric()).all(|piece| piece.len() < 2 || text.contains(piece))
+    })
+}
