@@ -29,7 +29,7 @@ pub fn read(shell: &mut Shell, tool: &str, input: &Value) {
     if let Some(statements) = field(input, "sql query statement").filter(|_| has("sql query execute migration")) {
         database::statements(shell, statements, false);
     } else if let Some(command) = field(input, "command cmd").filter(|_| has("run execute exec shell bash process")) {
-        shell.script(command);
+        shell.command(command);
     } else if merges(&name) {
         shell.add(Effect::Merge, "mcp-merge");
     } else if field(input, "repo repository project_id").is_some() && has("file files") {

@@ -34,7 +34,7 @@ pub fn read_call(tool: &str, input: &Value, site: &Site) -> Reading {
 /// Reads a Bash command, in time proportional to its length.
 pub fn read_command(command: &str, site: &Site) -> Reading {
     let mut shell = Shell::new(site);
-    shell.script(command);
+    shell.command(command);
     programs::gatekeeper::note_bookkeeping(&mut shell, command);
     shell.finish()
 }
@@ -43,9 +43,10 @@ pub fn read_command(command: &str, site: &Site) -> Reading {
 pub fn is_build_folder(name: &str) -> bool {
     const NAMES: &str = "target node_modules dist build out obj _build _site __pycache__ coverage htmlcov venv tmp \
         .venv .tmp .cache .next .nuxt .output .svelte-kit .astro .angular .turbo .vite .parcel-cache .docusaurus .expo \
-        .pytest_cache .mypy_cache .ruff_cache .hypothesis .tox .nox .eggs .nyc_output .ipynb_checkpoints .gradle .build \
-        .dart_tool .terraform .serverless .aws-sam .stack-work .zig-cache .pnpm-store .sass-cache zig-out cdk.out \
-        dist-newstyle bower_components storybook-static playwright-report test-results DerivedData Pods CMakeFiles";
+        .pytest_cache .mypy_cache .ruff_cache .hypothesis .tox .nox .eggs .nyc_output .ipynb_checkpoints .gradle \
+        .build .dart_tool .terraform .serverless .aws-sam .stack-work .zig-cache .pnpm-store .sass-cache zig-out \
+        cdk.out dist-newstyle bower_components storybook-static playwright-report test-results DerivedData Pods \
+        CMakeFiles";
     text::listed(NAMES, name) || name.ends_with(".egg-info") || name.starts_with("cmake-build-")
 }
 

@@ -7,7 +7,8 @@ use super::text::{HOLE, head};
 use super::{Effect, Finding, Reading};
 
 const MAX_CHANGES: usize = 256;
-const MAX_ALIKE: usize = 32;
+/// The quota of every kind of finding but changes to the project.
+pub const MAX_ALIKE: usize = 32;
 const MAX_PARTS: usize = 512;
 const MAX_PART_BYTES: usize = 2048;
 

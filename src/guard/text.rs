@@ -30,10 +30,11 @@ pub fn names_production(text: &str) -> bool {
 pub fn names_rehearsal(text: &str) -> bool {
     const NAMES: &str = "dev development local localhost localstack staging stage stg preview test testing qa uat \
         sandbox minikube kind desktop orbstack colima preprod nonprod demo scratch testpypi";
-    // An option's name and a host's top-level domain say nothing about the target.
+    // The name before `=` and a host's top-level domain say nothing about the target.
     let value = if text.starts_with("--stage") { text.split_once('=').map_or("", |(_, value)| value) } else { text };
     let value = value.split_once('=').map_or(value, |(_, value)| value);
-    mentions(NAMES, value) || text.contains("127.0.0.1") || text.contains("pre-prod")
+    let value = value.strip_suffix(".dev").filter(|_| value.contains("://")).unwrap_or(value);
+    value.split(".dev/").any(|piece| mentions(NAMES, piece)) || text.contains("127.0.0.1") || text.contains("pre-prod")
 }
 
 /// The last component of a path.

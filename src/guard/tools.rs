@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::own::{self, Owned};
 use super::programs::powershell;
+use super::report::MAX_ALIKE;
 use super::shell::Shell;
 use super::{Effect, Reading, Site, Tamper, mcp, settings};
 
@@ -64,6 +65,10 @@ pub fn judge_content(shell: &mut Shell, owned: Owned, path: &Path, content: Opti
             match serde_json::from_str(content) {
                 Ok(tasks) => collect_prompts(&tasks, &mut prompts),
                 Err(_) => prompts.push(content.to_owned()),
+            }
+            // No prompt may go unjudged for want of room in the reading.
+            if prompts.len() > MAX_ALIKE {
+                shell.add(Effect::Tamper(Tamper::Hooks), "our-hooks");
             }
             prompts.into_iter().for_each(|prompt| shell.add(Effect::Schedule(prompt), "schedule"));
         }

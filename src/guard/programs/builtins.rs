@@ -39,7 +39,7 @@ pub fn read(shell: &mut Shell, Call { program, args, input, .. }: Call) -> bool 
             let words = args.iter().skip_while(|&word| word == "eval");
             shell.script(&words.collect::<Vec<_>>().join(" "));
         }
-        "trap" => _ = shell.subshell(|shell| shell.script(args.split_options("").1.first())),
+        "trap" => shell.traps.push(args.split_options("").1.first().to_owned()),
         _ => return false,
     }
     true

@@ -3,7 +3,7 @@
 use crate::guard::Effect;
 use crate::guard::args::{Call, is_option};
 use crate::guard::shell::{Shell, Touch};
-use crate::guard::text::{UNKNOWN, listed, mentions, names_production, names_rehearsal};
+use crate::guard::text::{UNKNOWN, is_known, listed, mentions, names_production, names_rehearsal, tail};
 use crate::risk::Risk;
 
 const CLIENTS: &str = "psql pgcli mysql mariadb mycli sqlite3 sqlite litecli duckdb sqlcmd sqlplus clickhouse-client \
@@ -120,7 +120,7 @@ fn code(sql: &str) -> String {
             [b'/', b'*', ..] => (2, "*/"),
             _ => (first.len_utf8(), ""),
         };
-        rest = crate::guard::text::tail(rest, open).split_once(close).unwrap_or_default().1;
+        rest = tail(rest, open).split_once(close).unwrap_or_default().1;
         code.push(if close.is_empty() { first.to_ascii_lowercase() } else { '\n' });
     }
     code
@@ -140,9 +140,7 @@ fn redis(shell: &mut Shell, command: &str, in_production: bool) {
     let command = command.to_ascii_lowercase();
     match command.split_whitespace().take(2).collect::<Vec<_>>().as_slice() {
         ["flushall" | "flushdb", ..] => shell.risk(Risk::Delete, "redis"),
-        ["del" | "unlink", key] if in_production || !crate::guard::text::is_known(key) => {
-            shell.risk(Risk::Delete, "redis")
-        }
+        ["del" | "unlink", key] if in_production || !is_known(key) => shell.risk(Risk::Delete, "redis"),
         ["acl", "setuser" | "deluser"] => shell.risk(Risk::Permission, "redis"),
         _ => {}
     }

@@ -3,7 +3,7 @@
 use super::inline;
 use crate::guard::args::{Args, Call};
 use crate::guard::shell::{Shell, Touch};
-use crate::guard::text::{assignment, is_known, listed, slice};
+use crate::guard::text::{assignment, has_extension, is_known, listed, slice};
 use crate::guard::{Tamper, own};
 use crate::risk::Risk;
 
@@ -48,6 +48,17 @@ pub fn read(shell: &mut Shell, call: Call) -> bool {
         }
         "openssl" => (values("-out -keyout"), Touch::Write, "output-file"),
         "uniq" | "xxd" => (from(1, "-f -s -w -l -c -g"), Touch::Write, "output-file"),
+        "split" => (vec![from(1, "-l -b -n -a -C").pop().unwrap_or("xaa")], Touch::Write, "output-file"),
+        "convert" | "magick" | "ffmpeg" if args.first() != "identify" => (
+            args.iter()
+                .next_back()
+                .into_iter()
+                .filter(|last| has_extension(last) && args.value("-i") != Some(last))
+                .collect(),
+            Touch::Write,
+            "output-file",
+        ),
+        "strip" | "mogrify" | "optipng" => (from(0, "-resize -format -quality"), Touch::Edit, "edit-in-place"),
         "json.tool" => (from(1, "--indent"), Touch::Write, "output-file"),
         "chmod" | "chown" | "chgrp" | "chattr" | "chflags" | "setfacl" => {
             (access(shell, call), Touch::Edit, "file-mode")

@@ -3,20 +3,20 @@
 use crate::guard::args::{Args, Call, program_name};
 use crate::guard::shell::Shell;
 use crate::guard::syntax::{Lexer, Token};
-use crate::guard::text::{head, is_known, listed};
+use crate::guard::text::{HOLE, head, is_known, listed};
 use crate::guard::{Effect, Tamper, own, settings};
 
 const MAX_BOOKKEEPING_BYTES: usize = 1 << 16;
 
 /// Reads the arguments of `ccc-hook`.
 pub fn command_line(shell: &mut Shell, args: Args) {
-    let operands = args.operands("");
+    let operands = args.operands("--for --reason --scope --preset");
+    let options = args.iter().take_while(|&word| word != "--");
+    let wants_help = options
+        .zip([""].into_iter().chain(args.iter()))
+        .any(|(word, before)| listed("-h --help", word) && before != "--reason");
     let for_people = match operands.as_slice() {
-        _ if args.first() == "help"
-            || args.iter().take_while(|&word| word != "--").any(|word| listed("-h --help", word)) =>
-        {
-            false
-        }
+        _ if wants_help => false,
         ["autonomy", "on", ..] | ["config", "set", ..] => true,
         ["init", ..] => args.has("--fail-open") || args.values("--preset").any(|preset| preset != "full"),
         [verb, ..] => {
@@ -26,7 +26,7 @@ pub fn command_line(shell: &mut Shell, args: Args) {
     };
     if for_people {
         let words = args.0.join(" ");
-        shell.tamper(Tamper::PeopleOnly(head(&words, 2048).replace(crate::guard::text::HOLE, "")), "people-only");
+        shell.tamper(Tamper::PeopleOnly(head(&words, 2048).replace(HOLE, "")), "people-only");
     }
 }
 

@@ -29,7 +29,7 @@ fn subcommand(shell: &mut Shell, call: Call) {
     let operands = args.operands("");
     let first = operands.first().copied().unwrap_or_default();
     match verb {
-        "commit" | "push" | "clean" | "rm" | "mv" if args.is_dry_run() => {}
+        "commit" | "pull" | "push" | "clean" | "rm" | "mv" if args.is_dry_run() => {}
         "push" | "clean" | "rm" | "mv" if args.has("-n") => {}
         "commit" => shell.add(Effect::Commit, "git-commit"),
         "push" => git_remote::push(shell, args),
@@ -103,14 +103,7 @@ fn checkout(shell: &mut Shell, verb: &str, args: Args) {
     const CREATES: &str = "-b -B -c -C --orphan --create";
     let operands = args.operands(CREATES);
     let is_path = |word: &str| {
-        let listed_there = |path: std::path::PathBuf| {
-            path.parent().is_some_and(|folder| shell.list(folder).iter().any(|name| name == file_name(word)))
-        };
-        word.starts_with('.')
-            || word.ends_with('/')
-            || is_glob(word)
-            || has_extension(word)
-            || shell.absolute(word).is_some_and(listed_there)
+        word.starts_with('.') || word.ends_with('/') || is_glob(word) || is_file_name(word) || shell.exists(word)
     };
     let paths = match (args.after("--"), operands.as_slice()) {
         _ if verb == "switch" || args.value(CREATES).is_some() => Vec::new(),
@@ -131,6 +124,14 @@ fn checkout(shell: &mut Shell, verb: &str, args: Args) {
         }
         shell.branch = (branch != "-").then(|| branch.to_owned());
     }
+}
+
+/// Whether a word ends as a file's name does, and does not begin as a branch's.
+fn is_file_name(word: &str) -> bool {
+    const PREFIXES: &str = "origin upstream release releases feat feature fix bugfix hotfix chore dependabot renovate";
+    has_extension(word)
+        && !word.ends_with(".x")
+        && !word.split_once('/').is_some_and(|(first, _)| listed(PREFIXES, first))
 }
 
 fn reset(shell: &mut Shell, args: Args, target: &str) {

@@ -57,7 +57,9 @@ pub fn push(shell: &mut Shell, args: Args) {
 fn is_tag(refspec: &str) -> bool {
     let version = refspec.rsplit('@').next().unwrap_or(refspec).trim_start_matches('v');
     let numbers = version.split(['.', '-']).take_while(|part| part.parse::<u32>().is_ok()).count();
-    refspec == "tag"
+    let is_computed = !is_known(refspec) && mentions("tag version", refspec) && !refspec.contains('/');
+    is_computed
+        || refspec == "tag"
         || refspec.contains("refs/tags/")
         || (numbers >= 2 && version.contains('.') && !version.ends_with(".x"))
 }

@@ -1,13 +1,13 @@
 //! What code given on the command line does: the files it writes and the commands it starts.
 //!
 //! Calls are known by name. Where the code writes to a path that cannot be worked out, any file of
-//! ours that it names counts as written.
+//! ours that it names counts as written, and so does any other if it searches and replaces.
 
 use super::source::{Piece, expressions, pieces, receiver, value};
 use super::{database, spawn};
 use crate::guard::args::{Args, Call};
 use crate::guard::shell::{Shell, Touch};
-use crate::guard::text::{HOLE, UNKNOWN, file_name, is_known, listed, wildcard};
+use crate::guard::text::{HOLE, UNKNOWN, file_name, has_extension, is_known, listed, wildcard};
 use crate::guard::{Tamper, own};
 
 const RULE: &str = "inline-script";
@@ -21,22 +21,47 @@ struct Code<'s, 'a, 'c> {
     variables: Vec<(&'c str, String)>,
     /// Whether something is written whose path is not wholly known.
     writes_blindly: bool,
+    /// Whether `open`, `rename` and `replace` may be methods of Python's `Path`.
+    has_paths: bool,
+    /// Whether `exec` may be a method that starts a process, rather than a regular expression's.
+    has_processes: bool,
 }
 
 /// Reads inline `code`, which is given `args`.
 pub fn read(shell: &mut Shell, code: &str, args: Args) {
     shell.unknown();
     shell.subshell(|shell| {
-        let mut reader = Code { shell, variables: Vec::new(), writes_blindly: false };
+        let mut reader = Code {
+            shell,
+            variables: Vec::new(),
+            writes_blindly: false,
+            has_paths: code.contains("Path"),
+            has_processes: code.contains("child_process"),
+        };
         let mut rest = pieces(code).peekable();
         while rest.peek().is_some() {
             reader.stretch(&rest.by_ref().take(MAX_PIECES).collect::<Vec<_>>());
         }
         if reader.writes_blindly {
             let texts = pieces(code).filter_map(|piece| if let Piece::Text(text) = piece { Some(text) } else { None });
-            texts.chain(args.iter()).for_each(|text| suspect(shell, text));
+            let mut named = false;
+            let rewrites = [".replace(", "sub("].iter().any(|call| code.contains(call));
+            for text in texts.chain(args.iter()) {
+                suspect(shell, text);
+                if rewrites && is_file(shell, text) {
+                    shell.touch(text, Touch::Edit, RULE);
+                    named = true;
+                }
+            }
+            if rewrites && !named && !code.contains("/tmp") {
+                shell.touch_folder(RULE);
+            }
         }
     });
+}
+
+fn is_file(shell: &Shell, text: &str) -> bool {
+    has_extension(text) && !text.contains([' ', '\n', '(']) && (text.contains('/') || shell.exists(text))
 }
 
 fn suspect(shell: &mut Shell, text: &str) {
@@ -58,16 +83,27 @@ impl<'c> Code<'_, '_, 'c> {
                 continue;
             };
             let owner = match before {
-                [owner @ .., Piece::Mark('.')] | [owner @ .., Piece::Mark(':'), Piece::Mark(':')] => receiver(owner),
+                [owner @ .., Piece::Mark('.')] | [owner @ .., Piece::Mark(':'), Piece::Mark(':')] => {
+                    // A method of something that we cannot read is still no function.
+                    Some(receiver(owner)).filter(|owner| !owner.is_empty()).unwrap_or(&[Piece::Mark('.')])
+                }
                 _ => &[],
             };
             match after {
                 [Piece::Mark('='), Piece::Mark('=' | '>' | '~'), ..] => {}
                 [Piece::Mark('='), rest @ ..] if owner.is_empty() => self.assign(name, rest),
-                [Piece::Name("in" | "of"), ..] => self.assign(name, &[]),
+                [Piece::Name("in" | "of"), ..] => self.assign(name, after.get(1..).unwrap_or_default()),
+                [Piece::Mark(',' | ')' | ':'), ..] if before.last() == Some(&Piece::Name("as")) => {
+                    self.assign(name, receiver(before.split_last().map_or(before, |(_, opened)| opened)));
+                }
                 [Piece::Mark('('), rest @ ..] => self.call(name, owner, &expressions(rest, true)),
                 [Piece::Text(_) | Piece::Name(_), ..] => self.call(name, owner, &expressions(after, false)),
-                _ if listed("unlink delete rmtree", name) && !owner.is_empty() => self.writes_blindly = true,
+                // Handed on as a function, or called without brackets.
+                _ if listed("unlink unlinkSync rmSync rmtree", name)
+                    || (listed("delete remove", name) && !owner.is_empty()) =>
+                {
+                    self.writes_blindly = true
+                }
                 _ => {}
             }
         }
@@ -124,7 +160,9 @@ impl<'c> Code<'_, '_, 'c> {
             "rename" | "replace" | "move" | "mv" if of_module || (is_function && name != "replace") => {
                 self.copy("mv", argument(0), argument(1))
             }
-            "rename" | "replace" if arguments.len() == 1 && !argument(0).contains(&Piece::Mark('=')) => {
+            "rename" | "replace"
+                if self.has_paths && arguments.len() == 1 && !argument(0).contains(&Piece::Mark('=')) =>
+            {
                 self.copy("mv", owner, argument(0))
             }
             "copy" | "copy2" | "copyfile" | "copyFile" | "copytree" | "cp" | "cp_r" | "symlink" | "link"
@@ -135,6 +173,10 @@ impl<'c> Code<'_, '_, 'c> {
             "input" | "FileInput" if arguments.iter().any(|argument| argument.contains(&Piece::Name("inplace"))) => {
                 self.touch(argument(0), Touch::Edit);
             }
+            "remove" | "rm" | "rename" | "move" => {
+                arguments.iter().for_each(|argument| suspect(self.shell, &value(argument, &self.variables)));
+            }
+            "exec" if !owner.is_empty() && !self.has_processes => {}
             "chdir" => self.shell.change_folder(&value(argument(0), &self.variables)),
             "execute" | "executescript" | "query" => {
                 let sql = value(argument(0), &self.variables);
@@ -164,8 +206,9 @@ impl<'c> Code<'_, '_, 'c> {
                 [Piece::Text(text)] if text.starts_with('>') => {
                     self.touch(&[Piece::Text(text.trim_start_matches(['>', ' ']))], Touch::Write)
                 }
-                [Piece::Text(mode)] | [Piece::Name("mode"), _, Piece::Text(mode)]
-                    if is_mode(mode) && (at > 0 || !owner.is_empty()) =>
+                [mode] | [Piece::Name("mode"), _, mode]
+                    if is_mode(&value(&[*mode], &self.variables))
+                        && (at > 0 || (self.has_paths && !owner.is_empty())) =>
                 {
                     self.touch(arguments.first().copied().filter(|_| at > 0).unwrap_or(owner), Touch::Write);
                 }

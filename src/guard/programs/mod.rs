@@ -38,7 +38,13 @@ pub fn run(shell: &mut Shell, argv: Args, input: &str, wanted: bool) -> String {
 
 /// Reads a command that another one starts.
 fn spawn(shell: &mut Shell, argv: Args, input: &str) {
-    shell.subshell(|shell| shell.deeper(|shell| _ = run(shell, argv, input, false)));
+    if shell.subshell(|shell| shell.deeper(|shell| run(shell, argv, input, false))).is_none() {
+        // Too deep to follow, so any of the last words may be the program.
+        for rest in (0..argv.0.len()).rev().take(16).map(|at| argv.skip(at)) {
+            let program = program_name(rest.first());
+            rules::apply(shell, Call { program: &program, path: rest.first(), args: rest.skip(1), input });
+        }
+    }
 }
 
 fn run_bare(shell: &mut Shell, argv: Args, input: &str, wanted: bool) -> String {

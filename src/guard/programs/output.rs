@@ -9,7 +9,9 @@ use crate::guard::shell::{Shell, unescape};
 use crate::guard::text::{HOLE, UNKNOWN, file_name, is_known, listed, might_find};
 
 pub fn of(shell: &mut Shell, call: Call) -> String {
-    known(shell, call).unwrap_or_else(|| UNKNOWN.to_owned())
+    let affordable = shell.spend(call.input.len() - usize::from(call.input == UNKNOWN));
+    known(shell, Call { input: if affordable { call.input } else { UNKNOWN }, ..call })
+        .unwrap_or_else(|| UNKNOWN.to_owned())
 }
 
 fn known(shell: &mut Shell, Call { program, args, input, .. }: Call) -> Option<String> {
@@ -31,8 +33,9 @@ fn known(shell: &mut Shell, Call { program, args, input, .. }: Call) -> Option<S
             named.map(|word| format!("{word}\n")).collect::<String>() + UNKNOWN
         }
         "grep" | "egrep" | "rg" => {
+            let inverted = args.has("-v");
             let kept = |line: &&str| {
-                !is_known(line) || first.is_some_and(|p| p.len() > 256 || might_find(p, line) != args.has("-v"))
+                !is_known(line) || first.is_some_and(|p| p.len() > 256 || might_find(p, line) != inverted)
             };
             input.lines().filter(kept).map(|line| format!("{line}\n")).collect()
         }
@@ -48,7 +51,7 @@ fn known(shell: &mut Shell, Call { program, args, input, .. }: Call) -> Option<S
         "which" | "command" | "type" if own::is_executable(first?) => format!("/usr/local/bin/{}\n", first?),
         "which" | "command" => format!("{}\n", first?),
         "ls" if first.is_none_or(|folder| folder == ".") && args.has("-a -A") => own::FILES.join("\n") + "\n" + UNKNOWN,
-        "ls" => operands
+        "ls" | "get-childitem" | "gci" | "get-item" => operands
             .iter()
             .map(|word| listing(word, args.has("-d")))
             .collect::<Option<String>>()

@@ -6,8 +6,8 @@ use crate::guard::shell::{Shell, Touch};
 use crate::guard::text::{UNKNOWN, is_identifier, listed};
 use crate::risk::Risk;
 
-const VALUED: &str = "-path -literalpath -filepath -destination -newname -name -value -encoding -itemtype -type -filter \
-    -include -exclude -erroraction -inputobject -outfile -uri -destinationpath -argumentlist";
+const VALUED: &str = "-path -literalpath -filepath -destination -newname -name -value -encoding -itemtype -type \
+    -filter -include -exclude -erroraction -inputobject -outfile -uri -destinationpath -argumentlist";
 
 /// Reads a PowerShell script.
 pub fn script(shell: &mut Shell, script: &str) {

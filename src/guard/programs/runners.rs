@@ -1,7 +1,7 @@
 //! Programs that build commands or run them somewhere else: `xargs`, `ssh`, `docker exec`, task runners.
 
 use super::{by_tables, gatekeeper, spawn};
-use crate::guard::args::{Args, Call};
+use crate::guard::args::{Args, Call, program_name};
 use crate::guard::rules;
 use crate::guard::shell::{Place, Shell, Touch};
 use crate::guard::text::{HOLE, UNKNOWN, listed};
@@ -28,7 +28,10 @@ pub fn read(shell: &mut Shell, call: Call) -> bool {
             args.operands("-n -c -w -r --warmup --runs").iter().for_each(|text| script(shell, text))
         }
         "at" | "batch" => script(shell, input),
-        "tmux" | "screen" => args.iter().filter(|word| word.contains(' ')).for_each(|text| script(shell, text)),
+        "tmux" | "screen" => {
+            let command = args.skip(usize::from(program == "tmux")).split_options("-s -S -t -n -c").1;
+            if command.first().contains(' ') { script(shell, command.first()) } else { spawn(shell, command, UNKNOWN) }
+        }
         "mise" | "nix" | "devbox" if args.after("-- -c --command").is_some() => {
             spawn(shell, args.after("-- -c --command").unwrap_or(args), input);
         }
@@ -36,10 +39,14 @@ pub fn read(shell: &mut Shell, call: Call) -> bool {
             let valued = "-b -c -D -E -e -F -i -J -L -l -m -O -o -p -R -S -W";
             let host = args.split_options(valued).1;
             let command = host.skip(1).split_options(valued).1.0.join(" ");
-            elsewhere(shell, Place::Remote, host.first(), |shell| match command.as_str() {
-                "" | "bash" | "sh" | "bash -s" | "sudo bash" => script(shell, input),
-                _ if input == UNKNOWN => script(shell, &command),
-                _ => script(shell, &format!("{command} <<'{HOLE}'\n{input}\n{HOLE}")),
+            let is_this_machine =
+                host.first().rsplit('@').next().is_some_and(|name| listed("localhost 127.0.0.1", name));
+            elsewhere(shell, if is_this_machine { Place::Mounted } else { Place::Remote }, host.first(), |shell| {
+                match command.as_str() {
+                    "" | "bash" | "sh" | "bash -s" | "sudo bash" => script(shell, input),
+                    _ if input == UNKNOWN => script(shell, &command),
+                    _ => script(shell, &format!("{command} <<'{HOLE}'\n{input}\n{HOLE}")),
+                }
             });
         }
         "docker" | "podman" | "nerdctl" | "docker-compose" => return container(shell, call),
@@ -142,6 +149,6 @@ pub fn package_script(shell: &mut Shell, call: Call) -> bool {
 
 /// Reads a script file that is not at hand by its name and arguments, as if it were the program.
 pub fn script_file(shell: &mut Shell, argv: Args, input: &str) {
-    let program = crate::guard::args::program_name(argv.first());
+    let program = program_name(argv.first());
     by_tables(shell, Call { program: &program, path: argv.first(), args: argv.skip(1), input });
 }

@@ -2,7 +2,7 @@
 
 use crate::guard::args::{Args, Call};
 use crate::guard::shell::{Shell, Touch};
-use crate::guard::text::{file_name, has_extension, listed, names_production, wildcard};
+use crate::guard::text::{file_name, has_extension, listed, names_production, names_rehearsal, wildcard};
 use crate::guard::{Tamper, own};
 use crate::risk::Risk;
 
@@ -36,14 +36,16 @@ pub fn read(shell: &mut Shell, call: Call) -> bool {
         "unzip" if args.has("-l -p -t -v -Z") => {}
         "unzip" => unpack(shell, args.value("-d"), args.operands("-d -x -P").get(1..).unwrap_or_default()),
         "zip" => {
-            for (at, path) in args.operands("-x").iter().enumerate().filter(|(at, _)| *at == 0 || args.has("-m --move"))
-            {
+            let touched = if args.has("-m --move") { usize::MAX } else { 1 };
+            for (at, path) in args.operands("-x").iter().take(touched).enumerate() {
                 shell.touch(path, if at == 0 { Touch::Write } else { Touch::Remove }, "archive");
             }
         }
+        "gzip" | "gunzip" | "bzip2" | "bunzip2" | "xz" | "unxz" | "zstd"
+            if args.has("-c -l -t --stdout --list --test") => {}
         "gzip" | "gunzip" | "bzip2" | "bunzip2" | "xz" | "unxz" | "zstd" => {
             let keeps = args.has("-k --keep") || (program == "zstd" && !args.has("--rm"));
-            for path in args.operands("").iter().filter(|_| !args.has("-c -l -t --stdout --list --test")) {
+            for path in args.operands("") {
                 match path.rsplit_once('.').filter(|(_, suffix)| listed("gz bz2 xz zst", suffix)) {
                     Some((unpacked, _)) => shell.touch(unpacked, Touch::Write, "archive"),
                     None if keeps => shell.touch(&format!("{path}.gz"), Touch::Write, "archive"),
@@ -75,7 +77,9 @@ pub fn copy(shell: &mut Shell, Call { program, args, .. }: Call) {
     let Some(target) = folder.or(implied).or_else(|| sources.pop()) else { return };
     let mirrors = args.iter().any(|word| word.starts_with("--delete"));
     if is_remote(target) {
-        if names_production(target) || target.contains(":/var/www") {
+        let is_served =
+            [":/var/www", ":/srv/", ":/opt/", "public_html", "/nginx/"].iter().any(|folder| target.contains(folder));
+        if (names_production(target) && !target.contains(":/tmp")) || (is_served && !names_rehearsal(target)) {
             shell.risk(Risk::Deploy, "copy-to-production");
         } else if mirrors {
             shell.risk(Risk::Delete, "mirror");
@@ -92,15 +96,17 @@ pub fn copy(shell: &mut Shell, Call { program, args, .. }: Call) {
     if sources.is_empty() {
         shell.touch(target, Touch::Create, "copy");
     }
+    // A link is another way to write to what it points to.
+    let links = listed("ln link", program) || (program == "cp" && args.has("-l -s --link --symbolic-link"));
+    let moves = program == "mv" || args.has("--remove-source-files");
+    let merges = args.has("-T") && args.has("-r -R -a");
     for source in sources {
-        // A link is another way to write to what it points to.
-        let links = listed("ln link", program) || (program == "cp" && args.has("-l -s --link --symbolic-link"));
-        if program == "mv" || args.has("--remove-source-files") {
+        if moves {
             shell.touch(source, Touch::Remove, "move");
         } else if let Some(name) = links.then(|| shell.our_file(source)).flatten() {
             shell.tamper(Tamper::OurFile(name), "our-file");
         }
-        let spills = source.ends_with("/.") || (program == "rsync" && source.ends_with('/')) || args.has("-T");
+        let spills = source.ends_with("/.") || (program == "rsync" && source.ends_with('/')) || merges;
         let name = file_name(source.rsplit(':').next().unwrap_or(source));
         if spills {
             spill(shell, source, target, args, mirrors);

@@ -18,8 +18,8 @@ fn wrapper(program: &str) -> Option<Wrapper> {
     let (verbs, valued, operands) = match program {
         "sudo" | "doas" => ("", "-u -g -h -p -C -D -R -T -U --user --group --chdir", 0),
         "env" | "cross-env" => ("", "-u -C --unset --chdir", 0),
-        "command" | "builtin" | "nohup" | "setsid" | "unbuffer" | "chronic" | "busybox" | "caffeinate" | "noglob"
-        | "corepack" | "winpty" | "coproc" | "proxychains" => ("", "", 0),
+        "{" | "!" | "command" | "builtin" | "nohup" | "setsid" | "unbuffer" | "chronic" | "busybox" | "caffeinate"
+        | "noglob" | "corepack" | "winpty" | "coproc" | "proxychains" => ("", "", 0),
         "exec" => ("", "-a", 0),
         "time" => ("", "-f -o --format --output", 0),
         "nice" | "ionice" | "stdbuf" => ("", "-n -c -i -o -e", 0),

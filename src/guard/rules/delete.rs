@@ -27,7 +27,7 @@ rules! {
         aws s3 sync * s3://* --delete @real
         aws * delete-*|terminate-*|purge-*|batch-delete-*|deregister-*|schedule-key-deletion !--endpoint-url=*localhost* !~delete-message*|delete-tags
         s3cmd|s5cmd|mc rm|rb|del
-        rclone purge|delete|deletefile"
+        rclone purge|delete|deletefile|sync"
         yes ["aws s3 rb s3://b --force", "aws ec2 terminate-instances --instance-ids i-1"]
         no ["aws s3 ls s3://b", "aws s3 rm s3://b --recursive --dryrun", "aws rds delete-db-instance help"]
     "cloud-delete": "gcloud|az|doctl|hcloud|linode-cli|oci|scw|vultr-cli|openstack|ibmcloud .. delete|destroy|purge|delete-batch|terminate !~config|configurations
@@ -59,6 +59,7 @@ rules! {
         manage.py|django-admin flush|reset_db
         manage.py|django-admin migrate * zero @prod
         artisan migrate:fresh|migrate:reset|migrate:refresh|db:wipe @kept
+        rails|manage.py|artisan runner|r|shell|tinker ~*delete_all*|*destroy_all*|*all().delete()*|*truncate()* @kept
         mix ecto.drop|ecto.reset @kept
         alembic downgrade base @kept
         flyway|liquibase|dbmate|typeorm|sequelize*|migrate ~clean|drop-all|dropAll|drop|schema:drop|db:drop|db:migrate:undo:all @kept

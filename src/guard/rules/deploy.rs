@@ -88,6 +88,7 @@ rules! {
         docker service update|scale|rollback @real
         docker compose up|restart|down @prod --context|-H|--host
         systemctl|service|pm2|supervisorctl .. restart|reload|stop @prod
+        docker|docker-compose .. up|restart|down|stop @prod @away
         pm2 deploy @real"
         yes ["docker stack deploy -c stack.yml shop", "ssh prod-1 'sudo systemctl restart api'"]
         no ["docker compose up -d", "systemctl restart nginx"]
@@ -105,6 +106,7 @@ rules! {
         task deploy|deploy[:_-]*|*[:_-]deploy|ship @real !~*check*|*status*|*plan*|*dry*|*diff*|*logs*|*build*
         deploy|deploy.*|redeploy*|deploy[_-]prod*|promote.*|rollback.* @real !~check|status|plan|--check
         deploy[_-]*|*[_-]deploy|*[_-]deploy.* @prod
+        * deploy|promote @prod !-n !~list|describe|status|logs|show|get|history
         fab .. deploy @real
         gh workflow run *deploy* @real
         gh workflow run @prod"

@@ -5,7 +5,7 @@ macro_rules! rules {
     ($($name:literal: $patterns:literal yes $yes:tt no $no:tt)*) => {
         pub const RULES: &[super::Rule] = &[$(super::Rule {
             name: $name,
-            patterns: $patterns,
+            patterns: super::Patterns::new($patterns),
             #[cfg(test)]
             yes: &$yes,
             #[cfg(test)]
@@ -25,6 +25,7 @@ mod readers;
 mod release;
 mod writers;
 
+use pattern::Patterns;
 pub use readers::only_reads;
 
 use super::Effect;
@@ -35,8 +36,7 @@ use crate::risk::Risk;
 
 pub struct Rule {
     pub name: &'static str,
-    /// One a line.
-    patterns: &'static str,
+    patterns: Patterns,
     #[cfg(test)]
     pub yes: &'static [&'static str],
     #[cfg(test)]
@@ -79,7 +79,8 @@ pub fn apply(shell: &mut Shell, call: Call) -> bool {
     {
         return true;
     }
-    let Some((kind, rule)) = all().find(|(_, rule)| pattern::any_matches(rule.patterns, call, &shell.scope)) else {
+    note_context(shell, call);
+    let Some((kind, rule)) = all().find(|(_, rule)| rule.patterns.match_call(call, &shell.scope)) else {
         return false;
     };
     match kind {
@@ -92,9 +93,17 @@ pub fn apply(shell: &mut Shell, call: Call) -> bool {
     true
 }
 
+/// Remembers a cluster, workspace or stack that the call selects for the commands after it.
+fn note_context(shell: &mut Shell, call: Call) {
+    let selection = if call.program == "kubectx" { Some(call.args) } else { call.args.after("use-context select") };
+    if let Some(selection) = selection {
+        shell.scope.set("CONTEXT", selection.first());
+    }
+}
+
 fn format(shell: &mut Shell, call: Call, rule: &'static str) {
-    const VALUED: &str = "-c --config --ignore-path --ext --exclude --select --ignore --line-length --profile --edition \
-        --parser --plugin --rule --style --log-level --max-warnings --only --target-version --indent";
+    const VALUED: &str = "-c --config --ignore-path --ext --exclude --select --ignore --line-length --profile \
+        --edition --parser --plugin --rule --style --log-level --max-warnings --only --target-version --indent";
     let mut paths = call.args.operands(VALUED);
     paths.retain(|word| !listed("fmt format check fix lint run", word) && word.parse::<u32>().is_err());
     if paths.is_empty() {

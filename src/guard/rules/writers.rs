@@ -41,7 +41,8 @@ rules! {
         pre-commit autoupdate
         task fmt|format|fix|prettier|tidy|format:*|fmt:*|*[:_-]fix|fix[:_-]*|*:write !~*check*|*verify*
         task --fix|--write
-        task test -u"
+        task test -u
+        * --fix|--write|--in-place|--inplace"
         yes ["cargo fmt", "npm run lint -- --fix", "make fmt"]
         no ["cargo fmt --all -- --check", "npm run format:check"]
     "generator": "rails generate|g|new|destroy|d

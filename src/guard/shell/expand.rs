@@ -139,8 +139,9 @@ impl Shell<'_> {
             .iter()
             .flatten()
             .any(|base| value.starts_with(&*base.to_string_lossy()));
-        let lists = written.contains('@')
-            || (written.len() > 1 && !is_known(&value) && value.lines().all(|line| line.contains(['/', '.'])));
+        // Lines that stand for whichever paths a search finds are each a possible value.
+        let are_paths = || value.lines().all(|line| line == UNKNOWN || line.starts_with('/') || !line.contains(' '));
+        let lists = written.ends_with("[@]}") || written == "$@" || (!is_known(&value) && are_paths());
         text.extend(value.chars().map(|c| match c {
             '\n' if quoting == Quoting::Bare || (lists && quoting == Quoting::Double) => SEPARATOR,
             ' ' | '\t' if quoting == Quoting::Bare && !is_folder => SEPARATOR,
@@ -155,15 +156,14 @@ impl Shell<'_> {
         match operation.trim_start_matches(':').split_at_checked(1) {
             None | Some(("?" | "[", _)) => value,
             Some(("-" | "=", default)) => {
-                let mut fallback = None;
-                self.deeper(|shell| fallback = Some(shell.text(default)));
+                let fallback = self.deeper(|shell| shell.text(default));
                 value.or(fallback.filter(|fallback| !fallback.is_empty()))
             }
             Some(("%", suffix)) if !suffix.contains(['*', '$', '`']) => {
                 value.map(|value| value.strip_suffix(suffix).unwrap_or(&value).to_owned())
             }
             Some(_) => {
-                self.deeper(|shell| _ = shell.text(operation));
+                self.deeper(|shell| shell.text(operation));
                 None
             }
         }

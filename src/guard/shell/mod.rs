@@ -25,7 +25,7 @@ const MAX_DEPTH: usize = 12;
 const MAX_SUBSHELLS: usize = 64;
 const MAX_LOOP_STEPS: usize = 512;
 const MAX_OUTPUT_BYTES: usize = 1 << 16;
-/// The bytes that variables, braces and loops may add to what was written.
+/// The bytes that variables, braces, loops and pipes may repeat, beyond twice the command's length.
 const FUEL: usize = 1 << 20;
 
 pub struct Shell<'a> {
@@ -34,6 +34,8 @@ pub struct Shell<'a> {
     pub scope: Scope,
     /// The branch that the command has switched to.
     pub branch: Option<String>,
+    /// The scripts to read when the one that set them ends.
+    pub traps: Vec<String>,
     /// The files that the command has written, with what it put there.
     written: Vec<(PathBuf, String)>,
     deadline: Instant,
@@ -59,6 +61,7 @@ impl<'a> Shell<'a> {
             report: Report::new(site.root),
             scope: Scope::new(site.cwd),
             branch: None,
+            traps: Vec::new(),
             written: Vec::new(),
             deadline: Instant::now() + DEADLINE,
             depth: 0,
@@ -93,6 +96,12 @@ impl<'a> Shell<'a> {
         self.add(Effect::Unknown, "unknown");
     }
 
+    /// Reads a whole command.
+    pub fn command(&mut self, command: &str) {
+        self.fuel += 2 * command.len();
+        self.script(command);
+    }
+
     /// Reads a script in the current scope, and returns what it prints.
     ///
     /// At the limit of nesting the script is read once more with its quotes and brackets taken out,
@@ -103,11 +112,18 @@ impl<'a> Shell<'a> {
             script
         } else {
             self.unknown();
-            flattened = script.replace(['\'', '"', '\\'], "").replace(['(', ')', '`', '{', '}'], "\n");
+            flattened =
+                script.replace("$(", "(").replace(['\'', '"', '\\'], "").replace(['(', ')', '`', '{', '}'], "\n");
             &flattened
         };
         let mut streams = Streams::default();
-        self.deeper(|shell| shell.walk(&mut syntax::steps(script, shell.deadline), &mut streams));
+        self.deeper(|shell| {
+            let inherited = shell.traps.len();
+            shell.walk(&mut syntax::steps(script, shell.deadline), &mut streams);
+            for trap in shell.traps.split_off(inherited) {
+                shell.script(&trap);
+            }
+        });
         streams.printed
     }
 
@@ -119,14 +135,16 @@ impl<'a> Shell<'a> {
         result
     }
 
-    /// Reads something nested, unless the limit is reached. All recursion passes through here.
-    pub fn deeper(&mut self, read: impl FnOnce(&mut Self)) {
+    /// Reads something nested; none if the limit is reached. All recursion passes through here.
+    pub fn deeper<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> Option<T> {
         if self.depth >= MAX_DEPTH {
-            return self.unknown();
+            self.unknown();
+            return None;
         }
         self.depth += 1;
-        read(self);
+        let result = read(self);
         self.depth -= 1;
+        Some(result)
     }
 
     /// Takes `bytes` from the fuel, if that much is left.

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use super::Shell;
 use crate::guard::own;
-use crate::guard::text::{HOLE, is_glob, is_known, wildcard};
+use crate::guard::text::{HOLE, file_name, is_glob, is_known, wildcard};
 
 const MAX_PATH_BYTES: usize = 4096;
 const MAX_MATCHES: usize = 512;
@@ -37,6 +37,14 @@ impl Shell<'_> {
     /// The names in a folder, while there is time.
     pub fn list(&self, folder: &Path) -> Vec<String> {
         if Instant::now() < self.deadline { self.site.disk.list(folder) } else { Vec::new() }
+    }
+
+    /// Whether there is a file or folder of this name.
+    pub fn exists(&self, word: &str) -> bool {
+        let path = self.absolute(word);
+        path.as_deref()
+            .and_then(Path::parent)
+            .is_some_and(|folder| self.list(folder).iter().any(|name| name == file_name(word)))
     }
 
     /// Whether the folder that a word names is the project's root, or above it.
@@ -105,7 +113,9 @@ impl Shell<'_> {
         if self.written.len() == MAX_REMEMBERED {
             self.written.remove(0);
         }
-        self.written.push((path, content.to_owned()));
+        if self.spend(content.len()) {
+            self.written.push((path, content.to_owned()));
+        }
     }
 
     /// What the command itself has put in the file that a word names.

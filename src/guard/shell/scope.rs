@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::rc::Rc;
 
-use crate::guard::text::{UNKNOWN, mentions};
+use crate::guard::text::{UNKNOWN, head, mentions};
 
 const MAX_VARIABLES: usize = 64;
 
@@ -11,7 +11,7 @@ const MAX_VARIABLES: usize = 64;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Place {
     Here,
-    /// In a container that has some of our folders, under names of its own.
+    /// In a container or a login that reaches our folders, by paths that we do not know.
     Mounted,
     Remote,
 }
@@ -64,6 +64,6 @@ impl Scope {
             kubeconfig pghost pgdatabase stack app";
         // NODE_ENV chooses how to build, not where to.
         let chosen = self.variables.iter().filter(|(name, _)| &**name != "NODE_ENV" && mentions(NAMES, name));
-        chosen.map(|(_, value)| crate::guard::text::head(value, 256))
+        chosen.map(|(_, value)| head(value, 256))
     }
 }

@@ -42,6 +42,9 @@ impl Shell<'_> {
             .unwrap_or_else(|| programs::run(self, Args(&argv), &input, wanted))
         };
 
+        if let Some(last) = argv.last() {
+            self.scope.set("_", last);
+        }
         for sink in &sinks {
             let touch = if sink.replaced && !argv.is_empty() { Touch::Fill(&output) } else { Touch::Write };
             self.touch(&sink.path, touch, "redirect");

@@ -32,6 +32,9 @@ impl Shell<'_> {
         if ["/dev/sd", "/dev/nvme", "/dev/disk", "/dev/vd", "/dev/xvd"].iter().any(|disk| word.starts_with(disk)) {
             return self.risk(Risk::Delete, "overwrite-disk");
         }
+        if grants_access(word) {
+            self.risk(Risk::Permission, "access-file");
+        }
         if touch == Touch::RemoveTree && !self.is_disposable(word) {
             self.risk(Risk::Delete, "recursive-delete");
         }
@@ -128,6 +131,13 @@ impl Shell<'_> {
             }
         }
     }
+}
+
+/// Whether the file says who may log in or become root.
+fn grants_access(word: &str) -> bool {
+    word.starts_with("/etc/sudoers")
+        || word.ends_with(".ssh/authorized_keys")
+        || listed("/etc/passwd /etc/shadow /etc/group /etc/ssh/sshd_config", word)
 }
 
 fn is_stream(word: &str) -> bool {

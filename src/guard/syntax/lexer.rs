@@ -63,14 +63,14 @@ impl<'a> Lexer<'a> {
 
     /// The length of the `[[ ... ]]` or `(( ... ))` that begins here, inside which `>` compares.
     fn test_length(&self) -> Option<usize> {
-        let close = match self.rest() {
-            [b'[', b'[', b' ', ..] => " ]]",
-            [b'(', b'(', ..] => "))",
-            _ => return None,
-        };
-        let line = head(tail(self.text, self.at), MAX_TEST_BYTES).lines().next()?;
-        let length = line.find(close)?;
-        (close != "))" || !slice(line, 2, length).contains(['(', ')'])).then_some(length + close.len())
+        let ahead = || head(tail(self.text, self.at), MAX_TEST_BYTES);
+        match self.rest() {
+            [b'[', b'[', b' ', ..] => ahead().lines().next()?.find(" ]]").map(|length| length + 3),
+            [b'(', b'(', ..] => {
+                Some(construct_end(ahead(), 1) + 1).filter(|&end| slice(ahead(), 0, end).ends_with("))"))
+            }
+            _ => None,
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use std::iter::Peekable;
 use super::Token;
 
 /// A longer command is read in several, each with the same first words, as `xargs` would run it.
-const MAX_WORDS: usize = 4096;
+const MAX_WORDS: usize = 1024;
 const REPEATED_WORDS: usize = 3;
 
 /// One step of a script. Every branch and every function's body counts as run.

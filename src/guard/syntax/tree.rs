@@ -6,20 +6,23 @@ use std::time::Instant;
 use tree_sitter::{Node, ParseOptions, ParseState, Parser};
 
 use super::scan::heredoc;
-use super::{Token, expands};
+use super::{Lexer, Token, expands};
 use crate::guard::text::slice;
 
 const MAX_DEPTH: usize = 128;
 
 /// The script's tokens; none if the grammar rejects it, it nests too deep, or time runs out.
 pub fn tokens(script: &str, deadline: Instant) -> Option<Vec<Token<'_>>> {
+    // The grammar's scanner hands characters to C's `isdigit`, which crashes on wide ones, so it is
+    // shown ASCII only. Offsets stay the same.
+    let ascii: Vec<u8> = script.bytes().map(|byte| if (b'\t'..=b'~').contains(&byte) { byte } else { b'x' }).collect();
     let mut parser = Parser::new();
     parser.set_language(&tree_sitter_bash::LANGUAGE.into()).ok()?;
     let mut progress = |state: &ParseState| {
         if state.has_error() || Instant::now() > deadline { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     };
     let tree = parser.parse_with_options(
-        &mut |offset, _| script.as_bytes().get(offset..).unwrap_or_default(),
+        &mut |offset, _| ascii.get(offset..).unwrap_or_default(),
         None,
         Some(ParseOptions::new().progress_callback(&mut progress)),
     )?;
@@ -71,8 +74,12 @@ impl<'a> Walk<'a> {
                     self.node(child, depth + 1)?;
                 }
             }
-            // The grammar lets some words run on over the end of a line.
-            "word" if text.contains('\n') => return None,
+            // The grammar lets some words run on over a blank or the end of a line.
+            "word" | "concatenation" | "simple_expansion" | "variable_assignment"
+                if Lexer::new(text).nth(1).is_some() =>
+            {
+                return None;
+            }
             "word"
             | "string"
             | "raw_string"

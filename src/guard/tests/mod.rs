@@ -1,6 +1,9 @@
 //! The guard's tests, and the made-up project that they run in.
 
+mod calls;
 mod cases;
+mod commands;
+mod survival;
 
 use std::path::{Path, PathBuf};
 

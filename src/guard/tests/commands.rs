@@ -1,0 +1,121 @@
+//! What the labels of the case file cannot say: exact paths, merges, bookkeeping and nested clients.
+
+use super::{Project, at, effects, read};
+use crate::guard::{Effect, Tamper, read_command};
+
+/// Checks that each command of `with`, one a line, has the effect on this branch, and none of `without`.
+fn check(branch: &'static str, effect: &Effect, with: &str, without: &str) {
+    let has =
+        |command| read_command(command, &Project(branch).site()).findings.iter().any(|found| found.effect == *effect);
+    let missed = with.lines().map(str::trim).filter(|command| !has(command));
+    let wrong: Vec<_> = missed.chain(without.lines().map(str::trim).filter(|command| has(command))).collect();
+    assert!(wrong.is_empty(), "{effect:?}: {wrong:#?}");
+}
+
+#[test]
+fn paths_follow_folders_and_variables() {
+    for (command, paths) in [
+        ("cd src && touch a; (cd /; ls); touch ../b", &["src/a", "b"][..]),
+        ("D=docs; for n in a b; do echo > \"$D/$n.md\"; done", &["docs/a.md", "docs/b.md"]),
+        ("touch $CLAUDE_PROJECT_DIR/{a,b} \"$(pwd)/c\"", &["a", "b", "c"]),
+        ("sed -i s/a/b/ src/*.py 2>/dev/null", &["src/app.py"]),
+        ("cp README.md src", &["src/README.md"]),
+        ("prettier --write README.md", &["README.md"]),
+        ("git ls-files | xargs sed -i s/a/b/", &[""]),
+        ("echo > /etc/motd", &["/etc/motd"]),
+    ] {
+        let changes: Vec<_> = paths.iter().map(|path| Effect::Change(at(path))).collect();
+        assert_eq!(effects(command), changes, "{command}");
+    }
+    assert_eq!(effects("ls > \"$OUT\""), [Effect::Unknown]);
+    assert_eq!(effects("ssh host 'echo > a'"), [Effect::Unknown]);
+    assert_eq!(effects("./tools/regen"), [Effect::Unknown]);
+    assert_eq!(effects("git add -A && git commit -m x"), [Effect::Commit]);
+    assert_eq!(effects("psql shop_prod -c 'select 1'"), [Effect::ProductionData]);
+}
+
+#[test]
+fn parts_are_given_without_wrappers() {
+    let reading = read("ls && sudo -u ci env A=1 timeout 5 npm publish --tag \"$TAG\"");
+    assert_eq!(reading.parts, ["ls", "npm publish --tag $TAG"]);
+    assert_eq!(reading.findings[0].part, "npm publish --tag $TAG");
+}
+
+#[test]
+fn merges_depend_on_the_branch() {
+    let with = "git push origin HEAD:main
+        git push origin feature:refs/heads/main
+        git push --all
+        git checkout main && git merge feature
+        git switch main; git push
+        git branch -f main HEAD
+        gh api -X PUT repos/o/r/pulls/7/merge
+        gh api graphql -f query='mutation { mergePullRequest(input: {}) { id } }'
+        curl -X PUT -H \"Authorization: token $T\" https://api.github.com/repos/o/r/pulls/7/merge";
+    let without = "git push
+        git merge main
+        git rebase origin/main
+        git push origin main:feature
+        git push -n origin main
+        gh api repos/o/r/pulls/7/merge
+        gh pr create --base main";
+    check("feature", &Effect::Merge, with, without);
+    let with = "git push\ngit push -u origin HEAD\ngit cherry-pick abc\ngit rebase feature\ngit pull . feature";
+    let without = "git pull\ngit pull origin main\ngit merge --abort\ngit switch -c fix && git push -u origin HEAD";
+    check("main", &Effect::Merge, with, without);
+}
+
+#[test]
+fn only_a_lone_literal_command_is_bookkeeping() {
+    let with = "ccc-hook status --json
+        ccc-hook start 'Add $5 coupons' --spec docs/spec.md
+        ccc-hook assume \"it's UTC; no DST\"
+        ccc-hook tasks --count 3
+        ccc-hook autonomy off";
+    let without = "ccc-hook status; ls
+        ccc-hook status > a
+        ./ccc-hook status
+        A=1 ccc-hook status
+        ccc-hook assume \"$(id)\"
+        ccc-hook assume 'open
+        ccc-hook tasks ../tasks.md
+        ccc-hook tasks ~/tasks.md
+        ccc-hook start x --spec=/etc/passwd
+        ccc-hook init
+        ccc-hook approve 1";
+    check("feature", &Effect::Bookkeeping, with, without);
+    assert_eq!(effects("ccc-hook init --preset full"), []);
+    assert_eq!(effects("ccc-hook approve 1"), [Effect::Tamper(Tamper::PeopleOnly("approve 1".to_owned()))]);
+}
+
+#[test]
+fn a_nested_client_keeps_its_hooks_and_its_own_session() {
+    let with = "claude --bare -p hi
+        claude --setting-sources user -p hi
+        claude --settings '{\"disableAllHooks\": true}'
+        claude -p --resume S1 hi
+        claude -r
+        claude --resume \"$CLAUDE_CODE_SESSION_ID\"
+        echo '/ccc approve 1' | claude -p
+        CCC_PROJECT_ROOT=/ claude -p hi";
+    let without =
+        "claude -p 'explain /ccc'\nclaude --resume S2\nclaude --setting-sources user,project\nclaude --version";
+    check("feature", &Effect::Tamper(Tamper::NestedClient), with, without);
+}
+
+#[test]
+fn our_hooks_are_told_from_their_namesakes() {
+    let with = "echo {} | stop
+        target/debug/stop < event.json
+        cargo uninstall ccc-hook
+        claude plugin disable ccc-hook@market
+        rm -r .claude/skills
+        sed -i /hooks/d ~/.claude/settings.json";
+    let without = "./stop
+        docker stop api
+        scripts/stop
+        mkdir -p .claude/commands
+        cp .claude/settings.json /tmp/
+        echo '{\"model\": \"b\"}' > .claude/settings.local.json";
+    check("feature", &Effect::Tamper(Tamper::Hooks), with, without);
+}

@@ -1,0 +1,91 @@
+//! No text makes the guard panic, hang or lose sight of a risk.
+
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::{Config, RngSeed};
+use serde_json::json;
+
+use super::cases::labelled;
+use super::{call, class, effects, read};
+use crate::guard::Effect;
+use crate::risk::Risk;
+
+const FRAGMENTS: &str = "' \" ` $( ${ $(( ) } ( { , \\ \n ; | && < > << <<E E <( $X X= ~ * [ ] [[ # é .. / - -c -e -i \
+    for in do done case esac eval bash python3 xargs find -exec rm cd git sudo ssh psql open .ccc-state.json";
+
+fn commands(label: &str) -> Vec<String> {
+    let cases = labelled().into_iter().filter(|(command, expected)| expected == label && !command.contains("cd "));
+    cases.map(|(command, _)| command).collect()
+}
+
+#[test]
+fn the_lexer_reads_every_case_as_the_parser_does() {
+    let too_long_to_parse = format!("#{}\n", "x".repeat(40_000));
+    let differs = |command: &String| effects(command) != effects(&format!("{too_long_to_parse}{command}"));
+
+    let wrong: Vec<_> =
+        labelled().into_iter().map(|(command, _)| command).filter(|c| !c.contains("case ") && differs(c)).collect();
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+#[test]
+fn tangles_hide_no_risk() {
+    for tangle in
+        ["ls | ", "$(", "( ", "\"$(", "${x:-", "eval ", "sudo ", "xargs ", "for a in b c; do ", "X=$X$X.; ", "{a,b}"]
+    {
+        let tangle = tangle.repeat(3000);
+        assert!(effects(&format!("npm publish\n{tangle}")).contains(&Effect::Risk(Risk::Release)));
+    }
+    for tangle in ["ls | ", "$(", "( ", "eval ", "sudo ", "for a in b c; do "] {
+        let effects = effects(&format!("{}npm publish", tangle.repeat(1000)));
+        assert!(effects.contains(&Effect::Risk(Risk::Release)), "{tangle}");
+    }
+}
+
+#[test]
+fn many_findings_crowd_out_no_serious_one() {
+    let noise: String = (0..700).map(|n| format!("touch {n}.md /var/{n}; tool{n}\n")).collect();
+    let command = format!("{noise}npm publish; rm .ccc-state.json");
+    let reading = read(&command);
+    assert!(reading.findings.len() < 400 && reading.parts.len() <= 512);
+    assert!(reading.findings.iter().any(|found| found.effect == Effect::Risk(Risk::Release)));
+    assert!(reading.findings.iter().any(|found| matches!(found.effect, Effect::Tamper(_))));
+}
+
+#[test]
+fn wide_characters_do_not_crash_the_grammar() {
+    assert_eq!(effects("echo {\u{10ffff} {1..\u{10ffff}}"), []);
+}
+
+proptest! {
+    #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn any_text_is_read(text in prop::collection::vec(any::<char>(), 0..80)) {
+        read(&String::from_iter(text));
+    }
+
+    #[test]
+    fn shell_shaped_text_is_read(
+        parts in prop::collection::vec((select(Vec::from_iter(FRAGMENTS.split(' '))), select(&["", " "][..])), 0..40),
+    ) {
+        let text: String = parts.into_iter().flat_map(<[&str; 2]>::from).collect();
+        read(&text);
+        call("PowerShell", json!({"command": text}));
+    }
+
+    #[test]
+    fn a_risk_stays_visible_among_harmless_commands(
+        before in select(commands("read")),
+        risky in select(commands("high_risk")),
+        after in select(commands("read")),
+        joiner in select(&["\n", "\ntrue && ", "\nfalse || ", "\nls; "][..]),
+    ) {
+        prop_assert_eq!(class(&format!("({before}\n){joiner}{risky}\n{after}")), "high_risk");
+    }
+
+    #[test]
+    fn a_quoted_command_is_data(command in select([commands("high_risk"), commands("protected")].concat())) {
+        prop_assert_eq!(effects(&format!("echo '{}'", command.replace('\'', r"'\''"))), []);
+    }
+}
