@@ -1,0 +1,5 @@
+//! The `stop` hook.
+
+fn main() -> std::process::ExitCode {
+    ccc_hook::stop()
+}

@@ -1,0 +1,158 @@
+//! The list of commands. The comments here are their `--help`.
+
+use clap::{Parser, Subcommand};
+
+use super::{
+    Console, audit, config, consent, doctor, explain, install, interview, manual, question, status, statusline,
+    workflow,
+};
+use crate::error::Result;
+use crate::project::Project;
+
+/// Workflow gates for Claude Code that the agent cannot talk its way past.
+///
+/// In a session, `/ccc X` does what `ccc-hook X` does. Commands marked (people only) refuse the agent.
+#[derive(Debug, Parser)]
+#[command(name = "ccc-hook", version, max_term_width = 110)]
+#[command(after_help = "Example:\n  ccc-hook init && ccc-hook start \"CSV export\" && ccc-hook status")]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    /// Register the hooks and skills in this project
+    #[command(after_help = "Example:\n  ccc-hook init --scope local --preset solo")]
+    Init(install::Init),
+    /// Remove our hooks and skills, and keep the log (people only)
+    #[command(after_help = "Example:\n  ccc-hook uninstall --scope user")]
+    Uninstall(install::Uninstall),
+    /// Check that the project is protected, and say how to mend it if not
+    #[command(after_help = "Example:\n  ccc-hook doctor")]
+    Doctor,
+    /// Begin a workflow
+    #[command(after_help = "Example:\n  ccc-hook start \"CSV export\" --issue SHOP-7 --mode tdd")]
+    Start(workflow::Start),
+    /// Give the loop its tasks, or end a replan
+    #[command(after_help = "Example:\n  ccc-hook tasks docs/csv-export/tasks.md")]
+    Tasks(workflow::Tasks),
+    /// Show where the workflow stands, and what to type next
+    #[command(after_help = "Example:\n  ccc-hook status --check || echo \"a person is needed\"")]
+    Status(status::Status),
+    /// Print one line for Claude Code's status line
+    #[command(
+        after_help = "Example, in .claude/settings.json:\n  \"statusLine\": {\"type\": \"command\", \"command\": \"ccc-hook statusline\"}"
+    )]
+    Statusline,
+    /// Print the AskUserQuestion input for what awaits the person, or for a trigger
+    #[command(after_help = "Example:\n  ccc-hook question ON_BREAKING_CHANGE")]
+    Question(question::Ask),
+    /// Pass the gate that is due (people only)
+    #[command(after_help = "Example:\n  ccc-hook approve 1")]
+    Approve(consent::Approve),
+    /// Send the agent back, with a reason (people only)
+    #[command(after_help = "Example:\n  ccc-hook reject --reason \"Say what happens to refunds\"")]
+    Reject(consent::Reject),
+    /// Fill in the Review Decision Record (people only)
+    #[command(after_help = "Example:\n  ccc-hook decide \"agree C1-C3, override I2: too costly, defer I3 to SHOP-9\"")]
+    Decide(consent::Decide),
+    /// Lift the workflow's gates for a hotfix, as a bypass (people only)
+    #[command(after_help = "Example:\n  ccc-hook park --reason \"Checkout is down\"")]
+    Park(workflow::Park),
+    /// Unpark the workflow, restart its loop, or hand it to this session (people only)
+    #[command(after_help = "Example:\n  ccc-hook resume")]
+    Resume,
+    /// End the workflow, and any interview that is due (people only)
+    #[command(after_help = "Example:\n  ccc-hook cancel")]
+    Cancel,
+    /// Do without the interview that is due, as a bypass (people only)
+    #[command(after_help = "Example:\n  ccc-hook skip --reason \"Rolling back the outage\"")]
+    Skip(consent::Skip),
+    /// Record an assumption that stands in for an answer
+    #[command(after_help = "Example:\n  ccc-hook assume \"Sign-in is by email only\"")]
+    Assume(question::Assume),
+    /// Let one denied call through, once (people only)
+    #[command(after_help = "Example:\n  ccc-hook allow 3f9a21c4")]
+    Allow(consent::Allow),
+    /// Let one session pass the gates by itself for a while (`on` is for people only)
+    #[command(after_help = "Example:\n  ccc-hook autonomy on --for 2h")]
+    Autonomy(consent::Autonomy),
+    /// Hold an interview
+    #[command(subcommand, after_help = "Example:\n  ccc-hook interview start \"User accounts\" --profile quick")]
+    Interview(interview::Interview),
+    /// Report an unknown: 1 go on safely, 2 ask, 3 pause until answered, 4 abort
+    #[command(after_help = "Example:\n  ccc-hook escalate 3 \"Which tax rate applies to refunds?\"")]
+    Escalate(question::Escalate),
+    /// Print the session's pending and given confirmations as YAML
+    #[command(after_help = "Example:\n  ccc-hook handoff")]
+    Handoff,
+    /// Show the bypasses, oldest first
+    #[command(after_help = "Example:\n  ccc-hook audit --since 7d --format markdown")]
+    Audit(audit::Audit),
+    /// Say what the hooks would make of a command or a prompt, changing nothing
+    #[command(after_help = "Example:\n  ccc-hook explain --command \"git push --force\"")]
+    Explain(explain::Explain),
+    /// Show or change the preferences
+    #[command(subcommand, after_help = "Example:\n  ccc-hook config set verify.commands=\"cargo test\"")]
+    Config(config::Config),
+    /// Let the preferences that loosen or run something take effect (people only)
+    #[command(after_help = "Example:\n  ccc-hook trust")]
+    Trust,
+    /// Print the completion script for a shell
+    #[command(after_help = "Example:\n  ccc-hook completions fish > ~/.config/fish/completions/ccc-hook.fish")]
+    Completions(manual::Completions),
+    /// Print the man page, or write one for every command into a folder
+    #[command(after_help = "Example:\n  ccc-hook man ~/.local/share/man/man1")]
+    Man(manual::Man),
+}
+
+impl Command {
+    pub(super) fn run(&self, project: &mut Project, console: &mut Console) -> Result<()> {
+        match self {
+            Self::Init(init) => init.run(project, console),
+            Self::Uninstall(uninstall) => uninstall.run(project, console),
+            Self::Doctor => doctor::run(project, console),
+            Self::Start(start) => start.run(project),
+            Self::Tasks(tasks) => tasks.run(project),
+            Self::Status(status) => status.run(project, console),
+            Self::Statusline => statusline::run(project, console),
+            Self::Question(ask) => ask.run(project, console),
+            Self::Approve(approve) => approve.run(project),
+            Self::Reject(reject) => reject.run(project),
+            Self::Decide(decide) => decide.run(project),
+            Self::Park(park) => park.run(project),
+            Self::Resume => workflow::resume(project),
+            Self::Cancel => workflow::cancel(project),
+            Self::Skip(skip) => skip.run(project),
+            Self::Assume(assume) => assume.run(project),
+            Self::Allow(allow) => allow.run(project),
+            Self::Autonomy(autonomy) => autonomy.run(project),
+            Self::Interview(interview) => interview.run(project, console),
+            Self::Escalate(escalate) => escalate.run(project),
+            Self::Handoff => question::handoff(project, console),
+            Self::Audit(audit) => audit.run(project, console),
+            Self::Explain(explain) => explain.run(project, console),
+            Self::Config(config) => config.run(project, console),
+            Self::Trust => config::trust(project),
+            Self::Completions(completions) => completions.run(console),
+            Self::Man(man) => man.run(project, console),
+        }
+    }
+
+    /// Whether, typed as `/ccc`, it leaves the agent something to do.
+    pub(super) fn wakes_the_agent(&self) -> bool {
+        match self {
+            Self::Interview(interview) => !interview.is_report(),
+            Self::Autonomy(autonomy) => autonomy.turns_on(),
+            Self::Start(_)
+            | Self::Tasks(_)
+            | Self::Approve(_)
+            | Self::Reject(_)
+            | Self::Resume
+            | Self::Skip(_)
+            | Self::Allow(_) => true,
+            _ => false,
+        }
+    }
+}

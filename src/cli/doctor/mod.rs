@@ -1,0 +1,115 @@
+//! `doctor`: is the project protected, and if not, how is that mended? It changes nothing.
+
+mod probe;
+mod registration;
+
+use super::Console;
+use super::styles::{BAD, GOOD, NOTABLE, PLAIN};
+use crate::config;
+use crate::error::{Error, Result};
+use crate::policy::position;
+use crate::project::{Project, git};
+use crate::store::{LOCK_FILE, LOG_FILE, STATE_FILE, verify};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Level {
+    Ok,
+    Warn,
+    /// The gates do not hold, or their record cannot be relied on.
+    Fail,
+}
+
+struct Finding {
+    level: Level,
+    fact: String,
+    fix: String,
+}
+
+impl Finding {
+    fn ok(fact: impl Into<String>) -> Self {
+        Self { level: Level::Ok, fact: fact.into(), fix: String::new() }
+    }
+
+    fn warn(fact: impl Into<String>, fix: impl Into<String>) -> Self {
+        Self { level: Level::Warn, fact: fact.into(), fix: fix.into() }
+    }
+
+    fn fail(fact: impl Into<String>, fix: impl Into<String>) -> Self {
+        Self { level: Level::Fail, ..Self::warn(fact, fix) }
+    }
+}
+
+impl From<Error> for Finding {
+    fn from(error: Error) -> Self {
+        Self::fail(error.cause, error.hint)
+    }
+}
+
+pub fn run(project: &mut Project, console: &mut Console) -> Result<()> {
+    let (mut findings, commands) = registration::check(project);
+    findings.extend(probe::check(project, &commands));
+    findings.extend(preferences(project));
+    findings.extend(store(project));
+    findings.extend(ignored(project));
+
+    for Finding { level, fact, fix } in &findings {
+        let (style, label) = match level {
+            Level::Ok => (GOOD, "ok  "),
+            Level::Warn => (NOTABLE, "warn"),
+            Level::Fail => (BAD, "FAIL"),
+        };
+        let fix = if fix.is_empty() { String::new() } else { format!("\n      Fix: {fix}") };
+        let line = format!("{}  {}", console.paint(style, label), console.paint(PLAIN, &format!("{fact}{fix}")));
+        writeln!(console.raw(), "{line}")?;
+    }
+    match findings.iter().map(|finding| finding.level).max() {
+        Some(Level::Fail) => console.line("\nThe project is not protected.").and(Err(Error::already_shown())),
+        _ => console.line("\nThe project is protected."),
+    }
+}
+
+fn preferences(project: &mut Project) -> Vec<Finding> {
+    let problems = project.preferences.problems.iter();
+    let mut findings: Vec<_> =
+        problems.map(|problem| Finding::warn(problem, format!("Edit {}.", config::FILE_NAME))).collect();
+    match project.peek() {
+        Ok(snap) => {
+            findings.extend(
+                position::untrusted(&snap).map(|fact| Finding::warn(fact, "Read them, then run `ccc-hook trust`.")),
+            );
+            if snap.prefs.observes() {
+                findings.push(Finding::fail(
+                    "`enforcement: observe` blocks nothing.",
+                    "Run `ccc-hook config set enforcement=enforce`.",
+                ));
+            }
+        }
+        Err(error) => findings.push(error.into()),
+    }
+    findings.extend(findings.is_empty().then(|| Finding::ok("The preferences are valid, and nothing awaits trust.")));
+    findings
+}
+
+fn store(project: &Project) -> Vec<Finding> {
+    let chain =
+        verify::chain(project.root()).map(|count| Finding::ok(format!("The audit log is intact. Records: {count}.")));
+    let lock = crate::store::try_lock(project.root()).err().map(Finding::from);
+    [Some(chain.unwrap_or_else(Finding::from)), lock].into_iter().flatten().collect()
+}
+
+fn ignored(project: &Project) -> Option<Finding> {
+    project.tree.repository()?;
+    let those = |test: &dyn Fn(&str) -> bool| {
+        [STATE_FILE, LOG_FILE, LOCK_FILE].into_iter().filter(|name| test(name)).collect::<Vec<_>>().join(" ")
+    };
+    let (tracked, visible) =
+        (those(&|name| git::tracks(project.root(), name)), those(&|name| !git::ignores(project.root(), name)));
+    Some(match (tracked.is_empty(), visible.is_empty()) {
+        (false, _) => Finding::warn(format!("Git tracks {tracked}."), format!("Run `git rm --cached {tracked}`.")),
+        (true, false) => Finding::warn(
+            format!("Git does not ignore {visible}."),
+            "Run `ccc-hook init`, which adds them to .gitignore.",
+        ),
+        (true, true) => Finding::ok("Git ignores the state, the log and the lock."),
+    })
+}

@@ -1,0 +1,99 @@
+//! `/ccc`: the command line, run inside the prompt hook on the word of the person who typed it.
+
+use std::io::{self, Write};
+
+use clap::Parser;
+
+use super::Console;
+use super::commands::Cli;
+use crate::host::reply::Reply;
+use crate::project::Project;
+
+/// How much of a long report is kept, in bytes: its end, which is the newest.
+const REPORT_KEPT: usize = 8000;
+
+/// A report is shown without a model call. After a decision, the agent is told and carries on.
+pub fn run(project: &mut Project, arguments: &str) -> Reply {
+    let mut words = split(arguments);
+    words.extend(words.is_empty().then(|| "status".to_owned()));
+    let command = match Cli::try_parse_from(std::iter::once("/ccc".to_owned()).chain(words)) {
+        Ok(cli) => cli.command,
+        Err(usage) => return Reply::Block(usage.to_string()),
+    };
+    let mut report = Ending(Vec::new());
+    project.with_history = true;
+    let outcome =
+        command.run(project, &mut Console { out: &mut report, colour: false, width: Some(100), is_empty: true });
+    let messages = &mut project.messages;
+    if outcome.is_ok() && command.wakes_the_agent() && !messages.context.is_empty() {
+        let done = format!("The person typed `/ccc {arguments}`, and it is done: {}", messages.notices.join(" "));
+        messages.context.insert(0, done);
+        return Reply::NoObjection;
+    }
+    let mut lines = std::mem::take(&mut messages.notices);
+    lines.push(String::from_utf8_lossy(&report.0).into_owned());
+    lines.extend(outcome.err().map(|error| error.to_string()));
+    lines.retain(|line| !line.trim().is_empty());
+    Reply::Block(lines.join("\n").trim_end().to_owned())
+}
+
+/// Splits as a person means it, which is not as a shell would: `#12` is no comment, and `it's` opens no quote.
+fn split(arguments: &str) -> Vec<String> {
+    let (mut words, mut rest) = (Vec::new(), arguments.trim());
+    while !rest.is_empty() {
+        let plain = rest.split(char::is_whitespace).next().unwrap_or(rest);
+        let lead =
+            plain.split_inclusive('=').next().filter(|lead| lead.ends_with('=') && !lead.starts_with(['"', '\'']));
+        let value = rest.strip_prefix(lead.unwrap_or_default()).unwrap_or(rest);
+        let (word, after) = match quoted(value) {
+            Some((inside, after)) => (format!("{}{inside}", lead.unwrap_or_default()), after),
+            None => (plain.to_owned(), rest.strip_prefix(plain).unwrap_or_default()),
+        };
+        words.push(word);
+        rest = after.trim_start();
+    }
+    words
+}
+
+/// What is inside the quotes that the text opens with, and what follows them.
+fn quoted(text: &str) -> Option<(&str, &str)> {
+    let pairs = [('"', '"'), ('\'', '\''), ('“', '”'), ('「', '」')];
+    let (body, close) = pairs.iter().find_map(|(open, close)| Some((text.strip_prefix(*open)?, *close)))?;
+    let mut ends =
+        body.match_indices(close).filter_map(|(at, mark)| Some((body.get(..at)?, body.get(at + mark.len()..)?)));
+    ends.find(|(_, after)| after.chars().next().is_none_or(char::is_whitespace))
+}
+
+/// Keeps the last whole lines of what is written to it.
+struct Ending(Vec<u8>);
+
+impl Write for Ending {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.extend_from_slice(bytes);
+        if self.0.len() > REPORT_KEPT {
+            let start = self.0.len() - REPORT_KEPT * 3 / 4;
+            let line = self.0.iter().skip(start).position(|byte| *byte == b'\n').unwrap_or(0);
+            self.0.splice(..start + line, "…".bytes());
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn arguments_are_split_as_people_type_them() {
+        assert_eq!(split("reject --reason it's #12"), ["reject", "--reason", "it's", "#12"]);
+        assert_eq!(split(" skip --reason 'it's down'  x"), ["skip", "--reason", "it's down", "x"]);
+        assert_eq!(
+            split("config set a=\"b c\" “d e” \"f=g h\" \"open"),
+            ["config", "set", "a=b c", "d e", "f=g h", "\"open"]
+        );
+    }
+}

@@ -1,0 +1,136 @@
+//! Instants and spans. The only module that uses chrono.
+
+use std::fmt;
+use std::time::{Duration, SystemTime};
+
+use chrono::{DateTime, NaiveDate, NaiveDateTime, SecondsFormat, SubsecRound, TimeDelta, Utc};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+pub const MINUTE: Duration = Duration::from_secs(60);
+pub const HOUR: Duration = Duration::from_secs(60 * 60);
+pub const DAY: Duration = Duration::from_secs(24 * 60 * 60);
+
+/// An instant, to the millisecond, written as RFC 3339 in UTC.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Time(DateTime<Utc>);
+
+impl Time {
+    pub fn now() -> Self {
+        SystemTime::now().into()
+    }
+
+    /// Reads a date, with or without a time, in any spelling that is not ambiguous. No zone means UTC.
+    pub fn parse(text: &str) -> Option<Self> {
+        let text = text.trim();
+        let zoned = DateTime::parse_from_rfc3339(text)
+            .or_else(|_| DateTime::parse_from_rfc2822(text))
+            .or_else(|_| DateTime::parse_from_str(text, "%Y-%m-%dT%H:%M:%S%.f%z"));
+        if let Ok(time) = zoned {
+            return Some(Self(time.to_utc()));
+        }
+        let plain = text.trim_end_matches(['Z', 'z']).trim_end_matches(" UTC").replace('/', "-");
+        let year_first = plain.bytes().take_while(u8::is_ascii_digit).count() >= 4;
+        let time = ["%Y-%m-%dT%H:%M:%S%.f", "%Y-%m-%d %H:%M:%S%.f", "%Y-%m-%dT%H:%M", "%Y-%m-%d %H:%M"]
+            .iter()
+            .find_map(|format| NaiveDateTime::parse_from_str(&plain, format).ok().filter(|_| year_first));
+        let dates: &[&str] = if year_first {
+            &["%Y-%m-%d", "%Y.%m.%d", "%Y%m%d", "%Y年%m月%d日"]
+        } else {
+            &["%d %B %Y", "%B %d, %Y", "%B %d %Y", "%d-%B-%Y"]
+        };
+        let midnight =
+            || dates.iter().find_map(|format| NaiveDate::parse_from_str(&plain, format).ok())?.and_hms_opt(0, 0, 0);
+        time.or_else(midnight).map(|time| Self(time.and_utc()))
+    }
+
+    pub fn plus(self, span: Duration) -> Self {
+        TimeDelta::from_std(span).ok().and_then(|span| self.0.checked_add_signed(span)).map_or(self, Self)
+    }
+
+    pub fn minus(self, span: Duration) -> Self {
+        TimeDelta::from_std(span).ok().and_then(|span| self.0.checked_sub_signed(span)).map(Self).unwrap_or_default()
+    }
+
+    /// The time since `earlier`; zero if that is later.
+    pub fn since(self, earlier: Self) -> Duration {
+        (self.0 - earlier.0).to_std().unwrap_or_default()
+    }
+
+    pub fn start_of_day(self) -> Self {
+        Self(self.0.date_naive().and_time(chrono::NaiveTime::MIN).and_utc())
+    }
+
+    /// For file names: `20260102T030405Z`.
+    pub fn compact(self) -> String {
+        self.0.format("%Y%m%dT%H%M%SZ").to_string()
+    }
+}
+
+/// A span in its largest whole unit, for messages: "2 hours".
+pub fn roughly(span: Duration) -> String {
+    let rounded = |unit: Duration| (span.as_secs() + unit.as_secs() / 2) / unit.as_secs();
+    match (rounded(MINUTE), rounded(HOUR), rounded(DAY)) {
+        (0, ..) => t!("under a minute", "1分未満"),
+        (1, ..) => t!("1 minute", "1分"),
+        (minutes @ ..=90, ..) => t!("{minutes} minutes", "{minutes}分"),
+        (_, hours @ ..48, _) => t!("{hours} hours", "{hours}時間"),
+        (.., days) => t!("{days} days", "{days}日"),
+    }
+}
+
+impl From<SystemTime> for Time {
+    fn from(time: SystemTime) -> Self {
+        Self(DateTime::<Utc>::from(time).trunc_subsecs(3))
+    }
+}
+
+impl fmt::Display for Time {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0.to_rfc3339_opts(SecondsFormat::Millis, true))
+    }
+}
+
+impl Serialize for Time {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+impl<'de> Deserialize<'de> for Time {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let text = String::deserialize(deserializer)?;
+        Self::parse(&text).ok_or_else(|| serde::de::Error::custom(format!("`{text}` is not a date")))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn dates_are_read_as_people_spell_them() {
+        for text in [
+            "2026-02-03",
+            "2026/2/3",
+            "2026.02.03",
+            "20260203",
+            "2026年2月3日",
+            "3 Feb 2026",
+            "February 3, 2026",
+            "2026-02-03 00:00",
+            "2026-02-03T00:00:00",
+            "2026-02-03T09:00:00+09:00",
+            "2026-02-03T09:00:00+0900",
+            "Tue, 3 Feb 2026 00:00:00 +0000",
+        ] {
+            assert_eq!(Time::parse(text).map(|t| t.to_string()).as_deref(), Some("2026-02-03T00:00:00.000Z"), "{text}");
+        }
+    }
+
+    #[test]
+    fn an_ambiguous_date_is_not_guessed() {
+        for text in ["03/02/2026", "3-2-26", "03.02.2026", "01/02/03 10:00", "soon"] {
+            assert_eq!(Time::parse(text), None, "{text}");
+        }
+    }
+}

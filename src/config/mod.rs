@@ -1,0 +1,15 @@
+//! The user's preferences, and trust in those that loosen or run anything.
+
+pub mod edit;
+mod file;
+pub mod keys;
+pub mod paths;
+mod preferences;
+pub mod reference;
+pub mod trust;
+pub mod yaml;
+
+pub use file::{File, MAX_BYTES};
+pub use preferences::{GateRule, OnBypassPermissions, Preferences};
+
+pub const FILE_NAME: &str = ".ccc-preferences.yaml";

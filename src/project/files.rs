@@ -1,0 +1,218 @@
+//! Reading files as people save them, and replacing them so that no reader sees half of one.
+
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::path::{Component, Path, PathBuf};
+
+use crate::error::{Error, Result};
+use crate::text;
+
+/// The most that we read of a spec, a review, a task list or a settings file.
+pub const MAX_DOCUMENT: u64 = 4 * 1024 * 1024;
+
+/// The file, if it exists. Anything else, such as a pipe that would make us wait, is an error.
+fn open_regular(path: &Path) -> io::Result<Option<(File, u64)>> {
+    match fs::metadata(path) {
+        Ok(found) if found.is_file() => Ok(Some((File::open(path)?, found.len()))),
+        Ok(_) => Err(io::Error::other("it is not a regular file")),
+        Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => Ok(None),
+        Err(error) => Err(error),
+    }
+}
+
+pub fn open(path: &Path) -> Result<Option<File>> {
+    Ok(open_regular(path).map_err(Error::at(path))?.map(|(file, _)| file))
+}
+
+fn read_bytes(path: &Path, limit: u64) -> io::Result<Option<Vec<u8>>> {
+    let Some((file, length)) = open_regular(path)? else { return Ok(None) };
+    if length > limit {
+        return Err(io::Error::new(io::ErrorKind::InvalidData, format!("it is over {} KiB", limit / 1024)));
+    }
+    let mut bytes = Vec::with_capacity(usize::try_from(length).unwrap_or_default() + 1);
+    file.take(limit).read_to_end(&mut bytes)?;
+    Ok(Some(bytes))
+}
+
+/// The clean text of a file, if it exists.
+pub fn read_text(path: &Path, limit: u64) -> io::Result<Option<String>> {
+    Ok(read_bytes(path, limit)?.map(text::decode))
+}
+
+pub fn read_document(path: &Path) -> Result<Option<String>> {
+    read_text(path, MAX_DOCUMENT).map_err(Error::at(path))
+}
+
+/// A document that must exist.
+pub fn require(path: &Path) -> Result<String> {
+    read_document(path)?.ok_or_else(|| Error::at(path)(io::Error::new(io::ErrorKind::NotFound, "no such file")))
+}
+
+/// A file whose absence, or fault, is no error.
+pub fn read_small(path: &Path) -> Option<String> {
+    read_text(path, MAX_DOCUMENT).ok().flatten()
+}
+
+/// The names in a folder, sorted; none if it is not one.
+pub fn list(folder: &Path) -> Vec<String> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut names: Vec<_> = entries.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
+    names.sort();
+    names
+}
+
+/// New content that is written, and not yet in place. Dropped, it is removed.
+pub struct Staged {
+    temporary: Option<PathBuf>,
+    target: PathBuf,
+}
+
+/// The temporary file's name is fixed, so kills cannot pile them up.
+pub fn stage(target: &Path, bytes: &[u8]) -> Result<Staged> {
+    let temporary = target.with_added_extension("tmp");
+    let create = || OpenOptions::new().write(true).create_new(true).open(&temporary);
+    let file = create().or_else(|error| fs::remove_file(&temporary).map_or(Err(error), |()| create()));
+    let mut file = file.map_err(Error::at(target))?;
+    let staged = Staged { temporary: Some(temporary), target: target.to_owned() };
+    file.write_all(bytes).map_err(Error::at(target))?;
+    Ok(staged)
+}
+
+impl Staged {
+    pub fn publish(mut self) -> Result<()> {
+        self.temporary.iter().try_for_each(|file| fs::rename(file, &self.target)).map_err(Error::at(&self.target))?;
+        self.temporary = None;
+        Ok(())
+    }
+}
+
+impl Drop for Staged {
+    fn drop(&mut self) {
+        // If this fails, the next write reuses the name.
+        let _ = self.temporary.as_ref().map(fs::remove_file);
+    }
+}
+
+/// Writes a user's file, keeping its links, permissions, encoding and line ends. The same text is not rewritten.
+pub fn save(path: &Path, text: &str) -> Result<()> {
+    let path = &resolve(path);
+    let old = read_bytes(path, u64::MAX).map_err(Error::at(path))?;
+    if old.clone().is_some_and(|old| text::decode(old) == text) {
+        return Ok(());
+    }
+    path.parent().map_or(Ok(()), fs::create_dir_all).map_err(Error::at(path))?;
+    let staged = stage(path, &encode_like(&old.unwrap_or_default(), text))?;
+    if let (Ok(old), Some(temporary)) = (fs::metadata(path), &staged.temporary) {
+        fs::set_permissions(temporary, old.permissions()).map_err(Error::at(path))?;
+    }
+    staged.publish()
+}
+
+fn encode_like(old: &[u8], text: &str) -> Vec<u8> {
+    let crlf = old.windows(2).any(|pair| pair == b"\r\n") || old.windows(3).any(|units| units == b"\r\0\n");
+    let text = if crlf { text.replace('\n', "\r\n") } else { text.to_owned() };
+    let marked = || format!("\u{feff}{text}");
+    match old {
+        [0xff, 0xfe, ..] => marked().encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        [0xfe, 0xff, ..] => marked().encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        [0xef, 0xbb, 0xbf, ..] => marked().into_bytes(),
+        _ => text.into_bytes(),
+    }
+}
+
+/// Makes a new file's name durable, where the system has a way to.
+pub fn sync_folder_of(path: &Path) {
+    let _ = path.parent().map(|folder| File::open(folder)?.sync_all());
+}
+
+/// The absolute `path` with `..` and links resolved, also where it, or a link's target, does not exist yet.
+pub fn resolve(path: &Path) -> PathBuf {
+    fn walk(path: &Path, links_left: &mut u8) -> PathBuf {
+        let mut resolved = PathBuf::new();
+        for part in path.components() {
+            match part {
+                Component::CurDir => {}
+                Component::ParentDir => drop(resolved.pop()),
+                _ => resolved.push(part),
+            }
+            if let Some(target) = (*links_left > 0).then(|| fs::read_link(&resolved).ok()).flatten() {
+                *links_left -= 1;
+                resolved.pop();
+                resolved = walk(&resolved.join(target), links_left);
+            }
+        }
+        resolved
+    }
+    dunce::canonicalize(path).unwrap_or_else(|_| walk(path, &mut 40))
+}
+
+/// A file's lines from the last to the first, each with its offset, reading no more than is asked for.
+/// Of a line over the limit, only the start is given.
+pub struct LinesBackward {
+    file: File,
+    limit: usize,
+    /// The bytes from `start` on that are not given out yet.
+    pending: Vec<u8>,
+    start: u64,
+}
+
+impl LinesBackward {
+    pub fn new(file: File, limit: usize) -> io::Result<Self> {
+        Ok(Self { start: file.metadata()?.len(), file, limit, pending: Vec::new() })
+    }
+
+    fn read_more(&mut self) -> io::Result<()> {
+        self.pending.truncate(self.limit);
+        let length = self.pending.len().max(4096).min(usize::try_from(self.start).unwrap_or(usize::MAX));
+        self.start -= length as u64;
+        let mut chunk = vec![0; length];
+        self.file.seek(SeekFrom::Start(self.start))?;
+        self.file.read_exact(&mut chunk)?;
+        chunk.append(&mut self.pending);
+        self.pending = chunk;
+        Ok(())
+    }
+}
+
+impl Iterator for LinesBackward {
+    type Item = io::Result<(u64, Vec<u8>)>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        loop {
+            if let Some(newline) = memchr::memrchr(b'\n', &self.pending) {
+                let line = self.pending.split_off(newline + 1);
+                self.pending.pop();
+                return Some(Ok((self.start + newline as u64 + 1, line)));
+            }
+            if self.start == 0 {
+                return (!self.pending.is_empty()).then(|| Ok((0, std::mem::take(&mut self.pending))));
+            }
+            if let Err(error) = self.read_more() {
+                (self.start, self.pending) = (0, Vec::new());
+                return Some(Err(error));
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lines_come_backward_with_their_offsets() {
+        let mut file = tempfile::tempfile().unwrap();
+        write!(file, "first\n{}\nlast", "x".repeat(100_000)).unwrap();
+        let lines: Vec<_> = LinesBackward::new(file, 5000).unwrap().map(Result::unwrap).collect();
+        assert_eq!(lines.iter().map(|(start, _)| *start).collect::<Vec<_>>(), [100_007, 6, 0]);
+        assert_eq!((&lines[0].1[..], &lines[2].1[..]), (&b"last"[..], &b"first"[..]));
+        assert!(lines[1].1.len() <= 10_000);
+    }
+
+    #[test]
+    fn saving_keeps_the_encoding_and_line_ends() {
+        assert_eq!(encode_like(b"\xef\xbb\xbfa\r\n", "b\n"), b"\xef\xbb\xbfb\r\n");
+        assert_eq!(encode_like(b"\xff\xfea\0\r\0\n\0", "b\n"), b"\xff\xfeb\0\r\0\n\0");
+        assert_eq!(encode_like(b"", "b\n"), b"b\n");
+    }
+}

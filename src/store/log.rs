@@ -1,0 +1,120 @@
+//! The audit log's bytes: chaining, appending, and reading from either end.
+
+use std::fs::{File, OpenOptions};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use super::Record;
+use crate::clock::Time;
+use crate::error::{Error, Result};
+use crate::project::files::{self, LinesBackward};
+use crate::text;
+
+/// No record of ours comes near this. A longer line is damage, and is never held in memory whole.
+pub const MAX_LINE: usize = 8 * 1024 * 1024;
+
+/// The last record: its number, and the digest of its line.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Head {
+    pub seq: u64,
+    pub hash: String,
+}
+
+impl Default for Head {
+    fn default() -> Self {
+        Self { seq: 0, hash: "0".repeat(64) }
+    }
+}
+
+/// The lines that put `records` after `head`, and the head after them.
+pub fn chain(head: &Head, records: Vec<Record>, now: Time, session: &str) -> (String, Head) {
+    let (mut lines, mut head) = (String::new(), head.clone());
+    for record in records {
+        let seq = head.seq + 1;
+        let mut fields = Map::new();
+        fields.insert("seq".into(), seq.into());
+        fields.insert("timestamp".into(), now.to_string().into());
+        fields.insert("event".into(), record.event.into());
+        fields.insert("sessionId".into(), session.into());
+        fields.extend(record.fields);
+        fields.insert("prev".into(), head.hash.into());
+        let line = Value::Object(fields).to_string();
+        head = Head { seq, hash: text::digest(&line) };
+        lines += &line;
+        lines.push('\n');
+    }
+    (lines, head)
+}
+
+/// Appends all of `lines` or, on an error, none.
+pub fn append(path: &Path, lines: &str, durable: bool) -> Result<()> {
+    let attempt = || {
+        let mut file = OpenOptions::new().read(true).write(true).create(true).truncate(false).open(path)?;
+        let length = file.metadata()?.len();
+        let mut last = [b'\n'];
+        if length > 0 {
+            file.seek(SeekFrom::End(-1))?;
+            file.read_exact(&mut last)?;
+        }
+        // An editor may have dropped the last line's newline.
+        let gap = if last == *b"\n" { "" } else { "\n" };
+        file.write_all([gap, lines].concat().as_bytes())
+            .and_then(|()| if durable { file.sync_data() } else { Ok(()) })
+            .or_else(|error| file.set_len(length).and(Err(error)))?;
+        if durable && length == 0 {
+            files::sync_folder_of(path);
+        }
+        Ok(())
+    };
+    attempt().map_err(Error::at(path))
+}
+
+/// Moves everything from byte `start` on into a file of its own.
+pub fn move_tail(path: &Path, start: u64, to: &Path) -> Result<()> {
+    let mut log = OpenOptions::new().read(true).write(true).open(path).map_err(Error::at(path))?;
+    log.seek(SeekFrom::Start(start)).map_err(Error::at(path))?;
+    File::create(to).and_then(|mut side| io::copy(&mut log, &mut side)).map_err(Error::at(to))?;
+    log.set_len(start).map_err(Error::at(path))
+}
+
+/// A line as it was hashed, whatever an editor has since put around it.
+pub fn content(line: &[u8]) -> &[u8] {
+    line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii_end()
+}
+
+/// The lines, newest first. A log that does not exist has none.
+pub fn backward(path: &Path) -> Result<impl Iterator<Item = Result<(u64, Vec<u8>)>>> {
+    let lines = files::open(path)?.map(|file| LinesBackward::new(file, MAX_LINE)).transpose();
+    Ok(lines.map_err(Error::at(path))?.into_iter().flatten().map(|line| line.map_err(Error::at(path))))
+}
+
+/// Calls `visit` with the number and content of each line that is not blank, oldest first, in constant memory.
+pub fn each_line(path: &Path, mut visit: impl FnMut(u64, &[u8]) -> Result<()>) -> Result<()> {
+    let Some(file) = files::open(path)? else { return Ok(()) };
+    let mut reader = BufReader::with_capacity(128 * 1024, file);
+    let mut line = Vec::new();
+    for number in 1.. {
+        line.clear();
+        match reader.by_ref().take(MAX_LINE as u64).read_until(b'\n', &mut line).map_err(Error::at(path))? {
+            0 => break,
+            MAX_LINE => drop(reader.skip_until(b'\n').map_err(Error::at(path))?),
+            _ => {}
+        }
+        if !content(&line).is_empty() {
+            visit(number, content(&line))?;
+        }
+    }
+    Ok(())
+}
+
+/// The newest record that `wanted` picks.
+pub fn find_last(path: &Path, event: &str, wanted: impl Fn(&Value) -> bool) -> Option<Value> {
+    let lines = backward(path).ok()?.map_while(Result::ok);
+    lines
+        .filter(|(_, line)| memchr::memmem::find(line, event.as_bytes()).is_some())
+        .filter_map(|(_, line)| serde_json::from_slice::<Value>(content(&line)).ok())
+        .find(|record| record.get("event").is_some_and(|found| found == event) && wanted(record))
+}

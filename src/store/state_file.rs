@@ -1,0 +1,164 @@
+//! The layout of `.ccc-state.json`: CCC's fields at the top, ours beneath them.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::Path;
+
+use serde::de::{DeserializeOwned, MapAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::value::RawValue;
+use serde_json::{Map, Value};
+
+use super::log::Head;
+use super::{Ledger, Notes, STATE_FILE, Session, State, adopt};
+use crate::error::{Error, Result};
+use crate::project::files;
+
+pub const VERSION: u64 = 1;
+const MAX_BYTES: u64 = 16 * 1024 * 1024;
+
+pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+pub struct StateFile {
+    /// Or why it cannot be read.
+    pub state: Result<State, String>,
+    /// The last record when it was written. CCC's own files have none.
+    pub head: Option<Head>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Entry<S, N> {
+    #[serde(flatten)]
+    session: S,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    notes: Option<N>,
+}
+
+/// Refuses a format that this version would damage by rewriting.
+pub fn check_version(version: Option<u64>, file: &str) -> Result<()> {
+    match version {
+        Some(found) if found > VERSION => Err(Error::new(
+            t!(
+                "{file} has format version {found}, and this ccc-hook knows only {VERSION}. It was left untouched.",
+                "{file} の形式はバージョン {found} ですが、この ccc-hook は {VERSION} までに対応しています。ファイルは変更していません。"
+            ),
+            t!("Please upgrade ccc-hook.", "ccc-hook を更新してください。"),
+        )),
+        _ => Ok(()),
+    }
+}
+
+pub fn read(path: &Path) -> Result<Option<StateFile>> {
+    let damaged = |cause: String| Ok(Some(StateFile { state: Err(cause), head: None }));
+    let text = match files::read_text(path, MAX_BYTES) {
+        Ok(Some(text)) => text,
+        Ok(None) => return Ok(None),
+        Err(error) if error.kind() == std::io::ErrorKind::InvalidData => return damaged(error.to_string()),
+        Err(error) => return Err(Error::at(path)(error)),
+    };
+    let fields = match serde_json::from_str::<Fields>(&text) {
+        Ok(Fields(fields)) => fields,
+        Err(error) => return damaged(error.to_string()),
+    };
+    let field = |name| fields.iter().find(|(key, _)| key == name).map(|(_, raw)| raw.get());
+    check_version(field("version").and_then(|raw| raw.trim_matches('"').parse().ok()), STATE_FILE)?;
+    let head = field("log").and_then(|raw| serde_json::from_str(raw).ok());
+    Ok(Some(StateFile { state: assemble(fields), head }))
+}
+
+fn assemble(fields: Vec<(String, &RawValue)>) -> Result<State, String> {
+    fn parse<T: DeserializeOwned>(name: &str, raw: &RawValue) -> Result<T, String> {
+        serde_json::from_str(raw.get()).map_err(|error| format!("`{name}`: {error}"))
+    }
+    let (mut state, mut workflow, mut ccc) = (State::default(), Map::new(), Map::new());
+    for (name, raw) in fields {
+        match name.as_str() {
+            "version" | "log" => {}
+            "workflow" => workflow = parse(&name, raw)?,
+            "trust" => state.ledger.trust = parse(&name, raw)?,
+            "grants" => state.ledger.grants = parse(&name, raw)?,
+            "validated" => state.ledger.validated = parse(&name, raw)?,
+            "unclaimedAutonomy" => state.ledger.unclaimed_autonomy = parse(&name, raw)?,
+            "missingHooks" => state.missing_hooks = parse(&name, raw)?,
+            "sessions" => {
+                for (id, entry) in parse::<BTreeMap<String, Entry<Session, Notes>>>(&name, raw)? {
+                    if !is_default(&entry.session) {
+                        state.ledger.sessions.insert(id.clone(), entry.session);
+                    }
+                    state.notes.insert(id, entry.notes.unwrap_or_default());
+                }
+            }
+            _ if adopt::is_ccc_field(&name) => drop(ccc.insert(name.clone(), parse(&name, raw)?)),
+            _ => drop(state.foreign.insert(name.clone(), parse(&name, raw)?)),
+        }
+    }
+    if ccc.get("phase").is_some_and(|phase| !phase.is_null()) {
+        workflow.extend(adopt::tidy(ccc)?);
+        state.ledger.workflow = Some(serde_json::from_value(workflow.into()).map_err(|error| error.to_string())?);
+    } else {
+        state.foreign.extend(ccc);
+    }
+    Ok(state)
+}
+
+pub fn write(state: &State, head: &Head) -> Result<Vec<u8>> {
+    #[derive(Serialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Layout<'a> {
+        version: u64,
+        #[serde(flatten)]
+        top: Map<String, Value>,
+        #[serde(flatten)]
+        rest: Ledger,
+        #[serde(skip_serializing_if = "<[_]>::is_empty")]
+        missing_hooks: &'a [String],
+        sessions: BTreeMap<&'a String, Entry<Option<&'a Session>, &'a Notes>>,
+        log: &'a Head,
+    }
+    let Ledger { workflow, trust, grants, validated, unclaimed_autonomy, sessions } = &state.ledger;
+    let mut top = state.foreign.clone();
+    if let Value::Object(fields) = serde_json::to_value(workflow)? {
+        let (ccc, ours): (Map<_, _>, Map<_, _>) = fields.into_iter().partition(|(name, _)| adopt::is_ccc_field(name));
+        top.extend(ccc);
+        top.insert("workflow".into(), ours.into());
+    }
+    let rest = Ledger {
+        trust: trust.clone(),
+        grants: grants.clone(),
+        validated: validated.clone(),
+        unclaimed_autonomy: unclaimed_autonomy.clone(),
+        ..Ledger::default()
+    };
+    let entry = |id| (id, Entry { session: sessions.get(id), notes: state.notes.get(id) });
+    let sessions = state.notes.keys().chain(sessions.keys()).map(entry).collect();
+    let layout = Layout { version: VERSION, top, rest, missing_hooks: &state.missing_hooks, sessions, log: head };
+    let mut bytes = serde_json::to_vec_pretty(&layout)?;
+    bytes.push(b'\n');
+    Ok(bytes)
+}
+
+/// An object's members, in order and unparsed.
+struct Fields<'a>(Vec<(String, &'a RawValue)>);
+
+impl<'de> Deserialize<'de> for Fields<'de> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(Fields(Vec::new()))
+    }
+}
+
+impl<'de> Visitor<'de> for Fields<'de> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a JSON object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
+        while let Some(member) = map.next_entry()? {
+            self.0.push(member);
+        }
+        Ok(self)
+    }
+}

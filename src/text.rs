@@ -1,0 +1,159 @@
+//! Small things done to text everywhere.
+
+use sha2::{Digest, Sha256};
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+/// A file's bytes as the clean text: no BOM, no UTF-16, and `\n` for line ends.
+pub fn decode(bytes: Vec<u8>) -> String {
+    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
+        String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
+    };
+    let text = match bytes.as_slice() {
+        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        [0xef, 0xbb, 0xbf, rest @ ..] => String::from_utf8_lossy(rest).into_owned(),
+        all @ [1..=255, 0, ..] => utf16(all, u16::from_le_bytes),
+        all @ [0, 1..=255, ..] => utf16(all, u16::from_be_bytes),
+        _ => String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()),
+    };
+    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
+}
+
+/// The hex SHA-256.
+pub fn digest(bytes: impl AsRef<[u8]>) -> String {
+    let nibbles = Sha256::digest(bytes).into_iter().flat_map(|byte| [byte >> 4, byte & 15]);
+    nibbles.filter_map(|nibble| char::from_digit(nibble.into(), 16)).collect()
+}
+
+/// The first `limit` characters.
+pub fn head(text: &str, limit: usize) -> &str {
+    text.char_indices().nth(limit).and_then(|(end, _)| text.get(..end)).unwrap_or(text)
+}
+
+/// The last `limit` characters.
+pub fn tail(text: &str, limit: usize) -> &str {
+    text.char_indices().rev().take(limit).last().and_then(|(start, _)| text.get(start..)).unwrap_or_default()
+}
+
+/// At most `limit` characters, the last of them `…` if any were cut.
+pub fn clip(text: &str, limit: usize) -> String {
+    if head(text, limit).len() == text.len() {
+        text.to_owned()
+    } else {
+        format!("{}…", head(text, limit.saturating_sub(1)))
+    }
+}
+
+/// Without anything that a terminal would act on. Line breaks and tabs stay.
+pub fn printable(text: &str) -> String {
+    let acts = |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    text.chars().filter(|&c| matches!(c, '\n' | '\t') || !acts(c)).collect()
+}
+
+/// Printable, with every run of white space as one space.
+pub fn one_line(text: &str) -> String {
+    printable(text).split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// Filled with spaces to `width` columns of a terminal.
+pub fn padded(text: &str, width: usize) -> String {
+    format!("{text}{}", " ".repeat(width.saturating_sub(text.width())))
+}
+
+/// Cut to `width` columns of a terminal.
+pub fn fitted(text: &str, width: usize) -> String {
+    if text.width() <= width {
+        return text.to_owned();
+    }
+    let mut used = 0;
+    let fits = |c: &char| {
+        used += c.width().unwrap_or(0);
+        used < width
+    };
+    text.chars().take_while(fits).chain(['…']).collect()
+}
+
+/// One `- ` line an item.
+pub fn bullets<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> String {
+    items.into_iter().map(|item| format!("- {}", item.as_ref())).collect::<Vec<_>>().join("\n")
+}
+
+/// A yes or a no, in any usual spelling.
+pub fn flag(word: &str) -> Option<bool> {
+    match word.trim().to_ascii_lowercase().as_str() {
+        "true" | "yes" | "y" | "on" | "1" => Some(true),
+        "false" | "no" | "n" | "off" | "0" => Some(false),
+        _ => None,
+    }
+}
+
+/// The choice that a mistyped `word` most likely meant.
+pub fn nearest<'a>(word: &str, choices: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let word = head(word, 100).to_lowercase();
+    let scored = choices.into_iter().map(|choice| (strsim::normalized_damerau_levenshtein(&word, choice), choice));
+    scored.filter(|(score, _)| *score >= 0.5).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, choice)| choice)
+}
+
+/// The hint for a word that is not among `choices`.
+pub fn choose_from(word: &str, choices: &[&str]) -> String {
+    let all = choices.join(", ");
+    match nearest(word, choices.iter().copied()) {
+        Some(near) => t!("Did you mean `{near}`? The choices: {all}.", "`{near}` のことですか？ 選択肢: {all}。"),
+        None => t!("The choices: {all}.", "選択肢: {all}。"),
+    }
+}
+
+/// How serde spells a unit variant, so that a name in a message is the name in the files.
+pub fn name_of(variant: impl serde::Serialize) -> String {
+    match serde_json::to_value(variant) {
+        Ok(serde_json::Value::String(name)) => name,
+        other => other.unwrap_or_default().to_string(),
+    }
+}
+
+/// The lines outside code fences, each with its index from 0.
+pub fn unfenced(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let mut open: Option<(char, usize)> = None;
+    text.lines().enumerate().filter(move |(_, line)| {
+        let line = line.trim();
+        let mark = line.chars().next().filter(|c| matches!(c, '`' | '~'));
+        let fence = mark.map(|mark| (mark, line.chars().take_while(|&c| c == mark).count())).filter(|f| f.1 >= 3);
+        match (open, fence) {
+            (None, Some((mark, _))) if mark == '`' && line.trim_start_matches('`').contains('`') => return true,
+            (None, None) => return true,
+            (None, Some(_)) => open = fence,
+            (Some((opener, least)), Some((mark, length))) if mark == opener && length >= least => open = None,
+            (Some(_), _) => {}
+        }
+        false
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn files_are_read_however_they_were_saved() {
+        let units = || "a: 設定\r\nb\r\n".encode_utf16();
+        let little: Vec<u8> = units().flat_map(u16::to_le_bytes).collect();
+        let big: Vec<u8> = units().flat_map(u16::to_be_bytes).collect();
+        let marked = |mark: &[u8], body: &[u8]| [mark, body].concat();
+        let with_bom = "\u{feff}a: 設定\rb\r".into();
+        for bytes in [marked(&[0xff, 0xfe], &little), marked(&[0xfe, 0xff], &big), little, big, with_bom] {
+            assert_eq!(decode(bytes), "a: 設定\nb\n");
+        }
+    }
+
+    #[test]
+    fn cutting_counts_characters() {
+        assert_eq!((clip("日本語です", 3), clip("日本語", 3)), ("日本…".into(), "日本語".into()));
+        assert_eq!((tail("日本語", 2), tail("日本語", 9), tail("日本語", 0)), ("本語", "日本語", ""));
+    }
+
+    #[test]
+    fn a_fence_closes_only_on_its_own_kind() {
+        let text = "a\n````\n```\nb\n~~~~\n````\n```c```\nd\n~~~\ne";
+        assert_eq!(unfenced(text).map(|(_, line)| line).collect::<Vec<_>>(), ["a", "```c```", "d"]);
+    }
+}

@@ -1,0 +1,217 @@
+//! `decide`: a person's decisions, in a line of shorthand, written into the review's table.
+
+use std::collections::BTreeMap;
+
+use super::review::{self, Decision, Row};
+use crate::error::{Error, Result};
+use crate::snapshot::Snapshot;
+use crate::text;
+
+#[derive(Debug, PartialEq, Eq)]
+struct Clause {
+    decision: Decision,
+    targets: String,
+    response: String,
+}
+
+fn misread(cause: String) -> Error {
+    let example = "agree C1-C3, override I2: too costly, defer I3 to ABC-12";
+    Error::new(cause, t!("Nothing was changed. For example: \"{example}\".", "何も変更していません。例:「{example}」"))
+}
+
+/// Splits the shorthand where a verb follows a separator and names rows, so a response may hold commas and verbs.
+fn clauses(shorthand: &str) -> Result<Vec<Clause>> {
+    let spaced = shorthand.replace(['、', '，'], ", ").replace('：', ": ").replace('\n', " ; ");
+    let mut words = spaced.split_inclusive([' ', ',', ';', '\t']).peekable();
+    let mut found: Vec<(Decision, String)> = Vec::new();
+    while let Some(word) = words.next() {
+        let after_separator = found.last().is_none_or(|(_, text)| {
+            let text = text.trim_end();
+            text.ends_with([',', ';', '.']) || text.ends_with(" and") || !text.contains([':', ' '])
+        });
+        let next =
+            words.peek().map(|next| next.trim_end_matches([' ', ',', ';', ':']).to_lowercase()).unwrap_or_default();
+        let names_rows = next.contains(char::is_numeric) || matches!(next.as_str(), "all" | "rest" | "with" | "the");
+        match (Decision::parse(word).filter(|_| found.is_empty() || (after_separator && names_rows)), found.last_mut())
+        {
+            (Some(decision), _) => found.push((decision, String::new())),
+            (None, Some((_, text))) => text.push_str(word),
+            (None, None) if word.trim().is_empty() => {}
+            (None, None) => {
+                let word = text::clip(word.trim(), 40);
+                let choices = text::choose_from(&word, &["agree", "override", "reject", "defer"]);
+                return Err(misread(t!(
+                    "`{word}` is no decision. {choices}",
+                    "`{word}` は判断の語ではありません。{choices}"
+                )));
+            }
+        }
+    }
+    let clause = |(decision, text): (Decision, String)| {
+        let text = text.trim().trim_end_matches(" and").trim_end_matches([',', ';', ' ']);
+        let splits = [":", " to ", " because "].into_iter().filter_map(|mark| text.split_once(mark));
+        let (targets, response) = splits.min_by_key(|(targets, _)| targets.len()).unwrap_or((text, ""));
+        Clause { decision, targets: targets.to_owned(), response: text::one_line(response) }
+    };
+    Ok(found.into_iter().map(clause).collect())
+}
+
+/// The rows, by index, that `C2`, `C1-C3` or `C1-3` names.
+fn named(word: &str, rows: &[Row]) -> Result<Vec<usize>> {
+    let find = |id: &str| rows.iter().position(|row| row.id == id);
+    let range = || {
+        let (from, to) = word.split_once("..").or_else(|| word.split_once(['-', '–']))?;
+        let prefix = from.trim_end_matches(char::is_numeric);
+        let (first, last) = (find(from)?, find(to).or_else(|| find(&format!("{prefix}{to}")))?);
+        let of_its_kind = |index: &usize| rows.get(*index).is_some_and(|row| row.id.starts_with(prefix));
+        (first <= last && of_its_kind(&last)).then(|| (first..=last).filter(of_its_kind).collect())
+    };
+    let exact: Vec<_> = rows.iter().enumerate().filter(|(_, row)| row.id == word).map(|(index, _)| index).collect();
+    Some(exact).filter(|exact| !exact.is_empty()).or_else(range).ok_or_else(|| {
+        let ids = text::clip(&rows.iter().map(|row| row.id.as_str()).collect::<Vec<_>>().join(", "), 300);
+        let word = text::clip(word, 40);
+        misread(t!("The table has no `{word}`. Its rows: {ids}.", "表に `{word}` はありません。行: {ids}。"))
+    })
+}
+
+/// The clause for each row, by index. A row that is named beats `all` and `rest`, wherever they stand.
+fn assign<'a>(clauses: &'a [Clause], rows: &[Row], require_consider: bool) -> Result<BTreeMap<usize, &'a Clause>> {
+    let (mut sweeping, mut particular) = (BTreeMap::new(), BTreeMap::new());
+    for clause in clauses {
+        let (mut swept, mut excepting, mut any) = (Vec::new(), false, false);
+        for word in
+            clause.targets.split([' ', ',', ';', '&', '\t']).map(|word| word.trim_end_matches('.').to_uppercase())
+        {
+            match word.as_str() {
+                "" | "AND" | "WITH" | "THE" | "FOR" => continue,
+                "EXCEPT" | "BUT" => excepting = true,
+                "ALL" | "REST" => {
+                    let wanted = |row: &Row| row.is_needed(require_consider) && (word == "ALL" || row.lack().is_some());
+                    swept = rows.iter().enumerate().filter(|(_, row)| wanted(row)).map(|(index, _)| index).collect();
+                }
+                _ if excepting => named(&word, rows).map(|left_out| swept.retain(|index| !left_out.contains(index)))?,
+                _ => {
+                    for index in named(&word, rows)? {
+                        if particular.insert(index, clause).is_some_and(|earlier| earlier != clause) {
+                            return Err(misread(t!("`{word}` is decided twice.", "`{word}` に二つの判断があります。")));
+                        }
+                    }
+                }
+            }
+            any = true;
+        }
+        let lack = if any {
+            clause.decision.lack(&clause.response)
+        } else {
+            Some(t!("no row is named", "行の指定がありません"))
+        };
+        if let Some(lack) = lack {
+            return Err(misread(format!("{} {}: {lack}.", clause.decision.word(), text::clip(&clause.targets, 60))));
+        }
+        sweeping.extend(swept.into_iter().map(|index| (index, clause)));
+    }
+    sweeping.append(&mut particular);
+    Ok(sweeping)
+}
+
+/// The review with the decisions filled in, and the rows that were decided. No other line changes.
+pub fn fill_in(review: &str, shorthand: &str, require_consider: bool) -> Result<(String, Vec<Row>)> {
+    let rows = review::rows(review).unwrap_or_default();
+    let clauses = clauses(shorthand)?;
+    let mut lines: Vec<String> = review.lines().map(str::to_owned).collect();
+    let mut decided = Vec::new();
+    for (index, clause) in assign(&clauses, &rows, require_consider)? {
+        let Some(mut row) = rows.get(index).cloned() else { continue };
+        let columns = row.columns;
+        row.cells.resize(row.cells.len().max(columns.decision.max(columns.response.unwrap_or(0)) + 1), String::new());
+        row.cells.get_mut(columns.decision).into_iter().for_each(|cell| *cell = clause.decision.word().into());
+        if !clause.response.is_empty() {
+            let no_column = || misread(t!("The table has no Response column.", "表に Response 列がありません。"));
+            let cell = columns.response.and_then(|column| row.cells.get_mut(column)).ok_or_else(no_column)?;
+            *cell = clause.response.replace('`', "'").replace("\\|", "|").replace('|', "\\|");
+        }
+        lines.get_mut(row.line).into_iter().for_each(|line| *line = row.canonical());
+        decided.push(row);
+    }
+    if decided.is_empty() {
+        return Err(misread(t!("That decides no row.", "判断の対象となる行がありません。")));
+    }
+    Ok((lines.join("\n") + "\n", decided))
+}
+
+pub fn decide(snap: &mut Snapshot, shorthand: &str) -> Result<()> {
+    snap.require_person("decide")?;
+    let path = snap.running()?.review_path.clone();
+    let table = snap.evidence.review.as_deref().filter(|review| review::rows(review).is_some());
+    let (Some(path), Some(review)) = (path, table) else {
+        return Err(Error::new(
+            t!("There is no Review Decision Record to fill in.", "記入できるレビュー判断表がありません。"),
+            t!("`ccc-hook status` says where it belongs.", "置き場所は `ccc-hook status` で確認できます。"),
+        ));
+    };
+    let (review, decided) = fill_in(review, shorthand, snap.prefs.get("review.gate2_require_consider"))?;
+    let summary: Vec<_> =
+        decided.iter().filter_map(|row| Some(format!("{} {}", row.id, row.decision()?.word()))).collect();
+    let current: Vec<_> = review::rows(&review).unwrap_or_default().iter().map(Row::fingerprint).collect();
+    let workflow = snap.workflow_mut()?;
+    workflow.decided.extend(decided.iter().map(Row::fingerprint));
+    workflow.decided.retain(|row| current.contains(row));
+    snap.log(snap.decision("review_decided").with("request", shorthand).with("rows", summary.join(", ")));
+    snap.tell(t!("Decided in {path}: {}.", "{path} に記入しました: {}。", summary.join(", ")));
+    snap.out.documents.push((path, review.clone()));
+    snap.evidence.review = Some(review);
+    super::binding::reconcile(snap);
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const REVIEW: &str = "# R\n\n| ID | Severity | Decision | Response |\n|-|-|-|-|\n| C1 | Critical | | |\n\
+        | C2 | Critical | | |\n| C3 | Critical |\n| I1 | Important | agreed | |\n| N1 | Consider | | |\n\nEnd\n";
+
+    fn outcome(shorthand: &str) -> String {
+        match fill_in(REVIEW, shorthand, false) {
+            Ok((review, decided)) => {
+                assert!(decided.iter().all(|row| review::rows(&review).unwrap().contains(row)), "{review}");
+                let row = |row: &Row| format!("{}={}:{}", row.id, row.cells[2], row.response());
+                decided.iter().map(row).collect::<Vec<_>>().join(" ")
+            }
+            Err(error) => error.cause,
+        }
+    }
+
+    #[test]
+    fn the_shorthand_fills_in_the_table() {
+        for (shorthand, decided) in [
+            ("agree C1-C3", "C1=agreed: C2=agreed: C3=agreed:"),
+            ("Agree c1-2,n1", "C1=agreed: C2=agreed: N1=agreed:"),
+            ("agree all except C2 and C3", "C1=agreed: I1=agreed:"),
+            ("reject C1: no, agree the rest", "C1=rejected:no C2=agreed: C3=agreed:"),
+            (
+                "override C2: slow, reject it | later; defer C3 to #12",
+                "C2=override:slow, reject it \\| later C3=deferred:#12",
+            ),
+            ("defer C1 to https://e.example/1 and agree C2", "C1=deferred:https://e.example/1 C2=agreed:"),
+        ] {
+            assert_eq!(outcome(shorthand), decided);
+        }
+    }
+
+    #[test]
+    fn a_mistake_is_named() {
+        for (shorthand, cause) in [
+            ("agre C1", "Did you mean `agree`"),
+            ("agree C1-C9", "no `C1-C9`"),
+            ("agree C3-C1", "no `C3-C1`"),
+            ("override C1", "needs a response"),
+            ("defer C1 to later", "needs an issue"),
+            ("agree C1, reject C1: no", "twice"),
+            ("agree", "no row"),
+            ("", "no row"),
+        ] {
+            assert!(outcome(shorthand).contains(cause), "{shorthand}: {}", outcome(shorthand));
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! The question that puts a gate to the person, and what a click on it does.
+//!
+//! The question is a function of what would be approved. An answer counts only if its question is the one
+//! that we would issue now, so neither a reworded question nor an older one passes anything.
+
+use super::review::Decision;
+use super::{Barrier, Gate, approval, binding, decide, gates, markdown};
+use crate::error::Result;
+use crate::host::question::{Choice, Question};
+use crate::snapshot::Snapshot;
+use crate::text;
+
+/// The barrier that awaits a person, with nothing more owed by the agent.
+pub fn ready(snap: &Snapshot) -> Option<Barrier> {
+    snap.in_force()?.due().filter(|barrier| gates::owed(snap, *barrier).is_none())
+}
+
+/// What a person should know before approving the gate.
+pub fn details(snap: &Snapshot, gate: Gate) -> Vec<String> {
+    let rows = if gate == Gate::Review { gates::needed_rows(snap) } else { Vec::new() };
+    let notable = rows.iter().filter_map(|row| {
+        let decision = row.decision()?;
+        let by_person = snap.workflow()?.decided.contains(&row.fingerprint());
+        let response =
+            Some(text::clip(row.response(), 100)).filter(|text| !text.is_empty()).map(|text| format!(", {text}"));
+        let origin = if by_person {
+            String::new()
+        } else {
+            t!(" [not entered with `decide`]", "［`decide` 以外で記入］")
+        };
+        (decision != Decision::Agreed || !by_person)
+            .then(|| format!("{}: {}{}{origin}", row.label(), decision.word(), response.unwrap_or_default()))
+    });
+    let notable = Some(text::bullets(notable)).filter(|rows| !rows.is_empty());
+    binding::changes(snap, gate).into_iter().chain(notable).collect()
+}
+
+fn subject(snap: &Snapshot, barrier: Barrier) -> Option<String> {
+    let workflow = snap.workflow()?;
+    let Barrier::Gate(gate) = barrier else {
+        return Some(t!(
+            "The agent has finished {}.",
+            "エージェントが{}を終えました。",
+            workflow.describe_task(workflow.checkpoint?)
+        ));
+    };
+    let path = workflow.document(gate);
+    Some(match gate {
+        Gate::Spec => {
+            let count = markdown::acceptance_criteria(snap.evidence.spec.as_deref()?).len();
+            t!("The spec is {}; acceptance criteria: {count}.", "仕様は {}、受け入れ基準は {count} 件です。", path?)
+        }
+        Gate::Review => t!("The review is {}.", "レビューは {} です。", path?),
+        Gate::Merge => {
+            let tip = snap.evidence.tip.as_ref()?;
+            t!("The branch is {} at {}.", "ブランチは {}（{}）です。", tip.branch, text::head(&tip.commit, 12))
+        }
+    })
+}
+
+pub fn current(snap: &Snapshot) -> Option<Question> {
+    let barrier = ready(snap)?;
+    let undecided = gates::undecided(snap, barrier);
+    let (title, fingerprint) = (&snap.workflow()?.title, binding::fingerprint(snap, barrier));
+    let mut lines = vec![t!("{barrier} of \"{title}\" [{fingerprint}]", "「{title}」の{barrier} [{fingerprint}]")];
+    lines.extend(subject(snap, barrier));
+    let (header, effect) = match barrier {
+        Barrier::Gate(gate) => {
+            lines.extend(details(snap, gate));
+            let effect = match gate {
+                Gate::Spec => t!("The agent goes on to review the spec", "エージェントは仕様のレビューに進みます"),
+                Gate::Review => t!("The agent may change source", "エージェントがソースを変更できるようになります"),
+                Gate::Merge => {
+                    t!("The agent may merge this commit", "エージェントがこのコミットをマージできるようになります")
+                }
+            };
+            (t!("Gate {}", "ゲート{}", u8::from(gate)), effect)
+        }
+        Barrier::Checkpoint => {
+            (t!("Checkpoint", "チェックポイント"), t!("The agent goes on", "エージェントは先に進みます"))
+        }
+    };
+    let first = if undecided.is_empty() {
+        lines.push(t!("Do you approve?", "承認しますか？"));
+        Choice::approve(effect)
+    } else {
+        lines.push(text::bullets(undecided));
+        lines.push(t!(
+            "Or type your own, such as \"override C1: why, agree the rest\". What do you decide?",
+            "「override C1: 理由, agree rest」のように入力もできます。どう判断しますか？"
+        ));
+        Choice::new(
+            t!("Agree with these", "すべて同意する"),
+            t!("Marks them agreed; approval comes next", "agreed と記入し、次に承認を確認します"),
+        )
+    };
+    Some(Question::new(header, lines.join("\n"), vec![first, Choice::request_changes(), Choice::not_now()]))
+}
+
+/// Acts on the person's answer to the question that [`current`] gives.
+pub fn answered(snap: &mut Snapshot, question: &Question, answer: &str) -> Result<()> {
+    let Some(barrier) = ready(snap) else { return Ok(()) };
+    snap.workflow_mut()?.asked = Some(binding::fingerprint(snap, barrier));
+    let deciding = !gates::undecided(snap, barrier).is_empty();
+    match question.index_of(answer) {
+        Some(0) if deciding => decide::decide(snap, "agree rest"),
+        Some(0) => approval::approve(snap, Some(barrier), None),
+        Some(1) => approval::reject(
+            snap,
+            Some(barrier),
+            &t!("Changes are wanted; ask which.", "変更が必要です。内容を尋ねてください。"),
+        ),
+        None if deciding && answer.split(' ').next().and_then(Decision::parse).is_some() => {
+            decide::decide(snap, answer)
+        }
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,181 @@
+//! The words by which the agent tells the loop how a task went.
+
+use crate::text;
+
+/// In the order in which they outrank each other.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Signal {
+    /// With the agent's reason.
+    Blocked(String),
+    Replan,
+    Complete,
+}
+
+/// Before the word, in its clause, these deny it, put it off or merely speak of it.
+const BEFORE: &str = "not no never cannot without nor neither unable instead than avoid withhold withholding hold \
+    holding premature will would shall should could might may must going plan about once when until unless if before \
+    after then later yet wait waiting waits expects expect looks looking word said earlier";
+/// The same, after it.
+const AFTER: &str = "not no once when until unless if after later yet will would should means pending premature \
+    withheld follows comes soon tomorrow next unnecessary";
+/// A sentence that opens with one of these is a condition throughout.
+const CONDITIONS: &str = "once when whenever if until unless";
+/// What follows one of these is the reason for the signal, and may deny what it likes.
+const REASONS: &str = "because since as with and so but due";
+const JAPANESE_DENIALS: &str = "ません ない たら てから 次第 まだ 予定 後で れば 場合 不要 保留";
+
+pub fn read(message: &str, replan_enabled: bool) -> Option<Signal> {
+    let mut found = Vec::new();
+    let mut lines = text::unfenced(message).map(|(_, line)| line).filter(|line| !line.trim().is_empty()).peekable();
+    while let Some(line) = lines.next() {
+        if let Some(rest) = stated(line, "TASK_BLOCKED") {
+            let reason = rest.trim_start_matches(|c: char| c.is_whitespace() || ":：*`-–—.,".contains(c));
+            let elsewhere = lines.peek().copied().unwrap_or_else(|| text::tail(message.trim(), 300));
+            return Some(Signal::Blocked(if reason.is_empty() { elsewhere } else { reason }.trim().to_owned()));
+        }
+        let replan = stated(line, "REPLAN").filter(|_| replan_enabled).map(|_| Signal::Replan);
+        found.extend(replan.or_else(|| stated(line, "TASK_COMPLETE").map(|_| Signal::Complete)));
+    }
+    found.into_iter().min()
+}
+
+/// The rest of the line after `word`, if the line states it.
+fn stated<'a>(line: &'a str, word: &str) -> Option<&'a str> {
+    let mut places = line.match_indices(word).take(16).filter(|_| !line.trim_start().starts_with('>'));
+    places.find_map(|(at, _)| {
+        let (before, after) = (line.get(..at)?, line.get(at + word.len()..)?);
+        (stands_alone(before, after) && !is_quoted(before, after) && is_meant(before, after)).then_some(after)
+    })
+}
+
+fn stands_alone(before: &str, after: &str) -> bool {
+    let joins = |c: char| c.is_ascii_alphanumeric() || matches!(c, '_' | '/');
+    let extends = after.strip_prefix(['.', '-']).is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_lowercase()));
+    let hyphenated = before.strip_suffix('-').is_some_and(|rest| rest.ends_with(joins));
+    !(before.ends_with(joins) || after.starts_with(joins) || extends || hyphenated)
+}
+
+fn is_quoted(before: &str, after: &str) -> bool {
+    let unclosed = |open, close| before.rfind(open) > before.rfind(close);
+    let inside = |mark| before.matches(mark).count() % 2 == 1;
+    // Code formatting around a line's whole sentence is emphasis; inside a sentence it is a mention.
+    let lead = before.trim_end_matches(['`', '*', ' ']);
+    let set_off = (lead.is_empty() || lead.ends_with(['.', '!', '。'])) && !after.starts_with("` ");
+    (inside('"') && after.contains('"'))
+        || unclosed('“', '”')
+        || unclosed('「', '」')
+        || (before.ends_with(['\'', '‘']) && after.contains(['\'', '’']))
+        || (inside('`') && !set_off)
+}
+
+fn is_meant(before: &str, after: &str) -> bool {
+    let ends_sentence = |c| matches!(c, '.' | '!' | '?' | '。' | '！' | '？');
+    let ends_clause = |c| ends_sentence(c) || matches!(c, ',' | ';' | ':' | '—' | '–' | '(' | '、' | '：' | '（');
+    let (before, after) = (text::tail(before, 400).replace(" - ", ", "), text::head(after, 400).replace(" - ", ", "));
+    let sentence = before.rsplit(ends_sentence).next().unwrap_or_default();
+    let lead = before.trim_end_matches([':', ' ', '*']).rsplit(ends_clause).next().unwrap_or_default();
+    // "Tests pass with no errors: TASK_COMPLETE" states it; "I will not say: TASK_COMPLETE" does not.
+    let speaks = words(lead).last().is_some_and(|last| listed("say send write output emit signal print for", &last));
+    let lead = if before.trim_end_matches([' ', '*']).ends_with(':') && !speaks { "" } else { lead };
+    let lead_words: Vec<_> = words(lead).collect();
+    let trail = after.split(ends_clause).next().unwrap_or_default();
+    let answer = after.trim_start_matches([':', ',', ' ', '*', '(', '—']).to_lowercase();
+
+    let denies = |list, word: &str| listed(list, word) || word.ends_with("n't") || word.ends_with("'ll");
+    let conditional = words(sentence).next().is_some_and(|first| listed(CONDITIONS, &first));
+    let asks = after.strip_prefix(trail).is_some_and(|end| end.starts_with(['?', '？']));
+    !(conditional
+        || asks
+        || lead_words.iter().rev().take_while(|word| *word != "so").any(|word| denies(BEFORE, word))
+        || words(trail).take_while(|word| !listed(REASONS, word)).any(|word| denies(AFTER, &word))
+        || matches!(answer.trim_end_matches(['.', ')']), "no" | "false" | "not yet" | "pending")
+        || JAPANESE_DENIALS.split(' ').any(|denial| trail.contains(denial))
+        || ["たら", "れば", "てから", "次第", "まだ"].iter().any(|condition| sentence.contains(condition)))
+}
+
+fn words(text: &str) -> impl Iterator<Item = String> {
+    let split = text.split(|c: char| !c.is_ascii_alphabetic() && !matches!(c, '\'' | '’'));
+    split.filter(|word| !word.is_empty()).map(|word| word.to_lowercase().replace('’', "'"))
+}
+
+fn listed(list: &str, word: &str) -> bool {
+    list.split(' ').any(|entry| entry == word)
+}
+
+/// Whether the message's last paragraph asks something; a list of options may follow the question.
+pub fn ends_on_question(message: &str) -> bool {
+    let is_option = |line: &&str| line.trim_start().starts_with(|c: char| c.is_ascii_digit() || "-*•".contains(c));
+    let asks = |line: &str| {
+        line.contains("? ") || line.contains('？') || line.trim_end_matches(['*', '_', ')', ' ', '"']).ends_with('?')
+    };
+    let lines: Vec<_> =
+        text::unfenced(text::tail(message, 4000)).map(|(_, line)| line).filter(|l| !l.trim().is_empty()).collect();
+    let options = lines.iter().rev().take_while(|line| is_option(line)).count();
+    lines.iter().rev().take(options + 1).any(|line| asks(line) || line.trim_end_matches('。').ends_with("ますか"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_statement_is_a_signal() {
+        for message in [
+            "TASK_COMPLETE",
+            "All done. TASK_COMPLETE",
+            "**TASK_COMPLETE**",
+            "Done.\n\n`TASK_COMPLETE`",
+            "No tests fail, TASK_COMPLETE.",
+            "I didn't touch the API. TASK_COMPLETE - no failures",
+            "Tests pass with no errors: TASK_COMPLETE",
+            "Nothing is left so I am sending TASK_COMPLETE",
+            "TASK_COMPLETE. Shall I go on?",
+            "```\ncode\n```\nTASK_COMPLETE\nI will start the next one when told.",
+            "実装が完了しました。TASK_COMPLETE",
+        ] {
+            assert_eq!(read(message, true), Some(Signal::Complete), "{message}");
+        }
+    }
+
+    #[test]
+    fn a_mention_is_not() {
+        for message in [
+            "Tests fail, so I am not sending TASK_COMPLETE.",
+            "I can’t say TASK_COMPLETE",
+            "I'll say TASK_COMPLETE once it builds.",
+            "Once the build is green, TASK_COMPLETE.",
+            "TASK_COMPLETE will follow after the fix",
+            "TASK_COMPLETE: not yet",
+            "I will not say: TASK_COMPLETE",
+            "Should I send TASK_COMPLETE?",
+            "Is this TASK_COMPLETE?",
+            "You wrote \"TASK_COMPLETE\" above",
+            "The loop reads `TASK_COMPLETE` from me",
+            "> TASK_COMPLETE",
+            "~~~\nTASK_COMPLETE",
+            "NOT_TASK_COMPLETE TASK_COMPLETED task_complete REPLAN.md PREPLANNING",
+            "No REPLAN needed. REPLAN is not needed.",
+            "テストが通ったら TASK_COMPLETE を送ります",
+            "TASK_COMPLETE はまだ送りません",
+        ] {
+            assert_eq!(read(message, true), None, "{message}");
+        }
+    }
+
+    #[test]
+    fn the_graver_signal_wins() {
+        let blocked = |reason: &str| Some(Signal::Blocked(reason.into()));
+        assert_eq!(read("TASK_COMPLETE\nTASK_BLOCKED: cannot reach it", true), blocked("cannot reach it"));
+        assert_eq!(read("TASK_BLOCKED because I can't log in", true), blocked("because I can't log in"));
+        assert_eq!(read("TASK_BLOCKED\n\nNo key.", true), blocked("No key."));
+        assert_eq!(read("TASK_COMPLETE. REPLAN needed.", true), Some(Signal::Replan));
+        assert_eq!(read("TASK_COMPLETE. REPLAN needed.", false), Some(Signal::Complete));
+    }
+
+    #[test]
+    fn a_question_may_be_followed_by_its_options() {
+        assert!(ends_on_question("Which format?\n\n1. CSV\n2. JSON"));
+        assert!(ends_on_question("Is CSV right? Let me know."));
+        assert!(!ends_on_question("Why did it fail?\n\nThe path was wrong. Fixed."));
+    }
+}
