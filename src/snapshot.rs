@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use crate::clock::Time;
 use crate::config::Preferences;
 use crate::error::{Error, Result};
-use crate::store::{Bypass, Channel, Notes, Record, Session, State};
+use crate::store::{Bypass, Channel, Notes, Record, Seen, Session, State};
 use crate::workflow::{Evidence, Workflow};
 
 /// The session of events that name none.
@@ -105,9 +105,13 @@ impl Snapshot {
         self.state.ledger.sessions.entry(id).or_default()
     }
 
+    pub fn seen(&mut self) -> &mut Seen {
+        let (id, now) = (self.session_id(), self.now);
+        self.state.seen.entry(id).or_insert_with(|| Seen::at(now))
+    }
+
     pub fn notes(&mut self) -> &mut Notes {
-        let (id, seen_at) = (self.session_id(), self.now);
-        self.state.notes.entry(id).or_insert_with(|| Notes { seen_at, ..Notes::default() })
+        self.seen().notes_mut()
     }
 
     /// Whether this is the first time in the session for `what`.

@@ -25,11 +25,15 @@ impl Fixture {
     pub fn new(root: &Path, records: usize, sessions: usize, transcript_bytes: usize) -> Result<Self> {
         let fixture = Self { root: root.to_owned() };
         fs::create_dir_all(root.join("src"))?;
-        let git = ["-c", "user.name=Dev", "-c", "user.email=dev@example.com", "commit", "-q", "--allow-empty", "-m", "a"];
+        let git =
+            ["-c", "user.name=Dev", "-c", "user.email=dev@example.com", "commit", "-q", "--allow-empty", "-m", "a"];
         fixture.run(Path::new("git"), &["init", "-q", "-b", "feature"])?;
         fixture.run(Path::new("git"), &git)?;
         // The user's own test command would be timed with the hook, so there is none.
-        fs::write(root.join(".ccc-preferences.yaml"), include_str!("../../examples/preferences.yaml").replace("- make test", ""))?;
+        fs::write(
+            root.join(".ccc-preferences.yaml"),
+            include_str!("../../examples/preferences.yaml").replace("- make test", ""),
+        )?;
         fs::write(root.join("spec.md"), include_str!("../../examples/spec.md"))?;
         fs::write(root.join("review.md"), include_str!("../../examples/review.md"))?;
         let tasks = (0..=TASKS_PER_RUN).map(|number| format!("- [ ] Build and test part {number} of the export\n"));
@@ -41,7 +45,8 @@ impl Fixture {
         fixture.person(&["trust"])?;
         for session in 0..sessions {
             let session = format!("{session:08}-ef68-4b9e-b24e-2572fbe8fd5f");
-            let event = json!({"hook_event_name": "UserPromptSubmit", "prompt": "run the tests", "session_id": session});
+            let event =
+                json!({"hook_event_name": "UserPromptSubmit", "prompt": "run the tests", "session_id": session});
             time(fixture.command(&program("user-prompt")), &fixture.payload(&event))?;
         }
         Ok(fixture)
@@ -67,7 +72,8 @@ impl Fixture {
     /// Puts a workflow at its first task, with Gates 1 and 2 approved and bound to their documents.
     pub fn restart(&self) -> Result<()> {
         let start = ["start", "CSV export", "--spec", "spec.md", "--review", "review.md"];
-        let steps: [&[&str]; 6] = [&["cancel"], &start, &["approve"], &["decide", "agree all"], &["approve"], &["tasks", "tasks.md"]];
+        let steps: [&[&str]; 6] =
+            [&["cancel"], &start, &["approve"], &["decide", "agree all"], &["approve"], &["tasks", "tasks.md"]];
         steps.iter().try_for_each(|step| self.person(step))
     }
 
@@ -82,7 +88,8 @@ impl Fixture {
 fn write_log(path: &Path, records: usize) -> Result<()> {
     let (mut log, mut prev) = (BufWriter::new(File::create(path)?), "0".repeat(64));
     for seq in 1..=records {
-        let (timestamp, session) = ("2026-01-02T03:04:05.000Z", format!("{:08}-ef68-4b9e-b24e-2572fbe8fd5f", seq / 1000));
+        let (timestamp, session) =
+            ("2026-01-02T03:04:05.000Z", format!("{:08}-ef68-4b9e-b24e-2572fbe8fd5f", seq / 1000));
         let record = if seq % 5 == 0 {
             let reason = if seq % 100 == 0 { "forced_approval" } else { "trivial_action" };
             json!({"seq": seq, "timestamp": timestamp, "event": "bypass", "sessionId": session, "channel": "prompt", "reason": reason,

@@ -20,7 +20,8 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 const ROUNDS: usize = 600;
 const RECORDS: usize = 1_000_000;
-const COMMAND: &str = "cd src && cargo test --all 2>&1 | tail -20; git status --short > /dev/null && grep -rn \"total\" .";
+const COMMAND: &str =
+    "cd src && cargo test --all 2>&1 | tail -20; git status --short > /dev/null && grep -rn \"total\" .";
 
 struct Case {
     name: &'static str,
@@ -35,12 +36,37 @@ fn cases() -> Vec<Case> {
     let write = json!({"file_path": "ROOT/src/export.rs", "content": "pub fn export() {}\n".repeat(40)});
     let prompt = "rename total to subtotal in src/app.rs and its callers, then run the tests";
     vec![
-        case("`pre-tool`, Write", "pre-tool", "", json!({"hook_event_name": "PreToolUse", "tool_name": "Write", "tool_input": write})),
-        case("`pre-tool`, compound Bash", "pre-tool", "", json!({"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": COMMAND}})),
-        case("`post-tool`", "post-tool", "", json!({"hook_event_name": "PostToolUse", "tool_name": "Write", "tool_input": write, "tool_response": write})),
+        case(
+            "`pre-tool`, Write",
+            "pre-tool",
+            "",
+            json!({"hook_event_name": "PreToolUse", "tool_name": "Write", "tool_input": write}),
+        ),
+        case(
+            "`pre-tool`, compound Bash",
+            "pre-tool",
+            "",
+            json!({"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": COMMAND}}),
+        ),
+        case(
+            "`post-tool`",
+            "post-tool",
+            "",
+            json!({"hook_event_name": "PostToolUse", "tool_name": "Write", "tool_input": write, "tool_response": write}),
+        ),
         case("`user-prompt`", "user-prompt", "", json!({"hook_event_name": "UserPromptSubmit", "prompt": prompt})),
-        case("`session-start`", "session-start", "Task ", json!({"hook_event_name": "SessionStart", "source": "compact"})),
-        case("`stop`, advancing", "stop", "block", json!({"hook_event_name": "Stop", "last_assistant_message": "Done. TASK_COMPLETE"})),
+        case(
+            "`session-start`",
+            "session-start",
+            "Task ",
+            json!({"hook_event_name": "SessionStart", "source": "compact"}),
+        ),
+        case(
+            "`stop`, advancing",
+            "stop",
+            "block",
+            json!({"hook_event_name": "Stop", "last_assistant_message": "Done. TASK_COMPLETE"}),
+        ),
     ]
 }
 
@@ -63,7 +89,10 @@ fn main() -> Result<()> {
 /// Built by plain `rustc`, so that nothing in this package's build settings slows or speeds it.
 fn build_empty(folder: &Path) -> Result<PathBuf> {
     let (source, empty) = (Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/hooks/empty.rs"), folder.join("empty"));
-    let built = Command::new("rustc").args(["--edition=2024", "-Copt-level=3", "-Cstrip=symbols", "-o"]).args([&empty, &source]).status()?;
+    let built = Command::new("rustc")
+        .args(["--edition=2024", "-Copt-level=3", "-Cstrip=symbols", "-o"])
+        .args([&empty, &source])
+        .status()?;
     if built.success() { Ok(empty) } else { Err("the empty program did not build".into()) }
 }
 
@@ -74,7 +103,11 @@ fn time(mut command: Command, input: &[u8]) -> Result<(Duration, String)> {
     child.stdin.take().ok_or("no stdin")?.write_all(input)?;
     let output = child.wait_with_output()?;
     let elapsed = started.elapsed();
-    if output.status.success() { Ok((elapsed, String::from_utf8(output.stdout)?)) } else { Err(format!("{command:?} failed").into()) }
+    if output.status.success() {
+        Ok((elapsed, String::from_utf8(output.stdout)?))
+    } else {
+        Err(format!("{command:?} failed").into())
+    }
 }
 
 fn median(mut times: Vec<Duration>) -> f64 {
@@ -95,7 +128,9 @@ fn peak_memory(fixture: &Fixture, program: &Path, arguments: &[&str], input: &[u
 }
 
 fn hooks(empty: &Path, small: &Fixture, large: &Fixture) -> Result<()> {
-    println!("| Case | Median | Against the empty program | With the large history | Peak memory |\n|---|---|---|---|---|");
+    println!(
+        "| Case | Median | Against the empty program | With the large history | Peak memory |\n|---|---|---|---|---|"
+    );
     for case in cases() {
         let runs = [(small, empty.to_owned()), (small, program(case.hook)), (large, program(case.hook))];
         let mut times = [const { Vec::new() }; 3];
@@ -115,7 +150,12 @@ fn hooks(empty: &Path, small: &Fixture, large: &Fixture) -> Result<()> {
         small.restart()?;
         let memory = peak_memory(small, &program(case.hook), &[], &small.payload(&case.event));
         let [empty, small, large] = times.map(median);
-        println!("| {} | {small:.2} ms | {:.2}x of {empty:.2} ms | {:.2}x | {memory} |", case.name, small / empty, large / small);
+        println!(
+            "| {} | {small:.2} ms | {:.2}x of {empty:.2} ms | {:.2}x | {memory} |",
+            case.name,
+            small / empty,
+            large / small
+        );
     }
     Ok(())
 }
@@ -129,7 +169,9 @@ fn audit(tenth: &Fixture, large: &Fixture) -> Result<()> {
         command.args(arguments);
         time(command, b"")
     };
-    println!("\n| Command, on {RECORDS} records | Median | Against a tenth of the records | Peak memory |\n|---|---|---|---|");
+    println!(
+        "\n| Command, on {RECORDS} records | Median | Against a tenth of the records | Peak memory |\n|---|---|---|---|"
+    );
     for arguments in [&filter[..], &["audit"], &["audit", "verify"]] {
         let pairs = (0..5).map(|_| Ok((run(large, &ours, arguments)?.0, run(tenth, &ours, arguments)?.0)));
         let (all, some): (Vec<_>, Vec<_>) = pairs.collect::<Result<_>>()?;
@@ -137,7 +179,8 @@ fn audit(tenth: &Fixture, large: &Fixture) -> Result<()> {
         println!("| `{}` | {all:.0} ms | {:.1}x | {memory} |", arguments.join(" "), all / median(some));
     }
     let pairs = (0..3).map(|_| {
-        let ((theirs, their_lines), (mine, my_lines)) = (run(large, Path::new("jq"), &jq)?, run(large, &ours, &filter)?);
+        let ((theirs, their_lines), (mine, my_lines)) =
+            (run(large, Path::new("jq"), &jq)?, run(large, &ours, &filter)?);
         if their_lines == my_lines { Ok((theirs, mine)) } else { Err("the two filters disagree".into()) }
     });
     match pairs.collect::<Result<(Vec<_>, Vec<_>)>>() {

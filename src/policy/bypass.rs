@@ -26,7 +26,7 @@ pub enum Ruling {
 
 pub fn rule(snap: &Snapshot, request: &Request) -> Ruling {
     let session = snap.session_id();
-    let is_first = |what: &str| !snap.state.notes.get(&session).is_some_and(|notes| notes.once.contains(what));
+    let is_first = |what: &str| !snap.state.notes(&session).is_some_and(|notes| notes.once.contains(what));
     let owed = snap.session().and_then(|session| session.interview.as_ref()?.owed.as_ref());
     let in_interview = snap.session().and_then(|session| session.inquiry.as_ref()).is_some_and(|i| i.is_open());
     let mut valid = snap.state.ledger.validated.iter().rev().filter(|done| done.holds_for(&session, snap.now));

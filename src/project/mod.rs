@@ -121,8 +121,8 @@ impl Project {
         snap.evidence = evidence::gather(self, &snap);
         notices.into_iter().for_each(|notice| snap.announce(notice));
         // Refreshing this on every call would mean a write on every call.
-        if snap.actor.session.is_some() && now.since(snap.notes().seen_at) > 5 * MINUTE {
-            snap.notes().seen_at = now;
+        if snap.actor.session.is_some() && now.since(snap.seen().seen_at) > 5 * MINUTE {
+            snap.seen().seen_at = now;
         }
         binding::reconcile(&mut snap);
         policy::autonomy::refresh(&mut snap);
@@ -136,7 +136,7 @@ impl Project {
         if !records.is_empty() || !store.holds(&snap.state) {
             // A session that writes is the latest, which is the one that a terminal's commands act on.
             if snap.actor.session.is_some() {
-                snap.notes().seen_at = snap.now;
+                snap.seen().seen_at = snap.now;
             }
             snap.state.prune(snap.now, session);
         }

@@ -22,7 +22,7 @@ use std::time::Duration;
 pub use lock::PATIENCE;
 pub use record::{Bypass, Channel, Reason, Record};
 pub use recover::Loaded;
-pub use session::{Notes, Session, Turn};
+pub use session::{Notes, Seen, Session, Turn};
 pub use state::{Ledger, State};
 pub use state_file::is_default;
 

@@ -1,8 +1,11 @@
 //! What is remembered of one session.
 
+use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde::{Deserialize, Serialize};
+use serde::ser::{self, SerializeMap};
+use serde::{Deserialize, Serialize, Serializer};
+use serde_json::value::{RawValue, to_raw_value};
 
 use crate::clock::Time;
 use crate::interview::interaction::Confirmations;
@@ -36,11 +39,64 @@ impl Session {
     }
 }
 
+/// A session that the hooks have seen. Its notes are parsed only when they are looked at, so that other
+/// sessions cost a hook next to nothing.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Seen {
+    pub seen_at: Time,
+    #[serde(rename = "notes")]
+    stored: Option<Box<RawValue>>,
+    #[serde(skip)]
+    parsed: OnceCell<Box<Notes>>,
+}
+
+impl Seen {
+    pub fn at(seen_at: Time) -> Self {
+        Self { seen_at, ..Self::default() }
+    }
+
+    /// Notes that cannot be read are begun afresh.
+    pub fn notes(&self) -> &Notes {
+        self.parsed.get_or_init(|| self.stored().and_then(|json| serde_json::from_str(json).ok()).unwrap_or_default())
+    }
+
+    pub fn notes_mut(&mut self) -> &mut Notes {
+        self.notes();
+        self.parsed.get_mut().map_or_else(|| unreachable!("they were parsed just now"), Box::as_mut)
+    }
+
+    fn stored(&self) -> Option<&str> {
+        self.stored.as_deref().map(RawValue::get)
+    }
+}
+
+impl PartialEq for Seen {
+    fn eq(&self, other: &Self) -> bool {
+        let untouched = self.parsed.get().is_none() && other.parsed.get().is_none() && self.stored() == other.stored();
+        self.seen_at == other.seen_at && (untouched || self.notes() == other.notes())
+    }
+}
+
+impl Serialize for Seen {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fields = serializer.serialize_map(None)?;
+        fields.serialize_entry("seenAt", &self.seen_at)?;
+        match (self.parsed.get(), &self.stored) {
+            (Some(notes), _) if !is_default(notes) => {
+                fields.serialize_entry("notes", &to_raw_value(notes).map_err(ser::Error::custom)?)?;
+            }
+            (None, Some(stored)) => fields.serialize_entry("notes", stored)?,
+            _ => {}
+        }
+        fields.end()
+    }
+}
+
 /// A session's working notes. They change often and pass no gate, so they are not logged.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Notes {
-    pub seen_at: Time,
     #[serde(skip_serializing_if = "is_default")]
     pub turn: Turn,
     /// Things that happen once a session, and have.

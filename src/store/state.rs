@@ -2,11 +2,12 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::{Notes, Session};
+use super::{Notes, Seen, Session};
 use crate::clock::{DAY, MINUTE, Time};
 use crate::config::trust::Trust;
 use crate::interview::Validated;
@@ -16,15 +17,16 @@ use crate::text;
 use crate::workflow::Workflow;
 
 /// The most sessions that are kept, however recent.
-const MAX_SESSIONS: usize = 80;
+const MAX_SESSIONS: usize = 72;
 /// The most that are kept once they are idle and hold nothing open.
 const MAX_IDLE_SESSIONS: usize = 8;
+const IDLE_AFTER: Duration = MINUTE.saturating_mul(30);
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct State {
     pub ledger: Ledger,
     /// By session. A session is here from the first hook that sees it.
-    pub notes: BTreeMap<String, Notes>,
+    pub seen: BTreeMap<String, Seen>,
     /// Our hooks that the last session found unregistered.
     pub missing_hooks: Vec<String>,
     /// Top-level keys that are not ours.
@@ -65,16 +67,20 @@ impl Ledger {
 impl State {
     /// Whether this project's hooks have seen the session. A shell that names one is the agent's.
     pub fn knows(&self, session: &str) -> bool {
-        self.notes.contains_key(session)
+        self.seen.contains_key(session)
             || self.ledger.sessions.contains_key(session)
             || self.ledger.workflow.as_ref().is_some_and(|workflow| workflow.owner.as_deref() == Some(session))
     }
 
+    pub fn notes(&self, session: &str) -> Option<&Notes> {
+        self.seen.get(session).map(Seen::notes)
+    }
+
     /// Sessions, the most recently seen first.
     pub fn sessions_by_recency(&self) -> Vec<&String> {
-        let unseen = self.ledger.sessions.keys().filter(|id| !self.notes.contains_key(*id));
-        let mut ids: Vec<_> = self.notes.keys().chain(unseen).collect();
-        ids.sort_by_cached_key(|id| Reverse(self.notes.get(*id).map(|notes| notes.seen_at)));
+        let unseen = self.ledger.sessions.keys().filter(|id| !self.seen.contains_key(*id));
+        let mut ids: Vec<_> = self.seen.keys().chain(unseen).collect();
+        ids.sort_by_cached_key(|id| Reverse(self.seen.get(*id).map(|seen| seen.seen_at)));
         ids
     }
 
@@ -83,18 +89,22 @@ impl State {
         self.ledger.grants.retain(|grant| grant.expires_at > now);
         self.ledger.unclaimed_autonomy.take_if(|autonomy| autonomy.expires_at <= now);
 
+        let is_recent = |seen: &Seen| now.since(seen.seen_at) <= IDLE_AFTER;
+        if self.seen.len() <= MAX_SESSIONS && self.seen.values().all(is_recent) {
+            return;
+        }
         let owner = self.ledger.workflow.as_ref().and_then(|workflow| workflow.owner.as_deref());
         let holds_something = |id: &str| self.ledger.sessions.get(id).is_some_and(|session| session.is_open(now));
         let mut ids = self.sessions_by_recency();
         ids.sort_by_cached_key(|id| (*id != current && Some(id.as_str()) != owner, !holds_something(id)));
         let mut idle = 0;
         let stale = ids.into_iter().enumerate().filter(|(rank, id)| {
-            let age = self.notes.get(*id).map(|notes| now.since(notes.seen_at)).unwrap_or_default();
-            idle += usize::from(age > 30 * MINUTE && !holds_something(id));
-            *rank >= MAX_SESSIONS || age > 14 * DAY || (idle > MAX_IDLE_SESSIONS && age > 30 * MINUTE)
+            let age = self.seen.get(*id).map(|seen| now.since(seen.seen_at)).unwrap_or_default();
+            idle += usize::from(age > IDLE_AFTER && !holds_something(id));
+            *rank >= MAX_SESSIONS || age > 14 * DAY || (idle > MAX_IDLE_SESSIONS && age > IDLE_AFTER)
         });
         for id in stale.map(|(_, id)| id.clone()).collect::<Vec<_>>() {
-            self.notes.remove(&id);
+            self.seen.remove(&id);
             self.ledger.sessions.remove(&id);
         }
     }
@@ -105,10 +115,9 @@ mod tests {
     use super::*;
     use crate::clock::HOUR;
 
-    fn with_sessions(count: u32, now: Time, age: std::time::Duration) -> State {
-        let notes =
-            (0..count).map(|n| (format!("s{n}"), Notes { seen_at: now.minus(age + n * MINUTE), ..<_>::default() }));
-        State { notes: notes.collect(), ..State::default() }
+    fn with_sessions(count: u32, now: Time, age: Duration) -> State {
+        let sessions = (0..count).map(|n| (format!("s{n}"), Seen::at(now.minus(age + n * MINUTE))));
+        State { seen: sessions.collect(), ..State::default() }
     }
 
     #[test]
@@ -118,7 +127,7 @@ mod tests {
         let autonomy = Some(Autonomy { expires_at: now.plus(HOUR) });
         state.ledger.sessions.insert("s49".into(), Session { autonomy, ..Session::default() });
         state.prune(now, "s0");
-        assert_eq!(state.notes.len(), MAX_IDLE_SESSIONS + 1);
+        assert_eq!(state.seen.len(), MAX_IDLE_SESSIONS + 1);
         assert!(state.knows("s49") && state.knows("s1") && !state.knows("s48"));
     }
 
@@ -127,6 +136,6 @@ mod tests {
         let now = Time::now();
         let mut state = with_sessions(3, now, 15 * DAY);
         state.prune(now, "new");
-        assert!(state.notes.is_empty());
+        assert!(state.seen.is_empty());
     }
 }

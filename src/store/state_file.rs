@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::path::Path;
 
-use serde::de::{DeserializeOwned, MapAccess, Visitor};
+use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
 use super::log::Head;
-use super::{Ledger, Notes, STATE_FILE, Session, State, adopt};
+use super::{Ledger, STATE_FILE, Seen, Session, State, adopt};
 use crate::error::{Error, Result};
 use crate::project::files;
 
@@ -28,12 +28,13 @@ pub struct StateFile {
     pub head: Option<Head>,
 }
 
-#[derive(Serialize, Deserialize)]
-struct Entry<S, N> {
+/// A session's two parts, side by side.
+#[derive(Serialize)]
+struct Entry<'a> {
     #[serde(flatten)]
-    session: S,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    notes: Option<N>,
+    session: Option<&'a Session>,
+    #[serde(flatten)]
+    seen: Option<&'a Seen>,
 }
 
 /// Refuses a format that this version would damage by rewriting.
@@ -69,7 +70,7 @@ pub fn read(path: &Path) -> Result<Option<StateFile>> {
 }
 
 fn assemble(fields: Vec<(String, &RawValue)>) -> Result<State, String> {
-    fn parse<T: DeserializeOwned>(name: &str, raw: &RawValue) -> Result<T, String> {
+    fn parse<'a, T: Deserialize<'a>>(name: &str, raw: &'a RawValue) -> Result<T, String> {
         serde_json::from_str(raw.get()).map_err(|error| format!("`{name}`: {error}"))
     }
     let (mut state, mut workflow, mut ccc) = (State::default(), Map::new(), Map::new());
@@ -83,11 +84,12 @@ fn assemble(fields: Vec<(String, &RawValue)>) -> Result<State, String> {
             "unclaimedAutonomy" => state.ledger.unclaimed_autonomy = parse(&name, raw)?,
             "missingHooks" => state.missing_hooks = parse(&name, raw)?,
             "sessions" => {
-                for (id, entry) in parse::<BTreeMap<String, Entry<Session, Notes>>>(&name, raw)? {
-                    if !is_default(&entry.session) {
-                        state.ledger.sessions.insert(id.clone(), entry.session);
+                for (id, entry) in parse::<Fields>(&name, raw)?.0 {
+                    let session: Session = parse(&name, entry)?;
+                    if !is_default(&session) {
+                        state.ledger.sessions.insert(id.clone(), session);
                     }
-                    state.notes.insert(id, entry.notes.unwrap_or_default());
+                    state.seen.insert(id, parse(&name, entry)?);
                 }
             }
             _ if adopt::is_ccc_field(&name) => drop(ccc.insert(name.clone(), parse(&name, raw)?)),
@@ -114,7 +116,7 @@ pub fn write(state: &State, head: &Head) -> Result<Vec<u8>> {
         rest: Ledger,
         #[serde(skip_serializing_if = "<[_]>::is_empty")]
         missing_hooks: &'a [String],
-        sessions: BTreeMap<&'a String, Entry<Option<&'a Session>, &'a Notes>>,
+        sessions: BTreeMap<&'a String, Entry<'a>>,
         log: &'a Head,
     }
     let Ledger { workflow, trust, grants, validated, unclaimed_autonomy, sessions } = &state.ledger;
@@ -131,8 +133,8 @@ pub fn write(state: &State, head: &Head) -> Result<Vec<u8>> {
         unclaimed_autonomy: unclaimed_autonomy.clone(),
         ..Ledger::default()
     };
-    let entry = |id| (id, Entry { session: sessions.get(id), notes: state.notes.get(id) });
-    let sessions = state.notes.keys().chain(sessions.keys()).map(entry).collect();
+    let entry = |id| (id, Entry { session: sessions.get(id), seen: state.seen.get(id) });
+    let sessions = state.seen.keys().chain(sessions.keys()).map(entry).collect();
     let layout = Layout { version: VERSION, top, rest, missing_hooks: &state.missing_hooks, sessions, log: head };
     let mut bytes = serde_json::to_vec_pretty(&layout)?;
     bytes.push(b'\n');

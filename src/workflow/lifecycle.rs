@@ -128,7 +128,6 @@ pub fn resume(snap: &mut Snapshot) -> Result<()> {
     }
     workflow.last_updated_at = now;
     let title = workflow.title.clone();
-    snap.state.notes.values_mut().for_each(|notes| notes.failure = None);
     snap.state.ledger.sessions.values_mut().for_each(|session| session.confirmations.resolve());
     snap.log(snap.decision("workflow_resumed"));
     snap.tell(t!("Resumed \"{title}\".", "「{title}」を再開しました。"));
