@@ -18,6 +18,8 @@ mod interview;
 mod output;
 mod policy;
 mod project;
+#[cfg(test)]
+mod properties;
 mod request;
 mod risk;
 mod snapshot;

@@ -27,7 +27,7 @@ impl fmt::Display for Risk {
         f.write_str(&match self {
             Self::Deploy => t!("production deploy", "本番デプロイ"),
             Self::Release => t!("release", "リリース"),
-            Self::Delete => t!("deletion", "削除"),
+            Self::Delete => t!("loss of data or history", "データや履歴の消失"),
             Self::Permission => t!("permission change", "権限の変更"),
             Self::Public => t!("making something public", "一般公開"),
             Self::Custom => t!("your own pattern", "独自のパターン"),

@@ -30,6 +30,26 @@ impl Actor {
     pub fn name(&self) -> &str {
         self.session.as_deref().unwrap_or("terminal")
     }
+
+    /// Its own session or, from a terminal, the latest that owes an interview, has held one, or was seen.
+    pub fn subject(&self, state: &State) -> String {
+        self.session.clone().unwrap_or_else(|| {
+            let ids = state.sessions_by_recency();
+            let latest =
+                |test: fn(&Session) -> bool| ids.iter().find(|id| state.ledger.sessions.get(**id).is_some_and(test));
+            let owing = latest(|session| session.interview.as_ref().is_some_and(|gate| gate.owed.is_some()));
+            owing
+                .or(latest(|session| session.inquiry.is_some()))
+                .or(ids.first())
+                .map_or(SHARED_SESSION, |id| id)
+                .to_owned()
+        })
+    }
+
+    /// Whether its commands reach the session: its own does, and a terminal reaches all.
+    pub fn reaches(&self, session: &str) -> bool {
+        self.session.as_deref().is_none_or(|own| own == session)
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -53,6 +73,8 @@ pub struct Snapshot {
     pub root: PathBuf,
     pub now: Time,
     pub actor: Actor,
+    /// The session acted on. It is chosen once, so that a rule's own changes cannot move it to another.
+    pub session: String,
     pub state: State,
     pub prefs: Preferences,
     pub evidence: Evidence,
@@ -85,28 +107,17 @@ impl Snapshot {
         }
     }
 
-    /// The session acted on: the actor's own or, from a terminal, the latest with an interview, or the latest.
-    pub fn session_id(&self) -> String {
-        self.actor.session.clone().unwrap_or_else(|| {
-            let ids = self.state.sessions_by_recency();
-            let session = |id: &String| self.state.ledger.sessions.get(id);
-            let owing = ids.iter().find(|id| session(id).and_then(|s| s.interview.as_ref()?.owed.as_ref()).is_some());
-            let holding = || ids.iter().find(|id| session(id).is_some_and(|session| session.inquiry.is_some()));
-            owing.or_else(holding).or(ids.first()).map_or(SHARED_SESSION, |id| id).to_owned()
-        })
-    }
-
     pub fn session(&self) -> Option<&Session> {
-        self.state.ledger.sessions.get(&self.session_id())
+        self.state.ledger.sessions.get(&self.session)
     }
 
     pub fn session_mut(&mut self) -> &mut Session {
-        let id = self.session_id();
+        let id = self.session.clone();
         self.state.ledger.sessions.entry(id).or_default()
     }
 
     pub fn seen(&mut self) -> &mut Seen {
-        let (id, now) = (self.session_id(), self.now);
+        let (id, now) = (self.session.clone(), self.now);
         self.state.seen.entry(id).or_insert_with(|| Seen::at(now))
     }
 

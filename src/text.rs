@@ -4,6 +4,7 @@ use sha2::{Digest, Sha256};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 /// A file's bytes as the clean text: no BOM, no UTF-16, and `\n` for line ends.
+/// Any other encoding is read as Latin-1, so that saving the text again keeps its bytes.
 pub fn decode(bytes: Vec<u8>) -> String {
     let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
         String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
@@ -14,7 +15,7 @@ pub fn decode(bytes: Vec<u8>) -> String {
         [0xef, 0xbb, 0xbf, rest @ ..] => String::from_utf8_lossy(rest).into_owned(),
         all @ [1..=255, 0, ..] => utf16(all, u16::from_le_bytes),
         all @ [0, 1..=255, ..] => utf16(all, u16::from_be_bytes),
-        _ => String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()),
+        _ => String::from_utf8(bytes).unwrap_or_else(|error| error.into_bytes().into_iter().map(char::from).collect()),
     };
     if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
 }

@@ -105,6 +105,7 @@ pub fn parse(setting: &str) -> Result<(String, Value)> {
                 t!("Write a list as [\"a\", \"b\"].", "リストは [\"a\", \"b\"] の形で書いてください。"),
             )
         })?,
+        false if name.ends_with("_paths") => word.split(',').map(str::trim).collect(),
         false => word.into(),
     };
     let checked = key.filter(|_| !value.is_null()).map(|key: &Key| key.check(&value));
@@ -122,10 +123,11 @@ pub fn edited(project: &Project, settings: &[(String, Value)]) -> Result<String>
         Error::new(t!("{FILE_NAME} cannot be read: {cause}.", "{FILE_NAME} を読み込めません: {cause}。"), &by_hand)
     })?;
     let after = settings.iter().fold(before.clone(), |text, (name, value)| edit::set(&text, name, value));
-    let mut wanted = config::File::parse(&before).values;
+    // Reading a text sets its language, so the one that is still in force is read last.
+    let (found, mut wanted) = (config::File::parse(&after).values, config::File::parse(&before).values);
     wanted.extend(settings.iter().filter_map(|(name, value)| Some((keys::find(name)?.name, value.clone()))));
     wanted.retain(|_, value| !value.is_null());
-    if yaml::parse(&after).is_err() || config::File::parse(&after).values != wanted {
+    if yaml::parse(&after).is_err() || found != wanted {
         return Err(Error::new(
             t!(
                 "The layout of {FILE_NAME} is beyond this command.",

@@ -39,7 +39,7 @@ struct Explanation {
 impl Explain {
     pub fn run(&self, project: &mut Project, console: &mut Console) -> Result<()> {
         let mut snap = project.peek()?;
-        (snap.actor.session, snap.actor.channel) = (Some(snap.session_id()), Channel::Hook);
+        (snap.actor.session, snap.actor.channel) = (Some(snap.session.clone()), Channel::Hook);
         let Explanation { verdict, kind, rule, details } = match (&self.command, &self.prompt) {
             (Some(command), _) => of_command(project, &mut snap, command)?,
             (None, prompt) => of_prompt(&snap, prompt.as_deref().unwrap_or_default()),

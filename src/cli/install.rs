@@ -88,9 +88,9 @@ impl Init {
                     .line(&format!("Warning: {} is your own, so /{name} was not installed.", shown(&skill, &root)))?;
             } else {
                 files::save(&skill, &text.replace("\r\n", "\n"))?;
+                console.line(&format!("Skill:        /{name}, in {}", shown(&skills, &root)))?;
             }
         }
-        console.line(&format!("Skills:       /ccc and /interview, in {}", shown(&skills, &root)))?;
 
         // Preferences in the home folder would make a project of every folder under it.
         let is_project = env::home().is_none_or(|home| files::resolve(&home) != root) && root.join(".git").exists();
@@ -158,7 +158,7 @@ fn with_ignores(mut gitignore: String, scope: Scope) -> String {
 
 #[derive(Debug, Args)]
 pub struct Uninstall {
-    /// Whose settings lose the hooks [default: this project's; if it has none, the user's]
+    /// Whose settings lose the hooks [default: this project's; where it has no .claude folder, the user's]
     #[arg(long, value_enum)]
     scope: Option<Scope>,
 }
@@ -177,7 +177,7 @@ impl Uninstall {
         let registered = |scope: &Scope| Settings::of(*scope, &root).has_ours();
         let scopes = match self.scope {
             Some(scope) => vec![scope],
-            None if registered(&Scope::User) && ![Scope::Project, Scope::Local].iter().any(registered) => {
+            None if registered(&Scope::User) && !root.join(".claude").exists() => {
                 vec![Scope::User]
             }
             None => vec![Scope::Project, Scope::Local],
@@ -209,10 +209,12 @@ impl Uninstall {
                 removed.push(format!("Removed {}.", shown(skill, &root)));
             }
         }
-        if removed.is_empty() {
-            return console.line("Nothing of ours was installed there.");
-        }
-        if project.has_state() {
+        let outcome = if removed.is_empty() {
+            "Nothing of ours was installed there."
+        } else {
+            "The preferences, the state and the log are kept."
+        };
+        if project.has_state() && !removed.is_empty() {
             // The hooks are gone whether or not this can be recorded.
             let _ = project.update(|snap| snap.log(snap.decision("uninstalled")));
         }
@@ -220,10 +222,6 @@ impl Uninstall {
             .into_iter()
             .filter(registered)
             .map(|scope| format!("They are still registered at {scope} scope; `--scope {scope}` removes those."));
-        removed
-            .into_iter()
-            .chain(["The preferences, the state and the log are kept.".to_owned()])
-            .chain(left)
-            .try_for_each(|line| console.line(&line))
+        removed.into_iter().chain([outcome.to_owned()]).chain(left).try_for_each(|line| console.line(&line))
     }
 }

@@ -149,7 +149,8 @@ fn preflight(root: &Path, topic: String, method: Method) -> Opening {
     survey.extend((!entries.is_empty()).then(|| redact::keep(&format!("At the top: {}", entries.join(", ")), 400)));
     let slug = discovery::free_slug(&topic, |slug| {
         let text = files::read_small(&root.join(discovery::brief_path(method, slug)))?;
-        Some(serde_json::from_str::<Brief>(&text).ok().and_then(|brief| brief.topic).unwrap_or_default())
+        let brief = serde_json::from_str::<Brief>(&text).ok().filter(|brief| !brief.is_consumed());
+        Some(brief.and_then(|brief| brief.topic).unwrap_or_default())
     });
     Opening { topic, slug, method, brownfield, survey, ..Opening::default() }
 }
@@ -233,6 +234,9 @@ fn discover(project: &mut Project, lane: Lane, slug: Option<&str>, adopt: bool) 
     let plan =
         Plan { spec, quick: lane == Lane::Ralph, mode: (lane == Lane::Team).then_some(ExecutionMode::Swarm), ..usual };
     project.transact(|snap| {
+        if plan.quick {
+            discovery::check_quick(snap)?;
+        }
         lifecycle::start(snap, plan.clone())?;
         discovery::note_consumed(snap, &brief.slug, lane);
         snap.out.documents.push((path.clone(), consumed.clone()));

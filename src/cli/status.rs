@@ -57,6 +57,7 @@ fn standing(snap: &Snapshot, workflow: &Workflow, gate: Gate) -> (&'static str, 
         (false, Some(_)) => {
             ("reopened", t!("reopened: its content changed", "再承認待ち（内容が変更されました）"), BAD)
         }
+        _ if workflow.parked.is_some() => ("ahead", t!("lifted while parked", "保留中は解除"), NOTABLE),
         _ if gates::waiver(snap, gate).is_some() => ("ahead", t!("to be waived", "免除予定"), FAINT),
         _ if position::barrier(snap) == Some(Barrier::Gate(gate)) => ("awaiting", t!("awaits you", "承認待ち"), STRONG),
         _ if workflow.due() == Some(Barrier::Gate(gate)) => ("due", t!("awaits its evidence", "根拠の作成待ち"), PLAIN),

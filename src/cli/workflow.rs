@@ -71,6 +71,9 @@ impl Start {
             title: usual.title,
         };
         project.transact(|snap| {
+            if self.quick {
+                interview::discovery::check_quick(snap)?;
+            }
             let unused =
                 interview::current(snap).filter(|inquiry| inquiry.has_spec_to_hand_on() && self.spec.is_none());
             if let Some(inquiry) = unused {

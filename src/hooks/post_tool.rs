@@ -1,9 +1,6 @@
 //! PostToolUse and PostToolUseFailure.
 
-use serde_json::Value;
-
 use crate::error::{Kind, Result};
-use crate::guard::Effect;
 use crate::host::event::Event;
 use crate::host::question::{Dialog, Question};
 use crate::host::reply::Reply;
@@ -42,14 +39,10 @@ pub fn handle(event: &Event, project: &mut Project) -> Result<Reply> {
         let stamps = project.tree.stamps(&project.cwd, watch.files());
         project.update(|snap| breach::compare(snap, &watch, &stamps, &summary()))?;
     }
-    if may_have_merged && merges(project, &tool, &input) {
+    if may_have_merged && tool_call::read(project, tool, input).proves_a_merge() {
         project.update(lifecycle::finish)?;
     }
     Ok(Reply::NoObjection)
-}
-
-fn merges(project: &Project, tool: &str, input: &Value) -> bool {
-    tool_call::read(project, tool.to_owned(), input.clone()).find(&Effect::Merge).is_some()
 }
 
 fn answers(snap: &mut Snapshot, dialog: &Dialog) -> Result<()> {

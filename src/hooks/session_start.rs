@@ -18,7 +18,7 @@ pub fn handle(_: &Event, project: &mut Project) -> Result<Reply> {
             snap.out.messages.notices.extend(what_is_lost(&missing));
         }
         super::catch_up(snap);
-        if autonomy::is_on(snap) && snap.out.messages.notices.is_empty() {
+        if autonomy::is_on(snap) {
             snap.tell(autonomy::describe(snap));
         }
         orient(snap)?;

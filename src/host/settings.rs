@@ -56,15 +56,21 @@ pub struct Entry {
     pub ours: Option<&'static str>,
 }
 
-/// Which of our hooks a command is. Someone else's `scripts/stop.sh`, or `make stop`, is none.
+/// The program that a registered command names, without the quotes and the argument of the shell form.
+pub fn program_of(command: &str) -> &str {
+    command.trim().trim_end_matches(IF_CONFIGURED).trim_end().trim_matches(['"', '\''])
+}
+
+/// Which of our hooks a command is. The names are common ones, so a path is ours only if `ccc-hook` lies beside it,
+/// if it is one that Cargo writes to, or if it is what an uninstalled copy left behind.
 fn hook_name(command: &str) -> Option<&'static str> {
-    let program = command.trim().trim_end_matches(IF_CONFIGURED).trim_end().trim_matches(['"', '\'']);
-    let name = program.rsplit(['/', '\\']).next()?.trim_end_matches(".exe");
-    let is_path = program.starts_with(['/', '~', '$', '.']) || program.get(1..2) == Some(":");
-    let is_program = !program.contains(' ') || (is_path && !program.contains(" /"));
-    // A script of that name kept among the project's own hooks is the user's.
-    let is_script = program.contains(".claude/hooks/") && !Path::new(program).with_file_name("ccc-hook").exists();
-    HOOKS.into_iter().find(|hook| *hook == name && is_program && !is_script)
+    let program = program_of(command).replace('\\', "/");
+    let (folder, name) = program.rsplit_once('/').unwrap_or(("", &program));
+    let hook = HOOKS.into_iter().find(|hook| *hook == name.trim_end_matches(".exe"))?;
+    let (path, beside) = (Path::new(&program), format!("ccc-hook{}", std::env::consts::EXE_SUFFIX));
+    let by_cargo = folder.ends_with(".cargo/bin") || folder.ends_with("target/release");
+    let installed = || path.is_absolute() && (path.with_file_name(&beside).exists() || !path.exists());
+    (folder.is_empty() || (!folder.contains(" /") && (by_cargo || installed()))).then_some(hook)
 }
 
 fn command_of(hook: &Value) -> &str {
@@ -191,14 +197,23 @@ mod tests {
 
     #[test]
     fn our_commands_are_told_from_look_alikes() {
-        for ours in
-            ["stop", "/opt/my tools/stop", r"C:\bin\stop.exe", "\"/a b/stop\" --if-configured", "~/.cargo/bin/stop"]
-        {
+        for ours in [
+            "stop",
+            "/opt/my tools/stop",
+            r"C:\me\.cargo\bin\stop.exe",
+            "\"/a b/stop\" --if-configured",
+            "~/.cargo/bin/stop",
+        ] {
             assert_eq!(hook_name(ours), Some("stop"), "{ours}");
         }
-        for theirs in
-            ["make stop", "./stop.sh", "bash /x/stop", "/bin/sh /x/stop", "${CLAUDE_PROJECT_DIR}/.claude/hooks/stop"]
-        {
+        for theirs in [
+            "make stop",
+            "./stop.sh",
+            "./scripts/stop",
+            "bash /x/stop",
+            "/bin/sh /x/stop",
+            "${CLAUDE_PROJECT_DIR}/.claude/hooks/stop",
+        ] {
             assert_eq!(hook_name(theirs), None, "{theirs}");
         }
     }

@@ -17,8 +17,11 @@ pub fn slug(title: &str) -> String {
 }
 
 /// The part of a spec that is not ours, so that an exported spec can be handed in as a draft again.
-pub fn own_part(spec: &str) -> &str {
-    spec.split(DIVIDER).next().unwrap_or(spec).trim()
+/// Lines that someone has added under the divider move above it.
+pub fn own_part(draft: &str, exported: &str) -> String {
+    let (own, rest) = draft.split_once(DIVIDER).unwrap_or((draft, ""));
+    let added = rest.lines().filter(|line| !line.trim().is_empty() && !exported.lines().any(|ours| ours == *line));
+    format!("{}\n\n{}", own.trim(), added.collect::<Vec<_>>().join("\n")).trim_end().to_owned()
 }
 
 /// Each document's path and text.

@@ -32,7 +32,8 @@ pub fn close(snap: &mut Snapshot, closing: &Closing) -> Result<bool> {
         return Ok(true);
     }
     let before = artifacts::spec(&inquiry);
-    inquiry.draft = closing.draft.as_deref().map(|draft| redact::redact(artifacts::own_part(draft))).or(inquiry.draft);
+    inquiry.draft =
+        closing.draft.as_deref().map(|draft| redact::redact(&artifacts::own_part(draft, &before))).or(inquiry.draft);
     inquiry.handoff = closing.handoff.or(inquiry.handoff).or(Some(Lane::Ralplan));
     note(&mut inquiry.assumptions, &closing.assumptions);
     let by_person = snap.actor.channel.carries_consent();
@@ -70,7 +71,7 @@ pub fn close(snap: &mut Snapshot, closing: &Closing) -> Result<bool> {
 
 /// Opens the interview gate.
 fn finish(snap: &mut Snapshot, mut inquiry: Inquiry) {
-    let (now, session, spec) = (snap.now, snap.session_id(), inquiry.spec_path());
+    let (now, session, spec) = (snap.now, snap.session.clone(), inquiry.spec_path());
     let asked_for =
         snap.session_mut().interview.replace(InterviewGate::complete(&inquiry.topic, now)).and_then(|gate| gate.owed);
     let mut topics: Vec<_> = [&inquiry.topic]

@@ -54,6 +54,11 @@ impl Brief {
         Self { method, slug: slug.to_owned(), ..self }
     }
 
+    /// Whether a workflow has taken its spec, which a later interview must then not overwrite.
+    pub fn is_consumed(&self) -> bool {
+        self.consumed_by.as_ref().is_some_and(|consumers| !consumers.is_empty())
+    }
+
     pub fn is_finished(&self) -> bool {
         self.current_phase == DISCOVERABLE
     }
@@ -82,6 +87,21 @@ pub fn consumed(brief: &Brief, text: &str, lane: Lane) -> Result<String> {
     let others = brief.consumed_by.iter().flatten().filter(|consumer| **consumer != name_of(lane));
     fields.insert("consumed_by".into(), others.cloned().chain([name_of(lane)]).collect());
     Ok(format!("{:#}\n", Value::Object(fields)))
+}
+
+/// Refuses the agent the quick way when the person has chosen a lane with gates.
+pub fn check_quick(snap: &Snapshot) -> Result<()> {
+    let chosen = super::current(snap).filter(|inquiry| inquiry.stage == Stage::Done && inquiry.has_spec_to_hand_on());
+    match chosen
+        .and_then(|inquiry| inquiry.handoff)
+        .filter(|lane| *lane != Lane::Ralph && !snap.actor.channel.carries_consent())
+    {
+        Some(lane) => Err(Error::new(
+            format!("The person chose {}, which keeps Gates 1 and 2.", name_of(lane)),
+            format!("Run `ccc-hook interview discover {} --adopt`.", name_of(lane)),
+        )),
+        None => Ok(()),
+    }
 }
 
 /// Tells the session that held the interview that a workflow has taken its spec.

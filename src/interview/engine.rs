@@ -45,7 +45,7 @@ pub fn start(snap: &mut Snapshot, opening: Opening) -> Result<()> {
         Size::Medium => Profile::Standard,
         Size::Large => Profile::Deep,
     });
-    let (run, created_at) = (snap.session_id(), snap.now);
+    let (run, created_at) = (snap.session.clone(), snap.now);
     let mut inquiry = Inquiry {
         topic,
         slug,

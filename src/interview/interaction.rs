@@ -19,7 +19,7 @@ const MAX_UNRESOLVED: u8 = 3;
 const MAX_KEPT: usize = 12;
 
 pub fn mode(snap: &Snapshot) -> Mode {
-    let named = snap.state.notes(&snap.session_id()).and_then(|notes| notes.mode);
+    let named = snap.state.notes(&snap.session).and_then(|notes| notes.mode);
     named.unwrap_or_else(|| snap.prefs.get("interaction.default_mode"))
 }
 

@@ -24,7 +24,7 @@ pub struct Autonomy {
 /// The time that is left: of the actor's session or, from a terminal, of any.
 pub fn remaining(snap: &Snapshot) -> Option<Duration> {
     let ledger = &snap.state.ledger;
-    let visible = ledger.sessions.iter().filter(|(id, _)| snap.actor.session.as_ref().is_none_or(|own| own == *id));
+    let visible = ledger.sessions.iter().filter(|(id, _)| snap.actor.reaches(id));
     let all = visible.filter_map(|(_, session)| session.autonomy.as_ref()).chain(&ledger.unclaimed_autonomy);
     all.map(|autonomy| autonomy.expires_at.since(snap.now)).max().filter(|left| !left.is_zero())
 }
@@ -100,8 +100,7 @@ pub fn turn_off(snap: &mut Snapshot) {
     }
     let Snapshot { state, actor, .. } = snap;
     state.ledger.unclaimed_autonomy = None;
-    let visible =
-        state.ledger.sessions.iter_mut().filter(|(id, _)| actor.session.as_ref().is_none_or(|own| own == *id));
+    let visible = state.ledger.sessions.iter_mut().filter(|(id, _)| actor.reaches(id));
     visible.for_each(|(_, session)| session.autonomy = None);
     snap.tell(describe(snap));
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::source;
 use crate::snapshot::Snapshot;
-use crate::{config, store, text};
+use crate::text;
 
 /// Beyond this many files, the rest share one stamp.
 const MAX_NAMED: usize = 300;
@@ -28,10 +28,8 @@ impl Watch {
 }
 
 fn of_source(snap: &Snapshot, stamps: &Stamps, is_named: impl Fn(usize, &str) -> bool) -> Stamps {
-    let ours = [store::STATE_FILE, store::LOG_FILE, store::LOCK_FILE, config::FILE_NAME];
-    let is_source = |path: &str| !ours.iter().any(|name| path.starts_with(name)) && source::is_source(snap, path);
     let (mut named, mut rest) = (Stamps::new(), String::new());
-    for (index, (path, stamp)) in stamps.iter().filter(|(path, _)| is_source(path)).enumerate() {
+    for (index, (path, stamp)) in stamps.iter().filter(|(path, _)| source::is_source(snap, path)).enumerate() {
         if is_named(index, path) {
             named.insert(path.clone(), stamp.clone());
         } else {

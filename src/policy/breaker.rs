@@ -12,7 +12,7 @@ pub fn succeeded(snap: &mut Snapshot) {
 
 /// `call` is the call's digest.
 pub fn failed(snap: &mut Snapshot, call: &str, summary: &str, error: &str) -> Result<()> {
-    let session = snap.session_id();
+    let session = snap.session.clone();
     let is_ours = |owner: &Option<String>| owner.as_ref().is_none_or(|owner| *owner == session);
     if !snap.workflow().is_some_and(|workflow| workflow.is_looping() && is_ours(&workflow.owner)) {
         return Ok(());

@@ -25,7 +25,7 @@ pub enum Ruling {
 }
 
 pub fn rule(snap: &Snapshot, request: &Request) -> Ruling {
-    let session = snap.session_id();
+    let session = snap.session.clone();
     let is_first = |what: &str| !snap.state.notes(&session).is_some_and(|notes| notes.once.contains(what));
     let owed = snap.session().and_then(|session| session.interview.as_ref()?.owed.as_ref());
     let in_interview = snap.session().and_then(|session| session.inquiry.as_ref()).is_some_and(|i| i.is_open());
@@ -82,7 +82,7 @@ pub fn apply(snap: &mut Snapshot, prompt: &str, request: &Request) {
         snap.once("change request");
     }
     if request.changes_course && request.wants_change {
-        let session = snap.session_id();
+        let session = snap.session.clone();
         let mut validated = snap.state.ledger.validated.iter_mut().rev();
         let affected = validated.find(|done| done.session == session || done.covers(&request.topic));
         affected.into_iter().for_each(|done| done.invalidated = true);
@@ -255,8 +255,7 @@ pub fn answered_by_spec(snap: &mut Snapshot) {
 /// Drops the interviews that are due: the actor's own or, from a terminal, every session's. Returns how many.
 pub fn cancel(snap: &mut Snapshot) -> usize {
     let Snapshot { state, actor, .. } = snap;
-    let visible =
-        state.ledger.sessions.iter_mut().filter(|(id, _)| actor.session.as_ref().is_none_or(|own| own == *id));
+    let visible = state.ledger.sessions.iter_mut().filter(|(id, _)| actor.reaches(id));
     let drop_due = |(_, session): (_, &mut crate::store::Session)| {
         session.confirmations.resolve();
         session.inquiry.take_if(|inquiry| inquiry.is_open());

@@ -38,6 +38,8 @@ pub struct Call {
     pub folder: PathBuf,
     pub reading: Reading,
     pub changes: Vec<Change>,
+    /// The commits that it names as what to merge, by their branches.
+    pub merged: Vec<String>,
     /// Whether an `ask` would reach a person.
     pub can_ask: bool,
 }
@@ -66,6 +68,14 @@ impl Call {
 
     pub fn find(&self, effect: &Effect) -> Option<&Finding> {
         self.reading.findings.iter().find(|finding| finding.effect == *effect)
+    }
+
+    /// Whether its success shows that a merge took place. After a pipe or a `;` it shows nothing of what came before.
+    pub fn proves_a_merge(&self) -> bool {
+        let command = self.input.get("command").and_then(Value::as_str).unwrap_or_default();
+        let is_deferred =
+            command.contains("--auto") || self.input.get("run_in_background").is_some_and(|later| later == true);
+        self.find(&Effect::Merge).is_some() && !command.trim().contains(['|', ';', '\n']) && !is_deferred
     }
 
     /// Whether it must be refused when we cannot tell where things stand. Reading never is.

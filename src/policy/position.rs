@@ -59,6 +59,14 @@ pub fn next_for_person(snap: &Snapshot) -> String {
     match (workflow.due().filter(unwaived), workflow.phase) {
         _ if workflow.parked.is_some() => t!("Bring it back with {}.", "{} で再開できます。", snap.command("resume")),
         (Some(barrier), _) => guidance::for_person(snap, barrier),
+        (None, Phase::Intake | Phase::Spec | Phase::Review) if workflow.adopted => {
+            t!(
+                "When the {} is ready, pass its gate with {}.",
+                "{} の準備ができたら、{} でゲートを通過させてください。",
+                crate::text::name_of(workflow.phase),
+                snap.command("approve")
+            )
+        }
         (None, Phase::Verification | Phase::Closure) => t!(
             "Merge, or begin the next workflow with {start}.",
             "マージするか、{start} で次のワークフローを開始してください。"

@@ -8,10 +8,13 @@ const INTERVIEW_FOLDERS: [&str; 2] = [".oh-my-pi", ".oh-no"];
 const PROGRESS_FILE: &str = ".ccc-progress.md";
 
 /// Naming a source file as the spec must not open it, so only prose counts as a document.
-fn is_prose(path: &str) -> bool {
-    let extension = path.rsplit_once('.').map(|(_, extension)| extension.to_lowercase());
-    extension
-        .is_none_or(|extension| ["md", "markdown", "mdx", "txt", "rst", "adoc", "org"].contains(&extension.as_str()))
+/// `requirements.txt` and `CMakeLists.txt` are not prose, so a text file must be named for what it is.
+pub fn is_prose(path: &str) -> bool {
+    match path.rsplit('/').next().unwrap_or(path).to_lowercase().rsplit_once('.') {
+        Some((name, "txt")) => ["spec", "review", "task", "plan"].iter().any(|kind| name.contains(kind)),
+        Some((_, extension)) => ["md", "markdown", "mdx", "rst", "adoc", "org"].contains(&extension),
+        None => false,
+    }
 }
 
 /// Whether the path is one of the workflow's documents, or in an interview folder.
@@ -19,7 +22,7 @@ pub fn is_paperwork(snap: &Snapshot, path: &str) -> bool {
     let names_it = |document: &str| document.strip_suffix(path).is_some_and(|top| top.is_empty() || is_worktree(top));
     path == PROGRESS_FILE
         || path.split('/').next().is_some_and(|top| INTERVIEW_FOLDERS.contains(&top))
-        || (!path.is_empty() && is_prose(path) && snap.workflow().is_some_and(|w| w.documents().any(names_it)))
+        || (is_prose(path) && snap.workflow().is_some_and(|w| w.documents().any(names_it)))
 }
 
 /// A document in a worktree is named with the worktree's folder in front.

@@ -141,11 +141,12 @@ fn merge(snap: &mut Snapshot, call: &Call) -> Result<Option<String>> {
     let Some(approved) = workflow.passes.get(&Gate::Merge).and_then(|pass| pass.version.as_ref()) else {
         return Ok(None);
     };
-    let elsewhere = snap.evidence.side_branch.as_ref().is_some_and(|here| here.commit != *approved);
+    let here = snap.evidence.side_branch.as_ref().map(|here| &here.commit).filter(|_| call.merged.is_empty());
+    let elsewhere = call.merged.iter().chain(here).any(|commit| commit != approved);
     Ok((elsewhere || before_merge().any(|finding| finding.effect == Effect::Commit)).then(|| {
         t!(
-            "Gate 3 was approved for commit {}, and this could merge another. Commit on the approved branch, have the person approve, then merge.",
-            "ゲート3はコミット {} に対する承認ですが、この操作は別のコミットをマージする可能性があります。承認済みのブランチにコミットし、承認を得てからマージしてください。",
+            "Gate 3 was approved for commit {}, and this could merge another. Commit, have the person approve Gate 3 on that branch, then merge.",
+            "ゲート3はコミット {} に対する承認ですが、この操作は別のコミットをマージする可能性があります。コミットしたうえで、そのブランチでゲート3の承認を得てからマージしてください。",
             text::head(approved, 12)
         )
     }))

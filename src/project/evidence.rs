@@ -2,11 +2,11 @@
 
 use serde_json::Value;
 
-use super::{Project, files};
+use super::{Project, files, git, tree};
 use crate::guard::Disk;
 use crate::snapshot::Snapshot;
 use crate::store::{LOG_FILE, log};
-use crate::workflow::{Evidence, Gate, Tip, Workflow};
+use crate::workflow::{Evidence, Gate, Phase, Tip, Workflow};
 
 pub fn gather(project: &Project, snap: &Snapshot) -> Evidence {
     let mut evidence = Evidence::default();
@@ -19,16 +19,20 @@ pub fn gather(project: &Project, snap: &Snapshot) -> Evidence {
     evidence.spec = read(workflow.spec_path.as_deref());
     evidence.review = read(workflow.review_path.as_deref());
     evidence.has_agents_file = project.root().join(".ccc-agents.md").exists();
-    (evidence.tip, evidence.side_branch) = tips(project, workflow, snap.actor.session.is_some());
+    find_tips(&mut evidence, project, workflow, snap.actor.session.is_some());
     if project.with_history {
         evidence.approved_before = approved_before(project, workflow);
+        if workflow.phase >= Phase::Verification {
+            let top = project.tree.checkout_of(evidence.tip.as_ref().map(|tip| tip.branch.as_str()));
+            evidence.uncommitted = tree::names(top, git::dirty_files(top).unwrap_or_default()).collect();
+        }
     }
     evidence
 }
 
 /// The tip of the work's branch, and that of the branch checked out here unless it is the default one.
 /// Until Gate 3 has been approved, the work follows the agent to a new branch.
-fn tips(project: &Project, workflow: &Workflow, in_session: bool) -> (Option<Tip>, Option<Tip>) {
+fn find_tips(evidence: &mut Evidence, project: &Project, workflow: &Workflow, in_session: bool) {
     let tree = &project.tree;
     let tip = |branch: &String| Some(Tip { commit: tree.repository()?.tip(branch)?, branch: branch.clone() });
     let here = tree.branch(tree.checkout_around(&project.cwd).unwrap_or(&tree.root)).as_ref().and_then(tip);
@@ -38,9 +42,10 @@ fn tips(project: &Project, workflow: &Workflow, in_session: bool) -> (Option<Tip
         known()
     } else {
         let settled = !in_session && workflow.branch.as_ref().is_some_and(|branch| !tree.is_default_branch(branch));
-        side.clone().filter(|_| !settled).or_else(known).or(here)
+        side.clone().filter(|_| !settled).or_else(known).or(here.clone())
     };
-    (work, side)
+    evidence.off_branch = work != here;
+    (evidence.tip, evidence.side_branch) = (work, side);
 }
 
 /// The text that the reopened gate was approved on.

@@ -116,6 +116,10 @@ fn encode_like(old: &[u8], text: &str) -> Vec<u8> {
         [0xff, 0xfe, ..] => marked().encode_utf16().flat_map(u16::to_le_bytes).collect(),
         [0xfe, 0xff, ..] => marked().encode_utf16().flat_map(u16::to_be_bytes).collect(),
         [0xef, 0xbb, 0xbf, ..] => marked().into_bytes(),
+        _ if str::from_utf8(old).is_err() => text
+            .chars()
+            .flat_map(|c| u8::try_from(c).map_or_else(|_| c.to_string().into_bytes(), |byte| vec![byte]))
+            .collect(),
         _ => text.into_bytes(),
     }
 }
@@ -213,6 +217,7 @@ mod tests {
     fn saving_keeps_the_encoding_and_line_ends() {
         assert_eq!(encode_like(b"\xef\xbb\xbfa\r\n", "b\n"), b"\xef\xbb\xbfb\r\n");
         assert_eq!(encode_like(b"\xff\xfea\0\r\0\n\0", "b\n"), b"\xff\xfeb\0\r\0\n\0");
+        assert_eq!(encode_like(b"caf\xe9", &text::decode(b"caf\xe9!".into())), b"caf\xe9!");
         assert_eq!(encode_like(b"", "b\n"), b"b\n");
     }
 }

@@ -116,8 +116,9 @@ impl Project {
             self.actor = Actor { session: None, channel: Channel::Terminal, attended: true };
         }
         let prefs = Preferences::new(&self.preferences, &state.ledger.trust, self.root());
-        let (root, actor) = (self.root().to_owned(), self.actor.clone());
-        let mut snap = Snapshot { root, now, actor, state, prefs, evidence: <_>::default(), out: Outbox::default() };
+        let (root, actor, session) = (self.root().to_owned(), self.actor.clone(), self.actor.subject(&state));
+        let mut snap =
+            Snapshot { root, now, actor, session, state, prefs, evidence: <_>::default(), out: Outbox::default() };
         snap.evidence = evidence::gather(self, &snap);
         notices.into_iter().for_each(|notice| snap.announce(notice));
         // Refreshing this on every call would mean a write on every call.
@@ -144,7 +145,9 @@ impl Project {
             files::save(&self.root().join(path), &text)?;
         }
         store.commit(&snap.state, records, snap.now, session)?;
-        self.messages.notices.extend(messages.notices);
+        for notice in messages.notices {
+            self.messages.notices.extend((!self.messages.notices.contains(&notice)).then_some(notice));
+        }
         self.messages.context.extend(messages.context);
         Ok(())
     }

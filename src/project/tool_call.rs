@@ -20,7 +20,20 @@ pub fn read(project: &Project, tool: String, input: Value) -> Call {
         Some(Change { path: project.tree.relative(path)?, makes_folder })
     });
     let (changes, digest) = (changes.collect(), call::digest(&tool, &input));
-    Call { tool, input, digest, folder: project.cwd.clone(), reading, changes, can_ask: true }
+    let merges = reading.findings.iter().filter(|finding| finding.effect == Effect::Merge);
+    let merged = merges
+        .flat_map(|merge| merge.part.split(' ').skip(2).take(32))
+        .filter_map(|word| side_tip(project, word))
+        .collect();
+    Call { tool, input, digest, folder: project.cwd.clone(), reading, changes, merged, can_ask: true }
+}
+
+/// The tip of the branch that a word of a merge command names, unless that is the default branch.
+fn side_tip(project: &Project, word: &str) -> Option<String> {
+    let branch = word.trim_start_matches('+').split(':').next()?.trim_start_matches("refs/heads/");
+    let repository = project.tree.repository().filter(|_| branch != "HEAD" && !branch.contains(".."))?;
+    let branch = branch.trim_start_matches("origin/");
+    repository.tip(branch).filter(|_| !repository.is_default_branch(branch))
 }
 
 pub fn circumstances(project: &Project, call: &Call) -> Circumstances {

@@ -9,7 +9,7 @@ use std::time::UNIX_EPOCH;
 use super::files;
 use super::git::{self, Repository};
 use crate::guard::{self, Disk};
-use crate::text;
+use crate::{config, store, text};
 
 /// How many files are looked at where there is no git to say which changed.
 const MAX_WALKED: usize = 20_000;
@@ -60,10 +60,17 @@ impl Tree {
     pub fn stamps<'a>(&self, cwd: &Path, also: impl Iterator<Item = &'a String>) -> BTreeMap<String, String> {
         let top = self.checkout_around(cwd).unwrap_or(&self.root);
         let paths = git::dirty_files(top).unwrap_or_else(|| walk(top));
-        let names = paths.iter().filter_map(|path| path.strip_prefix(top).ok()).map(slashed);
-        let names = names.filter(|name| !name.rsplit('/').skip(1).any(guard::is_build_folder));
-        names.chain(also.cloned()).map(|name| (name.clone(), stamp(&top.join(name)))).collect()
+        names(top, paths).chain(also.cloned()).map(|name| (name.clone(), stamp(&top.join(name)))).collect()
     }
+}
+
+/// The paths from `top`, less those in build folders and our own files.
+pub fn names(top: &Path, paths: Vec<PathBuf>) -> impl Iterator<Item = String> {
+    let ours = [store::STATE_FILE, store::LOG_FILE, store::LOCK_FILE, config::FILE_NAME];
+    let names = paths.into_iter().filter_map(move |path| path.strip_prefix(top).ok().map(slashed));
+    names.filter(move |name| {
+        !ours.iter().any(|ours| name.starts_with(ours)) && !name.rsplit('/').skip(1).any(guard::is_build_folder)
+    })
 }
 
 fn slashed(path: &Path) -> String {

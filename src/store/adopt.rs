@@ -90,5 +90,12 @@ pub fn adopt(mut workflow: Workflow, modified: Time, tracked_by_git: bool) -> Wo
         );
         workflow.hold = Some(Hold { kind: HoldKind::Paused, reason });
     }
-    Workflow { adopted: true, bound: false, owner: None, last_updated_at: modified, ..workflow }
+    // A workflow of our own, whose log was lost, still owes its documents.
+    Workflow {
+        adopted: workflow.adopted || !workflow.bound,
+        bound: false,
+        owner: None,
+        last_updated_at: modified,
+        ..workflow
+    }
 }

@@ -124,7 +124,10 @@ fn labelled_secret(before: &str, rest: &str) -> Option<usize> {
     };
     // In prose, only what looks unlike a word is a secret: "the token is expired" holds none.
     let is_flag = name.rsplit(' ').next().is_some_and(|word| word.starts_with("--"));
-    let assigned = gap.contains('=') || is_flag || (gap.contains(':') && (quote.is_some() || name.contains("pass")));
+    let ends_there = rest.strip_prefix(value).is_some_and(|after| !after.starts_with(' '));
+    let assigned = gap == "="
+        || is_flag
+        || (gap.contains(['=', ':']) && (quote.is_some() || (ends_there && name.contains("pass"))));
     let unwordly = value.len() >= 6 && value.contains(|c: char| c.is_ascii_digit());
     (!value.is_empty() && (assigned || unwordly)).then_some(value.len())
 }
@@ -191,11 +194,12 @@ mod tests {
     #[test]
     fn look_alikes_stay() {
         for text in [
+            "password: at least 12 characters; token = expires hourly",
             "add password reset; the token is expired",
             "git@github.com:a/b.git and react@18.2.0 and @src/app.py",
             "commit 3f786850e387550fdab836ed7e6dc881de23001b on 2026-02-03 at 1798173240000",
             "session b32f7d83-ef68-4b9e-b24e-2572fbe8fd5f, sk-learn-pipeline-for-text",
-            "TOKEN=$GITHUB_TOKEN AbstractSingletonProxyFactoryBeanForHttp2",
+            "AbstractSingletonProxyFactoryBeanForHttp2 and TOKEN=$GITHUB_TOKEN",
         ] {
             assert_eq!(redact(text), text);
         }

@@ -31,7 +31,10 @@ pub fn approve(snap: &mut Snapshot, wanted: Option<Barrier>, force: Option<&str>
     snap.require_person("approve")?;
     match wanted {
         Some(Barrier::Gate(Gate::Review)) => gates::waive_through(snap, Gate::Spec)?,
-        Some(Barrier::Gate(Gate::Merge)) => gates::waive_through(snap, Gate::Review)?,
+        Some(Barrier::Gate(Gate::Merge)) => {
+            gates::waive_through(snap, Gate::Review)?;
+            move_to_side_branch(snap)?;
+        }
         _ => {}
     }
     let barrier = answerable(snap, wanted)?;
@@ -70,11 +73,24 @@ pub fn approve(snap: &mut Snapshot, wanted: Option<Barrier>, force: Option<&str>
         let details = |record: crate::store::Record| record.with("gate", gate).with("missing", missing.join(" "));
         snap.bypass(Bypass::certain(Reason::ForcedApproval, reason, warning), details);
     } else {
-        snap.tell(t!("{gate} is approved.", "{gate}を承認しました。"));
+        let which = question::subject(snap, barrier).filter(|_| gate == Gate::Merge).unwrap_or_default();
+        snap.tell(t!("{gate} is approved. {which}", "{gate}を承認しました。{which}").trim_end().to_owned());
     }
     snap.log(record);
     if gate == Gate::Spec {
         bypass::answered_by_spec(snap);
+    }
+    Ok(())
+}
+
+/// Approving Gate 3 again, on another branch, moves the approval there.
+fn move_to_side_branch(snap: &mut Snapshot) -> Result<()> {
+    let side = snap.evidence.side_branch.clone().filter(|side| Some(side) != snap.evidence.tip.as_ref());
+    let workflow = snap.workflow_mut()?;
+    if side.is_some() && workflow.passes.get(&Gate::Merge).is_some_and(|pass| pass.version.is_some()) {
+        workflow.gates_passed.remove(&Gate::Merge);
+        workflow.settle();
+        snap.evidence.tip = side;
     }
     Ok(())
 }

@@ -2,7 +2,7 @@
 
 use similar::{ChangeTag, TextDiff};
 
-use super::{Barrier, Evidence, Gate, markdown, review};
+use super::{Barrier, Evidence, Gate, Phase, markdown, review};
 use crate::snapshot::Snapshot;
 use crate::store::{Record, redact};
 use crate::text;
@@ -53,11 +53,19 @@ pub fn reconcile(snap: &mut Snapshot) {
         }
         workflow.settle();
     }
+    // The work follows the agent to a new branch, so that a terminal approves the one that the agent means.
+    if workflow.due() == Some(Barrier::Gate(Gate::Merge)) && evidence.tip.is_some() {
+        workflow.branch = evidence.tip.as_ref().map(|tip| tip.branch.clone());
+    }
     let mut moved = Vec::new();
     for (&gate, pass) in workflow.passes.iter().filter(|(_, pass)| pass.version.is_some()) {
         let now = version(evidence, gate);
-        // A branch that is gone was merged or dropped; either way there is nothing new to approve.
-        let holds = now == pass.version || (gate == Gate::Merge && now.is_none() && workflow.has_passed(gate));
+        // A branch that is gone, or another branch's copy of a document, is nothing new to approve.
+        let out_of_sight = match gate {
+            Gate::Merge => now.is_none(),
+            _ => evidence.off_branch && (now.is_none() || workflow.phase == Phase::Closure),
+        };
+        let holds = now == pass.version || (out_of_sight && workflow.has_passed(gate));
         moved.extend((holds != workflow.has_passed(gate)).then_some((gate, holds)));
     }
     for (gate, holds) in moved {

@@ -149,13 +149,12 @@ pub fn decide(snap: &mut Snapshot, shorthand: &str) -> Result<()> {
             t!("`ccc-hook status` says where it belongs.", "置き場所は `ccc-hook status` で確認できます。"),
         ));
     };
-    let (review, decided) = fill_in(review, shorthand, snap.prefs.get("review.gate2_require_consider"))?;
+    let require_consider = snap.prefs.get("review.gate2_require_consider");
+    let (review, decided) = fill_in(review, shorthand, require_consider)?;
     let summary: Vec<_> =
         decided.iter().filter_map(|row| Some(format!("{} {}", row.id, row.decision()?.word()))).collect();
-    let current: Vec<_> = review::rows(&review).unwrap_or_default().iter().map(Row::fingerprint).collect();
-    let workflow = snap.workflow_mut()?;
-    workflow.decided.extend(decided.iter().map(Row::fingerprint));
-    workflow.decided.retain(|row| current.contains(row));
+    let needed = decided.iter().filter(|row| row.is_needed(require_consider));
+    snap.workflow_mut()?.decided.extend(needed.map(|row| (row.id.clone(), row.fingerprint())));
     snap.log(snap.decision("review_decided").with("request", shorthand).with("rows", summary.join(", ")));
     snap.tell(t!("Decided in {path}: {}.", "{path} に記入しました: {}。", summary.join(", ")));
     snap.out.documents.push((path, review.clone()));

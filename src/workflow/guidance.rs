@@ -98,7 +98,7 @@ pub fn task(snap: &Snapshot, workflow: &Workflow) -> String {
         "Task {number} of {total} for \"{}\"{issue}{title}\n\
          {spec}Read .ccc-progress.md if it exists, and add what you did and learned.\n{}\n\
          When this task is done and checked, end your message with TASK_COMPLETE. \
-         Say TASK_BLOCKED: REASON if only a person can help{replan}.",
+         Say TASK_BLOCKED: REASON if only a person can help or they ask you to stop{replan}.",
         workflow.title,
         text::bullets(hints(snap, workflow)),
     )

@@ -4,7 +4,7 @@ use super::{ExecutionMode, Gate, Hold, HoldKind, Phase, Workflow, gates};
 use crate::clock::DAY;
 use crate::config::GateRule;
 use crate::error::{Error, Result};
-use crate::policy::bypass;
+use crate::policy::{bypass, source};
 use crate::snapshot::Snapshot;
 use crate::store::{Bypass, Reason, Record, redact};
 
@@ -30,6 +30,13 @@ pub fn start(snap: &mut Snapshot, plan: Plan) -> Result<()> {
                 snap.command("cancel")
             ),
         ));
+    }
+    if let Some(path) = [&plan.spec, &plan.review, &plan.tasks].into_iter().find(|path| !source::is_prose(path)) {
+        let cause = t!(
+            "{path} is source, so it cannot be one of the workflow's documents.",
+            "{path} はソースのため、ワークフローの文書にはできません。"
+        );
+        return Err(Error::new(cause, t!("Name a Markdown file.", "Markdown ファイルを指定してください。")));
     }
     let title = redact::keep(&crate::text::one_line(&plan.title), 120);
     let mut workflow = Workflow {

@@ -28,6 +28,10 @@ pub struct Evidence {
     pub tip: Option<Tip>,
     /// The tip of the branch that the actor has checked out, unless that is the default branch.
     pub side_branch: Option<Tip>,
+    /// Another branch than the work's is checked out, so its documents may be absent or older.
+    pub off_branch: bool,
+    /// Files that differ from the tip, when Gate 3 is to be answered.
+    pub uncommitted: Vec<String>,
     pub has_agents_file: bool,
     /// The text that a reopened gate was approved on.
     pub approved_before: Option<String>,

@@ -219,9 +219,9 @@ pub struct Workflow {
     /// Counted so that an answer from before a rejection fits no question after it.
     #[serde(skip_serializing_if = "is_default")]
     pub rejections: u32,
-    /// Digests of the review's rows as `decide` left them.
+    /// Digests of the needed rows of the review as `decide` left them, by ID.
     #[serde(skip_serializing_if = "is_default")]
-    pub decided: BTreeSet<String>,
+    pub decided: BTreeMap<String, String>,
     /// The version of Gate 3 at which `verify.commands` last passed.
     #[serde(skip_serializing_if = "is_default")]
     pub checked: Option<String>,
@@ -261,7 +261,7 @@ impl Default for Workflow {
             asked: None,
             rejection: None,
             rejections: 0,
-            decided: BTreeSet::new(),
+            decided: BTreeMap::new(),
             checked: None,
         }
     }

@@ -3,10 +3,11 @@
 //! The question is a function of what would be approved. An answer counts only if its question is the one
 //! that we would issue now, so neither a reworded question nor an older one passes anything.
 
-use super::review::Decision;
+use super::review::{self, Decision};
 use super::{Barrier, Gate, approval, binding, decide, gates, markdown};
 use crate::error::Result;
 use crate::host::question::{Choice, Question};
+use crate::policy::source;
 use crate::snapshot::Snapshot;
 use crate::text;
 
@@ -17,10 +18,30 @@ pub fn ready(snap: &Snapshot) -> Option<Barrier> {
 
 /// What a person should know before approving the gate.
 pub fn details(snap: &Snapshot, gate: Gate) -> Vec<String> {
-    let rows = if gate == Gate::Review { gates::needed_rows(snap) } else { Vec::new() };
+    let particular = match gate {
+        Gate::Spec => None,
+        Gate::Review => Some(text::bullets(notable_rows(snap))).filter(|rows| !rows.is_empty()),
+        Gate::Merge => {
+            let source = snap.evidence.uncommitted.iter().filter(|path| source::is_source(snap, path));
+            let files = text::clip(&source.map(String::as_str).collect::<Vec<_>>().join(", "), 200);
+            (!files.is_empty()).then(|| {
+                t!(
+                    "Not committed, so checked but not part of the approval: {files}",
+                    "未コミットの変更（検査の対象ですが、承認の対象外です）: {files}"
+                )
+            })
+        }
+    };
+    binding::changes(snap, gate).into_iter().chain(particular).collect()
+}
+
+/// Every needed row but those that the person agreed to as they stand, and every row of theirs that has gone.
+fn notable_rows(snap: &Snapshot) -> Vec<String> {
+    let Some(decided) = snap.workflow().map(|workflow| &workflow.decided) else { return Vec::new() };
+    let rows = gates::needed_rows(snap);
     let notable = rows.iter().filter_map(|row| {
         let decision = row.decision()?;
-        let by_person = snap.workflow()?.decided.contains(&row.fingerprint());
+        let by_person = decided.get(&row.id) == Some(&row.fingerprint());
         let response =
             Some(text::clip(row.response(), 100)).filter(|text| !text.is_empty()).map(|text| format!(", {text}"));
         let origin = if by_person {
@@ -31,11 +52,19 @@ pub fn details(snap: &Snapshot, gate: Gate) -> Vec<String> {
         (decision != Decision::Agreed || !by_person)
             .then(|| format!("{}: {}{}{origin}", row.label(), decision.word(), response.unwrap_or_default()))
     });
-    let notable = Some(text::bullets(notable)).filter(|rows| !rows.is_empty());
-    binding::changes(snap, gate).into_iter().chain(notable).collect()
+    let gone = decided.keys().filter(|id| rows.iter().all(|row| row.id != **id));
+    notable
+        .chain(gone.map(|id| {
+            t!(
+                "{id}: removed or played down since you decided it",
+                "{id}: 判断のあとで削除されたか、重要度が下げられました"
+            )
+        }))
+        .collect()
 }
 
-fn subject(snap: &Snapshot, barrier: Barrier) -> Option<String> {
+/// What is being approved, in a sentence.
+pub fn subject(snap: &Snapshot, barrier: Barrier) -> Option<String> {
     let workflow = snap.workflow()?;
     let Barrier::Gate(gate) = barrier else {
         return Some(t!(
@@ -50,7 +79,14 @@ fn subject(snap: &Snapshot, barrier: Barrier) -> Option<String> {
             let count = markdown::acceptance_criteria(snap.evidence.spec.as_deref()?).len();
             t!("The spec is {}; acceptance criteria: {count}.", "仕様は {}、受け入れ基準は {count} 件です。", path?)
         }
-        Gate::Review => t!("The review is {}.", "レビューは {} です。", path?),
+        Gate::Review => {
+            let (all, needed) = (review::rows(snap.evidence.review.as_deref()?)?.len(), gates::needed_rows(snap).len());
+            t!(
+                "The review is {}; findings: {all}, of which {needed} need a decision.",
+                "レビューは {}、指摘 {all} 件のうち判断が必要なものは {needed} 件です。",
+                path?
+            )
+        }
         Gate::Merge => {
             let tip = snap.evidence.tip.as_ref()?;
             t!("The branch is {} at {}.", "ブランチは {}（{}）です。", tip.branch, text::head(&tip.commit, 12))

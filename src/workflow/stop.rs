@@ -67,7 +67,7 @@ pub fn decide(snap: &mut Snapshot, stop: &Stop) -> Result<Verdict> {
 
 /// Whether a workflow is in force and is this session's. One that nobody owns becomes so.
 fn claim(snap: &mut Snapshot) -> bool {
-    let session = snap.session_id();
+    let session = snap.session.clone();
     let workflow = snap.state.ledger.workflow.as_mut().filter(|workflow| workflow.parked.is_none());
     workflow.is_some_and(|workflow| *workflow.owner.get_or_insert(session.clone()) == session)
 }
@@ -107,7 +107,9 @@ fn at_barrier(snap: &mut Snapshot, barrier: Barrier, agent_asked: bool) -> Resul
             return Ok(verdict);
         }
     }
-    snap.tell(guidance::for_person(snap, barrier));
+    if !snap.prefs.observes() {
+        snap.tell(guidance::for_person(snap, barrier));
+    }
     Ok(Verdict::LetStop)
 }
 

@@ -1,6 +1,6 @@
 //! `tasks`: giving the loop its list.
 
-use super::{Gate, Phase, Task, Workflow, gates, guidance, markdown};
+use super::{Barrier, Gate, Phase, Task, Workflow, gates, guidance, markdown};
 use crate::error::{Error, Result};
 use crate::snapshot::Snapshot;
 use crate::store::{Record, redact};
@@ -39,7 +39,10 @@ fn merge(old: &Workflow, listed: Vec<(Task, bool)>) -> (Vec<Task>, usize) {
     for (mut task, ticked) in listed {
         let same = finished.iter().position(|earlier| earlier.title == task.title).map(|at| finished.remove(at));
         task.checkpoint |= old.tasks.iter().any(|earlier| earlier.checkpoint && earlier.title == task.title);
-        if ticked || same.is_some() { &mut done } else { &mut open }.push(task);
+        // Only the loop finishes a task that it was given, and a tick never stands in for a checkpoint.
+        let is_known = old.tasks.iter().any(|earlier| earlier.title == task.title);
+        let was_done_before = ticked && !is_known && !task.checkpoint;
+        if was_done_before || same.is_some() { &mut done } else { &mut open }.push(task);
     }
     let count = done.len();
     done.append(&mut open);
@@ -51,8 +54,8 @@ pub fn list(snap: &mut Snapshot, list: &List) -> Result<()> {
     gates::waive_through(snap, Gate::Review)?;
     let old = snap.running()?;
     let in_the_way = old.due().filter(|due| due.closes_source());
-    if let Some(barrier) = in_the_way.or(old.next_gate().filter(|gate| *gate != Gate::Merge).map(super::Barrier::Gate))
-    {
+    let in_the_way = in_the_way.or(old.next_gate().filter(|gate| *gate != Gate::Merge).map(Barrier::Gate));
+    if let Some(barrier) = in_the_way.filter(|_| !snap.prefs.observes()) {
         let cause = t!(
             "{barrier} is not passed, so tasks cannot be listed.",
             "{barrier}が未通過のため、タスクを登録できません。"
@@ -83,8 +86,8 @@ pub fn list(snap: &mut Snapshot, list: &List) -> Result<()> {
             (tasks, done, total)
         }
     };
-    let ahead = |tasks: &[Task], done: usize| tasks.iter().skip(done).any(|task| task.checkpoint);
-    if ahead(&old.tasks, old.task_index as usize) && !ahead(&tasks, done) {
+    let ahead = |tasks: &[Task], done: usize| tasks.iter().skip(done).filter(|task| task.checkpoint).count();
+    if ahead(&old.tasks, old.task_index as usize) > ahead(&tasks, done) {
         tasks.resize(tasks.len().max(1), Task { title: "The first task".into(), checkpoint: true });
         tasks.get_mut(done).into_iter().for_each(|task| task.checkpoint = true);
         snap.announce(t!(

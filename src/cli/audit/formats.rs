@@ -176,7 +176,12 @@ fn what<'a>(entry: &Entry<'a>) -> &'a str {
 fn detail(entry: &Entry, assumptions: &[String]) -> String {
     let gate = entry.gate.map(|gate| t!("Gate {gate}", "ゲート{gate}"));
     let request = Some(text::one_line(&entry.request())).filter(|request| !request.is_empty());
-    let detail = gate.into_iter().chain(request).collect::<Vec<_>>().join(": ");
+    let earlier = entry
+        .interview_for
+        .as_ref()
+        .map(|earlier| text::one_line(&earlier.0))
+        .filter(|earlier| request.as_ref() != Some(earlier));
+    let detail = gate.into_iter().chain(request).chain(earlier).collect::<Vec<_>>().join(": ");
     if assumptions.is_empty() {
         return detail;
     }

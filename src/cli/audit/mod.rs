@@ -88,6 +88,9 @@ struct Entry<'a> {
     channel: Option<&'a str>,
     warning_shown: Option<bool>,
     gate: Option<u8>,
+    /// The request whose interview was skipped, where that came in an earlier prompt.
+    #[serde(borrow)]
+    interview_for: Option<Text<'a>>,
     #[serde(borrow)]
     bypass_timestamp: Option<&'a str>,
     assumptions: Vec<String>,

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use super::Finding;
 use crate::cli::install::{on_path, sibling};
 use crate::env;
-use crate::host::settings::IF_CONFIGURED;
+use crate::host::settings;
 use crate::project::{Project, checks, files};
 use crate::store::STATE_FILE;
 
@@ -32,7 +32,7 @@ pub fn check(project: &Project, commands: &BTreeSet<(&'static str, String)>) -> 
 }
 
 fn locate(project: &Project, command: &str) -> Option<PathBuf> {
-    let program = command.trim().trim_end_matches(IF_CONFIGURED).trim_end().trim_matches(['"', '\'']);
+    let program = settings::program_of(command);
     if !program.contains(['/', '\\']) {
         return on_path(program.trim_end_matches(".exe"));
     }
