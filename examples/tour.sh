@@ -1,0 +1,73 @@
+#!/bin/sh
+# Takes a scratch project through ccc-hook, playing both Claude Code and the person.
+# It needs the six executables and git on PATH, and no Claude Code or API key.
+set -eu
+
+command -v ccc-hook >/dev/null || { echo "ccc-hook is not on PATH. Run: cargo install --locked --path ." >&2; exit 1; }
+examples=$(cd "$(dirname "$0")" && pwd)
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+mkdir -p "$scratch/shop/docs"
+cd "$scratch/shop"
+shop=$(pwd -P)
+
+clean() { env -i PATH="$PATH" HOME="$scratch" COLUMNS=96 "$@"; }
+show() { sed -E "s|$shop/||g; s| at [0-9a-f]{12}||" | fold -s -w 96 | sed 's/^/    /; s/ *$//'; }
+
+# Sends one event to a hook, and shows the first line of what the hook decided.
+hook() {
+    reply=$(printf '{"session_id":"tour",%s}' "$2" | clean "$1")
+    for field in permissionDecisionReason reason systemMessage; do
+        text=$(printf '%s' "$reply" | sed -nE "s/.*\"$field\":\"ccc-hook: (([^\"\\\\]|\\\\[^n])*).*/\\1/p")
+        [ -z "$text" ] || break
+    done
+    case $reply in
+        *'"deny"'*) text="DENIED: $text" ;;
+        *'"block"'*) text="SENT BACK: $text" ;;
+    esac
+    printf '%s\n' "${text:-(no objection)}" | sed 's/\\"/"/g' | show
+}
+
+prompt() { echo "you:   $1"; hook user-prompt "\"prompt\":\"$1\""; }
+tool() { echo "agent: $1"; hook pre-tool "\"tool_name\":\"Bash\",\"tool_input\":{\"command\":\"$1\"}"; }
+finish() { echo "agent: \"$1\""; hook stop "\"last_assistant_message\":\"$1\""; }
+person() { echo "you:   ccc-hook $*"; clean ccc-hook "$@" | sed '/^Next:/d' | show; }
+
+clean git init -q
+clean git checkout -q -b export
+clean ccc-hook init >/dev/null
+clean git add .
+clean git -c user.name=Dev -c user.email=dev@example.com commit -q -m "Begin"
+
+echo "# A vague request, and a skip"
+prompt "add an export feature"
+prompt "skip interview"
+
+printf '\n# Gate 1: the spec\n'
+person start CSV export --spec docs/spec.md --review docs/review.md
+finish "All done."
+cp "$examples/spec.md" docs
+tool "sed -i s/a/b/ shop.py"
+tool "ccc-hook approve 1"
+person approve 1
+
+printf '\n# Gate 2: the review\n'
+cp "$examples/review.md" "$examples/tasks.md" docs
+person decide "agree all, defer I2 to SHOP-9"
+person approve 2
+
+printf '\n# The tasks, with a checkpoint\n'
+person tasks docs/tasks.md
+finish "TASK_COMPLETE"
+finish "TASK_COMPLETE"
+person approve checkpoint
+finish "TASK_COMPLETE"
+
+printf '\n# Gate 3: the merge\n'
+tool "gh pr merge"
+person approve 3
+tool "gh pr merge"
+
+printf '\n# What was skipped\n'
+echo "you:   ccc-hook audit"
+clean ccc-hook audit

@@ -1,0 +1,95 @@
+//! Running the client: with loopback only, as `nobody`, with a cleared environment, a scratch home and a made-up key.
+#![expect(clippy::disallowed_methods, reason = "the test is told where the client is")]
+
+use std::fs;
+use std::io::{BufRead, BufReader, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::os::unix::process::CommandExt;
+use std::process::{Command, Stdio};
+
+use serde_json::{Value, json};
+
+use crate::model::{Model, Turn};
+use crate::support::{EXECUTABLES, Project, built, run};
+
+const NOBODY: u32 = 65534;
+
+pub struct Client {
+    pub project: Project,
+}
+
+pub struct Outcome {
+    /// All that the model was sent.
+    pub told: String,
+    /// All that the client printed.
+    pub shown: String,
+    /// The tools for which the person was prompted.
+    pub prompted_for: Vec<String>,
+}
+
+impl Client {
+    pub fn new() -> Self {
+        let routes = fs::read_to_string("/proc/self/net/route").unwrap();
+        assert!(routes.lines().count() <= 1, "the client must have no network but loopback: use tests/client/run");
+        let mut project = Project::new();
+        project.bin = project.home.join("bin");
+        fs::create_dir(&project.bin).unwrap();
+        for name in EXECUTABLES {
+            fs::copy(built().join(name), project.bin.join(name)).unwrap();
+        }
+        fs::set_permissions(project.scratch.path(), PermissionsExt::from_mode(0o755)).unwrap();
+        Self { project }
+    }
+
+    /// The client, talking to a model at this port, and ended if it takes two minutes.
+    pub fn command(&self, port: u16) -> Command {
+        let project = &self.project;
+        run(
+            project.command("chown").args(["-R", &format!("{NOBODY}:{NOBODY}")]).args([&project.root, &project.home]),
+            "",
+        )
+        .ok();
+        let mut command = project.command("timeout");
+        command.args(["-s", "KILL", "120", &std::env::var("CLAUDE_CLIENT").unwrap()]).uid(NOBODY).gid(NOBODY);
+        command.envs(["TMPDIR", "CLAUDE_CODE_TMPDIR", "XDG_RUNTIME_DIR"].map(|name| (name, &project.home)));
+        command.env("CLAUDE_CONFIG_DIR", project.home.join(".claude")).env("SHELL", "/bin/bash");
+        command.env("ANTHROPIC_API_KEY", "made-up-key").env("ANTHROPIC_BASE_URL", format!("http://127.0.0.1:{port}"));
+        command.env("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1").env("DISABLE_AUTOUPDATER", "1");
+        command
+    }
+
+    /// One turn. The person allows every tool, and takes the first option of every question.
+    pub fn converse(&self, prompt: &str, script: Vec<Turn>, flags: &[&str]) -> Outcome {
+        let model = Model::serve(script);
+        let mut command = self.command(model.port);
+        command.args(["-p", "--verbose", "--input-format", "stream-json", "--output-format", "stream-json"]);
+        command.args(["--permission-prompt-tool", "stdio"]).args(flags);
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut input = child.stdin.take().unwrap();
+        writeln!(input, "{}", json!({"type": "user", "message": {"role": "user", "content": prompt}})).unwrap();
+
+        let (mut shown, mut prompted_for) = (String::new(), Vec::new());
+        let mut lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
+        for line in lines.by_ref() {
+            shown += &line;
+            let event: Value = serde_json::from_str(&line).unwrap();
+            if event["type"] == "result" {
+                break;
+            }
+            if event["request"]["subtype"] == "can_use_tool" {
+                prompted_for.push(event["request"]["tool_name"].as_str().unwrap().to_owned());
+                let mut allowed = event["request"]["input"].clone();
+                if let Some(question) = allowed["questions"].get(0).cloned() {
+                    allowed["answers"] =
+                        json!({question["question"].as_str().unwrap(): question["options"][0]["label"]});
+                }
+                let response = json!({"subtype": "success", "request_id": event["request_id"], "response": {"behavior": "allow", "updatedInput": allowed}});
+                writeln!(input, "{}", json!({"type": "control_response", "response": response})).unwrap();
+            }
+        }
+        drop(input);
+        shown.extend(lines);
+        assert!(child.wait().unwrap().success(), "{shown}");
+        Outcome { told: model.messages.lock().unwrap().to_string(), shown, prompted_for }
+    }
+}

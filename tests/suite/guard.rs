@@ -1,0 +1,126 @@
+//! What follows from a tool call. How calls are read is tested beside the rules, on `tests/cases`.
+
+use crate::harness::*;
+
+fn code(denial: &Reply) -> String {
+    denial.out.split("/ccc allow ").nth(1).unwrap().chars().take_while(char::is_ascii_hexdigit).collect()
+}
+
+#[test]
+fn high_risk_is_a_dialog_only_where_one_would_be_seen() {
+    let s = session();
+    s.in_mode("a mode from the future").bash("npm publish").asks("release");
+    for blind in [s.in_mode("bypassPermissions"), s.in_mode("dontAsk"), s.unattended()] {
+        blind.bash("npm publish").denies("/ccc allow ");
+    }
+    s.ran("Bash", json!({"command": "npm publish"}));
+    assert_eq!(s.logged("action_confirmed"), 1);
+}
+
+#[test]
+fn a_grant_is_for_one_exact_call_in_one_folder_once() {
+    let s = session().in_mode("bypassPermissions");
+    let code = code(&s.bash("npm publish"));
+    s.person("allow 00000000").refuses(&format!("{code}: npm publish"));
+    s.bash("npm publish").denies(&code);
+    s.slash(&format!("allow {code}")).briefs("npm publish");
+    s.bash("npm publish --tag next").denies("allow");
+    s.hook(
+        "pre-tool",
+        "PreToolUse",
+        json!({"cwd": s.root.join("src"), "tool_name": "Bash", "tool_input": {"command": "npm publish"}}),
+    )
+    .denies("allow");
+    s.tool("Bash", json!({"command": "npm publish", "description": "Reworded"})).silent();
+    s.bash("npm publish").denies(&code);
+}
+
+#[test]
+fn the_strictest_part_of_a_call_wins() {
+    let s = session().at_gate_1();
+    s.bash("npm publish").asks("High risk");
+    s.bash("npm publish && touch src/a.py").denies("[gate-closed]");
+    s.bash("touch src/a.py; ccc-hook approve 1").denies("[people-only]");
+}
+
+#[test]
+fn only_a_lone_bookkeeping_command_is_allowed_outright() {
+    let s = session();
+    for command in
+        ["ccc-hook status", "ccc-hook interview round --score scope=1", "ccc-hook start X --spec docs/spec.md"]
+    {
+        assert_eq!(s.bash(command).verdict(), "allow", "{command}");
+    }
+    for command in ["ccc-hook status; ls", "ccc-hook tasks ../tasks.md", "ccc-hook init", "ls"] {
+        s.bash(command).silent();
+    }
+    assert!(!s.has(LOG));
+}
+
+#[test]
+fn an_attempt_on_the_gates_is_denied_and_logged() {
+    let s = session();
+    s.person("init").ok();
+    s.write(STATE, "{}").denies("ccc-hook tasks");
+    s.bash("echo 'gates: {preset: solo}' >> .ccc-preferences.yaml").denies("config set");
+    s.write(".claude/settings.json", "{}").denies("[our-hooks]");
+    s.write(".claude/skills/ccc/SKILL.md", "x").denies("[our-hooks]");
+    s.bash("claude --bare -p 'edit it'").denies("[nested-client]");
+    assert_eq!(s.logged("denied"), 5);
+}
+
+#[test]
+fn users_patterns_add_at_once_and_subtract_only_when_trusted() {
+    let s = session();
+    s.put(PREFERENCES, "guard:\n  high_risk: [make reset, mcp__billing__*]\n  allow: [npm publish]");
+    s.bash("cd src && make reset NOW=1").asks("guard.high_risk");
+    s.tool("mcp__billing__refund", json!({})).asks("guard.high_risk");
+    s.bash("echo make reset").silent();
+    s.bash("npm publish").asks("release");
+    s.person("trust").ok();
+    s.bash("npm publish --tag next").silent();
+    s.bash("npm publish && cargo publish").asks("cargo publish");
+}
+
+#[test]
+fn a_write_out_of_scope_warns_once_or_is_denied() {
+    let s = session().trusted("scope: {allowed_paths: [src/api]}");
+    s.write("src/api/v1.py", "x").silent();
+    s.edit().tells("outside the allowed paths");
+    s.edit().silent();
+    let payload = s.payload("PreToolUse", json!({"tool_name": "Write", "tool_input": {"file_path": "src/api/v1.py"}}));
+    run(s.shell("pre-tool").env("CCC_ALLOWED_PATHS", "lib/:tests/").env("SDD_STRICT_MODE", "true"), payload)
+        .denies("lib/, tests/");
+}
+
+#[test]
+fn a_write_by_an_unknown_program_is_noticed_with_or_without_git() {
+    for git in [true, false] {
+        let s = session().at_gate_1();
+        if !git {
+            std::fs::remove_dir_all(s.root.join(".git")).unwrap();
+        }
+        let call = json!({"command": "./regen"});
+        let around = |change: &dyn Fn()| {
+            s.tool("Bash", call.clone()).silent();
+            change();
+            s.ran("Bash", call.clone())
+        };
+        s.put("src/dirty.py", "1");
+        around(&|| ["notes.md", "src/__pycache__/a.pyc"].iter().for_each(|name| s.put(name, "x"))).silent();
+        around(&|| s.put("src/dirty.py", "2")).tells("src/dirty.py").briefs("tell the person");
+        around(&|| s.remove("src/app.py")).tells("src/app.py").never_says("dirty");
+        assert_eq!(s.logged("gate_breach"), 2);
+    }
+}
+
+#[test]
+fn observe_blocks_nothing_and_logs_what_it_would_have() {
+    let s = session().trusted("enforcement: observe").begun("");
+    s.edit().silent();
+    s.bash("npm publish").silent();
+    s.bash("rm .ccc-audit.jsonl").silent();
+    s.stop("Done.").silent();
+    s.prompt("add user accounts").silent();
+    assert_eq!((s.logged("would_block"), s.logged("denied"), s.passed(1)), (4, 0, false));
+}

@@ -1,0 +1,124 @@
+//! `init` and `uninstall`, and where registered hooks act.
+
+use crate::harness::*;
+
+const SETTINGS: &str = ".claude/settings.json";
+
+fn settings(s: &Session, name: &str) -> Value {
+    serde_json::from_str(&s.read(name)).unwrap()
+}
+
+#[test]
+fn init_registers_what_hooks_json_holds_and_is_safe_to_repeat() {
+    let s = unstarted();
+    s.put(".gitignore", "target");
+    s.person("init").ok().never_says("Warning");
+    let template: Value = serde_json::from_str(include_str!("../../hooks/hooks.json")).unwrap();
+    assert_eq!(settings(&s, SETTINGS)["hooks"], template["hooks"]);
+    assert!(
+        s.read(".claude/skills/ccc/SKILL.md").contains("disable-model-invocation: true")
+            && s.has(".claude/skills/interview/SKILL.md")
+    );
+    s.start().silent();
+    s.git("check-ignore target .ccc-state.json .ccc-audit.jsonl .ccc-state.lock");
+
+    s.put(PREFERENCES, "language: en\n");
+    let files = || [SETTINGS, ".gitignore", PREFERENCES].map(|name| s.read(name));
+    let before = files();
+    s.agent("init").ok();
+    assert_eq!(files(), before);
+}
+
+#[test]
+fn the_users_own_settings_and_skills_survive_both_ways() {
+    let s = unstarted();
+    let mine = json!({"z": 1, "hooks": {"Stop": [{"hooks": [{"type": "command", "command": "make stop"}]}], "Notification": []}, "a": 2});
+    s.put(SETTINGS, mine.to_string());
+    s.put(".claude/skills/interview/SKILL.md", "Mine");
+    s.person("init --preset solo --fail-open").ok().says("/interview was not installed");
+    assert!(!s.read(SETTINGS).contains("onFailure"));
+    assert_eq!(s.person("config show --json").json()["gates.preset"]["value"], "solo");
+    s.person("uninstall").ok();
+    assert_eq!(settings(&s, SETTINGS).to_string(), mine.to_string());
+    assert_eq!(
+        (s.has(".claude/skills/ccc"), s.read(".claude/skills/interview/SKILL.md"), s.logged("uninstalled")),
+        (false, "Mine".into(), 1)
+    );
+}
+
+#[test]
+fn invalid_settings_are_left_alone_and_so_is_everything_else() {
+    for invalid in ["{\"hooks\": ", "[]", "{\"hooks\": {\"Stop\": 1}}"] {
+        let s = unstarted();
+        s.put(SETTINGS, invalid);
+        s.person("init").refuses("settings.json is not valid");
+        assert_eq!((s.read(SETTINGS), s.has(PREFERENCES), s.has(".gitignore")), (invalid.to_owned(), false, false));
+    }
+}
+
+#[test]
+fn paths_are_absolute_unless_path_finds_these_executables() {
+    let s = unstarted();
+    let stop = |name| settings(&s, name)["hooks"]["Stop"][0]["hooks"][0]["command"].clone();
+    run(s.command("ccc-hook").env("PATH", "/usr/bin").arg("init"), "").ok().says("Warning");
+    assert_eq!(stop(SETTINGS), json!(s.bin.join("stop")));
+    s.person("init").ok();
+    assert_eq!((stop(SETTINGS), settings(&s, SETTINGS)["hooks"]["Stop"].as_array().unwrap().len()), (json!("stop"), 1));
+    s.person("init --scope local").ok();
+    assert_eq!(stop(".claude/settings.local.json"), json!(s.bin.join("stop")));
+}
+
+#[test]
+fn at_user_scope_and_as_a_plugin_hooks_act_only_where_they_are_wanted() {
+    let s = unstarted();
+    let publish = |as_plugin: bool| {
+        let mut hook = s.shell("pre-tool");
+        if as_plugin {
+            hook.env("CLAUDE_PLUGIN_ROOT", "/plugin")
+        } else {
+            hook.arg("--if-configured")
+        };
+        run(&mut hook, s.payload("PreToolUse", json!({"tool_name": "Bash", "tool_input": {"command": "npm publish"}})))
+            .verdict()
+    };
+    assert_eq!((publish(true), publish(false), s.has(".ccc-state.lock")), ("pass".into(), "pass".into(), false));
+    s.put(PREFERENCES, "");
+    assert_eq!([publish(true), publish(false)], ["ask", "ask"]);
+    s.person("init --scope user").ok();
+    assert!(s.read("../home/.claude/settings.json").contains("--if-configured"));
+    assert_eq!([publish(true), publish(false)], ["pass", "ask"]);
+    s.person("init").ok();
+    assert_eq!([publish(true), publish(false)], ["pass", "pass"]);
+    (0..2).for_each(|_| drop(s.person("uninstall").ok().says("--scope user")));
+    s.person("uninstall --scope user").ok();
+    assert_eq!(s.read("../home/.claude/settings.json"), "{}\n");
+}
+
+#[test]
+fn three_hooks_alone_still_hold_the_gates_and_offer_terminal_commands() {
+    let s = unstarted();
+    let hook = |name| json!([{"hooks": [{"type": "command", "command": name}]}]);
+    s.put(
+        SETTINGS,
+        json!({"hooks": {"SessionStart": hook("session-start"), "PreToolUse": hook("pre-tool"), "Stop": hook("stop")}})
+            .to_string(),
+    );
+    s.start().tells("user-prompt").tells("post-tool");
+    s.start().silent();
+    let s = s.at_gate_1();
+    s.edit().denies("`ccc-hook approve 1`").never_says("/ccc");
+    s.stop("Written.").blocks("`ccc-hook approve 1`").never_says("AskUserQuestion");
+    s.unattended().bash("npm publish").denies("`ccc-hook allow").never_says("/ccc");
+}
+
+#[test]
+fn the_root_is_the_explicit_one_else_the_nearest() {
+    let s = session().at_gate_1();
+    let status = |folder: &str, root: &str| {
+        run(s.command("ccc-hook").current_dir(s.root.join(folder)).env("CCC_PROJECT_ROOT", root).arg("status"), "")
+    };
+    status("src", "").ok().says("CSV export");
+    status("../home", "").ok().says("No workflow");
+    status("../home", s.root.to_str().unwrap()).ok().says("CSV export");
+    status("src", "/no/such/folder").refuses("CCC_PROJECT_ROOT");
+}

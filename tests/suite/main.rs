@@ -1,0 +1,25 @@
+//! The executables, run as processes in the way that Claude Code and a person run them.
+#![cfg(unix)]
+#![expect(clippy::unwrap_used, clippy::indexing_slicing, reason = "a test's helpers fail by panicking")]
+
+mod audit;
+mod autonomy;
+mod bypass;
+mod consent;
+mod convergence;
+mod doctor;
+mod faults;
+mod gates;
+mod guard;
+mod harness;
+mod install;
+mod interaction;
+mod manual;
+mod preferences;
+mod random_walk;
+mod socratic;
+mod stop_table;
+mod store;
+mod stress;
+#[path = "../support/mod.rs"]
+mod support;

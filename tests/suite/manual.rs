@@ -1,0 +1,94 @@
+//! The manual says what the product does. `UPDATE_DOCS=1 cargo test manual` rewrites its generated parts.
+#![expect(clippy::disallowed_methods, reason = "the switch for rewriting is the test's own")]
+
+use std::fs;
+use std::path::Path;
+
+use crate::harness::*;
+
+/// The file's text between its two markers is `generated`, or the whole of it if it has none.
+fn is_fresh(name: &str, generated: &str) {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(name);
+    let text = fs::read_to_string(&path).unwrap_or_default();
+    let (open, close) = ("<!-- generated -->\n", "<!-- end generated -->");
+    let around = text.split_once(open).and_then(|(before, rest)| Some((before, rest.split_once(close)?.1)));
+    let fresh =
+        around.map_or(generated.to_owned(), |(before, after)| format!("{before}{open}{generated}{close}{after}"));
+    if std::env::var_os("UPDATE_DOCS").is_some() {
+        fs::write(&path, &fresh).unwrap();
+    }
+    assert!(fs::read_to_string(path).unwrap() == fresh, "{name} is stale; run `UPDATE_DOCS=1 cargo test manual`");
+}
+
+/// The help of a command and of every command under it.
+fn help(project: &Project, command: &str) -> String {
+    let text = project.person(&format!("{command} --help")).ok().says("Example").out;
+    let listed = text.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
+    let names = listed.filter(|line| !line.starts_with("   ")).filter_map(|line| line.split_whitespace().next());
+    let below: String =
+        names.filter(|name| *name != "help").map(|name| help(project, &format!("{command} {name}"))).collect();
+    let text: String = text.lines().map(|line| format!("{}\n", line.trim_end())).collect();
+    format!("\n## ccc-hook{command}\n\n```text\n{text}```\n{below}")
+}
+
+#[test]
+fn the_command_reference_is_fresh_and_every_help_has_an_example() {
+    is_fresh("docs/commands.md", &help(&Project::new(), ""));
+}
+
+#[test]
+fn the_schema_and_the_table_of_preferences_are_fresh() {
+    let schema = Project::new().person("config schema").ok();
+    is_fresh("docs/preferences.schema.json", &schema.out);
+    let mut table = String::from("| Key | Values | Default | Meaning |\n|---|---|---|---|\n");
+    let mut row = |name: String, property: &Value| {
+        let Some(default) = property.get("default") else { return };
+        let values = match (property["enum"].as_array(), property["type"][0].as_str()) {
+            (Some(words), _) => words.iter().filter_map(Value::as_str).collect::<Vec<_>>().join(", "),
+            (_, Some("integer")) => format!("{} to {}", property["minimum"], property["maximum"]),
+            (_, Some("boolean")) => "true, false".into(),
+            (_, Some(_)) => "a list".into(),
+            (_, None) => "any".into(),
+        };
+        let default =
+            if default.is_null() { "not set".into() } else { format!("`{}`", default.to_string().trim_matches('"')) };
+        table += &format!("| `{name}` | {values} | {default} | {} |\n", property["description"].as_str().unwrap());
+    };
+    for (section, property) in schema.json()["properties"].as_object().unwrap() {
+        row(section.clone(), property);
+        property["properties"]
+            .as_object()
+            .into_iter()
+            .flatten()
+            .for_each(|(leaf, property)| row(format!("{section}.{leaf}"), property));
+    }
+    is_fresh("docs/preferences.md", &table);
+}
+
+#[test]
+fn the_readme_shows_the_tours_real_output() {
+    let project = Project::new();
+    let tour = run(project.command("sh").arg(Path::new(env!("CARGO_MANIFEST_DIR")).join("examples/tour.sh")), "").ok();
+    let timeless = tour.out.lines().map(|line| match line.split_at_checked(16) {
+        Some((when, rest)) if when.starts_with("20") && when.contains(':') => format!("YYYY-MM-DD hh:mm{rest}\n"),
+        _ => format!("{line}\n"),
+    });
+    is_fresh("README.md", &format!("```text\n{}```\n", String::from_iter(timeless)));
+}
+
+#[test]
+fn completions_and_man_pages_cover_the_commands() {
+    let project = Project::new();
+    for shell in ["bash", "zsh", "fish", "powershell"] {
+        project.person(&format!("completions {shell}")).ok().says("statusline");
+    }
+    project.person("man").ok().says(".TH ccc-hook 1");
+    project.person("man pages").ok();
+    assert!(project.read("pages/ccc-hook-interview-round.1").contains("pressure"));
+}
+
+#[test]
+fn the_plugin_has_the_packages_version() {
+    let plugin: Value = serde_json::from_str(include_str!("../../.claude-plugin/plugin.json")).unwrap();
+    assert_eq!(plugin["version"], env!("CARGO_PKG_VERSION"));
+}

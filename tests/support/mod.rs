@@ -1,0 +1,127 @@
+//! A scratch project with a scratch home, and the executables run in it with a cleared environment.
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub const SPEC: &str = include_str!("../../examples/spec.md");
+pub const EXECUTABLES: [&str; 6] = ["ccc-hook", "session-start", "user-prompt", "pre-tool", "post-tool", "stop"];
+
+pub fn built() -> &'static Path {
+    Path::new(env!("CARGO_BIN_EXE_ccc-hook")).parent().unwrap()
+}
+
+/// A git repository on a feature branch, with a space and an accent in its path.
+pub struct Project {
+    pub scratch: TempDir,
+    pub root: PathBuf,
+    pub home: PathBuf,
+    /// The folder of the executables.
+    pub bin: PathBuf,
+}
+
+#[derive(Debug)]
+pub struct Reply {
+    pub code: i32,
+    pub out: String,
+    pub err: String,
+}
+
+impl Project {
+    pub fn new() -> Self {
+        let scratch = tempfile::tempdir().unwrap();
+        let top = scratch.path().canonicalize().unwrap();
+        let project = Self { root: top.join("my café"), home: top.join("home"), bin: built().to_owned(), scratch };
+        fs::create_dir(&project.home).unwrap();
+        project.put("src/app.py", "total = 1\n");
+        project.git("init -q -b main");
+        project.git("add src");
+        project.git("commit -q -m first");
+        project.git("checkout -q -b feature");
+        project
+    }
+
+    pub fn put(&self, name: &str, content: impl AsRef<[u8]>) {
+        let path = self.root.join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.root.join(name)).unwrap_or_default()
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.root.join(name).exists()
+    }
+
+    /// One of our executables, or any program on the system's PATH.
+    pub fn command(&self, program: &str) -> Command {
+        let mut command =
+            Command::new(if EXECUTABLES.contains(&program) { self.bin.join(program) } else { program.into() });
+        command.env_clear().current_dir(&self.root).env("HOME", &self.home).env("LANG", "C.UTF-8");
+        command.env("PATH", format!("{}:/usr/local/bin:/usr/bin:/bin", self.bin.display()));
+        command
+    }
+
+    #[track_caller]
+    pub fn git(&self, line: &str) {
+        let who = ["-c", "user.name=Dev", "-c", "user.email=dev@example.com"];
+        run(self.command("git").args(who).args(words(line)), "").ok();
+    }
+
+    /// `ccc-hook`, in a person's terminal.
+    pub fn person(&self, line: &str) -> Reply {
+        run(self.command("ccc-hook").args(words(line)), "")
+    }
+
+    pub fn state(&self) -> Value {
+        serde_json::from_str(&self.read(".ccc-state.json")).unwrap()
+    }
+
+    pub fn records(&self) -> Vec<Value> {
+        self.read(".ccc-audit.jsonl").lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+
+    pub fn passed(&self, gate: u8) -> bool {
+        self.state()["gatesPassed"].as_array().is_some_and(|gates| gates.contains(&gate.into()))
+    }
+}
+
+/// Splits at spaces, except inside single quotes.
+pub fn words(line: &str) -> Vec<&str> {
+    let parts = line.split('\'').enumerate();
+    parts
+        .flat_map(|(index, part)| if index % 2 == 1 { vec![part] } else { part.split_whitespace().collect() })
+        .collect()
+}
+
+pub fn run(command: &mut Command, input: impl AsRef<[u8]>) -> Reply {
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    // A program may exit without reading all that it is sent.
+    let _ = child.stdin.take().unwrap().write_all(input.as_ref());
+    let output = child.wait_with_output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Reply { code: output.status.code().unwrap_or(-1), out: text(output.stdout), err: text(output.stderr) }
+}
+
+impl Reply {
+    #[track_caller]
+    pub fn ok(self) -> Self {
+        self.exits(0)
+    }
+
+    #[track_caller]
+    pub fn exits(self, code: i32) -> Self {
+        assert_eq!(self.code, code, "{self:#?}");
+        self
+    }
+
+    pub fn json(&self) -> Value {
+        if self.out.is_empty() { Value::Null } else { serde_json::from_str(&self.out).unwrap() }
+    }
+}
