@@ -5,7 +5,7 @@ macro_rules! rules {
     ($($name:literal: $patterns:literal yes $yes:tt no $no:tt)*) => {
         pub const RULES: &[super::Rule] = &[$(super::Rule {
             name: $name,
-            patterns: super::Patterns::new($patterns),
+            patterns: &super::Pattern::parse::<{ super::Pattern::count($patterns) }>($patterns),
             #[cfg(test)]
             yes: &$yes,
             #[cfg(test)]
@@ -25,7 +25,7 @@ mod readers;
 mod release;
 mod writers;
 
-use pattern::Patterns;
+use pattern::Pattern;
 pub use readers::only_reads;
 
 use super::Effect;
@@ -36,7 +36,7 @@ use crate::risk::Risk;
 
 pub struct Rule {
     pub name: &'static str,
-    patterns: Patterns,
+    patterns: &'static [Pattern],
     #[cfg(test)]
     pub yes: &'static [&'static str],
     #[cfg(test)]
@@ -80,7 +80,9 @@ pub fn apply(shell: &mut Shell, call: Call) -> bool {
         return true;
     }
     note_context(shell, call);
-    let Some((kind, rule)) = all().find(|(_, rule)| rule.patterns.match_call(call, &shell.scope)) else {
+    let bit = pattern::bit(call.program);
+    let matches = |rule: &Rule| rule.patterns.iter().any(|pattern| pattern.matches(&call, bit, &shell.scope));
+    let Some((kind, rule)) = all().find(|(_, rule)| matches(rule)) else {
         return false;
     };
     match kind {

@@ -24,35 +24,77 @@ const VALUED: &str = "-C -P -n -pl --filter --workspace --namespace --context --
 /// Subcommands are looked for among this many words.
 const MAX_WORDS: usize = 48;
 
-/// The patterns of one rule, one a line.
-pub struct Patterns {
-    text: &'static str,
-    /// Whether a program is given by a wildcard. If none is, one search tells that a program is not among them.
-    open: bool,
+/// One line of a table, cut up at compile time.
+#[derive(Clone, Copy)]
+pub struct Pattern {
+    programs: &'static str,
+    terms: &'static str,
+    /// The [`bit`] of each program, which rules out nearly every other without a look at the text.
+    sieve: u128,
 }
 
-impl Patterns {
-    pub const fn new(text: &'static str) -> Self {
-        let (mut bytes, mut open) = (text.as_bytes(), false);
-        let (mut in_program, mut indenting) = (true, true);
-        while let [byte, rest @ ..] = bytes {
-            match byte {
-                b'\n' => (in_program, indenting) = (true, true),
-                b' ' => in_program = indenting,
-                _ => (open, indenting) = (open || (in_program && *byte == b'*'), false),
-            }
-            bytes = rest;
+impl Pattern {
+    /// How many patterns `text` holds.
+    pub const fn count(mut text: &str) -> usize {
+        let mut count = 0;
+        while !text.is_empty() {
+            (text, count) = (cut(text, b'\n').1, count + 1);
         }
-        Self { text, open }
+        count
     }
 
-    pub fn match_call(&self, call: Call, scope: &Scope) -> bool {
-        (self.open || self.text.contains(call.program))
-            && self.text.lines().map(str::trim_ascii_start).any(|pattern| {
-                let (programs, terms) = pattern.split_once(' ').unwrap_or((pattern, ""));
-                one_of(programs, call.program) && holds(terms, call.args, scope)
-            })
+    /// The patterns of `text`, one a line.
+    pub const fn parse<const N: usize>(mut text: &'static str) -> [Self; N] {
+        let mut patterns = [Self { programs: "", terms: "", sieve: 0 }; N];
+        let mut unfilled = patterns.as_mut_slice();
+        while let [pattern, later @ ..] = unfilled {
+            let (line, rest) = cut(text, b'\n');
+            let (programs, terms) = cut(line.trim_ascii_start(), b' ');
+            *pattern = Self { programs, terms, sieve: sieve(programs) };
+            (text, unfilled) = (rest, later);
+        }
+        patterns
     }
+
+    /// Whether the call matches; `bit` is its program's.
+    pub fn matches(&self, call: &Call, bit: u128, scope: &Scope) -> bool {
+        self.sieve & bit != 0 && one_of(self.programs, call.program) && holds(self.terms, call.args, scope)
+    }
+}
+
+/// What comes before and after the first `separator`.
+const fn cut(text: &str, separator: u8) -> (&str, &str) {
+    let mut bytes = text.as_bytes();
+    while let [byte, after @ ..] = bytes {
+        if *byte == separator {
+            return (text.split_at(text.len() - bytes.len()).0, text.split_at(text.len() - after.len()).1);
+        }
+        bytes = after;
+    }
+    (text, "")
+}
+
+const fn sieve(mut programs: &str) -> u128 {
+    let mut sieve = 0;
+    while !programs.is_empty() {
+        let (program, rest) = cut(programs, b'|');
+        (sieve, programs) = (sieve | bit(program), rest);
+    }
+    sieve
+}
+
+/// A bit chosen by the first three letters of a program's name; every bit if a wildcard is among them.
+pub const fn bit(program: &str) -> u128 {
+    let (mut bytes, mut hash) = (program.as_bytes(), 0);
+    while let [byte, rest @ ..] = bytes
+        && program.len() - rest.len() <= 3
+    {
+        if matches!(byte, b'*' | b'?' | b'[') {
+            return u128::MAX;
+        }
+        (bytes, hash) = (rest, hash * 31 + byte.to_ascii_lowercase() as u32);
+    }
+    1 << (hash % 127)
 }
 
 fn holds(terms: &str, args: Args, scope: &Scope) -> bool {
