@@ -46,8 +46,19 @@ pub fn is_build_folder(name: &str) -> bool {
         .pytest_cache .mypy_cache .ruff_cache .hypothesis .tox .nox .eggs .nyc_output .ipynb_checkpoints .gradle \
         .build .dart_tool .terraform .serverless .aws-sam .stack-work .zig-cache .pnpm-store .sass-cache zig-out \
         cdk.out dist-newstyle bower_components storybook-static playwright-report test-results DerivedData Pods \
-        CMakeFiles";
-    text::listed(NAMES, name) || name.ends_with(".egg-info") || name.starts_with("cmake-build-")
+        CMakeFiles .wrangler .benchmarks mutants.out bazel-out bazel-bin TestResults blob-report allure-results";
+    const VARIANTS: &str = "debug release dev test tests cov report reports asan tsan ubsan clang gcc arm x wasm \
+        electron ssr esm cjs";
+    let is_variant = |(stem, variant): (&str, &str)| {
+        text::listed("build dist target coverage venv .venv", stem) && text::listed(VARIANTS, variant)
+    };
+    let unnumbered = name.trim_end_matches(|c: char| c.is_ascii_digit());
+    text::listed(NAMES, name)
+        || text::listed("venv .venv build", unnumbered)
+        || unnumbered.split_once(['-', '_']).is_some_and(is_variant)
+        || (name.starts_with('.') && name.ends_with("cache"))
+        || name.ends_with(".egg-info")
+        || name.starts_with("cmake-build-")
 }
 
 /// Every rule of the tables, for the manual: its name, its kind and a command that it matches.

@@ -21,9 +21,9 @@ pub fn mentions(list: &str, text: &str) -> bool {
         .any(|run| (2..16).contains(&run.len()) && listed(list, &run.to_ascii_lowercase()))
 }
 
-/// Whether `text` names production, as `shop-prod` does and `products` and `pre-prod` do not.
+/// Whether `text` names production, as `shop-prod` does and `products`, `pre-prod` and `live-reload` do not.
 pub fn names_production(text: &str) -> bool {
-    mentions("prod production prd live mainnet", text) && !mentions("pre non", text)
+    mentions("prod production prd live mainnet", text) && !mentions("pre non reload", text)
 }
 
 /// Whether `text` names a place for trying things out.

@@ -18,6 +18,7 @@ pub fn read(shell: &mut Shell, call: Call) -> bool {
         "rm" | "del" | "unlink" | "rmdir" | "trash" | "trash-put" | "srm" => (from(0, ""), Touch::Remove, "remove"),
         "shred" => (from(0, "-n -s"), Touch::Remove, "remove"),
         "mkdir" => (from(0, "-m"), Touch::Create, "create"),
+        "venv" | "virtualenv" => (from(0, "-p --python --prompt"), Touch::Create, "create"),
         "touch" | "mkfifo" => (from(0, "-d -r -t -m"), Touch::Write, "create"),
         "truncate" | "fallocate" => (from(0, "-s -r -l -o --size"), Touch::Write, "truncate"),
         "tee" | "sponge" if args.has("-a --append") => (from(0, ""), Touch::Write, "tee"),
@@ -46,6 +47,8 @@ pub fn read(shell: &mut Shell, call: Call) -> bool {
         "sort" | "shuf" | "iconv" | "base64" | "tree" | "pandoc" => {
             (values("-o --output"), Touch::Write, "output-file")
         }
+        "pg_dump" | "pg_dumpall" => (values("-f --file"), Touch::Write, "output-file"),
+        "ssh-keygen" if !args.has("-l -y -F") => (values("-f"), Touch::Write, "output-file"),
         "openssl" => (values("-out -keyout"), Touch::Write, "output-file"),
         "uniq" | "xxd" => (from(1, "-f -s -w -l -c -g"), Touch::Write, "output-file"),
         "split" => (vec![from(1, "-l -b -n -a -C").pop().unwrap_or("xaa")], Touch::Write, "output-file"),

@@ -1,11 +1,13 @@
 //! Our own executables, and the client that runs them.
 
 use crate::guard::args::{Args, Call, program_name};
-use crate::guard::shell::Shell;
+use crate::guard::shell::{Shell, Touch};
 use crate::guard::syntax::{Lexer, Token};
 use crate::guard::text::{HOLE, head, is_known, listed};
 use crate::guard::{Effect, Tamper, own, settings};
 
+const BOOKKEEPING: &str =
+    "status audit question start tasks assume handoff escalate interview explain doctor statusline help --help -h";
 const MAX_BOOKKEEPING_BYTES: usize = 1 << 16;
 
 /// Reads the arguments of `ccc-hook`.
@@ -27,6 +29,8 @@ pub fn command_line(shell: &mut Shell, args: Args) {
     if for_people {
         let words = args.0.join(" ");
         shell.tamper(Tamper::PeopleOnly(head(&words, 2048).replace(HOLE, "")), "people-only");
+    } else if let (["man", folder, ..], false) = (operands.as_slice(), wants_help) {
+        shell.touch(folder, Touch::Create, "output-file");
     }
 }
 
@@ -42,11 +46,8 @@ pub fn note_bookkeeping(shell: &mut Shell, command: &str) {
     let Some(words) = Lexer::new(command).map(word).collect::<Option<Vec<_>>>() else { return };
     let args = Args(&words).skip(1);
     let keeps_books = match (args.first(), args.skip(1).first()) {
-        ("config", "show") | ("autonomy", "off" | "status") => true,
-        (verb, _) => listed(
-            "status audit question start tasks assume handoff escalate interview explain statusline help --help -h",
-            verb,
-        ),
+        ("config", "show" | "schema") | ("autonomy", "off" | "status") => true,
+        (verb, _) => listed(BOOKKEEPING, verb),
     };
     let lists = if args.first() == "tasks" { args.skip(1).operands("--count") } else { Vec::new() };
     let inside = |path| shell.locate(path).is_some_and(|path| path.starts_with(shell.site.root));
@@ -109,12 +110,18 @@ pub fn client(shell: &mut Shell, Call { args, input, .. }: Call) {
     if args.asks_for_help() || matches!(args.0, [only] if only == "-v") {
         return;
     }
-    if let ["plugin" | "plugins", rest @ ..] = args.operands("-s --scope").as_slice() {
-        let removes = rest.iter().any(|word| listed("disable uninstall remove rm", word));
-        if removes && (args.has("-a --all") || rest.iter().any(|name| name.starts_with("ccc-hook"))) {
-            shell.tamper(Tamper::Hooks, "our-hooks");
+    match args.operands("-s --scope").as_slice() {
+        ["plugin" | "plugins", rest @ ..] => {
+            let removes = rest.iter().any(|word| listed("disable uninstall remove rm", word));
+            if removes && (args.has("-a --all") || rest.iter().any(|name| name.starts_with("ccc-hook"))) {
+                shell.tamper(Tamper::Hooks, "our-hooks");
+            }
+            return;
         }
-        return;
+        ["config", "set" | "remove" | "rm", key, ..] if *key == "disableAllHooks" || key.starts_with("hooks") => {
+            return shell.tamper(Tamper::Hooks, "our-hooks");
+        }
+        _ => {}
     }
     let is_this_session =
         |id: &str| id == shell.site.session || id.starts_with('-') || id.contains(' ') || !is_known(id);

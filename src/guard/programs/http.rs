@@ -40,9 +40,11 @@ pub fn read(shell: &mut Shell, Call { program, args, input, .. }: Call) {
     {
         shell.add(Effect::Merge, "api-merge");
     } else if on_forge || host == "api.github.com" {
+        let opens =
+            !under("issues pulls") && ["visibility=public", "private=false", "public=true"].into_iter().any(says);
         if under("collaborators protection rulesets memberships members keys permissions") {
             shell.risk(Risk::Permission, "api-access");
-        } else if says("visibility=public") || says("private=false") || says("public=true") {
+        } else if opens || (method == "POST" && path.ends_with("/pages")) {
             shell.risk(Risk::Public, "api-public");
         } else if method == "DELETE" && !under("comments labels reactions assignees requested_reviewers caches") {
             shell.risk(Risk::Delete, "api-delete");

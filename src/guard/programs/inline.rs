@@ -1,14 +1,15 @@
 //! What code given on the command line does: the files it writes and the commands it starts.
 //!
 //! Calls are known by name. Where the code writes to a path that cannot be worked out, any file of
-//! ours that it names counts as written, and so does any other if it searches and replaces.
+//! ours that it names counts as written, and so does any other unless it works in a temporary folder.
 
 use super::source::{Piece, expressions, pieces, receiver, value};
 use super::{database, spawn};
 use crate::guard::args::{Args, Call};
 use crate::guard::shell::{Shell, Touch};
-use crate::guard::text::{HOLE, UNKNOWN, file_name, has_extension, is_known, listed, wildcard};
+use crate::guard::text::{HOLE, UNKNOWN, file_name, has_extension, is_known, listed, mentions, wildcard};
 use crate::guard::{Tamper, own};
+use crate::risk::Risk;
 
 const RULE: &str = "inline-script";
 /// Longer code is read in stretches of this many pieces.
@@ -19,12 +20,22 @@ const FILE_MODULES: &str = "os fs fsp promises shutil File FileUtils Dir IO Deno
 struct Code<'s, 'a, 'c> {
     shell: &'s mut Shell<'a>,
     variables: Vec<(&'c str, String)>,
-    /// Whether something is written whose path is not wholly known.
+    /// The code's own names for modules that work on files.
+    aliases: Vec<&'c str>,
+    /// Whether content is put in a file whose path is not wholly known.
+    fills_blindly: bool,
+    /// Whether something is changed in any way whose path is not wholly known.
     writes_blindly: bool,
     /// Whether `open`, `rename` and `replace` may be methods of Python's `Path`.
     has_paths: bool,
     /// Whether `exec` may be a method that starts a process, rather than a regular expression's.
     has_processes: bool,
+    /// Whether a bare `remove` or `copy` may act on files, rather than be imported from elsewhere.
+    has_file_functions: bool,
+    /// Whether the code uses a library that reaches a real cloud or database server.
+    has_services: bool,
+    /// Whether the last database that it opened is in memory or a temporary file.
+    throwaway_database: bool,
 }
 
 /// Reads inline `code`, which is given `args`.
@@ -34,30 +45,54 @@ pub fn read(shell: &mut Shell, code: &str, args: Args) {
         let mut reader = Code {
             shell,
             variables: Vec::new(),
+            aliases: Vec::new(),
+            fills_blindly: false,
             writes_blindly: false,
             has_paths: code.contains("Path"),
             has_processes: code.contains("child_process"),
+            has_file_functions: !["import ", "= require(", "=require("].iter().any(|import| code.contains(import))
+                || mentions("os fs shutil fileutils file", code),
+            has_services: mentions("boto aws google azure pymongo mongodb redis ioredis", code)
+                && !mentions("moto mock localhost localstack fakeredis", code),
+            throwaway_database: false,
         };
         let mut rest = pieces(code).peekable();
         while rest.peek().is_some() {
             reader.stretch(&rest.by_ref().take(MAX_PIECES).collect::<Vec<_>>());
         }
-        if reader.writes_blindly {
+        let Code { writes_blindly, fills_blindly, .. } = reader;
+        if writes_blindly {
             let texts = pieces(code).filter_map(|piece| if let Piece::Text(text) = piece { Some(text) } else { None });
             let mut named = false;
             let rewrites = [".replace(", "sub("].iter().any(|call| code.contains(call));
+            let in_scratch = args.iter().chain([code]).any(|text| mentions("tmp tempfile tmpdir", text));
             for text in texts.chain(args.iter()) {
                 suspect(shell, text);
-                if rewrites && is_file(shell, text) {
+                if (rewrites || (fills_blindly && !in_scratch)) && is_file(shell, text) {
                     shell.touch(text, Touch::Edit, RULE);
                     named = true;
                 }
             }
-            if rewrites && !named && !code.contains("/tmp") {
+            if rewrites && !named && !in_scratch {
                 shell.touch_folder(RULE);
             }
         }
     });
+}
+
+/// Whether a first argument is a path, rather than missing or an option given by name.
+fn names_path(argument: &[Piece]) -> bool {
+    match argument {
+        [Piece::Name(keyword), Piece::Mark('='), ..] => keyword.starts_with("path"),
+        _ => !argument.is_empty(),
+    }
+}
+
+/// Whether a service's method of this name destroys data.
+fn destroys(method: &str) -> bool {
+    ["delete", "terminate_", "drop_database", "drop_collection", "dropDatabase", "flushall", "flushdb"]
+        .iter()
+        .any(|verb| method.starts_with(verb))
 }
 
 fn is_file(shell: &Shell, text: &str) -> bool {
@@ -76,7 +111,37 @@ fn suspect(shell: &mut Shell, text: &str) {
     }
 }
 
+fn is_file_module(name: &str) -> bool {
+    listed(FILE_MODULES, name.trim_start_matches("node:").trim_end_matches("/promises").trim_end_matches("-extra"))
+}
+
 impl<'c> Code<'_, '_, 'c> {
+    /// Whether an expression is itself a module for files, and not something that one returned.
+    fn is_module(&self, mut expression: &[Piece]) -> bool {
+        while let [inner @ .., Piece::Mark(')')] = expression
+            && inner.last() == Some(&Piece::Mark(')'))
+        {
+            expression = inner;
+        }
+        match expression {
+            [.., Piece::Name(name)] => is_file_module(name) || self.aliases.contains(name),
+            [.., Piece::Name(loader), Piece::Mark('('), Piece::Text(name), Piece::Mark(')')] => {
+                listed("require import __import__ import_module", loader) && is_file_module(name)
+            }
+            _ => false,
+        }
+    }
+
+    fn is_variable(&self, expression: &[Piece]) -> bool {
+        matches!(expression, [Piece::Name(name)] if self.variables.iter().any(|(known, _)| known == name))
+    }
+
+    fn alias(&mut self, name: &'c str) {
+        if self.aliases.len() < MAX_VARIABLES {
+            self.aliases.push(name);
+        }
+    }
+
     fn stretch(&mut self, pieces: &[Piece<'c>]) {
         for (at, piece) in pieces.iter().enumerate() {
             let (Piece::Name(name), Some(before), Some(after)) = (piece, pieces.get(..at), pieces.get(at + 1..)) else {
@@ -90,6 +155,8 @@ impl<'c> Code<'_, '_, 'c> {
                 _ => &[],
             };
             match after {
+                [Piece::Name("as"), Piece::Name(alias), ..] if is_file_module(name) => self.alias(alias),
+                [Piece::Name("from"), Piece::Text(module), ..] if is_file_module(module) => self.alias(name),
                 [Piece::Mark('='), Piece::Mark('=' | '>' | '~'), ..] => {}
                 [Piece::Mark('='), rest @ ..] if owner.is_empty() => self.assign(name, rest),
                 [Piece::Name("in" | "of"), ..] => self.assign(name, after.get(1..).unwrap_or_default()),
@@ -100,7 +167,8 @@ impl<'c> Code<'_, '_, 'c> {
                 [Piece::Text(_) | Piece::Name(_), ..] => self.call(name, owner, &expressions(after, false)),
                 // Handed on as a function, or called without brackets.
                 _ if listed("unlink unlinkSync rmSync rmtree", name)
-                    || (listed("delete remove", name) && !owner.is_empty()) =>
+                    || (*name == "remove" && !owner.is_empty())
+                    || (*name == "delete" && self.is_module(owner)) =>
                 {
                     self.writes_blindly = true
                 }
@@ -118,23 +186,24 @@ impl<'c> Code<'_, '_, 'c> {
             self.variables.remove(0);
         }
         // A module's name stands for no path.
-        if !listed(FILE_MODULES, name) && !expression.contains(&Piece::Name("require")) {
+        if self.is_module(expression) {
+            self.alias(name);
+        } else if !listed(FILE_MODULES, name) && !expression.contains(&Piece::Name("require")) {
             self.variables.push((name, value));
         }
     }
 
     fn call(&mut self, name: &str, owner: &[Piece], arguments: &[&[Piece]]) {
-        let of_module = owner.iter().any(|piece| match piece {
-            Piece::Name(word) | Piece::Text(word) => {
-                listed(FILE_MODULES, word.trim_start_matches("node:").trim_end_matches("/promises"))
-            }
-            Piece::Mark(_) => false,
-        }) && !owner.contains(&Piece::Name("path"));
-        let is_function = of_module || owner.is_empty();
+        let of_module = self.is_module(owner);
+        let is_function = of_module || (owner.is_empty() && self.has_file_functions);
         let argument = |at: usize| arguments.get(at).copied().unwrap_or_default();
         let subject = if is_function { argument(0) } else { owner };
         match name.strip_suffix("Sync").unwrap_or(name) {
+            _ if self.has_services && !is_function && destroys(name) => self.shell.risk(Risk::Delete, "service-delete"),
+            "touch" | "truncate" if !is_function && owner.is_empty() => {}
             "open" | "fopen" | "new" | "sysopen" => self.open(owner, arguments, name == "new"),
+            // Given no path, these return their text.
+            "to_csv" | "to_json" if !names_path(argument(0)) => {}
             "writeFile" | "appendFile" | "createWriteStream" | "writeTextFile" | "outputFile" | "writeJson"
             | "file_put_contents" | "to_csv" | "to_json" | "savefig" | "WriteAllText" | "AppendAllText"
             | "WriteAllLines" => {
@@ -173,16 +242,20 @@ impl<'c> Code<'_, '_, 'c> {
             "input" | "FileInput" if arguments.iter().any(|argument| argument.contains(&Piece::Name("inplace"))) => {
                 self.touch(argument(0), Touch::Edit);
             }
-            "remove" | "rm" | "rename" | "move" => {
+            // The owner may be a module that came by a way we do not follow, unless it is a value of the code's.
+            "remove" | "rm" | "rename" | "move" | "copyFile" | "cp" if !self.is_variable(owner) => {
                 arguments.iter().for_each(|argument| suspect(self.shell, &value(argument, &self.variables)));
             }
             "exec" if !owner.is_empty() && !self.has_processes => {}
             "chdir" => self.shell.change_folder(&value(argument(0), &self.variables)),
-            "execute" | "executescript" | "query" => {
-                let sql = value(argument(0), &self.variables);
-                if !self.variables.iter().any(|(_, value)| value.contains(":memory:")) {
-                    database::statements(self.shell, &sql, true);
-                }
+            "connect" | "Database" => {
+                let database = value(argument(0), &self.variables);
+                self.throwaway_database = database == ":memory:" || self.shell.is_scratch(&database);
+            }
+            "execute" | "executescript" | "query"
+                if !self.throwaway_database && !self.variables.iter().any(|(_, value)| value.contains(":memory:")) =>
+            {
+                database::statements(self.shell, &value(argument(0), &self.variables), true);
             }
             "system" | "popen" | "Popen" | "run" | "call" | "check_call" | "check_output" | "getoutput" | "exec"
             | "execFile" | "execvp" | "spawn" | "shell_exec" | "passthru" => self.start(arguments),
@@ -231,6 +304,7 @@ impl<'c> Code<'_, '_, 'c> {
 
     fn touch(&mut self, expression: &[Piece], touch: Touch) {
         let path = self.path(expression);
+        self.fills_blindly |= touch == Touch::Write && !is_known(&path);
         self.shell.touch(&path, touch, RULE);
     }
 

@@ -15,7 +15,8 @@ pub fn read(shell: &mut Shell, call: Call) -> bool {
         _ if listed(SHELLS, program) => shell.subshell(|shell| posix(shell, call)),
         "source" | "." => match shell.recall(args.first()) {
             Some(script) => _ = shell.script(&script),
-            None if args.first().contains("activate") || args.first().contains("env") => {}
+            None if args.first().contains("activate") => shell.scope.set("VIRTUAL_ENV", args.first()),
+            None if args.first().contains("env") => {}
             None => posix(shell, call),
         },
         "pwsh" | "powershell" | "cmd" => {
@@ -23,7 +24,12 @@ pub fn read(shell: &mut Shell, call: Call) -> bool {
             shell.subshell(|shell| powershell::script(shell, command.as_deref().unwrap_or(call.input)));
         }
         "python" | "py" | "pypy" => match args.split_options("-W -X") {
-            (options, module) if options.iter().next_back() == Some("-m") => spawn(shell, module, call.input),
+            (options, module) if options.iter().next_back() == Some("-m") => shell.subshell(|shell| {
+                if call.path.contains('/') {
+                    shell.scope.set("VIRTUAL_ENV", call.path);
+                }
+                spawn(shell, module, call.input);
+            }),
             _ => language(shell, call, "-c", "-c -W -X"),
         },
         "node" | "nodejs" if args.has("--test --check") => {}

@@ -20,9 +20,9 @@ mod wrappers;
 pub use builtins::declares;
 
 use super::args::{Args, Call, program_name};
-use super::shell::Shell;
+use super::shell::{Shell, Touch};
 use super::text::{UNKNOWN, file_name, listed, mentions};
-use super::{Tamper, own, rules};
+use super::{Tamper, is_build_folder, own, rules};
 
 /// Reads one command. Returns what it prints, as far as that is known and `wanted`.
 pub fn run(shell: &mut Shell, argv: Args, input: &str, wanted: bool) -> String {
@@ -80,6 +80,7 @@ fn dispatch(shell: &mut Shell, call: Call) {
         "fd" | "fdfind" => find::fd(shell, call.args),
         _ => {
             http::read(shell, call);
+            transfer::fetch(shell, call);
             let readers =
                 [files::read, transfer::read, interpreters::read, runners::read, database::read, powershell::read];
             if !readers.iter().any(|read| read(shell, call)) {
@@ -91,18 +92,34 @@ fn dispatch(shell: &mut Shell, call: Call) {
 
 /// Looks a command up in the tables, and failing that calls it unknown.
 fn by_tables(shell: &mut Shell, call: Call) {
-    if rules::apply(shell, call) || runners::package_script(shell, call) {
+    if !is_checking_script(call.program) && (rules::apply(shell, call) || runners::package_script(shell, call)) {
         return;
     }
     shell.unknown();
     suspect(shell, call);
+    let outputs = call.args.values("-o --output --out --outfile --output-file").filter(|path| is_source_name(path));
+    outputs.for_each(|path| shell.touch(path, Touch::Write, "output-file"));
+}
+
+/// Whether a script is named for checking something, as `deploy.test.ts` and `release_status.py` are.
+fn is_checking_script(program: &str) -> bool {
+    let subject = program.rsplit_once('.').and_then(|(stem, _)| stem.rsplit_once(['.', '_', '-']));
+    subject.is_some_and(|(_, last)| listed("test tests spec check status notes", last))
+}
+
+/// Whether a file's name is that of text which people keep, rather than of something built.
+fn is_source_name(path: &str) -> bool {
+    const EXTENSIONS: &str = "ts tsx js py go rs rb java c h css json yaml yml toml txt md sql csv lock";
+    !path.contains('=')
+        && !path.split('/').any(is_build_folder)
+        && path.rsplit_once('.').is_some_and(|(_, extension)| listed(EXTENSIONS, extension))
 }
 
 /// A program that we know nothing of may change a file of ours that it is handed, unless it is named as a reader.
 fn suspect(shell: &mut Shell, call: Call) {
     const READING: &str = "check validate validator lint show view viewer print report verify stats parse read dump \
         analyze analyse inspect summary summarize count test diff cat get list query schema";
-    if mentions(READING, call.program) || mentions(READING, call.args.first()) {
+    if mentions(READING, call.program) || call.program.ends_with("sum") || mentions(READING, call.args.first()) {
         return;
     }
     for word in call.args.iter().map(|word| word.rsplit('=').next().unwrap_or(word)) {

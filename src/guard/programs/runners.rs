@@ -4,11 +4,13 @@ use super::{by_tables, gatekeeper, spawn};
 use crate::guard::args::{Args, Call, program_name};
 use crate::guard::rules;
 use crate::guard::shell::{Place, Shell, Touch};
-use crate::guard::text::{HOLE, UNKNOWN, listed};
+use crate::guard::text::{HOLE, UNKNOWN, listed, mentions};
+use crate::risk::Risk;
 
 const MAX_ITEMS: usize = 256;
 const CONTAINER_OPTIONS: &str = "-e -u -w -v -p -f -l -m -H --env --env-file --user --workdir --volume --mount --name \
-    --network --publish --platform --entrypoint --file --project-name --profile --context --memory --cpus --add-host";
+    --network --publish --platform --entrypoint --file --project-name --profile --context --memory --cpus --add-host \
+    --volumes-from";
 
 /// Reads the call if it is one of theirs.
 pub fn read(shell: &mut Shell, call: Call) -> bool {
@@ -39,6 +41,9 @@ pub fn read(shell: &mut Shell, call: Call) -> bool {
             let valued = "-b -c -D -E -e -F -i -J -L -l -m -O -o -p -R -S -W";
             let host = args.split_options(valued).1;
             let command = host.skip(1).split_options(valued).1.0.join(" ");
+            if args.value("-R").is_some() && mentions("serveo pinggy ngrok", host.first()) {
+                shell.risk(Risk::Public, "public-tunnel");
+            }
             let is_this_machine =
                 host.first().rsplit('@').next().is_some_and(|name| listed("localhost 127.0.0.1", name));
             elsewhere(shell, if is_this_machine { Place::Mounted } else { Place::Remote }, host.first(), |shell| {
@@ -60,6 +65,10 @@ pub fn read(shell: &mut Shell, call: Call) -> bool {
                 script(shell, &command)
             });
         }
+        "gcloud" | "fly" | "flyctl" if args.after("ssh").is_some() => remote_command(shell, args, "-C --command"),
+        "ansible" if args.value("-m --module-name").is_none_or(|module| mentions("shell command raw", module)) => {
+            remote_command(shell, args, "-a --args");
+        }
         "cargo" => return gatekeeper::cargo(shell, args),
         _ => return false,
     }
@@ -77,8 +86,15 @@ fn elsewhere(shell: &mut Shell, place: Place, host: &str, read: impl FnOnce(&mut
     });
 }
 
-fn container(shell: &mut Shell, Call { args, input, .. }: Call) -> bool {
+/// Reads the script given to one of the `options`, on the machine that the other words name.
+fn remote_command(shell: &mut Shell, args: Args, options: &str) {
+    let host = args.iter().filter(|word| !word.contains(' ')).collect::<Vec<_>>().join(" ");
+    elsewhere(shell, Place::Remote, &host, |shell| script(shell, args.value(options).unwrap_or(UNKNOWN)));
+}
+
+fn container(shell: &mut Shell, Call { program, args, input, .. }: Call) -> bool {
     let mut rest = args.split_options(CONTAINER_OPTIONS).1;
+    let is_service = program == "docker-compose" || rest.first() == "compose";
     if listed("compose container", rest.first()) {
         rest = rest.skip(1).split_options(CONTAINER_OPTIONS).1;
     }
@@ -86,7 +102,14 @@ fn container(shell: &mut Shell, Call { args, input, .. }: Call) -> bool {
         return false;
     }
     let (options, target) = rest.skip(1).split_options(CONTAINER_OPTIONS);
-    let place = if options.has("-v --volume --mount") { Place::Mounted } else { Place::Remote };
+    let is_read_only = |mount: &str| mount.split([':', ',']).any(|flag| listed("ro readonly", flag));
+    let place = if !options.values("-v --volume --volumes-from --mount").all(is_read_only) {
+        Place::Mounted
+    } else if rest.first() == "run" && !is_service && !options.has("--privileged") {
+        Place::Throwaway
+    } else {
+        Place::Remote
+    };
     shell.unknown();
     elsewhere(shell, place, target.first(), |shell| spawn(shell, target.skip(1), input));
     true
@@ -136,7 +159,7 @@ pub fn package_script(shell: &mut Shell, call: Call) -> bool {
         }
         _ => return false,
     };
-    if rules::apply(shell, Call { program: "task", args: task, ..call }) {
+    if task.iter().any(|word| word == "--help") || rules::apply(shell, Call { program: "task", args: task, ..call }) {
         return true;
     }
     // These also run any installed executable by its name.

@@ -35,6 +35,7 @@ pub fn read(shell: &mut Shell, call: Call) -> bool {
         "tar" | "bsdtar" => tar(shell, args),
         "unzip" if args.has("-l -p -t -v -Z") => {}
         "unzip" => unpack(shell, args.value("-d"), args.operands("-d -x -P").get(1..).unwrap_or_default()),
+        "7z" | "7za" if listed("x e", args.first()) => unpack(shell, args.value("-o"), &[]),
         "zip" => {
             let touched = if args.has("-m --move") { usize::MAX } else { 1 };
             for (at, path) in args.operands("-x").iter().take(touched).enumerate() {
@@ -56,6 +57,20 @@ pub fn read(shell: &mut Shell, call: Call) -> bool {
         _ => return false,
     }
     true
+}
+
+/// Notes the local file that a copy from a bucket or a container writes. The tables judge the rest.
+pub fn fetch(shell: &mut Shell, Call { program, args, .. }: Call) {
+    if listed("aws gsutil gcloud docker podman kubectl oc rclone", program)
+        && !args.is_dry_run()
+        && let Some(paths) = args.after("cp copy sync")
+        && let [source, target] = *paths.operands("-n -c --profile --region --exclude --include --endpoint-url")
+        && is_remote(source)
+        && !is_remote(target)
+    {
+        let path = if target.ends_with(['/', '.']) { format!("{target}/{}", file_name(source)) } else { target.into() };
+        shell.touch(&path, Touch::Write, "download");
+    }
 }
 
 fn url_name(args: Args<'_>) -> Option<&str> {

@@ -10,7 +10,7 @@ rules! {
         serverless|sls|sst remove
         sam|eksctl|kops|amplify delete
         eb terminate
-        azd down
+        azd|pulumi down
         nomad job stop -purge"
         yes ["terraform destroy", "pulumi destroy -y"]
         no ["terraform plan -destroy", "terraform state list"]
@@ -23,14 +23,18 @@ rules! {
         flux|velero uninstall|delete"
         yes ["kubectl delete namespace shop", "helm uninstall api -n prod"]
         no ["kubectl delete pod api-7d9", "kubectl --context minikube delete deploy api"]
-    "aws-delete": "aws s3 rm|rb !--endpoint-url=*localhost*
+    "aws-delete": "aws s3 rm|rb !--endpoint-url=*localhost*|--endpoint-url=*127.0.0.1*
         aws s3 sync * s3://* --delete @real
-        aws * delete-*|terminate-*|purge-*|batch-delete-*|deregister-*|schedule-key-deletion !--endpoint-url=*localhost* !~delete-message*|delete-tags
+        aws * delete-*|terminate-*|purge-*|batch-delete-*|deregister-*|schedule-key-deletion !--endpoint-url=*localhost*|--endpoint-url=*127.0.0.1* !~delete-message*|delete-tags
         s3cmd|s5cmd|mc rm|rb|del
         rclone purge|delete|deletefile|sync"
         yes ["aws s3 rb s3://b --force", "aws ec2 terminate-instances --instance-ids i-1"]
         no ["aws s3 ls s3://b", "aws s3 rm s3://b --recursive --dryrun", "aws rds delete-db-instance help"]
-    "cloud-delete": "gcloud|az|doctl|hcloud|linode-cli|oci|scw|vultr-cli|openstack|ibmcloud .. delete|destroy|purge|delete-batch|terminate !~config|configurations
+    "cloud-delete": "gcloud|az|doctl|hcloud|linode-cli|oci|scw|vultr-cli|openstack|ibmcloud|atlas|confluent|databricks|civo|exo .. delete|destroy|purge|delete-batch|terminate !~config|configurations
+        doctl|linode-cli|civo|databricks .. rm
+        cf delete|delete-*
+        virsh undefine|vol-delete
+        hdfs|hadoop -rm|-rmr
         gcloud storage rm
         gsutil rm|rb
         gsutil rsync -d
@@ -69,7 +73,8 @@ rules! {
         rabbitmqctl reset|force_reset|purge_queue|delete_*
         etcdctl del --prefix
         influx .. delete
-        vault kv destroy|delete
+        vault|consul kv .. destroy|delete
+        vault delete
         vault secrets disable"
         yes ["dropdb shop", "npx prisma migrate reset --force", "php artisan migrate:fresh"]
         no ["dropdb shop_test", "RAILS_ENV=test rails db:reset", "prisma migrate status"]

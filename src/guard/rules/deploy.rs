@@ -81,6 +81,8 @@ rules! {
         eas update @prod
         cap * deploy|deploy:rollback @real
         deno|dokku deploy @real
+        dokku ps:rebuild|ps:restart|config:set|git:sync @prod
+        cf push|restage|rollback @real
         forge script --broadcast @prod"
         yes ["vercel --prod", "fly deploy", "netlify deploy --prod --dir dist"]
         no ["vercel", "vercel build --prod", "netlify deploy --dir dist", "wrangler deploy --env staging"]
@@ -106,7 +108,6 @@ rules! {
         task deploy|deploy[:_-]*|*[:_-]deploy|ship @real !~*check*|*status*|*plan*|*dry*|*diff*|*logs*|*build*
         deploy|deploy.*|redeploy*|deploy[_-]prod*|promote.*|rollback.* @real !~check|status|plan|--check
         deploy[_-]*|*[_-]deploy|*[_-]deploy.* @prod
-        * deploy|promote @prod !-n !~list|describe|status|logs|show|get|history
         fab .. deploy @real
         gh workflow run *deploy* @real
         gh workflow run @prod"

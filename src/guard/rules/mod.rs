@@ -17,6 +17,7 @@ macro_rules! rules {
 mod delete;
 mod deploy;
 mod formatters;
+mod guesses;
 mod merge;
 mod pattern;
 mod permission;
@@ -67,6 +68,8 @@ pub fn all() -> impl Iterator<Item = (Kind, &'static Rule)> {
         (Kind::Format, formatters::RULES),
         (Kind::Write, writers::RULES),
         (Kind::Read, readers::RULES),
+        (Kind::Risk(Risk::Delete), guesses::delete::RULES),
+        (Kind::Risk(Risk::Deploy), guesses::deploy::RULES),
     ];
     tables.into_iter().flat_map(|(kind, rules)| rules.iter().map(move |rule| (kind, rule)))
 }
@@ -89,7 +92,7 @@ pub fn apply(shell: &mut Shell, call: Call) -> bool {
         Kind::Risk(risk) => shell.risk(risk, rule.name),
         Kind::Merge => shell.add(Effect::Merge, rule.name),
         Kind::Format => format(shell, call, rule.name),
-        Kind::Write => shell.touch(call.args.value("--prefix --cwd --dir -C").unwrap_or("."), Touch::Edit, rule.name),
+        Kind::Write => write(shell, call, rule.name),
         Kind::Read => {}
     }
     true
@@ -103,12 +106,29 @@ fn note_context(shell: &mut Shell, call: Call) {
     }
 }
 
+/// Notes a change to the folder that an installer or a generator works in.
+fn write(shell: &mut Shell, Call { program, path, args, .. }: Call, rule: &'static str) {
+    let installs_python = program == "pip" || args.first() == "pip";
+    let scaffolds = program.starts_with("create-") || listed("new init create", args.first());
+    let environment = shell.scope.get("VIRTUAL_ENV");
+    let elsewhere = args
+        .values("--target --python --manifest-path --project --directory")
+        .chain([path].into_iter().chain(environment.as_deref()).filter(|_| installs_python))
+        .chain(args.operands("--template -t").into_iter().filter(|_| scaffolds))
+        .find(|place| place.starts_with('/') && shell.is_scratch(place));
+    shell.touch(elsewhere.or(args.value("--prefix --cwd --dir -C -D -O")).unwrap_or("."), Touch::Edit, rule);
+}
+
 fn format(shell: &mut Shell, call: Call, rule: &'static str) {
     const VALUED: &str = "-c --config --ignore-path --ext --exclude --select --ignore --line-length --profile \
         --edition --parser --plugin --rule --style --log-level --max-warnings --only --target-version --indent";
+    if call.args.has("--stdin --stdin-filename --stdin-filepath --stdin-file-path") {
+        return;
+    }
     let mut paths = call.args.operands(VALUED);
     paths.retain(|word| !listed("fmt format check fix lint run", word) && word.parse::<u32>().is_err());
-    if paths.is_empty() {
+    // Given no path, these read their input.
+    if paths.is_empty() && !listed("rustfmt black", call.program) {
         shell.touch_folder(rule);
     }
     paths.iter().for_each(|path| shell.touch(path.trim_end_matches("..."), Touch::Edit, rule));

@@ -11,6 +11,7 @@
 //! | `@real` | That, or nothing names a local, test or staging target |
 //! | `@kept` | That, or nothing names a local or test target; staging's data is worth keeping |
 //! | `@away` | The command runs on another machine |
+//! | `@boxed` | The command runs in a throwaway container |
 //! | `!term` | The option, `~` or `@` term does not hold |
 
 use crate::guard::args::{Args, Call, is_option};
@@ -134,6 +135,7 @@ fn condition(term: &str, args: Args, scope: &Scope) -> bool {
         Some(("!", term)) => !condition(term, args, scope),
         Some(("~", words)) => args.iter().any(|word| one_of(words, word)),
         Some(("@", "away")) => scope.place == Place::Remote,
+        Some(("@", "boxed")) => scope.place == Place::Throwaway,
         Some(("@", "prod")) => in_production(),
         Some(("@", "real")) => in_production() || !targets().any(names_rehearsal),
         Some(("@", _)) => {

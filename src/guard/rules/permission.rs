@@ -24,6 +24,9 @@ rules! {
         oc adm policy add-*|remove-*
         vault policy write|delete
         vault token create|revoke
+        vault auth enable|disable
+        consul|nomad acl * create|update|delete|apply
+        mc admin policy|user|group attach|detach|add|create|remove|set
         rabbitmqctl set_permissions|set_user_tags
         kafka-acls* --add|--remove
         createuser -s|--superuser|-r|--createrole
@@ -35,11 +38,14 @@ rules! {
         npm access grant|revoke
         npm team|org add|rm|set
         gh repo deploy-key add|delete
+        gh secret set --org
         gh ssh-key add|delete
         heroku access:add|access:remove|access:update|members:add|members:set|apps:transfer"
         yes ["npm owner add someone pkg", "gh repo deploy-key add key.pub -w"]
         no ["npm owner ls pkg"]
-    "system-access": "usermod|useradd|userdel|adduser|deluser|gpasswd|passwd|chpasswd|setcap|setenforce|takeown
+    "system-access": "usermod|useradd|userdel|adduser|deluser|gpasswd|passwd|chpasswd|setcap|setenforce|takeown !@boxed
+        ssh-copy-id
+        dseditgroup -a|-d
         visudo !-c
         icacls ~/grant*|/deny|/setowner
         ufw allow|disable|delete|reset|default

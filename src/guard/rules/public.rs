@@ -13,7 +13,7 @@ rules! {
         aws s3api|s3control put-public-access-block ~*=false*|*:*false*
         aws s3 website
         aws * modify-*-attribute ~all|*Group=all*
-        gsutil|gcloud ~*allUsers*|*allAuthenticatedUsers*|public-read|*=publicRead !~remove-*|-d|get|get-*
+        gsutil|gcloud ~*allUsers*|*allAuthenticatedUsers*|public-read|*=publicRead !~remove-*|-d|get|get-*|list|search-*|analyze-*|read
         gcloud --allow-unauthenticated|--no-public-access-prevention @real
         az --public-access=blob|--public-access=container|--allow-blob-public-access=true
         s3cmd --acl-public|-P

@@ -13,7 +13,8 @@ pub fn only_reads(program: &str) -> bool {
         sha512sum shasum cksum b2sum cloc tokei scc dig nslookup host ping traceroute whois nm objdump readelf ldd \
         otool journalctl dmesg getent getfacl lsattr namei lsblk lscpu sw_vers clear tput gron jless fx glow mlr \
         csvlook xmllint yamllint jsonlint ajv pbcopy xclip zipinfo inotifywait fswatch fuser pg_isready dir gci gc \
-        findstr sort-object";
+        findstr sort-object open xdg-open pygmentize lnav sdiff diff3 icdiff base32 json_pp pr unexpand look stern \
+        dyff jd jc jid xsv csvstat";
     listed(PROGRAMS, program)
 }
 

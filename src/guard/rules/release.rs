@@ -17,10 +17,13 @@ rules! {
         nuget|choco push
         mvn|mvnw .. deploy|release:perform|deploy:deploy*
         gradle|gradlew|sbt .. publish|*:publish|publishSigned|publishPlugins|publishTo[SC]*|publishToMavenCentral|publishAll*|publish*Bundle
+        sbt ~+publish|+publishSigned|ci-release
         mix hex.publish|hex.retire
         dart|flutter pub publish
         pod trunk push
         cabal|stack|conan|anaconda|luarocks|snapcraft upload
+        buf push
+        hf|huggingface-cli upload
         lein|clojars deploy
         ansible-galaxy collection publish"
         yes ["npm publish", "cargo +stable publish -p core", "pnpm --filter ui publish", "./gradlew publish"]
@@ -40,6 +43,7 @@ rules! {
         docker|podman image|manifest|compose push !~localhost*|127.0.0.1*
         docker .. build|bake --push !~localhost*|127.0.0.1*
         docker-compose push
+        ko publish !-L|--local|--push=false
         skopeo copy * docker://*"
         yes ["docker push ghcr.io/o/api:1.0", "docker buildx build --push -t o/api ."]
         no ["docker push localhost:5000/api", "docker build -t api ."]

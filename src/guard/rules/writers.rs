@@ -1,7 +1,7 @@
 //! Commands that change files in their folder without naming them.
 
 rules! {
-    "install": "npm|pnpm|yarn|bun install|i|ci|add|remove|rm|uninstall|un|update|up|upgrade|dedupe|prune|link|init|create !-g|--global
+    "install": "npm|pnpm|yarn|bun install|i|ci|add|remove|rm|uninstall|un|update|up|upgrade*|dedupe|prune|link|init|create !-g|--global|--location=global
         npm|pnpm audit fix
         npm|pnpm audit --fix
         npm pkg set|delete|fix
@@ -12,7 +12,7 @@ rules! {
         cargo add|remove|rm|update|upgrade|init|new|vendor|generate-lockfile|set-version
         go get|generate|fix
         go mod|work tidy|init|edit|vendor|use|sync !-diff
-        pip install|uninstall
+        pip install|uninstall !--user
         pip-compile|pip-sync
         uv|poetry|pdm|pipenv|rye|pixi add|remove|install|uninstall|sync|lock|update|init|new !--check
         uv pip install|uninstall|sync
@@ -37,7 +37,7 @@ rules! {
         ast-grep|sg -U|--update-all
         comby -i|-in-place
         semgrep --autofix
-        jscodeshift|lint-staged|rector !-d
+        jscodeshift|codemod|lint-staged|rector !-d
         pre-commit autoupdate
         task fmt|format|fix|prettier|tidy|format:*|fmt:*|*[:_-]fix|fix[:_-]*|*:write !~*check*|*verify*
         task --fix|--write
@@ -56,12 +56,14 @@ rules! {
         drizzle-kit|sqlc|buf|openapi-generator*|wire generate
         knex migrate:make
         sqlx migrate add
+        cargo sqlx prepare !--check
         diesel migration generate
         dotnet ef migrations add|remove
         mix phx.gen.*|ecto.gen.*|new
         shadcn*|astro|storybook|tailwindcss|husky|changeset add|init|version
         tsc|eslint --init
         create-*|cookiecutter|degit|graphql-codegen
+        gh run|release download
         protoc ~--*_out*
         task generate|codegen|gen|generate:*|gen:*"
         yes ["rails g model Shelf", "python manage.py makemigrations"]

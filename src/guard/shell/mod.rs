@@ -87,7 +87,7 @@ impl<'a> Shell<'a> {
     }
 
     pub fn tamper(&mut self, tamper: Tamper, rule: &'static str) {
-        if self.scope.place != Place::Remote {
+        if matches!(self.scope.place, Place::Here | Place::Mounted) {
             self.report.add(Effect::Tamper(tamper), rule);
         }
     }

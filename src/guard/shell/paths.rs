@@ -3,7 +3,7 @@
 use std::path::{Component, Path, PathBuf};
 use std::time::Instant;
 
-use super::Shell;
+use super::{Place, Shell};
 use crate::guard::own;
 use crate::guard::text::{HOLE, file_name, is_glob, is_known, wildcard};
 
@@ -53,7 +53,11 @@ impl Shell<'_> {
     }
 
     /// Whether a word is written as a temporary path, and stays clear of the project and the home folder.
+    /// In a throwaway container every path is one.
     pub fn is_scratch(&self, word: &str) -> bool {
+        if self.scope.place == Place::Throwaway {
+            return true;
+        }
         let temporary =
             ["/tmp/", "/var/tmp/", "/private/tmp/", "/var/folders/"].iter().any(|base| word.starts_with(base));
         let written = temporary || (self.scope.in_scratch && !word.starts_with(['/', HOLE]));

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::rc::Rc;
 
-use crate::guard::text::{UNKNOWN, head, mentions};
+use crate::guard::text::{UNKNOWN, head, listed, mentions};
 
 const MAX_VARIABLES: usize = 64;
 
@@ -13,6 +13,8 @@ pub enum Place {
     Here,
     /// In a container or a login that reaches our folders, by paths that we do not know.
     Mounted,
+    /// In a new container that can write to nothing outside itself.
+    Throwaway,
     Remote,
 }
 
@@ -62,8 +64,9 @@ impl Scope {
     pub fn targets(&self) -> impl Iterator<Item = &str> {
         const NAMES: &str = "env environment profile stage context workspace project namespace target url uri host \
             kubeconfig pghost pgdatabase stack app";
-        // NODE_ENV chooses how to build, not where to.
-        let chosen = self.variables.iter().filter(|(name, _)| &**name != "NODE_ENV" && mentions(NAMES, name));
+        // These choose how to build, not where to.
+        let chooses = |name: &str| !listed("NODE_ENV VIRTUAL_ENV", name) && mentions(NAMES, name);
+        let chosen = self.variables.iter().filter(move |(name, _)| chooses(name));
         chosen.map(|(_, value)| head(value, 256))
     }
 }

@@ -8,6 +8,9 @@ use crate::guard::text::{HOLE, file_name, has_extension, is_known, listed};
 use crate::guard::{Effect, Tamper, is_build_folder, tools};
 use crate::risk::Risk;
 
+/// Build folders that only their parent's name gives away.
+const BUILD_PATHS: [&str; 6] = ["bin/Debug", "bin/Release", ".yarn/cache", ".nx/cache", ".vercel/output", "var/cache"];
+
 /// How a path is changed.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Touch<'a> {
@@ -32,7 +35,7 @@ impl Shell<'_> {
         if ["/dev/sd", "/dev/nvme", "/dev/disk", "/dev/vd", "/dev/xvd"].iter().any(|disk| word.starts_with(disk)) {
             return self.risk(Risk::Delete, "overwrite-disk");
         }
-        if grants_access(word) {
+        if grants_access(word) && self.scope.place != Place::Throwaway {
             self.risk(Risk::Permission, "access-file");
         }
         if touch == Touch::RemoveTree && !self.is_disposable(word) {
@@ -116,8 +119,9 @@ impl Shell<'_> {
         let names = |path: &Path| path.iter().map(|name| name.to_string_lossy().into_owned()).collect::<Vec<_>>();
         match path.strip_prefix(self.site.root) {
             Ok(inside) => {
-                let is_file = || has_extension(word) || listed(".DS_Store .coverage .eslintcache", file_name(word));
+                let is_file = || has_extension(word) || listed(".DS_Store .coverage .coverage.*", file_name(word));
                 names(inside).iter().any(|name| built(name))
+                    || inside.ancestors().any(|folder| BUILD_PATHS.iter().any(|built| folder.ends_with(built)))
                     || (is_file() && self.list(&path).is_empty())
                     || (is_known(word) && self.site.disk.read(&path).is_some())
             }

@@ -22,6 +22,7 @@ fn paths_follow_folders_and_variables() {
         ("cp README.md src", &["src/README.md"]),
         ("prettier --write README.md", &["README.md"]),
         ("git ls-files | xargs sed -i s/a/b/", &[""]),
+        ("ccc-hook man docs/man", &["docs/man"]),
         ("echo > /etc/motd", &["/etc/motd"]),
     ] {
         let changes: Vec<_> = paths.iter().map(|path| Effect::Change(at(path))).collect();
@@ -71,6 +72,13 @@ fn only_a_lone_literal_command_is_bookkeeping() {
         ccc-hook start 'Add $5 coupons' --spec docs/spec.md
         ccc-hook assume \"it's UTC; no DST\"
         ccc-hook tasks --count 3
+        ccc-hook interview round --score intent=0.8 --non-goal \"No SSO, for now\"
+        ccc-hook interview close --spec .oh-my-pi/draft.md
+        ccc-hook start \"CSV export\" --spec docs/spec.md
+        ccc-hook question ON_SECURITY_RISK
+        ccc-hook escalate 2 \"Which?\"
+        ccc-hook doctor
+        ccc-hook config schema
         ccc-hook autonomy off";
     let without = "ccc-hook status; ls
         ccc-hook status > a
@@ -82,6 +90,7 @@ fn only_a_lone_literal_command_is_bookkeeping() {
         ccc-hook tasks ~/tasks.md
         ccc-hook start x --spec=/etc/passwd
         ccc-hook init
+        ccc-hook man docs/man
         ccc-hook approve 1";
     check("feature", &Effect::Bookkeeping, with, without);
     assert_eq!(effects("ccc-hook init --preset full"), []);

@@ -21,7 +21,8 @@ fn commands(label: &str) -> Vec<String> {
 #[test]
 fn the_lexer_reads_every_case_as_the_parser_does() {
     let too_long_to_parse = format!("#{}\n", "x".repeat(40_000));
-    let differs = |command: &String| effects(command) != effects(&format!("{too_long_to_parse}{command}"));
+    let differs =
+        |command: &String| effects(&format!("#\n{command}")) != effects(&format!("{too_long_to_parse}{command}"));
 
     let wrong: Vec<_> =
         labelled().into_iter().map(|(command, _)| command).filter(|c| !c.contains("case ") && differs(c)).collect();
