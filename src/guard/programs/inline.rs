@@ -16,6 +16,8 @@ const RULE: &str = "inline-script";
 const MAX_PIECES: usize = 1 << 16;
 const MAX_VARIABLES: usize = 64;
 const FILE_MODULES: &str = "os fs fsp promises shutil File FileUtils Dir IO Deno Bun";
+const SERVICE_LIBRARIES: [&str; 7] =
+    ["boto3", "aws-sdk", "google.cloud", "@google-cloud", "azure.storage", "MongoClient", "Redis("];
 
 struct Code<'s, 'a, 'c> {
     shell: &'s mut Shell<'a>,
@@ -52,7 +54,7 @@ pub fn read(shell: &mut Shell, code: &str, args: Args) {
             has_processes: code.contains("child_process"),
             has_file_functions: !["import ", "= require(", "=require("].iter().any(|import| code.contains(import))
                 || mentions("os fs shutil fileutils file", code),
-            has_services: mentions("boto aws google azure pymongo mongodb redis ioredis", code)
+            has_services: SERVICE_LIBRARIES.iter().any(|library| code.contains(library))
                 && !mentions("moto mock localhost localstack fakeredis", code),
             throwaway_database: false,
         };
@@ -242,6 +244,7 @@ impl<'c> Code<'_, '_, 'c> {
             "input" | "FileInput" if arguments.iter().any(|argument| argument.contains(&Piece::Name("inplace"))) => {
                 self.touch(argument(0), Touch::Edit);
             }
+            "remove" if arguments.is_empty() => suspect(self.shell, &value(owner, &self.variables)),
             // The owner may be a module that came by a way we do not follow, unless it is a value of the code's.
             "remove" | "rm" | "rename" | "move" | "copyFile" | "cp" if !self.is_variable(owner) => {
                 arguments.iter().for_each(|argument| suspect(self.shell, &value(argument, &self.variables)));

@@ -16,7 +16,8 @@ pub mod delete {
 pub mod deploy {
     rules! {
         "production-deploy": "* deploy|promote @prod !-n !~list|describe|status|logs|show|get|history
-            * * deploy @prod !-n !~list|describe|status|logs|show|get|history|help"
+            * * deploy @prod !-n !~list|describe|status|logs|show|get|history|help
+            go run * deploy @prod !~list|status"
             yes ["shopctl deploy production", "databricks bundle deploy -t prod"]
             no ["shopctl deploy status prod", "pytest -k deploy tests/prod"]
     }
