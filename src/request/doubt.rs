@@ -118,20 +118,24 @@ fn contradicts(clause: &Clause, prompt: &Prompt) -> bool {
     if !clause.words.open_with("but and also yet") && clause.mood != Mood::Ban && clause.verb != "keep" {
         return false;
     }
-    let mut near =
-        prompt.clauses.iter().filter(|other| other.sentence.abs_diff(clause.sentence) <= 1 && other.changes()).take(8);
-    near.any(|order| {
+    let near = prompt.sentences(clause.sentence.saturating_sub(1), clause.sentence + 1).take(12);
+    near.filter(|other| other.changes()).any(|order| {
         let is_undone = clause.mood == Mood::Ban && clause.verb == order.verb
             || clause.is_order() && clause.verb == "keep" && order.verb_is("remove delete drop");
         let is_same_thing = subject(order).next().is_some() && subject(clause).eq(subject(order));
         let is_about_it =
             is_same_thing || clause.rest.open_with("it") || clause.words.open_with("but") && clause.words.len() <= 4;
-        let is_opposite = OPPOSITES.split(' ').filter_map(|pair| pair.split_once('/')).any(|(one, other)| {
-            order.rest.mention(one) && clause.words.mention(other)
-                || order.rest.mention(other) && clause.words.mention(one)
-        });
+        let is_opposite = || {
+            OPPOSITES.split(' ').filter_map(|pair| pair.split_once('/')).any(|(one, other)| {
+                order.rest.mention(one) && clause.words.mention(other)
+                    || order.rest.mention(other) && clause.words.mention(one)
+            })
+        };
         is_undone && is_same_thing
-            || is_opposite && is_about_it && clause.mood != Mood::Ban && !clause.words.mention("for when if on in not")
+            || is_about_it
+                && clause.mood != Mood::Ban
+                && !clause.words.mention("for when if on in not")
+                && is_opposite()
     })
 }
 

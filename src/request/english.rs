@@ -90,7 +90,7 @@ fn clause_length(words: &[Word]) -> usize {
         let is_joined = after.open_with("and then so or please pls plz lets");
         let runs_on = before.end_with(REMARKS) && !before.end_with("question") || before.end_with("questions");
         let is_aside = after.after("can|could you|u; i want|need").is_some() && !before.mention(QUESTION_WORDS);
-        (is_joined || is_aside || runs_on && frame(after_fillers(before)).0 != Mood::Question)
+        (is_joined || is_aside || runs_on && frame(before.split_at(lead).1).0 != Mood::Question)
             && match frame(after_fillers(after)).0 {
                 Mood::Statement => false,
                 Mood::Question => after.open_with("and or so"),

@@ -35,7 +35,7 @@ fn cut(words: &[Word]) -> Vec<Vec<Word>> {
     let mut part = Vec::new();
     for word in words {
         match word.kind {
-            Kind::Pause if ends_in(&spell(&part, ""), "を に は の") => {}
+            Kind::Pause if part.last().is_some_and(|last: &Word| ends_in(&last.text, "を に は の")) => {}
             Kind::Pause => parts.push(std::mem::take(&mut part)),
             Kind::Japanese => {
                 let mut rest = word.text.as_str();
@@ -55,8 +55,8 @@ fn cut(words: &[Word]) -> Vec<Vec<Word>> {
 }
 
 fn split_at_connective(text: &str) -> Option<(&str, &str)> {
-    let end = CONNECTIVES.split(' ').filter_map(|connective| Some(text.find(connective)? + connective.len())).min()?;
-    let (before, after) = text.split_at(end);
+    let mut splits = text.char_indices().map(|(at, c)| (c, text.split_at(at + c.len_utf8())));
+    let (_, (before, after)) = splits.find(|&(c, (before, _))| is_hiragana(c) && ends_in(before, CONNECTIVES))?;
     // 「ください」と言われた reports the order, and のです is no connective.
     (!after.is_empty() && !after.starts_with(['と', 'す'])).then_some((before, after))
 }

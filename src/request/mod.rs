@@ -47,7 +47,8 @@ pub fn read(prompt: &str) -> Request {
     let high_risk = high_risk::find(&prompt);
     let wants_change = prompt.wants_change() || vague.is_some() || high_risk.is_some();
     let trivial = trivial::find(&prompt).filter(|_| vague.is_none());
-    let complexity = scale::complexity(&prompt, doubt.is_some() || vague.is_some());
+    let changes: Vec<_> = prompt.clauses.iter().filter(|clause| clause.changes()).collect();
+    let complexity = scale::complexity(&prompt, &changes, doubt.is_some() || vague.is_some());
     Request {
         is_machine_text: false,
         is_question: !wants_change && prompt.only_asks(),
@@ -61,7 +62,7 @@ pub fn read(prompt: &str) -> Request {
         delegates: steering::delegates(&prompt),
         topic: Topic::of(&prompt),
         mode: prose.mode,
-        size: scale::size(&prompt, trivial.is_some(), &complexity),
+        size: scale::size(&changes, trivial.is_some(), &complexity),
         trivial,
         vague,
         complexity,

@@ -52,6 +52,16 @@ impl Prompt {
         self.clauses.iter().flat_map(|clause| &clause.words)
     }
 
+    /// The clauses of the sentences from `first` to `last`.
+    pub fn sentences(&self, first: usize, last: usize) -> impl Iterator<Item = &Clause> {
+        let (_, later) = self.clauses.split_at(self.clauses.partition_point(|clause| clause.sentence < first));
+        later.iter().take_while(move |clause| clause.sentence <= last)
+    }
+
+    pub fn mentions(&self, list: &str) -> bool {
+        self.words().any(|word| word.is_a(list))
+    }
+
     /// The files that it names, sorted and without repeats.
     pub fn files(&self) -> Vec<&str> {
         let mut files: Vec<_> = self.words().filter(|word| word.kind == Kind::File).map(|word| &*word.text).collect();

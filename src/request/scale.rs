@@ -18,8 +18,7 @@ const EXTERNAL_API: &str = "external|public|party|partner api|apis; api contract
     stripe|twilio|paypal|sendgrid api|integration|webhook";
 
 /// In the table's order. What the prompt rules out ("no breaking changes") does not count.
-pub fn complexity(prompt: &Prompt, is_ambiguous: bool) -> Vec<Complexity> {
-    let changes: Vec<_> = prompt.clauses.iter().filter(|clause| clause.changes()).collect();
+pub fn complexity(prompt: &Prompt, changes: &[&Clause], is_ambiguous: bool) -> Vec<Complexity> {
     let mention = |list| changes.iter().any(|change| change.words.until("without").mention(list));
     let say = |patterns| {
         let affirms = |clause: &Clause| {
@@ -39,10 +38,9 @@ pub fn complexity(prompt: &Prompt, is_ambiguous: bool) -> Vec<Complexity> {
     rows.into_iter().filter_map(|(row, holds)| holds.then_some(row)).collect()
 }
 
-pub fn size(prompt: &Prompt, is_trivial: bool, complexity: &[Complexity]) -> Size {
-    let changes: Vec<_> = prompt.clauses.iter().filter(|clause| clause.changes()).collect();
+pub fn size(changes: &[&Clause], is_trivial: bool, complexity: &[Complexity]) -> Size {
     let rows = complexity.iter().filter(|&&row| row != Complexity::Ambiguity).count();
-    let is_one_detail = matches!(changes.as_slice(), [change] if change.object().end_with(DETAILS));
+    let is_one_detail = matches!(changes, [change] if change.object().end_with(DETAILS));
     if rows >= 3 || changes.iter().any(|change| is_sweeping(change)) {
         Size::Large
     } else if is_trivial || is_one_detail && rows == 0 {

@@ -100,9 +100,9 @@ pub fn changes_course(prompt: &Prompt) -> bool {
         changed my|our mind|minds; new scope|plan|requirement|requirements; scope|requirements has|have? changed; \
         start over; never mind; nevermind; different approach|direction; change|expand|widen the scope";
     let opens_with_actually = |clause: &Clause| {
-        let lead = clause.words.len() - after_fillers(&clause.words).len();
-        clause.words.iter().take(lead + 2).any(|word| word.kind == Kind::Plain && word.is("actually"))
-            && clause.mood != Mood::Question
+        let at = clause.words.iter().position(|word| word.kind == Kind::Plain && word.text == "actually");
+        let lead = || clause.words.len() - after_fillers(&clause.words).len();
+        clause.mood != Mood::Question && at.is_some_and(|at| at < lead() + 2)
     };
     prompt.clauses.iter().any(opens_with_actually)
         || prompt.saying(PATTERNS, "やっぱり やはり 方針を変 方針変更 仕様変更 気が変わ 前言撤回").is_some()

@@ -163,8 +163,10 @@ fn leading_word(text: &str) -> Option<(&str, &str)> {
     let is_letter = |c: char| c.is_alphanumeric() && !is_japanese(c) || c == '_';
     let body = ["../", "./", "~/", "--", "/", ".", "@", "#", "$"].iter().find_map(|mark| text.strip_prefix(mark));
     body.unwrap_or(text).starts_with(is_letter).then_some(())?;
-    let run = text.split(|c| !is_letter(c) && !"./-:@#$~'’".contains(c)).next()?;
-    let run = run.split_once("...").map_or(run, |(before, _)| before);
+    let ends_run = |&(at, c): &(usize, char)| {
+        !is_letter(c) && (!"./-:@#$~'’".contains(c) || text.split_at(at).1.starts_with("..."))
+    };
+    let run = text.char_indices().find(ends_run).map_or(text, |(end, _)| text.split_at(end).0);
     Some(text.split_at(run.trim_end_matches(|c| !is_letter(c) && c != '/').len()))
 }
 

@@ -12,11 +12,13 @@ const SPREAD: &str = "all every each everywhere across throughout callers usages
 const LONGEST: usize = 40;
 
 pub fn find(prompt: &Prompt) -> Option<Evidence> {
+    if prompt.words().nth(LONGEST).is_some() {
+        return None;
+    }
     let mut orders = prompt.clauses.iter().filter(|clause| clause.is_order() && !clause.asks());
     let fix = orders.next().or_else(|| prompt.clauses.iter().find(|clause| states_a_fix(clause)))?;
-    let words: Vec<_> = prompt.words().take(LONGEST + 1).cloned().collect();
+    let words: Vec<_> = prompt.words().cloned().collect();
     let is_single = orders.next().is_none()
-        && words.len() <= LONGEST
         && !words.iter().any(|word| word.kind == Kind::Plain && word.is(SPREAD))
         && !fix.rest.mention("and")
         && (fix.changes() || states_a_fix(fix));

@@ -55,15 +55,20 @@ impl Word {
 }
 
 pub fn listed(list: &str, word: &str) -> bool {
-    list.contains(word) && positions(list, word).next().is_some()
+    positions(list, word).next().is_some()
 }
 
-/// Where the word stands whole in a table. One substring search beats splitting the table.
+/// Where the word stands whole in a table. One substring search rules out most words.
 fn positions(table: &str, word: &str) -> impl Iterator<Item = usize> {
     let is_edge = |byte: Option<&u8>| matches!(byte, None | Some(b' ' | b'|' | b'?' | b';'));
-    let found = (!word.is_empty()).then(|| table.match_indices(word)).into_iter().flatten().map(|(at, _)| at);
-    let bytes = table.as_bytes();
-    found.filter(move |at| is_edge(bytes.get(at.wrapping_sub(1))) && is_edge(bytes.get(at + word.len())))
+    let (bytes, word_bytes) = (table.as_bytes(), word.as_bytes());
+    let candidates = if !word.is_empty() && table.contains(word) { bytes } else { &[] };
+    candidates.windows(word.len().max(1)).enumerate().filter_map(move |(at, window)| {
+        let is_whole = window.first() == word_bytes.first()
+            && is_edge(bytes.get(at.wrapping_sub(1)))
+            && is_edge(bytes.get(at + word.len()));
+        (is_whole && window == word_bytes).then_some(at)
+    })
 }
 
 /// Questions to ask of a run of words.
@@ -103,8 +108,7 @@ impl Words for [Word] {
     }
 
     fn after(&self, patterns: &str) -> Option<&[Word]> {
-        let first = self.first().filter(|first| patterns.contains(first.text.as_str()))?;
-        positions(patterns, &first.text).find_map(|at| {
+        positions(patterns, &self.first()?.text).find_map(|at| {
             let (before, _) = patterns.split_at(at);
             let (_, pattern) = patterns.split_at(before.rfind(';').map_or(0, |end| end + 1));
             after_pattern(self, pattern.split(';').next()?)

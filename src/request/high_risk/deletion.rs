@@ -1,6 +1,6 @@
 //! Orders that destroy data or history.
 
-use super::{PRODUCTION, SOURCE, is_production, targets_production};
+use super::{Context, PRODUCTION, SOURCE, is_production, targets_production};
 use crate::request::clause::Clause;
 use crate::request::prompt::Prompt;
 use crate::request::word::{Word, Words};
@@ -18,10 +18,10 @@ const REMOVING: &str = "delete drop remove rm truncate clear empty flush prune r
 /// Words that place the data in the program, not in a store.
 const IN_CODE: &str = "unused cache form chart hardcoded coded placeholder redundant static extra";
 
-pub fn deletes(order: &Clause, prompt: &Prompt) -> bool {
+pub fn deletes(order: &Clause, context: &Context) -> bool {
     let rest = order.rest.as_slice();
     if order.verb == "force" || order.verb == "push" && rest.mention("force --force") {
-        return rest.mention("main master") || prompt.words().any(|word| word.is("history"));
+        return rest.mention("main master") || context.history;
     }
     let is_in_code = rest.mention(IN_CODE) && !rest.mention(PRODUCTION);
     let is_behaviour = rest.mention("when whenever selected") && !rest.mention("you youre done ready");
@@ -31,7 +31,7 @@ pub fn deletes(order: &Clause, prompt: &Prompt) -> bool {
     // Coordinated qualifiers share a head: "the staging and production databases".
     let object = rest.after("all? the? staging|dev|test|local and").unwrap_or(order.object());
     if object.open_with("it them those these") && object.len() <= 2 && !object.end_with(DATA) {
-        return speaks_of_stored_data(prompt);
+        return context.stored_data;
     }
     let is_lasting = !object.is_empty() && !object.mention(DISPOSABLE) && !object.iter().any(Word::is_anchor);
     is_stored_data(order, object)
@@ -61,9 +61,8 @@ fn is_stored_data(order: &Clause, object: &[Word]) -> bool {
 }
 
 /// What "it" or "them" must stand for, if the prompt speaks of no code.
-fn speaks_of_stored_data(prompt: &Prompt) -> bool {
-    let spoken_of = |list| prompt.words().any(|word| word.is_a(list));
-    let is_stored =
-        spoken_of("backup bucket tenant") || spoken_of(PRODUCTION) && spoken_of("database db table record data");
-    is_stored && !spoken_of(SOURCE) && !prompt.words().any(Word::is_anchor)
+pub fn speaks_of_stored_data(prompt: &Prompt) -> bool {
+    let is_stored = prompt.mentions("backup bucket tenant")
+        || prompt.mentions(PRODUCTION) && prompt.mentions("database db table record data");
+    is_stored && !prompt.mentions(SOURCE) && !prompt.words().any(Word::is_anchor)
 }

@@ -5,7 +5,7 @@ mod exposure;
 mod shipping;
 
 use super::Evidence;
-use super::clause::Clause;
+use super::clause::{Clause, Mood};
 use super::prompt::Prompt;
 use super::word::{Kind, Word, Words};
 use crate::risk::Risk;
@@ -20,15 +20,34 @@ const SOURCE: &str = "button label function method class variable constant impor
     dialog tab menu struct enum interface model header tooltip mutex lock hook validation filter dropdown wording \
     checkbox spinner placeholder decorator fixture mock template guide";
 
+/// What the whole prompt speaks of, for orders that say only "it".
+struct Context {
+    production: bool,
+    stored_data: bool,
+    history: bool,
+}
+
+impl Context {
+    fn of(prompt: &Prompt) -> Self {
+        let mut unbanned = prompt.clauses.iter().filter(|clause| clause.mood != Mood::Ban);
+        Self {
+            production: unbanned.any(|clause| clause.words.mention("prod production")),
+            stored_data: deletion::speaks_of_stored_data(prompt),
+            history: prompt.mentions("history"),
+        }
+    }
+}
+
 pub fn find(prompt: &Prompt) -> Option<(Risk, Evidence)> {
-    prompt.orders().filter(|order| !order.asks() && !is_postponed(order)).find_map(|order| {
-        let (risk, rule) = judge(order, prompt)?;
+    let context = Context::of(prompt);
+    prompt.orders().filter(|order| !order.asks()).find_map(|order| {
+        let (risk, rule) = judge(order, &context).filter(|_| !is_postponed(order))?;
         Some((risk, order.evidence(rule, 90)))
     })
 }
 
-fn judge(order: &Clause, prompt: &Prompt) -> Option<(Risk, &'static str)> {
-    if shipping::deploys(order, prompt) {
+fn judge(order: &Clause, context: &Context) -> Option<(Risk, &'static str)> {
+    if shipping::deploys(order, context) {
         return Some((Risk::Deploy, "production-deploy"));
     }
     let is_rehearsal = order.rest.mention(REHEARSALS) && !order.rest.mention(PRODUCTION);
@@ -41,7 +60,7 @@ fn judge(order: &Clause, prompt: &Prompt) -> Option<(Risk, &'static str)> {
         Some((Risk::Release, "release"))
     } else if exposure::changes_permissions(order) {
         Some((Risk::Permission, "permission-change"))
-    } else if deletion::deletes(order, prompt) {
+    } else if deletion::deletes(order, context) {
         Some((Risk::Delete, "data-deletion"))
     } else if exposure::makes_public(order) {
         Some((Risk::Public, "make-public"))

@@ -1,14 +1,13 @@
 //! Orders that change production or publish a version.
 
-use super::{is_production, targets_production};
-use crate::request::clause::{Clause, Mood};
-use crate::request::prompt::Prompt;
+use super::{Context, is_production, targets_production};
+use crate::request::clause::Clause;
 use crate::request::word::{Kind, Word, Words};
 
 const REGISTRIES: &str = "npm pypi crates.io crates rubygems nuget maven registry dockerhub hub marketplace store \
     homebrew testflight";
 
-pub fn deploys(order: &Clause, prompt: &Prompt) -> bool {
+pub fn deploys(order: &Clause, context: &Context) -> bool {
     const SHIPPING: &str = "deploy redeploy ship push promote roll rollback release launch publish hotfix";
     const CARRYING: &str = "put get send take apply merge upload sync move cut revert bring";
     const TO_EVERYONE: &str = "to all|every|real the|our? users|customers|regions; to everyone|customers";
@@ -17,12 +16,10 @@ pub fn deploys(order: &Clause, prompt: &Prompt) -> bool {
     let rest = order.rest.as_slice();
     let is_sent = rest.around("to|into|onto").any(|(_, place)| is_production(place));
     let is_bare = rest.iter().all(|word| word.is("it this that the fix now please again there"));
-    let speaks_of_production =
-        prompt.clauses.iter().any(|clause| clause.mood != Mood::Ban && clause.words.mention("prod production"));
     let goes_live = rest.say("live $; live now|today|on|for|to|with|please|pls|asap|right|tonight");
     order.verb_is(SHIPPING) && (targets_production(rest) || is_production(order.object()) || goes_live)
         || order.verb_is("deploy ship roll release") && rest.say(TO_EVERYONE)
-        || order.verb_is("deploy promote") && is_bare && speaks_of_production
+        || order.verb_is("deploy promote") && is_bare && context.production
         || order.verb_is(CARRYING) && is_sent
         || order.verb_is("go put take make set get") && goes_live
         || order.verb_is("do run start trigger kick") && rest.say(A_DEPLOY)

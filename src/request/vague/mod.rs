@@ -32,18 +32,21 @@ pub enum Openness {
 }
 
 pub fn find(prompt: &Prompt) -> Option<Evidence> {
-    let mut open =
-        prompt.orders().filter(|order| !order.asks()).filter_map(|order| Some((order, judge(order, prompt)?)));
-    let unsettled = open.find(|(order, (_, openness))| detail(prompt, order) < *openness as usize);
+    let detail = detail(prompt)?;
+    let complains = rework::complains(prompt);
+    let is_unsettled = |clause: &Clause, openness| detail + own_detail(prompt, clause) < openness as usize;
+    let orders = prompt.orders().filter(|order| !order.asks());
+    let mut open = orders.filter_map(|order| Some((order, judge(order, prompt, complains)?)));
+    let unsettled = open.find(|&(order, (_, openness))| is_unsettled(order, openness));
     let evidence = match unsettled {
         Some((order, (rule, Openness::Wide))) => order.evidence(rule, 85),
         Some((order, (rule, Openness::Narrow))) => order.evidence(rule, 70),
-        None => stated_need(prompt)?.evidence("open-need", 70),
+        None => stated_need(prompt).filter(|need| is_unsettled(need, Openness::Narrow))?.evidence("open-need", 70),
     };
     (!prompt.forbids_changes() && prompt.saying(BACK_REFERENCES, "通りに とおりに").is_none()).then_some(evidence)
 }
 
-fn judge(order: &Clause, prompt: &Prompt) -> Option<(&'static str, Openness)> {
+fn judge(order: &Clause, prompt: &Prompt, complains: bool) -> Option<(&'static str, Openness)> {
     if order.rest.say("instead|too|again|slightly|back; there $; a bit|little|touch; as well")
         && !order.rest.say("come|coming back; too slow|many|much")
     {
@@ -51,8 +54,8 @@ fn judge(order: &Clause, prompt: &Prompt) -> Option<(&'static str, Openness)> {
     }
     let quality = || rework::open_quality(order).map(|openness| ("open-quality", openness));
     let feature = || feature::new_feature(order).map(|openness| ("new-feature", openness));
-    let rework = || rework::open_rework(order, prompt).map(|openness| ("open-rework", openness));
-    let fix = || rework::is_unnamed_fix(order, prompt).then_some(("unnamed-fix", Openness::Narrow));
+    let rework = || rework::open_rework(order, complains).map(|openness| ("open-rework", openness));
+    let fix = || rework::is_unnamed_fix(order, prompt, complains).then_some(("unnamed-fix", Openness::Narrow));
     feature().or_else(quality).or_else(rework).or_else(fix)
 }
 
@@ -72,22 +75,26 @@ fn stated_need(prompt: &Prompt) -> Option<&Clause> {
                         || need.mention(QUALITIES) && need.mention("more better faster"))
             })
     })?;
-    (!prompt.clauses.iter().any(Clause::asks) && detail(prompt, need) < Openness::Narrow as usize).then_some(need)
+    (!prompt.clauses.iter().any(Clause::asks)).then_some(need)
 }
 
-/// How much the prompt pins down. What stands in the order's own sentence counts most.
-fn detail(prompt: &Prompt, order: &Clause) -> usize {
-    let points = |clause: &Clause, word: &Word| match word.kind {
+/// How much the prompt pins down, or nothing as soon as that settles any order.
+fn detail(prompt: &Prompt) -> Option<usize> {
+    let points = |word: &Word| match word.kind {
         Kind::Reference => 5,
-        Kind::File | Kind::Code if clause.sentence == order.sentence => 5,
         Kind::File => 3,
         Kind::Code => 2,
         Kind::Number | Kind::Version | Kind::Quote => 1,
         _ if word.is(SPECIFYING) => 2,
         _ => usize::from(word.is_a(DETAILS)),
     };
-    let points_at_paste = order.rest.mention("this these here");
-    let paste = usize::from(prompt.has_paste) * if points_at_paste { 5 } else { 2 };
-    let words = prompt.clauses.iter().flat_map(|clause| clause.words.iter().map(move |word| points(clause, word)));
-    paste + words.sum::<usize>()
+    let paste = 2 * usize::from(prompt.has_paste);
+    prompt.words().try_fold(paste, |sum, word| Some(sum + points(word)).filter(|&sum| sum < Openness::Wide as usize))
+}
+
+/// An order is settled by a place that its own sentence names, or by a paste that it points at.
+fn own_detail(prompt: &Prompt, order: &Clause) -> usize {
+    let is_placed =
+        prompt.sentences(order.sentence, order.sentence).any(|clause| clause.words.iter().any(Word::is_anchor));
+    if is_placed || prompt.has_paste && order.rest.mention("this these here") { Openness::Wide as usize } else { 0 }
 }

@@ -51,7 +51,7 @@ pub fn open_quality(order: &Clause) -> Option<Openness> {
 }
 
 /// "Improve error handling", "the settings page is ugly, redo it".
-pub fn open_rework(order: &Clause, prompt: &Prompt) -> Option<Openness> {
+pub fn open_rework(order: &Clause, complains: bool) -> Option<Openness> {
     let object = order.object();
     let is_broad = object.end_with(WHOLES)
         || object.mention(ASPECTS)
@@ -69,7 +69,7 @@ pub fn open_rework(order: &Clause, prompt: &Prompt) -> Option<Openness> {
         let has_method =
             order.rest.say("to use|return|take|call|accept; by|using|into|with _") && !order.rest.mention(QUALITIES);
         let is_unbounded = is_broad || order.verb_is("improve enhance optimize optimise") && !is_pronoun;
-        !has_method && (is_unbounded && !is_pointed_at || is_pronoun && complains(prompt))
+        !has_method && (is_unbounded && !is_pointed_at || is_pronoun && complains)
     } else if order.verb_is("reduce increase lower cut upgrade raise push") {
         object.end_with(MEASURES)
     } else {
@@ -83,14 +83,14 @@ pub fn open_rework(order: &Clause, prompt: &Prompt) -> Option<Openness> {
 }
 
 /// "Fix the bugs", "the app is a mess, do something".
-pub fn is_unnamed_fix(order: &Clause, prompt: &Prompt) -> bool {
+pub fn is_unnamed_fix(order: &Clause, prompt: &Prompt, complains: bool) -> bool {
     const AREAS: &str = "ux ui performance security design architecture app site website codebase usability seo";
     let (rest, object) = (order.rest.as_slice(), order.object());
     let is_all_there_is = prompt.clauses.len() == 1 && (object.len() == rest.len() || rest.end_with(WHOLES));
     let is_unnamed = object.after("all|any|some? the? bugs|typo|everything $").is_some();
     let area = rest.after("something about").unwrap_or(object);
     let is_area = area.end_with(AREAS) || area.end_with("issue problem") && area.mention("performance ux usability");
-    let is_complaint = rest.open_with("it this that them something") && complains(prompt);
+    let is_complaint = rest.open_with("it this that them something") && complains;
     order.verb_is("fix solve address do sort")
         && !object.open_with("these those")
         && (is_unnamed && is_all_there_is || is_area || is_complaint)
@@ -101,7 +101,7 @@ fn openness_of(words: &[Word]) -> Openness {
 }
 
 /// Whether the prompt finds fault with a large part of the product in general terms.
-fn complains(prompt: &Prompt) -> bool {
+pub fn complains(prompt: &Prompt) -> bool {
     prompt.clauses.iter().filter(|clause| clause.mood == Mood::Statement).any(|clause| {
         let words = clause.words.as_slice();
         words.mention(COMPLAINTS)
