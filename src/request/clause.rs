@@ -57,6 +57,15 @@ impl Clause {
         self.is_order() && (self.verb_is(CHANGING_VERBS) || self.verb == "want") && !self.wants_answer()
     }
 
+    /// Whether it orders a piece of code that will itself do things.
+    pub fn creates_a_program(&self) -> bool {
+        const PROGRAMS: &str = "script button command subcommand job function workflow endpoint route action method \
+            handler task pipeline hook";
+        self.is_order()
+            && self.verb_is("add create write implement build want")
+            && self.object().last().is_some_and(|head| head.kind == Kind::Code || head.is_a(PROGRAMS))
+    }
+
     fn wants_answer(&self) -> bool {
         const ANSWERS: &str = "explanation overview summary answer opinion advice rundown walkthrough breakdown idea \
             thought suggestion recommendation option alternative help";
@@ -69,7 +78,7 @@ impl Clause {
     /// The noun phrase that the verb acts on. Its last word is its head.
     pub fn object(&self) -> &[Word] {
         let rest = self.rest.as_slice();
-        let rest = rest.after("rid of; me|us a|an; up|out|down|off|back|together|over|away").unwrap_or(rest);
+        let rest = rest.after("rid of; me|us a|an; up|out|down|off|back|together|over|away with?").unwrap_or(rest);
         let rest =
             rest.after("all|some|each|any of; some? kind|sort of; a kind|sort|bunch|lot|couple of").unwrap_or(rest);
         rest.until(OBJECT_ENDS)

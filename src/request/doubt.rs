@@ -12,7 +12,7 @@ const UNCERTAINTY: &str = "not really|totally|entirely|quite|too|so|even|100? su
     not confident|sold; no idea|clue; dont really|even? know; on the fence; in|of two minds; \
     cant|cannot|havent|couldnt really? decide|decided|choose; make up my mind; have my? doubts; second thoughts; \
     mixed feelings; going|go back and forth; cant say i know";
-const UNCERTAINTY_JA: &str = "迷って 迷い 迷う 悩んで 悩み 悩む 自信がな 自信はな 自信があり 決めかね 決められ \
+const UNCERTAINTY_JA: &str = "迷って 迷い 迷う 悩んで 悩み 悩む 自信がな 自信はな 自信な 自信があり 決めかね 決められ \
     決まってい 決めてい 決めてな 未定";
 /// Not knowing these is a reason to investigate, not to interview.
 const MYSTERIES: &str = "why happened happening wrong causing cause caused broke broken related relevant matter \
@@ -23,9 +23,9 @@ const OPTIONS: &str = "what are my|our|the|some? options|alternatives|choices; \
     pros and cons; tradeoffs; trade offs; what|which do|would you think|recommend|suggest|prefer|pick|choose; wdyt; \
     whats the? best|better|right; which one|way|approach? is|would be? better|best; what is|would be? the? best; \
     or would|should|maybe; or is|are|do; open to suggestions|ideas; is that|this a good idea; \
-    any suggestions|recommendations";
+    any suggestions|recommendations; any ideas|thoughts $";
 const OPTIONS_JA: &str = "どちらが どっちが どれがいい どれが良 べきか べきでしょ べきです 選択肢 どう思 おすすめ \
-    案を ほうがいいか 方がいいか 方がいいで 方がいいの それとも";
+    案を ほうがいいか 方がいいか 方がいいで 方がいいの がいいのか がいいかな それとも";
 const COMPARISONS: &str = "vs|versus; pros and cons; my|our|few|some options|alternatives; or would|should|maybe; \
     which would|is you|better";
 const COMPARISONS_JA: &str = "どちらが どっちが 選択肢 それとも";
@@ -78,19 +78,26 @@ pub fn invites_questions(clause: &Clause) -> bool {
     }
 }
 
-/// Going back, repairing and following on need no decision, however unsure their author is.
+/// Going back, repairing, following on and taking notes need no decision, however unsure their author is.
 fn is_open_to_doubt(clause: &Clause) -> bool {
     let is_follow_up =
         clause.rest.len() == 1 && clause.rest.open_with("it that") && clause.verb_is("change remove delete update")
             || clause.rest.after("the change|changes|edit $").is_some();
     clause.changes()
         && !is_follow_up
+        && !(clause.verb_is("add update write") && is_note(clause.object()))
         && !clause.verb_is("revert undo restore fix debug do get let install log print finish")
+}
+
+fn is_note(object: &[Word]) -> bool {
+    object.mention("test comment logging import doc docstring") && !object.mention("system feature framework")
 }
 
 fn is_unsure(clause: &Clause) -> bool {
     let is_about_a_choice = |(before, after): (&[Word], &[Word])| {
-        !before.mention("if when you youre user they")
+        !before.mention("if when you youre user they was")
+            && before.after("we were").is_none()
+            && after.after("what this|that|it is|does; what this|that|these|those _ is|are|does|do").is_none()
             && !after.iter().any(|word| word.is(MYSTERIES))
             && (!after.open_with("where") || after.mention("should to"))
     };
@@ -110,7 +117,10 @@ fn asks_for_options(clause: &Clause) -> bool {
     let seeks_verdict = clause.mood == Mood::Question
         && (words.mention("overkill wiser preferable worth")
             || words.open_with("which") && words.mention("you should better best"));
-    asks_whether || seeks_verdict || is_asking && words.say(OPTIONS) || holds(&clause.japanese, OPTIONS_JA)
+    asks_whether
+        || seeks_verdict
+        || is_asking && words.say(OPTIONS) && !words.mention("already")
+        || holds(&clause.japanese, OPTIONS_JA)
 }
 
 /// "Remove the sidebar but keep the sidebar", "make it required but optional".

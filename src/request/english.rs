@@ -13,8 +13,9 @@ const REQUESTS: &str = "can|could|would|will|cud you|u|ya mind?; can|could we; d
     i|we want|need you to; id|wed like|love you to; i|we would like|love you to; any chance you could|can; \
     would it be possible to; are you able to";
 const WISHES: &str = "i|we really|also|just|now|still? want|need|wanna|gotta|should|must; id|wed really? like|love; \
-    i|we would really? like|love; i|we have to; we might|may|probably|could need|want; we could use; \
-    im|were trying|looking|hoping|ready to; i|we am|are trying|looking|hoping|ready to; want|need|wanna; \
+    i|we would really? like|love; i|we have to; we will also? need|want; im|were thinking of|about; \
+    i have an idea for; we might|may|probably|could need|want; we could use; im|were trying|looking|hoping|ready to; \
+    i|we am|are trying|looking|hoping|ready to; want|need|wanna; \
     it? would|itd be great|nice|cool|good|awesome|helpful; itd be great|nice|cool|good|awesome|helpful; \
     the|this|our|my app|site|project|product|website|game needs";
 /// A command typed as a prompt is an order to run it.
@@ -25,8 +26,12 @@ const AUXILIARIES: &str = "is|are|was|were|does|did|has|isnt|arent|doesnt|didnt|
     do|have|dont you|u|we|i|they; \
     should|can|could|would|will|wont|shouldnt|may|might i|we|it|this|that|there|the|a|you";
 /// A verb before one of these is a noun: "deploy failed", "release is tomorrow".
-const PREDICATES: &str = "is was are were has had isnt wasnt doesnt didnt wont keeps fails failed broke breaks \
-    crashed crashes went looks seems works worked takes took succeeded finished passed passes hangs gives throws";
+const PREDICATES: &str = "is was are were has had isnt wasnt doesnt didnt wont keeps fails failed broke breaks crashed \
+    crashes went looks seems works worked takes took succeeded finished passed passes hangs gives throws shows should \
+    must";
+/// Nouns that open like an order.
+const COMPOUNDS: &str = "release|deploy|publish notes|logs|build|builds|script|workflow|job|process|button|step; \
+    grant type";
 /// Ends of a remark that people run straight on from: "looks good ship it".
 const REMARKS: &str = "good great fine green pass passes passed passing done works worked ready finishes finished \
     succeeds merged approved lgtm thanks perfect nice broken ugly slow mess sucks terrible idk questions interview";
@@ -72,7 +77,8 @@ pub fn clauses(sentence: &Sentence) -> Vec<Clause> {
 /// Whether what follows the clause is somebody else's words.
 pub fn introduces_speech(clause: &Clause) -> bool {
     let words = clause.words.as_slice();
-    let is_reporting = words.last().is_some_and(|last| last.is(REPORTING)) || words.say("told|tells me|us $");
+    let is_reporting = words.last().is_some_and(|last| last.is(REPORTING))
+        || words.say("told|tells me|us $; to reproduce|repro $; repro|reproduction steps? $");
     is_reporting && !words.say("i|you said|say|asked $; that said $") && !clause.is_order()
 }
 
@@ -115,7 +121,7 @@ fn parse(words: &[Word]) -> Clause {
     let (verb, rest) = match (mood, body.split_first()) {
         (Mood::Statement | Mood::Question, _) | (_, None) => ("", body),
         (_, Some((verb, rest))) if is_verb(verb) && !is_wished_thing(mood, words, body) => (verb.text.as_str(), rest),
-        (Mood::Wish, _) => ("want", body),
+        (Mood::Wish, _) => wished_deed(body).unwrap_or(("want", body)),
         (_, Some((verb, rest))) => (verb.text.as_str(), rest),
     };
     let stem = body.first().filter(|_| mood == Mood::Order).and_then(gerund_stem);
@@ -136,6 +142,14 @@ fn gerund_stem(word: &Word) -> Option<String> {
     candidates.into_iter().find(|text| is_verb(&Word::new(text, Kind::Plain)))
 }
 
+/// The verb and the object of "I need the backups deleted".
+fn wished_deed(body: &[Word]) -> Option<(&'static str, &[Word])> {
+    let (thing, _) = body.around("deleted|wiped|purged|erased|gone").find(|(thing, after)| {
+        !thing.mention("that who when if") && (after.is_empty() || after.open_with("from by now today"))
+    })?;
+    Some(("delete", thing))
+}
+
 /// "We need search" wishes for a thing, though "search" can be a verb.
 fn is_wished_thing(mood: Mood, words: &[Word], body: &[Word]) -> bool {
     mood == Mood::Wish && words.split_at(words.len() - body.len()).0.end_with("want need like love")
@@ -144,7 +158,7 @@ fn is_wished_thing(mood: Mood, words: &[Word], body: &[Word]) -> bool {
 /// The mood that the opening words set, and the words from the verb on.
 fn frame(words: &[Word]) -> (Mood, &[Word]) {
     if let Some(rest) = words.after("can|could we|i have|get") {
-        return (if rest.open_with("a an some") { Mood::Wish } else { Mood::Question }, rest);
+        return (if rest.open_with("the this that it rid") { Mood::Question } else { Mood::Wish }, rest);
     }
     if let Some(rest) = words.after(REQUESTS).map(after_fillers) {
         return match rest.after("not") {
@@ -177,7 +191,9 @@ fn frame(words: &[Word]) -> (Mood, &[Word]) {
         return (Mood::Order, rest);
     }
     match words.split_first() {
-        Some((verb, rest)) if is_verb(verb) && !has_predicate(rest) => (Mood::Order, words),
+        Some((verb, rest)) if is_verb(verb) && !has_predicate(rest) && words.after(COMPOUNDS).is_none() => {
+            (Mood::Order, words)
+        }
         _ => (Mood::Statement, words),
     }
 }

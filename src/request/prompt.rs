@@ -7,7 +7,7 @@ use super::{english, japanese, token};
 
 /// What a line that ends in a colon calls the text below it, when that text is not the person's.
 const PASTE_NAMES: &str = "log output error trace message email comment runbook transcript chat thread say said wrote \
-    read";
+    read feedback review reviewer";
 
 #[derive(Debug, Default)]
 pub struct Prompt {
@@ -45,7 +45,23 @@ impl Prompt {
             prompt.has_paste |= reported.iter().any(|clause| clause.words.iter().any(Word::is_anchor));
             prompt.clauses.extend(own);
         }
+        prompt.mark_behaviour();
         prompt
+    }
+
+    /// "Add a cleanup job. Delete the old accounts.": the second sentence says what the job does.
+    fn mark_behaviour(&mut self) {
+        let Some(start) = self.clauses.iter().find(|clause| clause.creates_a_program()).map(|clause| clause.sentence)
+        else {
+            return;
+        };
+        for clause in self.clauses.iter_mut().filter(|clause| clause.sentence > start && clause.mood == Mood::Order) {
+            let is_next_task = clause.words.open_with("then also now next finally and after")
+                || clause.rest.mention("production prod live");
+            if clause.verb_is("delete remove purge clear send email notify grant revoke") && !is_next_task {
+                clause.mood = Mood::Behaviour;
+            }
+        }
     }
 
     pub fn words(&self) -> impl Iterator<Item = &Word> {
@@ -112,7 +128,11 @@ fn mood_below(lead_in: &Clause) -> Option<Mood> {
         Some(Mood::Reported)
     } else if lead_in.mood == Mood::Ban || words.say("out of scope; non goals; not do; later $") {
         Some(Mood::Ban)
-    } else if words.end_with("should must will to that can") && !words.say("you to|should|must; need|want|have to") {
+    } else if words.end_with("should must will to that can") && !words.say("you to|should|must; need|want|have to")
+        || lead_in.creates_a_program()
+        || words.mention("requirement criteria behaviour behavior")
+        || lead_in.mood == Mood::Statement && words.last().is_some_and(|last| last.kind == Kind::File)
+    {
         Some(Mood::Behaviour)
     } else {
         lead_in.asks().then_some(Mood::Question)

@@ -12,6 +12,8 @@ const LONGEST_LOG_LINE: usize = 2000;
 /// How often the rest of a prompt is searched in vain for a closing tag.
 const VAIN_SEARCHES: u8 = 8;
 const MACHINE_TAGS: &str = "task-notification agent-message teammate-message";
+/// How the host opens its summary of a conversation.
+const COMPACTION: &str = "This session is being continued from a previous conversation";
 
 /// A prompt without its fences, block quotations, comments, logs and host tags.
 #[derive(Debug, Default)]
@@ -24,6 +26,9 @@ pub struct Prose {
 
 impl Prose {
     pub fn of(prompt: &str) -> Self {
+        if prompt.trim_start().starts_with(COMPACTION) {
+            return Self { is_machine_text: true, ..Self::default() };
+        }
         let mut scanner = Scanner { rest: prompt, is_one_line: !prompt.trim().contains('\n'), ..Scanner::default() };
         while !scanner.rest.is_empty() {
             scanner.line();

@@ -51,7 +51,7 @@ pub enum Complexity {
 /// Everything that a prompt's own words show. The fields are independent of each other.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Request {
-    /// It holds nothing but a task notification or another agent's message.
+    /// It holds nothing but a task notification, another agent's message or the host's summary.
     pub is_machine_text: bool,
     /// It asks for an answer and for no change.
     pub is_question: bool,

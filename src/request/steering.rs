@@ -15,7 +15,7 @@ const SKIPS: &str = "\
     you dont need|have to ask|interview me? any? questions|anything?; zero questions; \
     no need to ask|interview|clarify me? any? clarifying? questions|anything?; \
     no need for an|the|any? interview|questions; i? dont need|want an|the|any interview|questions; \
-    i already? know exactly|precisely? what i want; dont ask me? $; \
+    i already? know exactly|precisely? what i want; dont ask me? $; dont ask me? just; \
     no more|further? clarifying|follow? up? interview|questions|clarification needed|necessary|required|asked?; \
     enough with? the? questions; stop asking me? $";
 /// Shorter orders that usually mean the same.
@@ -49,12 +49,12 @@ fn says_skip(clause: &Clause, patterns: &str) -> bool {
     }
     clause.words.around(patterns).any(|(before, after)| {
         let is_own = !after_fillers(before).mention(DISTANCING)
-            && !before.end_with("a an the have has had are is were with got i ill can could should will would")
+            && !before.end_with("a an the have has had are is were with got i can could should will would")
             && (!before.end_with("to") || before.say("i|id want|like you? to $"))
             || before.end_with("can may") && after_fillers(before).is_empty();
         let is_whole = after.first().is_none_or(|next| {
             next.is(FILLERS) && !next.is("again instead manually")
-                || next.is("already i im ill its we dont no use pick")
+                || next.is("already i im its we dont no use pick")
                 || is_verb(next)
                 || !next.text.is_ascii()
                 || after.after("this time|once; for this|now; on|about this|it|that; step|part|phase $").is_some()

@@ -70,6 +70,11 @@ impl Cutter {
     }
 
     fn word<'a>(&mut self, raw: &str, after: &'a str) -> &'a str {
+        if let Some(subject) = raw.strip_suffix("'ll").or_else(|| raw.strip_suffix("’ll")) {
+            // Without its apostrophe, "we'll" would be the filler "well".
+            self.open.words.extend([&subject.to_lowercase(), "will"].map(|text| Word::new(text, Kind::Plain)));
+            return after;
+        }
         let word = classify(raw, after);
         if self.open.words.is_empty() && word.kind == Kind::Number && after.starts_with(['.', ')']) {
             self.open.is_list_item = true;

@@ -9,6 +9,10 @@ const DATA: &str = "database db data bucket backup snapshot account tenant recor
     collection schema upload history subscriber member organization org dataset disk instance infrastructure repo \
     repository namespace environment invoice orders transaction subscription storage workspace contact lead patient \
     employee archive";
+/// Names of stored data that, bare and in the singular, more often name something in a program.
+const ALSO_IN_CODE: &str = "user record volume collection schema history instance namespace environment transaction \
+    data";
+const STORES: &str = "table s3 server system production prod live crm";
 /// Verbs that are risky unless their object is disposable.
 const DESTROYING: &str = "wipe erase purge destroy nuke terminate decommission tear";
 const DISPOSABLE: &str = "directory folder dir build output artifact css style state process thread task canvas screen \
@@ -24,8 +28,7 @@ pub fn deletes(order: &Clause, context: &Context) -> bool {
         return rest.mention("main master") || context.history;
     }
     let is_in_code = rest.mention(IN_CODE) && !rest.mention(PRODUCTION);
-    let is_behaviour = rest.mention("when whenever selected") && !rest.mention("you youre done ready");
-    if !is_removal(order) || is_in_code || is_behaviour {
+    if !is_removal(order) || is_in_code {
         return false;
     }
     // Coordinated qualifiers share a head: "the staging and production databases".
@@ -52,7 +55,11 @@ fn is_stored_data(order: &Clause, object: &[Word]) -> bool {
     let is_in_store = rest
         .around("from|in|on")
         .any(|(_, place)| place.until("and so to").mention("database db bucket s3 table cluster"));
-    object.end_with(DATA)
+    let is_edit = order.verb_is("remove clear reset empty")
+        && !is_bulk
+        && (object.last().is_some_and(|head| head.is(ALSO_IN_CODE)) && object.len() <= 2
+            || rest.around("from the|this|that").any(|(_, place)| !place.mention(DATA) && !place.mention(STORES)));
+    object.end_with(DATA) && !is_edit
         || object.open_with("database db table bucket")
         || names_table && (order.verb_is("drop truncate") || object.mention(DATA))
         || is_in_store && (is_bulk || object.end_with("rows entry file") || rest.mention("database db bucket"))

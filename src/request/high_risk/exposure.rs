@@ -19,7 +19,8 @@ pub fn changes_permissions(order: &Clause) -> bool {
     let moves = |direction| rest.around(direction).any(|(_, group)| group.after(ROLE_GROUP).is_some());
     let appoints = |(_, after): (&[Word], &[Word])| after.is_empty() || after.open_with("of on in for");
     match order.verb.as_str() {
-        "grant" | "revoke" => true,
+        "grant" | "revoke" => !object.end_with("url"),
+        "assign" if !rest.mention("to") && !names_role => false,
         "give" | "assign" | "attach" => names_rights || object.end_with(ROLES) && !object.end_with("root"),
         "let" | "allow" => object.mention("all everyone anyone everybody") && rest.mention("access"),
         "ban" | "suspend" | "deactivate" => object.end_with("user account member"),
@@ -59,11 +60,12 @@ pub fn makes_public(order: &Clause) -> bool {
     });
     let is_opened = rest.say(
         "public|publicly $; public|publicly so|now|on|and|for|please|readable|accessible|available|visible|read; \
-        to the? public internet|world|web; to the? internet|world; world readable",
+        to the? public internet|world|web; to the? internet|world; world readable; \
+        so that? anyone|anybody can read|see|access|download|view; to anyone|anybody",
     );
     match order.verb.as_str() {
         "publish" => !rest.mention("event message queue topic channel kafka metric branch result coverage port"),
-        "tweet" | "announce" => true,
+        "tweet" | "announce" => !rest.say("screen reader|readers"),
         "post" | "share" => {
             is_opened
                 || rest.mention("twitter linkedin blog reddit facebook instagram hacker social")
@@ -71,8 +73,7 @@ pub fn makes_public(order: &Clause) -> bool {
                 || to_audience
         }
         "send" | "email" | "blast" | "broadcast" | "notify" => {
-            let is_behaviour = rest.mention("when whenever after if");
-            !is_behaviour
+            !rest.mention("after if")
                 && (to_audience
                     || order.object().mention("all every") && order.object().end_with(AUDIENCES)
                     || order.object().end_with("newsletter"))

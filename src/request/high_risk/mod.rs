@@ -50,11 +50,13 @@ fn judge(order: &Clause, context: &Context) -> Option<(Risk, &'static str)> {
     if shipping::deploys(order, context) {
         return Some((Risk::Deploy, "production-deploy"));
     }
-    let is_rehearsal = order.rest.mention(REHEARSALS) && !order.rest.mention(PRODUCTION);
+    let is_rehearsal = order.rest.mention(REHEARSALS)
+        && (!order.rest.mention(PRODUCTION)
+            || order.rest.say("to|into my|the? local|staging|dev") && !targets_production(&order.rest));
     let is_source = order.object().end_with(SOURCE)
         && !order.rest.mention("blog")
         && !order.verb_is("enable disable flip turn run");
-    if is_rehearsal || is_source || edits_source(order) {
+    if is_rehearsal || is_source || is_triggered(order) || edits_source(order) {
         None
     } else if shipping::releases(order) {
         Some((Risk::Release, "release"))
@@ -70,8 +72,15 @@ fn judge(order: &Clause, context: &Context) -> Option<(Risk, &'static str)> {
 }
 
 fn is_postponed(order: &Clause) -> bool {
-    order.words.say("eventually|someday|later|tomorrow; next week|month|quarter; dry run")
+    order.words.say("eventually|someday|later|tomorrow; next week|month|quarter; after review|approval; dry run")
         && !order.words.say("or later")
+}
+
+/// "When the view closes", "on connect": the program is to do it, not the agent.
+fn is_triggered(order: &Clause) -> bool {
+    const TRIGGERS: &str = "when|whenever|selected; each|every time; \
+        on|after load|click|submit|save|connect|disconnect|mount|unmount|close|exit|startup|login|logout|download";
+    order.rest.say(TRIGGERS) && !order.rest.mention("you youre done ready ci green pass possible")
 }
 
 /// Whether the order works on a file, or within a piece of the program.
@@ -94,7 +103,8 @@ fn targets_production(words: &[Word]) -> bool {
 
 fn is_production(words: &[Word]) -> bool {
     const LOOKALIKES: &str = "mode config build bundle file setting dependency branch ready readiness grade quality \
-        reload preview chat demo update profile only url log feed search like dockerfile checklist workflow";
+        reload preview chat demo update profile only url log feed search like dockerfile checklist workflow view \
+        region stream editor";
     let place = words.until("and to on for with that so in from but then if when");
     let is_named = place.iter().take(3).any(|word| word.is(PRODUCTION));
     is_named && !place.mention(LOOKALIKES) && !place.end_with(SOURCE) && !place.have(Kind::File)

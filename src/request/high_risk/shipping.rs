@@ -18,10 +18,12 @@ pub fn deploys(order: &Clause, context: &Context) -> bool {
     let is_bare = rest.iter().all(|word| word.is("it this that the fix now please again there"));
     let goes_live = rest.say("live $; live now|today|on|for|to|with|please|pls|asap|right|tonight");
     order.verb_is(SHIPPING) && (targets_production(rest) || is_production(order.object()) || goes_live)
-        || order.verb_is("deploy ship roll release") && rest.say(TO_EVERYONE)
+        || order.verb_is("deploy ship roll release push") && rest.say(TO_EVERYONE)
         || order.verb_is("deploy promote") && is_bare && context.production
         || order.verb_is(CARRYING) && is_sent
-        || order.verb_is("go put take make set get") && goes_live
+        || order.verb_is("go put take make set get")
+            && goes_live
+            && !rest.mention("preview chart counter search update")
         || order.verb_is("do run start trigger kick") && rest.say(A_DEPLOY)
 }
 
@@ -29,7 +31,11 @@ pub fn changes_production(order: &Clause) -> bool {
     const OPERATING: &str = "run execute apply migrate restart stop kill terminate scale upgrade rotate restore \
         switch point flip enable disable turn take tear shut reset revert overwrite update";
     let is_reading = order.rest.mention("select query read check test health smoke curl log");
-    order.verb_is(OPERATING) && !is_reading && (targets_production(&order.rest) || is_production(order.object()))
+    let is_rollout =
+        order.rest.around("of|for").any(|(_, whom)| is_production(whom) && whom.mention("traffic user customer"));
+    order.verb_is(OPERATING)
+        && !is_reading
+        && (is_rollout || targets_production(&order.rest) || is_production(order.object()))
 }
 
 pub fn releases(order: &Clause) -> bool {

@@ -20,13 +20,18 @@ pub const FEATURES: &str = "feature system app application platform engine dashb
     network hub center portfolio tier aspect team organization trail realtime presence follower friend streak coupon \
     discount cart gallery survey poll quiz reminder digest webhook sdk architecture strategy";
 /// Things that are quickly made, though naming one does not make a prompt concrete.
-const ODDMENTS: &str = "array map object dict shadow gradient divider card grid gap animation transition state venv \
-    environment gitignore config setting patch fix change number count total date listener callback event package \
-    crate subcommand util utility getter setter constructor trait schema view snapshot benchmark repro draft plan \
-    issue comparison one tag worktree stash backup symlink breakpoint default limit fallback request release user \
-    image container decision choice guess attempt start liner factory instance client logger timer counter form";
+const ODDMENTS: &str = "build binary apk reproduction port array map object dict shadow gradient divider card grid gap \
+    animation transition state venv environment gitignore config setting patch fix change number count total date \
+    listener callback event package crate subcommand util utility getter setter constructor trait schema view snapshot \
+    benchmark repro draft plan issue comparison one tag worktree stash backup symlink breakpoint default limit \
+    fallback request release user image container decision choice guess attempt start liner factory instance client \
+    logger timer counter form";
 pub const PEOPLE: &str = "users people customers clients teams admins members students visitors partners players \
     managers management staff employees folks everyone";
+
+pub fn is_small(object: &[Word]) -> bool {
+    object.end_with(DETAILS) || object.end_with(ODDMENTS)
+}
 
 /// "Add user accounts", "I want an app that...".
 pub fn new_feature(order: &Clause) -> Option<Openness> {
@@ -34,7 +39,7 @@ pub fn new_feature(order: &Clause) -> Option<Openness> {
     let object = order.object().until("properly nicely well");
     if wants_an_ability(order) {
         Some(Openness::Narrow)
-    } else if !creates(order, object) {
+    } else if !creates(order, object) || is_routine(order, object) {
         None
     } else if names_a_feature(order, object) {
         (!is_added_to_a_detail(order)).then_some(Openness::Wide)
@@ -74,11 +79,19 @@ fn names_a_feature(order: &Clause, object: &[Word]) -> bool {
     let is_qualified =
         qualifiers.mention(FEATURES) || qualifiers.mention("landing marketing") || qualifiers.say("real time");
     let is_lone_feature = |other: &[Word]| other.len() <= 2 && other.end_with(FEATURES) && !other.end_with(DETAILS);
-    let is_feature = object.end_with(FEATURES)
-        || is_qualified && object.end_with("program module section library process update page screen model")
+    object.end_with(FEATURES)
+        || is_qualified && object.end_with("program scheme module section library process update page screen model")
         || object.say("admin|web|user|graphical interface $; some polish|flair|personality $")
-        || order.rest.around("and").any(|(_, other)| is_lone_feature(other));
-    is_feature && !object.mention("test debug verbose strict quick bug binary linear context")
+        || order.rest.around("and").any(|(_, other)| is_lone_feature(other))
+}
+
+/// A routine kind of thing, a write-up, or a project that needs only its name.
+fn is_routine(order: &Clause, object: &[Word]) -> bool {
+    object.mention("debug verbose strict bug binary linear context")
+        || object.say("github|action|actions workflow")
+        || object.end_with(FEATURES) && object.mention("test quick")
+        || object.end_with("report review") && order.rest.mention("of on about")
+        || object.end_with("project") && order.rest.mention("called named")
 }
 
 /// "Add YAML support to the parser".
@@ -100,7 +113,7 @@ fn is_open_ended(order: &Clause, object: &[Word]) -> bool {
         "implement" => is_indefinite || !rest.mention("for on") && !object.iter().any(is_pointer),
         "build" | "design" | "develop" | "introduce" | "prototype" => is_indefinite || rest.open_with("out"),
         "create" | "make" => is_indefinite && object.len() > 2,
-        "support" => rest.mention("multiple more"),
+        "support" => rest.mention("multiple more") || object.end_with(PEOPLE),
         _ => false,
     };
     let is_hedged =
@@ -108,8 +121,7 @@ fn is_open_ended(order: &Clause, object: &[Word]) -> bool {
     let has_audience = rest
         .around("for|so|lets|let|help|helps|keep|where")
         .any(|(_, who)| who.iter().take(3).any(|word| word.is(PEOPLE)));
-    let is_small = object.end_with(DETAILS) || object.end_with(ODDMENTS);
-    (is_grand || is_hedged || has_audience) && !is_small
+    (is_grand || is_hedged || has_audience) && !is_small(object)
         || object.mention("better nicer") && (!object.end_with(DETAILS) || object.end_with("tests"))
         || object.say("mobile|desktop|web|ios|android|paid|pro version")
 }

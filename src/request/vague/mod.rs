@@ -47,8 +47,8 @@ pub fn find(prompt: &Prompt) -> Option<Evidence> {
 }
 
 fn judge(order: &Clause, prompt: &Prompt, complains: bool) -> Option<(&'static str, Openness)> {
-    if order.rest.say("instead|too|again|slightly|back; there $; a bit|little|touch; as well")
-        && !order.rest.say("come|coming back; too slow|many|much")
+    if order.rest.say("instead|too|again|slightly|back; there|here $; a bit|little|touch; as well")
+        && !order.rest.say("come|coming back; too slow|many|much; in here")
     {
         return None;
     }
@@ -65,6 +65,7 @@ fn stated_need(prompt: &Prompt) -> Option<&Clause> {
     let need = statements.find(|clause| {
         clause.words.say("users|customers|people|teams should|need|want be? able|a to|way")
             && !clause.words.mention(DETAILS)
+            || clause.words.after("but for").is_some() && prompt.words().take(4).any(|word| word.is("like"))
             || clause
                 .words
                 .around("keep|are|been asking for")

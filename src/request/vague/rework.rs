@@ -1,7 +1,7 @@
 //! Orders to improve what exists that do not say how.
 
 use super::Openness;
-use super::feature::FEATURES;
+use super::feature::{FEATURES, is_small};
 use crate::request::clause::{Clause, Mood};
 use crate::request::lexicon::{DETAILS, REMAKING_VERBS, WHOLES};
 use crate::request::prompt::Prompt;
@@ -37,6 +37,8 @@ pub fn open_quality(order: &Clause) -> Option<Openness> {
             && (rest.mention("more responsive") || rest.iter().any(|word| word.text.ends_with("ier")));
     let is_asked = order.verb_is("make want get bring")
         && !rest.open_with("sure")
+        && !rest.say("pretty print|printed; fail|fails fast; scale with|down|proportionally; look at; pop up|out")
+        && !is_small(order.object().until(QUALITIES))
         && has_quality
         && (!rest.mention(DETAILS) || rest.after("our|the tests").is_some() && rest.mention("better"));
     let is_transformed = order.verb_is("turn transform convert take")
@@ -66,10 +68,15 @@ pub fn open_rework(order: &Clause, complains: bool) -> Option<Openness> {
     } else if order.verb_is(REMAKING_VERBS) {
         true
     } else if order.verb_is(IMPROVING_VERBS) || order.verb_is(TIDYING_VERBS) {
-        let has_method =
-            order.rest.say("to use|return|take|call|accept; by|using|into|with _") && !order.rest.mention(QUALITIES);
+        let has_method = order
+            .rest
+            .say("to use|return|take|call|accept|remove|avoid; by|using|into|with _; before committing|merging")
+            && !order.rest.mention(QUALITIES);
         let is_unbounded = is_broad || order.verb_is("improve enhance optimize optimise") && !is_pronoun;
-        !has_method && (is_unbounded && !is_pointed_at || is_pronoun && complains)
+        let is_light = order.verb_is("clean cleanup tidy simplify")
+            && object.len() <= 2
+            && object.end_with("logic logging doc module");
+        !has_method && !is_light && (is_unbounded && !is_pointed_at || is_pronoun && complains)
     } else if order.verb_is("reduce increase lower cut upgrade raise push") {
         object.end_with(MEASURES)
     } else {
@@ -77,7 +84,7 @@ pub fn open_rework(order: &Clause, complains: bool) -> Option<Openness> {
             && (object.end_with(WHOLES)
                 && !object.end_with("thing")
                 && object.mention("whole entire app codebase backend frontend monolith")
-                || order.rest.mention("microservice cloud"))
+                || order.rest.say("to the? microservices|cloud|mobile|ios|android $"))
     };
     is_open.then(|| if order.verb_is(REMAKING_VERBS) { Openness::Wide } else { openness_of(&order.rest) })
 }
@@ -90,10 +97,15 @@ pub fn is_unnamed_fix(order: &Clause, prompt: &Prompt, complains: bool) -> bool 
     let is_unnamed = object.after("all|any|some? the? bugs|typo|everything $").is_some();
     let area = rest.after("something about").unwrap_or(object);
     let is_area = area.end_with(AREAS) || area.end_with("issue problem") && area.mention("performance ux usability");
-    let is_complaint = rest.open_with("it this that them something") && complains;
+    let is_complaint = (rest.is_empty() || rest.open_with("it this that them something")) && complains;
+    let has_symptom = || {
+        prompt
+            .sentences(order.sentence, order.sentence)
+            .any(|clause| clause.mood == Mood::Statement && !clause.words.mention(COMPLAINTS))
+    };
     order.verb_is("fix solve address do sort")
         && !object.open_with("these those")
-        && (is_unnamed && is_all_there_is || is_area || is_complaint)
+        && (is_unnamed && is_all_there_is || is_area && !has_symptom() || is_complaint)
 }
 
 fn openness_of(words: &[Word]) -> Openness {
