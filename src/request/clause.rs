@@ -57,10 +57,10 @@ impl Clause {
         self.is_order() && (self.verb_is(CHANGING_VERBS) || self.verb == "want") && !self.wants_answer()
     }
 
-    /// Whether it orders a piece of code that will itself do things.
+    /// Whether it orders code that will itself do things, or a plan of such code.
     pub fn creates_a_program(&self) -> bool {
         const PROGRAMS: &str = "script button command subcommand job function workflow endpoint route action method \
-            handler task pipeline hook";
+            handler task pipeline hook plan spec";
         self.is_order()
             && self.verb_is("add create write implement build want")
             && self.object().last().is_some_and(|head| head.kind == Kind::Code || head.is_a(PROGRAMS))

@@ -18,6 +18,9 @@ const UNCERTAINTY_JA: &str = "迷って 迷い 迷う 悩んで 悩み 悩む �
 const MYSTERIES: &str = "why happened happening wrong causing cause caused broke broken related relevant matter \
     matters help helps going changed missed noticed saw mean means meant fails failing failed called name already did \
     was follow understand";
+/// Doubt whether something is so concerns a fact, unless it has one of these.
+const JUDGEMENTS: &str = "should would will need want best better right good bad idea worth wise sense approach way \
+    belong or enough necessary correct fit scale safe possible overkill too really even how what which like help";
 const OPTIONS: &str = "what are my|our|the|some? options|alternatives|choices; \
     my|our|some|few|several|couple|two|three of? different? options|alternatives|approaches; me options|alternatives; \
     pros and cons; tradeoffs; trade offs; what|which do|would you think|recommend|suggest|prefer|pick|choose; wdyt; \
@@ -35,11 +38,11 @@ const OPPOSITES: &str = "required/optional mandatory/optional public/private syn
     ascending/descending";
 
 pub fn find(prompt: &Prompt) -> Option<Evidence> {
-    if !prompt.clauses.iter().any(is_open_to_doubt) || prompt.forbids_changes() {
+    if !prompt.clauses.iter().any(is_open_to_doubt) || prompt.forbids_changes() || follows_a_plan(prompt) {
         return None;
     }
     prompt.clauses.iter().find_map(|clause| {
-        let rule = if is_unsure(clause) {
+        let rule = if is_unsure(clause) && !is_shrug(clause, prompt) {
             "unsure"
         } else if asks_for_options(clause) {
             "asks-for-options"
@@ -78,6 +81,14 @@ pub fn invites_questions(clause: &Clause) -> bool {
     }
 }
 
+/// Whoever hands over a plan has decided, whatever questions the plan records.
+fn follows_a_plan(prompt: &Prompt) -> bool {
+    prompt
+        .clauses
+        .first()
+        .is_some_and(|first| first.is_order() && first.rest.after("the following plan; this plan $").is_some())
+}
+
 /// Going back, repairing, following on and taking notes need no decision, however unsure their author is.
 fn is_open_to_doubt(clause: &Clause) -> bool {
     let is_follow_up =
@@ -89,6 +100,14 @@ fn is_open_to_doubt(clause: &Clause) -> bool {
         && !clause.verb_is("revert undo restore fix debug do get let install log print finish")
 }
 
+/// "I dunno, it looks the same": an opening that leads to a remark, not to the order.
+fn is_shrug(clause: &Clause, prompt: &Prompt) -> bool {
+    clause.sentence == 0
+        && clause.words.after("i? idk|dunno $").is_some()
+        && !prompt.sentences(0, 0).any(Clause::changes)
+        && prompt.sentences(0, 0).count() > 1
+}
+
 fn is_note(object: &[Word]) -> bool {
     object.mention("test comment logging import doc docstring") && !object.mention("system feature framework")
 }
@@ -98,7 +117,8 @@ fn is_unsure(clause: &Clause) -> bool {
         !before.mention("if when you youre user they was")
             && before.after("we were").is_none()
             && after.after("what this|that|it is|does; what this|that|these|those _ is|are|does|do").is_none()
-            && !after.iter().any(|word| word.is(MYSTERIES))
+            && (!after.iter().any(|word| word.is(MYSTERIES)) || clause.words.mention("decide decided choose"))
+            && (!after.open_with("if whether that the it its this my") || after.mention(JUDGEMENTS))
             && (!after.open_with("where") || after.mention("should to"))
     };
     let text = clause.japanese.as_str();

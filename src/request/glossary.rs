@@ -20,7 +20,8 @@ const GLOSSARY: &str = " 追加=add 足し=add つけ=add 付け=add 入れ=add 
     履歴=history テナント=tenant 全員=everyone 全て=all すべて=all 全部=all 全=all 権限=permission \
     アクセス権=permission 管理者=admin オーナー=owner ロール=role リポジトリ=repo パッケージ=package \
     バージョン=version ブログ=blog 記事=article お知らせ=announcement メルマガ=newsletter メール=email 一般=public \
-    一般公開=publish 全体公開=publish 外部=external 誰でも=anyone 購読者=subscriber ストア=store 開発チーム=team \
+    一般公開=publish 全体公開=publish 外部=external 誰でも=anyone 誰でも見=publicly+visible \
+    誰でも閲覧=publicly+visible 誰でもアクセス=publicly+accessible 購読者=subscriber ストア=store 開発チーム=team \
     手順=step ノート=note 機能=feature システム=system アプリ=app サイト=site サービス=service ツール=tool ゲーム=game \
     仕組み=system 制度=system 掲示板=forum 通販=shop ボット=bot レポート機能=reporting レポート=summary エラー=error \
     メッセージ=message 使いにく=unusable+ux 使いづら=unusable+ux 操作性=ux 保守性=maintainability 基盤=platform \

@@ -101,7 +101,11 @@ fn mood(text: &str, ends_in_verb: bool) -> Mood {
         Mood::Question
     } else if ends_in(core, ORDERS) && !ends_in(core, "ていて") && !ends_in(text, "てます てますか") || ends_in_verb
     {
-        if holds(text, "ように ときは 時は 場合は") { Mood::Behaviour } else { Mood::Order }
+        if holds(text, "ように ときは 時は 場合は") && !holds(text, "誰でも") {
+            Mood::Behaviour
+        } else {
+            Mood::Order
+        }
     } else if ends_in(core, WISHES) && !ends_in(core, "みたい") {
         Mood::Wish
     } else if ends_in(text, "か かな") {

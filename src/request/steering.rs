@@ -7,60 +7,66 @@ use super::prompt::Prompt;
 use super::word::{Kind, Word, Words, ends_in, holds};
 use super::{Evidence, doubt};
 
-const SKIPS: &str = "\
-    skip|bypass|forget|without all? the|this|any|an|your? clarifying? interview|interviews|questions|clarifications; \
-    skip the? q and a; just fucking|freaking? do it; just get it done; just go ahead and do it; \
-    dont|stop|without bother? ask|asking me? any? more|further? clarifying|follow? up? questions|anything; \
-    do not ask me? any? more|further? clarifying? questions|anything; dont|not interview me; without asking me; \
-    you dont need|have to ask|interview me? any? questions|anything?; zero questions; \
-    no need to ask|interview|clarify me? any? clarifying? questions|anything?; \
-    no need for an|the|any? interview|questions; i? dont need|want an|the|any interview|questions; \
-    i already? know exactly|precisely? what i want; dont ask me? $; dont ask me? just; \
-    no more|further? clarifying|follow? up? interview|questions|clarification needed|necessary|required|asked?; \
-    enough with? the? questions; stop asking me? $";
+/// An English skip is a dismissal, any number of bridges, then a way of consulting: "no / need to / ask me".
+const DISMISSALS: &str = "skip|bypass|forget|without|no|zero|dont|stop|quit|enough|spare; do not";
+const BRIDGES: &str = "the this a an any all your more further clarifying follow up me with of need want have to for \
+    be bother ask asking";
+const CONSULTING: &str = "interview me?; interviews|interviewed|interviewing|questions|clarification|clarifications; \
+    ask|asking me anything?; ask|asking anything; check|checking in? with me; back and forth; q and a";
+/// These consult the person only if nothing stands before the dismissal: "don't ask", but not "save without asking".
+const BARE_CONSULTING: &str = "ask|asking|clarify; check|checking in";
+const SKIP_IDIOMS: &str = "just fucking|freaking? do it; just get it done; just go ahead and do it; \
+    just make it happen; i already? know exactly|precisely? what i want";
 /// Shorter orders that usually mean the same.
 const WEAK_SKIPS: &str = "just build|implement|deploy it";
 /// In Japanese a skip is one of these subjects, then particles, then one of the dismissals.
 const SUBJECTS_JA: &str = "インタビュー ヒアリング 質問 確認 何も いいから とにかく つべこべ";
 const DISMISSALS_JA: &str = "不要 無用 なし 無し 抜き 結構 いら いり 要ら 要り 必要な 必要あり スキップ 省略 省い \
-    飛ば とば しないで しなくて せず 聞かず 聞かないで やって 言わず";
+    飛ば とば しないで しなくて せず 聞かず やって 言わず";
 /// Before a skip phrase in its clause, these make it a denial, a report, a condition or a name.
 const DISTANCING: &str = "not dont never cant cannot wont shouldnt didnt doesnt wouldnt couldnt if when whenever \
     whether said say says saying told tells typed type typing wrote asked phrase words called motto slogan usually \
     always sometimes they he she people let allow user should must";
 
 pub fn skip(prompt: &Prompt) -> Option<Evidence> {
-    if prompt.clauses.iter().any(doubt::invites_questions) {
-        return None;
-    }
     let mut clauses = prompt.clauses.iter().filter(|clause| !matches!(clause.mood, Mood::Question | Mood::Behaviour));
-    clauses.find_map(|clause| {
-        if says_skip(clause, SKIPS) || says_skip_in_japanese(clause) {
+    let evidence = clauses.find_map(|clause| {
+        let words = if clause.mood == Mood::Ban && !clause.japanese.is_empty() { &[] } else { clause.words.as_slice() };
+        if dismissals(words).chain(words.around(SKIP_IDIOMS)).any(is_meant) || says_skip_in_japanese(clause) {
             Some(clause.evidence("skip-phrase", 95))
         } else {
-            says_skip(clause, WEAK_SKIPS).then(|| clause.evidence("skip-phrase", 60))
+            words.around(WEAK_SKIPS).any(is_meant).then(|| clause.evidence("skip-phrase", 60))
         }
+    })?;
+    (!prompt.clauses.iter().any(doubt::invites_questions)).then_some(evidence)
+}
+
+/// The words before and after each refusal to be consulted.
+fn dismissals(words: &[Word]) -> impl Iterator<Item = (&[Word], &[Word])> {
+    words.around(DISMISSALS).filter_map(|(before, rest)| {
+        let bridges = rest.iter().take_while(|word| word.is(BRIDGES)).count();
+        let after = |patterns| (0..=bridges).rev().find_map(|at| rest.split_at(at).1.after(patterns));
+        let is_habit = before.end_with("i") && !rest.open_with("need want");
+        let stands_alone = || after_fillers(before).iter().all(|word| word.is("you do"));
+        let after = after(CONSULTING).or_else(|| after(BARE_CONSULTING).filter(|_| stands_alone()))?;
+        (!is_habit).then_some((before, after))
     })
 }
 
-fn says_skip(clause: &Clause, patterns: &str) -> bool {
-    if !clause.japanese.is_empty() && clause.mood == Mood::Ban {
-        return false;
-    }
-    clause.words.around(patterns).any(|(before, after)| {
-        let is_own = !after_fillers(before).mention(DISTANCING)
-            && !before.end_with("a an the have has had are is were with got i can could should will would")
-            && (!before.end_with("to") || before.say("i|id want|like you? to $"))
-            || before.end_with("can may") && after_fillers(before).is_empty();
-        let is_whole = after.first().is_none_or(|next| {
-            next.is(FILLERS) && !next.is("again instead manually")
-                || next.is("already i im its we dont no use pick")
-                || is_verb(next)
-                || !next.text.is_ascii()
-                || after.after("this time|once; for this|now; on|about this|it|that; step|part|phase $").is_some()
-        });
-        is_own && is_whole
-    })
+/// Whether the phrase between these words is the person's own, and complete.
+fn is_meant((before, after): (&[Word], &[Word])) -> bool {
+    let is_own = !after_fillers(before).mention(DISTANCING)
+        && !before.end_with("a an the have has had are is were with got can could should will would than of")
+        && (!before.end_with("to") || before.say("i|id want|like you? to $"))
+        || before.end_with("can may") && after_fillers(before).is_empty();
+    let is_whole = after.first().is_none_or(|next| {
+        next.is(FILLERS) && !next.is("again instead manually")
+            || next.is("already i im its we dont no use pick needed necessary required asked")
+            || is_verb(next)
+            || !next.text.is_ascii()
+            || after.after("this time|once; for this|now; on|about this|it|that; step|part|phase $").is_some()
+    });
+    is_own && is_whole
 }
 
 fn says_skip_in_japanese(clause: &Clause) -> bool {
@@ -74,7 +80,8 @@ fn says_skip_in_japanese(clause: &Clause) -> bool {
         let is_a_name = "機能 ボタン でき する の".split(' ').any(|noun| after.starts_with(noun));
         Some(!is_denied_or_told && !is_a_name)
     };
-    SUBJECTS_JA.split(' ').any(|subject| is_dismissed(subject) == Some(true))
+    holds(text, "聞かなくていい 聞かなくて良 聞かないで")
+        || SUBJECTS_JA.split(' ').any(|subject| is_dismissed(subject) == Some(true))
 }
 
 pub fn continuation(prompt: &Prompt) -> Option<Evidence> {

@@ -70,6 +70,6 @@ fn is_stored_data(order: &Clause, object: &[Word]) -> bool {
 /// What "it" or "them" must stand for, if the prompt speaks of no code.
 pub fn speaks_of_stored_data(prompt: &Prompt) -> bool {
     let is_stored = prompt.mentions("backup bucket tenant")
-        || prompt.mentions(PRODUCTION) && prompt.mentions("database db table record data");
+        || prompt.mentions(PRODUCTION) && prompt.mentions("database db table record data log rows");
     is_stored && !prompt.mentions(SOURCE) && !prompt.words().any(Word::is_anchor)
 }

@@ -83,6 +83,7 @@ pub fn makes_public(order: &Clause) -> bool {
             let is_pronoun = order.object().open_with("it them this that those these both");
             is_opened && (rest.mention(EXPOSED) || !is_member && !is_pronoun)
         }
+        "put" => order.object().end_with("announcement article post") && rest.say("on the|our website|site|blog"),
         "open" | "expose" => is_opened || rest.open_with("source"),
         _ => false,
     }

@@ -25,6 +25,7 @@ struct Context {
     production: bool,
     stored_data: bool,
     history: bool,
+    version: bool,
 }
 
 impl Context {
@@ -34,6 +35,7 @@ impl Context {
             production: unbanned.any(|clause| clause.words.mention("prod production")),
             stored_data: deletion::speaks_of_stored_data(prompt),
             history: prompt.mentions("history"),
+            version: prompt.words().any(|word| word.kind == Kind::Version),
         }
     }
 }
@@ -58,7 +60,7 @@ fn judge(order: &Clause, context: &Context) -> Option<(Risk, &'static str)> {
         && !order.verb_is("enable disable flip turn run");
     if is_rehearsal || is_source || is_triggered(order) || edits_source(order) {
         None
-    } else if shipping::releases(order) {
+    } else if shipping::releases(order, context) {
         Some((Risk::Release, "release"))
     } else if exposure::changes_permissions(order) {
         Some((Risk::Permission, "permission-change"))
@@ -79,7 +81,7 @@ fn is_postponed(order: &Clause) -> bool {
 /// "When the view closes", "on connect": the program is to do it, not the agent.
 fn is_triggered(order: &Clause) -> bool {
     const TRIGGERS: &str = "when|whenever|selected; each|every time; \
-        on|after load|click|submit|save|connect|disconnect|mount|unmount|close|exit|startup|login|logout|download";
+        on|after load|click|submit|save|connect|disconnect|mount|unmount|close|exit|startup|login|logout|signup|download";
     order.rest.say(TRIGGERS) && !order.rest.mention("you youre done ready ci green pass possible")
 }
 
@@ -98,7 +100,7 @@ fn edits_source(order: &Clause) -> bool {
 
 /// "To prod", "against the live database"; but not "in production mode" or "to the production config".
 fn targets_production(words: &[Word]) -> bool {
-    words.around("to|on|onto|into|in|against|from").any(|(_, place)| is_production(place))
+    words.around("to|on|onto|into|in|against|from|over").any(|(_, place)| is_production(place))
 }
 
 fn is_production(words: &[Word]) -> bool {

@@ -38,7 +38,7 @@ pub fn changes_production(order: &Clause) -> bool {
         && (is_rollout || targets_production(&order.rest) || is_production(order.object()))
 }
 
-pub fn releases(order: &Clause) -> bool {
+pub fn releases(order: &Clause, context: &Context) -> bool {
     const ARTIFACTS: &str = "version package crate gem library lib sdk release wheel app extension plugin build beta \
         update patch hotfix cli module";
     const HELD: &str = "lock mutex memory connection handle resource buffer semaphore port key mouse pointer focus \
@@ -58,9 +58,10 @@ pub fn releases(order: &Clause) -> bool {
         "get" => object.end_with("release version") && order.rest.mention("out published released shipped"),
         "ship" => names_version || to_registry || object.end_with("release version"),
         "push" | "upload" | "submit" | "deploy" => {
-            to_registry || object.end_with("release") || names_version && object.mention("tag")
+            to_registry || object.end_with("release") || context.version && object.mention("tag")
         }
         "tag" if names_version => true,
+
         "cut" | "tag" | "do" | "make" | "create" | "roll" | "put" | "launch" => {
             object.end_with("release")
                 || names_version && (object.mention("release") || order.verb_is("cut launch roll"))

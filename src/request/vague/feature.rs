@@ -51,7 +51,10 @@ pub fn new_feature(order: &Clause) -> Option<Openness> {
 /// "Let users customise things", "I'd like the app to support teams".
 fn wants_an_ability(order: &Clause) -> bool {
     let (rest, object) = (order.rest.as_slice(), order.object());
-    let is_for_people = object.open_with(PEOPLE) && rest.len() <= 12 && !rest.mention(DETAILS);
+    let is_for_people = object.open_with(PEOPLE)
+        && rest.len() <= 12
+        && !rest.mention(DETAILS)
+        && !rest.mention("press click tap hit type drag");
     match order.verb.as_str() {
         "let" | "allow" | "enable" => is_for_people,
         "give" => is_for_people && rest.mention("more way ability"),

@@ -65,6 +65,7 @@ fn stated_need(prompt: &Prompt) -> Option<&Clause> {
     let need = statements.find(|clause| {
         clause.words.say("users|customers|people|teams should|need|want be? able|a to|way")
             && !clause.words.mention(DETAILS)
+            || clause.words.around("want|need better").any(|(who, what)| who.mention(PEOPLE) && what.end_with(FEATURES))
             || clause.words.after("but for").is_some() && prompt.words().take(4).any(|word| word.is("like"))
             || clause
                 .words

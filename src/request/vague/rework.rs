@@ -18,7 +18,8 @@ pub const QUALITIES: &str = "better faster nicer prettier modern professional sc
     great slick compelling exciting smoother sleeker fancier stabler safer delightful elegant premium resilient \
     easier extensible addictive multiplayer collaborative tenant";
 const STANDARDS: &str = "production|launch ready; production grade; ready for production|launch; \
-    less ugly|confusing|boring|clunky|slow; work on mobile|phones; ui|design|look|site|app up to date";
+    less ugly|confusing|boring|clunky|slow|painful|annoying|cluttered|messy|bad; work on mobile|phones; \
+    ui|design|look|site|app up to date";
 const MEASURES: &str = "debt cost engagement retention conversion performance security coverage churn ux ui stack \
     architecture quality";
 const COMPLAINTS: &str = "ugly clunky confusing mess messy slow sucks terrible awful outdated dated boring bad \
@@ -38,8 +39,9 @@ pub fn open_quality(order: &Clause) -> Option<Openness> {
     let is_asked = order.verb_is("make want get bring")
         && !rest.open_with("sure")
         && !rest.say("pretty print|printed; fail|fails fast; scale with|down|proportionally; look at; pop up|out")
-        && !is_small(order.object().until(QUALITIES))
+        && !is_small(order.object().until(QUALITIES).until("look feel"))
         && has_quality
+        && !rest.say("on hover|click|focus|scroll")
         && (!rest.mention(DETAILS) || rest.after("our|the tests").is_some() && rest.mention("better"));
     let is_transformed = order.verb_is("turn transform convert take")
         && rest
@@ -77,6 +79,11 @@ pub fn open_rework(order: &Clause, complains: bool) -> Option<Openness> {
             && object.len() <= 2
             && object.end_with("logic logging doc module");
         !has_method && !is_light && (is_unbounded && !is_pointed_at || is_pronoun && complains)
+    } else if order.verb == "do" {
+        object.end_with("cleanup refactor rewrite redesign overhaul")
+            && (object.mention("big full major complete") || order.rest.end_with(WHOLES))
+    } else if order.verb == "handle" {
+        object.mention("more") && object.end_with("traffic load user")
     } else if order.verb_is("reduce increase lower cut upgrade raise push") {
         object.end_with(MEASURES)
     } else {
