@@ -10,8 +10,8 @@ const UNCERTAINTY: &str = "not really|totally|entirely|quite|too|so|even|100? su
     unsure|uncertain|undecided|torn|idk|dunno|hesitant|conflicted|doubtful|debating; \
     wonder|wondering|wondered if|whether; unless you think|have|know|see|prefer; could go either way; \
     not confident|sold; no idea|clue; dont really|even? know; on the fence; in|of two minds; \
-    cant|cannot|havent|couldnt really? decide|decided|choose; make up my mind; have my? doubts; second thoughts; \
-    mixed feelings; going|go back and forth; cant say i know";
+    cant|cannot|havent|couldnt really? decide|decided|choose|pick; i cant tell $; make up my mind; have my? doubts; \
+    second thoughts; mixed feelings; going|go back and forth; cant say i know";
 const UNCERTAINTY_JA: &str = "迷って 迷い 迷う 悩んで 悩み 悩む 自信がな 自信はな 自信な 自信があり 決めかね 決められ \
     決まってい 決めてい 決めてな 未定";
 /// Not knowing these is a reason to investigate, not to interview.
@@ -26,16 +26,16 @@ const OPTIONS: &str = "what are my|our|the|some? options|alternatives|choices; \
     pros and cons; tradeoffs; trade offs; what|which do|would you think|recommend|suggest|prefer|pick|choose; wdyt; \
     whats the? best|better|right; which one|way|approach? is|would be? better|best; what is|would be? the? best; \
     or would|should|maybe; or is|are|do; open to suggestions|ideas; is that|this a good idea; \
-    any suggestions|recommendations; any ideas|thoughts $";
+    any suggestions|recommendations; any ideas $; thoughts $";
 const OPTIONS_JA: &str = "どちらが どっちが どれがいい どれが良 べきか べきでしょ べきです 選択肢 どう思 おすすめ \
     案を ほうがいいか 方がいいか 方がいいで 方がいいの がいいのか がいいかな それとも";
 const COMPARISONS: &str = "vs|versus; pros and cons; my|our|few|some options|alternatives; or would|should|maybe; \
     which would|is you|better";
 const COMPARISONS_JA: &str = "どちらが どっちが 選択肢 それとも";
 /// Pairs that cannot both hold.
-const OPPOSITES: &str = "required/optional mandatory/optional public/private sync/async synchronous/asynchronous \
-    stateless/stateful mutable/immutable bigger/smaller shorter/longer enabled/disabled visible/hidden \
-    ascending/descending";
+const OPPOSITES: &str = "required/optional mandatory/optional public/private sync/async synchronous/async \
+    synchronous/asynchronous stateless/stateful mutable/immutable bigger/smaller shorter/longer enabled/disabled \
+    visible/hidden ascending/descending";
 
 pub fn find(prompt: &Prompt) -> Option<Evidence> {
     if !prompt.clauses.iter().any(is_open_to_doubt) || prompt.forbids_changes() || follows_a_plan(prompt) {
@@ -109,7 +109,8 @@ fn is_shrug(clause: &Clause, prompt: &Prompt) -> bool {
 }
 
 fn is_note(object: &[Word]) -> bool {
-    object.mention("test comment logging import doc docstring") && !object.mention("system feature framework")
+    (object.mention("test comment import doc docstring instruction") || object.say("some|more|debug logging"))
+        && !object.mention("system feature framework")
 }
 
 fn is_unsure(clause: &Clause) -> bool {
@@ -136,6 +137,7 @@ fn asks_for_options(clause: &Clause) -> bool {
     let is_asking = clause.asks() || words.open_with("or") || words.say("open to");
     let seeks_verdict = clause.mood == Mood::Question
         && (words.mention("overkill wiser preferable worth")
+            || words.say("the way to go")
             || words.open_with("which") && words.mention("you should better best"));
     asks_whether
         || seeks_verdict

@@ -14,8 +14,8 @@ const REQUESTS: &str = "can|could|would|will|cud you|u|ya mind?; can|could we; d
     would it be possible to; are you able to";
 const WISHES: &str = "i|we really|also|just|now|still? want|need|wanna|gotta|should|must; id|wed really? like|love; \
     i|we would really? like|love; i|we have to; we will also? need|want; im|were thinking of|about; \
-    i have an idea for; we might|may|probably|could need|want; we could use; im|were trying|looking|hoping|ready to; \
-    i|we am|are trying|looking|hoping|ready to; want|need|wanna; \
+    i have an idea for; its? time for; we might|may|probably|could need|want; we could use; \
+    im|were trying|looking|hoping|ready to; i|we am|are trying|looking|hoping|ready to; want|need|wanna; \
     it? would|itd be great|nice|cool|good|awesome|helpful; itd be great|nice|cool|good|awesome|helpful; \
     the|this|our|my app|site|project|product|website|game needs";
 /// A command typed as a prompt is an order to run it.
@@ -142,12 +142,13 @@ fn gerund_stem(word: &Word) -> Option<String> {
     candidates.into_iter().find(|text| is_verb(&Word::new(text, Kind::Plain)))
 }
 
-/// The verb and the object of "I need the backups deleted".
+/// The verb of "I need the backups deleted" or "can we get it deployed to production", and what it governs.
 fn wished_deed(body: &[Word]) -> Option<(&'static str, &[Word])> {
-    let (thing, _) = body.around("deleted|wiped|purged|erased|gone").find(|(thing, after)| {
-        !thing.mention("that who when if") && (after.is_empty() || after.open_with("from by now today"))
-    })?;
-    Some(("delete", thing))
+    let is_wished = |(thing, after): &(&[Word], &[Word])| {
+        !thing.mention("that who when if") && (after.is_empty() || after.open_with("to from by now today"))
+    };
+    let deletion = body.around("deleted|wiped|purged|erased|gone").find(is_wished).map(|(thing, _)| ("delete", thing));
+    deletion.or_else(|| body.around("deployed|shipped|released").find(is_wished).map(|_| ("ship", body)))
 }
 
 /// "We need search" wishes for a thing, though "search" can be a verb.
@@ -158,7 +159,14 @@ fn is_wished_thing(mood: Mood, words: &[Word], body: &[Word]) -> bool {
 /// The mood that the opening words set, and the words from the verb on.
 fn frame(words: &[Word]) -> (Mood, &[Word]) {
     if let Some(rest) = words.after("can|could we|i have|get") {
-        return (if rest.open_with("the this that it rid") { Mood::Question } else { Mood::Wish }, rest);
+        return (
+            if rest.open_with("the this that it rid") && wished_deed(rest).is_none() {
+                Mood::Question
+            } else {
+                Mood::Wish
+            },
+            rest,
+        );
     }
     if let Some(rest) = words.after(REQUESTS).map(after_fillers) {
         return match rest.after("not") {

@@ -36,7 +36,7 @@ const GLOSSARY: &str = " 追加=add 足し=add つけ=add 付け=add 入れ=add 
     かっこよ=prettier きれいに=nicer 綺麗に=nicer モダン=modern 今風=modern 便利=useful 安全=secure なんとか=better \
     何とか=better ボタン=button ラベル=label 関数=function メソッド=method クラス=class 変数=variable 引数=argument \
     行目=line 行=line コメント=comment インポート=import ログ=log ファイル=file カラム=column 列=column 項目=field \
-    フィールド=field リンク=link 文言=text 色=color 余白=margin アイコン=icon タイトル=title スクリプト=script \
+    フィールド=field リンク=link 文言=text 色=color 余白=margin アイコン=icon 画像=image タイトル=title スクリプト=script \
     ブランチ=branch 処理=function 型=type タイポ=typo 誤字=typo スペルミス=typo スペル=spelling カンマ=comma \
     セミコロン=semicolon コロン=colon 括弧=bracket 改行=newline 抜け=missing 同じ=same 同様=same さっき=earlier \
     先ほど=earlier 上記=above 以下=below 少し=slightly ちょっと=slightly これ=this それ=that この=this その=that \

@@ -22,25 +22,25 @@ pub const CHORE_VERBS: &str = "run rerun commit push pull fetch stash rebase che
 
 pub const CHANGING_VERBS: &str = "add build create make implement write develop design set setup integrate introduce \
     support scaffold prototype generate put throw whip spin fix correct repair resolve address handle solve debug \
-    change update edit modify adjust tweak rename replace swap switch convert turn transform migrate port move \
-    extract inline split merge combine remove delete drop wipe erase purge truncate destroy nuke clear empty flush \
-    prune reset get improve optimize optimise enhance refactor rewrite rework redo redesign restyle restructure \
-    reorganize reorganise rearchitect rebuild rethink revamp overhaul modernize modernise harden polish clean cleanup \
-    tidy simplify streamline speed boost gamify monetize monetise scale secure upgrade downgrade bump pin install \
-    uninstall format deploy redeploy ship release publish unpublish promote roll rollback launch cut grant revoke \
-    give allow let enable disable expose hide use apply do finish complete start revert undo restore insert append \
-    wrap return raise increase decrease reduce lower extend expand sort filter document translate localize localise \
-    automate cache log print validate parse store save include exclude import export wire hook connect configure \
-    center align shorten comment uncomment transfer demote elevate assign tear terminate overwrite force flip point \
-    rotate sync spruce beautify jazz spice freshen come work decommission rm yank chmod capitalize indent declare \
-    mark limit prevent ensure display render";
+    change update edit modify adjust tweak rename replace swap switch convert turn transform migrate port move extract \
+    inline split merge combine remove delete drop wipe erase purge truncate destroy nuke clear empty flush prune reset \
+    get improve optimize optimise enhance refactor rewrite rework redo redesign restyle restructure reorganize \
+    reorganise rearchitect rebuild rethink revamp overhaul modernize modernise harden polish clean cleanup tidy \
+    simplify streamline speed boost gamify monetize monetise scale secure upgrade downgrade bump pin install uninstall \
+    format deploy redeploy ship release publish unpublish promote roll rollback launch cut grant revoke give allow let \
+    enable disable expose hide use apply do finish complete start revert undo restore insert append wrap return raise \
+    increase decrease reduce lower extend expand sort filter document translate localize localise automate cache log \
+    print validate parse store save include exclude import export wire hook connect configure center align shorten \
+    comment uncomment transfer demote elevate assign tear terminate overwrite force flip point rotate sync spruce \
+    beautify jazz spice freshen come work decommission rm hotfix yank chmod capitalize indent declare mark limit \
+    prevent ensure display render";
 
 /// Words at which an object ends.
 pub const OBJECT_ENDS: &str = "to in on for from with without into onto at by of that which who where so and or but \
     because since if when while as like across under over after before using via than then is are now please pls asap \
-    today too again first instead here there up out down back off just called named about around between per \
-    throughout we i you ive weve im entirely completely permanently immediately already somehow overall everywhere \
-    older newer except forever";
+    today too again first instead here there up out down back off just called named created comparing showing \
+    containing listing about around between per throughout we i you ive weve im entirely completely permanently \
+    immediately already somehow overall everywhere older newer except forever";
 
 /// Things small enough that naming one says what to do.
 pub const DETAILS: &str = "button label field column row line function method class variable constant parameter param \

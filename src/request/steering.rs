@@ -16,7 +16,7 @@ const CONSULTING: &str = "interview me?; interviews|interviewed|interviewing|que
 /// These consult the person only if nothing stands before the dismissal: "don't ask", but not "save without asking".
 const BARE_CONSULTING: &str = "ask|asking|clarify; check|checking in";
 const SKIP_IDIOMS: &str = "just fucking|freaking? do it; just get it done; just go ahead and do it; \
-    just make it happen; i already? know exactly|precisely? what i want";
+    just make it happen; just get on with it; i already? know exactly|precisely? what i want";
 /// Shorter orders that usually mean the same.
 const WEAK_SKIPS: &str = "just build|implement|deploy it";
 /// In Japanese a skip is one of these subjects, then particles, then one of the dismissals.
@@ -46,10 +46,11 @@ fn dismissals(words: &[Word]) -> impl Iterator<Item = (&[Word], &[Word])> {
     words.around(DISMISSALS).filter_map(|(before, rest)| {
         let bridges = rest.iter().take_while(|word| word.is(BRIDGES)).count();
         let after = |patterns| (0..=bridges).rev().find_map(|at| rest.split_at(at).1.after(patterns));
-        let is_habit = before.end_with("i") && !rest.open_with("need want");
+        let is_report =
+            before.end_with("i") && !rest.open_with("need want") || after_fillers(before).open_with("it the");
         let stands_alone = || after_fillers(before).iter().all(|word| word.is("you do"));
         let after = after(CONSULTING).or_else(|| after(BARE_CONSULTING).filter(|_| stands_alone()))?;
-        (!is_habit).then_some((before, after))
+        (!is_report).then_some((before, after))
     })
 }
 

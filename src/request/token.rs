@@ -103,6 +103,8 @@ impl Cutter {
             '.' | '!' | '。' | '！' | '\n' => self.end_sentence(),
             '-' | '*' | '•' | '・' if self.open.words.is_empty() => self.open.is_list_item |= !rest.starts_with('*'),
             '-' | '=' if rest.starts_with('>') => self.open.words.push(Word::new("to", Kind::Plain)),
+            // A short flag, as in `rm -rf`, is no pause.
+            '-' if rest.starts_with(|c: char| c.is_ascii_lowercase()) => {}
             '→' => self.open.words.push(Word::new("to", Kind::Plain)),
             '+' | '&' => self.open.words.push(Word::new("and", Kind::Plain)),
             ':' | '：' => self.open.words.push(Word::new(":", Kind::Pause)),

@@ -27,7 +27,8 @@ pub fn deletes(order: &Clause, context: &Context) -> bool {
     if order.verb == "force" || order.verb == "push" && rest.mention("force --force") {
         return rest.mention("main master") || context.history;
     }
-    let is_in_code = rest.mention(IN_CODE) && !rest.mention(PRODUCTION);
+    let is_in_code = rest.mention(IN_CODE) && !rest.mention(PRODUCTION)
+        || rest.say("from the|this|our repo|code|codebase|source; never read|used|called");
     if !is_removal(order) || is_in_code {
         return false;
     }
@@ -45,7 +46,7 @@ pub fn deletes(order: &Clause, context: &Context) -> bool {
 }
 
 fn is_removal(order: &Clause) -> bool {
-    order.verb_is(REMOVING) || order.verb_is(DESTROYING) || order.words.say("get rid; clean out")
+    order.verb_is(REMOVING) || order.verb_is(DESTROYING) || order.words.say("get rid; clean out; cancel all|every")
 }
 
 fn is_stored_data(order: &Clause, object: &[Word]) -> bool {

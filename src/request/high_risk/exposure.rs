@@ -64,7 +64,9 @@ pub fn makes_public(order: &Clause) -> bool {
         so that? anyone|anybody can read|see|access|download|view; to anyone|anybody",
     );
     match order.verb.as_str() {
-        "publish" => !rest.mention("event message queue topic channel kafka metric branch result coverage port"),
+        "publish" => {
+            !rest.mention("event message queue topic channel kafka metric branch result coverage port diagnostic")
+        }
         "tweet" | "announce" => !rest.say("screen reader|readers"),
         "post" | "share" => {
             is_opened

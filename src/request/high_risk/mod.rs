@@ -14,8 +14,8 @@ const PRODUCTION: &str = "production prod prd live";
 const REHEARSALS: &str = "staging stage local locally localhost dev development test testing preview sandbox qa \
     fixture mock dummy fake sample seed temp temporary tmp scratch testpypi dry draft demo example memory";
 /// Heads of objects that are source or prose, whatever they are named after.
-const SOURCE: &str = "button label function method class variable constant import comment docstring test check line \
-    type prop property attribute link icon text string script flag option parameter param argument helper handler \
+const SOURCE: &str = "command button label function method class variable constant import comment docstring test check \
+    line type prop property attribute link icon text string script flag option parameter param argument helper handler \
     component doc documentation section note step logic code reference mention call statement guard middleware modal \
     dialog tab menu struct enum interface model header tooltip mutex lock hook validation filter dropdown wording \
     checkbox spinner placeholder decorator fixture mock template guide";

@@ -62,6 +62,7 @@ pub fn releases(order: &Clause, context: &Context) -> bool {
         }
         "tag" if names_version => true,
 
+        "want" => object.open_with("a") && object.end_with("release"),
         "cut" | "tag" | "do" | "make" | "create" | "roll" | "put" | "launch" => {
             object.end_with("release")
                 || names_version && (object.mention("release") || order.verb_is("cut launch roll"))

@@ -20,12 +20,12 @@ pub const FEATURES: &str = "feature system app application platform engine dashb
     network hub center portfolio tier aspect team organization trail realtime presence follower friend streak coupon \
     discount cart gallery survey poll quiz reminder digest webhook sdk architecture strategy";
 /// Things that are quickly made, though naming one does not make a prompt concrete.
-const ODDMENTS: &str = "build binary apk reproduction port array map object dict shadow gradient divider card grid gap \
-    animation transition state venv environment gitignore config setting patch fix change number count total date \
-    listener callback event package crate subcommand util utility getter setter constructor trait schema view snapshot \
-    benchmark repro draft plan issue comparison one tag worktree stash backup symlink breakpoint default limit \
-    fallback request release user image container decision choice guess attempt start liner factory instance client \
-    logger timer counter form";
+const ODDMENTS: &str = "logic build binary apk reproduction port array map object dict shadow gradient divider card \
+    grid gap animation transition state venv environment gitignore config setting patch fix change number count total \
+    date listener callback event package crate subcommand util utility getter setter constructor trait schema view \
+    snapshot benchmark repro draft plan issue comparison one tag worktree stash backup symlink breakpoint default \
+    limit fallback request release user image container decision choice guess attempt start liner factory instance \
+    client logger timer counter form";
 pub const PEOPLE: &str = "users people customers clients teams admins members students visitors partners players \
     managers management staff employees folks everyone";
 
@@ -71,10 +71,14 @@ fn creates(order: &Clause, object: &[Word]) -> bool {
     let is_only_named = order.verb_is("implement design build")
         && object.len() > 2
         && object.end_with("system feature engine integration side area");
+    let is_fleshed_out = order.verb == "build" && order.rest.open_with("out");
     let is_causative = order.verb_is("make put start set throw spin come")
         && order.japanese.is_empty()
         && !order.rest.open_with("a an some me us up together something");
-    order.verb_is(CREATING_VERBS) && !object.is_empty() && (!is_known || is_only_named) && !is_causative
+    order.verb_is(CREATING_VERBS)
+        && !object.is_empty()
+        && (!is_known || is_only_named || is_fleshed_out)
+        && !is_causative
 }
 
 fn names_a_feature(order: &Clause, object: &[Word]) -> bool {
@@ -94,6 +98,7 @@ fn is_routine(order: &Clause, object: &[Word]) -> bool {
         || object.say("github|action|actions workflow")
         || object.end_with(FEATURES) && object.mention("test quick")
         || object.end_with("report review") && order.rest.mention("of on about")
+        || object.end_with("support") && order.rest.after("support for").is_some_and(is_small)
         || object.end_with("project") && order.rest.mention("called named")
 }
 

@@ -11,7 +11,7 @@ use crate::request::word::{Word, Words};
 pub const ASPECTS: &str = "performance security ux ui design code quality experience usability accessibility seo \
     handling reliability scalability maintainability structure look feel onboarding navigation flow coverage logging \
     testing conversion engagement retention speed debt layer management stuff mess homepage dashboard module logic \
-    suite page documentation doc interface";
+    suite process page documentation doc interface";
 pub const QUALITIES: &str = "better faster nicer prettier modern professional scalable scale secure robust reliable \
     usable intuitive friendly engaging fun beautiful polished maintainable performant efficient accessible offline \
     awesome pop appealing attractive smarter flexible useful enterprise compliant snappier fast pretty amazing good \
@@ -20,8 +20,8 @@ pub const QUALITIES: &str = "better faster nicer prettier modern professional sc
 const STANDARDS: &str = "production|launch ready; production grade; ready for production|launch; \
     less ugly|confusing|boring|clunky|slow|painful|annoying|cluttered|messy|bad; work on mobile|phones; \
     ui|design|look|site|app up to date";
-const MEASURES: &str = "debt cost engagement retention conversion performance security coverage churn ux ui stack \
-    architecture quality";
+const MEASURES: &str = "debt cost engagement retention conversion performance security coverage churn ux ui design \
+    stack architecture quality";
 const COMPLAINTS: &str = "ugly clunky confusing mess messy slow sucks terrible awful outdated dated boring bad \
     horrible sluggish spaghetti bland cluttered clumsy unusable amateur fragile brittle bloated hideous laggy disaster";
 const IMPROVING_VERBS: &str = "improve optimize optimise enhance harden speed boost polish streamline spruce beautify \
@@ -46,7 +46,7 @@ pub fn open_quality(order: &Clause) -> Option<Openness> {
     let is_transformed = order.verb_is("turn transform convert take")
         && rest
             .around("into|to")
-            .any(|(_, goal)| goal.mention("product saas platform business startup microservice app level"));
+            .any(|(_, goal)| goal.mention("product saas platform business startup microservice app application level"));
     let is_restyled = order.verb == "give"
         && rest.end_with("look makeover facelift refresh redesign overhaul love polish")
         && !rest.mention(DETAILS)
@@ -65,7 +65,7 @@ pub fn open_rework(order: &Clause, complains: bool) -> Option<Openness> {
     let is_pointed_at = object.open_with("this that these those") && !object.end_with(WHOLES);
     let is_pronoun = object.is_empty() || object.len() == 1 && object.open_with("it this that them");
     let is_aspect = object.last().is_some_and(|head| head.is("interface tests")) && order.verb_is(IMPROVING_VERBS);
-    let is_open = if object.end_with(DETAILS) && !is_aspect {
+    let is_open = if (object.end_with(DETAILS) || object.mention("image") && !object.end_with(FEATURES)) && !is_aspect {
         false
     } else if order.verb_is(REMAKING_VERBS) {
         true
@@ -125,7 +125,7 @@ pub fn complains(prompt: &Prompt) -> bool {
         let words = clause.words.as_slice();
         words.mention(COMPLAINTS)
             && (words.mention(WHOLES) || words.mention(ASPECTS) || words.mention(FEATURES))
-            && !words.mention("still now")
+            && !words.mention("still now only")
             && !words.mention(DETAILS)
     })
 }
