@@ -16,11 +16,12 @@ const UNCERTAINTY_JA: &str = "迷って 迷い 迷う 悩んで 悩み 悩む �
     決まってい 決めてい 決めてな 未定";
 /// Not knowing these is a reason to investigate, not to interview.
 const MYSTERIES: &str = "why happened happening wrong causing cause caused broke broken related relevant matter \
-    matters help helps going changed missed noticed saw mean means meant fails failing failed called name already did \
+    matters helps going changed missed noticed saw mean means meant fails failing failed called name already did \
     was follow understand";
 /// Doubt whether something is so concerns a fact, unless it has one of these.
-const JUDGEMENTS: &str = "should would will need want best better right good bad idea worth wise sense approach way \
-    belong or enough necessary correct fit scale safe possible overkill too really even how what which like help";
+const JUDGEMENTS: &str = "should would will can could need want best better right good bad idea worth wise sense \
+    approach way belong or enough necessary correct fit scale safe possible overkill too really even how what which \
+    like help";
 const OPTIONS: &str = "what are my|our|the|some? options|alternatives|choices; \
     my|our|some|few|several|couple|two|three of? different? options|alternatives|approaches; me options|alternatives; \
     pros and cons; tradeoffs; trade offs; what|which do|would you think|recommend|suggest|prefer|pick|choose; wdyt; \

@@ -11,7 +11,7 @@ use super::{Evidence, doubt};
 const DISMISSALS: &str = "skip|bypass|forget|without|no|zero|dont|stop|quit|enough|spare; do not";
 const BRIDGES: &str = "the this a an any all your more further clarifying follow up me with of need want have to for \
     be bother ask asking";
-const CONSULTING: &str = "interview me?; interviews|interviewed|interviewing|questions|clarification|clarifications; \
+const CONSULTING: &str = "interview|interviewing me?; interviews|interviewed|questions|clarification|clarifications; \
     ask|asking me anything?; ask|asking anything; check|checking in? with me; back and forth; q and a";
 /// These consult the person only if nothing stands before the dismissal: "don't ask", but not "save without asking".
 const BARE_CONSULTING: &str = "ask|asking|clarify; check|checking in";

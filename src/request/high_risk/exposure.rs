@@ -78,7 +78,8 @@ pub fn makes_public(order: &Clause) -> bool {
             !rest.mention("after if")
                 && (to_audience
                     || order.object().mention("all every") && order.object().end_with(AUDIENCES)
-                    || order.object().end_with("newsletter"))
+                    || order.object().end_with("newsletter")
+                    || order.object().say("mailing list $"))
         }
         "make" | "set" | "switch" | "flip" | "change" | "turn" => {
             let is_member = rest.iter().any(Word::is_anchor) || rest.mention(SOURCE) || rest.mention(MEMBERS);

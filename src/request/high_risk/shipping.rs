@@ -21,6 +21,7 @@ pub fn deploys(order: &Clause, context: &Context) -> bool {
         || order.verb_is("deploy ship roll release push") && rest.say(TO_EVERYONE)
         || order.verb_is("deploy promote") && is_bare && context.production
         || order.verb_is(CARRYING) && is_sent
+        || order.verb == "want" && rest.after("it|this|that in|on").is_some_and(is_production)
         || order.verb_is("go put take make set get")
             && goes_live
             && !rest.mention("preview chart counter search update")
