@@ -95,9 +95,10 @@ fn is_open_to_doubt(clause: &Clause) -> bool {
     let is_follow_up =
         clause.rest.len() == 1 && clause.rest.open_with("it that") && clause.verb_is("change remove delete update")
             || clause.rest.after("the change|changes|edit $").is_some();
+    let takes_notes = clause.verb_is("add update write") && is_note(clause.object());
     clause.changes()
         && !is_follow_up
-        && !(clause.verb_is("add update write") && is_note(clause.object()))
+        && !takes_notes
         && !clause.verb_is("revert undo restore fix debug do get let install log print finish")
 }
 

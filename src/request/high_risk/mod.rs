@@ -81,7 +81,8 @@ fn is_postponed(order: &Clause) -> bool {
 /// "When the view closes", "on connect": the program is to do it, not the agent.
 fn is_triggered(order: &Clause) -> bool {
     const TRIGGERS: &str = "when|whenever|selected; each|every time; \
-        on|after load|click|submit|save|connect|disconnect|mount|unmount|close|exit|startup|login|logout|signup|download";
+        on|after load|click|submit|save|connect|disconnect|mount|unmount; \
+        on|after close|exit|startup|login|logout|signup|download";
     order.rest.say(TRIGGERS) && !order.rest.mention("you youre done ready ci green pass possible")
 }
 
