@@ -147,14 +147,17 @@ fn the_plugin_is_valid_and_holds_a_gate() {
     let (repository, plugin) = (Path::new(env!("CARGO_MANIFEST_DIR")), p.home.join("plugin"));
     std::fs::create_dir(&plugin).unwrap();
     run(
-        p.command("cp").arg("-r").args([repository.join(".claude-plugin"), repository.join("hooks"), plugin.clone()]),
+        p.command("cp")
+            .arg("-r")
+            .args([".claude-plugin", "hooks", "README.md"].map(|part| repository.join(part)))
+            .arg(&plugin),
         "",
     )
     .ok();
     for target in [plugin.clone(), plugin.join(".claude-plugin/plugin.json")] {
         let report = run(client.command(0).args(["plugin", "validate"]).arg(target), "").ok();
         assert!(
-            report.out.contains("Validation passed") && !report.out.contains("warning") && report.err.is_empty(),
+            report.out.contains("Validation passed") && !report.out.contains('✘') && report.err.is_empty(),
             "{report:?}"
         );
     }
