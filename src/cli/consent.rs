@@ -6,7 +6,7 @@ use clap::{Args, ValueEnum};
 
 use super::{act, joined, required};
 use crate::error::{Error, Result};
-use crate::interview::{Lane, closing};
+use crate::interview::{Lane, consent};
 use crate::policy::{autonomy, bypass, grants, position};
 use crate::project::Project;
 use crate::snapshot::Snapshot;
@@ -41,7 +41,7 @@ fn barrier(subject: Option<Subject>) -> Option<Barrier> {
 
 /// Unless told, a waiting interview comes before the workflow's gates.
 fn is_about_interview(snap: &Snapshot, subject: Option<Subject>) -> bool {
-    let waiting = || closing::awaiting(snap).is_some_and(|inquiry| inquiry.is_open() || snap.workflow().is_none());
+    let waiting = || consent::awaiting(snap).is_some_and(|inquiry| inquiry.is_open() || snap.workflow().is_none());
     subject.map_or_else(waiting, |subject| subject == Subject::Interview)
 }
 
@@ -66,7 +66,7 @@ impl Approve {
         let force = self.force.then(|| required(&self.reason, "--reason")).transpose()?;
         act(project, |snap| {
             if self.lane.is_some() || is_about_interview(snap, self.subject) {
-                closing::approve(snap, self.lane)
+                consent::approve(snap, self.lane)
             } else {
                 approval::approve(snap, barrier(self.subject), force.as_deref())
             }
@@ -89,7 +89,7 @@ impl Reject {
         let reason = required(&self.reason, "--reason")?;
         project.transact(|snap| {
             if is_about_interview(snap, self.subject) {
-                closing::reject(snap, &reason)?;
+                consent::reject(snap, &reason)?;
             } else {
                 approval::reject(snap, barrier(self.subject), &reason)?;
             }

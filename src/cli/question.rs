@@ -7,7 +7,7 @@ use crate::config::yaml;
 use crate::error::{Error, Result};
 use crate::host::question::{Choice, Question};
 use crate::interview::triggers::Trigger;
-use crate::interview::{closing, format, interaction};
+use crate::interview::{consent, format, interaction};
 use crate::policy::{bypass, position};
 use crate::project::Project;
 use crate::snapshot::Snapshot;
@@ -50,8 +50,8 @@ impl Ask {
 
 /// An interview that closes source comes first, then a gate, then the lane of a finished interview.
 fn awaited(snap: &Snapshot) -> Result<Question> {
-    let (of_interview, of_gate) = (closing::question(snap)?, workflow::question::current(snap));
-    let is_open = closing::awaiting(snap).is_some_and(|inquiry| inquiry.is_open());
+    let (of_interview, of_gate) = (consent::question(snap)?, workflow::question::current(snap));
+    let is_open = consent::awaiting(snap).is_some_and(|inquiry| inquiry.is_open());
     if is_open { of_interview } else { of_gate.or(of_interview) }.ok_or_else(|| {
         let next = position::next_for_agent(snap).unwrap_or_else(|| position::next_for_person(snap));
         Error::new(t!("Nothing awaits the person's approval.", "承認待ちのものはありません。"), next)

@@ -34,7 +34,9 @@ pub fn run(project: &mut Project, arguments: &str) -> Reply {
     lines.push(String::from_utf8_lossy(&report.0).into_owned());
     lines.extend(outcome.err().map(|error| error.to_string()));
     lines.retain(|line| !line.trim().is_empty());
-    Reply::Block(lines.join("\n").trim_end().to_owned())
+    // A report starts on a line of its own, so that its columns line up.
+    let lead = if report.0.is_empty() { String::new() } else { format!("{arguments}\n") };
+    Reply::Block(lead + lines.join("\n").trim_end())
 }
 
 /// Splits as a person means it, which is not as a shell would: `#12` is no comment, and `it's` opens no quote.

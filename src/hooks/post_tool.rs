@@ -4,7 +4,7 @@ use crate::error::{Kind, Result};
 use crate::host::event::Event;
 use crate::host::question::{Dialog, Question};
 use crate::host::reply::Reply;
-use crate::interview::{self, closing, engine, interaction, triggers};
+use crate::interview::{self, consent, engine, interaction, triggers};
 use crate::policy::{breach, breaker, call, position, verdict};
 use crate::project::{Project, tool_call};
 use crate::snapshot::Snapshot;
@@ -62,9 +62,9 @@ fn answers(snap: &mut Snapshot, dialog: &Dialog) -> Result<()> {
 
 /// An answer is consent only to the very question that we would issue now, asked on its own.
 fn answered(snap: &mut Snapshot, question: &Question, answer: &str, alone: bool) -> Result<()> {
-    let (of_gate, of_interview) = (workflow::question::current(snap), closing::question(snap).ok().flatten());
+    let (of_gate, of_interview) = (workflow::question::current(snap), consent::question(snap).ok().flatten());
     let outcome = if alone && of_interview.as_ref() == Some(question) {
-        closing::answered(snap, question, answer)
+        consent::answered(snap, question, answer)
     } else if alone && of_gate.as_ref() == Some(question) {
         workflow::question::answered(snap, question, answer)
     } else {

@@ -3,6 +3,7 @@
 pub mod artifacts;
 pub mod closing;
 pub mod closure_gate;
+pub mod consent;
 pub mod convergence;
 pub mod discovery;
 pub mod engine;

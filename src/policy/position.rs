@@ -1,18 +1,17 @@
 //! Where things stand across the workflow and the interview, and what comes next for whom.
 
-use crate::interview::{self, Stage, closing, interaction, progress};
+use crate::interview::{self, Stage, consent, interaction, progress};
 use crate::snapshot::Snapshot;
-use crate::workflow::{Barrier, Phase, gates, guidance, lifecycle, question};
+use crate::workflow::{Barrier, Phase, gates, guidance, lifecycle};
 
 /// The barrier that awaits the person and that nothing will waive.
 pub fn barrier(snap: &Snapshot) -> Option<Barrier> {
-    question::ready(snap)
-        .filter(|barrier| !matches!(barrier, Barrier::Gate(gate) if gates::waiver(snap, *gate).is_some()))
+    gates::unwaived(snap).filter(|barrier| gates::owed(snap, *barrier).is_none())
 }
 
 /// What the work waits for a person to do, each with what to type.
 pub fn awaiting(snap: &Snapshot) -> Vec<String> {
-    let consent = closing::awaiting(snap).filter(|inquiry| inquiry.is_open()).map(|inquiry| {
+    let approval = consent::awaiting(snap).filter(|inquiry| inquiry.is_open()).map(|inquiry| {
         let (spec, approve) = (inquiry.spec_path(), snap.command("approve interview"));
         match inquiry.stage {
             Stage::Lane => t!(
@@ -27,7 +26,7 @@ pub fn awaiting(snap: &Snapshot) -> Vec<String> {
     });
     let hold = snap.in_force().and_then(|workflow| workflow.hold.as_ref());
     let waits = [
-        consent.or_else(|| interview::gate::notice(snap)),
+        approval.or_else(|| interview::gate::notice(snap)),
         interaction::blocker(snap),
         hold.map(|hold| lifecycle::describe_hold(snap, hold)),
         barrier(snap).map(|barrier| guidance::for_person(snap, barrier)),
@@ -55,8 +54,7 @@ pub fn next_for_person(snap: &Snapshot) -> String {
     let Some(workflow) = snap.workflow() else {
         return t!("Begin a workflow with {start}.", "{start} でワークフローを開始できます。");
     };
-    let unwaived = |due: &Barrier| !matches!(due, Barrier::Gate(gate) if gates::waiver(snap, *gate).is_some());
-    match (workflow.due().filter(unwaived), workflow.phase) {
+    match (gates::unwaived(snap), workflow.phase) {
         _ if workflow.parked.is_some() => t!("Bring it back with {}.", "{} で再開できます。", snap.command("resume")),
         (Some(barrier), _) => guidance::for_person(snap, barrier),
         (None, Phase::Intake | Phase::Spec | Phase::Review) if workflow.adopted => {

@@ -16,6 +16,8 @@ use crate::text;
 use crate::workflow::{Barrier, Gate, gates, guidance};
 
 const MAX_CONFIRMING: usize = 8;
+/// About this many paths out of scope are warned of in a session.
+const MAX_WARNINGS: usize = 100;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Objection {
@@ -78,14 +80,11 @@ fn enforce(snap: &mut Snapshot, call: &Call, circumstances: &Circumstances) -> R
     if let Some(finding) = call.find(&Effect::ProductionData) {
         triggers::raise(snap, Trigger::BeforeProductionData, &finding.part);
     }
-    let is_closed = |snap: &Snapshot| {
-        let waived = |due| matches!(due, Barrier::Gate(gate) if gates::waiver(snap, gate).is_some());
-        let due = snap.in_force().and_then(|workflow| workflow.due());
-        due.is_some_and(|due| due.closes_source() && !waived(due)) || interview::gate::due(snap).is_some()
-    };
+    let is_closed =
+        || gates::unwaived(snap).is_some_and(Barrier::closes_source) || interview::gate::due(snap).is_some();
     Ok(match (call.find(&Effect::Bookkeeping), call.find(&Effect::Unknown)) {
         (Some(_), _) => Verdict::Allow,
-        (None, Some(_)) if is_closed(snap) => Verdict::Watch,
+        (None, Some(_)) if is_closed() => Verdict::Watch,
         (None, _) => Verdict::Pass,
     })
 }
@@ -163,7 +162,7 @@ fn out_of_scope(snap: &mut Snapshot, call: &Call, scope: &Scope) -> Option<Objec
         );
         return Some(Objection { rule: "out-of-scope", reason: format!("{fact} {next}") });
     }
-    if snap.once(&format!("scope {}", text::head(&text::digest(&path), 8))) {
+    if snap.notes().once.len() < MAX_WARNINGS && snap.once(&format!("scope {}", text::head(&text::digest(&path), 8))) {
         snap.log(Record::new("scope_warning").with("request", &path));
         snap.brief(format!("{fact} Change it only if the task needs it."));
         snap.tell(fact);

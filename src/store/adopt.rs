@@ -43,6 +43,7 @@ pub fn tidy(fields: Map<String, Value>) -> Result<Map<String, Value>, String> {
         let word = spelled(&value);
         let value = match field(&name) {
             _ if matches!(word.as_str(), "" | "null") => continue,
+            _ if name == "awaitingGate" && matches!(word.as_str(), "0" | "none" | "false") => continue,
             Some(Field::Count) => count(&name, &value)?,
             Some(Field::Word) => word.to_lowercase().trim_start_matches("exec:").into(),
             Some(Field::Date) if Time::parse(&word).is_none() => continue,

@@ -56,9 +56,7 @@ pub fn approve(snap: &mut Snapshot, wanted: Option<Barrier>, force: Option<&str>
             t!("{next_step}, or pass it anyway with {force}.", "{next_step}、{force} で強制的に通過させてください。"),
         ));
     }
-    for detail in question::details(snap, gate) {
-        snap.tell(detail);
-    }
+    let mut details = question::details(snap, gate);
     let mut record = snap.decision("gate_approved").with("gate", gate);
     record.attach("content", binding::version(&snap.evidence, gate).into());
     if let Some(text) = binding::text_to_keep(&snap.evidence, gate) {
@@ -70,12 +68,13 @@ pub fn approve(snap: &mut Snapshot, wanted: Option<Barrier>, force: Option<&str>
             "{gate} was passed by force, without checking its evidence.",
             "{gate}を、根拠を確認せず強制的に通過させました。"
         );
-        let details = |record: crate::store::Record| record.with("gate", gate).with("missing", missing.join(" "));
-        snap.bypass(Bypass::certain(Reason::ForcedApproval, reason, warning), details);
+        let bypass = Bypass::certain(Reason::ForcedApproval, reason, warning);
+        snap.bypass(bypass, |record| record.with("gate", gate).with("missing", missing.join(" ")));
     } else {
         let which = question::subject(snap, barrier).filter(|_| gate == Gate::Merge).unwrap_or_default();
         snap.tell(t!("{gate} is approved. {which}", "{gate}を承認しました。{which}").trim_end().to_owned());
     }
+    snap.out.messages.notices.append(&mut details);
     snap.log(record);
     if gate == Gate::Spec {
         bypass::answered_by_spec(snap);

@@ -115,6 +115,11 @@ pub fn waiver(snap: &Snapshot, gate: Gate) -> Option<(Reason, &'static str)> {
     }
 }
 
+/// What holds the work now, looking past the gates that will be waived when they are in the way.
+pub fn unwaived(snap: &Snapshot) -> Option<Barrier> {
+    snap.in_force()?.due_among(|gate| waiver(snap, gate).is_none())
+}
+
 pub fn waive(snap: &mut Snapshot, gate: Gate, (reason, by): (Reason, &str)) -> Result<()> {
     pass(snap, gate, How::Waived)?;
     let title = snap.running()?.title.clone();

@@ -56,7 +56,7 @@ pub fn evidence(snap: &Snapshot, gate: Gate, owed: &str) -> String {
     match gate {
         Gate::Spec => format!(
             "{gate}: {owed} Write the spec to {path}, with testable items under \"## Acceptance criteria\". \
-             Source stays closed until the person approves it."
+             Ask the person about what is unclear; source stays closed until they approve."
         ),
         Gate::Review => format!(
             "{gate}: {owed} Review the spec critically and write the findings to {path} as a table with the columns \
@@ -157,15 +157,7 @@ pub fn for_agent(snap: &Snapshot) -> Option<String> {
         return Some(format!("{} Only the person can lift that.", lifecycle::describe_hold(snap, hold)));
     }
     let rejection = workflow.rejection.as_ref().map(|rejection| sent_back(&rejection.reason));
-    let binds = |gate: &Gate| !workflow.has_passed(*gate) && gates::waiver(snap, *gate).is_none();
-    // A waived gate is passed when it is next in the way, so the agent is told of what lies behind it.
-    let due = match workflow.due() {
-        Some(Barrier::Gate(gate)) if !binds(&gate) => {
-            [Gate::Review].into_iter().find(|later| gate < *later && binds(later)).map(Barrier::Gate)
-        }
-        due => due,
-    };
-    let step = match due {
+    let step = match gates::unwaived(snap) {
         Some(_) if rejection.is_some() => return rejection,
         Some(barrier) => match (barrier, gates::owed(snap, barrier)) {
             (Barrier::Gate(gate), Some(owed)) => evidence(snap, gate, &owed),

@@ -1,6 +1,7 @@
 //! The workflow: its phases, its gates and the task loop. Every rule here is pure.
 
 pub mod approval;
+mod barrier;
 pub mod binding;
 pub mod decide;
 pub mod gates;
@@ -15,7 +16,8 @@ pub mod stop;
 mod task_loop;
 pub mod tasks;
 
-pub use model::{Barrier, ExecutionMode, Gate, Hold, HoldKind, How, Pass, Phase, Rejection, Task, Workflow};
+pub use barrier::{Barrier, Gate, How, Pass};
+pub use model::{ExecutionMode, Hold, HoldKind, Phase, Rejection, Task, Workflow};
 
 /// What the gates are judged on, as it is on disk now.
 #[derive(Clone, Debug, Default)]

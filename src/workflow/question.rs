@@ -12,7 +12,7 @@ use crate::snapshot::Snapshot;
 use crate::text;
 
 /// The barrier that awaits a person, with nothing more owed by the agent.
-pub fn ready(snap: &Snapshot) -> Option<Barrier> {
+fn ready(snap: &Snapshot) -> Option<Barrier> {
     snap.in_force()?.due().filter(|barrier| gates::owed(snap, *barrier).is_none())
 }
 

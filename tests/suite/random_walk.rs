@@ -97,6 +97,7 @@ fn walk(seed: u64) -> usize {
     }
     assert!(s.bypasses().iter().all(|reason| reason == "gate_waived"), "seed {seed}: {:?}", s.bypasses());
     s.person("audit verify").ok();
+    assert_eq!(s.person("audit --all --format jsonl").out, s.read(LOG));
     approvals()
 }
 

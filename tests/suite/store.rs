@@ -29,7 +29,7 @@ fn harmless_calls_write_nothing() {
 
 #[test]
 fn a_ccc_state_is_adopted_as_a_bypass_and_its_unknown_keys_survive() {
-    let s = unstarted().ccc_state(json!({"gatesPassed": [], "taskIndex": "1", "executionMode": "exec:TDD", "specPath": "spec.md", "mine": {"a": null}}));
+    let s = unstarted().ccc_state(json!({"gatesPassed": [], "taskIndex": "1", "awaitingGate": 0, "executionMode": "exec:TDD", "specPath": "spec.md", "mine": {"a": null}}));
     s.put("spec.md", "No criteria");
     s.stop("TASK_COMPLETE").blocks("Task 3 of 3").says("Adopted");
     assert_eq!((s.bypasses(), s.state()["gatesPassed"].clone()), (vec!["state_adopted".into()], json!([1, 2])));
