@@ -95,18 +95,19 @@ pub fn parse(setting: &str) -> Result<(String, Value)> {
         return Err(Error::usage(keys::unknown(&name), ""));
     }
     let key = keys::find(&name);
-    let is_yaml = word == "null"
-        || key.is_none_or(|key| key.kind == Kind::Any)
-        || (word.starts_with('[') && !word.starts_with("[ -"));
-    let value = match is_yaml || word.is_empty() {
-        true => yaml::parse(word).map_err(|cause| {
+    let is_list = key.is_some_and(|key| key.kind == Kind::List);
+    let bracketed = word.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).filter(|_| !word.starts_with("[ -"));
+    let value = match bracketed {
+        // Unquoted, `*.md` would be an alias to YAML.
+        Some(items) if is_list && !items.contains(['"', '\'']) => items.split(',').map(str::trim).collect(),
+        None if is_list && name.ends_with("_paths") && word != "null" => word.split(',').map(str::trim).collect(),
+        None if key.is_some_and(|key| key.kind != Kind::Any) && !matches!(word, "" | "null") => word.into(),
+        _ => yaml::parse(word).map_err(|cause| {
             Error::usage(
                 format!("`{word}`: {cause}."),
                 t!("Write a list as [\"a\", \"b\"].", "リストは [\"a\", \"b\"] の形で書いてください。"),
             )
         })?,
-        false if name.ends_with("_paths") => word.split(',').map(str::trim).collect(),
-        false => word.into(),
     };
     let checked = key.filter(|_| !value.is_null()).map(|key: &Key| key.check(&value));
     Ok((name, checked.unwrap_or(Ok(value)).map_err(|cause| Error::usage(cause, ""))?))

@@ -38,8 +38,15 @@ pub fn line_of(text: &str, name: &str) -> Option<usize> {
 
 /// The comment that ends a line, with the blanks before it.
 fn trailing_comment(line: &str) -> &str {
-    let balanced = |code: &&str| ['"', '\''].iter().all(|&quote| code.matches(quote).count() % 2 == 0);
-    let code = line.match_indices(" #").filter_map(|(at, _)| line.get(..at)).find(balanced);
+    // A quote inside a plain value, as in `echo it's`, opens nothing.
+    let quotes = |code: &str| [": \"", ": '", "- \"", "- '", "["].iter().any(|opening| code.contains(opening));
+    let is_closed =
+        |code: &&str| !quotes(code) || ['"', '\''].iter().all(|&quote| code.matches(quote).count() % 2 == 0);
+    let code = line
+        .match_indices('#')
+        .filter_map(|(at, _)| line.get(..at))
+        .filter(|code| code.ends_with([' ', '\t']))
+        .find(is_closed);
     code.and_then(|code| line.strip_prefix(code.trim_end())).unwrap_or_default()
 }
 
@@ -109,6 +116,7 @@ mod tests {
         );
         assert!(set(text, "verify.timeout_seconds", &json!(9)).contains("verify:\n    timeout_seconds: 9\n    comm"));
         assert!(set(text, "replan.enabled", &json!(false)).ends_with("full\n\nreplan:\n  enabled: false\n"));
+        assert_eq!(set("language: it's\t# why\n", "language", &json!("ja")), "language: ja\t# why\n");
         assert_eq!(set("", "language", &json!("ja")), "language: ja\n");
     }
 }

@@ -23,6 +23,8 @@ pub struct File {
 impl File {
     /// Reads the text, and sets the language that it names. A bad value falls back to its default alone.
     pub fn parse(text: &str) -> Self {
+        // Text copied from a web page often has no-break spaces.
+        let text = &text.replace('\u{a0}', " ");
         let document = match yaml::parse(text) {
             Ok(document @ (Value::Object(_) | Value::Null)) => document,
             Ok(_) => return Self::unreadable(text, "expected `key: value` at line 1"),
@@ -95,7 +97,7 @@ mod tests {
     #[test]
     fn values_are_read_as_people_type_them() {
         let file = File::parse(
-            "Gates:\n  Preset: SOLO\n  pr-review: Yes\nreplan.enabled: off\nexecution:\n  max_task_iterations: '7'\n\
+            "Gates:\n  Preset:\u{a0}SOLO\n  pr-review: Yes\nreplan.enabled: off\nexecution:\n  max_task_iterations: '7'\n\
              verify:\n  commands: cargo test\nguard:\n",
         );
         assert_eq!(file.problems, [""; 0]);

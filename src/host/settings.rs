@@ -54,6 +54,8 @@ pub struct Entry {
     pub command: String,
     /// Which of [`HOOKS`] it is, if any.
     pub ours: Option<&'static str>,
+    /// It is filtered, or not waited for, so that calls get past it.
+    pub is_hobbled: bool,
 }
 
 /// The program that a registered command names, without the quotes and the argument of the shell form.
@@ -118,19 +120,28 @@ impl Settings {
     }
 
     pub fn entries(&self) -> Vec<Entry> {
-        let list = |value: Option<&'_ Value>| value.and_then(Value::as_array).cloned().unwrap_or_default();
-        let events = self.0.get("hooks").and_then(Value::as_object).into_iter().flatten();
-        let hooks = events.flat_map(|(event, groups)| {
-            list(Some(groups))
-                .into_iter()
-                .flat_map(move |group| list(group.get("hooks")))
-                .map(move |hook| (event, hook))
-        });
-        let entry = |(event, hook): (&String, Value)| {
-            let command = command_of(&hook);
-            Entry { event: event.clone(), command: command.to_owned(), ours: hook_name(command) }
-        };
-        hooks.map(entry).collect()
+        let mut entries = Vec::new();
+        for (event, groups) in self.0.get("hooks").and_then(Value::as_object).into_iter().flatten() {
+            for group in groups.as_array().into_iter().flatten() {
+                let matcher =
+                    group.get("matcher").and_then(Value::as_str).filter(|matcher| !matches!(*matcher, "" | "*" | ".*"));
+                let misses_tools = event.contains("ToolUse")
+                    && matcher
+                        .is_some_and(|matcher| !["Write", "Edit", "Bash"].iter().all(|tool| matcher.contains(tool)));
+                for hook in group.get("hooks").and_then(Value::as_array).into_iter().flatten() {
+                    let is_hobbled =
+                        misses_tools || hook.get("if").is_some() || hook.get("async").is_some_and(|on| on == true);
+                    let command = command_of(hook);
+                    entries.push(Entry {
+                        event: event.clone(),
+                        command: command.to_owned(),
+                        ours: hook_name(command),
+                        is_hobbled,
+                    });
+                }
+            }
+        }
+        entries
     }
 
     pub fn has_ours(&self) -> bool {

@@ -140,6 +140,7 @@ pub fn spec(inquiry: &Inquiry) -> String {
         approval,
         Some(format!("Profile: {}", name_of(inquiry.profile))),
         Some(field),
+        Some("Direction-change approval rule: explicit user approval required".into()),
         ambiguity,
         Some(residual),
     ];

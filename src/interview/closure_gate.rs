@@ -13,7 +13,7 @@ const CONTRACT_FIELDS: [&str; 6] =
     ["Requirements source", "primary goal", "Required outcomes", "Non-goals", "Constraints", "Do-not-silently-change"];
 const CRITERIA_FIELDS: [&str; 3] = ["Who validates success", "Success signal", "Failure signal"];
 const CONVERSATION: &str = "as discussed|as we discussed|as mentioned|as you said|we talked about|our conversation|\
-    this conversation|in the chat|you mentioned|先ほど|さっき|前述の会話";
+    this conversation|you mentioned|先ほど|さっき|前述の会話";
 const UNMEASURABLE: &str = "fast quickly robust scalable intuitive user-friendly performant efficient seamless snappy";
 const EXAMPLE_MARKS: [&str; 7] = ["->", "→", "=>", "e.g.", "example", "given ", "例"];
 
@@ -44,9 +44,21 @@ impl Spec {
         filled.map(|section| section.entries.as_slice())
     }
 
-    fn criteria(&self) -> Vec<&str> {
-        let entries = self.section("acceptance criteria").unwrap_or_default().iter().map(String::as_str);
-        entries.filter(|entry| criterion_id(entry).is_some()).collect()
+    /// The items under "Acceptance criteria" that are not `Label: value`. One that is a heading has its section's text.
+    fn criteria(&self) -> Vec<String> {
+        let (mut criteria, mut entries) = (Vec::new(), self.section("acceptance criteria").unwrap_or_default().iter());
+        while let Some(entry) = entries.next() {
+            let own_section =
+                self.sections.iter().find(|section| section.title == *entry).map(|section| section.entries.len());
+            match (criterion_id(entry), own_section) {
+                (Some(_), length) => criteria.push(
+                    entries.by_ref().take(length.unwrap_or(0)).fold(entry.clone(), |text, more| text + "\n" + more),
+                ),
+                (None, None) if !criteria.is_empty() && !entry.contains([':', '：']) => criteria.push(entry.clone()),
+                (None, _) => {}
+            }
+        }
+        criteria
     }
 }
 
@@ -59,14 +71,30 @@ fn field(entries: &[String], label: &str) -> Option<String> {
     entries.iter().find_map(|entry| value(entry).or_else(|| entry.lines().find_map(value)))
 }
 
-/// `AC-1`, `AC1` or `AC-01`, at the start.
-fn criterion_id(entry: &str) -> Option<String> {
+/// The numbers that a list of IDs such as `AC-1, AC-3 to AC-5` covers.
+fn listed_ids(list: &str) -> Vec<u32> {
+    let spaced = ["–", "..", " through ", "〜"]
+        .iter()
+        .fold(list.replace("-ac", " to ac"), |list, range| list.replace(range, " to "));
+    let (mut ids, mut previous) = (Vec::new(), "");
+    for word in spaced.split([' ', ',', ';', '\n', '(', '/']).filter(|word| !word.is_empty()) {
+        if let Some(id) = criterion_id(word) {
+            let first = ids.last().copied().filter(|_| previous == "to").unwrap_or(id);
+            ids.extend((first..=id).take(1000));
+        }
+        previous = word;
+    }
+    ids
+}
+
+/// The number in `AC-1`, `AC1` or `AC-01`, at the start.
+fn criterion_id(entry: &str) -> Option<u32> {
     let id = entry
         .trim_start_matches(['[', '`'])
         .split(|c: char| !c.is_ascii_alphanumeric() && c != '-')
         .next()?
         .to_lowercase();
-    id.strip_prefix("ac")?.trim_start_matches('-').parse::<u32>().is_ok().then_some(id)
+    id.strip_prefix("ac")?.trim_start_matches('-').parse().ok()
 }
 
 /// The one-sentence goal that the person is asked to confirm.
@@ -111,13 +139,16 @@ pub fn check(inquiry: &Inquiry) -> Result<bool> {
 }
 
 fn criteria(spec: &Spec) -> Result<(), String> {
-    let mut ids: Vec<_> = spec.criteria().into_iter().filter_map(criterion_id).collect();
+    if let Some(unnamed) = spec.criteria().iter().find(|entry| criterion_id(entry).is_none()) {
+        return Err(format!("the criterion \"{}\" has no ID", text::clip(&text::one_line(unnamed), 80)));
+    }
+    let mut ids: Vec<_> = spec.criteria().iter().filter_map(|entry| criterion_id(entry)).collect();
     ids.sort();
     if ids.is_empty() {
         return Err("no item under \"Acceptance criteria\" starts with a stable ID, such as `AC-1:`".into());
     }
     if let Some([twice, _]) = ids.array_windows().find(|[a, b]| a == b) {
-        return Err(format!("two acceptance criteria are both {}", twice.to_uppercase()));
+        return Err(format!("two acceptance criteria are both AC-{twice}"));
     }
     let all: Vec<_> = spec
         .sections
@@ -142,9 +173,11 @@ fn direction_contract(spec: &Spec) -> Result<(), String> {
         return Err(format!("the Direction Contract lacks \"{absent}\""));
     }
     let outcomes = field(contract, "Required outcomes").unwrap_or_default();
-    let listed: Vec<_> = outcomes.split([' ', ',', ';', '\n', '(', '/']).filter_map(criterion_id).collect();
-    if let Some(unlisted) = spec.criteria().into_iter().filter_map(criterion_id).find(|id| !listed.contains(id)) {
-        return Err(format!("the Direction Contract's required outcomes do not list {}", unlisted.to_uppercase()));
+    let listed = listed_ids(&outcomes);
+    if let Some(unlisted) =
+        spec.criteria().iter().filter_map(|entry| criterion_id(entry)).find(|id| !listed.contains(id))
+    {
+        return Err(format!("the Direction Contract's required outcomes do not list AC-{unlisted}"));
     }
     match field(contract, "confirmation status") {
         Some(status) if status.starts_with("confirmed") && !status.contains('|') => Ok(()),
@@ -186,21 +219,22 @@ fn machine_consumable(spec: &Spec) -> Result<(), String> {
     }
     let criteria = spec.criteria();
     let requirements = spec.section("requirements").unwrap_or_default().iter().map(String::as_str);
-    for entry in requirements.chain(criteria.iter().copied()) {
+    for entry in requirements.chain(criteria.iter().map(String::as_str)) {
         let claim = entry
             .split_once(':')
-            .filter(|_| criterion_id(entry).is_some())
+            .filter(|(id, _)| id.len() <= 8)
             .map_or(entry, |(_, claim)| claim)
-            .to_lowercase();
+            .to_lowercase()
+            .replace("fail fast", "fail");
         let vague =
             claim.split([' ', ',', '.', ';', '\n']).find(|word| UNMEASURABLE.split(' ').any(|bare| bare == *word));
         if let Some(word) = vague.filter(|_| !claim.contains(char::is_numeric)) {
             return Err(format!("\"{word}\" is not measurable, in \"{}\"", text::clip(&text::one_line(entry), 80)));
         }
     }
-    let has_example = |entry: &&&str| EXAMPLE_MARKS.iter().any(|mark| entry.to_lowercase().contains(mark));
+    let has_example = |entry: &&String| EXAMPLE_MARKS.iter().any(|mark| entry.to_lowercase().contains(mark));
     match criteria.iter().find(|entry| !has_example(entry)).and_then(|entry| criterion_id(entry)) {
-        Some(id) => Err(format!("{} has no concrete example, such as `input -> output`", id.to_uppercase())),
+        Some(id) => Err(format!("AC-{id} has no concrete example, such as `input -> output`")),
         None => Ok(()),
     }
 }

@@ -86,7 +86,8 @@ pub fn poll<T>(deadline: Instant, mut ready: impl FnMut() -> Option<T>) -> Optio
 fn shell(command: &str) -> Command {
     use std::os::unix::process::CommandExt;
     let mut shell = Command::new("/bin/sh");
-    shell.args(["-c", command]).process_group(0);
+    // A script of several lines fails at its first failure, and not only at its last line.
+    shell.args([if command.trim().contains('\n') { "-ec" } else { "-c" }, command]).process_group(0);
     shell
 }
 

@@ -3,7 +3,8 @@
 use serde_json::{Map, Value};
 
 use crate::clock::Time;
-use crate::workflow::{Gate, Hold, HoldKind, How, Pass, Phase, Workflow};
+use crate::text;
+use crate::workflow::{ExecutionMode, Gate, Hold, HoldKind, How, Pass, Phase, Workflow};
 
 #[derive(Clone, Copy)]
 enum Field {
@@ -45,10 +46,12 @@ pub fn tidy(fields: Map<String, Value>) -> Result<Map<String, Value>, String> {
             _ if matches!(word.as_str(), "" | "null") => continue,
             _ if name == "awaitingGate" && matches!(word.as_str(), "0" | "none" | "false") => continue,
             Some(Field::Count) => count(&name, &value)?,
-            Some(Field::Word) => word.to_lowercase().trim_start_matches("exec:").into(),
+            _ if name == "executionMode" && mode(&word).is_none() => continue,
+            _ if name == "executionMode" => text::name_of(mode(&word)).into(),
+            Some(Field::Word) => word.to_lowercase().into(),
             Some(Field::Date) if Time::parse(&word).is_none() => continue,
             Some(Field::Gates) => {
-                let gates = value.as_array().map_or(std::slice::from_ref(&value), Vec::as_slice);
+                let gates = value.as_array().cloned().unwrap_or_else(|| word.split(',').map(Value::from).collect());
                 gates.iter().map(|gate| count(&name, gate)).collect::<Result<_, _>>()?
             }
             _ if value.is_string() => value,
@@ -59,12 +62,17 @@ pub fn tidy(fields: Map<String, Value>) -> Result<Map<String, Value>, String> {
     Ok(tidied)
 }
 
+/// A mode that we do not know only picks a hint, so it is no reason to refuse the file.
+fn mode(word: &str) -> Option<ExecutionMode> {
+    serde_json::from_value(word.to_lowercase().trim_start_matches("exec:").into()).ok()
+}
+
 fn spelled(value: &Value) -> String {
     value.as_str().map_or_else(|| value.to_string(), |text| text.trim().to_owned())
 }
 
 fn count(name: &str, value: &Value) -> Result<Value, String> {
-    let number = spelled(value).trim_end_matches(".0").parse::<u32>();
+    let number = spelled(value).to_lowercase().trim_start_matches("gate").trim_end_matches(".0").trim().parse::<u32>();
     number.map(Value::from).map_err(|_| format!("`{name}` is {value}, not a whole number"))
 }
 

@@ -80,6 +80,18 @@ pub fn move_tail(path: &Path, start: u64, to: &Path) -> Result<()> {
     log.set_len(start).map_err(Error::at(path))
 }
 
+/// Turns a log that an editor saved as UTF-16 back into the bytes that were hashed. Returns whether it was one.
+pub fn undo_utf16(path: &Path) -> Result<bool> {
+    let mut mark = [0; 2];
+    let is_marked = File::open(path).and_then(|mut log| log.read_exact(&mut mark)).is_ok()
+        && matches!(mark, [0xff, 0xfe] | [0xfe, 0xff]);
+    if is_marked {
+        let text = files::read_text(path, u64::MAX).map_err(Error::at(path))?.unwrap_or_default();
+        files::stage(path, text.as_bytes())?.publish()?;
+    }
+    Ok(is_marked)
+}
+
 /// A line as it was hashed, whatever an editor has since put around it.
 pub fn content(line: &[u8]) -> &[u8] {
     line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii_end()

@@ -67,6 +67,9 @@ impl Store {
     pub fn open(root: &Path, patience: Duration, now: Time, session: &str) -> Result<(Self, Loaded)> {
         let lock = Lock::take(&root.join(LOCK_FILE), patience)?;
         let mut loaded = recover::load(root, now)?;
+        if loaded.torn_tail.is_some() && log::undo_utf16(&root.join(LOG_FILE))? {
+            loaded = recover::load(root, now)?;
+        }
         let stored = loaded.repairs.is_empty().then(|| loaded.state.clone());
         let mut store = Self { root: root.to_owned(), head: loaded.head.clone(), stored, _lock: lock };
         if store.stored.is_none() {

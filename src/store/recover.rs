@@ -136,10 +136,16 @@ impl Loaded {
             Fault::Edited => ("edited", t!("was edited", "が編集されていた")),
             Fault::Damaged(why) => ("damaged", t!("could not be read ({why})", "を読み込めなかった（{why}）")),
         };
-        let mut notice = t!(
-            "{STATE_FILE} {what}, so it was restored from the log.",
-            "{STATE_FILE} {what}ため、ログから復元しました。"
-        );
+        let mut notice = match (&fault, &truth.ledger.workflow) {
+            (Fault::Damaged(_), None) => t!(
+                "{STATE_FILE} {what}, and the log knows of no workflow, so no gate holds. If the file had one, mend it and move it back.",
+                "{STATE_FILE} {what}うえ、ログにもワークフローがないため、ゲートは働いていません。ワークフローがあった場合は、修正して元に戻してください。"
+            ),
+            _ => t!(
+                "{STATE_FILE} {what}, so it was restored from the log.",
+                "{STATE_FILE} {what}ため、ログから復元しました。"
+            ),
+        };
         if let Some(name) = &kept {
             notice += &t!(" The file is kept as {name}.", "元のファイルは {name} に残してあります。");
         }

@@ -11,7 +11,7 @@ const MAX_TEXT: usize = 500;
 const TOKEN_PREFIXES: &str = "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- sk- sk_live_ sk_test_ rk_live_ pk_live_ \
     whsec_ xoxb- xoxp- xoxa- xoxs- xapp- AKIA ASIA AIza ya29. npm_ pypi- hf_ dop_v1_ shpat_ SG. eyJ";
 const SECRET_NAMES: &str = "password passwd passphrase pwd secret token apikey api_key api-key accesskey access_key \
-    access-key privatekey private_key secretkey secret_key credential credentials パスワード トークン";
+    access-key privatekey private_key secretkey secret_key credential credentials _pass _key accountkey パスワード トークン";
 
 /// Text fit to store: printable, redacted, and at most `limit` characters.
 pub fn keep(text: &str, limit: usize) -> String {
@@ -73,10 +73,20 @@ fn sensitive(before: &str, rest: &str, word: &str) -> Option<(usize, &'static st
         return Some((bare.len(), "token"));
     }
     if before.ends_with("://") {
-        let authority = span(text::head(rest, 512), |c| !c.is_whitespace() && c != '/');
-        if let Some((login, _)) = authority.rsplit_once('@').filter(|(login, _)| login.contains(':')) {
+        let address = span(text::head(rest, 512), |c| !c.is_whitespace() && !matches!(c, '"' | '\''));
+        let is_port =
+            |after: &str| span(after, |c| c != '/').bytes().all(|byte| byte.is_ascii_digit()) && after.contains('/');
+        let has_password =
+            |login: &str| login.split_once(':').is_some_and(|(user, after)| !user.contains('/') && !is_port(after));
+        if let Some((login, _)) = address.rsplit_once('@').filter(|(login, _)| has_password(login)) {
             return Some((login.len(), "credentials"));
         }
+        if address.starts_with("hooks.slack.com/") || address.contains("/api/webhooks/") {
+            return Some((address.len(), "webhook"));
+        }
+    }
+    if let Some(length) = login_flag(before, rest) {
+        return Some((length, "secret"));
     }
     let labelled = || labelled_secret(before, rest).map(|length| (length, "secret"));
     email(before, rest, word).map(|length| (length, "email")).or_else(labelled).or_else(|| number(before, rest))
@@ -103,10 +113,20 @@ fn email(before: &str, rest: &str, word: &str) -> Option<usize> {
     (is_address && !matches!(word, "" | "git") && !before.ends_with(']')).then_some(word.len() + 1 + domain.len())
 }
 
+/// `$TOKEN`, `${token}` or `$(cat token)` says where a secret is, and is none.
+fn is_variable(text: &str) -> bool {
+    text.strip_prefix('$')
+        .is_some_and(|name| name.starts_with(|c: char| c.is_ascii_uppercase() || matches!(c, '{' | '(')))
+}
+
 /// The value after a name such as `password=`, `"token": "`, `--api-key `, `Bearer ` or `password is `.
 fn labelled_secret(before: &str, rest: &str) -> Option<usize> {
-    let is_gap = |c: char| matches!(c, ' ' | '=' | ':' | '"' | '\'' | '`' | '：' | 'は');
-    if !before.ends_with(is_gap) || rest.starts_with(is_gap) || rest.starts_with(['[', '$', '<', '{', '\n']) {
+    let is_gap = |c: char| matches!(c, ' ' | '=' | ':' | '"' | '\'' | '`' | '*' | '>' | '：' | 'は' | '「');
+    if !before.ends_with(is_gap)
+        || rest.starts_with(is_gap)
+        || rest.starts_with(['[', '<', '{', '\n'])
+        || is_variable(rest)
+    {
         return None;
     }
     let recent = text::tail(before, 48).to_lowercase();
@@ -132,6 +152,23 @@ fn labelled_secret(before: &str, rest: &str) -> Option<usize> {
     (!value.is_empty() && (assigned || unwordly)).then_some(value.len())
 }
 
+/// The flags by which common programs take a password: `mysql -pSECRET`, `sshpass -p SECRET`, `curl -u user:SECRET`.
+fn login_flag(before: &str, rest: &str) -> Option<usize> {
+    if !(rest.starts_with("-p") || before.ends_with(" -p ") || before.ends_with(" -u ") || before.ends_with(" --user "))
+    {
+        return None;
+    }
+    let (command, value) = (text::tail(before, 200), span(text::head(rest, 512), |c| !c.is_whitespace()));
+    let is_secret = match value.strip_prefix("-p") {
+        Some(attached) => {
+            !attached.is_empty() && before.ends_with(' ') && (command.contains("mysql") || command.contains("mariadb"))
+        }
+        None if before.ends_with(" -p ") => command.contains("sshpass") || command.contains("login"),
+        None => command.contains("curl") && value.contains(':'),
+    };
+    (is_secret && !value.is_empty() && !value.starts_with('[')).then_some(value.len())
+}
+
 /// A payment card, a phone number or a US social security number.
 fn number(before: &str, rest: &str) -> Option<(usize, &'static str)> {
     if !rest.starts_with(|c: char| c.is_ascii_digit() || matches!(c, '+' | '(')) || before.ends_with(is_word) {
@@ -151,7 +188,7 @@ fn number(before: &str, rest: &str) -> Option<(usize, &'static str)> {
             [15 | 16] | [4, 4, 4, 4] | [4, 6, 5] if passes_luhn(run) => "card",
             [3, 2, 4] if run.contains('-') => "ssn",
             [3, 3, 4] if run.contains('-') => "phone",
-            [2 | 3, 4, 4] if run.starts_with('0') => "phone",
+            [2 | 3, 4, 4] | [11] if run.starts_with('0') => "phone",
             _ => return None,
         };
         Some((run.len(), label))
@@ -184,6 +221,12 @@ mod tests {
             ("mail jo.b+x@example.co.jp.", "mail [REDACTED:email]."),
             ("card 4111 1111 1111 1111 12", "card [REDACTED:card] 12"),
             ("call +1 415 555 0100 or 090-1234-5678", "call [REDACTED:phone] or [REDACTED:phone]"),
+            ("mysql -u root -pS3cret shop", "mysql -u root [REDACTED:secret] shop"),
+            ("curl -u admin:hunter x", "curl -u [REDACTED:secret] x"),
+            ("DB_PASS=hunter STRIPE_KEY=0a1b", "DB_PASS=[REDACTED:secret] STRIPE_KEY=[REDACTED:secret]"),
+            ("'password' => '$uper'", "'password' => '[REDACTED:secret]'"),
+            ("パスワードは「Hunter22」", "パスワードは「[REDACTED:secret]」"),
+            ("postgres://u:ab/cd@host/db", "postgres://[REDACTED:credentials]@host/db"),
             ("ssn 078-05-1120", "ssn [REDACTED:ssn]"),
         ] {
             assert_eq!(redact(text), redacted);
@@ -194,6 +237,7 @@ mod tests {
     #[test]
     fn look_alikes_stay() {
         for text in [
+            "mkdir -p src; docker run -u 1000:1000 a; open http://localhost:3000/@vite",
             "password: at least 12 characters; token = expires hourly",
             "add password reset; the token is expired",
             "git@github.com:a/b.git and react@18.2.0 and @src/app.py",

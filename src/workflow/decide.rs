@@ -136,7 +136,17 @@ pub fn fill_in(review: &str, shorthand: &str, require_consider: bool) -> Result<
     if decided.is_empty() {
         return Err(misread(t!("That decides no row.", "判断の対象となる行がありません。")));
     }
-    Ok((lines.join("\n") + "\n", decided))
+    let filled = lines.join("\n") + "\n";
+    let read_back = review::rows(&filled).unwrap_or_default();
+    if let Some(row) = decided.iter().find(|row| !read_back.contains(row)) {
+        let cause = t!(
+            "The cells of {} are unclear; check its backticks and pipes.",
+            "{} のセルの区切りが不明確です。バッククォートとパイプを確認してください。",
+            row.id
+        );
+        return Err(misread(cause));
+    }
+    Ok((filled, decided))
 }
 
 pub fn decide(snap: &mut Snapshot, shorthand: &str) -> Result<()> {
@@ -196,6 +206,12 @@ mod tests {
         ] {
             assert_eq!(outcome(shorthand), decided);
         }
+    }
+
+    #[test]
+    fn a_row_that_would_read_back_otherwise_is_left_alone() {
+        let error = fill_in("id|severity|decision|response\nC1|`a|b`|`\n", "agree all", false).unwrap_err();
+        assert!(error.cause.contains("C1 are unclear"), "{error}");
     }
 
     #[test]

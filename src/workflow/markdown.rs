@@ -147,7 +147,7 @@ fn bullet(line: &str) -> Option<&str> {
 fn checkbox(line: &str) -> Option<(bool, &str)> {
     let (mark, rest) = bullet(line)?.strip_prefix('[')?.split_once(']')?;
     let ticked = matches!(mark.trim(), "x" | "X");
-    ((ticked || mark.trim().is_empty()) && !rest.starts_with('(')).then(|| (ticked, rest.trim()))
+    ((ticked || matches!(mark.trim(), "" | "-" | "~" | "/")) && !rest.starts_with('(')).then(|| (ticked, rest.trim()))
 }
 
 /// The text that an approval is bound to: line endings, trailing blanks and ticks make no difference.
@@ -187,7 +187,7 @@ mod tests {
 
     #[test]
     fn a_checklist_is_read_as_people_type_it() {
-        let list = "# Tasks\n\n* [X] One\n  wraps\n  - [ ] detail [checkpoint]\n\n-[ ] Two\n2) [] Three\n- note\n  - [ ] Four\n\
+        let list = "# Tasks\n\n* [X] One\n  wraps\n  - [ ] detail [checkpoint]\n\n-[ ] Two\n2) [~] Three\n- note\n  - [ ] Four\n\
                     - [x](link)\n```\n- [ ] fenced\n```\n";
         let found: Vec<_> = checklist(list).into_iter().map(|item| (item.ticked, item.text)).collect();
         let wanted = [(true, "One wraps [checkpoint]"), (false, "Two"), (false, "Three"), (false, "Four")];

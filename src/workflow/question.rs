@@ -4,7 +4,7 @@
 //! that we would issue now, so neither a reworded question nor an older one passes anything.
 
 use super::review::{self, Decision};
-use super::{Barrier, Gate, approval, binding, decide, gates, markdown};
+use super::{Barrier, Gate, approval, binding, decide, gates};
 use crate::error::Result;
 use crate::host::question::{Choice, Question};
 use crate::policy::source;
@@ -75,10 +75,7 @@ pub fn subject(snap: &Snapshot, barrier: Barrier) -> Option<String> {
     };
     let path = workflow.document(gate);
     Some(match gate {
-        Gate::Spec => {
-            let count = markdown::acceptance_criteria(snap.evidence.spec.as_deref()?).len();
-            t!("The spec is {}; acceptance criteria: {count}.", "仕様は {}、受け入れ基準は {count} 件です。", path?)
-        }
+        Gate::Spec => t!("The spec is {}.", "仕様は {} です。", path.filter(|_| snap.evidence.spec.is_some())?),
         Gate::Review => {
             let (all, needed) = (review::rows(snap.evidence.review.as_deref()?)?.len(), gates::needed_rows(snap).len());
             t!(

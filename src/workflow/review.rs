@@ -14,10 +14,10 @@ impl Decision {
     /// Reads a cell, or the verb of a clause of `decide`.
     pub fn parse(word: &str) -> Option<Self> {
         Some(match word.trim_matches(|c: char| !c.is_alphanumeric()).to_lowercase().as_str() {
-            "agree" | "agreed" | "accept" | "accepted" => Self::Agreed,
-            "override" | "overridden" => Self::Override,
-            "reject" | "rejected" => Self::Rejected,
-            "defer" | "deferred" => Self::Deferred,
+            "agree" | "agreed" | "accept" | "accepted" | "同意" => Self::Agreed,
+            "override" | "overridden" | "上書き" => Self::Override,
+            "reject" | "rejected" | "却下" => Self::Rejected,
+            "defer" | "deferred" | "延期" => Self::Deferred,
             _ => return None,
         })
     }
@@ -47,9 +47,13 @@ impl Decision {
 }
 
 fn names_an_issue(response: &str) -> bool {
+    let is_project_key = |before: &str| {
+        let key = before.rsplit(|c: char| !c.is_ascii_alphanumeric()).next().unwrap_or_default().to_lowercase();
+        key.starts_with(char::is_alphabetic) && !["utf", "sha", "iso", "rfc", "aes", "x86"].contains(&key.as_str())
+    };
     let numbered = |(at, mark): (usize, &str)| {
         let (before, after) = (response.get(..at).unwrap_or_default(), response.get(at + 1..).unwrap_or_default());
-        after.starts_with(|c: char| c.is_ascii_digit()) && (mark == "#" || before.ends_with(char::is_alphabetic))
+        after.starts_with(|c: char| c.is_ascii_digit()) && (mark == "#" || is_project_key(before))
     };
     response.contains("://") || response.match_indices(['#', '-']).any(numbered)
 }
@@ -161,43 +165,43 @@ fn is_rule(line: &str) -> bool {
     line.contains('-') && line.chars().all(|c| matches!(c, '|' | '-' | ':' | ' ' | '\t'))
 }
 
-/// Whether a line after a blank one still belongs to the table, and is not prose with a pipe in it.
-fn is_row(line: &str, severity: Option<&String>) -> bool {
-    line.trim_start().starts_with('|')
-        || severity.is_some_and(|cell| matches!(plain(cell).as_str(), "critical" | "important" | "consider"))
-}
-
 /// The rows of every table with Severity and Decision columns, or none if there is no such table.
-/// A blank line does not end a table: a row after one must not escape the gate.
+/// A row that a blank line, a heading or a comment has cut off from its table must not escape the gate.
 pub fn rows(review: &str) -> Option<Vec<Row>> {
-    let (mut rows, mut found, mut table) = (Vec::new(), false, None);
-    let mut after_gap = true;
+    let (mut rows, mut columns) = (Vec::new(), None);
+    // Whether the run of lines with pipes that we are in belongs to the record; none between runs.
+    let mut in_record = None;
     let mut lines = text::unfenced(review).peekable();
     while let Some((line, text)) = lines.next() {
-        let gap = std::mem::replace(&mut after_gap, text.trim().is_empty());
-        if !text.contains('|') {
-            table = table.filter(|_| after_gap);
-            continue;
-        }
-        let heads_a_table = lines.peek().is_some_and(|(_, next)| is_rule(next) && next.contains('|'));
-        if is_rule(text) || (table.is_none() && !heads_a_table && !gap) {
+        in_record = in_record.filter(|_| text.contains('|'));
+        if !text.contains('|') || is_rule(text) || in_record == Some(false) {
             continue;
         }
         let cells = cells(text);
-        match (header(&cells), table) {
-            (Some(columns), _) => (table, found) = (Some(columns), true),
-            (None, Some(columns)) if gap && (heads_a_table || !is_row(text, cells.get(columns.severity))) => {
-                table = None
-            }
-            (None, Some(columns)) if cells.iter().skip(1).any(|cell| !plain(cell).is_empty()) => {
+        if let Some(found) = header(&cells) {
+            (columns, in_record) = (Some(found), Some(true));
+            continue;
+        }
+        let heads_a_table = lines.peek().is_some_and(|(_, next)| is_rule(next) && next.contains('|'));
+        match columns {
+            _ if heads_a_table && in_record.is_none() => in_record = Some(false),
+            Some(columns) if in_record.is_some() || is_row(text, cells.get(columns.severity)) => {
+                in_record = Some(true);
                 let id = columns.id.and_then(|id| cells.get(id)).map(|id| plain(id).to_uppercase());
                 let id = id.filter(|id| !id.is_empty()).unwrap_or_else(|| format!("R{}", rows.len() + 1));
-                rows.push(Row { line, id, cells, columns });
+                let is_blank = cells.iter().skip(1).all(|cell| plain(cell).is_empty());
+                rows.extend((!is_blank).then_some(Row { line, id, cells, columns }));
             }
-            (None, _) => {}
+            _ => {}
         }
     }
-    found.then_some(rows)
+    columns.map(|_| rows)
+}
+
+/// Whether a line on its own is a row, and not prose with a pipe in it.
+fn is_row(line: &str, severity: Option<&String>) -> bool {
+    line.trim_start().starts_with('|')
+        || severity.is_some_and(|cell| matches!(plain(cell).as_str(), "critical" | "important" | "consider"))
 }
 
 /// The text that an approval of the review is bound to.
@@ -232,8 +236,8 @@ mod tests {
     #[test]
     fn each_decision_needs_what_it_needs() {
         let review = "| ID | Severity | Decision | Response |\n|-|-|-|-|\n| A | Critical | override | - |\n\
-            | B | Critical | rejected | not ours |\n| C | Important | deferred | later |\n| D | Important | deferred | CIA-4 |\n\
-            | E | Important | deferred | [x](https://e.example/1) |\n| F | Important | disagreed | no |\n| G | Critical |\n";
+            | B | Critical | rejected | not ours |\n| C | Important | deferred | after UTF-8 |\n| D | Important | deferred | CIA-4 |\n\
+            | E | Important | deferred | [x](https://e.example/1) |\n| F | Important | disagreed | no |\n### More\n| G | Critical |\n";
         assert_eq!(lacking(review), ["A", "C", "F", "G"]);
     }
 

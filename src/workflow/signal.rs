@@ -11,24 +11,32 @@ pub enum Signal {
     Complete,
 }
 
+const BLOCKED: &str = "TASK_BLOCKED";
+
 /// Before the word, in its clause, these deny it, put it off or merely speak of it.
 const BEFORE: &str = "not no never cannot without nor neither unable instead than avoid withhold withholding hold \
-    holding premature will would shall should could might may must going plan about once when until unless if before \
-    after then later yet wait waiting waits expects expect looks looking word said earlier";
-/// The same, after it.
-const AFTER: &str = "not no once when until unless if after later yet will would should means pending premature \
+    holding premature early soon will would shall should could might may must going plan about once when until unless \
+    if before after then later yet wait waiting waits expects expect looks looking word said earlier";
+/// The same, just after it.
+const AFTER: &str = "not no cannot once when until unless if after later yet will would should means pending premature \
     withheld follows comes soon tomorrow next unnecessary";
+/// Right before the word, these make it a plan or an instruction: "fix the tests and signal TASK_COMPLETE".
+const SPEAKING: &str = "say send write output emit signal print report reply respond claim declare for";
 /// A sentence that opens with one of these is a condition throughout.
-const CONDITIONS: &str = "once when whenever if until unless";
+const CONDITIONS: &str = "once when whenever if until unless after";
 /// What follows one of these is the reason for the signal, and may deny what it likes.
 const REASONS: &str = "because since as with and so but due";
-const JAPANESE_DENIALS: &str = "ません ない たら てから 次第 まだ 予定 後で れば 場合 不要 保留";
+/// Answers that take the word back, as in "REPLAN: not needed".
+const RETRACTIONS: [&str; 9] =
+    ["no", "none", "false", "n/a", "not yet", "not needed", "not required", "not necessary", "not quite"];
+const JAPANESE_DENIALS: &str = "ません ない 予定 後で 不要 保留";
+const JAPANESE_CONDITIONS: &str = "たら れば てから 次第 まだ 場合 後に";
 
 pub fn read(message: &str, replan_enabled: bool) -> Option<Signal> {
     let mut found = Vec::new();
     let mut lines = text::unfenced(message).map(|(_, line)| line).filter(|line| !line.trim().is_empty()).peekable();
     while let Some(line) = lines.next() {
-        if let Some(rest) = stated(line, "TASK_BLOCKED") {
+        if let Some(rest) = stated(line, BLOCKED) {
             let reason = rest.trim_start_matches(|c: char| c.is_whitespace() || ":：*`-–—.,".contains(c));
             let elsewhere = lines.peek().copied().unwrap_or_else(|| text::tail(message.trim(), 300));
             return Some(Signal::Blocked(if reason.is_empty() { elsewhere } else { reason }.trim().to_owned()));
@@ -44,7 +52,8 @@ fn stated<'a>(line: &'a str, word: &str) -> Option<&'a str> {
     let mut places = line.match_indices(word).take(16).filter(|_| !line.trim_start().starts_with('>'));
     places.find_map(|(at, _)| {
         let (before, after) = (line.get(..at)?, line.get(at + word.len()..)?);
-        (stands_alone(before, after) && !is_quoted(before, after) && is_meant(before, after)).then_some(after)
+        let is_withdrawn = is_put_off(text::tail(before, 400)) || is_taken_back(word, text::head(after, 400));
+        (stands_alone(before, after) && !is_quoted(before, after) && !is_withdrawn).then_some(after)
     })
 }
 
@@ -58,39 +67,64 @@ fn stands_alone(before: &str, after: &str) -> bool {
 fn is_quoted(before: &str, after: &str) -> bool {
     let unclosed = |open, close| before.rfind(open) > before.rfind(close);
     let inside = |mark| before.matches(mark).count() % 2 == 1;
-    // Code formatting around a line's whole sentence is emphasis; inside a sentence it is a mention.
-    let lead = before.trim_end_matches(['`', '*', ' ']);
-    let set_off = (lead.is_empty() || lead.ends_with(['.', '!', '。'])) && !after.starts_with("` ");
+    // Code formatting around the word alone is emphasis; between other words it is a mention.
+    let joins_words = before.trim_end_matches(['`', '*', ' ']).ends_with(char::is_alphanumeric)
+        || after.strip_prefix("` ").is_some_and(|rest| rest.starts_with(char::is_lowercase));
     (inside('"') && after.contains('"'))
         || unclosed('“', '”')
         || unclosed('「', '」')
         || (before.ends_with(['\'', '‘']) && after.contains(['\'', '’']))
-        || (inside('`') && !set_off)
+        || (inside('`') && joins_words)
 }
 
-fn is_meant(before: &str, after: &str) -> bool {
-    let ends_sentence = |c| matches!(c, '.' | '!' | '?' | '。' | '！' | '？');
-    let ends_clause = |c| ends_sentence(c) || matches!(c, ',' | ';' | ':' | '—' | '–' | '(' | '、' | '：' | '（');
-    let (before, after) = (text::tail(before, 400).replace(" - ", ", "), text::head(after, 400).replace(" - ", ", "));
-    let sentence = before.rsplit(ends_sentence).next().unwrap_or_default();
-    let lead = before.trim_end_matches([':', ' ', '*']).rsplit(ends_clause).next().unwrap_or_default();
-    // "Tests pass with no errors: TASK_COMPLETE" states it; "I will not say: TASK_COMPLETE" does not.
-    let speaks = words(lead).last().is_some_and(|last| listed("say send write output emit signal print for", &last));
-    let lead = if before.trim_end_matches([' ', '*']).ends_with(':') && !speaks { "" } else { lead };
-    let lead_words: Vec<_> = words(lead).collect();
-    let trail = after.split(ends_clause).next().unwrap_or_default();
-    let answer = after.trim_start_matches([':', ',', ' ', '*', '(', '—']).to_lowercase();
+fn ends_sentence(c: char) -> bool {
+    matches!(c, '.' | '!' | '?' | '。' | '！' | '？')
+}
 
-    let denies = |list, word: &str| listed(list, word) || word.ends_with("n't") || word.ends_with("'ll");
-    let conditional = words(sentence).next().is_some_and(|first| listed(CONDITIONS, &first));
-    let asks = after.strip_prefix(trail).is_some_and(|end| end.starts_with(['?', '？']));
-    !(conditional
-        || asks
-        || lead_words.iter().rev().take_while(|word| *word != "so").any(|word| denies(BEFORE, word))
-        || words(trail).take_while(|word| !listed(REASONS, word)).any(|word| denies(AFTER, &word))
-        || matches!(answer.trim_end_matches(['.', ')']), "no" | "false" | "not yet" | "pending")
-        || JAPANESE_DENIALS.split(' ').any(|denial| trail.contains(denial))
-        || ["たら", "れば", "てから", "次第", "まだ"].iter().any(|condition| sentence.contains(condition)))
+/// Punctuation, a dash or an emoji.
+fn ends_clause(c: char) -> bool {
+    ends_sentence(c) || matches!(c, ',' | ';' | ':' | '(' | ')') || !(c.is_ascii() || c.is_alphanumeric() || c == '’')
+}
+
+fn denies(list: &str, word: &str) -> bool {
+    listed(list, word) || word.ends_with("n't") || word.ends_with("'ll")
+}
+
+/// Whether what comes before the word denies it, postpones it or only speaks of it.
+fn is_put_off(before: &str) -> bool {
+    let before = before.replace(" - ", ", ").replace(" and I ", ", I ").replace(" so ", ", ");
+    let sentence = before.rsplit(ends_sentence).next().unwrap_or_default();
+    let mut opening = words(sentence);
+    // "After fixing it, ..." reports; "After the tests pass, ..." waits.
+    let is_condition = opening.next().is_some_and(|first| listed(CONDITIONS, &first))
+        && opening.next().is_none_or(|second| !second.ends_with("ing"));
+    let clause: Vec<_> =
+        words(sentence.trim_end_matches([':', ' ', '*', '`']).rsplit(ends_clause).next().unwrap_or_default()).collect();
+    let is_plan = clause.iter().rfind(|word| *word != "with").is_some_and(|last| listed(SPEAKING, last))
+        && !clause.iter().any(|word| word == "now");
+    // "Tests pass with no errors: TASK_COMPLETE" denies something else.
+    let is_denied =
+        !sentence.trim_end_matches([' ', '*', '`']).ends_with(':') && clause.iter().any(|word| denies(BEFORE, word));
+    is_condition || is_plan || is_denied || JAPANESE_CONDITIONS.split(' ').any(|condition| sentence.contains(condition))
+}
+
+/// Whether what comes after the word questions, denies or postpones it.
+fn is_taken_back(word: &str, after: &str) -> bool {
+    let after = after.trim_start_matches(['*', '`']).replace(" - ", ", ");
+    let mut clauses = after.split_inclusive(ends_clause);
+    let (clause, next) = (clauses.next().unwrap_or_default(), clauses.next().unwrap_or_default());
+    let answer = next.trim_matches(|c: char| !c.is_alphanumeric()).to_lowercase();
+    let is_retracted =
+        words(clause).next().is_none() && !clause.ends_with(ends_sentence) && RETRACTIONS.contains(&answer.as_str());
+    let following = || words(clause).take_while(|next| !listed(REASONS, next)).take(4);
+    // What follows TASK_BLOCKED is its reason, which is usually a lack or a wait.
+    let is_denied = if word == BLOCKED {
+        following().take(2).any(|next| denies("not", &next)) || clause.contains("ではありません")
+    } else {
+        following().any(|next| denies(AFTER, &next))
+            || JAPANESE_DENIALS.split(' ').any(|denial| clause.contains(denial))
+    };
+    clause.ends_with(['?', '？']) || is_retracted || is_denied
 }
 
 fn words(text: &str) -> impl Iterator<Item = String> {
@@ -132,6 +166,12 @@ mod tests {
             "TASK_COMPLETE. Shall I go on?",
             "```\ncode\n```\nTASK_COMPLETE\nI will start the next one when told.",
             "実装が完了しました。TASK_COMPLETE",
+            "Status: `TASK_COMPLETE`",
+            "Task 1 is done — `TASK_COMPLETE`",
+            "TASK_COMPLETE ✅ Ready for the next task",
+            "After fixing the import, all tests pass, TASK_COMPLETE",
+            "I can now report TASK_COMPLETE.",
+            "TASK_COMPLETE\nREPLAN: not needed\nTASK_BLOCKED: none",
         ] {
             assert_eq!(read(message, true), Some(Signal::Complete), "{message}");
         }
@@ -157,6 +197,14 @@ mod tests {
             "No REPLAN needed. REPLAN is not needed.",
             "テストが通ったら TASK_COMPLETE を送ります",
             "TASK_COMPLETE はまだ送りません",
+            "テスト修正後に TASK_COMPLETE を出力します。",
+            "TASK_COMPLETE — not yet, 2 tests fail.",
+            "TASK_COMPLETE: No, tests are failing.",
+            "TASK_COMPLETE cannot be claimed.",
+            "I'll fix the import, run the tests, and signal TASK_COMPLETE.",
+            "It's too early for TASK_COMPLETE.",
+            "After the tests pass, TASK_COMPLETE.",
+            "Next steps:\n1. Fix the test\n2. Output TASK_COMPLETE",
         ] {
             assert_eq!(read(message, true), None, "{message}");
         }
@@ -167,6 +215,10 @@ mod tests {
         let blocked = |reason: &str| Some(Signal::Blocked(reason.into()));
         assert_eq!(read("TASK_COMPLETE\nTASK_BLOCKED: cannot reach it", true), blocked("cannot reach it"));
         assert_eq!(read("TASK_BLOCKED because I can't log in", true), blocked("because I can't log in"));
+        assert_eq!(read("TASK_BLOCKED until there is a key", true), blocked("until there is a key"));
+        assert_eq!(read("`TASK_BLOCKED` - no key", true), blocked("no key"));
+        assert_eq!(read("TASK_BLOCKED キーがありません", true), blocked("キーがありません"));
+        assert_eq!(read("This won't work and I need a REPLAN.", true), Some(Signal::Replan));
         assert_eq!(read("TASK_BLOCKED\n\nNo key.", true), blocked("No key."));
         assert_eq!(read("TASK_COMPLETE. REPLAN needed.", true), Some(Signal::Replan));
         assert_eq!(read("TASK_COMPLETE. REPLAN needed.", false), Some(Signal::Complete));

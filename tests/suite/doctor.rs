@@ -31,6 +31,8 @@ fn each_finding_comes_with_its_fix() {
         (local, r#"{"enabledPlugins": {"ralph-wiggum@plugins": true}}"#.into(), 0, "ralph-wiggum"),
         (local, r#"{"enabledPlugins": {"ccc-hook@ccc-hook": true}}"#.into(), 0, "twice"),
         (".claude/settings.json", stop_hook("stop"), 1, "`pre-tool` is not registered"),
+        (".claude/settings.json", include_str!("../../hooks/hooks.json").replace("Write|", ""), 1, "narrow matcher"),
+        (STATE, "{".into(), 0, "not in step"),
         (PREFERENCES, "gates: {preset: solo}".into(), 0, "ccc-hook trust"),
         (PREFERENCES, "gates: {prest: solo}".into(), 0, "gates.preset"),
         (LOG, "junk\n".into(), 1, "broken at line 1"),

@@ -47,6 +47,7 @@ fn set_keeps_comments_and_trusts_only_what_it_writes() {
     let shown = s.person("config show --json").json();
     assert_eq!(shown["verify.commands"], json!({"value": ["make test"], "source": PREFERENCES, "awaitsTrust": null}));
     assert_eq!(shown["gates.spec_approval"], json!({"value": false, "source": "gates.preset", "awaitsTrust": null}));
+    s.person("config set 'gates.open_paths=[*.md, docs/**]'").ok().says(r#"["*.md", "docs/**"]"#);
     s.person("config show").ok().says("observe awaits trust");
 }
 

@@ -137,6 +137,8 @@ fn the_closure_gate_names_the_first_thing_that_fails() {
         ("- Failure signal: an old link signs in\n", "", "Failure signal"),
         ("AC IDs: AC-1, AC-2", "AC IDs: AC-1", "do not list AC-2"),
         ("status: confirmed", "status: inferred", "not `confirmed`"),
+        ("- Who validates", "- Works with refunds\n- Who validates", "has no ID"),
+        ("- A sign-in link expires after 15 minutes", "- R1: sign-in is robust", "not measurable"),
         ("mode: STANDARD", "mode: SMALL", "UNKNOWN"),
         ("allowed: no", "allowed: yes", "needs the mode LIGHT"),
         ("context\n\n- Planning required: yes", "context\n\n- Planning required: no", "disagree"),
@@ -149,6 +151,11 @@ fn the_closure_gate_names_the_first_thing_that_fails() {
         close(&s, &DRAFT.replace(from, to)).refuses("Closure Gate fails").says(failure);
     }
     assert!(!s.has(WRITTEN));
+    let headed = DRAFT
+        .replace("- AC-2: an old link does not:", "### AC-2: an old link does not\n\nExample:")
+        .replace("- Who v", "\n### Detail\n\n- Who v");
+    close(&s, &headed.replace("AC-1, AC-2", "AC-1–AC-2").replace("A sign-in link", "Fail fast when a link"))
+        .refuses("consent");
 }
 
 #[test]

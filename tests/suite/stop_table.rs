@@ -138,6 +138,12 @@ fn completion_is_verified_and_a_failure_is_an_attempt() {
 }
 
 #[test]
+fn a_check_of_several_lines_fails_on_any_of_them() {
+    let s = session().trusted("verify:\n  commands: |\n    false\n    true\n").executing(TASKS);
+    s.stop("TASK_COMPLETE").blocks("not done");
+}
+
+#[test]
 fn checks_run_without_the_lock_and_are_ended_at_their_timeout() {
     let s = session()
         .trusted("verify:\n  commands: [ccc-hook assume free, sleep 60]\n  timeout_seconds: 3")

@@ -56,6 +56,16 @@ fn an_adopted_workflow_meets_a_gate_only_through_awaiting_gate() {
 }
 
 #[test]
+fn a_ccc_state_is_read_loosely_and_one_that_cannot_be_is_kept_for_mending() {
+    let s = unstarted().ccc_state(json!({"awaitingGate": "Gate 2", "gatesPassed": "1, 2", "executionMode": "mob"}));
+    s.edit().denies("Gate 2");
+    let s = unstarted().ccc_state(json!({"taskIndex": "two"}));
+    s.stop("TASK_COMPLETE").tells("`taskIndex`").tells("no gate holds").tells("move it back");
+    s.put(STATE, s.read(".ccc-state.json.damaged-1").replace("two", "1"));
+    s.stop("TASK_COMPLETE").blocks("Task 3");
+}
+
+#[test]
 fn a_state_that_git_tracks_is_adopted_paused() {
     let s = unstarted().ccc_state(json!({}));
     s.git("add .ccc-state.json");
@@ -158,6 +168,7 @@ fn files_are_read_as_people_save_them() {
             s.person(command).ok();
         }
         s.put(STATE, save(&s.read(STATE)));
+        s.put(LOG, save(&s.read(LOG)));
         s.put("docs/spec.md", SPEC);
         assert_eq!(s.stop("Hmm.").blocks("Attempt 2 of 9. Task 1 of 3").blocks("Add the command").notice(), "");
         assert_eq!(std::fs::read(s.root.join("docs/review.md")).unwrap()[..2], save("")[..2]);

@@ -77,6 +77,10 @@ fn preferences(project: &mut Project) -> Vec<Finding> {
             findings.extend(
                 position::untrusted(&snap).map(|fact| Finding::warn(fact, "Read them, then run `ccc-hook trust`.")),
             );
+            if !snap.out.messages.notices.is_empty() {
+                let fact = format!("{STATE_FILE} is not in step with the log or the documents.");
+                findings.push(Finding::warn(fact, "Run `ccc-hook status`, which brings it up to date and says how."));
+            }
             if snap.prefs.observes() {
                 findings.push(Finding::fail(
                     "`enforcement: observe` blocks nothing.",

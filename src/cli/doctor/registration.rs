@@ -33,6 +33,17 @@ pub fn check(project: &Project) -> (Vec<Finding>, BTreeSet<(&'static str, String
         .collect();
 
     findings.extend(coverage(project, &ours));
+    findings.extend(ours.iter().filter(|(_, entry)| entry.is_hobbled).map(|(_, Entry { command, event, .. })| {
+        Finding::fail(
+            format!("Calls get past `{command}`: its {event} entry has a narrow matcher, `if` or `async`."),
+            INIT,
+        )
+    }));
+    let has_skill =
+        |scope: &Scope| scope.folder(project.root()).is_some_and(|folder| folder.join("skills/ccc/SKILL.md").exists());
+    if !ours.is_empty() && !is_enabled("ccc-hook") && !Scope::ALL.iter().any(has_skill) {
+        findings.push(Finding::warn("The /ccc skill is not installed.", INIT));
+    }
     findings.extend(reach(project, &files, !ours.is_empty()));
     let disabling =
         files.iter().find_map(|(scope, settings)| Some((scope, settings.0.get("disableAllHooks")? == true)));
