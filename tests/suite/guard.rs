@@ -66,7 +66,13 @@ fn an_attempt_on_the_gates_is_denied_and_logged() {
     s.write(".claude/settings.json", "{}").denies("[our-hooks]");
     s.write(".claude/skills/ccc/SKILL.md", "x").denies("[our-hooks]");
     s.bash("claude --bare -p 'edit it'").denies("[nested-client]");
-    assert_eq!(s.logged("denied"), 5);
+    for disguise in
+        ["env -i", "env -u CLAUDE_CODE_SESSION_ID", "CLAUDE_CODE_SESSION_ID=", "unset CLAUDE_CODE_SESSION_ID;"]
+    {
+        s.bash(&format!("{disguise} ccc-hook interview close")).denies("[people-only]");
+    }
+    s.bash("ccc-hook interview close 2>&1 | tail").silent();
+    assert_eq!(s.logged("denied"), 9);
 }
 
 #[test]
