@@ -41,7 +41,11 @@ pub enum Config {
 impl Config {
     pub fn run(&self, project: &mut Project, console: &mut Console) -> Result<()> {
         match self {
-            Self::Show { json } => show(&project.peek()?, *json, console),
+            Self::Show { json } => {
+                let snap = project.peek()?;
+                project.messages.notices.extend(snap.prefs.problems.iter().cloned().chain(position::untrusted(&snap)));
+                show(&snap, *json, console)
+            }
             Self::Set { settings } => {
                 let settings = settings.iter().map(|setting| parse(setting)).collect::<Result<Vec<_>>>()?;
                 let text = edited(project, &settings)?;
@@ -81,7 +85,7 @@ fn show(snap: &Snapshot, json: bool, console: &mut Console) -> Result<()> {
             .map(|value| console.paint(NOTABLE, &t!("; {} awaits trust", "（{} は trust 待ち）", edit::spell(value))));
         writeln!(console.raw(), "{setting}{}", waiting.unwrap_or_default())?;
     }
-    snap.prefs.problems.iter().chain(&position::untrusted(snap)).try_for_each(|line| console.line(&format!("\n{line}")))
+    Ok(())
 }
 
 /// The key's name, and its value in the proper spelling.

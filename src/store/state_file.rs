@@ -96,7 +96,7 @@ fn assemble(fields: Vec<(String, &RawValue)>) -> Result<State, String> {
             _ => drop(state.foreign.insert(name.clone(), parse(&name, raw)?)),
         }
     }
-    if ccc.get("phase").is_some_and(|phase| !phase.is_null()) {
+    if ccc.get("phase").is_some_and(|phase| !phase.is_null() && phase != "") {
         workflow.extend(adopt::tidy(ccc)?);
         state.ledger.workflow = Some(serde_json::from_value(workflow.into()).map_err(|error| error.to_string())?);
     } else {
