@@ -38,7 +38,7 @@ fn a_held_lock() {
     let s = session().at_gate_1();
     let lock = File::open(s.root.join(".ccc-state.lock")).unwrap();
     lock.lock().unwrap();
-    holds_up(&s, "holds the lock", |program| s.shell(program));
+    holds_up(&s, "holds the lock", |program| capped(&s, "", program));
     s.person("status").ok().says("awaits you");
 }
 
@@ -89,7 +89,7 @@ fn a_panic() {
 fn a_state_from_a_newer_version() {
     let s = session().at_gate_1();
     s.put(STATE, merged(s.state(), json!({"version": 2, "phase": {"new": "shape"}})).to_string());
-    holds_up(&s, "upgrade", |program| s.shell(program));
+    holds_up(&s, "upgrade", |program| capped(&s, "", program));
     s.person("cancel").refuses("upgrade");
 }
 
