@@ -3,7 +3,6 @@
 
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
-use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
 
@@ -32,12 +31,9 @@ impl Client {
         let routes = fs::read_to_string("/proc/self/net/route").unwrap();
         assert!(routes.lines().count() <= 1, "the client must have no network but loopback: use tests/client/run");
         let mut project = Project::new();
-        project.bin = project.home.join("bin");
-        fs::create_dir(&project.bin).unwrap();
         for name in EXECUTABLES {
-            fs::copy(built().join(name), project.bin.join(name)).unwrap();
+            project.bin = project.install(&built().join(name));
         }
-        fs::set_permissions(project.scratch.path(), PermissionsExt::from_mode(0o755)).unwrap();
         Self { project }
     }
 

@@ -1,7 +1,5 @@
 //! `doctor`.
 
-use std::os::unix::fs::PermissionsExt;
-
 use crate::harness::*;
 
 fn installed() -> Session {
@@ -48,8 +46,7 @@ fn each_finding_comes_with_its_fix() {
 fn a_hook_of_another_version_is_found_out() {
     let s = installed();
     s.put("../home/stop", "#!/bin/sh\necho stop 0.0.1\n");
-    std::fs::set_permissions(s.home.join("stop"), PermissionsExt::from_mode(0o755)).unwrap();
-    let path = format!("{}:{}:/usr/bin:/bin", s.home.display(), s.bin.display());
+    let path = format!("{}:{}:/usr/bin:/bin", s.install(&s.home.join("stop")).display(), s.bin.display());
     run(s.command("ccc-hook").env("PATH", path).arg("doctor"), "").refuses("stop 0.0.1");
 }
 

@@ -64,12 +64,11 @@ fn a_read_only_folder() {
     let s = session().at_gate_1();
     // Root may write anywhere, so root runs the hooks as someone else, from where they can be reached.
     let is_root = fs::metadata(&s.root).unwrap().uid() == 0;
-    EXECUTABLES.iter().for_each(|name| drop(fs::copy(s.bin.join(name), s.home.join(name))));
+    EXECUTABLES.iter().for_each(|name| drop(s.install(&s.bin.join(name))));
     let set_mode = |path: &std::path::Path, mode| fs::set_permissions(path, fs::Permissions::from_mode(mode)).unwrap();
-    set_mode(s.scratch.path(), 0o755);
     set_mode(&s.root, 0o555);
     holds_up(&s, "permissions", |program| {
-        let mut command = s.shell(s.home.join(program).to_str().unwrap());
+        let mut command = s.shell(s.home.join("bin").join(program).to_str().unwrap());
         if is_root {
             command.uid(65534);
         }

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::io::Write;
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -66,6 +67,16 @@ impl Project {
         command.env_clear().current_dir(&self.root).env("HOME", &self.home).env("LANG", "C.UTF-8");
         command.env("PATH", format!("{}:/usr/local/bin:/usr/bin:/bin", self.bin.display()));
         command
+    }
+
+    /// Puts an executable copy of `file` in the home's `bin`, which every user can reach, and returns that folder.
+    /// Another process writes it: a file that this one holds open while a test forks could not be run.
+    pub fn install(&self, file: &Path) -> PathBuf {
+        let folder = self.home.join("bin");
+        fs::create_dir_all(&folder).unwrap();
+        fs::set_permissions(self.scratch.path(), PermissionsExt::from_mode(0o755)).unwrap();
+        run(self.command("install").args([file, &folder]), "").ok();
+        folder
     }
 
     #[track_caller]
