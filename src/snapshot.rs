@@ -163,6 +163,12 @@ impl Snapshot {
         self.tell(notice);
     }
 
+    /// Repeats what [`Self::announce`] has kept for the person.
+    pub fn tell_unshown(&mut self) {
+        let unshown = std::mem::take(&mut self.notes().unshown);
+        self.out.messages.notices.extend(unshown);
+    }
+
     pub fn has_hook(&self, name: &str) -> bool {
         !self.state.missing_hooks.iter().any(|missing| missing == name)
     }

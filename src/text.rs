@@ -79,6 +79,11 @@ pub fn bullets<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> String {
     items.into_iter().map(|item| format!("- {}", item.as_ref())).collect::<Vec<_>>().join("\n")
 }
 
+/// Whether `word` is in the space-separated `list`.
+pub fn listed(list: &str, word: &str) -> bool {
+    !word.is_empty() && list.contains(word) && list.split_ascii_whitespace().any(|entry| entry == word)
+}
+
 /// A yes or a no, in any usual spelling.
 pub fn flag(word: &str) -> Option<bool> {
     match word.trim().to_ascii_lowercase().as_str() {

@@ -1,5 +1,7 @@
 //! Word lists, wildcards, and text of which only a part is known.
 
+pub use crate::text::listed;
+
 /// Stands in expanded text where a value could not be worked out, followed by how it was written.
 pub const HOLE: char = '\u{1}';
 /// Text of which nothing is known.
@@ -8,11 +10,6 @@ pub const UNKNOWN: &str = "\u{1}";
 /// Whether all of `text` could be worked out.
 pub fn is_known(text: &str) -> bool {
     !text.contains(HOLE)
-}
-
-/// Whether `word` is in the space-separated `list`.
-pub fn listed(list: &str, word: &str) -> bool {
-    !word.is_empty() && list.contains(word) && list.split_ascii_whitespace().any(|entry| entry == word)
 }
 
 /// Whether one of the runs of letters in `text` is in the lower-case `list`.

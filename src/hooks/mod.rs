@@ -139,8 +139,7 @@ fn after_fault(event_name: &str, event: &Event, fault: &Error, messages: &mut Me
 
 /// Shows what has not reached the person yet: notices from the agent's commands, and faults in the preferences.
 fn catch_up(snap: &mut Snapshot) {
-    let mut unshown = std::mem::take(&mut snap.notes().unshown);
-    snap.out.messages.notices.append(&mut unshown);
+    snap.tell_unshown();
     let mut faults = snap.prefs.problems.clone();
     faults.extend(crate::policy::position::untrusted(snap));
     if !faults.is_empty() && snap.once(&format!("preferences {}", text::head(&text::digest(faults.concat()), 8))) {

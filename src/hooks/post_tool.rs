@@ -21,8 +21,7 @@ pub fn handle(event: &Event, project: &mut Project) -> Result<Reply> {
     let input = event.tool_input();
     let (digest, summary) = (call::digest(&tool, &input), || call::summary(&tool, &input));
     let (watch, may_have_merged) = project.transact(|snap| {
-        let mut unshown = std::mem::take(&mut snap.notes().unshown);
-        snap.out.messages.notices.append(&mut unshown);
+        snap.tell_unshown();
         verdict::note_confirmed(snap, &digest, summary);
         if !failed {
             breaker::succeeded(snap);

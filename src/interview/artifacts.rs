@@ -129,7 +129,7 @@ pub fn spec(inquiry: &Inquiry) -> String {
             )
         }
     };
-    let field = format!("Project type: {}", if inquiry.brownfield { "brownfield" } else { "greenfield" });
+    let field = format!("Project type: {}", inquiry.project_type());
     let ambiguity = (inquiry.method == Method::Convergence).then(|| {
         format!("Ambiguity: {:.2} (threshold {})", convergence::ambiguity(inquiry), inquiry.profile.threshold())
     });
@@ -200,7 +200,7 @@ fn run_snapshot(inquiry: &Inquiry) -> String {
         format!("Run: {}; Phase: {}", inquiry.run, socratic::phase(inquiry)),
         format!("Outcome: {outcome}"),
         format!("Depth: {}", name_of(inquiry.profile)),
-        format!("Project: {}", if inquiry.brownfield { "brownfield" } else { "greenfield" }),
+        format!("Project: {}", inquiry.project_type()),
         format!("Milestone: {}; ready-streak {}", name_of(inquiry.milestone), inquiry.ready_streak.min(2)),
         format!("Ledger: {}; weakest: {}", scores(inquiry).join(", "), socratic::weakest(inquiry)),
         format!("Rhythm-guard count: {}", socratic::fact_streak(inquiry)),

@@ -67,7 +67,7 @@ pub fn start(snap: &mut Snapshot, opening: Opening) -> Result<()> {
         snap.session_mut().interview = Some(InterviewGate::owing(owed));
         snap.brief(progress::primer(&inquiry));
     }
-    let field = if brownfield { "brownfield" } else { "greenfield" };
+    let field = inquiry.project_type();
     let (method, profile) = (text::name_of(method), text::name_of(profile));
     snap.tell(t!(
         "Interview `{}`: {method}, {profile}, {field}.",

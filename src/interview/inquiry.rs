@@ -247,6 +247,10 @@ impl Inquiry {
         self.is_open() && self.stage != Stage::Asking
     }
 
+    pub fn project_type(&self) -> &'static str {
+        if self.brownfield { "brownfield" } else { "greenfield" }
+    }
+
     pub fn spec_path(&self) -> String {
         super::discovery::spec_path(self.method, &self.slug)
     }

@@ -91,10 +91,7 @@ pub fn apply(snap: &mut Snapshot, prompt: &str, request: &Request) {
     match ruling {
         Ruling::Interview(cause, evidence) => make_due(snap, prompt, cause, &evidence),
         Ruling::Skip(evidence) => {
-            let warning = t!(
-                "Interview skipped at your request; going on with assumptions.",
-                "ご指示によりインタビューを省略し、仮定に基づいて進めます。"
-            );
+            let warning = skip_warning();
             lift(snap, bypass(Reason::ExplicitUserRequest, evidence.confidence, warning), true);
             snap.brief(STATE_ASSUMPTIONS);
         }
@@ -129,6 +126,13 @@ pub fn apply(snap: &mut Snapshot, prompt: &str, request: &Request) {
 
 const STATE_ASSUMPTIONS: &str =
     "The interview is skipped. State what you assume, record it with `ccc-hook assume \"TEXT\"`, and go on.";
+
+fn skip_warning() -> String {
+    t!(
+        "Interview skipped at your request; going on with assumptions.",
+        "ご指示によりインタビューを省略し、仮定に基づいて進めます。"
+    )
+}
 
 fn make_due(snap: &mut Snapshot, prompt: &str, cause: Cause, evidence: &Evidence) {
     let owed = Owed { cause, request: redact::keep(prompt, 200) };
@@ -213,10 +217,7 @@ pub fn skip(snap: &mut Snapshot, reason: Option<&str>) -> Result<()> {
             Bypass::certain(Reason::HighRiskOverride, reason, warning)
         }
         (false, reason) => {
-            let warning = t!(
-                "Interview skipped at your request; going on with assumptions.",
-                "ご指示によりインタビューを省略し、仮定に基づいて進めます。"
-            );
+            let warning = skip_warning();
             Bypass::certain(Reason::ExplicitUserRequest, reason.unwrap_or(&owed.request), warning)
         }
     };

@@ -1,6 +1,6 @@
 //! The words by which the agent tells the loop how a task went.
 
-use crate::text;
+use crate::text::{self, listed};
 
 /// In the order in which they outrank each other.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -130,10 +130,6 @@ fn is_taken_back(word: &str, after: &str) -> bool {
 fn words(text: &str) -> impl Iterator<Item = String> {
     let split = text.split(|c: char| !c.is_ascii_alphabetic() && !matches!(c, '\'' | '’'));
     split.filter(|word| !word.is_empty()).map(|word| word.to_lowercase().replace('’', "'"))
-}
-
-fn listed(list: &str, word: &str) -> bool {
-    list.split(' ').any(|entry| entry == word)
 }
 
 /// Whether the message's last paragraph asks something; a list of options may follow the question.
