@@ -38,8 +38,7 @@ pub fn handle(event: &Event, project: &mut Project) -> Result<Reply> {
 
 fn is_listed_as_risky(project: &Project, call: &Call) -> bool {
     let patterns = project.preferences.values.get("guard.high_risk").and_then(Value::as_array).into_iter().flatten();
-    let names_a_part =
-        |pattern| call.reading.parts.iter().any(|part| crate::config::paths::names_command(pattern, part));
+    let names_a_part = |pattern| call.parts().any(|part| crate::config::paths::names_command(pattern, part));
     patterns.filter_map(Value::as_str).any(names_a_part)
 }
 

@@ -38,8 +38,7 @@ fn slash_command(event: &Event, project: &mut Project) -> Result<Reply> {
 fn prompt(event: &Event, project: &mut Project) -> Result<Reply> {
     let prompt = event.text("prompt");
     let request = request::read(&prompt);
-    let first_word = prompt.split_whitespace().next().unwrap_or_default();
-    let is_command = first_word.strip_prefix('/').is_some_and(|name| !name.is_empty() && !name.contains(['/', '.']));
+    let is_command = request::is_slash_command(&prompt);
     project.transact(|snap| {
         if request.is_machine_text || is_command || tamper::was_scheduled(snap, &prompt) {
             snap.notes().turn.blocked.clear();

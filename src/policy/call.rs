@@ -66,6 +66,11 @@ impl Call {
         summary(&self.tool, &self.input)
     }
 
+    /// What the user's own patterns are matched against: each simple command, or an MCP tool's name.
+    pub fn parts(&self) -> impl Iterator<Item = &String> {
+        self.reading.parts.iter().chain(Some(&self.tool).filter(|tool| tool.starts_with("mcp__")))
+    }
+
     pub fn find(&self, effect: &Effect) -> Option<&Finding> {
         self.reading.findings.iter().find(|finding| finding.effect == *effect)
     }

@@ -178,9 +178,8 @@ fn risk(snap: &Snapshot, call: &Call) -> Option<Objection> {
         Effect::Risk(risk) => Some((risk, finding.rule, &finding.part)),
         _ => None,
     });
-    let parts = call.reading.parts.iter().chain(Some(&call.tool).filter(|tool| tool.starts_with("mcp__")));
     let theirs =
-        parts.filter(|part| listed("guard.high_risk", part)).map(|part| (Risk::Custom, "guard.high_risk", part));
+        call.parts().filter(|part| listed("guard.high_risk", part)).map(|part| (Risk::Custom, "guard.high_risk", part));
     let (risk, rule, part) = ours.chain(theirs).find(|(.., part)| !listed("guard.allow", part))?;
     let part = redact::keep(part, 200);
     Some(Objection {

@@ -70,7 +70,7 @@ pub fn read(prompt: &str) -> Request {
 }
 
 /// `/name` or `/plugin:name`, as opposed to an absolute path.
-fn is_slash_command(prompt: &str) -> bool {
+pub fn is_slash_command(prompt: &str) -> bool {
     let name = prompt.split_whitespace().next().and_then(|first| first.strip_prefix('/'));
     name.is_some_and(|name| {
         name.starts_with(char::is_alphabetic)

@@ -32,6 +32,11 @@ fn a_vague_request_closes_source_for_its_session_until_it_is_skipped() {
 }
 
 #[test]
+fn a_prompt_that_opens_with_a_path_is_no_slash_command() {
+    session().prompt("/tmp is clean now. Deploy the shop to production.").tells("high-risk");
+}
+
+#[test]
 fn doubt_beats_a_skip_phrase() {
     let s = session();
     s.prompt("just do it, add caching to the API. I'm not sure whether it should be redis or in memory");

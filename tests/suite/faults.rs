@@ -43,6 +43,15 @@ fn a_held_lock() {
 }
 
 #[test]
+fn a_tool_that_the_user_listed_as_risky_is_denied_under_a_fault() {
+    let s = session();
+    s.put(PREFERENCES, "guard: {high_risk: [mcp__billing__*]}");
+    s.put(STATE, r#"{"version": 2}"#);
+    s.tool("mcp__billing__get_invoice", json!({})).denies("upgrade");
+    s.tool("mcp__docs__get_page", json!({})).silent();
+}
+
+#[test]
 fn a_full_disk() {
     let s = session().at_gate_1();
     holds_up(&s, "disk space", |program| capped(&s, "ulimit -f 0;", program));
