@@ -7,24 +7,21 @@
 mod language;
 
 mod cli;
-mod clock;
 mod config;
-mod env;
-mod error;
+mod disk;
+mod documents;
 mod guard;
 mod hooks;
 mod host;
 mod interview;
-mod output;
+mod model;
 mod policy;
 mod project;
 #[cfg(test)]
 mod properties;
 mod request;
-mod risk;
 mod snapshot;
 mod store;
-mod text;
 mod workflow;
 
 pub use cli::command_line;

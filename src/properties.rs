@@ -5,9 +5,10 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use crate::config::{self, edit};
-use crate::store::redact;
+use crate::documents::{markdown, review};
+use crate::model::redact;
 use crate::workflow::signal::{self, Signal};
-use crate::workflow::{decide, markdown, review, tasks};
+use crate::workflow::{decide, tasks};
 
 const REVIEW: &str = include_str!("../examples/review.md");
 

@@ -5,9 +5,9 @@
 
 use std::path::PathBuf;
 
-use crate::clock::Time;
 use crate::config::Preferences;
-use crate::error::{Error, Result};
+use crate::model::error::{Error, Result};
+use crate::model::time::Time;
 use crate::store::{Bypass, Channel, Notes, Record, Seen, Session, State};
 use crate::workflow::{Evidence, Workflow};
 

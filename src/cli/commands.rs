@@ -6,7 +6,7 @@ use super::{
     Console, audit, config, consent, doctor, explain, install, interview, manual, question, status, statusline,
     workflow,
 };
-use crate::error::Result;
+use crate::model::error::Result;
 use crate::project::Project;
 
 /// Workflow gates for Claude Code that the agent cannot talk its way past.

@@ -8,12 +8,14 @@ use super::styles::{FAINT, NOTABLE, PLAIN};
 use crate::config::keys::{self, KEYS, Key, Kind};
 use crate::config::trust::{self, Trust};
 use crate::config::{self, FILE_NAME, Preferences, edit, reference, yaml};
-use crate::error::{Error, Result};
+use crate::disk::env;
+use crate::disk::files;
+use crate::model::error::{Error, Result};
+use crate::model::text;
 use crate::policy::position;
-use crate::project::{Project, files};
+use crate::project::Project;
 use crate::snapshot::Snapshot;
 use crate::workflow::{Gate, HoldKind};
-use crate::{env, text};
 
 #[derive(Debug, Subcommand)]
 pub enum Config {

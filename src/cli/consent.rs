@@ -5,8 +5,8 @@ use std::time::Duration;
 use clap::{Args, ValueEnum};
 
 use super::{act, joined, required};
-use crate::error::{Error, Result};
 use crate::interview::{Lane, consent};
+use crate::model::error::{Error, Result};
 use crate::policy::{autonomy, bypass, grants, position};
 use crate::project::Project;
 use crate::snapshot::Snapshot;

@@ -4,16 +4,17 @@ use clap::Args;
 use serde_json::{Value, json};
 
 use super::Console;
-use crate::error::Result;
 use crate::guard::Effect;
 use crate::interview::gate::Cause;
+use crate::model::error::Result;
+use crate::model::text;
+use crate::model::text::name_of;
 use crate::policy::bypass::{self, Ruling};
 use crate::policy::verdict::{self, Verdict};
 use crate::project::{Project, tool_call};
+use crate::request;
 use crate::snapshot::Snapshot;
 use crate::store::{Channel, Reason};
-use crate::text::name_of;
-use crate::{request, text};
 
 #[derive(Debug, Args)]
 #[command(group = clap::ArgGroup::new("subject").required(true))]

@@ -9,10 +9,11 @@ use serde_json::{Map, Value, json};
 
 use super::{Console, config as preferences};
 use crate::config::{self, reference};
-use crate::env;
-use crate::error::{Error, Result};
+use crate::disk::env;
+use crate::disk::files;
 use crate::host::settings::{HOOKS, IF_CONFIGURED, Scope, Settings};
-use crate::project::{Project, files};
+use crate::model::error::{Error, Result};
+use crate::project::Project;
 use crate::store::{LOCK_FILE, LOG_FILE, STATE_FILE};
 
 const SKILLS: [(&str, &str); 2] = [

@@ -6,7 +6,7 @@ use clap::{Args, CommandFactory};
 
 use super::Console;
 use super::commands::Cli;
-use crate::error::{Error, Result};
+use crate::model::error::{Error, Result};
 use crate::project::Project;
 
 #[derive(Debug, Args)]

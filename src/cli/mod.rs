@@ -9,6 +9,7 @@ mod explain;
 mod install;
 mod interview;
 mod manual;
+pub mod output;
 mod question;
 pub mod slash;
 mod status;
@@ -21,12 +22,13 @@ use std::process::ExitCode;
 use anstyle::Style;
 use clap::Parser;
 
-use crate::error::{Kind, Result};
+use crate::disk::env;
+use crate::model::error::{Kind, Result};
+use crate::model::text;
 use crate::policy::position;
 use crate::project::Project;
 use crate::snapshot::{Actor, Snapshot};
 use crate::store::Channel;
-use crate::{env, output, text};
 use commands::Cli;
 
 /// The `ccc-hook` command. It exits 0 when done, 1 when refused or failed, and 2 on wrong usage.
@@ -120,7 +122,7 @@ fn joined(words: &[String]) -> Option<String> {
 /// [`joined`], for a text that may not be blank.
 fn required(words: &[String], what: &str) -> Result<String> {
     joined(words).ok_or_else(|| {
-        crate::error::Error::usage(
+        crate::model::error::Error::usage(
             t!("{what} is blank.", "{what} が空です。"),
             t!("Give it a few words.", "内容を入力してください。"),
         )

@@ -4,14 +4,15 @@ use clap::Args;
 
 use super::{Console, required};
 use crate::config::yaml;
-use crate::error::{Error, Result};
 use crate::host::question::{Choice, Question};
 use crate::interview::triggers::Trigger;
 use crate::interview::{consent, format, interaction};
+use crate::model::error::{Error, Result};
+use crate::model::text;
 use crate::policy::{bypass, position};
 use crate::project::Project;
 use crate::snapshot::Snapshot;
-use crate::{text, workflow};
+use crate::workflow;
 
 #[derive(Debug, Args)]
 pub struct Ask {

@@ -6,13 +6,13 @@ use serde_json::{Value, json};
 
 use super::Console;
 use super::styles::{BAD, FAINT, GOOD, NOTABLE, PLAIN, STRONG};
-use crate::error::{Error, Result};
 use crate::interview::{self, progress};
+use crate::model::error::{Error, Result};
+use crate::model::text::{name_of, padded};
 use crate::policy::{autonomy, position};
 use crate::project::Project;
 use crate::snapshot::Snapshot;
 use crate::store::Channel;
-use crate::text::{name_of, padded};
 use crate::workflow::{Barrier, Gate, How, Phase, Workflow, binding, gates};
 
 #[derive(Debug, Args)]

@@ -8,14 +8,15 @@ use std::time::Duration;
 use serde_json::Value;
 
 use super::Console;
-use crate::error::Result;
 use crate::host::event;
+use crate::interview;
+use crate::model::error::Result;
+use crate::model::{text, time};
 use crate::policy::{autonomy, position};
 use crate::project::Project;
 use crate::snapshot::{Actor, Snapshot};
 use crate::store::Channel;
 use crate::workflow::{Barrier, HoldKind};
-use crate::{clock, interview, text};
 
 pub fn run(project: &mut Project, console: &mut Console) -> Result<()> {
     let payload = (project.actor.channel == Channel::Agent).then(payload).flatten().unwrap_or_default();
@@ -62,7 +63,7 @@ fn parts(snap: &Snapshot) -> Vec<String> {
         }),
         hold,
         interview::gate::due(snap).map(|_| t!("interview due", "インタビュー待ち")),
-        autonomy::remaining(snap).map(|left| t!("autonomy {}", "自律モード 残り{}", clock::roughly(left))),
+        autonomy::remaining(snap).map(|left| t!("autonomy {}", "自律モード 残り{}", time::roughly(left))),
         snap.prefs.observes().then(|| t!("observing", "監視のみ")),
     ];
     parts.into_iter().flatten().collect()

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::{act, required};
-use crate::error::{Error, Result};
+use crate::disk::files;
 use crate::interview::{self, artifacts};
-use crate::project::{Project, files};
-use crate::store::redact;
+use crate::model::error::{Error, Result};
+use crate::model::redact;
+use crate::project::Project;
 use crate::workflow::ExecutionMode;
 use crate::workflow::lifecycle::{self, Plan};
 use crate::workflow::tasks::{self, List, MAX_TASKS};

@@ -3,7 +3,6 @@
 pub mod edit;
 mod file;
 pub mod keys;
-pub mod paths;
 mod preferences;
 pub mod reference;
 pub mod trust;
@@ -12,4 +11,4 @@ pub mod yaml;
 pub use file::{File, MAX_BYTES};
 pub use preferences::{GateRule, OnBypassPermissions, Preferences};
 
-pub const FILE_NAME: &str = ".ccc-preferences.yaml";
+pub use crate::model::ours::PREFERENCES_FILE as FILE_NAME;

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{File, keys};
-use crate::text;
+use crate::model::text;
 
 /// A digest for each trusted key, so that trusting one value never trusts another.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -7,7 +7,7 @@ use super::programs::database;
 use super::shell::{Shell, Touch};
 use super::text::{listed, mentions, names_production, names_rehearsal};
 use super::tools::{change_file, field};
-use crate::risk::Risk;
+use crate::model::risk::Risk;
 
 const READS: &str = "get list search read find fetch describe show view check count download inspect preview status";
 const WRITES: &str = "write edit create update append insert replace patch save touch mkdir push";

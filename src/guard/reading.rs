@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::risk::Risk;
+use crate::model::risk::Risk;
 
 /// The little that the rules need to know about the disk.
 pub trait Disk {

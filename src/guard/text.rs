@@ -1,6 +1,6 @@
 //! Word lists, wildcards, and text of which only a part is known.
 
-pub use crate::text::listed;
+pub use crate::model::text::listed;
 
 /// Stands in expanded text where a value could not be worked out, followed by how it was written.
 pub const HOLE: char = '\u{1}';

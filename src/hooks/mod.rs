@@ -10,14 +10,16 @@ use std::io::{self, IsTerminal};
 use std::panic::{self, AssertUnwindSafe};
 use std::process::ExitCode;
 
-use crate::error::{Error, Result};
+use crate::cli::output;
+use crate::disk::env;
 use crate::host::event::{self, Event};
 use crate::host::reply::{self, Reply};
 use crate::host::settings::{IF_CONFIGURED, Scope, Settings};
+use crate::model::error::{Error, Result};
+use crate::model::text;
 use crate::project::Project;
 use crate::snapshot::{Actor, Messages, Snapshot};
 use crate::store::Channel;
-use crate::{env, output, text};
 
 /// The SessionStart hook: gives the agent the workflow's position, and tells the person what awaits them.
 pub fn session_start() -> ExitCode {

@@ -1,10 +1,10 @@
 //! PostToolUse and PostToolUseFailure.
 
-use crate::error::{Kind, Result};
 use crate::host::event::Event;
 use crate::host::question::{Dialog, Question};
 use crate::host::reply::Reply;
 use crate::interview::{self, consent, engine, interaction, triggers};
+use crate::model::error::{Kind, Result};
 use crate::policy::{breach, breaker, call, position, verdict};
 use crate::project::{Project, tool_call};
 use crate::snapshot::Snapshot;

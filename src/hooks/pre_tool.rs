@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use crate::error::{Error, Result};
 use crate::host::event::Event;
 use crate::host::reply::Reply;
+use crate::model::error::{Error, Result};
 use crate::policy::breach;
 use crate::policy::call::Call;
 use crate::policy::verdict::{self, Verdict};
@@ -38,7 +38,7 @@ pub fn handle(event: &Event, project: &mut Project) -> Result<Reply> {
 
 fn is_listed_as_risky(project: &Project, call: &Call) -> bool {
     let patterns = project.preferences.values.get("guard.high_risk").and_then(Value::as_array).into_iter().flatten();
-    let names_a_part = |pattern| call.parts().any(|part| crate::config::paths::names_command(pattern, part));
+    let names_a_part = |pattern| call.parts().any(|part| crate::model::patterns::names_command(pattern, part));
     patterns.filter_map(Value::as_str).any(names_a_part)
 }
 

@@ -1,10 +1,10 @@
 //! SessionStart, which also follows a resume and a compaction.
 
-use crate::env;
-use crate::error::Result;
+use crate::disk::env;
 use crate::host::event::Event;
 use crate::host::reply::Reply;
 use crate::host::settings::{HOOKS, Scope, Settings};
+use crate::model::error::Result;
 use crate::policy::{autonomy, position};
 use crate::project::Project;
 use crate::snapshot::Snapshot;
@@ -37,7 +37,7 @@ fn orient(snap: &mut Snapshot) -> Result<()> {
         snap.out.messages.context.extend(position::next_for_agent(snap));
         return Ok(());
     };
-    let (title, phase, resume) = (&workflow.title, crate::text::name_of(workflow.phase), snap.command("resume"));
+    let (title, phase, resume) = (&workflow.title, crate::model::text::name_of(workflow.phase), snap.command("resume"));
     if workflow.parked.is_some() {
         snap.tell(t!(
             "\"{title}\" is parked, and its gates are lifted until {resume}.",

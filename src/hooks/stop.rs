@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use serde_json::Value;
 
-use crate::error::Result;
 use crate::host::event::Event;
 use crate::host::reply::Reply;
 use crate::host::transcript;
+use crate::model::error::Result;
 use crate::policy::autonomy;
 use crate::project::Project;
 use crate::store::Record;

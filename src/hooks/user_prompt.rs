@@ -1,9 +1,9 @@
 //! UserPromptSubmit, and UserPromptExpansion of `/ccc`.
 
-use crate::error::{Error, Result};
 use crate::host::event::Event;
 use crate::host::reply::Reply;
 use crate::interview::{engine, interaction};
+use crate::model::error::{Error, Result};
 use crate::policy::{autonomy, bypass, tamper};
 use crate::project::Project;
 use crate::store::{Channel, Turn};

@@ -8,8 +8,8 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
+use crate::model::text;
 use crate::snapshot::SHARED_SESSION;
-use crate::text;
 
 const MAX_BYTES: u64 = 64 * 1024 * 1024;
 

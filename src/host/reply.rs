@@ -2,8 +2,8 @@
 
 use serde_json::{Map, Value};
 
+use crate::model::text;
 use crate::snapshot::Messages;
-use crate::text;
 
 /// The host cuts longer texts.
 const MAX_CHARACTERS: usize = 9_500;

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value};
 
-use crate::env;
-use crate::error::{Error, Result};
-use crate::project::files;
+use crate::disk::env;
+use crate::disk::files;
+use crate::model::error::{Error, Result};
 
 /// The one source of what is registered, for `init` and for the plugin.
 const TEMPLATE: &str = include_str!("../../hooks/hooks.json");

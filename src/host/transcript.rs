@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::event::without_lone_surrogates;
-use crate::project::files::{self, LinesBackward};
+use crate::disk::files::{self, LinesBackward};
 
 /// How far from its end a transcript is searched.
 const MAX_BYTES: usize = 4 * 1024 * 1024;

@@ -3,7 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use super::{Inquiry, Method, Outcome, Stage, convergence, discovery, progress, socratic};
-use crate::text::{self, name_of};
+use crate::model::text::{self, name_of};
 
 /// Above it is the agent's draft; below it, what the books say.
 const DIVIDER: &str = "<!-- ccc-hook: the rest is written from the interview's records -->";

@@ -4,11 +4,11 @@ use super::gate::{self, Owed};
 use super::inquiry::note;
 use super::{Inquiry, InterviewGate, Lane, Method, Stage, Validated};
 use super::{artifacts, closure_gate, progress, save, socratic};
-use crate::error::{Error, Result};
+use crate::model::error::{Error, Result};
+use crate::model::redact;
+use crate::model::text::{self, name_of};
 use crate::request;
 use crate::snapshot::Snapshot;
-use crate::store::redact;
-use crate::text::{self, name_of};
 
 const MAX_VALIDATED: usize = 8;
 pub const MAX_DRAFT: usize = 64 * 1024;

@@ -1,9 +1,9 @@
 //! The Spec Closure Gate of the socratic method, run against the spec's real text.
 
 use super::{Inquiry, Lane, Profile};
-use crate::error::{Error, Result};
-use crate::text;
-use crate::workflow::markdown::{self, Section};
+use crate::documents::markdown::{self, Section};
+use crate::model::error::{Error, Result};
+use crate::model::text;
 
 pub const TEMPLATE: &str = include_str!("template.md");
 

@@ -4,11 +4,11 @@ use super::closing::{check_lane, finish, lanes};
 use super::gate::{self, Cause, Owed};
 use super::{Inquiry, InterviewGate, Lane, Method, Outcome, Stage};
 use super::{artifacts, closure_gate, engine, progress, save};
-use crate::error::{Error, Result};
+use crate::documents::markdown;
 use crate::host::question::{Choice, Question};
+use crate::model::error::{Error, Result};
+use crate::model::text::{self, name_of};
 use crate::snapshot::Snapshot;
-use crate::text::{self, name_of};
-use crate::workflow::markdown;
 
 /// The interview, if it awaits the person.
 pub fn awaiting(snap: &Snapshot) -> Option<&Inquiry> {

@@ -4,10 +4,10 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::{Lane, Method, Stage};
-use crate::clock::Time;
-use crate::error::{Error, Result};
+use crate::model::error::{Error, Result};
+use crate::model::text::{self, name_of};
+use crate::model::time::Time;
 use crate::snapshot::Snapshot;
-use crate::text::{self, name_of};
 
 /// The `current_phase` of a brief that a lane may take.
 pub const DISCOVERABLE: &str = "deep-interview";

@@ -5,11 +5,12 @@ use super::inquiry::note;
 use super::socratic::{self, Milestone};
 use super::{Exchange, Inquiry, InterviewGate, Method, Notes, Outcome, Profile, Round, Route, Stage};
 use super::{convergence, progress, save};
-use crate::error::{Error, Result};
+use crate::model::error::{Error, Result};
+use crate::model::redact;
+use crate::model::text;
 use crate::request::{self, Size};
 use crate::snapshot::Snapshot;
-use crate::store::{Record, redact};
-use crate::text;
+use crate::store::Record;
 
 const MAX_HEARD: usize = 8;
 const MAX_COMPONENTS: usize = 12;

@@ -4,10 +4,10 @@ use serde::Deserialize;
 
 use crate::host::question::{Dialog, Question};
 use crate::language;
+use crate::model::text;
 use crate::policy::call::Call;
 use crate::policy::verdict::Objection;
 use crate::snapshot::Snapshot;
-use crate::text;
 
 const MAX_HEADER: usize = 12;
 const MAX_LABEL_WORDS: usize = 5;

@@ -4,11 +4,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::progress;
-use crate::clock::{DAY, Time};
+use crate::model::redact;
+use crate::model::risk::Risk;
+use crate::model::time::{DAY, Time};
 use crate::request::{self, Topic};
-use crate::risk::Risk;
 use crate::snapshot::Snapshot;
-use crate::store::{Bypass, Reason, is_default, redact};
+use crate::store::{Bypass, Reason, is_default};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

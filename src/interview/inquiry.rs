@@ -6,9 +6,10 @@ use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
 use super::socratic::Milestone;
-use crate::clock::Time;
-use crate::store::{is_default, redact};
-use crate::text;
+use crate::model::redact;
+use crate::model::text;
+use crate::model::time::Time;
+use crate::store::is_default;
 
 /// The most entries in any one list of notes.
 const MAX_NOTES: usize = 40;

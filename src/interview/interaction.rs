@@ -4,12 +4,13 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::triggers::{self, Trigger};
-use crate::clock::Time;
-use crate::error::Result;
 use crate::host::question::Question;
+use crate::model::error::Result;
+use crate::model::redact;
+use crate::model::time::Time;
 use crate::request::{Complexity, Mode, Request};
 use crate::snapshot::Snapshot;
-use crate::store::{Record, is_default, redact};
+use crate::store::{Record, is_default};
 use crate::workflow::{HoldKind, lifecycle};
 
 /// Work on more files than this is COMPLEX.
@@ -210,7 +211,7 @@ pub fn handoff(snap: &Snapshot) -> Value {
     let confirmations = snap.session().map(|session| session.confirmations.clone()).unwrap_or_default();
     let pending = confirmations.pending.iter().map(|pending| {
         json!({
-            "trigger": pending.trigger.map_or("ESCALATION".into(), crate::text::name_of),
+            "trigger": pending.trigger.map_or("ESCALATION".into(), crate::model::text::name_of),
             "timing": pending.trigger.map_or("ON_AMBIGUITY", Trigger::timing),
             "question": pending.question,
             "options": pending.options,

@@ -18,7 +18,7 @@ pub mod triggers;
 pub use gate::{InterviewGate, Validated};
 pub use inquiry::{Exchange, Inquiry, Lane, Method, Notes, Outcome, Profile, Round, Route, Stage};
 
-use crate::error::{Error, Result};
+use crate::model::error::{Error, Result};
 use crate::snapshot::Snapshot;
 
 /// The session's interview, open or closed.

@@ -1,7 +1,7 @@
 //! Where an interview stands, and the agent's next step, whichever the method.
 
 use super::{Inquiry, Method, Outcome, Profile, Stage, convergence, socratic};
-use crate::text::name_of;
+use crate::model::text::name_of;
 
 pub fn dimensions(inquiry: &Inquiry) -> Vec<&'static str> {
     match inquiry.method {

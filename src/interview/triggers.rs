@@ -5,11 +5,12 @@ use serde_json::Value;
 
 use super::interaction;
 use crate::host::question::{Choice, Question};
+use crate::model::redact;
+use crate::model::text::name_of;
 use crate::policy::autonomy;
 use crate::request::Mode;
 use crate::snapshot::Snapshot;
-use crate::store::{Record, redact};
-use crate::text::name_of;
+use crate::store::Record;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "SCREAMING_SNAKE_CASE")]

@@ -5,9 +5,9 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::bypass;
-use crate::clock::{self, DAY, HOUR, Time};
 use crate::config::{GateRule, OnBypassPermissions};
-use crate::error::Result;
+use crate::model::error::Result;
+use crate::model::time::{self, DAY, HOUR, Time};
 use crate::snapshot::Snapshot;
 use crate::store::{Bypass, Reason, Record};
 use crate::workflow::Gate;
@@ -54,7 +54,7 @@ pub fn refresh(snap: &mut Snapshot) {
 }
 
 pub fn describe(snap: &Snapshot) -> String {
-    let Some(left) = remaining(snap).map(clock::roughly) else {
+    let Some(left) = remaining(snap).map(time::roughly) else {
         return t!("Autonomy is off.", "自律モードはオフです。");
     };
     let required = Gate::ALL.into_iter().filter(|gate| snap.prefs.gate(*gate) == GateRule::Required);

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::source;
+use crate::model::text;
 use crate::snapshot::Snapshot;
-use crate::text;
 
 /// Beyond this many files, the rest share one stamp.
 const MAX_NAMED: usize = 300;

@@ -1,9 +1,10 @@
 //! The circuit breaker: identical tool failures in a row pause a running loop.
 
-use crate::error::Result;
+use crate::model::error::Result;
+use crate::model::redact;
+use crate::model::text;
 use crate::snapshot::Snapshot;
-use crate::store::{Record, redact};
-use crate::text;
+use crate::store::Record;
 use crate::workflow::{HoldKind, lifecycle};
 
 pub fn succeeded(snap: &mut Snapshot) {

@@ -2,14 +2,15 @@
 
 use super::autonomy;
 use super::trivial::Spent;
-use crate::clock;
-use crate::error::{Error, Result};
 use crate::interview::gate::{self, Cause, Owed, Status};
 use crate::interview::{InterviewGate, Validated};
+use crate::model::error::{Error, Result};
+use crate::model::redact;
+use crate::model::text;
+use crate::model::time;
 use crate::request::{Evidence, Request};
 use crate::snapshot::Snapshot;
-use crate::store::{Bypass, Channel, Reason, Record, redact};
-use crate::text;
+use crate::store::{Bypass, Channel, Reason, Record};
 
 const MAX_ASSUMPTIONS: usize = 20;
 
@@ -101,7 +102,7 @@ pub fn apply(snap: &mut Snapshot, prompt: &str, request: &Request) {
             snap.notes().turn.trivial = Some(Spent::default());
         }
         Ruling::AlreadyInterviewed(done) => {
-            let age = clock::roughly(snap.now.since(done.at));
+            let age = time::roughly(snap.now.since(done.at));
             let warning = t!(
                 "Using the interview validated {age} ago: {}.",
                 "{age}前に確認済みのインタビューを使います: {}。",

@@ -6,8 +6,8 @@ use serde_json::Value;
 
 use super::trivial;
 use crate::guard::{Effect, Finding, Reading};
-use crate::store::redact;
-use crate::text;
+use crate::model::redact;
+use crate::model::text;
 
 /// A change inside the project.
 #[derive(Clone, Debug, PartialEq, Eq)]

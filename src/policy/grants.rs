@@ -3,11 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::call::Call;
-use crate::clock::{DAY, HOUR, Time};
-use crate::error::{Error, Result};
+use crate::model::error::{Error, Result};
+use crate::model::text;
+use crate::model::time::{DAY, HOUR, Time};
 use crate::snapshot::Snapshot;
 use crate::store::Record;
-use crate::text;
 
 const MAX_GRANTS: usize = 16;
 const CODE_LENGTH: usize = 8;

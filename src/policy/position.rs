@@ -61,7 +61,7 @@ pub fn next_for_person(snap: &Snapshot) -> String {
             t!(
                 "When the {} is ready, pass its gate with {}.",
                 "{} の準備ができたら、{} でゲートを通過させてください。",
-                crate::text::name_of(workflow.phase),
+                crate::model::text::name_of(workflow.phase),
                 snap.command("approve")
             )
         }

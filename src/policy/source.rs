@@ -1,7 +1,7 @@
 //! Which paths a closed gate closes, and which are in scope.
 
 use super::call::Change;
-use crate::config::paths;
+use crate::model::patterns;
 use crate::snapshot::Snapshot;
 
 const INTERVIEW_FOLDERS: [&str; 2] = [".oh-my-pi", ".oh-no"];
@@ -33,7 +33,7 @@ fn is_worktree(prefix: &str) -> bool {
 pub fn is_source(snap: &Snapshot, path: &str) -> bool {
     // Matching the file's own name keeps `notes.md/run.py` source.
     let name = path.rsplit('/').next().unwrap_or(path);
-    let opens = |pattern: &String| paths::covers(pattern, if pattern.starts_with("*.") { name } else { path });
+    let opens = |pattern: &String| patterns::covers(pattern, if pattern.starts_with("*.") { name } else { path });
     !is_paperwork(snap, path) && !snap.prefs.get::<Vec<String>>("gates.open_paths").iter().any(opens)
 }
 
@@ -58,7 +58,8 @@ impl Scope {
     pub fn stray<'a>(&self, snap: &Snapshot, changes: &'a [Change]) -> Option<(&'a Change, String)> {
         let allowed = self.allowed.clone().unwrap_or_else(|| snap.prefs.get("scope.allowed_paths"));
         let root = format!("{}/", snap.root.display());
-        let covered = |path: &str| allowed.iter().any(|pattern| paths::covers(&pattern.replacen(&root, "/", 1), path));
+        let covered =
+            |path: &str| allowed.iter().any(|pattern| patterns::covers(&pattern.replacen(&root, "/", 1), path));
         let is_stray = |change: &&Change| {
             !(allowed.is_empty() || change.path.is_empty() || covered(&change.path) || is_paperwork(snap, &change.path))
         };

@@ -6,10 +6,10 @@ use super::call::Call;
 use super::verdict::Objection;
 use crate::config;
 use crate::guard::{Effect, Tamper};
+use crate::model::text;
 use crate::request;
 use crate::snapshot::Snapshot;
 use crate::store::STATE_FILE;
-use crate::text;
 
 const MAX_SCHEDULED: usize = 16;
 

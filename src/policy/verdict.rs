@@ -3,16 +3,17 @@
 use super::call::{Call, Change};
 use super::source::{self, Scope};
 use super::{grants, tamper, trivial};
-use crate::config::paths;
-use crate::error::Result;
 use crate::guard::Effect;
 use crate::interview::triggers::{self, Trigger};
 use crate::interview::{self, format, interaction};
+use crate::model::error::Result;
+use crate::model::patterns;
+use crate::model::redact;
+use crate::model::risk::Risk;
+use crate::model::text;
 use crate::request::Mode;
-use crate::risk::Risk;
 use crate::snapshot::Snapshot;
-use crate::store::{Record, redact};
-use crate::text;
+use crate::store::Record;
 use crate::workflow::{Barrier, Gate, gates, guidance};
 
 const MAX_CONFIRMING: usize = 8;
@@ -172,8 +173,9 @@ fn out_of_scope(snap: &mut Snapshot, call: &Call, scope: &Scope) -> Option<Objec
 
 /// The first high-risk part of the call that the person has not allowed for good.
 fn risk(snap: &Snapshot, call: &Call) -> Option<Objection> {
-    let listed =
-        |key, part: &str| snap.prefs.get::<Vec<String>>(key).iter().any(|pattern| paths::names_command(pattern, part));
+    let listed = |key, part: &str| {
+        snap.prefs.get::<Vec<String>>(key).iter().any(|pattern| patterns::names_command(pattern, part))
+    };
     let ours = call.reading.findings.iter().filter_map(|finding| match finding.effect {
         Effect::Risk(risk) => Some((risk, finding.rule, &finding.part)),
         _ => None,

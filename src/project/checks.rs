@@ -7,8 +7,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use crate::model::text;
 use crate::snapshot::Snapshot;
-use crate::text;
 use crate::workflow::Checks;
 
 /// How much of the end of a failed command's output is passed on, in bytes.

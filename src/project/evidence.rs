@@ -2,7 +2,8 @@
 
 use serde_json::Value;
 
-use super::{Project, files, git, tree};
+use super::{Project, tree};
+use crate::disk::{files, git};
 use crate::guard::Disk;
 use crate::snapshot::Snapshot;
 use crate::store::{LOG_FILE, log};

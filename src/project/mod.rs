@@ -2,8 +2,6 @@
 
 pub mod checks;
 mod evidence;
-pub mod files;
-pub mod git;
 mod root;
 pub mod tool_call;
 pub mod tree;
@@ -11,13 +9,15 @@ pub mod tree;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use crate::clock::{MINUTE, Time};
 use crate::config::{self, Preferences};
-use crate::error::{Error, Kind, Result};
+use crate::disk::env;
+use crate::disk::files;
+use crate::model::error::{Error, Kind, Result};
+use crate::model::time::{MINUTE, Time};
+use crate::policy;
 use crate::snapshot::{Actor, Messages, Outbox, Snapshot};
 use crate::store::{self, Channel, Loaded, Store};
 use crate::workflow::{Checks, binding};
-use crate::{env, policy};
 use tree::Tree;
 
 pub struct Project {
@@ -67,7 +67,7 @@ impl Project {
         let mut checked: Option<(String, Checks)> = None;
         let mut runs_left = 3;
         loop {
-            let now = Time::now();
+            let now = crate::disk::clock::now();
             let (mut store, loaded) = Store::open(self.root(), self.patience, now, self.actor.name())?;
             let mut snap = self.snapshot(loaded, now);
             if !snap.out.records.is_empty() || !snap.out.messages.notices.is_empty() {
@@ -105,7 +105,7 @@ impl Project {
 
     /// The true position, without the lock and with nothing written.
     pub fn peek(&mut self) -> Result<Snapshot> {
-        let now = Time::now();
+        let now = crate::disk::clock::now();
         let loaded = store::peek(self.root(), now)?;
         Ok(self.snapshot(loaded, now))
     }

@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{files, git};
 use crate::config;
-use crate::error::{Error, Result};
+use crate::disk::{files, git};
+use crate::model::error::{Error, Result};
 use crate::store::{LOG_FILE, STATE_FILE};
 
 /// `shell_session` is the session that a shell claims. Only hooks are told where the client was launched, so

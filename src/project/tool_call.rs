@@ -2,8 +2,9 @@
 
 use serde_json::Value;
 
-use super::{Project, files};
-use crate::env;
+use super::Project;
+use crate::disk::env;
+use crate::disk::files;
 use crate::guard::{self, Effect, Site};
 use crate::policy::call::{self, Call, Change};
 use crate::policy::source::Scope;

@@ -6,10 +6,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
 
-use super::files;
-use super::git::{self, Repository};
+use crate::disk::files;
+use crate::disk::git::{self, Repository};
 use crate::guard::{self, Disk};
-use crate::{config, store, text};
+use crate::model::text;
+use crate::{config, store};
 
 /// How many files are looked at where there is no git to say which changed.
 const MAX_WALKED: usize = 20_000;

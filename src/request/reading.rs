@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Topic;
-use crate::risk::Risk;
+use crate::model::risk::Risk;
 
 /// Why a prompt is read a certain way.
 #[derive(Clone, Debug, PartialEq, Eq)]

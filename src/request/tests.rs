@@ -7,7 +7,7 @@ use proptest::test_runner::RngSeed;
 use serde::Deserialize;
 
 use super::*;
-use crate::risk::Risk;
+use crate::model::risk::Risk;
 
 #[derive(Deserialize)]
 struct Case {

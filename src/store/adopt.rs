@@ -2,8 +2,8 @@
 
 use serde_json::{Map, Value};
 
-use crate::clock::Time;
-use crate::text;
+use crate::model::text;
+use crate::model::time::Time;
 use crate::workflow::{ExecutionMode, Gate, Hold, HoldKind, How, Pass, Phase, Workflow};
 
 #[derive(Clone, Copy)]

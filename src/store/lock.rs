@@ -5,7 +5,7 @@ use std::path::Path;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use crate::error::{Error, Result};
+use crate::model::error::{Error, Result};
 
 /// How long a writer waits for the lock.
 pub const PATIENCE: Duration = Duration::from_secs(2);

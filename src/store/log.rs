@@ -8,10 +8,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::Record;
-use crate::clock::Time;
-use crate::error::{Error, Result};
-use crate::project::files::{self, LinesBackward};
-use crate::text;
+use crate::disk::files::{self, LinesBackward};
+use crate::model::error::{Error, Result};
+use crate::model::text;
+use crate::model::time::Time;
 
 /// No record of ours comes near this. A longer line is damage, and is never held in memory whole.
 pub const MAX_LINE: usize = 8 * 1024 * 1024;

@@ -9,7 +9,6 @@ pub mod log;
 mod patch;
 mod record;
 mod recover;
-pub mod redact;
 mod session;
 mod state;
 mod state_file;
@@ -26,15 +25,14 @@ pub use session::{Notes, Seen, Session, Turn};
 pub use state::{Ledger, State};
 pub use state_file::is_default;
 
-use crate::clock::Time;
-use crate::error::{Error, Result};
-use crate::project::files;
+use crate::disk::files;
+use crate::model::error::{Error, Result};
+use crate::model::redact;
+use crate::model::time::Time;
 use lock::Lock;
 use log::Head;
 
-pub const STATE_FILE: &str = ".ccc-state.json";
-pub const LOG_FILE: &str = ".ccc-audit.jsonl";
-pub const LOCK_FILE: &str = ".ccc-state.lock";
+pub use crate::model::ours::{LOCK_FILE, LOG_FILE, STATE_FILE};
 
 /// The log holds the whole ledger at least this often, which bounds the work of restoring it.
 const RECORDS_PER_COPY: u64 = 256;

@@ -9,10 +9,10 @@ use serde_json::{Map, Value};
 use super::log::{self, Head};
 use super::state_file::{self, StateFile};
 use super::{Bypass, Channel, LOG_FILE, Ledger, Reason, Record, STATE_FILE, State, adopt, patch};
-use crate::clock::Time;
-use crate::error::{Error, Result};
-use crate::project::git;
-use crate::text;
+use crate::disk::git;
+use crate::model::error::{Error, Result};
+use crate::model::text;
+use crate::model::time::Time;
 use crate::workflow::{HoldKind, Workflow};
 
 #[derive(Default)]

@@ -7,9 +7,9 @@ use serde::ser::{self, SerializeMap};
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::value::{RawValue, to_raw_value};
 
-use crate::clock::Time;
 use crate::interview::interaction::Confirmations;
 use crate::interview::{Inquiry, InterviewGate};
+use crate::model::time::Time;
 use crate::policy::autonomy::Autonomy;
 use crate::policy::breach::Watch;
 use crate::policy::trivial::Spent;

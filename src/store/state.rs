@@ -8,12 +8,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::{Notes, Seen, Session};
-use crate::clock::{DAY, MINUTE, Time};
 use crate::config::trust::Trust;
 use crate::interview::Validated;
+use crate::model::text;
+use crate::model::time::{DAY, MINUTE, Time};
 use crate::policy::autonomy::Autonomy;
 use crate::policy::grants::Grant;
-use crate::text;
 use crate::workflow::Workflow;
 
 /// The most sessions that are kept, however recent.
@@ -113,7 +113,7 @@ impl State {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::clock::HOUR;
+    use crate::model::time::HOUR;
 
     fn with_sessions(count: u32, now: Time, age: Duration) -> State {
         let sessions = (0..count).map(|n| (format!("s{n}"), Seen::at(now.minus(age + n * MINUTE))));
@@ -122,7 +122,7 @@ mod tests {
 
     #[test]
     fn idle_sessions_go_but_one_with_autonomy_stays() {
-        let now = Time::now();
+        let now = crate::disk::clock::now();
         let mut state = with_sessions(50, now, HOUR);
         let autonomy = Some(Autonomy { expires_at: now.plus(HOUR) });
         state.ledger.sessions.insert("s49".into(), Session { autonomy, ..Session::default() });
@@ -133,7 +133,7 @@ mod tests {
 
     #[test]
     fn nothing_outlives_two_weeks() {
-        let now = Time::now();
+        let now = crate::disk::clock::now();
         let mut state = with_sessions(3, now, 15 * DAY);
         state.prune(now, "new");
         assert!(state.seen.is_empty());

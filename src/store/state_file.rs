@@ -11,8 +11,8 @@ use serde_json::{Map, Value};
 
 use super::log::Head;
 use super::{Ledger, STATE_FILE, Seen, Session, State, adopt};
-use crate::error::{Error, Result};
-use crate::project::files;
+use crate::disk::files;
+use crate::model::error::{Error, Result};
 
 pub const VERSION: u64 = 1;
 const MAX_BYTES: u64 = 16 * 1024 * 1024;

@@ -7,8 +7,8 @@ use serde::Deserialize;
 
 use super::log::{self, Head};
 use super::{LOG_FILE, STATE_FILE, state_file};
-use crate::error::{Error, Result};
-use crate::text;
+use crate::model::error::{Error, Result};
+use crate::model::text;
 
 #[derive(Deserialize)]
 struct Link<'a> {

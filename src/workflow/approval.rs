@@ -1,11 +1,12 @@
 //! A person's yes or no to a gate or a checkpoint.
 
 use super::{Barrier, Gate, How, Phase, Rejection, binding, gates, question};
-use crate::error::{Error, Result};
+use crate::model::error::{Error, Result};
+use crate::model::redact;
+use crate::model::text;
 use crate::policy::bypass;
 use crate::snapshot::Snapshot;
-use crate::store::{Bypass, Channel, Reason, redact};
-use crate::text;
+use crate::store::{Bypass, Channel, Reason};
 
 /// The barrier that a person may answer now: the one that holds the work, else the next gate.
 fn answerable(snap: &Snapshot, wanted: Option<Barrier>) -> Result<Barrier> {

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::clock::Time;
+use crate::model::time::Time;
 use crate::store::is_default;
 
 /// Stored as its number.

@@ -2,10 +2,12 @@
 
 use similar::{ChangeTag, TextDiff};
 
-use super::{Barrier, Evidence, Gate, Phase, markdown, review};
+use super::{Barrier, Evidence, Gate, Phase};
+use crate::documents::{markdown, review};
+use crate::model::redact;
+use crate::model::text;
 use crate::snapshot::Snapshot;
-use crate::store::{Record, redact};
-use crate::text;
+use crate::store::Record;
 
 /// How much of an approved text the log keeps, to show later what changed.
 const KEPT_TEXT: usize = 32_000;

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::review::{self, Decision, Row};
-use crate::error::{Error, Result};
+use crate::documents::review::{self, Decision, Row};
+use crate::model::error::{Error, Result};
+use crate::model::text;
 use crate::snapshot::Snapshot;
-use crate::text;
 
 #[derive(Debug, PartialEq, Eq)]
 struct Clause {

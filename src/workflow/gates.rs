@@ -1,9 +1,10 @@
 //! What each gate needs, and the ways past one that need no approval.
 
-use super::review::{self, Row};
-use super::{Barrier, Checks, Gate, How, Pass, Phase, binding, markdown};
+use super::{Barrier, Checks, Gate, How, Pass, Phase, binding};
 use crate::config::GateRule;
-use crate::error::{Error, Kind, Result};
+use crate::documents::markdown;
+use crate::documents::review::{self, Row};
+use crate::model::error::{Error, Kind, Result};
 use crate::policy::autonomy;
 use crate::snapshot::Snapshot;
 use crate::store::{Bypass, Reason};

@@ -3,8 +3,8 @@
 use serde_json::Value;
 
 use super::{Barrier, ExecutionMode, Gate, Phase, Workflow, binding, gates, lifecycle};
+use crate::model::text;
 use crate::snapshot::Snapshot;
-use crate::text;
 
 /// One line: what the barrier waits for, and how the person passes it.
 pub fn for_person(snap: &Snapshot, barrier: Barrier) -> String {

@@ -1,12 +1,13 @@
 //! Beginning, pausing, parking, resuming and ending a workflow.
 
 use super::{ExecutionMode, Gate, Hold, HoldKind, Phase, Workflow, gates};
-use crate::clock::DAY;
 use crate::config::GateRule;
-use crate::error::{Error, Result};
+use crate::model::error::{Error, Result};
+use crate::model::redact;
+use crate::model::time::DAY;
 use crate::policy::{bypass, source};
 use crate::snapshot::Snapshot;
-use crate::store::{Bypass, Reason, Record, redact};
+use crate::store::{Bypass, Reason, Record};
 
 /// What `start` is told. Paths are as the state names them.
 #[derive(Clone, Debug, Default)]
@@ -38,7 +39,7 @@ pub fn start(snap: &mut Snapshot, plan: Plan) -> Result<()> {
         );
         return Err(Error::new(cause, t!("Name a Markdown file.", "Markdown ファイルを指定してください。")));
     }
-    let title = redact::keep(&crate::text::one_line(&plan.title), 120);
+    let title = redact::keep(&crate::model::text::one_line(&plan.title), 120);
     let mut workflow = Workflow {
         title: title.clone(),
         linear_issue: plan.issue.map(|issue| redact::keep(&issue, 80)),

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use super::{Barrier, Gate, How, Pass};
-use crate::clock::Time;
 use crate::config::Preferences;
+use crate::model::time::Time;
 use crate::store::is_default;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

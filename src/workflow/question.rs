@@ -3,13 +3,13 @@
 //! The question is a function of what would be approved. An answer counts only if its question is the one
 //! that we would issue now, so neither a reworded question nor an older one passes anything.
 
-use super::review::{self, Decision};
 use super::{Barrier, Gate, approval, binding, decide, gates};
-use crate::error::Result;
+use crate::documents::review::{self, Decision};
 use crate::host::question::{Choice, Question};
+use crate::model::error::Result;
+use crate::model::text;
 use crate::policy::source;
 use crate::snapshot::Snapshot;
-use crate::text;
 
 /// The barrier that awaits a person, with nothing more owed by the agent.
 fn ready(snap: &Snapshot) -> Option<Barrier> {

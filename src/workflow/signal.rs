@@ -1,6 +1,6 @@
 //! The words by which the agent tells the loop how a task went.
 
-use crate::text::{self, listed};
+use crate::model::text::{self, listed};
 
 /// In the order in which they outrank each other.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]

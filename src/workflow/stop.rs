@@ -1,11 +1,11 @@
 //! The Stop table: whether the agent may stop. The first row that matches wins.
 
 use super::{Barrier, Gate, Phase, binding, gates, guidance, lifecycle, signal, task_loop};
-use crate::error::Result;
 use crate::interview::{self, interaction};
+use crate::model::error::Result;
+use crate::model::redact;
+use crate::model::text;
 use crate::snapshot::Snapshot;
-use crate::store::redact;
-use crate::text;
 
 /// What the agent says as it stops.
 #[derive(Clone, Debug, Default)]

@@ -3,7 +3,7 @@
 use super::signal::{self, Signal};
 use super::stop::{Stop, Verdict};
 use super::{Checks, ExecutionMode, HoldKind, Phase, gates, guidance, lifecycle};
-use crate::error::Result;
+use crate::model::error::Result;
 use crate::snapshot::Snapshot;
 use crate::store::Record;
 

@@ -1,10 +1,12 @@
 //! `tasks`: giving the loop its list.
 
-use super::{Barrier, Gate, Phase, Task, Workflow, gates, guidance, markdown};
-use crate::error::{Error, Result};
+use super::{Barrier, Gate, Phase, Task, Workflow, gates, guidance};
+use crate::documents::markdown;
+use crate::model::error::{Error, Result};
+use crate::model::redact;
+use crate::model::text;
 use crate::snapshot::Snapshot;
-use crate::store::{Record, redact};
-use crate::text;
+use crate::store::Record;
 
 pub const MAX_TASKS: u32 = 1000;
 

@@ -5,8 +5,8 @@ use serde_json::{Map, Value};
 use super::Entry;
 use crate::cli::Console;
 use crate::cli::styles::{BAD, FAINT, NOTABLE, PLAIN, STRONG};
-use crate::error::Result;
-use crate::text;
+use crate::model::error::Result;
+use crate::model::text;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {

@@ -13,11 +13,11 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::Console;
-use crate::clock::{DAY, Time};
-use crate::error::Result;
+use crate::model::error::Result;
+use crate::model::text::name_of;
+use crate::model::time::{DAY, Time};
 use crate::project::Project;
 use crate::store::{LOG_FILE, Reason, log, verify};
-use crate::text::name_of;
 use formats::Format;
 
 /// How many bypasses, the newest, get their assumptions shown beside them.
@@ -62,7 +62,7 @@ struct Filter {
 }
 
 fn when(text: &str) -> Result<Time, String> {
-    let now = Time::now();
+    let now = crate::disk::clock::now();
     match text.trim().to_lowercase().as_str() {
         "today" => Ok(now.start_of_day()),
         "yesterday" => Ok(now.start_of_day().minus(DAY)),

@@ -7,8 +7,8 @@ use std::path::Path;
 use super::Filter;
 use crate::cli::Console;
 use crate::cli::styles::{NOTABLE, PLAIN, STRONG};
-use crate::error::Result;
-use crate::text;
+use crate::model::error::Result;
+use crate::model::text;
 
 /// How many days with bypasses are drawn, the latest.
 const DAYS: usize = 31;

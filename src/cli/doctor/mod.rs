@@ -6,9 +6,10 @@ mod registration;
 use super::Console;
 use super::styles::{BAD, GOOD, NOTABLE, PLAIN};
 use crate::config;
-use crate::error::{Error, Result};
+use crate::disk::git;
+use crate::model::error::{Error, Result};
 use crate::policy::position;
-use crate::project::{Project, git};
+use crate::project::Project;
 use crate::store::{LOCK_FILE, LOG_FILE, STATE_FILE, verify};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -11,9 +11,10 @@ use serde_json::{Value, json};
 
 use super::Finding;
 use crate::cli::install::{on_path, sibling};
-use crate::env;
+use crate::disk::env;
+use crate::disk::files;
 use crate::host::settings;
-use crate::project::{Project, checks, files};
+use crate::project::{Project, checks};
 use crate::store::STATE_FILE;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -57,7 +58,7 @@ fn fault(project: &Project, hook: &str, command: &str) -> Option<Finding> {
         (Ok(version), _) if version.trim() != format!("{hook} {VERSION}") => {
             format!(
                 "{shown} is not version {VERSION} of our hook; it says \"{}\".",
-                crate::text::clip(version.trim(), 60)
+                crate::model::text::clip(version.trim(), 60)
             )
         }
         (_, Ok(reply)) if !reply.contains(sign) => format!("{shown} gives the wrong answer to a real payload."),

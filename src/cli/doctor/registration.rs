@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 
 use super::Finding;
 use crate::config;
+use crate::disk::git;
 use crate::host::settings::{Entry, Scope, Settings};
-use crate::project::{Project, git};
+use crate::project::Project;
 
 const INIT: &str = "Run `ccc-hook init`.";
 

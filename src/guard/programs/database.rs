@@ -4,7 +4,7 @@ use crate::guard::Effect;
 use crate::guard::args::{Call, is_option};
 use crate::guard::shell::{Shell, Touch};
 use crate::guard::text::{UNKNOWN, is_known, listed, mentions, names_production, names_rehearsal, tail};
-use crate::risk::Risk;
+use crate::model::risk::Risk;
 
 const CLIENTS: &str = "psql pgcli mysql mariadb mycli sqlite3 sqlite litecli duckdb sqlcmd sqlplus clickhouse-client \
     clickhouse cqlsh snowsql usql trino mongo mongosh redis-cli valkey-cli keydb-cli cypher-shell";

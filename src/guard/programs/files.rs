@@ -5,7 +5,7 @@ use crate::guard::args::{Args, Call};
 use crate::guard::shell::{Shell, Touch};
 use crate::guard::text::{assignment, has_extension, is_known, listed, slice};
 use crate::guard::{Tamper, own};
-use crate::risk::Risk;
+use crate::model::risk::Risk;
 
 /// Reads the call if it is one of theirs.
 pub fn read(shell: &mut Shell, call: Call) -> bool {

@@ -5,7 +5,7 @@ use crate::guard::args::{Args, Call};
 use crate::guard::shell::{Shell, Touch};
 use crate::guard::text::{file_name, has_extension, is_glob, listed, wildcard};
 use crate::guard::{Effect, Tamper, own};
-use crate::risk::Risk;
+use crate::model::risk::Risk;
 
 const LEAVES_FILES: &str = "add annotate bisect blame branch bundle cat-file check-attr check-ignore cherry config \
     count-objects describe diff-files diff-index diff-tree difftool fetch for-each-ref fsck gc grep hash-object init \

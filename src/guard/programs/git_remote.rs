@@ -4,7 +4,7 @@ use crate::guard::Effect;
 use crate::guard::args::Args;
 use crate::guard::shell::Shell;
 use crate::guard::text::{file_name, is_known, listed, mentions, names_rehearsal};
-use crate::risk::Risk;
+use crate::model::risk::Risk;
 
 /// The branch that is checked out at this point of the command.
 pub fn current_branch(shell: &Shell) -> Option<String> {

@@ -4,7 +4,7 @@ use crate::guard::Effect;
 use crate::guard::args::Call;
 use crate::guard::shell::Shell;
 use crate::guard::text::{is_known, listed, mentions, names_production, names_rehearsal};
-use crate::risk::Risk;
+use crate::model::risk::Risk;
 
 const BODY: &str = "-d -f -F --data --data-raw --data-binary --json --field --raw-field --input --post-data";
 

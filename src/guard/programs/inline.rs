@@ -9,7 +9,7 @@ use crate::guard::args::{Args, Call};
 use crate::guard::shell::{Shell, Touch};
 use crate::guard::text::{HOLE, UNKNOWN, file_name, has_extension, is_known, listed, mentions, wildcard};
 use crate::guard::{Tamper, own};
-use crate::risk::Risk;
+use crate::model::risk::Risk;
 
 const RULE: &str = "inline-script";
 /// Longer code is read in stretches of this many pieces.

@@ -4,7 +4,7 @@ use super::{inline, spawn};
 use crate::guard::args::{Args, Call};
 use crate::guard::shell::{Shell, Touch};
 use crate::guard::text::{UNKNOWN, is_identifier, listed};
-use crate::risk::Risk;
+use crate::model::risk::Risk;
 
 const VALUED: &str = "-path -literalpath -filepath -destination -newname -name -value -encoding -itemtype -type \
     -filter -include -exclude -erroraction -inputobject -outfile -uri -destinationpath -argumentlist";

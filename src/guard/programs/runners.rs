@@ -5,7 +5,7 @@ use crate::guard::args::{Args, Call, program_name};
 use crate::guard::rules;
 use crate::guard::shell::{Place, Shell, Touch};
 use crate::guard::text::{HOLE, UNKNOWN, listed, mentions};
-use crate::risk::Risk;
+use crate::model::risk::Risk;
 
 const MAX_ITEMS: usize = 256;
 const CONTAINER_OPTIONS: &str = "-e -u -w -v -p -f -l -m -H --env --env-file --user --workdir --volume --mount --name \

@@ -4,7 +4,7 @@ use crate::guard::args::{Args, Call};
 use crate::guard::shell::{Shell, Touch};
 use crate::guard::text::{file_name, has_extension, listed, names_production, names_rehearsal, wildcard};
 use crate::guard::{Tamper, own};
-use crate::risk::Risk;
+use crate::model::risk::Risk;
 
 /// Reads the call if it is one of theirs.
 pub fn read(shell: &mut Shell, call: Call) -> bool {

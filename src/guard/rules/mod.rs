@@ -33,7 +33,7 @@ use super::Effect;
 use super::args::Call;
 use super::shell::{Shell, Touch};
 use super::text::listed;
-use crate::risk::Risk;
+use crate::model::risk::Risk;
 
 pub struct Rule {
     pub name: &'static str,

@@ -17,7 +17,7 @@ use super::report::Report;
 use super::syntax::{self, Step};
 use super::text::UNKNOWN;
 use super::{Effect, Reading, Site, Tamper};
-use crate::risk::Risk;
+use crate::model::risk::Risk;
 
 /// For all parsing in one call. After it the lexer reads on, and the disk is no longer consulted.
 const DEADLINE: Duration = Duration::from_millis(250);

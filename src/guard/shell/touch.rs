@@ -6,7 +6,7 @@ use super::{Place, Shell};
 use crate::guard::own::{self, Owned};
 use crate::guard::text::{HOLE, file_name, has_extension, is_known, listed};
 use crate::guard::{Effect, Tamper, is_build_folder, tools};
-use crate::risk::Risk;
+use crate::model::risk::Risk;
 
 /// Build folders that only their parent's name gives away.
 const BUILD_PATHS: [&str; 6] = ["bin/Debug", "bin/Release", ".yarn/cache", ".nx/cache", ".vercel/output", "var/cache"];

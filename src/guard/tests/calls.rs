@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::{SETTINGS, at, call};
 use crate::guard::{Effect, Tamper, own};
-use crate::risk::Risk;
+use crate::model::risk::Risk;
 
 const HOOKS: Effect = Effect::Tamper(Tamper::Hooks);
 

@@ -8,7 +8,7 @@ use serde_json::json;
 use super::cases::labelled;
 use super::{call, class, effects, read};
 use crate::guard::Effect;
-use crate::risk::Risk;
+use crate::model::risk::Risk;
 
 const FRAGMENTS: &str = "' \" ` $( ${ $(( ) } ( { , \\ \n ; | && < > << <<E E <( $X X= ~ * [ ] [[ # é .. / - -c -e -i \
     for in do done case esac eval bash python3 xargs find -exec rm cd git sudo ssh psql open .ccc-state.json";

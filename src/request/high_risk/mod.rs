@@ -8,7 +8,7 @@ use super::Evidence;
 use super::clause::{Clause, Mood};
 use super::prompt::Prompt;
 use super::word::{Kind, Word, Words};
-use crate::risk::Risk;
+use crate::model::risk::Risk;
 
 const PRODUCTION: &str = "production prod prd live";
 const REHEARSALS: &str = "staging stage local locally localhost dev development test testing preview sandbox qa \

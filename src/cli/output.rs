@@ -3,7 +3,7 @@
 
 use std::io::{self, BufWriter, Write};
 
-use crate::text::printable;
+use crate::model::text::printable;
 
 /// A hook's reply, in one write, since the host lets an action go ahead on half of one.
 pub fn reply(json: &str) {
@@ -27,5 +27,6 @@ pub fn has_colour() -> bool {
 
 /// The width to fit tables to; none when piped, unless `COLUMNS` says.
 pub fn width() -> Option<usize> {
-    crate::env::columns().or_else(|| terminal_size::terminal_size_of(io::stdout()).map(|(width, _)| width.0.into()))
+    crate::disk::env::columns()
+        .or_else(|| terminal_size::terminal_size_of(io::stdout()).map(|(width, _)| width.0.into()))
 }

@@ -1,6 +1,6 @@
 //! The Review Decision Record: finding it among a review's tables, and what its rows lack.
 
-use crate::text;
+use crate::model::text;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Decision {

@@ -2,7 +2,7 @@
 
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 
-use crate::text;
+use crate::model::text;
 
 /// A heading, or a line that stands in for one, and all that is under it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

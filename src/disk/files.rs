@@ -4,8 +4,8 @@ use std::fs::{self, File, OpenOptions};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Component, Path, PathBuf};
 
-use crate::error::{Error, Result};
-use crate::text;
+use crate::model::error::{Error, Result};
+use crate::model::text;
 
 /// The most that we read of a spec, a review, a task list or a settings file.
 pub const MAX_DOCUMENT: u64 = 4 * 1024 * 1024;

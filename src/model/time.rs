@@ -15,10 +15,6 @@ pub const DAY: Duration = Duration::from_secs(24 * 60 * 60);
 pub struct Time(DateTime<Utc>);
 
 impl Time {
-    pub fn now() -> Self {
-        SystemTime::now().into()
-    }
-
     /// Reads a date, with or without a time, in any spelling that is not ambiguous. No zone means UTC.
     pub fn parse(text: &str) -> Option<Self> {
         let text = text.trim();

@@ -3,7 +3,7 @@
 
 use std::path::PathBuf;
 
-fn text(name: &str) -> Option<String> {
+pub fn text(name: &str) -> Option<String> {
     std::env::var(name).ok().filter(|value| !value.is_empty())
 }
 
@@ -55,7 +55,7 @@ pub fn allowed_paths() -> Option<Vec<String>> {
 }
 
 pub fn strict_scope() -> bool {
-    text("SDD_STRICT_MODE").is_some_and(|value| crate::text::flag(&value) == Some(true))
+    text("SDD_STRICT_MODE").is_some_and(|value| crate::model::text::flag(&value) == Some(true))
 }
 
 pub fn columns() -> Option<usize> {

@@ -3,7 +3,7 @@
 
 use serde_json::Value;
 
-use crate::text;
+use crate::model::text;
 
 /// The most characters of one text in a record.
 const MAX_TEXT: usize = 500;

@@ -1,0 +1,16 @@
+//! The time.
+
+use std::time::SystemTime;
+
+use super::env;
+use crate::model::time::Time;
+
+/// Tests set the time of a debug build with `CCC_DEBUG_NOW`. A release build ignores it.
+pub fn now() -> Time {
+    if cfg!(debug_assertions)
+        && let Some(pinned) = env::text("CCC_DEBUG_NOW").and_then(|text| Time::parse(&text))
+    {
+        return pinned;
+    }
+    SystemTime::now().into()
+}

@@ -1,0 +1,4 @@
+//! Reading specs, reviews and task lists.
+
+pub mod markdown;
+pub mod review;
