@@ -3,9 +3,11 @@
 use std::fs;
 use std::ops::Deref;
 use std::process::Command;
+use std::sync::{Arc, Mutex};
 
 pub use serde_json::{Value, json};
 
+use crate::recorder::Recorder;
 pub use crate::support::{Project, Reply, SPEC, run, words};
 
 pub const REVIEW: &str = include_str!("../../examples/review.md");
@@ -17,7 +19,9 @@ pub const PREFERENCES: &str = ".ccc-preferences.yaml";
 /// One session of the client in a project.
 #[derive(Clone)]
 pub struct Session {
-    project: std::sync::Arc<Project>,
+    project: Arc<Project>,
+    /// Where the steps are written down, if they are part of a story.
+    pub recorder: Option<Arc<Mutex<Recorder>>>,
     pub id: String,
     pub attended: bool,
     pub mode: &'static str,
@@ -39,7 +43,7 @@ pub fn session() -> Session {
 }
 
 pub fn unstarted() -> Session {
-    Session { project: Project::new().into(), id: "A".into(), attended: true, mode: "default" }
+    Session { project: Project::new().into(), recorder: None, id: "A".into(), attended: true, mode: "default" }
 }
 
 pub fn merged(base: Value, more: Value) -> Value {
@@ -69,7 +73,27 @@ impl Session {
 
     /// `ccc-hook`, in the agent's shell.
     pub fn agent(&self, line: &str) -> Reply {
-        run(self.shell("ccc-hook").args(words(line)), "")
+        let reply = run(self.shell("ccc-hook").args(words(line)), "");
+        self.record_command(&format!("agent{}$ ccc-hook {line}", self.label()), &reply);
+        reply
+    }
+
+    /// `ccc-hook`, in a person's terminal.
+    pub fn person(&self, line: &str) -> Reply {
+        let reply = self.project.person(line);
+        self.record_command(&format!("person$ ccc-hook {line}"), &reply);
+        reply
+    }
+
+    pub fn put(&self, name: &str, content: impl AsRef<[u8]>) {
+        self.project.put(name, content);
+        self.note(&format!("{name} is written"));
+    }
+
+    #[track_caller]
+    pub fn git(&self, line: &str) {
+        self.project.git(line);
+        self.note(&format!("git {line}"));
     }
 
     pub fn payload(&self, event: &str, fields: Value) -> String {
@@ -79,7 +103,9 @@ impl Session {
     }
 
     pub fn hook(&self, name: &str, event: &str, fields: Value) -> Reply {
-        run(self.shell(name).env("CLAUDE_PROJECT_DIR", &self.root), self.payload(event, fields)).ok()
+        let reply = run(self.shell(name).env("CLAUDE_PROJECT_DIR", &self.root), self.payload(event, fields.clone()));
+        self.record_hook(&format!("{name}{} {event}", self.label()), &fields, &reply);
+        reply.ok()
     }
 
     pub fn start(&self) -> Reply {
@@ -171,6 +197,7 @@ impl Session {
 
     pub fn remove(&self, name: &str) {
         fs::remove_file(self.root.join(name)).unwrap();
+        self.note(&format!("{name} is removed"));
     }
 
     pub fn trusted(self, preferences: &str) -> Self {

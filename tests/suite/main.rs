@@ -18,9 +18,11 @@ mod interaction;
 mod manual;
 mod preferences;
 mod random_walk;
+mod recorder;
 mod socratic;
 mod stop_table;
 mod store;
 mod stress;
 #[path = "../support/mod.rs"]
 mod support;
+mod transcripts;

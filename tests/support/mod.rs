@@ -5,6 +5,8 @@ use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::Mutex;
+use std::time::SystemTime;
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -23,6 +25,8 @@ pub struct Project {
     pub home: PathBuf,
     /// The folder of the executables.
     pub bin: PathBuf,
+    /// The time that the executables see; none for the real clock. Only a debug build obeys it.
+    pub now: Mutex<Option<SystemTime>>,
 }
 
 #[derive(Debug)]
@@ -36,7 +40,13 @@ impl Project {
     pub fn new() -> Self {
         let scratch = tempfile::tempdir().unwrap();
         let top = scratch.path().canonicalize().unwrap();
-        let project = Self { root: top.join("my café"), home: top.join("home"), bin: built().to_owned(), scratch };
+        let project = Self {
+            root: top.join("my café"),
+            home: top.join("home"),
+            bin: built().to_owned(),
+            now: Mutex::default(),
+            scratch,
+        };
         fs::create_dir(&project.home).unwrap();
         project.put("src/app.py", "total = 1\n");
         project.git("init -q -b main");
@@ -66,6 +76,9 @@ impl Project {
             Command::new(if EXECUTABLES.contains(&program) { self.bin.join(program) } else { program.into() });
         command.env_clear().current_dir(&self.root).env("HOME", &self.home).env("LANG", "C.UTF-8");
         command.env("PATH", format!("{}:/usr/local/bin:/usr/bin:/bin", self.bin.display()));
+        if let Some(now) = *self.now.lock().unwrap() {
+            command.env("CCC_DEBUG_NOW", humantime::format_rfc3339(now).to_string());
+        }
         command
     }
 
@@ -79,10 +92,12 @@ impl Project {
         folder
     }
 
+    /// The author and the dates are fixed, so commit IDs are the same in every run.
     #[track_caller]
     pub fn git(&self, line: &str) {
         let who = ["-c", "user.name=Dev", "-c", "user.email=dev@example.com"];
-        run(self.command("git").args(who).args(words(line)), "").ok();
+        let when = ["GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"].map(|name| (name, "2026-03-01T12:00:00Z"));
+        run(self.command("git").envs(when).args(who).args(words(line)), "").ok();
     }
 
     /// `ccc-hook`, in a person's terminal.
