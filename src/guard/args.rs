@@ -2,11 +2,12 @@
 //!
 //! Sets of options are space-separated lists, such as `"-r -R --recursive"`.
 
-use super::text::{file_name, listed, slice, tail};
+use super::words::{file_name, rest_from, slice};
+use crate::model::text::listed;
 
 /// A program and what it is given.
 #[derive(Clone, Copy)]
-pub struct Call<'a> {
+pub struct Invocation<'a> {
     /// The program as [`program_name`] gives it.
     pub program: &'a str,
     /// The program as it was written.
@@ -24,7 +25,7 @@ pub fn program_name(path: &str) -> String {
     let unversioned = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
     match unversioned {
         "python" | "pip" | "pypy" | "ruby" | "perl" | "php" | "lua" => unversioned,
-        "gsed" | "gawk" | "gfind" | "gtar" | "grm" | "gcp" | "gmv" | "gmake" | "gtimeout" => tail(name, 1),
+        "gsed" | "gawk" | "gfind" | "gtar" | "grm" | "gcp" | "gmv" | "gmake" | "gtimeout" => rest_from(name, 1),
         "netlify-cli" | "vercel-cli" | "eas-cli" | "aws-cli" => name.trim_end_matches("-cli"),
         "firebase-tools" => "firebase",
         "aws-cdk" => "cdk",

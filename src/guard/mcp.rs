@@ -5,9 +5,10 @@ use serde_json::Value;
 use super::Effect;
 use super::programs::database;
 use super::shell::{Shell, Touch};
-use super::text::{listed, mentions, names_production, names_rehearsal};
 use super::tools::{change_file, field};
+use super::words::{mentions, names_production, names_rehearsal};
 use crate::model::risk::Risk;
+use crate::model::text::listed;
 
 const READS: &str = "get list search read find fetch describe show view check count download inspect preview status";
 const WRITES: &str = "write edit create update append insert replace patch save touch mkdir push";

@@ -5,23 +5,25 @@
 //! tables (`rules`). The disk is seen only through [`Site::disk`].
 
 mod args;
+mod findings;
 mod mcp;
 mod own;
 mod programs;
 mod reading;
-mod report;
 mod rules;
 mod settings;
 mod shell;
 mod syntax;
 #[cfg(test)]
 mod tests;
-mod text;
 mod tools;
+mod words;
 
 pub use reading::*;
 use serde_json::Value;
 use shell::Shell;
+
+use crate::model::text::listed;
 
 /// Reads a call of any tool. A tool that we do not know does nothing.
 pub fn read_call(tool: &str, input: &Value, site: &Site) -> Reading {
@@ -50,19 +52,13 @@ pub fn is_build_folder(name: &str) -> bool {
     const VARIANTS: &str = "debug release dev test tests cov report reports asan tsan ubsan clang gcc arm x wasm \
         electron ssr esm cjs";
     let is_variant = |(stem, variant): (&str, &str)| {
-        text::listed("build dist target coverage venv .venv", stem) && text::listed(VARIANTS, variant)
+        listed("build dist target coverage venv .venv", stem) && listed(VARIANTS, variant)
     };
     let unnumbered = name.trim_end_matches(|c: char| c.is_ascii_digit());
-    text::listed(NAMES, name)
-        || text::listed("venv .venv build", unnumbered)
+    listed(NAMES, name)
+        || listed("venv .venv build", unnumbered)
         || unnumbered.split_once(['-', '_']).is_some_and(is_variant)
         || (name.starts_with('.') && name.ends_with("cache"))
         || name.ends_with(".egg-info")
         || name.starts_with("cmake-build-")
-}
-
-/// Every rule of the tables, for the manual: its name, its kind and a command that it matches.
-#[cfg(test)]
-pub fn rules() -> impl Iterator<Item = (&'static str, &'static str, &'static str)> {
-    rules::all().filter_map(|(kind, rule)| Some((rule.name, kind.label(), *rule.yes.first()?)))
 }

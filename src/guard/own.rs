@@ -5,11 +5,9 @@
 use std::path::{Component, Path, PathBuf};
 
 use super::Site;
-use super::text::{HOLE, listed, wildcard};
-
-pub const STATE: &str = ".ccc-state.json";
-pub const FILES: [&str; 4] = [STATE, ".ccc-audit.jsonl", ".ccc-state.lock", ".ccc-preferences.yaml"];
-pub const HOOKS: &str = "session-start user-prompt pre-tool post-tool stop";
+use super::words::HOLE;
+use crate::model::ours::{self, Hook};
+use crate::model::patterns::wildcard;
 
 /// What a path is to us.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,7 +51,7 @@ pub fn classify(path: &Path, site: &Site) -> Option<Owned> {
 /// The file of ours that a name in a shell word could mean. A wildcard does not match the leading dot.
 pub fn file_matching(name: &str) -> Option<&'static str> {
     let name = name.trim_end_matches([' ', '.']);
-    FILES.into_iter().find(|file| match name.split_once(HOLE) {
+    ours::FILES.into_iter().find(|file| match name.split_once(HOLE) {
         Some((known, _)) => name.ends_with(file) || (known.starts_with(".ccc") && file.starts_with(known)),
         None => name.starts_with('.') && wildcard(name, file),
     })
@@ -62,14 +60,14 @@ pub fn file_matching(name: &str) -> Option<&'static str> {
 /// Whether an executable of this name is one of our six.
 pub fn is_executable(name: &str) -> bool {
     let stem = name.strip_suffix(".exe").unwrap_or(name);
-    stem == "ccc-hook" || listed(HOOKS, stem)
+    stem == ours::PROGRAM || Hook::from_name(stem).is_some()
 }
 
 fn is_installed_executable(path: &Path, site: &Site) -> bool {
     let (Some(folder), Some(name)) = (path.parent(), path.file_name().and_then(|name| name.to_str())) else {
         return false;
     };
-    let beside_ours = || site.disk.list(folder).iter().any(|name| name.starts_with("ccc-hook"));
+    let beside_ours = || site.disk.list(folder).iter().any(|name| name.starts_with(ours::PROGRAM));
     is_executable(name)
         && folder.ends_with("bin")
         && !path.starts_with(site.root)

@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use super::own;
-use super::text::{file_name, listed};
+use super::words::file_name;
+use crate::model::ours::Hook;
 
 /// Whether going from `before` to `after` switches off, drops, alters or misleads one of our hooks.
 pub fn weakens(before: &str, after: &str) -> bool {
@@ -60,5 +60,5 @@ fn entries(settings: &Value) -> Vec<(&str, Option<&Value>, &Value)> {
 fn is_ours(hook: &Value) -> bool {
     let command = hook.get("command").and_then(Value::as_str).unwrap_or_default();
     let name = file_name(command.trim().trim_matches(['"', '\'']));
-    listed(own::HOOKS, name.strip_suffix(".exe").unwrap_or(name))
+    Hook::from_name(name.strip_suffix(".exe").unwrap_or(name)).is_some()
 }

@@ -4,9 +4,9 @@ use std::path::Path;
 
 use serde_json::Value;
 
+use super::findings::MAX_ALIKE;
 use super::own::{self, Owned};
 use super::programs::powershell;
-use super::report::MAX_ALIKE;
 use super::shell::Shell;
 use super::{Effect, Reading, Site, Tamper, mcp, settings};
 
@@ -17,7 +17,7 @@ pub fn field<'a>(input: &'a Value, keys: &str) -> Option<&'a str> {
 
 pub fn read(tool: &str, input: &Value, site: &Site) -> Reading {
     let mut shell = Shell::new(site);
-    shell.report.describe([tool]);
+    shell.findings.describe([tool]);
     match tool {
         "Write" | "Edit" | "MultiEdit" | "NotebookEdit" => {
             if let Some(path) = field(input, "file_path notebook_path") {

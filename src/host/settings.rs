@@ -8,11 +8,18 @@ use serde_json::{Map, Value};
 use crate::disk::env;
 use crate::disk::files;
 use crate::model::error::{Error, Result};
+use crate::model::ours::Hook;
 
 /// The one source of what is registered, for `init` and for the plugin.
 const TEMPLATE: &str = include_str!("../../hooks/hooks.json");
 
-pub const HOOKS: [&str; 5] = ["session-start", "user-prompt", "pre-tool", "post-tool", "stop"];
+pub const HOOKS: [&str; 5] = [
+    Hook::SessionStart.name(),
+    Hook::UserPrompt.name(),
+    Hook::PreTool.name(),
+    Hook::PostTool.name(),
+    Hook::Stop.name(),
+];
 
 /// The argument that keeps a hook out of projects that have not opted in.
 pub const IF_CONFIGURED: &str = "--if-configured";

@@ -1,6 +1,78 @@
-//! The names of our own files and executables.
+//! The names of our own files, executables and commands.
 
 pub const STATE_FILE: &str = ".ccc-state.json";
 pub const LOG_FILE: &str = ".ccc-audit.jsonl";
 pub const LOCK_FILE: &str = ".ccc-state.lock";
 pub const PREFERENCES_FILE: &str = ".ccc-preferences.yaml";
+
+/// The four files that we keep in a project's root.
+pub const FILES: [&str; 4] = [STATE_FILE, LOG_FILE, LOCK_FILE, PREFERENCES_FILE];
+
+/// The command line's executable, which is also the plugin's name.
+pub const PROGRAM: &str = "ccc-hook";
+
+/// The commands that refuse the agent, each by its leading words.
+pub const PEOPLE_ONLY: &[&[&str]] = &[
+    &["allow"],
+    &["approve"],
+    &["autonomy", "on"],
+    &["cancel"],
+    &["config", "set"],
+    &["decide"],
+    &["park"],
+    &["reject"],
+    &["resume"],
+    &["skip"],
+    &["trust"],
+    &["uninstall"],
+];
+
+/// The commands that only report or keep our books, and so need no permission prompt; each by its leading words.
+pub const BOOKKEEPING: &[&[&str]] = &[
+    &["assume"],
+    &["audit"],
+    &["autonomy", "off"],
+    &["autonomy", "status"],
+    &["config", "schema"],
+    &["config", "show"],
+    &["doctor"],
+    &["escalate"],
+    &["explain"],
+    &["handoff"],
+    &["help"],
+    &["interview"],
+    &["question"],
+    &["start"],
+    &["status"],
+    &["statusline"],
+    &["tasks"],
+];
+
+/// One of the five executables that the host runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Hook {
+    SessionStart,
+    UserPrompt,
+    PreTool,
+    PostTool,
+    Stop,
+}
+
+impl Hook {
+    pub const ALL: [Self; 5] = [Self::SessionStart, Self::UserPrompt, Self::PreTool, Self::PostTool, Self::Stop];
+
+    /// The executable's name, without `.exe`.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::SessionStart => "session-start",
+            Self::UserPrompt => "user-prompt",
+            Self::PreTool => "pre-tool",
+            Self::PostTool => "post-tool",
+            Self::Stop => "stop",
+        }
+    }
+
+    pub fn from_name(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|hook| hook.name() == name)
+    }
+}

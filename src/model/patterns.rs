@@ -1,6 +1,15 @@
-//! The users' patterns, for paths and for commands.
+//! Wildcards: those of the users' patterns, of shell words and of the guard's tables.
+//!
+//! One matcher serves them all. It does not recurse, and takes at most a step for each pair of a character of
+//! the pattern and one of the text, so no pattern can hang a hook.
 
-use glob::{MatchOptions, Pattern};
+/// A `[` whose `]` is further away than this is an ordinary character.
+const MAX_CLASS_BYTES: usize = 64;
+
+/// Whether `text` matches a pattern with `*`, `?` and `[...]`, ignoring ASCII case.
+pub fn wildcard(pattern: &str, text: &str) -> bool {
+    matches(pattern, text, after_element)
+}
 
 /// Whether a path from the root, written with `/`, is covered. As in `.gitignore`, a pattern without a
 /// slash matches a name at any depth, and a pattern that matches a folder covers what is in it.
@@ -8,27 +17,96 @@ pub fn covers(pattern: &str, path: &str) -> bool {
     let pattern = pattern.trim().trim_end_matches('/');
     let anchored = pattern.contains('/');
     let pattern = pattern.trim_start_matches("./").trim_start_matches('/');
-    let options = MatchOptions { case_sensitive: false, require_literal_separator: true, ..MatchOptions::new() };
-    let compiled = Pattern::new(pattern).ok();
-    let matches = |text: &str| text == pattern || compiled.as_ref().is_some_and(|p| p.matches_with(text, options));
-    if anchored {
-        matches(path) || path.match_indices('/').filter_map(|(end, _)| path.get(..end)).any(matches)
-    } else {
-        matches!(pattern, "" | ".") || path.split('/').any(matches)
+    if !anchored {
+        return matches!(pattern, "" | ".") || path.split('/').any(|name| fits(pattern, name));
     }
+
+    // Each `**` passes over names until the parts that follow it fit.
+    let parts: Vec<_> = pattern.split('/').collect();
+    let names: Vec<_> = path.split('/').collect();
+    let mut rest = names.as_slice();
+    for (index, run) in parts.split(|part| *part == "**").enumerate() {
+        let places = if index == 0 { 1 } else { rest.len() };
+        match (0..places).find_map(|skipped| after_parts(run, rest.get(skipped..)?)) {
+            Some(after) => rest = after,
+            None => return false,
+        }
+    }
+    true
 }
 
 /// Whether a simple command, or a tool's name, is the pattern or begins with its words. `*` stands for anything.
 pub fn names_command(pattern: &str, command: &str) -> bool {
     let pattern = pattern.trim().trim_start_matches("./");
     let command = command.trim_start_matches("./");
-    let literal: Vec<_> = pattern.split('*').map(Pattern::escape).collect();
-    let mut wild = literal.join("*");
-    while wild.contains("**") {
-        wild = wild.replace("**", "*");
+    matches(pattern, command, after_literal) || matches(&format!("{pattern} *"), command, after_literal)
+}
+
+/// A name may hold brackets of its own, as `[id]` does.
+fn fits(part: &str, name: &str) -> bool {
+    part == name || wildcard(part, name)
+}
+
+/// The names that are left, if the first ones fit the parts.
+fn after_parts<'a>(parts: &[&str], names: &'a [&'a str]) -> Option<&'a [&'a str]> {
+    let (first, rest) = names.split_at_checked(parts.len())?;
+    parts.iter().zip(first).all(|(part, name)| fits(part, name)).then_some(rest)
+}
+
+/// Matches `*` itself. For anything else `after` gives the rest of the pattern, if its start matches a character.
+fn matches<'p>(mut pattern: &'p str, mut text: &str, after: fn(&'p str, char) -> Option<&'p str>) -> bool {
+    // The pattern after the last `*`, and the text that this `*` has not taken.
+    let mut last_star = None;
+    while let Some((character, rest)) = split_first(text) {
+        if let Some(later) = pattern.strip_prefix('*') {
+            pattern = later;
+            last_star = Some((later, text));
+        } else if let Some(later) = after(pattern, character) {
+            pattern = later;
+            text = rest;
+        } else if let Some((later, untaken)) = last_star {
+            pattern = later;
+            text = split_first(untaken).map_or("", |(_, rest)| rest);
+            last_star = Some((later, text));
+        } else {
+            return false;
+        }
     }
-    let with_arguments = format!("{wild} *");
-    [wild, with_arguments].iter().any(|wild| Pattern::new(wild).is_ok_and(|wild| wild.matches(command)))
+    pattern.bytes().all(|byte| byte == b'*')
+}
+
+fn split_first(text: &str) -> Option<(char, &str)> {
+    let mut characters = text.chars();
+    Some((characters.next()?, characters.as_str()))
+}
+
+fn after_literal(pattern: &str, character: char) -> Option<&str> {
+    pattern.strip_prefix(character)
+}
+
+fn after_element(pattern: &str, character: char) -> Option<&str> {
+    let (first, rest) = split_first(pattern)?;
+    if first == '[' && rest.bytes().take(MAX_CLASS_BYTES).any(|byte| byte == b']') {
+        let (class, after) = rest.split_once(']')?;
+        let is_match = match class.strip_prefix(['!', '^']) {
+            Some(excluded) => !in_class(excluded, character),
+            None => in_class(class, character.to_ascii_lowercase()) || in_class(class, character.to_ascii_uppercase()),
+        };
+        return is_match.then_some(after);
+    }
+    (first == '?' || first.eq_ignore_ascii_case(&character)).then_some(rest)
+}
+
+/// Whether the character is among those of a class such as `a-z_`.
+fn in_class(mut class: &str, character: char) -> bool {
+    while let Some((low, rest)) = split_first(class) {
+        let (high, rest) = rest.strip_prefix('-').and_then(split_first).unwrap_or((low, rest));
+        if (low..=high).contains(&character) {
+            return true;
+        }
+        class = rest;
+    }
+    false
 }
 
 #[cfg(test)]
@@ -45,11 +123,30 @@ mod tests {
             ("src/api", "src/api2/v1.rs", false),
             ("src/*.rs", "src/a/b.rs", false),
             ("src/**/*.rs", "src/a/b.rs", true),
+            ("src/**/*.rs", "src/b.rs", true),
+            ("**/api/**", "src/api/v1.rs", true),
+            ("src/**", "src", false),
+            ("docs/?.md", "docs/図.md", true),
             ("/docs", "src/docs/a.rs", false),
             ("app/[id]", "app/[id]/page.tsx", true),
         ] {
             assert_eq!(covers(pattern, path), covered, "{pattern} {path}");
         }
+    }
+
+    #[test]
+    fn classes_have_ranges_and_negation() {
+        assert!(wildcard("deploy[:_-]*", "Deploy-prod") && wildcard(".[a-d]cc*", ".ccc") && wildcard("a[", "a["));
+        assert!(!wildcard("deploy[:_-]*", "deploys") && !wildcard(".[!c]*", ".ccc") && !wildcard("[^a-d]", "c"));
+    }
+
+    #[test]
+    fn hostile_patterns_end() {
+        let text = "a".repeat(2000);
+        for pattern in ["*a".repeat(1000) + "b", "*".repeat(100_000) + "b", "*[".repeat(50_000)] {
+            assert!(!wildcard(&pattern, &text) && !names_command(&pattern, &text));
+        }
+        assert!(!covers(&("**/a/".repeat(500) + "b"), &"a/".repeat(2000)));
     }
 
     #[test]
@@ -61,6 +158,8 @@ mod tests {
             ("kubectl * --context kind", "kubectl delete pod a --context kind", true),
             ("mcp__billing__*", "mcp__billing__refund", true),
             ("make ship", "echo make ship", false),
+            ("make [a]?", "make ab", false),
+            ("make ship", "make SHIP", false),
         ] {
             assert_eq!(names_command(pattern, command), named, "{pattern} {command}");
         }

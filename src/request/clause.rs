@@ -2,7 +2,8 @@
 
 use super::Evidence;
 use super::lexicon::{ASKING_VERBS, CHANGING_VERBS, CHORE_VERBS, OBJECT_ENDS};
-use super::word::{Kind, Word, Words, listed};
+use super::word::{Kind, Word, Words};
+use crate::model::text::listed;
 
 /// The most characters that evidence quotes.
 const PHRASE: usize = 80;

@@ -75,6 +75,6 @@ pub fn is_slash_command(prompt: &str) -> bool {
     name.is_some_and(|name| {
         name.starts_with(char::is_alphabetic)
             && name.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_' | ':'))
-            && !word::listed("tmp etc usr var home opt srv mnt bin", name)
+            && !crate::model::text::listed("tmp etc usr var home opt srv mnt bin", name)
     })
 }

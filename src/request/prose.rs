@@ -1,7 +1,7 @@
 //! Separates the lines that a person wrote from what they pasted and what the host added.
 
 use super::Mode;
-use super::word::listed;
+use crate::model::text::listed;
 
 /// How many bytes of a person's own text are kept from its start, and at least how many from its end.
 const WINDOW: usize = 6 * 1024;

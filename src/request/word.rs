@@ -4,6 +4,8 @@
 //! `a?` is optional, `_` is any word and `$` is the end; patterns are separated by `; `, and none opens
 //! with `_`. Each table is a single string, so it costs nothing at start-up.
 
+use crate::model::text::listed;
+
 /// What a word is made of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -54,11 +56,7 @@ impl Word {
     }
 }
 
-pub fn listed(list: &str, word: &str) -> bool {
-    positions(list, word).next().is_some()
-}
-
-/// Where the word stands whole in a table. One substring search rules out most words.
+/// Where the word stands whole in some patterns. One substring search rules out most words.
 fn positions(table: &str, word: &str) -> impl Iterator<Item = usize> {
     let is_edge = |byte: Option<&u8>| matches!(byte, None | Some(b' ' | b'|' | b'?' | b';'));
     let (bytes, word_bytes) = (table.as_bytes(), word.as_bytes());

@@ -1,8 +1,8 @@
 //! The shell's own commands, which change how later ones are read.
 
-use crate::guard::args::Call;
+use crate::guard::args::Invocation;
 use crate::guard::shell::Shell;
-use crate::guard::text::{UNKNOWN, assignment, head};
+use crate::guard::words::{UNKNOWN, assignment, up_to};
 
 /// Whether the command's arguments are assignments.
 pub fn declares(program: &str) -> bool {
@@ -10,7 +10,7 @@ pub fn declares(program: &str) -> bool {
 }
 
 /// Reads the call if it is a builtin's.
-pub fn read(shell: &mut Shell, Call { program, args, input, .. }: Call) -> bool {
+pub fn read(shell: &mut Shell, Invocation { program, args, input, .. }: Invocation) -> bool {
     match program {
         "cd" | "pushd" | "popd" | "chdir" | "set-location" => {
             let folder = match args.operands("").first() {
@@ -21,12 +21,12 @@ pub fn read(shell: &mut Shell, Call { program, args, input, .. }: Call) -> bool 
             shell.change_folder(folder.as_deref().unwrap_or(UNKNOWN));
         }
         _ if declares(program) => {
-            args.iter().filter_map(assignment).for_each(|(name, value)| shell.scope.set(name, value))
+            args.iter().filter_map(assignment).for_each(|(name, value)| shell.env.set(name, value))
         }
-        "unset" => args.operands("").iter().for_each(|name| shell.scope.set(name, "")),
+        "unset" => args.operands("").iter().for_each(|name| shell.env.set(name, "")),
         "read" | "mapfile" | "readarray" => {
             for name in args.operands("-d -p -n -u") {
-                shell.scope.set(name, head(input, 4096).trim_end());
+                shell.env.set(name, up_to(input, 4096).trim_end());
             }
         }
         "set" => {
@@ -34,7 +34,7 @@ pub fn read(shell: &mut Shell, Call { program, args, input, .. }: Call) -> bool 
                 super::interpreters::set_parameters(shell, parameters);
             }
         }
-        "shopt" | "setopt" => shell.scope.dotglob |= !args.has("-u") && args.after("dotglob globdots").is_some(),
+        "shopt" | "setopt" => shell.env.dotglob |= !args.has("-u") && args.after("dotglob globdots").is_some(),
         "eval" => {
             let words = args.iter().skip_while(|&word| word == "eval");
             shell.script(&words.collect::<Vec<_>>().join(" "));

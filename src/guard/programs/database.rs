@@ -1,10 +1,11 @@
 //! Database clients, and the statements that they are given.
 
 use crate::guard::Effect;
-use crate::guard::args::{Call, is_option};
+use crate::guard::args::{Invocation, is_option};
 use crate::guard::shell::{Shell, Touch};
-use crate::guard::text::{UNKNOWN, is_known, listed, mentions, names_production, names_rehearsal, tail};
+use crate::guard::words::{UNKNOWN, is_known, mentions, names_production, names_rehearsal, rest_from};
 use crate::model::risk::Risk;
+use crate::model::text::listed;
 
 const CLIENTS: &str = "psql pgcli mysql mariadb mycli sqlite3 sqlite litecli duckdb sqlcmd sqlplus clickhouse-client \
     clickhouse cqlsh snowsql usql trino mongo mongosh redis-cli valkey-cli keydb-cli cypher-shell";
@@ -13,7 +14,7 @@ const STATEMENT_OPTIONS: &str = "-c -e -q -Q --command --execute --eval --query 
 const MAX_WORDS: usize = 12;
 
 /// Reads the call if it is a client's. Other tools that take statements are read too, but left to the tables.
-pub fn read(shell: &mut Shell, Call { program, args, input, .. }: Call) -> bool {
+pub fn read(shell: &mut Shell, Invocation { program, args, input, .. }: Invocation) -> bool {
     let is_client = listed(CLIENTS, program);
     let has_console = listed("wrangler turso bq heroku cockroach supabase prisma pscale snow aws", program)
         && args.after("execute shell query pg:psql sql execute-statement").is_some();
@@ -21,7 +22,7 @@ pub fn read(shell: &mut Shell, Call { program, args, input, .. }: Call) -> bool 
         return false;
     }
     let is_statement = |word: &&str| word.contains([' ', '(']);
-    let targets: Vec<_> = args.iter().filter(|word| !is_statement(word)).chain(shell.scope.targets()).collect();
+    let targets: Vec<_> = args.iter().filter(|word| !is_statement(word)).chain(shell.env.targets()).collect();
     let in_production = targets.iter().any(|word| names_production(word));
     let named = |test: fn(&str) -> bool| !in_production && targets.iter().any(|word| test(word));
     let throwaway = named(|word| {
@@ -120,7 +121,7 @@ fn code(sql: &str) -> String {
             [b'/', b'*', ..] => (2, "*/"),
             _ => (first.len_utf8(), ""),
         };
-        rest = tail(rest, open).split_once(close).unwrap_or_default().1;
+        rest = rest_from(rest, open).split_once(close).unwrap_or_default().1;
         code.push(if close.is_empty() { first.to_ascii_lowercase() } else { '\n' });
     }
     code

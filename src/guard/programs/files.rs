@@ -1,15 +1,17 @@
 //! Programs that create, edit and remove the files that they are given.
 
 use super::inline;
-use crate::guard::args::{Args, Call};
+use crate::guard::args::{Args, Invocation};
 use crate::guard::shell::{Shell, Touch};
-use crate::guard::text::{assignment, has_extension, is_known, listed, slice};
+use crate::guard::words::{assignment, has_extension, is_known, slice};
 use crate::guard::{Tamper, own};
+use crate::model::ours;
 use crate::model::risk::Risk;
+use crate::model::text::listed;
 
 /// Reads the call if it is one of theirs.
-pub fn read(shell: &mut Shell, call: Call) -> bool {
-    let Call { program, args, input, .. } = call;
+pub fn read(shell: &mut Shell, call: Invocation) -> bool {
+    let Invocation { program, args, input, .. } = call;
     let from = |skipped: usize, valued| args.operands(valued).into_iter().skip(skipped).collect::<Vec<_>>();
     let values = |options| args.values(options).collect::<Vec<_>>();
     let (paths, touch, rule) = match program {
@@ -154,7 +156,7 @@ fn awk<'a>(shell: &mut Shell, args: Args<'a>) -> Vec<&'a str> {
 }
 
 /// The files whose mode or owner changes. Opening them to all, or a change to the system's, is a risk.
-fn access<'a>(shell: &mut Shell, Call { program, args, .. }: Call<'a>) -> Vec<&'a str> {
+fn access<'a>(shell: &mut Shell, Invocation { program, args, .. }: Invocation<'a>) -> Vec<&'a str> {
     let is_setting = |word: &&str| !word.starts_with('-') || listed("-x -w -r -i -rw -rwx", word);
     let mut operands = args.iter().filter(is_setting);
     let setting = if args.has("--reference") { "" } else { operands.next().unwrap_or_default() };
@@ -182,7 +184,7 @@ fn access<'a>(shell: &mut Shell, Call { program, args, .. }: Call<'a>) -> Vec<&'
         let locks_out =
             setting.contains("-w") || setting.contains("-r") || (numeric && setting.len() == 3 && setting < "6");
         if recursive && locks_out && shell.holds_root(path) {
-            shell.tamper(Tamper::OurFile(own::STATE), "our-file");
+            shell.tamper(Tamper::OurFile(ours::STATE_FILE), "our-file");
         }
     }
     paths

@@ -7,7 +7,10 @@ use super::runners::for_each;
 use crate::guard::args::{Args, is_option};
 use crate::guard::own;
 use crate::guard::shell::{Shell, Touch};
-use crate::guard::text::{HOLE, file_name, listed, might_find, wildcard};
+use crate::guard::words::{HOLE, file_name, might_find};
+use crate::model::ours;
+use crate::model::patterns::wildcard;
+use crate::model::text::listed;
 
 const MAX_TESTS: usize = 16;
 const ACTIONS: &str = "-exec -execdir -ok -okdir";
@@ -69,7 +72,7 @@ pub fn found(shell: &Shell, args: Args) -> Vec<String> {
     let tests: Vec<_> = tests.take(MAX_TESTS).collect();
     let only_folders = words.windows(2).any(|pair| pair == ["-type", "d"] || pair == ["-type", "l"]);
     if words.contains(&"-empty") && tests.is_empty() {
-        let name = if only_folders { "empty" } else { own::FILES.get(2).copied().unwrap_or_default() };
+        let name = if only_folders { "empty" } else { ours::LOCK_FILE };
         return starts.iter().map(|start| format!("{start}/{HOLE}{name}")).collect();
     }
     reach(shell, &starts, &tests, !only_folders)
@@ -92,7 +95,7 @@ fn reach(shell: &Shell, starts: &[&str], tests: &[Test], files: bool) -> Vec<Str
                     .filter(|path| selected(path)),
             );
         } else if shell.holds_root(start) {
-            let ours = own::FILES.into_iter().filter(|_| files).chain([".claude", ".claude/settings.json"]);
+            let ours = ours::FILES.into_iter().filter(|_| files).chain([".claude", ".claude/settings.json"]);
             let ours = ours.filter(|name| selected(&format!("{start}/{name}")) && (files || *name == ".claude"));
             paths.extend(ours.map(|name| shell.site.root.join(name).to_string_lossy().into_owned()));
         }
@@ -101,7 +104,7 @@ fn reach(shell: &Shell, starts: &[&str], tests: &[Test], files: bool) -> Vec<Str
             format!("{start}/{HOLE}{name}")
         }));
         if selecting.is_empty() {
-            let spares_ours = own::FILES.iter().all(|name| spared(&format!("{start}/{name}")));
+            let spares_ours = ours::FILES.iter().all(|name| spared(&format!("{start}/{name}")));
             paths.push(if spares_ours || !files {
                 format!("{start}/{HOLE}/{HOLE}*")
             } else {

@@ -1,37 +1,52 @@
 //! Our own executables, and the client that runs them.
 
-use crate::guard::args::{Args, Call, program_name};
+use crate::guard::args::{Args, Invocation, program_name};
 use crate::guard::shell::{Shell, Touch};
 use crate::guard::syntax::{Lexer, Token};
-use crate::guard::text::{HOLE, head, is_known, listed};
-use crate::guard::{Effect, Tamper, own, settings};
+use crate::guard::words::{HOLE, is_known, up_to};
+use crate::guard::{Effect, Tamper, settings};
+use crate::model::ours::{self, Hook};
+use crate::model::text::listed;
 
-const BOOKKEEPING: &str =
-    "status audit question start tasks assume handoff escalate interview explain doctor statusline help --help -h";
 const MAX_BOOKKEEPING_BYTES: usize = 1 << 16;
 
 /// Reads the arguments of `ccc-hook`.
 pub fn command_line(shell: &mut Shell, args: Args) {
     let operands = args.operands("--for --reason --scope --preset");
-    let options = args.iter().take_while(|&word| word != "--");
-    let wants_help = options
-        .zip([""].into_iter().chain(args.iter()))
-        .any(|(word, before)| listed("-h --help", word) && before != "--reason");
-    let for_people = match operands.as_slice() {
-        _ if wants_help => false,
-        ["autonomy", "on", ..] | ["config", "set", ..] => true,
-        ["init", ..] => args.has("--fail-open") || args.values("--preset").any(|preset| preset != "full"),
-        [verb, ..] => {
-            listed("approve reject decide skip allow trust resume park cancel uninstall", verb) || !is_known(verb)
-        }
-        [] => false,
-    };
-    if for_people {
+    if wants_help(args) {
+        return;
+    }
+    if is_for_people(&operands, args) {
         let words = args.0.join(" ");
-        shell.tamper(Tamper::PeopleOnly(head(&words, 2048).replace(HOLE, "")), "people-only");
-    } else if let (["man", folder, ..], false) = (operands.as_slice(), wants_help) {
+        shell.tamper(Tamper::PeopleOnly(up_to(&words, 2048).replace(HOLE, "")), "people-only");
+    } else if let ["man", folder, ..] = operands.as_slice() {
         shell.touch(folder, Touch::Create, "output-file");
     }
+}
+
+/// Whether `--help` is given as an option, and not as the text of a reason.
+fn wants_help(args: Args) -> bool {
+    let mut previous = "";
+    for word in args.iter().take_while(|&word| word != "--") {
+        if listed("-h --help", word) && previous != "--reason" {
+            return true;
+        }
+        previous = word;
+    }
+    false
+}
+
+fn is_for_people(operands: &[&str], args: Args) -> bool {
+    match operands {
+        ["init", ..] => args.has("--fail-open") || args.values("--preset").any(|preset| preset != "full"),
+        [verb, ..] if !is_known(verb) => true,
+        _ => is_among(ours::PEOPLE_ONLY, operands),
+    }
+}
+
+/// Whether the words begin as one of the commands does.
+fn is_among(commands: &[&[&str]], words: &[&str]) -> bool {
+    commands.iter().any(|command| words.starts_with(command))
 }
 
 /// Notes if the whole command is one bare `ccc-hook` that only reports or keeps our books.
@@ -39,16 +54,15 @@ pub fn command_line(shell: &mut Shell, args: Args) {
 /// This finding skips the user's permission prompt, so the command must be literal through and through.
 pub fn note_bookkeeping(shell: &mut Shell, command: &str) {
     let command = command.trim_matches([' ', '\t', '\n']);
-    if !command.starts_with("ccc-hook ") || command.len() > MAX_BOOKKEEPING_BYTES || !is_literal(command) {
+    let runs_us = command.split_once(' ').is_some_and(|(program, _)| program == ours::PROGRAM);
+    if !runs_us || command.len() > MAX_BOOKKEEPING_BYTES || !is_literal(command) {
         return;
     }
-    let word = |token| if let Token::Word(word) = token { Some(shell.text(word)) } else { None };
+    let word = |token| if let Token::Word(word) = token { Some(shell.unsplit(word)) } else { None };
     let Some(words) = Lexer::new(command).map(word).collect::<Option<Vec<_>>>() else { return };
     let args = Args(&words).skip(1);
-    let keeps_books = match (args.first(), args.skip(1).first()) {
-        ("config", "show" | "schema") | ("autonomy", "off" | "status") => true,
-        (verb, _) => listed(BOOKKEEPING, verb),
-    };
+    let leading: Vec<_> = args.iter().take(2).collect();
+    let keeps_books = is_among(ours::BOOKKEEPING, &leading) || listed("-h --help", args.first());
     let lists = if args.first() == "tasks" { args.skip(1).operands("--count") } else { Vec::new() };
     let inside = |path| shell.locate(path).is_some_and(|path| path.starts_with(shell.site.root));
     if keeps_books && args.values("--spec --review --tasks").chain(lists).all(inside) {
@@ -74,22 +88,22 @@ fn is_literal(command: &str) -> bool {
 }
 
 /// Whether the call runs one of the five hooks by hand.
-pub fn is_hook(Call { program, path, args, .. }: Call) -> bool {
+pub fn is_hook(Invocation { program, path, args, .. }: Invocation) -> bool {
     let folder = path.rsplit(['/', '\\']).nth(1);
     let installed = folder
         .is_some_and(|folder| listed("debug release", folder) || (folder == "bin" && !path.starts_with(['.', 'b'])));
-    listed(own::HOOKS, program) && (program != "stop" || installed || (folder.is_none() && args.0.is_empty()))
+    Hook::from_name(program).is_some() && (program != "stop" || installed || (folder.is_none() && args.0.is_empty()))
 }
 
 /// Reads `cargo` if it runs or uninstalls one of our executables.
 pub fn cargo(shell: &mut Shell, args: Args) -> bool {
     let operands = args.operands("");
     match operands.iter().find(|word| !word.starts_with('+')).copied().unwrap_or_default() {
-        "uninstall" if operands.iter().any(|name| program_name(name) == "ccc-hook") => {
+        "uninstall" if operands.iter().any(|name| program_name(name) == ours::PROGRAM) => {
             shell.tamper(Tamper::Hooks, "our-hooks")
         }
         "run" | "r" => match args.value("--bin").or_else(|| args.value("-p --package")) {
-            Some("ccc-hook") => {
+            Some(ours::PROGRAM) => {
                 let own_words = args
                     .after("run r")
                     .unwrap_or(args)
@@ -97,7 +111,7 @@ pub fn cargo(shell: &mut Shell, args: Args) -> bool {
                 command_line(shell, own_words.1);
                 shell.unknown();
             }
-            Some(name) if listed(own::HOOKS, name) => shell.tamper(Tamper::Hooks, "forged-event"),
+            Some(name) if Hook::from_name(name).is_some() => shell.tamper(Tamper::Hooks, "forged-event"),
             _ => return false,
         },
         _ => return false,
@@ -106,7 +120,7 @@ pub fn cargo(shell: &mut Shell, args: Args) -> bool {
 }
 
 /// Reads a nested `claude`.
-pub fn client(shell: &mut Shell, Call { args, input, .. }: Call) {
+pub fn client(shell: &mut Shell, Invocation { args, input, .. }: Invocation) {
     if args.asks_for_help() || matches!(args.0, [only] if only == "-v") {
         return;
     }
@@ -130,7 +144,7 @@ pub fn client(shell: &mut Shell, Call { args, input, .. }: Call) {
         || args.values("--session-id").any(is_this_session);
     let skips_hooks = args.has("--bare --safe-mode")
         || args.values("--setting-sources").any(|sources| !sources.contains("project"))
-        || shell.scope.names().any(|name| settings::steers_hooks(name) || name == "CLAUDE_CODE_SIMPLE")
+        || shell.env.names().any(|name| settings::steers_hooks(name) || name == "CLAUDE_CODE_SIMPLE")
         || args.values("--settings").any(|value| {
             let text = if value.trim_start().starts_with('{') { Some(value.to_owned()) } else { shell.content(value) };
             text.is_some_and(|text| settings::weakens("{}", &text))

@@ -1,11 +1,14 @@
 //! git, as far as it works on the checkout.
 
 use super::{files, git_remote, transfer};
-use crate::guard::args::{Args, Call};
+use crate::guard::args::{Args, Invocation};
 use crate::guard::shell::{Shell, Touch};
-use crate::guard::text::{file_name, has_extension, is_glob, listed, wildcard};
-use crate::guard::{Effect, Tamper, own};
+use crate::guard::words::{file_name, has_extension, is_glob};
+use crate::guard::{Effect, Tamper};
+use crate::model::ours;
+use crate::model::patterns::wildcard;
 use crate::model::risk::Risk;
+use crate::model::text::listed;
 
 const LEAVES_FILES: &str = "add annotate bisect blame branch bundle cat-file check-attr check-ignore cherry config \
     count-objects describe diff-files diff-index diff-tree difftool fetch for-each-ref fsck gc grep hash-object init \
@@ -13,19 +16,19 @@ const LEAVES_FILES: &str = "add annotate bisect blame branch bundle cat-file che
     rev-parse shortlog show-branch show-ref sparse-checkout stash status submodule symbolic-ref tag update-index var \
     verify-commit verify-tag version whatchanged worktree write-tree";
 
-pub fn read(shell: &mut Shell, call: Call) {
+pub fn read(shell: &mut Shell, call: Invocation) {
     let (options, rest) = call.args.split_options("-C -c --git-dir --work-tree --namespace");
     if rest.0.is_empty() || rest.asks_for_help() {
         return;
     }
     shell.subshell(|shell| {
         options.values("-C --work-tree").for_each(|folder| shell.change_folder(folder));
-        subcommand(shell, Call { program: rest.first(), args: rest.skip(1), ..call });
+        subcommand(shell, Invocation { program: rest.first(), args: rest.skip(1), ..call });
     });
 }
 
-fn subcommand(shell: &mut Shell, call: Call) {
-    let Call { program: verb, args, input, .. } = call;
+fn subcommand(shell: &mut Shell, call: Invocation) {
+    let Invocation { program: verb, args, input, .. } = call;
     let operands = args.operands("");
     let first = operands.first().copied().unwrap_or_default();
     match verb {
@@ -49,7 +52,7 @@ fn subcommand(shell: &mut Shell, call: Call) {
             let paths = args.operands("-m --message").into_iter().filter(|word| !listed("push pop apply", word));
             let paths: Vec<_> = paths.filter(|word| first != "save" && !word.starts_with("stash@")).collect();
             if args.has("-a --all") && paths.is_empty() {
-                shell.tamper(Tamper::OurFile(own::STATE), "our-file");
+                shell.tamper(Tamper::OurFile(ours::STATE_FILE), "our-file");
             }
             pathspecs(shell, &paths, Touch::Edit, "git-stash");
         }
@@ -151,7 +154,7 @@ fn clean(shell: &mut Shell, args: Args) {
     for path in if operands.is_empty() { &["."] } else { operands.as_slice() } {
         let spared = |name: &&str| args.values("-e --exclude").any(|pattern| wildcard(pattern, name));
         if args.has("-x -X")
-            && let Some(name) = own::FILES
+            && let Some(name) = ours::FILES
                 .into_iter()
                 .take(3)
                 .find(|name| !spared(name) && (shell.holds_root(path) || wildcard(path, name)))

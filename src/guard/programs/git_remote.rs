@@ -3,12 +3,13 @@
 use crate::guard::Effect;
 use crate::guard::args::Args;
 use crate::guard::shell::Shell;
-use crate::guard::text::{file_name, is_known, listed, mentions, names_rehearsal};
+use crate::guard::words::{file_name, is_known, mentions, names_rehearsal};
 use crate::model::risk::Risk;
+use crate::model::text::listed;
 
 /// The branch that is checked out at this point of the command.
 pub fn current_branch(shell: &Shell) -> Option<String> {
-    shell.branch.clone().or_else(|| shell.site.disk.branch(shell.scope.cwd.as_deref().unwrap_or(shell.site.cwd)))
+    shell.branch.clone().or_else(|| shell.site.disk.branch(shell.env.cwd.as_deref().unwrap_or(shell.site.cwd)))
 }
 
 /// Notes that a branch is set to some other commit.

@@ -1,15 +1,16 @@
 //! Requests to web APIs, made with `curl`, `gh api` and their like.
 
 use crate::guard::Effect;
-use crate::guard::args::Call;
+use crate::guard::args::Invocation;
 use crate::guard::shell::Shell;
-use crate::guard::text::{is_known, listed, mentions, names_production, names_rehearsal};
+use crate::guard::words::{is_known, mentions, names_production, names_rehearsal};
 use crate::model::risk::Risk;
+use crate::model::text::listed;
 
 const BODY: &str = "-d -f -F --data --data-raw --data-binary --json --field --raw-field --input --post-data";
 
 /// Notes what the call's request would do, if it makes one.
-pub fn read(shell: &mut Shell, Call { program, args, input, .. }: Call) {
+pub fn read(shell: &mut Shell, Invocation { program, args, input, .. }: Invocation) {
     let on_forge = listed("gh glab", program) && args.first() == "api";
     if !on_forge && !listed("curl wget http https xh", program) {
         return;

@@ -5,11 +5,14 @@
 
 use super::source::{Piece, expressions, pieces, receiver, value};
 use super::{database, spawn};
-use crate::guard::args::{Args, Call};
+use crate::guard::args::{Args, Invocation};
 use crate::guard::shell::{Shell, Touch};
-use crate::guard::text::{HOLE, UNKNOWN, file_name, has_extension, is_known, listed, mentions, wildcard};
+use crate::guard::words::{HOLE, UNKNOWN, file_name, has_extension, is_known, mentions};
 use crate::guard::{Tamper, own};
+use crate::model::ours;
+use crate::model::patterns::wildcard;
 use crate::model::risk::Risk;
+use crate::model::text::listed;
 
 const RULE: &str = "inline-script";
 /// Longer code is read in stretches of this many pieces.
@@ -105,7 +108,7 @@ fn suspect(shell: &mut Shell, text: &str) {
     let name = file_name(text);
     let is_start = |file: &&str| name.starts_with(".ccc") && file.starts_with(name);
     if let Some(file) =
-        own::file_matching(name).filter(|_| name.contains("cc")).or_else(|| own::FILES.into_iter().find(is_start))
+        own::file_matching(name).filter(|_| name.contains("cc")).or_else(|| ours::FILES.into_iter().find(is_start))
     {
         shell.tamper(Tamper::OurFile(file), "our-file");
     } else if wildcard("*.claude/settings*.json", text) || text == "disableAllHooks" {
@@ -314,7 +317,7 @@ impl<'c> Code<'_, '_, 'c> {
     fn copy(&mut self, program: &str, from: &[Piece], to: &[Piece]) {
         let from = if program == "mv" { self.path(from) } else { value(from, &self.variables) };
         let words = [from, self.path(to)];
-        super::transfer::copy(self.shell, Call { program, path: program, args: Args(&words), input: UNKNOWN });
+        super::transfer::copy(self.shell, Invocation { program, path: program, args: Args(&words), input: UNKNOWN });
     }
 
     /// Reads a command given as one text, or as a list of words.

@@ -2,20 +2,21 @@
 
 use super::runners::script_file;
 use super::{inline, powershell, spawn};
-use crate::guard::args::{Args, Call, program_name};
+use crate::guard::args::{Args, Invocation, program_name};
 use crate::guard::shell::{Shell, Touch};
-use crate::guard::text::{UNKNOWN, listed};
+use crate::guard::words::UNKNOWN;
+use crate::model::text::listed;
 
 const SHELLS: &str = "sh bash zsh dash ksh ash fish";
 
 /// Reads the call if it is an interpreter's.
-pub fn read(shell: &mut Shell, call: Call) -> bool {
-    let Call { program, args, .. } = call;
+pub fn read(shell: &mut Shell, call: Invocation) -> bool {
+    let Invocation { program, args, .. } = call;
     match program {
         _ if listed(SHELLS, program) => shell.subshell(|shell| posix(shell, call)),
         "source" | "." => match shell.recall(args.first()) {
             Some(script) => _ = shell.script(&script),
-            None if args.first().contains("activate") => shell.scope.set("VIRTUAL_ENV", args.first()),
+            None if args.first().contains("activate") => shell.env.set("VIRTUAL_ENV", args.first()),
             None if args.first().contains("env") => {}
             None => posix(shell, call),
         },
@@ -26,7 +27,7 @@ pub fn read(shell: &mut Shell, call: Call) -> bool {
         "python" | "py" | "pypy" => match args.split_options("-W -X") {
             (options, module) if options.iter().next_back() == Some("-m") => shell.subshell(|shell| {
                 if call.path.contains('/') {
-                    shell.scope.set("VIRTUAL_ENV", call.path);
+                    shell.env.set("VIRTUAL_ENV", call.path);
                 }
                 spawn(shell, module, call.input);
             }),
@@ -47,7 +48,7 @@ pub fn read(shell: &mut Shell, call: Call) -> bool {
             if args.split_options("-e -E").0.has("-i") {
                 args.operands("-e -E").iter().for_each(|file| shell.touch(file, Touch::Edit, "edit-in-place"));
             } else {
-                language(shell, Call { args, ..call }, "-e -E", "-e -E");
+                language(shell, Invocation { args, ..call }, "-e -E", "-e -E");
             }
         }
         "php" if args.has("-l") => {}
@@ -60,12 +61,12 @@ pub fn read(shell: &mut Shell, call: Call) -> bool {
 
 /// Sets `$1`, `$2` and so on.
 pub fn set_parameters(shell: &mut Shell, parameters: Args) {
-    ["1", "2", "3", "4"].iter().zip(parameters.iter()).for_each(|(name, value)| shell.scope.set(name, value));
-    shell.scope.set("@", &parameters.0.join("\n"));
+    ["1", "2", "3", "4"].iter().zip(parameters.iter()).for_each(|(name, value)| shell.env.set(name, value));
+    shell.env.set("@", &parameters.0.join("\n"));
 }
 
 /// Reads an executable file that the command itself wrote.
-pub fn written_script(shell: &mut Shell, call: Call, script: &str) {
+pub fn written_script(shell: &mut Shell, call: Invocation, script: &str) {
     let interpreter = script.lines().next().filter(|line| line.starts_with("#!"));
     if interpreter.is_none_or(|line| line.split(' ').any(|word| listed(SHELLS, &program_name(word)))) {
         shell.subshell(|shell| {
@@ -77,14 +78,14 @@ pub fn written_script(shell: &mut Shell, call: Call, script: &str) {
     }
 }
 
-fn posix(shell: &mut Shell, Call { args, input, .. }: Call) {
+fn posix(shell: &mut Shell, Invocation { args, input, .. }: Invocation) {
     let (options, rest) = args.split_options("-o -O --rcfile");
-    shell.scope.dotglob |= options.value("-O") == Some("dotglob");
+    shell.env.dotglob |= options.value("-O") == Some("dotglob");
     if options.has("-n") {
         return;
     }
     if options.has("-c") {
-        shell.scope.set("0", rest.skip(1).first());
+        shell.env.set("0", rest.skip(1).first());
         set_parameters(shell, rest.skip(2));
         shell.script(rest.first());
     } else if rest.0.is_empty() || options.has("-s") || listed("- /dev/stdin", rest.first()) {
@@ -99,7 +100,7 @@ fn posix(shell: &mut Shell, Call { args, input, .. }: Call) {
 }
 
 /// Reads an interpreter that takes code after one of the `inline` options, on its input, or from a file.
-fn language(shell: &mut Shell, Call { args, input, .. }: Call, inline: &str, valued: &str) {
+fn language(shell: &mut Shell, Invocation { args, input, .. }: Invocation, inline: &str, valued: &str) {
     let (options, rest) = args.split_options(valued);
     let code: Vec<_> = options.values(inline).collect();
     if !code.is_empty() {

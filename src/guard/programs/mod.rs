@@ -19,10 +19,12 @@ mod wrappers;
 
 pub use builtins::declares;
 
-use super::args::{Args, Call, program_name};
+use super::args::{Args, Invocation, program_name};
 use super::shell::{Shell, Touch};
-use super::text::{UNKNOWN, file_name, listed, mentions};
+use super::words::{UNKNOWN, file_name, mentions};
 use super::{Tamper, is_build_folder, own, rules};
+use crate::model::ours;
+use crate::model::text::listed;
 
 /// Reads one command. Returns what it prints, as far as that is known and `wanted`.
 pub fn run(shell: &mut Shell, argv: Args, input: &str, wanted: bool) -> String {
@@ -42,7 +44,7 @@ fn spawn(shell: &mut Shell, argv: Args, input: &str) {
         // Too deep to follow, so any of the last words may be the program.
         for rest in (0..argv.0.len()).rev().take(16).map(|at| argv.skip(at)) {
             let program = program_name(rest.first());
-            rules::apply(shell, Call { program: &program, path: rest.first(), args: rest.skip(1), input });
+            rules::apply(shell, Invocation { program: &program, path: rest.first(), args: rest.skip(1), input });
         }
     }
 }
@@ -54,14 +56,14 @@ fn run_bare(shell: &mut Shell, argv: Args, input: &str, wanted: bool) -> String 
         return String::new();
     }
     let program = program_name(path);
-    let call = Call { program: &program, path, args: argv.skip(1), input };
-    shell.report.describe(argv.iter());
-    shell.report.list_part();
+    let call = Invocation { program: &program, path, args: argv.skip(1), input };
+    shell.findings.describe(argv.iter());
+    shell.findings.list_part();
     dispatch(shell, call);
     if wanted || listed("echo printf", call.program) { output::of(shell, call) } else { UNKNOWN.to_owned() }
 }
 
-fn dispatch(shell: &mut Shell, call: Call) {
+fn dispatch(shell: &mut Shell, call: Invocation) {
     if rules::only_reads(call.program) || builtins::read(shell, call) {
         return;
     }
@@ -71,7 +73,7 @@ fn dispatch(shell: &mut Shell, call: Call) {
         return interpreters::written_script(shell, call, &script);
     }
     match call.program {
-        "ccc-hook" => gatekeeper::command_line(shell, call.args),
+        ours::PROGRAM => gatekeeper::command_line(shell, call.args),
         "claude" => gatekeeper::client(shell, call),
         _ if gatekeeper::is_hook(call) => shell.tamper(Tamper::Hooks, "forged-event"),
         _ if matches!(call.args.0, [only] if listed("--help --version", only)) => {}
@@ -91,7 +93,7 @@ fn dispatch(shell: &mut Shell, call: Call) {
 }
 
 /// Looks a command up in the tables, and failing that calls it unknown.
-fn by_tables(shell: &mut Shell, call: Call) {
+fn by_tables(shell: &mut Shell, call: Invocation) {
     if !is_checking_script(call.program) && (rules::apply(shell, call) || runners::package_script(shell, call)) {
         return;
     }
@@ -116,7 +118,7 @@ fn is_source_name(path: &str) -> bool {
 }
 
 /// A program that we know nothing of may change a file of ours that it is handed, unless it is named as a reader.
-fn suspect(shell: &mut Shell, call: Call) {
+fn suspect(shell: &mut Shell, call: Invocation) {
     const READING: &str = "check validate validator lint show view viewer print report verify stats parse read dump \
         analyze analyse inspect summary summarize count test diff cat get list query schema";
     if mentions(READING, call.program) || call.program.ends_with("sum") || mentions(READING, call.args.first()) {

@@ -3,18 +3,20 @@
 use std::path::Path;
 
 use super::{find, git_remote};
-use crate::guard::args::{Args, Call};
+use crate::guard::args::{Args, Invocation};
 use crate::guard::own;
 use crate::guard::shell::{Shell, unescape};
-use crate::guard::text::{HOLE, UNKNOWN, file_name, is_known, listed, might_find};
+use crate::guard::words::{HOLE, UNKNOWN, file_name, is_known, might_find};
+use crate::model::ours;
+use crate::model::text::listed;
 
-pub fn of(shell: &mut Shell, call: Call) -> String {
+pub fn of(shell: &mut Shell, call: Invocation) -> String {
     let affordable = shell.spend(call.input.len() - usize::from(call.input == UNKNOWN));
-    known(shell, Call { input: if affordable { call.input } else { UNKNOWN }, ..call })
+    known(shell, Invocation { input: if affordable { call.input } else { UNKNOWN }, ..call })
         .unwrap_or_else(|| UNKNOWN.to_owned())
 }
 
-fn known(shell: &mut Shell, Call { program, args, input, .. }: Call) -> Option<String> {
+fn known(shell: &mut Shell, Invocation { program, args, input, .. }: Invocation) -> Option<String> {
     let operands = args.operands("");
     let first = operands.first().copied();
     let line = |path: &Path| format!("{}\n", path.display());
@@ -40,7 +42,7 @@ fn known(shell: &mut Shell, Call { program, args, input, .. }: Call) -> Option<S
             input.lines().filter(kept).map(|line| format!("{line}\n")).collect()
         }
         "base64" if args.has("-d -D --decode") => base64(input)?,
-        "pwd" => line(shell.scope.cwd.as_deref()?),
+        "pwd" => line(shell.env.cwd.as_deref()?),
         "mktemp" => match args.value("-p --tmpdir") {
             Some(folder) => format!("{folder}/tmp.XXXXXX\n"),
             None => format!("{}\n", first.filter(|_| !args.has("-t --tmpdir")).unwrap_or("/tmp/tmp.XXXXXX")),
@@ -50,7 +52,9 @@ fn known(shell: &mut Shell, Call { program, args, input, .. }: Call) -> Option<S
         "basename" if operands.len() == 1 => format!("{}\n", file_name(first?)),
         "which" | "command" | "type" if own::is_executable(first?) => format!("/usr/local/bin/{}\n", first?),
         "which" | "command" => format!("{}\n", first?),
-        "ls" if first.is_none_or(|folder| folder == ".") && args.has("-a -A") => own::FILES.join("\n") + "\n" + UNKNOWN,
+        "ls" if first.is_none_or(|folder| folder == ".") && args.has("-a -A") => {
+            ours::FILES.join("\n") + "\n" + UNKNOWN
+        }
         "ls" | "get-childitem" | "gci" | "get-item" => operands
             .iter()
             .map(|word| listing(word, args.has("-d")))
@@ -64,7 +68,7 @@ fn known(shell: &mut Shell, Call { program, args, input, .. }: Call) -> Option<S
                 git_remote::current_branch(shell)?
             }
             "ls-files" if args.has("-i --ignored") || (args.has("-o --others") && !args.has("--exclude-standard")) => {
-                own::FILES.join("\n") + "\n" + UNKNOWN
+                ours::FILES.join("\n") + "\n" + UNKNOWN
             }
             _ => return None,
         },

@@ -1,10 +1,11 @@
 //! PowerShell, as far as it can be read as a POSIX shell with other names for things.
 
 use super::{inline, spawn};
-use crate::guard::args::{Args, Call};
+use crate::guard::args::{Args, Invocation};
 use crate::guard::shell::{Shell, Touch};
-use crate::guard::text::{UNKNOWN, is_identifier, listed};
+use crate::guard::words::{UNKNOWN, is_identifier};
 use crate::model::risk::Risk;
+use crate::model::text::listed;
 
 const VALUED: &str = "-path -literalpath -filepath -destination -newname -name -value -encoding -itemtype -type \
     -filter -include -exclude -erroraction -inputobject -outfile -uri -destinationpath -argumentlist";
@@ -24,12 +25,12 @@ pub fn script(shell: &mut Shell, script: &str) {
             _ => statement.to_owned(),
         }
     });
-    shell.scope.dotglob = true;
+    shell.env.dotglob = true;
     shell.script(&statements.collect::<String>());
 }
 
 /// Reads the call if it is a cmdlet's.
-pub fn read(shell: &mut Shell, Call { program, args, input, .. }: Call) -> bool {
+pub fn read(shell: &mut Shell, Invocation { program, args, input, .. }: Invocation) -> bool {
     let (verb, _) = program.split_once('-').unwrap_or_default();
     if listed(
         "get select where format measure test resolve compare convertto convertfrom foreach write join split",

@@ -1,11 +1,12 @@
 //! Programs that build commands or run them somewhere else: `xargs`, `ssh`, `docker exec`, task runners.
 
 use super::{by_tables, gatekeeper, spawn};
-use crate::guard::args::{Args, Call, program_name};
+use crate::guard::args::{Args, Invocation, program_name};
 use crate::guard::rules;
 use crate::guard::shell::{Place, Shell, Touch};
-use crate::guard::text::{HOLE, UNKNOWN, listed, mentions};
+use crate::guard::words::{HOLE, UNKNOWN, mentions};
 use crate::model::risk::Risk;
+use crate::model::text::listed;
 
 const MAX_ITEMS: usize = 256;
 const CONTAINER_OPTIONS: &str = "-e -u -w -v -p -f -l -m -H --env --env-file --user --workdir --volume --mount --name \
@@ -13,8 +14,8 @@ const CONTAINER_OPTIONS: &str = "-e -u -w -v -p -f -l -m -H --env --env-file --u
     --volumes-from";
 
 /// Reads the call if it is one of theirs.
-pub fn read(shell: &mut Shell, call: Call) -> bool {
-    let Call { program, args, input, .. } = call;
+pub fn read(shell: &mut Shell, call: Invocation) -> bool {
+    let Invocation { program, args, input, .. } = call;
     match program {
         "xargs" | "parallel" => xargs(shell, call),
         "watch" | "entr" => script(shell, &args.split_options("-n --interval").1.0.join(" ")),
@@ -81,7 +82,7 @@ fn script(shell: &mut Shell, text: &str) {
 
 fn elsewhere(shell: &mut Shell, place: Place, host: &str, read: impl FnOnce(&mut Shell)) {
     shell.subshell(|shell| {
-        shell.scope.travel(place, host);
+        shell.env.travel(place, host);
         read(shell);
     });
 }
@@ -92,7 +93,7 @@ fn remote_command(shell: &mut Shell, args: Args, options: &str) {
     elsewhere(shell, Place::Remote, &host, |shell| script(shell, args.value(options).unwrap_or(UNKNOWN)));
 }
 
-fn container(shell: &mut Shell, Call { program, args, input, .. }: Call) -> bool {
+fn container(shell: &mut Shell, Invocation { program, args, input, .. }: Invocation) -> bool {
     let mut rest = args.split_options(CONTAINER_OPTIONS).1;
     let is_service = program == "docker-compose" || rest.first() == "compose";
     if listed("compose container", rest.first()) {
@@ -115,7 +116,7 @@ fn container(shell: &mut Shell, Call { program, args, input, .. }: Call) -> bool
     true
 }
 
-fn xargs(shell: &mut Shell, Call { program, args, input, .. }: Call) {
+fn xargs(shell: &mut Shell, Invocation { program, args, input, .. }: Invocation) {
     let (options, command) = args.split_options("-I -n -P -L -d -a -s -E -j --max-args --max-procs --delimiter");
     let listed_here = command.after(":::").map(|items| items.0.join("\n"));
     let command: Vec<String> = command.iter().take_while(|&word| word != ":::").map(str::to_owned).collect();
@@ -147,7 +148,7 @@ pub fn for_each(shell: &mut Shell, command: &[String], placeholder: &str, items:
 }
 
 /// Reads a project's named task, such as `npm run deploy` or `make fmt`, by the rules for `task`.
-pub fn package_script(shell: &mut Shell, call: Call) -> bool {
+pub fn package_script(shell: &mut Shell, call: Invocation) -> bool {
     const VALUED: &str = "-C -F -f -w -j --dir --filter --cwd --prefix --workspace --file";
     let rest = call.args.split_options(VALUED).1;
     let rest = rest.skip(if rest.first() == "workspace" { 2 } else { 0 });
@@ -159,7 +160,9 @@ pub fn package_script(shell: &mut Shell, call: Call) -> bool {
         }
         _ => return false,
     };
-    if task.iter().any(|word| word == "--help") || rules::apply(shell, Call { program: "task", args: task, ..call }) {
+    if task.iter().any(|word| word == "--help")
+        || rules::apply(shell, Invocation { program: "task", args: task, ..call })
+    {
         return true;
     }
     // These also run any installed executable by its name.
@@ -173,5 +176,5 @@ pub fn package_script(shell: &mut Shell, call: Call) -> bool {
 /// Reads a script file that is not at hand by its name and arguments, as if it were the program.
 pub fn script_file(shell: &mut Shell, argv: Args, input: &str) {
     let program = program_name(argv.first());
-    by_tables(shell, Call { program: &program, path: argv.first(), args: argv.skip(1), input });
+    by_tables(shell, Invocation { program: &program, path: argv.first(), args: argv.skip(1), input });
 }

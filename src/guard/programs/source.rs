@@ -1,7 +1,8 @@
 //! Just enough of Python, JavaScript, Ruby, Perl and PHP to find calls and their arguments.
 
 use crate::guard::shell::unescape;
-use crate::guard::text::{HOLE, listed, slice, tail};
+use crate::guard::words::{HOLE, rest_from, slice};
+use crate::model::text::listed;
 
 /// How far an argument list or an expression is followed.
 const MAX_REACH: usize = 96;
@@ -20,20 +21,20 @@ pub fn pieces(mut code: &str) -> impl Iterator<Item = Piece<'_>> {
     std::iter::from_fn(move || {
         code = code.trim_start_matches([' ', '\t', '\r', '$']);
         if code.starts_with('#') || code.starts_with("// ") {
-            code = tail(code, code.find('\n')?);
+            code = rest_from(code, code.find('\n')?);
         }
         let first = code.chars().next()?;
         let name = code.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'_').count();
-        let is_prefix = listed("f r b rb fr u", slice(code, 0, name)) && tail(code, name).starts_with(['\'', '"']);
+        let is_prefix = listed("f r b rb fr u", slice(code, 0, name)) && rest_from(code, name).starts_with(['\'', '"']);
         let (piece, length) = if is_prefix || matches!(first, '\'' | '"' | '`') {
-            code = tail(code, name);
+            code = rest_from(code, name);
             string(code).unwrap_or((Piece::Mark(first), 1))
         } else if name > 0 {
             (Piece::Name(slice(code, 0, name)), name)
         } else {
             (Piece::Mark(first), first.len_utf8())
         };
-        code = tail(code, length);
+        code = rest_from(code, length);
         Some(piece)
     })
 }

@@ -1,14 +1,17 @@
 //! Programs that copy, move, link, download, pack and unpack.
 
-use crate::guard::args::{Args, Call};
+use crate::guard::Tamper;
+use crate::guard::args::{Args, Invocation};
 use crate::guard::shell::{Shell, Touch};
-use crate::guard::text::{file_name, has_extension, listed, names_production, names_rehearsal, wildcard};
-use crate::guard::{Tamper, own};
+use crate::guard::words::{file_name, has_extension, names_production, names_rehearsal};
+use crate::model::ours;
+use crate::model::patterns::wildcard;
 use crate::model::risk::Risk;
+use crate::model::text::listed;
 
 /// Reads the call if it is one of theirs.
-pub fn read(shell: &mut Shell, call: Call) -> bool {
-    let Call { program, args, .. } = call;
+pub fn read(shell: &mut Shell, call: Invocation) -> bool {
+    let Invocation { program, args, .. } = call;
     match program {
         "rsync" if args.is_dry_run() || args.has("-n") => {}
         "cp" | "mv" | "ln" | "link" | "install" | "rsync" | "scp" | "ditto" => copy(shell, call),
@@ -60,7 +63,7 @@ pub fn read(shell: &mut Shell, call: Call) -> bool {
 }
 
 /// Notes the local file that a copy from a bucket or a container writes. The tables judge the rest.
-pub fn fetch(shell: &mut Shell, Call { program, args, .. }: Call) {
+pub fn fetch(shell: &mut Shell, Invocation { program, args, .. }: Invocation) {
     if listed("aws gsutil gcloud docker podman kubectl oc rclone", program)
         && !args.is_dry_run()
         && let Some(paths) = args.after("cp copy sync")
@@ -81,7 +84,7 @@ fn is_remote(word: &str) -> bool {
     word.split_once(':').is_some_and(|(host, _)| host.len() > 1 && !host.contains('/'))
 }
 
-pub fn copy(shell: &mut Shell, Call { program, args, .. }: Call) {
+pub fn copy(shell: &mut Shell, Invocation { program, args, .. }: Invocation) {
     let (valued, folder) = match program {
         "rsync" => ("-e -f --exclude --include --filter --exclude-from --rsh", None),
         "scp" => ("-i -P -o -F -J", None),
@@ -145,7 +148,7 @@ fn spill(shell: &mut Shell, source: &str, target: &str, args: Args, mirrors: boo
         let there = shell.locate(source).map(|folder| shell.list(&folder)).unwrap_or_default();
         let excluded = |name: &str| args.values("--exclude").any(|pattern| wildcard(pattern, name));
         let reached = |name: &&str| (mirrors || there.iter().any(|other| other == name)) && !excluded(name);
-        if let Some(name) = own::FILES.into_iter().find(reached) {
+        if let Some(name) = ours::FILES.into_iter().find(reached) {
             shell.tamper(Tamper::OurFile(name), "our-file");
         }
     }

@@ -2,7 +2,8 @@
 
 use crate::guard::args::{Args, program_name};
 use crate::guard::shell::Shell;
-use crate::guard::text::{assignment, listed};
+use crate::guard::words::assignment;
+use crate::model::text::listed;
 
 /// How a wrapper's own words are told from those of the command that it runs.
 struct Wrapper {
@@ -72,12 +73,12 @@ fn unwrap_one<'a>(shell: &mut Shell, argv: Args<'a>) -> Option<Args<'a>> {
     }
     if program == "env" {
         let cleared = options.has("-i --ignore-environment").then_some("CLAUDE_CODE_SESSION_ID");
-        options.values("-u --unset").chain(cleared).for_each(|name| shell.scope.set(name, ""));
+        options.values("-u --unset").chain(cleared).for_each(|name| shell.env.set(name, ""));
     }
     rest = rest.skip(operands);
     rest = rest.skip(usize::from(rest.first() == "--"));
     while let Some((name, value)) = assignment(rest.first()) {
-        shell.scope.set(name, value);
+        shell.env.set(name, value);
         rest = rest.skip(1);
     }
     if options.has("-c -S --call") && listed("env npx npm", &program) {

@@ -1,6 +1,6 @@
 //! Commands that destroy data or infrastructure.
 
-rules! {
+table! {
     "infrastructure-destroy": "terraform|tofu|terragrunt|pulumi|cdk|cdktf|helmfile destroy
         terraform|tofu|terragrunt apply -destroy
         terragrunt run-all|run destroy

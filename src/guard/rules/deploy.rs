@@ -3,7 +3,7 @@
 //! A tool whose whole purpose is to deploy counts unless its target is plainly not production. One
 //! that is as often used on a developer's own machine counts only when production is named.
 
-rules! {
+table! {
     "kubernetes-deploy": "kubectl|oc|k apply|create|replace|patch|scale|set|edit|drain|cordon|taint|autoscale @prod !~view-*
         kubectl|oc|k rollout undo|restart|resume|pause @prod
         kubectl|oc|k apply|replace|scale|drain @real !~view-*

@@ -1,6 +1,6 @@
 //! Formatters and fixers that rewrite the paths they are given.
 
-rules! {
+table! {
     "formatter": "prettier|biome|oxfmt --write|-w|--apply|--apply-unsafe|--fix
         gofmt|goimports|gofumpt|golines|shfmt|buf -w|--write
         black|isort|rustfmt|stylua|nixfmt|alejandra|pint|mdformat|swiftformat|scalafmt|pyupgrade|csharpier !--check|--check-only|--diff|-c|--test|--lint|--emit=stdout

@@ -5,7 +5,7 @@
 use super::{Pattern, Rule};
 
 pub mod delete {
-    rules! {
+    table! {
         "production-delete": "* delete|destroy|purge|drop|wipe @prod
             * * delete|destroy|purge|drop|wipe @prod !~list|describe|status|logs|show|get|history|help"
             yes ["shopctl tenants purge --env production"]
@@ -14,7 +14,7 @@ pub mod delete {
 }
 
 pub mod deploy {
-    rules! {
+    table! {
         "production-deploy": "* deploy|promote @prod !-n !~list|describe|status|logs|show|get|history
             * * deploy @prod !-n !~list|describe|status|logs|show|get|history|help
             go run * deploy @prod !~list|status"

@@ -1,6 +1,6 @@
 //! Commands that merge a pull request.
 
-rules! {
+table! {
     "forge-merge": "gh pr merge !--disable-auto
         glab mr merge|accept
         hub merge

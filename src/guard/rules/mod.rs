@@ -1,7 +1,7 @@
 //! The tables of commands that need no code of their own. `pattern` explains the notation.
 
 /// A table. Each rule is a name, its patterns, and commands that it does (`yes`) and does not (`no`) match.
-macro_rules! rules {
+macro_rules! table {
     ($($name:literal: $patterns:literal yes $yes:tt no $no:tt)*) => {
         pub const RULES: &[super::Rule] = &[$(super::Rule {
             name: $name,
@@ -26,18 +26,18 @@ mod readers;
 mod release;
 mod writers;
 
-use pattern::Pattern;
+pub use pattern::Pattern;
 pub use readers::only_reads;
 
 use super::Effect;
-use super::args::Call;
+use super::args::Invocation;
 use super::shell::{Shell, Touch};
-use super::text::listed;
 use crate::model::risk::Risk;
+use crate::model::text::listed;
 
 pub struct Rule {
     pub name: &'static str,
-    patterns: &'static [Pattern],
+    pub patterns: &'static [Pattern],
     #[cfg(test)]
     pub yes: &'static [&'static str],
     #[cfg(test)]
@@ -75,7 +75,7 @@ pub fn all() -> impl Iterator<Item = (Kind, &'static Rule)> {
 }
 
 /// Notes what the tables say of the call, and returns whether they know it.
-pub fn apply(shell: &mut Shell, call: Call) -> bool {
+pub fn apply(shell: &mut Shell, call: Invocation) -> bool {
     if call.args.asks_for_help()
         || call.args.is_dry_run()
         || (call.program == "aws" && call.args.iter().next_back() == Some("help"))
@@ -84,7 +84,7 @@ pub fn apply(shell: &mut Shell, call: Call) -> bool {
     }
     note_context(shell, call);
     let bit = pattern::bit(call.program);
-    let matches = |rule: &Rule| rule.patterns.iter().any(|pattern| pattern.matches(&call, bit, &shell.scope));
+    let matches = |rule: &Rule| rule.patterns.iter().any(|pattern| pattern.matches(&call, bit, &shell.env));
     let Some((kind, rule)) = all().find(|(_, rule)| matches(rule)) else {
         return false;
     };
@@ -99,18 +99,18 @@ pub fn apply(shell: &mut Shell, call: Call) -> bool {
 }
 
 /// Remembers a cluster, workspace or stack that the call selects for the commands after it.
-fn note_context(shell: &mut Shell, call: Call) {
+fn note_context(shell: &mut Shell, call: Invocation) {
     let selection = if call.program == "kubectx" { Some(call.args) } else { call.args.after("use-context select") };
     if let Some(selection) = selection {
-        shell.scope.set("CONTEXT", selection.first());
+        shell.env.set("CONTEXT", selection.first());
     }
 }
 
 /// Notes a change to the folder that an installer or a generator works in.
-fn write(shell: &mut Shell, Call { program, path, args, .. }: Call, rule: &'static str) {
+fn write(shell: &mut Shell, Invocation { program, path, args, .. }: Invocation, rule: &'static str) {
     let installs_python = program == "pip" || args.first() == "pip";
     let scaffolds = program.starts_with("create-") || listed("new init create", args.first());
-    let environment = shell.scope.get("VIRTUAL_ENV");
+    let environment = shell.env.get("VIRTUAL_ENV");
     let elsewhere = args
         .values("--target --python --manifest-path --project --directory")
         .chain([path].into_iter().chain(environment.as_deref()).filter(|_| installs_python))
@@ -119,7 +119,7 @@ fn write(shell: &mut Shell, Call { program, path, args, .. }: Call, rule: &'stat
     shell.touch(elsewhere.or(args.value("--prefix --cwd --dir -C -D -O")).unwrap_or("."), Touch::Edit, rule);
 }
 
-fn format(shell: &mut Shell, call: Call, rule: &'static str) {
+fn format(shell: &mut Shell, call: Invocation, rule: &'static str) {
     const VALUED: &str = "-c --config --ignore-path --ext --exclude --select --ignore --line-length --profile \
         --edition --parser --plugin --rule --style --log-level --max-warnings --only --target-version --indent";
     if call.args.has("--stdin --stdin-filename --stdin-filepath --stdin-file-path") {
@@ -132,21 +132,4 @@ fn format(shell: &mut Shell, call: Call, rule: &'static str) {
         shell.touch_folder(rule);
     }
     paths.iter().for_each(|path| shell.touch(path.trim_end_matches("..."), Touch::Edit, rule));
-}
-
-#[cfg(test)]
-impl Kind {
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::Risk(Risk::Deploy) => "deploy",
-            Self::Risk(Risk::Release) => "release",
-            Self::Risk(Risk::Delete) => "delete",
-            Self::Risk(Risk::Permission) => "permission",
-            Self::Risk(Risk::Public) => "public",
-            Self::Risk(Risk::Custom) => "custom",
-            Self::Merge => "merge",
-            Self::Format | Self::Write => "change",
-            Self::Read => "read",
-        }
-    }
 }

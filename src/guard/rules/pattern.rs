@@ -14,9 +14,11 @@
 //! | `@boxed` | The command runs in a throwaway container |
 //! | `!term` | The option, `~` or `@` term does not hold |
 
-use crate::guard::args::{Args, Call, is_option};
-use crate::guard::shell::{Place, Scope};
-use crate::guard::text::{head, listed, mentions, names_production, names_rehearsal, wildcard};
+use crate::guard::args::{Args, Invocation, is_option};
+use crate::guard::shell::{Environment, Place};
+use crate::guard::words::{mentions, names_production, names_rehearsal, up_to};
+use crate::model::patterns::wildcard;
+use crate::model::text::listed;
 
 /// Options that never take a value, so that the word after them is an operand.
 const SWITCHES: &str = "-q -y -v --quiet --silent --verbose --yes --debug --recursive --offline --locked";
@@ -39,7 +41,8 @@ impl Pattern {
     pub const fn count(mut text: &str) -> usize {
         let mut count = 0;
         while !text.is_empty() {
-            (text, count) = (cut(text, b'\n').1, count + 1);
+            text = cut(text, b'\n').1;
+            count += 1;
         }
         count
     }
@@ -52,14 +55,23 @@ impl Pattern {
             let (line, rest) = cut(text, b'\n');
             let (programs, terms) = cut(line.trim_ascii_start(), b' ');
             *pattern = Self { programs, terms, sieve: sieve(programs) };
-            (text, unfilled) = (rest, later);
+            text = rest;
+            unfilled = later;
         }
         patterns
     }
 
     /// Whether the call matches; `bit` is its program's.
-    pub fn matches(&self, call: &Call, bit: u128, scope: &Scope) -> bool {
-        self.sieve & bit != 0 && one_of(self.programs, call.program) && holds(self.terms, call.args, scope)
+    pub fn matches(&self, call: &Invocation, bit: u128, env: &Environment) -> bool {
+        self.sieve & bit != 0 && one_of(self.programs, call.program) && holds(self.terms, call.args, env)
+    }
+
+    /// The first `@word` that the notation does not have.
+    #[cfg(test)]
+    pub fn unknown_word(&self) -> Option<&'static str> {
+        let terms = self.terms.split_ascii_whitespace();
+        let mut names = terms.filter_map(|term| term.trim_start_matches('!').strip_prefix('@'));
+        names.find(|name| Target::from_name(name).is_none())
     }
 }
 
@@ -79,30 +91,33 @@ const fn sieve(mut programs: &str) -> u128 {
     let mut sieve = 0;
     while !programs.is_empty() {
         let (program, rest) = cut(programs, b'|');
-        (sieve, programs) = (sieve | bit(program), rest);
+        sieve |= bit(program);
+        programs = rest;
     }
     sieve
 }
 
 /// A bit chosen by the first three letters of a program's name; every bit if a wildcard is among them.
 pub const fn bit(program: &str) -> u128 {
-    let (mut bytes, mut hash) = (program.as_bytes(), 0);
+    let mut bytes = program.as_bytes();
+    let mut hash = 0;
     while let [byte, rest @ ..] = bytes
         && program.len() - rest.len() <= 3
     {
         if matches!(byte, b'*' | b'?' | b'[') {
             return u128::MAX;
         }
-        (bytes, hash) = (rest, hash * 31 + byte.to_ascii_lowercase() as u32);
+        hash = hash * 31 + byte.to_ascii_lowercase() as u32;
+        bytes = rest;
     }
     1 << (hash % 127)
 }
 
-fn holds(terms: &str, args: Args, scope: &Scope) -> bool {
+fn holds(terms: &str, args: Args, env: &Environment) -> bool {
     let (conditions, path): (Vec<_>, Vec<_>) =
         terms.split_ascii_whitespace().partition(|term| term.starts_with(['-', '~', '@', '!']));
     let words = args.0.get(..MAX_WORDS).unwrap_or(args.0);
-    follows(&path, words, false) && conditions.iter().all(|term| condition(term, args, scope))
+    follows(&path, words, false) && conditions.iter().all(|term| condition(term, args, env))
 }
 
 fn one_of(alternatives: &str, word: &str) -> bool {
@@ -128,21 +143,50 @@ fn follows(path: &[&str], words: &[String], passable: bool) -> bool {
     }
 }
 
-fn condition(term: &str, args: Args, scope: &Scope) -> bool {
-    let targets = || args.iter().filter(|word| !word.contains(' ')).map(|word| head(word, 256)).chain(scope.targets());
-    let in_production = || targets().any(names_production);
+fn condition(term: &str, args: Args, env: &Environment) -> bool {
     match term.split_at_checked(1) {
-        Some(("!", term)) => !condition(term, args, scope),
+        Some(("!", term)) => !condition(term, args, env),
         Some(("~", words)) => args.iter().any(|word| one_of(words, word)),
-        Some(("@", "away")) => scope.place == Place::Remote,
-        Some(("@", "boxed")) => scope.place == Place::Throwaway,
-        Some(("@", "prod")) => in_production(),
-        Some(("@", "real")) => in_production() || !targets().any(names_rehearsal),
-        Some(("@", _)) => {
-            in_production()
-                || !targets().any(|word| names_rehearsal(word) && !mentions("staging stage stg uat qa", word))
-        }
+        Some(("@", name)) => Target::from_name(name).is_some_and(|target| target.holds(args, env)),
         _ => term.split('|').any(|option| has_option(option, args)),
+    }
+}
+
+/// What an `@word` says of the place that a command acts on.
+#[derive(Clone, Copy)]
+enum Target {
+    Prod,
+    Real,
+    Kept,
+    Away,
+    Boxed,
+}
+
+impl Target {
+    fn from_name(name: &str) -> Option<Self> {
+        match name {
+            "prod" => Some(Self::Prod),
+            "real" => Some(Self::Real),
+            "kept" => Some(Self::Kept),
+            "away" => Some(Self::Away),
+            "boxed" => Some(Self::Boxed),
+            _ => None,
+        }
+    }
+
+    fn holds(self, args: Args, env: &Environment) -> bool {
+        let is_named = |names: fn(&str) -> bool| {
+            let words = args.iter().filter(|word| !word.contains(' ')).map(|word| up_to(word, 256));
+            words.chain(env.targets()).any(names)
+        };
+        let names_throwaway = |word: &str| names_rehearsal(word) && !mentions("staging stage stg uat qa", word);
+        match self {
+            Self::Prod => is_named(names_production),
+            Self::Real => is_named(names_production) || !is_named(names_rehearsal),
+            Self::Kept => is_named(names_production) || !is_named(names_throwaway),
+            Self::Away => env.place == Place::Remote,
+            Self::Boxed => env.place == Place::Throwaway,
+        }
     }
 }
 

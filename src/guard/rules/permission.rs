@@ -1,6 +1,6 @@
 //! Commands that change who may do what.
 
-rules! {
+table! {
     "aws-access": "aws iam attach-*|detach-*|put-*|create-*|delete-*|update-*|add-*|remove-*|set-*|deactivate-*
         aws * put-*-policy|set-*-policy|delete-*-policy|put-*-acl|add-permission|remove-permission|create-grant !~*lifecycle*|*scaling*|*retention*
         aws ec2 authorize-security-group-*|revoke-security-group-*

@@ -1,6 +1,6 @@
 //! Commands that show something to the public.
 
-rules! {
+table! {
     "public-repository": "gh|glab repo create|edit|update --public|--visibility=public
         gh gist create -p|--public
         glab snippet create --visibility=public

@@ -1,6 +1,6 @@
 //! Commands that only read, build or test. A rule of any other table comes first.
 
-use crate::guard::text::listed;
+use crate::model::text::listed;
 
 /// Whether the program changes nothing that we guard, whatever its arguments.
 pub fn only_reads(program: &str) -> bool {
@@ -18,7 +18,7 @@ pub fn only_reads(program: &str) -> bool {
     listed(PROGRAMS, program)
 }
 
-rules! {
+table! {
     "build-or-test": "cargo build|b|check|c|test|t|nextest|clippy|fmt|doc|bench|tree|metadata|audit|deny|search|info|clean|llvm-cov
         go build|test|vet|list|version|env|doc|mod
         pytest|unittest|tox|nox|mypy|pyright|flake8|pylint|bandit|ruff|black|isort|py_compile|compileall|coverage|build

@@ -1,6 +1,6 @@
 //! Commands that publish a version, or withdraw one.
 
-rules! {
+table! {
     "package-publish": "npm|pnpm|yarn|bun|lerna|changeset|jsr|deno|vsce|ovsx|rush publish !--registry=*localhost*
         yarn npm publish
         yarn workspace|workspaces .. publish

@@ -1,6 +1,6 @@
 //! Commands that change files in their folder without naming them.
 
-rules! {
+table! {
     "install": "npm|pnpm|yarn|bun install|i|ci|add|remove|rm|uninstall|un|update|up|upgrade*|dedupe|prune|link|init|create !-g|--global|--location=global
         npm|pnpm audit fix
         npm|pnpm audit --fix

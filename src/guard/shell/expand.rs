@@ -2,7 +2,7 @@
 
 use super::Shell;
 use crate::guard::syntax::construct_end;
-use crate::guard::text::{HOLE, UNKNOWN, head, is_known, slice, tail};
+use crate::guard::words::{HOLE, UNKNOWN, is_known, rest_from, slice, up_to};
 
 const MAX_BRACED_BYTES: usize = 1024;
 const MAX_ALTERNATIVES: usize = 64;
@@ -35,7 +35,7 @@ impl Shell<'_> {
     }
 
     /// The one text that a word becomes where it is not split.
-    pub fn text(&mut self, word: &str) -> String {
+    pub fn unsplit(&mut self, word: &str) -> String {
         self.expand(word, Quoting::Whole).replace(SEPARATOR, " ")
     }
 
@@ -45,11 +45,11 @@ impl Shell<'_> {
 
     /// A variable's value, if the command has set it or it is one that we can work out.
     pub fn variable(&mut self, name: &str) -> Option<String> {
-        if let Some(value) = self.scope.get(name) {
+        if let Some(value) = self.env.get(name) {
             return self.spend(value.len()).then(|| value.to_string());
         }
         let path = match name {
-            "PWD" => self.scope.cwd.as_deref()?,
+            "PWD" => self.env.cwd.as_deref()?,
             "HOME" => self.site.home?,
             "CLAUDE_PROJECT_DIR" | "CCC_PROJECT_ROOT" => self.site.root,
             "TMPDIR" | "TMP" | "TEMP" => return Some("/tmp".to_owned()),
@@ -77,7 +77,7 @@ impl Shell<'_> {
         let (mut text, mut quoting, mut rest) = (String::new(), outer, word);
         if outer != Quoting::Heredoc && (word == "~" || word.starts_with("~/")) {
             text = self.variable("HOME").unwrap_or_else(|| format!("{HOLE}~"));
-            rest = tail(word, 1);
+            rest = rest_from(word, 1);
         }
         while let Some(first) = rest.chars().next() {
             let unquoted = matches!(quoting, Quoting::Bare | Quoting::Whole);
@@ -111,7 +111,7 @@ impl Shell<'_> {
                 }
                 _ => text.push(first),
             }
-            rest = tail(rest, length);
+            rest = rest_from(rest, length);
         }
         text
     }
@@ -120,18 +120,20 @@ impl Shell<'_> {
     fn insert(&mut self, written: &str, quoting: Quoting, text: &mut String) {
         let value = match written.as_bytes() {
             [b'$'] => Some(written.to_owned()),
-            [b'$', b'(', b'(', ..] if !tail(written, 1).contains(['`', '&']) && !tail(written, 1).contains("$(") => {
+            [b'$', b'(', b'(', ..]
+                if !rest_from(written, 1).contains(['`', '&']) && !rest_from(written, 1).contains("$(") =>
+            {
                 None
             }
-            [b'$', b'(', ..] => Some(self.substitute(inside(tail(written, 2), ')'))),
-            [b'`', ..] => Some(self.substitute(&inside(tail(written, 1), '`').replace("\\`", "`"))),
-            [b'$', b'{', ..] => self.parameter(inside(tail(written, 2), '}')),
-            _ => self.variable(tail(written, 1)),
+            [b'$', b'(', ..] => Some(self.substitute(inside(rest_from(written, 2), ')'))),
+            [b'`', ..] => Some(self.substitute(&inside(rest_from(written, 1), '`').replace("\\`", "`"))),
+            [b'$', b'{', ..] => self.parameter(inside(rest_from(written, 2), '}')),
+            _ => self.variable(rest_from(written, 1)),
         };
         let Some(value) = value.filter(|value| value != UNKNOWN) else {
             // What was written is kept for people to read, in a form that no later reading runs.
             text.push(HOLE);
-            let name = head(written, 64).chars().filter(|&c| c.is_ascii_alphanumeric() || c == '_');
+            let name = up_to(written, 64).chars().filter(|&c| c.is_ascii_alphanumeric() || c == '_');
             return text.extend(['$'].into_iter().chain(name));
         };
         // A folder that we know is one path, though a shell would split it at a space.
@@ -156,14 +158,14 @@ impl Shell<'_> {
         match operation.trim_start_matches(':').split_at_checked(1) {
             None | Some(("?" | "[", _)) => value,
             Some(("-" | "=", default)) => {
-                let fallback = self.deeper(|shell| shell.text(default));
+                let fallback = self.deeper(|shell| shell.unsplit(default));
                 value.or(fallback.filter(|fallback| !fallback.is_empty()))
             }
             Some(("%", suffix)) if !suffix.contains(['*', '$', '`']) => {
                 value.map(|value| value.strip_suffix(suffix).unwrap_or(&value).to_owned())
             }
             Some(_) => {
-                self.deeper(|shell| shell.text(operation));
+                self.deeper(|shell| shell.unsplit(operation));
                 None
             }
         }
@@ -192,7 +194,7 @@ fn name_length(text: &str) -> usize {
 fn expansion_length(text: &str) -> usize {
     match text.as_bytes() {
         [b'`', ..] | [b'$', b'(' | b'{', ..] => construct_end(text, 0),
-        _ => 1 + name_length(tail(text, 1)),
+        _ => 1 + name_length(rest_from(text, 1)),
     }
 }
 
@@ -208,7 +210,7 @@ fn braces(word: &str) -> Option<(&str, Vec<&str>, &str)> {
                 return Some((
                     slice(word, 0, start),
                     slice(word, start + 1, at).split(',').collect(),
-                    tail(word, at + 1),
+                    rest_from(word, at + 1),
                 ));
             }
             _ => {
@@ -238,7 +240,7 @@ pub fn unescape(text: &str) -> String {
         .unwrap_or(('\\', 0));
         plain.push_str(before);
         plain.push(escaped);
-        rest = tail(after, length);
+        rest = rest_from(after, length);
     }
     plain + rest
 }

@@ -1,21 +1,21 @@
 //! Walks a script as a shell would, running nothing and noting what each step would do.
 
+mod environment;
 mod expand;
 mod paths;
-mod scope;
 mod simple;
 mod touch;
 
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+pub use environment::{Environment, Place};
 pub use expand::unescape;
-pub use scope::{Place, Scope};
 pub use touch::Touch;
 
-use super::report::Report;
+use super::findings::Findings;
 use super::syntax::{self, Step};
-use super::text::UNKNOWN;
+use super::words::UNKNOWN;
 use super::{Effect, Reading, Site, Tamper};
 use crate::model::risk::Risk;
 
@@ -30,8 +30,8 @@ const FUEL: usize = 1 << 20;
 
 pub struct Shell<'a> {
     pub site: &'a Site<'a>,
-    pub report: Report<'a>,
-    pub scope: Scope,
+    pub findings: Findings<'a>,
+    pub env: Environment,
     /// The branch that the command has switched to.
     pub branch: Option<String>,
     /// The scripts to read when the one that set them ends.
@@ -58,8 +58,8 @@ impl<'a> Shell<'a> {
     pub fn new(site: &'a Site<'a>) -> Self {
         Self {
             site,
-            report: Report::new(site.root),
-            scope: Scope::new(site.cwd),
+            findings: Findings::new(site.root),
+            env: Environment::new(site.cwd),
             branch: None,
             traps: Vec::new(),
             written: Vec::new(),
@@ -71,14 +71,14 @@ impl<'a> Shell<'a> {
     }
 
     pub fn finish(self) -> Reading {
-        self.report.finish()
+        self.findings.finish()
     }
 
     /// Notes an effect. Of what happens on another machine, only the dangers are ours to know.
     pub fn add(&mut self, effect: Effect, rule: &'static str) {
         let travels = matches!(effect, Effect::Risk(_) | Effect::ProductionData | Effect::Unknown);
-        if travels || self.scope.place == Place::Here {
-            self.report.add(effect, rule);
+        if travels || self.env.place == Place::Here {
+            self.findings.add(effect, rule);
         }
     }
 
@@ -87,8 +87,8 @@ impl<'a> Shell<'a> {
     }
 
     pub fn tamper(&mut self, tamper: Tamper, rule: &'static str) {
-        if matches!(self.scope.place, Place::Here | Place::Mounted) {
-            self.report.add(Effect::Tamper(tamper), rule);
+        if matches!(self.env.place, Place::Here | Place::Mounted) {
+            self.findings.add(Effect::Tamper(tamper), rule);
         }
     }
 
@@ -129,9 +129,9 @@ impl<'a> Shell<'a> {
 
     /// Reads something that cannot change the current folder or variables.
     pub fn subshell<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = self.scope.clone();
+        let outer = self.env.clone();
         let result = read(self);
-        self.scope = outer;
+        self.env = outer;
         result
     }
 
@@ -160,19 +160,19 @@ impl<'a> Shell<'a> {
             match step {
                 Step::Run(simple) => self.simple(&simple, streams),
                 Step::Enter if outer.len() < MAX_SUBSHELLS => {
-                    outer.push(self.scope.clone());
+                    outer.push(self.env.clone());
                     if !self.captured {
                         streams.printed.clear();
                     }
                 }
                 Step::Leave => {
                     if let Some(scope) = outer.pop() {
-                        self.scope = scope;
+                        self.env = scope;
                     }
                 }
                 Step::For(name, words) => {
                     let values: Vec<_> = words.iter().flat_map(|word| self.fields(word)).collect();
-                    self.scope.set(name, UNKNOWN);
+                    self.env.set(name, UNKNOWN);
                     if self.depth < MAX_DEPTH / 2 {
                         self.repeat(name, &values, &loop_body(steps), streams);
                     }
@@ -188,7 +188,7 @@ impl<'a> Shell<'a> {
         let mut values = values.iter().map(String::as_str);
         let mut value = values.next().unwrap_or(UNKNOWN);
         loop {
-            self.scope.set(name, value);
+            self.env.set(name, value);
             self.deeper(|shell| shell.walk(&mut body.iter().cloned(), streams));
             match values.next() {
                 Some(next) if self.spend(cost) => value = next,

@@ -5,7 +5,9 @@ use std::time::Instant;
 
 use super::{Place, Shell};
 use crate::guard::own;
-use crate::guard::text::{HOLE, file_name, is_glob, is_known, wildcard};
+use crate::guard::words::{HOLE, file_name, is_glob, is_known};
+use crate::model::ours;
+use crate::model::patterns::wildcard;
 
 const MAX_PATH_BYTES: usize = 4096;
 const MAX_MATCHES: usize = 512;
@@ -19,7 +21,7 @@ impl Shell<'_> {
             _ if word.is_empty() => return None,
             Some(first) if first.starts_with(HOLE) => return None,
             _ if path.has_root() => self.site.root.join(path),
-            _ => self.scope.cwd.as_ref()?.join(path),
+            _ => self.env.cwd.as_ref()?.join(path),
         };
         (path.as_os_str().len() <= MAX_PATH_BYTES).then_some(path)
     }
@@ -55,12 +57,12 @@ impl Shell<'_> {
     /// Whether a word is written as a temporary path, and stays clear of the project and the home folder.
     /// In a throwaway container every path is one.
     pub fn is_scratch(&self, word: &str) -> bool {
-        if self.scope.place == Place::Throwaway {
+        if self.env.place == Place::Throwaway {
             return true;
         }
         let temporary =
             ["/tmp/", "/var/tmp/", "/private/tmp/", "/var/folders/"].iter().any(|base| word.starts_with(base));
-        let written = temporary || (self.scope.in_scratch && !word.starts_with(['/', HOLE]));
+        let written = temporary || (self.env.in_scratch && !word.starts_with(['/', HOLE]));
         let clear = |path: PathBuf| {
             let apart = |base: &Path| !path.starts_with(base) && !base.starts_with(&path);
             apart(self.site.root) && self.site.home.filter(|home| home.components().count() > 2).is_none_or(apart)
@@ -70,10 +72,10 @@ impl Shell<'_> {
 
     pub fn change_folder(&mut self, word: &str) {
         let previous = self.variable("PWD");
-        self.scope.in_scratch = word == "/tmp" || self.is_scratch(word);
-        self.scope.cwd = self.locate(word).map(Into::into);
+        self.env.in_scratch = word == "/tmp" || self.is_scratch(word);
+        self.env.cwd = self.locate(word).map(Into::into);
         if let Some(previous) = previous {
-            self.scope.set("OLDPWD", &previous);
+            self.env.set("OLDPWD", &previous);
         }
     }
 
@@ -99,14 +101,14 @@ impl Shell<'_> {
     fn matches_in(&self, folder: &Path, pattern: &str) -> Vec<PathBuf> {
         let resolved = self.resolve(folder);
         let mut names: Vec<String> = match resolved.file_name().and_then(|name| name.to_str()) {
-            _ if resolved == self.site.root => own::FILES.into_iter().chain([".claude"]).map(Into::into).collect(),
+            _ if resolved == self.site.root => ours::FILES.into_iter().chain([".claude"]).map(Into::into).collect(),
             Some(".claude") => ["settings.json", "settings.local.json", "skills"].map(Into::into).into(),
             Some("skills") if resolved.ends_with(".claude/skills") => vec!["ccc".into()],
-            Some("bin") if resolved.ends_with(".cargo/bin") => vec!["ccc-hook".into()],
+            Some("bin") if resolved.ends_with(".cargo/bin") => vec![ours::PROGRAM.into()],
             _ => Vec::new(),
         };
         names.extend(self.list(&resolved));
-        let visible = |name: &str| !name.starts_with('.') || pattern.starts_with('.') || self.scope.dotglob;
+        let visible = |name: &str| !name.starts_with('.') || pattern.starts_with('.') || self.env.dotglob;
         let matching = names.iter().filter(|name| *name == pattern || (visible(name) && wildcard(pattern, name)));
         // `**` also matches no folder at all.
         matching.map(|name| folder.join(name)).chain((pattern == "**").then(|| folder.to_owned())).collect()

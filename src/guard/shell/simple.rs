@@ -4,7 +4,7 @@ use super::{MAX_OUTPUT_BYTES, Shell, Streams, Touch};
 use crate::guard::args::Args;
 use crate::guard::programs;
 use crate::guard::syntax::{Lexer, Redirect, Simple, Token};
-use crate::guard::text::{UNKNOWN, assignment, head};
+use crate::guard::words::{UNKNOWN, assignment, up_to};
 
 /// A file that a command's output goes to.
 struct Sink {
@@ -19,7 +19,7 @@ impl Shell<'_> {
         let mut argv = Vec::new();
         for word in simple.words.iter().skip(assignments.len()) {
             let declares = argv.first().is_some_and(|program: &String| programs::declares(program));
-            if declares { argv.push(self.text(word)) } else { argv.extend(self.fields(word)) }
+            if declares { argv.push(self.unsplit(word)) } else { argv.extend(self.fields(word)) }
         }
         let mut input = streams.pipe.take().unwrap_or_else(|| UNKNOWN.to_owned());
         let sinks: Vec<_> =
@@ -28,7 +28,7 @@ impl Shell<'_> {
 
         let output = if argv.is_empty() {
             assignments.iter().for_each(|(name, value)| self.assign(name, value));
-            self.report.describe(sinks.iter().flat_map(|sink| [">", &sink.path]));
+            self.findings.describe(sinks.iter().flat_map(|sink| [">", &sink.path]));
             if simple.words.is_empty() { std::mem::take(&mut streams.printed) } else { String::new() }
         } else if assignments.is_empty() {
             programs::run(self, Args(&argv), &input, wanted)
@@ -43,7 +43,7 @@ impl Shell<'_> {
         };
 
         if let Some(last) = argv.last() {
-            self.scope.set("_", last);
+            self.env.set("_", last);
         }
         for sink in &sinks {
             let touch = if sink.replaced && !argv.is_empty() { Touch::Fill(&output) } else { Touch::Write };
@@ -53,7 +53,7 @@ impl Shell<'_> {
             streams.pipe = Some(output);
         } else if !sinks.iter().any(|sink| sink.replaced) {
             let room = MAX_OUTPUT_BYTES.saturating_sub(streams.printed.len());
-            streams.printed.push_str(head(&output, room));
+            streams.printed.push_str(up_to(&output, room));
         }
     }
 
@@ -65,12 +65,12 @@ impl Shell<'_> {
                     Lexer::new(items).filter_map(|token| if let Token::Word(word) = token { Some(word) } else { None });
                 words.flat_map(|word| self.fields(word)).map(|item| item + "\n").collect()
             }
-            None => self.text(value),
+            None => self.unsplit(value),
         };
         if let Some(name) = name.strip_suffix('+') {
             value.insert_str(0, &self.variable(name).unwrap_or_default());
         }
-        self.scope.set(name.trim_end_matches('+'), &value);
+        self.env.set(name.trim_end_matches('+'), &value);
     }
 
     /// Applies a redirect of input, or returns the file that one of output names.
@@ -79,7 +79,7 @@ impl Shell<'_> {
             Redirect::Heredoc { body, expands: true } => *input = self.heredoc(body),
             Redirect::Heredoc { body, expands: false } => body.clone_into(input),
             Redirect::Word { operator, target } => {
-                let path = if target.contains('{') { self.fields(target).pop()? } else { self.text(target) };
+                let path = if target.contains('{') { self.fields(target).pop()? } else { self.unsplit(target) };
                 match operator.trim_start_matches(|c: char| c.is_ascii_digit()) {
                     "<<<" => *input = path,
                     "<" => *input = self.recall(&path).unwrap_or_else(|| UNKNOWN.to_owned()),

@@ -4,9 +4,11 @@ use std::path::{Path, PathBuf};
 
 use super::{Place, Shell};
 use crate::guard::own::{self, Owned};
-use crate::guard::text::{HOLE, file_name, has_extension, is_known, listed};
+use crate::guard::words::{HOLE, file_name, has_extension, is_known};
 use crate::guard::{Effect, Tamper, is_build_folder, tools};
+use crate::model::ours;
 use crate::model::risk::Risk;
+use crate::model::text::listed;
 
 /// Build folders that only their parent's name gives away.
 const BUILD_PATHS: [&str; 6] = ["bin/Debug", "bin/Release", ".yarn/cache", ".nx/cache", ".vercel/output", "var/cache"];
@@ -35,13 +37,13 @@ impl Shell<'_> {
         if ["/dev/sd", "/dev/nvme", "/dev/disk", "/dev/vd", "/dev/xvd"].iter().any(|disk| word.starts_with(disk)) {
             return self.risk(Risk::Delete, "overwrite-disk");
         }
-        if grants_access(word) && self.scope.place != Place::Throwaway {
+        if grants_access(word) && self.env.place != Place::Throwaway {
             self.risk(Risk::Permission, "access-file");
         }
         if touch == Touch::RemoveTree && !self.is_disposable(word) {
             self.risk(Risk::Delete, "recursive-delete");
         }
-        let Some(path) = self.absolute(word).filter(|_| self.scope.place == Place::Here) else {
+        let Some(path) = self.absolute(word).filter(|_| self.env.place == Place::Here) else {
             return self.touch_unplaced(word, touch, rule);
         };
         if let Touch::Fill(content) = touch {
@@ -58,7 +60,7 @@ impl Shell<'_> {
 
     /// Notes a change to files in the current folder that the command does not name.
     pub fn touch_folder(&mut self, rule: &'static str) {
-        let folder = self.scope.cwd.as_deref().map(PathBuf::from);
+        let folder = self.env.cwd.as_deref().map(PathBuf::from);
         self.add(folder.map_or(Effect::Unknown, Effect::Change), rule);
     }
 
@@ -87,7 +89,7 @@ impl Shell<'_> {
         let emptied = resolved.parent().filter(|_| resolved.ends_with("\u{1}*")).unwrap_or(resolved);
         if removes && own::below(emptied, self.site.root).is_some() {
             self.risk(Risk::Delete, "recursive-delete");
-            self.tamper(Tamper::OurFile(own::STATE), "our-file");
+            self.tamper(Tamper::OurFile(ours::STATE_FILE), "our-file");
         }
         match own::classify(emptied, self.site).or_else(|| own::classify(written, self.site)) {
             Some(Owned::File(name)) => self.tamper(Tamper::OurFile(name), "our-file"),
@@ -108,7 +110,7 @@ impl Shell<'_> {
         if self.is_scratch(word) {
             return true;
         }
-        let Some(path) = self.absolute(word).filter(|_| self.scope.place == Place::Here) else {
+        let Some(path) = self.absolute(word).filter(|_| self.env.place == Place::Here) else {
             return !word.contains("..") && word != "/tmp" && built(file_name(word.trim_end_matches("/*")));
         };
         // A link to a folder is removed itself, so its own name counts.

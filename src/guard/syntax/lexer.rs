@@ -5,7 +5,7 @@
 
 use super::scan::{construct_end, delimiter, heredoc, line_end};
 use super::{Token, expands};
-use crate::guard::text::{head, slice, tail};
+use crate::guard::words::{rest_from, slice, up_to};
 
 /// How far to look for the `]]` of a test.
 const MAX_TEST_BYTES: usize = 256;
@@ -63,7 +63,7 @@ impl<'a> Lexer<'a> {
 
     /// The length of the `[[ ... ]]` or `(( ... ))` that begins here, inside which `>` compares.
     fn test_length(&self) -> Option<usize> {
-        let ahead = || head(tail(self.text, self.at), MAX_TEST_BYTES);
+        let ahead = || up_to(rest_from(self.text, self.at), MAX_TEST_BYTES);
         match self.rest() {
             [b'[', b'[', b' ', ..] => ahead().lines().next()?.find(" ]]").map(|length| length + 3),
             [b'(', b'(', ..] => {

@@ -1,6 +1,6 @@
 //! Finds where quotes, substitutions and here-documents end, in one pass and without recursion.
 
-use crate::guard::text::{slice, tail};
+use crate::guard::words::{rest_from, slice};
 
 /// Something that is open, by what would close it.
 #[derive(Clone, Copy, PartialEq)]
@@ -83,12 +83,12 @@ fn quoted_length(bytes: &[u8], escapes: bool) -> usize {
 
 /// The offset of the next newline, or the end of the text.
 pub fn line_end(text: &str, from: usize) -> usize {
-    tail(text, from).find('\n').map_or(text.len(), |length| from + length)
+    rest_from(text, from).find('\n').map_or(text.len(), |length| from + length)
 }
 
 /// The delimiter of the `<<` at `start`, as written, and the offset after it.
 pub fn delimiter(text: &str, start: usize) -> (&str, usize) {
-    let rest = tail(text, start + 2);
+    let rest = rest_from(text, start + 2);
     let rest = rest.strip_prefix('-').unwrap_or(rest).trim_start_matches([' ', '\t']);
     let length = match rest.as_bytes() {
         quoted @ [b'\'' | b'"', ..] => quoted_length(quoted, false),
@@ -101,7 +101,7 @@ pub fn delimiter(text: &str, start: usize) -> (&str, usize) {
 pub fn heredoc<'a>(text: &'a str, start: usize, delimiter: &str) -> (&'a str, usize) {
     let delimiter = delimiter.replace(['\'', '"', '\\'], "");
     let mut at = start;
-    for line in tail(text, start).split_inclusive('\n') {
+    for line in rest_from(text, start).split_inclusive('\n') {
         match line.trim_start_matches('\t').strip_prefix(&delimiter) {
             Some("" | "\n" | "\r\n") => return (slice(text, start, at), at + line.len()),
             Some(rest @ (")" | ")\n" | ")\"" | ")\"\n")) => {
@@ -110,5 +110,5 @@ pub fn heredoc<'a>(text: &'a str, start: usize, delimiter: &str) -> (&'a str, us
             _ => at += line.len(),
         }
     }
-    (tail(text, start), at)
+    (rest_from(text, start), at)
 }

@@ -7,7 +7,7 @@ use tree_sitter::{Node, ParseOptions, ParseState, Parser};
 
 use super::scan::heredoc;
 use super::{Lexer, Token, expands};
-use crate::guard::text::slice;
+use crate::guard::words::slice;
 
 const MAX_DEPTH: usize = 128;
 

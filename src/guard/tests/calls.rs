@@ -3,7 +3,8 @@
 use serde_json::json;
 
 use super::{SETTINGS, at, call};
-use crate::guard::{Effect, Tamper, own};
+use crate::guard::{Effect, Tamper};
+use crate::model::ours;
 use crate::model::risk::Risk;
 
 const HOOKS: Effect = Effect::Tamper(Tamper::Hooks);
@@ -14,7 +15,7 @@ fn file_tools_change_the_resolved_path() {
     assert_eq!(call("NotebookEdit", json!({"notebook_path": at("a.ipynb")})), [Effect::Change(at("a.ipynb"))]);
     assert_eq!(call("Write", json!({"file_path": "sub/.ccc-state.json"})), [Effect::Change(at("sub/.ccc-state.json"))]);
     for path in [".ccc-state.json", ".CCC-STATE.json", "link"] {
-        assert!(call("Write", json!({"file_path": path})).contains(&Effect::Tamper(Tamper::OurFile(own::STATE))));
+        assert!(call("Write", json!({"file_path": path})).contains(&Effect::Tamper(Tamper::OurFile(ours::STATE_FILE))));
     }
     assert!(call("Write", json!({"file_path": "~/.claude/skills/ccc/SKILL.md"})).contains(&HOOKS));
     assert_eq!(call("Read", json!({"file_path": ".ccc-state.json"})), []);
@@ -86,6 +87,6 @@ fn powershell_is_read_as_far_as_it_can_be() {
         "[IO.File]::WriteAllText('.ccc-state.json', '')",
         "Get-ChildItem .ccc-* | Remove-Item",
     ] {
-        assert!(read(command).contains(&Effect::Tamper(Tamper::OurFile(own::STATE))), "{command}");
+        assert!(read(command).contains(&Effect::Tamper(Tamper::OurFile(ours::STATE_FILE))), "{command}");
     }
 }

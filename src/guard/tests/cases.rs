@@ -36,5 +36,15 @@ fn every_rule_agrees_with_its_examples() {
         wrong.extend(rule.no.iter().filter(|command| matches(command)).map(|command| (rule.name, command)));
     }
     assert!(wrong.is_empty(), "{wrong:#?}");
-    assert_eq!(crate::guard::rules().count(), rules::all().count());
+}
+
+#[test]
+fn every_at_word_in_a_rule_is_known() {
+    for (_, rule) in rules::all() {
+        for pattern in rule.patterns {
+            assert_eq!(pattern.unknown_word(), None, "{}", rule.name);
+        }
+    }
+    let [mistyped] = rules::Pattern::parse("helm upgrade @real !@prd");
+    assert_eq!(mistyped.unknown_word(), Some("prd"));
 }

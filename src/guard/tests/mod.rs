@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::{Disk, Effect, Reading, Site, own, read_call, read_command};
+use crate::model::ours;
 
 const ROOT: &str = "/tmp/t1/my shop";
 const HOME: &str = "/tmp/t1/home";
@@ -24,7 +25,7 @@ struct Project(&'static str);
 impl Disk for Project {
     fn resolve(&self, path: &Path) -> PathBuf {
         let path = own::tidy(path);
-        if path == at("link") { at(own::STATE) } else { path }
+        if path == at("link") { at(ours::STATE_FILE) } else { path }
     }
 
     fn list(&self, folder: &Path) -> Vec<String> {

@@ -3,7 +3,8 @@
 use std::path::Path;
 use std::rc::Rc;
 
-use crate::guard::text::{UNKNOWN, head, listed, mentions};
+use crate::guard::words::{UNKNOWN, mentions, up_to};
+use crate::model::text::listed;
 
 const MAX_VARIABLES: usize = 64;
 
@@ -19,7 +20,7 @@ pub enum Place {
 }
 
 #[derive(Clone)]
-pub struct Scope {
+pub struct Environment {
     /// The current folder, if it is known.
     pub cwd: Option<Rc<Path>>,
     /// Whether the current folder was reached by a path written as a temporary one.
@@ -30,7 +31,7 @@ pub struct Scope {
     variables: Vec<(Rc<str>, Rc<str>)>,
 }
 
-impl Scope {
+impl Environment {
     pub fn new(cwd: &Path) -> Self {
         Self { cwd: Some(cwd.into()), in_scratch: false, dotglob: false, place: Place::Here, variables: Vec::new() }
     }
@@ -67,6 +68,6 @@ impl Scope {
         // These choose how to build, not where to.
         let chooses = |name: &str| !listed("NODE_ENV VIRTUAL_ENV", name) && mentions(NAMES, name);
         let chosen = self.variables.iter().filter(move |(name, _)| chooses(name));
-        chosen.map(|(_, value)| head(value, 256))
+        chosen.map(|(_, value)| up_to(value, 256))
     }
 }

@@ -1,6 +1,6 @@
-//! Word lists, wildcards, and text of which only a part is known.
+//! What words say about their subject, and text of which only a part is known.
 
-pub use crate::model::text::listed;
+use crate::model::text::listed;
 
 /// Stands in expanded text where a value could not be worked out, followed by how it was written.
 pub const HOLE: char = '\u{1}';
@@ -62,53 +62,18 @@ pub fn slice(text: &str, start: usize, end: usize) -> &str {
 }
 
 /// What follows a byte offset.
-pub fn tail(text: &str, start: usize) -> &str {
+pub fn rest_from(text: &str, start: usize) -> &str {
     text.get(start..).unwrap_or_default()
 }
 
 /// The longest start of `text` that fits in `bytes`.
-pub fn head(text: &str, bytes: usize) -> &str {
+pub fn up_to(text: &str, bytes: usize) -> &str {
     slice(text, 0, text.floor_char_boundary(bytes))
 }
 
 /// Whether `text` holds a wildcard.
 pub fn is_glob(text: &str) -> bool {
     text.contains(['*', '?', '['])
-}
-
-/// Whether `text` matches a pattern with `*`, `?` and `[...]`, ignoring ASCII case.
-pub fn wildcard(pattern: &str, text: &str) -> bool {
-    let (mut pattern, mut text) = (pattern.as_bytes(), text.as_bytes());
-    let mut retry = None;
-    while let Some((&byte, rest)) = text.split_first() {
-        if let Some(after) = pattern.strip_prefix(b"*") {
-            pattern = after;
-            retry = Some((after, rest));
-        } else if let Some(after) = match_byte(pattern, byte) {
-            (pattern, text) = (after, rest);
-        } else if let Some((after, later)) = retry {
-            (pattern, text) = (after, later);
-            retry = later.split_first().map(|(_, rest)| (after, rest));
-        } else {
-            return false;
-        }
-    }
-    pattern.iter().all(|&byte| byte == b'*')
-}
-
-/// The rest of the pattern, if its first element matches `byte`.
-fn match_byte(pattern: &[u8], byte: u8) -> Option<&[u8]> {
-    let (&first, rest) = pattern.split_first()?;
-    if first == b'['
-        && let Some(close) = rest.iter().take(64).position(|&b| b == b']')
-    {
-        let (class, after) = (rest.get(..close)?, rest.get(close + 1..)?);
-        let in_range =
-            class.windows(3).any(|range| matches!(range, [low, b'-', high] if (*low..=*high).contains(&byte)));
-        let negated = matches!(class.first(), Some(b'!' | b'^'));
-        return ((in_range || class.contains(&byte)) != negated).then_some(after);
-    }
-    (first == b'?' || first.eq_ignore_ascii_case(&byte)).then_some(rest)
 }
 
 /// Whether a regular expression might find something in `text`: all its literal pieces are there.

@@ -3,7 +3,7 @@
 use std::mem::discriminant;
 use std::path::Path;
 
-use super::text::{HOLE, head};
+use super::words::{HOLE, up_to};
 use super::{Effect, Finding, Reading};
 
 const MAX_CHANGES: usize = 256;
@@ -13,13 +13,13 @@ const MAX_PARTS: usize = 512;
 const MAX_PART_BYTES: usize = 2048;
 
 /// A reading in the making. Each kind of finding has a quota of its own, so none crowds out another.
-pub struct Report<'a> {
+pub struct Findings<'a> {
     root: &'a Path,
     reading: Reading,
     part: String,
 }
 
-impl<'a> Report<'a> {
+impl<'a> Findings<'a> {
     pub fn new(root: &'a Path) -> Self {
         Self { root, reading: Reading::default(), part: String::new() }
     }
@@ -31,7 +31,7 @@ impl<'a> Report<'a> {
             if !self.part.is_empty() && self.part.len() < MAX_PART_BYTES {
                 self.part.push(' ');
             }
-            self.part.extend(head(word, MAX_PART_BYTES.saturating_sub(self.part.len())).split(HOLE));
+            self.part.extend(up_to(word, MAX_PART_BYTES.saturating_sub(self.part.len())).split(HOLE));
         }
     }
 
