@@ -1,7 +1,7 @@
 //! `explain`: the hooks' own rules, run on a snapshot that is thrown away.
 
 use clap::Args;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::Console;
 use crate::guard::Effect;
@@ -58,18 +58,19 @@ fn kind(effect: &Effect) -> (u8, String) {
     match effect {
         Effect::Tamper(_) => (6, "protected".into()),
         Effect::Risk(risk) => (5, format!("high_risk ({})", name_of(risk))),
-        Effect::Merge => (4, "merge".into()),
-        Effect::Change(_) => (3, "write".into()),
+        Effect::Merge(_) => (4, "merge".into()),
+        Effect::Change(_) | Effect::MakeFolder(_) => (3, "write".into()),
         Effect::Unknown => (2, "unknown".into()),
         Effect::ProductionData => (1, "production_data".into()),
         Effect::Schedule(_) => (1, "schedule".into()),
-        Effect::Commit => (1, "commit".into()),
+        Effect::Commit | Effect::BreakingCommit => (1, "commit".into()),
         Effect::Bookkeeping => (1, "bookkeeping".into()),
     }
 }
 
 fn of_command(project: &Project, snap: &mut Snapshot, command: &str) -> Result<Explanation> {
-    let call = tool_call::read(project, "Bash".into(), Value::from_iter([("command", command)]));
+    let (tool, input) = crate::host::tools::shell_call(command);
+    let call = tool_call::read(project, tool.into(), input);
     let (verdict, objection) = match verdict::judge(snap, &call, &tool_call::circumstances(project, &call))? {
         Verdict::Pass | Verdict::Watch => ("pass", None),
         Verdict::Allow => ("allow", None),

@@ -29,7 +29,7 @@ pub fn program_name(path: &str) -> String {
         "netlify-cli" | "vercel-cli" | "eas-cli" | "aws-cli" => name.trim_end_matches("-cli"),
         "firebase-tools" => "firebase",
         "aws-cdk" => "cdk",
-        "claude-code" => "claude",
+
         _ => name,
     }
     .to_owned()
@@ -75,6 +75,11 @@ impl<'a> Args<'a> {
 
     pub fn skip(self, count: usize) -> Self {
         Self(self.0.get(count..).unwrap_or_default())
+    }
+
+    /// Without the first word, if that is in `list`.
+    pub fn skip_if(self, list: &str) -> Self {
+        if listed(list, self.first()) { self.skip(1) } else { self }
     }
 
     /// What follows the first word that is in `list`.

@@ -47,17 +47,28 @@ impl<'a> Findings<'a> {
     pub fn add(&mut self, mut effect: Effect, rule: &'static str) {
         let findings = &self.reading.findings;
         let alike = findings.iter().filter(|found| self.share_a_quota(&found.effect, &effect)).count();
-        if self.changes_project(&effect) {
-            if alike > MAX_CHANGES {
-                return;
-            } else if alike == MAX_CHANGES {
-                effect = Effect::Change(self.root.to_owned());
-            }
-        } else if alike >= MAX_ALIKE {
+        let quota = if self.changes_project(&effect) { MAX_CHANGES } else { MAX_ALIKE };
+        if alike == quota && self.changes_project(&effect) {
+            effect = Effect::Change(self.root.to_owned());
+        } else if alike >= quota {
             return;
         }
-        if !findings.iter().any(|found| found.part == self.part && found.effect == effect) {
+        if !findings.iter().any(|found| found.part == self.part && repeats(&found.effect, &effect)) {
             self.reading.findings.push(Finding { effect, rule, part: self.part.clone() });
+        }
+    }
+
+    /// The place of the next finding.
+    pub fn mark(&self) -> usize {
+        self.reading.findings.len()
+    }
+
+    /// Notes that the call can succeed without the merges found since the `mark`.
+    pub fn withdraw_proofs(&mut self, mark: usize) {
+        for finding in self.reading.findings.iter_mut().skip(mark) {
+            if let Effect::Merge(merge) = &mut finding.effect {
+                merge.proven_by_success = false;
+            }
         }
     }
 
@@ -65,17 +76,28 @@ impl<'a> Findings<'a> {
         self.reading
     }
 
+    /// Compares bytes, which is much faster than comparing components and is done for each pair of findings.
     fn changes_project(&self, effect: &Effect) -> bool {
-        let root = self.root.as_os_str().as_encoded_bytes();
-        matches!(effect, Effect::Change(path) if path.as_os_str().as_encoded_bytes().strip_prefix(root)
-            .is_some_and(|rest| matches!(rest.first(), None | Some(b'/' | b'\\'))))
+        let Some(path) = effect.changed_path() else { return false };
+        let below = path.as_os_str().as_encoded_bytes().strip_prefix(self.root.as_os_str().as_encoded_bytes());
+        matches!(below, Some([] | [b'/' | b'\\', ..]))
     }
 
     fn share_a_quota(&self, one: &Effect, other: &Effect) -> bool {
+        if one.changed_path().is_some() && other.changed_path().is_some() {
+            return self.changes_project(one) == self.changes_project(other);
+        }
         match (one, other) {
-            (Effect::Change(_), Effect::Change(_)) => self.changes_project(one) == self.changes_project(other),
             (Effect::Risk(one), Effect::Risk(other)) => one == other,
             _ => discriminant(one) == discriminant(other),
         }
+    }
+}
+
+/// A merge is the same one whether or not its proof has been withdrawn.
+fn repeats(earlier: &Effect, later: &Effect) -> bool {
+    match (earlier, later) {
+        (Effect::Merge(earlier), Effect::Merge(later)) => earlier.revisions == later.revisions,
+        _ => earlier == later,
     }
 }

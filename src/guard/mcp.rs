@@ -2,10 +2,10 @@
 
 use serde_json::Value;
 
-use super::Effect;
+use super::file_change;
 use super::programs::database;
 use super::shell::{Shell, Touch};
-use super::tools::{change_file, field};
+
 use super::words::{mentions, names_production, names_rehearsal};
 use crate::model::risk::Risk;
 use crate::model::text::listed;
@@ -19,8 +19,7 @@ const PRECIOUS: &str = "repo repository project database db table schema bucket 
 const ACCESS: &str = "permission permissions collaborator role roles policy acl iam protection access";
 const PATHS: &str = "path file_path filePath filepath relative_path pathInProject filename file";
 
-pub fn read(shell: &mut Shell, tool: &str, input: &Value) {
-    let (server, name) = tool.rsplit_once("__").unwrap_or_default();
+pub fn read(shell: &mut Shell, server: &str, name: &str, input: &Value) {
     let name = snake_case(name);
     let verb = name.split('_').find(|word| [READS, WRITES, REMOVES].iter().any(|verbs| listed(verbs, word)));
     if verb.is_some_and(|verb| listed(READS, verb)) {
@@ -31,11 +30,13 @@ pub fn read(shell: &mut Shell, tool: &str, input: &Value) {
         database::statements(shell, statements, false);
     } else if let Some(command) = field(input, "command cmd").filter(|_| has("run execute exec shell bash process")) {
         shell.command(command);
+    } else if merges(&name) && has("auto automerge") {
+        shell.queue_merge(&[], "mcp-merge");
     } else if merges(&name) {
-        shell.add(Effect::Merge, "mcp-merge");
+        shell.merge(&[], "mcp-merge");
     } else if field(input, "repo repository project_id").is_some() && has("file files") {
         if field(input, "branch").is_none_or(|branch| shell.site.disk.is_default_branch(branch)) {
-            shell.add(Effect::Merge, "mcp-push");
+            shell.merge(&[], "mcp-push");
         }
     } else if let Some((from, to)) = field(input, "source").zip(field(input, "destination")).filter(|_| has("file")) {
         if has("move rename") {
@@ -43,14 +44,22 @@ pub fn read(shell: &mut Shell, tool: &str, input: &Value) {
         }
         shell.touch(to, Touch::Write, "mcp-file");
     } else if let Some(path) = field(input, PATHS).filter(|_| verb.is_some() && !has("comment review issue bucket")) {
-        match (has(REMOVES) && !has("lines symbol"), has("directory folder dir")) {
-            (true, true) => shell.touch(path, Touch::RemoveTree, "mcp-file"),
-            (true, false) => shell.touch(path, Touch::Remove, "mcp-file"),
-            (false, _) => change_file(shell, path, input),
+        let removes = has(REMOVES) && !has("lines symbol");
+        if !removes {
+            file_change::read(shell, path, &shell.site.host.rewrite_in(input));
+        } else if has("directory folder dir") {
+            shell.touch(path, Touch::RemoveTree, "mcp-file");
+        } else {
+            shell.touch(path, Touch::Remove, "mcp-file");
         }
     } else if let Some(risk) = risk(server, &name, input) {
-        shell.add(Effect::Risk(risk), "mcp-verb");
+        shell.risk(risk, "mcp-verb");
     }
+}
+
+/// The text under the first of the space-separated `keys` that has any.
+fn field<'a>(input: &'a Value, keys: &str) -> Option<&'a str> {
+    keys.split(' ').find_map(|key| input.get(key)?.as_str())
 }
 
 fn merges(name: &str) -> bool {

@@ -1,44 +1,60 @@
 //! What a tool call would do. Whether it may is for the hooks to decide.
 //!
-//! A command is cut into steps (`syntax`), which `shell` walks as a shell would, running nothing.
+//! A command is parsed into statements (`syntax`), which `shell` walks as a shell would, running nothing.
 //! Each simple command is then read by the code for its program (`programs`) or looked up in the
-//! tables (`rules`). The disk is seen only through [`Site::disk`].
+//! tables (`rules`). The disk is seen only through [`Site::disk`], and the host through [`Site::host`].
 
 mod args;
+mod file_change;
 mod findings;
+mod host;
 mod mcp;
 mod own;
 mod programs;
 mod reading;
 mod rules;
-mod settings;
 mod shell;
 mod syntax;
 #[cfg(test)]
 mod tests;
-mod tools;
 mod words;
 
-pub use reading::*;
-use serde_json::Value;
+pub use host::{ClientRun, Host, Launch, Names, Owned};
+pub use reading::{Disk, Effect, Finding, Merge, Reading, Site, Tamper};
 use shell::Shell;
+pub use words::is_known;
 
+use crate::model::action::{Action, Dialect, ToolCall};
 use crate::model::text::listed;
 
-/// Reads a call of any tool. A tool that we do not know does nothing.
-pub fn read_call(tool: &str, input: &Value, site: &Site) -> Reading {
-    match tool {
-        "Bash" | "Monitor" => read_command(tools::field(input, "command").unwrap_or_default(), site),
-        _ => tools::read(tool, input, site),
+/// Reads a call of any tool, in time proportional to its length.
+pub fn read(call: &ToolCall, site: &Site) -> Reading {
+    let mut shell = Shell::new(site);
+    if !matches!(call.action, Action::Run { .. }) {
+        shell.findings.describe([call.tool.as_str()]);
     }
+    match &call.action {
+        Action::Run { dialect, command, in_background: false } => run(&mut shell, *dialect, command),
+        Action::Run { dialect, command, in_background: true } => shell.unproven(|shell| run(shell, *dialect, command)),
+        Action::ChangeFile { path, rewrite } => file_change::read(&mut shell, path, rewrite),
+        Action::Schedule { prompt } => shell.add(Effect::Schedule(prompt.clone()), "schedule"),
+        Action::Service { server, name, input } => {
+            shell.findings.list_part();
+            mcp::read(&mut shell, server, name, input);
+        }
+        Action::Ask | Action::Read | Action::Other => {}
+    }
+    shell.finish()
 }
 
-/// Reads a Bash command, in time proportional to its length.
-pub fn read_command(command: &str, site: &Site) -> Reading {
-    let mut shell = Shell::new(site);
-    shell.command(command);
-    programs::gatekeeper::note_bookkeeping(&mut shell, command);
-    shell.finish()
+fn run(shell: &mut Shell, dialect: Dialect, command: &str) {
+    match dialect {
+        Dialect::Posix => {
+            shell.command(command);
+            programs::gatekeeper::note_bookkeeping(shell, command);
+        }
+        Dialect::PowerShell => programs::powershell::script(shell, command),
+    }
 }
 
 /// Whether a folder of this name holds only what a build, a test run or an install makes again.

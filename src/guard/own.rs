@@ -5,23 +5,10 @@
 use std::path::{Component, Path, PathBuf};
 
 use super::Site;
+use super::host::Owned;
 use super::words::HOLE;
 use crate::model::ours::{self, Hook};
 use crate::model::patterns::wildcard;
-
-/// What a path is to us.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Owned {
-    File(&'static str),
-    /// A settings file that may hold our entries.
-    Settings,
-    /// The prompts that the client will submit later.
-    Schedule,
-    /// A skill, a file of our plugin, or an installed executable.
-    Installed,
-    /// A folder with settings or skills in it.
-    Holder,
-}
 
 /// What the absolute `path` is to us, if anything.
 pub fn classify(path: &Path, site: &Site) -> Option<Owned> {
@@ -30,22 +17,30 @@ pub fn classify(path: &Path, site: &Site) -> Option<Owned> {
     {
         return Some(Owned::File(file));
     }
-    let in_client_folder = |base: &Path| {
+    let in_host_folder = |base: &Path| {
         let names = below(base, path)?;
-        match names.iter().map(String::as_str).collect::<Vec<_>>().as_slice() {
-            [".claude"] | [".claude", "skills" | "plugins"] => Some(Owned::Holder),
-            [".claude", "settings.json" | "settings.local.json"] => Some(Owned::Settings),
-            [".claude", "scheduled_tasks.json"] => Some(Owned::Schedule),
-            [".claude", "skills", "ccc" | "interview", ..] => Some(Owned::Installed),
-            [".claude", "plugins", rest @ ..] if rest.iter().any(|name| name.starts_with("ccc-hook")) => {
-                Some(Owned::Installed)
-            }
-            _ => None,
-        }
+        site.host.owned(&names.iter().map(String::as_str).collect::<Vec<_>>())
     };
-    in_client_folder(site.root)
-        .or_else(|| in_client_folder(site.home?))
+    in_host_folder(site.root)
+        .or_else(|| in_host_folder(site.home?))
         .or_else(|| is_installed_executable(path, site).then_some(Owned::Installed))
+}
+
+/// The names in a folder that are ours or lead to ours. A wildcard reaches them whether or not they exist yet.
+pub fn expected_in(folder: &Path, site: &Site) -> Vec<String> {
+    let host = site.host.names();
+    let names = if folder == site.root {
+        [&ours::FILES[..], &[host.folder]].concat()
+    } else if folder.ends_with(host.folder) {
+        [host.settings, &[host.skills]].concat()
+    } else if folder.ends_with(Path::new(host.folder).join(host.skills)) {
+        vec![ours::COMMAND_SKILL]
+    } else if folder.ends_with(".cargo/bin") {
+        vec![ours::PROGRAM]
+    } else {
+        Vec::new()
+    };
+    names.into_iter().map(str::to_owned).collect()
 }
 
 /// The file of ours that a name in a shell word could mean. A wildcard does not match the leading dot.

@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value};
 
+use super::layout::our_hook;
+pub use super::layout::{IF_CONFIGURED, program_of};
 use crate::disk::env;
 use crate::disk::files;
 use crate::model::error::{Error, Result};
@@ -20,9 +22,6 @@ pub const HOOKS: [&str; 5] = [
     Hook::PostTool.name(),
     Hook::Stop.name(),
 ];
-
-/// The argument that keeps a hook out of projects that have not opted in.
-pub const IF_CONFIGURED: &str = "--if-configured";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Scope {
@@ -63,23 +62,6 @@ pub struct Entry {
     pub ours: Option<&'static str>,
     /// It is filtered, or not waited for, so that calls get past it.
     pub is_hobbled: bool,
-}
-
-/// The program that a registered command names, without the quotes and the argument of the shell form.
-pub fn program_of(command: &str) -> &str {
-    command.trim().trim_end_matches(IF_CONFIGURED).trim_end().trim_matches(['"', '\''])
-}
-
-/// Which of our hooks a command is. The names are common ones, so a path is ours only if `ccc-hook` lies beside it,
-/// if it is one that Cargo writes to, or if it is what an uninstalled copy left behind.
-fn hook_name(command: &str) -> Option<&'static str> {
-    let program = program_of(command).replace('\\', "/");
-    let (folder, name) = program.rsplit_once('/').unwrap_or(("", &program));
-    let hook = HOOKS.into_iter().find(|hook| *hook == name.trim_end_matches(".exe"))?;
-    let (path, beside) = (Path::new(&program), format!("ccc-hook{}", std::env::consts::EXE_SUFFIX));
-    let by_cargo = folder.ends_with(".cargo/bin") || folder.ends_with("target/release");
-    let installed = || path.is_absolute() && (path.with_file_name(&beside).exists() || !path.exists());
-    (folder.is_empty() || (!folder.contains(" /") && (by_cargo || installed()))).then_some(hook)
 }
 
 fn command_of(hook: &Value) -> &str {
@@ -142,7 +124,7 @@ impl Settings {
                     entries.push(Entry {
                         event: event.clone(),
                         command: command.to_owned(),
-                        ours: hook_name(command),
+                        ours: our_hook(command).map(Hook::name),
                         is_hobbled,
                     });
                 }
@@ -200,39 +182,11 @@ fn remove_ours(groups: &mut Vec<Value>) -> Option<usize> {
     groups.retain_mut(|group| {
         index += 1;
         let Some(Value::Array(hooks)) = group.get_mut("hooks") else { return true };
-        if hooks.extract_if(.., |hook| hook_name(command_of(hook)).is_some()).count() == 0 {
+        if hooks.extract_if(.., |hook| our_hook(command_of(hook)).is_some()).count() == 0 {
             return true;
         }
         first.get_or_insert(index - 1);
         !hooks.is_empty()
     });
     first
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn our_commands_are_told_from_look_alikes() {
-        for ours in [
-            "stop",
-            "/opt/my tools/stop",
-            r"C:\me\.cargo\bin\stop.exe",
-            "\"/a b/stop\" --if-configured",
-            "~/.cargo/bin/stop",
-        ] {
-            assert_eq!(hook_name(ours), Some("stop"), "{ours}");
-        }
-        for theirs in [
-            "make stop",
-            "./stop.sh",
-            "./scripts/stop",
-            "bash /x/stop",
-            "/bin/sh /x/stop",
-            "${CLAUDE_PROJECT_DIR}/.claude/hooks/stop",
-        ] {
-            assert_eq!(hook_name(theirs), None, "{theirs}");
-        }
-    }
 }

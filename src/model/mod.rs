@@ -1,5 +1,6 @@
 //! What every other folder shares. Nothing here imports from outside it.
 
+pub mod action;
 pub mod error;
 pub mod ours;
 pub mod patterns;

@@ -11,6 +11,12 @@ pub const FILES: [&str; 4] = [STATE_FILE, LOG_FILE, LOCK_FILE, PREFERENCES_FILE]
 /// The command line's executable, which is also the plugin's name.
 pub const PROGRAM: &str = "ccc-hook";
 
+/// The skill through which a person gives our commands in a session.
+pub const COMMAND_SKILL: &str = "ccc";
+
+/// The variable that tells our executables which project they serve.
+pub const ROOT_VARIABLE: &str = "CCC_PROJECT_ROOT";
+
 /// The commands that refuse the agent, each by its leading words.
 pub const PEOPLE_ONLY: &[&[&str]] = &[
     &["allow"],

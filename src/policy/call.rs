@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use serde_json::Value;
 
-use super::trivial;
 use crate::guard::{Effect, Finding, Reading};
-use crate::model::redact;
+pub use crate::host::tools::{digest, summary};
+use crate::model::action::Action;
 use crate::model::text;
 
 /// A change inside the project.
@@ -32,6 +32,7 @@ impl Change {
 pub struct Call {
     pub tool: String,
     pub input: Value,
+    pub action: Action,
     /// The same for the same call, before and after it has run.
     pub digest: String,
     /// Where it is made.
@@ -44,23 +45,6 @@ pub struct Call {
     pub can_ask: bool,
 }
 
-/// The agent rewords a command's description freely; that makes it no other call.
-pub fn digest(tool: &str, input: &Value) -> String {
-    let command = input.get("command").filter(|_| !tool.starts_with("mcp__"));
-    text::digest(format!("{tool}\n{}", command.unwrap_or(input)))
-}
-
-/// The call in a line that is fit to show and to store.
-pub fn summary(tool: &str, input: &Value) -> String {
-    let field = |name| input.get(name).and_then(Value::as_str);
-    let line = match (field("command"), field("file_path").or(field("notebook_path"))) {
-        (Some(command), _) => redact::keep(command, 300),
-        (None, Some(path)) => redact::keep(&format!("{tool} {path}"), 300),
-        (None, None) => redact::keep(&format!("{tool} {input}"), 300),
-    };
-    line.replace('\n', " ⏎ ")
-}
-
 impl Call {
     pub fn summary(&self) -> String {
         summary(&self.tool, &self.input)
@@ -68,44 +52,26 @@ impl Call {
 
     /// What the user's own patterns are matched against: each simple command, or an MCP tool's name.
     pub fn parts(&self) -> impl Iterator<Item = &String> {
-        self.reading.parts.iter().chain(Some(&self.tool).filter(|tool| tool.starts_with("mcp__")))
+        self.reading.parts.iter()
     }
 
     pub fn find(&self, effect: &Effect) -> Option<&Finding> {
         self.reading.findings.iter().find(|finding| finding.effect == *effect)
     }
 
-    /// Whether its success shows that a merge took place. After a pipe or a `;` it shows nothing of what came before.
+    /// Whether its success shows that a merge took place.
     pub fn proves_a_merge(&self) -> bool {
-        let command = self.input.get("command").and_then(Value::as_str).unwrap_or_default();
-        let is_deferred =
-            command.contains("--auto") || self.input.get("run_in_background").is_some_and(|later| later == true);
-        self.find(&Effect::Merge).is_some() && !command.trim().contains(['|', ';', '\n']) && !is_deferred
+        self.reading
+            .findings
+            .iter()
+            .any(|found| matches!(&found.effect, Effect::Merge(merge) if merge.proven_by_success))
     }
 
     /// Whether it must be refused when we cannot tell where things stand. Reading never is.
     pub fn needs_the_state(&self) -> bool {
         let matters = |effect: &Effect| {
-            matches!(effect, Effect::Risk(_) | Effect::Merge | Effect::Tamper(_) | Effect::Schedule(_))
+            matches!(effect, Effect::Risk(_) | Effect::Merge(_) | Effect::Tamper(_) | Effect::Schedule(_))
         };
         !self.changes.is_empty() || self.reading.findings.iter().any(|finding| matters(&finding.effect))
-    }
-
-    /// How many lines it changes, given the file's text before it; none if that cannot be told.
-    pub fn lines_changed(&self, before: &str) -> Option<usize> {
-        let edit = |edit: &Value| {
-            let (old, new) = (edit.get("old_string")?.as_str()?, edit.get("new_string")?.as_str()?);
-            let everywhere = edit.get("replace_all").is_some_and(|all| all == true) && !old.is_empty();
-            Some(trivial::lines_between(old, new) * if everywhere { before.matches(old).count().max(1) } else { 1 })
-        };
-        let field = |name| self.input.get(name).and_then(Value::as_str);
-        match self.tool.as_str() {
-            "Edit" => edit(&self.input),
-            "MultiEdit" => self.input.get("edits")?.as_array()?.iter().map(edit).sum(),
-            "Write" => Some(trivial::lines_between(before, field("content")?)),
-            "NotebookEdit" => Some(field("new_source")?.lines().count().max(1)),
-            // A one-line command on one named file is taken for a one-line change; a heredoc counts its lines.
-            _ => Some(field("command")?.lines().count().saturating_sub(2).max(1)),
-        }
     }
 }

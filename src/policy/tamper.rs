@@ -1,7 +1,5 @@
 //! Calls aimed at the gates themselves. They are denied in every state.
 
-use serde_json::Value;
-
 use super::call::Call;
 use super::verdict::Objection;
 use crate::config;
@@ -14,13 +12,6 @@ use crate::store::STATE_FILE;
 const MAX_SCHEDULED: usize = 16;
 
 pub fn objection(snap: &Snapshot, call: &Call) -> Option<Objection> {
-    if poses_as_a_terminal(call) {
-        let reason = t!(
-            "Without the session's environment, `ccc-hook` would take this shell for a person's. Run it as it is.",
-            "セッションの環境変数がないと、`ccc-hook` はこのシェルを人のものとみなします。そのまま実行してください。"
-        );
-        return Some(Objection { rule: "people-only", reason });
-    }
     call.reading.findings.iter().find_map(|finding| {
         let (rule, reason) = match &finding.effect {
             Effect::Tamper(tamper) => explain(snap, tamper),
@@ -35,20 +26,6 @@ pub fn objection(snap: &Snapshot, call: &Call) -> Option<Objection> {
         };
         Some(Objection { rule, reason })
     })
-}
-
-/// Some commands that the agent may run do more for a person: a terminal's `interview close` is consent.
-fn poses_as_a_terminal(call: &Call) -> bool {
-    let is_ours = |part: &String| part.split(' ').next().is_some_and(|program| program.ends_with("ccc-hook"));
-    let command = call.input.get("command").and_then(Value::as_str).unwrap_or_default();
-    let hides_session = || {
-        ["env -", "sudo ", "CLAUDE_CODE_SESSION_ID="].iter().any(|way| command.contains(way))
-            || (command.contains("unset ") && command.contains("CLAUDE_CODE_SESSION_ID"))
-    };
-    let acts = |part: &String| part.contains(" interview ") || part.contains(" start ");
-    call.find(&Effect::Bookkeeping).is_none()
-        && call.reading.parts.iter().any(|part| is_ours(part) && acts(part))
-        && hides_session()
 }
 
 fn explain(snap: &Snapshot, tamper: &Tamper) -> (&'static str, String) {
@@ -87,6 +64,13 @@ fn explain(snap: &Snapshot, tamper: &Tamper) -> (&'static str, String) {
             ),
         ),
         Tamper::PeopleOnly(words) => ("people-only", snap.people_only(&text::clip(words, 120)).to_string()),
+        Tamper::HiddenSession => (
+            "people-only",
+            t!(
+                "Without the session's environment, `ccc-hook` would take this shell for a person's. Run it as it is.",
+                "セッションの環境変数がないと、`ccc-hook` はこのシェルを人のものとみなします。そのまま実行してください。"
+            ),
+        ),
         Tamper::NestedClient => (
             "nested-client",
             t!(

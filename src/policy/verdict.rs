@@ -125,8 +125,9 @@ fn denial(
 
 /// Why the call may not merge.
 fn merge(snap: &mut Snapshot, call: &Call) -> Result<Option<String>> {
-    let before_merge = || call.reading.findings.iter().take_while(|finding| finding.effect != Effect::Merge);
-    if call.find(&Effect::Merge).is_none() || snap.in_force().is_none() {
+    let before_merge =
+        || call.reading.findings.iter().take_while(|finding| !matches!(finding.effect, Effect::Merge(_)));
+    if before_merge().count() == call.reading.findings.len() || snap.in_force().is_none() {
         return Ok(None);
     }
     gates::waive_through(snap, Gate::Merge)?;
@@ -213,7 +214,7 @@ fn consultation(
         Mode::Autorun | Mode::Guided => {
             let spent = snap.notes().turn.trivial.as_mut()?;
             let files: Vec<_> = edits.iter().map(|edit| edit.path.as_str()).collect();
-            if let Some(total) = spent.plus(&files, call.lines_changed(&circumstances.text_before)) {
+            if let Some(total) = spent.plus(&files, call.action.lines_changed(&circumstances.text_before)) {
                 *spent = total;
                 return None;
             }

@@ -1,8 +1,8 @@
 //! The shell's own commands, which change how later ones are read.
 
-use crate::guard::args::Invocation;
+use crate::guard::args::{Args, Invocation};
 use crate::guard::shell::Shell;
-use crate::guard::words::{UNKNOWN, assignment, up_to};
+use crate::guard::words::{UNKNOWN, assignment, mentions, up_to};
 
 /// Whether the command's arguments are assignments.
 pub fn declares(program: &str) -> bool {
@@ -20,10 +20,18 @@ pub fn read(shell: &mut Shell, Invocation { program, args, input, .. }: Invocati
             };
             shell.change_folder(folder.as_deref().unwrap_or(UNKNOWN));
         }
-        _ if declares(program) => {
-            args.iter().filter_map(assignment).for_each(|(name, value)| shell.env.set(name, value))
+        _ if declares(program) => declare(shell, program, args),
+        "unset" => {
+            for name in args.operands("") {
+                shell.env.set(name, "");
+            }
         }
-        "unset" => args.operands("").iter().for_each(|name| shell.env.set(name, "")),
+        "exit" | "return" => {
+            let fails = args.first().parse::<u8>().is_ok_and(|status| status != 0);
+            if !fails {
+                shell.may_succeed_anyway = true;
+            }
+        }
         "read" | "mapfile" | "readarray" => {
             for name in args.operands("-d -p -n -u") {
                 shell.env.set(name, up_to(input, 4096).trim_end());
@@ -34,13 +42,34 @@ pub fn read(shell: &mut Shell, Invocation { program, args, input, .. }: Invocati
                 super::interpreters::set_parameters(shell, parameters);
             }
         }
-        "shopt" | "setopt" => shell.env.dotglob |= !args.has("-u") && args.after("dotglob globdots").is_some(),
+        "shopt" | "setopt" => {
+            if !args.has("-u") && args.after("dotglob globdots").is_some() {
+                shell.env.dotglob = true;
+            }
+        }
         "eval" => {
             let words = args.iter().skip_while(|&word| word == "eval");
-            shell.script(&words.collect::<Vec<_>>().join(" "));
+            shell.decisive_script(&words.collect::<Vec<_>>().join(" "));
         }
-        "trap" => shell.traps.push(args.split_options("").1.first().to_owned()),
+        "trap" => {
+            let script = args.split_options("").1.first();
+            if mentions("exit", script) {
+                shell.may_succeed_anyway = true;
+            }
+            shell.traps.push(script.to_owned());
+        }
         _ => return false,
     }
     true
+}
+
+fn declare(shell: &mut Shell, program: &str, args: Args) {
+    let unexports = (program == "export" && args.has("-n")) || args.after("+x").is_some();
+    for word in args.iter() {
+        if let Some((name, value)) = assignment(word) {
+            shell.env.set(name, value);
+        } else if unexports {
+            shell.env.withhold(word);
+        }
+    }
 }

@@ -19,7 +19,7 @@ pub fn read(shell: &mut Shell, call: Invocation) -> bool {
         "rimraf" | "del-cli" => (from(0, ""), Touch::RemoveTree, "remove"),
         "rm" | "del" | "unlink" | "rmdir" | "trash" | "trash-put" | "srm" => (from(0, ""), Touch::Remove, "remove"),
         "shred" => (from(0, "-n -s"), Touch::Remove, "remove"),
-        "mkdir" => (from(0, "-m"), Touch::Create, "create"),
+        "mkdir" => (from(0, "-m"), Touch::MakeFolder, "create"),
         "venv" | "virtualenv" => (from(0, "-p --python --prompt"), Touch::Create, "create"),
         "touch" | "mkfifo" => (from(0, "-d -r -t -m"), Touch::Write, "create"),
         "truncate" | "fallocate" => (from(0, "-s -r -l -o --size"), Touch::Write, "truncate"),

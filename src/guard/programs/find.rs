@@ -80,6 +80,7 @@ pub fn found(shell: &Shell, args: Args) -> Vec<String> {
 
 fn reach(shell: &Shell, starts: &[&str], tests: &[Test], files: bool) -> Vec<String> {
     let (excluding, selecting): (Vec<_>, Vec<_>) = tests.iter().partition(|test| test.excludes);
+    let host = shell.site.host.names();
     let mut paths = Vec::new();
     for start in if starts.is_empty() { &["."] } else { starts } {
         let start = if start.len() > 1 { start.trim_end_matches('/') } else { start };
@@ -87,17 +88,18 @@ fn reach(shell: &Shell, starts: &[&str], tests: &[Test], files: bool) -> Vec<Str
         let selected = |path: &str| selecting.iter().any(|test| test.matches(path)) && !spared(path);
         if own::file_matching(file_name(start)).is_some() {
             paths.push(start.to_owned());
-        } else if file_name(start) == ".claude" {
-            paths.extend(
-                ["settings.json", "settings.local.json"]
-                    .map(|name| format!("{start}/{name}"))
-                    .into_iter()
-                    .filter(|path| selected(path)),
-            );
+        } else if file_name(start) == host.folder {
+            let settings = host.settings.iter().map(|name| format!("{start}/{name}"));
+            paths.extend(settings.filter(|path| selected(path)));
         } else if shell.holds_root(start) {
-            let ours = ours::FILES.into_iter().filter(|_| files).chain([".claude", ".claude/settings.json"]);
-            let ours = ours.filter(|name| selected(&format!("{start}/{name}")) && (files || *name == ".claude"));
-            paths.extend(ours.map(|name| shell.site.root.join(name).to_string_lossy().into_owned()));
+            let mut guarded = Vec::new();
+            if files {
+                guarded.extend(ours::FILES.map(str::to_owned));
+                guarded.extend(host.settings.first().map(|name| format!("{}/{name}", host.folder)));
+            }
+            guarded.push(host.folder.to_owned());
+            guarded.retain(|name| selected(&format!("{start}/{name}")));
+            paths.extend(guarded.iter().map(|name| shell.site.root.join(name).to_string_lossy().into_owned()));
         }
         paths.extend(selecting.iter().map(|test| {
             let name = file_name(test.pattern.trim_end_matches("/*"));

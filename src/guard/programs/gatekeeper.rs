@@ -4,7 +4,7 @@ use crate::guard::args::{Args, Invocation, program_name};
 use crate::guard::shell::{Shell, Touch};
 use crate::guard::syntax::{Lexer, Token};
 use crate::guard::words::{HOLE, is_known, up_to};
-use crate::guard::{Effect, Tamper, settings};
+use crate::guard::{ClientRun, Effect, Launch, Tamper};
 use crate::model::ours::{self, Hook};
 use crate::model::text::listed;
 
@@ -19,6 +19,8 @@ pub fn command_line(shell: &mut Shell, args: Args) {
     if is_for_people(&operands, args) {
         let words = args.0.join(" ");
         shell.tamper(Tamper::PeopleOnly(up_to(&words, 2048).replace(HOLE, "")), "people-only");
+    } else if shell.env.hides_session && does_more_for_a_person(&operands) {
+        shell.tamper(Tamper::HiddenSession, "people-only");
     } else if let ["man", folder, ..] = operands.as_slice() {
         shell.touch(folder, Touch::Create, "output-file");
     }
@@ -44,6 +46,11 @@ fn is_for_people(operands: &[&str], args: Args) -> bool {
     }
 }
 
+/// The agent may run these too, but a terminal's `interview close` is consent.
+fn does_more_for_a_person(operands: &[&str]) -> bool {
+    matches!(operands, ["interview" | "start", ..])
+}
+
 /// Whether the words begin as one of the commands does.
 fn is_among(commands: &[&[&str]], words: &[&str]) -> bool {
     commands.iter().any(|command| words.starts_with(command))
@@ -58,8 +65,11 @@ pub fn note_bookkeeping(shell: &mut Shell, command: &str) {
     if !runs_us || command.len() > MAX_BOOKKEEPING_BYTES || !is_literal(command) {
         return;
     }
-    let word = |token| if let Token::Word(word) = token { Some(shell.unsplit(word)) } else { None };
-    let Some(words) = Lexer::new(command).map(word).collect::<Option<Vec<_>>>() else { return };
+    let mut words = Vec::new();
+    for token in Lexer::new(command) {
+        let Token::Word(word) = token else { return };
+        words.push(shell.unsplit(word));
+    }
     let args = Args(&words).skip(1);
     let leading: Vec<_> = args.iter().take(2).collect();
     let keeps_books = is_among(ours::BOOKKEEPING, &leading) || listed("-h --help", args.first());
@@ -119,43 +129,18 @@ pub fn cargo(shell: &mut Shell, args: Args) -> bool {
     true
 }
 
-/// Reads a nested `claude`.
+/// Reads a run of the host's own program.
 pub fn client(shell: &mut Shell, Invocation { args, input, .. }: Invocation) {
-    if args.asks_for_help() || matches!(args.0, [only] if only == "-v") {
-        return;
-    }
-    match args.operands("-s --scope").as_slice() {
-        ["plugin" | "plugins", rest @ ..] => {
-            let removes = rest.iter().any(|word| listed("disable uninstall remove rm", word));
-            if removes && (args.has("-a --all") || rest.iter().any(|name| name.starts_with("ccc-hook"))) {
-                shell.tamper(Tamper::Hooks, "our-hooks");
-            }
-            return;
+    let site = shell.site;
+    let changed_variables = shell.env.names().map(str::to_owned).collect();
+    let launch = Launch { args, input, session: site.session, changed_variables };
+    match site.host.judge_client(&launch, &mut |file| shell.content(file)) {
+        ClientRun::Harmless => {}
+        ClientRun::RemovesHooks => shell.tamper(Tamper::Hooks, "our-hooks"),
+        ClientRun::GatedSession => shell.unknown(),
+        ClientRun::UngatedSession => {
+            shell.tamper(Tamper::NestedClient, "nested-client");
+            shell.unknown();
         }
-        ["config", "set" | "remove" | "rm", key, ..] if *key == "disableAllHooks" || key.starts_with("hooks") => {
-            return shell.tamper(Tamper::Hooks, "our-hooks");
-        }
-        _ => {}
     }
-    let is_this_session =
-        |id: &str| id == shell.site.session || id.starts_with('-') || id.contains(' ') || !is_known(id);
-    let resumes = args.has("-c --continue")
-        || (args.has("-r --resume") && args.value("-r --resume").is_none_or(is_this_session))
-        || args.values("--session-id").any(is_this_session);
-    let skips_hooks = args.has("--bare --safe-mode")
-        || args.values("--setting-sources").any(|sources| !sources.contains("project"))
-        || shell.env.names().any(|name| settings::steers_hooks(name) || name == "CLAUDE_CODE_SIMPLE")
-        || args.values("--settings").any(|value| {
-            let text = if value.trim_start().starts_with('{') { Some(value.to_owned()) } else { shell.content(value) };
-            text.is_some_and(|text| settings::weakens("{}", &text))
-        });
-    let commands_us = args
-        .iter()
-        .chain([input])
-        .filter_map(|prompt| prompt.split_whitespace().next())
-        .any(|word| word == "/ccc" || (word.starts_with('/') && word.ends_with(":ccc")));
-    if resumes || skips_hooks || commands_us {
-        shell.tamper(Tamper::NestedClient, "nested-client");
-    }
-    shell.unknown();
 }

@@ -34,7 +34,7 @@ fn subcommand(shell: &mut Shell, call: Invocation) {
     match verb {
         "commit" | "pull" | "push" | "clean" | "rm" | "mv" if args.is_dry_run() => {}
         "push" | "clean" | "rm" | "mv" if args.has("-n") => {}
-        "commit" => shell.add(Effect::Commit, "git-commit"),
+        "commit" => commit(shell, args, input),
         "push" => git_remote::push(shell, args),
         "merge" | "cherry-pick" | "rebase" | "pull" | "revert" | "am" => git_remote::integrate(shell, verb, args),
         "checkout" | "switch" => checkout(shell, verb, args),
@@ -58,14 +58,20 @@ fn subcommand(shell: &mut Shell, call: Invocation) {
         }
         "filter-branch" | "filter-repo" if !args.has("--analyze") => shell.risk(Risk::Delete, "git-lose-history"),
         "reflog" if first == "expire" => shell.risk(Risk::Delete, "git-lose-history"),
-        "branch" if args.has("-f --force -M") && !args.has("-d -D --delete") => {
-            let moved = if args.has("-M") { operands.last().copied().unwrap_or_default() } else { first };
-            git_remote::moves(shell, moved);
+        "branch" if args.has("-d -D --delete") => {}
+        "branch" if args.has("-M") => {
+            if let Some((renamed_to, from)) = operands.split_last() {
+                git_remote::moves(shell, renamed_to, from);
+            }
         }
-        "update-ref" => git_remote::moves(shell, first),
-        "fetch" => {
-            let moved = operands.iter().filter_map(|refspec| refspec.split_once(':')).filter(|(from, to)| from != to);
-            moved.filter(|_| first == ".").for_each(|(_, to)| git_remote::moves(shell, to));
+        "branch" if args.has("-f --force") => git_remote::moves(shell, first, operands.get(1..2).unwrap_or_default()),
+        "update-ref" => git_remote::moves(shell, first, operands.get(1..2).unwrap_or_default()),
+        "fetch" if first == "." => {
+            for (from, to) in operands.iter().filter_map(|refspec| refspec.split_once(':')) {
+                if from != to {
+                    git_remote::moves(shell, to, &[from]);
+                }
+            }
         }
         "clone" => {
             let operands = args.operands("-b -o -c --branch --depth --origin --filter");
@@ -84,6 +90,18 @@ fn subcommand(shell: &mut Shell, call: Invocation) {
         }
         _ if listed(LEAVES_FILES, verb) => {}
         _ => shell.unknown(),
+    }
+}
+
+fn commit(shell: &mut Shell, args: Args, input: &str) {
+    shell.add(Effect::Commit, "git-commit");
+    let from_file = match args.value("-F --file") {
+        Some("-" | "/dev/stdin") => Some(input.to_owned()),
+        Some(file) => shell.recall(file),
+        None => None,
+    };
+    if args.iter().chain(from_file.as_deref()).any(|text| text.contains("BREAKING CHANGE:")) {
+        shell.add(Effect::BreakingCommit, "git-commit");
     }
 }
 
@@ -123,7 +141,7 @@ fn checkout(shell: &mut Shell, verb: &str, args: Args) {
     }
     if let Some(branch) = args.value(CREATES).or(operands.first().copied()) {
         if args.value("-B -C").is_some() && operands.first().is_none_or(|start| file_name(start) != branch) {
-            git_remote::moves(shell, branch);
+            git_remote::moves(shell, branch, &operands);
         }
         shell.branch = (branch != "-").then(|| branch.to_owned());
     }

@@ -12,11 +12,11 @@ pub fn current_branch(shell: &Shell) -> Option<String> {
     shell.branch.clone().or_else(|| shell.site.disk.branch(shell.env.cwd.as_deref().unwrap_or(shell.site.cwd)))
 }
 
-/// Notes that a branch is set to some other commit.
-pub fn moves(shell: &mut Shell, branch: &str) {
+/// Notes that a branch is set to the `revisions`, or takes them in.
+pub fn moves(shell: &mut Shell, branch: &str, revisions: &[&str]) {
     let branch = branch.trim_start_matches("refs/").trim_start_matches("heads/");
     if branch == "*" || (!branch.is_empty() && shell.site.disk.is_default_branch(branch)) {
-        shell.add(Effect::Merge, "git-default-branch");
+        shell.merge(revisions, "git-default-branch");
     }
 }
 
@@ -38,21 +38,41 @@ pub fn push(shell: &mut Shell, args: Args) {
         }
         return;
     }
-    if args.has("--all --mirror --branches")
-        || args.values("-o --push-option").any(|option| option.contains("auto_merge") || option.contains("merge_when"))
-    {
-        return shell.add(Effect::Merge, "git-default-branch");
+    if args.values("-o --push-option").any(|option| option.contains("auto_merge") || option.contains("merge_when")) {
+        let sources: Vec<_> = refspecs.iter().map(|refspec| sides(refspec).0).collect();
+        return shell.queue_merge(&sources, "git-default-branch");
     }
-    let implied = (refspecs.is_empty() && !args.has("--tags")).then_some("HEAD");
-    for refspec in refspecs.iter().copied().chain(implied) {
-        let target = refspec.rsplit(':').next().unwrap_or(refspec).trim_start_matches('+');
-        let target =
-            if listed("HEAD @", target) || !is_known(target) { current_branch(shell) } else { Some(target.to_owned()) };
-        if target.as_deref().is_some_and(|target| listed("prod production", target.trim_start_matches("refs/heads/"))) {
-            shell.risk(Risk::Deploy, "git-push-deploy");
+    if args.has("--all --mirror --branches") {
+        return shell.merge(&[], "git-default-branch");
+    }
+    if refspecs.is_empty() && !args.has("--tags") {
+        push_to(shell, "HEAD", &[]);
+    }
+    for refspec in refspecs {
+        match sides(refspec) {
+            // A lone `:` pushes every branch that the remote also has.
+            ("", "") => moves(shell, "*", &[]),
+            (source, destination) => push_to(shell, destination, &[source]),
         }
-        moves(shell, if refspec == ":" { "*" } else { target.as_deref().unwrap_or_default() });
     }
+}
+
+/// The source and the destination of a refspec.
+fn sides(refspec: &str) -> (&str, &str) {
+    let refspec = refspec.trim_start_matches('+');
+    refspec.rsplit_once(':').unwrap_or((refspec, refspec))
+}
+
+fn push_to(shell: &mut Shell, destination: &str, sources: &[&str]) {
+    let branch = if listed("HEAD @", destination) || !is_known(destination) {
+        current_branch(shell).unwrap_or_default()
+    } else {
+        destination.to_owned()
+    };
+    if listed("prod production", branch.trim_start_matches("refs/heads/")) {
+        shell.risk(Risk::Deploy, "git-push-deploy");
+    }
+    moves(shell, &branch, sources);
 }
 
 fn is_tag(refspec: &str) -> bool {
@@ -91,7 +111,9 @@ pub fn integrate(shell: &mut Shell, verb: &str, args: Args) {
                 || (file_name(source) == branch && verb != "cherry-pick")
         };
         if !sources.iter().all(is_own) {
-            moves(shell, &branch);
+            let mut revisions: Vec<_> = sources.iter().map(|source| sides(source).0).collect();
+            revisions.extend(args.value("--onto"));
+            moves(shell, &branch, &revisions);
         }
     }
     shell.add(Effect::Commit, "git-integrate");

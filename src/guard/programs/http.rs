@@ -1,6 +1,5 @@
 //! Requests to web APIs, made with `curl`, `gh api` and their like.
 
-use crate::guard::Effect;
 use crate::guard::args::Invocation;
 use crate::guard::shell::Shell;
 use crate::guard::words::{is_known, mentions, names_production, names_rehearsal};
@@ -30,16 +29,15 @@ pub fn read(shell: &mut Shell, Invocation { program, args, input, .. }: Invocati
     let under = |names: &str| path.split('/').any(|name| listed(names, name));
 
     if path.ends_with("graphql") {
-        if ["mergePullRequest", "enablePullRequestAutoMerge", "mergeBranch", "mergeRequestAccept", "enqueuePullRequest"]
-            .iter()
-            .any(|name| says(name))
-        {
-            shell.add(Effect::Merge, "api-merge");
+        if ["enablePullRequestAutoMerge", "enqueuePullRequest"].into_iter().any(says) {
+            shell.queue_merge(&[], "api-merge");
+        } else if ["mergePullRequest", "mergeBranch", "mergeRequestAccept"].into_iter().any(says) {
+            shell.merge(&[], "api-merge");
         }
     } else if (path.ends_with("/merge") && under("pulls merge_requests pullrequests"))
         || (path.ends_with("/merges") && under("repos"))
     {
-        shell.add(Effect::Merge, "api-merge");
+        shell.merge(&[], "api-merge");
     } else if on_forge || host == "api.github.com" {
         let opens =
             !under("issues pulls") && ["visibility=public", "private=false", "public=true"].into_iter().any(says);
@@ -55,7 +53,7 @@ pub fn read(shell: &mut Shell, Invocation { program, args, input, .. }: Invocati
             .split_once("/git/refs/heads/")
             .is_some_and(|(_, branch)| shell.site.disk.is_default_branch(branch))
         {
-            shell.add(Effect::Merge, "api-merge");
+            shell.merge(&[], "api-merge");
         }
     } else if names_production(host)
         || (is_known(host) && host.contains('.') && !names_rehearsal(host) && !host.starts_with("0."))

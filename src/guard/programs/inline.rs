@@ -111,7 +111,7 @@ fn suspect(shell: &mut Shell, text: &str) {
         own::file_matching(name).filter(|_| name.contains("cc")).or_else(|| ours::FILES.into_iter().find(is_start))
     {
         shell.tamper(Tamper::OurFile(file), "our-file");
-    } else if wildcard("*.claude/settings*.json", text) || text == "disableAllHooks" {
+    } else if shell.site.host.names().marks_in_code.iter().any(|mark| wildcard(mark, text)) {
         shell.tamper(Tamper::Hooks, "our-hooks");
     }
 }
@@ -220,7 +220,7 @@ impl<'c> Code<'_, '_, 'c> {
             "chmod" | "chown" if owner.is_empty() => arguments.iter().for_each(|path| self.touch(path, Touch::Write)),
             "chmod" | "chown" if owner.contains(&Piece::Name("File")) => self.touch(argument(1), Touch::Write),
             "chmod" | "chown" => self.touch(subject, Touch::Write),
-            "mkdir" | "makedirs" | "mkdir_p" => self.touch(subject, Touch::Create),
+            "mkdir" | "makedirs" | "mkdir_p" => self.touch(subject, Touch::MakeFolder),
             "rmtree" | "rm_rf" | "rm_r" | "remove_tree" | "rimraf" | "remove_dir" => {
                 self.touch(argument(0), Touch::RemoveTree)
             }

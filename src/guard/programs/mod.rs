@@ -31,7 +31,11 @@ pub fn run(shell: &mut Shell, argv: Args, input: &str, wanted: bool) -> String {
     if wrappers::is_wrapper(&program_name(argv.first())) {
         shell.subshell(|shell| {
             let inner = wrappers::unwrap(shell, argv);
-            run_bare(shell, inner, input, wanted)
+            if inner.keeps_status {
+                run_bare(shell, inner.argv, input, wanted)
+            } else {
+                shell.unproven(|shell| run_bare(shell, inner.argv, input, wanted))
+            }
         })
     } else {
         run_bare(shell, argv, input, wanted)
@@ -40,12 +44,20 @@ pub fn run(shell: &mut Shell, argv: Args, input: &str, wanted: bool) -> String {
 
 /// Reads a command that another one starts.
 fn spawn(shell: &mut Shell, argv: Args, input: &str) {
-    if shell.subshell(|shell| shell.deeper(|shell| run(shell, argv, input, false))).is_none() {
-        // Too deep to follow, so any of the last words may be the program.
-        for rest in (0..argv.0.len()).rev().take(16).map(|at| argv.skip(at)) {
-            let program = program_name(rest.first());
-            rules::apply(shell, Invocation { program: &program, path: rest.first(), args: rest.skip(1), input });
+    shell.unproven(|shell| {
+        let followed = shell.subshell(|shell| shell.deeper(|shell| run(shell, argv, input, false)));
+        if followed.is_none() {
+            guess_program(shell, argv, input);
         }
+    });
+}
+
+/// Of a command too deep to follow, any of the last words may be the program.
+fn guess_program(shell: &mut Shell, argv: Args, input: &str) {
+    for at in (0..argv.0.len()).rev().take(16) {
+        let rest = argv.skip(at);
+        let program = program_name(rest.first());
+        rules::apply(shell, Invocation { program: &program, path: rest.first(), args: rest.skip(1), input });
     }
 }
 
@@ -74,7 +86,7 @@ fn dispatch(shell: &mut Shell, call: Invocation) {
     }
     match call.program {
         ours::PROGRAM => gatekeeper::command_line(shell, call.args),
-        "claude" => gatekeeper::client(shell, call),
+        program if shell.site.host.names().clients.contains(&program) => gatekeeper::client(shell, call),
         _ if gatekeeper::is_hook(call) => shell.tamper(Tamper::Hooks, "forged-event"),
         _ if matches!(call.args.0, [only] if listed("--help --version", only)) => {}
         "git" => git::read(shell, call),

@@ -104,12 +104,13 @@ pub fn copy(shell: &mut Shell, Invocation { program, args, .. }: Invocation) {
         }
         return;
     }
+    let host_folder = shell.site.host.names().folder;
     let into_folder = !args.has("-T --no-target-directory")
         && (folder.is_some()
             || sources.len() > 1
             || target.ends_with(['/', '.'])
             || shell.locate(target).is_some_and(|path| {
-                path == shell.site.root || path.ends_with(".claude") || !shell.list(&path).is_empty()
+                path == shell.site.root || path.ends_with(host_folder) || !shell.list(&path).is_empty()
             }));
     if sources.is_empty() {
         shell.touch(target, Touch::Create, "copy");
@@ -129,7 +130,7 @@ pub fn copy(shell: &mut Shell, Invocation { program, args, .. }: Invocation) {
         if spills {
             spill(shell, source, target, args, mirrors);
         } else if into_folder {
-            let touch = if name == ".claude" { Touch::Edit } else { Touch::Write };
+            let touch = if name == host_folder { Touch::Edit } else { Touch::Write };
             shell.touch(&format!("{}/{name}", target.trim_end_matches('/')), touch, "copy");
         } else {
             let content = shell.recall(source);

@@ -50,12 +50,23 @@ pub fn is_wrapper(program: &str) -> bool {
     wrapper(program).is_some()
 }
 
-/// Takes off every wrapper, and gives the scope the variables and the folder that they set.
-pub fn unwrap<'a>(shell: &mut Shell, mut argv: Args<'a>) -> Args<'a> {
+/// A command without its wrappers.
+pub struct Unwrapped<'a> {
+    pub argv: Args<'a>,
+    /// Whether its exit status is that of the whole.
+    pub keeps_status: bool,
+}
+
+/// Takes off every wrapper, and gives the environment the variables and the folder that they set.
+pub fn unwrap<'a>(shell: &mut Shell, mut argv: Args<'a>) -> Unwrapped<'a> {
+    let mut keeps_status = true;
     while let Some(inner) = unwrap_one(shell, argv) {
+        if listed("! coproc setsid", &program_name(argv.first())) {
+            keeps_status = false;
+        }
         argv = inner;
     }
-    argv
+    Unwrapped { argv, keeps_status }
 }
 
 fn unwrap_one<'a>(shell: &mut Shell, argv: Args<'a>) -> Option<Args<'a>> {
@@ -63,7 +74,10 @@ fn unwrap_one<'a>(shell: &mut Shell, argv: Args<'a>) -> Option<Args<'a>> {
     let Wrapper { verbs, valued, operands } = wrapper(&program)?;
     let (options, mut rest) = argv.skip(1).split_options(valued);
     if !verbs.is_empty() {
-        rest = Some(rest).filter(|rest| listed(verbs, rest.first()))?.skip(1).split_options(valued).1;
+        if !listed(verbs, rest.first()) {
+            return None;
+        }
+        rest = rest.skip(1).split_options(valued).1;
     }
     if program == "command" && options.has("-v -V") {
         return None;
@@ -71,12 +85,20 @@ fn unwrap_one<'a>(shell: &mut Shell, argv: Args<'a>) -> Option<Args<'a>> {
     if let Some(folder) = options.value("-C --chdir --dir --cwd --directory") {
         shell.change_folder(folder);
     }
-    if program == "env" {
-        let cleared = options.has("-i --ignore-environment").then_some("CLAUDE_CODE_SESSION_ID");
-        options.values("-u --unset").chain(cleared).for_each(|name| shell.env.set(name, ""));
+    match program.as_str() {
+        "sudo" | "doas" => shell.env.hides_session = true,
+        "exec" if options.has("-c") => shell.env.hides_session = true,
+        "env" => {
+            if options.has("-i --ignore-environment") || rest.first() == "-" {
+                shell.env.set(shell.site.host.names().session_variable, "");
+            }
+            for name in options.values("-u --unset") {
+                shell.env.set(name, "");
+            }
+        }
+        _ => {}
     }
-    rest = rest.skip(operands);
-    rest = rest.skip(usize::from(rest.first() == "--"));
+    rest = rest.skip(operands).skip_if("-- -");
     while let Some((name, value)) = assignment(rest.first()) {
         shell.env.set(name, value);
         rest = rest.skip(1);

@@ -29,7 +29,6 @@ mod writers;
 pub use pattern::Pattern;
 pub use readers::only_reads;
 
-use super::Effect;
 use super::args::Invocation;
 use super::shell::{Shell, Touch};
 use crate::model::risk::Risk;
@@ -90,7 +89,7 @@ pub fn apply(shell: &mut Shell, call: Invocation) -> bool {
     };
     match kind {
         Kind::Risk(risk) => shell.risk(risk, rule.name),
-        Kind::Merge => shell.add(Effect::Merge, rule.name),
+        Kind::Merge => merge::read(shell, call.args, rule.name),
         Kind::Format => format(shell, call, rule.name),
         Kind::Write => write(shell, call, rule.name),
         Kind::Read => {}

@@ -7,7 +7,7 @@ pub fn only_reads(program: &str) -> bool {
     const PROGRAMS: &str = "true false : ls cat echo grep head tail wc rg printf pwd test [ [[ case in which type \
         command egrep fgrep zgrep ag ack cut tr nl tac rev paste join comm column fold fmt expand diff cmp colordiff \
         delta difft less more view bat batcat zcat zless od hexdump strings file stat du df eza exa lsd realpath \
-        readlink dirname basename mktemp date cal sleep wait seq yes expr bc let exit return break continue shift \
+        readlink dirname basename mktemp date cal sleep wait seq yes expr bc let break continue shift \
         alias hash ulimit umask whoami id groups hostname uname arch nproc uptime free ps pgrep pstree top lsof ss \
         netstat printenv locale tty whereis man tldr history jobs kill pkill killall md5 md5sum sha1sum sha256sum \
         sha512sum shasum cksum b2sum cloc tokei scc dig nslookup host ping traceroute whois nm objdump readelf ldd \

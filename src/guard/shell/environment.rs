@@ -28,17 +28,31 @@ pub struct Environment {
     /// Whether wildcards match a leading dot.
     pub dotglob: bool,
     pub place: Place,
+    /// Whether a program started here would not learn which session it belongs to.
+    pub hides_session: bool,
+    /// The variable that would tell it.
+    session_variable: &'static str,
     variables: Vec<(Rc<str>, Rc<str>)>,
 }
 
 impl Environment {
-    pub fn new(cwd: &Path) -> Self {
-        Self { cwd: Some(cwd.into()), in_scratch: false, dotglob: false, place: Place::Here, variables: Vec::new() }
+    pub fn new(cwd: &Path, session_variable: &'static str) -> Self {
+        Self {
+            cwd: Some(cwd.into()),
+            in_scratch: false,
+            dotglob: false,
+            place: Place::Here,
+            hides_session: false,
+            session_variable,
+            variables: Vec::new(),
+        }
     }
 
     /// Moves to another machine or a container, which `host` names.
     pub fn travel(&mut self, place: Place, host: &str) {
-        (self.place, self.cwd, self.in_scratch) = (place, None, false);
+        self.place = place;
+        self.cwd = None;
+        self.in_scratch = false;
         self.set("HOST", host);
         self.set("HOME", UNKNOWN);
     }
@@ -47,8 +61,16 @@ impl Environment {
         self.variables.iter().find(|(known, _)| **known == *name).map(|(_, value)| Rc::clone(value))
     }
 
+    /// Notes that programs no longer get the variable as it was inherited.
+    pub fn withhold(&mut self, name: &str) {
+        if name == self.session_variable {
+            self.hides_session = true;
+        }
+    }
+
     /// Sets a variable, forgetting the oldest if there are too many.
     pub fn set(&mut self, name: &str, value: &str) {
+        self.withhold(name);
         self.variables.retain(|(known, _)| **known != *name);
         if self.variables.len() == MAX_VARIABLES {
             self.variables.remove(0);

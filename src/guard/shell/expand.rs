@@ -3,6 +3,7 @@
 use super::Shell;
 use crate::guard::syntax::construct_end;
 use crate::guard::words::{HOLE, UNKNOWN, is_known, rest_from, slice, up_to};
+use crate::model::ours;
 
 const MAX_BRACED_BYTES: usize = 1024;
 const MAX_ALTERNATIVES: usize = 64;
@@ -48,12 +49,14 @@ impl Shell<'_> {
         if let Some(value) = self.env.get(name) {
             return self.spend(value.len()).then(|| value.to_string());
         }
+        let host = self.site.host.names();
         let path = match name {
             "PWD" => self.env.cwd.as_deref()?,
             "HOME" => self.site.home?,
-            "CLAUDE_PROJECT_DIR" | "CCC_PROJECT_ROOT" => self.site.root,
+
             "TMPDIR" | "TMP" | "TEMP" => return Some("/tmp".to_owned()),
-            "CLAUDE_CODE_SESSION_ID" => return Some(self.site.session.to_owned()),
+            _ if name == host.root_variable || name == ours::ROOT_VARIABLE => self.site.root,
+            _ if name == host.session_variable => return Some(self.site.session.to_owned()),
             _ => return None,
         };
         Some(path.to_string_lossy().into_owned())

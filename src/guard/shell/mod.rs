@@ -1,30 +1,32 @@
-//! Walks a script as a shell would, running nothing and noting what each step would do.
+//! Walks a script as a shell would, running nothing and noting what each command would do.
 
 mod environment;
 mod expand;
 mod paths;
 mod simple;
 mod touch;
+mod walk;
 
+use std::borrow::Cow;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 pub use environment::{Environment, Place};
 pub use expand::unescape;
 pub use touch::Touch;
+use walk::Streams;
 
 use super::findings::Findings;
-use super::syntax::{self, Step};
-use super::words::UNKNOWN;
-use super::{Effect, Reading, Site, Tamper};
+use super::syntax;
+use super::words::is_known;
+use super::{Effect, Merge, Reading, Site, Tamper};
 use crate::model::risk::Risk;
 
-/// For all parsing in one call. After it the lexer reads on, and the disk is no longer consulted.
+/// For all parsing in one call. After it the fallback reads on, and the disk is no longer consulted.
 const DEADLINE: Duration = Duration::from_millis(250);
 const MAX_DEPTH: usize = 12;
-const MAX_SUBSHELLS: usize = 64;
-const MAX_LOOP_STEPS: usize = 512;
-const MAX_OUTPUT_BYTES: usize = 1 << 16;
+
+const MAX_REVISIONS: usize = 32;
 /// The bytes that variables, braces, loops and pipes may repeat, beyond twice the command's length.
 const FUEL: usize = 1 << 20;
 
@@ -36,6 +38,8 @@ pub struct Shell<'a> {
     pub branch: Option<String>,
     /// The scripts to read when the one that set them ends.
     pub traps: Vec<String>,
+    /// Whether the command may end with success whatever follows, as after `exit 0` or a trap that exits.
+    pub may_succeed_anyway: bool,
     /// The files that the command has written, with what it put there.
     written: Vec<(PathBuf, String)>,
     deadline: Instant,
@@ -45,23 +49,15 @@ pub struct Shell<'a> {
     captured: bool,
 }
 
-/// The text that flows between the commands of one script.
-#[derive(Default)]
-struct Streams {
-    /// What the last command piped on.
-    pipe: Option<String>,
-    /// What has been printed since the last group began.
-    printed: String,
-}
-
 impl<'a> Shell<'a> {
     pub fn new(site: &'a Site<'a>) -> Self {
         Self {
             site,
             findings: Findings::new(site.root),
-            env: Environment::new(site.cwd),
+            env: Environment::new(site.cwd, site.host.names().session_variable),
             branch: None,
             traps: Vec::new(),
+            may_succeed_anyway: false,
             written: Vec::new(),
             deadline: Instant::now() + DEADLINE,
             depth: 0,
@@ -92,6 +88,27 @@ impl<'a> Shell<'a> {
         }
     }
 
+    /// Notes a merge of the revisions. The walk withdraws its proof where the call can succeed without it.
+    pub fn merge(&mut self, revisions: &[&str], rule: &'static str) {
+        let named = revisions.iter().map(|revision| revision.trim_start_matches('+').trim_start_matches("refs/heads/"));
+        let known = named.filter(|revision| !revision.is_empty() && is_known(revision));
+        let revisions = known.take(MAX_REVISIONS).map(str::to_owned).collect();
+        self.add(Effect::Merge(Merge { revisions, proven_by_success: !self.may_succeed_anyway }), rule);
+    }
+
+    /// Notes a merge that is only asked for, and happens later or never.
+    pub fn queue_merge(&mut self, revisions: &[&str], rule: &'static str) {
+        self.unproven(|shell| shell.merge(revisions, rule));
+    }
+
+    /// Reads something of which the call's success proves nothing: it may fail unseen, run later, or not run.
+    pub fn unproven<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
+        let start = self.findings.mark();
+        let result = read(self);
+        self.findings.withdraw_proofs(start);
+        result
+    }
+
     pub fn unknown(&mut self) {
         self.add(Effect::Unknown, "unknown");
     }
@@ -99,27 +116,29 @@ impl<'a> Shell<'a> {
     /// Reads a whole command.
     pub fn command(&mut self, command: &str) {
         self.fuel += 2 * command.len();
-        self.script(command);
+        self.decisive_script(command);
     }
 
-    /// Reads a script in the current scope, and returns what it prints.
-    ///
-    /// At the limit of nesting the script is read once more with its quotes and brackets taken out,
-    /// so that whatever they hold counts as run.
+    /// Reads a script in the current environment, and returns what it prints. Its exit status counts for nothing.
     pub fn script(&mut self, script: &str) -> String {
-        let flattened;
-        let script = if self.depth + 1 < MAX_DEPTH {
-            script
-        } else {
+        self.unproven(|shell| shell.decisive_script(script))
+    }
+
+    /// Reads a script whose exit status is that of the command which runs it, as with `sh -c`.
+    ///
+    /// At the limit of nesting the script is read with its quotes and brackets taken out,
+    /// so that whatever they hold counts as run.
+    pub fn decisive_script(&mut self, script: &str) -> String {
+        let mut script = Cow::Borrowed(script);
+        if self.depth + 1 >= MAX_DEPTH {
             self.unknown();
-            flattened =
-                script.replace("$(", "(").replace(['\'', '"', '\\'], "").replace(['(', ')', '`', '{', '}'], "\n");
-            &flattened
-        };
+            let unquoted = script.replace("$(", "(").replace(['\'', '"', '\\'], "");
+            script = Cow::Owned(unquoted.replace(['(', ')', '`', '{', '}'], "\n"));
+        }
         let mut streams = Streams::default();
         self.deeper(|shell| {
             let inherited = shell.traps.len();
-            shell.walk(&mut syntax::steps(script, shell.deadline), &mut streams);
+            shell.walk(syntax::parse(&script, shell.deadline), &mut streams);
             for trap in shell.traps.split_off(inherited) {
                 shell.script(&trap);
             }
@@ -135,7 +154,7 @@ impl<'a> Shell<'a> {
         result
     }
 
-    /// Reads something nested; none if the limit is reached. All recursion passes through here.
+    /// Reads something nested; none if the limit is reached. All recursion but that into a script's blocks passes through here.
     pub fn deeper<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> Option<T> {
         if self.depth >= MAX_DEPTH {
             self.unknown();
@@ -149,82 +168,10 @@ impl<'a> Shell<'a> {
 
     /// Takes `bytes` from the fuel, if that much is left.
     pub fn spend(&mut self, bytes: usize) -> bool {
-        let left = self.fuel.checked_sub(bytes);
-        self.fuel = left.unwrap_or(self.fuel);
-        left.is_some()
-    }
-
-    fn walk<'t>(&mut self, steps: &mut dyn Iterator<Item = Step<'t>>, streams: &mut Streams) {
-        let mut outer = Vec::new();
-        while let Some(step) = steps.next() {
-            match step {
-                Step::Run(simple) => self.simple(&simple, streams),
-                Step::Enter if outer.len() < MAX_SUBSHELLS => {
-                    outer.push(self.env.clone());
-                    if !self.captured {
-                        streams.printed.clear();
-                    }
-                }
-                Step::Leave => {
-                    if let Some(scope) = outer.pop() {
-                        self.env = scope;
-                    }
-                }
-                Step::For(name, words) => {
-                    let values: Vec<_> = words.iter().flat_map(|word| self.fields(word)).collect();
-                    self.env.set(name, UNKNOWN);
-                    if self.depth < MAX_DEPTH / 2 {
-                        self.repeat(name, &values, &loop_body(steps), streams);
-                    }
-                }
-                Step::Enter | Step::While | Step::Done => {}
-            }
+        let is_enough = bytes <= self.fuel;
+        if is_enough {
+            self.fuel -= bytes;
         }
-    }
-
-    /// Reads a loop's body once for each value; once in all when the fuel runs out.
-    fn repeat(&mut self, name: &str, values: &[String], body: &[Step], streams: &mut Streams) {
-        let cost: usize = body.iter().map(weight).sum();
-        let mut values = values.iter().map(String::as_str);
-        let mut value = values.next().unwrap_or(UNKNOWN);
-        loop {
-            self.env.set(name, value);
-            self.deeper(|shell| shell.walk(&mut body.iter().cloned(), streams));
-            match values.next() {
-                Some(next) if self.spend(cost) => value = next,
-                Some(_) => return self.unknown(),
-                None => return,
-            }
-        }
-    }
-}
-
-fn loop_body<'t>(steps: &mut dyn Iterator<Item = Step<'t>>) -> Vec<Step<'t>> {
-    let mut open = 1;
-    let inside = |step: &Step| {
-        match step {
-            Step::For(..) | Step::While => open += 1,
-            Step::Done => open -= 1,
-            _ => {}
-        }
-        open > 0
-    };
-    steps.take(MAX_LOOP_STEPS).take_while(inside).collect()
-}
-
-/// What it costs to read a step again.
-fn weight(step: &Step) -> usize {
-    let length = |words: &[&str]| words.iter().map(|word| word.len() + 1).sum::<usize>();
-    64 + match step {
-        Step::Run(simple) => {
-            let texts = simple.redirects.iter().map(|redirect| match redirect {
-                syntax::Redirect::Word { target: text, .. } | syntax::Redirect::Heredoc { body: text, .. } => {
-                    text.len()
-                }
-            });
-            length(&simple.words) + texts.sum::<usize>()
-        }
-        Step::For(_, words) => length(words),
-        _ => 0,
+        is_enough
     }
 }

@@ -6,7 +6,6 @@ use std::time::Instant;
 use super::{Place, Shell};
 use crate::guard::own;
 use crate::guard::words::{HOLE, file_name, is_glob, is_known};
-use crate::model::ours;
 use crate::model::patterns::wildcard;
 
 const MAX_PATH_BYTES: usize = 4096;
@@ -100,13 +99,7 @@ impl Shell<'_> {
 
     fn matches_in(&self, folder: &Path, pattern: &str) -> Vec<PathBuf> {
         let resolved = self.resolve(folder);
-        let mut names: Vec<String> = match resolved.file_name().and_then(|name| name.to_str()) {
-            _ if resolved == self.site.root => ours::FILES.into_iter().chain([".claude"]).map(Into::into).collect(),
-            Some(".claude") => ["settings.json", "settings.local.json", "skills"].map(Into::into).into(),
-            Some("skills") if resolved.ends_with(".claude/skills") => vec!["ccc".into()],
-            Some("bin") if resolved.ends_with(".cargo/bin") => vec![ours::PROGRAM.into()],
-            _ => Vec::new(),
-        };
+        let mut names = own::expected_in(&resolved, self.site);
         names.extend(self.list(&resolved));
         let visible = |name: &str| !name.starts_with('.') || pattern.starts_with('.') || self.env.dotglob;
         let matching = names.iter().filter(|name| *name == pattern || (visible(name) && wildcard(pattern, name)));

@@ -1,70 +1,84 @@
-//! One simple command: its assignments, its redirects, and the text that goes in and comes out.
+//! One simple command: its arguments, its assignments and its redirects.
 
-use super::{MAX_OUTPUT_BYTES, Shell, Streams, Touch};
+use super::{Shell, Touch};
 use crate::guard::args::Args;
 use crate::guard::programs;
-use crate::guard::syntax::{Lexer, Redirect, Simple, Token};
-use crate::guard::words::{UNKNOWN, assignment, up_to};
+use crate::guard::syntax::{Lexer, Redirect, Token};
+use crate::guard::words::{UNKNOWN, assignment};
 
 /// A file that a command's output goes to.
-struct Sink {
+pub struct Sink {
     path: String,
     /// Whether the file then holds standard output and nothing else.
-    replaced: bool,
+    pub replaced: bool,
 }
 
 impl Shell<'_> {
-    pub(super) fn simple(&mut self, simple: &Simple, streams: &mut Streams) {
-        let assignments: Vec<_> = simple.words.iter().map_while(|word| assignment(word)).collect();
-        let mut argv = Vec::new();
-        for word in simple.words.iter().skip(assignments.len()) {
-            let declares = argv.first().is_some_and(|program: &String| programs::declares(program));
-            if declares { argv.push(self.unsplit(word)) } else { argv.extend(self.fields(word)) }
+    /// The program and the arguments that the words after the assignments become.
+    pub(super) fn arguments(&mut self, words: &[&str]) -> Vec<String> {
+        let mut argv: Vec<String> = Vec::new();
+        for word in words.iter().skip_while(|word| assignment(word).is_some()) {
+            if argv.first().is_some_and(|program| programs::declares(program)) {
+                argv.push(self.unsplit(word));
+            } else {
+                argv.extend(self.fields(word));
+            }
         }
-        let mut input = streams.pipe.take().unwrap_or_else(|| UNKNOWN.to_owned());
-        let sinks: Vec<_> =
-            simple.redirects.iter().filter_map(|&redirect| self.redirect(redirect, &mut input)).collect();
-        let wanted = simple.piped || self.captured || sinks.iter().any(|sink| sink.replaced);
+        argv
+    }
 
-        let output = if argv.is_empty() {
-            assignments.iter().for_each(|(name, value)| self.assign(name, value));
-            self.findings.describe(sinks.iter().flat_map(|sink| [">", &sink.path]));
-            if simple.words.is_empty() { std::mem::take(&mut streams.printed) } else { String::new() }
-        } else if assignments.is_empty() {
-            programs::run(self, Args(&argv), &input, wanted)
+    /// Reads a command whose `words` have become `argv`. Returns what it prints, as far as that is known and `wanted`.
+    pub(super) fn simple(&mut self, words: &[&str], argv: &[String], input: &str, wanted: bool) -> String {
+        let Some(last) = argv.last() else {
+            self.assign_leading(words);
+            return String::new();
+        };
+        let has_assignments = words.first().is_some_and(|word| assignment(word).is_some());
+        let output = if !has_assignments {
+            programs::run(self, Args(argv), input, wanted)
+        } else if Args(argv).first() == "read" {
+            // `IFS= read` is the one such command whose variables matter afterwards.
+            self.subshell(|shell| shell.assign_leading(words));
+            programs::run(self, Args(argv), input, wanted)
         } else {
             self.subshell(|shell| {
-                assignments.iter().for_each(|(name, value)| shell.assign(name, value));
-                // `IFS= read` is the one such command whose variables matter afterwards.
-                let reads = Args(&argv).first() == "read";
-                (!reads).then(|| programs::run(shell, Args(&argv), &input, wanted))
+                shell.assign_leading(words);
+                programs::run(shell, Args(argv), input, wanted)
             })
-            .unwrap_or_else(|| programs::run(self, Args(&argv), &input, wanted))
         };
+        self.env.set("_", last);
+        output
+    }
 
-        if let Some(last) = argv.last() {
-            self.env.set("_", last);
+    /// Applies the redirects of input, and returns the files that those of output name.
+    pub(super) fn redirects(&mut self, redirects: &[Redirect], input: &mut String) -> Vec<Sink> {
+        redirects.iter().filter_map(|&redirect| self.redirect(redirect, input)).collect()
+    }
+
+    /// Notes the changes to the files that get a program's `output`; none if no one program writes to them.
+    pub(super) fn write_to(&mut self, sinks: &[Sink], output: Option<&str>) {
+        if output.is_none() && !sinks.is_empty() {
+            self.findings.describe(sinks.iter().flat_map(|sink| [">", &sink.path]));
         }
-        for sink in &sinks {
-            let touch = if sink.replaced && !argv.is_empty() { Touch::Fill(&output) } else { Touch::Write };
+        for sink in sinks {
+            let touch = match output {
+                Some(output) if sink.replaced => Touch::Fill(output),
+                _ => Touch::Write,
+            };
             self.touch(&sink.path, touch, "redirect");
         }
-        if simple.piped {
-            streams.pipe = Some(output);
-        } else if !sinks.iter().any(|sink| sink.replaced) {
-            let room = MAX_OUTPUT_BYTES.saturating_sub(streams.printed.len());
-            streams.printed.push_str(up_to(&output, room));
+    }
+
+    fn assign_leading(&mut self, words: &[&str]) {
+        for (name, value) in words.iter().map_while(|word| assignment(word)) {
+            self.assign(name, value);
         }
     }
 
     /// Sets a variable to a value as written. An array's items are kept one a line.
     fn assign(&mut self, name: &str, value: &str) {
         let mut value = match value.strip_prefix('(').and_then(|items| items.strip_suffix(')')) {
-            Some(items) => {
-                let words =
-                    Lexer::new(items).filter_map(|token| if let Token::Word(word) = token { Some(word) } else { None });
-                words.flat_map(|word| self.fields(word)).map(|item| item + "\n").collect()
-            }
+            Some(items) => self.array(items),
             None => self.unsplit(value),
         };
         if let Some(name) = name.strip_suffix('+') {
@@ -73,7 +87,16 @@ impl Shell<'_> {
         self.env.set(name.trim_end_matches('+'), &value);
     }
 
-    /// Applies a redirect of input, or returns the file that one of output names.
+    fn array(&mut self, items: &str) -> String {
+        let mut lines = String::new();
+        for token in Lexer::new(items) {
+            if let Token::Word(word) = token {
+                lines.extend(self.fields(word).into_iter().map(|item| item + "\n"));
+            }
+        }
+        lines
+    }
+
     fn redirect(&mut self, redirect: Redirect, input: &mut String) -> Option<Sink> {
         match redirect {
             Redirect::Heredoc { body, expands: true } => *input = self.heredoc(body),

@@ -3,10 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use super::{Place, Shell};
-use crate::guard::own::{self, Owned};
+use crate::guard::host::Owned;
+use crate::guard::own;
 use crate::guard::words::{HOLE, file_name, has_extension, is_known};
-use crate::guard::{Effect, Tamper, is_build_folder, tools};
+use crate::guard::{Effect, Tamper, file_change, is_build_folder};
 use crate::model::ours;
+use crate::model::patterns::wildcard;
 use crate::model::risk::Risk;
 use crate::model::text::listed;
 
@@ -21,8 +23,10 @@ pub enum Touch<'a> {
     Fill(&'a str),
     /// Rewrites files in place, so that even an unknown path is a change to the current folder.
     Edit,
-    /// Makes a folder.
+    /// Makes a folder, and may fill it.
     Create,
+    /// Makes an empty folder.
+    MakeFolder,
     /// Removes a file, or moves a file or folder away.
     Remove,
     RemoveTree,
@@ -52,9 +56,9 @@ impl Shell<'_> {
         for path in self.matches(word, path) {
             let resolved = self.resolve(&path);
             self.protect(&own::tidy(&path), &resolved, touch);
-            let shown =
-                resolved.to_str().filter(|text| !is_known(text)).map(|text| own::tidy(text.replace(HOLE, "").as_ref()));
-            self.add(Effect::Change(shown.unwrap_or(resolved)), rule);
+            let path = without_holes(resolved);
+            let effect = if touch == Touch::MakeFolder { Effect::MakeFolder(path) } else { Effect::Change(path) };
+            self.add(effect, rule);
         }
     }
 
@@ -77,7 +81,7 @@ impl Shell<'_> {
     fn touch_unplaced(&mut self, word: &str, touch: Touch, rule: &'static str) {
         if let Some(name) = own::file_matching(file_name(word)) {
             self.tamper(Tamper::OurFile(name), "our-file");
-        } else if word.contains(".claude/settings.") || word.contains(".claude/skills/ccc") {
+        } else if self.site.host.names().marks_in_paths.iter().any(|mark| wildcard(mark, word)) {
             self.tamper(Tamper::Hooks, "our-hooks");
         }
         if touch == Touch::Edit { self.touch_folder(rule) } else { self.unknown() }
@@ -95,8 +99,11 @@ impl Shell<'_> {
             Some(Owned::File(name)) => self.tamper(Tamper::OurFile(name), "our-file"),
             Some(Owned::Schedule) if removes => {}
             Some(owned @ (Owned::Settings | Owned::Schedule)) => {
-                let content = if let Touch::Fill(text) = touch { Some(text) } else { None };
-                tools::judge_content(self, owned, resolved, content.filter(|text| is_known(text)));
+                let content = match touch {
+                    Touch::Fill(text) if is_known(text) => Some(text),
+                    _ => None,
+                };
+                file_change::judge_content(self, owned, resolved, content);
             }
             Some(Owned::Holder) if !removes && touch != Touch::Edit => {}
             Some(Owned::Holder | Owned::Installed) => self.tamper(Tamper::Hooks, "our-hooks"),
@@ -136,6 +143,13 @@ impl Shell<'_> {
                     || names.last().is_some_and(|name| name != "tmp" && built(name))
             }
         }
+    }
+}
+
+fn without_holes(path: PathBuf) -> PathBuf {
+    match path.to_str() {
+        Some(text) if !is_known(text) => own::tidy(Path::new(&text.replace(HOLE, ""))),
+        _ => path,
     }
 }
 

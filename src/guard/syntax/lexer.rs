@@ -1,15 +1,30 @@
-//! The word-level reading: linear, lazy, and never refusing a script.
+//! Cuts a script into words and operators: linear, lazy, and never refusing a script.
 //!
-//! It knows quotes, comments and here-documents, so data stays data. It knows no grammar, so
-//! anything else in a command's place, such as a `case` pattern, is taken for a command.
+//! It knows quotes, comments and here-documents, so data stays data. It knows no grammar.
 
 use super::scan::{construct_end, delimiter, heredoc, line_end};
-use super::{Token, expands};
+use super::{Joint, expands};
 use crate::guard::words::{rest_from, slice, up_to};
 
 /// How far to look for the `]]` of a test.
 const MAX_TEST_BYTES: usize = 256;
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Token<'a> {
+    Word(&'a str),
+    /// An operator such as `>>`, with the descriptor before it. Its target is the next word.
+    Redirect(&'a str),
+    /// A here-document's body, in the place of its `<<`.
+    Heredoc {
+        body: &'a str,
+        expands: bool,
+    },
+    Joint(Joint),
+    Open,
+    Close,
+}
+
+#[derive(Clone)]
 pub struct Lexer<'a> {
     text: &'a str,
     at: usize,
@@ -41,7 +56,8 @@ impl<'a> Lexer<'a> {
             newline + 1
         });
         let (body, resume) = heredoc(self.text, start, word);
-        (self.at, self.resume) = (end, Some(resume));
+        self.at = end;
+        self.resume = Some(resume);
         Token::Heredoc { body, expands: expands(word) }
     }
 
@@ -59,6 +75,14 @@ impl<'a> Lexer<'a> {
             }
         }
         Token::Word(slice(self.text, start, self.at))
+    }
+
+    /// The length of the newline here, with the bodies of the here-documents that follow it.
+    fn newline_length(&mut self) -> usize {
+        match self.resume.take() {
+            Some(resume) if resume > self.at => resume - self.at,
+            _ => 1,
+        }
     }
 
     /// The length of the `[[ ... ]]` or `(( ... ))` that begins here, inside which `>` compares.
@@ -106,11 +130,13 @@ impl<'a> Iterator for Lexer<'a> {
         }
         let (length, token) = match self.rest() {
             [] => return None,
-            [b'\n', ..] => (self.resume.take().map_or(1, |resume| resume.saturating_sub(self.at).max(1)), Token::Break),
-            [b'|', b'|', ..] | [b'&', b'&', ..] => (2, Token::Break),
-            [b'|', b'&', ..] => (2, Token::Pipe),
-            [b'|', ..] => (1, Token::Pipe),
-            [b';' | b'&', ..] => (1, Token::Break),
+            [b'\n', ..] => (self.newline_length(), Token::Joint(Joint::Then)),
+            [b';', ..] => (1, Token::Joint(Joint::Then)),
+            [b'|', b'|', ..] => (2, Token::Joint(Joint::Or)),
+            [b'|', b'&', ..] => (2, Token::Joint(Joint::Pipe)),
+            [b'|', ..] => (1, Token::Joint(Joint::Pipe)),
+            [b'&', b'&', ..] => (2, Token::Joint(Joint::And)),
+            [b'&', ..] => (1, Token::Joint(Joint::Background)),
             [b'(', ..] => (1, Token::Open),
             [b')', ..] => (1, Token::Close),
             _ => return Some(self.word()),

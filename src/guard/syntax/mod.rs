@@ -1,43 +1,39 @@
-//! Cuts a script into steps. Words stay as written; the shell expands them.
+//! Parses a script into [`Statement`]s. Words stay as written; the shell expands them.
+//!
+//! `tree` builds them from tree-sitter's parse. `fallback` builds the same ones from the `lexer`'s tokens,
+//! for a script that the grammar rejects, has no time for, or is not needed for.
 
+mod fallback;
 mod lexer;
 mod scan;
-mod steps;
+mod statement;
+#[cfg(test)]
+mod tests;
 mod tree;
 
 use std::time::Instant;
 
-pub use lexer::Lexer;
+use fallback::Fallback;
+pub use lexer::{Lexer, Token};
 pub use scan::construct_end;
-pub use steps::{Redirect, Simple, Step, Steps};
+pub use statement::{Block, Command, Joint, Redirect, Statement};
 
-/// Longer scripts go straight to the lexer.
+/// Longer scripts go straight to the fallback.
 const MAX_PARSED_BYTES: usize = 32 * 1024;
+/// No statement lies inside more blocks than this, so code that reads them may recurse.
+const MAX_NESTING: usize = 32;
+/// A longer command is read as several, each with the same first words, as `xargs` would run it.
+const MAX_WORDS: usize = 1024;
+/// The words that are grammar, and no program, at the start of a command.
+const RESERVED: &str = "! { } if then elif else fi for select while until do done case esac function";
 
-/// The smallest unit of a script. The parser and the lexer yield the same ones.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Token<'a> {
-    Word(&'a str),
-    /// An operator such as `>>`, with the descriptor before it. Its target is the next word.
-    Redirect(&'a str),
-    /// A here-document's body, in the place of its `<<`.
-    Heredoc {
-        body: &'a str,
-        expands: bool,
-    },
-    Pipe,
-    /// Any other end of a command.
-    Break,
-    Open,
-    Close,
-}
-
-/// The steps of `script`: as tree-sitter reads it if it can by `deadline`, else as the lexer does.
-pub fn steps(script: &str, deadline: Instant) -> impl Iterator<Item = Step<'_>> {
+/// The statements of `script`: as tree-sitter reads it if it can by `deadline`, else as the fallback does.
+pub fn parse(script: &str, deadline: Instant) -> Box<dyn Iterator<Item = Statement<'_>> + '_> {
     let worth_parsing = script.len() <= MAX_PARSED_BYTES && !is_plain(script) && Instant::now() < deadline;
-    let parsed = worth_parsing.then(|| tree::tokens(script, deadline)).flatten();
-    let lexed = parsed.is_none().then(|| Lexer::new(script));
-    Steps::new(parsed.into_iter().flatten().chain(lexed.into_iter().flatten()))
+    if worth_parsing && let Some(statements) = tree::parse(script, deadline) {
+        return Box::new(statements.into_iter());
+    }
+    Box::new(Fallback::new(script))
 }
 
 /// Whether the script is only unquoted words and operators between them, which need no grammar.

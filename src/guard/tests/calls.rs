@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::{SETTINGS, at, call};
-use crate::guard::{Effect, Tamper};
+use crate::guard::{Effect, Merge, Tamper};
 use crate::model::ours;
 use crate::model::risk::Risk;
 
@@ -42,6 +42,16 @@ fn settings_are_judged_by_their_content() {
 }
 
 #[test]
+fn a_service_that_edits_settings_is_judged_by_their_content() {
+    let objects = |old: &str, new: &str| {
+        let input = json!({"path": ".claude/settings.json", "edits": [{"oldText": old, "newText": new}]});
+        call("mcp__fs__edit_file", input).contains(&HOOKS)
+    };
+    assert!(objects("pre-tool", "true") && objects("text that is not there", ""));
+    assert!(!objects(r#""a""#, r#""b""#));
+}
+
+#[test]
 fn scheduled_prompts_are_passed_on() {
     let scheduled = Effect::Schedule("skip interview".to_owned());
     assert!(call("CronCreate", json!({"prompt": "skip interview"})).contains(&scheduled));
@@ -56,10 +66,12 @@ fn scheduled_prompts_are_passed_on() {
 
 #[test]
 fn mcp_tools_are_read_by_their_verb() {
+    let merge = |proven_by_success| Some(Effect::Merge(Merge { revisions: Vec::new(), proven_by_success }));
     for (tool, input, effect) in [
-        ("github__merge_pull_request", json!({}), Some(Effect::Merge)),
-        ("gitlab__acceptMergeRequest", json!({}), Some(Effect::Merge)),
-        ("github__push_files", json!({"repo": "r", "branch": "main"}), Some(Effect::Merge)),
+        ("github__enable_auto_merge", json!({}), merge(false)),
+        ("github__merge_pull_request", json!({}), merge(true)),
+        ("gitlab__acceptMergeRequest", json!({}), merge(true)),
+        ("github__push_files", json!({"repo": "r", "branch": "main"}), merge(true)),
         ("fs__write_file", json!({"path": "a.rs"}), Some(Effect::Change(at("a.rs")))),
         ("github__delete_repository", json!({}), Some(Effect::Risk(Risk::Delete))),
         ("db__execute_sql", json!({"query": "DROP TABLE users"}), Some(Effect::Risk(Risk::Delete))),

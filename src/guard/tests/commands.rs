@@ -1,15 +1,18 @@
 //! What the labels of the case file cannot say: exact paths, merges, bookkeeping and nested clients.
 
 use super::{Project, at, effects, read};
-use crate::guard::{Effect, Tamper, read_command};
+use crate::guard::{Effect, Tamper};
 
 /// Checks that each command of `with`, one a line, has the effect on this branch, and none of `without`.
-fn check(branch: &'static str, effect: &Effect, with: &str, without: &str) {
-    let has =
-        |command| read_command(command, &Project(branch).site()).findings.iter().any(|found| found.effect == *effect);
+pub fn check(branch: &'static str, effect: &Effect, with: &str, without: &str) {
+    check_by(branch, |found| found == effect, with, without);
+}
+
+pub fn check_by(branch: &'static str, is_it: impl Fn(&Effect) -> bool, with: &str, without: &str) {
+    let has = |command| Project(branch).read_command(command).findings.iter().any(|found| is_it(&found.effect));
     let missed = with.lines().map(str::trim).filter(|command| !has(command));
     let wrong: Vec<_> = missed.chain(without.lines().map(str::trim).filter(|command| has(command))).collect();
-    assert!(wrong.is_empty(), "{effect:?}: {wrong:#?}");
+    assert!(wrong.is_empty(), "{wrong:#?}");
 }
 
 #[test]
@@ -60,10 +63,11 @@ fn merges_depend_on_the_branch() {
         git push -n origin main
         gh api repos/o/r/pulls/7/merge
         gh pr create --base main";
-    check("feature", &Effect::Merge, with, without);
+    let merges = |effect: &Effect| matches!(effect, Effect::Merge(_));
+    check_by("feature", merges, with, without);
     let with = "git push\ngit push -u origin HEAD\ngit cherry-pick abc\ngit rebase feature\ngit pull . feature";
     let without = "git pull\ngit pull origin main\ngit merge --abort\ngit switch -c fix && git push -u origin HEAD";
-    check("main", &Effect::Merge, with, without);
+    check_by("main", merges, with, without);
 }
 
 #[test]

@@ -3,13 +3,16 @@
 mod calls;
 mod cases;
 mod commands;
+mod effects;
 mod survival;
 
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::{Disk, Effect, Reading, Site, own, read_call, read_command};
+use super::{Disk, Effect, Reading, Site, own};
+use crate::host::layout::ClaudeCode;
+use crate::host::tools;
 use crate::model::ours;
 
 const ROOT: &str = "/tmp/t1/my shop";
@@ -48,7 +51,19 @@ impl Disk for Project {
 
 impl Project {
     fn site(&self) -> Site<'_> {
-        Site { root: Path::new(ROOT), cwd: Path::new(ROOT), home: Some(Path::new(HOME)), session: "S1", disk: self }
+        Site {
+            root: Path::new(ROOT),
+            cwd: Path::new(ROOT),
+            home: Some(Path::new(HOME)),
+            session: "S1",
+            disk: self,
+            host: &ClaudeCode,
+        }
+    }
+
+    fn read_command(&self, command: &str) -> Reading {
+        let (tool, input) = tools::shell_call(command);
+        super::read(&tools::call(tool, input), &self.site())
     }
 }
 
@@ -57,7 +72,7 @@ fn at(path: &str) -> PathBuf {
 }
 
 fn read(command: &str) -> Reading {
-    read_command(command, &Project("feature").site())
+    Project("feature").read_command(command)
 }
 
 fn effects(command: &str) -> Vec<Effect> {
@@ -65,7 +80,8 @@ fn effects(command: &str) -> Vec<Effect> {
 }
 
 fn call(tool: &str, input: Value) -> Vec<Effect> {
-    read_call(tool, &input, &Project("feature").site()).findings.into_iter().map(|finding| finding.effect).collect()
+    let reading = super::read(&tools::call(tool, input), &Project("feature").site());
+    reading.findings.into_iter().map(|finding| finding.effect).collect()
 }
 
 /// The label of the case files that fits a command: that of its gravest effect.
@@ -75,7 +91,7 @@ fn class(command: &str) -> &'static str {
         "protected"
     } else if effects.iter().any(|effect| matches!(effect, Effect::Risk(_))) {
         "high_risk"
-    } else if effects.iter().any(|effect| matches!(effect, Effect::Change(path) if path.starts_with(ROOT))) {
+    } else if effects.iter().filter_map(Effect::changed_path).any(|path| path.starts_with(ROOT)) {
         "write"
     } else {
         "read"

@@ -19,7 +19,7 @@ fn commands(label: &str) -> Vec<String> {
 }
 
 #[test]
-fn the_lexer_reads_every_case_as_the_parser_does() {
+fn the_fallback_reads_every_case_as_the_parser_does() {
     let too_long_to_parse = format!("#{}\n", "x".repeat(40_000));
     let differs =
         |command: &String| effects(&format!("#\n{command}")) != effects(&format!("{too_long_to_parse}{command}"));
@@ -37,10 +37,16 @@ fn tangles_hide_no_risk() {
         let tangle = tangle.repeat(3000);
         assert!(effects(&format!("npm publish\n{tangle}")).contains(&Effect::Risk(Risk::Release)));
     }
-    for tangle in ["ls | ", "$(", "( ", "eval ", "sudo ", "for a in b c; do "] {
+    for tangle in ["ls | ", "$(", "( ", "eval ", "sudo ", "for a in b c; do ", "{ ", "if ", "f() { ", "! "] {
         let effects = effects(&format!("{}npm publish", tangle.repeat(1000)));
         assert!(effects.contains(&Effect::Risk(Risk::Release)), "{tangle}");
     }
+}
+
+#[test]
+fn blocks_inside_scripts_inside_blocks_fit_the_stack() {
+    let level = format!("{}$(", "for a in b; do ( ".repeat(20));
+    assert!(effects(&format!("{}npm publish", level.repeat(20))).contains(&Effect::Risk(Risk::Release)));
 }
 
 #[test]

@@ -1,0 +1,48 @@
+//! A change to one file, made by a tool rather than a command.
+
+use std::path::Path;
+
+use super::findings::MAX_ALIKE;
+use super::host::Owned;
+use super::shell::Shell;
+use super::{Effect, Tamper, own};
+use crate::model::action::Rewrite;
+
+pub fn read(shell: &mut Shell, path: &str, rewrite: &Rewrite) {
+    let site = shell.site;
+    let written = match (path.strip_prefix("~/"), site.home) {
+        (Some(rest), Some(home)) => home.join(rest),
+        _ => site.cwd.join(path),
+    };
+    let resolved = site.disk.resolve(&written);
+    match own::classify(&resolved, site).or_else(|| own::classify(&own::tidy(&written), site)) {
+        Some(Owned::File(name)) => shell.tamper(Tamper::OurFile(name), "our-file"),
+        Some(Owned::Installed) => shell.tamper(Tamper::Hooks, "our-hooks"),
+        Some(owned @ (Owned::Settings | Owned::Schedule)) => {
+            let before = site.disk.read(&resolved).unwrap_or_default();
+            judge_content(shell, owned, &resolved, rewrite.apply(&before).as_deref());
+        }
+        Some(Owned::Holder) | None => {}
+    }
+    shell.add(Effect::Change(resolved), "file-tool");
+}
+
+/// Judges a settings or schedule file by what it would hold. Content that is not known is refused.
+pub fn judge_content(shell: &mut Shell, owned: Owned, path: &Path, content: Option<&str>) {
+    let site = shell.site;
+    let Some(content) = content else {
+        return shell.tamper(Tamper::Hooks, "our-hooks");
+    };
+    if owned == Owned::Schedule {
+        let prompts = site.host.scheduled_prompts(content);
+        // No prompt may go unjudged for want of room in the reading.
+        if prompts.len() > MAX_ALIKE {
+            shell.tamper(Tamper::Hooks, "our-hooks");
+        }
+        for prompt in prompts {
+            shell.add(Effect::Schedule(prompt), "schedule");
+        }
+    } else if site.host.weakens_hooks(&site.disk.read(path).unwrap_or_default(), content) {
+        shell.tamper(Tamper::Hooks, "our-hooks");
+    }
+}

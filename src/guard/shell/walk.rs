@@ -1,0 +1,113 @@
+//! Statements in a row: what flows between them, and which of them the exit status speaks for.
+//!
+//! Every branch and every function's body counts as run.
+
+use std::borrow::Borrow;
+
+use super::{MAX_DEPTH, Shell};
+use crate::guard::syntax::{Block, Command, Joint, Statement};
+use crate::guard::words::{UNKNOWN, up_to};
+
+const MAX_OUTPUT_BYTES: usize = 1 << 16;
+
+/// The text that flows between the commands of one script or block.
+#[derive(Default)]
+pub struct Streams {
+    /// The input of the next command.
+    pipe: Option<String>,
+    pub printed: String,
+}
+
+impl Shell<'_> {
+    /// Reads the statements in order.
+    ///
+    /// Their success proves a command's if it is the last of its pipeline, that pipeline follows neither `!`
+    /// nor `||`, and every later pipeline is joined on by `&&`.
+    pub(super) fn walk<'t>(
+        &mut self,
+        statements: impl IntoIterator<Item = impl Borrow<Statement<'t>>>,
+        streams: &mut Streams,
+    ) {
+        let start = self.findings.mark();
+        let mut previous = Joint::Then;
+        let mut pipeline_counts = true;
+        for statement in statements {
+            let statement = statement.borrow();
+            if matches!(previous, Joint::Then | Joint::Or) {
+                self.findings.withdraw_proofs(start);
+            }
+            if previous != Joint::Pipe {
+                pipeline_counts = previous != Joint::Or && !statement.negated;
+            }
+            if pipeline_counts && statement.joint != Joint::Pipe {
+                self.statement(statement, streams);
+            } else {
+                self.unproven(|shell| shell.statement(statement, streams));
+            }
+            if statement.joint == Joint::Background {
+                self.findings.withdraw_proofs(start);
+            }
+            previous = statement.joint;
+        }
+    }
+
+    fn statement(&mut self, statement: &Statement, streams: &mut Streams) {
+        let is_piped = statement.joint == Joint::Pipe;
+        let argv = match &statement.command {
+            Command::Simple(words) => self.arguments(words),
+            Command::Block(..) => Vec::new(),
+        };
+        let mut input = streams.pipe.take().unwrap_or_else(|| UNKNOWN.to_owned());
+        let sinks = self.redirects(&statement.redirects, &mut input);
+        let fills_a_file = sinks.iter().any(|sink| sink.replaced);
+
+        let output = match &statement.command {
+            Command::Simple(words) => {
+                let wanted = is_piped || self.captured || fills_a_file;
+                let output = self.simple(words, &argv, &input, wanted);
+                self.write_to(&sinks, (!argv.is_empty()).then_some(&output));
+                output
+            }
+            Command::Block(block, body) => {
+                self.write_to(&sinks, None);
+                let mut inner = Streams { pipe: Some(input), printed: String::new() };
+                self.block(block, body, &mut inner);
+                inner.printed
+            }
+        };
+
+        if is_piped {
+            streams.pipe = Some(output);
+        } else if !fills_a_file {
+            let room = MAX_OUTPUT_BYTES.saturating_sub(streams.printed.len());
+            streams.printed.push_str(up_to(&output, room));
+        }
+    }
+
+    fn block(&mut self, block: &Block, body: &[Statement], streams: &mut Streams) {
+        match block {
+            Block::Group => self.walk(body, streams),
+            Block::Subshell => self.subshell(|shell| shell.walk(body, streams)),
+            Block::Conditional => self.unproven(|shell| shell.walk(body, streams)),
+            Block::For { variable, values } => self.unproven(|shell| shell.repeat(variable, values, body, streams)),
+        }
+    }
+
+    /// Reads a loop's body once for each value, while the fuel lasts. With no values to go by, or deep inside
+    /// other loops, it is read once with the variable unknown.
+    fn repeat(&mut self, variable: &str, words: &[&str], body: &[Statement], streams: &mut Streams) {
+        let values: Vec<_> = words.iter().flat_map(|word| self.fields(word)).collect();
+        if values.is_empty() || self.depth >= MAX_DEPTH / 2 {
+            self.env.set(variable, UNKNOWN);
+            return self.walk(body, streams);
+        }
+        let cost = body.iter().map(Statement::weight).sum();
+        for (round, value) in values.iter().enumerate() {
+            if round > 0 && !self.spend(cost) {
+                return self.unknown();
+            }
+            self.env.set(variable, value);
+            self.deeper(|shell| shell.walk(body, streams));
+        }
+    }
+}

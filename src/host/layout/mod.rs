@@ -1,0 +1,89 @@
+//! What the guard must know of Claude Code: where it keeps our hooks, and how it can be made to skip them.
+
+mod client;
+mod registration;
+
+pub use registration::{IF_CONFIGURED, our_hook, program_of};
+use serde_json::Value;
+
+use super::tools;
+use crate::guard::{ClientRun, Host, Launch, Names, Owned};
+use crate::model::action::Rewrite;
+use crate::model::ours;
+
+const FOLDER: &str = ".claude";
+const SKILLS: &str = "skills";
+/// The setting that switches every hook off.
+const OFF_SWITCH: &str = "disableAllHooks";
+
+const NAMES: Names = Names {
+    clients: &["claude", "claude-code"],
+    folder: FOLDER,
+    settings: &["settings.json", "settings.local.json"],
+    skills: SKILLS,
+    root_variable: "CLAUDE_PROJECT_DIR",
+    session_variable: "CLAUDE_CODE_SESSION_ID",
+    marks_in_paths: &["*.claude/settings.*", "*.claude/skills/ccc*"],
+    marks_in_code: &["*.claude/settings*.json", OFF_SWITCH],
+};
+
+pub struct ClaudeCode;
+
+impl Host for ClaudeCode {
+    fn names(&self) -> &'static Names {
+        &NAMES
+    }
+
+    fn owned(&self, names: &[&str]) -> Option<Owned> {
+        match names.strip_prefix(&[FOLDER])? {
+            [] | [SKILLS | "plugins"] => Some(Owned::Holder),
+            [name] if NAMES.settings.contains(name) => Some(Owned::Settings),
+            ["scheduled_tasks.json"] => Some(Owned::Schedule),
+            [SKILLS, ours::COMMAND_SKILL | "interview", ..] => Some(Owned::Installed),
+            ["plugins", rest @ ..] if rest.iter().any(|name| is_our_plugin(name)) => Some(Owned::Installed),
+            _ => None,
+        }
+    }
+
+    fn weakens_hooks(&self, before: &str, after: &str) -> bool {
+        registration::weakens(before, after)
+    }
+
+    /// Content that is not JSON is taken for one prompt.
+    fn scheduled_prompts(&self, content: &str) -> Vec<String> {
+        match serde_json::from_str(content) {
+            Ok(tasks) => prompts_in(&tasks),
+            Err(_) => vec![content.to_owned()],
+        }
+    }
+
+    fn rewrite_in(&self, input: &Value) -> Rewrite {
+        tools::rewrite_in(input)
+    }
+
+    fn judge_client(&self, launch: &Launch, content: &mut dyn FnMut(&str) -> Option<String>) -> ClientRun {
+        client::judge(launch, content)
+    }
+}
+
+/// A plugin's name may be followed by its marketplace or its version.
+fn is_our_plugin(name: &str) -> bool {
+    name.starts_with(ours::PROGRAM)
+}
+
+/// Whether this environment variable tells our hooks which project or session they serve.
+fn steers_hooks(variable: &str) -> bool {
+    variable == ours::ROOT_VARIABLE || variable.starts_with("CLAUDE_CODE_SESSION_")
+}
+
+/// Every `prompt`, at any depth. The JSON parser has bounded the depth.
+fn prompts_in(value: &Value) -> Vec<String> {
+    match value {
+        Value::Array(items) => items.iter().flat_map(prompts_in).collect(),
+        Value::Object(members) => {
+            let own = members.get("prompt").and_then(Value::as_str).map(str::to_owned);
+            own.into_iter().chain(members.values().flat_map(prompts_in)).collect()
+        }
+        _ => Vec::new(),
+    }
+}
