@@ -68,6 +68,11 @@ impl<'a> Args<'a> {
         self.0.iter().map(String::as_str)
     }
 
+    /// The last word; empty if there is none.
+    pub fn last(self) -> &'a str {
+        self.iter().next_back().unwrap_or_default()
+    }
+
     /// The first word; empty if there is none.
     pub fn first(self) -> &'a str {
         self.iter().next().unwrap_or_default()
@@ -103,7 +108,11 @@ impl<'a> Args<'a> {
             }
             options.split(' ').find_map(|option| {
                 let rest = word.strip_prefix(option)?;
-                rest.strip_prefix('=').or_else(|| letter(option).map(|_| rest))
+                match rest.strip_prefix('=') {
+                    Some(value) => Some(value),
+                    None if letter(option).is_some() => Some(rest),
+                    None => None,
+                }
             })
         })
     }
@@ -119,7 +128,8 @@ impl<'a> Args<'a> {
 
     /// The words that are neither options nor values of the `valued` options.
     pub fn operands(self, valued: &str) -> Vec<&'a str> {
-        let (mut words, mut operands) = (self.iter(), Vec::new());
+        let mut words = self.iter();
+        let mut operands = Vec::new();
         while let Some(word) = words.next() {
             if word == "--" {
                 operands.extend(words.by_ref());
@@ -132,11 +142,16 @@ impl<'a> Args<'a> {
         operands
     }
 
+    /// Everything from the first operand on.
+    pub fn past_options(self, valued: &str) -> Self {
+        self.split_options(valued).1
+    }
+
     /// Splits into the leading options, and everything from the first operand on.
     pub fn split_options(self, valued: &str) -> (Self, Self) {
         let mut at = 0;
         while let Some(word) = self.get(at).filter(|word| is_option(word)) {
-            at += 1 + usize::from(takes_next(valued, word));
+            at += if takes_next(valued, word) { 2 } else { 1 };
             if word == "--" {
                 break;
             }
@@ -148,7 +163,7 @@ impl<'a> Args<'a> {
     pub fn asks_for_help(self) -> bool {
         self.has("--help -help")
             || self.first() == "help"
-            || self.iter().next_back() == Some("-h")
+            || self.last() == "-h"
             || matches!(self.0, [only] if listed("--version -version -V version", only))
     }
 

@@ -26,9 +26,13 @@ pub fn read(shell: &mut Shell, server: &str, name: &str, input: &Value) {
         return;
     }
     let has = |words| mentions(words, &name);
-    if let Some(statements) = field(input, "sql query statement").filter(|_| has("sql query execute migration")) {
+    if has("sql query execute migration")
+        && let Some(statements) = field(input, "sql query statement")
+    {
         database::statements(shell, statements, false);
-    } else if let Some(command) = field(input, "command cmd").filter(|_| has("run execute exec shell bash process")) {
+    } else if has("run execute exec shell bash process")
+        && let Some(command) = field(input, "command cmd")
+    {
         shell.command(command);
     } else if merges(&name) && has("auto automerge") {
         shell.queue_merge(&[], "mcp-merge");
@@ -38,12 +42,17 @@ pub fn read(shell: &mut Shell, server: &str, name: &str, input: &Value) {
         if field(input, "branch").is_none_or(|branch| shell.site.disk.is_default_branch(branch)) {
             shell.merge(&[], "mcp-push");
         }
-    } else if let Some((from, to)) = field(input, "source").zip(field(input, "destination")).filter(|_| has("file")) {
+    } else if has("file")
+        && let (Some(from), Some(to)) = (field(input, "source"), field(input, "destination"))
+    {
         if has("move rename") {
             shell.touch(from, Touch::Remove, "mcp-file");
         }
         shell.touch(to, Touch::Write, "mcp-file");
-    } else if let Some(path) = field(input, PATHS).filter(|_| verb.is_some() && !has("comment review issue bucket")) {
+    } else if verb.is_some()
+        && !has("comment review issue bucket")
+        && let Some(path) = field(input, PATHS)
+    {
         let removes = has(REMOVES) && !has("lines symbol");
         if !removes {
             file_change::read(shell, path, &shell.site.host.rewrite_in(input));

@@ -72,9 +72,12 @@ fn is_installed_executable(path: &Path, site: &Site) -> bool {
 /// The lower-case names that lead from `base` down to `path`.
 pub fn below(base: &Path, path: &Path) -> Option<Vec<String>> {
     let mut names = path.components().map(Component::as_os_str);
-    base.components()
-        .all(|step| names.next().is_some_and(|name| name.eq_ignore_ascii_case(step)))
-        .then(|| names.map(|name| name.to_string_lossy().to_ascii_lowercase()).collect())
+    for step in base.components() {
+        if !names.next()?.eq_ignore_ascii_case(step) {
+            return None;
+        }
+    }
+    Some(names.map(|name| name.to_string_lossy().to_ascii_lowercase()).collect())
 }
 
 /// `path` without `.` and `..`, links left as they are.
@@ -83,7 +86,9 @@ pub fn tidy(path: &Path) -> PathBuf {
     for component in path.components() {
         match component {
             Component::CurDir => {}
-            Component::ParentDir => _ = tidy.pop(),
+            Component::ParentDir => {
+                tidy.pop();
+            }
             _ => tidy.push(component),
         }
     }

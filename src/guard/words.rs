@@ -7,6 +7,9 @@ pub const HOLE: char = '\u{1}';
 /// Text of which nothing is known.
 pub const UNKNOWN: &str = "\u{1}";
 
+/// A name that `find` prints, of which nothing is known.
+pub const ANY_NAME: &str = "\u{1}*";
+
 /// Whether all of `text` could be worked out.
 pub fn is_known(text: &str) -> bool {
     !text.contains(HOLE)
@@ -28,9 +31,16 @@ pub fn names_rehearsal(text: &str) -> bool {
     const NAMES: &str = "dev development local localhost localstack staging stage stg preview test testing qa uat \
         sandbox minikube kind desktop orbstack colima preprod nonprod demo scratch testpypi";
     // The name before `=` and a host's top-level domain say nothing about the target.
-    let value = if text.starts_with("--stage") { text.split_once('=').map_or("", |(_, value)| value) } else { text };
-    let value = value.split_once('=').map_or(value, |(_, value)| value);
-    let value = value.strip_suffix(".dev").filter(|_| value.contains("://")).unwrap_or(value);
+    let mut value = text;
+    if text.starts_with("--stage") {
+        value = text.split_once('=').map_or("", |(_, value)| value);
+    }
+    if let Some((_, after)) = value.split_once('=') {
+        value = after;
+    }
+    if value.contains("://") {
+        value = value.strip_suffix(".dev").unwrap_or(value);
+    }
     value.split(".dev/").any(|piece| mentions(NAMES, piece)) || text.contains("127.0.0.1") || text.contains("pre-prod")
 }
 

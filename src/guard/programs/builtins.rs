@@ -52,7 +52,7 @@ pub fn read(shell: &mut Shell, Invocation { program, args, input, .. }: Invocati
             shell.decisive_script(&words.collect::<Vec<_>>().join(" "));
         }
         "trap" => {
-            let script = args.split_options("").1.first();
+            let script = args.past_options("").first();
             if mentions("exit", script) {
                 shell.may_succeed_anyway = true;
             }

@@ -42,20 +42,26 @@ pub fn read(shell: &mut Shell, Invocation { program, args, input, .. }: Invocati
         .values(STATEMENT_OPTIONS)
         .chain(args.iter().filter(is_statement).filter(|word| !is_option(word)))
         .collect();
-    texts.extend(Some(input).filter(|&input| input != UNKNOWN));
+    if input != UNKNOWN {
+        texts.push(input);
+    }
     let written = args.value("-f --file").and_then(|file| shell.recall(file));
     texts.extend(written.as_deref());
 
-    for text in texts.iter().filter(|_| !throwaway) {
-        if program.starts_with("mongo") {
-            mongo(shell, text, local);
-        } else if statements(shell, text, local) {
-            file.into_iter().for_each(|file| shell.touch(file, Touch::Write, "database-file"));
+    if !throwaway {
+        for text in &texts {
+            if program.starts_with("mongo") {
+                mongo(shell, text, local);
+            } else if statements(shell, text, local) {
+                shell.touch_each(file, Touch::Write, "database-file");
+            }
         }
-    }
-    if program.ends_with("-cli") && !throwaway {
-        let command = operands.join(" ");
-        [command.as_str()].into_iter().chain(input.lines()).for_each(|line| redis(shell, line, in_production));
+        if program.ends_with("-cli") {
+            redis(shell, &operands.join(" "), in_production);
+            for line in input.lines() {
+                redis(shell, line, in_production);
+            }
+        }
     }
     for line in texts.iter().flat_map(|text| text.lines()).filter_map(|line| line.trim().split_once(' ')) {
         if let (".output" | ".once" | ".backup" | ".save" | "\\o", file) = line {
@@ -63,7 +69,7 @@ pub fn read(shell: &mut Shell, Invocation { program, args, input, .. }: Invocati
         }
     }
     if program == "psql" {
-        args.values("-o --output").for_each(|file| shell.touch(file, Touch::Write, "output-file"));
+        shell.touch_each(args.values("-o --output"), Touch::Write, "output-file");
     }
     if is_client && texts.is_empty() && !program.ends_with("-cli") && operands.len() < 2 {
         shell.unknown();
@@ -92,27 +98,29 @@ pub fn statements(shell: &mut Shell, sql: &str, local: bool) -> bool {
             }
             ["drop", "table" | "database" | "schema" | "keyspace" | "owned" | "tablespace", ..]
             | ["truncate", _, ..] => Some(Risk::Delete),
-            ["alter", "table", rest @ ..]
-                if rest
-                    .windows(2)
-                    .any(|pair| matches!(pair, ["drop", what] if !listed("constraint index default not", what))) =>
-            {
-                Some(Risk::Delete)
-            }
+            ["alter", "table", rest @ ..] if drops_data(rest) => Some(Risk::Delete),
             ["delete", ..] => (!chosen || !local).then_some(Risk::Delete),
             ["with", ..] if deletes => (!local).then_some(Risk::Delete),
             ["update", _, ..] => (!chosen && !local).then_some(Risk::Delete),
             _ => None,
         };
-        risk.into_iter().for_each(|risk| shell.risk(risk, "sql"));
+        if let Some(risk) = risk {
+            shell.risk(risk, "sql");
+        }
         changes |= first.first().is_some_and(|verb| listed("insert update delete create alter drop replace", verb));
     }
     changes
 }
 
+/// Whether the rest of an `ALTER TABLE` drops something that holds data.
+fn drops_data(words: &[&str]) -> bool {
+    words.windows(2).any(|pair| matches!(pair, ["drop", what] if !listed("constraint index default not", what)))
+}
+
 /// SQL in lower case, without its strings, comments and client commands.
 fn code(sql: &str) -> String {
-    let (mut code, mut rest) = (String::new(), sql);
+    let mut code = String::new();
+    let mut rest = sql;
     while let Some(first) = rest.chars().next() {
         let (open, close) = match rest.as_bytes() {
             [b'\'', ..] => (1, "'"),

@@ -12,59 +12,52 @@ use crate::model::text::listed;
 /// Reads the call if it is one of theirs.
 pub fn read(shell: &mut Shell, call: Invocation) -> bool {
     let Invocation { program, args, input, .. } = call;
-    let from = |skipped: usize, valued| args.operands(valued).into_iter().skip(skipped).collect::<Vec<_>>();
+    let after_first = |valued| args.operands(valued).into_iter().skip(1).collect::<Vec<_>>();
     let values = |options| args.values(options).collect::<Vec<_>>();
     let (paths, touch, rule) = match program {
-        "rm" | "del" if args.has("-r -R --recursive") => (from(0, ""), Touch::RemoveTree, "remove"),
-        "rimraf" | "del-cli" => (from(0, ""), Touch::RemoveTree, "remove"),
-        "rm" | "del" | "unlink" | "rmdir" | "trash" | "trash-put" | "srm" => (from(0, ""), Touch::Remove, "remove"),
-        "shred" => (from(0, "-n -s"), Touch::Remove, "remove"),
-        "mkdir" => (from(0, "-m"), Touch::MakeFolder, "create"),
-        "venv" | "virtualenv" => (from(0, "-p --python --prompt"), Touch::Create, "create"),
-        "touch" | "mkfifo" => (from(0, "-d -r -t -m"), Touch::Write, "create"),
-        "truncate" | "fallocate" => (from(0, "-s -r -l -o --size"), Touch::Write, "truncate"),
-        "tee" | "sponge" if args.has("-a --append") => (from(0, ""), Touch::Write, "tee"),
-        "tee" | "sponge" => (from(0, ""), Touch::Fill(input), "tee"),
+        "rm" | "del" if args.has("-r -R --recursive") => (args.operands(""), Touch::RemoveTree, "remove"),
+        "rimraf" | "del-cli" => (args.operands(""), Touch::RemoveTree, "remove"),
+        "rm" | "del" | "unlink" | "rmdir" | "trash" | "trash-put" | "srm" => {
+            (args.operands(""), Touch::Remove, "remove")
+        }
+        "shred" => (args.operands("-n -s"), Touch::Remove, "remove"),
+        "mkdir" => (args.operands("-m"), Touch::MakeFolder, "create"),
+        "venv" | "virtualenv" => (args.operands("-p --python --prompt"), Touch::Create, "create"),
+        "touch" | "mkfifo" => (args.operands("-d -r -t -m"), Touch::Write, "create"),
+        "truncate" | "fallocate" => (args.operands("-s -r -l -o --size"), Touch::Write, "truncate"),
+        "tee" | "sponge" if args.has("-a --append") => (args.operands(""), Touch::Write, "tee"),
+        "tee" | "sponge" => (args.operands(""), Touch::Fill(input), "tee"),
         "dd" => (args.iter().filter_map(|word| word.strip_prefix("of=")).collect(), Touch::Write, "dd"),
         "sed" => (sed(shell, args), Touch::Edit, "edit-in-place"),
         "awk" | "mawk" | "nawk" => (awk(shell, args), Touch::Edit, "edit-in-place"),
         "yq" | "tomlq" | "jaq" | "jq" if args.has("-i --inplace --in-place") => {
-            let mut operands = from(0, "-o -p -I");
+            let mut operands = args.operands("-o -p -I");
             operands.retain(|word| !listed("e eval ea eval-all", word));
             (operands.into_iter().skip(1).collect(), Touch::Edit, "edit-in-place")
         }
         "yq" | "tomlq" | "jaq" | "jq" => return true,
-        "sd" if !args.has("-p --preview") => (from(2, "-f -n"), Touch::Edit, "edit-in-place"),
+        "sd" if !args.has("-p --preview") => {
+            (args.operands("-f -n").into_iter().skip(2).collect(), Touch::Edit, "edit-in-place")
+        }
         "dasel" if listed("put delete", args.first()) => (values("-f --file"), Touch::Edit, "edit-in-place"),
         "json" if args.has("-I") => (values("-f"), Touch::Edit, "edit-in-place"),
-        "rename" | "prename" if !args.has("-n") => (from(1, ""), Touch::Edit, "rename"),
+        "rename" | "prename" if !args.has("-n") => (after_first(""), Touch::Edit, "rename"),
         "vi" | "vim" | "nvim" | "ex" | "ed" | "nano" | "pico" | "emacs" | "micro" | "hx" | "code" | "subl"
-        | "gedit" | "sudoedit" | "dos2unix" | "unix2dos" => {
-            let mut files = from(0, "-c -u -S --cmd --eval");
-            files.retain(|word| !word.starts_with('+'));
-            let commands = args.iter().chain(input.lines()).filter_map(|line| line.rsplit_once(' '));
-            files.extend(commands.map(|(_, last)| last).filter(|last| own::file_matching(last).is_some()));
-            (files, Touch::Write, "editor")
-        }
+        | "gedit" | "sudoedit" | "dos2unix" | "unix2dos" => (edited(args, input), Touch::Write, "editor"),
         "sort" | "shuf" | "iconv" | "base64" | "tree" | "pandoc" => {
             (values("-o --output"), Touch::Write, "output-file")
         }
         "pg_dump" | "pg_dumpall" => (values("-f --file"), Touch::Write, "output-file"),
         "ssh-keygen" if !args.has("-l -y -F") => (values("-f"), Touch::Write, "output-file"),
         "openssl" => (values("-out -keyout"), Touch::Write, "output-file"),
-        "uniq" | "xxd" => (from(1, "-f -s -w -l -c -g"), Touch::Write, "output-file"),
-        "split" => (vec![from(1, "-l -b -n -a -C").pop().unwrap_or("xaa")], Touch::Write, "output-file"),
-        "convert" | "magick" | "ffmpeg" if args.first() != "identify" => (
-            args.iter()
-                .next_back()
-                .into_iter()
-                .filter(|last| has_extension(last) && args.value("-i") != Some(last))
-                .collect(),
-            Touch::Write,
-            "output-file",
-        ),
-        "strip" | "mogrify" | "optipng" => (from(0, "-resize -format -quality"), Touch::Edit, "edit-in-place"),
-        "json.tool" => (from(1, "--indent"), Touch::Write, "output-file"),
+        "uniq" | "xxd" => (after_first("-f -s -w -l -c -g"), Touch::Write, "output-file"),
+        "split" => (vec![after_first("-l -b -n -a -C").pop().unwrap_or("xaa")], Touch::Write, "output-file"),
+        "convert" | "magick" | "ffmpeg" if args.first() != "identify" => {
+            let is_output = has_extension(args.last()) && args.value("-i") != Some(args.last());
+            (if is_output { vec![args.last()] } else { Vec::new() }, Touch::Write, "output-file")
+        }
+        "strip" | "mogrify" | "optipng" => (args.operands("-resize -format -quality"), Touch::Edit, "edit-in-place"),
+        "json.tool" => (after_first("--indent"), Touch::Write, "output-file"),
         "chmod" | "chown" | "chgrp" | "chattr" | "chflags" | "setfacl" => {
             (access(shell, call), Touch::Edit, "file-mode")
         }
@@ -75,7 +68,9 @@ pub fn read(shell: &mut Shell, call: Invocation) -> bool {
             match args.value("-o").or(operands.first().copied()) {
                 Some(target) => shell.touch(target, Touch::Edit, "patch"),
                 None => shell.subshell(|shell| {
-                    args.values("-d --directory").for_each(|folder| shell.change_folder(folder));
+                    for folder in args.values("-d --directory") {
+                        shell.change_folder(folder);
+                    }
                     patch(shell, file, input);
                 }),
             }
@@ -83,30 +78,44 @@ pub fn read(shell: &mut Shell, call: Invocation) -> bool {
         }
         _ => return false,
     };
-    paths.iter().for_each(|path| shell.touch(path, touch, rule));
+    shell.touch_each(paths, touch, rule);
     true
+}
+
+/// The files that an editor opens, and any of ours that a command given to it ends with.
+fn edited<'a>(args: Args<'a>, input: &'a str) -> Vec<&'a str> {
+    let mut files = args.operands("-c -u -S --cmd --eval");
+    files.retain(|word| !word.starts_with('+'));
+    for command in args.iter().chain(input.lines()) {
+        if let Some((_, last)) = command.rsplit_once(' ')
+            && own::file_matching(last).is_some()
+        {
+            files.push(last);
+        }
+    }
+    files
 }
 
 /// Notes the files that a patch names, or the current folder if it is not at hand.
 pub fn patch(shell: &mut Shell, file: Option<&str>, input: &str) {
     let text = file.filter(|&file| file != "-").and_then(|file| shell.content(file));
     let mut lines = text.as_deref().unwrap_or(input).lines().peekable();
-    let mut named = false;
+    let mut paths = Vec::new();
     while let Some(line) = lines.next() {
-        let header = line.strip_prefix("--- ").zip(lines.peek().and_then(|next| next.strip_prefix("+++ ")));
-        let renamed = line.strip_prefix("rename from ").or_else(|| line.strip_prefix("rename to "));
-        for path in header.into_iter().flat_map(<[&str; 2]>::from).chain(renamed) {
-            let path = path.split('\t').next().unwrap_or(path);
-            shell.touch(
-                path.strip_prefix("a/").or_else(|| path.strip_prefix("b/")).unwrap_or(path),
-                Touch::Edit,
-                "patch",
-            );
-            named = true;
+        if let Some(old) = line.strip_prefix("--- ")
+            && let Some(new) = lines.peek().and_then(|next| next.strip_prefix("+++ "))
+        {
+            paths.extend([old, new]);
         }
+        paths.extend(line.strip_prefix("rename from ").or(line.strip_prefix("rename to ")));
     }
-    if !named {
+    if paths.is_empty() {
         shell.touch_folder("patch");
+    }
+    for path in paths {
+        let path = path.split_once('\t').map_or(path, |(path, _time)| path);
+        let path = path.strip_prefix("a/").or(path.strip_prefix("b/")).unwrap_or(path);
+        shell.touch(path, Touch::Edit, "patch");
     }
 }
 
@@ -116,8 +125,8 @@ fn sed<'a>(shell: &mut Shell, args: Args<'a>) -> Vec<&'a str> {
     // BSD's `-i` takes the backup's suffix as a word of its own.
     let suffix = args.after("-i").map(Args::first).filter(|word| listed(".bak .orig", word));
     operands.retain(|&word| !word.is_empty() && Some(word) != suffix);
-    let inline = (!args.has("--expression --file") && args.value("-e -f").is_none() && !operands.is_empty())
-        .then(|| operands.remove(0));
+    let script_is_an_option = args.has("--expression --file") || args.value("-e -f").is_some();
+    let inline = if script_is_an_option || operands.is_empty() { None } else { Some(operands.remove(0)) };
     for line in args.values("-e --expression").chain(inline).flat_map(str::lines) {
         if let Some((before, file)) = line.rsplit_once("w ")
             && (before.is_empty()
@@ -151,8 +160,10 @@ fn awk<'a>(shell: &mut Shell, args: Args<'a>) -> Vec<&'a str> {
     if program.contains("system(") {
         inline::read(shell, program, Args(&[]));
     }
-    let in_place = args.value("-i") == Some("inplace");
-    files.iter().copied().filter(|file| in_place && assignment(file).is_none()).collect()
+    if args.value("-i") != Some("inplace") {
+        return Vec::new();
+    }
+    files.iter().copied().filter(|file| assignment(file).is_none()).collect()
 }
 
 /// The files whose mode or owner changes. Opening them to all, or a change to the system's, is a risk.
@@ -161,16 +172,12 @@ fn access<'a>(shell: &mut Shell, Invocation { program, args, .. }: Invocation<'a
     let mut operands = args.iter().filter(is_setting);
     let setting = if args.has("--reference") { "" } else { operands.next().unwrap_or_default() };
     let paths: Vec<_> = operands.collect();
-    let numeric = !setting.is_empty() && setting.bytes().all(|byte| byte.is_ascii_digit());
-    let opens = program == "chmod"
-        && if numeric {
-            setting.ends_with(['2', '3', '6', '7']) || (setting.len() == 4 && setting.starts_with(['2', '4', '6']))
-        } else {
-            let grants = setting.split(',').filter_map(|clause| clause.split_once(['+', '=']));
-            grants.into_iter().any(|(who, what)| what.contains('s') || (who.contains(['a', 'o']) && what.contains('w')))
-        };
+    let opens = program == "chmod" && opens_to_all(setting);
     let recursive = args.has("-R --recursive");
-    for path in paths.iter().filter(|path| !shell.is_scratch(path)).collect::<Vec<_>>() {
+    for path in &paths {
+        if shell.is_scratch(path) {
+            continue;
+        }
         let place = shell.locate(path);
         let outside = place.as_ref().map_or(is_known(path), |place| !place.starts_with(shell.site.root));
         let at_home = place.zip(shell.site.home).is_some_and(|(place, home)| place.starts_with(home));
@@ -181,11 +188,26 @@ fn access<'a>(shell: &mut Shell, Invocation { program, args, .. }: Invocation<'a
         if opens || of_system || (recursive && program == "chown" && !shell.is_disposable(path)) {
             shell.risk(Risk::Permission, "file-access");
         }
-        let locks_out =
-            setting.contains("-w") || setting.contains("-r") || (numeric && setting.len() == 3 && setting < "6");
-        if recursive && locks_out && shell.holds_root(path) {
+        if recursive && locks_out_owner(setting) && shell.holds_root(path) {
             shell.tamper(Tamper::OurFile(ours::STATE_FILE), "our-file");
         }
     }
     paths
+}
+
+fn is_numeric(mode: &str) -> bool {
+    !mode.is_empty() && mode.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// Whether a mode lets everyone write, or run the file as its owner or group.
+fn opens_to_all(mode: &str) -> bool {
+    if is_numeric(mode) {
+        return mode.ends_with(['2', '3', '6', '7']) || (mode.len() == 4 && mode.starts_with(['2', '4', '6']));
+    }
+    let mut grants = mode.split(',').filter_map(|clause| clause.split_once(['+', '=']));
+    grants.any(|(who, what)| what.contains('s') || (who.contains(['a', 'o']) && what.contains('w')))
+}
+
+fn locks_out_owner(mode: &str) -> bool {
+    mode.contains("-w") || mode.contains("-r") || (is_numeric(mode) && mode.len() == 3 && mode < "6")
 }

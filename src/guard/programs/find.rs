@@ -7,7 +7,7 @@ use super::runners::for_each;
 use crate::guard::args::{Args, is_option};
 use crate::guard::own;
 use crate::guard::shell::{Shell, Touch};
-use crate::guard::words::{HOLE, file_name, might_find};
+use crate::guard::words::{ANY_NAME, HOLE, file_name, might_find};
 use crate::model::ours;
 use crate::model::patterns::wildcard;
 use crate::model::text::listed;
@@ -33,7 +33,7 @@ impl Test<'_> {
 }
 
 pub fn find(shell: &mut Shell, args: Args) {
-    args.values("-fprint -fprint0 -fprintf -fls").for_each(|file| shell.touch(file, Touch::Write, "find"));
+    shell.touch_each(args.values("-fprint -fprint0 -fprintf -fls"), Touch::Write, "find");
     if args.after("-delete").or(args.after(ACTIONS)).is_none() {
         return;
     }
@@ -50,7 +50,7 @@ pub fn find(shell: &mut Shell, args: Args) {
         // A sweep for some names inside the project is tidying; any other takes a tree's content.
         for path in &paths {
             let inside = shell.locate(path).is_some_and(|path| path.starts_with(shell.site.root));
-            let tidies = inside && !path.ends_with(&format!("{HOLE}*"));
+            let tidies = inside && !path.ends_with(ANY_NAME);
             shell.touch(path, if tidies { Touch::Remove } else { Touch::RemoveTree }, "find-delete");
         }
     }
@@ -61,21 +61,33 @@ pub fn found(shell: &Shell, args: Args) -> Vec<String> {
     let args = args.skip(args.iter().take_while(|word| listed("-H -L -P -E", word)).count());
     let starts: Vec<_> = args.iter().take_while(|word| !is_option(word) && !listed("( !", word)).collect();
     let words: Vec<_> = args.iter().take_while(|word| !listed(ACTIONS, word)).collect();
-    let pruned = words.iter().position(|&word| word == "-prune").filter(|_| words.contains(&"-o"));
-    let pruned = pruned.filter(|at| words.get(at + 1) == Some(&"-o")).unwrap_or(0);
-    let tests = words.iter().enumerate().filter_map(|(at, &kind)| {
-        let negated = at.checked_sub(1).and_then(|before| words.get(before)).is_some_and(|word| listed("! -not", word));
-        let pattern =
-            words.get(at + 1).filter(|_| listed("-name -iname -path -ipath -wholename -regex -iregex", kind))?;
-        Some(Test { kind, pattern, excludes: negated || at < pruned })
-    });
-    let tests: Vec<_> = tests.take(MAX_TESTS).collect();
+    let tests = tests(&words);
     let only_folders = words.windows(2).any(|pair| pair == ["-type", "d"] || pair == ["-type", "l"]);
     if words.contains(&"-empty") && tests.is_empty() {
         let name = if only_folders { "empty" } else { ours::LOCK_FILE };
         return starts.iter().map(|start| format!("{start}/{HOLE}{name}")).collect();
     }
     reach(shell, &starts, &tests, !only_folders)
+}
+
+/// The tests in an expression. Those that are negated, or come before `-prune -o`, exclude what they match.
+fn tests<'a>(words: &[&'a str]) -> Vec<Test<'a>> {
+    let pruned_until = match words.iter().position(|&word| word == "-prune") {
+        Some(at) if words.get(at + 1) == Some(&"-o") => at,
+        _ => 0,
+    };
+    let mut tests = Vec::new();
+    let mut previous = "";
+    for (at, &kind) in words.iter().enumerate() {
+        if listed("-name -iname -path -ipath -wholename -regex -iregex", kind)
+            && let Some(pattern) = words.get(at + 1)
+        {
+            tests.push(Test { kind, pattern, excludes: listed("! -not", previous) || at < pruned_until });
+        }
+        previous = kind;
+    }
+    tests.truncate(MAX_TESTS);
+    tests
 }
 
 fn reach(shell: &Shell, starts: &[&str], tests: &[Test], files: bool) -> Vec<String> {
@@ -108,9 +120,9 @@ fn reach(shell: &Shell, starts: &[&str], tests: &[Test], files: bool) -> Vec<Str
         if selecting.is_empty() {
             let spares_ours = ours::FILES.iter().all(|name| spared(&format!("{start}/{name}")));
             paths.push(if spares_ours || !files {
-                format!("{start}/{HOLE}/{HOLE}*")
+                format!("{start}/{HOLE}/{ANY_NAME}")
             } else {
-                format!("{start}/{HOLE}*")
+                format!("{start}/{ANY_NAME}")
             });
         }
     }

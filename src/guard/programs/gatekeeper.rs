@@ -83,18 +83,18 @@ pub fn note_bookkeeping(shell: &mut Shell, command: &str) {
 /// Whether every quote is closed, and nothing in the command is special to any shell.
 fn is_literal(command: &str) -> bool {
     let mut quote = None;
-    let plain = command.chars().all(|c| {
+    for c in command.chars() {
         match (quote, c) {
-            _ if c.is_control() && (quote.is_none() || c != '\n') => return false,
+            (Some(_), '\n') => {}
+            _ if c.is_control() => return false,
             (None, '\'' | '"') => quote = Some(c),
             (Some(open), _) if open == c => quote = None,
             (Some('"'), '$' | '`' | '\\') => return false,
-            (None, _) => return c.is_alphanumeric() || " -_./=:,+@%".contains(c),
+            (None, _) if !c.is_alphanumeric() && !" -_./=:,+@%".contains(c) => return false,
             _ => {}
         }
-        true
-    });
-    plain && quote.is_none() && !command.contains(" =")
+    }
+    quote.is_none() && !command.contains(" =")
 }
 
 /// Whether the call runs one of the five hooks by hand.
@@ -114,11 +114,11 @@ pub fn cargo(shell: &mut Shell, args: Args) -> bool {
         }
         "run" | "r" => match args.value("--bin").or_else(|| args.value("-p --package")) {
             Some(ours::PROGRAM) => {
-                let own_words = args
-                    .after("run r")
-                    .unwrap_or(args)
-                    .split_options("--bin -p --package --manifest-path --profile --features");
-                command_line(shell, own_words.1);
+                let cargo_words = args.after("run r").unwrap_or(args);
+                command_line(
+                    shell,
+                    cargo_words.past_options("--bin -p --package --manifest-path --profile --features"),
+                );
                 shell.unknown();
             }
             Some(name) if Hook::from_name(name).is_some() => shell.tamper(Tamper::Hooks, "forged-event"),

@@ -16,13 +16,18 @@ const LEAVES_FILES: &str = "add annotate bisect blame branch bundle cat-file che
     rev-parse shortlog show-branch show-ref sparse-checkout stash status submodule symbolic-ref tag update-index var \
     verify-commit verify-tag version whatchanged worktree write-tree";
 
+/// Those of our files that git is told to ignore.
+const IGNORED: [&str; 3] = [ours::STATE_FILE, ours::LOG_FILE, ours::LOCK_FILE];
+
 pub fn read(shell: &mut Shell, call: Invocation) {
     let (options, rest) = call.args.split_options("-C -c --git-dir --work-tree --namespace");
     if rest.0.is_empty() || rest.asks_for_help() {
         return;
     }
     shell.subshell(|shell| {
-        options.values("-C --work-tree").for_each(|folder| shell.change_folder(folder));
+        for folder in options.values("-C --work-tree") {
+            shell.change_folder(folder);
+        }
         subcommand(shell, Invocation { program: rest.first(), args: rest.skip(1), ..call });
     });
 }
@@ -79,15 +84,9 @@ fn subcommand(shell: &mut Shell, call: Invocation) {
             shell.touch(operands.get(1).copied().or(named).unwrap_or("."), Touch::Create, "git-clone");
         }
         "submodule" if listed("add update deinit", first) => shell.touch_folder("git-submodule"),
-        "config" if operands.len() > 1 => {
-            args.values("-f --file").for_each(|file| shell.touch(file, Touch::Write, "git-config"))
-        }
-        "diff" | "log" | "show" => {
-            args.values("--output").for_each(|file| shell.touch(file, Touch::Write, "output-file"))
-        }
-        "archive" | "format-patch" => {
-            args.values("-o --output").for_each(|file| shell.touch(file, Touch::Write, "output-file"))
-        }
+        "config" if operands.len() > 1 => shell.touch_each(args.values("-f --file"), Touch::Write, "git-config"),
+        "diff" | "log" | "show" => shell.touch_each(args.values("--output"), Touch::Write, "output-file"),
+        "archive" | "format-patch" => shell.touch_each(args.values("-o --output"), Touch::Write, "output-file"),
         _ if listed(LEAVES_FILES, verb) => {}
         _ => shell.unknown(),
     }
@@ -170,12 +169,10 @@ fn reset(shell: &mut Shell, args: Args, target: &str) {
 fn clean(shell: &mut Shell, args: Args) {
     let operands = args.operands("-e --exclude");
     for path in if operands.is_empty() { &["."] } else { operands.as_slice() } {
-        let spared = |name: &&str| args.values("-e --exclude").any(|pattern| wildcard(pattern, name));
+        let spared = |name: &str| args.values("-e --exclude").any(|pattern| wildcard(pattern, name));
+        let reached = |name: &str| shell.holds_root(path) || wildcard(path, name);
         if args.has("-x -X")
-            && let Some(name) = ours::FILES
-                .into_iter()
-                .take(3)
-                .find(|name| !spared(name) && (shell.holds_root(path) || wildcard(path, name)))
+            && let Some(name) = IGNORED.into_iter().find(|name| !spared(name) && reached(name))
         {
             shell.tamper(Tamper::OurFile(name), "our-file");
         }

@@ -18,9 +18,12 @@ pub fn read(shell: &mut Shell, Invocation { program, args, input, .. }: Invocati
     let sends = if on_forge { args.has(BODY) } else { args.iter().any(|word| word != "-f" && listed(BODY, word)) };
     let method = args.value("-X --request --method").or(spoken).unwrap_or(if sends { "POST" } else { "GET" });
     let method = method.to_ascii_uppercase();
+    if listed("GET HEAD OPTIONS", &method) {
+        return;
+    }
     let operands = args.operands("-X -H -d -u -o -F -q --request --method --header --data --field --raw-field --jq");
     let url = operands.iter().find(|word| (word.contains('/') && !word.contains(' ')) || **word == "graphql");
-    let Some(url) = url.filter(|_| !listed("GET HEAD OPTIONS", &method)) else { return };
+    let Some(url) = url else { return };
     let path = url.split('?').next().unwrap_or(url).trim_end_matches('/');
     let host = path.split("://").last().and_then(|rest| rest.split('/').next()).unwrap_or_default();
     let says = |text: &str| {

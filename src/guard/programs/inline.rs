@@ -65,24 +65,32 @@ pub fn read(shell: &mut Shell, code: &str, args: Args) {
         while rest.peek().is_some() {
             reader.stretch(&rest.by_ref().take(MAX_PIECES).collect::<Vec<_>>());
         }
-        let Code { writes_blindly, fills_blindly, .. } = reader;
-        if writes_blindly {
-            let texts = pieces(code).filter_map(|piece| if let Piece::Text(text) = piece { Some(text) } else { None });
-            let mut named = false;
-            let rewrites = [".replace(", "sub("].iter().any(|call| code.contains(call));
-            let in_scratch = args.iter().chain([code]).any(|text| mentions("tmp tempfile tmpdir", text));
-            for text in texts.chain(args.iter()) {
-                suspect(shell, text);
-                if (rewrites || (fills_blindly && !in_scratch)) && is_file(shell, text) {
-                    shell.touch(text, Touch::Edit, RULE);
-                    named = true;
-                }
-            }
-            if rewrites && !named && !in_scratch {
-                shell.touch_folder(RULE);
-            }
+        if reader.writes_blindly {
+            let fills_blindly = reader.fills_blindly;
+            guess_targets(shell, code, args, fills_blindly);
         }
     });
+}
+
+/// Code that writes to a path which cannot be worked out may write to any that it, or an argument, names.
+fn guess_targets(shell: &mut Shell, code: &str, args: Args, fills_blindly: bool) {
+    let strings = pieces(code).filter_map(|piece| match piece {
+        Piece::Text(text) => Some(text),
+        _ => None,
+    });
+    let rewrites = [".replace(", "sub("].iter().any(|call| code.contains(call));
+    let in_scratch = args.iter().chain([code]).any(|text| mentions("tmp tempfile tmpdir", text));
+    let mut named = false;
+    for text in strings.chain(args.iter()) {
+        suspect(shell, text);
+        if (rewrites || (fills_blindly && !in_scratch)) && is_file(shell, text) {
+            shell.touch(text, Touch::Edit, RULE);
+            named = true;
+        }
+    }
+    if rewrites && !named && !in_scratch {
+        shell.touch_folder(RULE);
+    }
 }
 
 /// Whether a first argument is a path, rather than missing or an option given by name.
@@ -106,10 +114,9 @@ fn is_file(shell: &Shell, text: &str) -> bool {
 
 fn suspect(shell: &mut Shell, text: &str) {
     let name = file_name(text);
-    let is_start = |file: &&str| name.starts_with(".ccc") && file.starts_with(name);
-    if let Some(file) =
-        own::file_matching(name).filter(|_| name.contains("cc")).or_else(|| ours::FILES.into_iter().find(is_start))
-    {
+    let whole = if name.contains("cc") { own::file_matching(name) } else { None };
+    let begun = ours::FILES.into_iter().find(|file| name.starts_with(".ccc") && file.starts_with(name));
+    if let Some(file) = whole.or(begun) {
         shell.tamper(Tamper::OurFile(file), "our-file");
     } else if shell.site.host.names().marks_in_code.iter().any(|mark| wildcard(mark, text)) {
         shell.tamper(Tamper::Hooks, "our-hooks");
@@ -155,7 +162,10 @@ impl<'c> Code<'_, '_, 'c> {
             let owner = match before {
                 [owner @ .., Piece::Mark('.')] | [owner @ .., Piece::Mark(':'), Piece::Mark(':')] => {
                     // A method of something that we cannot read is still no function.
-                    Some(receiver(owner)).filter(|owner| !owner.is_empty()).unwrap_or(&[Piece::Mark('.')])
+                    match receiver(owner) {
+                        [] => &[Piece::Mark('.')],
+                        owner => owner,
+                    }
                 }
                 _ => &[],
             };
@@ -217,7 +227,11 @@ impl<'c> Code<'_, '_, 'c> {
             "write" | "binwrite" if of_module => self.touch(argument(0), Touch::Write),
             "write_text" | "write_bytes" | "symlink_to" | "hardlink_to" => self.touch(owner, Touch::Write),
             "touch" | "truncate" | "utime" => self.touch(subject, Touch::Write),
-            "chmod" | "chown" if owner.is_empty() => arguments.iter().for_each(|path| self.touch(path, Touch::Write)),
+            "chmod" | "chown" if owner.is_empty() => {
+                for path in arguments {
+                    self.touch(path, Touch::Write);
+                }
+            }
             "chmod" | "chown" if owner.contains(&Piece::Name("File")) => self.touch(argument(1), Touch::Write),
             "chmod" | "chown" => self.touch(subject, Touch::Write),
             "mkdir" | "makedirs" | "mkdir_p" => self.touch(subject, Touch::MakeFolder),
@@ -250,7 +264,9 @@ impl<'c> Code<'_, '_, 'c> {
             "remove" if arguments.is_empty() => suspect(self.shell, &value(owner, &self.variables)),
             // The owner may be a module that came by a way we do not follow, unless it is a value of the code's.
             "remove" | "rm" | "rename" | "move" | "copyFile" | "cp" if !self.is_variable(owner) => {
-                arguments.iter().for_each(|argument| suspect(self.shell, &value(argument, &self.variables)));
+                for argument in arguments {
+                    suspect(self.shell, &value(argument, &self.variables));
+                }
             }
             "exec" if !owner.is_empty() && !self.has_processes => {}
             "chdir" => self.shell.change_folder(&value(argument(0), &self.variables)),
@@ -277,6 +293,7 @@ impl<'c> Code<'_, '_, 'c> {
         let is_mode = |text: &str| {
             text.len() <= 3 && text.contains(['w', 'a', 'x', '+']) && text.chars().all(|c| "rwaxbt+".contains(c))
         };
+        let first = arguments.first().copied().unwrap_or_default();
         for (at, argument) in arguments.iter().enumerate() {
             match argument {
                 [Piece::Text(">" | ">>" | "+<")] => {
@@ -289,10 +306,10 @@ impl<'c> Code<'_, '_, 'c> {
                     if is_mode(&value(&[*mode], &self.variables))
                         && (at > 0 || (self.has_paths && !owner.is_empty())) =>
                 {
-                    self.touch(arguments.first().copied().filter(|_| at > 0).unwrap_or(owner), Touch::Write);
+                    self.touch(if at > 0 { first } else { owner }, Touch::Write);
                 }
                 _ if argument.iter().any(|piece| matches!(piece, Piece::Name("O_WRONLY" | "O_RDWR" | "O_TRUNC"))) => {
-                    self.touch(arguments.first().copied().unwrap_or_default(), Touch::Write);
+                    self.touch(first, Touch::Write);
                 }
                 _ => {}
             }
@@ -323,10 +340,11 @@ impl<'c> Code<'_, '_, 'c> {
     /// Reads a command given as one text, or as a list of words.
     fn start(&mut self, arguments: &[&[Piece]]) {
         let mut words = Vec::new();
-        for argument in arguments
-            .iter()
-            .take_while(|argument| !matches!(argument, [_, Piece::Mark('='), ..] | [Piece::Mark('{'), ..]))
-        {
+        for argument in arguments {
+            let is_an_option = matches!(argument, [_, Piece::Mark('='), ..] | [Piece::Mark('{'), ..]);
+            if is_an_option {
+                break;
+            }
             let items = match argument {
                 [Piece::Mark('['), items @ ..] => expressions(items, true),
                 _ => vec![*argument],
@@ -336,7 +354,9 @@ impl<'c> Code<'_, '_, 'c> {
         self.writes_blindly |=
             words.first().is_some_and(|program| listed("rm mv", program)) && !words.iter().all(|word| is_known(word));
         match words.as_slice() {
-            [script] => _ = self.shell.subshell(|shell| shell.script(script)),
+            [script] => {
+                self.shell.subshell(|shell| shell.script(script));
+            }
             _ => spawn(self.shell, Args(&words), UNKNOWN),
         }
     }

@@ -15,7 +15,9 @@ pub fn read(shell: &mut Shell, call: Invocation) -> bool {
     match program {
         _ if listed(SHELLS, program) => shell.subshell(|shell| posix(shell, call)),
         "source" | "." => match shell.recall(args.first()) {
-            Some(script) => _ = shell.script(&script),
+            Some(script) => {
+                shell.script(&script);
+            }
             None if args.first().contains("activate") => shell.env.set("VIRTUAL_ENV", args.first()),
             None if args.first().contains("env") => {}
             None => posix(shell, call),
@@ -25,7 +27,7 @@ pub fn read(shell: &mut Shell, call: Invocation) -> bool {
             shell.subshell(|shell| powershell::script(shell, command.as_deref().unwrap_or(call.input)));
         }
         "python" | "py" | "pypy" => match args.split_options("-W -X") {
-            (options, module) if options.iter().next_back() == Some("-m") => shell.subshell(|shell| {
+            (options, module) if options.last() == "-m" => shell.subshell(|shell| {
                 if call.path.contains('/') {
                     shell.env.set("VIRTUAL_ENV", call.path);
                 }
@@ -38,7 +40,7 @@ pub fn read(shell: &mut Shell, call: Invocation) -> bool {
             language(shell, call, "-e -p --eval --print", "-e -p -r --eval --print --require --import --loader");
         }
         "bun" if args.value("-e --eval").is_some() => language(shell, call, "-e --eval", "-e --eval"),
-        "deno" if args.first() == "eval" => inline::read(shell, args.skip(1).split_options("").1.first(), Args(&[])),
+        "deno" if args.first() == "eval" => inline::read(shell, args.skip(1).past_options("").first(), Args(&[])),
         "ruby" | "perl" => {
             let switches = args
                 .iter()
@@ -46,7 +48,7 @@ pub fn read(shell: &mut Shell, call: Invocation) -> bool {
             let words: Vec<_> = switches.map(str::to_owned).collect();
             let args = Args(&words);
             if args.split_options("-e -E").0.has("-i") {
-                args.operands("-e -E").iter().for_each(|file| shell.touch(file, Touch::Edit, "edit-in-place"));
+                shell.touch_each(args.operands("-e -E"), Touch::Edit, "edit-in-place");
             } else {
                 language(shell, Invocation { args, ..call }, "-e -E", "-e -E");
             }
@@ -61,7 +63,9 @@ pub fn read(shell: &mut Shell, call: Invocation) -> bool {
 
 /// Sets `$1`, `$2` and so on.
 pub fn set_parameters(shell: &mut Shell, parameters: Args) {
-    ["1", "2", "3", "4"].iter().zip(parameters.iter()).for_each(|(name, value)| shell.env.set(name, value));
+    for (name, value) in ["1", "2", "3", "4"].into_iter().zip(parameters.iter()) {
+        shell.env.set(name, value);
+    }
     shell.env.set("@", &parameters.0.join("\n"));
 }
 

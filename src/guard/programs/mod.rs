@@ -112,7 +112,7 @@ fn by_tables(shell: &mut Shell, call: Invocation) {
     shell.unknown();
     suspect(shell, call);
     let outputs = call.args.values("-o --output --out --outfile --output-file").filter(|path| is_source_name(path));
-    outputs.for_each(|path| shell.touch(path, Touch::Write, "output-file"));
+    shell.touch_each(outputs, Touch::Write, "output-file");
 }
 
 /// Whether a script is named for checking something, as `deploy.test.ts` and `release_status.py` are.
@@ -137,7 +137,9 @@ fn suspect(shell: &mut Shell, call: Invocation) {
         return;
     }
     for word in call.args.iter().map(|word| word.rsplit('=').next().unwrap_or(word)) {
-        if let Some(name) = own::file_matching(file_name(word)).and_then(|_| shell.our_file(word)) {
+        if own::file_matching(file_name(word)).is_some()
+            && let Some(name) = shell.our_file(word)
+        {
             shell.tamper(Tamper::OurFile(name), "our-file");
         }
     }

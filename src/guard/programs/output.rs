@@ -10,10 +10,11 @@ use crate::guard::words::{HOLE, UNKNOWN, file_name, is_known, might_find};
 use crate::model::ours;
 use crate::model::text::listed;
 
-pub fn of(shell: &mut Shell, call: Invocation) -> String {
-    let affordable = shell.spend(call.input.len() - usize::from(call.input == UNKNOWN));
-    known(shell, Invocation { input: if affordable { call.input } else { UNKNOWN }, ..call })
-        .unwrap_or_else(|| UNKNOWN.to_owned())
+pub fn of(shell: &mut Shell, mut call: Invocation) -> String {
+    if call.input != UNKNOWN && !shell.spend(call.input.len()) {
+        call.input = UNKNOWN;
+    }
+    known(shell, call).unwrap_or_else(|| UNKNOWN.to_owned())
 }
 
 fn known(shell: &mut Shell, Invocation { program, args, input, .. }: Invocation) -> Option<String> {
@@ -25,7 +26,7 @@ fn known(shell: &mut Shell, Invocation { program, args, input, .. }: Invocation)
             let text = args.iter().skip_while(|word| listed("-n -e -ne -en", word)).collect::<Vec<_>>().join(" ");
             (if args.has("-e") { unescape(&text) } else { text }) + "\n"
         }
-        "printf" => printf(args.skip(usize::from(args.first() == "--"))),
+        "printf" => printf(args.skip_if("--")),
         "cat" if first.is_none_or(|file| file == "-") => input.to_owned(),
         "cat" => operands.iter().map(|file| shell.recall(file)).collect::<Option<String>>()?,
         "tee" => input.to_owned(),
@@ -45,21 +46,25 @@ fn known(shell: &mut Shell, Invocation { program, args, input, .. }: Invocation)
         "pwd" => line(shell.env.cwd.as_deref()?),
         "mktemp" => match args.value("-p --tmpdir") {
             Some(folder) => format!("{folder}/tmp.XXXXXX\n"),
-            None => format!("{}\n", first.filter(|_| !args.has("-t --tmpdir")).unwrap_or("/tmp/tmp.XXXXXX")),
+            None => match first {
+                Some(template) if !args.has("-t --tmpdir") => format!("{template}\n"),
+                _ => "/tmp/tmp.XXXXXX\n".to_owned(),
+            },
         },
         "realpath" | "readlink" => line(&shell.locate(first?)?),
-        "dirname" => line(Path::new(first?).parent().map(|up| if up == Path::new("") { Path::new(".") } else { up })?),
+        "dirname" => match Path::new(first?).parent()? {
+            folder if folder.as_os_str().is_empty() => ".\n".to_owned(),
+            folder => line(folder),
+        },
         "basename" if operands.len() == 1 => format!("{}\n", file_name(first?)),
         "which" | "command" | "type" if own::is_executable(first?) => format!("/usr/local/bin/{}\n", first?),
         "which" | "command" => format!("{}\n", first?),
         "ls" if first.is_none_or(|folder| folder == ".") && args.has("-a -A") => {
             ours::FILES.join("\n") + "\n" + UNKNOWN
         }
-        "ls" | "get-childitem" | "gci" | "get-item" => operands
-            .iter()
-            .map(|word| listing(word, args.has("-d")))
-            .collect::<Option<String>>()
-            .filter(|_| first.is_some())?,
+        "ls" | "get-childitem" | "gci" | "get-item" if first.is_some() => {
+            operands.iter().map(|word| listing(word, args.has("-d"))).collect::<Option<String>>()?
+        }
         "find" => find::found(shell, args).join("\n"),
         "fd" | "fdfind" => find::fd_found(shell, args).join("\n"),
         "git" => match first? {
@@ -96,7 +101,9 @@ fn printf(args: Args) -> String {
 
 fn base64(text: &str) -> Option<String> {
     const DIGITS: &[u8] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    let (mut bytes, mut bits, mut count) = (Vec::new(), 0_usize, 0);
+    let mut bytes = Vec::new();
+    let mut bits = 0_usize;
+    let mut count = 0;
     for byte in text.bytes().filter(|byte| !byte.is_ascii_whitespace() && *byte != b'=') {
         bits = (bits << 6 | DIGITS.iter().position(|&digit| digit == byte)?) & 0xffff;
         count += 6;

@@ -58,8 +58,7 @@ pub fn read(shell: &mut Shell, Invocation { program, args, input, .. }: Invocati
     let named = |options| args.after(options).map(Args::first);
     let mut operands = args.operands(VALUED).into_iter();
     let path = named("-path -literalpath -filepath").or_else(|| operands.next()).unwrap_or(input.trim_end());
-    let mut touch_each =
-        |paths: &str, touch| paths.split([',', '\n']).for_each(|path| shell.touch(path, touch, "cmdlet"));
+    let mut touch_each = |paths: &str, touch| shell.touch_each(paths.split([',', '\n']), touch, "cmdlet");
     match program {
         _ if named("-whatif").is_some() => {}
         "remove-item" | "ri" | "rd" | "erase" => {
@@ -68,10 +67,9 @@ pub fn read(shell: &mut Shell, Invocation { program, args, input, .. }: Invocati
                 touch_each(paths, if recursive { Touch::RemoveTree } else { Touch::Remove });
             }
         }
-        "set-content" | "add-content" | "clear-content" | "out-file" | "new-item" | "tee-object"
-        | "set-itemproperty" | "ni" | "sc" | "ac" => {
-            touch_each(named("-name").filter(|_| program == "new-item").unwrap_or(path), Touch::Write)
-        }
+        "new-item" => touch_each(named("-name").unwrap_or(path), Touch::Write),
+        "set-content" | "add-content" | "clear-content" | "out-file" | "tee-object" | "set-itemproperty" | "ni"
+        | "sc" | "ac" => touch_each(path, Touch::Write),
         "invoke-webrequest" | "invoke-restmethod" => touch_each(named("-outfile").unwrap_or_default(), Touch::Write),
         "expand-archive" => {
             touch_each(named("-destinationpath").or_else(|| operands.next()).unwrap_or("."), Touch::Write)
@@ -80,12 +78,12 @@ pub fn read(shell: &mut Shell, Invocation { program, args, input, .. }: Invocati
             let target = named("-destination -newname").or_else(|| operands.next()).unwrap_or(".");
             spawn(shell, Args(&[if verb == "copy" { "cp" } else { "mv" }, path, target].map(str::to_owned)), UNKNOWN);
         }
-        "invoke-expression" | "iex" => _ = shell.script(path),
+        "invoke-expression" | "iex" => {
+            shell.script(path);
+        }
         "start-process" => {
-            _ = shell.script(&format!(
-                "{path} {}",
-                named("-argumentlist").or_else(|| operands.next()).unwrap_or_default().replace(',', " ")
-            ))
+            let arguments = named("-argumentlist").or_else(|| operands.next()).unwrap_or_default();
+            shell.script(&format!("{path} {}", arguments.replace(',', " ")));
         }
         "set-acl" | "set-executionpolicy" => shell.risk(Risk::Permission, "cmdlet"),
         "publish-module" | "publish-script" => shell.risk(Risk::Release, "cmdlet"),

@@ -18,43 +18,42 @@ pub fn read(shell: &mut Shell, call: Invocation) -> bool {
     let Invocation { program, args, input, .. } = call;
     match program {
         "xargs" | "parallel" => xargs(shell, call),
-        "watch" | "entr" => script(shell, &args.split_options("-n --interval").1.0.join(" ")),
-        "su" | "runuser" | "script" | "nix-shell" => script(shell, args.value("-c --command --run").unwrap_or(UNKNOWN)),
+        "watch" | "entr" => run_script(shell, &args.past_options("-n --interval").0.join(" ")),
+        "su" | "runuser" | "script" | "nix-shell" => {
+            run_script(shell, args.value("-c --command --run").unwrap_or(UNKNOWN))
+        }
         "flock" => {
-            let (lock, command) = (args.split_options("-w -E").1.first(), args.split_options("-w -E").1.skip(1));
+            let rest = args.past_options("-w -E");
+            let lock = rest.first();
+            let command = rest.skip(1);
             if shell.our_file(lock).is_some() {
                 shell.touch(lock, Touch::Write, "lock");
             }
-            if command.first() == "-c" { script(shell, command.skip(1).first()) } else { spawn(shell, command, input) }
+            if command.first() == "-c" {
+                run_script(shell, command.skip(1).first())
+            } else {
+                spawn(shell, command, input)
+            }
         }
         "concurrently" | "hyperfine" => {
-            args.operands("-n -c -w -r --warmup --runs").iter().for_each(|text| script(shell, text))
+            for command in args.operands("-n -c -w -r --warmup --runs") {
+                run_script(shell, command);
+            }
         }
-        "at" | "batch" => script(shell, input),
+        "at" | "batch" => run_script(shell, input),
         "tmux" | "screen" => {
-            let command = args.skip(usize::from(program == "tmux")).split_options("-s -S -t -n -c").1;
-            if command.first().contains(' ') { script(shell, command.first()) } else { spawn(shell, command, UNKNOWN) }
+            let after_verb = if program == "tmux" { args.skip(1) } else { args };
+            let command = after_verb.past_options("-s -S -t -n -c");
+            if command.first().contains(' ') {
+                run_script(shell, command.first())
+            } else {
+                spawn(shell, command, UNKNOWN)
+            }
         }
         "mise" | "nix" | "devbox" if args.after("-- -c --command").is_some() => {
             spawn(shell, args.after("-- -c --command").unwrap_or(args), input);
         }
-        "ssh" => {
-            let valued = "-b -c -D -E -e -F -i -J -L -l -m -O -o -p -R -S -W";
-            let host = args.split_options(valued).1;
-            let command = host.skip(1).split_options(valued).1.0.join(" ");
-            if args.value("-R").is_some() && mentions("serveo pinggy ngrok", host.first()) {
-                shell.risk(Risk::Public, "public-tunnel");
-            }
-            let is_this_machine =
-                host.first().rsplit('@').next().is_some_and(|name| listed("localhost 127.0.0.1", name));
-            elsewhere(shell, if is_this_machine { Place::Mounted } else { Place::Remote }, host.first(), |shell| {
-                match command.as_str() {
-                    "" | "bash" | "sh" | "bash -s" | "sudo bash" => script(shell, input),
-                    _ if input == UNKNOWN => script(shell, &command),
-                    _ => script(shell, &format!("{command} <<'{HOLE}'\n{input}\n{HOLE}")),
-                }
-            });
-        }
+        "ssh" => ssh(shell, args, input),
         "docker" | "podman" | "nerdctl" | "docker-compose" => return container(shell, call),
         "kubectl" | "oc" if args.after("exec").is_some() => {
             let host = args.iter().take_while(|&word| word != "--").collect::<Vec<_>>().join(" ");
@@ -63,7 +62,7 @@ pub fn read(shell: &mut Shell, call: Invocation) -> bool {
         "heroku" if args.first() == "run" => {
             let command = args.skip(1).operands("-a --app -r --remote").join(" ");
             elsewhere(shell, Place::Remote, args.value("-a --app").unwrap_or_default(), |shell| {
-                script(shell, &command)
+                run_script(shell, &command)
             });
         }
         "gcloud" | "fly" | "flyctl" if args.after("ssh").is_some() => remote_command(shell, args, "-C --command"),
@@ -76,7 +75,7 @@ pub fn read(shell: &mut Shell, call: Invocation) -> bool {
     true
 }
 
-fn script(shell: &mut Shell, text: &str) {
+fn run_script(shell: &mut Shell, text: &str) {
     shell.subshell(|shell| shell.script(text));
 }
 
@@ -87,17 +86,34 @@ fn elsewhere(shell: &mut Shell, place: Place, host: &str, read: impl FnOnce(&mut
     });
 }
 
+fn ssh(shell: &mut Shell, args: Args, input: &str) {
+    const VALUED: &str = "-b -c -D -E -e -F -i -J -L -l -m -O -o -p -R -S -W";
+    let rest = args.past_options(VALUED);
+    let login = rest.first();
+    let command = rest.skip(1).past_options(VALUED).0.join(" ");
+    if args.value("-R").is_some() && mentions("serveo pinggy ngrok", login) {
+        shell.risk(Risk::Public, "public-tunnel");
+    }
+    let machine = login.rsplit_once('@').map_or(login, |(_user, machine)| machine);
+    let place = if listed("localhost 127.0.0.1", machine) { Place::Mounted } else { Place::Remote };
+    elsewhere(shell, place, login, |shell| match command.as_str() {
+        "" | "bash" | "sh" | "bash -s" | "sudo bash" => run_script(shell, input),
+        _ if input == UNKNOWN => run_script(shell, &command),
+        _ => run_script(shell, &format!("{command} <<'{HOLE}'\n{input}\n{HOLE}")),
+    });
+}
+
 /// Reads the script given to one of the `options`, on the machine that the other words name.
 fn remote_command(shell: &mut Shell, args: Args, options: &str) {
     let host = args.iter().filter(|word| !word.contains(' ')).collect::<Vec<_>>().join(" ");
-    elsewhere(shell, Place::Remote, &host, |shell| script(shell, args.value(options).unwrap_or(UNKNOWN)));
+    elsewhere(shell, Place::Remote, &host, |shell| run_script(shell, args.value(options).unwrap_or(UNKNOWN)));
 }
 
 fn container(shell: &mut Shell, Invocation { program, args, input, .. }: Invocation) -> bool {
-    let mut rest = args.split_options(CONTAINER_OPTIONS).1;
+    let mut rest = args.past_options(CONTAINER_OPTIONS);
     let is_service = program == "docker-compose" || rest.first() == "compose";
     if listed("compose container", rest.first()) {
-        rest = rest.skip(1).split_options(CONTAINER_OPTIONS).1;
+        rest = rest.skip(1).past_options(CONTAINER_OPTIONS);
     }
     if !listed("exec run", rest.first()) {
         return false;
@@ -150,13 +166,13 @@ pub fn for_each(shell: &mut Shell, command: &[String], placeholder: &str, items:
 /// Reads a project's named task, such as `npm run deploy` or `make fmt`, by the rules for `task`.
 pub fn package_script(shell: &mut Shell, call: Invocation) -> bool {
     const VALUED: &str = "-C -F -f -w -j --dir --filter --cwd --prefix --workspace --file";
-    let rest = call.args.split_options(VALUED).1;
+    let rest = call.args.past_options(VALUED);
     let rest = rest.skip(if rest.first() == "workspace" { 2 } else { 0 });
     let task = match call.program {
         "make" if call.args.has("-n --just-print") => return true,
         "make" | "just" | "rake" | "invoke" | "mage" | "poe" | "gulp" | "grunt" => call.args,
         "npm" | "pnpm" | "yarn" | "bun" | "deno" | "composer" | "mise" | "turbo" | "nx" | "lerna" => {
-            rest.skip(usize::from(listed("run run-script task", rest.first())))
+            rest.skip_if("run run-script task")
         }
         _ => return false,
     };

@@ -47,14 +47,16 @@ fn string(code: &str) -> Option<(Piece<'_>, usize)> {
         if rest.starts_with(quote.as_bytes()) || (*byte == b'\n' && matches!(quote, "'" | "\"")) {
             break;
         }
-        at += 1 + usize::from(*byte == b'\\');
+        at += if *byte == b'\\' { 2 } else { 1 };
     }
     Some((Piece::Text(slice(code, quote.len(), at)), at + quote.len()))
 }
 
 /// The comma-separated expressions that `pieces` begins with, up to a closing bracket or the statement's end.
 pub fn expressions<'p, 'a>(pieces: &'p [Piece<'a>], bracketed: bool) -> Vec<&'p [Piece<'a>]> {
-    let (mut found, mut start, mut depth) = (Vec::new(), 0, 0);
+    let mut found = Vec::new();
+    let mut start = 0;
+    let mut depth = 0;
     let mut end = pieces.len().min(MAX_REACH);
     for (at, piece) in pieces.iter().enumerate().take(MAX_REACH) {
         match piece {

@@ -17,32 +17,27 @@ pub fn read(shell: &mut Shell, call: Invocation) -> bool {
         "cp" | "mv" | "ln" | "link" | "install" | "rsync" | "scp" | "ditto" => copy(shell, call),
         "curl" => {
             let folder = args.value("--output-dir").map(|folder| format!("{folder}/")).unwrap_or_default();
-            let remote = url_name(args).filter(|_| args.has("-O --remote-name"));
+            let remote = if args.has("-O --remote-name") { url_name(args) } else { None };
             for file in args.values("-o --output").chain(remote) {
                 shell.touch(&format!("{folder}{file}"), Touch::Write, "download");
             }
-            args.values("--dump-header --cookie-jar -D -c")
-                .for_each(|file| shell.touch(file, Touch::Write, "download"));
+            shell.touch_each(args.values("--dump-header --cookie-jar -D -c"), Touch::Write, "download");
         }
         "wget" if args.has("--spider") || args.iter().any(|word| word.ends_with("O-")) => {}
         "wget" => {
-            let named = || {
-                format!("{}/{}", args.value("-P --directory-prefix").unwrap_or("."), url_name(args).unwrap_or_default())
-            };
-            shell.touch(
-                &args.value("-O --output-document").map_or_else(named, str::to_owned),
-                Touch::Write,
-                "download",
-            );
+            let folder = args.value("-P --directory-prefix").unwrap_or(".");
+            let implied = format!("{folder}/{}", url_name(args).unwrap_or_default());
+            shell.touch(args.value("-O --output-document").unwrap_or(&implied), Touch::Write, "download");
         }
         "tar" | "bsdtar" => tar(shell, args),
         "unzip" if args.has("-l -p -t -v -Z") => {}
         "unzip" => unpack(shell, args.value("-d"), args.operands("-d -x -P").get(1..).unwrap_or_default()),
         "7z" | "7za" if listed("x e", args.first()) => unpack(shell, args.value("-o"), &[]),
         "zip" => {
-            let touched = if args.has("-m --move") { usize::MAX } else { 1 };
-            for (at, path) in args.operands("-x").iter().take(touched).enumerate() {
-                shell.touch(path, if at == 0 { Touch::Write } else { Touch::Remove }, "archive");
+            let mut paths = args.operands("-x").into_iter();
+            shell.touch_each(paths.next(), Touch::Write, "archive");
+            if args.has("-m --move") {
+                shell.touch_each(paths, Touch::Remove, "archive");
             }
         }
         "gzip" | "gunzip" | "bzip2" | "bunzip2" | "xz" | "unxz" | "zstd"
@@ -122,7 +117,7 @@ pub fn copy(shell: &mut Shell, Invocation { program, args, .. }: Invocation) {
     for source in sources {
         if moves {
             shell.touch(source, Touch::Remove, "move");
-        } else if let Some(name) = links.then(|| shell.our_file(source)).flatten() {
+        } else if links && let Some(name) = shell.our_file(source) {
             shell.tamper(Tamper::OurFile(name), "our-file");
         }
         let spills = source.ends_with("/.") || (program == "rsync" && source.ends_with('/')) || merges;
@@ -157,18 +152,20 @@ fn spill(shell: &mut Shell, source: &str, target: &str, args: Args, mirrors: boo
 
 fn tar(shell: &mut Shell, args: Args) {
     // The first word holds options even without a dash.
-    let dashed = |(at, word): (usize, &str)| {
-        if at == 0 && !word.starts_with('-') { format!("-{word}") } else { word.to_owned() }
-    };
-    let words: Vec<_> = args.iter().enumerate().map(dashed).collect();
+    let mut words = args.0.to_vec();
+    if let Some(first) = words.first_mut()
+        && !first.starts_with('-')
+    {
+        first.insert(0, '-');
+    }
     let args = Args(&words);
     let members = args.operands("-f -C -T -X --file --directory --exclude --strip-components");
     if args.has("-x --extract --get") && !args.has("-O --to-stdout") {
         unpack(shell, args.value("-C --directory"), &members);
     } else if args.has("-c -r -u --create --append --update") {
-        args.values("-f --file").for_each(|archive| shell.touch(archive, Touch::Write, "archive"));
+        shell.touch_each(args.values("-f --file"), Touch::Write, "archive");
         if args.has("--remove-files") {
-            members.iter().for_each(|member| shell.touch(member, Touch::Remove, "archive"));
+            shell.touch_each(members, Touch::Remove, "archive");
         }
     }
 }
@@ -178,5 +175,7 @@ fn unpack(shell: &mut Shell, folder: Option<&str>, members: &[&str]) {
     if !members.iter().all(|member| has_extension(member)) || members.is_empty() {
         shell.touch(folder, Touch::Edit, "unpack");
     }
-    members.iter().for_each(|member| shell.touch(&format!("{folder}/{member}"), Touch::Edit, "unpack"));
+    for member in members {
+        shell.touch(&format!("{folder}/{member}"), Touch::Edit, "unpack");
+    }
 }

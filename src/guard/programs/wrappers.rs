@@ -77,7 +77,7 @@ fn unwrap_one<'a>(shell: &mut Shell, argv: Args<'a>) -> Option<Args<'a>> {
         if !listed(verbs, rest.first()) {
             return None;
         }
-        rest = rest.skip(1).split_options(valued).1;
+        rest = rest.skip(1).past_options(valued);
     }
     if program == "command" && options.has("-v -V") {
         return None;

@@ -75,10 +75,7 @@ pub fn all() -> impl Iterator<Item = (Kind, &'static Rule)> {
 
 /// Notes what the tables say of the call, and returns whether they know it.
 pub fn apply(shell: &mut Shell, call: Invocation) -> bool {
-    if call.args.asks_for_help()
-        || call.args.is_dry_run()
-        || (call.program == "aws" && call.args.iter().next_back() == Some("help"))
-    {
+    if call.args.asks_for_help() || call.args.is_dry_run() || (call.program == "aws" && call.args.last() == "help") {
         return true;
     }
     note_context(shell, call);
@@ -110,12 +107,18 @@ fn write(shell: &mut Shell, Invocation { program, path, args, .. }: Invocation, 
     let installs_python = program == "pip" || args.first() == "pip";
     let scaffolds = program.starts_with("create-") || listed("new init create", args.first());
     let environment = shell.env.get("VIRTUAL_ENV");
-    let elsewhere = args
-        .values("--target --python --manifest-path --project --directory")
-        .chain([path].into_iter().chain(environment.as_deref()).filter(|_| installs_python))
-        .chain(args.operands("--template -t").into_iter().filter(|_| scaffolds))
-        .find(|place| place.starts_with('/') && shell.is_scratch(place));
-    shell.touch(elsewhere.or(args.value("--prefix --cwd --dir -C -D -O")).unwrap_or("."), Touch::Edit, rule);
+
+    let mut places: Vec<_> = args.values("--target --python --manifest-path --project --directory").collect();
+    if installs_python {
+        places.push(path);
+        places.extend(environment.as_deref());
+    }
+    if scaffolds {
+        places.extend(args.operands("--template -t"));
+    }
+    let scratch = places.into_iter().find(|place| place.starts_with('/') && shell.is_scratch(place));
+    let folder = scratch.or(args.value("--prefix --cwd --dir -C -D -O")).unwrap_or(".");
+    shell.touch(folder, Touch::Edit, rule);
 }
 
 fn format(shell: &mut Shell, call: Invocation, rule: &'static str) {
@@ -130,5 +133,5 @@ fn format(shell: &mut Shell, call: Invocation, rule: &'static str) {
     if paths.is_empty() && !listed("rustfmt black", call.program) {
         shell.touch_folder(rule);
     }
-    paths.iter().for_each(|path| shell.touch(path.trim_end_matches("..."), Touch::Edit, rule));
+    shell.touch_each(paths.iter().map(|path| path.trim_end_matches("...")), Touch::Edit, rule);
 }

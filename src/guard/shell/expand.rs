@@ -1,5 +1,7 @@
 //! Expands words: quotes, `~`, braces, variables and substitutions. Wildcards wait for `paths`.
 
+use std::path::Path;
+
 use super::Shell;
 use crate::guard::syntax::construct_end;
 use crate::guard::words::{HOLE, UNKNOWN, is_known, rest_from, slice, up_to};
@@ -63,10 +65,12 @@ impl Shell<'_> {
     }
 
     fn alternatives(&mut self, word: &str) -> Vec<String> {
-        let (mut pending, mut done) = (vec![word.to_owned()], Vec::new());
+        let mut pending = vec![word.to_owned()];
+        let mut done = Vec::new();
         while let Some(word) = pending.pop() {
             let has_room = word.len() <= MAX_BRACED_BYTES && pending.len() + done.len() < MAX_ALTERNATIVES;
-            match has_room.then(|| braces(&word)).flatten() {
+            let braced = if has_room { braces(&word) } else { None };
+            match braced {
                 Some((before, items, after)) if self.spend(items.len() * word.len()) => {
                     pending.extend(items.iter().rev().map(|item| format!("{before}{item}{after}")));
                 }
@@ -77,7 +81,9 @@ impl Shell<'_> {
     }
 
     fn expand(&mut self, word: &str, outer: Quoting) -> String {
-        let (mut text, mut quoting, mut rest) = (String::new(), outer, word);
+        let mut text = String::new();
+        let mut quoting = outer;
+        let mut rest = word;
         if outer != Quoting::Heredoc && (word == "~" || word.starts_with("~/")) {
             text = self.variable("HOME").unwrap_or_else(|| format!("{HOLE}~"));
             rest = rest_from(word, 1);
@@ -137,13 +143,13 @@ impl Shell<'_> {
             // What was written is kept for people to read, in a form that no later reading runs.
             text.push(HOLE);
             let name = up_to(written, 64).chars().filter(|&c| c.is_ascii_alphanumeric() || c == '_');
-            return text.extend(['$'].into_iter().chain(name));
+            text.push('$');
+            text.extend(name);
+            return;
         };
         // A folder that we know is one path, though a shell would split it at a space.
-        let is_folder = [Some(self.site.root), self.site.home]
-            .iter()
-            .flatten()
-            .any(|base| value.starts_with(&*base.to_string_lossy()));
+        let lies_in = |folder: &Path| value.starts_with(&*folder.to_string_lossy());
+        let is_folder = lies_in(self.site.root) || self.site.home.is_some_and(lies_in);
         // Lines that stand for whichever paths a search finds are each a possible value.
         let are_paths = || value.lines().all(|line| line == UNKNOWN || line.starts_with('/') || !line.contains(' '));
         let lists = written.ends_with("[@]}") || written == "$@" || (!is_known(&value) && are_paths());
@@ -179,7 +185,10 @@ impl Shell<'_> {
         let outer = std::mem::replace(&mut self.captured, true);
         let output = self.subshell(|shell| shell.script(script));
         self.captured = outer;
-        Some(output.trim_end_matches('\n')).filter(|output| !output.is_empty()).unwrap_or(UNKNOWN).to_owned()
+        match output.trim_end_matches('\n') {
+            "" => UNKNOWN.to_owned(),
+            output => output.to_owned(),
+        }
     }
 }
 
@@ -203,7 +212,8 @@ fn expansion_length(text: &str) -> usize {
 
 /// Splits a word around an unquoted `{a,b}` that holds no other.
 fn braces(word: &str) -> Option<(&str, Vec<&str>, &str)> {
-    let (mut at, mut open) = (0, None);
+    let mut at = 0;
+    let mut open = None;
     while let Some(rest @ [_, ..]) = word.as_bytes().get(at..) {
         at = match (rest, open) {
             ([b'\\', ..], _) => at + 2,
@@ -216,10 +226,11 @@ fn braces(word: &str) -> Option<(&str, Vec<&str>, &str)> {
                     rest_from(word, at + 1),
                 ));
             }
-            _ => {
-                open = rest.starts_with(b"{").then_some(at).or(open);
+            ([b'{', ..], _) => {
+                open = Some(at);
                 at + 1
             }
+            _ => at + 1,
         };
     }
     None
@@ -227,7 +238,8 @@ fn braces(word: &str) -> Option<(&str, Vec<&str>, &str)> {
 
 /// Replaces the backslash escapes of `$'...'`, `printf` and most languages' strings.
 pub fn unescape(text: &str) -> String {
-    let (mut plain, mut rest) = (String::new(), text);
+    let mut plain = String::new();
+    let mut rest = text;
     while let Some((before, after)) = rest.split_once('\\') {
         let number =
             |skip, radix| u8::from_str_radix(after.get(skip..3)?, radix).ok().map(|code| (char::from(code), 3));

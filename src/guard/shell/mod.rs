@@ -9,6 +9,7 @@ mod walk;
 
 use std::borrow::Cow;
 use std::path::PathBuf;
+use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 pub use environment::{Environment, Place};
@@ -41,7 +42,7 @@ pub struct Shell<'a> {
     /// Whether the command may end with success whatever follows, as after `exit 0` or a trap that exits.
     pub may_succeed_anyway: bool,
     /// The files that the command has written, with what it put there.
-    written: Vec<(PathBuf, String)>,
+    written: Vec<(PathBuf, Rc<str>)>,
     deadline: Instant,
     depth: usize,
     fuel: usize,

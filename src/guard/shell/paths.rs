@@ -1,6 +1,7 @@
 //! From words to paths: the current folder, wildcards, and the files written earlier in the command.
 
 use std::path::{Component, Path, PathBuf};
+use std::rc::Rc;
 use std::time::Instant;
 
 use super::{Place, Shell};
@@ -15,19 +16,21 @@ const MAX_REMEMBERED: usize = 16;
 impl Shell<'_> {
     /// The absolute path that a word names, unresolved; none if it begins with something unknown.
     pub fn absolute(&self, word: &str) -> Option<PathBuf> {
-        let path = Path::new(word);
-        let path = match word.split('/').next() {
-            _ if word.is_empty() => return None,
-            Some(first) if first.starts_with(HOLE) => return None,
-            _ if path.has_root() => self.site.root.join(path),
-            _ => self.env.cwd.as_ref()?.join(path),
-        };
+        if word.is_empty() || word.starts_with(HOLE) {
+            return None;
+        }
+        let base = if Path::new(word).has_root() { self.site.root } else { self.env.cwd.as_deref()? };
+        let path = base.join(word);
         (path.as_os_str().len() <= MAX_PATH_BYTES).then_some(path)
+    }
+
+    fn has_time(&self) -> bool {
+        Instant::now() < self.deadline
     }
 
     /// Resolves links while there is time, and only `..` after that.
     pub fn resolve(&self, path: &Path) -> PathBuf {
-        if Instant::now() < self.deadline { self.site.disk.resolve(path) } else { own::tidy(path) }
+        if self.has_time() { self.site.disk.resolve(path) } else { own::tidy(path) }
     }
 
     /// The resolved path that a word names.
@@ -37,15 +40,13 @@ impl Shell<'_> {
 
     /// The names in a folder, while there is time.
     pub fn list(&self, folder: &Path) -> Vec<String> {
-        if Instant::now() < self.deadline { self.site.disk.list(folder) } else { Vec::new() }
+        if self.has_time() { self.site.disk.list(folder) } else { Vec::new() }
     }
 
     /// Whether there is a file or folder of this name.
     pub fn exists(&self, word: &str) -> bool {
-        let path = self.absolute(word);
-        path.as_deref()
-            .and_then(Path::parent)
-            .is_some_and(|folder| self.list(folder).iter().any(|name| name == file_name(word)))
+        let Some(path) = self.absolute(word) else { return false };
+        path.parent().is_some_and(|folder| self.list(folder).iter().any(|name| name == file_name(word)))
     }
 
     /// Whether the folder that a word names is the project's root, or above it.
@@ -91,7 +92,11 @@ impl Shell<'_> {
                     found =
                         found.iter().flat_map(|folder| self.matches_in(folder, &pattern)).take(MAX_MATCHES).collect();
                 }
-                _ => found.iter_mut().for_each(|folder| folder.push(component)),
+                _ => {
+                    for folder in &mut found {
+                        folder.push(component);
+                    }
+                }
             }
         }
         if found.is_empty() { vec![path] } else { found }
@@ -103,8 +108,12 @@ impl Shell<'_> {
         names.extend(self.list(&resolved));
         let visible = |name: &str| !name.starts_with('.') || pattern.starts_with('.') || self.env.dotglob;
         let matching = names.iter().filter(|name| *name == pattern || (visible(name) && wildcard(pattern, name)));
+        let mut paths: Vec<_> = matching.map(|name| folder.join(name)).collect();
         // `**` also matches no folder at all.
-        matching.map(|name| folder.join(name)).chain((pattern == "**").then(|| folder.to_owned())).collect()
+        if pattern == "**" {
+            paths.push(folder.to_owned());
+        }
+        paths
     }
 
     pub(super) fn remember(&mut self, path: PathBuf, content: &str) {
@@ -113,7 +122,7 @@ impl Shell<'_> {
             self.written.remove(0);
         }
         if self.spend(content.len()) {
-            self.written.push((path, content.to_owned()));
+            self.written.push((path, content.into()));
         }
     }
 
@@ -123,16 +132,16 @@ impl Shell<'_> {
             return None;
         }
         let path = own::tidy(&self.absolute(word)?);
-        let length = self.written.iter().find(|(known, _)| *known == path)?.1.len();
-        self.spend(length)
-            .then(|| self.written.iter().find(|(known, _)| *known == path))
-            .flatten()
-            .map(|(_, text)| text.clone())
+        let (_, content) = self.written.iter().find(|(known, _)| *known == path)?;
+        let content = Rc::clone(content);
+        self.spend(content.len()).then(|| content.to_string())
     }
 
     /// The content of the file that a word names, from the command or else from the disk.
     pub fn content(&mut self, word: &str) -> Option<String> {
-        self.recall(word)
-            .or_else(|| self.site.disk.read(&self.locate(word).filter(|_| Instant::now() < self.deadline)?))
+        match self.recall(word) {
+            None if self.has_time() => self.site.disk.read(&self.locate(word)?),
+            recalled => recalled,
+        }
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::{Place, Shell};
 use crate::guard::host::Owned;
 use crate::guard::own;
-use crate::guard::words::{HOLE, file_name, has_extension, is_known};
+use crate::guard::words::{ANY_NAME, HOLE, file_name, has_extension, is_known};
 use crate::guard::{Effect, Tamper, file_change, is_build_folder};
 use crate::model::ours;
 use crate::model::patterns::wildcard;
@@ -47,7 +47,7 @@ impl Shell<'_> {
         if touch == Touch::RemoveTree && !self.is_disposable(word) {
             self.risk(Risk::Delete, "recursive-delete");
         }
-        let Some(path) = self.absolute(word).filter(|_| self.env.place == Place::Here) else {
+        let Some(path) = self.local_path(word) else {
             return self.touch_unplaced(word, touch, rule);
         };
         if let Touch::Fill(content) = touch {
@@ -59,6 +59,13 @@ impl Shell<'_> {
             let path = without_holes(resolved);
             let effect = if touch == Touch::MakeFolder { Effect::MakeFolder(path) } else { Effect::Change(path) };
             self.add(effect, rule);
+        }
+    }
+
+    /// Notes the same change to what each of the words names.
+    pub fn touch_each<'w>(&mut self, words: impl IntoIterator<Item = &'w str>, touch: Touch, rule: &'static str) {
+        for word in words {
+            self.touch(word, touch, rule);
         }
     }
 
@@ -77,6 +84,11 @@ impl Shell<'_> {
         })
     }
 
+    /// The absolute path that a word names, if the command runs on this machine.
+    fn local_path(&self, word: &str) -> Option<PathBuf> {
+        if self.env.place == Place::Here { self.absolute(word) } else { None }
+    }
+
     /// Judges a path in an unknown folder by its last names alone.
     fn touch_unplaced(&mut self, word: &str, touch: Touch, rule: &'static str) {
         if let Some(name) = own::file_matching(file_name(word)) {
@@ -89,8 +101,11 @@ impl Shell<'_> {
 
     fn protect(&mut self, written: &Path, resolved: &Path, touch: Touch) {
         let removes = matches!(touch, Touch::Remove | Touch::RemoveTree);
-        // A name of which nothing at all is known, as `find` prints it, may be any in its folder.
-        let emptied = resolved.parent().filter(|_| resolved.ends_with("\u{1}*")).unwrap_or(resolved);
+        // A name of which nothing is known may be any in its folder.
+        let emptied = match resolved.parent() {
+            Some(folder) if resolved.ends_with(ANY_NAME) => folder,
+            _ => resolved,
+        };
         if removes && own::below(emptied, self.site.root).is_some() {
             self.risk(Risk::Delete, "recursive-delete");
             self.tamper(Tamper::OurFile(ours::STATE_FILE), "our-file");
@@ -117,13 +132,13 @@ impl Shell<'_> {
         if self.is_scratch(word) {
             return true;
         }
-        let Some(path) = self.absolute(word).filter(|_| self.env.place == Place::Here) else {
+        let Some(path) = self.local_path(word) else {
             return !word.contains("..") && word != "/tmp" && built(file_name(word.trim_end_matches("/*")));
         };
         // A link to a folder is removed itself, so its own name counts.
-        let path = match path.parent().zip(path.file_name()).filter(|_| !word.ends_with('/')) {
-            Some((folder, name)) => self.resolve(folder).join(name),
-            None => self.resolve(&path),
+        let path = match (path.parent(), path.file_name()) {
+            (Some(folder), Some(name)) if !word.ends_with('/') => self.resolve(folder).join(name),
+            _ => self.resolve(&path),
         };
         let names = |path: &Path| path.iter().map(|name| name.to_string_lossy().into_owned()).collect::<Vec<_>>();
         match path.strip_prefix(self.site.root) {

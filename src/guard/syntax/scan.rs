@@ -16,7 +16,9 @@ enum Open {
 /// One that is never closed runs to the end of the text.
 pub fn construct_end(text: &str, start: usize) -> usize {
     let bytes = text.as_bytes();
-    let (mut open, mut heredocs, mut at) = (Vec::new(), Vec::new(), start);
+    let mut open = Vec::new();
+    let mut heredocs = Vec::new();
+    let mut at = start;
     while let Some(rest @ [_, ..]) = bytes.get(at..) {
         let inside = open.last().copied();
         let in_commands = matches!(inside, Some(Open::Parenthesis | Open::Case));
@@ -50,7 +52,13 @@ pub fn construct_end(text: &str, start: usize) -> usize {
                 heredocs.push(delimiter);
                 (end - at, None)
             }
-            [b'\n', ..] => (heredocs.drain(..).fold(at + 1, |from, word| heredoc(text, from, word).1) - at, None),
+            [b'\n', ..] => {
+                let mut end = at + 1;
+                for delimiter in heredocs.drain(..) {
+                    (_, end) = heredoc(text, end, delimiter);
+                }
+                (end - at, None)
+            }
             _ => (1, None),
         };
         open.extend(opens);
@@ -76,7 +84,7 @@ fn quoted_length(bytes: &[u8], escapes: bool) -> usize {
         if Some(byte) == bytes.first() {
             return at + 1;
         }
-        at += 1 + usize::from(escapes && *byte == b'\\');
+        at += if escapes && *byte == b'\\' { 2 } else { 1 };
     }
     bytes.len()
 }
