@@ -8,6 +8,13 @@ const MAX_CLASS_BYTES: usize = 64;
 
 /// Whether `text` matches a pattern with `*`, `?` and `[...]`, ignoring ASCII case.
 pub fn wildcard(pattern: &str, text: &str) -> bool {
+    // Most of the many names in a table are ruled out by their first letter.
+    if let ([wanted, ..], [found, ..]) = (pattern.as_bytes(), text.as_bytes())
+        && wanted.is_ascii_alphabetic()
+        && !wanted.eq_ignore_ascii_case(found)
+    {
+        return false;
+    }
     matches(pattern, text, after_element)
 }
 
@@ -75,6 +82,7 @@ fn matches<'p>(mut pattern: &'p str, mut text: &str, after: fn(&'p str, char) ->
     pattern.bytes().all(|byte| byte == b'*')
 }
 
+#[inline]
 fn split_first(text: &str) -> Option<(char, &str)> {
     let mut characters = text.chars();
     Some((characters.next()?, characters.as_str()))
@@ -86,25 +94,30 @@ fn after_literal(pattern: &str, character: char) -> Option<&str> {
 
 fn after_element(pattern: &str, character: char) -> Option<&str> {
     let (first, rest) = split_first(pattern)?;
-    if first == '[' && rest.bytes().take(MAX_CLASS_BYTES).any(|byte| byte == b']') {
-        let (class, after) = rest.split_once(']')?;
-        let is_match = match class.strip_prefix(['!', '^']) {
-            Some(excluded) => !in_class(excluded, character),
-            None => in_class(class, character.to_ascii_lowercase()) || in_class(class, character.to_ascii_uppercase()),
+    if first == '['
+        && let Some(close) = rest.bytes().take(MAX_CLASS_BYTES).position(|byte| byte == b']')
+    {
+        let class = rest.get(..close)?;
+        let is_match = match split_first(class) {
+            Some(('!' | '^', excluded)) => !in_class(excluded, &[character]),
+            _ => in_class(class, &[character.to_ascii_lowercase(), character.to_ascii_uppercase()]),
         };
-        return is_match.then_some(after);
+        return if is_match { rest.get(close + 1..) } else { None };
     }
     (first == '?' || first.eq_ignore_ascii_case(&character)).then_some(rest)
 }
 
-/// Whether the character is among those of a class such as `a-z_`.
-fn in_class(mut class: &str, character: char) -> bool {
-    while let Some((low, rest)) = split_first(class) {
-        let (high, rest) = rest.strip_prefix('-').and_then(split_first).unwrap_or((low, rest));
-        if (low..=high).contains(&character) {
+/// Whether one of the characters is in a class such as `a-z_`.
+fn in_class(class: &str, characters: &[char]) -> bool {
+    let mut members = class.chars();
+    while let Some(low) = members.next() {
+        let high = match members.as_str().as_bytes() {
+            [b'-', _, ..] => members.nth(1).unwrap_or(low),
+            _ => low,
+        };
+        if characters.iter().any(|&character| low <= character && character <= high) {
             return true;
         }
-        class = rest;
     }
     false
 }
