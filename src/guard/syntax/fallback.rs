@@ -5,8 +5,7 @@
 
 use std::iter::Peekable;
 
-use super::{Block, Command, Joint, Lexer, MAX_NESTING, MAX_WORDS, RESERVED, Redirect, Statement, Token};
-use crate::model::text::listed;
+use super::{Block, Command, Joint, Lexer, MAX_NESTING, MAX_WORDS, Redirect, Statement, Token, is_reserved};
 
 /// How many first words the pieces of an overlong command share.
 const REPEATED_WORDS: usize = 3;
@@ -34,7 +33,7 @@ impl<'a> Iterator for Fallback<'a> {
             if self.closes_a_block(token) {
                 return None;
             }
-            if self.skip_function_name() {
+            if matches!(token, Token::Word(_)) && self.skip_function_name() {
                 is_function = true;
                 continue;
             }
@@ -43,7 +42,7 @@ impl<'a> Iterator for Fallback<'a> {
             }
             match token {
                 Token::Word("!") => negated = true,
-                Token::Word(word) if listed(RESERVED, word) => {}
+                Token::Word(word) if is_reserved(word) => {}
                 Token::Word(_) | Token::Redirect(_) | Token::Heredoc { .. } => break Command::Simple(Vec::new()),
                 Token::Joint(_) | Token::Open | Token::Close => {}
             }
@@ -85,7 +84,7 @@ impl<'a> Fallback<'a> {
     fn skip_function_name(&mut self) -> bool {
         let mut ahead = self.tokens.clone();
         let has_keyword = ahead.next_if_eq(&Token::Word("function")).is_some();
-        let has_name = matches!(ahead.next(), Some(Token::Word(name)) if !listed(RESERVED, name));
+        let has_name = matches!(ahead.next(), Some(Token::Word(name)) if !is_reserved(name));
         if !has_name {
             return false;
         }

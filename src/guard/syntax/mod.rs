@@ -24,8 +24,6 @@ const MAX_PARSED_BYTES: usize = 32 * 1024;
 const MAX_NESTING: usize = 32;
 /// A longer command is read as several, each with the same first words, as `xargs` would run it.
 const MAX_WORDS: usize = 1024;
-/// The words that are grammar, and no program, at the start of a command.
-const RESERVED: &str = "! { } if then elif else fi for select while until do done case esac function";
 
 /// The statements of `script`: as tree-sitter reads it if it can by `deadline`, else as the fallback does.
 pub fn parse(script: &str, deadline: Instant) -> Box<dyn Iterator<Item = Statement<'_>> + '_> {
@@ -39,6 +37,12 @@ pub fn parse(script: &str, deadline: Instant) -> Box<dyn Iterator<Item = Stateme
 /// Whether the script is only unquoted words and operators between them, which need no grammar.
 fn is_plain(script: &str) -> bool {
     script.bytes().all(|byte| byte.is_ascii_alphanumeric() || b" \n-_./=:,+@%~*|&;>".contains(&byte))
+}
+
+/// Whether the word is grammar, and no program, at the start of a command.
+fn is_reserved(word: &str) -> bool {
+    matches!(word, "!" | "{" | "}" | "if" | "then" | "elif" | "else" | "fi" | "case" | "esac" | "function")
+        || matches!(word, "for" | "select" | "while" | "until" | "do" | "done")
 }
 
 /// Whether a here-document with this delimiter has its body expanded.

@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::{Block, Command, Fallback, Joint, Redirect, Statement, tree};
+use crate::guard::tests::labelled;
 
 fn outline(statements: &[Statement]) -> String {
     let mut pieces = Vec::new();
@@ -45,6 +46,16 @@ fn the_tree_and_the_fallback_give_the_same_structure() {
         let parsed = tree::parse(script, Instant::now() + Duration::from_secs(60)).expect(script);
         assert_eq!(outline(&parsed), expected);
         assert_eq!(Vec::from_iter(Fallback::new(script)), parsed, "{script}");
+    }
+}
+
+/// The fallback cuts a test in single brackets into words, and takes the patterns of a `case` for commands.
+#[test]
+fn they_agree_on_the_labelled_commands() {
+    for (script, _) in labelled().iter().filter(|(script, _)| !script.contains("[ ") && !script.contains("case ")) {
+        if let Some(parsed) = tree::parse(script, Instant::now() + Duration::from_secs(60)) {
+            assert_eq!(outline(&parsed), outline(&Vec::from_iter(Fallback::new(script))));
+        }
     }
 }
 

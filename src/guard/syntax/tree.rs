@@ -10,7 +10,7 @@ use std::time::Instant;
 use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
 
 use super::scan::heredoc;
-use super::{Block, Command, Joint, Lexer, MAX_NESTING, MAX_WORDS, RESERVED, Redirect, Statement, expands};
+use super::{Block, Command, Joint, Lexer, MAX_NESTING, MAX_WORDS, Redirect, Statement, expands, is_reserved};
 use crate::guard::words::slice;
 use crate::model::text::listed;
 
@@ -115,7 +115,7 @@ impl<'a> Reader<'a> {
             "heredoc_redirect" => self.heredoc(node)?,
 
             "comment" | ";" | ";;" | ";&" | ";;&" | "(" | ")" => {}
-            keyword if listed(RESERVED, keyword) => {}
+            keyword if is_reserved(keyword) => {}
             _ => return None,
         }
         self.end = node.end_byte();
@@ -177,10 +177,10 @@ impl<'a> Reader<'a> {
     /// Adds a word to the last command.
     fn argument(&mut self, node: Node) -> Option<()> {
         let is_first = matches!(&self.statements.last()?.command, Command::Simple(words) if words.is_empty());
-        self.stays_on_the_line(node)?;
+        self.only_blanks_before(node)?;
         let word = self.word(node, is_first)?;
         let Command::Simple(words) = &mut self.statements.last_mut()?.command else { return None };
-        if words.len() == MAX_WORDS || (is_first && listed(RESERVED, word)) {
+        if words.len() == MAX_WORDS || (is_first && is_reserved(word)) {
             return None;
         }
         words.push(word);
@@ -199,29 +199,30 @@ impl<'a> Reader<'a> {
         Some(text)
     }
 
-    /// The grammar lets some commands run on over the end of their line.
-    fn stays_on_the_line(&self, next: Node) -> Option<()> {
-        let mut gap = slice(self.script, self.end, next.start_byte()).split_inclusive('\n');
-        gap.all(|line| !line.ends_with('\n') || line.ends_with("\\\n")).then_some(())
+    /// Checks that only blanks come before the next part of a command. The grammar lets some commands run on
+    /// over the end of their line, and drops a lone `-` before a here-document.
+    fn only_blanks_before(&self, next: Node) -> Option<()> {
+        let gap = slice(self.script, self.end, next.start_byte());
+        gap.split("\\\n").all(|piece| piece.trim_matches([' ', '\t']).is_empty()).then_some(())
     }
 
     /// Adds a redirect to the last command. The grammar takes the arguments after it for further targets.
     fn redirect(&mut self, node: Node) -> Option<()> {
-        self.stays_on_the_line(node)?;
+        self.only_blanks_before(node)?;
         let mut parts = children(node).into_iter().skip_while(|part| part.kind() == "file_descriptor");
         self.end = parts.next()?.end_byte();
         let operator = slice(self.script, node.start_byte(), self.end);
-        let closes_a_descriptor = operator.ends_with('-');
-        if !closes_a_descriptor {
-            let target = self.word(parts.next()?, true)?;
-            self.statements.last_mut()?.redirects.push(Redirect::Word { operator, target });
-        }
+        let redirect = match operator.strip_suffix('-') {
+            Some(operator) => Redirect::Word { operator, target: "-" },
+            None => Redirect::Word { operator, target: self.word(parts.next()?, true)? },
+        };
+        self.statements.last_mut()?.redirects.push(redirect);
         parts.try_for_each(|part| self.argument(part))
     }
 
     /// Adds a here-document to the last command, and reads the rest of its line, which the grammar puts inside it.
     fn heredoc(&mut self, node: Node) -> Option<()> {
-        self.stays_on_the_line(node)?;
+        self.only_blanks_before(node)?;
         let parts = children(node);
         let start = parts.iter().position(|part| part.kind() == "heredoc_start")?;
         let body = parts.iter().position(|part| part.kind() == "heredoc_body")?;

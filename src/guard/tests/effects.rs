@@ -123,6 +123,7 @@ fn a_breaking_change_is_declared_by_the_commit_itself() {
     check("feature", &Effect::BreakingCommit, with, without);
     let heredoc = "git commit -m \"$(cat <<'E'\nx\n\nBREAKING CHANGE: y\nE\n)\"";
     assert_eq!(effects(heredoc), [Effect::Commit, Effect::BreakingCommit]);
+    assert_eq!(effects("git commit -F - <<'E'\nBREAKING CHANGE: y\nE"), [Effect::Commit, Effect::BreakingCommit]);
 }
 
 #[test]
