@@ -3,24 +3,22 @@
 //! The library exists to serve the six executables, and exposes only their entry points.
 //! `docs/ARCHITECTURE.md` maps the code.
 
-#[macro_use]
-mod language;
-
 mod cli;
 mod config;
 mod disk;
 mod documents;
+mod engine;
 mod guard;
 mod hooks;
 mod host;
+mod interaction;
 mod interview;
 mod model;
-mod policy;
 mod project;
 #[cfg(test)]
 mod properties;
 mod request;
-mod snapshot;
+mod say;
 mod store;
 mod workflow;
 

@@ -5,10 +5,11 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use crate::config::{self, edit};
+use crate::documents::decisions;
 use crate::documents::{markdown, review};
 use crate::model::redact;
 use crate::workflow::signal::{self, Signal};
-use crate::workflow::{decide, tasks};
+use crate::workflow::task_list;
 
 const REVIEW: &str = include_str!("../examples/review.md");
 
@@ -38,7 +39,7 @@ proptest! {
 
     #[test]
     fn decide_refuses_or_leaves_the_same_rows_decided(verb in "agree|override C1:|defer I2 to #1", words in text()) {
-        if let Ok((filled, decided)) = decide::fill_in(REVIEW, &format!("{verb} {words}"), false) {
+        if let Ok((filled, decided)) = decisions::fill_in(REVIEW, &format!("{verb} {words}"), false) {
             let rows = review::rows(&filled).unwrap();
             prop_assert_eq!((rows.len(), filled.lines().count()), (4, REVIEW.lines().count()));
             prop_assert!(decided.iter().all(|row| row.lack().is_none() && rows.contains(row)), "{filled}");
@@ -48,7 +49,7 @@ proptest! {
     #[test]
     fn a_marked_task_is_a_checkpoint_whatever_follows_and_ticks_are_no_change(words in text()) {
         let list = format!("- [x] First [checkpoint]\n{words}");
-        prop_assert!(tasks::parse(&list)[0].0.checkpoint);
+        prop_assert!(task_list::parse(&list)[0].0.checkpoint);
         prop_assert_eq!(markdown::normalised(&list), markdown::normalised(&list.replacen("[x]", "[ ]", 1)));
         prop_assert_eq!(markdown::normalised(&markdown::normalised(&list)), markdown::normalised(&list));
     }

@@ -6,7 +6,7 @@ use super::{
     Console, audit, config, consent, doctor, explain, install, interview, manual, question, status, statusline,
     workflow,
 };
-use crate::model::error::Result;
+use crate::model::Result;
 use crate::project::Project;
 
 /// Workflow gates for Claude Code that the agent cannot talk its way past.
@@ -109,6 +109,7 @@ pub enum Command {
 
 impl Command {
     pub(super) fn run(&self, project: &mut Project, console: &mut Console) -> Result<()> {
+        project.with_history = true;
         match self {
             Self::Init(init) => init.run(project, console),
             Self::Uninstall(uninstall) => uninstall.run(project, console),
@@ -153,6 +154,28 @@ impl Command {
             | Self::Skip(_)
             | Self::Allow(_) => true,
             _ => false,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::*;
+    use crate::model::ours::{BOOKKEEPING, PEOPLE_ONLY};
+
+    #[test]
+    fn the_guard_denies_exactly_the_commands_that_help_marks_for_people() {
+        let mut cli = Cli::command();
+        cli.build();
+        let is_marked = |command: &clap::Command| command.get_about().unwrap().to_string().contains("people only");
+        for command in cli.get_subcommands().filter(|command| command.get_name() != "help") {
+            let is_listed = PEOPLE_ONLY.iter().any(|words| words[0] == command.get_name());
+            assert_eq!(is_marked(command) || command.get_subcommands().any(is_marked), is_listed, "{command}");
+        }
+        for words in PEOPLE_ONLY.iter().chain(BOOKKEEPING) {
+            assert!(cli.find_subcommand(words[0]).is_some(), "{words:?}");
         }
     }
 }

@@ -4,13 +4,10 @@ use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 
-use super::{act, joined, required};
-use crate::interview::{Lane, consent};
-use crate::model::error::{Error, Result};
-use crate::policy::{autonomy, bypass, grants, position};
+use super::{add_next_step, brief_agent, joined, required};
+use crate::engine::{self, Command, LONGEST_SPAN, USUAL_SPAN};
+use crate::model::{Barrier, Error, Gate, Lane, Result};
 use crate::project::Project;
-use crate::snapshot::Snapshot;
-use crate::workflow::{Barrier, Gate, approval, decide};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 enum Subject {
@@ -29,20 +26,16 @@ enum Subject {
     Interview,
 }
 
-fn barrier(subject: Option<Subject>) -> Option<Barrier> {
-    match subject? {
-        Subject::Spec => Some(Barrier::Gate(Gate::Spec)),
-        Subject::Review => Some(Barrier::Gate(Gate::Review)),
-        Subject::Merge => Some(Barrier::Gate(Gate::Merge)),
-        Subject::Checkpoint => Some(Barrier::Checkpoint),
-        Subject::Interview => None,
+impl From<Subject> for engine::Subject {
+    fn from(subject: Subject) -> Self {
+        match subject {
+            Subject::Spec => Self::Barrier(Barrier::Gate(Gate::Spec)),
+            Subject::Review => Self::Barrier(Barrier::Gate(Gate::Review)),
+            Subject::Merge => Self::Barrier(Barrier::Gate(Gate::Merge)),
+            Subject::Checkpoint => Self::Barrier(Barrier::Checkpoint),
+            Subject::Interview => Self::Interview,
+        }
     }
-}
-
-/// Unless told, a waiting interview comes before the workflow's gates.
-fn is_about_interview(snap: &Snapshot, subject: Option<Subject>) -> bool {
-    let waiting = || consent::awaiting(snap).is_some_and(|inquiry| inquiry.is_open() || snap.workflow().is_none());
-    subject.map_or_else(waiting, |subject| subject == Subject::Interview)
 }
 
 #[derive(Debug, Args)]
@@ -64,13 +57,8 @@ pub struct Approve {
 impl Approve {
     pub fn run(&self, project: &mut Project) -> Result<()> {
         let force = self.force.then(|| required(&self.reason, "--reason")).transpose()?;
-        act(project, |snap| {
-            if self.lane.is_some() || is_about_interview(snap, self.subject) {
-                consent::approve(snap, self.lane)
-            } else {
-                approval::approve(snap, barrier(self.subject), force.as_deref())
-            }
-        })
+        project.decide(&Command::Approve { subject: self.subject.map(Into::into), force, lane: self.lane })?;
+        add_next_step(project)
     }
 }
 
@@ -87,15 +75,8 @@ pub struct Reject {
 impl Reject {
     pub fn run(&self, project: &mut Project) -> Result<()> {
         let reason = required(&self.reason, "--reason")?;
-        project.transact(|snap| {
-            if is_about_interview(snap, self.subject) {
-                consent::reject(snap, &reason)?;
-            } else {
-                approval::reject(snap, barrier(self.subject), &reason)?;
-            }
-            snap.out.messages.context.extend(position::next_for_agent(snap));
-            Ok(())
-        })
+        project.decide(&Command::Reject { subject: self.subject.map(Into::into), reason })?;
+        brief_agent(project)
     }
 }
 
@@ -109,11 +90,10 @@ pub struct Decide {
 impl Decide {
     pub fn run(&self, project: &mut Project) -> Result<()> {
         let shorthand = required(&self.decisions, "DECISIONS")?;
-        project.transact(|snap| {
-            decide::decide(snap, &shorthand)?;
-            snap.tell(position::next_for_person(snap));
-            Ok(())
-        })
+        project.decide(&Command::Decide { shorthand })?;
+        let step = project.refresh()?.view().next_for_person();
+        project.tell(step);
+        Ok(())
     }
 }
 
@@ -126,7 +106,7 @@ pub struct Skip {
 
 impl Skip {
     pub fn run(&self, project: &mut Project) -> Result<()> {
-        project.transact(|snap| bypass::skip(snap, joined(&self.reason).as_deref()))
+        project.decide(&Command::Skip { reason: joined(&self.reason) })
     }
 }
 
@@ -138,7 +118,7 @@ pub struct Allow {
 
 impl Allow {
     pub fn run(&self, project: &mut Project) -> Result<()> {
-        project.transact(|snap| grants::give(snap, &self.code))
+        project.decide(&Command::Allow { code: self.code.clone() })
     }
 }
 
@@ -162,7 +142,7 @@ pub struct Autonomy {
 }
 
 fn span(text: &str) -> Result<Duration, String> {
-    let span = humantime::parse_duration(text).ok().filter(|span| !span.is_zero() && *span <= autonomy::LONGEST_SPAN);
+    let span = humantime::parse_duration(text).ok().filter(|span| !span.is_zero() && *span <= LONGEST_SPAN);
     span.ok_or_else(|| "use a span of up to 7 days, such as 30m, 8h or 2d".to_owned())
 }
 
@@ -175,14 +155,17 @@ impl Autonomy {
         if self.span.is_some() && !self.turns_on() {
             return Err(Error::usage("--for goes with `autonomy on`.", "Try `ccc-hook autonomy on --for 2h`."));
         }
-        project.transact(|snap| {
-            match self.switch {
-                Switch::On => autonomy::turn_on(snap, self.span.unwrap_or(autonomy::USUAL_SPAN))?,
-                Switch::Off => autonomy::turn_off(snap),
-                Switch::Status => snap.tell(autonomy::describe(snap)),
+        match self.switch {
+            Switch::On => {
+                project.decide(&Command::AutonomyOn { span: self.span.unwrap_or(USUAL_SPAN) })?;
+                brief_agent(project)
             }
-            snap.out.messages.context.extend(position::next_for_agent(snap).filter(|_| self.turns_on()));
-            Ok(())
-        })
+            Switch::Off => project.decide(&Command::AutonomyOff),
+            Switch::Status => {
+                let standing = project.refresh()?.view().describe_autonomy();
+                project.tell(standing);
+                Ok(())
+            }
+        }
     }
 }

@@ -1,20 +1,17 @@
-//! `explain`: the hooks' own rules, run on a snapshot that is thrown away.
+//! `explain`: the hooks' own rules, with their decision thrown away.
 
 use clap::Args;
 use serde_json::json;
 
 use super::Console;
+use crate::engine::{CallVerdict, View};
 use crate::guard::Effect;
-use crate::interview::gate::Cause;
-use crate::model::error::Result;
-use crate::model::text;
-use crate::model::text::name_of;
-use crate::policy::bypass::{self, Ruling};
-use crate::policy::verdict::{self, Verdict};
-use crate::project::{Project, tool_call};
+use crate::host::tools::ToolUse;
+use crate::interview::Cause;
+use crate::interview::ruling::Ruling;
+use crate::model::{BypassReason, Channel, Result, Rule, text};
+use crate::project::Project;
 use crate::request;
-use crate::snapshot::Snapshot;
-use crate::store::{Channel, Reason};
 
 #[derive(Debug, Args)]
 #[command(group = clap::ArgGroup::new("subject").required(true))]
@@ -33,17 +30,18 @@ pub struct Explain {
 struct Explanation {
     verdict: &'static str,
     kind: String,
-    rule: &'static str,
+    rule: String,
     details: Vec<String>,
 }
 
 impl Explain {
     pub fn run(&self, project: &mut Project, console: &mut Console) -> Result<()> {
-        let mut snap = project.peek()?;
-        (snap.actor.session, snap.actor.channel) = (Some(snap.session.clone()), Channel::Hook);
+        let session = project.peek()?.state.sessions.id;
+        project.actor.session = Some(session);
+        project.actor.channel = Channel::Hook;
         let Explanation { verdict, kind, rule, details } = match (&self.command, &self.prompt) {
-            (Some(command), _) => of_command(project, &mut snap, command)?,
-            (None, prompt) => of_prompt(&snap, prompt.as_deref().unwrap_or_default()),
+            (Some(command), _) => of_command(project, command)?,
+            (None, prompt) => of_prompt(project.peek()?.view(), prompt.as_deref().unwrap_or_default()),
         };
         if self.json {
             return console.json(&json!({"verdict": verdict, "kind": kind, "rule": rule, "details": details}));
@@ -57,7 +55,7 @@ impl Explain {
 fn kind(effect: &Effect) -> (u8, String) {
     match effect {
         Effect::Tamper(_) => (6, "protected".into()),
-        Effect::Risk(risk) => (5, format!("high_risk ({})", name_of(risk))),
+        Effect::Risk(risk) => (5, format!("high_risk ({risk})")),
         Effect::Merge(_) => (4, "merge".into()),
         Effect::Change(_) | Effect::MakeFolder(_) => (3, "write".into()),
         Effect::Unknown => (2, "unknown".into()),
@@ -68,57 +66,58 @@ fn kind(effect: &Effect) -> (u8, String) {
     }
 }
 
-fn of_command(project: &Project, snap: &mut Snapshot, command: &str) -> Result<Explanation> {
-    let (tool, input) = crate::host::tools::shell_call(command);
-    let call = tool_call::read(project, tool.into(), input);
-    let (verdict, objection) = match verdict::judge(snap, &call, &tool_call::circumstances(project, &call))? {
-        Verdict::Pass | Verdict::Watch => ("pass", None),
-        Verdict::Allow => ("allow", None),
-        Verdict::Ask(objection) => ("ask", Some(objection)),
-        Verdict::Deny(objection) => ("deny", Some(objection)),
+fn of_command(project: &mut Project, command: &str) -> Result<Explanation> {
+    let call = project.call(ToolUse::shell(command), true);
+    let (verdict, objection) = match project.rehearse(&call)? {
+        CallVerdict::Pass => ("pass", None),
+        CallVerdict::Allow => ("allow", None),
+        CallVerdict::Ask(objection) => ("ask", Some(objection)),
+        CallVerdict::Deny(objection) => ("deny", Some(objection)),
     };
     let findings = &call.reading.findings;
-    let gravest = findings.iter().rev().max_by_key(|finding| kind(&finding.effect).0);
-    let is_custom = objection.as_ref().is_some_and(|objection| objection.rule == "guard.high_risk");
-    let mut details: Vec<_> = objection.iter().map(|objection| objection.reason.clone()).collect();
-    details.extend(findings.iter().take(20).map(|finding| {
+    let mut details: Vec<_> = objection.iter().map(|objection| project.voice.say(&objection.reason)).collect();
+    for finding in findings.iter().take(20) {
         let part = text::clip(&text::one_line(&finding.part), 80);
-        format!("`{part}`: {} by {}", kind(&finding.effect).1, finding.rule)
-    }));
+        details.push(format!("`{part}`: {} by {}", kind(&finding.effect).1, finding.rule));
+    }
     details.dedup();
-    Ok(Explanation {
-        verdict,
-        kind: if is_custom {
-            "high_risk (custom)".into()
-        } else {
-            gravest.map_or("read".into(), |finding| kind(&finding.effect).1)
-        },
-        rule: objection.map(|objection| objection.rule).or(gravest.map(|finding| finding.rule)).unwrap_or("none"),
-        details,
-    })
+    let (mut kind, mut rule) = match findings.iter().rev().max_by_key(|finding| kind(&finding.effect).0) {
+        Some(gravest) => (kind(&gravest.effect).1, gravest.rule.to_owned()),
+        None => ("read".into(), "none".into()),
+    };
+    if let Some(objection) = objection {
+        rule = objection.rule.to_string();
+        if objection.rule == Rule::OwnPattern {
+            kind = "high_risk (custom)".into();
+        }
+    }
+    Ok(Explanation { verdict, kind, rule, details })
 }
 
-fn of_prompt(snap: &Snapshot, prompt: &str) -> Explanation {
-    let (verdict, kind, evidence) = match bypass::rule(snap, &request::read(prompt)) {
-        Ruling::Interview(Cause::HighRisk(risk), evidence) => {
-            ("interview", format!("high_risk ({})", name_of(risk)), Some(evidence))
-        }
-        Ruling::Interview(_, evidence) if crate::policy::autonomy::is_on(snap) => {
-            ("bypass", name_of(Reason::Autonomy), Some(evidence))
-        }
-        Ruling::Interview(cause, evidence) => ("interview", name_of(cause), Some(evidence)),
-        Ruling::Skip(evidence) => ("bypass", name_of(Reason::ExplicitUserRequest), Some(evidence)),
-        Ruling::Trivial(evidence) => ("bypass", name_of(Reason::TrivialAction), Some(evidence)),
-        Ruling::Continuation(_, evidence) => ("bypass", name_of(Reason::Continuation), Some(evidence)),
+fn of_prompt(view: View, prompt: &str) -> Explanation {
+    let bypass = |reason: BypassReason, grounds| ("bypass", reason.to_string(), grounds);
+    let (verdict, kind, grounds) = match view.ruling(&request::read(prompt)) {
+        Ruling::Interview(Cause::HighRisk(risk), grounds) => ("interview", format!("high_risk ({risk})"), grounds),
+        Ruling::Interview(_, grounds) if view.autonomy_left().is_some() => bypass(BypassReason::Autonomy, grounds),
+        Ruling::Interview(Cause::Doubt, grounds) => ("interview", "doubt".into(), grounds),
+        Ruling::Interview(Cause::FirstRequest, grounds) => ("interview", "first_request".into(), grounds),
+        Ruling::Interview(Cause::Vague | Cause::Started, grounds) => ("interview", "vague".into(), grounds),
+        Ruling::Skip(grounds) => bypass(BypassReason::ExplicitUserRequest, grounds),
+        Ruling::Trivial(grounds) => bypass(BypassReason::TrivialAction, grounds),
+        Ruling::Continuation(_, grounds) => bypass(BypassReason::Continuation, grounds),
         Ruling::AlreadyInterviewed(done) => {
-            let (kind, details) = (name_of(Reason::AlreadyInterviewed), vec![done.spec]);
-            return Explanation { verdict: "bypass", kind, rule: "topic-match", details };
+            let kind = BypassReason::AlreadyInterviewed.to_string();
+            return Explanation { verdict: "bypass", kind, rule: "topic-match".into(), details: vec![done.spec] };
         }
-        Ruling::Nothing => ("proceed", "ordinary".into(), None),
+        Ruling::Nothing => {
+            return Explanation {
+                verdict: "proceed",
+                kind: "ordinary".into(),
+                rule: "none".into(),
+                details: Vec::new(),
+            };
+        }
     };
-    let details = evidence
-        .iter()
-        .map(|evidence| format!("\"{}\", confidence {}", evidence.phrase, evidence.confidence))
-        .collect();
-    Explanation { verdict, kind, rule: evidence.map_or("none", |evidence| evidence.rule), details }
+    let details = vec![format!("\"{}\", confidence {}", grounds.phrase, grounds.confidence)];
+    Explanation { verdict, kind, rule: grounds.rule.into(), details }
 }

@@ -5,16 +5,15 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use serde_json::{Map, Value, json};
 
 use super::{Console, config as preferences};
-use crate::config::{self, reference};
-use crate::disk::env;
-use crate::disk::files;
-use crate::host::settings::{HOOKS, IF_CONFIGURED, Scope, Settings};
-use crate::model::error::{Error, Result};
+use crate::config::{Preset, Setting, reference};
+use crate::disk::{env, files};
+use crate::engine::Command;
+use crate::host::settings::{self, Registration, Scope, Settings};
+use crate::model::ours::{Hook, LOCK_FILE, LOG_FILE, PREFERENCES_FILE, STATE_FILE};
+use crate::model::{Error, Result, Word};
 use crate::project::Project;
-use crate::store::{LOCK_FILE, LOG_FILE, STATE_FILE};
 
 const SKILLS: [(&str, &str); 2] = [
     ("ccc", include_str!("../../hooks/skills/ccc/SKILL.md")),
@@ -27,8 +26,8 @@ pub struct Init {
     #[arg(long, value_enum, default_value_t)]
     scope: Scope,
     /// Set and trust `gates.preset` (loosening it is for people only)
-    #[arg(long, value_name = "NAME", value_parser = ["full", "solo", "autonomous"])]
-    preset: Option<String>,
+    #[arg(long, value_name = "NAME", value_enum)]
+    preset: Option<Preset>,
     /// Let a tool call go ahead if `pre-tool` itself cannot run (people only)
     #[arg(long)]
     fail_open: bool,
@@ -47,7 +46,7 @@ pub fn on_path(name: &str) -> Option<PathBuf> {
 
 fn place(scope: Scope, root: &Path) -> Result<(PathBuf, PathBuf)> {
     let no_home = || Error::new("There is no home folder for user settings.", "Set HOME or CLAUDE_CONFIG_DIR.");
-    scope.file(root).zip(scope.folder(root).map(|folder| folder.join("skills"))).ok_or_else(no_home)
+    scope.file(root).zip(scope.skills(root)).ok_or_else(no_home)
 }
 
 /// A skill of the user's own may have the same name as one of ours.
@@ -57,81 +56,81 @@ fn is_ours(skill: &Path) -> Option<bool> {
 
 impl Init {
     pub fn run(&self, project: &mut Project, console: &mut Console) -> Result<()> {
-        if self.fail_open || self.preset.as_ref().is_some_and(|preset| preset != "full") {
-            project.peek()?.require_person("init")?;
+        if self.fail_open || self.preset.is_some_and(|preset| preset != Preset::Full) {
+            project.peek()?.consent("init")?;
         }
-        if let Some(absent) = HOOKS.into_iter().find(|hook| sibling(hook).is_none()) {
-            return Err(Error::new(
-                format!("The `{absent}` executable is not beside ccc-hook."),
-                "Install the package again.",
-            ));
+        if let Some(absent) = Hook::ALL.into_iter().find(|hook| sibling(hook.name()).is_none()) {
+            let cause = format!("The `{}` executable is not beside ccc-hook.", absent.name());
+            return Err(Error::new(cause, "Install the package again."));
         }
         // Everything that can be refused is read before anything is written.
         let root = project.root().to_owned();
         let (file, skills) = place(self.scope, &root)?;
-        let mut settings = Settings::read(&file)?;
-        let preset: Vec<_> =
-            self.preset.iter().map(|preset| ("gates.preset".to_owned(), Value::from(preset.as_str()))).collect();
-        let with_preset = (!preset.is_empty()).then(|| preferences::edited(project, &preset)).transpose()?;
+        let before = Settings::read(&file)?;
+        let settings = Vec::from_iter(self.preset.map(Setting::preset));
+        let with_preset = if settings.is_empty() { None } else { Some(preferences::edited(project, &settings)?) };
         let ignored = with_ignores(files::read_document(&root.join(".gitignore"))?.unwrap_or_default(), self.scope);
 
-        let bare = self.scope == Scope::Project && HOOKS.iter().all(|hook| on_path(hook) == sibling(hook));
-        let before = settings.clone();
-        settings.install(|hook| self.adapt(hook, bare));
-        if settings != before {
-            files::save(&file, &settings.text())?;
+        let is_on_path = Hook::ALL.iter().all(|hook| on_path(hook.name()) == sibling(hook.name()));
+        let mut after = before.clone();
+        after.install(&Registration {
+            locate: if self.scope == Scope::Project && is_on_path { |_| None } else { sibling },
+            everywhere: self.scope == Scope::User,
+            fail_open: self.fail_open,
+        });
+        if after != before {
+            files::save(&file, &after.text())?;
         }
         console.line(&format!("Hooks:        {}", shown(&file, &root)))?;
-        for (name, text) in SKILLS {
-            let skill = skills.join(name).join("SKILL.md");
-            if is_ours(&skill) == Some(false) {
-                console
-                    .line(&format!("Warning: {} is your own, so /{name} was not installed.", shown(&skill, &root)))?;
-            } else {
-                files::save(&skill, &text.replace("\r\n", "\n"))?;
-                console.line(&format!("Skill:        /{name}, in {}", shown(&skills, &root)))?;
-            }
-        }
+        install_skills(&skills, &root, console)?;
 
         // Preferences in the home folder would make a project of every folder under it.
         let is_project = env::home().is_none_or(|home| files::resolve(&home) != root) && root.join(".git").exists();
         if self.scope != Scope::User || is_project || with_preset.is_some() {
             files::save(&root.join(".gitignore"), &ignored)?;
-            match with_preset {
-                Some(text) if project.peek()?.actor.channel.carries_consent() => {
-                    project.transact(|snap| preferences::set(snap, &preset, &text))?
-                }
-                Some(text) => files::save(&root.join(config::FILE_NAME), &text)?,
-                None if root.join(config::FILE_NAME).exists() => {}
-                None => files::save(&root.join(config::FILE_NAME), &reference::starter())?,
-            }
-            let preset = project.messages.notices.drain(..).map(|setting| format!(" ({setting})"));
-            console.line(&format!("Preferences:  {}{}", config::FILE_NAME, String::from_iter(preset)))?;
+            write_preferences(project, settings, with_preset)?;
+            let preset =
+                project.messages.notices.drain(..).map(|setting| format!(" ({})", project.voice.say(&setting)));
+            console.line(&format!("Preferences:  {PREFERENCES_FILE}{}", String::from_iter(preset)))?;
             console.line("Git ignores:  the state, the log and the lock")?;
         }
         if self.scope == Scope::User {
-            console.line(&format!("\nThe hooks act only in projects that have a {}.", config::FILE_NAME))?;
-        } else if self.scope == Scope::Project && !bare {
+            console.line(&format!("\nThe hooks act only in projects that have a {PREFERENCES_FILE}."))?;
+        } else if self.scope == Scope::Project && !is_on_path {
             console.line(
-                "\nWarning: PATH does not find these executables, so the shared settings name them by absolute paths, which \
-                 your team will not have. Put their folder on PATH and run init again, or use --scope local.",
+                "\nWarning: PATH does not find these executables, so the shared settings name them by absolute paths, \
+                 which your team will not have. Put their folder on PATH and run init again, or use --scope local.",
             )?;
         }
         console.line(
             "\nNext: start Claude Code here and work as usual. For a gated piece of work, type `/ccc start TITLE`.",
         )
     }
+}
 
-    fn adapt(&self, hook: &mut Map<String, Value>, bare: bool) {
-        if let Some(path) = hook.get("command").and_then(Value::as_str).and_then(sibling).filter(|_| !bare) {
-            hook.insert("command".into(), path.display().to_string().into());
+fn install_skills(skills: &Path, root: &Path, console: &mut Console) -> Result<()> {
+    for (name, text) in SKILLS {
+        let skill = settings::skill_file(skills, name);
+        if is_ours(&skill) == Some(false) {
+            console.line(&format!("Warning: {} is your own, so /{name} was not installed.", shown(&skill, root)))?;
+        } else {
+            files::save(&skill, &text.replace("\r\n", "\n"))?;
+            console.line(&format!("Skill:        /{name}, in {}", shown(skills, root)))?;
         }
-        if self.scope == Scope::User {
-            hook.insert("args".into(), json!([IF_CONFIGURED]));
+    }
+    Ok(())
+}
+
+/// Writes `text`, which has the settings made. Without one, a project that has no preferences gets the starter.
+fn write_preferences(project: &mut Project, settings: Vec<Setting>, text: Option<String>) -> Result<()> {
+    let path = project.root().join(PREFERENCES_FILE);
+    match text {
+        Some(text) if project.peek()?.consent("init").is_ok() => {
+            project.decide(&Command::SetPreferences { settings, text })
         }
-        if self.fail_open {
-            hook.shift_remove("onFailure");
-        }
+        Some(text) => files::save(&path, &text),
+        None if path.exists() => Ok(()),
+        None => files::save(&path, &reference::starter()),
     }
 }
 
@@ -142,7 +141,9 @@ fn shown(path: &Path, root: &Path) -> String {
 /// The stars cover what is set aside beside the state and the log.
 fn with_ignores(mut gitignore: String, scope: Scope) -> String {
     let mut wanted = vec![format!("{STATE_FILE}*"), format!("{LOG_FILE}*"), LOCK_FILE.to_owned()];
-    wanted.extend((scope == Scope::Local).then(|| ".claude/settings.local.json".to_owned()));
+    if scope == Scope::Local {
+        wanted.push(settings::local_file());
+    }
     wanted.retain(|pattern| !gitignore.lines().any(|line| line.trim() == pattern));
     if !wanted.is_empty() {
         let gap = if gitignore.is_empty() {
@@ -168,8 +169,10 @@ impl Uninstall {
     pub fn run(&self, project: &mut Project, console: &mut Console) -> Result<()> {
         // A state that cannot be read must not keep a person from leaving.
         match project.peek() {
-            Ok(snap) => snap.require_person("uninstall")?,
-            Err(fault) if project.actor.session.is_some() && !project.actor.channel.carries_consent() => {
+            Ok(moment) => {
+                moment.consent("uninstall")?;
+            }
+            Err(fault) if project.actor.session.is_some() && project.actor.consent().is_none() => {
                 return Err(fault);
             }
             Err(_) => {}
@@ -178,7 +181,7 @@ impl Uninstall {
         let registered = |scope: &Scope| Settings::of(*scope, &root).has_ours();
         let scopes = match self.scope {
             Some(scope) => vec![scope],
-            None if registered(&Scope::User) && !root.join(".claude").exists() => {
+            None if registered(&Scope::User) && !Scope::Project.folder(&root).is_some_and(|folder| folder.exists()) => {
                 vec![Scope::User]
             }
             None => vec![Scope::Project, Scope::Local],
@@ -200,13 +203,15 @@ impl Uninstall {
         };
         for skills in places.iter().map(|(.., skills)| skills).filter(|skills| !still_used(skills)) {
             for skill in SKILLS
-                .map(|(name, _)| skills.join(name).join("SKILL.md"))
+                .map(|(name, _)| settings::skill_file(skills, name))
                 .iter()
                 .filter(|skill| is_ours(skill) == Some(true))
             {
-                fs::remove_file(skill).map_err(Error::at(skill))?;
+                fs::remove_file(skill).map_err(files::fault(skill))?;
                 // Only an empty folder goes.
-                skill.ancestors().skip(1).take(2).for_each(|folder| drop(fs::remove_dir(folder)));
+                for folder in skill.ancestors().skip(1).take(2) {
+                    let _ = fs::remove_dir(folder);
+                }
                 removed.push(format!("Removed {}.", shown(skill, &root)));
             }
         }
@@ -217,11 +222,11 @@ impl Uninstall {
         };
         if project.has_state() && !removed.is_empty() {
             // The hooks are gone whether or not this can be recorded.
-            let _ = project.update(|snap| snap.log(snap.decision("uninstalled")));
+            let _ = project.decide(&Command::Uninstalled);
         }
         let left = Scope::ALL
-            .into_iter()
-            .filter(registered)
+            .iter()
+            .filter(|scope| registered(scope))
             .map(|scope| format!("They are still registered at {scope} scope; `--scope {scope}` removes those."));
         removed.into_iter().chain([outcome.to_owned()]).chain(left).try_for_each(|line| console.line(&line))
     }

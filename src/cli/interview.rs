@@ -2,23 +2,19 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::Subcommand;
+use clap::{Args, Subcommand};
 use serde_json::Value;
 
-use super::{Console, act, joined, required, workflow};
+use super::{Console, discover, joined, required};
 use crate::disk::files;
-use crate::interview::closing::{self, Closing, MAX_DRAFT};
+use crate::engine::Command;
+use crate::interview::closing::{Closing, MAX_DRAFT};
 use crate::interview::discovery::{self, Brief};
-use crate::interview::engine::{self, Entry, Opening};
-use crate::interview::{self, Lane, Method, Profile, artifacts, closure_gate, progress};
-use crate::model::error::{Error, Result};
-use crate::model::redact;
-use crate::model::text::{self, name_of};
+use crate::interview::rounds::{Entry, Opening};
+use crate::interview::{Captured, artifacts, closure_gate, guidance, standing};
+use crate::model::{Error, Lane, Message, Method, Profile, Result, Route, redact, text};
 use crate::project::Project;
-use crate::snapshot::Snapshot;
-use crate::workflow::ExecutionMode;
-use crate::workflow::lifecycle::{self, Plan};
-use crate::{guard, request};
+use crate::{guard, request, say};
 
 #[derive(Debug, Subcommand)]
 pub enum Interview {
@@ -45,7 +41,7 @@ pub enum Interview {
     },
     /// Score the answer that the person has just given
     #[command(after_help = "Example:\n  ccc-hook interview round --score scope=0.8 --pressure --non-goal \"No SSO\"")]
-    Round(Entry),
+    Round(Round),
     /// Show the scores, what is missing, and the next step
     #[command(after_help = "Example:\n  ccc-hook interview status --json")]
     Status {
@@ -93,18 +89,70 @@ pub enum Interview {
     Template,
 }
 
-/// Runs a rule, and adds the interview's next step whoever is reading.
-fn step<T>(project: &mut Project, mut rule: impl FnMut(&mut Snapshot) -> Result<T>) -> Result<T> {
-    project.transact(|snap| {
-        let value = rule(snap)?;
-        let next = progress::next_step(interview::require(snap)?);
-        if snap.actor.session.is_some() {
-            snap.brief(next)
-        } else {
-            snap.tell(next)
-        }
-        Ok(value)
-    })
+#[derive(Debug, Args)]
+pub struct Round {
+    /// A dimension's score; repeat it for each one that changed
+    #[arg(long = "score", value_name = "NAME=VALUE", required = true, num_args = 1.., value_delimiter = ',')]
+    scores: Vec<String>,
+    /// This round tested an earlier answer: asked for evidence, exposed an assumption or forced a trade-off
+    #[arg(long)]
+    pressure: bool,
+    /// Where the answer came from; the last three need no answer, and are for the socratic method only
+    #[arg(long, value_enum, default_value_t)]
+    route: Route,
+    /// Something that is out of scope
+    #[arg(long = "non-goal", value_name = "TEXT")]
+    non_goals: Vec<String>,
+    /// What the agent may decide alone, or must ask about
+    #[arg(long = "boundary", value_name = "TEXT")]
+    boundaries: Vec<String>,
+    /// Something material that the person decided
+    #[arg(long = "decision", value_name = "TEXT")]
+    decisions: Vec<String>,
+    /// Why they decided so
+    #[arg(long, value_name = "TEXT")]
+    reasoning: Vec<String>,
+    /// A limit that the work must keep
+    #[arg(long = "constraint", value_name = "TEXT")]
+    constraints: Vec<String>,
+    /// What the code or research shows, with its path or source
+    #[arg(long = "fact", value_name = "TEXT")]
+    facts: Vec<String>,
+    /// A question that is still open
+    #[arg(long = "follow-up", value_name = "TEXT")]
+    follow_ups: Vec<String>,
+    /// A question from the persona check; at most 3, the asked one first
+    #[arg(long = "candidate", value_name = "DIMENSION=TEXT")]
+    candidates: Vec<String>,
+}
+
+impl Round {
+    fn entry(&self) -> Entry {
+        let captured = Captured {
+            non_goals: self.non_goals.clone(),
+            boundaries: self.boundaries.clone(),
+            decisions: self.decisions.clone(),
+            reasoning: self.reasoning.clone(),
+            constraints: self.constraints.clone(),
+            facts: self.facts.clone(),
+            follow_ups: self.follow_ups.clone(),
+        };
+        let (scores, candidates) = (self.scores.clone(), self.candidates.clone());
+        Entry { scores, pressure: self.pressure, route: self.route, captured, candidates }
+    }
+}
+
+/// Gives the command, and adds the interview's next step whoever is reading. Returns whether it is still open.
+fn step(project: &mut Project, command: &Command) -> Result<bool> {
+    project.decide(command)?;
+    let moment = project.refresh()?;
+    let inquiry = moment.view().session().interview.require()?;
+    if project.actor.session.is_some() {
+        project.messages.context.push(guidance::next_step(inquiry).into());
+    } else {
+        project.tell(guidance::next_step(inquiry));
+    }
+    Ok(inquiry.is_open())
 }
 
 impl Interview {
@@ -119,21 +167,25 @@ impl Interview {
                 let found = preflight(project.root(), topic, *method);
                 let brownfield = *brownfield || (found.brownfield && !greenfield);
                 let opening = Opening { profile: *profile, brownfield, from_ultrawork: *from_ultrawork, ..found };
-                step(project, |snap| engine::start(snap, opening.clone()))
+                step(project, &Command::StartInterview(opening)).map(drop)
             }
-            Self::Round(entry) => step(project, |snap| engine::round(snap, entry)),
-            Self::Status { json } => status(&project.peek()?, *json, console),
+            Self::Round(round) => step(project, &Command::Round(round.entry())).map(drop),
+            Self::Status { json } => status(project, *json, console),
             Self::Close { spec, handoff, assumptions } => {
                 let draft = spec.as_deref().map(|path| read_draft(project, path)).transpose()?;
                 let closing = Closing { draft, handoff: *handoff, assumptions: assumptions.clone() };
-                step(project, |snap| closing::close(snap, &closing))?.then_some(()).ok_or_else(Error::already_shown)
+                let is_open = step(project, &Command::CloseInterview(closing))?;
+                if is_open { Err(Error::already_shown()) } else { Ok(()) }
             }
-            Self::Discover { consumer, adopt, slug } => discover(project, *consumer, slug.as_deref(), *adopt),
+            Self::Discover { consumer, adopt, slug } => discover::run(project, *consumer, slug.as_deref(), *adopt),
             Self::Pause { reason } => {
-                let reason = joined(reason).unwrap_or_else(|| t!("the person is away", "ユーザーが不在です"));
-                project.transact(|snap| engine::pause(snap, &reason))
+                let until = match joined(reason) {
+                    Some(reason) => redact::keep(reason.trim_end_matches('.'), 200).into(),
+                    None => say::person_away(),
+                };
+                project.decide(&Command::PauseInterview { until })
             }
-            Self::Resume => step(project, engine::resume),
+            Self::Resume => step(project, &Command::ResumeInterview).map(drop),
             Self::Template => console.line(closure_gate::TEMPLATE.trim_end()),
         }
     }
@@ -147,7 +199,9 @@ fn preflight(root: &Path, topic: String, method: Method) -> Opening {
     let has_code = entries.iter().any(|name| !name.ends_with(".md") && !name.starts_with("LICENSE") && name != "docs");
     let brownfield = !named.is_empty() || (method == Method::Socratic && has_code);
     let mut survey: Vec<_> = named.iter().map(|file| format!("Likely touchpoint: {file}")).collect();
-    survey.extend((!entries.is_empty()).then(|| redact::keep(&format!("At the top: {}", entries.join(", ")), 400)));
+    if !entries.is_empty() {
+        survey.push(redact::keep(&format!("At the top: {}", entries.join(", ")), 400));
+    }
     let slug = discovery::free_slug(&topic, |slug| {
         let text = files::read_small(&root.join(discovery::brief_path(method, slug)))?;
         let brief = serde_json::from_str::<Brief>(&text).ok().filter(|brief| !brief.is_consumed());
@@ -167,81 +221,16 @@ fn read_draft(project: &Project, path: &Path) -> Result<String> {
     Ok(draft)
 }
 
-fn status(snap: &Snapshot, json: bool, console: &mut Console) -> Result<()> {
-    let inquiry = interview::require(snap)?;
+fn status(project: &mut Project, json: bool, console: &mut Console) -> Result<()> {
+    let moment = project.peek()?;
+    let inquiry = moment.view().session().interview.require()?;
     if !json {
-        return console.line(&format!(
-            "{}\n{}\n{}",
-            inquiry.topic,
-            progress::report(inquiry),
-            progress::next_step(inquiry)
-        ));
+        let report = project.voice.say(&standing::report(inquiry));
+        return console.line(&format!("{}\n{report}\n{}", inquiry.topic, guidance::next_step(inquiry)));
     }
+    let say = |message: &Message| project.voice.say(message);
     let mut brief = artifacts::brief(inquiry);
-    if let Value::Object(fields) = &mut brief {
-        fields.insert("next_focus".into(), progress::next_focus(inquiry).into());
-        fields.insert("missing".into(), progress::missing(inquiry).into());
-    }
-    console.json(&brief)
-}
-
-/// Every brief that can be read. A damaged one is passed over, with a warning.
-fn briefs(project: &mut Project) -> Vec<Brief> {
-    let mut briefs = Vec::new();
-    for method in [Method::Convergence, Method::Socratic] {
-        let (folder, prefix) = discovery::place(method);
-        for name in files::list(&project.root().join(folder)) {
-            let Some(slug) = name.strip_prefix(prefix).and_then(|name| name.strip_suffix(".json")) else { continue };
-            let text = files::require(&project.root().join(folder).join(&name)).map_err(|error| error.cause);
-            let spec = discovery::spec_path(method, slug);
-            let brief = text.and_then(|text| serde_json::from_str::<Brief>(&text).map_err(|error| error.to_string()));
-            match brief {
-                Ok(brief) if !brief.is_finished() => {}
-                Ok(brief) if project.root().join(&spec).is_file() => briefs.push(brief.at(method, slug)),
-                other => {
-                    let cause = other.err().unwrap_or(format!("{spec} is missing"));
-                    project.messages.notices.push(format!("Warning: passed over {folder}/{name}: {cause}"));
-                }
-            }
-        }
-    }
-    briefs
-}
-
-fn discover(project: &mut Project, lane: Lane, slug: Option<&str>, adopt: bool) -> Result<()> {
-    let briefs = briefs(project);
-    let found = match slug {
-        Some(slug) => briefs.into_iter().find(|brief| brief.slug == slug),
-        None => discovery::pick(briefs, lane),
-    };
-    let Some(brief) = found else {
-        let cause =
-            format!("No finished interview is waiting for {}, so it goes on in reduced-fidelity mode.", name_of(lane));
-        let error = Error::new(
-            cause,
-            "Hold one with `ccc-hook interview start TOPIC`, or begin without: `ccc-hook start TITLE`.",
-        );
-        project.messages.notices.extend((!adopt).then(|| error.to_string()));
-        return if adopt { Err(error) } else { Ok(()) };
-    };
-    let (spec, path) =
-        (discovery::spec_path(brief.method, &brief.slug), discovery::brief_path(brief.method, &brief.slug));
-    project.messages.notices.push(format!("Spec: {spec}\nState: {path}"));
-    if !adopt {
-        return Ok(());
-    }
-    let consumed = discovery::consumed(&brief, &files::require(&project.root().join(&path))?, lane)?;
-    let usual = workflow::usual_plan(project, brief.topic.clone().unwrap_or_else(|| brief.slug.clone()))?;
-    let plan =
-        Plan { spec, quick: lane == Lane::Ralph, mode: (lane == Lane::Team).then_some(ExecutionMode::Swarm), ..usual };
-    project.transact(|snap| {
-        if plan.quick {
-            discovery::check_quick(snap)?;
-        }
-        lifecycle::start(snap, plan.clone())?;
-        discovery::note_consumed(snap, &brief.slug, lane);
-        snap.out.documents.push((path.clone(), consumed.clone()));
-        Ok(())
-    })?;
-    act(project, |_| Ok(()))
+    brief.insert("next_focus".into(), standing::next_focus(inquiry).into());
+    brief.insert("missing".into(), standing::missing(inquiry).iter().map(say).collect());
+    console.json(&Value::Object(brief))
 }

@@ -6,7 +6,8 @@ use clap::{Args, CommandFactory};
 
 use super::Console;
 use super::commands::Cli;
-use crate::model::error::{Error, Result};
+use crate::disk::files;
+use crate::model::Result;
 use crate::project::Project;
 
 #[derive(Debug, Args)]
@@ -38,7 +39,7 @@ impl Man {
         };
         std::fs::create_dir_all(&folder)
             .and_then(|()| clap_mangen::generate_to(Cli::command(), &folder))
-            .map_err(Error::at(&folder))?;
+            .map_err(files::fault(&folder))?;
         console.line(&format!("Wrote the man pages to {}.", folder.display()))
     }
 }

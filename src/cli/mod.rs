@@ -4,6 +4,7 @@ mod audit;
 mod commands;
 mod config;
 mod consent;
+mod discover;
 mod doctor;
 mod explain;
 mod install;
@@ -14,6 +15,7 @@ mod question;
 pub mod slash;
 mod status;
 mod statusline;
+mod words;
 mod workflow;
 
 use std::io::Write;
@@ -22,40 +24,48 @@ use std::process::ExitCode;
 use anstyle::Style;
 use clap::Parser;
 
-use crate::disk::env;
-use crate::model::error::{Kind, Result};
-use crate::model::text;
-use crate::policy::position;
+use crate::host::environment;
+use crate::model::{Actor, Channel, Error, ErrorKind, Message, Result, text};
 use crate::project::Project;
-use crate::snapshot::{Actor, Snapshot};
-use crate::store::Channel;
+use crate::say::{self, Voice};
 use commands::Cli;
 
 /// The `ccc-hook` command. It exits 0 when done, 1 when refused or failed, and 2 on wrong usage.
 pub fn command_line() -> ExitCode {
     let command = Cli::parse().command;
+    let actor = Actor { session: environment::session(), channel: Channel::Agent, attended: environment::attended() };
+    let (outcome, voice) = match Project::find(None, actor) {
+        Ok(mut project) => (run(&command, &mut project), project.voice),
+        Err(error) => (Err(error), Voice::default()),
+    };
+    let Err(error) = outcome else { return ExitCode::SUCCESS };
+    let code = error.exit_code();
+    if error.kind != ErrorKind::ClosedPipe && !error.cause.is_empty() {
+        output::complain(&format!("ccc-hook: {}", voice.say(&error.into())));
+    }
+    ExitCode::from(code)
+}
+
+fn run(command: &commands::Command, project: &mut Project) -> Result<()> {
     let mut screen = output::screen();
     let mut console =
         Console { out: &mut screen, colour: output::has_colour(), width: output::width(), is_empty: true };
-    let actor = Actor { session: env::session(), channel: Channel::Agent, attended: env::attended() };
-    let outcome = Project::find(None, actor).and_then(|mut project| {
-        project.with_history = true;
-        let outcome = command.run(&mut project, &mut console);
-        let mut said = project.messages.notices;
-        said.extend(project.messages.context.into_iter().filter(|_| project.actor.channel == Channel::Agent));
-        // Beside a report, which a program may be reading, messages go to stderr.
-        if console.is_empty {
-            said.iter().try_for_each(|line| console.line(line))?;
-        } else {
-            said.iter().for_each(|line| output::complain(line));
-        }
-        console.out.flush().map_err(Into::into).and(outcome)
-    });
-    let Err(error) = outcome else { return ExitCode::SUCCESS };
-    if error.kind != Kind::ClosedPipe && !error.cause.is_empty() {
-        output::complain(&format!("ccc-hook: {error}"));
+    let outcome = command.run(project, &mut console);
+    let mut said = std::mem::take(&mut project.messages.notices);
+    if project.actor.channel == Channel::Agent {
+        said.append(&mut project.messages.context);
     }
-    ExitCode::from(error.exit_code())
+    // Beside a report, which a program may be reading, messages go to stderr.
+    let has_report = !console.is_empty;
+    for line in said.iter().map(|message| project.voice.say(message)) {
+        if has_report {
+            output::complain(&line);
+        } else {
+            console.line(&line)?;
+        }
+    }
+    console.out.flush()?;
+    outcome
 }
 
 /// Where a command's report goes.
@@ -101,17 +111,20 @@ mod styles {
     pub const BAD: Style = AnsiColor::Red.on_default();
 }
 
-/// Runs a rule, and adds what comes next: for the person in a terminal, and otherwise for the agent.
-fn act<T>(project: &mut Project, mut rule: impl FnMut(&mut Snapshot) -> Result<T>) -> Result<T> {
-    project.transact(|snap| {
-        let value = rule(snap)?;
-        if snap.actor.channel == Channel::Terminal {
-            snap.tell(t!("Next: {}", "次の手順: {}", position::next_for_person(snap)));
-        } else {
-            snap.out.messages.context.extend(position::next_for_agent(snap));
-        }
-        Ok(value)
-    })
+/// Adds what comes next: for the person in a terminal, and otherwise for the agent.
+fn add_next_step(project: &mut Project) -> Result<()> {
+    if project.actor.channel != Channel::Terminal {
+        return brief_agent(project);
+    }
+    let step = project.refresh()?.view().next_for_person();
+    project.tell(say::next(step));
+    Ok(())
+}
+
+fn brief_agent(project: &mut Project) -> Result<()> {
+    let step: Option<Message> = project.refresh()?.view().next_for_agent();
+    project.messages.context.extend(step);
+    Ok(())
 }
 
 /// Words from the command line as one text, so that quotes are optional. Blank is none.
@@ -121,10 +134,5 @@ fn joined(words: &[String]) -> Option<String> {
 
 /// [`joined`], for a text that may not be blank.
 fn required(words: &[String], what: &str) -> Result<String> {
-    joined(words).ok_or_else(|| {
-        crate::model::error::Error::usage(
-            t!("{what} is blank.", "{what} が空です。"),
-            t!("Give it a few words.", "内容を入力してください。"),
-        )
-    })
+    joined(words).ok_or_else(|| Error::usage(say::is_blank(what), say::give_words()))
 }

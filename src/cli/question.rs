@@ -4,15 +4,11 @@ use clap::Args;
 
 use super::{Console, required};
 use crate::config::yaml;
-use crate::host::question::{Choice, Question};
-use crate::interview::triggers::Trigger;
-use crate::interview::{consent, format, interaction};
-use crate::model::error::{Error, Result};
-use crate::model::text;
-use crate::policy::{bypass, position};
+use crate::engine::Command;
+use crate::host::question::tool_input;
+use crate::interaction::{Level, format, triggers};
+use crate::model::{Choice, Error, Message, Question, Result, Trigger, text};
 use crate::project::Project;
-use crate::snapshot::Snapshot;
-use crate::workflow;
 
 #[derive(Debug, Args)]
 pub struct Ask {
@@ -26,37 +22,30 @@ pub struct Ask {
 
 impl Ask {
     pub fn run(&self, project: &mut Project, console: &mut Console) -> Result<()> {
-        let question = project.transact(|snap| match self.trigger {
-            Some(trigger) => self.of_trigger(snap, trigger),
-            None => awaited(snap),
-        })?;
-        console.json(&question.tool_input())
+        let question = match self.trigger {
+            Some(trigger) => self.of_trigger(project, trigger)?,
+            None => {
+                let question = project.refresh()?.view().question()?;
+                project.voice.ask(&question)
+            }
+        };
+        console.json(&tool_input(&question))
     }
 
-    fn of_trigger(&self, snap: &mut Snapshot, trigger: Trigger) -> Result<Question> {
+    fn of_trigger(&self, project: &mut Project, trigger: Trigger) -> Result<Question<String>> {
         let choice = |option: &String| {
             let (label, effect) = option.split_once([':', '：']).unwrap_or((option, ""));
             Choice::new(text::one_line(label), text::one_line(effect))
         };
-        let question = trigger.question(self.options.iter().map(choice).collect());
-        let faults = format::faults(&question);
+        let question = project.voice.ask(&triggers::question(trigger, self.options.iter().map(choice).collect()));
+        let faults = format::faults(std::slice::from_ref(&question), project.voice.language);
         if !faults.is_empty() {
-            return Err(Error::usage("Each --option is \"LABEL: EFFECT\".", format!("Please {}.", faults.join("; "))));
+            let hint = Message::from("Please ").then(Message::join(faults, "; ")).then(".");
+            return Err(Error::usage("Each --option is \"LABEL: EFFECT\".", hint));
         }
-        snap.once(&text::name_of(trigger));
-        interaction::await_answer(snap, Some(trigger), &question);
+        project.decide(&Command::Ask { trigger, question: question.clone() })?;
         Ok(question)
     }
-}
-
-/// An interview that closes source comes first, then a gate, then the lane of a finished interview.
-fn awaited(snap: &Snapshot) -> Result<Question> {
-    let (of_interview, of_gate) = (consent::question(snap)?, workflow::question::current(snap));
-    let is_open = consent::awaiting(snap).is_some_and(|inquiry| inquiry.is_open());
-    if is_open { of_interview } else { of_gate.or(of_interview) }.ok_or_else(|| {
-        let next = position::next_for_agent(snap).unwrap_or_else(|| position::next_for_person(snap));
-        Error::new(t!("Nothing awaits the person's approval.", "承認待ちのものはありません。"), next)
-    })
 }
 
 #[derive(Debug, Args)]
@@ -69,7 +58,7 @@ pub struct Assume {
 impl Assume {
     pub fn run(&self, project: &mut Project) -> Result<()> {
         let assumption = required(&self.text, "TEXT")?;
-        project.update(|snap| bypass::assume(snap, &assumption))
+        project.decide(&Command::Assume { assumption })
     }
 }
 
@@ -86,10 +75,17 @@ pub struct Escalate {
 impl Escalate {
     pub fn run(&self, project: &mut Project) -> Result<()> {
         let unknown = required(&self.text, "TEXT")?;
-        project.transact(|snap| interaction::escalate(snap, self.level, &unknown))
+        let level = match self.level {
+            1 => Level::GoOnSafely,
+            2 => Level::Ask,
+            3 => Level::Pause,
+            _ => Level::Abort,
+        };
+        project.decide(&Command::Escalate { level, unknown })
     }
 }
 
 pub fn handoff(project: &mut Project, console: &mut Console) -> Result<()> {
-    console.line(yaml::write(&interaction::handoff(&project.peek()?)).trim_end())
+    let handoff = project.peek()?.view().session().confirmations.handoff();
+    console.line(yaml::write(&handoff).trim_end())
 }

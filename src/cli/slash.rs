@@ -7,7 +7,9 @@ use clap::Parser;
 use super::Console;
 use super::commands::Cli;
 use crate::host::reply::Reply;
+use crate::model::Message;
 use crate::project::Project;
+use crate::say;
 
 /// How much of a long report is kept, in bytes: its end, which is the newest.
 const REPORT_KEPT: usize = 8000;
@@ -15,28 +17,30 @@ const REPORT_KEPT: usize = 8000;
 /// A report is shown without a model call. After a decision, the agent is told and carries on.
 pub fn run(project: &mut Project, arguments: &str) -> Reply {
     let mut words = split(arguments);
-    words.extend(words.is_empty().then(|| "status".to_owned()));
+    if words.is_empty() {
+        words.push("status".to_owned());
+    }
     let command = match Cli::try_parse_from(std::iter::once("/ccc".to_owned()).chain(words)) {
         Ok(cli) => cli.command,
-        Err(usage) => return Reply::Block(usage.to_string()),
+        Err(usage) => return Reply::Block(usage.to_string().into()),
     };
     let mut report = Ending(Vec::new());
-    project.with_history = true;
+
     let outcome =
         command.run(project, &mut Console { out: &mut report, colour: false, width: Some(100), is_empty: true });
     let messages = &mut project.messages;
     if outcome.is_ok() && command.wakes_the_agent() && !messages.context.is_empty() {
-        let done = format!("The person typed `/ccc {arguments}`, and it is done: {}", messages.notices.join(" "));
-        messages.context.insert(0, done);
+        messages.context.insert(0, say::agent::slash_done(arguments, Message::join(&messages.notices, " ")));
         return Reply::NoObjection;
     }
-    let mut lines = std::mem::take(&mut messages.notices);
-    lines.push(String::from_utf8_lossy(&report.0).into_owned());
-    lines.extend(outcome.err().map(|error| error.to_string()));
+    let mut said = std::mem::take(&mut messages.notices);
+    said.push(String::from_utf8_lossy(&report.0).as_ref().into());
+    said.extend(outcome.err().map(Message::from));
+    let mut lines: Vec<_> = said.iter().map(|message| project.voice.say(message)).collect();
     lines.retain(|line| !line.trim().is_empty());
     // A report starts on a line of its own, so that its columns line up.
     let lead = if report.0.is_empty() { String::new() } else { format!("{arguments}\n") };
-    Reply::Block(lead + lines.join("\n").trim_end())
+    Reply::Block((lead + lines.join("\n").trim_end()).into())
 }
 
 /// Splits as a person means it, which is not as a shell would: `#12` is no comment, and `it's` opens no quote.

@@ -1,70 +1,76 @@
 //! `statusline`. It takes no lock and writes nothing, since the host runs it very often.
 
 use std::io::{self, IsTerminal};
-use std::path::PathBuf;
 use std::sync::mpsc;
 use std::time::Duration;
 
-use serde_json::Value;
-
 use super::Console;
-use crate::host::event;
-use crate::interview;
-use crate::model::error::Result;
-use crate::model::{text, time};
-use crate::policy::{autonomy, position};
+use crate::engine::View;
+use crate::host::payload::{self, Payload};
+use crate::model::{Actor, Barrier, Channel, Message, Result, text};
 use crate::project::Project;
-use crate::snapshot::{Actor, Snapshot};
-use crate::store::Channel;
-use crate::workflow::{Barrier, HoldKind};
+use crate::say;
+use crate::workflow::{HoldKind, Workflow};
 
 pub fn run(project: &mut Project, console: &mut Console) -> Result<()> {
-    let payload = (project.actor.channel == Channel::Agent).then(payload).flatten().unwrap_or_default();
-    let text = |pointer| payload.pointer(pointer).and_then(Value::as_str);
-    if let Some(session) = text("/session_id") {
-        let folder = text("/workspace/project_dir").or(text("/cwd")).map(PathBuf::from);
-        let actor = Actor { session: Some(session.to_owned()), channel: Channel::Hook, attended: true };
+    if project.actor.channel == Channel::Agent
+        && let Some(input) = input()
+        && let Some((session, folder)) = Payload::parse(&input).ok().and_then(|payload| payload.status_line())
+    {
+        let actor = Actor { session: Some(session), channel: Channel::Hook, attended: true };
         *project = Project::find(folder.as_deref(), actor)?;
     }
     project.with_history = false;
-    let parts = project
-        .peek()
-        .map_or_else(|_| vec![t!("fault; run ccc-hook doctor", "異常（ccc-hook doctor を実行）")], |snap| parts(&snap));
-    console.line(&text::one_line(&format!("ccc: {}", parts.join(" · "))))
+    let line = match project.peek() {
+        Ok(moment) => Message::join(parts(moment.view()), " · "),
+        Err(_) => say::line_fault(),
+    };
+    console.line(&text::one_line(&format!("ccc: {}", project.voice.say(&line))))
 }
 
 /// What the host sends about the session. Run by hand, there is none to wait for.
-fn payload() -> Option<Value> {
+fn input() -> Option<String> {
     if io::stdin().is_terminal() {
         return None;
     }
     let (sender, receiver) = mpsc::channel();
-    std::thread::spawn(move || sender.send(event::read(io::stdin())));
-    serde_json::from_str(&receiver.recv_timeout(Duration::from_millis(300)).ok()?.ok()?).ok()
+    std::thread::spawn(move || sender.send(payload::read(io::stdin())));
+    receiver.recv_timeout(Duration::from_millis(300)).ok()?.ok()
 }
 
-fn parts(snap: &Snapshot) -> Vec<String> {
-    let workflow = snap.workflow();
-    let task = workflow.filter(|workflow| workflow.total_tasks > 0).map(|workflow| {
-        let (number, total) = (workflow.task_index.saturating_add(1).min(workflow.total_tasks), workflow.total_tasks);
-        t!("task {number} of {total}", "タスク {number}/{total}")
-    });
-    let hold = workflow.and_then(|workflow| match workflow.hold.as_ref().map(|hold| hold.kind) {
-        _ if workflow.parked.is_some() => Some(t!("parked", "保留中")),
-        Some(HoldKind::Halted) => Some(t!("halted", "停止")),
-        other => other.map(|_| t!("paused", "一時停止")),
-    });
-    let parts = [
-        Some(workflow.map_or_else(|| t!("idle", "待機中"), |workflow| text::name_of(workflow.phase))),
-        task,
-        position::barrier(snap).map(|barrier| match barrier {
-            Barrier::Gate(gate) => t!("Gate {} waits", "ゲート{} 承認待ち", u8::from(gate)),
-            Barrier::Checkpoint => t!("checkpoint waits", "チェックポイント承認待ち"),
-        }),
-        hold,
-        interview::gate::due(snap).map(|_| t!("interview due", "インタビュー待ち")),
-        autonomy::remaining(snap).map(|left| t!("autonomy {}", "自律モード 残り{}", time::roughly(left))),
-        snap.prefs.observes().then(|| t!("observing", "監視のみ")),
-    ];
-    parts.into_iter().flatten().collect()
+fn parts(view: View) -> Vec<Message> {
+    let mut parts = match view.workflow() {
+        Some(workflow) => of_workflow(workflow, view.barrier()),
+        None => vec![say::line_idle()],
+    };
+    if view.interview_due().is_some() {
+        parts.push(say::line_interview());
+    }
+    if let Some(left) = view.autonomy_left() {
+        parts.push(say::line_autonomy(say::roughly(left)));
+    }
+    if view.facts.prefs.observes() {
+        parts.push(say::line_observing());
+    }
+    parts
+}
+
+fn of_workflow(workflow: &Workflow, barrier: Option<Barrier>) -> Vec<Message> {
+    let mut parts = vec![workflow.phase().into()];
+    let progress = &workflow.progress;
+    if progress.total > 0 {
+        parts.push(say::line_task(progress.done.saturating_add(1).min(progress.total), progress.total));
+    }
+    match barrier {
+        Some(Barrier::Gate(gate)) => parts.push(say::line_gate(gate.number())),
+        Some(Barrier::Checkpoint) => parts.push(say::line_checkpoint()),
+        None => {}
+    }
+    match workflow.hold.as_ref().map(|hold| hold.kind) {
+        _ if !workflow.is_in_force() => parts.push(say::line_parked()),
+        Some(HoldKind::Halted) => parts.push(say::line_halted()),
+        Some(HoldKind::Paused | HoldKind::Untrusted) => parts.push(say::line_paused()),
+        None => {}
+    }
+    parts
 }

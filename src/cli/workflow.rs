@@ -4,15 +4,16 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::{act, required};
+use super::{add_next_step, required};
 use crate::disk::files;
-use crate::interview::{self, artifacts};
-use crate::model::error::{Error, Result};
-use crate::model::redact;
+use crate::engine::Command;
+use crate::interview::artifacts;
+use crate::model::{Error, ExecutionMode, Result, redact};
 use crate::project::Project;
-use crate::workflow::ExecutionMode;
-use crate::workflow::lifecycle::{self, Plan};
-use crate::workflow::tasks::{self, List, MAX_TASKS};
+use crate::say;
+use crate::workflow::Documents;
+use crate::workflow::lifecycle::Plan;
+use crate::workflow::task_list::{List, MAX_TASKS};
 
 #[derive(Debug, Args)]
 pub struct Start {
@@ -42,50 +43,35 @@ pub struct Start {
 /// How the state names a path that was given from the working directory.
 pub fn document(project: &Project, path: &Path) -> Result<String> {
     let resolved = files::resolve(&project.cwd.join(path));
-    project.tree.document_name(&resolved).filter(|_| !resolved.is_dir()).ok_or_else(|| {
-        Error::new(
-            t!("{} is not a file inside the project.", "{} はプロジェクト内のファイルではありません。", path.display()),
-            t!("Name one under {}.", "{} の下のファイルを指定してください。", project.root().display()),
-        )
-    })
+    project
+        .tree
+        .document_name(&resolved)
+        .filter(|_| !resolved.is_dir())
+        .ok_or_else(|| Error::new(say::not_a_project_file(path), say::name_one_under(project.root())))
 }
 
 /// A plan with the default paths, which lie in the checkout that the command was run in.
 pub fn usual_plan(project: &Project, title: String) -> Result<Plan> {
     let top = project.tree.checkout_around(&project.cwd).unwrap_or(project.root());
     let folder = top.join("docs").join(artifacts::slug(&redact::keep(&title, 120)));
-    let path = |name| document(project, &folder.join(name));
-    Ok(Plan { title, spec: path("spec.md")?, review: path("review.md")?, tasks: path("tasks.md")?, ..Plan::default() })
+    let path = |name| document(project, &folder.join(name)).map(Some);
+    let documents = Documents { spec: path("spec.md")?, review: path("review.md")?, tasks: path("tasks.md")? };
+    Ok(Plan { title, documents, ..Plan::default() })
 }
 
 impl Start {
     pub fn run(&self, project: &mut Project) -> Result<()> {
         let usual = usual_plan(project, required(&self.title, "TITLE")?)?;
-        let path = |given: &Option<PathBuf>, usual| given.as_ref().map_or(Ok(usual), |given| document(project, given));
-        let mut plan = Plan {
-            spec: path(&self.spec, usual.spec)?,
-            review: path(&self.review, usual.review)?,
-            tasks: path(&self.tasks, usual.tasks)?,
-            mode: self.mode,
-            issue: self.issue.clone(),
-            quick: self.quick,
-            title: usual.title,
+        let given = |path: &Option<PathBuf>| path.as_ref().map(|path| document(project, path)).transpose();
+        let documents = Documents {
+            spec: given(&self.spec)?.or(usual.documents.spec),
+            review: given(&self.review)?.or(usual.documents.review),
+            tasks: given(&self.tasks)?.or(usual.documents.tasks),
         };
-        project.transact(|snap| {
-            if self.quick {
-                interview::discovery::check_quick(snap)?;
-            }
-            let unused =
-                interview::current(snap).filter(|inquiry| inquiry.has_spec_to_hand_on() && self.spec.is_none());
-            if let Some(inquiry) = unused {
-                let (slug, lane) = (inquiry.slug.clone(), inquiry.handoff.unwrap_or_default());
-                plan.spec = inquiry.spec_path();
-                interview::discovery::note_consumed(snap, &slug, lane);
-            }
-            lifecycle::start(snap, plan.clone())
-        })?;
-        // The next step depends on documents that were not part of the first snapshot.
-        act(project, |_| Ok(()))
+        let plan =
+            Plan { title: usual.title, documents, mode: self.mode, issue: self.issue.clone(), quick: self.quick };
+        project.decide(&Command::Start { plan, spec_is_given: self.spec.is_some() })?;
+        add_next_step(project)
     }
 }
 
@@ -107,7 +93,8 @@ impl Tasks {
             }
             None => List::Count(self.count.unwrap_or(1)),
         };
-        act(project, |snap| tasks::list(snap, &list))
+        project.decide(&Command::ListTasks(list))?;
+        add_next_step(project)
     }
 }
 
@@ -121,16 +108,15 @@ pub struct Park {
 impl Park {
     pub fn run(&self, project: &mut Project) -> Result<()> {
         let reason = required(&self.reason, "--reason")?;
-        project.transact(|snap| lifecycle::park(snap, &reason))
+        project.decide(&Command::Park { reason })
     }
 }
 
 pub fn resume(project: &mut Project) -> Result<()> {
-    project.transact(lifecycle::resume)?;
-    // A parked workflow's documents were not read; what changed in them meanwhile shows now.
-    act(project, |_| Ok(()))
+    project.decide(&Command::Resume)?;
+    add_next_step(project)
 }
 
 pub fn cancel(project: &mut Project) -> Result<()> {
-    project.transact(lifecycle::cancel)
+    project.decide(&Command::Cancel)
 }

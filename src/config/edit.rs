@@ -59,6 +59,11 @@ pub fn spell(value: &Value) -> String {
     }
 }
 
+/// `name: value`, as a person would write it.
+pub fn line(name: &str, value: &Value) -> String {
+    format!("{name}: {}", spell(value))
+}
+
 fn is_plain(c: char) -> bool {
     c.is_alphanumeric() || c == '-'
 }
@@ -91,7 +96,9 @@ pub fn set(text: &str, name: &str, value: &Value) -> String {
         let margin = " ".repeat(first_child.filter(|&width| width > 0).unwrap_or(2));
         lines.insert(index + 1, format!("{margin}{leaf}: {value}"));
     } else {
-        lines.extend(lines.last().is_some_and(|line| !line.is_empty()).then(String::new));
+        if lines.last().is_some_and(|line| !line.is_empty()) {
+            lines.push(String::new());
+        }
         lines.push(if section.is_empty() {
             format!("{leaf}: {value}")
         } else {

@@ -4,8 +4,10 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use super::{FILE_NAME, edit, keys, yaml};
-use crate::language;
+use super::{edit, keys, yaml};
+use crate::model::ours::PREFERENCES_FILE;
+use crate::model::{Message, Word};
+use crate::say::{self, Language};
 
 pub const MAX_BYTES: u64 = 256 * 1024;
 const MAX_PROBLEMS: usize = 10;
@@ -15,13 +17,15 @@ pub struct File {
     /// By key name, each in its proper spelling. Trust is not yet applied.
     pub values: BTreeMap<&'static str, Value>,
     /// Each names the file, the line and the cause.
-    pub problems: Vec<String>,
+    pub problems: Vec<Message>,
+    /// Known even of a file that cannot be read, so that its owner can read why.
+    pub language: Language,
     /// Whether a value was dropped, so that the file may ask for more than `values` shows.
     pub incomplete: bool,
 }
 
 impl File {
-    /// Reads the text, and sets the language that it names. A bad value falls back to its default alone.
+    /// A bad value falls back to its default alone.
     pub fn parse(text: &str) -> Self {
         // Text copied from a web page often has no-break spaces.
         let text = &text.replace('\u{a0}', " ");
@@ -32,43 +36,48 @@ impl File {
         };
         let mut entries = Vec::new();
         flatten("", document, &mut entries);
-        let is_ja = |value: &Value| value.as_str().is_some_and(|code| code.eq_ignore_ascii_case("ja"));
-        language::set_japanese(entries.iter().any(|(name, value)| name == "language" && is_ja(value)));
-
         let mut file = Self::default();
         for (name, value) in entries {
             if let Err(cause) = file.take(&name, &value) {
                 file.incomplete = true;
                 if file.problems.len() < MAX_PROBLEMS {
                     let line = edit::line_of(text, &name).map(|line| format!(":{line}")).unwrap_or_default();
-                    file.problems.push(format!("{FILE_NAME}{line}: {cause}"));
+                    file.problems.push(Message::from(format!("{PREFERENCES_FILE}{line}: ")).then(cause));
                 }
             }
         }
+        file.language = language(file.values.get("language").and_then(Value::as_str));
         file
     }
 
-    /// A file of which nothing can be used, except that its owner reads Japanese.
+    /// A file of which nothing can be used but its language.
     pub fn unreadable(text: &str, cause: &str) -> Self {
-        language::set_japanese(text.lines().any(|line| line.starts_with("language: ja")));
-        let problem = t!(
-            "{FILE_NAME} cannot be read: {cause}. The defaults apply until you mend it.",
-            "{FILE_NAME} を読み込めません: {cause}。修正するまで既定値を使います。"
-        );
-        Self { values: BTreeMap::new(), problems: vec![problem], incomplete: true }
+        let code = text.lines().find_map(|line| line.strip_prefix("language:")?.split_whitespace().next());
+        let problems = vec![say::preferences_ignored(cause)];
+        Self { values: BTreeMap::new(), problems, language: language(code), incomplete: true }
     }
 
-    fn take(&mut self, name: &str, value: &Value) -> Result<(), String> {
+    /// The values that loosen or run something.
+    pub fn loosening(&self) -> impl Iterator<Item = (&'static str, &Value)> {
+        let values = self.values.iter().map(|(name, value)| (*name, value));
+        values.filter(|(name, value)| keys::find(name).is_some_and(|key| key.needs_trust(value)))
+    }
+
+    fn take(&mut self, name: &str, value: &Value) -> Result<(), Message> {
         let Some(key) = keys::find(name) else {
             let harmless = keys::all_names().any(|known| known == name) || (value.is_null() && is_section(name));
             return if harmless { Ok(()) } else { Err(keys::unknown(name)) };
         };
         if !value.is_null() && self.values.insert(key.name, key.check(value)?).is_some() {
             self.values.remove(key.name);
-            return Err(t!("`{name}` is set twice. Keep one.", "`{name}` が重複しています。片方を削除してください。"));
+            return Err(say::set_twice(name));
         }
         Ok(())
     }
+}
+
+fn language(code: Option<&str>) -> Language {
+    code.and_then(Language::from_word).unwrap_or_default()
 }
 
 fn is_section(name: &str) -> bool {
@@ -100,7 +109,7 @@ mod tests {
             "Gates:\n  Preset:\u{a0}SOLO\n  pr-review: Yes\nreplan.enabled: off\nexecution:\n  max_task_iterations: '7'\n\
              verify:\n  commands: cargo test\nguard:\n",
         );
-        assert_eq!(file.problems, [""; 0]);
+        assert_eq!(file.problems, []);
         assert_eq!(
             json!(file.values),
             json!({
@@ -123,7 +132,7 @@ mod tests {
             (&"[".repeat(100_000), "line 1", "brackets"),
         ] {
             let file = File::parse(text);
-            let problem = file.problems.concat();
+            let problem = say::in_english(&Message::lines(file.problems));
             assert!(problem.contains(line) && problem.contains(cause), "{problem}");
             assert!(file.values.is_empty(), "{problem}");
         }

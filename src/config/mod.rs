@@ -2,13 +2,17 @@
 
 pub mod edit;
 mod file;
-pub mod keys;
+mod keys;
 mod preferences;
 pub mod reference;
-pub mod trust;
+mod setting;
+mod table;
+mod trust;
 pub mod yaml;
 
 pub use file::{File, MAX_BYTES};
-pub use preferences::{GateRule, OnBypassPermissions, Preferences};
-
-pub use crate::model::ours::PREFERENCES_FILE as FILE_NAME;
+pub use keys::Key;
+pub use preferences::{Explanatory, FirstRequest, Framework, GateRule, OnBypassPermissions, Preset};
+pub use setting::{Setting, with_settings};
+pub use table::{KEYS, Preferences};
+pub use trust::{Trust, Withheld};

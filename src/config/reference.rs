@@ -3,7 +3,8 @@
 use serde_json::{Map, Value, json};
 
 use super::edit;
-use super::keys::{CCC_ONLY, KEYS, Key, Kind};
+use super::keys::{Key, Kind, Loosens};
+use super::table::{CCC_ONLY, KEYS};
 
 /// A preferences file that explains every key and sets none.
 pub fn starter() -> String {
@@ -55,11 +56,11 @@ fn property(key: &Key) -> Value {
     let mut property = match key.kind {
         Kind::Flag => json!({"type": ["boolean", "null"]}),
         Kind::Number(least, most) => json!({"type": ["integer", "null"], "minimum": least, "maximum": most}),
-        Kind::Choice(words) => json!({"enum": Vec::from_iter(words.split(' ').map(Some).chain([None]))}),
+        Kind::Choice(words) => json!({"enum": Vec::from_iter(words().into_iter().map(Some).chain([None]))}),
         Kind::List => json!({"type": ["array", "string", "null"], "items": {"type": "string"}}),
         Kind::Any => json!({}),
     };
-    let trust = if key.can_loosen() { ". Loosening it needs `ccc-hook trust`" } else { "" };
+    let trust = if key.loosens != Loosens::Never { ". Loosening it needs `ccc-hook trust`" } else { "" };
     if let Value::Object(fields) = &mut property {
         fields.insert("description".into(), format!("{}{trust}", key.about).into());
         fields.insert("default".into(), key.default_value());
@@ -70,15 +71,15 @@ fn property(key: &Key) -> Value {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::config::{File, trust};
+    use crate::config::File;
 
     #[test]
     fn the_starter_sets_nothing_and_is_valid_once_uncommented() {
         assert!(File::parse(&starter()).values.is_empty());
         let uncommented: String = starter().lines().skip(3).map(|line| line.replacen("# ", "", 1) + "\n").collect();
         let file = File::parse(&uncommented);
-        assert_eq!(file.problems, [""; 0]);
-        assert_eq!(file.values.len(), KEYS.iter().filter(|key| key.default != "null").count());
-        assert_eq!(trust::loosening(&file).count(), 0);
+        assert_eq!(file.problems, []);
+        assert_eq!(file.values.len(), KEYS.iter().filter(|key| !key.default_value().is_null()).count());
+        assert_eq!(file.loosening().count(), 0);
     }
 }

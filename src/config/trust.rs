@@ -3,39 +3,39 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{File, keys};
-use crate::model::text;
+use super::{File, Preferences, keys};
+use crate::model::{Message, text};
+use crate::say;
+
+const CHECKS: &str = "verify.commands";
 
 /// A digest for each trusted key, so that trusting one value never trusts another.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Trust(BTreeMap<String, String>);
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Trust(pub BTreeMap<String, String>);
+
+/// What the file asks for and does not get.
+#[derive(Clone, Debug, Default)]
+pub struct Withheld {
+    /// Without effect until a person trusts them.
+    pub untrusted: BTreeMap<&'static str, Value>,
+    pub problems: Vec<Message>,
+    /// There are checks that we may not run, or that a fault in the file may hide. Work must not pass as checked.
+    pub checks: bool,
+}
+
+impl Withheld {
+    pub fn trust_notice(&self) -> Option<Message> {
+        (!self.untrusted.is_empty()).then(|| say::awaiting_trust(Message::join(self.untrusted.keys().copied(), ", ")))
+    }
+}
 
 fn digest(root: &Path, name: &str, value: &Value) -> String {
     text::digest(format!("{}\n{name}\n{value}", root.display()))
 }
 
-/// The values in the file that loosen or run something.
-pub fn loosening(file: &File) -> impl Iterator<Item = (&'static str, &Value)> {
-    let values = file.values.iter().map(|(name, value)| (*name, value));
-    values.filter(|(name, value)| keys::find(name).is_some_and(|key| key.needs_trust(value)))
-}
-
 impl Trust {
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    pub fn has_any_value_of(&self, name: &str) -> bool {
-        self.0.contains_key(name)
-    }
-
-    pub fn covers(&self, root: &Path, name: &str, value: &Value) -> bool {
-        self.0.get(name).is_some_and(|trusted| *trusted == digest(root, name, value))
-    }
-
     /// Trusts this value of the key, and no earlier one.
     pub fn grant(&mut self, root: &Path, name: &str, value: &Value) {
         if keys::find(name).is_some_and(|key| key.needs_trust(value)) {
@@ -43,5 +43,23 @@ impl Trust {
         } else {
             self.0.remove(name);
         }
+    }
+
+    /// The preferences in effect, given what is trusted.
+    pub fn apply(&self, file: &File, root: &Path) -> (Preferences, Withheld) {
+        let mut untrusted = BTreeMap::new();
+        for (name, value) in file.loosening() {
+            if self.0.get(name) != Some(&digest(root, name, value)) {
+                untrusted.insert(name, value.clone());
+            }
+        }
+        let mut prefs = Preferences { language: file.language, ..Preferences::default() };
+        for (name, value) in file.values.iter().filter(|(name, _)| !untrusted.contains_key(*name)) {
+            // A test of the table shows that every checked value fits its field.
+            let _ = prefs.assign(name, value);
+        }
+        let checks_lost = file.incomplete && self.0.contains_key(CHECKS) && !file.values.contains_key(CHECKS);
+        let checks = checks_lost || untrusted.contains_key(CHECKS);
+        (prefs, Withheld { untrusted, problems: file.problems.clone(), checks })
     }
 }

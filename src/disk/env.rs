@@ -1,4 +1,4 @@
-//! Everything that we read from the environment.
+//! Reading the environment. The host's own variables are named in `host::environment`.
 #![expect(clippy::disallowed_methods, reason = "this is the one module that may")]
 
 use std::path::PathBuf;
@@ -7,41 +7,16 @@ pub fn text(name: &str) -> Option<String> {
     std::env::var(name).ok().filter(|value| !value.is_empty())
 }
 
-fn path(name: &str) -> Option<PathBuf> {
+pub fn path(name: &str) -> Option<PathBuf> {
     std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from)
 }
 
 pub fn project_root() -> Option<PathBuf> {
-    path("CCC_PROJECT_ROOT")
-}
-
-/// Where the client was launched. Only hooks are told.
-pub fn launch_folder() -> Option<PathBuf> {
-    path("CLAUDE_PROJECT_DIR")
-}
-
-/// The session that this shell belongs to, if it belongs to one.
-pub fn session() -> Option<String> {
-    text("CLAUDE_CODE_SESSION_ID")
-}
-
-/// Whether someone is there. Only an explicit `0` says not, since some hosts set nothing.
-pub fn attended() -> bool {
-    text("CLAUDE_CODE_SESSION_ATTENDED").is_none_or(|value| value != "0")
-}
-
-/// Whether this hook was registered by our plugin.
-pub fn in_plugin() -> bool {
-    path("CLAUDE_PLUGIN_ROOT").is_some()
+    path(crate::model::ours::ROOT_VARIABLE)
 }
 
 pub fn home() -> Option<PathBuf> {
     path("HOME").or_else(|| path("USERPROFILE"))
-}
-
-/// The folder of the user's own Claude Code settings.
-pub fn claude_folder() -> Option<PathBuf> {
-    path("CLAUDE_CONFIG_DIR").or_else(|| Some(home()?.join(".claude")))
 }
 
 pub fn search_path() -> Vec<PathBuf> {

@@ -4,11 +4,39 @@ use std::fs::{self, File, OpenOptions};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Component, Path, PathBuf};
 
-use crate::model::error::{Error, Result};
-use crate::model::text;
+use crate::model::{Error, ErrorKind, Result, text};
+use crate::say;
 
 /// The most that we read of a spec, a review, a task list or a settings file.
 pub const MAX_DOCUMENT: u64 = 4 * 1024 * 1024;
+
+/// For `map_err`: a failure to read or write `path`.
+pub fn fault(path: &Path) -> impl Fn(io::Error) -> Error {
+    move |error| {
+        let hint = match error.kind() {
+            io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded | io::ErrorKind::FileTooLarge => {
+                say::free_space()
+            }
+            io::ErrorKind::NotFound | io::ErrorKind::InvalidData => say::check_path(),
+            _ => say::check_permissions(),
+        };
+        Error::new(say::cannot_use(path, error.to_string()), hint)
+    }
+}
+
+/// A bare I/O error is one of writing our own output; those of files go through [`fault`].
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        let kind = if error.kind() == io::ErrorKind::BrokenPipe { ErrorKind::ClosedPipe } else { ErrorKind::Failed };
+        Self { kind, ..Self::new(say::cannot_write_output(error.to_string()), "") }
+    }
+}
+
+impl From<serde_json::Error> for Error {
+    fn from(error: serde_json::Error) -> Self {
+        io::Error::from(error).into()
+    }
+}
 
 /// The file, if it exists. Anything else, such as a pipe that would make us wait, is an error.
 fn open_regular(path: &Path) -> io::Result<Option<(File, u64)>> {
@@ -21,7 +49,7 @@ fn open_regular(path: &Path) -> io::Result<Option<(File, u64)>> {
 }
 
 pub fn open(path: &Path) -> Result<Option<File>> {
-    Ok(open_regular(path).map_err(Error::at(path))?.map(|(file, _)| file))
+    Ok(open_regular(path).map_err(fault(path))?.map(|(file, _)| file))
 }
 
 fn read_bytes(path: &Path, limit: u64) -> io::Result<Option<Vec<u8>>> {
@@ -40,12 +68,12 @@ pub fn read_text(path: &Path, limit: u64) -> io::Result<Option<String>> {
 }
 
 pub fn read_document(path: &Path) -> Result<Option<String>> {
-    read_text(path, MAX_DOCUMENT).map_err(Error::at(path))
+    read_text(path, MAX_DOCUMENT).map_err(fault(path))
 }
 
 /// A document that must exist.
 pub fn require(path: &Path) -> Result<String> {
-    read_document(path)?.ok_or_else(|| Error::at(path)(io::Error::new(io::ErrorKind::NotFound, "no such file")))
+    read_document(path)?.ok_or_else(|| fault(path)(io::Error::new(io::ErrorKind::NotFound, "no such file")))
 }
 
 /// A file whose absence, or fault, is no error.
@@ -72,15 +100,17 @@ pub fn stage(target: &Path, bytes: &[u8]) -> Result<Staged> {
     let temporary = target.with_added_extension("tmp");
     let create = || OpenOptions::new().write(true).create_new(true).open(&temporary);
     let file = create().or_else(|error| fs::remove_file(&temporary).map_or(Err(error), |()| create()));
-    let mut file = file.map_err(Error::at(target))?;
+    let mut file = file.map_err(fault(target))?;
     let staged = Staged { temporary: Some(temporary), target: target.to_owned() };
-    file.write_all(bytes).map_err(Error::at(target))?;
+    file.write_all(bytes).map_err(fault(target))?;
     Ok(staged)
 }
 
 impl Staged {
     pub fn publish(mut self) -> Result<()> {
-        self.temporary.iter().try_for_each(|file| fs::rename(file, &self.target)).map_err(Error::at(&self.target))?;
+        if let Some(temporary) = &self.temporary {
+            fs::rename(temporary, &self.target).map_err(fault(&self.target))?;
+        }
         self.temporary = None;
         Ok(())
     }
@@ -96,14 +126,14 @@ impl Drop for Staged {
 /// Writes a user's file, keeping its links, permissions, encoding and line ends. The same text is not rewritten.
 pub fn save(path: &Path, text: &str) -> Result<()> {
     let path = &resolve(path);
-    let old = read_bytes(path, u64::MAX).map_err(Error::at(path))?;
+    let old = read_bytes(path, u64::MAX).map_err(fault(path))?;
     if old.clone().is_some_and(|old| text::decode(old) == text) {
         return Ok(());
     }
-    path.parent().map_or(Ok(()), fs::create_dir_all).map_err(Error::at(path))?;
+    path.parent().map_or(Ok(()), fs::create_dir_all).map_err(fault(path))?;
     let staged = stage(path, &encode_like(&old.unwrap_or_default(), text))?;
     if let (Ok(old), Some(temporary)) = (fs::metadata(path), &staged.temporary) {
-        fs::set_permissions(temporary, old.permissions()).map_err(Error::at(path))?;
+        fs::set_permissions(temporary, old.permissions()).map_err(fault(path))?;
     }
     staged.publish()
 }
@@ -192,7 +222,8 @@ impl Iterator for LinesBackward {
                 return (!self.pending.is_empty()).then(|| Ok((0, std::mem::take(&mut self.pending))));
             }
             if let Err(error) = self.read_more() {
-                (self.start, self.pending) = (0, Vec::new());
+                self.start = 0;
+                self.pending.clear();
                 return Some(Err(error));
             }
         }

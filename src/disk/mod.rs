@@ -1,5 +1,6 @@
 //! The world outside the process: files, git, other processes, the clock and the environment.
 
+pub mod checks;
 pub mod clock;
 pub mod env;
 pub mod files;

@@ -24,7 +24,9 @@ pub fn sections(markdown: &str) -> Vec<Section> {
             open.retain(|(outer, _)| *outer < level);
         }
         for (_, index) in &open {
-            sections.get_mut(*index).into_iter().for_each(|section| section.entries.push(block.clone()));
+            if let Some(section) = sections.get_mut(*index) {
+                section.entries.push(block.clone());
+            }
         }
         if let Some(level) = level {
             open.push((level, sections.len()));
@@ -42,7 +44,9 @@ fn blocks(markdown: &str) -> Vec<(Option<usize>, String)> {
     {
         let mut finish = |level| {
             let block = std::mem::take(&mut current).trim().to_owned();
-            blocks.extend((!block.is_empty()).then_some((level, block)));
+            if !block.is_empty() {
+                blocks.push((level, block));
+            }
         };
         match event {
             Event::Start(Tag::Item) => {

@@ -1,6 +1,7 @@
 //! The Review Decision Record: finding it among a review's tables, and what its rows lack.
 
-use crate::model::text;
+use crate::model::{Message, text};
+use crate::say;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Decision {
@@ -32,15 +33,12 @@ impl Decision {
     }
 
     /// What the decision still needs, given its response.
-    pub fn lack(self, response: &str) -> Option<String> {
+    pub fn lack(self, response: &str) -> Option<Message> {
         match self {
             Self::Override | Self::Rejected if !super::markdown::is_filled(response) => {
-                Some(t!("`{}` needs a response", "`{}` には理由が必要です", self.word()))
+                Some(say::needs_response(self.word()))
             }
-            Self::Deferred if !names_an_issue(response) => Some(t!(
-                "`deferred` needs an issue, such as ABC-12 or #12",
-                "`deferred` には課題番号（ABC-12、#12 など）が必要です"
-            )),
+            Self::Deferred if !names_an_issue(response) => Some(say::needs_issue()),
             _ => None,
         }
     }
@@ -96,15 +94,11 @@ impl Row {
         require_consider || !["consider", "minor", "nit", "low", "検討"].iter().any(|light| severity.starts_with(light))
     }
 
-    pub fn lack(&self) -> Option<String> {
+    pub fn lack(&self) -> Option<Message> {
         match (self.decision(), self.cell(Some(self.columns.decision))) {
             (Some(decision), _) => decision.lack(self.response()),
-            (None, word) if plain(word).is_empty() => Some(t!("no decision", "未決定")),
-            (None, word) => Some(t!(
-                "`{}` is none of agreed, override, rejected, deferred",
-                "`{}` は agreed、override、rejected、deferred のいずれでもありません",
-                text::clip(word, 30)
-            )),
+            (None, word) if plain(word).is_empty() => Some(say::no_decision()),
+            (None, word) => Some(say::unknown_decision(text::clip(word, 30))),
         }
     }
 
@@ -122,7 +116,7 @@ impl Row {
     }
 
     pub fn fingerprint(&self) -> String {
-        text::head(&text::digest(self.canonical()), 12).to_owned()
+        text::mark(self.canonical(), 12)
     }
 }
 
@@ -145,7 +139,9 @@ fn cells(line: &str) -> Vec<String> {
             cell.push(c);
         }
     }
-    cells.extend((!cell.trim().is_empty()).then(|| cell.trim().to_owned()));
+    if !cell.trim().is_empty() {
+        cells.push(cell.trim().to_owned());
+    }
     cells
 }
 
@@ -190,7 +186,9 @@ pub fn rows(review: &str) -> Option<Vec<Row>> {
                 let id = columns.id.and_then(|id| cells.get(id)).map(|id| plain(id).to_uppercase());
                 let id = id.filter(|id| !id.is_empty()).unwrap_or_else(|| format!("R{}", rows.len() + 1));
                 let is_blank = cells.iter().skip(1).all(|cell| plain(cell).is_empty());
-                rows.extend((!is_blank).then_some(Row { line, id, cells, columns }));
+                if !is_blank {
+                    rows.push(Row { line, id, cells, columns });
+                }
             }
             _ => {}
         }

@@ -1,9 +1,11 @@
-//! Claude Code's side of things: events in, replies out, questions, transcripts and settings.
+//! Claude Code's side of things: its events, tools, replies, questions, transcripts, settings and variables.
 
-pub mod event;
+pub mod environment;
 pub mod layout;
+pub mod payload;
 pub mod question;
 pub mod reply;
 pub mod settings;
 pub mod tools;
-pub mod transcript;
+mod transcript;
+pub mod trial;

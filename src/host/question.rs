@@ -1,83 +1,68 @@
 //! AskUserQuestion: its input, and what the person answered.
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use crate::model::text;
-
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct Question {
-    pub question: String,
-    pub header: String,
-    pub options: Vec<Choice>,
-    pub multi_select: bool,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Choice {
-    pub label: String,
-    pub description: String,
-    /// Ours never have one, so an option that the agent has added one to is not ours.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub preview: Option<String>,
-}
-
-impl Choice {
-    pub fn new(label: impl Into<String>, description: impl Into<String>) -> Self {
-        Self { label: label.into(), description: description.into(), preview: None }
-    }
-
-    pub fn recommended(self) -> Self {
-        Self { label: t!("{} (Recommended)", "{}（推奨）", self.label), ..self }
-    }
-
-    /// In every language the label starts with "Approve", which is part of the interface.
-    pub fn approve(effect: String) -> Self {
-        Self::new(t!("Approve", "Approve（承認する）"), effect)
-    }
-
-    pub fn request_changes() -> Self {
-        Self::new(
-            t!("Request changes", "変更を依頼する"),
-            t!("The agent asks what to change", "エージェントが変更点を尋ねます"),
-        )
-    }
-
-    pub fn not_now() -> Self {
-        Self::new(t!("Not now", "あとで決める"), t!("Nothing is approved yet", "まだ何も承認しません"))
-    }
-}
-
-impl Question {
-    pub fn new(header: impl Into<String>, question: String, options: Vec<Choice>) -> Self {
-        Self { question: text::printable(&question), header: header.into(), options, multi_select: false }
-    }
-
-    pub fn tool_input(&self) -> Value {
-        json!({"questions": [self]})
-    }
-
-    /// The option that was chosen; none for the person's own words.
-    pub fn index_of(&self, answer: &str) -> Option<usize> {
-        self.options.iter().position(|option| option.label == answer)
-    }
-}
+use crate::model::{Answer, Choice, Question};
 
 /// The tool's input or its response.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-pub struct Dialog {
-    pub questions: Vec<Question>,
+pub(super) struct Dialog {
+    questions: Vec<Asked>,
     answers: Map<String, Value>,
     afk_timeout_ms: Option<Value>,
 }
 
-impl Dialog {
-    /// After a timeout, options that were ticked and never sent appear as answers. They are none.
-    pub fn answer(&self, question: &Question) -> Option<&str> {
-        let answer = self.answers.get(&question.question).filter(|_| self.afk_timeout_ms.is_none());
-        answer?.as_str().filter(|answer| !answer.trim().is_empty())
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Asked {
+    question: String,
+    header: String,
+    options: Vec<Offered>,
+    multi_select: bool,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+struct Offered {
+    label: String,
+    description: String,
+    preview: Option<String>,
+}
+
+impl From<Asked> for Question<String> {
+    fn from(asked: Asked) -> Self {
+        let choice = |Offered { label, description, preview }| Choice { label, description, preview };
+        let options = asked.options.into_iter().map(choice).collect();
+        Self { header: asked.header, text: asked.question, options, multi_select: asked.multi_select }
     }
+}
+
+impl Dialog {
+    pub fn questions(self) -> Vec<Question<String>> {
+        self.questions.into_iter().map(Into::into).collect()
+    }
+
+    /// After a timeout, options that were ticked and never sent appear as answers. They are none.
+    pub fn answers(self) -> Vec<Answer> {
+        let given = if self.afk_timeout_ms.is_some() { Map::new() } else { self.answers };
+        let answer = |asked: Asked| {
+            let words = given.get(&asked.question).and_then(Value::as_str).filter(|words| !words.trim().is_empty());
+            Answer { words: words.map(str::to_owned), question: asked.into() }
+        };
+        self.questions.into_iter().map(answer).collect()
+    }
+}
+
+/// The input with which the agent asks the question.
+pub fn tool_input(question: &Question<String>) -> Value {
+    let options =
+        question.options.iter().map(|option| json!({"label": option.label, "description": option.description}));
+    json!({"questions": [{
+        "question": question.text,
+        "header": question.header,
+        "options": Vec::from_iter(options),
+        "multiSelect": question.multi_select,
+    }]})
 }

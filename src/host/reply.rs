@@ -1,9 +1,10 @@
 //! A hook's output.
 
-use serde_json::{Map, Value};
+use serde::Serialize;
 
-use crate::model::text;
-use crate::snapshot::Messages;
+use super::payload::HookEvent;
+use crate::model::{Message, Messages, is_default, text};
+use crate::say::Voice;
 
 /// The host cuts longer texts.
 const MAX_CHARACTERS: usize = 9_500;
@@ -13,52 +14,78 @@ const MAX_CHARACTERS: usize = 9_500;
 pub enum Reply {
     NoObjection,
     /// At Stop, "keep working"; for a prompt, "show this and make no model call".
-    Block(String),
+    Block(Message),
     Allow,
-    Ask(String),
-    Deny(String),
+    Ask(Message),
+    Deny(Message),
 }
 
-fn fitted(text: &str) -> Value {
-    let text = text::printable(text);
-    if text::head(&text, MAX_CHARACTERS).len() == text.len() {
-        return text.into();
-    }
-    // The next step usually comes last.
-    format!("{}\n…\n{}", text::head(&text, MAX_CHARACTERS / 2), text::tail(&text, MAX_CHARACTERS / 2)).into()
+#[derive(Default, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Output {
+    #[serde(skip_serializing_if = "is_default")]
+    decision: Option<&'static str>,
+    #[serde(skip_serializing_if = "is_default")]
+    reason: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    system_message: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    hook_specific_output: Specific,
 }
 
-fn signed(lines: &[String]) -> Option<Value> {
-    (!lines.is_empty()).then(|| fitted(&format!("ccc-hook: {}", lines.join("\n"))))
+#[derive(Default, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Specific {
+    #[serde(skip_serializing_if = "is_default")]
+    permission_decision: Option<&'static str>,
+    #[serde(skip_serializing_if = "is_default")]
+    permission_decision_reason: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    additional_context: Option<String>,
+    hook_event_name: Option<HookEvent>,
 }
 
 /// The JSON to print; none when there is nothing to say.
-pub fn render(event: &str, reply: Reply, messages: Messages) -> Option<String> {
-    let Messages { notices, mut context } = messages;
-    let (mut top, mut specific) = (Map::new(), Map::new());
-    let put = |map: &mut Map<_, _>, name: &str, value: Option<Value>| map.extend(value.map(|v| (name.to_owned(), v)));
-    let permission = match reply {
-        Reply::NoObjection => None,
-        Reply::Block(reason) => {
-            context.retain(|_| event == "Stop");
-            context.push(reason);
-            put(&mut top, "decision", Some("block".into()));
-            put(&mut top, "reason", signed(&std::mem::take(&mut context)));
-            None
-        }
-        Reply::Allow => Some(("allow", None)),
-        Reply::Ask(reason) => Some(("ask", Some(reason))),
-        Reply::Deny(reason) => Some(("deny", Some(reason))),
+pub fn render(event: HookEvent, reply: Reply, messages: Messages, voice: Voice) -> Option<String> {
+    let signed = |lines: Vec<Message>| {
+        (!lines.is_empty()).then(|| fitted(&format!("ccc-hook: {}", voice.say(&Message::lines(lines)))))
     };
-    if let Some((decision, reason)) = permission {
-        put(&mut specific, "permissionDecision", Some(decision.into()));
-        put(&mut specific, "permissionDecisionReason", signed(reason.as_slice()));
+    let Messages { notices, context } = messages;
+    // At Stop, a block's reason is the only way to the agent. A blocked prompt never reaches it.
+    let (mut in_reason, mut context) =
+        if event == HookEvent::Stop { (context, Vec::new()) } else { (Vec::new(), context) };
+    let mut output = Output { system_message: signed(notices), ..Output::default() };
+    let specific = &mut output.hook_specific_output;
+    match reply {
+        Reply::NoObjection => {}
+        Reply::Block(reason) => {
+            context.clear();
+            in_reason.push(reason);
+            output.decision = Some("block");
+            output.reason = signed(in_reason);
+        }
+        Reply::Allow => specific.permission_decision = Some("allow"),
+        Reply::Ask(reason) => {
+            specific.permission_decision = Some("ask");
+            specific.permission_decision_reason = signed(vec![reason]);
+        }
+        Reply::Deny(reason) => {
+            specific.permission_decision = Some("deny");
+            specific.permission_decision_reason = signed(vec![reason]);
+        }
     }
-    put(&mut top, "systemMessage", signed(&notices));
-    put(&mut specific, "additionalContext", signed(&context).filter(|_| event != "Stop"));
-    if !specific.is_empty() {
-        specific.insert("hookEventName".into(), event.into());
-        top.insert("hookSpecificOutput".into(), specific.into());
+    specific.additional_context = signed(context);
+    if !is_default(specific) {
+        specific.hook_event_name = Some(event);
     }
-    (!top.is_empty()).then(|| Value::Object(top).to_string())
+    if is_default(&output) { None } else { serde_json::to_string(&output).ok() }
+}
+
+fn fitted(words: &str) -> String {
+    let words = text::printable(words);
+    if text::head(&words, MAX_CHARACTERS).len() == words.len() {
+        return words;
+    }
+    // The next step usually comes last.
+    format!("{}\n…\n{}", text::head(&words, MAX_CHARACTERS / 2), text::tail(&words, MAX_CHARACTERS / 2))
 }

@@ -1,55 +1,76 @@
 //! Claude Code's settings files, and our entries in them.
 
-use std::fmt;
 use std::path::{Path, PathBuf};
 
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
-use super::layout::our_hook;
-pub use super::layout::{IF_CONFIGURED, program_of};
-use crate::disk::env;
+use super::environment;
+use super::layout::{FOLDER, IF_CONFIGURED, LOCAL_SETTINGS, OFF_SWITCH, SETTINGS, SKILLS, our_hook};
+use super::payload::HookEvent;
 use crate::disk::files;
-use crate::model::error::{Error, Result};
 use crate::model::ours::Hook;
+use crate::model::{Error, Result, Word, words};
+use crate::say;
 
 /// The one source of what is registered, for `init` and for the plugin.
 const TEMPLATE: &str = include_str!("../../hooks/hooks.json");
 
-pub const HOOKS: [&str; 5] = [
-    Hook::SessionStart.name(),
-    Hook::UserPrompt.name(),
-    Hook::PreTool.name(),
-    Hook::PostTool.name(),
-    Hook::Stop.name(),
-];
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum Scope {
-    /// .claude/settings.json, shared with the team
-    #[default]
-    Project,
-    /// .claude/settings.local.json, for you in this project
-    Local,
-    /// ~/.claude/settings.json, for you in every project that has our preferences or state
-    User,
+words! {
+    /// Whose settings they are.
+    #[derive(Default)]
+    pub enum Scope {
+        #[default]
+        Project = "project",
+        Local = "local",
+        User = "user",
+    }
 }
 
 impl Scope {
-    pub const ALL: [Self; 3] = [Self::Project, Self::Local, Self::User];
-
     /// The folder with the settings and the skills.
     pub fn folder(self, root: &Path) -> Option<PathBuf> {
-        if self == Self::User { env::claude_folder() } else { Some(root.join(".claude")) }
+        if self == Self::User { environment::user_folder() } else { Some(root.join(FOLDER)) }
     }
 
     pub fn file(self, root: &Path) -> Option<PathBuf> {
-        Some(self.folder(root)?.join(if self == Self::Local { "settings.local.json" } else { "settings.json" }))
+        Some(self.folder(root)?.join(if self == Self::Local { LOCAL_SETTINGS } else { SETTINGS }))
+    }
+
+    pub fn skills(self, root: &Path) -> Option<PathBuf> {
+        Some(self.folder(root)?.join(SKILLS))
     }
 }
 
-impl fmt::Display for Scope {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&format!("{self:?}").to_lowercase())
+pub fn skill_file(skills: &Path, name: &str) -> PathBuf {
+    skills.join(name).join("SKILL.md")
+}
+
+/// The local settings, as `.gitignore` names them.
+pub fn local_file() -> String {
+    format!("{FOLDER}/{LOCAL_SETTINGS}")
+}
+
+/// How our hooks are to be registered.
+pub struct Registration {
+    /// The path to write for an executable; none to leave it to PATH.
+    pub locate: fn(&str) -> Option<PathBuf>,
+    /// It applies to every project, so the hooks must keep out of those that have not opted in.
+    pub everywhere: bool,
+    /// A call goes ahead if its hook cannot run.
+    pub fail_open: bool,
+}
+
+impl Registration {
+    fn adapt(&self, hook: &mut Map<String, Value>) {
+        if let Some(path) = hook.get("command").and_then(Value::as_str).and_then(self.locate) {
+            hook.insert("command".into(), path.display().to_string().into());
+        }
+        if self.everywhere {
+            hook.insert("args".into(), json!([IF_CONFIGURED]));
+        }
+        if self.fail_open {
+            hook.shift_remove("onFailure");
+        }
     }
 }
 
@@ -58,10 +79,15 @@ impl fmt::Display for Scope {
 pub struct Entry {
     pub event: String,
     pub command: String,
-    /// Which of [`HOOKS`] it is, if any.
-    pub ours: Option<&'static str>,
+    pub ours: Option<Hook>,
     /// It is filtered, or not waited for, so that calls get past it.
     pub is_hobbled: bool,
+}
+
+impl Entry {
+    pub fn is_at_stop(&self) -> bool {
+        self.event == HookEvent::Stop.word()
+    }
 }
 
 fn command_of(hook: &Value) -> &str {
@@ -69,22 +95,13 @@ fn command_of(hook: &Value) -> &str {
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Settings(pub Map<String, Value>);
+pub struct Settings(Map<String, Value>);
 
 impl Settings {
     /// A file that is absent or empty has no settings.
     pub fn read(path: &Path) -> Result<Self> {
         let text = files::read_document(path)?.filter(|text| !text.trim().is_empty());
-        let invalid = |cause: String| {
-            let cause = t!("{} is not valid: {cause}.", "{} が不正です: {cause}。", path.display());
-            Error::new(
-                cause,
-                t!(
-                    "Mend it and try again; nothing was changed.",
-                    "修正してからやり直してください。何も変更していません。"
-                ),
-            )
-        };
+        let invalid = |cause: String| Error::new(say::settings_invalid(path, cause), say::mend_settings());
         let parsed =
             text.map(|text| serde_json::from_str(&text)).transpose().map_err(|error| invalid(error.to_string()))?;
         let settings = Self(parsed.unwrap_or_default());
@@ -124,7 +141,7 @@ impl Settings {
                     entries.push(Entry {
                         event: event.clone(),
                         command: command.to_owned(),
-                        ours: our_hook(command).map(Hook::name),
+                        ours: our_hook(command),
                         is_hobbled,
                     });
                 }
@@ -137,14 +154,19 @@ impl Settings {
         self.entries().iter().any(|entry| entry.ours.is_some())
     }
 
+    /// Whether it switches every hook off, if it says.
+    pub fn disables_hooks(&self) -> Option<bool> {
+        self.0.get(OFF_SWITCH).map(|value| value == true)
+    }
+
     /// The plugins that this file turns on or off, by name.
     pub fn plugins(&self) -> impl Iterator<Item = (&str, bool)> {
         let plugins = self.0.get("enabledPlugins").and_then(Value::as_object).into_iter().flatten();
         plugins.map(|(id, enabled)| (id.split('@').next().unwrap_or(id), enabled == true))
     }
 
-    /// Adds our hooks, each as `adapt` leaves it. One that is there already is replaced where it stands.
-    pub fn install(&mut self, adapt: impl Fn(&mut Map<String, Value>)) {
+    /// Adds our hooks. One that is there already is replaced where it stands.
+    pub fn install(&mut self, registration: &Registration) {
         let Some(Value::Object(template)) = Self::template().0.remove("hooks") else { return };
         let mut events = match self.0.get_mut("hooks").map(Value::take) {
             Some(Value::Object(events)) => events,
@@ -152,7 +174,9 @@ impl Settings {
         };
         for (event, mut ours) in template {
             let Some(mut group) = ours.get_mut(0).map(Value::take) else { continue };
-            group.pointer_mut("/hooks/0").and_then(Value::as_object_mut).into_iter().for_each(&adapt);
+            if let Some(Value::Object(hook)) = group.pointer_mut("/hooks/0") {
+                registration.adapt(hook);
+            }
             if let Value::Array(groups) = events.entry(event).or_insert_with(|| Value::Array(Vec::new())) {
                 let place = remove_ours(groups).unwrap_or(groups.len()).min(groups.len());
                 groups.insert(place, group);

@@ -1,38 +1,55 @@
 //! Claude Code's tools, and the input of each.
 
+use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::question::Dialog;
+use crate::engine::CallId;
 use crate::model::action::{Action, Dialect, Replacement, Rewrite, ToolCall};
-use crate::model::{redact, text};
+use crate::model::{Question, text};
 
 /// MCP tools are named `mcp__SERVER__NAME`.
 const MCP_PREFIX: &str = "mcp__";
+
+const ASK: &str = "AskUserQuestion";
+/// More of a call's words than any summary of it can show.
+const MAX_WORDS: usize = 4400;
+
+/// One use of a tool, in our terms.
+pub struct ToolUse {
+    pub id: CallId,
+    pub call: ToolCall,
+    /// What it asks the person, if it is a dialog that can be read.
+    pub questions: Option<Vec<Question<String>>>,
+}
+
+impl ToolUse {
+    pub fn new(tool: &str, input: Value) -> Self {
+        let dialog = if tool == ASK { Dialog::deserialize(&input).ok() } else { None };
+        Self { id: identify(tool, &input), questions: dialog.map(Dialog::questions), call: call(tool, input) }
+    }
+
+    /// A shell command, as the agent would run it.
+    pub fn shell(command: &str) -> Self {
+        Self::new("Bash", json!({"command": command}))
+    }
+}
 
 /// What a call asks for. A tool that we do not know, or one without the input that it needs, does nothing.
 pub fn call(tool: &str, input: Value) -> ToolCall {
     ToolCall { tool: tool.to_owned(), action: action(tool, input).unwrap_or(Action::Other) }
 }
 
-/// The tool and the input with which the agent would run a shell command.
-pub fn shell_call(command: &str) -> (&'static str, Value) {
-    ("Bash", json!({"command": command}))
-}
-
-/// The same for the same call, before and after it has run. The agent rewords a command's description
-/// freely; that makes it no other call.
-pub fn digest(tool: &str, input: &Value) -> String {
+/// The agent rewords a command's description freely; that makes it no other call.
+fn identify(tool: &str, input: &Value) -> CallId {
     let command = if tool.starts_with(MCP_PREFIX) { None } else { input.get("command") };
-    text::digest(format!("{tool}\n{}", command.unwrap_or(input)))
-}
-
-/// The call in a line that is fit to show and to store.
-pub fn summary(tool: &str, input: &Value) -> String {
-    let line = match (field(input, "command"), path(input)) {
-        (Some(command), _) => redact::keep(command, 300),
-        (None, Some(path)) => redact::keep(&format!("{tool} {path}"), 300),
-        (None, None) => redact::keep(&format!("{tool} {input}"), 300),
+    let essence = command.unwrap_or(input).to_string();
+    let words = match (field(input, "command"), path(input)) {
+        (Some(command), _) => text::head(command.trim(), MAX_WORDS).to_owned(),
+        (None, Some(path)) => format!("{tool} {}", text::head(path, MAX_WORDS)),
+        (None, None) => format!("{tool} {}", text::head(&essence, MAX_WORDS)),
     };
-    line.replace('\n', " ⏎ ")
+    CallId { digest: text::digest(format!("{tool}\n{essence}")), words }
 }
 
 /// The change that a file tool of an MCP server is given, as whole content or as edits.
@@ -60,7 +77,7 @@ fn action(tool: &str, mut input: Value) -> Option<Action> {
             Some(Action::ChangeFile { path, rewrite: rewrite.unwrap_or(Rewrite::Unknown) })
         }
         "CronCreate" | "ScheduleWakeup" => Some(Action::Schedule { prompt: take(&mut input, "prompt")? }),
-        "AskUserQuestion" => Some(Action::Ask),
+        ASK => Some(Action::Ask),
         "Read" | "Grep" | "Glob" => Some(Action::Read),
         _ => {
             let qualified = tool.strip_prefix(MCP_PREFIX)?;

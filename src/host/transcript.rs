@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use super::event::without_lone_surrogates;
+use super::payload::without_lone_surrogates;
 use crate::disk::files::{self, LinesBackward};
 
 /// How far from its end a transcript is searched.

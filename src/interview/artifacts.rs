@@ -2,8 +2,8 @@
 
 use serde_json::{Map, Value, json};
 
-use super::{Inquiry, Method, Outcome, Stage, convergence, discovery, progress, socratic};
-use crate::model::text::{self, name_of};
+use super::{Books, Inquiry, Ledger, Round, Stage, convergence, discovery, standing};
+use crate::model::{Method, Outbox, Time, Word, text};
 
 /// Above it is the agent's draft; below it, what the books say.
 const DIVIDER: &str = "<!-- ccc-hook: the rest is written from the interview's records -->";
@@ -24,56 +24,47 @@ pub fn own_part(draft: &str, exported: &str) -> String {
     format!("{}\n\n{}", own.trim(), added.collect::<Vec<_>>().join("\n")).trim_end().to_owned()
 }
 
-/// Each document's path and text.
-pub fn all(inquiry: &Inquiry) -> Vec<(String, String)> {
-    let stamped = format!("{}-{}.md", inquiry.slug, inquiry.created_at.compact());
-    let mut documents = match inquiry.method {
-        Method::Convergence => vec![
-            (format!(".oh-my-pi/context/{stamped}"), context(inquiry)),
-            (
-                format!(".oh-my-pi/interviews/{stamped}"),
-                format!("# Interview: {}\n{}", inquiry.topic, transcript(inquiry)),
-            ),
-        ],
-        Method::Socratic => {
-            let folder = inquiry.run.replace(|c: char| !c.is_alphanumeric() && c != '-', "_");
-            vec![(format!(".oh-no/sessions/{folder}/interview.md"), run_snapshot(inquiry))]
+/// Writes the interview's documents anew.
+pub fn export(inquiry: &mut Inquiry, now: Time, out: &mut Outbox) {
+    inquiry.updated_at = now;
+    match &inquiry.books {
+        Books::Convergence(_) => {
+            let name = format!("{}-{}.md", inquiry.slug, inquiry.created_at.compact());
+            out.write(format!(".oh-my-pi/context/{name}"), context(inquiry));
+            let transcript = format!("# Interview: {}\n{}", inquiry.topic, transcript(inquiry));
+            out.write(format!(".oh-my-pi/interviews/{name}"), transcript);
         }
-    };
-    if inquiry.outcome != Some(Outcome::RoutedDirect) {
-        documents.push((discovery::brief_path(inquiry.method, &inquiry.slug), format!("{:#}\n", brief(inquiry))));
-        // Once convergence has closed, its spec is the person's to edit: choosing a lane must not undo that.
-        let handed_over =
-            inquiry.method == Method::Convergence && inquiry.stage == Stage::Done && inquiry.consumed_by.is_empty();
-        documents
-            .extend((inquiry.stage != Stage::Asking && !handed_over).then(|| (inquiry.spec_path(), spec(inquiry))));
+        Books::Socratic(ledger) => {
+            let folder = inquiry.run.replace(|c: char| !c.is_alphanumeric() && c != '-', "_");
+            out.write(format!(".oh-no/sessions/{folder}/interview.md"), run_record(inquiry, ledger));
+        }
     }
-    documents
+    if inquiry.stage != Stage::RoutedDirect {
+        write_brief(inquiry, out);
+    }
+    match (inquiry.stage, inquiry.method()) {
+        (Stage::Asking | Stage::RoutedDirect, _) => {}
+        // Once convergence has closed, its spec is the person's to edit: choosing a lane must not undo that.
+        (Stage::Chosen, Method::Convergence) => {}
+        _ => out.write(inquiry.spec_path(), spec(inquiry)),
+    }
+    if inquiry.stage != Stage::Asking && !inquiry.awaits_person() {
+        inquiry.shed();
+    }
+}
+
+pub(super) fn write_brief(inquiry: &Inquiry, out: &mut Outbox) {
+    out.write(discovery::brief_path(inquiry.method(), &inquiry.slug), format!("{:#}\n", Value::Object(brief(inquiry))));
 }
 
 /// The machine-readable state.
-pub fn brief(inquiry: &Inquiry) -> Value {
-    let by_method = match inquiry.method {
-        Method::Convergence => {
-            let dimensions: Map<_, _> =
-                convergence::clarity(inquiry).into_iter().map(|(name, score)| (name.into(), score.into())).collect();
-            json!({"ambiguity": {"score": convergence::ambiguity(inquiry), "threshold": inquiry.profile.threshold(), "dimensions": dimensions}})
-        }
-        Method::Socratic => json!({
-            "phase": socratic::phase(inquiry),
-            "outcome": socratic::outcome(inquiry),
-            "milestone": inquiry.milestone,
-            "ready_streak": inquiry.ready_streak,
-            "rhythm_guard": socratic::fact_streak(inquiry),
-            "ledger": Map::from_iter(socratic::ledger(inquiry).iter().map(|entry| (entry.name(), (entry.score as u8).into()))),
-            "direct_ralph_allowed": inquiry.light,
-        }),
-    };
+pub fn brief(inquiry: &Inquiry) -> Map<String, Value> {
+    let consumed_by = if let Stage::Taken(lane) = inquiry.stage { vec![lane] } else { Vec::new() };
     let common = json!({
         "version": 1,
         "topic": inquiry.topic,
         "slug": inquiry.slug,
-        "method": inquiry.method,
+        "method": inquiry.method(),
         "profile": inquiry.profile,
         "brownfield": inquiry.brownfield,
         "created_at": inquiry.created_at,
@@ -82,21 +73,32 @@ pub fn brief(inquiry: &Inquiry) -> Value {
         "rounds": inquiry.rounds.len(),
         "max_rounds": inquiry.max_rounds(),
         "pressure_passes": inquiry.pressure_passes(),
-        "non_goals": inquiry.notes.non_goals,
-        "decision_boundaries": inquiry.notes.boundaries,
-        "assumptions": inquiry.assumptions,
-        "risks": progress::risks(inquiry),
-        "residual_risk": inquiry.residual,
+        "non_goals": inquiry.captured.non_goals,
+        "decision_boundaries": inquiry.captured.boundaries,
+        "assumptions": inquiry.spec.assumptions,
+        "risks": standing::risks(inquiry),
+        "residual_risk": inquiry.spec.residual,
         "spec_path": inquiry.spec_path(),
-        "recommended_handoff": inquiry.handoff,
-        "consumed_by": inquiry.consumed_by,
+        "recommended_handoff": inquiry.spec.handoff,
+        "consumed_by": consumed_by,
     });
-    [common, by_method]
-        .iter()
-        .filter_map(Value::as_object)
-        .flatten()
-        .map(|(name, value)| (name.clone(), value.clone()))
-        .collect()
+    let by_method = match &inquiry.books {
+        Books::Convergence(clarity) => json!({"ambiguity": {
+            "score": clarity.ambiguity(inquiry),
+            "threshold": convergence::threshold(inquiry.profile),
+            "dimensions": Value::from_iter(clarity.scores(inquiry)),
+        }}),
+        Books::Socratic(ledger) => json!({
+            "phase": ledger.phase(inquiry),
+            "outcome": ledger.outcome(inquiry),
+            "milestone": ledger.milestone,
+            "ready_streak": ledger.ready_streak,
+            "rhythm_guard": inquiry.fact_streak(),
+            "ledger": Value::from_iter(ledger.lines().iter().map(|line| (line.name(), line.score as u8))),
+            "direct_ralph_allowed": ledger.light,
+        }),
+    };
+    [common, by_method].iter().filter_map(Value::as_object).flat_map(Map::clone).collect()
 }
 
 fn section(title: &str, items: &[String]) -> String {
@@ -104,65 +106,63 @@ fn section(title: &str, items: &[String]) -> String {
 }
 
 fn scores(inquiry: &Inquiry) -> Vec<String> {
-    match inquiry.method {
-        Method::Convergence => {
-            convergence::clarity(inquiry).iter().map(|(name, score)| format!("{name}: {score}")).collect()
+    match &inquiry.books {
+        Books::Convergence(clarity) => {
+            clarity.scores(inquiry).iter().map(|(name, score)| format!("{name}: {score}")).collect()
         }
-        Method::Socratic => {
-            socratic::ledger(inquiry).iter().map(|entry| format!("{}: {}", entry.name(), entry.score)).collect()
+        Books::Socratic(ledger) => {
+            ledger.lines().iter().map(|line| format!("{}: {}", line.name(), line.score)).collect()
         }
     }
 }
 
 /// The draft, followed by everything that was captured, so that no decision is lost from it.
 pub fn spec(inquiry: &Inquiry) -> String {
-    let (notes, lane) = (&inquiry.notes, name_of(inquiry.handoff.unwrap_or_default()));
-    let draft = inquiry.draft.clone().unwrap_or_else(|| format!("# {}\n{}", inquiry.topic, transcript(inquiry)));
-    let (scale, next, approval) = match (inquiry.method, inquiry.stage) {
-        (Method::Convergence, _) => ("Clarity (1 is clear)", format!("Recommended handoff: {lane}"), None),
-        (Method::Socratic, stage) => {
-            let status = if stage == Stage::Review { "pending" } else { "approved" };
-            (
-                "Ambiguity ledger (0 is clear)",
-                format!("Next skill: oh-no-harness:{lane}"),
-                Some(format!("Approval status: {status}")),
-            )
-        }
+    let draft = inquiry.spec.draft.clone().unwrap_or_else(|| format!("# {}\n{}", inquiry.topic, transcript(inquiry)));
+    let scale = match inquiry.method() {
+        Method::Convergence => "Clarity (1 is clear)",
+        Method::Socratic => "Ambiguity ledger (0 is clear)",
     };
-    let field = format!("Project type: {}", inquiry.project_type());
-    let ambiguity = (inquiry.method == Method::Convergence).then(|| {
-        format!("Ambiguity: {:.2} (threshold {})", convergence::ambiguity(inquiry), inquiry.profile.threshold())
-    });
-    let residual =
-        format!("Residual risk: {}", if inquiry.residual { "yes; it closed short of its conditions" } else { "none" });
-    let summary = [
-        Some(next),
-        approval,
-        Some(format!("Profile: {}", name_of(inquiry.profile))),
-        Some(field),
-        Some("Direction-change approval rule: explicit user approval required".into()),
-        ambiguity,
-        Some(residual),
-    ];
+    let captured = &inquiry.captured;
     let parts = [
-        section("Interview", &Vec::from_iter(summary.into_iter().flatten())),
-        section("Decisions", &notes.decisions),
-        section("Reasoning", &notes.reasoning),
-        section("Constraints that were stated", &notes.constraints),
-        section("Non-goals that were stated", &notes.non_goals),
-        section("Decision boundaries", &notes.boundaries),
-        section("Facts", &notes.facts),
-        section("Assumptions (do not silently change; escalate if wrong)", &inquiry.assumptions),
-        section("Questions left open", &notes.follow_ups),
-        section("Risks from low scores", &progress::risks(inquiry)),
+        section("Interview", &summary(inquiry)),
+        section("Decisions", &captured.decisions),
+        section("Reasoning", &captured.reasoning),
+        section("Constraints that were stated", &captured.constraints),
+        section("Non-goals that were stated", &captured.non_goals),
+        section("Decision boundaries", &captured.boundaries),
+        section("Facts", &captured.facts),
+        section("Assumptions (do not silently change; escalate if wrong)", &inquiry.spec.assumptions),
+        section("Questions left open", &captured.follow_ups),
+        section("Risks from low scores", &standing::risks(inquiry)),
         section(scale, &scores(inquiry)),
     ];
     format!("{}\n\n{DIVIDER}\n{}", draft.trim_end(), parts.concat())
 }
 
+fn summary(inquiry: &Inquiry) -> Vec<String> {
+    let mut lines = match inquiry.method() {
+        Method::Convergence => vec![format!("Recommended handoff: {}", inquiry.lane())],
+        Method::Socratic => {
+            let status = if inquiry.stage == Stage::Review { "pending" } else { "approved" };
+            vec![format!("Next skill: oh-no-harness:{}", inquiry.lane()), format!("Approval status: {status}")]
+        }
+    };
+    lines.push(format!("Profile: {}", inquiry.profile));
+    lines.push(format!("Project type: {}", inquiry.project_type()));
+    lines.push("Direction-change approval rule: explicit user approval required".into());
+    if let Books::Convergence(clarity) = &inquiry.books {
+        let threshold = convergence::threshold(inquiry.profile);
+        lines.push(format!("Ambiguity: {:.2} (threshold {threshold})", clarity.ambiguity(inquiry)));
+    }
+    let residual = if inquiry.spec.residual { "yes; it closed short of its conditions" } else { "none" };
+    lines.push(format!("Residual risk: {residual}"));
+    lines
+}
+
 fn transcript(inquiry: &Inquiry) -> String {
     let quoted = |text: &str| text.replace('\n', "\n> ");
-    let round = |(index, round): (usize, &super::Round)| {
+    let round = |(index, round): (usize, &Round)| {
         let pressure = if round.pressure { ", pressure pass" } else { "" };
         let exchanges = round
             .exchanges
@@ -171,7 +171,7 @@ fn transcript(inquiry: &Inquiry) -> String {
         format!(
             "\n## Round {} ({}{pressure})\n\n{}{}\n",
             index + 1,
-            name_of(round.route),
+            round.route,
             String::from_iter(exchanges),
             round.result
         )
@@ -183,32 +183,34 @@ fn context(inquiry: &Inquiry) -> String {
     let field = if inquiry.brownfield { "Brownfield" } else { "Greenfield" };
     let parts = [
         section("Found in the project", &inquiry.survey),
-        section("Known facts", &inquiry.notes.facts),
-        section("Unknowns", &[progress::risks(inquiry), inquiry.notes.follow_ups.clone()].concat()),
+        section("Known facts", &inquiry.captured.facts),
+        section("Unknowns", &[standing::risks(inquiry), inquiry.captured.follow_ups.clone()].concat()),
     ];
     format!("# Context: {}\n\n{field} work.\n{}", inquiry.topic, parts.concat())
 }
 
-fn run_snapshot(inquiry: &Inquiry) -> String {
-    let outcome = socratic::outcome(inquiry).map_or("none".into(), name_of);
+fn run_record(inquiry: &Inquiry, ledger: &Ledger) -> String {
     let spec = match inquiry.stage {
-        _ if inquiry.draft.is_none() => "none; approval: none".to_owned(),
+        _ if inquiry.spec.draft.is_none() => "none; approval: none".to_owned(),
         Stage::Asking | Stage::Review => format!("{}; approval: pending", inquiry.spec_path()),
-        Stage::Lane | Stage::Done => format!("{}; approval: approved", inquiry.spec_path()),
+        _ => format!("{}; approval: approved", inquiry.spec_path()),
     };
     let mut lines = vec![
-        format!("Run: {}; Phase: {}", inquiry.run, socratic::phase(inquiry)),
-        format!("Outcome: {outcome}"),
-        format!("Depth: {}", name_of(inquiry.profile)),
+        format!("Run: {}; Phase: {}", inquiry.run, ledger.phase(inquiry)),
+        format!("Outcome: {}", ledger.outcome(inquiry).map_or("none", Word::word)),
+        format!("Depth: {}", inquiry.profile),
         format!("Project: {}", inquiry.project_type()),
-        format!("Milestone: {}; ready-streak {}", name_of(inquiry.milestone), inquiry.ready_streak.min(2)),
-        format!("Ledger: {}; weakest: {}", scores(inquiry).join(", "), socratic::weakest(inquiry)),
-        format!("Rhythm-guard count: {}", socratic::fact_streak(inquiry)),
+        format!("Milestone: {}; ready-streak {}", ledger.milestone, ledger.ready_streak.min(2)),
+        format!("Ledger: {}; weakest: {}", scores(inquiry).join(", "), ledger.weakest(inquiry)),
+        format!("Rhythm-guard count: {}", inquiry.fact_streak()),
         format!("Spec: {spec}"),
     ];
-    lines.extend(inquiry.paused.as_ref().map(|until| format!("Paused: {until}")));
-    let notes = [section("Found in the project", &inquiry.survey), section("Decisions", &inquiry.notes.decisions)];
-    format!("# Interview run: {}\n\n{}\n{}{}", inquiry.topic, text::bullets(lines), notes.concat(), transcript(inquiry))
+    if let Some(until) = &inquiry.paused {
+        lines.push(format!("Paused: {until}"));
+    }
+    let found = section("Found in the project", &inquiry.survey);
+    let decisions = section("Decisions", &inquiry.captured.decisions);
+    format!("# Interview run: {}\n\n{}\n{found}{decisions}{}", inquiry.topic, text::bullets(lines), transcript(inquiry))
 }
 
 #[cfg(test)]

@@ -1,9 +1,8 @@
 //! The Spec Closure Gate of the socratic method, run against the spec's real text.
 
-use super::{Inquiry, Lane, Profile};
+use super::Spec;
 use crate::documents::markdown::{self, Section};
-use crate::model::error::{Error, Result};
-use crate::model::text;
+use crate::model::{Error, Lane, Profile, Result, text};
 
 pub const TEMPLATE: &str = include_str!("template.md");
 
@@ -17,7 +16,7 @@ const CONVERSATION: &str = "as discussed|as we discussed|as mentioned|as you sai
 const UNMEASURABLE: &str = "fast quickly robust scalable intuitive user-friendly performant efficient seamless snappy";
 const EXAMPLE_MARKS: [&str; 7] = ["->", "→", "=>", "e.g.", "example", "given ", "例"];
 
-struct Spec {
+struct Draft {
     text: String,
     sections: Vec<Section>,
 }
@@ -27,7 +26,7 @@ fn is_filled(value: &str) -> bool {
     markdown::is_filled(value) && !(value.trim().starts_with('<') && value.trim().ends_with('>'))
 }
 
-impl Spec {
+impl Draft {
     fn new(draft: &str) -> Self {
         // Markdown would take the template's prompts for HTML and drop them.
         Self { text: draft.to_owned(), sections: markdown::sections(&draft.replace('<', "\\<")) }
@@ -99,7 +98,7 @@ fn criterion_id(entry: &str) -> Option<u32> {
 
 /// The one-sentence goal that the person is asked to confirm.
 pub fn goal(draft: &str) -> Option<String> {
-    let spec = Spec::new(draft);
+    let spec = Draft::new(draft);
     let labelled = || {
         let line = draft.lines().find(|line| line.to_lowercase().contains("goal restatement"))?;
         Some(line.split_once(':')?.1.trim_matches(['*', ' ']).to_owned()).filter(|goal| is_filled(goal))
@@ -111,12 +110,12 @@ pub fn goal(draft: &str) -> Option<String> {
 }
 
 /// Returns whether the spec is sized for the `ralph` lane. The error names the first thing that fails.
-pub fn check(inquiry: &Inquiry) -> Result<bool> {
-    let Some(draft) = &inquiry.draft else {
+pub fn check(handed_in: &Spec, profile: Profile) -> Result<bool> {
+    let Some(draft) = &handed_in.draft else {
         let hint = "Write one from `ccc-hook interview template`, and pass it as `--spec PATH`.";
         return Err(Error::new("The Spec Closure Gate needs a spec.", hint));
     };
-    let spec = Spec::new(draft);
+    let spec = Draft::new(draft);
     let run = || {
         criteria(&spec)?;
         direction_contract(&spec)?;
@@ -127,7 +126,7 @@ pub fn check(inquiry: &Inquiry) -> Result<bool> {
             ));
         }
         goal(draft).ok_or("the one-sentence \"Goal restatement\" is missing")?;
-        if inquiry.profile != Profile::Quick || light || inquiry.handoff == Some(Lane::Ralph) {
+        if profile != Profile::Quick || light || handed_in.handoff == Some(Lane::Ralph) {
             machine_consumable(&spec)?;
         }
         Ok(light)
@@ -138,7 +137,7 @@ pub fn check(inquiry: &Inquiry) -> Result<bool> {
     })
 }
 
-fn criteria(spec: &Spec) -> Result<(), String> {
+fn criteria(spec: &Draft) -> Result<(), String> {
     if let Some(unnamed) = spec.criteria().iter().find(|entry| criterion_id(entry).is_none()) {
         return Err(format!("the criterion \"{}\" has no ID", text::clip(&text::one_line(unnamed), 80)));
     }
@@ -167,7 +166,7 @@ fn criteria(spec: &Spec) -> Result<(), String> {
     }
 }
 
-fn direction_contract(spec: &Spec) -> Result<(), String> {
+fn direction_contract(spec: &Draft) -> Result<(), String> {
     let contract = spec.section("direction contract").ok_or("the \"Direction Contract\" is missing")?;
     if let Some(absent) = CONTRACT_FIELDS.iter().find(|label| field(contract, label).is_none()) {
         return Err(format!("the Direction Contract lacks \"{absent}\""));
@@ -185,7 +184,7 @@ fn direction_contract(spec: &Spec) -> Result<(), String> {
     }
 }
 
-fn sizing(spec: &Spec) -> Result<bool, String> {
+fn sizing(spec: &Draft) -> Result<bool, String> {
     let hint = spec.section("sizing hint").ok_or("the \"Execution sizing hint\" is missing")?;
     let first_word =
         |value: String| value.split(|c: char| !c.is_alphabetic()).find(|word| !word.is_empty()).map(str::to_owned);
@@ -212,7 +211,7 @@ fn sizing(spec: &Spec) -> Result<bool, String> {
 }
 
 /// Self-contained, measurable, and with an example for each criterion.
-fn machine_consumable(spec: &Spec) -> Result<(), String> {
+fn machine_consumable(spec: &Draft) -> Result<(), String> {
     let lowered = spec.text.to_lowercase();
     if let Some(phrase) = CONVERSATION.split('|').find(|phrase| lowered.contains(phrase)) {
         return Err(format!("the spec is not self-contained: it says \"{phrase}\""));

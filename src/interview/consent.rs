@@ -1,181 +1,132 @@
 //! The person's part in closing an interview: approving its spec, and choosing the lane.
+//!
+//! `on_disk` is the spec's file as it is now. Consent is given to that, so it must be the one that was checked.
 
-use super::closing::{check_lane, finish, lanes};
-use super::gate::{self, Cause, Owed};
-use super::{Inquiry, InterviewGate, Lane, Method, Outcome, Stage};
-use super::{artifacts, closure_gate, engine, progress, save};
+use super::closing::{check_lane, lanes};
+use super::{Books, Inquiry, Owed, Stage, artifacts, closure_gate, standing};
 use crate::documents::markdown;
-use crate::host::question::{Choice, Question};
-use crate::model::error::{Error, Result};
-use crate::model::text::{self, name_of};
-use crate::snapshot::Snapshot;
+use crate::model::{Answer, Choice, Consent, Error, Event, Lane, Message, Outbox, Question, Result, Word, text};
+use crate::say;
 
-/// The interview, if it awaits the person.
-pub fn awaiting(snap: &Snapshot) -> Option<&Inquiry> {
-    super::current(snap).filter(|inquiry| matches!(inquiry.stage, Stage::Review | Stage::Lane))
-}
-
-/// Consent is given to the spec on disk, so that must be the one that was checked.
-fn check_unchanged(snap: &Snapshot, inquiry: &Inquiry) -> Result<()> {
-    let on_disk = snap.evidence.interview_spec.as_deref().map(markdown::normalised);
-    if !inquiry.is_under_review() || on_disk == Some(markdown::normalised(&artifacts::spec(inquiry))) {
+fn check_unchanged(inquiry: &Inquiry, on_disk: Option<&str>) -> Result<()> {
+    let checked = || markdown::normalised(&artifacts::spec(inquiry));
+    if !inquiry.is_under_review() || on_disk.map(markdown::normalised) == Some(checked()) {
         return Ok(());
     }
-    let spec = inquiry.spec_path();
-    Err(Error::new(
-        t!("{spec} has changed since it was checked.", "{spec} は検査後に変更されています。"),
-        t!(
-            "Run `ccc-hook interview close --spec {spec}` again.",
-            "`ccc-hook interview close --spec {spec}` をもう一度実行してください。"
-        ),
-    ))
+    Err(Error::new(say::spec_changed(inquiry.spec_path()), say::close_again(inquiry.spec_path())))
 }
 
-pub fn question(snap: &Snapshot) -> Result<Option<Question>> {
-    let Some(inquiry) = awaiting(snap) else { return Ok(None) };
-    check_unchanged(snap, inquiry)?;
-    let (topic, spec) = (&inquiry.topic, inquiry.spec_path());
-    let mark = text::digest(format!("{} {} {}", inquiry.created_at, inquiry.revisions, artifacts::spec(inquiry)));
-    let mut lines = vec![t!(
-        "The spec for \"{topic}\" is {spec} [{}]",
-        "「{topic}」の仕様は {spec} です [{}]",
-        text::head(&mark, 12)
-    )];
+/// The question for an interview that awaits the person.
+pub fn question(inquiry: &Inquiry, due: Option<&Owed>, on_disk: Option<&str>) -> Result<Question> {
+    check_unchanged(inquiry, on_disk)?;
+    let mark =
+        text::mark(format!("{} {} {}", inquiry.created_at, inquiry.spec.revisions, artifacts::spec(inquiry)), 12);
+    let mut lines = vec![say::interview_spec_is(&inquiry.topic, inquiry.spec_path(), mark)];
     if inquiry.stage == Stage::Lane {
-        lines.push(t!("Which approach?", "どの方法で進めますか？"));
+        lines.push(say::which_approach());
         let mut options: Vec<_> = lanes(inquiry).into_iter().map(|lane| lane_choice(inquiry, lane)).collect();
-        options.extend(inquiry.is_open().then(Choice::not_now));
-        return Ok(Some(Question::new(t!("Next step", "次の手順"), lines.join("\n"), options)));
+        if inquiry.is_open() {
+            options.push(Choice::new(say::not_now(), say::not_now_effect()));
+        }
+        return Ok(Question::new(say::lane_header(), Message::lines(lines), options));
     }
-    let listed =
-        |label: String, items: &[String]| (!items.is_empty()).then(|| format!("{label}\n{}", text::bullets(items)));
-    lines.extend(
-        gate::due(snap).filter(|owed| owed.is_high_risk()).map(|owed| t!("Note that {}.", "注意: {}。", owed.why())),
-    );
-    lines.extend(
-        inquiry.draft.as_deref().and_then(closure_gate::goal).map(|goal| t!("The goal: {goal}", "目標: {goal}")),
-    );
-    lines.extend(listed(t!("You decided:", "決定事項:"), &inquiry.notes.decisions));
-    lines.extend(listed(t!("The agent would assume:", "エージェントが置く仮定:"), &inquiry.assumptions));
-    if inquiry.residual {
-        lines.extend(listed(t!("Residual risk:", "残るリスク:"), &progress::missing(inquiry)));
+    if let Some(owed) = due.filter(|owed| owed.is_high_risk()) {
+        lines.push(say::note_that(owed.why()));
     }
-    lines.push(t!("Do you approve?", "承認しますか？"));
-    let approve = Choice::approve(t!("The questions end here", "質問はここで終わります"));
-    Ok(Some(Question::new(
-        t!("Spec review", "仕様の確認"),
-        lines.join("\n"),
-        vec![approve, Choice::request_changes(), Choice::not_now()],
-    )))
+    lines.extend(inquiry.spec.draft.as_deref().and_then(closure_gate::goal).map(say::the_goal));
+    let mut lists = vec![
+        (say::you_decided(), Message::bullets(&inquiry.captured.decisions)),
+        (say::would_assume(), Message::bullets(&inquiry.spec.assumptions)),
+    ];
+    if inquiry.spec.residual {
+        lists.push((say::residual_risk(), Message::bullets(standing::missing(inquiry))));
+    }
+    for (label, list) in lists {
+        if !list.is_empty() {
+            lines.extend([label, list]);
+        }
+    }
+    lines.push(say::do_you_approve());
+    let options = say::approval_options(Choice::new(say::approve(), say::questions_end()));
+    Ok(Question::new(say::spec_review_header(), Message::lines(lines), options))
 }
 
 fn lane_choice(inquiry: &Inquiry, lane: Lane) -> Choice {
     let description = match lane {
-        Lane::Ralplan => t!("Plan first, through all three gates", "計画から始め、3つのゲートをすべて通ります"),
-        Lane::Ralph => {
-            t!("Straight to the tasks; Gates 1 and 2 are waived", "すぐにタスクを実行します（ゲート1と2は免除）")
-        }
-        Lane::Team => {
-            t!("All three gates, with parallel subagents", "3つのゲートを通り、サブエージェントが並行して作業します")
-        }
-        Lane::Ultrawork => {
-            t!("Plan, build and validate, through all three gates", "計画、実装、検証を3つのゲートを通して行います")
-        }
-        Lane::RefineFurther => t!("Answer more questions first", "先にさらに質問に答えます"),
+        Lane::Ralplan => say::lane_ralplan(),
+        Lane::Ralph => say::lane_ralph(),
+        Lane::Team => say::lane_team(),
+        Lane::Ultrawork => say::lane_ultrawork(),
+        Lane::RefineFurther => say::lane_refine(),
     };
-    let name = name_of(lane).replace('-', " ");
-    let choice = Choice::new(if inquiry.is_open() { format!("Approve {name}") } else { name }, description);
-    if inquiry.handoff == Some(lane) { choice.recommended() } else { choice }
+    let name = lane.word().replace('-', " ");
+    let label = Message::from(if inquiry.is_open() { format!("Approve {name}") } else { name });
+    Choice::new(if inquiry.spec.handoff == Some(lane) { say::recommended(label) } else { label }, description)
 }
 
-/// Acts on the person's answer to the question that [`question`] gives.
-pub fn answered(snap: &mut Snapshot, question: &Question, answer: &str) -> Result<()> {
-    let inquiry = super::require(snap)?;
-    let lane = question.index_of(answer).and_then(|index| lanes(inquiry).get(index).copied());
-    match (inquiry.stage, question.index_of(answer)) {
-        (Stage::Review, Some(0)) => approve(snap, None),
-        (Stage::Review, Some(1)) => {
-            reject(snap, &t!("Changes are wanted; ask which.", "変更が必要です。内容を尋ねてください。"))
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Meaning {
+    Approve(Option<Lane>),
+    RequestChanges,
+    Later,
+    OwnWords,
+}
+
+/// What an answer to the question that [`question`] gives asks for.
+pub fn meaning(inquiry: &Inquiry, answer: &Answer) -> Meaning {
+    match (inquiry.stage, answer.chosen()) {
+        (_, None) => Meaning::OwnWords,
+        (Stage::Review, Some(0)) => Meaning::Approve(None),
+        (Stage::Review, Some(1)) => Meaning::RequestChanges,
+        (Stage::Lane, Some(place)) => {
+            lanes(inquiry).get(place).map_or(Meaning::Later, |&lane| Meaning::Approve(Some(lane)))
         }
-        (Stage::Lane, _) if lane.is_some() => approve(snap, lane),
-        (_, Some(_)) => engine::pause(snap, &t!("the spec awaits your approval", "仕様が承認待ちです")),
-        (_, None) => {
-            engine::hear(snap, &question.question, answer, true);
-            Ok(())
-        }
+        _ => Meaning::Later,
     }
 }
 
 /// Gives the one approval that is next: of the spec, or else of the lane. One call never gives both.
-pub fn approve(snap: &mut Snapshot, lane: Option<Lane>) -> Result<()> {
-    snap.require_person("approve interview")?;
-    let Some(mut inquiry) = awaiting(snap).cloned() else {
-        let cause = t!("No interview awaits your approval.", "承認待ちのインタビューはありません。");
-        return Err(Error::new(
-            cause,
-            t!("To go without one, use {}.", "省略するには {} を使ってください。", snap.command("skip")),
-        ));
-    };
-    check_unchanged(snap, &inquiry)?;
-    let (was_open, reviewing) = (inquiry.is_open(), inquiry.stage == Stage::Review);
-    let lane = lane.or(inquiry.handoff).unwrap_or_default();
-    check_lane(&inquiry, lane)?;
-    (inquiry.handoff, inquiry.paused) = (Some(lane), None);
-    match (reviewing, inquiry.method, lane) {
-        (true, Method::Socratic, _) if inquiry.from_ultrawork => {
-            (inquiry.stage, inquiry.handoff, inquiry.outcome) =
-                (Stage::Done, Some(Lane::Ultrawork), Some(Outcome::ReturnUltrawork));
-        }
-        (true, ..) => inquiry.stage = Stage::Lane,
-        (false, _, Lane::RefineFurther) => {
-            return reject(snap, &t!("Refine it further.", "さらに詳しく確認してください。"));
-        }
-        (false, method, _) => {
-            let outcome = match lane {
-                Lane::Ralph => Outcome::HandoffRalph,
-                Lane::Ultrawork => Outcome::HandoffUltrawork,
-                _ => Outcome::HandoffRalplan,
-            };
-            (inquiry.stage, inquiry.outcome) = (Stage::Done, (method == Method::Socratic).then_some(outcome));
-        }
+pub fn approve(
+    inquiry: &mut Inquiry,
+    consent: Consent,
+    lane: Option<Lane>,
+    on_disk: Option<&str>,
+    out: &mut Outbox,
+) -> Result<()> {
+    check_unchanged(inquiry, on_disk)?;
+    let lane = lane.unwrap_or(inquiry.lane());
+    check_lane(inquiry, lane)?;
+    if inquiry.stage == Stage::Lane && lane == Lane::RefineFurther {
+        reject(inquiry, consent, say::refine_further(), out);
+        return Ok(());
     }
-    if reviewing {
-        snap.log(
-            snap.decision("interview_spec_approved")
-                .with("spec", inquiry.spec_path())
-                .with("residualRisk", inquiry.residual),
-        );
-        snap.tell(t!("The interview's spec is approved.", "インタビューの仕様を承認しました。"));
+    inquiry.spec.handoff = Some(lane);
+    inquiry.paused = None;
+    if inquiry.stage == Stage::Lane {
+        inquiry.stage = Stage::Chosen;
+        out.log(Event::LaneChosen { lane });
+        out.tell(say::lane_is(lane));
+        return Ok(());
+    }
+    if matches!(&inquiry.books, Books::Socratic(ledger) if ledger.from_ultrawork) {
+        inquiry.stage = Stage::Chosen;
+        inquiry.spec.handoff = Some(Lane::Ultrawork);
     } else {
-        snap.log(snap.decision("lane_chosen").with("lane", lane));
-        snap.tell(t!("The lane is {}.", "{} で進めます。", name_of(lane)));
+        inquiry.stage = Stage::Lane;
     }
-    if was_open && !inquiry.is_open() {
-        finish(snap, inquiry)
-    } else {
-        save(snap, inquiry)
-    }
+    out.log(Event::InterviewSpecApproved { spec: inquiry.spec_path(), residual_risk: inquiry.spec.residual });
+    out.tell(say::interview_spec_approved());
     Ok(())
 }
 
 /// Sends the interview back to its questions, with room for more of them.
-pub fn reject(snap: &mut Snapshot, reason: &str) -> Result<()> {
-    snap.require_person("reject interview")?;
-    let Some(mut inquiry) = awaiting(snap).cloned() else {
-        return Err(Error::new(t!("No interview awaits your approval.", "承認待ちのインタビューはありません。"), ""));
-    };
-    if !inquiry.is_open() {
-        let owed = Owed { cause: Cause::Started, request: text::clip(&inquiry.topic, 200) };
-        snap.session_mut().interview = Some(InterviewGate::owing(owed));
-        snap.state.ledger.validated.retain(|done| done.spec != inquiry.spec_path());
-    }
+pub fn reject(inquiry: &mut Inquiry, _: Consent, reason: Message, out: &mut Outbox) {
     inquiry.extra_rounds += (inquiry.rounds_asked() + 2).saturating_sub(inquiry.max_rounds());
-    (inquiry.stage, inquiry.residual, inquiry.revisions) = (Stage::Asking, false, inquiry.revisions + 1);
-    inquiry.assumptions.clear();
-    snap.log(snap.decision("interview_spec_rejected").with("request", reason));
-    snap.tell(t!("The interview goes on: {reason}", "インタビューを続けます: {reason}"));
-    let stop_redrafting = if inquiry.revisions > 2 { " Do not just redraft: ask one pointed question." } else { "" };
-    snap.brief(format!("The person is not done: {reason} Settle that before the step below.{stop_redrafting}"));
-    save(snap, inquiry);
-    Ok(())
+    inquiry.stage = Stage::Asking;
+    inquiry.spec.residual = false;
+    inquiry.spec.revisions += 1;
+    inquiry.spec.assumptions.clear();
+    out.tell(say::interview_goes_on(&reason));
+    out.brief(say::agent::person_not_done(&reason, (inquiry.spec.revisions > 2).then(say::agent::stop_redrafting)));
+    out.log(Event::InterviewSpecRejected { reason });
 }

@@ -1,62 +1,80 @@
 //! The convergence method: clarity from 0 to 1 on each dimension, and ambiguity as one minus their mean.
 
-use super::Inquiry;
+use std::collections::BTreeMap;
 
-pub const COMPONENT: &str = "main";
+use super::Inquiry;
+use crate::model::{Message, Profile};
+use crate::say;
+
 const DIMENSIONS: [&str; 7] = ["intent", "outcome", "scope", "constraints", "success", "non-goals", "boundaries"];
 
 /// A dimension under this is named as a risk, however good the mean.
 const RISKY: f64 = 0.5;
 
+/// The scores, by dimension.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Clarity(pub BTreeMap<String, f64>);
+
 pub fn dimensions(inquiry: &Inquiry) -> Vec<&'static str> {
-    DIMENSIONS.into_iter().chain(inquiry.brownfield.then_some("context")).collect()
+    let mut dimensions = DIMENSIONS.to_vec();
+    if inquiry.brownfield {
+        dimensions.push("context");
+    }
+    dimensions
 }
 
-/// Each dimension with its score. One that was never scored is wholly unclear.
-pub fn clarity(inquiry: &Inquiry) -> Vec<(&'static str, f64)> {
-    let score = |name| inquiry.scores.get(COMPONENT).and_then(|scores| scores.get(name)).copied().unwrap_or(0.0);
-    dimensions(inquiry).into_iter().map(|name| (name, score(name))).collect()
+/// The most ambiguity with which an interview may close.
+pub fn threshold(profile: Profile) -> f64 {
+    match profile {
+        Profile::Quick => 0.35,
+        Profile::Standard => 0.2,
+        Profile::Deep => 0.1,
+    }
 }
 
-/// Rounded, so that seven scores of 0.8 meet a threshold of 0.2.
-pub fn ambiguity(inquiry: &Inquiry) -> f64 {
-    let clarity = clarity(inquiry);
-    let mean = clarity.iter().map(|(_, score)| score).sum::<f64>() / clarity.len() as f64;
-    ((1.0 - mean) * 1e10).round() / 1e10
-}
+impl Clarity {
+    /// Each dimension with its score. One that was never scored is wholly unclear.
+    pub(super) fn scores(&self, inquiry: &Inquiry) -> Vec<(&'static str, f64)> {
+        dimensions(inquiry).into_iter().map(|name| (name, self.0.get(name).copied().unwrap_or(0.0))).collect()
+    }
 
-pub fn weakest(inquiry: &Inquiry) -> String {
-    clarity(inquiry).into_iter().min_by(|a, b| a.1.total_cmp(&b.1)).map(|(name, _)| name.to_owned()).unwrap_or_default()
-}
+    /// Rounded, so that seven scores of 0.8 meet a threshold of 0.2.
+    pub(super) fn ambiguity(&self, inquiry: &Inquiry) -> f64 {
+        let scores = self.scores(inquiry);
+        let mean = scores.iter().map(|(_, score)| score).sum::<f64>() / scores.len() as f64;
+        ((1.0 - mean) * 1e10).round() / 1e10
+    }
 
-pub fn risks(inquiry: &Inquiry) -> Vec<String> {
-    clarity(inquiry)
-        .into_iter()
-        .filter(|(_, score)| *score < RISKY)
-        .map(|(name, score)| format!("{name} ({score})"))
-        .collect()
-}
+    pub(super) fn measure(&self, inquiry: &Inquiry) -> Message {
+        say::ambiguity(format!("{:.2}", self.ambiguity(inquiry)), threshold(inquiry.profile))
+    }
 
-/// The conditions of closing that do not hold.
-pub fn missing(inquiry: &Inquiry) -> Vec<String> {
-    let (ambiguity, threshold) = (ambiguity(inquiry), inquiry.profile.threshold());
-    let conditions = [
-        (
-            ambiguity <= threshold,
-            t!("ambiguity {ambiguity:.2} is over {threshold}", "曖昧さ {ambiguity:.2} が {threshold} を超えています"),
-        ),
-        (
-            !inquiry.notes.non_goals.is_empty(),
-            t!("no non-goal is explicit (--non-goal)", "対象外の事項が未確認です (--non-goal)"),
-        ),
-        (
-            !inquiry.notes.boundaries.is_empty(),
-            t!("no decision boundary is explicit (--boundary)", "判断を任せる範囲が未確認です (--boundary)"),
-        ),
-        (
-            inquiry.pressure_passes() > 0,
-            t!("no earlier answer was tested (--pressure)", "以前の回答を掘り下げていません (--pressure)"),
-        ),
-    ];
-    conditions.into_iter().filter(|(holds, _)| !holds).map(|(_, lack)| lack).collect()
+    pub(super) fn weakest(&self, inquiry: &Inquiry) -> String {
+        let weakest = self.scores(inquiry).into_iter().min_by(|a, b| a.1.total_cmp(&b.1));
+        weakest.map(|(name, _)| name.to_owned()).unwrap_or_default()
+    }
+
+    pub(super) fn risks(&self, inquiry: &Inquiry) -> Vec<String> {
+        let risky = self.scores(inquiry).into_iter().filter(|(_, score)| *score < RISKY);
+        risky.map(|(name, score)| format!("{name} ({score})")).collect()
+    }
+
+    /// The conditions of closing that do not hold.
+    pub(super) fn missing(&self, inquiry: &Inquiry) -> Vec<Message> {
+        let mut missing = Vec::new();
+        let ambiguity = self.ambiguity(inquiry);
+        if ambiguity > threshold(inquiry.profile) {
+            missing.push(say::ambiguity_over(format!("{ambiguity:.2}"), threshold(inquiry.profile)));
+        }
+        if inquiry.captured.non_goals.is_empty() {
+            missing.push(say::lacks_non_goal());
+        }
+        if inquiry.captured.boundaries.is_empty() {
+            missing.push(say::lacks_boundary());
+        }
+        if inquiry.pressure_passes() == 0 {
+            missing.push(say::lacks_pressure());
+        }
+        missing
+    }
 }

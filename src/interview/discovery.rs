@@ -3,11 +3,8 @@
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use super::{Lane, Method, Stage};
-use crate::model::error::{Error, Result};
-use crate::model::text::{self, name_of};
-use crate::model::time::Time;
-use crate::snapshot::Snapshot;
+use super::{Inquiry, Stage, artifacts};
+use crate::model::{Error, Lane, Method, Outbox, Result, Time, Word, text};
 
 /// The `current_phase` of a brief that a lane may take.
 pub const DISCOVERABLE: &str = "deep-interview";
@@ -66,9 +63,10 @@ impl Brief {
 
 /// The newest finished brief that recommends the lane, and that the lane has not taken.
 pub fn pick(briefs: Vec<Brief>, lane: Lane) -> Option<Brief> {
-    let lane = name_of(lane);
-    let fresh = |brief: &Brief| !brief.consumed_by.iter().flatten().any(|consumer| *consumer == lane);
-    let fits = |brief: &Brief| brief.is_finished() && brief.recommended_handoff.as_ref() == Some(&lane) && fresh(brief);
+    let fresh = |brief: &Brief| !brief.consumed_by.iter().flatten().any(|consumer| consumer == lane.word());
+    let fits = |brief: &Brief| {
+        brief.is_finished() && brief.recommended_handoff.as_deref() == Some(lane.word()) && fresh(brief)
+    };
     briefs.into_iter().filter(fits).max_by_key(|brief| brief.created_at)
 }
 
@@ -83,44 +81,36 @@ pub fn consumed(brief: &Brief, text: &str, lane: Lane) -> Result<String> {
     if lane == Lane::Ralph && brief.method == Method::Socratic && !brief.direct_ralph_allowed {
         return Err(Error::new("ralph needs a spec that is sized LIGHT.", "Adopt it with ralplan instead."));
     }
-    let mut fields: Map<String, Value> = serde_json::from_str(text)?;
-    let others = brief.consumed_by.iter().flatten().filter(|consumer| **consumer != name_of(lane));
-    fields.insert("consumed_by".into(), others.cloned().chain([name_of(lane)]).collect());
+    let mut fields: Map<String, Value> =
+        serde_json::from_str(text).map_err(|error| Error::new(error.to_string(), "Try again."))?;
+    let others = brief.consumed_by.iter().flatten().filter(|consumer| *consumer != lane.word());
+    fields.insert("consumed_by".into(), others.cloned().chain([lane.to_string()]).collect());
     Ok(format!("{:#}\n", Value::Object(fields)))
 }
 
-/// Refuses the agent the quick way when the person has chosen a lane with gates.
-pub fn check_quick(snap: &Snapshot) -> Result<()> {
-    let chosen = super::current(snap).filter(|inquiry| inquiry.stage == Stage::Done && inquiry.has_spec_to_hand_on());
-    match chosen
-        .and_then(|inquiry| inquiry.handoff)
-        .filter(|lane| *lane != Lane::Ralph && !snap.actor.channel.carries_consent())
-    {
-        Some(lane) => Err(Error::new(
-            format!("The person chose {}, which keeps Gates 1 and 2.", name_of(lane)),
-            format!("Run `ccc-hook interview discover {} --adopt`.", name_of(lane)),
-        )),
-        None => Ok(()),
+/// Refuses the quick way when the person has chosen a lane with gates.
+pub fn check_quick(inquiry: &Inquiry) -> Result<()> {
+    let lane = inquiry.lane();
+    if inquiry.stage != Stage::Chosen || lane == Lane::Ralph {
+        return Ok(());
     }
+    Err(Error::new(
+        format!("The person chose {lane}, which keeps Gates 1 and 2."),
+        format!("Run `ccc-hook interview discover {lane} --adopt`."),
+    ))
 }
 
-/// Tells the session that held the interview that a workflow has taken its spec.
-pub fn note_consumed(snap: &mut Snapshot, slug: &str, lane: Lane) {
-    let inquiries = snap.state.ledger.sessions.values_mut().filter_map(|session| session.inquiry.as_mut());
-    for inquiry in inquiries.filter(|inquiry| inquiry.slug == slug && inquiry.has_spec_to_hand_on()) {
-        (inquiry.stage, inquiry.consumed_by) = (Stage::Done, vec![lane]);
-        snap.out
-            .documents
-            .push((brief_path(inquiry.method, slug), format!("{:#}\n", super::artifacts::brief(inquiry))));
-        inquiry.shed();
-    }
+/// A workflow has taken the interview's spec, which is not written again.
+pub fn hand_on(inquiry: &mut Inquiry, lane: Lane, out: &mut Outbox) {
+    inquiry.stage = Stage::Taken(lane);
+    artifacts::write_brief(inquiry, out);
+    inquiry.shed();
 }
 
 /// The topic's slug, with 4 hex digits added if another topic has it. `holder` gives the topic that has a slug.
 pub fn free_slug(topic: &str, holder: impl Fn(&str) -> Option<String>) -> String {
-    let plain = super::artifacts::slug(topic);
-    let suffixed =
-        (0..64).map(|attempt| format!("{plain}-{}", text::head(&text::digest(format!("{attempt}{topic}")), 4)));
+    let plain = artifacts::slug(topic);
+    let suffixed = (0..64).map(|attempt| format!("{plain}-{}", text::mark(format!("{attempt}{topic}"), 4)));
     let mut candidates = std::iter::once(plain.clone()).chain(suffixed);
     candidates.find(|slug| holder(slug).is_none_or(|other| other == topic)).unwrap_or(plain.clone())
 }

@@ -1,53 +1,120 @@
-//! Interviews and the interaction rules. The agent asks and scores; we keep the books. Every rule here is pure.
+//! Interviews. The agent asks and scores; we keep the books, and hold source closed until they balance.
 
 pub mod artifacts;
 pub mod closing;
 pub mod closure_gate;
 pub mod consent;
-pub mod convergence;
+mod convergence;
 pub mod discovery;
-pub mod engine;
-pub mod format;
-pub mod gate;
+mod gate;
+pub mod guidance;
 mod inquiry;
-pub mod interaction;
-pub mod progress;
-pub mod socratic;
-pub mod triggers;
+pub mod rounds;
+pub mod ruling;
+mod socratic;
+pub mod standing;
 
-pub use gate::{InterviewGate, Validated};
-pub use inquiry::{Exchange, Inquiry, Lane, Method, Notes, Outcome, Profile, Round, Route, Stage};
+pub use convergence::Clarity;
+pub use gate::{Basis, Cause, InterviewGate, Lifted, Owed, Status, Validated};
+pub use inquiry::{Books, Captured, Exchange, Inquiry, Round, Spec, Stage};
+pub use socratic::{Ledger, Milestone, Outcome};
 
-use crate::model::error::{Error, Result};
-use crate::snapshot::Snapshot;
+use crate::config::Preferences;
+use crate::model::{Bypass, Error, Result, Time};
+use crate::say;
 
-/// The session's interview, open or closed.
-pub fn current(snap: &Snapshot) -> Option<&Inquiry> {
-    snap.session()?.inquiry.as_deref()
+/// One session's interview gate, and the interview that it is holding or held last.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Interview {
+    pub gate: Option<InterviewGate>,
+    pub inquiry: Option<Box<Inquiry>>,
 }
 
-pub fn require(snap: &Snapshot) -> Result<&Inquiry> {
-    current(snap).ok_or_else(|| {
-        Error::new(
-            t!("This session has no interview.", "このセッションにインタビューはありません。"),
-            t!(
-                "Begin one with `ccc-hook interview start TOPIC`, or take over another session's with `ccc-hook interview resume`.",
-                "`ccc-hook interview start トピック` で開始するか、`ccc-hook interview resume` で別のセッションから引き継いでください。"
-            ),
-        )
-    })
-}
-
-pub fn is_paused(snap: &Snapshot) -> bool {
-    current(snap).is_some_and(|inquiry| inquiry.paused.is_some())
-}
-
-/// Stores the interview, and writes its documents anew.
-fn save(snap: &mut Snapshot, mut inquiry: Inquiry) {
-    inquiry.updated_at = snap.now;
-    snap.out.documents.extend(artifacts::all(&inquiry));
-    if inquiry.stage == Stage::Done {
-        inquiry.shed();
+impl Interview {
+    /// What is owed, even while a bypass for one prompt has lifted the gate.
+    pub fn owed(&self) -> Option<&Owed> {
+        match &self.gate.as_ref()?.status {
+            Status::Due(owed) => Some(owed),
+            Status::Lifted(lifted) => lifted.still_owed.as_ref(),
+            Status::Complete { .. } => None,
+        }
     }
-    snap.session_mut().inquiry = Some(Box::new(inquiry));
+
+    /// The interview that closes source now.
+    pub fn due(&self, prefs: &Preferences) -> Option<&Owed> {
+        match &self.gate.as_ref()?.status {
+            Status::Due(owed) if prefs.interview.enabled || owed.cause == Cause::Started => Some(owed),
+            _ => None,
+        }
+    }
+
+    pub fn open_inquiry(&self) -> Option<&Inquiry> {
+        self.inquiry.as_deref().filter(|inquiry| inquiry.is_open())
+    }
+
+    pub fn is_paused(&self) -> bool {
+        self.inquiry.as_ref().is_some_and(|inquiry| inquiry.paused.is_some())
+    }
+
+    pub fn require(&self) -> Result<&Inquiry> {
+        self.inquiry.as_deref().ok_or_else(none_held)
+    }
+
+    pub fn require_mut(&mut self) -> Result<&mut Inquiry> {
+        self.inquiry.as_deref_mut().ok_or_else(none_held)
+    }
+
+    pub fn owe(&mut self, owed: Owed) {
+        self.gate = Some(InterviewGate::new(&owed.request.clone(), Status::Due(owed)));
+    }
+
+    /// Opens the gate, since what it asked has been answered.
+    pub fn complete(&mut self, request: &str, now: Time) {
+        self.gate = Some(InterviewGate::new(request, Status::Complete { at: now }));
+    }
+
+    /// Opens the gate for good, and drops the interview that was under way. Returns what was owed.
+    pub fn skip(&mut self, bypass: &Bypass, now: Time) -> Option<Owed> {
+        let owed = self.owed().cloned();
+        let request = owed.as_ref().map_or(&bypass.request, |owed| &owed.request);
+        self.gate = Some(InterviewGate::new(request, Status::Lifted(Lifted::new(bypass, now))));
+        self.drop_open_inquiry();
+        owed
+    }
+
+    /// Opens the gate until the next prompt, on the strength of `done` if that is given.
+    pub fn except(&mut self, bypass: &Bypass, done: Option<&Validated>, now: Time) {
+        let basis = done.map(|done| done.basis(bypass.reason));
+        let lifted = Lifted { still_owed: self.owed().cloned(), basis, ..Lifted::new(bypass, now) };
+        let mut gate = InterviewGate::new(&bypass.request, Status::Lifted(lifted));
+        if let Some(topic) = done.and_then(|done| done.topics.first()) {
+            gate.topic_hash = topic.hash();
+        }
+        self.gate = Some(gate);
+    }
+
+    /// Closes the gate again after [`Self::except`].
+    pub fn end_exception(&mut self) {
+        if let Some(InterviewGate { status: Status::Lifted(lifted), .. }) = &mut self.gate
+            && let Some(owed) = lifted.still_owed.take()
+        {
+            self.owe(owed);
+        }
+    }
+
+    /// Forgets what is owed, and returns it.
+    pub fn cancel(&mut self) -> Option<Owed> {
+        self.drop_open_inquiry();
+        let owed = self.owed().cloned()?;
+        self.gate = None;
+        Some(owed)
+    }
+
+    pub fn drop_open_inquiry(&mut self) {
+        self.inquiry.take_if(|inquiry| inquiry.is_open());
+    }
+}
+
+fn none_held() -> Error {
+    Error::new(say::no_interview(), say::begin_or_take_over())
 }

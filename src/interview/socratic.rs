@@ -1,10 +1,14 @@
 //! The socratic method: a ledger of ambiguity from 0 to 5 for each component, milestones, and the rhythm guard.
 
-use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
-use super::{Inquiry, Outcome, Profile, Route, Stage, convergence};
+use super::{Inquiry, Stage};
+use crate::model::{Lane, Message, Profile, Route, words};
+use crate::say;
 
 pub const DIMENSIONS: [&str; 7] = ["value", "users", "io", "constraints", "acceptance", "integration", "failures"];
+/// The dimensions that must be clear before anything is `ready`.
+const FLOORS: [&str; 3] = ["value", "constraints", "acceptance"];
 
 /// Fact-derived rounds in a row, after which the person must be asked.
 pub const RHYTHM_LIMIT: usize = 3;
@@ -17,28 +21,56 @@ const MINOR: f64 = 2.0;
 const BLOCKING: f64 = 4.0;
 const UNSCORED: f64 = 5.0;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Milestone {
-    #[default]
-    Initial,
-    Progress,
-    Refined,
-    Ready,
+words! {
+    #[derive(Default)]
+    pub enum Milestone {
+        #[default]
+        Initial = "initial",
+        Progress = "progress",
+        Refined = "refined",
+        Ready = "ready",
+    }
+}
+
+words! {
+    pub enum Outcome {
+        RoutedDirect = "ROUTED_DIRECT",
+        HandoffRalplan = "HANDOFF_RALPLAN",
+        HandoffRalph = "HANDOFF_RALPH",
+        HandoffUltrawork = "HANDOFF_ULTRAWORK",
+        ReturnUltrawork = "RETURN_ULTRAWORK",
+        Paused = "PAUSED",
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Ledger {
+    /// By component, then by dimension.
+    pub scores: BTreeMap<String, BTreeMap<String, f64>>,
+    pub milestone: Milestone,
+    pub ready_streak: u32,
+    /// The last round crossed a milestone, so a persona check may follow.
+    pub persona_check: bool,
+    /// A decision was captured from free text, and the person has not answered since.
+    pub unconfirmed: bool,
+    /// The spec's sizing hint allows the `ralph` lane.
+    pub light: bool,
+    /// Once the spec is approved, the work goes back to ultrawork, and no lane is asked for.
+    pub from_ultrawork: bool,
 }
 
 /// One line of the ledger.
 #[derive(Clone, Copy, Debug)]
-pub struct Entry<'a> {
-    pub component: &'a str,
-    pub dimension: &'static str,
+pub struct Line<'a> {
+    component: &'a str,
+    dimension: &'static str,
     pub score: f64,
 }
 
-impl Entry<'_> {
+impl Line<'_> {
     /// As `--score` takes it.
     pub fn name(&self) -> String {
-        if self.component == convergence::COMPONENT {
+        if self.component == Ledger::MAIN {
             self.dimension.into()
         } else {
             format!("{}.{}", self.component, self.dimension)
@@ -46,116 +78,134 @@ impl Entry<'_> {
     }
 }
 
-pub fn ledger(inquiry: &Inquiry) -> Vec<Entry<'_>> {
-    let components =
-        inquiry.scores.keys().map(String::as_str).chain(inquiry.scores.is_empty().then_some(convergence::COMPONENT));
-    let entry = |component, dimension| {
-        let score = inquiry.scores.get(component).and_then(|scores| scores.get(dimension)).copied();
-        Entry { component, dimension, score: score.unwrap_or(UNSCORED) }
-    };
-    components.flat_map(|component| DIMENSIONS.map(|dimension| entry(component, dimension))).collect()
+impl Ledger {
+    /// The component of a score that names none.
+    pub const MAIN: &str = "main";
+
+    pub(super) fn lines(&self) -> Vec<Line<'_>> {
+        let mut components: Vec<_> = self.scores.keys().map(String::as_str).collect();
+        if components.is_empty() {
+            components.push(Self::MAIN);
+        }
+        let line = |component, dimension| {
+            let score = self.scores.get(component).and_then(|scores| scores.get(dimension)).copied();
+            Line { component, dimension, score: score.unwrap_or(UNSCORED) }
+        };
+        components.into_iter().flat_map(|component| DIMENSIONS.map(|dimension| line(component, dimension))).collect()
+    }
+
+    fn worst(&self, dimensions: &[&str]) -> f64 {
+        self.lines()
+            .iter()
+            .filter(|line| dimensions.contains(&line.dimension))
+            .map(|line| line.score)
+            .fold(0.0, f64::max)
+    }
+
+    pub(super) fn measure(&self, inquiry: &Inquiry) -> Message {
+        let milestone = (inquiry.profile != Profile::Quick).then(|| format!(", {}", self.milestone));
+        say::worst_score(self.worst(&DIMENSIONS), milestone)
+    }
+
+    /// The line to ask about next. One component must not crowd out the others.
+    pub(super) fn weakest(&self, inquiry: &Inquiry) -> String {
+        let mut lines = self.lines();
+        let crowding = dwelt_on(inquiry).filter(|_| inquiry.profile != Profile::Quick);
+        let deserves_a_turn = |line: &Line| Some(line.component) != crowding && line.score > MINOR;
+        if lines.iter().any(deserves_a_turn) {
+            lines.retain(deserves_a_turn);
+        }
+        // Of equal scores, the first.
+        lines.iter().rev().max_by(|a, b| a.score.total_cmp(&b.score)).map(Line::name).unwrap_or_default()
+    }
+
+    pub(super) fn risks(&self) -> Vec<String> {
+        let risky = self.lines().into_iter().filter(|line| line.score > MINOR);
+        risky.map(|line| format!("{} ({})", line.name(), line.score)).collect()
+    }
+
+    /// The milestone that the scores stand at.
+    pub(super) fn reached(&self, inquiry: &Inquiry) -> Milestone {
+        let lines = self.lines();
+        let floors_hold = self.worst(&FLOORS) <= MINOR && inquiry.rounds_asked() > 0 && has_facts(inquiry);
+        let mostly_captured = lines.iter().filter(|line| line.score < BLOCKING).count() * 2 > lines.len();
+        if floors_hold && self.worst(&DIMENSIONS) < BLOCKING {
+            Milestone::Ready
+        } else if mostly_captured && self.worst(&FLOORS) < BLOCKING {
+            Milestone::Refined
+        } else if mostly_captured {
+            Milestone::Progress
+        } else {
+            Milestone::Initial
+        }
+    }
+
+    /// The lines scored 4 or 5, with which no spec is final.
+    pub(super) fn blocking(&self) -> Vec<String> {
+        self.lines().iter().filter(|line| line.score >= BLOCKING).map(Line::name).collect()
+    }
+
+    /// The conditions of closing, as far as the books show them, that do not hold.
+    pub(super) fn missing(&self, inquiry: &Inquiry) -> Vec<Message> {
+        let mut missing = Vec::new();
+        let is_thorough = inquiry.profile != Profile::Quick;
+        let blocking = self.blocking();
+        if !blocking.is_empty() {
+            missing.push(say::still_blocking(blocking.join(", ")));
+        }
+        if inquiry.rounds_asked() == 0 {
+            missing.push(say::nothing_asked());
+        }
+        if !has_facts(inquiry) {
+            missing.push(say::lacks_fact());
+        }
+        if is_thorough && self.unconfirmed {
+            missing.push(say::decision_unconfirmed());
+        }
+        if is_thorough && self.ready_streak < READY_ROUNDS {
+            missing.push(say::not_ready_long_enough(self.ready_streak, READY_ROUNDS));
+        }
+        missing
+    }
+
+    /// The method's own name for where the interview stands.
+    pub(super) fn phase(&self, inquiry: &Inquiry) -> &'static str {
+        match inquiry.stage {
+            Stage::RoutedDirect => "ROUTE",
+            Stage::Asking if inquiry.rounds.is_empty() && inquiry.brownfield => "CONTEXT",
+            Stage::Asking if self.missing(inquiry).is_empty() => "CLOSURE",
+            Stage::Asking => "INTERVIEW",
+            Stage::Review | Stage::Lane | Stage::Chosen | Stage::Taken(_) => "APPROVAL",
+        }
+    }
+
+    /// How the interview ended, if it has.
+    pub fn ending(&self, inquiry: &Inquiry) -> Option<Outcome> {
+        match (inquiry.stage, inquiry.lane()) {
+            (Stage::Asking | Stage::Review | Stage::Lane, _) => None,
+            (Stage::RoutedDirect, _) => Some(Outcome::RoutedDirect),
+            _ if self.from_ultrawork => Some(Outcome::ReturnUltrawork),
+            (_, Lane::Ralph) => Some(Outcome::HandoffRalph),
+            (_, Lane::Ultrawork) => Some(Outcome::HandoffUltrawork),
+            _ => Some(Outcome::HandoffRalplan),
+        }
+    }
+
+    pub(super) fn outcome(&self, inquiry: &Inquiry) -> Option<Outcome> {
+        if inquiry.paused.is_some() { Some(Outcome::Paused) } else { self.ending(inquiry) }
+    }
 }
 
-/// The entry to ask about next. One component must not crowd out the others.
-pub fn weakest(inquiry: &Inquiry) -> String {
-    let ledger = ledger(inquiry);
-    let mut recent = inquiry.rounds.iter().rev().take(ZOOM_OUT_AFTER).map(|round| round.components.as_slice());
-    let dwelt_on = recent
-        .next()
-        .filter(|first| first.len() == 1 && recent.filter(|other| other == first).count() + 1 == ZOOM_OUT_AFTER);
-    let crowds =
-        |entry: &Entry| inquiry.profile != Profile::Quick && dwelt_on.is_some_and(|one| one == [entry.component]);
-    let worst =
-        |entries: Vec<&Entry>| entries.into_iter().rev().max_by(|a, b| a.score.total_cmp(&b.score)).map(Entry::name);
-    let others = ledger.iter().filter(|entry| !crowds(entry) && entry.score > MINOR).collect();
-    worst(others).or_else(|| worst(ledger.iter().collect())).unwrap_or_default()
-}
-
-pub fn risks(inquiry: &Inquiry) -> Vec<String> {
-    ledger(inquiry)
-        .iter()
-        .filter(|entry| entry.score > MINOR)
-        .map(|entry| format!("{} ({})", entry.name(), entry.score))
-        .collect()
-}
-
-pub fn fact_streak(inquiry: &Inquiry) -> usize {
-    inquiry.rounds.iter().rev().take_while(|round| round.route.is_fact_derived()).count()
+/// The one component that all the latest rounds were about.
+fn dwelt_on(inquiry: &Inquiry) -> Option<&str> {
+    let latest = inquiry.rounds.last_chunk::<ZOOM_OUT_AFTER>()?;
+    let [component] = latest.first()?.components.as_slice() else { return None };
+    latest.iter().all(|round| round.components == [component.as_str()]).then_some(component)
 }
 
 fn has_facts(inquiry: &Inquiry) -> bool {
     let from_code = |route| matches!(route, Route::CodeFact | Route::CodeConfirmation | Route::CodePlusJudgment);
-    !inquiry.brownfield || !inquiry.notes.facts.is_empty() || inquiry.rounds.iter().any(|round| from_code(round.route))
-}
-
-pub fn milestone(inquiry: &Inquiry) -> Milestone {
-    let ledger = ledger(inquiry);
-    let worst =
-        |wanted: &[&str]| ledger.iter().filter(|e| wanted.contains(&e.dimension)).map(|e| e.score).fold(0.0, f64::max);
-    let floors_hold =
-        worst(&["value", "constraints", "acceptance"]) <= MINOR && inquiry.rounds_asked() > 0 && has_facts(inquiry);
-    let mostly_captured = ledger.iter().filter(|entry| entry.score < BLOCKING).count() * 2 > ledger.len();
-    if floors_hold && worst(&DIMENSIONS) < BLOCKING {
-        Milestone::Ready
-    } else if mostly_captured && worst(&["value", "constraints", "acceptance"]) < BLOCKING {
-        Milestone::Refined
-    } else if mostly_captured {
-        Milestone::Progress
-    } else {
-        Milestone::Initial
-    }
-}
-
-/// The entries scored 4 or 5, with which no spec is final.
-pub fn blocking(inquiry: &Inquiry) -> Option<String> {
-    let names: Vec<_> = ledger(inquiry).iter().filter(|entry| entry.score >= BLOCKING).map(Entry::name).collect();
-    (!names.is_empty()).then(|| t!("still scored 4 or 5: {}", "4 または 5 のままの項目: {}", names.join(", ")))
-}
-
-/// The conditions of closing, as far as the books show them, that do not hold.
-pub fn missing(inquiry: &Inquiry) -> Vec<String> {
-    let (thorough, streak) = (inquiry.profile != Profile::Quick, inquiry.ready_streak);
-    let conditions = [
-        (
-            inquiry.rounds_asked() > 0,
-            t!("the person has not been asked anything", "ユーザーにまだ何も質問していません"),
-        ),
-        (
-            has_facts(inquiry),
-            t!(
-                "no fact from the code is recorded (--route code-fact --fact)",
-                "コード上の事実が未記録です (--route code-fact --fact)"
-            ),
-        ),
-        (
-            !thorough || !inquiry.unconfirmed,
-            t!("a captured decision awaits the person's confirmation", "記録した決定がユーザーに未確認です"),
-        ),
-        (
-            !thorough || streak >= READY_ROUNDS,
-            t!(
-                "`ready` (value, constraints and acceptance at most 2) has held for {streak} of {READY_ROUNDS} rounds",
-                "`ready`（value、constraints、acceptance が 2 以下）の連続回数が {streak}/{READY_ROUNDS} です"
-            ),
-        ),
-    ];
-    blocking(inquiry)
-        .into_iter()
-        .chain(conditions.into_iter().filter(|(holds, _)| !holds).map(|(_, lack)| lack))
-        .collect()
-}
-
-/// The phase of the state machine.
-pub fn phase(inquiry: &Inquiry) -> &'static str {
-    match inquiry.stage {
-        _ if inquiry.outcome == Some(Outcome::RoutedDirect) => "ROUTE",
-        Stage::Asking if inquiry.rounds.is_empty() && inquiry.brownfield => "CONTEXT",
-        Stage::Asking if missing(inquiry).is_empty() => "CLOSURE",
-        Stage::Asking => "INTERVIEW",
-        Stage::Review | Stage::Lane | Stage::Done => "APPROVAL",
-    }
-}
-
-pub fn outcome(inquiry: &Inquiry) -> Option<Outcome> {
-    inquiry.paused.as_ref().map(|_| Outcome::Paused).or(inquiry.outcome)
+    !inquiry.brownfield
+        || !inquiry.captured.facts.is_empty()
+        || inquiry.rounds.iter().any(|round| from_code(round.route))
 }

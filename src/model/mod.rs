@@ -1,10 +1,37 @@
 //! What every other folder shares. Nothing here imports from outside it.
 
 pub mod action;
-pub mod error;
+mod actor;
+mod error;
+mod event;
+mod gate;
+mod message;
 pub mod ours;
+mod outbox;
 pub mod patterns;
+mod question;
 pub mod redact;
 pub mod risk;
+mod rule;
 pub mod text;
 pub mod time;
+mod vocabulary;
+mod words;
+
+pub use actor::{Actor, Channel, Consent, SHARED_SESSION};
+pub use error::{Decided, Error, ErrorKind, Need, Result, Undecided};
+pub use event::{Bypass, BypassDetail, BypassReason, Event, StateFault};
+pub use gate::{Barrier, Gate};
+pub use message::{Message, Phrase};
+pub use outbox::{Messages, Outbox};
+pub use question::{Answer, Choice, Question};
+pub use rule::{Objection, Rule};
+pub use time::Time;
+pub use vocabulary::{ExecutionMode, InteractionMode, Lane, Method, Phase, Profile, Route, Trigger};
+pub use words::Word;
+pub(crate) use words::words;
+
+/// For serde: what has its default value is not written.
+pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

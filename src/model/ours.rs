@@ -54,8 +54,13 @@ pub const BOOKKEEPING: &[&[&str]] = &[
     &["tasks"],
 ];
 
+/// Whether the word is `/ccc`, or a plugin's `/NAME:ccc`.
+pub fn is_slash_command(word: &str) -> bool {
+    word.strip_prefix('/').is_some_and(|command| command.rsplit(':').next() == Some(COMMAND_SKILL))
+}
+
 /// One of the five executables that the host runs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Hook {
     SessionStart,
     UserPrompt,

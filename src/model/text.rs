@@ -100,21 +100,9 @@ pub fn nearest<'a>(word: &str, choices: impl IntoIterator<Item = &'a str>) -> Op
     scored.filter(|(score, _)| *score >= 0.5).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, choice)| choice)
 }
 
-/// The hint for a word that is not among `choices`.
-pub fn choose_from(word: &str, choices: &[&str]) -> String {
-    let all = choices.join(", ");
-    match nearest(word, choices.iter().copied()) {
-        Some(near) => t!("Did you mean `{near}`? The choices: {all}.", "`{near}` のことですか？ 選択肢: {all}。"),
-        None => t!("The choices: {all}.", "選択肢: {all}。"),
-    }
-}
-
-/// How serde spells a unit variant, so that a name in a message is the name in the files.
-pub fn name_of(variant: impl serde::Serialize) -> String {
-    match serde_json::to_value(variant) {
-        Ok(serde_json::Value::String(name)) => name,
-        other => other.unwrap_or_default().to_string(),
-    }
+/// The first `length` hex digits of the SHA-256, to tell things apart by.
+pub fn mark(bytes: impl AsRef<[u8]>, length: usize) -> String {
+    head(&digest(bytes), length).to_owned()
 }
 
 /// The lines outside code fences, each with its index from 0.

@@ -62,18 +62,6 @@ impl Time {
     }
 }
 
-/// A span in its largest whole unit, for messages: "2 hours".
-pub fn roughly(span: Duration) -> String {
-    let rounded = |unit: Duration| (span.as_secs() + unit.as_secs() / 2) / unit.as_secs();
-    match (rounded(MINUTE), rounded(HOUR), rounded(DAY)) {
-        (0, ..) => t!("under a minute", "1分未満"),
-        (1, ..) => t!("1 minute", "1分"),
-        (minutes @ ..=90, ..) => t!("{minutes} minutes", "{minutes}分"),
-        (_, hours @ ..48, _) => t!("{hours} hours", "{hours}時間"),
-        (.., days) => t!("{days} days", "{days}日"),
-    }
-}
-
 impl From<SystemTime> for Time {
     fn from(time: SystemTime) -> Self {
         Self(DateTime::<Utc>::from(time).trunc_subsecs(3))

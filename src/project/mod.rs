@@ -1,24 +1,27 @@
-//! The project on disk, and the one way through it: gather a snapshot, let a rule decide, commit.
+//! The project on disk, and the one way through it: gather the facts, let the engine decide, commit.
 
-pub mod checks;
+mod calls;
 mod evidence;
 mod root;
-pub mod tool_call;
-pub mod tree;
+mod tree;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use crate::config::{self, Preferences};
-use crate::disk::env;
-use crate::disk::files;
-use crate::model::error::{Error, Kind, Result};
-use crate::model::time::{MINUTE, Time};
-use crate::policy;
-use crate::snapshot::{Actor, Messages, Outbox, Snapshot};
-use crate::store::{self, Channel, Loaded, Store};
-use crate::workflow::{Checks, binding};
-use tree::Tree;
+pub use tree::Tree;
+
+use crate::config;
+use crate::disk::{checks, clock, env, files};
+use crate::engine::{self, Decision, Facts, Input, Stamps, State, View};
+use crate::host::environment;
+use crate::model::ours::{LOG_FILE, PREFERENCES_FILE, STATE_FILE};
+use crate::model::{Actor, Channel, Error, Message, Messages, Need, Outbox, Result, Time, Undecided};
+use crate::say::{self, Voice};
+use crate::store::{self, Author, Contents, Store};
+use crate::workflow::Checks;
+
+/// How often facts are fetched for one input before the work is taken to be changing too fast.
+const MAX_FETCHES: usize = 3;
 
 pub struct Project {
     pub tree: Tree,
@@ -30,8 +33,36 @@ pub struct Project {
     pub patience: Duration,
     /// Whether rules may show what was approved before, which means searching the log.
     pub with_history: bool,
-    /// What committed rules have had to say.
+    /// What committed decisions have had to say, and how to word it.
     pub messages: Messages,
+    pub voice: Voice,
+}
+
+/// Where things stood at one moment.
+pub struct Moment {
+    pub state: State,
+    pub facts: Facts,
+    /// The files lag behind this, as they may only after [`Project::peek`].
+    pub is_unsaved: bool,
+}
+
+impl Moment {
+    pub fn view(&self) -> View<'_> {
+        View { state: &self.state, facts: &self.facts }
+    }
+
+    /// For a command that is for people only, and that does its work outside the engine.
+    pub fn consent(&self, command: &str) -> Result<crate::model::Consent> {
+        self.facts.consent(&self.state, command)
+    }
+}
+
+/// The facts that a rule has asked for.
+#[derive(Default)]
+struct Fetched {
+    /// With what they are about. If the work has moved on meanwhile, they do not count.
+    checks: Option<(String, Checks)>,
+    stamps: Option<Stamps>,
 }
 
 impl Project {
@@ -39,13 +70,25 @@ impl Project {
     pub fn find(cwd: Option<&Path>, actor: Actor) -> Result<Self> {
         let cwd = match cwd.filter(|cwd| cwd.is_absolute()) {
             Some(cwd) => files::resolve(cwd),
-            None => std::env::current_dir().map_err(Error::at(Path::new(".")))?,
+            None => std::env::current_dir().map_err(files::fault(Path::new(".")))?,
         };
         let shell_session = actor.session.as_deref().filter(|_| actor.channel == Channel::Agent);
-        let root = root::find(env::project_root(), env::launch_folder(), &cwd, shell_session)?;
-        let preferences = read_preferences(&root);
-        let (patience, messages) = (store::PATIENCE, Messages::default());
-        Ok(Self { tree: Tree::new(root), cwd, preferences, actor, patience, with_history: false, messages })
+        let root = root::find(env::project_root(), environment::launch_folder(), &cwd, shell_session)?;
+        let preferences = match files::read_text(&root.join(PREFERENCES_FILE), config::MAX_BYTES) {
+            Ok(Some(text)) => config::File::parse(&text),
+            Ok(None) => config::File::default(),
+            Err(error) => config::File::unreadable("", &error.to_string()),
+        };
+        Ok(Self {
+            tree: Tree::new(root),
+            cwd,
+            voice: Voice { language: preferences.language, has_slash_command: false },
+            preferences,
+            actor,
+            patience: store::PATIENCE,
+            with_history: false,
+            messages: Messages::default(),
+        })
     }
 
     pub fn root(&self) -> &Path {
@@ -54,108 +97,155 @@ impl Project {
 
     /// Whether the project has our preferences or state.
     pub fn has_opted_in(&self) -> bool {
-        self.has_state() || self.root().join(config::FILE_NAME).exists()
+        self.has_state() || self.root().join(PREFERENCES_FILE).exists()
     }
 
     pub fn has_state(&self) -> bool {
-        [store::STATE_FILE, store::LOG_FILE].iter().any(|name| self.root().join(name).exists())
+        [STATE_FILE, LOG_FILE].iter().any(|name| self.root().join(name).exists())
     }
 
-    /// Runs `rule` under the lock and commits what it did; if it fails, nothing that it did.
-    /// A rule that needs `verify.commands` is run again once they have, with the lock free meanwhile.
-    pub fn transact<T>(&mut self, mut rule: impl FnMut(&mut Snapshot) -> Result<T>) -> Result<T> {
-        let mut checked: Option<(String, Checks)> = None;
-        let mut runs_left = 3;
-        loop {
-            let now = crate::disk::clock::now();
-            let (mut store, loaded) = Store::open(self.root(), self.patience, now, self.actor.name())?;
-            let mut snap = self.snapshot(loaded, now);
-            if !snap.out.records.is_empty() || !snap.out.messages.notices.is_empty() {
-                self.commit(&mut store, &mut snap)?;
-            }
+    /// Adds to what the person is told.
+    pub fn tell(&mut self, notice: impl Into<Message>) {
+        self.messages.notices.push(notice.into());
+    }
+
+    /// Decides under the lock, and commits what follows. A fact that is still needed is fetched with the lock free.
+    pub fn decide<I: Input>(&mut self, input: &I) -> Result<I::Verdict> {
+        let mut fetched = Fetched::default();
+        for _ in 0..=MAX_FETCHES {
+            let (mut store, stored, mut moment) = self.open()?;
             debug_assert!(!env::panic_requested(), "a panic was requested");
-            let (before, position) = (snap.state.ledger.workflow.clone(), checks::position(&snap));
-            snap.evidence.checks = checked.take().filter(|(at, _)| *at == position).map(|(_, checks)| checks);
-            match rule(&mut snap) {
-                Ok(value) => {
-                    if let Some(workflow) = snap.state.ledger.workflow.as_mut().filter(|w| before.as_ref() != Some(w)) {
-                        workflow.last_updated_at = now;
-                    }
-                    return self.commit(&mut store, &mut snap).map(|()| value);
+            fetched.supply(&mut moment);
+            match engine::decide(moment.state.clone(), &moment.facts, input) {
+                Ok(Decision { verdict, mut state, outbox }) => {
+                    self.commit(&mut store, &stored, &mut state, &moment.facts, outbox)?;
+                    return Ok(verdict);
                 }
-                Err(error) if error.kind == Kind::AwaitsChecks && runs_left > 0 => {
+                Err(Undecided::Refused(error)) => return Err(error),
+                Err(Undecided::Needs(need)) => {
                     drop(store);
-                    runs_left -= 1;
-                    let folder = self.tree.checkout_of(snap.evidence.tip.as_ref().map(|tip| tip.branch.as_str()));
-                    let outcome = checks::run(&snap.prefs.verify_commands(), folder, snap.prefs.verify_timeout());
-                    checked = Some((position, outcome));
+                    self.fetch(need, &moment, &mut fetched);
                 }
-                Err(error) => return Err(error),
+            }
+        }
+        Err(Error::new(say::work_kept_changing(), say::try_again()))
+    }
+
+    /// What would be decided, with nothing kept.
+    pub fn rehearse<I: Input>(&mut self, input: &I) -> Result<I::Verdict> {
+        let mut moment = self.peek()?;
+        let mut fetched = Fetched::default();
+        for _ in 0..=MAX_FETCHES {
+            fetched.supply(&mut moment);
+            match engine::decide(moment.state.clone(), &moment.facts, input) {
+                Ok(decision) => return Ok(decision.verdict),
+                Err(Undecided::Refused(error)) => return Err(error),
+                Err(Undecided::Needs(need)) => self.fetch(need, &moment, &mut fetched),
+            }
+        }
+        Err(Error::new(say::work_kept_changing(), say::try_again()))
+    }
+
+    /// Where things stand, once the files have been brought up to date.
+    pub fn refresh(&mut self) -> Result<Moment> {
+        let (mut store, stored, mut moment) = self.open()?;
+        self.commit(&mut store, &stored, &mut moment.state, &moment.facts, Outbox::default())?;
+        Ok(moment)
+    }
+
+    /// Where things stand, without the lock and with nothing written.
+    pub fn peek(&mut self) -> Result<Moment> {
+        let now = clock::now();
+        let (contents, repairs) = store::peek(self.root(), now)?;
+        let (state, facts) = self.gather(&contents, now);
+        let Decision { state, outbox, .. } = engine::catch_up(state, &facts, repairs);
+        Ok(Moment { state, facts, is_unsaved: !outbox.messages.notices.is_empty() })
+    }
+
+    /// Takes the lock and catches up. What that logs or tells is committed at once, whatever is decided next.
+    /// Beside the moment, returns the state as the files hold it.
+    fn open(&mut self) -> Result<(Store, State, Moment)> {
+        let now = clock::now();
+        let author = Author { actor: &self.actor, voice: self.voice, now };
+        let (mut store, repairs) = Store::open(self.root(), self.patience, author)?;
+        let (mut stored, facts) = self.gather(store.contents(), now);
+        let Decision { mut state, outbox, .. } = engine::catch_up(stored.clone(), &facts, repairs);
+        if outbox != Outbox::default() {
+            self.commit(&mut store, &stored, &mut state, &facts, outbox)?;
+            stored = state.clone();
+        }
+        Ok((store, stored, Moment { state, facts, is_unsaved: false }))
+    }
+
+    fn gather(&mut self, contents: &Contents, now: Time) -> (State, Facts) {
+        let is_known = self.actor.session.as_deref().is_some_and(|id| contents.knows(id));
+        if self.actor.channel == Channel::Agent && !is_known {
+            self.actor = Actor::TERMINAL;
+        }
+        let state = contents.state(&self.actor);
+        let (prefs, withheld) = state.trust.apply(&self.preferences, self.root());
+        let facts = Facts {
+            now,
+            root: self.root().to_owned(),
+            actor: self.actor.clone(),
+            evidence: state.in_force().map(|workflow| evidence::gather(self, workflow, &prefs)).unwrap_or_default(),
+            interview_spec: evidence::interview_spec(self, &state),
+            prefs,
+            withheld,
+            stamps: None,
+        };
+        self.voice = facts.voice(&state);
+        (state, facts)
+    }
+
+    fn fetch(&self, need: Need, moment: &Moment, fetched: &mut Fetched) {
+        let Moment { state, facts, .. } = moment;
+        match need {
+            Need::Checks => {
+                let folder = self.tree.checkout_of(facts.evidence.branch());
+                let timeout = Duration::from_secs(facts.prefs.verify.timeout_seconds);
+                fetched.checks = Some((position(moment), checks::run(&facts.prefs.verify.commands, folder, timeout)));
+            }
+            Need::Stamps => {
+                fetched.stamps = Some(self.tree.stamps(&self.cwd, state.sessions.current.notes.watched_files()));
             }
         }
     }
 
-    /// [`Self::transact`], for a rule that cannot fail.
-    pub fn update(&mut self, mut rule: impl FnMut(&mut Snapshot)) -> Result<()> {
-        self.transact(|snap| {
-            rule(snap);
-            Ok(())
-        })
-    }
-
-    /// The true position, without the lock and with nothing written.
-    pub fn peek(&mut self) -> Result<Snapshot> {
-        let now = crate::disk::clock::now();
-        let loaded = store::peek(self.root(), now)?;
-        Ok(self.snapshot(loaded, now))
-    }
-
-    /// The snapshot, brought up to date with the clock and with the documents.
-    fn snapshot(&mut self, Loaded { state, notices, .. }: Loaded, now: Time) -> Snapshot {
-        if self.actor.channel == Channel::Agent && !self.actor.session.as_deref().is_some_and(|id| state.knows(id)) {
-            self.actor = Actor { session: None, channel: Channel::Terminal, attended: true };
-        }
-        let prefs = Preferences::new(&self.preferences, &state.ledger.trust, self.root());
-        let (root, actor, session) = (self.root().to_owned(), self.actor.clone(), self.actor.subject(&state));
-        let mut snap =
-            Snapshot { root, now, actor, session, state, prefs, evidence: <_>::default(), out: Outbox::default() };
-        snap.evidence = evidence::gather(self, &snap);
-        notices.into_iter().for_each(|notice| snap.announce(notice));
-        // Refreshing this on every call would mean a write on every call.
-        if snap.actor.session.is_some() && now.since(snap.seen().seen_at) > 5 * MINUTE {
-            snap.seen().seen_at = now;
-        }
-        binding::reconcile(&mut snap);
-        policy::autonomy::refresh(&mut snap);
-        snap
-    }
-
-    fn commit(&mut self, store: &mut Store, snap: &mut Snapshot) -> Result<()> {
-        let session = self.actor.name();
-        let Outbox { records, messages, documents } = std::mem::take(&mut snap.out);
-        snap.state.ledger.sessions.retain(|_, session| !store::is_default(session));
-        if !records.is_empty() || !store.holds(&snap.state) {
-            // A session that writes is the latest, which is the one that a terminal's commands act on.
-            if snap.actor.session.is_some() {
-                snap.seen().seen_at = snap.now;
-            }
-            snap.state.prune(snap.now, session);
-        }
-        for (path, text) in documents {
+    fn commit(
+        &mut self,
+        store: &mut Store,
+        stored: &State,
+        state: &mut State,
+        facts: &Facts,
+        out: Outbox,
+    ) -> Result<()> {
+        self.voice = facts.voice(state);
+        for (path, text) in out.documents {
             files::save(&self.root().join(path), &text)?;
         }
-        store.commit(&snap.state, records, snap.now, session)?;
-        for notice in messages.notices {
-            self.messages.notices.extend((!self.messages.notices.contains(&notice)).then_some(notice));
+        if !out.events.is_empty() || state != stored {
+            state.tidy(&self.actor, facts.now);
+            store.commit(state, out.events, Author { actor: &self.actor, voice: self.voice, now: facts.now })?;
         }
-        self.messages.context.extend(messages.context);
+        self.messages.add(out.messages);
         Ok(())
     }
 }
 
-fn read_preferences(root: &Path) -> config::File {
-    match files::read_text(&root.join(config::FILE_NAME), config::MAX_BYTES) {
-        Ok(text) => text.map(|text| config::File::parse(&text)).unwrap_or_default(),
-        Err(error) => config::File::unreadable("", &error.to_string()),
+impl Fetched {
+    fn supply(&mut self, moment: &mut Moment) {
+        moment.facts.stamps.clone_from(&self.stamps);
+        if let Some((about, checks)) = &self.checks
+            && *about == position(moment)
+        {
+            moment.facts.evidence.checks = Some(checks.clone());
+        }
     }
+}
+
+/// What an outcome of the checks is about.
+fn position(Moment { state, facts, .. }: &Moment) -> String {
+    let task = state.workflow.as_ref().map(|workflow| (&workflow.created_at, workflow.progress.done));
+    format!("{task:?} {:?}", facts.evidence.tip.as_ref().map(|tip| &tip.commit))
 }

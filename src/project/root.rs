@@ -2,10 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::config;
 use crate::disk::{files, git};
-use crate::model::error::{Error, Result};
-use crate::store::{LOG_FILE, STATE_FILE};
+use crate::model::ours::{LOG_FILE, PREFERENCES_FILE, STATE_FILE};
+use crate::model::{Error, Result};
 
 /// `shell_session` is the session that a shell claims. Only hooks are told where the client was launched, so
 /// the agent's shell, in a worktree or a nested repository, is led back to the project that knows its session.
@@ -32,7 +31,7 @@ pub fn find(
 }
 
 fn is_root(folder: &Path) -> bool {
-    [STATE_FILE, config::FILE_NAME, ".git", LOG_FILE].iter().any(|name| folder.join(name).exists())
+    [STATE_FILE, PREFERENCES_FILE, ".git", LOG_FILE].iter().any(|name| folder.join(name).exists())
 }
 
 fn knows(folder: &Path, session: &str) -> bool {

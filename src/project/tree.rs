@@ -9,8 +9,8 @@ use std::time::UNIX_EPOCH;
 use crate::disk::files;
 use crate::disk::git::{self, Repository};
 use crate::guard::{self, Disk};
+use crate::model::ours;
 use crate::model::text;
-use crate::{config, store};
 
 /// How many files are looked at where there is no git to say which changed.
 const MAX_WALKED: usize = 20_000;
@@ -67,10 +67,9 @@ impl Tree {
 
 /// The paths from `top`, less those in build folders and our own files.
 pub fn names(top: &Path, paths: Vec<PathBuf>) -> impl Iterator<Item = String> {
-    let ours = [store::STATE_FILE, store::LOG_FILE, store::LOCK_FILE, config::FILE_NAME];
     let names = paths.into_iter().filter_map(move |path| path.strip_prefix(top).ok().map(slashed));
     names.filter(move |name| {
-        !ours.iter().any(|ours| name.starts_with(ours)) && !name.rsplit('/').skip(1).any(guard::is_build_folder)
+        !ours::FILES.iter().any(|ours| name.starts_with(ours)) && !name.rsplit('/').skip(1).any(guard::is_build_folder)
     })
 }
 

@@ -1,6 +1,6 @@
 //! A clause: one verb, its object, and whether it is an order at all.
 
-use super::Evidence;
+use super::Grounds;
 use super::lexicon::{ASKING_VERBS, CHANGING_VERBS, CHORE_VERBS, OBJECT_ENDS};
 use super::word::{Kind, Word, Words};
 use crate::model::text::listed;
@@ -86,9 +86,9 @@ impl Clause {
     }
 
     /// Quotes no literal, address or identifier, so a secret is never stored half cut.
-    pub fn evidence(&self, rule: &'static str, confidence: u8) -> Evidence {
+    pub fn evidence(&self, rule: &'static str, confidence: u8) -> Grounds {
         let text = if self.japanese.is_empty() { spell(&self.words, " ") } else { self.japanese.clone() };
-        Evidence { rule, phrase: text.chars().take(PHRASE).collect(), confidence }
+        Grounds { rule, phrase: text.chars().take(PHRASE).collect(), confidence }
     }
 }
 

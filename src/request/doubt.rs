@@ -1,6 +1,6 @@
 //! Requests for a change whose author has not made up their mind.
 
-use super::Evidence;
+use super::Grounds;
 use super::clause::{Clause, Mood};
 use super::lexicon::FUNCTION_WORDS;
 use super::prompt::Prompt;
@@ -38,7 +38,7 @@ const OPPOSITES: &str = "required/optional mandatory/optional public/private syn
     synchronous/asynchronous stateless/stateful mutable/immutable bigger/smaller shorter/longer enabled/disabled \
     visible/hidden ascending/descending";
 
-pub fn find(prompt: &Prompt) -> Option<Evidence> {
+pub fn find(prompt: &Prompt) -> Option<Grounds> {
     if !prompt.clauses.iter().any(is_open_to_doubt) || prompt.forbids_changes() || follows_a_plan(prompt) {
         return None;
     }

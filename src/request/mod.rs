@@ -28,7 +28,7 @@ mod word;
 
 use prompt::Prompt;
 use prose::Prose;
-pub use reading::{Complexity, Evidence, Mode, Request, Size};
+pub use reading::{Complexity, Grounds, Request, Size};
 pub use topic::Topic;
 
 /// Reads a prompt, in time proportional to its size and in bounded memory. A slash command asks for nothing.

@@ -1,6 +1,6 @@
 //! Separates the lines that a person wrote from what they pasted and what the host added.
 
-use super::Mode;
+use crate::model::InteractionMode;
 use crate::model::text::listed;
 
 /// How many bytes of a person's own text are kept from its start, and at least how many from its end.
@@ -21,7 +21,7 @@ pub struct Prose {
     pub text: String,
     pub has_paste: bool,
     pub is_machine_text: bool,
-    pub mode: Option<Mode>,
+    pub mode: Option<InteractionMode>,
 }
 
 impl Prose {
@@ -46,7 +46,7 @@ struct Scanner<'a> {
     is_one_line: bool,
     has_paste: bool,
     has_machine_tag: bool,
-    mode: Option<Mode>,
+    mode: Option<InteractionMode>,
     vain_searches: u8,
 }
 
@@ -187,12 +187,12 @@ fn after_fence<'a>(mut text: &'a str, fence: &str) -> &'a str {
     }
 }
 
-fn mode_marker(line: &str) -> Option<Mode> {
+fn mode_marker(line: &str) -> Option<InteractionMode> {
     match line.trim().strip_prefix("## NEXUS_")? {
-        "AUTORUN" => Some(Mode::Autorun),
-        "GUIDED" => Some(Mode::Guided),
-        "INTERACTIVE" => Some(Mode::Interactive),
-        "KICKOFF" => Some(Mode::Kickoff),
+        "AUTORUN" => Some(InteractionMode::Autorun),
+        "GUIDED" => Some(InteractionMode::Guided),
+        "INTERACTIVE" => Some(InteractionMode::Interactive),
+        "KICKOFF" => Some(InteractionMode::Kickoff),
         _ => None,
     }
 }

@@ -1,30 +1,18 @@
 //! The result of reading a prompt.
 
-use serde::{Deserialize, Serialize};
-
 use super::Topic;
+use crate::model::InteractionMode;
 use crate::model::risk::Risk;
 
 /// Why a prompt is read a certain way.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Evidence {
+pub struct Grounds {
     /// The rule's name, such as `skip-phrase`.
     pub rule: &'static str,
     /// The few words of the prompt that it rests on.
     pub phrase: String,
     /// From 0 to 100.
     pub confidence: u8,
-}
-
-/// How closely the person wants to be consulted.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Mode {
-    Autorun,
-    #[default]
-    Guided,
-    Interactive,
-    Kickoff,
 }
 
 /// How much work a request sounds like.
@@ -57,23 +45,23 @@ pub struct Request {
     pub is_question: bool,
     /// It asks for a change to the project, vague or concrete.
     pub wants_change: bool,
-    pub high_risk: Option<(Risk, Evidence)>,
+    pub high_risk: Option<(Risk, Grounds)>,
     /// It asks for a change, and voices doubt, asks for options or contradicts itself.
-    pub doubt: Option<Evidence>,
+    pub doubt: Option<Grounds>,
     /// It weighs two or more ways to do something.
     pub weighs_options: bool,
-    pub skip: Option<Evidence>,
-    pub trivial: Option<Evidence>,
+    pub skip: Option<Grounds>,
+    pub trivial: Option<Grounds>,
     /// It says to go on, and adds nothing.
-    pub continuation: Option<Evidence>,
-    pub vague: Option<Evidence>,
+    pub continuation: Option<Grounds>,
+    pub vague: Option<Grounds>,
     /// It takes back or widens what was agreed: "actually", "but now", a new scope.
     pub changes_course: bool,
     /// It leaves the decision to the agent: "whatever", "you decide".
     pub delegates: bool,
     pub topic: Topic,
     /// From a `## NEXUS_...` line.
-    pub mode: Option<Mode>,
+    pub mode: Option<InteractionMode>,
     pub size: Size,
     pub complexity: Vec<Complexity>,
 }

@@ -5,7 +5,7 @@ use super::english::after_fillers;
 use super::lexicon::FILLERS;
 use super::prompt::Prompt;
 use super::word::{Kind, Word, Words, ends_in, holds};
-use super::{Evidence, doubt};
+use super::{Grounds, doubt};
 
 /// An English skip is a dismissal, any number of bridges, then a way of consulting: "no / need to / ask me".
 const DISMISSALS: &str = "skip|bypass|forget|without|no|zero|dont|stop|quit|enough|spare; do not";
@@ -28,7 +28,7 @@ const DISTANCING: &str = "not dont never cant cannot wont shouldnt didnt doesnt 
     whether said say says saying told tells typed type typing wrote asked phrase words called motto slogan usually \
     always sometimes they he she people let allow user should must";
 
-pub fn skip(prompt: &Prompt) -> Option<Evidence> {
+pub fn skip(prompt: &Prompt) -> Option<Grounds> {
     let mut clauses = prompt.clauses.iter().filter(|clause| !matches!(clause.mood, Mood::Question | Mood::Behaviour));
     let evidence = clauses.find_map(|clause| {
         let words = if clause.mood == Mood::Ban && !clause.japanese.is_empty() { &[] } else { clause.words.as_slice() };
@@ -85,7 +85,7 @@ fn says_skip_in_japanese(clause: &Clause) -> bool {
         || SUBJECTS_JA.split(' ').any(|subject| is_dismissed(subject) == Some(true))
 }
 
-pub fn continuation(prompt: &Prompt) -> Option<Evidence> {
+pub fn continuation(prompt: &Prompt) -> Option<Grounds> {
     const GO_ON: &str = "continue|resume|proceed; keep going|working; keep at it; carry|go|press on; \
         pick it? back? up; finish up";
     const GO_ON_JA: &str = "続けて 続き 続行 再開 つづけて つづき 継続 進めて";

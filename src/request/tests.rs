@@ -7,6 +7,7 @@ use proptest::test_runner::RngSeed;
 use serde::Deserialize;
 
 use super::*;
+use crate::model::InteractionMode;
 use crate::model::risk::Risk;
 
 #[derive(Deserialize)]
@@ -229,7 +230,7 @@ fn steering_words_are_noticed() {
 fn a_mode_stands_alone_on_a_line_outside_fences() {
     let plain = read("Rename total to subtotal in src/app.py and its callers");
     let marked = read("## NEXUS_AUTORUN\r\nRename total to subtotal in src/app.py and its callers");
-    assert_eq!(marked, Request { mode: Some(Mode::Autorun), ..plain });
+    assert_eq!(marked, Request { mode: Some(InteractionMode::Autorun), ..plain });
     assert_sorts(
         |request| request.mode.is_some(),
         &["go\n## NEXUS_KICKOFF"],

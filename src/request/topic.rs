@@ -1,8 +1,5 @@
 //! What a request is about, for telling whether a finished interview already covers it.
 
-use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
-
 use super::clause::Mood;
 use super::lexicon::{CREATING_VERBS, FILLERS, FUNCTION_WORDS, OBJECT_ENDS};
 use super::prompt::Prompt;
@@ -18,7 +15,7 @@ const GENERIC: &str = "feature functionality support capability thing stuff part
 const REMOVAL: &str = "remov";
 
 /// What a request is about, in a form that rewording does not change.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Topic {
     /// Its key words: lower case, stemmed, sorted, at most 32.
     pub words: Vec<String>,
@@ -46,7 +43,7 @@ impl Topic {
 
     /// Eight hex digits of the SHA-256 of its words, joined by spaces.
     pub fn hash(&self) -> String {
-        Sha256::digest(self.words.join(" ")).iter().take(4).map(|byte| format!("{byte:02x}")).collect()
+        crate::model::text::mark(self.words.join(" "), 8)
     }
 
     /// Whether a later request is this one again, or a clear part of it, and names no other file.

@@ -1,6 +1,6 @@
 //! One named fix that has one solution and fits on a line.
 
-use super::Evidence;
+use super::Grounds;
 use super::clause::Clause;
 use super::prompt::{Prompt, states_a_fix};
 use super::word::{Kind, Word, Words};
@@ -11,7 +11,7 @@ const SPREAD: &str = "all every each everywhere across throughout callers usages
     test tests typos imports lines files functions them these those also too wherever";
 const LONGEST: usize = 40;
 
-pub fn find(prompt: &Prompt) -> Option<Evidence> {
+pub fn find(prompt: &Prompt) -> Option<Grounds> {
     if prompt.words().nth(LONGEST).is_some() {
         return None;
     }

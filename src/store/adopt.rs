@@ -2,9 +2,10 @@
 
 use serde_json::{Map, Value};
 
-use crate::model::text;
-use crate::model::time::Time;
-use crate::workflow::{ExecutionMode, Gate, Hold, HoldKind, How, Pass, Phase, Workflow};
+use super::format;
+use crate::model::{ExecutionMode, Gate, Phase, Time, Word};
+use crate::say;
+use crate::workflow::{Bound, Gates, Hold, HoldKind, How, Pass, Standing, Workflow};
 
 #[derive(Clone, Copy)]
 enum Field {
@@ -47,7 +48,7 @@ pub fn tidy(fields: Map<String, Value>) -> Result<Map<String, Value>, String> {
             _ if name == "awaitingGate" && matches!(word.as_str(), "0" | "none" | "false") => continue,
             Some(Field::Count) => count(&name, &value)?,
             _ if name == "executionMode" && mode(&word).is_none() => continue,
-            _ if name == "executionMode" => text::name_of(mode(&word)).into(),
+            _ if name == "executionMode" => mode(&word).map(Word::word).into(),
             Some(Field::Word) => word.to_lowercase().into(),
             Some(Field::Date) if Time::parse(&word).is_none() => continue,
             Some(Field::Gates) => {
@@ -64,7 +65,7 @@ pub fn tidy(fields: Map<String, Value>) -> Result<Map<String, Value>, String> {
 
 /// A mode that we do not know only picks a hint, so it is no reason to refuse the file.
 fn mode(word: &str) -> Option<ExecutionMode> {
-    serde_json::from_value(word.to_lowercase().trim_start_matches("exec:").into()).ok()
+    ExecutionMode::from_word(word.to_lowercase().trim_start_matches("exec:"))
 }
 
 fn spelled(value: &Value) -> String {
@@ -77,34 +78,46 @@ fn count(name: &str, value: &Value) -> Result<Value, String> {
 }
 
 /// The workflow as it stands. Nobody saw its approvals, so they are marked as adopted.
-pub fn adopt(mut workflow: Workflow, modified: Time, tracked_by_git: bool) -> Workflow {
-    let behind_it: &[Gate] = match workflow.phase {
-        Phase::Intake | Phase::Spec => &[],
-        Phase::Review => &[Gate::Spec],
-        Phase::Closure => &Gate::ALL,
-        _ => &[Gate::Spec, Gate::Review],
-    };
-    workflow.gates_passed.remove(&Gate::Merge);
-    workflow.gates_passed.extend(behind_it);
-    workflow.gates_passed.retain(|gate| Some(*gate) != workflow.awaiting_gate);
-    let pass = Pass { how: How::Adopted, at: modified, version: None };
-    workflow.passes = workflow.gates_passed.iter().map(|gate| (*gate, pass.clone())).collect();
-    if workflow.title.is_empty() {
-        workflow.title = workflow.linear_issue.clone().unwrap_or_else(|| "CCC workflow".into());
-    }
-    if tracked_by_git {
-        let reason = t!(
-            "its state file is tracked by git, so it may be someone else's",
-            "状態ファイルが git で管理されており、ほかの人のものかもしれません"
-        );
-        workflow.hold = Some(Hold { kind: HoldKind::Paused, reason });
+pub fn adopt(theirs: format::Workflow, modified: Time, tracked_by_git: bool) -> Workflow {
+    let mut gates = Gates::default();
+    for gate in Gate::ALL {
+        let is_passed = match gate {
+            Gate::Spec => theirs.phase > Phase::Spec || theirs.gates_passed.contains(&gate),
+            Gate::Review => theirs.phase > Phase::Review || theirs.gates_passed.contains(&gate),
+            Gate::Merge => theirs.phase == Phase::Closure,
+        };
+        if theirs.awaiting_gate == Some(gate) {
+            gates.put_to_person(gate);
+        } else if is_passed {
+            gates.set(gate, Standing::Passed(Pass { how: How::Adopted, at: modified, bound: Bound::FirstLook }));
+        }
     }
     // A workflow of our own, whose log was lost, still owes its documents.
-    Workflow {
-        adopted: workflow.adopted || !workflow.bound,
-        bound: false,
-        owner: None,
-        last_updated_at: modified,
-        ..workflow
+    let in_ccc_phase = (!theirs.bound).then_some(theirs.phase);
+    let mut workflow = Workflow { gates, owner: None, updated_at: modified, ..theirs.into() };
+    workflow.adopted_in = workflow.adopted_in.or(in_ccc_phase);
+    if workflow.title.is_empty() {
+        workflow.title = workflow.issue.clone().unwrap_or_else(|| "CCC workflow".into());
     }
+    if tracked_by_git {
+        workflow.hold = Some(Hold::new(HoldKind::Paused, say::state_is_tracked()));
+    }
+    workflow
+}
+
+/// The gate that `theirs` awaits, if setting `awaitingGate` is all that was done to `ours`.
+pub fn requested_gate(ours: &format::Workflow, theirs: &format::Workflow) -> Option<Gate> {
+    let mut undone = theirs.clone();
+    let gate = undone.awaiting_gate.take()?;
+    undone.last_updated_at = ours.last_updated_at;
+    (undone == *ours).then_some(gate)
+}
+
+/// Closes a gate because `awaitingGate` was set from outside.
+pub fn request(ours: &mut format::Workflow, gate: Gate, now: Time) {
+    let mut workflow = Workflow::from(ours.clone());
+    workflow.gates.set(gate, Standing::Awaited);
+    workflow.dialogue.asked = None;
+    workflow.updated_at = now;
+    *ours = workflow.into();
 }

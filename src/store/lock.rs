@@ -5,7 +5,9 @@ use std::path::Path;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use crate::model::error::{Error, Result};
+use crate::disk::files;
+use crate::model::{Error, Result};
+use crate::say;
 
 /// How long a writer waits for the lock.
 pub const PATIENCE: Duration = Duration::from_secs(2);
@@ -17,24 +19,18 @@ pub struct Lock {
 
 impl Lock {
     pub fn take(path: &Path, patience: Duration) -> Result<Self> {
-        let file = OpenOptions::new().write(true).create(true).truncate(false).open(path).map_err(Error::at(path))?;
+        let file =
+            OpenOptions::new().write(true).create(true).truncate(false).open(path).map_err(files::fault(path))?;
         let started = Instant::now();
         let mut pause = Duration::from_micros(200);
         loop {
             match fs2::FileExt::try_lock_exclusive(&file) {
                 Ok(()) => return Ok(Self { _file: file }),
                 Err(error) if error.raw_os_error() != fs2::lock_contended_error().raw_os_error() => {
-                    return Err(Error::at(path)(error));
+                    return Err(files::fault(path)(error));
                 }
                 Err(_) if started.elapsed() >= patience => {
-                    return Err(Error::new(
-                        t!(
-                            "Another process holds the lock {}.",
-                            "ほかのプロセスがロック {} を保持しています。",
-                            path.display()
-                        ),
-                        t!("Try again, or end that process.", "やり直すか、そのプロセスを終了してください。"),
-                    ));
+                    return Err(Error::new(say::lock_held(path), say::end_that_process()));
                 }
                 Err(_) => sleep(pause),
             }

@@ -7,11 +7,9 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::Record;
+use super::record::{self, Record};
 use crate::disk::files::{self, LinesBackward};
-use crate::model::error::{Error, Result};
-use crate::model::text;
-use crate::model::time::Time;
+use crate::model::{Result, Time, text};
 
 /// No record of ours comes near this. A longer line is damage, and is never held in memory whole.
 pub const MAX_LINE: usize = 8 * 1024 * 1024;
@@ -69,15 +67,15 @@ pub fn append(path: &Path, lines: &str, durable: bool) -> Result<()> {
         }
         Ok(())
     };
-    attempt().map_err(Error::at(path))
+    attempt().map_err(files::fault(path))
 }
 
 /// Moves everything from byte `start` on into a file of its own.
 pub fn move_tail(path: &Path, start: u64, to: &Path) -> Result<()> {
-    let mut log = OpenOptions::new().read(true).write(true).open(path).map_err(Error::at(path))?;
-    log.seek(SeekFrom::Start(start)).map_err(Error::at(path))?;
-    File::create(to).and_then(|mut side| io::copy(&mut log, &mut side)).map_err(Error::at(to))?;
-    log.set_len(start).map_err(Error::at(path))
+    let mut log = OpenOptions::new().read(true).write(true).open(path).map_err(files::fault(path))?;
+    log.seek(SeekFrom::Start(start)).map_err(files::fault(path))?;
+    File::create(to).and_then(|mut side| io::copy(&mut log, &mut side)).map_err(files::fault(to))?;
+    log.set_len(start).map_err(files::fault(path))
 }
 
 /// Turns a log that an editor saved as UTF-16 back into the bytes that were hashed. Returns whether it was one.
@@ -86,7 +84,7 @@ pub fn undo_utf16(path: &Path) -> Result<bool> {
     let is_marked = File::open(path).and_then(|mut log| log.read_exact(&mut mark)).is_ok()
         && matches!(mark, [0xff, 0xfe] | [0xfe, 0xff]);
     if is_marked {
-        let text = files::read_text(path, u64::MAX).map_err(Error::at(path))?.unwrap_or_default();
+        let text = files::read_text(path, u64::MAX).map_err(files::fault(path))?.unwrap_or_default();
         files::stage(path, text.as_bytes())?.publish()?;
     }
     Ok(is_marked)
@@ -100,7 +98,7 @@ pub fn content(line: &[u8]) -> &[u8] {
 /// The lines, newest first. A log that does not exist has none.
 pub fn backward(path: &Path) -> Result<impl Iterator<Item = Result<(u64, Vec<u8>)>>> {
     let lines = files::open(path)?.map(|file| LinesBackward::new(file, MAX_LINE)).transpose();
-    Ok(lines.map_err(Error::at(path))?.into_iter().flatten().map(|line| line.map_err(Error::at(path))))
+    Ok(lines.map_err(files::fault(path))?.into_iter().flatten().map(|line| line.map_err(files::fault(path))))
 }
 
 /// Calls `visit` with the number and content of each line that is not blank, oldest first, in constant memory.
@@ -110,9 +108,9 @@ pub fn each_line(path: &Path, mut visit: impl FnMut(u64, &[u8]) -> Result<()>) -
     let mut line = Vec::new();
     for number in 1.. {
         line.clear();
-        match reader.by_ref().take(MAX_LINE as u64).read_until(b'\n', &mut line).map_err(Error::at(path))? {
+        match reader.by_ref().take(MAX_LINE as u64).read_until(b'\n', &mut line).map_err(files::fault(path))? {
             0 => break,
-            MAX_LINE => drop(reader.skip_until(b'\n').map_err(Error::at(path))?),
+            MAX_LINE => drop(reader.skip_until(b'\n').map_err(files::fault(path))?),
             _ => {}
         }
         if !content(&line).is_empty() {
@@ -122,11 +120,19 @@ pub fn each_line(path: &Path, mut visit: impl FnMut(u64, &[u8]) -> Result<()>) -
     Ok(())
 }
 
-/// The newest record that `wanted` picks.
-pub fn find_last(path: &Path, event: &str, wanted: impl Fn(&Value) -> bool) -> Option<Value> {
+/// The text that was kept when `version` was last approved.
+pub fn approved_text(path: &Path, version: &str) -> Option<String> {
+    #[derive(Deserialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Approval {
+        event: String,
+        content: String,
+        approved_text: String,
+    }
     let lines = backward(path).ok()?.map_while(Result::ok);
     lines
-        .filter(|(_, line)| memchr::memmem::find(line, event.as_bytes()).is_some())
-        .filter_map(|(_, line)| serde_json::from_slice::<Value>(content(&line)).ok())
-        .find(|record| record.get("event").is_some_and(|found| found == event) && wanted(record))
+        .filter(|(_, line)| memchr::memmem::find(line, version.as_bytes()).is_some())
+        .filter_map(|(_, line)| serde_json::from_slice::<Approval>(content(&line)).ok())
+        .find(|found| found.event == record::GATE_APPROVED && found.content == version)
+        .map(|approval| approval.approved_text)
 }

@@ -1,100 +1,41 @@
-//! One entry for the audit log, before it has its place in the chain.
+//! How each event is written in the log. `docs/formats.md` lists the names.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use serde_json::{Map, Value};
 
-use crate::model::redact;
+use crate::model::{Bypass, BypassDetail, Channel, Event, redact};
+use crate::say::{Voice, in_english};
 
-/// How a decision reached us.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Channel {
-    /// `ccc-hook`, in a shell that belongs to no session of this project.
-    Terminal,
-    /// `/ccc`, typed in an attended session.
-    SlashCommand,
-    /// An answer to a question that we issued.
-    Click,
-    /// The text of a prompt.
-    Prompt,
-    /// `ccc-hook`, in the agent's shell.
-    Agent,
-    /// A hook's own doing.
-    Hook,
-}
+pub const BYPASS: &str = "bypass";
+pub const GATE_APPROVED: &str = "gate_approved";
+pub const GATE_BREACH: &str = "gate_breach";
+pub const ASSUMPTION_RECORDED: &str = "assumption_recorded";
+pub const LOG_ALTERED: &str = "log_altered";
 
-impl Channel {
-    /// Whether only a person can use it.
-    pub fn carries_consent(self) -> bool {
-        matches!(self, Self::Terminal | Self::SlashCommand | Self::Click)
-    }
-}
-
-/// Why something was skipped.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "snake_case")]
-#[value(rename_all = "snake_case")]
-pub enum Reason {
-    ExplicitUserRequest,
-    TrivialAction,
-    AlreadyInterviewed,
-    Continuation,
-    HighRiskOverride,
-    Autonomy,
-    GateWaived,
-    ForcedApproval,
-    WorkflowParked,
-    StateAdopted,
-}
-
-/// A shortcut, which is always both logged and shown.
-pub struct Bypass {
-    pub reason: Reason,
-    pub request: String,
-    /// How sure we are that it was meant, from 0 to 100.
-    pub confidence: u8,
-    /// What the person is shown.
-    pub warning: String,
-}
-
-impl Bypass {
-    pub fn certain(reason: Reason, request: impl Into<String>, warning: String) -> Self {
-        Self { reason, request: request.into(), confidence: 100, warning }
-    }
-
-    pub fn record(&self, channel: Channel) -> Record {
-        Record::decision("bypass", channel)
-            .with("reason", self.reason)
-            .with("request", &self.request)
-            .with("confidence", self.confidence)
-            .with("warningShown", true)
-            .with("warningText", &self.warning)
-    }
-}
-
-#[derive(Clone, Debug, PartialEq)]
+/// One entry, before it has its place in the chain.
+#[derive(Clone, Debug)]
 #[must_use]
 pub struct Record {
     pub event: &'static str,
     pub fields: Map<String, Value>,
-    durable: bool,
+    /// It is synced to disk before anyone is told of it.
+    pub is_durable: bool,
 }
 
 impl Record {
-    pub fn new(event: &'static str) -> Self {
-        Self { event, fields: Map::new(), durable: false }
+    fn new(event: &'static str) -> Self {
+        Self { event, fields: Map::new(), is_durable: false }
     }
 
-    /// A record that names its channel, and is synced to disk before anyone is told of it.
-    pub fn decision(event: &'static str, channel: Channel) -> Self {
-        Self { durable: true, ..Self::new(event) }.with("channel", channel)
+    fn decision(event: &'static str, channel: Channel) -> Self {
+        Self { is_durable: true, ..Self::new(event) }.with("channel", channel)
     }
 
     /// Adds a field, unless it is null. Every text in it is redacted and cut.
-    pub fn with(mut self, name: &str, value: impl Serialize) -> Self {
-        match serde_json::to_value(value) {
-            Ok(Value::Null) | Err(_) => {}
-            Ok(value) => self.attach(name, redact::value(value)),
+    fn with(mut self, name: &str, value: impl Serialize) -> Self {
+        let value = serde_json::to_value(value).unwrap_or_default();
+        if !value.is_null() {
+            self.attach(name, redact::value(value));
         }
         self
     }
@@ -103,8 +44,110 @@ impl Record {
     pub fn attach(&mut self, name: &str, value: Value) {
         self.fields.insert(name.to_owned(), value);
     }
+}
 
-    pub fn is_durable(&self) -> bool {
-        self.durable
+/// A decision names the `channel` that it came by. Texts are in English, but for what a person was shown in `voice`.
+#[rustfmt::skip]
+pub fn of(event: Event, channel: Channel, voice: Voice) -> Record {
+    let (fact, decision) = (Record::new, |name| Record::decision(name, channel));
+    match event {
+        Event::Bypass(bypass) => of_bypass(bypass, voice),
+
+        Event::WorkflowStarted { title } => decision("workflow_started").with("request", title),
+        Event::WorkflowResumed => decision("workflow_resumed"),
+        Event::WorkflowCancelled { title, phase } =>
+            decision("workflow_cancelled").with("request", title).with("phase", phase),
+        Event::WorkflowFinished { title } => fact("workflow_finished").with("request", title),
+
+        Event::GateApproved { gate, version, text } => {
+            let mut record = decision(GATE_APPROVED).with("gate", gate);
+            record.attach("content", version.into());
+            if let Some(text) = text {
+                record.attach("approvedText", text.into());
+            }
+            record
+        }
+        Event::GateRejected { gate, reason } => decision("gate_rejected").with("gate", gate).with("request", reason),
+        Event::GateReopened { gate } => fact("gate_reopened").with("gate", gate),
+        Event::GateRequested { gate } => fact("gate_requested").with("gate", gate),
+        Event::ApprovalReinstated { gate } => fact("approval_reinstated").with("gate", gate),
+        Event::CheckpointApproved { task } => decision("checkpoint_approved").with("task", in_english(&task)),
+        Event::CheckpointRejected { reason } => decision("checkpoint_rejected").with("request", reason),
+        Event::ReviewDecided { shorthand, rows } =>
+            decision("review_decided").with("request", shorthand).with("rows", rows),
+
+        Event::TasksListed { total, done } => fact("tasks_listed").with("total", total).with("done", done),
+        Event::TaskCompleted { task } => fact("task_completed").with("task", in_english(&task)),
+        Event::AttemptFailed { task, attempt } =>
+            fact("attempt_failed").with("task", in_english(&task)).with("attempt", attempt),
+        Event::ReplanOpened => fact("replan_opened"),
+        Event::LoopPaused { cause } => fact("loop_paused").with("cause", in_english(&cause)),
+        Event::LoopHalted { cause } => fact("loop_halted").with("cause", in_english(&cause)),
+
+        Event::Denied { rule, call } => fact("denied").with("rule", rule).with("request", call),
+        Event::WouldBlock { rule, what } => fact("would_block").with("rule", rule).with("request", in_english(&what)),
+        Event::ConfirmationAsked { rule, call } => fact("confirmation_asked").with("rule", rule).with("request", call),
+        Event::ActionConfirmed { rule, call } => decision("action_confirmed").with("rule", rule).with("request", call),
+        Event::GrantGiven { call } => decision("grant_given").with("request", call),
+        Event::GrantUsed { call } => decision("grant_used").with("request", call),
+        Event::GateBreach { call, files } => decision(GATE_BREACH).with("request", call).with("files", files),
+        Event::ScopeWarning { path } => fact("scope_warning").with("request", in_english(&path)),
+
+        Event::InterviewDue { rule, prompt, confidence } =>
+            fact("interview_due").with("rule", rule).with("request", prompt).with("confidence", confidence),
+        Event::InterviewStarted { topic, method, profile } =>
+            fact("interview_started").with("request", topic).with("method", method).with("profile", profile),
+        Event::AnswerHeard => fact("answer_heard"),
+        Event::InterviewRound { route, result } =>
+            fact("interview_round").with("route", route).with("result", in_english(&result)),
+        Event::InterviewPaused { cause } => fact("interview_paused").with("cause", in_english(&cause)),
+        Event::InterviewResumed { topic } => fact("interview_resumed").with("request", topic),
+        Event::InterviewSpecApproved { spec, residual_risk } =>
+            decision("interview_spec_approved").with("spec", spec).with("residualRisk", residual_risk),
+        Event::InterviewSpecRejected { reason } =>
+            decision("interview_spec_rejected").with("request", in_english(&reason)),
+        Event::InterviewClosed { topic, spec, residual_risk, assumptions, risks } =>
+            decision("interview_closed").with("request", topic).with("spec", spec)
+                .with("residualRisk", residual_risk).with("assumptions", assumptions).with("risks", risks),
+        Event::LaneChosen { lane } => decision("lane_chosen").with("lane", lane),
+        Event::InterviewAnsweredBySpec { request } => decision("interview_answered_by_spec").with("request", request),
+        Event::InterviewCancelled { request } => decision("interview_cancelled").with("request", request),
+        Event::AssumptionRecorded { assumption, bypassed_at } =>
+            decision(ASSUMPTION_RECORDED).with("assumptions", [assumption]).with("bypassTimestamp", bypassed_at),
+
+        Event::TriggerRaised { trigger, evidence } =>
+            fact("trigger_raised").with("trigger", trigger).with("request", evidence),
+        Event::AnswerGiven { question, answer } =>
+            decision("answer_given").with("question", question).with("answer", answer),
+        Event::Escalated { level, unknown } => fact("escalated").with("level", level).with("request", unknown),
+        Event::ModeFellBack { cause } => fact("mode_fell_back").with("cause", in_english(&cause)),
+
+        Event::TrustGiven { values } => decision("trust_given").with("request", values),
+        Event::PreferenceSet { setting } => decision("preference_set").with("request", setting),
+        Event::AutonomyClaimed => fact("autonomy_claimed"),
+        Event::AutonomyExpired => fact("autonomy_expired"),
+        Event::AutonomyEnded => decision("autonomy_ended"),
+        Event::Uninstalled => decision("uninstalled"),
+
+        Event::StateUpdated => fact("state_updated"),
+        Event::StateRestored { cause, kept_as } => fact("state_restored").with("cause", cause).with("keptAs", kept_as),
+        Event::TornLineSetAside { kept_as } => fact("torn_line_set_aside").with("keptAs", kept_as),
+        Event::LogAltered { known_seq } => Record::decision(LOG_ALTERED, Channel::Hook).with("knownSeq", known_seq),
+    }
+}
+
+fn of_bypass(bypass: Bypass, voice: Voice) -> Record {
+    let record = Record::decision(BYPASS, bypass.channel)
+        .with("reason", bypass.reason)
+        .with("request", bypass.request)
+        .with("confidence", bypass.confidence)
+        .with("warningShown", true)
+        .with("warningText", voice.say(&bypass.warning));
+    match bypass.detail {
+        BypassDetail::None => record,
+        BypassDetail::Waived { gate, by } => record.with("gate", gate).with("waivedBy", by),
+        BypassDetail::Forced { gate, missing } => record.with("gate", gate).with("missing", in_english(&missing)),
+        BypassDetail::Autonomy { expires_at } => record.with("expiresAt", expires_at),
+        BypassDetail::Interview { request } => record.with("interviewFor", request),
     }
 }

@@ -6,26 +6,27 @@ use std::path::Path;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
+use super::format::{self, Contents, Ledger};
 use super::log::{self, Head};
 use super::state_file::{self, StateFile};
-use super::{Bypass, Channel, LOG_FILE, Ledger, Reason, Record, STATE_FILE, State, adopt, patch};
+use super::{adopt, patch};
 use crate::disk::git;
-use crate::model::error::{Error, Result};
-use crate::model::text;
-use crate::model::time::Time;
-use crate::workflow::{HoldKind, Workflow};
+use crate::model::ours::{LOG_FILE, STATE_FILE};
+use crate::model::{Bypass, BypassReason, Channel, Error, Event, Message, Result, StateFault, Time, text};
+use crate::say;
+use crate::workflow::HoldKind;
 
 #[derive(Default)]
 pub struct Loaded {
-    pub state: State,
-    /// What the person is to be told of the repairs.
-    pub notices: Vec<String>,
-    pub(super) head: Head,
+    pub contents: Contents,
+    pub head: Head,
     /// None when the files are sound.
-    pub(super) repairs: Vec<Record>,
-    pub(super) keep_state_as: Option<String>,
+    pub repairs: Vec<Event>,
+    /// What the person is to be told of the repairs.
+    pub notices: Vec<Message>,
+    pub keep_state_as: Option<String>,
     /// Where the log stops being records, and the name to keep the rest under.
-    pub(super) torn_tail: Option<(u64, String)>,
+    pub torn_tail: Option<(u64, String)>,
 }
 
 /// What a record says of its place and of the ledger.
@@ -46,10 +47,10 @@ pub fn load(root: &Path, now: Time) -> Result<Loaded> {
     };
     match file {
         None if loaded.head.seq == 0 => {}
-        Some(StateFile { state: Ok(state), head })
-            if head.clone().unwrap_or_default() == loaded.head && vouched_for(&state.ledger) =>
+        Some(StateFile { contents: Ok(contents), head })
+            if head.clone().unwrap_or_default() == loaded.head && vouched_for(&contents.ledger) =>
         {
-            loaded.state = state;
+            loaded.contents = contents;
         }
         file => loaded.reconcile(root, file, now)?,
     }
@@ -57,8 +58,8 @@ pub fn load(root: &Path, now: Time) -> Result<Loaded> {
 }
 
 impl Loaded {
-    fn repair(&mut self, record: Record, notice: String) {
-        self.repairs.push(record);
+    fn repair(&mut self, event: Event, notice: Message) {
+        self.repairs.push(event);
         self.notices.push(notice);
     }
 
@@ -71,7 +72,8 @@ impl Loaded {
             match serde_json::from_slice::<Seal>(line) {
                 Ok(seal) if seal.seq < u64::MAX / 2 => {
                     state_file::check_version(seal.version, LOG_FILE)?;
-                    (self.head, digest) = (Head { seq: seal.seq, hash: text::digest(line) }, seal.digest);
+                    self.head = Head { seq: seal.seq, hash: text::digest(line) };
+                    digest = seal.digest;
                     break;
                 }
                 _ if line.is_empty() => {}
@@ -80,11 +82,7 @@ impl Loaded {
         }
         if let Some(start) = torn_at {
             let name = format!("{LOG_FILE}.torn-{}", self.head.seq + 1);
-            let notice = t!(
-                "The audit log ended in a torn line, which was set aside as {name}.",
-                "監査ログの末尾の行が壊れていたため、{name} に退避しました。"
-            );
-            self.repair(Record::new("torn_line_set_aside").with("keptAs", &name), notice);
+            self.repair(Event::TornLineSetAside { kept_as: name.clone() }, say::torn_line(&name));
             self.torn_tail = Some((start, name));
         }
         Ok(digest)
@@ -95,99 +93,61 @@ impl Loaded {
         let logged = replay(&root.join(LOG_FILE))?;
         let known = file.as_ref().and_then(|file| file.head.clone());
         if let Some(known) = known.as_ref().filter(|known| known.seq >= self.head.seq && **known != self.head) {
-            let notice = t!(
-                "Records of the audit log were lost or changed. See `ccc-hook audit verify`.",
-                "監査ログのレコードが失われたか変更されました。`ccc-hook audit verify` で確認してください。"
-            );
-            self.repair(Record::decision("log_altered", Channel::Hook).with("knownSeq", known.seq), notice);
+            self.repair(Event::LogAltered { known_seq: known.seq }, say::log_altered());
         }
-        let behind = known.is_some_and(|known| known.seq < self.head.seq);
-        match file.map(|file| file.state) {
-            Some(Ok(found)) => self.weigh(root, logged.ledger, found, behind, now),
-            Some(Err(cause)) => self.restore(logged, Fault::Damaged(cause)),
-            None => self.restore(logged, Fault::Missing),
+        let is_behind = known.is_some_and(|known| known.seq < self.head.seq);
+        match file.map(|file| file.contents) {
+            Some(Ok(found)) => self.weigh(root, logged.ledger, found, is_behind, now),
+            Some(Err(cause)) => self.restore(logged, StateFault::Damaged, say::state_damaged(cause)),
+            None => self.restore(logged, StateFault::Missing, say::state_missing()),
         }
         Ok(())
     }
 
     /// Decides what of a readable state file stands. What the log does not vouch for always does.
-    fn weigh(&mut self, root: &Path, logged: Ledger, mut state: State, behind: bool, now: Time) {
-        let found = std::mem::replace(&mut state.ledger, logged);
-        let agrees = state.ledger == found;
-        match (&mut state.ledger.workflow, found.workflow) {
-            _ if agrees => self.repairs.push(Record::new("state_updated")),
+    fn weigh(&mut self, root: &Path, logged: Ledger, mut contents: Contents, is_behind: bool, now: Time) {
+        let found = std::mem::replace(&mut contents.ledger, logged);
+        let agrees = contents.ledger == found;
+        match (&mut contents.ledger.workflow, found.workflow) {
+            _ if agrees => self.repairs.push(Event::StateUpdated),
             // A file of ours that a kill left behind the log is not a new workflow.
-            (none @ None, Some(theirs)) if !(behind && theirs.bound) => *none = Some(self.adopt(root, theirs, now)),
-            (Some(ours), Some(theirs)) if !behind && differs_only_in_awaiting(ours, &theirs) => {
-                ours.request(theirs.awaiting_gate, now);
-                self.repairs.push(Record::new("gate_requested").with("gate", theirs.awaiting_gate));
+            (none @ None, Some(theirs)) if !(is_behind && theirs.bound) => *none = Some(self.adopt(root, theirs, now)),
+            _ if is_behind => return self.restore(contents, StateFault::Behind, say::state_behind()),
+            (Some(ours), Some(theirs)) if let Some(gate) = adopt::requested_gate(ours, &theirs) => {
+                adopt::request(ours, gate, now);
+                self.repairs.push(Event::GateRequested { gate });
             }
-            _ => return self.restore(state, if behind { Fault::Behind } else { Fault::Edited }),
+            _ => return self.restore(contents, StateFault::Edited, say::state_edited()),
         }
-        self.state = state;
+        self.contents = contents;
     }
 
-    fn restore(&mut self, truth: State, fault: Fault) {
-        let kept = matches!(fault, Fault::Damaged(_) | Fault::Edited)
-            .then(|| format!("{STATE_FILE}.damaged-{}", self.head.seq + 1));
-        let (cause, what) = match &fault {
-            Fault::Missing => ("missing", t!("was missing", "が見つからなかった")),
-            Fault::Behind => ("behind", t!("was older than the audit log", "が監査ログより古かった")),
-            Fault::Edited => ("edited", t!("was edited", "が編集されていた")),
-            Fault::Damaged(why) => ("damaged", t!("could not be read ({why})", "を読み込めなかった（{why}）")),
-        };
-        let mut notice = match (&fault, &truth.ledger.workflow) {
-            (Fault::Damaged(_), None) => t!(
-                "{STATE_FILE} {what}, and the log knows of no workflow, so no gate holds. If the file had one, mend it and move it back.",
-                "{STATE_FILE} {what}うえ、ログにもワークフローがないため、ゲートは働いていません。ワークフローがあった場合は、修正して元に戻してください。"
-            ),
-            _ => t!(
-                "{STATE_FILE} {what}, so it was restored from the log.",
-                "{STATE_FILE} {what}ため、ログから復元しました。"
-            ),
-        };
-        if let Some(name) = &kept {
-            notice += &t!(" The file is kept as {name}.", "元のファイルは {name} に残してあります。");
+    fn restore(&mut self, truth: Contents, cause: StateFault, what: Message) {
+        if matches!(cause, StateFault::Damaged | StateFault::Edited) {
+            self.keep_state_as = Some(format!("{STATE_FILE}.damaged-{}", self.head.seq + 1));
         }
-        self.repair(Record::new("state_restored").with("cause", cause).with("keptAs", &kept), notice);
-        (self.state, self.keep_state_as) = (truth, kept);
+        let may_have_lost_one = cause == StateFault::Damaged && truth.ledger.workflow.is_none();
+        let notice = if may_have_lost_one { say::state_lost(what) } else { say::state_restored(what) };
+        let kept_as = self.keep_state_as.clone();
+        let notice = notice.then(kept_as.as_ref().map(say::kept_as));
+        self.repair(Event::StateRestored { cause, kept_as }, notice);
+        self.contents = truth;
     }
 
-    fn adopt(&mut self, root: &Path, theirs: Workflow, now: Time) -> Workflow {
+    fn adopt(&mut self, root: &Path, theirs: format::Workflow, now: Time) -> format::Workflow {
         let modified = fs::metadata(root.join(STATE_FILE)).and_then(|file| file.modified()).map_or(now, Time::from);
+        let phase = theirs.phase;
         let workflow = adopt::adopt(theirs, modified, git::tracks(root, STATE_FILE));
-        let (title, phase) = (&workflow.title, text::name_of(workflow.phase));
-        let mut warning = t!(
-            "Adopted the workflow \"{title}\" from {STATE_FILE}, in phase {phase}. The gates before it count as passed.",
-            "{STATE_FILE} からワークフロー「{title}」（フェーズ {phase}）を引き継ぎました。それ以前のゲートは通過済みとして扱います。"
-        );
-        if let Some(hold) = workflow.hold.as_ref().filter(|hold| hold.kind == HoldKind::Paused) {
-            warning += &t!(
-                " It is paused until `ccc-hook resume`: {}.",
-                "`ccc-hook resume` まで一時停止します: {}。",
-                hold.reason
-            );
-        }
-        let bypass = Bypass::certain(Reason::StateAdopted, title, warning);
-        self.repair(bypass.record(Channel::Hook), bypass.warning);
-        workflow
+        let pause = workflow.hold.as_ref().filter(|hold| hold.kind == HoldKind::Paused);
+        let warning = say::adopted(&workflow.title, phase).then(pause.map(|hold| say::adopted_paused(&hold.reason)));
+        let bypass = Bypass::new(BypassReason::StateAdopted, Channel::Hook, &workflow.title, warning.clone());
+        self.repair(Event::Bypass(bypass), warning);
+        workflow.into()
     }
 }
 
-enum Fault {
-    Missing,
-    Behind,
-    Edited,
-    Damaged(String),
-}
-
-fn differs_only_in_awaiting(ours: &Workflow, theirs: &Workflow) -> bool {
-    theirs.awaiting_gate.is_some()
-        && *ours == Workflow { awaiting_gate: None, last_updated_at: ours.last_updated_at, ..theirs.clone() }
-}
-
-/// The state as the log has it: its last whole copy, and the patches since.
-fn replay(path: &Path) -> Result<State> {
+/// The contents as the log has them: its last whole copy, and the patches since.
+fn replay(path: &Path) -> Result<Contents> {
     #[derive(Deserialize)]
     struct Change {
         version: Option<u64>,
@@ -201,20 +161,16 @@ fn replay(path: &Path) -> Result<State> {
         let Ok(change) = serde_json::from_slice::<Change>(log::content(&line?.1)) else { continue };
         if let Some(copy) = change.state {
             state_file::check_version(change.version, LOG_FILE)?;
-            (ledger, foreign) = (copy, change.foreign);
+            ledger = copy;
+            foreign = change.foreign;
             break;
         }
         patches.extend(change.patch);
     }
-    patches.into_iter().rev().for_each(|change| patch::apply(&mut ledger, change));
-    let ledger = serde_json::from_value(ledger).map_err(|error| {
-        Error::new(
-            t!(
-                "The state cannot be rebuilt from {LOG_FILE}: {error}.",
-                "{LOG_FILE} から状態を再構築できません: {error}。"
-            ),
-            t!("Move the log away to begin a new one.", "ログを別の場所へ移すと、新しいログが始まります。"),
-        )
-    })?;
-    Ok(State { ledger, foreign, ..State::default() })
+    for change in patches.into_iter().rev() {
+        patch::apply(&mut ledger, change);
+    }
+    let ledger = serde_json::from_value(ledger)
+        .map_err(|error| Error::new(say::cannot_rebuild(error.to_string()), say::move_log_away()))?;
+    Ok(Contents { ledger, foreign, ..Contents::default() })
 }

@@ -1,4 +1,4 @@
-//! The layout of `.ccc-state.json`: CCC's fields at the top, ours beneath them.
+//! The layout of `.ccc-contents.json`: CCC's fields at the top, ours beneath them.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -9,21 +9,20 @@ use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
+use super::adopt;
+use super::format::{Contents, Ledger, Seen, Session};
 use super::log::Head;
-use super::{Ledger, STATE_FILE, Seen, Session, State, adopt};
 use crate::disk::files;
-use crate::model::error::{Error, Result};
+use crate::model::ours::STATE_FILE;
+use crate::model::{Error, Result, is_default};
+use crate::say;
 
 pub const VERSION: u64 = 1;
 const MAX_BYTES: u64 = 16 * 1024 * 1024;
 
-pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
-}
-
 pub struct StateFile {
     /// Or why it cannot be read.
-    pub state: Result<State, String>,
+    pub contents: Result<Contents, String>,
     /// The last record when it was written. CCC's own files have none.
     pub head: Option<Head>,
 }
@@ -40,24 +39,18 @@ struct Entry<'a> {
 /// Refuses a format that this version would damage by rewriting.
 pub fn check_version(version: Option<u64>, file: &str) -> Result<()> {
     match version {
-        Some(found) if found > VERSION => Err(Error::new(
-            t!(
-                "{file} has format version {found}, and this ccc-hook knows only {VERSION}. It was left untouched.",
-                "{file} の形式はバージョン {found} ですが、この ccc-hook は {VERSION} までに対応しています。ファイルは変更していません。"
-            ),
-            t!("Please upgrade ccc-hook.", "ccc-hook を更新してください。"),
-        )),
+        Some(found) if found > VERSION => Err(Error::new(say::newer_format(file, found, VERSION), say::upgrade())),
         _ => Ok(()),
     }
 }
 
 pub fn read(path: &Path) -> Result<Option<StateFile>> {
-    let damaged = |cause: String| Ok(Some(StateFile { state: Err(cause), head: None }));
+    let damaged = |cause: String| Ok(Some(StateFile { contents: Err(cause), head: None }));
     let text = match files::read_text(path, MAX_BYTES) {
         Ok(Some(text)) => text,
         Ok(None) => return Ok(None),
         Err(error) if error.kind() == std::io::ErrorKind::InvalidData => return damaged(error.to_string()),
-        Err(error) => return Err(Error::at(path)(error)),
+        Err(error) => return Err(files::fault(path)(error)),
     };
     let fields = match serde_json::from_str::<Fields>(&text) {
         Ok(Fields(fields)) => fields,
@@ -66,46 +59,48 @@ pub fn read(path: &Path) -> Result<Option<StateFile>> {
     let field = |name| fields.iter().find(|(key, _)| key == name).map(|(_, raw)| raw.get());
     check_version(field("version").and_then(|raw| raw.trim_matches('"').parse().ok()), STATE_FILE)?;
     let head = field("log").and_then(|raw| serde_json::from_str(raw).ok());
-    Ok(Some(StateFile { state: assemble(fields), head }))
+    Ok(Some(StateFile { contents: assemble(fields), head }))
 }
 
-fn assemble(fields: Vec<(String, &RawValue)>) -> Result<State, String> {
+fn assemble(fields: Vec<(String, &RawValue)>) -> Result<Contents, String> {
     fn parse<'a, T: Deserialize<'a>>(name: &str, raw: &'a RawValue) -> Result<T, String> {
         serde_json::from_str(raw.get()).map_err(|error| format!("`{name}`: {error}"))
     }
-    let (mut state, mut workflow, mut ccc) = (State::default(), Map::new(), Map::new());
+    let (mut contents, mut workflow, mut ccc) = (Contents::default(), Map::new(), Map::new());
     for (name, raw) in fields {
         match name.as_str() {
             "version" | "log" => {}
             "workflow" => workflow = parse(&name, raw)?,
-            "trust" => state.ledger.trust = parse(&name, raw)?,
-            "grants" => state.ledger.grants = parse(&name, raw)?,
-            "validated" => state.ledger.validated = parse(&name, raw)?,
-            "unclaimedAutonomy" => state.ledger.unclaimed_autonomy = parse(&name, raw)?,
-            "missingHooks" => state.missing_hooks = parse(&name, raw)?,
+            "trust" => contents.ledger.trust = parse(&name, raw)?,
+            "grants" => contents.ledger.grants = parse(&name, raw)?,
+            "validated" => contents.ledger.validated = parse(&name, raw)?,
+            "unclaimedAutonomy" => contents.ledger.unclaimed_autonomy = parse(&name, raw)?,
+            "missingHooks" => contents.missing_hooks = parse(&name, raw)?,
             "sessions" => {
                 for (id, entry) in parse::<Fields>(&name, raw)?.0 {
                     let session: Session = parse(&name, entry)?;
                     if !is_default(&session) {
-                        state.ledger.sessions.insert(id.clone(), session);
+                        contents.ledger.sessions.insert(id.clone(), session);
                     }
-                    state.seen.insert(id, parse(&name, entry)?);
+                    contents.seen.insert(id, parse(&name, entry)?);
                 }
             }
-            _ if adopt::is_ccc_field(&name) => drop(ccc.insert(name.clone(), parse(&name, raw)?)),
-            _ => drop(state.foreign.insert(name.clone(), parse(&name, raw)?)),
+            _ => {
+                let fields = if adopt::is_ccc_field(&name) { &mut ccc } else { &mut contents.foreign };
+                fields.insert(name.clone(), parse(&name, raw)?);
+            }
         }
     }
     if ccc.get("phase").is_some_and(|phase| !phase.is_null() && phase != "") {
         workflow.extend(adopt::tidy(ccc)?);
-        state.ledger.workflow = Some(serde_json::from_value(workflow.into()).map_err(|error| error.to_string())?);
+        contents.ledger.workflow = Some(serde_json::from_value(workflow.into()).map_err(|error| error.to_string())?);
     } else {
-        state.foreign.extend(ccc);
+        contents.foreign.extend(ccc);
     }
-    Ok(state)
+    Ok(contents)
 }
 
-pub fn write(state: &State, head: &Head) -> Result<Vec<u8>> {
+pub fn write(contents: &Contents, head: &Head) -> Result<Vec<u8>> {
     #[derive(Serialize)]
     #[serde(rename_all = "camelCase")]
     struct Layout<'a> {
@@ -119,8 +114,8 @@ pub fn write(state: &State, head: &Head) -> Result<Vec<u8>> {
         sessions: BTreeMap<&'a String, Entry<'a>>,
         log: &'a Head,
     }
-    let Ledger { workflow, trust, grants, validated, unclaimed_autonomy, sessions } = &state.ledger;
-    let mut top = state.foreign.clone();
+    let Ledger { workflow, trust, grants, validated, unclaimed_autonomy, sessions } = &contents.ledger;
+    let mut top = contents.foreign.clone();
     if let Value::Object(fields) = serde_json::to_value(workflow)? {
         let (ccc, ours): (Map<_, _>, Map<_, _>) = fields.into_iter().partition(|(name, _)| adopt::is_ccc_field(name));
         top.extend(ccc);
@@ -133,9 +128,9 @@ pub fn write(state: &State, head: &Head) -> Result<Vec<u8>> {
         unclaimed_autonomy: unclaimed_autonomy.clone(),
         ..Ledger::default()
     };
-    let entry = |id| (id, Entry { session: sessions.get(id), seen: state.seen.get(id) });
-    let sessions = state.seen.keys().chain(sessions.keys()).map(entry).collect();
-    let layout = Layout { version: VERSION, top, rest, missing_hooks: &state.missing_hooks, sessions, log: head };
+    let entry = |id| (id, Entry { session: sessions.get(id), seen: contents.seen.get(id) });
+    let sessions = contents.seen.keys().chain(sessions.keys()).map(entry).collect();
+    let layout = Layout { version: VERSION, top, rest, missing_hooks: &contents.missing_hooks, sessions, log: head };
     let mut bytes = serde_json::to_vec_pretty(&layout)?;
     bytes.push(b'\n');
     Ok(bytes)

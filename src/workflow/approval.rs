@@ -1,138 +1,167 @@
-//! A person's yes or no to a gate or a checkpoint.
+//! A person's yes or no to a gate or a checkpoint, and their decisions on a review.
 
-use super::{Barrier, Gate, How, Phase, Rejection, binding, gates, question};
-use crate::model::error::{Error, Result};
-use crate::model::redact;
-use crate::model::text;
-use crate::policy::bypass;
-use crate::snapshot::Snapshot;
-use crate::store::{Bypass, Channel, Reason};
+use super::{Bound, Evidence, How, Pass, Rejection, Situation, Standing, Workflow};
+use super::{binding, question, readiness, waivers};
+use crate::documents::{decisions, review};
+use crate::model::{
+    Barrier, Bypass, BypassDetail, BypassReason, Channel, Consent, Decided, Error, Event, Gate, Message, Outbox, Result,
+};
+use crate::say;
 
-/// The barrier that a person may answer now: the one that holds the work, else the next gate.
-fn answerable(snap: &Snapshot, wanted: Option<Barrier>) -> Result<Barrier> {
-    let workflow = snap.running()?;
-    let open = workflow.due().or(workflow.next_gate().map(Barrier::Gate));
-    let status = t!("See `ccc-hook status`.", "`ccc-hook status` で確認してください。");
-    match (wanted, open) {
-        (Some(Barrier::Gate(gate)), _) if workflow.has_passed(gate) => {
-            Err(Error::new(t!("{gate} is already passed.", "{gate}はすでに通過済みです。"), status))
-        }
-        (Some(wanted), Some(open)) if wanted != open => Err(Error::new(
-            t!("{wanted} is not due. {open} is next.", "{wanted}の番ではありません。次は{open}です。"),
-            status,
-        )),
-        (_, open) => {
-            open.ok_or_else(|| Error::new(t!("Every gate is passed.", "すべてのゲートを通過済みです。"), status))
-        }
+pub(super) fn pass(workflow: &mut Workflow, situation: Situation, gate: Gate, how: How, bound: Bound) {
+    workflow.gates.set(gate, Standing::Passed(Pass { how, at: situation.now, bound }));
+    workflow.dialogue.conclude();
+    if gate == Gate::Merge {
+        workflow.branch = situation.evidence.branch().map(str::to_owned);
     }
 }
 
-/// Passes the barrier if its evidence holds or, given a reason to force it, even if not.
-pub fn approve(snap: &mut Snapshot, wanted: Option<Barrier>, force: Option<&str>) -> Result<()> {
-    snap.require_person("approve")?;
-    match wanted {
-        Some(Barrier::Gate(Gate::Review)) => gates::waive_through(snap, Gate::Spec)?,
-        Some(Barrier::Gate(Gate::Merge)) => {
-            gates::waive_through(snap, Gate::Review)?;
-            move_to_side_branch(snap)?;
-        }
-        _ => {}
-    }
-    let barrier = answerable(snap, wanted)?;
-    let Barrier::Gate(gate) = barrier else { return approve_checkpoint(snap) };
-    let mut missing = gates::undecided(snap, barrier);
-    let next_step = if missing.is_empty() {
-        t!("Have the agent mend that", "エージェントに対応させるか")
-    } else {
-        t!("Decide them with {}", "{} で判断を記入するか", snap.command("decide \"agree all\""))
+/// The barrier that a person may answer now, if it is the one that they named.
+fn answerable(workflow: &Workflow, named: Option<Barrier>) -> Result<Barrier> {
+    let cause = match (named, workflow.next_barrier()) {
+        (Some(Barrier::Gate(gate)), _) if workflow.gates.is_passed(gate) => say::already_passed(gate),
+        (Some(named), Some(next)) if named != next => say::not_due(named, next),
+        (_, Some(next)) => return Ok(next),
+        (_, None) => say::all_passed(),
     };
-    missing.extend(gates::owed(snap, barrier));
-    if gate == Gate::Merge && missing.is_empty() && force.is_none() {
-        missing.extend(gates::failed_checks(snap)?);
+    Err(Error::new(cause, say::see_status()))
+}
+
+/// Passes the barrier if its evidence holds or, given a reason to force it, even if not. Returns which it was.
+pub fn approve(
+    workflow: &mut Workflow,
+    situation: Situation,
+    consent: Consent,
+    named: Option<Barrier>,
+    force: Option<&str>,
+    out: &mut Outbox,
+) -> Decided<Barrier> {
+    if let Some(Barrier::Gate(named)) = named {
+        waivers::waive_ahead(workflow, situation, |gate| gate < named, out);
     }
-    if !missing.is_empty() && force.is_none() {
-        let force = snap.command(&format!("approve {} --force --reason TEXT", barrier.argument()));
-        return Err(Error::new(
-            t!("{gate} cannot pass yet:\n{}", "{gate}はまだ通過できません:\n{}", text::bullets(&missing)),
-            t!("{next_step}, or pass it anyway with {force}.", "{next_step}、{force} で強制的に通過させてください。"),
-        ));
+    // Approving Gate 3 again, on another branch, moves the approval there.
+    let mut evidence = situation.evidence.clone();
+    let is_elsewhere = evidence.side_branch.is_some() && evidence.side_branch != evidence.tip;
+    if named == Some(Barrier::Gate(Gate::Merge)) && is_elsewhere && workflow.gates.version(Gate::Merge).is_some() {
+        workflow.gates.reopen(Gate::Merge);
+        evidence = Evidence { tip: evidence.side_branch.clone(), ..evidence };
     }
-    let mut details = question::details(snap, gate);
-    let mut record = snap.decision("gate_approved").with("gate", gate);
-    record.attach("content", binding::version(&snap.evidence, gate).into());
-    if let Some(text) = binding::text_to_keep(&snap.evidence, gate) {
-        record.attach("approvedText", text.into());
+    let situation = Situation { evidence: &evidence, ..situation };
+
+    let barrier = answerable(workflow, named)?;
+    match barrier {
+        Barrier::Gate(gate) => approve_gate(workflow, situation, consent, gate, force, out)?,
+        Barrier::Checkpoint => approve_checkpoint(workflow, out),
     }
-    gates::pass(snap, gate, if force.is_some() { How::Forced } else { How::Approved })?;
+    Ok(barrier)
+}
+
+fn approve_gate(
+    workflow: &mut Workflow,
+    situation: Situation,
+    consent: Consent,
+    gate: Gate,
+    force: Option<&str>,
+    out: &mut Outbox,
+) -> Decided<()> {
+    let barrier = Barrier::Gate(gate);
+    let mut missing = readiness::undecided(situation, barrier);
+    let remedy = if missing.is_empty() { say::have_agent_mend() } else { say::decide_them() };
+    missing.extend(readiness::owed(workflow, situation, barrier));
+
+    let details = question::details(workflow, situation, gate);
+    let version = binding::version(situation.evidence, gate);
     if let Some(reason) = force {
-        let warning = t!(
-            "{gate} was passed by force, without checking its evidence.",
-            "{gate}を、根拠を確認せず強制的に通過させました。"
-        );
-        let bypass = Bypass::certain(Reason::ForcedApproval, reason, warning);
-        snap.bypass(bypass, |record| record.with("gate", gate).with("missing", missing.join(" ")));
+        pass(workflow, situation, gate, How::Forced, version.clone().into());
+        let bypass = Bypass::new(BypassReason::ForcedApproval, consent.channel(), reason, say::gate_forced(gate));
+        out.bypass(bypass.with(BypassDetail::Forced { gate, missing: Message::join(missing, " ") }));
     } else {
-        let which = question::subject(snap, barrier).filter(|_| gate == Gate::Merge).unwrap_or_default();
-        snap.tell(t!("{gate} is approved. {which}", "{gate}を承認しました。{which}").trim_end().to_owned());
+        if gate == Gate::Merge && missing.is_empty() {
+            missing.extend(readiness::failed_checks(situation)?);
+        }
+        if !missing.is_empty() {
+            let force = say::command(format!("approve {} --force --reason TEXT", gate.number()));
+            return Err(
+                Error::new(say::cannot_pass(gate, Message::bullets(missing)), say::or_force(remedy, force)).into()
+            );
+        }
+        pass(workflow, situation, gate, How::Approved, version.clone().into());
+        out.tell(match question::subject(workflow, situation, barrier) {
+            Some(subject) if gate == Gate::Merge => say::gate_approved_for(gate, subject),
+            _ => say::gate_approved(gate),
+        });
     }
-    snap.out.messages.notices.append(&mut details);
-    snap.log(record);
-    if gate == Gate::Spec {
-        bypass::answered_by_spec(snap);
+    out.messages.notices.extend(details);
+    out.log(Event::GateApproved { gate, version, text: binding::text_to_keep(situation.evidence, gate) });
+    Ok(())
+}
+
+fn approve_checkpoint(workflow: &mut Workflow, out: &mut Outbox) {
+    let Some(index) = workflow.progress.checkpoint.take() else { return };
+    let task = workflow.progress.describe(index);
+    workflow.dialogue.conclude();
+    out.tell(say::checkpoint_approved(&task));
+    out.log(Event::CheckpointApproved { task });
+}
+
+/// Sends the agent back, for a `reason` that is fit to store. A rejected checkpoint's task is to be done again.
+pub fn reject(
+    workflow: &mut Workflow,
+    situation: Situation,
+    consent: Consent,
+    named: Option<Barrier>,
+    reason: Message,
+    out: &mut Outbox,
+) -> Result<()> {
+    let barrier = answerable(workflow, named)?;
+    if workflow.due().is_none() {
+        return Err(Error::new(say::nothing_to_reject(), say::just_tell_the_agent()));
+    }
+    out.tell(say::rejected(barrier, &reason));
+    let reason = say::in_english(&reason);
+
+    workflow.dialogue.rejections += 1;
+    let fingerprint = binding::fingerprint(workflow, situation.evidence, barrier);
+    // In a session, the agent hears the reason with this very reply.
+    let heard_at = (consent.channel() != Channel::Terminal).then(|| fingerprint.clone());
+    workflow.dialogue.rejection = Some(Rejection { reason: reason.clone(), heard_at });
+    workflow.dialogue.asked = Some(fingerprint);
+    match barrier {
+        Barrier::Gate(gate) => out.log(Event::GateRejected { gate, reason }),
+        Barrier::Checkpoint => {
+            workflow.progress.redo_checkpoint();
+            workflow.budget.attempt = 1;
+            out.log(Event::CheckpointRejected { reason });
+        }
     }
     Ok(())
 }
 
-/// Approving Gate 3 again, on another branch, moves the approval there.
-fn move_to_side_branch(snap: &mut Snapshot) -> Result<()> {
-    let side = snap.evidence.side_branch.clone().filter(|side| Some(side) != snap.evidence.tip.as_ref());
-    let workflow = snap.workflow_mut()?;
-    if side.is_some() && workflow.passes.get(&Gate::Merge).is_some_and(|pass| pass.version.is_some()) {
-        workflow.gates_passed.remove(&Gate::Merge);
-        workflow.settle();
-        snap.evidence.tip = side;
+/// Writes a person's decisions into the review.
+pub fn decide(
+    workflow: &mut Workflow,
+    situation: Situation,
+    _: Consent,
+    shorthand: &str,
+    out: &mut Outbox,
+) -> Result<()> {
+    let table = situation.evidence.review.as_deref().filter(|review| review::rows(review).is_some());
+    let (Some(path), Some(review)) = (&workflow.documents.review, table) else {
+        return Err(Error::new(say::no_review_record(), say::status_says_where()));
+    };
+    let require_consider = situation.prefs.review.gate2_require_consider;
+    let (review, decided) = decisions::fill_in(review, shorthand, require_consider)?;
+    let mut summary = Vec::new();
+    for row in decided {
+        if let Some(decision) = row.decision() {
+            summary.push(format!("{} {}", row.id, decision.word()));
+        }
+        if row.is_needed(require_consider) {
+            workflow.dialogue.decided.insert(row.id.clone(), row.fingerprint());
+        }
     }
-    Ok(())
-}
-
-fn approve_checkpoint(snap: &mut Snapshot) -> Result<()> {
-    let workflow = snap.workflow_mut()?;
-    let task = workflow.checkpoint.take().map(|index| workflow.describe_task(index)).unwrap_or_default();
-    (workflow.asked, workflow.rejection) = (None, None);
-    workflow.settle();
-    snap.log(snap.decision("checkpoint_approved").with("task", &task));
-    snap.tell(t!("The checkpoint after {task} is approved.", "{task}のチェックポイントを承認しました。"));
-    Ok(())
-}
-
-/// Sends the agent back. A rejected checkpoint's task is to be done again.
-pub fn reject(snap: &mut Snapshot, wanted: Option<Barrier>, reason: &str) -> Result<()> {
-    snap.require_person("reject")?;
-    let barrier = answerable(snap, wanted)?;
-    if snap.running()?.due().is_none() {
-        return Err(Error::new(
-            t!("No gate awaits an answer.", "回答待ちのゲートはありません。"),
-            t!(
-                "To steer a running task, just tell the agent.",
-                "実行中のタスクについては、エージェントに直接伝えてください。"
-            ),
-        ));
-    }
-    let reason = redact::keep(reason, 1000);
-    snap.workflow_mut()?.rejections += 1;
-    let version = binding::fingerprint(snap, barrier);
-    let heard_at = (snap.actor.channel != Channel::Terminal).then(|| version.clone());
-    let workflow = snap.workflow_mut()?;
-    (workflow.rejection, workflow.asked) = (Some(Rejection { reason: reason.clone(), heard_at }), Some(version));
-    if let Some(task) = workflow.checkpoint.take_if(|_| barrier == Barrier::Checkpoint) {
-        (workflow.task_index, workflow.task_iteration, workflow.phase) = (task, 1, Phase::Execution);
-    }
-    let gate = if let Barrier::Gate(gate) = barrier { Some(gate) } else { None };
-    let event = if gate.is_some() { "gate_rejected" } else { "checkpoint_rejected" };
-    snap.log(snap.decision(event).with("gate", gate).with("request", &reason));
-    snap.tell(t!(
-        "{barrier} is rejected, and the agent is sent back: {reason}",
-        "{barrier}を却下し、エージェントに差し戻しました: {reason}"
-    ));
+    out.log(Event::ReviewDecided { shorthand: shorthand.to_owned(), rows: summary.join(", ") });
+    out.tell(say::decided(path, summary.join(", ")));
+    out.write(path, review);
     Ok(())
 }

@@ -2,18 +2,16 @@
 
 use similar::{ChangeTag, TextDiff};
 
-use super::{Barrier, Evidence, Gate, Phase};
+use super::{Bound, Evidence, Pass, Standing, Workflow};
 use crate::documents::{markdown, review};
-use crate::model::redact;
-use crate::model::text;
-use crate::snapshot::Snapshot;
-use crate::store::Record;
+use crate::model::{Barrier, Event, Gate, Message, Outbox, Phase, redact, text};
+use crate::say;
 
 /// How much of an approved text the log keeps, to show later what changed.
 const KEPT_TEXT: usize = 32_000;
 const DIFF_LINES: usize = 20;
 
-/// The text that Gate 1 or 2 is bound to.
+/// The text that a document's gate is bound to.
 fn content(evidence: &Evidence, gate: Gate) -> Option<String> {
     match gate {
         Gate::Spec => evidence.spec.as_deref().map(markdown::normalised),
@@ -35,87 +33,81 @@ pub fn text_to_keep(evidence: &Evidence, gate: Gate) -> Option<String> {
 }
 
 /// Names what would be approved now, so that a question or an answer can be tied to it.
-pub fn fingerprint(snap: &Snapshot, barrier: Barrier) -> String {
-    let Some(workflow) = snap.workflow() else { return String::new() };
+pub fn fingerprint(workflow: &Workflow, evidence: &Evidence, barrier: Barrier) -> String {
     let version = match barrier {
-        Barrier::Gate(gate) => version(&snap.evidence, gate),
-        Barrier::Checkpoint => workflow.checkpoint.map(|task| format!("{task} {}", workflow.global_iteration)),
+        Barrier::Gate(gate) => version(evidence, gate),
+        Barrier::Checkpoint => {
+            workflow.progress.checkpoint.map(|task| format!("{task} {}", workflow.budget.iterations))
+        }
     };
-    let subject = format!("{:?} {} {} {version:?}", workflow.created_at, workflow.rejections, barrier.argument());
-    text::head(&text::digest(subject), 12).to_owned()
+    let rejections = workflow.dialogue.rejections;
+    text::mark(format!("{:?} {rejections} {} {version:?}", workflow.created_at, barrier.argument()), 12)
 }
 
 /// Compares each approval with what is on disk now.
-pub fn reconcile(snap: &mut Snapshot) {
-    let Snapshot { state, evidence, .. } = snap;
-    let Some(workflow) = state.ledger.workflow.as_mut().filter(|workflow| workflow.parked.is_none()) else { return };
-    if !std::mem::replace(&mut workflow.bound, true) {
-        for (gate, pass) in workflow.passes.iter_mut().filter(|(gate, _)| **gate != Gate::Merge) {
-            pass.version = version(evidence, *gate);
-        }
-        workflow.settle();
-    }
+pub fn reconcile(workflow: &mut Workflow, evidence: &Evidence, out: &mut Outbox) {
     // The work follows the agent to a new branch, so that a terminal approves the one that the agent means.
-    if workflow.due() == Some(Barrier::Gate(Gate::Merge)) && evidence.tip.is_some() {
-        workflow.branch = evidence.tip.as_ref().map(|tip| tip.branch.clone());
+    if workflow.due() == Some(Barrier::Gate(Gate::Merge))
+        && let Some(branch) = evidence.branch()
+    {
+        workflow.branch = Some(branch.to_owned());
     }
-    let mut moved = Vec::new();
-    for (&gate, pass) in workflow.passes.iter().filter(|(_, pass)| pass.version.is_some()) {
-        let now = version(evidence, gate);
-        // A branch that is gone, or another branch's copy of a document, is nothing new to approve.
-        let out_of_sight = match gate {
-            Gate::Merge => now.is_none(),
-            _ => evidence.off_branch && (now.is_none() || workflow.phase == Phase::Closure),
-        };
-        let holds = now == pass.version || (out_of_sight && workflow.has_passed(gate));
-        moved.extend((holds != workflow.has_passed(gate)).then_some((gate, holds)));
-    }
-    for (gate, holds) in moved {
-        if holds { reinstate(snap, gate) } else { reopen(snap, gate) }
+    for gate in Gate::ALL {
+        match workflow.gates.standing(gate) {
+            Standing::Passed(pass) if pass.bound == Bound::FirstLook => {
+                let bound = version(evidence, gate).filter(|_| gate.closes_source()).into();
+                workflow.gates.set(gate, Standing::Passed(Pass { bound, ..pass.clone() }));
+            }
+            Standing::Passed(Pass { bound: Bound::To(approved), .. })
+                if has_changed(workflow, evidence, gate, approved) =>
+            {
+                reopen(workflow, gate, out);
+            }
+            Standing::Reopened(pass) if pass.version() == version(evidence, gate).as_deref() => {
+                workflow.gates.reinstate(gate);
+                out.log(Event::ApprovalReinstated { gate });
+                out.announce(say::approval_reinstated(gate));
+            }
+            _ => {}
+        }
     }
 }
 
-fn reopen(snap: &mut Snapshot, gate: Gate) {
-    let Ok(workflow) = snap.workflow_mut() else { return };
-    workflow.gates_passed.remove(&gate);
-    workflow.awaiting_gate = Some(workflow.awaiting_gate.map_or(gate, |awaited| awaited.min(gate)));
-    workflow.settle();
-    let what = workflow.document(gate).or(workflow.branch.as_deref()).unwrap_or_default().to_owned();
-    let approve = snap.command(&format!("approve {}", u8::from(gate)));
-    snap.log(Record::new("gate_reopened").with("gate", gate));
-    snap.announce(t!(
-        "{gate} needs approving again: {what} changed after it was approved. Approve with {approve}.",
-        "承認後に {what} が変更されたため、{gate}の再承認が必要です。{approve} で承認できます。"
-    ));
-    snap.brief(format!(
-        "{what} changed after its approval, so {gate} holds again. Undo the change, or ask the person."
-    ));
+/// A branch that is gone, or another branch's copy of a document, is nothing new to approve.
+fn has_changed(workflow: &Workflow, evidence: &Evidence, gate: Gate, approved: &str) -> bool {
+    match version(evidence, gate) {
+        Some(now) if now == approved => false,
+        Some(_) => gate == Gate::Merge || !evidence.off_branch || workflow.phase() != Phase::Closure,
+        None => gate != Gate::Merge && !evidence.off_branch,
+    }
 }
 
-fn reinstate(snap: &mut Snapshot, gate: Gate) {
-    let Ok(workflow) = snap.workflow_mut() else { return };
-    workflow.gates_passed.insert(gate);
-    workflow.settle();
-    snap.log(Record::new("approval_reinstated").with("gate", gate));
-    snap.announce(t!(
-        "The approved content is back, so {gate} is passed again.",
-        "承認済みの内容に戻ったため、{gate}は再び通過済みです。"
-    ));
+fn reopen(workflow: &mut Workflow, gate: Gate, out: &mut Outbox) {
+    workflow.gates.reopen(gate);
+    let what = workflow.documents.of(gate).or(workflow.branch.as_deref());
+    out.log(Event::GateReopened { gate });
+    out.announce(say::gate_reopened(gate, what, say::command(format!("approve {}", gate.number()))));
+    out.brief(say::agent::changed_after_approval(what, gate));
 }
 
 /// What differs from the last approval of a reopened gate.
-pub fn changes(snap: &Snapshot, gate: Gate) -> Option<String> {
-    let before = snap.workflow()?.passes.get(&gate)?.version.as_deref()?;
+pub fn changes(workflow: &Workflow, evidence: &Evidence, gate: Gate) -> Option<Message> {
+    let before = workflow.gates.version(gate)?;
     let lines = if gate == Gate::Merge {
-        vec![format!("git log -p {}..{}", text::head(before, 12), text::head(&version(&snap.evidence, gate)?, 12))]
+        vec![format!("git log -p {}..{}", text::head(before, 12), text::head(&version(evidence, gate)?, 12))]
     } else {
-        let (old, new) = (snap.evidence.approved_before.clone()? + "\n", text_to_keep(&snap.evidence, gate)? + "\n");
-        let diff = TextDiff::from_lines(&old, &new);
-        let changed = diff.iter_all_changes().filter(|change| change.tag() != ChangeTag::Equal);
-        changed.map(|change| format!("{} {}", change.tag(), text::clip(change.value().trim_end(), 160))).collect()
+        changed_lines(evidence.approved_before.as_deref()?, &text_to_keep(evidence, gate)?)
     };
-    let more = lines.len().checked_sub(DIFF_LINES).filter(|more| *more > 0);
-    let more = more.map(|more| t!("… and {more} more lines", "…ほか {more} 行"));
-    let shown: Vec<_> = lines.into_iter().take(DIFF_LINES).chain(more).collect();
-    Some(t!("Changed since the last approval:\n{}", "前回の承認からの変更:\n{}", shown.join("\n")))
+    let mut shown: Vec<Message> = lines.iter().take(DIFF_LINES).map(Message::from).collect();
+    if lines.len() > DIFF_LINES {
+        shown.push(say::more_lines(lines.len() - DIFF_LINES));
+    }
+    Some(say::changed_since_approval(Message::lines(shown)))
+}
+
+fn changed_lines(old: &str, new: &str) -> Vec<String> {
+    let (old, new) = (format!("{old}\n"), format!("{new}\n"));
+    let diff = TextDiff::from_lines(&old, &new);
+    let changed = diff.iter_all_changes().filter(|change| change.tag() != ChangeTag::Equal);
+    changed.map(|change| format!("{} {}", change.tag(), text::clip(change.value().trim_end(), 160))).collect()
 }

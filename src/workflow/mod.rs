@@ -1,55 +1,195 @@
-//! The workflow: its phases, its gates and the task loop. Every rule here is pure.
+//! One piece of work, from its spec to its merge. Each rule takes the workflow that it is about.
 
 pub mod approval;
-mod barrier;
 pub mod binding;
-pub mod decide;
-pub mod gates;
+mod gates;
 pub mod guidance;
+mod hold;
 pub mod lifecycle;
-mod model;
+mod progress;
 pub mod question;
+pub mod readiness;
 pub mod signal;
-pub mod stop;
-mod task_loop;
-pub mod tasks;
+mod situation;
+pub mod task_list;
+pub mod task_loop;
+mod task_prompt;
+pub mod waivers;
 
-pub use barrier::{Barrier, Gate, How, Pass};
-pub use model::{ExecutionMode, Hold, HoldKind, Phase, Rejection, Task, Workflow};
+use std::collections::BTreeMap;
 
-/// What the gates are judged on, as it is on disk now.
-#[derive(Clone, Debug, Default)]
-pub struct Evidence {
+pub use gates::{Bound, Gates, How, Pass, Standing};
+pub use hold::{Hold, HoldKind};
+pub use progress::{Budget, Progress, Stage, Task};
+pub use situation::{Checks, Evidence, Situation, Tip};
+
+use crate::config::Preferences;
+use crate::model::time::DAY;
+use crate::model::{Barrier, ExecutionMode, Gate, Phase, Time};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Workflow {
+    pub title: String,
+    pub issue: Option<String>,
+    /// As written, since CCC's own states may hold any text here.
+    pub created_at: Option<String>,
+    pub updated_at: Time,
+    /// The phase in which it was taken over from CCC. Such a workflow owes no documents.
+    pub adopted_in: Option<Phase>,
+    pub documents: Documents,
+    /// The session whose Stop drives it.
+    pub owner: Option<String>,
+    pub branch: Option<String>,
+    pub gates: Gates,
+    pub progress: Progress,
+    pub budget: Budget,
+    pub mode: ExecutionMode,
+    /// `--mode` was given, and beats the preference.
+    pub mode_is_explicit: bool,
+    pub hold: Option<Hold>,
+    /// The reason for parking.
+    pub parked: Option<String>,
+    pub dialogue: Dialogue,
+}
+
+/// Paths from the root.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Documents {
     pub spec: Option<String>,
     pub review: Option<String>,
-    /// Why a document that exists could not be read.
-    pub faults: Vec<String>,
-    /// The tip of the work's branch.
-    pub tip: Option<Tip>,
-    /// The tip of the branch that the actor has checked out, unless that is the default branch.
-    pub side_branch: Option<Tip>,
-    /// Another branch than the work's is checked out, so its documents may be absent or older.
-    pub off_branch: bool,
-    /// Files that differ from the tip, when Gate 3 is to be answered.
-    pub uncommitted: Vec<String>,
-    pub has_agents_file: bool,
-    /// The text that a reopened gate was approved on.
-    pub approved_before: Option<String>,
-    /// The spec of an interview that awaits consent.
-    pub interview_spec: Option<String>,
-    /// None until a rule has asked for `verify.commands` to be run.
-    pub checks: Option<Checks>,
+    pub tasks: Option<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Tip {
-    pub branch: String,
-    pub commit: String,
+/// What has passed between the agent and the person at the barriers.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Dialogue {
+    /// The fingerprint that was last put to the person.
+    pub asked: Option<String>,
+    /// The fingerprint of Gate 3 at which `verify.commands` last passed.
+    pub checked: Option<String>,
+    pub rejection: Option<Rejection>,
+    /// Counted so that an answer from before a rejection fits no question after it.
+    pub rejections: u32,
+    /// Digests of the review's needed rows as `decide` left them, by ID.
+    pub decided: BTreeMap<String, String>,
 }
 
-/// The outcome of `verify.commands`.
+/// A person's reason for sending the agent back, until a Stop has passed it on.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Checks {
-    Passed,
-    Failed { command: String, output: String },
+pub struct Rejection {
+    pub reason: String,
+    /// The rejected fingerprint, if the agent has heard the reason already. A newer one answers it.
+    pub heard_at: Option<String>,
+}
+
+impl Documents {
+    /// The one that the gate is judged on.
+    pub fn of(&self, gate: Gate) -> Option<&str> {
+        match gate {
+            Gate::Spec => self.spec.as_deref(),
+            Gate::Review => self.review.as_deref(),
+            Gate::Merge => None,
+        }
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &str> {
+        [&self.spec, &self.review, &self.tasks].into_iter().flatten().map(String::as_str)
+    }
+}
+
+impl Dialogue {
+    /// The person has said yes.
+    fn conclude(&mut self) {
+        self.asked = None;
+        self.rejection = None;
+    }
+}
+
+impl Workflow {
+    /// It follows from the gates and the tasks. A gate that reopens does not turn it back to the spec or the review.
+    pub fn phase(&self) -> Phase {
+        match self.progress.stage {
+            Stage::Unlisted if self.gates.pass(Gate::Spec).is_none() => self.adopted_in.unwrap_or(Phase::Spec),
+            Stage::Unlisted if self.gates.pass(Gate::Review).is_none() => {
+                self.adopted_in.unwrap_or_default().max(Phase::Review)
+            }
+            Stage::Unlisted => Phase::Decompose,
+            Stage::Working => Phase::Execution,
+            Stage::Replanning => Phase::Replan,
+            Stage::Done if self.gates.is_passed(Gate::Merge) && self.progress.checkpoint.is_none() => Phase::Closure,
+            Stage::Done => Phase::Verification,
+        }
+    }
+
+    pub fn is_adopted(&self) -> bool {
+        self.adopted_in.is_some()
+    }
+
+    /// Whether its gates hold, as they do unless it is parked.
+    pub fn is_in_force(&self) -> bool {
+        self.parked.is_none()
+    }
+
+    /// What holds the work now.
+    pub fn due(&self) -> Option<Barrier> {
+        self.due_among(|_| true)
+    }
+
+    /// [`Self::due`], as if only the gates that `counts` were there.
+    pub fn due_among(&self, counts: impl Fn(Gate) -> bool) -> Option<Barrier> {
+        match Gate::ALL.into_iter().find(|&gate| self.is_held_by(gate) && counts(gate)) {
+            Some(gate) if gate.closes_source() => Some(Barrier::Gate(gate)),
+            _ if self.progress.checkpoint.is_some() => Some(Barrier::Checkpoint),
+            gate => gate.map(Barrier::Gate),
+        }
+    }
+
+    /// What stands between the work and its merge: what holds it now, else the next gate.
+    pub fn next_barrier(&self) -> Option<Barrier> {
+        self.due().or(self.gates.next().map(Barrier::Gate))
+    }
+
+    fn is_held_by(&self, gate: Gate) -> bool {
+        match self.gates.standing(gate) {
+            Standing::Passed(_) => false,
+            Standing::Awaited => true,
+            _ if !gate.closes_source() => self.progress.stage == Stage::Done,
+            Standing::Reopened(_) => true,
+            // CCC holds its work at a gate only by awaiting it.
+            Standing::Ahead => !self.is_adopted() || self.progress.stage != Stage::Unlisted,
+        }
+    }
+
+    /// CCC's `awaitingGate`.
+    pub fn awaited_gate(&self) -> Option<Gate> {
+        if let (Phase::Verification, Some(Barrier::Gate(gate))) = (self.phase(), self.due()) {
+            return Some(gate);
+        }
+        Gate::ALL.into_iter().find(|&gate| *self.gates.standing(gate) != Standing::Ahead && self.is_held_by(gate))
+    }
+
+    /// Whether Stop drives tasks now.
+    pub fn is_looping(&self) -> bool {
+        matches!(self.progress.stage, Stage::Working | Stage::Replanning)
+            && self.due().is_none()
+            && self.hold.is_none()
+            && self.is_in_force()
+    }
+
+    pub fn is_stale(&self, now: Time) -> bool {
+        self.is_looping() && now.since(self.updated_at) > DAY
+    }
+
+    /// Whether a person has agreed to what is being built.
+    pub fn has_approved_spec(&self) -> bool {
+        self.phase() != Phase::Closure
+            && matches!(self.gates.standing(Gate::Spec), Standing::Passed(pass) if pass.how != How::Waived)
+    }
+
+    pub fn effective_mode(&self, prefs: &Preferences) -> ExecutionMode {
+        if self.mode_is_explicit || self.mode == ExecutionMode::Checkpoint {
+            return self.mode;
+        }
+        prefs.execution.default_mode.unwrap_or(self.mode)
+    }
 }

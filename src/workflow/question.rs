@@ -1,151 +1,123 @@
-//! The question that puts a gate to the person, and what a click on it does.
+//! The question that puts a barrier to the person, and what an answer to it means.
 //!
 //! The question is a function of what would be approved. An answer counts only if its question is the one
 //! that we would issue now, so neither a reworded question nor an older one passes anything.
 
-use super::{Barrier, Gate, approval, binding, decide, gates};
+use super::{Situation, Workflow, binding, readiness};
 use crate::documents::review::{self, Decision};
-use crate::host::question::{Choice, Question};
-use crate::model::error::Result;
-use crate::model::text;
-use crate::policy::source;
-use crate::snapshot::Snapshot;
+use crate::model::{Answer, Barrier, Choice, Gate, Message, Question, text};
+use crate::say;
 
-/// The barrier that awaits a person, with nothing more owed by the agent.
-fn ready(snap: &Snapshot) -> Option<Barrier> {
-    snap.in_force()?.due().filter(|barrier| gates::owed(snap, *barrier).is_none())
-}
-
-/// What a person should know before approving the gate.
-pub fn details(snap: &Snapshot, gate: Gate) -> Vec<String> {
-    let particular = match gate {
-        Gate::Spec => None,
-        Gate::Review => Some(text::bullets(notable_rows(snap))).filter(|rows| !rows.is_empty()),
-        Gate::Merge => {
-            let source = snap.evidence.uncommitted.iter().filter(|path| source::is_source(snap, path));
-            let files = text::clip(&source.map(String::as_str).collect::<Vec<_>>().join(", "), 200);
-            (!files.is_empty()).then(|| {
-                t!(
-                    "Not committed, so checked but not part of the approval: {files}",
-                    "未コミットの変更（検査の対象ですが、承認の対象外です）: {files}"
-                )
-            })
+/// The barrier that awaits a person, with nothing more owed by the agent, and its question.
+pub fn current(workflow: &Workflow, situation: Situation) -> Option<(Barrier, Question)> {
+    let barrier = workflow.due()?;
+    if !workflow.is_in_force() || readiness::owed(workflow, situation, barrier).is_some() {
+        return None;
+    }
+    let fingerprint = binding::fingerprint(workflow, situation.evidence, barrier);
+    let mut lines = vec![say::question_title(barrier, &workflow.title, fingerprint)];
+    lines.extend(subject(workflow, situation, barrier));
+    let header = match barrier {
+        Barrier::Gate(gate) => {
+            lines.extend(details(workflow, situation, gate));
+            say::gate_header(gate.number())
         }
+        Barrier::Checkpoint => say::checkpoint_header(),
     };
-    binding::changes(snap, gate).into_iter().chain(particular).collect()
+    let undecided = readiness::undecided(situation, barrier);
+    let yes = if undecided.is_empty() {
+        lines.push(say::do_you_approve());
+        Choice::new(say::approve(), effect(barrier))
+    } else {
+        lines.push(Message::bullets(undecided));
+        lines.push(say::what_do_you_decide());
+        Choice::new(say::agree_with_these(), say::agree_effect())
+    };
+    Some((barrier, Question::new(header, Message::lines(lines), say::approval_options(yes))))
 }
 
-/// Every needed row but those that the person agreed to as they stand, and every row of theirs that has gone.
-fn notable_rows(snap: &Snapshot) -> Vec<String> {
-    let Some(decided) = snap.workflow().map(|workflow| &workflow.decided) else { return Vec::new() };
-    let rows = gates::needed_rows(snap);
-    let notable = rows.iter().filter_map(|row| {
-        let decision = row.decision()?;
-        let by_person = decided.get(&row.id) == Some(&row.fingerprint());
-        let response =
-            Some(text::clip(row.response(), 100)).filter(|text| !text.is_empty()).map(|text| format!(", {text}"));
-        let origin = if by_person {
-            String::new()
-        } else {
-            t!(" [not entered with `decide`]", "［`decide` 以外で記入］")
-        };
-        (decision != Decision::Agreed || !by_person)
-            .then(|| format!("{}: {}{}{origin}", row.label(), decision.word(), response.unwrap_or_default()))
-    });
-    let gone = decided.keys().filter(|id| rows.iter().all(|row| row.id != **id));
-    notable
-        .chain(gone.map(|id| {
-            t!(
-                "{id}: removed or played down since you decided it",
-                "{id}: 判断のあとで削除されたか、重要度が下げられました"
-            )
-        }))
-        .collect()
+fn effect(barrier: Barrier) -> Message {
+    match barrier {
+        Barrier::Gate(Gate::Spec) => say::spec_effect(),
+        Barrier::Gate(Gate::Review) => say::review_effect(),
+        Barrier::Gate(Gate::Merge) => say::merge_effect(),
+        Barrier::Checkpoint => say::checkpoint_effect(),
+    }
 }
 
 /// What is being approved, in a sentence.
-pub fn subject(snap: &Snapshot, barrier: Barrier) -> Option<String> {
-    let workflow = snap.workflow()?;
-    let Barrier::Gate(gate) = barrier else {
-        return Some(t!(
-            "The agent has finished {}.",
-            "エージェントが{}を終えました。",
-            workflow.describe_task(workflow.checkpoint?)
-        ));
-    };
-    let path = workflow.document(gate);
-    Some(match gate {
-        Gate::Spec => t!("The spec is {}.", "仕様は {} です。", path.filter(|_| snap.evidence.spec.is_some())?),
-        Gate::Review => {
-            let (all, needed) = (review::rows(snap.evidence.review.as_deref()?)?.len(), gates::needed_rows(snap).len());
-            t!(
-                "The review is {}; findings: {all}, of which {needed} need a decision.",
-                "レビューは {}、指摘 {all} 件のうち判断が必要なものは {needed} 件です。",
-                path?
-            )
+pub fn subject(workflow: &Workflow, situation: Situation, barrier: Barrier) -> Option<Message> {
+    let evidence = situation.evidence;
+    match barrier {
+        Barrier::Gate(Gate::Spec) => evidence.spec.as_ref().and(workflow.documents.spec.as_ref()).map(say::spec_is),
+        Barrier::Gate(Gate::Review) => {
+            let all = review::rows(evidence.review.as_deref()?)?.len();
+            Some(say::review_is(workflow.documents.review.as_ref()?, all, readiness::needed_rows(situation).len()))
         }
-        Gate::Merge => {
-            let tip = snap.evidence.tip.as_ref()?;
-            t!("The branch is {} at {}.", "ブランチは {}（{}）です。", tip.branch, text::head(&tip.commit, 12))
+        Barrier::Gate(Gate::Merge) => {
+            evidence.tip.as_ref().map(|tip| say::branch_is(&tip.branch, text::head(&tip.commit, 12)))
         }
-    })
+        Barrier::Checkpoint => Some(say::agent_has_finished(workflow.progress.describe(workflow.progress.checkpoint?))),
+    }
 }
 
-pub fn current(snap: &Snapshot) -> Option<Question> {
-    let barrier = ready(snap)?;
-    let undecided = gates::undecided(snap, barrier);
-    let (title, fingerprint) = (&snap.workflow()?.title, binding::fingerprint(snap, barrier));
-    let mut lines = vec![t!("{barrier} of \"{title}\" [{fingerprint}]", "「{title}」の{barrier} [{fingerprint}]")];
-    lines.extend(subject(snap, barrier));
-    let (header, effect) = match barrier {
-        Barrier::Gate(gate) => {
-            lines.extend(details(snap, gate));
-            let effect = match gate {
-                Gate::Spec => t!("The agent goes on to review the spec", "エージェントは仕様のレビューに進みます"),
-                Gate::Review => t!("The agent may change source", "エージェントがソースを変更できるようになります"),
-                Gate::Merge => {
-                    t!("The agent may merge this commit", "エージェントがこのコミットをマージできるようになります")
-                }
-            };
-            (t!("Gate {}", "ゲート{}", u8::from(gate)), effect)
+/// What a person should know before approving the gate.
+pub fn details(workflow: &Workflow, situation: Situation, gate: Gate) -> Vec<Message> {
+    let evidence = situation.evidence;
+    let mut details = Vec::from_iter(binding::changes(workflow, evidence, gate));
+    match gate {
+        Gate::Review => details.push(Message::bullets(notable_rows(workflow, situation))),
+        Gate::Merge if !evidence.uncommitted.is_empty() => {
+            details.push(say::uncommitted(text::clip(&evidence.uncommitted.join(", "), 200)));
         }
-        Barrier::Checkpoint => {
-            (t!("Checkpoint", "チェックポイント"), t!("The agent goes on", "エージェントは先に進みます"))
-        }
-    };
-    let first = if undecided.is_empty() {
-        lines.push(t!("Do you approve?", "承認しますか？"));
-        Choice::approve(effect)
-    } else {
-        lines.push(text::bullets(undecided));
-        lines.push(t!(
-            "Or type your own, such as \"override C1: why, agree the rest\". What do you decide?",
-            "「override C1: 理由, agree rest」のように入力もできます。どう判断しますか？"
-        ));
-        Choice::new(
-            t!("Agree with these", "すべて同意する"),
-            t!("Marks them agreed; approval comes next", "agreed と記入し、次に承認を確認します"),
-        )
-    };
-    Some(Question::new(header, lines.join("\n"), vec![first, Choice::request_changes(), Choice::not_now()]))
+        Gate::Spec | Gate::Merge => {}
+    }
+    details.retain(|detail| !detail.is_empty());
+    details
 }
 
-/// Acts on the person's answer to the question that [`current`] gives.
-pub fn answered(snap: &mut Snapshot, question: &Question, answer: &str) -> Result<()> {
-    let Some(barrier) = ready(snap) else { return Ok(()) };
-    snap.workflow_mut()?.asked = Some(binding::fingerprint(snap, barrier));
-    let deciding = !gates::undecided(snap, barrier).is_empty();
-    match question.index_of(answer) {
-        Some(0) if deciding => decide::decide(snap, "agree rest"),
-        Some(0) => approval::approve(snap, Some(barrier), None),
-        Some(1) => approval::reject(
-            snap,
-            Some(barrier),
-            &t!("Changes are wanted; ask which.", "変更が必要です。内容を尋ねてください。"),
-        ),
-        None if deciding && answer.split(' ').next().and_then(Decision::parse).is_some() => {
-            decide::decide(snap, answer)
+/// Every needed row but those that the person agreed to as they stand, and every row of theirs that has gone.
+fn notable_rows(workflow: &Workflow, situation: Situation) -> Vec<Message> {
+    let decided = &workflow.dialogue.decided;
+    let rows = readiness::needed_rows(situation);
+    let mut notable = Vec::new();
+    for row in &rows {
+        let Some(decision) = row.decision() else { continue };
+        let by_person = decided.get(&row.id) == Some(&row.fingerprint());
+        let mut line = format!("{}: {}", row.label(), decision.word());
+        if !row.response().is_empty() {
+            line += &format!(", {}", text::clip(row.response(), 100));
         }
-        _ => Ok(()),
+        if !by_person {
+            notable.push(Message::from(line).then(say::not_by_decide()));
+        } else if decision != Decision::Agreed {
+            notable.push(line.into());
+        }
+    }
+    let gone = decided.keys().filter(|id| rows.iter().all(|row| row.id != **id));
+    notable.extend(gone.map(say::finding_gone));
+    notable
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Meaning<'a> {
+    Approve,
+    RequestChanges,
+    /// Decisions on the review, in `decide`'s shorthand.
+    Decide(&'a str),
+    Later,
+}
+
+/// What an answer to the question that [`current`] gives asks for.
+pub fn meaning<'a>(situation: Situation, barrier: Barrier, answer: &'a Answer) -> Meaning<'a> {
+    let is_deciding = !readiness::undecided(situation, barrier).is_empty();
+    let words = answer.words.as_deref().unwrap_or_default();
+    let starts_with_decision = words.split(' ').next().and_then(Decision::parse).is_some();
+    match answer.chosen() {
+        Some(0) if is_deciding => Meaning::Decide("agree rest"),
+        Some(0) => Meaning::Approve,
+        Some(1) => Meaning::RequestChanges,
+        None if is_deciding && starts_with_decision => Meaning::Decide(words),
+        _ => Meaning::Later,
     }
 }

@@ -1,118 +1,140 @@
-//! The rows of the Stop table that drive the tasks. Every block here spends from a capped budget, so the loop ends.
+//! What a Stop does to the task in hand. Every block here spends from a capped budget, so the loop ends.
 
 use super::signal::{self, Signal};
-use super::stop::{Stop, Verdict};
-use super::{Checks, ExecutionMode, HoldKind, Phase, gates, guidance, lifecycle};
-use crate::model::error::Result;
-use crate::snapshot::Snapshot;
-use crate::store::Record;
+use super::{Checks, Hold, HoldKind, Situation, Stage, Workflow, guidance, task_prompt};
+use crate::model::{Decided, Event, ExecutionMode, Message, Outbox};
+use crate::say;
 
-/// None when a task was finished and a checkpoint or Gate 3 comes next.
-pub fn turn(snap: &mut Snapshot, stop: &Stop, answering: bool) -> Result<Option<Verdict>> {
-    if snap.prefs.verify_is_untrusted() {
-        return hold(snap, HoldKind::Untrusted, &gates::untrusted_checks(snap));
+/// How the agent's turn ended.
+#[derive(Clone, Copy, Debug)]
+pub struct Report<'a> {
+    pub message: &'a str,
+    pub subagent_running: bool,
+    /// The turn began with a question of the person's.
+    pub was_answering: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[must_use]
+pub enum Step {
+    Rest,
+    /// Keep working, on this.
+    Work(Message),
+    /// A task was finished, and a checkpoint or Gate 3 comes next.
+    ReachedBarrier,
+}
+
+pub fn advance(workflow: &mut Workflow, situation: Situation, report: Report, out: &mut Outbox) -> Decided<Step> {
+    if situation.checks_withheld {
+        return Ok(rest(workflow, HoldKind::Untrusted, say::checks_untrusted(), out));
     }
-    let driven = !matches!(snap.running()?.mode(&snap.prefs), ExecutionMode::Pair | ExecutionMode::Swarm);
-    match signal::read(&stop.message, snap.prefs.get("replan.enabled")) {
-        Some(Signal::Complete) if !driven => complete(snap, driven),
-        _ if !driven => Ok(Some(Verdict::LetStop)),
-        _ if stop.subagent_running => {
-            snap.tell(t!(
-                "A background subagent is still running; the loop waits for it.",
-                "バックグラウンドのサブエージェントが実行中のため、ループは待機します。"
-            ));
-            Ok(Some(Verdict::LetStop))
+    let signal = signal::read(report.message, situation.prefs.replan.enabled);
+    // In these modes the person or the agent's own subagents set the pace.
+    let is_driven = !matches!(workflow.effective_mode(situation.prefs), ExecutionMode::Pair | ExecutionMode::Swarm);
+    Ok(match signal {
+        Some(Signal::Complete) if !is_driven => complete_undriven(workflow, situation, out)?,
+        _ if !is_driven => Step::Rest,
+        _ if report.subagent_running => {
+            out.tell(say::waiting_for_subagent());
+            Step::Rest
         }
-        Some(Signal::Blocked(reason)) => hold(
-            snap,
-            HoldKind::Paused,
-            &t!("the agent is blocked: {reason}", "エージェントが先に進めません: {reason}"),
-        ),
-        Some(Signal::Replan) => replan(snap),
-        Some(Signal::Complete) => complete(snap, driven),
-        None if answering => Ok(Some(Verdict::LetStop)),
-        None => retry(snap, "You stopped without a signal."),
+        Some(Signal::Blocked(reason)) => {
+            rest(workflow, HoldKind::Paused, say::agent_blocked(Hold::quote(&reason)), out)
+        }
+        Some(Signal::Replan) => replan(workflow, situation, out),
+        Some(Signal::Complete) => complete(workflow, situation, out)?,
+        None if report.was_answering => Step::Rest,
+        None => retry(workflow, situation, say::agent::no_signal(), out),
+    })
+}
+
+fn rest(workflow: &mut Workflow, kind: HoldKind, reason: Message, out: &mut Outbox) -> Step {
+    workflow.put_on_hold(Hold::new(kind, reason), out);
+    Step::Rest
+}
+
+/// Spends one iteration. The error is the reason to halt, if there was none left.
+fn spend(workflow: &mut Workflow, situation: Situation) -> Result<(), Message> {
+    let most = workflow.budget.iteration_cap(situation.prefs);
+    if workflow.budget.iterations >= most {
+        return Err(say::iterations_used(most));
     }
+    workflow.budget.iterations += 1;
+    Ok(())
 }
 
-fn hold(snap: &mut Snapshot, kind: HoldKind, reason: &str) -> Result<Option<Verdict>> {
-    lifecycle::hold(snap, kind, reason).map(|()| Some(Verdict::LetStop))
-}
-
-/// Spends one iteration, and gives the reason to halt if there was none left.
-fn spend(snap: &mut Snapshot) -> Result<Option<String>> {
-    let most = snap.running()?.max_iterations(&snap.prefs);
-    let workflow = snap.workflow_mut()?;
-    let exhausted = workflow.global_iteration >= most;
-    workflow.global_iteration += u32::from(!exhausted);
-    Ok(exhausted.then(|| t!("it has used its {most} iterations", "反復回数が上限の {most} 回に達しました")))
-}
-
-fn replan(snap: &mut Snapshot) -> Result<Option<Verdict>> {
-    let most: u32 = snap.prefs.get("replan.max_replans_per_session");
-    let too_many =
-        || t!("the agent asked to replan more than {most} times", "再計画の回数が上限の {most} 回を超えました");
-    let exhausted = if snap.running()?.replan_count >= most { Some(too_many()) } else { spend(snap)? };
-    if let Some(reason) = exhausted {
-        return hold(snap, HoldKind::Halted, &reason);
+fn replan(workflow: &mut Workflow, situation: Situation, out: &mut Outbox) -> Step {
+    let most = situation.prefs.replan.max_replans_per_session;
+    if workflow.budget.replans >= most {
+        return rest(workflow, HoldKind::Halted, say::too_many_replans(most), out);
     }
-    let workflow = snap.workflow_mut()?;
-    (workflow.phase, workflow.replan_count) = (Phase::Replan, workflow.replan_count + 1);
-    snap.log(Record::new("replan_opened"));
-    Ok(Some(Verdict::Block(guidance::list_tasks(snap, snap.running()?))))
+    if let Err(reason) = spend(workflow, situation) {
+        return rest(workflow, HoldKind::Halted, reason, out);
+    }
+    workflow.progress.stage = Stage::Replanning;
+    workflow.budget.replans += 1;
+    out.log(Event::ReplanOpened);
+    Step::Work(guidance::list_tasks(workflow, situation))
 }
 
-fn retry(snap: &mut Snapshot, why: &str) -> Result<Option<Verdict>> {
-    if let Some(rejection) = snap.workflow_mut()?.rejection.take().filter(|rejection| rejection.heard_at.is_none()) {
-        let task = guidance::task(snap, snap.running()?);
-        return Ok(Some(Verdict::Block(format!("{}\n{task}", guidance::sent_back(&rejection.reason)))));
+fn retry(workflow: &mut Workflow, situation: Situation, why: Message, out: &mut Outbox) -> Step {
+    let prompt = task_prompt::prompt(workflow, situation);
+    if let Some(rejection) = workflow.dialogue.rejection.take()
+        && rejection.heard_at.is_none()
+    {
+        return Step::Work(Message::lines([say::agent::sent_back(rejection.reason), prompt]));
     }
-    let workflow = snap.running()?;
-    let (attempts, most) = (workflow.task_iteration, workflow.max_attempts(&snap.prefs));
-    let task = workflow.describe_task(workflow.task_index);
+    let attempt = workflow.budget.attempt;
+    let most = workflow.budget.attempt_cap(situation.prefs);
     // An agent that is never held back must not be counted as failing.
-    if !snap.prefs.observes() {
-        let too_many = || t!("{task} failed {attempts} attempts", "{task}が {attempts} 回失敗しました");
-        if let Some(reason) = if attempts >= most { Some(too_many()) } else { spend(snap)? } {
-            return hold(snap, HoldKind::Halted, &reason);
+    if !situation.prefs.observes() {
+        let task = workflow.progress.describe(workflow.progress.done);
+        if attempt >= most {
+            return rest(workflow, HoldKind::Halted, say::attempts_failed(task, attempt), out);
         }
-        snap.workflow_mut()?.task_iteration += 1;
-        snap.log(Record::new("attempt_failed").with("task", task).with("attempt", attempts));
+        if let Err(reason) = spend(workflow, situation) {
+            return rest(workflow, HoldKind::Halted, reason, out);
+        }
+        workflow.budget.attempt += 1;
+        out.log(Event::AttemptFailed { task, attempt });
     }
-    let prompt = guidance::task(snap, snap.running()?);
-    Ok(Some(Verdict::Block(format!("{why}\nAttempt {} of {most}. {prompt}", attempts.saturating_add(1)))))
+    Step::Work(say::agent::retry(why, attempt.saturating_add(1), most, prompt))
 }
 
-fn complete(snap: &mut Snapshot, driven: bool) -> Result<Option<Verdict>> {
-    if let Checks::Failed { command, output } = gates::checks(snap)? {
-        if driven {
-            return retry(snap, &format!("The task is not done: `{command}` fails.\n{output}\n"));
-        }
-        snap.tell(t!(
-            "The task is not done: `{command}` fails.\n{output}",
-            "タスクは未完了です。`{command}` が失敗しました。\n{output}"
-        ));
-        return Ok(Some(Verdict::LetStop));
+fn complete(workflow: &mut Workflow, situation: Situation, out: &mut Outbox) -> Decided<Step> {
+    if let Checks::Failed { command, output } = situation.checks()? {
+        return Ok(retry(workflow, situation, say::agent::check_failed(command, output), out));
     }
-    let exhausted = spend(snap)?.filter(|_| driven);
-    let every_task = snap.running()?.mode(&snap.prefs) == ExecutionMode::Checkpoint;
-    let workflow = snap.workflow_mut()?;
-    let (index, task) = (workflow.task_index, workflow.describe_task(workflow.task_index));
-    let marked = workflow.task(index).is_some_and(|task| task.checkpoint);
-    if marked || (every_task && !workflow.tasks.iter().any(|task| task.checkpoint)) {
-        workflow.checkpoint = Some(index);
+    let spent = spend(workflow, situation);
+    finish_task(workflow, situation, out);
+    Ok(match spent {
+        _ if !workflow.is_looping() => Step::ReachedBarrier,
+        Ok(()) => Step::Work(task_prompt::prompt(workflow, situation)),
+        Err(reason) => rest(workflow, HoldKind::Halted, reason, out),
+    })
+}
+
+fn complete_undriven(workflow: &mut Workflow, situation: Situation, out: &mut Outbox) -> Decided<Step> {
+    if let Checks::Failed { command, output } = situation.checks()? {
+        out.tell(say::task_not_done(command, output));
+        return Ok(Step::Rest);
     }
-    (workflow.task_index, workflow.task_iteration, workflow.rejection) = (index.saturating_add(1), 1, None);
-    workflow.settle();
-    let goes_on = workflow.is_looping();
-    snap.log(Record::new("task_completed").with("task", &task));
-    match exhausted {
-        _ if !goes_on => Ok(None),
-        Some(reason) => hold(snap, HoldKind::Halted, &reason),
-        None if driven => Ok(Some(Verdict::Block(guidance::task(snap, snap.running()?)))),
-        None => {
-            snap.tell(t!("Finished {task}.", "{task}が完了しました。"));
-            Ok(Some(Verdict::LetStop))
-        }
+    // Nothing is blocked here, so running out of iterations halts nothing.
+    let _ = spend(workflow, situation);
+    let task = finish_task(workflow, situation, out);
+    if !workflow.is_looping() {
+        return Ok(Step::ReachedBarrier);
     }
+    out.tell(say::task_finished(task));
+    Ok(Step::Rest)
+}
+
+/// Returns the task's description.
+fn finish_task(workflow: &mut Workflow, situation: Situation, out: &mut Outbox) -> Message {
+    let task = workflow.progress.describe(workflow.progress.done);
+    workflow.progress.finish_task(workflow.effective_mode(situation.prefs) == ExecutionMode::Checkpoint);
+    workflow.budget.attempt = 1;
+    workflow.dialogue.rejection = None;
+    out.log(Event::TaskCompleted { task: task.clone() });
+    task
 }

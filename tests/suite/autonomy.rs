@@ -44,6 +44,7 @@ fn it_drives_from_the_spec_to_the_end_and_logs_each_waiver() {
 }
 
 #[test]
+#[cfg(debug_assertions)]
 fn it_belongs_to_one_session_and_expires() {
     let a = session();
     a.person("autonomy on --for 1h").ok().says("next session");
@@ -53,8 +54,8 @@ fn it_belongs_to_one_session_and_expires() {
     b.prompt("add user accounts").tells("waived");
     a.prompt("add user accounts").tells("questions come first");
 
-    b.slash("autonomy on --for 1ms");
-    std::thread::sleep(std::time::Duration::from_millis(5));
+    b.slash("autonomy on --for 1m");
+    *b.now.lock().unwrap() = Some(std::time::SystemTime::now() + std::time::Duration::from_secs(120));
     b.prompt("build an analytics dashboard").tells("expired").tells("questions come first");
     a.person("autonomy on --for 30d").exits(2);
 }

@@ -5,8 +5,9 @@ use serde_json::{Map, Value};
 use super::Entry;
 use crate::cli::Console;
 use crate::cli::styles::{BAD, FAINT, NOTABLE, PLAIN, STRONG};
-use crate::model::error::Result;
-use crate::model::text;
+use crate::model::{BypassReason, Result, Word, text};
+use crate::say::{self, Voice};
+use crate::store::record;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -40,13 +41,14 @@ const CSV_COLUMNS: [&str; 11] = [
 pub struct Printer<'a, 'b> {
     format: Format,
     all: bool,
+    voice: Voice,
     count: u64,
     console: &'a mut Console<'b>,
 }
 
 impl<'a, 'b> Printer<'a, 'b> {
-    pub fn new(format: Format, all: bool, console: &'a mut Console<'b>) -> Self {
-        Self { format, all, count: 0, console }
+    pub fn new(format: Format, all: bool, voice: Voice, console: &'a mut Console<'b>) -> Self {
+        Self { format, all, voice, count: 0, console }
     }
 
     /// `assumed` was recorded later, and belongs to this bypass.
@@ -62,14 +64,16 @@ impl<'a, 'b> Printer<'a, 'b> {
             }
             Format::Json => self.json(line, assumed),
             Format::Csv => self.csv(entry, &assumptions),
-            Format::Table => self
-                .row([&when(entry), what(entry), text::head(entry.session(), 8), &detail(entry, &assumptions)], false),
+            Format::Table => self.row(
+                [&when(entry), what(entry), text::head(entry.session(), 8), &detail(entry, &assumptions, self.voice)],
+                false,
+            ),
             Format::Markdown => {
                 let cells = [
                     when(entry),
                     escaped(what(entry)),
                     escaped(entry.channel.unwrap_or_default()),
-                    escaped(&detail(entry, &assumptions)),
+                    escaped(&detail(entry, &assumptions, self.voice)),
                 ];
                 self.console.line(&format!("| {} |", cells.join(" | ")))
             }
@@ -77,13 +81,15 @@ impl<'a, 'b> Printer<'a, 'b> {
     }
 
     fn heading(&mut self) -> Result<()> {
-        let what = if self.all { t!("Event", "イベント") } else { t!("Reason", "理由") };
-        let (when, request) = (t!("When (UTC)", "日時 (UTC)"), t!("Request", "内容"));
+        let what = if self.all { say::column_event() } else { say::column_reason() };
+        let [when, what, session, channel, request] =
+            [say::column_when(), what, say::column_session(), say::column_channel(), say::column_request()]
+                .map(|label| self.voice.say(&label));
         match self.format {
-            Format::Table => self.row([&when, &what, &t!("Session", "ID"), &request], true),
-            Format::Markdown => self
-                .console
-                .line(&format!("| {when} | {what} | {} | {request} |\n|---|---|---|---|", t!("Channel", "経路"))),
+            Format::Table => self.row([&when, &what, &session, &request], true),
+            Format::Markdown => {
+                self.console.line(&format!("| {when} | {what} | {channel} | {request} |\n|---|---|---|---|"))
+            }
             Format::Csv => self.console.line(&CSV_COLUMNS.join(",")),
             Format::Json | Format::Jsonl => Ok(()),
         }
@@ -105,7 +111,7 @@ impl<'a, 'b> Printer<'a, 'b> {
         let width = self.console.width.unwrap_or(usize::MAX);
         let (when_style, what_style, detail_style) = match what {
             _ if is_heading => (STRONG, STRONG, STRONG),
-            "forced_approval" | "high_risk_override" | "gate_breach" | "log_altered" => (FAINT, BAD, PLAIN),
+            _ if is_grave(what) => (FAINT, BAD, PLAIN),
             _ => (FAINT, NOTABLE, PLAIN),
         };
         let columns = [(when, 16, when_style), (what, what_width, what_style), (session, 8, when_style)];
@@ -159,6 +165,11 @@ impl<'a, 'b> Printer<'a, 'b> {
     }
 }
 
+fn is_grave(what: &str) -> bool {
+    matches!(what, record::GATE_BREACH | record::LOG_ALTERED)
+        || matches!(BypassReason::from_word(what), Some(BypassReason::ForcedApproval | BypassReason::HighRiskOverride))
+}
+
 /// A spreadsheet runs a cell that starts like a formula, unless a quote comes first.
 fn without_formula(cell: &str) -> String {
     let cell = text::one_line(cell);
@@ -170,11 +181,11 @@ fn when(entry: &Entry) -> String {
 }
 
 fn what<'a>(entry: &Entry<'a>) -> &'a str {
-    if entry.event == "bypass" { entry.reason } else { entry.event }
+    if entry.event == record::BYPASS { entry.reason } else { entry.event }
 }
 
-fn detail(entry: &Entry, assumptions: &[String]) -> String {
-    let gate = entry.gate.map(|gate| t!("Gate {gate}", "ゲート{gate}"));
+fn detail(entry: &Entry, assumptions: &[String], voice: Voice) -> String {
+    let gate = entry.gate.map(|gate| voice.say(&say::audit_gate(gate)));
     let request = Some(text::one_line(&entry.request())).filter(|request| !request.is_empty());
     let earlier = entry
         .interview_for
@@ -185,7 +196,7 @@ fn detail(entry: &Entry, assumptions: &[String]) -> String {
     if assumptions.is_empty() {
         return detail;
     }
-    text::one_line(&t!("{detail} (assuming: {})", "{detail}（仮定: {}）", assumptions.join("; ")))
+    text::one_line(&voice.say(&say::audit_assuming(detail, assumptions.join("; "))))
 }
 
 /// Nothing in a cell may end it, become markup, or notify someone.

@@ -13,11 +13,13 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::Console;
-use crate::model::error::Result;
-use crate::model::text::name_of;
-use crate::model::time::{DAY, Time};
+use crate::disk::clock;
+use crate::model::ours::LOG_FILE;
+use crate::model::time::DAY;
+use crate::model::{BypassReason, Message, Result, Time, Word};
 use crate::project::Project;
-use crate::store::{LOG_FILE, Reason, log, verify};
+use crate::say::{self, Voice};
+use crate::store::{log, record, verify};
 use formats::Format;
 
 /// How many bypasses, the newest, get their assumptions shown beside them.
@@ -58,11 +60,11 @@ struct Filter {
     session: Option<String>,
     /// Why the bypass happened
     #[arg(long, value_enum, value_name = "R", ignore_case = true)]
-    reason: Option<Reason>,
+    reason: Option<BypassReason>,
 }
 
 fn when(text: &str) -> Result<Time, String> {
-    let now = crate::disk::clock::now();
+    let now = clock::now();
     match text.trim().to_lowercase().as_str() {
         "today" => Ok(now.start_of_day()),
         "yesterday" => Ok(now.start_of_day().minus(DAY)),
@@ -121,9 +123,10 @@ impl Filter {
 
     /// Visits the matching records with their lines, and returns how many lines could not be read.
     fn scan(&self, log: &Path, all: bool, mut visit: impl FnMut(Entry, &[u8]) -> Result<()>) -> Result<u64> {
-        let reason = self.reason.map(name_of);
+        let reason = self.reason.map(Word::word);
+        let quoted = format!("\"{}\"", record::BYPASS);
         // Most lines are told from a match without being parsed.
-        let hint = Finder::new(reason.as_deref().unwrap_or(if all { "" } else { "\"bypass\"" }));
+        let hint = Finder::new(reason.unwrap_or(if all { "" } else { &quoted }));
         let mut damaged = 0;
         log::each_line(log, |_, line| {
             if hint.find(line).is_none() && line.ends_with(b"}") {
@@ -134,8 +137,8 @@ impl Filter {
                 return Ok(());
             };
             let in_session = |id: &String| entry.session() == id || (id.len() >= 8 && entry.session().starts_with(id));
-            let matches = (all || entry.event == "bypass")
-                && reason.as_ref().is_none_or(|reason| entry.reason == reason)
+            let matches = (all || entry.event == record::BYPASS)
+                && reason.is_none_or(|reason| entry.reason == reason)
                 && self.session.as_ref().is_none_or(in_session)
                 && self.since.is_none_or(|since| Time::parse(entry.timestamp).is_some_and(|time| time >= since));
             if matches { visit(entry, line) } else { Ok(()) }
@@ -146,7 +149,7 @@ impl Filter {
 
 /// Assumptions are logged after their bypass. These are by that bypass's timestamp.
 fn assumptions(log: &Path) -> Result<BTreeMap<String, Vec<String>>> {
-    let (mut found, hint) = (BTreeMap::<_, Vec<_>>::new(), Finder::new("\"assumption_recorded\""));
+    let (mut found, hint) = (BTreeMap::<_, Vec<_>>::new(), Finder::new(record::ASSUMPTION_RECORDED));
     log::each_line(log, |_, line| {
         let entry = hint.find(line).and_then(|_| serde_json::from_slice::<Entry>(line).ok());
         if let Some(Entry { bypass_timestamp: Some(bypass), assumptions, .. }) = entry {
@@ -167,47 +170,32 @@ impl Audit {
         let damaged = match &self.report {
             Some(Report::Verify) => {
                 let count = verify::chain(project.root())?;
-                return console.line(&t!(
-                    "The chain is intact. Records: {count}.",
-                    "ハッシュチェーンは正常です。レコード: {count} 件。"
-                ));
+                return console.line(&project.voice.say(&say::chain_intact(count)));
             }
-            Some(Report::Stats(filter)) => stats::run(filter, &log, console)?,
-            None => self.list(&log, console)?,
+            Some(Report::Stats(filter)) => stats::run(filter, &log, project.voice, console)?,
+            None => self.list(&log, project.voice, console)?,
         };
         if damaged > 0 {
-            project.messages.notices.push(t!(
-                "Lines that could not be read: {damaged}. See `ccc-hook audit verify`.",
-                "読み込めない行が {damaged} 行あります。`ccc-hook audit verify` で確認してください。"
-            ));
+            project.messages.notices.push(say::unreadable_lines(damaged));
         }
         Ok(())
     }
 
-    fn list(&self, log: &Path, console: &mut Console) -> Result<u64> {
+    fn list(&self, log: &Path, voice: Voice, console: &mut Console) -> Result<u64> {
         let assumed = if self.all || self.format == Format::Jsonl { BTreeMap::new() } else { assumptions(log)? };
-        let mut printer = formats::Printer::new(self.format, self.all, console);
+        let mut printer = formats::Printer::new(self.format, self.all, voice, console);
         let damaged = self.filter.scan(log, self.all, |entry, line| {
             printer.print(&entry, line, assumed.get(entry.timestamp).map_or(&[], Vec::as_slice))
         })?;
-        printer.finish(&nothing_found(&self.filter, self.all))?;
+        printer.finish(&voice.say(&nothing_found(&self.filter, self.all)))?;
         Ok(damaged)
     }
 }
 
-fn nothing_found(filter: &Filter, all: bool) -> String {
+fn nothing_found(filter: &Filter, all: bool) -> Message {
     match (filter.is_set(), all) {
-        (true, _) => t!(
-            "No record matches. Try a wider --since, or no filter.",
-            "該当する記録はありません。--since を広げるか、条件を外してください。"
-        ),
-        (false, true) => t!(
-            "The log is empty. It begins with the first workflow, bypass or denial.",
-            "ログは空です。最初のワークフロー、バイパス、拒否から記録が始まります。"
-        ),
-        (false, false) => t!(
-            "No bypasses: nothing was skipped. `ccc-hook audit --all` shows every record.",
-            "バイパスはありません。`ccc-hook audit --all` ですべての記録を表示できます。"
-        ),
+        (true, _) => say::no_record_matches(),
+        (false, true) => say::log_empty(),
+        (false, false) => say::no_bypasses(),
     }
 }

@@ -7,15 +7,15 @@ use std::path::Path;
 use super::Filter;
 use crate::cli::Console;
 use crate::cli::styles::{NOTABLE, PLAIN, STRONG};
-use crate::model::error::Result;
-use crate::model::text;
+use crate::model::{Result, text};
+use crate::say::{self, Voice};
 
 /// How many days with bypasses are drawn, the latest.
 const DAYS: usize = 31;
 const LABEL_WIDTH: usize = 21;
 
 /// Returns how many lines could not be read.
-pub fn run(filter: &Filter, log: &Path, console: &mut Console) -> Result<u64> {
+pub fn run(filter: &Filter, log: &Path, voice: Voice, console: &mut Console) -> Result<u64> {
     let (mut reasons, mut days) = (BTreeMap::new(), BTreeMap::new());
     let count = |counts: &mut BTreeMap<String, u64>, label: &str| match counts.get_mut(label) {
         Some(count) => *count += 1,
@@ -27,15 +27,15 @@ pub fn run(filter: &Filter, log: &Path, console: &mut Console) -> Result<u64> {
         Ok(())
     })?;
     if reasons.is_empty() {
-        return console.line(&super::nothing_found(filter, false)).map(|()| damaged);
+        return console.line(&voice.say(&super::nothing_found(filter, false))).map(|()| damaged);
     }
     let total: u64 = reasons.values().sum();
     let mut reasons = Vec::from_iter(reasons);
     reasons.sort_by_key(|(_, count)| Reverse(*count));
-    draw(console, &t!("Bypasses by reason ({total} in all)", "理由別のバイパス（計 {total} 件）"), &reasons)?;
+    draw(console, &voice.say(&say::by_reason(total)), &reasons)?;
     let earlier = days.len().saturating_sub(DAYS);
-    let which = if earlier > 0 { t!("UTC; the latest {DAYS}", "UTC、直近 {DAYS} 日分") } else { "UTC".into() };
-    draw(console, &t!("\nBy day ({which})", "\n日別（{which}）"), &Vec::from_iter(days.into_iter().skip(earlier)))?;
+    let which = if earlier > 0 { say::latest_days(DAYS) } else { "UTC".into() };
+    draw(console, &voice.say(&say::by_day(which)), &Vec::from_iter(days.into_iter().skip(earlier)))?;
     Ok(damaged)
 }
 

@@ -5,12 +5,11 @@ mod registration;
 
 use super::Console;
 use super::styles::{BAD, GOOD, NOTABLE, PLAIN};
-use crate::config;
 use crate::disk::git;
-use crate::model::error::{Error, Result};
-use crate::policy::position;
+use crate::model::ours::{LOCK_FILE, LOG_FILE, PREFERENCES_FILE, STATE_FILE};
+use crate::model::{Error, Message, Result};
 use crate::project::Project;
-use crate::store::{LOCK_FILE, LOG_FILE, STATE_FILE, verify};
+use crate::store::{self, verify};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Level {
@@ -22,20 +21,20 @@ enum Level {
 
 struct Finding {
     level: Level,
-    fact: String,
-    fix: String,
+    fact: Message,
+    fix: Message,
 }
 
 impl Finding {
-    fn ok(fact: impl Into<String>) -> Self {
-        Self { level: Level::Ok, fact: fact.into(), fix: String::new() }
+    fn ok(fact: impl Into<Message>) -> Self {
+        Self { level: Level::Ok, fact: fact.into(), fix: Message::default() }
     }
 
-    fn warn(fact: impl Into<String>, fix: impl Into<String>) -> Self {
+    fn warn(fact: impl Into<Message>, fix: impl Into<Message>) -> Self {
         Self { level: Level::Warn, fact: fact.into(), fix: fix.into() }
     }
 
-    fn fail(fact: impl Into<String>, fix: impl Into<String>) -> Self {
+    fn fail(fact: impl Into<Message>, fix: impl Into<Message>) -> Self {
         Self { level: Level::Fail, ..Self::warn(fact, fix) }
     }
 }
@@ -59,7 +58,8 @@ pub fn run(project: &mut Project, console: &mut Console) -> Result<()> {
             Level::Warn => (NOTABLE, "warn"),
             Level::Fail => (BAD, "FAIL"),
         };
-        let fix = if fix.is_empty() { String::new() } else { format!("\n      Fix: {fix}") };
+        let fact = project.voice.say(fact);
+        let fix = if fix.is_empty() { String::new() } else { format!("\n      Fix: {}", project.voice.say(fix)) };
         let line = format!("{}  {}", console.paint(style, label), console.paint(PLAIN, &format!("{fact}{fix}")));
         writeln!(console.raw(), "{line}")?;
     }
@@ -72,17 +72,17 @@ pub fn run(project: &mut Project, console: &mut Console) -> Result<()> {
 fn preferences(project: &mut Project) -> Vec<Finding> {
     let problems = project.preferences.problems.iter();
     let mut findings: Vec<_> =
-        problems.map(|problem| Finding::warn(problem, format!("Edit {}.", config::FILE_NAME))).collect();
+        problems.map(|problem| Finding::warn(problem, format!("Edit {PREFERENCES_FILE}."))).collect();
     match project.peek() {
-        Ok(snap) => {
-            findings.extend(
-                position::untrusted(&snap).map(|fact| Finding::warn(fact, "Read them, then run `ccc-hook trust`.")),
-            );
-            if !snap.out.messages.notices.is_empty() {
+        Ok(moment) => {
+            if let Some(fact) = moment.facts.withheld.trust_notice() {
+                findings.push(Finding::warn(fact, "Read them, then run `ccc-hook trust`."));
+            }
+            if moment.is_unsaved {
                 let fact = format!("{STATE_FILE} is not in step with the log or the documents.");
                 findings.push(Finding::warn(fact, "Run `ccc-hook status`, which brings it up to date and says how."));
             }
-            if snap.prefs.observes() {
+            if moment.facts.prefs.observes() {
                 findings.push(Finding::fail(
                     "`enforcement: observe` blocks nothing.",
                     "Run `ccc-hook config set enforcement=enforce`.",
@@ -91,14 +91,16 @@ fn preferences(project: &mut Project) -> Vec<Finding> {
         }
         Err(error) => findings.push(error.into()),
     }
-    findings.extend(findings.is_empty().then(|| Finding::ok("The preferences are valid, and nothing awaits trust.")));
+    if findings.is_empty() {
+        findings.push(Finding::ok("The preferences are valid, and nothing awaits trust."));
+    }
     findings
 }
 
 fn store(project: &Project) -> Vec<Finding> {
     let chain =
         verify::chain(project.root()).map(|count| Finding::ok(format!("The audit log is intact. Records: {count}.")));
-    let lock = crate::store::try_lock(project.root()).err().map(Finding::from);
+    let lock = store::try_lock(project.root()).err().map(Finding::from);
     [Some(chain.unwrap_or_else(Finding::from)), lock].into_iter().flatten().collect()
 }
 

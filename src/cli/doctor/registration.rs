@@ -3,15 +3,16 @@
 use std::collections::BTreeSet;
 
 use super::Finding;
-use crate::config;
 use crate::disk::git;
-use crate::host::settings::{Entry, Scope, Settings};
+use crate::host::settings::{self, Entry, Scope, Settings};
+use crate::model::Word;
+use crate::model::ours::{COMMAND_SKILL, Hook, PREFERENCES_FILE, PROGRAM};
 use crate::project::Project;
 
 const INIT: &str = "Run `ccc-hook init`.";
 
 /// The findings, and each of our hooks with a command that is registered for it.
-pub fn check(project: &Project) -> (Vec<Finding>, BTreeSet<(&'static str, String)>) {
+pub fn check(project: &Project) -> (Vec<Finding>, BTreeSet<(Hook, String)>) {
     let mut findings = Vec::new();
     let mut files: Vec<(Scope, Settings)> = Vec::new();
     for scope in [Scope::Local, Scope::Project, Scope::User] {
@@ -27,7 +28,9 @@ pub fn check(project: &Project) -> (Vec<Finding>, BTreeSet<(&'static str, String
     };
     let mut sources: Vec<_> =
         files.iter().map(|(scope, settings)| (format!("{scope} scope"), settings.entries())).collect();
-    sources.extend(is_enabled("ccc-hook").then(|| ("the plugin".to_owned(), Settings::template().entries())));
+    if is_enabled(PROGRAM) {
+        sources.push(("the plugin".to_owned(), Settings::template().entries()));
+    }
     let ours: Vec<_> = sources
         .iter()
         .flat_map(|(source, entries)| entries.iter().filter(|e| e.ours.is_some()).map(move |e| (source, e)))
@@ -40,14 +43,14 @@ pub fn check(project: &Project) -> (Vec<Finding>, BTreeSet<(&'static str, String
             INIT,
         )
     }));
-    let has_skill =
-        |scope: &Scope| scope.folder(project.root()).is_some_and(|folder| folder.join("skills/ccc/SKILL.md").exists());
-    if !ours.is_empty() && !is_enabled("ccc-hook") && !Scope::ALL.iter().any(has_skill) {
+    let has_skill = |scope: &Scope| {
+        scope.skills(project.root()).is_some_and(|skills| settings::skill_file(&skills, COMMAND_SKILL).exists())
+    };
+    if !ours.is_empty() && !is_enabled(PROGRAM) && !Scope::ALL.iter().any(has_skill) {
         findings.push(Finding::warn("The /ccc skill is not installed.", INIT));
     }
     findings.extend(reach(project, &files, !ours.is_empty()));
-    let disabling =
-        files.iter().find_map(|(scope, settings)| Some((scope, settings.0.get("disableAllHooks")? == true)));
+    let disabling = files.iter().find_map(|(scope, settings)| Some((scope, settings.disables_hooks()?)));
     if let Some(file) = disabling.filter(|(_, disabled)| *disabled).and_then(|(scope, _)| scope.file(project.root())) {
         findings.push(Finding::fail(
             "`disableAllHooks` is set, so no hook runs.",
@@ -58,7 +61,7 @@ pub fn check(project: &Project) -> (Vec<Finding>, BTreeSet<(&'static str, String
         ["ralph", "ccc-stop-handler", "claude-command-centre"].iter().any(|rival| name.to_lowercase().contains(rival))
     };
     let rival_hooks =
-        sources.iter().flat_map(|(_, entries)| entries).filter(|entry| entry.event == "Stop" && entry.ours.is_none());
+        sources.iter().flat_map(|(_, entries)| entries).filter(|entry| entry.is_at_stop() && entry.ours.is_none());
     let rival_plugins =
         files.iter().flat_map(|(_, settings)| settings.plugins()).map(|(name, _)| name).filter(|name| is_enabled(name));
     let rivals: BTreeSet<_> = rival_hooks
@@ -98,7 +101,7 @@ fn coverage(project: &Project, ours: &[(&String, &Entry)]) -> Vec<Finding> {
             .collect();
         let fact = format!("`{}` is not registered for {}.", wanted.command, wanted.event);
         match (sources.len(), wanted.ours) {
-            (0, Some("pre-tool" | "stop")) => findings.push(Finding::fail(fact, INIT)),
+            (0, Some(Hook::PreTool | Hook::Stop)) => findings.push(Finding::fail(fact, INIT)),
             (0, _) => findings.push(Finding::warn(fact, INIT)),
             (1, _) => {}
             _ => drop(doubled.insert(sources.join(" and "))),
@@ -110,11 +113,9 @@ fn coverage(project: &Project, ours: &[(&String, &Entry)]) -> Vec<Finding> {
             "Keep one, with `ccc-hook uninstall --scope SCOPE` or `ccc-hook init`.",
         )
     }));
-    findings.extend(
-        ours.first()
-            .filter(|_| findings.is_empty())
-            .map(|(source, _)| Finding::ok(format!("All five hooks are registered, by {source}."))),
-    );
+    if let (Some((source, _)), true) = (ours.first(), findings.is_empty()) {
+        findings.push(Finding::ok(format!("All five hooks are registered, by {source}.")));
+    }
     findings
 }
 
@@ -122,7 +123,7 @@ fn coverage(project: &Project, ours: &[(&String, &Entry)]) -> Vec<Finding> {
 fn reach(project: &Project, files: &[(Scope, Settings)], registered: bool) -> Option<Finding> {
     let scopes: Vec<_> = files.iter().filter(|(_, settings)| settings.has_ours()).map(|(scope, _)| *scope).collect();
     if registered && scopes.iter().all(|scope| *scope == Scope::User) && !project.has_opted_in() {
-        let fix = format!("Create {} here; it may be empty.", config::FILE_NAME);
+        let fix = format!("Create {PREFERENCES_FILE} here; it may be empty.");
         return Some(Finding::fail(
             "The hooks act only in projects with our preferences or state, and this has neither.",
             fix,

@@ -63,7 +63,7 @@ impl Project {
     }
 
     fn read_command(&self, command: &str) -> Reading {
-        let (tool, input) = tools::shell_call(command);
+        let (tool, input) = ("Bash", serde_json::json!({"command": command}));
         super::read(&tools::call(tool, input), &self.site())
     }
 }

@@ -49,6 +49,5 @@ fn skips_hooks(launch: &Launch, content: &mut dyn FnMut(&str) -> Option<String>)
 /// Whether a prompt begins with `/ccc`, or with a plugin's `/NAME:ccc`.
 fn gives_our_command(launch: &Launch) -> bool {
     let prompts = launch.args.iter().chain([launch.input]);
-    let mut commands = prompts.filter_map(|prompt| prompt.split_whitespace().next()?.strip_prefix('/'));
-    commands.any(|command| command.rsplit(':').next() == Some(ours::COMMAND_SKILL))
+    prompts.filter_map(|prompt| prompt.split_whitespace().next()).any(ours::is_slash_command)
 }

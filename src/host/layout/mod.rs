@@ -6,23 +6,25 @@ mod registration;
 pub use registration::{IF_CONFIGURED, our_hook, program_of};
 use serde_json::Value;
 
-use super::tools;
+use super::{environment, tools};
 use crate::guard::{ClientRun, Host, Launch, Names, Owned};
 use crate::model::action::Rewrite;
 use crate::model::ours;
 
-const FOLDER: &str = ".claude";
-const SKILLS: &str = "skills";
+pub(super) const FOLDER: &str = ".claude";
+pub(super) const SETTINGS: &str = "settings.json";
+pub(super) const LOCAL_SETTINGS: &str = "settings.local.json";
+pub(super) const SKILLS: &str = "skills";
 /// The setting that switches every hook off.
-const OFF_SWITCH: &str = "disableAllHooks";
+pub(super) const OFF_SWITCH: &str = "disableAllHooks";
 
 const NAMES: Names = Names {
     clients: &["claude", "claude-code"],
     folder: FOLDER,
-    settings: &["settings.json", "settings.local.json"],
+    settings: &[SETTINGS, LOCAL_SETTINGS],
     skills: SKILLS,
-    root_variable: "CLAUDE_PROJECT_DIR",
-    session_variable: "CLAUDE_CODE_SESSION_ID",
+    root_variable: environment::PROJECT_VARIABLE,
+    session_variable: environment::SESSION_VARIABLE,
     marks_in_paths: &["*.claude/settings.*", "*.claude/skills/ccc*"],
     marks_in_code: &["*.claude/settings*.json", OFF_SWITCH],
 };

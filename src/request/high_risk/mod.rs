@@ -4,7 +4,7 @@ mod deletion;
 mod exposure;
 mod shipping;
 
-use super::Evidence;
+use super::Grounds;
 use super::clause::{Clause, Mood};
 use super::prompt::Prompt;
 use super::word::{Kind, Word, Words};
@@ -40,7 +40,7 @@ impl Context {
     }
 }
 
-pub fn find(prompt: &Prompt) -> Option<(Risk, Evidence)> {
+pub fn find(prompt: &Prompt) -> Option<(Risk, Grounds)> {
     let context = Context::of(prompt);
     prompt.orders().filter(|order| !order.asks()).find_map(|order| {
         let (risk, rule) = judge(order, &context).filter(|_| !is_postponed(order))?;

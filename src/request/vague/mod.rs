@@ -6,7 +6,7 @@ mod rework;
 use feature::{FEATURES, PEOPLE};
 use rework::{ASPECTS, QUALITIES};
 
-use super::Evidence;
+use super::Grounds;
 use super::clause::{Clause, Mood};
 use super::lexicon::{DETAILS, WHOLES};
 use super::prompt::Prompt;
@@ -31,7 +31,7 @@ pub enum Openness {
     Wide = 5,
 }
 
-pub fn find(prompt: &Prompt) -> Option<Evidence> {
+pub fn find(prompt: &Prompt) -> Option<Grounds> {
     let detail = detail(prompt)?;
     let complains = rework::complains(prompt);
     let is_unsettled = |clause: &Clause, openness| detail + own_detail(prompt, clause) < openness as usize;

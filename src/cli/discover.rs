@@ -1,0 +1,72 @@
+//! `interview discover`: finding a finished interview for a lane, and starting a workflow on it.
+
+use super::{add_next_step, workflow};
+use crate::disk::files;
+use crate::engine::Command;
+use crate::interview::discovery::{self, Brief};
+use crate::model::{Error, ExecutionMode, Lane, Message, Method, Result, Word};
+use crate::project::Project;
+
+pub fn run(project: &mut Project, lane: Lane, slug: Option<&str>, adopt: bool) -> Result<()> {
+    let briefs = briefs(project);
+    let found = match slug {
+        Some(slug) => briefs.into_iter().find(|brief| brief.slug == slug),
+        None => discovery::pick(briefs, lane),
+    };
+    let Some(brief) = found else {
+        let error = Error::new(
+            format!("No finished interview is waiting for {lane}, so it goes on in reduced-fidelity mode."),
+            "Hold one with `ccc-hook interview start TOPIC`, or begin without: `ccc-hook start TITLE`.",
+        );
+        if adopt {
+            return Err(error);
+        }
+        project.tell(error);
+        return Ok(());
+    };
+    let spec = discovery::spec_path(brief.method, &brief.slug);
+    let path = discovery::brief_path(brief.method, &brief.slug);
+    project.tell(format!("Spec: {spec}\nState: {path}"));
+    if !adopt {
+        return Ok(());
+    }
+    let consumed = discovery::consumed(&brief, &files::require(&project.root().join(&path))?, lane)?;
+    let mut plan = workflow::usual_plan(project, brief.topic.unwrap_or_else(|| brief.slug.clone()))?;
+    plan.documents.spec = Some(spec);
+    plan.quick = lane == Lane::Ralph;
+    plan.mode = (lane == Lane::Team).then_some(ExecutionMode::Swarm);
+    project.decide(&Command::Adopt { plan, slug: brief.slug, lane, brief: (path, consumed) })?;
+    add_next_step(project)
+}
+
+/// Every finished brief that can be read. A damaged one is passed over, with a warning.
+fn briefs(project: &mut Project) -> Vec<Brief> {
+    let mut briefs = Vec::new();
+    for &method in Method::ALL {
+        let (folder, prefix) = discovery::place(method);
+        for name in files::list(&project.root().join(folder)) {
+            let Some(slug) = name.strip_prefix(prefix).and_then(|name| name.strip_suffix(".json")) else { continue };
+            match finished_brief(project, method, slug) {
+                Ok(brief) => briefs.extend(brief),
+                Err(cause) => {
+                    project.tell(Message::from(format!("Warning: passed over {folder}/{name}: ")).then(cause))
+                }
+            }
+        }
+    }
+    briefs
+}
+
+fn finished_brief(project: &Project, method: Method, slug: &str) -> Result<Option<Brief>, Message> {
+    let text =
+        files::require(&project.root().join(discovery::brief_path(method, slug))).map_err(|error| error.cause)?;
+    let brief: Brief = serde_json::from_str(&text).map_err(|error| error.to_string())?;
+    let spec = discovery::spec_path(method, slug);
+    if !brief.is_finished() {
+        Ok(None)
+    } else if project.root().join(&spec).is_file() {
+        Ok(Some(brief.at(method, slug)))
+    } else {
+        Err(format!("{spec} is missing").into())
+    }
+}

@@ -1,0 +1,127 @@
+//! What follows from the person's answers in a dialog.
+
+use super::{Facts, Input, State, View, command, consulting, interviews};
+use crate::interaction::Level;
+use crate::interview::{self, rounds};
+use crate::model::{Answer, Barrier, Consent, Decided, Outbox, Question, Undecided, redact};
+use crate::say;
+use crate::workflow::question::{self, Meaning};
+use crate::workflow::{approval, binding, lifecycle};
+
+#[derive(Clone, Debug)]
+pub struct Answers(pub Vec<Answer>);
+
+impl Input for Answers {
+    /// Whether the dialog was one of ours, so that the agent needs its next step.
+    type Verdict = bool;
+
+    fn apply(&self, state: &mut State, facts: &Facts, out: &mut Outbox) -> Decided<bool> {
+        state.sessions.current.notes.turn.asked = true;
+        if let [answer] = self.0.as_slice()
+            && answer.words.is_some()
+            && let Some(outcome) = answer_to_ours(state, facts, answer, out)
+        {
+            match outcome {
+                Ok(()) => state.sessions.current.confirmations.resolve(),
+                Err(Undecided::Refused(refusal)) => out.tell(refusal.into()),
+                Err(need) => return Err(need),
+            }
+            out.messages.context.extend(out.messages.notices.clone());
+            return Ok(true);
+        }
+        for answer in &self.0 {
+            answer_to_agents(state, facts, answer, out);
+        }
+        let is_asking = state.sessions.current.interview.open_inquiry().is_some_and(|open| open.paused.is_none());
+        if is_asking && self.0.iter().all(|answer| answer.words.is_none()) {
+            interviews::conduct(state, facts, out, |inquiry, out| {
+                rounds::pause(inquiry, say::question_unanswered(), out)
+            })?;
+        }
+        Ok(false)
+    }
+}
+
+/// An answer is consent only to the very question that we would issue now, asked on its own. None if it is not that.
+fn answer_to_ours(state: &mut State, facts: &Facts, answer: &Answer, out: &mut Outbox) -> Option<Decided<()>> {
+    let view = View { state, facts };
+    let consent = facts.actor.consent()?;
+    let was_asked = |ours: &Question| facts.voice(state).ask(ours) == answer.question;
+    if view.interview_question().ok().flatten().as_ref().is_some_and(was_asked) {
+        return Some(about_interview(state, facts, consent, answer, out));
+    }
+    let (barrier, _) = view.gate_question().filter(|(_, question)| was_asked(question))?;
+    Some(about_barrier(state, facts, consent, barrier, answer, out))
+}
+
+fn about_barrier(
+    state: &mut State,
+    facts: &Facts,
+    consent: Consent,
+    barrier: Barrier,
+    answer: &Answer,
+    out: &mut Outbox,
+) -> Decided<()> {
+    let situation = facts.situation(state);
+    let workflow = lifecycle::in_force(state.workflow.as_mut())?;
+    workflow.dialogue.asked = Some(binding::fingerprint(workflow, situation.evidence, barrier));
+    match question::meaning(situation, barrier, answer) {
+        Meaning::Approve => command::approve(state, facts, consent, Some(barrier), None, out)?,
+        Meaning::RequestChanges => {
+            approval::reject(workflow, situation, consent, Some(barrier), say::changes_wanted(), out)?
+        }
+        Meaning::Decide(shorthand) => approval::decide(workflow, situation, consent, shorthand, out)?,
+        Meaning::Later => {}
+    }
+    Ok(())
+}
+
+fn about_interview(
+    state: &mut State,
+    facts: &Facts,
+    consent: Consent,
+    answer: &Answer,
+    out: &mut Outbox,
+) -> Decided<()> {
+    use interview::consent::{Meaning, meaning};
+    let inquiry = state.sessions.current.interview.require_mut()?;
+    match meaning(inquiry, answer) {
+        Meaning::Approve(lane) => interviews::approve(state, facts, consent, lane, out)?,
+        Meaning::RequestChanges => interviews::reject(state, facts, consent, say::changes_wanted(), out)?,
+        Meaning::Later => {
+            interviews::conduct(state, facts, out, |inquiry, out| {
+                rounds::pause(inquiry, say::spec_awaits_approval(), out)
+            })?;
+        }
+        Meaning::OwnWords => {
+            rounds::hear(inquiry, &answer.question.text, answer.words.as_deref().unwrap_or_default(), true, out);
+        }
+    }
+    Ok(())
+}
+
+/// A question of the agent's own, or one that is no longer ours.
+fn answer_to_agents(state: &mut State, facts: &Facts, answer: &Answer, out: &mut Outbox) {
+    let question = &answer.question.text;
+    let Some(words) = &answer.words else {
+        if state.sessions.current.confirmations.unanswered(question) {
+            consulting::escalate(state, Level::Abort, &redact::keep(question, 200), out);
+        }
+        return;
+    };
+    if words.starts_with("Approve") && awaits_approval(View { state, facts }) {
+        out.tell(say::answer_approved_nothing());
+        out.brief(say::agent::no_approval());
+        return;
+    }
+    let session = &mut state.sessions.current;
+    session.confirmations.answered(question, words, facts.now, out);
+    if let Some(inquiry) = &mut session.interview.inquiry {
+        rounds::hear(inquiry, question, words, answer.chosen().is_none() && !answer.question.multi_select, out);
+    }
+}
+
+fn awaits_approval(view: View) -> bool {
+    view.gate_question().is_some()
+        || (view.interview_due().is_some() && matches!(view.interview_question(), Ok(Some(_))))
+}

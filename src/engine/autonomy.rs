@@ -1,0 +1,109 @@
+//! Autonomy: one session's leave, for a while, to pass the gates and the interview by itself.
+
+use std::time::Duration;
+
+use super::notes::Once;
+use super::{Facts, State, interviews};
+use crate::config::{GateRule, OnBypassPermissions};
+use crate::model::time::{DAY, HOUR};
+use crate::model::{Bypass, BypassDetail, BypassReason, Consent, Event, Gate, Message, Outbox, Time};
+use crate::say;
+
+pub const USUAL_SPAN: Duration = HOUR.saturating_mul(8);
+pub const LONGEST_SPAN: Duration = DAY.saturating_mul(7);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Autonomy {
+    pub expires_at: Time,
+}
+
+/// The time that is left: of the actor's session or, from a terminal, of any.
+pub fn remaining(state: &State, facts: &Facts) -> Option<Duration> {
+    let reached = state.sessions.iter().filter(|(id, _)| facts.actor.reaches(id));
+    let all = reached.filter_map(|(_, session)| session.autonomy).chain(state.unclaimed_autonomy);
+    all.map(|autonomy| autonomy.expires_at.since(facts.now)).max().filter(|left| !left.is_zero())
+}
+
+/// A terminal is no session, and never has it.
+pub fn is_on(state: &State, facts: &Facts) -> bool {
+    facts.actor.session.is_some() && remaining(state, facts).is_some()
+}
+
+/// Lets the session claim autonomy that a terminal turned on, and ends what has run out.
+pub fn refresh(state: &mut State, facts: &Facts, out: &mut Outbox) {
+    if facts.actor.session.is_none() {
+        return;
+    }
+    if let Some(autonomy) = state.unclaimed_autonomy.take().filter(|autonomy| autonomy.expires_at > facts.now) {
+        state.sessions.current.autonomy = Some(autonomy);
+        out.log(Event::AutonomyClaimed);
+        out.announce(describe(state, facts));
+        waive_interview(state, facts, out);
+    }
+    if state.sessions.current.autonomy.take_if(|autonomy| autonomy.expires_at <= facts.now).is_some() {
+        out.log(Event::AutonomyExpired);
+        out.announce(say::autonomy_expired());
+    }
+}
+
+pub fn describe(state: &State, facts: &Facts) -> Message {
+    let Some(left) = remaining(state, facts) else { return say::autonomy_off() };
+    let required = Gate::ALL.into_iter().filter_map(|gate| match facts.prefs.gate(gate) {
+        GateRule::Required(key) => Some(say::required_gate(gate, key)),
+        GateRule::Usual | GateRule::Waived(_) => None,
+    });
+    let whose = state.unclaimed_autonomy.map(|_| say::in_next_session());
+    say::autonomy_on(whose, say::roughly(left), Message::join(required, ""))
+}
+
+pub fn turn_on(state: &mut State, facts: &Facts, _: Consent, span: Duration, out: &mut Outbox) {
+    grant(state, facts, span, &format!("autonomy on --for {}", humantime::format_duration(span)), out);
+}
+
+fn grant(state: &mut State, facts: &Facts, span: Duration, request: &str, out: &mut Outbox) {
+    let expires_at = facts.now.plus(span);
+    if facts.actor.session.is_some() {
+        state.sessions.current.autonomy = Some(Autonomy { expires_at });
+    } else {
+        state.unclaimed_autonomy = Some(Autonomy { expires_at });
+    }
+    let bypass = Bypass::new(BypassReason::Autonomy, facts.actor.channel, request, describe(state, facts));
+    out.bypass(bypass.with(BypassDetail::Autonomy { expires_at }));
+    waive_interview(state, facts, out);
+}
+
+/// Anyone may, since it only tightens. From a terminal it ends every session's.
+pub fn turn_off(state: &mut State, facts: &Facts, out: &mut Outbox) {
+    if remaining(state, facts).is_some() {
+        out.log(Event::AutonomyEnded);
+    }
+    state.unclaimed_autonomy = None;
+    for session in state.sessions.reached_by(&facts.actor) {
+        session.autonomy = None;
+    }
+    out.tell(say::autonomy_off());
+}
+
+/// Turning the host's permission prompts off changes no gate. Once a session, it earns an offer.
+pub fn offer(state: &mut State, facts: &Facts, out: &mut Outbox) {
+    let choice = facts.prefs.autonomy.on_bypass_permissions;
+    let applies = choice == OnBypassPermissions::Auto || (choice == OnBypassPermissions::Offer && facts.actor.attended);
+    if !applies || !state.sessions.current.notes.first(Once::AutonomyOffer) || is_on(state, facts) {
+        return;
+    }
+    if choice == OnBypassPermissions::Auto {
+        grant(state, facts, USUAL_SPAN, "autonomy.on_bypass_permissions: auto", out);
+    } else {
+        out.tell(say::autonomy_offer());
+    }
+}
+
+/// Under autonomy no interview is owed, unless for high risk. Returns whether one was waived.
+pub fn waive_interview(state: &mut State, facts: &Facts, out: &mut Outbox) -> bool {
+    let due = state.sessions.current.interview.due(&facts.prefs);
+    let Some(owed) = due.filter(|owed| is_on(state, facts) && !owed.is_high_risk()) else { return false };
+    let bypass = Bypass::new(BypassReason::Autonomy, facts.actor.channel, &owed.request, say::interview_waived());
+    interviews::lift(&mut state.sessions.current.interview, bypass, facts.now, out);
+    out.brief(say::agent::state_assumptions());
+    true
+}

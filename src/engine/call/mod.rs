@@ -1,0 +1,228 @@
+//! The verdict on a tool call. The strictest rule wins: first what is denied, then what is confirmed.
+
+mod confirm;
+mod deny;
+
+use std::path::PathBuf;
+
+use super::notes::Once;
+use super::{Facts, Input, Scope, Source, State, View, breach, consulting};
+use crate::guard::{Effect, Finding, Reading};
+use crate::model::action::Action;
+use crate::model::{Barrier, Decided, Event, Message, Objection, Outbox, Question, Rule, Trigger, redact, text};
+use crate::say;
+use crate::workflow::waivers;
+
+/// A rule that may object to a call. It changes nothing.
+type Check = fn(&Case) -> Option<Objection>;
+
+/// Denials that hold whatever the workflow's gates say.
+const SESSION_DENIALS: [Check; 4] = [deny::tampering, deny::malformed_question, deny::interview_due, deny::escalation];
+/// Denials that hold once the waived gates in the call's way are passed.
+const WORKFLOW_DENIALS: [Check; 3] = [deny::closed_gate, deny::held_merge, deny::out_of_scope];
+/// What a person is asked about.
+const CONFIRMATIONS: [Check; 3] = [confirm::high_risk, confirm::by_mode, confirm::beyond_trivial];
+
+/// The agent is about to use a tool.
+#[derive(Clone, Debug, Default)]
+pub struct Call {
+    pub id: CallId,
+    pub action: Action,
+    /// Where it is made.
+    pub folder: PathBuf,
+    pub reading: Reading,
+    pub changes: Vec<Change>,
+    /// The commits that it names as what to merge, by their branches.
+    pub merged: Vec<String>,
+    /// What it asks the person, if it is a dialog that can be read.
+    pub questions: Option<Vec<Question<String>>>,
+    /// The text of the file that it replaces, or replaces throughout.
+    pub text_before: String,
+    pub scope: Scope,
+    /// Whether a request for confirmation would reach a person.
+    pub can_ask: bool,
+}
+
+/// The same for the same call, before and after it has run.
+#[derive(Clone, Debug, Default)]
+pub struct CallId {
+    pub digest: String,
+    /// Its command, or its tool and file. It is not redacted, which most calls never need.
+    pub words: String,
+}
+
+/// A change inside the project.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Change {
+    /// From the top of its checkout; empty for a command that does not name its files.
+    pub path: String,
+    /// It makes a folder and nothing else.
+    pub makes_folder: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[must_use]
+pub enum CallVerdict {
+    Pass,
+    /// Our own bookkeeping, which needs no permission prompt.
+    Allow,
+    Ask(Objection),
+    Deny(Objection),
+}
+
+/// What a [`Check`] looks at.
+struct Case<'a> {
+    view: View<'a>,
+    call: &'a Call,
+    /// The call's changes to source.
+    edits: &'a [&'a Change],
+}
+
+impl Case<'_> {
+    fn first_objection(&self, checks: &[Check]) -> Option<Objection> {
+        checks.iter().find_map(|check| check(self))
+    }
+}
+
+impl Input for Call {
+    type Verdict = CallVerdict;
+
+    fn apply(&self, state: &mut State, facts: &Facts, out: &mut Outbox) -> Decided<CallVerdict> {
+        let verdict = self.judge(state, facts, out)?;
+        match verdict.clone() {
+            CallVerdict::Ask(Objection { rule, .. }) | CallVerdict::Deny(Objection { rule, .. })
+                if facts.prefs.observes() =>
+            {
+                out.log(Event::WouldBlock { rule, what: self.id.summary().into() });
+                return Ok(CallVerdict::Pass);
+            }
+            CallVerdict::Ask(Objection { rule, .. }) => {
+                out.log(Event::ConfirmationAsked { rule, call: self.id.summary() })
+            }
+            CallVerdict::Deny(Objection { rule, .. }) => out.log(Event::Denied { rule, call: self.id.summary() }),
+            CallVerdict::Pass | CallVerdict::Allow => {}
+        }
+        Ok(verdict)
+    }
+}
+
+impl Call {
+    fn judge(&self, state: &mut State, facts: &Facts, out: &mut Outbox) -> Decided<CallVerdict> {
+        let source = Source::new(&facts.prefs, state.workflow.as_ref());
+        let edits: Vec<_> = self.changes.iter().filter(|change| source.is_changed_by(change)).collect();
+        let objection = |state: &State, checks: &[Check]| {
+            Case { view: View { state, facts }, call: self, edits: &edits }.first_objection(checks)
+        };
+
+        let denial = objection(state, &SESSION_DENIALS);
+        if self.action == Action::Ask {
+            let is_sent_back = denial.as_ref().is_some_and(|denial| denial.rule == Rule::QuestionFormat);
+            state.sessions.current.notes.question_denied = is_sent_back;
+        }
+        if let Some(denial) = denial {
+            return Ok(CallVerdict::Deny(denial));
+        }
+        self.pass_waived_gates(state, facts, !edits.is_empty(), out);
+        if let Some(denial) = objection(state, &WORKFLOW_DENIALS) {
+            return Ok(CallVerdict::Deny(denial));
+        }
+        self.warn_of_scope(state, facts, out);
+        match objection(state, &CONFIRMATIONS) {
+            Some(objection) => {
+                if let Some(verdict) = confirm::ask(state, facts, self, objection, out) {
+                    return Ok(verdict);
+                }
+            }
+            None => confirm::count_trivial(&mut state.sessions.current.notes, self, &edits),
+        }
+        self.let_through(state, facts, &edits, out)
+    }
+
+    fn pass_waived_gates(&self, state: &mut State, facts: &Facts, edits_source: bool, out: &mut Outbox) {
+        let situation = facts.situation(state);
+        let Some(workflow) = state.workflow.as_mut().filter(|workflow| workflow.is_in_force()) else { return };
+        if edits_source {
+            waivers::waive_due(workflow, situation, out);
+        }
+        if self.merges() {
+            waivers::waive_ahead(workflow, situation, |_| true, out);
+        }
+    }
+
+    fn warn_of_scope(&self, state: &mut State, facts: &Facts, out: &mut Outbox) {
+        let Some((change, fact)) = self.scope.stray(View { state, facts }, &self.changes) else { return };
+        if state.sessions.current.notes.first(Once::OutOfScope(&change.path)) {
+            out.log(Event::ScopeWarning { path: change.label() });
+            out.brief(say::agent::only_if_needed(&fact));
+            out.tell(fact);
+        }
+    }
+
+    /// Notes what a call that goes ahead will do.
+    fn let_through(
+        &self,
+        state: &mut State,
+        facts: &Facts,
+        edits: &[&Change],
+        out: &mut Outbox,
+    ) -> Decided<CallVerdict> {
+        for finding in &self.reading.findings {
+            if let Effect::Schedule(prompt) = &finding.effect {
+                state.sessions.current.notes.note_scheduled(prompt);
+            }
+        }
+        consulting::count_files(&mut state.sessions.current.notes, &facts.prefs, edits, out);
+        if let Some(finding) = self.find(&Effect::ProductionData) {
+            consulting::raise(state, facts, Trigger::BeforeProductionData, &finding.part, out);
+        }
+        if self.find(&Effect::Bookkeeping).is_some() {
+            return Ok(CallVerdict::Allow);
+        }
+        // Where source is closed and we cannot tell what the call does, it is checked afterwards.
+        if self.find(&Effect::Unknown).is_some() && is_source_closed(View { state, facts }) {
+            breach::watch(state, facts, &self.id)?;
+        }
+        Ok(CallVerdict::Pass)
+    }
+
+    fn find(&self, effect: &Effect) -> Option<&Finding> {
+        self.reading.findings.iter().find(|finding| finding.effect == *effect)
+    }
+
+    fn merges(&self) -> bool {
+        self.reading.findings.iter().any(|finding| matches!(finding.effect, Effect::Merge(_)))
+    }
+
+    /// Whether it must be refused when we cannot tell where things stand. Reading never is.
+    pub fn needs_the_state(&self, own_patterns: &[String]) -> bool {
+        let matters = |finding: &Finding| {
+            matches!(finding.effect, Effect::Risk(_) | Effect::Merge(_) | Effect::Tamper(_) | Effect::Schedule(_))
+        };
+        !self.changes.is_empty()
+            || self.reading.findings.iter().any(matters)
+            || self.reading.parts.iter().any(|part| confirm::is_listed(own_patterns, part))
+    }
+}
+
+fn is_source_closed(view: View) -> bool {
+    let barrier = view.workflow().and_then(|workflow| waivers::unwaived(workflow, view.situation()));
+    barrier.is_some_and(Barrier::closes_source) || view.interview_due().is_some()
+}
+
+impl CallId {
+    /// The call in a line that is fit to show and to store.
+    pub fn summary(&self) -> String {
+        redact::keep(&self.words, 300).replace('\n', " ⏎ ")
+    }
+
+    /// Enough of the digest to tell one session's calls apart.
+    pub(super) fn key(&self) -> &str {
+        text::head(&self.digest, 16)
+    }
+}
+
+impl Change {
+    pub(super) fn label(&self) -> Message {
+        if self.path.is_empty() { say::project_files() } else { text::clip(&self.path, 200).into() }
+    }
+}

@@ -1,0 +1,104 @@
+//! How closely the person is consulted: the interaction modes, the standard triggers, and escalation.
+
+use super::notes::Once;
+use super::{Change, Facts, Notes, State, autonomy, interviews};
+use crate::config::Preferences;
+use crate::interaction::{self, Level, SIMPLE_FILES, triggers};
+use crate::model::{Event, InteractionMode, Message, Outbox, Trigger, redact};
+use crate::request::{Complexity, Request};
+use crate::say;
+use crate::workflow::{Hold, HoldKind};
+
+pub fn mode(notes: &Notes, prefs: &Preferences) -> InteractionMode {
+    notes.mode.unwrap_or(prefs.interaction.default_mode)
+}
+
+/// A mode that a prompt names holds for the session, until another is named or AUTORUN meets COMPLEX work.
+pub fn on_prompt(state: &mut State, facts: &Facts, request: &Request, out: &mut Outbox) {
+    let session = &mut state.sessions.current;
+    let interview_due = session.interview.due(&facts.prefs).is_some();
+    if request.mode.is_some() {
+        session.notes.mode = request.mode;
+    }
+    let complexity = request.complexity.first().copied().or(interview_due.then_some(Complexity::Ambiguity));
+    match (mode(&session.notes, &facts.prefs), complexity) {
+        (InteractionMode::Autorun, Some(indicator)) if !request.is_question => {
+            fall_back(&mut session.notes, interaction::describe(indicator), out);
+        }
+        _ if request.mode.is_none() => {}
+        (InteractionMode::Autorun, _) => out.brief(say::agent::autorun()),
+        (InteractionMode::Interactive, _) => out.brief(say::agent::interactive()),
+        (InteractionMode::Kickoff, _) => out.brief(say::agent::kickoff()),
+        (InteractionMode::Guided, _) => {}
+    }
+    if request.weighs_options && interview_due && session.interview.open_inquiry().is_none() {
+        raise(state, facts, Trigger::OnMultipleApproaches, "the request weighs several options", out);
+    }
+}
+
+fn fall_back(notes: &mut Notes, cause: Message, out: &mut Outbox) {
+    notes.mode = Some(InteractionMode::Guided);
+    out.tell(say::falls_back(&cause));
+    out.brief(say::agent::now_guided());
+    out.log(Event::ModeFellBack { cause });
+}
+
+/// Holds AUTORUN to the files that are really touched.
+pub fn count_files(notes: &mut Notes, prefs: &Preferences, edits: &[&Change], out: &mut Outbox) {
+    if mode(notes, prefs) != InteractionMode::Autorun {
+        return;
+    }
+    let named = edits.iter().map(|edit| edit.path.clone()).filter(|path| !path.is_empty());
+    notes.turn.touched.extend(named.take(SIMPLE_FILES + 1));
+    if notes.turn.touched.len() > SIMPLE_FILES {
+        fall_back(notes, interaction::describe(Complexity::Files), out);
+    }
+}
+
+/// Makes the trigger's confirmation pending, once a session, and has the agent ask it if anyone would answer.
+pub fn raise(state: &mut State, facts: &Facts, trigger: Trigger, evidence: &str, out: &mut Outbox) {
+    let voice = facts.voice(state);
+    let session = &mut state.sessions.current;
+    let is_autorun = mode(&session.notes, &facts.prefs) == InteractionMode::Autorun;
+    let is_a_choice = trigger == Trigger::OnMultipleApproaches;
+    if facts.prefs.observes() || (is_autorun && is_a_choice) || !session.notes.first(Once::Trigger(trigger)) {
+        return;
+    }
+    if is_autorun {
+        fall_back(&mut session.notes, trigger.into(), out);
+    }
+    session.confirmations.await_answer(trigger, &voice.ask(&triggers::question(trigger, Vec::new())));
+    let evidence = redact::keep(evidence, 160);
+    if facts.actor.attended && !autonomy::is_on(state, facts) {
+        let options = if is_a_choice { " --option \"NAME: TRADE-OFF\" --option ..." } else { "" };
+        out.brief(say::agent::ask_trigger(trigger, &evidence, options));
+    }
+    out.log(Event::TriggerRaised { trigger, evidence });
+}
+
+/// `unknown` is fit to store.
+pub fn escalate(state: &mut State, level: Level, unknown: &str, out: &mut Outbox) {
+    let session = &mut state.sessions.current;
+    let level = session.confirmations.escalate(level, unknown);
+    out.log(Event::Escalated { level: level as u8, unknown: unknown.to_owned() });
+    match level {
+        Level::GoOnSafely => {
+            interviews::assume(&mut session.interview, unknown, out);
+            out.brief(say::agent::take_safest());
+        }
+        Level::Ask => out.brief(say::agent::put_options()),
+        Level::Pause => {
+            out.announce(say::paused_until_answer(unknown));
+            out.brief(say::agent::ask_and_wait());
+        }
+        Level::Abort => {
+            match state.workflow.as_mut().filter(|workflow| workflow.is_looping()) {
+                Some(workflow) => {
+                    workflow.put_on_hold(Hold::new(HoldKind::Halted, say::aborted(Hold::quote(unknown))), out)
+                }
+                None => out.announce(say::escalation_4(say::aborted(unknown))),
+            }
+            out.brief(say::agent::abort());
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! Single-use leave for one exact call, where no dialog can ask for it.
+
+use super::Call;
+use crate::model::time::{DAY, HOUR};
+use crate::model::{Consent, Error, Event, Outbox, Result, Time, text};
+use crate::say;
+
+const MAX_GRANTS: usize = 16;
+const CODE_LENGTH: usize = 8;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Grant {
+    /// A digest of the call and its folder.
+    pub call: String,
+    pub summary: String,
+    /// Until a person gives it, it is only a request.
+    pub given: bool,
+    pub expires_at: Time,
+}
+
+impl Grant {
+    fn code(&self) -> &str {
+        text::head(&self.call, CODE_LENGTH)
+    }
+}
+
+/// The same command in another folder is another call.
+fn identity(call: &Call) -> String {
+    text::digest(format!("{}\n{}", call.id.digest, call.folder.display()))
+}
+
+/// The code by which a person can allow the call.
+pub fn request(grants: &mut Vec<Grant>, call: &Call, now: Time) -> String {
+    let grant = Grant { call: identity(call), summary: call.id.summary(), given: false, expires_at: now.plus(DAY) };
+    let code = grant.code().to_owned();
+    grants.retain(|earlier| earlier.expires_at > now);
+    // A code stays with the call that the person was first shown for it.
+    if grants.iter().all(|earlier| earlier.code() != code) {
+        if grants.len() >= MAX_GRANTS {
+            grants.remove(grants.iter().position(|earlier| !earlier.given).unwrap_or(0));
+        }
+        grants.push(grant);
+    }
+    code
+}
+
+pub fn give(grants: &mut Vec<Grant>, _: Consent, code: &str, now: Time, out: &mut Outbox) -> Result<()> {
+    grants.retain(|grant| grant.expires_at > now);
+    let Some(grant) = grants.iter_mut().find(|grant| grant.code().eq_ignore_ascii_case(code.trim())) else {
+        let waiting = text::bullets(grants.iter().map(|grant| format!("{}: {}", grant.code(), grant.summary)));
+        let hint = if grants.is_empty() { say::code_comes_with_denial() } else { say::calls_waiting(waiting) };
+        return Err(Error::new(say::no_such_code(code), hint));
+    };
+    grant.given = true;
+    grant.expires_at = now.plus(HOUR);
+    out.log(Event::GrantGiven { call: grant.summary.clone() });
+    out.tell(say::allowed_once(&grant.summary));
+    out.brief(say::agent::repeat_call(&grant.summary));
+    Ok(())
+}
+
+/// Uses up the call's grant. Returns whether it had one.
+pub fn spend(grants: &mut Vec<Grant>, call: &Call, now: Time, out: &mut Outbox) -> bool {
+    let identity = identity(call);
+    let fits = |grant: &Grant| grant.given && grant.call == identity && grant.expires_at > now;
+    let Some(index) = grants.iter().position(fits) else { return false };
+    out.log(Event::GrantUsed { call: grants.remove(index).summary });
+    true
+}

@@ -1,0 +1,182 @@
+//! A session's working notes. They change often and pass no gate, so they are not logged.
+//!
+//! They are no stored format either: notes that a release cannot read are begun afresh.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+use super::breach::Watch;
+use crate::config::Withheld;
+use crate::model::{Barrier, InteractionMode, Message, Outbox, Rule, Trigger, is_default, text};
+use crate::say;
+
+const MAX_UNSHOWN: usize = 16;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Notes {
+    #[serde(skip_serializing_if = "is_default")]
+    pub(super) turn: Turn,
+    #[serde(skip_serializing_if = "is_default")]
+    once: BTreeSet<String>,
+    /// The mode that a prompt last named, or that we fell back to.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(super) mode: Option<InteractionMode>,
+    /// Notices from the agent's own commands, whose output the person may not see.
+    #[serde(skip_serializing_if = "is_default")]
+    unshown: Vec<Message>,
+    /// The last tool failure's digest, and how many times in a row it came.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(super) failure: Option<(String, u32)>,
+    /// Digests of the prompts that the agent has scheduled, which are not a person's when they arrive.
+    #[serde(skip_serializing_if = "is_default")]
+    scheduled: Vec<String>,
+    /// Calls that the person is being asked about, by digest, with the rule that asked.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(super) confirming: BTreeMap<String, Rule>,
+    /// The source as it was before the unknown command that is running.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(super) watch: Option<Watch>,
+    /// The end of the agent's last message in an interview, which the next prompt answers.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(super) last_question: Option<String>,
+    /// The last question was sent back for its format, so the next is not.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(super) question_denied: bool,
+}
+
+/// What the next prompt wipes.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct Turn {
+    #[serde(skip_serializing_if = "is_default")]
+    pub began_with_question: bool,
+    /// The agent has asked the person something in a dialog.
+    #[serde(skip_serializing_if = "is_default")]
+    pub asked: bool,
+    /// What Stop has pressed for.
+    #[serde(skip_serializing_if = "is_default")]
+    pub blocked: BTreeSet<String>,
+    /// What has been changed under a trivial bypass, while one holds.
+    #[serde(skip_serializing_if = "is_default")]
+    pub trivial: Option<TrivialFix>,
+    /// The files changed under AUTORUN.
+    #[serde(skip_serializing_if = "is_default")]
+    pub touched: BTreeSet<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct TrivialFix {
+    file: Option<String>,
+    lines: usize,
+}
+
+/// Things that happen once a session.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Once<'a> {
+    Request,
+    ChangeRequest,
+    AutonomyOffer,
+    Trigger(Trigger),
+    /// Telling of these faults in the preferences.
+    Faults(&'a str),
+    /// Warning of this path.
+    OutOfScope(&'a str),
+}
+
+/// What Stop presses for outside the loop, at most once a turn each.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Demand {
+    Interview,
+    Tasks,
+    Evidence(Barrier),
+    Question(Barrier),
+}
+
+impl Once<'_> {
+    fn key(self) -> String {
+        match self {
+            Self::Request => "request".into(),
+            Self::ChangeRequest => "change request".into(),
+            Self::AutonomyOffer => "autonomy offer".into(),
+            Self::Trigger(trigger) => trigger.to_string(),
+            Self::Faults(faults) => format!("preferences {}", text::mark(faults, 8)),
+            Self::OutOfScope(path) => format!("scope {}", text::mark(path, 8)),
+        }
+    }
+}
+
+impl Turn {
+    /// Whether Stop has not pressed for this yet. From now on it has.
+    pub fn first_demand(&mut self, demand: Demand) -> bool {
+        self.blocked.insert(match demand {
+            Demand::Interview => "interview".into(),
+            Demand::Tasks => "tasks".into(),
+            Demand::Evidence(barrier) => format!("evidence {}", barrier.argument()),
+            Demand::Question(barrier) => format!("ask {}", barrier.argument()),
+        })
+    }
+}
+
+impl TrivialFix {
+    pub const MAX_LINES: usize = 3;
+
+    /// With this change added; none if that is no longer trivial.
+    pub fn plus(&self, files: &[&str], lines: Option<usize>) -> Option<Self> {
+        let file = *files.first()?;
+        let lines = self.lines.saturating_add(lines?);
+        let one_file = files.iter().copied().chain(self.file.as_deref()).all(|other| other == file);
+        (one_file && !file.is_empty() && lines <= Self::MAX_LINES).then(|| Self { file: Some(file.to_owned()), lines })
+    }
+}
+
+impl Notes {
+    pub(super) fn has_had(&self, what: Once) -> bool {
+        self.once.contains(&what.key())
+    }
+
+    /// Whether this is the first time in the session. From now on it is not.
+    pub(super) fn first(&mut self, what: Once) -> bool {
+        const MAX_WARNINGS: usize = 100;
+        let is_too_many = matches!(what, Once::OutOfScope(_)) && self.once.len() >= MAX_WARNINGS;
+        !is_too_many && self.once.insert(what.key())
+    }
+
+    pub(super) fn keep_unshown(&mut self, notices: &[Message]) {
+        self.unshown.extend_from_slice(notices);
+        self.unshown.truncate(MAX_UNSHOWN);
+    }
+
+    pub(super) fn tell_unshown(&mut self, out: &mut Outbox) {
+        out.messages.notices.append(&mut self.unshown);
+    }
+
+    /// Shows what has not reached the person yet: notices from the agent's commands, and faults in the preferences.
+    pub(super) fn tell_news(&mut self, withheld: &Withheld, out: &mut Outbox) {
+        self.tell_unshown(out);
+        let mut faults = withheld.problems.clone();
+        faults.extend(withheld.trust_notice());
+        if !faults.is_empty() && self.first(Once::Faults(&say::in_english(&Message::join(&faults, "")))) {
+            out.messages.notices.append(&mut faults);
+        }
+    }
+
+    pub(super) fn note_scheduled(&mut self, prompt: &str) {
+        const MAX_SCHEDULED: usize = 16;
+        let mark = text::mark(prompt.trim(), 12);
+        self.scheduled.retain(|earlier| *earlier != mark);
+        self.scheduled.insert(0, mark);
+        self.scheduled.truncate(MAX_SCHEDULED);
+    }
+
+    pub(super) fn was_scheduled(&self, prompt: &str) -> bool {
+        !self.scheduled.is_empty() && self.scheduled.contains(&text::mark(prompt.trim(), 12))
+    }
+
+    /// The files that a running watch has stamps of.
+    pub fn watched_files(&self) -> impl Iterator<Item = &String> {
+        self.watch.iter().flat_map(Watch::files)
+    }
+}

@@ -1,0 +1,134 @@
+//! What follows from a prompt.
+
+use super::notes::{Once, TrivialFix, Turn};
+use super::{Facts, Input, State, View, autonomy, consulting, interviews};
+use crate::interview::ruling::Ruling;
+use crate::interview::{Cause, Owed, Validated, guidance, rounds};
+use crate::model::{Bypass, BypassReason, Channel, Decided, Event, Outbox, redact};
+use crate::request::{self, Grounds, Request};
+use crate::say;
+
+#[derive(Clone, Debug)]
+pub struct Prompt {
+    text: String,
+    request: Request,
+    /// The host's permission prompts are off.
+    unprompted: bool,
+}
+
+impl Prompt {
+    pub fn new(text: String, unprompted: bool) -> Self {
+        Self { request: request::read(&text), text, unprompted }
+    }
+}
+
+impl Input for Prompt {
+    type Verdict = ();
+
+    fn apply(&self, state: &mut State, facts: &Facts, out: &mut Outbox) -> Decided<()> {
+        let notes = &mut state.sessions.current.notes;
+        if self.request.is_machine_text || request::is_slash_command(&self.text) || notes.was_scheduled(&self.text) {
+            notes.turn.blocked.clear();
+            return Ok(());
+        }
+        notes.tell_news(&facts.withheld, out);
+        if self.unprompted {
+            autonomy::offer(state, facts, out);
+        }
+        self.begin_turn(state, out);
+        let ruling = View { state, facts }.ruling(&self.request);
+        self.remember(state);
+        self.follow(ruling, state, facts, out);
+        consulting::on_prompt(state, facts, &self.request, out);
+        Ok(())
+    }
+}
+
+impl Prompt {
+    /// The person has spoken, which answers whatever the agent last asked.
+    fn begin_turn(&self, state: &mut State, out: &mut Outbox) {
+        let session = &mut state.sessions.current;
+        session.notes.turn = Turn { began_with_question: self.request.is_question, ..Turn::default() };
+        session.confirmations.resolve();
+        let question = session.notes.last_question.take().unwrap_or_default();
+        if let Some(inquiry) = &mut session.interview.inquiry
+            && !self.text.trim().is_empty()
+        {
+            rounds::hear(inquiry, &question, &self.text, true, out);
+        }
+        session.interview.end_exception();
+    }
+
+    fn remember(&self, state: &mut State) {
+        let notes = &mut state.sessions.current.notes;
+        notes.first(Once::Request);
+        if self.request.wants_change {
+            notes.first(Once::ChangeRequest);
+        }
+        let is_affected = |done: &&mut Validated| done.session == state.sessions.id || done.covers(&self.request.topic);
+        if self.request.changes_course
+            && self.request.wants_change
+            && let Some(done) = state.validated.iter_mut().rfind(is_affected)
+        {
+            done.invalidated = true;
+        }
+    }
+
+    fn follow(&self, ruling: Ruling, state: &mut State, facts: &Facts, out: &mut Outbox) {
+        // The prompt's own words are the bypass. The channel says so, though a hook did the reading.
+        let bypass = |reason, confidence, warning| Bypass {
+            confidence,
+            ..Bypass::new(reason, Channel::Prompt, &self.text, warning)
+        };
+        let session = &mut state.sessions.current;
+        let mut except = |bypass: Bypass, done: Option<&Validated>, out: &mut Outbox| {
+            session.interview.except(&bypass, done, facts.now);
+            out.bypass(bypass);
+        };
+        match ruling {
+            Ruling::Interview(cause, grounds) => self.make_due(cause, &grounds, state, facts, out),
+            Ruling::Skip(grounds) => {
+                let bypass = bypass(BypassReason::ExplicitUserRequest, grounds.confidence, say::interview_skipped());
+                interviews::lift(&mut session.interview, bypass, facts.now, out);
+                out.brief(say::agent::state_assumptions());
+            }
+            Ruling::Trivial(grounds) => {
+                except(bypass(BypassReason::TrivialAction, grounds.confidence, say::trivial_fix()), None, out);
+                session.notes.turn.trivial = Some(TrivialFix::default());
+            }
+            Ruling::AlreadyInterviewed(done) => {
+                let warning = say::already_interviewed(say::roughly(facts.now.since(done.at)), &done.spec);
+                except(bypass(BypassReason::AlreadyInterviewed, 90, warning), Some(&done), out);
+                out.brief(say::agent::follow_spec(done.spec));
+            }
+            Ruling::Continuation(done, grounds) => {
+                let warning = say::continuing(&done.spec);
+                except(bypass(BypassReason::Continuation, grounds.confidence, warning), Some(&done), out);
+                out.brief(say::agent::continue_spec(done.spec));
+            }
+            // No phrase skips a high-risk interview, and the person is told what does.
+            Ruling::Nothing if self.request.skip.is_some() => {
+                out.messages.notices.extend(View { state, facts }.interview_denial());
+            }
+            Ruling::Nothing => {}
+        }
+    }
+
+    fn make_due(&self, cause: Cause, grounds: &Grounds, state: &mut State, facts: &Facts, out: &mut Outbox) {
+        let owed = Owed { cause, request: redact::keep(&self.text, 200) };
+        let earlier = state.sessions.current.interview.owed();
+        if earlier.is_some_and(|earlier| earlier.is_high_risk() || !owed.is_high_risk()) {
+            out.messages.context.extend(View { state, facts }.interview_instructions());
+            return;
+        }
+        state.sessions.current.interview.owe(owed.clone());
+        if autonomy::waive_interview(state, facts, out) {
+            return;
+        }
+        out.log(Event::InterviewDue { rule: grounds.rule, prompt: self.text.clone(), confidence: grounds.confidence });
+        if !facts.prefs.observes() {
+            out.tell(guidance::notice(&owed, facts.audience(state)));
+            out.messages.context.extend(View { state, facts }.interview_instructions());
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! Which paths a closed gate closes, and which are in scope.
+
+use std::path::Path;
+
+use super::{Change, View};
+use crate::config::Preferences;
+use crate::model::{Message, patterns};
+use crate::workflow::Workflow;
+use crate::{documents, say};
+
+const INTERVIEW_FOLDERS: [&str; 2] = [".oh-my-pi", ".oh-no"];
+const PROGRESS_FILE: &str = ".ccc-progress.md";
+
+/// Everything in the project but the workflow's paperwork and `gates.open_paths`.
+#[derive(Clone, Debug)]
+pub struct Source<'a> {
+    open_paths: &'a [String],
+    documents: Vec<&'a str>,
+}
+
+impl<'a> Source<'a> {
+    pub fn new(prefs: &'a Preferences, workflow: Option<&'a Workflow>) -> Self {
+        let documents = workflow.into_iter().flat_map(|workflow| workflow.documents.all()).collect();
+        Self { open_paths: &prefs.gates.open_paths, documents }
+    }
+
+    pub fn contains(&self, path: &str) -> bool {
+        // Matching the file's own name keeps `notes.md/run.py` source.
+        let name = path.rsplit('/').next().unwrap_or(path);
+        let opens = |pattern: &String| patterns::covers(pattern, if pattern.starts_with("*.") { name } else { path });
+        !self.is_paperwork(path) && !self.open_paths.iter().any(opens)
+    }
+
+    pub fn is_changed_by(&self, change: &Change) -> bool {
+        let holds_it = |document: &&str| document.strip_prefix(&change.path).is_some_and(|rest| rest.starts_with('/'));
+        let is_for_documents = change.makes_folder && self.documents.iter().any(holds_it);
+        !is_for_documents && self.contains(&change.path)
+    }
+
+    /// Whether the path is one of the workflow's documents, or in an interview folder.
+    fn is_paperwork(&self, path: &str) -> bool {
+        let names_it =
+            |document: &&str| document.strip_suffix(path).is_some_and(|top| top.is_empty() || is_worktree(top));
+        path == PROGRESS_FILE
+            || path.split('/').next().is_some_and(|top| INTERVIEW_FOLDERS.contains(&top))
+            || (documents::is_prose(path) && self.documents.iter().any(names_it))
+    }
+}
+
+/// A document in a worktree is named with the worktree's folder in front.
+fn is_worktree(prefix: &str) -> bool {
+    prefix.ends_with('/') && (prefix.contains("worktrees/") || Path::new(prefix).is_absolute())
+}
+
+/// Where the environment says that the agent may write.
+#[derive(Clone, Debug, Default)]
+pub struct Scope {
+    /// It beats the preference.
+    pub allowed: Option<Vec<String>>,
+    pub strict: bool,
+}
+
+impl Scope {
+    /// The first change outside the scope, and a sentence that says so.
+    pub(super) fn stray<'a>(&self, view: View, changes: &'a [Change]) -> Option<(&'a Change, Message)> {
+        let allowed = self.allowed.as_ref().unwrap_or(&view.facts.prefs.scope.allowed_paths);
+        if allowed.is_empty() {
+            return None;
+        }
+        let source = Source::new(&view.facts.prefs, view.workflow());
+        let root = format!("{}/", view.facts.root.display());
+        let is_allowed = |path: &str| {
+            path.is_empty()
+                || source.is_paperwork(path)
+                || allowed.iter().any(|pattern| patterns::covers(&pattern.replacen(&root, "/", 1), path))
+        };
+        let change = changes.iter().find(|change| !is_allowed(&change.path))?;
+        Some((change, say::out_of_scope(change.label(), allowed.join(", "))))
+    }
+}

@@ -1,0 +1,216 @@
+//! The Stop table: whether the agent may stop.
+
+use super::notes::{Demand, Turn};
+use super::{Facts, Input, State, View, autonomy};
+use crate::model::ours::Hook;
+use crate::model::{Barrier, Decided, Event, Gate, Message, Outbox, Phase, Rule, redact, text};
+use crate::say;
+use crate::workflow::task_loop::{self, Report, Step};
+use crate::workflow::waivers::{self, Waiver};
+use crate::workflow::{Situation, Workflow, binding, guidance, readiness, signal};
+
+/// The agent has ended its turn.
+#[derive(Clone, Debug, Default)]
+pub struct Stop {
+    pub message: String,
+    /// A Stop hook has already blocked in this turn.
+    pub again: bool,
+    pub subagent_running: bool,
+    /// The host's permission prompts are off.
+    pub unprompted: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[must_use]
+pub enum StopVerdict {
+    LetStop,
+    /// Keep working, on this.
+    Block(Message),
+}
+
+/// How the turn stands with the person.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Talk {
+    /// The turn began with their question.
+    pub answering: bool,
+    /// The agent has asked them something.
+    pub asked: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Row {
+    InterviewOwed,
+    Workflow(WorkflowRow),
+    NothingOwed,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum WorkflowRow {
+    Unowned,
+    Stale,
+    Waived(Gate, Waiver),
+    AtBarrier(Barrier),
+    TaskInHand,
+    TasksOwed,
+}
+
+/// The table. The first row that matches wins.
+pub(super) fn row(view: View, talk: Talk) -> Row {
+    let session = view.session();
+    let interview_due = view.interview_due().is_some();
+    let may_press = view.facts.actor.attended && !talk.asked && !talk.answering && !session.interview.is_paused();
+    // With source closed to the agent, every attempt at a task would fail.
+    let cannot_work = interview_due || session.confirmations.blocked_on.is_some();
+
+    if interview_due && may_press {
+        return Row::InterviewOwed;
+    }
+    let Some(workflow) = view.state.in_force() else { return Row::NothingOwed };
+    Row::Workflow(if workflow.owner.is_none() {
+        WorkflowRow::Unowned
+    } else if workflow.owner.as_ref() != Some(&view.state.sessions.id) || workflow.hold.is_some() {
+        return Row::NothingOwed;
+    } else if workflow.is_stale(view.facts.now) {
+        WorkflowRow::Stale
+    } else if let Some((gate, waiver)) = waivers::in_the_way(workflow, view.situation()) {
+        WorkflowRow::Waived(gate, waiver)
+    } else if let Some(barrier) = workflow.due() {
+        WorkflowRow::AtBarrier(barrier)
+    } else if workflow.progress.has_task() && cannot_work {
+        return Row::NothingOwed;
+    } else if workflow.progress.has_task() {
+        WorkflowRow::TaskInHand
+    } else if matches!(workflow.phase(), Phase::Decompose | Phase::Execution | Phase::Replan) {
+        WorkflowRow::TasksOwed
+    } else {
+        return Row::NothingOwed;
+    })
+}
+
+impl Input for Stop {
+    type Verdict = StopVerdict;
+
+    fn apply(&self, state: &mut State, facts: &Facts, out: &mut Outbox) -> Decided<StopVerdict> {
+        state.sessions.current.notes.tell_news(&facts.withheld, out);
+        if self.unprompted && !state.has_hook(Hook::UserPrompt) {
+            autonomy::offer(state, facts, out);
+        }
+        let talk = self.end_turn(state, facts);
+        match self.follow_table(state, facts, talk, out)? {
+            StopVerdict::Block(reason) if facts.prefs.observes() => {
+                let what = say::in_english(&reason).lines().next().into();
+                out.log(Event::WouldBlock { rule: Rule::Stop, what });
+                Ok(StopVerdict::LetStop)
+            }
+            verdict => Ok(verdict),
+        }
+    }
+}
+
+impl Stop {
+    fn end_turn(&self, state: &mut State, facts: &Facts) -> Talk {
+        let session = &mut state.sessions.current;
+        if session.interview.due(&facts.prefs).is_some() {
+            session.notes.last_question = Some(redact::keep(text::tail(self.message.trim(), 500), 500));
+        }
+        let turn = &mut session.notes.turn;
+        if !self.again {
+            turn.blocked.clear();
+        }
+        Talk {
+            answering: std::mem::take(&mut turn.began_with_question),
+            asked: std::mem::take(&mut turn.asked) || signal::ends_on_question(&self.message),
+        }
+    }
+
+    /// A row without a verdict moves the workflow on, so that it does not match again.
+    fn follow_table(&self, state: &mut State, facts: &Facts, talk: Talk, out: &mut Outbox) -> Decided<StopVerdict> {
+        let situation = facts.situation(state);
+        loop {
+            let view = View { state, facts };
+            let (row, instructions) = (row(view, talk), view.interview_instructions());
+            let turn = &mut state.sessions.current.notes.turn;
+            let (Row::Workflow(row), Some(workflow)) = (row, &mut state.workflow) else {
+                return Ok(match (row, instructions) {
+                    (Row::InterviewOwed, Some(instructions)) => once(turn, Demand::Interview, instructions),
+                    _ => StopVerdict::LetStop,
+                });
+            };
+            match row {
+                WorkflowRow::Unowned => workflow.owner = Some(state.sessions.id.clone()),
+                WorkflowRow::Stale => workflow.pause_as_stale(out),
+                WorkflowRow::Waived(gate, waiver) => waivers::waive(workflow, situation, gate, waiver, out),
+                WorkflowRow::AtBarrier(barrier) => return at_barrier(workflow, situation, barrier, talk, turn, out),
+                WorkflowRow::TaskInHand => match task_loop::advance(workflow, situation, self.report(talk), out)? {
+                    Step::Rest => return Ok(StopVerdict::LetStop),
+                    Step::Work(prompt) => return Ok(StopVerdict::Block(prompt)),
+                    Step::ReachedBarrier => {}
+                },
+                WorkflowRow::TasksOwed => {
+                    return Ok(once(turn, Demand::Tasks, guidance::list_tasks(workflow, situation)));
+                }
+            }
+        }
+    }
+
+    fn report(&self, talk: Talk) -> Report<'_> {
+        Report { message: &self.message, subagent_running: self.subagent_running, was_answering: talk.answering }
+    }
+}
+
+fn once(turn: &mut Turn, demand: Demand, reason: Message) -> StopVerdict {
+    if turn.first_demand(demand) { StopVerdict::Block(reason) } else { StopVerdict::LetStop }
+}
+
+/// The agent passes on a rejection, then supplies what the gate lacks, then asks. After that it may stop.
+fn at_barrier(
+    workflow: &mut Workflow,
+    situation: Situation,
+    barrier: Barrier,
+    talk: Talk,
+    turn: &mut Turn,
+    out: &mut Outbox,
+) -> Decided<StopVerdict> {
+    let fingerprint = binding::fingerprint(workflow, situation.evidence, barrier);
+    if let Some(rejection) = workflow.dialogue.rejection.take()
+        && rejection.heard_at.is_none_or(|rejected| rejected == fingerprint && !talk.asked)
+    {
+        return Ok(StopVerdict::Block(say::agent::sent_back(rejection.reason)));
+    }
+    if let Barrier::Gate(gate) = barrier {
+        match owed(workflow, situation, gate, &fingerprint)? {
+            Some(_) if talk.asked => return Ok(StopVerdict::LetStop),
+            Some(owed) if turn.first_demand(Demand::Evidence(barrier)) => {
+                return Ok(StopVerdict::Block(guidance::supply(workflow, situation, gate, &owed)));
+            }
+            Some(owed) => {
+                out.tell(say::gate_not_ready(gate, owed));
+                return Ok(StopVerdict::LetStop);
+            }
+            None => workflow.gates.put_to_person(gate),
+        }
+        if let (Gate::Merge, Some(branch)) = (gate, situation.evidence.branch()) {
+            workflow.branch = Some(branch.to_owned());
+        }
+    }
+    let is_unasked = workflow.dialogue.asked.as_ref() != Some(&fingerprint);
+    if situation.actor.attended && is_unasked && turn.first_demand(Demand::Question(barrier)) {
+        workflow.dialogue.asked = Some(fingerprint);
+        return Ok(StopVerdict::Block(guidance::ask(situation, barrier)));
+    }
+    if !situation.prefs.observes() {
+        out.tell(guidance::how_to_pass(workflow, situation, barrier));
+    }
+    Ok(StopVerdict::LetStop)
+}
+
+/// What the agent owes. Gate 3's checks are run once for each version of the work, and not at every Stop.
+fn owed(workflow: &mut Workflow, situation: Situation, gate: Gate, fingerprint: &str) -> Decided<Option<Message>> {
+    let owed = readiness::owed(workflow, situation, Barrier::Gate(gate));
+    if owed.is_some() || gate != Gate::Merge || workflow.dialogue.checked.as_deref() == Some(fingerprint) {
+        return Ok(owed);
+    }
+    let failure = readiness::failed_checks(situation)?;
+    workflow.dialogue.checked = failure.is_none().then(|| fingerprint.to_owned());
+    Ok(failure)
+}

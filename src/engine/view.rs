@@ -1,0 +1,141 @@
+//! Where things stand across the workflow and the interview, and what comes next for whom.
+
+use std::time::Duration;
+
+use super::{Facts, Session, State, autonomy};
+use crate::interview::ruling::{self, History, Ruling};
+use crate::interview::{self, Inquiry, Owed, Stage, consent};
+use crate::model::{Barrier, Error, Message, Phase, Question, Result};
+use crate::request::Request;
+use crate::workflow::{self, Hold, Situation, Workflow, guidance, readiness, waivers};
+use crate::{engine::notes::Once, say};
+
+#[derive(Clone, Copy, Debug)]
+pub struct View<'a> {
+    pub state: &'a State,
+    pub facts: &'a Facts,
+}
+
+impl<'a> View<'a> {
+    pub fn workflow(self) -> Option<&'a Workflow> {
+        self.state.workflow.as_ref()
+    }
+
+    pub fn situation(self) -> Situation<'a> {
+        self.facts.situation(self.state)
+    }
+
+    pub fn session(self) -> &'a Session {
+        &self.state.sessions.current
+    }
+
+    pub fn inquiry(self) -> Option<&'a Inquiry> {
+        self.session().interview.inquiry.as_deref()
+    }
+
+    /// The interview that closes source now.
+    pub fn interview_due(self) -> Option<&'a Owed> {
+        self.session().interview.due(&self.facts.prefs)
+    }
+
+    /// The time that is left: of the actor's session or, from a terminal, of any.
+    pub fn autonomy_left(self) -> Option<Duration> {
+        autonomy::remaining(self.state, self.facts)
+    }
+
+    pub fn describe_autonomy(self) -> Message {
+        autonomy::describe(self.state, self.facts)
+    }
+
+    /// The barrier that awaits the person and that nothing will waive.
+    pub fn barrier(self) -> Option<Barrier> {
+        let workflow = self.workflow()?;
+        let barrier = waivers::unwaived(workflow, self.situation())?;
+        readiness::owed(workflow, self.situation(), barrier).is_none().then_some(barrier)
+    }
+
+    /// What the work waits for a person to do, each with what to type.
+    pub fn awaiting(self) -> Vec<Message> {
+        let mut waits = Vec::new();
+        match (self.inquiry().filter(|inquiry| inquiry.is_under_review()), self.interview_due()) {
+            (Some(inquiry), _) if inquiry.stage == Stage::Lane => waits.push(say::lane_awaits()),
+            (Some(inquiry), _) => waits.push(say::interview_awaits(inquiry.spec_path())),
+            (None, Some(owed)) => waits.push(interview::guidance::notice(owed, self.facts.audience(self.state))),
+            (None, None) => {}
+        }
+        waits.extend(self.session().confirmations.blocker());
+        if let Some(workflow) = self.state.in_force() {
+            waits.extend(workflow.hold.as_ref().map(Hold::describe));
+            waits.extend(self.barrier().map(|barrier| guidance::how_to_pass(workflow, self.situation(), barrier)));
+        }
+        waits
+    }
+
+    /// What the person types or does next.
+    pub fn next_for_person(self) -> Message {
+        match (self.awaiting().into_iter().next(), self.workflow()) {
+            (Some(wait), _) => wait,
+            (None, Some(workflow)) => guidance::for_person(workflow, self.situation()),
+            (None, None) => say::begin_a_workflow(),
+        }
+    }
+
+    pub fn next_for_agent(self) -> Option<Message> {
+        let is_free = self.workflow().is_none_or(|workflow| workflow.phase() == Phase::Closure);
+        match self.inquiry() {
+            Some(inquiry) if inquiry.is_open() => Some(interview::guidance::next_step(inquiry).into()),
+            _ if self.interview_due().is_some() => self.interview_instructions(),
+            Some(inquiry) if is_free && inquiry.has_spec_to_hand_on() => {
+                Some(interview::guidance::next_step(inquiry).into())
+            }
+            _ => Some(guidance::for_agent(self.workflow()?, self.situation())),
+        }
+    }
+
+    /// For the agent, if an interview is due.
+    pub(super) fn interview_instructions(self) -> Option<Message> {
+        let audience = self.facts.audience(self.state);
+        Some(interview::guidance::instructions(&self.session().interview, self.interview_due()?, audience))
+    }
+
+    /// Why source is closed, if an interview is due.
+    pub(super) fn interview_denial(self) -> Option<Message> {
+        let audience = self.facts.audience(self.state);
+        Some(interview::guidance::denial(&self.session().interview, self.interview_due()?, audience))
+    }
+
+    pub(super) fn gate_question(self) -> Option<(Barrier, Question)> {
+        workflow::question::current(self.workflow()?, self.situation())
+    }
+
+    pub(super) fn interview_question(self) -> Result<Option<Question>> {
+        let Some(inquiry) = self.inquiry().filter(|inquiry| inquiry.awaits_person()) else { return Ok(None) };
+        consent::question(inquiry, self.interview_due(), self.facts.interview_spec.as_deref()).map(Some)
+    }
+
+    /// An interview that closes source comes first, then a gate, then the lane of a finished interview.
+    pub fn question(self) -> Result<Question> {
+        let of_interview = self.interview_question()?;
+        let question = if self.inquiry().is_some_and(Inquiry::is_under_review) {
+            of_interview
+        } else {
+            self.gate_question().map(|(_, question)| question).or(of_interview)
+        };
+        let next_step = || self.next_for_agent().unwrap_or_else(|| self.next_for_person());
+        question.ok_or_else(|| Error::new(say::nothing_awaits(), next_step()))
+    }
+
+    /// What the interview gate makes of a prompt.
+    pub fn ruling(self, request: &Request) -> Ruling {
+        let session = self.session();
+        let validated = self.state.validated.iter().rev();
+        let history = History {
+            interview: &session.interview,
+            validated: validated.filter(|done| done.holds_for(&self.state.sessions.id, self.facts.now)).collect(),
+            has_approved_spec: self.state.in_force().is_some_and(Workflow::has_approved_spec),
+            is_first_request: !session.notes.has_had(Once::Request),
+            is_first_change_request: !session.notes.has_had(Once::ChangeRequest),
+        };
+        ruling::rule(request, &history, &self.facts.prefs)
+    }
+}

@@ -1,0 +1,101 @@
+//! Each hook's events, turned into the engine's inputs, and its verdicts into replies.
+
+use std::time::Duration;
+
+use crate::cli;
+use crate::engine::{Answers, CallVerdict, Merged, Prompt, Ran, SessionStart, StopVerdict};
+use crate::guard::Effect;
+use crate::host::environment;
+use crate::host::payload::{HookEvent, Payload};
+use crate::host::reply::Reply;
+use crate::host::settings::{Scope, Settings};
+use crate::host::tools::ToolUse;
+use crate::model::action::Action;
+use crate::model::ours::Hook;
+use crate::model::{Channel, Error, Result, Word};
+use crate::project::Project;
+use crate::say;
+
+pub fn session_start(_: HookEvent, _: &Payload, project: &mut Project) -> Result<Reply> {
+    project.decide(&SessionStart { missing_hooks: missing_hooks(project) })?;
+    Ok(Reply::NoObjection)
+}
+
+/// Our hooks that no settings file registers. If the files name none at all, we were registered some other way.
+fn missing_hooks(project: &Project) -> Vec<Hook> {
+    if environment::in_plugin() {
+        return Vec::new();
+    }
+    let entries = Scope::ALL.iter().copied().flat_map(|scope| Settings::of(scope, project.root()).entries());
+    let registered: Vec<_> = entries.filter_map(|entry| entry.ours).collect();
+    Hook::ALL.into_iter().filter(|hook| !registered.is_empty() && !registered.contains(hook)).collect()
+}
+
+pub fn user_prompt(event: HookEvent, payload: &Payload, project: &mut Project) -> Result<Reply> {
+    if event == HookEvent::Prompt {
+        project.decide(&Prompt::new(payload.prompt(), payload.bypasses_permissions()))?;
+        return Ok(Reply::NoObjection);
+    }
+    let Some(arguments) = payload.our_arguments() else { return Ok(Reply::NoObjection) };
+    // The agent's shell can start a client on this session and type into it, but only an unattended one.
+    if !project.actor.attended {
+        return Err(Error::new(say::slash_unattended(), say::use_terminal()));
+    }
+    project.actor.channel = Channel::SlashCommand;
+    Ok(cli::slash::run(project, &arguments))
+}
+
+pub fn pre_tool(_: HookEvent, payload: &Payload, project: &mut Project) -> Result<Reply> {
+    let call = project.call(payload.tool_use(), project.actor.attended && payload.shows_dialogs());
+    // With nothing trusted, only what tightens is in effect.
+    let own_patterns = crate::config::Trust::default().apply(&project.preferences, project.root()).0.guard.high_risk;
+    if call.reading.findings.is_empty() && own_patterns.is_empty() {
+        // Reading never waits for a lock that someone is sitting on.
+        project.patience = Duration::from_millis(100);
+    }
+    match super::catching(|| project.decide(&call)) {
+        Ok(CallVerdict::Pass) => Ok(Reply::NoObjection),
+        Ok(CallVerdict::Allow) => Ok(Reply::Allow),
+        Ok(CallVerdict::Ask(objection)) => Ok(Reply::Ask(objection.into())),
+        Ok(CallVerdict::Deny(objection)) => Ok(Reply::Deny(objection.into())),
+        Err(fault) if call.needs_the_state(&own_patterns) => Err(fault),
+        Err(_) => Ok(Reply::NoObjection),
+    }
+}
+
+pub fn post_tool(event: HookEvent, payload: &Payload, project: &mut Project) -> Result<Reply> {
+    let ToolUse { id, call, .. } = payload.tool_use();
+    let failed = event == HookEvent::ToolFailed;
+    if call.action == Action::Ask && !failed {
+        return answered(payload, project);
+    }
+    let has_effect = |project: &Project, wanted: fn(&Effect) -> bool| {
+        project.reading(&call).findings.iter().any(|finding| wanted(&finding.effect))
+    };
+    // Parsing a command again is worth its time only if it has these words at all.
+    let may_break = matches!(&call.action, Action::Run { command, .. } if command.contains("BREAKING CHANGE"));
+    let declares_breaking = may_break && has_effect(project, |effect| *effect == Effect::BreakingCommit);
+    let error = if failed { payload.error() } else { None };
+    let is_closing = project.decide(&Ran { id, action: call.action.clone(), declares_breaking, failed, error })?;
+    if is_closing && has_effect(project, |effect| matches!(effect, Effect::Merge(merge) if merge.proven_by_success)) {
+        project.decide(&Merged)?;
+    }
+    Ok(Reply::NoObjection)
+}
+
+fn answered(payload: &Payload, project: &mut Project) -> Result<Reply> {
+    project.actor.channel = Channel::Click;
+    project.with_history = true;
+    if project.decide(&Answers(payload.answers()))? {
+        let next_step = project.refresh()?.view().next_for_agent();
+        project.messages.context.extend(next_step);
+    }
+    Ok(Reply::NoObjection)
+}
+
+pub fn stop(_: HookEvent, payload: &Payload, project: &mut Project) -> Result<Reply> {
+    Ok(match project.decide(&payload.stop())? {
+        StopVerdict::LetStop => Reply::NoObjection,
+        StopVerdict::Block(reason) => Reply::Block(reason),
+    })
+}

@@ -1,0 +1,34 @@
+//! What Claude Code tells hooks and shells through the environment.
+
+use std::path::PathBuf;
+
+use crate::disk::env;
+
+pub const PROJECT_VARIABLE: &str = "CLAUDE_PROJECT_DIR";
+pub const SESSION_VARIABLE: &str = "CLAUDE_CODE_SESSION_ID";
+pub const PLUGIN_VARIABLE: &str = "CLAUDE_PLUGIN_ROOT";
+
+/// Where the client was launched. Only hooks are told.
+pub fn launch_folder() -> Option<PathBuf> {
+    env::path(PROJECT_VARIABLE)
+}
+
+/// The session that this shell belongs to, if it belongs to one.
+pub fn session() -> Option<String> {
+    env::text(SESSION_VARIABLE)
+}
+
+/// Whether someone is there. Only an explicit `0` says not, since some hosts set nothing.
+pub fn attended() -> bool {
+    env::text("CLAUDE_CODE_SESSION_ATTENDED").is_none_or(|value| value != "0")
+}
+
+/// Whether this hook was registered by our plugin.
+pub fn in_plugin() -> bool {
+    env::path(PLUGIN_VARIABLE).is_some()
+}
+
+/// The folder of the user's own settings.
+pub fn user_folder() -> Option<PathBuf> {
+    env::path("CLAUDE_CONFIG_DIR").or_else(|| Some(env::home()?.join(super::layout::FOLDER)))
+}

@@ -1,0 +1,95 @@
+//! The four standard triggers: their questions, and the edits that raise them.
+
+use crate::model::{Choice, Question, Trigger, redact};
+use crate::say;
+
+pub(super) fn timing(trigger: Trigger) -> &'static str {
+    match trigger {
+        Trigger::BeforeProductionData => "BEFORE_START",
+        Trigger::OnSecurityRisk | Trigger::OnBreakingChange => "ON_RISK",
+        Trigger::OnMultipleApproaches => "ON_DECISION",
+    }
+}
+
+/// The safest option comes first, and is the recommended one. Any `own` options replace the standard ones.
+pub fn question(trigger: Trigger, own: Vec<Choice>) -> Question {
+    let (header, text) = match trigger {
+        Trigger::BeforeProductionData => (say::data_header(), say::data_question()),
+        Trigger::OnSecurityRisk => (say::security_header(), say::security_question()),
+        Trigger::OnBreakingChange => (say::breaking_header(), say::breaking_question()),
+        Trigger::OnMultipleApproaches => (say::approach_header(), say::approach_question()),
+    };
+    let mut options = if own.is_empty() { standard_options(trigger) } else { own };
+    if let Some(first) = options.first_mut() {
+        first.label = say::recommended(&first.label);
+    }
+    Question::new(header, text, options)
+}
+
+fn standard_options(trigger: Trigger) -> Vec<Choice> {
+    match trigger {
+        Trigger::BeforeProductionData => vec![
+            Choice::new(say::data_mock(), say::data_mock_effect()),
+            Choice::new(say::data_access(), say::data_access_effect()),
+            Choice::new(say::data_skip(), say::data_skip_effect()),
+        ],
+        Trigger::OnSecurityRisk => vec![
+            Choice::new(say::security_audit(), say::security_audit_effect()),
+            Choice::new(say::security_proceed(), say::security_proceed_effect()),
+            Choice::new(say::security_stop(), say::security_stop_effect()),
+        ],
+        Trigger::OnBreakingChange => vec![
+            Choice::new(say::breaking_review(), say::breaking_review_effect()),
+            Choice::new(say::breaking_execute(), say::breaking_execute_effect()),
+            Choice::new(say::breaking_avoid(), say::breaking_avoid_effect()),
+        ],
+        Trigger::OnMultipleApproaches => vec![
+            Choice::new(say::approach_simple(), say::approach_simple_effect()),
+            Choice::new(say::approach_flexible(), say::approach_flexible_effect()),
+            Choice::new(say::approach_compare(), say::approach_compare_effect()),
+        ],
+    }
+}
+
+const INSECURE: [&str; 8] = [
+    "verify=False",
+    "rejectUnauthorized: false",
+    "InsecureSkipVerify: true",
+    "danger_accept_invalid_certs(true)",
+    "NODE_TLS_REJECT_UNAUTHORIZED=0",
+    "StrictHostKeyChecking=no",
+    "ssl._create_unverified_context",
+    "VERIFY_NONE",
+];
+/// A file or folder with one of these in its name ships nothing.
+const ASIDES: [&str; 6] = ["test", "spec", "fixture", "example", ".md", ".env"];
+const ENTRY_FILES: [&str; 5] = ["lib.rs", "index.ts", "index.js", "index.mjs", "index.d.ts"];
+
+/// The trigger for which replacing `old` by `new` in a file is clear evidence, with that evidence.
+pub fn of_edit(path: &str, old: &str, new: &str) -> Option<(Trigger, String)> {
+    let mut parts = path.rsplit(['/', '\\']);
+    let name = parts.next().unwrap_or_default().to_lowercase();
+    let is_aside = |part: &str| ASIDES.iter().any(|word| part.contains(word));
+    if is_aside(&name) || parts.take(2).any(is_aside) {
+        return None;
+    }
+    if let Some(switch) = INSECURE.iter().find(|switch| new.contains(*switch) && !old.contains(*switch)) {
+        return Some((Trigger::OnSecurityRisk, format!("{name} now has `{switch}`")));
+    }
+    if redact::has_credential(new) && !redact::has_credential(old) {
+        return Some((Trigger::OnSecurityRisk, format!("{name} now holds a credential")));
+    }
+    if !ENTRY_FILES.contains(&name.as_str()) {
+        return None;
+    }
+    let removed = old.lines().filter_map(exported_item).find(|item| !new.contains(item))?;
+    Some((Trigger::OnBreakingChange, format!("{name} no longer exports `{removed}`")))
+}
+
+fn exported_item(line: &str) -> Option<&str> {
+    let declaration = line.strip_prefix("pub ").or_else(|| line.strip_prefix("export "))?;
+    if declaration.starts_with("use ") {
+        return None;
+    }
+    declaration.split(['(', '<', '=', ':', '{', ';']).next()?.split_whitespace().skip(1).last()
+}

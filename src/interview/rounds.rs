@@ -1,0 +1,259 @@
+//! Starting an interview, hearing answers, and counting rounds. A round counts only on an answer that the hooks saw.
+
+use super::inquiry::add_new;
+use super::{Books, Captured, Cause, Clarity, Exchange, Inquiry, Ledger, Milestone, Owed, Round, Spec, Stage};
+use super::{guidance, socratic, standing};
+use crate::model::{Error, Event, Message, Method, Outbox, Profile, Result, Route, Time, redact, text};
+use crate::request::{self, Size};
+use crate::say;
+
+const MAX_HEARD: usize = 8;
+const MAX_COMPONENTS: usize = 12;
+const MAX_CANDIDATES: usize = 3;
+
+/// What `interview start` is told, and what was found in the project.
+#[derive(Clone, Debug, Default)]
+pub struct Opening {
+    /// Redacted.
+    pub topic: String,
+    pub slug: String,
+    pub method: Method,
+    pub profile: Option<Profile>,
+    pub brownfield: bool,
+    pub from_ultrawork: bool,
+    pub survey: Vec<String>,
+}
+
+/// The new interview, and what is owed from now on: nothing, if the request turns out to need no questions.
+pub fn start(opening: Opening, due: Option<Owed>, session: &str, now: Time) -> (Inquiry, Option<Owed>) {
+    let request = request::read(&opening.topic);
+    let is_socratic = opening.method == Method::Socratic;
+    let by_size = match request.size {
+        _ if is_socratic && due.as_ref().is_some_and(Owed::is_high_risk) => Profile::Deep,
+        Size::Small => Profile::Quick,
+        Size::Medium => Profile::Standard,
+        Size::Large => Profile::Deep,
+    };
+    let is_concrete = !request.topic.files.is_empty() && request.vague.is_none() && request.doubt.is_none();
+    let cause = match request.high_risk {
+        Some((risk, _)) => Some(Cause::HighRisk(risk)),
+        None if is_socratic && is_concrete => None,
+        None => Some(Cause::Started),
+    };
+    let owed = due.or(cause.map(|cause| Owed { cause, request: text::clip(&opening.topic, 200) }));
+    let inquiry = Inquiry {
+        topic: opening.topic,
+        slug: opening.slug,
+        run: session.to_owned(),
+        profile: opening.profile.unwrap_or(by_size),
+        brownfield: opening.brownfield,
+        survey: opening.survey,
+        created_at: now,
+        updated_at: now,
+        books: match opening.method {
+            Method::Convergence => Books::Convergence(Clarity::default()),
+            Method::Socratic => Books::Socratic(Ledger { from_ultrawork: opening.from_ultrawork, ..Ledger::default() }),
+        },
+        stage: if owed.is_some() { Stage::Asking } else { Stage::RoutedDirect },
+        paused: None,
+        heard: Vec::new(),
+        rounds: Vec::new(),
+        extra_rounds: 0,
+        captured: Captured::default(),
+        spec: Spec::default(),
+    };
+    (inquiry, owed)
+}
+
+/// Keeps a real answer for the next round. It also ends a pause.
+pub fn hear(inquiry: &mut Inquiry, question: &str, answer: &str, free_text: bool, out: &mut Outbox) {
+    if !inquiry.is_open() {
+        return;
+    }
+    let answer = redact::keep(answer, 1500);
+    let weary = free_text && (answer.chars().count() <= 4 || request::read(&answer).delegates);
+    if inquiry.heard.len() >= MAX_HEARD {
+        inquiry.heard.remove(0);
+    }
+    inquiry.heard.push(Exchange { question: redact::keep(question, 500), answer, free_text, weary });
+    inquiry.paused = None;
+    out.log(Event::AnswerHeard);
+}
+
+/// Source stays closed; Stop no longer presses the agent to ask. `until` is fit to store.
+pub fn pause(inquiry: &mut Inquiry, until: Message, out: &mut Outbox) -> Result<()> {
+    if !inquiry.is_open() {
+        return Err(Error::new("The interview is closed.", guidance::next_step(inquiry)));
+    }
+    inquiry.paused = Some(say::in_english(&until));
+    out.announce(say::interview_paused(&until));
+    out.log(Event::InterviewPaused { cause: until });
+    Ok(())
+}
+
+/// What `interview round` is told.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    /// Each as `NAME=VALUE`.
+    pub scores: Vec<String>,
+    pub pressure: bool,
+    pub route: Route,
+    pub captured: Captured,
+    /// The persona check's questions, each as `DIMENSION=TEXT`, the asked one first.
+    pub candidates: Vec<String>,
+}
+
+struct Score {
+    component: String,
+    dimension: &'static str,
+    value: f64,
+}
+
+pub fn round(inquiry: &mut Inquiry, entry: &Entry, out: &mut Outbox) -> Result<()> {
+    let scores = entry.scores.iter().map(|score| parse_score(inquiry, score)).collect::<Result<Vec<_>>>()?;
+    if let Some(cause) = out_of_order(inquiry, entry) {
+        return Err(Error::new(cause, guidance::next_step(inquiry)));
+    }
+    let discarded = discarded_candidates(inquiry, &entry.candidates)?;
+    let mut components: Vec<_> = scores.iter().map(|score| score.component.clone()).collect();
+    components.dedup();
+    enter_scores(&mut inquiry.books, scores)?;
+
+    let uses_answer = !matches!(entry.route, Route::CodeFact | Route::ExternalResearch);
+    let exchanges = if uses_answer { std::mem::take(&mut inquiry.heard) } else { Vec::new() };
+    let decided = inquiry.captured.add(&entry.captured);
+    add_new(&mut inquiry.captured.follow_ups, &discarded);
+    if let Books::Socratic(ledger) = &mut inquiry.books
+        && !entry.route.is_fact_derived()
+    {
+        ledger.unconfirmed = decided && exchanges.iter().any(|exchange| exchange.free_text);
+    }
+    let round = Round { route: entry.route, exchanges, pressure: entry.pressure, components, result: String::new() };
+    inquiry.rounds.push(round);
+    move_on(inquiry, decided);
+
+    let summary = standing::summary(inquiry);
+    if let Some(round) = inquiry.rounds.last_mut() {
+        round.result = say::in_english(&summary);
+    }
+    out.log(Event::InterviewRound { route: entry.route, result: summary.clone() });
+    out.announce(summary);
+    if entry.route == Route::CodeFact {
+        for fact in &entry.captured.facts {
+            out.announce(say::taken_from_code(redact::keep(fact, 200)));
+        }
+    }
+    out.messages.notices.extend(standing::caveats(inquiry));
+    Ok(())
+}
+
+fn enter_scores(books: &mut Books, scores: Vec<Score>) -> Result<()> {
+    for Score { component, dimension, value } in scores {
+        let of_component = match books {
+            Books::Convergence(clarity) => &mut clarity.0,
+            Books::Socratic(ledger) => ledger.scores.entry(component).or_default(),
+        };
+        of_component.insert(dimension.to_owned(), value);
+    }
+    match books {
+        Books::Socratic(ledger) if ledger.scores.len() > MAX_COMPONENTS => {
+            Err(Error::usage(format!("A ledger has at most {MAX_COMPONENTS} components."), "Merge some."))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Where the round that was just entered leaves the interview. A new decision restarts the streak of `ready`.
+fn move_on(inquiry: &mut Inquiry, decided: bool) {
+    let mut is_cut_short = false;
+    match &inquiry.books {
+        Books::Convergence(clarity) => is_cut_short = inquiry.is_at_cap() && !clarity.missing(inquiry).is_empty(),
+        Books::Socratic(ledger) => {
+            let milestone = ledger.reached(inquiry);
+            inquiry.books = Books::Socratic(Ledger {
+                milestone,
+                persona_check: milestone != ledger.milestone && inquiry.profile != Profile::Quick,
+                ready_streak: if milestone == Milestone::Ready && !decided { ledger.ready_streak + 1 } else { 0 },
+                ..ledger.clone()
+            });
+        }
+    }
+    inquiry.stage = if is_cut_short { Stage::Review } else { Stage::Asking };
+    inquiry.spec.residual = is_cut_short;
+}
+
+fn parse_score(inquiry: &Inquiry, score: &str) -> Result<Score> {
+    let is_socratic = inquiry.method() == Method::Socratic;
+    let (name, value) = score.split_once('=').unwrap_or((score, ""));
+    let name = name.trim().to_lowercase().replace('_', "-");
+    let (component, name) = match name.rsplit_once(['.', ':', '/']) {
+        Some(qualified) if is_socratic => qualified,
+        _ => (Ledger::MAIN, name.as_str()),
+    };
+    let dimensions = standing::dimensions(inquiry);
+    let Some(&dimension) = dimensions.iter().find(|dimension| **dimension == name) else {
+        let cause = format!("`{name}` is not a dimension of this interview.");
+        return Err(Error::usage(cause, say::choose_from(name, &dimensions)));
+    };
+    let value: f64 = value.trim().parse().unwrap_or(f64::NAN);
+    let (fits, scale) = if is_socratic {
+        ((0.0..=5.0).contains(&value) && value.fract() == 0.0, "a whole number from 0 (clear) to 5 (blocking)")
+    } else {
+        ((0.0..=1.0).contains(&value), "a number from 0 (unknown) to 1 (clear)")
+    };
+    if !fits {
+        return Err(Error::usage(format!("`{score}` is out of range."), format!("Use {name}=VALUE, with {scale}.")));
+    }
+    Ok(Score { component: redact::keep(component, 40), dimension, value })
+}
+
+/// Why the round may not count now.
+fn out_of_order(inquiry: &Inquiry, entry: &Entry) -> Option<&'static str> {
+    let from_facts = entry.route.is_fact_derived();
+    Some(if !inquiry.is_open() {
+        "The interview is closed."
+    } else if inquiry.paused.is_some() {
+        "No round counts during a pause."
+    } else if inquiry.is_at_cap() {
+        "The round cap is reached."
+    } else if from_facts && inquiry.method() == Method::Convergence {
+        "Every round of the convergence method needs the person's answer; use --route user-judgment or \
+         code-plus-judgment."
+    } else if from_facts && inquiry.fact_streak() >= socratic::RHYTHM_LIMIT {
+        "Rhythm guard: three rounds in a row came from facts; use --route user-judgment or code-plus-judgment."
+    } else if from_facts && (entry.pressure || !entry.captured.decisions.is_empty()) {
+        "Facts say what exists; --decision and --pressure need the person, on route user-judgment or \
+         code-plus-judgment."
+    } else if !from_facts && inquiry.heard.is_empty() {
+        "A round needs a real answer, and the hooks have seen none since the last round."
+    } else if entry.pressure && inquiry.rounds_asked() == 0 {
+        "--pressure tests an earlier answer, and this is the first round. Run it again without."
+    } else {
+        return None;
+    })
+}
+
+/// The persona check's questions that were not asked, which become open questions.
+fn discarded_candidates(inquiry: &Inquiry, candidates: &[String]) -> Result<Vec<String>> {
+    let may_check = matches!(&inquiry.books, Books::Socratic(ledger) if ledger.persona_check);
+    if !candidates.is_empty() && !may_check {
+        let cause = "A persona check follows only a change of milestone, in a standard or deep socratic interview.";
+        return Err(Error::new(cause, "Leave out --candidate."));
+    }
+    if candidates.len() > MAX_CANDIDATES {
+        let cause = format!("A persona check has at most {MAX_CANDIDATES} candidates.");
+        return Err(Error::usage(cause, "Keep the strongest."));
+    }
+    let mut tagged = Vec::new();
+    for candidate in candidates {
+        let (dimension, question) = candidate.split_once('=').unwrap_or_default();
+        if !socratic::DIMENSIONS.contains(&dimension) {
+            return Err(Error::usage(
+                "A candidate is DIMENSION=TEXT.",
+                say::choose_from(dimension, &socratic::DIMENSIONS),
+            ));
+        }
+        tagged.push(format!("[{dimension}] {question}"));
+    }
+    Ok(tagged.into_iter().skip(1).collect())
+}

@@ -1,0 +1,72 @@
+//! Which prompts make an interview due, and which bypass it.
+
+use super::{Cause, Interview, Owed, Validated};
+use crate::config::{FirstRequest, Preferences};
+use crate::request::{Grounds, Request};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Ruling {
+    Interview(Cause, Grounds),
+    Skip(Grounds),
+    Trivial(Grounds),
+    AlreadyInterviewed(Validated),
+    Continuation(Validated, Grounds),
+    Nothing,
+}
+
+/// What has gone before a prompt.
+#[derive(Clone, Debug)]
+pub struct History<'a> {
+    pub interview: &'a Interview,
+    /// The finished interviews that still hold for this session, the newest first.
+    pub validated: Vec<&'a Validated>,
+    /// A person has approved the spec of the work that is under way.
+    pub has_approved_spec: bool,
+    pub is_first_request: bool,
+    pub is_first_change_request: bool,
+}
+
+/// The first rule that matches wins.
+pub fn rule(request: &Request, history: &History, prefs: &Preferences) -> Ruling {
+    let owed = history.interview.owed();
+    if !prefs.interview.enabled || request.is_machine_text {
+        return Ruling::Nothing;
+    }
+    if let Some((risk, grounds)) = request.high_risk.clone() {
+        return Ruling::Interview(Cause::HighRisk(risk), grounds);
+    }
+    if (history.has_approved_spec && owed.is_none()) || owed.is_some_and(Owed::is_high_risk) {
+        return Ruling::Nothing;
+    }
+    if let Some(grounds) = request.doubt.clone() {
+        return Ruling::Interview(Cause::Doubt, grounds);
+    }
+    if let Some(grounds) = request.skip.clone() {
+        return Ruling::Skip(grounds);
+    }
+    if history.interview.open_inquiry().is_some() {
+        return Ruling::Nothing;
+    }
+    if request.wants_change && history.is_first_change_request && prefs.interview.first_request == FirstRequest::Always
+    {
+        let grounds = Grounds { rule: "first-request", phrase: String::new(), confidence: 100 };
+        return Ruling::Interview(Cause::FirstRequest, grounds);
+    }
+    if let Some(grounds) = request.trivial.clone() {
+        return Ruling::Trivial(grounds);
+    }
+    if request.wants_change
+        && !request.changes_course
+        && !history.is_first_request
+        && let Some(&done) = history.validated.iter().find(|done| done.covers(&request.topic))
+    {
+        return Ruling::AlreadyInterviewed(done.clone());
+    }
+    if let (Some(grounds), Some(&done), None) = (request.continuation.clone(), history.validated.first(), owed) {
+        return Ruling::Continuation(done.clone(), grounds);
+    }
+    match request.vague.clone() {
+        Some(grounds) => Ruling::Interview(Cause::Vague, grounds),
+        None => Ruling::Nothing,
+    }
+}

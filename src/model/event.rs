@@ -1,0 +1,134 @@
+//! Everything that the audit log records. `store::record` says how each is written.
+
+use super::{Channel, Gate, Lane, Message, Method, Phase, Profile, Route, Rule, Time, Trigger, words};
+
+#[derive(Clone, Debug, PartialEq)]
+#[rustfmt::skip]
+pub enum Event {
+    Bypass(Bypass),
+
+    WorkflowStarted { title: String },
+    WorkflowResumed,
+    WorkflowCancelled { title: String, phase: Phase },
+    WorkflowFinished { title: String },
+
+    /// `version` names what was approved, and `text` is as much of it as is kept.
+    GateApproved { gate: Gate, version: Option<String>, text: Option<String> },
+    GateRejected { gate: Gate, reason: String },
+    GateReopened { gate: Gate },
+    /// `awaitingGate` was set from outside.
+    GateRequested { gate: Gate },
+    ApprovalReinstated { gate: Gate },
+    CheckpointApproved { task: Message },
+    CheckpointRejected { reason: String },
+    ReviewDecided { shorthand: String, rows: String },
+
+    TasksListed { total: u32, done: u32 },
+    TaskCompleted { task: Message },
+    AttemptFailed { task: Message, attempt: u32 },
+    ReplanOpened,
+    LoopPaused { cause: Message },
+    LoopHalted { cause: Message },
+
+    Denied { rule: Rule, call: String },
+    /// Under `enforcement: observe`, in place of any refusal.
+    WouldBlock { rule: Rule, what: Message },
+    ConfirmationAsked { rule: Rule, call: String },
+    ActionConfirmed { rule: Rule, call: String },
+    GrantGiven { call: String },
+    GrantUsed { call: String },
+    GateBreach { call: String, files: String },
+    ScopeWarning { path: Message },
+
+    InterviewDue { rule: &'static str, prompt: String, confidence: u8 },
+    InterviewStarted { topic: String, method: Method, profile: Profile },
+    AnswerHeard,
+    InterviewRound { route: Route, result: Message },
+    InterviewPaused { cause: Message },
+    InterviewResumed { topic: String },
+    InterviewSpecApproved { spec: String, residual_risk: bool },
+    InterviewSpecRejected { reason: Message },
+    InterviewClosed { topic: String, spec: String, residual_risk: bool, assumptions: Vec<String>, risks: Vec<String> },
+    LaneChosen { lane: Lane },
+    InterviewAnsweredBySpec { request: String },
+    InterviewCancelled { request: String },
+    AssumptionRecorded { assumption: String, bypassed_at: Option<Time> },
+
+    TriggerRaised { trigger: Trigger, evidence: String },
+    AnswerGiven { question: String, answer: String },
+    Escalated { level: u8, unknown: String },
+    ModeFellBack { cause: Message },
+
+    TrustGiven { values: String },
+    PreferenceSet { setting: String },
+    AutonomyClaimed,
+    AutonomyExpired,
+    AutonomyEnded,
+    Uninstalled,
+
+    /// The state changed, and no other event says how.
+    StateUpdated,
+    StateRestored { cause: StateFault, kept_as: Option<String> },
+    TornLineSetAside { kept_as: String },
+    LogAltered { known_seq: u64 },
+}
+
+words! {
+    /// Why the state file could not be believed.
+    pub enum StateFault {
+        Missing = "missing",
+        Behind = "behind",
+        Edited = "edited",
+        Damaged = "damaged",
+    }
+}
+
+words! {
+    pub enum BypassReason {
+        ExplicitUserRequest = "explicit_user_request",
+        TrivialAction = "trivial_action",
+        AlreadyInterviewed = "already_interviewed",
+        Continuation = "continuation",
+        HighRiskOverride = "high_risk_override",
+        Autonomy = "autonomy",
+        GateWaived = "gate_waived",
+        ForcedApproval = "forced_approval",
+        WorkflowParked = "workflow_parked",
+        StateAdopted = "state_adopted",
+    }
+}
+
+/// A shortcut.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Bypass {
+    pub reason: BypassReason,
+    pub channel: Channel,
+    pub request: String,
+    /// How sure we are that it was meant, from 0 to 100.
+    pub confidence: u8,
+    /// What the person is shown.
+    pub warning: Message,
+    pub detail: BypassDetail,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+#[rustfmt::skip]
+pub enum BypassDetail {
+    None,
+    Waived { gate: Gate, by: &'static str },
+    Forced { gate: Gate, missing: Message },
+    Autonomy { expires_at: Time },
+    /// The earlier request whose interview was skipped.
+    Interview { request: String },
+}
+
+impl Bypass {
+    /// One that was certainly meant.
+    pub fn new(reason: BypassReason, channel: Channel, request: impl Into<String>, warning: Message) -> Self {
+        Self { reason, channel, request: request.into(), confidence: 100, warning, detail: BypassDetail::None }
+    }
+
+    pub fn with(self, detail: BypassDetail) -> Self {
+        Self { detail, ..self }
+    }
+}

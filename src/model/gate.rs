@@ -1,0 +1,67 @@
+//! The places where the work waits for a person.
+
+use serde::{Deserialize, Serialize};
+
+/// In the order in which the work meets them. Stored as its number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(into = "u8", try_from = "u8")]
+pub enum Gate {
+    Spec = 1,
+    Review = 2,
+    Merge = 3,
+}
+
+impl Gate {
+    pub const ALL: [Self; 3] = [Self::Spec, Self::Review, Self::Merge];
+
+    pub fn number(self) -> u8 {
+        self as u8
+    }
+
+    /// Whether it stands before the tasks, and so keeps source closed. The others hold the merge.
+    pub fn closes_source(self) -> bool {
+        match self {
+            Self::Spec | Self::Review => true,
+            Self::Merge => false,
+        }
+    }
+}
+
+impl From<Gate> for u8 {
+    fn from(gate: Gate) -> Self {
+        gate.number()
+    }
+}
+
+impl TryFrom<u8> for Gate {
+    type Error = String;
+
+    fn try_from(number: u8) -> Result<Self, String> {
+        Self::ALL.into_iter().find(|gate| gate.number() == number).ok_or_else(|| format!("there is no gate {number}"))
+    }
+}
+
+/// Something that only a person lets the work past.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Barrier {
+    Gate(Gate),
+    /// A finished task that is marked for inspection.
+    Checkpoint,
+}
+
+impl Barrier {
+    /// How `approve` is told of it.
+    pub fn argument(self) -> String {
+        match self {
+            Self::Gate(gate) => gate.number().to_string(),
+            Self::Checkpoint => "checkpoint".into(),
+        }
+    }
+
+    pub fn closes_source(self) -> bool {
+        match self {
+            Self::Gate(gate) => gate.closes_source(),
+            Self::Checkpoint => true,
+        }
+    }
+}

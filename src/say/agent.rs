@@ -1,0 +1,91 @@
+//! Instructions that only the agent reads. They are never translated, though their arguments are.
+
+use crate::model::Message;
+
+phrases! {
+    // Gates
+    ask_by_question(barrier, approve) =
+        "{barrier} needs the person. Sum up what they are to judge, run `ccc-hook question`, and pass its JSON \
+         unchanged to AskUserQuestion. Without that tool, tell them to use {approve}, and stop.";
+    ask_by_command(barrier, approve) =
+        "{barrier} needs the person. Sum up what they are to judge, tell them to use {approve}, and stop.";
+    already_asked(barrier) = "{barrier} was put to the person and is not approved. Wait for them.";
+    no_approval() = "That was no approval. Run `ccc-hook question` again, and ask its JSON unchanged and on its own.";
+    write_spec(gate, owed, path) =
+        "{gate}: {owed} Write the spec to {path}, with testable items under \"## Acceptance criteria\". \
+         Ask the person about what is unclear; source stays closed until they approve.";
+    write_review(gate, owed, path) =
+        "{gate}: {owed} Review the spec critically and write the findings to {path} as a table with the columns \
+         | ID | Severity | Finding | Reviewer | Decision | Response |. Severity is Critical, Important or Consider. \
+         Leave Decision and Response empty: they are the person's.";
+    mend_for_merge(gate, owed) = "{gate}: {owed}\nMend what you can, then stop again.";
+    sent_back(reason) = "The person sent the work back: {reason}\nAddress that first.";
+    changed_after_approval(what, gate) =
+        "{what} changed after its approval, so {gate} holds again. Undo the change, or ask the person.";
+    may_merge() = "Nothing holds the merge now. Merging ends the workflow.";
+
+    // Where the workflow stands
+    workflow_in_phase(title, phase) = "The workflow \"{title}\" is in phase {phase}; `ccc-hook status` shows it.";
+    adopted_in_phase(title, phase) = "\"{title}\" is in phase {phase}.";
+    leave_to_owner(title, phase) =
+        "Another session owns the workflow \"{title}\" (phase {phase}). Its gates hold here too. \
+         Leave its work alone unless the person hands it over with {/resume}.";
+    leave_parked(title) = "The workflow \"{title}\" is parked. Its gates do not apply; leave its tasks alone.";
+    only_person_lifts(hold) = "{hold} Only the person can lift that.";
+    slash_done(arguments, outcome) = "The person typed `/ccc {arguments}`, and it is done: {outcome}";
+
+    // Tasks
+    list_tasks(opening, path) =
+        "{opening} in {path}, one `- [ ] task` a line, adding `[checkpoint]` to any that a person should inspect. \
+         Then run `ccc-hook tasks` with that path; for small work, `ccc-hook tasks --count N` needs no file.";
+    first_list() = "List the tasks";
+    new_list() = "Replan: compare the spec with what is built, and list only the work that remains";
+    task(heading, spec, hints, or_replan) =
+        "{heading}\n{spec}Read .ccc-progress.md if it exists, and add what you did and learned.\n{hints}\n\
+         When this task is done and checked, end your message with TASK_COMPLETE. \
+         Say TASK_BLOCKED: REASON if only a person can help or they ask you to stop{or_replan}.";
+    or_replan() = ", or REPLAN if the remaining tasks no longer fit";
+    retry(why, attempt, most, task) = "{why}\nAttempt {attempt} of {most}. {task}";
+    no_signal() = "You stopped without a signal.";
+    check_failed(command, output) = "The task is not done: `{command}` fails.\n{output}\n";
+    stop_repeating() =
+        "The same call keeps failing, so the loop is paused. Do not repeat it; tell the person what is wrong.";
+
+    // Calls
+    only_if_needed(fact) = "{fact} Change it only if the task needs it.";
+    repeat_call(call) = "The person has allowed this call once. Make it again, exactly as it was: {call}";
+    breached(files) =
+        "That command changed source under a closed gate: {files}. It is logged. Change nothing more, and tell the \
+         person.";
+
+    // The interview gate
+    start_interview(why, profile, language, way_out) =
+        "An interview is due: {why}. Source is closed until it is over; reading is free. Run `ccc-hook interview \
+         start \"TOPIC\"{profile}`, then ask the person one question at a time; each command prints the next \
+         step.{language} {way_out}";
+    end_with_questions(why, way_out) =
+        "An interview is due: {why}. Source is closed, and nobody may be there to answer, so end with your \
+         questions. {way_out}";
+    ask_in(language) = " Ask in {language}.";
+    interview_open(topic, step) = "The interview on \"{topic}\" is open. {step}";
+    state_assumptions() =
+        "The interview is skipped. State what you assume, record it with `ccc-hook assume \"TEXT\"`, and go on.";
+    request_was(request) = " The request was: {request}";
+    follow_spec(spec) = "This was settled in an interview. Follow {spec}.";
+    continue_spec(spec) = "Continue the work that {spec} describes.";
+    person_not_done(reason, more) = "The person is not done: {reason} Settle that before the step below.{more}";
+    stop_redrafting() = " Do not just redraft: ask one pointed question.";
+
+    // Modes, triggers and escalation
+    autorun() = "AUTORUN: take the safest option on minor unknowns, and ask only on an error.";
+    interactive() = "INTERACTIVE: say what each step will do; the person confirms every change.";
+    kickoff() = "KICKOFF: lay out the chain of steps first; the person confirms the first change.";
+    now_guided() = "The mode is now GUIDED: confirm important decisions and risks with the person.";
+    ask_trigger(trigger, evidence, options) =
+        "{trigger} ({evidence}). Before you go further, run `ccc-hook question {trigger}{options}` and pass its JSON \
+         to AskUserQuestion.";
+    take_safest() = "Go on with the safest option.";
+    put_options() = "Put the options to the person with AskUserQuestion, the recommended one first.";
+    ask_and_wait() = "Ask the person, and change nothing until they answer.";
+    abort() = "Abort the work. Sum up what is unresolved, recommend handling it by hand, and stop.";
+}

@@ -1,0 +1,500 @@
+//! Everything that a person is told, in English. Each line makes a function that returns a [`Message`].
+//!
+//! `{name}` is an argument. `{/resume}` is a command of ours, spelled `/ccc resume` or `ccc-hook resume` to suit
+//! the reader. A new phrase needs its line in each file of `translations`; a test names those that lack it.
+
+use crate::model::Message;
+
+phrases! {
+    // Gates, tasks and spans of time
+    gate_1() = "Gate 1 (spec)";
+    gate_2() = "Gate 2 (review)";
+    gate_3() = "Gate 3 (merge)";
+    the_checkpoint() = "The checkpoint";
+    task_of(number, total, title) = "task {number} of {total}{title}";
+    branch(name) = "branch {name}";
+    the_work() = "the work";
+    under_a_minute() = "under a minute";
+    one_minute() = "1 minute";
+    minutes(minutes) = "{minutes} minutes";
+    hours(hours) = "{hours} hours";
+    days(days) = "{days} days";
+    full_stop() = ".";
+    the_choices(all) = "The choices: {all}.";
+    did_you_mean(near, all) = "Did you mean `{near}`? The choices: {all}.";
+
+    // Beginning and ending a workflow
+    started(title) = "Started \"{title}\".";
+    still_running(title) = "The workflow \"{title}\" is still running.";
+    finish_or_cancel() = "Finish it, or have a person end it with {/cancel}.";
+    source_is_no_document(path) = "{path} is source, so it cannot be one of the workflow's documents.";
+    name_markdown() = "Name a Markdown file.";
+    not_a_project_file(path) = "{path} is not a file inside the project.";
+    name_one_under(root) = "Name one under {root}.";
+    gate_stays(gate, key) = "{gate} stays, since `{key}` is true.";
+    parked(title) = "\"{title}\" is parked: its gates are lifted until {/resume}.";
+    still_parked(title) = "\"{title}\" is parked, and its gates are lifted until {/resume}.";
+    another_sessions(title, phase) =
+        "\"{title}\" (phase {phase}) belongs to another session. Its gates hold here too; {/resume} hands it over.";
+    workflow_is_parked() = "The workflow is parked.";
+    person_resumes() = "A person brings it back with {/resume}.";
+    resumed(title) = "Resumed \"{title}\".";
+    cancelled(title) = "Cancelled \"{title}\". Its documents are kept.";
+    nothing_to_cancel() = "There was nothing to cancel.";
+    merged(title) = "\"{title}\" is merged, and its workflow has ended.";
+    no_workflow() = "No workflow is running.";
+    begin_with_start() = "Begin one with `ccc-hook start TITLE`.";
+
+    // What a gate lacks
+    does_not_exist(path) = "{path} does not exist.";
+    no_criteria(path) = "{path} has nothing under an \"Acceptance criteria\" heading.";
+    no_review_table(path) = "{path} has no table with Severity and Decision columns.";
+    tasks_not_done(done, total) = "The tasks are not done: {done} of {total}.";
+    checks_untrusted() = "`verify.commands` cannot run until the preferences are valid and a person has run {/trust}";
+    check_fails(command, output) = "`{command}` fails:\n{output}";
+    work_kept_changing() = "The work kept changing while `verify.commands` ran.";
+    try_again() = "Try again.";
+    gate_not_ready(gate, owed) = "{gate} is not ready: {owed}";
+
+    // Approving and rejecting
+    see_status() = "See `ccc-hook status`.";
+    already_passed(gate) = "{gate} is already passed.";
+    not_due(wanted, open) = "{wanted} is not due. {open} is next.";
+    all_passed() = "Every gate is passed.";
+    have_agent_mend() = "Have the agent mend that";
+    decide_them() = "Decide them with {/decide \"agree all\"}";
+    cannot_pass(gate, missing) = "{gate} cannot pass yet:\n{missing}";
+    or_force(next_step, force) = "{next_step}, or pass it anyway with {force}.";
+    gate_forced(gate) = "{gate} was passed by force, without checking its evidence.";
+    gate_approved(gate) = "{gate} is approved.";
+    gate_approved_for(gate, subject) = "{gate} is approved. {subject}";
+    gate_waived(gate, by) = "{gate} was waived by {by}.";
+    checkpoint_approved(task) = "The checkpoint after {task} is approved.";
+    nothing_to_reject() = "No gate awaits an answer.";
+    just_tell_the_agent() = "To steer a running task, just tell the agent.";
+    rejected(barrier, reason) = "{barrier} is rejected, and the agent is sent back: {reason}";
+    changes_wanted() = "Changes are wanted; ask which.";
+    gate_reopened(gate, what, approve) =
+        "{gate} needs approving again: {what} changed after it was approved. Approve with {approve}.";
+    approval_reinstated(gate) = "The approved content is back, so {gate} is passed again.";
+    changed_since_approval(lines) = "Changed since the last approval:\n{lines}";
+    more_lines(more) = "… and {more} more lines";
+    people_only(words) = "`{words}` is for people only, and this is the agent's shell.";
+    ask_the_person(inside, words) = "Ask the person, who {inside}runs `ccc-hook {words}` in their own terminal.";
+    or_types_slash(words) = "types `/ccc {words}`, or ";
+
+    // The question at a gate
+    question_title(barrier, title, fingerprint) = "{barrier} of \"{title}\" [{fingerprint}]";
+    gate_header(number) = "Gate {number}";
+    checkpoint_header() = "Checkpoint";
+    agent_has_finished(task) = "The agent has finished {task}.";
+    spec_is(path) = "The spec is {path}.";
+    review_is(path, all, needed) = "The review is {path}; findings: {all}, of which {needed} need a decision.";
+    branch_is(branch, commit) = "The branch is {branch} at {commit}.";
+    uncommitted(files) = "Not committed, so checked but not part of the approval: {files}";
+    not_by_decide() = " [not entered with `decide`]";
+    finding_gone(id) = "{id}: removed or played down since you decided it";
+    do_you_approve() = "Do you approve?";
+    what_do_you_decide() = "Or type your own, such as \"override C1: why, agree the rest\". What do you decide?";
+    approve() = "Approve";
+    spec_effect() = "The agent goes on to review the spec";
+    review_effect() = "The agent may change source";
+    merge_effect() = "The agent may merge this commit";
+    checkpoint_effect() = "The agent goes on";
+    agree_with_these() = "Agree with these";
+    agree_effect() = "Marks them agreed; approval comes next";
+    request_changes() = "Request changes";
+    request_changes_effect() = "The agent asks what to change";
+    not_now() = "Not now";
+    not_now_effect() = "Nothing is approved yet";
+    recommended(label) = "{label} (Recommended)";
+    nothing_awaits() = "Nothing awaits the person's approval.";
+    answer_approved_nothing() =
+        "That answer approved nothing: the question was not ours as it stands, or its subject has changed.";
+
+    // Deciding on a review
+    needs_response(decision) = "`{decision}` needs a response";
+    needs_issue() = "`deferred` needs an issue, such as ABC-12 or #12";
+    no_decision() = "no decision";
+    unknown_decision(word) = "`{word}` is none of agreed, override, rejected, deferred";
+    decide_example(example) = "Nothing was changed. For example: \"{example}\".";
+    not_a_decision(word, choices) = "`{word}` is no decision. {choices}";
+    no_such_row(word, ids) = "The table has no `{word}`. Its rows: {ids}.";
+    decided_twice(word) = "`{word}` is decided twice.";
+    no_row_named() = "no row is named";
+    no_response_column() = "The table has no Response column.";
+    decides_no_row() = "That decides no row.";
+    cells_unclear(id) = "The cells of {id} are unclear; check its backticks and pipes.";
+    no_review_record() = "There is no Review Decision Record to fill in.";
+    status_says_where() = "`ccc-hook status` says where it belongs.";
+    decided(path, rows) = "Decided in {path}: {rows}.";
+
+    // The loop
+    tasks_to_do(count) = "Tasks to do: {count}.";
+    tasks_too_early(barrier) = "{barrier} is not passed, so tasks cannot be listed.";
+    past_gate_3() = "This workflow has passed Gate 3.";
+    begin_the_next() = "Begin the next with `ccc-hook start`.";
+    open_tasks(path, count) = "{path} has {count} open tasks.";
+    list_between(most) = "List from 1 to {most}, each as `- [ ] What to do`.";
+    checkpoint_moved() = "The new list dropped a checkpoint, so its first open task is one.";
+    task_not_done(command, output) = "The task is not done: `{command}` fails.\n{output}";
+    task_finished(task) = "Finished {task}.";
+    waiting_for_subagent() = "A background subagent is still running; the loop waits for it.";
+    loop_paused(reason) = "The loop is paused: {reason}. Go on with {/resume}.";
+    loop_paused_for_trust(reason) = "The loop is paused: {reason}.";
+    loop_halted(reason) = "The loop has halted: {reason}. {/resume} grants a fresh budget.";
+    loop_unpaused() = "The loop is no longer paused.";
+    untouched_for_a_day() = "it was untouched for 24 hours";
+    state_is_tracked() = "its state file is tracked by git, so it may be someone else's";
+    agent_blocked(reason) = "the agent is blocked: {reason}";
+    iterations_used(most) = "it has used its {most} iterations";
+    too_many_replans(most) = "the agent asked to replan more than {most} times";
+    attempts_failed(task, attempts) = "{task} failed {attempts} attempts";
+    keeps_failing(summary, count, error) = "`{summary}` failed {count} times in the same way ({error})";
+    aborted(unknown) = "the work is aborted, and best handled by hand; unresolved: {unknown}";
+
+    // What comes next
+    next(step) = "Next: {step}";
+    next_label() = "Next:";
+    barrier_not_ready(barrier, owed, approve) = "{barrier} is not ready: {owed} Once it is, approve with {approve}.";
+    barrier_awaits(barrier, what, approve) =
+        "{barrier} awaits you. Check {what}, then {approve} or {/reject --reason TEXT}.";
+    barrier_awaits_decisions(barrier, what, approve) =
+        "{barrier} awaits your decisions on {what}: for example {/decide \"agree all\"}, then {approve}.";
+    lane_awaits() = "The interview awaits your choice of lane: {/approve interview} takes the recommended one.";
+    interview_awaits(spec) = "The interview awaits you. Check {spec}, then {/approve interview}.";
+    begin_a_workflow() = "Begin a workflow with {/start TITLE}.";
+    bring_it_back() = "Bring it back with {/resume}.";
+    pass_when_ready(phase) = "When the {phase} is ready, pass its gate with {/approve}.";
+    merge_or_begin() = "Merge, or begin the next workflow with {/start TITLE}.";
+    agent_has(task) = "The agent has {task}. If it is idle, tell it \"continue\".";
+    agent_lists_tasks() = "The agent lists the tasks with `ccc-hook tasks PATH`. If it is idle, tell it \"continue\".";
+
+    // Denials and confirmations
+    source_closed(path, next) =
+        "Source is closed, so {path} cannot be changed, by any tool. {next} `ccc-hook status` has the next step.";
+    project_files() = "the project's files";
+    merge_held(next) = "Merging waits for Gate 3; opening a pull request does not. {next}";
+    another_commit(commit) =
+        "Gate 3 was approved for commit {commit}, and this could merge another. Commit, have the person approve Gate \
+         3 on that branch, then merge.";
+    out_of_scope(path, allowed) = "{path} is outside the allowed paths ({allowed}).";
+    stay_in_scope() = "Stay inside them, or ask the person to widen them.";
+    high_risk(risk, part) = "High risk ({risk}): `{part}`.";
+    risk_deploy() = "production deploy";
+    risk_release() = "release";
+    risk_delete() = "loss of data or history";
+    risk_permission() = "permission change";
+    risk_public() = "making something public";
+    risk_custom() = "your own pattern";
+    interactive_confirms(path) = "INTERACTIVE mode confirms each change: {path}.";
+    kickoff_confirms(path) = "KICKOFF mode confirms the first change: {path}.";
+    not_trivial(path, lines) =
+        "The request was for a trivial fix, and this change to {path} goes past {lines} lines or one file.";
+    needs_a_person(inside, code) =
+        " It needs a person. Do not work round it: ask them for {inside}`ccc-hook allow {code}`, then repeat the \
+         exact call.";
+    or_slash_allow(code) = "`/ccc allow {code}` or ";
+    hidden_session() =
+        "Without the session's environment, `ccc-hook` would take this shell for a person's. Run it as it is.";
+    scheduled_skip() =
+        "A scheduled prompt looks like a person's, and this one would skip a gate. Ask the person instead.";
+    only_we_write_state() =
+        "Only ccc-hook writes .ccc-state.json. Use `ccc-hook start TITLE` to begin, `ccc-hook tasks PATH` to enter \
+         execution, `ccc-hook question` to ask for an approval, and `ccc-hook status` to see what is next.";
+    preferences_are_persons() =
+        "The preferences are the person's. Ask them to edit the file, or to use {/config set KEY=VALUE}.";
+    only_we_change(name) = "Only ccc-hook changes {name}. Leave it out of the command; `ccc-hook audit` reads the log.";
+    tampers_with_hooks() =
+        "This could change, disable or impersonate the hooks. Change other settings with the Edit tool; a person \
+         removes the hooks with `ccc-hook uninstall`.";
+    nested_client() =
+        "This starts a client without the hooks, or as this session. Use a subagent, or ask the person to run it.";
+    breach(command, files) =
+        "Source changed under a closed gate while `{command}` ran: {files}. This is logged; `git diff` shows it.";
+    no_such_code(code) = "No call has the code `{code}`.";
+    code_comes_with_denial() = "The agent gets a code when it tries the call.";
+    calls_waiting(waiting) = "These are waiting:\n{waiting}";
+    allowed_once(summary) = "Allowed once, within the hour: {summary}";
+
+    // Autonomy
+    autonomy_on(whose, left, required) =
+        "Autonomy is on{whose} for {left}: gates and interviews are waived, and each is logged. These still need you: \
+         {required}checkpoints and high-risk actions. End it with {/autonomy off}.";
+    in_next_session() = " in the next session";
+    required_gate(gate, key) = "{gate} (`{key}: true`), ";
+    autonomy_off() = "Autonomy is off.";
+    autonomy_expired() = "Autonomy has expired; the gates hold again.";
+    autonomy_offer() =
+        "Permission prompts are off, and the workflow's gates still hold. To waive them for this session: {/autonomy \
+         on}.";
+
+    // The interview gate
+    because_high_risk(risk) = "the request is high-risk ({risk})";
+    because_doubt() = "the request voices doubt";
+    because_vague() = "the request is vague or broad";
+    because_first_request() = "it is the session's first change request";
+    because_started() = "one has begun and is not closed";
+    questions_first(why, way_out) = "A few questions come first: {why}. {way_out}";
+    interview_due(why, step, way_out) =
+        "An interview is due before any change: {why}. The agent goes on with `ccc-hook interview {step}`. {way_out}";
+    person_can_skip(skip) = "A person can skip it with {skip}.";
+    person_can_say_skip() = "The person can say \"skip interview\" instead.";
+    say_skip() = "To go without, say \"skip interview\".";
+    interview_skipped() = "Interview skipped at your request; going on with assumptions.";
+    high_risk_skipped() =
+        "Warning: the interview for a high-risk action was skipped; going on with assumptions. The action itself is \
+         still confirmed.";
+    trivial_fix() = "Trivial fix: no interview needed.";
+    already_interviewed(age, spec) = "Using the interview validated {age} ago: {spec}.";
+    continuing(spec) = "Continuing work whose requirements were validated: {spec}.";
+    interview_waived() = "The interview was waived by autonomy.";
+    no_interview_due() = "No interview is due.";
+    status_shows_hold() = "`ccc-hook status` shows what is holding the work.";
+    skip_needs_reason() = "Skipping a high-risk interview needs a reason.";
+    use_command(command) = "Use {command}.";
+    assuming(assumption) = "Assuming: {assumption}";
+    interview_cancelled(request) = "Cancelled the interview about: {request}";
+
+    // Holding an interview
+    no_interview() = "This session has no interview.";
+    begin_or_take_over() =
+        "Begin one with `ccc-hook interview start TOPIC`, or take over another session's with `ccc-hook interview \
+         resume`.";
+    interview_started(slug, method, profile, field) = "Interview `{slug}`: {method}, {profile}, {field}.";
+    round_standing(round, cap, measure, focus) = "Round {round} of at most {cap}: {measure}; weakest: {focus}.";
+    ambiguity(score, threshold) = "ambiguity {score} (target {threshold})";
+    worst_score(worst, stage) = "worst score {worst} of 5{stage}";
+    risks_label() = "Risks";
+    missing_label() = "Missing";
+    ambiguity_over(ambiguity, threshold) = "ambiguity {ambiguity} is over {threshold}";
+    lacks_non_goal() = "no non-goal is explicit (--non-goal)";
+    lacks_boundary() = "no decision boundary is explicit (--boundary)";
+    lacks_pressure() = "no earlier answer was tested (--pressure)";
+    still_blocking(names) = "still scored 4 or 5: {names}";
+    nothing_asked() = "the person has not been asked anything";
+    lacks_fact() = "no fact from the code is recorded (--route code-fact --fact)";
+    decision_unconfirmed() = "a captured decision awaits the person's confirmation";
+    not_ready_long_enough(streak, needed) =
+        "`ready` (value, constraints and acceptance at most 2) has held for {streak} of {needed} rounds";
+    taken_from_code(fact) = "Taken from the code; say so if it is wrong: {fact}";
+    interview_paused(until) = "The interview is paused: {until}. Your next answer resumes it.";
+    person_away() = "the person is away";
+    question_unanswered() = "a question went unanswered";
+    spec_awaits_approval() = "the spec awaits your approval";
+
+    // Closing an interview
+    interview_is_closed() = "The interview is closed.";
+    spec_written(spec) = "Wrote {spec}. The interview is not closed until the person agrees.";
+    interview_closed(spec, risks) = "The interview is closed; its spec is {spec}.{risks}";
+    with_risks(risks) = " Risks: {risks}.";
+    no_such_lane(lane) = "`{lane}` is no lane for this spec; `ralph` needs one sized LIGHT.";
+    spec_changed(spec) = "{spec} has changed since it was checked.";
+    close_again(spec) = "Run `ccc-hook interview close --spec {spec}` again.";
+    interview_spec_is(topic, spec, mark) = "The spec for \"{topic}\" is {spec} [{mark}]";
+    spec_review_header() = "Spec review";
+    note_that(why) = "Note that {why}.";
+    the_goal(goal) = "The goal: {goal}";
+    you_decided() = "You decided:";
+    would_assume() = "The agent would assume:";
+    residual_risk() = "Residual risk:";
+    questions_end() = "The questions end here";
+    lane_header() = "Next step";
+    which_approach() = "Which approach?";
+    lane_ralplan() = "Plan first, through all three gates";
+    lane_ralph() = "Straight to the tasks; Gates 1 and 2 are waived";
+    lane_team() = "All three gates, with parallel subagents";
+    lane_ultrawork() = "Plan, build and validate, through all three gates";
+    lane_refine() = "Answer more questions first";
+    no_interview_awaits() = "No interview awaits your approval.";
+    to_go_without() = "To go without one, use {/skip}.";
+    refine_further() = "Refine it further.";
+    interview_spec_approved() = "The interview's spec is approved.";
+    lane_is(lane) = "The lane is {lane}.";
+    interview_goes_on(reason) = "The interview goes on: {reason}";
+
+    // Modes and escalation
+    falls_back(indicator) = "AUTORUN falls back to GUIDED: the work is COMPLEX ({indicator}).";
+    complex_steps() = "three or more steps";
+    complex_files() = "four or more files";
+    complex_security() = "security";
+    complex_infrastructure() = "infrastructure";
+    complex_ambiguity() = "open questions";
+    complex_breaking() = "a breaking change";
+    complex_api() = "an external API";
+    paused_until_answer(unknown) = "The work is paused until you answer: {unknown}";
+    escalation_4(reason) = "Escalation level 4: {reason}";
+    waits_for_answer(unknown) = "The work waits for the person, whose next answer or prompt lets it go on: {unknown}";
+
+    // The format of the agent's questions
+    mend_question(faults) = "Mend the question and ask again: {faults}.";
+    format_count() = "ask 1 to 4 questions";
+    format_question_mark() = "end the question with \"?\"";
+    format_header(header, most) = "keep the header \"{header}\" to 1-{most} characters";
+    format_options() = "give 2 to 4 options";
+    format_labels(most) = "keep each label to 1-{most} words";
+    format_descriptions() = "say in each description what the option leads to";
+    format_other() = "leave out \"Other\", which is added for you";
+    format_recommended() = "put the recommended option first";
+    format_language() = "write it in English";
+
+    // The standard triggers
+    data_header() = "Data Access";
+    data_question() = "This work calls for production data. How should it go on?";
+    data_mock() = "Use mock data";
+    data_mock_effect() = "No real data is touched";
+    data_access() = "Access production data";
+    data_access_effect() = "Real data is read, with care";
+    data_skip() = "Skip this task";
+    data_skip_effect() = "The work moves on without it";
+    security_header() = "Security";
+    security_question() = "The work has run into a security risk. What should be done?";
+    security_audit() = "Audit it first";
+    security_audit_effect() = "A security review comes before more work";
+    security_proceed() = "Proceed with awareness";
+    security_proceed_effect() = "You accept the risk";
+    security_stop() = "Stop work";
+    security_stop_effect() = "Nothing more is changed";
+    breaking_header() = "Breaking";
+    breaking_question() = "This would break existing callers. Should it go ahead?";
+    breaking_review() = "Review impact first";
+    breaking_review_effect() = "You see the affected code first";
+    breaking_execute() = "Execute change";
+    breaking_execute_effect() = "The break is made";
+    breaking_avoid() = "Maintain compatibility";
+    breaking_avoid_effect() = "A way without the break is sought";
+    approach_header() = "Approach";
+    approach_question() = "There is more than one way to build this. Which do you want?";
+    approach_simple() = "The simplest one";
+    approach_simple_effect() = "The smallest change that works";
+    approach_flexible() = "The most flexible";
+    approach_flexible_effect() = "More work now, easier to extend";
+    approach_compare() = "Compare them first";
+    approach_compare_effect() = "You see the trade-offs first";
+
+    // `status` and the status line
+    status_approved() = "approved";
+    status_forced() = "forced, without its evidence";
+    status_waived() = "waived";
+    status_adopted() = "adopted as passed";
+    status_reopened() = "reopened: its content changed";
+    status_lifted() = "lifted while parked";
+    status_to_be_waived() = "to be waived";
+    status_awaiting() = "awaits you";
+    status_due() = "awaits its evidence";
+    status_ahead() = "ahead";
+    tasks_label() = "Tasks";
+    tasks_done(done, total, mode, current) = "{done} of {total} done, in {mode} mode{current}";
+    at_attempt(attempt, most) = "; attempt {attempt} of {most} at the next";
+    parked_label() = "Parked";
+    status_interview(topic, standing) = "Interview \"{topic}\". {standing}";
+    observing() = "`enforcement: observe` is set: nothing is blocked.";
+    state_unwritable() = "The state cannot be written now; see `ccc-hook doctor`.";
+    line_fault() = "fault; run ccc-hook doctor";
+    line_task(number, total) = "task {number} of {total}";
+    line_parked() = "parked";
+    line_halted() = "halted";
+    line_paused() = "paused";
+    line_idle() = "idle";
+    line_gate(number) = "Gate {number} waits";
+    line_checkpoint() = "checkpoint waits";
+    line_interview() = "interview due";
+    line_autonomy(left) = "autonomy {left}";
+    line_observing() = "observing";
+
+    // `audit`
+    column_event() = "Event";
+    column_reason() = "Reason";
+    column_when() = "When (UTC)";
+    column_request() = "Request";
+    column_session() = "Session";
+    column_channel() = "Channel";
+    audit_gate(gate) = "Gate {gate}";
+    audit_assuming(detail, assumptions) = "{detail} (assuming: {assumptions})";
+    chain_intact(count) = "The chain is intact. Records: {count}.";
+    unreadable_lines(damaged) = "Lines that could not be read: {damaged}. See `ccc-hook audit verify`.";
+    no_record_matches() = "No record matches. Try a wider --since, or no filter.";
+    log_empty() = "The log is empty. It begins with the first workflow, bypass or denial.";
+    no_bypasses() = "No bypasses: nothing was skipped. `ccc-hook audit --all` shows every record.";
+    by_reason(total) = "Bypasses by reason ({total} in all)";
+    by_day(which) = "\nBy day ({which})";
+    latest_days(days) = "UTC; the latest {days}";
+
+    // Preferences
+    awaiting_trust(keys) =
+        "These preferences loosen or run something, and have no effect until you run {/trust}: {keys}.";
+    value_awaits_trust(value) = "; {value} awaits trust";
+    trusted(values) = "Trusted, until they change:\n{values}";
+    nothing_needs_trust() = "Nothing in .ccc-preferences.yaml needs trust.";
+    nothing_trusted() = "Nothing was trusted.";
+    preferences_ignored(cause) = ".ccc-preferences.yaml cannot be read: {cause}. The defaults apply until you mend it.";
+    preferences_unreadable(cause) = ".ccc-preferences.yaml cannot be read: {cause}.";
+    layout_beyond_us() = "The layout of .ccc-preferences.yaml is beyond this command.";
+    edit_by_hand() = "Edit the file by hand; nothing was changed.";
+    set_twice(name) = "`{name}` is set twice. Keep one.";
+    mode_bypass_does_nothing() = "`mode.bypass` does nothing. To waive gates, set `gates.preset`.";
+    unknown_key_near(name, near) = "Unknown key `{name}`. Did you mean `{near}`?";
+    unknown_key(name) = "Unknown key `{name}`. `ccc-hook config show` lists the keys.";
+    wrong_value(name, word, want) = "`{name}` cannot be `{word}`. {want}";
+    want_flag() = "Use true or false.";
+    want_number(least, most) = "Use a whole number from {least} to {most}.";
+    want_list() = "Use a list of texts, and quote any that has a colon.";
+    setting_has_no_value(setting) = "`{setting}` has no value.";
+    write_key_value() = "Write it as KEY=VALUE.";
+    write_list() = "Write a list as [\"a\", \"b\"].";
+
+    // The state and the log
+    lock_held(path) = "Another process holds the lock {path}.";
+    end_that_process() = "Try again, or end that process.";
+    torn_line(name) = "The audit log ended in a torn line, which was set aside as {name}.";
+    log_altered() = "Records of the audit log were lost or changed. See `ccc-hook audit verify`.";
+    state_restored(what) = ".ccc-state.json {what}, so it was restored from the log.";
+    state_lost(what) =
+        ".ccc-state.json {what}, and the log knows of no workflow, so no gate holds. If the file had one, mend it and \
+         move it back.";
+    state_missing() = "was missing";
+    state_behind() = "was older than the audit log";
+    state_edited() = "was edited";
+    state_damaged(why) = "could not be read ({why})";
+    kept_as(name) = " The file is kept as {name}.";
+    adopted(title, phase) =
+        "Adopted the workflow \"{title}\" from .ccc-state.json, in phase {phase}. The gates before it count as \
+         passed.";
+    adopted_paused(reason) = " It is paused until `ccc-hook resume`: {reason}.";
+    cannot_rebuild(error) = "The state cannot be rebuilt from .ccc-audit.jsonl: {error}.";
+    move_log_away() = "Move the log away to begin a new one.";
+    newer_format(file, found, known) =
+        "{file} has format version {found}, and this ccc-hook knows only {known}. It was left untouched.";
+    upgrade() = "Please upgrade ccc-hook.";
+    log_broken(line, why) = ".ccc-audit.jsonl is broken at line {line}: {why}.";
+    restore_log() = "Restore it from a backup, or move it and .ccc-state.json away to begin a new log.";
+    broken_record() = "it is not a whole record";
+    broken_sequence(due, found) = "record {due} is due, not {found}";
+    broken_link(last_line) = "its `prev` does not match line {last_line}, so one of the two was changed";
+    broken_earlier() = "records before it were lost or changed";
+    broken_head() = "it is not the record that the state knows";
+    broken_end(found, known) = "the log ends after {found} records, and the state knows of {known}";
+
+    // Faults
+    cannot_use(path, error) = "Cannot use {path}: {error}.";
+    free_space() = "Free some disk space and try again.";
+    check_path() = "Check the path and the file.";
+    check_permissions() = "Check the permissions of the file and its folder.";
+    cannot_write_output(error) = "Cannot write the output: {error}.";
+    settings_invalid(path, cause) = "{path} is not valid: {cause}.";
+    mend_settings() = "Mend it and try again; nothing was changed.";
+    internal_error(cause) = "Internal error: {cause}.";
+    please_report() = "Please report it; `ccc-hook uninstall` removes the hooks meanwhile.";
+    nothing_checked(fault) = "Nothing was checked or recorded. {fault}";
+    cannot_check(fault) = "This cannot be checked, so it is denied. {fault} [fault]";
+    hooks_missing(losses) =
+        "These hooks are not registered, so their jobs are lost: {losses}. `ccc-hook init` adds them.";
+    lost_user_prompt() = "user-prompt (interviews and the slash command)";
+    lost_post_tool() = "post-tool (approval by click, and noticing breaches)";
+    lost_pre_tool() = "pre-tool (closed gates and the guard)";
+    lost_stop() = "stop (the task loop)";
+    slash_unattended() = "`/ccc` counts only in an attended session.";
+    use_terminal() = "Run `ccc-hook` in a terminal instead.";
+    is_blank(what) = "{what} is blank.";
+    give_words() = "Give it a few words.";
+}

@@ -1,0 +1,65 @@
+//! Putting a message into words.
+
+use super::Language;
+use crate::model::{Choice, Message, Phrase, Question, text};
+
+/// How one reader is spoken to.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Voice {
+    pub language: Language,
+    /// They are in a session where `/ccc` works.
+    pub has_slash_command: bool,
+}
+
+impl Voice {
+    pub fn say(self, message: &Message) -> String {
+        match message {
+            Message::Verbatim(text) => text.clone(),
+            Message::Command { command } => self.command(command),
+            Message::Phrase(phrase) => self.phrase(phrase),
+            Message::Sequence(parts) => parts.iter().map(|part| self.say(part)).collect(),
+        }
+    }
+
+    pub fn ask(self, question: &Question) -> Question<String> {
+        let choice = |choice: &Choice| Choice {
+            label: self.say(&choice.label),
+            description: self.say(&choice.description),
+            preview: None,
+        };
+        Question {
+            header: self.say(&question.header),
+            text: text::printable(&self.say(&question.text)),
+            options: question.options.iter().map(choice).collect(),
+            multi_select: question.multi_select,
+        }
+    }
+
+    fn command(self, words: &str) -> String {
+        if self.has_slash_command { format!("`/ccc {words}`") } else { format!("`ccc-hook {words}`") }
+    }
+
+    /// Only the template is searched for braces, so those in an argument stay as they are.
+    fn phrase(self, phrase: &Phrase) -> String {
+        let translation = self.language.translation(&phrase.name);
+        let mut rest = translation.as_deref().unwrap_or(&phrase.english);
+        let mut said = String::new();
+        while let Some((before, slot, after)) = next_slot(rest) {
+            said.push_str(before);
+            if let Some(words) = slot.strip_prefix('/') {
+                said.push_str(&self.command(words));
+            } else if let Some((_, value)) = phrase.arguments.iter().find(|(name, _)| name == slot) {
+                said.push_str(&self.say(value));
+            }
+            rest = after;
+        }
+        said + rest
+    }
+}
+
+/// The text before the first `{slot}`, the slot, and the text after it.
+pub(super) fn next_slot(template: &str) -> Option<(&str, &str, &str)> {
+    let (before, rest) = template.split_once('{')?;
+    let (slot, after) = rest.split_once('}')?;
+    Some((before, slot, after))
+}

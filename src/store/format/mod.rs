@@ -1,0 +1,171 @@
+//! The files' own types, and their conversion to and from the model.
+//!
+//! Every field and its order here is a stored format: the log holds digests of it. The model may change freely,
+//! and the conversions then take up the difference.
+
+/// Declares a stored struct whose fields are those of a model type, with the conversions between the two.
+macro_rules! stored {
+    ($(#[$meta:meta])* struct $name:ident of $model:ty { $($(#[$field_meta:meta])* $field:ident: $type:ty,)+ }) => {
+        #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        $(#[$meta])*
+        pub struct $name {
+            $($(#[$field_meta])* $field: $type,)+
+        }
+
+        impl From<$model> for $name {
+            fn from(model: $model) -> Self {
+                Self { $($field: model.$field),+ }
+            }
+        }
+
+        impl From<$name> for $model {
+            fn from(stored: $name) -> Self {
+                Self { $($field: stored.$field),+ }
+            }
+        }
+    };
+}
+
+mod inquiry;
+mod session;
+mod workflow;
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use serde_json::value::{RawValue, to_raw_value};
+use serde_json::{Map, Value};
+pub use session::Session;
+pub use workflow::Workflow;
+
+use crate::config::Trust;
+use crate::engine::{self, Notes, Sessions, State};
+use crate::model::ours::Hook;
+use crate::model::{Actor, Time, is_default, text};
+
+/// All that the state file holds.
+#[derive(Clone, Debug, Default)]
+pub struct Contents {
+    pub ledger: Ledger,
+    /// By session. A session is here from the first hook that sees it.
+    pub seen: BTreeMap<String, Seen>,
+    pub missing_hooks: Vec<String>,
+    /// Top-level keys that are not ours.
+    pub foreign: Map<String, Value>,
+}
+
+/// The part of the state that decides what is allowed, and for which the log vouches.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Ledger {
+    #[serde(skip_serializing_if = "is_default")]
+    pub workflow: Option<Workflow>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub trust: BTreeMap<String, String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub grants: Vec<Grant>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub validated: Vec<session::Validated>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub unclaimed_autonomy: Option<session::Autonomy>,
+    /// Only sessions that hold something.
+    #[serde(skip_serializing_if = "is_default")]
+    pub sessions: BTreeMap<String, Session>,
+}
+
+/// The part of a session that is not logged.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Seen {
+    seen_at: Time,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    notes: Option<Box<RawValue>>,
+}
+
+stored! {
+    struct Grant of engine::Grant {
+        call: String,
+        summary: String,
+        given: bool,
+        expires_at: Time,
+    }
+}
+
+fn each<From, To: std::convert::From<From>>(items: Vec<From>) -> Vec<To> {
+    items.into_iter().map(To::from).collect()
+}
+
+impl Ledger {
+    pub fn value(&self) -> Value {
+        serde_json::to_value(self).unwrap_or_default()
+    }
+
+    pub fn digest(&self) -> String {
+        text::digest(serde_json::to_vec(self).unwrap_or_default())
+    }
+}
+
+impl Contents {
+    /// Whether this project's hooks have seen the session. A shell that names one is the agent's.
+    pub fn knows(&self, session: &str) -> bool {
+        self.seen.contains_key(session)
+            || self.ledger.sessions.contains_key(session)
+            || self.ledger.workflow.as_ref().is_some_and(|workflow| workflow.owner.as_deref() == Some(session))
+    }
+
+    /// The state as `actor` meets it.
+    pub fn state(&self, actor: &Actor) -> State {
+        let ledger = self.ledger.clone();
+        let mut all: BTreeMap<String, engine::Session> =
+            ledger.sessions.into_iter().map(|(id, session)| (id, session.into())).collect();
+        for (id, seen) in &self.seen {
+            all.entry(id.clone()).or_default().seen_at = Some(seen.seen_at);
+        }
+        let mut sessions = Sessions::new(all, actor);
+        if let Some(notes) = self.seen.get(&sessions.id).and_then(|seen| seen.notes.as_ref()) {
+            sessions.current.notes = serde_json::from_str(notes.get()).unwrap_or_default();
+        }
+        State {
+            workflow: ledger.workflow.map(Into::into),
+            sessions,
+            trust: Trust(ledger.trust),
+            grants: each(ledger.grants),
+            validated: each(ledger.validated),
+            unclaimed_autonomy: ledger.unclaimed_autonomy.map(Into::into),
+            missing_hooks: self.missing_hooks.iter().filter_map(|name| Hook::from_name(name)).collect(),
+        }
+    }
+
+    /// These contents with `state` in them. What the model does not hold is carried over.
+    pub fn with(&self, state: &State) -> Self {
+        let mut seen = BTreeMap::new();
+        let mut sessions = BTreeMap::new();
+        for (id, session) in state.sessions.iter() {
+            let notes = if *id != state.sessions.id {
+                self.seen.get(id).and_then(|seen| seen.notes.clone())
+            } else if session.notes != Notes::default() {
+                to_raw_value(&session.notes).ok()
+            } else {
+                None
+            };
+            if let Some(seen_at) = session.seen_at {
+                seen.insert(id.clone(), Seen { seen_at, notes });
+            }
+            let logged = Session::from(session.clone());
+            if !is_default(&logged) {
+                sessions.insert(id.clone(), logged);
+            }
+        }
+        let ledger = Ledger {
+            workflow: state.workflow.clone().map(Into::into),
+            trust: state.trust.0.clone(),
+            grants: each(state.grants.clone()),
+            validated: each(state.validated.clone()),
+            unclaimed_autonomy: state.unclaimed_autonomy.map(Into::into),
+            sessions,
+        };
+        let missing_hooks = state.missing_hooks.iter().map(|hook| hook.name().to_owned()).collect();
+        Self { ledger, seen, missing_hooks, foreign: self.foreign.clone() }
+    }
+}

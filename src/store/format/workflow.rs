@@ -1,0 +1,237 @@
+//! A workflow as it is stored. CCC's fields come first, and several of them are derived from the model.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+use super::each;
+use crate::model::{ExecutionMode, Gate, Message, Phase, Time, is_default};
+use crate::say;
+use crate::workflow::{
+    self as model, Bound, Budget, Dialogue, Documents, Gates, HoldKind, How, Progress, Stage, Standing,
+};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Workflow {
+    // CCC's fields.
+    pub linear_issue: Option<String>,
+    pub phase: Phase,
+    task_index: u32,
+    total_tasks: u32,
+    task_iteration: u32,
+    max_task_iterations: u32,
+    global_iteration: u32,
+    max_global_iterations: u32,
+    execution_mode: ExecutionMode,
+    pub gates_passed: BTreeSet<Gate>,
+    pub awaiting_gate: Option<Gate>,
+    spec_path: Option<String>,
+    replan_count: u32,
+    created_at: Option<String>,
+    pub last_updated_at: Time,
+
+    // Ours.
+    title: String,
+    #[serde(skip_serializing_if = "is_default")]
+    review_path: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    tasks_path: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    mode_is_explicit: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    adopted: bool,
+    /// False in CCC's own files, and between adoption and the first look at the documents.
+    pub bound: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub owner: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    branch: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    hold: Option<Hold>,
+    #[serde(skip_serializing_if = "is_default")]
+    parked: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    tasks: Vec<Task>,
+    #[serde(skip_serializing_if = "is_default")]
+    checkpoint: Option<u32>,
+    /// A gate that is here and not in `gates_passed` has reopened.
+    #[serde(skip_serializing_if = "is_default")]
+    passes: BTreeMap<Gate, Pass>,
+    #[serde(skip_serializing_if = "is_default")]
+    asked: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    rejection: Option<Rejection>,
+    #[serde(skip_serializing_if = "is_default")]
+    rejections: u32,
+    #[serde(skip_serializing_if = "is_default")]
+    decided: BTreeMap<String, String>,
+    #[serde(skip_serializing_if = "is_default")]
+    checked: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Pass {
+    how: How,
+    at: Time,
+    #[serde(default, skip_serializing_if = "is_default")]
+    version: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Hold {
+    kind: HoldKind,
+    /// In English.
+    reason: String,
+    /// The same before it was worded, so that it can be shown in any language.
+    #[serde(default, skip_serializing_if = "is_default")]
+    message: Option<Message>,
+}
+
+stored! {
+    struct Task of model::Task {
+        title: String,
+        #[serde(default, skip_serializing_if = "is_default")]
+        checkpoint: bool,
+    }
+}
+
+stored! {
+    struct Rejection of model::Rejection {
+        reason: String,
+        #[serde(rename = "heard_at", default, skip_serializing_if = "is_default")]
+        heard_at: Option<String>,
+    }
+}
+
+/// What a field that CCC leaves out is taken to be.
+impl Default for Workflow {
+    fn default() -> Self {
+        Self { bound: false, ..model::Workflow::default().into() }
+    }
+}
+
+impl From<model::Workflow> for Workflow {
+    fn from(workflow: model::Workflow) -> Self {
+        let passes = || Gate::ALL.into_iter().filter_map(|gate| Some((gate, workflow.gates.pass(gate)?)));
+        let stored_pass =
+            |pass: &model::Pass| Pass { how: pass.how, at: pass.at, version: pass.version().map(str::to_owned) };
+        Self {
+            phase: workflow.phase(),
+            gates_passed: workflow.gates.passed().collect(),
+            awaiting_gate: workflow.awaited_gate(),
+            passes: passes().map(|(gate, pass)| (gate, stored_pass(pass))).collect(),
+            bound: passes().all(|(_, pass)| pass.bound != Bound::FirstLook),
+            adopted: workflow.is_adopted(),
+            linear_issue: workflow.issue,
+            task_index: workflow.progress.done,
+            total_tasks: workflow.progress.total,
+            task_iteration: workflow.budget.attempt,
+            max_task_iterations: workflow.budget.max_attempts,
+            global_iteration: workflow.budget.iterations,
+            max_global_iterations: workflow.budget.max_iterations,
+            execution_mode: workflow.mode,
+            spec_path: workflow.documents.spec,
+            replan_count: workflow.budget.replans,
+            created_at: workflow.created_at,
+            last_updated_at: workflow.updated_at,
+            title: workflow.title,
+            review_path: workflow.documents.review,
+            tasks_path: workflow.documents.tasks,
+            mode_is_explicit: workflow.mode_is_explicit,
+            owner: workflow.owner,
+            branch: workflow.branch,
+            hold: workflow.hold.map(Hold::from),
+            parked: workflow.parked,
+            tasks: each(workflow.progress.tasks),
+            checkpoint: workflow.progress.checkpoint,
+            asked: workflow.dialogue.asked,
+            rejection: workflow.dialogue.rejection.map(Into::into),
+            rejections: workflow.dialogue.rejections,
+            decided: workflow.dialogue.decided,
+            checked: workflow.dialogue.checked,
+        }
+    }
+}
+
+impl From<Workflow> for model::Workflow {
+    fn from(stored: Workflow) -> Self {
+        Self {
+            gates: stored.gates(),
+            progress: Progress {
+                stage: stored.stage(),
+                tasks: each(stored.tasks),
+                total: stored.total_tasks,
+                done: stored.task_index,
+                checkpoint: stored.checkpoint,
+            },
+            title: stored.title,
+            issue: stored.linear_issue,
+            created_at: stored.created_at,
+            updated_at: stored.last_updated_at,
+            adopted_in: stored.adopted.then_some(stored.phase),
+            documents: Documents { spec: stored.spec_path, review: stored.review_path, tasks: stored.tasks_path },
+            owner: stored.owner,
+            branch: stored.branch,
+            budget: Budget {
+                attempt: stored.task_iteration,
+                max_attempts: stored.max_task_iterations,
+                iterations: stored.global_iteration,
+                max_iterations: stored.max_global_iterations,
+                replans: stored.replan_count,
+            },
+            mode: stored.execution_mode,
+            mode_is_explicit: stored.mode_is_explicit,
+            hold: stored.hold.map(Into::into),
+            parked: stored.parked,
+            dialogue: Dialogue {
+                asked: stored.asked,
+                checked: stored.checked,
+                rejection: stored.rejection.map(Into::into),
+                rejections: stored.rejections,
+                decided: stored.decided,
+            },
+        }
+    }
+}
+
+impl Workflow {
+    fn stage(&self) -> Stage {
+        match self.phase {
+            Phase::Intake | Phase::Spec | Phase::Review | Phase::Decompose => Stage::Unlisted,
+            Phase::Execution if self.total_tasks > 0 && self.task_index >= self.total_tasks => Stage::Done,
+            Phase::Execution => Stage::Working,
+            Phase::Replan => Stage::Replanning,
+            Phase::Verification | Phase::Closure => Stage::Done,
+        }
+    }
+
+    fn gates(&self) -> Gates {
+        let mut gates = Gates::default();
+        for (&gate, pass) in &self.passes {
+            let bound = if self.bound { pass.version.clone().into() } else { Bound::FirstLook };
+            let pass = model::Pass { how: pass.how, at: pass.at, bound };
+            gates.set(
+                gate,
+                if self.gates_passed.contains(&gate) { Standing::Passed(pass) } else { Standing::Reopened(pass) },
+            );
+        }
+        if let Some(gate) = self.awaiting_gate {
+            gates.put_to_person(gate);
+        }
+        gates
+    }
+}
+
+impl From<model::Hold> for Hold {
+    fn from(model::Hold { kind, reason }: model::Hold) -> Self {
+        let is_worded = matches!(reason, Message::Verbatim(_));
+        Self { kind, reason: say::in_english(&reason), message: (!is_worded).then_some(reason) }
+    }
+}
+
+impl From<Hold> for model::Hold {
+    fn from(stored: Hold) -> Self {
+        Self::new(stored.kind, stored.message.unwrap_or(stored.reason.into()))
+    }
+}
