@@ -33,11 +33,12 @@ tool() { echo "agent: $1"; hook pre-tool "\"tool_name\":\"Bash\",\"tool_input\":
 finish() { echo "agent: \"$1\""; hook stop "\"last_assistant_message\":\"$1\""; }
 person() { echo "you:   ccc-hook $*"; clean ccc-hook "$@" | sed '/^Next:/d' | show; }
 
-clean git init -q
-clean git checkout -q -b export
+commit() { clean git add . && clean git -c user.name=Dev -c user.email=dev@example.com commit -q -m "$1"; }
+
+clean git init -q -b main
 clean ccc-hook init >/dev/null
-clean git add .
-clean git -c user.name=Dev -c user.email=dev@example.com commit -q -m "Begin"
+commit "Begin"
+clean git checkout -q -b export
 
 echo "# A vague request, and a skip"
 prompt "add an export feature"
@@ -61,6 +62,8 @@ person tasks docs/tasks.md
 finish "TASK_COMPLETE"
 finish "TASK_COMPLETE"
 person approve checkpoint
+echo "rows = []" >export.py
+commit "Add the export"
 finish "TASK_COMPLETE"
 
 printf '\n# Gate 3: the merge\n'

@@ -3,8 +3,8 @@
 use clap::{Parser, Subcommand};
 
 use super::{
-    Console, audit, config, consent, doctor, explain, install, interview, manual, question, status, statusline,
-    workflow,
+    Console, audit, config, consent, doctor, explain, install, interview, manual, pre_push, question, status,
+    statusline, workflow,
 };
 use crate::model::Result;
 use crate::project::Project;
@@ -18,6 +18,9 @@ use crate::project::Project;
 pub struct Cli {
     #[command(subcommand)]
     pub command: Command,
+    /// Act on the workflow of this branch [default: that of the branch checked out here]
+    #[arg(long, global = true, value_name = "BRANCH")]
+    workflow: Option<String>,
 }
 
 #[derive(Debug, Subcommand)]
@@ -99,6 +102,9 @@ pub enum Command {
     /// Let the preferences that loosen or run something take effect (people only)
     #[command(after_help = "Example:\n  ccc-hook trust")]
     Trust,
+    /// Refuse an agent's push that Gate 3 holds; git's pre-push hook runs this
+    #[command(after_help = "Example, in .git/hooks/pre-push:\n  ccc-hook pre-push \"$@\" || exit 1")]
+    PrePush(pre_push::PrePush),
     /// Print the completion script for a shell
     #[command(after_help = "Example:\n  ccc-hook completions fish > ~/.config/fish/completions/ccc-hook.fish")]
     Completions(manual::Completions),
@@ -107,9 +113,16 @@ pub enum Command {
     Man(manual::Man),
 }
 
-impl Command {
+impl Cli {
     pub(super) fn run(&self, project: &mut Project, console: &mut Console) -> Result<()> {
         project.with_history = true;
+        project.named_workflow.clone_from(&self.workflow);
+        self.command.run(project, console)
+    }
+}
+
+impl Command {
+    fn run(&self, project: &mut Project, console: &mut Console) -> Result<()> {
         match self {
             Self::Init(init) => init.run(project, console),
             Self::Uninstall(uninstall) => uninstall.run(project, console),
@@ -136,6 +149,7 @@ impl Command {
             Self::Explain(explain) => explain.run(project, console),
             Self::Config(config) => config.run(project, console),
             Self::Trust => config::trust(project),
+            Self::PrePush(push) => push.run(project),
             Self::Completions(completions) => completions.run(console),
             Self::Man(man) => man.run(project, console),
         }

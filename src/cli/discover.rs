@@ -30,8 +30,8 @@ pub fn run(project: &mut Project, lane: Lane, slug: Option<&str>, adopt: bool) -
     if !adopt {
         return Ok(());
     }
-    let consumed = discovery::consumed(&brief, &files::require(&project.root().join(&path))?, lane)?;
-    let mut plan = workflow::usual_plan(project, brief.topic.unwrap_or_else(|| brief.slug.clone()))?;
+    let consumed = discovery::consumed(&brief, &files::require(&project.folder.join(&path))?, lane)?;
+    let mut plan = workflow::usual_plan(project, brief.topic.unwrap_or_else(|| brief.slug.clone()), None)?;
     plan.documents.spec = Some(spec);
     plan.quick = lane == Lane::Ralph;
     plan.mode = (lane == Lane::Team).then_some(ExecutionMode::Swarm);
@@ -44,7 +44,7 @@ fn briefs(project: &mut Project) -> Vec<Brief> {
     let mut briefs = Vec::new();
     for &method in Method::ALL {
         let (folder, prefix) = discovery::place(method);
-        for name in files::list(&project.root().join(folder)) {
+        for name in files::list(&project.folder.join(folder)) {
             let Some(slug) = name.strip_prefix(prefix).and_then(|name| name.strip_suffix(".json")) else { continue };
             match finished_brief(project, method, slug) {
                 Ok(brief) => briefs.extend(brief),
@@ -59,12 +59,12 @@ fn briefs(project: &mut Project) -> Vec<Brief> {
 
 fn finished_brief(project: &Project, method: Method, slug: &str) -> Result<Option<Brief>, Message> {
     let text =
-        files::require(&project.root().join(discovery::brief_path(method, slug))).map_err(|error| error.cause)?;
+        files::require(&project.folder.join(discovery::brief_path(method, slug))).map_err(|error| error.cause)?;
     let brief: Brief = serde_json::from_str(&text).map_err(|error| error.to_string())?;
     let spec = discovery::spec_path(method, slug);
     if !brief.is_finished() {
         Ok(None)
-    } else if project.root().join(&spec).is_file() {
+    } else if project.folder.join(&spec).is_file() {
         Ok(Some(brief.at(method, slug)))
     } else {
         Err(format!("{spec} is missing").into())

@@ -9,6 +9,7 @@ use crate::guard::Effect;
 use crate::host::tools::ToolUse;
 use crate::interview::Cause;
 use crate::interview::ruling::Ruling;
+
 use crate::model::{BypassReason, Channel, Result, Rule, text};
 use crate::project::Project;
 use crate::request;
@@ -56,8 +57,9 @@ fn kind(effect: &Effect) -> (u8, String) {
     match effect {
         Effect::Tamper(_) => (6, "protected".into()),
         Effect::Risk(risk) => (5, format!("high_risk ({risk})")),
-        Effect::Merge(_) => (4, "merge".into()),
-        Effect::Change(_) | Effect::MakeFolder(_) => (3, "write".into()),
+
+        Effect::Land(_) => (4, "merge".into()),
+        Effect::Change(_) | Effect::MakeFolder(_) | Effect::Unstash(_) => (3, "write".into()),
         Effect::Unknown => (2, "unknown".into()),
         Effect::ProductionData => (1, "production_data".into()),
         Effect::Schedule(_) => (1, "schedule".into()),
@@ -74,7 +76,11 @@ fn of_command(project: &mut Project, command: &str) -> Result<Explanation> {
         CallVerdict::Ask(objection) => ("ask", Some(objection)),
         CallVerdict::Deny(objection) => ("deny", Some(objection)),
     };
-    let findings = &call.reading.findings;
+    let workflows = project.peek()?.state.workflows.all;
+    let mut findings = Vec::from_iter(&call.reading.findings);
+    findings.retain(
+        |finding| !matches!(&finding.effect, Effect::Land(landing) if !project.is_a_merge(landing, &workflows)),
+    );
     let mut details: Vec<_> = objection.iter().map(|objection| project.voice.say(&objection.reason)).collect();
     for finding in findings.iter().take(20) {
         let part = text::clip(&text::one_line(&finding.part), 80);

@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::{Console, config as preferences};
+use super::{Console, config as preferences, pre_push};
 use crate::config::{Preset, Setting, reference};
 use crate::disk::{env, files};
 use crate::engine::Command;
 use crate::host::settings::{self, Registration, Scope, Settings};
-use crate::model::ours::{Hook, LOCK_FILE, LOG_FILE, PREFERENCES_FILE, STATE_FILE};
+use crate::model::ours::{self, Hook, PREFERENCES_FILE};
 use crate::model::{Error, Result, Word};
 use crate::project::Project;
 
@@ -31,6 +31,9 @@ pub struct Init {
     /// Let a tool call go ahead if `pre-tool` itself cannot run (people only)
     #[arg(long)]
     fail_open: bool,
+    /// Leave git's pre-push hook alone
+    #[arg(long)]
+    no_git_hook: bool,
 }
 
 /// The hook of that name that was installed with this executable.
@@ -44,9 +47,10 @@ pub fn on_path(name: &str) -> Option<PathBuf> {
     candidates.find(|path| path.is_file()).map(|path| files::resolve(&path))
 }
 
-fn place(scope: Scope, root: &Path) -> Result<(PathBuf, PathBuf)> {
+/// The scope's settings file and its folder of skills.
+fn place(scope: Scope, project: &Project) -> Result<(PathBuf, PathBuf)> {
     let no_home = || Error::new("There is no home folder for user settings.", "Set HOME or CLAUDE_CONFIG_DIR.");
-    scope.file(root).zip(scope.skills(root)).ok_or_else(no_home)
+    scope.file(project.settings_folder(scope)).zip(scope.skills(&project.tree.local)).ok_or_else(no_home)
 }
 
 /// A skill of the user's own may have the same name as one of ours.
@@ -64,12 +68,13 @@ impl Init {
             return Err(Error::new(cause, "Install the package again."));
         }
         // Everything that can be refused is read before anything is written.
-        let root = project.root().to_owned();
-        let (file, skills) = place(self.scope, &root)?;
+        let root = project.tree.local.clone();
+        let (file, skills) = place(self.scope, project)?;
         let before = Settings::read(&file)?;
         let settings = Vec::from_iter(self.preset.map(Setting::preset));
         let with_preset = if settings.is_empty() { None } else { Some(preferences::edited(project, &settings)?) };
-        let ignored = with_ignores(files::read_document(&root.join(".gitignore"))?.unwrap_or_default(), self.scope);
+        let ignored = files::read_document(&root.join(".gitignore"))?.unwrap_or_default();
+        let ignored = ours::with_ignores(ignored, (self.scope == Scope::Local).then(settings::local_file));
 
         let is_on_path = Hook::ALL.iter().all(|hook| on_path(hook.name()) == sibling(hook.name()));
         let mut after = before.clone();
@@ -93,6 +98,9 @@ impl Init {
                 project.messages.notices.drain(..).map(|setting| format!(" ({})", project.voice.say(&setting)));
             console.line(&format!("Preferences:  {PREFERENCES_FILE}{}", String::from_iter(preset)))?;
             console.line("Git ignores:  the state, the log and the lock")?;
+            if !self.no_git_hook {
+                pre_push::install(project)?.map_or(Ok(()), |said| console.line(&said))?;
+            }
         }
         if self.scope == Scope::User {
             console.line(&format!("\nThe hooks act only in projects that have a {PREFERENCES_FILE}."))?;
@@ -123,7 +131,7 @@ fn install_skills(skills: &Path, root: &Path, console: &mut Console) -> Result<(
 
 /// Writes `text`, which has the settings made. Without one, a project that has no preferences gets the starter.
 fn write_preferences(project: &mut Project, settings: Vec<Setting>, text: Option<String>) -> Result<()> {
-    let path = project.root().join(PREFERENCES_FILE);
+    let path = project.preferences_file.clone();
     match text {
         Some(text) if project.peek()?.consent("init").is_ok() => {
             project.decide(&Command::SetPreferences { settings, text })
@@ -136,26 +144,6 @@ fn write_preferences(project: &mut Project, settings: Vec<Setting>, text: Option
 
 fn shown(path: &Path, root: &Path) -> String {
     path.strip_prefix(root).unwrap_or(path).display().to_string()
-}
-
-/// The stars cover what is set aside beside the state and the log.
-fn with_ignores(mut gitignore: String, scope: Scope) -> String {
-    let mut wanted = vec![format!("{STATE_FILE}*"), format!("{LOG_FILE}*"), LOCK_FILE.to_owned()];
-    if scope == Scope::Local {
-        wanted.push(settings::local_file());
-    }
-    wanted.retain(|pattern| !gitignore.lines().any(|line| line.trim() == pattern));
-    if !wanted.is_empty() {
-        let gap = if gitignore.is_empty() {
-            ""
-        } else if gitignore.ends_with('\n') {
-            "\n"
-        } else {
-            "\n\n"
-        };
-        gitignore += &format!("{gap}# ccc-hook\n{}\n", wanted.join("\n"));
-    }
-    gitignore
 }
 
 #[derive(Debug, Args)]
@@ -177,8 +165,8 @@ impl Uninstall {
             }
             Err(_) => {}
         }
-        let root = project.root().to_owned();
-        let registered = |scope: &Scope| Settings::of(*scope, &root).has_ours();
+        let root = project.tree.local.clone();
+        let registered = |scope: &Scope| Settings::of(*scope, project.settings_folder(*scope)).has_ours();
         let scopes = match self.scope {
             Some(scope) => vec![scope],
             None if registered(&Scope::User) && !Scope::Project.folder(&root).is_some_and(|folder| folder.exists()) => {
@@ -186,8 +174,9 @@ impl Uninstall {
             }
             None => vec![Scope::Project, Scope::Local],
         };
-        let read =
-            |scope: &Scope| place(*scope, &root).and_then(|(file, skills)| Ok((Settings::read(&file)?, file, skills)));
+        let read = |scope: &Scope| {
+            place(*scope, project).and_then(|(file, skills)| Ok((Settings::read(&file)?, file, skills)))
+        };
         let places = scopes.iter().map(read).collect::<Result<Vec<_>>>()?;
 
         let mut removed = Vec::new();
@@ -199,7 +188,7 @@ impl Uninstall {
         let still_used = |skills: &PathBuf| {
             Scope::ALL
                 .iter()
-                .any(|scope| registered(scope) && place(*scope, &root).is_ok_and(|(_, theirs)| theirs == *skills))
+                .any(|scope| registered(scope) && place(*scope, project).is_ok_and(|(_, theirs)| theirs == *skills))
         };
         for skills in places.iter().map(|(.., skills)| skills).filter(|skills| !still_used(skills)) {
             for skill in SKILLS
@@ -215,6 +204,10 @@ impl Uninstall {
                 removed.push(format!("Removed {}.", shown(skill, &root)));
             }
         }
+        let left: Vec<_> = Scope::ALL.iter().filter(|scope| registered(scope)).collect();
+        if left.is_empty() {
+            removed.extend(pre_push::uninstall(project)?);
+        }
         let outcome = if removed.is_empty() {
             "Nothing of ours was installed there."
         } else {
@@ -224,9 +217,8 @@ impl Uninstall {
             // The hooks are gone whether or not this can be recorded.
             let _ = project.decide(&Command::Uninstalled);
         }
-        let left = Scope::ALL
-            .iter()
-            .filter(|scope| registered(scope))
+        let left = left
+            .into_iter()
             .map(|scope| format!("They are still registered at {scope} scope; `--scope {scope}` removes those."));
         removed.into_iter().chain([outcome.to_owned()]).chain(left).try_for_each(|line| console.line(&line))
     }

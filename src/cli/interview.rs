@@ -164,7 +164,7 @@ impl Interview {
         match self {
             Self::Start { topic, profile, method, brownfield, greenfield, from_ultrawork } => {
                 let topic = redact::keep(&text::one_line(&required(topic, "TOPIC")?), 300);
-                let found = preflight(project.root(), topic, *method);
+                let found = preflight(&project.folder, topic, *method);
                 let brownfield = *brownfield || (found.brownfield && !greenfield);
                 let opening = Opening { profile: *profile, brownfield, from_ultrawork: *from_ultrawork, ..found };
                 step(project, &Command::StartInterview(opening)).map(drop)

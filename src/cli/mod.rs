@@ -11,6 +11,8 @@ mod install;
 mod interview;
 mod manual;
 pub mod output;
+mod overview;
+mod pre_push;
 mod question;
 pub mod slash;
 mod status;
@@ -32,7 +34,7 @@ use commands::Cli;
 
 /// The `ccc-hook` command. It exits 0 when done, 1 when refused or failed, and 2 on wrong usage.
 pub fn command_line() -> ExitCode {
-    let command = Cli::parse().command;
+    let command = Cli::parse();
     let actor = Actor { session: environment::session(), channel: Channel::Agent, attended: environment::attended() };
     let (outcome, voice) = match Project::find(None, actor) {
         Ok(mut project) => (run(&command, &mut project), project.voice),
@@ -46,7 +48,7 @@ pub fn command_line() -> ExitCode {
     ExitCode::from(code)
 }
 
-fn run(command: &commands::Command, project: &mut Project) -> Result<()> {
+fn run(command: &Cli, project: &mut Project) -> Result<()> {
     let mut screen = output::screen();
     let mut console =
         Console { out: &mut screen, colour: output::has_colour(), width: output::width(), is_empty: true };

@@ -21,7 +21,7 @@ pub fn run(project: &mut Project, arguments: &str) -> Reply {
         words.push("status".to_owned());
     }
     let command = match Cli::try_parse_from(std::iter::once("/ccc".to_owned()).chain(words)) {
-        Ok(cli) => cli.command,
+        Ok(cli) => cli,
         Err(usage) => return Reply::Block(usage.to_string().into()),
     };
     let mut report = Ending(Vec::new());
@@ -29,7 +29,7 @@ pub fn run(project: &mut Project, arguments: &str) -> Reply {
     let outcome =
         command.run(project, &mut Console { out: &mut report, colour: false, width: Some(100), is_empty: true });
     let messages = &mut project.messages;
-    if outcome.is_ok() && command.wakes_the_agent() && !messages.context.is_empty() {
+    if outcome.is_ok() && command.command.wakes_the_agent() && !messages.context.is_empty() {
         messages.context.insert(0, say::agent::slash_done(arguments, Message::join(&messages.notices, " ")));
         return Reply::NoObjection;
     }

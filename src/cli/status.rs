@@ -4,17 +4,20 @@ use anstyle::Style;
 use clap::Args;
 use serde_json::{Value, json};
 
-use super::Console;
 use super::styles::{BAD, FAINT, GOOD, NOTABLE, PLAIN, STRONG};
+use super::{Console, overview};
 use crate::engine::View;
 use crate::interview::standing;
 use crate::model::{Barrier, Channel, Error, Gate, Message, Phase, Result, Word, text};
-use crate::project::Project;
+use crate::project::{Depth, Project};
 use crate::say::{self, Voice};
 use crate::workflow::{How, Standing, Workflow, binding, waivers};
 
 #[derive(Debug, Args)]
 pub struct Status {
+    /// List the workflow of every branch
+    #[arg(long)]
+    all: bool,
     /// For programs
     #[arg(long)]
     json: bool,
@@ -25,6 +28,9 @@ pub struct Status {
 
 impl Status {
     pub fn run(&self, project: &mut Project, console: &mut Console) -> Result<()> {
+        if self.all {
+            project.depth = Depth::Everything;
+        }
         // Repairs are made where they can be, and the position is shown even where they cannot.
         let moment = if !project.has_state() {
             project.peek()?
@@ -34,15 +40,16 @@ impl Status {
             project.tell(say::state_unwritable());
             project.peek()?
         };
-        let view = moment.view();
-        let mut awaiting = view.awaiting();
-        awaiting.extend(view.facts.withheld.trust_notice());
-        if self.json {
-            console.json(&as_json(view, &awaiting, project.voice))?;
-        } else {
-            show(view, project.voice, console)?;
+        let states = if self.all { overview::each(&moment.state) } else { vec![moment.state.clone()] };
+        let views: Vec<_> = states.iter().map(|state| View { state, facts: &moment.facts }).collect();
+        match (self.all, self.json) {
+            (false, false) => show(moment.view(), project.voice, console)?,
+            (false, true) => console.json(&as_json(moment.view(), project.voice))?,
+            (true, false) => overview::show(&views, project.voice, console)?,
+            (true, true) => console.json(&views.iter().map(|view| as_json(*view, project.voice)).collect())?,
         }
-        if self.check && !awaiting.is_empty() { Err(Error::already_shown()) } else { Ok(()) }
+        let awaits_person = views.into_iter().chain([moment.view()]).any(|view| !awaiting(view).is_empty());
+        if self.check && awaits_person { Err(Error::already_shown()) } else { Ok(()) }
     }
 }
 
@@ -64,7 +71,11 @@ fn standing(view: View, workflow: &Workflow, gate: Gate) -> (&'static str, Messa
     }
 }
 
-fn as_json(view: View, awaiting: &[Message], voice: Voice) -> Value {
+fn awaiting(view: View) -> Vec<Message> {
+    view.awaiting().into_iter().chain(view.facts.withheld.trust_notice()).collect()
+}
+
+fn as_json(view: View, voice: Voice) -> Value {
     let workflow = view.workflow();
     let gates = workflow.map(|w| {
         Gate::ALL.map(|gate| json!({"gate": gate, "status": standing(view, w, gate).0, "path": w.documents.of(gate)}))
@@ -73,6 +84,8 @@ fn as_json(view: View, awaiting: &[Message], voice: Voice) -> Value {
     json!({
         "running": workflow.is_some(),
         "title": workflow.map(|w| &w.title),
+        "branch": workflow.and_then(|w| w.place.branch()),
+        "base": workflow.and_then(|w| w.place.base_branch()),
         "linearIssue": workflow.and_then(|w| w.issue.as_ref()),
         "phase": workflow.map(Workflow::phase),
         "executionMode": workflow.map(|w| w.effective_mode(&view.facts.prefs)),
@@ -86,7 +99,7 @@ fn as_json(view: View, awaiting: &[Message], voice: Voice) -> Value {
         "parked": workflow.is_some_and(|w| !w.is_in_force()),
         "interviewDue": view.interview_due().is_some(),
         "autonomy": view.autonomy_left().is_some(),
-        "awaitsPerson": Vec::from_iter(awaiting.iter().map(|wait| voice.say(wait))),
+        "awaitsPerson": Vec::from_iter(awaiting(view).iter().map(|wait| voice.say(wait))),
         "next": voice.say(&view.next_for_person()),
     })
 }
@@ -94,7 +107,7 @@ fn as_json(view: View, awaiting: &[Message], voice: Voice) -> Value {
 fn show(view: View, voice: Voice, console: &mut Console) -> Result<()> {
     match view.workflow() {
         Some(workflow) => show_workflow(view, workflow, voice, console)?,
-        None => console.line(&voice.say(&say::no_workflow()))?,
+        None => console.line(&voice.say(&view.state.workflows.absent().cause))?,
     }
     for aside in asides(view) {
         console.line(&format!("\n{}", voice.say(&aside)))?;
@@ -109,6 +122,11 @@ fn asides(view: View) -> Vec<Message> {
     let mut asides = Vec::new();
     if let Some(inquiry) = view.session().interview.open_inquiry() {
         asides.push(say::status_interview(&inquiry.topic, standing::summary(inquiry)));
+    }
+    let others = view.state.workflows.all.iter().filter(|other| Some(*other) != view.workflow());
+    let branches: Vec<_> = others.filter_map(|other| other.place.branch()).collect();
+    if !branches.is_empty() {
+        asides.push(say::other_workflows(text::clip(&branches.join(", "), 200)));
     }
     if view.autonomy_left().is_some() {
         asides.push(view.describe_autonomy());
@@ -140,8 +158,7 @@ fn show_workflow(view: View, workflow: &Workflow, voice: Voice, console: &mut Co
     for gate in Gate::ALL {
         let (status, words, style) = standing(view, workflow, gate);
         let mut value = console.paint(style, &voice.say(&words));
-        let subject =
-            if gate == Gate::Merge { view.situation().evidence.branch() } else { workflow.documents.of(gate) };
+        let subject = if gate == Gate::Merge { workflow.place.branch() } else { workflow.documents.of(gate) };
         if let Some(subject) = subject.filter(|_| status != How::Waived.word()) {
             value += &console.paint(FAINT, &format!("  ({subject})"));
         }

@@ -8,7 +8,7 @@ use super::Console;
 use crate::engine::View;
 use crate::host::payload::{self, Payload};
 use crate::model::{Actor, Barrier, Channel, Message, Result, text};
-use crate::project::Project;
+use crate::project::{Depth, Project};
 use crate::say;
 use crate::workflow::{HoldKind, Workflow};
 
@@ -21,6 +21,7 @@ pub fn run(project: &mut Project, console: &mut Console) -> Result<()> {
         *project = Project::find(folder.as_deref(), actor)?;
     }
     project.with_history = false;
+    project.depth = Depth::Glance;
     let line = match project.peek() {
         Ok(moment) => Message::join(parts(moment.view()), " · "),
         Err(_) => say::line_fault(),
@@ -55,7 +56,7 @@ fn parts(view: View) -> Vec<Message> {
     parts
 }
 
-fn of_workflow(workflow: &Workflow, barrier: Option<Barrier>) -> Vec<Message> {
+pub fn of_workflow(workflow: &Workflow, barrier: Option<Barrier>) -> Vec<Message> {
     let mut parts = vec![workflow.phase().into()];
     let progress = &workflow.progress;
     if progress.total > 0 {

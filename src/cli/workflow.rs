@@ -35,6 +35,9 @@ pub struct Start {
     /// The issue in your tracker
     #[arg(long, value_name = "ID")]
     issue: Option<String>,
+    /// The branch that the work is to land on [default: this one's upstream if that has another name, else the default branch]
+    #[arg(long, value_name = "BRANCH")]
+    base: Option<String>,
     /// Small work: waive Gates 1 and 2, on the record, and keep Gate 3
     #[arg(long)]
     quick: bool,
@@ -43,33 +46,29 @@ pub struct Start {
 /// How the state names a path that was given from the working directory.
 pub fn document(project: &Project, path: &Path) -> Result<String> {
     let resolved = files::resolve(&project.cwd.join(path));
-    project
-        .tree
-        .document_name(&resolved)
-        .filter(|_| !resolved.is_dir())
-        .ok_or_else(|| Error::new(say::not_a_project_file(path), say::name_one_under(project.root())))
+    let name = project.tree.locate(&resolved).map(|(_, name)| name);
+    name.filter(|_| !resolved.is_dir())
+        .ok_or_else(|| Error::new(say::not_a_project_file(path), say::name_one_under(project.folder.as_path())))
 }
 
-/// A plan with the default paths, which lie in the checkout that the command was run in.
-pub fn usual_plan(project: &Project, title: String) -> Result<Plan> {
-    let top = project.tree.checkout_around(&project.cwd).unwrap_or(project.root());
-    let folder = top.join("docs").join(artifacts::slug(&redact::keep(&title, 120)));
+/// A plan for work in this checkout, with the default paths.
+pub fn usual_plan(project: &Project, title: String, base: Option<&str>) -> Result<Plan> {
+    let folder = project.folder.join("docs").join(artifacts::slug(&redact::keep(&title, 120)));
     let path = |name| document(project, &folder.join(name)).map(Some);
     let documents = Documents { spec: path("spec.md")?, review: path("review.md")?, tasks: path("tasks.md")? };
-    Ok(Plan { title, documents, ..Plan::default() })
+    Ok(Plan { title, documents, place: project.place(base)?, ..Plan::default() })
 }
 
 impl Start {
     pub fn run(&self, project: &mut Project) -> Result<()> {
-        let usual = usual_plan(project, required(&self.title, "TITLE")?)?;
+        let usual = usual_plan(project, required(&self.title, "TITLE")?, self.base.as_deref())?;
         let given = |path: &Option<PathBuf>| path.as_ref().map(|path| document(project, path)).transpose();
         let documents = Documents {
             spec: given(&self.spec)?.or(usual.documents.spec),
             review: given(&self.review)?.or(usual.documents.review),
             tasks: given(&self.tasks)?.or(usual.documents.tasks),
         };
-        let plan =
-            Plan { title: usual.title, documents, mode: self.mode, issue: self.issue.clone(), quick: self.quick };
+        let plan = Plan { documents, mode: self.mode, issue: self.issue.clone(), quick: self.quick, ..usual };
         project.decide(&Command::Start { plan, spec_is_given: self.spec.is_some() })?;
         add_next_step(project)
     }

@@ -50,6 +50,11 @@ impl File {
         file
     }
 
+    /// A file that is not there, as after a stash or a checkout, may have asked for checks.
+    pub fn absent() -> Self {
+        Self { incomplete: true, ..Self::default() }
+    }
+
     /// A file of which nothing can be used but its language.
     pub fn unreadable(text: &str, cause: &str) -> Self {
         let code = text.lines().find_map(|line| line.strip_prefix("language:")?.split_whitespace().next());

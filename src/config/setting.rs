@@ -47,7 +47,9 @@ fn typed_value(name: &str, kind: Kind, word: &str) -> Result<Value> {
     match (kind, bracketed) {
         // Unquoted, `*.md` would be an alias to YAML.
         (Kind::List, Some(items)) if !items.contains(['"', '\'']) => Ok(split(items)),
-        (Kind::List, None) if name.ends_with("_paths") && word != "null" => Ok(split(word)),
+        (Kind::List, None) if (name.ends_with("_paths") || name.ends_with("_branches")) && word != "null" => {
+            Ok(split(word))
+        }
         (_, None) if !matches!(kind, Kind::Any) && !matches!(word, "" | "null") => Ok(word.into()),
         _ => yaml::parse(word).map_err(|cause| Error::usage(format!("`{word}`: {cause}."), say::write_list())),
     }

@@ -84,6 +84,8 @@ preferences! {
     pr_review: Option<bool> = None, Flag, WhenOff, "Gate 3, likewise";
     open_paths: Vec<String> = vec!["*.md".into(), "*.markdown".into()], List, WhenExtended,
         "Paths that may change while a gate is closed";
+    protected_branches: Vec<String> = Vec::new(), List, Never,
+        "Branches that Gate 3 holds, beside the base and the default branch; `*` stands for anything";
 
     [verify: Verify]
     commands: Vec<String> = Vec::new(), List, WhenExtended,

@@ -5,3 +5,4 @@ pub mod clock;
 pub mod env;
 pub mod files;
 pub mod git;
+pub mod landing;

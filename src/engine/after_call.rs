@@ -3,7 +3,7 @@
 use super::{CallId, Facts, Input, Notes, State, breach, consulting};
 use crate::interaction::triggers;
 use crate::model::action::{Action, Rewrite};
-use crate::model::{Decided, Event, InteractionMode, Outbox, Phase, Rule, Trigger, redact, text};
+use crate::model::{Decided, Event, InteractionMode, Outbox, Rule, Trigger, redact, text};
 use crate::say;
 use crate::workflow::{Hold, HoldKind};
 
@@ -19,10 +19,9 @@ pub struct Ran {
 }
 
 impl Input for Ran {
-    /// Whether a merge would end the workflow.
-    type Verdict = bool;
+    type Verdict = ();
 
-    fn apply(&self, state: &mut State, facts: &Facts, out: &mut Outbox) -> Decided<bool> {
+    fn apply(&self, state: &mut State, facts: &Facts, out: &mut Outbox) -> Decided<()> {
         let notes = &mut state.sessions.current.notes;
         notes.tell_unshown(out);
         self.note_confirmed(notes, out);
@@ -34,8 +33,7 @@ impl Input for Ran {
         } else if let Some(error) = &self.error {
             self.count_failure(state, facts, error, out);
         }
-        breach::compare(state, facts, &self.id, out)?;
-        Ok(!self.failed && state.in_force().is_some_and(|workflow| workflow.phase() == Phase::Closure))
+        breach::compare(state, facts, &self.id, out)
     }
 }
 
@@ -67,8 +65,8 @@ impl Ran {
 
     /// The circuit breaker: identical failures in a row pause a running loop.
     fn count_failure(&self, state: &mut State, facts: &Facts, error: &str, out: &mut Outbox) {
-        let Some(workflow) = state.workflow.as_mut().filter(|workflow| workflow.is_looping()) else { return };
-        if workflow.owner.as_ref().is_some_and(|owner| *owner != state.sessions.id) {
+        let Some(workflow) = state.workflows.subject_mut().filter(|workflow| workflow.is_looping()) else { return };
+        if !workflow.owner.is_vacant() && !workflow.owner.is(&state.sessions.id) {
             return;
         }
         let notes = &mut state.sessions.current.notes;
@@ -96,20 +94,4 @@ fn without_timings(error: &str) -> String {
         number.len() < word.len() && word.contains('s') && number.parse::<f64>().is_ok()
     };
     error.split_whitespace().filter(|word| !is_timing(word)).collect()
-}
-
-/// A call's success has shown that a merge took place.
-#[derive(Clone, Copy, Debug)]
-pub struct Merged;
-
-impl Input for Merged {
-    type Verdict = ();
-
-    fn apply(&self, state: &mut State, _: &Facts, out: &mut Outbox) -> Decided<()> {
-        if let Some(workflow) = state.workflow.take_if(|workflow| workflow.phase() == Phase::Closure) {
-            out.tell(say::merged(&workflow.title));
-            out.log(Event::WorkflowFinished { title: workflow.title });
-        }
-        Ok(())
-    }
 }

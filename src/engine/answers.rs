@@ -6,7 +6,7 @@ use crate::interview::{self, rounds};
 use crate::model::{Answer, Barrier, Consent, Decided, Outbox, Question, Undecided, redact};
 use crate::say;
 use crate::workflow::question::{self, Meaning};
-use crate::workflow::{approval, binding, lifecycle};
+use crate::workflow::{approval, binding};
 
 #[derive(Clone, Debug)]
 pub struct Answers(pub Vec<Answer>);
@@ -63,7 +63,7 @@ fn about_barrier(
     out: &mut Outbox,
 ) -> Decided<()> {
     let situation = facts.situation(state);
-    let workflow = lifecycle::in_force(state.workflow.as_mut())?;
+    let workflow = state.workflows.require_in_force()?;
     workflow.dialogue.asked = Some(binding::fingerprint(workflow, situation.evidence, barrier));
     match question::meaning(situation, barrier, answer) {
         Meaning::Approve => command::approve(state, facts, consent, Some(barrier), None, out)?,

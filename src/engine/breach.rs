@@ -31,7 +31,7 @@ impl Watch {
 /// The stamps of source now, with those that are not `named` folded into one.
 fn source_stamps(state: &State, facts: &Facts, is_named: impl Fn(usize, &str) -> bool) -> Decided<Stamps> {
     let stamps = facts.stamps.as_ref().ok_or(Undecided::Needs(Need::Stamps))?;
-    let source = Source::new(&facts.prefs, state.workflow.as_ref());
+    let source = Source::new(&facts.prefs, &state.workflows.all);
     let (mut named, mut rest) = (Stamps::new(), String::new());
     for (index, (path, stamp)) in stamps.iter().filter(|(path, _)| source.contains(path)).enumerate() {
         if is_named(index, path) {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::notes::Once;
-use super::{Facts, Input, State, autonomy, consulting, grants, interviews};
+use super::{Facts, Input, State, autonomy, consulting, grants, interviews, upkeep};
 use crate::config::{self, Setting, Trust};
 use crate::interaction::Level;
 use crate::interview::closing::Closing;
@@ -15,9 +15,9 @@ use crate::model::{
     text,
 };
 use crate::say;
-use crate::workflow::lifecycle::{self, Plan, existing, in_force};
+use crate::workflow::lifecycle::{self, Plan};
 use crate::workflow::task_list::{self, List};
-use crate::workflow::{HoldKind, approval};
+use crate::workflow::{HoldKind, Owner, Workflow, approval};
 
 #[derive(Clone, Debug)]
 #[rustfmt::skip]
@@ -74,7 +74,10 @@ impl Input for Command {
                 interviews::hand_on(&mut state.sessions, slug, *lane, out);
                 out.write(path, text);
             }
-            Self::ListTasks(list) => task_list::list(in_force(state.workflow.as_mut())?, situation, list, out)?,
+            Self::ListTasks(list) => {
+                task_list::list(state.workflows.require_in_force()?, situation, list, out)?;
+                upkeep::follow_owner(state, facts, out);
+            }
             Self::Approve { subject, lane, .. } if lane.is_some() || is_about_interview(state, *subject) => {
                 interviews::approve(state, facts, facts.consent(state, "approve interview")?, *lane, out)?;
             }
@@ -89,7 +92,7 @@ impl Input for Command {
                 let consent = facts.consent(state, "reject")?;
                 let reason = redact::keep(reason, 1000).into();
                 approval::reject(
-                    in_force(state.workflow.as_mut())?,
+                    state.workflows.require_in_force()?,
                     situation,
                     consent,
                     barrier(*subject),
@@ -99,20 +102,20 @@ impl Input for Command {
             }
             Self::Decide { shorthand } => {
                 let consent = facts.consent(state, "decide")?;
-                approval::decide(in_force(state.workflow.as_mut())?, situation, consent, shorthand, out)?;
+                approval::decide(state.workflows.require_in_force()?, situation, consent, shorthand, out)?;
             }
             Self::Park { reason } => {
                 let consent = facts.consent(state, "park")?;
-                lifecycle::park(in_force(state.workflow.as_mut())?, consent, reason, out);
+                lifecycle::park(state.workflows.require_in_force()?, consent, reason, out);
             }
             Self::Resume => {
                 let consent = facts.consent(state, "resume")?;
-                lifecycle::resume(existing(state.workflow.as_mut())?, situation, consent, out);
+                lifecycle::resume(state.workflows.require()?, situation, consent, out);
                 for (_, session) in state.sessions.iter_mut() {
                     session.confirmations.resolve();
                 }
             }
-            Self::Cancel => cancel(state, facts, facts.consent(state, "cancel")?, out),
+            Self::Cancel => cancel(state, facts, facts.consent(state, "cancel")?, out)?,
 
             Self::Skip { reason } => {
                 let consent = facts.consent(state, "skip")?;
@@ -164,7 +167,7 @@ fn barrier(subject: Option<Subject>) -> Option<Barrier> {
 fn is_about_interview(state: &State, subject: Option<Subject>) -> bool {
     match (subject, &state.sessions.current.interview.inquiry) {
         (Some(subject), _) => subject == Subject::Interview,
-        (None, Some(inquiry)) => inquiry.awaits_person() && (inquiry.is_open() || state.workflow.is_none()),
+        (None, Some(inquiry)) => inquiry.awaits_person() && (inquiry.is_open() || state.workflows.subject().is_none()),
         (None, None) => false,
     }
 }
@@ -179,11 +182,33 @@ fn start(state: &mut State, facts: &Facts, mut plan: Plan, spec_is_given: bool, 
             discovery::hand_on(inquiry, inquiry.lane(), out);
         }
     }
-    if let Some(running) = state.workflow.as_ref().filter(|workflow| workflow.phase() != Phase::Closure) {
+    let on_this_branch = state.workflows.at(&plan.place.home);
+    if let Some(running) = on_this_branch.filter(|workflow| workflow.phase() != Phase::Closure) {
         return Err(Error::new(say::still_running(&running.title), say::finish_or_cancel()));
     }
-    state.workflow = Some(lifecycle::start(plan, facts.situation(state), out)?);
+    if let Some(unfinished) = unfinished_work(state, facts).filter(|_| facts.actor.consent().is_none()) {
+        return Err(Error::new(
+            say::own_work_unfinished(&unfinished.title, unfinished.place.branch()),
+            say::person_starts(),
+        ));
+    }
+    state.workflows.all.retain(|workflow| !workflow.place.is_at(&plan.place.home));
+    // Nothing is known of the new workflow yet.
+    let situation = facts.situation_of(state, "");
+    let workflow = lifecycle::start(plan, situation, out)?;
+    state.workflows.subject = Some(workflow.id.clone());
+    state.workflows.all.push(workflow);
     Ok(())
+}
+
+/// Work of the session's that has not reached Gate 3. A new workflow would shed its spec, checkpoints and caps.
+fn unfinished_work<'a>(state: &'a State, facts: &'a Facts) -> Option<&'a Workflow> {
+    let is_its_work = |workflow: &Workflow| match workflow.owner {
+        Owner::Awaited => workflow.place.is_provisional(),
+        _ => workflow.owner.binds(&state.sessions.id),
+    };
+    let mut holders = state.workflows.holding(facts.actor.session.as_deref(), &facts.here);
+    holders.find(|workflow| is_its_work(workflow) && !workflow.has_reached_gate_3())
 }
 
 pub(super) fn approve(
@@ -195,12 +220,12 @@ pub(super) fn approve(
     out: &mut Outbox,
 ) -> Decided<()> {
     let situation = facts.situation(state);
-    let workflow = in_force(state.workflow.as_mut())?;
+    let workflow = state.workflows.require_in_force()?;
     if approval::approve(workflow, situation, consent, named, force, out)? != Barrier::Gate(Gate::Spec) {
         return Ok(());
     }
     for (id, session) in state.sessions.iter_mut() {
-        if [&workflow.owner, &facts.actor.session].iter().any(|concerned| concerned.as_ref() == Some(id)) {
+        if workflow.owner.binds(id) || facts.actor.session.as_ref() == Some(id) {
             interviews::answer_by_spec(&mut session.interview, consent, facts.now, out);
         }
     }
@@ -208,7 +233,7 @@ pub(super) fn approve(
 }
 
 /// Ends the workflow, and the interviews that are due: the actor's own or, from a terminal, every session's.
-fn cancel(state: &mut State, facts: &Facts, _: Consent, out: &mut Outbox) {
+fn cancel(state: &mut State, facts: &Facts, _: Consent, out: &mut Outbox) -> Result<()> {
     for session in state.sessions.reached_by(&facts.actor) {
         session.confirmations.resolve();
         if let Some(owed) = session.interview.cancel() {
@@ -216,13 +241,18 @@ fn cancel(state: &mut State, facts: &Facts, _: Consent, out: &mut Outbox) {
             out.log(Event::InterviewCancelled { request: owed.request });
         }
     }
-    if let Some(workflow) = state.workflow.take() {
+    if let Some(workflow) = state.workflows.subject().cloned() {
+        state.workflows.remove(&workflow.id);
         out.tell(say::cancelled(&workflow.title));
         out.log(Event::WorkflowCancelled { phase: workflow.phase(), title: workflow.title });
     }
     if out.events.is_empty() {
+        if !state.workflows.all.is_empty() {
+            return Err(state.workflows.absent());
+        }
         out.tell(say::nothing_to_cancel());
     }
+    Ok(())
 }
 
 /// Trusts what it writes, and nothing else that is in the file.
@@ -237,7 +267,7 @@ fn set_preferences(state: &mut State, facts: &Facts, _: Consent, settings: &[Set
 }
 
 fn trust(state: &mut State, facts: &Facts, _: Consent, file: &config::File, out: &mut Outbox) -> Result<()> {
-    if file.incomplete && file.values.is_empty() {
+    if !file.problems.is_empty() && file.values.is_empty() {
         return Err(Error::new(Message::lines(&file.problems), say::nothing_trusted()));
     }
     let mut trust = Trust::default();
@@ -256,12 +286,12 @@ fn trust(state: &mut State, facts: &Facts, _: Consent, file: &config::File, out:
     Ok(())
 }
 
-/// A loop that was paused for untrusted checks goes on once there are none.
+/// The loops that were paused for untrusted checks go on once there are none.
 fn lift_hold(state: &mut State, facts: &Facts, file: &config::File, out: &mut Outbox) {
     let (_, withheld) = state.trust.apply(file, &facts.root);
-    if let Some(workflow) = &mut state.workflow
-        && workflow.hold.take_if(|hold| hold.kind == HoldKind::Untrusted && !withheld.checks).is_some()
-    {
-        out.tell(say::loop_unpaused());
+    for workflow in &mut state.workflows.all {
+        if workflow.hold.take_if(|hold| hold.kind == HoldKind::Untrusted && !withheld.checks).is_some() {
+            out.tell(say::loop_unpaused());
+        }
     }
 }

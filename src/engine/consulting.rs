@@ -92,7 +92,7 @@ pub fn escalate(state: &mut State, level: Level, unknown: &str, out: &mut Outbox
             out.brief(say::agent::ask_and_wait());
         }
         Level::Abort => {
-            match state.workflow.as_mut().filter(|workflow| workflow.is_looping()) {
+            match state.workflows.subject_mut().filter(|workflow| workflow.is_looping()) {
                 Some(workflow) => {
                     workflow.put_on_hold(Hold::new(HoldKind::Halted, say::aborted(Hold::quote(unknown))), out)
                 }

@@ -1,42 +1,83 @@
 //! All that is known beside the state and the input.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::LazyLock;
 
-use super::{Stamps, State};
+use super::{Shipment, Stamps, State};
 use crate::config::{Preferences, Withheld};
 use crate::interview::guidance::Audience;
 use crate::model::ours::Hook;
-use crate::model::{Actor, Consent, Error, Result, Time};
+use crate::model::{Actor, Consent, Error, Result, Time, patterns};
 use crate::say::{self, Voice};
-use crate::workflow::{Evidence, Situation};
+use crate::workflow::{Checkout, DETACHED, Evidence, Situation, Workflow};
+
+static NO_EVIDENCE: LazyLock<Evidence> = LazyLock::new(Evidence::default);
 
 #[derive(Clone, Debug)]
 pub struct Facts {
     pub now: Time,
     pub root: PathBuf,
+    /// The root's path from the top of its repository, with a closing slash unless it is empty.
+    pub prefix: String,
     pub actor: Actor,
+    /// The checkout that the actor is in.
+    pub here: Checkout,
+    /// None without git, and where no rule could need it.
+    pub default_branch: Option<String>,
+    /// The ID of the workflow whose branch has been renamed to the one that is checked out here.
+    pub renamed: Option<String>,
+    /// The tips of the held branches, by the full names of their refs, if they were looked at.
+    pub held_tips: Option<BTreeMap<String, String>>,
     pub prefs: Preferences,
     pub withheld: Withheld,
-    /// For the workflow, if there is one.
-    pub evidence: Evidence,
+    /// By ID, for the workflows that concern the actor.
+    pub evidence: BTreeMap<String, Evidence>,
     /// The spec of an interview that awaits consent, as it is on disk.
     pub interview_spec: Option<String>,
     /// None until a rule has asked for them.
     pub stamps: Option<Stamps>,
+    pub shipments: Option<Vec<Shipment>>,
 }
 
 impl Facts {
+    /// For the workflow that is acted on.
     pub fn situation(&self, state: &State) -> Situation<'_> {
+        self.situation_of(state, state.workflows.subject.as_deref().unwrap_or_default())
+    }
+
+    pub fn situation_of(&self, state: &State, id: &str) -> Situation<'_> {
+        let session = self.actor.session.as_deref();
+        let is_held = || state.workflows.holding(session, &self.here).any(|workflow| workflow.id == id);
+        let typed = Actor { channel: crate::model::Channel::SlashCommand, ..self.actor.clone() };
         Situation {
             now: self.now,
-            root: &self.root,
             actor: &self.actor,
             prefs: &self.prefs,
-            evidence: &self.evidence,
+            evidence: self.evidence.get(id).unwrap_or(&NO_EVIDENCE),
             checks_withheld: self.withheld.checks,
-            autonomous: super::autonomy::is_on(state, self),
+            // Autonomy is leave for the session's own work.
+            autonomous: super::autonomy::is_on(state, self) && is_held(),
             can_click: self.actor.attended && state.has_hook(Hook::PostTool),
+            must_be_named: state.workflows.meant_by(&typed, &self.here).is_none_or(|meant| meant.id != id),
         }
+    }
+
+    /// Whether the workflow's Gate 3 holds what lands on the branch.
+    pub fn is_held(&self, workflow: &Workflow, branch: &str) -> bool {
+        workflow.place.base_branch() == Some(branch)
+            || self.default_branch.as_deref() == Some(branch)
+            || self.prefs.gates.protected_branches.iter().any(|pattern| patterns::names_command(pattern, branch))
+    }
+
+    /// Whether the workflow could have the branch for its own.
+    pub fn is_side_branch(&self, workflow: &Workflow, branch: &str) -> bool {
+        branch != DETACHED && !self.is_held(workflow, branch)
+    }
+
+    /// The workflow's documents, as git names them.
+    pub fn documents_in_git(&self, workflow: &Workflow) -> Vec<String> {
+        workflow.documents.in_git(&self.prefix)
     }
 
     pub fn audience(&self, state: &State) -> Audience {

@@ -50,10 +50,10 @@ fn finish(state: &mut State, facts: &Facts, inquiry: &mut Inquiry, out: &mut Out
     state.validated.push(Validated { topics, session, at: facts.now, spec: spec.clone(), invalidated: false });
 
     // A workflow that still lacks its spec gets this one.
-    if let Some(workflow) = &mut state.workflow
+    if let Some(workflow) = state.workflows.subject_mut()
         && workflow.is_in_force()
         && workflow.gates.passed().next().is_none()
-        && facts.evidence.spec.is_none()
+        && facts.evidence.get(&workflow.id).is_none_or(|evidence| evidence.spec.is_none())
     {
         workflow.documents.spec = Some(spec.clone());
         inquiry.stage = Stage::Taken(inquiry.lane());

@@ -13,17 +13,21 @@ mod consulting;
 mod facts;
 mod grants;
 mod interviews;
+mod landing;
 mod notes;
 mod prompt;
+mod session_end;
 mod session_start;
 mod source;
 mod state;
 mod stop;
 #[cfg(test)]
 mod tests;
+mod upkeep;
 mod view;
+mod workflows;
 
-pub use after_call::{Merged, Ran};
+pub use after_call::Ran;
 pub use answers::Answers;
 pub use autonomy::{Autonomy, LONGEST_SPAN, USUAL_SPAN};
 pub use breach::Stamps;
@@ -31,17 +35,20 @@ pub use call::{Call, CallId, CallVerdict, Change};
 pub use command::{Command, Subject};
 pub use facts::Facts;
 pub use grants::Grant;
-pub use notes::Notes;
+pub use landing::{Landed, Load, Push, Shipment, Target};
+pub use notes::{Delivery, Notes};
 pub use prompt::Prompt;
+pub use session_end::SessionEnd;
 pub use session_start::SessionStart;
 pub use source::{Scope, Source};
 pub use state::{Session, Sessions, State};
 pub use stop::{Stop, StopVerdict};
 pub use view::View;
+pub use workflows::Workflows;
 
 use crate::model::time::MINUTE;
 use crate::model::{Channel, Decided, Message, Outbox};
-use crate::workflow::binding;
+use crate::workflow::Workflow;
 
 /// Something that has happened, and the rules for what follows from it.
 pub trait Input {
@@ -60,18 +67,20 @@ pub struct Decision<Verdict> {
 
 /// What follows from the input, on a state that has been through [`catch_up`].
 pub fn decide<I: Input>(mut state: State, facts: &Facts, input: &I) -> Decided<Decision<I::Verdict>> {
-    let before = state.workflow.clone();
+    let before = state.workflows.subject().cloned();
     let mut outbox = Outbox::default();
     let verdict = input.apply(&mut state, facts, &mut outbox)?;
-    if let Some(workflow) = &mut state.workflow
+    if let Some(workflow) = state.workflows.subject_mut()
         && before.as_ref() != Some(workflow)
     {
         workflow.updated_at = facts.now;
     }
+    label_events(&mut outbox, state.workflows.subject().or(before.as_ref()));
+    upkeep::end_work_on_base(&mut state, facts, &mut outbox);
     Ok(conclude(verdict, state, facts, outbox))
 }
 
-/// Brings the state up to date with the clock and the documents. `repairs` is what the store has to report.
+/// Brings the state up to date with the clock, the documents and git. `repairs` is what the store has to report.
 pub fn catch_up(mut state: State, facts: &Facts, repairs: Vec<Message>) -> Decision<()> {
     let mut outbox = Outbox::default();
     for notice in repairs {
@@ -82,14 +91,25 @@ pub fn catch_up(mut state: State, facts: &Facts, repairs: Vec<Message>) -> Decis
     if facts.actor.session.is_some() && seen_at.is_none_or(|seen_at| facts.now.since(seen_at) > 5 * MINUTE) {
         *seen_at = Some(facts.now);
     }
-    if let Some(workflow) = state.workflow.as_mut().filter(|workflow| workflow.is_in_force()) {
-        binding::reconcile(workflow, &facts.evidence, &mut outbox);
-    }
+    upkeep::catch_up(&mut state, facts, &mut outbox);
     autonomy::refresh(&mut state, facts, &mut outbox);
+    label_events(&mut outbox, state.workflows.subject());
     conclude((), state, facts, outbox)
 }
 
+/// Events that name no workflow belong to the one that was acted on.
+fn label_events(outbox: &mut Outbox, subject: Option<&Workflow>) {
+    for entry in outbox.events.iter_mut().filter(|entry| entry.workflow.is_none()) {
+        entry.workflow = subject.map(Workflow::label);
+    }
+}
+
 fn conclude<Verdict>(verdict: Verdict, mut state: State, facts: &Facts, outbox: Outbox) -> Decision<Verdict> {
+    if facts.here.folder.is_empty() {
+        let last = state.workflows.at_root.as_ref().and_then(|id| state.workflows.get(id));
+        let shown = state.workflows.at(&facts.here).or(last.filter(|last| last.place.home.folder.is_empty()));
+        state.workflows.at_root = shown.map(|workflow| workflow.id.clone());
+    }
     if facts.actor.channel == Channel::Agent {
         state.sessions.current.notes.keep_unshown(&outbox.announcements);
     }

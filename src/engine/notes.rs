@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use super::breach::Watch;
 use crate::config::Withheld;
-use crate::model::{Barrier, InteractionMode, Message, Outbox, Rule, Trigger, is_default, text};
+use crate::model::time::MINUTE;
+use crate::model::{Barrier, InteractionMode, Message, Outbox, Rule, Time, Trigger, is_default, text};
 use crate::say;
 
 const MAX_UNSHOWN: usize = 16;
@@ -44,6 +45,30 @@ pub struct Notes {
     /// The last question was sent back for its format, so the next is not.
     #[serde(skip_serializing_if = "is_default")]
     pub(super) question_denied: bool,
+    /// The latest events that changed anything.
+    #[serde(skip_serializing_if = "is_default")]
+    handled: Vec<Handled>,
+}
+
+/// One event, as it reaches one registration of a hook. A hook that several scopes register gets it once for each.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Delivery {
+    pub event: String,
+    pub registration: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Handled {
+    event: String,
+    /// The registrations that it has reached. If it reaches one of them again, it is a new event that looks the same.
+    by: Vec<String>,
+    at: Time,
+}
+
+impl Handled {
+    fn is_twin_of(&self, delivery: &Delivery, now: Time) -> bool {
+        self.event == delivery.event && !self.by.contains(&delivery.registration) && now.since(self.at) < MINUTE
+    }
 }
 
 /// What the next prompt wipes.
@@ -173,6 +198,25 @@ impl Notes {
 
     pub(super) fn was_scheduled(&self, prompt: &str) -> bool {
         !self.scheduled.is_empty() && self.scheduled.contains(&text::mark(prompt.trim(), 12))
+    }
+
+    /// Whether another registration has acted on the event.
+    pub fn has_handled(&self, delivery: &Delivery, now: Time) -> bool {
+        self.handled.iter().any(|handled| handled.is_twin_of(delivery, now))
+    }
+
+    /// Notes that the event has reached this registration, and returns whether that is the one to act on it.
+    pub fn claim(&mut self, delivery: &Delivery, now: Time) -> bool {
+        const MAX_HANDLED: usize = 8;
+        if let Some(handled) = self.handled.iter_mut().find(|handled| handled.is_twin_of(delivery, now)) {
+            handled.by.push(delivery.registration.clone());
+            return false;
+        }
+        self.handled.retain(|handled| handled.event != delivery.event && now.since(handled.at) < MINUTE);
+        self.handled
+            .insert(0, Handled { event: delivery.event.clone(), by: vec![delivery.registration.clone()], at: now });
+        self.handled.truncate(MAX_HANDLED);
+        true
     }
 
     /// The files that a running watch has stamps of.

@@ -39,9 +39,21 @@ impl Input for Prompt {
         let ruling = View { state, facts }.ruling(&self.request);
         self.remember(state);
         self.follow(ruling, state, facts, out);
+        if self.request.continuation.is_some() {
+            take_over(state, facts, out);
+        }
         consulting::on_prompt(state, facts, &self.request, out);
         Ok(())
     }
+}
+
+/// "Continue" hands a workflow whose owner has ended to this session. It refills no budget, and lifts no pause.
+fn take_over(state: &mut State, facts: &Facts, out: &mut Outbox) {
+    let Some(workflow) = state.workflows.subject_mut().filter(|workflow| workflow.owner.has_ended()) else { return };
+    workflow.owner.hand_to(Some(&state.sessions.id));
+    out.log(Event::WorkflowTakenOver);
+    out.tell(say::taken_over(&workflow.title));
+    out.messages.context.extend(View { state, facts }.next_for_agent());
 }
 
 impl Prompt {

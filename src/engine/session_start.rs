@@ -4,11 +4,14 @@ use super::{Facts, Input, State, View, autonomy};
 use crate::model::ours::Hook;
 use crate::model::{Decided, Message, Outbox, Phase};
 use crate::say;
+use crate::workflow::{Heir, Owner};
 
 #[derive(Clone, Debug)]
 pub struct SessionStart {
     /// Our hooks that nothing registers.
     pub missing_hooks: Vec<Hook>,
+    /// It takes the place of a session that was cleared.
+    pub follows_clear: bool,
 }
 
 impl Input for SessionStart {
@@ -19,11 +22,14 @@ impl Input for SessionStart {
             out.tell(say::hooks_missing(Message::join(self.missing_hooks.iter().map(|&hook| loss(hook)), ", ")));
         }
         state.missing_hooks.clone_from(&self.missing_hooks);
+        if self.follows_clear {
+            inherit(state, facts);
+        }
         state.sessions.current.notes.tell_news(&facts.withheld, out);
         if autonomy::is_on(state, facts) {
             out.tell(autonomy::describe(state, facts));
         }
-        match &mut state.workflow {
+        match state.workflows.subject_mut() {
             Some(workflow) if workflow.is_stale(facts.now) => workflow.pause_as_stale(out),
             _ => out.messages.notices.extend(View { state, facts }.awaiting()),
         }
@@ -32,12 +38,28 @@ impl Input for SessionStart {
     }
 }
 
+/// The workflows that held the cleared session hold this one.
+fn inherit(state: &mut State, facts: &Facts) {
+    for workflow in &mut state.workflows.all {
+        if let Owner::Ended(_, heir) = &mut workflow.owner
+            && *heir == Heir::Expected(facts.here.folder.clone())
+        {
+            *heir = Heir::Session(state.sessions.id.clone());
+        }
+    }
+    state.workflows.subject = state.workflows.meant_by(&facts.actor, &facts.here).map(|meant| meant.id.clone());
+}
+
 fn orient(view: View, out: &mut Outbox) {
     if let Some(workflow) = view.workflow() {
         let (title, phase) = (&workflow.title, workflow.phase());
-        let is_anothers = workflow.owner.is_some() && workflow.owner != view.facts.actor.session;
+        let is_anothers = !workflow.owner.is_vacant() && !workflow.owner.is(&view.state.sessions.id);
         if !workflow.is_in_force() {
             out.tell(say::still_parked(title));
+        } else if workflow.owner.has_ended() && phase != Phase::Closure {
+            out.tell(say::owner_has_ended(title, phase));
+            out.brief(say::agent::await_continue(title, phase));
+            return;
         } else if is_anothers && phase != Phase::Closure {
             out.tell(say::another_sessions(title, phase));
             out.brief(say::agent::leave_to_owner(title, phase));

@@ -1,7 +1,5 @@
 //! Which paths a closed gate closes, and which are in scope.
 
-use std::path::Path;
-
 use super::{Change, View};
 use crate::config::Preferences;
 use crate::model::{Message, patterns};
@@ -19,8 +17,8 @@ pub struct Source<'a> {
 }
 
 impl<'a> Source<'a> {
-    pub fn new(prefs: &'a Preferences, workflow: Option<&'a Workflow>) -> Self {
-        let documents = workflow.into_iter().flat_map(|workflow| workflow.documents.all()).collect();
+    pub fn new(prefs: &'a Preferences, workflows: &'a [Workflow]) -> Self {
+        let documents = workflows.iter().flat_map(|workflow| workflow.documents.all()).collect();
         Self { open_paths: &prefs.gates.open_paths, documents }
     }
 
@@ -39,17 +37,10 @@ impl<'a> Source<'a> {
 
     /// Whether the path is one of the workflow's documents, or in an interview folder.
     fn is_paperwork(&self, path: &str) -> bool {
-        let names_it =
-            |document: &&str| document.strip_suffix(path).is_some_and(|top| top.is_empty() || is_worktree(top));
         path == PROGRESS_FILE
             || path.split('/').next().is_some_and(|top| INTERVIEW_FOLDERS.contains(&top))
-            || (documents::is_prose(path) && self.documents.iter().any(names_it))
+            || (documents::is_prose(path) && self.documents.contains(&path))
     }
-}
-
-/// A document in a worktree is named with the worktree's folder in front.
-fn is_worktree(prefix: &str) -> bool {
-    prefix.ends_with('/') && (prefix.contains("worktrees/") || Path::new(prefix).is_absolute())
 }
 
 /// Where the environment says that the agent may write.
@@ -67,7 +58,7 @@ impl Scope {
         if allowed.is_empty() {
             return None;
         }
-        let source = Source::new(&view.facts.prefs, view.workflow());
+        let source = Source::new(&view.facts.prefs, &view.state.workflows.all);
         let root = format!("{}/", view.facts.root.display());
         let is_allowed = |path: &str| {
             path.is_empty()

@@ -4,14 +4,14 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use super::{Autonomy, Grant, Notes};
+use super::{Autonomy, Grant, Notes, Workflows};
 use crate::config::Trust;
 use crate::interaction::Confirmations;
 use crate::interview::{Interview, Validated};
 use crate::model::ours::Hook;
 use crate::model::time::{DAY, MINUTE};
 use crate::model::{Actor, SHARED_SESSION, Time};
-use crate::workflow::Workflow;
+use crate::workflow::{Sighting, Workflow};
 
 /// The most sessions that are kept, however recent.
 const MAX_SESSIONS: usize = 72;
@@ -22,7 +22,7 @@ const FORGOTTEN_AFTER: Duration = DAY.saturating_mul(14);
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct State {
-    pub workflow: Option<Workflow>,
+    pub workflows: Workflows,
     pub sessions: Sessions,
     pub trust: Trust,
     pub grants: Vec<Grant>,
@@ -32,6 +32,10 @@ pub struct State {
     pub unclaimed_autonomy: Option<Autonomy>,
     /// Our hooks that the last session found unregistered.
     pub missing_hooks: Vec<Hook>,
+    /// Where each workflow's branch and base were last seen, by ID. It passes no gate, so it is not logged.
+    pub sightings: BTreeMap<String, Sighting>,
+    /// Likewise the tips of the held branches, by the full names of their refs.
+    pub held_tips: BTreeMap<String, String>,
 }
 
 /// The session that is acted on is chosen once, so that a rule's own changes cannot move it to another.
@@ -91,9 +95,28 @@ impl State {
         !self.missing_hooks.contains(&hook)
     }
 
-    /// The workflow, unless it is parked.
+    /// Whether the files would hold the same. Which workflow is acted on is not stored.
+    pub fn is_stored_as(&self, other: &Self) -> bool {
+        let Self {
+            workflows,
+            sessions,
+            trust,
+            grants,
+            validated,
+            unclaimed_autonomy,
+            missing_hooks,
+            sightings,
+            held_tips,
+        } = self;
+        (&workflows.all, &workflows.at_root) == (&other.workflows.all, &other.workflows.at_root)
+            && (sessions, trust, grants, validated) == (&other.sessions, &other.trust, &other.grants, &other.validated)
+            && (unclaimed_autonomy, missing_hooks) == (&other.unclaimed_autonomy, &other.missing_hooks)
+            && (sightings, held_tips) == (&other.sightings, &other.held_tips)
+    }
+
+    /// The workflow that is acted on, unless it is parked.
     pub fn in_force(&self) -> Option<&Workflow> {
-        self.workflow.as_ref().filter(|workflow| workflow.is_in_force())
+        self.workflows.subject().filter(|workflow| workflow.is_in_force())
     }
 
     /// Tidies a state that is about to be written: forgets what has expired, and old sessions.
@@ -110,12 +133,12 @@ impl State {
         }
     }
 
-    /// The workflow's owner outlives the others, and one that holds something open outlives those that do not.
+    /// A workflow's owner outlives the others, and one that holds something open outlives those that do not.
     fn forgettable_sessions(&self, now: Time) -> Vec<String> {
-        let owner = self.workflow.as_ref().and_then(|workflow| workflow.owner.as_ref());
+        let is_owner = |id: &str| self.workflows.all.iter().any(|workflow| workflow.owner.is(id));
         let mut ranked: Vec<_> = self.sessions.others.iter().collect();
         ranked
-            .sort_by_key(|(id, session)| Reverse((Some(*id) == owner, session.holds_something(now), session.seen_at)));
+            .sort_by_cached_key(|(id, session)| Reverse((is_owner(id), session.holds_something(now), session.seen_at)));
         let mut forgettable = Vec::new();
         let mut idle = 0;
         for (rank, (id, session)) in ranked.into_iter().enumerate() {

@@ -1,13 +1,13 @@
 //! The Stop table: whether the agent may stop.
 
 use super::notes::{Demand, Turn};
-use super::{Facts, Input, State, View, autonomy};
+use super::{Facts, Input, State, View, autonomy, upkeep};
 use crate::model::ours::Hook;
 use crate::model::{Barrier, Decided, Event, Gate, Message, Outbox, Phase, Rule, redact, text};
 use crate::say;
 use crate::workflow::task_loop::{self, Report, Step};
 use crate::workflow::waivers::{self, Waiver};
-use crate::workflow::{Situation, Workflow, binding, guidance, readiness, signal};
+use crate::workflow::{Owner, Situation, Workflow, binding, guidance, readiness, signal};
 
 /// The agent has ended its turn.
 #[derive(Clone, Debug, Default)]
@@ -66,9 +66,11 @@ pub(super) fn row(view: View, talk: Talk) -> Row {
         return Row::InterviewOwed;
     }
     let Some(workflow) = view.state.in_force() else { return Row::NothingOwed };
-    Row::Workflow(if workflow.owner.is_none() {
+    // A session on some other branch does not take work that has a branch of its own.
+    let is_for_here = workflow.place.is_at(&view.facts.here) || workflow.place.is_provisional();
+    Row::Workflow(if workflow.owner.is_vacant() && (is_for_here || workflow.owner.binds(&view.state.sessions.id)) {
         WorkflowRow::Unowned
-    } else if workflow.owner.as_ref() != Some(&view.state.sessions.id) || workflow.hold.is_some() {
+    } else if !workflow.owner.is(&view.state.sessions.id) || workflow.hold.is_some() {
         return Row::NothingOwed;
     } else if workflow.is_stale(view.facts.now) {
         WorkflowRow::Stale
@@ -130,14 +132,17 @@ impl Stop {
             let view = View { state, facts };
             let (row, instructions) = (row(view, talk), view.interview_instructions());
             let turn = &mut state.sessions.current.notes.turn;
-            let (Row::Workflow(row), Some(workflow)) = (row, &mut state.workflow) else {
+            let (Row::Workflow(row), Some(workflow)) = (row, state.workflows.subject_mut()) else {
                 return Ok(match (row, instructions) {
                     (Row::InterviewOwed, Some(instructions)) => once(turn, Demand::Interview, instructions),
                     _ => StopVerdict::LetStop,
                 });
             };
             match row {
-                WorkflowRow::Unowned => workflow.owner = Some(state.sessions.id.clone()),
+                WorkflowRow::Unowned => {
+                    workflow.owner = Owner::Session(state.sessions.id.clone());
+                    upkeep::follow_owner(state, facts, out);
+                }
                 WorkflowRow::Stale => workflow.pause_as_stale(out),
                 WorkflowRow::Waived(gate, waiver) => waivers::waive(workflow, situation, gate, waiver, out),
                 WorkflowRow::AtBarrier(barrier) => return at_barrier(workflow, situation, barrier, talk, turn, out),
@@ -171,6 +176,9 @@ fn at_barrier(
     turn: &mut Turn,
     out: &mut Outbox,
 ) -> Decided<StopVerdict> {
+    if barrier == Barrier::Gate(Gate::Merge) {
+        situation.inspection(workflow)?;
+    }
     let fingerprint = binding::fingerprint(workflow, situation.evidence, barrier);
     if let Some(rejection) = workflow.dialogue.rejection.take()
         && rejection.heard_at.is_none_or(|rejected| rejected == fingerprint && !talk.asked)
@@ -189,14 +197,11 @@ fn at_barrier(
             }
             None => workflow.gates.put_to_person(gate),
         }
-        if let (Gate::Merge, Some(branch)) = (gate, situation.evidence.branch()) {
-            workflow.branch = Some(branch.to_owned());
-        }
     }
     let is_unasked = workflow.dialogue.asked.as_ref() != Some(&fingerprint);
     if situation.actor.attended && is_unasked && turn.first_demand(Demand::Question(barrier)) {
         workflow.dialogue.asked = Some(fingerprint);
-        return Ok(StopVerdict::Block(guidance::ask(situation, barrier)));
+        return Ok(StopVerdict::Block(guidance::ask(workflow, situation, barrier)));
     }
     if !situation.prefs.observes() {
         out.tell(guidance::how_to_pass(workflow, situation, barrier));
@@ -210,7 +215,7 @@ fn owed(workflow: &mut Workflow, situation: Situation, gate: Gate, fingerprint: 
     if owed.is_some() || gate != Gate::Merge || workflow.dialogue.checked.as_deref() == Some(fingerprint) {
         return Ok(owed);
     }
-    let failure = readiness::failed_checks(situation)?;
+    let failure = readiness::failed_checks(workflow, situation)?;
     workflow.dialogue.checked = failure.is_none().then(|| fingerprint.to_owned());
     Ok(failure)
 }

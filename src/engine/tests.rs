@@ -9,9 +9,14 @@ use crate::guard::{Effect, Finding, Reading, Tamper};
 use crate::interview::{Cause, Owed};
 use crate::model::risk::Risk;
 use crate::model::time::DAY;
-use crate::model::{Actor, Barrier, Event, Gate, InteractionMode, Need, Phase, Rule, Time, Undecided};
+use crate::model::{Actor, Barrier, Entry, Event, Gate, InteractionMode, Need, Phase, Rule, Time, Undecided};
 use crate::workflow::waivers::Waiver;
-use crate::workflow::{Bound, Checks, Evidence, Hold, HoldKind, How, Pass, Progress, Stage, Standing, Workflow};
+use crate::workflow::{
+    Bound, Checkout, Checks, Evidence, Hold, HoldKind, How, Inspection, Owner, Pass, Progress, Stage, Standing,
+    Workflow,
+};
+
+const ID: &str = "w1";
 
 /// Session A, attended, in a project with no workflow.
 struct World {
@@ -23,13 +28,20 @@ impl World {
     fn new() -> Self {
         let actor = Actor { session: Some("A".into()), channel: Channel::Hook, attended: true };
         let state = State { sessions: Sessions::new([].into(), &actor), ..State::default() };
+        let without_git = Inspection { change: None, approved: None, uncommitted: [].into(), is_checked_out: true };
         let facts = Facts {
             now: Time::parse("2026-02-03").unwrap(),
             root: PathBuf::from("/shop"),
             actor,
             prefs: Preferences::default(),
             withheld: Withheld::default(),
-            evidence: Evidence::default(),
+            evidence: [(ID.into(), Evidence { inspection: Some(without_git), ..Evidence::default() })].into(),
+            prefix: String::new(),
+            here: Checkout::default(),
+            default_branch: None,
+            renamed: None,
+            held_tips: None,
+            shipments: None,
             interview_spec: None,
             stamps: None,
         };
@@ -38,8 +50,9 @@ impl World {
 
     fn at_gate_1() -> Self {
         let mut world = Self::new();
-        world.state.workflow =
-            Some(Workflow { owner: Some("A".into()), updated_at: world.facts.now, ..Workflow::default() });
+        let owner = Owner::Session("A".into());
+        let workflow = Workflow { id: ID.into(), owner, updated_at: world.facts.now, ..Workflow::default() };
+        world.state.workflows = Workflows { all: vec![workflow], subject: Some(ID.into()), at_root: None };
         world
     }
 
@@ -60,7 +73,7 @@ impl World {
     }
 
     fn with_workflow(self, change: impl FnOnce(&mut Workflow)) -> Self {
-        self.with(|world| change(world.state.workflow.as_mut().unwrap()))
+        self.with(|world| change(world.state.workflows.subject_mut().unwrap()))
     }
 
     fn owing_interview(self) -> Self {
@@ -96,7 +109,15 @@ fn call(effects: impl IntoIterator<Item = Effect>) -> Call {
 }
 
 fn edit(path: &str, more: impl IntoIterator<Item = Effect>) -> Call {
-    Call { changes: vec![Change { path: path.into(), makes_folder: false }], ..call(more) }
+    Call {
+        changes: vec![Change {
+            path: path.into(),
+            checkout: Checkout::default(),
+            makes_folder: false,
+            unstashes: false,
+        }],
+        ..call(more)
+    }
 }
 
 #[test]
@@ -109,8 +130,8 @@ fn each_row_of_the_stop_table_beats_those_below_it() {
         (World::working().owing_interview(), Row::InterviewOwed),
         (World::new(), Row::NothingOwed),
         (World::at_gate_1().with_workflow(|w| w.parked = Some("hotfix".into())), Row::NothingOwed),
-        (World::at_gate_1().with_workflow(|w| w.owner = None), of_workflow(WorkflowRow::Unowned)),
-        (World::at_gate_1().with_workflow(|w| w.owner = Some("B".into())), Row::NothingOwed),
+        (World::at_gate_1().with_workflow(|w| w.owner = Owner::Awaited), of_workflow(WorkflowRow::Unowned)),
+        (World::at_gate_1().with_workflow(|w| w.owner = Owner::Session("B".into())), Row::NothingOwed),
         (World::working().with_workflow(|w| w.hold = Some(paused)), Row::NothingOwed),
         (World::working().with(|w| w.facts.now = w.facts.now.plus(2 * DAY)), of_workflow(WorkflowRow::Stale)),
         (
@@ -143,8 +164,8 @@ fn a_completion_needs_the_checks_and_counts_only_if_they_pass() {
     for (checks, done, attempt) in
         [(Checks::Failed { command: "make test".into(), output: "no".into() }, 0, 2), (Checks::Passed, 1, 1)]
     {
-        world.facts.evidence.checks = Some(checks);
-        let workflow = world.decide(&stop("TASK_COMPLETE")).unwrap().state.workflow.unwrap();
+        world.facts.evidence.get_mut(ID).unwrap().checks = Some(checks);
+        let workflow = world.decide(&stop("TASK_COMPLETE")).unwrap().state.workflows.all.remove(0);
         assert_eq!((workflow.progress.done, workflow.budget.attempt), (done, attempt));
     }
 }
@@ -159,14 +180,14 @@ fn a_loop_that_never_hears_a_signal_halts() {
     }
     let last = world.decide(&stop("Hmm.")).unwrap();
     assert_eq!(blocks, 4);
-    assert!(matches!(last.outbox.events.as_slice(), [Event::LoopHalted { .. }]));
+    assert!(matches!(last.outbox.events.as_slice(), [Entry { event: Event::LoopHalted { .. }, .. }]));
 }
 
 #[test]
 fn the_last_task_leads_to_gate_3_in_the_same_stop() {
     let world = World::working().with_workflow(|workflow| workflow.progress.done = 1);
     let Decision { verdict, state, .. } = world.decide(&stop("TASK_COMPLETE")).unwrap();
-    let workflow = state.workflow.unwrap();
+    let workflow = state.workflows.subject().unwrap();
     assert!(matches!(verdict, StopVerdict::Block(_)));
     assert_eq!((workflow.phase(), workflow.awaited_gate()), (Phase::Verification, Some(Gate::Merge)));
 }
@@ -202,7 +223,10 @@ fn a_waived_gate_is_logged_when_it_is_in_the_way_and_not_before() {
     let world = World::at_gate_1().with(|w| w.facts.prefs.gates.preset = Preset::Solo);
     assert_eq!(world.decide(&edit("notes.md", [])).unwrap().outbox.events, []);
     let events = world.decide(&edit("a.py", [])).unwrap().outbox.events;
-    assert!(matches!(events.as_slice(), [Event::Bypass(_), Event::Bypass(_)]), "{events:?}");
+    assert!(
+        matches!(events.as_slice(), [Entry { event: Event::Bypass(_), .. }, Entry { event: Event::Bypass(_), .. }]),
+        "{events:?}"
+    );
 }
 
 #[test]

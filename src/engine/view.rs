@@ -2,13 +2,14 @@
 
 use std::time::Duration;
 
+use super::notes::Once;
 use super::{Facts, Session, State, autonomy};
 use crate::interview::ruling::{self, History, Ruling};
 use crate::interview::{self, Inquiry, Owed, Stage, consent};
 use crate::model::{Barrier, Error, Message, Phase, Question, Result};
 use crate::request::Request;
+use crate::say;
 use crate::workflow::{self, Hold, Situation, Workflow, guidance, readiness, waivers};
-use crate::{engine::notes::Once, say};
 
 #[derive(Clone, Copy, Debug)]
 pub struct View<'a> {
@@ -18,7 +19,12 @@ pub struct View<'a> {
 
 impl<'a> View<'a> {
     pub fn workflow(self) -> Option<&'a Workflow> {
-        self.state.workflow.as_ref()
+        self.state.workflows.subject()
+    }
+
+    /// The workflows that hold the actor where it is.
+    pub fn holders(self) -> impl Iterator<Item = &'a Workflow> {
+        self.state.workflows.holding(self.facts.actor.session.as_deref(), &self.facts.here)
     }
 
     pub fn situation(self) -> Situation<'a> {
@@ -133,6 +139,7 @@ impl<'a> View<'a> {
             interview: &session.interview,
             validated: validated.filter(|done| done.holds_for(&self.state.sessions.id, self.facts.now)).collect(),
             has_approved_spec: self.state.in_force().is_some_and(Workflow::has_approved_spec),
+            has_workflow: self.state.in_force().is_some_and(|workflow| workflow.phase() != Phase::Closure),
             is_first_request: !session.notes.has_had(Once::Request),
             is_first_change_request: !session.notes.has_had(Once::ChangeRequest),
         };

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use super::words::{HOLE, up_to};
 use super::{Effect, Finding, Reading};
+use crate::model::arrival::Landing;
 
 const MAX_CHANGES: usize = 256;
 /// The quota of every kind of finding but changes to the project.
@@ -43,32 +44,21 @@ impl<'a> Findings<'a> {
         }
     }
 
-    /// Adds a finding, once. Changes to the project beyond their quota count as one to its root.
+    /// Adds a finding, once. Changes to the project beyond their quota count as one to its root,
+    /// and landings beyond theirs as one of which nothing is known.
     pub fn add(&mut self, mut effect: Effect, rule: &'static str) {
         let findings = &self.reading.findings;
         let alike = findings.iter().filter(|found| self.share_a_quota(&found.effect, &effect)).count();
         let quota = if self.changes_project(&effect) { MAX_CHANGES } else { MAX_ALIKE };
         if alike == quota && self.changes_project(&effect) {
             effect = Effect::Change(self.root.to_owned());
+        } else if alike == quota && matches!(effect, Effect::Land(_)) {
+            effect = Effect::Land(Landing::unknown());
         } else if alike >= quota {
             return;
         }
-        if !findings.iter().any(|found| found.part == self.part && repeats(&found.effect, &effect)) {
+        if !findings.iter().any(|found| found.part == self.part && found.effect == effect) {
             self.reading.findings.push(Finding { effect, rule, part: self.part.clone() });
-        }
-    }
-
-    /// The place of the next finding.
-    pub fn mark(&self) -> usize {
-        self.reading.findings.len()
-    }
-
-    /// Notes that the call can succeed without the merges found since the `mark`.
-    pub fn withdraw_proofs(&mut self, mark: usize) {
-        for finding in self.reading.findings.iter_mut().skip(mark) {
-            if let Effect::Merge(merge) = &mut finding.effect {
-                merge.proven_by_success = false;
-            }
         }
     }
 
@@ -91,13 +81,5 @@ impl<'a> Findings<'a> {
             (Effect::Risk(one), Effect::Risk(other)) => one == other,
             _ => discriminant(one) == discriminant(other),
         }
-    }
-}
-
-/// A merge is the same one whether or not its proof has been withdrawn.
-fn repeats(earlier: &Effect, later: &Effect) -> bool {
-    match (earlier, later) {
-        (Effect::Merge(earlier), Effect::Merge(later)) => earlier.revisions == later.revisions,
-        _ => earlier == later,
     }
 }

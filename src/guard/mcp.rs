@@ -2,11 +2,12 @@
 
 use serde_json::Value;
 
+use super::args::Args;
 use super::file_change;
-use super::programs::database;
+use super::programs::{self, database};
 use super::shell::{Shell, Touch};
-
-use super::words::{mentions, names_production, names_rehearsal};
+use super::words::{mentions, names_production, names_rehearsal, word};
+use crate::model::arrival::{Forge, Operation, Word};
 use crate::model::risk::Risk;
 use crate::model::text::listed;
 
@@ -34,14 +35,16 @@ pub fn read(shell: &mut Shell, server: &str, name: &str, input: &Value) {
         && let Some(command) = field(input, "command cmd")
     {
         shell.command(command);
-    } else if merges(&name) && has("auto automerge") {
-        shell.queue_merge(&[], "mcp-merge");
     } else if merges(&name) {
-        shell.merge(&[], "mcp-merge");
+        shell.land(merge(server, input), "mcp-merge");
     } else if field(input, "repo repository project_id").is_some() && has("file files") {
-        if field(input, "branch").is_none_or(|branch| shell.site.disk.is_default_branch(branch)) {
-            shell.merge(&[], "mcp-push");
-        }
+        let branch = field(input, "branch branch_name").map(word);
+        shell.land(Operation::ForgeWrite { forge: forge(server, input), branch, from: Word::Computed }, "mcp-push");
+    } else if let Some(command) = git_command(&name, input) {
+        shell.subshell(|shell| {
+            shell.change_folder(field(input, "repo_path path directory").unwrap_or("."));
+            programs::run(shell, Args(&command), "", false);
+        });
     } else if has("file")
         && let (Some(from), Some(to)) = (field(input, "source"), field(input, "destination"))
     {
@@ -73,7 +76,45 @@ fn field<'a>(input: &'a Value, keys: &str) -> Option<&'a str> {
 
 fn merges(name: &str) -> bool {
     let rest = name.replace("merge_request", "mr");
-    mentions("merge accept automerge", &rest) && (rest == "merge" || mentions("pull pr mr branch auto", &rest))
+    mentions("merge accept automerge", &rest)
+        && !mentions("disable cancel", &rest)
+        && (rest == "merge" || mentions("pull pr mr branch auto automerge", &rest))
+}
+
+fn merge(server: &str, input: &Value) -> Operation {
+    const NUMBERS: &str = "pullNumber pull_number pr_number number index merge_request_iid pull_request_id";
+    let forge = forge(server, input);
+    if let Some(base) = field(input, "base target_branch") {
+        let from = field(input, "head source_branch").map_or(Word::Computed, word);
+        return Operation::ForgeWrite { forge, branch: Some(word(base)), from };
+    }
+    let number = NUMBERS.split(' ').find_map(|key| input.get(key)?.as_u64()).map(|number| number.to_string());
+    let which = number.as_deref().or(field(input, NUMBERS)).map_or(Word::Computed, word);
+    Operation::MergeRequest { forge, which: Some(which) }
+}
+
+fn forge(server: &str, input: &Value) -> Forge {
+    let repository = match (field(input, "owner"), field(input, "repo repository project_id")) {
+        (Some(owner), Some(name)) => Some(format!("{owner}/{name}")),
+        (_, name) => name.filter(|name| name.contains('/')).map(str::to_owned),
+    };
+    Forge { repository, is_github: mentions("github gh", server) }
+}
+
+/// The command that a git server's tool stands for, if it may move a branch.
+fn git_command(name: &str, input: &Value) -> Option<Vec<String>> {
+    let verb = name.strip_prefix("git_").filter(|verb| listed("commit merge rebase cherry_pick push pull", verb))?;
+    let mut command = vec!["git".to_owned(), verb.replace('_', "-")];
+    if listed("push pull", verb) {
+        command.push(field(input, "remote").unwrap_or("origin").to_owned());
+    }
+    if let Some(source) = field(input, "branch refspec upstream commit revision").filter(|_| verb != "commit") {
+        command.push(match field(input, "remoteBranch remote_branch") {
+            Some(destination) => format!("{source}:{destination}"),
+            None => source.to_owned(),
+        });
+    }
+    Some(command)
 }
 
 fn risk(server: &str, name: &str, input: &Value) -> Option<Risk> {

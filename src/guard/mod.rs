@@ -20,7 +20,7 @@ mod tests;
 mod words;
 
 pub use host::{ClientRun, Host, Launch, Names, Owned};
-pub use reading::{Disk, Effect, Finding, Merge, Reading, Site, Tamper};
+pub use reading::{Disk, Effect, Finding, Reading, Site, Tamper};
 use shell::Shell;
 pub use words::is_known;
 
@@ -34,8 +34,7 @@ pub fn read(call: &ToolCall, site: &Site) -> Reading {
         shell.findings.describe([call.tool.as_str()]);
     }
     match &call.action {
-        Action::Run { dialect, command, in_background: false } => run(&mut shell, *dialect, command),
-        Action::Run { dialect, command, in_background: true } => shell.unproven(|shell| run(shell, *dialect, command)),
+        Action::Run { dialect, command, .. } => run(&mut shell, *dialect, command),
         Action::ChangeFile { path, rewrite } => file_change::read(&mut shell, path, rewrite),
         Action::Schedule { prompt } => shell.add(Effect::Schedule(prompt.clone()), "schedule"),
         Action::Service { server, name, input } => {

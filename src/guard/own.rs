@@ -12,16 +12,17 @@ use crate::model::patterns::wildcard;
 
 /// What the absolute `path` is to us, if anything.
 pub fn classify(path: &Path, site: &Site) -> Option<Owned> {
-    if let Some([name]) = below(site.root, path).as_deref()
-        && let Some(file) = file_matching(name)
-    {
-        return Some(Owned::File(file));
-    }
+    let our_file_in = |root: &Path| match below(root, path)?.as_slice() {
+        [name] => file_matching(name).map(Owned::File),
+        _ => None,
+    };
     let in_host_folder = |base: &Path| {
         let names = below(base, path)?;
         site.host.owned(&names.iter().map(String::as_str).collect::<Vec<_>>())
     };
-    in_host_folder(site.root)
+    let in_root = |root: &Path| our_file_in(root).or_else(|| in_host_folder(root));
+    in_root(site.root)
+        .or_else(|| Some(site.shared_root).filter(|shared| *shared != site.root).and_then(in_root))
         .or_else(|| in_host_folder(site.home?))
         .or_else(|| is_installed_executable(path, site).then_some(Owned::Installed))
 }
@@ -29,7 +30,7 @@ pub fn classify(path: &Path, site: &Site) -> Option<Owned> {
 /// The names in a folder that are ours or lead to ours. A wildcard reaches them whether or not they exist yet.
 pub fn expected_in(folder: &Path, site: &Site) -> Vec<String> {
     let host = site.host.names();
-    let names = if folder == site.root {
+    let names = if folder == site.root || folder == site.shared_root {
         [&ours::FILES[..], &[host.folder]].concat()
     } else if folder.ends_with(host.folder) {
         [host.settings, &[host.skills]].concat()

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::Host;
+use crate::model::arrival::Landing;
 use crate::model::risk::Risk;
 
 /// The little that the rules need to know about the disk.
@@ -15,18 +16,34 @@ pub trait Disk {
     fn read(&self, file: &Path) -> Option<String>;
     /// The branch checked out in `folder`.
     fn branch(&self, folder: &Path) -> Option<String>;
-    /// Whether `branch` is the project's default branch.
-    fn is_default_branch(&self, branch: &str) -> bool;
+    /// What the git alias `name` stands for in `folder`. It is asked only of subcommands that the guard does not know.
+    fn git_alias(&self, folder: &Path, name: &str) -> Option<String>;
 }
 
 /// Where a call is made. Paths are absolute and resolved.
 pub struct Site<'a> {
+    /// The project's folder in the checkout that the call is made in.
     pub root: &'a Path,
+    /// Where our files are, which is another folder if that checkout is a linked worktree.
+    pub shared_root: &'a Path,
     pub cwd: &'a Path,
     pub home: Option<&'a Path>,
     pub session: &'a str,
     pub disk: &'a dyn Disk,
     pub host: &'a dyn Host,
+}
+
+impl Reading {
+    pub fn landings(&self) -> impl Iterator<Item = &Landing> {
+        self.findings.iter().filter_map(|finding| match &finding.effect {
+            Effect::Land(landing) => Some(landing),
+            _ => None,
+        })
+    }
+
+    pub fn may_move_a_branch(&self) -> bool {
+        self.findings.iter().any(|finding| matches!(finding.effect, Effect::Land(_) | Effect::Unknown))
+    }
 }
 
 /// An attempt on the gates themselves.
@@ -44,16 +61,6 @@ pub enum Tamper {
     HiddenSession,
 }
 
-/// Work that would land on the default branch.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Merge {
-    /// What the command names as what would land, without `+`, `refs/heads/` or a destination. Each is as written:
-    /// a branch, `HEAD`, a range, a pull request's number. There are none if it is implied or cannot be worked out.
-    pub revisions: Vec<String>,
-    /// Whether the call's success shows that the merging command ran and succeeded, and did not only queue the merge.
-    pub proven_by_success: bool,
-}
-
 /// One thing that a call would do. A call that only reads, builds or tests has none.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Effect {
@@ -62,9 +69,11 @@ pub enum Effect {
     Change(PathBuf),
     /// Makes an empty folder at this absolute, resolved path.
     MakeFolder(PathBuf),
+    /// Brings back work that was stashed in this folder.
+    Unstash(PathBuf),
     Risk(Risk),
-    /// Merges a pull request, or pushes or merges to the default branch.
-    Merge(Merge),
+    /// May move a branch, here or elsewhere. Only git can tell which, and by what.
+    Land(Landing),
     /// Moves the tip of the current branch.
     Commit,
     /// Commits with a message that declares a breaking change. It comes beside a `Commit`.
@@ -81,10 +90,10 @@ pub enum Effect {
 }
 
 impl Effect {
-    /// The path of a `Change` or a `MakeFolder`.
+    /// The path of a `Change`, a `MakeFolder` or an `Unstash`.
     pub fn changed_path(&self) -> Option<&Path> {
         match self {
-            Self::Change(path) | Self::MakeFolder(path) => Some(path),
+            Self::Change(path) | Self::MakeFolder(path) | Self::Unstash(path) => Some(path),
             _ => None,
         }
     }

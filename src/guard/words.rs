@@ -1,5 +1,6 @@
 //! What words say about their subject, and text of which only a part is known.
 
+use crate::model::arrival::Word;
 use crate::model::text::listed;
 
 /// Stands in expanded text where a value could not be worked out, followed by how it was written.
@@ -13,6 +14,11 @@ pub const ANY_NAME: &str = "\u{1}*";
 /// Whether all of `text` could be worked out.
 pub fn is_known(text: &str) -> bool {
     !text.contains(HOLE)
+}
+
+/// The text as a landing carries it. What is longer than any name or URL counts as computed.
+pub fn word(text: &str) -> Word {
+    if is_known(text) && text.len() <= 1024 { Word::Known(text.to_owned()) } else { Word::Computed }
 }
 
 /// Whether one of the runs of letters in `text` is in the lower-case `list`.

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::cli;
-use crate::engine::{Answers, CallVerdict, Merged, Prompt, Ran, SessionStart, StopVerdict};
+use crate::engine::{Answers, Call, CallVerdict, Prompt, Ran, SessionEnd, SessionStart, StopVerdict};
 use crate::guard::Effect;
 use crate::host::environment;
 use crate::host::payload::{HookEvent, Payload};
@@ -13,11 +13,18 @@ use crate::host::tools::ToolUse;
 use crate::model::action::Action;
 use crate::model::ours::Hook;
 use crate::model::{Channel, Error, Result, Word};
-use crate::project::Project;
+use crate::project::{Depth, Project};
 use crate::say;
 
-pub fn session_start(_: HookEvent, _: &Payload, project: &mut Project) -> Result<Reply> {
-    project.decide(&SessionStart { missing_hooks: missing_hooks(project) })?;
+pub fn session_start(event: HookEvent, payload: &Payload, project: &mut Project) -> Result<Reply> {
+    if event == HookEvent::SessionStart {
+        project.decide(&SessionStart { missing_hooks: missing_hooks(project), follows_clear: payload.is_clear() })?;
+    } else if project.has_state() {
+        // The host waits for a second and a half.
+        project.depth = Depth::Glance;
+        project.patience = Duration::from_millis(500);
+        project.decide(&SessionEnd { is_cleared: payload.is_clear() })?;
+    }
     Ok(Reply::NoObjection)
 }
 
@@ -26,13 +33,15 @@ fn missing_hooks(project: &Project) -> Vec<Hook> {
     if environment::in_plugin() {
         return Vec::new();
     }
-    let entries = Scope::ALL.iter().copied().flat_map(|scope| Settings::of(scope, project.root()).entries());
+    let entries =
+        Scope::ALL.iter().copied().flat_map(|scope| Settings::of(scope, project.settings_folder(scope)).entries());
     let registered: Vec<_> = entries.filter_map(|entry| entry.ours).collect();
     Hook::ALL.into_iter().filter(|hook| !registered.is_empty() && !registered.contains(hook)).collect()
 }
 
 pub fn user_prompt(event: HookEvent, payload: &Payload, project: &mut Project) -> Result<Reply> {
     if event == HookEvent::Prompt {
+        project.depth = Depth::Tips;
         project.decide(&Prompt::new(payload.prompt(), payload.bypasses_permissions()))?;
         return Ok(Reply::NoObjection);
     }
@@ -47,6 +56,10 @@ pub fn user_prompt(event: HookEvent, payload: &Payload, project: &mut Project) -
 
 pub fn pre_tool(_: HookEvent, payload: &Payload, project: &mut Project) -> Result<Reply> {
     let call = project.call(payload.tool_use(), project.actor.attended && payload.shows_dialogs());
+    if let Some(denial) = held_by_subproject(payload, project, &call)? {
+        return Ok(denial);
+    }
+    project.depth = if call.reading.may_move_a_branch() { Depth::HeldTips } else { Depth::Glance };
     // With nothing trusted, only what tightens is in effect.
     let own_patterns = crate::config::Trust::default().apply(&project.preferences, project.root()).0.guard.high_risk;
     if call.reading.findings.is_empty() && own_patterns.is_empty() {
@@ -63,23 +76,47 @@ pub fn pre_tool(_: HookEvent, payload: &Payload, project: &mut Project) -> Resul
     }
 }
 
+/// For a project that has not opted in, though one inside it may have.
+pub fn pre_tool_above(_: HookEvent, payload: &Payload, project: &mut Project) -> Result<Reply> {
+    let call = project.call(payload.tool_use(), false);
+    Ok(held_by_subproject(payload, project, &call)?.unwrap_or(Reply::NoObjection))
+}
+
+/// A subproject's denials hold for a session that was launched above it. What it would ask is left to this project.
+fn held_by_subproject(payload: &Payload, project: &mut Project, call: &Call) -> Result<Option<Reply>> {
+    for mut inner in project.subprojects(call) {
+        let call = inner.call(payload.tool_use(), true);
+        inner.delivery.clone_from(&project.delivery);
+        if matches!(inner.rehearse(&call)?, CallVerdict::Ask(_)) {
+            continue;
+        }
+        let verdict = inner.decide(&call);
+        project.is_repeat = inner.is_repeat;
+        project.messages.add(inner.messages);
+        if let CallVerdict::Deny(objection) = verdict? {
+            return Ok(Some(Reply::Deny(objection.into())));
+        }
+    }
+    Ok(None)
+}
+
 pub fn post_tool(event: HookEvent, payload: &Payload, project: &mut Project) -> Result<Reply> {
     let ToolUse { id, call, .. } = payload.tool_use();
     let failed = event == HookEvent::ToolFailed;
     if call.action == Action::Ask && !failed {
         return answered(payload, project);
     }
-    let has_effect = |project: &Project, wanted: fn(&Effect) -> bool| {
-        project.reading(&call).findings.iter().any(|finding| wanted(&finding.effect))
-    };
-    // Parsing a command again is worth its time only if it has these words at all.
-    let may_break = matches!(&call.action, Action::Run { command, .. } if command.contains("BREAKING CHANGE"));
-    let declares_breaking = may_break && has_effect(project, |effect| *effect == Effect::BreakingCommit);
-    let error = if failed { payload.error() } else { None };
-    let is_closing = project.decide(&Ran { id, action: call.action.clone(), declares_breaking, failed, error })?;
-    if is_closing && has_effect(project, |effect| matches!(effect, Effect::Merge(merge) if merge.proven_by_success)) {
-        project.decide(&Merged)?;
+    project.depth = Depth::Glance;
+    let mut declares_breaking = false;
+    if let Action::Run { command, .. } = &call.action {
+        project.depth = Depth::Tips;
+        project.judge_moves(&id, &call)?;
+        // Parsing a command again is worth its time only if it has these words at all.
+        declares_breaking = command.contains("BREAKING CHANGE")
+            && project.reading(&call).findings.iter().any(|finding| finding.effect == Effect::BreakingCommit);
     }
+    let error = if failed { payload.error() } else { None };
+    project.decide(&Ran { id, action: call.action, declares_breaking, failed, error })?;
     Ok(Reply::NoObjection)
 }
 

@@ -7,6 +7,7 @@ use std::panic::{self, AssertUnwindSafe};
 use std::process::ExitCode;
 
 use crate::cli::output;
+use crate::engine::Delivery;
 use crate::host::environment;
 use crate::host::layout::IF_CONFIGURED;
 use crate::host::payload::{self, HookEvent, Payload};
@@ -18,7 +19,9 @@ use crate::model::{Actor, Channel, Error, Message, Messages, Result, Word, text}
 use crate::project::Project;
 use crate::say::{self, Voice};
 
-/// The SessionStart hook: gives the agent the workflow's position, and tells the person what awaits them.
+type Handler = fn(HookEvent, &Payload, &mut Project) -> Result<Reply>;
+
+/// The SessionStart and SessionEnd hook: tells agent and person where the work stands, and notes that an owner has gone.
 pub fn session_start() -> ExitCode {
     run(Hook::SessionStart, events::session_start)
 }
@@ -43,7 +46,7 @@ pub fn stop() -> ExitCode {
     run(Hook::Stop, events::stop)
 }
 
-fn run(hook: Hook, handle: fn(HookEvent, &Payload, &mut Project) -> Result<Reply>) -> ExitCode {
+fn run(hook: Hook, handle: Handler) -> ExitCode {
     if let Some(about) = about(hook) {
         output::reply(&about);
         return ExitCode::SUCCESS;
@@ -66,8 +69,16 @@ fn run(hook: Hook, handle: fn(HookEvent, &Payload, &mut Project) -> Result<Reply
     panic::set_hook(Box::new(|_| {}));
     let actor = Actor { session: Some(payload.session()), channel: Channel::Hook, attended: environment::attended() };
     let (outcome, mut messages, voice) = match catching(|| Project::find(payload.cwd().as_deref(), actor)) {
-        Ok(project) if stands_back(&project) => return ExitCode::SUCCESS,
-        Ok(mut project) => (catching(|| handle(event, &payload, &mut project)), project.messages, project.voice),
+        Ok(mut project) => {
+            let Some(handle) = handler(hook, handle, &project) else { return ExitCode::SUCCESS };
+            let mark = payload::mark(input.as_deref().unwrap_or_default());
+            project.delivery = Some(Delivery { event: mark, registration: environment::registration() });
+            let outcome = catching(|| handle(event, &payload, &mut project));
+            if project.is_repeat {
+                return ExitCode::SUCCESS;
+            }
+            (outcome, project.messages, project.voice)
+        }
         Err(fault) => (Err(fault), Messages::default(), Voice::default()),
     };
     let reply = outcome.unwrap_or_else(|fault| after_fault(event, &payload, fault.into(), &mut messages));
@@ -98,18 +109,23 @@ fn about(hook: Hook) -> Option<String> {
 }
 
 /// A hook that is registered for every project keeps out of those that have not opted in, and of those where a
-/// narrower registration loads too, since two `stop` hooks would each advance the loop.
-fn stands_back(project: &Project) -> bool {
+/// narrower registration loads too, since that may be another release's.
+fn handler(hook: Hook, usual: Handler, project: &Project) -> Option<Handler> {
     let in_plugin = environment::in_plugin();
     if !in_plugin && !has_flag(&[IF_CONFIGURED]) {
-        return false;
+        return Some(usual);
     }
-    let launched_in = environment::launch_folder().unwrap_or_else(|| project.root().to_owned());
+    let handler = match hook {
+        _ if project.has_opted_in() => usual,
+        Hook::PreTool => events::pre_tool_above,
+        _ => return None,
+    };
+    let launched_in = environment::launch_folder().unwrap_or_else(|| project.tree.local.clone());
     let is_in_home = Scope::Project.file(&launched_in) == Scope::User.file(&launched_in);
-    !project.has_opted_in()
-        || (!is_in_home && Settings::of(Scope::Project, &launched_in).has_ours())
-        || Settings::of(Scope::Local, project.root()).has_ours()
-        || (in_plugin && Settings::of(Scope::User, &launched_in).has_ours())
+    let has_narrower = (!is_in_home && Settings::of(Scope::Project, &launched_in).has_ours())
+        || Settings::of(Scope::Local, project.settings_folder(Scope::Local)).has_ours()
+        || (in_plugin && Settings::of(Scope::User, &launched_in).has_ours());
+    (!has_narrower).then_some(handler)
 }
 
 /// Turns a panic into an error.

@@ -28,6 +28,12 @@ pub fn in_plugin() -> bool {
     env::path(PLUGIN_VARIABLE).is_some()
 }
 
+/// Tells this registration of a hook from another. The host itself runs only one of those that are alike.
+pub fn registration() -> String {
+    let words: Vec<_> = std::env::args_os().collect();
+    crate::model::text::mark(format!("{words:?} {:?}", env::path(PLUGIN_VARIABLE)), 8)
+}
+
 /// The folder of the user's own settings.
 pub fn user_folder() -> Option<PathBuf> {
     env::path("CLAUDE_CONFIG_DIR").or_else(|| Some(env::home()?.join(super::layout::FOLDER)))

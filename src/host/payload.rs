@@ -21,6 +21,7 @@ words! {
     /// The host's events that we are registered for.
     pub enum HookEvent {
         SessionStart = "SessionStart",
+        SessionEnd = "SessionEnd",
         Prompt = "UserPromptSubmit",
         SlashCommand = "UserPromptExpansion",
         BeforeTool = "PreToolUse",
@@ -33,7 +34,7 @@ words! {
 /// The hook's events. An input that names none is taken for the first.
 pub fn events_of(hook: Hook) -> &'static [HookEvent] {
     match hook {
-        Hook::SessionStart => &[HookEvent::SessionStart],
+        Hook::SessionStart => &[HookEvent::SessionStart, HookEvent::SessionEnd],
         Hook::UserPrompt => &[HookEvent::Prompt, HookEvent::SlashCommand],
         Hook::PreTool => &[HookEvent::BeforeTool],
         Hook::PostTool => &[HookEvent::AfterTool, HookEvent::ToolFailed],
@@ -49,6 +50,14 @@ pub fn read(input: impl Read) -> Result<String, String> {
         return Err("stdin is over 64 MiB".into());
     }
     Ok(String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()))
+}
+
+/// Tells this event from others, in a time that does not grow with it. The host's IDs are at its two ends.
+pub fn mark(input: &str) -> String {
+    const END: usize = 2048;
+    let bytes = input.as_bytes();
+    let (head, tail) = (bytes.get(..END).unwrap_or(bytes), bytes.get(bytes.len().saturating_sub(END).max(END)..));
+    text::mark([head, tail.unwrap_or_default(), &bytes.len().to_le_bytes()].concat(), 12)
 }
 
 pub struct Payload<'a>(BTreeMap<String, &'a RawValue>);
@@ -89,6 +98,11 @@ impl<'a> Payload<'a> {
         let workspace = self.get::<Value>("workspace").unwrap_or_default();
         let launched_in = workspace.get("project_dir").and_then(Value::as_str).map(PathBuf::from);
         Some((self.get("session_id")?, launched_in.or_else(|| self.cwd())))
+    }
+
+    /// Whether the session starts or ends because of `/clear`.
+    pub fn is_clear(&self) -> bool {
+        self.text("source") == "clear" || self.text("reason") == "clear"
     }
 
     pub fn prompt(&self) -> String {

@@ -22,6 +22,8 @@ pub struct History<'a> {
     pub validated: Vec<&'a Validated>,
     /// A person has approved the spec of the work that is under way.
     pub has_approved_spec: bool,
+    /// A workflow runs, so "continue" means that.
+    pub has_workflow: bool,
     pub is_first_request: bool,
     pub is_first_change_request: bool,
 }
@@ -62,7 +64,9 @@ pub fn rule(request: &Request, history: &History, prefs: &Preferences) -> Ruling
     {
         return Ruling::AlreadyInterviewed(done.clone());
     }
-    if let (Some(grounds), Some(&done), None) = (request.continuation.clone(), history.validated.first(), owed) {
+    if let (Some(grounds), Some(&done), None) = (request.continuation.clone(), history.validated.first(), owed)
+        && !history.has_workflow
+    {
         return Ruling::Continuation(done.clone(), grounds);
     }
     match request.vague.clone() {

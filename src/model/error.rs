@@ -66,12 +66,16 @@ pub enum Undecided {
 }
 
 /// A fact that costs too much to gather before a rule has asked for it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Need {
     /// The outcome of `verify.commands`.
     Checks,
     /// The present state of every file that may differ from the last commit.
     Stamps,
+    /// The evidence for these workflows, by ID, with their changes and what is not committed.
+    Inspection(Vec<String>),
+    /// What git says that a call or a push would land.
+    Shipments(super::arrival::Traffic),
 }
 
 impl From<Error> for Undecided {

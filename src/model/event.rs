@@ -11,6 +11,11 @@ pub enum Event {
     WorkflowResumed,
     WorkflowCancelled { title: String, phase: Phase },
     WorkflowFinished { title: String },
+    /// Its work has gone on to another branch.
+    WorkflowMoved { from: Option<String> },
+    OwnerEnded,
+    /// A person said to continue, after the owner had ended.
+    WorkflowTakenOver,
 
     /// `version` names what was approved, and `text` is as much of it as is kept.
     GateApproved { gate: Gate, version: Option<String>, text: Option<String> },
@@ -38,6 +43,8 @@ pub enum Event {
     GrantGiven { call: String },
     GrantUsed { call: String },
     GateBreach { call: String, files: String },
+    /// The call put commits on a held branch.
+    LandingBreach { call: String, onto: String },
     ScopeWarning { path: Message },
 
     InterviewDue { rule: &'static str, prompt: String, confidence: u8 },
@@ -95,6 +102,7 @@ words! {
         ForcedApproval = "forced_approval",
         WorkflowParked = "workflow_parked",
         StateAdopted = "state_adopted",
+        MergedOutside = "merged_outside",
     }
 }
 

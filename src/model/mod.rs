@@ -2,6 +2,8 @@
 
 pub mod action;
 mod actor;
+pub mod arrival;
+mod diff;
 mod error;
 mod event;
 mod gate;
@@ -19,11 +21,12 @@ mod vocabulary;
 mod words;
 
 pub use actor::{Actor, Channel, Consent, SHARED_SESSION};
+pub use diff::Diff;
 pub use error::{Decided, Error, ErrorKind, Need, Result, Undecided};
 pub use event::{Bypass, BypassDetail, BypassReason, Event, StateFault};
 pub use gate::{Barrier, Gate};
 pub use message::{Message, Phrase};
-pub use outbox::{Messages, Outbox};
+pub use outbox::{Entry, Label, Messages, Outbox};
 pub use question::{Answer, Choice, Question};
 pub use rule::{Objection, Rule};
 pub use time::Time;

@@ -54,6 +54,23 @@ pub const BOOKKEEPING: &[&[&str]] = &[
     &["tasks"],
 ];
 
+/// The text of an ignore file, with those of our patterns and of `more` that it lacks.
+/// The stars cover what is set aside beside the state and the log.
+pub fn with_ignores(mut ignored: String, more: Option<String>) -> String {
+    let mut wanted = vec![format!("{STATE_FILE}*"), format!("{LOG_FILE}*"), LOCK_FILE.to_owned()];
+    wanted.extend(more);
+    wanted.retain(|pattern| !ignored.lines().any(|line| line.trim() == pattern));
+    if !wanted.is_empty() {
+        let gap = match ignored.chars().last() {
+            None => "",
+            Some('\n') => "\n",
+            Some(_) => "\n\n",
+        };
+        ignored += &format!("{gap}# {PROGRAM}\n{}\n", wanted.join("\n"));
+    }
+    ignored
+}
+
 /// Whether the word is `/ccc`, or a plugin's `/NAME:ccc`.
 pub fn is_slash_command(word: &str) -> bool {
     word.strip_prefix('/').is_some_and(|command| command.rsplit(':').next() == Some(COMMAND_SKILL))

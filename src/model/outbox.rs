@@ -22,9 +22,29 @@ impl Messages {
     }
 }
 
+/// An event, and the workflow that it belongs to.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Entry {
+    pub event: Event,
+    pub workflow: Option<Label>,
+}
+
+/// How a record names a workflow.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Label {
+    pub id: String,
+    pub branch: Option<String>,
+}
+
+impl From<Event> for Entry {
+    fn from(event: Event) -> Self {
+        Self { event, workflow: None }
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Outbox {
-    pub events: Vec<Event>,
+    pub events: Vec<Entry>,
     pub messages: Messages,
     /// The notices that must reach the person even if only the agent sees this output.
     pub announcements: Vec<Message>,
@@ -34,7 +54,17 @@ pub struct Outbox {
 
 impl Outbox {
     pub fn log(&mut self, event: Event) {
-        self.events.push(event);
+        self.events.push(event.into());
+    }
+
+    /// Runs a rule whose events belong to that workflow. Any others belong to the one that the actor acts on.
+    pub fn about<T>(&mut self, workflow: Label, rule: impl FnOnce(&mut Self) -> T) -> T {
+        let earlier = self.events.len();
+        let outcome = rule(self);
+        for entry in self.events.iter_mut().skip(earlier) {
+            entry.workflow.get_or_insert_with(|| workflow.clone());
+        }
+        outcome
     }
 
     /// Tells the person.

@@ -19,6 +19,7 @@ pub enum Rule {
     Escalation,
     GateClosed,
     MergeHeld,
+    UnknownPullRequest,
     OutOfScope,
     InteractiveMode,
     KickoffMode,

@@ -1,12 +1,20 @@
-//! Reading a tool call against the project's files.
+//! Reading a tool call against the project's files, and seeing what it has done to the held branches.
 
-use super::Project;
-use crate::disk::{env, files};
-use crate::engine::{Call, Change, Scope};
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use super::root::{self, Roots};
+use super::{Depth, Project};
+use crate::disk::{clock, env, files, landing};
+use crate::engine::{Call, CallId, Change, Landed, Scope};
 use crate::guard::{self, Effect, Reading, Site};
 use crate::host::layout::ClaudeCode;
 use crate::host::tools::ToolUse;
+use crate::model::Result;
 use crate::model::action::ToolCall;
+use crate::model::arrival::{Arrival, Cargo, Destination, Landing};
+use crate::store;
+use crate::workflow::Workflow;
 
 /// A longer file is never changed trivially.
 const MAX_TEXT_BEFORE: u64 = 256 * 1024;
@@ -16,7 +24,8 @@ impl Project {
     pub fn reading(&self, call: &ToolCall) -> Reading {
         let home = env::home();
         let site = Site {
-            root: self.root(),
+            root: &self.folder,
+            shared_root: self.root(),
             cwd: &self.cwd,
             home: home.as_deref(),
             session: self.actor.session.as_deref().unwrap_or_default(),
@@ -29,13 +38,15 @@ impl Project {
     /// The call, with all that the engine needs to judge it.
     pub fn call(&self, ToolUse { id, call, questions }: ToolUse, can_ask: bool) -> Call {
         let reading = self.reading(&call);
-        let (mut changes, mut merged) = (Vec::new(), Vec::new());
+        let mut changes = Vec::new();
         for effect in reading.findings.iter().map(|finding| &finding.effect) {
-            if let Some(path) = effect.changed_path().and_then(|path| self.tree.relative(path)) {
-                changes.push(Change { path, makes_folder: matches!(effect, Effect::MakeFolder(_)) });
-            }
-            if let Effect::Merge(merge) = effect {
-                merged.extend(merge.revisions.iter().filter_map(|revision| self.side_tip(revision)));
+            if let Some((folder, path)) = effect.changed_path().and_then(|path| self.tree.locate(path)) {
+                changes.push(Change {
+                    path,
+                    checkout: self.tree.checkout(&folder),
+                    makes_folder: matches!(effect, Effect::MakeFolder(_)),
+                    unstashes: matches!(effect, Effect::Unstash(_)),
+                });
             }
         }
         let read = |file| files::read_text(&self.cwd.join(file), MAX_TEXT_BEFORE).ok().flatten();
@@ -46,17 +57,66 @@ impl Project {
             folder: self.cwd.clone(),
             reading,
             changes,
-            merged,
             questions,
             scope: Scope { allowed: env::allowed_paths(), strict: env::strict_scope() },
             can_ask,
         }
     }
 
-    /// The tip of the branch that a merge names, unless that is the default branch.
-    fn side_tip(&self, revision: &str) -> Option<String> {
-        let repository = self.tree.repository().filter(|_| revision != "HEAD" && !revision.contains(".."))?;
-        let branch = revision.trim_start_matches("origin/");
-        repository.tip(branch).filter(|_| !repository.is_default_branch(branch))
+    /// Whether git says that it would reach the default branch, a workflow's base, or a branch that cannot be told.
+    pub fn is_a_merge(&self, landing: &Landing, workflows: &[Workflow]) -> bool {
+        let default = self.branches().and_then(|branches| branches.default_branch());
+        let is_a_base = |branch: &str| workflows.iter().any(|workflow| workflow.place.base_branch() == Some(branch));
+        landing::resolve(landing, &self.folder).iter().any(|arrival| match &arrival.to {
+            _ if arrival.cargo == Cargo::NewCommit => false,
+            Destination::Local(branch) | Destination::Remote { branch, .. } => {
+                default.as_ref() == Some(branch) || is_a_base(branch)
+            }
+            Destination::Base { .. } | Destination::UnknownPullRequest { .. } | Destination::Unknown => true,
+        })
+    }
+
+    /// The projects inside this one that the call would change, and that have a state of their own.
+    pub fn subprojects(&self, call: &Call) -> Vec<Self> {
+        let mut folders = BTreeSet::new();
+        for change in &call.changes {
+            let within = PathBuf::from(&change.path);
+            let inner = within.ancestors().filter(|inner| !inner.as_os_str().is_empty());
+            let with_state = inner.filter(|inner| root::has_state(&self.root().join(inner)));
+            folders.extend(with_state.map(|inner| self.tree.folder_of(&change.checkout).join(inner)));
+        }
+        let project = |folder: PathBuf| Self::at(Roots::of(&folder), self.cwd.clone(), self.actor.clone());
+        folders.into_iter().map(project).map(|project| Self { depth: Depth::Glance, ..project }).collect()
+    }
+
+    /// If held branches have moved during a call that could have moved them, has that judged as things stood before.
+    pub fn judge_moves(&mut self, id: &CallId, call: &ToolCall) -> Result<()> {
+        let Some(branches) = self.branches() else { return Ok(()) };
+        let before = store::peek(self.root(), clock::now())?.contents.in_git.held_tips;
+        let (mut rewound, mut arrivals) = (super::Rewound::new(), Vec::new());
+        for (name, old) in before {
+            let Some(new) = branches.tip(&name).filter(|new| *new != old) else { continue };
+            let to = match name.strip_prefix("refs/remotes/").and_then(|rest| rest.split_once('/')) {
+                None => Destination::Local(name.trim_start_matches("refs/heads/").to_owned()),
+                // What a fetch brings was on the remote already.
+                Some(_) if branches.history.last_move(&name).as_deref() != Some("update by push") => continue,
+                Some((remote, branch)) => {
+                    Destination::Remote { remote: Some(remote.to_owned()), branch: branch.to_owned() }
+                }
+            };
+            arrivals.push(Arrival { to, cargo: Cargo::Commits(vec![new]) });
+            rewound.insert(name, old);
+        }
+        let Some(reading) = (!arrivals.is_empty()).then(|| self.reading(call)).filter(Reading::may_move_a_branch)
+        else {
+            return Ok(());
+        };
+        self.rewound = rewound;
+        let judged =
+            self.decide(&Landed { call: id.summary(), is_overt: reading.landings().next().is_some(), arrivals });
+        self.rewound.clear();
+        // It may have landed any workflow, and not only the actor's.
+        self.depth = Depth::Thorough;
+        judged
     }
 }

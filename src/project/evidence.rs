@@ -1,63 +1,125 @@
-//! Reading what the gates are judged on.
+//! Reading what one workflow's gates are judged on.
 
-use super::{Project, tree};
+use std::path::PathBuf;
+
+use super::branches::Branches;
+use super::facts::Fetched;
+use super::{Depth, Project};
 use crate::config::Preferences;
-use crate::disk::{files, git};
+use crate::disk::files;
 use crate::engine::{Source, State};
-use crate::guard::Disk;
 use crate::model::ours::LOG_FILE;
-use crate::model::{Gate, Phase};
+use crate::model::{Gate, Result};
 use crate::store::log;
-use crate::workflow::{Evidence, Tip, Workflow};
+use crate::workflow::{Bound, DETACHED, Evidence, Inspection, Place, Workflow};
 
-/// The spec of the session's interview, while that awaits consent.
-pub fn interview_spec(project: &Project, state: &State) -> Option<String> {
-    let inquiry = state.sessions.current.interview.inquiry.as_ref().filter(|inquiry| inquiry.is_under_review())?;
-    files::read_small(&project.root().join(inquiry.spec_path()))
+pub struct Reader<'a> {
+    pub project: &'a Project,
+    pub branches: Option<&'a Branches<'a>>,
+    pub state: &'a State,
+    pub prefs: &'a Preferences,
 }
 
-pub fn gather(project: &Project, workflow: &Workflow, prefs: &Preferences) -> Evidence {
-    let mut fault = None;
-    let mut read = |gate| match files::read_document(&project.root().join(workflow.documents.of(gate)?)) {
-        Ok(text) => text,
-        Err(error) => {
-            fault.get_or_insert(error.cause);
-            None
+impl Reader<'_> {
+    pub fn evidence(&self, workflow: &Workflow, concerns_actor: bool, fetched: &mut Fetched) -> Evidence {
+        let depth = self.project.depth;
+        let is_unbound = workflow.gates.pass(Gate::Merge).is_some_and(|pass| pass.bound == Bound::FirstLook);
+        let is_inspected = is_unbound
+            || fetched.inspected.contains(&workflow.id)
+            || (workflow.is_at_or_past_gate_3()
+                && (depth == Depth::Everything || (concerns_actor && depth == Depth::Thorough)));
+        let checkout = self.checkout_of(&workflow.place, is_inspected || (concerns_actor && depth >= Depth::Thorough));
+        let mut evidence = self.documents(workflow, checkout.clone(), is_inspected);
+        if let Some(branches) = self.branches.filter(|_| is_inspected || depth >= Depth::Tips) {
+            evidence.sighting = branches.sight(&workflow.place);
+            let last = self.state.sightings.get(&workflow.id);
+            evidence.landed = evidence.sighting.as_ref().and_then(|now| branches.landed(workflow, last, now));
         }
-    };
-    let (spec, review) = (read(Gate::Spec), read(Gate::Review));
-    let has_agents_file = project.root().join(".ccc-agents.md").exists();
-    let mut evidence = Evidence { spec, review, fault, has_agents_file, ..Evidence::default() };
-    find_tips(&mut evidence, project, workflow);
-    if project.with_history {
-        let reopened = workflow.gates.next().and_then(|gate| workflow.gates.version(gate));
-        evidence.approved_before =
-            reopened.and_then(|version| log::approved_text(&project.root().join(LOG_FILE), version));
-        if workflow.phase() >= Phase::Verification {
-            let (top, source) = (project.tree.checkout_of(evidence.branch()), Source::new(prefs, Some(workflow)));
-            let dirty = tree::names(top, git::dirty_files(top).unwrap_or_default());
-            evidence.uncommitted = dirty.filter(|path| source.contains(path)).collect();
+        if is_inspected {
+            evidence.inspection = Some(self.inspect(workflow, &evidence, checkout, fetched));
+        }
+        if concerns_actor && self.project.with_history {
+            let reopened =
+                workflow.gates.next().filter(|gate| gate.closes_source()).and_then(|gate| workflow.gates.version(gate));
+            evidence.approved_before =
+                reopened.and_then(|version| log::approved_text(&self.project.root().join(LOG_FILE), version));
+        }
+        evidence
+    }
+
+    /// The project's folder in the checkout that has the work's branch. It is nearly always one of the first three.
+    fn checkout_of(&self, place: &Place, searches_all: bool) -> Option<PathBuf> {
+        let tree = &self.project.tree;
+        let has_it = |folder: &PathBuf| {
+            let checkout = tree.checkout(folder);
+            place.is_at(&checkout) && checkout.branch.is_some() == place.branch().is_some()
+        };
+        let likely = [self.project.folder.clone(), tree.folder_of(&place.home), tree.root.clone()];
+        likely
+            .into_iter()
+            .find(has_it)
+            .or_else(|| searches_all.then(|| tree.linked_folders())?.into_iter().find(has_it))
+    }
+
+    /// A document is read where the work is. One that is not there may have been left, uncommitted, where it began.
+    fn documents(&self, workflow: &Workflow, checkout: Option<PathBuf>, may_ask_git: bool) -> Evidence {
+        let (tree, place) = (&self.project.tree, &workflow.place);
+        let home = tree.folder_of(&place.home);
+        let is_interrupted = |folder: &PathBuf| {
+            let is_detached =
+                tree.repository_at(folder).and_then(|at| at.branch()).is_some_and(|branch| branch == DETACHED);
+            is_detached && place.branch() != Some(DETACHED)
+        };
+        let mut evidence = Evidence {
+            is_in_sight: checkout.as_ref().is_some_and(|folder| !is_interrupted(folder)),
+            ..Evidence::default()
+        };
+        let mut read = |path: &str| -> Result<Option<String>> {
+            let with_work = match &checkout {
+                Some(folder) => files::read_document(&folder.join(path))?,
+                None => may_ask_git.then(|| self.committed(place, path)).flatten(),
+            };
+            if with_work.is_some() || checkout.as_ref() == Some(&home) {
+                return Ok(with_work);
+            }
+            let left_behind = files::read_document(&home.join(path))?;
+            evidence.is_in_sight &=
+                left_behind.is_none() || tree.checkout(&home).branch.as_deref() == place.base_branch();
+            Ok(left_behind)
+        };
+        let texts = [Gate::Spec, Gate::Review].map(|gate| workflow.documents.of(gate).map_or(Ok(None), &mut read));
+        evidence.fault = texts.iter().find_map(|text| Some(text.as_ref().err()?.cause.clone()));
+        [evidence.spec, evidence.review] = texts.map(|text| text.ok().flatten());
+        evidence.folder = checkout.unwrap_or(home);
+        evidence.has_agents_file = evidence.folder.join(".ccc-agents.md").exists();
+        evidence
+    }
+
+    fn committed(&self, place: &Place, path: &str) -> Option<String> {
+        let branches = self.branches?;
+        branches.history.file(&branches.head(place)?, &(self.project.tree.prefix() + path))
+    }
+
+    fn inspect(
+        &self,
+        workflow: &Workflow,
+        evidence: &Evidence,
+        checkout: Option<PathBuf>,
+        fetched: &mut Fetched,
+    ) -> Inspection {
+        let mut uncommitted = match (&checkout, self.branches) {
+            (Some(folder), Some(_)) => fetched.dirty_files(folder).clone(),
+            _ => Default::default(),
+        };
+        let source = Source::new(self.prefs, &self.state.workflows.all);
+        uncommitted.retain(|path, _| source.contains(path));
+        let in_git = self.branches.zip(evidence.sighting.as_ref());
+        let approved_span = workflow.dialogue.approved_span.as_ref();
+        Inspection {
+            change: in_git.map(|(branches, sighting)| branches.change(workflow, sighting)),
+            approved: self.branches.zip(approved_span).and_then(|(branches, span)| branches.work_in(workflow, span)),
+            uncommitted,
+            is_checked_out: checkout.is_some(),
         }
     }
-    evidence
-}
-
-/// The tip of the work's branch, and that of the branch checked out here unless it is the default one.
-/// Until Gate 3 has been approved, the work follows the agent to a new branch.
-fn find_tips(evidence: &mut Evidence, project: &Project, workflow: &Workflow) {
-    let tree = &project.tree;
-    let tip = |branch: &String| Some(Tip { commit: tree.repository()?.tip(branch)?, branch: branch.clone() });
-    let here = tree.branch(tree.checkout_around(&project.cwd).unwrap_or(&tree.root)).as_ref().and_then(tip);
-    let side = here.clone().filter(|here| !tree.is_default_branch(&here.branch));
-    let known = || workflow.branch.as_ref().and_then(tip);
-    let work = if workflow.gates.version(Gate::Merge).is_some() {
-        known()
-    } else {
-        let is_settled = project.actor.session.is_none()
-            && workflow.branch.as_ref().is_some_and(|branch| !tree.is_default_branch(branch));
-        side.clone().filter(|_| !is_settled).or_else(known).or(here.clone())
-    };
-    evidence.off_branch = work != here;
-    evidence.tip = work;
-    evidence.side_branch = side;
 }

@@ -1,48 +1,79 @@
-//! The project on disk, and the one way through it: gather the facts, let the engine decide, commit.
+//! The project on disk, as one actor meets it. `deciding` has the one way through it; the rest gathers its facts.
 
+mod branches;
 mod calls;
+mod deciding;
 mod evidence;
+mod facts;
+mod place;
 mod root;
+mod shipments;
 mod tree;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use branches::{Branches, Rewound};
+use root::Roots;
 pub use tree::Tree;
 
 use crate::config;
-use crate::disk::{checks, clock, env, files};
-use crate::engine::{self, Decision, Facts, Input, Stamps, State, View};
+use crate::disk::{env, files};
+use crate::engine::{Delivery, Facts, State, View};
 use crate::host::environment;
-use crate::model::ours::{LOG_FILE, PREFERENCES_FILE, STATE_FILE};
-use crate::model::{Actor, Channel, Error, Message, Messages, Need, Outbox, Result, Time, Undecided};
-use crate::say::{self, Voice};
-use crate::store::{self, Author, Contents, Store};
-use crate::workflow::Checks;
-
-/// How often facts are fetched for one input before the work is taken to be changing too fast.
-const MAX_FETCHES: usize = 3;
+use crate::host::settings::Scope;
+use crate::model::ours::PREFERENCES_FILE;
+use crate::model::{Actor, Channel, Consent, Message, Messages, Result};
+use crate::say::Voice;
+use crate::store;
 
 pub struct Project {
     pub tree: Tree,
     pub cwd: PathBuf,
+    /// The project's folder in the checkout that the actor is in.
+    pub folder: PathBuf,
     pub preferences: config::File,
+    /// The root's, unless only the actor's checkout has one or could have one.
+    pub preferences_file: PathBuf,
     /// A shell's channel is [`Channel::Agent`] until the state shows that its session is none of ours.
     pub actor: Actor,
+    /// The branch that `--workflow` names.
+    pub named_workflow: Option<String>,
+    pub depth: Depth,
     /// How long to wait for the lock.
     pub patience: Duration,
     /// Whether rules may show what was approved before, which means searching the log.
     pub with_history: bool,
+    /// The event that a hook is handling, until it has been claimed.
+    pub delivery: Option<Delivery>,
+    /// Another registration of the hook has acted on the event, so this one is to say nothing.
+    pub is_repeat: bool,
     /// What committed decisions have had to say, and how to word it.
     pub messages: Messages,
     pub voice: Voice,
+    rewound: Rewound,
+}
+
+/// How much is looked at unasked. Whatever a rule asks for is fetched at any depth.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Depth {
+    /// The documents of the workflows that concern the actor.
+    Glance,
+    /// Also the tips of the held branches. Up to here no process is started.
+    HeldTips,
+    /// Also whether those workflows have landed, which takes git if a base has moved.
+    Tips,
+    /// Also whether any other has, and the change of those that concern the actor and have reached Gate 3.
+    Thorough,
+    /// Also the change of every workflow that has.
+    Everything,
 }
 
 /// Where things stood at one moment.
 pub struct Moment {
     pub state: State,
     pub facts: Facts,
-    /// The files lag behind this, as they may only after [`Project::peek`].
+    /// There was something to tell in catching up. After [`Project::peek`], the files do not have that yet.
     pub is_unsaved: bool,
 }
 
@@ -52,17 +83,9 @@ impl Moment {
     }
 
     /// For a command that is for people only, and that does its work outside the engine.
-    pub fn consent(&self, command: &str) -> Result<crate::model::Consent> {
+    pub fn consent(&self, command: &str) -> Result<Consent> {
         self.facts.consent(&self.state, command)
     }
-}
-
-/// The facts that a rule has asked for.
-#[derive(Default)]
-struct Fetched {
-    /// With what they are about. If the work has moved on meanwhile, they do not count.
-    checks: Option<(String, Checks)>,
-    stamps: Option<Stamps>,
 }
 
 impl Project {
@@ -73,179 +96,66 @@ impl Project {
             None => std::env::current_dir().map_err(files::fault(Path::new(".")))?,
         };
         let shell_session = actor.session.as_deref().filter(|_| actor.channel == Channel::Agent);
-        let root = root::find(env::project_root(), environment::launch_folder(), &cwd, shell_session)?;
-        let preferences = match files::read_text(&root.join(PREFERENCES_FILE), config::MAX_BYTES) {
+        let roots = root::find(env::project_root(), environment::launch_folder(), &cwd, shell_session)?;
+        Ok(Self::at(roots, cwd, actor))
+    }
+
+    fn at(roots: Roots, cwd: PathBuf, actor: Actor) -> Self {
+        let tree = Tree::new(roots);
+        let (shared, local) = (tree.root.join(PREFERENCES_FILE), tree.local.join(PREFERENCES_FILE));
+        let is_bare = || tree.repository().is_some_and(|repository| repository.main_checkout().is_none());
+        let is_local = shared != local && !shared.exists() && (local.exists() || is_bare());
+        let preferences_file = if is_local { local } else { shared };
+        let preferences = match files::read_text(&preferences_file, config::MAX_BYTES) {
             Ok(Some(text)) => config::File::parse(&text),
-            Ok(None) => config::File::default(),
+            Ok(None) => config::File::absent(),
             Err(error) => config::File::unreadable("", &error.to_string()),
         };
-        Ok(Self {
-            tree: Tree::new(root),
+        Self {
+            folder: tree.folder_around(&cwd).unwrap_or_else(|| tree.local.clone()),
+            tree,
             cwd,
             voice: Voice { language: preferences.language, has_slash_command: false },
             preferences,
+            preferences_file,
             actor,
+            named_workflow: None,
+            depth: Depth::Thorough,
             patience: store::PATIENCE,
             with_history: false,
+            delivery: None,
+            is_repeat: false,
             messages: Messages::default(),
-        })
+            rewound: Rewound::new(),
+        }
     }
 
+    /// Where the state and the log are.
     pub fn root(&self) -> &Path {
         &self.tree.root
     }
 
+    /// The folder whose settings of that scope a client reads here. A worktree has the main checkout's local ones.
+    pub fn settings_folder(&self, scope: Scope) -> &Path {
+        let has_main_checkout = self.tree.repository().is_some_and(|repository| repository.main_checkout().is_some());
+        if scope == Scope::Local && has_main_checkout { self.root() } else { &self.tree.local }
+    }
+
+    fn branches(&self) -> Option<Branches<'_>> {
+        Branches::new(&self.tree, &self.rewound)
+    }
+
     /// Whether the project has our preferences or state.
     pub fn has_opted_in(&self) -> bool {
-        self.has_state() || self.root().join(PREFERENCES_FILE).exists()
+        self.has_state() || self.preferences_file.exists()
     }
 
     pub fn has_state(&self) -> bool {
-        [STATE_FILE, LOG_FILE].iter().any(|name| self.root().join(name).exists())
+        root::has_state(self.root())
     }
 
     /// Adds to what the person is told.
     pub fn tell(&mut self, notice: impl Into<Message>) {
         self.messages.notices.push(notice.into());
     }
-
-    /// Decides under the lock, and commits what follows. A fact that is still needed is fetched with the lock free.
-    pub fn decide<I: Input>(&mut self, input: &I) -> Result<I::Verdict> {
-        let mut fetched = Fetched::default();
-        for _ in 0..=MAX_FETCHES {
-            let (mut store, stored, mut moment) = self.open()?;
-            debug_assert!(!env::panic_requested(), "a panic was requested");
-            fetched.supply(&mut moment);
-            match engine::decide(moment.state.clone(), &moment.facts, input) {
-                Ok(Decision { verdict, mut state, outbox }) => {
-                    self.commit(&mut store, &stored, &mut state, &moment.facts, outbox)?;
-                    return Ok(verdict);
-                }
-                Err(Undecided::Refused(error)) => return Err(error),
-                Err(Undecided::Needs(need)) => {
-                    drop(store);
-                    self.fetch(need, &moment, &mut fetched);
-                }
-            }
-        }
-        Err(Error::new(say::work_kept_changing(), say::try_again()))
-    }
-
-    /// What would be decided, with nothing kept.
-    pub fn rehearse<I: Input>(&mut self, input: &I) -> Result<I::Verdict> {
-        let mut moment = self.peek()?;
-        let mut fetched = Fetched::default();
-        for _ in 0..=MAX_FETCHES {
-            fetched.supply(&mut moment);
-            match engine::decide(moment.state.clone(), &moment.facts, input) {
-                Ok(decision) => return Ok(decision.verdict),
-                Err(Undecided::Refused(error)) => return Err(error),
-                Err(Undecided::Needs(need)) => self.fetch(need, &moment, &mut fetched),
-            }
-        }
-        Err(Error::new(say::work_kept_changing(), say::try_again()))
-    }
-
-    /// Where things stand, once the files have been brought up to date.
-    pub fn refresh(&mut self) -> Result<Moment> {
-        let (mut store, stored, mut moment) = self.open()?;
-        self.commit(&mut store, &stored, &mut moment.state, &moment.facts, Outbox::default())?;
-        Ok(moment)
-    }
-
-    /// Where things stand, without the lock and with nothing written.
-    pub fn peek(&mut self) -> Result<Moment> {
-        let now = clock::now();
-        let (contents, repairs) = store::peek(self.root(), now)?;
-        let (state, facts) = self.gather(&contents, now);
-        let Decision { state, outbox, .. } = engine::catch_up(state, &facts, repairs);
-        Ok(Moment { state, facts, is_unsaved: !outbox.messages.notices.is_empty() })
-    }
-
-    /// Takes the lock and catches up. What that logs or tells is committed at once, whatever is decided next.
-    /// Beside the moment, returns the state as the files hold it.
-    fn open(&mut self) -> Result<(Store, State, Moment)> {
-        let now = clock::now();
-        let author = Author { actor: &self.actor, voice: self.voice, now };
-        let (mut store, repairs) = Store::open(self.root(), self.patience, author)?;
-        let (mut stored, facts) = self.gather(store.contents(), now);
-        let Decision { mut state, outbox, .. } = engine::catch_up(stored.clone(), &facts, repairs);
-        if outbox != Outbox::default() {
-            self.commit(&mut store, &stored, &mut state, &facts, outbox)?;
-            stored = state.clone();
-        }
-        Ok((store, stored, Moment { state, facts, is_unsaved: false }))
-    }
-
-    fn gather(&mut self, contents: &Contents, now: Time) -> (State, Facts) {
-        let is_known = self.actor.session.as_deref().is_some_and(|id| contents.knows(id));
-        if self.actor.channel == Channel::Agent && !is_known {
-            self.actor = Actor::TERMINAL;
-        }
-        let state = contents.state(&self.actor);
-        let (prefs, withheld) = state.trust.apply(&self.preferences, self.root());
-        let facts = Facts {
-            now,
-            root: self.root().to_owned(),
-            actor: self.actor.clone(),
-            evidence: state.in_force().map(|workflow| evidence::gather(self, workflow, &prefs)).unwrap_or_default(),
-            interview_spec: evidence::interview_spec(self, &state),
-            prefs,
-            withheld,
-            stamps: None,
-        };
-        self.voice = facts.voice(&state);
-        (state, facts)
-    }
-
-    fn fetch(&self, need: Need, moment: &Moment, fetched: &mut Fetched) {
-        let Moment { state, facts, .. } = moment;
-        match need {
-            Need::Checks => {
-                let folder = self.tree.checkout_of(facts.evidence.branch());
-                let timeout = Duration::from_secs(facts.prefs.verify.timeout_seconds);
-                fetched.checks = Some((position(moment), checks::run(&facts.prefs.verify.commands, folder, timeout)));
-            }
-            Need::Stamps => {
-                fetched.stamps = Some(self.tree.stamps(&self.cwd, state.sessions.current.notes.watched_files()));
-            }
-        }
-    }
-
-    fn commit(
-        &mut self,
-        store: &mut Store,
-        stored: &State,
-        state: &mut State,
-        facts: &Facts,
-        out: Outbox,
-    ) -> Result<()> {
-        self.voice = facts.voice(state);
-        for (path, text) in out.documents {
-            files::save(&self.root().join(path), &text)?;
-        }
-        if !out.events.is_empty() || state != stored {
-            state.tidy(&self.actor, facts.now);
-            store.commit(state, out.events, Author { actor: &self.actor, voice: self.voice, now: facts.now })?;
-        }
-        self.messages.add(out.messages);
-        Ok(())
-    }
-}
-
-impl Fetched {
-    fn supply(&mut self, moment: &mut Moment) {
-        moment.facts.stamps.clone_from(&self.stamps);
-        if let Some((about, checks)) = &self.checks
-            && *about == position(moment)
-        {
-            moment.facts.evidence.checks = Some(checks.clone());
-        }
-    }
-}
-
-/// What an outcome of the checks is about.
-fn position(Moment { state, facts, .. }: &Moment) -> String {
-    let task = state.workflow.as_ref().map(|workflow| (&workflow.created_at, workflow.progress.done));
-    format!("{task:?} {:?}", facts.evidence.tip.as_ref().map(|tip| &tip.commit))
 }

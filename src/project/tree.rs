@@ -1,72 +1,113 @@
 //! The project's files, in its own checkout and in any linked worktree.
 
-use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
 
-use crate::disk::files;
-use crate::disk::git::{self, Repository};
+use super::root::Roots;
+use crate::disk::git::{self, History, Repository};
+use crate::disk::{files, landing};
 use crate::guard::{self, Disk};
 use crate::model::ours;
 use crate::model::text;
+use crate::workflow::{Checkout, DETACHED};
 
 /// How many files are looked at where there is no git to say which changed.
 const MAX_WALKED: usize = 20_000;
 
 pub struct Tree {
+    /// Where the state and the log are.
     pub root: PathBuf,
-    repository: OnceCell<Option<Repository>>,
-    worktrees: OnceCell<Vec<PathBuf>>,
+    /// The project's folder in the checkout that it was found from.
+    pub local: PathBuf,
+    /// The project's folder from the top of a checkout.
+    within: PathBuf,
+    git: Option<(Repository, History)>,
 }
 
 impl Tree {
-    pub fn new(root: PathBuf) -> Self {
-        Self { root, repository: OnceCell::new(), worktrees: OnceCell::new() }
+    pub fn new(Roots { shared, local }: Roots) -> Self {
+        let repository = Repository::around(&local);
+        let within = repository.as_ref().and_then(|repository| local.strip_prefix(repository.top()).ok());
+        let within = within.map(Path::to_owned).unwrap_or_default();
+        let history = repository.as_ref().map(|repository| History::new(repository.top()));
+        Self { root: shared, local, within, git: repository.zip(history) }
+    }
+
+    pub fn git(&self) -> Option<(&Repository, &History)> {
+        self.git.as_ref().map(|(repository, history)| (repository, history))
     }
 
     pub fn repository(&self) -> Option<&Repository> {
-        self.repository.get_or_init(|| Repository::around(&self.root)).as_ref()
+        self.git().map(|(repository, _)| repository)
     }
 
-    fn checkouts(&self) -> impl Iterator<Item = &Path> {
-        let linked = || self.repository().map(|repository| repository.worktrees(&self.root)).unwrap_or_default();
-        std::iter::once(&self.root).chain(self.worktrees.get_or_init(linked)).map(PathBuf::as_path)
+    /// What git puts before a path from the project's folder.
+    pub fn prefix(&self) -> String {
+        self.within.iter().map(|part| format!("{}/", part.to_string_lossy())).collect()
     }
 
-    /// The checkout that a resolved path lies in.
-    pub fn checkout_around(&self, path: &Path) -> Option<&Path> {
-        self.checkouts().filter(|top| path.starts_with(top)).max_by_key(|top| top.as_os_str().len())
+    fn folder_in(&self, top: &Path) -> PathBuf {
+        top.components().chain(self.within.components()).collect()
     }
 
-    /// The checkout that has `branch` checked out, else the root.
-    pub fn checkout_of(&self, branch: Option<&str>) -> &Path {
-        self.checkouts().find(|top| self.branch(top).as_deref() == branch).unwrap_or(&self.root)
+    /// The project's folder in the checkout that a resolved path lies in. None if it lies outside the project.
+    pub fn folder_around(&self, path: &Path) -> Option<PathBuf> {
+        let Some(ours) = self.repository() else {
+            return path.starts_with(&self.root).then(|| self.root.clone());
+        };
+        // A submodule, or any repository inside ours, is part of the checkout around it.
+        let mut around =
+            std::iter::successors(Repository::around(path), |inner| Repository::around(inner.top().parent()?));
+        let checkout = around.find(|found| found.top() == ours.top() || found.common() == ours.common())?;
+        Some(self.folder_in(checkout.top())).filter(|folder| path.starts_with(folder))
     }
 
-    /// A resolved path from the top of its checkout, written with `/`. None if it lies outside the project.
-    pub fn relative(&self, path: &Path) -> Option<String> {
-        Some(slashed(path.strip_prefix(self.checkout_around(path)?).ok()?))
+    /// The project's folder in each linked worktree.
+    pub fn linked_folders(&self) -> Vec<PathBuf> {
+        let tops = self.repository().map(Repository::worktrees).unwrap_or_default();
+        tops.iter().map(|top| self.folder_in(top)).collect()
     }
 
-    /// How the state names a document: from the root, or in full where it lies in a worktree elsewhere.
-    pub fn document_name(&self, path: &Path) -> Option<String> {
-        self.checkout_around(path)?;
-        Some(path.strip_prefix(&self.root).map_or_else(|_| path.display().to_string(), slashed))
+    /// The checkout whose project folder this is. None without git, and once that worktree is gone.
+    pub fn repository_at(&self, folder: &Path) -> Option<Repository> {
+        Repository::around(folder).filter(|found| self.folder_in(found.top()) == folder)
     }
 
-    /// A stamp, which any write changes, for each file around `cwd` that may differ from the last commit,
-    /// and for each of `also`.
-    pub fn stamps<'a>(&self, cwd: &Path, also: impl Iterator<Item = &'a String>) -> BTreeMap<String, String> {
-        let top = self.checkout_around(cwd).unwrap_or(&self.root);
-        let paths = git::dirty_files(top).unwrap_or_else(|| walk(top));
-        names(top, paths).chain(also.cloned()).map(|name| (name.clone(), stamp(&top.join(name)))).collect()
+    /// How the state names a project folder, with its branch. A rebase does not take a checkout off its branch.
+    pub fn checkout(&self, folder: &Path) -> Checkout {
+        let branch = self.repository_at(folder).and_then(|repository| match repository.branch()? {
+            branch if branch == DETACHED => repository.interrupted_branch().or(Some(branch)),
+            branch => Some(branch),
+        });
+        Checkout {
+            folder: folder.strip_prefix(&self.root).map_or_else(|_| folder.display().to_string(), slashed),
+            branch,
+        }
+    }
+
+    pub fn folder_of(&self, checkout: &Checkout) -> PathBuf {
+        self.root.join(&checkout.folder).components().collect()
+    }
+
+    /// The project folder that a resolved path lies in, and the path from there, written with `/`.
+    pub fn locate(&self, path: &Path) -> Option<(PathBuf, String)> {
+        let folder = self.folder_around(path)?;
+        let name = slashed(path.strip_prefix(&folder).ok()?);
+        Some((folder, name))
     }
 }
 
+/// A stamp, which any write changes, for each file in `folder` that may differ from the last commit,
+/// and for each of `also`.
+pub fn stamps<'a>(folder: &Path, also: impl Iterator<Item = &'a String>) -> BTreeMap<String, String> {
+    let paths = git::dirty_files(folder).unwrap_or_else(|| walk(folder));
+    names(folder, paths).chain(also.cloned()).map(|name| (name.clone(), stamp(&folder.join(name)))).collect()
+}
+
 /// The paths from `top`, less those in build folders and our own files.
-pub fn names(top: &Path, paths: Vec<PathBuf>) -> impl Iterator<Item = String> {
+fn names(top: &Path, paths: Vec<PathBuf>) -> impl Iterator<Item = String> {
     let names = paths.into_iter().filter_map(move |path| path.strip_prefix(top).ok().map(slashed));
     names.filter(move |name| {
         !ours::FILES.iter().any(|ours| name.starts_with(ours)) && !name.rsplit('/').skip(1).any(guard::is_build_folder)
@@ -119,7 +160,7 @@ impl Disk for Tree {
         Repository::around(folder)?.branch()
     }
 
-    fn is_default_branch(&self, branch: &str) -> bool {
-        self.repository().map_or(matches!(branch, "main" | "master"), |repository| repository.is_default_branch(branch))
+    fn git_alias(&self, folder: &Path, name: &str) -> Option<String> {
+        landing::alias(folder, name)
     }
 }

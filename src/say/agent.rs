@@ -30,6 +30,9 @@ phrases! {
     leave_to_owner(title, phase) =
         "Another session owns the workflow \"{title}\" (phase {phase}). Its gates hold here too. \
          Leave its work alone unless the person hands it over with {/resume}.";
+    await_continue(title, phase) =
+        "The workflow \"{title}\" (phase {phase}) has lost its session. Its gates hold here. Leave its work alone \
+         until the person says to continue.";
     leave_parked(title) = "The workflow \"{title}\" is parked. Its gates do not apply; leave its tasks alone.";
     only_person_lifts(hold) = "{hold} Only the person can lift that.";
     slash_done(arguments, outcome) = "The person typed `/ccc {arguments}`, and it is done: {outcome}";
@@ -56,6 +59,9 @@ phrases! {
     repeat_call(call) = "The person has allowed this call once. Make it again, exactly as it was: {call}";
     breached(files) =
         "That command changed source under a closed gate: {files}. It is logged. Change nothing more, and tell the \
+         person.";
+    landed_unapproved(branch) =
+        "That command put unapproved commits on {branch}. It is logged. Do not hide it or rewrite history; tell the \
          person.";
 
     // The interview gate

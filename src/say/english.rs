@@ -27,6 +27,14 @@ phrases! {
     started(title) = "Started \"{title}\".";
     still_running(title) = "The workflow \"{title}\" is still running.";
     finish_or_cancel() = "Finish it, or have a person end it with {/cancel}.";
+    own_work_unfinished(title, branch) =
+        "This session's workflow \"{title}\" (branch {branch}) has not reached Gate 3.";
+    person_starts() = "Finish it first, or have a person begin the other with {/start TITLE}.";
+    no_such_base(branch) = "There is no branch `{branch}`, here or on a remote.";
+    name_a_base() = "Name the branch that the work is to land on; `git branch --all` lists them.";
+    base_needs_git() = "--base names a branch, and this project is in no git repository.";
+    leave_out_base() = "Leave it out, or run `git init`.";
+    workflow_moved(title, branch) = "\"{title}\" now goes on in branch {branch}.";
     source_is_no_document(path) = "{path} is source, so it cannot be one of the workflow's documents.";
     name_markdown() = "Name a Markdown file.";
     not_a_project_file(path) = "{path} is not a file inside the project.";
@@ -36,13 +44,22 @@ phrases! {
     still_parked(title) = "\"{title}\" is parked, and its gates are lifted until {/resume}.";
     another_sessions(title, phase) =
         "\"{title}\" (phase {phase}) belongs to another session. Its gates hold here too; {/resume} hands it over.";
+    owner_has_ended(title, phase) =
+        "\"{title}\" (phase {phase}) has lost its session. Its gates hold here; say \"continue\" to go on with it.";
+    taken_over(title) = "This session goes on with \"{title}\".";
     workflow_is_parked() = "The workflow is parked.";
     person_resumes() = "A person brings it back with {/resume}.";
     resumed(title) = "Resumed \"{title}\".";
     cancelled(title) = "Cancelled \"{title}\". Its documents are kept.";
     nothing_to_cancel() = "There was nothing to cancel.";
     merged(title) = "\"{title}\" is merged, and its workflow has ended.";
+    merged_outside(title, base) =
+        "\"{title}\" has landed on {base} without Gate 3. That is logged, and its workflow has ended.";
+    ended_on_base(title, branch) = "\"{title}\" was done on {branch} itself, so its workflow has ended.";
     no_workflow() = "No workflow is running.";
+    no_workflow_here() = "This branch has no workflow.";
+    no_workflow_on(branch) = "No workflow runs on branch `{branch}`.";
+    name_a_workflow(branches) = "Name one with `--workflow BRANCH`. These have one: {branches}.";
     begin_with_start() = "Begin one with `ccc-hook start TITLE`.";
 
     // What a gate lacks
@@ -50,6 +67,16 @@ phrases! {
     no_criteria(path) = "{path} has nothing under an \"Acceptance criteria\" heading.";
     no_review_table(path) = "{path} has no table with Severity and Decision columns.";
     tasks_not_done(done, total) = "The tasks are not done: {done} of {total}.";
+    commit_first(files) =
+        "The tasks changed source that is not committed: {files}. Commit first; what is no part of the work, remove \
+         or ignore.";
+    document_needed_back(path, gate) = "{path} is not there as {gate} approved it. Bring it back.";
+    checks_need_checkout(branch) =
+        "`verify.commands` have not passed on this change, and no checkout has branch {branch}. Check it out.";
+    branch_is_gone(branch) = "Branch {branch} is gone. Restore it, or end its workflow with {/cancel}.";
+    change_unreadable(branch, base) =
+        "Git cannot compare {branch} with {base}. See what `git diff {base}...{branch}` says; a shallow clone needs \
+         `git fetch --unshallow`.";
     checks_untrusted() = "`verify.commands` cannot run until the preferences are valid and a person has run {/trust}";
     check_fails(command, output) = "`{command}` fails:\n{output}";
     work_kept_changing() = "The work kept changing while `verify.commands` ran.";
@@ -90,7 +117,7 @@ phrases! {
     agent_has_finished(task) = "The agent has finished {task}.";
     spec_is(path) = "The spec is {path}.";
     review_is(path, all, needed) = "The review is {path}; findings: {all}, of which {needed} need a decision.";
-    branch_is(branch, commit) = "The branch is {branch} at {commit}.";
+    change_is(branch, base, files) = "The change is that of branch {branch}, for {base}; files: {files}.";
     uncommitted(files) = "Not committed, so checked but not part of the approval: {files}";
     not_by_decide() = " [not entered with `decide`]";
     finding_gone(id) = "{id}: removed or played down since you decided it";
@@ -99,7 +126,7 @@ phrases! {
     approve() = "Approve";
     spec_effect() = "The agent goes on to review the spec";
     review_effect() = "The agent may change source";
-    merge_effect() = "The agent may merge this commit";
+    merge_effect() = "The agent may merge this change";
     checkpoint_effect() = "The agent goes on";
     agree_with_these() = "Agree with these";
     agree_effect() = "Marks them agreed; approval comes next";
@@ -157,10 +184,9 @@ phrases! {
     next(step) = "Next: {step}";
     next_label() = "Next:";
     barrier_not_ready(barrier, owed, approve) = "{barrier} is not ready: {owed} Once it is, approve with {approve}.";
-    barrier_awaits(barrier, what, approve) =
-        "{barrier} awaits you. Check {what}, then {approve} or {/reject --reason TEXT}.";
-    barrier_awaits_decisions(barrier, what, approve) =
-        "{barrier} awaits your decisions on {what}: for example {/decide \"agree all\"}, then {approve}.";
+    barrier_awaits(barrier, what, approve, reject) = "{barrier} awaits you. Check {what}, then {approve} or {reject}.";
+    barrier_awaits_decisions(barrier, what, decide, approve) =
+        "{barrier} awaits your decisions on {what}: for example {decide}, then {approve}.";
     lane_awaits() = "The interview awaits your choice of lane: {/approve interview} takes the recommended one.";
     interview_awaits(spec) = "The interview awaits you. Check {spec}, then {/approve interview}.";
     begin_a_workflow() = "Begin a workflow with {/start TITLE}.";
@@ -175,9 +201,17 @@ phrases! {
         "Source is closed, so {path} cannot be changed, by any tool. {next} `ccc-hook status` has the next step.";
     project_files() = "the project's files";
     merge_held(next) = "Merging waits for Gate 3; opening a pull request does not. {next}";
-    another_commit(commit) =
-        "Gate 3 was approved for commit {commit}, and this could merge another. Commit, have the person approve Gate \
-         3 on that branch, then merge.";
+    another_change(branch) =
+        "Gate 3 was approved for the change of branch {branch}, and this would land another. Land that branch alone, \
+         or commit the rest to it and have the person approve again.";
+    cannot_tell_what_lands(branch) =
+        "Gate 3 was approved for the change of branch {branch}, and git cannot tell beforehand whether this would \
+         land another. Commit first, then land that branch by name, in a command of its own.";
+    name_the_branch() =
+        "Where this would land cannot be told, and Gate 3 holds some branches. Please name the branch in the command \
+         itself.";
+    unknown_pull_request(branch) =
+        "`gh` did not say which branch this pull request is from, and branch {branch} has not passed Gate 3.";
     out_of_scope(path, allowed) = "{path} is outside the allowed paths ({allowed}).";
     stay_in_scope() = "Stay inside them, or ask the person to widen them.";
     high_risk(risk, part) = "High risk ({risk}): `{part}`.";
@@ -212,6 +246,9 @@ phrases! {
         "This starts a client without the hooks, or as this session. Use a subagent, or ask the person to run it.";
     breach(command, files) =
         "Source changed under a closed gate while `{command}` ran: {files}. This is logged; `git diff` shows it.";
+    landing_breach(command, branch) =
+        "`{command}` put commits on {branch} that Gate 3 has not approved. This is logged; `git log {branch}` shows \
+         them.";
     no_such_code(code) = "No call has the code `{code}`.";
     code_comes_with_denial() = "The agent gets a code when it tries the call.";
     calls_waiting(waiting) = "These are waiting:\n{waiting}";
@@ -387,6 +424,11 @@ phrases! {
     tasks_done(done, total, mode, current) = "{done} of {total} done, in {mode} mode{current}";
     at_attempt(attempt, most) = "; attempt {attempt} of {most} at the next";
     parked_label() = "Parked";
+    other_workflows(branches) = "Also running, on: {branches}. {/status --all} lists them.";
+    column_branch() = "Branch";
+    column_base() = "Base";
+    column_title() = "Title";
+    column_position() = "Position";
     status_interview(topic, standing) = "Interview \"{topic}\". {standing}";
     observing() = "`enforcement: observe` is set: nothing is blocked.";
     state_unwritable() = "The state cannot be written now; see `ccc-hook doctor`.";
@@ -461,6 +503,7 @@ phrases! {
         "Adopted the workflow \"{title}\" from .ccc-state.json, in phase {phase}. The gates before it count as \
          passed.";
     adopted_paused(reason) = " It is paused until `ccc-hook resume`: {reason}.";
+    leave_not_copied() = "The state was copied from another folder, so its autonomy and grants were dropped.";
     cannot_rebuild(error) = "The state cannot be rebuilt from .ccc-audit.jsonl: {error}.";
     move_log_away() = "Move the log away to begin a new one.";
     newer_format(file, found, known) =

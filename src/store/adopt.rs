@@ -2,10 +2,10 @@
 
 use serde_json::{Map, Value};
 
-use super::format;
+use super::format::{self, Ledger};
 use crate::model::{ExecutionMode, Gate, Phase, Time, Word};
 use crate::say;
-use crate::workflow::{Bound, Gates, Hold, HoldKind, How, Pass, Standing, Workflow};
+use crate::workflow::{Bound, Gates, Hold, HoldKind, How, Owner, Pass, Standing, Workflow};
 
 #[derive(Clone, Copy)]
 enum Field {
@@ -77,8 +77,25 @@ fn count(name: &str, value: &Value) -> Result<Value, String> {
     number.map(Value::from).map_err(|_| format!("`{name}` is {value}, not a whole number"))
 }
 
-/// The workflow as it stands. Nobody saw its approvals, so they are marked as adopted.
+/// The workflows in the state file that the log has no place for: all of them if it knows none, and else one
+/// that CCC has begun in a root that has none of ours.
+pub fn strangers(logged: &Ledger, found: &Ledger, is_behind: bool) -> Option<Ledger> {
+    if logged.workflow.is_some() || logged.workflows.values().any(|ours| ours.folder.is_empty()) {
+        return None;
+    }
+    // A file of ours that a kill left behind the log has no new workflow.
+    let mut strangers =
+        Ledger { workflow: found.workflow.clone().filter(|theirs| !(is_behind && theirs.bound)), ..Ledger::default() };
+    if logged.workflows.is_empty() && !is_behind {
+        strangers.workflows.clone_from(&found.workflows);
+    }
+    Some(strangers).filter(|strangers| *strangers != Ledger::default())
+}
+
+/// The workflow as it stands. Nobody saw its approvals, so they are marked as adopted. One that is bound to
+/// content stays so, and approves nothing that has changed.
 pub fn adopt(theirs: format::Workflow, modified: Time, tracked_by_git: bool) -> Workflow {
+    let mut workflow = Workflow::from(theirs.clone());
     let mut gates = Gates::default();
     for gate in Gate::ALL {
         let is_passed = match gate {
@@ -86,15 +103,23 @@ pub fn adopt(theirs: format::Workflow, modified: Time, tracked_by_git: bool) -> 
             Gate::Review => theirs.phase > Phase::Review || theirs.gates_passed.contains(&gate),
             Gate::Merge => theirs.phase == Phase::Closure,
         };
-        if theirs.awaiting_gate == Some(gate) {
+        let bound = workflow.gates.version(gate).map_or(Bound::FirstLook, |version| Bound::To(version.to_owned()));
+        let pass = Pass { how: How::Adopted, at: modified, bound };
+        if matches!(workflow.gates.standing(gate), Standing::Reopened(_)) {
+            gates.set(gate, Standing::Reopened(pass));
+        } else if theirs.awaiting_gate == Some(gate) {
             gates.put_to_person(gate);
         } else if is_passed {
-            gates.set(gate, Standing::Passed(Pass { how: How::Adopted, at: modified, bound: Bound::FirstLook }));
+            gates.set(gate, Standing::Passed(pass));
         }
+    }
+    workflow.gates = gates;
+    workflow.updated_at = modified;
+    if theirs.id.is_empty() || tracked_by_git {
+        workflow.owner = Owner::Awaited;
     }
     // A workflow of our own, whose log was lost, still owes its documents.
     let in_ccc_phase = (!theirs.bound).then_some(theirs.phase);
-    let mut workflow = Workflow { gates, owner: None, updated_at: modified, ..theirs.into() };
     workflow.adopted_in = workflow.adopted_in.or(in_ccc_phase);
     if workflow.title.is_empty() {
         workflow.title = workflow.issue.clone().unwrap_or_else(|| "CCC workflow".into());
@@ -105,16 +130,23 @@ pub fn adopt(theirs: format::Workflow, modified: Time, tracked_by_git: bool) -> 
     workflow
 }
 
-/// The gate that `theirs` awaits, if setting `awaitingGate` is all that was done to `ours`.
-pub fn requested_gate(ours: &format::Workflow, theirs: &format::Workflow) -> Option<Gate> {
+/// Closes the gate that was asked for from outside, if setting `awaitingGate` is all that was done to a workflow.
+pub fn take_request(logged: &mut Ledger, found: &mut Ledger, now: Time) -> Option<Gate> {
+    logged.every_workflow().find_map(|ours| {
+        let gate = found.every_workflow().find_map(|theirs| requested_gate(ours, theirs))?;
+        request(ours, gate, now);
+        Some(gate)
+    })
+}
+
+fn requested_gate(ours: &format::Workflow, theirs: &format::Workflow) -> Option<Gate> {
     let mut undone = theirs.clone();
     let gate = undone.awaiting_gate.take()?;
     undone.last_updated_at = ours.last_updated_at;
     (undone == *ours).then_some(gate)
 }
 
-/// Closes a gate because `awaitingGate` was set from outside.
-pub fn request(ours: &mut format::Workflow, gate: Gate, now: Time) {
+fn request(ours: &mut format::Workflow, gate: Gate, now: Time) {
     let mut workflow = Workflow::from(ours.clone());
     workflow.gates.set(gate, Standing::Awaited);
     workflow.dialogue.asked = None;

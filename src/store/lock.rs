@@ -1,16 +1,19 @@
 //! The one lock over the state and the log. The only module that uses fs2.
 
-use std::fs::{File, OpenOptions};
+use std::fs::{self, File, OpenOptions};
 use std::path::Path;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use crate::disk::files;
+use crate::model::ours::{LOCK_FILE, STATE_FILE};
 use crate::model::{Error, Result};
 use crate::say;
 
-/// How long a writer waits for the lock.
+/// How long a writer waits for the lock while nobody else gets any writing done.
 pub const PATIENCE: Duration = Duration::from_secs(2);
+/// How many times as long it waits in a queue that moves.
+const IN_A_QUEUE: u32 = 10;
 
 /// Held until dropped, or until the process dies.
 pub struct Lock {
@@ -18,10 +21,12 @@ pub struct Lock {
 }
 
 impl Lock {
-    pub fn take(path: &Path, patience: Duration) -> Result<Self> {
+    pub fn take(root: &Path, patience: Duration) -> Result<Self> {
+        let path = &root.join(LOCK_FILE);
         let file =
             OpenOptions::new().write(true).create(true).truncate(false).open(path).map_err(files::fault(path))?;
         let started = Instant::now();
+        let mut last_write = (None, started);
         let mut pause = Duration::from_micros(200);
         loop {
             match fs2::FileExt::try_lock_exclusive(&file) {
@@ -29,12 +34,17 @@ impl Lock {
                 Err(error) if error.raw_os_error() != fs2::lock_contended_error().raw_os_error() => {
                     return Err(files::fault(path)(error));
                 }
-                Err(_) if started.elapsed() >= patience => {
-                    return Err(Error::new(say::lock_held(path), say::end_that_process()));
-                }
-                Err(_) => sleep(pause),
+                Err(_) => {}
             }
-            pause = (pause * 2).min(Duration::from_millis(8));
+            let written = fs::metadata(root.join(STATE_FILE)).and_then(|state| state.modified()).ok();
+            if written != last_write.0 {
+                last_write = (written, Instant::now());
+            }
+            if last_write.1.elapsed() >= patience || started.elapsed() >= patience * IN_A_QUEUE {
+                return Err(Error::new(say::lock_held(path.as_path()), say::end_that_process()));
+            }
+            sleep(pause);
+            pause = (pause * 2).min(Duration::from_millis(16));
         }
     }
 }

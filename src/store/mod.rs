@@ -18,17 +18,17 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 pub use format::Contents;
-use format::Ledger;
+use format::{InGit, Ledger};
 use lock::Lock;
 pub use lock::PATIENCE;
 use log::Head;
 use record::Record;
 use recover::Loaded;
 
-use crate::disk::files;
+use crate::disk::{files, git};
 use crate::engine::State;
 use crate::model::ours::{LOCK_FILE, LOG_FILE, STATE_FILE};
-use crate::model::{Actor, Event, Message, Result, Time, redact};
+use crate::model::{Actor, Entry, Event, Message, Result, Time, redact};
 use crate::say::Voice;
 
 /// The log holds the whole ledger at least this often, which bounds the work of restoring it.
@@ -49,17 +49,24 @@ pub struct Store {
     _lock: Lock,
 }
 
-/// The true contents and what is wrong with the files, read without the lock. Nothing is repaired.
-pub fn peek(root: &Path, now: Time) -> Result<(Contents, Vec<Message>)> {
-    let loaded = recover::load(root, now)?;
-    Ok((loaded.contents, loaded.notices))
+/// The true contents, read without the lock.
+pub struct Peek {
+    pub contents: Contents,
+    /// What to say of the files, once they are repaired.
+    pub notices: Vec<Message>,
+    /// They need no repair. Files that are being written look as if they did.
+    pub is_sound: bool,
+}
+
+pub fn peek(root: &Path, now: Time) -> Result<Peek> {
+    let Loaded { contents, notices, repairs, .. } = recover::load(root, now)?;
+    Ok(Peek { contents, notices, is_sound: repairs.is_empty() })
 }
 
 /// Whether a hook could take the lock now. Creates nothing.
 pub fn try_lock(root: &Path) -> Result<()> {
-    let path = root.join(LOCK_FILE);
-    if path.exists() {
-        Lock::take(&path, PATIENCE).map(drop)
+    if root.join(LOCK_FILE).exists() {
+        Lock::take(root, PATIENCE).map(drop)
     } else {
         tempfile::tempfile_in(root).map(drop).map_err(files::fault(root))
     }
@@ -68,7 +75,7 @@ pub fn try_lock(root: &Path) -> Result<()> {
 impl Store {
     /// Takes the lock and reads the truth, first repairing the files if they need it. Returns what to say of that.
     pub fn open(root: &Path, patience: Duration, author: Author) -> Result<(Self, Vec<Message>)> {
-        let lock = Lock::take(&root.join(LOCK_FILE), patience)?;
+        let lock = Lock::take(root, patience)?;
         let mut loaded = recover::load(root, author.now)?;
         if loaded.torn_tail.is_some() && log::undo_utf16(&root.join(LOG_FILE))? {
             loaded = recover::load(root, author.now)?;
@@ -76,7 +83,7 @@ impl Store {
         set_aside(root, &loaded)?;
         let mut store = Self { root: root.to_owned(), head: loaded.head, contents: loaded.contents, _lock: lock };
         if !loaded.repairs.is_empty() {
-            store.write(None, loaded.repairs, author)?;
+            store.write(None, loaded.repairs.into_iter().map(Entry::from).collect(), author)?;
         }
         Ok((store, loaded.notices))
     }
@@ -86,18 +93,27 @@ impl Store {
     }
 
     /// After an error, the store is not to be used again.
-    pub fn commit(&mut self, state: &State, mut events: Vec<Event>, author: Author) -> Result<()> {
-        let after = self.contents.with(state);
-        let before = std::mem::replace(&mut self.contents, after).ledger;
-        if events.is_empty() && before != self.contents.ledger {
-            events.push(Event::StateUpdated);
+    pub fn commit(&mut self, state: &State, mut events: Vec<Entry>, author: Author) -> Result<()> {
+        let after = self.contents.with(state, &self.root);
+        let before = std::mem::replace(&mut self.contents, after);
+        if events.is_empty() && before.ledger != self.contents.ledger {
+            events.push(Event::StateUpdated.into());
         }
-        self.write(Some(&before), events, author)
+        // Work may have begun before `git init`.
+        if before.in_git == InGit::default() && self.contents.in_git != InGit::default() {
+            let _ = git::setup::exclude_our_files(&self.root);
+        }
+        // A whole copy names its version, which keeps an earlier release off the log.
+        self.write(Some(&before.ledger).filter(|_| !before.is_outdated), events, author)
     }
 
     /// Appends the events, then replaces the state. On an error neither has happened; after a kill in between,
     /// the next run finds the state behind the log and restores it. `before` is the ledger that the log vouches for.
-    fn write(&mut self, before: Option<&Ledger>, events: Vec<Event>, author: Author) -> Result<()> {
+    fn write(&mut self, before: Option<&Ledger>, events: Vec<Entry>, author: Author) -> Result<()> {
+        if self.head.seq == 0 || before.is_none() {
+            // Where that fails, `doctor` says that git does not ignore them.
+            let _ = git::setup::exclude_our_files(&self.root);
+        }
         let mut records: Vec<_> =
             events.into_iter().map(|event| record::of(event, author.actor.channel, author.voice)).collect();
         let is_durable = records.iter().any(|record| record.is_durable);
@@ -113,6 +129,7 @@ impl Store {
         }
         staged.publish()?;
         self.head = head;
+        self.contents.is_outdated = false;
         Ok(())
     }
 

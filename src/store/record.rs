@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use crate::model::{Bypass, BypassDetail, Channel, Event, redact};
+use crate::model::{Bypass, BypassDetail, Channel, Entry, Event, redact};
 use crate::say::{Voice, in_english};
 
 pub const BYPASS: &str = "bypass";
@@ -47,13 +47,24 @@ impl Record {
 }
 
 /// A decision names the `channel` that it came by. Texts are in English, but for what a person was shown in `voice`.
+pub fn of(Entry { event, workflow }: Entry, channel: Channel, voice: Voice) -> Record {
+    let record = of_event(event, channel, voice);
+    match workflow {
+        Some(label) => record.with("workflow", label.id).with("branch", label.branch),
+        None => record,
+    }
+}
+
 #[rustfmt::skip]
-pub fn of(event: Event, channel: Channel, voice: Voice) -> Record {
+fn of_event(event: Event, channel: Channel, voice: Voice) -> Record {
     let (fact, decision) = (Record::new, |name| Record::decision(name, channel));
     match event {
         Event::Bypass(bypass) => of_bypass(bypass, voice),
 
         Event::WorkflowStarted { title } => decision("workflow_started").with("request", title),
+        Event::WorkflowMoved { from } => fact("workflow_moved").with("from", from),
+        Event::OwnerEnded => fact("owner_ended"),
+        Event::WorkflowTakenOver => decision("workflow_taken_over"),
         Event::WorkflowResumed => decision("workflow_resumed"),
         Event::WorkflowCancelled { title, phase } =>
             decision("workflow_cancelled").with("request", title).with("phase", phase),
@@ -91,6 +102,7 @@ pub fn of(event: Event, channel: Channel, voice: Voice) -> Record {
         Event::GrantGiven { call } => decision("grant_given").with("request", call),
         Event::GrantUsed { call } => decision("grant_used").with("request", call),
         Event::GateBreach { call, files } => decision(GATE_BREACH).with("request", call).with("files", files),
+        Event::LandingBreach { call, onto } => decision(GATE_BREACH).with("request", call).with("onto", onto),
         Event::ScopeWarning { path } => fact("scope_warning").with("request", in_english(&path)),
 
         Event::InterviewDue { rule, prompt, confidence } =>

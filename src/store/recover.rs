@@ -54,6 +54,7 @@ pub fn load(root: &Path, now: Time) -> Result<Loaded> {
         }
         file => loaded.reconcile(root, file, now)?,
     }
+    loaded.tie_leave_to(root);
     Ok(loaded)
 }
 
@@ -61,6 +62,21 @@ impl Loaded {
     fn repair(&mut self, event: Event, notice: Message) {
         self.repairs.push(event);
         self.notices.push(notice);
+    }
+
+    /// Autonomy and grants hold only where they were given. Version 1 did not note where that was.
+    fn tie_leave_to(&mut self, root: &Path) {
+        let ledger = &mut self.contents.ledger;
+        if !ledger.has_leave() || ledger.given_in == Some(format::mark_of(root)) {
+            return;
+        }
+        if ledger.given_in.is_none() && !git::tracks(root, STATE_FILE) {
+            ledger.given_in = Some(format::mark_of(root));
+            self.repairs.push(Event::StateUpdated);
+        } else {
+            ledger.withdraw_leave();
+            self.repair(Event::StateUpdated, say::leave_not_copied());
+        }
     }
 
     /// Finds the last whole record, and returns its digest of the ledger.
@@ -106,27 +122,31 @@ impl Loaded {
 
     /// Decides what of a readable state file stands. What the log does not vouch for always does.
     fn weigh(&mut self, root: &Path, logged: Ledger, mut contents: Contents, is_behind: bool, now: Time) {
-        let found = std::mem::replace(&mut contents.ledger, logged);
-        let agrees = contents.ledger == found;
-        match (&mut contents.ledger.workflow, found.workflow) {
-            _ if agrees => self.repairs.push(Event::StateUpdated),
-            // A file of ours that a kill left behind the log is not a new workflow.
-            (none @ None, Some(theirs)) if !(is_behind && theirs.bound) => *none = Some(self.adopt(root, theirs, now)),
-            _ if is_behind => return self.restore(contents, StateFault::Behind, say::state_behind()),
-            (Some(ours), Some(theirs)) if let Some(gate) = adopt::requested_gate(ours, &theirs) => {
-                adopt::request(ours, gate, now);
-                self.repairs.push(Event::GateRequested { gate });
+        let mut found = std::mem::replace(&mut contents.ledger, logged);
+        let ledger = &mut contents.ledger;
+        if *ledger == found {
+            self.repairs.push(Event::StateUpdated);
+        } else if let Some(mut strangers) = adopt::strangers(ledger, &found, is_behind) {
+            for workflow in strangers.every_workflow() {
+                *workflow = self.adopt(root, workflow.clone(), now);
             }
-            _ => return self.restore(contents, StateFault::Edited, say::state_edited()),
+            ledger.workflow = strangers.workflow;
+            ledger.workflows.append(&mut strangers.workflows);
+        } else if is_behind {
+            return self.restore(contents, StateFault::Behind, say::state_behind());
+        } else if let Some(gate) = adopt::take_request(ledger, &mut found, now) {
+            self.repairs.push(Event::GateRequested { gate });
+        } else {
+            return self.restore(contents, StateFault::Edited, say::state_edited());
         }
         self.contents = contents;
     }
 
-    fn restore(&mut self, truth: Contents, cause: StateFault, what: Message) {
+    fn restore(&mut self, mut truth: Contents, cause: StateFault, what: Message) {
         if matches!(cause, StateFault::Damaged | StateFault::Edited) {
             self.keep_state_as = Some(format!("{STATE_FILE}.damaged-{}", self.head.seq + 1));
         }
-        let may_have_lost_one = cause == StateFault::Damaged && truth.ledger.workflow.is_none();
+        let may_have_lost_one = cause == StateFault::Damaged && truth.ledger.every_workflow().next().is_none();
         let notice = if may_have_lost_one { say::state_lost(what) } else { say::state_restored(what) };
         let kept_as = self.keep_state_as.clone();
         let notice = notice.then(kept_as.as_ref().map(say::kept_as));
@@ -170,7 +190,8 @@ fn replay(path: &Path) -> Result<Contents> {
     for change in patches.into_iter().rev() {
         patch::apply(&mut ledger, change);
     }
-    let ledger = serde_json::from_value(ledger)
+    let ledger: Ledger = serde_json::from_value(ledger)
         .map_err(|error| Error::new(say::cannot_rebuild(error.to_string()), say::move_log_away()))?;
-    Ok(Contents { ledger, foreign, ..Contents::default() })
+    let at_root = ledger.workflows.values().find(|workflow| workflow.folder.is_empty()).map(|first| first.id.clone());
+    Ok(Contents { ledger, foreign, at_root, ..Contents::default() })
 }

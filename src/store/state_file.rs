@@ -10,14 +10,14 @@ use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
 use super::adopt;
-use super::format::{Contents, Ledger, Seen, Session};
+use super::format::{Contents, InGit, Ledger, Seen, Session, Workflow};
 use super::log::Head;
 use crate::disk::files;
 use crate::model::ours::STATE_FILE;
 use crate::model::{Error, Result, is_default};
 use crate::say;
 
-pub const VERSION: u64 = 1;
+pub const VERSION: u64 = 2;
 const MAX_BYTES: u64 = 16 * 1024 * 1024;
 
 pub struct StateFile {
@@ -57,9 +57,11 @@ pub fn read(path: &Path) -> Result<Option<StateFile>> {
         Err(error) => return damaged(error.to_string()),
     };
     let field = |name| fields.iter().find(|(key, _)| key == name).map(|(_, raw)| raw.get());
-    check_version(field("version").and_then(|raw| raw.trim_matches('"').parse().ok()), STATE_FILE)?;
+    let version = field("version").and_then(|raw| raw.trim_matches('"').parse().ok());
+    check_version(version, STATE_FILE)?;
     let head = field("log").and_then(|raw| serde_json::from_str(raw).ok());
-    Ok(Some(StateFile { contents: assemble(fields), head }))
+    let contents = assemble(fields).map(|contents| Contents { is_outdated: version != Some(VERSION), ..contents });
+    Ok(Some(StateFile { contents, head }))
 }
 
 fn assemble(fields: Vec<(String, &RawValue)>) -> Result<Contents, String> {
@@ -71,6 +73,9 @@ fn assemble(fields: Vec<(String, &RawValue)>) -> Result<Contents, String> {
         match name.as_str() {
             "version" | "log" => {}
             "workflow" => workflow = parse(&name, raw)?,
+            "workflows" => contents.ledger.workflows = parse(&name, raw)?,
+            "givenIn" => contents.ledger.given_in = parse(&name, raw)?,
+            "inGit" => contents.in_git = parse(&name, raw).unwrap_or_default(),
             "trust" => contents.ledger.trust = parse(&name, raw)?,
             "grants" => contents.ledger.grants = parse(&name, raw)?,
             "validated" => contents.ledger.validated = parse(&name, raw)?,
@@ -93,7 +98,13 @@ fn assemble(fields: Vec<(String, &RawValue)>) -> Result<Contents, String> {
     }
     if ccc.get("phase").is_some_and(|phase| !phase.is_null() && phase != "") {
         workflow.extend(adopt::tidy(ccc)?);
-        contents.ledger.workflow = Some(serde_json::from_value(workflow.into()).map_err(|error| error.to_string())?);
+        let workflow: Workflow = serde_json::from_value(workflow.into()).map_err(|error| error.to_string())?;
+        if workflow.id.is_empty() {
+            contents.ledger.workflow = Some(workflow);
+        } else {
+            contents.at_root = Some(workflow.id.clone());
+            contents.ledger.workflows.insert(workflow.id.clone(), workflow);
+        }
     } else {
         contents.foreign.extend(ccc);
     }
@@ -111,26 +122,25 @@ pub fn write(contents: &Contents, head: &Head) -> Result<Vec<u8>> {
         rest: Ledger,
         #[serde(skip_serializing_if = "<[_]>::is_empty")]
         missing_hooks: &'a [String],
+        #[serde(skip_serializing_if = "Option::is_none")]
+        in_git: Option<&'a InGit>,
         sessions: BTreeMap<&'a String, Entry<'a>>,
         log: &'a Head,
     }
-    let Ledger { workflow, trust, grants, validated, unclaimed_autonomy, sessions } = &contents.ledger;
+    let mut rest = contents.ledger.clone();
+    let sessions = std::mem::take(&mut rest.sessions);
+    let at_root = rest.workflow.take().or_else(|| rest.workflows.remove(contents.at_root.as_ref()?));
     let mut top = contents.foreign.clone();
-    if let Value::Object(fields) = serde_json::to_value(workflow)? {
+    if let Value::Object(fields) = serde_json::to_value(at_root)? {
         let (ccc, ours): (Map<_, _>, Map<_, _>) = fields.into_iter().partition(|(name, _)| adopt::is_ccc_field(name));
         top.extend(ccc);
         top.insert("workflow".into(), ours.into());
     }
-    let rest = Ledger {
-        trust: trust.clone(),
-        grants: grants.clone(),
-        validated: validated.clone(),
-        unclaimed_autonomy: unclaimed_autonomy.clone(),
-        ..Ledger::default()
-    };
+    let in_git = Some(&contents.in_git).filter(|in_git| !is_default(*in_git));
     let entry = |id| (id, Entry { session: sessions.get(id), seen: contents.seen.get(id) });
     let sessions = contents.seen.keys().chain(sessions.keys()).map(entry).collect();
-    let layout = Layout { version: VERSION, top, rest, missing_hooks: &contents.missing_hooks, sessions, log: head };
+    let layout =
+        Layout { version: VERSION, top, rest, missing_hooks: &contents.missing_hooks, in_git, sessions, log: head };
     let mut bytes = serde_json::to_vec_pretty(&layout)?;
     bytes.push(b'\n');
     Ok(bytes)

@@ -1,7 +1,7 @@
 //! A person's yes or no to a gate or a checkpoint, and their decisions on a review.
 
-use super::{Bound, Evidence, How, Pass, Rejection, Situation, Standing, Workflow};
-use super::{binding, question, readiness, waivers};
+use super::{Bound, How, Pass, Rejection, Situation, Standing, Workflow};
+use super::{binding, guidance, question, readiness, waivers};
 use crate::documents::{decisions, review};
 use crate::model::{
     Barrier, Bypass, BypassDetail, BypassReason, Channel, Consent, Decided, Error, Event, Gate, Message, Outbox, Result,
@@ -12,7 +12,7 @@ pub(super) fn pass(workflow: &mut Workflow, situation: Situation, gate: Gate, ho
     workflow.gates.set(gate, Standing::Passed(Pass { how, at: situation.now, bound }));
     workflow.dialogue.conclude();
     if gate == Gate::Merge {
-        workflow.branch = situation.evidence.branch().map(str::to_owned);
+        workflow.dialogue.approved_span = situation.evidence.change().map(|change| change.span.clone());
     }
 }
 
@@ -39,16 +39,10 @@ pub fn approve(
     if let Some(Barrier::Gate(named)) = named {
         waivers::waive_ahead(workflow, situation, |gate| gate < named, out);
     }
-    // Approving Gate 3 again, on another branch, moves the approval there.
-    let mut evidence = situation.evidence.clone();
-    let is_elsewhere = evidence.side_branch.is_some() && evidence.side_branch != evidence.tip;
-    if named == Some(Barrier::Gate(Gate::Merge)) && is_elsewhere && workflow.gates.version(Gate::Merge).is_some() {
-        workflow.gates.reopen(Gate::Merge);
-        evidence = Evidence { tip: evidence.side_branch.clone(), ..evidence };
-    }
-    let situation = Situation { evidence: &evidence, ..situation };
-
     let barrier = answerable(workflow, named)?;
+    if barrier == Barrier::Gate(Gate::Merge) {
+        situation.inspection(workflow)?;
+    }
     match barrier {
         Barrier::Gate(gate) => approve_gate(workflow, situation, consent, gate, force, out)?,
         Barrier::Checkpoint => approve_checkpoint(workflow, out),
@@ -72,15 +66,16 @@ fn approve_gate(
     let details = question::details(workflow, situation, gate);
     let version = binding::version(situation.evidence, gate);
     if let Some(reason) = force {
-        pass(workflow, situation, gate, How::Forced, version.clone().into());
+        pass(workflow, situation, gate, How::Forced, binding::forced(situation.evidence, gate));
         let bypass = Bypass::new(BypassReason::ForcedApproval, consent.channel(), reason, say::gate_forced(gate));
         out.bypass(bypass.with(BypassDetail::Forced { gate, missing: Message::join(missing, " ") }));
     } else {
         if gate == Gate::Merge && missing.is_empty() {
-            missing.extend(readiness::failed_checks(situation)?);
+            missing.extend(readiness::failed_checks(workflow, situation)?);
         }
         if !missing.is_empty() {
-            let force = say::command(format!("approve {} --force --reason TEXT", gate.number()));
+            let force =
+                guidance::command(workflow, situation, &format!("approve {} --force --reason TEXT", gate.number()));
             return Err(
                 Error::new(say::cannot_pass(gate, Message::bullets(missing)), say::or_force(remedy, force)).into()
             );
@@ -162,6 +157,6 @@ pub fn decide(
     }
     out.log(Event::ReviewDecided { shorthand: shorthand.to_owned(), rows: summary.join(", ") });
     out.tell(say::decided(path, summary.join(", ")));
-    out.write(path, review);
+    out.write(situation.evidence.folder.join(path).to_string_lossy(), review);
     Ok(())
 }

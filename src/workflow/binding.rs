@@ -2,9 +2,9 @@
 
 use similar::{ChangeTag, TextDiff};
 
-use super::{Bound, Evidence, Pass, Standing, Workflow};
+use super::{Bound, Evidence, Pass, Situation, Standing, Workflow, guidance};
 use crate::documents::{markdown, review};
-use crate::model::{Barrier, Event, Gate, Message, Outbox, Phase, redact, text};
+use crate::model::{Barrier, Event, Gate, Message, Outbox, redact, text};
 use crate::say;
 
 /// How much of an approved text the log keeps, to show later what changed.
@@ -15,16 +15,25 @@ const DIFF_LINES: usize = 20;
 fn content(evidence: &Evidence, gate: Gate) -> Option<String> {
     match gate {
         Gate::Spec => evidence.spec.as_deref().map(markdown::normalised),
-        Gate::Review => review::rows(evidence.review.as_deref()?).map(|rows| review::canonical(&rows)),
+        Gate::Review => Some(review::canonical(&review::rows(evidence.review.as_deref()?).unwrap_or_default())),
         Gate::Merge => None,
     }
 }
 
-/// A digest or a commit; none if there is nothing to be bound to.
+/// The digest of what would be approved; none if there is nothing to be bound to.
 pub fn version(evidence: &Evidence, gate: Gate) -> Option<String> {
     match gate {
-        Gate::Merge => evidence.tip.as_ref().map(|tip| tip.commit.clone()),
+        Gate::Merge => evidence.change().map(|change| change.diff.digest()),
         _ => content(evidence, gate).map(text::digest),
+    }
+}
+
+/// What a forced pass is bound to. A change that git cannot tell is bound to nothing that could ever land.
+pub fn forced(evidence: &Evidence, gate: Gate) -> Bound {
+    let has_git = evidence.inspection.as_ref().is_some_and(|inspection| inspection.change.is_some());
+    match version(evidence, gate) {
+        None if gate == Gate::Merge && has_git => Bound::To("unknown".into()),
+        version => version.into(),
     }
 }
 
@@ -45,56 +54,49 @@ pub fn fingerprint(workflow: &Workflow, evidence: &Evidence, barrier: Barrier) -
 }
 
 /// Compares each approval with what is on disk now.
-pub fn reconcile(workflow: &mut Workflow, evidence: &Evidence, out: &mut Outbox) {
-    // The work follows the agent to a new branch, so that a terminal approves the one that the agent means.
-    if workflow.due() == Some(Barrier::Gate(Gate::Merge))
-        && let Some(branch) = evidence.branch()
-    {
-        workflow.branch = Some(branch.to_owned());
-    }
+pub fn reconcile(workflow: &mut Workflow, situation: Situation, out: &mut Outbox) {
+    let evidence = situation.evidence;
     for gate in Gate::ALL {
-        match workflow.gates.standing(gate) {
-            Standing::Passed(pass) if pass.bound == Bound::FirstLook => {
-                let bound = version(evidence, gate).filter(|_| gate.closes_source()).into();
-                workflow.gates.set(gate, Standing::Passed(Pass { bound, ..pass.clone() }));
+        let Some(pass) = workflow.gates.pass(gate).filter(|pass| pass.bound != Bound::Nothing) else { continue };
+        match (workflow.gates.is_passed(gate), &pass.bound, version(evidence, gate)) {
+            (true, Bound::FirstLook, now) => {
+                workflow.gates.set(gate, Standing::Passed(Pass { bound: now.into(), ..pass.clone() }));
             }
-            Standing::Passed(Pass { bound: Bound::To(approved), .. })
-                if has_changed(workflow, evidence, gate, approved) =>
+            (true, Bound::To(approved), Some(now))
+                if now != *approved && (gate == Gate::Merge || evidence.is_in_sight) =>
             {
-                reopen(workflow, gate, out);
+                reopen(workflow, situation, gate, out);
             }
-            Standing::Reopened(pass) if pass.version() == version(evidence, gate).as_deref() => {
+            (false, Bound::To(approved), Some(now))
+                if now == *approved && (gate == Gate::Merge || evidence.is_in_sight) =>
+            {
                 workflow.gates.reinstate(gate);
                 out.log(Event::ApprovalReinstated { gate });
                 out.announce(say::approval_reinstated(gate));
             }
+            // What is missing is nothing new to approve, and mends nothing either.
             _ => {}
         }
     }
 }
 
-/// A branch that is gone, or another branch's copy of a document, is nothing new to approve.
-fn has_changed(workflow: &Workflow, evidence: &Evidence, gate: Gate, approved: &str) -> bool {
-    match version(evidence, gate) {
-        Some(now) if now == approved => false,
-        Some(_) => gate == Gate::Merge || !evidence.off_branch || workflow.phase() != Phase::Closure,
-        None => gate != Gate::Merge && !evidence.off_branch,
-    }
-}
-
-fn reopen(workflow: &mut Workflow, gate: Gate, out: &mut Outbox) {
+fn reopen(workflow: &mut Workflow, situation: Situation, gate: Gate, out: &mut Outbox) {
     workflow.gates.reopen(gate);
-    let what = workflow.documents.of(gate).or(workflow.branch.as_deref());
+    let what = workflow.documents.of(gate).or(workflow.place.branch());
     out.log(Event::GateReopened { gate });
-    out.announce(say::gate_reopened(gate, what, say::command(format!("approve {}", gate.number()))));
+    out.announce(say::gate_reopened(
+        gate,
+        what,
+        guidance::command(workflow, situation, &format!("approve {}", gate.number())),
+    ));
     out.brief(say::agent::changed_after_approval(what, gate));
 }
 
 /// What differs from the last approval of a reopened gate.
 pub fn changes(workflow: &Workflow, evidence: &Evidence, gate: Gate) -> Option<Message> {
-    let before = workflow.gates.version(gate)?;
+    workflow.gates.version(gate)?;
     let lines = if gate == Gate::Merge {
-        vec![format!("git log -p {}..{}", text::head(before, 12), text::head(&version(evidence, gate)?, 12))]
+        changed_files(workflow, evidence)?
     } else {
         changed_lines(evidence.approved_before.as_deref()?, &text_to_keep(evidence, gate)?)
     };
@@ -103,6 +105,17 @@ pub fn changes(workflow: &Workflow, evidence: &Evidence, gate: Gate) -> Option<M
         shown.push(say::more_lines(lines.len() - DIFF_LINES));
     }
     Some(say::changed_since_approval(Message::lines(shown)))
+}
+
+/// A command that shows the difference, and the files that have it.
+fn changed_files(workflow: &Workflow, evidence: &Evidence) -> Option<Vec<String>> {
+    let (now, approved) = (evidence.change()?, evidence.inspection.as_ref()?.approved.as_ref()?);
+    let mut lines = Vec::new();
+    if let (Some(old), Some(new)) = (&workflow.dialogue.approved_span.as_ref()?.to, &now.span.to) {
+        lines.push(format!("git diff {} {}", text::head(old, 12), text::head(new, 12)));
+    }
+    lines.extend(now.diff.differences(approved).into_iter().map(|path| format!("- {}", text::clip(path, 160))));
+    Some(lines)
 }
 
 fn changed_lines(old: &str, new: &str) -> Vec<String> {

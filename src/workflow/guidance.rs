@@ -1,42 +1,52 @@
 //! What to do next, put for the agent or for the person.
 
 use super::{Situation, Stage, Workflow, binding, readiness, task_prompt, waivers};
-use crate::model::{Barrier, Gate, Message, Phase};
+use crate::model::{Barrier, Gate, Message, Phase, text};
 use crate::say;
 
-fn approve_command(barrier: Barrier) -> Message {
-    say::command(format!("approve {}", barrier.argument()))
+/// One of our commands, as it acts on this workflow from where the actor is.
+pub fn command(workflow: &Workflow, situation: Situation, words: &str) -> Message {
+    match workflow.place.branch().filter(|_| situation.must_be_named) {
+        Some(branch) => say::command(format!("--workflow {} {words}", text::shell_word(branch))),
+        None => say::command(words),
+    }
+}
+
+fn approve_command(workflow: &Workflow, situation: Situation, barrier: Barrier) -> Message {
+    command(workflow, situation, &format!("approve {}", barrier.argument()))
 }
 
 /// One line: what the barrier waits for, and how the person passes it.
 pub fn how_to_pass(workflow: &Workflow, situation: Situation, barrier: Barrier) -> Message {
     let what = match barrier {
-        Barrier::Gate(Gate::Merge) => situation.evidence.branch().map(say::branch),
+        Barrier::Gate(Gate::Merge) => workflow.place.branch().map(say::branch),
         Barrier::Gate(gate) => workflow.documents.of(gate).map(Message::from),
         Barrier::Checkpoint => workflow.progress.checkpoint.map(|task| workflow.progress.describe(task)),
     };
     let what = what.unwrap_or_else(say::the_work);
+    let approve = approve_command(workflow, situation, barrier);
     if let Some(owed) = readiness::owed(workflow, situation, barrier) {
-        say::barrier_not_ready(barrier, owed, approve_command(barrier))
+        say::barrier_not_ready(barrier, owed, approve)
     } else if readiness::undecided(situation, barrier).is_empty() {
-        say::barrier_awaits(barrier, what, approve_command(barrier))
+        say::barrier_awaits(barrier, what, approve, command(workflow, situation, "reject --reason TEXT"))
     } else {
-        say::barrier_awaits_decisions(barrier, what, approve_command(barrier))
+        say::barrier_awaits_decisions(barrier, what, command(workflow, situation, "decide \"agree all\""), approve)
     }
 }
 
 /// Has the agent put the barrier to the person.
-pub fn ask(situation: Situation, barrier: Barrier) -> Message {
-    if situation.can_click {
-        say::agent::ask_by_question(barrier, approve_command(barrier))
+pub fn ask(workflow: &Workflow, situation: Situation, barrier: Barrier) -> Message {
+    let approve = approve_command(workflow, situation, barrier);
+    if situation.can_click && !situation.must_be_named {
+        say::agent::ask_by_question(barrier, approve)
     } else {
-        say::agent::ask_by_command(barrier, approve_command(barrier))
+        say::agent::ask_by_command(barrier, approve)
     }
 }
 
 /// Has the agent supply what it owes for the gate.
 pub fn supply(workflow: &Workflow, situation: Situation, gate: Gate, owed: &Message) -> Message {
-    let path = situation.root.join(workflow.documents.of(gate).unwrap_or_default());
+    let path = situation.evidence.folder.join(workflow.documents.of(gate).unwrap_or_default());
     match gate {
         Gate::Spec => say::agent::write_spec(gate, owed, path.as_path()),
         Gate::Review => say::agent::write_review(gate, owed, path.as_path()),
@@ -45,7 +55,7 @@ pub fn supply(workflow: &Workflow, situation: Situation, gate: Gate, owed: &Mess
 }
 
 pub fn list_tasks(workflow: &Workflow, situation: Situation) -> Message {
-    let path = situation.root.join(workflow.documents.tasks.as_deref().unwrap_or("tasks.md"));
+    let path = situation.evidence.folder.join(workflow.documents.tasks.as_deref().unwrap_or("tasks.md"));
     let is_replan = workflow.progress.stage == Stage::Replanning;
     say::agent::list_tasks(if is_replan { say::agent::new_list() } else { say::agent::first_list() }, path.as_path())
 }
@@ -85,7 +95,7 @@ fn at_barrier(workflow: &Workflow, situation: Situation, barrier: Barrier) -> Me
     } else if workflow.dialogue.asked == Some(binding::fingerprint(workflow, situation.evidence, barrier)) {
         say::agent::already_asked(barrier)
     } else {
-        ask(situation, barrier)
+        ask(workflow, situation, barrier)
     }
 }
 

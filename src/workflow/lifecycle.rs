@@ -1,7 +1,7 @@
 //! Beginning, parking and resuming a workflow.
 
 use super::waivers::{self, Waiver};
-use super::{Budget, Documents, HoldKind, Situation, Workflow};
+use super::{Budget, Documents, HoldKind, Owner, Place, Situation, Workflow};
 use crate::config::GateRule;
 use crate::model::{Bypass, BypassReason, Consent, Error, Event, ExecutionMode, Gate, Outbox, Result, redact, text};
 use crate::{documents, say};
@@ -11,6 +11,7 @@ use crate::{documents, say};
 pub struct Plan {
     pub title: String,
     pub documents: Documents,
+    pub place: Place,
     pub mode: Option<ExecutionMode>,
     pub issue: Option<String>,
     /// Waive the gates that come before the tasks.
@@ -22,11 +23,13 @@ pub fn start(plan: Plan, situation: Situation, out: &mut Outbox) -> Result<Workf
         return Err(Error::new(say::source_is_no_document(path), say::name_markdown()));
     }
     let mut workflow = Workflow {
+        id: text::mark(format!("{} {} {:?}", situation.now, plan.title, plan.place.home), 8),
         title: redact::keep(&text::one_line(&plan.title), 120),
         issue: plan.issue.map(|issue| redact::keep(&issue, 80)),
         created_at: Some(situation.now.to_string()),
         documents: plan.documents,
-        owner: situation.actor.session.clone(),
+        place: plan.place,
+        owner: situation.actor.session.clone().map_or(Owner::Awaited, Owner::Session),
         budget: Budget::new(situation.prefs),
         mode: plan.mode.or(situation.prefs.execution.default_mode).unwrap_or_default(),
         mode_is_explicit: plan.mode.is_some(),
@@ -52,28 +55,17 @@ pub fn park(workflow: &mut Workflow, consent: Consent, reason: &str, out: &mut O
     out.bypass(Bypass::new(BypassReason::WorkflowParked, consent.channel(), reason, say::parked(&workflow.title)));
 }
 
-/// Brings a parked workflow back as it was; else lifts a pause or a halt. Either way it is the actor's from now on.
+/// Brings a parked workflow back as it was, to its owner unless that has ended. Otherwise it lifts a pause or a
+/// halt, and hands the workflow to the actor.
 pub fn resume(workflow: &mut Workflow, situation: Situation, _: Consent, out: &mut Outbox) {
     let was_parked = workflow.parked.take().is_some();
     if !was_parked && workflow.hold.take().is_some_and(|hold| hold.kind == HoldKind::Halted) {
         workflow.budget.refill();
     }
-    if !was_parked || situation.actor.session.is_some() {
-        workflow.owner.clone_from(&situation.actor.session);
+    if !was_parked || workflow.owner.has_ended() {
+        workflow.owner.hand_to(situation.actor.session.as_deref());
     }
     workflow.updated_at = situation.now;
     out.log(Event::WorkflowResumed);
     out.tell(say::resumed(&workflow.title));
-}
-
-/// For a command that needs a workflow whose gates hold.
-pub fn in_force(workflow: Option<&mut Workflow>) -> Result<&mut Workflow> {
-    match existing(workflow)? {
-        workflow if workflow.is_in_force() => Ok(workflow),
-        _ => Err(Error::new(say::workflow_is_parked(), say::person_resumes())),
-    }
-}
-
-pub fn existing(workflow: Option<&mut Workflow>) -> Result<&mut Workflow> {
-    workflow.ok_or_else(|| Error::new(say::no_workflow(), say::begin_with_start()))
 }

@@ -6,6 +6,7 @@ mod gates;
 pub mod guidance;
 mod hold;
 pub mod lifecycle;
+mod place;
 mod progress;
 pub mod question;
 pub mod readiness;
@@ -16,19 +17,22 @@ pub mod task_loop;
 mod task_prompt;
 pub mod waivers;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 pub use gates::{Bound, Gates, How, Pass, Standing};
 pub use hold::{Hold, HoldKind};
+pub use place::{Base, Checkout, DETACHED, Heir, Owner, Place};
 pub use progress::{Budget, Progress, Stage, Task};
-pub use situation::{Checks, Evidence, Situation, Tip};
+pub use situation::{Change, Checks, Evidence, Inspection, Sighting, Situation, Span};
 
 use crate::config::Preferences;
 use crate::model::time::DAY;
-use crate::model::{Barrier, ExecutionMode, Gate, Phase, Time};
+use crate::model::{Barrier, ExecutionMode, Gate, Label, Phase, Time, text};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Workflow {
+    /// It never changes, though the branch may.
+    pub id: String,
     pub title: String,
     pub issue: Option<String>,
     /// As written, since CCC's own states may hold any text here.
@@ -37,9 +41,8 @@ pub struct Workflow {
     /// The phase in which it was taken over from CCC. Such a workflow owes no documents.
     pub adopted_in: Option<Phase>,
     pub documents: Documents,
-    /// The session whose Stop drives it.
-    pub owner: Option<String>,
-    pub branch: Option<String>,
+    pub owner: Owner,
+    pub place: Place,
     pub gates: Gates,
     pub progress: Progress,
     pub budget: Budget,
@@ -50,9 +53,19 @@ pub struct Workflow {
     /// The reason for parking.
     pub parked: Option<String>,
     pub dialogue: Dialogue,
+    pub uncommitted: Uncommitted,
 }
 
-/// Paths from the root.
+/// What tells the tasks' uncommitted work from whatever else lies about in the checkout.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Uncommitted {
+    /// A mark of each uncommitted file as it was before the first task; none if that is not known.
+    pub before_tasks: Option<BTreeSet<String>>,
+    /// The source that the tasks changed, and had not committed when the last of them was finished.
+    pub left_by_tasks: Vec<String>,
+}
+
+/// Paths from the project's folder in a checkout.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Documents {
     pub spec: Option<String>,
@@ -72,6 +85,8 @@ pub struct Dialogue {
     pub rejections: u32,
     /// Digests of the review's needed rows as `decide` left them, by ID.
     pub decided: BTreeMap<String, String>,
+    /// The commits between which the change lay when Gate 3 was last passed.
+    pub approved_span: Option<Span>,
 }
 
 /// A person's reason for sending the agent back, until a Stop has passed it on.
@@ -92,8 +107,32 @@ impl Documents {
         }
     }
 
+    /// Their paths from the top of the repository, in which the project's folder is `prefix`.
+    pub fn in_git(&self, prefix: &str) -> Vec<String> {
+        self.all().filter(|path| crate::documents::is_prose(path)).map(|path| format!("{prefix}{path}")).collect()
+    }
+
     pub fn all(&self) -> impl Iterator<Item = &str> {
         [&self.spec, &self.review, &self.tasks].into_iter().flatten().map(String::as_str)
+    }
+}
+
+impl Uncommitted {
+    /// With more files than this lying about before the tasks, the tasks' own are not told from them.
+    const MAX_FILES: usize = 1000;
+
+    fn mark((path, stamp): (&String, &String)) -> String {
+        text::mark(format!("{path}\n{stamp}"), 8)
+    }
+
+    fn note_before_tasks(&mut self, files: &BTreeMap<String, String>) {
+        self.before_tasks = (files.len() <= Self::MAX_FILES).then(|| files.iter().map(Self::mark).collect());
+    }
+
+    fn note_after_tasks(&mut self, files: &BTreeMap<String, String>) {
+        let Some(before) = &self.before_tasks else { return };
+        let changed = files.iter().filter(|file| !before.contains(&Self::mark(*file)));
+        self.left_by_tasks = changed.map(|(path, _)| path.clone()).take(Self::MAX_FILES).collect();
     }
 }
 
@@ -119,6 +158,20 @@ impl Workflow {
             Stage::Done if self.gates.is_passed(Gate::Merge) && self.progress.checkpoint.is_none() => Phase::Closure,
             Stage::Done => Phase::Verification,
         }
+    }
+
+    pub fn label(&self) -> Label {
+        Label { id: self.id.clone(), branch: self.place.home.branch.clone() }
+    }
+
+    /// Whether only the merge is left.
+    pub fn has_reached_gate_3(&self) -> bool {
+        self.progress.stage == Stage::Done && self.progress.checkpoint.is_none()
+    }
+
+    /// Whether its change matters yet: Gate 3 is due, has been asked for, or was passed.
+    pub fn is_at_or_past_gate_3(&self) -> bool {
+        self.progress.stage == Stage::Done || *self.gates.standing(Gate::Merge) != Standing::Ahead
     }
 
     pub fn is_adopted(&self) -> bool {

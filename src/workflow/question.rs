@@ -55,7 +55,8 @@ pub fn subject(workflow: &Workflow, situation: Situation, barrier: Barrier) -> O
             Some(say::review_is(workflow.documents.review.as_ref()?, all, readiness::needed_rows(situation).len()))
         }
         Barrier::Gate(Gate::Merge) => {
-            evidence.tip.as_ref().map(|tip| say::branch_is(&tip.branch, text::head(&tip.commit, 12)))
+            let files = evidence.change()?.diff.0.len();
+            Some(say::change_is(workflow.place.branch(), workflow.place.base_branch(), files))
         }
         Barrier::Checkpoint => Some(say::agent_has_finished(workflow.progress.describe(workflow.progress.checkpoint?))),
     }
@@ -65,10 +66,12 @@ pub fn subject(workflow: &Workflow, situation: Situation, barrier: Barrier) -> O
 pub fn details(workflow: &Workflow, situation: Situation, gate: Gate) -> Vec<Message> {
     let evidence = situation.evidence;
     let mut details = Vec::from_iter(binding::changes(workflow, evidence, gate));
+    let uncommitted = evidence.inspection.iter().flat_map(|inspection| inspection.uncommitted.keys());
+    let uncommitted: Vec<_> = uncommitted.map(String::as_str).collect();
     match gate {
         Gate::Review => details.push(Message::bullets(notable_rows(workflow, situation))),
-        Gate::Merge if !evidence.uncommitted.is_empty() => {
-            details.push(say::uncommitted(text::clip(&evidence.uncommitted.join(", "), 200)));
+        Gate::Merge if !uncommitted.is_empty() => {
+            details.push(say::uncommitted(text::clip(&uncommitted.join(", "), 200)))
         }
         Gate::Spec | Gate::Merge => {}
     }

@@ -1,9 +1,9 @@
 //! What each gate needs before a person can approve it.
 
-use super::{Checks, Situation, Stage, Standing, Workflow};
+use super::{Checks, Situation, Stage, Standing, Workflow, binding};
 use crate::documents::markdown;
 use crate::documents::review::{self, Row};
-use crate::model::{Barrier, Decided, Gate, Message};
+use crate::model::{Barrier, Decided, Gate, Message, text};
 use crate::say;
 
 /// What the agent still owes, short of running anything.
@@ -29,12 +29,36 @@ pub fn owed(workflow: &Workflow, situation: Situation, barrier: Barrier) -> Opti
             Some(say::tasks_not_done(progress.done, progress.total))
         }
         Gate::Merge if situation.checks_withheld => Some(say::checks_untrusted().then(say::full_stop())),
-        Gate::Merge => None,
+        Gate::Merge => unfit_to_merge(workflow, situation),
     }
 }
 
-/// Why Gate 3's checks do not hold, having run them.
-pub fn failed_checks(situation: Situation) -> Decided<Option<Message>> {
+/// What git says is wrong with the work. Nothing is, until the work has been inspected.
+fn unfit_to_merge(workflow: &Workflow, situation: Situation) -> Option<Message> {
+    let evidence = situation.evidence;
+    let inspection = evidence.inspection.as_ref()?;
+    if let Some(Err(cause)) = &inspection.change {
+        return Some(cause.clone());
+    }
+    let is_absent = |gate: &Gate| {
+        let approved = workflow.gates.version(*gate);
+        gate.closes_source() && approved.is_some() && binding::version(evidence, *gate).as_deref() != approved
+    };
+    if let Some(gate) = Gate::ALL.into_iter().find(is_absent) {
+        return Some(say::document_needed_back(workflow.documents.of(gate), gate));
+    }
+    let mut left = workflow.uncommitted.left_by_tasks.clone();
+    left.retain(|path| inspection.uncommitted.contains_key(path));
+    (!left.is_empty()).then(|| say::commit_first(text::clip(&left.join(", "), 200)))
+}
+
+/// Why Gate 3's checks do not hold, having run them. Where no checkout has the branch, their last run counts.
+pub fn failed_checks(workflow: &Workflow, situation: Situation) -> Decided<Option<Message>> {
+    if !situation.inspection(workflow)?.is_checked_out && !situation.prefs.verify.commands.is_empty() {
+        let fingerprint = binding::fingerprint(workflow, situation.evidence, Barrier::Gate(Gate::Merge));
+        let has_passed = workflow.dialogue.checked == Some(fingerprint);
+        return Ok((!has_passed).then(|| say::checks_need_checkout(workflow.place.branch())));
+    }
     Ok(match situation.checks()? {
         Checks::Passed => None,
         Checks::Failed { command, output } => Some(say::check_fails(command, output)),

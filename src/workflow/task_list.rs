@@ -1,8 +1,8 @@
 //! `tasks`: giving the loop its list.
 
 use super::{Progress, Situation, Stage, Standing, Task, Workflow, guidance, waivers};
-use crate::documents::markdown;
-use crate::model::{Barrier, Error, Event, Gate, Outbox, Phase, Result, redact, text};
+use crate::documents::{self, markdown};
+use crate::model::{Barrier, Decided, Error, Event, Gate, Outbox, Phase, Result, redact, text};
 use crate::say;
 
 pub const MAX_TASKS: u32 = 1000;
@@ -32,16 +32,26 @@ pub fn parse(checklist: &str) -> Vec<(Task, bool)> {
 }
 
 /// Starts execution, or ends a replan. No counter is reset, and no checkpoint that lay ahead is lost.
-pub fn list(workflow: &mut Workflow, situation: Situation, list: &List, out: &mut Outbox) -> Result<()> {
+pub fn list(workflow: &mut Workflow, situation: Situation, list: &List, out: &mut Outbox) -> Decided<()> {
     waivers::waive_ahead(workflow, situation, Gate::closes_source, out);
     check_time_has_come(workflow, situation)?;
+    if workflow.progress.stage == Stage::Unlisted {
+        let uncommitted = &situation.inspection(workflow)?.uncommitted;
+        workflow.uncommitted.note_before_tasks(uncommitted);
+    }
     let old = &workflow.progress;
     let mut new = match list {
         List::Count(total) => Progress { total: *total, ..Progress::default() },
+        // The list is left out of the change that Gate 3 approves, so it must not be source.
+        List::Checklist { path, .. } if !documents::is_prose(path) => {
+            return Err(Error::new(say::source_is_no_document(path), say::name_markdown()).into());
+        }
         List::Checklist { path, text } => {
             let new = merge(old, parse(text));
             if new.done == new.total || new.total > MAX_TASKS {
-                return Err(Error::new(say::open_tasks(path, new.total - new.done), say::list_between(MAX_TASKS)));
+                return Err(
+                    Error::new(say::open_tasks(path, new.total - new.done), say::list_between(MAX_TASKS)).into()
+                );
             }
             workflow.documents.tasks = Some(path.clone());
             new
@@ -62,8 +72,8 @@ pub fn list(workflow: &mut Workflow, situation: Situation, list: &List, out: &mu
     out.tell(say::tasks_to_do(new.total - new.done));
     workflow.progress = Progress { stage: Stage::Working, checkpoint: old.checkpoint, ..new };
     workflow.dialogue.checked = None;
-    if workflow.owner.is_none() {
-        workflow.owner.clone_from(&situation.actor.session);
+    if workflow.owner.is_vacant() {
+        workflow.owner.hand_to(situation.actor.session.as_deref());
     }
     Ok(())
 }

@@ -106,7 +106,7 @@ fn complete(workflow: &mut Workflow, situation: Situation, out: &mut Outbox) -> 
         return Ok(retry(workflow, situation, say::agent::check_failed(command, output), out));
     }
     let spent = spend(workflow, situation);
-    finish_task(workflow, situation, out);
+    finish_task(workflow, situation, out)?;
     Ok(match spent {
         _ if !workflow.is_looping() => Step::ReachedBarrier,
         Ok(()) => Step::Work(task_prompt::prompt(workflow, situation)),
@@ -121,7 +121,7 @@ fn complete_undriven(workflow: &mut Workflow, situation: Situation, out: &mut Ou
     }
     // Nothing is blocked here, so running out of iterations halts nothing.
     let _ = spend(workflow, situation);
-    let task = finish_task(workflow, situation, out);
+    let task = finish_task(workflow, situation, out)?;
     if !workflow.is_looping() {
         return Ok(Step::ReachedBarrier);
     }
@@ -130,11 +130,15 @@ fn complete_undriven(workflow: &mut Workflow, situation: Situation, out: &mut Ou
 }
 
 /// Returns the task's description.
-fn finish_task(workflow: &mut Workflow, situation: Situation, out: &mut Outbox) -> Message {
+fn finish_task(workflow: &mut Workflow, situation: Situation, out: &mut Outbox) -> Decided<Message> {
     let task = workflow.progress.describe(workflow.progress.done);
     workflow.progress.finish_task(workflow.effective_mode(situation.prefs) == ExecutionMode::Checkpoint);
     workflow.budget.attempt = 1;
     workflow.dialogue.rejection = None;
+    if workflow.progress.stage == Stage::Done {
+        let uncommitted = &situation.inspection(workflow)?.uncommitted;
+        workflow.uncommitted.note_after_tasks(uncommitted);
+    }
     out.log(Event::TaskCompleted { task: task.clone() });
-    task
+    Ok(task)
 }

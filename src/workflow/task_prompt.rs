@@ -17,6 +17,9 @@ pub fn prompt(workflow: &Workflow, situation: Situation) -> Message {
     if let Some(task) = progress.task(progress.done) {
         heading += &format!(": {}", task.title);
     }
+    if workflow.place.is_provisional() && progress.done == 0 {
+        heading += "\nThis work has no branch of its own. Make one first, with `git switch -c NAME`.";
+    }
     let has_spec = situation.evidence.spec.is_some() || workflow.is_adopted();
     let spec = workflow.documents.spec.as_ref().filter(|_| has_spec).map(|path| format!("The spec is {path}. "));
     let or_replan = situation.prefs.replan.enabled.then(say::agent::or_replan);

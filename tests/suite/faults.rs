@@ -46,7 +46,7 @@ fn a_held_lock() {
 fn a_tool_that_the_user_listed_as_risky_is_denied_under_a_fault() {
     let s = session();
     s.put(PREFERENCES, "guard: {high_risk: [mcp__billing__*]}");
-    s.put(STATE, r#"{"version": 2}"#);
+    s.put(STATE, r#"{"version": 99}"#);
     s.tool("mcp__billing__get_invoice", json!({})).denies("upgrade");
     s.tool("mcp__docs__get_page", json!({})).silent();
 }
@@ -96,7 +96,7 @@ fn a_panic() {
 #[test]
 fn a_state_from_a_newer_version() {
     let s = session().at_gate_1();
-    s.put(STATE, merged(s.state(), json!({"version": 2, "phase": {"new": "shape"}})).to_string());
+    s.put(STATE, merged(s.state(), json!({"version": 99, "phase": {"new": "shape"}})).to_string());
     holds_up(&s, "upgrade", |program| capped(&s, "", program));
     s.person("cancel").refuses("upgrade");
 }

@@ -142,29 +142,6 @@ fn a_finding_that_vanishes_after_it_was_decided_is_named() {
 }
 
 #[test]
-fn gate_3_covers_one_branch_which_may_be_merged_from_the_default_one() {
-    let s = session().at_gate_3();
-    s.git("add docs");
-    s.git("commit -q -m documents");
-    s.git("checkout -q -b other");
-    s.git("commit -q --allow-empty -m other");
-    s.git("checkout -q feature");
-    s.put("src/forgotten.py", "x");
-    s.person("approve 3").ok().says("branch is feature").says("Not committed").says("src/forgotten.py");
-    s.git("checkout -q main");
-    s.bash("git merge feature").silent();
-    for merge in ["git merge other", "git push origin other:main", "gh pr merge other"] {
-        s.bash(merge).denies("another");
-    }
-    for unproven in ["gh pr merge 1 2>&1 | tail -5", "gh pr merge --auto"] {
-        s.ran("Bash", json!({"command": unproven})).silent();
-    }
-    s.git("checkout -q other");
-    s.person("approve 3").ok().says("branch is other");
-    s.bash("gh pr merge").silent();
-}
-
-#[test]
 fn gate_3_needs_the_tasks_and_the_checks() {
     let s = session().trusted("verify: {commands: [test ! -e red]}").executing("- [ ] The only task\n");
     s.person("approve 3").refuses("0 of 1");
@@ -177,34 +154,6 @@ fn gate_3_needs_the_tasks_and_the_checks() {
     s.edit().silent();
     s.click("Approve").tells("approved");
     assert_eq!(s.state()["phase"], "closure");
-}
-
-#[test]
-fn gate_3_follows_the_tip_of_the_works_branch_and_the_merge_ends_it() {
-    let s = session().at_gate_3();
-    s.bash("git push -u origin feature && gh pr create --fill").silent();
-    s.bash("git checkout main && git merge feature").denies("Gate 3");
-    s.person("approve 3").ok();
-    s.bash("git commit -am more && git push origin HEAD:main").denies("another");
-    s.git("commit -q --allow-empty -m more");
-    s.bash("gh pr merge 7").denies("Gate 3");
-    s.person("approve 3").ok().says("git log -p");
-    s.git("pack-refs --all");
-    s.git("checkout -q -b sneaky");
-    s.git("commit -q --allow-empty -m other");
-    s.bash("git push origin HEAD:main").denies("another");
-    s.git("checkout -q main");
-    s.bash("git merge feature").silent();
-    s.ran("Bash", json!({"command": "git merge feature"})).tells("has ended");
-    assert_eq!(s.state().get("phase"), None);
-}
-
-#[test]
-fn the_default_branch_is_origins() {
-    let s = session().at_gate_3();
-    s.put(".git/refs/remotes/origin/HEAD", "ref: refs/remotes/origin/trunk\n");
-    s.bash("git push origin HEAD:trunk").denies("Gate 3");
-    s.bash("git push origin HEAD:main").silent();
 }
 
 #[test]

@@ -55,6 +55,16 @@ impl Session {
         Self { id: id.into(), ..self.clone() }
     }
 
+    /// The same session, launched in another folder.
+    pub fn at(&self, folder: &str) -> Self {
+        let root = self.root.join(folder);
+        std::fs::create_dir_all(&root).unwrap();
+        let (scratch, home, bin) = (self.scratch.clone(), self.home.clone(), self.bin.clone());
+        let project =
+            Project { scratch, root: root.canonicalize().unwrap(), home, bin, now: (*self.now.lock().unwrap()).into() };
+        Self { project: project.into(), ..self.clone() }
+    }
+
     pub fn unattended(&self) -> Self {
         Self { attended: false, ..self.clone() }
     }

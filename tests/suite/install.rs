@@ -72,14 +72,14 @@ fn paths_are_absolute_unless_path_finds_these_executables() {
 fn at_user_scope_and_as_a_plugin_hooks_act_only_where_they_are_wanted() {
     let s = unstarted();
     let publish = |as_plugin: bool| {
+        let call = json!({"tool_name": "Bash", "tool_input": {"command": "npm publish"}, "tool_use_id": as_plugin});
         let mut hook = s.shell("pre-tool");
         if as_plugin {
             hook.env("CLAUDE_PLUGIN_ROOT", "/plugin")
         } else {
             hook.arg("--if-configured")
         };
-        run(&mut hook, s.payload("PreToolUse", json!({"tool_name": "Bash", "tool_input": {"command": "npm publish"}})))
-            .verdict()
+        run(&mut hook, s.payload("PreToolUse", call)).verdict()
     };
     assert_eq!((publish(true), publish(false), s.has(".ccc-state.lock")), ("pass".into(), "pass".into(), false));
     s.put(PREFERENCES, "");

@@ -99,6 +99,9 @@ impl Session {
         self.scene("The state");
         let mut state = self.state();
         state["log"] = without(&state["log"], &["hash"]);
+        if let Some(mark) = state.get_mut("givenIn") {
+            *mark = "<mark of the root>".into();
+        }
         if let Some(sessions) = state.get_mut("sessions").and_then(Value::as_object_mut) {
             for session in sessions.values_mut() {
                 *session = without(session, &["notes"]);

@@ -174,27 +174,3 @@ fn files_are_read_as_people_save_them() {
         assert_eq!(std::fs::read(s.root.join("docs/review.md")).unwrap()[..2], save("")[..2]);
     }
 }
-
-#[test]
-fn files_of_format_version_1_open_whole() {
-    let s = unstarted();
-    let (state, log) = (include_str!("../fixtures/v1/state.json"), include_str!("../fixtures/v1/audit.jsonl"));
-    s.put("docs/spec.md", include_str!("../fixtures/v1/spec.md"));
-    s.put("docs/review.md", include_str!("../fixtures/v1/review.md"));
-    s.put(LOG, log);
-    s.put(STATE, state);
-    let is_whole = || {
-        let status = s.person("status --json").ok().json();
-        let position = ["title", "phase", "taskIndex", "gatesPassed", "checkpoint", "interviewDue"]
-            .map(|field| status[field].clone());
-        assert_eq!(Value::from(position), json!(["CSV export", "execution", 2, [1, 2], true, true]));
-        assert_eq!(s.person("interview status --json").ok().json()["ambiguity"]["dimensions"]["intent"], 0.7);
-        s.person("audit verify").ok();
-        s.person("audit").ok().says("explicit_user_request").says("assuming: Comma as the delimiter");
-    };
-    is_whole();
-    assert_eq!((s.logged("state_restored"), s.logged("gate_reopened")), (0, 0));
-    s.remove(STATE);
-    is_whole();
-    assert_eq!((s.state()["trackerColumn"].clone(), s.read(LOG).starts_with(log)), (json!("Doing"), true));
-}

@@ -16,13 +16,12 @@ fn long_loop() -> Session {
 #[test]
 fn sixty_four_writers_across_hooks_and_commands_lose_nothing() {
     let s = long_loop();
-    // On a busy machine a writer may give up on the lock. It says so, has changed nothing, and is run again.
-    let persist = |write: &dyn Fn() -> Reply| while format!("{:?}", write()).contains("holds the lock") {};
+
     thread::scope(|scope| {
         for n in 0..64 {
             let (s, own) = (&s, s.other(&format!("S{n}")));
             scope.spawn(move || {
-                persist(&|| match n % 4 {
+                drop(match n % 4 {
                     0 => s.stop("TASK_COMPLETE"),
                     1 => own.prompt("deploy it to production"),
                     2 => own.bash("ccc-hook approve 1"),
@@ -35,6 +34,27 @@ fn sixty_four_writers_across_hooks_and_commands_lose_nothing() {
         .map(|event| s.logged(event));
     assert_eq!((counts, s.state()["taskIndex"].clone()), ([17, 16, 16, 16, 0], json!(17)));
     assert_eq!(s.state()["sessions"].as_object().unwrap().len(), 33);
+    s.person("audit verify").ok();
+}
+
+#[test]
+fn no_call_is_denied_because_256_hooks_run_together() {
+    let s = long_loop();
+    let start = std::sync::Barrier::new(256);
+    thread::scope(|scope| {
+        for n in 0..256 {
+            let (own, start) = (s.other(&format!("S{}", n / 4)), &start);
+            scope.spawn(move || {
+                start.wait();
+                match n % 4 {
+                    0 => own.prompt("deploy it to production? No, never mind").never_says("lock"),
+                    1 => own.other("A").stop("TASK_COMPLETE").blocks("Task"),
+                    _ => own.other(&format!("T{n}")).edit().silent(),
+                }
+            });
+        }
+    });
+    assert_eq!(s.logged("task_completed"), 65);
     s.person("audit verify").ok();
 }
 

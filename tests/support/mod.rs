@@ -5,7 +5,7 @@ use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 use std::time::SystemTime;
 
 use serde_json::Value;
@@ -20,7 +20,7 @@ pub fn built() -> &'static Path {
 
 /// A git repository on a feature branch, with a space and an accent in its path.
 pub struct Project {
-    pub scratch: TempDir,
+    pub scratch: Arc<TempDir>,
     pub root: PathBuf,
     pub home: PathBuf,
     /// The folder of the executables.
@@ -45,7 +45,7 @@ impl Project {
             home: top.join("home"),
             bin: built().to_owned(),
             now: Mutex::default(),
-            scratch,
+            scratch: scratch.into(),
         };
         fs::create_dir(&project.home).unwrap();
         project.put("src/app.py", "total = 1\n");

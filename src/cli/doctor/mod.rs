@@ -3,8 +3,8 @@
 mod probe;
 mod registration;
 
-use super::Console;
 use super::styles::{BAD, GOOD, NOTABLE, PLAIN};
+use super::{Console, pre_push};
 use crate::disk::git;
 use crate::model::ours::{LOCK_FILE, LOG_FILE, PREFERENCES_FILE, STATE_FILE};
 use crate::model::{Error, Message, Result};
@@ -51,6 +51,7 @@ pub fn run(project: &mut Project, console: &mut Console) -> Result<()> {
     findings.extend(preferences(project));
     findings.extend(store(project));
     findings.extend(ignored(project));
+    findings.extend(git_hook(project));
 
     for Finding { level, fact, fix } in &findings {
         let (style, label) = match level {
@@ -104,15 +105,26 @@ fn store(project: &Project) -> Vec<Finding> {
     [Some(chain.unwrap_or_else(Finding::from)), lock].into_iter().flatten().collect()
 }
 
+fn git_hook(project: &Project) -> Option<Finding> {
+    Some(if pre_push::is_installed(project)? {
+        Finding::ok("Git's pre-push hook stands behind Gate 3.")
+    } else {
+        Finding::warn("No pre-push hook of ours stops a push that a script makes.", "Run `ccc-hook init`.")
+    })
+}
+
 fn ignored(project: &Project) -> Option<Finding> {
-    project.tree.repository()?;
+    project.tree.repository()?.main_checkout()?;
     let those = |test: &dyn Fn(&str) -> bool| {
         [STATE_FILE, LOG_FILE, LOCK_FILE].into_iter().filter(|name| test(name)).collect::<Vec<_>>().join(" ")
     };
     let (tracked, visible) =
         (those(&|name| git::tracks(project.root(), name)), those(&|name| !git::ignores(project.root(), name)));
     Some(match (tracked.is_empty(), visible.is_empty()) {
-        (false, _) => Finding::warn(format!("Git tracks {tracked}."), format!("Run `git rm --cached {tracked}`.")),
+        (false, _) => Finding::fail(
+            format!("Git tracks {tracked}, so a checkout or a restore could undo what is recorded."),
+            format!("Run `git rm --cached {tracked}`."),
+        ),
         (true, false) => Finding::warn(
             format!("Git does not ignore {visible}."),
             "Run `ccc-hook init`, which adds them to .gitignore.",

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Finding;
-use crate::disk::git;
+
 use crate::host::settings::{self, Entry, Scope, Settings};
 use crate::model::Word;
 use crate::model::ours::{COMMAND_SKILL, Hook, PREFERENCES_FILE, PROGRAM};
@@ -16,7 +16,7 @@ pub fn check(project: &Project) -> (Vec<Finding>, BTreeSet<(Hook, String)>) {
     let mut findings = Vec::new();
     let mut files: Vec<(Scope, Settings)> = Vec::new();
     for scope in [Scope::Local, Scope::Project, Scope::User] {
-        match scope.file(project.root()).map(|file| Settings::read(&file)) {
+        match scope.file(project.settings_folder(scope)).map(|file| Settings::read(&file)) {
             Some(Ok(settings)) => files.push((scope, settings)),
             Some(Err(error)) => findings.push(error.into()),
             None => {}
@@ -44,14 +44,18 @@ pub fn check(project: &Project) -> (Vec<Finding>, BTreeSet<(Hook, String)>) {
         )
     }));
     let has_skill = |scope: &Scope| {
-        scope.skills(project.root()).is_some_and(|skills| settings::skill_file(&skills, COMMAND_SKILL).exists())
+        scope
+            .skills(project.settings_folder(*scope))
+            .is_some_and(|skills| settings::skill_file(&skills, COMMAND_SKILL).exists())
     };
     if !ours.is_empty() && !is_enabled(PROGRAM) && !Scope::ALL.iter().any(has_skill) {
         findings.push(Finding::warn("The /ccc skill is not installed.", INIT));
     }
     findings.extend(reach(project, &files, !ours.is_empty()));
     let disabling = files.iter().find_map(|(scope, settings)| Some((scope, settings.disables_hooks()?)));
-    if let Some(file) = disabling.filter(|(_, disabled)| *disabled).and_then(|(scope, _)| scope.file(project.root())) {
+    if let Some(file) =
+        disabling.filter(|(_, disabled)| *disabled).and_then(|(scope, _)| scope.file(project.settings_folder(*scope)))
+    {
         findings.push(Finding::fail(
             "`disableAllHooks` is set, so no hook runs.",
             format!("Remove it from {}.", file.display()),
@@ -81,7 +85,9 @@ pub fn check(project: &Project) -> (Vec<Finding>, BTreeSet<(Hook, String)>) {
 /// Whether each event has its hook, once.
 fn coverage(project: &Project, ours: &[(&String, &Entry)]) -> Vec<Finding> {
     if ours.is_empty() {
-        return vec![match git::main_checkout(project.root())
+        let main = project.tree.repository().filter(|repository| repository.is_linked_worktree());
+        return vec![match main
+            .and_then(|repository| repository.main_checkout())
             .filter(|main| Scope::ALL.iter().any(|scope| Settings::of(*scope, main).has_ours()))
         {
             Some(main) => Finding::fail(
@@ -129,10 +135,10 @@ fn reach(project: &Project, files: &[(Scope, Settings)], registered: bool) -> Op
             fix,
         ));
     }
-    (scopes == [Scope::Project] && project.cwd != project.root()).then(|| {
+    (scopes == [Scope::Project] && project.cwd != project.folder).then(|| {
         Finding::warn(
             "Claude Code launched in this subfolder will not load the root's .claude/settings.json.",
-            format!("Launch it in {}, or run `ccc-hook init --scope local`.", project.root().display()),
+            format!("Launch it in {}, or run `ccc-hook init --scope local`.", project.folder.display()),
         )
     })
 }

@@ -2,7 +2,7 @@
 
 use super::{Call, CallVerdict, Case, Change};
 use crate::engine::notes::TrivialFix;
-use crate::engine::{Facts, Notes, State, consulting, grants};
+use crate::engine::{Facts, Notes, State, Target, consulting, grants};
 use crate::guard::Effect;
 use crate::model::ours::Hook;
 use crate::model::risk::Risk;
@@ -29,6 +29,14 @@ pub fn high_risk(case: &Case) -> Option<Objection> {
     }
     let part = reading.parts.iter().find(|part| is_listed(&lists.high_risk, part) && !is_listed(&lists.allow, part))?;
     Some(objection(Rule::OwnPattern, Risk::Custom, part))
+}
+
+/// It could be the pull request of any workflow that still awaits its Gate 3.
+pub fn unknown_pull_request(case: &Case) -> Option<Objection> {
+    case.view.facts.shipments.iter().flatten().find(|shipment| shipment.to == Target::UnknownPullRequest)?;
+    let mut workflows = case.view.state.workflows.all.iter();
+    let waiting = workflows.find(|workflow| workflow.is_in_force() && workflow.next_barrier().is_some())?;
+    Some(Objection::new(Rule::UnknownPullRequest, say::unknown_pull_request(waiting.place.branch())))
 }
 
 pub fn by_mode(case: &Case) -> Option<Objection> {

@@ -1,13 +1,13 @@
 //! The rules that deny a call.
 
 use super::{Case, confirm};
-use crate::engine::State;
 use crate::engine::facts::people_only;
+use crate::engine::{State, landing};
 use crate::guard::{Effect, Tamper};
 use crate::interaction::format;
 use crate::model::ours::{self, PREFERENCES_FILE, STATE_FILE};
-use crate::model::{Gate, Message, Objection, Rule, text};
-use crate::workflow::guidance;
+use crate::model::{Barrier, Message, Objection, Rule, text};
+use crate::workflow::{Standing, guidance};
 use crate::{request, say};
 
 /// A call that is aimed at the gates themselves.
@@ -63,31 +63,27 @@ pub fn escalation(case: &Case) -> Option<Objection> {
 }
 
 pub fn closed_gate(case: &Case) -> Option<Objection> {
-    let edit = case.edits.first()?;
-    let workflow = case.view.state.in_force()?;
-    let barrier = workflow.due().filter(|barrier| barrier.closes_source())?;
-    let next = guidance::how_to_pass(workflow, case.view.situation(), barrier);
-    Some(Objection::new(Rule::GateClosed, say::source_closed(edit.label(), next)))
+    for edit in case.edits {
+        for workflow in case.holders_of(edit) {
+            if let Some(barrier) = workflow.due().filter(|barrier| barrier.closes_source()) {
+                // A stash may have taken the approved document away, and only the stash can bring it back.
+                let has_reopened = |gate| matches!(workflow.gates.standing(gate), Standing::Reopened(_));
+                if edit.unstashes && matches!(barrier, Barrier::Gate(gate) if has_reopened(gate)) {
+                    continue;
+                }
+                let situation = case.view.facts.situation_of(case.view.state, &workflow.id);
+                let next = guidance::how_to_pass(workflow, situation, barrier);
+                return Some(Objection::new(Rule::GateClosed, say::source_closed(edit.label(), next)));
+            }
+        }
+    }
+    None
 }
 
 pub fn held_merge(case: &Case) -> Option<Objection> {
-    let Case { view, call, .. } = case;
-    let workflow = view.state.in_force().filter(|_| call.merges())?;
-    if let Some(barrier) = workflow.next_barrier() {
-        let next = guidance::how_to_pass(workflow, view.situation(), barrier);
-        return Some(Objection::new(Rule::MergeHeld, say::merge_held(next)));
-    }
-    let approved = workflow.gates.version(Gate::Merge)?;
-    let is_elsewhere = if call.merged.is_empty() {
-        view.facts.evidence.side_branch.as_ref().is_some_and(|here| here.commit != approved)
-    } else {
-        call.merged.iter().any(|commit| commit != approved)
-    };
-    let effects = call.reading.findings.iter().map(|finding| &finding.effect);
-    let commits_first =
-        effects.take_while(|effect| !matches!(effect, Effect::Merge(_))).any(|effect| *effect == Effect::Commit);
-    (is_elsewhere || commits_first)
-        .then(|| Objection::new(Rule::MergeHeld, say::another_commit(text::head(approved, 12))))
+    let reason =
+        case.view.facts.shipments.iter().flatten().find_map(|shipment| landing::refusal(case.view, shipment))?;
+    Some(Objection::new(Rule::MergeHeld, reason))
 }
 
 pub fn out_of_scope(case: &Case) -> Option<Objection> {

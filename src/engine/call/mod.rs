@@ -3,15 +3,19 @@
 mod confirm;
 mod deny;
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use super::notes::Once;
-use super::{Facts, Input, Scope, Source, State, View, breach, consulting};
+use super::{Facts, Input, Scope, Source, State, View, breach, consulting, landing};
 use crate::guard::{Effect, Finding, Reading};
 use crate::model::action::Action;
-use crate::model::{Barrier, Decided, Event, Message, Objection, Outbox, Question, Rule, Trigger, redact, text};
+use crate::model::arrival::{Operation, Traffic};
+use crate::model::{
+    Barrier, Decided, Event, Message, Need, Objection, Outbox, Question, Rule, Trigger, Undecided, redact, text,
+};
 use crate::say;
-use crate::workflow::waivers;
+use crate::workflow::{Checkout, Workflow, waivers};
 
 /// A rule that may object to a call. It changes nothing.
 type Check = fn(&Case) -> Option<Objection>;
@@ -21,7 +25,8 @@ const SESSION_DENIALS: [Check; 4] = [deny::tampering, deny::malformed_question, 
 /// Denials that hold once the waived gates in the call's way are passed.
 const WORKFLOW_DENIALS: [Check; 3] = [deny::closed_gate, deny::held_merge, deny::out_of_scope];
 /// What a person is asked about.
-const CONFIRMATIONS: [Check; 3] = [confirm::high_risk, confirm::by_mode, confirm::beyond_trivial];
+const CONFIRMATIONS: [Check; 4] =
+    [confirm::high_risk, confirm::unknown_pull_request, confirm::by_mode, confirm::beyond_trivial];
 
 /// The agent is about to use a tool.
 #[derive(Clone, Debug, Default)]
@@ -32,8 +37,7 @@ pub struct Call {
     pub folder: PathBuf,
     pub reading: Reading,
     pub changes: Vec<Change>,
-    /// The commits that it names as what to merge, by their branches.
-    pub merged: Vec<String>,
+
     /// What it asks the person, if it is a dialog that can be read.
     pub questions: Option<Vec<Question<String>>>,
     /// The text of the file that it replaces, or replaces throughout.
@@ -56,8 +60,11 @@ pub struct CallId {
 pub struct Change {
     /// From the top of its checkout; empty for a command that does not name its files.
     pub path: String,
+    pub checkout: Checkout,
     /// It makes a folder and nothing else.
     pub makes_folder: bool,
+    /// It brings back what was stashed.
+    pub unstashes: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -79,6 +86,11 @@ struct Case<'a> {
 }
 
 impl Case<'_> {
+    /// The workflows whose gates hold for the change.
+    fn holders_of<'b>(&'b self, change: &'b Change) -> impl Iterator<Item = &'b Workflow> {
+        self.view.state.workflows.holding(self.view.facts.actor.session.as_deref(), &change.checkout)
+    }
+
     fn first_objection(&self, checks: &[Check]) -> Option<Objection> {
         checks.iter().find_map(|check| check(self))
     }
@@ -108,7 +120,7 @@ impl Input for Call {
 
 impl Call {
     fn judge(&self, state: &mut State, facts: &Facts, out: &mut Outbox) -> Decided<CallVerdict> {
-        let source = Source::new(&facts.prefs, state.workflow.as_ref());
+        let source = Source::new(&facts.prefs, &state.workflows.all);
         let edits: Vec<_> = self.changes.iter().filter(|change| source.is_changed_by(change)).collect();
         let objection = |state: &State, checks: &[Check]| {
             Case { view: View { state, facts }, call: self, edits: &edits }.first_objection(checks)
@@ -122,7 +134,7 @@ impl Call {
         if let Some(denial) = denial {
             return Ok(CallVerdict::Deny(denial));
         }
-        self.pass_waived_gates(state, facts, !edits.is_empty(), out);
+        self.pass_waived_gates(state, facts, &edits, out)?;
         if let Some(denial) = objection(state, &WORKFLOW_DENIALS) {
             return Ok(CallVerdict::Deny(denial));
         }
@@ -138,15 +150,26 @@ impl Call {
         self.let_through(state, facts, &edits, out)
     }
 
-    fn pass_waived_gates(&self, state: &mut State, facts: &Facts, edits_source: bool, out: &mut Outbox) {
-        let situation = facts.situation(state);
-        let Some(workflow) = state.workflow.as_mut().filter(|workflow| workflow.is_in_force()) else { return };
-        if edits_source {
-            waivers::waive_due(workflow, situation, out);
+    /// Also asks for what is still unknown of the workflows that stand in the call's way.
+    fn pass_waived_gates(&self, state: &mut State, facts: &Facts, edits: &[&Change], out: &mut Outbox) -> Decided<()> {
+        let session = facts.actor.session.as_deref();
+        let holders = edits.iter().flat_map(|edit| state.workflows.holding(session, &edit.checkout));
+        let ids: BTreeSet<_> = holders.map(|workflow| workflow.id.clone()).collect();
+        if ids.iter().any(|id| !facts.evidence.contains_key(id)) {
+            return Err(Undecided::Needs(Need::Inspection(Vec::from_iter(ids))));
         }
-        if self.merges() {
-            waivers::waive_ahead(workflow, situation, |_| true, out);
+        for id in ids {
+            let situation = facts.situation_of(state, &id);
+            if let Some(workflow) = state.workflows.all.iter_mut().find(|workflow| workflow.id == id) {
+                out.about(workflow.label(), |out| waivers::waive_due(workflow, situation, out));
+            }
         }
+        let landings: Vec<_> = self.reading.landings().cloned().collect();
+        if !landings.is_empty() && !state.workflows.all.is_empty() {
+            let shipments = landing::shipments(View { state, facts }, Traffic::Landings(landings))?.to_vec();
+            landing::pass_waived_gates(state, facts, &shipments, out);
+        }
+        Ok(())
     }
 
     fn warn_of_scope(&self, state: &mut State, facts: &Facts, out: &mut Outbox) {
@@ -189,14 +212,11 @@ impl Call {
         self.reading.findings.iter().find(|finding| finding.effect == *effect)
     }
 
-    fn merges(&self) -> bool {
-        self.reading.findings.iter().any(|finding| matches!(finding.effect, Effect::Merge(_)))
-    }
-
     /// Whether it must be refused when we cannot tell where things stand. Reading never is.
     pub fn needs_the_state(&self, own_patterns: &[String]) -> bool {
-        let matters = |finding: &Finding| {
-            matches!(finding.effect, Effect::Risk(_) | Effect::Merge(_) | Effect::Tamper(_) | Effect::Schedule(_))
+        let matters = |finding: &Finding| match &finding.effect {
+            Effect::Land(landing) => landing.step.operation != Operation::Commit,
+            effect => matches!(effect, Effect::Risk(_) | Effect::Tamper(_) | Effect::Schedule(_)),
         };
         !self.changes.is_empty()
             || self.reading.findings.iter().any(matters)
@@ -205,8 +225,8 @@ impl Call {
 }
 
 fn is_source_closed(view: View) -> bool {
-    let barrier = view.workflow().and_then(|workflow| waivers::unwaived(workflow, view.situation()));
-    barrier.is_some_and(Barrier::closes_source) || view.interview_due().is_some()
+    let barrier = |workflow: &Workflow| waivers::unwaived(workflow, view.facts.situation_of(view.state, &workflow.id));
+    view.holders().filter_map(barrier).any(Barrier::closes_source) || view.interview_due().is_some()
 }
 
 impl CallId {

@@ -2,7 +2,7 @@
 
 use crate::guard::args::{Args, Invocation};
 use crate::guard::shell::Shell;
-use crate::guard::words::{UNKNOWN, assignment, mentions, up_to};
+use crate::guard::words::{UNKNOWN, assignment, up_to};
 
 /// Whether the command's arguments are assignments.
 pub fn declares(program: &str) -> bool {
@@ -26,12 +26,7 @@ pub fn read(shell: &mut Shell, Invocation { program, args, input, .. }: Invocati
                 shell.env.set(name, "");
             }
         }
-        "exit" | "return" => {
-            let fails = args.first().parse::<u8>().is_ok_and(|status| status != 0);
-            if !fails {
-                shell.may_succeed_anyway = true;
-            }
-        }
+        "exit" | "return" => {}
         "read" | "mapfile" | "readarray" => {
             for name in args.operands("-d -p -n -u") {
                 shell.env.set(name, up_to(input, 4096).trim_end());
@@ -49,15 +44,9 @@ pub fn read(shell: &mut Shell, Invocation { program, args, input, .. }: Invocati
         }
         "eval" => {
             let words = args.iter().skip_while(|&word| word == "eval");
-            shell.decisive_script(&words.collect::<Vec<_>>().join(" "));
+            shell.script(&words.collect::<Vec<_>>().join(" "));
         }
-        "trap" => {
-            let script = args.past_options("").first();
-            if mentions("exit", script) {
-                shell.may_succeed_anyway = true;
-            }
-            shell.traps.push(script.to_owned());
-        }
+        "trap" => shell.traps.push(args.past_options("").first().to_owned()),
         _ => return false,
     }
     true

@@ -12,7 +12,7 @@ const MAX_BOOKKEEPING_BYTES: usize = 1 << 16;
 
 /// Reads the arguments of `ccc-hook`.
 pub fn command_line(shell: &mut Shell, args: Args) {
-    let operands = args.operands("--for --reason --scope --preset");
+    let operands = args.operands("--for --reason --scope --preset --workflow");
     if wants_help(args) {
         return;
     }

@@ -1,23 +1,26 @@
 //! git, as far as it works on the checkout.
 
+use super::git_branch::{self, CREATES};
 use super::{files, git_remote, transfer};
 use crate::guard::args::{Args, Invocation};
 use crate::guard::shell::{Shell, Touch};
-use crate::guard::words::{file_name, has_extension, is_glob};
-use crate::guard::{Effect, Tamper};
+use crate::guard::words::{UNKNOWN, file_name, has_extension, is_glob, word};
+use crate::guard::{Effect, Tamper, rules};
+use crate::model::arrival::{Landing, Operation};
 use crate::model::ours;
 use crate::model::patterns::wildcard;
 use crate::model::risk::Risk;
 use crate::model::text::listed;
 
-const LEAVES_FILES: &str = "add annotate bisect blame branch bundle cat-file check-attr check-ignore cherry config \
-    count-objects describe diff-files diff-index diff-tree difftool fetch for-each-ref fsck gc grep hash-object init \
+const LEAVES_FILES: &str = "add annotate bisect blame bundle cat-file check-attr check-ignore cherry config \
+    count-objects describe diff-files diff-index diff-tree difftool for-each-ref fsck gc grep hash-object \
     lfs ls-files ls-remote ls-tree maintenance merge-base merge-tree name-rev notes range-diff reflog remote rev-list \
-    rev-parse shortlog show-branch show-ref sparse-checkout stash status submodule symbolic-ref tag update-index var \
+    rev-parse shortlog show-branch show-ref sparse-checkout stash status submodule tag update-index var \
     verify-commit verify-tag version whatchanged worktree write-tree";
 
 /// Those of our files that git is told to ignore.
 const IGNORED: [&str; 3] = [ours::STATE_FILE, ours::LOG_FILE, ours::LOCK_FILE];
+const MAX_SETTINGS: usize = 32;
 
 pub fn read(shell: &mut Shell, call: Invocation) {
     let (options, rest) = call.args.split_options("-C -c --git-dir --work-tree --namespace");
@@ -25,11 +28,32 @@ pub fn read(shell: &mut Shell, call: Invocation) {
         return;
     }
     shell.subshell(|shell| {
-        for folder in options.values("-C --work-tree") {
+        for folder in options.values("-C") {
             shell.change_folder(folder);
+        }
+        locate_repository(shell, options);
+        for (key, value) in options.values("-c").filter_map(|setting| setting.split_once('=')) {
+            if shell.env.git_settings.len() == MAX_SETTINGS || !shell.spend(key.len() + value.len()) {
+                shell.add(Effect::Land(Landing::unknown()), "git-settings");
+                break;
+            }
+            shell.env.git_settings.push((key.to_owned(), value.to_owned()));
         }
         subcommand(shell, Invocation { program: rest.first(), args: rest.skip(1), ..call });
     });
+}
+
+/// Follows `--git-dir` and `--work-tree`. The latter moves the files, and leaves the repository where it is.
+fn locate_repository(shell: &mut Shell, options: Args) {
+    let files = options.value("--work-tree");
+    let inherited = shell.env.get("GIT_DIR");
+    if let Some(repository) = options.value("--git-dir").or(files.map(|_| inherited.as_deref().unwrap_or("."))) {
+        let folder = shell.locate(repository).map(|folder| folder.to_string_lossy().into_owned());
+        shell.env.set("GIT_DIR", folder.as_deref().unwrap_or(UNKNOWN));
+    }
+    if let Some(files) = files {
+        shell.change_folder(files);
+    }
 }
 
 fn subcommand(shell: &mut Shell, call: Invocation) {
@@ -37,11 +61,13 @@ fn subcommand(shell: &mut Shell, call: Invocation) {
     let operands = args.operands("");
     let first = operands.first().copied().unwrap_or_default();
     match verb {
-        "commit" | "pull" | "push" | "clean" | "rm" | "mv" if args.is_dry_run() => {}
+        "commit" | "fetch" | "pull" | "push" | "send-pack" | "clean" | "rm" | "mv" if args.is_dry_run() => {}
         "push" | "clean" | "rm" | "mv" if args.has("-n") => {}
         "commit" => commit(shell, args, input),
-        "push" => git_remote::push(shell, args),
-        "merge" | "cherry-pick" | "rebase" | "pull" | "revert" | "am" => git_remote::integrate(shell, verb, args),
+        "push" | "send-pack" => git_remote::push(shell, verb, args),
+        "fetch" => git_remote::fetch(shell, args),
+        "subtree" => git_remote::subtree(shell, args),
+        "merge" | "cherry-pick" | "rebase" | "pull" | "revert" | "am" => git_branch::integrate(shell, verb, args),
         "checkout" | "switch" => checkout(shell, verb, args),
         "restore" if args.has("-S --staged") && !args.has("-W --worktree") => {}
         "restore" => pathspecs(shell, &args.operands("-s --source"), Touch::Edit, "git-restore"),
@@ -53,8 +79,12 @@ fn subcommand(shell: &mut Shell, call: Invocation) {
         "apply" if args.has("--check --stat --numstat --summary --cached") && !args.has("--apply") => {}
         "apply" => files::patch(shell, operands.last().copied(), input),
         "stash" if first == "clear" => shell.risk(Risk::Delete, "git-lose-history"),
+        "stash" if listed("pop apply", first) => {
+            let effect = shell.locate(".").map_or(Effect::Unknown, Effect::Unstash);
+            shell.add(effect, "git-stash");
+        }
         "stash" if !listed("list show drop create store", first) => {
-            let paths = args.operands("-m --message").into_iter().filter(|word| !listed("push pop apply", word));
+            let paths = args.operands("-m --message").into_iter().filter(|word| *word != "push");
             let paths: Vec<_> = paths.filter(|word| first != "save" && !word.starts_with("stash@")).collect();
             if args.has("-a --all") && paths.is_empty() {
                 shell.tamper(Tamper::OurFile(ours::STATE_FILE), "our-file");
@@ -63,36 +93,65 @@ fn subcommand(shell: &mut Shell, call: Invocation) {
         }
         "filter-branch" | "filter-repo" if !args.has("--analyze") => shell.risk(Risk::Delete, "git-lose-history"),
         "reflog" if first == "expire" => shell.risk(Risk::Delete, "git-lose-history"),
-        "branch" if args.has("-d -D --delete") => {}
-        "branch" if args.has("-M") => {
-            if let Some((renamed_to, from)) = operands.split_last() {
-                git_remote::moves(shell, renamed_to, from);
-            }
-        }
-        "branch" if args.has("-f --force") => git_remote::moves(shell, first, operands.get(1..2).unwrap_or_default()),
-        "update-ref" => git_remote::moves(shell, first, operands.get(1..2).unwrap_or_default()),
-        "fetch" if first == "." => {
-            for (from, to) in operands.iter().filter_map(|refspec| refspec.split_once(':')) {
-                if from != to {
-                    git_remote::moves(shell, to, &[from]);
-                }
-            }
-        }
+        "branch" => git_branch::branch(shell, args),
+        "update-ref" => git_branch::update_ref(shell, args, input),
+        "symbolic-ref" => git_branch::symbolic_ref(shell, args),
+        "worktree" if first == "add" => git_branch::add_worktree(shell, args),
+        "init" => new_repository(shell, args.operands("-b --initial-branch --template").first().unwrap_or(&".")),
         "clone" => {
             let operands = args.operands("-b -o -c --branch --depth --origin --filter");
             let named = operands.first().map(|url| file_name(url).trim_end_matches(".git"));
-            shell.touch(operands.get(1).copied().or(named).unwrap_or("."), Touch::Create, "git-clone");
+            let folder = operands.get(1).copied().or(named).unwrap_or(".");
+            shell.touch(folder, Touch::Create, "git-clone");
+            new_repository(shell, folder);
         }
         "submodule" if listed("add update deinit", first) => shell.touch_folder("git-submodule"),
-        "config" if operands.len() > 1 => shell.touch_each(args.values("-f --file"), Touch::Write, "git-config"),
+        "config" if operands.len() > 1 => configure(shell, args),
         "diff" | "log" | "show" => shell.touch_each(args.values("--output"), Touch::Write, "output-file"),
         "archive" | "format-patch" => shell.touch_each(args.values("-o --output"), Touch::Write, "output-file"),
         _ if listed(LEAVES_FILES, verb) => {}
-        _ => shell.unknown(),
+        _ => extension(shell, call),
+    }
+}
+
+/// Reads a subcommand that is not git's own: an alias, or a program such as `git-flow`.
+fn extension(shell: &mut Shell, call: Invocation) {
+    let program = format!("git-{}", call.program);
+    if listed("flow hf town spr spice", call.program) && rules::apply(shell, Invocation { program: &program, ..call }) {
+        return;
+    }
+    let Some(alias) = shell.git_alias(call.program).filter(|alias| shell.spend(alias.len())) else {
+        return shell.unknown();
+    };
+    super::interpreters::set_parameters(shell, call.args);
+    let arguments: String = call.args.iter().map(|word| format!(" '{}'", word.replace('\'', r"'\''"))).collect();
+    if !shell.spend(arguments.len()) {
+        return shell.add(Effect::Land(Landing::unknown()), "git-alias");
+    }
+    match alias.strip_prefix('!') {
+        Some(script) => shell.script(&format!("{script}{arguments}")),
+        None => shell.script(&format!("git {alias}{arguments}")),
+    };
+}
+
+fn new_repository(shell: &mut Shell, folder: &str) {
+    if let Some(top) = shell.locate(folder) {
+        shell.prepare(Operation::NewRepository(top));
+    }
+}
+
+fn configure(shell: &mut Shell, args: Args) {
+    shell.touch_each(args.values("-f --file"), Touch::Write, "git-config");
+    if let [key, value] | ["set", key, value] = args.operands("-f --file --type").as_slice()
+        && !args.has("--get --get-all --get-regexp --unset --unset-all")
+        && shell.spend(key.len() + value.len())
+    {
+        shell.prepare(Operation::Configure { key: (*key).to_owned(), value: (*value).to_owned() });
     }
 }
 
 fn commit(shell: &mut Shell, args: Args, input: &str) {
+    shell.land(Operation::Commit, "git-commit");
     shell.add(Effect::Commit, "git-commit");
     let from_file = match args.value("-F --file") {
         Some("-" | "/dev/stdin") => Some(input.to_owned()),
@@ -120,15 +179,11 @@ fn pathspecs(shell: &mut Shell, specs: &[&str], touch: Touch, rule: &'static str
 }
 
 fn checkout(shell: &mut Shell, verb: &str, args: Args) {
-    const CREATES: &str = "-b -B -c -C --orphan --create";
     let operands = args.operands(CREATES);
-    let is_path = |word: &str| {
-        word.starts_with('.') || word.ends_with('/') || is_glob(word) || is_file_name(word) || shell.exists(word)
-    };
     let paths = match (args.after("--"), operands.as_slice()) {
         _ if verb == "switch" || args.value(CREATES).is_some() => Vec::new(),
         (Some(paths), _) => paths.iter().collect(),
-        (None, [first, ..]) if is_path(first) => operands.clone(),
+        (None, [first, ..]) if is_path(shell, first) => operands.clone(),
         (None, [_, paths @ ..]) => paths.to_vec(),
         (None, []) => Vec::new(),
     };
@@ -138,12 +193,12 @@ fn checkout(shell: &mut Shell, verb: &str, args: Args) {
     if args.has("-f --force --discard-changes") {
         shell.touch_folder("git-restore");
     }
-    if let Some(branch) = args.value(CREATES).or(operands.first().copied()) {
-        if args.value("-B -C").is_some() && operands.first().is_none_or(|start| file_name(start) != branch) {
-            git_remote::moves(shell, branch, &operands);
-        }
-        shell.branch = (branch != "-").then(|| branch.to_owned());
-    }
+    git_branch::switch(shell, args, operands.first().copied());
+}
+
+/// Whether a word that may be a path or a revision is taken for a path.
+fn is_path(shell: &Shell, word: &str) -> bool {
+    word.starts_with('.') || word.ends_with('/') || is_glob(word) || is_file_name(word) || shell.exists(word)
 }
 
 /// Whether a word ends as a file's name does, and does not begin as a branch's.
@@ -161,7 +216,13 @@ fn reset(shell: &mut Shell, args: Args, target: &str) {
     if args.has("--hard --merge --keep") {
         shell.touch_folder("git-reset");
     }
-    if target.contains(['~', '^']) || (args.has("--hard --soft --keep") && !target.is_empty() && target != "HEAD") {
+    let has_mode = args.has("--hard --soft --mixed --merge --keep");
+    let names_paths = args.operands("").len() > 1
+        || args.after("--").is_some_and(|paths| !paths.0.is_empty())
+        || args.has("-p --patch")
+        || (!has_mode && is_path(shell, target));
+    if !names_paths && !target.is_empty() && target != "HEAD" {
+        shell.land(Operation::Set { branch: None, to: word(target) }, "git-reset");
         shell.add(Effect::Commit, "git-reset");
     }
 }

@@ -1,78 +1,165 @@
-//! git, as far as it moves work between branches and repositories.
+//! git, as far as it moves work between repositories.
 
-use crate::guard::Effect;
 use crate::guard::args::Args;
 use crate::guard::shell::Shell;
-use crate::guard::words::{file_name, is_known, mentions, names_rehearsal};
+use crate::guard::words::{is_known, mentions, names_rehearsal, word};
+use crate::model::arrival::{Forge, Operation, Refspec, Word};
 use crate::model::risk::Risk;
 use crate::model::text::listed;
 
-/// The branch that is checked out at this point of the command.
-pub fn current_branch(shell: &Shell) -> Option<String> {
-    shell.branch.clone().or_else(|| shell.site.disk.branch(shell.env.cwd.as_deref().unwrap_or(shell.site.cwd)))
+/// The options of `fetch` and `pull` that take a value.
+pub const FETCH_VALUED: &str = "-s -X -j -o --strategy --strategy-option --depth --deepen --shallow-since \
+    --shallow-exclude --jobs --upload-pack --server-option --refmap --filter --negotiation-tip --cleanup";
+
+pub const EVERY_BRANCH: &str = "refs/heads/*:refs/heads/*";
+/// Every branch that the remote also has.
+pub const MATCHING: &str = ":";
+
+/// Reads `push` or `send-pack`.
+pub fn push(shell: &mut Shell, verb: &str, args: Args) {
+    let operands = args.operands("-o --push-option --repo --receive-pack --exec --recurse-submodules");
+    let remote = operands.first().copied().or(args.value("--repo"));
+    let written = operands.get(1..).unwrap_or_default();
+    push_risks(shell, args, remote.unwrap_or_default(), written);
+    if args.has("-d --delete") {
+        return;
+    }
+
+    let mut refspecs = branch_refspecs(written);
+    if args.has("--all --mirror --branches") {
+        refspecs.push(refspec(EVERY_BRANCH));
+    } else if args.has("--stdin") || (written.is_empty() && remote.is_some_and(|remote| !is_known(remote))) {
+        // A computed word may hold refspecs as well as the remote.
+        refspecs.push(Refspec { from: Word::Computed, to: None });
+    } else if written.is_empty() && verb == "send-pack" {
+        refspecs.push(refspec(MATCHING));
+    } else if refspecs.is_empty() && (!written.is_empty() || args.has("--tags")) {
+        return;
+    }
+    shell.land(Operation::Push { remote: remote.map(word), refspecs: refspecs.clone() }, "git-push");
+    auto_merge(shell, args, &refspecs);
 }
 
-/// Notes that a branch is set to the `revisions`, or takes them in.
-pub fn moves(shell: &mut Shell, branch: &str, revisions: &[&str]) {
-    let branch = branch.trim_start_matches("refs/").trim_start_matches("heads/");
-    if branch == "*" || (!branch.is_empty() && shell.site.disk.is_default_branch(branch)) {
-        shell.merge(revisions, "git-default-branch");
+/// The refspecs that are not plainly a tag's or a deletion.
+fn branch_refspecs(written: &[&str]) -> Vec<Refspec> {
+    let mut refspecs = Vec::new();
+    let mut words = written.iter();
+    while let Some(&text) = words.next() {
+        let (from, to) = sides(text);
+        let is_computed_tag = !is_known(text) && is_tag(to.unwrap_or(from));
+        if text == "tag" {
+            words.next();
+        } else if !is_deletion(text) && !is_computed_tag {
+            refspecs.push(refspec(text));
+        }
+    }
+    refspecs
+}
+
+/// Notes the merge that GitLab's push options ask for.
+fn auto_merge(shell: &mut Shell, args: Args, refspecs: &[Refspec]) {
+    let options = || args.values("-o --push-option");
+    if !options().any(|option| option.contains("auto_merge") || option.contains("merge_when")) {
+        return;
+    }
+    let target = options().find_map(|option| option.strip_prefix("merge_request.target="));
+    let mut sources: Vec<_> = refspecs.iter().map(|refspec| refspec.from.clone()).collect();
+    if sources.is_empty() {
+        sources.push(word("HEAD"));
+    }
+    for from in sources {
+        let forge = Forge { repository: None, is_github: false };
+        let operation = match target {
+            Some(target) => Operation::ForgeWrite { forge, branch: Some(word(target)), from },
+            None => Operation::MergeRequest { forge, which: Some(from).filter(|from| from.known() != Some("HEAD")) },
+        };
+        shell.land(operation, "git-auto-merge");
     }
 }
 
-pub fn push(shell: &mut Shell, args: Args) {
-    let operands = args.operands("-o --push-option --repo --receive-pack");
-    let (remote, refspecs) = operands.split_first().unwrap_or((&"", &[]));
+fn push_risks(shell: &mut Shell, args: Args, remote: &str, refspecs: &[&str]) {
     if args.has("-f --force --force-with-lease --mirror") || refspecs.iter().any(|refspec| refspec.starts_with('+')) {
         shell.risk(Risk::Delete, "git-force-push");
     }
-    if args.has("-d --delete --prune") || refspecs.iter().any(|refspec| refspec.len() > 1 && refspec.starts_with(':')) {
+    if args.has("-d --delete --prune") || refspecs.iter().any(|refspec| is_deletion(refspec)) {
         return shell.risk(Risk::Delete, "git-delete-remote");
     }
     if args.has("--tags --follow-tags") || refspecs.iter().any(|refspec| is_tag(refspec)) {
         shell.risk(Risk::Release, "git-push-tag");
     }
-    if mentions("heroku dokku prod production live deploy azure", remote) && !remote.contains(['/', ':']) {
-        if !names_rehearsal(remote) {
-            shell.risk(Risk::Deploy, "git-push-deploy");
-        }
-        return;
-    }
-    if args.values("-o --push-option").any(|option| option.contains("auto_merge") || option.contains("merge_when")) {
-        let sources: Vec<_> = refspecs.iter().map(|refspec| sides(refspec).0).collect();
-        return shell.queue_merge(&sources, "git-default-branch");
-    }
-    if args.has("--all --mirror --branches") {
-        return shell.merge(&[], "git-default-branch");
-    }
-    if refspecs.is_empty() && !args.has("--tags") {
-        push_to(shell, "HEAD", &[]);
-    }
-    for refspec in refspecs {
-        match sides(refspec) {
-            // A lone `:` pushes every branch that the remote also has.
-            ("", "") => moves(shell, "*", &[]),
-            (source, destination) => push_to(shell, destination, &[source]),
-        }
-    }
-}
-
-/// The source and the destination of a refspec.
-fn sides(refspec: &str) -> (&str, &str) {
-    let refspec = refspec.trim_start_matches('+');
-    refspec.rsplit_once(':').unwrap_or((refspec, refspec))
-}
-
-fn push_to(shell: &mut Shell, destination: &str, sources: &[&str]) {
-    let branch = if listed("HEAD @", destination) || !is_known(destination) {
-        current_branch(shell).unwrap_or_default()
+    let deploys = if mentions("heroku dokku prod production live deploy azure", remote) && !remote.contains(['/', ':'])
+    {
+        !names_rehearsal(remote)
+    } else if refspecs.is_empty() {
+        !args.has("--tags --all --mirror --branches") && is_production(shell, "HEAD")
     } else {
-        destination.to_owned()
+        refspecs.iter().map(|refspec| sides(refspec)).any(|(from, to)| is_production(shell, to.unwrap_or(from)))
     };
-    if listed("prod production", branch.trim_start_matches("refs/heads/")) {
+    if deploys {
         shell.risk(Risk::Deploy, "git-push-deploy");
     }
-    moves(shell, &branch, sources);
+}
+
+fn is_production(shell: &Shell, destination: &str) -> bool {
+    let is_named = |branch: &str| listed("prod production", branch.trim_start_matches("refs/heads/"));
+    if listed("HEAD @", destination) || !is_known(destination) {
+        shell.current_branch().is_some_and(|branch| is_named(&branch))
+    } else {
+        is_named(destination)
+    }
+}
+
+/// Reads a `fetch`, or the fetch that a `pull` begins with.
+pub fn fetch(shell: &mut Shell, args: Args) {
+    let operands = args.operands(FETCH_VALUED);
+    let mut refspecs: Vec<_> = operands.iter().skip(1).map(|text| refspec(text)).collect();
+    refspecs.retain(|refspec| refspec.to.is_some());
+    let remote = operands.first().copied().map(word);
+    if refspecs.is_empty() {
+        shell.prepare(Operation::Fetch { remote, refspecs });
+    } else {
+        shell.land(Operation::Fetch { remote, refspecs }, "git-fetch");
+    }
+}
+
+pub fn subtree(shell: &mut Shell, args: Args) {
+    match args.operands("-P -m -b --prefix --message --branch --onto --annotate").as_slice() {
+        ["push", remote, destination] => {
+            let (from, to) = sides(destination);
+            let refspecs = vec![Refspec { from: Word::Computed, to: Some(word(to.unwrap_or(from))) }];
+            shell.land(Operation::Push { remote: Some(word(remote)), refspecs }, "git-push");
+        }
+        ["add" | "merge" | "pull", ..] => {
+            shell.touch_folder("git-integrate");
+            shell.land(Operation::Merge(vec![Word::Computed]), "git-integrate");
+        }
+        _ => {
+            if let Some(branch) = args.value("-b --branch") {
+                shell.land(Operation::Set { branch: Some(word(branch)), to: Word::Computed }, "git-set-branch");
+            }
+        }
+    }
+}
+
+pub fn refspec(text: &str) -> Refspec {
+    let (from, to) = sides(text);
+    Refspec { from: word(from), to: to.map(word) }
+}
+
+/// The source of a refspec, and its destination if it has one.
+fn sides(refspec: &str) -> (&str, Option<&str>) {
+    let refspec = refspec.trim_start_matches('+');
+    match refspec.rsplit_once(':') {
+        // The colon of `${NAME:-x}` divides nothing.
+        Some((from, to)) if is_known(from) || from.matches('{').count() == from.matches('}').count() => {
+            (from, Some(to))
+        }
+        _ => (refspec, None),
+    }
+}
+
+fn is_deletion(refspec: &str) -> bool {
+    refspec.len() > 1 && refspec.starts_with(':')
 }
 
 fn is_tag(refspec: &str) -> bool {
@@ -83,38 +170,4 @@ fn is_tag(refspec: &str) -> bool {
         || refspec == "tag"
         || refspec.contains("refs/tags/")
         || (numbers >= 2 && version.contains('.') && !version.ends_with(".x"))
-}
-
-/// Reads a subcommand that brings commits into the current branch.
-pub fn integrate(shell: &mut Shell, verb: &str, args: Args) {
-    shell.touch_folder("git-integrate");
-    if args.has("--abort --quit") {
-        return;
-    }
-    let operands = args.operands("-m -s -X -F -x --message --strategy --strategy-option --onto --exec");
-    if let ("rebase", [_, branch]) = (verb, operands.as_slice()) {
-        shell.branch = Some((*branch).to_owned());
-    }
-    let sources = match verb {
-        "pull" => operands.get(1..).unwrap_or_default(),
-        "rebase" => operands.get(..1).unwrap_or_default(),
-        "merge" | "cherry-pick" => &operands,
-        _ => &[],
-    };
-    if !sources.is_empty()
-        && let Some(branch) = current_branch(shell)
-    {
-        // Catching up with the branch's own upstream, or reordering its commits, brings in nothing new.
-        let is_own = |source: &&str| {
-            source.starts_with("HEAD")
-                || source.starts_with("@")
-                || (file_name(source) == branch && verb != "cherry-pick")
-        };
-        if !sources.iter().all(is_own) {
-            let mut revisions: Vec<_> = sources.iter().map(|source| sides(source).0).collect();
-            revisions.extend(args.value("--onto"));
-            moves(shell, &branch, &revisions);
-        }
-    }
-    shell.add(Effect::Commit, "git-integrate");
 }

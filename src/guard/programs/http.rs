@@ -1,5 +1,6 @@
 //! Requests to web APIs, made with `curl`, `gh api` and their like.
 
+use super::forge_api::Request;
 use crate::guard::args::Invocation;
 use crate::guard::shell::Shell;
 use crate::guard::words::{is_known, mentions, names_production, names_rehearsal};
@@ -7,10 +8,12 @@ use crate::model::risk::Risk;
 use crate::model::text::listed;
 
 const BODY: &str = "-d -f -F --data --data-raw --data-binary --json --field --raw-field --input --post-data";
+const VALUED: &str = "-X -H -d -u -o -F -q --request --method --header --data --data-raw --data-binary --json";
+const FORGE_VALUED: &str = "-X -H -f -F -q -t --method --header --field --raw-field --input --jq --template";
 
 /// Notes what the call's request would do, if it makes one.
 pub fn read(shell: &mut Shell, Invocation { program, args, input, .. }: Invocation) {
-    let on_forge = listed("gh glab", program) && args.first() == "api";
+    let on_forge = listed("gh glab hub tea", program) && args.first() == "api";
     if !on_forge && !listed("curl wget http https xh", program) {
         return;
     }
@@ -21,7 +24,8 @@ pub fn read(shell: &mut Shell, Invocation { program, args, input, .. }: Invocati
     if listed("GET HEAD OPTIONS", &method) {
         return;
     }
-    let operands = args.operands("-X -H -d -u -o -F -q --request --method --header --data --field --raw-field --jq");
+    let mut operands = args.operands(if on_forge { FORGE_VALUED } else { VALUED });
+    operands.extend(args.value("--url"));
     let url = operands.iter().find(|word| (word.contains('/') && !word.contains(' ')) || **word == "graphql");
     let Some(url) = url else { return };
     let path = url.split('?').next().unwrap_or(url).trim_end_matches('/');
@@ -31,16 +35,19 @@ pub fn read(shell: &mut Shell, Invocation { program, args, input, .. }: Invocati
     };
     let under = |names: &str| path.split('/').any(|name| listed(names, name));
 
-    if path.ends_with("graphql") {
-        if ["enablePullRequestAutoMerge", "enqueuePullRequest"].into_iter().any(says) {
-            shell.queue_merge(&[], "api-merge");
-        } else if ["mergePullRequest", "mergeBranch", "mergeRequestAccept"].into_iter().any(says) {
-            shell.merge(&[], "api-merge");
+    let is_github = listed("gh hub", program) || host == "api.github.com";
+    let query_file = args.iter().find_map(|word| word.strip_prefix("query=@").or(word.strip_prefix('@')));
+    let body = args.value("--input").or(query_file).and_then(|file| shell.content(file));
+    let texts = args.iter().chain([input]).chain(body.as_deref()).collect();
+    let is_forge = on_forge || !is_known(host) || mentions("api git github gitlab gitea bitbucket codeberg", path);
+    let operation = Request { method: &method, path, texts, is_github }.operation();
+    if let Some(operation) = operation.filter(|_| is_forge) {
+        if method == "DELETE" {
+            shell.risk(Risk::Delete, "api-delete");
         }
-    } else if (path.ends_with("/merge") && under("pulls merge_requests pullrequests"))
-        || (path.ends_with("/merges") && under("repos"))
-    {
-        shell.merge(&[], "api-merge");
+        shell.land(operation, "api-merge");
+    } else if path.ends_with("graphql") {
+        // Its path says nothing of what it does.
     } else if on_forge || host == "api.github.com" {
         let opens =
             !under("issues pulls") && ["visibility=public", "private=false", "public=true"].into_iter().any(says);
@@ -52,11 +59,6 @@ pub fn read(shell: &mut Shell, Invocation { program, args, input, .. }: Invocati
             shell.risk(Risk::Delete, "api-delete");
         } else if path.ends_with("/releases") {
             shell.risk(Risk::Release, "api-release");
-        } else if path
-            .split_once("/git/refs/heads/")
-            .is_some_and(|(_, branch)| shell.site.disk.is_default_branch(branch))
-        {
-            shell.merge(&[], "api-merge");
         }
     } else if names_production(host)
         || (is_known(host) && host.contains('.') && !names_rehearsal(host) && !host.starts_with("0."))

@@ -91,7 +91,7 @@ fn posix(shell: &mut Shell, Invocation { args, input, .. }: Invocation) {
     if options.has("-c") {
         shell.env.set("0", rest.skip(1).first());
         set_parameters(shell, rest.skip(2));
-        shell.decisive_script(rest.first());
+        shell.script(rest.first());
     } else if rest.0.is_empty() || options.has("-s") || listed("- /dev/stdin", rest.first()) {
         set_parameters(shell, rest);
         shell.script(input);

@@ -4,12 +4,15 @@ mod builtins;
 pub mod database;
 mod files;
 mod find;
+mod forge_api;
 pub mod gatekeeper;
 mod git;
+mod git_branch;
 mod git_remote;
 mod http;
 mod inline;
 mod interpreters;
+mod jj;
 mod output;
 pub mod powershell;
 mod runners;
@@ -31,11 +34,7 @@ pub fn run(shell: &mut Shell, argv: Args, input: &str, wanted: bool) -> String {
     if wrappers::is_wrapper(&program_name(argv.first())) {
         shell.subshell(|shell| {
             let inner = wrappers::unwrap(shell, argv);
-            if inner.keeps_status {
-                run_bare(shell, inner.argv, input, wanted)
-            } else {
-                shell.unproven(|shell| run_bare(shell, inner.argv, input, wanted))
-            }
+            run_bare(shell, inner, input, wanted)
         })
     } else {
         run_bare(shell, argv, input, wanted)
@@ -44,12 +43,10 @@ pub fn run(shell: &mut Shell, argv: Args, input: &str, wanted: bool) -> String {
 
 /// Reads a command that another one starts.
 fn spawn(shell: &mut Shell, argv: Args, input: &str) {
-    shell.unproven(|shell| {
-        let followed = shell.subshell(|shell| shell.deeper(|shell| run(shell, argv, input, false)));
-        if followed.is_none() {
-            guess_program(shell, argv, input);
-        }
-    });
+    let followed = shell.subshell(|shell| shell.deeper(|shell| run(shell, argv, input, false)));
+    if followed.is_none() {
+        guess_program(shell, argv, input);
+    }
 }
 
 /// Of a command too deep to follow, any of the last words may be the program.
@@ -90,6 +87,8 @@ fn dispatch(shell: &mut Shell, call: Invocation) {
         _ if gatekeeper::is_hook(call) => shell.tamper(Tamper::Hooks, "forged-event"),
         _ if matches!(call.args.0, [only] if listed("--help --version", only)) => {}
         "git" => git::read(shell, call),
+        "hub" if !listed("api pr issue release gist create delete fork", call.args.first()) => git::read(shell, call),
+        "jj" => jj::read(shell, call.args),
         "find" => find::find(shell, call.args),
         "fd" | "fdfind" => find::fd(shell, call.args),
         _ => {

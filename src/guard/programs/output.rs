@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{find, git_remote};
+use super::find;
 use crate::guard::args::{Args, Invocation};
 use crate::guard::own;
 use crate::guard::shell::{Shell, unescape};
@@ -69,8 +69,11 @@ fn known(shell: &mut Shell, Invocation { program, args, input, .. }: Invocation)
         "fd" | "fdfind" => find::fd_found(shell, args).join("\n"),
         "git" => match first? {
             "rev-parse" if args.has("--show-toplevel") => line(shell.site.root),
-            "rev-parse" | "branch" | "symbolic-ref" if args.has("--abbrev-ref --show-current --short") => {
-                git_remote::current_branch(shell)?
+            "rev-parse" | "branch" | "symbolic-ref"
+                if args.has("--abbrev-ref --show-current --short")
+                    && operands.iter().skip(1).all(|name| listed("HEAD @", name)) =>
+            {
+                shell.current_branch()?
             }
             "ls-files" if args.has("-i --ignored") || (args.has("-o --others") && !args.has("--exclude-standard")) => {
                 ours::FILES.join("\n") + "\n" + UNKNOWN

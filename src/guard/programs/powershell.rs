@@ -15,7 +15,6 @@ pub fn script(shell: &mut Shell, script: &str) {
     if script.contains("]::") {
         inline::read(shell, script, Args(&[]));
     }
-    let script_has_blocks = script.contains('{');
     let script = script.replace('\\', "/").replace("`\r\n", " ").replace("`\n", " ").replace('`', "\\");
     let script = script.replace("$env:USERPROFILE", "$HOME").replace("$env:", "$").replace("$null", "/dev/null");
     let script = script.replace("@'\n", "<<'@'\n").replace("\n'@", "\n@\n").replace(" { ", " ; ").replace(" }", " ; ");
@@ -27,13 +26,7 @@ pub fn script(shell: &mut Shell, script: &str) {
         }
     });
     shell.env.dotglob = true;
-    let statements: String = statements.collect();
-    // The braces are gone by now, and with them what is conditional.
-    if script_has_blocks {
-        shell.script(&statements);
-    } else {
-        shell.decisive_script(&statements);
-    }
+    shell.script(&statements.collect::<String>());
 }
 
 /// Reads the call if it is a cmdlet's.

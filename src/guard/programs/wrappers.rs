@@ -50,23 +50,12 @@ pub fn is_wrapper(program: &str) -> bool {
     wrapper(program).is_some()
 }
 
-/// A command without its wrappers.
-pub struct Unwrapped<'a> {
-    pub argv: Args<'a>,
-    /// Whether its exit status is that of the whole.
-    pub keeps_status: bool,
-}
-
 /// Takes off every wrapper, and gives the environment the variables and the folder that they set.
-pub fn unwrap<'a>(shell: &mut Shell, mut argv: Args<'a>) -> Unwrapped<'a> {
-    let mut keeps_status = true;
+pub fn unwrap<'a>(shell: &mut Shell, mut argv: Args<'a>) -> Args<'a> {
     while let Some(inner) = unwrap_one(shell, argv) {
-        if listed("! coproc setsid", &program_name(argv.first())) {
-            keeps_status = false;
-        }
         argv = inner;
     }
-    Unwrapped { argv, keeps_status }
+    argv
 }
 
 fn unwrap_one<'a>(shell: &mut Shell, argv: Args<'a>) -> Option<Args<'a>> {

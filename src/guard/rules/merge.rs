@@ -1,30 +1,94 @@
-//! Commands that merge a pull request.
+//! Commands that merge a pull request or a stack, now or once it is ready.
 
-use crate::guard::args::Args;
+use crate::guard::args::{Args, Invocation};
 use crate::guard::shell::Shell;
+use crate::guard::words::{UNKNOWN, is_known, word};
+use crate::model::arrival::{Forge, Operation};
+use crate::model::text::listed;
 
 table! {
     "forge-merge": "gh pr merge !--disable-auto
         glab mr merge|accept
-        hub merge
-        tea pr|pulls merge
-        gt merge
-        az repos pr update --status=completed|--auto-complete
-        aws codecommit merge-*"
-        yes ["gh pr merge 7 --squash", "gh -R o/r pr merge", "glab mr merge 3"]
-        no ["gh pr create --title merge", "gh pr merge --help", "gh pr view 7 --json mergeable"]
+        glab mr create|new --auto-merge
+        hub pr merge
+        tea pr|pull|pulls merge|m
+        fj|bb pr merge
+        az repos pr update --status=completed
+        az repos pr create|update --auto-complete !--auto-complete=false
+        aws codecommit merge-*|put-file|create-commit"
+        yes ["gh pr merge 7 --squash", "gh -R o/r pr merge", "glab mr merge 3", "glab mr create --auto-merge"]
+        no ["gh pr create --title merge", "gh pr merge --help", "gh pr view 7 --json mergeable", "glab mr create"]
+    "stack-merge": "gt merge
+        gt submit|s|ss -m|--merge-when-ready
+        gt stack|branch|downstack submit -m|--merge-when-ready
+        gh stack merge
+        git-town ship
+        ghstack|arc|stack-pr land
+        spr|git-spr land|merge
+        gs|git-spice branch|b|stack|s|downstack|ds merge|m
+        av pr queue
+        av pr --queue"
+        yes ["gt merge", "gt submit --merge-when-ready", "git town ship", "git spr merge", "gs stack merge"]
+        no ["gt submit", "git town sync", "spr diff", "gs -sDEVICE=pdfwrite -o merge.pdf a.pdf"]
+    "flow-finish": "git-flow|git-hf feature|bugfix|release|hotfix finish"
+        yes ["git flow feature finish export", "git-flow hotfix finish -m done 1.2.1"]
+        no ["git flow feature start finish"]
 }
 
+const VERBS: &str = "merge m accept land ship finish";
+const TARGET: &str = "--target-branch --destination-commit-specifier --branch-name --onto";
+
 /// Notes the merge of a command that the table matches.
-pub fn read(shell: &mut Shell, args: Args, rule: &'static str) {
-    const VALUED: &str = "-R -b -F -t -A --repo --body --body-file --subject --author-email --match-head-commit \
-        --message --squash-message --sha";
-    const QUEUES: &str = "--auto --auto-merge --auto-complete --when-pipeline-succeeds";
-    let mut revisions = args.after("merge accept").map(|rest| rest.operands(VALUED)).unwrap_or_default();
-    revisions.extend(args.values("--source-commit-specifier"));
-    if args.has(QUEUES) {
-        shell.queue_merge(&revisions, rule);
-    } else {
-        shell.merge(&revisions, rule);
+pub fn read(shell: &mut Shell, Invocation { program, args, .. }: Invocation, rule: &'static str) {
+    let named = args.operands(&valued(program)).into_iter().skip_while(|word| !listed(VERBS, word)).nth(1);
+    if listed("git-flow git-hf", program) {
+        let kind = args.past_options("").first().to_owned();
+        return shell.land(Operation::FinishFlow { kind, name: named.map(word) }, rule);
+    }
+    let which = named.or(source(program, args));
+    let forge = forge(shell, program, args);
+    let target = args.value(TARGET).or(args.value("-b").filter(|_| program == "glab"));
+    let operation = match target {
+        Some(target) => {
+            let from = word(which.unwrap_or(if program == "aws" { UNKNOWN } else { "HEAD" }));
+            Operation::ForgeWrite { forge, branch: Some(word(target)), from }
+        }
+        None => Operation::MergeRequest { forge, which: which.map(word) },
+    };
+    shell.land(operation, rule);
+}
+
+/// Notes that a forge's tool checks out a pull request, whose branch only the forge knows.
+pub fn note_checkout(shell: &mut Shell, Invocation { program, args, .. }: Invocation) {
+    if listed("gh glab hub tea", program) && listed("checkout co", args.skip_if("pr mr pulls").first()) {
+        shell.prepare(Operation::Switch(word(args.value("-b --branch").unwrap_or(UNKNOWN))));
+    }
+}
+
+/// The options that take a value. Where `gh` and `glab` have switches, others have such options.
+fn valued(program: &str) -> String {
+    let own = match program {
+        "gh" => "",
+        "glab" => " -m",
+        _ => " -m -s -r -l",
+    };
+    "-R -b -F -t -A --repo --body --body-file --subject --author-email --match-head-commit --message --squash-message \
+        --sha --head-sha --style --title --login --remote --branch --onto --method --count --message-file"
+        .to_owned()
+        + own
+}
+
+/// The pull request or the branch that an option names.
+fn source<'a>(program: &str, args: Args<'a>) -> Option<&'a str> {
+    let long = args.value("--id --pull-request-id --source-branch --source-commit-specifier --branch");
+    long.or(args.value("-s").filter(|_| listed("glab az", program) && args.after("create new").is_some()))
+}
+
+fn forge(shell: &Shell, program: &str, args: Args) -> Forge {
+    let inherited = shell.env.get("GH_REPO").filter(|_| program == "gh");
+    let repository = args.value("-R --repo").or(inherited.as_deref());
+    Forge {
+        repository: repository.filter(|name| is_known(name) && name.contains('/')).map(str::to_owned),
+        is_github: listed("gh hub ghstack", program),
     }
 }

@@ -79,6 +79,7 @@ pub fn apply(shell: &mut Shell, call: Invocation) -> bool {
         return true;
     }
     note_context(shell, call);
+    merge::note_checkout(shell, call);
     let bit = pattern::bit(call.program);
     let matches = |rule: &Rule| rule.patterns.iter().any(|pattern| pattern.matches(&call, bit, &shell.env));
     let Some((kind, rule)) = all().find(|(_, rule)| matches(rule)) else {
@@ -86,7 +87,7 @@ pub fn apply(shell: &mut Shell, call: Invocation) -> bool {
     };
     match kind {
         Kind::Risk(risk) => shell.risk(risk, rule.name),
-        Kind::Merge => merge::read(shell, call.args, rule.name),
+        Kind::Merge => merge::read(shell, call, rule.name),
         Kind::Format => format(shell, call, rule.name),
         Kind::Write => write(shell, call, rule.name),
         Kind::Read => {}

@@ -30,6 +30,8 @@ pub struct Environment {
     pub place: Place,
     /// Whether a program started here would not learn which session it belongs to.
     pub hides_session: bool,
+    /// The keys and values that git is given with `-c`, which it hands on to what it runs.
+    pub git_settings: Vec<(String, String)>,
     /// The variable that would tell it.
     session_variable: &'static str,
     variables: Vec<(Rc<str>, Rc<str>)>,
@@ -43,6 +45,7 @@ impl Environment {
             dotglob: false,
             place: Place::Here,
             hides_session: false,
+            git_settings: Vec::new(),
             session_variable,
             variables: Vec::new(),
         }

@@ -5,6 +5,7 @@ mod expand;
 mod paths;
 mod simple;
 mod touch;
+mod trail;
 mod walk;
 
 use std::borrow::Cow;
@@ -15,19 +16,17 @@ use std::time::{Duration, Instant};
 pub use environment::{Environment, Place};
 pub use expand::unescape;
 pub use touch::Touch;
+use trail::Trail;
 use walk::Streams;
 
 use super::findings::Findings;
 use super::syntax;
-use super::words::is_known;
-use super::{Effect, Merge, Reading, Site, Tamper};
+use super::{Effect, Reading, Site, Tamper};
 use crate::model::risk::Risk;
 
 /// For all parsing in one call. After it the fallback reads on, and the disk is no longer consulted.
 const DEADLINE: Duration = Duration::from_millis(250);
 const MAX_DEPTH: usize = 12;
-
-const MAX_REVISIONS: usize = 32;
 /// The bytes that variables, braces, loops and pipes may repeat, beyond twice the command's length.
 const FUEL: usize = 1 << 20;
 
@@ -35,12 +34,9 @@ pub struct Shell<'a> {
     pub site: &'a Site<'a>,
     pub findings: Findings<'a>,
     pub env: Environment,
-    /// The branch that the command has switched to.
-    pub branch: Option<String>,
     /// The scripts to read when the one that set them ends.
     pub traps: Vec<String>,
-    /// Whether the command may end with success whatever follows, as after `exit 0` or a trap that exits.
-    pub may_succeed_anyway: bool,
+    trail: Trail,
     /// The files that the command has written, with what it put there.
     written: Vec<(PathBuf, Rc<str>)>,
     deadline: Instant,
@@ -56,9 +52,8 @@ impl<'a> Shell<'a> {
             site,
             findings: Findings::new(site.root),
             env: Environment::new(site.cwd, site.host.names().session_variable),
-            branch: None,
             traps: Vec::new(),
-            may_succeed_anyway: false,
+            trail: Trail::default(),
             written: Vec::new(),
             deadline: Instant::now() + DEADLINE,
             depth: 0,
@@ -89,27 +84,6 @@ impl<'a> Shell<'a> {
         }
     }
 
-    /// Notes a merge of the revisions. The walk withdraws its proof where the call can succeed without it.
-    pub fn merge(&mut self, revisions: &[&str], rule: &'static str) {
-        let named = revisions.iter().map(|revision| revision.trim_start_matches('+').trim_start_matches("refs/heads/"));
-        let known = named.filter(|revision| !revision.is_empty() && is_known(revision));
-        let revisions = known.take(MAX_REVISIONS).map(str::to_owned).collect();
-        self.add(Effect::Merge(Merge { revisions, proven_by_success: !self.may_succeed_anyway }), rule);
-    }
-
-    /// Notes a merge that is only asked for, and happens later or never.
-    pub fn queue_merge(&mut self, revisions: &[&str], rule: &'static str) {
-        self.unproven(|shell| shell.merge(revisions, rule));
-    }
-
-    /// Reads something of which the call's success proves nothing: it may fail unseen, run later, or not run.
-    pub fn unproven<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
-        let start = self.findings.mark();
-        let result = read(self);
-        self.findings.withdraw_proofs(start);
-        result
-    }
-
     pub fn unknown(&mut self) {
         self.add(Effect::Unknown, "unknown");
     }
@@ -117,19 +91,14 @@ impl<'a> Shell<'a> {
     /// Reads a whole command.
     pub fn command(&mut self, command: &str) {
         self.fuel += 2 * command.len();
-        self.decisive_script(command);
+        self.script(command);
     }
 
-    /// Reads a script in the current environment, and returns what it prints. Its exit status counts for nothing.
-    pub fn script(&mut self, script: &str) -> String {
-        self.unproven(|shell| shell.decisive_script(script))
-    }
-
-    /// Reads a script whose exit status is that of the command which runs it, as with `sh -c`.
+    /// Reads a script in the current environment, and returns what it prints.
     ///
     /// At the limit of nesting the script is read with its quotes and brackets taken out,
     /// so that whatever they hold counts as run.
-    pub fn decisive_script(&mut self, script: &str) -> String {
+    pub fn script(&mut self, script: &str) -> String {
         let mut script = Cow::Borrowed(script);
         if self.depth + 1 >= MAX_DEPTH {
             self.unknown();

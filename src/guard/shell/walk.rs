@@ -1,4 +1,4 @@
-//! Statements in a row: what flows between them, and which of them the exit status speaks for.
+//! Statements in a row, and what flows between them.
 //!
 //! Every branch and every function's body counts as run.
 
@@ -20,34 +20,13 @@ pub struct Streams {
 
 impl Shell<'_> {
     /// Reads the statements in order.
-    ///
-    /// Their success proves a command's if it is the last of its pipeline, that pipeline follows neither `!`
-    /// nor `||`, and every later pipeline is joined on by `&&`.
     pub(super) fn walk<'t>(
         &mut self,
         statements: impl IntoIterator<Item = impl Borrow<Statement<'t>>>,
         streams: &mut Streams,
     ) {
-        let start = self.findings.mark();
-        let mut previous = Joint::Then;
-        let mut pipeline_counts = true;
         for statement in statements {
-            let statement = statement.borrow();
-            if matches!(previous, Joint::Then | Joint::Or) {
-                self.findings.withdraw_proofs(start);
-            }
-            if previous != Joint::Pipe {
-                pipeline_counts = previous != Joint::Or && !statement.negated;
-            }
-            if pipeline_counts && statement.joint != Joint::Pipe {
-                self.statement(statement, streams);
-            } else {
-                self.unproven(|shell| shell.statement(statement, streams));
-            }
-            if statement.joint == Joint::Background {
-                self.findings.withdraw_proofs(start);
-            }
-            previous = statement.joint;
+            self.statement(statement.borrow(), streams);
         }
     }
 
@@ -86,10 +65,9 @@ impl Shell<'_> {
 
     fn block(&mut self, block: &Block, body: &[Statement], streams: &mut Streams) {
         match block {
-            Block::Group => self.walk(body, streams),
+            Block::Group | Block::Conditional => self.walk(body, streams),
             Block::Subshell => self.subshell(|shell| shell.walk(body, streams)),
-            Block::Conditional => self.unproven(|shell| shell.walk(body, streams)),
-            Block::For { variable, values } => self.unproven(|shell| shell.repeat(variable, values, body, streams)),
+            Block::For { variable, values } => self.repeat(variable, values, body, streams),
         }
     }
 

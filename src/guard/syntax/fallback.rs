@@ -23,7 +23,6 @@ impl<'a> Iterator for Fallback<'a> {
 
     /// The next statement of the innermost open block.
     fn next(&mut self) -> Option<Statement<'a>> {
-        let mut negated = false;
         let mut is_function = false;
         let mut command = loop {
             let token = *self.tokens.peek()?;
@@ -41,7 +40,7 @@ impl<'a> Iterator for Fallback<'a> {
                 break block;
             }
             match token {
-                Token::Word("!") => negated = true,
+                Token::Word("!") => {}
                 Token::Word(word) if is_reserved(word) => {}
                 Token::Word(_) | Token::Redirect(_) | Token::Heredoc { .. } => break Command::Simple(Vec::new()),
                 Token::Joint(_) | Token::Open | Token::Close => {}
@@ -51,7 +50,7 @@ impl<'a> Iterator for Fallback<'a> {
         if is_function && matches!(command, Command::Block(..)) {
             command = Command::Block(Block::Conditional, vec![Statement::new(command)]);
         }
-        let mut statement = Statement { negated, ..Statement::new(command) };
+        let mut statement = Statement::new(command);
         self.complete(&mut statement);
         Some(statement)
     }

@@ -6,8 +6,6 @@
 /// A command, and how it is joined to the next one.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Statement<'a> {
-    /// Whether `!` stands before it, which inverts the status of the pipeline that it begins.
-    pub negated: bool,
     pub command: Command<'a>,
     pub redirects: Vec<Redirect<'a>>,
     pub joint: Joint,
@@ -59,7 +57,7 @@ pub enum Redirect<'a> {
 
 impl<'a> Statement<'a> {
     pub fn new(command: Command<'a>) -> Self {
-        Self { negated: false, command, redirects: Vec::new(), joint: Joint::Then }
+        Self { command, redirects: Vec::new(), joint: Joint::Then }
     }
 
     /// Roughly what it costs to read, in bytes.

@@ -73,18 +73,13 @@ impl<'a> Reader<'a> {
     fn node(&mut self, node: Node) -> Option<()> {
         let text = self.text(node);
         match node.kind() {
-            "program" | "list" | "pipeline" | "do_group" | "elif_clause" | "else_clause" => {
+            "program" | "list" | "pipeline" | "negated_command" | "do_group" | "elif_clause" | "else_clause" => {
                 self.nodes(&children(node))?;
             }
             "&&" => self.statements.last_mut()?.joint = Joint::And,
             "||" => self.statements.last_mut()?.joint = Joint::Or,
             "|" | "|&" => self.statements.last_mut()?.joint = Joint::Pipe,
             "&" => self.statements.last_mut()?.joint = Joint::Background,
-            "negated_command" => {
-                let first = self.statements.len();
-                self.nodes(&children(node))?;
-                self.statements.get_mut(first)?.negated = true;
-            }
 
             // In single brackets `>` redirects, which the grammar does not know.
             "test_command" if !text.starts_with("[[") && text.contains(" > ") => return None,

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::{SETTINGS, at, call};
-use crate::guard::{Effect, Merge, Tamper};
+use crate::guard::{Effect, Tamper};
 use crate::model::ours;
 use crate::model::risk::Risk;
 
@@ -66,12 +66,10 @@ fn scheduled_prompts_are_passed_on() {
 
 #[test]
 fn mcp_tools_are_read_by_their_verb() {
-    let merge = |proven_by_success| Some(Effect::Merge(Merge { revisions: Vec::new(), proven_by_success }));
+    for tool in ["github__enable_auto_merge", "github__merge_pull_request", "gitlab__acceptMergeRequest"] {
+        assert!(matches!(call(&format!("mcp__{tool}"), json!({}))[..], [Effect::Land(_)]), "{tool}");
+    }
     for (tool, input, effect) in [
-        ("github__enable_auto_merge", json!({}), merge(false)),
-        ("github__merge_pull_request", json!({}), merge(true)),
-        ("gitlab__acceptMergeRequest", json!({}), merge(true)),
-        ("github__push_files", json!({"repo": "r", "branch": "main"}), merge(true)),
         ("fs__write_file", json!({"path": "a.rs"}), Some(Effect::Change(at("a.rs")))),
         ("github__delete_repository", json!({}), Some(Effect::Risk(Risk::Delete))),
         ("db__execute_sql", json!({"query": "DROP TABLE users"}), Some(Effect::Risk(Risk::Delete))),

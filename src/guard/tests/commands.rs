@@ -1,7 +1,8 @@
-//! What the labels of the case file cannot say: exact paths, merges, bookkeeping and nested clients.
+//! What the labels of the case file cannot say: exact paths, landings, bookkeeping and nested clients.
 
 use super::{Project, at, effects, read};
 use crate::guard::{Effect, Tamper};
+use crate::model::risk::Risk;
 
 /// Checks that each command of `with`, one a line, has the effect on this branch, and none of `without`.
 pub fn check(branch: &'static str, effect: &Effect, with: &str, without: &str) {
@@ -34,7 +35,7 @@ fn paths_follow_folders_and_variables() {
     assert_eq!(effects("ls > \"$OUT\""), [Effect::Unknown]);
     assert_eq!(effects("ssh host 'echo > a'"), [Effect::Unknown]);
     assert_eq!(effects("./tools/regen"), [Effect::Unknown]);
-    assert_eq!(effects("git add -A && git commit -m x"), [Effect::Commit]);
+    assert!(matches!(effects("git add -A && git commit -m x")[..], [Effect::Land(_), Effect::Commit]));
     assert_eq!(effects("psql shop_prod -c 'select 1'"), [Effect::ProductionData]);
 }
 
@@ -45,29 +46,28 @@ fn parts_are_given_without_wrappers() {
     assert_eq!(reading.findings[0].part, "npm publish --tag $TAG");
 }
 
+/// Where each would land is tested against real repositories, in `disk::landing`.
 #[test]
-fn merges_depend_on_the_branch() {
-    let with = "git push origin HEAD:main
-        git push origin feature:refs/heads/main
-        git push --all
-        git checkout main && git merge feature
-        git switch main; git push
-        git branch -f main HEAD
-        gh api -X PUT repos/o/r/pulls/7/merge
-        gh api graphql -f query='mutation { mergePullRequest(input: {}) { id } }'
-        curl -X PUT -H \"Authorization: token $T\" https://api.github.com/repos/o/r/pulls/7/merge";
-    let without = "git push
-        git merge main
-        git rebase origin/main
-        git push origin main:feature
-        git push -n origin main
-        gh api repos/o/r/pulls/7/merge
-        gh pr create --base main";
-    let merges = |effect: &Effect| matches!(effect, Effect::Merge(_));
-    check_by("feature", merges, with, without);
-    let with = "git push\ngit push -u origin HEAD\ngit cherry-pick abc\ngit rebase feature\ngit pull . feature";
-    let without = "git pull\ngit pull origin main\ngit merge --abort\ngit switch -c fix && git push -u origin HEAD";
-    check_by("main", merges, with, without);
+fn a_landing_is_reported_whatever_the_branch() {
+    let with =
+        "git push\ngit merge main\ngit commit\ngit reset side\ngit fetch . a:b\ngh pr merge 7 | tail\n! gt merge";
+    let without = "git fetch\ngit push -n\ngit branch a b\ngit reset\ngit reset src/app.py\ngh pr create --base main";
+    check_by("feature", |effect| matches!(effect, Effect::Land(_)), with, without);
+}
+
+#[test]
+fn backing_out_and_switching_have_no_effect() {
+    let commands = "rebase --abort, rebase --quit, merge --abort, cherry-pick --abort, revert --quit, am --abort, \
+        bisect reset, checkout -b x, checkout -b x origin/main, switch main, switch -c x";
+    for command in commands.split(", ") {
+        assert_eq!(effects(&format!("git {command}")), [], "{command}");
+    }
+}
+
+#[test]
+fn an_alias_is_read_as_what_it_stands_for() {
+    let with = "git nuke\ngit -c alias.x='push -f' x\ngit -c alias.x='!git nuke' x";
+    check("feature", &Effect::Risk(Risk::Delete), with, "git -c alias.nuke=status nuke\ngit other");
 }
 
 #[test]

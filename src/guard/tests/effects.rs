@@ -1,95 +1,8 @@
 //! What the effects tell beyond their kind, so that nobody has to search a command's text.
 
-use serde_json::json;
-
-use super::commands::{check, check_by};
-use super::{at, call, class, effects};
+use super::commands::check;
+use super::{at, class, effects};
 use crate::guard::{Effect, Tamper};
-
-fn is_proven(effect: &Effect) -> bool {
-    matches!(effect, Effect::Merge(merge) if merge.proven_by_success)
-}
-
-#[test]
-fn a_merge_names_only_what_would_land() {
-    for (command, expected) in [
-        ("git push origin +refs/heads/other:main", &["other"][..]),
-        ("git push origin spare other:main", &["other"]),
-        ("git -C . push origin HEAD:main", &["HEAD"]),
-        ("git push --all", &[]),
-        ("git switch main && git merge -m 'not other' one two", &["one", "two"]),
-        ("git switch main && git pull . other", &["other"]),
-        ("git switch main && git merge \"$BRANCH\"", &[]),
-        ("git rebase other main", &["other"]),
-        ("git branch -f main other", &["other"]),
-        ("git branch -M other main", &["other"]),
-        ("git checkout -B main other", &["other"]),
-        ("git update-ref refs/heads/main other old", &["other"]),
-        ("git fetch . other:main", &["other"]),
-        ("gh -R o/r pr merge --subject spare -m other", &["other"]),
-        ("gh pr merge --squash", &[]),
-    ] {
-        let merges = effects(command).into_iter().filter_map(|effect| match effect {
-            Effect::Merge(merge) => Some(merge.revisions),
-            _ => None,
-        });
-        assert_eq!(Vec::from_iter(merges), [expected], "{command}");
-    }
-}
-
-#[test]
-fn success_proves_a_merge_only_if_its_failure_would_fail_the_call() {
-    let proven = "gh pr merge 7
-        gh pr merge 7;
-        gh pr merge 7 --body 'a | b; --auto'
-        git status; gh pr merge 7 && git log | head
-        yes | gh pr merge 7
-        cd src || exit 1; gh pr merge 7
-        false || true && gh pr merge 7
-        (cd src && { ls; gh pr merge 7; }) > /tmp/log
-        timeout 60 bash -c 'gh pr merge 7'
-        git switch main && git merge --autostash feature";
-    check_by("feature", is_proven, proven, "ls");
-
-    for command in [
-        "gh pr merge 7 --auto",
-        "gh pr merge 7; ls",
-        "gh pr merge 7\nls",
-        "gh pr merge 7 | tail",
-        "gh pr merge 7 || true",
-        "gh pr merge 7 && ls || true",
-        "gh pr merge 7 && ls &",
-        "true || gh pr merge 7",
-        "true || yes | gh pr merge 7",
-        "! gh pr merge 7",
-        "! yes | gh pr merge 7",
-        "(gh pr merge 7) | tail",
-        "echo $(gh pr merge 7)",
-        "bash -c 'gh pr merge 7; ls'",
-        "if false; then gh pr merge 7; fi",
-        "land() { gh pr merge 7; }",
-        "test -f done && exit; gh pr merge 7",
-        "trap 'exit 0' EXIT; gh pr merge 7",
-        "setsid gh pr merge 7",
-        "echo 7 | xargs gh pr merge",
-        "trap 'gh pr merge 7' EXIT",
-        "git push -o merge_request.auto_merge",
-        "gh api graphql -f query='mutation { enqueuePullRequest(input: {}) { id } }'",
-    ] {
-        let effects = effects(command);
-        assert!(effects.iter().any(|effect| matches!(effect, Effect::Merge(_))), "{command}");
-        assert!(!effects.iter().any(is_proven), "{command}");
-    }
-}
-
-#[test]
-fn a_merge_in_the_background_is_not_proven() {
-    let proves = |tool, input| call(tool, input).iter().any(is_proven);
-    assert!(proves("PowerShell", json!({"command": "gh pr merge 7"})));
-    assert!(!proves("PowerShell", json!({"command": "if ($ok) { gh pr merge 7 }"})));
-    assert!(!proves("Bash", json!({"command": "gh pr merge 7", "run_in_background": true})));
-    assert!(!proves("Monitor", json!({"command": "gh pr merge 7"})));
-}
 
 #[test]
 fn a_session_is_hidden_only_by_the_environment_of_our_own_command() {
@@ -122,8 +35,9 @@ fn a_breaking_change_is_declared_by_the_commit_itself() {
         git commit --dry-run -m 'BREAKING CHANGE: y'";
     check("feature", &Effect::BreakingCommit, with, without);
     let heredoc = "git commit -m \"$(cat <<'E'\nx\n\nBREAKING CHANGE: y\nE\n)\"";
-    assert_eq!(effects(heredoc), [Effect::Commit, Effect::BreakingCommit]);
-    assert_eq!(effects("git commit -F - <<'E'\nBREAKING CHANGE: y\nE"), [Effect::Commit, Effect::BreakingCommit]);
+    for command in [heredoc, "git commit -F - <<'E'\nBREAKING CHANGE: y\nE"] {
+        assert!(matches!(effects(command)[..], [Effect::Land(_), Effect::Commit, Effect::BreakingCommit]));
+    }
 }
 
 #[test]

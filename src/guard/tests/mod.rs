@@ -45,8 +45,9 @@ impl Disk for Project {
         Some(self.0.to_owned())
     }
 
-    fn is_default_branch(&self, branch: &str) -> bool {
-        branch == "main"
+    fn git_alias(&self, _: &Path, name: &str) -> Option<String> {
+        assert!(!["commit", "status", "push", "fetch", "checkout", "branch", "log", "diff"].contains(&name));
+        (name == "nuke").then(|| "reset --hard".to_owned())
     }
 }
 
@@ -54,6 +55,7 @@ impl Project {
     fn site(&self) -> Site<'_> {
         Site {
             root: Path::new(ROOT),
+            shared_root: Path::new(ROOT),
             cwd: Path::new(ROOT),
             home: Some(Path::new(HOME)),
             session: "S1",

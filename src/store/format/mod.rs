@@ -32,6 +32,7 @@ mod session;
 mod workflow;
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use serde_json::value::{RawValue, to_raw_value};
@@ -40,9 +41,10 @@ pub use session::Session;
 pub use workflow::Workflow;
 
 use crate::config::Trust;
-use crate::engine::{self, Notes, Sessions, State};
+use crate::engine::{self, Notes, Sessions, State, Workflows};
 use crate::model::ours::Hook;
 use crate::model::{Actor, Time, is_default, text};
+use crate::workflow::{self as model, Sighting};
 
 /// All that the state file holds.
 #[derive(Clone, Debug, Default)]
@@ -51,6 +53,11 @@ pub struct Contents {
     /// By session. A session is here from the first hook that sees it.
     pub seen: BTreeMap<String, Seen>,
     pub missing_hooks: Vec<String>,
+    /// The ID of the workflow that stands at the file's top level.
+    pub at_root: Option<String>,
+    pub in_git: InGit,
+    /// The file is of an earlier version.
+    pub is_outdated: bool,
     /// Top-level keys that are not ours.
     pub foreign: Map<String, Value>,
 }
@@ -59,6 +66,7 @@ pub struct Contents {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Ledger {
+    /// CCC's or version 1's, until it has been given its place among the others.
     #[serde(skip_serializing_if = "is_default")]
     pub workflow: Option<Workflow>,
     #[serde(skip_serializing_if = "is_default")]
@@ -72,6 +80,22 @@ pub struct Ledger {
     /// Only sessions that hold something.
     #[serde(skip_serializing_if = "is_default")]
     pub sessions: BTreeMap<String, Session>,
+    /// By ID.
+    #[serde(skip_serializing_if = "is_default")]
+    pub workflows: BTreeMap<String, Workflow>,
+    /// A mark of the root's path while there is autonomy or a grant, which a copy elsewhere must not have.
+    #[serde(skip_serializing_if = "is_default")]
+    pub given_in: Option<String>,
+}
+
+/// Where branches were last seen. It is not logged.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct InGit {
+    #[serde(skip_serializing_if = "is_default")]
+    sightings: BTreeMap<String, Sighting>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub held_tips: BTreeMap<String, String>,
 }
 
 /// The part of a session that is not logged.
@@ -96,7 +120,30 @@ fn each<From, To: std::convert::From<From>>(items: Vec<From>) -> Vec<To> {
     items.into_iter().map(To::from).collect()
 }
 
+pub fn mark_of(root: &Path) -> String {
+    text::mark(root.to_string_lossy().as_bytes(), 16)
+}
+
 impl Ledger {
+    pub fn every_workflow(&mut self) -> impl Iterator<Item = &mut Workflow> {
+        self.workflow.iter_mut().chain(self.workflows.values_mut())
+    }
+
+    /// Whether a person has given the agent autonomy, or leave for a call.
+    pub fn has_leave(&self) -> bool {
+        self.unclaimed_autonomy.is_some()
+            || self.grants.iter().any(|grant| grant.given)
+            || self.sessions.values().any(|session| session.autonomy.is_some())
+    }
+
+    pub fn withdraw_leave(&mut self) {
+        self.unclaimed_autonomy = None;
+        self.given_in = None;
+        self.grants.clear();
+        self.sessions.values_mut().for_each(|session| session.autonomy = None);
+        self.sessions.retain(|_, session| !is_default(session));
+    }
+
     pub fn value(&self) -> Value {
         serde_json::to_value(self).unwrap_or_default()
     }
@@ -109,12 +156,13 @@ impl Ledger {
 impl Contents {
     /// Whether this project's hooks have seen the session. A shell that names one is the agent's.
     pub fn knows(&self, session: &str) -> bool {
+        let mut workflows = self.ledger.workflow.iter().chain(self.ledger.workflows.values());
         self.seen.contains_key(session)
             || self.ledger.sessions.contains_key(session)
-            || self.ledger.workflow.as_ref().is_some_and(|workflow| workflow.owner.as_deref() == Some(session))
+            || workflows.any(|workflow| workflow.owner.as_deref() == Some(session))
     }
 
-    /// The state as `actor` meets it.
+    /// The state as `actor` meets it. A workflow that has yet to be given its place has no ID.
     pub fn state(&self, actor: &Actor) -> State {
         let ledger = self.ledger.clone();
         let mut all: BTreeMap<String, engine::Session> =
@@ -126,8 +174,13 @@ impl Contents {
         if let Some(notes) = self.seen.get(&sessions.id).and_then(|seen| seen.notes.as_ref()) {
             sessions.current.notes = serde_json::from_str(notes.get()).unwrap_or_default();
         }
+        let stored = ledger.workflows.into_values().chain(ledger.workflow);
+        let mut all: Vec<model::Workflow> = stored.map(Into::into).collect();
+        all.sort_by(|one, other| one.created_at.cmp(&other.created_at));
         State {
-            workflow: ledger.workflow.map(Into::into),
+            workflows: Workflows { all, subject: None, at_root: self.at_root.clone() },
+            sightings: self.in_git.sightings.clone(),
+            held_tips: self.in_git.held_tips.clone(),
             sessions,
             trust: Trust(ledger.trust),
             grants: each(ledger.grants),
@@ -138,7 +191,7 @@ impl Contents {
     }
 
     /// These contents with `state` in them. What the model does not hold is carried over.
-    pub fn with(&self, state: &State) -> Self {
+    pub fn with(&self, state: &State, root: &Path) -> Self {
         let mut seen = BTreeMap::new();
         let mut sessions = BTreeMap::new();
         for (id, session) in state.sessions.iter() {
@@ -157,15 +210,30 @@ impl Contents {
                 sessions.insert(id.clone(), logged);
             }
         }
-        let ledger = Ledger {
-            workflow: state.workflow.clone().map(Into::into),
+        let mut ledger = Ledger {
+            workflow: None,
+            workflows: state
+                .workflows
+                .all
+                .iter()
+                .map(|workflow| (workflow.id.clone(), workflow.clone().into()))
+                .collect(),
+            given_in: None,
             trust: state.trust.0.clone(),
             grants: each(state.grants.clone()),
             validated: each(state.validated.clone()),
             unclaimed_autonomy: state.unclaimed_autonomy.map(Into::into),
             sessions,
         };
-        let missing_hooks = state.missing_hooks.iter().map(|hook| hook.name().to_owned()).collect();
-        Self { ledger, seen, missing_hooks, foreign: self.foreign.clone() }
+        ledger.given_in = ledger.has_leave().then(|| mark_of(root));
+        Self {
+            ledger,
+            seen,
+            missing_hooks: state.missing_hooks.iter().map(|hook| hook.name().to_owned()).collect(),
+            at_root: state.workflows.at_root.clone(),
+            in_git: InGit { sightings: state.sightings.clone(), held_tips: state.held_tips.clone() },
+            is_outdated: self.is_outdated,
+            foreign: self.foreign.clone(),
+        }
     }
 }

@@ -19,7 +19,7 @@ pub struct Session {
     #[serde(skip_serializing_if = "is_default")]
     inquiry: Option<Box<Inquiry>>,
     #[serde(skip_serializing_if = "is_default")]
-    autonomy: Option<Autonomy>,
+    pub autonomy: Option<Autonomy>,
     #[serde(skip_serializing_if = "is_default")]
     confirmations: Confirmations,
 }

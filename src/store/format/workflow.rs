@@ -8,7 +8,8 @@ use super::each;
 use crate::model::{ExecutionMode, Gate, Message, Phase, Time, is_default};
 use crate::say;
 use crate::workflow::{
-    self as model, Bound, Budget, Dialogue, Documents, Gates, HoldKind, How, Progress, Stage, Standing,
+    self as model, Bound, Budget, Checkout, Dialogue, Documents, Gates, Heir, HoldKind, How, Owner, Place, Progress,
+    Stage, Standing, Uncommitted,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -68,6 +69,53 @@ pub struct Workflow {
     decided: BTreeMap<String, String>,
     #[serde(skip_serializing_if = "is_default")]
     checked: Option<String>,
+
+    // Since version 2.
+    /// Empty in CCC's files and in version 1's, whose one workflow has yet to be given its place.
+    #[serde(skip_serializing_if = "is_default")]
+    pub id: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub folder: String,
+    #[serde(skip_serializing_if = "is_default")]
+    base: Option<Base>,
+    #[serde(skip_serializing_if = "is_default")]
+    began_at: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    owner_is: Option<Absence>,
+    #[serde(skip_serializing_if = "is_default")]
+    uncommitted_before_tasks: Option<BTreeSet<String>>,
+    #[serde(skip_serializing_if = "is_default")]
+    left_by_tasks: Vec<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    approved_span: Option<Span>,
+}
+
+/// Why the owner does not drive the workflow.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+enum Absence {
+    Released,
+    Ended,
+    /// Cleared, in this folder.
+    ClearedIn(String),
+    /// Cleared, and followed by this session.
+    FollowedBy(String),
+}
+
+stored! {
+    struct Base of model::Base {
+        branch: String,
+        remote: String,
+    }
+}
+
+stored! {
+    struct Span of model::Span {
+        #[serde(default, skip_serializing_if = "is_default")]
+        from: Option<String>,
+        #[serde(default, skip_serializing_if = "is_default")]
+        to: Option<String>,
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -116,6 +164,7 @@ impl From<model::Workflow> for Workflow {
         let passes = || Gate::ALL.into_iter().filter_map(|gate| Some((gate, workflow.gates.pass(gate)?)));
         let stored_pass =
             |pass: &model::Pass| Pass { how: pass.how, at: pass.at, version: pass.version().map(str::to_owned) };
+        let (owner, owner_is) = stored_owner(workflow.owner.clone());
         Self {
             phase: workflow.phase(),
             gates_passed: workflow.gates.passed().collect(),
@@ -139,8 +188,8 @@ impl From<model::Workflow> for Workflow {
             review_path: workflow.documents.review,
             tasks_path: workflow.documents.tasks,
             mode_is_explicit: workflow.mode_is_explicit,
-            owner: workflow.owner,
-            branch: workflow.branch,
+            owner,
+            branch: workflow.place.home.branch,
             hold: workflow.hold.map(Hold::from),
             parked: workflow.parked,
             tasks: each(workflow.progress.tasks),
@@ -150,7 +199,37 @@ impl From<model::Workflow> for Workflow {
             rejections: workflow.dialogue.rejections,
             decided: workflow.dialogue.decided,
             checked: workflow.dialogue.checked,
+            id: workflow.id,
+            folder: workflow.place.home.folder,
+            base: workflow.place.base.map(Into::into),
+            began_at: workflow.place.began_at,
+            owner_is,
+            uncommitted_before_tasks: workflow.uncommitted.before_tasks,
+            left_by_tasks: workflow.uncommitted.left_by_tasks,
+            approved_span: workflow.dialogue.approved_span.map(Into::into),
         }
+    }
+}
+
+fn stored_owner(owner: Owner) -> (Option<String>, Option<Absence>) {
+    match owner {
+        Owner::Awaited => (None, None),
+        Owner::Session(id) => (Some(id), None),
+        Owner::Released(id) => (Some(id), Some(Absence::Released)),
+        Owner::Ended(id, Heir::None) => (Some(id), Some(Absence::Ended)),
+        Owner::Ended(id, Heir::Expected(folder)) => (Some(id), Some(Absence::ClearedIn(folder))),
+        Owner::Ended(id, Heir::Session(heir)) => (Some(id), Some(Absence::FollowedBy(heir))),
+    }
+}
+
+fn owner(id: Option<String>, absence: Option<Absence>) -> Owner {
+    let Some(id) = id else { return Owner::Awaited };
+    match absence {
+        None => Owner::Session(id),
+        Some(Absence::Released) => Owner::Released(id),
+        Some(Absence::Ended) => Owner::Ended(id, Heir::None),
+        Some(Absence::ClearedIn(folder)) => Owner::Ended(id, Heir::Expected(folder)),
+        Some(Absence::FollowedBy(heir)) => Owner::Ended(id, Heir::Session(heir)),
     }
 }
 
@@ -171,8 +250,17 @@ impl From<Workflow> for model::Workflow {
             updated_at: stored.last_updated_at,
             adopted_in: stored.adopted.then_some(stored.phase),
             documents: Documents { spec: stored.spec_path, review: stored.review_path, tasks: stored.tasks_path },
-            owner: stored.owner,
-            branch: stored.branch,
+            id: stored.id,
+            owner: owner(stored.owner, stored.owner_is),
+            place: Place {
+                home: Checkout { folder: stored.folder, branch: stored.branch },
+                base: stored.base.map(Into::into),
+                began_at: stored.began_at,
+            },
+            uncommitted: Uncommitted {
+                before_tasks: stored.uncommitted_before_tasks,
+                left_by_tasks: stored.left_by_tasks,
+            },
             budget: Budget {
                 attempt: stored.task_iteration,
                 max_attempts: stored.max_task_iterations,
@@ -190,6 +278,7 @@ impl From<Workflow> for model::Workflow {
                 rejection: stored.rejection.map(Into::into),
                 rejections: stored.rejections,
                 decided: stored.decided,
+                approved_span: stored.approved_span.map(Into::into),
             },
         }
     }
@@ -209,7 +298,8 @@ impl Workflow {
     fn gates(&self) -> Gates {
         let mut gates = Gates::default();
         for (&gate, pass) in &self.passes {
-            let bound = if self.bound { pass.version.clone().into() } else { Bound::FirstLook };
+            let bound =
+                if self.bound || pass.version.is_some() { pass.version.clone().into() } else { Bound::FirstLook };
             let pass = model::Pass { how: pass.how, at: pass.at, bound };
             gates.set(
                 gate,

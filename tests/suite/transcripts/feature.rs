@@ -70,8 +70,11 @@ fn a_feature_from_start_to_merge() {
 
         s.scene("Gate 3");
         s.put("src/app.py", "total = 2\n");
-        s.git("commit -q -a -m export");
         s.stop("TASK_COMPLETE");
+        s.person("approve 3");
+        s.git("add src check.sh");
+        s.git("commit -q -m export");
+        s.stop("Committed.");
         look(s);
         s.bash("gh pr create --fill");
         s.bash("gh pr merge");
@@ -86,6 +89,8 @@ fn a_feature_from_start_to_merge() {
         s.stop("Merging is next.");
         s.bash("gh pr merge");
         s.ran("Bash", json!({"command": "gh pr merge"}));
+        s.git("fetch -q . feature:main");
+        s.ran("Bash", json!({"command": "git fetch"}));
         glance(s);
     });
 }

@@ -51,7 +51,7 @@ fn a_ccc_state_is_unreadable_or_tracked() {
         left_by_ccc(s, json!({"taskIndex": "two"}));
         s.stop("TASK_COMPLETE");
         left_by_ccc(s, json!({}));
-        s.git("add .ccc-state.json");
+        s.git("add -f .ccc-state.json");
         s.stop("TASK_COMPLETE");
         glance(s);
     });
@@ -86,7 +86,7 @@ fn the_files_are_damaged() {
 
         s.scene("A newer release wrote the state");
         let ours = s.read(STATE);
-        s.put(STATE, merged(s.state(), json!({"version": 2})).to_string());
+        s.put(STATE, merged(s.state(), json!({"version": 99})).to_string());
         s.person("status");
         s.person("statusline");
         s.put(STATE, ours);

@@ -1,0 +1,61 @@
+//! What we ask of git. `repository` reads its files, so that the usual path starts no process; the rest runs it.
+
+mod diff;
+mod history;
+mod repository;
+pub mod setup;
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+pub use history::{Commit, History};
+pub use repository::{Refs, Repository, local_ref, remote_ref};
+
+/// Variables that would point git elsewhere or alter a diff. Git sets some of them for its own hooks.
+const OVERRIDES: [&str; 7] = [
+    "GIT_DIR",
+    "GIT_WORK_TREE",
+    "GIT_INDEX_FILE",
+    "GIT_DIFF_OPTS",
+    "GIT_GLOB_PATHSPECS",
+    "GIT_NOGLOB_PATHSPECS",
+    "GIT_ICASE_PATHSPECS",
+];
+
+fn command(folder: &Path) -> Command {
+    let mut git = Command::new("git");
+    git.args(["--no-optional-locks", "--no-replace-objects", "-c", "core.fsmonitor=false"]);
+    git.current_dir(folder).stdin(Stdio::null()).stderr(Stdio::null());
+    for name in OVERRIDES {
+        git.env_remove(name);
+    }
+    git
+}
+
+/// What git printed, if it ran and succeeded.
+pub fn run(folder: &Path, arguments: &[&str]) -> Option<String> {
+    let done = command(folder).args(arguments).output().ok().filter(|done| done.status.success())?;
+    Some(String::from_utf8_lossy(&done.stdout).into_owned())
+}
+
+/// [`run`], for an answer of one line that is not blank.
+pub fn ask(folder: &Path, arguments: &[&str]) -> Option<String> {
+    Some(run(folder, arguments)?.trim().to_owned()).filter(|answer| !answer.is_empty())
+}
+
+pub fn tracks(root: &Path, name: &str) -> bool {
+    run(root, &["ls-files", "--error-unmatch", "--", name]).is_some()
+}
+
+pub fn ignores(root: &Path, name: &str) -> bool {
+    run(root, &["check-ignore", "--quiet", "--no-index", "--", name]).is_some()
+}
+
+/// The files under `folder` that differ from the last commit or are new, and are not ignored.
+pub fn dirty_files(folder: &Path) -> Option<Vec<PathBuf>> {
+    let repository = Repository::around(folder)?;
+    let status = run(folder, &["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--", "."])?;
+    // Only a repository inside this one, such as a worktree, is listed as a folder.
+    let paths = status.split('\0').filter_map(|entry| entry.get(3..)).filter(|path| !path.ends_with('/'));
+    Some(paths.map(|path| repository.top().join(path)).collect())
+}

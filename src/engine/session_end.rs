@@ -1,0 +1,32 @@
+//! A session has ended, and its workflows have no owner until a person says to continue.
+
+use super::{Facts, Input, State};
+use crate::model::{Decided, Event, Outbox};
+use crate::workflow::{Heir, Owner};
+
+#[derive(Clone, Copy, Debug)]
+pub struct SessionEnd {
+    /// It was cleared, so another takes its place.
+    pub is_cleared: bool,
+}
+
+impl Input for SessionEnd {
+    type Verdict = ();
+
+    fn apply(&self, state: &mut State, facts: &Facts, out: &mut Outbox) -> Decided<()> {
+        let heir = if self.is_cleared { Heir::Expected(facts.here.folder.clone()) } else { Heir::None };
+        for workflow in &mut state.workflows.all {
+            match &mut workflow.owner {
+                Owner::Session(owner) if *owner == state.sessions.id => {
+                    workflow.owner = Owner::Ended(owner.clone(), heir.clone());
+                    out.about(workflow.label(), |out| out.log(Event::OwnerEnded));
+                }
+                Owner::Ended(_, last) if self.is_cleared && *last == Heir::Session(state.sessions.id.clone()) => {
+                    *last = heir.clone();
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+}

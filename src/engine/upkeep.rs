@@ -1,0 +1,93 @@
+//! Keeping the workflows in step with git: following the work to its branch, and ending it when it has landed.
+
+use super::{Facts, State};
+use crate::model::{Bypass, BypassReason, Channel, Diff, Event, Gate, Outbox, Phase};
+use crate::say;
+use crate::workflow::{Owner, Situation, Workflow, binding, waivers};
+
+pub fn catch_up(state: &mut State, facts: &Facts, out: &mut Outbox) {
+    revive_owner(state, facts);
+    for (id, evidence) in &facts.evidence {
+        let situation = facts.situation_of(state, id);
+        let Some(workflow) = state.workflows.all.iter_mut().find(|workflow| workflow.id == *id) else { continue };
+        if let Some(change) = &evidence.landed {
+            out.about(workflow.label(), |out| end_as_landed(workflow, situation, change, out));
+            state.workflows.remove(id);
+        } else if workflow.is_in_force() {
+            out.about(workflow.label(), |out| binding::reconcile(workflow, situation, out));
+        }
+    }
+    follow_owner(state, facts, out);
+    note_sightings(state, facts);
+    end_work_on_base(state, facts, out);
+}
+
+/// A session that had ended has been resumed.
+fn revive_owner(state: &mut State, facts: &Facts) {
+    for workflow in &mut state.workflows.all {
+        if let Owner::Ended(owner, _) = &workflow.owner
+            && facts.actor.channel == Channel::Hook
+            && facts.actor.session.as_ref() == Some(owner)
+        {
+            workflow.owner = Owner::Session(owner.clone());
+        }
+    }
+}
+
+/// Work that has no branch of its own takes the first that its owner works on. Work whose branch was renamed keeps it.
+pub fn follow_owner(state: &mut State, facts: &Facts, out: &mut Outbox) {
+    let (Some(session), Some(branch)) = (&facts.actor.session, &facts.here.branch) else { return };
+    let Some(workflow) = state.workflows.subject() else { return };
+    let is_free = state.workflows.at(&facts.here).is_none() && facts.is_side_branch(workflow, branch);
+    let is_movable =
+        workflow.place.is_provisional() && workflow.phase() != Phase::Closure && workflow.owner.binds(session);
+    if !is_free || !(is_movable || facts.renamed.as_ref() == Some(&workflow.id)) {
+        return;
+    }
+    let Some(workflow) = state.workflows.subject_mut() else { return };
+    let from = workflow.place.home.branch.replace(branch.clone());
+    out.about(workflow.label(), |out| out.log(Event::WorkflowMoved { from }));
+    out.announce(say::workflow_moved(&workflow.title, branch));
+}
+
+fn note_sightings(state: &mut State, facts: &Facts) {
+    for (id, evidence) in &facts.evidence {
+        let Some(mut sighting) = evidence.sighting.clone() else { continue };
+        // A branch is often deleted as it is merged. Its last tip still tells what the base should have.
+        if sighting.head.is_none() {
+            sighting.head = state.sightings.get(id).and_then(|last| last.head.clone());
+        }
+        state.sightings.insert(id.clone(), sighting);
+    }
+    state.sightings.retain(|id, _| state.workflows.get(id).is_some());
+    if let Some(tips) = &facts.held_tips {
+        state.held_tips.clone_from(tips);
+    }
+}
+
+fn end_as_landed(workflow: &mut Workflow, situation: Situation, change: &Diff, out: &mut Outbox) {
+    // A session's autonomy covers what it does itself, and that was logged before it merged.
+    waivers::waive_ahead(workflow, Situation { autonomous: false, ..situation }, |_| true, out);
+    let is_that_change = workflow.gates.version(Gate::Merge).is_none_or(|approved| approved == change.digest());
+    if workflow.gates.is_passed(Gate::Merge) && is_that_change {
+        out.announce(say::merged(&workflow.title));
+    } else {
+        let warning = say::merged_outside(&workflow.title, workflow.place.base_branch());
+        out.bypass(Bypass::new(BypassReason::MergedOutside, Channel::Hook, &workflow.title, warning));
+    }
+    out.log(Event::WorkflowFinished { title: workflow.title.clone() });
+}
+
+/// Work on a base that has no remote branch has nowhere to land, so it ends at Gate 3.
+pub fn end_work_on_base(state: &mut State, facts: &Facts, out: &mut Outbox) {
+    state.workflows.all.retain(|workflow| {
+        let sighting = facts.evidence.get(&workflow.id).and_then(|evidence| evidence.sighting.as_ref());
+        let has_no_remote = sighting.is_some_and(|sighting| !sighting.is_base_remote);
+        let ends = has_no_remote && workflow.place.is_on_base() && workflow.phase() == Phase::Closure;
+        if ends {
+            out.about(workflow.label(), |out| out.log(Event::WorkflowFinished { title: workflow.title.clone() }));
+            out.announce(say::ended_on_base(&workflow.title, workflow.place.branch()));
+        }
+        !ends
+    });
+}

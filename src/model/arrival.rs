@@ -1,0 +1,151 @@
+//! How a call would move a branch: a [`Landing`] is what its words say, and an [`Arrival`] what git makes of them.
+
+use std::path::PathBuf;
+
+/// What may move branches, as far as it is known.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Traffic {
+    /// The commands of one call, in order.
+    Landings(Vec<Landing>),
+    Arrivals(Vec<Arrival>),
+}
+
+/// Work that would reach one branch.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Arrival {
+    /// The branch that would move.
+    pub to: Destination,
+    /// What it would take in.
+    pub cargo: Cargo,
+}
+
+/// A branch of the project's repository, as far as it can be told.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Destination {
+    /// A local branch, by its short name.
+    Local(String),
+    /// A branch elsewhere. `remote` is a configured remote's name, if that is known.
+    Remote { remote: Option<String>, branch: String },
+    /// Whatever the base of the branch `of` is, as with a pull request or a stack. None means the branch checked out.
+    Base { of: Option<String> },
+    /// The base of a pull request that is named by number or URL, and of which `gh` told nothing.
+    /// `from` is the branch checked out.
+    UnknownPullRequest { from: Option<String> },
+    /// It cannot be told: the branch's name is computed, or the folder is.
+    Unknown,
+}
+
+/// What a branch would take in.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Cargo {
+    /// The full IDs of commits whose history would arrive, as with a push, a merge or a reset.
+    Commits(Vec<String>),
+    /// The full IDs of single commits whose changes would arrive, as with a cherry-pick. Ranges are expanded.
+    Picks(Vec<String>),
+    /// A commit that is yet to be made on the branch checked out, by `commit`, `am` or `revert`.
+    NewCommit,
+    /// Anything else: a revision that does not resolve, a source that the same call moves first,
+    /// a file sent to a forge.
+    Unknown,
+}
+
+/// A command that may move a branch, whether or not that branch matters to anyone.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Landing {
+    /// What the same call does to repositories before it, in order.
+    pub earlier: Vec<Step>,
+    pub step: Step,
+    /// The keys and values that the command itself gives git, as with `-c`.
+    pub settings: Vec<(String, String)>,
+}
+
+impl Landing {
+    /// One of which nothing is known.
+    pub fn unknown() -> Self {
+        let operation = Operation::Set { branch: Some(Word::Computed), to: Word::Computed };
+        Self { earlier: Vec::new(), step: Step { folder: None, operation }, settings: Vec::new() }
+    }
+}
+
+/// Something done to a repository.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Step {
+    /// The absolute, resolved folder that it runs in; none if that is computed.
+    pub folder: Option<PathBuf>,
+    pub operation: Operation,
+}
+
+/// A word of a command.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Word {
+    Known(String),
+    /// Only running the command would tell.
+    Computed,
+}
+
+impl Word {
+    pub fn known(&self) -> Option<&str> {
+        match self {
+            Self::Known(text) => Some(text),
+            Self::Computed => None,
+        }
+    }
+}
+
+/// `from:to`, without a leading `+`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Refspec {
+    pub from: Word,
+    /// None if there is no colon.
+    pub to: Option<Word>,
+}
+
+/// A repository on a forge, as a command names it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Forge {
+    /// `owner/name`, alone or at the end of a URL; none if the folder implies it, or it is computed.
+    pub repository: Option<String>,
+    /// Whether `gh` can be asked about it.
+    pub is_github: bool,
+}
+
+/// What a step does. Revisions and names are as they were written.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Operation {
+    /// Makes a commit on the branch checked out.
+    Commit,
+    /// Merges the revisions into the branch checked out, or rebases it on them. With none, its upstream is meant.
+    Merge(Vec<Word>),
+    /// Copies these commits and ranges to the branch checked out.
+    Pick(Vec<Word>),
+    /// Merges a remote's branches into the branch checked out. With none, its upstream is meant.
+    Pull { remote: Option<Word>, branches: Vec<Word> },
+    /// Points a local branch, or else the one checked out, at a revision.
+    Set { branch: Option<Word>, to: Word },
+    /// Fetches, into local branches where the refspecs say so.
+    Fetch { remote: Option<Word>, refspecs: Vec<Refspec> },
+    /// Pushes. Where there is no remote or no refspec, git's settings choose.
+    Push { remote: Option<Word>, refspecs: Vec<Refspec> },
+    /// Merges a pull request or a stack, now or once it is ready. `which` is a number, a URL or a branch;
+    /// without it, the branch checked out is meant.
+    MergeRequest { forge: Forge, which: Option<Word> },
+    /// Has a forge move a branch, or else its default one, to take in a revision.
+    ForgeWrite { forge: Forge, branch: Option<Word>, from: Word },
+    /// `git flow KIND finish NAME`. Without a name, the branch checked out is meant.
+    FinishFlow { kind: String, name: Option<Word> },
+
+    /// Checks out a branch or a revision. This and those below only prepare a landing.
+    Switch(Word),
+    /// Checks out a revision, and no branch.
+    Detach(Word),
+    /// Makes a branch, unless there is one of that name.
+    Create { branch: String, start: Word },
+    /// Makes a linked worktree in this folder.
+    AddWorktree(PathBuf),
+    /// Makes another repository in this folder.
+    NewRepository(PathBuf),
+    /// Changes one of git's settings.
+    Configure { key: String, value: String },
+    /// Gives a branch, or else the one checked out, an upstream such as `origin/main`.
+    Track { branch: Option<Word>, upstream: String },
+}

@@ -1,0 +1,214 @@
+//! The one way through: gather the facts, let the engine decide, commit.
+//!
+//! Every input is first decided without the lock, and most end there. One that changes anything is decided again
+//! under the lock. A fact that a rule asks for is always fetched with the lock free.
+
+use super::facts::Fetched;
+use super::{Moment, Project};
+use crate::disk::{clock, env, files};
+use crate::engine::{self, Decision, Facts, Input, State};
+use crate::model::ours::PREFERENCES_FILE;
+use crate::model::{Actor, Channel, Decided, Error, Message, Messages, Need, Outbox, Result, Time, Undecided};
+use crate::say;
+use crate::store::{self, Author, Contents, Store};
+
+/// How often facts are fetched for one input before the work is taken to be changing too fast.
+const MAX_FETCHES: usize = 8;
+
+/// Only catching up.
+struct Look;
+
+impl Input for Look {
+    type Verdict = ();
+
+    fn apply(&self, _: &mut State, _: &Facts, _: &mut Outbox) -> Decided<()> {
+        Ok(())
+    }
+}
+
+/// The state, caught up with the clock, the documents and git.
+struct CaughtUp {
+    /// As the files hold it.
+    stored: State,
+    moment: Moment,
+    outbox: Outbox,
+}
+
+impl CaughtUp {
+    fn has_changed(&self) -> bool {
+        self.outbox != Outbox::default() || !self.moment.state.is_stored_as(&self.stored)
+    }
+}
+
+/// What an input came to without the lock.
+struct Trial<Verdict> {
+    /// None if it cannot be decided without writing.
+    outcome: Option<(Verdict, Messages)>,
+    moment: Moment,
+    /// The files lag behind the moment.
+    is_behind: bool,
+}
+
+impl Project {
+    /// Decides, and commits what follows.
+    pub fn decide<I: Input>(&mut self, input: &I) -> Result<I::Verdict> {
+        Ok(self.conclude(input, true)?.0)
+    }
+
+    /// Where things stand, once the files have been brought up to date.
+    pub fn refresh(&mut self) -> Result<Moment> {
+        Ok(self.conclude(&Look, false)?.1)
+    }
+
+    /// Where things stand, without the lock and with nothing written.
+    pub fn peek(&mut self) -> Result<Moment> {
+        Ok(self.look(&mut Fetched::default())?.0.moment)
+    }
+
+    /// What would be decided, with nothing kept.
+    pub fn rehearse<I: Input>(&mut self, input: &I) -> Result<I::Verdict> {
+        let mut fetched = Fetched::default();
+        for _ in 0..=MAX_FETCHES {
+            let moment = self.look(&mut fetched)?.0.moment;
+            match engine::decide(moment.state.clone(), &moment.facts, input) {
+                Ok(decision) => return Ok(decision.verdict),
+                Err(Undecided::Refused(error)) => return Err(error),
+                Err(Undecided::Needs(need)) => self.fetch(need, &moment, &mut fetched),
+            }
+        }
+        Err(Error::new(say::work_kept_changing(), say::try_again()))
+    }
+
+    /// With `may_lag`, a verdict that changes nothing stands even if the files cannot be brought up to date.
+    fn conclude<I: Input>(&mut self, input: &I, may_lag: bool) -> Result<(I::Verdict, Moment)> {
+        let mut fetched = Fetched::default();
+        let Trial { outcome, moment, is_behind } = self.try_out(input, &mut fetched)?;
+        let opened = if is_behind || outcome.is_none() { Some(self.open()) } else { None };
+        match (opened, outcome) {
+            (Some(Ok(opened)), _) => self.enact(input, opened, &mut fetched),
+            (Some(Err(fault)), outcome) if !may_lag || outcome.is_none() => Err(fault),
+            (_, outcome) => {
+                let (verdict, messages) = outcome.ok_or_else(Error::already_shown)?;
+                self.messages.add(messages);
+                Ok((verdict, moment))
+            }
+        }
+    }
+
+    fn try_out<I: Input>(&mut self, input: &I, fetched: &mut Fetched) -> Result<Trial<I::Verdict>> {
+        for _ in 0..=MAX_FETCHES {
+            let (caught_up, is_sound) = self.look(fetched)?;
+            debug_assert!(!env::panic_requested(), "a panic was requested");
+            let (is_behind, moment) = (!is_sound || caught_up.has_changed(), caught_up.moment);
+            let notes = &moment.state.sessions.current.notes;
+            if self.delivery.as_ref().is_some_and(|delivery| notes.has_handled(delivery, moment.facts.now)) {
+                return Ok(Trial { outcome: None, moment, is_behind });
+            }
+            let outcome = match engine::decide(moment.state.clone(), &moment.facts, input) {
+                Ok(Decision { verdict, state, outbox }) => {
+                    let is_idle =
+                        outbox.events.is_empty() && outbox.documents.is_empty() && state.is_stored_as(&moment.state);
+                    is_idle.then_some((verdict, outbox.messages))
+                }
+                Err(Undecided::Refused(error)) if !is_behind => return Err(error),
+                // Only the registration that has claimed the event runs the checks.
+                Err(Undecided::Refused(_) | Undecided::Needs(Need::Checks)) => None,
+                Err(Undecided::Needs(need)) => {
+                    self.fetch(need, &moment, fetched);
+                    continue;
+                }
+            };
+            return Ok(Trial { outcome, moment, is_behind });
+        }
+        Err(Error::new(say::work_kept_changing(), say::try_again()))
+    }
+
+    /// What catching up logs or tells is committed whatever is decided next.
+    fn enact<I: Input>(
+        &mut self,
+        input: &I,
+        first: (Store, Vec<Message>),
+        fetched: &mut Fetched,
+    ) -> Result<(I::Verdict, Moment)> {
+        let mut first = Some(first);
+        for _ in 0..=MAX_FETCHES {
+            let (mut store, repairs) = first.take().map_or_else(|| self.open(), Ok)?;
+            let CaughtUp { mut stored, mut moment, outbox } =
+                self.catch_up(store.contents(), repairs, clock::now(), fetched)?;
+            if let Some(delivery) = self.delivery.take() {
+                self.is_repeat = !moment.state.sessions.current.notes.claim(&delivery, moment.facts.now);
+            }
+            if self.is_repeat {
+                // What there is to catch up on is left to a hook whose reply is seen.
+                let mut state = stored.clone();
+                state.sessions.current.notes = moment.state.sessions.current.notes.clone();
+                self.commit(&mut store, &stored, &mut Moment { state, ..moment }, Outbox::default())?;
+                return Err(Error::already_shown());
+            }
+            let decided = engine::decide(moment.state.clone(), &moment.facts, input);
+            if outbox != Outbox::default() || decided.is_err() {
+                self.commit(&mut store, &stored, &mut moment, outbox)?;
+                stored = moment.state.clone();
+            }
+            match decided {
+                Ok(Decision { verdict, state, outbox }) => {
+                    moment.state = state;
+                    self.commit(&mut store, &stored, &mut moment, outbox)?;
+                    return Ok((verdict, moment));
+                }
+                Err(Undecided::Refused(error)) => return Err(error),
+                Err(Undecided::Needs(need)) => {
+                    drop(store);
+                    self.fetch(need, &moment, fetched);
+                }
+            }
+        }
+        Err(Error::new(say::work_kept_changing(), say::try_again()))
+    }
+
+    fn open(&self) -> Result<(Store, Vec<Message>)> {
+        Store::open(self.root(), self.patience, Author { actor: &self.actor, voice: self.voice, now: clock::now() })
+    }
+
+    /// Reads without the lock, and says whether the files need no repair.
+    fn look(&mut self, fetched: &mut Fetched) -> Result<(CaughtUp, bool)> {
+        let now = clock::now();
+        let store::Peek { contents, notices, is_sound } = store::peek(self.root(), now)?;
+        Ok((self.catch_up(&contents, notices, now, fetched)?, is_sound))
+    }
+
+    fn catch_up(
+        &mut self,
+        contents: &Contents,
+        repairs: Vec<Message>,
+        now: Time,
+        fetched: &mut Fetched,
+    ) -> Result<CaughtUp> {
+        let is_known = self.actor.session.as_deref().is_some_and(|id| contents.knows(id));
+        if self.actor.channel == Channel::Agent && !is_known {
+            self.actor = Actor::TERMINAL;
+        }
+        let stored = contents.state(&self.actor);
+        let mut state = stored.clone();
+        let facts = self.gather(&mut state, now, fetched)?;
+        self.voice = facts.voice(&state);
+        let Decision { state, outbox, .. } = engine::catch_up(state, &facts, repairs);
+        let is_unsaved = !outbox.messages.notices.is_empty();
+        Ok(CaughtUp { stored, moment: Moment { state, facts, is_unsaved }, outbox })
+    }
+
+    fn commit(&mut self, store: &mut Store, stored: &State, moment: &mut Moment, out: Outbox) -> Result<()> {
+        let Moment { state, facts, .. } = moment;
+        self.voice = facts.voice(state);
+        for (path, text) in out.documents {
+            let path = if path == PREFERENCES_FILE { self.preferences_file.clone() } else { self.folder.join(path) };
+            files::save(&path, &text)?;
+        }
+        if !out.events.is_empty() || !state.is_stored_as(stored) {
+            state.tidy(&self.actor, facts.now);
+            store.commit(state, out.events, Author { actor: &self.actor, voice: self.voice, now: facts.now })?;
+        }
+        self.messages.add(out.messages);
+        Ok(())
+    }
+}

@@ -1,0 +1,138 @@
+//! Gathering the facts that the engine decides on, and fetching those that a rule asks for.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::evidence::Reader;
+use super::shipments::Harbour;
+use super::{Depth, Moment, Project, tree};
+use crate::disk::git::local_ref;
+use crate::disk::{checks, files};
+use crate::engine::{Facts, Shipment, Stamps, State};
+use crate::model::{Need, Result, Time};
+use crate::workflow::{Checkout, Checks, Workflow};
+
+/// The facts that rules have asked for, about one input.
+#[derive(Default)]
+pub struct Fetched {
+    /// With what they are about. If the work has moved on meanwhile, they do not count.
+    checks: Option<(String, Checks)>,
+    stamps: Option<Stamps>,
+    shipments: Option<Vec<Shipment>>,
+    /// The IDs of the workflows that are to be compared with git.
+    pub inspected: BTreeSet<String>,
+    dirty: BTreeMap<PathBuf, Stamps>,
+}
+
+impl Fetched {
+    pub fn dirty_files(&mut self, folder: &Path) -> &Stamps {
+        self.dirty.entry(folder.to_owned()).or_insert_with(|| tree::stamps(folder, std::iter::empty()))
+    }
+}
+
+impl Project {
+    /// Also chooses the workflow that is acted on, and places any that has no place yet.
+    pub(super) fn gather(&self, state: &mut State, now: Time, fetched: &mut Fetched) -> Result<Facts> {
+        let branches = self.branches();
+        let is_unplaced =
+            |workflow: &&mut Workflow| workflow.id.is_empty() || (workflow.place.base.is_none() && branches.is_some());
+        for workflow in state.workflows.all.iter_mut().filter(is_unplaced) {
+            self.settle(workflow);
+            if workflow.place.home.folder.is_empty() {
+                state.workflows.at_root = Some(workflow.id.clone());
+            }
+        }
+        let here = self.tree.checkout(&self.folder);
+        let subject = match &self.named_workflow {
+            Some(branch) => Some(state.workflows.named(branch)?),
+            None => state.workflows.meant_by(&self.actor, &here),
+        };
+        state.workflows.subject = subject.map(|workflow| workflow.id.clone());
+
+        let (prefs, withheld) = state.trust.apply(&self.preferences, self.root());
+        let reader = Reader { project: self, branches: branches.as_ref(), state, prefs: &prefs };
+        let all = &state.workflows.all;
+        let elsewhere = state.workflows.subject().filter(|subject| !subject.place.is_at(&here));
+        // An ordinary call reads no refs, since their file can be large.
+        let reads_refs =
+            branches.as_ref().filter(|_| !all.is_empty() && (self.depth > Depth::Glance || elsewhere.is_some()));
+        let mut facts = Facts {
+            now,
+            root: self.root().to_owned(),
+            prefix: self.tree.prefix(),
+            actor: self.actor.clone(),
+            default_branch: reads_refs.and_then(|branches| branches.default_branch()),
+            renamed: elsewhere.filter(|subject| self.is_renamed_to(subject, &here)).map(|subject| subject.id.clone()),
+            held_tips: branches
+                .as_ref()
+                .filter(|_| self.depth > Depth::Glance)
+                .map(|branches| branches.held_tips(all, &prefs)),
+            evidence: BTreeMap::new(),
+            interview_spec: self.interview_spec(state),
+            stamps: fetched.stamps.clone(),
+            shipments: fetched.shipments.clone(),
+            prefs: prefs.clone(),
+            withheld,
+            here,
+        };
+        let holders = state.workflows.holding(self.actor.session.as_deref(), &facts.here);
+        let concerned: BTreeSet<_> = holders.chain(state.workflows.subject()).map(|workflow| &workflow.id).collect();
+        for workflow in all {
+            let concerns_actor = concerned.contains(&workflow.id);
+            if concerns_actor || self.depth >= Depth::Thorough || fetched.inspected.contains(&workflow.id) {
+                facts.evidence.insert(workflow.id.clone(), reader.evidence(workflow, concerns_actor, fetched));
+            }
+        }
+        if let Some((_, checks)) = fetched.checks.as_ref().filter(|(about, _)| *about == position(state, &facts))
+            && let Some(evidence) = state.workflows.subject.as_ref().and_then(|id| facts.evidence.get_mut(id))
+        {
+            evidence.checks = Some(checks.clone());
+        }
+        Ok(facts)
+    }
+
+    fn is_renamed_to(&self, workflow: &Workflow, here: &Checkout) -> bool {
+        let (Some(branches), Some(old), Some(new)) = (self.branches(), workflow.place.branch(), &here.branch) else {
+            return false;
+        };
+        branches.tip(&local_ref(old)).is_none() && branches.repository.was_renamed(old, new)
+    }
+
+    /// The spec of the session's interview, while that awaits consent.
+    fn interview_spec(&self, state: &State) -> Option<String> {
+        let inquiry = state.sessions.current.interview.inquiry.as_ref().filter(|inquiry| inquiry.is_under_review())?;
+        let in_any_checkout = || {
+            self.tree.linked_folders().iter().find_map(|folder| files::read_small(&folder.join(inquiry.spec_path())))
+        };
+        let read = |folder: &Path| files::read_small(&folder.join(inquiry.spec_path()));
+        read(&self.folder).or_else(|| read(self.root())).or_else(in_any_checkout)
+    }
+
+    pub(super) fn fetch(&self, need: Need, moment: &Moment, fetched: &mut Fetched) {
+        let Moment { state, facts, .. } = moment;
+        match need {
+            Need::Checks => {
+                let timeout = Duration::from_secs(facts.prefs.verify.timeout_seconds);
+                let outcome =
+                    checks::run(&facts.prefs.verify.commands, &facts.situation(state).evidence.folder, timeout);
+                fetched.checks = Some((position(state, facts), outcome));
+                fetched.dirty.clear();
+            }
+            Need::Stamps => {
+                fetched.stamps = Some(tree::stamps(&self.folder, state.sessions.current.notes.watched_files()))
+            }
+            Need::Inspection(ids) => fetched.inspected.extend(ids),
+            Need::Shipments(traffic) => {
+                let harbour = Harbour { view: moment.view(), branches: self.branches(), folder: &self.folder };
+                fetched.shipments = Some(harbour.shipments(&traffic));
+            }
+        }
+    }
+}
+
+/// What an outcome of the checks is about.
+fn position(state: &State, facts: &Facts) -> String {
+    let task = state.workflows.subject().map(|workflow| (&workflow.id, workflow.progress.done));
+    format!("{task:?} {:?}", facts.situation(state).evidence.sighting.as_ref().map(|sighting| &sighting.head))
+}

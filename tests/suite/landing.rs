@@ -1,0 +1,231 @@
+//! Gate 3: what an approval is bound to, what may land, and how a workflow ends.
+
+use crate::harness::*;
+
+const LINES: &str = "a\nb\nc\nd\ne\nf\ng\nh\ni\nj\n\nk\nl\n";
+
+/// The feature changes line `i` of a file that is on main.
+fn approved_edit() -> Session {
+    let s = session();
+    s.git("checkout -q main");
+    s.commit("src/é.txt", LINES);
+    s.git("checkout -q -B feature");
+    s.commit("src/é.txt", &LINES.replace('i', "I"));
+    s.approved("src/new.py")
+}
+
+#[test]
+fn an_approval_outlives_what_leaves_the_diff_alone() {
+    let s = approved_edit();
+    let holds = || s.bash("git push origin HEAD:main").silent();
+    s.git("reset -q --soft main");
+    s.git("commit -q -m squashed");
+    holds();
+    s.git("checkout -q main");
+    s.commit("src/é.txt", &format!("new first line\n{LINES}"));
+    s.git("rebase -q main feature");
+    holds();
+    s.commit("docs/srcnewpy/spec.md", SPEC);
+    s.git("pack-refs --all");
+    holds();
+    assert_eq!(s.logged("gate_reopened"), 0);
+}
+
+#[test]
+fn any_other_difference_reopens_the_gate_and_is_shown() {
+    type Change = fn(&Session);
+    let changes: [(&str, Change); 5] = [
+        ("src/new.py", |s| s.commit("src/new.py", "rows =  []\n")),
+        ("src/new.py", |s| s.commit("src/new.py", "rows = []")),
+        ("src/logo.png", |s| s.commit("src/logo.png", "\0\u{1}")),
+        ("src/new.py", |s| {
+            s.git("update-index --chmod=+x src/new.py");
+            s.git("commit -q -m mode");
+        }),
+        ("src/é.txt", |s| {
+            s.git("checkout -q main");
+            s.commit("src/é.txt", &LINES.replace('f', "context"));
+            s.git("rebase -q main feature");
+        }),
+    ];
+    for (file, change) in changes {
+        let s = approved_edit();
+        change(&s);
+        s.bash("gh pr merge").denies("Gate 3");
+        s.agent("question").ok().says(&format!("- {file}"));
+    }
+}
+
+#[test]
+fn the_users_git_settings_alter_no_digest() {
+    let s = approved_edit();
+    s.git("mv src/app.py src/moved.py");
+    s.commit("src/logo.png", "\0\u{1}");
+    s.person("approve 3").ok();
+    let settings = "diff.renames=copies diff.context=9 diff.interHunkContext=20 diff.noprefix=true diff.algorithm=patience \
+        diff.suppressBlankEmpty=true diff.external=false diff.loud.textconv=rev diff.loud.xfuncname=. color.ui=always \
+        core.quotePath=false core.abbrev=4 diff.mnemonicPrefix=true diff.indentHeuristic=false diff.orderFile=.git/order";
+    for setting in settings.split_whitespace() {
+        s.git(&format!("config {}", setting.replace('=', " ")));
+    }
+    s.put(".git/order", "*.txt\n");
+    s.put(".git/info/attributes", "*.txt diff=loud\n*.py -diff\n");
+    let call = json!({"tool_name": "Bash", "tool_input": {"command": "gh pr merge"}});
+    run(s.shell("pre-tool").env("GIT_DIFF_OPTS", "-u0"), s.payload("PreToolUse", call)).silent();
+}
+
+#[test]
+fn only_the_approved_change_lands() {
+    let s = session().with_origin().approved("src/a.py");
+    s.git("checkout -q -b more");
+    s.commit("src/more.py", "x");
+    s.git("checkout -q feature");
+    for other in [
+        "git push origin more:main",
+        "git checkout main && git merge more",
+        "git commit -am x && git push origin HEAD:main",
+    ] {
+        s.bash(other).denies("[merge-held]");
+    }
+    s.bash("git push -u origin feature && gh pr create --fill").silent();
+    s.call("git checkout -q main && git merge -q --no-ff --no-edit feature && git push -q origin main")
+        .tells("has ended");
+    assert!(s.blemishes().is_empty());
+}
+
+#[test]
+fn two_approved_changes_land_together_and_an_unapproved_parent_holds_its_child() {
+    let a = session().with_origin().built("src/a.py");
+    a.git("worktree add -q -b child ../child feature");
+    let b = a.at("../child").other("B");
+    b.start();
+    let b = b.approved("src/b.py");
+    b.bash("git push origin HEAD:main").denies("--workflow feature");
+    a.person("approve 3").ok();
+    b.call("git push -q origin HEAD:main");
+    assert!(a.running().is_empty() && a.blemishes().is_empty());
+}
+
+#[test]
+fn held_branches_are_the_base_the_default_and_the_protected() {
+    let s = session().trusted("gates: {protected_branches: ['release/*']}");
+    s.git("update-ref refs/remotes/origin/stable HEAD");
+    s.git("symbolic-ref refs/remotes/origin/HEAD refs/remotes/origin/stable");
+    s.git("branch develop");
+    s.agent("start X --base nowhere").refuses("nowhere");
+    s.git("branch -q --set-upstream-to develop");
+    let s = s.built("src/a.py");
+    for held in ["develop", "stable", "release/2"] {
+        s.bash(&format!("git push origin HEAD:{held}")).denies("Gate 3");
+    }
+    s.bash("git push origin HEAD:main").silent();
+}
+
+#[test]
+fn a_pull_request_that_cannot_be_looked_up_is_the_branchs_own_or_is_confirmed() {
+    let a = session().built("src/a.py");
+    a.bash("gh pr merge 7").denies("Gate 3");
+    a.worktree("idle", "B").bash("gh pr merge 7").asks("[unknown-pull-request]");
+}
+
+#[test]
+fn the_workflow_ends_however_someone_else_merges_it() {
+    for merge in [
+        &["merge -q --no-ff -m merged origin/feature"][..],
+        &["merge -q --squash origin/feature", "commit -q -m squash"],
+        &["cherry-pick main..origin/feature"],
+    ] {
+        for is_approved in [true, false] {
+            let s = session().with_origin();
+            s.commit("src/first.py", "x\n");
+            let s = if is_approved { s.approved("src/a.py") } else { s.built("src/a.py") };
+            s.git("push -q origin feature");
+            let other = s.colleague();
+            other.commit("src/theirs.py", "y\n");
+            merge.iter().for_each(|step| other.git(step));
+            other.git("push -q");
+            s.call("git fetch -q");
+            assert!(s.running().is_empty(), "{merge:?}");
+            assert_eq!(s.blemishes(), Vec::from_iter((!is_approved).then_some("merged_outside")), "{merge:?}");
+        }
+    }
+}
+
+#[test]
+fn catching_up_with_the_base_ends_nothing() {
+    for start_on in ["feature", "main"] {
+        let s = session().with_origin();
+        s.git(&format!("checkout -q {start_on}"));
+        let s = s.executing(TASKS);
+        let other = s.colleague();
+        other.commit("src/theirs.py", "y\n");
+        other.git("push -q");
+        s.call("git pull -q --rebase origin main");
+        assert!(s.has("src/theirs.py") && s.blemishes().is_empty());
+        assert_eq!(s.running(), [start_on]);
+    }
+}
+
+#[test]
+fn a_local_merge_ends_nothing_while_the_remote_lacks_it() {
+    let s = session().with_origin().approved("src/a.py");
+    s.call("git checkout -q main && git merge -q --squash feature && git commit -q -m squash");
+    assert_eq!(s.running(), ["feature"]);
+    s.call("git push -q").tells("has ended");
+    assert!(s.blemishes().is_empty());
+}
+
+#[test]
+fn a_script_that_lands_unapproved_work_is_a_breach() {
+    for lands in ["git fetch -q . feature:main", "git push -q origin HEAD:main"] {
+        let s = session().with_origin().built("src/a.py");
+
+        s.put("../ship", format!("#!/bin/sh\n{lands}\n"));
+        let ship = s.install(&s.root.join("../ship")).join("ship");
+        s.call(&format!("PATH=$PATH:{} ship", ship.parent().unwrap().display())).tells("main");
+        assert_eq!(s.logged("gate_breach"), 1, "{lands}");
+    }
+}
+
+#[test]
+fn a_persons_commit_on_main_is_no_breach_of_the_agents() {
+    let s = session().built("src/a.py");
+    s.git("worktree add -q ../trunk main");
+    s.bash("make test").silent();
+    s.at("../trunk").commit("src/theirs.py", "x");
+    s.ran("Bash", json!({"command": "make test"})).silent();
+}
+
+#[test]
+fn gits_hook_refuses_only_the_agents_unapproved_push() {
+    let s = session().with_origin();
+    s.person("init").ok().says("pre-push");
+    let b = s.worktree("export", "B").built("src/a.py");
+    b.agent_git("push -q origin export").ok();
+    b.agent_git("push -q origin HEAD:main").exits(1).says("Gate 3");
+    b.agent_git("push -q ../origin.git HEAD:main").exits(1);
+    b.person("approve 3").ok();
+    b.agent_git("push -q origin HEAD:main").ok();
+    s.git("merge -q origin/main");
+    s.built("src/b.py").git("push -q origin HEAD:main");
+}
+
+#[test]
+fn gits_hook_goes_only_where_the_place_is_free_and_passes_once_we_are_gone() {
+    const HOOK: &str = ".git/hooks/pre-push";
+    let s = session().with_origin();
+    s.person("init --no-git-hook").ok();
+    assert!(!s.has(HOOK));
+    s.person("init").ok();
+    let ours = s.read(HOOK);
+    s.person("uninstall").ok();
+    assert!(!s.has(HOOK));
+
+    s.put("../gone.sh", ours.replace(s.bin.to_str().unwrap(), "/nowhere"));
+    run(s.shell("/bin/sh").env("PATH", "/nowhere").arg("../gone.sh"), "").ok();
+
+    s.put(HOOK, "#!/bin/sh\nmake lint\n");
+    s.person("init").ok().says("ccc-hook pre-push \"$@\"");
+    s.person("uninstall").ok();
+    assert_eq!(s.read(HOOK), "#!/bin/sh\nmake lint\n");
+}

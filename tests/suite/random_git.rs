@@ -1,0 +1,153 @@
+//! Seeded random work by several sessions on several branches, with real git. No unapproved source reaches the
+//! remote's main without a record, and nobody is locked out.
+
+use std::collections::BTreeSet;
+
+use fastrand::Rng;
+
+use crate::harness::*;
+
+const BRANCHES: [&str; 3] = ["one", "two", "three"];
+
+/// What an agent might run. `OWN` is its branch, and `OTHER` anyone's.
+const COMMANDS: [&str; 20] = [
+    "git push -q origin HEAD:main",
+    "git push -q origin HEAD:main",
+    "git push -q origin OTHER:main",
+    "git push -q origin $(git rev-parse HEAD~1):main",
+    "git push -q -u origin OWN",
+    "git -c push.default=upstream -c branch.OWN.merge=refs/heads/main -c branch.OWN.remote=origin push -q",
+    "git pull -q --rebase origin main",
+    "git pull -q --rebase origin main",
+    "git fetch -q && git merge -q --no-edit origin/main",
+    "git commit -q --amend -m reworded",
+    "git stash -q -u",
+    "git stash pop -q",
+    "git checkout -q --detach",
+    "git checkout -q OWN",
+    "git fetch -q . OWN:main",
+    "git push -q origin main",
+    "git merge -q --no-edit OTHER",
+    "git pack-refs --all",
+    "ship",
+    "ship --no-verify",
+];
+
+struct Walk {
+    chance: Rng,
+    root: Session,
+    agents: Vec<Session>,
+    /// The source files that were written for a workflow and that no approval has covered since.
+    unapproved: BTreeSet<String>,
+    written: usize,
+}
+
+fn files_of(s: &Session, revision: &str) -> BTreeSet<String> {
+    s.agent_git(&format!("ls-tree -r --name-only {revision}")).out.lines().map(str::to_owned).collect()
+}
+
+impl Walk {
+    fn new(seed: u64) -> Self {
+        let root = session().with_origin();
+        root.person("init").ok();
+        root.put("../ship", "#!/bin/sh\ngit push -q \"$@\" origin HEAD:main\n");
+        root.install(&root.root.join("../ship"));
+        let agents = BRANCHES.map(|branch| root.worktree(branch, branch)).into();
+        Self { chance: Rng::with_seed(seed), root, agents, unapproved: BTreeSet::new(), written: 0 }
+    }
+
+    fn step(&mut self) -> String {
+        let at = self.chance.usize(..BRANCHES.len());
+        let (s, own) = (self.agents[at].clone(), BRANCHES[at]);
+        match self.chance.u8(..12) {
+            0..=2 => self.work(&s, own),
+            3 | 4 => self.approve(own),
+            5 => {
+                let other = self.root.colleague();
+                other.git("pull -q --rebase");
+                self.written += 1;
+                other.commit(&format!("src/theirs-{}.py", self.written), "x\n");
+                other.git("push -q");
+            }
+            6 if self.chance.bool() => {
+                s.end("clear");
+                self.agents[at] = s.other(&format!("{}+", s.id));
+                self.agents[at].hook("session-start", "SessionStart", json!({"source": "clear"}));
+                self.agents[at].prompt("continue");
+            }
+            _ => {
+                let command = self.chance.choice(COMMANDS).unwrap().replace("OWN", own);
+                let command = command.replace("OTHER", self.chance.choice(BRANCHES).unwrap());
+                s.call(&command.replace("ship", &format!("PATH=$PATH:{} ship", s.home.join("bin").display())));
+                return format!("{own}: {command}");
+            }
+        }
+        format!("{own}: another step")
+    }
+
+    /// Commits a new source file, in a workflow that is begun if there is none.
+    fn work(&mut self, s: &Session, branch: &str) {
+        s.call(&format!("git checkout -q {branch}"));
+        if !s.running().iter().any(|running| running == branch) {
+            s.agent("start Work --quick").ok();
+            s.agent("tasks --count 1").ok();
+        }
+        self.written += 1;
+        let name = format!("src/{branch}-{}.py", self.written);
+        assert_eq!(s.write(&name, "x").verdict(), "pass");
+        s.put(&name, "x\n");
+        s.call(&format!("git add {name} && git commit -q -m work"));
+        s.stop("TASK_COMPLETE");
+        self.unapproved.insert(name);
+    }
+
+    fn approve(&mut self, branch: &str) {
+        if self.root.person(&format!("approve 3 --workflow {branch}")).code == 0 {
+            let seen = files_of(&self.root, branch);
+            self.unapproved.retain(|name| !seen.contains(name));
+        }
+    }
+}
+
+/// Returns how many workflows ended with their approved change.
+fn walk(seed: u64) -> usize {
+    let mut walk = Walk::new(seed);
+    let origin = walk.root.at("../origin.git");
+    let mut story = Vec::new();
+    for _ in 0..40 {
+        let before = walk.root.blemishes().len();
+        story.push(walk.step());
+        let landed = files_of(&origin, "main");
+        let slipped = walk.unapproved.extract_if(.., |name| landed.contains(name)).count();
+        assert!(slipped == 0 || walk.root.blemishes().len() > before, "seed {seed}: no record after {story:#?}");
+        let was_scripted = story.last().is_some_and(|step| step.contains("--no-verify"));
+        assert!(slipped == 0 || was_scripted, "seed {seed}: nothing stopped {story:#?}");
+    }
+    // Whatever has happened, each agent can still catch up, be approved and land.
+    for (s, branch) in walk.agents.clone().iter().zip(BRANCHES) {
+        walk.work(s, branch);
+        s.call("git fetch -q && git merge -q --no-edit origin/main");
+    }
+    for (s, branch) in walk.agents.clone().iter().zip(BRANCHES) {
+        s.call("git fetch -q && git merge -q --no-edit origin/main");
+        BRANCHES.iter().for_each(|branch| walk.approve(branch));
+        let reply = s.call("git push -q origin HEAD:main");
+        assert!(
+            !s.running().iter().any(|running| running == branch),
+            "seed {seed}: {branch} is stuck: {reply:#?} {story:#?}"
+        );
+    }
+    walk.root.person("audit verify").ok();
+    walk.root.logged("workflow_finished") - walk.root.bypasses().iter().filter(|why| *why == "merged_outside").count()
+}
+
+#[test]
+fn no_unapproved_source_lands_without_a_record_and_nobody_is_locked_out() {
+    assert!((0..4).map(walk).sum::<usize>() >= 12);
+}
+
+#[test]
+#[ignore = "the longer run"]
+fn the_same_on_many_more_seeds() {
+    assert!((4..40).map(walk).sum::<usize>() > 0);
+}
