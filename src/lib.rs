@@ -8,6 +8,7 @@ mod config;
 mod disk;
 mod documents;
 mod engine;
+mod evidence;
 mod guard;
 mod hooks;
 mod host;

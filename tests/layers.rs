@@ -15,7 +15,7 @@ const LAYERS: &[&[&str]] = &[
     &["disk"],
     &["engine"],
     &["workflow", "interview", "interaction"],
-    &["request", "guard", "documents"],
+    &["request", "guard", "documents", "evidence"],
     &["config"],
     &["say"],
     &["model"],

@@ -3,8 +3,8 @@
 use clap::{Parser, Subcommand};
 
 use super::{
-    Console, audit, config, consent, doctor, explain, install, interview, manual, pre_push, question, status,
-    statusline, workflow,
+    Console, audit, check, config, consent, doctor, evidence, explain, install, interview, manual, pre_push, question,
+    report, run, status, statusline, workflow,
 };
 use crate::model::Result;
 use crate::project::Project;
@@ -43,6 +43,29 @@ pub enum Command {
     /// Show where the workflow stands, and what to type next
     #[command(after_help = "Example:\n  ccc-hook status --check || echo \"a person is needed\"")]
     Status(status::Status),
+    /// Work through the tasks unattended, with a fresh client and a commit for each (people only)
+    #[command(after_help = "Example:\n  ccc-hook run --max-cost 20 --keep-going -- --permission-mode acceptEdits")]
+    Run(run::Run),
+    /// Stop the loop until `resume`, or until you say to continue
+    #[command(after_help = "Example:\n  ccc-hook pause")]
+    Pause,
+    /// Put the task in hand off and begin the next, as a bypass (people only)
+    #[command(after_help = "Example:\n  ccc-hook defer --reason \"The API key comes on Monday\"")]
+    Defer(workflow::Defer),
+    /// Say where each acceptance criterion is tested
+    #[command(
+        after_help = "Example:\n  ccc-hook prove 1=tests/test_export.py::test_one_row_each \"2=manual:open it in Excel\""
+    )]
+    Prove(evidence::Prove),
+    /// Run `verify.commands`
+    #[command(after_help = "Example:\n  ccc-hook verify")]
+    Verify,
+    /// Show the flags, criteria, tasks and gates of the work; as Markdown, it is a pull request's description
+    #[command(after_help = "Example:\n  ccc-hook report --format markdown | gh pr create --fill --body-file -")]
+    Report(report::Report),
+    /// Exit 1 unless a pull request's description has a receipt for exactly its change
+    #[command(after_help = "Example:\n  ccc-hook check description.md --base origin/main --allow gate_waived")]
+    Check(check::Check),
     /// Print one line for Claude Code's status line
     #[command(
         after_help = "Example, in .claude/settings.json:\n  \"statusLine\": {\"type\": \"command\", \"command\": \"ccc-hook statusline\"}"
@@ -130,6 +153,13 @@ impl Command {
             Self::Start(start) => start.run(project),
             Self::Tasks(tasks) => tasks.run(project),
             Self::Status(status) => status.run(project, console),
+            Self::Run(run) => run.run(project, console),
+            Self::Pause => workflow::pause(project),
+            Self::Defer(defer) => defer.run(project),
+            Self::Prove(prove) => prove.run(project),
+            Self::Verify => evidence::verify(project, console),
+            Self::Report(report) => report.run(project, console),
+            Self::Check(check) => check.run(project, console),
             Self::Statusline => statusline::run(project, console),
             Self::Question(ask) => ask.run(project, console),
             Self::Approve(approve) => approve.run(project),
@@ -164,6 +194,7 @@ impl Command {
             | Self::Tasks(_)
             | Self::Approve(_)
             | Self::Reject(_)
+            | Self::Defer(_)
             | Self::Resume
             | Self::Skip(_)
             | Self::Allow(_) => true,

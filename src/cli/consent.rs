@@ -6,8 +6,9 @@ use clap::{Args, ValueEnum};
 
 use super::{add_next_step, brief_agent, joined, required};
 use crate::engine::{self, Command, LONGEST_SPAN, USUAL_SPAN};
-use crate::model::{Barrier, Error, Gate, Lane, Result};
+use crate::model::{Barrier, Channel, Error, Gate, Lane, Result};
 use crate::project::Project;
+use crate::say;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 enum Subject {
@@ -52,12 +53,23 @@ pub struct Approve {
     /// For an interview: the lane to take [default: the recommended one]
     #[arg(long, value_enum, conflicts_with = "force")]
     lane: Option<Lane>,
+    /// For Gate 3, in a terminal: sign the receipt with git's `user.signingkey`
+    #[arg(long, conflicts_with = "lane")]
+    sign: bool,
 }
 
 impl Approve {
     pub fn run(&self, project: &mut Project) -> Result<()> {
         let force = self.force.then(|| required(&self.reason, "--reason")).transpose()?;
-        project.decide(&Command::Approve { subject: self.subject.map(Into::into), force, lane: self.lane })?;
+        if self.sign && project.actor.channel == Channel::SlashCommand {
+            return Err(Error::new(say::needs_a_terminal("approve 3 --sign"), ""));
+        }
+        project.decide(&Command::Approve {
+            subject: self.subject.map(Into::into),
+            force,
+            lane: self.lane,
+            sign: self.sign,
+        })?;
         add_next_step(project)
     }
 }

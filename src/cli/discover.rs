@@ -3,11 +3,38 @@
 use super::{add_next_step, workflow};
 use crate::disk::files;
 use crate::engine::Command;
+use crate::interview::Stage;
 use crate::interview::discovery::{self, Brief};
-use crate::model::{Error, ExecutionMode, Lane, Message, Method, Result, Word};
+use crate::model::{Channel, Error, ExecutionMode, Lane, Message, Method, Result, Word};
 use crate::project::Project;
 
 pub fn run(project: &mut Project, lane: Lane, slug: Option<&str>, adopt: bool) -> Result<()> {
+    // The person's click may have started the workflow already.
+    let moment = project.peek()?;
+    let taken = moment
+        .view()
+        .inquiry()
+        .filter(|inquiry| inquiry.stage == Stage::Taken(lane) && slug.is_none_or(|slug| slug == inquiry.slug));
+    let spec = moment.view().workflow().and_then(|workflow| workflow.documents.spec.as_ref());
+    match taken.filter(|inquiry| adopt && spec == Some(&inquiry.spec_path())) {
+        Some(inquiry) => project.tell(place(inquiry.method(), &inquiry.slug)),
+        None => find(project, lane, slug, adopt)?,
+    }
+    if adopt { add_next_step(project) } else { Ok(()) }
+}
+
+/// Starts the workflow, if the session's interview has a lane that the person has just chosen.
+pub fn start_chosen_lane(project: &mut Project) -> Result<()> {
+    let moment = project.peek()?;
+    let Some(inquiry) = moment.view().inquiry().filter(|inquiry| inquiry.stage == Stage::Chosen) else { return Ok(()) };
+    find(project, inquiry.lane(), Some(&inquiry.slug), true)
+}
+
+fn place(method: Method, slug: &str) -> String {
+    format!("Spec: {}\nState: {}", discovery::spec_path(method, slug), discovery::brief_path(method, slug))
+}
+
+fn find(project: &mut Project, lane: Lane, slug: Option<&str>, adopt: bool) -> Result<()> {
     let briefs = briefs(project);
     let found = match slug {
         Some(slug) => briefs.into_iter().find(|brief| brief.slug == slug),
@@ -26,7 +53,9 @@ pub fn run(project: &mut Project, lane: Lane, slug: Option<&str>, adopt: bool) -
     };
     let spec = discovery::spec_path(brief.method, &brief.slug);
     let path = discovery::brief_path(brief.method, &brief.slug);
-    project.tell(format!("Spec: {spec}\nState: {path}"));
+    if project.actor.channel != Channel::Click {
+        project.tell(place(brief.method, &brief.slug));
+    }
     if !adopt {
         return Ok(());
     }
@@ -35,8 +64,7 @@ pub fn run(project: &mut Project, lane: Lane, slug: Option<&str>, adopt: bool) -
     plan.documents.spec = Some(spec);
     plan.quick = lane == Lane::Ralph;
     plan.mode = (lane == Lane::Team).then_some(ExecutionMode::Swarm);
-    project.decide(&Command::Adopt { plan, slug: brief.slug, lane, brief: (path, consumed) })?;
-    add_next_step(project)
+    project.decide(&Command::Adopt { plan, slug: brief.slug, lane, brief: (path, consumed) })
 }
 
 /// Every finished brief that can be read. A damaged one is passed over, with a warning.

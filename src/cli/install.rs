@@ -6,14 +6,15 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::{Console, config as preferences, pre_push};
+use super::{Console, config as preferences, evidence, pre_push};
 use crate::config::{Preset, Setting, reference};
 use crate::disk::{env, files};
 use crate::engine::Command;
 use crate::host::settings::{self, Registration, Scope, Settings};
 use crate::model::ours::{self, Hook, PREFERENCES_FILE};
-use crate::model::{Error, Result, Word};
+use crate::model::{Error, Message, Result, Word};
 use crate::project::Project;
+use crate::say;
 
 const SKILLS: [(&str, &str); 2] = [
     ("ccc", include_str!("../../hooks/skills/ccc/SKILL.md")),
@@ -109,6 +110,11 @@ impl Init {
                 "\nWarning: PATH does not find these executables, so the shared settings name them by absolute paths, \
                  which your team will not have. Put their folder on PATH and run init again, or use --scope local.",
             )?;
+        }
+        let has_checks = project.preferences.values.contains_key("verify.commands");
+        if let Some(command) = evidence::suggestion(&root).filter(|_| !has_checks) {
+            let advice = Message::join([say::no_checks_set(), say::set_checks(command)], " ");
+            console.line(&format!("\n{}", project.voice.say(&advice)))?;
         }
         console.line(
             "\nNext: start Claude Code here and work as usual. For a gated piece of work, type `/ccc start TITLE`.",

@@ -1,11 +1,13 @@
 //! The command line, for people and for the agent. `/ccc` runs the same commands.
 
 mod audit;
+mod check;
 mod commands;
 mod config;
 mod consent;
-mod discover;
+pub mod discover;
 mod doctor;
+mod evidence;
 mod explain;
 mod install;
 mod interview;
@@ -14,6 +16,8 @@ pub mod output;
 mod overview;
 mod pre_push;
 mod question;
+mod report;
+mod run;
 pub mod slash;
 mod status;
 mod statusline;
@@ -27,7 +31,7 @@ use anstyle::Style;
 use clap::Parser;
 
 use crate::host::environment;
-use crate::model::{Actor, Channel, Error, ErrorKind, Message, Result, text};
+use crate::model::{Actor, Channel, Error, ErrorKind, Message, Result, redact, text};
 use crate::project::Project;
 use crate::say::{self, Voice};
 use commands::Cli;
@@ -37,7 +41,11 @@ pub fn command_line() -> ExitCode {
     let command = Cli::parse();
     let actor = Actor { session: environment::session(), channel: Channel::Agent, attended: environment::attended() };
     let (outcome, voice) = match Project::find(None, actor) {
-        Ok(mut project) => (run(&command, &mut project), project.voice),
+        Ok(mut project) => {
+            let words = std::env::args_os().skip(1).map(|word| text::shell_word(&word.to_string_lossy()));
+            project.typed = Some(redact::keep(&Vec::from_iter(words).join(" "), 400));
+            (run(&command, &mut project), project.voice)
+        }
         Err(error) => (Err(error), Voice::default()),
     };
     let Err(error) = outcome else { return ExitCode::SUCCESS };
@@ -89,6 +97,12 @@ impl Console<'_> {
 
     fn line(&mut self, line: &str) -> Result<()> {
         Ok(writeln!(self.raw(), "{}", text::printable(line))?)
+    }
+
+    /// A styled word, and then plain ones.
+    fn labelled(&mut self, style: Style, label: &str, words: &str) -> Result<()> {
+        let line = format!("{}  {}", self.paint(style, label), text::printable(words));
+        Ok(writeln!(self.raw(), "{line}")?)
     }
 
     fn json(&mut self, value: &serde_json::Value) -> Result<()> {

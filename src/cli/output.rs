@@ -1,7 +1,7 @@
 //! The only module that prints.
 #![expect(clippy::disallowed_methods, reason = "this is the one module that may")]
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 
 use crate::model::text::printable;
 
@@ -13,6 +13,13 @@ pub fn reply(json: &str) {
 
 pub fn complain(message: &str) {
     let _ = writeln!(io::stderr(), "{}", printable(message));
+}
+
+/// Sends an escape sequence to the terminal, if there is one.
+pub fn signal_terminal(sequence: &str) {
+    if io::stderr().is_terminal() {
+        let _ = io::stderr().write_all(sequence.as_bytes());
+    }
 }
 
 /// Standard output, for the command line.

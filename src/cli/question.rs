@@ -5,10 +5,10 @@ use clap::Args;
 use super::{Console, required};
 use crate::config::yaml;
 use crate::engine::Command;
-use crate::host::question::tool_input;
 use crate::interaction::{Level, format, triggers};
 use crate::model::{Choice, Error, Message, Question, Result, Trigger, text};
 use crate::project::Project;
+use crate::say;
 
 #[derive(Debug, Args)]
 pub struct Ask {
@@ -29,7 +29,7 @@ impl Ask {
                 project.voice.ask(&question)
             }
         };
-        console.json(&tool_input(&question))
+        console.json(&say::dialog(&question))
     }
 
     fn of_trigger(&self, project: &mut Project, trigger: Trigger) -> Result<Question<String>> {

@@ -8,10 +8,11 @@ use super::styles::{BAD, FAINT, GOOD, NOTABLE, PLAIN, STRONG};
 use super::{Console, overview};
 use crate::engine::View;
 use crate::interview::standing;
-use crate::model::{Barrier, Channel, Error, Gate, Message, Phase, Result, Word, text};
+use crate::model::{Channel, Error, Gate, Message, Phase, Result, Word, text};
 use crate::project::{Depth, Project};
 use crate::say::{self, Voice};
-use crate::workflow::{How, Standing, Workflow, binding, waivers};
+use crate::workflow::report::{GateStatus, Report, gate_status};
+use crate::workflow::{How, Workflow, binding, waivers};
 
 #[derive(Debug, Args)]
 pub struct Status {
@@ -55,24 +56,23 @@ impl Status {
 
 /// The gate's standing: a word for programs, words for people, and a style.
 fn standing(view: View, workflow: &Workflow, gate: Gate) -> (&'static str, Message, Style) {
-    match workflow.gates.standing(gate) {
-        Standing::Passed(pass) => match pass.how {
-            How::Approved => ("approved", say::status_approved(), GOOD),
-            How::Forced => ("forced", say::status_forced(), BAD),
-            How::Waived => ("waived", say::status_waived(), NOTABLE),
-            How::Adopted => ("adopted", say::status_adopted(), NOTABLE),
-        },
-        Standing::Reopened(_) => ("reopened", say::status_reopened(), BAD),
-        _ if !workflow.is_in_force() => ("ahead", say::status_lifted(), NOTABLE),
-        _ if waivers::waiver(view.situation(), gate).is_some() => ("ahead", say::status_to_be_waived(), FAINT),
-        _ if view.barrier() == Some(Barrier::Gate(gate)) => ("awaiting", say::status_awaiting(), STRONG),
-        _ if workflow.due() == Some(Barrier::Gate(gate)) => ("due", say::status_due(), PLAIN),
-        _ => ("ahead", say::status_ahead(), FAINT),
-    }
+    let status = gate_status(workflow, view.situation(), gate);
+    let (words, style) = match status {
+        GateStatus::Approved => (status.describe(), GOOD),
+        GateStatus::Forced | GateStatus::Reopened => (status.describe(), BAD),
+        GateStatus::Waived | GateStatus::Adopted => (status.describe(), NOTABLE),
+        GateStatus::Awaiting => (status.describe(), STRONG),
+        GateStatus::Due => (status.describe(), PLAIN),
+        GateStatus::Ahead if !workflow.is_in_force() => (say::status_lifted(), NOTABLE),
+        GateStatus::Ahead if waivers::waiver(view.situation(), gate).is_some() => (say::status_to_be_waived(), FAINT),
+        GateStatus::Ahead => (status.describe(), FAINT),
+    };
+    (status.word(), words, style)
 }
 
 fn awaiting(view: View) -> Vec<Message> {
-    view.awaiting().into_iter().chain(view.facts.withheld.trust_notice()).collect()
+    let others = [view.stall(), view.calls_waiting(), view.facts.withheld.trust_notice()];
+    view.awaiting().into_iter().chain(others.into_iter().flatten()).collect()
 }
 
 fn as_json(view: View, voice: Voice) -> Value {
@@ -120,6 +120,18 @@ fn show(view: View, voice: Voice, console: &mut Console) -> Result<()> {
 /// What is worth knowing beside the workflow and the next step.
 fn asides(view: View) -> Vec<Message> {
     let mut asides = Vec::new();
+    if let Some(workflow) = view.workflow() {
+        match Report::of(workflow, view.situation()) {
+            Some(report) => asides.push(Message::lines(report.digest_for_gate())),
+            None if view.facts.prefs.verify.commands.is_empty() && !view.facts.withheld.checks => {
+                asides.push(say::no_checks_set().then(" ").then(say::set_checks("COMMAND")));
+            }
+            None => {}
+        }
+        asides.extend(binding::unanswered_rejection(workflow, view.situation().evidence).map(say::you_sent_it_back));
+    }
+    asides.retain(|aside| !aside.is_empty());
+    asides.extend(view.calls_waiting());
     if let Some(inquiry) = view.session().interview.open_inquiry() {
         asides.push(say::status_interview(&inquiry.topic, standing::summary(inquiry)));
     }
@@ -142,7 +154,10 @@ fn asides(view: View) -> Vec<Message> {
     asides.extend(view.facts.withheld.problems.clone());
     // The first wait is the next step.
     asides.extend(view.awaiting().into_iter().skip(1));
-    if view.facts.actor.channel == Channel::Agent {
+    let is_anothers = view
+        .workflow()
+        .is_some_and(|workflow| !workflow.owner.is_vacant() && !workflow.owner.is(&view.state.sessions.id));
+    if view.facts.actor.channel == Channel::Agent && !is_anothers {
         asides.extend(view.next_for_agent().map(|step| Message::from("For the agent: ").then(step)));
     }
     asides
@@ -168,7 +183,8 @@ fn show_workflow(view: View, workflow: &Workflow, voice: Voice, console: &mut Co
     if progress.total > 0 {
         let attempt = say::at_attempt(workflow.budget.attempt, workflow.budget.attempt_cap(prefs));
         let attempt = (progress.done < progress.total).then_some(attempt);
-        let done = say::tasks_done(progress.done, progress.total, workflow.effective_mode(prefs), attempt);
+        let put_off = Some(progress.put_off()).filter(|count| *count > 0).map(say::of_which_put_off);
+        let done = say::tasks_done(progress.done, progress.total, put_off, workflow.effective_mode(prefs), attempt);
         row(say::tasks_label(), voice.say(&done));
     }
     if let Some(reason) = &workflow.parked {

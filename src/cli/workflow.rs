@@ -1,10 +1,10 @@
-//! `start`, `tasks`, `park`, `resume` and `cancel`.
+//! `start`, `tasks`, `pause`, `defer`, `park`, `resume` and `cancel`.
 
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::{add_next_step, required};
+use super::{add_next_step, joined, required};
 use crate::disk::files;
 use crate::engine::Command;
 use crate::interview::artifacts;
@@ -41,6 +41,9 @@ pub struct Start {
     /// Small work: waive Gates 1 and 2, on the record, and keep Gate 3
     #[arg(long)]
     quick: bool,
+    /// The spec and the review are approved in the issue: pass Gates 1 and 2 without them, as a bypass (people only)
+    #[arg(long, requires = "issue", conflicts_with = "quick")]
+    approved: bool,
 }
 
 /// How the state names a path that was given from the working directory.
@@ -68,7 +71,14 @@ impl Start {
             review: given(&self.review)?.or(usual.documents.review),
             tasks: given(&self.tasks)?.or(usual.documents.tasks),
         };
-        let plan = Plan { documents, mode: self.mode, issue: self.issue.clone(), quick: self.quick, ..usual };
+        let plan = Plan {
+            documents,
+            mode: self.mode,
+            issue: self.issue.clone(),
+            quick: self.quick,
+            is_approved: self.approved,
+            ..usual
+        };
         project.decide(&Command::Start { plan, spec_is_given: self.spec.is_some() })?;
         add_next_step(project)
     }
@@ -77,7 +87,7 @@ impl Start {
 #[derive(Debug, Args)]
 #[group(required = true, multiple = false)]
 pub struct Tasks {
-    /// A Markdown checklist; add [checkpoint] to a task that a person should inspect
+    /// A checklist, a plan with `Task N` headings, or Task Master's JSON; add [checkpoint] to a task that a person should inspect
     path: Option<PathBuf>,
     /// The number of tasks, without a list
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_TASKS)))]
@@ -88,7 +98,7 @@ impl Tasks {
     pub fn run(&self, project: &mut Project) -> Result<()> {
         let list = match &self.path {
             Some(path) => {
-                List::Checklist { path: document(project, path)?, text: files::require(&project.cwd.join(path))? }
+                List::Document { path: document(project, path)?, text: files::require(&project.cwd.join(path))? }
             }
             None => List::Count(self.count.unwrap_or(1)),
         };
@@ -109,6 +119,24 @@ impl Park {
         let reason = required(&self.reason, "--reason")?;
         project.decide(&Command::Park { reason })
     }
+}
+
+#[derive(Debug, Args)]
+pub struct Defer {
+    /// Why; it goes into the audit log and the report
+    #[arg(long, value_name = "TEXT", num_args = 1..)]
+    reason: Vec<String>,
+}
+
+impl Defer {
+    pub fn run(&self, project: &mut Project) -> Result<()> {
+        project.decide(&Command::Defer { reason: joined(&self.reason).unwrap_or_default() })?;
+        add_next_step(project)
+    }
+}
+
+pub fn pause(project: &mut Project) -> Result<()> {
+    project.decide(&Command::Pause)
 }
 
 pub fn resume(project: &mut Project) -> Result<()> {

@@ -13,6 +13,7 @@ pub enum Kind {
     Number(u64, u64),
     Choice(fn() -> Vec<&'static str>),
     List,
+    Text,
     /// Anything; the key belongs to CCC's own commands, or holds a map.
     Any,
 }
@@ -27,6 +28,7 @@ pub const fn choice<T: Word>() -> Kind {
 pub enum Loosens {
     Never,
     WhenOff,
+    WhenSet,
     When(&'static [&'static str]),
     /// A list with an entry that the default lacks.
     WhenExtended,
@@ -74,6 +76,7 @@ impl Key {
         match self.loosens {
             Loosens::Never => false,
             Loosens::WhenOff => value == false,
+            Loosens::WhenSet => !value.is_null(),
             Loosens::When(words) => words.iter().any(|word| value == word),
             Loosens::WhenExtended => {
                 let default = self.default_value();
@@ -88,6 +91,7 @@ impl Key {
         let word = scalar(value).unwrap_or_else(|| value.to_string());
         let checked = match self.kind {
             Kind::Any => Ok(value.clone()),
+            Kind::Text => scalar(value).map(Value::from).ok_or_else(say::want_text),
             Kind::Flag => text::flag(&word).map(Value::from).ok_or_else(say::want_flag),
             Kind::Number(least, most) => match word.trim().trim_end_matches(".0").parse::<u64>() {
                 Ok(number) if (least..=most).contains(&number) => Ok(number.into()),

@@ -58,6 +58,7 @@ fn property(key: &Key) -> Value {
         Kind::Number(least, most) => json!({"type": ["integer", "null"], "minimum": least, "maximum": most}),
         Kind::Choice(words) => json!({"enum": Vec::from_iter(words().into_iter().map(Some).chain([None]))}),
         Kind::List => json!({"type": ["array", "string", "null"], "items": {"type": "string"}}),
+        Kind::Text => json!({"type": ["string", "null"]}),
         Kind::Any => json!({}),
     };
     let trust = if key.loosens != Loosens::Never { ". Loosening it needs `ccc-hook trust`" } else { "" };

@@ -45,6 +45,7 @@ fn typed_value(name: &str, kind: Kind, word: &str) -> Result<Value> {
     let split = |items: &str| items.split(',').map(str::trim).collect();
     let bracketed = word.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).filter(|_| !word.starts_with("[ -"));
     match (kind, bracketed) {
+        (Kind::Text, Some(_)) => Ok(word.into()),
         // Unquoted, `*.md` would be an alias to YAML.
         (Kind::List, Some(items)) if !items.contains(['"', '\'']) => Ok(split(items)),
         (Kind::List, None) if (name.ends_with("_paths") || name.ends_with("_branches")) && word != "null" => {

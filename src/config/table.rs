@@ -4,8 +4,8 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::keys::Kind::{Any, Flag, List, Number};
-use super::keys::Loosens::{Never, When, WhenExtended, WhenOff};
+use super::keys::Kind::{Any, Flag, List, Number, Text};
+use super::keys::Loosens::{Never, When, WhenExtended, WhenOff, WhenSet};
 use super::keys::{Key, choice};
 use super::preferences::{
     Cap, CostProfile, Enforcement, Explanatory, FirstRequest, Framework, OnBypassPermissions, Preset,
@@ -87,6 +87,13 @@ preferences! {
     protected_branches: Vec<String> = Vec::new(), List, Never,
         "Branches that Gate 3 holds, beside the base and the default branch; `*` stands for anything";
 
+    criteria_headings: Vec<String> = Vec::new(), List, Never,
+        "Headings of your own under which a spec lists its acceptance criteria";
+
+    [notify: Notify]
+    command: Option<String> = None, Text, WhenSet,
+        "A shell command that gets one line on its stdin when you are needed, or a run ends";
+
     [verify: Verify]
     commands: Vec<String> = Vec::new(), List, WhenExtended,
         "Shell commands that must pass after each task and at Gate 3";
@@ -102,6 +109,9 @@ preferences! {
     max_global_iterations: Cap = Cap::Usual(50), Number(1, 200), Never,
         "Advances, retries and replans before the loop halts";
 
+    max_silence_seconds: u64 = 1800, Number(1, 86_400), Never,
+        "How long a client of `run` may be silent, beyond the checks' time, before it is ended";
+
     [replan: Replan]
     enabled: bool = true, Flag, Never, "Whether the agent may signal `REPLAN`";
     max_replans_per_session: u32 = 2, Number(1, 10), Never, "Replans before the loop halts";
@@ -113,6 +123,8 @@ preferences! {
     enabled: bool = true, Flag, WhenOff, "Whether prompts can make an interview due";
     first_request: FirstRequest = FirstRequest::Judge, choice::<FirstRequest>(), Never,
         "`always` interviews each session's first change request";
+
+    strict: bool = false, Flag, Never, "Announce a due interview at once, and never let it lapse";
 
     [interaction: Interaction]
     default_mode: InteractionMode = InteractionMode::Guided, choice::<InteractionMode>(), Never,
@@ -169,6 +181,7 @@ mod tests {
                 Flag => vec![json!(true), json!(false)],
                 Number(least, most) => vec![json!(least), json!(most)],
                 Kind::Choice(words) => words().into_iter().map(Value::from).collect(),
+                Kind::Text => vec![json!("a")],
                 List | Any => vec![json!(["a"])],
             };
             for value in values {

@@ -1,6 +1,6 @@
 //! The time.
 
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use super::env;
 use crate::model::time::Time;
@@ -13,4 +13,9 @@ pub fn now() -> Time {
         return pinned;
     }
     SystemTime::now().into()
+}
+
+/// How long to sleep for a wait of this length. Tests hurry a debug build with `CCC_DEBUG_HURRY`.
+pub fn real_span(wait: Duration) -> Duration {
+    if cfg!(debug_assertions) && env::text("CCC_DEBUG_HURRY").is_some() { wait / 100 } else { wait }
 }

@@ -6,3 +6,5 @@ pub mod env;
 pub mod files;
 pub mod git;
 pub mod landing;
+pub mod process;
+pub mod signing;

@@ -1,8 +1,8 @@
 //! `decide`: a person's decisions, in a line of shorthand, written into the review's table.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::review::{self, Decision, Row};
+use super::review::{self, Decision, Row, rewrite};
 use crate::model::{Error, Message, Result, text};
 use crate::say;
 
@@ -52,9 +52,12 @@ fn clauses(shorthand: &str) -> Result<Vec<Clause>> {
     Ok(found.into_iter().map(clause).collect())
 }
 
+/// The indexes of the rows that have each ID.
+type Ids<'a> = HashMap<&'a str, Vec<usize>>;
+
 /// The rows, by index, that `C2`, `C1-C3` or `C1-3` names.
-fn named(word: &str, rows: &[Row]) -> Result<Vec<usize>> {
-    let find = |id: &str| rows.iter().position(|row| row.id == id);
+fn named(word: &str, rows: &[Row], ids: &Ids) -> Result<Vec<usize>> {
+    let find = |id: &str| ids.get(id)?.first().copied();
     let range = || {
         let (from, to) = word.split_once("..").or_else(|| word.split_once(['-', '–']))?;
         let prefix = from.trim_end_matches(char::is_numeric);
@@ -62,8 +65,7 @@ fn named(word: &str, rows: &[Row]) -> Result<Vec<usize>> {
         let of_its_kind = |index: &usize| rows.get(*index).is_some_and(|row| row.id.starts_with(prefix));
         (first <= last && of_its_kind(&last)).then(|| (first..=last).filter(of_its_kind).collect())
     };
-    let exact: Vec<_> = rows.iter().enumerate().filter(|(_, row)| row.id == word).map(|(index, _)| index).collect();
-    Some(exact).filter(|exact| !exact.is_empty()).or_else(range).ok_or_else(|| {
+    ids.get(word).cloned().or_else(range).ok_or_else(|| {
         let ids = text::clip(&rows.iter().map(|row| row.id.as_str()).collect::<Vec<_>>().join(", "), 300);
         let word = text::clip(word, 40);
         misread(say::no_such_row(word, ids))
@@ -72,9 +74,13 @@ fn named(word: &str, rows: &[Row]) -> Result<Vec<usize>> {
 
 /// The clause for each row, by index. A row that is named beats `all` and `rest`, wherever they stand.
 fn assign<'a>(clauses: &'a [Clause], rows: &[Row], require_consider: bool) -> Result<BTreeMap<usize, &'a Clause>> {
+    let mut ids = Ids::new();
+    for (index, row) in rows.iter().enumerate() {
+        ids.entry(&row.id).or_default().push(index);
+    }
     let (mut sweeping, mut particular) = (BTreeMap::new(), BTreeMap::new());
     for clause in clauses {
-        let (mut swept, mut excepting, mut any) = (Vec::new(), false, false);
+        let (mut swept, mut excepting, mut any) = (BTreeSet::new(), false, false);
         for word in
             clause.targets.split([' ', ',', ';', '&', '\t']).map(|word| word.trim_end_matches('.').to_uppercase())
         {
@@ -86,11 +92,12 @@ fn assign<'a>(clauses: &'a [Clause], rows: &[Row], require_consider: bool) -> Re
                     swept = rows.iter().enumerate().filter(|(_, row)| wanted(row)).map(|(index, _)| index).collect();
                 }
                 _ if excepting => {
-                    let left_out = named(&word, rows)?;
-                    swept.retain(|index| !left_out.contains(index));
+                    for index in named(&word, rows, &ids)? {
+                        swept.remove(&index);
+                    }
                 }
                 _ => {
-                    for index in named(&word, rows)? {
+                    for index in named(&word, rows, &ids)? {
                         if particular.insert(index, clause).is_some_and(|earlier| earlier != clause) {
                             return Err(misread(say::decided_twice(word)));
                         }
@@ -113,37 +120,35 @@ fn assign<'a>(clauses: &'a [Clause], rows: &[Row], require_consider: bool) -> Re
     Ok(sweeping)
 }
 
-/// The review with the decisions filled in, and the rows that were decided. No other line changes.
+/// The review with the decisions filled in, and the rows that were decided, as they now read.
+/// Text is only added. What a decision replaces stays in its cell, struck out.
 pub fn fill_in(review: &str, shorthand: &str, require_consider: bool) -> Result<(String, Vec<Row>)> {
     let rows = review::rows(review).unwrap_or_default();
     let clauses = clauses(shorthand)?;
-    let mut lines: Vec<String> = review.lines().map(str::to_owned).collect();
-    let mut decided = Vec::new();
-    for (index, clause) in assign(&clauses, &rows, require_consider)? {
-        let Some(mut row) = rows.get(index).cloned() else { continue };
-        let columns = row.columns;
-        row.cells.resize(row.cells.len().max(columns.decision.max(columns.response.unwrap_or(0)) + 1), String::new());
-        if let Some(cell) = row.cells.get_mut(columns.decision) {
-            *cell = clause.decision.word().into();
-        }
-        if !clause.response.is_empty() {
-            let no_column = || misread(say::no_response_column());
-            let cell = columns.response.and_then(|column| row.cells.get_mut(column)).ok_or_else(no_column)?;
-            *cell = clause.response.replace('`', "'").replace("\\|", "|").replace('|', "\\|");
-        }
-        if let Some(line) = lines.get_mut(row.line) {
-            *line = row.canonical();
-        }
-        decided.push(row);
-    }
-    if decided.is_empty() {
+    let assigned = assign(&clauses, &rows, require_consider)?;
+    if assigned.is_empty() {
         return Err(misread(say::decides_no_row()));
     }
-    let filled = lines.join("\n") + "\n";
+    let mut entries = Vec::new();
+    for (index, clause) in &assigned {
+        let Some(row) = rows.get(*index) else { continue };
+        if row.flaw().is_some() {
+            return Err(misread(say::cells_unclear(&row.id)));
+        }
+        entries.push(rewrite::Entry { row, decision: clause.decision, response: &clause.response });
+    }
+    let filled = rewrite::with_decisions(review, &rows, &entries);
     let read_back = review::rows(&filled).unwrap_or_default();
-    if let Some(row) = decided.iter().find(|row| !read_back.contains(row)) {
-        let cause = say::cells_unclear(&row.id);
-        return Err(misread(cause));
+    let mut decided = Vec::new();
+    for (index, row) in rows.iter().enumerate() {
+        let unclear = || misread(say::cells_unclear(&row.id));
+        let now = read_back.get(index).filter(|now| now.line == row.line).ok_or_else(unclear)?;
+        if let Some(clause) = assigned.get(&index) {
+            if now.decision() != Some(clause.decision) || now.lack().is_some() {
+                return Err(unclear());
+            }
+            decided.push(now.clone());
+        }
     }
     Ok((filled, decided))
 }

@@ -1,8 +1,8 @@
-//! Reading specs and task lists.
+//! A document's sections, and the text that its approval is bound to.
 
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 
-use crate::model::text;
+use super::{marks, shift_jis};
 
 /// A heading, or a line that stands in for one, and all that is under it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -91,73 +91,17 @@ pub fn is_filled(text: &str) -> bool {
     !matches!(word.as_str(), "" | "todo" | "tbd" | "tba" | "未定")
 }
 
-/// The entries under every heading that says "acceptance criteria".
-pub fn acceptance_criteria(spec: &str) -> Vec<String> {
-    let says_so = |section: &Section| {
-        let title = section.title.to_lowercase();
-        let english = title.contains("acceptance") && (title.contains("criteri") || title.contains("test"));
-        english
-            || ["受け入れ基準", "受け入れ条件", "受入基準", "受入条件", "受入れ基準"]
-                .iter()
-                .any(|ja| title.contains(ja))
-    };
-    let mut criteria: Vec<String> = sections(spec).into_iter().filter(says_so).flat_map(|s| s.entries).collect();
-    let mut seen = std::collections::BTreeSet::new();
-    criteria.retain(|entry| is_filled(entry) && seen.insert(entry.clone()));
-    criteria
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Checkbox {
-    pub ticked: bool,
-    /// The item's first line, with any lines that continue it.
-    pub text: String,
-}
-
-/// The outermost items of the checklists. Boxes under one of them are its details.
-pub fn checklist(markdown: &str) -> Vec<Checkbox> {
-    let mut items: Vec<Checkbox> = Vec::new();
-    let (mut outer_margin, mut continuing) = (None, false);
-    for (_, line) in text::unfenced(markdown) {
-        let margin = line.replace('\t', "    ").chars().take_while(|c| c.is_whitespace()).count();
-        let nested = outer_margin.is_some_and(|outer| margin >= outer + 2);
-        match (checkbox(line), items.last_mut()) {
-            (Some((ticked, words)), _) if !nested && !words.is_empty() => {
-                items.push(Checkbox { ticked, text: words.to_owned() });
-                (outer_margin, continuing) = (Some(margin), true);
-            }
-            (None, Some(item)) if nested && continuing && bullet(line).is_none() && !line.trim().is_empty() => {
-                item.text.extend([" ", line.trim()]);
-            }
-            // A mark among an item's details counts for the item.
-            (_, Some(item)) if nested && line.to_lowercase().contains("[checkpoint]") => item.text += " [checkpoint]",
-            _ if nested || line.trim().is_empty() => continuing = false,
-            _ => (outer_margin, continuing) = (None, false),
-        }
-    }
-    items
-}
-
-/// What follows a list item's marker.
-fn bullet(line: &str) -> Option<&str> {
-    let line = line.trim_start();
-    let numbered = || {
-        line.strip_prefix(|c: char| c.is_ascii_digit())?.trim_start_matches(char::is_numeric).strip_prefix(['.', ')'])
-    };
-    line.strip_prefix(['-', '*', '+', '•']).or_else(numbered).map(str::trim_start)
-}
-
-/// Whether the line's box is ticked, and its text. `-[ ]` and `- []` are boxes to people, though not to Markdown.
+/// Whether the line's box is ticked, and its text. Stored digests depend on which lines have one.
 fn checkbox(line: &str) -> Option<(bool, &str)> {
-    let (mark, rest) = bullet(line)?.strip_prefix('[')?.split_once(']')?;
-    let ticked = matches!(mark.trim(), "x" | "X");
-    ((ticked || matches!(mark.trim(), "" | "-" | "~" | "/")) && !rest.starts_with('(')).then(|| (ticked, rest.trim()))
+    marks::leading_box(marks::bullet(line)?)
 }
 
 /// The text that an approval is bound to: line endings, trailing blanks and ticks make no difference.
 pub fn normalised(markdown: &str) -> String {
     let mut clean = String::with_capacity(markdown.len());
-    for line in markdown.trim_end().lines().map(str::trim_end) {
+    let mut lines: Vec<_> = markdown.lines().map(shift_jis::trim_end).collect();
+    while lines.pop_if(|line| line.is_empty()).is_some() {}
+    for line in lines {
         match line.split_once('[').filter(|_| checkbox(line).is_some()) {
             Some((marker, rest)) => clean.extend([marker, "[ ]", rest.split_once(']').map_or("", |(_, text)| text)]),
             None => clean.push_str(line),
@@ -185,17 +129,8 @@ mod tests {
             ("```\n## Acceptance criteria\n- a\n```\n", 0),
             ("We need acceptance criteria.\n\n- a\n", 0),
         ] {
-            assert_eq!(acceptance_criteria(spec).len(), count, "{spec}");
+            assert_eq!(crate::documents::spec::criteria(spec, &[]).len(), count, "{spec}");
         }
-    }
-
-    #[test]
-    fn a_checklist_is_read_as_people_type_it() {
-        let list = "# Tasks\n\n* [X] One\n  wraps\n  - [ ] detail [checkpoint]\n\n-[ ] Two\n2) [~] Three\n- note\n  - [ ] Four\n\
-                    - [x](link)\n```\n- [ ] fenced\n```\n";
-        let found: Vec<_> = checklist(list).into_iter().map(|item| (item.ticked, item.text)).collect();
-        let wanted = [(true, "One wraps [checkpoint]"), (false, "Two"), (false, "Three"), (false, "Four")];
-        assert_eq!(found, wanted.map(|(ticked, text)| (ticked, text.to_owned())));
     }
 
     #[test]

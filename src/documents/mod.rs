@@ -2,7 +2,17 @@
 
 pub mod decisions;
 pub mod markdown;
+mod marks;
+mod mend;
+mod numbering;
+mod outline;
 pub mod review;
+mod shift_jis;
+pub mod spec;
+pub mod tasks;
+#[cfg(test)]
+mod tests;
+mod topic;
 
 /// Naming a source file as the spec must not open it, so only prose counts as a document.
 /// `requirements.txt` and `CMakeLists.txt` are not prose, so a text file must be named for what it is.
@@ -12,4 +22,15 @@ pub fn is_prose(path: &str) -> bool {
         Some((_, extension)) => ["md", "markdown", "mdx", "rst", "adoc", "org"].contains(&extension),
         None => false,
     }
+}
+
+/// Whether the file may be a task list: prose, or JSON that is named as Task Master's is.
+/// An editor's `tasks.json` holds commands to run, so no hidden folder but Task Master's counts.
+pub fn is_task_list(path: &str) -> bool {
+    let lowered = path.to_lowercase();
+    let mut parts = lowered.rsplit(['/', '\\']);
+    let (name, folder) = (parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
+    let is_hidden = folder.starts_with('.') && !matches!(folder, "." | ".." | ".taskmaster");
+    let is_named_so = name.starts_with("tasks") || name.contains("taskmaster");
+    is_prose(path) || (name.ends_with(".json") && is_named_so && !is_hidden)
 }

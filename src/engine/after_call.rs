@@ -5,7 +5,7 @@ use crate::interaction::triggers;
 use crate::model::action::{Action, Rewrite};
 use crate::model::{Decided, Event, InteractionMode, Outbox, Rule, Trigger, redact, text};
 use crate::say;
-use crate::workflow::{Hold, HoldKind};
+use crate::workflow::{Hold, HoldKind, verification};
 
 #[derive(Clone, Debug)]
 pub struct Ran {
@@ -32,6 +32,12 @@ impl Input for Ran {
             }
         } else if let Some(error) = &self.error {
             self.count_failure(state, facts, error, out);
+        }
+        // The call that listed the tasks has just ended. Its own shell may have a short timeout, or a sandbox.
+        let situation = facts.situation(state);
+        let own = state.workflows.subject_mut().filter(|workflow| workflow.owner.is(&state.sessions.id));
+        if let (Some(workflow), Action::Run { .. }) = (own, &self.action) {
+            verification::take_baseline(workflow, situation, out)?;
         }
         breach::compare(state, facts, &self.id, out)
     }
@@ -81,7 +87,10 @@ impl Ran {
             out.log(Event::WouldBlock { rule: Rule::CircuitBreaker, what: self.id.summary().into() });
         } else {
             let error = redact::keep(&text::one_line(text::head(error, 1000)), 120);
-            workflow.put_on_hold(Hold::new(HoldKind::Paused, say::keeps_failing(self.id.summary(), count, error)), out);
+            workflow.put_on_hold(
+                Hold::for_task(HoldKind::Paused, say::keeps_failing(self.id.summary(), count, error)),
+                out,
+            );
             out.brief(say::agent::stop_repeating());
         }
     }

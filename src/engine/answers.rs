@@ -2,7 +2,7 @@
 
 use super::{Facts, Input, State, View, command, consulting, interviews};
 use crate::interaction::Level;
-use crate::interview::{self, rounds};
+use crate::interview::{self, Stage, rounds};
 use crate::model::{Answer, Barrier, Consent, Decided, Outbox, Question, Undecided, redact};
 use crate::say;
 use crate::workflow::question::{self, Meaning};
@@ -64,13 +64,16 @@ fn about_barrier(
 ) -> Decided<()> {
     let situation = facts.situation(state);
     let workflow = state.workflows.require_in_force()?;
-    workflow.dialogue.asked = Some(binding::fingerprint(workflow, situation.evidence, barrier));
+    workflow.dialogue.asked = workflow.due().map(|due| binding::fingerprint(workflow, situation.evidence, due));
     match question::meaning(situation, barrier, answer) {
         Meaning::Approve => command::approve(state, facts, consent, Some(barrier), None, out)?,
-        Meaning::RequestChanges => {
-            approval::reject(workflow, situation, consent, Some(barrier), say::changes_wanted(), out)?
+        Meaning::AcceptReview => approval::accept_review(workflow, situation, consent, out)?,
+        Meaning::RequestChanges => approval::reject(workflow, situation, consent, None, say::changes_wanted(), out)?,
+        Meaning::Decide(shorthand) => {
+            approval::decide(workflow, situation, consent, shorthand, out)?;
+            // The next dialog shows those decisions, and is a new one.
+            workflow.dialogue.asked = None;
         }
-        Meaning::Decide(shorthand) => approval::decide(workflow, situation, consent, shorthand, out)?,
         Meaning::Later => {}
     }
     Ok(())
@@ -88,10 +91,11 @@ fn about_interview(
     match meaning(inquiry, answer) {
         Meaning::Approve(lane) => interviews::approve(state, facts, consent, lane, out)?,
         Meaning::RequestChanges => interviews::reject(state, facts, consent, say::changes_wanted(), out)?,
+        Meaning::Later if !inquiry.is_open() => {}
         Meaning::Later => {
-            interviews::conduct(state, facts, out, |inquiry, out| {
-                rounds::pause(inquiry, say::spec_awaits_approval(), out)
-            })?;
+            let until =
+                if inquiry.stage == Stage::Lane { say::lane_awaits_choice() } else { say::spec_awaits_approval() };
+            interviews::conduct(state, facts, out, |inquiry, out| rounds::pause(inquiry, until, out))?;
         }
         Meaning::OwnWords => {
             rounds::hear(inquiry, &answer.question.text, answer.words.as_deref().unwrap_or_default(), true, out);
@@ -114,8 +118,15 @@ fn answer_to_agents(state: &mut State, facts: &Facts, answer: &Answer, out: &mut
         out.brief(say::agent::no_approval());
         return;
     }
+    let says_stop_work = *words == facts.voice(state).say(&say::security_stop());
     let session = &mut state.sessions.current;
     session.confirmations.answered(question, words, facts.now, out);
+    if says_stop_work {
+        session.confirmations.blocked_on = Some(say::in_english(&say::work_was_stopped()));
+        if let Some(workflow) = state.workflows.subject_mut() {
+            workflow.pause_on_request(say::you_said_to_stop(), out);
+        }
+    }
     if let Some(inquiry) = &mut session.interview.inquiry {
         rounds::hear(inquiry, question, words, answer.chosen().is_none() && !answer.question.multi_select, out);
     }

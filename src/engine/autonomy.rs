@@ -29,6 +29,26 @@ pub fn is_on(state: &State, facts: &Facts) -> bool {
     facts.actor.session.is_some() && remaining(state, facts).is_some()
 }
 
+/// Whether the runner has any to hand its clients: what a terminal turned on, or that of the workflow's owner.
+pub fn can_be_lent(state: &State, facts: &Facts) -> bool {
+    let is_owner = |id: &str| state.workflows.subject().is_some_and(|workflow| workflow.owner.binds(id));
+    let owners = state.sessions.iter().filter(|(id, _)| is_owner(id)).filter_map(|(_, session)| session.autonomy);
+    owners.chain(state.unclaimed_autonomy).any(|autonomy| autonomy.expires_at > facts.now)
+}
+
+/// Moves that autonomy from the last owners to the runner's next client. It ends when it would have.
+pub fn lend(state: &mut State, facts: &Facts, last: &[String], client: &str) {
+    let mut found = Vec::from_iter(state.unclaimed_autonomy.take());
+    for (_, session) in state.sessions.iter_mut().filter(|(id, _)| last.contains(id)) {
+        found.extend(session.autonomy.take());
+    }
+    if let Some(autonomy) = found.into_iter().max_by_key(|autonomy| autonomy.expires_at) {
+        let session = state.sessions.others.entry(client.to_owned()).or_default();
+        session.autonomy = Some(autonomy);
+        session.seen_at = Some(facts.now);
+    }
+}
+
 /// Lets the session claim autonomy that a terminal turned on, and ends what has run out.
 pub fn refresh(state: &mut State, facts: &Facts, out: &mut Outbox) {
     if facts.actor.session.is_none() {

@@ -9,6 +9,8 @@ use crate::interaction::Level;
 use crate::interview::closing::Closing;
 use crate::interview::discovery;
 use crate::interview::rounds::{self, Entry, Opening};
+use crate::model::Channel;
+use crate::model::ours::Hook;
 use crate::model::ours::PREFERENCES_FILE;
 use crate::model::{
     Barrier, Consent, Decided, Error, Event, Gate, Lane, Message, Outbox, Phase, Question, Result, Trigger, redact,
@@ -16,8 +18,9 @@ use crate::model::{
 };
 use crate::say;
 use crate::workflow::lifecycle::{self, Plan};
+use crate::workflow::proofs::{self, Proof};
 use crate::workflow::task_list::{self, List};
-use crate::workflow::{HoldKind, Owner, Workflow, approval};
+use crate::workflow::{Checks, Hold, HoldKind, Owner, Workflow, approval, task_loop, verification};
 
 #[derive(Clone, Debug)]
 #[rustfmt::skip]
@@ -27,12 +30,17 @@ pub enum Command {
     /// Starts on the spec of the interview `slug`, and rewrites its brief: a path and a text.
     Adopt { plan: Plan, slug: String, lane: Lane, brief: (String, String) },
     ListTasks(List),
-    Approve { subject: Option<Subject>, force: Option<String>, lane: Option<Lane> },
+    Approve { subject: Option<Subject>, force: Option<String>, lane: Option<Lane>, sign: bool },
     Reject { subject: Option<Subject>, reason: String },
     Decide { shorthand: String },
     Park { reason: String },
     Resume,
     Cancel,
+    Pause,
+    Defer { reason: String },
+    Prove(Vec<(String, Proof)>),
+    /// Someone has run `verify.commands` by hand.
+    ChecksRan(Checks),
 
     Skip { reason: Option<String> },
     Assume { assumption: String },
@@ -70,19 +78,35 @@ impl Input for Command {
         match self {
             Self::Start { plan, spec_is_given } => start(state, facts, plan.clone(), *spec_is_given, out)?,
             Self::Adopt { plan, slug, lane, brief: (path, text) } => {
-                start(state, facts, plan.clone(), true, out)?;
+                let approval = (state.sessions.iter())
+                    .filter_map(|(_, session)| session.interview.inquiry.as_ref())
+                    .filter(|inquiry| inquiry.slug == *slug)
+                    .find_map(|inquiry| inquiry.spec.approval.clone());
+                start(state, facts, Plan { approval, ..plan.clone() }, true, out)?;
                 interviews::hand_on(&mut state.sessions, slug, *lane, out);
                 out.write(path, text);
             }
             Self::ListTasks(list) => {
-                task_list::list(state.workflows.require_in_force()?, situation, list, out)?;
+                // For the agent, the hook after its call runs the checks.
+                let is_left_to_hook = facts.actor.channel == Channel::Agent && state.has_hook(Hook::PostTool);
+                let workflow = state.workflows.require_in_force()?;
+                task_list::list(workflow, situation, list, out)?;
+                if !is_left_to_hook {
+                    verification::take_baseline(workflow, situation, out)?;
+                }
                 upkeep::follow_owner(state, facts, out);
             }
             Self::Approve { subject, lane, .. } if lane.is_some() || is_about_interview(state, *subject) => {
                 interviews::approve(state, facts, facts.consent(state, "approve interview")?, *lane, out)?;
             }
-            Self::Approve { subject, force, .. } => {
-                approve(state, facts, facts.consent(state, "approve")?, barrier(*subject), force.as_deref(), out)?;
+            Self::Approve { subject, force, sign, .. } => {
+                let (consent, named) = (facts.consent(state, "approve")?, barrier(*subject));
+                if !is_given_already(state, named, *sign) {
+                    approve(state, facts, consent, named, force.as_deref(), out)?;
+                }
+                if *sign {
+                    approval::sign(state.workflows.require()?, situation, consent, out)?;
+                }
             }
             Self::Reject { subject, reason } if is_about_interview(state, *subject) => {
                 let consent = facts.consent(state, "reject interview")?;
@@ -117,6 +141,24 @@ impl Input for Command {
             }
             Self::Cancel => cancel(state, facts, facts.consent(state, "cancel")?, out)?,
 
+            Self::Pause => {
+                let workflow = state.workflows.require_in_force()?;
+                if !workflow.pause_on_request(say::someone_paused_it(), out) {
+                    out.tell(workflow.hold.as_ref().map_or_else(say::no_loop_to_pause, Hold::describe));
+                }
+            }
+            Self::Defer { reason } => {
+                let consent = facts.consent(state, "defer")?;
+                task_loop::defer(
+                    state.workflows.require_in_force()?,
+                    situation,
+                    consent,
+                    &redact::keep(reason, 300),
+                    out,
+                )?;
+            }
+            Self::Prove(claims) => proofs::prove(state.workflows.require()?, situation, claims, out)?,
+            Self::ChecksRan(checks) => out.log(checks.event(&facts.prefs.verify.commands)),
             Self::Skip { reason } => {
                 let consent = facts.consent(state, "skip")?;
                 interviews::skip(&mut state.sessions.current.interview, consent, reason.as_deref(), facts.now, out)?;
@@ -163,6 +205,17 @@ fn barrier(subject: Option<Subject>) -> Option<Barrier> {
     }
 }
 
+/// Whether the approval is one that may be repeated: to sign it, or after an interview has passed Gate 1.
+fn is_given_already(state: &State, named: Option<Barrier>, signs: bool) -> bool {
+    let Some(workflow) = state.in_force() else { return false };
+    let is_interviews = state.validated.iter().any(|done| Some(&done.spec) == workflow.documents.spec.as_ref());
+    match named {
+        Some(Barrier::Gate(Gate::Spec)) => is_interviews && workflow.gates.next() == Some(Gate::Review),
+        Some(Barrier::Gate(Gate::Merge)) | None => signs && workflow.phase() == Phase::Closure,
+        Some(_) => false,
+    }
+}
+
 /// Unless told, a waiting interview comes before the workflow's gates.
 fn is_about_interview(state: &State, subject: Option<Subject>) -> bool {
     match (subject, &state.sessions.current.interview.inquiry) {
@@ -173,12 +226,16 @@ fn is_about_interview(state: &State, subject: Option<Subject>) -> bool {
 }
 
 fn start(state: &mut State, facts: &Facts, mut plan: Plan, spec_is_given: bool, out: &mut Outbox) -> Result<()> {
+    if plan.is_approved {
+        facts.consent(state, "start --approved")?;
+    }
     if let Some(inquiry) = &mut state.sessions.current.interview.inquiry {
         if plan.quick && facts.actor.consent().is_none() {
             discovery::check_quick(inquiry)?;
         }
         if !spec_is_given && inquiry.has_spec_to_hand_on() {
             plan.documents.spec = Some(inquiry.spec_path());
+            plan.approval = inquiry.spec.approval.clone();
             discovery::hand_on(inquiry, inquiry.lane(), out);
         }
     }
@@ -192,7 +249,7 @@ fn start(state: &mut State, facts: &Facts, mut plan: Plan, spec_is_given: bool, 
             say::person_starts(),
         ));
     }
-    state.workflows.all.retain(|workflow| !workflow.place.is_at(&plan.place.home));
+    state.workflows.end(|workflow| workflow.place.is_at(&plan.place.home));
     // Nothing is known of the new workflow yet.
     let situation = facts.situation_of(state, "");
     let workflow = lifecycle::start(plan, situation, out)?;
@@ -242,7 +299,7 @@ fn cancel(state: &mut State, facts: &Facts, _: Consent, out: &mut Outbox) -> Res
         }
     }
     if let Some(workflow) = state.workflows.subject().cloned() {
-        state.workflows.remove(&workflow.id);
+        state.workflows.end(|running| running.id == workflow.id);
         out.tell(say::cancelled(&workflow.title));
         out.log(Event::WorkflowCancelled { phase: workflow.phase(), title: workflow.title });
     }

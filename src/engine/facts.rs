@@ -10,6 +10,7 @@ use crate::interview::guidance::Audience;
 use crate::model::ours::Hook;
 use crate::model::{Actor, Consent, Error, Result, Time, patterns};
 use crate::say::{self, Voice};
+use crate::workflow::receipt::Signature;
 use crate::workflow::{Checkout, DETACHED, Evidence, Situation, Workflow};
 
 static NO_EVIDENCE: LazyLock<Evidence> = LazyLock::new(Evidence::default);
@@ -21,6 +22,10 @@ pub struct Facts {
     /// The root's path from the top of its repository, with a closing slash unless it is empty.
     pub prefix: String,
     pub actor: Actor,
+    /// The actor's name in git, if they are a person and have one.
+    pub person: Option<String>,
+    /// The arguments of the command that is being run, as a shell must be given them.
+    pub typed: Option<String>,
     /// The checkout that the actor is in.
     pub here: Checkout,
     /// None without git, and where no rule could need it.
@@ -38,6 +43,7 @@ pub struct Facts {
     /// None until a rule has asked for them.
     pub stamps: Option<Stamps>,
     pub shipments: Option<Vec<Shipment>>,
+    pub signature: Option<Signature>,
 }
 
 impl Facts {
@@ -55,6 +61,9 @@ impl Facts {
             actor: &self.actor,
             prefs: &self.prefs,
             evidence: self.evidence.get(id).unwrap_or(&NO_EVIDENCE),
+            prefix: &self.prefix,
+            person: self.person.as_deref(),
+            signature: self.signature.as_ref(),
             checks_withheld: self.withheld.checks,
             // Autonomy is leave for the session's own work.
             autonomous: super::autonomy::is_on(state, self) && is_held(),
@@ -92,11 +101,12 @@ impl Facts {
 
     /// Refuses the agent `command`, which is for people only.
     pub fn consent(&self, state: &State, command: &str) -> Result<Consent> {
-        self.actor.consent().ok_or_else(|| people_only(state, command))
+        self.actor.consent().ok_or_else(|| people_only(state, self.typed.as_deref().unwrap_or(command)))
     }
 }
 
 pub(super) fn people_only(state: &State, command: &str) -> Error {
-    let in_session = state.has_hook(Hook::UserPrompt).then(|| say::or_types_slash(command));
+    let needs_terminal = command.split(' ').any(|word| matches!(word, "run" | "--sign"));
+    let in_session = (state.has_hook(Hook::UserPrompt) && !needs_terminal).then(|| say::or_types_slash(command));
     Error::new(say::people_only(command), say::ask_the_person(in_session, command))
 }

@@ -2,7 +2,7 @@
 
 use super::Call;
 use crate::model::time::{DAY, HOUR};
-use crate::model::{Consent, Error, Event, Outbox, Result, Time, text};
+use crate::model::{Consent, Error, Event, Message, Outbox, Result, Time, text};
 use crate::say;
 
 const MAX_GRANTS: usize = 16;
@@ -42,6 +42,14 @@ pub fn request(grants: &mut Vec<Grant>, call: &Call, now: Time) -> String {
         grants.push(grant);
     }
     code
+}
+
+/// The requests that were made since then, and are not answered.
+pub fn waiting(grants: &[Grant], since: Time, now: Time) -> Option<Message> {
+    let is_waiting = |grant: &&Grant| !grant.given && grant.expires_at > now && grant.expires_at.minus(DAY) >= since;
+    let line = |grant: &Grant| say::command(format!("allow {}", grant.code())).then(format!(": {}", grant.summary));
+    let lines: Vec<_> = grants.iter().filter(is_waiting).map(line).collect();
+    (!lines.is_empty()).then(|| say::calls_need_you(Message::bullets(lines)))
 }
 
 pub fn give(grants: &mut Vec<Grant>, _: Consent, code: &str, now: Time, out: &mut Outbox) -> Result<()> {

@@ -1,6 +1,7 @@
 //! Where an interview meets its session's gate, the other sessions and the workflow.
 
 use super::{Facts, Sessions, State};
+use crate::documents::spec;
 use crate::interview::closing::{self, Closing};
 use crate::interview::rounds::{self, Opening};
 use crate::interview::{Cause, Inquiry, Interview, InterviewGate, Owed, Stage, Status, Validated};
@@ -8,6 +9,8 @@ use crate::interview::{artifacts, consent, discovery, guidance, standing};
 use crate::model::{
     Bypass, BypassDetail, BypassReason, Consent, Error, Event, Lane, Message, Outbox, Result, Time, redact, text,
 };
+use crate::model::{Channel, Method};
+use crate::workflow::binding;
 use crate::{request, say};
 
 const MAX_VALIDATED: usize = 8;
@@ -111,7 +114,19 @@ fn require_awaiting(interview: &Interview) -> Result<()> {
 pub fn approve(state: &mut State, facts: &Facts, consent: Consent, lane: Option<Lane>, out: &mut Outbox) -> Result<()> {
     require_awaiting(&state.sessions.current.interview)?;
     let on_disk = facts.interview_spec.as_deref();
-    conduct(state, facts, out, |inquiry, out| consent::approve(inquiry, consent, lane, on_disk, out))
+    conduct(state, facts, out, |inquiry, out| {
+        consent::approve(inquiry, consent, lane, on_disk, out)?;
+        // The socratic method has had the spec approved. Convergence has that only from its dialog, which is Gate 1's.
+        let as_approved = match inquiry.method() {
+            _ if inquiry.stage != Stage::Chosen => None,
+            Method::Socratic => Some(artifacts::spec(inquiry)),
+            Method::Convergence => on_disk.filter(|_| consent.channel() == Channel::Click).map(str::to_owned),
+        };
+        let has_criteria = |text: &String| !spec::criteria(text, &facts.prefs.gates.criteria_headings).is_empty();
+        let approval = |text: String| binding::approval_of_spec(&text, consent, facts.person.clone());
+        inquiry.spec.approval = as_approved.filter(has_criteria).map(approval);
+        Ok(())
+    })
 }
 
 pub fn reject(state: &mut State, facts: &Facts, consent: Consent, reason: Message, out: &mut Outbox) -> Result<()> {

@@ -12,10 +12,12 @@ mod command;
 mod consulting;
 mod facts;
 mod grants;
+mod interruption;
 mod interviews;
 mod landing;
 mod notes;
 mod prompt;
+pub mod run;
 mod session_end;
 mod session_start;
 mod source;
@@ -35,6 +37,7 @@ pub use call::{Call, CallId, CallVerdict, Change};
 pub use command::{Command, Subject};
 pub use facts::Facts;
 pub use grants::Grant;
+pub use interruption::Failure;
 pub use landing::{Landed, Load, Push, Shipment, Target};
 pub use notes::{Delivery, Notes};
 pub use prompt::Prompt;
@@ -69,6 +72,8 @@ pub struct Decision<Verdict> {
 pub fn decide<I: Input>(mut state: State, facts: &Facts, input: &I) -> Decided<Decision<I::Verdict>> {
     let before = state.workflows.subject().cloned();
     let mut outbox = Outbox::default();
+    // The last task's run of the checks comes before its completion in the log.
+    log_checks(&state, facts, &mut outbox);
     let verdict = input.apply(&mut state, facts, &mut outbox)?;
     if let Some(workflow) = state.workflows.subject_mut()
         && before.as_ref() != Some(workflow)
@@ -97,6 +102,12 @@ pub fn catch_up(mut state: State, facts: &Facts, repairs: Vec<Message>) -> Decis
     conclude((), state, facts, outbox)
 }
 
+fn log_checks(state: &State, facts: &Facts, out: &mut Outbox) {
+    if let Some(checks) = &facts.situation(state).evidence.checks {
+        out.log(checks.event(&facts.prefs.verify.commands));
+    }
+}
+
 /// Events that name no workflow belong to the one that was acted on.
 fn label_events(outbox: &mut Outbox, subject: Option<&Workflow>) {
     for entry in outbox.events.iter_mut().filter(|entry| entry.workflow.is_none()) {
@@ -104,7 +115,11 @@ fn label_events(outbox: &mut Outbox, subject: Option<&Workflow>) {
     }
 }
 
-fn conclude<Verdict>(verdict: Verdict, mut state: State, facts: &Facts, outbox: Outbox) -> Decision<Verdict> {
+fn conclude<Verdict>(verdict: Verdict, mut state: State, facts: &Facts, mut outbox: Outbox) -> Decision<Verdict> {
+    // The runner calls the person itself, and only if it cannot go on.
+    if (View { state: &state, facts }).is_runners_client() {
+        outbox.messages.alerts.clear();
+    }
     if facts.here.folder.is_empty() {
         let last = state.workflows.at_root.as_ref().and_then(|id| state.workflows.get(id));
         let shown = state.workflows.at(&facts.here).or(last.filter(|last| last.place.home.folder.is_empty()));

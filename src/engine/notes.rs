@@ -77,6 +77,9 @@ impl Handled {
 pub(super) struct Turn {
     #[serde(skip_serializing_if = "is_default")]
     pub began_with_question: bool,
+    /// The person has spoken to a running loop, and the agent has not stopped since.
+    #[serde(skip_serializing_if = "is_default")]
+    pub was_prompted: bool,
     /// The agent has asked the person something in a dialog.
     #[serde(skip_serializing_if = "is_default")]
     pub asked: bool,

@@ -7,6 +7,7 @@ use crate::interview::{Cause, Owed, Validated, guidance, rounds};
 use crate::model::{Bypass, BypassReason, Channel, Decided, Event, Outbox, redact};
 use crate::request::{self, Grounds, Request};
 use crate::say;
+use crate::workflow::Cause as HoldCause;
 
 #[derive(Clone, Debug)]
 pub struct Prompt {
@@ -26,8 +27,13 @@ impl Input for Prompt {
     type Verdict = ();
 
     fn apply(&self, state: &mut State, facts: &Facts, out: &mut Outbox) -> Decided<()> {
+        let is_runners = View { state, facts }.is_runners_client();
         let notes = &mut state.sessions.current.notes;
-        if self.request.is_machine_text || request::is_slash_command(&self.text) || notes.was_scheduled(&self.text) {
+        if is_runners
+            || self.request.is_machine_text
+            || request::is_slash_command(&self.text)
+            || notes.was_scheduled(&self.text)
+        {
             notes.turn.blocked.clear();
             return Ok(());
         }
@@ -39,24 +45,45 @@ impl Input for Prompt {
         let ruling = View { state, facts }.ruling(&self.request);
         self.remember(state);
         self.follow(ruling, state, facts, out);
-        if self.request.continuation.is_some() {
-            take_over(state, facts, out);
-        }
+        self.steer_loop(state, facts, out);
         consulting::on_prompt(state, facts, &self.request, out);
         Ok(())
     }
 }
 
-/// "Continue" hands a workflow whose owner has ended to this session. It refills no budget, and lifts no pause.
-fn take_over(state: &mut State, facts: &Facts, out: &mut Outbox) {
-    let Some(workflow) = state.workflows.subject_mut().filter(|workflow| workflow.owner.has_ended()) else { return };
-    workflow.owner.hand_to(Some(&state.sessions.id));
-    out.log(Event::WorkflowTakenOver);
-    out.tell(say::taken_over(&workflow.title));
-    out.messages.context.extend(View { state, facts }.next_for_agent());
-}
-
 impl Prompt {
+    /// Whether it may leave the agent a task to go on with.
+    pub fn says_continue(&self) -> bool {
+        self.request.continuation.is_some()
+    }
+
+    /// "Stop" pauses the session's loop. "Continue" ends a pause that was asked for, and hands a workflow whose
+    /// owner has ended to this session. It refills no budget.
+    fn steer_loop(&self, state: &mut State, facts: &Facts, out: &mut Outbox) {
+        let Some(workflow) = state.workflows.subject_mut().filter(|workflow| workflow.is_in_force()) else { return };
+        let mut goes_on = false;
+        if self.says_continue() && workflow.owner.has_ended() {
+            workflow.owner.hand_to(Some(&state.sessions.id));
+            out.log(Event::WorkflowTakenOver);
+            out.tell(say::taken_over(&workflow.title));
+            goes_on = true;
+        }
+        if !workflow.owner.is(&state.sessions.id) && !workflow.owner.is_vacant() {
+            return;
+        }
+        workflow.interruption = None;
+        if self.request.halts {
+            workflow.pause_on_request(say::you_said_to_stop(), out);
+        } else if self.says_continue() && workflow.hold.take_if(|hold| hold.cause == HoldCause::Request).is_some() {
+            out.log(Event::WorkflowResumed);
+            out.tell(say::loop_unpaused());
+            goes_on = true;
+        }
+        state.sessions.current.notes.turn.was_prompted = workflow.is_looping();
+        if goes_on {
+            out.messages.context.extend(View { state, facts }.next_for_agent());
+        }
+    }
     /// The person has spoken, which answers whatever the agent last asked.
     fn begin_turn(&self, state: &mut State, out: &mut Outbox) {
         let session = &mut state.sessions.current;

@@ -20,6 +20,9 @@ impl Input for SessionEnd {
                 Owner::Session(owner) if *owner == state.sessions.id => {
                     workflow.owner = Owner::Ended(owner.clone(), heir.clone());
                     out.about(workflow.label(), |out| out.log(Event::OwnerEnded));
+                    if workflow.is_looping() && workflow.interruption.is_none() {
+                        workflow.interruption = Some(crate::say::session_ended());
+                    }
                 }
                 Owner::Ended(_, last) if self.is_cleared && *last == Heir::Session(state.sessions.id.clone()) => {
                     *last = heir.clone();

@@ -12,6 +12,8 @@ pub struct SessionStart {
     pub missing_hooks: Vec<Hook>,
     /// It takes the place of a session that was cleared.
     pub follows_clear: bool,
+    /// It goes on with a summary in place of its context.
+    pub is_compacted: bool,
 }
 
 impl Input for SessionStart {
@@ -25,6 +27,13 @@ impl Input for SessionStart {
         if self.follows_clear {
             inherit(state, facts);
         }
+        for workflow in &mut state.workflows.all {
+            if let Owner::Client(client, lease) = &mut workflow.owner
+                && *client == state.sessions.id
+            {
+                lease.has_hooks = true;
+            }
+        }
         state.sessions.current.notes.tell_news(&facts.withheld, out);
         if autonomy::is_on(state, facts) {
             out.tell(autonomy::describe(state, facts));
@@ -33,7 +42,7 @@ impl Input for SessionStart {
             Some(workflow) if workflow.is_stale(facts.now) => workflow.pause_as_stale(out),
             _ => out.messages.notices.extend(View { state, facts }.awaiting()),
         }
-        orient(View { state, facts }, out);
+        orient(View { state, facts }, self.is_compacted, out);
         Ok(())
     }
 }
@@ -50,7 +59,7 @@ fn inherit(state: &mut State, facts: &Facts) {
     state.workflows.subject = state.workflows.meant_by(&facts.actor, &facts.here).map(|meant| meant.id.clone());
 }
 
-fn orient(view: View, out: &mut Outbox) {
+fn orient(view: View, is_compacted: bool, out: &mut Outbox) {
     if let Some(workflow) = view.workflow() {
         let (title, phase) = (&workflow.title, workflow.phase());
         let is_anothers = !workflow.owner.is_vacant() && !workflow.owner.is(&view.state.sessions.id);
@@ -59,6 +68,13 @@ fn orient(view: View, out: &mut Outbox) {
         } else if workflow.owner.has_ended() && phase != Phase::Closure {
             out.tell(say::owner_has_ended(title, phase));
             out.brief(say::agent::await_continue(title, phase));
+            return;
+        } else if view.is_runners_client() && !is_compacted {
+            // Its prompt says it all.
+            return;
+        } else if is_anothers && workflow.owner.lease().is_some() {
+            out.tell(say::runner_has_it(title));
+            out.brief(say::agent::leave_to_owner(title, phase));
             return;
         } else if is_anothers && phase != Phase::Closure {
             out.tell(say::another_sessions(title, phase));

@@ -2,12 +2,12 @@
 
 use super::{Change, View};
 use crate::config::Preferences;
+use crate::model::ours::PROGRESS_FILE;
 use crate::model::{Message, patterns};
 use crate::workflow::Workflow;
 use crate::{documents, say};
 
 const INTERVIEW_FOLDERS: [&str; 2] = [".oh-my-pi", ".oh-no"];
-const PROGRESS_FILE: &str = ".ccc-progress.md";
 
 /// Everything in the project but the workflow's paperwork and `gates.open_paths`.
 #[derive(Clone, Debug)]
@@ -39,7 +39,7 @@ impl<'a> Source<'a> {
     fn is_paperwork(&self, path: &str) -> bool {
         path == PROGRESS_FILE
             || path.split('/').next().is_some_and(|top| INTERVIEW_FOLDERS.contains(&top))
-            || (documents::is_prose(path) && self.documents.contains(&path))
+            || (documents::is_task_list(path) && self.documents.contains(&path))
     }
 }
 

@@ -5,9 +5,9 @@ use super::{Facts, Input, State, View, autonomy, upkeep};
 use crate::model::ours::Hook;
 use crate::model::{Barrier, Decided, Event, Gate, Message, Outbox, Phase, Rule, redact, text};
 use crate::say;
-use crate::workflow::task_loop::{self, Report, Step};
+use crate::workflow::task_loop::{self, Background, Ending, Step};
 use crate::workflow::waivers::{self, Waiver};
-use crate::workflow::{Owner, Situation, Workflow, binding, guidance, readiness, signal};
+use crate::workflow::{Owner, Situation, Standing, Workflow, binding, guidance, readiness, signal};
 
 /// The agent has ended its turn.
 #[derive(Clone, Debug, Default)]
@@ -15,7 +15,9 @@ pub struct Stop {
     pub message: String,
     /// A Stop hook has already blocked in this turn.
     pub again: bool,
-    pub subagent_running: bool,
+    pub background: Background,
+    /// The host lets the agent plan, and change nothing.
+    pub is_planning: bool,
     /// The host's permission prompts are off.
     pub unprompted: bool,
 }
@@ -26,6 +28,8 @@ pub enum StopVerdict {
     LetStop,
     /// Keep working, on this.
     Block(Message),
+    /// Put what is due to the person. The question is made once this Stop is on the record, since it shows the log.
+    Ask,
 }
 
 /// How the turn stands with the person.
@@ -35,12 +39,16 @@ pub(super) struct Talk {
     pub answering: bool,
     /// The agent has asked them something.
     pub asked: bool,
+    /// They have said something since the last Stop.
+    pub prompted: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Row {
     InterviewOwed,
     Workflow(WorkflowRow),
+    /// The runner takes it from here.
+    Served,
     NothingOwed,
 }
 
@@ -72,6 +80,8 @@ pub(super) fn row(view: View, talk: Talk) -> Row {
         WorkflowRow::Unowned
     } else if !workflow.owner.is(&view.state.sessions.id) || workflow.hold.is_some() {
         return Row::NothingOwed;
+    } else if workflow.owner.lease().is_some_and(|lease| workflow.has_served(lease)) {
+        return Row::Served;
     } else if workflow.is_stale(view.facts.now) {
         WorkflowRow::Stale
     } else if let Some((gate, waiver)) = waivers::in_the_way(workflow, view.situation()) {
@@ -98,7 +108,12 @@ impl Input for Stop {
             autonomy::offer(state, facts, out);
         }
         let talk = self.end_turn(state, facts);
+        self.note_unheeded_signal(state, facts, talk, out);
         match self.follow_table(state, facts, talk, out)? {
+            StopVerdict::Ask if facts.prefs.observes() => {
+                out.log(Event::WouldBlock { rule: Rule::Stop, what: View { state, facts }.next_for_person() });
+                Ok(StopVerdict::LetStop)
+            }
             StopVerdict::Block(reason) if facts.prefs.observes() => {
                 let what = say::in_english(&reason).lines().next().into();
                 out.log(Event::WouldBlock { rule: Rule::Stop, what });
@@ -121,7 +136,27 @@ impl Stop {
         }
         Talk {
             answering: std::mem::take(&mut turn.began_with_question),
+            prompted: std::mem::take(&mut turn.was_prompted),
             asked: std::mem::take(&mut turn.asked) || signal::ends_on_question(&self.message),
+        }
+    }
+
+    /// Nothing is passed over in silence.
+    fn note_unheeded_signal(&self, state: &State, facts: &Facts, talk: Talk, out: &mut Outbox) {
+        let view = View { state, facts };
+        let Some(workflow) = state.in_force().filter(|workflow| workflow.has_open_tasks()) else { return };
+        let cause = match (row(view, talk), &workflow.hold) {
+            (Row::Workflow(WorkflowRow::Stale), _) => say::loop_paused(say::untouched_for_a_day()),
+            (Row::Workflow(WorkflowRow::AtBarrier(barrier)), _) => say::barrier_comes_first(barrier),
+            (Row::Workflow(WorkflowRow::TasksOwed), _) => say::list_comes_first(),
+            (Row::Workflow(_) | Row::Served, _) => return,
+            (_, Some(hold)) => hold.describe(),
+            _ if !workflow.owner.is(&state.sessions.id) => say::not_the_owner(&workflow.title),
+            _ => view.next_for_person(),
+        };
+        if signal::read(&self.message, facts.prefs.replan.enabled).is_some() {
+            out.tell(say::signal_ignored(&cause));
+            out.log(Event::SignalIgnored { cause });
         }
     }
 
@@ -138,6 +173,7 @@ impl Stop {
                     _ => StopVerdict::LetStop,
                 });
             };
+            workflow.interruption = None;
             match row {
                 WorkflowRow::Unowned => {
                     workflow.owner = Owner::Session(state.sessions.id.clone());
@@ -146,9 +182,12 @@ impl Stop {
                 WorkflowRow::Stale => workflow.pause_as_stale(out),
                 WorkflowRow::Waived(gate, waiver) => waivers::waive(workflow, situation, gate, waiver, out),
                 WorkflowRow::AtBarrier(barrier) => return at_barrier(workflow, situation, barrier, talk, turn, out),
-                WorkflowRow::TaskInHand => match task_loop::advance(workflow, situation, self.report(talk), out)? {
+                WorkflowRow::TaskInHand => match task_loop::advance(workflow, situation, self.ending(talk), out)? {
                     Step::Rest => return Ok(StopVerdict::LetStop),
                     Step::Work(prompt) => return Ok(StopVerdict::Block(prompt)),
+                    Step::ReachedBarrier if workflow.progress.checkpoint.is_some() => {
+                        out.alert(guidance::how_to_pass(workflow, situation, Barrier::Checkpoint));
+                    }
                     Step::ReachedBarrier => {}
                 },
                 WorkflowRow::TasksOwed => {
@@ -158,8 +197,14 @@ impl Stop {
         }
     }
 
-    fn report(&self, talk: Talk) -> Report<'_> {
-        Report { message: &self.message, subagent_running: self.subagent_running, was_answering: talk.answering }
+    fn ending(&self, talk: Talk) -> Ending<'_> {
+        Ending {
+            message: &self.message,
+            background: self.background,
+            is_planning: self.is_planning,
+            was_answering: talk.answering,
+            was_prompted: talk.prompted,
+        }
     }
 }
 
@@ -180,10 +225,14 @@ fn at_barrier(
         situation.inspection(workflow)?;
     }
     let fingerprint = binding::fingerprint(workflow, situation.evidence, barrier);
-    if let Some(rejection) = workflow.dialogue.rejection.take()
-        && rejection.heard_at.is_none_or(|rejected| rejected == fingerprint && !talk.asked)
-    {
-        return Ok(StopVerdict::Block(say::agent::sent_back(rejection.reason)));
+    workflow.dialogue.rejection.take_if(|rejection| rejection.heard_at.as_ref().is_some_and(|at| *at != fingerprint));
+    if let Some(rejection) = workflow.dialogue.rejection.as_mut().filter(|rejection| !rejection.is_passed_on) {
+        let is_settled = rejection.heard_at.is_some() && talk.asked;
+        rejection.is_passed_on = true;
+        rejection.heard_at = Some(fingerprint.clone());
+        if !is_settled {
+            return Ok(StopVerdict::Block(say::agent::sent_back(&rejection.reason)));
+        }
     }
     if let Barrier::Gate(gate) = barrier {
         match owed(workflow, situation, gate, &fingerprint)? {
@@ -195,13 +244,17 @@ fn at_barrier(
                 out.tell(say::gate_not_ready(gate, owed));
                 return Ok(StopVerdict::LetStop);
             }
-            None => workflow.gates.put_to_person(gate),
+            None if *workflow.gates.standing(gate) == Standing::Ahead => {
+                workflow.gates.put_to_person(gate);
+                out.alert(guidance::how_to_pass(workflow, situation, barrier));
+            }
+            None => {}
         }
     }
     let is_unasked = workflow.dialogue.asked.as_ref() != Some(&fingerprint);
     if situation.actor.attended && is_unasked && turn.first_demand(Demand::Question(barrier)) {
         workflow.dialogue.asked = Some(fingerprint);
-        return Ok(StopVerdict::Block(guidance::ask(workflow, situation, barrier)));
+        return Ok(StopVerdict::Ask);
     }
     if !situation.prefs.observes() {
         out.tell(guidance::how_to_pass(workflow, situation, barrier));

@@ -28,7 +28,14 @@ impl World {
     fn new() -> Self {
         let actor = Actor { session: Some("A".into()), channel: Channel::Hook, attended: true };
         let state = State { sessions: Sessions::new([].into(), &actor), ..State::default() };
-        let without_git = Inspection { change: None, approved: None, uncommitted: [].into(), is_checked_out: true };
+        let without_git = Inspection {
+            change: None,
+            approved: None,
+            uncommitted: [].into(),
+            snapshot: None,
+            task_files: None,
+            is_checked_out: true,
+        };
         let facts = Facts {
             now: Time::parse("2026-02-03").unwrap(),
             root: PathBuf::from("/shop"),
@@ -44,6 +51,9 @@ impl World {
             shipments: None,
             interview_spec: None,
             stamps: None,
+            person: None,
+            typed: None,
+            signature: None,
         };
         Self { state, facts }
     }
@@ -52,7 +62,7 @@ impl World {
         let mut world = Self::new();
         let owner = Owner::Session("A".into());
         let workflow = Workflow { id: ID.into(), owner, updated_at: world.facts.now, ..Workflow::default() };
-        world.state.workflows = Workflows { all: vec![workflow], subject: Some(ID.into()), at_root: None };
+        world.state.workflows = Workflows { all: vec![workflow], subject: Some(ID.into()), ..Workflows::default() };
         world
     }
 
@@ -60,7 +70,14 @@ impl World {
     fn working() -> Self {
         Self::at_gate_1().with_workflow(|workflow| {
             for gate in [Gate::Spec, Gate::Review] {
-                let pass = Pass { how: How::Approved, at: Time::default(), bound: Bound::Nothing };
+                let pass = Pass {
+                    how: How::Approved,
+                    at: Time::default(),
+                    bound: Bound::Nothing,
+                    by: None,
+                    channel: None,
+                    is_by_autonomy: false,
+                };
                 workflow.gates.set(gate, Standing::Passed(pass));
             }
             workflow.progress = Progress { stage: Stage::Working, total: 2, ..Progress::default() };
@@ -152,7 +169,7 @@ fn each_row_of_the_stop_table_beats_those_below_it() {
 #[test]
 fn an_agent_that_has_asked_or_answered_is_not_pressed_for_the_interview() {
     let world = World::new().owing_interview();
-    for talk in [Talk { asked: true, answering: false }, Talk { asked: false, answering: true }] {
+    for talk in [Talk { asked: true, ..Talk::default() }, Talk { answering: true, ..Talk::default() }] {
         assert_eq!(world.row(talk), Row::NothingOwed);
     }
 }
@@ -237,7 +254,7 @@ fn an_unknown_command_is_watched_only_under_a_closed_gate() {
 
 #[test]
 fn no_channel_that_the_model_can_write_to_gives_consent() {
-    let approve = Command::Approve { subject: None, force: Some("hurry".into()), lane: None };
+    let approve = Command::Approve { subject: None, force: Some("hurry".into()), lane: None, sign: false };
     for (channel, passes) in
         [(Channel::Agent, false), (Channel::Prompt, false), (Channel::Hook, false), (Channel::Click, true)]
     {

@@ -1,9 +1,9 @@
 //! Keeping the workflows in step with git: following the work to its branch, and ending it when it has landed.
 
 use super::{Facts, State};
-use crate::model::{Bypass, BypassReason, Channel, Diff, Event, Gate, Outbox, Phase};
+use crate::model::{Bypass, BypassReason, Channel, Event, Gate, Outbox, Phase};
 use crate::say;
-use crate::workflow::{Owner, Situation, Workflow, binding, waivers};
+use crate::workflow::{Change, Heir, Owner, Situation, Workflow, binding, waivers};
 
 pub fn catch_up(state: &mut State, facts: &Facts, out: &mut Outbox) {
     revive_owner(state, facts);
@@ -12,9 +12,13 @@ pub fn catch_up(state: &mut State, facts: &Facts, out: &mut Outbox) {
         let Some(workflow) = state.workflows.all.iter_mut().find(|workflow| workflow.id == *id) else { continue };
         if let Some(change) = &evidence.landed {
             out.about(workflow.label(), |out| end_as_landed(workflow, situation, change, out));
-            state.workflows.remove(id);
+            state.workflows.end(|workflow| workflow.id == *id);
         } else if workflow.is_in_force() {
             out.about(workflow.label(), |out| binding::reconcile(workflow, situation, out));
+            if let (Owner::Client(session, _), true) = (&workflow.owner, evidence.has_lost_its_runner) {
+                workflow.owner = Owner::Ended(session.clone(), Heir::None);
+                out.about(workflow.label(), |out| workflow.interrupt(say::runner_was_killed(), out));
+            }
         }
     }
     follow_owner(state, facts, out);
@@ -65,10 +69,11 @@ fn note_sightings(state: &mut State, facts: &Facts) {
     }
 }
 
-fn end_as_landed(workflow: &mut Workflow, situation: Situation, change: &Diff, out: &mut Outbox) {
+fn end_as_landed(workflow: &mut Workflow, situation: Situation, change: &Change, out: &mut Outbox) {
     // A session's autonomy covers what it does itself, and that was logged before it merged.
     waivers::waive_ahead(workflow, Situation { autonomous: false, ..situation }, |_| true, out);
-    let is_that_change = workflow.gates.version(Gate::Merge).is_none_or(|approved| approved == change.digest());
+    let is_that_change = workflow.gates.version(Gate::Merge).is_none_or(|approved| approved == change.diff.digest());
+    workflow.dialogue.approved_span = Some(change.span.clone());
     if workflow.gates.is_passed(Gate::Merge) && is_that_change {
         out.announce(say::merged(&workflow.title));
     } else {
@@ -80,14 +85,14 @@ fn end_as_landed(workflow: &mut Workflow, situation: Situation, change: &Diff, o
 
 /// Work on a base that has no remote branch has nowhere to land, so it ends at Gate 3.
 pub fn end_work_on_base(state: &mut State, facts: &Facts, out: &mut Outbox) {
-    state.workflows.all.retain(|workflow| {
+    let has_nowhere_to_land = |workflow: &Workflow| {
         let sighting = facts.evidence.get(&workflow.id).and_then(|evidence| evidence.sighting.as_ref());
         let has_no_remote = sighting.is_some_and(|sighting| !sighting.is_base_remote);
-        let ends = has_no_remote && workflow.place.is_on_base() && workflow.phase() == Phase::Closure;
-        if ends {
-            out.about(workflow.label(), |out| out.log(Event::WorkflowFinished { title: workflow.title.clone() }));
-            out.announce(say::ended_on_base(&workflow.title, workflow.place.branch()));
-        }
-        !ends
-    });
+        has_no_remote && workflow.place.is_on_base() && workflow.phase() == Phase::Closure
+    };
+    for workflow in state.workflows.all.iter().filter(|workflow| has_nowhere_to_land(workflow)) {
+        out.about(workflow.label(), |out| out.log(Event::WorkflowFinished { title: workflow.title.clone() }));
+        out.announce(say::ended_on_base(&workflow.title, workflow.place.branch()));
+    }
+    state.workflows.end(has_nowhere_to_land);
 }

@@ -3,10 +3,11 @@
 use std::time::Duration;
 
 use super::notes::Once;
-use super::{Facts, Session, State, autonomy};
+use super::{Facts, Session, State, autonomy, grants};
 use crate::interview::ruling::{self, History, Ruling};
 use crate::interview::{self, Inquiry, Owed, Stage, consent};
-use crate::model::{Barrier, Error, Message, Phase, Question, Result};
+use crate::model::ours::Hook;
+use crate::model::{Barrier, Error, Message, Phase, Question, Result, Time};
 use crate::request::Request;
 use crate::say;
 use crate::workflow::{self, Hold, Situation, Workflow, guidance, readiness, waivers};
@@ -37,6 +38,24 @@ impl<'a> View<'a> {
 
     pub fn inquiry(self) -> Option<&'a Inquiry> {
         self.session().interview.inquiry.as_deref()
+    }
+
+    /// Whether the runner started the actor's session, so that no prompt of it is a person's.
+    pub fn is_runners_client(self) -> bool {
+        let is_lent =
+            |workflow: &Workflow| workflow.owner.lease().is_some() && workflow.owner.is(&self.state.sessions.id);
+        self.facts.actor.session.is_some() && self.state.workflows.all.iter().any(is_lent)
+    }
+
+    /// Why the loop is not getting on, though nothing holds it.
+    pub fn stall(self) -> Option<Message> {
+        self.workflow()?.stall(self.facts.now)
+    }
+
+    /// The calls that were denied with a code while the tasks ran, and that nobody has allowed.
+    pub fn calls_waiting(self) -> Option<Message> {
+        let since = self.state.in_force()?.created_at.as_deref().and_then(Time::parse).unwrap_or_default();
+        grants::waiting(&self.state.grants, since, self.facts.now)
     }
 
     /// The interview that closes source now.
@@ -79,7 +98,7 @@ impl<'a> View<'a> {
 
     /// What the person types or does next.
     pub fn next_for_person(self) -> Message {
-        match (self.awaiting().into_iter().next(), self.workflow()) {
+        match (self.awaiting().into_iter().next().or_else(|| self.stall()), self.workflow()) {
             (Some(wait), _) => wait,
             (None, Some(workflow)) => guidance::for_person(workflow, self.situation()),
             (None, None) => say::begin_a_workflow(),
@@ -88,6 +107,13 @@ impl<'a> View<'a> {
 
     pub fn next_for_agent(self) -> Option<Message> {
         let is_free = self.workflow().is_none_or(|workflow| workflow.phase() == Phase::Closure);
+        let can_click = self.facts.actor.attended && self.state.has_hook(Hook::PostTool);
+        let is_its_turn = |inquiry: &Inquiry| inquiry.paused.is_none() && (inquiry.is_open() || is_free);
+        if let (Ok(Some(question)), true) =
+            (self.interview_question(), can_click && self.inquiry().is_some_and(is_its_turn))
+        {
+            return Some(say::agent::ask_about_spec(self.inquiry()?.spec_path(), question));
+        }
         match self.inquiry() {
             Some(inquiry) if inquiry.is_open() => Some(interview::guidance::next_step(inquiry).into()),
             _ if self.interview_due().is_some() => self.interview_instructions(),
@@ -96,6 +122,12 @@ impl<'a> View<'a> {
             }
             _ => Some(guidance::for_agent(self.workflow()?, self.situation())),
         }
+    }
+
+    /// Has the agent put what is due to the person.
+    pub fn order_to_ask(self) -> Option<Message> {
+        let workflow = self.workflow()?;
+        Some(guidance::ask(workflow, self.situation(), workflow.due()?))
     }
 
     /// For the agent, if an interview is due.

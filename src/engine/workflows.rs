@@ -12,6 +12,8 @@ pub struct Workflows {
     pub subject: Option<String>,
     /// The ID of the root checkout's, which the state file shows in CCC's fields.
     pub at_root: Option<String>,
+    /// Those that have just ended. The log keeps them, for their reports.
+    pub ended: Vec<Workflow>,
 }
 
 impl Workflows {
@@ -28,8 +30,8 @@ impl Workflows {
         self.all.iter().find(|workflow| workflow.id == id)
     }
 
-    pub fn remove(&mut self, id: &str) {
-        self.all.retain(|workflow| workflow.id != id);
+    pub fn end(&mut self, is_over: impl Fn(&Workflow) -> bool) {
+        self.ended.extend(self.all.extract_if(.., |workflow| is_over(workflow)));
     }
 
     /// The subject, for a command that needs one.

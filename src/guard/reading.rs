@@ -61,6 +61,22 @@ pub enum Tamper {
     HiddenSession,
 }
 
+/// Work that a call would throw away.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Discard {
+    /// What is not committed in the checkout around this folder.
+    Uncommitted(PathBuf),
+    /// One entry of the stash, or all of them.
+    Stash {
+        folder: PathBuf,
+        entry: Option<String>,
+    },
+    Branch {
+        folder: PathBuf,
+        name: String,
+    },
+}
+
 /// One thing that a call would do. A call that only reads, builds or tests has none.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Effect {
@@ -71,6 +87,10 @@ pub enum Effect {
     MakeFolder(PathBuf),
     /// Brings back work that was stashed in this folder.
     Unstash(PathBuf),
+    /// Throws away work that no commit holds, or that only one branch does.
+    Discard(Discard),
+    /// Skips or removes git's hooks in the repository around this folder, if it has any.
+    SkipsGitHooks(PathBuf),
     Risk(Risk),
     /// May move a branch, here or elsewhere. Only git can tell which, and by what.
     Land(Landing),

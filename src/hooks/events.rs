@@ -18,7 +18,9 @@ use crate::say;
 
 pub fn session_start(event: HookEvent, payload: &Payload, project: &mut Project) -> Result<Reply> {
     if event == HookEvent::SessionStart {
-        project.decide(&SessionStart { missing_hooks: missing_hooks(project), follows_clear: payload.is_clear() })?;
+        project.with_history = true;
+        let (follows_clear, is_compacted) = (payload.is_clear(), payload.is_compacted());
+        project.decide(&SessionStart { missing_hooks: missing_hooks(project), follows_clear, is_compacted })?;
     } else if project.has_state() {
         // The host waits for a second and a half.
         project.depth = Depth::Glance;
@@ -41,8 +43,10 @@ fn missing_hooks(project: &Project) -> Vec<Hook> {
 
 pub fn user_prompt(event: HookEvent, payload: &Payload, project: &mut Project) -> Result<Reply> {
     if event == HookEvent::Prompt {
-        project.depth = Depth::Tips;
-        project.decide(&Prompt::new(payload.prompt(), payload.bypasses_permissions()))?;
+        let prompt = Prompt::new(payload.prompt(), payload.bypasses_permissions());
+        project.with_history = prompt.says_continue();
+        project.depth = if prompt.says_continue() { Depth::Thorough } else { Depth::Tips };
+        project.decide(&prompt)?;
         return Ok(Reply::NoObjection);
     }
     let Some(arguments) = payload.our_arguments() else { return Ok(Reply::NoObjection) };
@@ -124,15 +128,27 @@ fn answered(payload: &Payload, project: &mut Project) -> Result<Reply> {
     project.actor.channel = Channel::Click;
     project.with_history = true;
     if project.decide(&Answers(payload.answers()))? {
+        if let Err(refusal) = cli::discover::start_chosen_lane(project) {
+            project.tell(refusal);
+        }
         let next_step = project.refresh()?.view().next_for_agent();
         project.messages.context.extend(next_step);
     }
     Ok(Reply::NoObjection)
 }
 
-pub fn stop(_: HookEvent, payload: &Payload, project: &mut Project) -> Result<Reply> {
+pub fn stop(event: HookEvent, payload: &Payload, project: &mut Project) -> Result<Reply> {
+    if event == HookEvent::StopFailure {
+        project.depth = Depth::Glance;
+        payload.failure().map_or(Ok(()), |failure| project.decide(&failure))?;
+        return Ok(Reply::NoObjection);
+    }
     Ok(match project.decide(&payload.stop())? {
         StopVerdict::LetStop => Reply::NoObjection,
         StopVerdict::Block(reason) => Reply::Block(reason),
+        StopVerdict::Ask => {
+            project.with_history = true;
+            project.refresh()?.view().order_to_ask().map_or(Reply::NoObjection, Reply::Block)
+        }
     })
 }

@@ -11,9 +11,10 @@ use serde_json::value::RawValue;
 use super::question::Dialog;
 use super::tools::ToolUse;
 use super::transcript;
-use crate::engine::Stop;
+use crate::engine::{Failure, Stop};
 use crate::model::ours::{self, Hook};
 use crate::model::{Answer, SHARED_SESSION, text, words};
+use crate::workflow::task_loop::Background;
 
 const MAX_BYTES: u64 = 64 * 1024 * 1024;
 
@@ -28,6 +29,7 @@ words! {
         AfterTool = "PostToolUse",
         ToolFailed = "PostToolUseFailure",
         Stop = "Stop",
+        StopFailure = "StopFailure",
     }
 }
 
@@ -38,7 +40,7 @@ pub fn events_of(hook: Hook) -> &'static [HookEvent] {
         Hook::UserPrompt => &[HookEvent::Prompt, HookEvent::SlashCommand],
         Hook::PreTool => &[HookEvent::BeforeTool],
         Hook::PostTool => &[HookEvent::AfterTool, HookEvent::ToolFailed],
-        Hook::Stop => &[HookEvent::Stop],
+        Hook::Stop => &[HookEvent::Stop, HookEvent::StopFailure],
     }
 }
 
@@ -105,6 +107,10 @@ impl<'a> Payload<'a> {
         self.text("source") == "clear" || self.text("reason") == "clear"
     }
 
+    pub fn is_compacted(&self) -> bool {
+        self.text("source") == "compact"
+    }
+
     pub fn prompt(&self) -> String {
         self.text("prompt")
     }
@@ -135,17 +141,25 @@ impl<'a> Payload<'a> {
 
     pub fn stop(&self) -> Stop {
         let from_transcript = || transcript::last_assistant_text(&self.get::<PathBuf>("transcript_path")?);
-        let is_running_subagent = |task: &Value| {
-            task.get("type").is_some_and(|kind| kind == "subagent")
-                && task.get("status").is_some_and(|status| status == "running")
+        let running = |task: &Value| match task.get("type").and_then(Value::as_str) {
+            _ if task.get("status").is_none_or(|status| status != "running") => Background::Nothing,
+            Some("subagent" | "workflow") => Background::Agent,
+            _ => Background::Command,
         };
         let background: Vec<Value> = self.get("background_tasks").unwrap_or_default();
         Stop {
             message: self.get("last_assistant_message").or_else(from_transcript).unwrap_or_default(),
             again: self.get("stop_hook_active").unwrap_or_default(),
-            subagent_running: background.iter().any(is_running_subagent),
+            background: background.iter().map(running).max().unwrap_or_default(),
+            is_planning: self.text("permission_mode") == "plan",
             unprompted: self.bypasses_permissions(),
         }
+    }
+
+    /// None for a subagent's, which the session outlives.
+    pub fn failure(&self) -> Option<Failure> {
+        let kind = self.text("error").replace('_', " ");
+        self.get::<String>("agent_id").is_none().then(|| Failure { kind, message: self.text("last_assistant_message") })
     }
 
     pub fn bypasses_permissions(&self) -> bool {

@@ -1,7 +1,7 @@
 //! AskUserQuestion: its input, and what the person answered.
 
 use serde::Deserialize;
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 
 use crate::model::{Answer, Choice, Question};
 
@@ -11,6 +11,7 @@ use crate::model::{Answer, Choice, Question};
 pub(super) struct Dialog {
     questions: Vec<Asked>,
     answers: Map<String, Value>,
+    annotations: Map<String, Value>,
     afk_timeout_ms: Option<Value>,
 }
 
@@ -44,25 +45,17 @@ impl Dialog {
         self.questions.into_iter().map(Into::into).collect()
     }
 
-    /// After a timeout, options that were ticked and never sent appear as answers. They are none.
+    /// After a timeout, options that were ticked and never sent appear as answers. They are none, and
+    /// neither is whatever stands beside a question that was skipped.
     pub fn answers(self) -> Vec<Answer> {
         let given = if self.afk_timeout_ms.is_some() { Map::new() } else { self.answers };
         let answer = |asked: Asked| {
-            let words = given.get(&asked.question).and_then(Value::as_str).filter(|words| !words.trim().is_empty());
+            let unanswered = self.annotations.get(&asked.question).and_then(|notes| notes.get("unanswered"));
+            let is_skipped = unanswered.is_some_and(|why| !why.is_null() && why != false);
+            let words = given.get(&asked.question).and_then(Value::as_str);
+            let words = words.filter(|words| !is_skipped && !matches!(words.trim(), "" | "[No preference]"));
             Answer { words: words.map(str::to_owned), question: asked.into() }
         };
         self.questions.into_iter().map(answer).collect()
     }
-}
-
-/// The input with which the agent asks the question.
-pub fn tool_input(question: &Question<String>) -> Value {
-    let options =
-        question.options.iter().map(|option| json!({"label": option.label, "description": option.description}));
-    json!({"questions": [{
-        "question": question.text,
-        "header": question.header,
-        "options": Vec::from_iter(options),
-        "multiSelect": question.multi_select,
-    }]})
 }

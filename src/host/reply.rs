@@ -30,6 +30,8 @@ struct Output {
     #[serde(skip_serializing_if = "is_default")]
     system_message: Option<String>,
     #[serde(skip_serializing_if = "is_default")]
+    terminal_sequence: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
     hook_specific_output: Specific,
 }
 
@@ -50,11 +52,14 @@ pub fn render(event: HookEvent, reply: Reply, messages: Messages, voice: Voice) 
     let signed = |lines: Vec<Message>| {
         (!lines.is_empty()).then(|| fitted(&format!("ccc-hook: {}", voice.say(&Message::lines(lines)))))
     };
-    let Messages { notices, context } = messages;
+    let Messages { notices, context, alerts } = messages;
     // At Stop, a block's reason is the only way to the agent. A blocked prompt never reaches it.
     let (mut in_reason, mut context) =
         if event == HookEvent::Stop { (context, Vec::new()) } else { (Vec::new(), context) };
     let mut output = Output { system_message: signed(notices), ..Output::default() };
+    if matches!(event, HookEvent::Stop | HookEvent::StopFailure) {
+        output.terminal_sequence = alerts.first().map(|alert| notification(&voice.say(alert)));
+    }
     let specific = &mut output.hook_specific_output;
     match reply {
         Reply::NoObjection => {}
@@ -79,6 +84,11 @@ pub fn render(event: HookEvent, reply: Reply, messages: Messages, voice: Voice) 
         specific.hook_event_name = Some(event);
     }
     if is_default(&output) { None } else { serde_json::to_string(&output).ok() }
+}
+
+/// What makes a terminal show a notification: OSC 9.
+pub fn notification(words: &str) -> String {
+    format!("\x1b]9;ccc-hook: {}\x07", text::clip(&text::one_line(words), 200))
 }
 
 fn fitted(words: &str) -> String {

@@ -5,7 +5,7 @@
 use super::closing::{check_lane, lanes};
 use super::{Books, Inquiry, Owed, Stage, artifacts, closure_gate, standing};
 use crate::documents::markdown;
-use crate::model::{Answer, Choice, Consent, Error, Event, Lane, Message, Outbox, Question, Result, Word, text};
+use crate::model::{Answer, Choice, Consent, Error, Event, Gate, Lane, Message, Outbox, Question, Result, text};
 use crate::say;
 
 fn check_unchanged(inquiry: &Inquiry, on_disk: Option<&str>) -> Result<()> {
@@ -19,16 +19,17 @@ fn check_unchanged(inquiry: &Inquiry, on_disk: Option<&str>) -> Result<()> {
 /// The question for an interview that awaits the person.
 pub fn question(inquiry: &Inquiry, due: Option<&Owed>, on_disk: Option<&str>) -> Result<Question> {
     check_unchanged(inquiry, on_disk)?;
-    let mark =
-        text::mark(format!("{} {} {}", inquiry.created_at, inquiry.spec.revisions, artifacts::spec(inquiry)), 12);
+    let spec = on_disk.map_or_else(|| artifacts::spec(inquiry), markdown::normalised);
+    let mark = text::mark(format!("{} {} {spec}", inquiry.created_at, inquiry.spec.revisions), 12);
     let mut lines = vec![say::interview_spec_is(&inquiry.topic, inquiry.spec_path(), mark)];
     if inquiry.stage == Stage::Lane {
-        lines.push(say::which_approach());
+        lines.push(if inquiry.is_open() { say::which_approach() } else { say::approve_and_which_approach() });
         let mut options: Vec<_> = lanes(inquiry).into_iter().map(|lane| lane_choice(inquiry, lane)).collect();
+        let header = if inquiry.is_open() { say::lane_header() } else { say::gate_header(Gate::Spec.number()) };
         if inquiry.is_open() {
             options.push(Choice::new(say::not_now(), say::not_now_effect()));
         }
-        return Ok(Question::new(say::lane_header(), Message::lines(lines), options));
+        return Ok(Question::new(header, Message::lines(lines), options));
     }
     if let Some(owed) = due.filter(|owed| owed.is_high_risk()) {
         lines.push(say::note_that(owed.why()));
@@ -52,15 +53,13 @@ pub fn question(inquiry: &Inquiry, due: Option<&Owed>, on_disk: Option<&str>) ->
 }
 
 fn lane_choice(inquiry: &Inquiry, lane: Lane) -> Choice {
-    let description = match lane {
-        Lane::Ralplan => say::lane_ralplan(),
-        Lane::Ralph => say::lane_ralph(),
-        Lane::Team => say::lane_team(),
-        Lane::Ultrawork => say::lane_ultrawork(),
-        Lane::RefineFurther => say::lane_refine(),
+    let (label, description) = match lane {
+        Lane::Ralplan => (say::lane_ralplan_label(), say::lane_ralplan()),
+        Lane::Ralph => (say::lane_ralph_label(), say::lane_ralph()),
+        Lane::Team => (say::lane_team_label(), say::lane_team()),
+        Lane::Ultrawork => (say::lane_ultrawork_label(), say::lane_ultrawork()),
+        Lane::RefineFurther => (say::lane_refine_label(), say::lane_refine()),
     };
-    let name = lane.word().replace('-', " ");
-    let label = Message::from(if inquiry.is_open() { format!("Approve {name}") } else { name });
     Choice::new(if inquiry.spec.handoff == Some(lane) { say::recommended(label) } else { label }, description)
 }
 
@@ -105,7 +104,7 @@ pub fn approve(
     if inquiry.stage == Stage::Lane {
         inquiry.stage = Stage::Chosen;
         out.log(Event::LaneChosen { lane });
-        out.tell(say::lane_is(lane));
+        out.tell(say::lane_is(lane_choice(inquiry, lane).description));
         return Ok(());
     }
     if matches!(&inquiry.books, Books::Socratic(ledger) if ledger.from_ultrawork) {

@@ -103,6 +103,7 @@ pub fn check_quick(inquiry: &Inquiry) -> Result<()> {
 /// A workflow has taken the interview's spec, which is not written again.
 pub fn hand_on(inquiry: &mut Inquiry, lane: Lane, out: &mut Outbox) {
     inquiry.stage = Stage::Taken(lane);
+    inquiry.spec.approval = None;
     artifacts::write_brief(inquiry, out);
     inquiry.shed();
 }

@@ -1,7 +1,7 @@
 //! The records of one interview.
 
 use super::{Clarity, Ledger, discovery};
-use crate::model::{Lane, Method, Profile, Route, Time, redact, text};
+use crate::model::{Lane, Method, Profile, Route, SpecApproval, Time, redact, text};
 
 /// The most entries in any one list of what was captured.
 const MAX_ENTRIES: usize = 40;
@@ -64,6 +64,8 @@ pub struct Spec {
     pub handoff: Option<Lane>,
     /// How often the person has asked for changes.
     pub revisions: u32,
+    /// Kept until a workflow takes it as Gate 1's.
+    pub approval: Option<SpecApproval>,
 }
 
 /// A question and its answer, as the hooks saw them.

@@ -74,6 +74,10 @@ pub enum Need {
     Stamps,
     /// The evidence for these workflows, by ID, with their changes and what is not committed.
     Inspection(Vec<String>),
+    /// What the task in hand has done to the tests and the checks.
+    Weakenings,
+    /// The person's signature of this line.
+    Signature(String),
     /// What git says that a call or a push would land.
     Shipments(super::arrival::Traffic),
 }

@@ -18,7 +18,9 @@ pub enum Event {
     WorkflowTakenOver,
 
     /// `version` names what was approved, and `text` is as much of it as is kept.
-    GateApproved { gate: Gate, version: Option<String>, text: Option<String> },
+    GateApproved { gate: Gate, version: Option<String>, text: Option<String>, channel: Channel },
+    ReceiptSigned,
+    CriterionProven { id: String, proof: String },
     GateRejected { gate: Gate, reason: String },
     GateReopened { gate: Gate },
     /// `awaitingGate` was set from outside.
@@ -29,7 +31,22 @@ pub enum Event {
     ReviewDecided { shorthand: String, rows: String },
 
     TasksListed { total: u32, done: u32 },
-    TaskCompleted { task: Message },
+    /// A later list lacks these open tasks.
+    TasksDropped { titles: Vec<String> },
+    /// It ticks these, which the loop has not finished.
+    TicksIgnored { titles: Vec<String> },
+    CheckpointMoved,
+    TaskCompleted { task: Message, work: Work },
+    /// The first `passed` of the commands passed.
+    ChecksRun { commands: Vec<String>, passed: usize },
+    ChecksFailedBefore { command: String },
+    WeakeningQuestioned { files: Vec<String> },
+    SignalIgnored { cause: Message },
+    LoopInterrupted { cause: Message },
+    RunStarted,
+    /// One of the runner's clients has cost this many dollars more.
+    RunSpent { dollars: f64 },
+    RunEnded { outcome: Message },
     AttemptFailed { task: Message, attempt: u32 },
     ReplanOpened,
     LoopPaused { cause: Message },
@@ -103,7 +120,17 @@ words! {
         WorkflowParked = "workflow_parked",
         StateAdopted = "state_adopted",
         MergedOutside = "merged_outside",
+        TaskDeferred = "task_deferred",
     }
+}
+
+/// What went into a task.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Work {
+    pub index: u32,
+    pub attempts: u32,
+    /// From the top of the repository; none if git cannot tell.
+    pub files: Option<Vec<String>>,
 }
 
 /// A shortcut.
@@ -126,6 +153,7 @@ pub enum BypassDetail {
     Waived { gate: Gate, by: &'static str },
     Forced { gate: Gate, missing: Message },
     Autonomy { expires_at: Time },
+    Task(Work),
     /// The earlier request whose interview was skipped.
     Interview { request: String },
 }

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Channel;
+
 /// In the order in which the work meets them. Stored as its number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(into = "u8", try_from = "u8")]
@@ -39,6 +41,16 @@ impl TryFrom<u8> for Gate {
     fn try_from(number: u8) -> Result<Self, String> {
         Self::ALL.into_iter().find(|gate| gate.number() == number).ok_or_else(|| format!("there is no gate {number}"))
     }
+}
+
+/// A person's approval of a spec, which an interview keeps until a workflow takes it as Gate 1's.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SpecApproval {
+    pub version: String,
+    /// As much of the spec as the log keeps.
+    pub text: String,
+    pub by: Option<String>,
+    pub channel: Channel,
 }
 
 /// Something that only a person lets the work past.

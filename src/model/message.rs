@@ -16,6 +16,9 @@ pub enum Message {
     },
     Phrase(Box<Phrase>),
     Sequence(Vec<Message>),
+    /// A dialog that the agent is to open. It is never stored.
+    #[serde(skip)]
+    Question(Box<super::Question>),
 }
 
 /// An entry of the catalogue, with its arguments.
@@ -55,7 +58,7 @@ impl Message {
         match self {
             Self::Verbatim(text) => text.is_empty(),
             Self::Sequence(parts) => parts.iter().all(Self::is_empty),
-            Self::Command { .. } | Self::Phrase(_) => false,
+            Self::Command { .. } | Self::Phrase(_) | Self::Question(_) => false,
         }
     }
 
@@ -63,6 +66,7 @@ impl Message {
         match self {
             Self::Verbatim(text) | Self::Command { command: text } => text.contains('\n'),
             Self::Sequence(parts) => parts.iter().any(Self::has_several_lines),
+            Self::Question(_) => false,
             Self::Phrase(phrase) => {
                 phrase.english.contains('\n') || phrase.arguments.iter().any(|(_, value)| value.has_several_lines())
             }
@@ -86,6 +90,12 @@ impl<T: Into<Self>> From<Option<T>> for Message {
 impl From<&Self> for Message {
     fn from(message: &Self) -> Self {
         message.clone()
+    }
+}
+
+impl From<super::Question> for Message {
+    fn from(question: super::Question) -> Self {
+        Self::Question(Box::new(question))
     }
 }
 

@@ -5,6 +5,18 @@ pub const LOG_FILE: &str = ".ccc-audit.jsonl";
 pub const LOCK_FILE: &str = ".ccc-state.lock";
 pub const PREFERENCES_FILE: &str = ".ccc-preferences.yaml";
 
+/// The agent's notes from one task to the next.
+pub const PROGRESS_FILE: &str = ".ccc-progress.md";
+/// The interviews' working files. Their specs lie beside these, and are for committing.
+const WORKING_FILES: [&str; 7] = [
+    "**/.oh-my-pi/context/",
+    "**/.oh-my-pi/interviews/",
+    "**/.oh-my-pi/state/",
+    "**/.oh-my-pi/draft.md",
+    "**/.oh-no/sessions/",
+    "**/.oh-no/state/",
+    "**/.oh-no/draft.md",
+];
 /// The four files that we keep in a project's root.
 pub const FILES: [&str; 4] = [STATE_FILE, LOG_FILE, LOCK_FILE, PREFERENCES_FILE];
 
@@ -25,9 +37,11 @@ pub const PEOPLE_ONLY: &[&[&str]] = &[
     &["cancel"],
     &["config", "set"],
     &["decide"],
+    &["defer"],
     &["park"],
     &["reject"],
     &["resume"],
+    &["run"],
     &["skip"],
     &["trust"],
     &["uninstall"],
@@ -39,6 +53,7 @@ pub const BOOKKEEPING: &[&[&str]] = &[
     &["audit"],
     &["autonomy", "off"],
     &["autonomy", "status"],
+    &["check"],
     &["config", "schema"],
     &["config", "show"],
     &["doctor"],
@@ -47,7 +62,10 @@ pub const BOOKKEEPING: &[&[&str]] = &[
     &["handoff"],
     &["help"],
     &["interview"],
+    &["pause"],
+    &["prove"],
     &["question"],
+    &["report"],
     &["start"],
     &["status"],
     &["statusline"],
@@ -58,7 +76,7 @@ pub const BOOKKEEPING: &[&[&str]] = &[
 /// The stars cover what is set aside beside the state and the log.
 pub fn with_ignores(mut ignored: String, more: Option<String>) -> String {
     let mut wanted = vec![format!("{STATE_FILE}*"), format!("{LOG_FILE}*"), LOCK_FILE.to_owned()];
-    wanted.extend(more);
+    wanted.extend([PROGRESS_FILE].into_iter().chain(WORKING_FILES).map(str::to_owned).chain(more));
     wanted.retain(|pattern| !ignored.lines().any(|line| line.trim() == pattern));
     if !wanted.is_empty() {
         let gap = match ignored.chars().last() {

@@ -8,6 +8,8 @@ pub struct Messages {
     pub notices: Vec<Message>,
     /// For the agent.
     pub context: Vec<Message>,
+    /// For a person who is not watching.
+    pub alerts: Vec<Message>,
 }
 
 impl Messages {
@@ -19,6 +21,7 @@ impl Messages {
             }
         }
         self.context.extend(more.context);
+        self.alerts.extend(more.alerts);
     }
 }
 
@@ -76,6 +79,11 @@ impl Outbox {
     pub fn announce(&mut self, notice: Message) {
         self.announcements.push(notice.clone());
         self.tell(notice);
+    }
+
+    /// Calls a person who may be elsewhere.
+    pub fn alert(&mut self, why: Message) {
+        self.messages.alerts.push(why);
     }
 
     /// Tells the agent.

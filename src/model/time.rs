@@ -56,6 +56,16 @@ impl Time {
         Self(self.0.date_naive().and_time(chrono::NaiveTime::MIN).and_utc())
     }
 
+    /// For people: `2026-01-02 03:04 UTC`.
+    pub fn to_the_minute(self) -> String {
+        self.0.format("%Y-%m-%d %H:%M UTC").to_string()
+    }
+
+    /// `03:04:05Z`.
+    pub fn time_of_day(self) -> String {
+        self.0.format("%H:%M:%SZ").to_string()
+    }
+
     /// For file names: `20260102T030405Z`.
     pub fn compact(self) -> String {
         self.0.format("%Y%m%dT%H%M%SZ").to_string()

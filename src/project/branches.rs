@@ -112,7 +112,7 @@ impl<'a> Branches<'a> {
     }
 
     /// The workflow's change, if the base has taken it in since the last sighting, whoever merged it and however.
-    pub fn landed(&self, workflow: &Workflow, last: Option<&Sighting>, now: &Sighting) -> Option<Diff> {
+    pub fn landed(&self, workflow: &Workflow, last: Option<&Sighting>, now: &Sighting) -> Option<Change> {
         let (place, base) = (&workflow.place, now.base.as_deref()?);
         let earlier_base = last.map_or(&place.began_at, |last| &last.base).clone();
         if earlier_base.as_deref() == Some(base) || (place.is_on_base() && !now.is_base_remote) {
@@ -140,7 +140,7 @@ impl<'a> Branches<'a> {
             };
             Some(self.history.adds_nothing(base, &head) || self.history.describe(&candidates)?.iter().any(has_it))
         };
-        (is_merged || is_squashed()?).then_some(change)
+        (is_merged || is_squashed()?).then_some(Change { span, diff: change })
     }
 
     /// Whether the branch last moved by a commit of its own, and not by a merge, a rebase or a reset.

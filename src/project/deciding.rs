@@ -5,10 +5,10 @@
 
 use super::facts::Fetched;
 use super::{Moment, Project};
-use crate::disk::{clock, env, files};
+use crate::disk::{checks, clock, env, files};
 use crate::engine::{self, Decision, Facts, Input, State};
 use crate::model::ours::PREFERENCES_FILE;
-use crate::model::{Actor, Channel, Decided, Error, Message, Messages, Need, Outbox, Result, Time, Undecided};
+use crate::model::{Actor, Channel, Decided, Error, Message, Messages, Need, Outbox, Result, Time, Undecided, text};
 use crate::say;
 use crate::store::{self, Author, Contents, Store};
 
@@ -52,7 +52,27 @@ struct Trial<Verdict> {
 impl Project {
     /// Decides, and commits what follows.
     pub fn decide<I: Input>(&mut self, input: &I) -> Result<I::Verdict> {
-        Ok(self.conclude(input, true)?.0)
+        let earlier = self.messages.alerts.len();
+        let (verdict, moment) = self.conclude(input, true)?;
+        for alert in self.messages.alerts.split_off(earlier) {
+            self.alert(&moment, alert);
+        }
+        Ok(verdict)
+    }
+
+    /// Calls the person through `notify.command`, and keeps the alert for the terminal.
+    pub fn alert(&mut self, moment: &Moment, alert: Message) {
+        if let Some(command) = &moment.facts.prefs.notify.command {
+            let title = moment.view().workflow().map(|workflow| format!("{}: ", workflow.title)).unwrap_or_default();
+            let line = text::clip(&text::one_line(&(title + &self.voice.say(&alert))), 1000);
+            // One that does not read its input is no fault.
+            if let Err(error) = checks::notify(command, self.root(), &line)
+                && error.kind() != std::io::ErrorKind::BrokenPipe
+            {
+                self.tell(say::notify_failed(error.to_string()));
+            }
+        }
+        self.messages.alerts.push(alert);
     }
 
     /// Where things stand, once the files have been brought up to date.
@@ -73,7 +93,7 @@ impl Project {
             match engine::decide(moment.state.clone(), &moment.facts, input) {
                 Ok(decision) => return Ok(decision.verdict),
                 Err(Undecided::Refused(error)) => return Err(error),
-                Err(Undecided::Needs(need)) => self.fetch(need, &moment, &mut fetched),
+                Err(Undecided::Needs(need)) => self.fetch(need, &moment, &mut fetched)?,
             }
         }
         Err(Error::new(say::work_kept_changing(), say::try_again()))
@@ -114,7 +134,7 @@ impl Project {
                 // Only the registration that has claimed the event runs the checks.
                 Err(Undecided::Refused(_) | Undecided::Needs(Need::Checks)) => None,
                 Err(Undecided::Needs(need)) => {
-                    self.fetch(need, &moment, fetched);
+                    self.fetch(need, &moment, fetched)?;
                     continue;
                 }
             };
@@ -159,7 +179,7 @@ impl Project {
                 Err(Undecided::Refused(error)) => return Err(error),
                 Err(Undecided::Needs(need)) => {
                     drop(store);
-                    self.fetch(need, &moment, fetched);
+                    self.fetch(need, &moment, fetched)?;
                 }
             }
         }

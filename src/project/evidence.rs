@@ -10,8 +10,8 @@ use crate::disk::files;
 use crate::engine::{Source, State};
 use crate::model::ours::LOG_FILE;
 use crate::model::{Gate, Result};
-use crate::store::log;
-use crate::workflow::{Bound, DETACHED, Evidence, Inspection, Place, Workflow};
+use crate::store::{RunLock, log};
+use crate::workflow::{Bound, DETACHED, Evidence, Inspection, Place, Workflow, binding};
 
 pub struct Reader<'a> {
     pub project: &'a Project,
@@ -38,13 +38,36 @@ impl Reader<'_> {
         if is_inspected {
             evidence.inspection = Some(self.inspect(workflow, &evidence, checkout, fetched));
         }
-        if concerns_actor && self.project.with_history {
-            let reopened =
-                workflow.gates.next().filter(|gate| gate.closes_source()).and_then(|gate| workflow.gates.version(gate));
-            evidence.approved_before =
-                reopened.and_then(|version| log::approved_text(&self.project.root().join(LOG_FILE), version));
+        if concerns_actor && depth >= Depth::Thorough {
+            let list = workflow.documents.tasks.as_ref().map(|path| evidence.folder.join(path));
+            evidence.task_list = list.and_then(|path| files::read_small(&path));
+        }
+        if workflow.owner.lease().is_some() && depth >= Depth::Thorough {
+            evidence.has_lost_its_runner = !RunLock::is_held(self.project.root(), &workflow.id);
+        }
+        if concerns_actor && fetched.wants_weakenings {
+            evidence.weakenings = Some(self.weakenings(workflow, &evidence).unwrap_or_default());
+        }
+        if concerns_actor && self.project.with_history && depth >= Depth::Thorough {
+            self.complete(workflow, &mut evidence);
         }
         evidence
+    }
+
+    /// Adds what only a question or a report shows.
+    fn complete(&self, workflow: &Workflow, evidence: &mut Evidence) {
+        for gate in Gate::ALL.into_iter().filter(|gate| gate.closes_source()) {
+            let changed = workflow
+                .gates
+                .version(gate)
+                .filter(|approved| binding::version(evidence, gate).is_some_and(|now| now != *approved));
+            let text = changed.and_then(|version| log::approved_text(&self.project.root().join(LOG_FILE), version));
+            evidence.approved_before.extend(text.map(|text| (gate, text)));
+        }
+        if workflow.is_at_or_past_gate_3() {
+            evidence.dossier = Some(self.dossier(workflow, evidence));
+        }
+        evidence.is_complete = true;
     }
 
     /// The project's folder in the checkout that has the work's branch. It is nearly always one of the first three.
@@ -111,12 +134,22 @@ impl Reader<'_> {
             (Some(folder), Some(_)) => fetched.dirty_files(folder).clone(),
             _ => Default::default(),
         };
+        let in_git = self.branches.zip(evidence.sighting.as_ref());
+        let change = in_git.map(|(branches, sighting)| branches.change(workflow, sighting));
+        let (snapshot, task_files) = match (&checkout, in_git) {
+            (Some(folder), Some((_, sighting))) => {
+                let change = change.as_ref().and_then(|change| change.as_ref().ok());
+                self.task_work(workflow, sighting.head.clone(), change, (folder, &uncommitted))
+            }
+            _ => (None, None),
+        };
         let source = Source::new(self.prefs, &self.state.workflows.all);
         uncommitted.retain(|path, _| source.contains(path));
-        let in_git = self.branches.zip(evidence.sighting.as_ref());
         let approved_span = workflow.dialogue.approved_span.as_ref();
         Inspection {
-            change: in_git.map(|(branches, sighting)| branches.change(workflow, sighting)),
+            change,
+            snapshot,
+            task_files,
             approved: self.branches.zip(approved_span).and_then(|(branches, span)| branches.work_in(workflow, span)),
             uncommitted,
             is_checked_out: checkout.is_some(),

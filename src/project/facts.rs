@@ -8,9 +8,11 @@ use super::evidence::Reader;
 use super::shipments::Harbour;
 use super::{Depth, Moment, Project, tree};
 use crate::disk::git::local_ref;
-use crate::disk::{checks, files};
+use crate::disk::{checks, files, signing};
 use crate::engine::{Facts, Shipment, Stamps, State};
-use crate::model::{Need, Result, Time};
+use crate::model::{Error, Need, Result, Time, text};
+use crate::say;
+use crate::workflow::receipt::Signature;
 use crate::workflow::{Checkout, Checks, Workflow};
 
 /// The facts that rules have asked for, about one input.
@@ -20,6 +22,8 @@ pub struct Fetched {
     checks: Option<(String, Checks)>,
     stamps: Option<Stamps>,
     shipments: Option<Vec<Shipment>>,
+    signature: Option<Signature>,
+    pub wants_weakenings: bool,
     /// The IDs of the workflows that are to be compared with git.
     pub inspected: BTreeSet<String>,
     dirty: BTreeMap<PathBuf, Stamps>,
@@ -44,9 +48,10 @@ impl Project {
             }
         }
         let here = self.tree.checkout(&self.folder);
-        let subject = match &self.named_workflow {
-            Some(branch) => Some(state.workflows.named(branch)?),
-            None => state.workflows.meant_by(&self.actor, &here),
+        let subject = match (&self.pinned_workflow, &self.named_workflow) {
+            (Some(id), _) => state.workflows.get(id),
+            (None, Some(branch)) => Some(state.workflows.named(branch)?),
+            (None, None) => state.workflows.meant_by(&self.actor, &here),
         };
         state.workflows.subject = subject.map(|workflow| workflow.id.clone());
 
@@ -62,6 +67,9 @@ impl Project {
             root: self.root().to_owned(),
             prefix: self.tree.prefix(),
             actor: self.actor.clone(),
+            person: self.person(),
+            typed: self.typed.clone(),
+            signature: fetched.signature.clone(),
             default_branch: reads_refs.and_then(|branches| branches.default_branch()),
             renamed: elsewhere.filter(|subject| self.is_renamed_to(subject, &here)).map(|subject| subject.id.clone()),
             held_tips: branches
@@ -92,6 +100,11 @@ impl Project {
         Ok(facts)
     }
 
+    fn person(&self) -> Option<String> {
+        let (_, history) = self.tree.git().filter(|_| self.with_history && self.actor.consent().is_some())?;
+        Some(text::clip(&text::one_line(&history.user()?), 100)).filter(|name| !name.is_empty())
+    }
+
     fn is_renamed_to(&self, workflow: &Workflow, here: &Checkout) -> bool {
         let (Some(branches), Some(old), Some(new)) = (self.branches(), workflow.place.branch(), &here.branch) else {
             return false;
@@ -101,7 +114,7 @@ impl Project {
 
     /// The spec of the session's interview, while that awaits consent.
     fn interview_spec(&self, state: &State) -> Option<String> {
-        let inquiry = state.sessions.current.interview.inquiry.as_ref().filter(|inquiry| inquiry.is_under_review())?;
+        let inquiry = state.sessions.current.interview.inquiry.as_ref().filter(|inquiry| inquiry.awaits_person())?;
         let in_any_checkout = || {
             self.tree.linked_folders().iter().find_map(|folder| files::read_small(&folder.join(inquiry.spec_path())))
         };
@@ -109,9 +122,21 @@ impl Project {
         read(&self.folder).or_else(|| read(self.root())).or_else(in_any_checkout)
     }
 
-    pub(super) fn fetch(&self, need: Need, moment: &Moment, fetched: &mut Fetched) {
+    pub(super) fn fetch(&self, need: Need, moment: &Moment, fetched: &mut Fetched) -> Result<()> {
         let Moment { state, facts, .. } = moment;
         match need {
+            // One run is all that fits in a hook's time.
+            Need::Checks if fetched.checks.is_some() => {
+                return Err(Error::new(say::work_kept_changing(), say::try_again()));
+            }
+            Need::Weakenings => {
+                fetched.inspected.extend(state.workflows.subject.clone());
+                fetched.wants_weakenings = true;
+            }
+            Need::Signature(line) => {
+                fetched.signature =
+                    Some(Signature { text: signing::sign(&self.folder, &line)?, of: text::digest(line) });
+            }
             Need::Checks => {
                 let timeout = Duration::from_secs(facts.prefs.verify.timeout_seconds);
                 let outcome =
@@ -128,11 +153,13 @@ impl Project {
                 fetched.shipments = Some(harbour.shipments(&traffic));
             }
         }
+        Ok(())
     }
 }
 
-/// What an outcome of the checks is about.
+/// What an outcome of the checks is about: a task, whatever is committed while they run, or else one commit.
 fn position(state: &State, facts: &Facts) -> String {
-    let task = state.workflows.subject().map(|workflow| (&workflow.id, workflow.progress.done));
-    format!("{task:?} {:?}", facts.situation(state).evidence.sighting.as_ref().map(|sighting| &sighting.head))
+    let Some(workflow) = state.workflows.subject() else { return String::new() };
+    let sighting = facts.situation(state).evidence.sighting.as_ref().filter(|_| workflow.has_reached_gate_3());
+    format!("{} {} {:?}", workflow.id, workflow.progress.done, sighting.map(|sighting| &sighting.head))
 }

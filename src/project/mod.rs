@@ -3,6 +3,7 @@
 mod branches;
 mod calls;
 mod deciding;
+mod dossier;
 mod evidence;
 mod facts;
 mod place;
@@ -10,6 +11,8 @@ mod root;
 mod shipments;
 mod tree;
 
+use std::cell::RefCell;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -26,6 +29,7 @@ use crate::model::ours::PREFERENCES_FILE;
 use crate::model::{Actor, Channel, Consent, Message, Messages, Result};
 use crate::say::Voice;
 use crate::store;
+use crate::workflow::{Span, Survey};
 
 pub struct Project {
     pub tree: Tree,
@@ -39,10 +43,14 @@ pub struct Project {
     pub actor: Actor,
     /// The branch that `--workflow` names.
     pub named_workflow: Option<String>,
+    /// The ID of the workflow to act on, wherever that goes.
+    pub pinned_workflow: Option<String>,
+    /// The arguments of the command that is being run, as a shell must be given them.
+    pub typed: Option<String>,
     pub depth: Depth,
     /// How long to wait for the lock.
     pub patience: Duration,
-    /// Whether rules may show what was approved before, which means searching the log.
+    /// Whether a question or a report may be shown, which means searching the log.
     pub with_history: bool,
     /// The event that a hook is handling, until it has been claimed.
     pub delivery: Option<Delivery>,
@@ -52,6 +60,7 @@ pub struct Project {
     pub messages: Messages,
     pub voice: Voice,
     rewound: Rewound,
+    surveys: RefCell<HashMap<Span, Option<Survey>>>,
 }
 
 /// How much is looked at unasked. Whatever a rule asks for is fetched at any depth.
@@ -120,6 +129,9 @@ impl Project {
             preferences_file,
             actor,
             named_workflow: None,
+            pinned_workflow: None,
+            typed: None,
+            surveys: RefCell::default(),
             depth: Depth::Thorough,
             patience: store::PATIENCE,
             with_history: false,

@@ -102,23 +102,25 @@ impl Tree {
 /// A stamp, which any write changes, for each file in `folder` that may differ from the last commit,
 /// and for each of `also`.
 pub fn stamps<'a>(folder: &Path, also: impl Iterator<Item = &'a String>) -> BTreeMap<String, String> {
-    let paths = git::dirty_files(folder).unwrap_or_else(|| walk(folder));
-    names(folder, paths).chain(also.cloned()).map(|name| (name.clone(), stamp(&folder.join(name)))).collect()
+    let paths = dirty_files(folder).unwrap_or_else(|| walk(folder));
+    let names = paths.iter().filter_map(|path| path.strip_prefix(folder).ok().map(slashed));
+    let names = names.filter(|name| !ours::FILES.iter().any(|ours| name.starts_with(ours)));
+    names.chain(also.cloned()).map(|name| (name.clone(), stamp(&folder.join(name)))).collect()
 }
 
-/// The paths from `top`, less those in build folders and our own files.
-fn names(top: &Path, paths: Vec<PathBuf>) -> impl Iterator<Item = String> {
-    let names = paths.into_iter().filter_map(move |path| path.strip_prefix(top).ok().map(slashed));
-    names.filter(move |name| {
-        !ours::FILES.iter().any(|ours| name.starts_with(ours)) && !name.rsplit('/').skip(1).any(guard::is_build_folder)
-    })
+/// A build folder's files count only if git tracks them.
+fn dirty_files(folder: &Path) -> Option<Vec<PathBuf>> {
+    let repository = Repository::around(folder)?;
+    let mut dirty = git::dirty_files(folder)?;
+    dirty.retain(|path, is_tracked| *is_tracked || !path.rsplit('/').skip(1).any(guard::is_build_folder));
+    Some(dirty.into_keys().map(|path| repository.top().join(path)).collect())
 }
 
 fn slashed(path: &Path) -> String {
     path.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
 }
 
-fn stamp(path: &Path) -> String {
+pub fn stamp(path: &Path) -> String {
     let Ok(found) = fs::symlink_metadata(path) else { return "gone".into() };
     // A small file is stamped by content, since two writes can fall within one tick of the file system's clock.
     if let Ok(Some(content)) = files::read_text(path, 16 * 1024) {

@@ -58,6 +58,8 @@ pub fn read(prompt: &str) -> Request {
         doubt,
         skip: steering::skip(&prompt),
         continuation: steering::continuation(&prompt),
+        halts: steering::halts(&prompt),
+        assents: steering::assents(&prompt),
         changes_course: steering::changes_course(&prompt),
         delegates: steering::delegates(&prompt),
         topic: Topic::of(&prompt),

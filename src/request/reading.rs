@@ -54,6 +54,10 @@ pub struct Request {
     pub trivial: Option<Grounds>,
     /// It says to go on, and adds nothing.
     pub continuation: Option<Grounds>,
+    /// It tells the agent to stop or to wait, and orders nothing else.
+    pub halts: bool,
+    /// It is a bare yes, and adds no request.
+    pub assents: bool,
     pub vague: Option<Grounds>,
     /// It takes back or widens what was agreed: "actually", "but now", a new scope.
     pub changes_course: bool,

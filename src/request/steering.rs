@@ -103,6 +103,55 @@ pub fn continuation(prompt: &Prompt) -> Option<Grounds> {
     (!prompt.has_paste && prompt.clauses.iter().all(adds_nothing)).then(|| go_on.evidence("continue-phrase", 90))
 }
 
+pub fn halts(prompt: &Prompt) -> bool {
+    const HALTS: &str = "stop|wait|pause|halt|abort|cancel; hold on|up|off|it; hang on; one|a sec|second|moment|minute; \
+        give me a|one sec|second|moment|minute; dont continue|proceed; do not continue|proceed; \
+        dont do|change|touch anything; do not do|change|touch anything; let me think";
+    const IDLE: &str = "stop wait it that this there here right a one sec second moment minute bit for me working \
+        work everything what youre you are doing yet else the with on about";
+    const HALTS_JA: &str = "止めて 止まって 待って まって やめて ストップ 中断して 中止して 一時停止して";
+    let is_halt = |clause: &Clause| {
+        let lead = after_fillers(&clause.words);
+        let rest = lead.after("can|could you").map(after_fillers).unwrap_or(lead).after(HALTS);
+        let is_whole = |rest: &[Word]| {
+            rest.open_with("i im we until") || rest.iter().all(|word| word.is(IDLE) || word.is(FILLERS))
+        };
+        let has_object = holds(&clause.japanese, "を") && !holds(&clause.japanese, "作業を");
+        rest.is_some_and(is_whole) || holds(&clause.japanese, HALTS_JA) && !has_object
+    };
+    let goes_on = |clause: &Clause| {
+        clause.mood == Mood::Order && !clause.asks() && !clause.verb_is("stop wait hold let give") && !is_halt(clause)
+    };
+    prompt.clauses.iter().any(is_halt) && !prompt.clauses.iter().any(goes_on)
+}
+
+pub fn assents(prompt: &Prompt) -> bool {
+    const YES: &str = "yes|y|yeah|yep|yup|ok|okay|k|sure|alright|agreed|approved|correct|lgtm|fine|perfect|proceed; \
+        go ahead; go for it; do it|that|so; please do; sounds|looks good|great|right";
+    const IDLE: &str = "please thanks thank you and lets that thats it is to me with just now great good then";
+    const YES_JA: &str = "はい ええ うん お願いします おねがいします お願い どうぞ 了解 いいよ いいです それで 大丈夫 \
+        オッケー 進めて やって ください です ok";
+    let is_yes = |clause: &Clause| {
+        if !clause.japanese.is_empty() {
+            return YES_JA
+                .split_whitespace()
+                .fold(clause.japanese.clone(), |text, yes| text.replace(yes, ""))
+                .is_empty();
+        }
+        let mut rest = clause.words.as_slice();
+        while let Some((first, later)) = rest.split_first() {
+            match rest.after(YES) {
+                Some(after) => rest = after,
+                None if first.is(IDLE) => rest = later,
+                None => return false,
+            }
+        }
+        clause.mood != Mood::Question
+    };
+    let says_yes = prompt.clauses.iter().any(|clause| clause.words.say(YES) || !clause.japanese.is_empty());
+    says_yes && !prompt.has_paste && prompt.clauses.iter().all(is_yes)
+}
+
 pub fn changes_course(prompt: &Prompt) -> bool {
     const PATTERNS: &str = "but now; scratch|forget that; on second thought|thoughts; change of plan|plans; \
         changed my|our mind|minds; new scope|plan|requirement|requirements; scope|requirements has|have? changed; \

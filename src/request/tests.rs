@@ -189,6 +189,9 @@ fn a_continuation_adds_nothing() {
         |request| request.continuation.is_some(),
         &[
             "keep going",
+            "ok, continue",
+            "go on",
+            "resume",
             "ok, continue please",
             "pick up where we left off",
             "can you carry on?",
@@ -204,6 +207,28 @@ fn a_continuation_adds_nothing() {
             "続けないで",
             "続けて検索も追加して",
         ],
+    );
+}
+
+#[test]
+fn a_halt_and_a_yes_order_nothing_else() {
+    assert_sorts(
+        |request| request.halts,
+        &[
+            "Stop, I need to think about this first.",
+            "hold on",
+            "wait",
+            "pause",
+            "止めて",
+            "ちょっと待って",
+            "no, stop!",
+        ],
+        &["stop the server", "don't stop", "wait for the tests and then go on", "wait, use tabs", "サーバーを止めて"],
+    );
+    assert_sorts(
+        |request| request.assents,
+        &["yes, go ahead", "ok", "sounds good", "do it", "はい", "はい、お願いします", "Yes please"],
+        &["yes, and add billing", "no", "ok?", "don't do it", "thanks", "検索の追加をお願いします", ""],
     );
 }
 

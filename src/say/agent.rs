@@ -7,6 +7,13 @@ phrases! {
     ask_by_question(barrier, approve) =
         "{barrier} needs the person. Sum up what they are to judge, run `ccc-hook question`, and pass its JSON \
          unchanged to AskUserQuestion. Without that tool, tell them to use {approve}, and stop.";
+    ask_this(barrier, approve, question) =
+        "{barrier} needs the person. Sum up what they are to judge, and pass this unchanged to AskUserQuestion. \
+         Without that tool, tell them to use {approve}, and stop.\n{question}";
+    ask_about_spec(spec, question) =
+        "{spec} needs the person. Sum it up, and pass this unchanged to AskUserQuestion. Without that tool, tell them \
+         to use {/approve interview}, and stop.\n{question}";
+    dialog_too_long() = "(It is too long for here; `ccc-hook question` prints it.)";
     ask_by_command(barrier, approve) =
         "{barrier} needs the person. Sum up what they are to judge, tell them to use {approve}, and stop.";
     already_asked(barrier) = "{barrier} was put to the person and is not approved. Wait for them.";
@@ -22,7 +29,9 @@ phrases! {
     sent_back(reason) = "The person sent the work back: {reason}\nAddress that first.";
     changed_after_approval(what, gate) =
         "{what} changed after its approval, so {gate} holds again. Undo the change, or ask the person.";
-    may_merge() = "Nothing holds the merge now. Merging ends the workflow.";
+    may_merge() =
+        "Nothing holds the merge now. For a pull request, `ccc-hook report --format markdown` is the description. \
+         Merging ends the workflow.";
 
     // Where the workflow stands
     workflow_in_phase(title, phase) = "The workflow \"{title}\" is in phase {phase}; `ccc-hook status` shows it.";
@@ -42,11 +51,30 @@ phrases! {
         "{opening} in {path}, one `- [ ] task` a line, adding `[checkpoint]` to any that a person should inspect. \
          Then run `ccc-hook tasks` with that path; for small work, `ccc-hook tasks --count N` needs no file.";
     first_list() = "List the tasks";
-    new_list() = "Replan: compare the spec with what is built, and list only the work that remains";
-    task(heading, spec, hints, or_replan) =
-        "{heading}\n{spec}Read .ccc-progress.md if it exists, and add what you did and learned.\n{hints}\n\
-         When this task is done and checked, end your message with TASK_COMPLETE. \
-         Say TASK_BLOCKED: REASON if only a person can help or they ask you to stop{or_replan}.";
+    prove_criteria(criteria) =
+        "This is the last task. Say where each acceptance criterion is tested, in one call: `ccc-hook prove \
+         ID=PATH::TEST ...`, or \"ID=manual:TEXT\" where no test can show it.\n{criteria}\n";
+    tick_it() = "Tick the task in the list. ";
+    commit_it() = "Then commit your work, and the workflow's documents with it. ";
+    leave_uncommitted() = "Do not commit; the runner sees to that. ";
+    leave_to_runner() = "That is all for this session; the runner goes on from here. End your turn.";
+    go_on_after_fault() = "The API failed for a while. Go on with your task from where you were.";
+    wait_or_go_on() =
+        "Something still runs in the background. If you are waiting for it to end, say TASK_WAITING; that costs \
+         nothing. If it is a server or the like, go on with the task, and end with TASK_COMPLETE when it is done.";
+    nothing_runs() = "You said TASK_WAITING, but nothing runs in the background.";
+    checks_fail_already(command, output) =
+        "`{command}` fails already, before your first change. It must pass for a task to count, so mend its cause or \
+         say TASK_BLOCKED; do not weaken it.\n{output}";
+    undo_or_explain(weakenings) =
+        "The checks failed, and pass now that you have weakened them:\n{weakenings}\nUndo that and mend the cause or, \
+         if it is right, say why. The person will see it either way. Then end with TASK_COMPLETE.";
+    new_list(spec) =
+        "Replan: compare {spec} and .ccc-progress.md with what is built, and list only the work that remains";
+    task(heading, documents, hints, closing, or_replan) =
+        "{heading}\n{documents}Read .ccc-progress.md if it exists, and add what you did and \
+         learned.\n{hints}\n{closing}When this task is done and checked, end your message with TASK_COMPLETE. Say \
+         TASK_BLOCKED: REASON if only a person can help{or_replan}.";
     or_replan() = ", or REPLAN if the remaining tasks no longer fit";
     retry(why, attempt, most, task) = "{why}\nAttempt {attempt} of {most}. {task}";
     no_signal() = "You stopped without a signal.";

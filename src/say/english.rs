@@ -20,6 +20,7 @@ phrases! {
     hours(hours) = "{hours} hours";
     days(days) = "{days} days";
     full_stop() = ".";
+    and_more(more) = "… and {more} more";
     the_choices(all) = "The choices: {all}.";
     did_you_mean(near, all) = "Did you mean `{near}`? The choices: {all}.";
 
@@ -64,7 +65,12 @@ phrases! {
 
     // What a gate lacks
     does_not_exist(path) = "{path} does not exist.";
-    no_criteria(path) = "{path} has nothing under an \"Acceptance criteria\" heading.";
+    no_criteria(path) =
+        "{path} has no acceptance criteria. List them under \"## Acceptance criteria\", or name your own heading in \
+         `gates.criteria_headings`.";
+    criteria_unfilled(path, line, heading) =
+        "{path}:{line}: \"{heading}\" has nothing but placeholders. Write each criterion as \"- what must be true\".";
+    never_closed(path, line) = "{path}:{line}: a code fence or a comment opens here and hides the rest. Close it.";
     no_review_table(path) = "{path} has no table with Severity and Decision columns.";
     tasks_not_done(done, total) = "The tasks are not done: {done} of {total}.";
     commit_first(files) =
@@ -89,13 +95,13 @@ phrases! {
     not_due(wanted, open) = "{wanted} is not due. {open} is next.";
     all_passed() = "Every gate is passed.";
     have_agent_mend() = "Have the agent mend that";
-    decide_them() = "Decide them with {/decide \"agree all\"}";
+    decide_them() = "Decide them with {/decide \"agree rest\"}";
     cannot_pass(gate, missing) = "{gate} cannot pass yet:\n{missing}";
     or_force(next_step, force) = "{next_step}, or pass it anyway with {force}.";
     gate_forced(gate) = "{gate} was passed by force, without checking its evidence.";
     gate_approved(gate) = "{gate} is approved.";
-    gate_approved_for(gate, subject) = "{gate} is approved. {subject}";
     gate_waived(gate, by) = "{gate} was waived by {by}.";
+    approved_elsewhere(gate, issue) = "{gate} was passed on your word that {issue} holds its approval.";
     checkpoint_approved(task) = "The checkpoint after {task} is approved.";
     nothing_to_reject() = "No gate awaits an answer.";
     just_tell_the_agent() = "To steer a running task, just tell the agent.";
@@ -106,6 +112,10 @@ phrases! {
     approval_reinstated(gate) = "The approved content is back, so {gate} is passed again.";
     changed_since_approval(lines) = "Changed since the last approval:\n{lines}";
     more_lines(more) = "… and {more} more lines";
+    change_is_hidden() =
+        "It has changed since the last approval, in a part that the log does not keep: a secret, or the end of a very \
+         long text.";
+    you_sent_it_back(reason) = "You sent the work back: {reason}";
     people_only(words) = "`{words}` is for people only, and this is the agent's shell.";
     ask_the_person(inside, words) = "Ask the person, who {inside}runs `ccc-hook {words}` in their own terminal.";
     or_types_slash(words) = "types `/ccc {words}`, or ";
@@ -117,7 +127,7 @@ phrases! {
     agent_has_finished(task) = "The agent has finished {task}.";
     spec_is(path) = "The spec is {path}.";
     review_is(path, all, needed) = "The review is {path}; findings: {all}, of which {needed} need a decision.";
-    change_is(branch, base, files) = "The change is that of branch {branch}, for {base}; files: {files}.";
+    spec_was_amended(path) = "This also approves the spec, {path}, as amended.";
     uncommitted(files) = "Not committed, so checked but not part of the approval: {files}";
     not_by_decide() = " [not entered with `decide`]";
     finding_gone(id) = "{id}: removed or played down since you decided it";
@@ -128,8 +138,8 @@ phrases! {
     review_effect() = "The agent may change source";
     merge_effect() = "The agent may merge this change";
     checkpoint_effect() = "The agent goes on";
-    agree_with_these() = "Agree with these";
-    agree_effect() = "Marks them agreed; approval comes next";
+    agree_with_some_effect() = "Agrees with the findings listed; the rest come next";
+    agree_effect() = "Agrees with the findings listed; the agent may change source";
     request_changes() = "Request changes";
     request_changes_effect() = "The agent asks what to change";
     not_now() = "Not now";
@@ -149,7 +159,6 @@ phrases! {
     no_such_row(word, ids) = "The table has no `{word}`. Its rows: {ids}.";
     decided_twice(word) = "`{word}` is decided twice.";
     no_row_named() = "no row is named";
-    no_response_column() = "The table has no Response column.";
     decides_no_row() = "That decides no row.";
     cells_unclear(id) = "The cells of {id} are unclear; check its backticks and pipes.";
     no_review_record() = "There is no Review Decision Record to fill in.";
@@ -162,11 +171,56 @@ phrases! {
     past_gate_3() = "This workflow has passed Gate 3.";
     begin_the_next() = "Begin the next with `ccc-hook start`.";
     open_tasks(path, count) = "{path} has {count} open tasks.";
-    list_between(most) = "List from 1 to {most}, each as `- [ ] What to do`.";
+    list_between(most) =
+        "List from 1 to {most} open tasks, each as `- [ ] What to do` or under a heading such as `## Task 1: What to \
+         do`.";
+    no_tasks_in(path) = "{path} has no tasks that can be read.";
+    not_task_master(path, line, cause) = "{path}:{line}: this is not Task Master's JSON ({cause}).";
+    tasks_were_read(count, path, form) = "Tasks in {path}, read as {form}: {count}.";
+    form_boxes() = "boxes";
+    form_headings() = "headings";
+    form_steps() = "a plan's steps";
+    form_task_master() = "Task Master's";
+    left_out(count, line, why) = "Left out, from line {line}: {count} {why}.";
+    why_grouping() = "that only group other tasks";
+    why_in_code() = "in code";
+    why_in_comment() = "in a comment";
+    why_in_quotation() = "in a quotation";
+    why_other_checklist(heading) = "in a checklist of another kind (\"{heading}\")";
+    why_other_form() = "written in another form than the tasks";
+    why_set_aside() = "cancelled or deferred";
+    why_other_tag(tag) = "under the tag `{tag}`";
+    tasks_dropped(titles) = "The new list lacks these open tasks, which the report will show as dropped:\n{titles}";
+    ticks_ignored(titles) = "Ticking a box doesn't finish a task, so these stay open:\n{titles}";
+    cap_grown(cap, tasks) = "The loop's cap has grown to {cap} iterations, to fit {tasks} tasks.";
+    cap_too_small(cap, tasks) =
+        "`execution.max_global_iterations` is {cap}, so the loop will halt before it has done {tasks} tasks.";
+    fails_already(command) = "`{command}` fails before any task has begun. It must pass for a task to count.";
+    no_task_in_hand() = "No task is in hand.";
+    task_deferred(task) = "Put off {task}. The report will show that.";
+    waiting_for_background() = "Something still runs in the background; the loop waits for it.";
+    signal_ignored(why) = "The agent's signal did not count. {why}";
+    barrier_comes_first(barrier) = "{barrier} comes first.";
+    list_comes_first() = "The tasks must be listed first.";
+    not_the_owner(title) = "\"{title}\" is not this session's; {/resume} hands it over.";
+    loop_paused_on_request(reason) = "The loop is paused: {reason}. Say \"continue\", or use {/resume}.";
+    or_defer() = " {/defer} puts the task off.";
+    you_said_to_stop() = "you said to stop";
+    someone_paused_it() = "someone ran `pause`";
+    work_was_stopped() = "the person chose \"Stop work\"";
+    no_loop_to_pause() = "No task is open, so there is no loop to pause.";
+    loop_stalled(age, cause) = "The loop has not moved for {age}. {cause}";
+    turn_failed(kind, message) =
+        "The API failed ({kind}: {message}). Tell the agent \"continue\", or use `ccc-hook run`, which waits such \
+         faults out.";
+    session_ended() = "Its session ended with tasks open. Say \"continue\" in a new one, or use `ccc-hook run`.";
+    still_waiting() =
+        "The agent still waits for something in the background. See whether that will ever end, and tell it \
+         \"continue\".";
+    notify_failed(error) = "`notify.command` could not be run: {error}.";
     checkpoint_moved() = "The new list dropped a checkpoint, so its first open task is one.";
     task_not_done(command, output) = "The task is not done: `{command}` fails.\n{output}";
     task_finished(task) = "Finished {task}.";
-    waiting_for_subagent() = "A background subagent is still running; the loop waits for it.";
     loop_paused(reason) = "The loop is paused: {reason}. Go on with {/resume}.";
     loop_paused_for_trust(reason) = "The loop is paused: {reason}.";
     loop_halted(reason) = "The loop has halted: {reason}. {/resume} grants a fresh budget.";
@@ -175,7 +229,7 @@ phrases! {
     state_is_tracked() = "its state file is tracked by git, so it may be someone else's";
     agent_blocked(reason) = "the agent is blocked: {reason}";
     iterations_used(most) = "it has used its {most} iterations";
-    too_many_replans(most) = "the agent asked to replan more than {most} times";
+    too_many_replans(most) = "the agent asked for more replans than the {most} allowed";
     attempts_failed(task, attempts) = "{task} failed {attempts} attempts";
     keeps_failing(summary, count, error) = "`{summary}` failed {count} times in the same way ({error})";
     aborted(unknown) = "the work is aborted, and best handled by hand; unresolved: {unknown}";
@@ -187,7 +241,8 @@ phrases! {
     barrier_awaits(barrier, what, approve, reject) = "{barrier} awaits you. Check {what}, then {approve} or {reject}.";
     barrier_awaits_decisions(barrier, what, decide, approve) =
         "{barrier} awaits your decisions on {what}: for example {decide}, then {approve}.";
-    lane_awaits() = "The interview awaits your choice of lane: {/approve interview} takes the recommended one.";
+    lane_awaits() =
+        "The interview is over, and the work awaits your go-ahead: {/approve interview} takes the recommended way.";
     interview_awaits(spec) = "The interview awaits you. Check {spec}, then {/approve interview}.";
     begin_a_workflow() = "Begin a workflow with {/start TITLE}.";
     bring_it_back() = "Bring it back with {/resume}.";
@@ -235,7 +290,9 @@ phrases! {
         "A scheduled prompt looks like a person's, and this one would skip a gate. Ask the person instead.";
     only_we_write_state() =
         "Only ccc-hook writes .ccc-state.json. Use `ccc-hook start TITLE` to begin, `ccc-hook tasks PATH` to enter \
-         execution, `ccc-hook question` to ask for an approval, and `ccc-hook status` to see what is next.";
+         execution, `ccc-hook question` to ask for an approval, and `ccc-hook status` to see what is next. A person \
+         begins work that a tracker has approved with {/start TITLE --issue ID --approved}, and ends a workflow with \
+         {/cancel}.";
     preferences_are_persons() =
         "The preferences are the person's. Ask them to edit the file, or to use {/config set KEY=VALUE}.";
     only_we_change(name) = "Only ccc-hook changes {name}. Leave it out of the command; `ccc-hook audit` reads the log.";
@@ -252,6 +309,7 @@ phrases! {
     no_such_code(code) = "No call has the code `{code}`.";
     code_comes_with_denial() = "The agent gets a code when it tries the call.";
     calls_waiting(waiting) = "These are waiting:\n{waiting}";
+    calls_need_you(calls) = "These calls were denied until you allow them:\n{calls}";
     allowed_once(summary) = "Allowed once, within the hour: {summary}";
 
     // Autonomy
@@ -319,6 +377,7 @@ phrases! {
     person_away() = "the person is away";
     question_unanswered() = "a question went unanswered";
     spec_awaits_approval() = "the spec awaits your approval";
+    lane_awaits_choice() = "the next step awaits your choice";
 
     // Closing an interview
     interview_is_closed() = "The interview is closed.";
@@ -338,16 +397,22 @@ phrases! {
     questions_end() = "The questions end here";
     lane_header() = "Next step";
     which_approach() = "Which approach?";
-    lane_ralplan() = "Plan first, through all three gates";
-    lane_ralph() = "Straight to the tasks; Gates 1 and 2 are waived";
-    lane_team() = "All three gates, with parallel subagents";
-    lane_ultrawork() = "Plan, build and validate, through all three gates";
+    approve_and_which_approach() = "Do you approve it, and how should the work go on?";
+    lane_ralplan_label() = "Approve, review next";
+    lane_ralph_label() = "Approve, skip the review";
+    lane_team_label() = "Approve, use parallel agents";
+    lane_ultrawork_label() = "Approve, plan and validate";
+    lane_refine_label() = "Ask me more";
+    lane_ralplan() = "The agent reviews the spec, and you decide on its findings";
+    lane_ralph() = "Straight to the tasks; the review is waived";
+    lane_team() = "A review, then the tasks with parallel subagents";
+    lane_ultrawork() = "A review, then a plan, the tasks and their validation";
     lane_refine() = "Answer more questions first";
     no_interview_awaits() = "No interview awaits your approval.";
     to_go_without() = "To go without one, use {/skip}.";
     refine_further() = "Refine it further.";
     interview_spec_approved() = "The interview's spec is approved.";
-    lane_is(lane) = "The lane is {lane}.";
+    lane_is(what) = "Chosen: {what}.";
     interview_goes_on(reason) = "The interview goes on: {reason}";
 
     // Modes and escalation
@@ -421,7 +486,8 @@ phrases! {
     status_due() = "awaits its evidence";
     status_ahead() = "ahead";
     tasks_label() = "Tasks";
-    tasks_done(done, total, mode, current) = "{done} of {total} done, in {mode} mode{current}";
+    tasks_done(done, total, put_off, mode, current) = "{done} of {total} done{put_off}, in {mode} mode{current}";
+    of_which_put_off(count) = " ({count} only put off)";
     at_attempt(attempt, most) = "; attempt {attempt} of {most} at the next";
     parked_label() = "Parked";
     other_workflows(branches) = "Also running, on: {branches}. {/status --all} lists them.";
@@ -479,6 +545,7 @@ phrases! {
     unknown_key(name) = "Unknown key `{name}`. `ccc-hook config show` lists the keys.";
     wrong_value(name, word, want) = "`{name}` cannot be `{word}`. {want}";
     want_flag() = "Use true or false.";
+    want_text() = "Use one text, in quotes if it has a colon.";
     want_number(least, most) = "Use a whole number from {least} to {most}.";
     want_list() = "Use a list of texts, and quote any that has a colon.";
     setting_has_no_value(setting) = "`{setting}` has no value.";
@@ -537,7 +604,155 @@ phrases! {
     lost_pre_tool() = "pre-tool (closed gates and the guard)";
     lost_stop() = "stop (the task loop)";
     slash_unattended() = "`/ccc` counts only in an attended session.";
+    needs_a_terminal(words) = "Run `ccc-hook {words}` in a terminal of your own.";
     use_terminal() = "Run `ccc-hook` in a terminal instead.";
     is_blank(what) = "{what} is blank.";
     give_words() = "Give it a few words.";
+
+    // Proofs and checks
+    nothing_to_prove() = "The workflow has no spec with acceptance criteria, so there is nothing to prove.";
+    no_such_criterion(id) = "The spec has no criterion `{id}`.";
+    the_criteria(criteria) = "It has these:\n{criteria}";
+    all_proven() = "Every criterion has its proof.";
+    still_unproven(criteria) = "Noted. These still have no proof:\n{criteria}";
+    not_a_claim(claim) = "`{claim}` names no proof.";
+    write_claims() = "Write ID=PATH, ID=PATH::TEST or \"ID=manual:TEXT\".";
+    no_such_test(path, name) = "{path} has no `{name}`.";
+    name_a_test() = "Name the test as the file spells it. Nothing was recorded.";
+    no_checks_set() = "No checks are set, so nothing verifies a task.";
+    set_checks(command) = "Set one with `ccc-hook config set verify.commands=\"{command}\"`.";
+
+    // The report
+    verdict_held(barrier) = "Held at {barrier}";
+    verdict_unfinished() = "In progress";
+    verdict_built() = "The tasks are over, and Gate 3 is not passed";
+    verdict_ready() = "Ready for Gate 3";
+    verdict_reopened() = "Changed since its approval";
+    verdict_bypassed(how) = "Gate 3: {how}";
+    verdict_approved() = "Approved for merging";
+    no_flags() = ", with no flags.";
+    one_flag() = ", with 1 flag.";
+    flags_raised(count) = ", with {count} flags.";
+    change_size(branch, base, files, added, removed) = "{branch} → {base}: {files}, +{added} −{removed}.";
+    one_file() = "1 file";
+    files(count) = "{count} files";
+    attempts(count) = "{count} attempts";
+    it_cost(dollars) = "The runs cost ${dollars}.";
+    look_at(flags) = "Flags:\n{flags}";
+    never_run(titles) = "Listed, and never run:\n{titles}";
+    flag_test_removed(names) = "a test was removed{names}";
+    flag_test_skipped(names) = "a test is now skipped{names}";
+    flag_assertion_removed(names) = "an assertion was removed{names}";
+    flag_check_changed(names) = "this changes what the checks run, or how{names}";
+    flag_no_checks() = "No checks are set (`verify.commands`)";
+    flag_failed_before(command) = "`{command}` failed before the first task";
+    flag_task_dropped(title) = "The task \"{title}\" vanished from the list";
+    flag_task_deferred(title, why) = "The task \"{title}\" was put off{why}";
+    flag_task_empty(title) = "The task \"{title}\" changed no file";
+    flag_unproven(id, words) = "Criterion {id} has no proof: {words}";
+    flag_breach(call, what) = "`{call}` changed {what} past a closed gate";
+    flag_hooks_skipped(call) = "`{call}` skipped git's hooks";
+    heading_flags() = "Flags";
+    heading_criteria(proven, all) = "Criteria: {proven} of {all} proven";
+    heading_tasks(done, all) = "Tasks: {done} of {all} done";
+    heading_checks() = "Checks";
+    heading_gates() = "Gates";
+    heading_bypasses() = "Bypasses";
+    heading_files() = "Files";
+    by_hand(how) = "By hand: {how}";
+    put_off() = "put off";
+    was_dropped() = "dropped";
+    check_passed() = "passed";
+    check_failed() = "failed";
+    check_not_run() = "not run";
+    by_person(name) = " by {name}";
+    in_a_terminal() = " in a terminal";
+    with_slash_command() = " with the slash command";
+    in_a_dialog() = " in a dialog";
+
+    // The receipt
+    no_description() = "`check` was given no description.";
+    give_description() = "Name its file, or pipe it in.";
+    no_receipt() = "The description has no receipt.";
+    paste_the_report() = "Paste all of `ccc-hook report --format markdown` into it.";
+    several_receipts() = "The description has more than one receipt.";
+    keep_the_newest() = "Delete all but the newest report.";
+    receipt_damaged(why) = "The receipt is damaged: {why}.";
+    receipt_is_newer(found, known) = "The receipt has version {found}, and this ccc-hook knows only {known}.";
+    check_needs_git() = "`check` compares commits, so run it in a clone of the repository.";
+    no_such_revision(revision) = "This clone has no commit `{revision}`.";
+    fetch_it() = "Check its spelling, or fetch it; in CI the base is usually `origin/BRANCH`.";
+    clone_is_shallow(base, head) = "This clone is shallow, and lacks the commit where {head} parts from {base}.";
+    fetch_all() = "Fetch the whole history: `git fetch --unshallow`, or `fetch-depth: 0` in GitHub Actions.";
+    nothing_in_common(base, head) = "{base} and {head} have no commit in common.";
+    name_the_base() = "Give `--base` the branch that the pull request is for.";
+    receipt_fails(faults) = "The receipt does not hold:\n{faults}";
+    receipt_lacks_gate(gate) = "{gate} is not passed. Have it approved, and paste a new report.";
+    receipt_has_bypass(gate, reason) = "{gate} was bypassed. If your team accepts that, pass `--allow {reason}`.";
+    receipt_hides_source(path) = "It leaves out {path}, which is no document. Paste a new report.";
+    receipt_for_another_change() =
+        "It is for another change. Push what was approved, or approve Gate 3 again and paste a new report.";
+    document_not_committed(path, gate) =
+        "{path}, which {gate} approved, is not committed. Commit it; that keeps the approval.";
+    document_differs(path, gate) =
+        "{path} is not what {gate} approved. Commit the approved text, or approve this one and paste a new report.";
+    receipt_holds(files) = "The receipt holds for this change. Files: {files}.";
+    signed_by(signer) = "Signed by {signer}.";
+    receipt_is_unsigned() = "The receipt is not signed.";
+    signer_not_allowed(file) = "The signature is damaged, or by nobody in {file}.";
+    signature_is_wrong(why) = "The signature does not fit the receipt ({why}).";
+    sign_again() = "Have someone in the signers file run `ccc-hook approve 3 --sign`, and paste a new report.";
+    receipt_signed() = "The receipt is signed.";
+    only_gate_3_is_signed() = "Only Gate 3 is signed, so nothing was approved.";
+    leave_out_sign() = "Leave out --sign.";
+    no_signing_key() = "Git has no `user.signingkey`, so nothing was approved.";
+    signing_failed(why) = "Signing failed, so nothing was approved: {why}.";
+    set_signing_key() = "Name an SSH key, as in `git config user.signingkey ~/.ssh/id_ed25519`.";
+    keygen_not_run(error) = "`ssh-keygen` could not be run: {error}.";
+    install_openssh() = "Install OpenSSH 8.2 or later.";
+
+    // The runner
+    no_client(name) = "The client `{name}` is not found.";
+    install_client() = "Install Claude Code, or name it with `--client PATH`.";
+    client_signed_out() = "The client is signed out.";
+    sign_in() = "Run `claude auth login`, or set ANTHROPIC_API_KEY.";
+    runner_sets_that(flag) = "`{flag}` cannot be passed on: the runner starts each session itself.";
+    leave_it_out() = "Leave it out.";
+    already_running(title) = "A runner is already at work on \"{title}\".";
+    pause_that_one() = "`ccc-hook pause` stops it.";
+    runner_has_it(title) = "`ccc-hook run` is at work on \"{title}\". Its gates hold here too; {/pause} stops it.";
+    run_needs_checkout(branch) = "No checkout has branch {branch}. Check it out, then `ccc-hook run`.";
+    hooks_do_not_load() =
+        "The client does not run our hooks, so it was given no work. `ccc-hook doctor` says why; see also the \
+         arguments after `--`.";
+    client_does_not_answer() =
+        "The client does not answer, so it was given no work. See that `claude -p` works here, then `ccc-hook run`.";
+    client_does_not_start(why) = "The client did not start ({why}). Mend that, then `ccc-hook run`.";
+    client_gone(why) = "The client ended before its task did ({why}).";
+    client_silent(span) = "The client was silent for {span}, and was ended.";
+    client_stopped_early() = "The client stopped before its task was done.";
+    context_full() = "The client's context is full, so a fresh one takes over.";
+    client_retries(cause) = "the client is trying again ({cause})";
+    client_refused(tools) =
+        " The client was not permitted to use {tools}; grant that after `--`, as in `ccc-hook run -- \
+         --permission-mode acceptEdits`.";
+    waiting_out(cause, span) = "{cause}. Waiting {span}; that costs no attempt.";
+    api_refuses(cause) = "The API refuses to work: {cause}. Mend that, then `ccc-hook run`.";
+    cost_reached() = "The run has reached its limit of cost. `ccc-hook run` goes on.";
+    time_reached() = "The run has reached `--max-time`. `ccc-hook run` goes on.";
+    run_interrupted() = "The run was interrupted. `ccc-hook run` goes on.";
+    runner_was_killed() = "Its runner was killed. `ccc-hook run` goes on.";
+    then_run_again() = " Then `ccc-hook run` goes on.";
+    commit_failed(title, said) =
+        "\"{title}\" is done, but git would not commit it:\n{said}\nMend that, then `ccc-hook run`.";
+    stash_failed(title, said) =
+        "\"{title}\" was put off, but git would not stash its changes:\n{said}\nCommit or remove them, then `ccc-hook \
+         run`.";
+    beginning(task) = "Beginning {task}.";
+    listing_tasks() = "Listing the tasks.";
+    done_and_committed(commit) = "Done, and committed as {commit}.";
+    done_with_nothing_to_commit() = "Done, with nothing left to commit.";
+    was_stashed() = "What it had changed is stashed; see `git stash list`.";
+    run_position(task, total, attempt, dollars) = "task {task}/{total} · attempt {attempt} · ${dollars}";
+    run_finished(next) = "No task is open. {next}";
 }

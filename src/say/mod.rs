@@ -28,7 +28,7 @@ use std::time::Duration;
 
 pub use english::*;
 pub use language::Language;
-pub use voice::Voice;
+pub use voice::{Voice, dialog};
 
 use crate::model::risk::Risk;
 use crate::model::time::{DAY, HOUR, MINUTE};
@@ -58,6 +58,16 @@ pub fn roughly(span: Duration) -> Message {
         _ if rounded(HOUR) < 48 => hours(rounded(HOUR)),
         _ => days(rounded(DAY)),
     }
+}
+
+/// A `- ` line for each of the first `most` items, and one that counts the rest.
+pub fn some_of(mut items: impl Iterator<Item = Message>, most: usize) -> Message {
+    let mut shown: Vec<_> = items.by_ref().take(most).collect();
+    match items.count() {
+        0 => {}
+        more => shown.push(and_more(more)),
+    }
+    Message::bullets(shown)
 }
 
 /// The hint for a word that is not among `choices`.

@@ -1,7 +1,12 @@
 //! Putting a message into words.
 
+use serde_json::{Value, json};
+
 use super::Language;
 use crate::model::{Choice, Message, Phrase, Question, text};
+
+/// A longer dialog would be cut short in a hook's reply.
+const MAX_DIALOG: usize = 7000;
 
 /// How one reader is spoken to.
 #[derive(Clone, Copy, Debug, Default)]
@@ -17,6 +22,10 @@ impl Voice {
             Message::Verbatim(text) => text.clone(),
             Message::Command { command } => self.command(command),
             Message::Phrase(phrase) => self.phrase(phrase),
+            Message::Question(question) => match dialog(&self.ask(question)).to_string() {
+                json if json.chars().count() <= MAX_DIALOG => json,
+                _ => self.say(&super::agent::dialog_too_long()),
+            },
             Message::Sequence(parts) => parts.iter().map(|part| self.say(part)).collect(),
         }
     }
@@ -55,6 +64,18 @@ impl Voice {
         }
         said + rest
     }
+}
+
+/// The input with which the agent asks the question.
+pub fn dialog(question: &Question<String>) -> Value {
+    let options =
+        question.options.iter().map(|option| json!({"label": option.label, "description": option.description}));
+    json!({"questions": [{
+        "question": question.text,
+        "header": question.header,
+        "options": Vec::from_iter(options),
+        "multiSelect": question.multi_select,
+    }]})
 }
 
 /// The text before the first `{slot}`, the slot, and the text after it.

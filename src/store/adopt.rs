@@ -104,7 +104,7 @@ pub fn adopt(theirs: format::Workflow, modified: Time, tracked_by_git: bool) -> 
             Gate::Merge => theirs.phase == Phase::Closure,
         };
         let bound = workflow.gates.version(gate).map_or(Bound::FirstLook, |version| Bound::To(version.to_owned()));
-        let pass = Pass { how: How::Adopted, at: modified, bound };
+        let pass = Pass::new(How::Adopted, modified, bound);
         if matches!(workflow.gates.standing(gate), Standing::Reopened(_)) {
             gates.set(gate, Standing::Reopened(pass));
         } else if theirs.awaiting_gate == Some(gate) {

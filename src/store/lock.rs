@@ -1,11 +1,11 @@
-//! The one lock over the state and the log. The only module that uses fs2.
+//! The one lock over the state and the log, and the one that shows a runner to be alive. The only module that uses fs2.
 
 use std::fs::{self, File, OpenOptions};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use crate::disk::files;
+use crate::disk::{files, process};
 use crate::model::ours::{LOCK_FILE, STATE_FILE};
 use crate::model::{Error, Result};
 use crate::say;
@@ -46,5 +46,47 @@ impl Lock {
             sleep(pause);
             pause = (pause * 2).min(Duration::from_millis(16));
         }
+    }
+}
+
+/// Held by a workflow's runner and by what guards its client, so it is free only once both are gone.
+pub struct RunLock {
+    file: File,
+    path: PathBuf,
+}
+
+impl RunLock {
+    /// How long a killed runner's client may take to go.
+    const PATIENCE: Duration = Duration::from_secs(3);
+
+    fn path(root: &Path, workflow: &str) -> PathBuf {
+        root.join(format!("{STATE_FILE}.run-{workflow}"))
+    }
+
+    /// None if another runner has it.
+    pub fn take(root: &Path, workflow: &str) -> Result<Option<Self>> {
+        let path = Self::path(root, workflow);
+        let attempt = || match OpenOptions::new().write(true).create(true).truncate(false).open(&path) {
+            Ok(file) => (fs2::FileExt::try_lock_exclusive(&file).is_ok() && path.exists()).then_some(Ok(file)),
+            Err(error) => Some(Err(error)),
+        };
+        let file = process::poll(Instant::now() + Self::PATIENCE, attempt).transpose().map_err(files::fault(&path))?;
+        Ok(file.map(|file| Self { file, path }))
+    }
+
+    pub fn is_held(root: &Path, workflow: &str) -> bool {
+        File::open(Self::path(root, workflow)).is_ok_and(|file| fs2::FileExt::try_lock_shared(&file).is_err())
+    }
+
+    /// A handle that keeps the lock for as long as another process has it open.
+    pub fn share(&self) -> Option<File> {
+        self.file.try_clone().ok()
+    }
+}
+
+impl Drop for RunLock {
+    fn drop(&mut self) {
+        // One that stays behind is free, and is used again.
+        let _ = fs::remove_file(&self.path);
     }
 }

@@ -7,6 +7,7 @@ mod adopt;
 mod format;
 mod lock;
 pub mod log;
+pub mod past;
 mod patch;
 pub mod record;
 mod recover;
@@ -17,10 +18,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use serde_json::{Map, Value};
+
 pub use format::Contents;
 use format::{InGit, Ledger};
 use lock::Lock;
-pub use lock::PATIENCE;
+pub use lock::{PATIENCE, RunLock};
 use log::Head;
 use record::Record;
 use recover::Loaded;
@@ -83,7 +86,7 @@ impl Store {
         set_aside(root, &loaded)?;
         let mut store = Self { root: root.to_owned(), head: loaded.head, contents: loaded.contents, _lock: lock };
         if !loaded.repairs.is_empty() {
-            store.write(None, loaded.repairs.into_iter().map(Entry::from).collect(), author)?;
+            store.write(None, loaded.repairs.into_iter().map(Entry::from).collect(), Map::new(), author)?;
         }
         Ok((store, loaded.notices))
     }
@@ -99,17 +102,27 @@ impl Store {
         if events.is_empty() && before.ledger != self.contents.ledger {
             events.push(Event::StateUpdated.into());
         }
+        let mut ended = Map::new();
+        for workflow in state.workflows.ended.iter().filter(|ended| before.ledger.workflows.contains_key(&ended.id)) {
+            ended.insert(workflow.id.clone(), serde_json::to_value(format::Workflow::from(workflow.clone()))?);
+        }
         // Work may have begun before `git init`.
         if before.in_git == InGit::default() && self.contents.in_git != InGit::default() {
             let _ = git::setup::exclude_our_files(&self.root);
         }
         // A whole copy names its version, which keeps an earlier release off the log.
-        self.write(Some(&before.ledger).filter(|_| !before.is_outdated), events, author)
+        self.write(Some(&before.ledger).filter(|_| !before.is_outdated), events, ended, author)
     }
 
     /// Appends the events, then replaces the state. On an error neither has happened; after a kill in between,
     /// the next run finds the state behind the log and restores it. `before` is the ledger that the log vouches for.
-    fn write(&mut self, before: Option<&Ledger>, events: Vec<Entry>, author: Author) -> Result<()> {
+    fn write(
+        &mut self,
+        before: Option<&Ledger>,
+        events: Vec<Entry>,
+        ended: Map<String, Value>,
+        author: Author,
+    ) -> Result<()> {
         if self.head.seq == 0 || before.is_none() {
             // Where that fails, `doctor` says that git does not ignore them.
             let _ = git::setup::exclude_our_files(&self.root);
@@ -120,6 +133,9 @@ impl Store {
         let (first, last) = (self.head.seq, self.head.seq + records.len() as u64);
         let is_copy_due = first == 0 || first / RECORDS_PER_COPY != last / RECORDS_PER_COPY;
         if let Some(record) = records.last_mut() {
+            if !ended.is_empty() {
+                record.attach(past::ENDED, ended.into());
+            }
             self.seal(record, if is_copy_due { None } else { before });
         }
         let (lines, head) = log::chain(&self.head, records, author.now, author.actor.name());

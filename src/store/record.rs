@@ -3,14 +3,23 @@
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use crate::model::{Bypass, BypassDetail, Channel, Entry, Event, redact};
+use crate::model::{Bypass, BypassDetail, Channel, Entry, Event, Work, redact};
 use crate::say::{Voice, in_english};
 
 pub const BYPASS: &str = "bypass";
 pub const GATE_APPROVED: &str = "gate_approved";
 pub const GATE_BREACH: &str = "gate_breach";
 pub const ASSUMPTION_RECORDED: &str = "assumption_recorded";
+pub const WORKFLOW_STARTED: &str = "workflow_started";
+pub const TASK_COMPLETED: &str = "task_completed";
+pub const TASKS_DROPPED: &str = "tasks_dropped";
+pub const CHECKS_RUN: &str = "checks_run";
+pub const CHECKS_FAILED_BEFORE: &str = "checks_failed_before";
+pub const ACTION_CONFIRMED: &str = "action_confirmed";
+pub const RUN_SPENT: &str = "run_spent";
 pub const LOG_ALTERED: &str = "log_altered";
+
+const MAX_FILES: usize = 10_000;
 
 /// One entry, before it has its place in the chain.
 #[derive(Clone, Debug)]
@@ -40,6 +49,16 @@ impl Record {
         self
     }
 
+    /// Paths are kept as they are, since redaction would take `logo@2x.png` for an address.
+    fn with_work(self, Work { index, attempts, files }: Work) -> Self {
+        let mut record = self.with("index", index).with("attempts", attempts);
+        if let Some(mut files) = files {
+            files.truncate(MAX_FILES);
+            record.attach("changed", files.into());
+        }
+        record
+    }
+
     /// Adds a field that is already fit to store.
     pub fn attach(&mut self, name: &str, value: Value) {
         self.fields.insert(name.to_owned(), value);
@@ -61,7 +80,7 @@ fn of_event(event: Event, channel: Channel, voice: Voice) -> Record {
     match event {
         Event::Bypass(bypass) => of_bypass(bypass, voice),
 
-        Event::WorkflowStarted { title } => decision("workflow_started").with("request", title),
+        Event::WorkflowStarted { title } => decision(WORKFLOW_STARTED).with("request", title),
         Event::WorkflowMoved { from } => fact("workflow_moved").with("from", from),
         Event::OwnerEnded => fact("owner_ended"),
         Event::WorkflowTakenOver => decision("workflow_taken_over"),
@@ -70,8 +89,10 @@ fn of_event(event: Event, channel: Channel, voice: Voice) -> Record {
             decision("workflow_cancelled").with("request", title).with("phase", phase),
         Event::WorkflowFinished { title } => fact("workflow_finished").with("request", title),
 
-        Event::GateApproved { gate, version, text } => {
-            let mut record = decision(GATE_APPROVED).with("gate", gate);
+        Event::ReceiptSigned => decision("receipt_signed"),
+        Event::CriterionProven { id, proof } => fact("criterion_proven").with("criterion", id).with("proof", proof),
+        Event::GateApproved { gate, version, text, channel } => {
+            let mut record = Record::decision(GATE_APPROVED, channel).with("gate", gate);
             record.attach("content", version.into());
             if let Some(text) = text {
                 record.attach("approvedText", text.into());
@@ -88,7 +109,18 @@ fn of_event(event: Event, channel: Channel, voice: Voice) -> Record {
             decision("review_decided").with("request", shorthand).with("rows", rows),
 
         Event::TasksListed { total, done } => fact("tasks_listed").with("total", total).with("done", done),
-        Event::TaskCompleted { task } => fact("task_completed").with("task", in_english(&task)),
+        Event::TasksDropped { titles } => fact(TASKS_DROPPED).with("titles", titles),
+        Event::TicksIgnored { titles } => fact("ticks_ignored").with("titles", titles),
+        Event::CheckpointMoved => fact("checkpoint_moved"),
+        Event::TaskCompleted { task, work } => fact(TASK_COMPLETED).with("task", in_english(&task)).with_work(work),
+        Event::ChecksRun { commands, passed } => fact(CHECKS_RUN).with("commands", commands).with("passed", passed),
+        Event::ChecksFailedBefore { command } => fact(CHECKS_FAILED_BEFORE).with("request", command),
+        Event::WeakeningQuestioned { files } => fact("weakening_questioned").with("files", files.join(", ")),
+        Event::SignalIgnored { cause } => fact("signal_ignored").with("cause", in_english(&cause)),
+        Event::LoopInterrupted { cause } => fact("loop_interrupted").with("cause", in_english(&cause)),
+        Event::RunStarted => decision("run_started"),
+        Event::RunSpent { dollars } => fact(RUN_SPENT).with("dollars", dollars),
+        Event::RunEnded { outcome } => fact("run_ended").with("cause", in_english(&outcome)),
         Event::AttemptFailed { task, attempt } =>
             fact("attempt_failed").with("task", in_english(&task)).with("attempt", attempt),
         Event::ReplanOpened => fact("replan_opened"),
@@ -98,7 +130,7 @@ fn of_event(event: Event, channel: Channel, voice: Voice) -> Record {
         Event::Denied { rule, call } => fact("denied").with("rule", rule).with("request", call),
         Event::WouldBlock { rule, what } => fact("would_block").with("rule", rule).with("request", in_english(&what)),
         Event::ConfirmationAsked { rule, call } => fact("confirmation_asked").with("rule", rule).with("request", call),
-        Event::ActionConfirmed { rule, call } => decision("action_confirmed").with("rule", rule).with("request", call),
+        Event::ActionConfirmed { rule, call } => decision(ACTION_CONFIRMED).with("rule", rule).with("request", call),
         Event::GrantGiven { call } => decision("grant_given").with("request", call),
         Event::GrantUsed { call } => decision("grant_used").with("request", call),
         Event::GateBreach { call, files } => decision(GATE_BREACH).with("request", call).with("files", files),
@@ -157,6 +189,7 @@ fn of_bypass(bypass: Bypass, voice: Voice) -> Record {
         .with("warningText", voice.say(&bypass.warning));
     match bypass.detail {
         BypassDetail::None => record,
+        BypassDetail::Task(work) => record.with_work(work),
         BypassDetail::Waived { gate, by } => record.with("gate", gate).with("waivedBy", by),
         BypassDetail::Forced { gate, missing } => record.with("gate", gate).with("missing", in_english(&missing)),
         BypassDetail::Autonomy { expires_at } => record.with("expiresAt", expires_at),

@@ -1,15 +1,22 @@
 //! A person's yes or no to a gate or a checkpoint, and their decisions on a review.
 
+use super::receipt::Receipt;
 use super::{Bound, How, Pass, Rejection, Situation, Standing, Workflow};
 use super::{binding, guidance, question, readiness, waivers};
 use crate::documents::{decisions, review};
 use crate::model::{
-    Barrier, Bypass, BypassDetail, BypassReason, Channel, Consent, Decided, Error, Event, Gate, Message, Outbox, Result,
+    Barrier, Bypass, BypassDetail, BypassReason, Channel, Consent, Decided, Error, Event, Gate, Message, Need, Outbox,
+    Result, SpecApproval, Undecided, text,
 };
 use crate::say;
 
-pub(super) fn pass(workflow: &mut Workflow, situation: Situation, gate: Gate, how: How, bound: Bound) {
-    workflow.gates.set(gate, Standing::Passed(Pass { how, at: situation.now, bound }));
+fn by_person(how: How, bound: Bound, situation: Situation, consent: Consent) -> Pass {
+    let by = situation.person.map(str::to_owned);
+    Pass { by, channel: Some(consent.channel()), ..Pass::new(how, situation.now, bound) }
+}
+
+pub(super) fn pass(workflow: &mut Workflow, situation: Situation, gate: Gate, pass: Pass) {
+    workflow.gates.set(gate, Standing::Passed(pass));
     workflow.dialogue.conclude();
     if gate == Gate::Merge {
         workflow.dialogue.approved_span = situation.evidence.change().map(|change| change.span.clone());
@@ -66,7 +73,8 @@ fn approve_gate(
     let details = question::details(workflow, situation, gate);
     let version = binding::version(situation.evidence, gate);
     if let Some(reason) = force {
-        pass(workflow, situation, gate, How::Forced, binding::forced(situation.evidence, gate));
+        let bound = binding::forced(situation.evidence, gate);
+        pass(workflow, situation, gate, by_person(How::Forced, bound, situation, consent));
         let bypass = Bypass::new(BypassReason::ForcedApproval, consent.channel(), reason, say::gate_forced(gate));
         out.bypass(bypass.with(BypassDetail::Forced { gate, missing: Message::join(missing, " ") }));
     } else {
@@ -80,14 +88,70 @@ fn approve_gate(
                 Error::new(say::cannot_pass(gate, Message::bullets(missing)), say::or_force(remedy, force)).into()
             );
         }
-        pass(workflow, situation, gate, How::Approved, version.clone().into());
-        out.tell(match question::subject(workflow, situation, barrier) {
-            Some(subject) if gate == Gate::Merge => say::gate_approved_for(gate, subject),
-            _ => say::gate_approved(gate),
-        });
+        pass(workflow, situation, gate, by_person(How::Approved, version.clone().into(), situation, consent));
     }
     out.messages.notices.extend(details);
-    out.log(Event::GateApproved { gate, version, text: binding::text_to_keep(situation.evidence, gate) });
+    if force.is_none() {
+        out.tell(say::gate_approved(gate));
+    }
+    let text = binding::text_to_keep(situation.evidence, gate);
+    out.log(Event::GateApproved { gate, version, text, channel: consent.channel() });
+    Ok(())
+}
+
+/// Passes Gate 1 for the spec that a person approved before the workflow began.
+pub(super) fn carry_over(workflow: &mut Workflow, situation: Situation, given: SpecApproval, out: &mut Outbox) {
+    let (gate, SpecApproval { version, text, by, channel }) = (Gate::Spec, given);
+    let bound = Bound::To(version.clone());
+    pass(
+        workflow,
+        situation,
+        gate,
+        Pass { by, channel: Some(channel), ..Pass::new(How::Approved, situation.now, bound) },
+    );
+    out.log(Event::GateApproved { gate, version: Some(version), text: Some(text), channel });
+    out.tell(say::gate_approved(gate));
+}
+
+/// Passes the gates before the tasks on a person's word that they were approved in a tracker.
+pub(super) fn vouch(workflow: &mut Workflow, situation: Situation, consent: Consent, out: &mut Outbox) {
+    let issue = workflow.issue.clone().unwrap_or_default();
+    for gate in Gate::ALL.into_iter().filter(|gate| gate.closes_source()) {
+        pass(workflow, situation, gate, by_person(How::Forced, Bound::Nothing, situation, consent));
+        let bypass =
+            Bypass::new(BypassReason::ForcedApproval, consent.channel(), &issue, say::approved_elsewhere(gate, &issue));
+        out.bypass(bypass.with(BypassDetail::Forced { gate, missing: Message::default() }));
+    }
+}
+
+/// Has the receipt signed, as it is now that Gate 3 is passed.
+pub fn sign(workflow: &mut Workflow, situation: Situation, _: Consent, out: &mut Outbox) -> Decided<()> {
+    if !workflow.gates.is_passed(Gate::Merge) {
+        return Err(Error::usage(say::only_gate_3_is_signed(), say::leave_out_sign()).into());
+    }
+    let line = Receipt::of(workflow, situation).line();
+    let of = text::digest(&line);
+    let signature = situation.signature.filter(|signature| signature.of == of);
+    workflow.signature = Some(signature.ok_or(Undecided::Needs(Need::Signature(line)))?.clone());
+    out.log(Event::ReceiptSigned);
+    out.tell(say::receipt_signed());
+    Ok(())
+}
+
+/// What "Approve" does in Gate 2's dialog: it passes an amended spec, agrees with the rows that were listed as
+/// undecided, and passes the review if no others are.
+pub fn accept_review(workflow: &mut Workflow, situation: Situation, consent: Consent, out: &mut Outbox) -> Decided<()> {
+    if !workflow.gates.is_passed(Gate::Spec) {
+        approve_gate(workflow, situation, consent, Gate::Spec, None, out)?;
+    }
+    let mut evidence = situation.evidence.clone();
+    if let Some(shorthand) = question::agreement(situation) {
+        evidence.review = Some(decide(workflow, situation, consent, &shorthand, out)?);
+    }
+    let situation = Situation { evidence: &evidence, ..situation };
+    if readiness::undecided(situation, Barrier::Gate(Gate::Review)).is_empty() {
+        approve_gate(workflow, situation, consent, Gate::Review, None, out)?;
+    }
     Ok(())
 }
 
@@ -119,7 +183,7 @@ pub fn reject(
     let fingerprint = binding::fingerprint(workflow, situation.evidence, barrier);
     // In a session, the agent hears the reason with this very reply.
     let heard_at = (consent.channel() != Channel::Terminal).then(|| fingerprint.clone());
-    workflow.dialogue.rejection = Some(Rejection { reason: reason.clone(), heard_at });
+    workflow.dialogue.rejection = Some(Rejection { reason: reason.clone(), heard_at, is_passed_on: false });
     workflow.dialogue.asked = Some(fingerprint);
     match barrier {
         Barrier::Gate(gate) => out.log(Event::GateRejected { gate, reason }),
@@ -132,14 +196,14 @@ pub fn reject(
     Ok(())
 }
 
-/// Writes a person's decisions into the review.
+/// Writes a person's decisions into the review, and returns its new text.
 pub fn decide(
     workflow: &mut Workflow,
     situation: Situation,
     _: Consent,
     shorthand: &str,
     out: &mut Outbox,
-) -> Result<()> {
+) -> Result<String> {
     let table = situation.evidence.review.as_deref().filter(|review| review::rows(review).is_some());
     let (Some(path), Some(review)) = (&workflow.documents.review, table) else {
         return Err(Error::new(say::no_review_record(), say::status_says_where()));
@@ -157,6 +221,6 @@ pub fn decide(
     }
     out.log(Event::ReviewDecided { shorthand: shorthand.to_owned(), rows: summary.join(", ") });
     out.tell(say::decided(path, summary.join(", ")));
-    out.write(situation.evidence.folder.join(path).to_string_lossy(), review);
-    Ok(())
+    out.write(situation.evidence.folder.join(path).to_string_lossy(), &review);
+    Ok(review)
 }

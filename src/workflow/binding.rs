@@ -4,7 +4,7 @@ use similar::{ChangeTag, TextDiff};
 
 use super::{Bound, Evidence, Pass, Situation, Standing, Workflow, guidance};
 use crate::documents::{markdown, review};
-use crate::model::{Barrier, Event, Gate, Message, Outbox, redact, text};
+use crate::model::{Barrier, Consent, Event, Gate, Message, Outbox, SpecApproval, redact, text};
 use crate::say;
 
 /// How much of an approved text the log keeps, to show later what changed.
@@ -13,10 +13,29 @@ const DIFF_LINES: usize = 20;
 
 /// The text that a document's gate is bound to.
 fn content(evidence: &Evidence, gate: Gate) -> Option<String> {
+    content_of_document(gate, evidence.document(gate)?)
+}
+
+fn content_of_document(gate: Gate, text: &str) -> Option<String> {
     match gate {
-        Gate::Spec => evidence.spec.as_deref().map(markdown::normalised),
-        Gate::Review => Some(review::canonical(&review::rows(evidence.review.as_deref()?).unwrap_or_default())),
+        Gate::Spec => Some(markdown::normalised(text)),
+        Gate::Review => Some(review::canonical(&review::rows(text).unwrap_or_default())),
         Gate::Merge => None,
+    }
+}
+
+pub fn version_of_document(gate: Gate, text: &str) -> Option<String> {
+    content_of_document(gate, text).map(text::digest)
+}
+
+/// A person's approval of this spec, for a workflow that has yet to begin.
+pub fn approval_of_spec(spec: &str, consent: Consent, by: Option<String>) -> SpecApproval {
+    let content = markdown::normalised(spec);
+    SpecApproval {
+        text: redact::keep(&content, KEPT_TEXT),
+        version: text::digest(content),
+        by,
+        channel: consent.channel(),
     }
 }
 
@@ -51,6 +70,14 @@ pub fn fingerprint(workflow: &Workflow, evidence: &Evidence, barrier: Barrier) -
     };
     let rejections = workflow.dialogue.rejections;
     text::mark(format!("{:?} {rejections} {} {version:?}", workflow.created_at, barrier.argument()), 12)
+}
+
+/// The person's reason for sending the agent back, until the work that they rejected has changed.
+pub fn unanswered_rejection<'a>(workflow: &'a Workflow, evidence: &Evidence) -> Option<&'a str> {
+    let rejection = workflow.dialogue.rejection.as_ref()?;
+    let now = workflow.due().map(|barrier| fingerprint(workflow, evidence, barrier));
+    let is_answered = now.is_some() && rejection.heard_at.is_some() && rejection.heard_at != now;
+    (!is_answered).then_some(&rejection.reason)
 }
 
 /// Compares each approval with what is on disk now.
@@ -94,12 +121,17 @@ fn reopen(workflow: &mut Workflow, situation: Situation, gate: Gate, out: &mut O
 
 /// What differs from the last approval of a reopened gate.
 pub fn changes(workflow: &Workflow, evidence: &Evidence, gate: Gate) -> Option<Message> {
-    workflow.gates.version(gate)?;
+    if workflow.gates.version(gate)? == version(evidence, gate)? {
+        return None;
+    }
     let lines = if gate == Gate::Merge {
         changed_files(workflow, evidence)?
     } else {
-        changed_lines(evidence.approved_before.as_deref()?, &text_to_keep(evidence, gate)?)
+        changed_lines(evidence.approved_before.get(&gate)?, &text_to_keep(evidence, gate)?)
     };
+    if lines.is_empty() {
+        return Some(say::change_is_hidden());
+    }
     let mut shown: Vec<Message> = lines.iter().take(DIFF_LINES).map(Message::from).collect();
     if lines.len() > DIFF_LINES {
         shown.push(say::more_lines(lines.len() - DIFF_LINES));

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::model::{Gate, Time, words};
+use crate::model::{Channel, Gate, Time, words};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum Standing {
@@ -20,6 +20,10 @@ pub struct Pass {
     pub how: How,
     pub at: Time,
     pub bound: Bound,
+    /// The person's name in git, and how their word reached us. Earlier releases kept neither.
+    pub by: Option<String>,
+    pub channel: Option<Channel>,
+    pub is_by_autonomy: bool,
 }
 
 words! {
@@ -43,6 +47,10 @@ pub enum Bound {
 }
 
 impl Pass {
+    pub fn new(how: How, at: Time, bound: Bound) -> Self {
+        Self { how, at, bound, by: None, channel: None, is_by_autonomy: false }
+    }
+
     pub fn version(&self) -> Option<&str> {
         match &self.bound {
             Bound::To(version) => Some(version),

@@ -1,6 +1,6 @@
 //! What to do next, put for the agent or for the person.
 
-use super::{Situation, Stage, Workflow, binding, readiness, task_prompt, waivers};
+use super::{Situation, Stage, Workflow, binding, question, readiness, task_prompt, waivers};
 use crate::model::{Barrier, Gate, Message, Phase, text};
 use crate::say;
 
@@ -30,17 +30,19 @@ pub fn how_to_pass(workflow: &Workflow, situation: Situation, barrier: Barrier) 
     } else if readiness::undecided(situation, barrier).is_empty() {
         say::barrier_awaits(barrier, what, approve, command(workflow, situation, "reject --reason TEXT"))
     } else {
-        say::barrier_awaits_decisions(barrier, what, command(workflow, situation, "decide \"agree all\""), approve)
+        say::barrier_awaits_decisions(barrier, what, command(workflow, situation, "decide \"agree rest\""), approve)
     }
 }
 
 /// Has the agent put the barrier to the person.
 pub fn ask(workflow: &Workflow, situation: Situation, barrier: Barrier) -> Message {
     let approve = approve_command(workflow, situation, barrier);
-    if situation.can_click && !situation.must_be_named {
-        say::agent::ask_by_question(barrier, approve)
-    } else {
-        say::agent::ask_by_command(barrier, approve)
+    if !situation.can_click || situation.must_be_named {
+        return say::agent::ask_by_command(barrier, approve);
+    }
+    match question::current(workflow, situation).filter(|_| situation.evidence.is_complete) {
+        Some((barrier, question)) => say::agent::ask_this(barrier, approve, question),
+        None => say::agent::ask_by_question(barrier, approve),
     }
 }
 
@@ -56,8 +58,11 @@ pub fn supply(workflow: &Workflow, situation: Situation, gate: Gate, owed: &Mess
 
 pub fn list_tasks(workflow: &Workflow, situation: Situation) -> Message {
     let path = situation.evidence.folder.join(workflow.documents.tasks.as_deref().unwrap_or("tasks.md"));
-    let is_replan = workflow.progress.stage == Stage::Replanning;
-    say::agent::list_tasks(if is_replan { say::agent::new_list() } else { say::agent::first_list() }, path.as_path())
+    let opening = match workflow.progress.stage {
+        Stage::Replanning => say::agent::new_list(workflow.documents.spec.as_deref().unwrap_or("the spec")),
+        _ => say::agent::first_list(),
+    };
+    say::agent::list_tasks(opening, path.as_path())
 }
 
 /// Whether it is CCC's, and still at the spec or the review, which CCC's own commands see to.
@@ -73,7 +78,10 @@ pub fn for_agent(workflow: &Workflow, situation: Situation) -> Message {
     if let Some(hold) = &workflow.hold {
         return say::agent::only_person_lifts(hold.describe());
     }
-    let rejection = workflow.dialogue.rejection.as_ref().map(|rejection| say::agent::sent_back(&rejection.reason));
+    if workflow.owner.lease().is_some_and(|lease| workflow.has_served(lease)) {
+        return say::agent::leave_to_runner();
+    }
+    let rejection = binding::unanswered_rejection(workflow, situation.evidence).map(say::agent::sent_back);
     if let Some(barrier) = waivers::unwaived(workflow, situation) {
         return rejection.unwrap_or_else(|| at_barrier(workflow, situation, barrier));
     }

@@ -1,8 +1,26 @@
 //! Why the loop is not running.
 
-use super::Workflow;
-use crate::model::{Event, Message, Outbox, redact, words};
+use std::time::Duration;
+
+use super::{Stage, Workflow};
+use crate::model::time::MINUTE;
+use crate::model::{Event, Message, Outbox, Time, redact, words};
 use crate::say;
+
+/// A wait for something in the background that lasts longer than this is a stall.
+const LONG_WAIT: Duration = MINUTE.saturating_mul(30);
+
+words! {
+    #[derive(Default)]
+    pub enum Cause {
+        #[default]
+        Other = "other",
+        /// Someone asked for the pause, so a person's "continue" ends it.
+        Request = "request",
+        /// The task in hand is blocked or has failed, so putting it off ends it.
+        Task = "task",
+    }
+}
 
 words! {
     pub enum HoldKind {
@@ -19,11 +37,20 @@ pub struct Hold {
     pub kind: HoldKind,
     /// Without a full stop.
     pub reason: Message,
+    pub cause: Cause,
 }
 
 impl Hold {
     pub fn new(kind: HoldKind, reason: Message) -> Self {
-        Self { kind, reason }
+        Self { kind, reason, cause: Cause::Other }
+    }
+
+    pub fn for_task(kind: HoldKind, reason: Message) -> Self {
+        Self { kind, reason, cause: Cause::Task }
+    }
+
+    pub fn is_for_task(&self) -> bool {
+        self.cause == Cause::Task
     }
 
     /// Someone's own words, made fit to be part of a reason.
@@ -33,6 +60,9 @@ impl Hold {
 
     pub fn describe(&self) -> Message {
         match self.kind {
+            HoldKind::Paused if self.cause == Cause::Request => say::loop_paused_on_request(&self.reason),
+            HoldKind::Paused if self.is_for_task() => say::loop_paused(&self.reason).then(say::or_defer()),
+            HoldKind::Halted if self.is_for_task() => say::loop_halted(&self.reason).then(say::or_defer()),
             HoldKind::Paused => say::loop_paused(&self.reason),
             HoldKind::Untrusted => say::loop_paused_for_trust(&self.reason),
             HoldKind::Halted => say::loop_halted(&self.reason),
@@ -49,7 +79,37 @@ impl Workflow {
             HoldKind::Paused | HoldKind::Untrusted => Event::LoopPaused { cause },
         });
         out.announce(hold.describe());
+        if hold.cause != Cause::Request {
+            out.alert(hold.describe());
+        }
         self.hold = Some(hold);
+    }
+
+    /// Pauses the loop, if it has tasks and nothing holds it yet. Returns whether it did.
+    pub fn pause_on_request(&mut self, reason: Message, out: &mut Outbox) -> bool {
+        let can_pause = self.has_open_tasks() && self.hold.is_none();
+        if can_pause {
+            self.put_on_hold(Hold { kind: HoldKind::Paused, reason, cause: Cause::Request }, out);
+        }
+        can_pause
+    }
+
+    pub fn has_open_tasks(&self) -> bool {
+        matches!(self.progress.stage, Stage::Working | Stage::Replanning)
+    }
+
+    /// Notes that the owner's turn was cut short, for whoever looks in the morning.
+    pub fn interrupt(&mut self, cause: Message, out: &mut Outbox) {
+        out.log(Event::LoopInterrupted { cause: cause.clone() });
+        self.interruption = Some(cause);
+    }
+
+    /// Why a loop that nothing holds is not getting on.
+    pub fn stall(&self, now: Time) -> Option<Message> {
+        let waited = self.progress.in_hand.waiting_since.filter(|since| now.since(*since) > LONG_WAIT);
+        let cause = self.interruption.clone().or_else(|| waited.map(|_| say::still_waiting()));
+        let is_open = self.is_looping() || self.uncommitted.leftovers.is_some();
+        Some(say::loop_stalled(say::roughly(now.since(self.updated_at)), cause.filter(|_| is_open)?))
     }
 
     pub fn pause_as_stale(&mut self, out: &mut Outbox) {

@@ -1,9 +1,11 @@
 //! Beginning, parking and resuming a workflow.
 
 use super::waivers::{self, Waiver};
-use super::{Budget, Documents, HoldKind, Owner, Place, Situation, Workflow};
+use super::{Budget, Documents, HoldKind, Owner, Place, Situation, Workflow, approval};
 use crate::config::GateRule;
-use crate::model::{Bypass, BypassReason, Consent, Error, Event, ExecutionMode, Gate, Outbox, Result, redact, text};
+use crate::model::{
+    Bypass, BypassReason, Consent, Error, Event, ExecutionMode, Gate, Outbox, Result, SpecApproval, redact, text,
+};
 use crate::{documents, say};
 
 /// What `start` is told.
@@ -16,10 +18,17 @@ pub struct Plan {
     pub issue: Option<String>,
     /// Waive the gates that come before the tasks.
     pub quick: bool,
+    /// A person has approved the spec and the review elsewhere, so neither document is owed.
+    pub is_approved: bool,
+    /// A person has approved the spec in an interview.
+    pub approval: Option<SpecApproval>,
 }
 
 pub fn start(plan: Plan, situation: Situation, out: &mut Outbox) -> Result<Workflow> {
-    if let Some(path) = plan.documents.all().find(|path| !documents::is_prose(path)) {
+    let is_document = |path: &&str| {
+        documents::is_prose(path) || (plan.documents.tasks.as_deref() == Some(path) && documents::is_task_list(path))
+    };
+    if let Some(path) = plan.documents.all().find(|path| !is_document(path)) {
         return Err(Error::new(say::source_is_no_document(path), say::name_markdown()));
     }
     let mut workflow = Workflow {
@@ -37,8 +46,15 @@ pub fn start(plan: Plan, situation: Situation, out: &mut Outbox) -> Result<Workf
     };
     out.log(Event::WorkflowStarted { title: workflow.title.clone() });
     out.tell(say::started(&workflow.title));
+    if let Some(given) = plan.approval {
+        approval::carry_over(&mut workflow, situation, given, out);
+    }
+    if let Some(consent) = situation.actor.consent().filter(|_| plan.is_approved) {
+        approval::vouch(&mut workflow, situation, consent, out);
+    }
     if plan.quick {
-        for gate in Gate::ALL.into_iter().filter(|gate| gate.closes_source()) {
+        let unpassed = Gate::ALL.into_iter().filter(|gate| gate.closes_source() && !workflow.gates.is_passed(*gate));
+        for gate in Vec::from_iter(unpassed) {
             match situation.prefs.gate(gate) {
                 GateRule::Required(key) => out.tell(say::gate_stays(gate, key)),
                 GateRule::Usual | GateRule::Waived(_) => {
@@ -62,7 +78,8 @@ pub fn resume(workflow: &mut Workflow, situation: Situation, _: Consent, out: &m
     if !was_parked && workflow.hold.take().is_some_and(|hold| hold.kind == HoldKind::Halted) {
         workflow.budget.refill();
     }
-    if !was_parked || workflow.owner.has_ended() {
+    workflow.interruption = None;
+    if (!was_parked && workflow.owner.lease().is_none()) || workflow.owner.has_ended() {
         workflow.owner.hand_to(situation.actor.session.as_deref());
     }
     workflow.updated_at = situation.now;

@@ -2,32 +2,44 @@
 
 pub mod approval;
 pub mod binding;
+mod dossier;
+pub mod flags;
 mod gates;
 pub mod guidance;
 mod hold;
+pub mod inspector;
 pub mod lifecycle;
 mod place;
 mod progress;
+pub mod proofs;
 pub mod question;
 pub mod readiness;
+pub mod receipt;
+mod relisting;
+pub mod report;
 pub mod signal;
 mod situation;
 pub mod task_list;
 pub mod task_loop;
 mod task_prompt;
+mod uncommitted;
+pub mod verification;
 pub mod waivers;
+mod wording;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
+pub use dossier::{Dossier, Effort, Past, Shortcut, Survey};
 pub use gates::{Bound, Gates, How, Pass, Standing};
-pub use hold::{Hold, HoldKind};
-pub use place::{Base, Checkout, DETACHED, Heir, Owner, Place};
-pub use progress::{Budget, Progress, Stage, Task};
+pub use hold::{Cause, Hold, HoldKind};
+pub use place::{Base, Checkout, DETACHED, Heir, Lease, Owner, Place};
+pub use progress::{Budget, InHand, Progress, Stage, Task};
 pub use situation::{Change, Checks, Evidence, Inspection, Sighting, Situation, Span};
+pub use uncommitted::{Leftovers, Snapshot, Uncommitted};
 
 use crate::config::Preferences;
 use crate::model::time::DAY;
-use crate::model::{Barrier, ExecutionMode, Gate, Label, Phase, Time, text};
+use crate::model::{Barrier, ExecutionMode, Gate, Label, Message, Phase, Time};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Workflow {
@@ -54,15 +66,11 @@ pub struct Workflow {
     pub parked: Option<String>,
     pub dialogue: Dialogue,
     pub uncommitted: Uncommitted,
-}
-
-/// What tells the tasks' uncommitted work from whatever else lies about in the checkout.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Uncommitted {
-    /// A mark of each uncommitted file as it was before the first task; none if that is not known.
-    pub before_tasks: Option<BTreeSet<String>>,
-    /// The source that the tasks changed, and had not committed when the last of them was finished.
-    pub left_by_tasks: Vec<String>,
+    /// Under their criteria's keys.
+    pub proofs: BTreeMap<String, proofs::Proof>,
+    pub signature: Option<receipt::Signature>,
+    /// What cut its owner's last turn short, and what to do about it. The owner's next Stop or prompt clears it.
+    pub interruption: Option<Message>,
 }
 
 /// Paths from the project's folder in a checkout.
@@ -89,12 +97,20 @@ pub struct Dialogue {
     pub approved_span: Option<Span>,
 }
 
-/// A person's reason for sending the agent back, until a Stop has passed it on.
+/// A person's reason for sending the agent back, until it is answered.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Rejection {
     pub reason: String,
     /// The rejected fingerprint, if the agent has heard the reason already. A newer one answers it.
     pub heard_at: Option<String>,
+    /// A Stop has sent the agent back with it, which none does twice.
+    pub is_passed_on: bool,
+}
+
+impl Rejection {
+    fn is_unheard(&self) -> bool {
+        self.heard_at.is_none() && !self.is_passed_on
+    }
 }
 
 impl Documents {
@@ -109,30 +125,11 @@ impl Documents {
 
     /// Their paths from the top of the repository, in which the project's folder is `prefix`.
     pub fn in_git(&self, prefix: &str) -> Vec<String> {
-        self.all().filter(|path| crate::documents::is_prose(path)).map(|path| format!("{prefix}{path}")).collect()
+        self.all().filter(|path| crate::documents::is_task_list(path)).map(|path| format!("{prefix}{path}")).collect()
     }
 
     pub fn all(&self) -> impl Iterator<Item = &str> {
         [&self.spec, &self.review, &self.tasks].into_iter().flatten().map(String::as_str)
-    }
-}
-
-impl Uncommitted {
-    /// With more files than this lying about before the tasks, the tasks' own are not told from them.
-    const MAX_FILES: usize = 1000;
-
-    fn mark((path, stamp): (&String, &String)) -> String {
-        text::mark(format!("{path}\n{stamp}"), 8)
-    }
-
-    fn note_before_tasks(&mut self, files: &BTreeMap<String, String>) {
-        self.before_tasks = (files.len() <= Self::MAX_FILES).then(|| files.iter().map(Self::mark).collect());
-    }
-
-    fn note_after_tasks(&mut self, files: &BTreeMap<String, String>) {
-        let Some(before) = &self.before_tasks else { return };
-        let changed = files.iter().filter(|file| !before.contains(&Self::mark(*file)));
-        self.left_by_tasks = changed.map(|(path, _)| path.clone()).take(Self::MAX_FILES).collect();
     }
 }
 
@@ -227,6 +224,14 @@ impl Workflow {
             && self.due().is_none()
             && self.hold.is_none()
             && self.is_in_force()
+    }
+
+    /// Whether the runner's client has done what it was started for.
+    pub fn has_served(&self, lease: Lease) -> bool {
+        match lease.task {
+            Some(index) => self.progress.done != index,
+            None => self.progress.stage != Stage::Unlisted,
+        }
     }
 
     pub fn is_stale(&self, now: Time) -> bool {

@@ -64,10 +64,23 @@ pub enum Owner {
     #[default]
     Awaited,
     Session(String),
+    /// A client that the runner has started for one task.
+    Client(String, Lease),
     /// A terminal has handed it to the next session that stops.
     Released(String),
     /// The session has ended. A person's "continue" hands it on.
     Ended(String, Heir),
+}
+
+/// What the runner asks of its client.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Lease {
+    /// The index of its task; none if it is only to list them.
+    pub task: Option<u32>,
+    /// The runner commits what the task changes.
+    pub commits: bool,
+    /// The client has started, and runs our hooks.
+    pub has_hooks: bool,
 }
 
 /// The session that follows an owner's `/clear`.
@@ -79,9 +92,22 @@ pub enum Heir {
     Session(String),
 }
 
+impl Lease {
+    pub fn new(task: Option<u32>, commits: bool) -> Self {
+        Self { task, commits, has_hooks: false }
+    }
+}
+
 impl Owner {
     pub fn is(&self, session: &str) -> bool {
-        matches!(self, Self::Session(owner) if owner == session)
+        matches!(self, Self::Session(owner) | Self::Client(owner, _) if owner == session)
+    }
+
+    pub fn lease(&self) -> Option<Lease> {
+        match self {
+            Self::Client(_, lease) => Some(*lease),
+            _ => None,
+        }
     }
 
     /// The sessions that the workflow holds wherever they go.
@@ -89,7 +115,9 @@ impl Owner {
         match self {
             Self::Awaited => Vec::new(),
             Self::Ended(owner, Heir::Session(heir)) => vec![owner, heir],
-            Self::Session(owner) | Self::Released(owner) | Self::Ended(owner, _) => vec![owner],
+            Self::Session(owner) | Self::Client(owner, _) | Self::Released(owner) | Self::Ended(owner, _) => {
+                vec![owner]
+            }
         }
     }
 

@@ -1,14 +1,19 @@
 //! How far the tasks have come, and what the loop may still spend on them.
 
-use crate::config::Preferences;
-use crate::model::Message;
+use std::collections::BTreeSet;
+
+use super::Snapshot;
+use crate::config::{Cap, Preferences};
+use crate::model::{Message, Time};
 use crate::say;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Task {
     pub title: String,
     /// A person inspects it before the next begins.
     pub checkpoint: bool,
+    /// A mark of the headings above it, which tells equal titles apart. Empty under none, or if it is not known.
+    pub section: String,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -21,16 +26,34 @@ pub enum Stage {
     Done,
 }
 
+/// A task keeps its index for good once the loop has passed it, so the log can name it by that.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Progress {
     pub stage: Stage,
     /// Empty where the tasks were only counted.
     pub tasks: Vec<Task>,
     pub total: u32,
-    /// How many are finished, which is the index of the one in hand.
+    /// How many the loop has passed, which is the index of the one in hand.
     pub done: u32,
+    /// The indices of those that were put off, and not finished.
+    pub deferred: BTreeSet<u32>,
     /// The index of the finished task that awaits approval.
     pub checkpoint: Option<u32>,
+    pub in_hand: InHand,
+}
+
+/// What the loop remembers of the task in hand.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct InHand {
+    /// The checkout as the task found it; none if git could not tell.
+    pub began: Option<Snapshot>,
+    /// The checks have yet to have their run before the first task.
+    pub owes_baseline: bool,
+    /// Once the checks have failed, a mark of each way in which the task had weakened them by then.
+    pub weakened_at_failure: Option<BTreeSet<String>>,
+    pub was_sent_back: bool,
+    pub was_told_of_waiting: bool,
+    pub waiting_since: Option<Time>,
 }
 
 impl Progress {
@@ -43,10 +66,24 @@ impl Progress {
         self.tasks.get(index as usize)
     }
 
+    pub fn title(&self, index: u32) -> String {
+        self.task(index).map_or_else(|| format!("Task {}", index.saturating_add(1)), |task| task.title.clone())
+    }
+
     /// "task 2 of 3 (Quote commas)".
     pub fn describe(&self, index: u32) -> Message {
         let title = self.task(index).map(|task| format!(" ({})", task.title));
         say::task_of(index.saturating_add(1), self.total, title)
+    }
+
+    /// Whether a later list has taken up this task, which was put off.
+    pub fn is_listed_again(&self, index: u32) -> bool {
+        self.task(index).is_some_and(|task| task.section == TAKEN_UP)
+    }
+
+    /// How many were put off, and not listed again.
+    pub fn put_off(&self) -> usize {
+        self.deferred.iter().filter(|index| !self.is_listed_again(**index)).count()
     }
 
     /// Finishes the task in hand. With `inspect_each`, a list that marks no checkpoint has one after every task.
@@ -55,6 +92,15 @@ impl Progress {
         if is_marked || (inspect_each && !self.tasks.iter().any(|task| task.checkpoint)) {
             self.checkpoint = Some(self.done);
         }
+        self.pass_task();
+    }
+
+    pub fn defer_task(&mut self) {
+        self.deferred.insert(self.done);
+        self.pass_task();
+    }
+
+    fn pass_task(&mut self) {
         self.done = self.done.saturating_add(1);
         if self.done >= self.total {
             self.stage = Stage::Done;
@@ -70,7 +116,10 @@ impl Progress {
     }
 }
 
-/// Every block of the loop spends from this, so the loop ends.
+/// The section of a task that was put off and has been listed again, so that no list matches it twice.
+pub(super) const TAKEN_UP: &str = "taken up";
+
+/// Every block of the loop spends from this, or comes once a task or a prompt, so the loop ends.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Budget {
     /// At the task in hand, from 1.
@@ -99,6 +148,19 @@ impl Budget {
 
     pub fn iteration_cap(&self, prefs: &Preferences) -> u32 {
         prefs.execution.max_global_iterations.or(self.max_iterations)
+    }
+
+    /// Makes room for a first list that the usual cap could not finish. Returns what to say of the cap.
+    pub fn fit(&mut self, tasks: u32, prefs: &Preferences) -> Option<Message> {
+        let cap = self.iteration_cap(prefs);
+        match prefs.execution.max_global_iterations {
+            _ if tasks <= cap => None,
+            Cap::Set(_) => Some(say::cap_too_small(cap, tasks)),
+            Cap::Usual(_) => {
+                self.max_iterations = cap.saturating_add(tasks);
+                Some(say::cap_grown(self.max_iterations, tasks))
+            }
+        }
     }
 
     pub fn refill(&mut self) {

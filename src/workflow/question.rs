@@ -3,20 +3,33 @@
 //! The question is a function of what would be approved. An answer counts only if its question is the one
 //! that we would issue now, so neither a reworded question nor an older one passes anything.
 
-use super::{Situation, Workflow, binding, readiness};
+use super::report::Report;
+use super::{Situation, Standing, Workflow, binding, readiness};
 use crate::documents::review::{self, Decision};
 use crate::model::{Answer, Barrier, Choice, Gate, Message, Question, text};
 use crate::say;
 
+/// How many undecided rows one dialog lists, and so can agree with.
+const MAX_ROWS: usize = 25;
+
 /// The barrier that awaits a person, with nothing more owed by the agent, and its question.
 pub fn current(workflow: &Workflow, situation: Situation) -> Option<(Barrier, Question)> {
-    let barrier = workflow.due()?;
-    if !workflow.is_in_force() || readiness::owed(workflow, situation, barrier).is_some() {
+    let due = workflow.due()?;
+    if !workflow.is_in_force() || readiness::owed(workflow, situation, due).is_some() {
         return None;
     }
-    let fingerprint = binding::fingerprint(workflow, situation.evidence, barrier);
+    let is_joint = is_amended_for_review(workflow, situation);
+    let barrier = if is_joint { Barrier::Gate(Gate::Review) } else { due };
+    let mut fingerprint = binding::fingerprint(workflow, situation.evidence, barrier);
+    if is_joint {
+        fingerprint = text::mark(fingerprint + &binding::fingerprint(workflow, situation.evidence, due), 12);
+    }
     let mut lines = vec![say::question_title(barrier, &workflow.title, fingerprint)];
     lines.extend(subject(workflow, situation, barrier));
+    if is_joint {
+        lines.push(say::spec_was_amended(workflow.documents.of(Gate::Spec)));
+        lines.extend(binding::changes(workflow, situation.evidence, Gate::Spec));
+    }
     let header = match barrier {
         Barrier::Gate(gate) => {
             lines.extend(details(workflow, situation, gate));
@@ -25,15 +38,37 @@ pub fn current(workflow: &Workflow, situation: Situation) -> Option<(Barrier, Qu
         Barrier::Checkpoint => say::checkpoint_header(),
     };
     let undecided = readiness::undecided(situation, barrier);
-    let yes = if undecided.is_empty() {
-        lines.push(say::do_you_approve());
-        Choice::new(say::approve(), effect(barrier))
-    } else {
-        lines.push(Message::bullets(undecided));
-        lines.push(say::what_do_you_decide());
-        Choice::new(say::agree_with_these(), say::agree_effect())
+    let effect = match undecided.len() {
+        0 => effect(barrier),
+        ..=MAX_ROWS => say::agree_effect(),
+        _ => say::agree_with_some_effect(),
     };
-    Some((barrier, Question::new(header, Message::lines(lines), say::approval_options(yes))))
+    if undecided.is_empty() {
+        lines.push(say::do_you_approve());
+    } else {
+        lines.extend([say::some_of(undecided.into_iter(), MAX_ROWS), say::what_do_you_decide()]);
+    }
+    let options = say::approval_options(Choice::new(say::approve(), effect));
+    Some((barrier, Question::new(header, Message::lines(lines), options)))
+}
+
+/// Whether the spec has changed since Gate 1, and a review that is ready for Gate 2 may be why.
+fn is_amended_for_review(workflow: &Workflow, situation: Situation) -> bool {
+    matches!(workflow.gates.standing(Gate::Spec), Standing::Reopened(_))
+        && !workflow.gates.is_passed(Gate::Review)
+        && situation.evidence.review.is_some()
+        && readiness::owed(workflow, situation, Barrier::Gate(Gate::Review)).is_none()
+}
+
+/// The decisions that "Approve" makes at Gate 2, in `decide`'s shorthand.
+pub(super) fn agreement(situation: Situation) -> Option<String> {
+    let rows = readiness::needed_rows(situation);
+    let undecided: Vec<_> = rows.iter().filter(|row| row.lack().is_some()).map(|row| row.id.as_str()).collect();
+    match undecided.get(..MAX_ROWS) {
+        _ if undecided.is_empty() => None,
+        Some(listed) if listed.len() < undecided.len() => Some(format!("agree {}", listed.join(" "))),
+        _ => Some("agree rest".into()),
+    }
 }
 
 fn effect(barrier: Barrier) -> Message {
@@ -46,7 +81,7 @@ fn effect(barrier: Barrier) -> Message {
 }
 
 /// What is being approved, in a sentence.
-pub fn subject(workflow: &Workflow, situation: Situation, barrier: Barrier) -> Option<Message> {
+fn subject(workflow: &Workflow, situation: Situation, barrier: Barrier) -> Option<Message> {
     let evidence = situation.evidence;
     match barrier {
         Barrier::Gate(Gate::Spec) => evidence.spec.as_ref().and(workflow.documents.spec.as_ref()).map(say::spec_is),
@@ -54,10 +89,7 @@ pub fn subject(workflow: &Workflow, situation: Situation, barrier: Barrier) -> O
             let all = review::rows(evidence.review.as_deref()?)?.len();
             Some(say::review_is(workflow.documents.review.as_ref()?, all, readiness::needed_rows(situation).len()))
         }
-        Barrier::Gate(Gate::Merge) => {
-            let files = evidence.change()?.diff.0.len();
-            Some(say::change_is(workflow.place.branch(), workflow.place.base_branch(), files))
-        }
+        Barrier::Gate(Gate::Merge) => None,
         Barrier::Checkpoint => Some(say::agent_has_finished(workflow.progress.describe(workflow.progress.checkpoint?))),
     }
 }
@@ -65,11 +97,13 @@ pub fn subject(workflow: &Workflow, situation: Situation, barrier: Barrier) -> O
 /// What a person should know before approving the gate.
 pub fn details(workflow: &Workflow, situation: Situation, gate: Gate) -> Vec<Message> {
     let evidence = situation.evidence;
-    let mut details = Vec::from_iter(binding::changes(workflow, evidence, gate));
+    let report = Report::of(workflow, situation).filter(|_| gate == Gate::Merge);
+    let mut details = report.map(|report| report.digest_for_gate()).unwrap_or_default();
+    details.extend(binding::changes(workflow, evidence, gate));
     let uncommitted = evidence.inspection.iter().flat_map(|inspection| inspection.uncommitted.keys());
     let uncommitted: Vec<_> = uncommitted.map(String::as_str).collect();
     match gate {
-        Gate::Review => details.push(Message::bullets(notable_rows(workflow, situation))),
+        Gate::Review => details.push(say::some_of(notable_rows(workflow, situation).into_iter(), MAX_ROWS)),
         Gate::Merge if !uncommitted.is_empty() => {
             details.push(say::uncommitted(text::clip(&uncommitted.join(", "), 200)))
         }
@@ -105,6 +139,8 @@ fn notable_rows(workflow: &Workflow, situation: Situation) -> Vec<Message> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Meaning<'a> {
     Approve,
+    /// Also agrees with the undecided rows, and approves an amended spec.
+    AcceptReview,
     RequestChanges,
     /// Decisions on the review, in `decide`'s shorthand.
     Decide(&'a str),
@@ -117,7 +153,7 @@ pub fn meaning<'a>(situation: Situation, barrier: Barrier, answer: &'a Answer) -
     let words = answer.words.as_deref().unwrap_or_default();
     let starts_with_decision = words.split(' ').next().and_then(Decision::parse).is_some();
     match answer.chosen() {
-        Some(0) if is_deciding => Meaning::Decide("agree rest"),
+        Some(0) if barrier == Barrier::Gate(Gate::Review) => Meaning::AcceptReview,
         Some(0) => Meaning::Approve,
         Some(1) => Meaning::RequestChanges,
         None if is_deciding && starts_with_decision => Meaning::Decide(words),

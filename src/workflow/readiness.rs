@@ -1,8 +1,8 @@
 //! What each gate needs before a person can approve it.
 
-use super::{Checks, Situation, Stage, Standing, Workflow, binding};
-use crate::documents::markdown;
+use super::{Checks, Situation, Stage, Standing, Workflow, binding, wording};
 use crate::documents::review::{self, Row};
+use crate::documents::spec;
 use crate::model::{Barrier, Decided, Gate, Message, text};
 use crate::say;
 
@@ -17,8 +17,9 @@ pub fn owed(workflow: &Workflow, situation: Situation, barrier: Barrier) -> Opti
         Gate::Spec | Gate::Review if workflow.is_adopted() => None,
         Gate::Spec => match &evidence.spec {
             None => Some(absent()),
-            Some(spec) if markdown::acceptance_criteria(spec).is_empty() => Some(say::no_criteria(path)),
-            Some(_) => None,
+            Some(text) => spec::read(text, &situation.prefs.gates.criteria_headings)
+                .err()
+                .map(|why| wording::no_criteria(path, &why)),
         },
         Gate::Review => match &evidence.review {
             None => Some(absent()),

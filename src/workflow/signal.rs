@@ -8,10 +8,22 @@ pub enum Signal {
     /// With the agent's reason.
     Blocked(String),
     Replan,
+    /// For something that runs in the background.
+    Waiting,
     Complete,
 }
 
 const BLOCKED: &str = "TASK_BLOCKED";
+const WAITING: &str = "TASK_WAITING";
+/// In a report of what was done, only these still deny the word that ends it.
+const NEGATIONS: &str = "not never cannot nor neither unable will would shall should could might may must yet";
+const IRREGULAR_PASTS: &str = "built did done made ran wrote rewrote written split set put took";
+const DETERMINERS: &str = "the a this that its our your my";
+/// After the word, these make it the subject of a remark, which states it only if it approves.
+const COPULAS: &str = "is was seems looks feels remains";
+const APPROVALS: &str = "right correct true accurate appropriate warranted justified earned safe fine ok okay due \
+    now here confirmed reached achieved met done complete signaled signalled sent emitted reported ready valid set \
+    hereby therefore my the";
 
 /// Before the word, in its clause, these deny it, put it off or merely speak of it.
 const BEFORE: &str = "not no never cannot without nor neither unable instead than avoid withhold withholding hold \
@@ -42,7 +54,8 @@ pub fn read(message: &str, replan_enabled: bool) -> Option<Signal> {
             return Some(Signal::Blocked(if reason.is_empty() { elsewhere } else { reason }.trim().to_owned()));
         }
         let replan = stated(line, "REPLAN").filter(|_| replan_enabled).map(|_| Signal::Replan);
-        found.extend(replan.or_else(|| stated(line, "TASK_COMPLETE").map(|_| Signal::Complete)));
+        let waiting = || stated(line, WAITING).map(|_| Signal::Waiting);
+        found.extend(replan.or_else(waiting).or_else(|| stated(line, "TASK_COMPLETE").map(|_| Signal::Complete)));
     }
     found.into_iter().min()
 }
@@ -52,7 +65,7 @@ fn stated<'a>(line: &'a str, word: &str) -> Option<&'a str> {
     let mut places = line.match_indices(word).take(16).filter(|_| !line.trim_start().starts_with('>'));
     places.find_map(|(at, _)| {
         let (before, after) = (line.get(..at)?, line.get(at + word.len()..)?);
-        let is_withdrawn = is_put_off(text::tail(before, 400)) || is_taken_back(word, text::head(after, 400));
+        let is_withdrawn = is_put_off(text::tail(before, 400), word) || is_taken_back(word, text::head(after, 400));
         (stands_alone(before, after) && !is_quoted(before, after) && !is_withdrawn).then_some(after)
     })
 }
@@ -91,7 +104,7 @@ fn denies(list: &str, word: &str) -> bool {
 }
 
 /// Whether what comes before the word denies it, postpones it or only speaks of it.
-fn is_put_off(before: &str) -> bool {
+fn is_put_off(before: &str, word: &str) -> bool {
     let before = before.replace(" - ", ", ").replace(" and I ", ", I ").replace(" so ", ", ");
     let sentence = before.rsplit(ends_sentence).next().unwrap_or_default();
     let mut opening = words(sentence);
@@ -103,9 +116,22 @@ fn is_put_off(before: &str) -> bool {
     let is_plan = clause.iter().rfind(|word| *word != "with").is_some_and(|last| listed(SPEAKING, last))
         && !clause.iter().any(|word| word == "now");
     // "Tests pass with no errors: TASK_COMPLETE" denies something else.
+    let denials = if word == WAITING || is_report(&clause) { NEGATIONS } else { BEFORE };
     let is_denied =
-        !sentence.trim_end_matches([' ', '*', '`']).ends_with(':') && clause.iter().any(|word| denies(BEFORE, word));
+        !sentence.trim_end_matches([' ', '*', '`']).ends_with(':') && clause.iter().any(|word| denies(denials, word));
     is_condition || is_plan || is_denied || JAPANESE_CONDITIONS.split(' ').any(|condition| sentence.contains(condition))
+}
+
+/// Whether the clause tells what was done, and is whole without the word: "Implemented step 1 of the plan".
+fn is_report(clause: &[String]) -> bool {
+    let verb = clause.iter().find(|word| !listed("i i've we we've have", word));
+    let is_past = verb.is_some_and(|verb| verb.ends_with("ed") || listed(IRREGULAR_PASTS, verb));
+    let is_whole = match clause {
+        [.., before, _] if listed(DETERMINERS, before) => true,
+        [.., last] => !listed(BEFORE, last) && !listed("of to for on with", last) && !last.ends_with("ing"),
+        [] => false,
+    };
+    is_past && is_whole
 }
 
 /// Whether what comes after the word questions, denies or postpones it.
@@ -117,11 +143,14 @@ fn is_taken_back(word: &str, after: &str) -> bool {
     let is_retracted =
         words(clause).next().is_none() && !clause.ends_with(ends_sentence) && RETRACTIONS.contains(&answer.as_str());
     let following = || words(clause).take_while(|next| !listed(REASONS, next)).take(4);
-    // What follows TASK_BLOCKED is its reason, which is usually a lack or a wait.
-    let is_denied = if word == BLOCKED {
+    // What follows TASK_BLOCKED or TASK_WAITING is its reason, which is usually a lack or a wait.
+    let is_remark = following().next().is_some_and(|verb| listed(COPULAS, &verb))
+        && !following().any(|next| listed(APPROVALS, &next));
+    let is_denied = if word == BLOCKED || word == WAITING {
         following().take(2).any(|next| denies("not", &next)) || clause.contains("ではありません")
     } else {
-        following().any(|next| denies(AFTER, &next))
+        (is_remark && word != "REPLAN")
+            || following().any(|next| denies(AFTER, &next))
             || JAPANESE_DENIALS.split(' ').any(|denial| clause.contains(denial))
     };
     clause.ends_with(['?', '？']) || is_retracted || is_denied

@@ -5,9 +5,11 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::Workflow;
+use super::receipt::Signature;
+use super::{Dossier, Snapshot, Workflow};
 use crate::config::Preferences;
-use crate::model::{Actor, Decided, Diff, Message, Need, Time, Undecided};
+use crate::evidence::Weakening;
+use crate::model::{Actor, Decided, Diff, Event, Gate, Message, Need, Time, Undecided, redact};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Situation<'a> {
@@ -15,6 +17,12 @@ pub struct Situation<'a> {
     pub actor: &'a Actor,
     pub prefs: &'a Preferences,
     pub evidence: &'a Evidence,
+    /// What git puts before a path from the project's folder.
+    pub prefix: &'a str,
+    /// The actor's name in git, if they are a person and have one.
+    pub person: Option<&'a str>,
+    /// What `ssh-keygen` gave, once a rule has asked.
+    pub signature: Option<&'a Signature>,
     /// `verify.commands` may not run until a person trusts them.
     pub checks_withheld: bool,
     /// The actor's session has autonomy.
@@ -35,16 +43,24 @@ pub struct Evidence {
     pub is_in_sight: bool,
     pub spec: Option<String>,
     pub review: Option<String>,
+    pub task_list: Option<String>,
     /// Why a document that exists could not be read.
     pub fault: Option<Message>,
     pub has_agents_file: bool,
-    /// The text that a reopened gate was approved on.
-    pub approved_before: Option<String>,
+    /// Nothing that a question would show was left ungathered.
+    pub is_complete: bool,
+    /// The texts that were approved, for the documents that have changed since.
+    pub approved_before: BTreeMap<Gate, String>,
+    /// A runner was at work on it, and its process is gone.
+    pub has_lost_its_runner: bool,
     pub sighting: Option<Sighting>,
     /// The base has taken in the work since the last sighting; this is the change that it has.
-    pub landed: Option<Diff>,
+    pub landed: Option<Change>,
     pub inspection: Option<Inspection>,
+    pub dossier: Option<Dossier>,
     pub checks: Option<Checks>,
+    /// What the task in hand has done to the tests and the checks, committed or not.
+    pub weakenings: Option<Vec<Weakening>>,
 }
 
 /// Where a workflow's branch and its base stand.
@@ -67,6 +83,9 @@ pub struct Inspection {
     pub approved: Option<Diff>,
     /// The source that is not committed, each file with something that any write changes.
     pub uncommitted: BTreeMap<String, String>,
+    /// The checkout now, and the files that have changed since the task in hand began. None if git cannot tell.
+    pub snapshot: Option<Snapshot>,
+    pub task_files: Option<Vec<String>>,
     /// Some checkout has the branch, so the checks can run on it.
     pub is_checked_out: bool,
 }
@@ -92,6 +111,16 @@ pub enum Checks {
     Failed { command: String, output: String },
 }
 
+impl Checks {
+    pub fn event(&self, commands: &[String]) -> Event {
+        let passed = match self {
+            Self::Passed => commands.len(),
+            Self::Failed { command, .. } => commands.iter().take_while(|earlier| *earlier != command).count(),
+        };
+        Event::ChecksRun { commands: commands.iter().map(|command| redact::keep(command, 300)).collect(), passed }
+    }
+}
+
 impl<'a> Situation<'a> {
     pub fn checks(&self) -> Decided<&'a Checks> {
         if self.prefs.verify.commands.is_empty() {
@@ -100,12 +129,24 @@ impl<'a> Situation<'a> {
         self.evidence.checks.as_ref().ok_or(Undecided::Needs(Need::Checks))
     }
 
+    pub fn weakenings(&self) -> Decided<&'a [Weakening]> {
+        self.evidence.weakenings.as_deref().ok_or(Undecided::Needs(Need::Weakenings))
+    }
+
     pub fn inspection(&self, workflow: &Workflow) -> Decided<&'a Inspection> {
         self.evidence.inspection.as_ref().ok_or_else(|| Undecided::Needs(Need::Inspection(vec![workflow.id.clone()])))
     }
 }
 
 impl Evidence {
+    pub fn document(&self, gate: Gate) -> Option<&str> {
+        match gate {
+            Gate::Spec => self.spec.as_deref(),
+            Gate::Review => self.review.as_deref(),
+            Gate::Merge => None,
+        }
+    }
+
     /// None if it has not been asked for, or git cannot tell.
     pub fn change(&self) -> Option<&Change> {
         self.inspection.as_ref()?.change.as_ref()?.as_ref().ok()

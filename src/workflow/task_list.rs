@@ -1,81 +1,120 @@
 //! `tasks`: giving the loop its list.
 
-use super::{Progress, Situation, Stage, Standing, Task, Workflow, guidance, waivers};
-use crate::documents::{self, markdown};
-use crate::model::{Barrier, Decided, Error, Event, Gate, Outbox, Phase, Result, redact, text};
+use super::relisting::{self, Entry, Outcome};
+use super::{Progress, Situation, Stage, Standing, Task, Workflow, guidance, verification, waivers};
+use crate::documents::{self, tasks};
+use crate::model::{Barrier, Decided, Error, Event, Gate, Message, Outbox, Phase, Result, redact, text};
 use crate::say;
 
 pub const MAX_TASKS: u32 = 1000;
 
 #[derive(Clone, Debug)]
 pub enum List {
-    /// A Markdown checklist, and its path as the state names it.
-    Checklist {
+    /// A task list, and its path as the state names it.
+    Document {
         path: String,
         text: String,
     },
     Count(u32),
 }
 
-/// The checklist's tasks, each with whether it is ticked.
-pub fn parse(checklist: &str) -> Vec<(Task, bool)> {
-    let task = |item: markdown::Checkbox| {
-        let lowered = item.text.to_ascii_lowercase();
-        let mut title = item.text;
-        for (at, mark) in lowered.rmatch_indices("[checkpoint]").take(8) {
-            title.replace_range(at..at + mark.len(), "");
+fn entry(listed: &tasks::Listed) -> Entry {
+    let section = if listed.section.is_empty() { String::new() } else { text::mark(&listed.section, 6) };
+    let title = redact::keep(&text::one_line(&listed.title), 200);
+    Entry { task: Task { title, checkpoint: listed.checkpoint, section }, is_ticked: listed.ticked }
+}
+
+/// The workflow's list as its file has it now.
+fn on_disk(workflow: &Workflow, situation: Situation) -> Vec<tasks::Listed> {
+    let (path, text) = (workflow.documents.tasks.as_deref(), situation.evidence.task_list.as_deref());
+    let listing = path.zip(text).and_then(|(path, text)| tasks::read(path, text).ok());
+    listing.map(|listing| listing.tasks).unwrap_or_default()
+}
+
+/// All that the list says of the task in hand.
+pub fn whole_text(workflow: &Workflow, situation: Situation) -> Option<String> {
+    let progress = &workflow.progress;
+    let task = progress.task(progress.done)?;
+    let is_it = |other: &Task| relisting::is_same(other, task);
+    let namesakes_after = progress.tasks.iter().skip(progress.done as usize + 1).filter(|later| is_it(later)).count();
+    let namesakes = on_disk(workflow, situation).into_iter().filter(|listed| is_it(&entry(listed).task));
+    namesakes.rev().nth(namesakes_after).map(|listed| listed.text)
+}
+
+/// The open tasks in the list's file that the loop was never given.
+pub fn unknown_to_the_loop(workflow: &Workflow, situation: Situation) -> Vec<Task> {
+    let mut known: Vec<_> = workflow.progress.tasks.iter().map(|task| task.title.as_str()).collect();
+    let mut unknown = Vec::new();
+    for Entry { task, is_ticked } in on_disk(workflow, situation).iter().map(entry) {
+        match known.iter().position(|title| *title == task.title) {
+            Some(place) => drop(known.swap_remove(place)),
+            None if !is_ticked && !workflow.progress.tasks.is_empty() => unknown.push(task),
+            None => {}
         }
-        let title = redact::keep(&text::one_line(&title.replace("****", "").replace("``", "")), 200);
-        (Task { title, checkpoint: lowered.contains("[checkpoint]") }, item.ticked)
-    };
-    markdown::checklist(checklist).into_iter().map(task).collect()
+    }
+    unknown
 }
 
 /// Starts execution, or ends a replan. No counter is reset, and no checkpoint that lay ahead is lost.
 pub fn list(workflow: &mut Workflow, situation: Situation, list: &List, out: &mut Outbox) -> Decided<()> {
     waivers::waive_ahead(workflow, situation, Gate::closes_source, out);
     check_time_has_come(workflow, situation)?;
-    if workflow.progress.stage == Stage::Unlisted {
-        let uncommitted = &situation.inspection(workflow)?.uncommitted;
-        workflow.uncommitted.note_before_tasks(uncommitted);
-    }
-    let old = &workflow.progress;
-    let mut new = match list {
-        List::Count(total) => Progress { total: *total, ..Progress::default() },
-        // The list is left out of the change that Gate 3 approves, so it must not be source.
-        List::Checklist { path, .. } if !documents::is_prose(path) => {
-            return Err(Error::new(say::source_is_no_document(path), say::name_markdown()).into());
-        }
-        List::Checklist { path, text } => {
-            let new = merge(old, parse(text));
-            if new.done == new.total || new.total > MAX_TASKS {
-                return Err(
-                    Error::new(say::open_tasks(path, new.total - new.done), say::list_between(MAX_TASKS)).into()
-                );
-            }
+    let old = workflow.progress.clone();
+    let (mut outcome, total) = match list {
+        List::Count(count) if old.tasks.is_empty() => (Outcome::default(), old.done.saturating_add(*count)),
+        List::Count(count) => (relisting::later(&old, Vec::new()), old.done.saturating_add(*count)),
+        List::Document { path, text } => {
+            let outcome = read(&old, path, text, out)?;
             workflow.documents.tasks = Some(path.clone());
-            new
+            let total = outcome.passed.len() + outcome.open.len();
+            (outcome, u32::try_from(total).unwrap_or(u32::MAX))
         }
     };
-    if checkpoints_ahead(old) > checkpoints_ahead(&new) {
-        match new.tasks.get_mut(new.done as usize) {
-            Some(first_open) => first_open.checkpoint = true,
-            None => new.tasks.push(Task { title: "The first task".into(), checkpoint: true }),
+    keep_checkpoints(&old, &mut outcome, out);
+    report_losses(&outcome, out);
+
+    let done = u32::try_from(outcome.passed.len()).unwrap_or(u32::MAX).max(old.done);
+    out.log(Event::TasksListed { total, done });
+    out.tell(say::tasks_to_do(total - done));
+    let tasks = [outcome.passed, outcome.open].concat();
+    workflow.progress = Progress { stage: Stage::Working, tasks, total, done, ..old.clone() };
+    if matches!(old.stage, Stage::Unlisted | Stage::Done) {
+        workflow.begin_task(situation)?;
+    }
+    if old.stage == Stage::Unlisted {
+        verification::await_baseline(workflow, situation)?;
+        if let Some(notice) = workflow.budget.fit(total - done, situation.prefs) {
+            out.announce(notice);
         }
-        out.announce(say::checkpoint_moved());
     }
     // Gate 3 waits for the new tasks, unless it was asked for from outside before the old ones were done.
     if old.stage == Stage::Done && *workflow.gates.standing(Gate::Merge) == Standing::Awaited {
         workflow.gates.set(Gate::Merge, Standing::Ahead);
     }
-    out.log(Event::TasksListed { total: new.total, done: new.done });
-    out.tell(say::tasks_to_do(new.total - new.done));
-    workflow.progress = Progress { stage: Stage::Working, checkpoint: old.checkpoint, ..new };
     workflow.dialogue.checked = None;
     if workflow.owner.is_vacant() {
         workflow.owner.hand_to(situation.actor.session.as_deref());
     }
     Ok(())
+}
+
+fn read(old: &Progress, path: &str, text: &str, out: &mut Outbox) -> Result<Outcome> {
+    // The list is left out of the change that Gate 3 approves, so it must not be source.
+    if !documents::is_task_list(path) {
+        return Err(Error::new(say::source_is_no_document(path), say::name_markdown()));
+    }
+    let listing = tasks::read(path, text).map_err(|fault| super::wording::unreadable_list(path, &fault))?;
+    let entries: Vec<_> = listing.tasks.iter().map(entry).collect();
+    let out_of_range = |count: usize| Error::new(say::open_tasks(path, count), say::list_between(MAX_TASKS));
+    if entries.len() > MAX_TASKS as usize {
+        return Err(out_of_range(entries.len()));
+    }
+    let outcome = if old.stage == Stage::Unlisted { relisting::first(entries) } else { relisting::later(old, entries) };
+    if outcome.open.is_empty() {
+        return Err(out_of_range(0));
+    }
+    out.messages.notices.extend(super::wording::what_was_read(path, &listing));
+    Ok(outcome)
 }
 
 fn check_time_has_come(workflow: &Workflow, situation: Situation) -> Result<()> {
@@ -91,28 +130,27 @@ fn check_time_has_come(workflow: &Workflow, situation: Situation) -> Result<()> 
     Ok(())
 }
 
-/// The new list, with its finished tasks first.
-fn merge(old: &Progress, listed: Vec<(Task, bool)>) -> Progress {
-    let mut finished: Vec<_> = old.tasks.iter().take(old.done as usize).collect();
-    let (mut done, mut open) = (Vec::new(), Vec::new());
-    for (mut task, ticked) in listed {
-        let is_known = old.tasks.iter().any(|earlier| earlier.title == task.title);
-        task.checkpoint |= old.tasks.iter().any(|earlier| earlier.checkpoint && earlier.title == task.title);
-        if let Some(index) = finished.iter().position(|earlier| earlier.title == task.title) {
-            finished.remove(index);
-            done.push(task);
-        } else if ticked && !is_known && !task.checkpoint {
-            // Only the loop finishes a task that it was given, and a tick never stands in for a checkpoint.
-            done.push(task);
-        } else {
-            open.push(task);
-        }
+fn keep_checkpoints(old: &Progress, new: &mut Outcome, out: &mut Outbox) {
+    let ahead = old.tasks.iter().skip(old.done as usize).filter(|task| task.checkpoint).count();
+    if new.open.iter().filter(|task| task.checkpoint).count() >= ahead {
+        return;
     }
-    let count = |tasks: &[Task]| u32::try_from(tasks.len()).unwrap_or(u32::MAX);
-    let tasks = [done.as_slice(), open.as_slice()].concat();
-    Progress { done: count(&done), total: count(&tasks), tasks, ..Progress::default() }
+    match new.open.first_mut() {
+        Some(first) => first.checkpoint = true,
+        None => new.open.push(Task { title: old.title(old.total), checkpoint: true, ..Task::default() }),
+    }
+    out.log(Event::CheckpointMoved);
+    out.announce(say::checkpoint_moved());
 }
 
-fn checkpoints_ahead(progress: &Progress) -> usize {
-    progress.tasks.iter().skip(progress.done as usize).filter(|task| task.checkpoint).count()
+fn report_losses(outcome: &Outcome, out: &mut Outbox) {
+    let titles = |titles: &[String]| say::some_of(titles.iter().map(Message::from), 10);
+    if !outcome.dropped.is_empty() {
+        out.log(Event::TasksDropped { titles: outcome.dropped.clone() });
+        out.announce(say::tasks_dropped(titles(&outcome.dropped)));
+    }
+    if !outcome.ticked.is_empty() {
+        out.log(Event::TicksIgnored { titles: outcome.ticked.clone() });
+        out.announce(say::ticks_ignored(titles(&outcome.ticked)));
+    }
 }

@@ -2,10 +2,13 @@
 
 use serde_json::Value;
 
-use super::{Situation, Workflow};
+use super::{Situation, Workflow, proofs, task_list};
 use crate::config::{Explanatory, Framework, Preferences};
 use crate::model::{ExecutionMode, Message, Word, text};
 use crate::say;
+
+/// The host cuts a long reply. The list, which the prompt names, has the rest.
+const MAX_TASK_TEXT: usize = 4000;
 
 pub fn prompt(workflow: &Workflow, situation: Situation) -> Message {
     let progress = &workflow.progress;
@@ -17,13 +20,47 @@ pub fn prompt(workflow: &Workflow, situation: Situation) -> Message {
     if let Some(task) = progress.task(progress.done) {
         heading += &format!(": {}", task.title);
     }
-    if workflow.place.is_provisional() && progress.done == 0 {
+    let is_lent = workflow.owner.lease().is_some();
+    if workflow.place.is_provisional() && progress.done == 0 && !is_lent {
         heading += "\nThis work has no branch of its own. Make one first, with `git switch -c NAME`.";
     }
-    let has_spec = situation.evidence.spec.is_some() || workflow.is_adopted();
-    let spec = workflow.documents.spec.as_ref().filter(|_| has_spec).map(|path| format!("The spec is {path}. "));
+    let whole_text = task_list::whole_text(workflow, situation);
+    let title = progress.task(progress.done).map_or("", |task| &task.title);
+    if let Some(whole) = whole_text.as_ref().filter(|whole| whole.trim().contains('\n') || !whole.contains(title)) {
+        heading += &format!("\n\n{}\n", text::clip(whole.trim(), MAX_TASK_TEXT));
+    }
+    let mut closing = Vec::new();
+    let unproven = proofs::unproven(workflow, situation);
+    if progress.done.saturating_add(1) >= progress.total && !unproven.is_empty() {
+        closing.push(say::agent::prove_criteria(proofs::listed(&unproven)));
+    }
+    closing.extend(whole_text.map(|_| say::agent::tick_it()));
+    if workflow.place.base.is_some() {
+        closing.push(if is_lent { say::agent::leave_uncommitted() } else { say::agent::commit_it() });
+    }
     let or_replan = situation.prefs.replan.enabled.then(say::agent::or_replan);
-    say::agent::task(heading, spec, text::bullets(hints(workflow, situation)), or_replan)
+    let closing = Message::join(closing, "");
+    say::agent::task(
+        heading,
+        documents(workflow, situation),
+        text::bullets(hints(workflow, situation)),
+        closing,
+        or_replan,
+    )
+}
+
+/// A sentence for each document that there is.
+fn documents(workflow: &Workflow, situation: Situation) -> String {
+    let (paths, evidence) = (&workflow.documents, situation.evidence);
+    let all = [
+        ("task list", &paths.tasks, evidence.task_list.is_some()),
+        ("spec", &paths.spec, evidence.spec.is_some() || workflow.is_adopted()),
+        ("review", &paths.review, evidence.review.is_some()),
+    ];
+    let sentence = |(name, path, is_there): (&str, &Option<String>, bool)| {
+        path.as_ref().filter(|_| is_there).map(|path| format!("The {name} is {path}. "))
+    };
+    all.into_iter().filter_map(sentence).collect()
 }
 
 fn hints(workflow: &Workflow, situation: Situation) -> Vec<String> {

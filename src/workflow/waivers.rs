@@ -1,6 +1,6 @@
 //! The ways past a gate that need no approval. A waiver is logged when its gate is in the way, and not before.
 
-use super::{Bound, How, Situation, Workflow, approval};
+use super::{Bound, How, Pass, Situation, Workflow, approval};
 use crate::config::GateRule;
 use crate::model::{Barrier, Bypass, BypassDetail, BypassReason, Gate, Outbox};
 use crate::say;
@@ -41,7 +41,9 @@ pub fn waive(workflow: &mut Workflow, situation: Situation, gate: Gate, waiver: 
         Waiver::Quick => (BypassReason::GateWaived, "--quick"),
         Waiver::Autonomy => (BypassReason::Autonomy, "autonomy"),
     };
-    approval::pass(workflow, situation, gate, How::Waived, Bound::Nothing);
+    let pass =
+        Pass { is_by_autonomy: waiver == Waiver::Autonomy, ..Pass::new(How::Waived, situation.now, Bound::Nothing) };
+    approval::pass(workflow, situation, gate, Pass { channel: Some(situation.actor.channel), ..pass });
     let bypass = Bypass::new(reason, situation.actor.channel, &workflow.title, say::gate_waived(gate, by));
     out.bypass(bypass.with(BypassDetail::Waived { gate, by }));
 }

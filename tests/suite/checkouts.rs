@@ -21,7 +21,7 @@ fn a_repository_without_commits_has_all_of_the_work_as_its_change() {
     s.start();
     let s = s.built("app.py");
     s.bash("git push origin main").denies("Gate 3");
-    s.person("approve 3").ok().says("files: 1");
+    s.person("approve 3").ok().says("1 file");
     assert!(s.running().is_empty());
 }
 
@@ -69,7 +69,7 @@ fn a_deleted_worktree_leaves_its_workflow_to_be_approved_or_cancelled() {
     s.git("worktree prune");
     s.git("branch -q -D two");
     s.edit().silent();
-    s.person("approve 3 --workflow one").ok().says("files: 1");
+    s.person("approve 3 --workflow one").ok().says("1 file");
     s.person("approve 3 --workflow two").refuses("two is gone");
     s.person("cancel --workflow two").ok();
     s.call("git checkout -q main && git merge -q one").tells("has ended");

@@ -166,7 +166,7 @@ fn oversized_files_are_named_and_not_read() {
 #[test]
 fn a_hook_run_by_hand_says_what_it_is() {
     let s = unstarted();
-    run(s.command("stop").arg("--help"), "").ok().says("Stop hook of ccc-hook");
+    run(s.command("stop").arg("--help"), "").ok().says("StopFailure hook of ccc-hook");
     if cfg!(target_os = "linux") && std::path::Path::new("/usr/bin/script").exists() {
         run(s.command("script").args(["-qec", "pre-tool", "/dev/null"]), "").ok().says("PreToolUse hook of ccc-hook");
     }

@@ -174,7 +174,7 @@ fn a_rejection_reaches_the_agent_once() {
     s.stop_again("Nothing to change.").tells("awaits you");
     s.slash("reject --reason shorter").briefs("shorter");
     s.put("docs/spec.md", SPEC.replace("Other formats", "XML"));
-    s.stop("Revised.").blocks("ccc-hook question");
+    s.stop("Revised.").blocks("AskUserQuestion");
 }
 
 #[test]

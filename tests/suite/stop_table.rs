@@ -52,11 +52,11 @@ fn missing_evidence_blocks_once_a_turn_and_not_after_a_question() {
 fn a_gate_is_put_to_the_person_once_for_each_version() {
     let s = session().at_gate_1();
     s.unattended().stop("Written.").tells("`ccc-hook approve 1`");
-    s.stop("Written.").blocks("ccc-hook question");
+    s.stop("Written.").blocks("AskUserQuestion");
     s.stop_again("Over to you.").tells("`/ccc approve 1`");
     s.stop("Anything else.").tells("Gate 1");
     s.put("docs/spec.md", format!("{SPEC}- and one more\n"));
-    s.stop("Revised.").blocks("ccc-hook question");
+    s.stop("Revised.").blocks("AskUserQuestion");
     assert_eq!(s.state()["awaitingGate"], 1);
 }
 

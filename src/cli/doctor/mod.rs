@@ -4,11 +4,12 @@ mod probe;
 mod registration;
 
 use super::styles::{BAD, GOOD, NOTABLE, PLAIN};
-use super::{Console, pre_push};
+use super::{Console, evidence, pre_push};
 use crate::disk::git;
 use crate::model::ours::{LOCK_FILE, LOG_FILE, PREFERENCES_FILE, STATE_FILE};
 use crate::model::{Error, Message, Result};
 use crate::project::Project;
+use crate::say;
 use crate::store::{self, verify};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -78,6 +79,10 @@ fn preferences(project: &mut Project) -> Vec<Finding> {
         Ok(moment) => {
             if let Some(fact) = moment.facts.withheld.trust_notice() {
                 findings.push(Finding::warn(fact, "Read them, then run `ccc-hook trust`."));
+            }
+            if moment.facts.prefs.verify.commands.is_empty() && !moment.facts.withheld.checks {
+                let command = evidence::suggestion(&project.folder).unwrap_or("COMMAND");
+                findings.push(Finding::warn(say::no_checks_set(), say::set_checks(command)));
             }
             if moment.is_unsaved {
                 let fact = format!("{STATE_FILE} is not in step with the log or the documents.");

@@ -11,7 +11,7 @@ use serde_json::Value;
 
 use super::Finding;
 use crate::cli::install::{on_path, sibling};
-use crate::disk::{checks, env, files};
+use crate::disk::{env, files, process};
 use crate::host::environment::{PLUGIN_VARIABLE, PROJECT_VARIABLE};
 use crate::host::{layout, trial};
 use crate::model::ours::{Hook, ROOT_VARIABLE, STATE_FILE};
@@ -74,7 +74,7 @@ fn run(program: &Path, arguments: &[&str], payload: &Value) -> io::Result<String
     let mut command = Command::new(program);
     command.args(arguments).current_dir(&scratch).env(ROOT_VARIABLE, scratch.path()).env_remove(PLUGIN_VARIABLE);
     let mut child = command.stdin(File::open(input)?).stdout(File::create(&output)?).stderr(Stdio::null()).spawn()?;
-    match checks::poll(Instant::now() + PATIENCE, || child.try_wait().transpose()).transpose()? {
+    match process::poll(Instant::now() + PATIENCE, || child.try_wait().transpose()).transpose()? {
         Some(status) if status.success() => Ok(files::read_small(&output).unwrap_or_default()),
         Some(status) => Err(io::Error::other(status.to_string())),
         None => child.kill().and_then(|()| child.wait()).and(Err(io::ErrorKind::TimedOut.into())),

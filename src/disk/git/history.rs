@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::diff;
+use super::{contents, diff};
 use crate::model::Diff;
 use crate::workflow::Span;
 
@@ -74,11 +74,22 @@ impl History {
         if span.from == span.to {
             return Some(Diff::default());
         }
-        let side = |commit: &Option<String>| {
-            commit.clone().or_else(|| Some(self.recall(&["hash-object", "-t", "tree", "--stdin"])?.trim().to_owned()))
-        };
-        let compare = || diff::between(&self.top, &side(&span.from)?, &side(&span.to)?);
+        let compare = || diff::between(&self.top, &self.side(&span.from)?, &self.side(&span.to)?);
         self.diffs.borrow_mut().entry(span.clone()).or_insert_with(compare).clone()
+    }
+
+    /// The commit, or else the empty tree.
+    fn side(&self, commit: &Option<String>) -> Option<String> {
+        commit.clone().or_else(|| Some(self.recall(&["hash-object", "-t", "tree", "--stdin"])?.trim().to_owned()))
+    }
+
+    pub fn entries(&self, span: &Span) -> Option<Vec<contents::Entry>> {
+        contents::between(&self.top, &self.side(&span.from)?, &self.side(&span.to)?)
+    }
+
+    /// The person's name.
+    pub fn user(&self) -> Option<String> {
+        self.recall(&["config", "--get", "user.name"])
     }
 
     /// What the commit changes on its main line.

@@ -1,11 +1,14 @@
 //! What we ask of git. `repository` reads its files, so that the usual path starts no process; the rest runs it.
 
+pub mod commit;
+pub mod contents;
 mod diff;
 mod history;
 mod repository;
 pub mod setup;
 
-use std::path::{Path, PathBuf};
+use std::collections::BTreeMap;
+use std::path::Path;
 use std::process::{Command, Stdio};
 
 pub use history::{Commit, History};
@@ -51,11 +54,11 @@ pub fn ignores(root: &Path, name: &str) -> bool {
     run(root, &["check-ignore", "--quiet", "--no-index", "--", name]).is_some()
 }
 
-/// The files under `folder` that differ from the last commit or are new, and are not ignored.
-pub fn dirty_files(folder: &Path) -> Option<Vec<PathBuf>> {
-    let repository = Repository::around(folder)?;
+/// The files under `folder` that differ from the last commit or are new, and are not ignored: each by its path from
+/// the top, with whether git tracks it.
+pub fn dirty_files(folder: &Path) -> Option<BTreeMap<String, bool>> {
     let status = run(folder, &["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--", "."])?;
     // Only a repository inside this one, such as a worktree, is listed as a folder.
-    let paths = status.split('\0').filter_map(|entry| entry.get(3..)).filter(|path| !path.ends_with('/'));
-    Some(paths.map(|path| repository.top().join(path)).collect())
+    let entries = status.split('\0').filter(|entry| !entry.ends_with('/'));
+    Some(entries.filter_map(|entry| Some((entry.get(3..)?.to_owned(), !entry.starts_with("??")))).collect())
 }

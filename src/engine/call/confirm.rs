@@ -2,12 +2,13 @@
 
 use super::{Call, CallVerdict, Case, Change};
 use crate::engine::notes::TrivialFix;
-use crate::engine::{Facts, Notes, State, Target, consulting, grants};
+use crate::engine::{Facts, Notes, State, Target, autonomy, consulting, grants};
 use crate::guard::Effect;
 use crate::model::ours::Hook;
 use crate::model::risk::Risk;
 use crate::model::{InteractionMode, Objection, Outbox, Rule, patterns, redact};
 use crate::say;
+use crate::workflow::Workflow;
 
 const MAX_CONFIRMING: usize = 8;
 
@@ -82,7 +83,9 @@ pub fn ask(
         return Some(CallVerdict::Ask(objection));
     }
     let is_granted = grants::spend(&mut state.grants, call, facts.now, out);
-    if is_granted || call.can_ask {
+    // Nobody watches a loop under autonomy, and a dialog would hold it all night.
+    let is_unwatched = autonomy::is_on(state, facts) && state.in_force().is_some_and(Workflow::is_looping);
+    if is_granted || (call.can_ask && !is_unwatched) {
         let confirming = &mut state.sessions.current.notes.confirming;
         if confirming.len() >= MAX_CONFIRMING {
             confirming.clear();
@@ -91,6 +94,9 @@ pub fn ask(
         return (!is_granted).then_some(CallVerdict::Ask(objection));
     }
     let code = grants::request(&mut state.grants, call, facts.now);
+    if is_unwatched {
+        out.alert(objection.reason.clone());
+    }
     let in_session = state.has_hook(Hook::UserPrompt).then(|| say::or_slash_allow(&code));
     let reason = objection.reason.then(say::needs_a_person(in_session, code));
     Some(CallVerdict::Deny(Objection::new(objection.rule, reason)))

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::each;
 use crate::interview::{self as model, Books, Clarity, Ledger, Milestone, Outcome, Spec};
-use crate::model::{Lane, Method, Profile, Route, Time, is_default};
+use crate::model::{Channel, Lane, Method, Profile, Route, SpecApproval, Time, is_default};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -41,6 +41,18 @@ pub struct Inquiry {
     revisions: u32,
     light: bool,
     consumed_by: Vec<Lane>,
+    #[serde(skip_serializing_if = "is_default")]
+    approval: Option<Approval>,
+}
+
+stored! {
+    struct Approval of SpecApproval {
+        version: String,
+        text: String,
+        #[serde(default, skip_serializing_if = "is_default")]
+        by: Option<String>,
+        channel: Channel,
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -144,6 +156,7 @@ impl From<model::Inquiry> for Inquiry {
             handoff: inquiry.spec.handoff,
             outcome,
             revisions: inquiry.spec.revisions,
+            approval: inquiry.spec.approval.map(Into::into),
             light: ledger.light,
             consumed_by,
         }
@@ -194,6 +207,7 @@ impl From<Inquiry> for model::Inquiry {
                 residual: stored.residual,
                 handoff: stored.handoff,
                 revisions: stored.revisions,
+                approval: stored.approval.map(Into::into),
             },
         }
     }

@@ -29,6 +29,7 @@ macro_rules! stored {
 
 mod inquiry;
 mod session;
+mod tasks;
 mod workflow;
 
 use std::collections::BTreeMap;
@@ -178,7 +179,7 @@ impl Contents {
         let mut all: Vec<model::Workflow> = stored.map(Into::into).collect();
         all.sort_by(|one, other| one.created_at.cmp(&other.created_at));
         State {
-            workflows: Workflows { all, subject: None, at_root: self.at_root.clone() },
+            workflows: Workflows { all, subject: None, at_root: self.at_root.clone(), ended: Vec::new() },
             sightings: self.in_git.sightings.clone(),
             held_tips: self.in_git.held_tips.clone(),
             sessions,

@@ -5,11 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use super::each;
-use crate::model::{ExecutionMode, Gate, Message, Phase, Time, is_default};
+use super::tasks::{InHand, Lease, Leftovers, Proof, Signature, Task};
+use crate::model::{Channel, ExecutionMode, Gate, Message, Phase, Time, is_default};
 use crate::say;
 use crate::workflow::{
-    self as model, Bound, Budget, Checkout, Dialogue, Documents, Gates, Heir, HoldKind, How, Owner, Place, Progress,
-    Stage, Standing, Uncommitted,
+    self as model, Bound, Budget, Cause, Checkout, Dialogue, Documents, Gates, Heir, HoldKind, How, Owner, Place,
+    Progress, Stage, Standing, Uncommitted,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -88,12 +89,26 @@ pub struct Workflow {
     left_by_tasks: Vec<String>,
     #[serde(skip_serializing_if = "is_default")]
     approved_span: Option<Span>,
+    #[serde(skip_serializing_if = "is_default")]
+    deferred: BTreeSet<u32>,
+    #[serde(skip_serializing_if = "is_default")]
+    in_hand: InHand,
+    #[serde(skip_serializing_if = "is_default")]
+    leftovers: Option<Leftovers>,
+    #[serde(skip_serializing_if = "is_default")]
+    proofs: BTreeMap<String, Proof>,
+    #[serde(skip_serializing_if = "is_default")]
+    signature: Option<Signature>,
+    #[serde(skip_serializing_if = "is_default")]
+    interruption: Option<Message>,
 }
 
-/// Why the owner does not drive the workflow.
+/// What the owner is, if not a session that drives the workflow by itself.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 enum Absence {
+    /// A client of the runner's.
+    Lent(Lease),
     Released,
     Ended,
     /// Cleared, in this folder.
@@ -124,6 +139,12 @@ struct Pass {
     at: Time,
     #[serde(default, skip_serializing_if = "is_default")]
     version: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    by: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    channel: Option<Channel>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    autonomy: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -134,14 +155,8 @@ struct Hold {
     /// The same before it was worded, so that it can be shown in any language.
     #[serde(default, skip_serializing_if = "is_default")]
     message: Option<Message>,
-}
-
-stored! {
-    struct Task of model::Task {
-        title: String,
-        #[serde(default, skip_serializing_if = "is_default")]
-        checkpoint: bool,
-    }
+    #[serde(default, skip_serializing_if = "is_default")]
+    cause: Cause,
 }
 
 stored! {
@@ -149,6 +164,8 @@ stored! {
         reason: String,
         #[serde(rename = "heard_at", default, skip_serializing_if = "is_default")]
         heard_at: Option<String>,
+        #[serde(default, skip_serializing_if = "is_default")]
+        is_passed_on: bool,
     }
 }
 
@@ -162,8 +179,14 @@ impl Default for Workflow {
 impl From<model::Workflow> for Workflow {
     fn from(workflow: model::Workflow) -> Self {
         let passes = || Gate::ALL.into_iter().filter_map(|gate| Some((gate, workflow.gates.pass(gate)?)));
-        let stored_pass =
-            |pass: &model::Pass| Pass { how: pass.how, at: pass.at, version: pass.version().map(str::to_owned) };
+        let stored_pass = |pass: &model::Pass| Pass {
+            how: pass.how,
+            at: pass.at,
+            version: pass.version().map(str::to_owned),
+            by: pass.by.clone(),
+            channel: pass.channel,
+            autonomy: pass.is_by_autonomy,
+        };
         let (owner, owner_is) = stored_owner(workflow.owner.clone());
         Self {
             phase: workflow.phase(),
@@ -207,6 +230,12 @@ impl From<model::Workflow> for Workflow {
             uncommitted_before_tasks: workflow.uncommitted.before_tasks,
             left_by_tasks: workflow.uncommitted.left_by_tasks,
             approved_span: workflow.dialogue.approved_span.map(Into::into),
+            deferred: workflow.progress.deferred,
+            in_hand: workflow.progress.in_hand.into(),
+            leftovers: workflow.uncommitted.leftovers.map(Into::into),
+            proofs: workflow.proofs.into_iter().map(|(key, proof)| (key, proof.into())).collect(),
+            signature: workflow.signature.map(Into::into),
+            interruption: workflow.interruption,
         }
     }
 }
@@ -215,6 +244,7 @@ fn stored_owner(owner: Owner) -> (Option<String>, Option<Absence>) {
     match owner {
         Owner::Awaited => (None, None),
         Owner::Session(id) => (Some(id), None),
+        Owner::Client(id, lease) => (Some(id), Some(Absence::Lent(lease.into()))),
         Owner::Released(id) => (Some(id), Some(Absence::Released)),
         Owner::Ended(id, Heir::None) => (Some(id), Some(Absence::Ended)),
         Owner::Ended(id, Heir::Expected(folder)) => (Some(id), Some(Absence::ClearedIn(folder))),
@@ -226,6 +256,7 @@ fn owner(id: Option<String>, absence: Option<Absence>) -> Owner {
     let Some(id) = id else { return Owner::Awaited };
     match absence {
         None => Owner::Session(id),
+        Some(Absence::Lent(lease)) => Owner::Client(id, lease.into()),
         Some(Absence::Released) => Owner::Released(id),
         Some(Absence::Ended) => Owner::Ended(id, Heir::None),
         Some(Absence::ClearedIn(folder)) => Owner::Ended(id, Heir::Expected(folder)),
@@ -243,6 +274,8 @@ impl From<Workflow> for model::Workflow {
                 total: stored.total_tasks,
                 done: stored.task_index,
                 checkpoint: stored.checkpoint,
+                deferred: stored.deferred,
+                in_hand: stored.in_hand.into(),
             },
             title: stored.title,
             issue: stored.linear_issue,
@@ -260,7 +293,11 @@ impl From<Workflow> for model::Workflow {
             uncommitted: Uncommitted {
                 before_tasks: stored.uncommitted_before_tasks,
                 left_by_tasks: stored.left_by_tasks,
+                leftovers: stored.leftovers.map(Into::into),
             },
+            proofs: stored.proofs.into_iter().map(|(key, proof)| (key, proof.into())).collect(),
+            signature: stored.signature.map(Into::into),
+            interruption: stored.interruption,
             budget: Budget {
                 attempt: stored.task_iteration,
                 max_attempts: stored.max_task_iterations,
@@ -300,7 +337,14 @@ impl Workflow {
         for (&gate, pass) in &self.passes {
             let bound =
                 if self.bound || pass.version.is_some() { pass.version.clone().into() } else { Bound::FirstLook };
-            let pass = model::Pass { how: pass.how, at: pass.at, bound };
+            let pass = model::Pass {
+                how: pass.how,
+                at: pass.at,
+                bound,
+                by: pass.by.clone(),
+                channel: pass.channel,
+                is_by_autonomy: pass.autonomy,
+            };
             gates.set(
                 gate,
                 if self.gates_passed.contains(&gate) { Standing::Passed(pass) } else { Standing::Reopened(pass) },
@@ -314,14 +358,14 @@ impl Workflow {
 }
 
 impl From<model::Hold> for Hold {
-    fn from(model::Hold { kind, reason }: model::Hold) -> Self {
+    fn from(model::Hold { kind, reason, cause }: model::Hold) -> Self {
         let is_worded = matches!(reason, Message::Verbatim(_));
-        Self { kind, reason: say::in_english(&reason), message: (!is_worded).then_some(reason) }
+        Self { kind, reason: say::in_english(&reason), message: (!is_worded).then_some(reason), cause }
     }
 }
 
 impl From<Hold> for model::Hold {
     fn from(stored: Hold) -> Self {
-        Self::new(stored.kind, stored.message.unwrap_or(stored.reason.into()))
+        Self { kind: stored.kind, reason: stored.message.unwrap_or(stored.reason.into()), cause: stored.cause }
     }
 }

@@ -1,0 +1,67 @@
+//! The report for programs. `docs/formats.md` lists the fields.
+
+use serde_json::{Value, json};
+
+use crate::model::Gate;
+use crate::model::redact;
+use crate::say::Voice;
+use crate::workflow::flags::Flag;
+use crate::workflow::proofs::Proof;
+use crate::workflow::report::{GateStatus, Report, TaskLine};
+use crate::workflow::{Shortcut, Workflow};
+
+pub fn of(report: &Report, voice: Voice) -> Value {
+    let (workflow, dossier) = (report.workflow, report.dossier);
+    let criteria = report.criteria.iter().map(|(criterion, claim)| {
+        json!({"id": criterion.id, "text": redact::redact(&criterion.text), "proof": claim.map(proof)})
+    });
+    json!({
+        "title": workflow.title,
+        "branch": workflow.place.branch(),
+        "base": workflow.place.base_branch(),
+        "verdict": voice.say(&report.verdict()),
+        "change": {
+            "files": report.files,
+            "added": dossier.survey.added,
+            "removed": dossier.survey.removed,
+            "digest": report.digest,
+        },
+        "gates": report.gates.map(|(number, status)| gate(workflow, number, status)),
+        "criteria": Value::from_iter(criteria),
+        "tasks": Value::from_iter(report.tasks.iter().map(task)),
+        "checks": Value::from_iter(report.checks.iter().map(|(command, passed)| json!({"command": command, "passed": passed}))),
+        "flags": Value::from_iter(report.flags.iter().map(|raised| flag(raised, voice))),
+        "bypasses": Value::from_iter(dossier.past.bypasses.iter().map(bypass)),
+        "costUsd": dossier.past.cost,
+    })
+}
+
+fn gate(workflow: &Workflow, gate: Gate, status: GateStatus) -> Value {
+    match workflow.gates.pass(gate).filter(|_| workflow.gates.is_passed(gate)) {
+        Some(pass) => json!({"gate": gate, "status": status, "by": pass.by, "channel": pass.channel, "at": pass.at}),
+        None => json!({"gate": gate, "status": status}),
+    }
+}
+
+fn proof(proof: &Proof) -> Value {
+    match proof {
+        Proof::Test { path, name } => json!({"path": path, "name": name}),
+        Proof::Manual(how) => json!({"manual": how}),
+    }
+}
+
+fn task(task: &TaskLine) -> Value {
+    let files = Vec::from_iter(task.effort.files.iter().flatten());
+    json!({"title": task.title, "status": task.status, "attempts": task.effort.attempts, "files": files})
+}
+
+fn flag(flag: &Flag, voice: Voice) -> Value {
+    match &flag.path {
+        Some(path) => json!({"kind": flag.kind, "detail": voice.say(&flag.detail), "path": path}),
+        None => json!({"kind": flag.kind, "detail": voice.say(&flag.detail)}),
+    }
+}
+
+fn bypass(bypass: &Shortcut) -> Value {
+    json!({"reason": bypass.reason, "timestamp": bypass.at, "request": bypass.request, "warningText": bypass.warning})
+}

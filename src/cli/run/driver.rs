@@ -1,0 +1,239 @@
+//! Carrying out the engine's orders, one after another.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::Run;
+use super::client::Program;
+use super::display::Display;
+use super::shift::Shift;
+use crate::cli::styles::{GOOD, NOTABLE, STRONG};
+use crate::cli::{Console, output};
+use crate::disk::git::{Repository, commit};
+use crate::engine::Input;
+use crate::engine::run::{Next, Order, Progress};
+use crate::host::{headless, reply};
+use crate::model::{Actor, Error, Message, Result};
+use crate::project::{Depth, Moment, Project};
+use crate::say::{self, Voice};
+use crate::store::RunLock;
+use crate::workflow::{Leftovers, Workflow};
+
+static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+/// Why a run ends with tasks open: what stopped it, and what to type.
+pub struct Stopped {
+    words: Message,
+    /// The workflow shows the reason by itself, as a hold or a gate.
+    is_on_record: bool,
+}
+
+impl Stopped {
+    pub fn by(words: Message) -> Self {
+        Self { words, is_on_record: false }
+    }
+}
+
+impl From<Error> for Stopped {
+    fn from(error: Error) -> Self {
+        Self::by(error.into())
+    }
+}
+
+pub struct Runner<'a, 'b> {
+    options: &'a Run,
+    workflow: &'a str,
+    cwd: PathBuf,
+    program: Program,
+    lock: RunLock,
+    deadline: Option<Instant>,
+    dollars: f64,
+    pub display: Display<'a, 'b>,
+    pub voice: Voice,
+    /// How long a client may say nothing.
+    pub silence: Duration,
+    pub faults_in_a_row: u32,
+    /// The tools that the last client was not permitted to use.
+    pub refused: BTreeSet<String>,
+}
+
+impl<'a, 'b> Runner<'a, 'b> {
+    pub fn new(
+        options: &'a Run,
+        workflow: &'a str,
+        moment: &Moment,
+        program: Program,
+        lock: RunLock,
+        console: &'a mut Console<'b>,
+        project: &Project,
+    ) -> Self {
+        let prefs = &moment.facts.prefs;
+        let checks = if prefs.verify.commands.is_empty() { 0 } else { prefs.verify.timeout_seconds };
+        Self {
+            options,
+            workflow,
+            cwd: project.cwd.clone(),
+            program,
+            lock,
+            deadline: options.max_time.and_then(|span| Instant::now().checked_add(span)),
+            dollars: 0.0,
+            display: Display::new(console, project.voice),
+            voice: project.voice,
+            silence: Duration::from_secs(prefs.execution.max_silence_seconds + checks),
+            faults_in_a_row: 0,
+            refused: BTreeSet::new(),
+        }
+    }
+
+    /// Returns the run's last word, as an error if tasks are left open.
+    pub fn drive(mut self) -> Result<Message, Message> {
+        // Without this, a signal ends the run as a kill would, which loses nothing either.
+        let _ = ctrlc::set_handler(interrupt);
+        let (outcome, cause) = match self.follow_orders() {
+            Ok(words) => (Ok(words), None),
+            Err(Stopped { words, is_on_record }) => (Err(words.clone()), (!is_on_record).then_some(words)),
+        };
+        let words = outcome.clone().unwrap_or_else(|words| words);
+        // What stopped the run may well keep this from being written. The lock that we drop tells of our end anyway.
+        let _ = self.decide(&Progress::Ended { outcome: words, cause });
+        outcome
+    }
+
+    fn follow_orders(&mut self) -> Result<Message, Stopped> {
+        self.decide(&Progress::Started)?;
+        loop {
+            let session = uuid::Uuid::new_v4().to_string();
+            let (commits, keeps_going) = (!self.options.no_commit, self.options.keep_going);
+            match self.decide(&Next { session: session.clone(), commits, keeps_going })? {
+                Order::Tidy(leftovers) => self.tidy(&leftovers)?,
+                Order::Work(prompt) => self.work(&session, &prompt)?,
+                Order::Await(words) if self.options.wait => self.await_person(words)?,
+                Order::Await(words) => {
+                    return Err(Stopped { words: words.then(say::then_run_again()), is_on_record: true });
+                }
+                Order::Stop(words) => {
+                    return Err(Stopped { words: words.then(self.hint_at_permissions()), is_on_record: true });
+                }
+                Order::Finish => {
+                    return Ok(say::run_finished(self.open(Depth::Thorough)?.peek()?.view().next_for_person()));
+                }
+            }
+        }
+    }
+
+    /// A new one for each step, so that nothing that it remembers grows or goes stale.
+    fn open(&self, depth: Depth) -> Result<Project> {
+        let mut project = Project::find(Some(&self.cwd), Actor::TERMINAL)?;
+        project.pinned_workflow = Some(self.workflow.to_owned());
+        project.depth = depth;
+        Ok(project)
+    }
+
+    pub fn glance(&self) -> Result<Moment> {
+        self.open(Depth::Glance)?.peek()
+    }
+
+    fn decide<I: Input>(&mut self, input: &I) -> Result<I::Verdict> {
+        let mut project = self.open(Depth::Thorough)?;
+        let verdict = project.decide(input);
+        self.display.lines(project.messages.notices);
+        verdict
+    }
+
+    /// The project's folder in the checkout that has the work.
+    fn folder(&self) -> Result<PathBuf> {
+        Ok(self.open(Depth::Thorough)?.peek()?.view().situation().evidence.folder.clone())
+    }
+
+    pub fn check_limits(&self) -> Result<(), Stopped> {
+        if IS_INTERRUPTED.load(Ordering::Relaxed) {
+            Err(Stopped::by(say::run_interrupted()))
+        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            Err(Stopped::by(say::time_reached()))
+        } else {
+            Ok(())
+        }
+    }
+
+    pub fn show_position(&self, workflow: &Workflow, more_dollars: f64) {
+        let progress = &workflow.progress;
+        let task = progress.done.saturating_add(1).min(progress.total);
+        self.display.position(task, progress.total, workflow.budget.attempt, self.dollars + more_dollars);
+    }
+
+    fn work(&mut self, session: &str, prompt: &Message) -> Result<(), Stopped> {
+        self.check_limits()?;
+        let dollars_left = self.options.max_cost.map(|most| most - self.dollars);
+        if dollars_left.is_some_and(|left| left <= 0.0) {
+            return Err(Stopped::by(say::cost_reached()));
+        }
+        if let Some(workflow) = self.glance()?.view().workflow() {
+            let progress = &workflow.progress;
+            let what = if progress.has_task() {
+                say::beginning(progress.describe(progress.done))
+            } else {
+                say::listing_tasks()
+            };
+            self.display.line(STRONG, &what);
+            self.display.doing(&progress.title(progress.done).into());
+            self.show_position(workflow, 0.0);
+        }
+        self.refused.clear();
+        let client =
+            self.program.start(&headless::arguments(session, dollars_left), &self.folder()?, self.lock.share());
+        let client = client.map_err(|error| Stopped::by(say::client_does_not_start(error.to_string())))?;
+        let mut shift = Shift::new(self, client, session);
+        let ending = shift.work(prompt);
+        let dollars = shift.end();
+        self.dollars += dollars;
+        self.decide(&Progress::ClientEnded { dollars, fault: ending.as_ref().ok().cloned().flatten() })?;
+        ending.map(drop)
+    }
+
+    fn tidy(&mut self, Leftovers { title, files, is_done }: &Leftovers) -> Result<(), Stopped> {
+        let folder = self.folder()?;
+        let top = Repository::around(&folder).map_or(folder, |repository| repository.top().to_owned());
+        if *is_done {
+            match commit::commit(&top, files, title).map_err(|said| Stopped::by(say::commit_failed(title, said)))? {
+                Some(id) => self.display.line(GOOD, &say::done_and_committed(id)),
+                None => self.display.line(GOOD, &say::done_with_nothing_to_commit()),
+            }
+        } else if commit::set_aside(&top, files, &format!("Put off: {title}"))
+            .map_err(|said| Stopped::by(say::stash_failed(title, said)))?
+        {
+            self.display.line(NOTABLE, &say::was_stashed());
+        }
+        Ok(self.decide(&Progress::Tidied)?)
+    }
+
+    fn await_person(&mut self, words: Message) -> Result<(), Stopped> {
+        self.display.line(NOTABLE, &words);
+        self.display.doing(&words);
+        let mut project = self.open(Depth::Glance)?;
+        let moment = project.peek()?;
+        output::signal_terminal(&reply::notification(&self.voice.say(&words)));
+        project.alert(&moment, words);
+        let position =
+            |moment: &Moment| moment.state.in_force().map(|workflow| (workflow.due(), workflow.hold.is_some()));
+        while position(&self.glance()?) == position(&moment) && position(&moment).is_some_and(|(due, _)| due.is_some())
+        {
+            self.check_limits()?;
+            thread::sleep(Duration::from_millis(500));
+        }
+        Ok(())
+    }
+
+    fn hint_at_permissions(&self) -> Option<Message> {
+        (!self.refused.is_empty()).then(|| say::client_refused(Message::join(&self.refused, ", ")))
+    }
+}
+
+/// The run ends in good order if it can do so soon. It cannot while it waits for the checks, or for a git hook.
+fn interrupt() {
+    IS_INTERRUPTED.store(true, Ordering::Relaxed);
+    thread::sleep(Duration::from_secs(5));
+    std::process::exit(1);
+}

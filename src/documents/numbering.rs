@@ -1,0 +1,110 @@
+//! The number that begins a title: `Task 3:`, `T001`, `Step 2`, `1.2`.
+
+use super::topic::Topic;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unit {
+    Task,
+    Step,
+    /// Holds steps, or else is one.
+    Phase,
+    /// A number with no word before it.
+    Bare,
+}
+
+const UNITS: &[(Unit, &str)] = &[
+    (Unit::Task, "task タスク 任务 任務 작업 태스크 tarea tarefa tâche aufgabe задача t"),
+    (Unit::Step, "step change fix ステップ 手順 步骤 步驟 改动 단계 paso passo étape schritt шаг bước"),
+    (Unit::Phase, "phase stage part milestone session chunk フェーズ 阶段 階段 fase etapa этап фаза"),
+];
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Numbering {
+    pub unit: Unit,
+    pub number: String,
+}
+
+impl Numbering {
+    pub fn of(title: &str) -> Option<Self> {
+        let title = title.strip_prefix("[x]").unwrap_or(title).trim_start_matches(|c: char| !c.is_alphanumeric());
+        let title = crate::model::text::head(title, 80).to_lowercase();
+        for (unit, words) in UNITS {
+            for word in words.split(' ') {
+                let Some(rest) = title.strip_prefix(word) else { continue };
+                if let Some(number) = number_after(word, rest) {
+                    return Some(Self { unit: *unit, number: number.to_owned() });
+                }
+            }
+        }
+        bare_number(&title).map(|number| Self { unit: Unit::Bare, number: number.to_owned() })
+    }
+
+    /// Whether this is `2.1` to the other's `2`.
+    pub fn is_part_of(&self, other: &Self) -> bool {
+        self.number.strip_prefix(&other.number).is_some_and(|rest| rest.starts_with('.'))
+    }
+}
+
+/// The token that begins the text, without a full stop at its end, and the text from there.
+fn token(text: &str) -> (&str, &str) {
+    let is_inside = |c: char| c.is_ascii_alphanumeric() || c.is_numeric() || ".一二三四五六七八九十".contains(c);
+    let token = text.split(|c| !is_inside(c)).next().unwrap_or_default().trim_end_matches('.');
+    (token, text.strip_prefix(token).unwrap_or_default())
+}
+
+fn number_after<'a>(word: &str, rest: &'a str) -> Option<&'a str> {
+    let (number, title) = token(rest.trim_start_matches([' ', '#', '-', '\u{3000}']));
+    let is_set_off =
+        title.trim_start().starts_with([':', '：', '.', '-', '–', '—', '·', '(', '（']) || title.is_empty();
+    let digits = number.chars().filter(|c| c.is_numeric() || !c.is_ascii()).count();
+    let letters = number.chars().filter(char::is_ascii_alphabetic).count();
+    let is_number = match word {
+        "t" => !rest.starts_with(' ') && number.starts_with(char::is_numeric) && (digits >= 2 || is_set_off),
+        // `Tasks:` is not task S.
+        _ if digits == 0 => letters == 1 && is_set_off && rest.starts_with(' '),
+        "change" | "fix" => letters <= 1 && is_set_off,
+        _ => letters <= 2 && (rest.starts_with(' ') || !number.starts_with(|c: char| c.is_ascii_alphabetic())),
+    };
+    // `Phase 1 verification` is about the phase, and is not another one.
+    let is_remark = || matches!(Topic::of(title), Topic::Verification | Topic::Criteria | Topic::Aside);
+    (is_number && (is_set_off || word == "t" || !is_remark())).then_some(number)
+}
+
+/// `1.`, `2)`, `1.2`, `A1.` and `B.` are numbers. The start of `3 retries` or `2026-01-05` is not.
+fn bare_number(title: &str) -> Option<&str> {
+    let (number, rest) = token(title);
+    let letters = number.chars().filter(char::is_ascii_alphabetic).count();
+    let is_set_off = rest.starts_with(['.', ')', ':', '、', '．', '）']) || rest.starts_with(" —");
+    let is_dotted = number.contains('.') && number.contains(char::is_numeric);
+    (!number.is_empty() && letters <= 1 && (is_set_off || is_dotted)).then_some(number)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_number_is_read_with_its_unit() {
+        for (title, unit, number) in [
+            ("✅ Task 12: Parse", Unit::Task, "12"),
+            ("Task B3 Parse", Unit::Task, "b3"),
+            ("T001 [P] Parse", Unit::Task, "001"),
+            ("任务一：解析", Unit::Task, "一"),
+            ("Step 2.1: Parse", Unit::Step, "2.1"),
+            ("Phase A — Parse", Unit::Phase, "a"),
+            ("* 1.2 Parse", Unit::Bare, "1.2"),
+            ("3. Parse", Unit::Bare, "3"),
+        ] {
+            assert_eq!(Numbering::of(title), Some(Numbering { unit, number: number.into() }), "{title}");
+        }
+    }
+
+    #[test]
+    fn look_alikes_have_none() {
+        for title in
+            ["Tasks:", "Task list", "Fix a typo", "Fix 404 pages", "3 retries", "Phase 1 verification", "T5 model"]
+        {
+            assert_eq!(Numbering::of(title), None, "{title}");
+        }
+    }
+}

@@ -1,0 +1,180 @@
+//! A task list, in any of the forms that planning tools write.
+
+mod boxes;
+mod headings;
+mod plan;
+mod task_master;
+#[cfg(test)]
+mod tests;
+
+use std::ops::Range;
+
+use super::outline::{Kind, Line, Outline};
+use crate::model::text;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Listing {
+    /// Never empty.
+    pub tasks: Vec<Listed>,
+    pub form: Form,
+    /// In the order of their lines.
+    pub left_out: Vec<LeftOut>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Listed {
+    /// On one line, without `[checkpoint]`. Neither redacted nor cut.
+    pub title: String,
+    /// The whole task with its details, as written.
+    pub text: String,
+    /// The headings and parents around it, the outermost first, with ` > ` between them.
+    pub section: String,
+    /// False while any box among its details is open.
+    pub ticked: bool,
+    pub checkpoint: bool,
+    /// From 1.
+    pub line: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    Boxes,
+    /// `Task N` headings.
+    Headings,
+    /// A plan's steps, as headings or as a list.
+    Steps,
+    TaskMaster,
+}
+
+/// Things that look like tasks and were not taken for any.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct LeftOut {
+    /// Of the first, from 1.
+    pub line: usize,
+    pub count: usize,
+    pub why: Why,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Why {
+    /// Parents that only group other tasks.
+    Grouping,
+    InCode,
+    InComment,
+    InQuotation,
+    /// Boxes of a checklist of another kind, such as a definition of done.
+    OtherChecklist {
+        heading: String,
+    },
+    /// Boxes or steps that are written in another form than the tasks.
+    OtherForm,
+    /// Task Master's cancelled and deferred tasks.
+    SetAside,
+    /// The tasks of another of Task Master's tags.
+    OtherTag {
+        tag: String,
+    },
+}
+
+/// Lines count from 1.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Unreadable {
+    /// Nothing looks like a task.
+    NoTasks,
+    /// All that does was left out. This is the first of it.
+    AllLeftOut(LeftOut),
+    /// A code fence or a comment opens here, never closes, and hides tasks.
+    Unclosed {
+        line: usize,
+    },
+    NotJson {
+        line: usize,
+        cause: String,
+    },
+    /// A task of Task Master's has no title.
+    Untitled {
+        line: usize,
+    },
+}
+
+/// The tasks in the order in which they stand. `path` only tells JSON from Markdown.
+pub fn read(path: &str, text: &str) -> Result<Listing, Unreadable> {
+    let mut listing = if path.to_lowercase().ends_with(".json") { task_master::read(text)? } else { markdown(text)? };
+    listing.left_out = gathered(listing.left_out);
+    if listing.tasks.is_empty() {
+        return Err(listing.left_out.into_iter().next().map_or(Unreadable::NoTasks, Unreadable::AllLeftOut));
+    }
+    Ok(listing)
+}
+
+fn markdown(text: &str) -> Result<Listing, Unreadable> {
+    let outline = Outline::new(text);
+    let hidden = boxes::hidden(&outline);
+    if let Some(index) = outline.unclosed.filter(|index| hidden.iter().any(|hidden| hidden.line > *index)) {
+        return Err(Unreadable::Unclosed { line: index + 1 });
+    }
+    let boxes = boxes::Boxes::new(&outline);
+    let task_headings = headings::tasks(&outline);
+    let (form, spans) =
+        if task_headings.is_empty() { (Form::Steps, plan::steps(&outline)) } else { (Form::Headings, task_headings) };
+    let mut listing = if boxes.outrank(form, &spans) { boxes.listing(&spans) } else { spans.listing(form, &boxes) };
+    listing.left_out.extend(hidden);
+    Ok(listing)
+}
+
+/// One entry for each reason.
+fn gathered(mut all: Vec<LeftOut>) -> Vec<LeftOut> {
+    /// How far back an equal reason is looked for, which keeps the time linear.
+    const REACH: usize = 20;
+    all.sort_by_key(|left_out| left_out.line);
+    let mut gathered: Vec<LeftOut> = Vec::new();
+    for left_out in all {
+        match gathered.iter_mut().rev().take(REACH).find(|earlier| earlier.why == left_out.why) {
+            Some(earlier) => earlier.count += left_out.count,
+            None => gathered.push(left_out),
+        }
+    }
+    gathered
+}
+
+impl LeftOut {
+    fn at(line: &Line, why: Why) -> Self {
+        Self { line: line.index + 1, count: 1, why }
+    }
+}
+
+const CHECKPOINT: &str = "[checkpoint]";
+
+fn has_checkpoint(text: &str) -> bool {
+    text.to_ascii_lowercase().contains(CHECKPOINT)
+}
+
+/// Stored states hold titles, so this must stay as it is.
+fn title(written: &str) -> String {
+    let mut title = written.to_owned();
+    for (at, mark) in written.to_ascii_lowercase().rmatch_indices(CHECKPOINT).take(8) {
+        title.replace_range(at..at + mark.len(), "");
+    }
+    text::one_line(&title.replace("****", "").replace("``", ""))
+}
+
+impl Listed {
+    /// The task that takes up these lines. `parents` group it, the outermost first.
+    fn new(outline: &Outline, span: Range<usize>, written: &str, parents: &[&Line], ticked: bool) -> Self {
+        let lines = outline.slice(span.clone());
+        let kept = lines.iter().rposition(|line| line.kind != Kind::Rule && !line.source.trim().is_empty());
+        let sources: Vec<_> = lines.iter().take(kept.map_or(0, |last| last + 1)).map(|line| line.source).collect();
+        let mut around: Vec<&Line> = lines.iter().take(1).flat_map(|line| outline.headings(line)).collect();
+        around.reverse();
+        around.extend(parents);
+        let names: Vec<_> = around.iter().map(|line| title(text::head(&line.words, 200))).collect();
+        Self {
+            title: title(written),
+            text: sources.join("\n"),
+            section: names.join(" > "),
+            ticked,
+            checkpoint: lines.iter().any(|line| line.kind != Kind::Fenced && has_checkpoint(line.source)),
+            line: span.start + 1,
+        }
+    }
+}

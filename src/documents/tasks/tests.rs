@@ -1,0 +1,147 @@
+use super::*;
+
+fn listing(text: &str) -> Listing {
+    read("tasks.md", text).unwrap_or_else(|why| panic!("{why:?}: {text}"))
+}
+
+fn titles(text: &str) -> Vec<String> {
+    listing(text).tasks.into_iter().map(|task| task.title).collect()
+}
+
+fn each<T>(text: &str, field: fn(Listed) -> T) -> Vec<T> {
+    listing(text).tasks.into_iter().map(field).collect()
+}
+
+#[test]
+fn a_plain_checklist_keeps_the_titles_that_states_hold() {
+    let list = "# Tasks\n\n* [X] **One** `a`\n  wraps\n  - [x] detail [checkpoint]\n\n-[ ] Two **[Checkpoint]**  ends\nlazily\n\
+        2) [~] Three\n- note\n  - [] Four\n- [x](link)\n- [ ]* 5. Five\n  **bold** detail\n";
+    assert_eq!(titles(list), ["**One** `a` wraps", "Two ends", "Three", "Four", "* 5. Five"]);
+    assert_eq!(each(list, |task| task.checkpoint), [true, true, false, false, false]);
+    assert_eq!(each(list, |task| task.ticked), [true, false, false, false, false]);
+    assert_eq!(each(list, |task| task.line), [3, 7, 9, 11, 13]);
+}
+
+#[test]
+fn boxes_are_read_as_people_type_them() {
+    for list in [
+        "- [ ] a\n- **[ ] b**\n",
+        "1.1. [ ] a\n1.2. [ ] b\n",
+        "- [✓] a\n- ☐ b\n",
+        "To do\n\n    - [ ] a\n    - [ ] b\n",
+        "<details>\n- [ ] a\n- [ ] b\n</details>\n",
+        "# Task 12: Export\n\n- [ ] a\n- [ ] b\n",
+        "## Phase 1\n- [ ] a\n## Phase 2: Verification\n- [ ] b\n",
+        "## Code\n- [ ] a\n## Testing\n- [ ] b\n",
+    ] {
+        assert_eq!(titles(list), ["a", "b"], "{list}");
+    }
+}
+
+#[test]
+fn a_task_has_its_details_and_is_open_while_one_of_them_is() {
+    let list = "# Export\n## Writer\n- Rows\n  - [x] Add it\n    - [ ] Quote commas\n\n---\n";
+    let task = Listed {
+        title: "Add it".into(),
+        text: "  - [x] Add it\n    - [ ] Quote commas".into(),
+        section: "Export > Writer > Rows".into(),
+        ticked: false,
+        checkpoint: false,
+        line: 4,
+    };
+    assert_eq!(listing(list), Listing { tasks: vec![task], form: Form::Boxes, left_out: Vec::new() });
+}
+
+#[test]
+fn a_parent_that_only_groups_is_no_task_and_hands_on_its_checkpoint() {
+    for margin in ["", "  "] {
+        let list = format!("- [ ] 1. Data [checkpoint]\n{margin}- [ ] 1.1 a\n{margin}- [ ] 1.2 b\n- [ ] 2. c\n");
+        assert_eq!(titles(&list), ["1.1 a", "1.2 b", "2. c"]);
+        assert_eq!(each(&list, |task| task.checkpoint), [false, true, false]);
+        assert_eq!(each(&list, |task| task.section), ["1. Data", "1. Data", ""]);
+        assert_eq!(listing(&list).left_out, [LeftOut { line: 1, count: 1, why: Why::Grouping }]);
+    }
+}
+
+#[test]
+fn a_parent_with_work_of_its_own_is_a_task() {
+    assert_eq!(titles("- [ ] 1. Save\n  - Write the file\n- [ ] 1.1 Test it\n"), ["1. Save", "1.1 Test it"]);
+    assert_eq!(titles("- [ ] Task 1: Save\n  - [ ] 1.1 Write the file\n"), ["Task 1: Save"]);
+}
+
+#[test]
+fn what_is_left_out_is_named() {
+    let other = |heading: &str| Why::OtherChecklist { heading: heading.into() };
+    for (rest, line, why) in [
+        ("<!--\n- [ ] x\n- [ ] y\n-->\n", 5, Why::InComment),
+        ("```md\n```md\n- [ ] x\n```\n- [ ] y\n```\n", 6, Why::InCode),
+        ("> - [ ] x\n> - [ ] y\n", 4, Why::InQuotation),
+        ("## Definition of done\n- [ ] x\n- [ ] y\n", 5, other("Definition of done")),
+        ("**Acceptance criteria:**\n- [ ] x\n- [ ] y\n", 5, other("Acceptance criteria:")),
+        ("## Dev notes\n### Browsers\n- [ ] x\n- [ ] y\n", 6, other("Dev notes")),
+    ] {
+        let list = format!("## Tasks\n- [ ] a\n\n{rest}");
+        assert_eq!(titles(&list), ["a"]);
+        assert_eq!(listing(&list).left_out, [LeftOut { line, count: 2, why }]);
+    }
+}
+
+#[test]
+fn task_headings_have_their_steps_as_details() {
+    let plan = "# Plan\n### Task 1: a\n- [x] Step 1\n### Task 2: b [checkpoint]\n- [x] Step 1\n- [ ] Step 2\n\
+        ### Task 3: c ✅\n## Summary\nDone.\n";
+    assert_eq!(listing(plan).form, Form::Headings);
+    assert_eq!(titles(plan), ["Task 1: a", "Task 2: b", "Task 3: c"]);
+    assert_eq!(each(plan, |task| (task.ticked, task.checkpoint)), [(true, false), (false, true), (true, false)]);
+    let labels = "**Task 1: a**\n\n**Files:**\n- one\n\n**Task 2: b**\n";
+    assert_eq!(each(labels, |task| task.text), ["**Task 1: a**\n\n**Files:**\n- one", "**Task 2: b**"]);
+}
+
+#[test]
+fn a_plans_steps_are_its_tasks() {
+    for (body, first) in [
+        ("## Step 1: a\n1. x\n## Step 2: b\n", "Step 1: a"),
+        ("## Phase 1\n### 1.1 a\n### Phase 1 files\n## Phase 2: b\n", "1.1 a"),
+        ("## Changes\n### 1. a\n#### 1. x\n### 2. b\n", "1. a"),
+        ("## 1. a\n## 2. b\n", "1. a"),
+        ("## Approach\n**1. a**\n\n**2. b**\n", "1. a"),
+        ("## Steps\n1. **a**\n   - x\n2. b\n", "a"),
+        ("## Tasks\n| ID | Task |\n|-|-|\n| 1 | a |\n| 2 | b |\n", "1 | a"),
+        ("## Changes\n### `a.rs`\n- x\n### `b.rs`\n", "`a.rs`"),
+        ("## Changes\n- a\n- b\n", "a"),
+    ] {
+        let plan = format!("# Export\n## Context\n1. Slow\n\n{body}\n## Verification\n- [ ] It runs\n");
+        assert_eq!(
+            (listing(&plan).form, titles(&plan).len(), titles(&plan)[0].as_str()),
+            (Form::Steps, 2, first),
+            "{plan}"
+        );
+    }
+}
+
+#[test]
+fn what_cannot_be_read_says_where() {
+    let report = "# Survey\n## 1. Purpose\n## 2. Results\n- Slow\n";
+    assert_eq!(read("tasks.md", report), Err(Unreadable::NoTasks));
+    assert_eq!(read("tasks.md", "- [ ] a\n\n```\n- [ ] b\n"), Err(Unreadable::Unclosed { line: 3 }));
+    let in_code = LeftOut { line: 2, count: 1, why: Why::InCode };
+    assert_eq!(read("tasks.md", "```\n- [ ] a\n```\n"), Err(Unreadable::AllLeftOut(in_code)));
+    assert!(matches!(read("tasks.json", "{\n\"tasks\": [,]}"), Err(Unreadable::NotJson { line: 2, .. })));
+    assert_eq!(read("tasks.json", "{\"tasks\": [\n{\"label\": \"build\"}]}"), Err(Unreadable::Untitled { line: 2 }));
+}
+
+#[test]
+fn task_masters_file_is_read_with_or_without_tags() {
+    let tasks = r#"{"tasks": [{"title": "a", "status": "done"},
+        {"title": "b", "details": "Thin it.", "subtasks": [{"title": "Read it"}]},
+        {"title": "c", "status": "cancelled"}]}"#;
+    let untagged = read("tasks.json", tasks).unwrap();
+    let found: Vec<_> = untagged.tasks.iter().map(|task| (task.text.as_str(), task.ticked, task.line)).collect();
+    assert_eq!(found, [("a", true, 1), ("b\nDetails: Thin it.\n- [ ] Read it", false, 2)]);
+    assert_eq!(untagged.left_out, [LeftOut { line: 3, count: 1, why: Why::SetAside }]);
+
+    let tagged =
+        read("tasks.json", &format!(r#"{{"beta": {{"tasks": [{{"title": "z"}}]}}, "master": {tasks}}}"#)).unwrap();
+    assert_eq!((tagged.tasks.len(), tagged.tasks[0].section.as_str()), (2, "master"));
+    assert_eq!(tagged.left_out[0], LeftOut { line: 1, count: 1, why: Why::OtherTag { tag: "beta".into() } });
+}

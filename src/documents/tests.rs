@@ -1,0 +1,97 @@
+use std::path::Path;
+
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+use serde_json::{Map, Value, json};
+
+use super::*;
+use crate::model::text;
+
+#[test]
+fn each_kits_document_is_read_as_its_author_means_it() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases/documents");
+    let file = |name: &str| text::decode(std::fs::read(folder.join(name)).unwrap());
+    let cases: Map<String, Value> = serde_json::from_str(&file("expected.json")).unwrap();
+    for (name, expected) in cases {
+        let text = file(&name);
+        match expected["kind"].as_str().unwrap() {
+            "tasks" => {
+                let tasks = tasks::read(&name, &text).unwrap().tasks;
+                let open: Vec<_> = tasks.iter().filter(|task| !task.ticked).collect();
+                assert_eq!(json!([tasks.len(), open.len()]), json!([expected["count"], expected["open"]]), "{name}");
+                assert!(open[0].text.contains(expected["first"].as_str().unwrap()), "{name}");
+            }
+            "review" => {
+                let (_, decided) = decisions::fill_in(&text, "agree all", false).unwrap();
+                assert_eq!(decided.len(), expected["needed"], "{name}");
+            }
+            "spec" => assert_eq!(spec::criteria(&text, &[]).len(), expected["criteria"], "{name}"),
+            _ => assert_eq!(spec::criteria(&text, &[]), [], "{name}"),
+        }
+    }
+}
+
+#[test]
+fn source_is_neither_prose_nor_a_task_list() {
+    for path in
+        ["src/tasks.py", "src/spec.rs", "requirements.txt", "CMakeLists.txt", "package.json", ".vscode/tasks.json"]
+    {
+        assert!(!is_prose(path) && !is_task_list(path), "{path}");
+    }
+    for path in [".taskmaster/tasks/tasks.json", "tasks/tasks.json", "docs/tasks-export.json"] {
+        assert!(!is_prose(path) && is_task_list(path), "{path}");
+    }
+    assert!(is_task_list("docs/plan.md"));
+}
+
+#[test]
+fn the_spec_text_that_stored_digests_cover_stays_the_same() {
+    let stored = markdown::normalised(include_str!("../../tests/fixtures/v1/spec.md"));
+    assert_eq!(text::digest(stored), "f7a2541ec479d7637f9d4436aa277c63983f4cf4f401c7d4738c49e7a1997ace");
+    let odd = "\n café\u{a0}\r\n-[X] a \n- **[x] b**\n1.1. [x] c\n```\n2) [~] d\n```\n \n\n";
+    assert_eq!(markdown::normalised(odd), "\n café\n-[ ] a\n- **[x] b**\n1.1. [x] c\n```\n2) [ ] d\n```\n");
+    assert_eq!(markdown::normalised(" \n"), "");
+}
+
+#[test]
+fn the_last_byte_of_a_shift_jis_line_counts() {
+    assert_ne!(markdown::normalised("\u{82}\u{a0}\n"), markdown::normalised("\u{82}\u{85}\n"));
+}
+
+/// Text made of the pieces that the readers look for, and of any other.
+fn document() -> impl Strategy<Value = String> {
+    let pieces = "\n^\n^\n\n^\r^|^ | ^｜^|-|-|^---^```^```md^`^~~^\\^- ^- [ ] ^- [x] ^1. ^1.1 ^[checkpoint]^  ^\t^# ^## ^**^:^> ^\
+        <!--^-->^<del>^[^]^Acceptance criteria^Verification^Changes^Scenario: ^Given ^Then ^AC-1^Task 1^Step 2^Phase 3^\
+        Severity^Decision^Finding^Critical^agreed^・^設定^İ^\u{83}^\u{82}\u{a0}^{\"tasks\":[^{\"title\":\"a\"}^]}";
+    let known = prop::sample::select(Vec::from_iter(pieces.split('^'))).prop_map(str::to_owned);
+    prop::collection::vec(prop_oneof![8 => known, 1 => ".{0,4}"], 0..60).prop_map(|pieces| pieces.concat())
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 1000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn any_spec_gives_ids_that_differ(text in document()) {
+        let criteria = spec::criteria(&format!("## Acceptance criteria\n{text}"), std::slice::from_ref(&text));
+        let ids: std::collections::BTreeSet<_> = criteria.iter().map(|criterion| &criterion.id).collect();
+        prop_assert_eq!(ids.len(), criteria.len());
+    }
+
+    #[test]
+    fn any_list_is_refused_or_gives_tasks_in_order(text in document(), path in "tasks\\.(md|json)") {
+        if let Ok(listing) = tasks::read(&path, &text) {
+            prop_assert!(!listing.tasks.is_empty() && listing.tasks.is_sorted_by_key(|task| task.line));
+            prop_assert!(listing.tasks.iter().all(|task| task.line <= text.lines().count()));
+        }
+    }
+
+    #[test]
+    fn decide_refuses_or_only_adds_to_a_review(head in "( Decision \\|)?", text in document()) {
+        let review = format!("| ID | Severity |{head}\n|-|-|\n| C1 | High |{text}");
+        if let Ok((filled, decided)) = decisions::fill_in(&review, "reject all: not ours", false) {
+            let mut kept = filled.chars();
+            prop_assert!(review.chars().filter(|c| !c.is_whitespace()).all(|c| kept.any(|other| other == c)), "{filled}");
+            prop_assert!(decided.iter().all(|row| row.lack().is_none()));
+        }
+    }
+}

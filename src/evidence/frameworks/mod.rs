@@ -1,0 +1,145 @@
+//! What tests, skips and assertions look like in each language, as data. `pattern.rs` explains the notation.
+
+mod compiled;
+mod scripting;
+
+use std::sync::OnceLock;
+
+use super::pattern::Pattern;
+use super::tokens::{Syntax, Token};
+use crate::model::patterns::wildcard;
+
+pub static LANGUAGES: [&Language; 7] = [
+    &scripting::PYTHON,
+    &scripting::JAVASCRIPT,
+    &scripting::RUBY,
+    &compiled::GO,
+    &compiled::RUST,
+    &compiled::JAVA,
+    &compiled::CSHARP,
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// Declares a function, which is a helper unless a `Test` row matches its header.
+    Function,
+    /// Declares a class or a module.
+    Class,
+    /// A call that declares a test, named by its first argument.
+    TestCall,
+    /// A call that declares a group of tests.
+    GroupCall,
+    Test,
+    /// As `Test`, in a file that imports no framework with annotations.
+    TestByName,
+    /// Overrules `Test`.
+    Fixture,
+    /// Makes a helper run before each test of its class.
+    Setup,
+    /// Skips the test, group or file that it is in, or lets it fail.
+    Skip,
+    /// The same, under a condition.
+    SkipIf,
+    /// Skips all that is not focused.
+    Focus,
+    Assert,
+}
+
+pub struct Row {
+    pub role: Role,
+    pub pattern: &'static str,
+    /// Code that it matches, and similar code that it does not.
+    #[cfg(test)]
+    pub examples: [&'static str; 2],
+}
+
+const fn row(role: Role, pattern: &'static str, _matching: &'static str, _other: &'static str) -> Row {
+    Row {
+        role,
+        pattern,
+        #[cfg(test)]
+        examples: [_matching, _other],
+    }
+}
+
+pub struct Language {
+    pub syntax: Syntax,
+    extensions: &'static [&'static str],
+    /// Where rows match at the same token, the first one counts.
+    pub rows: &'static [Row],
+    index: OnceLock<Index>,
+}
+
+struct Index {
+    patterns: Vec<(Role, Pattern)>,
+    /// For each first byte of a token, the patterns that may start there.
+    by_first_byte: Vec<Vec<usize>>,
+}
+
+/// A row's match.
+#[derive(Clone, Copy, Debug)]
+pub struct Hit {
+    pub role: Role,
+    pub at: usize,
+    /// The position of the declared name.
+    pub name: usize,
+}
+
+impl Language {
+    const fn new(syntax: Syntax, extensions: &'static [&'static str], rows: &'static [Row]) -> Self {
+        Self { syntax, extensions, rows, index: OnceLock::new() }
+    }
+
+    /// The language of a file that may hold tests or their helpers.
+    pub fn of(path: &str) -> Option<&'static Self> {
+        let (stem, extension) = path.rsplit_once('.')?;
+        let language = LANGUAGES.into_iter().find(|language| language.extensions.contains(&extension))?;
+        let is_foreign = stem.split('/').any(|folder| ["node_modules", "vendor", "testdata"].contains(&folder));
+        (!is_foreign && (language.syntax == Syntax::Rust || mentions_tests(stem))).then_some(language)
+    }
+
+    /// False for a file that its language's runners pass over because of its name.
+    pub fn is_collected(path: &str) -> bool {
+        let name = path.rsplit('/').next().unwrap_or(path);
+        let patterns = match name.rsplit('.').next() {
+            Some("py") => ["test*", "*_test.py", "*_tests.py"].as_slice(),
+            Some("rb") => &["test_*", "spec_*", "*_test.rb", "*_spec.rb"],
+            Some("go") => &["*_test.go"],
+            _ => &["*"],
+        };
+        patterns.iter().any(|pattern| wildcard(pattern, name))
+    }
+
+    /// Every match of every row, in the order of the text.
+    pub fn hits(&self, tokens: &[Token]) -> Vec<Hit> {
+        let index = self.index.get_or_init(|| Index::new(self.rows));
+        let mut hits = Vec::new();
+        for (at, token) in tokens.iter().enumerate() {
+            let candidates = token.text.bytes().next().and_then(|byte| index.by_first_byte.get(usize::from(byte)));
+            for (role, pattern) in candidates.into_iter().flatten().filter_map(|row| index.patterns.get(*row)) {
+                hits.extend(pattern.find(tokens, at).map(|name| Hit { role: *role, at, name }));
+            }
+        }
+        hits
+    }
+}
+
+impl Index {
+    fn new(rows: &[Row]) -> Self {
+        let patterns: Vec<_> = rows.iter().map(|row| (row.role, Pattern::new(row.pattern))).collect();
+        let starting_with = |byte| {
+            let fitting = patterns.iter().enumerate().filter(|(_, (_, pattern))| pattern.may_start_with(byte));
+            fitting.map(|(row, _)| row).collect()
+        };
+        Self { by_first_byte: (0..=u8::MAX).map(starting_with).collect(), patterns }
+    }
+}
+
+fn mentions_tests(path: &str) -> bool {
+    path.split(['/', '.', '_', '-']).any(|word| {
+        ["spec", "specs", "e2e", "cy", "conftest", "unittest", "unittests"].contains(&word)
+            || word.starts_with("test")
+            || word.contains("Test")
+            || ["Spec", "Specs", "Facts", "IT"].iter().any(|end| word.ends_with(end))
+    })
+}

@@ -1,0 +1,189 @@
+//! `claude -p`, as the runner speaks with it: its arguments, what it is sent, and what its lines mean.
+
+use std::time::{Duration, SystemTime};
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::model::{Time, redact, text};
+
+pub const PROGRAM: &str = "claude";
+pub const SIGN_IN_STATUS: [&str; 2] = ["auth", "status"];
+/// Arguments with which the client would not be one fresh session that we can follow.
+const RESERVED: &str = "-p --print -c --continue -r --resume --session-id --fork-session -w --worktree \
+    --input-format --output-format";
+
+pub fn reserved(arguments: &[String]) -> Option<&str> {
+    arguments.iter().filter_map(|word| word.split('=').next()).find(|flag| text::listed(RESERVED, flag))
+}
+
+/// Whether the arguments may bring a key of their own, which [`SIGN_IN_STATUS`] would not see.
+pub fn may_sign_in(arguments: &[String]) -> bool {
+    arguments.iter().any(|word| word.starts_with("--settings"))
+}
+
+pub fn is_signed_out(status: &str) -> bool {
+    serde_json::from_str::<Value>(status).is_ok_and(|status| status.get("loggedIn") == Some(&Value::Bool(false)))
+}
+
+pub fn arguments(session: &str, dollars_left: Option<f64>) -> Vec<String> {
+    let usual = ["-p", "--verbose", "--input-format", "stream-json", "--output-format", "stream-json"];
+    let mut arguments: Vec<_> = usual.into_iter().chain(["--session-id", session]).map(str::to_owned).collect();
+    if let Some(dollars) = dollars_left {
+        arguments.extend(["--max-budget-usd".to_owned(), dollars.to_string()]);
+    }
+    arguments
+}
+
+/// Has the client start its session, and so run our first hook, without calling the model.
+pub fn greeting() -> String {
+    json!({"type": "control_request", "request_id": "ccc-hook", "request": {"subtype": "initialize"}}).to_string()
+}
+
+pub fn prompt(words: &str) -> String {
+    json!({"type": "user", "message": {"role": "user", "content": words}}).to_string()
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum News {
+    /// It has answered the greeting.
+    Ready,
+    /// The agent has called a tool, described in a few words.
+    Doing(String),
+    /// The client is trying a request again by itself, for this cause.
+    Retrying(String),
+    /// A usage limit holds until then.
+    LimitedUntil(Time),
+    TurnEnded(Turn),
+    Other,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Turn {
+    pub outcome: Outcome,
+    /// Of the whole session so far.
+    pub dollars: f64,
+    /// The tools that the client's own permissions refused.
+    pub refused: Vec<String>,
+}
+
+/// The texts are the client's, on one line.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Answered,
+    /// A rate limit, an overload or a network fault.
+    Passing(String),
+    /// A bad key, no credit, or a request that will never be served.
+    Lasting(String),
+    ContextFull,
+    OutOfBudget,
+    Other(String),
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Line {
+    #[serde(rename = "type")]
+    kind: String,
+    subtype: Value,
+    message: Value,
+    error: Value,
+    rate_limit_info: Value,
+    is_error: Value,
+    terminal_reason: Value,
+    api_error_status: Value,
+    result: Value,
+    errors: Value,
+    total_cost_usd: Value,
+    permission_denials: Value,
+}
+
+/// None for a line that is no event.
+pub fn read(line: &[u8]) -> Option<News> {
+    let json = super::payload::without_lone_surrogates(&String::from_utf8_lossy(line));
+    let line: Line = serde_json::from_str(&json).ok()?;
+    let news = match line.kind.as_str() {
+        "" => return None,
+        "control_response" => Some(News::Ready),
+        "assistant" => activity(&line.message).map(News::Doing),
+        "system" if line.subtype == "api_retry" => Some(News::Retrying(brief(&line.error).replace('_', " "))),
+        "rate_limit_event" => reset(&line.rate_limit_info).map(News::LimitedUntil),
+        "result" => Some(News::TurnEnded(turn(&line))),
+        _ => None,
+    };
+    Some(news.unwrap_or(News::Other))
+}
+
+fn brief(value: &Value) -> String {
+    redact::keep(text::one_line(text::head(value.as_str().unwrap_or_default(), 1000)).trim_end_matches('.'), 200)
+}
+
+fn activity(message: &Value) -> Option<String> {
+    let call = message.get("content")?.as_array()?.iter().rfind(|block| block.get("input").is_some())?;
+    let fields = ["file_path", "description", "command", "pattern"];
+    let object = fields.into_iter().find_map(|field| call.get("input")?.get(field)).map(brief).unwrap_or_default();
+    Some(format!("{} {object}", brief(call.get("name")?)).trim_end().to_owned())
+}
+
+fn reset(limit: &Value) -> Option<Time> {
+    let seconds =
+        limit.get("resetsAt")?.as_u64().filter(|_| limit.get("status").is_some_and(|status| status == "rejected"))?;
+    Some(Time::from(SystemTime::UNIX_EPOCH).plus(Duration::from_secs(seconds)))
+}
+
+/// The `subtype` says "success" after an API error, so it is not read.
+fn turn(line: &Line) -> Turn {
+    let cause = || brief(line.errors.get(0).filter(|_| line.result.is_null()).unwrap_or(&line.result));
+    let outcome = match (line.terminal_reason.as_str(), line.api_error_status.as_u64()) {
+        _ if line.is_error != true => Outcome::Answered,
+        (Some("prompt_too_long"), _) => Outcome::ContextFull,
+        (Some("budget_exhausted"), _) => Outcome::OutOfBudget,
+        (_, Some(408 | 409 | 429 | 500..)) => Outcome::Passing(cause()),
+        // A request that got no answer has no status, and neither has one that was not made for lack of a key.
+        (Some("api_error"), None) if !cause().contains("/login") => Outcome::Passing(cause()),
+        (Some("api_error"), _) | (_, Some(_)) => Outcome::Lasting(cause()),
+        _ => Outcome::Other(cause()),
+    };
+    let denials = line.permission_denials.as_array().into_iter().flatten();
+    Turn {
+        outcome,
+        dollars: line.total_cost_usd.as_f64().unwrap_or(0.0),
+        refused: denials.filter_map(|denial| denial.get("tool_name")).map(brief).take(20).collect(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn outcome(reason: &str, status: Value, result: &str) -> Outcome {
+        let line = json!({"type": "result", "subtype": "success", "is_error": true, "terminal_reason": reason, "api_error_status": status, "result": result});
+        match read(line.to_string().as_bytes()) {
+            Some(News::TurnEnded(turn)) => turn.outcome,
+            other => panic!("{other:?}"),
+        }
+    }
+
+    #[test]
+    fn a_fault_passes_or_lasts() {
+        for status in [json!(429), json!(500), json!(529), Value::Null] {
+            assert_eq!(outcome("api_error", status, "Busy."), Outcome::Passing("Busy".into()));
+        }
+        for status in [json!(400), json!(401), json!(403), json!(404)] {
+            assert_eq!(outcome("api_error", status, "No"), Outcome::Lasting("No".into()));
+        }
+        assert!(matches!(outcome("api_error", Value::Null, "Please run /login"), Outcome::Lasting(_)));
+        assert_eq!(outcome("prompt_too_long", json!(400), ""), Outcome::ContextFull);
+        assert_eq!(outcome("budget_exhausted", Value::Null, ""), Outcome::OutOfBudget);
+    }
+
+    #[test]
+    fn only_a_limit_that_holds_has_a_reset() {
+        let event =
+            |status| json!({"type": "rate_limit_event", "rate_limit_info": {"status": status, "resetsAt": 86_400}});
+        let day_two = Time::parse("1970-01-02").unwrap();
+        assert_eq!(read(event("rejected").to_string().as_bytes()), Some(News::LimitedUntil(day_two)));
+        assert_eq!(read(event("allowed").to_string().as_bytes()), Some(News::Other));
+        assert_eq!(read(b"\xff not JSON"), None);
+    }
+}

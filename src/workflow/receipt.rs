@@ -1,0 +1,132 @@
+//! The receipt: what was approved, in a form that a clone without our files can check.
+//!
+//! It is a stored format. `docs/formats.md` describes it, and `tests/fixtures` has one of each version.
+
+use serde::{Deserialize, Serialize};
+
+use super::report::{GateStatus, gate_status};
+use super::{How, Situation, Workflow, binding};
+use crate::model::{BypassReason, Channel, Error, Gate, Result, text};
+use crate::say;
+
+pub const VERSION: u64 = 1;
+/// What `ssh-keygen` signs for, so that no other signature by the same key will do.
+pub const NAMESPACE: &str = "ccc-receipt";
+const OPENING: &str = "<!-- ccc-receipt";
+const CLOSING: &str = "-->";
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Receipt {
+    version: u64,
+    /// The digest of the change; none if git could not tell it.
+    pub change: Option<String>,
+    /// The paths, from the top of the repository, that the change leaves out.
+    pub documents: Vec<String>,
+    pub gates: Vec<Passage>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Passage {
+    pub gate: Gate,
+    pub status: GateStatus,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub by: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub channel: Option<Channel>,
+    /// How it was passed without an approval.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bypass: Option<BypassReason>,
+    /// The document that was approved, and its digest.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub document: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub digest: Option<String>,
+}
+
+/// A signature, which holds for as long as the receipt comes out the same.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Signature {
+    /// The digest of the line that was signed.
+    pub of: String,
+    /// OpenSSH's, in base64 on one line.
+    pub text: String,
+}
+
+/// A receipt as it stands in a description.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Found {
+    pub receipt: Receipt,
+    /// The bytes that a signature covers.
+    pub line: String,
+    pub signature: Option<String>,
+}
+
+impl Receipt {
+    pub fn of(workflow: &Workflow, situation: Situation) -> Self {
+        let passage = |gate| {
+            let pass = workflow.gates.pass(gate).filter(|_| workflow.gates.is_passed(gate));
+            let digest = pass.and_then(|pass| pass.version()).filter(|_| gate.closes_source());
+            Passage {
+                gate,
+                status: gate_status(workflow, situation, gate),
+                by: pass.and_then(|pass| pass.by.clone()),
+                channel: pass.and_then(|pass| pass.channel),
+                bypass: pass.and_then(|pass| match pass.how {
+                    How::Approved => None,
+                    How::Forced => Some(BypassReason::ForcedApproval),
+                    How::Waived if pass.is_by_autonomy => Some(BypassReason::Autonomy),
+                    How::Waived => Some(BypassReason::GateWaived),
+                    How::Adopted => Some(BypassReason::StateAdopted),
+                }),
+                document: digest.and(workflow.documents.of(gate)).map(|path| format!("{}{path}", situation.prefix)),
+                digest: digest.map(str::to_owned),
+            }
+        };
+        // What landed may differ from what was approved, and the receipt speaks of the approval.
+        let approved = workflow.gates.version(Gate::Merge).filter(|_| workflow.gates.is_passed(Gate::Merge));
+        Self {
+            version: VERSION,
+            change: approved.map(str::to_owned).or_else(|| binding::version(situation.evidence, Gate::Merge)),
+            documents: workflow.documents.in_git(situation.prefix),
+            gates: Gate::ALL.map(passage).into(),
+        }
+    }
+
+    /// One line of JSON, with nothing in it that could end a comment.
+    pub fn line(&self) -> String {
+        serde_json::to_string(self).unwrap_or_default().replace('<', r"\u003c").replace('>', r"\u003e")
+    }
+
+    pub fn comment(&self, signature: Option<&Signature>) -> String {
+        let line = self.line();
+        let signature = signature.filter(|signature| signature.of == text::digest(&line));
+        let signature = signature.map(|signature| format!("{}\n", signature.text)).unwrap_or_default();
+        format!("{OPENING}\n{line}\n{signature}{CLOSING}")
+    }
+}
+
+/// The one receipt in a description. One that is quoted, or stands inside a line, is none.
+pub fn find(description: &str) -> Result<Found> {
+    let lines: Vec<_> = description.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+    let mut bodies = lines.split(|line| *line == OPENING).skip(1);
+    let body = bodies.next().ok_or_else(|| Error::new(say::no_receipt(), say::paste_the_report()))?;
+    if bodies.next().is_some() {
+        return Err(Error::new(say::several_receipts(), say::keep_the_newest()));
+    }
+    let damaged = |why: String| Error::new(say::receipt_damaged(text::clip(&why, 160)), say::paste_the_report());
+    let line = *body.first().ok_or_else(|| damaged("it is empty".into()))?;
+    let fields: serde_json::Value = serde_json::from_str(line).map_err(|error| damaged(error.to_string()))?;
+    if let Some(newer) = fields.get("version").and_then(serde_json::Value::as_u64).filter(|found| *found > VERSION) {
+        return Err(Error::new(say::receipt_is_newer(newer, VERSION), say::upgrade()));
+    }
+    let signature = match body {
+        [_, CLOSING, ..] => None,
+        [_, signature, CLOSING, ..] => Some((*signature).to_owned()),
+        _ => return Err(damaged(format!("`{CLOSING}` does not follow it"))),
+    };
+    let receipt: Receipt = serde_json::from_str(line).map_err(|error| damaged(error.to_string()))?;
+    if !receipt.gates.iter().map(|passage| passage.gate).eq(Gate::ALL) {
+        return Err(damaged("it does not have each gate once".into()));
+    }
+    Ok(Found { receipt, line: line.to_owned(), signature })
+}

@@ -1,0 +1,140 @@
+//! What a later list of tasks makes of the earlier one. Only the loop finishes a task, so a list never does.
+
+use super::progress::TAKEN_UP;
+use super::{Progress, Stage, Task};
+
+/// A task as a list has it.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub task: Task,
+    pub is_ticked: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Outcome {
+    /// Those that the loop has passed, in their places.
+    pub passed: Vec<Task>,
+    pub open: Vec<Task>,
+    /// The titles of open tasks that the new list lacks.
+    pub dropped: Vec<String>,
+    /// The titles that it ticks, though the loop has not finished them.
+    pub ticked: Vec<String>,
+}
+
+/// A section that is not known fits any.
+pub fn is_same(one: &Task, other: &Task) -> bool {
+    one.title == other.title && (one.section == other.section || one.section.is_empty() || other.section.is_empty())
+}
+
+/// Takes the first of `tasks` that is the same as `wanted`, or failing that, has its title.
+fn take(tasks: &mut Vec<Task>, wanted: &Task, by_title: bool) -> Option<Task> {
+    let titled = || tasks.iter().position(|task| by_title && task.title == wanted.title);
+    let place = tasks.iter().position(|task| is_same(task, wanted)).or_else(titled)?;
+    Some(tasks.remove(place))
+}
+
+/// The first list's ticks are work that was done before. A tick never stands in for a checkpoint.
+pub fn first(entries: Vec<Entry>) -> Outcome {
+    let mut outcome = Outcome::default();
+    for Entry { task, is_ticked } in entries {
+        if is_ticked && !task.checkpoint {
+            outcome.passed.push(task);
+        } else {
+            outcome.open.push(task);
+        }
+    }
+    outcome
+}
+
+pub fn later(old: &Progress, entries: Vec<Entry>) -> Outcome {
+    let counted =
+        |index| old.task(index).cloned().unwrap_or_else(|| Task { title: old.title(index), ..Task::default() });
+    let mut outcome = Outcome { passed: (0..old.done).map(counted).collect(), ..Outcome::default() };
+    let mut finished: Vec<_> = (0..old.done).filter(|index| !old.deferred.contains(index)).map(counted).collect();
+    let mut open: Vec<_> = old.tasks.iter().skip(old.done as usize).cloned().collect();
+    // Tasks that were only counted have no titles to be known by, so the first ticks stand for them.
+    let mut untitled = if old.tasks.is_empty() { finished.len() } else { 0 };
+
+    let mut rest = Vec::new();
+    for entry in entries {
+        if entry.is_ticked && untitled > 0 {
+            untitled -= 1;
+        } else if !entry.is_ticked || take(&mut finished, &entry.task, true).is_none() {
+            rest.push(entry);
+        }
+    }
+    // A replan lists what remains. Otherwise the list may be the old one, whose finished tasks nobody ticked.
+    let repeats_all = finished.iter().all(|task| rest.iter().any(|entry| is_same(&entry.task, task)));
+    let may_repeat = old.stage != Stage::Replanning || (repeats_all && finished.len() > 1);
+    for (place, Entry { task, is_ticked }) in rest.iter().cloned().enumerate() {
+        let to_come = rest.iter().skip(place).filter(|entry| is_same(&entry.task, &task)).count();
+        let is_spare = to_come > open.iter().filter(|earlier| is_same(earlier, &task)).count();
+        if may_repeat && is_spare && take(&mut finished, &task, false).is_some() {
+            continue;
+        }
+        let earlier = take(&mut open, &task, true);
+        if is_ticked {
+            outcome.ticked.push(task.title.clone());
+        }
+        if earlier.is_none() {
+            take_up(&mut outcome.passed, old, &task);
+        }
+        outcome.open.push(Task { checkpoint: task.checkpoint || earlier.is_some_and(|task| task.checkpoint), ..task });
+    }
+    outcome.dropped = open.into_iter().map(|task| task.title).collect();
+    outcome
+}
+
+fn take_up(passed: &mut [Task], old: &Progress, task: &Task) {
+    let is_it = |(index, earlier): &(u32, &mut Task)| {
+        old.deferred.contains(index) && earlier.section != TAKEN_UP && earlier.title == task.title
+    };
+    if let Some((_, earlier)) = (0..).zip(passed).find(is_it) {
+        earlier.section = TAKEN_UP.into();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// `a` is open, `+a` ticked, and `x/a` stands under the heading `x`.
+    fn entries(list: &str) -> Vec<Entry> {
+        let entry = |word: &str| {
+            let (section, title) =
+                word.trim_start_matches('+').split_once('/').unwrap_or(("", word.trim_start_matches('+')));
+            Entry {
+                task: Task { title: title.into(), section: section.into(), checkpoint: false },
+                is_ticked: word.starts_with('+'),
+            }
+        };
+        list.split(' ').map(entry).collect()
+    }
+
+    /// The open tasks, the dropped ones and the wrongly ticked ones.
+    fn relist(old: &str, done: u32, stage: Stage, new: &str) -> [String; 3] {
+        let tasks: Vec<_> = entries(old).into_iter().map(|entry| entry.task).collect();
+        let old = Progress { stage, total: tasks.len() as u32, tasks, done, ..Progress::default() };
+        let outcome = later(&old, entries(new));
+        assert_eq!(outcome.passed, old.tasks[..done as usize]);
+        [outcome.open.into_iter().map(|task| task.title).collect(), outcome.dropped, outcome.ticked]
+            .map(|titles| titles.join(" "))
+    }
+
+    #[test]
+    fn a_list_finishes_nothing_and_loses_nothing_in_silence() {
+        assert_eq!(relist("a b c", 1, Stage::Working, "+a b c"), ["b c", "", ""]);
+        assert_eq!(relist("a b c", 1, Stage::Working, "a b c d"), ["b c d", "", ""]);
+        assert_eq!(relist("a b c", 1, Stage::Working, "+a +b c"), ["b c", "", "b"]);
+        assert_eq!(relist("a b c", 1, Stage::Working, "+a +renamed c"), ["renamed c", "b", "renamed"]);
+        assert_eq!(relist("a b c", 1, Stage::Replanning, "c"), ["c", "b", ""]);
+    }
+
+    #[test]
+    fn equal_titles_are_different_tasks() {
+        assert_eq!(relist("x/t x/c y/t y/c", 2, Stage::Replanning, "y/t y/s y/c"), ["t s c", "", ""]);
+        assert_eq!(relist("t c t c", 2, Stage::Working, "t c t c"), ["t c", "", ""]);
+        assert_eq!(relist("t c t c", 2, Stage::Replanning, "t c"), ["t c", "", ""]);
+        assert_eq!(relist("t c", 1, Stage::Replanning, "t c"), ["t c", "", ""]);
+    }
+}
