@@ -1,0 +1,145 @@
+//! Secrets and personal data become labelled placeholders before anything is stored.
+//! The scan is linear and compiles no regex.
+
+mod commands;
+mod labels;
+mod personal;
+mod sql;
+#[cfg(test)]
+mod tests;
+
+use std::ops::Range;
+
+use serde_json::Value;
+
+use crate::model::text;
+
+/// The most characters of one text in a record.
+const MAX_TEXT: usize = 500;
+
+const TOKEN_PREFIXES: &str = "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- sk- sk_live_ sk_test_ rk_live_ pk_live_ \
+    whsec_ xoxb- xoxp- xoxa- xoxs- xapp- AKIA ASIA AIza ya29. npm_ pypi- hf_ dop_v1_ shpat_ SG. eyJ";
+const PLACEHOLDER: &str = "[REDACTED:";
+
+/// Text fit to store: printable, redacted, and at most `limit` characters.
+pub fn keep(text: &str, limit: usize) -> String {
+    // The margin lets a secret that straddles the limit be seen whole.
+    text::clip(&redact(&text::printable(text::head(text.trim(), limit + 4096))), limit)
+}
+
+/// [`keep`] for every text in a value.
+pub fn value(value: Value) -> Value {
+    match value {
+        Value::String(text) => keep(&text, MAX_TEXT).into(),
+        Value::Array(items) => items.into_iter().map(self::value).collect(),
+        Value::Object(fields) => fields.into_iter().map(|(name, field)| (name, self::value(field))).collect(),
+        other => other,
+    }
+}
+
+/// The whole text, redacted.
+pub fn redact(text: &str) -> String {
+    let text = without(text, commands::secrets(text));
+    scan(&without(&text, sql::secrets(&text)))
+}
+
+/// The text with a placeholder for each range.
+fn without(text: &str, mut secrets: Vec<Range<usize>>) -> String {
+    secrets.sort_by_key(|secret| secret.start);
+    let (mut done, mut copied) = (String::with_capacity(text.len()), 0);
+    for secret in secrets {
+        let value = text.get(secret.clone()).unwrap_or_default();
+        if secret.start >= copied && !value.is_empty() && !value.contains(PLACEHOLDER) && !is_variable(value) {
+            done.extend([text.get(copied..secret.start).unwrap_or_default(), PLACEHOLDER, "secret]"]);
+            copied = secret.end;
+        }
+    }
+    done + text.get(copied..).unwrap_or_default()
+}
+
+/// Replaces what is told by its own form, or by the name just before it.
+fn scan(text: &str) -> String {
+    let (mut done, mut rest) = (String::with_capacity(text.len()), text);
+    while !rest.is_empty() {
+        let word = span(rest, is_word);
+        let (length, label) = match sensitive(&done, rest, word) {
+            Some((length, label)) => (length, Some(label)),
+            None if word.is_empty() => (text::head(rest, 1).len(), None),
+            None => (word.len(), None),
+        };
+        let (taken, after) = rest.split_at_checked(length).unwrap_or((rest, ""));
+        match label {
+            Some(label) => done.extend([PLACEHOLDER, label, "]"]),
+            None => done.push_str(taken),
+        }
+        rest = after;
+    }
+    done
+}
+
+/// Whether the text holds a key or token of a well-known form.
+pub fn has_credential(text: &str) -> bool {
+    text.contains("PRIVATE KEY-----") || text.split(|c| !is_word(c)).any(is_known_token)
+}
+
+fn is_word(c: char) -> bool {
+    c.is_ascii_alphanumeric() || matches!(c, '_' | '-' | '.' | '+' | '%')
+}
+
+fn span(text: &str, within: impl Fn(char) -> bool) -> &str {
+    text.split(|c| !within(c)).next().unwrap_or_default()
+}
+
+/// The length and kind of the secret that `rest` starts with. `word` is its first word.
+fn sensitive(before: &str, rest: &str, word: &str) -> Option<(usize, &'static str)> {
+    if word.starts_with("-----BEGIN") && text::head(rest, 60).contains("PRIVATE KEY") {
+        let end = rest.split_once("-----END").map(|(_, after)| after.split_once("-----").map_or("", |(_, rest)| rest));
+        return Some((rest.len() - end.unwrap_or_default().len(), "private-key"));
+    }
+    let bare = word.trim_end_matches('.');
+    if is_known_token(bare) || is_random(bare) {
+        return Some((bare.len(), "token"));
+    }
+    if before.ends_with("://") {
+        let address = span(text::head(rest, 512), |c| !c.is_whitespace() && !matches!(c, '"' | '\''));
+        let is_port =
+            |after: &str| span(after, |c| c != '/').bytes().all(|byte| byte.is_ascii_digit()) && after.contains('/');
+        let has_password =
+            |login: &str| login.split_once(':').is_some_and(|(user, after)| !user.contains('/') && !is_port(after));
+        if let Some((login, _)) = address.rsplit_once('@').filter(|(login, _)| has_password(login)) {
+            return Some((login.len(), "credentials"));
+        }
+        if address.starts_with("hooks.slack.com/") || address.contains("/api/webhooks/") {
+            return Some((address.len(), "webhook"));
+        }
+    }
+    let labelled = || labels::secret(before, rest).map(|length| (length, "secret"));
+    let email = personal::email(before, rest, word).map(|length| (length, "email"));
+    email.or_else(labelled).or_else(|| personal::number(before, rest))
+}
+
+/// `$TOKEN`, `${token}` or `$(cat token)` says where a secret is, and is none.
+fn is_variable(text: &str) -> bool {
+    text.strip_prefix('$')
+        .is_some_and(|name| name.starts_with(|c: char| c.is_ascii_uppercase() || matches!(c, '{' | '(')))
+}
+
+/// Whether the text looks like no word, number, version, path or address, as `hunter22` does not.
+fn is_unwordly(text: &str) -> bool {
+    let has = |class: fn(&u8) -> bool| text.bytes().any(|byte| class(&byte));
+    text.len() >= 6 && has(u8::is_ascii_digit) && has(u8::is_ascii_alphabetic) && !text.contains(['/', ':', '.', ' '])
+}
+
+fn is_known_token(word: &str) -> bool {
+    let mixed = |tail: &str| tail.len() >= 14 && tail.contains(|c: char| c.is_ascii_digit() || c.is_ascii_uppercase());
+    word.len() >= 18 && TOKEN_PREFIXES.split(' ').any(|prefix| word.strip_prefix(prefix).is_some_and(mixed))
+}
+
+/// A long run of letters in both cases and digits, as no name or hash is.
+fn is_random(word: &str) -> bool {
+    let count = |class: fn(&u8) -> bool| word.bytes().filter(class).count();
+    word.len() >= 32
+        && count(u8::is_ascii_digit) >= 4
+        && count(u8::is_ascii_uppercase) >= word.len() / 5
+        && count(u8::is_ascii_lowercase) >= word.len() / 5
+}
