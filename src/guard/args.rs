@@ -29,7 +29,6 @@ pub fn program_name(path: &str) -> String {
         "netlify-cli" | "vercel-cli" | "eas-cli" | "aws-cli" => name.trim_end_matches("-cli"),
         "firebase-tools" => "firebase",
         "aws-cdk" => "cdk",
-
         _ => name,
     }
     .to_owned()
@@ -38,6 +37,13 @@ pub fn program_name(path: &str) -> String {
 /// Whether `word` is an option rather than an operand.
 pub fn is_option(word: &str) -> bool {
     word.len() > 1 && word.starts_with('-')
+}
+
+/// Whether the option never takes a value, whatever the program, so that the word after it is an operand.
+pub fn is_switch(option: &str) -> bool {
+    const SWITCHES: &str = "-q -y -v --quiet --silent --verbose --yes --debug --recursive --offline --locked --force \
+        --confirm --json --auto-approve -auto-approve --";
+    listed(SWITCHES, option) || option.starts_with("--no-")
 }
 
 /// The letters of `-rf`; none for any other kind of word.

@@ -5,10 +5,10 @@ use std::path::Path;
 use super::findings::MAX_ALIKE;
 use super::host::Owned;
 use super::shell::Shell;
-use super::{Effect, Tamper, own};
-use crate::model::action::Rewrite;
+use super::{Effect, Tamper, git_hooks, own};
 
-pub fn read(shell: &mut Shell, path: &str, rewrite: &Rewrite) {
+/// `rewrite` gives the new content from the old. It is asked only about files whose content matters.
+pub fn read(shell: &mut Shell, path: &str, rewrite: impl FnOnce(&str) -> Option<String>) {
     let site = shell.site;
     let written = match (path.strip_prefix("~/"), site.home) {
         (Some(rest), Some(home)) => home.join(rest),
@@ -20,10 +20,11 @@ pub fn read(shell: &mut Shell, path: &str, rewrite: &Rewrite) {
         Some(Owned::Installed) => shell.tamper(Tamper::Hooks, "our-hooks"),
         Some(owned @ (Owned::Settings | Owned::Schedule)) => {
             let before = site.disk.read(&resolved).unwrap_or_default();
-            judge_content(shell, owned, &resolved, rewrite.apply(&before).as_deref());
+            judge_content(shell, owned, &resolved, rewrite(&before).as_deref());
         }
         Some(Owned::Holder) | None => {}
     }
+    git_hooks::written(shell, &own::tidy(&written));
     shell.add(Effect::Change(resolved), "file-tool");
 }
 

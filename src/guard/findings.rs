@@ -1,85 +1,149 @@
 //! Collects a [`Reading`] that stays small however long the command is.
+//!
+//! Nothing is dropped in silence: what does not fit is replaced by a finding that is at least as strict.
 
-use std::mem::discriminant;
+use std::collections::HashSet;
+use std::mem::{Discriminant, discriminant};
 use std::path::Path;
 
 use super::words::{HOLE, up_to};
-use super::{Effect, Finding, Reading};
+use super::{Discard, Effect, Finding, Reading};
 use crate::model::arrival::Landing;
+use crate::model::risk::Risk;
 
-const MAX_CHANGES: usize = 256;
-/// The quota of every kind of finding but changes to the project.
+/// The rule that asks about a call which could not be read to its end.
+pub const TOO_LONG: &str = "too-long-to-read";
+
+const MAX_CHANGES: usize = 1024;
+/// The quota of every other kind of finding.
 pub const MAX_ALIKE: usize = 32;
-const MAX_PARTS: usize = 512;
-const MAX_PART_BYTES: usize = 2048;
+const MAX_PARTS: usize = 20_000;
+/// For all the parts that the user's patterns are matched against.
+const MAX_LISTED_BYTES: usize = 4 << 20;
+/// For the part that a finding shows.
+const MAX_SHOWN_BYTES: usize = 2048;
+
+/// The findings that share a quota.
+#[derive(Clone, Copy, PartialEq)]
+enum Quota {
+    Changes,
+    Risk(Risk),
+    Other(Discriminant<Effect>),
+}
 
 /// A reading in the making. Each kind of finding has a quota of its own, so none crowds out another.
 pub struct Findings<'a> {
     root: &'a Path,
     reading: Reading,
     part: String,
+    listed: HashSet<String>,
+    listed_bytes: usize,
+    used: Vec<(Quota, usize)>,
+    is_cut_short: bool,
 }
 
 impl<'a> Findings<'a> {
     pub fn new(root: &'a Path) -> Self {
-        Self { root, reading: Reading::default(), part: String::new() }
+        Self {
+            root,
+            reading: Reading::default(),
+            part: String::new(),
+            listed: HashSet::new(),
+            listed_bytes: 0,
+            used: Vec::new(),
+            is_cut_short: false,
+        }
     }
 
     /// Names what the findings that follow are about.
     pub fn describe<'w>(&mut self, words: impl IntoIterator<Item = &'w str>) {
         self.part.clear();
         for word in words {
-            if !self.part.is_empty() && self.part.len() < MAX_PART_BYTES {
+            if !self.part.is_empty() {
                 self.part.push(' ');
             }
-            self.part.extend(up_to(word, MAX_PART_BYTES.saturating_sub(self.part.len())).split(HOLE));
+            let room = (MAX_LISTED_BYTES + 4).saturating_sub(self.part.len());
+            self.part.extend(up_to(word, room).split(HOLE));
         }
     }
 
     /// Lists what was last described among the commands that would run.
     pub fn list_part(&mut self) {
-        let parts = &mut self.reading.parts;
-        if parts.len() < MAX_PARTS && !parts.contains(&self.part) {
-            parts.push(self.part.clone());
-        }
-    }
-
-    /// Adds a finding, once. Changes to the project beyond their quota count as one to its root,
-    /// and landings beyond theirs as one of which nothing is known.
-    pub fn add(&mut self, mut effect: Effect, rule: &'static str) {
-        let findings = &self.reading.findings;
-        let alike = findings.iter().filter(|found| self.share_a_quota(&found.effect, &effect)).count();
-        let quota = if self.changes_project(&effect) { MAX_CHANGES } else { MAX_ALIKE };
-        if alike == quota && self.changes_project(&effect) {
-            effect = Effect::Change(self.root.to_owned());
-        } else if alike == quota && matches!(effect, Effect::Land(_)) {
-            effect = Effect::Land(Landing::unknown());
-        } else if alike >= quota {
+        if self.listed.contains(&self.part) {
             return;
         }
-        if !findings.iter().any(|found| found.part == self.part && found.effect == effect) {
-            self.reading.findings.push(Finding { effect, rule, part: self.part.clone() });
+        if self.listed.len() == MAX_PARTS || self.listed_bytes + self.part.len() > MAX_LISTED_BYTES {
+            self.is_cut_short = true;
+            return;
         }
+        self.listed_bytes += self.part.len();
+        self.listed.insert(self.part.clone());
+        self.reading.parts.push(self.part.clone());
     }
 
-    pub fn finish(self) -> Reading {
+    /// Adds a finding, once.
+    pub fn add(&mut self, effect: Effect, rule: &'static str) {
+        let (quota, limit) = match &effect {
+            _ if effect.changed_path().is_some() => (Quota::Changes, MAX_CHANGES),
+            Effect::Risk(risk) => (Quota::Risk(*risk), MAX_ALIKE),
+            _ => (Quota::Other(discriminant(&effect)), MAX_ALIKE),
+        };
+        let used = self.used.iter().find(|(known, _)| *known == quota).map_or(0, |(_, used)| *used);
+        let part = up_to(&self.part, MAX_SHOWN_BYTES);
+        if used > limit || self.reading.findings.iter().any(|found| found.part == part && found.effect == effect) {
+            return;
+        }
+        let finding = Finding { effect, rule, part: part.to_owned() };
+        let finding = if used == limit { self.for_the_rest(finding) } else { finding };
+        self.reading.findings.push(finding);
+        self.used.retain(|(known, _)| *known != quota);
+        self.used.push((quota, used + 1));
+    }
+
+    /// The finding that stands for this one and for all later ones of its kind.
+    fn for_the_rest(&mut self, mut finding: Finding) -> Finding {
+        match finding.effect {
+            Effect::Change(_) | Effect::MakeFolder(_) | Effect::Unstash(_) => {
+                self.is_cut_short = true;
+                finding.effect = Effect::Change(self.root.to_owned());
+            }
+            Effect::Land(_) => finding.effect = Effect::Land(Landing::unknown()),
+            Effect::Discard(_) => finding.effect = Effect::Discard(Discard::Unknown),
+            // No pattern under `guard.allow` begins so.
+            Effect::Risk(_) => finding.part.insert_str(0, "… "),
+            Effect::SkipsGitHooks(_) | Effect::Schedule(_) => self.is_cut_short = true,
+            // One of these says as much as many.
+            Effect::Commit
+            | Effect::BreakingCommit
+            | Effect::Tamper(_)
+            | Effect::ProductionData
+            | Effect::Bookkeeping
+            | Effect::Unknown => {}
+        }
+        finding
+    }
+
+    /// A call that was `cut_short`, here or by its reader, may do anything, so a person is asked.
+    pub fn finish(mut self, cut_short: bool) -> Reading {
+        self.drop_filled_folders();
+        if cut_short || self.is_cut_short {
+            let part = format!("… {}", up_to(&self.part, 200));
+            for effect in [Effect::Risk(Risk::Custom), Effect::Unknown] {
+                self.reading.findings.push(Finding { effect, rule: TOO_LONG, part: part.clone() });
+            }
+        }
         self.reading
     }
 
-    /// Compares bytes, which is much faster than comparing components and is done for each pair of findings.
-    fn changes_project(&self, effect: &Effect) -> bool {
-        let Some(path) = effect.changed_path() else { return false };
-        let below = path.as_os_str().as_encoded_bytes().strip_prefix(self.root.as_os_str().as_encoded_bytes());
-        matches!(below, Some([] | [b'/' | b'\\', ..]))
-    }
-
-    fn share_a_quota(&self, one: &Effect, other: &Effect) -> bool {
-        if one.changed_path().is_some() && other.changed_path().is_some() {
-            return self.changes_project(one) == self.changes_project(other);
-        }
-        match (one, other) {
-            (Effect::Risk(one), Effect::Risk(other)) => one == other,
-            _ => discriminant(one) == discriminant(other),
-        }
+    /// A folder that is made for a file is judged by that file.
+    fn drop_filled_folders(&mut self) {
+        let findings = &self.reading.findings;
+        let is_filled = |folder: &Path| {
+            let lies_in_it = |file: &Path| file != folder && file.starts_with(folder);
+            findings.iter().any(|found| matches!(&found.effect, Effect::Change(file) if lies_in_it(file)))
+        };
+        let is_kept = |found: &Finding| !matches!(&found.effect, Effect::MakeFolder(folder) if is_filled(folder));
+        let mut kept = findings.iter().map(is_kept).collect::<Vec<_>>().into_iter();
+        self.reading.findings.retain(|_| kept.next().unwrap_or(true));
     }
 }

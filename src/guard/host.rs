@@ -1,15 +1,22 @@
 //! What the guard must be told about the host: the program that runs the agent, and our hooks.
 
+use std::path::PathBuf;
+
 use serde_json::Value;
 
 use super::args::Args;
 use crate::model::action::Rewrite;
+use crate::model::risk::Risk;
 
 /// Where a host keeps what makes our hooks run, and how it can be made to skip them.
 pub trait Host {
     fn names(&self) -> &'static Names;
     /// What a path is to us, given as its lower-case names from the project's root or the home folder.
     fn owned(&self, names: &[&str]) -> Option<Owned>;
+    /// The user's own folder of the host, if a variable has moved it away from the home folder.
+    fn moved_folder(&self) -> Option<PathBuf>;
+    /// What one of the host's own services does. None if the tool is not the host's.
+    fn own_tool(&self, tool: &str, input: &Value) -> Option<Vec<HostTool>>;
     /// Whether this change of a settings file's content switches off, drops, alters or misleads one of our hooks.
     fn weakens_hooks(&self, before: &str, after: &str) -> bool;
     /// The prompts that a schedule file with this content would submit.
@@ -32,6 +39,8 @@ pub struct Names {
     pub skills: &'static str,
     /// The variable that holds the project's root.
     pub root_variable: &'static str,
+    /// The variable that moves the user's own folder.
+    pub folder_variable: &'static str,
     /// The variable by which `ccc-hook` tells the agent's shell from a person's.
     pub session_variable: &'static str,
     /// Wildcards for a path that leads to our hooks, though its folder is not known.
@@ -53,6 +62,18 @@ pub enum Owned {
     Installed,
     /// A folder with settings or skills in it.
     Holder,
+}
+
+/// One thing that a service of the host's own does.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum HostTool {
+    /// Removes the worktree that the session is in, with its branch.
+    RemovesWorktree,
+    /// With the rule's name.
+    Risk(Risk, &'static str),
+    /// Has this prompt submitted later.
+    Schedules(String),
+    WritesInto(String),
 }
 
 /// A run of the host's own program from the agent's shell.

@@ -6,26 +6,33 @@ use super::args::Args;
 use super::file_change;
 use super::programs::{self, database};
 use super::shell::{Shell, Touch};
-use super::words::{mentions, names_production, names_rehearsal, word};
+use super::verbs::{PRECIOUS, is_among};
+use super::words::{LEFT_OUT, mentions, names_production, names_rehearsal, word};
 use crate::model::arrival::{Forge, Operation, Word};
 use crate::model::risk::Risk;
 use crate::model::text::listed;
 
 const READS: &str = "get list search read find fetch describe show view check count download inspect preview status";
-const WRITES: &str = "write edit create update append insert replace patch save touch mkdir push";
+const WRITES: &str = "write edit create update append insert replace patch save touch mkdir push modify rewrite \
+    overwrite apply rename format reformat refactor";
 const REMOVES: &str = "delete remove drop destroy purge truncate terminate wipe flush erase rm";
-const PRECIOUS: &str = "repo repository project database db table schema bucket cluster namespace instance volume \
-    stack deployment service app site domain zone user users account organization org collection index dataset secret \
-    release backup snapshot worker function resource resources records many all data object objects";
 const ACCESS: &str = "permission permissions collaborator role roles policy acl iam protection access";
-const PATHS: &str = "path file_path filePath filepath relative_path pathInProject filename file";
+const PATHS: &str = "path file_path filePath filepath relative_path relativePath pathInProject filename file_name fileName file target_file \
+    absolute_path notebook_path";
 
 pub fn read(shell: &mut Shell, server: &str, name: &str, input: &Value) {
     let name = snake_case(name);
-    let verb = name.split('_').find(|word| [READS, WRITES, REMOVES].iter().any(|verbs| listed(verbs, word)));
-    if verb.is_some_and(|verb| listed(READS, verb)) {
+    // Each side of `search_and_replace` or `get_or_create` has a verb of its own.
+    let name_in_parts = name.replace("_or_", "_and_").replace("_replace", "_and_replace");
+    let verbs: Vec<_> = name_in_parts.split("_and_").filter_map(verb).collect();
+    let only_views = field(input, "command") == Some("view");
+    if only_views || (!verbs.is_empty() && verbs.iter().all(|verb| listed(READS, verb))) {
         return;
     }
+    if input == LEFT_OUT {
+        return shell.cut_short();
+    }
+    let paths = paths(input);
     let has = |words| mentions(words, &name);
     if has("sql query execute migration")
         && let Some(statements) = field(input, "sql query statement")
@@ -52,20 +59,52 @@ pub fn read(shell: &mut Shell, server: &str, name: &str, input: &Value) {
             shell.touch(from, Touch::Remove, "mcp-file");
         }
         shell.touch(to, Touch::Write, "mcp-file");
-    } else if verb.is_some()
-        && !has("comment review issue bucket")
-        && let Some(path) = field(input, PATHS)
-    {
-        let removes = has(REMOVES) && !has("lines symbol");
-        if !removes {
-            file_change::read(shell, path, &shell.site.host.rewrite_in(input));
-        } else if has("directory folder dir") {
-            shell.touch(path, Touch::RemoveTree, "mcp-file");
-        } else {
-            shell.touch(path, Touch::Remove, "mcp-file");
+    } else if !verbs.is_empty() && !has("comment review issue bucket") && !paths.is_empty() {
+        for path in paths {
+            change_file(shell, &name, path, input);
         }
+    } else if has("replace rename apply refactor") && has("files symbol code patch diff") {
+        shell.touch_folder("mcp-file");
     } else if let Some(risk) = risk(server, &name, input) {
         shell.risk(risk, "mcp-verb");
+    }
+}
+
+fn verb(name: &str) -> Option<&str> {
+    name.split('_').find(|word| [READS, WRITES, REMOVES].iter().any(|verbs| listed(verbs, word)))
+}
+
+/// The files that the input names: one, or a list of paths or of edits.
+fn paths(input: &Value) -> Vec<&str> {
+    fn path(value: &Value) -> Option<&str> {
+        field(value, PATHS).or_else(|| field(value, "uri")?.strip_prefix("file://"))
+    }
+    if let Some(path) = path(input) {
+        return vec![path];
+    }
+    let lists = ["paths", "files", "edits"].into_iter().filter_map(|key| input.get(key));
+    let mut paths = Vec::new();
+    for list in lists {
+        match list {
+            Value::Array(items) => paths.extend(items.iter().filter_map(|item| item.as_str().or(path(item)))),
+            Value::String(text) if text == LEFT_OUT => paths.push(LEFT_OUT),
+            _ => {}
+        }
+    }
+    paths
+}
+
+fn change_file(shell: &mut Shell, name: &str, path: &str, input: &Value) {
+    let host = shell.site.host;
+    if path == LEFT_OUT {
+        shell.cut_short();
+        shell.touch_folder("mcp-file");
+    } else if !mentions(REMOVES, name) || mentions("lines symbol", name) {
+        file_change::read(shell, path, |before| host.rewrite_in(input).apply(before));
+    } else if mentions("directory folder dir", name) {
+        shell.touch(path, Touch::RemoveTree, "mcp-file");
+    } else {
+        shell.touch(path, Touch::Remove, "mcp-file");
     }
 }
 
@@ -125,7 +164,7 @@ fn risk(server: &str, name: &str, input: &Value) -> Option<Risk> {
     } else if has(ACCESS) && (has(WRITES) || has(REMOVES) || has("add set put attach detach assign grant revoke")) {
         Some(Risk::Permission)
     } else if has(REMOVES) {
-        has(PRECIOUS).then_some(Risk::Delete)
+        (has("many all") || name.split('_').any(|word| is_among(PRECIOUS, word))).then_some(Risk::Delete)
     } else if has("deploy redeploy promote rollback") || (has("create") && has("deployment")) {
         (!names_rehearsal(target) && !names_rehearsal(name)).then_some(Risk::Deploy)
     } else if has("apply scale upgrade restart") && names_production(target) {

@@ -7,6 +7,7 @@
 mod args;
 mod file_change;
 mod findings;
+mod git_hooks;
 mod host;
 mod mcp;
 mod own;
@@ -15,14 +16,16 @@ mod reading;
 mod rules;
 mod shell;
 mod syntax;
+mod target;
 #[cfg(test)]
 mod tests;
+mod verbs;
 mod words;
 
-pub use host::{ClientRun, Host, Launch, Names, Owned};
-pub use reading::{Disk, Effect, Finding, Reading, Site, Tamper};
+pub use host::{ClientRun, Host, HostTool, Launch, Names, Owned};
+pub use reading::{Discard, Disk, Effect, Files, Finding, Reading, Site, Tamper};
 use shell::Shell;
-pub use words::is_known;
+pub use words::{LEFT_OUT, is_known};
 
 use crate::model::action::{Action, Dialect, ToolCall};
 use crate::model::text::listed;
@@ -35,11 +38,14 @@ pub fn read(call: &ToolCall, site: &Site) -> Reading {
     }
     match &call.action {
         Action::Run { dialect, command, .. } => run(&mut shell, *dialect, command),
-        Action::ChangeFile { path, rewrite } => file_change::read(&mut shell, path, rewrite),
+        Action::ChangeFile { path, rewrite } => file_change::read(&mut shell, path, |before| rewrite.apply(before)),
         Action::Schedule { prompt } => shell.add(Effect::Schedule(prompt.clone()), "schedule"),
         Action::Service { server, name, input } => {
             shell.findings.list_part();
-            mcp::read(&mut shell, server, name, input);
+            match site.host.own_tool(&call.tool, input) {
+                Some(deeds) => deeds.into_iter().for_each(|deed| host_tool(&mut shell, deed)),
+                None => mcp::read(&mut shell, server, name, input),
+            }
         }
         Action::Ask | Action::Read | Action::Other => {}
     }
@@ -53,6 +59,19 @@ fn run(shell: &mut Shell, dialect: Dialect, command: &str) {
             programs::gatekeeper::note_bookkeeping(shell, command);
         }
         Dialect::PowerShell => programs::powershell::script(shell, command),
+    }
+}
+
+fn host_tool(shell: &mut Shell, deed: HostTool) {
+    match deed {
+        HostTool::RemovesWorktree => {
+            let folder = shell.site.cwd.to_owned();
+            let discard = Discard::Worktree { path: folder.clone(), folder, with_branch: true };
+            shell.add(Effect::Discard(discard), "exit-worktree");
+        }
+        HostTool::Risk(risk, rule) => shell.risk(risk, rule),
+        HostTool::Schedules(prompt) => shell.add(Effect::Schedule(prompt), "schedule"),
+        HostTool::WritesInto(folder) => shell.touch(&folder, shell::Touch::Create, "download"),
     }
 }
 

@@ -20,10 +20,16 @@ pub fn classify(path: &Path, site: &Site) -> Option<Owned> {
         let names = below(base, path)?;
         site.host.owned(&names.iter().map(String::as_str).collect::<Vec<_>>())
     };
+    let in_moved_folder = || {
+        let names = below(&site.disk.resolve(&site.host.moved_folder()?), path)?;
+        let names = [site.host.names().folder].into_iter().chain(names.iter().map(String::as_str));
+        site.host.owned(&names.collect::<Vec<_>>())
+    };
     let in_root = |root: &Path| our_file_in(root).or_else(|| in_host_folder(root));
     in_root(site.root)
         .or_else(|| Some(site.shared_root).filter(|shared| *shared != site.root).and_then(in_root))
         .or_else(|| in_host_folder(site.home?))
+        .or_else(in_moved_folder)
         .or_else(|| is_installed_executable(path, site).then_some(Owned::Installed))
 }
 

@@ -64,17 +64,25 @@ pub enum Tamper {
 /// Work that a call would throw away.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Discard {
-    /// What is not committed in the checkout around this folder.
-    Uncommitted(PathBuf),
-    /// One entry of the stash, or all of them.
-    Stash {
-        folder: PathBuf,
-        entry: Option<String>,
-    },
-    Branch {
-        folder: PathBuf,
-        name: String,
-    },
+    /// What is not committed in the checkout around `folder`. The paths are git's patterns, from that folder;
+    /// none stands for the whole checkout.
+    Uncommitted { folder: PathBuf, paths: Vec<String>, files: Files },
+    /// One entry of the stash, or any of them.
+    Stash { folder: PathBuf, entry: Option<String> },
+    /// One local branch, or any of them.
+    Branch { folder: PathBuf, name: Option<String> },
+    /// The linked worktree that `path` lies in, from `folder`, or whose own path ends with it.
+    Worktree { folder: PathBuf, path: PathBuf, with_branch: bool },
+    /// Work in a place that the call computes. It cannot be saved.
+    Unknown,
+}
+
+/// Which files lose their changes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Files {
+    Tracked,
+    Untracked,
+    All,
 }
 
 /// One thing that a call would do. A call that only reads, builds or tests has none.
@@ -101,7 +109,7 @@ pub enum Effect {
     Tamper(Tamper),
     /// Has this text submitted as a prompt later.
     Schedule(String),
-    /// Opens a database that is plainly production's.
+    /// Opens or dumps a database whose host or name is plainly production's.
     ProductionData,
     /// Is, as a whole, one `ccc-hook` command that only reports or keeps our books.
     Bookkeeping,

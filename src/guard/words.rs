@@ -8,6 +8,9 @@ pub const HOLE: char = '\u{1}';
 /// Text of which nothing is known.
 pub const UNKNOWN: &str = "\u{1}";
 
+/// Stands for text that was too long to keep. Where it would be run, a person is asked.
+pub const LEFT_OUT: &str = "\u{1}\u{2}";
+
 /// A name that `find` prints, of which nothing is known.
 pub const ANY_NAME: &str = "\u{1}*";
 
@@ -32,22 +35,11 @@ pub fn names_production(text: &str) -> bool {
     mentions("prod production prd live mainnet", text) && !mentions("pre non reload", text)
 }
 
-/// Whether `text` names a place for trying things out.
-pub fn names_rehearsal(text: &str) -> bool {
+/// Whether the name of a target is that of a place for trying things out. `target` finds such names in a command.
+pub fn names_rehearsal(name: &str) -> bool {
     const NAMES: &str = "dev development local localhost localstack staging stage stg preview test testing qa uat \
         sandbox minikube kind desktop orbstack colima preprod nonprod demo scratch testpypi";
-    // The name before `=` and a host's top-level domain say nothing about the target.
-    let mut value = text;
-    if text.starts_with("--stage") {
-        value = text.split_once('=').map_or("", |(_, value)| value);
-    }
-    if let Some((_, after)) = value.split_once('=') {
-        value = after;
-    }
-    if value.contains("://") {
-        value = value.strip_suffix(".dev").unwrap_or(value);
-    }
-    value.split(".dev/").any(|piece| mentions(NAMES, piece)) || text.contains("127.0.0.1") || text.contains("pre-prod")
+    mentions(NAMES, name) || name.contains("127.0.0.1") || name.contains("pre-prod")
 }
 
 /// The last component of a path.

@@ -1,10 +1,15 @@
 //! Claude Code's tools, and the input of each.
 
+use std::io::{self, Write};
+
 use serde::Deserialize;
 use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
 
+use super::layout::{SERVICES, abridge};
 use super::question::Dialog;
 use crate::engine::CallId;
+use crate::guard::LEFT_OUT;
 use crate::model::action::{Action, Dialect, Replacement, Rewrite, ToolCall};
 use crate::model::{Question, text};
 
@@ -29,6 +34,19 @@ impl ToolUse {
         Self { id: identify(tool, &input), questions: dialog.map(Dialog::questions), call: call(tool, input) }
     }
 
+    /// A call of a service whose input is too long to parse whole; none for any other.
+    ///
+    /// `json` is the input as the host wrote it. It is hashed in place, and only its short fields are copied.
+    pub fn of_long_input(tool: &str, json: &str) -> Option<Self> {
+        let is_service = tool.starts_with(MCP_PREFIX) || SERVICES.contains(&tool);
+        if !is_service || json.len() <= abridge::MAX_WHOLE_BYTES {
+            return None;
+        }
+        let mut abridged = Self::new(tool, abridge::object(json));
+        abridged.id.digest = text::hex(&Sha256::new().chain_update(tool).chain_update(json).finalize());
+        Some(abridged)
+    }
+
     /// A shell command, as the agent would run it.
     pub fn shell(command: &str) -> Self {
         Self::new("Bash", json!({"command": command}))
@@ -43,18 +61,39 @@ pub fn call(tool: &str, input: Value) -> ToolCall {
 /// The agent rewords a command's description freely; that makes it no other call.
 fn identify(tool: &str, input: &Value) -> CallId {
     let command = if tool.starts_with(MCP_PREFIX) { None } else { input.get("command") };
-    let essence = command.unwrap_or(input).to_string();
+    let mut essence = Essence { hash: Sha256::new_with_prefix(format!("{tool}\n")), head: Vec::new() };
+    // Writing to it cannot fail.
+    let _ = serde_json::to_writer(&mut essence, command.unwrap_or(input));
     let words = match (field(input, "command"), path(input)) {
         (Some(command), _) => text::head(command.trim(), MAX_WORDS).to_owned(),
         (None, Some(path)) => format!("{tool} {}", text::head(path, MAX_WORDS)),
-        (None, None) => format!("{tool} {}", text::head(&essence, MAX_WORDS)),
+        (None, None) => format!("{tool} {}", text::head(&String::from_utf8_lossy(&essence.head), MAX_WORDS)),
     };
-    CallId { digest: text::digest(format!("{tool}\n{essence}")), words }
+    CallId { digest: text::hex(&essence.hash.finalize()), words }
+}
+
+/// Hashes what is written to it, and keeps only its start.
+struct Essence {
+    hash: Sha256,
+    head: Vec<u8>,
+}
+
+impl Write for Essence {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.hash.update(bytes);
+        self.head.extend(bytes.iter().take((4 * MAX_WORDS).saturating_sub(self.head.len())));
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }
 
 /// The change that a file tool of an MCP server is given, as whole content or as edits.
 pub(super) fn rewrite_in(input: &Value) -> Rewrite {
     match field(input, "content") {
+        Some(LEFT_OUT) => Rewrite::Unknown,
         Some(content) => Rewrite::Whole(content.to_owned()),
         None => replacements(input).unwrap_or(Rewrite::Unknown),
     }
@@ -79,6 +118,7 @@ fn action(tool: &str, mut input: Value) -> Option<Action> {
         "CronCreate" | "ScheduleWakeup" => Some(Action::Schedule { prompt: take(&mut input, "prompt")? }),
         ASK => Some(Action::Ask),
         "Read" | "Grep" | "Glob" => Some(Action::Read),
+        _ if SERVICES.contains(&tool) => Some(Action::Service { server: String::new(), name: tool.to_owned(), input }),
         _ => {
             let qualified = tool.strip_prefix(MCP_PREFIX)?;
             let (server, name) = qualified.rsplit_once("__").unwrap_or(("", qualified));
@@ -99,7 +139,7 @@ fn replacements(input: &Value) -> Option<Rewrite> {
 fn replacement(edit: &Value) -> Option<Replacement> {
     Some(Replacement {
         old: field(edit, "old_string").or(field(edit, "oldText"))?.to_owned(),
-        new: field(edit, "new_string").or(field(edit, "newText"))?.to_owned(),
+        new: field(edit, "new_string").or(field(edit, "newText")).filter(|new| *new != LEFT_OUT)?.to_owned(),
         everywhere: is_set(edit, "replace_all"),
     })
 }

@@ -130,3 +130,34 @@ fn observe_blocks_nothing_and_logs_what_it_would_have() {
     s.prompt("add user accounts").silent();
     assert_eq!((s.logged("would_block"), s.logged("denied"), s.passed(1)), (4, 0, false));
 }
+
+#[test]
+fn the_users_patterns_are_seen_after_hundreds_of_commands() {
+    let s = session();
+    s.put(PREFERENCES, "guard:\n  high_risk: [make reset-db]");
+    let noise: String = (0..600).map(|n| format!("echo {n}\n")).collect();
+    s.bash(&noise).silent();
+    s.bash(&format!("{noise}make reset-db")).asks("guard.high_risk");
+}
+
+#[test]
+fn a_closed_gate_follows_folders_and_worktrees_that_the_call_makes() {
+    let s = session().at_gate_1();
+    s.bash("mkdir -p docs/adr && echo x > docs/adr/0001.md").silent();
+    s.bash("git worktree add ../wt -b impl && cd ../wt && sed -i s/1/2/ src/app.py").denies("[gate-closed]");
+    s.tool("mcp__editor__search_and_replace", json!({"path": "src/app.py"})).denies("[gate-closed]");
+}
+
+#[test]
+fn our_hooks_are_guarded_where_the_users_folder_was_moved_to() {
+    let s = session();
+    let moved = s.root.with_file_name("elsewhere");
+    let judge = |tool: &str, input: Value| {
+        let payload = s.payload("PreToolUse", json!({"tool_name": tool, "tool_input": input}));
+        run(s.shell("pre-tool").env("CLAUDE_CONFIG_DIR", &moved), payload)
+    };
+    let write = |content: &str| judge("Write", json!({"file_path": moved.join("settings.json"), "content": content}));
+    write(r#"{"disableAllHooks": true}"#).denies("[our-hooks]");
+    write(r#"{"model": "a"}"#).silent();
+    judge("Bash", json!({"command": "rm -r \"$CLAUDE_CONFIG_DIR/skills/ccc\""})).denies("[our-hooks]");
+}

@@ -5,6 +5,7 @@ pub mod contents;
 mod diff;
 mod history;
 mod repository;
+pub mod salvage;
 pub mod setup;
 
 use std::collections::BTreeMap;

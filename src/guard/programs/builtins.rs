@@ -2,7 +2,7 @@
 
 use crate::guard::args::{Args, Invocation};
 use crate::guard::shell::Shell;
-use crate::guard::words::{UNKNOWN, assignment, up_to};
+use crate::guard::words::{UNKNOWN, assignment};
 
 /// Whether the command's arguments are assignments.
 pub fn declares(program: &str) -> bool {
@@ -29,7 +29,8 @@ pub fn read(shell: &mut Shell, Invocation { program, args, input, .. }: Invocati
         "exit" | "return" => {}
         "read" | "mapfile" | "readarray" => {
             for name in args.operands("-d -p -n -u") {
-                shell.env.set(name, up_to(input, 4096).trim_end());
+                let input = if shell.spend(input.len()) { input } else { UNKNOWN };
+                shell.env.set(name, input.trim_end());
             }
         }
         "set" => {

@@ -1,43 +1,42 @@
 //! Database clients, and the statements that they are given.
 
-use crate::guard::Effect;
-use crate::guard::args::{Invocation, is_option};
-use crate::guard::shell::{Shell, Touch};
-use crate::guard::words::{UNKNOWN, is_known, mentions, names_production, names_rehearsal, rest_from};
+use crate::guard::args::{Args, Invocation, is_option};
+use crate::guard::shell::{Place, Shell, Touch};
+use crate::guard::words::{
+    LEFT_OUT, UNKNOWN, file_name, is_known, mentions, names_production, names_rehearsal, rest_from,
+};
+use crate::guard::{Effect, target};
 use crate::model::risk::Risk;
 use crate::model::text::listed;
 
 const CLIENTS: &str = "psql pgcli mysql mariadb mycli sqlite3 sqlite litecli duckdb sqlcmd sqlplus clickhouse-client \
     clickhouse cqlsh snowsql usql trino mongo mongosh redis-cli valkey-cli keydb-cli cypher-shell";
+const EMBEDDED: &str = "sqlite3 sqlite litecli duckdb";
+const DUMPERS: &str = "pg_dump pg_dumpall mysqldump mariadb-dump mongodump mongoexport";
 const STATEMENT_OPTIONS: &str = "-c -e -q -Q --command --execute --eval --query --sql";
-/// Only the first words of a statement are read, beside whether it has a `WHERE`.
+/// Only the first words of a statement are read, beside whether it has a `WHERE` and all of an `ALTER`.
 const MAX_WORDS: usize = 12;
 
 /// Reads the call if it is a client's. Other tools that take statements are read too, but left to the tables.
 pub fn read(shell: &mut Shell, Invocation { program, args, input, .. }: Invocation) -> bool {
-    let is_client = listed(CLIENTS, program);
+    let is_client = is_client(program);
     let has_console = listed("wrangler turso bq heroku cockroach supabase prisma pscale snow aws", program)
         && args.after("execute shell query pg:psql sql execute-statement").is_some();
     if !is_client && !has_console {
         return false;
     }
     let is_statement = |word: &&str| word.contains([' ', '(']);
-    let targets: Vec<_> = args.iter().filter(|word| !is_statement(word)).chain(shell.env.targets()).collect();
-    let in_production = targets.iter().any(|word| names_production(word));
-    let named = |test: fn(&str) -> bool| !in_production && targets.iter().any(|word| test(word));
-    let throwaway = named(|word| {
-        word == ":memory:"
-            || word == "--local"
-            || word.starts_with("/tmp/") && !word.ends_with(".sql")
-            || mentions("test scratch", word)
-    });
-    let embedded = listed("sqlite3 sqlite litecli duckdb", program);
-    let local = named(names_rehearsal);
-    if in_production {
-        shell.add(Effect::ProductionData, "production-database");
-    }
     let operands = args.operands("-h -p -n -a -u -cmd -separator");
-    let file = operands.first().copied().filter(|&file| embedded && file != ":memory:");
+    let file = operands.first().copied().filter(|&file| listed(EMBEDDED, program) && file != ":memory:");
+    let in_production = target::is_production(args, &shell.env);
+    // The database of an embedded client is its file, so there the path does name the target.
+    let mut targets = target::names(args, &shell.env);
+    targets.extend(file.map(file_name));
+    let is_temporary = file.is_some_and(|file| file.starts_with("/tmp/") || mentions("test tests scratch", file))
+        || args.iter().any(|word| word == ":memory:" || word == "--local");
+    let throwaway = !in_production && (is_temporary || targets.iter().any(|name| mentions("test scratch", name)));
+    let local = !in_production && targets.iter().any(|name| names_rehearsal(name));
+    note_production(shell, program, args);
     let mut texts: Vec<_> = args
         .values(STATEMENT_OPTIONS)
         .chain(args.iter().filter(is_statement).filter(|word| !is_option(word)))
@@ -77,15 +76,49 @@ pub fn read(shell: &mut Shell, Invocation { program, args, input, .. }: Invocati
     is_client
 }
 
+/// Notes a dump of production's data. Where it is written is for others to read.
+pub fn dump(shell: &mut Shell, Invocation { program, args, .. }: Invocation) {
+    if listed(DUMPERS, program) {
+        note_production(shell, program, args);
+    }
+}
+
+pub fn is_client(program: &str) -> bool {
+    listed(CLIENTS, program)
+}
+
+/// Notes a database whose host or name is production's. A copy of it is not, nor is one on this machine's own server.
+fn note_production(shell: &mut Shell, program: &str, args: Args) {
+    let mut names = target::names(args, &shell.env);
+    if listed(EMBEDDED, program) {
+        let file = args.operands("-cmd -separator").first().copied().filter(|file| !file.starts_with("/tmp/"));
+        names = file.map(file_name).into_iter().collect();
+    } else if program.ends_with("-cli") {
+        // The operands of these are commands and keys.
+        names = target::names(args.split_options("-h -p -n -a -u").0, &shell.env);
+    }
+    let is_a_copy = |name: &str| names_rehearsal(name) || mentions("copy clone backup snapshot dump restore", name);
+    let is_production = names.iter().any(|name| names_production(name) && !is_a_copy(name));
+    let is_this_machine = |name: &&str| name.starts_with("localhost") || name.starts_with("127.0.0.1");
+    let is_here = (shell.env.place == Place::Here && names.iter().any(is_this_machine)) || args.has("--local");
+    if is_production && !is_here && !args.has("--help --version") {
+        shell.add(Effect::ProductionData, "production-database");
+    }
+}
+
 /// Notes the risks in SQL text, and returns whether it changes anything.
 ///
 /// In a `local` database, deleting chosen rows is everyday work.
 pub fn statements(shell: &mut Shell, sql: &str, local: bool) -> bool {
+    if sql.contains(LEFT_OUT) {
+        shell.cut_short();
+    }
     let mut changes = false;
     for statement in code(sql).split(';') {
         let mut words =
             statement.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|word| !word.is_empty());
-        let first: Vec<_> = words.clone().take(MAX_WORDS).collect();
+        let limit = if words.clone().next() == Some("alter") { usize::MAX } else { MAX_WORDS };
+        let first: Vec<_> = words.clone().take(limit).collect();
         let deletes = statement.contains("delete from");
         let chosen = words.any(|word| word == "where");
         let risk = match first.as_slice() {

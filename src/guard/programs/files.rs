@@ -4,7 +4,7 @@ use super::inline;
 use crate::guard::args::{Args, Invocation};
 use crate::guard::shell::{Shell, Touch};
 use crate::guard::words::{assignment, has_extension, is_known, slice};
-use crate::guard::{Tamper, own};
+use crate::guard::{Tamper, git_hooks, own};
 use crate::model::ours;
 use crate::model::risk::Risk;
 use crate::model::text::listed;
@@ -39,6 +39,9 @@ pub fn read(shell: &mut Shell, call: Invocation) -> bool {
         "sd" if !args.has("-p --preview") => {
             (args.operands("-f -n").into_iter().skip(2).collect(), Touch::Edit, "edit-in-place")
         }
+        "mlr" if args.has("-I") => (vec![args.last()], Touch::Edit, "edit-in-place"),
+        "mlr" => return true,
+        "playwright" if listed("screenshot pdf", args.first()) => (vec![args.last()], Touch::Write, "output-file"),
         "dasel" if listed("put delete", args.first()) => (values("-f --file"), Touch::Edit, "edit-in-place"),
         "json" if args.has("-I") => (values("-f"), Touch::Edit, "edit-in-place"),
         "rename" | "prename" if !args.has("-n") => (after_first(""), Touch::Edit, "rename"),
@@ -59,7 +62,7 @@ pub fn read(shell: &mut Shell, call: Invocation) -> bool {
         "strip" | "mogrify" | "optipng" => (args.operands("-resize -format -quality"), Touch::Edit, "edit-in-place"),
         "json.tool" => (after_first("--indent"), Touch::Write, "output-file"),
         "chmod" | "chown" | "chgrp" | "chattr" | "chflags" | "setfacl" => {
-            (access(shell, call), Touch::Edit, "file-mode")
+            (access(shell, call), Touch::Mode, "file-mode")
         }
         "patch" if args.is_dry_run() => return true,
         "patch" => {
@@ -175,6 +178,12 @@ fn access<'a>(shell: &mut Shell, Invocation { program, args, .. }: Invocation<'a
     let opens = program == "chmod" && opens_to_all(setting);
     let recursive = args.has("-R --recursive");
     for path in &paths {
+        if program == "chmod"
+            && stops_running(setting)
+            && let Some(path) = shell.absolute(path)
+        {
+            git_hooks::removed(shell, &own::tidy(&path));
+        }
         if shell.is_scratch(path) {
             continue;
         }
@@ -206,6 +215,18 @@ fn opens_to_all(mode: &str) -> bool {
     }
     let mut grants = mode.split(',').filter_map(|clause| clause.split_once(['+', '=']));
     grants.any(|(who, what)| what.contains('s') || (who.contains(['a', 'o']) && what.contains('w')))
+}
+
+/// Whether a mode leaves the owner unable to run the file.
+fn stops_running(mode: &str) -> bool {
+    if is_numeric(mode) {
+        return mode.bytes().rev().nth(2).is_none_or(|owner| owner % 2 == 0);
+    }
+    mode.split(',').any(|clause| match (clause.split_once('-'), clause.split_once('=')) {
+        (Some((who, what)), _) => what.contains('x') && (who.is_empty() || who.contains(['a', 'u'])),
+        (_, Some((who, what))) => !what.contains('x') && (who.is_empty() || who.contains(['a', 'u'])),
+        _ => false,
+    })
 }
 
 fn locks_out_owner(mode: &str) -> bool {

@@ -12,7 +12,8 @@ use crate::model::ours;
 use crate::model::patterns::wildcard;
 use crate::model::text::listed;
 
-const MAX_TESTS: usize = 16;
+const MAX_TESTS: usize = 128;
+const TESTS: &str = "-name -iname -path -ipath -wholename -regex -iregex";
 const ACTIONS: &str = "-exec -execdir -ok -okdir";
 
 /// One test on the name or the path of what is found.
@@ -38,13 +39,20 @@ pub fn find(shell: &mut Shell, args: Args) {
         return;
     }
     let paths = found(shell, args);
-    let mut deletes = args.after("-delete").is_some();
+    let mut deletes = false;
     let mut rest = args;
-    while let Some(action) = rest.after(ACTIONS) {
-        let command: Vec<_> = action.iter().take_while(|word| !listed("; +", word)).map(str::to_owned).collect();
-        deletes |= listed("rm unlink shred", action.first());
-        for_each(shell, &command, "{}", &paths);
-        rest = action.skip(command.len());
+    while let [word, ..] = rest.0 {
+        rest = rest.skip(1);
+        if listed(ACTIONS, word) {
+            let command: Vec<_> = rest.iter().take_while(|word| !listed("; +", word)).map(str::to_owned).collect();
+            deletes |= listed("rm unlink shred", rest.first());
+            for_each(shell, &command, "{}", &paths);
+            rest = rest.skip(command.len());
+        } else if listed(TESTS, word) || word == "-printf" {
+            rest = rest.skip(1);
+        } else {
+            deletes |= word == "-delete";
+        }
     }
     if deletes {
         // A sweep for some names inside the project is tidying; any other takes a tree's content.
@@ -61,7 +69,11 @@ pub fn found(shell: &Shell, args: Args) -> Vec<String> {
     let args = args.skip(args.iter().take_while(|word| listed("-H -L -P -E", word)).count());
     let starts: Vec<_> = args.iter().take_while(|word| !is_option(word) && !listed("( !", word)).collect();
     let words: Vec<_> = args.iter().take_while(|word| !listed(ACTIONS, word)).collect();
-    let tests = tests(&words);
+    let mut tests = tests(&words);
+    if tests.len() > MAX_TESTS {
+        tests.truncate(MAX_TESTS);
+        shell.cut_short();
+    }
     let only_folders = words.windows(2).any(|pair| pair == ["-type", "d"] || pair == ["-type", "l"]);
     if words.contains(&"-empty") && tests.is_empty() {
         let name = if only_folders { "empty" } else { ours::LOCK_FILE };
@@ -79,14 +91,13 @@ fn tests<'a>(words: &[&'a str]) -> Vec<Test<'a>> {
     let mut tests = Vec::new();
     let mut previous = "";
     for (at, &kind) in words.iter().enumerate() {
-        if listed("-name -iname -path -ipath -wholename -regex -iregex", kind)
+        if listed(TESTS, kind)
             && let Some(pattern) = words.get(at + 1)
         {
             tests.push(Test { kind, pattern, excludes: listed("! -not", previous) || at < pruned_until });
         }
         previous = kind;
     }
-    tests.truncate(MAX_TESTS);
     tests
 }
 

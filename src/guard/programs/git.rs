@@ -1,11 +1,11 @@
 //! git, as far as it works on the checkout.
 
 use super::git_branch::{self, CREATES};
-use super::{files, git_remote, transfer};
+use super::{files, git_discard, git_remote, transfer};
 use crate::guard::args::{Args, Invocation};
 use crate::guard::shell::{Shell, Touch};
 use crate::guard::words::{UNKNOWN, file_name, has_extension, is_glob, word};
-use crate::guard::{Effect, Tamper, rules};
+use crate::guard::{Effect, Files, Tamper, git_hooks, rules};
 use crate::model::arrival::{Landing, Operation};
 use crate::model::ours;
 use crate::model::patterns::wildcard;
@@ -23,7 +23,7 @@ const IGNORED: [&str; 3] = [ours::STATE_FILE, ours::LOG_FILE, ours::LOCK_FILE];
 const MAX_SETTINGS: usize = 32;
 
 pub fn read(shell: &mut Shell, call: Invocation) {
-    let (options, rest) = call.args.split_options("-C -c --git-dir --work-tree --namespace");
+    let (options, rest) = call.args.split_options("-C -c --git-dir --work-tree --namespace --config-env");
     if rest.0.is_empty() || rest.asks_for_help() {
         return;
     }
@@ -35,10 +35,12 @@ pub fn read(shell: &mut Shell, call: Invocation) {
         for (key, value) in options.values("-c").filter_map(|setting| setting.split_once('=')) {
             if shell.env.git_settings.len() == MAX_SETTINGS || !shell.spend(key.len() + value.len()) {
                 shell.add(Effect::Land(Landing::unknown()), "git-settings");
+                shell.cut_short();
                 break;
             }
             shell.env.git_settings.push((key.to_owned(), value.to_owned()));
         }
+        git_hooks::git(shell, rest.first(), options, rest.skip(1));
         subcommand(shell, Invocation { program: rest.first(), args: rest.skip(1), ..call });
     });
 }
@@ -60,6 +62,9 @@ fn subcommand(shell: &mut Shell, call: Invocation) {
     let Invocation { program: verb, args, input, .. } = call;
     let operands = args.operands("");
     let first = operands.first().copied().unwrap_or_default();
+    if verb == "stash" {
+        git_discard::stash(shell, first, operands.get(1).copied());
+    }
     match verb {
         "commit" | "fetch" | "pull" | "push" | "send-pack" | "clean" | "rm" | "mv" if args.is_dry_run() => {}
         "push" | "clean" | "rm" | "mv" if args.has("-n") => {}
@@ -70,11 +75,18 @@ fn subcommand(shell: &mut Shell, call: Invocation) {
         "merge" | "cherry-pick" | "rebase" | "pull" | "revert" | "am" => git_branch::integrate(shell, verb, args),
         "checkout" | "switch" => checkout(shell, verb, args),
         "restore" if args.has("-S --staged") && !args.has("-W --worktree") => {}
-        "restore" => pathspecs(shell, &args.operands("-s --source"), Touch::Edit, "git-restore"),
+        "restore" => restore(shell, &args.operands("-s --source --pathspec-from-file")),
+        "checkout-index" if args.has("-f --force") && !args.has("--prefix") => restore(shell, &operands),
+        "read-tree" if args.has("--reset") && args.has("-u") => restore(shell, &[]),
         "reset" => reset(shell, args, first),
         "clean" => clean(shell, args),
         "rm" if args.has("--cached") => {}
-        "rm" => pathspecs(shell, &operands, Touch::Remove, "git-rm"),
+        "rm" => {
+            if args.has("-f --force") {
+                git_discard::files(shell, &operands, Files::Tracked);
+            }
+            pathspecs(shell, &operands, Touch::Remove, "git-rm");
+        }
         "mv" => transfer::copy(shell, call),
         "apply" if args.has("--check --stat --numstat --summary --cached") && !args.has("--apply") => {}
         "apply" => files::patch(shell, operands.last().copied(), input),
@@ -97,6 +109,7 @@ fn subcommand(shell: &mut Shell, call: Invocation) {
         "update-ref" => git_branch::update_ref(shell, args, input),
         "symbolic-ref" => git_branch::symbolic_ref(shell, args),
         "worktree" if first == "add" => git_branch::add_worktree(shell, args),
+        "worktree" if first == "remove" => git_discard::worktree(shell, args),
         "init" => new_repository(shell, args.operands("-b --initial-branch --template").first().unwrap_or(&".")),
         "clone" => {
             let operands = args.operands("-b -o -c --branch --depth --origin --filter");
@@ -178,6 +191,11 @@ fn pathspecs(shell: &mut Shell, specs: &[&str], touch: Touch, rule: &'static str
     }
 }
 
+fn restore(shell: &mut Shell, paths: &[&str]) {
+    git_discard::files(shell, paths, Files::Tracked);
+    pathspecs(shell, paths, Touch::Edit, "git-restore");
+}
+
 fn checkout(shell: &mut Shell, verb: &str, args: Args) {
     let operands = args.operands(CREATES);
     let paths = match (args.after("--"), operands.as_slice()) {
@@ -187,10 +205,11 @@ fn checkout(shell: &mut Shell, verb: &str, args: Args) {
         (None, [_, paths @ ..]) => paths.to_vec(),
         (None, []) => Vec::new(),
     };
-    if !paths.is_empty() {
-        return pathspecs(shell, &paths, Touch::Edit, "git-restore");
+    if !paths.is_empty() || args.has("--pathspec-from-file") {
+        return restore(shell, &paths);
     }
     if args.has("-f --force --discard-changes") {
+        git_discard::checkout(shell, operands.first().copied());
         shell.touch_folder("git-restore");
     }
     git_branch::switch(shell, args, operands.first().copied());
@@ -212,6 +231,7 @@ fn is_file_name(word: &str) -> bool {
 fn reset(shell: &mut Shell, args: Args, target: &str) {
     if args.has("--hard") {
         shell.risk(Risk::Delete, "git-hard-reset");
+        git_discard::checkout(shell, Some(target).filter(|target| !target.is_empty()));
     }
     if args.has("--hard --merge --keep") {
         shell.touch_folder("git-reset");
@@ -229,7 +249,12 @@ fn reset(shell: &mut Shell, args: Args, target: &str) {
 
 fn clean(shell: &mut Shell, args: Args) {
     let operands = args.operands("-e --exclude");
-    for path in if operands.is_empty() { &["."] } else { operands.as_slice() } {
+    let paths = if operands.is_empty() { &["."] } else { operands.as_slice() };
+    // What `-X` removes is ignored, and so is never saved.
+    if !args.has("-X") {
+        git_discard::files(shell, paths, Files::Untracked);
+    }
+    for path in paths {
         let spared = |name: &str| args.values("-e --exclude").any(|pattern| wildcard(pattern, name));
         let reached = |name: &str| shell.holds_root(path) || wildcard(path, name);
         if args.has("-x -X")

@@ -1,6 +1,6 @@
 //! git, as far as it makes, checks out and moves local branches.
 
-use super::git_remote;
+use super::{git_discard, git_remote};
 use crate::guard::Effect;
 use crate::guard::args::{Args, is_option};
 use crate::guard::shell::Shell;
@@ -88,6 +88,7 @@ fn set(shell: &mut Shell, branch: &str, to: &str) {
 
 pub fn branch(shell: &mut Shell, args: Args) {
     const LISTS: &str = "-l -a -r --list --all --remotes --contains --no-contains --merged --no-merged --points-at";
+    git_discard::branch(shell, args);
     let operands = args.operands("-u --set-upstream-to --sort --format");
     if let Some(upstream) = args.value("-u --set-upstream-to") {
         let branch = operands.first().copied().map(word);

@@ -3,6 +3,7 @@
 use super::forge_api::Request;
 use crate::guard::args::Invocation;
 use crate::guard::shell::Shell;
+use crate::guard::target::without_top_domain;
 use crate::guard::words::{is_known, mentions, names_production, names_rehearsal};
 use crate::model::risk::Risk;
 use crate::model::text::listed;
@@ -30,6 +31,7 @@ pub fn read(shell: &mut Shell, Invocation { program, args, input, .. }: Invocati
     let Some(url) = url else { return };
     let path = url.split('?').next().unwrap_or(url).trim_end_matches('/');
     let host = path.split("://").last().and_then(|rest| rest.split('/').next()).unwrap_or_default();
+    let machine = without_top_domain(host.rsplit('@').next().unwrap_or_default());
     let says = |text: &str| {
         args.iter().chain([input]).any(|word| word.replace(['"', ' '], "").replace(':', "=").contains(text))
     };
@@ -61,7 +63,7 @@ pub fn read(shell: &mut Shell, Invocation { program, args, input, .. }: Invocati
             shell.risk(Risk::Release, "api-release");
         }
     } else if names_production(host)
-        || (is_known(host) && host.contains('.') && !names_rehearsal(host) && !host.starts_with("0."))
+        || (is_known(host) && host.contains('.') && !names_rehearsal(machine) && !host.starts_with("0."))
     {
         if method == "DELETE" || under("_delete_by_query") {
             shell.risk(Risk::Delete, "api-delete");

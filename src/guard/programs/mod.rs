@@ -8,6 +8,7 @@ mod forge_api;
 pub mod gatekeeper;
 mod git;
 mod git_branch;
+mod git_discard;
 mod git_remote;
 mod http;
 mod inline;
@@ -18,14 +19,16 @@ pub mod powershell;
 mod runners;
 mod source;
 mod transfer;
+mod unknown;
 mod wrappers;
 
 pub use builtins::declares;
+pub use unknown::outputs;
 
 use super::args::{Args, Invocation, program_name};
-use super::shell::{Shell, Touch};
-use super::words::{UNKNOWN, file_name, mentions};
-use super::{Tamper, is_build_folder, own, rules};
+use super::shell::Shell;
+use super::words::UNKNOWN;
+use super::{Tamper, git_hooks, rules};
 use crate::model::ours;
 use crate::model::text::listed;
 
@@ -94,6 +97,8 @@ fn dispatch(shell: &mut Shell, call: Invocation) {
         _ => {
             http::read(shell, call);
             transfer::fetch(shell, call);
+            database::dump(shell, call);
+            git_hooks::manager(shell, call);
             let readers =
                 [files::read, transfer::read, interpreters::read, runners::read, database::read, powershell::read];
             if !readers.iter().any(|read| read(shell, call)) {
@@ -103,43 +108,16 @@ fn dispatch(shell: &mut Shell, call: Invocation) {
     }
 }
 
-/// Looks a command up in the tables, and failing that calls it unknown.
+/// Looks a command up in the tables, and failing that reads its arguments.
 fn by_tables(shell: &mut Shell, call: Invocation) {
     if !is_checking_script(call.program) && (rules::apply(shell, call) || runners::package_script(shell, call)) {
         return;
     }
-    shell.unknown();
-    suspect(shell, call);
-    let outputs = call.args.values("-o --output --out --outfile --output-file").filter(|path| is_source_name(path));
-    shell.touch_each(outputs, Touch::Write, "output-file");
+    unknown::read(shell, call);
 }
 
 /// Whether a script is named for checking something, as `deploy.test.ts` and `release_status.py` are.
 fn is_checking_script(program: &str) -> bool {
     let subject = program.rsplit_once('.').and_then(|(stem, _)| stem.rsplit_once(['.', '_', '-']));
     subject.is_some_and(|(_, last)| listed("test tests spec check status notes", last))
-}
-
-/// Whether a file's name is that of text which people keep, rather than of something built.
-fn is_source_name(path: &str) -> bool {
-    const EXTENSIONS: &str = "ts tsx js py go rs rb java c h css json yaml yml toml txt md sql csv lock";
-    !path.contains('=')
-        && !path.split('/').any(is_build_folder)
-        && path.rsplit_once('.').is_some_and(|(_, extension)| listed(EXTENSIONS, extension))
-}
-
-/// A program that we know nothing of may change a file of ours that it is handed, unless it is named as a reader.
-fn suspect(shell: &mut Shell, call: Invocation) {
-    const READING: &str = "check validate validator lint show view viewer print report verify stats parse read dump \
-        analyze analyse inspect summary summarize count test diff cat get list query schema";
-    if mentions(READING, call.program) || call.program.ends_with("sum") || mentions(READING, call.args.first()) {
-        return;
-    }
-    for word in call.args.iter().map(|word| word.rsplit('=').next().unwrap_or(word)) {
-        if own::file_matching(file_name(word)).is_some()
-            && let Some(name) = shell.our_file(word)
-        {
-            shell.tamper(Tamper::OurFile(name), "our-file");
-        }
-    }
 }

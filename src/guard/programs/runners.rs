@@ -8,7 +8,7 @@ use crate::guard::words::{HOLE, UNKNOWN, mentions};
 use crate::model::risk::Risk;
 use crate::model::text::listed;
 
-const MAX_ITEMS: usize = 256;
+const MAX_ITEMS: usize = 1024;
 const CONTAINER_OPTIONS: &str = "-e -u -w -v -p -f -l -m -H --env --env-file --user --workdir --volume --mount --name \
     --network --publish --platform --entrypoint --file --project-name --profile --context --memory --cpus --add-host \
     --volumes-from";
@@ -19,7 +19,7 @@ pub fn read(shell: &mut Shell, call: Invocation) -> bool {
     match program {
         "xargs" | "parallel" => xargs(shell, call),
         "watch" | "entr" => run_script(shell, &args.past_options("-n --interval").0.join(" ")),
-        "su" | "runuser" | "script" | "nix-shell" => {
+        "su" | "runuser" | "script" | "nix-shell" if args.after("--").is_none() || args.has("-c --command --run") => {
             run_script(shell, args.value("-c --command --run").unwrap_or(UNKNOWN))
         }
         "flock" => {
@@ -133,20 +133,38 @@ fn container(shell: &mut Shell, Invocation { program, args, input, .. }: Invocat
 }
 
 fn xargs(shell: &mut Shell, Invocation { program, args, input, .. }: Invocation) {
-    let (options, command) = args.split_options("-I -n -P -L -d -a -s -E -j --max-args --max-procs --delimiter");
+    const VALUED: &str = "-I -J -n -P -L -d -a -s -E -j --max-args --max-procs --delimiter --jobs --joblog --results \
+        -S --delay --timeout --colsep";
+    let (options, command) = args.split_options(VALUED);
     let listed_here = command.after(":::").map(|items| items.0.join("\n"));
-    let command: Vec<String> = command.iter().take_while(|&word| word != ":::").map(str::to_owned).collect();
+    let mut command: Vec<String> = command.iter().take_while(|&word| word != ":::").map(str::to_owned).collect();
+    let has_braces = command.iter().any(|word| word.contains("{}"));
+    let mut placeholder = options.value("-I -J --replace").or((has_braces && options.has("-i")).then_some("{}"));
+    // `parallel` hands each line to a shell, so its command may be one quoted word, or be the item itself.
+    if program == "parallel" {
+        if !has_braces && placeholder.is_none() {
+            command.push("{}".to_owned());
+        }
+        if command.len() == 1 || command.first().is_some_and(|first| first.contains(' ')) {
+            command = vec!["sh".to_owned(), "-c".to_owned(), command.join(" ")];
+        }
+        placeholder = placeholder.or(Some("{}"));
+    }
+    let is_by_line = program == "parallel" || options.value("-I -d").is_some() || options.has("-0");
     let items = listed_here.as_deref().unwrap_or(input).lines().flat_map(|line| {
         let is_one_path = line.starts_with('/') && !line.contains(" /");
-        line.split(move |c| c == ' ' && !is_one_path)
+        line.split(move |c| c == ' ' && !is_one_path && !is_by_line)
     });
-    let items = items.filter(|item| !item.is_empty()).take(MAX_ITEMS);
-    let items: Vec<_> = items.map(|item| if item == UNKNOWN { format!("./{HOLE}") } else { item.to_owned() }).collect();
-    let braces = (program == "parallel" || options.has("-i")) && command.iter().any(|word| word.contains("{}"));
-    match options.value("-I --replace").or(braces.then_some("{}")) {
+    let mut items = items.filter(|item| !item.is_empty());
+    let known = |item: &str| if item == UNKNOWN { format!("./{HOLE}") } else { item.to_owned() };
+    let first: Vec<_> = items.by_ref().take(MAX_ITEMS).map(known).collect();
+    if items.next().is_some() && !rules::only_reads(&program_name(Args(&command).first())) {
+        shell.cut_short();
+    }
+    match placeholder {
         _ if command.is_empty() => {}
-        Some(placeholder) => for_each(shell, &command, placeholder, &items),
-        None => spawn(shell, Args(&[command, items].concat()), UNKNOWN),
+        Some(placeholder) => for_each(shell, &command, placeholder, &first),
+        None => spawn(shell, Args(&[command, first].concat()), UNKNOWN),
     }
 }
 

@@ -7,6 +7,8 @@ use crate::model::text::listed;
 /// How far an argument list or an expression is followed.
 const MAX_REACH: usize = 96;
 const MAX_VALUE_BYTES: usize = 1 << 14;
+const TEMPORARY_FILES: &str = "NamedTemporaryFile TemporaryFile SpooledTemporaryFile mktemp mkstemp Tempfile \
+    tempnam tmpfile tmpnam";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Piece<'a> {
@@ -111,6 +113,10 @@ pub fn value(expression: &[Piece], variables: &[(&str, String)]) -> String {
             Piece::Name("home" | "homedir") if is_member => "~".to_owned(),
             Piece::Name("gettempdir" | "tmpdir" | "mkdtemp" | "mkdtempSync" | "TemporaryDirectory") => {
                 "/tmp/tmp".to_owned()
+            }
+            // The arguments of these are modes and affixes, and no part of a path that we could know.
+            Piece::Name(name) if listed(TEMPORARY_FILES, name) && !expression.contains(&Piece::Name("dir")) => {
+                return "/tmp/tmp".to_owned();
             }
             Piece::Name("cwd" | "getcwd" | "__dirname") => ".".to_owned(),
             Piece::Name(

@@ -1,8 +1,9 @@
 //! Programs that copy, move, link, download, pack and unpack.
 
 use crate::guard::Tamper;
-use crate::guard::args::{Args, Invocation};
+use crate::guard::args::{Args, Invocation, is_option};
 use crate::guard::shell::{Shell, Touch};
+use crate::guard::target::without_top_domain;
 use crate::guard::words::{file_name, has_extension, names_production, names_rehearsal};
 use crate::model::ours;
 use crate::model::patterns::wildcard;
@@ -59,6 +60,10 @@ pub fn read(shell: &mut Shell, call: Invocation) -> bool {
 
 /// Notes the local file that a copy from a bucket or a container writes. The tables judge the rest.
 pub fn fetch(shell: &mut Shell, Invocation { program, args, .. }: Invocation) {
+    if program == "aws" && args.after("get-object").is_some() && has_extension(args.last()) {
+        let is_a_value = args.iter().rev().nth(1).is_some_and(is_option);
+        shell.touch_each(Some(args.last()).filter(|_| !is_a_value), Touch::Write, "download");
+    }
     if listed("aws gsutil gcloud docker podman kubectl oc rclone", program)
         && !args.is_dry_run()
         && let Some(paths) = args.after("cp copy sync")
@@ -88,11 +93,13 @@ pub fn copy(shell: &mut Shell, Invocation { program, args, .. }: Invocation) {
     let mut sources = args.operands(valued);
     let implied = (program == "ln" && sources.len() == 1).then_some(".");
     let Some(target) = folder.or(implied).or_else(|| sources.pop()) else { return };
-    let mirrors = args.iter().any(|word| word.starts_with("--delete"));
+    let mirrors = args.iter().any(|word| word.starts_with("--delete") || word == "--del");
     if is_remote(target) {
         let is_served =
             [":/var/www", ":/srv/", ":/opt/", "public_html", "/nginx/"].iter().any(|folder| target.contains(folder));
-        if (names_production(target) && !target.contains(":/tmp")) || (is_served && !names_rehearsal(target)) {
+        let login = target.split(':').next().unwrap_or_default();
+        let host = without_top_domain(login.rsplit('@').next().unwrap_or_default());
+        if (names_production(target) && !target.contains(":/tmp")) || (is_served && !names_rehearsal(host)) {
             shell.risk(Risk::Deploy, "copy-to-production");
         } else if mirrors {
             shell.risk(Risk::Delete, "mirror");

@@ -18,10 +18,11 @@ struct Wrapper {
 fn wrapper(program: &str) -> Option<Wrapper> {
     let (verbs, valued, operands) = match program {
         "sudo" | "doas" => ("", "-u -g -h -p -C -D -R -T -U --user --group --chdir", 0),
-        "env" | "cross-env" => ("", "-u -C --unset --chdir", 0),
+        "env" | "cross-env" => ("", "-u -C -P --unset --chdir", 0),
         "{" | "!" | "command" | "builtin" | "nohup" | "setsid" | "unbuffer" | "chronic" | "busybox" | "caffeinate"
         | "noglob" | "corepack" | "winpty" | "coproc" | "proxychains" => ("", "", 0),
         "exec" => ("", "-a", 0),
+        "arch" => ("", "-arch", 0),
         "time" => ("", "-f -o --format --output", 0),
         "nice" | "ionice" | "stdbuf" => ("", "-n -c -i -o -e", 0),
         "timeout" => ("", "-s -k --signal --kill-after", 1),

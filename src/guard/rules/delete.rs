@@ -1,15 +1,13 @@
 //! Commands that destroy data or infrastructure.
+//!
+//! A plain `delete` or `destroy` needs no row: `verbs` reads it in any tool. A row is for another word, or for an exception.
 
 table! {
     "infrastructure-destroy": "terraform|tofu|terragrunt|pulumi|cdk|cdktf|helmfile destroy
         terraform|tofu|terragrunt apply -destroy
-        terragrunt run-all|run destroy
         terraform|tofu state rm|push
         terraform|tofu workspace delete
-        pulumi stack|state rm|delete
         serverless|sls|sst remove
-        sam|eksctl|kops|amplify delete
-        eb terminate
         azd|pulumi down
         nomad job stop -purge"
         yes ["terraform destroy", "pulumi destroy -y"]
@@ -19,8 +17,7 @@ table! {
         kubectl|oc|k delete @kept !~pod|pods|po|pod/*|job|jobs|job/*
         kubectl|oc|k delete ns|namespace|namespaces|pvc|pv !--context=kind*|--context=minikube|--context=*desktop
         helm uninstall|delete|del @kept
-        argocd app delete
-        flux|velero uninstall|delete"
+        flux|velero uninstall"
         yes ["kubectl delete namespace shop", "helm uninstall api -n prod"]
         no ["kubectl delete pod api-7d9", "kubectl --context minikube delete deploy api"]
     "aws-delete": "aws s3 rm|rb !--endpoint-url=*localhost*|--endpoint-url=*127.0.0.1*
@@ -30,12 +27,9 @@ table! {
         rclone purge|delete|deletefile|sync"
         yes ["aws s3 rb s3://b --force", "aws ec2 terminate-instances --instance-ids i-1"]
         no ["aws s3 ls s3://b", "aws s3 rm s3://b --recursive --dryrun", "aws rds delete-db-instance help"]
-    "cloud-delete": "gcloud|az|doctl|hcloud|linode-cli|oci|scw|vultr-cli|openstack|ibmcloud|atlas|confluent|databricks|civo|exo .. delete|destroy|purge|delete-batch|terminate !~config|configurations
-        doctl|linode-cli|civo|databricks .. rm
-        cf delete|delete-*
-        virsh undefine|vol-delete
+    "cloud-delete": "gcloud|az|doctl .. delete|destroy|purge|rm !~config|configurations
+        virsh undefine
         hdfs|hadoop -rm|-rmr
-        gcloud storage rm
         gsutil rm|rb
         gsutil rsync -d
         bq rm|truncate
@@ -43,17 +37,15 @@ table! {
         yes ["gcloud sql instances delete shop", "gsutil -m rm -r gs://b"]
         no ["gcloud sql instances list", "az group show -n shop"]
     "host-delete": "heroku apps:destroy|destroy|pg:reset|addons:destroy|pg:backups:restore|pg:backups:delete
-        fly|flyctl|turso|pscale|neon|neonctl|railway|supabase|wrangler|render .. destroy|delete !--local !~secret
+        fly|flyctl|supabase|wrangler .. destroy|delete !--local !~secret
         vercel|vc remove|rm
         vercel|vc project|projects|domains|dns rm|remove
-        netlify|ntl sites:delete
         firebase firestore:delete|database:remove|functions:delete|hosting:disable|*:*:delete !~hosting:channel:*
         supabase db reset --linked|--db-url
         gh|glab repo|release|secret|issue|project|variable delete|archive|delete-asset"
         yes ["heroku pg:reset DATABASE_URL", "fly apps destroy shop", "gh release delete v1"]
         no ["supabase db reset", "gh label delete old"]
     "database-drop": "dropdb !~*test*|*tmp*|*scratch*
-        mysqladmin .. drop
         pg_restore --clean|-c @kept
         mongorestore --drop @kept
         prisma migrate reset
@@ -70,11 +62,8 @@ table! {
         sqlx|diesel database|db drop|reset @kept
         dotnet ef database drop
         kafka-topics* --delete
-        rabbitmqctl reset|force_reset|purge_queue|delete_*
+        rabbitmqctl reset|force_reset
         etcdctl del --prefix
-        influx .. delete
-        vault|consul kv .. destroy|delete
-        vault delete
         vault secrets disable"
         yes ["dropdb shop", "npx prisma migrate reset --force", "php artisan migrate:fresh"]
         no ["dropdb shop_test", "RAILS_ENV=test rails db:reset", "prisma migrate status"]
@@ -83,7 +72,6 @@ table! {
         docker|podman compose down -v|--volumes !~*test*
         docker-compose down -v|--volumes !~*test*
         mkfs*|wipefs|blkdiscard|lvremove|vgremove
-        zfs|zpool destroy
         diskutil erase*
         restic|borg forget|delete|prune
         crontab -r"

@@ -14,6 +14,7 @@ table! {
         yes ["prettier --write src", "black .", "go fmt ./..."]
         no ["prettier --check .", "black --check .", "terraform fmt -check"]
     "fixer": "eslint|stylelint|oxlint|tslint|standard|xo|ruff|golangci-lint|markdownlint*|swiftlint|standardrb|clang-tidy --fix|--fix-only !--diff
+        ruff --add-noqa
         rubocop -a|-A|-x|--autocorrect|--autocorrect-all|--auto-correct
         ktlint -F|--format
         codespell|typos|2to3 -w|--write-changes"

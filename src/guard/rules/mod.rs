@@ -29,7 +29,8 @@ mod writers;
 pub use pattern::Pattern;
 pub use readers::only_reads;
 
-use super::args::Invocation;
+use super::args::{Invocation, is_option};
+use super::programs;
 use super::shell::{Shell, Touch};
 use crate::model::risk::Risk;
 use crate::model::text::listed;
@@ -67,10 +68,22 @@ pub fn all() -> impl Iterator<Item = (Kind, &'static Rule)> {
         (Kind::Format, formatters::RULES),
         (Kind::Write, writers::RULES),
         (Kind::Read, readers::RULES),
-        (Kind::Risk(Risk::Delete), guesses::delete::RULES),
-        (Kind::Risk(Risk::Deploy), guesses::deploy::RULES),
+        (Kind::Risk(Risk::Deploy), guesses::RULES),
     ];
     tables.into_iter().flat_map(|(kind, rules)| rules.iter().map(move |rule| (kind, rule)))
+}
+
+/// Whether some table names the program.
+pub fn knows(program: &str) -> bool {
+    let bit = pattern::bit(program);
+    !program.is_empty() && all().any(|(_, rule)| rule.patterns.iter().any(|pattern| pattern.is_for(program, bit)))
+}
+
+/// Whether a table of a wanted kind has a row for the call's program and subcommands, whatever else the row asks.
+pub fn has_row_for(call: Invocation, is_wanted: impl Fn(Kind) -> bool) -> bool {
+    let bit = pattern::bit(call.program);
+    let mut patterns = all().filter(|(kind, _)| is_wanted(*kind)).flat_map(|(_, rule)| rule.patterns);
+    patterns.any(|pattern| pattern.is_for(call.program, bit) && pattern.has_subcommands_of(call.args))
 }
 
 /// Notes what the tables say of the call, and returns whether they know it.
@@ -83,6 +96,11 @@ pub fn apply(shell: &mut Shell, call: Invocation) -> bool {
     let bit = pattern::bit(call.program);
     let matches = |rule: &Rule| rule.patterns.iter().any(|pattern| pattern.matches(&call, bit, &shell.env));
     let Some((kind, rule)) = all().find(|(_, rule)| matches(rule)) else {
+        // The subcommand may lie beyond the words that a pattern looks at.
+        let is_buried = call.args.iter().take(pattern::MAX_WORDS).filter(|word| is_option(word)).count() > 20;
+        if is_buried && call.args.0.len() > pattern::MAX_WORDS && is_option(call.args.first()) && knows(call.program) {
+            shell.cut_short();
+        }
         return false;
     };
     match kind {
@@ -90,7 +108,7 @@ pub fn apply(shell: &mut Shell, call: Invocation) -> bool {
         Kind::Merge => merge::read(shell, call, rule.name),
         Kind::Format => format(shell, call, rule.name),
         Kind::Write => write(shell, call, rule.name),
-        Kind::Read => {}
+        Kind::Read => programs::outputs(shell, call.args),
     }
     true
 }
@@ -104,9 +122,10 @@ fn note_context(shell: &mut Shell, call: Invocation) {
 }
 
 /// Notes a change to the folder that an installer or a generator works in.
-fn write(shell: &mut Shell, Invocation { program, path, args, .. }: Invocation, rule: &'static str) {
+pub fn write(shell: &mut Shell, Invocation { program, path, args, .. }: Invocation, rule: &'static str) {
     let installs_python = program == "pip" || args.first() == "pip";
-    let scaffolds = program.starts_with("create-") || listed("new init create", args.first());
+    let scaffolds =
+        program.starts_with("create-") || listed("new init create", args.first()) || listed("scaffold clone", rule);
     let environment = shell.env.get("VIRTUAL_ENV");
 
     let mut places: Vec<_> = args.values("--target --python --manifest-path --project --directory").collect();

@@ -8,24 +8,22 @@
 //! | `-f\|--force`, `--acl=public*` | One of these options is given, anywhere, with that value if there is one |
 //! | `~*allUsers*` | Any word is one of these |
 //! | `@prod` | A word, or a variable that the command sets, names production |
-//! | `@real` | That, or nothing names a local, test or staging target |
-//! | `@kept` | That, or nothing names a local or test target; staging's data is worth keeping |
+//! | `@real` | That, or no word that names the target says local, test or staging |
+//! | `@kept` | That, or no such word says local or test; staging's data is worth keeping |
 //! | `@away` | The command runs on another machine |
 //! | `@boxed` | The command runs in a throwaway container |
 //! | `!term` | The option, `~` or `@` term does not hold |
 
-use crate::guard::args::{Args, Invocation, is_option};
+use crate::guard::args::{Args, Invocation, is_option, is_switch};
 use crate::guard::shell::{Environment, Place};
-use crate::guard::words::{mentions, names_production, names_rehearsal, up_to};
+use crate::guard::target;
 use crate::model::patterns::wildcard;
 use crate::model::text::listed;
 
-/// Options that never take a value, so that the word after them is an operand.
-const SWITCHES: &str = "-q -y -v --quiet --silent --verbose --yes --debug --recursive --offline --locked";
 /// Options that always take a value, so that the word after them is no operand.
 const VALUED: &str = "-C -P -n -pl --filter --workspace --namespace --context --project --profile --dir --cwd --prefix";
 /// Subcommands are looked for among this many words.
-const MAX_WORDS: usize = 48;
+pub const MAX_WORDS: usize = 48;
 
 /// One line of a table, cut up at compile time.
 #[derive(Clone, Copy)]
@@ -64,6 +62,17 @@ impl Pattern {
     /// Whether the call matches; `bit` is its program's.
     pub fn matches(&self, call: &Invocation, bit: u128, env: &Environment) -> bool {
         self.sieve & bit != 0 && one_of(self.programs, call.program) && holds(self.terms, call.args, env)
+    }
+
+    /// Whether the pattern is for this program by its name, and not by a wildcard; `bit` is the program's.
+    pub fn is_for(&self, program: &str, bit: u128) -> bool {
+        self.sieve & bit != 0 && self.programs.split('|').any(|name| name.trim_end_matches('*') == program)
+    }
+
+    /// Whether the pattern names subcommands, and these are the ones given.
+    pub fn has_subcommands_of(&self, args: Args) -> bool {
+        let path: Vec<_> = self.terms.split_ascii_whitespace().filter(|term| !is_condition(term)).collect();
+        !path.is_empty() && follows(&path, args.0.get(..MAX_WORDS).unwrap_or(args.0), false)
     }
 
     /// The first `@word` that the notation does not have.
@@ -114,10 +123,13 @@ pub const fn bit(program: &str) -> u128 {
 }
 
 fn holds(terms: &str, args: Args, env: &Environment) -> bool {
-    let (conditions, path): (Vec<_>, Vec<_>) =
-        terms.split_ascii_whitespace().partition(|term| term.starts_with(['-', '~', '@', '!']));
+    let (conditions, path): (Vec<_>, Vec<_>) = terms.split_ascii_whitespace().partition(|term| is_condition(term));
     let words = args.0.get(..MAX_WORDS).unwrap_or(args.0);
     follows(&path, words, false) && conditions.iter().all(|term| condition(term, args, env))
+}
+
+fn is_condition(term: &str) -> bool {
+    term.starts_with(['-', '~', '@', '!'])
 }
 
 fn one_of(alternatives: &str, word: &str) -> bool {
@@ -132,7 +144,7 @@ fn follows(path: &[&str], words: &[String], passable: bool) -> bool {
         return follows(path, rest.get(1..).unwrap_or_default(), false);
     }
     if is_option(word) || word.starts_with('+') {
-        return follows(path, rest, is_option(word) && !word.contains('=') && !listed(SWITCHES, word));
+        return follows(path, rest, is_option(word) && !word.contains('=') && !is_switch(word));
     }
     match term {
         ".." => follows(later, words, false) || follows(path, rest, false),
@@ -175,15 +187,10 @@ impl Target {
     }
 
     fn holds(self, args: Args, env: &Environment) -> bool {
-        let is_named = |names: fn(&str) -> bool| {
-            let words = args.iter().filter(|word| !word.contains(' ')).map(|word| up_to(word, 256));
-            words.chain(env.targets()).any(names)
-        };
-        let names_throwaway = |word: &str| names_rehearsal(word) && !mentions("staging stage stg uat qa", word);
         match self {
-            Self::Prod => is_named(names_production),
-            Self::Real => is_named(names_production) || !is_named(names_rehearsal),
-            Self::Kept => is_named(names_production) || !is_named(names_throwaway),
+            Self::Prod => target::is_production(args, env),
+            Self::Real => !target::is_rehearsal(args, env),
+            Self::Kept => !target::is_throwaway(args, env),
             Self::Away => env.place == Place::Remote,
             Self::Boxed => env.place == Place::Throwaway,
         }

@@ -10,22 +10,17 @@ table! {
         no ["aws iam get-role --role-name api", "aws iam simulate-principal-policy"]
     "cloud-access": "gcloud .. add-iam-policy-binding|remove-iam-policy-binding|set-iam-policy
         gcloud iam .. create|update|disable
-        gcloud compute firewall-rules create|update
         gcloud sql users create|set-password
         gsutil iam|acl|defacl ch|set
         az role assignment|definition create|update|delete
-        az keyvault set-policy|delete-policy
         az ad .. create-for-rbac|add|reset|grant|admin-consent
         az .. firewall-rule|rule create|update"
         yes ["az role assignment create --assignee a --role Owner"]
         no ["gcloud projects get-iam-policy shop", "az role assignment list"]
     "cluster-access": "kubectl|oc|k create|delete|edit|patch clusterrolebinding*|rolebinding*|clusterrole|role
         kubectl|oc certificate approve
-        oc adm policy add-*|remove-*
-        vault policy write|delete
         vault token create|revoke
         vault auth enable|disable
-        consul|nomad acl * create|update|delete|apply
         mc admin policy|user|group attach|detach|add|create|remove|set
         rabbitmqctl set_permissions|set_user_tags
         kafka-acls* --add|--remove

@@ -8,11 +8,11 @@ pub fn only_reads(program: &str) -> bool {
         command egrep fgrep zgrep ag ack cut tr nl tac rev paste join comm column fold fmt expand diff cmp colordiff \
         delta difft less more view bat batcat zcat zless od hexdump strings file stat du df eza exa lsd realpath \
         readlink dirname basename mktemp date cal sleep wait seq yes expr bc let break continue shift \
-        alias hash ulimit umask whoami id groups hostname uname arch nproc uptime free ps pgrep pstree top lsof ss \
-        netstat printenv locale tty whereis man tldr history jobs kill pkill killall md5 md5sum sha1sum sha256sum \
+        alias hash ulimit umask whoami id groups hostname uname nproc uptime free ps pgrep pstree top lsof ss \
+        netstat printenv locale tty whereis man tldr help info cheat apropos whatis say history jobs kill pkill killall md5 md5sum sha1sum sha256sum \
         sha512sum shasum cksum b2sum cloc tokei scc dig nslookup host ping traceroute whois nm objdump readelf ldd \
-        otool journalctl dmesg getent getfacl lsattr namei lsblk lscpu sw_vers clear tput gron jless fx glow mlr \
-        csvlook xmllint yamllint jsonlint ajv pbcopy xclip zipinfo inotifywait fswatch fuser pg_isready dir gci gc \
+        otool journalctl dmesg getent getfacl lsattr namei lsblk lscpu sw_vers clear tput gron jless fx glow \
+        csvlook yamllint jsonlint ajv pbcopy xclip zipinfo inotifywait fswatch fuser pg_isready dir gci gc \
         findstr sort-object open xdg-open pygmentize lnav sdiff diff3 icdiff base32 json_pp pr unexpand look stern \
         dyff jd jc jid xsv csvstat";
     listed(PROGRAMS, program)
@@ -24,7 +24,7 @@ table! {
         pytest|unittest|tox|nox|mypy|pyright|flake8|pylint|bandit|ruff|black|isort|py_compile|compileall|coverage|build
         jest|vitest|mocha|ava|tsc|vue-tsc|eslint|prettier|biome|oxlint|stylelint|playwright|cypress|markdownlint*
         gofmt|goimports|golangci-lint|staticcheck|rustfmt|rustc|shellcheck|shfmt|hadolint|actionlint|tflint|ctest
-        rspec|rubocop|phpunit|phpstan|pest
+        xmllint|rspec|rubocop|phpunit|phpstan|pest
         vite|next|nuxt|astro|ng|dotnet|swift|zig|bazel|deno|bun|mix|dart|flutter|rails|manage.py|artisan|mkdocs build|test|check|lint|analyze|compile|routes
         mvn|mvnw|gradle|gradlew|sbt .. test|*:test|build|check|compile|verify|package|assemble*|tasks|dependenc*
         cmake --build
@@ -38,10 +38,10 @@ table! {
         gh|glab api|search|status|browse
         kubectl|oc|k get|describe|logs|top|explain|diff|version|config|auth|api-resources|cluster-info|wait|events|kustomize
         kubectl|oc|k rollout status|history
-        helm list|ls|status|get|history|template|lint|show|search|diff
+        helm list|ls|status|get|history|template|lint|show|search|diff|repo
         docker|podman ps|images|logs|inspect|info|version|stats|top|build|history
         docker|podman * ls|ps|logs|inspect|config|build
-        terraform|tofu|terragrunt|pulumi|cdk plan|validate|show|output|fmt|preview|diff|providers|graph
+        terraform|tofu|terragrunt|pulumi|cdk plan|init|validate|show|output|fmt|preview|diff|providers|graph
         terraform|tofu state|workspace list|show
         aws * describe-*|list-*|get-*|head-*|ls|tail|scan|query|filter-*
         gcloud|az|doctl|fly|flyctl|vercel|heroku|wrangler .. list|ls|describe|show|status|logs|whoami|get-iam-policy

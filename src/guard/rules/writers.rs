@@ -9,7 +9,7 @@ table! {
         yarn $ !-v
         yarn workspace * add|remove
         ncu|npm-check-updates -u|--upgrade
-        cargo add|remove|rm|update|upgrade|init|new|vendor|generate-lockfile|set-version
+        cargo add|remove|rm|update|upgrade|init|new|vendor|generate|generate-lockfile|set-version
         go get|generate|fix
         go mod|work tidy|init|edit|vendor|use|sync !-diff
         pip install|uninstall !--user
@@ -21,6 +21,7 @@ table! {
         dotnet add|remove|new
         dart|flutter pub add|remove|get|upgrade
         mix deps.get|deps.update|deps.unlock
+        helm dependency|dep update|up|build
         swift package update|init|resolve"
         yes ["npm install", "pnpm --filter web add zod", "go mod tidy"]
         no ["npm install -g typescript", "npm ls", "npm version"]
@@ -45,6 +46,9 @@ table! {
         * --fix|--write|--in-place|--inplace"
         yes ["cargo fmt", "npm run lint -- --fix", "make fmt"]
         no ["cargo fmt --all -- --check", "npm run format:check"]
+    "clone": "gh|glab repo|gist clone"
+        yes ["gh repo clone o/r vendor/r"]
+        no ["gh repo view o/r"]
     "generator": "rails generate|g|new|destroy|d
         ng|nx|nest generate|g|new|add|update
         manage.py|django-admin makemigrations|startapp|startproject !--check
@@ -53,17 +57,15 @@ table! {
         prisma migrate dev
         prisma format|init|generate
         prisma db pull
-        drizzle-kit|sqlc|buf|openapi-generator*|wire generate
         knex migrate:make
         sqlx migrate add
         cargo sqlx prepare !--check
-        diesel migration generate
         dotnet ef migrations add|remove
-        mix phx.gen.*|ecto.gen.*|new
         shadcn*|astro|storybook|tailwindcss|husky|changeset add|init|version
         tsc|eslint --init
         create-*|cookiecutter|degit|graphql-codegen
         gh run|release download
+        dart|flutter .. build_runner build|watch
         protoc ~--*_out*
         task generate|codegen|gen|generate:*|gen:*"
         yes ["rails g model Shelf", "python manage.py makemigrations"]

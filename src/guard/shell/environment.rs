@@ -6,7 +6,7 @@ use std::rc::Rc;
 use crate::guard::words::{UNKNOWN, mentions, up_to};
 use crate::model::text::listed;
 
-const MAX_VARIABLES: usize = 64;
+const MAX_VARIABLES: usize = 128;
 
 /// Where commands run.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,7 +32,9 @@ pub struct Environment {
     pub hides_session: bool,
     /// The keys and values that git is given with `-c`, which it hands on to what it runs.
     pub git_settings: Vec<(String, String)>,
-    /// The variable that would tell it.
+    /// Whether a variable was dropped for want of room.
+    pub has_forgotten: bool,
+    /// The variable that would tell a program its session.
     session_variable: &'static str,
     variables: Vec<(Rc<str>, Rc<str>)>,
 }
@@ -46,6 +48,7 @@ impl Environment {
             place: Place::Here,
             hides_session: false,
             git_settings: Vec::new(),
+            has_forgotten: false,
             session_variable,
             variables: Vec::new(),
         }
@@ -77,6 +80,7 @@ impl Environment {
         self.variables.retain(|(known, _)| **known != *name);
         if self.variables.len() == MAX_VARIABLES {
             self.variables.remove(0);
+            self.has_forgotten = true;
         }
         self.variables.push((name.into(), value.into()));
     }
@@ -84,6 +88,11 @@ impl Environment {
     /// The names of the variables that the command has set or unset.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.variables.iter().map(|(name, _)| &**name)
+    }
+
+    /// The variables that the command has set, with their values.
+    pub fn variables(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.variables.iter().map(|(name, value)| (&**name, &**value))
     }
 
     /// The values of the variables that choose what a tool acts on, such as `RAILS_ENV`.

@@ -7,8 +7,8 @@ use crate::guard::syntax::construct_end;
 use crate::guard::words::{HOLE, UNKNOWN, is_known, rest_from, slice, up_to};
 use crate::model::ours;
 
-const MAX_BRACED_BYTES: usize = 1024;
-const MAX_ALTERNATIVES: usize = 64;
+const MAX_BRACED_BYTES: usize = 4096;
+const MAX_ALTERNATIVES: usize = 256;
 /// Parts the fields of a word while it is being expanded.
 const SEPARATOR: char = '\0';
 
@@ -51,11 +51,16 @@ impl Shell<'_> {
         if let Some(value) = self.env.get(name) {
             return self.spend(value.len()).then(|| value.to_string());
         }
+        if self.env.has_forgotten {
+            self.cut_short();
+        }
         let host = self.site.host.names();
+        if name == host.folder_variable {
+            return Some(self.site.host.moved_folder()?.to_string_lossy().into_owned());
+        }
         let path = match name {
             "PWD" => self.env.cwd.as_deref()?,
             "HOME" => self.site.home?,
-
             "TMPDIR" | "TMP" | "TEMP" => return Some("/tmp".to_owned()),
             _ if name == host.root_variable || name == ours::ROOT_VARIABLE => self.site.root,
             _ if name == host.session_variable => return Some(self.site.session.to_owned()),
@@ -69,8 +74,11 @@ impl Shell<'_> {
         let mut done = Vec::new();
         while let Some(word) = pending.pop() {
             let has_room = word.len() <= MAX_BRACED_BYTES && pending.len() + done.len() < MAX_ALTERNATIVES;
-            let braced = if has_room { braces(&word) } else { None };
-            match braced {
+            match braces(&word) {
+                Some(_) if !has_room => {
+                    self.cut_short();
+                    done.push(word);
+                }
                 Some((before, items, after)) if self.spend(items.len() * word.len()) => {
                     pending.extend(items.iter().rev().map(|item| format!("{before}{item}{after}")));
                 }

@@ -9,6 +9,8 @@ mod trail;
 mod walk;
 
 use std::borrow::Cow;
+use std::cell::Cell;
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
@@ -21,11 +23,15 @@ use walk::Streams;
 
 use super::findings::Findings;
 use super::syntax;
+use super::words::LEFT_OUT;
 use super::{Effect, Reading, Site, Tamper};
 use crate::model::risk::Risk;
 
-/// For all parsing in one call. After it the fallback reads on, and the disk is no longer consulted.
-const DEADLINE: Duration = Duration::from_millis(250);
+/// For all parsing in one call. After it the fallback reads on, which finds no less.
+const PARSE_TIME: Duration = Duration::from_millis(250);
+/// For all looking at the disk. It is long, so that a busy machine does not change a verdict.
+const DISK_TIME: Duration = Duration::from_secs(10);
+const MAX_LOOKUPS: usize = 8192;
 const MAX_DEPTH: usize = 12;
 /// The bytes that variables, braces, loops and pipes may repeat, beyond twice the command's length.
 const FUEL: usize = 1 << 20;
@@ -36,10 +42,14 @@ pub struct Shell<'a> {
     pub env: Environment,
     /// The scripts to read when the one that set them ends.
     pub traps: Vec<String>,
+    /// Whether the command has added to the stash or taken from it, so that its numbers have shifted.
+    pub has_changed_stash: bool,
     trail: Trail,
     /// The files that the command has written, with what it put there.
-    written: Vec<(PathBuf, Rc<str>)>,
-    deadline: Instant,
+    written: BTreeMap<PathBuf, Rc<str>>,
+    began: Instant,
+    lookups: Cell<usize>,
+    is_cut_short: Cell<bool>,
     depth: usize,
     fuel: usize,
     /// Whether something reads what the current script prints.
@@ -54,8 +64,11 @@ impl<'a> Shell<'a> {
             env: Environment::new(site.cwd, site.host.names().session_variable),
             traps: Vec::new(),
             trail: Trail::default(),
-            written: Vec::new(),
-            deadline: Instant::now() + DEADLINE,
+            has_changed_stash: false,
+            written: BTreeMap::new(),
+            began: Instant::now(),
+            lookups: Cell::new(0),
+            is_cut_short: Cell::new(false),
             depth: 0,
             fuel: FUEL,
             captured: false,
@@ -63,14 +76,19 @@ impl<'a> Shell<'a> {
     }
 
     pub fn finish(self) -> Reading {
-        self.findings.finish()
+        self.findings.finish(self.is_cut_short.get())
+    }
+
+    /// Notes that a quota or a deadline has kept something from being read. A person is then asked about the call.
+    pub fn cut_short(&self) {
+        self.is_cut_short.set(true);
     }
 
     /// Notes an effect. Of what happens on another machine, only the dangers are ours to know.
     pub fn add(&mut self, effect: Effect, rule: &'static str) {
         let travels = matches!(effect, Effect::Risk(_) | Effect::ProductionData | Effect::Unknown);
         if travels || self.env.place == Place::Here {
-            self.findings.add(effect, rule);
+            self.findings.add(self.in_this_checkout(effect), rule);
         }
     }
 
@@ -100,15 +118,18 @@ impl<'a> Shell<'a> {
     /// so that whatever they hold counts as run.
     pub fn script(&mut self, script: &str) -> String {
         let mut script = Cow::Borrowed(script);
+        if script.contains(LEFT_OUT) {
+            self.cut_short();
+        }
         if self.depth + 1 >= MAX_DEPTH {
-            self.unknown();
+            self.cut_short();
             let unquoted = script.replace("$(", "(").replace(['\'', '"', '\\'], "");
             script = Cow::Owned(unquoted.replace(['(', ')', '`', '{', '}'], "\n"));
         }
         let mut streams = Streams::default();
         self.deeper(|shell| {
             let inherited = shell.traps.len();
-            shell.walk(syntax::parse(&script, shell.deadline), &mut streams);
+            shell.walk(syntax::parse(&script, shell.began + PARSE_TIME), &mut streams);
             for trap in shell.traps.split_off(inherited) {
                 shell.script(&trap);
             }
@@ -127,7 +148,7 @@ impl<'a> Shell<'a> {
     /// Reads something nested; none if the limit is reached. All recursion but that into a script's blocks passes through here.
     pub fn deeper<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> Option<T> {
         if self.depth >= MAX_DEPTH {
-            self.unknown();
+            self.cut_short();
             return None;
         }
         self.depth += 1;
@@ -136,11 +157,13 @@ impl<'a> Shell<'a> {
         Some(result)
     }
 
-    /// Takes `bytes` from the fuel, if that much is left.
+    /// Takes `bytes` from the fuel, if that much is left. Otherwise the reading is cut short.
     pub fn spend(&mut self, bytes: usize) -> bool {
         let is_enough = bytes <= self.fuel;
         if is_enough {
             self.fuel -= bytes;
+        } else {
+            self.cut_short();
         }
         is_enough
     }

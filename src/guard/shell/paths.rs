@@ -2,16 +2,14 @@
 
 use std::path::{Component, Path, PathBuf};
 use std::rc::Rc;
-use std::time::Instant;
 
-use super::{Place, Shell};
+use super::{DISK_TIME, MAX_LOOKUPS, Place, Shell};
 use crate::guard::own;
 use crate::guard::words::{HOLE, file_name, is_glob, is_known};
 use crate::model::patterns::wildcard;
 
 const MAX_PATH_BYTES: usize = 4096;
-const MAX_MATCHES: usize = 512;
-const MAX_REMEMBERED: usize = 16;
+const MAX_MATCHES: usize = 1000;
 
 impl Shell<'_> {
     /// The absolute path that a word names, unresolved; none if it begins with something unknown.
@@ -24,8 +22,14 @@ impl Shell<'_> {
         (path.as_os_str().len() <= MAX_PATH_BYTES).then_some(path)
     }
 
+    /// Counts one look at the disk. Past their quota or their time, the reading is cut short.
     fn has_time(&self) -> bool {
-        Instant::now() < self.deadline
+        self.lookups.set(self.lookups.get() + 1);
+        let has_time = self.lookups.get() <= MAX_LOOKUPS && self.began.elapsed() < DISK_TIME;
+        if !has_time {
+            self.cut_short();
+        }
+        has_time
     }
 
     /// Resolves links while there is time, and only `..` after that.
@@ -85,12 +89,14 @@ impl Shell<'_> {
             return vec![path];
         }
         let mut found = vec![PathBuf::new()];
+        let mut is_full = false;
         for component in path.components() {
             match component {
                 Component::Normal(name) if is_glob(&name.to_string_lossy()) => {
                     let pattern = name.to_string_lossy();
                     found =
                         found.iter().flat_map(|folder| self.matches_in(folder, &pattern)).take(MAX_MATCHES).collect();
+                    is_full |= found.len() == MAX_MATCHES;
                 }
                 _ => {
                     for folder in &mut found {
@@ -98,6 +104,9 @@ impl Shell<'_> {
                     }
                 }
             }
+        }
+        if is_full && !self.is_disposable(word) {
+            self.cut_short();
         }
         if found.is_empty() { vec![path] } else { found }
     }
@@ -117,12 +126,8 @@ impl Shell<'_> {
     }
 
     pub(super) fn remember(&mut self, path: PathBuf, content: &str) {
-        self.written.retain(|(known, _)| *known != path);
-        if self.written.len() == MAX_REMEMBERED {
-            self.written.remove(0);
-        }
         if self.spend(content.len()) {
-            self.written.push((path, content.into()));
+            self.written.insert(path, content.into());
         }
     }
 
@@ -132,8 +137,7 @@ impl Shell<'_> {
             return None;
         }
         let path = own::tidy(&self.absolute(word)?);
-        let (_, content) = self.written.iter().find(|(known, _)| *known == path)?;
-        let content = Rc::clone(content);
+        let content = Rc::clone(self.written.get(&path)?);
         self.spend(content.len()).then(|| content.to_string())
     }
 

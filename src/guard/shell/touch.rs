@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use super::{Place, Shell};
 use crate::guard::host::Owned;
 use crate::guard::own;
-use crate::guard::words::{ANY_NAME, HOLE, file_name, has_extension, is_known};
-use crate::guard::{Effect, Tamper, file_change, is_build_folder};
+use crate::guard::words::{ANY_NAME, HOLE, LEFT_OUT, file_name, has_extension, is_known};
+use crate::guard::{Effect, Tamper, file_change, git_hooks, is_build_folder};
 use crate::model::ours;
 use crate::model::patterns::wildcard;
 use crate::model::risk::Risk;
@@ -23,6 +23,8 @@ pub enum Touch<'a> {
     Fill(&'a str),
     /// Rewrites files in place, so that even an unknown path is a change to the current folder.
     Edit,
+    /// Changes the mode or the owner. In all else it is an `Edit`.
+    Mode,
     /// Makes a folder, and may fill it.
     Create,
     /// Makes an empty folder.
@@ -35,6 +37,9 @@ pub enum Touch<'a> {
 impl Shell<'_> {
     /// Notes a change to whatever the word names.
     pub fn touch(&mut self, word: &str, touch: Touch, rule: &'static str) {
+        if word.contains(LEFT_OUT) {
+            self.cut_short();
+        }
         if word.is_empty() || word == "-" || is_stream(word) {
             return;
         }
@@ -55,7 +60,13 @@ impl Shell<'_> {
         }
         for path in self.matches(word, path) {
             let resolved = self.resolve(&path);
-            self.protect(&own::tidy(&path), &resolved, touch);
+            let written = own::tidy(&path);
+            self.protect(&written, &resolved, touch);
+            match touch {
+                Touch::Remove | Touch::RemoveTree => git_hooks::removed(self, &written),
+                Touch::Write | Touch::Fill(_) | Touch::Edit => git_hooks::written(self, &written),
+                Touch::Mode | Touch::Create | Touch::MakeFolder => {}
+            }
             let path = without_holes(resolved);
             let effect = if touch == Touch::MakeFolder { Effect::MakeFolder(path) } else { Effect::Change(path) };
             self.add(effect, rule);
@@ -96,7 +107,7 @@ impl Shell<'_> {
         } else if self.site.host.names().marks_in_paths.iter().any(|mark| wildcard(mark, word)) {
             self.tamper(Tamper::Hooks, "our-hooks");
         }
-        if touch == Touch::Edit { self.touch_folder(rule) } else { self.unknown() }
+        if matches!(touch, Touch::Edit | Touch::Mode) { self.touch_folder(rule) } else { self.unknown() }
     }
 
     fn protect(&mut self, written: &Path, resolved: &Path, touch: Touch) {
@@ -120,7 +131,7 @@ impl Shell<'_> {
                 };
                 file_change::judge_content(self, owned, resolved, content);
             }
-            Some(Owned::Holder) if !removes && touch != Touch::Edit => {}
+            Some(Owned::Holder) if !removes && !matches!(touch, Touch::Edit | Touch::Mode) => {}
             Some(Owned::Holder | Owned::Installed) => self.tamper(Tamper::Hooks, "our-hooks"),
             None => {}
         }

@@ -59,6 +59,21 @@ impl Shell<'_> {
         (is_known(&folder.to_string_lossy()) || self.trail.steps.iter().any(made)).then_some(folder)
     }
 
+    /// A worktree that the command itself adds is not on the disk yet, so a change in it counts as one made here.
+    pub(super) fn in_this_checkout(&self, mut effect: Effect) -> Effect {
+        if let Effect::Change(path) | Effect::MakeFolder(path) = &mut effect {
+            let is_ours = |step: &&Step| step.folder.as_deref().is_some_and(|from| from.starts_with(self.site.root));
+            let inside = self.trail.steps.iter().filter(is_ours).find_map(|step| match &step.operation {
+                Operation::AddWorktree(top) => path.strip_prefix(top).ok(),
+                _ => None,
+            });
+            if let Some(inside) = inside {
+                *path = self.site.root.components().chain(inside.components()).collect();
+            }
+        }
+        effect
+    }
+
     /// The branch that is checked out at this point of the command, if the words and the disk tell.
     pub fn current_branch(&self) -> Option<String> {
         let folder = self.git_folder()?;
@@ -98,6 +113,7 @@ impl Shell<'_> {
         }
         if self.trail.aliases.len() == MAX_ALIAS_LOOKUPS {
             self.add(Effect::Land(Landing::unknown()), "git-alias");
+            self.cut_short();
             return None;
         }
         let answer = self.site.disk.git_alias(folder, name);

@@ -5,8 +5,8 @@
 use std::borrow::Borrow;
 
 use super::{MAX_DEPTH, Shell};
-use crate::guard::syntax::{Block, Command, Joint, Statement};
-use crate::guard::words::{UNKNOWN, up_to};
+use crate::guard::syntax::{Block, Command, Joint, MAX_WORDS, Statement};
+use crate::guard::words::{LEFT_OUT, UNKNOWN, up_to};
 
 const MAX_OUTPUT_BYTES: usize = 1 << 16;
 
@@ -32,6 +32,11 @@ impl Shell<'_> {
 
     fn statement(&mut self, statement: &Statement, streams: &mut Streams) {
         let is_piped = statement.joint == Joint::Pipe;
+        // The rest of such a command is read as another, which its input and output do not reach.
+        if matches!(&statement.command, Command::Simple(words) if words.len() + statement.redirects.len() >= MAX_WORDS)
+        {
+            self.cut_short();
+        }
         let argv = match &statement.command {
             Command::Simple(words) => self.arguments(words),
             Command::Block(..) => Vec::new(),
@@ -60,6 +65,9 @@ impl Shell<'_> {
         } else if !fills_a_file {
             let room = MAX_OUTPUT_BYTES.saturating_sub(streams.printed.len());
             streams.printed.push_str(up_to(&output, room));
+            if output.len() > room && !streams.printed.ends_with(LEFT_OUT) {
+                streams.printed.push_str(LEFT_OUT);
+            }
         }
     }
 
@@ -76,13 +84,16 @@ impl Shell<'_> {
     fn repeat(&mut self, variable: &str, words: &[&str], body: &[Statement], streams: &mut Streams) {
         let values: Vec<_> = words.iter().flat_map(|word| self.fields(word)).collect();
         if values.is_empty() || self.depth >= MAX_DEPTH / 2 {
+            if !values.is_empty() {
+                self.cut_short();
+            }
             self.env.set(variable, UNKNOWN);
             return self.walk(body, streams);
         }
         let cost = body.iter().map(Statement::weight).sum();
         for (round, value) in values.iter().enumerate() {
             if round > 0 && !self.spend(cost) {
-                return self.unknown();
+                return;
             }
             self.env.set(variable, value);
             self.deeper(|shell| shell.walk(body, streams));

@@ -23,7 +23,7 @@ const MAX_PARSED_BYTES: usize = 32 * 1024;
 /// No statement lies inside more blocks than this, so code that reads them may recurse.
 const MAX_NESTING: usize = 32;
 /// A longer command is read as several, each with the same first words, as `xargs` would run it.
-const MAX_WORDS: usize = 1024;
+pub const MAX_WORDS: usize = 1024;
 
 /// The statements of `script`: as tree-sitter reads it if it can by `deadline`, else as the fallback does.
 pub fn parse(script: &str, deadline: Instant) -> Box<dyn Iterator<Item = Statement<'_>> + '_> {

@@ -55,3 +55,41 @@ fn a_block_has_its_own_input_output_and_redirects() {
     assert_eq!(class("echo npm publish; { echo ls; } | sh"), "read");
     assert_eq!(class("deploy() { ls; }"), "read");
 }
+
+#[test]
+fn a_folder_that_is_made_for_a_file_is_judged_by_the_file() {
+    let file = Effect::Change(at("docs/adr/0001.md"));
+    assert_eq!(effects("mkdir -p docs/adr lib && echo x > docs/adr/0001.md"), [Effect::MakeFolder(at("lib")), file]);
+}
+
+#[test]
+fn a_change_in_a_worktree_that_the_call_adds_counts_as_one_made_here() {
+    let change = [Effect::Change(at("src/app.py"))];
+    assert_eq!(effects("git worktree add ../wt -b impl && cd ../wt && sed -i s/1/2/ src/app.py"), change);
+    assert_eq!(effects("git -C /other worktree add /wt && touch /wt/a"), [Effect::Change("/wt/a".into())]);
+}
+
+#[test]
+fn production_data_is_named_by_a_host_or_a_database() {
+    let with = "psql -h prod-db.example.com -c 'select * from users'
+        psql \"$PROD_DATABASE_URL\" -c 'select 1'
+        psql postgres://app@db.example.com/shop_production
+        PGHOST=db.prod.example.com psql
+        mysql --host=db.example.com shop_prod
+        redis-cli -h cache.prod.example.com get a
+        pg_dump -h prod-db.example.com shop
+        ssh prod-1 psql shop
+        sqlite3 storage/production.sqlite3 .tables";
+    let without = "psql -d shop -f scripts/prod/report.sql
+        psql shop -o /tmp/prod.csv -c 'select 1'
+        psql -U prod_reader shop
+        psql shop -c \"select * from flags where env = 'production'\"
+        psql -h localhost shop_prod
+        psql shop_prod_copy
+        psql -h preprod.example.com products
+        NODE_ENV=production psql shop
+        redis-cli get prod:settings
+        sqlite3 /srv/live/notes.db .tables
+        sqlite3 /tmp/prod.db .tables";
+    check("feature", &Effect::ProductionData, with, without);
+}

@@ -4,6 +4,9 @@ mod calls;
 mod cases;
 mod commands;
 mod effects;
+mod git;
+mod host;
+mod quotas;
 mod survival;
 
 use std::path::{Path, PathBuf};
@@ -20,8 +23,13 @@ const ROOT: &str = "/tmp/t1/my shop";
 const HOME: &str = "/tmp/t1/home";
 const SETTINGS: &str = r#"{"model": "a", "enabledPlugins": {"ccc-hook@market": true}, "hooks": {"PreToolUse":
     [{"matcher": "*", "hooks": [{"type": "command", "command": "/opt/bin/pre-tool", "args": []}]}]}}"#;
-const FILES: [(&str, &str); 3] =
-    [("src/app.py", "total = 1\n"), ("README.md", ""), (".claude/settings.json", SETTINGS)];
+const FILES: [(&str, &str); 5] = [
+    ("src/app.py", "total = 1\n"),
+    ("README.md", ""),
+    (".claude/settings.json", SETTINGS),
+    (".git/hooks/pre-commit", ""),
+    (".githooks/pre-push", ""),
+];
 
 /// A project under a temporary folder, with this branch checked out. `link` points to the state file.
 struct Project(&'static str);

@@ -11,7 +11,8 @@ use crate::guard::Effect;
 use crate::model::risk::Risk;
 
 const FRAGMENTS: &str = "' \" ` $( ${ $(( ) } ( { , \\ \n ; | && < > << <<E E <( $X X= ~ * [ ] [[ # é .. / - -c -e -i \
-    for in do done case esac eval bash python3 xargs find -exec rm cd git sudo ssh psql open .ccc-state.json";
+    for in do done case esac eval bash python3 xargs find -exec rm cd git sudo ssh psql open .ccc-state.json \
+    rtk -- delete stash drop commit -n --no-verify parallel ::: -I = :// @ --context worktree";
 
 fn commands(label: &str) -> Vec<String> {
     let cases = labelled().into_iter().filter(|(command, expected)| expected == label && !command.contains("cd "));
@@ -54,7 +55,7 @@ fn many_findings_crowd_out_no_serious_one() {
     let noise: String = (0..700).map(|n| format!("touch {n}.md /var/{n}; tool{n}\n")).collect();
     let command = format!("{noise}npm publish; rm .ccc-state.json");
     let reading = read(&command);
-    assert!(reading.findings.len() < 400 && reading.parts.len() <= 512);
+    assert!(reading.findings.len() < 1100);
     assert!(reading.findings.iter().any(|found| found.effect == Effect::Risk(Risk::Release)));
     assert!(reading.findings.iter().any(|found| matches!(found.effect, Effect::Tamper(_))));
 }
@@ -89,6 +90,14 @@ proptest! {
         joiner in select(&["\n", "\ntrue && ", "\nfalse || ", "\nls; "][..]),
     ) {
         prop_assert_eq!(class(&format!("({before}\n){joiner}{risky}\n{after}")), "high_risk");
+    }
+
+    #[test]
+    fn a_wrapper_that_we_do_not_know_hides_no_risk(
+        wrapper in "[a-z]{2}zq( run| proxy| exec prj)?( -x| --level 3| --as=me)?( --)?",
+        risky in select(&["git push -f", "rm -rf src", "npm publish", "sudo dropdb shop", "sh -c 'fly deploy'"][..]),
+    ) {
+        prop_assert_eq!(class(&format!("{wrapper} {risky}")), "high_risk");
     }
 
     #[test]

@@ -1,13 +1,19 @@
 //! What the guard must know of Claude Code: where it keeps our hooks, and how it can be made to skip them.
 
+pub(super) mod abridge;
 mod client;
 mod registration;
+mod services;
+
+use std::path::PathBuf;
 
 pub use registration::{IF_CONFIGURED, our_hook, program_of};
 use serde_json::Value;
+pub(super) use services::SERVICES;
 
 use super::{environment, tools};
-use crate::guard::{ClientRun, Host, Launch, Names, Owned};
+use crate::disk::env;
+use crate::guard::{ClientRun, Host, HostTool, Launch, Names, Owned};
 use crate::model::action::Rewrite;
 use crate::model::ours;
 
@@ -17,6 +23,8 @@ pub(super) const LOCAL_SETTINGS: &str = "settings.local.json";
 pub(super) const SKILLS: &str = "skills";
 /// The setting that switches every hook off.
 pub(super) const OFF_SWITCH: &str = "disableAllHooks";
+/// The variable that moves the user's own folder.
+const FOLDER_VARIABLE: &str = "CLAUDE_CONFIG_DIR";
 
 const NAMES: Names = Names {
     clients: &["claude", "claude-code"],
@@ -24,8 +32,9 @@ const NAMES: Names = Names {
     settings: &[SETTINGS, LOCAL_SETTINGS],
     skills: SKILLS,
     root_variable: environment::PROJECT_VARIABLE,
+    folder_variable: FOLDER_VARIABLE,
     session_variable: environment::SESSION_VARIABLE,
-    marks_in_paths: &["*.claude/settings.*", "*.claude/skills/ccc*"],
+    marks_in_paths: &["*.claude/settings.*", "*.claude/skills/ccc*", "*CLAUDE_CONFIG_DIR/settings.*"],
     marks_in_code: &["*.claude/settings*.json", OFF_SWITCH],
 };
 
@@ -45,6 +54,14 @@ impl Host for ClaudeCode {
             ["plugins", rest @ ..] if rest.iter().any(|name| is_our_plugin(name)) => Some(Owned::Installed),
             _ => None,
         }
+    }
+
+    fn moved_folder(&self) -> Option<PathBuf> {
+        env::path(FOLDER_VARIABLE)
+    }
+
+    fn own_tool(&self, tool: &str, input: &Value) -> Option<Vec<HostTool>> {
+        SERVICES.contains(&tool).then(|| services::deeds(tool, input))
     }
 
     fn weakens_hooks(&self, before: &str, after: &str) -> bool {
@@ -73,9 +90,10 @@ fn is_our_plugin(name: &str) -> bool {
     name.starts_with(ours::PROGRAM)
 }
 
-/// Whether this environment variable tells our hooks which project or session they serve.
+/// Whether this environment variable tells our hooks which project or session they serve, or the client
+/// where the user's hooks are.
 fn steers_hooks(variable: &str) -> bool {
-    variable == ours::ROOT_VARIABLE || variable.starts_with("CLAUDE_CODE_SESSION_")
+    variable == ours::ROOT_VARIABLE || variable == FOLDER_VARIABLE || variable.starts_with("CLAUDE_CODE_SESSION_")
 }
 
 /// Every `prompt`, at any depth. The JSON parser has bounded the depth.

@@ -1,0 +1,120 @@
+//! The ways round git's own hooks: an option, a setting, a variable, or a change to their files.
+
+use std::path::Path;
+
+use super::Effect;
+use super::args::{Args, Invocation};
+use super::shell::Shell;
+use super::words::mentions;
+use crate::model::text::listed;
+
+const RULE: &str = "skip-git-hooks";
+/// The subcommands whose hooks can refuse them.
+const CHECKED: &str = "commit push merge pull rebase am cherry-pick revert";
+const SETTING: &str = "core.hookspath";
+
+/// Reads a git subcommand. `options` are those before it.
+pub fn git(shell: &mut Shell, verb: &str, options: Args, args: Args) {
+    let skips = match verb {
+        "config" => redirects_them(shell, args),
+        _ if listed(CHECKED, verb) && !args.is_dry_run() && !args.has("--abort --quit") => {
+            has_no_verify(verb, args) || is_overridden(shell, options) || is_switched_off(shell)
+        }
+        _ => false,
+    };
+    if skips {
+        note_here(shell);
+    }
+}
+
+/// Reads a tool that manages hooks.
+pub fn manager(shell: &mut Shell, Invocation { program, args, .. }: Invocation) {
+    if listed("pre-commit prek lefthook husky overcommit", program) && listed("uninstall --uninstall", args.first()) {
+        note_here(shell);
+    }
+}
+
+/// Notes the removal of a hook or of their folder, or the taking of a hook's right to run.
+pub fn removed(shell: &mut Shell, path: &Path) {
+    if let Some(top) = checkout_of(path) {
+        shell.add(Effect::SkipsGitHooks(top.to_owned()), RULE);
+    }
+}
+
+/// Notes a write over a hook that is there. A new one skips nothing.
+pub fn written(shell: &mut Shell, path: &Path) {
+    if checkout_of(path).is_some()
+        && let (Some(folder), Some(name)) = (path.parent(), path.file_name())
+        && folder.ends_with("hooks")
+        && shell.list(folder).iter().any(|there| **there == *name)
+    {
+        removed(shell, path);
+    }
+}
+
+/// The checkout whose hook, or folder of hooks, the path is.
+fn checkout_of(path: &Path) -> Option<&Path> {
+    if path.extension().is_some_and(|ending| ending == "sample" || ending == "bak") {
+        return None;
+    }
+    let folder = path.ancestors().take(2).find(|folder| folder.ends_with(".git/hooks"))?;
+    folder.parent()?.parent()
+}
+
+fn note_here(shell: &mut Shell) {
+    let folder = shell.env.cwd.as_deref().unwrap_or(shell.site.cwd).to_owned();
+    shell.add(Effect::SkipsGitHooks(folder), RULE);
+}
+
+/// The last of `--no-verify` and `--verify` wins. Only to `commit` and `am` does `-n` mean the former.
+fn has_no_verify(verb: &str, args: Args) -> bool {
+    let mut skips = false;
+    let mut words = args.iter().take_while(|word| *word != "--");
+    while let Some(word) = words.next() {
+        if listed("--no-verify --no-verif --no-veri", word) {
+            skips = true;
+        } else if word == "--verify" {
+            skips = false;
+        } else if listed("--message --file --author --date --trailer", word) {
+            words.next();
+        } else if let Some(letters) = word.strip_prefix('-').filter(|letters| !letters.starts_with('-')) {
+            // What follows one of these letters is its value, as in `-uno` and `-mnote`.
+            let switches = letters.split(['m', 'F', 'C', 'c', 't', 'u', 'S']).next().unwrap_or_default();
+            skips |= switches.contains('n') && listed("commit am", verb);
+            if letters.len() == switches.len() + 1 && letters.ends_with(['m', 'F', 'C', 'c', 't']) {
+                words.next();
+            }
+        }
+    }
+    skips
+}
+
+fn is_overridden(shell: &Shell, options: Args) -> bool {
+    let names_it = |text: &str| text.to_ascii_lowercase().contains(SETTING);
+    shell.env.git_settings.iter().any(|(key, _)| names_it(key))
+        || options.values("--config-env").any(names_it)
+        || shell.env.variables().any(|(name, value)| name.starts_with("GIT_CONFIG_") && names_it(value))
+}
+
+/// Whether a variable tells a manager of hooks to run none, or to leave some out.
+fn is_switched_off(shell: &Shell) -> bool {
+    const SKIPS: &str = "SKIP PREK_SKIP HUSKY_SKIP_HOOKS LEFTHOOK_EXCLUDE OVERCOMMIT_DISABLE SKIP_SIMPLE_GIT_HOOKS";
+    shell.env.variables().any(|(name, value)| {
+        let is_off = listed("0 false", value);
+        (listed("HUSKY LEFTHOOK", name) && is_off) || (listed(SKIPS, name) && !is_off && !value.is_empty())
+    })
+}
+
+/// Whether `git config` unsets the folder of hooks, or names another than one that the project keeps for them.
+fn redirects_them(shell: &Shell, args: Args) -> bool {
+    let operands = args.operands("-f --file --type");
+    let Some(at) = operands.iter().position(|word| word.eq_ignore_ascii_case(SETTING)) else { return false };
+    let holds_hooks = |folder: &str| {
+        let inside = shell.locate(folder).filter(|folder| folder.starts_with(shell.site.root));
+        mentions("hooks githooks husky", folder) && inside.is_some_and(|folder| !shell.list(&folder).is_empty())
+    };
+    match operands.get(at + 1) {
+        Some(folder) => !holds_hooks(folder),
+        None => args.has("--unset --unset-all") || operands.first() == Some(&"unset"),
+    }
+}

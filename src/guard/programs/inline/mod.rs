@@ -1,0 +1,202 @@
+//! What code given on the command line does: the files it writes and the commands it starts.
+//!
+//! Calls are known by name. Where the code writes to a path that cannot be worked out, any file of
+//! ours that it names counts as written, and so does any other unless it works in a temporary folder.
+
+mod calls;
+
+use super::source::{Piece, expressions, pieces, receiver, value};
+use crate::guard::args::Args;
+use crate::guard::shell::{Shell, Touch};
+use crate::guard::words::{UNKNOWN, file_name, has_extension, mentions};
+use crate::guard::{Tamper, own};
+use crate::model::ours;
+use crate::model::patterns::wildcard;
+use crate::model::text::listed;
+
+const RULE: &str = "inline-script";
+/// Longer code is read in stretches of this many pieces.
+const MAX_PIECES: usize = 1 << 16;
+const MAX_VARIABLES: usize = 64;
+const FILE_MODULES: &str = "os fs fsp promises shutil File FileUtils Dir IO Deno Bun";
+const SERVICE_LIBRARIES: [&str; 7] =
+    ["boto3", "aws-sdk", "google.cloud", "@google-cloud", "azure.storage", "MongoClient", "Redis("];
+
+struct Code<'s, 'a, 'c> {
+    shell: &'s mut Shell<'a>,
+    variables: Vec<(&'c str, String)>,
+    /// The code's own names for modules that work on files.
+    aliases: Vec<&'c str>,
+    /// Whether content is put in a file whose path is not wholly known.
+    fills_blindly: bool,
+    /// Whether something is changed in any way whose path is not wholly known.
+    writes_blindly: bool,
+    /// Whether `open`, `rename` and `replace` may be methods of Python's `Path`.
+    has_paths: bool,
+    /// Whether `exec` may be a method that starts a process, rather than a regular expression's.
+    has_processes: bool,
+    /// Whether a bare `remove` or `copy` may act on files, rather than be imported from elsewhere.
+    has_file_functions: bool,
+    /// Whether the code uses a library that reaches a real cloud or database server.
+    has_services: bool,
+    /// Whether `write` may be the method of an XML document, which takes a path.
+    has_documents: bool,
+    /// Whether the last database that it opened is in memory or a temporary file.
+    throwaway_database: bool,
+}
+
+/// Reads inline `code`, which is given `args`.
+pub fn read(shell: &mut Shell, code: &str, args: Args) {
+    shell.unknown();
+    shell.subshell(|shell| {
+        let mut reader = Code {
+            shell,
+            variables: Vec::new(),
+            aliases: Vec::new(),
+            fills_blindly: false,
+            writes_blindly: false,
+            has_paths: code.contains("Path"),
+            has_processes: code.contains("child_process"),
+            has_file_functions: !["import ", "= require(", "=require("].iter().any(|import| code.contains(import))
+                || mentions("os fs shutil fileutils file", code),
+            has_services: SERVICE_LIBRARIES.iter().any(|library| code.contains(library))
+                && !mentions("moto mock localhost localstack fakeredis", code),
+            has_documents: code.contains("etree"),
+            throwaway_database: false,
+        };
+        let mut rest = pieces(code).peekable();
+        while rest.peek().is_some() {
+            reader.stretch(&rest.by_ref().take(MAX_PIECES).collect::<Vec<_>>());
+        }
+        if reader.writes_blindly {
+            let fills_blindly = reader.fills_blindly;
+            guess_targets(shell, code, args, fills_blindly);
+        }
+    });
+}
+
+/// Code that writes to a path which cannot be worked out may write to any that it, or an argument, names.
+fn guess_targets(shell: &mut Shell, code: &str, args: Args, fills_blindly: bool) {
+    let strings = pieces(code).filter_map(|piece| match piece {
+        Piece::Text(text) => Some(text),
+        _ => None,
+    });
+    let rewrites = [".replace(", "sub("].iter().any(|call| code.contains(call));
+    let in_scratch = args.iter().chain([code]).any(|text| mentions("tmp tempfile tmpdir", text));
+    let mut named = false;
+    for text in strings.chain(args.iter()) {
+        suspect(shell, text);
+        if (rewrites || (fills_blindly && !in_scratch)) && is_file(shell, text) {
+            shell.touch(text, Touch::Edit, RULE);
+            named = true;
+        }
+    }
+    if (rewrites || fills_blindly) && !named && !in_scratch {
+        shell.touch_folder(RULE);
+    }
+}
+
+fn is_file(shell: &Shell, text: &str) -> bool {
+    is_file_name(text) && (text.contains('/') || shell.exists(text))
+}
+
+fn is_file_name(text: &str) -> bool {
+    has_extension(text) && !text.contains([' ', '\n', '('])
+}
+
+fn suspect(shell: &mut Shell, text: &str) {
+    let name = file_name(text);
+    let whole = if name.contains("cc") { own::file_matching(name) } else { None };
+    let begun = ours::FILES.into_iter().find(|file| name.starts_with(".ccc") && file.starts_with(name));
+    if let Some(file) = whole.or(begun) {
+        shell.tamper(Tamper::OurFile(file), "our-file");
+    } else if shell.site.host.names().marks_in_code.iter().any(|mark| wildcard(mark, text)) {
+        shell.tamper(Tamper::Hooks, "our-hooks");
+    }
+}
+
+fn is_file_module(name: &str) -> bool {
+    listed(FILE_MODULES, name.trim_start_matches("node:").trim_end_matches("/promises").trim_end_matches("-extra"))
+}
+
+impl<'c> Code<'_, '_, 'c> {
+    /// Whether an expression is itself a module for files, and not something that one returned.
+    fn is_module(&self, mut expression: &[Piece]) -> bool {
+        while let [inner @ .., Piece::Mark(')')] = expression
+            && inner.last() == Some(&Piece::Mark(')'))
+        {
+            expression = inner;
+        }
+        match expression {
+            [.., Piece::Name(name)] => is_file_module(name) || self.aliases.contains(name),
+            [.., Piece::Name(loader), Piece::Mark('('), Piece::Text(name), Piece::Mark(')')] => {
+                listed("require import __import__ import_module", loader) && is_file_module(name)
+            }
+            _ => false,
+        }
+    }
+
+    fn is_variable(&self, expression: &[Piece]) -> bool {
+        matches!(expression, [Piece::Name(name)] if self.variables.iter().any(|(known, _)| known == name))
+    }
+
+    fn alias(&mut self, name: &'c str) {
+        if self.aliases.len() < MAX_VARIABLES {
+            self.aliases.push(name);
+        }
+    }
+
+    fn stretch(&mut self, pieces: &[Piece<'c>]) {
+        for (at, piece) in pieces.iter().enumerate() {
+            let (Piece::Name(name), Some(before), Some(after)) = (piece, pieces.get(..at), pieces.get(at + 1..)) else {
+                continue;
+            };
+            let owner = match before {
+                [owner @ .., Piece::Mark('.')] | [owner @ .., Piece::Mark(':'), Piece::Mark(':')] => {
+                    // A method of something that we cannot read is still no function.
+                    match receiver(owner) {
+                        [] => &[Piece::Mark('.')],
+                        owner => owner,
+                    }
+                }
+                _ => &[],
+            };
+            match after {
+                [Piece::Name("as"), Piece::Name(alias), ..] if is_file_module(name) => self.alias(alias),
+                [Piece::Name("from"), Piece::Text(module), ..] if is_file_module(module) => self.alias(name),
+                [Piece::Mark('='), Piece::Mark('=' | '>' | '~'), ..] => {}
+                [Piece::Mark('='), rest @ ..] if owner.is_empty() => self.assign(name, rest),
+                [Piece::Name("in" | "of"), ..] => self.assign(name, after.get(1..).unwrap_or_default()),
+                [Piece::Mark(',' | ')' | ':'), ..] if before.last() == Some(&Piece::Name("as")) => {
+                    self.assign(name, receiver(before.split_last().map_or(before, |(_, opened)| opened)));
+                }
+                [Piece::Mark('('), rest @ ..] => self.call(name, owner, &expressions(rest, true)),
+                [Piece::Text(_) | Piece::Name(_), ..] => self.call(name, owner, &expressions(after, false)),
+                // Handed on as a function, or called without brackets.
+                _ if listed("unlink unlinkSync rmSync rmtree", name)
+                    || (*name == "remove" && !owner.is_empty())
+                    || (*name == "delete" && self.is_module(owner)) =>
+                {
+                    self.writes_blindly = true
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn assign(&mut self, name: &'c str, rest: &[Piece]) {
+        let expression = expressions(rest, false).first().copied().unwrap_or_default();
+        let is_collection = matches!(expression.first(), Some(Piece::Mark('[' | '{')));
+        let value = if is_collection { UNKNOWN.to_owned() } else { value(expression, &self.variables) };
+        self.variables.retain(|(known, _)| *known != name);
+        if self.variables.len() == MAX_VARIABLES {
+            self.variables.remove(0);
+        }
+        // A module's name stands for no path.
+        if self.is_module(expression) {
+            self.alias(name);
+        } else if !listed(FILE_MODULES, name) && !expression.contains(&Piece::Name("require")) {
+            self.variables.push((name, value));
+        }
+    }
+}

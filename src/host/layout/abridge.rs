@@ -1,0 +1,47 @@
+//! A service's input that is too long to parse whole, cut down to its short fields.
+//!
+//! Parsed JSON can take forty times the room of its text. The guard needs only the names, paths and commands in it.
+
+use std::fmt;
+
+use serde::Deserializer;
+use serde::de::{Error, MapAccess, Visitor};
+use serde_json::value::RawValue;
+use serde_json::{Map, Value};
+
+use crate::guard::LEFT_OUT;
+
+/// An input up to this length is parsed as it is.
+pub const MAX_WHOLE_BYTES: usize = 256 * 1024;
+const MAX_FIELDS: usize = 256;
+
+/// The object with [`LEFT_OUT`] in place of each field that does not fit; that alone if it cannot be read so.
+pub fn object(json: &str) -> Value {
+    let fields = serde_json::Deserializer::from_str(json).deserialize_map(ShortFields);
+    fields.map_or_else(|_| LEFT_OUT.into(), Value::Object)
+}
+
+struct ShortFields;
+
+impl<'de> Visitor<'de> for ShortFields {
+    type Value = Map<String, Value>;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
+        let mut fields = Map::new();
+        let mut room = MAX_WHOLE_BYTES;
+        while let Some((key, value)) = map.next_entry::<&RawValue, &RawValue>()? {
+            if fields.len() == MAX_FIELDS || key.get().len() > 256 {
+                return Err(A::Error::custom("too many fields, or too long a name"));
+            }
+            let json = Some(value.get()).filter(|json| json.len() <= room);
+            room -= json.map_or(0, str::len);
+            let value = json.and_then(|json| serde_json::from_str(json).ok()).unwrap_or_else(|| LEFT_OUT.into());
+            fields.insert(serde_json::from_str(key.get()).map_err(A::Error::custom)?, value);
+        }
+        Ok(fields)
+    }
+}
