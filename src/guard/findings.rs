@@ -2,7 +2,7 @@
 //!
 //! Nothing is dropped in silence: what does not fit is replaced by a finding that is at least as strict.
 
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 use std::mem::{Discriminant, discriminant};
 use std::path::Path;
 
@@ -36,7 +36,7 @@ pub struct Findings<'a> {
     root: &'a Path,
     reading: Reading,
     part: String,
-    listed: HashSet<String>,
+    listed: BTreeSet<String>,
     listed_bytes: usize,
     used: Vec<(Quota, usize)>,
     is_cut_short: bool,
@@ -48,7 +48,7 @@ impl<'a> Findings<'a> {
             root,
             reading: Reading::default(),
             part: String::new(),
-            listed: HashSet::new(),
+            listed: BTreeSet::new(),
             listed_bytes: 0,
             used: Vec::new(),
             is_cut_short: false,

@@ -82,7 +82,8 @@ pub fn is_build_folder(name: &str) -> bool {
         .pytest_cache .mypy_cache .ruff_cache .hypothesis .tox .nox .eggs .nyc_output .ipynb_checkpoints .gradle \
         .build .dart_tool .terraform .serverless .aws-sam .stack-work .zig-cache .pnpm-store .sass-cache zig-out \
         cdk.out dist-newstyle bower_components storybook-static playwright-report test-results DerivedData Pods \
-        CMakeFiles .wrangler .benchmarks mutants.out bazel-out bazel-bin TestResults blob-report allure-results";
+        .devbox .direnv CMakeFiles .wrangler .benchmarks mutants.out bazel-out bazel-bin TestResults \
+        blob-report allure-results";
     const VARIANTS: &str = "debug release dev test tests cov report reports asan tsan ubsan clang gcc arm x wasm \
         electron ssr esm cjs";
     let is_variant = |(stem, variant): (&str, &str)| {
@@ -94,5 +95,6 @@ pub fn is_build_folder(name: &str) -> bool {
         || unnumbered.split_once(['-', '_']).is_some_and(is_variant)
         || (name.starts_with('.') && name.ends_with("cache"))
         || name.ends_with(".egg-info")
+        || name.ends_with("-dist")
         || name.starts_with("cmake-build-")
 }

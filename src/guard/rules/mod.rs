@@ -133,11 +133,10 @@ pub fn write(shell: &mut Shell, Invocation { program, path, args, .. }: Invocati
         places.push(path);
         places.extend(environment.as_deref());
     }
-    if scaffolds {
-        places.extend(args.operands("--template -t"));
-    }
+    let made = if scaffolds { args.operands("--template -t") } else { Vec::new() };
     let scratch = places.into_iter().find(|place| place.starts_with('/') && shell.is_scratch(place));
-    let folder = scratch.or(args.value("--prefix --cwd --dir -C -D -O")).unwrap_or(".");
+    let named = scratch.or(made.into_iter().rfind(|place| place.starts_with('/')));
+    let folder = named.or(args.value("--prefix --cwd --dir -C -D -O")).unwrap_or(".");
     shell.touch(folder, Touch::Edit, rule);
 }
 
