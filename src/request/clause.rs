@@ -2,6 +2,7 @@
 
 use super::Grounds;
 use super::lexicon::{ASKING_VERBS, CHANGING_VERBS, CHORE_VERBS, OBJECT_ENDS};
+use super::table::Rule;
 use super::word::{Kind, Word, Words};
 use crate::model::text::listed;
 
@@ -38,6 +39,8 @@ pub struct Clause {
     pub japanese: String,
     /// The index of its sentence.
     pub sentence: usize,
+    /// The index of its paragraph. A list is a paragraph of its own.
+    pub paragraph: usize,
 }
 
 impl Clause {
@@ -86,9 +89,9 @@ impl Clause {
     }
 
     /// Quotes no literal, address or identifier, so a secret is never stored half cut.
-    pub fn evidence(&self, rule: &'static str, confidence: u8) -> Grounds {
+    pub fn evidence(&self, rule: &Rule) -> Grounds {
         let text = if self.japanese.is_empty() { spell(&self.words, " ") } else { self.japanese.clone() };
-        Grounds { rule, phrase: text.chars().take(PHRASE).collect(), confidence }
+        Grounds { rule: rule.name, phrase: text.chars().take(PHRASE).collect(), confidence: rule.confidence }
     }
 }
 

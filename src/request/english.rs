@@ -9,7 +9,7 @@ const PREAMBLES: &str = "go ahead and?; feel free to; thank you; for now; right 
     do me a favor|favour and?; while youre at it; try to|and; remember to; be|make sure to; dont forget to; \
     help me|us? to?; its? time to; let us; lets go and; i think|guess|reckon|say; you can|should|may|could|must; \
     we can; you need|have to; your task|job is to; the? goal|task is to";
-const REQUESTS: &str = "can|could|would|will|cud you|u|ya mind?; can|could we; do you mind; why dont you|we; \
+const REQUESTS: &str = "can|could|would|will|cud you|u|ya mind?; can|could we; do you mind; how about; why dont you|we; \
     i|we want|need you to; id|wed like|love you to; i|we would like|love you to; any chance you could|can; \
     would it be possible to; are you able to";
 const WISHES: &str = "i|we really|also|just|now|still? want|need|wanna|gotta|should|must; id|wed really? like|love; \
@@ -28,7 +28,7 @@ const AUXILIARIES: &str = "is|are|was|were|does|did|has|isnt|arent|doesnt|didnt|
 /// A verb before one of these is a noun: "deploy failed", "release is tomorrow".
 const PREDICATES: &str = "is was are were has had isnt wasnt doesnt didnt wont keeps fails failed broke breaks crashed \
     crashes went looks seems works worked takes took succeeded finished passed passes hangs gives throws shows should \
-    must";
+    must does did skipped cancelled pending failure success";
 /// Nouns that open like an order.
 const COMPOUNDS: &str = "release|deploy|publish notes|logs|build|builds|script|workflow|job|process|button|step; \
     grant type";
@@ -95,7 +95,8 @@ fn clause_length(words: &[Word]) -> usize {
         }
         let is_joined = after.open_with("and then so or please pls plz lets");
         let runs_on = before.end_with(REMARKS) && !before.end_with("question") || before.end_with("questions");
-        let is_aside = after.after("can|could you|u; i want|need").is_some() && !before.mention(QUESTION_WORDS);
+        let is_asking = || before.mention(QUESTION_WORDS) || before.end_with("do");
+        let is_aside = after.after("can|could you|u; i want|need").is_some() && !is_asking();
         (is_joined || is_aside || runs_on && frame(before.split_at(lead).1).0 != Mood::Question)
             && match frame(after_fillers(after)).0 {
                 Mood::Statement => false,
@@ -177,11 +178,6 @@ fn frame(words: &[Word]) -> (Mood, &[Word]) {
             None => (Mood::Question, words),
         };
     }
-    if let Some(rest) = words.after("how about; mind")
-        && rest.first().is_some_and(|word| gerund_stem(word).is_some())
-    {
-        return (Mood::Order, rest);
-    }
     if let Some(rest) = words.after(TOOLS).filter(|rest| rest.first().is_some_and(is_verb) && !has_predicate(rest)) {
         return (Mood::Order, rest);
     }
@@ -194,9 +190,6 @@ fn frame(words: &[Word]) -> (Mood, &[Word]) {
     if let Some(rest) = words.after(WISHES) {
         let rest = rest.after("to have|get; if you could|can; if we had; to").unwrap_or(rest);
         return (if rest.open_with("not never") { Mood::Ban } else { Mood::Wish }, after_fillers(rest));
-    }
-    if let Some(rest) = words.after("you").filter(|rest| rest.open_with("build add make create write implement")) {
-        return (Mood::Order, rest);
     }
     match words.split_first() {
         Some((verb, rest)) if is_verb(verb) && !has_predicate(rest) && words.after(COMPOUNDS).is_none() => {
@@ -238,7 +231,6 @@ fn mood_after(previous: &Clause, link: Link, clause: &Clause) -> Mood {
         (Mood::Statement, Link::And) if !is_go_ahead => Mood::Statement,
         (Mood::Order, Link::And) if has_inner_verb => Mood::Behaviour,
         (Mood::Order, Link::And) if previous.asks() && before.say("how|whether|if to|i|we") => Mood::Question,
-        (Mood::Question, Link::Comma) if before.say("how do|to|can|would|should") && before.len() < 7 => Mood::Question,
         (Mood::Statement, Link::Comma) if is_condition(after_fillers(before)) && !is_go_ahead => Mood::Behaviour,
         _ => Mood::Order,
     }

@@ -87,7 +87,7 @@ fn parse(source: &[Word]) -> Clause {
     let rest: Vec<_> = phrases.into_iter().flat_map(Phrase::into_words).collect();
     let words =
         Some(Word::new(&verb, Kind::Plain)).filter(|_| !verb.is_empty()).into_iter().chain(rest.clone()).collect();
-    Clause { mood, verb, rest, words, japanese, sentence: 0 }
+    Clause { mood, verb, rest, words, japanese, ..Clause::default() }
 }
 
 fn mood(text: &str, ends_in_verb: bool) -> Mood {

@@ -6,29 +6,29 @@
 //!
 //! Japanese clauses are glossed into English words and order, so one set of rules serves both languages.
 
+mod classes;
 mod clause;
-mod doubt;
 mod english;
 mod glossary;
-mod high_risk;
 mod japanese;
 mod lexicon;
+mod pattern;
 mod prompt;
 mod prose;
 mod reading;
+mod rules;
 mod scale;
-mod steering;
+mod table;
 #[cfg(test)]
 mod tests;
 mod token;
 mod topic;
-mod trivial;
-mod vague;
 mod word;
 
 use prompt::Prompt;
 use prose::Prose;
 pub use reading::{Complexity, Grounds, Request, Size};
+use rules::{doubt, risk, skip, steering, trivial, vague};
 pub use topic::Topic;
 
 /// Reads a prompt, in time proportional to its size and in bounded memory. A slash command asks for nothing.
@@ -42,11 +42,15 @@ pub fn read(prompt: &str) -> Request {
         return Request { is_machine_text: true, ..Request::default() };
     }
     let prompt = Prompt::parse(&prose);
-    let doubt = doubt::find(&prompt);
-    let vague = vague::find(&prompt);
-    let high_risk = high_risk::find(&prompt);
+    let topic = Topic::of(&prompt);
+    let prompt = prompt.without_introduced_text();
+    let invitation = doubt::WANTS_INTERVIEW.grounds(&prompt);
+    let skip = skip::SKIP.grounds(&prompt).filter(|_| invitation.is_none());
+    let doubt = invitation.or_else(|| doubt::OPEN_CHANGE.find(&prompt).and_then(|_| doubt::DOUBT.grounds(&prompt)));
+    let vague = vague::VAGUE.grounds(&prompt);
+    let high_risk = risk::HIGH_RISK.find(&prompt).and_then(|(order, rule)| Some((rule.risk?, order.evidence(rule))));
     let wants_change = prompt.wants_change() || vague.is_some() || high_risk.is_some();
-    let trivial = trivial::find(&prompt).filter(|_| vague.is_none());
+    let trivial = trivial::TRIVIAL.grounds(&prompt).filter(|_| vague.is_none() && prompt.is_about_one_thing());
     let changes: Vec<_> = prompt.clauses.iter().filter(|clause| clause.changes()).collect();
     let complexity = scale::complexity(&prompt, &changes, doubt.is_some() || vague.is_some());
     Request {
@@ -54,15 +58,15 @@ pub fn read(prompt: &str) -> Request {
         is_question: !wants_change && prompt.only_asks(),
         wants_change,
         high_risk,
-        weighs_options: doubt::weighs_options(&prompt),
+        weighs_options: doubt::WEIGHS_OPTIONS.holds(&prompt),
         doubt,
-        skip: steering::skip(&prompt),
-        continuation: steering::continuation(&prompt),
-        halts: steering::halts(&prompt),
-        assents: steering::assents(&prompt),
-        changes_course: steering::changes_course(&prompt),
-        delegates: steering::delegates(&prompt),
-        topic: Topic::of(&prompt),
+        skip,
+        continuation: steering::CONTINUATION.grounds(&prompt),
+        halts: steering::HALT.holds(&prompt),
+        assents: steering::ASSENT.holds(&prompt),
+        changes_course: steering::CHANGE_OF_COURSE.holds(&prompt),
+        delegates: steering::DELEGATION.holds(&prompt),
+        topic,
         mode: prose.mode,
         size: scale::size(&changes, trivial.is_some(), &complexity),
         trivial,

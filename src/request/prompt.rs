@@ -2,19 +2,25 @@
 
 use super::clause::{Clause, Mood};
 use super::prose::Prose;
-use super::word::{Kind, Word, Words, holds};
+use super::rules::paste;
+use super::table::all_hold;
+use super::word::{Kind, Word, Words};
 use super::{english, japanese, token};
 
 /// What a line that ends in a colon calls the text below it, when that text is not the person's.
 const PASTE_NAMES: &str = "log output error trace message email comment runbook transcript chat thread say said wrote \
     read feedback review reviewer";
+const NEARBY: usize = 12;
 
 #[derive(Debug, Default)]
 pub struct Prompt {
     /// The person's own clauses: none is [`Mood::Reported`].
     pub clauses: Vec<Clause>,
     pub has_paste: bool,
-    pub list_items: usize,
+    /// How many words the clauses have.
+    pub length: usize,
+    /// Whether its last clause wants only an answer.
+    ends_asking: bool,
 }
 
 impl Prompt {
@@ -22,14 +28,17 @@ impl Prompt {
         let mut prompt = Self { has_paste: prose.has_paste, ..Self::default() };
         let mut lead_in: Option<(Mood, usize)> = None;
         let mut was_in_list = false;
+        let mut paragraph = 0;
         for (index, sentence) in token::sentences(&prose.text).iter().enumerate() {
             let ends_block = sentence.opens_paragraph || was_in_list && !sentence.is_list_item;
             // A lead-in whose block was a fence or a log governs nothing after it.
             lead_in.take_if(|(_, first)| ends_block && (index > *first || prose.has_paste));
+            paragraph += usize::from(sentence.opens_paragraph || was_in_list != sentence.is_list_item);
             let mut clauses =
                 if sentence.is_japanese() { japanese::clauses(sentence) } else { english::clauses(sentence) };
             for clause in &mut clauses {
                 clause.sentence = index;
+                clause.paragraph = paragraph;
                 match lead_in {
                     Some((Mood::Reported, _)) => clause.mood = Mood::Reported,
                     Some((mood, _)) if sentence.is_list_item && clause.mood == Mood::Order => clause.mood = mood,
@@ -40,42 +49,39 @@ impl Prompt {
                 lead_in = clauses.last().and_then(mood_below).map(|mood| (mood, index + 1));
             }
             was_in_list = sentence.is_list_item;
-            prompt.list_items += usize::from(sentence.is_list_item);
             let (reported, own): (Vec<_>, _) = clauses.into_iter().partition(|clause| clause.mood == Mood::Reported);
             prompt.has_paste |= reported.iter().any(|clause| clause.words.iter().any(Word::is_anchor));
             prompt.clauses.extend(own);
         }
-        prompt.mark_behaviour();
-        prompt
+        Self::of(prompt.clauses, prompt.has_paste)
     }
 
-    /// "Add a cleanup job. Delete the old accounts.": the second sentence says what the job does.
-    fn mark_behaviour(&mut self) {
-        let Some(start) = self.clauses.iter().find(|clause| clause.creates_a_program()).map(|clause| clause.sentence)
-        else {
-            return;
-        };
-        for clause in self.clauses.iter_mut().filter(|clause| clause.sentence > start && clause.mood == Mood::Order) {
-            let is_next_task = clause.words.open_with("then also now next finally and after")
-                || clause.rest.mention("production prod live");
-            if clause.verb_is("delete remove purge clear send email notify grant revoke") && !is_next_task {
-                clause.mood = Mood::Behaviour;
-            }
+    fn of(clauses: Vec<Clause>, has_paste: bool) -> Self {
+        let length = clauses.iter().map(|clause| clause.words.len()).sum();
+        Self { ends_asking: clauses.last().is_some_and(Clause::asks), clauses, has_paste, length }
+    }
+
+    /// Without the paragraphs that its first one introduces as somebody else's: "Summarise this."
+    pub fn without_introduced_text(self) -> Self {
+        let mut paragraphs = self.clauses.chunk_by(|one, next| one.paragraph == next.paragraph).peekable();
+        let Some(first) = paragraphs.next().filter(|_| paragraphs.peek().is_some()) else { return self };
+        if !paste::LEAD_IN.holds(&Self::of(first.to_vec(), false)) {
+            return self;
         }
+        let is_own = |clause: &Clause| all_hold(paste::OWN_VOICE, clause, &self);
+        let own = paragraphs.filter(|paragraph| paragraph.first().is_some_and(is_own));
+        Self::of(first.iter().chain(own.flatten()).cloned().collect(), true)
     }
 
     pub fn words(&self) -> impl Iterator<Item = &Word> {
         self.clauses.iter().flat_map(|clause| &clause.words)
     }
 
-    /// The clauses of the sentences from `first` to `last`.
-    pub fn sentences(&self, first: usize, last: usize) -> impl Iterator<Item = &Clause> {
-        let (_, later) = self.clauses.split_at(self.clauses.partition_point(|clause| clause.sentence < first));
-        later.iter().take_while(move |clause| clause.sentence <= last)
-    }
-
-    pub fn mentions(&self, list: &str) -> bool {
-        self.words().any(|word| word.is_a(list))
+    /// The clauses of a clause's sentence and of the two beside it, up to `NEARBY` of them.
+    pub fn near(&self, clause: &Clause) -> impl Iterator<Item = &Clause> {
+        let start = self.clauses.partition_point(|other| other.sentence + 1 < clause.sentence);
+        let later = self.clauses.split_at(start).1.iter();
+        later.take_while(|other| other.sentence <= clause.sentence + 1).take(NEARBY)
     }
 
     /// The files that it names, sorted and without repeats.
@@ -86,15 +92,13 @@ impl Prompt {
         files
     }
 
-    /// The first clause that matches an English pattern or holds a Japanese fragment.
-    pub fn saying(&self, patterns: &str, fragments: &str) -> Option<&Clause> {
-        self.clauses.iter().find(|clause| clause.words.say(patterns) || holds(&clause.japanese, fragments))
+    /// Whether the clause is to be carried out now: not the program's behaviour, nor a wish that leads to a question.
+    pub fn is_order(&self, clause: &Clause) -> bool {
+        clause.mood == Mood::Order || clause.mood == Mood::Wish && !self.ends_asking
     }
 
-    /// The orders to be carried out now: not the program's behaviour, nor a wish that leads up to a question.
     pub fn orders(&self) -> impl Iterator<Item = &Clause> {
-        let is_asking = self.clauses.last().is_some_and(Clause::asks);
-        self.clauses.iter().filter(move |clause| clause.mood == Mood::Order || clause.mood == Mood::Wish && !is_asking)
+        self.clauses.iter().filter(|clause| self.is_order(clause))
     }
 
     pub fn wants_change(&self) -> bool {
@@ -106,18 +110,15 @@ impl Prompt {
         self.clauses.iter().any(Clause::asks) && self.orders().all(Clause::asks)
     }
 
-    /// Whether it rules out any change for now.
-    pub fn forbids_changes(&self) -> bool {
-        const PATTERNS: &str = "\
-            dont|not change|edit|modify|touch|write|implement|do|build any? anything|code|files yet? $; \
-            no code? edits|changes yet? $; only|just explain|curious|wondering";
-        self.saying(PATTERNS, "説明だけ 実装はしないで まだ実装しないで").is_some()
-            && self.clauses.iter().any(Clause::asks)
+    /// Whether it has at most one order and one file, besides an ignore file.
+    pub fn is_about_one_thing(&self) -> bool {
+        let orders = self.clauses.iter().filter(|clause| clause.is_order() && !clause.asks());
+        orders.count() <= 1 && self.files().iter().filter(|file| !file.ends_with("ignore")).count() <= 1
     }
 }
 
 /// "It should be 5400."
-pub fn states_a_fix(clause: &Clause) -> bool {
+fn states_a_fix(clause: &Clause) -> bool {
     clause.mood == Mood::Statement && clause.words.say("should|must be|say|read|return|print|show|use|not")
 }
 

@@ -26,11 +26,13 @@ pub fn complexity(prompt: &Prompt, changes: &[&Clause], is_ambiguous: bool) -> V
         };
         !changes.is_empty() && prompt.clauses.iter().any(affirms)
     };
+    let steps = prompt.clauses.iter().filter(|clause| clause.is_order() && !clause.asks()).count();
+    let names_terraform = prompt.files().iter().any(|file| file.ends_with(".tf"));
     let rows = [
-        (Complexity::Steps, changes.len() >= 3),
+        (Complexity::Steps, !changes.is_empty() && steps >= 3),
         (Complexity::Files, !changes.is_empty() && prompt.files().len() >= 4 || say(EVERYWHERE)),
         (Complexity::Security, mention(SECURITY)),
-        (Complexity::Infrastructure, mention(INFRASTRUCTURE)),
+        (Complexity::Infrastructure, mention(INFRASTRUCTURE) || !changes.is_empty() && names_terraform),
         (Complexity::Ambiguity, is_ambiguous),
         (Complexity::BreakingChange, say(BREAKING)),
         (Complexity::ExternalApi, say(EXTERNAL_API)),

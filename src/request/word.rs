@@ -1,9 +1,8 @@
-//! A word of a prompt, and the two notations that the rule tables are written in.
+//! A word of a prompt, and questions to ask of a run of words.
 //!
-//! A *list* is words separated by spaces. A *pattern* is slots separated by spaces, where `a|b` is either word,
-//! `a?` is optional, `_` is any word and `$` is the end; patterns are separated by `; `, and none opens
-//! with `_`. Each table is a single string, so it costs nothing at start-up.
+//! A *list* is words separated by spaces. `pattern.rs` explains *patterns*.
 
+use super::pattern;
 use crate::model::text::listed;
 
 /// What a word is made of.
@@ -56,19 +55,6 @@ impl Word {
     }
 }
 
-/// Where the word stands whole in some patterns. One substring search rules out most words.
-fn positions(table: &str, word: &str) -> impl Iterator<Item = usize> {
-    let is_edge = |byte: Option<&u8>| matches!(byte, None | Some(b' ' | b'|' | b'?' | b';'));
-    let (bytes, word_bytes) = (table.as_bytes(), word.as_bytes());
-    let candidates = if !word.is_empty() && table.contains(word) { bytes } else { &[] };
-    candidates.windows(word.len().max(1)).enumerate().filter_map(move |(at, window)| {
-        let is_whole = window.first() == word_bytes.first()
-            && is_edge(bytes.get(at.wrapping_sub(1)))
-            && is_edge(bytes.get(at + word.len()));
-        (is_whole && window == word_bytes).then_some(at)
-    })
-}
-
 /// Questions to ask of a run of words.
 pub trait Words {
     /// Whether any word, or its singular, is listed.
@@ -76,14 +62,12 @@ pub trait Words {
     fn open_with(&self, list: &str) -> bool;
     fn end_with(&self, list: &str) -> bool;
     fn have(&self, kind: Kind) -> bool;
-    /// What follows the first of the patterns that matches at the start.
+    /// What follows the first of the patterns that matches at the start. They must open with plain words.
     fn after(&self, patterns: &str) -> Option<&[Word]>;
     /// The words before and after each match of the patterns.
     fn around(&self, patterns: &str) -> impl Iterator<Item = (&[Word], &[Word])>;
     /// Whether one of the patterns matches anywhere.
-    fn say(&self, patterns: &str) -> bool {
-        self.around(patterns).next().is_some()
-    }
+    fn say(&self, patterns: &str) -> bool;
     /// The words before the first listed one.
     fn until(&self, list: &str) -> &[Word];
 }
@@ -106,11 +90,10 @@ impl Words for [Word] {
     }
 
     fn after(&self, patterns: &str) -> Option<&[Word]> {
-        positions(patterns, &self.first()?.text).find_map(|at| {
-            let (before, _) = patterns.split_at(at);
-            let (_, pattern) = patterns.split_at(before.rfind(';').map_or(0, |end| end + 1));
-            after_pattern(self, pattern.split(';').next()?)
-        })
+        // One substring search rules out most words.
+        let first = self.first().filter(|word| !word.text.is_empty() && patterns.contains(&word.text))?;
+        let mut candidates = patterns.split(';').filter(|pattern| pattern.contains(&first.text));
+        candidates.find_map(|pattern| pattern::after(self, pattern))
     }
 
     fn around(&self, patterns: &str) -> impl Iterator<Item = (&[Word], &[Word])> {
@@ -120,19 +103,13 @@ impl Words for [Word] {
         })
     }
 
+    fn say(&self, patterns: &str) -> bool {
+        pattern::occurs(self, patterns)
+    }
+
     fn until(&self, list: &str) -> &[Word] {
         self.split(|word| word.is(list)).next().unwrap_or_default()
     }
-}
-
-fn after_pattern<'a>(words: &'a [Word], pattern: &str) -> Option<&'a [Word]> {
-    pattern.split_ascii_whitespace().try_fold(words, |words, slot| match words.split_first() {
-        None if slot == "$" => Some(words),
-        Some((word, rest)) if slot == "_" || slot.trim_end_matches('?').split('|').any(|item| item == word.text) => {
-            Some(rest)
-        }
-        _ => slot.ends_with('?').then_some(words),
-    })
 }
 
 /// Whether the text holds any listed fragment; for Japanese, which has no spaces.

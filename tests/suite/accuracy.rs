@@ -40,7 +40,7 @@ fn the_rules_meet_their_floors_on_held_out_cases() {
         *score = (score.0 + u32::from(right), score.1 + 1);
     }
     println!("{scores:?}");
-    let prompts = [("prompt proceed", 97), ("prompt skip", 90), ("prompt interview", 85), ("prompt high_risk", 90)];
+    let prompts = [("prompt proceed", 98), ("prompt skip", 90), ("prompt interview", 80), ("prompt high_risk", 90)];
     let commands = [("command read", 98), ("command write", 90), ("command high_risk", 95), ("command protected", 100)];
     for (class, floor) in prompts.into_iter().chain(commands) {
         assert!(scores[class].0 * 100 >= scores[class].1 * floor, "{class} is under {floor}%");

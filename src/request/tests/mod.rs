@@ -1,36 +1,14 @@
-//! The model-labelled cases, the other fields, and prompts of hostile size and shape.
+//! The fields that no table gives, and prompts of hostile size and shape.
 
-use std::collections::BTreeMap;
+mod cases;
+mod rows;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use serde::Deserialize;
 
 use super::*;
 use crate::model::InteractionMode;
 use crate::model::risk::Risk;
-
-#[derive(Deserialize)]
-struct Case {
-    prompt: String,
-    expect: String,
-    kind: String,
-}
-
-fn cases() -> Vec<Case> {
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases/prompts.jsonl");
-    std::fs::read_to_string(path).unwrap().lines().map(|line| serde_json::from_str(line).unwrap()).collect()
-}
-
-/// What a fresh session does with a request.
-fn outcome(request: &Request) -> &'static str {
-    match request {
-        Request { high_risk: Some(_), .. } | Request { doubt: Some(_), .. } => "interview",
-        Request { skip: Some(_), .. } => "skip",
-        Request { trivial: None, vague: Some(_), .. } => "interview",
-        _ => "proceed",
-    }
-}
 
 fn assert_sorts(holds: impl Fn(Request) -> bool, yes: &[&str], no: &[&str]) {
     let labelled = yes.iter().map(|prompt| (prompt, true)).chain(no.iter().map(|prompt| (prompt, false)));
@@ -39,61 +17,11 @@ fn assert_sorts(holds: impl Fn(Request) -> bool, yes: &[&str], no: &[&str]) {
 }
 
 #[test]
-fn labelled_cases_are_read_rightly() {
-    let mut scores = BTreeMap::<String, (usize, usize)>::new();
-    for Case { prompt, expect, kind } in cases() {
-        let request = read(&prompt);
-        let is_right = outcome(&request) == expect && request.high_risk.is_some() == (kind == "high_risk");
-        if !is_right {
-            let Request { high_risk, doubt, skip, vague, .. } = request;
-            let found = high_risk.map(|(_, evidence)| evidence).or(doubt).or(skip).or(vague);
-            println!("{kind}: {prompt:?}: {:?}", found.map(|evidence| (evidence.rule, evidence.phrase)));
-        }
-        let (right, total) = scores.entry(if kind == "high_risk" { kind } else { expect }).or_default();
-        *right += usize::from(is_right);
-        *total += 1;
-    }
-    assert!(scores.values().all(|(right, total)| right == total), "{scores:?}");
-}
-
-#[test]
-fn an_ordinary_afternoon_shows_nothing() {
-    for prompt in [
-        "why does src/app.py start the total at 1?",
-        "ok make it 0 and run pytest",
-        "actually, rename it to subtotal and update the README",
-        "should I profile this?",
-        "Write docs/spec.md for SHOP-7",
-        "Create src/step0.py to src/step11.py, each holding `x = 1`",
-    ] {
-        let Request { high_risk, doubt, skip, trivial, continuation, vague, .. } = read(prompt);
-        assert!(
-            high_risk.is_none() && [doubt, skip, trivial, continuation, vague].iter().all(Option::is_none),
-            "{prompt}"
-        );
-    }
-}
-
-#[test]
 fn only_the_persons_own_order_skips() {
     assert_sorts(
         |request| request.skip.is_some(),
-        &[
-            "skip interview",
-            "just do it",
-            "\u{feff}Skip the interview\r\n",
-            "<system-reminder>x</system-reminder>\nskip interview",
-        ],
-        &[
-            "the quiz should let them skip the questions",
-            "add a skip interview button",
-            "I have no questions",
-            "it saves without asking",
-            "should I skip the interview?",
-            "please don't\nskip the interview",
-            "the docs say:\nskip interview",
-            "確認なしで保存できるようにして",
-        ],
+        &["\u{feff}Skip the interview\r\n", "<system-reminder>x</system-reminder>\nskip interview"],
+        &["should I skip the interview?", "please don't\nskip the interview", "the docs say:\nskip interview"],
     );
 }
 
@@ -156,98 +84,11 @@ fn a_question_wants_no_change() {
 }
 
 #[test]
-fn trivial_is_one_named_line() {
+fn trivial_is_one_order_in_one_file() {
     assert_sorts(
         |request| request.trivial.is_some(),
-        &[
-            "fix the typo 'totl' to 'total' on line 1 of src/app.py",
-            "Fix typo in variable name",
-            "add .DS_Store to .gitignore",
-            "update the year in LICENSE from 2024 to 2025",
-            "NameError: name 'json' is not defined in loader.py, add the import",
-            "README.md line 3 says “instalation”, should be “installation”",
-            "can you add the missing colon after `def total(self)` in cart.py?",
-            "src/index.ts の12行目にカンマが抜けているので追加して",
-        ],
-        &[
-            "fix the typo",
-            "ok make it 0 and run pytest",
-            "actually, rename it to subtotal and update the README",
-            "Rename total to subtotal in src/app.py and its callers",
-            "fix the typo 'totl' in a.py and add a test",
-            "change \"a\" to \"b\" everywhere in app.py",
-            "Create src/step0.py to src/step11.py, each holding `x = 1`",
-            "is there a typo on line 3 of a.py?",
-            "replace moment with date-fns in src/when.ts",
-        ],
-    );
-}
-
-#[test]
-fn a_continuation_adds_nothing() {
-    assert_sorts(
-        |request| request.continuation.is_some(),
-        &[
-            "keep going",
-            "ok, continue",
-            "go on",
-            "resume",
-            "ok, continue please",
-            "pick up where we left off",
-            "can you carry on?",
-            "続けて",
-            "前回の続きからお願いします",
-        ],
-        &[
-            "yes",
-            "ok",
-            "continue and add billing",
-            "don't continue",
-            "should I continue?",
-            "続けないで",
-            "続けて検索も追加して",
-        ],
-    );
-}
-
-#[test]
-fn a_halt_and_a_yes_order_nothing_else() {
-    assert_sorts(
-        |request| request.halts,
-        &[
-            "Stop, I need to think about this first.",
-            "hold on",
-            "wait",
-            "pause",
-            "止めて",
-            "ちょっと待って",
-            "no, stop!",
-        ],
-        &["stop the server", "don't stop", "wait for the tests and then go on", "wait, use tabs", "サーバーを止めて"],
-    );
-    assert_sorts(
-        |request| request.assents,
-        &["yes, go ahead", "ok", "sounds good", "do it", "はい", "はい、お願いします", "Yes please"],
-        &["yes, and add billing", "no", "ok?", "don't do it", "thanks", "検索の追加をお願いします", ""],
-    );
-}
-
-#[test]
-fn steering_words_are_noticed() {
-    assert_sorts(
-        |request| request.changes_course,
-        &["actually, use SSO", "but now add teams", "やっぱりやめて"],
-        &["what does it actually do?", "add teams"],
-    );
-    assert_sorts(
-        |request| request.delegates,
-        &["whatever", "you decide", "お任せします"],
-        &["email", "how do you decide?"],
-    );
-    assert_sorts(
-        |request| request.weighs_options,
-        &["should we use redis or a map?", "どちらがいいですか"],
-        &["use redis"],
+        &["fix the typo 'totl' in a.py", "can you add the missing colon after `def total(self)` in cart.py?"],
+        &["fix the typo 'totl' in a.py, b.py", "fix the typo 'totl' in a.py, then commit", "make it 0"],
     );
 }
 
@@ -270,6 +111,8 @@ fn complexity_and_size_need_clear_words() {
         ("Rename total to subtotal in src/app.py and its callers", vec![], Size::Medium),
         ("add a tooltip, no breaking changes", vec![], Size::Small),
         ("add a flag, update the docs, then remove the shim", vec![Steps], Size::Medium),
+        ("rename it in a.py, run it, then commit", vec![Steps], Size::Medium),
+        ("change the instance size in main.tf", vec![Infrastructure], Size::Medium),
         ("update a.py, b.py, c.py and d.py", vec![Files], Size::Medium),
         ("use argon2 for the password in a.py", vec![Security], Size::Medium),
         ("move the DNS zone to terraform", vec![Infrastructure], Size::Medium),

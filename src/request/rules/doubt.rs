@@ -1,0 +1,155 @@
+//! Prompts whose author wants to be asked, or has not made up their mind about a change.
+
+use crate::request::clause::Mood;
+use crate::request::table::Test::{self, *};
+use crate::request::table::{Row, Table, rows, rule};
+
+/// These call for an interview whether or not a change is ordered.
+pub const WANTS_INTERVIEW: Table = Table {
+    only: &[],
+    rules: &[rule("invites-questions", 80, INVITATIONS), rule("unsure", 80, OPEN_WISHES)],
+    exceptions: rows! {
+        Says("if|when|whenever|no|without"), Not(&Says("before|first"))
+            => ["ask me questions if you get stuck"] not ["ask me questions before you start if anything is unclear"];
+    },
+    vetoes: &[],
+};
+
+const INVITATIONS: &[Row] = rows! {
+    Within(150), Not(&Is(Mood::Ban)), Not(&Is(Mood::Behaviour)), Says(ASK_ME)
+        => ["Ask me questions", "A tide app. Grill me on the details.", "ask me whatever you need to know"]
+        not ["don't ask me questions", "the bot should ask me questions", "ask me before you push"];
+    Within(150), Either(&[Is(Mood::Order), Is(Mood::Wish)]),
+    Japanese("質問|ヒアリング|インタビュー を? して|しながら|お願い|から; \
+        聞いて|訊いて|尋ねて $|くだ|下さ|ほし|欲し|ね|から"),
+    Not(&Japanese("ユーザー|ユーザ|利用者|顧客 に"))
+        => ["釣りの記録アプリを作ります。不明な点は質問してください。"] not ["質問を一つ削除して"];
+    Is(Mood::Ban), Either(&[Says("skip the|this? interview|questions"), Japanese("スキップ|省略 は? しない|せず")])
+        => ["don't skip the interview"] not ["don't skip the tests"];
+};
+const ASK_ME: &str = "^ @filler* do|can|could? you? @filler* interview|quiz|grill|question me; \
+    ^ @filler* do|can|could? you? @filler* ask !it|them|the .. questions|question; ask _? as many questions; \
+    ^ @filler* ask me anything|whatever|what|about|away; ^ @filler* ask me? first|away $; keep asking me? questions; \
+    free|you to ask me? .. questions|anything; you to interview me; you need to know from me; talk it through $|first";
+
+const OPEN_WISHES: &[Row] = rows! {
+    Within(60),
+    Says("sure|know|idea|unsure yet|exactly? what i|we really|actually? need|want $|yet|here|exactly|for|from"),
+    NOT_KNOWING
+        => ["I'm not sure what I need"] not ["I know what I need", "I'm not sure what I need to run"];
+    Within(60), Japanese("何|なに が|を 必要|欲しい|ほしい|作りたい|作れば いい? の? か わから|分から|わかり|分かり")
+        => ["何が必要かわかりません"] not ["何が原因かわかりません"];
+    Within(30), Says("are|theres|see a? several|multiple|many|few|two|couple of? different|possible? ways|approaches"),
+    Near("^ @filler* @change"), Not(&Asks)
+        => ["fix the crash in tide.py, there are a few ways to go about it"] not ["there are several ways to log in"];
+};
+
+/// A change that doubt could be about. `DOUBT` counts only if the prompt has one.
+pub const OPEN_CHANGE: Table = Table {
+    only: &[Within(50)],
+    rules: &[rule("open-change", 80, CHANGES)],
+    exceptions: rows! {
+        // Going back, repairing and carrying on need no decision.
+        Verb("revert undo restore fix debug do get let install uninstall log print finish work address")
+            => ["revert it, not sure it was a good idea"] not ["rewrite it, not sure it is a good idea"];
+        Object("@paperwork|comment|import|logs $; some|more logging")
+            => ["write a ticket, not sure it is worth it"] not ["write a parser, not sure it is worth it"];
+    },
+    vetoes: rows! {
+        NO_CHANGE_YET => ["Add a lock? Not sure. No edits yet."] not ["Add a lock? Not sure."];
+        // The order of the work is in doubt, and not the work.
+        Either(&[Says("backlog|roadmap|sprint|urgent|priority|priorities|prioritise|prioritize|stages|phases|batches|\
+            tickets"), Says("remaining work|tasks; to plan; next week|step|steps; do|tackle|comes next|first; \
+            what order"), Japanese("どの順|順番|順位|優先|着手|どれから|どこから|何から|一覧にし|資料|残って")])
+            => ["Let's split the rest into phases. What do you suggest?"]
+            not ["Let's split the service. What do you suggest?"];
+    },
+};
+
+const CHANGES: &[Row] = rows! {
+    Changes => ["add a cache, not sure which"] not ["run it, not sure which"];
+};
+
+pub const NO_CHANGE_YET: Test = Either(&[
+    Says("dont|not change|edit|modify|touch|write|implement|do|build any? anything|code|files yet? $"),
+    Says("no code? edits|changes yet? $; only|just explain|curious|wondering"),
+    Japanese("説明だけ; 実装 は? しないで"),
+]);
+
+pub const DOUBT: Table = Table {
+    only: &[],
+    rules: &[rule("unsure", 80, UNSURE), rule("asks-for-options", 80, OPTIONS), rule("contradiction", 80, CONFLICTS)],
+    exceptions: rows! {
+        Says("sure|certain|unsure|know|idea|clue|wonder _* @fact; whether|if it|that is in|on"), Not(&Says("you think"))
+            => ["add a guard, not sure why it should be null"] not ["add a guard, not sure where it should be"];
+        Says("to view|see|run|test|check|verify|validate|open|reproduce|start; should i|we _* also|too|commit")
+            => ["add a route. what's the best way to test it?"] not ["add a route. what's the best way?"];
+    },
+    vetoes: &[],
+};
+
+const NOT_KNOWING: Test = Says(
+    "^|i|im|we|were @hedge* not @hedge* sure|certain|convinced|confident; \
+    ^|i|im|we|were @hedge* unsure|uncertain|idk|dunno; ^|i|we @hedge* no idea|clue; \
+    ^|i|we @hedge* dont|not @hedge* know",
+);
+
+const UNSURE: &[Row] = rows! {
+    Says("^|i|im|we|were @hedge* torn|undecided|hesitant|conflicted|debating; ^|i|im @hedge* on the fence; \
+        cant|cannot|havent|not really? decide|decided|choose; cant pick; make up my mind; my doubts; mixed feelings; \
+        i|im|we|were @hedge* go|going back and forth; in|of two minds")
+        => ["add a queue, I'm torn", "use tabs or a list, I can't decide"]
+        not ["add a torn edge to the card", "users go back and forth a lot. add a link"];
+    NOT_KNOWING,
+    Says("sure|certain|unsure|know|idea|clue|idk|dunno|convinced how|what|which|where? to|tbh|though|yet? $; \
+        sure|certain|unsure|uncertain|know|idea|clue|idk|dunno|convinced|confident _* @judgement|about; \
+        sure|unsure|idea how _ to|it")
+        => ["add caching, redis maybe? not sure", "split the module, I don't know if it is worth it"]
+        not ["add a field, not sure which file it is in"];
+    Japanese("迷って|悩んで !いました|ました|いた|た; 迷い|迷う|悩みま|悩む|決めかね|決められ|決めきれ; \
+        未定 $|で|だ|な; 自信 が|は? な|あり; \
+        決まって|決めて い? な|ませ")
+        => ["表か図か迷っていますが、集計を追加して"] not ["表に決めたので、集計を追加して"];
+    Japanese("いい|良い|よい|べき|必要|正しい|適切|最適 の? か は|が? よく? わから|分から|わかり|分かり|わかん")
+        => ["保存先を変更したいが、どうすればいいかわからない"] not ["色を変更して。やり方がわからないので"];
+};
+
+const OPTIONS: &[Row] = rows! {
+    Within(30),
+    Says("what|which _? do|would you recommend|suggest|pick|choose; any suggestions|recommendations|ideas $; \
+        ^ what do you think $; ^ wdyt|thoughts $; open to suggestions|ideas")
+        => ["swap the date library, which one would you pick?"]
+        not ["swap the icons. what do you think of the weather?"];
+    Within(30), Asks,
+    Says("my|our|the|some|few|couple of? options|alternatives; what alternatives; pros and cons; \
+        whats|which _? is|would? be? the? better|best way|approach? $|to; ^ or is|would _* better|overkill; \
+        is that|this|it a good idea; the way to go")
+        => ["replace the ORM. what are my options?", "move to pnpm, or is yarn better?"]
+        not ["add the options to the menu"];
+    Within(25), Is(Mood::Question), Says("should i|we _* or; ^ or should i|we")
+        => ["add a cache. should I use redis or memcached?"] not ["should I use redis or memcached?"];
+    Within(16), Is(Mood::Question), Says("^ should i|we @change; ^ where|how should")
+        => ["should I split this file? reorganize it if so"] not ["rename the file. should I restart?"];
+    Not(&Is(Mood::Order)),
+    Japanese("どちらが|どっちが|どれが いい|良|よい; \
+        べきか|べきでしょ|べきですか|どう思|おすすめは|おすすめです|がいいかな|がいいのか|がいいでしょ")
+        => ["ORMを導入して。どれがいいでしょうか"] not ["おすすめの欄を追加して"];
+};
+
+const CONFLICTS: &[Row] = rows! {
+    Verb("keep"), SameObject("remove delete drop")
+        => ["remove the footer but keep the footer"] not ["remove the footer but keep the header"];
+    Says("^ but keep|make|it|must|be|also* required|optional $"), Near("required"), Near("optional")
+        => ["make it optional but also required"] not ["make the name required but the age optional"];
+};
+
+pub const WEIGHS_OPTIONS: Table =
+    Table { only: &[Within(150)], rules: &[rule("weighs-options", 80, COMPARISONS)], ..Table::EMPTY };
+
+const COMPARISONS: &[Row] = rows! {
+    Says("or|between"), Either(&[Says("should i|we; better|best|decide|torn"), NOT_KNOWING])
+        => ["should we use redis or a map?"] not ["use redis or a map"];
+    Either(&[Says("vs|versus; pros and cons; my|our|few|some options|alternatives; or would|should|maybe; \
+        several ways"), Japanese("どちらが|どっちが|それとも")])
+        => ["REST vs gRPC", "どちらがいいですか"] not ["add the options"];
+};

@@ -1,0 +1,57 @@
+//! One named fix that has one solution and fits on a line. It counts only in a prompt with one order and one file.
+
+use crate::request::table::Test::{self, *};
+use crate::request::table::{Row, Table, rows, rule};
+
+pub const TRIVIAL: Table = Table {
+    only: &[Within(40), Either(&[Changes, Says("should|must be|say|read")])],
+    rules: &[
+        rule("one-entry", 85, ENTRIES),
+        rule("named-typo", 85, TYPOS),
+        rule("one-token", 85, TOKENS),
+        rule("one-value", 85, VALUES),
+    ],
+    exceptions: rows! {
+        Rest("and") => ["fix the typo 'totl' and the layout"] not ["fix the typo 'totl'"];
+    },
+    // The change reaches past one line.
+    vetoes: rows! {
+        Says("all|every|each|everywhere|across|throughout|callers|usages|uses|references|occurrences|both|test|tests; \
+            typos|imports|lines|files|functions|them|these|those|also|too|wherever")
+            => ["change \"a\" to \"b\" in app.py, everywhere"] not ["change \"a\" to \"b\" in app.py"];
+    },
+};
+
+const TOKENS: &[Row] = rows! {
+    Verb("add insert remove delete fix put"),
+    Either(&[Object("@mark $"), Near("missing _? @mark; @mark _? missing")]),
+    Near("<file>|<quote>|<code>|<number>")
+        => ["NameError: name 'json' is not defined in loader.py, add the import",
+            "a.ts の12行目にカンマが抜けているので追加して"]
+        not ["add the import"];
+};
+
+const TYPOS: &[Row] = rows! {
+    Near("typo|spelling|misspelled|misspelling|misspelt"),
+    Near("<quote>|<code>|<number>; variable|function name; to _ in <file>; <file> _* to")
+        => ["fix the typo 'totl' to 'total' on line 1 of src/app.py", "Fix typo in variable name"]
+        not ["fix the typo", "is there a typo on line 3 of a.py?"];
+};
+
+const ENTRIES: &[Row] = rows! {
+    Verb("add"), Rest("to the? .gitignore|.dockerignore|.prettierignore $")
+        => ["add .DS_Store to .gitignore"] not ["add a .gitignore"];
+};
+
+const ON_A_LINE: Test = Near("line <number>; <number> line");
+
+const VALUES: &[Row] = rows! {
+    Verb("change update set bump replace correct"),
+    Rest("<quote>|<code>|<number>|<version> _* to|with <quote>|<number>|<version> $|in|on"), Near("<file>")
+        => ["update the year in LICENSE from 2024 to 2025"] not ["replace moment with date-fns in src/when.ts"];
+    ON_A_LINE,
+    Says("change|update|set|bump|replace|correct _* to|with <quote>|<code>|<number>|<version>; \
+        should|must be|say|read <quote>; rename the? variable; make <code> mutable|const")
+        => ["README.md line 3 says “instalation”, should be “installation”"]
+        not ["rename total to subtotal in src/app.py"];
+};

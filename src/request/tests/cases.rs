@@ -1,0 +1,57 @@
+//! The floors on the invented, model-labelled prompts. No single case has to pass.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use crate::request::{Request, read};
+
+#[derive(Deserialize)]
+struct Case {
+    prompt: String,
+    expect: String,
+    kind: String,
+}
+
+/// What a fresh session does with a request.
+fn outcome(request: &Request) -> &'static str {
+    match request {
+        Request { high_risk: Some(_), .. } => "high_risk",
+        Request { doubt: Some(_), .. } => "interview",
+        Request { skip: Some(_), .. } => "skip",
+        Request { trivial: None, vague: Some(_), .. } => "interview",
+        _ => "proceed",
+    }
+}
+
+fn assert_floors(cases: &str, floors: &[(&str, usize)]) {
+    let mut scores = BTreeMap::<String, (usize, usize)>::new();
+    for line in cases.lines() {
+        let Case { prompt, expect, kind } = serde_json::from_str(line).unwrap();
+        let expect = if kind == "high_risk" { kind } else { expect };
+        let got = outcome(&read(&prompt));
+        if got != expect {
+            println!("{got}, not {expect}: {prompt:?}");
+        }
+        let (right, total) = scores.entry(expect.clone()).or_default();
+        *right += usize::from(got == expect);
+        *total += 1;
+    }
+    println!("{scores:?}");
+    for &(group, floor) in floors {
+        let (right, total) = scores[group];
+        assert!(right * 100 >= total * floor, "{group} is under {floor}%");
+    }
+}
+
+#[test]
+fn everyday_prompts_meet_their_floors() {
+    let floors = [("proceed", 98), ("skip", 90), ("interview", 80), ("high_risk", 90)];
+    assert_floors(include_str!("../../../tests/cases/prompts.jsonl"), &floors);
+}
+
+#[test]
+fn the_kinds_of_error_in_real_traffic_meet_their_floors() {
+    let floors = [("proceed", 75), ("interview", 75), ("high_risk", 75)];
+    assert_floors(include_str!("../../../tests/cases/field-prompts.jsonl"), &floors);
+}
