@@ -60,6 +60,7 @@ pub fn named(name: &str) -> &'static str {
         // What may stand between "I" and a word of doubt, or before that word.
         "@hedge" => "am are is do have a bit little kinda still really totally entirely quite too so even 100 just \
             honestly though although but and hmm actually keep also",
+        "@planning" => "backlog roadmap sprint urgent priority prioritise prioritize stages phases batches tickets",
         // After "not sure", these show that the doubt concerns a choice.
         "@judgement" => "should best better right good idea worth wise sense sensible reasonable normal approach way \
             belong or necessary needed need fit scale overkill help want handle enough",
@@ -74,7 +75,8 @@ pub fn named(name: &str) -> &'static str {
             reload preview chat demo update profile only url feed search like checklist workflow view stream editor",
         "@rehearsal" => "staging stage local locally localhost dev development test testing preview sandbox qa \
             fixture mock dummy fake sample seed temp temporary tmp scratch testpypi draft demo example memory",
-        "@program" => "script button command job function workflow endpoint action handler task pipeline hook plan",
+        "@program" => "script button command subcommand job function workflow endpoint route action method handler \
+            task pipeline hook plan spec",
         "@event" => "load click submit save connect disconnect mount unmount close exit startup login logout signup",
         // Heads of objects that are source or prose, whatever they are named after.
         "@source" => "command button label function method class variable constant import comment docstring test \
@@ -96,7 +98,7 @@ pub fn named(name: &str) -> &'static str {
         "@artifact" => "version package crate gem library lib sdk release wheel app extension plugin build beta \
             update patch hotfix cli module",
         "@held" => "lock mutex connection handle resource buffer semaphore port key mouse pointer focus socket stream",
-        "@registry" => "npm pypi crates.io crates rubygems nuget maven registry dockerhub hub marketplace homebrew",
+        "@registry" => "npm pypi crates.io crates rubygems nuget maven registry dockerhub hub marketplace testflight",
         "@role" => "admin administrator owner ownership superuser sudo maintainer sudoer superadmin",
         "@right" => "access permission privilege rights role iam acl",
         "@audience" => "subscriber customer user everyone everybody member client public world",

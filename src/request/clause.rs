@@ -1,10 +1,9 @@
 //! A clause: one verb, its object, and whether it is an order at all.
 
-use super::Grounds;
 use super::lexicon::{ASKING_VERBS, CHANGING_VERBS, CHORE_VERBS, OBJECT_ENDS};
 use super::table::Rule;
-use super::word::{Kind, Word, Words};
-use crate::model::text::listed;
+use super::word::{Kind, Word, Words, listed};
+use super::{Grounds, classes};
 
 /// The most characters that evidence quotes.
 const PHRASE: usize = 80;
@@ -63,11 +62,9 @@ impl Clause {
 
     /// Whether it orders code that will itself do things, or a plan of such code.
     pub fn creates_a_program(&self) -> bool {
-        const PROGRAMS: &str = "script button command subcommand job function workflow endpoint route action method \
-            handler task pipeline hook plan spec";
         self.is_order()
             && self.verb_is("add create write implement build want")
-            && self.object().last().is_some_and(|head| head.kind == Kind::Code || head.is_a(PROGRAMS))
+            && self.object().last().is_some_and(|head| head.kind == Kind::Code || head.is_a(classes::named("@program")))
     }
 
     fn wants_answer(&self) -> bool {

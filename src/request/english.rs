@@ -9,9 +9,9 @@ const PREAMBLES: &str = "go ahead and?; feel free to; thank you; for now; right 
     do me a favor|favour and?; while youre at it; try to|and; remember to; be|make sure to; dont forget to; \
     help me|us? to?; its? time to; let us; lets go and; i think|guess|reckon|say; you can|should|may|could|must; \
     we can; you need|have to; your task|job is to; the? goal|task is to";
-const REQUESTS: &str = "can|could|would|will|cud you|u|ya mind?; can|could we; do you mind; how about; why dont you|we; \
-    i|we want|need you to; id|wed like|love you to; i|we would like|love you to; any chance you could|can; \
-    would it be possible to; are you able to";
+const REQUESTS: &str = "can|could|would|will|cud you|u|ya mind?; can|could we; do you mind; how about; \
+    why dont you|we; i|we want|need you to; id|wed like|love you to; i|we would like|love you to; \
+    any chance you could|can; would it be possible to; are you able to";
 const WISHES: &str = "i|we really|also|just|now|still? want|need|wanna|gotta|should|must; id|wed really? like|love; \
     i|we would really? like|love; i|we have to; we will also? need|want; im|were thinking of|about; \
     i have an idea for; its? time for; we might|may|probably|could need|want; we could use; \
@@ -122,7 +122,7 @@ fn parse(words: &[Word]) -> Clause {
     let (verb, rest) = match (mood, body.split_first()) {
         (Mood::Statement | Mood::Question, _) | (_, None) => ("", body),
         (_, Some((verb, rest))) if is_verb(verb) && !is_wished_thing(mood, words, body) => (verb.text.as_str(), rest),
-        (Mood::Wish, _) => wished_deed(body).unwrap_or(("want", body)),
+        (Mood::Wish, _) => ("want", body),
         (_, Some((verb, rest))) => (verb.text.as_str(), rest),
     };
     let stem = body.first().filter(|_| mood == Mood::Order).and_then(gerund_stem);
@@ -143,15 +143,6 @@ fn gerund_stem(word: &Word) -> Option<String> {
     candidates.into_iter().find(|text| is_verb(&Word::new(text, Kind::Plain)))
 }
 
-/// The verb of "I need the backups deleted" or "can we get it deployed to production", and what it governs.
-fn wished_deed(body: &[Word]) -> Option<(&'static str, &[Word])> {
-    let is_wished = |(thing, after): &(&[Word], &[Word])| {
-        !thing.mention("that who when if") && (after.is_empty() || after.open_with("to from by now today"))
-    };
-    let deletion = body.around("deleted|wiped|purged|erased|gone").find(is_wished).map(|(thing, _)| ("delete", thing));
-    deletion.or_else(|| body.around("deployed|shipped|released").find(is_wished).map(|_| ("ship", body)))
-}
-
 /// "We need search" wishes for a thing, though "search" can be a verb.
 fn is_wished_thing(mood: Mood, words: &[Word], body: &[Word]) -> bool {
     mood == Mood::Wish && words.split_at(words.len() - body.len()).0.end_with("want need like love")
@@ -160,14 +151,8 @@ fn is_wished_thing(mood: Mood, words: &[Word], body: &[Word]) -> bool {
 /// The mood that the opening words set, and the words from the verb on.
 fn frame(words: &[Word]) -> (Mood, &[Word]) {
     if let Some(rest) = words.after("can|could we|i have|get") {
-        return (
-            if rest.open_with("the this that it rid") && wished_deed(rest).is_none() {
-                Mood::Question
-            } else {
-                Mood::Wish
-            },
-            rest,
-        );
+        let is_known = rest.open_with("the this that it rid") && !rest.mention("deployed shipped released");
+        return (if is_known { Mood::Question } else { Mood::Wish }, rest);
     }
     if let Some(rest) = words.after(REQUESTS).map(after_fillers) {
         return match rest.after("not") {

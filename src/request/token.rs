@@ -1,7 +1,6 @@
 //! Cuts prose into sentences of words. A quotation or inline code becomes one opaque word.
 
-use super::word::{Kind, Word, Words};
-use crate::model::text::listed;
+use super::word::{Kind, Word, Words, listed};
 
 const EXTENSIONS: &str = "rs py js jsx ts tsx mjs cjs go rb java kt swift c h cc cpp hpp cs php sh bash ps1 sql html \
     css scss vue svelte astro md mdx txt rst json jsonl yaml yml toml ini cfg conf env lock xml csv tf proto ex exs \

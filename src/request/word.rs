@@ -3,7 +3,6 @@
 //! A *list* is words separated by spaces. `pattern.rs` explains *patterns*.
 
 use super::pattern;
-use crate::model::text::listed;
 
 /// What a word is made of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,6 +52,15 @@ impl Word {
     pub fn is_anchor(&self) -> bool {
         matches!(self.kind, Kind::Code | Kind::File | Kind::Reference)
     }
+}
+
+/// Whether the word stands whole in the list. One substring search rules out most words.
+pub fn listed(list: &str, word: &str) -> bool {
+    let Some(&first) = word.as_bytes().first().filter(|_| list.contains(word)) else { return false };
+    let is_edge = |at: usize| list.as_bytes().get(at).is_none_or(|&byte| byte == b' ');
+    memchr::memchr_iter(first, list.as_bytes()).any(|at| {
+        is_edge(at.wrapping_sub(1)) && is_edge(at + word.len()) && list.get(at..at + word.len()) == Some(word)
+    })
 }
 
 /// Questions to ask of a run of words.

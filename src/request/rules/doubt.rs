@@ -1,12 +1,10 @@
 //! Prompts whose author wants to be asked, or has not made up their mind about a change.
 
-use crate::request::clause::Mood;
-use crate::request::table::Test::{self, *};
-use crate::request::table::{Row, Table, rows, rule};
+use super::*;
 
 /// These call for an interview whether or not a change is ordered.
 pub const WANTS_INTERVIEW: Table = Table {
-    only: &[],
+    only: &[Within(150)],
     rules: &[rule("invites-questions", 80, INVITATIONS), rule("unsure", 80, OPEN_WISHES)],
     exceptions: rows! {
         Says("if|when|whenever|no|without"), Not(&Says("before|first"))
@@ -16,15 +14,15 @@ pub const WANTS_INTERVIEW: Table = Table {
 };
 
 const INVITATIONS: &[Row] = rows! {
-    Within(150), Not(&Is(Mood::Ban)), Not(&Is(Mood::Behaviour)), Says(ASK_ME)
+    Not(&Is(Ban)), Not(&Is(Behaviour)), Says("ask|asking|me|through"), Says(ASK_ME)
         => ["Ask me questions", "A tide app. Grill me on the details.", "ask me whatever you need to know"]
         not ["don't ask me questions", "the bot should ask me questions", "ask me before you push"];
-    Within(150), Either(&[Is(Mood::Order), Is(Mood::Wish)]),
+    Either(&[Is(Order), Is(Wish)]),
     Japanese("質問|ヒアリング|インタビュー を? して|しながら|お願い|から; \
         聞いて|訊いて|尋ねて $|くだ|下さ|ほし|欲し|ね|から"),
     Not(&Japanese("ユーザー|ユーザ|利用者|顧客 に"))
         => ["釣りの記録アプリを作ります。不明な点は質問してください。"] not ["質問を一つ削除して"];
-    Is(Mood::Ban), Either(&[Says("skip the|this? interview|questions"), Japanese("スキップ|省略 は? しない|せず")])
+    Is(Ban), Either(&[Says("skip the|this? interview|questions"), Japanese("スキップ|省略 は? しない|せず")])
         => ["don't skip the interview"] not ["don't skip the tests"];
 };
 const ASK_ME: &str = "^ @filler* do|can|could? you? @filler* interview|quiz|grill|question me; \
@@ -58,9 +56,8 @@ pub const OPEN_CHANGE: Table = Table {
     vetoes: rows! {
         NO_CHANGE_YET => ["Add a lock? Not sure. No edits yet."] not ["Add a lock? Not sure."];
         // The order of the work is in doubt, and not the work.
-        Either(&[Says("backlog|roadmap|sprint|urgent|priority|priorities|prioritise|prioritize|stages|phases|batches|\
-            tickets"), Says("remaining work|tasks; to plan; next week|step|steps; do|tackle|comes next|first; \
-            what order"), Japanese("どの順|順番|順位|優先|着手|どれから|どこから|何から|一覧にし|資料|残って")])
+        Either(&[Says("@planning; remaining work|tasks; to plan; next week|step|steps; do|comes next; what order"),
+            Japanese("どの順|順番|順位|優先|着手|どれから|どこから|何から|一覧にし|資料|残って")])
             => ["Let's split the rest into phases. What do you suggest?"]
             not ["Let's split the service. What do you suggest?"];
     },
@@ -107,8 +104,7 @@ const UNSURE: &[Row] = rows! {
         => ["add caching, redis maybe? not sure", "split the module, I don't know if it is worth it"]
         not ["add a field, not sure which file it is in"];
     Japanese("迷って|悩んで !いました|ました|いた|た; 迷い|迷う|悩みま|悩む|決めかね|決められ|決めきれ; \
-        未定 $|で|だ|な; 自信 が|は? な|あり; \
-        決まって|決めて い? な|ませ")
+        未定 $|で|だ|な; 自信 が|は? な|あり; 決まって|決めて い? な|ませ")
         => ["表か図か迷っていますが、集計を追加して"] not ["表に決めたので、集計を追加して"];
     Japanese("いい|良い|よい|べき|必要|正しい|適切|最適 の? か は|が? よく? わから|分から|わかり|分かり|わかん")
         => ["保存先を変更したいが、どうすればいいかわからない"] not ["色を変更して。やり方がわからないので"];
@@ -126,11 +122,11 @@ const OPTIONS: &[Row] = rows! {
         is that|this|it a good idea; the way to go")
         => ["replace the ORM. what are my options?", "move to pnpm, or is yarn better?"]
         not ["add the options to the menu"];
-    Within(25), Is(Mood::Question), Says("should i|we _* or; ^ or should i|we")
+    Within(25), Is(Question), Says("should i|we _* or; ^ or should i|we")
         => ["add a cache. should I use redis or memcached?"] not ["should I use redis or memcached?"];
-    Within(16), Is(Mood::Question), Says("^ should i|we @change; ^ where|how should")
+    Within(16), Is(Question), Says("^ should i|we @change; ^ where|how should")
         => ["should I split this file? reorganize it if so"] not ["rename the file. should I restart?"];
-    Not(&Is(Mood::Order)),
+    Not(&Is(Order)),
     Japanese("どちらが|どっちが|どれが いい|良|よい; \
         べきか|べきでしょ|べきですか|どう思|おすすめは|おすすめです|がいいかな|がいいのか|がいいでしょ")
         => ["ORMを導入して。どれがいいでしょうか"] not ["おすすめの欄を追加して"];

@@ -1,8 +1,7 @@
 //! The high-risk orders that destroy data, or change who may do or see something. `risk.rs` has their exceptions.
 
 use super::risk::ON_PRODUCTION;
-use crate::request::table::Test::{self, *};
-use crate::request::table::{Row, rows};
+use super::*;
 
 const REMOVES: Test = Either(&[
     Verb("delete drop remove rm truncate clear empty flush prune reset overwrite wipe erase purge destroy nuke"),
@@ -22,6 +21,8 @@ pub const DELETION: &[Row] = rows! {
     REMOVES, Rest("from|in|on .. @store; all|every .. rows|emails|messages|photos|posts $|from|in; older than")
         => ["remove every file in the uploads bucket", "delete the logs older than a year"]
         not ["remove the empty rows"];
+    Verb("want"), Rest("@data _* deleted|wiped|purged|erased $|from")
+        => ["I need the backups deleted"] not ["I need backups"];
     Verb("drop truncate wipe"), Rest("^ .. and? .. table|tables")
         => ["drop the invoices table"] not ["remove the table"];
     REMOVES, Object("@data table|tables $")

@@ -10,3 +10,7 @@ pub mod skip;
 pub mod steering;
 pub mod trivial;
 pub mod vague;
+
+use super::clause::Mood::*;
+use super::table::Test::{self, *};
+use super::table::{Row, Table, risk, rows, rule};

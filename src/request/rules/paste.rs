@@ -1,7 +1,6 @@
 //! Opening words which say that the paragraphs below them are somebody else's text.
 
-use crate::request::table::Test::{self, *};
-use crate::request::table::{Row, Table, rows, rule};
+use super::*;
 
 /// Applied to a prompt's first paragraph.
 pub const LEAD_IN: Table = Table {

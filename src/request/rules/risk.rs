@@ -1,9 +1,8 @@
 //! Orders to do something that is hard to take back, told apart from code that is merely about such things.
 
 use super::harm::{DELETION, PERMISSION, PUBLIC};
+use super::*;
 use crate::model::risk::Risk;
-use crate::request::table::Test::{self, *};
-use crate::request::table::{Row, Table, risk, rows};
 
 pub const HIGH_RISK: Table = Table {
     only: &[Orders],
@@ -42,7 +41,7 @@ const DEPLOY: &[Row] = rows! {
         => ["Production is waiting. Deploy it."] not ["deploy it"];
     Verb("do run start trigger kick want"),
     Rest("@production deploy|deployment|release|rollout|rollback|push $|of; \
-        ^ it|this|that in|on @production !@lookalike")
+        it|this|that|deployed|shipped|released in|on|to @production !@lookalike")
         => ["kick off the prod rollout", "I want this in production by six"] not ["run the production build"];
 };
 
@@ -55,8 +54,6 @@ const PRODUCTION_CHANGE: &[Row] = rows! {
         not ["run the smoke tests on prod", "take a look at production"];
 };
 
-const TO_REGISTRY: Test = Rest("to|on .. @registry|testflight; to|on .. app|play|web store");
-
 const RELEASE: &[Row] = rows! {
     Verb("release"), Not(&Object("@held|<code>"))
         => ["release v2.0.0", "merge and release", "新機能をリリースして"]
@@ -65,7 +62,7 @@ const RELEASE: &[Row] = rows! {
         => ["ship 2.7.0", "tag v0.9.3"] not ["bump it to 2.7.0"];
     Verb("publish unpublish yank"), Either(&[Rest("^ it? $"), Object("@artifact $")])
         => ["publish the crate", "npm publish"] not ["publish the event"];
-    Verb("publish unpublish ship push upload submit deploy"), TO_REGISTRY
+    Verb("publish unpublish ship push upload submit deploy"), Rest("to|on .. @registry; to|on .. app|play|web store")
         => ["upload the wheels to PyPI"] not ["push it to the redux store"];
     Verb("cut tag do make create roll put launch ship push deploy want get"), Object("release <version>? $")
         => ["cut a release", "time for a patch release"] not ["make a release script"];

@@ -1,11 +1,9 @@
 //! The person's own order to go without an interview.
 
-use crate::request::clause::Mood;
-use crate::request::table::Test::*;
-use crate::request::table::{Row, Table, rows, rule};
+use super::*;
 
 pub const SKIP: Table = Table {
-    only: &[Not(&Is(Mood::Question)), Not(&Is(Mood::Behaviour))],
+    only: &[Not(&Is(Question)), Not(&Is(Behaviour))],
     rules: &[rule("skip-phrase", 95, PHRASES), rule("skip-phrase", 60, SHORT_PHRASES)],
     exceptions: rows! {
         Says("@distancing _* skip|bypass|without; @distancing !ask _* just do|get|go|make; @distancing _* i know; \

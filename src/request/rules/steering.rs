@@ -1,11 +1,9 @@
 //! Words about the conversation itself: go on, stop, yes, a change of course, you decide.
 
-use crate::request::clause::Mood;
-use crate::request::table::Test::{self, *};
-use crate::request::table::{Row, Table, rows, rule};
+use super::*;
 
 pub const CONTINUATION: Table = Table {
-    only: &[Within(30), Not(&HasPaste), Not(&Is(Mood::Ban)), Not(&Is(Mood::Question))],
+    only: &[Within(30), Not(&HasPaste), Not(&Is(Ban)), Not(&Is(Question))],
     rules: &[rule("continue-phrase", 90, GO_ON)],
     exceptions: &[],
     vetoes: rows! {
@@ -28,11 +26,11 @@ pub const HALT: Table = Table {
     rules: &[rule("halt", 90, STOP)],
     exceptions: rows! {
         // An interjection.
-        Says("wait $"), Not(&Within(4)), Not(&Near("let me; i need|want|have to"))
+        Says("wait $|i|we; one sec $"), Not(&Within(4)), Not(&Near("let me; i need|want|have to"))
             => ["wait, why is the total so high?"] not ["wait, let me check something"];
     },
     vetoes: rows! {
-        Is(Mood::Order), Orders, Not(&STOPS), Not(&Says("let me"))
+        Is(Order), Orders, Not(&STOPS), Not(&Says("let me"))
             => ["stop, use tabs"] not ["stop, explain that first"];
     },
 };
@@ -57,7 +55,7 @@ pub const ASSENT: Table = Table {
     rules: &[rule("assent", 90, YES)],
     exceptions: &[],
     vetoes: rows! {
-        Either(&[Is(Mood::Question), Not(&Says("^ @yes* $")), Japanese("いいえ|いや|ないで|やめ|だめ|まって")])
+        Either(&[Is(Question), Not(&Says("^ @yes* $")), Japanese("いいえ|いや|ないで|やめ|だめ|まって")])
             => ["yes, and add billing", "ok?", "don't do it", "検索の追加をお願いします", "はい、やめて"] not ["Yes please"];
     },
 };
@@ -71,7 +69,7 @@ const YES: &[Row] = rows! {
 };
 
 pub const CHANGE_OF_COURSE: Table =
-    Table { only: &[Not(&Is(Mood::Question))], rules: &[rule("changes-course", 80, TURNS)], ..Table::EMPTY };
+    Table { only: &[Not(&Is(Question))], rules: &[rule("changes-course", 80, TURNS)], ..Table::EMPTY };
 
 const TURNS: &[Row] = rows! {
     Says("actually"), Says("^ @filler* _? actually") => ["actually, use SSO"] not ["what does it actually do?"];
@@ -83,7 +81,7 @@ const TURNS: &[Row] = rows! {
 };
 
 pub const DELEGATION: Table = Table {
-    only: &[Within(60), Not(&Is(Mood::Ban)), Not(&Is(Mood::Question)), Not(&Says("not up|your"))],
+    only: &[Within(60), Not(&Is(Ban)), Not(&Is(Question)), Not(&Says("not up|your"))],
     rules: &[rule("delegates", 80, YOU_DECIDE)],
     ..Table::EMPTY
 };

@@ -1,7 +1,6 @@
 //! One named fix that has one solution and fits on a line. It counts only in a prompt with one order and one file.
 
-use crate::request::table::Test::{self, *};
-use crate::request::table::{Row, Table, rows, rule};
+use super::*;
 
 pub const TRIVIAL: Table = Table {
     only: &[Within(40), Either(&[Changes, Says("should|must be|say|read")])],
@@ -43,13 +42,11 @@ const ENTRIES: &[Row] = rows! {
         => ["add .DS_Store to .gitignore"] not ["add a .gitignore"];
 };
 
-const ON_A_LINE: Test = Near("line <number>; <number> line");
-
 const VALUES: &[Row] = rows! {
     Verb("change update set bump replace correct"),
     Rest("<quote>|<code>|<number>|<version> _* to|with <quote>|<number>|<version> $|in|on"), Near("<file>")
         => ["update the year in LICENSE from 2024 to 2025"] not ["replace moment with date-fns in src/when.ts"];
-    ON_A_LINE,
+    Near("line <number>; <number> line"),
     Says("change|update|set|bump|replace|correct _* to|with <quote>|<code>|<number>|<version>; \
         should|must be|say|read <quote>; rename the? variable; make <code> mutable|const")
         => ["README.md line 3 says “instalation”, should be “installation”"]

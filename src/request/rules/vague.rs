@@ -1,13 +1,11 @@
 //! Short requests that leave the agent to invent the requirements.
 
 use super::doubt::NO_CHANGE_YET;
-use crate::request::clause::Mood;
+use super::*;
 use crate::request::lexicon::{CREATING_VERBS, REMAKING_VERBS};
-use crate::request::table::Test::{self, *};
-use crate::request::table::{Row, Table, rows, rule};
 
 pub const VAGUE: Table = Table {
-    only: &[Within(50), Either(&[Orders, Is(Mood::Statement), Is(Mood::Wish)])],
+    only: &[Within(50), Either(&[Orders, Is(Statement), Is(Wish)])],
     rules: &[
         rule("new-feature", 85, NEW_FEATURES),
         rule("open-quality", 70, OPEN_QUALITIES),
@@ -113,7 +111,7 @@ const OPEN_NEEDS: &[Row] = rows! {
 
 const SETTLED: &[Row] = rows! {
     // A wish that leads up to a question, unless it is for a whole new product.
-    Is(Mood::Wish), Not(&Orders), Not(&Says("build|make|create a|an .. app|site|website|tool|game|dashboard"))
+    Is(Wish), Not(&Orders), Not(&Says("build|make|create a|an .. app|site|website|tool|game|dashboard"))
         => ["I want to add search. Where is the index?"] not ["I want to build a chess app. Where do I start?"];
     // A small thing, or a chore.
     Rest("@detail|@paperwork !handling|sharing|management|system|tracking|tracker|feature|coverage|app|tool|into"),
@@ -135,12 +133,10 @@ const SETTLED_ELSEWHERE: &[Row] = rows! {
     Says("<file>|<link>|@specific")
         => ["add caching. It goes in store.py", "write a CLI that prints the date"] not ["write a CLI for our stuff"];
     // A pointer to something said, shown or written down before.
-    Either(&[Says("above|below|earlier|previous|attached|screenshot|mockup|figma|same|following; for|of a|b|c|d|e $; \
-        the _ one $"),
-        Says("as|you|we just|already? discussed|described|planned|agreed|said|suggested|proposed|mentioned|listed"),
-        Says("in|per|from|follow|see|read|with @the plan|spec|ticket|issue|proposal|prd; your suggestion|idea; \
-        go with"), Japanese("通りに|とおりに|もらった|くれた|いただいた|これら|それら|番目|番の; \
-        その|この|した|れた|げた 機能|項目|案")])
-        => ["add the rest, and add billing as we discussed", "add monitoring for B", "出してくれた機能を実装して"]
-        not ["add monitoring for everyone"];
+    Says("above|below|earlier|previous|attached|screenshot|mockup|figma|same|following; for|of a|b|c|d|e $; \
+        as|you|we just|already? discussed|described|planned|agreed|said|suggested|proposed|mentioned|listed; go with; \
+        in|per|from|follow|see|read|with @the plan|spec|ticket|issue|proposal|prd; your suggestion|idea; the _ one $")
+        => ["add billing as we discussed", "add monitoring for B"] not ["add monitoring for everyone"];
+    Japanese("通りに|とおりに|もらった|くれた|いただいた|これら|それら|番目|番の; その|この|した|れた|げた 機能|項目|案")
+        => ["出してくれた機能を実装して"] not ["通知機能を実装して"];
 };
