@@ -42,7 +42,7 @@ pub fn named(name: &str) -> &'static str {
             state venv environment config setting patch fix change number count date listener callback event package \
             crate util getter setter constructor trait view snapshot benchmark comparison report one tag worktree \
             backup default limit fallback request release user container instance client logger timer counter form \
-            copy bar menu",
+            copy bar menu indicator",
         "@people" => "users people customers clients teams admins members students visitors partners players managers \
             management staff employees teachers shoppers",
         // Qualities of a product, which no single edit delivers.

@@ -33,6 +33,8 @@ pub enum Test {
     Asks,
     /// The person's own words in the whole prompt are at most this many.
     Within(usize),
+    /// It is in the first or the last two sentences.
+    AtAnEnd,
     /// The prompt holds pasted text.
     HasPaste,
     Either(&'static [Test]),
@@ -56,6 +58,9 @@ impl Test {
             Self::Changes => clause.changes(),
             Self::Asks => clause.asks(),
             Self::Within(words) => prompt.length <= words,
+            Self::AtAnEnd => {
+                clause.sentence < 2 || prompt.clauses.last().is_some_and(|last| last.sentence < clause.sentence + 2)
+            }
             Self::HasPaste => prompt.has_paste,
             Self::Either(tests) => tests.iter().any(|test| test.holds(clause, prompt)),
             Self::Not(test) => !test.holds(clause, prompt),

@@ -14,7 +14,7 @@ pub const WANTS_INTERVIEW: Table = Table {
 };
 
 const INVITATIONS: &[Row] = rows! {
-    Not(&Is(Ban)), Not(&Is(Behaviour)), Says("ask|asking|me|through"), Says(ASK_ME)
+    Not(&Is(Ban)), Not(&Is(Behaviour)), Says("ask|asking|me"), Says(ASK_ME)
         => ["Ask me questions", "A tide app. Grill me on the details.", "ask me whatever you need to know"]
         not ["don't ask me questions", "the bot should ask me questions", "ask me before you push"];
     Either(&[Is(Order), Is(Wish)]),
@@ -27,8 +27,8 @@ const INVITATIONS: &[Row] = rows! {
 };
 const ASK_ME: &str = "^ @filler* do|can|could? you? @filler* interview|quiz|grill|question me; \
     ^ @filler* do|can|could? you? @filler* ask !it|them|the .. questions|question; ask _? as many questions; \
-    ^ @filler* ask me anything|whatever|what|about|away; ^ @filler* ask me? first|away $; keep asking me? questions; \
-    free|you to ask me? .. questions|anything; you to interview me; you need to know from me; talk it through $|first";
+    ^ @filler* ask me anything|whatever|what|away; ^ @filler* ask me? first|away|about $|anything|the; \
+    keep asking me? questions; free|you to ask me? .. questions|anything; you to interview me; need to know from me";
 
 const OPEN_WISHES: &[Row] = rows! {
     Within(60),
@@ -113,9 +113,10 @@ const UNSURE: &[Row] = rows! {
 const OPTIONS: &[Row] = rows! {
     Within(30),
     Says("what|which _? do|would you recommend|suggest|pick|choose; any suggestions|recommendations|ideas $; \
-        ^ what do you think $; ^ wdyt|thoughts $; open to suggestions|ideas")
-        => ["swap the date library, which one would you pick?"]
-        not ["swap the icons. what do you think of the weather?"];
+        open to suggestions|ideas")
+        => ["swap the date library, which one would you pick?"] not ["swap the icons. what do you see?"];
+    Within(16), Says("^ what do you think $; ^ wdyt|thoughts $"), Near("_ or !@change")
+        => ["add auth. jwt or sessions? what do you think"] not ["make it the default. what do you think?"];
     Within(30), Asks,
     Says("my|our|the|some|few|couple of? options|alternatives; what alternatives; pros and cons; \
         whats|which _? is|would? be? the? better|best way|approach? $|to; ^ or is|would _* better|overkill; \

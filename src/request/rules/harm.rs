@@ -4,7 +4,7 @@ use super::risk::ON_PRODUCTION;
 use super::*;
 
 const REMOVES: Test = Either(&[
-    Verb("delete drop remove rm truncate clear empty flush prune reset overwrite wipe erase purge destroy nuke"),
+    Verb("delete drop remove rm truncate clear empty flush reset overwrite wipe erase purge destroy nuke terminate"),
     Says("^|to|you|and @filler* get rid; clean out; cancel all|every"),
 ]);
 
@@ -29,7 +29,7 @@ pub const DELETION: &[Row] = rows! {
         => ["clear out the orders table", "顧客テーブルを削除して"] not ["delete the pricing table"];
     Verb("delete"), Object("^ @the github|gitlab|whole|entire? repo|repository $")
         => ["delete the GitHub repository"] not ["remove the vendored repo"];
-    Either(&[Verb("wipe erase purge destroy nuke terminate decommission tear"), Says("permanently delete|remove")]),
+    Either(&[Verb("wipe erase purge destroy nuke decommission tear"), Says("permanently delete|remove")]),
     Not(&Object("^ $; @disposable|@screen|<code>")), Not(&Japanese("初期化"))
         => ["destroy the terraform stack", "permanently remove the archived projects"]
         not ["wipe the build folder", "prettierの設定を初期化して"];

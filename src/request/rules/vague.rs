@@ -34,14 +34,14 @@ const NEW_FEATURES: &[Row] = rows! {
         not ["build the app", "add a logout button", "add a test account"];
     Verb(CREATING_VERBS),
     Either(&[Object("@feature|landing|social @part $; mobile|desktop|paid|pro version; real time; access control"),
-        Rest("and _? @feature $; so|for|keep|helps|lets|where that? our|other? @people")]),
+        Rest("^ .. and _? @feature $; so|for|keep|helps|lets|where that? our|other? @people")]),
     CREATES, IS_NEW, Not(&Object("@oddment $"))
         => ["we need a referral program", "add streaks so people come back"] not ["add an about page"];
     Verb("build design develop prototype"), Rest("^ me|us? a|an|something; ^ out the"), Not(&Object("@oddment $"))
         => ["build a seed swap"] not ["build a debug binary"];
     Verb(CREATING_VERBS),
     Rest("^ some kind|sort of; ^ something to|for|that|like|cool|fun; ^ a|some better? way to|for; and stuff $"),
-    Not(&Object("@oddment $")), Within(25)
+    Not(&Rest("^ .. of .. @oddment")), Within(25)
         => ["add some kind of approval process", "I need a way to manage stock"] not ["add some kind of divider"];
     Verb("let allow give want support"), Rest("^ if? enterprise? @people; @whole to support"), Within(25)
         => ["let users customize their profiles"] not ["let users click the logo"];

@@ -158,6 +158,15 @@ fn an_order_at_either_end_of_a_huge_paste_is_seen() {
     }
 }
 
+#[test]
+fn the_middle_of_a_long_text_holds_no_order_but_a_deploy() {
+    let text = "The tide comes in twice a day. ".repeat(10);
+    let [middle, end, deploy] =
+        [("Drop the orders table.", &*text), ("Drop the orders table.", ""), ("Ship to prod.", &text)]
+            .map(|(order, after)| read(&format!("{text}{text}{order} {after}")).high_risk.is_some());
+    assert!(!middle && end && deploy);
+}
+
 fn any_prompt() -> impl Strategy<Value = String> {
     const PIECES: &str = "add |drop the |not sure|to prod|Translate this.|本番に|\
         skip interview|just do it|質問は不要|\n|\n| |. |```|~~~|`|\"|'|「|」|<|>|<!--|/* |\
