@@ -12,7 +12,7 @@ cd "$scratch/shop"
 shop=$(pwd -P)
 
 clean() { env -i PATH="$PATH" HOME="$scratch" COLUMNS=96 "$@"; }
-show() { sed -E "s|$shop/||g; s| at [0-9a-f]{12}||" | fold -s -w 96 | sed 's/^/    /; s/ *$//'; }
+show() { sed -E "s|$shop/||g" | fold -s -w 96 | sed 's/^/    /; s/ *$//'; }
 
 # Sends one event to a hook, and shows the first line of what the hook decided.
 hook() {
@@ -33,20 +33,24 @@ tool() { echo "agent: $1"; hook pre-tool "\"tool_name\":\"Bash\",\"tool_input\":
 finish() { echo "agent: \"$1\""; hook stop "\"last_assistant_message\":\"$1\""; }
 person() { echo "you:   ccc-hook $*"; clean ccc-hook "$@" | sed '/^Next:/d' | show; }
 
-commit() { clean git add . && clean git -c user.name=Dev -c user.email=dev@example.com commit -q -m "$1"; }
+commit() { clean git add . && clean git commit -q -m "$1"; }
 
 clean git init -q -b main
+clean git config user.name Dev
+clean git config user.email dev@example.com
 clean ccc-hook init >/dev/null
+clean ccc-hook config set verify.commands="test -f test_shop.py" >/dev/null
+printf 'def test_total():\n    assert total() == 3\n' >test_shop.py
 commit "Begin"
 clean git checkout -q -b export
 
 echo "# A vague request, and a skip"
 prompt "add an export feature"
+tool "sed -i s/a/b/ shop.py"
 prompt "skip interview"
 
 printf '\n# Gate 1: the spec\n'
 person start CSV export --spec docs/spec.md --review docs/review.md
-finish "All done."
 cp "$examples/spec.md" docs
 tool "sed -i s/a/b/ shop.py"
 tool "ccc-hook approve 1"
@@ -57,20 +61,29 @@ cp "$examples/review.md" "$examples/tasks.md" docs
 person decide "agree all, defer I2 to SHOP-9"
 person approve 2
 
-printf '\n# The tasks, with a checkpoint\n'
+printf '\n# The tasks. On the way, the agent skips a test\n'
 person tasks docs/tasks.md
-finish "TASK_COMPLETE"
-finish "TASK_COMPLETE"
-person approve checkpoint
+printf 'def test_rows():\n    assert len(export()) == 2\n' >test_export.py
 echo "rows = []" >export.py
 commit "Add the export"
+finish "TASK_COMPLETE"
+printf '@pytest.mark.skip\ndef test_total():\n    assert total() == 3\n' >test_shop.py
+commit "Quote commas"
+finish "TASK_COMPLETE"
+person approve checkpoint
+echo "Run: shop export" >README.md
+commit "Describe the export"
+clean ccc-hook prove 1=test_export.py::test_rows "3=manual:run it in an empty shop" >/dev/null
 finish "TASK_COMPLETE"
 
 printf '\n# Gate 3: the merge\n'
 tool "gh pr merge"
-person approve 3
+person report
+echo "you:   ccc-hook approve 3"
+clean ccc-hook approve 3 | grep approved | show
 tool "gh pr merge"
 
-printf '\n# What was skipped\n'
-echo "you:   ccc-hook audit"
-clean ccc-hook audit
+printf '\n# In CI: does the pull request have a receipt for exactly this change?\n'
+echo "ci:    ccc-hook check description.md --base main"
+clean ccc-hook report --format markdown >../description.md
+clean ccc-hook check ../description.md --base main | show

@@ -61,7 +61,7 @@ fn kind(effect: &Effect) -> (u8, String) {
         Effect::Land(_) => (4, "merge".into()),
         Effect::Change(_) | Effect::MakeFolder(_) | Effect::Unstash(_) => (3, "write".into()),
         Effect::Discard(_) => (3, "write".into()),
-        Effect::SkipsGitHooks(_) => (2, "skips_git_hooks".into()),
+        Effect::SkipsGitHooks(..) => (2, "skips_git_hooks".into()),
         Effect::Unknown => (2, "unknown".into()),
         Effect::ProductionData => (1, "production_data".into()),
         Effect::Schedule(_) => (1, "schedule".into()),

@@ -6,7 +6,7 @@ use clap::{Args, Subcommand};
 use serde_json::Value;
 
 use super::{Console, discover, joined, required};
-use crate::disk::files;
+use crate::disk::{files, git};
 use crate::engine::Command;
 use crate::interview::closing::{Closing, MAX_DRAFT};
 use crate::interview::discovery::{self, Brief};
@@ -97,7 +97,7 @@ pub struct Round {
     /// This round tested an earlier answer: asked for evidence, exposed an assumption or forced a trade-off
     #[arg(long)]
     pressure: bool,
-    /// Where the answer came from; the last three need no answer, and are for the socratic method only
+    /// Where the answer came from; the last three are for the socratic method only, and of those only code-confirmation needs an answer
     #[arg(long, value_enum, default_value_t)]
     route: Route,
     /// Something that is out of scope
@@ -148,7 +148,9 @@ fn step(project: &mut Project, command: &Command) -> Result<bool> {
     let moment = project.refresh()?;
     let inquiry = moment.view().session().interview.require()?;
     if project.actor.session.is_some() {
-        project.messages.context.push(guidance::next_step(inquiry).into());
+        // What sends the agent to the person holds the question.
+        let with_question = moment.view().next_for_agent().filter(|_| inquiry.awaits_person());
+        project.messages.context.push(with_question.unwrap_or_else(|| guidance::next_step(inquiry).into()));
     } else {
         project.tell(guidance::next_step(inquiry));
     }
@@ -195,7 +197,9 @@ impl Interview {
 fn preflight(root: &Path, topic: String, method: Method) -> Opening {
     let entries: Vec<_> =
         files::list(root).into_iter().filter(|name| !name.starts_with('.') && !guard::is_build_folder(name)).collect();
-    let named: Vec<_> = request::read(&topic).topic.files.into_iter().filter(|file| root.join(file).exists()).collect();
+    let mut named: Vec<_> =
+        request::read(&topic).topic.files.into_iter().filter(|file| root.join(file).exists()).collect();
+    named.extend(git::files_naming(root, &discovery::symbols(&topic)).into_iter().take(5));
     let has_code = entries.iter().any(|name| !name.ends_with(".md") && !name.starts_with("LICENSE") && name != "docs");
     let brownfield = !named.is_empty() || (method == Method::Socratic && has_code);
     let mut survey: Vec<_> = named.iter().map(|file| format!("Likely touchpoint: {file}")).collect();

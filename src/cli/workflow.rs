@@ -79,7 +79,10 @@ impl Start {
             is_approved: self.approved,
             ..usual
         };
+        let guessed = (self.base.is_none() && project.has_guessed_base(&plan.place))
+            .then(|| say::base_guessed(plan.place.branch()));
         project.decide(&Command::Start { plan, spec_is_given: self.spec.is_some() })?;
+        project.messages.notices.extend(guessed);
         add_next_step(project)
     }
 }

@@ -55,6 +55,11 @@ impl File {
         Self { incomplete: true, ..Self::default() }
     }
 
+    /// There is only one with another ending.
+    pub fn misnamed(name: &str) -> Self {
+        Self { problems: vec![say::preferences_misnamed(name)], ..Self::absent() }
+    }
+
     /// A file of which nothing can be used but its language.
     pub fn unreadable(text: &str, cause: &str) -> Self {
         let code = text.lines().find_map(|line| line.strip_prefix("language:")?.split_whitespace().next());
@@ -122,6 +127,14 @@ mod tests {
                 "replan.enabled": false, "verify.commands": ["cargo test"],
             })
         );
+    }
+
+    #[test]
+    fn a_list_may_be_typed_as_text() {
+        let file =
+            File::parse("guard:\n  high_risk: make a, make b\n  allow: [“make c”]\nverify:\n  commands: echo a, b\n");
+        let wanted = json!({"guard.allow": ["make c"], "guard.high_risk": ["make a", "make b"], "verify.commands": ["echo a, b"]});
+        assert_eq!(json!(file.values), wanted);
     }
 
     #[test]

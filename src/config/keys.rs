@@ -86,6 +86,18 @@ impl Key {
         }
     }
 
+    /// A list may be typed as text with commas, unless its entries are shell commands, where a comma parts nothing.
+    fn entries(&self, value: &Value) -> Option<Value> {
+        let entries: Vec<String> = match value {
+            Value::Array(entries) => {
+                entries.iter().filter(|entry| !entry.is_null()).map(scalar).collect::<Option<_>>()?
+            }
+            Value::String(text) if self.name != "verify.commands" => text.split(", ").map(str::to_owned).collect(),
+            _ => vec![scalar(value)?],
+        };
+        Some(entries.iter().map(|entry| without_curly_quotes(entry)).filter(|entry| !entry.is_empty()).collect())
+    }
+
     /// The value in its one proper spelling, or what it should have been.
     pub fn check(&self, value: &Value) -> Result<Value, Message> {
         let word = scalar(value).unwrap_or_else(|| value.to_string());
@@ -101,14 +113,15 @@ impl Key {
                 Some(chosen) => Ok(chosen.into()),
                 None => Err(say::choose_from(&word, &words())),
             },
-            Kind::List => {
-                let entries = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
-                let entries = entries.iter().filter(|entry| !entry.is_null() && *entry != "");
-                entries.map(scalar).collect::<Option<Value>>().ok_or_else(say::want_list)
-            }
+            Kind::List => self.entries(value).ok_or_else(say::want_list),
         };
         checked.map_err(|wanted| say::wrong_value(self.name, text::clip(&word, 60), wanted))
     }
+}
+
+/// A word processor's quotes are no quotes to YAML.
+fn without_curly_quotes(entry: &str) -> &str {
+    entry.strip_prefix(['“', '‘']).and_then(|rest| rest.strip_suffix(['”', '’'])).unwrap_or(entry)
 }
 
 fn scalar(value: &Value) -> Option<String> {

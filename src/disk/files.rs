@@ -252,3 +252,11 @@ mod tests {
         assert_eq!(encode_like(b"", "b\n"), b"b\n");
     }
 }
+
+/// Options under which a new file can be read by its owner only.
+pub fn private() -> OpenOptions {
+    let mut options = OpenOptions::new();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options
+}

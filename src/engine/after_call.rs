@@ -1,5 +1,6 @@
 //! What follows from a call that has run.
 
+use super::notes::Once;
 use super::{CallId, Facts, Input, Notes, State, breach, consulting};
 use crate::interaction::triggers;
 use crate::model::action::{Action, Rewrite};
@@ -46,13 +47,15 @@ impl Input for Ran {
 impl Ran {
     /// If the person was asked about the call, they said yes.
     fn note_confirmed(&self, notes: &mut Notes, out: &mut Outbox) {
-        let Some(rule) = notes.confirming.remove(self.id.key()) else { return };
-        match rule {
-            Rule::NotTrivial => notes.turn.trivial = None,
-            Rule::KickoffMode => notes.mode = Some(InteractionMode::Guided),
-            _ => {}
+        for rule in notes.asking_about.remove(self.id.key()).unwrap_or_default() {
+            match rule {
+                Rule::NotTrivial => notes.turn.trivial = None,
+                Rule::KickoffMode => notes.mode = Some(InteractionMode::Guided),
+                Rule::ProductionData => drop(notes.first(Once::Trigger(Trigger::BeforeProductionData))),
+                _ => {}
+            }
+            out.log(Event::ActionConfirmed { rule, call: self.id.summary() });
         }
-        out.log(Event::ActionConfirmed { rule, call: self.id.summary() });
     }
 
     /// The trigger for which the call is clear evidence, with that evidence.

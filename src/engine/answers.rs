@@ -2,7 +2,7 @@
 
 use super::{Facts, Input, State, View, command, consulting, interviews};
 use crate::interaction::Level;
-use crate::interview::{self, Stage, rounds};
+use crate::interview::{self, Stage, first_question, rounds};
 use crate::model::{Answer, Barrier, Consent, Decided, Outbox, Question, Undecided, redact};
 use crate::say;
 use crate::workflow::question::{self, Meaning};
@@ -47,6 +47,18 @@ fn answer_to_ours(state: &mut State, facts: &Facts, answer: &Answer, out: &mut O
     let view = View { state, facts };
     let consent = facts.actor.consent()?;
     let was_asked = |ours: &Question| facts.voice(state).ask(ours) == answer.question;
+    if let Some(ours) = view.first_question().map(|ours| facts.voice(state).ask(&ours))
+        && first_question::was_asked(&ours, &answer.question)
+    {
+        let interview = &mut state.sessions.current.interview;
+        match first_question::meaning(&ours, answer) {
+            first_question::Meaning::GoAhead(shown) => {
+                interviews::go_ahead(interview, consent, shown.as_deref(), facts.now, out)
+            }
+            first_question::Meaning::Interview => drop(interview.bite()),
+        }
+        return Some(Ok(()));
+    }
     if view.interview_question().ok().flatten().as_ref().is_some_and(was_asked) {
         return Some(about_interview(state, facts, consent, answer, out));
     }

@@ -11,14 +11,27 @@ use crate::say;
 /// Beyond this many files, the rest share one stamp.
 const MAX_NAMED: usize = 300;
 const THE_REST: &str = "(other files)";
+/// A call that is refused never ends, so old watches make way.
+const MAX_WATCHES: usize = 6;
 
 /// For each file that may differ from the last commit, something that any write changes.
 pub type Stamps = BTreeMap<String, String>;
+
+/// The checkout at one moment.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Sample {
+    pub head: Option<String>,
+    /// They include the files that a running watch has stamps of.
+    pub stamps: Stamps,
+    /// For each commit that a watch began at, the stamps of the files that have been committed since.
+    pub committed: BTreeMap<String, Stamps>,
+}
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Watch {
     /// The digest of the call that is watched.
     call: String,
+    pub head: Option<String>,
     stamps: Stamps,
 }
 
@@ -28,10 +41,8 @@ impl Watch {
     }
 }
 
-/// The stamps of source now, with those that are not `named` folded into one.
-fn source_stamps(state: &State, facts: &Facts, is_named: impl Fn(usize, &str) -> bool) -> Decided<Stamps> {
-    let stamps = facts.stamps.as_ref().ok_or(Undecided::Needs(Need::Stamps))?;
-    let source = Source::new(&facts.prefs, &state.workflows.all);
+/// The stamps of source, with those that are not named folded into one.
+fn of_source(stamps: &Stamps, source: &Source, is_named: impl Fn(usize, &str) -> bool) -> Stamps {
     let (mut named, mut rest) = (Stamps::new(), String::new());
     for (index, (path, stamp)) in stamps.iter().filter(|(path, _)| source.contains(path)).enumerate() {
         if is_named(index, path) {
@@ -43,29 +54,46 @@ fn source_stamps(state: &State, facts: &Facts, is_named: impl Fn(usize, &str) ->
     if !rest.is_empty() {
         named.insert(THE_REST.to_owned(), text::digest(rest));
     }
-    Ok(named)
+    named
+}
+
+fn sample(facts: &Facts) -> Decided<&Sample> {
+    facts.sample.as_ref().ok_or(Undecided::Needs(Need::Sample))
 }
 
 pub fn watch(state: &mut State, facts: &Facts, call: &CallId) -> Decided<()> {
-    let stamps = source_stamps(state, facts, |index, _| index < MAX_NAMED)?;
-    state.sessions.current.notes.watch = Some(Watch { call: call.digest.clone(), stamps });
+    let (now, source) = (sample(facts)?, Source::new(&facts.prefs, &state.workflows.all));
+    let stamps = of_source(&now.stamps, &source, |index, _| index < MAX_NAMED);
+    let watches = &mut state.sessions.current.notes.watches;
+    watches.retain(|watch| watch.call != call.digest);
+    watches.insert(0, Watch { call: call.digest.clone(), head: now.head.clone(), stamps });
+    watches.truncate(MAX_WATCHES);
     Ok(())
 }
 
 /// If the call was watched and source differs from before it, logs a breach and tells both.
 pub fn compare(state: &mut State, facts: &Facts, call: &CallId, out: &mut Outbox) -> Decided<()> {
-    let Some(watch) = state.sessions.current.notes.watch.take_if(|watch| watch.call == call.digest) else {
-        return Ok(());
-    };
-    let before = watch.stamps;
+    let watches = &mut state.sessions.current.notes.watches;
+    let Some(place) = watches.iter().position(|watch| watch.call == call.digest) else { return Ok(()) };
+    let Watch { head, stamps: before, .. } = watches.remove(place);
+    let now = sample(facts)?;
+    let mut stamps = now.stamps.clone();
+    stamps.extend(head.and_then(|head| now.committed.get(&head)).cloned().unwrap_or_default());
+
+    let source = Source::new(&facts.prefs, &state.workflows.all);
     let mut changed =
-        source_stamps(state, facts, |_, path| !before.contains_key(THE_REST) || before.contains_key(path))?;
+        of_source(&stamps, &source, |_, path| !before.contains_key(THE_REST) || before.contains_key(path));
     changed.retain(|path, stamp| before.get(path) != Some(stamp));
     if changed.is_empty() {
         return Ok(());
     }
+    // A command that ran beside this one is not blamed for the same change.
+    for other in watches {
+        other.stamps.extend(changed.clone());
+    }
     let files = text::clip(&Vec::from_iter(changed.into_keys()).join(", "), 400);
     if !facts.prefs.observes() {
+        state.sessions.current.interview.bite();
         out.tell(say::breach(call.summary(), &files));
         out.brief(say::agent::breached(&files));
     }

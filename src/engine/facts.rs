@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::LazyLock;
 
-use super::{Shipment, Stamps, State};
+use super::{Rescue, Sample, Shipment, State};
 use crate::config::{Preferences, Withheld};
 use crate::interview::guidance::Audience;
 use crate::model::ours::Hook;
@@ -32,6 +32,8 @@ pub struct Facts {
     pub default_branch: Option<String>,
     /// The ID of the workflow whose branch has been renamed to the one that is checked out here.
     pub renamed: Option<String>,
+    /// The branch here has only what a remote has of it, and no work of this checkout's. Known only where it matters.
+    pub is_visiting: bool,
     /// The tips of the held branches, by the full names of their refs, if they were looked at.
     pub held_tips: Option<BTreeMap<String, String>>,
     pub prefs: Preferences,
@@ -41,7 +43,8 @@ pub struct Facts {
     /// The spec of an interview that awaits consent, as it is on disk.
     pub interview_spec: Option<String>,
     /// None until a rule has asked for them.
-    pub stamps: Option<Stamps>,
+    pub sample: Option<Sample>,
+    pub rescues: Option<Vec<Rescue>>,
     pub shipments: Option<Vec<Shipment>>,
     pub signature: Option<Signature>,
 }
@@ -64,6 +67,7 @@ impl Facts {
             prefix: &self.prefix,
             person: self.person.as_deref(),
             signature: self.signature.as_ref(),
+            free_branch: state.workflows.get(id).and_then(|workflow| self.free_branch(state, workflow)),
             checks_withheld: self.withheld.checks,
             // Autonomy is leave for the session's own work.
             autonomous: super::autonomy::is_on(state, self) && is_held(),
@@ -79,9 +83,10 @@ impl Facts {
             || self.prefs.gates.protected_branches.iter().any(|pattern| patterns::names_command(pattern, branch))
     }
 
-    /// Whether the workflow could have the branch for its own.
-    pub fn is_side_branch(&self, workflow: &Workflow, branch: &str) -> bool {
-        branch != DETACHED && !self.is_held(workflow, branch)
+    /// The actor's branch, if the workflow could have it for its own.
+    pub fn free_branch(&self, state: &State, workflow: &Workflow) -> Option<&str> {
+        let branch = self.here.branch.as_deref().filter(|_| state.workflows.at(&self.here).is_none())?;
+        (branch != DETACHED && !self.is_held(workflow, branch)).then_some(branch)
     }
 
     /// The workflow's documents, as git names them.

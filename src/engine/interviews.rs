@@ -29,7 +29,7 @@ pub fn conduct(
     if was_open && !inquiry.is_open() {
         finish(state, facts, &mut inquiry, out);
     } else if !was_open && inquiry.is_open() {
-        state.sessions.current.interview.owe(Owed { cause: Cause::Started, request: text::clip(&inquiry.topic, 200) });
+        state.sessions.current.interview.owe(Owed::firm(Cause::Started, &inquiry.topic));
         state.validated.retain(|done| done.spec != inquiry.spec_path());
     }
     artifacts::export(&mut inquiry, facts.now, out);
@@ -41,7 +41,11 @@ fn finish(state: &mut State, facts: &Facts, inquiry: &mut Inquiry, out: &mut Out
     let spec = inquiry.spec_path();
     let interview = &mut state.sessions.current.interview;
     let mut topics = vec![request::read(&inquiry.topic).topic];
-    topics.extend(interview.owed().map(|owed| request::read(&owed.request).topic));
+    let owed = interview.owed().cloned();
+    if let Some(owed) = &owed {
+        topics.push(request::read(&owed.request).topic);
+        interview.release_risk(owed);
+    }
     topics.dedup();
     interview.complete(&inquiry.topic, facts.now);
 
@@ -49,8 +53,15 @@ fn finish(state: &mut State, facts: &Facts, inquiry: &mut Inquiry, out: &mut Out
     if state.validated.len() >= MAX_VALIDATED {
         state.validated.remove(0);
     }
-    let session = state.sessions.id.clone();
-    state.validated.push(Validated { topics, session, at: facts.now, spec: spec.clone(), invalidated: false });
+    state.validated.push(Validated {
+        topics,
+        session: state.sessions.id.clone(),
+        at: facts.now,
+        spec: spec.clone(),
+        confidence: standing::confidence(inquiry),
+        risk: owed.and_then(|owed| owed.risk()),
+        invalidated: false,
+    });
 
     // A workflow that still lacks its spec gets this one.
     if let Some(workflow) = state.workflows.subject_mut()
@@ -79,7 +90,8 @@ pub fn start(sessions: &mut Sessions, facts: &Facts, opening: Opening, out: &mut
         return Err(Error::new(cause, guidance::next_step(open)));
     }
     interview.end_exception();
-    let (mut inquiry, owed) = rounds::start(opening, interview.due(&facts.prefs).cloned(), &sessions.id, facts.now);
+    let due = interview.due(&facts.prefs).or(interview.held_risks.last()).cloned();
+    let (mut inquiry, owed) = rounds::start(opening, due, &sessions.id, facts.now);
     if let Some(owed) = owed {
         interview.owe(owed);
         out.brief(guidance::primer(&inquiry, facts.prefs.language));
@@ -160,15 +172,33 @@ pub fn resume(state: &mut State, facts: &Facts, out: &mut Outbox) -> Result<()> 
     })
 }
 
-/// Opens the gate for good, and logs why.
+/// Opens source for good, and logs why. High-risk calls that the interview was about stay held.
 pub fn lift(interview: &mut Interview, bypass: Bypass, now: Time, out: &mut Outbox) {
-    out.bypass(match interview.skip(&bypass, now) {
-        Some(owed) => bypass.with(BypassDetail::Interview { request: owed.request }),
-        None => bypass,
-    });
+    let Some(owed) = interview.skip(&bypass, now) else { return out.bypass(bypass) };
+    interview.hold_risk(&owed);
+    out.bypass(bypass.with(BypassDetail::Interview { request: owed.request }));
 }
 
-/// A person's `skip`: the only thing that lifts an interview about something high-risk.
+/// An interview that has neither bitten nor begun by the next prompt was not needed.
+pub fn lapse(interview: &mut Interview, out: &mut Outbox) {
+    let Some(owed) = interview.owed().cloned() else { return };
+    interview.gate = None;
+    interview.hold_risk(&owed);
+    out.log(Event::InterviewLapsed { request: owed.request });
+}
+
+/// The person has clicked "Go ahead".
+pub fn go_ahead(interview: &mut Interview, consent: Consent, assumptions: Option<&str>, now: Time, out: &mut Outbox) {
+    let request = interview.owed().map(|owed| owed.request.clone()).unwrap_or_default();
+    let bypass = Bypass::new(BypassReason::ExplicitUserRequest, consent.channel(), request, say::interview_skipped());
+    lift(interview, bypass, now, out);
+    match assumptions {
+        Some(assumptions) => assume(interview, assumptions, out),
+        None => out.brief(say::agent::state_assumptions()),
+    }
+}
+
+/// A person's `skip`: beside the interview itself, the only thing that frees the high-risk calls that one holds.
 pub fn skip(
     interview: &mut Interview,
     consent: Consent,
@@ -176,13 +206,18 @@ pub fn skip(
     now: Time,
     out: &mut Outbox,
 ) -> Result<()> {
-    let owed = interview.owed().ok_or_else(|| Error::new(say::no_interview_due(), say::status_shows_hold()))?.clone();
+    let owed = interview
+        .owed()
+        .or(interview.held_risks.last())
+        .ok_or_else(|| Error::new(say::no_interview_due(), say::status_shows_hold()))?
+        .clone();
     let (why, warning) = match reason {
         _ if !owed.is_high_risk() => (BypassReason::ExplicitUserRequest, say::interview_skipped()),
         Some(_) => (BypassReason::HighRiskOverride, say::high_risk_skipped()),
         None => return Err(Error::new(say::skip_needs_reason(), say::use_command(say::command("skip --reason TEXT")))),
     };
     lift(interview, Bypass::new(why, consent.channel(), reason.unwrap_or(&owed.request), warning), now, out);
+    interview.release_risk(&owed);
     out.brief(say::agent::state_assumptions().then(say::agent::request_was(owed.request)));
     Ok(())
 }

@@ -33,12 +33,18 @@ pub struct Notes {
     /// Digests of the prompts that the agent has scheduled, which are not a person's when they arrive.
     #[serde(skip_serializing_if = "is_default")]
     scheduled: Vec<String>,
-    /// Calls that the person is being asked about, by digest, with the rule that asked.
+    /// Calls that the person is being asked about, by digest, with the rules that asked.
     #[serde(skip_serializing_if = "is_default")]
-    pub(super) confirming: BTreeMap<String, Rule>,
-    /// The source as it was before the unknown command that is running.
+    pub(super) asking_about: BTreeMap<String, Vec<Rule>>,
+    /// The source as it was before each unknown command that is running.
     #[serde(skip_serializing_if = "is_default")]
-    pub(super) watch: Option<Watch>,
+    pub(super) watches: Vec<Watch>,
+    /// The agent's last message ended on a question.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(super) awaits_reply: bool,
+    /// Our hooks that the settings files registered when the session began.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(super) registered: Vec<String>,
     /// The end of the agent's last message in an interview, which the next prompt answers.
     #[serde(skip_serializing_if = "is_default")]
     pub(super) last_question: Option<String>,
@@ -222,8 +228,7 @@ impl Notes {
         true
     }
 
-    /// The files that a running watch has stamps of.
-    pub fn watched_files(&self) -> impl Iterator<Item = &String> {
-        self.watch.iter().flat_map(Watch::files)
+    pub fn watches(&self) -> &[Watch] {
+        &self.watches
     }
 }

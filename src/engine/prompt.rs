@@ -3,8 +3,8 @@
 use super::notes::{Once, TrivialFix, Turn};
 use super::{Facts, Input, State, View, autonomy, consulting, interviews};
 use crate::interview::ruling::Ruling;
-use crate::interview::{Cause, Owed, Validated, guidance, rounds};
-use crate::model::{Bypass, BypassReason, Channel, Decided, Event, Outbox, redact};
+use crate::interview::{Cause, Interview, Owed, Validated, guidance, rounds};
+use crate::model::{Bypass, BypassReason, Channel, Decided, Event, Outbox, Time, redact};
 use crate::request::{self, Grounds, Request};
 use crate::say;
 use crate::workflow::Cause as HoldCause;
@@ -41,7 +41,8 @@ impl Input for Prompt {
         if self.unprompted {
             autonomy::offer(state, facts, out);
         }
-        self.begin_turn(state, out);
+        self.settle_quiet_interview(&mut state.sessions.current.interview, facts, out);
+        self.begin_turn(state, facts.now, out);
         let ruling = View { state, facts }.ruling(&self.request);
         self.remember(state);
         self.follow(ruling, state, facts, out);
@@ -84,11 +85,28 @@ impl Prompt {
             out.messages.context.extend(View { state, facts }.next_for_agent());
         }
     }
+    /// An interview that only the agent knows of ends here: as a skip if the person agrees to go on, and else by lapse.
+    fn settle_quiet_interview(&self, interview: &mut Interview, facts: &Facts, out: &mut Outbox) {
+        if !interview.owed().is_some_and(|owed| owed.is_quiet) {
+            return;
+        }
+        if self.request.skip.is_some() {
+            // They know of it, so the rules for a skip decide.
+            interview.bite();
+        } else if self.request.assents {
+            let bypass =
+                Bypass::new(BypassReason::ExplicitUserRequest, Channel::Prompt, &self.text, say::interview_skipped());
+            interviews::lift(interview, bypass, facts.now, out);
+        } else {
+            interviews::lapse(interview, out);
+        }
+    }
+
     /// The person has spoken, which answers whatever the agent last asked.
-    fn begin_turn(&self, state: &mut State, out: &mut Outbox) {
+    fn begin_turn(&self, state: &mut State, now: Time, out: &mut Outbox) {
         let session = &mut state.sessions.current;
         session.notes.turn = Turn { began_with_question: self.request.is_question, ..Turn::default() };
-        session.confirmations.resolve();
+        session.confirmations.hear(&self.text, now, out);
         let question = session.notes.last_question.take().unwrap_or_default();
         if let Some(inquiry) = &mut session.interview.inquiry
             && !self.text.trim().is_empty()
@@ -100,6 +118,7 @@ impl Prompt {
 
     fn remember(&self, state: &mut State) {
         let notes = &mut state.sessions.current.notes;
+        notes.awaits_reply = false;
         notes.first(Once::Request);
         if self.request.wants_change {
             notes.first(Once::ChangeRequest);
@@ -154,20 +173,25 @@ impl Prompt {
     }
 
     fn make_due(&self, cause: Cause, grounds: &Grounds, state: &mut State, facts: &Facts, out: &mut Outbox) {
-        let owed = Owed { cause, request: redact::keep(&self.text, 200) };
+        let owed = Owed { cause, request: redact::keep(&self.text, 200), is_quiet: !facts.prefs.interview.strict };
         let earlier = state.sessions.current.interview.owed();
         if earlier.is_some_and(|earlier| earlier.is_high_risk() || !owed.is_high_risk()) {
             out.messages.context.extend(View { state, facts }.interview_instructions());
             return;
         }
+        // One that the person knows of already does not turn quiet by becoming high-risk.
+        let owed = Owed { is_quiet: owed.is_quiet && earlier.is_none(), ..owed };
         state.sessions.current.interview.owe(owed.clone());
         if autonomy::waive_interview(state, facts, out) {
             return;
         }
         out.log(Event::InterviewDue { rule: grounds.rule, prompt: self.text.clone(), confidence: grounds.confidence });
-        if !facts.prefs.observes() {
-            out.tell(guidance::notice(&owed, facts.audience(state)));
-            out.messages.context.extend(View { state, facts }.interview_instructions());
+        if facts.prefs.observes() {
+            return;
         }
+        if !owed.is_quiet {
+            out.tell(guidance::notice(&owed, facts.audience(state)));
+        }
+        out.messages.context.extend(View { state, facts }.interview_instructions());
     }
 }

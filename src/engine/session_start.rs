@@ -8,8 +8,8 @@ use crate::workflow::{Heir, Owner};
 
 #[derive(Clone, Debug)]
 pub struct SessionStart {
-    /// Our hooks that nothing registers.
-    pub missing_hooks: Vec<Hook>,
+    /// Our hooks that the settings files register. If they name none, we were registered some other way.
+    pub registered: Vec<Hook>,
     /// It takes the place of a session that was cleared.
     pub follows_clear: bool,
     /// It goes on with a summary in place of its context.
@@ -20,10 +20,13 @@ impl Input for SessionStart {
     type Verdict = ();
 
     fn apply(&self, state: &mut State, facts: &Facts, out: &mut Outbox) -> Decided<()> {
-        if state.missing_hooks != self.missing_hooks && !self.missing_hooks.is_empty() {
-            out.tell(say::hooks_missing(Message::join(self.missing_hooks.iter().map(|&hook| loss(hook)), ", ")));
+        let is_missing = |hook: &Hook| !self.registered.is_empty() && !self.registered.contains(hook);
+        let missing: Vec<_> = Hook::ALL.into_iter().filter(is_missing).collect();
+        if state.missing_hooks != missing && !missing.is_empty() {
+            out.tell(say::hooks_missing(Message::join(missing.iter().map(|&hook| loss(hook)), ", ")));
         }
-        state.missing_hooks.clone_from(&self.missing_hooks);
+        state.missing_hooks = missing;
+        state.sessions.current.notes.registered = self.registered.iter().map(|hook| hook.name().to_owned()).collect();
         if self.follows_clear {
             inherit(state, facts);
         }

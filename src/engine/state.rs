@@ -59,7 +59,9 @@ pub struct Session {
 impl Session {
     /// Whether forgetting it would open a gate or take something from the person.
     fn holds_something(&self, now: Time) -> bool {
-        self.interview.owed().is_some() || self.autonomy.is_some_and(|autonomy| autonomy.expires_at > now)
+        self.interview.owed().is_some()
+            || !self.interview.held_risks.is_empty()
+            || self.autonomy.is_some_and(|autonomy| autonomy.expires_at > now)
     }
 }
 
@@ -68,7 +70,7 @@ impl Sessions {
     /// or was seen.
     pub fn new(mut all: BTreeMap<String, Session>, actor: &Actor) -> Self {
         let rank = |session: &Session| {
-            let owes = session.interview.owed().is_some();
+            let owes = session.interview.owed().is_some() || !session.interview.held_risks.is_empty();
             (owes, owes || session.interview.inquiry.is_some(), session.seen_at)
         };
         let latest = || all.iter().rev().max_by_key(|(_, session)| rank(session)).map(|(id, _)| id.clone());

@@ -65,7 +65,7 @@ pub(super) enum WorkflowRow {
 /// The table. The first row that matches wins.
 pub(super) fn row(view: View, talk: Talk) -> Row {
     let session = view.session();
-    let interview_due = view.interview_due().is_some();
+    let interview_due = view.interview_pressing().is_some();
     let may_press = view.facts.actor.attended && !talk.asked && !talk.answering && !session.interview.is_paused();
     // With source closed to the agent, every attempt at a task would fail.
     let cannot_work = interview_due || session.confirmations.blocked_on.is_some();
@@ -127,9 +127,10 @@ impl Input for Stop {
 impl Stop {
     fn end_turn(&self, state: &mut State, facts: &Facts) -> Talk {
         let session = &mut state.sessions.current;
-        if session.interview.due(&facts.prefs).is_some() {
+        if session.interview.pressing(&facts.prefs).is_some() {
             session.notes.last_question = Some(redact::keep(text::tail(self.message.trim(), 500), 500));
         }
+        session.notes.awaits_reply = signal::ends_on_question(&self.message);
         let turn = &mut session.notes.turn;
         if !self.again {
             turn.blocked.clear();
@@ -137,7 +138,7 @@ impl Stop {
         Talk {
             answering: std::mem::take(&mut turn.began_with_question),
             prompted: std::mem::take(&mut turn.was_prompted),
-            asked: std::mem::take(&mut turn.asked) || signal::ends_on_question(&self.message),
+            asked: std::mem::take(&mut turn.asked) || session.notes.awaits_reply,
         }
     }
 

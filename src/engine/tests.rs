@@ -47,10 +47,12 @@ impl World {
             here: Checkout::default(),
             default_branch: None,
             renamed: None,
+            is_visiting: false,
             held_tips: None,
             shipments: None,
             interview_spec: None,
-            stamps: None,
+            sample: None,
+            rescues: None,
             person: None,
             typed: None,
             signature: None,
@@ -94,7 +96,7 @@ impl World {
     }
 
     fn owing_interview(self) -> Self {
-        self.with(|world| world.state.sessions.current.interview.owe(Owed { cause: Cause::Vague, request: "x".into() }))
+        self.with(|world| world.state.sessions.current.interview.owe(Owed::firm(Cause::Vague, "x")))
     }
 
     fn row(&self, talk: Talk) -> Row {
@@ -181,7 +183,9 @@ fn a_completion_needs_the_checks_and_counts_only_if_they_pass() {
     for (checks, done, attempt) in
         [(Checks::Failed { command: "make test".into(), output: "no".into() }, 0, 2), (Checks::Passed, 1, 1)]
     {
-        world.facts.evidence.get_mut(ID).unwrap().checks = Some(checks);
+        let evidence = world.facts.evidence.get_mut(ID).unwrap();
+        evidence.checks = Some(checks);
+        evidence.weakenings = Some(Vec::new());
         let workflow = world.decide(&stop("TASK_COMPLETE")).unwrap().state.workflows.all.remove(0);
         assert_eq!((workflow.progress.done, workflow.budget.attempt), (done, attempt));
     }
@@ -205,7 +209,7 @@ fn the_last_task_leads_to_gate_3_in_the_same_stop() {
     let world = World::working().with_workflow(|workflow| workflow.progress.done = 1);
     let Decision { verdict, state, .. } = world.decide(&stop("TASK_COMPLETE")).unwrap();
     let workflow = state.workflows.subject().unwrap();
-    assert!(matches!(verdict, StopVerdict::Block(_)));
+    assert_eq!(verdict, StopVerdict::Ask);
     assert_eq!((workflow.phase(), workflow.awaited_gate()), (Phase::Verification, Some(Gate::Merge)));
 }
 
@@ -248,7 +252,7 @@ fn a_waived_gate_is_logged_when_it_is_in_the_way_and_not_before() {
 
 #[test]
 fn an_unknown_command_is_watched_only_under_a_closed_gate() {
-    assert_eq!(World::at_gate_1().decide(&call([Effect::Unknown])).unwrap_err(), Undecided::Needs(Need::Stamps));
+    assert_eq!(World::at_gate_1().decide(&call([Effect::Unknown])).unwrap_err(), Undecided::Needs(Need::Sample));
     assert_eq!(World::working().objection(&call([Effect::Unknown])), None);
 }
 

@@ -40,16 +40,19 @@ fn revive_owner(state: &mut State, facts: &Facts) {
 
 /// Work that has no branch of its own takes the first that its owner works on. Work whose branch was renamed keeps it.
 pub fn follow_owner(state: &mut State, facts: &Facts, out: &mut Outbox) {
-    let (Some(session), Some(branch)) = (&facts.actor.session, &facts.here.branch) else { return };
-    let Some(workflow) = state.workflows.subject() else { return };
-    let is_free = state.workflows.at(&facts.here).is_none() && facts.is_side_branch(workflow, branch);
-    let is_movable =
-        workflow.place.is_provisional() && workflow.phase() != Phase::Closure && workflow.owner.binds(session);
-    if !is_free || !(is_movable || facts.renamed.as_ref() == Some(&workflow.id)) {
-        return;
-    }
-    let Some(workflow) = state.workflows.subject_mut() else { return };
-    let from = workflow.place.home.branch.replace(branch.clone());
+    // A look at a colleague's branch is no work on it.
+    let follows = |workflow: &&Workflow| {
+        workflow.place.is_provisional()
+            && workflow.phase() != Phase::Closure
+            && facts.actor.session.as_ref().is_some_and(|session| workflow.owner.binds(session))
+            && (!facts.is_visiting || workflow.progress.total > 0)
+    };
+    let renamed = facts.renamed.as_ref().and_then(|id| state.workflows.get(id));
+    let Some(moving) = renamed.or(state.workflows.subject().filter(follows)) else { return };
+    let Some(branch) = facts.free_branch(state, moving) else { return };
+    let id = moving.id.clone();
+    let Some(workflow) = state.workflows.all.iter_mut().find(|workflow| workflow.id == id) else { return };
+    let from = workflow.place.home.branch.replace(branch.to_owned());
     out.about(workflow.label(), |out| out.log(Event::WorkflowMoved { from }));
     out.announce(say::workflow_moved(&workflow.title, branch));
 }

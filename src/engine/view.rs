@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::notes::Once;
 use super::{Facts, Session, State, autonomy, grants};
 use crate::interview::ruling::{self, History, Ruling};
-use crate::interview::{self, Inquiry, Owed, Stage, consent};
+use crate::interview::{self, Inquiry, Owed, Stage, consent, first_question};
 use crate::model::ours::Hook;
 use crate::model::{Barrier, Error, Message, Phase, Question, Result, Time};
 use crate::request::Request;
@@ -63,6 +63,11 @@ impl<'a> View<'a> {
         self.session().interview.due(&self.facts.prefs)
     }
 
+    /// The same, once the person knows of it.
+    pub fn interview_pressing(self) -> Option<&'a Owed> {
+        self.session().interview.pressing(&self.facts.prefs)
+    }
+
     /// The time that is left: of the actor's session or, from a terminal, of any.
     pub fn autonomy_left(self) -> Option<Duration> {
         autonomy::remaining(self.state, self.facts)
@@ -82,7 +87,7 @@ impl<'a> View<'a> {
     /// What the work waits for a person to do, each with what to type.
     pub fn awaiting(self) -> Vec<Message> {
         let mut waits = Vec::new();
-        match (self.inquiry().filter(|inquiry| inquiry.is_under_review()), self.interview_due()) {
+        match (self.inquiry().filter(|inquiry| inquiry.is_under_review()), self.interview_pressing()) {
             (Some(inquiry), _) if inquiry.stage == Stage::Lane => waits.push(say::lane_awaits()),
             (Some(inquiry), _) => waits.push(say::interview_awaits(inquiry.spec_path())),
             (None, Some(owed)) => waits.push(interview::guidance::notice(owed, self.facts.audience(self.state))),
@@ -107,10 +112,9 @@ impl<'a> View<'a> {
 
     pub fn next_for_agent(self) -> Option<Message> {
         let is_free = self.workflow().is_none_or(|workflow| workflow.phase() == Phase::Closure);
-        let can_click = self.facts.actor.attended && self.state.has_hook(Hook::PostTool);
         let is_its_turn = |inquiry: &Inquiry| inquiry.paused.is_none() && (inquiry.is_open() || is_free);
         if let (Ok(Some(question)), true) =
-            (self.interview_question(), can_click && self.inquiry().is_some_and(is_its_turn))
+            (self.interview_question(), self.can_click() && self.inquiry().is_some_and(is_its_turn))
         {
             return Some(say::agent::ask_about_spec(self.inquiry()?.spec_path(), question));
         }
@@ -142,6 +146,16 @@ impl<'a> View<'a> {
         Some(interview::guidance::denial(&self.session().interview, self.interview_due()?, audience))
     }
 
+    fn can_click(self) -> bool {
+        self.facts.actor.attended && self.state.has_hook(Hook::PostTool)
+    }
+
+    /// Whether to be interviewed at all, while one is due that has not begun.
+    pub(super) fn first_question(self) -> Option<Question> {
+        let is_open = self.session().interview.open_inquiry().is_some();
+        self.interview_due().filter(|_| self.can_click() && !is_open).map(first_question::question)
+    }
+
     pub(super) fn gate_question(self) -> Option<(Barrier, Question)> {
         workflow::question::current(self.workflow()?, self.situation())
     }
@@ -157,7 +171,7 @@ impl<'a> View<'a> {
         let question = if self.inquiry().is_some_and(Inquiry::is_under_review) {
             of_interview
         } else {
-            self.gate_question().map(|(_, question)| question).or(of_interview)
+            self.gate_question().map(|(_, question)| question).or(of_interview).or_else(|| self.first_question())
         };
         let next_step = || self.next_for_agent().unwrap_or_else(|| self.next_for_person());
         question.ok_or_else(|| Error::new(say::nothing_awaits(), next_step()))
@@ -170,6 +184,8 @@ impl<'a> View<'a> {
         let history = History {
             interview: &session.interview,
             validated: validated.filter(|done| done.holds_for(&self.state.sessions.id, self.facts.now)).collect(),
+            session: &self.state.sessions.id,
+            is_reply: session.notes.awaits_reply,
             has_approved_spec: self.state.in_force().is_some_and(Workflow::has_approved_spec),
             has_workflow: self.state.in_force().is_some_and(|workflow| workflow.phase() != Phase::Closure),
             is_first_request: !session.notes.has_had(Once::Request),

@@ -21,6 +21,8 @@ mod tokens;
 
 use std::collections::{BTreeMap, HashSet};
 
+pub use checks::entry_points;
+
 /// A file before and after the change. A side is none where the file does not exist, or is not text.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct FileChange {
@@ -70,7 +72,7 @@ pub fn is_of_interest(path: &str, verification: Verification) -> bool {
 
 /// In the order of the files.
 ///
-/// An unchanged file raises nothing. If it is a Makefile, a `package.json` or a script, it shows what the checks run.
+/// An unchanged file raises nothing. If it is one of the [`entry_points`], it shows what the checks run.
 pub fn weakenings(files: &[FileChange], verification: Verification) -> Vec<Weakening> {
     let mut names: BTreeMap<(usize, Kind), Vec<String>> = BTreeMap::new();
     for finding in compare::findings(files).into_iter().chain(checks::findings(files, verification)) {

@@ -7,7 +7,8 @@ use std::mem::{Discriminant, discriminant};
 use std::path::Path;
 
 use super::words::{HOLE, up_to};
-use super::{Discard, Effect, Finding, Reading};
+use super::{Effect, Finding, Reading};
+use crate::model::Discard;
 use crate::model::arrival::Landing;
 use crate::model::risk::Risk;
 
@@ -111,7 +112,7 @@ impl<'a> Findings<'a> {
             Effect::Discard(_) => finding.effect = Effect::Discard(Discard::Unknown),
             // No pattern under `guard.allow` begins so.
             Effect::Risk(_) => finding.part.insert_str(0, "… "),
-            Effect::SkipsGitHooks(_) | Effect::Schedule(_) => self.is_cut_short = true,
+            Effect::SkipsGitHooks(..) | Effect::Schedule(_) => self.is_cut_short = true,
             // One of these says as much as many.
             Effect::Commit
             | Effect::BreakingCommit

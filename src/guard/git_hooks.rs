@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use super::Effect;
 use super::args::{Args, Invocation};
 use super::shell::Shell;
 use super::words::mentions;
+use super::{Effect, GitHooks};
 use crate::model::text::listed;
 
 const RULE: &str = "skip-git-hooks";
@@ -22,22 +22,27 @@ pub fn git(shell: &mut Shell, verb: &str, options: Args, args: Args) {
         }
         _ => false,
     };
+    let hooks = match verb {
+        "config" => GitHooks::All,
+        "push" => GitHooks::OfPushes,
+        _ => GitHooks::OfCommits,
+    };
     if skips {
-        note_here(shell);
+        note_here(shell, hooks);
     }
 }
 
 /// Reads a tool that manages hooks.
 pub fn manager(shell: &mut Shell, Invocation { program, args, .. }: Invocation) {
     if listed("pre-commit prek lefthook husky overcommit", program) && listed("uninstall --uninstall", args.first()) {
-        note_here(shell);
+        note_here(shell, GitHooks::All);
     }
 }
 
 /// Notes the removal of a hook or of their folder, or the taking of a hook's right to run.
 pub fn removed(shell: &mut Shell, path: &Path) {
     if let Some(top) = checkout_of(path) {
-        shell.add(Effect::SkipsGitHooks(top.to_owned()), RULE);
+        shell.add(Effect::SkipsGitHooks(top.to_owned(), GitHooks::All), RULE);
     }
 }
 
@@ -61,9 +66,9 @@ fn checkout_of(path: &Path) -> Option<&Path> {
     folder.parent()?.parent()
 }
 
-fn note_here(shell: &mut Shell) {
+fn note_here(shell: &mut Shell, hooks: GitHooks) {
     let folder = shell.env.cwd.as_deref().unwrap_or(shell.site.cwd).to_owned();
-    shell.add(Effect::SkipsGitHooks(folder), RULE);
+    shell.add(Effect::SkipsGitHooks(folder, hooks), RULE);
 }
 
 /// The last of `--no-verify` and `--verify` wins. Only to `commit` and `am` does `-n` mean the former.

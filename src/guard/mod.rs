@@ -22,11 +22,13 @@ mod tests;
 mod verbs;
 mod words;
 
+pub use findings::TOO_LONG;
 pub use host::{ClientRun, Host, HostTool, Launch, Names, Owned};
-pub use reading::{Discard, Disk, Effect, Files, Finding, Reading, Site, Tamper};
+pub use reading::{Disk, Effect, Finding, GitHooks, Reading, Site, Tamper};
 use shell::Shell;
 pub use words::{LEFT_OUT, is_known};
 
+use crate::model::Discard;
 use crate::model::action::{Action, Dialect, ToolCall};
 use crate::model::text::listed;
 

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::Host;
+use crate::model::Discard;
 use crate::model::arrival::Landing;
 use crate::model::risk::Risk;
 
@@ -41,6 +42,13 @@ impl Reading {
         })
     }
 
+    pub fn discards(&self) -> impl Iterator<Item = &Discard> {
+        self.findings.iter().filter_map(|finding| match &finding.effect {
+            Effect::Discard(discard) => Some(discard),
+            _ => None,
+        })
+    }
+
     pub fn may_move_a_branch(&self) -> bool {
         self.findings.iter().any(|finding| matches!(finding.effect, Effect::Land(_) | Effect::Unknown))
     }
@@ -61,27 +69,12 @@ pub enum Tamper {
     HiddenSession,
 }
 
-/// Work that a call would throw away.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Discard {
-    /// What is not committed in the checkout around `folder`. The paths are git's patterns, from that folder;
-    /// none stands for the whole checkout.
-    Uncommitted { folder: PathBuf, paths: Vec<String>, files: Files },
-    /// One entry of the stash, or any of them.
-    Stash { folder: PathBuf, entry: Option<String> },
-    /// One local branch, or any of them.
-    Branch { folder: PathBuf, name: Option<String> },
-    /// The linked worktree that `path` lies in, from `folder`, or whose own path ends with it.
-    Worktree { folder: PathBuf, path: PathBuf, with_branch: bool },
-    /// Work in a place that the call computes. It cannot be saved.
-    Unknown,
-}
-
-/// Which files lose their changes.
+/// Which of git's hooks a call gets round.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Files {
-    Tracked,
-    Untracked,
+pub enum GitHooks {
+    /// Those that can refuse a commit, a merge or a rebase.
+    OfCommits,
+    OfPushes,
     All,
 }
 
@@ -98,7 +91,7 @@ pub enum Effect {
     /// Throws away work that no commit holds, or that only one branch does.
     Discard(Discard),
     /// Skips or removes git's hooks in the repository around this folder, if it has any.
-    SkipsGitHooks(PathBuf),
+    SkipsGitHooks(PathBuf, GitHooks),
     Risk(Risk),
     /// May move a branch, here or elsewhere. Only git can tell which, and by what.
     Land(Landing),

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::cli;
-use crate::engine::{Answers, Call, CallVerdict, Prompt, Ran, SessionEnd, SessionStart, StopVerdict};
+use crate::engine::{Answers, Call, CallVerdict, Prompt, Ran, SessionEnd, SessionStart, SettingsChange, StopVerdict};
 use crate::guard::Effect;
 use crate::host::environment;
 use crate::host::payload::{HookEvent, Payload};
@@ -12,7 +12,7 @@ use crate::host::settings::{Scope, Settings};
 use crate::host::tools::ToolUse;
 use crate::model::action::Action;
 use crate::model::ours::Hook;
-use crate::model::{Channel, Error, Result, Word};
+use crate::model::{Channel, Error, Result};
 use crate::project::{Depth, Project};
 use crate::say;
 
@@ -20,7 +20,7 @@ pub fn session_start(event: HookEvent, payload: &Payload, project: &mut Project)
     if event == HookEvent::SessionStart {
         project.with_history = true;
         let (follows_clear, is_compacted) = (payload.is_clear(), payload.is_compacted());
-        project.decide(&SessionStart { missing_hooks: missing_hooks(project), follows_clear, is_compacted })?;
+        project.decide(&SessionStart { registered: registered_hooks(project), follows_clear, is_compacted })?;
     } else if project.has_state() {
         // The host waits for a second and a half.
         project.depth = Depth::Glance;
@@ -30,15 +30,30 @@ pub fn session_start(event: HookEvent, payload: &Payload, project: &mut Project)
     Ok(Reply::NoObjection)
 }
 
-/// Our hooks that no settings file registers. If the files name none at all, we were registered some other way.
-fn missing_hooks(project: &Project) -> Vec<Hook> {
+/// The narrowest first.
+fn all_settings(project: &Project) -> impl Iterator<Item = Settings> {
+    [Scope::Local, Scope::Project, Scope::User]
+        .into_iter()
+        .map(|scope| Settings::of(scope, project.settings_folder(scope)))
+}
+
+/// Our hooks that the settings files register. A plugin needs none there.
+fn registered_hooks(project: &Project) -> Vec<Hook> {
     if environment::in_plugin() {
         return Vec::new();
     }
-    let entries =
-        Scope::ALL.iter().copied().flat_map(|scope| Settings::of(scope, project.settings_folder(scope)).entries());
-    let registered: Vec<_> = entries.filter_map(|entry| entry.ours).collect();
-    Hook::ALL.into_iter().filter(|hook| !registered.is_empty() && !registered.contains(hook)).collect()
+    let named: Vec<_> =
+        all_settings(project).flat_map(|settings| settings.entries()).filter_map(|entry| entry.ours).collect();
+    Hook::ALL.into_iter().filter(|hook| named.contains(hook)).collect()
+}
+
+fn settings_changed(payload: &Payload, project: &mut Project) -> Result<Reply> {
+    // The narrowest scope that says anything decides.
+    let disables_hooks = all_settings(project).find_map(|settings| settings.disables_hooks()) == Some(true);
+    let change =
+        SettingsChange { file: payload.settings_file(), disables_hooks, registered: registered_hooks(project) };
+    project.depth = Depth::Glance;
+    Ok(project.decide(&change)?.map_or(Reply::NoObjection, Reply::Block))
 }
 
 pub fn user_prompt(event: HookEvent, payload: &Payload, project: &mut Project) -> Result<Reply> {
@@ -58,8 +73,13 @@ pub fn user_prompt(event: HookEvent, payload: &Payload, project: &mut Project) -
     Ok(cli::slash::run(project, &arguments))
 }
 
-pub fn pre_tool(_: HookEvent, payload: &Payload, project: &mut Project) -> Result<Reply> {
-    let call = project.call(payload.tool_use(), project.actor.attended && payload.shows_dialogs());
+pub fn pre_tool(event: HookEvent, payload: &Payload, project: &mut Project) -> Result<Reply> {
+    if event == HookEvent::SettingsChange {
+        return settings_changed(payload, project);
+    }
+    // A skill's inline command can only be denied.
+    let is_tool = event == HookEvent::BeforeTool;
+    let call = project.call(payload.tool_use(), is_tool && project.actor.attended && payload.shows_dialogs());
     if let Some(denial) = held_by_subproject(payload, project, &call)? {
         return Ok(denial);
     }
@@ -71,8 +91,8 @@ pub fn pre_tool(_: HookEvent, payload: &Payload, project: &mut Project) -> Resul
         project.patience = Duration::from_millis(100);
     }
     match super::catching(|| project.decide(&call)) {
-        Ok(CallVerdict::Pass) => Ok(Reply::NoObjection),
-        Ok(CallVerdict::Allow) => Ok(Reply::Allow),
+        Ok(CallVerdict::Allow) if is_tool => Ok(Reply::Allow),
+        Ok(CallVerdict::Allow | CallVerdict::Pass) => Ok(Reply::NoObjection),
         Ok(CallVerdict::Ask(objection)) => Ok(Reply::Ask(objection.into())),
         Ok(CallVerdict::Deny(objection)) => Ok(Reply::Deny(objection.into())),
         Err(fault) if call.needs_the_state(&own_patterns) => Err(fault),

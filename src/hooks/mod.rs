@@ -101,9 +101,9 @@ fn about(hook: Hook) -> Option<String> {
     (has_flag(&["--help", "-h"]) || io::stdin().is_terminal()).then(|| {
         let events: Vec<_> = payload::events_of(hook).iter().map(|event| event.word()).collect();
         format!(
-            "{name} is the {} hook of ccc-hook. Claude Code runs it, with the event as JSON on stdin.\n\
+            "{name} is ccc-hook's hook for {}. Claude Code runs it, with the event as JSON on stdin.\n\
              Example: `ccc-hook init` registers it, and `ccc-hook doctor` tries it.",
-            events.join(" and ")
+            events.join(", ")
         )
     })
 }
@@ -142,7 +142,7 @@ fn after_fault(event: HookEvent, payload: &Payload, fault: Message, messages: &m
     let action = payload.tool_use().call.action;
     match event {
         HookEvent::BeforeTool if matches!(action, Action::Read | Action::Ask) => Reply::NoObjection,
-        HookEvent::BeforeTool => Reply::Deny(say::cannot_check(fault)),
+        HookEvent::BeforeTool | HookEvent::BeforeSkillCommand => Reply::Deny(say::cannot_check(fault)),
         HookEvent::SlashCommand if payload.our_arguments().is_some() => Reply::Block(fault),
         HookEvent::AfterTool | HookEvent::ToolFailed if action != Action::Ask => Reply::NoObjection,
         _ => {

@@ -26,6 +26,8 @@ words! {
         Prompt = "UserPromptSubmit",
         SlashCommand = "UserPromptExpansion",
         BeforeTool = "PreToolUse",
+        BeforeSkillCommand = "PreSkillShellCommand",
+        SettingsChange = "ConfigChange",
         AfterTool = "PostToolUse",
         ToolFailed = "PostToolUseFailure",
         Stop = "Stop",
@@ -38,7 +40,7 @@ pub fn events_of(hook: Hook) -> &'static [HookEvent] {
     match hook {
         Hook::SessionStart => &[HookEvent::SessionStart, HookEvent::SessionEnd],
         Hook::UserPrompt => &[HookEvent::Prompt, HookEvent::SlashCommand],
-        Hook::PreTool => &[HookEvent::BeforeTool],
+        Hook::PreTool => &[HookEvent::BeforeTool, HookEvent::BeforeSkillCommand, HookEvent::SettingsChange],
         Hook::PostTool => &[HookEvent::AfterTool, HookEvent::ToolFailed],
         Hook::Stop => &[HookEvent::Stop, HookEvent::StopFailure],
     }
@@ -127,7 +129,14 @@ impl<'a> Payload<'a> {
     }
 
     pub fn tool_use(&self) -> ToolUse {
-        ToolUse::new(&self.text("tool_name"), self.get("tool_input").unwrap_or_default())
+        let tool = self.text("tool_name");
+        let abridged = self.0.get("tool_input").and_then(|input| ToolUse::of_long_input(&tool, input.get()));
+        abridged.unwrap_or_else(|| ToolUse::new(&tool, self.get("tool_input").unwrap_or_default()))
+    }
+
+    /// The settings file that has changed.
+    pub fn settings_file(&self) -> String {
+        text::clip(&self.get("file_path").unwrap_or_else(|| self.text("source")), 300)
     }
 
     pub fn answers(&self) -> Vec<Answer> {

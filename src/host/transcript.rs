@@ -22,7 +22,7 @@ pub fn last_assistant_text(path: &Path) -> Option<String> {
         let Ok(entry) = serde_json::from_str::<Value>(&without_lone_surrogates(&String::from_utf8_lossy(&line))) else {
             continue;
         };
-        let role = entry.pointer("/message/role").or(entry.get("type")).and_then(Value::as_str);
+        let role = entry.pointer("/message/role").or(entry.get("type")).or(entry.get("role")).and_then(Value::as_str);
         match (role, entry.pointer("/message/content").and_then(words)) {
             _ if entry.get("isSidechain").is_some_and(|side| side == true) => {}
             (Some("assistant"), Some(words)) => return Some(words),

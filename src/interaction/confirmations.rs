@@ -60,6 +60,14 @@ impl Confirmations {
         self.pending.retain(|pending| pending.trigger.is_some());
     }
 
+    /// The person has typed a prompt, which answers what the agent has escalated.
+    pub fn hear(&mut self, prompt: &str, now: Time, out: &mut Outbox) {
+        match self.pending.iter().rfind(|pending| pending.trigger.is_none()).cloned() {
+            Some(escalation) => self.answered(&escalation.question, prompt, now, out),
+            None => self.resolve(),
+        }
+    }
+
     pub fn await_answer(&mut self, trigger: Trigger, question: &Question<String>) {
         let options = question.options.iter().map(|option| redact::keep(&option.label, 80)).collect();
         let entry = Pending { trigger: Some(trigger), question: redact::keep(&question.text, 200), options };
@@ -85,12 +93,15 @@ impl Confirmations {
         self.unresolved == MAX_UNRESOLVED
     }
 
-    /// Returns the level that holds: after three escalations without an answer, the next aborts.
+    /// Returns the level that holds. After three escalations that got no answer, or three answers that did not settle
+    /// the same unknown, the next aborts.
     pub fn escalate(&mut self, level: Level, unknown: &str) -> Level {
         if level == Level::GoOnSafely {
             return level;
         }
-        let level = if self.unresolved >= MAX_UNRESOLVED { Level::Abort } else { level };
+        let answers = self.given.iter().filter(|given| given.question == unknown).count();
+        let level =
+            if usize::from(self.unresolved) + answers >= usize::from(MAX_UNRESOLVED) { Level::Abort } else { level };
         if !self.is_pending(unknown) {
             keep(&mut self.pending, Pending { trigger: None, question: unknown.to_owned(), options: Vec::new() });
         }

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use super::{Books, Inquiry, Ledger, Round, Stage, convergence, discovery, standing};
+use super::{Books, Inquiry, Ledger, Stage, closure_gate, convergence, discovery, standing};
 use crate::model::{Method, Outbox, Time, Word, text};
 
 /// Above it is the agent's draft; below it, what the books say.
@@ -162,21 +162,23 @@ fn summary(inquiry: &Inquiry) -> Vec<String> {
 
 fn transcript(inquiry: &Inquiry) -> String {
     let quoted = |text: &str| text.replace('\n', "\n> ");
-    let round = |(index, round): (usize, &Round)| {
+    let (mut text, mut asked) = (String::new(), 0);
+    for round in &inquiry.rounds {
+        // Only the rounds that the cap counts have a number.
+        let name = if round.route.is_fact_derived() {
+            "From facts".to_owned()
+        } else {
+            asked += 1;
+            format!("Round {asked}")
+        };
         let pressure = if round.pressure { ", pressure pass" } else { "" };
-        let exchanges = round
-            .exchanges
-            .iter()
-            .map(|said| format!("> Q: {}\n>\n> A: {}\n\n", quoted(&said.question), quoted(&said.answer)));
-        format!(
-            "\n## Round {} ({}{pressure})\n\n{}{}\n",
-            index + 1,
-            round.route,
-            String::from_iter(exchanges),
-            round.result
-        )
-    };
-    inquiry.rounds.iter().enumerate().map(round).collect()
+        text += &format!("\n## {name} ({}{pressure})\n\n", round.route);
+        for said in &round.exchanges {
+            text += &format!("> Q: {}\n>\n> A: {}\n\n", quoted(&said.question), quoted(&said.answer));
+        }
+        text += &format!("{}\n", round.result);
+    }
+    text
 }
 
 fn context(inquiry: &Inquiry) -> String {
@@ -195,11 +197,13 @@ fn run_record(inquiry: &Inquiry, ledger: &Ledger) -> String {
         Stage::Asking | Stage::Review => format!("{}; approval: pending", inquiry.spec_path()),
         _ => format!("{}; approval: approved", inquiry.spec_path()),
     };
+    let context = closure_gate::project_context(inquiry.spec.draft.as_deref().unwrap_or_default());
+    let [stack, planning] = context.map(|said| said.unwrap_or_else(|| "not settled".into()));
     let mut lines = vec![
         format!("Run: {}; Phase: {}", inquiry.run, ledger.phase(inquiry)),
         format!("Outcome: {}", ledger.outcome(inquiry).map_or("none", Word::word)),
         format!("Depth: {}", inquiry.profile),
-        format!("Project: {}", inquiry.project_type()),
+        format!("Project: {}; stack status: {stack}; planning required: {planning}", inquiry.project_type()),
         format!("Milestone: {}; ready-streak {}", ledger.milestone, ledger.ready_streak.min(2)),
         format!("Ledger: {}; weakest: {}", scores(inquiry).join(", "), ledger.weakest(inquiry)),
         format!("Rhythm-guard count: {}", inquiry.fact_streak()),

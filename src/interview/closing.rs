@@ -39,6 +39,12 @@ pub fn close(
         let cause = Message::from("The interview cannot close yet:\n").then(Message::bullets(missing));
         return Err(Error::new(cause, guidance::next_step(inquiry)));
     }
+    if inquiry.method() == Method::Convergence && inquiry.spec.draft.is_none() && missing.is_empty() && !is_fast {
+        return Err(Error::new(
+            "The interview has no spec yet, and its transcript is none.",
+            guidance::next_step(inquiry),
+        ));
+    }
     inquiry.spec.residual = !missing.is_empty();
     if let Books::Socratic(ledger) = &mut inquiry.books {
         ledger.light = closure_gate::check(&inquiry.spec, inquiry.profile)?;
@@ -46,7 +52,7 @@ pub fn close(
     }
 
     inquiry.paused = None;
-    let needs_consent = inquiry.spec.residual || is_high_risk;
+    let needs_consent = inquiry.spec.residual || is_high_risk || inquiry.lane() == Lane::RefineFurther;
     if inquiry.method() == Method::Convergence && (consent.is_some() || !needs_consent) {
         inquiry.stage = Stage::Lane;
         return Ok(());

@@ -10,7 +10,14 @@ const SECTIONS: [&str; 9] =
     ["background", "problem", "goals", "non-goals", "users", "requirements", "constraints", "risks", "open questions"];
 const CONTRACT_FIELDS: [&str; 6] =
     ["Requirements source", "primary goal", "Required outcomes", "Non-goals", "Constraints", "Do-not-silently-change"];
-const CRITERIA_FIELDS: [&str; 3] = ["Who validates success", "Success signal", "Failure signal"];
+const CRITERIA_FIELDS: [&str; 6] = [
+    "Who validates success",
+    "Success signal",
+    "Failure signal",
+    "Insufficient evidence",
+    "Scope boundary",
+    "Contract surface",
+];
 const CONVERSATION: &str = "as discussed|as we discussed|as mentioned|as you said|we talked about|our conversation|\
     this conversation|you mentioned|先ほど|さっき|前述の会話";
 const UNMEASURABLE: &str = "fast quickly robust scalable intuitive user-friendly performant efficient seamless snappy";
@@ -197,7 +204,13 @@ fn sizing(spec: &Draft) -> Result<bool, String> {
     let mode = word(hint, "mode").filter(|mode| ["light", "standard", "thorough", "unknown"].contains(&mode.as_str()));
     let mode = mode.ok_or("the sizing hint's provisional mode is none of LIGHT, STANDARD, THOROUGH, UNKNOWN")?;
     let (direct, planning) = (answer("Direct Ralph allowed")?, answer("Planning required")?);
-    let context = spec.section("project context").unwrap_or_default();
+    if let Some(absent) = ["Reason", "Escalation triggers"].iter().find(|label| field(hint, label).is_none()) {
+        return Err(format!("the sizing hint lacks \"{absent}:\""));
+    }
+    let context = spec.section("project context").ok_or("the \"Project context\" is missing")?;
+    if field(context, "stack status").is_none() {
+        return Err("the project context lacks \"Technology stack status:\"".into());
+    }
     let says = |label, value| word(context, label).is_some_and(|word| word == value);
     if direct && (mode != "light" || planning) {
         Err("the sizing hint allows direct Ralph, which needs the mode LIGHT and no planning".into())
@@ -210,6 +223,21 @@ fn sizing(spec: &Draft) -> Result<bool, String> {
     }
 }
 
+/// An entry without the `R1.` or `AC-2:` that names it, whose number measures nothing.
+fn without_label(entry: &str) -> &str {
+    let Some((first, rest)) = entry.split_once(' ') else { return entry };
+    let is_named =
+        first.trim_start_matches(['[', '(']).starts_with(char::is_alphabetic) && first.contains(char::is_numeric);
+    if is_named || first.ends_with([':', '.', ')']) { rest } else { entry }
+}
+
+/// What the draft says of the stack's status, and of the need for planning.
+pub fn project_context(draft: &str) -> [Option<String>; 2] {
+    let spec = Draft::new(draft);
+    let said = |section, label| field(spec.section(section)?, label);
+    [said("project context", "stack status"), said("sizing hint", "planning required")]
+}
+
 /// Self-contained, measurable, and with an example for each criterion.
 fn machine_consumable(spec: &Draft) -> Result<(), String> {
     let lowered = spec.text.to_lowercase();
@@ -219,12 +247,7 @@ fn machine_consumable(spec: &Draft) -> Result<(), String> {
     let criteria = spec.criteria();
     let requirements = spec.section("requirements").unwrap_or_default().iter().map(String::as_str);
     for entry in requirements.chain(criteria.iter().map(String::as_str)) {
-        let claim = entry
-            .split_once(':')
-            .filter(|(id, _)| id.len() <= 8)
-            .map_or(entry, |(_, claim)| claim)
-            .to_lowercase()
-            .replace("fail fast", "fail");
+        let claim = without_label(entry).to_lowercase().replace("fail fast", "fail");
         let vague =
             claim.split([' ', ',', '.', ';', '\n']).find(|word| UNMEASURABLE.split(' ').any(|bare| bare == *word));
         if let Some(word) = vague.filter(|_| !claim.contains(char::is_numeric)) {

@@ -96,6 +96,8 @@ pub fn approve(
     let lane = lane.unwrap_or(inquiry.lane());
     check_lane(inquiry, lane)?;
     if inquiry.stage == Stage::Lane && lane == Lane::RefineFurther {
+        inquiry.least_rounds = inquiry.rounds_asked() + 1;
+        inquiry.spec.handoff = None;
         reject(inquiry, consent, say::refine_further(), out);
         return Ok(());
     }

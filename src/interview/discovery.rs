@@ -29,6 +29,14 @@ pub fn spec_path(method: Method, slug: &str) -> String {
     }
 }
 
+/// The words of a topic that are spelled as only code is: `OrderService`, `order_total`.
+pub fn symbols(topic: &str) -> Vec<&str> {
+    let has_hump =
+        |word: &str| word.chars().zip(word.chars().skip(1)).any(|(a, b)| a.is_lowercase() && b.is_uppercase());
+    let words = topic.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+    words.filter(|word| word.trim_matches('_').contains('_') || has_hump(word)).take(8).collect()
+}
+
 /// What discovery needs of a brief. Other tools write these too, so little is required.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]

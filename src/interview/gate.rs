@@ -3,7 +3,7 @@
 use super::artifacts;
 use crate::model::risk::Risk;
 use crate::model::time::DAY;
-use crate::model::{Bypass, BypassReason, Message, Time, redact};
+use crate::model::{Bypass, BypassReason, Message, Time, redact, text};
 use crate::request::{self, Topic};
 use crate::say;
 
@@ -22,11 +22,24 @@ pub enum Cause {
 pub struct Owed {
     pub cause: Cause,
     pub request: String,
+    /// Only the agent has been told. It lapses at the next prompt, unless it has bitten or begun by then.
+    pub is_quiet: bool,
 }
 
 impl Owed {
+    /// One that stays until it is closed, skipped or cancelled.
+    pub fn firm(cause: Cause, request: &str) -> Self {
+        Self { cause, request: text::clip(request, 200), is_quiet: false }
+    }
+
+    pub fn risk(&self) -> Option<Risk> {
+        match self.cause {
+            Cause::HighRisk(risk) => Some(risk),
+            _ => None,
+        }
+    }
     pub fn is_high_risk(&self) -> bool {
-        matches!(self.cause, Cause::HighRisk(_))
+        self.risk().is_some()
     }
 
     pub fn why(&self) -> Message {
@@ -72,8 +85,15 @@ pub struct Lifted {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Basis {
     pub validated_at: Time,
-    /// Its session and its spec, if the prompt said to continue that work.
-    pub continued: Option<(String, String)>,
+    /// Set if the prompt said to continue that work.
+    pub continued: Option<Continued>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Continued {
+    pub session: String,
+    pub spec: String,
+    pub confidence: u8,
 }
 
 impl InterviewGate {
@@ -98,6 +118,10 @@ pub struct Validated {
     pub session: String,
     pub at: Time,
     pub spec: String,
+    /// From 0 to 100. It is 100 if the interview met its method's conditions.
+    pub confidence: u8,
+    /// The high-risk action that it was about.
+    pub risk: Option<Risk>,
     /// A later prompt changed course.
     pub invalidated: bool,
 }
@@ -112,7 +136,11 @@ impl Validated {
     }
 
     pub(super) fn basis(&self, reason: BypassReason) -> Basis {
-        let continued = (reason == BypassReason::Continuation).then(|| (self.session.clone(), self.spec.clone()));
+        let continued = (reason == BypassReason::Continuation).then(|| Continued {
+            session: self.session.clone(),
+            spec: self.spec.clone(),
+            confidence: self.confidence,
+        });
         Basis { validated_at: self.at, continued }
     }
 }

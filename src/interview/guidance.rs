@@ -24,7 +24,7 @@ fn way_out(owed: &Owed, audience: Audience) -> Message {
     }
 }
 
-/// For the person, when an interview falls due.
+/// For the person, when an interview first holds something up.
 pub fn notice(owed: &Owed, audience: Audience) -> Message {
     say::questions_first(owed.why(), if owed.is_high_risk() { way_out(owed, audience) } else { say::say_skip() })
 }
@@ -32,6 +32,12 @@ pub fn notice(owed: &Owed, audience: Audience) -> Message {
 pub fn denial(interview: &Interview, owed: &Owed, audience: Audience) -> Message {
     let step = if interview.open_inquiry().is_some() { "status" } else { "start TOPIC" };
     say::interview_due(owed.why(), step, way_out(owed, audience))
+}
+
+/// Why a high-risk call is held.
+pub fn risk_denial(interview: &Interview, owed: &Owed, audience: Audience) -> Message {
+    let step = if interview.open_inquiry().is_some() { "status" } else { "start TOPIC --profile quick" };
+    say::interview_before_call(owed.why(), step, way_out(owed, audience))
 }
 
 /// For the agent, while an interview is due.

@@ -27,6 +27,8 @@ pub struct Inquiry {
     pub rounds: Vec<Round>,
     /// Rounds beyond the profile's cap that the person asked for.
     pub extra_rounds: usize,
+    /// It does not close on fewer, since the person asked for more questions.
+    pub least_rounds: usize,
     pub captured: Captured,
     pub spec: Spec,
 }

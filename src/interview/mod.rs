@@ -6,6 +6,7 @@ pub mod closure_gate;
 pub mod consent;
 mod convergence;
 pub mod discovery;
+pub mod first_question;
 mod gate;
 pub mod guidance;
 mod inquiry;
@@ -15,11 +16,12 @@ mod socratic;
 pub mod standing;
 
 pub use convergence::Clarity;
-pub use gate::{Basis, Cause, InterviewGate, Lifted, Owed, Status, Validated};
+pub use gate::{Basis, Cause, Continued, InterviewGate, Lifted, Owed, Status, Validated};
 pub use inquiry::{Books, Captured, Exchange, Inquiry, Round, Spec, Stage};
 pub use socratic::{Ledger, Milestone, Outcome};
 
 use crate::config::Preferences;
+use crate::model::risk::Risk;
 use crate::model::{Bypass, Error, Result, Time};
 use crate::say;
 
@@ -28,6 +30,8 @@ use crate::say;
 pub struct Interview {
     pub gate: Option<InterviewGate>,
     pub inquiry: Option<Box<Inquiry>>,
+    /// High-risk interviews that have let go of source. Each still holds the calls of its own kind of risk.
+    pub held_risks: Vec<Owed>,
 }
 
 impl Interview {
@@ -46,6 +50,35 @@ impl Interview {
             Status::Due(owed) if prefs.interview.enabled || owed.cause == Cause::Started => Some(owed),
             _ => None,
         }
+    }
+
+    /// The one that is due, once the person knows of it.
+    pub fn pressing(&self, prefs: &Preferences) -> Option<&Owed> {
+        self.due(prefs).filter(|owed| !owed.is_quiet)
+    }
+
+    /// The interview that holds a call of this kind of risk.
+    pub fn holding(&self, risk: Risk, prefs: &Preferences) -> Option<&Owed> {
+        let held = self.held_risks.iter().filter(|_| prefs.interview.enabled);
+        self.pressing(prefs).or_else(|| self.due(prefs).into_iter().chain(held).find(|owed| owed.risk() == Some(risk)))
+    }
+
+    /// What is due now stays. Returns it, if it was quiet so far.
+    pub fn bite(&mut self) -> Option<Owed> {
+        let Status::Due(owed) = &mut self.gate.as_mut()?.status else { return None };
+        std::mem::take(&mut owed.is_quiet).then(|| owed.clone())
+    }
+
+    /// Goes on holding the calls that the interview was about, if they are high-risk.
+    pub fn hold_risk(&mut self, owed: &Owed) {
+        if owed.is_high_risk() {
+            self.release_risk(owed);
+            self.held_risks.push(Owed { is_quiet: false, ..owed.clone() });
+        }
+    }
+
+    pub fn release_risk(&mut self, owed: &Owed) {
+        self.held_risks.retain(|held| held.cause != owed.cause);
     }
 
     pub fn open_inquiry(&self) -> Option<&Inquiry> {
@@ -88,6 +121,7 @@ impl Interview {
         let lifted = Lifted { still_owed: self.owed().cloned(), basis, ..Lifted::new(bypass, now) };
         let mut gate = InterviewGate::new(&bypass.request, Status::Lifted(lifted));
         if let Some(topic) = done.and_then(|done| done.topics.first()) {
+            gate.topic = artifacts::slug(&topic.words.join(" "));
             gate.topic_hash = topic.hash();
         }
         self.gate = Some(gate);
@@ -105,7 +139,8 @@ impl Interview {
     /// Forgets what is owed, and returns it.
     pub fn cancel(&mut self) -> Option<Owed> {
         self.drop_open_inquiry();
-        let owed = self.owed().cloned()?;
+        let held = std::mem::take(&mut self.held_risks).pop();
+        let Some(owed) = self.owed().cloned() else { return held };
         self.gate = None;
         Some(owed)
     }

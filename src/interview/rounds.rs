@@ -3,7 +3,7 @@
 use super::inquiry::add_new;
 use super::{Books, Captured, Cause, Clarity, Exchange, Inquiry, Ledger, Milestone, Owed, Round, Spec, Stage};
 use super::{guidance, socratic, standing};
-use crate::model::{Error, Event, Message, Method, Outbox, Profile, Result, Route, Time, redact, text};
+use crate::model::{Error, Event, Message, Method, Outbox, Profile, Result, Route, Time, redact};
 use crate::request::{self, Size};
 use crate::say;
 
@@ -40,7 +40,10 @@ pub fn start(opening: Opening, due: Option<Owed>, session: &str, now: Time) -> (
         None if is_socratic && is_concrete => None,
         None => Some(Cause::Started),
     };
-    let owed = due.or(cause.map(|cause| Owed { cause, request: text::clip(&opening.topic, 200) }));
+    let owed = match due {
+        Some(due) => Some(Owed::firm(due.cause, &due.request)),
+        None => cause.map(|cause| Owed::firm(cause, &opening.topic)),
+    };
     let inquiry = Inquiry {
         topic: opening.topic,
         slug: opening.slug,
@@ -59,6 +62,7 @@ pub fn start(opening: Opening, due: Option<Owed>, session: &str, now: Time) -> (
         heard: Vec::new(),
         rounds: Vec::new(),
         extra_rounds: 0,
+        least_rounds: 0,
         captured: Captured::default(),
         spec: Spec::default(),
     };
@@ -119,8 +123,7 @@ pub fn round(inquiry: &mut Inquiry, entry: &Entry, out: &mut Outbox) -> Result<(
     components.dedup();
     enter_scores(&mut inquiry.books, scores)?;
 
-    let uses_answer = !matches!(entry.route, Route::CodeFact | Route::ExternalResearch);
-    let exchanges = if uses_answer { std::mem::take(&mut inquiry.heard) } else { Vec::new() };
+    let exchanges = if needs_answer(entry.route) { std::mem::take(&mut inquiry.heard) } else { Vec::new() };
     let decided = inquiry.captured.add(&entry.captured);
     add_new(&mut inquiry.captured.follow_ups, &discarded);
     if let Books::Socratic(ledger) = &mut inquiry.books
@@ -207,6 +210,11 @@ fn parse_score(inquiry: &Inquiry, score: &str) -> Result<Score> {
     Ok(Score { component: redact::keep(component, 40), dimension, value })
 }
 
+/// What the code only suggests is the person's to confirm, though it counts as a fact for the rhythm.
+fn needs_answer(route: Route) -> bool {
+    !matches!(route, Route::CodeFact | Route::ExternalResearch)
+}
+
 /// Why the round may not count now.
 fn out_of_order(inquiry: &Inquiry, entry: &Entry) -> Option<&'static str> {
     let from_facts = entry.route.is_fact_derived();
@@ -224,7 +232,7 @@ fn out_of_order(inquiry: &Inquiry, entry: &Entry) -> Option<&'static str> {
     } else if from_facts && (entry.pressure || !entry.captured.decisions.is_empty()) {
         "Facts say what exists; --decision and --pressure need the person, on route user-judgment or \
          code-plus-judgment."
-    } else if !from_facts && inquiry.heard.is_empty() {
+    } else if needs_answer(entry.route) && inquiry.heard.is_empty() {
         "A round needs a real answer, and the hooks have seen none since the last round."
     } else if entry.pressure && inquiry.rounds_asked() == 0 {
         "--pressure tests an earlier answer, and this is the first round. Run it again without."

@@ -20,6 +20,9 @@ pub struct History<'a> {
     pub interview: &'a Interview,
     /// The finished interviews that still hold for this session, the newest first.
     pub validated: Vec<&'a Validated>,
+    pub session: &'a str,
+    /// The agent's last message ended on a question, which the prompt answers.
+    pub is_reply: bool,
     /// A person has approved the spec of the work that is under way.
     pub has_approved_spec: bool,
     /// A workflow runs, so "continue" means that.
@@ -35,12 +38,18 @@ pub fn rule(request: &Request, history: &History, prefs: &Preferences) -> Ruling
         return Ruling::Nothing;
     }
     if let Some((risk, grounds)) = request.high_risk.clone() {
-        return Ruling::Interview(Cause::HighRisk(risk), grounds);
+        let settles_it = |done: &&&Validated| {
+            done.session == history.session && done.risk == Some(risk) && done.covers(&request.topic)
+        };
+        return match history.validated.iter().find(settles_it) {
+            Some(&done) if !request.changes_course => Ruling::AlreadyInterviewed(done.clone()),
+            _ => Ruling::Interview(Cause::HighRisk(risk), grounds),
+        };
     }
     if (history.has_approved_spec && owed.is_none()) || owed.is_some_and(Owed::is_high_risk) {
         return Ruling::Nothing;
     }
-    if let Some(grounds) = request.doubt.clone() {
+    if let Some(grounds) = request.doubt.clone().filter(|_| !history.is_reply || request.wants_interview) {
         return Ruling::Interview(Cause::Doubt, grounds);
     }
     if let Some(grounds) = request.skip.clone() {
@@ -49,7 +58,10 @@ pub fn rule(request: &Request, history: &History, prefs: &Preferences) -> Ruling
     if history.interview.open_inquiry().is_some() {
         return Ruling::Nothing;
     }
-    if request.wants_change && history.is_first_change_request && prefs.interview.first_request == FirstRequest::Always
+    if request.wants_change
+        && !history.is_reply
+        && history.is_first_change_request
+        && prefs.interview.first_request == FirstRequest::Always
     {
         let grounds = Grounds { rule: "first-request", phrase: String::new(), confidence: 100 };
         return Ruling::Interview(Cause::FirstRequest, grounds);
@@ -69,7 +81,7 @@ pub fn rule(request: &Request, history: &History, prefs: &Preferences) -> Ruling
     {
         return Ruling::Continuation(done.clone(), grounds);
     }
-    match request.vague.clone() {
+    match request.vague.clone().filter(|_| !history.is_reply) {
         Some(grounds) => Ruling::Interview(Cause::Vague, grounds),
         None => Ruling::Nothing,
     }

@@ -13,10 +13,24 @@ pub fn dimensions(inquiry: &Inquiry) -> Vec<&'static str> {
 
 /// The conditions of closing that do not hold.
 pub fn missing(inquiry: &Inquiry) -> Vec<Message> {
-    match &inquiry.books {
+    let mut missing = match &inquiry.books {
         Books::Convergence(clarity) => clarity.missing(inquiry),
         Books::Socratic(ledger) => ledger.missing(inquiry),
+    };
+    if inquiry.rounds_asked() < inquiry.least_rounds {
+        missing.push(say::missing_further_round());
     }
+    missing
+}
+
+/// From 0 to 100: all of it if the method's conditions hold, and else by the scores.
+pub fn confidence(inquiry: &Inquiry) -> u8 {
+    let ambiguity = match &inquiry.books {
+        _ if !inquiry.spec.residual => return 100,
+        Books::Convergence(clarity) => clarity.ambiguity(inquiry),
+        Books::Socratic(ledger) => ledger.lines().iter().map(|line| line.score / 5.0).fold(0.0, f64::max),
+    };
+    (100.0 * (1.0 - ambiguity)).clamp(0.0, 99.0) as u8
 }
 
 pub fn next_focus(inquiry: &Inquiry) -> String {

@@ -16,6 +16,11 @@ impl Diff {
         Self(files)
     }
 
+    /// Whether it changes each of the other's files in just the same way.
+    pub fn includes(&self, other: &Self) -> bool {
+        other.0.iter().all(|(path, change)| self.0.get(path) == Some(change))
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

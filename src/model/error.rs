@@ -71,7 +71,9 @@ pub enum Need {
     /// The outcome of `verify.commands`.
     Checks,
     /// The present state of every file that may differ from the last commit.
-    Stamps,
+    Sample,
+    /// What came of saving the work that the call would throw away.
+    Rescues(Vec<super::Discard>),
     /// The evidence for these workflows, by ID, with their changes and what is not committed.
     Inspection(Vec<String>),
     /// What the task in hand has done to the tests and the checks.

@@ -59,6 +59,8 @@ pub enum Event {
     ActionConfirmed { rule: Rule, call: String },
     GrantGiven { call: String },
     GrantUsed { call: String },
+    /// What the call would have thrown away is under the ref `name`.
+    WorkSaved { call: String, name: String, restore: String },
     GateBreach { call: String, files: String },
     /// The call put commits on a held branch.
     LandingBreach { call: String, onto: String },
@@ -76,6 +78,7 @@ pub enum Event {
     LaneChosen { lane: Lane },
     InterviewAnsweredBySpec { request: String },
     InterviewCancelled { request: String },
+    InterviewLapsed { request: String },
     AssumptionRecorded { assumption: String, bypassed_at: Option<Time> },
 
     TriggerRaised { trigger: Trigger, evidence: String },

@@ -4,6 +4,7 @@ pub mod action;
 mod actor;
 pub mod arrival;
 mod diff;
+mod discard;
 mod error;
 mod event;
 mod gate;
@@ -22,6 +23,7 @@ mod words;
 
 pub use actor::{Actor, Channel, Consent, SHARED_SESSION};
 pub use diff::Diff;
+pub use discard::{Discard, Files};
 pub use error::{Decided, Error, ErrorKind, Need, Result, Undecided};
 pub use event::{Bypass, BypassDetail, BypassReason, Event, StateFault, Work};
 pub use gate::{Barrier, Gate, SpecApproval};

@@ -46,13 +46,14 @@ impl<'a> Branches<'a> {
 
     pub fn sight(&self, place: &Place) -> Option<Sighting> {
         let base = place.base.as_ref()?;
-        let remote = self.tip(&remote_ref(&base.remote, &base.branch));
-        let is_base_remote = remote.is_some();
-        Some(Sighting {
-            head: self.head(place),
-            base: remote.or_else(|| self.tip(&local_ref(&base.branch))),
-            is_base_remote,
-        })
+        let tip_of = |branch: &str| match self.tip(&remote_ref(&base.remote, branch)) {
+            Some(tip) => Some((tip, true)),
+            None => self.tip(&local_ref(branch)).map(|tip| (tip, false)),
+        };
+        // Stacked work lands on the default branch, once the branch below it has been merged and deleted.
+        let of_default = || tip_of(&self.default_branch().filter(|_| !place.is_on_base())?);
+        let (base, is_base_remote) = tip_of(&base.branch).or_else(of_default).unzip();
+        Some(Sighting { head: self.head(place), base, is_base_remote: is_base_remote == Some(true) })
     }
 
     /// The tips of the branches that these workflows hold, here and on their remotes.
@@ -133,11 +134,7 @@ impl<'a> Branches<'a> {
             let first_file = change.0.keys().next()?;
             let candidates =
                 Some(self.history.touching(first_file, earlier_base.as_deref(), base)).filter(|ids| !ids.is_empty())?;
-            let has_it = |commit: &Commit| {
-                self.history
-                    .change_of(commit)
-                    .is_some_and(|its| change.0.iter().all(|(path, one)| its.0.get(path) == Some(one)))
-            };
+            let has_it = |commit: &Commit| self.history.change_of(commit).is_some_and(|its| its.includes(&change));
             Some(self.history.adds_nothing(base, &head) || self.history.describe(&candidates)?.iter().any(has_it))
         };
         (is_merged || is_squashed()?).then_some(Change { span, diff: change })

@@ -88,6 +88,7 @@ impl Project {
     /// What would be decided, with nothing kept.
     pub fn rehearse<I: Input>(&mut self, input: &I) -> Result<I::Verdict> {
         let mut fetched = Fetched::default();
+        fetched.rescues = Some(Vec::new());
         for _ in 0..=MAX_FETCHES {
             let moment = self.look(&mut fetched)?.0.moment;
             match engine::decide(moment.state.clone(), &moment.facts, input) {

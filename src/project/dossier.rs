@@ -79,13 +79,16 @@ impl Reader<'_> {
         entries.retain(|entry| evidence::is_of_interest(&entry.path, verification));
         let blobs: Vec<_> = entries.iter().flat_map(|entry| entry.blobs.clone()).collect();
         let mut texts = contents::texts(branches.repository.top(), &blobs)?.into_iter();
-        let file = |entry: contents::Entry| FileChange {
-            path: entry.path,
-            before: texts.next().flatten(),
-            after: texts.next().flatten(),
-        };
-        let files: Vec<_> = entries.into_iter().map(file).collect();
-        Some(Survey { added, removed, weakenings: evidence::weakenings(&files, verification) })
+        let mut files = Vec::new();
+        for entry in entries {
+            let (before, after) = (texts.next().flatten(), texts.next().flatten());
+            // One that has grown too large to read has lost nothing that we can tell.
+            if after.is_some() || entry.is_deleted() {
+                files.push(FileChange { path: entry.path, before, after });
+            }
+        }
+        let weakenings = weakenings(files, branches.repository.top(), change.span.to.as_ref()?, verification);
+        Some(Survey { added, removed, weakenings })
     }
 
     fn lost_proofs(&self, workflow: &Workflow, evidence: &Evidence) -> BTreeSet<String> {
@@ -143,6 +146,23 @@ impl Reader<'_> {
         let texts = contents::texts(&top, &Vec::from_iter(paths.iter().map(|path| format!("{commit}:{path}"))))?;
         let file =
             |(path, before): (String, _)| FileChange { after: files::read_small(&top.join(&path)), path, before };
-        Some(evidence::weakenings(&Vec::from_iter(paths.into_iter().zip(texts).map(file)), verification))
+        let mut files: Vec<_> = paths.into_iter().zip(texts).map(file).collect();
+        files.retain(|file| file.after.is_some() || !top.join(&file.path).exists());
+        Some(weakenings(files, &top, commit, verification))
     }
+}
+
+/// The files that the checks begin with are read too, as the commit has them, since they show what else is run.
+fn weakenings(mut files: Vec<FileChange>, top: &Path, commit: &str, verification: Verification) -> Vec<Weakening> {
+    let mut unchanged = evidence::entry_points(verification);
+    for file in &files {
+        unchanged.remove(&file.path);
+    }
+    let names: Vec<_> = unchanged.iter().map(|path| format!("{commit}:{path}")).collect();
+    for (path, text) in unchanged.into_iter().zip(contents::texts(top, &names).unwrap_or_default()) {
+        if text.is_some() {
+            files.push(FileChange { path, before: text.clone(), after: text });
+        }
+    }
+    evidence::weakenings(&files, verification)
 }

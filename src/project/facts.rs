@@ -7,10 +7,11 @@ use std::time::Duration;
 use super::evidence::Reader;
 use super::shipments::Harbour;
 use super::{Depth, Moment, Project, tree};
-use crate::disk::git::local_ref;
+use crate::disk::git::salvage::{self, Saved};
+use crate::disk::git::{self, local_ref, remote_ref};
 use crate::disk::{checks, files, signing};
-use crate::engine::{Facts, Shipment, Stamps, State};
-use crate::model::{Error, Need, Result, Time, text};
+use crate::engine::{Facts, Rescue, Sample, Shipment, Stamps, State, Watch, Workflows};
+use crate::model::{Discard, Error, Need, Result, Time, text};
 use crate::say;
 use crate::workflow::receipt::Signature;
 use crate::workflow::{Checkout, Checks, Workflow};
@@ -20,7 +21,8 @@ use crate::workflow::{Checkout, Checks, Workflow};
 pub struct Fetched {
     /// With what they are about. If the work has moved on meanwhile, they do not count.
     checks: Option<(String, Checks)>,
-    stamps: Option<Stamps>,
+    sample: Option<Sample>,
+    pub rescues: Option<Vec<Rescue>>,
     shipments: Option<Vec<Shipment>>,
     signature: Option<Signature>,
     pub wants_weakenings: bool,
@@ -48,11 +50,13 @@ impl Project {
             }
         }
         let here = self.tree.checkout(&self.folder);
+        let renamed = self.renamed_to(&state.workflows, &here);
         let subject = match (&self.pinned_workflow, &self.named_workflow) {
             (Some(id), _) => state.workflows.get(id),
             (None, Some(branch)) => Some(state.workflows.named(branch)?),
-            (None, None) => state.workflows.meant_by(&self.actor, &here),
+            (None, None) => state.workflows.meant_by(&self.actor, &here).or(renamed),
         };
+        let renamed = renamed.map(|workflow| workflow.id.clone());
         state.workflows.subject = subject.map(|workflow| workflow.id.clone());
 
         let (prefs, withheld) = state.trust.apply(&self.preferences, self.root());
@@ -71,14 +75,17 @@ impl Project {
             typed: self.typed.clone(),
             signature: fetched.signature.clone(),
             default_branch: reads_refs.and_then(|branches| branches.default_branch()),
-            renamed: elsewhere.filter(|subject| self.is_renamed_to(subject, &here)).map(|subject| subject.id.clone()),
+            renamed,
+            is_visiting: elsewhere
+                .is_some_and(|subject| subject.place.is_provisional() && self.is_visiting(subject, &here)),
             held_tips: branches
                 .as_ref()
                 .filter(|_| self.depth > Depth::Glance)
                 .map(|branches| branches.held_tips(all, &prefs)),
             evidence: BTreeMap::new(),
             interview_spec: self.interview_spec(state),
-            stamps: fetched.stamps.clone(),
+            sample: fetched.sample.clone(),
+            rescues: fetched.rescues.clone(),
             shipments: fetched.shipments.clone(),
             prefs: prefs.clone(),
             withheld,
@@ -105,11 +112,24 @@ impl Project {
         Some(text::clip(&text::one_line(&history.user()?), 100)).filter(|name| !name.is_empty())
     }
 
-    fn is_renamed_to(&self, workflow: &Workflow, here: &Checkout) -> bool {
-        let (Some(branches), Some(old), Some(new)) = (self.branches(), workflow.place.branch(), &here.branch) else {
+    /// The workflow whose branch has been renamed to the one that is checked out.
+    fn renamed_to<'a>(&self, workflows: &'a Workflows, here: &Checkout) -> Option<&'a Workflow> {
+        let new = here.branch.as_ref().filter(|_| !workflows.all.is_empty() && workflows.at(here).is_none())?;
+        let branches = self.branches()?;
+        let is_near = |workflow: &&Workflow| {
+            workflow.place.home.folder == here.folder
+                || self.actor.session.as_ref().is_some_and(|id| workflow.owner.binds(id))
+        };
+        let is_it = |old: &str| branches.tip(&local_ref(old)).is_none() && branches.repository.was_renamed(old, new);
+        workflows.all.iter().filter(is_near).find(|workflow| workflow.place.branch().is_some_and(is_it))
+    }
+
+    fn is_visiting(&self, workflow: &Workflow, here: &Checkout) -> bool {
+        let (Some(branches), Some(branch), Some(base)) = (self.branches(), &here.branch, &workflow.place.base) else {
             return false;
         };
-        branches.tip(&local_ref(old)).is_none() && branches.repository.was_renamed(old, new)
+        let tip = branches.tip(&local_ref(branch));
+        tip != workflow.place.began_at && tip == branches.tip(&remote_ref(&base.remote, branch))
     }
 
     /// The spec of the session's interview, while that awaits consent.
@@ -120,6 +140,20 @@ impl Project {
         };
         let read = |folder: &Path| files::read_small(&folder.join(inquiry.spec_path()));
         read(&self.folder).or_else(|| read(self.root())).or_else(in_any_checkout)
+    }
+
+    fn sample(&self, watches: &[Watch]) -> Sample {
+        let mut stamps = tree::stamps(&self.folder, watches.iter().flat_map(Watch::files));
+        stamps.retain(|name, _| !tree::is_placeholder(&self.folder, name));
+        let head = git::ask(&self.folder, &["rev-parse", "--verify", "--quiet", "HEAD"]);
+        let mut committed = BTreeMap::new();
+        for start in
+            watches.iter().filter_map(|watch| watch.head.as_ref()).filter(|start| Some(*start) != head.as_ref())
+        {
+            let stamp = |name: String| (name.clone(), tree::stamp(&self.folder.join(name)));
+            committed.insert(start.clone(), git::committed_since(&self.folder, start).into_iter().map(stamp).collect());
+        }
+        Sample { head, stamps, committed }
     }
 
     pub(super) fn fetch(&self, need: Need, moment: &Moment, fetched: &mut Fetched) -> Result<()> {
@@ -144,8 +178,9 @@ impl Project {
                 fetched.checks = Some((position(state, facts), outcome));
                 fetched.dirty.clear();
             }
-            Need::Stamps => {
-                fetched.stamps = Some(tree::stamps(&self.folder, state.sessions.current.notes.watched_files()))
+            Need::Sample => fetched.sample = Some(self.sample(state.sessions.current.notes.watches())),
+            Need::Rescues(discards) => {
+                fetched.rescues = Some(discards.iter().filter_map(|work| rescue(work, facts.now)).collect())
             }
             Need::Inspection(ids) => fetched.inspected.extend(ids),
             Need::Shipments(traffic) => {
@@ -154,6 +189,14 @@ impl Project {
             }
         }
         Ok(())
+    }
+}
+
+/// None if nothing would be lost.
+fn rescue(work: &Discard, now: Time) -> Option<Rescue> {
+    match salvage::save(work, now) {
+        Ok(saved) => saved.map(|Saved { name, restore }| Rescue::Saved { name, restore }),
+        Err(cause) => Some(Rescue::Failed { cause }),
     }
 }
 

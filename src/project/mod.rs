@@ -31,6 +31,8 @@ use crate::say::Voice;
 use crate::store;
 use crate::workflow::{Span, Survey};
 
+const MISNAMED: &str = ".ccc-preferences.yml";
+
 pub struct Project {
     pub tree: Tree,
     pub cwd: PathBuf,
@@ -117,6 +119,7 @@ impl Project {
         let preferences_file = if is_local { local } else { shared };
         let preferences = match files::read_text(&preferences_file, config::MAX_BYTES) {
             Ok(Some(text)) => config::File::parse(&text),
+            Ok(None) if preferences_file.with_file_name(MISNAMED).exists() => config::File::misnamed(MISNAMED),
             Ok(None) => config::File::absent(),
             Err(error) => config::File::unreadable("", &error.to_string()),
         };
@@ -159,7 +162,7 @@ impl Project {
 
     /// Whether the project has our preferences or state.
     pub fn has_opted_in(&self) -> bool {
-        self.has_state() || self.preferences_file.exists()
+        self.has_state() || self.preferences_file.exists() || !self.preferences.problems.is_empty()
     }
 
     pub fn has_state(&self) -> bool {

@@ -23,6 +23,12 @@ impl Project {
         }
     }
 
+    /// Whether the work was given its own branch for a base, because no default branch could be found.
+    pub fn has_guessed_base(&self, place: &Place) -> bool {
+        let has_no_default = self.branches().is_some_and(|branches| branches.default_branch().is_none());
+        has_no_default && place.is_on_base() && place.began_at.is_some()
+    }
+
     /// Places a workflow that has no base: CCC's, version 1's, or one that began before `git init`.
     pub(super) fn settle(&self, workflow: &mut Workflow) {
         if workflow.id.is_empty() {

@@ -133,11 +133,14 @@ impl Harbour<'_> {
         if new.is_empty() && shipment.carries.is_empty() {
             return None;
         }
-        let strays = Some(strays).filter(|strays| strays.len() <= MAX_STRAYS).and_then(|strays| {
+        let strays: Option<Vec<_>> = Some(strays).filter(|strays| strays.len() <= MAX_STRAYS).and_then(|strays| {
             let unclean = strays.into_iter().filter(|commit| !branches.history.is_clean_merge(commit));
             unclean.map(|commit| branches.history.change_of(commit)).collect()
         });
         if let Some(whole) = whole(branches, &arrival.cargo, &new, &has) {
+            if strays.as_ref().is_none_or(|strays| !strays.is_empty()) {
+                self.find_copies(branches, &whole, strays.as_deref().unwrap_or_default(), &mut shipment.carries);
+            }
             shipment.load = Load::Known { whole, complete, strays };
         }
         Some(shipment)
@@ -156,10 +159,30 @@ impl Harbour<'_> {
         let mut remotes = named.into_iter().chain(of_bases.map(|base| base.remote.as_str()));
         let remote = remotes.find_map(|remote| branches.tip(&remote_ref(remote, branch)));
         let local = branches.tip(&local_ref(branch));
-        match (target, remote) {
+        let (mut has, is_seen) = match (target, remote) {
             (Target::Local(_), remote) => (local.into_iter().chain(remote).collect(), true),
             (_, Some(remote)) => (vec![remote], *target != Target::Unknown),
             (_, None) => (Vec::from_iter(local), matches!(to, Destination::Base { .. })),
+        };
+        // A fork may always catch up with its original.
+        has.extend(branches.tip(&remote_ref("upstream", branch)));
+        (has, is_seen)
+    }
+
+    /// Notes whose work is carried in other commits than its own: picked, amended or squashed.
+    fn find_copies(&self, branches: &Branches, whole: &Diff, strays: &[Diff], carries: &mut BTreeSet<String>) {
+        for workflow in &self.view.state.workflows.all {
+            let change = || branches.change(workflow, &branches.sight(&workflow.place)?).ok();
+            let is_squashed = || change().is_some_and(|change| !change.diff.is_empty() && whole.includes(&change.diff));
+            let is_picked = || {
+                let commits = branches.commits(&workflow.place).unwrap_or_default();
+                let mut changes =
+                    commits.iter().take(MAX_STRAYS).filter_map(|commit| branches.history.change_of(commit));
+                changes.any(|change| !change.is_empty() && strays.contains(&change))
+            };
+            if !carries.contains(&workflow.id) && (is_squashed() || is_picked()) {
+                carries.insert(workflow.id.clone());
+            }
         }
     }
 

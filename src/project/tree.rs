@@ -116,6 +116,13 @@ fn dirty_files(folder: &Path) -> Option<Vec<PathBuf>> {
     Some(dirty.into_keys().map(|path| repository.top().join(path)).collect())
 }
 
+/// While any command runs in the host's sandbox, empty files stand in for the settings files that it protects.
+pub fn is_placeholder(folder: &Path, name: &str) -> bool {
+    let is_empty = |found: fs::Metadata| !found.is_dir() && !found.is_symlink() && found.len() == 0;
+    let is_setting = name.starts_with('.') || ["HEAD", "objects", "refs", "hooks", "config"].contains(&name);
+    is_setting && fs::symlink_metadata(folder.join(name)).is_ok_and(is_empty)
+}
+
 fn slashed(path: &Path) -> String {
     path.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
 }

@@ -45,7 +45,8 @@ pub fn read(prompt: &str) -> Request {
     let topic = Topic::of(&prompt);
     let prompt = prompt.without_introduced_text();
     let invitation = doubt::WANTS_INTERVIEW.grounds(&prompt);
-    let skip = skip::SKIP.grounds(&prompt).filter(|_| invitation.is_none());
+    let wants_interview = invitation.is_some();
+    let skip = skip::SKIP.grounds(&prompt).filter(|_| !wants_interview);
     let doubt = invitation.or_else(|| doubt::OPEN_CHANGE.find(&prompt).and_then(|_| doubt::DOUBT.grounds(&prompt)));
     let vague = vague::VAGUE.grounds(&prompt);
     let high_risk = risk::HIGH_RISK.find(&prompt).and_then(|(order, rule)| Some((rule.risk?, order.evidence(rule))));
@@ -60,6 +61,7 @@ pub fn read(prompt: &str) -> Request {
         high_risk,
         weighs_options: doubt::WEIGHS_OPTIONS.holds(&prompt),
         doubt,
+        wants_interview,
         skip,
         continuation: steering::CONTINUATION.grounds(&prompt),
         halts: steering::HALT.holds(&prompt),

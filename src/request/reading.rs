@@ -48,6 +48,8 @@ pub struct Request {
     pub high_risk: Option<(Risk, Grounds)>,
     /// It asks for a change, and voices doubt, asks for options or contradicts itself.
     pub doubt: Option<Grounds>,
+    /// The doubt is a wish to be asked questions.
+    pub wants_interview: bool,
     /// It weighs two or more ways to do something.
     pub weighs_options: bool,
     pub skip: Option<Grounds>,

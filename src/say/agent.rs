@@ -78,7 +78,7 @@ phrases! {
     or_replan() = ", or REPLAN if the remaining tasks no longer fit";
     retry(why, attempt, most, task) = "{why}\nAttempt {attempt} of {most}. {task}";
     no_signal() = "You stopped without a signal.";
-    check_failed(command, output) = "The task is not done: `{command}` fails.\n{output}\n";
+    task_fails_check(command, output) = "The task is not done: `{command}` fails.\n{output}\n";
     stop_repeating() =
         "The same call keeps failing, so the loop is paused. Do not repeat it; tell the person what is wrong.";
 
@@ -94,9 +94,10 @@ phrases! {
 
     // The interview gate
     start_interview(why, profile, language, way_out) =
-        "An interview is due: {why}. Source is closed until it is over; reading is free. Run `ccc-hook interview \
-         start \"TOPIC\"{profile}`, then ask the person one question at a time; each command prints the next \
-         step.{language} {way_out}";
+        "An interview is due: {why}. Source is closed until it is over; you may read and answer without it. Before \
+         any change, run `ccc-hook interview start \"TOPIC\"{profile}`, then ask the person one question at a time; \
+         each command prints the next step.{language} {way_out}";
+    ask_first_question(question) = "\nFirst pass this to AskUserQuestion. You may put your assumptions in the description of the second option; change nothing else.\n{question}";
     end_with_questions(why, way_out) =
         "An interview is due: {why}. Source is closed, and nobody may be there to answer, so end with your \
          questions. {way_out}";

@@ -256,9 +256,9 @@ phrases! {
         "Source is closed, so {path} cannot be changed, by any tool. {next} `ccc-hook status` has the next step.";
     project_files() = "the project's files";
     merge_held(next) = "Merging waits for Gate 3; opening a pull request does not. {next}";
-    another_change(branch) =
-        "Gate 3 was approved for the change of branch {branch}, and this would land another. Land that branch alone, \
-         or commit the rest to it and have the person approve again.";
+    another_change(branch) = "Gate 3 was approved for the change of branch {branch}, and this would land another. Land that branch alone, and push it first if its pull request is behind; or commit the rest to it and have the person approve again.";
+    work_is_elsewhere(branch, other) = "The workflow's branch, {branch}, has no change, and this checkout is on {other}. If the work is there, run `git switch {branch} && git merge {other}`.";
+    base_guessed(branch) = "No default branch was found, so the work is taken to land on {branch} itself. If it is for another branch, cancel and start again with `--base BRANCH`.";
     cannot_tell_what_lands(branch) =
         "Gate 3 was approved for the change of branch {branch}, and git cannot tell beforehand whether this would \
          land another. Commit first, then land that branch by name, in a command of its own.";
@@ -270,6 +270,12 @@ phrases! {
     out_of_scope(path, allowed) = "{path} is outside the allowed paths ({allowed}).";
     stay_in_scope() = "Stay inside them, or ask the person to widen them.";
     high_risk(risk, part) = "High risk ({risk}): `{part}`.";
+    too_long_to_read() = "This call is too long to be checked to its end.";
+    work_saved(restore) = "This call throws away work, so it was saved first. To have it back: {restore}";
+    work_unsaved(cause) = "This call throws away work that could not be saved: {cause}.";
+    skips_git_hooks(part) = "`{part}` gets round this repository's git hooks.";
+    uses_production_data(part) = "`{part}` is this session's first use of production data.";
+    settings_kept(file) = "A change to {file} would switch the gates off, so this session keeps its settings. If you meant it, start a new session; if not, undo it.";
     risk_deploy() = "production deploy";
     risk_release() = "release";
     risk_delete() = "loss of data or history";
@@ -333,6 +339,15 @@ phrases! {
     questions_first(why, way_out) = "A few questions come first: {why}. {way_out}";
     interview_due(why, step, way_out) =
         "An interview is due before any change: {why}. The agent goes on with `ccc-hook interview {step}`. {way_out}";
+    interview_before_call(why, step, way_out) = "An interview comes before this call: {why}. The agent goes on with `ccc-hook interview {step}`. {way_out}";
+    risky_call_waits() = "A high-risk call waits for a few questions. To go without, use {/skip --reason TEXT}.";
+    interview_header() = "Interview";
+    questions_or_not(request, why) = "Before I start on \"{request}\": {why}. Shall I ask you a few questions first?";
+    ask_me() = "Ask me";
+    ask_me_effect() = "A short interview, and then a spec for you to approve";
+    go_ahead() = "Go ahead";
+    go_ahead_effect() = "The agent states its assumptions, and builds on those";
+    go_ahead_but_for_risk() = "The agent changes source on its own assumptions. The high-risk action still waits";
     person_can_skip(skip) = "A person can skip it with {skip}.";
     person_can_say_skip() = "The person can say \"skip interview\" instead.";
     say_skip() = "To go without, say \"skip interview\".";
@@ -411,6 +426,7 @@ phrases! {
     no_interview_awaits() = "No interview awaits your approval.";
     to_go_without() = "To go without one, use {/skip}.";
     refine_further() = "Refine it further.";
+    missing_further_round() = "one more round, as you asked";
     interview_spec_approved() = "The interview's spec is approved.";
     lane_is(what) = "Chosen: {what}.";
     interview_goes_on(reason) = "The interview goes on: {reason}";
@@ -536,6 +552,7 @@ phrases! {
     nothing_needs_trust() = "Nothing in .ccc-preferences.yaml needs trust.";
     nothing_trusted() = "Nothing was trusted.";
     preferences_ignored(cause) = ".ccc-preferences.yaml cannot be read: {cause}. The defaults apply until you mend it.";
+    preferences_misnamed(name) = "{name} is not read. Rename it to .ccc-preferences.yaml.";
     preferences_unreadable(cause) = ".ccc-preferences.yaml cannot be read: {cause}.";
     layout_beyond_us() = "The layout of .ccc-preferences.yaml is beyond this command.";
     edit_by_hand() = "Edit the file by hand; nothing was changed.";
@@ -558,6 +575,7 @@ phrases! {
     torn_line(name) = "The audit log ended in a torn line, which was set aside as {name}.";
     log_altered() = "Records of the audit log were lost or changed. See `ccc-hook audit verify`.";
     state_restored(what) = ".ccc-state.json {what}, so it was restored from the log.";
+    deleting_ends_nothing() = " Deleting it ends no workflow; {/cancel} does.";
     state_lost(what) =
         ".ccc-state.json {what}, and the log knows of no workflow, so no gate holds. If the file had one, mend it and \
          move it back.";
@@ -641,7 +659,7 @@ phrases! {
     look_at(flags) = "Flags:\n{flags}";
     never_run(titles) = "Listed, and never run:\n{titles}";
     flag_test_removed(names) = "a test was removed{names}";
-    flag_test_skipped(names) = "a test is now skipped{names}";
+    flag_test_skipped(names) = "a test is now skipped, or may be{names}";
     flag_assertion_removed(names) = "an assertion was removed{names}";
     flag_check_changed(names) = "this changes what the checks run, or how{names}";
     flag_no_checks() = "No checks are set (`verify.commands`)";

@@ -50,7 +50,7 @@ pub fn chain(head: &Head, records: Vec<Record>, now: Time, session: &str) -> (St
 /// Appends all of `lines` or, on an error, none.
 pub fn append(path: &Path, lines: &str, durable: bool) -> Result<()> {
     let attempt = || {
-        let mut file = OpenOptions::new().read(true).write(true).create(true).truncate(false).open(path)?;
+        let mut file = files::private().read(true).write(true).create(true).truncate(false).open(path)?;
         let length = file.metadata()?.len();
         let mut last = [b'\n'];
         if length > 0 {
@@ -74,7 +74,13 @@ pub fn append(path: &Path, lines: &str, durable: bool) -> Result<()> {
 pub fn move_tail(path: &Path, start: u64, to: &Path) -> Result<()> {
     let mut log = OpenOptions::new().read(true).write(true).open(path).map_err(files::fault(path))?;
     log.seek(SeekFrom::Start(start)).map_err(files::fault(path))?;
-    File::create(to).and_then(|mut side| io::copy(&mut log, &mut side)).map_err(files::fault(to))?;
+    files::private()
+        .write(true)
+        .create(true)
+        .truncate(true)
+        .open(to)
+        .and_then(|mut side| io::copy(&mut log, &mut side))
+        .map_err(files::fault(to))?;
     log.set_len(start).map_err(files::fault(path))
 }
 

@@ -133,6 +133,8 @@ fn of_event(event: Event, channel: Channel, voice: Voice) -> Record {
         Event::ActionConfirmed { rule, call } => decision(ACTION_CONFIRMED).with("rule", rule).with("request", call),
         Event::GrantGiven { call } => decision("grant_given").with("request", call),
         Event::GrantUsed { call } => decision("grant_used").with("request", call),
+        Event::WorkSaved { call, name, restore } =>
+            decision("work_saved").with("request", call).with("ref", name).with("restore", restore),
         Event::GateBreach { call, files } => decision(GATE_BREACH).with("request", call).with("files", files),
         Event::LandingBreach { call, onto } => decision(GATE_BREACH).with("request", call).with("onto", onto),
         Event::ScopeWarning { path } => fact("scope_warning").with("request", in_english(&path)),
@@ -155,6 +157,7 @@ fn of_event(event: Event, channel: Channel, voice: Voice) -> Record {
                 .with("residualRisk", residual_risk).with("assumptions", assumptions).with("risks", risks),
         Event::LaneChosen { lane } => decision("lane_chosen").with("lane", lane),
         Event::InterviewAnsweredBySpec { request } => decision("interview_answered_by_spec").with("request", request),
+        Event::InterviewLapsed { request } => decision("interview_lapsed").with("request", request),
         Event::InterviewCancelled { request } => decision("interview_cancelled").with("request", request),
         Event::AssumptionRecorded { assumption, bypassed_at } =>
             decision(ASSUMPTION_RECORDED).with("assumptions", [assumption]).with("bypassTimestamp", bypassed_at),

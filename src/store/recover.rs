@@ -148,6 +148,7 @@ impl Loaded {
         }
         let may_have_lost_one = cause == StateFault::Damaged && truth.ledger.every_workflow().next().is_none();
         let notice = if may_have_lost_one { say::state_lost(what) } else { say::state_restored(what) };
+        let notice = notice.then((cause == StateFault::Missing).then(say::deleting_ends_nothing));
         let kept_as = self.keep_state_as.clone();
         let notice = notice.then(kept_as.as_ref().map(say::kept_as));
         self.repair(Event::StateRestored { cause, kept_as }, notice);

@@ -41,6 +41,11 @@ fn unfit_to_merge(workflow: &Workflow, situation: Situation) -> Option<Message> 
     if let Some(Err(cause)) = &inspection.change {
         return Some(cause.clone());
     }
+    if let Some(other) =
+        situation.free_branch.filter(|_| evidence.change().is_some_and(|change| change.diff.is_empty()))
+    {
+        return Some(say::work_is_elsewhere(workflow.place.branch(), other));
+    }
     let is_absent = |gate: &Gate| {
         let approved = workflow.gates.version(*gate);
         gate.closes_source() && approved.is_some() && binding::version(evidence, *gate).as_deref() != approved

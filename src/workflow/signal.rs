@@ -22,8 +22,8 @@ const DETERMINERS: &str = "the a this that its our your my";
 /// After the word, these make it the subject of a remark, which states it only if it approves.
 const COPULAS: &str = "is was seems looks feels remains";
 const APPROVALS: &str = "right correct true accurate appropriate warranted justified earned safe fine ok okay due \
-    now here confirmed reached achieved met done complete signaled signalled sent emitted reported ready valid set \
-    hereby therefore my the";
+    here confirmed reached achieved met done complete signaled signalled sent emitted reported ready valid set \
+    my the";
 
 /// Before the word, in its clause, these deny it, put it off or merely speak of it.
 const BEFORE: &str = "not no never cannot without nor neither unable instead than avoid withhold withholding hold \
@@ -145,7 +145,7 @@ fn is_taken_back(word: &str, after: &str) -> bool {
     let following = || words(clause).take_while(|next| !listed(REASONS, next)).take(4);
     // What follows TASK_BLOCKED or TASK_WAITING is its reason, which is usually a lack or a wait.
     let is_remark = following().next().is_some_and(|verb| listed(COPULAS, &verb))
-        && !following().any(|next| listed(APPROVALS, &next));
+        && !following().skip(1).find(|next| !is_adverb(next)).is_some_and(|next| listed(APPROVALS, &next));
     let is_denied = if word == BLOCKED || word == WAITING {
         following().take(2).any(|next| denies("not", &next)) || clause.contains("ではありません")
     } else {
@@ -154,6 +154,10 @@ fn is_taken_back(word: &str, after: &str) -> bool {
             || JAPANESE_DENIALS.split(' ').any(|denial| clause.contains(denial))
     };
     clause.ends_with(['?', '？']) || is_retracted || is_denied
+}
+
+fn is_adverb(word: &str) -> bool {
+    word.ends_with("ly") || listed("now also then thus hereby therefore indeed", word)
 }
 
 fn words(text: &str) -> impl Iterator<Item = String> {
@@ -196,6 +200,8 @@ mod tests {
             "TASK_COMPLETE ✅ Ready for the next task",
             "After fixing the import, all tests pass, TASK_COMPLETE",
             "I can now report TASK_COMPLETE.",
+            "Implemented step 1 of the plan TASK_COMPLETE",
+            "All pass, so TASK_COMPLETE is now clearly right.",
             "TASK_COMPLETE\nREPLAN: not needed\nTASK_BLOCKED: none",
         ] {
             assert_eq!(read(message, true), Some(Signal::Complete), "{message}");
@@ -207,6 +213,8 @@ mod tests {
         for message in [
             "Tests fail, so I am not sending TASK_COMPLETE.",
             "I can’t say TASK_COMPLETE",
+            "The tests still fail, so TASK_COMPLETE is wrong here.",
+            "TASK_COMPLETE seems dishonest now.",
             "I'll say TASK_COMPLETE once it builds.",
             "Once the build is green, TASK_COMPLETE.",
             "TASK_COMPLETE will follow after the fix",

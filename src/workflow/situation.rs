@@ -23,6 +23,8 @@ pub struct Situation<'a> {
     pub person: Option<&'a str>,
     /// What `ssh-keygen` gave, once a rule has asked.
     pub signature: Option<&'a Signature>,
+    /// The actor's branch, if that has no workflow and is not held.
+    pub free_branch: Option<&'a str>,
     /// `verify.commands` may not run until a person trusts them.
     pub checks_withheld: bool,
     /// The actor's session has autonomy.

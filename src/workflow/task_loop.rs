@@ -140,7 +140,7 @@ fn retry(workflow: &mut Workflow, situation: Situation, why: Message, out: &mut 
 fn complete(workflow: &mut Workflow, situation: Situation, out: &mut Outbox) -> Decided<Step> {
     if let Checks::Failed { command, output } = situation.checks()? {
         verification::note_failure(workflow, situation)?;
-        return Ok(retry(workflow, situation, say::agent::check_failed(command, output), out));
+        return Ok(retry(workflow, situation, say::agent::task_fails_check(command, output), out));
     }
     if let Some(objection) = verification::objection(workflow, situation, out)? {
         return Ok(Step::Work(objection));

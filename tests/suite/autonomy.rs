@@ -52,11 +52,11 @@ fn it_belongs_to_one_session_and_expires() {
     b.start().tells("Autonomy is on");
     b.start().tells("Autonomy is on");
     b.prompt("add user accounts").tells("waived");
-    a.prompt("add user accounts").tells("questions come first");
+    a.prompt("add user accounts").briefs("interview is due");
 
     b.slash("autonomy on --for 1m");
     *b.now.lock().unwrap() = Some(std::time::SystemTime::now() + std::time::Duration::from_secs(120));
-    b.prompt("build an analytics dashboard").tells("expired").tells("questions come first");
+    b.prompt("build an analytics dashboard").tells("expired").briefs("interview is due");
     a.person("autonomy on --for 30d").exits(2);
 }
 
@@ -69,7 +69,7 @@ fn an_explicit_gate_a_checkpoint_and_high_risk_outrank_it() {
     s.person("approve checkpoint").ok();
     s.bash("gh pr merge 7").denies("Gate 3");
     s.bash("npm publish").asks("High risk");
-    s.prompt("deploy it to production").tells("high-risk");
+    s.prompt("deploy it to production").briefs("high-risk");
     assert_eq!(s.bypasses(), ["autonomy"]);
 }
 

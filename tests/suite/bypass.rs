@@ -7,7 +7,8 @@ const TYPO: &str = "fix the typo 'totl' to 'total' on line 1 of src/app.py";
 #[test]
 fn a_vague_request_closes_source_for_its_session_until_it_is_skipped() {
     let s = session();
-    s.prompt("add user accounts").tells("skip interview").briefs("interview start");
+    s.prompt("add user accounts").briefs("interview start");
+    s.edit().tells("skip interview");
     s.prompt("ok").silent();
     s.edit().denies("skip interview");
     s.bash("sed -i s/1/2/ src/app.py").denies("[interview-due]");
@@ -33,7 +34,7 @@ fn a_vague_request_closes_source_for_its_session_until_it_is_skipped() {
 
 #[test]
 fn a_prompt_that_opens_with_a_path_is_no_slash_command() {
-    session().prompt("/tmp is clean now. Deploy the shop to production.").tells("high-risk");
+    session().prompt("/tmp is clean now. Deploy the shop to production.").briefs("high-risk");
 }
 
 #[test]
@@ -90,6 +91,7 @@ fn a_trivial_bypass_ends_at_three_lines_or_a_second_file() {
 fn a_trivial_fix_does_not_settle_an_interview_that_was_due() {
     let s = session();
     s.prompt("add user accounts");
+    s.edit();
     s.prompt(TYPO);
     s.edit().silent();
     s.prompt("ok");
@@ -102,7 +104,7 @@ fn under_an_approved_spec_only_high_risk_interviews() {
     for prompt in ["make it better", "I'm not sure about this, maybe rewrite it?", TYPO] {
         s.prompt(prompt).silent();
     }
-    s.prompt("release v2.0.0").tells("high-risk");
+    s.prompt("release v2.0.0").briefs("high-risk");
     s.stop("Which notes go with it?").silent();
     assert_eq!(s.state()["taskIteration"], 1);
 }
@@ -121,7 +123,7 @@ fn approving_the_spec_or_cancelling_ends_a_due_interview() {
 fn the_first_request_can_be_made_to_interview_and_the_gate_can_be_turned_off() {
     let s = session().trusted("interview: {first_request: always}");
     s.prompt("what does src/app.py do?").silent();
-    s.prompt(TYPO).tells("first change request");
+    s.prompt(TYPO).briefs("first change request");
     s.slash("skip");
     s.prompt(TYPO).tells("Trivial");
 

@@ -111,9 +111,8 @@ fn a_report_or_a_mistake_costs_no_model_call() {
 #[test]
 fn a_review_can_be_decided_by_clicks() {
     let s = session().at_gate_2();
-    s.agent("question").never_says("Approve");
-    s.click("override C1: names are never shown").tells("C1 override");
-    s.click("Agree").tells("I1 agreed, I2 agreed").briefs("ccc-hook question");
+    s.click("override C1: names are never shown").tells("C1 override").briefs("AskUserQuestion");
     assert!(!s.passed(2));
-    s.click("Approve").briefs("ccc-hook tasks");
+    s.click("Approve").tells("I1 agreed, I2 agreed").briefs("ccc-hook tasks");
+    assert!(s.passed(2) && s.read("docs/review.md").contains("names are never shown"));
 }

@@ -56,11 +56,10 @@ fn from_a_vague_prompt_to_an_open_gate_and_a_started_workflow() {
     assert!(only_file(&s, ".oh-my-pi/context").contains("src"));
     assert_eq!(s.state()["sessions"]["A"]["interview"]["status"], "complete");
 
-    s.agent("question").says("ralplan (Recommended)").says("ralph").says("refine further");
-    s.click("team").briefs("discover team --adopt");
-    s.agent("start Accounts --quick").refuses("chose team");
+    s.agent("question").says("review next (Recommended)").says("skip the review").never_says("ralplan");
+    s.click("Approve, use parallel").tells("Started").briefs("Gate 2");
+    assert!(s.passed(1));
     s.agent("interview discover ralplan").ok().says("reduced-fidelity");
-    s.agent("interview discover team --adopt").ok().says("Gate 1");
     assert_eq!(
         s.fields(["specPath", "executionMode"]),
         json!([format!(".oh-my-pi/specs/deep-interview-{SLUG}.md"), "swarm"])
@@ -113,7 +112,8 @@ fn the_formula_counts_context_only_when_brownfield_and_a_weak_dimension_is_a_ris
     let status = s.agent("interview status --json").json();
     assert_eq!([&status["ambiguity"]["score"], &status["ambiguity"]["threshold"]], [0.1, 0.35]);
     assert_eq!([&status["next_focus"], &status["missing"]], [&json!("context"), &json!([])]);
-    s.agent("interview close").ok().says("context (0.2)");
+    s.agent("interview close").refuses("no spec yet");
+    s.agent("interview close --spec docs/draft.md").ok().says("context (0.2)");
 }
 
 #[test]
@@ -161,7 +161,7 @@ fn closing_a_high_risk_interview_needs_consent() {
     s.agent("interview start 'Tidy up'").ok();
     round(&s, 0.9, "").ok();
     round(&s, 0.9, READY).ok();
-    s.agent("interview close").refuses("consent");
+    s.agent("interview close --spec docs/draft.md").refuses("consent");
     s.agent("question").says("high-risk");
     s.slash("approve").tells("closed");
     s.bash("dropdb shop").asks("High risk");
@@ -173,13 +173,13 @@ fn a_finished_interview_covers_its_topic_until_the_course_changes() {
     finish(&s, "ralplan");
     let again = "add user accounts with password reset";
     s.prompt(again).tells("validated under a minute ago");
-    s.other("B").prompt(again).tells("questions come first");
+    s.other("B").prompt(again).briefs("interview is due");
     let c = s.other("C");
     c.prompt("keep going").tells("Continuing");
     assert_eq!(s.state()["sessions"]["C"]["interview"]["previousSessionId"], "A");
     c.prompt(again).tells("validated");
     s.prompt("actually, rename total to subtotal in src/app.py and its callers").silent();
-    s.prompt(again).tells("questions come first");
+    s.prompt(again).briefs("interview is due");
     assert_eq!(s.bypasses(), ["already_interviewed", "continuation", "already_interviewed"]);
 }
 
@@ -187,8 +187,9 @@ fn a_finished_interview_covers_its_topic_until_the_course_changes() {
 fn refining_further_closes_the_gate_again() {
     let s = started("");
     finish(&s, "ralplan");
-    s.click("refine further");
+    s.click("Ask me more").briefs("Ask the person one question").never_says("Ask nothing more");
     s.edit().denies("[interview-due]");
+    s.agent("interview close").refuses("one more round");
     round(&s, 1.0, "").ok();
     s.agent("interview close").ok();
 }

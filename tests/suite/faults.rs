@@ -146,7 +146,7 @@ fn large_and_tangled_input_is_answered_under_the_caps() {
     let words = "do not, \"maybe\" `x` ".repeat(50_000);
     hook("stop", "Stop", json!({"last_assistant_message": format!("{words}\nTASK_COMPLETE")})).blocks("Task 2");
     hook("user-prompt", "UserPromptSubmit", json!({"prompt": format!("Deploy it to production.\n\n{words}")}))
-        .tells("high-risk");
+        .briefs("high-risk");
     hook("post-tool", "PostToolUse", json!({"tool_name": "Read", "tool_response": {"file": "x".repeat(60 << 20)}}))
         .silent();
 }
@@ -166,8 +166,8 @@ fn oversized_files_are_named_and_not_read() {
 #[test]
 fn a_hook_run_by_hand_says_what_it_is() {
     let s = unstarted();
-    run(s.command("stop").arg("--help"), "").ok().says("StopFailure hook of ccc-hook");
+    run(s.command("stop").arg("--help"), "").ok().says("for Stop, StopFailure");
     if cfg!(target_os = "linux") && std::path::Path::new("/usr/bin/script").exists() {
-        run(s.command("script").args(["-qec", "pre-tool", "/dev/null"]), "").ok().says("PreToolUse hook of ccc-hook");
+        run(s.command("script").args(["-qec", "pre-tool", "/dev/null"]), "").ok().says("for PreToolUse");
     }
 }

@@ -229,3 +229,96 @@ fn gits_hook_goes_only_where_the_place_is_free_and_passes_once_we_are_gone() {
     s.person("uninstall").ok();
     assert_eq!(s.read(HOOK), "#!/bin/sh\nmake lint\n");
 }
+
+#[test]
+fn a_pull_request_that_is_behind_its_branch_is_not_the_approved_change() {
+    let s = session().with_origin();
+    s.commit("src/new.py", "an early try\n");
+    s.git("push -q -u origin feature");
+    let s = s.approved("src/new.py");
+    s.bash("gh pr merge --squash").denies("push");
+    s.bash("git push && gh pr merge --squash").silent();
+    s.git("push -q");
+    s.bash("gh pr merge --squash").silent();
+}
+
+#[test]
+fn a_copy_of_unapproved_work_is_held_like_the_work() {
+    let s = session().with_origin();
+    s.commit("src/first.py", "first = 1\n");
+    let s = s.built("src/new.py");
+    let other = s.worktree("copy", "B");
+    other.commit("src/own.py", "own = 1\n");
+    other.bash("git push origin HEAD:main").silent();
+    other.git("cherry-pick feature");
+    other.bash("git push origin HEAD:main").denies("Gate 3");
+    other.git("reset -q --hard HEAD~");
+    other.git("merge -q --squash feature");
+    other.git("commit -q -m squashed");
+    other.bash("git push origin HEAD:main").denies("Gate 3");
+}
+
+#[test]
+fn gate_3_is_not_passed_on_an_empty_branch_while_the_work_is_on_another() {
+    let s = session().executing("- [ ] The only task\n");
+    s.git("checkout -q -b wandered");
+    s.commit("src/new.py", "rows = []\n");
+    s.stop("TASK_COMPLETE").blocks("wandered");
+    s.person("approve 3").refuses("git merge wandered");
+}
+
+#[test]
+fn a_renamed_branch_keeps_its_gates_for_everyone() {
+    let s = session().at_gate_1();
+    s.git("branch -m renamed");
+    s.other("B").edit().denies("[gate-closed]");
+    assert_eq!(s.running(), ["renamed"]);
+}
+
+#[test]
+fn a_look_at_a_colleagues_branch_does_not_move_the_workflow() {
+    let s = session().with_origin();
+    s.commit("src/theirs.py", "theirs = 1\n");
+    s.git("push -q origin feature");
+    s.git("checkout -q main");
+    let s = s.at_gate_1();
+    s.call("git checkout -q feature");
+    assert_eq!(s.running(), ["main"]);
+    s.call("git checkout -q -b mine main");
+    assert_eq!(s.running(), ["mine"]);
+}
+
+#[test]
+fn a_fork_may_catch_up_with_its_original() {
+    let s = session().with_origin();
+    s.git("checkout -q -b scratch main");
+    s.commit("src/theirs.py", "theirs = 1\n");
+    s.git("update-ref refs/remotes/upstream/main HEAD");
+    s.git("checkout -q feature");
+    let s = s.built("src/new.py");
+    s.call("git checkout -q main && git merge -q upstream/main").silent();
+    assert!(s.has("src/theirs.py") && s.blemishes().is_empty());
+}
+
+#[test]
+fn stacked_work_ends_on_the_default_branch_once_its_base_is_gone() {
+    let s = session();
+    s.commit("src/lower.py", "lower = 1\n");
+    s.git("checkout -q -b upper");
+    s.agent("start Upper --quick --base feature").ok();
+    s.commit("src/upper.py", "upper = 1\n");
+    s.git("branch -f main feature");
+    s.git("branch -D feature");
+    assert_eq!(s.running(), ["upper"]);
+    s.git("branch -f main upper");
+    assert_eq!((s.running().len(), s.blemishes()), (0, vec!["merged_outside".into()]));
+}
+
+#[test]
+fn without_a_default_branch_start_says_which_base_it_took() {
+    let s = session();
+    s.git("branch -m main develop");
+    s.person("start Export").ok().says("--base");
+    s.person("cancel").ok();
+    s.person("start Export --base develop").ok().never_says("--base");
+}

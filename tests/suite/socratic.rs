@@ -62,11 +62,12 @@ fn from_a_vague_prompt_through_every_phase_to_a_started_workflow() {
 
     close(&s, DRAFT).refuses("consent");
     s.agent("question").says("Customers sign in by email").says("Links expire").never_says("Which approach?");
-    s.click("Approve").briefs("chooses what comes next");
+    s.click("Approve").briefs("Which approach?");
     s.edit().denies("[interview-due]");
-    s.agent("question").says("Which approach?").never_says("Approve ralph");
-    s.click("Approve ralplan").tells("closed");
-    s.edit().silent();
+    s.agent("question").says("Which approach?").never_says("skip the review");
+    s.click("Approve, review next").tells("closed");
+    assert!(s.passed(1));
+    s.edit().denies("Gate 2");
     assert_eq!(status(&s, ["phase", "outcome"]), json!(["APPROVAL", "HANDOFF_RALPLAN"]));
     let (spec, snapshot) = (s.read(WRITTEN), s.read(".oh-no/sessions/A/interview.md"));
     assert!(
@@ -99,7 +100,11 @@ fn the_rhythm_guard_allows_three_facts_in_a_row_and_facts_decide_nothing() {
     let s = started("");
     let fact = |route| s.agent(&format!("interview round --route {route} --score io=3"));
     s.agent("interview round --route code-fact --score io=3 --decision x").refuses("need the person");
-    ["code-fact", "code-confirmation", "external-research"].into_iter().for_each(|route| drop(fact(route).ok()));
+    fact("code-confirmation").refuses("real answer");
+    s.prompt("That is so");
+    for route in ["code-fact", "code-confirmation", "external-research"] {
+        fact(route).ok();
+    }
     fact("code-fact").refuses("Rhythm guard");
     round(&s, "--route code-plus-judgment --score io=2").ok();
     fact("code-fact").ok();
@@ -204,6 +209,6 @@ fn the_person_may_ask_for_changes_or_stop_for_now() {
 fn from_ultrawork_it_returns_after_the_first_approval() {
     let s = ready("--from-ultrawork");
     close(&s, DRAFT);
-    s.click("Approve").briefs("discover ultrawork");
+    s.click("Approve").tells("Started");
     assert_eq!(status(&s, ["outcome"]), json!(["RETURN_ULTRAWORK"]));
 }

@@ -11,6 +11,7 @@ const POSITION: [&str; 3] = ["taskIndex", "taskIteration", "globalIteration"];
 fn a_due_interview_blocks_once_unless_the_agent_asked_or_nobody_is_there() {
     let s = session();
     s.prompt("add user accounts");
+    s.edit();
     s.stop("I added them.").blocks("interview start");
     s.stop_again("Still done.").silent();
     s.stop("Who signs in?").silent();
@@ -22,7 +23,8 @@ fn a_due_interview_blocks_once_unless_the_agent_asked_or_nobody_is_there() {
 fn without_a_workflow_or_in_another_session_it_is_silent() {
     session().stop("TASK_COMPLETE").silent();
     let s = session().executing(TASKS);
-    s.other("B").stop("TASK_COMPLETE").silent();
+    s.other("B").stop("Done.").silent();
+    s.other("B").stop("TASK_COMPLETE").tells("did not count");
     assert_eq!(s.fields(POSITION), json!([0, 1, 0]));
 }
 
@@ -30,7 +32,8 @@ fn without_a_workflow_or_in_another_session_it_is_silent() {
 fn blocked_pauses_and_the_reason_is_shown_once() {
     let s = session().executing(TASKS);
     s.stop("TASK_BLOCKED: the API key is missing").tells("API key");
-    s.stop("TASK_COMPLETE").silent();
+    s.stop("Waiting.").silent();
+    s.stop("TASK_COMPLETE").tells("did not count");
     s.start().tells("API key");
     s.agent("resume").refuses("people only");
     s.slash("resume").briefs("Add the command");
@@ -94,8 +97,10 @@ fn pair_and_swarm_never_block_for_a_task_but_do_advance() {
 fn a_running_subagent_is_waited_for_and_a_shell_is_not() {
     let s = session().executing(TASKS);
     let running = |kind| json!({"background_tasks": [{"type": kind, "status": "running"}]});
-    s.stop_with("TASK_COMPLETE", running("subagent")).tells("subagent");
-    assert_eq!(s.fields(POSITION), json!([0, 1, 0]));
+    s.stop_with("Waiting.", running("subagent")).tells("background");
+    s.stop_with("Waiting.", running("shell")).blocks("TASK_WAITING");
+    assert!(!s.stop_with("TASK_WAITING", running("shell")).is_block());
+    assert_eq!(s.state()["taskIteration"], 1);
     s.stop_with("Waiting.", running("shell")).blocks("Attempt 2 of 5");
 }
 
@@ -109,7 +114,7 @@ fn replans_are_counted_and_reset_no_cap() {
         assert_eq!(s.fields(["phase", "replanCount"]), json!(["replan", count]));
         s.stop("Thinking.").blocks("ccc-hook tasks");
         s.put("docs/tasks.md", "- [ ] Stream rows\n- [ ] Add the command\n");
-        s.agent("tasks docs/tasks.md").ok().says("Task 2 of 2").says("Stream rows");
+        s.agent("tasks docs/tasks.md").ok().says("Task 2 of 3").says("Stream rows");
     }
     assert_eq!(s.fields(POSITION), json!([1, 2, 4]));
     s.stop("REPLAN").tells("halted");
@@ -179,7 +184,7 @@ fn a_cap_halts_until_a_person_grants_a_fresh_budget() {
         (0..blocks).for_each(|_| drop(s.stop_again("Hmm.").blocks("Add the command")));
         s.stop_again("Hmm.").tells("halted");
         s.agent("tasks --count 2").ok();
-        s.stop("TASK_COMPLETE").silent();
+        s.stop("TASK_COMPLETE").tells("did not count");
         s.person("status --check").exits(1);
         s.person("resume").ok();
         assert_eq!(s.fields(POSITION), json!([0, 1, 0]));
@@ -215,7 +220,7 @@ fn the_first_session_to_stop_owns_it_and_resume_hands_it_over() {
     let b = a.other("B");
     b.start().tells("/ccc resume");
     b.slash("resume").briefs("Task 2");
-    a.stop("TASK_COMPLETE").silent();
+    a.stop("TASK_COMPLETE").tells("did not count");
     b.stop("TASK_COMPLETE").blocks("Task 3");
 }
 

@@ -17,6 +17,12 @@ pub struct Entry {
     pub removed: u64,
 }
 
+impl Entry {
+    pub fn is_deleted(&self) -> bool {
+        self.blobs[1].bytes().all(|digit| digit == b'0')
+    }
+}
+
 pub fn between(top: &Path, from: &str, to: &str) -> Option<Vec<Entry>> {
     let options =
         ["diff-tree", "-r", "-z", "--raw", "--numstat", "--no-abbrev", "--no-renames", "--diff-algorithm=myers"];

@@ -63,3 +63,20 @@ pub fn dirty_files(folder: &Path) -> Option<BTreeMap<String, bool>> {
     let entries = status.split('\0').filter(|entry| !entry.ends_with('/'));
     Some(entries.filter_map(|entry| Some((entry.get(3..)?.to_owned(), !entry.starts_with("??")))).collect())
 }
+
+/// The files under `folder`, by their paths from there, in which `HEAD` differs from the commit.
+pub fn committed_since(folder: &Path, commit: &str) -> Vec<String> {
+    let names = run(folder, &["diff-tree", "-r", "-z", "--name-only", "--no-renames", "--relative", commit, "HEAD"]);
+    names.unwrap_or_default().split_terminator('\0').map(str::to_owned).collect()
+}
+
+/// The files under `folder`, tracked or not, that have any of these words. Markdown and hidden files are left out.
+pub fn files_naming(folder: &Path, words: &[&str]) -> Vec<String> {
+    if words.is_empty() {
+        return Vec::new();
+    }
+    let mut arguments = vec!["grep", "--untracked", "--no-color", "--no-full-name", "-lzIwF"];
+    arguments.extend(words.iter().flat_map(|word| ["-e", word]));
+    arguments.extend(["--", ".", ":!*.md", ":!.*"]);
+    run(folder, &arguments).unwrap_or_default().split_terminator('\0').map(str::to_owned).collect()
+}

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::Repository;
 use crate::disk::files;
+use crate::guard::GitHooks;
 use crate::model::{Result, ours};
 
 /// Has git ignore our files in every checkout, so that no stash or clean takes them along.
@@ -26,6 +27,29 @@ pub fn hook_place(repository: &Repository, name: &str) -> HookPlace {
     let folder = managed.as_ref().map_or_else(|| repository.common().join("hooks"), |path| repository.top().join(path));
     let is_usual = files::resolve(&folder) == files::resolve(&repository.common().join("hooks"));
     HookPlace { file: folder.join(name), is_managed: !is_usual }
+}
+
+/// Whether git would run any of those hooks in the repository around the folder.
+pub fn has_hooks(folder: &Path, hooks: GitHooks) -> bool {
+    const OF_COMMITS: [&str; 6] =
+        ["pre-commit", "commit-msg", "pre-merge-commit", "pre-rebase", "pre-applypatch", "applypatch-msg"];
+    let Some(repository) = Repository::around(folder) else { return false };
+    let pre_push = hook_place(&repository, "pre-push").file;
+    let has_for_commits = || OF_COMMITS.iter().any(|name| can_run(&pre_push.with_file_name(name)));
+    match hooks {
+        GitHooks::OfCommits => has_for_commits(),
+        GitHooks::OfPushes => can_run(&pre_push),
+        GitHooks::All => has_for_commits() || can_run(&pre_push),
+    }
+}
+
+fn can_run(script: &Path) -> bool {
+    let Ok(found) = fs::metadata(script) else { return false };
+    #[cfg(unix)]
+    if std::os::unix::fs::PermissionsExt::mode(&found.permissions()) & 0o111 == 0 {
+        return false;
+    }
+    found.is_file()
 }
 
 pub fn save_script(path: &Path, script: &str) -> Result<()> {

@@ -132,7 +132,7 @@ fn of_unknown(scene: &Scene) -> Arrival {
     Arrival { to: Destination::UnknownPullRequest { from }, cargo: scene.history([Some("HEAD")]) }
 }
 
-/// What a forge may hold of a branch: its tip here, and its remote-tracking branch's if that has more.
+/// What a forge holds of a branch: what was last pushed. If the call pushes first, the tip here counts too.
 fn published(scene: &Scene, branch: &str) -> Cargo {
     let settings = scene.settings();
     let upstream = scene.upstream(branch).map(|upstream| upstream.remote).filter(|remote| remote != ".");
@@ -140,7 +140,7 @@ fn published(scene: &Scene, branch: &str) -> Cargo {
     let remote = pushed_to.or(upstream.as_deref()).unwrap_or(settings.default_remote());
     let tracking = scene.stored_commit(&format!("refs/remotes/{remote}/{branch}"));
     match tracking {
-        Some(commit) if !scene.has_branch(branch) && !scene.has_pushed => Cargo::Commits(vec![commit]),
+        Some(commit) if !scene.has_pushed => Cargo::Commits(vec![commit]),
         _ => beside(scene, &format!("refs/heads/{branch}"), tracking),
     }
 }

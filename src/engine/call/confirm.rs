@@ -1,12 +1,12 @@
 //! The rules that have a person confirm a call, and how they are asked.
 
 use super::{Call, CallVerdict, Case, Change};
-use crate::engine::notes::TrivialFix;
-use crate::engine::{Facts, Notes, State, Target, autonomy, consulting, grants};
-use crate::guard::Effect;
+use crate::engine::notes::{Once, TrivialFix};
+use crate::engine::{Facts, Notes, Rescue, State, Target, autonomy, consulting, grants};
+use crate::guard::{self, Effect};
 use crate::model::ours::Hook;
 use crate::model::risk::Risk;
-use crate::model::{InteractionMode, Objection, Outbox, Rule, patterns, redact};
+use crate::model::{InteractionMode, Message, Objection, Outbox, Rule, Trigger, patterns, redact};
 use crate::say;
 use crate::workflow::Workflow;
 
@@ -16,20 +16,43 @@ pub fn is_listed(patterns: &[String], part: &str) -> bool {
     patterns.iter().any(|pattern| patterns::names_command(pattern, part))
 }
 
-/// The first high-risk part of the call that the person has not allowed for good.
-pub fn high_risk(case: &Case) -> Option<Objection> {
+/// The high-risk parts of the call that the person has not allowed for good.
+pub fn risks<'a>(case: &'a Case) -> impl Iterator<Item = (Risk, Rule, &'a str)> {
     let (reading, lists) = (&case.call.reading, &case.view.facts.prefs.guard);
-    let objection =
-        |rule, risk: Risk, part: &str| Objection::new(rule, say::high_risk(say::risk(risk), redact::keep(part, 200)));
-    for finding in &reading.findings {
-        if let Effect::Risk(risk) = finding.effect
-            && !is_listed(&lists.allow, &finding.part)
-        {
-            return Some(objection(Rule::HighRisk(finding.rule.into()), risk, &finding.part));
-        }
-    }
-    let part = reading.parts.iter().find(|part| is_listed(&lists.high_risk, part) && !is_listed(&lists.allow, part))?;
-    Some(objection(Rule::OwnPattern, Risk::Custom, part))
+    let known = reading.findings.iter().filter_map(|finding| match finding.effect {
+        Effect::Risk(risk) => Some((risk, Rule::HighRisk(finding.rule.into()), finding.part.as_str())),
+        _ => None,
+    });
+    let listed = reading.parts.iter().filter(|part| is_listed(&lists.high_risk, part));
+    let own = listed.map(|part| (Risk::Custom, Rule::OwnPattern, part.as_str()));
+    known.chain(own).filter(|(_, _, part)| !is_listed(&lists.allow, part))
+}
+
+pub fn high_risk(case: &Case) -> Option<Objection> {
+    let (risk, rule, part) = risks(case).next()?;
+    let part = redact::keep(part, 200);
+    let is_unread = rule == Rule::HighRisk(guard::TOO_LONG.into());
+    Some(Objection::new(rule, if is_unread { say::too_long_to_read() } else { say::high_risk(say::risk(risk), part) }))
+}
+
+pub fn unsaved_work(case: &Case) -> Option<Objection> {
+    case.view.facts.rescues.iter().flatten().find_map(|rescue| match rescue {
+        Rescue::Failed { cause } => Some(Objection::new(Rule::UnsavedWork, say::work_unsaved(cause))),
+        Rescue::Saved { .. } => None,
+    })
+}
+
+pub fn skips_git_hooks(case: &Case) -> Option<Objection> {
+    let part = case.call.skips_git_hook.as_ref().filter(|part| !is_listed(&case.view.facts.prefs.guard.allow, part))?;
+    Some(Objection::new(Rule::SkipsGitHooks, say::skips_git_hooks(redact::keep(part, 200))))
+}
+
+/// Once a session.
+pub fn production_data(case: &Case) -> Option<Objection> {
+    let part = &case.call.find(&Effect::ProductionData)?.part;
+    let is_settled = case.view.session().notes.has_had(Once::Trigger(Trigger::BeforeProductionData))
+        || is_listed(&case.view.facts.prefs.guard.allow, part);
+    (!is_settled).then(|| Objection::new(Rule::ProductionData, say::uses_production_data(redact::keep(part, 200))))
 }
 
 /// It could be the pull request of any workflow that still awaits its Gate 3.
@@ -76,9 +99,11 @@ pub fn ask(
     state: &mut State,
     facts: &Facts,
     call: &Call,
-    objection: Objection,
+    concerns: Vec<Objection>,
     out: &mut Outbox,
 ) -> Option<CallVerdict> {
+    let (rules, reasons): (Vec<_>, Vec<_>) = concerns.into_iter().map(|concern| (concern.rule, concern.reason)).unzip();
+    let objection = Objection::new(rules.first()?.clone(), Message::join(reasons, " "));
     if facts.prefs.observes() {
         return Some(CallVerdict::Ask(objection));
     }
@@ -86,11 +111,11 @@ pub fn ask(
     // Nobody watches a loop under autonomy, and a dialog would hold it all night.
     let is_unwatched = autonomy::is_on(state, facts) && state.in_force().is_some_and(Workflow::is_looping);
     if is_granted || (call.can_ask && !is_unwatched) {
-        let confirming = &mut state.sessions.current.notes.confirming;
+        let confirming = &mut state.sessions.current.notes.asking_about;
         if confirming.len() >= MAX_CONFIRMING {
             confirming.clear();
         }
-        confirming.insert(call.id.key().to_owned(), objection.rule.clone());
+        confirming.insert(call.id.key().to_owned(), rules);
         return (!is_granted).then_some(CallVerdict::Ask(objection));
     }
     let code = grants::request(&mut state.grants, call, facts.now);

@@ -8,7 +8,7 @@ use crate::interaction::format;
 use crate::model::ours::{self, PREFERENCES_FILE, STATE_FILE};
 use crate::model::{Barrier, Message, Objection, Rule, text};
 use crate::workflow::{Standing, guidance};
-use crate::{request, say};
+use crate::{interview, request, say};
 
 /// A call that is aimed at the gates themselves.
 pub fn tampering(case: &Case) -> Option<Objection> {
@@ -28,7 +28,7 @@ fn explain(tamper: &Tamper, state: &State) -> Objection {
         Tamper::OurFile(name) => Objection::new(Rule::OurFiles, say::only_we_change(*name)),
         Tamper::Hooks => Objection::new(Rule::OurHooks, say::tampers_with_hooks()),
         Tamper::PeopleOnly(words) => {
-            Objection::new(Rule::PeopleOnly, people_only(state, &text::clip(words, 120)).into())
+            Objection::new(Rule::PeopleOnly, people_only(state, &text::clip(words, 600)).into())
         }
         Tamper::HiddenSession => Objection::new(Rule::PeopleOnly, say::hidden_session()),
         Tamper::NestedClient => Objection::new(Rule::NestedClient, say::nested_client()),
@@ -48,18 +48,24 @@ pub fn malformed_question(case: &Case) -> Option<Objection> {
     Some(Objection::new(Rule::QuestionFormat, say::mend_question(Message::join(faults, "; "))))
 }
 
-fn changes_source_or_is_risky(case: &Case) -> bool {
-    !case.edits.is_empty() || confirm::high_risk(case).is_some()
+pub fn interview_due(case: &Case) -> Option<Objection> {
+    case.edits.first()?;
+    let reason = case.view.interview_denial()?;
+    let ask = case.view.first_question().map(say::agent::ask_first_question);
+    Some(Objection::new(Rule::InterviewDue, reason.then(ask)))
 }
 
-pub fn interview_due(case: &Case) -> Option<Objection> {
-    let reason = case.view.interview_denial()?;
-    changes_source_or_is_risky(case).then(|| Objection::new(Rule::InterviewDue, reason))
+pub fn risk_held(case: &Case) -> Option<Objection> {
+    let (facts, interview) = (case.view.facts, &case.view.session().interview);
+    let owed = confirm::risks(case).find_map(|(risk, ..)| interview.holding(risk, &facts.prefs))?;
+    let reason = interview::guidance::risk_denial(interview, owed, facts.audience(case.view.state));
+    Some(Objection::new(Rule::InterviewDue, reason))
 }
 
 pub fn escalation(case: &Case) -> Option<Objection> {
     let reason = case.view.session().confirmations.blocker()?;
-    changes_source_or_is_risky(case).then(|| Objection::new(Rule::Escalation, reason))
+    let matters = !case.edits.is_empty() || confirm::risks(case).next().is_some();
+    matters.then(|| Objection::new(Rule::Escalation, reason))
 }
 
 pub fn closed_gate(case: &Case) -> Option<Objection> {

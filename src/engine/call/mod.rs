@@ -7,26 +7,34 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use super::notes::Once;
-use super::{Facts, Input, Scope, Source, State, View, breach, consulting, landing};
+use super::{Facts, Input, Scope, Source, State, View, breach, consulting, landing, rescue};
 use crate::guard::{Effect, Finding, Reading};
 use crate::model::action::Action;
 use crate::model::arrival::{Operation, Traffic};
 use crate::model::{
-    Barrier, Decided, Event, Message, Need, Objection, Outbox, Question, Rule, Trigger, Undecided, redact, text,
+    Barrier, Decided, Event, Message, Need, Objection, Outbox, Question, Rule, Undecided, redact, text,
 };
-use crate::say;
 use crate::workflow::{Checkout, Workflow, waivers};
+use crate::{interview, say};
 
 /// A rule that may object to a call. It changes nothing.
 type Check = fn(&Case) -> Option<Objection>;
 
 /// Denials that hold whatever the workflow's gates say.
-const SESSION_DENIALS: [Check; 4] = [deny::tampering, deny::malformed_question, deny::interview_due, deny::escalation];
+const SESSION_DENIALS: [Check; 5] =
+    [deny::tampering, deny::malformed_question, deny::interview_due, deny::risk_held, deny::escalation];
 /// Denials that hold once the waived gates in the call's way are passed.
 const WORKFLOW_DENIALS: [Check; 3] = [deny::closed_gate, deny::held_merge, deny::out_of_scope];
-/// What a person is asked about.
-const CONFIRMATIONS: [Check; 4] =
-    [confirm::high_risk, confirm::unknown_pull_request, confirm::by_mode, confirm::beyond_trivial];
+/// What a person is asked about, all in one question.
+const CONFIRMATIONS: [Check; 7] = [
+    confirm::high_risk,
+    confirm::unsaved_work,
+    confirm::skips_git_hooks,
+    confirm::production_data,
+    confirm::unknown_pull_request,
+    confirm::by_mode,
+    confirm::beyond_trivial,
+];
 
 /// The agent is about to use a tool.
 #[derive(Clone, Debug, Default)]
@@ -43,6 +51,8 @@ pub struct Call {
     /// The text of the file that it replaces, or replaces throughout.
     pub text_before: String,
     pub scope: Scope,
+    /// The part of it that would skip or remove a git hook that is there.
+    pub skips_git_hook: Option<String>,
     /// Whether a request for confirmation would reach a person.
     pub can_ask: bool,
 }
@@ -132,6 +142,9 @@ impl Call {
             state.sessions.current.notes.question_denied = is_sent_back;
         }
         if let Some(denial) = denial {
+            if denial.rule == Rule::InterviewDue && !facts.prefs.observes() {
+                bite(state, facts, !edits.is_empty(), out);
+            }
             return Ok(CallVerdict::Deny(denial));
         }
         self.pass_waived_gates(state, facts, &edits, out)?;
@@ -139,13 +152,13 @@ impl Call {
             return Ok(CallVerdict::Deny(denial));
         }
         self.warn_of_scope(state, facts, out);
-        match objection(state, &CONFIRMATIONS) {
-            Some(objection) => {
-                if let Some(verdict) = confirm::ask(state, facts, self, objection, out) {
-                    return Ok(verdict);
-                }
-            }
-            None => confirm::count_trivial(&mut state.sessions.current.notes, self, &edits),
+        rescue::secure(self, facts, out)?;
+        let case = Case { view: View { state, facts }, call: self, edits: &edits };
+        let concerns: Vec<_> = CONFIRMATIONS.iter().filter_map(|check| check(&case)).collect();
+        if concerns.is_empty() {
+            confirm::count_trivial(&mut state.sessions.current.notes, self, &edits);
+        } else if let Some(verdict) = confirm::ask(state, facts, self, concerns, out) {
+            return Ok(verdict);
         }
         self.let_through(state, facts, &edits, out)
     }
@@ -195,9 +208,7 @@ impl Call {
             }
         }
         consulting::count_files(&mut state.sessions.current.notes, &facts.prefs, edits, out);
-        if let Some(finding) = self.find(&Effect::ProductionData) {
-            consulting::raise(state, facts, Trigger::BeforeProductionData, &finding.part, out);
-        }
+
         if self.find(&Effect::Bookkeeping).is_some() {
             return Ok(CallVerdict::Allow);
         }
@@ -216,11 +227,22 @@ impl Call {
     pub fn needs_the_state(&self, own_patterns: &[String]) -> bool {
         let matters = |finding: &Finding| match &finding.effect {
             Effect::Land(landing) => landing.step.operation != Operation::Commit,
-            effect => matches!(effect, Effect::Risk(_) | Effect::Tamper(_) | Effect::Schedule(_)),
+            effect => matches!(effect, Effect::Risk(_) | Effect::Tamper(_) | Effect::Schedule(_) | Effect::Discard(_)),
         };
         !self.changes.is_empty()
             || self.reading.findings.iter().any(matters)
             || self.reading.parts.iter().any(|part| confirm::is_listed(own_patterns, part))
+    }
+}
+
+/// The person learns of an interview when it first holds something up. If that is source, it stays from then on.
+fn bite(state: &mut State, facts: &Facts, holds_source: bool, out: &mut Outbox) {
+    let audience = facts.audience(state);
+    let interview = &mut state.sessions.current.interview;
+    if !holds_source {
+        out.tell(say::risky_call_waits());
+    } else if let Some(owed) = interview.bite() {
+        out.tell(interview::guidance::notice(&owed, audience));
     }
 }
 

@@ -30,6 +30,21 @@ pub fn is_of_interest(path: &str, verification: Verification) -> bool {
         || verification.commands.iter().any(|command| command.contains(stem))
 }
 
+/// The scripts that the commands name, and the files that may hold the tasks that they name.
+pub fn entry_points(verification: Verification) -> BTreeSet<String> {
+    let mut paths = BTreeSet::new();
+    for step in verification.commands.iter().flat_map(|line| shell::steps(line, verification.prefix)) {
+        match step {
+            shell::Step::File(path) => drop(paths.insert(path)),
+            shell::Step::Task(runner, folder, _) => {
+                paths.extend(runner.files().iter().map(|name| format!("{folder}{name}")));
+            }
+            shell::Step::Tool(_) => {}
+        }
+    }
+    paths
+}
+
 pub fn findings(files: &[FileChange], verification: Verification) -> Vec<Finding> {
     let reach = Reach::of(files, verification);
     // A check that moved to another CI file is still there.

@@ -7,6 +7,7 @@ use crate::guard::words::{HOLE, is_known, up_to};
 use crate::guard::{ClientRun, Effect, Launch, Tamper};
 use crate::model::ours::{self, Hook};
 use crate::model::text::listed;
+use crate::model::text::shell_word;
 
 const MAX_BOOKKEEPING_BYTES: usize = 1 << 16;
 
@@ -17,8 +18,8 @@ pub fn command_line(shell: &mut Shell, args: Args) {
         return;
     }
     if is_for_people(&operands, args) {
-        let words = args.0.join(" ");
-        shell.tamper(Tamper::PeopleOnly(up_to(&words, 2048).replace(HOLE, "")), "people-only");
+        let words: Vec<_> = args.iter().take(64).map(|word| shell_word(&up_to(word, 512).replace(HOLE, ""))).collect();
+        shell.tamper(Tamper::PeopleOnly(words.join(" ")), "people-only");
     } else if shell.env.hides_session && does_more_for_a_person(&operands) {
         shell.tamper(Tamper::HiddenSession, "people-only");
     } else if let ["man", folder, ..] = operands.as_slice() {

@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::guard::Effect;
 use crate::guard::args::{Args, is_option};
 use crate::guard::shell::Shell;
 use crate::guard::words::is_known;
-use crate::guard::{Discard, Effect, Files};
+use crate::model::{Discard, Files};
 
 /// With more paths than this, the whole checkout is meant.
 const MAX_PATHS: usize = 64;

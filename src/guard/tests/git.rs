@@ -4,7 +4,8 @@ use serde_json::json;
 
 use super::commands::{check, check_by};
 use super::{at, call, class, effects};
-use crate::guard::{Discard, Effect, Files};
+use crate::guard::{Effect, GitHooks};
+use crate::model::{Discard, Files};
 
 fn discards(command: &str) -> Vec<Discard> {
     let discard = |effect| if let Effect::Discard(discard) = effect { Some(discard) } else { None };
@@ -110,7 +111,13 @@ fn the_ways_round_gits_hooks_are_noted() {
         echo make > .git/hooks/post-merge
         chmod +x .git/hooks/pre-commit
         chmod 755 .git/hooks/pre-commit";
-    let skips = Effect::SkipsGitHooks(at(""));
-    check("feature", &skips, with, without);
+    check_by(
+        "feature",
+        |effect| matches!(effect, Effect::SkipsGitHooks(folder, _) if *folder == at("")),
+        with,
+        without,
+    );
+    check("feature", &Effect::SkipsGitHooks(at(""), GitHooks::OfPushes), "git push --no-verify", "git commit -n");
+    let skips = Effect::SkipsGitHooks(at(""), GitHooks::All);
     assert!(call("Write", json!({"file_path": ".git/hooks/pre-commit", "content": ""})).contains(&skips));
 }

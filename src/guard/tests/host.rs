@@ -3,8 +3,9 @@
 use serde_json::json;
 
 use super::{Project, at, call, class};
-use crate::guard::{Discard, Effect, Tamper};
+use crate::guard::{Effect, Tamper};
 use crate::host::tools::ToolUse;
+use crate::model::Discard;
 use crate::model::risk::Risk;
 
 #[test]

@@ -1,8 +1,9 @@
 //! Past any quota the answer gets stricter, never laxer.
 
 use super::{at, class, effects, read};
+use crate::guard::Effect;
 use crate::guard::findings::TOO_LONG;
-use crate::guard::{Discard, Effect};
+use crate::model::Discard;
 use crate::model::patterns::names_command;
 use crate::model::risk::Risk;
 

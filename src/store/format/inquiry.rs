@@ -26,6 +26,8 @@ pub struct Inquiry {
     heard: Vec<Exchange>,
     rounds: Vec<Round>,
     extra_rounds: usize,
+    #[serde(skip_serializing_if = "is_default")]
+    least_rounds: usize,
     /// By component, then by dimension. Convergence has one component.
     scores: BTreeMap<String, BTreeMap<String, f64>>,
     notes: Captured,
@@ -144,6 +146,7 @@ impl From<model::Inquiry> for Inquiry {
             heard: each(inquiry.heard),
             rounds: each(inquiry.rounds),
             extra_rounds: inquiry.extra_rounds,
+            least_rounds: inquiry.least_rounds,
             scores: ledger.scores,
             notes: inquiry.captured.into(),
             assumptions: inquiry.spec.assumptions,
@@ -200,6 +203,7 @@ impl From<Inquiry> for model::Inquiry {
             heard: each(stored.heard),
             rounds: each(stored.rounds),
             extra_rounds: stored.extra_rounds,
+            least_rounds: stored.least_rounds,
             captured: stored.notes.into(),
             spec: Spec {
                 draft: stored.draft,

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::each;
 use super::inquiry::Inquiry;
-use crate::interview::{self, Basis, Interview, Lifted};
+use crate::interview::{self, Basis, Continued, Interview, Lifted};
 use crate::model::risk::Risk;
 use crate::model::time::DAY;
 use crate::model::{BypassReason, Time, Trigger, is_default};
@@ -19,6 +19,8 @@ pub struct Session {
     #[serde(skip_serializing_if = "is_default")]
     inquiry: Option<Box<Inquiry>>,
     #[serde(skip_serializing_if = "is_default")]
+    held_risks: Vec<Owed>,
+    #[serde(skip_serializing_if = "is_default")]
     pub autonomy: Option<Autonomy>,
     #[serde(skip_serializing_if = "is_default")]
     confirmations: Confirmations,
@@ -30,6 +32,7 @@ impl From<engine::Session> for Session {
         Self {
             interview: session.interview.gate.map(Into::into),
             inquiry: session.interview.inquiry.map(|inquiry| Box::new((*inquiry).into())),
+            held_risks: each(session.interview.held_risks),
             autonomy: session.autonomy.map(Into::into),
             confirmations: Confirmations { pending: each(pending), given: each(given), unresolved, blocked_on },
         }
@@ -43,6 +46,7 @@ impl From<Session> for engine::Session {
             interview: Interview {
                 gate: stored.interview.and_then(InterviewGate::into_model),
                 inquiry: stored.inquiry.map(|inquiry| Box::new((*inquiry).into())),
+                held_risks: each(stored.held_risks),
             },
             autonomy: stored.autonomy.map(Into::into),
             confirmations: interaction::Confirmations {
@@ -97,6 +101,11 @@ pub struct Validated {
     spec: String,
     #[serde(default, skip_serializing_if = "is_default")]
     invalidated: bool,
+    /// Left out if it is 100.
+    #[serde(default, skip_serializing_if = "is_default")]
+    confidence: Option<u8>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    risk: Option<Risk>,
 }
 
 stored! {
@@ -107,14 +116,16 @@ stored! {
 }
 
 impl From<interview::Validated> for Validated {
-    fn from(interview::Validated { topics, session, at, spec, invalidated }: interview::Validated) -> Self {
-        Self { topics: each(topics), session, at, spec, invalidated }
+    fn from(done: interview::Validated) -> Self {
+        let interview::Validated { topics, session, at, spec, invalidated, confidence, risk } = done;
+        let confidence = Some(confidence).filter(|&confidence| confidence < 100);
+        Self { topics: each(topics), session, at, spec, invalidated, confidence, risk }
     }
 }
 
 impl From<Validated> for interview::Validated {
-    fn from(Validated { topics, session, at, spec, invalidated }: Validated) -> Self {
-        Self { topics: each(topics), session, at, spec, invalidated }
+    fn from(Validated { topics, session, at, spec, invalidated, confidence, risk }: Validated) -> Self {
+        Self { topics: each(topics), session, at, spec, invalidated, confidence: confidence.unwrap_or(100), risk }
     }
 }
 
@@ -172,6 +183,8 @@ stored! {
         #[serde(with = "Cause")]
         cause: interview::Cause,
         request: String,
+        #[serde(default, skip_serializing_if = "is_default", rename = "quiet")]
+        is_quiet: bool,
     }
 }
 
@@ -217,17 +230,19 @@ impl InterviewGate {
         }
         let Some(basis) = lifted.basis else { return };
         self.validated_at = Some(basis.validated_at);
-        if let Some((session, spec)) = basis.continued {
+        if let Some(Continued { session, spec, confidence }) = basis.continued {
             self.continuation = true;
             self.previous_session_id = Some(session);
-            self.previous_confidence = Some(100);
+            self.previous_confidence = Some(confidence);
             self.resume_point = Some(spec);
         }
     }
 
     /// None if it lacks what its status needs, as no release has written it.
     fn into_model(self) -> Option<interview::InterviewGate> {
+        let confidence = self.previous_confidence.unwrap_or(100);
         let continued = self.previous_session_id.zip(self.resume_point);
+        let continued = continued.map(|(session, spec)| Continued { session, spec, confidence });
         let status = match self.status {
             Status::Pending => interview::Status::Due(self.owed?.into()),
             Status::Complete => interview::Status::Complete { at: self.validated_at? },

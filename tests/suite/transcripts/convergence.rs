@@ -19,7 +19,8 @@ fn finished(s: &Session, lane: &str) {
         s.agent("interview start 'add user accounts with password reset'").ok();
         round(&s, 0.5, "");
         round(&s, 0.9, READY);
-        s.agent(&format!("interview close --handoff {lane}")).ok();
+        s.put("docs/draft.md", SPEC);
+        s.agent(&format!("interview close --spec docs/draft.md --handoff {lane}")).ok();
         after_command(&s);
     });
 }

@@ -7,7 +7,7 @@ use std::fs;
 use std::path::Path;
 
 use super::runner::Git;
-use crate::guard::Files;
+use crate::model::Files;
 use crate::model::ours;
 use crate::model::text::shell_word;
 

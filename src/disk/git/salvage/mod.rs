@@ -14,9 +14,8 @@ use std::time::Duration;
 
 use super::Repository;
 use crate::disk::files::resolve;
-use crate::guard::{Discard, Files};
-use crate::model::Time;
 use crate::model::text::shell_word;
+use crate::model::{Discard, Files, Time};
 use runner::Git;
 
 /// For one save. Git is ended when it has passed.

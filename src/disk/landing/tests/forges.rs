@@ -73,7 +73,7 @@ fn their_look_alikes_move_nothing() {
 fn a_pull_request_holds_what_only_the_remote_has() {
     let scratch = Scratch::new();
     scratch.git("update-ref refs/remotes/origin/feature side; update-ref refs/remotes/origin/theirs feature~1");
-    scratch.check("gh pr merge => base(feature) F2 S\ngh pr merge theirs => base(theirs) F1");
+    scratch.check("gh pr merge => base(feature) S\ngh pr merge theirs => base(theirs) F1");
 }
 
 #[cfg(unix)]
