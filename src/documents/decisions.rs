@@ -19,7 +19,7 @@ fn misread(cause: Message) -> Error {
 }
 
 /// Splits the shorthand where a verb follows a separator and names rows, so a response may hold commas and verbs.
-fn clauses(shorthand: &str) -> Result<Vec<Clause>> {
+fn clauses(shorthand: &str, ids: &Ids) -> Result<Vec<Clause>> {
     let spaced = shorthand.replace(['、', '，'], ", ").replace('：', ": ").replace('\n', " ; ");
     let mut words = spaced.split_inclusive([' ', ',', ';', '\t']).peekable();
     let mut found: Vec<(Decision, String)> = Vec::new();
@@ -30,7 +30,10 @@ fn clauses(shorthand: &str) -> Result<Vec<Clause>> {
         });
         let next =
             words.peek().map(|next| next.trim_end_matches([' ', ',', ';', ':']).to_lowercase()).unwrap_or_default();
-        let names_rows = next.contains(char::is_numeric) || matches!(next.as_str(), "all" | "rest" | "with" | "the");
+        let first_id = next.split(['-', '–', '.']).next().unwrap_or_default();
+        let is_id = [&next, first_id].iter().any(|id| ids.contains_key(id.to_uppercase().as_str()));
+        let names_rows =
+            is_id || next.contains(char::is_numeric) || matches!(next.as_str(), "all" | "rest" | "with" | "the");
         match (Decision::parse(word).filter(|_| found.is_empty() || (after_separator && names_rows)), found.last_mut())
         {
             (Some(decision), _) => found.push((decision, String::new())),
@@ -55,6 +58,14 @@ fn clauses(shorthand: &str) -> Result<Vec<Clause>> {
 /// The indexes of the rows that have each ID.
 type Ids<'a> = HashMap<&'a str, Vec<usize>>;
 
+fn ids(rows: &[Row]) -> Ids<'_> {
+    let mut ids = Ids::new();
+    for (index, row) in rows.iter().enumerate() {
+        ids.entry(&row.id).or_default().push(index);
+    }
+    ids
+}
+
 /// The rows, by index, that `C2`, `C1-C3` or `C1-3` names.
 fn named(word: &str, rows: &[Row], ids: &Ids) -> Result<Vec<usize>> {
     let find = |id: &str| ids.get(id)?.first().copied();
@@ -74,10 +85,7 @@ fn named(word: &str, rows: &[Row], ids: &Ids) -> Result<Vec<usize>> {
 
 /// The clause for each row, by index. A row that is named beats `all` and `rest`, wherever they stand.
 fn assign<'a>(clauses: &'a [Clause], rows: &[Row], require_consider: bool) -> Result<BTreeMap<usize, &'a Clause>> {
-    let mut ids = Ids::new();
-    for (index, row) in rows.iter().enumerate() {
-        ids.entry(&row.id).or_default().push(index);
-    }
+    let ids = ids(rows);
     let (mut sweeping, mut particular) = (BTreeMap::new(), BTreeMap::new());
     for clause in clauses {
         let (mut swept, mut excepting, mut any) = (BTreeSet::new(), false, false);
@@ -124,7 +132,7 @@ fn assign<'a>(clauses: &'a [Clause], rows: &[Row], require_consider: bool) -> Re
 /// Text is only added. What a decision replaces stays in its cell, struck out.
 pub fn fill_in(review: &str, shorthand: &str, require_consider: bool) -> Result<(String, Vec<Row>)> {
     let rows = review::rows(review).unwrap_or_default();
-    let clauses = clauses(shorthand)?;
+    let clauses = clauses(shorthand, &ids(&rows))?;
     let assigned = assign(&clauses, &rows, require_consider)?;
     if assigned.is_empty() {
         return Err(misread(say::decides_no_row()));

@@ -24,7 +24,8 @@ pub fn mended(text: &str) -> String {
 
 fn mended_line(line: &str) -> String {
     if let Some(checkbox) = marks::checkbox(line) {
-        return format!("- {}", checkbox.text);
+        // After a space that is written as an entity, `1.` or `#` is text and begins no block.
+        return format!("- &#32;{}", checkbox.text);
     }
     if let Some(rest) = line.strip_prefix(['・', '•', '●', '◦']) {
         return format!("- {}", rest.trim_start());

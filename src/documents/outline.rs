@@ -66,6 +66,10 @@ impl Line<'_> {
         self.level().is_some_and(|level| level >= BOLD_LABEL)
     }
 
+    pub fn is_quoted(&self) -> bool {
+        self.source.trim_start().starts_with('>')
+    }
+
     pub fn is_numbered_item(&self) -> bool {
         self.kind == Kind::Item && self.source.trim_start().starts_with(|c: char| c.is_ascii_digit())
     }

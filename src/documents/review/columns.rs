@@ -103,7 +103,8 @@ impl Names {
         let finding = self.find(&FINDING);
         let decision = self.find(&DECISION).or_else(|| self.status(rows));
         let lists_findings = finding.is_some() || (id.is_some() && self.find(&[DESCRIPTION]).is_some());
-        let severity = self.find(&SEVERITY).or_else(|| self.rank(rows, lists_findings));
+        let severity =
+            self.find(&SEVERITY).or_else(|| self.rank(rows, lists_findings).filter(|it| Some(*it) != decision));
         let is_ours = match severity {
             Some(_) if self.have_decision() => true,
             Some(column) => self.find(&[COUNT]).is_none() && (column > 0 || finding.is_some() || self.0.len() > 3),

@@ -208,7 +208,7 @@ fn numbered<'a>(entries: impl Iterator<Item = &'a Entry>) -> Vec<Criterion> {
     for entry in entries {
         let position = || ((criteria.len() + 1).to_string(), entry.text.as_str());
         let (name, words) = wording::own_id(&entry.text).unwrap_or_else(position);
-        if wording::is_placeholder(words) || !seen.insert(&entry.text) {
+        if wording::is_placeholder(words) || wording::is_placeholder(&entry.text) || !seen.insert(&entry.text) {
             continue;
         }
         let mut id = name.clone();

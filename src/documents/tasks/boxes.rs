@@ -39,7 +39,7 @@ pub fn hidden(outline: &Outline) -> Vec<LeftOut> {
         let why = match line.kind {
             Kind::Fenced => Why::InCode,
             Kind::Comment => Why::InComment,
-            _ if line.source.trim_start().starts_with('>') => Why::InQuotation,
+            _ if line.is_quoted() => Why::InQuotation,
             _ => return None,
         };
         let source = line.source.trim_start_matches(['>', ' ']).trim_start_matches("<!--");

@@ -43,7 +43,7 @@ const WAYS: [Way; 8] = [
 
 pub fn steps<'a>(outline: &'a Outline<'a>) -> Spans<'a> {
     let may_be_step = |line: &&Line| {
-        let is_entry = matches!(line.kind, Kind::Item | Kind::TableRow) && line.item.is_none();
+        let is_entry = matches!(line.kind, Kind::Item | Kind::TableRow) && line.item.is_none() && !line.is_quoted();
         (is_entry || line.level().is_some()) && !is_title(outline, line) && !is_beside_the_work(outline, line)
     };
     let candidates: Vec<_> = outline.lines.iter().filter(may_be_step).filter(|it| !it.words.is_empty()).collect();
