@@ -15,8 +15,14 @@ pub enum Unit {
 const UNITS: &[(Unit, &str)] = &[
     (Unit::Task, "task タスク 任务 任務 작업 태스크 tarea tarefa tâche aufgabe задача t"),
     (Unit::Step, "step change fix ステップ 手順 步骤 步驟 改动 단계 paso passo étape schritt шаг bước"),
-    (Unit::Phase, "phase stage part milestone session chunk フェーズ 阶段 階段 fase etapa этап фаза"),
+    (
+        Unit::Phase,
+        "phase stage part milestone session chunk track wave batch sprint slice commit pr フェーズ 阶段 階段 fase etapa этап фаза",
+    ),
 ];
+
+const UNITS_AFTER: &[(Unit, &str)] =
+    &[(Unit::Step, "步"), (Unit::Step, "단계"), (Unit::Phase, "阶段"), (Unit::Phase, "階段"), (Unit::Phase, "段階")];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Numbering {
@@ -36,7 +42,8 @@ impl Numbering {
                 }
             }
         }
-        bare_number(&title).map(|number| Self { unit: Unit::Bare, number: number.to_owned() })
+        let (unit, number) = ordinal(&title).or_else(|| Some((Unit::Bare, bare_number(&title)?)))?;
+        Some(Self { unit, number: number.to_owned() })
     }
 
     /// Whether this is `2.1` to the other's `2`.
@@ -70,6 +77,13 @@ fn number_after<'a>(word: &str, rest: &'a str) -> Option<&'a str> {
     (is_number && (is_set_off || word == "t" || !is_remark())).then_some(number)
 }
 
+/// `第一步` and `1단계` have their unit after the number.
+fn ordinal(title: &str) -> Option<(Unit, &str)> {
+    let (number, rest) = token(title.trim_start_matches(['第', ' ']));
+    let (unit, _) = UNITS_AFTER.iter().find(|(_, word)| rest.trim_start().starts_with(word))?;
+    (!number.is_empty() && !number.contains(|c: char| c.is_ascii_alphabetic())).then_some((*unit, number))
+}
+
 /// `1.`, `2)`, `1.2`, `A1.` and `B.` are numbers. The start of `3 retries` or `2026-01-05` is not.
 fn bare_number(title: &str) -> Option<&str> {
     let (number, rest) = token(title);
@@ -90,6 +104,7 @@ mod tests {
             ("Task B3 Parse", Unit::Task, "b3"),
             ("T001 [P] Parse", Unit::Task, "001"),
             ("任务一：解析", Unit::Task, "一"),
+            ("第二步：解析", Unit::Step, "二"),
             ("Step 2.1: Parse", Unit::Step, "2.1"),
             ("Phase A — Parse", Unit::Phase, "a"),
             ("* 1.2 Parse", Unit::Bare, "1.2"),

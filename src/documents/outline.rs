@@ -66,6 +66,16 @@ impl Line<'_> {
         self.level().is_some_and(|level| level >= BOLD_LABEL)
     }
 
+    /// Whether it is a line of prose that begins as `**Step 2.** Write it` does, and not as `**Step 2** is slow`.
+    pub fn leads_in_bold(&self) -> bool {
+        const SEPARATORS: [char; 6] = [':', '：', '.', '-', '–', '—'];
+        let Some((bold, rest)) = self.source.strip_prefix("**").and_then(|it| it.split_once("**")) else {
+            return false;
+        };
+        let is_set_off = bold.contains(SEPARATORS) || rest.trim_start().starts_with(SEPARATORS);
+        is_set_off && matches!(self.kind, Kind::Paragraph | Kind::Continued)
+    }
+
     pub fn is_quoted(&self) -> bool {
         self.source.trim_start().starts_with('>')
     }

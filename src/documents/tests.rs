@@ -58,6 +58,20 @@ fn the_last_byte_of_a_shift_jis_line_counts() {
     assert_ne!(markdown::normalised("\u{82}\u{a0}\n"), markdown::normalised("\u{82}\u{85}\n"));
 }
 
+#[test]
+fn long_and_deep_documents_are_read_whole() {
+    let repeated = |piece: &str| (0..20_000).map(|at| piece.replace('@', &at.to_string())).collect::<String>();
+    for list in [repeated("- [ ] a\n"), repeated("### Task @: a\n- [ ] x\n")] {
+        assert_eq!(tasks::read("tasks.md", &list).unwrap().tasks.len(), 20_000);
+    }
+    let staircase: String = (0..500).map(|depth| format!("{}- [ ] row\n", "  ".repeat(depth))).collect();
+    assert_eq!(tasks::read("tasks.md", &staircase).unwrap().tasks.len(), 1);
+    for nested in [staircase, repeated("- ") + "a\n", format!("- {}a\n", repeated("> "))] {
+        assert_eq!(spec::criteria(&format!("## Acceptance criteria\n{nested}"), &[]).len(), 1);
+    }
+    assert!(tasks::read("tasks.json", &format!("{{\"tasks\": {}{}}}", repeated("["), repeated("]"))).is_err());
+}
+
 /// Text made of the pieces that the readers look for, and of any other.
 fn document() -> impl Strategy<Value = String> {
     let pieces = "\n^\n^\n\n^\r^|^ | ^｜^|-|-|^---^```^```md^`^~~^\\^- ^- [ ] ^- [x] ^1. ^1.1 ^[checkpoint]^  ^\t^# ^## ^**^:^> ^\
@@ -65,6 +79,22 @@ fn document() -> impl Strategy<Value = String> {
         Severity^Decision^Finding^Critical^agreed^・^設定^İ^\u{83}^\u{82}\u{a0}^{\"tasks\":[^{\"title\":\"a\"}^]}";
     let known = prop::sample::select(Vec::from_iter(pieces.split('^'))).prop_map(str::to_owned);
     prop::collection::vec(prop_oneof![8 => known, 1 => ".{0,4}"], 0..60).prop_map(|pieces| pieces.concat())
+}
+
+/// One of the kits' documents, with a few stretches replaced.
+fn damaged() -> impl Strategy<Value = (String, String)> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases/documents");
+    let mut paths: Vec<_> = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    paths.sort();
+    let edits = prop::collection::vec((any::<prop::sample::Index>(), 0..30_usize, document(), 0..12_usize), 1..6);
+    (prop::sample::select(paths), edits).prop_map(|(path, edits)| {
+        let mut chars: Vec<_> = text::decode(std::fs::read(&path).unwrap()).chars().collect();
+        for (at, removed, added, length) in edits {
+            let at = at.index(chars.len() + 1);
+            chars.splice(at..chars.len().min(at + removed), added.chars().take(length));
+        }
+        (path.display().to_string(), String::from_iter(chars))
+    })
 }
 
 proptest! {
@@ -82,6 +112,18 @@ proptest! {
         if let Ok(listing) = tasks::read(&path, &text) {
             prop_assert!(!listing.tasks.is_empty() && listing.tasks.is_sorted_by_key(|task| task.line));
             prop_assert!(listing.tasks.iter().all(|task| task.line <= text.lines().count()));
+        }
+    }
+
+    #[test]
+    fn a_damaged_document_is_read_or_refused((path, text) in damaged()) {
+        prop_assert!(spec::criteria(&text, &[]).iter().all(|criterion| !criterion.text.is_empty()));
+        if let Ok(listing) = tasks::read(&path, &text) {
+            prop_assert!(listing.tasks.is_sorted_by_key(|task| task.line));
+        }
+        if let Ok((filled, _)) = decisions::fill_in(&text, "agree all", false) {
+            let rows = review::rows(&filled).unwrap();
+            prop_assert!(rows.iter().all(|row| !row.is_needed(false) || row.lack().is_none()), "{filled}");
         }
     }
 

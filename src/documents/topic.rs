@@ -16,6 +16,8 @@ pub enum Topic {
     Tasks,
     /// Where a plan lists its steps.
     Changes,
+    /// The files that a plan touches. Its steps, if it has a section for each and no other steps.
+    Files,
     /// Background and remarks.
     Aside,
     #[default]
@@ -26,7 +28,7 @@ pub enum Topic {
 const NAMES: &[(Topic, &str)] = &[
     (
         Topic::Excluded,
-        "out of scope*|not in scope|non goals|nongoals|removed requirements|qa results|dev agent record|\
+        "*out of scope*|future phases|future considerations|future extensions|not in scope|non goals|nongoals|removed requirements|qa results|dev agent record|\
          senior developer review*|file list|future work|future enhancements|future improvements|\
          対象外|スコープ外|非目标|范围外|fuera de alcance|fora de escopo|fora do escopo|hors périmètre",
     ),
@@ -57,7 +59,8 @@ const NAMES: &[(Topic, &str)] = &[
         "definition of ready|*review checklist|self review*|pr checklist|pull request checklist|*merge checklist|\
          reviewer checklist|*quality checklist|validation checklist|*compliance checklist|qa checklist|\
          review acceptance checklist|task completeness*|content quality|requirement completeness|execution status|\
-         constitution check|quality gate*|sign off|signoff|approvals|open questions",
+         constitution check|quality gate*|sign off|signoff|approvals|open questions*|\
+         questions|questions to *|questions for *|unresolved questions",
     ),
     (
         Topic::Tasks,
@@ -73,27 +76,39 @@ const NAMES: &[(Topic, &str)] = &[
          validation plan|validation criteria|validation steps|test plan|testing plan|success metrics|\
          expected outcomes|expected results|検証|検証方法|検証手順|動作確認|確認方法|テスト計画|验证|验证方式|验证方法|\
          验证步骤|验证计划|测试计划|测试与验证|驗證|驗證方式|검증|검증 방법|verificación|verificacion|verificação|vérification|\
+         verification commands|how to validate|validation checks|验证范围|検証項目|確認手順|\
          verifikation|verifizierung|verifica|проверка|верификация",
     ),
     (
         Topic::Testing,
         "testing|tests|test cases|test scenarios|testing strategy|test strategy|testing approach|*testing checklist|\
          test checklist|manual test*|testing validation|testing and validation|validation|テスト|テスト方針|テスト戦略|テストリスト|测试|\
+         tests to add|tests to write|new tests|testing requirements|testing steps|test steps|テスト項目|테스트 계획|테스트 전략|\
          test coverage*|测试策略|测试要点|测试方案|测试覆盖*|測試|테스트|pruebas|testes|тестирование|тесты",
     ),
     (
         Topic::Aside,
-        "context|background|overview|summary|introduction|purpose*|problem*|motivation|why|goal|goals|scope|notes|note|\
+        "context|background|overview|introduction|purpose*|problem*|motivation|why|goal|goals|scope|notes|note|\
          *notes|assumptions|dependencies*|prerequisites|risk*|references|*decisions*|alternatives*|options*|current state*|\
          root cause*|findings*|edge cases|rollback*|rationale|architecture|implementation strategy|parallel*|\
+         status|*summary|dependency graph|current implementation|current approach|existing implementation|\
+         reference implementation|steps to reproduce|repro steps|reproduction steps|no changes*|\
          背景|概要|目的|備考|前提|設計判断|確認事項|コンテキスト|概述|目标|风险|contexto|contexte|notas|контекст",
     ),
     (
+        Topic::Files,
+        "files|files to *|files changed|files modified|files touched|files affected|new files|modified files|\
+         affected files|critical files*|key files|変更ファイル|変更対象ファイル|対象ファイル|涉及文件|改动文件|修改文件|변경 파일|수정 파일",
+    ),
+    (
         Topic::Changes,
-        "*changes|changes *|*steps|step by step*|implementation|implementation plan*|implementation details|\
+        "*changes|changes *|*steps|step by step*|*implementation|*implementation plan*|implementation details|\
+         implementation scope|implementation sequence|implementation outline|change areas|deliverables|\
+         proposed fix*|recommended fix*|proposed plan|fix plan|the solution|what to change|what changes *|\
          implementation order|implementation phases|implementation approach|order of implementation|execution order|\
          execution plan|plan|the plan|action plan|detailed plan|*approach|solution|proposed solution|fix|fixes|the fix|\
          phases|milestones|work|work plan|\
+         実装方針|修正内容|修正方針|*改造|实现|实施|方案|\
          実装|実装計画|実装手順|実装ステップ|実装内容|変更内容|手順|*步骤|实施计划|实现方案|实施方案|实现计划|*改动|改动*|修改*|变更*|\
          *步驟|구현*|변경 사항|변경사항|pasos*|cambios*|implementación|passos|etapas|mudanças|alterações|implementação|\
          étapes|modifications|schritte|änderungen|umsetzung|шаги*|изменения|план*|реализация",
@@ -124,11 +139,12 @@ pub fn is_among(key: &str, names: &str) -> bool {
 
 /// A title's words in lower case, without its number, its punctuation and its remarks in brackets.
 pub fn key(title: &str) -> String {
+    let title = crate::model::text::head(title, 200);
     let title =
         title.split_once('、').filter(|(number, _)| number.chars().count() <= 2).map_or(title, |(_, rest)| rest);
     let mut plain = String::new();
     let mut in_brackets = false;
-    for c in title.chars().take(200) {
+    for c in title.chars() {
         in_brackets |= matches!(c, '(' | '（');
         if in_brackets || !c.is_alphanumeric() {
             plain.push(' ');

@@ -21,7 +21,7 @@ const FINDING: [&str; 2] = [
 const DESCRIPTION: &str = "summary|title|description|detail|details|comment|内容|概要|描述";
 const DECISION: [&str; 2] = [
     "decision|判断|決定",
-    "decision *|* decision|disposition|判定|决定|决策|결정|decisión|decisão|décision|entscheidung|решение",
+    "decision *|* decision|disposition|表态|判定|决定|决策|결정|decisión|decisão|décision|entscheidung|решение",
 ];
 /// These hold the decisions only if they are empty, or hold one.
 const STATUS: &str = "status|verdict|resolution|action|outcome|triage|対応|状態|状态|estado|статус";
@@ -37,6 +37,9 @@ const LIGHT: &str = "consider*|minor*|nit*|low*|suggestion*|info|informational|n
     検討*|低|軽微|提案|参考|建议|轻微|낮음|baja|bajo|baixa|baixo|menor|faible|mineur|mineure|niedrig|gering|низкая|низкий";
 const GRAVE: &str = "critical|blocker|blocking|important|major|p0|p1";
 const MIDDLING: &str = "high|medium|med|moderate|warning|p2|高|中|重大|重要|严重";
+/// What a heading may say after the severity that it names.
+const AFTER_SEVERITY: &str =
+    "priority|severity|risk*|issue*|finding*|problem*|concern*|bug*|gap*|item*|must|should|fix|to|have|before|merge";
 
 fn words(cell: &str) -> Vec<String> {
     let cell = cells::unstruck(cell).to_lowercase();
@@ -58,6 +61,23 @@ pub fn is_any_severity(cell: &str) -> bool {
     is_severity(cell, &[LIGHT, GRAVE, MIDDLING])
 }
 
+/// Whether a heading is `Critical`, `2. Minor issues` or `High priority (P1)`. `Low-level design` is not.
+fn begins_with_severity(heading: &str) -> bool {
+    let key = topic::key(heading);
+    let mut words = key.split(' ');
+    words.next().is_some_and(|first| is_any_severity(first) && !topic::is_among(first, NOTES))
+        && words.all(|word| is_any_severity(word) || topic::is_among(word, AFTER_SEVERITY))
+}
+
+/// Whether the rows hold only numbers after their first cell.
+fn are_counts(rows: &[&[String]]) -> bool {
+    let mut said =
+        rows.iter().flat_map(|row| row.iter().skip(1)).map(|it| cells::plain(it)).filter(|it| !it.is_empty());
+    let is_number = |cell: String| cell.parse::<u32>().is_ok();
+    let names_severities = rows.iter().any(|row| row.first().is_some_and(|first| is_any_severity(first)));
+    names_severities && said.next().is_some_and(is_number) && said.all(is_number)
+}
+
 /// Where a table keeps what.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Columns {
@@ -69,6 +89,8 @@ pub struct Columns {
     pub finding: Option<usize>,
     pub decision: Option<usize>,
     pub response: Option<usize>,
+    /// Whether the table has no severities of its own, and stands under a heading such as `## Minor`.
+    pub is_light: bool,
 }
 
 /// A header's cells in lower case, without emphasis and remarks in brackets.
@@ -98,7 +120,8 @@ impl Names {
     }
 
     /// The columns, if this is a table of findings. One that counts or explains the severities is not.
-    pub fn columns(&self, header: usize, rows: &[&[String]]) -> Option<Columns> {
+    /// `heading` is the one above it, which may give the severity of all its rows.
+    pub fn columns(&self, header: usize, heading: &str, rows: &[&[String]]) -> Option<Columns> {
         let id = self.find(&ID);
         let finding = self.find(&FINDING);
         let decision = self.find(&DECISION).or_else(|| self.status(rows));
@@ -107,7 +130,9 @@ impl Names {
             self.find(&SEVERITY).or_else(|| self.rank(rows, lists_findings).filter(|it| Some(*it) != decision));
         let is_ours = match severity {
             Some(_) if self.have_decision() => true,
-            Some(column) => self.find(&[COUNT]).is_none() && (column > 0 || finding.is_some() || self.0.len() > 3),
+            Some(_) if self.find(&[COUNT]).is_some() || are_counts(rows) => false,
+            Some(column) => column > 0 || finding.is_some() || self.0.len() > 3,
+            None if lists_findings && begins_with_severity(heading) && !are_counts(rows) => true,
             None => self.have_decision() && id.is_some() && finding.is_some(),
         };
         let notes = || {
@@ -127,6 +152,7 @@ impl Names {
                 .find(&RESPONSE)
                 .filter(|at| decision.is_some_and(|it| it < *at) || self.is_our_response(*at))
                 .or_else(notes),
+            is_light: severity.is_none() && begins_with_severity(heading) && is_light(&topic::key(heading)),
         })
     }
 

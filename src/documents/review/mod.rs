@@ -57,7 +57,7 @@ impl Row {
     /// A row that is all struck out needs none.
     pub fn is_needed(&self, require_consider: bool) -> bool {
         let is_withdrawn = self.cells.iter().all(|cell| cells::unstruck(cell).is_empty());
-        let is_light = columns::is_light(self.cell(self.columns.severity));
+        let is_light = self.columns.is_light || columns::is_light(self.cell(self.columns.severity));
         !is_withdrawn && (require_consider || !is_light || self.flaw().is_some())
     }
 

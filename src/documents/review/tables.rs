@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use super::columns::{Columns, Names};
 use super::{Row, cells};
+use crate::documents::outline;
 use crate::model::text;
 
 struct Line<'a> {
@@ -16,6 +17,8 @@ struct Line<'a> {
 struct Run<'a> {
     /// None if the run is cut off from its table, or is prose.
     header: Option<(usize, Names)>,
+    /// The nearest heading above it.
+    heading: &'a str,
     lines: Vec<Line<'a>>,
 }
 
@@ -52,15 +55,19 @@ pub fn rows(review: &str) -> Option<Vec<Row>> {
 fn columns(run: &Run) -> Option<Columns> {
     let (line, names) = run.header.as_ref()?;
     let rows: Vec<_> = run.lines.iter().map(|line| line.cells.as_slice()).collect();
-    names.columns(*line, &rows)
+    names.columns(*line, run.heading, &rows)
 }
 
 fn runs(review: &str) -> Vec<Run<'_>> {
     let mut runs: Vec<Run> = Vec::new();
     let mut is_running = false;
+    let mut heading = "";
     let mut lines = visible(review).into_iter().peekable();
     while let Some((index, text)) = lines.next() {
         if !text.contains('|') && !text.trim_start().starts_with('｜') {
+            if text.starts_with('#') || outline::is_bold(text) {
+                heading = text;
+            }
             is_running = false;
             continue;
         }
@@ -71,11 +78,11 @@ fn runs(review: &str) -> Vec<Run<'_>> {
         let names = Names::new(&cells);
         let has_rule = lines.peek().is_some_and(|(_, next)| cells::is_rule(next) && next.contains('|'));
         // Within a run, a line above a rule may be a row.
-        let is_header = names.are_our_own() || (has_rule && (!is_running || names.columns(index, &[]).is_some()));
+        let is_header = names.are_our_own() || (has_rule && (!is_running || names.columns(index, "", &[]).is_some()));
         match runs.last_mut() {
-            _ if is_header => runs.push(Run { header: Some((index, names)), lines: Vec::new() }),
+            _ if is_header => runs.push(Run { header: Some((index, names)), heading, lines: Vec::new() }),
             Some(run) if is_running => run.lines.push(Line { index, text, cells }),
-            _ => runs.push(Run { header: None, lines: vec![Line { index, text, cells }] }),
+            _ => runs.push(Run { header: None, heading, lines: vec![Line { index, text, cells }] }),
         }
         is_running = true;
     }

@@ -58,6 +58,23 @@ fn a_table_that_counts_or_explains_severities_is_no_record() {
 }
 
 #[test]
+fn a_tally_is_no_record_whatever_its_columns_are_called() {
+    assert_eq!(
+        rows("| Severity | Raised | Closed | Left |\n|-|-|-|-|\n| High | 2 | 1 | 1 |\n| **All** | 2 | 1 | 1 |\n"),
+        None
+    );
+}
+
+#[test]
+fn a_heading_gives_the_severity_of_a_table_that_has_none() {
+    let table = |heading, id| format!("{heading}\n\n| # | Issue | Fix |\n|-|-|-|\n| {id} | a | b |\n\n");
+    let review =
+        [table("## 🔴 Critical issues (1)", "A"), table("**Minor**", "B"), table("## High-level design", "C")].concat();
+    assert_eq!((rows(&review).unwrap().len(), lacking(&review)), (2, vec!["A".into()]));
+    assert_eq!(lacking(&decided(&review, "agree all")), [""; 0]);
+}
+
+#[test]
 fn a_decision_may_carry_its_reason() {
     for cell in [
         "Accepted: now quoted",

@@ -90,10 +90,17 @@ impl Source {
                 extra.iter().any(|name| format!(" {} ", topic::key(title)).contains(&format!(" {name} ")))
             }
             (Self::Verification, Topic::Verification | Topic::Done) | (Self::Testing, Topic::Testing) => true,
-            (Self::Verification, _) => title.starts_with("Phase ") && topic::key(title).ends_with(" verification"),
+            (Self::Verification, _) => is_a_step_that_verifies(title),
             _ => false,
         }
     }
+}
+
+/// `Phase 1 verification`, or `Step 9: Verification`.
+fn is_a_step_that_verifies(title: &str) -> bool {
+    let name = title.split_once([':', '：', '—', '–']).filter(|_| Numbering::of(title).is_some());
+    name.is_some_and(|(_, name)| Topic::of(name) == Topic::Verification)
+        || (title.starts_with("Phase ") && topic::key(title).ends_with(" verification"))
 }
 
 /// Each line that introduces criteria, with its entries.

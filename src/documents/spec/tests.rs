@@ -26,6 +26,7 @@ fn criteria_are_found_under_headings_and_labels() {
         "## Acceptance criteria\n- One row\n## QA Results\n### Acceptance criteria coverage\n- Other\n",
         "## Verification\n\n```sh\nOne row\n```\n",
         "## Testing\n\n- One row\n",
+        "## Step 1: Build\n- Other\n## Step 2: Verify\n- One row\n",
         "## Verification\n- Other\n## Acceptance criteria\n- One row\n",
     ] {
         assert_eq!(texts(spec), ["One row"], "{spec}");

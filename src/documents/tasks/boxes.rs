@@ -57,12 +57,18 @@ impl<'a> Boxes<'a> {
         let is_story = has_own_section
             && outline.lines.iter().any(|it| it.is_heading() && it.topic == Topic::Criteria && it.level() <= Some(2));
         let are_numbered = items.iter().filter(|item| item.has_task_number()).count() * 2 > items.len();
+        // Beside a plan's other sections, checks alone are not the work.
+        let has_only_checks =
+            items.iter().all(|item| item.topic().is_about_checking() || item.topic() == Topic::Excluded)
+                && outline.lines.iter().any(|it| matches!(it.topic, Topic::Criteria | Topic::Changes | Topic::Files));
         let is_work = |item: &Item| match item.topic() {
             Topic::Excluded => false,
             _ if item.has_task_number() => true,
             Topic::Criteria | Topic::Done | Topic::Checklist => false,
-            Topic::Verification | Topic::Testing | Topic::Aside => !has_own_section && !are_numbered,
-            Topic::Other => !is_story,
+            Topic::Verification | Topic::Testing | Topic::Aside => {
+                !has_own_section && !are_numbered && !has_only_checks
+            }
+            Topic::Other | Topic::Files => !is_story,
             Topic::Tasks | Topic::Changes => true,
         };
         let (work, others) = items.into_iter().partition(is_work);

@@ -3,14 +3,11 @@
 use std::ops::Range;
 
 use super::boxes::Boxes;
-use super::{Form, LeftOut, Listed, Listing, Why, has_checkpoint};
+use super::{Form, LeftOut, Listed, Listing, Why, done, has_checkpoint};
 use crate::documents::marks;
 use crate::documents::numbering::{Numbering, Unit};
 use crate::documents::outline::{Kind, Line, Outline};
 use crate::documents::topic::Topic;
-
-/// How a title says that its task is done. None of it is part of the title.
-const DONE_MARKS: [&str; 10] = ["✅", "✔️", "✔", "✓", "[x]", "[X]", "[DONE]", "(done)", "(DONE)", "(completed)"];
 
 /// The lines of each task, in order and without overlap.
 pub struct Spans<'a> {
@@ -27,10 +24,13 @@ impl<'a> Spans<'a> {
         let mut spans = Self { outline, tasks: Vec::new(), groups: Vec::new(), left_out: Vec::new() };
         for (position, start) in starts.iter().enumerate() {
             let next = starts.get(position + 1).map_or(outline.lines.len(), |next| next.index);
-            if next < start.end {
+            // Steps in bold are peers, whether or not each has its line to itself.
+            let unit = |line: &Line| Numbering::of(&line.words).map(|it| it.unit);
+            let is_peer = |line: &Line| start.is_label() && unit(line) == unit(start);
+            if next < start.end && !outline.lines.get(next).is_some_and(is_peer) {
                 spans.groups.push(start);
                 spans.left_out.push(LeftOut::at(start, Why::Grouping));
-            } else if start.is_label() {
+            } else if start.is_label() || start.leads_in_bold() {
                 // Its details have labels of their own.
                 let end = outline
                     .slice(start.end..next)
@@ -79,32 +79,24 @@ impl<'a> Spans<'a> {
         for line in details.iter().take_while(|line| first.kind == Kind::Item && line.kind == Kind::Continued) {
             title.extend([" ", &line.words]);
         }
-        let is_marked_done = DONE_MARKS.iter().any(|mark| title.starts_with(mark) || title.ends_with(mark));
-        let is_done_row = first.kind == Kind::TableRow && title.split(" | ").any(is_done_cell);
-        for mark in DONE_MARKS {
-            title = title.trim_start_matches(mark).trim_end_matches(mark).to_owned();
-        }
+        let unmarked = done::unmarked(&title);
+        let is_done_row = first.kind == Kind::TableRow && title.split(" | ").any(done::is_status);
         let items = details.iter().filter(|line| line.kind == Kind::Item);
         let ticks: Vec<_> = items.filter_map(|line| marks::checkbox(line.source)).map(|it| it.ticked).collect();
-        let ticked = (is_marked_done || is_done_row || !ticks.is_empty()) && !ticks.contains(&false);
-        Some(Listed::new(self.outline, span, &title, &[], ticked))
+        let ticked = (unmarked.is_some() || is_done_row || !ticks.is_empty()) && !ticks.contains(&false);
+        Some(Listed::new(self.outline, span, unmarked.unwrap_or(&title), &[], ticked))
     }
-}
-
-fn is_done_cell(cell: &str) -> bool {
-    DONE_MARKS.iter().any(|mark| cell.starts_with(mark))
-        || ["done", "complete", "completed"].contains(&cell.to_lowercase().as_str())
 }
 
 /// The `Task N` headings or, where there are none, the `Task N` labels.
 pub fn tasks<'a>(outline: &'a Outline<'a>) -> Spans<'a> {
     let is_task = |line: &&Line| {
-        line.level().is_some()
+        (line.level().is_some() || line.leads_in_bold())
             && Numbering::of(&line.words).is_some_and(|numbering| numbering.unit == Unit::Task)
             && !outline.headings(line).any(|heading| heading.topic == Topic::Excluded)
     };
     let (labels, mut headings): (Vec<_>, Vec<_>) =
-        outline.lines.iter().filter(is_task).partition(|line| line.is_label());
+        outline.lines.iter().filter(is_task).partition(|line| !line.is_heading());
     // `# Task 12: Export` alone is the document's title.
     if matches!(headings.as_slice(), [only] if only.level() == Some(1) && !outline.under(only).is_empty()) {
         headings.clear();

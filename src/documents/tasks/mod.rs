@@ -1,6 +1,7 @@
 //! A task list, in any of the forms that planning tools write.
 
 mod boxes;
+mod done;
 mod headings;
 mod plan;
 mod task_master;

@@ -25,12 +25,14 @@ enum Way {
     Row,
     /// `### src/settings.rs` under `## Changes`.
     ChangeHeading,
+    /// `### src/settings.rs` under `## Files to modify`.
+    FileHeading,
     /// A plain bullet under `## Tasks` or `## Changes`.
     Bullet,
 }
 
 /// The surest first. The first that the plan uses gives its steps.
-const WAYS: [Way; 8] = [
+const WAYS: [Way; 9] = [
     Way::StepHeading,
     Way::NumberedChange,
     Way::NumberedSection,
@@ -38,13 +40,16 @@ const WAYS: [Way; 8] = [
     Way::NumberedItem,
     Way::Row,
     Way::ChangeHeading,
+    Way::FileHeading,
     Way::Bullet,
 ];
 
 pub fn steps<'a>(outline: &'a Outline<'a>) -> Spans<'a> {
     let may_be_step = |line: &&Line| {
         let is_entry = matches!(line.kind, Kind::Item | Kind::TableRow) && line.item.is_none() && !line.is_quoted();
-        (is_entry || line.level().is_some()) && !is_title(outline, line) && !is_beside_the_work(outline, line)
+        (is_entry || line.level().is_some() || line.leads_in_bold())
+            && !is_title(outline, line)
+            && !is_beside_the_work(outline, line)
     };
     let candidates: Vec<_> = outline.lines.iter().filter(may_be_step).filter(|it| !it.words.is_empty()).collect();
     let mut found = Vec::new();
@@ -52,15 +57,36 @@ pub fn steps<'a>(outline: &'a Outline<'a>) -> Spans<'a> {
         let steps: Vec<_> = candidates.iter().copied().filter(|line| way.is_that_of(outline, line)).collect();
         // Any report numbers its sections.
         let is_report = || !is_plan(outline) || steps.iter().any(|step| step.topic == Topic::Aside);
-        if !steps.is_empty() && (way != Way::NumberedSection || (found.is_empty() && !is_report())) {
-            found.push(steps);
+        if steps.is_empty() || (way == Way::NumberedSection && (!found.is_empty() || is_report())) {
+            continue;
         }
+        found.extend(series(outline, steps));
     }
     let mut spans = Spans::new(outline, found.first().map_or(&[], Vec::as_slice));
-    let others = found.iter().skip(1).flatten().filter(|line| !spans.overlap(line));
+    // A section that is numbered as the steps are may be one, under a heading that we do not know.
+    let first = found.iter().flatten().next().filter(|first| first.is_heading());
+    let is_alike = |line: &&&Line| {
+        first.is_some_and(|first| first.kind == line.kind) && line.topic == Topic::Other && numbering(line).is_some()
+    };
+    let others = found.iter().skip(1).flatten().chain(candidates.iter().filter(is_alike));
+    let others = others.filter(|line| !spans.overlap(line));
     let lines: BTreeSet<_> = others.map(|line| line.index + 1).collect();
     spans.left_out.extend(lines.into_iter().map(|line| LeftOut { line, count: 1, why: Why::OtherForm }));
     spans
+}
+
+/// The steps as one series, or as two if another section counts from the start again, as an algorithm or a timeline does.
+/// The plan's own come first.
+fn series<'a>(outline: &Outline, steps: Vec<&'a Line<'a>>) -> Vec<Vec<&'a Line<'a>>> {
+    let is_in_place = |step: &&Line| {
+        let around: Vec<_> = outline.headings(step).filter(|it| it.is_heading() && !is_title(outline, it)).collect();
+        let is_step = |line: &Line| numbering(line).is_some_and(|it| it.unit != Unit::Bare);
+        around.is_empty() || around.iter().any(|it| holds_work(it) || is_step(it))
+    };
+    let (own, others): (Vec<_>, Vec<_>) = steps.iter().copied().partition(is_in_place);
+    let numbers =
+        |lines: &[&Line]| -> BTreeSet<_> { lines.iter().filter_map(|it| Some(numbering(it)?.number)).collect() };
+    if numbers(&own).is_disjoint(&numbers(&others)) { vec![steps] } else { vec![own, others] }
 }
 
 impl Way {
@@ -83,7 +109,7 @@ impl Way {
                 around.find(|it| holds_work(it) || numbering(it).is_some()).is_some_and(holds_work)
             }
             Self::NumberedSection => line.is_heading() && numbering(line).is_some() && parent.is_none(),
-            Self::StepLabel if line.is_label() => {
+            Self::StepLabel if line.is_label() || line.leads_in_bold() => {
                 numbering(line).is_some_and(|own| own.unit != Unit::Bare || is_under_work)
             }
             Self::NumberedItem if line.is_numbered_item() => {
@@ -93,7 +119,11 @@ impl Way {
             Self::ChangeHeading => {
                 line.is_heading() && is_under_work && matches!(line.topic, Topic::Other | Topic::Testing)
             }
-            Self::Bullet => line.kind == Kind::Item && list.is_some(),
+            Self::FileHeading => {
+                line.is_heading() && line.topic == Topic::Other && parent.is_some_and(|it| it.topic == Topic::Files)
+            }
+            // Any section may have an `Implementation:` label with remarks under it.
+            Self::Bullet => line.kind == Kind::Item && list.is_some() && (parent.is_none() || is_under_work),
             _ => false,
         }
     }
@@ -111,8 +141,9 @@ fn is_title(outline: &Outline, line: &Line) -> bool {
 
 /// Whether the line is in a section on checking, background or what is out of scope.
 fn is_beside_the_work(outline: &Outline, line: &Line) -> bool {
-    let mut named = outline.headings(line).filter(|it| it.level() != Some(1) && it.topic != Topic::Other);
-    named.next().is_some_and(|nearest| !holds_work(nearest))
+    let named = || outline.headings(line).filter(|it| it.level() != Some(1) && it.topic != Topic::Other);
+    named().next().is_some_and(|nearest| !holds_work(nearest) && nearest.topic != Topic::Files)
+        || named().any(|it| it.is_heading() && (it.topic.is_about_checking() || it.topic == Topic::Excluded))
 }
 
 fn holds_work(heading: &Line) -> bool {

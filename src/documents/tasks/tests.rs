@@ -108,6 +108,12 @@ fn a_plans_steps_are_its_tasks() {
         ("## Steps\n1. **a**\n   - x\n2. b\n", "a"),
         ("## Tasks\n| ID | Task |\n|-|-|\n| 1 | a |\n| 2 | b |\n", "1 | a"),
         ("## Changes\n### `a.rs`\n- x\n### `b.rs`\n", "`a.rs`"),
+        ("## Proposed fix\n**Step 1.** a\n\n**Files:**\n- x\n\n**Step 2.** b\n", "Step 1. a"),
+        ("## Files to modify\n### `a.rs`\n- x\n### `b.rs`\n", "`a.rs`"),
+        ("## Sorting\n### Step 1: x\n### Step 2: y\n## Phase 1: a\n## Phase 2: b\n", "Phase 1: a"),
+        ("## Server\n### Step 1: a\n## Client changes\n### Step 2: b\n", "Step 1: a"),
+        ("## Steps\n1. a\n2. b\n## Status\n- [x] Built\n- [x] Linted\n", "a"),
+        ("## Steps\n**Step 1: a**\n\n**Step 2:** b\n\n**Step 2** is slow.\n", "Step 1: a"),
         ("## Changes\n- a\n- b\n", "a"),
     ] {
         let plan = format!("# Export\n## Context\n1. Slow\n\n{body}\n## Verification\n- [ ] It runs\n");
@@ -116,6 +122,27 @@ fn a_plans_steps_are_its_tasks() {
             (Form::Steps, 2, first),
             "{plan}"
         );
+    }
+}
+
+#[test]
+fn a_plans_checks_are_not_taken_for_steps_that_cannot_be_read() {
+    let plan = "## Approach\nRewrite it.\n## Verification\n- [ ] It runs\n";
+    let checks = LeftOut { line: 4, count: 1, why: Why::OtherChecklist { heading: "Verification".into() } };
+    assert_eq!(read("plan.md", plan), Err(Unreadable::AllLeftOut(checks)));
+}
+
+#[test]
+fn sections_that_are_numbered_like_the_steps_are_named() {
+    let plan = "## Server changes\n### 1. a\n## The client\n### 1. b\n### 2. c\n";
+    assert_eq!(listing(plan).left_out, [LeftOut { line: 4, count: 2, why: Why::OtherForm }]);
+}
+
+#[test]
+fn remarks_and_checks_are_no_steps() {
+    for text in ["## A library\nImplementation:\n- It uses macros\n", "## Verification\n### Build steps\n1. Run make\n"]
+    {
+        assert_eq!(read("plan.md", text), Err(Unreadable::NoTasks), "{text}");
     }
 }
 
