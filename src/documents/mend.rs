@@ -7,8 +7,12 @@ use super::marks;
 pub fn mended(text: &str) -> String {
     let inner_fences = inner_fences(text);
     let mut mended = String::with_capacity(text.len());
+    let mut follows_label = false;
     for (index, line) in text.lines().enumerate() {
         let words = line.trim_start();
+        let restarted = restarted(words).filter(|_| follows_label);
+        follows_label = line.trim_end().ends_with([':', '：', '*']);
+        let words = restarted.as_deref().unwrap_or(words);
         let margin = " ".repeat(marks::margin(line));
         mended += &margin;
         if inner_fences.contains(&index) {
@@ -20,6 +24,12 @@ pub fn mended(text: &str) -> String {
         mended.push('\n');
     }
     mended
+}
+
+/// A numbered item as the first of its list. To the parser, no other number ends the paragraph above it.
+fn restarted(line: &str) -> Option<String> {
+    let rest = line.strip_prefix(|c: char| c.is_ascii_digit())?.trim_start_matches(|c: char| c.is_ascii_digit());
+    (rest.starts_with(". ") || rest.starts_with(") ")).then(|| format!("1{rest}"))
 }
 
 fn mended_line(line: &str) -> String {

@@ -83,7 +83,7 @@ const NAMES: &[(Topic, &str)] = &[
         Topic::Testing,
         "testing|tests|test cases|test scenarios|testing strategy|test strategy|testing approach|*testing checklist|\
          test checklist|manual test*|testing validation|testing and validation|validation|テスト|テスト方針|テスト戦略|テストリスト|测试|\
-         tests to add|tests to write|new tests|testing requirements|testing steps|test steps|テスト項目|테스트 계획|테스트 전략|\
+         tests to add|tests to write|new tests|testing require*|testing steps|test steps|テスト項目|테스트 계획|테스트 전략|\
          test coverage*|测试策略|测试要点|测试方案|测试覆盖*|測試|테스트|pruebas|testes|тестирование|тесты",
     ),
     (
@@ -103,7 +103,7 @@ const NAMES: &[(Topic, &str)] = &[
     (
         Topic::Changes,
         "*changes|changes *|*steps|step by step*|*implementation|*implementation plan*|implementation details|\
-         implementation scope|implementation sequence|implementation outline|change areas|deliverables|\
+         implementation scope|implementation sequence|implementation outline|change areas|deliverables|decomposition|work breakdown|\
          proposed fix*|recommended fix*|proposed plan|fix plan|the solution|what to change|what changes *|\
          implementation order|implementation phases|implementation approach|order of implementation|execution order|\
          execution plan|plan|the plan|action plan|detailed plan|*approach|solution|proposed solution|fix|fixes|the fix|\

@@ -38,8 +38,7 @@ const LIGHT: &str = "consider*|minor*|nit*|low*|suggestion*|info|informational|n
 const GRAVE: &str = "critical|blocker|blocking|important|major|p0|p1";
 const MIDDLING: &str = "high|medium|med|moderate|warning|p2|高|中|重大|重要|严重";
 /// What a heading may say after the severity that it names.
-const AFTER_SEVERITY: &str =
-    "priority|severity|risk*|issue*|finding*|problem*|concern*|bug*|gap*|item*|must|should|fix|to|have|before|merge";
+const AFTER_SEVERITY: &str = "priority|severity|risk*|issue*|finding*|problem*|concern*|bug*|gap*|item*|must|should|fix|to|have|before|merge|问题|問題|指摘";
 
 fn words(cell: &str) -> Vec<String> {
     let cell = cells::unstruck(cell).to_lowercase();
@@ -62,7 +61,7 @@ pub fn is_any_severity(cell: &str) -> bool {
 }
 
 /// Whether a heading is `Critical`, `2. Minor issues` or `High priority (P1)`. `Low-level design` is not.
-fn begins_with_severity(heading: &str) -> bool {
+pub fn begins_with_severity(heading: &str) -> bool {
     let key = topic::key(heading);
     let mut words = key.split(' ');
     words.next().is_some_and(|first| is_any_severity(first) && !topic::is_among(first, NOTES))

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::columns::{Columns, Names};
+use super::columns::{Columns, Names, begins_with_severity};
 use super::{Row, cells};
 use crate::documents::outline;
 use crate::model::text;
@@ -17,7 +17,7 @@ struct Line<'a> {
 struct Run<'a> {
     /// None if the run is cut off from its table, or is prose.
     header: Option<(usize, Names)>,
-    /// The nearest heading above it.
+    /// The heading around it that names a severity, or else the nearest.
     heading: &'a str,
     lines: Vec<Line<'a>>,
 }
@@ -65,7 +65,7 @@ fn runs(review: &str) -> Vec<Run<'_>> {
     let mut lines = visible(review).into_iter().peekable();
     while let Some((index, text)) = lines.next() {
         if !text.contains('|') && !text.trim_start().starts_with('｜') {
-            if text.starts_with('#') || outline::is_bold(text) {
+            if replaces(text, heading) {
                 heading = text;
             }
             is_running = false;
@@ -87,6 +87,16 @@ fn runs(review: &str) -> Vec<Run<'_>> {
         is_running = true;
     }
     runs
+}
+
+/// Whether the line is a heading that takes the other's place. A severity holds for its subsections too.
+fn replaces(line: &str, heading: &str) -> bool {
+    let level = |line: &str| match line.len() - line.trim_start_matches('#').len() {
+        0 => outline::is_bold(line).then_some(outline::BOLD_LABEL),
+        level => Some(level),
+    };
+    level(line).is_some()
+        && (level(line) <= level(heading) || begins_with_severity(line) || !begins_with_severity(heading))
 }
 
 /// The lines outside code fences. A fence that is never closed hides nothing.

@@ -68,8 +68,12 @@ fn a_tally_is_no_record_whatever_its_columns_are_called() {
 #[test]
 fn a_heading_gives_the_severity_of_a_table_that_has_none() {
     let table = |heading, id| format!("{heading}\n\n| # | Issue | Fix |\n|-|-|-|\n| {id} | a | b |\n\n");
-    let review =
-        [table("## 🔴 Critical issues (1)", "A"), table("**Minor**", "B"), table("## High-level design", "C")].concat();
+    let review = [
+        table("## 🔴 Critical issues (1)\n### Export", "A"),
+        table("**Minor**", "B"),
+        table("## High-level design", "C"),
+    ]
+    .concat();
     assert_eq!((rows(&review).unwrap().len(), lacking(&review)), (2, vec!["A".into()]));
     assert_eq!(lacking(&decided(&review, "agree all")), [""; 0]);
 }

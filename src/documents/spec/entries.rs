@@ -151,6 +151,7 @@ fn push(part: &mut Vec<Entry>, shape: Shape, words: String) {
 /// A line that follows another belongs to it, unless it plainly begins a criterion.
 fn push_wrapped(part: &mut Vec<Entry>, shape: Shape, words: &str) {
     let begins_one = wording::own_id(words).is_some()
+        || words.starts_with(['✅', '✓', '✔', '☑'])
         || wording::names_a_scenario(words)
         || (matches!(Step::of(words), Some(Step::Given | Step::When)) && !words.starts_with(char::is_lowercase));
     match part.last_mut() {

@@ -55,6 +55,13 @@ fn a_scenario_is_one_criterion_however_it_is_laid_out() {
 }
 
 #[test]
+fn lines_that_markdown_would_join_are_criteria_of_their_own() {
+    for body in ["✅ One row\n✅ It ends\n", "Later ones:\n7. One row\n8. It ends\n"] {
+        assert_eq!(texts(&format!("## Success criteria\n{body}")).len(), 2, "{body}");
+    }
+}
+
+#[test]
 fn scenarios_and_numbered_criteria_need_no_heading() {
     assert_eq!(ids("# Export\n\n- Fast\n- Given an order, when I export, then a row is printed\n"), ["1"]);
     assert_eq!(ids("## Behaviour\n\n- AC-1: one row\n- Fast\n"), ["AC-1"]);

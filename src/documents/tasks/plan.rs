@@ -15,7 +15,7 @@ enum Way {
     StepHeading,
     /// `### 1. Store the choice` under `## Changes`.
     NumberedChange,
-    /// `## 1. Store the choice` among the plan's main sections.
+    /// `## 1. Store the choice` among the plan's main sections, or `### 1.1` under one.
     NumberedSection,
     /// `**Step 1: ...**`, or `**1. ...**` under `## Changes`.
     StepLabel,
@@ -108,7 +108,12 @@ impl Way {
             Self::NumberedChange if line.is_heading() && numbering(line).is_some() => {
                 around.find(|it| holds_work(it) || numbering(it).is_some()).is_some_and(holds_work)
             }
-            Self::NumberedSection => line.is_heading() && numbering(line).is_some() && parent.is_none(),
+            Self::NumberedSection if line.is_heading() => match (numbering(line), parent) {
+                (Some(own), Some(parent)) => {
+                    line.topic != Topic::Aside && numbering(parent).is_some_and(|outer| own.is_part_of(&outer))
+                }
+                (own, _) => own.is_some(),
+            },
             Self::StepLabel if line.is_label() || line.leads_in_bold() => {
                 numbering(line).is_some_and(|own| own.unit != Unit::Bare || is_under_work)
             }
@@ -141,7 +146,11 @@ fn is_title(outline: &Outline, line: &Line) -> bool {
 
 /// Whether the line is in a section on checking, background or what is out of scope.
 fn is_beside_the_work(outline: &Outline, line: &Line) -> bool {
-    let named = || outline.headings(line).filter(|it| it.level() != Some(1) && it.topic != Topic::Other);
+    // A task list has advice under this heading, and a plan has its phases.
+    let is_strategy = |heading: &Line| line.is_heading() && topic::key(&heading.words) == "implementation strategy";
+    let is_named =
+        |heading: &&Line| heading.level() != Some(1) && heading.topic != Topic::Other && !is_strategy(heading);
+    let named = || outline.headings(line).filter(is_named);
     named().next().is_some_and(|nearest| !holds_work(nearest) && nearest.topic != Topic::Files)
         || named().any(|it| it.is_heading() && (it.topic.is_about_checking() || it.topic == Topic::Excluded))
 }

@@ -114,6 +114,8 @@ fn a_plans_steps_are_its_tasks() {
         ("## Server\n### Step 1: a\n## Client changes\n### Step 2: b\n", "Step 1: a"),
         ("## Steps\n1. a\n2. b\n## Status\n- [x] Built\n- [x] Linted\n", "a"),
         ("## Steps\n**Step 1: a**\n\n**Step 2:** b\n\n**Step 2** is slow.\n", "Step 1: a"),
+        ("## 1. Data\n### 1.1 a\n## 2. b\n", "1.1 a"),
+        ("## Implementation strategy\n### Phase 1: a\n### Phase 2: b\n", "Phase 1: a"),
         ("## Changes\n- a\n- b\n", "a"),
     ] {
         let plan = format!("# Export\n## Context\n1. Slow\n\n{body}\n## Verification\n- [ ] It runs\n");
