@@ -92,6 +92,18 @@ pub struct Columns {
     pub is_light: bool,
 }
 
+/// Whether the line is a header even with no rule under it.
+pub fn is_our_header(cells: &[String]) -> bool {
+    let ([severity, _], [decision, _]) = (SEVERITY, DECISION);
+    // Every row is asked, and nearly all of them end here.
+    let line = cells.concat().to_lowercase();
+    if !severity.split('|').any(|name| line.contains(name)) {
+        return false;
+    }
+    let names = Names::new(cells);
+    names.find(&[severity]).is_some() && names.find(&[decision]).is_some()
+}
+
 /// A header's cells in lower case, without emphasis and remarks in brackets.
 pub struct Names(Vec<String>);
 
@@ -106,12 +118,6 @@ impl Names {
 
     fn find(&self, lists: &[&str]) -> Option<usize> {
         lists.iter().find_map(|list| self.0.iter().position(|name| topic::is_among(name, list)))
-    }
-
-    /// Whether the line is a header even with no rule under it.
-    pub fn are_our_own(&self) -> bool {
-        let ([severity, _], [decision, _]) = (SEVERITY, DECISION);
-        self.find(&[severity]).is_some() && self.find(&[decision]).is_some()
     }
 
     pub fn have_decision(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::columns::{Columns, Names, begins_with_severity};
+use super::columns::{Columns, Names, begins_with_severity, is_our_header};
 use super::{Row, cells};
 use crate::documents::outline;
 use crate::model::text;
@@ -75,12 +75,12 @@ fn runs(review: &str) -> Vec<Run<'_>> {
             continue;
         }
         let cells = cells::split(text);
-        let names = Names::new(&cells);
         let has_rule = lines.peek().is_some_and(|(_, next)| cells::is_rule(next) && next.contains('|'));
         // Within a run, a line above a rule may be a row.
-        let is_header = names.are_our_own() || (has_rule && (!is_running || names.columns(index, "", &[]).is_some()));
+        let is_header = is_our_header(&cells)
+            || (has_rule && (!is_running || Names::new(&cells).columns(index, "", &[]).is_some()));
         match runs.last_mut() {
-            _ if is_header => runs.push(Run { header: Some((index, names)), heading, lines: Vec::new() }),
+            _ if is_header => runs.push(Run { header: Some((index, Names::new(&cells))), heading, lines: Vec::new() }),
             Some(run) if is_running => run.lines.push(Line { index, text, cells }),
             _ => runs.push(Run { header: None, heading, lines: vec![Line { index, text, cells }] }),
         }
