@@ -141,7 +141,7 @@ pub fn fill_in(review: &str, shorthand: &str, require_consider: bool) -> Result<
     for (index, clause) in &assigned {
         let Some(row) = rows.get(*index) else { continue };
         if row.flaw().is_some() {
-            return Err(misread(say::cells_unclear(&row.id)));
+            return Err(misread(say::cells_unclear(&row.id, row.line + 1)));
         }
         entries.push(rewrite::Entry { row, decision: clause.decision, response: &clause.response });
     }
@@ -149,7 +149,7 @@ pub fn fill_in(review: &str, shorthand: &str, require_consider: bool) -> Result<
     let read_back = review::rows(&filled).unwrap_or_default();
     let mut decided = Vec::new();
     for (index, row) in rows.iter().enumerate() {
-        let unclear = || misread(say::cells_unclear(&row.id));
+        let unclear = || misread(say::cells_unclear(&row.id, row.line + 1));
         let now = read_back.get(index).filter(|now| now.line == row.line).ok_or_else(unclear)?;
         if let Some(clause) = assigned.get(&index) {
             if now.decision() != Some(clause.decision) || now.lack().is_some() {

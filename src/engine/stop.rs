@@ -68,7 +68,8 @@ pub(super) fn row(view: View, talk: Talk) -> Row {
     let interview_due = view.interview_pressing().is_some();
     let may_press = view.facts.actor.attended && !talk.asked && !talk.answering && !session.interview.is_paused();
     // With source closed to the agent, every attempt at a task would fail.
-    let cannot_work = interview_due || session.confirmations.blocked_on.is_some();
+    let is_asking = view.interview_due().is_some() && talk.asked;
+    let cannot_work = interview_due || is_asking || session.confirmations.blocked_on.is_some();
 
     if interview_due && may_press {
         return Row::InterviewOwed;

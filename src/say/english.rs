@@ -71,7 +71,7 @@ phrases! {
     criteria_unfilled(path, line, heading) =
         "{path}:{line}: \"{heading}\" has nothing but placeholders. Write each criterion as \"- what must be true\".";
     never_closed(path, line) = "{path}:{line}: a code fence or a comment opens here and hides the rest. Close it.";
-    no_review_table(path) = "{path} has no table with Severity and Decision columns.";
+    no_review_table(path) = "{path} has no table of findings. Write one as `| ID | Severity | Finding | Decision | Response |`.";
     tasks_not_done(done, total) = "The tasks are not done: {done} of {total}.";
     commit_first(files) =
         "The tasks changed source that is not committed: {files}. Commit first; what is no part of the work, remove \
@@ -160,7 +160,7 @@ phrases! {
     decided_twice(word) = "`{word}` is decided twice.";
     no_row_named() = "no row is named";
     decides_no_row() = "That decides no row.";
-    cells_unclear(id) = "The cells of {id} are unclear; check its backticks and pipes.";
+    cells_unclear(id, line) = "Line {line}: the cells of {id} are unclear. Give it one cell for each column, as in `| C1 | High | text | agreed | |`, and put a backslash before a pipe in its text.";
     no_review_record() = "There is no Review Decision Record to fill in.";
     status_says_where() = "`ccc-hook status` says where it belongs.";
     decided(path, rows) = "Decided in {path}: {rows}.";

@@ -3,6 +3,8 @@
 //! The question is a function of what would be approved. An answer counts only if its question is the one
 //! that we would issue now, so neither a reworded question nor an older one passes anything.
 
+use std::collections::BTreeSet;
+
 use super::report::Report;
 use super::{Situation, Standing, Workflow, binding, readiness};
 use crate::documents::review::{self, Decision};
@@ -131,7 +133,8 @@ fn notable_rows(workflow: &Workflow, situation: Situation) -> Vec<Message> {
             notable.push(line.into());
         }
     }
-    let gone = decided.keys().filter(|id| rows.iter().all(|row| row.id != **id));
+    let present: BTreeSet<_> = rows.iter().map(|row| &row.id).collect();
+    let gone = decided.keys().filter(|id| !present.contains(id));
     notable.extend(gone.map(say::finding_gone));
     notable
 }

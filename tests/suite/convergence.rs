@@ -132,7 +132,7 @@ fn at_the_cap_only_the_person_accepts_the_residual_risk() {
     let s = started("--profile quick");
     (0..4).for_each(|_| drop(round(&s, 0.3, "").ok()));
     round(&s, 1.0, "").refuses("cap");
-    s.agent("interview close --spec docs/draft.md --assume 'Email only'").refuses("consent");
+    s.agent("interview close --spec docs/draft.md --assume 'Email only'").refuses("until the person agrees");
     s.edit().denies("[interview-due]");
     s.agent("question").says("Email only").says("ambiguity 0.70");
     s.click("Approve").tells("closed");
@@ -159,9 +159,10 @@ fn closing_a_high_risk_interview_needs_consent() {
     let s = session();
     s.prompt("drop the invoices table in production");
     s.agent("interview start 'Tidy up'").ok();
+    s.put("docs/draft.md", SPEC);
     round(&s, 0.9, "").ok();
     round(&s, 0.9, READY).ok();
-    s.agent("interview close --spec docs/draft.md").refuses("consent");
+    s.agent("interview close --spec docs/draft.md").refuses("until the person agrees");
     s.agent("question").says("high-risk");
     s.slash("approve").tells("closed");
     s.bash("dropdb shop").asks("High risk");

@@ -122,8 +122,8 @@ fn in_japanese_all_that_a_hook_asks_or_tells_is_japanese() {
         assert!(text.lines().all(|line| line.chars().any(|c| ('ぁ'..='ん').contains(&c))) && !text.is_empty(), "{text}")
     };
     japanese(&s.start().notice());
-    japanese(&s.prompt("会員機能を追加したいです").notice());
-    japanese(&s.edit().denies("").out);
+    s.prompt("会員機能を追加したいです");
+    japanese(&s.edit().denies("そのまま進めて").notice());
     japanese(&s.prompt("インタビューをスキップ").notice());
     japanese(&s.bash("npm publish").asks("").out);
     japanese(&s.tool("AskUserQuestion", question(json!({}))).denies("日本語").out);

@@ -83,6 +83,7 @@ fn a_proof_must_name_what_is_there_and_stay_true() {
     s.agent("prove 1=tests/test_none.py").refuses("test_none.py");
     s.agent("prove 1=tests/test_app.py::test_none").refuses("test_none");
     prove_all(&s);
+    s.stop("TASK_COMPLETE");
     assert!(!flags(&s).contains(&"criterion_unproven".into()));
     s.commit("tests/test_app.py", "");
     assert!(flags(&s).contains(&"criterion_unproven".into()));

@@ -60,7 +60,7 @@ fn from_a_vague_prompt_through_every_phase_to_a_started_workflow() {
     (0..2).for_each(|_| drop(round(&s, "--score io=0").ok()));
     assert_eq!(position(), json!(["CLOSURE", "ready", 2]));
 
-    close(&s, DRAFT).refuses("consent");
+    close(&s, DRAFT).refuses("until the person agrees");
     s.agent("question").says("Customers sign in by email").says("Links expire").never_says("Which approach?");
     s.click("Approve").briefs("Which approach?");
     s.edit().denies("[interview-due]");
@@ -146,7 +146,11 @@ fn the_closure_gate_names_the_first_thing_that_fails() {
         ("- A sign-in link expires after 15 minutes", "- R1: sign-in is robust", "not measurable"),
         ("mode: STANDARD", "mode: SMALL", "UNKNOWN"),
         ("allowed: no", "allowed: yes", "needs the mode LIGHT"),
-        ("context\n\n- Planning required: yes", "context\n\n- Planning required: no", "disagree"),
+        ("confirmed\n- Planning required: yes", "confirmed\n- Planning required: no", "disagree"),
+        ("- Insufficient evidence: a link is sent\n", "", "Insufficient evidence"),
+        ("- Reason: two modules\n", "", "Reason"),
+        ("## Project context", "## Context", "Project context"),
+        ("- A sign-in link expires after 15 minutes", "- R1. Sign-in is fast", "not measurable"),
         ("Single sign-on.", "TBD", "non-goals"),
         ("## Goal restatement", "## Summary", "Goal restatement"),
         ("Orders are anonymous", "As discussed, orders are anonymous", "self-contained"),
@@ -160,7 +164,7 @@ fn the_closure_gate_names_the_first_thing_that_fails() {
         .replace("- AC-2: an old link does not:", "### AC-2: an old link does not\n\nExample:")
         .replace("- Who v", "\n### Detail\n\n- Who v");
     close(&s, &headed.replace("AC-1, AC-2", "AC-1–AC-2").replace("A sign-in link", "Fail fast when a link"))
-        .refuses("consent");
+        .refuses("until the person agrees");
 }
 
 #[test]
@@ -168,7 +172,7 @@ fn quick_is_exempt_from_the_streak_and_the_language_checks_unless_it_goes_straig
     let s = started("--greenfield --profile quick");
     round(&s, &format!("{} --decision Email", scores("", 2))).ok().never_says("contrarian");
     close(&s, &light().replace("expires after 15 minutes", "is fast")).refuses("not measurable");
-    close(&s, &DRAFT.replace("expires after 15 minutes", "is fast")).refuses("consent");
+    close(&s, &DRAFT.replace("expires after 15 minutes", "is fast")).refuses("until the person agrees");
 }
 
 #[test]
@@ -178,7 +182,7 @@ fn the_two_approvals_come_in_order_and_are_bound_to_the_spec() {
     close(&s, &light());
     s.put(WRITTEN, s.read(WRITTEN).replace("15 minutes", "a year") + "Mind the holidays.\n");
     s.person("approve interview").refuses("has changed");
-    s.agent(&format!("interview close --spec {WRITTEN}")).refuses("consent");
+    s.agent(&format!("interview close --spec {WRITTEN}")).refuses("until the person agrees");
     s.person("approve interview --lane ralph").ok();
     s.edit().denies("[interview-due]");
     s.person("approve interview --lane team").refuses("ralph");

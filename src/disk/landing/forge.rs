@@ -87,7 +87,7 @@ pub fn arrivals(scene: &Scene, operation: &Operation, gh: &Gh) -> Vec<Arrival> {
     }
     let arrival = match operation {
         Operation::MergeRequest { forge, which } => merge(scene, remote, forge, which.as_ref(), gh),
-        Operation::ForgeWrite { branch, from, .. } => write(scene, remote, branch.as_ref(), from),
+        Operation::ForgeWrite { forge, branch, from } => write(scene, remote, forge, branch.as_ref(), from),
         _ => return Vec::new(),
     };
     vec![arrival]
@@ -95,13 +95,16 @@ pub fn arrivals(scene: &Scene, operation: &Operation, gh: &Gh) -> Vec<Arrival> {
 
 fn merge(scene: &Scene, remote: Option<&str>, forge: &Forge, which: Option<&Word>, gh: &Gh) -> Arrival {
     let which = match which.map(Word::known) {
-        None => return of_current_branch(scene),
+        None => return of_current_branch(scene, forge),
         Some(None) => return of_unknown(scene),
         Some(Some(which)) => which.trim_start_matches(['#', '!']),
     };
     if !which.contains("://") && which.parse::<u64>().is_err() {
         let branch = short(which.split_once(':').map_or(which, |(_owner, branch)| branch));
-        return Arrival { to: Destination::Base { of: Some(branch.to_owned()) }, cargo: published(scene, branch) };
+        return Arrival {
+            to: Destination::Base { of: Some(branch.to_owned()) },
+            cargo: published(scene, branch, forge),
+        };
     }
     let asks = forge.is_github && !which.starts_with('-');
     let Some(request) = asks.then(|| gh.view(scene.folder(), which, forge.repository.as_deref())).flatten() else {
@@ -117,10 +120,10 @@ fn merge(scene: &Scene, remote: Option<&str>, forge: &Forge, which: Option<&Word
     Arrival { to: Destination::Remote { remote: remote.map(str::to_owned), branch: request.base }, cargo }
 }
 
-fn of_current_branch(scene: &Scene) -> Arrival {
+fn of_current_branch(scene: &Scene, forge: &Forge) -> Arrival {
     match scene.head() {
         Head::Branch(branch) => {
-            Arrival { to: Destination::Base { of: Some(branch.clone()) }, cargo: published(scene, branch) }
+            Arrival { to: Destination::Base { of: Some(branch.clone()) }, cargo: published(scene, branch, forge) }
         }
         Head::Detached(_) => Arrival { to: Destination::Base { of: None }, cargo: scene.history([Some("HEAD")]) },
         Head::Unknown => Arrival { to: Destination::Unknown, cargo: Cargo::Unknown },
@@ -132,15 +135,18 @@ fn of_unknown(scene: &Scene) -> Arrival {
     Arrival { to: Destination::UnknownPullRequest { from }, cargo: scene.history([Some("HEAD")]) }
 }
 
-/// What a forge holds of a branch: what was last pushed. If the call pushes first, the tip here counts too.
-fn published(scene: &Scene, branch: &str) -> Cargo {
+/// What a forge holds of a branch: what was last pushed. The tip here counts too if the call pushes first, as the
+/// tools of other forges and of stacks may do by themselves.
+fn published(scene: &Scene, branch: &str, forge: &Forge) -> Cargo {
     let settings = scene.settings();
     let upstream = scene.upstream(branch).map(|upstream| upstream.remote).filter(|remote| remote != ".");
     let pushed_to = settings.get(&format!("branch.{branch}.pushRemote")).or(settings.get("remote.pushDefault"));
     let remote = pushed_to.or(upstream.as_deref()).unwrap_or(settings.default_remote());
     let tracking = scene.stored_commit(&format!("refs/remotes/{remote}/{branch}"));
     match tracking {
-        Some(commit) if !scene.has_pushed => Cargo::Commits(vec![commit]),
+        Some(commit) if !scene.has_pushed && (forge.is_github || !scene.has_branch(branch)) => {
+            Cargo::Commits(vec![commit])
+        }
         _ => beside(scene, &format!("refs/heads/{branch}"), tracking),
     }
 }
@@ -153,7 +159,7 @@ fn beside(scene: &Scene, revision: &str, other: Option<String>) -> Cargo {
     Cargo::Commits([tip].into_iter().chain(other).collect())
 }
 
-fn write(scene: &Scene, remote: Option<&str>, branch: Option<&Word>, from: &Word) -> Arrival {
+fn write(scene: &Scene, remote: Option<&str>, forge: &Forge, branch: Option<&Word>, from: &Word) -> Arrival {
     let on_remote = |branch: &str| Destination::Remote { remote: remote.map(str::to_owned), branch: branch.to_owned() };
     let to = match branch {
         Some(Word::Known(branch)) => on_remote(short(branch)),
@@ -161,7 +167,7 @@ fn write(scene: &Scene, remote: Option<&str>, branch: Option<&Word>, from: &Word
         None => default_branch(scene, remote).map_or(Destination::Base { of: None }, |branch| on_remote(&branch)),
     };
     let cargo = match from.known() {
-        Some(branch) if scene.has_branch(branch) => published(scene, branch),
+        Some(branch) if scene.has_branch(branch) => published(scene, branch, forge),
         revision => scene.history([revision]),
     };
     Arrival { to, cargo }

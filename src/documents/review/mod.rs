@@ -83,7 +83,7 @@ impl Row {
 
     pub fn lack(&self) -> Option<Message> {
         if self.flaw().is_some() {
-            return Some(say::cells_unclear(&self.id));
+            return Some(say::cells_unclear(&self.id, self.line + 1));
         }
         let written = cells::unstruck(self.cell(self.columns.decision));
         match Decision::with_reason(&written) {

@@ -5,7 +5,7 @@ use super::Scratch;
 #[test]
 fn forges_are_resolved_without_gh() {
     Scratch::new().check(
-        r#"gh pr merge --squash => base(feature) F2
+        r#"gh pr merge --squash => base(feature) F1
         gh pr merge --auto -m side => base(side) S
         git commit -am x && git push && gh pr merge => feature new, origin:feature ?, base(feature) ?
         gh pr checkout 7 && gh pr merge => ? ?
@@ -102,7 +102,7 @@ fn gh_tells_what_a_number_stands_for() {
     std::fs::set_permissions(&scratch.gh.program, std::fs::Permissions::from_mode(0o755)).unwrap();
 
     scratch.check(
-        "gh pr merge => base(feature) F2\ngh pr merge side => base(side) S\nglab mr merge 1 => request(feature) F2",
+        "gh pr merge => base(feature) F1\ngh pr merge side => base(side) S\nglab mr merge 1 => request(feature) F2",
     );
     assert!(!scratch.root.with_file_name("asked").exists());
     scratch.check(
