@@ -28,12 +28,12 @@ pub enum Command {
     /// Register the hooks and skills in this project
     #[command(after_help = "Example:\n  ccc-hook init --scope local --preset solo")]
     Init(install::Init),
-    /// Remove our hooks and skills, and keep the log (people only)
+    /// Remove our hooks, skills and sandbox settings, and keep the log (people only)
     #[command(after_help = "Example:\n  ccc-hook uninstall --scope user")]
     Uninstall(install::Uninstall),
     /// Check that the project is protected, and say how to mend it if not
     #[command(after_help = "Example:\n  ccc-hook doctor")]
-    Doctor,
+    Doctor(doctor::Doctor),
     /// Begin a workflow
     #[command(after_help = "Example:\n  ccc-hook start \"CSV export\" --issue SHOP-7 --mode tdd")]
     Start(workflow::Start),
@@ -149,7 +149,7 @@ impl Command {
         match self {
             Self::Init(init) => init.run(project, console),
             Self::Uninstall(uninstall) => uninstall.run(project, console),
-            Self::Doctor => doctor::run(project, console),
+            Self::Doctor(doctor) => doctor.run(project, console),
             Self::Start(start) => start.run(project),
             Self::Tasks(tasks) => tasks.run(project),
             Self::Status(status) => status.run(project, console),

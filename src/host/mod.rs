@@ -1,11 +1,15 @@
 //! Claude Code's side of things: its events, tools, replies, questions, transcripts, settings and variables.
 
+pub mod checkup;
 pub mod environment;
 pub mod headless;
 pub mod layout;
+pub mod loading;
+mod matcher;
 pub mod payload;
 pub mod question;
 pub mod reply;
+pub mod sandbox;
 pub mod settings;
 pub mod tools;
 mod transcript;

@@ -1,60 +1,365 @@
-//! `doctor`.
+//! `doctor`, with a script in the client's place. Every command that it offers as a fix is pasted into a shell.
+
+use std::fs;
+use std::os::unix::fs::MetadataExt;
+use std::os::unix::process::CommandExt;
+use std::process::Command;
 
 use crate::harness::*;
+use crate::support::EXECUTABLES;
 
-fn installed() -> Session {
+const SETTINGS: &str = ".claude/settings.json";
+const LOCAL: &str = ".claude/settings.local.json";
+const USER: &str = "../home/.claude/settings.json";
+const MANAGED: &str = "../managed/managed-settings.json";
+const HOOKS: &str = include_str!("../../hooks/hooks.json");
+const NOBODY: u32 = 65534;
+
+/// A project with a client that has no complaint, and a sandbox that has what it needs.
+fn machine() -> Session {
     let s = unstarted();
-    s.person("init").ok();
+    for name in ["claude", "bwrap", "socat"] {
+        script(&s, name, "echo No installation issues found.");
+    }
     s
+}
+
+fn installed(flags: &str) -> Session {
+    let s = machine();
+    s.person(&format!("init {flags}")).ok();
+    s
+}
+
+/// Puts a script in the home's `bin`.
+fn script(s: &Session, name: &str, body: &str) {
+    s.put(&format!("../home/{name}"), format!("#!/bin/sh\n{body}\n"));
+    s.install(&s.home.join(name));
+}
+
+/// Has the client complain of the file for as long as it holds `cause`.
+fn client_complains(s: &Session, file: &str, cause: &str, complaint: &str) {
+    let report = format!("Invalid settings\n- {} › {complaint}\n", s.root.join(file).display());
+    script(s, "claude", &format!("grep -q '{cause}' {file} && cat <<'END'\n{report}\nEND\necho Done."));
+}
+
+fn plugin(s: &Session, hooks: &str) {
+    s.put(USER, r#"{"enabledPlugins": {"ccc-hook@ccc-hook": true}}"#);
+    s.put("../home/copy/hooks/hooks.json", hooks);
+    let list = json!({"plugins": {"ccc-hook@ccc-hook": [{"installPath": s.home.join("copy")}]}});
+    s.put("../home/.claude/plugins/installed_plugins.json", list.to_string());
+}
+
+fn only_at_stop(command: &str) -> String {
+    json!({"hooks": {"Stop": [{"hooks": [{"type": "command", "command": command}]}]}}).to_string()
+}
+
+fn shell(s: &Session) -> Command {
+    let mut shell = s.command("sh");
+    shell.env("PATH", format!("{}/bin:{}:/usr/bin:/bin", s.home.display(), s.bin.display()));
+    shell.env("CCC_DEBUG_MANAGED", s.home.with_file_name("managed")).arg("-c");
+    shell
+}
+
+fn doctor(s: &Session) -> Reply {
+    run(shell(s).arg("ccc-hook doctor"), "")
+}
+
+/// The command that is offered under the finding.
+#[track_caller]
+fn fix_for(report: &Reply, finding: &str) -> String {
+    let fix = report.out.lines().skip_while(|line| !line.contains(finding)).nth(1);
+    let command = fix.and_then(|fix| fix.split_once("un `")?.1.split('`').next());
+    command.unwrap_or_else(|| panic!("no command mends {finding}: {report:#?}")).to_owned()
+}
+
+/// `doctor` exits so with the finding. Once its fix has run in the same shell, it passes without it.
+#[track_caller]
+fn mends_in(shell: impl Fn() -> Command, doctor: &str, code: i32, finding: &str) {
+    let fix = fix_for(&run(shell().arg(doctor), "").exits(code), finding);
+    run(shell().arg(format!("{{ {fix}; }} >/dev/null 2>&1 && {doctor}")), "").ok().never_says(finding);
+}
+
+#[track_caller]
+fn mends(s: &Session, code: i32, finding: &str) {
+    mends_in(|| shell(s), "ccc-hook doctor", code, finding);
+}
+
+#[track_caller]
+fn mends_with(s: &Session, variable: &str, value: &str, finding: &str) {
+    let with_variable = || {
+        let mut shell = shell(s);
+        shell.env(variable, value);
+        shell
+    };
+    mends_in(with_variable, &format!("'{}/ccc-hook' doctor", s.bin.display()), 1, finding);
 }
 
 #[test]
 fn a_fresh_install_is_protected_and_nothing_is_changed_by_asking() {
-    unstarted().person("doctor").refuses("not registered").says("ccc-hook init");
-    let s = installed();
-    s.person("doctor").ok().says("answers a real payload").never_says("warn").never_says("FAIL");
-    assert!(!s.has(STATE) && !s.has(".ccc-state.lock"));
+    let s = machine();
+    s.put("Cargo.toml", "[package]\n");
+    mends(&s, 1, "not registered");
+    assert!(!s.has(STATE) && !s.has(LOG) && !s.has(".ccc-state.lock"));
+    mends(&s, 0, "No checks");
+    doctor(&s).ok().says("answers a real payload").says("is protected.").never_says("warn").never_says("FAIL");
 }
 
 #[test]
-fn each_finding_comes_with_its_fix() {
-    let local = ".claude/settings.local.json";
-    let stop_hook =
-        |command: &str| json!({"hooks": {"Stop": [{"hooks": [{"type": "command", "command": command}]}]}}).to_string();
+fn each_command_that_it_offers_mends_its_finding() {
     for (file, content, code, finding) in [
-        (local, r#"{"disableAllHooks": true}"#.to_owned(), 1, "disableAllHooks"),
-        (local, "{".into(), 1, "not valid"),
-        (local, stop_hook("/gone/stop"), 1, "`/gone/stop` is not found"),
-        (local, stop_hook("bash hooks/scripts/ccc-stop-handler.sh"), 0, "rival Stop loop"),
-        (local, r#"{"enabledPlugins": {"ralph-wiggum@plugins": true}}"#.into(), 0, "ralph-wiggum"),
-        (local, r#"{"enabledPlugins": {"ccc-hook@ccc-hook": true}}"#.into(), 0, "twice"),
-        (".claude/settings.json", stop_hook("stop"), 1, "`pre-tool` is not registered"),
-        (".claude/settings.json", include_str!("../../hooks/hooks.json").replace("Write|", ""), 1, "narrow matcher"),
+        (LOCAL, only_at_stop("/gone/stop"), 1, "`/gone/stop` is not found"),
+        (SETTINGS, only_at_stop("stop"), 1, "`pre-tool` is not registered"),
+        (SETTINGS, HOOKS.replace("Write|", ""), 1, "narrow matcher"),
+        (SETTINGS, HOOKS.replace(r#""onFailure": "block""#, r#""if": "Bash(git *)""#), 1, "Calls get past"),
+        (SETTINGS, HOOKS.replace(r#""Stop": ["#, r#""Stop": [{"hooks": [{"command": "stop"}]},"#), 0, "twice"),
         (STATE, "{".into(), 0, "not in step"),
-        (PREFERENCES, "gates: {preset: solo}".into(), 0, "ccc-hook trust"),
-        (PREFERENCES, "gates: {prest: solo}".into(), 0, "gates.preset"),
+        (PREFERENCES, "gates: {preset: solo}".into(), 0, "have no effect until"),
         (LOG, "junk\n".into(), 1, "broken at line 1"),
+        (".ccc-audit.jsonl/inside", String::new(), 1, "cannot be written"),
         (".gitignore", String::new(), 0, "does not ignore"),
     ] {
-        let s = installed();
+        let s = installed("");
         s.put(file, content);
-        s.person("doctor").exits(code).says(finding).says("Fix: ");
+        mends(&s, code, finding);
+    }
+    let s = installed("--no-git-hook");
+    mends(&s, 0, "No pre-push hook");
+    s.remove(".claude/skills/ccc/SKILL.md");
+    mends(&s, 0, "skill is not installed");
+    s.person("config set enforcement=observe").ok();
+    mends(&s, 1, "blocks nothing");
+}
+
+#[test]
+fn what_takes_an_edit_names_its_file() {
+    let off = r#"{"disableAllHooks": true}"#;
+    for (file, content, finding) in [
+        (LOCAL, off, "disableAllHooks"),
+        (USER, off, "disableAllHooks"),
+        (MANAGED, off, "disableAllHooks"),
+        (USER, r#"{"env": {"CLAUDE_CODE_SIMPLE": "1"}}"#, "CLAUDE_CODE_SIMPLE"),
+        (LOCAL, "// mine\n{}", "no comment"),
+        (MANAGED, r#"{"allowManagedHooksOnly": true}"#, "allowManagedHooksOnly"),
+        (MANAGED, r#"{"strictPluginOnlyCustomization": true}"#, "strictPluginOnlyCustomization"),
+        ("../managed/managed-settings.d/1.json", r#"{"strictPluginOnlyCustomization": ["hooks"]}"#, "strictPlugin"),
+    ] {
+        let s = installed("");
+        s.put(SETTINGS, s.read(SETTINGS).replacen('{', r#"{"disableAllHooks": false,"#, 1));
+        s.put(file, content);
+        let named = s.root.join(file).canonicalize().unwrap();
+        let report = doctor(&s).refuses(finding).says("is not protected");
+        assert!(report.out.lines().any(|line| line.contains("Fix: ") && line.contains(named.to_str().unwrap())));
+        s.put(file, "{}");
+        doctor(&s).ok();
     }
 }
 
 #[test]
-fn a_hook_of_another_version_is_found_out() {
-    let s = installed();
-    s.put("../home/stop", "#!/bin/sh\necho stop 0.0.1\n");
-    let path = format!("{}:{}:/usr/bin:/bin", s.install(&s.home.join("stop")).display(), s.bin.display());
-    run(s.command("ccc-hook").env("PATH", path).arg("doctor"), "").refuses("stop 0.0.1");
+fn what_leaves_the_gates_standing_is_no_failure() {
+    for (file, content, finding) in [
+        (LOCAL, only_at_stop("bash hooks/scripts/ccc-stop-handler.sh"), "rival Stop loop"),
+        (LOCAL, r#"{"enabledPlugins": {"ralph-wiggum@plugins": true}}"#.into(), "ralph-wiggum"),
+        (LOCAL, r#"{"allowManagedHooksOnly": true}"#.into(), "All five hooks"),
+        (LOCAL, HOOKS.into(), "by local scope and project scope"),
+        (MANAGED, r#"{"strictPluginOnlyCustomization": ["skills"]}"#.into(), "keeps /ccc"),
+        (MANAGED, HOOKS.replacen('{', r#"{"allowManagedHooksOnly": true,"#, 1), "managed-settings.json"),
+        (PREFERENCES, "language: ja\ngates: {prest: solo}".into(), "gates.preset"),
+    ] {
+        let s = installed("");
+        s.put(file, content);
+        let report = doctor(&s).ok().says(finding);
+        assert!(report.out.replace('é', "e").is_ascii(), "{report:#?}");
+    }
+}
+
+#[test]
+fn after_an_upgrade_it_asks_for_init_at_the_scope_in_use() {
+    for (scope, file) in [("project", SETTINGS), ("local", LOCAL), ("user", USER)] {
+        let s = installed(&format!("--scope {scope}"));
+        let whole = s.read(file);
+        for (lost, code, finding) in [
+            ("ConfigChange", 0, "not registered for ConfigChange"),
+            ("ExitWorktree", 0, "does not see ExitWorktree"),
+            ("PreSkillShellCommand", 1, "not registered for PreSkillShellCommand"),
+        ] {
+            s.put(file, whole.replace(lost, "Other"));
+            mends(&s, code, finding);
+        }
+        assert_eq!([SETTINGS, LOCAL, USER].into_iter().filter(|file| s.has(file)).collect::<Vec<_>>(), [file]);
+    }
+}
+
+#[test]
+fn hooks_that_stand_back_make_up_for_nothing() {
+    let s = installed("--scope user");
+    s.put(SETTINGS, only_at_stop("stop"));
+    mends(&s, 1, "`pre-tool` is not registered");
 }
 
 #[test]
 fn it_knows_where_the_hooks_will_not_load() {
-    let s = installed();
+    mends(&installed("").at("src"), 1, "subfolder");
+
+    let s = installed("");
     s.git("worktree add -q ../side -b side");
-    let doctor = |folder| run(s.command("ccc-hook").current_dir(s.root.join(folder)).arg("doctor"), "");
-    doctor("src").ok().says("subfolder").says("--scope local");
-    doctor("../side").refuses("worktree");
+    mends(&s.at("../side"), 1, "worktree lacks");
+    doctor(&s.at("../side/src")).ok();
+
+    let s = installed("--scope user");
+    s.remove(PREFERENCES);
+    mends(&s.at("src"), 1, "has neither");
+}
+
+#[test]
+fn local_settings_reach_a_subfolder_only_from_the_top_of_a_repository() {
+    let s = installed("--scope user");
+    s.put("api/.ccc-preferences.yaml", "");
+    doctor(&s.at("api/src")).ok();
+    s.at("api").person("init --scope local").ok();
+    mends(&s.at("api/src"), 1, "subfolder");
+
+    let s = installed("--scope local");
+    doctor(&s.at("src")).ok();
+    fs::remove_dir_all(s.root.join(".git")).unwrap();
+    mends(&s.at("src"), 1, "subfolder");
+}
+
+#[test]
+fn variables_that_keep_the_hooks_away_are_named() {
+    let s = installed("--scope user");
+    mends_with(&s, "CLAUDE_CODE_SIMPLE", "1", "CLAUDE_CODE_SIMPLE");
+    mends_with(&s, "CLAUDE_CODE_SAFE_MODE", "true", "CLAUDE_CODE_SAFE_MODE");
+    mends_with(&s, "CLAUDE_CONFIG_DIR", s.home.join("work").to_str().unwrap(), "CLAUDE_CONFIG_DIR");
+    assert!(s.has("../home/work/settings.json"));
+    mends_with(&installed(""), "PATH", "/usr/bin:/bin", "`stop` is not found");
+}
+
+#[test]
+fn a_hook_of_another_version_is_found_out() {
+    let s = installed("");
+    script(&s, "stop", "echo stop 0.0.1");
+    mends(&s, 1, "stop 0.0.1");
+}
+
+#[test]
+fn a_plugin_counts_if_it_is_installed_and_as_its_own_copy_has_it() {
+    let s = machine();
+    s.put(PREFERENCES, "");
+    plugin(&s, HOOKS);
+    doctor(&s).ok().says("by the plugin");
+    plugin(&s, &HOOKS.replace("PreSkillShellCommand", "Other"));
+    mends(&s, 1, "PreSkillShellCommand");
+
+    s.person("uninstall").ok();
+    s.remove("../home/copy/hooks/hooks.json");
+    mends(&s, 1, "not installed");
+}
+
+#[test]
+fn a_policy_that_leaves_plugins_is_met_by_the_plugin_alone() {
+    for policy in [
+        json!({"strictPluginOnlyCustomization": true}),
+        json!({"allowManagedHooksOnly": true, "enabledPlugins": {"ccc-hook@ccc-hook": true}}),
+    ] {
+        let s = installed("");
+        plugin(&s, HOOKS);
+        s.put(MANAGED, policy.to_string());
+        mends(&s, 1, "stands back");
+        s.put(MANAGED, r#"{"allowManagedHooksOnly": true}"#);
+        doctor(&s).refuses("allowManagedHooksOnly");
+        s.put("../managed/managed-settings.d/later.json", r#"{"allowManagedHooksOnly": false}"#);
+        doctor(&s).ok();
+    }
+}
+
+#[test]
+fn the_client_says_what_it_would_drop() {
+    let s = installed("");
+    let whole = s.read(SETTINGS);
+    s.put(SETTINGS, whole.replacen('{', r#"{"cleanupPeriodDays": "30","#, 1));
+    client_complains(&s, SETTINGS, "cleanup", "cleanupPeriodDays: Expected number, but received string");
+    doctor(&s).refuses("drops all of").says("remove `cleanupPeriodDays`");
+
+    for harmless in ["permissions.deny: Non-string value in deny array was removed", "hooks.Stop.1: matcher ignored."] {
+        client_complains(&s, SETTINGS, "hooks", harmless);
+        doctor(&s).ok().says("accepts the settings");
+    }
+    client_complains(&s, SETTINGS, "hooks", "hooks.ConfigChange: Unknown hook event \"ConfigChange\" was ignored.");
+    doctor(&s).ok().says("does not know the event ConfigChange");
+
+    s.put(SETTINGS, whole.replace("3600", "\"long\""));
+    client_complains(&s, SETTINGS, "long", "hooks.Stop.0.hooks.0: Invalid command hook (timeout); entry ignored.");
+    mends(&s, 1, "drops our");
+}
+
+#[test]
+fn a_client_that_is_missing_or_mute_leaves_the_settings_unchecked() {
+    let s = installed("");
+    let unchecked = |line: &str, why: &str| {
+        run(shell(&s).env("CCC_DEBUG_HURRY", "1").arg(line), "").ok().says(why).says("as far as could be checked");
+    };
+    for (body, why) in [("sleep 600", "timed out"), ("exit 3", "does not answer"), ("true", "does not answer")] {
+        script(&s, "claude", body);
+        unchecked("ccc-hook doctor", why);
+    }
+    unchecked(&format!("PATH='{}' ccc-hook doctor", s.bin.display()), "Claude Code is not found");
+    run(shell(&s).arg("ccc-hook doctor --client ../home/bin/bwrap"), "").ok().says("accepts the settings");
+    s.start();
+    s.agent("doctor --client ../home/bin/bwrap").refuses("people");
+}
+
+#[test]
+fn files_that_git_tracks_fail_wherever_it_is_asked() {
+    let s = installed("--scope local");
+    s.person("start Totals --quick").ok();
+    s.git("add --force .ccc-state.json .ccc-audit.jsonl");
+    s.git("commit -q -m oops");
+    s.git("worktree add -q ../side -b side");
+    s.person("pause");
+    mends(&s.at("src"), 1, "Git tracks");
+    mends(&s.at("../side"), 1, "Git tracks");
+}
+
+/// Root may write anything, so root hands the project to `nobody`.
+#[test]
+fn a_file_that_a_hook_could_not_write_fails() {
+    let s = machine();
+    for name in EXECUTABLES {
+        s.install(&s.bin.join(name));
+    }
+    let is_root = fs::metadata(&s.root).unwrap().uid() == 0;
+    if is_root {
+        run(s.command("chown").args(["-R", &NOBODY.to_string()]).args([&s.root, &s.home]), "").ok();
+    }
+    let as_user = || {
+        let mut shell = shell(&s);
+        if is_root {
+            shell.uid(NOBODY).gid(NOBODY);
+        }
+        shell
+    };
+    run(as_user().arg("ccc-hook init && ccc-hook start Totals --quick"), "").ok();
+    for name in [LOG, STATE, ".ccc-state.lock", "."] {
+        run(as_user().arg(format!("chmod a-w {name}")), "").ok();
+        let sandboxed = run(as_user().env("SANDBOX_RUNTIME", "1").arg("ccc-hook doctor"), "");
+        sandboxed.ok().says("runs in the sandbox").says("as far as could be checked");
+        mends_in(as_user, "ccc-hook doctor", 1, "cannot be written");
+    }
+}
+
+#[test]
+fn a_sandbox_must_let_our_commands_record_and_should_let_no_others() {
+    let s = installed("--scope local");
+    s.put(USER, r#"{"sandbox": {"enabled": true}}"#);
+    doctor(&s).ok().says("does not keep");
+    mends(&s.at("src"), 1, "from recording");
+    doctor(&s).ok().says("keeps the agent's shell off");
+
+    s.put(LOCAL, s.read(LOCAL).replace(LOG, "other"));
+    mends(&s, 0, "does not keep");
+    s.put(LOCAL, s.read(LOCAL).replace("ccc-hook *", "other"));
+    mends(&s, 1, "from recording");
+    if cfg!(target_os = "linux") {
+        run(shell(&s).arg(format!("PATH='{}' ccc-hook doctor", s.bin.display())), "").says("without its sandbox");
+    }
 }

@@ -1,8 +1,11 @@
 //! `init` and `uninstall`, and where registered hooks act.
 
+use std::os::unix::fs::PermissionsExt;
+
 use crate::harness::*;
 
 const SETTINGS: &str = ".claude/settings.json";
+const LOCAL: &str = ".claude/settings.local.json";
 
 fn settings(s: &Session, name: &str) -> Value {
     serde_json::from_str(&s.read(name)).unwrap()
@@ -65,7 +68,7 @@ fn paths_are_absolute_unless_path_finds_these_executables() {
     s.person("init").ok();
     assert_eq!((stop(SETTINGS), settings(&s, SETTINGS)["hooks"]["Stop"].as_array().unwrap().len()), (json!("stop"), 1));
     s.person("init --scope local").ok();
-    assert_eq!(stop(".claude/settings.local.json"), json!(s.bin.join("stop")));
+    assert_eq!(stop(LOCAL), json!(s.bin.join("stop")));
 }
 
 #[test]
@@ -121,4 +124,79 @@ fn the_root_is_the_explicit_one_else_the_nearest() {
     status("../home", "").ok().says("No workflow");
     status("../home", s.root.to_str().unwrap()).ok().says("CSV export");
     status("src", "/no/such/folder").refuses("CCC_PROJECT_ROOT");
+}
+
+#[test]
+fn the_sandbox_is_set_once_for_every_worktree_and_the_users_own_comes_back() {
+    let s = session();
+    let mine = json!({"sandbox": {"enabled": false, "excludedCommands": ["docker *"]}, "model": "x"});
+    s.put(LOCAL, mine.to_string());
+    s.git("worktree add -q ../side -b side");
+    let side = s.at("../side");
+    side.person("init --sandbox").ok().says("`verify.commands` still run outside");
+    let ours = [STATE, LOG, ".ccc-state.lock"].map(|name| s.root.join(name));
+    assert_eq!(
+        settings(&s, LOCAL)["sandbox"],
+        json!({
+            "enabled": true,
+            "excludedCommands": ["docker *", "ccc-hook *"],
+            "allowUnsandboxedCommands": false,
+            "filesystem": {"denyWrite": ours},
+        })
+    );
+    assert!(ours.iter().all(|file| file.is_file()) && !side.has(LOCAL));
+    assert!(!side.read(SETTINGS).contains("sandbox"));
+    s.git("check-ignore .claude/settings.local.json");
+
+    let once = s.read(LOCAL);
+    s.person("init --sandbox").ok();
+    s.person("init").ok();
+    s.person("uninstall --scope project").ok().says("sandbox settings are still there");
+    assert_eq!(s.read(LOCAL), once);
+    side.person("uninstall").ok().says("Removed our sandbox settings");
+    assert_eq!(settings(&s, LOCAL).to_string(), mine.to_string());
+}
+
+#[test]
+fn the_log_that_the_sandbox_needs_is_private_and_usable() {
+    let s = unstarted();
+    s.person("init --sandbox --scope local").ok();
+    assert_eq!(std::fs::metadata(s.root.join(LOG)).unwrap().permissions().mode() & 0o077, 0);
+    s.start().silent();
+    assert!(s.has(STATE));
+    s.person("start Totals --quick").ok();
+    s.person("audit verify").ok();
+    s.person("uninstall").ok();
+    assert_eq!(s.read(LOCAL), "{}\n");
+}
+
+#[test]
+fn the_sandbox_follows_a_project_that_has_moved() {
+    let s = unstarted();
+    s.person("init --sandbox").ok();
+    let moved = s.at("../moved");
+    std::fs::rename(&s.root, &moved.root).unwrap();
+    moved.person("init --sandbox").ok();
+    assert!(moved.read(LOCAL).contains("moved") && !moved.read(LOCAL).contains("café"));
+    moved.person("uninstall").ok();
+    assert_eq!(moved.read(LOCAL), "{}\n");
+}
+
+#[test]
+fn the_agent_neither_sets_the_sandbox_nor_loosens_it() {
+    let s = session();
+    s.agent("init --sandbox").refuses("people");
+    assert!(!s.has(LOCAL));
+    s.person("init --sandbox").ok();
+    assert_eq!(s.write(LOCAL, &s.read(LOCAL).replace(LOG, "other")).verdict(), "deny");
+    assert_eq!(s.write(LOCAL, &s.read(LOCAL).replacen('{', r#"{"model": "x","#, 1)).verdict(), "pass");
+}
+
+#[test]
+fn a_sandbox_that_cannot_be_set_changes_nothing() {
+    let s = unstarted();
+    s.put(LOCAL, r#"{"sandbox": {"excludedCommands": "docker"}}"#);
+    s.person("init --sandbox").refuses("`sandbox` is misshapen");
+    s.at("../home").person("init --scope user --sandbox").refuses("one project's files");
+    assert!(!s.has(SETTINGS) && !s.has(LOG) && !s.has("../home/.claude"));
 }

@@ -1,144 +1,139 @@
-//! What the settings files say: where our hooks are registered, and what is in their way.
+//! Whether our hooks act in a session that is launched here, and on every event.
 
 use std::collections::BTreeSet;
 
-use super::Finding;
+use super::finding::{Finding, Level, quoted};
+use super::launch::{Launch, Origin, Source, init};
+use crate::host::loading::FOLDER_VARIABLE;
+use crate::host::settings::{self, Entry, Gap, Scope};
+use crate::model::ours::PREFERENCES_FILE;
 
-use crate::host::settings::{self, Entry, Scope, Settings};
-use crate::model::Word;
-use crate::model::ours::{COMMAND_SKILL, Hook, PREFERENCES_FILE, PROGRAM};
-use crate::project::Project;
-
-const INIT: &str = "Run `ccc-hook init`.";
-
-/// The findings, and each of our hooks with a command that is registered for it.
-pub fn check(project: &Project) -> (Vec<Finding>, BTreeSet<(Hook, String)>) {
+pub fn check(launch: &Launch) -> Vec<Finding> {
+    let acting: Vec<_> = launch.registrations().filter(|source| !stands_back(source, launch)).collect();
     let mut findings = Vec::new();
-    let mut files: Vec<(Scope, Settings)> = Vec::new();
-    for scope in [Scope::Local, Scope::Project, Scope::User] {
-        match scope.file(project.settings_folder(scope)).map(|file| Settings::read(&file)) {
-            Some(Ok(settings)) => files.push((scope, settings)),
-            Some(Err(error)) => findings.push(error.into()),
-            None => {}
+    if let Some(first) = acting.first() {
+        findings.extend(coverage(launch, first, &acting));
+        if acting.iter().all(|source| is_conditional(source)) && !launch.has_opted_in {
+            findings.push(Finding::fail(
+                "The hooks act only in projects with our preferences or state, and this has neither.",
+                format!("Run `touch {}`.", quoted(&launch.project_folder.join(PREFERENCES_FILE))),
+            ));
         }
+        if !launch.has_skill && launch.registrations().all(|source| source.origin != Origin::Plugin) {
+            findings.push(Finding::warn("The /ccc skill is not installed.", launch.run(&launch.init_again())));
+        }
+    } else if launch.unreadable.is_empty() {
+        findings.push(absence(launch));
     }
-    // The narrowest file that has a say decides.
-    let is_enabled = |name: &str| {
-        files.iter().find_map(|(_, s)| s.plugins().find(|(found, _)| *found == name)).is_some_and(|(_, on)| on)
-    };
-    let mut sources: Vec<_> =
-        files.iter().map(|(scope, settings)| (format!("{scope} scope"), settings.entries())).collect();
-    if is_enabled(PROGRAM) {
-        sources.push(("the plugin".to_owned(), Settings::template().entries()));
-    }
-    let ours: Vec<_> = sources
-        .iter()
-        .flat_map(|(source, entries)| entries.iter().filter(|e| e.ours.is_some()).map(move |e| (source, e)))
-        .collect();
-
-    findings.extend(coverage(project, &ours));
-    findings.extend(ours.iter().filter(|(_, entry)| entry.is_hobbled).map(|(_, Entry { command, event, .. })| {
-        Finding::fail(
-            format!("Calls get past `{command}`: its {event} entry has a narrow matcher, `if` or `async`."),
-            INIT,
-        )
-    }));
-    let has_skill = |scope: &Scope| {
-        scope
-            .skills(project.settings_folder(*scope))
-            .is_some_and(|skills| settings::skill_file(&skills, COMMAND_SKILL).exists())
-    };
-    if !ours.is_empty() && !is_enabled(PROGRAM) && !Scope::ALL.iter().any(has_skill) {
-        findings.push(Finding::warn("The /ccc skill is not installed.", INIT));
-    }
-    findings.extend(reach(project, &files, !ours.is_empty()));
-    let disabling = files.iter().find_map(|(scope, settings)| Some((scope, settings.disables_hooks()?)));
-    if let Some(file) =
-        disabling.filter(|(_, disabled)| *disabled).and_then(|(scope, _)| scope.file(project.settings_folder(*scope)))
-    {
-        findings.push(Finding::fail(
-            "`disableAllHooks` is set, so no hook runs.",
-            format!("Remove it from {}.", file.display()),
-        ));
-    }
-    let is_loop = |name: &str| {
-        ["ralph", "ccc-stop-handler", "claude-command-centre"].iter().any(|rival| name.to_lowercase().contains(rival))
-    };
-    let rival_hooks =
-        sources.iter().flat_map(|(_, entries)| entries).filter(|entry| entry.is_at_stop() && entry.ours.is_none());
-    let rival_plugins =
-        files.iter().flat_map(|(_, settings)| settings.plugins()).map(|(name, _)| name).filter(|name| is_enabled(name));
-    let rivals: BTreeSet<_> = rival_hooks
-        .map(|entry| entry.command.as_str())
-        .chain(rival_plugins)
-        .filter(|name| is_loop(name) || *name == "ccc")
-        .collect();
-    findings.extend(rivals.iter().map(|rival| {
-        Finding::warn(
-            format!("A rival Stop loop is active: {rival}."),
-            "Remove that hook or disable that plugin; two loops fight over the agent.",
-        )
-    }));
-    (findings, ours.iter().filter_map(|(_, entry)| Some((entry.ours?, entry.command.clone()))).collect())
+    findings.extend(rivals(launch));
+    findings
 }
 
-/// Whether each event has its hook, once.
-fn coverage(project: &Project, ours: &[(&String, &Entry)]) -> Vec<Finding> {
-    if ours.is_empty() {
-        let main = project.tree.repository().filter(|repository| repository.is_linked_worktree());
-        return vec![match main
-            .and_then(|repository| repository.main_checkout())
-            .filter(|main| Scope::ALL.iter().any(|scope| Settings::of(*scope, main).has_ours()))
-        {
-            Some(main) => Finding::fail(
-                format!("This worktree lacks the settings of {}, so the hooks will not load here.", main.display()),
-                "Commit .claude/settings.json and check it out here, or run `ccc-hook init` here.",
-            ),
-            None => Finding::fail("The hooks are not registered.", INIT),
-        }];
-    }
-    let mut findings = Vec::new();
-    let mut doubled = BTreeSet::new();
-    for wanted in Settings::template().entries() {
-        let sources: Vec<_> = ours
-            .iter()
-            .filter(|(_, entry)| entry.event == wanted.event && entry.ours == wanted.ours)
-            .map(|(source, _)| source.as_str())
-            .collect();
-        let fact = format!("`{}` is not registered for {}.", wanted.command, wanted.event);
-        match (sources.len(), wanted.ours) {
-            (0, Some(Hook::PreTool | Hook::Stop)) => findings.push(Finding::fail(fact, INIT)),
-            (0, _) => findings.push(Finding::warn(fact, INIT)),
-            (1, _) => {}
-            _ => drop(doubled.insert(sources.join(" and "))),
+fn our_entries(source: &Source) -> impl Iterator<Item = Entry> + use<> {
+    source.settings.entries().into_iter().filter(|entry| entry.ours.is_some())
+}
+
+fn is_conditional(source: &Source) -> bool {
+    source.origin == Origin::Plugin || our_entries(source).all(|entry| entry.is_conditional)
+}
+
+/// Hooks for every project leave this one to a narrower registration, even to a local one that does not load here.
+fn stands_back(source: &Source, launch: &Launch) -> bool {
+    let is_narrower = |other: &Source| match other.origin {
+        Origin::Scope(Scope::User) => source.origin == Origin::Plugin,
+        Origin::Scope(_) | Origin::Other => other.file != source.file,
+        Origin::Managed | Origin::Plugin => false,
+    };
+    is_conditional(source) && (launch.registrations().any(is_narrower) || has_unloaded_local(launch))
+}
+
+fn has_unloaded_local(launch: &Launch) -> bool {
+    launch.out_of_reach.iter().any(|source| source.origin == Origin::Scope(Scope::Local))
+}
+
+/// Why no hook of ours acts.
+fn absence(launch: &Launch) -> Finding {
+    let register = init(launch.reaching_scope);
+    let Some(source) = launch.out_of_reach.first() else {
+        if launch.lacks_plugin {
+            let fix = format!("Install it in /plugin, or run {}.", launch.command(&register));
+            return Finding::fail("Our plugin is enabled but not installed, so the hooks are not registered.", fix);
         }
+        return Finding::fail("The hooks are not registered.", launch.run(&register));
+    };
+    let file = source.file.display();
+    if source.origin == Origin::Scope(Scope::User) {
+        let fact = format!("{FOLDER_VARIABLE} names another folder, so the hooks in {file} will not load.");
+        return Finding::fail(fact, launch.run(&init(Scope::User)));
     }
-    findings.extend(doubled.iter().map(|sources| {
-        Finding::warn(
-            format!("Hooks are registered twice: {sources}."),
-            "Keep one, with `ccc-hook uninstall --scope SCOPE` or `ccc-hook init`.",
-        )
-    }));
-    if let (Some((source, _)), true) = (ours.first(), findings.is_empty()) {
-        findings.push(Finding::ok(format!("All five hooks are registered, by {source}.")));
+    if launch.folder == launch.project_folder {
+        return Finding::fail(format!("This worktree lacks the hooks of {file}."), launch.run(&register));
+    }
+    let fact = format!("Claude Code launched in this subfolder will not load {file}.");
+    if launch.reaching_scope == Scope::User {
+        Finding::fail(fact, format!("Run `cd {}`, and launch it there.", quoted(&launch.project_folder)))
+    } else {
+        Finding::fail(fact, format!("Run {}, which holds in every folder.", launch.command(&register)))
+    }
+}
+
+/// Whether each event has its hook, once. `first` is the source to mend.
+fn coverage(launch: &Launch, first: &Source, acting: &[&Source]) -> Vec<Finding> {
+    let entries: Vec<_> = acting.iter().flat_map(|source| our_entries(source)).collect();
+    let mut findings = Vec::new();
+    for gap in settings::lacking(&entries) {
+        let level = if gap.opens_a_gate() { Level::Fail } else { Level::Warn };
+        findings.push(Finding::new(level, describe(&gap, &entries), launch.renew(first)));
+    }
+    for source in acting.iter().filter(|source| repeats_an_event(source)) {
+        let fact = format!("A hook is registered twice in {}.", source.file.display());
+        findings.push(Finding::warn(fact, launch.renew(source)));
+    }
+    if findings.is_empty() {
+        let names: Vec<_> = acting.iter().map(|source| name(source)).collect();
+        findings
+            .push(Finding::ok(format!("All five hooks are registered for every event, by {}.", names.join(" and "))));
     }
     findings
 }
 
-/// Whether they load, and act, for a client that is launched here.
-fn reach(project: &Project, files: &[(Scope, Settings)], registered: bool) -> Option<Finding> {
-    let scopes: Vec<_> = files.iter().filter(|(_, settings)| settings.has_ours()).map(|(scope, _)| *scope).collect();
-    if registered && scopes.iter().all(|scope| *scope == Scope::User) && !project.has_opted_in() {
-        let fix = format!("Create {PREFERENCES_FILE} here; it may be empty.");
-        return Some(Finding::fail(
-            "The hooks act only in projects with our preferences or state, and this has neither.",
-            fix,
-        ));
+fn describe(Gap { event, hook, tools }: &Gap, entries: &[Entry]) -> String {
+    let name = hook.name();
+    if !tools.is_empty() {
+        format!("`{name}` does not see {}: its {event} entry has a narrow matcher.", tools.join(", "))
+    } else if entries.iter().any(|entry| entry.event == *event && entry.ours == Some(*hook)) {
+        format!("Calls get past `{name}`: its {event} entry has a narrow matcher, `if` or `async`.")
+    } else {
+        format!("`{name}` is not registered for {event}.")
     }
-    (scopes == [Scope::Project] && project.cwd != project.folder).then(|| {
-        Finding::warn(
-            "Claude Code launched in this subfolder will not load the root's .claude/settings.json.",
-            format!("Launch it in {}, or run `ccc-hook init --scope local`.", project.folder.display()),
-        )
-    })
+}
+
+fn repeats_an_event(source: &Source) -> bool {
+    let mut seen = BTreeSet::new();
+    our_entries(source).any(|entry| !seen.insert(entry.event))
+}
+
+fn name(source: &Source) -> String {
+    match source.origin {
+        Origin::Scope(scope) => format!("{scope} scope"),
+        Origin::Plugin => "the plugin".to_owned(),
+        Origin::Managed | Origin::Other => source.file.display().to_string(),
+    }
+}
+
+fn rivals(launch: &Launch) -> Vec<Finding> {
+    const LOOPS: [&str; 3] = ["ralph", "ccc-stop-handler", "claude-command-centre"];
+    let mut names = BTreeSet::new();
+    for Source { settings, .. } in &launch.sources {
+        let at_stop = settings.entries().into_iter().filter(|entry| entry.is_at_stop() && entry.ours.is_none());
+        names.extend(at_stop.map(|entry| entry.command));
+        names.extend(settings.plugins().filter(|(name, _)| launch.is_enabled(name)).map(|(name, _)| name.to_owned()));
+    }
+    let is_loop = |name: &String| name == "ccc" || LOOPS.iter().any(|rival| name.to_lowercase().contains(rival));
+    let fix = "Remove that hook or disable that plugin; two loops fight over the agent.";
+    names
+        .into_iter()
+        .filter(is_loop)
+        .map(|name| Finding::warn(format!("A rival Stop loop is active: {name}."), fix))
+        .collect()
 }

@@ -2,6 +2,7 @@
 
 use super::{OFF_SWITCH, is_our_plugin, registration, steers_hooks};
 use crate::guard::{ClientRun, Launch, is_known};
+use crate::host::loading::SKIPPING_VARIABLES;
 use crate::model::ours;
 use crate::model::text::listed;
 
@@ -42,7 +43,7 @@ fn skips_hooks(launch: &Launch, content: &mut dyn FnMut(&str) -> Option<String>)
     };
     launch.args.has("--bare --safe-mode")
         || launch.args.values("--setting-sources").any(|sources| !sources.contains("project"))
-        || launch.changed_variables.iter().any(|name| steers_hooks(name) || name == "CLAUDE_CODE_SIMPLE")
+        || launch.changed_variables.iter().any(|name| steers_hooks(name) || SKIPPING_VARIABLES.contains(&name.as_str()))
         || launch.args.values("--settings").any(weakens)
 }
 

@@ -24,7 +24,7 @@ pub(super) const SKILLS: &str = "skills";
 /// The setting that switches every hook off.
 pub(super) const OFF_SWITCH: &str = "disableAllHooks";
 /// The variable that moves the user's own folder.
-const FOLDER_VARIABLE: &str = "CLAUDE_CONFIG_DIR";
+pub(super) const FOLDER_VARIABLE: &str = "CLAUDE_CONFIG_DIR";
 
 const NAMES: Names = Names {
     clients: &["claude", "claude-code"],

@@ -6,6 +6,8 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::{OFF_SWITCH, is_our_plugin, steers_hooks};
+use crate::host::loading::SKIPPING_VARIABLES;
+use crate::host::sandbox;
 use crate::model::ours::{self, Hook};
 
 /// The argument that keeps a hook out of projects that have not opted in.
@@ -30,14 +32,20 @@ pub fn our_hook(command: &str) -> Option<Hook> {
     (folder.is_empty() || (!is_an_argument && (by_cargo || installed()))).then_some(hook)
 }
 
-/// Whether going from `before` to `after` switches off, drops, alters or misleads one of our hooks.
+/// Whether going from `before` to `after` switches off, drops, alters or misleads one of our hooks,
+/// or undoes what `init --sandbox` set.
 pub fn weakens(before: &str, after: &str) -> bool {
     let old = parse(before).unwrap_or_default();
     let Some(new) = parse(after) else {
-        return !entries(&old).is_empty() || plugins(&old).any(|(_, on)| on) || after.contains(OFF_SWITCH);
+        let had_ours = !entries(&old).is_empty() || plugins(&old).any(|(_, on)| on);
+        return had_ours || sandbox::is_loosened(&old, &Value::Null) || after.contains(OFF_SWITCH);
     };
     let switches_off = disables_hooks(&new) && !disables_hooks(&old);
-    switches_off || drops_an_entry(&old, &new) || disables_our_plugin(&old, &new) || misleads_hooks(&old, &new)
+    switches_off
+        || drops_an_entry(&old, &new)
+        || disables_our_plugin(&old, &new)
+        || misleads_hooks(&old, &new)
+        || sandbox::is_loosened(&old, &new)
 }
 
 fn drops_an_entry(old: &Value, new: &Value) -> bool {
@@ -54,7 +62,8 @@ fn disables_our_plugin(old: &Value, new: &Value) -> bool {
 
 fn misleads_hooks(old: &Value, new: &Value) -> bool {
     let was_there = |variable| members(old, "env").any(|earlier| earlier == variable);
-    members(new, "env").any(|(name, value)| steers_hooks(name) && !was_there((name, value)))
+    let matters = |name| steers_hooks(name) || SKIPPING_VARIABLES.contains(&name);
+    members(new, "env").any(|(name, value)| matters(name) && !was_there((name, value)))
 }
 
 fn parse(text: &str) -> Option<Value> {
