@@ -16,7 +16,7 @@ const BEFORE: &str = "sandboxBeforeCccHook";
 const SWITCHES: [(&str, bool); 2] = [("enabled", true), ("allowUnsandboxedCommands", false)];
 const EXCLUDED: &str = "excludedCommands";
 /// It matches a lone command only. In a pipe or a script, `ccc-hook` stays in the sandbox.
-const OUR_COMMAND: &str = "ccc-hook *";
+pub const OUR_COMMAND: &str = "ccc-hook *";
 const FILESYSTEM: &str = "filesystem";
 const DENIED: &str = "denyWrite";
 const GUARDED: [&str; 3] = [STATE_FILE, LOG_FILE, LOCK_FILE];
@@ -46,14 +46,25 @@ pub fn standing(files: &[&Settings], root: &Path) -> Standing {
     let sections: Vec<_> = files.iter().filter_map(|settings| settings.0.get(SECTION)).collect();
     let switch = |name: &str| sections.iter().find_map(|section| section.get(name)?.as_bool());
     let is_denied = |path: &String| sections.iter().any(|section| denied(section).any(|listed| listed == path));
-    let is_us = |pattern: &str| [OUR_COMMAND, "ccc-hook:*"].contains(&pattern);
     Standing {
         is_wanted: files.iter().any(|settings| settings.0.contains_key(BEFORE)),
         is_on: switch("enabled") == Some(true),
-        lets_us_out: sections.iter().any(|section| excluded(section).any(is_us)),
+        lets_us_out: files.iter().any(|settings| lets_us_out(settings)),
         guards_our_files: SWITCHES.iter().all(|(name, ours)| switch(name) == Some(*ours))
             && paths(root).iter().all(is_denied),
     }
+}
+
+pub fn lets_us_out(settings: &Settings) -> bool {
+    settings.0.get(SECTION).into_iter().flat_map(excluded).any(|pattern| [OUR_COMMAND, "ccc-hook:*"].contains(&pattern))
+}
+
+/// Whether these managed settings have the host pass over the `excludedCommands` of a project's files.
+pub fn distrusts_projects(policy: &Settings) -> bool {
+    let has = |pointer: &str, wanted: bool| {
+        policy.0.get(SECTION).and_then(|section| section.pointer(pointer)).is_some_and(|value| value == wanted)
+    };
+    has("/allowUnsandboxedCommands", false) || has("/network/allowManagedDomainsOnly", true)
 }
 
 /// Turns the sandbox on and closes the files in `root` to it. None if the section is not of the host's shape.

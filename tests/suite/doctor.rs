@@ -69,7 +69,8 @@ fn doctor(s: &Session) -> Reply {
 fn fix_for(report: &Reply, finding: &str) -> String {
     let fix = report.out.lines().skip_while(|line| !line.contains(finding)).nth(1);
     let command = fix.and_then(|fix| fix.split_once("un `")?.1.split('`').next());
-    command.unwrap_or_else(|| panic!("no command mends {finding}: {report:#?}")).to_owned()
+    assert!(command.is_some(), "no command mends {finding}: {report:#?}");
+    command.unwrap().to_owned()
 }
 
 /// `doctor` exits so with the finding. Once its fix has run in the same shell, it passes without it.
@@ -362,4 +363,23 @@ fn a_sandbox_must_let_our_commands_record_and_should_let_no_others() {
     if cfg!(target_os = "linux") {
         run(shell(&s).arg(format!("PATH='{}' ccc-hook doctor", s.bin.display())), "").says("without its sandbox");
     }
+}
+
+#[test]
+fn under_a_strict_policy_only_the_users_own_settings_let_our_commands_out() {
+    for policy in [json!({"allowUnsandboxedCommands": false}), json!({"network": {"allowManagedDomainsOnly": true}})] {
+        let s = installed("--sandbox");
+        s.put(MANAGED, json!({"sandbox": policy}).to_string());
+        doctor(&s).refuses("cannot record").says("home/.claude/settings.json");
+        s.put(USER, r#"{"sandbox": {"excludedCommands": ["ccc-hook *"]}}"#);
+        doctor(&s).ok();
+    }
+}
+
+#[test]
+fn the_sandboxs_placeholders_are_no_broken_settings() {
+    let s = installed("");
+    std::os::unix::fs::symlink("/dev/null", s.root.join(LOCAL)).unwrap();
+    doctor(&s).refuses("not a regular file");
+    run(shell(&s).env("SANDBOX_RUNTIME", "1").arg("ccc-hook doctor"), "").ok().says("as far as could be checked");
 }

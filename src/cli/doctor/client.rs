@@ -13,6 +13,7 @@ use crate::disk::process::Tethered;
 use crate::disk::{clock, files};
 use crate::host::checkup::{self, Complaint};
 use crate::host::headless::PROGRAM;
+use crate::host::sandbox;
 use crate::model::text;
 use crate::project::Project;
 
@@ -24,6 +25,10 @@ pub fn check(named: Option<&Path>, project: &Project, launch: &Launch) -> Vec<Fi
         let fact = format!("{why}, so a settings file that it would drop may go unnoticed.");
         vec![Finding::new(Level::Unchecked, fact, fix)]
     };
+    if sandbox::is_inside() {
+        let fix = format!("Run {} by itself, with no pipe.", launch.command("doctor"));
+        return unchecked("Claude Code cannot be asked from inside its sandbox".to_owned(), fix);
+    }
     let Some(program) = locate(named, project) else {
         let fix = format!("Put `{PROGRAM}` on PATH, or name it with --client.");
         return unchecked("Claude Code is not found".to_owned(), fix);

@@ -6,7 +6,7 @@ use super::finding::quoted;
 use crate::cli::install::{on_path, repository_wide, sibling};
 use crate::disk::{env, files};
 use crate::host::settings::{self, Scope, Settings};
-use crate::host::{environment, loading};
+use crate::host::{environment, loading, sandbox};
 use crate::model::ours::{COMMAND_SKILL, PROGRAM};
 use crate::model::{Error, Word, text};
 use crate::project::Project;
@@ -58,6 +58,8 @@ impl Launch {
         for (origin, file) in loaded.clone() {
             match Settings::read(&file) {
                 Ok(settings) => sources.push(Source { origin, file, settings }),
+                // The sandbox stands a device in the place of a settings file that does not exist.
+                Err(_) if sandbox::is_inside() && !file.is_file() => {}
                 Err(error) => unreadable.push((file, error)),
             }
         }

@@ -74,14 +74,16 @@ fn policy(launch: &Launch) -> Option<Finding> {
 
 /// The setting drops the hooks of every scope. The plugin's hooks do not know that, and stand back for them.
 fn only_the_plugin(launch: &Launch, setting: &str, plugin_loads: bool, fix: String) -> Option<Finding> {
-    let fact = format!("The managed setting `{setting}` keeps our hooks from loading");
     if !plugin_loads {
-        return Some(Finding::fail(format!("{fact}."), fix));
+        return Some(Finding::fail(format!("The managed setting `{setting}` keeps our hooks from loading."), fix));
     }
     let dropped = launch.registrations().find(|source| source.origin != Origin::Plugin)?;
     let fix = match dropped.origin {
         Origin::Scope(scope) => launch.run(&format!("uninstall --scope {scope}")),
         _ => "Remove them from that file.".to_owned(),
     };
-    Some(Finding::fail(format!("{fact} from {}, and the plugin stands back for them.", dropped.file.display()), fix))
+    let file = dropped.file.display();
+    let fact =
+        format!("The managed setting `{setting}` drops our hooks in {file}, and the plugin stands back for them.");
+    Some(Finding::fail(fact, fix))
 }

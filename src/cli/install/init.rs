@@ -73,7 +73,7 @@ impl Init {
     }
 
     fn check(&self, project: &mut Project) -> Result<()> {
-        // The sandbox changes what the host asks the person about, and lets `ccc-hook` out.
+        // `--sandbox` loosens too: it lets `ccc-hook`, and so `verify.commands`, out of a sandbox that is already on.
         if self.fail_open || self.sandbox || self.preset.is_some_and(|preset| preset != Preset::Full) {
             project.peek()?.consent("init")?;
         }

@@ -17,12 +17,8 @@ fn file(project: &Project) -> PathBuf {
     repository_wide(project).unwrap_or(&project.tree.local).join(settings::local_file())
 }
 
-/// Why the sandbox would not guard the files in `root` on this machine, and what to do about it.
-pub fn obstacle(root: &Path) -> Option<(String, String)> {
-    if root.to_string_lossy().contains(['*', '?', '[', ']']) {
-        let cause = format!("The sandbox reads {} as a pattern, so it does not guard our files there.", root.display());
-        return Some((cause, "Move the project to a path without *, ?, [ or ].".to_owned()));
-    }
+/// Why the sandbox would not start on this machine, and what to do about it.
+pub fn obstacle() -> Option<(String, String)> {
     let absent = sandbox::PROGRAMS.iter().find(|program| on_path(program).is_none())?;
     let cause = format!("PATH does not find `{absent}`, so Claude Code runs commands without its sandbox.");
     Some((cause, "Install the bubblewrap and socat packages.".to_owned()))
@@ -53,7 +49,7 @@ pub fn install(project: &Project) -> Result<Vec<String>> {
         ),
         "              `verify.commands` still run outside it".to_owned(),
     ];
-    said.extend(obstacle(project.root()).map(|(cause, hint)| format!("Warning: {cause} {hint}")));
+    said.extend(obstacle().map(|(cause, hint)| format!("Warning: {cause} {hint}")));
     Ok(said)
 }
 
