@@ -31,7 +31,7 @@ const CONFINED: &[(&str, &[&str])] = &[
     ("std::fs", &["cli/", "project/", "store/", "disk/"]),
     ("std::process", &["bin/", "hooks/", "cli/", "disk/"]),
     ("SystemTime::now", &["disk/clock.rs"]),
-    ("CLAUDE_", &["host/", "cli/install.rs"]),
+    ("CLAUDE_", &["host/", "cli/install/"]),
     ("hook_event_name", &["host/"]),
     ("\"Bash\"", &["host/"]),
 ];

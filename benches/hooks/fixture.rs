@@ -13,22 +13,28 @@ use crate::{Result, time};
 /// A workflow's iterations are capped, so it is begun again after this many.
 pub const TASKS_PER_RUN: usize = 20;
 
-pub fn program(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_BIN_EXE_ccc-hook")).with_file_name(name)
+/// How much has gone before.
+#[derive(Clone, Copy, Default)]
+pub struct History {
+    pub records: usize,
+    pub sessions: usize,
+    /// Beside the one that is worked on.
+    pub workflows: usize,
+    pub transcript_bytes: usize,
 }
 
 pub struct Fixture {
     pub root: PathBuf,
+    /// The folder of the executables.
+    build: PathBuf,
 }
 
 impl Fixture {
-    pub fn new(root: &Path, records: usize, sessions: usize, transcript_bytes: usize) -> Result<Self> {
-        let fixture = Self { root: root.to_owned() };
+    pub fn new(root: &Path, build: &Path, history: History) -> Result<Self> {
+        let fixture = Self { root: root.to_owned(), build: build.to_owned() };
         fs::create_dir_all(root.join("src"))?;
-        let git =
-            ["-c", "user.name=Dev", "-c", "user.email=dev@example.com", "commit", "-q", "--allow-empty", "-m", "a"];
-        fixture.run(Path::new("git"), &["init", "-q", "-b", "feature"])?;
-        fixture.run(Path::new("git"), &git)?;
+        fs::write(root.join("src/app.rs"), "pub fn total() {}\n".repeat(2000))?;
+        fixture.git("init -q -b main")?;
         // The user's own test command would be timed with the hook, so there is none.
         fs::write(
             root.join(".ccc-preferences.yaml"),
@@ -39,17 +45,37 @@ impl Fixture {
         let tasks = (0..=TASKS_PER_RUN).map(|number| format!("- [ ] Build and test part {number} of the export\n"));
         fs::write(root.join("tasks.md"), String::from_iter(tasks))?;
         let said = json!({"type": "assistant", "message": {"content": "word ".repeat(200)}}).to_string() + "\n";
-        fs::write(root.join("transcript.jsonl"), said.repeat(transcript_bytes / said.len()))?;
-        write_log(&root.join(".ccc-audit.jsonl"), records)?;
+        fs::write(root.with_extension("jsonl"), said.repeat(history.transcript_bytes / said.len()))?;
+        write_log(&root.join(".ccc-audit.jsonl"), history.records)?;
         fixture.person(&["init"])?;
         fixture.person(&["trust"])?;
-        for session in 0..sessions {
-            let session = format!("{session:08}-ef68-4b9e-b24e-2572fbe8fd5f");
+        fixture.git("add .")?;
+        fixture.git("-c user.name=Dev -c user.email=dev@example.com commit -q -m begin")?;
+        let id = |number: usize| format!("{number:08}-ef68-4b9e-b24e-2572fbe8fd5f");
+        for session in 0..history.sessions {
             let event =
-                json!({"hook_event_name": "UserPromptSubmit", "prompt": "run the tests", "session_id": session});
-            time(fixture.command(&program("user-prompt")), &fixture.payload(&event))?;
+                json!({"hook_event_name": "UserPromptSubmit", "prompt": "run the tests", "session_id": id(session)});
+            fixture.hook("user-prompt", &event)?;
         }
+        for number in 0..history.workflows {
+            fixture.git(&format!("checkout -q -b other-{number}"))?;
+            fixture.begin(&id(number))?;
+        }
+        fixture.git("checkout -q -b feature")?;
+        fixture.begin("current")?;
         Ok(fixture)
+    }
+
+    pub fn program(&self, name: &str) -> PathBuf {
+        self.build.join(name)
+    }
+
+    fn hook(&self, name: &str, event: &Value) -> Result<()> {
+        time(self.command(&self.program(name)), &self.payload(event)).map(drop)
+    }
+
+    fn git(&self, line: &str) -> Result<()> {
+        self.run(Path::new("git"), &Vec::from_iter(line.split(' ')))
     }
 
     pub fn command(&self, executable: &Path) -> Command {
@@ -66,19 +92,28 @@ impl Fixture {
     }
 
     fn person(&self, arguments: &[&str]) -> Result<()> {
-        self.run(&program("ccc-hook"), arguments)
+        self.run(&self.program("ccc-hook"), arguments)
     }
 
-    /// Puts a workflow at its first task, with Gates 1 and 2 approved and bound to their documents.
-    pub fn restart(&self) -> Result<()> {
+    /// Puts a workflow of the session's at its first task, with Gates 1 and 2 approved and bound to their documents.
+    fn begin(&self, session: &str) -> Result<()> {
         let start = ["start", "CSV export", "--spec", "spec.md", "--review", "review.md"];
-        let steps: [&[&str]; 6] =
-            [&["cancel"], &start, &["approve"], &["decide", "agree all"], &["approve"], &["tasks", "tasks.md"]];
-        steps.iter().try_for_each(|step| self.person(step))
+        let steps: [&[&str]; 5] =
+            [&start, &["approve"], &["decide", "agree all"], &["approve"], &["tasks", "tasks.md"]];
+        steps.iter().try_for_each(|step| self.person(step))?;
+        self.hook(
+            "stop",
+            &json!({"hook_event_name": "Stop", "session_id": session, "last_assistant_message": "Ready."}),
+        )
+    }
+
+    pub fn restart(&self) -> Result<()> {
+        self.person(&["cancel"])?;
+        self.begin("current")
     }
 
     pub fn payload(&self, event: &Value) -> Vec<u8> {
-        let common = json!({"session_id": "current", "cwd": "ROOT", "transcript_path": "ROOT/transcript.jsonl", "permission_mode": "default"});
+        let common = json!({"session_id": "current", "cwd": "ROOT", "transcript_path": "ROOT.jsonl", "permission_mode": "default"});
         let fields: Value = [&common, event].into_iter().filter_map(Value::as_object).flat_map(Clone::clone).collect();
         fields.to_string().replace("ROOT", &self.root.display().to_string()).into_bytes()
     }

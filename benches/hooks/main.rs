@@ -1,8 +1,10 @@
 //! Times whole processes against an empty Rust program, interleaved in one run. `docs/performance.md` has the method.
 //!
-//! `cargo bench` runs everything; `cargo bench -- hooks` or `-- audit` runs one part.
+//! `cargo bench` runs everything; `cargo bench -- hooks` or `-- audit` runs one part. `CCC_BENCH_BUILD`
+//! names a folder of executables to time in place of this build's, and `CCC_BENCH_OTHER` one to compare them with.
 #![expect(clippy::print_stdout, reason = "the figures are the benchmark's output")]
 
+mod cases;
 mod fixture;
 
 use std::error::Error;
@@ -12,88 +14,45 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use serde_json::{Value, json};
-
-use fixture::{Fixture, program};
+use fixture::{Fixture, History};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
+/// A multiple of the number of programs in a round.
 const ROUNDS: usize = 600;
 const RECORDS: usize = 1_000_000;
-const COMMAND: &str =
-    "cd src && cargo test --all 2>&1 | tail -20; git status --short > /dev/null && grep -rn \"total\" .";
-
-struct Case {
-    name: &'static str,
-    hook: &'static str,
-    event: Value,
-    /// What its reply must hold; an empty one must be empty.
-    reply: &'static str,
-}
-
-fn cases() -> Vec<Case> {
-    let case = |name, hook, reply, event| Case { name, hook, event, reply };
-    let write = json!({"file_path": "ROOT/src/export.rs", "content": "pub fn export() {}\n".repeat(40)});
-    let prompt = "rename total to subtotal in src/app.rs and its callers, then run the tests";
-    vec![
-        case(
-            "`pre-tool`, Write",
-            "pre-tool",
-            "",
-            json!({"hook_event_name": "PreToolUse", "tool_name": "Write", "tool_input": write}),
-        ),
-        case(
-            "`pre-tool`, compound Bash",
-            "pre-tool",
-            "",
-            json!({"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": COMMAND}}),
-        ),
-        case(
-            "`post-tool`",
-            "post-tool",
-            "",
-            json!({"hook_event_name": "PostToolUse", "tool_name": "Write", "tool_input": write, "tool_response": write}),
-        ),
-        case("`user-prompt`", "user-prompt", "", json!({"hook_event_name": "UserPromptSubmit", "prompt": prompt})),
-        case(
-            "`session-start`",
-            "session-start",
-            "Task ",
-            json!({"hook_event_name": "SessionStart", "source": "compact"}),
-        ),
-        case(
-            "`stop`, advancing",
-            "stop",
-            "block",
-            json!({"hook_event_name": "Stop", "last_assistant_message": "Done. TASK_COMPLETE"}),
-        ),
-    ]
-}
-
 fn main() -> Result<()> {
     let wanted = |part: &str| {
         let mut parts = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).peekable();
         parts.peek().is_none() || parts.any(|given| given == part)
     };
     let scratch = tempfile::tempdir()?;
-    let large = Fixture::new(&scratch.path().join("large"), RECORDS, 1000, 100 << 20)?;
+    let own = || Path::new(env!("CARGO_BIN_EXE_ccc-hook")).with_file_name("");
+    let build = std::env::var_os("CCC_BENCH_BUILD").map_or_else(own, PathBuf::from).canonicalize()?;
+    let fixture = |name: &str, build: &Path, history| Fixture::new(&scratch.path().join(name), build, history);
+    let history = History { records: RECORDS, sessions: 1000, workflows: 49, transcript_bytes: 100 << 20 };
+    let large = fixture("large", &build, history)?;
     if wanted("hooks") {
-        hooks(&build_empty(scratch.path())?, &Fixture::new(&scratch.path().join("small"), 0, 0, 0)?, &large)?;
+        let other =
+            std::env::var_os("CCC_BENCH_OTHER").map(|other| fixture("other", other.as_ref(), History::default()));
+        let is_static = !String::from_utf8_lossy(&fs::read(build.join("stop"))?).contains("/ld-linux");
+        let empties = [build_empty(scratch.path(), false)?, build_empty(scratch.path(), is_static)?];
+        hooks(&empties, &fixture("small", &build, History::default())?, &large, other.transpose()?.as_ref())?;
     }
     if wanted("audit") {
-        audit(&Fixture::new(&scratch.path().join("tenth"), RECORDS / 10, 0, 0)?, &large)?;
+        audit(&fixture("tenth", &build, History { records: RECORDS / 10, ..History::default() })?, &large)?;
     }
     Ok(())
 }
 
 /// Built by plain `rustc`, so that nothing in this package's build settings slows or speeds it.
-fn build_empty(folder: &Path) -> Result<PathBuf> {
-    let (source, empty) = (Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/hooks/empty.rs"), folder.join("empty"));
-    let built = Command::new("rustc")
-        .args(["--edition=2024", "-Copt-level=3", "-Cstrip=symbols", "-o"])
-        .args([&empty, &source])
-        .status()?;
-    if built.success() { Ok(empty) } else { Err("the empty program did not build".into()) }
+fn build_empty(folder: &Path, is_static: bool) -> Result<PathBuf> {
+    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/hooks/empty.rs");
+    let empty = folder.join(format!("empty-{is_static}"));
+    let mut rustc = Command::new("rustc");
+    rustc.args(["--edition=2024", "-Copt-level=3", "-Cstrip=symbols", "-o"]).args([&empty, &source]);
+    rustc.args(is_static.then_some("-Ctarget-feature=+crt-static"));
+    if rustc.status()?.success() { Ok(empty) } else { Err("the empty program did not build".into()) }
 }
 
 /// From spawn to exit, with the reply.
@@ -127,41 +86,42 @@ fn peak_memory(fixture: &Fixture, program: &Path, arguments: &[&str], input: &[u
     measure().map_or("needs GNU time".into(), |megabytes| format!("{megabytes:.1} MB"))
 }
 
-fn hooks(empty: &Path, small: &Fixture, large: &Fixture) -> Result<()> {
-    println!(
-        "| Case | Median | Against the empty program | With the large history | Peak memory |\n|---|---|---|---|---|"
-    );
-    for case in cases() {
-        let runs = [(small, empty.to_owned()), (small, program(case.hook)), (large, program(case.hook))];
-        let mut times = [const { Vec::new() }; 3];
+/// `empties` are the ordinary empty program, and one that is linked as ours is.
+fn hooks(empties: &[PathBuf; 2], small: &Fixture, large: &Fixture, other: Option<&Fixture>) -> Result<()> {
+    println!("| Case | Median | Against empty | Against empty, linked alike | With the large history | Peak memory |");
+    println!("|---|---|---|---|---|---|");
+    let projects: Vec<_> = [small, large].into_iter().chain(other).collect();
+    for case in cases::all() {
+        let mut runs: Vec<_> = empties.iter().map(|empty| (small, empty.clone(), Vec::new())).collect();
+        runs.extend(projects.iter().map(|project| (*project, project.program(case.hook), Vec::new())));
         for round in 0..ROUNDS {
-            if round % fixture::TASKS_PER_RUN == 0 {
-                [small, large].iter().try_for_each(|fixture| fixture.restart())?;
+            if case.advances() && round % fixture::TASKS_PER_RUN == 0 {
+                projects.iter().try_for_each(|project| project.restart())?;
             }
-            // Each takes each place in the order equally often.
-            for (index, (fixture, executable)) in runs.iter().enumerate().cycle().skip(round % 3).take(3) {
-                let (elapsed, reply) = time(fixture.command(executable), &fixture.payload(&case.event))?;
-                if index > 0 && !(reply.contains(case.reply) && reply.is_empty() == case.reply.is_empty()) {
+            for (project, executable, times) in &mut runs {
+                let (elapsed, reply) = time(project.command(executable), &project.payload(&case.event))?;
+                let is_right = reply.contains(case.reply) && reply.is_empty() == case.reply.is_empty();
+                if !is_right && !empties.contains(executable) {
                     return Err(format!("{} answered {reply:?}", case.name).into());
                 }
-                times.get_mut(index).into_iter().for_each(|times| times.push(elapsed));
+                times.push(elapsed);
             }
+            // Each takes each place in the order equally often, and all are back in their places at the end.
+            runs.rotate_left(1);
         }
-        small.restart()?;
-        let memory = peak_memory(small, &program(case.hook), &[], &small.payload(&case.event));
-        let [empty, small, large] = times.map(median);
-        println!(
-            "| {} | {small:.2} ms | {:.2}x of {empty:.2} ms | {:.2}x | {memory} |",
-            case.name,
-            small / empty,
-            large / small
-        );
+        projects.iter().try_for_each(|project| project.restart())?;
+        let memory = peak_memory(small, &small.program(case.hook), &[], &small.payload(&case.event));
+        let medians: Vec<_> = runs.into_iter().map(|(_, _, times)| median(times)).collect();
+        let [empty, alike, ours, with_history, others @ ..] = medians.as_slice() else { continue };
+        let compared = String::from_iter(others.iter().map(|other| format!(" {:.2}x the other build |", ours / other)));
+        let ratios = [ours / empty, ours / alike, with_history / ours].map(|ratio| format!("{ratio:.2}x")).join(" | ");
+        println!("| {} | {ours:.2} ms | {ratios} | {memory} |{compared}", case.name);
     }
     Ok(())
 }
 
 fn audit(tenth: &Fixture, large: &Fixture) -> Result<()> {
-    let ours = program("ccc-hook");
+    let ours = large.program("ccc-hook");
     let filter = ["audit", "--reason", "forced_approval", "--format", "jsonl"];
     let jq = ["-c", r#"select(.event == "bypass" and .reason == "forced_approval")"#, ".ccc-audit.jsonl"];
     let run = |fixture: &Fixture, executable: &Path, arguments: &[&str]| {

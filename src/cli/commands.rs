@@ -43,7 +43,7 @@ pub enum Command {
     /// Show where the workflow stands, and what to type next
     #[command(after_help = "Example:\n  ccc-hook status --check || echo \"a person is needed\"")]
     Status(status::Status),
-    /// Work through the tasks unattended, with a fresh client and a commit for each (people only)
+    /// Work through the tasks unattended, with a fresh client for each (people only)
     #[command(after_help = "Example:\n  ccc-hook run --max-cost 20 --keep-going -- --permission-mode acceptEdits")]
     Run(run::Run),
     /// Stop the loop until `resume`, or until you say to continue
@@ -60,7 +60,7 @@ pub enum Command {
     /// Run `verify.commands`
     #[command(after_help = "Example:\n  ccc-hook verify")]
     Verify,
-    /// Show the flags, criteria, tasks and gates of the work; as Markdown, it is a pull request's description
+    /// Show the flags, criteria, tasks and gates; as Markdown, for a pull request
     #[command(after_help = "Example:\n  ccc-hook report --format markdown | gh pr create --fill --body-file -")]
     Report(report::Report),
     /// Exit 1 unless a pull request's description has a receipt for exactly its change

@@ -9,6 +9,7 @@ pub mod discover;
 mod doctor;
 mod evidence;
 mod explain;
+mod help;
 mod install;
 mod interview;
 mod manual;
@@ -28,7 +29,7 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use anstyle::Style;
-use clap::Parser;
+use clap::FromArgMatches;
 
 use crate::host::environment;
 use crate::model::{Actor, Channel, Error, ErrorKind, Message, Result, redact, text};
@@ -38,7 +39,7 @@ use commands::Cli;
 
 /// The `ccc-hook` command. It exits 0 when done, 1 when refused or failed, and 2 on wrong usage.
 pub fn command_line() -> ExitCode {
-    let command = Cli::parse();
+    let command = Cli::from_arg_matches(&help::command().get_matches()).unwrap_or_else(|usage| usage.exit());
     let actor = Actor { session: environment::session(), channel: Channel::Agent, attended: environment::attended() };
     let (outcome, voice) = match Project::find(None, actor) {
         Ok(mut project) => {

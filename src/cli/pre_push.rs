@@ -44,7 +44,11 @@ impl PrePush {
             to: Destination::Remote { remote: remote.clone(), branch },
             cargo: Cargo::Commits(vec![commit]),
         };
-        match project.decide(&Push { summary, arrivals: pushes.into_iter().map(arrival).collect() })? {
+        let push = Push { summary, arrivals: pushes.into_iter().map(arrival).collect() };
+        // In the sandbox a refusal cannot be logged, but it still has its reason.
+        let verdict =
+            project.decide(&push).or_else(|fault| project.rehearse(&push).ok().flatten().map(Some).ok_or(fault));
+        match verdict? {
             Some(objection) => Err(Error::new(objection, "")),
             None => Ok(()),
         }

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use clap::Parser;
+use clap::FromArgMatches;
 
 use super::Console;
 use super::commands::Cli;
@@ -20,7 +20,8 @@ pub fn run(project: &mut Project, arguments: &str) -> Reply {
     if words.is_empty() {
         words.push("status".to_owned());
     }
-    let command = match Cli::try_parse_from(std::iter::once("/ccc".to_owned()).chain(words)) {
+    let matches = super::help::command().try_get_matches_from(std::iter::once("/ccc".to_owned()).chain(words));
+    let command = match matches.and_then(|matches| Cli::from_arg_matches(&matches)) {
         Ok(cli) => cli,
         Err(usage) => return Reply::Block(usage.to_string().into()),
     };

@@ -44,7 +44,7 @@ fn parts(view: View) -> Vec<Message> {
         Some(workflow) => of_workflow(workflow, view.barrier()),
         None => vec![say::line_idle()],
     };
-    if view.interview_due().is_some() {
+    if view.interview_pressing().is_some() {
         parts.push(say::line_interview());
     }
     if let Some(left) = view.autonomy_left() {

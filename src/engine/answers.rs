@@ -77,14 +77,17 @@ fn about_barrier(
     let situation = facts.situation(state);
     let workflow = state.workflows.require_in_force()?;
     workflow.dialogue.asked = workflow.due().map(|due| binding::fingerprint(workflow, situation.evidence, due));
-    match question::meaning(situation, barrier, answer) {
+    let meaning = question::meaning(situation, barrier, answer);
+    // An approval leaves nothing to wait for, so Stop presses for what comes next.
+    state.sessions.current.notes.turn.asked = !matches!(meaning, Meaning::Approve | Meaning::AcceptReview);
+    match meaning {
         Meaning::Approve => command::approve(state, facts, consent, Some(barrier), None, out)?,
         Meaning::AcceptReview => approval::accept_review(workflow, situation, consent, out)?,
         Meaning::RequestChanges => approval::reject(workflow, situation, consent, None, say::changes_wanted(), out)?,
         Meaning::Decide(shorthand) => {
-            approval::decide(workflow, situation, consent, shorthand, out)?;
-            // The next dialog shows those decisions, and is a new one.
+            // The next dialog shows those decisions, or is a second try at words that could not be read.
             workflow.dialogue.asked = None;
+            approval::decide(workflow, situation, consent, shorthand, out)?;
         }
         Meaning::Later => {}
     }

@@ -72,6 +72,13 @@ pub struct Decision<Verdict> {
     pub outbox: Outbox,
 }
 
+impl<Verdict> Decision<Verdict> {
+    /// Whether nothing need be written.
+    pub fn is_idle(&self, before: &State) -> bool {
+        self.outbox.events.is_empty() && self.outbox.documents.is_empty() && self.state.is_stored_as(before)
+    }
+}
+
 /// What follows from the input, on a state that has been through [`catch_up`].
 pub fn decide<I: Input>(mut state: State, facts: &Facts, input: &I) -> Decided<Decision<I::Verdict>> {
     let before = state.workflows.subject().cloned();

@@ -113,6 +113,8 @@ pub(super) enum Once<'a> {
     Request,
     ChangeRequest,
     AutonomyOffer,
+    /// Telling that `init` must run again.
+    Outdated,
     Trigger(Trigger),
     /// Telling of these faults in the preferences.
     Faults(&'a str),
@@ -135,6 +137,7 @@ impl Once<'_> {
             Self::Request => "request".into(),
             Self::ChangeRequest => "change request".into(),
             Self::AutonomyOffer => "autonomy offer".into(),
+            Self::Outdated => "outdated".into(),
             Self::Trigger(trigger) => trigger.to_string(),
             Self::Faults(faults) => format!("preferences {}", text::mark(faults, 8)),
             Self::OutOfScope(path) => format!("scope {}", text::mark(path, 8)),

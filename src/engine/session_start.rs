@@ -1,5 +1,6 @@
 //! What a session is told when it starts, resumes or has been compacted.
 
+use super::notes::Once;
 use super::{Facts, Input, State, View, autonomy};
 use crate::model::ours::Hook;
 use crate::model::{Decided, Message, Outbox, Phase};
@@ -10,6 +11,8 @@ use crate::workflow::{Heir, Owner};
 pub struct SessionStart {
     /// Our hooks that the settings files register. If they name none, we were registered some other way.
     pub registered: Vec<Hook>,
+    /// An earlier release registered them, for fewer events or tools.
+    pub is_outdated: bool,
     /// It takes the place of a session that was cleared.
     pub follows_clear: bool,
     /// It goes on with a summary in place of its context.
@@ -24,6 +27,9 @@ impl Input for SessionStart {
         let missing: Vec<_> = Hook::ALL.into_iter().filter(is_missing).collect();
         if state.missing_hooks != missing && !missing.is_empty() {
             out.tell(say::hooks_missing(Message::join(missing.iter().map(|&hook| loss(hook)), ", ")));
+        }
+        if self.is_outdated && missing.is_empty() && state.sessions.current.notes.first(Once::Outdated) {
+            out.tell(say::init_again());
         }
         state.missing_hooks = missing;
         state.sessions.current.notes.registered = self.registered.iter().map(|hook| hook.name().to_owned()).collect();

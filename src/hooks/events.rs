@@ -8,11 +8,11 @@ use crate::guard::Effect;
 use crate::host::environment;
 use crate::host::payload::{HookEvent, Payload};
 use crate::host::reply::Reply;
-use crate::host::settings::{Scope, Settings};
+use crate::host::settings::{self, Entry, Scope, Settings};
 use crate::host::tools::ToolUse;
 use crate::model::action::Action;
 use crate::model::ours::Hook;
-use crate::model::{Channel, Error, Result};
+use crate::model::{Channel, Error, Result, Word};
 use crate::project::{Depth, Project};
 use crate::say;
 
@@ -20,7 +20,15 @@ pub fn session_start(event: HookEvent, payload: &Payload, project: &mut Project)
     if event == HookEvent::SessionStart {
         project.with_history = true;
         let (follows_clear, is_compacted) = (payload.is_clear(), payload.is_compacted());
-        project.decide(&SessionStart { registered: registered_hooks(project), follows_clear, is_compacted })?;
+        project.is_narrow = !follows_clear;
+        let entries = entries(project);
+        let is_outdated = !settings::lacking(&entries).is_empty();
+        project.decide(&SessionStart {
+            registered: hooks_among(&entries),
+            is_outdated,
+            follows_clear,
+            is_compacted,
+        })?;
     } else if project.has_state() {
         // The host waits for a second and a half.
         project.depth = Depth::Glance;
@@ -30,28 +38,26 @@ pub fn session_start(event: HookEvent, payload: &Payload, project: &mut Project)
     Ok(Reply::NoObjection)
 }
 
-/// The narrowest first.
 fn all_settings(project: &Project) -> impl Iterator<Item = Settings> {
-    [Scope::Local, Scope::Project, Scope::User]
-        .into_iter()
-        .map(|scope| Settings::of(scope, project.settings_folder(scope)))
+    Scope::ALL.iter().map(|&scope| Settings::of(scope, project.settings_folder(scope)))
 }
 
-/// Our hooks that the settings files register. A plugin needs none there.
-fn registered_hooks(project: &Project) -> Vec<Hook> {
+/// What the settings files register. A plugin needs nothing there.
+fn entries(project: &Project) -> Vec<Entry> {
     if environment::in_plugin() {
         return Vec::new();
     }
-    let named: Vec<_> =
-        all_settings(project).flat_map(|settings| settings.entries()).filter_map(|entry| entry.ours).collect();
-    Hook::ALL.into_iter().filter(|hook| named.contains(hook)).collect()
+    all_settings(project).flat_map(|settings| settings.entries()).collect()
+}
+
+fn hooks_among(entries: &[Entry]) -> Vec<Hook> {
+    Hook::ALL.into_iter().filter(|hook| entries.iter().any(|entry| entry.ours == Some(*hook))).collect()
 }
 
 fn settings_changed(payload: &Payload, project: &mut Project) -> Result<Reply> {
-    // The narrowest scope that says anything decides.
-    let disables_hooks = all_settings(project).find_map(|settings| settings.disables_hooks()) == Some(true);
+    let disables_hooks = all_settings(project).any(|settings| settings.disables_hooks());
     let change =
-        SettingsChange { file: payload.settings_file(), disables_hooks, registered: registered_hooks(project) };
+        SettingsChange { file: payload.settings_file(), disables_hooks, registered: hooks_among(&entries(project)) };
     project.depth = Depth::Glance;
     Ok(project.decide(&change)?.map_or(Reply::NoObjection, Reply::Block))
 }
@@ -59,6 +65,7 @@ fn settings_changed(payload: &Payload, project: &mut Project) -> Result<Reply> {
 pub fn user_prompt(event: HookEvent, payload: &Payload, project: &mut Project) -> Result<Reply> {
     if event == HookEvent::Prompt {
         let prompt = Prompt::new(payload.prompt(), payload.bypasses_permissions());
+        project.is_narrow = true;
         project.with_history = prompt.says_continue();
         project.depth = if prompt.says_continue() { Depth::Thorough } else { Depth::Tips };
         project.decide(&prompt)?;
@@ -84,6 +91,7 @@ pub fn pre_tool(event: HookEvent, payload: &Payload, project: &mut Project) -> R
         return Ok(denial);
     }
     project.depth = if call.reading.may_move_a_branch() { Depth::HeldTips } else { Depth::Glance };
+    project.is_narrow = project.stays_here(&call);
     // With nothing trusted, only what tightens is in effect.
     let own_patterns = crate::config::Trust::default().apply(&project.preferences, project.root()).0.guard.high_risk;
     if call.reading.findings.is_empty() && own_patterns.is_empty() {
@@ -131,6 +139,7 @@ pub fn post_tool(event: HookEvent, payload: &Payload, project: &mut Project) -> 
         return answered(payload, project);
     }
     project.depth = Depth::Glance;
+    project.is_narrow = true;
     let mut declares_breaking = false;
     if let Action::Run { command, .. } = &call.action {
         project.depth = Depth::Tips;
@@ -163,6 +172,7 @@ pub fn stop(event: HookEvent, payload: &Payload, project: &mut Project) -> Resul
         payload.failure().map_or(Ok(()), |failure| project.decide(&failure))?;
         return Ok(Reply::NoObjection);
     }
+    project.is_narrow = true;
     Ok(match project.decide(&payload.stop())? {
         StopVerdict::LetStop => Reply::NoObjection,
         StopVerdict::Block(reason) => Reply::Block(reason),

@@ -56,10 +56,14 @@ impl<'a> Branches<'a> {
         Some(Sighting { head: self.head(place), base, is_base_remote: is_base_remote == Some(true) })
     }
 
-    /// The tips of the branches that these workflows hold, here and on their remotes.
-    pub fn held_tips(&self, workflows: &[Workflow], prefs: &Preferences) -> BTreeMap<String, String> {
+    /// The tips of the branches that these workflows hold, here and on their remotes, and of the refs in `names`.
+    pub fn held_tips(
+        &self,
+        workflows: &[Workflow],
+        prefs: &Preferences,
+        mut names: Vec<String>,
+    ) -> BTreeMap<String, String> {
         let default = workflows.first().and_then(|_| self.default_branch());
-        let mut names = Vec::new();
         for base in workflows.iter().filter_map(|workflow| workflow.place.base.as_ref()) {
             for branch in [&base.branch].into_iter().chain(&default).chain(&prefs.gates.protected_branches) {
                 names.extend([local_ref(branch), remote_ref(&base.remote, branch)]);

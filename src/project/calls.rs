@@ -80,6 +80,12 @@ impl Project {
         })
     }
 
+    /// Whether the call lands nothing, and changes no other checkout than the actor's.
+    pub fn stays_here(&self, call: &Call) -> bool {
+        let is_here = |change: &Change| self.tree.folder_of(&change.checkout) == self.folder;
+        call.reading.landings().next().is_none() && call.changes.iter().all(is_here)
+    }
+
     /// The projects inside this one that the call would change, and that have a state of their own.
     pub fn subprojects(&self, call: &Call) -> Vec<Self> {
         let mut folders = BTreeSet::new();
@@ -96,7 +102,8 @@ impl Project {
     /// If held branches have moved during a call that could have moved them, has that judged as things stood before.
     pub fn judge_moves(&mut self, id: &CallId, call: &ToolCall) -> Result<()> {
         let Some(branches) = self.branches() else { return Ok(()) };
-        let before = store::peek(self.root(), clock::now())?.contents.in_git.held_tips;
+        let whole = || store::peek(self.root(), clock::now()).map(|peek| peek.contents);
+        let before = self.excerpt().map_or_else(whole, Ok)?.in_git.held_tips;
         let (mut rewound, mut arrivals) = (super::Rewound::new(), Vec::new());
         for (name, old) in before {
             let Some(new) = branches.tip(&name).filter(|new| *new != old) else { continue };
@@ -116,6 +123,7 @@ impl Project {
             return Ok(());
         };
         self.rewound = rewound;
+        self.is_narrow = false;
         let judged =
             self.decide(&Landed { call: id.summary(), is_overt: reading.landings().next().is_some(), arrivals });
         self.rewound.clear();

@@ -7,10 +7,12 @@ use super::facts::Fetched;
 use super::{Moment, Project};
 use crate::disk::{checks, clock, env, files};
 use crate::engine::{self, Decision, Facts, Input, State};
+use crate::host::sandbox;
 use crate::model::ours::PREFERENCES_FILE;
 use crate::model::{Actor, Channel, Decided, Error, Message, Messages, Need, Outbox, Result, Time, Undecided, text};
 use crate::say;
-use crate::store::{self, Author, Contents, Store};
+use crate::store::{self, Author, Contents, Reader, Store};
+use crate::workflow::DETACHED;
 
 /// How often facts are fetched for one input before the work is taken to be changing too fast.
 const MAX_FETCHES: usize = 8;
@@ -52,6 +54,9 @@ struct Trial<Verdict> {
 impl Project {
     /// Decides, and commits what follows.
     pub fn decide<I: Input>(&mut self, input: &I) -> Result<I::Verdict> {
+        if let Some(verdict) = self.settle_by_excerpt(input) {
+            return Ok(verdict);
+        }
         let earlier = self.messages.alerts.len();
         let (verdict, moment) = self.conclude(input, true)?;
         for alert in self.messages.alerts.split_off(earlier) {
@@ -100,6 +105,34 @@ impl Project {
         Err(Error::new(say::work_kept_changing(), say::try_again()))
     }
 
+    /// The actor's part of the state, if that is large and the input is narrow.
+    pub(super) fn excerpt(&self) -> Option<Contents> {
+        let session = self.actor.session.as_deref().filter(|_| self.is_narrow && store::is_large(self.root()))?;
+        let branch = self.tree.checkout(&self.folder).branch.filter(|branch| branch != DETACHED)?;
+        store::load_excerpt(self.root(), Reader { session, branch: &branch })
+    }
+
+    /// None if the input would change anything, or needs more to be known.
+    fn settle_by_excerpt<I: Input>(&mut self, input: &I) -> Option<I::Verdict> {
+        let contents = self.excerpt()?;
+        let mut fetched = Fetched::default();
+        fetched.is_excerpt = true;
+        let caught_up = self.catch_up(&contents, Vec::new(), clock::now(), &mut fetched).ok()?;
+        let Moment { state, facts, .. } = &caught_up.moment;
+        if caught_up.has_changed() || self.is_handled(&caught_up.moment) {
+            return None;
+        }
+        let decision = engine::decide(state.clone(), facts, input).ok().filter(|decision| decision.is_idle(state))?;
+        self.messages.add(decision.outbox.messages);
+        Some(decision.verdict)
+    }
+
+    /// Whether another registration of the hook has acted on the event.
+    fn is_handled(&self, moment: &Moment) -> bool {
+        let notes = &moment.state.sessions.current.notes;
+        self.delivery.as_ref().is_some_and(|delivery| notes.has_handled(delivery, moment.facts.now))
+    }
+
     /// With `may_lag`, a verdict that changes nothing stands even if the files cannot be brought up to date.
     fn conclude<I: Input>(&mut self, input: &I, may_lag: bool) -> Result<(I::Verdict, Moment)> {
         let mut fetched = Fetched::default();
@@ -121,16 +154,11 @@ impl Project {
             let (caught_up, is_sound) = self.look(fetched)?;
             debug_assert!(!env::panic_requested(), "a panic was requested");
             let (is_behind, moment) = (!is_sound || caught_up.has_changed(), caught_up.moment);
-            let notes = &moment.state.sessions.current.notes;
-            if self.delivery.as_ref().is_some_and(|delivery| notes.has_handled(delivery, moment.facts.now)) {
+            if self.is_handled(&moment) {
                 return Ok(Trial { outcome: None, moment, is_behind });
             }
             let outcome = match engine::decide(moment.state.clone(), &moment.facts, input) {
-                Ok(Decision { verdict, state, outbox }) => {
-                    let is_idle =
-                        outbox.events.is_empty() && outbox.documents.is_empty() && state.is_stored_as(&moment.state);
-                    is_idle.then_some((verdict, outbox.messages))
-                }
+                Ok(decision) => decision.is_idle(&moment.state).then_some((decision.verdict, decision.outbox.messages)),
                 Err(Undecided::Refused(error)) if !is_behind => return Err(error),
                 // Only the registration that has claimed the event runs the checks.
                 Err(Undecided::Refused(_) | Undecided::Needs(Need::Checks)) => None,
@@ -188,7 +216,10 @@ impl Project {
     }
 
     fn open(&self) -> Result<(Store, Vec<Message>)> {
-        Store::open(self.root(), self.patience, Author { actor: &self.actor, voice: self.voice, now: clock::now() })
+        let author = Author { actor: &self.actor, voice: self.voice, now: clock::now() };
+        let opened = Store::open(self.root(), self.patience, author);
+        opened
+            .map_err(|fault| if sandbox::is_inside() { Error::new(fault.cause, say::ran_in_sandbox()) } else { fault })
     }
 
     /// Reads without the lock, and says whether the files need no repair.

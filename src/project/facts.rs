@@ -11,7 +11,7 @@ use crate::disk::git::salvage::{self, Saved};
 use crate::disk::git::{self, local_ref, remote_ref};
 use crate::disk::{checks, files, signing};
 use crate::engine::{Facts, Rescue, Sample, Shipment, Stamps, State, Watch, Workflows};
-use crate::model::{Discard, Error, Need, Result, Time, text};
+use crate::model::{Channel, Discard, Error, Need, Result, Time, text};
 use crate::say;
 use crate::workflow::receipt::Signature;
 use crate::workflow::{Checkout, Checks, Workflow};
@@ -26,6 +26,8 @@ pub struct Fetched {
     shipments: Option<Vec<Shipment>>,
     signature: Option<Signature>,
     pub wants_weakenings: bool,
+    /// The state lacks other sessions' workflows, which may hold other branches.
+    pub is_excerpt: bool,
     /// The IDs of the workflows that are to be compared with git.
     pub inspected: BTreeSet<String>,
     dirty: BTreeMap<PathBuf, Stamps>,
@@ -78,10 +80,10 @@ impl Project {
             renamed,
             is_visiting: elsewhere
                 .is_some_and(|subject| subject.place.is_provisional() && self.is_visiting(subject, &here)),
-            held_tips: branches
-                .as_ref()
-                .filter(|_| self.depth > Depth::Glance)
-                .map(|branches| branches.held_tips(all, &prefs)),
+            held_tips: branches.as_ref().filter(|_| self.depth > Depth::Glance).map(|branches| {
+                let of_others = state.held_tips.keys().filter(|_| fetched.is_excerpt);
+                branches.held_tips(all, &prefs, of_others.cloned().collect())
+            }),
             evidence: BTreeMap::new(),
             interview_spec: self.interview_spec(state),
             sample: fetched.sample.clone(),
@@ -95,7 +97,11 @@ impl Project {
         let concerned: BTreeSet<_> = holders.chain(state.workflows.subject()).map(|workflow| &workflow.id).collect();
         for workflow in all {
             let concerns_actor = concerned.contains(&workflow.id);
-            if concerns_actor || self.depth >= Depth::Thorough || fetched.inspected.contains(&workflow.id) {
+            // A hook looks at other sessions' work only when it may have landed.
+            let last_base = state.sightings.get(&workflow.id).and_then(|last| last.base.as_ref());
+            let is_unmoved = facts.held_tips.iter().flat_map(BTreeMap::values).any(|tip| Some(tip) == last_base);
+            let is_due = self.depth >= Depth::Thorough && !(is_unmoved && self.actor.channel == Channel::Hook);
+            if concerns_actor || is_due || fetched.inspected.contains(&workflow.id) {
                 facts.evidence.insert(workflow.id.clone(), reader.evidence(workflow, concerns_actor, fetched));
             }
         }

@@ -50,6 +50,8 @@ pub struct Project {
     /// The arguments of the command that is being run, as a shell must be given them.
     pub typed: Option<String>,
     pub depth: Depth,
+    /// The input concerns only the workflows that hold the actor where it is, so an excerpt of the state may settle it.
+    pub is_narrow: bool,
     /// How long to wait for the lock.
     pub patience: Duration,
     /// Whether a question or a report may be shown, which means searching the log.
@@ -136,6 +138,7 @@ impl Project {
             typed: None,
             surveys: RefCell::default(),
             depth: Depth::Thorough,
+            is_narrow: false,
             patience: store::PATIENCE,
             with_history: false,
             delivery: None,

@@ -617,6 +617,8 @@ phrases! {
     cannot_check(fault) = "This cannot be checked, so it is denied. {fault} [fault]";
     hooks_missing(losses) =
         "These hooks are not registered, so their jobs are lost: {losses}. `ccc-hook init` adds them.";
+    init_again() = "An earlier release registered the hooks here. They work as before; run `ccc-hook init` again for the events that this one adds.";
+    ran_in_sandbox() = "This command ran in Claude Code's sandbox. Run `ccc-hook` by itself, with no pipe or script; if you did, a person runs `ccc-hook init --sandbox`.";
     lost_user_prompt() = "user-prompt (interviews and the slash command)";
     lost_post_tool() = "post-tool (approval by click, and noticing breaches)";
     lost_pre_tool() = "pre-tool (closed gates and the guard)";

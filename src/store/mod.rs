@@ -4,6 +4,7 @@
 //! change to the ledger and the ledger's digest, so the last line alone shows whether the state is true.
 
 mod adopt;
+mod excerpt;
 mod format;
 mod lock;
 pub mod log;
@@ -20,6 +21,7 @@ use std::time::Duration;
 
 use serde_json::{Map, Value};
 
+pub use excerpt::Reader;
 pub use format::Contents;
 use format::{InGit, Ledger};
 use lock::Lock;
@@ -27,6 +29,7 @@ pub use lock::{PATIENCE, RunLock};
 use log::Head;
 use record::Record;
 use recover::Loaded;
+pub use recover::load_excerpt;
 
 use crate::disk::{files, git};
 use crate::engine::State;
@@ -64,6 +67,11 @@ pub struct Peek {
 pub fn peek(root: &Path, now: Time) -> Result<Peek> {
     let Loaded { contents, notices, repairs, .. } = recover::load(root, now)?;
     Ok(Peek { contents, notices, is_sound: repairs.is_empty() })
+}
+
+/// Whether an excerpt of the state would save any time.
+pub fn is_large(root: &Path) -> bool {
+    fs::metadata(root.join(STATE_FILE)).is_ok_and(|found| found.len() >= excerpt::MIN_BYTES as u64)
 }
 
 /// Whether a hook could take the lock now. Creates nothing.

@@ -6,11 +6,12 @@ use std::path::Path;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
+use super::excerpt::{self, Reader};
 use super::format::{self, Contents, Ledger};
 use super::log::{self, Head};
 use super::state_file::{self, StateFile};
 use super::{adopt, patch};
-use crate::disk::git;
+use crate::disk::{files, git};
 use crate::model::ours::{LOG_FILE, STATE_FILE};
 use crate::model::{Bypass, BypassReason, Channel, Error, Event, Message, Result, StateFault, Time, text};
 use crate::say;
@@ -56,6 +57,16 @@ pub fn load(root: &Path, now: Time) -> Result<Loaded> {
     }
     loaded.tie_leave_to(root);
     Ok(loaded)
+}
+
+/// The reader's part of a large state. None if the files may need any repair.
+pub fn load_excerpt(root: &Path, reader: Reader) -> Option<Contents> {
+    let text = files::read_text(&root.join(STATE_FILE), state_file::MAX_BYTES).ok()??;
+    let file = state_file::parse(&excerpt::of(&text, reader)?).ok()?;
+    let mut loaded = Loaded { contents: file.contents.ok()?, ..Loaded::default() };
+    loaded.read_head(root).ok()?;
+    loaded.tie_leave_to(root);
+    (file.head == Some(loaded.head) && loaded.repairs.is_empty()).then_some(loaded.contents)
 }
 
 impl Loaded {

@@ -1,4 +1,4 @@
-//! The layout of `.ccc-contents.json`: CCC's fields at the top, ours beneath them.
+//! The layout of `.ccc-state.json`: CCC's fields at the top, ours beneath them.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -10,6 +10,7 @@ use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
 use super::adopt;
+use super::excerpt;
 use super::format::{Contents, InGit, Ledger, Seen, Session, Workflow};
 use super::log::Head;
 use crate::disk::files;
@@ -18,7 +19,7 @@ use crate::model::{Error, Result, is_default};
 use crate::say;
 
 pub const VERSION: u64 = 2;
-const MAX_BYTES: u64 = 16 * 1024 * 1024;
+pub const MAX_BYTES: u64 = 16 * 1024 * 1024;
 
 pub struct StateFile {
     /// Or why it cannot be read.
@@ -45,23 +46,28 @@ pub fn check_version(version: Option<u64>, file: &str) -> Result<()> {
 }
 
 pub fn read(path: &Path) -> Result<Option<StateFile>> {
-    let damaged = |cause: String| Ok(Some(StateFile { contents: Err(cause), head: None }));
-    let text = match files::read_text(path, MAX_BYTES) {
-        Ok(Some(text)) => text,
-        Ok(None) => return Ok(None),
-        Err(error) if error.kind() == std::io::ErrorKind::InvalidData => return damaged(error.to_string()),
-        Err(error) => return Err(files::fault(path)(error)),
-    };
-    let fields = match serde_json::from_str::<Fields>(&text) {
+    match files::read_text(path, MAX_BYTES) {
+        Ok(text) => text.as_deref().map(parse).transpose(),
+        Err(error) if error.kind() == std::io::ErrorKind::InvalidData => Ok(Some(damaged(error))),
+        Err(error) => Err(files::fault(path)(error)),
+    }
+}
+
+fn damaged(cause: impl ToString) -> StateFile {
+    StateFile { contents: Err(cause.to_string()), head: None }
+}
+
+pub fn parse(text: &str) -> Result<StateFile> {
+    let fields = match serde_json::from_str::<Fields>(text) {
         Ok(Fields(fields)) => fields,
-        Err(error) => return damaged(error.to_string()),
+        Err(error) => return Ok(damaged(error)),
     };
     let field = |name| fields.iter().find(|(key, _)| key == name).map(|(_, raw)| raw.get());
     let version = field("version").and_then(|raw| raw.trim_matches('"').parse().ok());
     check_version(version, STATE_FILE)?;
     let head = field("log").and_then(|raw| serde_json::from_str(raw).ok());
     let contents = assemble(fields).map(|contents| Contents { is_outdated: version != Some(VERSION), ..contents });
-    Ok(Some(StateFile { contents, head }))
+    Ok(StateFile { contents, head })
 }
 
 fn assemble(fields: Vec<(String, &RawValue)>) -> Result<Contents, String> {
@@ -71,7 +77,7 @@ fn assemble(fields: Vec<(String, &RawValue)>) -> Result<Contents, String> {
     let (mut contents, mut workflow, mut ccc) = (Contents::default(), Map::new(), Map::new());
     for (name, raw) in fields {
         match name.as_str() {
-            "version" | "log" => {}
+            "version" | "log" | excerpt::KEY => {}
             "workflow" => workflow = parse(&name, raw)?,
             "workflows" => contents.ledger.workflows = parse(&name, raw)?,
             "givenIn" => contents.ledger.given_in = parse(&name, raw)?,
@@ -143,7 +149,7 @@ pub fn write(contents: &Contents, head: &Head) -> Result<Vec<u8>> {
         Layout { version: VERSION, top, rest, missing_hooks: &contents.missing_hooks, in_git, sessions, log: head };
     let mut bytes = serde_json::to_vec_pretty(&layout)?;
     bytes.push(b'\n');
-    Ok(bytes)
+    Ok(excerpt::sealed(bytes))
 }
 
 /// An object's members, in order and unparsed.

@@ -122,3 +122,18 @@ fn version_2_with_an_approved_change_and_a_second_workflow_whose_owner_has_ended
     });
     refunds.prompt("continue").briefs("1 of 2");
 }
+
+#[test]
+fn a_registration_by_an_earlier_release_works_and_is_told_to_run_init_again() {
+    let s = unstarted();
+    s.person("init").ok();
+    let mut settings: serde_json::Value = serde_json::from_str(&s.read(".claude/settings.json")).unwrap();
+    settings["hooks"].as_object_mut().unwrap().remove("SessionEnd").unwrap();
+    s.put(".claude/settings.json", settings.to_string());
+    s.start().tells("ccc-hook init");
+    s.start().silent();
+    let s = s.at_gate_1();
+    s.edit().denies("[gate-closed]");
+    s.person("init").ok();
+    s.other("B").start().never_says("ccc-hook init");
+}

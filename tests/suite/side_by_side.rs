@@ -122,3 +122,23 @@ fn a_session_at_a_monorepos_top_is_held_by_the_subproject_that_it_changes() {
     top.at("../other/shop").other("C").agent("start Refunds").ok();
     assert_eq!(shop.running(), ["feature", "other"]);
 }
+
+#[test]
+fn a_state_that_is_read_in_part_holds_and_is_mended_as_a_whole_one_is() {
+    let s = session().with_origin().built("src/new.py");
+    let others: Vec<_> = (0..12).map(|n| s.worktree(&format!("w{n}"), &format!("S{n}")).at_gate_1()).collect();
+    let (first, free) = (&others[0], s.worktree("free", "F"));
+    assert!(s.state()["checksum"].is_string());
+
+    free.edit().silent();
+    first.edit().denies("[gate-closed]");
+    first.other("F").edit().denies("[gate-closed]");
+    free.other("S3").edit().denies("[gate-closed]");
+    free.write(&first.root.join("src/app.py").to_string_lossy(), "x").denies("[gate-closed]");
+    free.bash("git push origin feature:main").denies("Gate 3");
+    free.put("land.sh", "git push -q origin feature:main\n");
+    free.call("sh land.sh").tells("main");
+
+    s.put(".ccc-state.json", s.read(".ccc-state.json").replace("\"branch\": \"w0\"", "\"branch\": \"w_\""));
+    first.other("F").edit().denies("[gate-closed]").tells("restored");
+}

@@ -41,7 +41,8 @@ fn wants_help(args: Args) -> bool {
 
 fn is_for_people(operands: &[&str], args: Args) -> bool {
     match operands {
-        ["init", ..] => args.has("--fail-open") || args.values("--preset").any(|preset| preset != "full"),
+        ["doctor", ..] => args.values("--client").next().is_some(),
+        ["init", ..] => args.has("--fail-open --sandbox") || args.values("--preset").any(|preset| preset != "full"),
         [verb, ..] if !is_known(verb) => true,
         _ => is_among(ours::PEOPLE_ONLY, operands),
     }

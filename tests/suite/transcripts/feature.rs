@@ -45,7 +45,6 @@ fn a_feature_from_start_to_merge() {
         s.person("decide 'override C1'");
         s.person("decide 'defer I2 to SHOP-9'");
         s.click("override C1: names are never shown");
-        s.click(s.either("Agree", "すべて同意する"));
         s.show("docs/csv-export/review.md");
         s.click("Approve");
 
