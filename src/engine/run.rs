@@ -36,6 +36,10 @@ pub enum Order {
 #[derive(Clone, Debug)]
 pub enum Progress {
     Started,
+    /// The run stays until a person has approved something.
+    Waiting,
+    /// They have answered.
+    Answered,
     /// The leftovers are committed or set aside.
     Tidied,
     /// The client is gone. If it has a fault and the task is still open, that costs an attempt.
@@ -141,8 +145,11 @@ impl Input for Progress {
                 }
                 // Whoever types `run` wants the loop to go on. A cap stays as it is.
                 workflow.hold.take_if(|hold| hold.kind == HoldKind::Paused);
+                workflow.take_up(situation)?;
                 out.log(Event::RunStarted);
             }
+            Self::Waiting => workflow.leave_off(situation)?,
+            Self::Answered => workflow.take_up(situation)?,
             Self::Tidied => {
                 workflow.uncommitted.leftovers = None;
                 workflow.begin_task(situation)?;
@@ -158,6 +165,7 @@ impl Input for Progress {
                 }
             }
             Self::Ended { outcome, cause } => {
+                workflow.leave_off(situation)?;
                 if let Owner::Client(session, _) = &workflow.owner {
                     workflow.owner = Owner::Ended(session.clone(), Heir::None);
                 }

@@ -130,7 +130,9 @@ impl Reader<'_> {
             {
                 stamps.entry(path).or_insert_with_key(|path| tree::stamp(&top.join(path)));
             }
-            Some(stamps.into_iter().filter(|(path, stamp)| !began.has(path, stamp)).map(|(path, _)| path).collect())
+            stamps.retain(|path, stamp| !began.has(path, stamp));
+            let carried = workflow.progress.in_hand.carried.iter().cloned();
+            Some(Vec::from_iter(stamps.into_keys().chain(carried).collect::<BTreeSet<_>>()))
         };
         (Snapshot::new(head.clone(), &dirty), files())
     }

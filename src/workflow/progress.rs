@@ -47,6 +47,8 @@ pub struct Progress {
 pub struct InHand {
     /// The checkout as the task found it; none if git could not tell.
     pub began: Option<Snapshot>,
+    /// The files that it had changed when a run last left off. `began` then dates from when the next one took it up.
+    pub carried: Vec<String>,
     /// The checks have yet to have their run before the first task.
     pub owes_baseline: bool,
     /// Once the checks have failed, a mark of each way in which the task had weakened them by then.

@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::model::text;
+use super::{Owner, Situation, Workflow};
+use crate::model::{Decided, text};
 
 /// With more files than this lying about, the tasks' own are not told from them.
 const MAX_FILES: usize = 1000;
@@ -15,6 +16,8 @@ pub struct Uncommitted {
     pub left_by_tasks: Vec<String>,
     /// What the runner has yet to commit or set aside.
     pub leftovers: Option<Leftovers>,
+    /// The runner's last client, when the run ended or began to wait for a person.
+    pub left_off_by: Option<String>,
 }
 
 /// The files that one task left uncommitted, from the top of the repository.
@@ -63,5 +66,48 @@ impl Uncommitted {
         let Some(before) = &self.before_tasks else { return };
         let changed = files.iter().filter(|(path, stamp)| !before.contains(&mark(path, stamp)));
         self.left_by_tasks = changed.map(|(path, _)| path.clone()).take(MAX_FILES).collect();
+    }
+}
+
+impl Workflow {
+    /// Whether no agent has been at work since the tasks were listed, or since the runner left off.
+    fn is_lying_idle(&self) -> bool {
+        match &self.owner {
+            Owner::Awaited => true,
+            Owner::Session(_) => false,
+            owner => self.uncommitted.left_off_by.as_ref().is_some_and(|client| owner.binds(client)),
+        }
+    }
+
+    /// Notes what the task in hand has changed so far. What changes from now until [`Self::take_up`] is not its work.
+    pub fn leave_off(&mut self, situation: Situation) -> Decided<()> {
+        let Owner::Client(client, _) = &self.owner else { return Ok(()) };
+        if self.is_lying_idle() || !self.has_open_tasks() {
+            return Ok(());
+        }
+        if let Some(files) = &situation.inspection(self)?.task_files {
+            self.uncommitted.left_off_by = Some(client.clone());
+            self.progress.in_hand.carried.clone_from(files);
+        }
+        Ok(())
+    }
+
+    /// Keeps what a person has changed in the meantime out of the task in hand.
+    pub fn take_up(&mut self, situation: Situation) -> Decided<()> {
+        if !self.is_lying_idle() || !self.has_open_tasks() {
+            return Ok(());
+        }
+        let inspection = situation.inspection(self)?;
+        let (Some(snapshot), Some(changed)) = (&inspection.snapshot, &inspection.task_files) else { return Ok(()) };
+        let in_hand = &mut self.progress.in_hand;
+        in_hand.began = Some(snapshot.clone());
+        let Some(before_tasks) = &mut self.uncommitted.before_tasks else { return Ok(()) };
+        for (path, stamp) in &inspection.uncommitted {
+            let from_top = format!("{}{path}", situation.prefix);
+            if changed.contains(&from_top) && !in_hand.carried.contains(&from_top) {
+                before_tasks.insert(mark(path, stamp));
+            }
+        }
+        Ok(())
     }
 }

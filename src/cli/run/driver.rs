@@ -210,6 +210,7 @@ impl<'a, 'b> Runner<'a, 'b> {
     }
 
     fn await_person(&mut self, words: Message) -> Result<(), Stopped> {
+        self.decide(&Progress::Waiting)?;
         self.display.line(NOTABLE, &words);
         self.display.doing(&words);
         let mut project = self.open(Depth::Glance)?;
@@ -223,7 +224,7 @@ impl<'a, 'b> Runner<'a, 'b> {
             self.check_limits()?;
             thread::sleep(Duration::from_millis(500));
         }
-        Ok(())
+        Ok(self.decide(&Progress::Answered)?)
     }
 
     fn hint_at_permissions(&self) -> Option<Message> {

@@ -57,6 +57,8 @@ pub struct InHand {
     #[serde(skip_serializing_if = "is_default")]
     began: Option<Snapshot>,
     #[serde(skip_serializing_if = "is_default")]
+    carried: Vec<String>,
+    #[serde(skip_serializing_if = "is_default")]
     owes_baseline: bool,
     #[serde(skip_serializing_if = "is_default")]
     weakened_at_failure: Option<BTreeSet<String>>,
@@ -72,6 +74,7 @@ impl From<model::InHand> for InHand {
     fn from(model: model::InHand) -> Self {
         Self {
             began: model.began.map(Into::into),
+            carried: model.carried,
             owes_baseline: model.owes_baseline,
             weakened_at_failure: model.weakened_at_failure,
             was_sent_back: model.was_sent_back,
@@ -85,6 +88,7 @@ impl From<InHand> for model::InHand {
     fn from(stored: InHand) -> Self {
         Self {
             began: stored.began.map(Into::into),
+            carried: stored.carried,
             owes_baseline: stored.owes_baseline,
             weakened_at_failure: stored.weakened_at_failure,
             was_sent_back: stored.was_sent_back,

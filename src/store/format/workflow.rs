@@ -96,6 +96,8 @@ pub struct Workflow {
     #[serde(skip_serializing_if = "is_default")]
     leftovers: Option<Leftovers>,
     #[serde(skip_serializing_if = "is_default")]
+    left_off_by: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
     proofs: BTreeMap<String, Proof>,
     #[serde(skip_serializing_if = "is_default")]
     signature: Option<Signature>,
@@ -233,6 +235,7 @@ impl From<model::Workflow> for Workflow {
             deferred: workflow.progress.deferred,
             in_hand: workflow.progress.in_hand.into(),
             leftovers: workflow.uncommitted.leftovers.map(Into::into),
+            left_off_by: workflow.uncommitted.left_off_by,
             proofs: workflow.proofs.into_iter().map(|(key, proof)| (key, proof.into())).collect(),
             signature: workflow.signature.map(Into::into),
             interruption: workflow.interruption,
@@ -294,6 +297,7 @@ impl From<Workflow> for model::Workflow {
                 before_tasks: stored.uncommitted_before_tasks,
                 left_by_tasks: stored.left_by_tasks,
                 leftovers: stored.leftovers.map(Into::into),
+                left_off_by: stored.left_off_by,
             },
             proofs: stored.proofs.into_iter().map(|(key, proof)| (key, proof.into())).collect(),
             signature: stored.signature.map(Into::into),
