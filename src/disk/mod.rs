@@ -6,5 +6,6 @@ pub mod env;
 pub mod files;
 pub mod git;
 pub mod landing;
+pub mod orphans;
 pub mod process;
 pub mod signing;

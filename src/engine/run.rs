@@ -3,10 +3,10 @@
 //! It acts as the person who started it, and keeps nothing of its own, so a new one picks up where any other left off.
 
 use super::{Facts, Input, State, autonomy};
-use crate::model::{Barrier, Consent, Decided, Error, Event, Gate, Message, Outbox};
+use crate::model::{Barrier, Consent, Decided, Error, Event, Gate, Message, Messages, Outbox};
 use crate::say;
 use crate::workflow::task_list::{self, List};
-use crate::workflow::{Heir, HoldKind, Lease, Leftovers, Owner, Situation, Stage, Workflow};
+use crate::workflow::{Heir, Hold, HoldKind, Lease, Leftovers, Owner, Situation, Stage, Workflow};
 use crate::workflow::{guidance, readiness, task_loop, verification, waivers};
 
 /// Asks for the next order.
@@ -26,7 +26,7 @@ pub enum Order {
     /// Start the client with this prompt.
     Work(Message),
     /// A person must approve something first.
-    Await(Message),
+    Await(Barrier, Message),
     /// Nothing more can be done, for this reason.
     Stop(Message),
     /// No task is open.
@@ -67,10 +67,10 @@ impl Input for Next {
             return Ok(Order::Tidy(leftovers.clone()));
         }
         if let Some(hold) = &workflow.hold {
-            return Ok(Order::Stop(hold.describe()));
+            return Ok(Order::Stop(how_to_go_on(hold)));
         }
         if let Some(barrier) = workflow.due().filter(|barrier| barrier.closes_source()) {
-            return Ok(Order::Await(guidance::how_to_pass(workflow, situation, barrier)));
+            return Ok(Order::Await(barrier, guidance::how_to_pass(workflow, situation, barrier)));
         }
         if workflow.progress.stage == Stage::Done {
             put_to_person(workflow, situation)?;
@@ -88,7 +88,8 @@ impl Input for Next {
         let last = workflow.owner.bound_sessions().into_iter().map(str::to_owned).collect::<Vec<_>>();
         workflow.owner = Owner::Client(self.session.clone(), Lease::new(task, self.commits));
         workflow.interruption = None;
-        let prompt = guidance::for_agent(workflow, situation);
+        let warning = workflow.progress.in_hand.weakened_at_failure.is_some().then(say::agent::checks_failed_earlier);
+        let prompt = Message::lines(warning.into_iter().chain([guidance::for_agent(workflow, situation)]));
         autonomy::lend(state, facts, &last, &self.session);
         Ok(Order::Work(prompt))
     }
@@ -120,6 +121,14 @@ impl Next {
             task_list::list(workflow, situation, &List::Document { path, text }, out)?;
         }
         Ok(())
+    }
+}
+
+/// `run` itself lifts a pause.
+fn how_to_go_on(hold: &Hold) -> Message {
+    match hold.kind {
+        HoldKind::Paused => say::run_paused(&hold.reason).then(hold.is_for_task().then(say::or_defer)),
+        HoldKind::Halted | HoldKind::Untrusted => hold.describe().then(say::then_run_again()),
     }
 }
 
@@ -158,10 +167,12 @@ impl Input for Progress {
                 if *dollars > 0.0 {
                     out.log(Event::RunSpent { dollars: *dollars });
                 }
-                let is_open = workflow.owner.lease().is_some_and(|lease| !workflow.has_served(lease));
-                if let Some(fault) = fault.as_ref().filter(|_| is_open && workflow.hold.is_none()) {
-                    out.tell(fault.clone());
+                let is_open = workflow.owner.lease().is_some_and(|lease| workflow.is_owed_by_client(lease));
+                if let Some(fault) = fault.as_ref().filter(|_| is_open) {
                     task_loop::fail_attempt(workflow, situation, out);
+                    // If that was the last attempt, the next order tells of it, and calls the person.
+                    out.messages = Messages::default();
+                    out.tell(fault.clone());
                 }
             }
             Self::Ended { outcome, cause } => {

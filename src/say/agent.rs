@@ -58,6 +58,9 @@ phrases! {
     commit_it() = "Then commit your work, and the workflow's documents with it. ";
     leave_uncommitted() = "Do not commit; the runner sees to that. ";
     leave_to_runner() = "That is all for this session; the runner goes on from here. End your turn.";
+    checks_failed_earlier() =
+        "The checks failed before this session began; `ccc-hook verify` shows how. They must pass for this task to \
+         count, so mend the cause or say TASK_BLOCKED; do not weaken them.";
     go_on_after_fault() = "The API failed for a while. Go on with your task from where you were.";
     wait_or_go_on() =
         "Something still runs in the background. If you are waiting for it to end, say TASK_WAITING; that costs \

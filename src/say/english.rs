@@ -762,9 +762,12 @@ phrases! {
     time_reached() = "The run has reached `--max-time`. `ccc-hook run` goes on.";
     run_interrupted() = "The run was interrupted. `ccc-hook run` goes on.";
     runner_was_killed() = "Its runner was killed. `ccc-hook run` goes on.";
+    run_paused(reason) = "The run is paused: {reason}. `ccc-hook run` goes on.";
+    run_lost_workflow() = "The workflow has ended, and the run with it.";
     then_run_again() = " Then `ccc-hook run` goes on.";
     commit_failed(title, said) =
-        "\"{title}\" is done, but git would not commit it:\n{said}\nMend that, then `ccc-hook run`.";
+        "\"{title}\" is done, but git would not commit it:\n{said}\nMend that or commit it yourself, then \
+         `ccc-hook run`.";
     stash_failed(title, said) =
         "\"{title}\" was put off, but git would not stash its changes:\n{said}\nCommit or remove them, then `ccc-hook \
          run`.";
@@ -772,6 +775,7 @@ phrases! {
     listing_tasks() = "Listing the tasks.";
     done_and_committed(commit) = "Done, and committed as {commit}.";
     done_with_nothing_to_commit() = "Done, with nothing left to commit.";
+    done_and_left_uncommitted() = "Done, and left uncommitted.";
     was_stashed() = "What it had changed is stashed; see `git stash list`.";
     run_position(task, total, attempt, dollars) = "task {task}/{total} · attempt {attempt} · ${dollars}";
     run_finished(next) = "No task is open. {next}";

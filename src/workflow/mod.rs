@@ -234,6 +234,11 @@ impl Workflow {
         }
     }
 
+    /// Whether the runner's client has yet to do what it was started for, and nothing keeps it from that.
+    pub fn is_owed_by_client(&self, lease: Lease) -> bool {
+        !self.has_served(lease) && self.hold.is_none() && !self.due().is_some_and(Barrier::closes_source)
+    }
+
     pub fn is_stale(&self, now: Time) -> bool {
         self.is_looping() && now.since(self.updated_at) > DAY
     }

@@ -82,7 +82,7 @@ impl Workflow {
     /// Notes what the task in hand has changed so far. What changes from now until [`Self::take_up`] is not its work.
     pub fn leave_off(&mut self, situation: Situation) -> Decided<()> {
         let Owner::Client(client, _) = &self.owner else { return Ok(()) };
-        if self.is_lying_idle() || !self.has_open_tasks() {
+        if self.is_lying_idle() {
             return Ok(());
         }
         if let Some(files) = &situation.inspection(self)?.task_files {

@@ -3,12 +3,13 @@
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use crate::cli::install::on_path;
+use crate::disk::orphans::Orphans;
 use crate::disk::process::{self, Tail, Tethered};
 use crate::host::headless::{self, News};
 use crate::model::{Error, Message, Result, redact, text};
@@ -49,13 +50,14 @@ impl Program {
     pub fn start(&self, ours: &[String], folder: &Path, lock: Option<File>) -> io::Result<Client> {
         let mut command = Command::new(&self.path);
         command.args(ours).args(&self.arguments).current_dir(folder);
+        let orphans = Orphans::adopt();
         let mut process =
             Tethered::spawn(command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()), lock)?;
         let pipes = process.child.stdout.take().zip(process.child.stderr.take());
         let (output, errors) = pipes.ok_or(io::ErrorKind::BrokenPipe)?;
         let (sender, news) = mpsc::sync_channel(16);
         thread::spawn(move || pass_on(output, &sender));
-        Ok(Client { process, news, errors: Tail::of(errors) })
+        Ok(Client { process, orphans, news, errors: Tail::of(errors) })
     }
 }
 
@@ -76,6 +78,7 @@ fn pass_on(output: impl Read, sender: &SyncSender<News>) -> io::Result<()> {
 
 pub struct Client {
     process: Tethered,
+    orphans: Orphans,
     news: Receiver<News>,
     errors: Tail,
 }
@@ -111,9 +114,18 @@ impl Client {
     }
 
     /// Ends its input, and gives it time to end its session.
-    pub fn close(&mut self) -> Option<std::process::ExitStatus> {
+    fn close(&mut self) -> Option<ExitStatus> {
         self.process.child.stdin = None;
         self.process.wait_until(Instant::now() + Duration::from_secs(3)).ok().flatten()
+    }
+
+    /// Ends it, gently if it is idle. Unless it then ends by itself, all that it has started is ended too.
+    pub fn end(mut self, is_idle: bool) {
+        let has_tidied_up = is_idle && self.close().is_some_and(|status| status.code().is_some());
+        drop(self.process);
+        if !has_tidied_up {
+            self.orphans.end();
+        }
     }
 
     /// How it ended, and the last thing that it complained of.

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use super::Run;
 use super::client::Program;
 use super::display::Display;
+use super::interrupt::Interrupt;
 use super::shift::Shift;
 use crate::cli::styles::{GOOD, NOTABLE, STRONG};
 use crate::cli::{Console, output};
@@ -16,13 +16,11 @@ use crate::disk::git::{Repository, commit};
 use crate::engine::Input;
 use crate::engine::run::{Next, Order, Progress};
 use crate::host::{headless, reply};
-use crate::model::{Actor, Error, Message, Result};
+use crate::model::{Actor, Barrier, Error, Message, Result};
 use crate::project::{Depth, Moment, Project};
 use crate::say::{self, Voice};
 use crate::store::RunLock;
 use crate::workflow::{Leftovers, Workflow};
-
-static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 /// Why a run ends with tasks open: what stopped it, and what to type.
 pub struct Stopped {
@@ -49,6 +47,7 @@ pub struct Runner<'a, 'b> {
     cwd: PathBuf,
     program: Program,
     lock: RunLock,
+    interrupt: Interrupt,
     deadline: Option<Instant>,
     dollars: f64,
     pub display: Display<'a, 'b>,
@@ -78,6 +77,7 @@ impl<'a, 'b> Runner<'a, 'b> {
             cwd: project.cwd.clone(),
             program,
             lock,
+            interrupt: Interrupt::watch(project.voice),
             deadline: options.max_time.and_then(|span| Instant::now().checked_add(span)),
             dollars: 0.0,
             display: Display::new(console, project.voice),
@@ -90,15 +90,22 @@ impl<'a, 'b> Runner<'a, 'b> {
 
     /// Returns the run's last word, as an error if tasks are left open.
     pub fn drive(mut self) -> Result<Message, Message> {
-        // Without this, a signal ends the run as a kill would, which loses nothing either.
-        let _ = ctrlc::set_handler(interrupt);
         let (outcome, cause) = match self.follow_orders() {
             Ok(words) => (Ok(words), None),
+            Err(_) if self.glance().is_ok_and(|moment| moment.state.workflows.get(self.workflow).is_none()) => {
+                return Err(say::run_lost_workflow());
+            }
             Err(Stopped { words, is_on_record }) => (Err(words.clone()), (!is_on_record).then_some(words)),
         };
         let words = outcome.clone().unwrap_or_else(|words| words);
-        // What stopped the run may well keep this from being written. The lock that we drop tells of our end anyway.
-        let _ = self.decide(&Progress::Ended { outcome: words, cause });
+        if let Err(fault) = self.decide(&Progress::Ended { outcome: words.clone(), cause }) {
+            // A full disk also fails the hooks, so this may be the true cause.
+            let fault = Message::from(fault);
+            if fault != words {
+                self.display.line(NOTABLE, &fault);
+            }
+            let _ = self.call_person(fault);
+        }
         outcome
     }
 
@@ -110,8 +117,8 @@ impl<'a, 'b> Runner<'a, 'b> {
             match self.decide(&Next { session: session.clone(), commits, keeps_going })? {
                 Order::Tidy(leftovers) => self.tidy(&leftovers)?,
                 Order::Work(prompt) => self.work(&session, &prompt)?,
-                Order::Await(words) if self.options.wait => self.await_person(words)?,
-                Order::Await(words) => {
+                Order::Await(barrier, words) if self.options.wait => self.await_person(barrier, words)?,
+                Order::Await(_, words) => {
                     return Err(Stopped { words: words.then(say::then_run_again()), is_on_record: true });
                 }
                 Order::Stop(words) => {
@@ -149,7 +156,7 @@ impl<'a, 'b> Runner<'a, 'b> {
     }
 
     pub fn check_limits(&self) -> Result<(), Stopped> {
-        if IS_INTERRUPTED.load(Ordering::Relaxed) {
+        if self.interrupt.has_come() {
             Err(Stopped::by(say::run_interrupted()))
         } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
             Err(Stopped::by(say::time_reached()))
@@ -190,6 +197,9 @@ impl<'a, 'b> Runner<'a, 'b> {
         let dollars = shift.end();
         self.dollars += dollars;
         self.decide(&Progress::ClientEnded { dollars, fault: ending.as_ref().ok().cloned().flatten() })?;
+        if self.glance()?.view().workflow().is_some_and(has_task_left_uncommitted) {
+            self.display.line(GOOD, &say::done_and_left_uncommitted());
+        }
         ending.map(drop)
     }
 
@@ -209,17 +219,17 @@ impl<'a, 'b> Runner<'a, 'b> {
         Ok(self.decide(&Progress::Tidied)?)
     }
 
-    fn await_person(&mut self, words: Message) -> Result<(), Stopped> {
+    fn await_person(&mut self, barrier: Barrier, words: Message) -> Result<(), Stopped> {
         self.decide(&Progress::Waiting)?;
         self.display.line(NOTABLE, &words);
         self.display.doing(&words);
-        let mut project = self.open(Depth::Glance)?;
-        let moment = project.peek()?;
         output::signal_terminal(&reply::notification(&self.voice.say(&words)));
-        project.alert(&moment, words);
-        let position =
-            |moment: &Moment| moment.state.in_force().map(|workflow| (workflow.due(), workflow.hold.is_some()));
-        while position(&self.glance()?) == position(&moment) && position(&moment).is_some_and(|(due, _)| due.is_some())
+        self.call_person(words)?;
+        while self
+            .glance()?
+            .state
+            .in_force()
+            .is_some_and(|workflow| workflow.hold.is_none() && workflow.due() == Some(barrier))
         {
             self.check_limits()?;
             thread::sleep(Duration::from_millis(500));
@@ -227,14 +237,22 @@ impl<'a, 'b> Runner<'a, 'b> {
         Ok(self.decide(&Progress::Answered)?)
     }
 
+    /// Through `notify.command`.
+    fn call_person(&self, words: Message) -> Result<()> {
+        let mut project = self.open(Depth::Glance)?;
+        let moment = project.peek()?;
+        project.alert(&moment, words);
+        Ok(())
+    }
+
     fn hint_at_permissions(&self) -> Option<Message> {
         (!self.refused.is_empty()).then(|| say::client_refused(Message::join(&self.refused, ", ")))
     }
 }
 
-/// The run ends in good order if it can do so soon. It cannot while it waits for the checks, or for a git hook.
-fn interrupt() {
-    IS_INTERRUPTED.store(true, Ordering::Relaxed);
-    thread::sleep(Duration::from_secs(5));
-    std::process::exit(1);
+/// Whether the last client has finished its task, and no commit is to follow.
+fn has_task_left_uncommitted(workflow: &Workflow) -> bool {
+    let task = workflow.owner.lease().and_then(|lease| lease.task);
+    let is_done = task.is_some_and(|task| task < workflow.progress.done && !workflow.progress.deferred.contains(&task));
+    is_done && workflow.uncommitted.leftovers.is_none()
 }

@@ -3,6 +3,7 @@
 mod client;
 mod display;
 mod driver;
+mod interrupt;
 mod shift;
 
 use std::path::PathBuf;

@@ -9,7 +9,7 @@ use crate::cli::styles::NOTABLE;
 use crate::disk::clock;
 use crate::host::headless::{self, News, Outcome, Turn};
 use crate::model::ours::Hook;
-use crate::model::time::MINUTE;
+use crate::model::time::{HOUR, MINUTE};
 use crate::model::{Message, Time};
 use crate::project::Moment;
 use crate::say::{self, Voice};
@@ -19,9 +19,11 @@ use crate::workflow::{Cause, Lease, Workflow};
 const TICK: Duration = Duration::from_millis(250);
 const START_PATIENCE: Duration = MINUTE;
 /// How long after the client's greeting our hook may still be running.
-const HOOK_PATIENCE: Duration = Duration::from_secs(3);
+const HOOK_PATIENCE: Duration = Duration::from_secs(10);
 const FIRST_WAIT: Duration = Duration::from_secs(5);
 const LONGEST_WAIT: Duration = MINUTE.saturating_mul(15);
+/// After a longer wait a fresh client takes the task, since Stop pauses a loop that nothing has touched for a day.
+const LONGEST_IDLE: Duration = HOUR.saturating_mul(12);
 /// About a day of the longest.
 const MAX_WAITS: u32 = 100;
 
@@ -78,11 +80,9 @@ impl<'r, 'a, 'b> Shift<'r, 'a, 'b> {
         }
     }
 
-    /// Ends the client, gently if it is idle. Returns what it cost.
-    pub fn end(mut self) -> f64 {
-        if self.is_idle {
-            self.client.close();
-        }
+    /// Ends the client. Returns what it cost.
+    pub fn end(self) -> f64 {
+        self.client.end(self.is_idle);
         self.dollars
     }
 
@@ -91,23 +91,26 @@ impl<'r, 'a, 'b> Shift<'r, 'a, 'b> {
         self.client.send(&headless::greeting());
         let mut deadline = Instant::now() + START_PATIENCE.min(self.runner.silence);
         let mut fault = say::client_does_not_answer();
-        while Instant::now() < deadline {
+        loop {
             self.runner.check_limits()?;
+            let is_late = Instant::now() >= deadline;
             let moment = self.runner.glance()?;
             if self.own(&moment).is_some_and(|(_, lease)| lease.has_hooks) {
                 let is_gated = moment.state.has_hook(Hook::PreTool) && moment.state.has_hook(Hook::Stop);
                 return if is_gated { Ok(()) } else { Err(Stopped::by(say::hooks_do_not_load())) };
             }
+            if is_late {
+                return Err(Stopped::by(fault));
+            }
             match self.client.listen(Duration::from_millis(50)) {
                 Heard::Gone => return Err(Stopped::by(say::client_does_not_start(self.client.epitaph()))),
                 Heard::News(News::Ready) => {
-                    deadline = deadline.min(Instant::now() + HOOK_PATIENCE);
+                    deadline = deadline.min(Instant::now() + clock::real_span(HOOK_PATIENCE));
                     fault = say::hooks_do_not_load();
                 }
                 Heard::News(_) | Heard::Nothing => {}
             }
         }
-        Err(Stopped::by(fault))
     }
 
     /// The workflow, while it is this client's.
@@ -146,7 +149,7 @@ impl<'r, 'a, 'b> Shift<'r, 'a, 'b> {
         self.runner.refused.extend(turn.refused);
         let moment = self.runner.glance().ok();
         let own = moment.as_ref().and_then(|moment| self.own(moment));
-        let in_hand = own.filter(|(workflow, lease)| !workflow.has_served(*lease) && workflow.hold.is_none());
+        let in_hand = own.filter(|(workflow, lease)| workflow.is_owed_by_client(*lease));
         if !matches!(turn.outcome, Outcome::Passing(_)) {
             self.runner.faults_in_a_row = 0;
         }
@@ -188,7 +191,11 @@ impl<'r, 'a, 'b> Shift<'r, 'a, 'b> {
             }
             thread::sleep(until.saturating_duration_since(Instant::now()).min(2 * TICK));
         }
+        if wait > LONGEST_IDLE {
+            return Ok(false);
+        }
         self.client.send(&headless::prompt(&say::in_english(&say::agent::go_on_after_fault())));
+        self.is_idle = false;
         Ok(!self.client.has_exited())
     }
 }
