@@ -27,6 +27,7 @@ mod recorder;
 mod releases;
 mod report;
 mod repository;
+mod runner;
 mod safety_nets;
 mod side_by_side;
 mod socratic;

@@ -1,0 +1,9 @@
+//! `ccc-hook run`, with a stand-in for the client. Every run here also asserts that it leaves no process behind.
+
+mod client_faults;
+mod commits;
+mod kills;
+mod options;
+mod refusals;
+mod rig;
+mod tasks;

@@ -1,0 +1,190 @@
+//! A workflow with its tasks listed, the stand-in client, and a runner whose processes can all be accounted for.
+
+use std::ops::Deref;
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+use std::process::{Child, Stdio};
+use std::sync::mpsc::{self, Receiver};
+use std::time::{Duration, Instant};
+use std::{fs, io, thread};
+
+use tempfile::NamedTempFile;
+
+use crate::harness::*;
+
+/// Only a test that has failed waits this long.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+pub struct Night(Session);
+
+impl Deref for Night {
+    type Target = Session;
+
+    fn deref(&self) -> &Session {
+        &self.0
+    }
+}
+
+/// Tasks named "Step 1" and so on.
+pub fn steps(count: usize) -> Night {
+    listed(&(1..=count).map(|number| format!("- [ ] Step {number}\n")).collect::<String>())
+}
+
+pub fn listed(tasks: &str) -> Night {
+    let night = unlisted();
+    night.put("docs/tasks.md", tasks);
+    night.git("add docs");
+    night.git("commit -q -m Plan");
+    night.person("start Steps --quick").ok();
+    night.person("tasks docs/tasks.md").ok();
+    night
+}
+
+/// A project with the stand-in in it, and no workflow.
+pub fn unlisted() -> Night {
+    let night = Night(unstarted());
+    night.git("config user.name Dev");
+    night.git("config user.email dev@example.com");
+    night.install(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/suite/runner/claude.sh"));
+    night.script(&[]);
+    night
+}
+
+#[track_caller]
+pub fn wait_until(holds: impl Fn() -> bool) {
+    let deadline = Instant::now() + PATIENCE;
+    while !holds() {
+        assert!(Instant::now() < deadline, "it never came to that");
+        thread::sleep(Duration::from_millis(20));
+    }
+}
+
+impl Night {
+    /// What the stand-in does at each of its next prompts, in the words of `claude.sh`.
+    pub fn script(&self, turns: &[&str]) {
+        self.put_at_home("script", &(turns.join("\n") + "\n"));
+        self.put_at_home("prompts", "");
+    }
+
+    pub fn put_at_home(&self, name: &str, content: &str) {
+        fs::write(self.home.join(name), content).unwrap();
+    }
+
+    pub fn lines_at_home(&self, name: &str) -> Vec<String> {
+        fs::read_to_string(self.home.join(name)).unwrap_or_default().lines().map(str::to_owned).collect()
+    }
+
+    pub fn set(&self, preference: &str) {
+        self.person(&format!("config set '{preference}'")).ok();
+    }
+
+    pub fn git_hook(&self, name: &str, script: &str) {
+        let path = format!(".git/hooks/{name}");
+        self.put(&path, format!("#!/bin/sh\n{script}\n"));
+        fs::set_permissions(self.root.join(path), PermissionsExt::from_mode(0o755)).unwrap();
+    }
+
+    pub fn ask_git(&self, line: &str) -> Vec<String> {
+        let said = run(self.command("git").args(words(line)), "").ok().out;
+        said.lines().filter(|line| !line.is_empty()).map(str::to_owned).collect()
+    }
+
+    /// The subject and the files of each commit since the plan's, oldest first.
+    pub fn commits(&self) -> Vec<String> {
+        let describe = |id: &String| self.ask_git(&format!("show --format=%s: --name-only {id}")).join(" ");
+        self.ask_git("rev-list --reverse main..").iter().map(describe).filter(|it| !it.starts_with("Plan:")).collect()
+    }
+
+    /// Asserts that each of these steps has one commit, with its own file alone, and that there is no other.
+    #[track_caller]
+    pub fn has_committed(&self, steps: impl IntoIterator<Item = usize>) {
+        let expected: Vec<_> = steps.into_iter().map(|n| format!("Step {n}: src/step{n}.py")).collect();
+        assert_eq!(self.commits(), expected);
+    }
+
+    /// `ccc-hook run`, to its end.
+    #[track_caller]
+    pub fn run(&self, flags: &str) -> Reply {
+        self.begin(flags).end()
+    }
+
+    pub fn begin(&self, flags: &str) -> Running {
+        self.begin_after(":", flags)
+    }
+
+    /// `setup` is for the shell that then becomes the runner.
+    pub fn begin_after(&self, setup: &str, flags: &str) -> Running {
+        let [out, err] = [(); 2].map(|()| NamedTempFile::new_in(&self.home).unwrap());
+        // Whatever the runner starts inherits descriptor 3, so that pipe closes when the last of them has ended.
+        let script = format!(r#"exec 3>&1 >>"$1" 2>>"$2"; shift 2; {setup}; exec ccc-hook run "$@""#);
+        let mut command = self.command("sh");
+        command.args(["-c", &script, "sh"]).args([out.path(), err.path()]);
+        command.arg("--client").arg(self.home.join("bin/claude.sh")).args(words(flags)).env("CCC_DEBUG_HURRY", "1");
+        let mut child = command.stdin(Stdio::null()).stdout(Stdio::piped()).spawn().unwrap();
+        let (mut pipe, (sender, all_gone)) = (child.stdout.take().unwrap(), mpsc::channel());
+        thread::spawn(move || sender.send(io::copy(&mut pipe, &mut io::sink()).is_ok()));
+        Running { child, all_gone, out, err }
+    }
+
+    /// Begins a run, and returns once the stand-in or a git hook lingers.
+    #[track_caller]
+    pub fn begin_and_linger(&self, flags: &str) -> Running {
+        let running = self.begin(flags);
+        self.await_lingering();
+        running
+    }
+
+    #[track_caller]
+    pub fn await_lingering(&self) {
+        wait_until(|| fs::remove_file(self.home.join("lingering")).is_ok());
+    }
+
+    pub fn let_go_on(&self) {
+        self.put_at_home("go-on", "");
+    }
+}
+
+pub struct Running {
+    child: Child,
+    all_gone: Receiver<bool>,
+    out: NamedTempFile,
+    err: NamedTempFile,
+}
+
+impl Running {
+    #[track_caller]
+    pub fn await_line(&self, words: &str) {
+        wait_until(|| fs::read_to_string(&self.out).unwrap().contains(words));
+    }
+
+    pub fn has_complained(&self) -> bool {
+        !fs::read(&self.err).unwrap().is_empty()
+    }
+
+    /// To the runner alone.
+    pub fn signal(&self, name: &str) {
+        let kill = format!("kill -s {name} {}", self.child.id());
+        run(std::process::Command::new("sh").args(["-c", &kill]), "").ok();
+    }
+
+    /// Kills the runner, and does not wait for what it has started.
+    pub fn kill(&mut self) {
+        self.child.kill().unwrap();
+        self.child.wait().unwrap();
+    }
+
+    /// Fails if the runner, or anything that it has started, does not end.
+    #[track_caller]
+    pub fn end(mut self) -> Reply {
+        let are_all_gone = self.all_gone.recv_timeout(PATIENCE) == Ok(true);
+        let [out, err] = [&self.out, &self.err].map(|file| fs::read_to_string(file).unwrap());
+        assert!(are_all_gone, "a process is left running:\n{out}{err}");
+        Reply { code: self.child.wait().unwrap().code().unwrap_or(-1), out, err }
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.child.kill().and_then(|()| self.child.wait());
+    }
+}
