@@ -6,47 +6,80 @@ use std::sync::{Arc, Mutex};
 
 use serde_json::{Value, json};
 
-/// Gives the model's next content block, from the text of the last tool result.
+/// Gives the model's next content block, from what it has been told since its last.
 pub type Turn = Box<dyn Fn(&str) -> Value + Send>;
 
 pub struct Model {
     pub port: u16,
-    /// The conversation, as of the last request.
-    pub messages: Arc<Mutex<Value>>,
+    /// The conversation, as of each request.
+    requests: Arc<Mutex<Vec<Value>>>,
+}
+
+pub fn text(words: &str) -> Value {
+    json!({"type": "text", "text": words})
+}
+
+pub fn tool(name: &str, input: Value) -> Value {
+    json!({"type": "tool_use", "name": name, "input": input})
+}
+
+/// In place of a block, it has the API refuse the request.
+pub fn rate_limit() -> Value {
+    json!({"type": "error", "error": {"type": "rate_limit_error", "message": "Rate limited"}})
+}
+
+/// The input for AskUserQuestion that a message holds.
+pub fn question_in(told: &str) -> Option<Value> {
+    let start = told.get(..told.rfind("\"questions\"")?)?.rfind('{')?;
+    serde_json::Deserializer::from_str(told.get(start..)?).into_iter().next()?.ok()
 }
 
 impl Model {
-    pub fn serve(script: Vec<Turn>) -> Self {
+    pub fn playing(script: Vec<Turn>) -> Self {
+        let mut turns = script.into_iter();
+        Self::serve(move |told| turns.next().map_or_else(|| text("Nothing more."), |turn| turn(told)))
+    }
+
+    pub fn serve(mut next_block: impl FnMut(&str) -> Value + Send + 'static) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let model = Self { port: listener.local_addr().unwrap().port(), messages: Arc::default() };
-        let (messages, mut turns) = (Arc::clone(&model.messages), script.into_iter().enumerate());
+        let model = Self { port: listener.local_addr().unwrap().port(), requests: Arc::default() };
+        let requests = Arc::clone(&model.requests);
         std::thread::spawn(move || {
-            for mut connection in listener.incoming().map_while(Result::ok) {
+            for connection in listener.incoming().map_while(Result::ok) {
                 let Some(request) = read_request(&connection) else {
-                    let _ = connection
-                        .write_all(b"HTTP/1.1 404 Not Found\r\ncontent-length: 0\r\nconnection: close\r\n\r\n");
+                    respond(connection, "404 Not Found", "text/plain", "");
                     continue;
                 };
                 // A request without tools is the client's own, for a title or the like.
-                let is_main = request["tools"].as_array().is_some_and(|tools| !tools.is_empty());
-                if is_main {
-                    *messages.lock().unwrap() = request["messages"].clone();
+                let block = if request["tools"].as_array().is_some_and(|tools| !tools.is_empty()) {
+                    requests.lock().unwrap().push(request["messages"].clone());
+                    next_block(&news(&request["messages"]))
+                } else {
+                    text("A title")
+                };
+                if block["type"] == "error" {
+                    respond(connection, "429 Too Many Requests", "application/json", &block.to_string());
+                } else {
+                    respond(connection, "200 OK", "text/event-stream", &stream(&request["model"], block));
                 }
-                let turn = is_main.then(|| turns.next()).flatten();
-                let (number, block) = turn
-                    .map_or((0, json!({"type": "text", "text": "Nothing more."})), |(n, turn)| {
-                        (n, turn(&last_result(&request)))
-                    });
-                let body = stream(&request["model"], number, block);
-                let head = format!(
-                    "HTTP/1.1 200 OK\r\ncontent-type: text/event-stream\r\ncontent-length: {}\r\nconnection: close",
-                    body.len()
-                );
-                let _ = write!(connection, "{head}\r\n\r\n{body}");
             }
         });
         model
     }
+
+    /// All that it was sent in its last request.
+    pub fn told(&self) -> String {
+        self.requests().pop().unwrap_or_default()
+    }
+
+    pub fn requests(&self) -> Vec<String> {
+        self.requests.lock().unwrap().iter().map(Value::to_string).collect()
+    }
+}
+
+fn respond(mut connection: TcpStream, status: &str, kind: &str, body: &str) {
+    let head = format!("HTTP/1.1 {status}\r\ncontent-type: {kind}\r\ncontent-length: {}", body.len());
+    let _ = write!(connection, "{head}\r\nconnection: close\r\n\r\n{body}");
 }
 
 /// The body of a request for a message; none for any other request.
@@ -58,19 +91,27 @@ fn read_request(connection: &TcpStream) -> Option<Value> {
     (head[0].split([' ', '?']).nth(1) == Some("/v1/messages")).then_some(body)
 }
 
-fn last_result(request: &Value) -> String {
-    let mut blocks =
-        request["messages"].as_array().unwrap().iter().filter_map(|message| message["content"].as_array()).flatten();
-    let content = blocks.rfind(|block| block["type"] == "tool_result").map(|block| &block["content"]);
-    content.and_then(|content| content.as_str().or(content[0]["text"].as_str())).unwrap_or_default().to_owned()
+/// The text of the messages since the model's last.
+fn news(messages: &Value) -> String {
+    let since = messages.as_array().unwrap().rsplit(|message| message["role"] == "assistant").next().unwrap();
+    since.iter().map(text_of).collect()
+}
+
+fn text_of(content: &Value) -> String {
+    match content {
+        Value::String(text) => format!("{text}\n"),
+        Value::Array(blocks) => blocks.iter().map(text_of).collect(),
+        Value::Object(block) => block.get("text").or(block.get("content")).map(text_of).unwrap_or_default(),
+        _ => String::new(),
+    }
 }
 
 /// One block as server-sent events.
-fn stream(model: &Value, number: usize, mut block: Value) -> String {
+fn stream(model: &Value, mut block: Value) -> String {
     let (reason, delta) = if block["type"] == "text" {
         ("end_turn", json!({"type": "text_delta", "text": std::mem::replace(&mut block["text"], json!(""))}))
     } else {
-        block["id"] = format!("toolu_{number:024}").into();
+        block["id"] = format!("toolu_{:024}", fastrand::u64(..)).into();
         (
             "tool_use",
             json!({"type": "input_json_delta", "partial_json": std::mem::replace(&mut block["input"], json!({})).to_string()}),
