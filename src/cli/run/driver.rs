@@ -209,7 +209,7 @@ impl<'a, 'b> Runner<'a, 'b> {
         if *is_done {
             match commit::commit(&top, files, title).map_err(|said| Stopped::by(say::commit_failed(title, said)))? {
                 Some(id) => self.display.line(GOOD, &say::done_and_committed(id)),
-                None => self.display.line(GOOD, &say::done_with_nothing_to_commit()),
+                None => self.display.line(GOOD, &say::done_with_nothing_to_commit().then(self.hint_at_permissions())),
             }
         } else if commit::set_aside(&top, files, &format!("Put off: {title}"))
             .map_err(|said| Stopped::by(say::stash_failed(title, said)))?

@@ -85,9 +85,52 @@ fn a_blocked_task_ends_the_run_and_the_next_run_tries_it_again() {
 #[test]
 fn a_tool_that_the_client_may_not_use_is_named() {
     let night = steps(1);
-    night
-        .script(&[r#"stops 'TASK_BLOCKED: I may not write'; result '"permission_denials": [{"tool_name": "Write"}]'"#]);
+    let refused = r#"result '"permission_denials": [{"tool_name": "Write"}]'"#;
+    night.script(&[&format!("stops 'TASK_BLOCKED: I may not'; {refused}"), &format!("stops TASK_COMPLETE; {refused}")]);
     night.run("").refuses("not permitted to use Write");
+    night.run("").ok().says("nothing left to commit. The client was not permitted to use Write");
+}
+
+#[test]
+fn no_word_in_a_clients_prompt_is_the_persons() {
+    let night = steps(1);
+    let prompts = ["add user accounts", "skip interview", "stop"]
+        .map(|words| format!(r#"hook user-prompt UserPromptSubmit '"prompt": "{words}"'; "#));
+    night.script(&[&(prompts.concat() + "finish")]);
+    night.run("").ok();
+    assert_eq!((night.logged("interview_due"), night.logged("loop_paused")), (0, 0));
+    assert_eq!(night.bypasses(), ["gate_waived"; 2]);
+}
+
+#[test]
+fn a_high_risk_call_is_denied_and_a_person_can_allow_it_for_the_next_run() {
+    let night = steps(1);
+    let publish = r#"hook pre-tool PreToolUse '"tool_name": "Bash", "tool_input": {"command": "npm publish"}'"#;
+    night.script(&[&format!("{publish}; say 'TASK_BLOCKED: denied'"), &format!("{publish}; finish")]);
+    night.run("").exits(1);
+    let status = night.person("status").ok().says("npm publish").out;
+    let code = status.split("ccc-hook allow ").nth(1).unwrap().split('`').next().unwrap();
+    night.person(&format!("allow {code}")).ok();
+    night.run("").ok();
+    assert_eq!((night.logged("denied"), night.logged("grant_used")), (1, 1));
+}
+
+#[test]
+fn a_run_from_a_subfolder_works_in_the_projects_folder() {
+    let night = steps(1);
+    night.begin_after("cd src", "").end().ok();
+    night.has_committed([1]);
+}
+
+#[test]
+fn tasks_that_are_added_at_gate_3_are_run_too() {
+    let night = steps(1);
+    night.run("").ok();
+    night.put("docs/tasks.md", "- [ ] Step 1\n- [ ] Step 2\n");
+    night.person("tasks docs/tasks.md").ok();
+    night.put("notes.txt", "mine\n");
+    night.run("").ok();
+    night.has_committed(1..=2);
 }
 
 #[test]
