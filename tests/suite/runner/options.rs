@@ -62,6 +62,17 @@ fn keep_going_after_a_halt_stashes_nothing_of_the_persons() {
 }
 
 #[test]
+fn a_task_that_was_put_off_is_taken_up_when_it_is_listed_again() {
+    let night = steps(2);
+    night.script(&["say 'TASK_BLOCKED: no key'", "finish", "task=1; finish"]);
+    night.run("--keep-going").exits(1);
+    night.put("docs/tasks.md", "- [ ] Step 1\n- [x] Step 2\n");
+    night.person("tasks docs/tasks.md").ok();
+    night.run("").ok();
+    night.has_committed([2, 1]);
+}
+
+#[test]
 fn keep_going_stops_at_the_cap_of_the_whole_loop() {
     let night = steps(3);
     night.set("execution.max_global_iterations=2");
