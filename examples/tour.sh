@@ -28,7 +28,7 @@ hook() {
     printf '%s\n' "${text:-(no objection)}" | sed 's/\\"/"/g' | show
 }
 
-prompt() { echo "you:   $1"; hook user-prompt "\"prompt\":\"$1\""; }
+prompt() { echo "you:   $1"; hook user-prompt "\"prompt\":\"$1\"" | sed '/(no objection)/d'; }
 tool() { echo "agent: $1"; hook pre-tool "\"tool_name\":\"Bash\",\"tool_input\":{\"command\":\"$1\"}"; }
 finish() { echo "agent: \"$1\""; hook stop "\"last_assistant_message\":\"$1\""; }
 person() { echo "you:   ccc-hook $*"; clean ccc-hook "$@" | sed '/^Next:/d' | show; }
@@ -78,7 +78,8 @@ finish "TASK_COMPLETE"
 
 printf '\n# Gate 3: the merge\n'
 tool "gh pr merge"
-person report
+echo "you:   ccc-hook report"
+clean CLICOLOR_FORCE="${CLICOLOR_FORCE:-}" COLUMNS=92 ccc-hook report | sed 's/^./    &/'
 echo "you:   ccc-hook approve 3"
 clean ccc-hook approve 3 | grep approved | show
 tool "gh pr merge"

@@ -65,15 +65,57 @@ fn the_schema_and_the_table_of_preferences_are_fresh() {
     is_fresh("docs/preferences.md", &table);
 }
 
+/// What the tour prints, without the times of its approvals.
+fn tour(colour: &str) -> String {
+    let project = Project::new();
+    let script = Path::new(env!("CARGO_MANIFEST_DIR")).join("examples/tour.sh");
+    let tour = run(project.command("sh").arg(script).env("CLICOLOR_FORCE", colour), "").ok();
+    let timeless = |line: &str| match (line.rsplit_once(", 20"), line.rsplit_once(" UTC")) {
+        (Some((before, _)), Some((_, after))) => format!("{before}{after}\n"),
+        _ => format!("{line}\n"),
+    };
+    tour.out.lines().map(timeless).collect()
+}
+
 #[test]
 fn the_readme_shows_the_tours_real_output() {
-    let project = Project::new();
-    let tour = run(project.command("sh").arg(Path::new(env!("CARGO_MANIFEST_DIR")).join("examples/tour.sh")), "").ok();
-    let timeless = tour.out.lines().map(|line| match line.split_at_checked(16) {
-        Some((when, rest)) if when.starts_with("20") && when.contains(':') => format!("YYYY-MM-DD hh:mm{rest}\n"),
-        _ => format!("{line}\n"),
-    });
-    is_fresh("README.md", &format!("```text\n{}```\n", String::from_iter(timeless)));
+    is_fresh("README.md", &format!("```text\n{}```\n", tour("")));
+}
+
+#[test]
+fn the_readmes_picture_is_the_tours_report() {
+    let tour = tour("1");
+    let lines = tour.lines().skip_while(|line| !line.ends_with("ccc-hook report")).skip(1);
+    let report = lines.take_while(|line| !line.contains("Files")).map(|line| line.strip_prefix("    ").unwrap_or(line));
+    let screen = format!("$ ccc-hook report\n{}", Vec::from_iter(report).join("\n").trim_end());
+    assert!(screen.contains("\x1b[") && screen.contains("test_total"), "{screen}");
+    is_fresh("docs/report.svg", &anstyle_svg::Term::new().render_svg(&screen));
+}
+
+#[test]
+fn every_link_leads_to_a_file_and_a_heading() {
+    let top = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let pages = std::fs::read_dir(top.join("docs")).unwrap().map(|page| page.unwrap().path());
+    let anchor = |heading: &str| {
+        let words = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+        words.replace(|c: char| !c.is_alphanumeric() && c != '-', "")
+    };
+    for page in
+        pages.chain([top.join("README.md")]).filter(|page| page.extension().is_some_and(|ending| ending == "md"))
+    {
+        for link in
+            std::fs::read_to_string(&page).unwrap().split("](").skip(1).filter_map(|rest| rest.split(')').next())
+        {
+            let (file, heading) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            let has_heading = || {
+                let text = std::fs::read_to_string(&target).unwrap();
+                text.lines().any(|line| line.starts_with('#') && anchor(line) == heading)
+            };
+            let holds = link.contains("://") || (target.exists() && (heading.is_empty() || has_heading()));
+            assert!(holds, "{} links to {link}", page.display());
+        }
+    }
 }
 
 #[test]
