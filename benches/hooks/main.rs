@@ -3,6 +3,7 @@
 //! `cargo bench` runs everything; `cargo bench -- hooks` or `-- audit` runs one part. `CCC_BENCH_BUILD`
 //! names a folder of executables to time in place of this build's, and `CCC_BENCH_OTHER` one to compare them with.
 #![expect(clippy::print_stdout, reason = "the figures are the benchmark's output")]
+#![expect(clippy::disallowed_methods, reason = "the variables are the benchmark's own")]
 
 mod cases;
 mod fixture;

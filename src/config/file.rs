@@ -67,6 +67,12 @@ impl File {
         Self { values: BTreeMap::new(), problems, language: language(code), incomplete: true }
     }
 
+    /// `guard.high_risk`, which only tightens, and so holds even where the state and its trust cannot be read.
+    pub fn high_risk_patterns(&self) -> Vec<String> {
+        let entries = self.values.get("guard.high_risk").and_then(Value::as_array).into_iter().flatten();
+        entries.filter_map(Value::as_str).map(str::to_owned).collect()
+    }
+
     /// The values that loosen or run something.
     pub fn loosening(&self) -> impl Iterator<Item = (&'static str, &Value)> {
         let values = self.values.iter().map(|(name, value)| (*name, value));

@@ -14,6 +14,10 @@ const VALUE_BYTES: usize = 100;
 
 /// Reads one document, refusing duplicate keys. The error names the line where it can.
 pub fn parse(text: &str) -> Result<Value, String> {
+    super::plain_yaml::parse(text).map_or_else(|| parse_in_full(text), Ok)
+}
+
+pub(super) fn parse_in_full(text: &str) -> Result<Value, String> {
     check_shape(text)?;
     check_expansion(text)?;
     let mut document: serde_yaml::Value = serde_yaml::from_str(text).map_err(|error| match error.location() {

@@ -45,6 +45,7 @@ pub struct Facts {
     /// None until a rule has asked for them.
     pub sample: Option<Sample>,
     pub rescues: Option<Vec<Rescue>>,
+    pub text_before: Option<String>,
     pub shipments: Option<Vec<Shipment>>,
     pub signature: Option<Signature>,
 }

@@ -53,6 +53,7 @@ impl World {
             interview_spec: None,
             sample: None,
             rescues: None,
+            text_before: None,
             person: None,
             typed: None,
             signature: None,
@@ -79,6 +80,7 @@ impl World {
                     by: None,
                     channel: None,
                     is_by_autonomy: false,
+                    checksum: None,
                 };
                 workflow.gates.set(gate, Standing::Passed(pass));
             }

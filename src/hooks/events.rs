@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use crate::cli;
 use crate::engine::{Answers, Call, CallVerdict, Prompt, Ran, SessionEnd, SessionStart, SettingsChange, StopVerdict};
 use crate::guard::Effect;
 use crate::host::environment;
@@ -15,6 +14,7 @@ use crate::model::ours::Hook;
 use crate::model::{Channel, Error, Result, Word};
 use crate::project::{Depth, Project};
 use crate::say;
+use crate::{cli, documents};
 
 pub fn session_start(event: HookEvent, payload: &Payload, project: &mut Project) -> Result<Reply> {
     if event == HookEvent::SessionStart {
@@ -90,10 +90,13 @@ pub fn pre_tool(event: HookEvent, payload: &Payload, project: &mut Project) -> R
     if let Some(denial) = held_by_subproject(payload, project, &call)? {
         return Ok(denial);
     }
-    project.depth = if call.reading.may_move_a_branch() { Depth::HeldTips } else { Depth::Glance };
+    project.depth = match &call.reading {
+        reading if reading.may_move_a_branch() => Depth::HeldTips,
+        reading if reading.findings.is_empty() => Depth::State,
+        _ => Depth::Glance,
+    };
     project.is_narrow = project.stays_here(&call);
-    // With nothing trusted, only what tightens is in effect.
-    let own_patterns = crate::config::Trust::default().apply(&project.preferences, project.root()).0.guard.high_risk;
+    let own_patterns = project.preferences.high_risk_patterns();
     if call.reading.findings.is_empty() && own_patterns.is_empty() {
         // Reading never waits for a lock that someone is sitting on.
         project.patience = Duration::from_millis(100);
@@ -138,7 +141,8 @@ pub fn post_tool(event: HookEvent, payload: &Payload, project: &mut Project) -> 
     if call.action == Action::Ask && !failed {
         return answered(payload, project);
     }
-    project.depth = Depth::Glance;
+    let is_source = matches!(&call.action, Action::ChangeFile { path, .. } if !documents::is_task_list(path));
+    project.depth = if is_source { Depth::State } else { Depth::Glance };
     project.is_narrow = true;
     let mut declares_breaking = false;
     if let Action::Run { command, .. } = &call.action {

@@ -76,6 +76,8 @@ pub enum Need {
     Rescues(Vec<super::Discard>),
     /// The evidence for these workflows, by ID, with their changes and what is not committed.
     Inspection(Vec<String>),
+    /// The text of the file that the call replaces.
+    TextBefore(std::path::PathBuf),
     /// What the task in hand has done to the tests and the checks.
     Weakenings,
     /// The person's signature of this line.

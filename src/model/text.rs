@@ -25,6 +25,11 @@ pub fn digest(bytes: impl AsRef<[u8]>) -> String {
     hex(&Sha256::digest(bytes))
 }
 
+/// A digest that costs next to nothing. It shows an accident or a casual edit, and is no match for a forger.
+pub fn checksum(bytes: impl AsRef<[u8]>) -> String {
+    hex(&xxhash_rust::xxh3::xxh3_128(bytes.as_ref()).to_be_bytes())
+}
+
 pub fn hex(bytes: &[u8]) -> String {
     let nibbles = bytes.iter().flat_map(|byte| [byte >> 4, byte & 15]);
     nibbles.filter_map(|nibble| char::from_digit(nibble.into(), 16)).collect()

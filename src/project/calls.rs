@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::root::{self, Roots};
 use super::{Depth, Project};
-use crate::disk::{clock, env, files, git, landing};
+use crate::disk::{clock, env, git, landing};
 use crate::engine::{Call, CallId, Change, Landed, Scope};
 use crate::guard::{self, Effect, Reading, Site};
 use crate::host::layout::ClaudeCode;
@@ -15,9 +15,6 @@ use crate::model::action::ToolCall;
 use crate::model::arrival::{Arrival, Cargo, Destination, Landing};
 use crate::store;
 use crate::workflow::Workflow;
-
-/// A longer file is never changed trivially.
-const MAX_TEXT_BEFORE: u64 = 256 * 1024;
 
 impl Project {
     /// What the call would do in this project.
@@ -52,11 +49,11 @@ impl Project {
         let skips_git_hook = reading.findings.iter().find(|finding| {
             matches!(&finding.effect, Effect::SkipsGitHooks(folder, hooks) if git::setup::has_hooks(folder, *hooks))
         });
-        let read = |file| files::read_text(&self.cwd.join(file), MAX_TEXT_BEFORE).ok().flatten();
+
         Call {
             id,
             skips_git_hook: skips_git_hook.map(|finding| finding.part.clone()),
-            text_before: call.action.file_needed_before().and_then(read).unwrap_or_default(),
+
             action: call.action,
             folder: self.cwd.clone(),
             reading,

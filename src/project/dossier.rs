@@ -38,8 +38,13 @@ impl Project {
         let (workflow, has_ended) = found.ok_or_else(not_found)?;
 
         let branches = self.branches();
-        let reader =
-            Reader { project: self, branches: branches.as_ref(), state: &moment.state, prefs: &moment.facts.prefs };
+        let reader = Reader {
+            project: self,
+            branches: branches.as_ref(),
+            state: &moment.state,
+            prefs: &moment.facts.prefs,
+            here: &moment.facts.here,
+        };
         let mut fetched = Fetched::default();
         fetched.inspected.insert(workflow.id.clone());
         let mut evidence = reader.evidence(&workflow, true, &mut fetched);

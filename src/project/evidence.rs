@@ -11,13 +11,15 @@ use crate::engine::{Source, State};
 use crate::model::ours::LOG_FILE;
 use crate::model::{Gate, Result};
 use crate::store::{RunLock, log};
-use crate::workflow::{Bound, DETACHED, Evidence, Inspection, Place, Workflow, binding};
+use crate::workflow::{Bound, Checkout, DETACHED, Evidence, Inspection, Place, Workflow, binding};
 
 pub struct Reader<'a> {
     pub project: &'a Project,
     pub branches: Option<&'a Branches<'a>>,
     pub state: &'a State,
     pub prefs: &'a Preferences,
+    /// The actor's checkout.
+    pub here: &'a Checkout,
 }
 
 impl Reader<'_> {
@@ -57,6 +59,9 @@ impl Reader<'_> {
     /// Adds what only a question or a report shows.
     fn complete(&self, workflow: &Workflow, evidence: &mut Evidence) {
         for gate in Gate::ALL.into_iter().filter(|gate| gate.closes_source()) {
+            if binding::is_untouched(workflow, evidence, gate) {
+                continue;
+            }
             let changed = workflow
                 .gates
                 .version(gate)
@@ -74,7 +79,7 @@ impl Reader<'_> {
     fn checkout_of(&self, place: &Place, searches_all: bool) -> Option<PathBuf> {
         let tree = &self.project.tree;
         let has_it = |folder: &PathBuf| {
-            let checkout = tree.checkout(folder);
+            let checkout = if *folder == self.project.folder { self.here.clone() } else { tree.checkout(folder) };
             place.is_at(&checkout) && checkout.branch.is_some() == place.branch().is_some()
         };
         let likely = [self.project.folder.clone(), tree.folder_of(&place.home), tree.root.clone()];
@@ -114,7 +119,8 @@ impl Reader<'_> {
         evidence.fault = texts.iter().find_map(|text| Some(text.as_ref().err()?.cause.clone()));
         [evidence.spec, evidence.review] = texts.map(|text| text.ok().flatten());
         evidence.folder = checkout.unwrap_or(home);
-        evidence.has_agents_file = evidence.folder.join(".ccc-agents.md").exists();
+        evidence.has_agents_file =
+            self.project.depth > Depth::Glance && evidence.folder.join(".ccc-agents.md").exists();
         evidence
     }
 

@@ -16,6 +16,9 @@ use crate::say;
 use crate::workflow::receipt::Signature;
 use crate::workflow::{Checkout, Checks, Workflow};
 
+/// A longer file is never changed trivially.
+const MAX_TEXT_BEFORE: u64 = 256 * 1024;
+
 /// The facts that rules have asked for, about one input.
 #[derive(Default)]
 pub struct Fetched {
@@ -23,6 +26,7 @@ pub struct Fetched {
     checks: Option<(String, Checks)>,
     sample: Option<Sample>,
     pub rescues: Option<Vec<Rescue>>,
+    text_before: Option<String>,
     shipments: Option<Vec<Shipment>>,
     signature: Option<Signature>,
     pub wants_weakenings: bool,
@@ -62,7 +66,7 @@ impl Project {
         state.workflows.subject = subject.map(|workflow| workflow.id.clone());
 
         let (prefs, withheld) = state.trust.apply(&self.preferences, self.root());
-        let reader = Reader { project: self, branches: branches.as_ref(), state, prefs: &prefs };
+        let reader = Reader { project: self, branches: branches.as_ref(), state, prefs: &prefs, here: &here };
         let all = &state.workflows.all;
         let elsewhere = state.workflows.subject().filter(|subject| !subject.place.is_at(&here));
         // An ordinary call reads no refs, since their file can be large.
@@ -88,10 +92,11 @@ impl Project {
             interview_spec: self.interview_spec(state),
             sample: fetched.sample.clone(),
             rescues: fetched.rescues.clone(),
+            text_before: fetched.text_before.clone(),
             shipments: fetched.shipments.clone(),
             prefs: prefs.clone(),
             withheld,
-            here,
+            here: here.clone(),
         };
         let holders = state.workflows.holding(self.actor.session.as_deref(), &facts.here);
         let concerned: BTreeSet<_> = holders.chain(state.workflows.subject()).map(|workflow| &workflow.id).collect();
@@ -101,7 +106,7 @@ impl Project {
             let last_base = state.sightings.get(&workflow.id).and_then(|last| last.base.as_ref());
             let is_unmoved = facts.held_tips.iter().flat_map(BTreeMap::values).any(|tip| Some(tip) == last_base);
             let is_due = self.depth >= Depth::Thorough && !(is_unmoved && self.actor.channel == Channel::Hook);
-            if concerns_actor || is_due || fetched.inspected.contains(&workflow.id) {
+            if (concerns_actor && self.depth > Depth::State) || is_due || fetched.inspected.contains(&workflow.id) {
                 facts.evidence.insert(workflow.id.clone(), reader.evidence(workflow, concerns_actor, fetched));
             }
         }
@@ -187,6 +192,9 @@ impl Project {
             Need::Sample => fetched.sample = Some(self.sample(state.sessions.current.notes.watches())),
             Need::Rescues(discards) => {
                 fetched.rescues = Some(discards.iter().filter_map(|work| rescue(work, facts.now)).collect())
+            }
+            Need::TextBefore(file) => {
+                fetched.text_before = Some(files::read_text(&file, MAX_TEXT_BEFORE).ok().flatten().unwrap_or_default());
             }
             Need::Inspection(ids) => fetched.inspected.extend(ids),
             Need::Shipments(traffic) => {

@@ -70,7 +70,9 @@ pub struct Project {
 /// How much is looked at unasked. Whatever a rule asks for is fetched at any depth.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Depth {
-    /// The documents of the workflows that concern the actor.
+    /// Nothing but the state.
+    State,
+    /// Also the documents of the workflows that concern the actor.
     Glance,
     /// Also the tips of the held branches. Up to here no process is started.
     HeldTips,

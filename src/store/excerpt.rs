@@ -1,15 +1,12 @@
 //! Reading only one session's part of a large state, so that other people's work does not slow its hooks.
 //!
-//! A large state ends in a checksum of its own bytes. Where that holds, the file is as we laid it out, and the entries
-//! of others can be cut out of its text unparsed. Nothing is ever written from an excerpt.
+//! Where the state's checksum holds, the file is as we laid it out, and the entries of others can be cut out of its
+//! text unparsed. Nothing is ever written from an excerpt.
 
+use super::checksum;
 use memchr::memmem;
-use xxhash_rust::xxh3::xxh3_64;
-
-pub const KEY: &str = "checksum";
 /// Below this, parsing it all takes no time worth saving.
 pub const MIN_BYTES: usize = 8 * 1024;
-const END: &str = "\n}\n";
 
 /// Whose part is wanted.
 #[derive(Clone, Copy, Debug)]
@@ -18,24 +15,10 @@ pub struct Reader<'a> {
     pub branch: &'a str,
 }
 
-fn ending(body: &[u8]) -> String {
-    format!(",\n  \"{KEY}\": \"{:016x}\"{END}", xxh3_64(body))
-}
-
-/// The state's text, with a checksum for its last member if it is large.
-pub fn sealed(mut text: Vec<u8>) -> Vec<u8> {
-    if text.len() >= MIN_BYTES && text.ends_with(END.as_bytes()) {
-        text.truncate(text.len() - END.len());
-        text.extend(ending(&text).into_bytes());
-    }
-    text
-}
-
 /// The state without other sessions, and without the workflows that cannot hold the reader where it is.
-/// None unless the text is sealed.
+/// None unless the checksum holds.
 pub fn of(text: &str, reader: Reader) -> Option<String> {
-    let (body, end) = text.split_at_checked(text.len().checked_sub(ending(&[]).len())?)?;
-    if text.len() < MIN_BYTES || end != ending(body.as_bytes()) {
+    if !checksum::holds(text) {
         return None;
     }
     let quoted = |words: &str| serde_json::Value::from(words).to_string();
@@ -84,7 +67,7 @@ mod tests {
     fn state() -> String {
         let ids = ["other", "here", "owned", "inherited", "vacant", "folder", "last"];
         let state = json!({
-            "padding": "x".repeat(MIN_BYTES),
+
             "workflows": {
                 "other": {"title": "\n    }", "owner": "them", "branch": "a", "passes": {"1": {"how": "approved"}}},
                 "here": {"owner": "them", "branch": "mine"},
@@ -97,7 +80,7 @@ mod tests {
             "inGit": {"sightings": Value::from_iter(ids.map(|id| (id, json!({"head": "0"}))))},
             "sessions": {"them": {"notes": {"about": "me"}}, "me": {"seenAt": "now"}},
         });
-        String::from_utf8(sealed(format!("{state:#}\n").into_bytes())).unwrap()
+        checksum::added(format!("{state:#}"))
     }
 
     #[test]

@@ -4,6 +4,7 @@
 //! change to the ledger and the ledger's digest, so the last line alone shows whether the state is true.
 
 mod adopt;
+mod checksum;
 mod excerpt;
 mod format;
 mod lock;

@@ -48,8 +48,8 @@ pub fn load(root: &Path, now: Time) -> Result<Loaded> {
     };
     match file {
         None if loaded.head.seq == 0 => {}
-        Some(StateFile { contents: Ok(contents), head })
-            if head.clone().unwrap_or_default() == loaded.head && vouched_for(&contents.ledger) =>
+        Some(StateFile { contents: Ok(contents), head, is_untouched })
+            if head.clone().unwrap_or_default() == loaded.head && (is_untouched || vouched_for(&contents.ledger)) =>
         {
             loaded.contents = contents;
         }
@@ -62,7 +62,7 @@ pub fn load(root: &Path, now: Time) -> Result<Loaded> {
 /// The reader's part of a large state. None if the files may need any repair.
 pub fn load_excerpt(root: &Path, reader: Reader) -> Option<Contents> {
     let text = files::read_text(&root.join(STATE_FILE), state_file::MAX_BYTES).ok()??;
-    let file = state_file::parse(&excerpt::of(&text, reader)?).ok()?;
+    let file = state_file::parse(&excerpt::of(&text, reader)?, true).ok()?;
     let mut loaded = Loaded { contents: file.contents.ok()?, ..Loaded::default() };
     loaded.read_head(root).ok()?;
     loaded.tie_leave_to(root);

@@ -10,7 +10,7 @@ use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
 use super::adopt;
-use super::excerpt;
+use super::checksum;
 use super::format::{Contents, InGit, Ledger, Seen, Session, Workflow};
 use super::log::Head;
 use crate::disk::files;
@@ -26,6 +26,8 @@ pub struct StateFile {
     pub contents: Result<Contents, String>,
     /// The last record when it was written. CCC's own files have none.
     pub head: Option<Head>,
+    /// It is just as we wrote it.
+    pub is_untouched: bool,
 }
 
 /// A session's two parts, side by side.
@@ -47,17 +49,17 @@ pub fn check_version(version: Option<u64>, file: &str) -> Result<()> {
 
 pub fn read(path: &Path) -> Result<Option<StateFile>> {
     match files::read_text(path, MAX_BYTES) {
-        Ok(text) => text.as_deref().map(parse).transpose(),
+        Ok(text) => text.map(|text| parse(&text, checksum::holds(&text))).transpose(),
         Err(error) if error.kind() == std::io::ErrorKind::InvalidData => Ok(Some(damaged(error))),
         Err(error) => Err(files::fault(path)(error)),
     }
 }
 
 fn damaged(cause: impl ToString) -> StateFile {
-    StateFile { contents: Err(cause.to_string()), head: None }
+    StateFile { contents: Err(cause.to_string()), head: None, is_untouched: false }
 }
 
-pub fn parse(text: &str) -> Result<StateFile> {
+pub fn parse(text: &str, is_untouched: bool) -> Result<StateFile> {
     let fields = match serde_json::from_str::<Fields>(text) {
         Ok(Fields(fields)) => fields,
         Err(error) => return Ok(damaged(error)),
@@ -66,53 +68,83 @@ pub fn parse(text: &str) -> Result<StateFile> {
     let version = field("version").and_then(|raw| raw.trim_matches('"').parse().ok());
     check_version(version, STATE_FILE)?;
     let head = field("log").and_then(|raw| serde_json::from_str(raw).ok());
-    let contents = assemble(fields).map(|contents| Contents { is_outdated: version != Some(VERSION), ..contents });
-    Ok(StateFile { contents, head })
+    let contents =
+        assemble(fields, is_untouched).map(|contents| Contents { is_outdated: version != Some(VERSION), ..contents });
+    Ok(StateFile { contents, head, is_untouched })
 }
 
-fn assemble(fields: Vec<(String, &RawValue)>) -> Result<Contents, String> {
-    fn parse<'a, T: Deserialize<'a>>(name: &str, raw: &'a RawValue) -> Result<T, String> {
-        serde_json::from_str(raw.get()).map_err(|error| format!("`{name}`: {error}"))
+fn member<'a, T: Deserialize<'a>>(name: &str, raw: &'a RawValue) -> Result<T, String> {
+    serde_json::from_str(raw.get()).map_err(|error| format!("`{name}`: {error}"))
+}
+
+/// The workflow that CCC's fields and ours make up, as we write them.
+fn own_workflow(ccc: &[(String, &RawValue)], ours: &RawValue) -> Option<Workflow> {
+    let mut json = ours.get().strip_suffix('}')?.to_owned();
+    for (name, raw) in ccc {
+        json.extend([",\"", name, "\":", raw.get()]);
     }
-    let (mut contents, mut workflow, mut ccc) = (Contents::default(), Map::new(), Map::new());
+    serde_json::from_str(&(json + "}")).ok()
+}
+
+/// The same, as others write them. Without a phase there is none, and the fields are kept as they are.
+fn foreign_workflow(
+    ccc: Vec<(String, &RawValue)>,
+    ours: Option<&RawValue>,
+    foreign: &mut Map<String, Value>,
+) -> Result<Option<Workflow>, String> {
+    let mut workflow: Map<_, _> = ours.map(|raw| member("workflow", raw)).transpose()?.unwrap_or_default();
+    let mut fields = Map::new();
+    for (name, raw) in ccc {
+        fields.insert(name.clone(), member(&name, raw)?);
+    }
+    if fields.get("phase").is_none_or(|phase| phase.is_null() || phase == "") {
+        foreign.extend(fields);
+        return Ok(None);
+    }
+    workflow.extend(adopt::tidy(fields)?);
+
+    serde_json::from_value(workflow.into()).map(Some).map_err(|error| error.to_string())
+}
+
+fn assemble(fields: Vec<(String, &RawValue)>, is_untouched: bool) -> Result<Contents, String> {
+    let (mut contents, mut ours, mut ccc) = (Contents::default(), None, Vec::new());
     for (name, raw) in fields {
         match name.as_str() {
-            "version" | "log" | excerpt::KEY => {}
-            "workflow" => workflow = parse(&name, raw)?,
-            "workflows" => contents.ledger.workflows = parse(&name, raw)?,
-            "givenIn" => contents.ledger.given_in = parse(&name, raw)?,
-            "inGit" => contents.in_git = parse(&name, raw).unwrap_or_default(),
-            "trust" => contents.ledger.trust = parse(&name, raw)?,
-            "grants" => contents.ledger.grants = parse(&name, raw)?,
-            "validated" => contents.ledger.validated = parse(&name, raw)?,
-            "unclaimedAutonomy" => contents.ledger.unclaimed_autonomy = parse(&name, raw)?,
-            "missingHooks" => contents.missing_hooks = parse(&name, raw)?,
+            "version" | "log" | checksum::KEY => {}
+            "workflow" => ours = Some(raw),
+            "workflows" => contents.ledger.workflows = member(&name, raw)?,
+            "givenIn" => contents.ledger.given_in = member(&name, raw)?,
+            "inGit" => contents.in_git = member(&name, raw).unwrap_or_default(),
+            "trust" => contents.ledger.trust = member(&name, raw)?,
+            "grants" => contents.ledger.grants = member(&name, raw)?,
+            "validated" => contents.ledger.validated = member(&name, raw)?,
+            "unclaimedAutonomy" => contents.ledger.unclaimed_autonomy = member(&name, raw)?,
+            "missingHooks" => contents.missing_hooks = member(&name, raw)?,
             "sessions" => {
-                for (id, entry) in parse::<Fields>(&name, raw)?.0 {
-                    let session: Session = parse(&name, entry)?;
+                for (id, entry) in member::<Fields>(&name, raw)?.0 {
+                    let session: Session = member(&name, entry)?;
                     if !is_default(&session) {
                         contents.ledger.sessions.insert(id.clone(), session);
                     }
-                    contents.seen.insert(id, parse(&name, entry)?);
+                    contents.seen.insert(id, member(&name, entry)?);
                 }
             }
+            _ if adopt::is_ccc_field(&name) => ccc.push((name, raw)),
             _ => {
-                let fields = if adopt::is_ccc_field(&name) { &mut ccc } else { &mut contents.foreign };
-                fields.insert(name.clone(), parse(&name, raw)?);
+                contents.foreign.insert(name.clone(), member(&name, raw)?);
             }
         }
     }
-    if ccc.get("phase").is_some_and(|phase| !phase.is_null() && phase != "") {
-        workflow.extend(adopt::tidy(ccc)?);
-        let workflow: Workflow = serde_json::from_value(workflow.into()).map_err(|error| error.to_string())?;
-        if workflow.id.is_empty() {
-            contents.ledger.workflow = Some(workflow);
-        } else {
+    let workflow = match ours.filter(|_| is_untouched).and_then(|ours| own_workflow(&ccc, ours)) {
+        None => foreign_workflow(ccc, ours, &mut contents.foreign)?,
+        workflow => workflow,
+    };
+    match workflow {
+        Some(workflow) if !workflow.id.is_empty() => {
             contents.at_root = Some(workflow.id.clone());
             contents.ledger.workflows.insert(workflow.id.clone(), workflow);
         }
-    } else {
-        contents.foreign.extend(ccc);
+        unplaced => contents.ledger.workflow = unplaced,
     }
     Ok(contents)
 }
@@ -147,9 +179,7 @@ pub fn write(contents: &Contents, head: &Head) -> Result<Vec<u8>> {
     let sessions = contents.seen.keys().chain(sessions.keys()).map(entry).collect();
     let layout =
         Layout { version: VERSION, top, rest, missing_hooks: &contents.missing_hooks, in_git, sessions, log: head };
-    let mut bytes = serde_json::to_vec_pretty(&layout)?;
-    bytes.push(b'\n');
-    Ok(excerpt::sealed(bytes))
+    Ok(checksum::added(serde_json::to_string_pretty(&layout)?).into_bytes())
 }
 
 /// An object's members, in order and unparsed.

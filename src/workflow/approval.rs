@@ -16,7 +16,9 @@ fn by_person(how: How, bound: Bound, situation: Situation, consent: Consent) -> 
 }
 
 pub(super) fn pass(workflow: &mut Workflow, situation: Situation, gate: Gate, pass: Pass) {
-    workflow.gates.set(gate, Standing::Passed(pass));
+    let is_that_text = |text: &&str| binding::version_of_document(gate, text).as_deref() == pass.version();
+    let checksum = situation.evidence.document(gate).filter(is_that_text).map(crate::model::text::checksum);
+    workflow.gates.set(gate, Standing::Passed(Pass { checksum, ..pass }));
     workflow.dialogue.conclude();
     if gate == Gate::Merge {
         workflow.dialogue.approved_span = situation.evidence.change().map(|change| change.span.clone());

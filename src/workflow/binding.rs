@@ -80,11 +80,20 @@ pub fn unanswered_rejection<'a>(workflow: &'a Workflow, evidence: &Evidence) -> 
     (!is_answered).then_some(&rejection.reason)
 }
 
+/// Whether the gate's document is, byte for byte, the one that was approved.
+pub fn is_untouched(workflow: &Workflow, evidence: &Evidence, gate: Gate) -> bool {
+    let approved = workflow.gates.pass(gate).and_then(|pass| pass.checksum.as_ref());
+    approved.zip(evidence.document(gate)).is_some_and(|(approved, text)| *approved == text::checksum(text))
+}
+
 /// Compares each approval with what is on disk now.
 pub fn reconcile(workflow: &mut Workflow, situation: Situation, out: &mut Outbox) {
     let evidence = situation.evidence;
     for gate in Gate::ALL {
         let Some(pass) = workflow.gates.pass(gate).filter(|pass| pass.bound != Bound::Nothing) else { continue };
+        if workflow.gates.is_passed(gate) && is_untouched(workflow, evidence, gate) {
+            continue;
+        }
         match (workflow.gates.is_passed(gate), &pass.bound, version(evidence, gate)) {
             (true, Bound::FirstLook, now) => {
                 workflow.gates.set(gate, Standing::Passed(Pass { bound: now.into(), ..pass.clone() }));

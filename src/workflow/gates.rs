@@ -24,6 +24,8 @@ pub struct Pass {
     pub by: Option<String>,
     pub channel: Option<Channel>,
     pub is_by_autonomy: bool,
+    /// Of the document's very bytes. While those stay the same, it need not be parsed to know that it is unchanged.
+    pub checksum: Option<String>,
 }
 
 words! {
@@ -48,7 +50,7 @@ pub enum Bound {
 
 impl Pass {
     pub fn new(how: How, at: Time, bound: Bound) -> Self {
-        Self { how, at, bound, by: None, channel: None, is_by_autonomy: false }
+        Self { how, at, bound, by: None, channel: None, is_by_autonomy: false, checksum: None }
     }
 
     pub fn version(&self) -> Option<&str> {

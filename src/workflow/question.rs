@@ -42,7 +42,7 @@ pub fn current(workflow: &Workflow, situation: Situation) -> Option<(Barrier, Qu
     let undecided = readiness::undecided(situation, barrier);
     let effect = match undecided.len() {
         0 => effect(barrier),
-        ..=MAX_ROWS => say::agree_effect(),
+        1..=MAX_ROWS => say::agree_effect(),
         _ => say::agree_with_some_effect(),
     };
     if undecided.is_empty() {

@@ -128,7 +128,7 @@ fn a_state_that_is_read_in_part_holds_and_is_mended_as_a_whole_one_is() {
     let s = session().with_origin().built("src/new.py");
     let others: Vec<_> = (0..12).map(|n| s.worktree(&format!("w{n}"), &format!("S{n}")).at_gate_1()).collect();
     let (first, free) = (&others[0], s.worktree("free", "F"));
-    assert!(s.state()["checksum"].is_string());
+    assert!(s.read(".ccc-state.json").len() > 8 * 1024);
 
     free.edit().silent();
     first.edit().denies("[gate-closed]");

@@ -76,22 +76,22 @@ pub fn by_mode(case: &Case) -> Option<Objection> {
 pub fn beyond_trivial(case: &Case) -> Option<Objection> {
     let first = case.edits.first()?;
     let so_far = case.view.session().notes.turn.trivial.as_ref()?;
-    let is_beyond = with_call(so_far, case.call, case.edits).is_none();
+    let is_beyond = with_call(so_far, case.view.facts, case.call, case.edits).is_none();
     is_beyond.then(|| Objection::new(Rule::NotTrivial, say::not_trivial(first.label(), TrivialFix::MAX_LINES)))
 }
 
 /// Counts a call that [`beyond_trivial`] has let pass.
-pub fn count_trivial(notes: &mut Notes, call: &Call, edits: &[&Change]) {
+pub fn count_trivial(notes: &mut Notes, facts: &Facts, call: &Call, edits: &[&Change]) {
     if let Some(so_far) = &mut notes.turn.trivial
-        && let Some(total) = with_call(so_far, call, edits)
+        && let Some(total) = with_call(so_far, facts, call, edits)
     {
         *so_far = total;
     }
 }
 
-fn with_call(so_far: &TrivialFix, call: &Call, edits: &[&Change]) -> Option<TrivialFix> {
+fn with_call(so_far: &TrivialFix, facts: &Facts, call: &Call, edits: &[&Change]) -> Option<TrivialFix> {
     let files: Vec<_> = edits.iter().map(|edit| edit.path.as_str()).collect();
-    so_far.plus(&files, call.action.lines_changed(&call.text_before))
+    so_far.plus(&files, call.action.lines_changed(facts.text_before.as_deref().unwrap_or_default()))
 }
 
 /// Asks by dialog where one would be seen, and otherwise denies with a code. None if the call has a grant.

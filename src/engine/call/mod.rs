@@ -48,8 +48,7 @@ pub struct Call {
 
     /// What it asks the person, if it is a dialog that can be read.
     pub questions: Option<Vec<Question<String>>>,
-    /// The text of the file that it replaces, or replaces throughout.
-    pub text_before: String,
+
     pub scope: Scope,
     /// The part of it that would skip or remove a git hook that is there.
     pub skips_git_hook: Option<String>,
@@ -153,10 +152,16 @@ impl Call {
         }
         self.warn_of_scope(state, facts, out);
         rescue::secure(self, facts, out)?;
+        if let Some(file) = self.action.file_needed_before()
+            && state.sessions.current.notes.turn.trivial.is_some()
+            && facts.text_before.is_none()
+        {
+            return Err(Undecided::Needs(Need::TextBefore(self.folder.join(file))));
+        }
         let case = Case { view: View { state, facts }, call: self, edits: &edits };
         let concerns: Vec<_> = CONFIRMATIONS.iter().filter_map(|check| check(&case)).collect();
         if concerns.is_empty() {
-            confirm::count_trivial(&mut state.sessions.current.notes, self, &edits);
+            confirm::count_trivial(&mut state.sessions.current.notes, facts, self, &edits);
         } else if let Some(verdict) = confirm::ask(state, facts, self, concerns, out) {
             return Ok(verdict);
         }

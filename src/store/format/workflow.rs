@@ -147,6 +147,8 @@ struct Pass {
     channel: Option<Channel>,
     #[serde(default, skip_serializing_if = "is_default")]
     autonomy: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    checksum: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -188,6 +190,7 @@ impl From<model::Workflow> for Workflow {
             by: pass.by.clone(),
             channel: pass.channel,
             autonomy: pass.is_by_autonomy,
+            checksum: pass.checksum.clone(),
         };
         let (owner, owner_is) = stored_owner(workflow.owner.clone());
         Self {
@@ -348,6 +351,7 @@ impl Workflow {
                 by: pass.by.clone(),
                 channel: pass.channel,
                 is_by_autonomy: pass.autonomy,
+                checksum: pass.checksum.clone(),
             };
             gates.set(
                 gate,
