@@ -4,7 +4,7 @@ use std::fs::{self, File, OpenOptions};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Component, Path, PathBuf};
 
-use crate::model::{Error, ErrorKind, Result, text};
+use crate::model::{Error, ErrorKind, Result, paths, text};
 use crate::say;
 
 /// The most that we read of a spec, a review, a task list or a settings file.
@@ -160,6 +160,7 @@ pub fn sync_folder_of(path: &Path) {
 }
 
 /// The absolute `path` with `..` and links resolved, also where it, or a link's target, does not exist yet.
+/// The part that exists is spelt as on the disk.
 pub fn resolve(path: &Path) -> PathBuf {
     fn walk(path: &Path, links_left: &mut u8) -> PathBuf {
         let mut resolved = PathBuf::new();
@@ -177,7 +178,19 @@ pub fn resolve(path: &Path) -> PathBuf {
         }
         resolved
     }
-    dunce::canonicalize(path).unwrap_or_else(|_| walk(path, &mut 40))
+    let path = paths::usual(path);
+    let resolved = dunce::canonicalize(&path).unwrap_or_else(|_| spelt_as_on_disk(walk(&path, &mut 40)));
+    paths::usual(&resolved).into_owned()
+}
+
+/// Mends the letter case, and short names such as `MYSHOP~1`, of the folders above a file that does not exist.
+fn spelt_as_on_disk(path: PathBuf) -> PathBuf {
+    if cfg!(target_os = "linux") {
+        return path;
+    }
+    let respell = |folder: &Path| Some(dunce::canonicalize(folder).ok()?.join(path.strip_prefix(folder).ok()?));
+    // Joining nothing leaves a separator at the end.
+    path.ancestors().find_map(respell).map_or_else(|| path.clone(), |found| found.components().collect())
 }
 
 /// A file's lines from the last to the first, each with its offset, reading no more than is asked for.

@@ -8,6 +8,7 @@ use super::Site;
 use super::host::Owned;
 use super::words::HOLE;
 use crate::model::ours::{self, Hook};
+use crate::model::paths;
 use crate::model::patterns::wildcard;
 
 /// What the absolute `path` is to us, if anything.
@@ -27,7 +28,7 @@ pub fn classify(path: &Path, site: &Site) -> Option<Owned> {
     };
     let in_root = |root: &Path| our_file_in(root).or_else(|| in_host_folder(root));
     in_root(site.root)
-        .or_else(|| Some(site.shared_root).filter(|shared| *shared != site.root).and_then(in_root))
+        .or_else(|| Some(site.shared_root).filter(|shared| !paths::same(shared, site.root)).and_then(in_root))
         .or_else(|| in_host_folder(site.home?))
         .or_else(in_moved_folder)
         .or_else(|| is_installed_executable(path, site).then_some(Owned::Installed))
@@ -36,13 +37,14 @@ pub fn classify(path: &Path, site: &Site) -> Option<Owned> {
 /// The names in a folder that are ours or lead to ours. A wildcard reaches them whether or not they exist yet.
 pub fn expected_in(folder: &Path, site: &Site) -> Vec<String> {
     let host = site.host.names();
-    let names = if folder == site.root || folder == site.shared_root {
+    let in_lower_case = lower_case(folder);
+    let names = if paths::same(folder, site.root) || paths::same(folder, site.shared_root) {
         [&ours::FILES[..], &[host.folder]].concat()
-    } else if folder.ends_with(host.folder) {
+    } else if in_lower_case.ends_with(host.folder) {
         [host.settings, &[host.skills]].concat()
-    } else if folder.ends_with(Path::new(host.folder).join(host.skills)) {
+    } else if in_lower_case.ends_with(Path::new(host.folder).join(host.skills)) {
         vec![ours::COMMAND_SKILL]
-    } else if folder.ends_with(".cargo/bin") {
+    } else if in_lower_case.ends_with(".cargo/bin") {
         vec![ours::PROGRAM]
     } else {
         Vec::new()
@@ -66,25 +68,22 @@ pub fn is_executable(name: &str) -> bool {
 }
 
 fn is_installed_executable(path: &Path, site: &Site) -> bool {
-    let (Some(folder), Some(name)) = (path.parent(), path.file_name().and_then(|name| name.to_str())) else {
-        return false;
-    };
+    let (Some(folder), Some(name)) = (path.parent(), path.file_name()) else { return false };
+    let name = name.to_string_lossy().to_ascii_lowercase();
     let beside_ours = || site.disk.list(folder).iter().any(|name| name.starts_with(ours::PROGRAM));
-    is_executable(name)
-        && folder.ends_with("bin")
-        && !path.starts_with(site.root)
-        && (!name.starts_with("stop") || folder.ends_with(".cargo/bin") || beside_ours())
+    is_executable(&name)
+        && lower_case(folder).ends_with("bin")
+        && !paths::is_within(site.root, path)
+        && (!name.starts_with("stop") || lower_case(folder).ends_with(".cargo/bin") || beside_ours())
+}
+
+fn lower_case(path: &Path) -> PathBuf {
+    path.as_os_str().to_ascii_lowercase().into()
 }
 
 /// The lower-case names that lead from `base` down to `path`.
 pub fn below(base: &Path, path: &Path) -> Option<Vec<String>> {
-    let mut names = path.components().map(Component::as_os_str);
-    for step in base.components() {
-        if !names.next()?.eq_ignore_ascii_case(step) {
-            return None;
-        }
-    }
-    Some(names.map(|name| name.to_string_lossy().to_ascii_lowercase()).collect())
+    Some(paths::below_in_any_case(base, path)?.iter().map(|name| name.to_ascii_lowercase()).collect())
 }
 
 /// `path` without `.` and `..`, links left as they are.

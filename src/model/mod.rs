@@ -11,6 +11,7 @@ mod gate;
 mod message;
 pub mod ours;
 mod outbox;
+pub mod paths;
 pub mod patterns;
 mod question;
 pub mod redact;

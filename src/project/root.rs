@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::disk::files;
 use crate::disk::git::Repository;
 use crate::model::ours::{LOG_FILE, PREFERENCES_FILE, STATE_FILE};
-use crate::model::{Error, Result};
+use crate::model::{Error, Result, paths};
 
 pub struct Roots {
     /// Where the state and the log are.
@@ -20,7 +20,7 @@ impl Roots {
     pub fn of(local: &Path) -> Self {
         let in_main_checkout = || {
             let repository = Repository::around(local).filter(Repository::is_linked_worktree)?;
-            let within = local.strip_prefix(repository.top()).ok()?;
+            let within = paths::below(repository.top(), local)?;
             let shared: PathBuf =
                 repository.main_checkout().unwrap_or(repository.common()).join(within).components().collect();
             // A state that git tracks is in every checkout, and is none of theirs.
@@ -39,7 +39,7 @@ pub fn find(
     cwd: &Path,
     shell_session: Option<&str>,
 ) -> Result<Roots> {
-    if let Some(root) = explicit.map(|root| files::resolve(&cwd.join(root))) {
+    if let Some(root) = explicit.map(|root| files::resolve(&paths::join(cwd, root))) {
         if !root.is_dir() {
             let cause = format!("CCC_PROJECT_ROOT names {}, which is not a folder.", root.display());
             return Err(Error::new(cause, "Correct it, or unset it."));
@@ -47,7 +47,7 @@ pub fn find(
         return Ok(Roots { shared: root.clone(), local: root });
     }
     // The worktree that a session was launched in may have been removed since.
-    let start = launch.map(|launch| files::resolve(&cwd.join(launch))).filter(|launch| launch.exists());
+    let start = launch.map(|launch| files::resolve(&paths::join(cwd, launch))).filter(|launch| launch.exists());
     let start = start.as_deref().unwrap_or(cwd);
     let mut around = start.ancestors().filter_map(project_at);
     let Some(nearest) = around.next() else { return Ok(Roots::of(start)) };
@@ -61,7 +61,7 @@ pub fn find(
 pub fn project_at(folder: &Path) -> Option<Roots> {
     let roots = Roots::of(folder);
     let is_marked = |folder: &Path| has_state(folder) || folder.join(PREFERENCES_FILE).exists();
-    (folder.join(".git").exists() || is_marked(folder) || (roots.shared != folder && is_marked(&roots.shared)))
+    (folder.join(".git").exists() || is_marked(folder) || (!paths::same(&roots.shared, folder) && is_marked(&roots.shared)))
         .then_some(roots)
 }
 

@@ -9,8 +9,7 @@ use super::root::Roots;
 use crate::disk::git::{self, History, Repository};
 use crate::disk::{files, landing};
 use crate::guard::{self, Disk};
-use crate::model::ours;
-use crate::model::text;
+use crate::model::{ours, paths, text};
 use crate::workflow::{Checkout, DETACHED};
 
 /// How many files are looked at where there is no git to say which changed.
@@ -29,8 +28,8 @@ pub struct Tree {
 impl Tree {
     pub fn new(Roots { shared, local }: Roots) -> Self {
         let repository = Repository::around(&local);
-        let within = repository.as_ref().and_then(|repository| local.strip_prefix(repository.top()).ok());
-        let within = within.map(Path::to_owned).unwrap_or_default();
+        let within = repository.as_ref().and_then(|repository| paths::below(repository.top(), &local));
+        let within = within.unwrap_or_default();
         let history = repository.as_ref().map(|repository| History::new(repository.top()));
         Self { root: shared, local, within, git: repository.zip(history) }
     }
@@ -55,13 +54,14 @@ impl Tree {
     /// The project's folder in the checkout that a resolved path lies in. None if it lies outside the project.
     pub fn folder_around(&self, path: &Path) -> Option<PathBuf> {
         let Some(ours) = self.repository() else {
-            return path.starts_with(&self.root).then(|| self.root.clone());
+            return paths::is_within(&self.root, path).then(|| self.root.clone());
         };
         // A submodule, or any repository inside ours, is part of the checkout around it.
         let mut around =
             std::iter::successors(Repository::around(path), |inner| Repository::around(inner.top().parent()?));
-        let checkout = around.find(|found| found.top() == ours.top() || found.common() == ours.common())?;
-        Some(self.folder_in(checkout.top())).filter(|folder| path.starts_with(folder))
+        let checkout =
+            around.find(|found| paths::same(found.top(), ours.top()) || paths::same(found.common(), ours.common()))?;
+        Some(self.folder_in(checkout.top())).filter(|folder| paths::is_within(folder, path))
     }
 
     /// The project's folder in each linked worktree.
@@ -72,7 +72,7 @@ impl Tree {
 
     /// The checkout whose project folder this is. None without git, and once that worktree is gone.
     pub fn repository_at(&self, folder: &Path) -> Option<Repository> {
-        Repository::around(folder).filter(|found| self.folder_in(found.top()) == folder)
+        Repository::around(folder).filter(|found| paths::same(&self.folder_in(found.top()), folder))
     }
 
     /// How the state names a project folder, with its branch. A rebase does not take a checkout off its branch.
@@ -82,7 +82,7 @@ impl Tree {
             branch => Some(branch),
         });
         Checkout {
-            folder: folder.strip_prefix(&self.root).map_or_else(|_| folder.display().to_string(), slashed),
+            folder: paths::below(&self.root, folder).map_or_else(|| folder.display().to_string(), |way| slashed(&way)),
             branch,
         }
     }
@@ -94,7 +94,7 @@ impl Tree {
     /// The project folder that a resolved path lies in, and the path from there, written with `/`.
     pub fn locate(&self, path: &Path) -> Option<(PathBuf, String)> {
         let folder = self.folder_around(path)?;
-        let name = slashed(path.strip_prefix(&folder).ok()?);
+        let name = slashed(&paths::below(&folder, path)?);
         Some((folder, name))
     }
 }
@@ -102,8 +102,8 @@ impl Tree {
 /// A stamp, which any write changes, for each file in `folder` that may differ from the last commit,
 /// and for each of `also`.
 pub fn stamps<'a>(folder: &Path, also: impl Iterator<Item = &'a String>) -> BTreeMap<String, String> {
-    let paths = dirty_files(folder).unwrap_or_else(|| walk(folder));
-    let names = paths.iter().filter_map(|path| path.strip_prefix(folder).ok().map(slashed));
+    let found = dirty_files(folder).unwrap_or_else(|| walk(folder));
+    let names = found.iter().filter_map(|path| paths::below(folder, path)).map(|way| slashed(&way));
     let names = names.filter(|name| !ours::FILES.iter().any(|ours| name.starts_with(ours)));
     names.chain(also.cloned()).map(|name| (name.clone(), stamp(&folder.join(name)))).collect()
 }

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use super::{DISK_TIME, MAX_LOOKUPS, Place, Shell};
 use crate::guard::own;
 use crate::guard::words::{HOLE, file_name, is_glob, is_known};
+use crate::model::paths;
 use crate::model::patterns::wildcard;
 
 const MAX_PATH_BYTES: usize = 4096;
@@ -18,7 +19,7 @@ impl Shell<'_> {
             return None;
         }
         let base = if Path::new(word).has_root() { self.site.root } else { self.env.cwd.as_deref()? };
-        let path = base.join(word);
+        let path = paths::join(base, word);
         (path.as_os_str().len() <= MAX_PATH_BYTES).then_some(path)
     }
 
@@ -66,9 +67,9 @@ impl Shell<'_> {
         }
         let temporary =
             ["/tmp/", "/var/tmp/", "/private/tmp/", "/var/folders/"].iter().any(|base| word.starts_with(base));
-        let written = temporary || (self.env.in_scratch && !word.starts_with(['/', HOLE]));
+        let written = temporary || (self.env.in_scratch && !word.starts_with(HOLE) && !Path::new(word).has_root());
         let clear = |path: PathBuf| {
-            let apart = |base: &Path| !path.starts_with(base) && !base.starts_with(&path);
+            let apart = |base: &Path| !paths::is_within(base, &path) && !paths::is_within(&path, base);
             apart(self.site.root) && self.site.home.filter(|home| home.components().count() > 2).is_none_or(apart)
         };
         written && !word.split('/').any(|name| name == "..") && self.locate(word).is_none_or(clear)
