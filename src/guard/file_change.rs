@@ -6,13 +6,14 @@ use super::findings::MAX_ALIKE;
 use super::host::Owned;
 use super::shell::Shell;
 use super::{Effect, Tamper, git_hooks, own};
+use crate::model::paths;
 
 /// `rewrite` gives the new content from the old. It is asked only about files whose content matters.
 pub fn read(shell: &mut Shell, path: &str, rewrite: impl FnOnce(&str) -> Option<String>) {
     let site = shell.site;
     let written = match (path.strip_prefix("~/"), site.home) {
         (Some(rest), Some(home)) => home.join(rest),
-        _ => site.cwd.join(path),
+        _ => paths::join(site.cwd, path),
     };
     let resolved = site.disk.resolve(&written);
     match own::classify(&resolved, site).or_else(|| own::classify(&own::tidy(&written), site)) {

@@ -6,6 +6,7 @@ use super::args::{Args, Invocation};
 use super::shell::Shell;
 use super::words::mentions;
 use super::{Effect, GitHooks};
+use crate::model::paths::is_within;
 use crate::model::text::listed;
 
 const RULE: &str = "skip-git-hooks";
@@ -115,7 +116,7 @@ fn redirects_them(shell: &Shell, args: Args) -> bool {
     let operands = args.operands("-f --file --type");
     let Some(at) = operands.iter().position(|word| word.eq_ignore_ascii_case(SETTING)) else { return false };
     let holds_hooks = |folder: &str| {
-        let inside = shell.locate(folder).filter(|folder| folder.starts_with(shell.site.root));
+        let inside = shell.locate(folder).filter(|folder| is_within(shell.site.root, folder));
         mentions("hooks githooks husky", folder) && inside.is_some_and(|folder| !shell.list(&folder).is_empty())
     };
     match operands.get(at + 1) {

@@ -108,7 +108,7 @@ impl Project {
     pub fn find(cwd: Option<&Path>, actor: Actor) -> Result<Self> {
         let cwd = match cwd.filter(|cwd| cwd.is_absolute()) {
             Some(cwd) => files::resolve(cwd),
-            None => std::env::current_dir().map_err(files::fault(Path::new(".")))?,
+            None => files::resolve(&std::env::current_dir().map_err(files::fault(Path::new(".")))?),
         };
         let shell_session = actor.session.as_deref().filter(|_| actor.channel == Channel::Agent);
         let roots = root::find(env::project_root(), environment::launch_folder(), &cwd, shell_session)?;

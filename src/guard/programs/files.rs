@@ -6,6 +6,7 @@ use crate::guard::shell::{Shell, Touch};
 use crate::guard::words::{assignment, has_extension, is_known, slice};
 use crate::guard::{Tamper, git_hooks, own};
 use crate::model::ours;
+use crate::model::paths::is_within;
 use crate::model::risk::Risk;
 use crate::model::text::listed;
 
@@ -188,8 +189,8 @@ fn access<'a>(shell: &mut Shell, Invocation { program, args, .. }: Invocation<'a
             continue;
         }
         let place = shell.locate(path);
-        let outside = place.as_ref().map_or(is_known(path), |place| !place.starts_with(shell.site.root));
-        let at_home = place.zip(shell.site.home).is_some_and(|(place, home)| place.starts_with(home));
+        let outside = place.as_ref().map_or(is_known(path), |place| !is_within(shell.site.root, place));
+        let at_home = place.zip(shell.site.home).is_some_and(|(place, home)| is_within(home, &place));
         let of_system = outside
             && !at_home
             && !setting.ends_with("+x")

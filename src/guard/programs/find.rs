@@ -9,6 +9,7 @@ use crate::guard::own;
 use crate::guard::shell::{Shell, Touch};
 use crate::guard::words::{ANY_NAME, HOLE, file_name, might_find};
 use crate::model::ours;
+use crate::model::paths::is_within;
 use crate::model::patterns::wildcard;
 use crate::model::text::listed;
 
@@ -57,7 +58,7 @@ pub fn find(shell: &mut Shell, args: Args) {
     if deletes {
         // A sweep for some names inside the project is tidying; any other takes a tree's content.
         for path in &paths {
-            let inside = shell.locate(path).is_some_and(|path| path.starts_with(shell.site.root));
+            let inside = shell.locate(path).is_some_and(|path| is_within(shell.site.root, &path));
             let tidies = inside && !path.ends_with(ANY_NAME);
             shell.touch(path, if tidies { Touch::Remove } else { Touch::RemoveTree }, "find-delete");
         }

@@ -6,6 +6,7 @@ use crate::guard::syntax::{Lexer, Token};
 use crate::guard::words::{HOLE, is_known, up_to};
 use crate::guard::{ClientRun, Effect, Launch, Tamper};
 use crate::model::ours::{self, Hook};
+use crate::model::paths::is_within;
 use crate::model::text::listed;
 use crate::model::text::shell_word;
 
@@ -76,7 +77,7 @@ pub fn note_bookkeeping(shell: &mut Shell, command: &str) {
     let leading: Vec<_> = args.iter().take(2).collect();
     let keeps_books = is_among(ours::BOOKKEEPING, &leading) || listed("-h --help", args.first());
     let lists = if args.first() == "tasks" { args.skip(1).operands("--count") } else { Vec::new() };
-    let inside = |path| shell.locate(path).is_some_and(|path| path.starts_with(shell.site.root));
+    let inside = |path| shell.locate(path).is_some_and(|path| is_within(shell.site.root, &path));
     if keeps_books && args.values("--spec --review --tasks").chain(lists).all(inside) {
         shell.add(Effect::Bookkeeping, "bookkeeping");
     }

@@ -11,6 +11,7 @@ use crate::guard::verbs::Verbs;
 use crate::guard::words::{file_name, has_extension, is_glob, is_known, mentions};
 use crate::guard::{Tamper, is_build_folder, own, rules, target};
 use crate::model::ours;
+use crate::model::paths::is_within;
 use crate::model::text::listed;
 
 /// The programs that are read by code rather than by a table, and whose names are nobody's subcommand.
@@ -153,7 +154,7 @@ fn is_the_projects(shell: &Shell, Invocation { program, path, .. }: Invocation) 
     let is_installed = path.starts_with('/')
         && path.contains("/bin/")
         && !shell.is_scratch(path)
-        && shell.locate(path).is_some_and(|path| !path.starts_with(shell.site.root));
+        && shell.locate(path).is_some_and(|path| !is_within(shell.site.root, &path));
     !is_installed
 }
 
