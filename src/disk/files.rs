@@ -3,6 +3,8 @@
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Component, Path, PathBuf};
+use std::thread;
+use std::time::Duration;
 
 use crate::model::{Error, ErrorKind, Result, paths, text};
 use crate::say;
@@ -38,10 +40,28 @@ impl From<serde_json::Error> for Error {
     }
 }
 
+/// Whether Windows may be refusing only because a reader or a virus scanner has the file open.
+fn is_in_use(error: &io::Error) -> bool {
+    const ACCESS_DENIED: i32 = 5;
+    const SHARING_VIOLATION: i32 = 32;
+    cfg!(windows) && matches!(error.raw_os_error(), Some(ACCESS_DENIED | SHARING_VIOLATION))
+}
+
+/// Tries again while the failure is one that may pass, for about a second: less than others wait for the lock.
+fn retry_while<T>(may_pass: fn(&io::Error) -> bool, mut attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+    for pause in 1..=45 {
+        match attempt() {
+            Err(error) if may_pass(&error) => thread::sleep(Duration::from_millis(pause)),
+            outcome => return outcome,
+        }
+    }
+    attempt()
+}
+
 /// The file, if it exists. Anything else, such as a pipe that would make us wait, is an error.
 fn open_regular(path: &Path) -> io::Result<Option<(File, u64)>> {
     match fs::metadata(path) {
-        Ok(found) if found.is_file() => Ok(Some((File::open(path)?, found.len()))),
+        Ok(found) if found.is_file() => Ok(Some((retry_while(is_in_use, || File::open(path))?, found.len()))),
         Ok(_) => Err(io::Error::other("it is not a regular file")),
         Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => Ok(None),
         Err(error) => Err(error),
@@ -99,8 +119,8 @@ pub struct Staged {
 pub fn stage(target: &Path, bytes: &[u8]) -> Result<Staged> {
     let temporary = target.with_added_extension("tmp");
     let create = || OpenOptions::new().write(true).create_new(true).open(&temporary);
-    let file = create().or_else(|error| fs::remove_file(&temporary).map_or(Err(error), |()| create()));
-    let mut file = file.map_err(fault(target))?;
+    let replace = || create().or_else(|error| fs::remove_file(&temporary).map_or(Err(error), |()| create()));
+    let mut file = retry_while(is_in_use, replace).map_err(fault(target))?;
     let staged = Staged { temporary: Some(temporary), target: target.to_owned() };
     file.write_all(bytes).map_err(fault(target))?;
     Ok(staged)
@@ -109,7 +129,7 @@ pub fn stage(target: &Path, bytes: &[u8]) -> Result<Staged> {
 impl Staged {
     pub fn publish(mut self) -> Result<()> {
         if let Some(temporary) = &self.temporary {
-            fs::rename(temporary, &self.target).map_err(fault(&self.target))?;
+            retry_while(is_in_use, || fs::rename(temporary, &self.target)).map_err(fault(&self.target))?;
         }
         self.temporary = None;
         Ok(())
@@ -152,6 +172,20 @@ fn encode_like(old: &[u8], text: &str) -> Vec<u8> {
             .collect(),
         _ => text.into_bytes(),
     }
+}
+
+/// Options under which a new file can be read by its owner only.
+#[cfg(unix)]
+pub fn private() -> OpenOptions {
+    let mut options = OpenOptions::new();
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options
+}
+
+/// On Windows a new file takes the permissions of its folder.
+#[cfg(windows)]
+pub fn private() -> OpenOptions {
+    OpenOptions::new()
 }
 
 /// Makes a new file's name durable, where the system has a way to.
@@ -258,18 +292,40 @@ mod tests {
     }
 
     #[test]
+    fn only_a_failure_that_may_pass_is_tried_again_and_not_for_ever() {
+        let is_busy = |error: &io::Error| error.kind() == io::ErrorKind::ResourceBusy;
+        let after_failing = |times, kind: io::ErrorKind| {
+            let mut failures = std::iter::repeat_n(kind, times);
+            retry_while(is_busy, || failures.next().map_or(Ok(()), |kind| Err(kind.into())))
+        };
+        assert!(after_failing(3, io::ErrorKind::ResourceBusy).is_ok());
+        assert!(after_failing(1, io::ErrorKind::NotFound).is_err());
+        assert!(after_failing(usize::MAX, io::ErrorKind::ResourceBusy).is_err());
+    }
+
+    #[test]
+    #[cfg(windows)]
+    fn a_file_that_is_held_open_for_a_moment_is_replaced() {
+        use std::os::windows::fs::OpenOptionsExt;
+
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("state");
+        fs::write(&path, "old").unwrap();
+        let scanner = OpenOptions::new().read(true).share_mode(0).open(&path).unwrap();
+        let staged = stage(&path, b"new").unwrap();
+        thread::spawn(move || {
+            thread::sleep(Duration::from_millis(200));
+            drop(scanner);
+        });
+        staged.publish().unwrap();
+        assert_eq!(fs::read_to_string(path).unwrap(), "new");
+    }
+
+    #[test]
     fn saving_keeps_the_encoding_and_line_ends() {
         assert_eq!(encode_like(b"\xef\xbb\xbfa\r\n", "b\n"), b"\xef\xbb\xbfb\r\n");
         assert_eq!(encode_like(b"\xff\xfea\0\r\0\n\0", "b\n"), b"\xff\xfeb\0\r\0\n\0");
         assert_eq!(encode_like(b"caf\xe9", &text::decode(b"caf\xe9!".into())), b"caf\xe9!");
         assert_eq!(encode_like(b"", "b\n"), b"b\n");
     }
-}
-
-/// Options under which a new file can be read by its owner only.
-pub fn private() -> OpenOptions {
-    let mut options = OpenOptions::new();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    options
 }
