@@ -61,8 +61,10 @@ pub fn find(
 pub fn project_at(folder: &Path) -> Option<Roots> {
     let roots = Roots::of(folder);
     let is_marked = |folder: &Path| has_state(folder) || folder.join(PREFERENCES_FILE).exists();
-    (folder.join(".git").exists() || is_marked(folder) || (!paths::same(&roots.shared, folder) && is_marked(&roots.shared)))
-        .then_some(roots)
+    (folder.join(".git").exists()
+        || is_marked(folder)
+        || (!paths::same(&roots.shared, folder) && is_marked(&roots.shared)))
+    .then_some(roots)
 }
 
 pub fn has_state(folder: &Path) -> bool {
