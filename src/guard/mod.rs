@@ -60,7 +60,10 @@ fn run(shell: &mut Shell, dialect: Dialect, command: &str) {
             shell.command(command);
             programs::gatekeeper::note_bookkeeping(shell, command);
         }
-        Dialect::PowerShell => programs::powershell::script(shell, command),
+        Dialect::PowerShell => {
+            programs::powershell::script(shell, command);
+            programs::powershell::note_bookkeeping(shell, command);
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! PowerShell, as far as it can be read as a POSIX shell with other names for things.
 
-use super::{inline, spawn};
+use super::{gatekeeper, inline, spawn};
 use crate::guard::args::{Args, Invocation};
 use crate::guard::shell::{Shell, Touch};
 use crate::guard::words::{UNKNOWN, is_identifier};
@@ -27,6 +27,39 @@ pub fn script(shell: &mut Shell, script: &str) {
     });
     shell.env.dotglob = true;
     shell.script(&statements.collect::<String>());
+}
+
+/// Notes if the whole command is one bare `ccc-hook` that only reports or keeps our books.
+pub fn note_bookkeeping(shell: &mut Shell, command: &str) {
+    if has_posix_words(command) {
+        gatekeeper::note_bookkeeping(shell, &command.replace('\\', "/"));
+    }
+}
+
+/// Whether every PowerShell would hand a program the words that a POSIX shell would, backslashes aside.
+fn has_posix_words(command: &str) -> bool {
+    let mut rest = command.trim();
+    // PowerShell takes typographic quotes for plain ones.
+    if rest.contains(|c| ('\u{2018}'..='\u{201e}').contains(&c)) {
+        return false;
+    }
+    loop {
+        let (bare, from_quote) = rest.split_at(rest.find(['\'', '"']).unwrap_or(rest.len()));
+        // These splat a variable, make a list, or stop the parsing.
+        if bare.contains(['@', ',', '%']) {
+            return false;
+        }
+        let mut characters = from_quote.chars();
+        let Some(quote) = characters.next() else { return true };
+        let Some((quoted, after)) = characters.as_str().split_once(quote) else { return false };
+        let is_whole_value = bare.ends_with([' ', '=']) && (after.is_empty() || after.starts_with(' '));
+        // Windows PowerShell drops an empty word, and escapes nothing when it quotes a word again.
+        let arrives_intact = !quoted.is_empty() && !quoted.contains('"') && !quoted.ends_with('\\');
+        if !is_whole_value || !arrives_intact {
+            return false;
+        }
+        rest = after;
+    }
 }
 
 /// Reads the call if it is a cmdlet's.

@@ -100,3 +100,27 @@ fn powershell_is_read_as_far_as_it_can_be() {
         assert!(read(command).contains(&Effect::Tamper(Tamper::OurFile(ours::STATE_FILE))), "{command}");
     }
 }
+
+#[test]
+fn our_own_commands_are_bookkeeping_in_powershell_only_if_they_are_literal() {
+    let keeps_books = |command: &str| call("PowerShell", json!({"command": command})).contains(&Effect::Bookkeeping);
+    for command in ["ccc-hook status", r#"ccc-hook start "Ann's export, 100%" --spec='docs\my spec.md'"#] {
+        assert!(keeps_books(command), "{command}");
+    }
+    for command in [
+        "ccc-hook approve 1",
+        "ccc-hook status; npm test",
+        "ccc-hook start @more",
+        "ccc-hook start --% %MORE%",
+        "ccc-hook start (npm test)",
+        r#"ccc-hook start "$(npm test)""#,
+        "ccc-hook start 'a\u{2019}; npm test; \u{2018}b'",
+        r#"ccc-hook start 'a" --spec "b'"#,
+        r"ccc-hook start 'a b\' 'c'",
+        "ccc-hook start 'a'--spec",
+        "ccc-hook start a --spec '' b",
+        r"ccc-hook start a --spec ..\spec.md",
+    ] {
+        assert!(!keeps_books(command), "{command}");
+    }
+}
