@@ -1,15 +1,16 @@
 //! What happens when things go wrong: nothing is lost, nothing passes unrecorded, and nobody is trapped.
 
-use std::fs::{self, File};
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
-use std::os::unix::process::CommandExt;
+use std::fs::File;
 use std::process::Command;
 
 use crate::harness::*;
 use crate::support::EXECUTABLES;
 
-/// Runs under a cap on memory and processor time, and whatever else `limits` sets.
+/// Runs under a cap on memory and processor time, and whatever else `limits` sets. Windows has no such caps.
 fn capped(s: &Session, limits: &str, program: &str) -> Command {
+    if cfg!(windows) {
+        return s.shell(program);
+    }
     let mut shell = s.shell("sh");
     let memory = if cfg!(target_os = "linux") { "ulimit -v 1000000;" } else { "" };
     shell.args(["-c", &format!("{memory} ulimit -t 100; trap '' XFSZ; {limits} exec {program} \"$@\""), "sh"]);
@@ -52,12 +53,14 @@ fn a_tool_that_the_user_listed_as_risky_is_denied_under_a_fault() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_full_disk() {
     let s = session().at_gate_1();
     holds_up(&s, "disk space", |program| capped(&s, "ulimit -f 0;", program));
 }
 
 #[test]
+#[cfg(unix)]
 fn a_disk_that_fills_in_the_middle_of_a_record() {
     let s = session().at_gate_1();
     (0..12).for_each(|_| drop(s.bash("rm .ccc-state.json")));
@@ -69,7 +72,12 @@ fn a_disk_that_fills_in_the_middle_of_a_record() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_read_only_folder() {
+    use std::fs;
+    use std::os::unix::fs::{MetadataExt, PermissionsExt};
+    use std::os::unix::process::CommandExt;
+
     let s = session().at_gate_1();
     // Root may write anywhere, so root runs the hooks as someone else, from where they can be reached.
     let is_root = fs::metadata(&s.root).unwrap().uid() == 0;
@@ -87,7 +95,7 @@ fn a_read_only_folder() {
 }
 
 #[test]
-#[cfg(debug_assertions)]
+#[cfg(all(unix, debug_assertions))]
 fn a_panic() {
     let s = session().at_gate_1();
     holds_up(&s, "Internal error", |program| capped(&s, "export CCC_DEBUG_PANIC=1;", program));

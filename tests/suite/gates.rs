@@ -18,6 +18,7 @@ fn gate_1_needs_a_criterion_and_closes_source() {
 }
 
 #[test]
+#[cfg(unix)]
 fn source_is_judged_after_links_and_dots_are_resolved() {
     let s = session().at_gate_1();
     std::os::unix::fs::symlink("../src/new.py", s.root.join("docs/notes.md")).unwrap();

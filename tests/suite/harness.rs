@@ -60,8 +60,13 @@ impl Session {
         let root = self.root.join(folder);
         std::fs::create_dir_all(&root).unwrap();
         let (scratch, home, bin) = (self.scratch.clone(), self.home.clone(), self.bin.clone());
-        let project =
-            Project { scratch, root: root.canonicalize().unwrap(), home, bin, now: (*self.now.lock().unwrap()).into() };
+        let project = Project {
+            scratch,
+            root: dunce::canonicalize(root).unwrap(),
+            home,
+            bin,
+            now: (*self.now.lock().unwrap()).into(),
+        };
         Self { project: project.into(), ..self.clone() }
     }
 

@@ -1,5 +1,6 @@
 //! `init` and `uninstall`, and where registered hooks act.
 
+#[cfg(unix)]
 use std::os::unix::fs::PermissionsExt;
 
 use crate::harness::*;
@@ -158,6 +159,7 @@ fn the_sandbox_is_set_once_for_every_worktree_and_the_users_own_comes_back() {
 }
 
 #[test]
+#[cfg(unix)]
 fn the_log_that_the_sandbox_needs_is_private_and_usable() {
     let s = unstarted();
     s.person("init --sandbox --scope local").ok();

@@ -36,4 +36,5 @@ mod store;
 mod stress;
 #[path = "../support/mod.rs"]
 mod support;
+mod systems;
 mod transcripts;
