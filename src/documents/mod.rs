@@ -24,9 +24,9 @@ pub fn is_prose(path: &str) -> bool {
     }
 }
 
-/// Whether the file may be a task list: prose, or JSON that is named as Task Master's is.
+/// Whether the file may be one of a workflow's documents: prose, or JSON that is named as Task Master's list is.
 /// An editor's `tasks.json` holds commands to run, so no hidden folder but Task Master's counts.
-pub fn is_task_list(path: &str) -> bool {
+pub fn can_be_document(path: &str) -> bool {
     let lowered = path.to_lowercase();
     let mut parts = lowered.rsplit(['/', '\\']);
     let (name, folder) = (parts.next().unwrap_or_default(), parts.next().unwrap_or_default());

@@ -36,12 +36,12 @@ fn source_is_neither_prose_nor_a_task_list() {
     for path in
         ["src/tasks.py", "src/spec.rs", "requirements.txt", "CMakeLists.txt", "package.json", ".vscode/tasks.json"]
     {
-        assert!(!is_prose(path) && !is_task_list(path), "{path}");
+        assert!(!is_prose(path) && !can_be_document(path), "{path}");
     }
     for path in [".taskmaster/tasks/tasks.json", "tasks/tasks.json", "docs/tasks-export.json"] {
-        assert!(!is_prose(path) && is_task_list(path), "{path}");
+        assert!(!is_prose(path) && can_be_document(path), "{path}");
     }
-    assert!(is_task_list("docs/plan.md"));
+    assert!(can_be_document("docs/plan.md"));
 }
 
 #[test]

@@ -51,7 +51,9 @@ impl Ran {
             match rule {
                 Rule::NotTrivial => notes.turn.trivial = None,
                 Rule::KickoffMode => notes.mode = Some(InteractionMode::Guided),
-                Rule::ProductionData => drop(notes.first(Once::Trigger(Trigger::BeforeProductionData))),
+                Rule::ProductionData => {
+                    notes.first(Once::Trigger(Trigger::BeforeProductionData));
+                }
                 _ => {}
             }
             out.log(Event::ActionConfirmed { rule, call: self.id.summary() });

@@ -55,7 +55,9 @@ fn answer_to_ours(state: &mut State, facts: &Facts, answer: &Answer, out: &mut O
             first_question::Meaning::GoAhead(shown) => {
                 interviews::go_ahead(interview, consent, shown.as_deref(), facts.now, out)
             }
-            first_question::Meaning::Interview => drop(interview.bite()),
+            first_question::Meaning::Interview => {
+                interview.bite();
+            }
         }
         return Some(Ok(()));
     }

@@ -31,6 +31,8 @@ pub struct Sample {
 pub struct Watch {
     /// The digest of the call that is watched.
     call: String,
+    /// That of the checkout that it began in.
+    pub folder: String,
     pub head: Option<String>,
     stamps: Stamps,
 }
@@ -57,16 +59,18 @@ fn of_source(stamps: &Stamps, source: &Source, is_named: impl Fn(usize, &str) ->
     named
 }
 
-fn sample(facts: &Facts) -> Decided<&Sample> {
-    facts.sample.as_ref().ok_or(Undecided::Needs(Need::Sample))
+fn sample<'a>(facts: &'a Facts, folder: &str) -> Decided<&'a Sample> {
+    facts.sample.as_ref().ok_or_else(|| Undecided::Needs(Need::Sample(folder.to_owned())))
 }
 
 pub fn watch(state: &mut State, facts: &Facts, call: &CallId) -> Decided<()> {
-    let (now, source) = (sample(facts)?, Source::new(&facts.prefs, &state.workflows.all));
+    let folder = facts.here.folder.clone();
+    let now = sample(facts, &folder)?;
+    let source = Source::new(&facts.prefs, &state.workflows.all);
     let stamps = of_source(&now.stamps, &source, |index, _| index < MAX_NAMED);
     let watches = &mut state.sessions.current.notes.watches;
     watches.retain(|watch| watch.call != call.digest);
-    watches.insert(0, Watch { call: call.digest.clone(), head: now.head.clone(), stamps });
+    watches.insert(0, Watch { call: call.digest.clone(), folder, head: now.head.clone(), stamps });
     watches.truncate(MAX_WATCHES);
     Ok(())
 }
@@ -75,8 +79,8 @@ pub fn watch(state: &mut State, facts: &Facts, call: &CallId) -> Decided<()> {
 pub fn compare(state: &mut State, facts: &Facts, call: &CallId, out: &mut Outbox) -> Decided<()> {
     let watches = &mut state.sessions.current.notes.watches;
     let Some(place) = watches.iter().position(|watch| watch.call == call.digest) else { return Ok(()) };
-    let Watch { head, stamps: before, .. } = watches.remove(place);
-    let now = sample(facts)?;
+    let Watch { folder, head, stamps: before, .. } = watches.remove(place);
+    let now = sample(facts, &folder)?;
     let mut stamps = now.stamps.clone();
     stamps.extend(head.and_then(|head| now.committed.get(&head)).cloned().unwrap_or_default());
 
@@ -88,7 +92,7 @@ pub fn compare(state: &mut State, facts: &Facts, call: &CallId, out: &mut Outbox
         return Ok(());
     }
     // A command that ran beside this one is not blamed for the same change.
-    for other in watches {
+    for other in watches.iter_mut().filter(|other| other.folder == folder) {
         other.stamps.extend(changed.clone());
     }
     let files = text::clip(&Vec::from_iter(changed.into_keys()).join(", "), 400);

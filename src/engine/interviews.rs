@@ -29,7 +29,11 @@ pub fn conduct(
     if was_open && !inquiry.is_open() {
         finish(state, facts, &mut inquiry, out);
     } else if !was_open && inquiry.is_open() {
-        state.sessions.current.interview.owe(Owed::firm(Cause::Started, &inquiry.topic));
+        let interview = &mut state.sessions.current.interview;
+        if let Some(other) = interview.owed().cloned() {
+            interview.hold_risk(&other);
+        }
+        interview.owe(Owed::firm(Cause::Started, &inquiry.topic));
         state.validated.retain(|done| done.spec != inquiry.spec_path());
     }
     artifacts::export(&mut inquiry, facts.now, out);

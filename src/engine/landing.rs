@@ -73,7 +73,7 @@ pub fn pass_waived_gates(state: &mut State, facts: &Facts, shipments: &[Shipment
         let is_landed = |id: &String| shipment.carries.contains(id) || shipment.carries.is_empty();
         for id in holders.filter(is_landed).collect::<Vec<_>>() {
             let situation = facts.situation_of(state, &id);
-            if let Some(workflow) = state.workflows.all.iter_mut().find(|workflow| workflow.id == id) {
+            if let Some(workflow) = state.workflows.get_mut(&id) {
                 out.about(workflow.label(), |out| waivers::waive_ahead(workflow, situation, |_| true, out));
             }
         }

@@ -46,7 +46,7 @@ pub use prompt::Prompt;
 pub use rescue::Rescue;
 pub use session_end::SessionEnd;
 pub use session_start::SessionStart;
-pub use settings_change::SettingsChange;
+pub use settings_change::{Coverage, SettingsChange};
 pub use source::{Scope, Source};
 pub use state::{Session, Sessions, State};
 pub use stop::{Stop, StopVerdict};

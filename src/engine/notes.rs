@@ -42,9 +42,9 @@ pub struct Notes {
     /// The agent's last message ended on a question.
     #[serde(skip_serializing_if = "is_default")]
     pub(super) awaits_reply: bool,
-    /// Our hooks that the settings files registered when the session began.
+    /// As it was when the client began.
     #[serde(skip_serializing_if = "is_default")]
-    pub(super) registered: Vec<String>,
+    pub(super) coverage: super::Coverage,
     /// The end of the agent's last message in an interview, which the next prompt answers.
     #[serde(skip_serializing_if = "is_default")]
     pub(super) last_question: Option<String>,

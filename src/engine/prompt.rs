@@ -174,8 +174,14 @@ impl Prompt {
 
     fn make_due(&self, cause: Cause, grounds: &Grounds, state: &mut State, facts: &Facts, out: &mut Outbox) {
         let owed = Owed { cause, request: redact::keep(&self.text, 200), is_quiet: !facts.prefs.interview.strict };
-        let earlier = state.sessions.current.interview.owed();
-        if earlier.is_some_and(|earlier| earlier.is_high_risk() || !owed.is_high_risk()) {
+        let due = Event::InterviewDue { rule: grounds.rule, prompt: self.text.clone(), confidence: grounds.confidence };
+        let earlier = state.sessions.current.interview.owed().cloned();
+        if let Some(earlier) = earlier.as_ref().filter(|earlier| earlier.is_high_risk() || !owed.is_high_risk()) {
+            // A second kind of risk waits its turn.
+            if owed.is_high_risk() && owed.cause != earlier.cause {
+                state.sessions.current.interview.hold_risk(&owed);
+                out.log(due);
+            }
             out.messages.context.extend(View { state, facts }.interview_instructions());
             return;
         }
@@ -185,7 +191,7 @@ impl Prompt {
         if autonomy::waive_interview(state, facts, out) {
             return;
         }
-        out.log(Event::InterviewDue { rule: grounds.rule, prompt: self.text.clone(), confidence: grounds.confidence });
+        out.log(due);
         if facts.prefs.observes() {
             return;
         }

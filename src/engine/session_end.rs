@@ -14,6 +14,13 @@ impl Input for SessionEnd {
     type Verdict = ();
 
     fn apply(&self, state: &mut State, facts: &Facts, out: &mut Outbox) -> Decided<()> {
+        // The request that an interview was owed for is gone with the context.
+        let interview = &state.sessions.current.interview;
+        if self.is_cleared {
+            for owed in interview.owed().into_iter().chain(&interview.held_risks) {
+                out.log(Event::InterviewLapsed { request: owed.request.clone() });
+            }
+        }
         let heir = if self.is_cleared { Heir::Expected(facts.here.folder.clone()) } else { Heir::None };
         for workflow in &mut state.workflows.all {
             match &mut workflow.owner {

@@ -11,8 +11,7 @@ use crate::workflow::{Heir, Owner};
 pub struct SessionStart {
     /// Our hooks that the settings files register. If they name none, we were registered some other way.
     pub registered: Vec<Hook>,
-    /// An earlier release registered them, for fewer events or tools.
-    pub is_outdated: bool,
+    pub coverage: super::Coverage,
     /// It takes the place of a session that was cleared.
     pub follows_clear: bool,
     /// It goes on with a summary in place of its context.
@@ -28,11 +27,14 @@ impl Input for SessionStart {
         if state.missing_hooks != missing && !missing.is_empty() {
             out.tell(say::hooks_missing(Message::join(missing.iter().map(|&hook| loss(hook)), ", ")));
         }
-        if self.is_outdated && missing.is_empty() && state.sessions.current.notes.first(Once::Outdated) {
+        if !self.coverage.lacking.is_empty() && missing.is_empty() && state.sessions.current.notes.first(Once::Outdated)
+        {
             out.tell(say::init_again());
         }
         state.missing_hooks = missing;
-        state.sessions.current.notes.registered = self.registered.iter().map(|hook| hook.name().to_owned()).collect();
+        if !self.is_compacted {
+            state.sessions.current.notes.coverage = self.coverage.clone();
+        }
         if self.follows_clear {
             inherit(state, facts);
         }

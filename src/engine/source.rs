@@ -39,7 +39,7 @@ impl<'a> Source<'a> {
     fn is_paperwork(&self, path: &str) -> bool {
         path == PROGRESS_FILE
             || path.split('/').next().is_some_and(|top| INTERVIEW_FOLDERS.contains(&top))
-            || (documents::is_task_list(path) && self.documents.contains(&path))
+            || (documents::can_be_document(path) && self.documents.contains(&path))
     }
 }
 

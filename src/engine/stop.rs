@@ -77,27 +77,32 @@ pub(super) fn row(view: View, talk: Talk) -> Row {
     let Some(workflow) = view.state.in_force() else { return Row::NothingOwed };
     // A session on some other branch does not take work that has a branch of its own.
     let is_for_here = workflow.place.is_at(&view.facts.here) || workflow.place.is_provisional();
-    Row::Workflow(if workflow.owner.is_vacant() && (is_for_here || workflow.owner.binds(&view.state.sessions.id)) {
-        WorkflowRow::Unowned
-    } else if !workflow.owner.is(&view.state.sessions.id) || workflow.hold.is_some() {
+    let session_id = &view.state.sessions.id;
+    if workflow.owner.is_vacant() && (is_for_here || workflow.owner.binds(session_id)) {
+        return Row::Workflow(WorkflowRow::Unowned);
+    }
+    if !workflow.owner.is(session_id) || workflow.hold.is_some() {
         return Row::NothingOwed;
-    } else if workflow.owner.lease().is_some_and(|lease| workflow.has_served(lease)) {
+    }
+    if workflow.owner.lease().is_some_and(|lease| workflow.has_served(lease)) {
         return Row::Served;
-    } else if workflow.is_stale(view.facts.now) {
-        WorkflowRow::Stale
-    } else if let Some((gate, waiver)) = waivers::in_the_way(workflow, view.situation()) {
-        WorkflowRow::Waived(gate, waiver)
-    } else if let Some(barrier) = workflow.due() {
-        WorkflowRow::AtBarrier(barrier)
-    } else if workflow.progress.has_task() && cannot_work {
-        return Row::NothingOwed;
-    } else if workflow.progress.has_task() {
-        WorkflowRow::TaskInHand
-    } else if matches!(workflow.phase(), Phase::Decompose | Phase::Execution | Phase::Replan) {
-        WorkflowRow::TasksOwed
-    } else {
-        return Row::NothingOwed;
-    })
+    }
+    if workflow.is_stale(view.facts.now) {
+        return Row::Workflow(WorkflowRow::Stale);
+    }
+    if let Some((gate, waiver)) = waivers::in_the_way(workflow, view.situation()) {
+        return Row::Workflow(WorkflowRow::Waived(gate, waiver));
+    }
+    if let Some(barrier) = workflow.due() {
+        return Row::Workflow(WorkflowRow::AtBarrier(barrier));
+    }
+    if workflow.progress.has_task() {
+        return if cannot_work { Row::NothingOwed } else { Row::Workflow(WorkflowRow::TaskInHand) };
+    }
+    if matches!(workflow.phase(), Phase::Decompose | Phase::Execution | Phase::Replan) {
+        return Row::Workflow(WorkflowRow::TasksOwed);
+    }
+    Row::NothingOwed
 }
 
 impl Input for Stop {

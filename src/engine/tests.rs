@@ -254,7 +254,10 @@ fn a_waived_gate_is_logged_when_it_is_in_the_way_and_not_before() {
 
 #[test]
 fn an_unknown_command_is_watched_only_under_a_closed_gate() {
-    assert_eq!(World::at_gate_1().decide(&call([Effect::Unknown])).unwrap_err(), Undecided::Needs(Need::Sample));
+    assert_eq!(
+        World::at_gate_1().decide(&call([Effect::Unknown])).unwrap_err(),
+        Undecided::Needs(Need::Sample(String::new()))
+    );
     assert_eq!(World::working().objection(&call([Effect::Unknown])), None);
 }
 

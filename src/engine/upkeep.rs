@@ -9,7 +9,7 @@ pub fn catch_up(state: &mut State, facts: &Facts, out: &mut Outbox) {
     revive_owner(state, facts);
     for (id, evidence) in &facts.evidence {
         let situation = facts.situation_of(state, id);
-        let Some(workflow) = state.workflows.all.iter_mut().find(|workflow| workflow.id == *id) else { continue };
+        let Some(workflow) = state.workflows.get_mut(id) else { continue };
         if let Some(change) = &evidence.landed {
             out.about(workflow.label(), |out| end_as_landed(workflow, situation, change, out));
             state.workflows.end(|workflow| workflow.id == *id);
@@ -51,7 +51,7 @@ pub fn follow_owner(state: &mut State, facts: &Facts, out: &mut Outbox) {
     let Some(moving) = renamed.or(state.workflows.subject().filter(follows)) else { return };
     let Some(branch) = facts.free_branch(state, moving) else { return };
     let id = moving.id.clone();
-    let Some(workflow) = state.workflows.all.iter_mut().find(|workflow| workflow.id == id) else { return };
+    let Some(workflow) = state.workflows.get_mut(&id) else { return };
     let from = workflow.place.home.branch.replace(branch.to_owned());
     out.about(workflow.label(), |out| out.log(Event::WorkflowMoved { from }));
     out.announce(say::workflow_moved(&workflow.title, branch));

@@ -22,8 +22,11 @@ impl Workflows {
     }
 
     pub fn subject_mut(&mut self) -> Option<&mut Workflow> {
-        let id = self.subject.as_ref()?;
-        self.all.iter_mut().find(|workflow| workflow.id == *id)
+        self.get_mut(&self.subject.clone()?)
+    }
+
+    pub fn get_mut(&mut self, id: &str) -> Option<&mut Workflow> {
+        self.all.iter_mut().find(|workflow| workflow.id == id)
     }
 
     pub fn get(&self, id: &str) -> Option<&Workflow> {

@@ -82,6 +82,10 @@ impl<'a> Findings<'a> {
         self.reading.parts.push(self.part.clone());
     }
 
+    pub fn has(&self, effect: &Effect) -> bool {
+        self.reading.findings.iter().any(|finding| finding.effect == *effect)
+    }
+
     /// Adds a finding, once.
     pub fn add(&mut self, effect: Effect, rule: &'static str) {
         let (quota, limit) = match &effect {

@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use crate::engine::{Answers, Call, CallVerdict, Prompt, Ran, SessionEnd, SessionStart, SettingsChange, StopVerdict};
+use crate::engine::{
+    Answers, Call, CallVerdict, Coverage, Prompt, Ran, SessionEnd, SessionStart, SettingsChange, StopVerdict,
+};
 use crate::guard::Effect;
 use crate::host::environment;
 use crate::host::payload::{HookEvent, Payload};
@@ -10,7 +12,7 @@ use crate::host::reply::Reply;
 use crate::host::settings::{self, Entry, Scope, Settings};
 use crate::host::tools::ToolUse;
 use crate::model::action::Action;
-use crate::model::ours::Hook;
+use crate::model::ours::{Hook, PROGRAM};
 use crate::model::{Channel, Error, Result, Word};
 use crate::project::{Depth, Project};
 use crate::say;
@@ -22,10 +24,10 @@ pub fn session_start(event: HookEvent, payload: &Payload, project: &mut Project)
         let (follows_clear, is_compacted) = (payload.is_clear(), payload.is_compacted());
         project.is_narrow = !follows_clear;
         let entries = entries(project);
-        let is_outdated = !settings::lacking(&entries).is_empty();
+
         project.decide(&SessionStart {
             registered: hooks_among(&entries),
-            is_outdated,
+            coverage: coverage(&entries),
             follows_clear,
             is_compacted,
         })?;
@@ -54,11 +56,31 @@ fn hooks_among(entries: &[Entry]) -> Vec<Hook> {
     Hook::ALL.into_iter().filter(|hook| entries.iter().any(|entry| entry.ours == Some(*hook))).collect()
 }
 
+fn coverage(entries: &[Entry]) -> Coverage {
+    let mut lacking = Vec::new();
+    for gap in settings::lacking(entries) {
+        if gap.tools.is_empty() {
+            lacking.push(gap.event.clone());
+        }
+        lacking.extend(gap.tools.iter().map(|tool| format!("{} {tool}", gap.event)));
+    }
+    Coverage { is_registered: entries.iter().any(|entry| entry.ours.is_some()), lacking }
+}
+
 fn settings_changed(payload: &Payload, project: &mut Project) -> Result<Reply> {
-    let disables_hooks = all_settings(project).any(|settings| settings.disables_hooks());
-    let change =
-        SettingsChange { file: payload.settings_file(), disables_hooks, registered: hooks_among(&entries(project)) };
-    project.depth = Depth::Glance;
+    let of_plugin = |scope| {
+        let settings = Settings::of(scope, project.settings_folder(scope));
+        settings.plugins().find(|(name, _)| *name == PROGRAM).map(|(_, is_on)| is_on)
+    };
+    // The narrowest scope that names the plugin decides.
+    let is_plugin_off = [Scope::Local, Scope::Project, Scope::User].into_iter().find_map(of_plugin) == Some(false);
+    let change = SettingsChange {
+        file: payload.settings_file(),
+        disables_us: (environment::in_plugin() && is_plugin_off)
+            || all_settings(project).any(|file| file.disables_hooks()),
+        coverage: coverage(&entries(project)),
+    };
+    project.depth = Depth::State;
     Ok(project.decide(&change)?.map_or(Reply::NoObjection, Reply::Block))
 }
 
@@ -141,7 +163,7 @@ pub fn post_tool(event: HookEvent, payload: &Payload, project: &mut Project) -> 
     if call.action == Action::Ask && !failed {
         return answered(payload, project);
     }
-    let is_source = matches!(&call.action, Action::ChangeFile { path, .. } if !documents::is_task_list(path));
+    let is_source = matches!(&call.action, Action::ChangeFile { path, .. } if !documents::can_be_document(path));
     project.depth = if is_source { Depth::State } else { Depth::Glance };
     project.is_narrow = true;
     let mut declares_breaking = false;

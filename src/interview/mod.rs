@@ -1,4 +1,11 @@
 //! Interviews. The agent asks and scores; we keep the books, and hold source closed until they balance.
+//!
+//! | An interview is | When | It holds |
+//! |---|---|---|
+//! | owed | A rule has asked for it, and it has not ended | Nothing, while a bypass for one prompt lifts it |
+//! | due | It is owed, and nothing lifts it | Source, and calls of its own kind of risk |
+//! | pressing | It is due, and has begun or has bitten: held up a change | Source, every high-risk call, and Stop |
+//! | a held risk | It was high-risk, and has lapsed or been gone ahead of | Calls of its own kind of risk |
 
 pub mod artifacts;
 pub mod closing;
@@ -59,8 +66,14 @@ impl Interview {
 
     /// The interview that holds a call of this kind of risk.
     pub fn holding(&self, risk: Risk, prefs: &Preferences) -> Option<&Owed> {
-        let held = self.held_risks.iter().filter(|_| prefs.interview.enabled);
-        self.pressing(prefs).or_else(|| self.due(prefs).into_iter().chain(held).find(|owed| owed.risk() == Some(risk)))
+        // One that the person knows of holds every kind.
+        if let Some(pressing) = self.pressing(prefs) {
+            return Some(pressing);
+        }
+        if !prefs.interview.enabled {
+            return None;
+        }
+        self.due(prefs).into_iter().chain(&self.held_risks).find(|owed| owed.risk() == Some(risk))
     }
 
     /// What is due now stays. Returns it, if it was quiet so far.

@@ -42,6 +42,7 @@ pub fn rule(request: &Request, history: &History, prefs: &Preferences) -> Ruling
             done.session == history.session && done.risk == Some(risk) && done.covers(&request.topic)
         };
         return match history.validated.iter().find(settles_it) {
+            Some(_) if owed.is_some_and(Owed::is_high_risk) => Ruling::Nothing,
             Some(&done) if !request.changes_course => Ruling::AlreadyInterviewed(done.clone()),
             _ => Ruling::Interview(Cause::HighRisk(risk), grounds),
         };

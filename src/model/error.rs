@@ -70,8 +70,8 @@ pub enum Undecided {
 pub enum Need {
     /// The outcome of `verify.commands`.
     Checks,
-    /// The present state of every file that may differ from the last commit.
-    Sample,
+    /// The present state of every file that may differ from the last commit, in the checkout with this folder.
+    Sample(String),
     /// What came of saving the work that the call would throw away.
     Rescues(Vec<super::Discard>),
     /// The evidence for these workflows, by ID, with their changes and what is not committed.

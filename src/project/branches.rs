@@ -1,11 +1,11 @@
 //! Where a workflow's branch and base stand in git, what lies between them, and whether that has landed.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::Tree;
 use crate::config::Preferences;
 use crate::disk::git::{Commit, History, Refs, Repository, local_ref, remote_ref};
-use crate::model::{Diff, Message};
+use crate::model::{Diff, Message, patterns};
 use crate::say;
 use crate::workflow::{Change, DETACHED, Place, Sighting, Span, Workflow};
 
@@ -60,13 +60,24 @@ impl<'a> Branches<'a> {
     pub fn held_tips(
         &self,
         workflows: &[Workflow],
+        default: Option<&String>,
         prefs: &Preferences,
         mut names: Vec<String>,
     ) -> BTreeMap<String, String> {
-        let default = workflows.first().and_then(|_| self.default_branch());
-        for base in workflows.iter().filter_map(|workflow| workflow.place.base.as_ref()) {
-            for branch in [&base.branch].into_iter().chain(&default).chain(&prefs.gates.protected_branches) {
-                names.extend([local_ref(branch), remote_ref(&base.remote, branch)]);
+        let bases = workflows.iter().filter_map(|workflow| workflow.place.base.as_ref());
+        let (mut held, mut prefixes) = (BTreeSet::from_iter(default), BTreeSet::new());
+        for base in bases {
+            held.insert(&base.branch);
+            prefixes.extend([local_ref(""), remote_ref(&base.remote, "")]);
+        }
+        let (wildcards, plain): (Vec<_>, Vec<_>) =
+            prefs.gates.protected_branches.iter().partition(|name| name.contains('*'));
+        for prefix in &prefixes {
+            names.extend(held.iter().chain(&plain).map(|branch| format!("{prefix}{branch}")));
+            if !wildcards.is_empty() {
+                let fits = |branch: &str| wildcards.iter().any(|pattern| patterns::names_command(pattern, branch));
+                let all = self.repository.refs_under(prefix).into_iter();
+                names.extend(all.filter(|name| name.strip_prefix(prefix).is_some_and(fits)));
             }
         }
         names.sort_unstable();
@@ -134,14 +145,20 @@ impl<'a> Branches<'a> {
         let parted_from = if is_merged { earlier_base.clone() } else { now.base.clone() };
         let span = self.span(place, &Sighting { head: Some(head.clone()), base: parted_from, ..now.clone() })?;
         let change = self.work_in(workflow, &span).filter(|change| !change.is_empty())?;
-        let is_squashed = || {
-            let first_file = change.0.keys().next()?;
-            let candidates =
-                Some(self.history.touching(first_file, earlier_base.as_deref(), base)).filter(|ids| !ids.is_empty())?;
-            let has_it = |commit: &Commit| self.history.change_of(commit).is_some_and(|its| its.includes(&change));
-            Some(self.history.adds_nothing(base, &head) || self.history.describe(&candidates)?.iter().any(has_it))
-        };
-        (is_merged || is_squashed()?).then_some(Change { span, diff: change })
+        let has_landed = is_merged || self.has_squash_of(&change, &head, earlier_base.as_deref(), base);
+        has_landed.then_some(Change { span, diff: change })
+    }
+
+    /// Whether the base has gained the change of `head`, since `earlier`, in commits of its own.
+    fn has_squash_of(&self, change: &Diff, head: &str, earlier: Option<&str>, base: &str) -> bool {
+        let Some(first_file) = change.0.keys().next() else { return false };
+        let candidates = self.history.touching(first_file, earlier, base);
+        if candidates.is_empty() {
+            return false;
+        }
+        let has_it = |commit: &Commit| self.history.change_of(commit).is_some_and(|its| its.includes(change));
+        self.history.adds_nothing(base, head)
+            || self.history.describe(&candidates).unwrap_or_default().iter().any(has_it)
     }
 
     /// Whether the branch last moved by a commit of its own, and not by a merge, a rebase or a reset.

@@ -99,7 +99,7 @@ impl Project {
     /// If held branches have moved during a call that could have moved them, has that judged as things stood before.
     pub fn judge_moves(&mut self, id: &CallId, call: &ToolCall) -> Result<()> {
         let Some(branches) = self.branches() else { return Ok(()) };
-        let whole = || store::peek(self.root(), clock::now()).map(|peek| peek.contents);
+        let whole = || store::peek(self.root(), clock::now(), store::Proof::Checksum).map(|peek| peek.contents);
         let before = self.excerpt().map_or_else(whole, Ok)?.in_git.held_tips;
         let (mut rewound, mut arrivals) = (super::Rewound::new(), Vec::new());
         for (name, old) in before {
@@ -115,10 +115,13 @@ impl Project {
             arrivals.push(Arrival { to, cargo: Cargo::Commits(vec![new]) });
             rewound.insert(name, old);
         }
-        let Some(reading) = (!arrivals.is_empty()).then(|| self.reading(call)).filter(Reading::may_move_a_branch)
-        else {
+        if arrivals.is_empty() {
             return Ok(());
-        };
+        }
+        let reading = self.reading(call);
+        if !reading.may_move_a_branch() {
+            return Ok(());
+        }
         self.rewound = rewound;
         self.is_narrow = false;
         let judged =

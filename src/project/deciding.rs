@@ -1,6 +1,6 @@
 //! The one way through: gather the facts, let the engine decide, commit.
 //!
-//! Every input is first decided without the lock, and most end there. One that changes anything is decided again
+//! Every input is first decided without the lock, from an excerpt if the state is large, and most end there. One that changes anything is decided again
 //! under the lock. A fact that a rule asks for is always fetched with the lock free.
 
 use super::facts::Fetched;
@@ -11,7 +11,7 @@ use crate::host::sandbox;
 use crate::model::ours::PREFERENCES_FILE;
 use crate::model::{Actor, Channel, Decided, Error, Message, Messages, Need, Outbox, Result, Time, Undecided, text};
 use crate::say;
-use crate::store::{self, Author, Contents, Reader, Store};
+use crate::store::{self, Author, Contents, Proof, Store, Whose};
 use crate::workflow::DETACHED;
 
 /// How often facts are fetched for one input before the work is taken to be changing too fast.
@@ -109,7 +109,9 @@ impl Project {
     pub(super) fn excerpt(&self) -> Option<Contents> {
         let session = self.actor.session.as_deref().filter(|_| self.is_narrow && store::is_large(self.root()))?;
         let branch = self.tree.checkout(&self.folder).branch.filter(|branch| branch != DETACHED)?;
-        store::load_excerpt(self.root(), Reader { session, branch: &branch })
+        let mut branches = self.tree.repository()?.former_names(&branch);
+        branches.push(branch);
+        store::load_excerpt(self.root(), Whose { session, branches: &branches })
     }
 
     /// None if the input would change anything, or needs more to be known.
@@ -137,16 +139,16 @@ impl Project {
     fn conclude<I: Input>(&mut self, input: &I, may_lag: bool) -> Result<(I::Verdict, Moment)> {
         let mut fetched = Fetched::default();
         let Trial { outcome, moment, is_behind } = self.try_out(input, &mut fetched)?;
-        let opened = if is_behind || outcome.is_none() { Some(self.open()) } else { None };
-        match (opened, outcome) {
-            (Some(Ok(opened)), _) => self.enact(input, opened, &mut fetched),
-            (Some(Err(fault)), outcome) if !may_lag || outcome.is_none() => Err(fault),
-            (_, outcome) => {
-                let (verdict, messages) = outcome.ok_or_else(Error::already_shown)?;
-                self.messages.add(messages);
-                Ok((verdict, moment))
+        let Some((verdict, messages)) = outcome else { return self.enact(input, self.open()?, &mut fetched) };
+        if is_behind {
+            match self.open() {
+                Ok(opened) => return self.enact(input, opened, &mut fetched),
+                Err(fault) if !may_lag => return Err(fault),
+                Err(_) => {}
             }
         }
+        self.messages.add(messages);
+        Ok((verdict, moment))
     }
 
     fn try_out<I: Input>(&mut self, input: &I, fetched: &mut Fetched) -> Result<Trial<I::Verdict>> {
@@ -225,7 +227,8 @@ impl Project {
     /// Reads without the lock, and says whether the files need no repair.
     fn look(&mut self, fetched: &mut Fetched) -> Result<(CaughtUp, bool)> {
         let now = clock::now();
-        let store::Peek { contents, notices, is_sound } = store::peek(self.root(), now)?;
+        let proof = if self.actor.channel == Channel::Hook { Proof::Checksum } else { Proof::Digest };
+        let store::Peek { contents, notices, is_sound } = store::peek(self.root(), now, proof)?;
         Ok((self.catch_up(&contents, notices, now, fetched)?, is_sound))
     }
 

@@ -1,5 +1,6 @@
 //! Reading what one workflow's gates are judged on.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use super::branches::Branches;
@@ -7,9 +8,9 @@ use super::facts::Fetched;
 use super::{Depth, Project};
 use crate::config::Preferences;
 use crate::disk::files;
-use crate::engine::{Source, State};
+use crate::engine::{Facts, Source, State};
 use crate::model::ours::LOG_FILE;
-use crate::model::{Gate, Result};
+use crate::model::{Channel, Gate, Result};
 use crate::store::{RunLock, log};
 use crate::workflow::{Bound, Checkout, DETACHED, Evidence, Inspection, Place, Workflow, binding};
 
@@ -23,6 +24,25 @@ pub struct Reader<'a> {
 }
 
 impl Reader<'_> {
+    /// By ID, for as many workflows as the depth calls for.
+    pub fn all(&self, facts: &Facts, fetched: &mut Fetched) -> BTreeMap<String, Evidence> {
+        let (workflows, depth) = (&self.state.workflows, self.project.depth);
+        let holders = workflows.holding(facts.actor.session.as_deref(), self.here);
+        let concerned: BTreeSet<_> = holders.chain(workflows.subject()).map(|workflow| &workflow.id).collect();
+        let mut all = BTreeMap::new();
+        for workflow in &workflows.all {
+            let concerns_actor = concerned.contains(&workflow.id);
+            // A hook looks at other sessions' work only when it may have landed.
+            let last_base = self.state.sightings.get(&workflow.id).and_then(|last| last.base.as_ref());
+            let is_unmoved = facts.held_tips.iter().flat_map(BTreeMap::values).any(|tip| Some(tip) == last_base);
+            let is_due = depth >= Depth::Thorough && !(is_unmoved && facts.actor.channel == Channel::Hook);
+            if (concerns_actor && depth > Depth::State) || is_due || fetched.inspected.contains(&workflow.id) {
+                all.insert(workflow.id.clone(), self.evidence(workflow, concerns_actor, fetched));
+            }
+        }
+        all
+    }
+
     pub fn evidence(&self, workflow: &Workflow, concerns_actor: bool, fetched: &mut Fetched) -> Evidence {
         let depth = self.project.depth;
         let is_unbound = workflow.gates.pass(Gate::Merge).is_some_and(|pass| pass.bound == Bound::FirstLook);
@@ -83,10 +103,10 @@ impl Reader<'_> {
             place.is_at(&checkout) && checkout.branch.is_some() == place.branch().is_some()
         };
         let likely = [self.project.folder.clone(), tree.folder_of(&place.home), tree.root.clone()];
-        likely
-            .into_iter()
-            .find(has_it)
-            .or_else(|| searches_all.then(|| tree.linked_folders())?.into_iter().find(has_it))
+        match likely.into_iter().find(has_it) {
+            None if searches_all => tree.linked_folders().into_iter().find(has_it),
+            found => found,
+        }
     }
 
     /// A document is read where the work is. One that is not there may have been left, uncommitted, where it began.

@@ -11,7 +11,7 @@ use crate::disk::git::salvage::{self, Saved};
 use crate::disk::git::{self, local_ref, remote_ref};
 use crate::disk::{checks, files, signing};
 use crate::engine::{Facts, Rescue, Sample, Shipment, Stamps, State, Watch, Workflows};
-use crate::model::{Channel, Discard, Error, Need, Result, Time, text};
+use crate::model::{Discard, Error, Need, Result, Time, text};
 use crate::say;
 use crate::workflow::receipt::Signature;
 use crate::workflow::{Checkout, Checks, Workflow};
@@ -47,31 +47,29 @@ impl Project {
     /// Also chooses the workflow that is acted on, and places any that has no place yet.
     pub(super) fn gather(&self, state: &mut State, now: Time, fetched: &mut Fetched) -> Result<Facts> {
         let branches = self.branches();
-        let is_unplaced =
-            |workflow: &&mut Workflow| workflow.id.is_empty() || (workflow.place.base.is_none() && branches.is_some());
-        for workflow in state.workflows.all.iter_mut().filter(is_unplaced) {
-            self.settle(workflow);
-            if workflow.place.home.folder.is_empty() {
-                state.workflows.at_root = Some(workflow.id.clone());
-            }
-        }
+        self.place_newcomers(&mut state.workflows);
         let here = self.tree.checkout(&self.folder);
-        let renamed = self.renamed_to(&state.workflows, &here);
-        let subject = match (&self.pinned_workflow, &self.named_workflow) {
-            (Some(id), _) => state.workflows.get(id),
-            (None, Some(branch)) => Some(state.workflows.named(branch)?),
-            (None, None) => state.workflows.meant_by(&self.actor, &here).or(renamed),
-        };
-        let renamed = renamed.map(|workflow| workflow.id.clone());
-        state.workflows.subject = subject.map(|workflow| workflow.id.clone());
+        let renamed = self.renamed_to(&state.workflows, &here).map(|workflow| workflow.id.clone());
+        state.workflows.subject = self.subject(&state.workflows, &here)?;
+        if state.workflows.subject.is_none() && self.pinned_workflow.is_none() {
+            state.workflows.subject.clone_from(&renamed);
+        }
 
         let (prefs, withheld) = state.trust.apply(&self.preferences, self.root());
         let reader = Reader { project: self, branches: branches.as_ref(), state, prefs: &prefs, here: &here };
         let all = &state.workflows.all;
         let elsewhere = state.workflows.subject().filter(|subject| !subject.place.is_at(&here));
         // An ordinary call reads no refs, since their file can be large.
-        let reads_refs =
-            branches.as_ref().filter(|_| !all.is_empty() && (self.depth > Depth::Glance || elsewhere.is_some()));
+        let (mut default_branch, mut held_tips) = (None, None);
+        if let Some(branches) = &branches {
+            if !all.is_empty() && (self.depth > Depth::Glance || elsewhere.is_some()) {
+                default_branch = branches.default_branch();
+            }
+            if self.depth > Depth::Glance {
+                let of_others = if fetched.is_excerpt { state.held_tips.keys().cloned().collect() } else { Vec::new() };
+                held_tips = Some(branches.held_tips(all, default_branch.as_ref(), &prefs, of_others));
+            }
+        }
         let mut facts = Facts {
             now,
             root: self.root().to_owned(),
@@ -80,14 +78,11 @@ impl Project {
             person: self.person(),
             typed: self.typed.clone(),
             signature: fetched.signature.clone(),
-            default_branch: reads_refs.and_then(|branches| branches.default_branch()),
+            default_branch,
             renamed,
             is_visiting: elsewhere
                 .is_some_and(|subject| subject.place.is_provisional() && self.is_visiting(subject, &here)),
-            held_tips: branches.as_ref().filter(|_| self.depth > Depth::Glance).map(|branches| {
-                let of_others = state.held_tips.keys().filter(|_| fetched.is_excerpt);
-                branches.held_tips(all, &prefs, of_others.cloned().collect())
-            }),
+            held_tips,
             evidence: BTreeMap::new(),
             interview_spec: self.interview_spec(state),
             sample: fetched.sample.clone(),
@@ -98,24 +93,23 @@ impl Project {
             withheld,
             here: here.clone(),
         };
-        let holders = state.workflows.holding(self.actor.session.as_deref(), &facts.here);
-        let concerned: BTreeSet<_> = holders.chain(state.workflows.subject()).map(|workflow| &workflow.id).collect();
-        for workflow in all {
-            let concerns_actor = concerned.contains(&workflow.id);
-            // A hook looks at other sessions' work only when it may have landed.
-            let last_base = state.sightings.get(&workflow.id).and_then(|last| last.base.as_ref());
-            let is_unmoved = facts.held_tips.iter().flat_map(BTreeMap::values).any(|tip| Some(tip) == last_base);
-            let is_due = self.depth >= Depth::Thorough && !(is_unmoved && self.actor.channel == Channel::Hook);
-            if (concerns_actor && self.depth > Depth::State) || is_due || fetched.inspected.contains(&workflow.id) {
-                facts.evidence.insert(workflow.id.clone(), reader.evidence(workflow, concerns_actor, fetched));
-            }
-        }
+        facts.evidence = reader.all(&facts, fetched);
         if let Some((_, checks)) = fetched.checks.as_ref().filter(|(about, _)| *about == position(state, &facts))
             && let Some(evidence) = state.workflows.subject.as_ref().and_then(|id| facts.evidence.get_mut(id))
         {
             evidence.checks = Some(checks.clone());
         }
         Ok(facts)
+    }
+
+    /// The ID of the workflow that is acted on.
+    fn subject(&self, workflows: &Workflows, here: &Checkout) -> Result<Option<String>> {
+        let subject = match (&self.pinned_workflow, &self.named_workflow) {
+            (Some(id), _) => workflows.get(id),
+            (None, Some(branch)) => Some(workflows.named(branch)?),
+            (None, None) => workflows.meant_by(&self.actor, here),
+        };
+        Ok(subject.map(|workflow| workflow.id.clone()))
     }
 
     fn person(&self) -> Option<String> {
@@ -127,12 +121,9 @@ impl Project {
     fn renamed_to<'a>(&self, workflows: &'a Workflows, here: &Checkout) -> Option<&'a Workflow> {
         let new = here.branch.as_ref().filter(|_| !workflows.all.is_empty() && workflows.at(here).is_none())?;
         let branches = self.branches()?;
-        let is_near = |workflow: &&Workflow| {
-            workflow.place.home.folder == here.folder
-                || self.actor.session.as_ref().is_some_and(|id| workflow.owner.binds(id))
-        };
-        let is_it = |old: &str| branches.tip(&local_ref(old)).is_none() && branches.repository.was_renamed(old, new);
-        workflows.all.iter().filter(is_near).find(|workflow| workflow.place.branch().is_some_and(is_it))
+        let former = branches.repository.former_names(new);
+        let is_it = |old: &str| former.iter().any(|name| name == old) && branches.tip(&local_ref(old)).is_none();
+        workflows.all.iter().find(|workflow| workflow.place.branch().is_some_and(is_it))
     }
 
     fn is_visiting(&self, workflow: &Workflow, here: &Checkout) -> bool {
@@ -151,20 +142,6 @@ impl Project {
         };
         let read = |folder: &Path| files::read_small(&folder.join(inquiry.spec_path()));
         read(&self.folder).or_else(|| read(self.root())).or_else(in_any_checkout)
-    }
-
-    fn sample(&self, watches: &[Watch]) -> Sample {
-        let mut stamps = tree::stamps(&self.folder, watches.iter().flat_map(Watch::files));
-        stamps.retain(|name, _| !tree::is_placeholder(&self.folder, name));
-        let head = git::ask(&self.folder, &["rev-parse", "--verify", "--quiet", "HEAD"]);
-        let mut committed = BTreeMap::new();
-        for start in
-            watches.iter().filter_map(|watch| watch.head.as_ref()).filter(|start| Some(*start) != head.as_ref())
-        {
-            let stamp = |name: String| (name.clone(), tree::stamp(&self.folder.join(name)));
-            committed.insert(start.clone(), git::committed_since(&self.folder, start).into_iter().map(stamp).collect());
-        }
-        Sample { head, stamps, committed }
     }
 
     pub(super) fn fetch(&self, need: Need, moment: &Moment, fetched: &mut Fetched) -> Result<()> {
@@ -189,7 +166,11 @@ impl Project {
                 fetched.checks = Some((position(state, facts), outcome));
                 fetched.dirty.clear();
             }
-            Need::Sample => fetched.sample = Some(self.sample(state.sessions.current.notes.watches())),
+            Need::Sample(folder) => {
+                let watches: Vec<_> =
+                    state.sessions.current.notes.watches().iter().filter(|watch| watch.folder == folder).collect();
+                fetched.sample = Some(sample(&self.root().join(&folder), &watches));
+            }
             Need::Rescues(discards) => {
                 fetched.rescues = Some(discards.iter().filter_map(|work| rescue(work, facts.now)).collect())
             }
@@ -204,6 +185,17 @@ impl Project {
         }
         Ok(())
     }
+}
+
+fn sample(folder: &Path, watches: &[&Watch]) -> Sample {
+    let stamps = tree::stamps(folder, watches.iter().flat_map(|watch| watch.files()));
+    let head = git::ask(folder, &["rev-parse", "--verify", "--quiet", "HEAD"]);
+    let mut committed = BTreeMap::new();
+    for start in watches.iter().filter_map(|watch| watch.head.as_ref()).filter(|start| Some(*start) != head.as_ref()) {
+        let stamp = |name: String| (name.clone(), tree::stamp(&folder.join(name)));
+        committed.insert(start.clone(), git::committed_since(folder, start).into_iter().map(stamp).collect());
+    }
+    Sample { head, stamps, committed }
 }
 
 /// None if nothing would be lost.

@@ -4,6 +4,7 @@ use super::branches::Branches;
 use super::{Project, Tree};
 use crate::disk::files;
 use crate::disk::git::{self, local_ref, remote_ref};
+use crate::engine::Workflows;
 use crate::model::{Error, Gate, Result, text};
 use crate::say;
 use crate::workflow::{Base, Bound, Checkout, DETACHED, Pass, Place, Sighting, Standing, Workflow};
@@ -29,8 +30,20 @@ impl Project {
         has_no_default && place.is_on_base() && place.began_at.is_some()
     }
 
-    /// Places a workflow that has no base: CCC's, version 1's, or one that began before `git init`.
-    pub(super) fn settle(&self, workflow: &mut Workflow) {
+    /// Places the workflows that have no base: CCC's, version 1's, and any that began before `git init`.
+    pub(super) fn place_newcomers(&self, workflows: &mut Workflows) {
+        let has_git = self.tree.git().is_some();
+        for workflow in &mut workflows.all {
+            if workflow.id.is_empty() || (workflow.place.base.is_none() && has_git) {
+                self.settle(workflow);
+                if workflow.place.home.folder.is_empty() {
+                    workflows.at_root = Some(workflow.id.clone());
+                }
+            }
+        }
+    }
+
+    fn settle(&self, workflow: &mut Workflow) {
         if workflow.id.is_empty() {
             workflow.id = text::mark(format!("{:?} {}", workflow.created_at, workflow.title), 8);
             workflow.place.home.folder = self.tree.checkout(&rename_documents(&self.tree, workflow)).folder;

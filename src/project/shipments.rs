@@ -133,16 +133,14 @@ impl Harbour<'_> {
         if new.is_empty() && shipment.carries.is_empty() {
             return None;
         }
-        let strays: Option<Vec<_>> = Some(strays).filter(|strays| strays.len() <= MAX_STRAYS).and_then(|strays| {
-            let unclean = strays.into_iter().filter(|commit| !branches.history.is_clean_merge(commit));
-            unclean.map(|commit| branches.history.change_of(commit)).collect()
-        });
-        if let Some(whole) = whole(branches, &arrival.cargo, &new, &has) {
-            if strays.as_ref().is_none_or(|strays| !strays.is_empty()) {
-                self.find_copies(branches, &whole, strays.as_deref().unwrap_or_default(), &mut shipment.carries);
-            }
-            shipment.load = Load::Known { whole, complete, strays };
+        let Some(whole) = whole(branches, &arrival.cargo, &new, &has) else { return Some(shipment) };
+        if let (Cargo::Commits(tips) | Cargo::Picks(tips), false) = (&arrival.cargo, strays.is_empty()) {
+            let is_copied = |workflow: &&Workflow| has_copies(branches, workflow, tips, &has, &whole);
+            let others = workflows.all.iter().filter(|workflow| !shipment.carries.contains(&workflow.id));
+            let copied: Vec<_> = others.filter(is_copied).map(|workflow| workflow.id.clone()).collect();
+            shipment.carries.extend(copied);
         }
+        shipment.load = Load::Known { whole, complete, strays: changes_of(branches, &strays) };
         Some(shipment)
     }
 
@@ -167,23 +165,6 @@ impl Harbour<'_> {
         // A fork may always catch up with its original.
         has.extend(branches.tip(&remote_ref("upstream", branch)));
         (has, is_seen)
-    }
-
-    /// Notes whose work is carried in other commits than its own: picked, amended or squashed.
-    fn find_copies(&self, branches: &Branches, whole: &Diff, strays: &[Diff], carries: &mut BTreeSet<String>) {
-        for workflow in &self.view.state.workflows.all {
-            let change = || branches.change(workflow, &branches.sight(&workflow.place)?).ok();
-            let is_squashed = || change().is_some_and(|change| !change.diff.is_empty() && whole.includes(&change.diff));
-            let is_picked = || {
-                let commits = branches.commits(&workflow.place).unwrap_or_default();
-                let mut changes =
-                    commits.iter().take(MAX_STRAYS).filter_map(|commit| branches.history.change_of(commit));
-                changes.any(|change| !change.is_empty() && strays.contains(&change))
-            };
-            if !carries.contains(&workflow.id) && (is_squashed() || is_picked()) {
-                carries.insert(workflow.id.clone());
-            }
-        }
     }
 
     /// Notes whose commits are carried. Returns the workflows that arrive whole, and the commits of none of those.
@@ -212,6 +193,27 @@ impl Harbour<'_> {
         }
         (complete, strays)
     }
+}
+
+/// The change of each commit but clean merges. None if there are too many to tell.
+fn changes_of(branches: &Branches, commits: &[&Commit]) -> Option<Vec<Diff>> {
+    if commits.len() > MAX_STRAYS {
+        return None;
+    }
+    let unclean = commits.iter().filter(|commit| !branches.history.is_clean_merge(commit));
+    unclean.map(|commit| branches.history.change_of(commit)).collect()
+}
+
+/// Whether `tips` bring the workflow's work in other commits than its own: picked, reworded or squashed.
+/// `has` is what the destination has already, and `whole` all that it would gain.
+fn has_copies(branches: &Branches, workflow: &Workflow, tips: &[String], has: &[String], whole: &Diff) -> bool {
+    let Some(sighting) = branches.sight(&workflow.place) else { return false };
+    let (Some(head), Ok(change)) = (&sighting.head, branches.change(workflow, &sighting)) else { return false };
+    if !change.diff.0.keys().any(|path| whole.0.contains_key(path)) {
+        return false;
+    }
+    let copied = |tips: &[String]| BTreeSet::from_iter(tips.iter().flat_map(|tip| branches.history.copied(head, tip)));
+    whole.includes(&change.diff) || !copied(tips).is_subset(&copied(has))
 }
 
 fn pushes_branches_as_they_are(landing: &Landing) -> bool {

@@ -108,18 +108,20 @@ pub fn stamps<'a>(folder: &Path, also: impl Iterator<Item = &'a String>) -> BTre
     names.chain(also.cloned()).map(|name| (name.clone(), stamp(&folder.join(name)))).collect()
 }
 
-/// A build folder's files count only if git tracks them.
+/// A build folder's files, and what may be the sandbox's, count only if git tracks them.
 fn dirty_files(folder: &Path) -> Option<Vec<PathBuf>> {
     let repository = Repository::around(folder)?;
     let mut dirty = git::dirty_files(folder)?;
-    dirty.retain(|path, is_tracked| *is_tracked || !path.rsplit('/').skip(1).any(guard::is_build_folder));
+    let is_built = |path: &str| path.rsplit('/').skip(1).any(guard::is_build_folder);
+    dirty.retain(|path, is_tracked| *is_tracked || !(is_built(path) || is_placeholder(repository.top(), path)));
     Some(dirty.into_keys().map(|path| repository.top().join(path)).collect())
 }
 
 /// While any command runs in the host's sandbox, empty files stand in for the settings files that it protects.
-pub fn is_placeholder(folder: &Path, name: &str) -> bool {
+fn is_placeholder(folder: &Path, name: &str) -> bool {
     let is_empty = |found: fs::Metadata| !found.is_dir() && !found.is_symlink() && found.len() == 0;
-    let is_setting = name.starts_with('.') || ["HEAD", "objects", "refs", "hooks", "config"].contains(&name);
+    let is_setting = name.split('/').any(|part| part.starts_with('.'))
+        || ["HEAD", "objects", "refs", "hooks", "config"].contains(&name);
     is_setting && fs::symlink_metadata(folder.join(name)).is_ok_and(is_empty)
 }
 

@@ -10,26 +10,30 @@ pub const MIN_BYTES: usize = 8 * 1024;
 
 /// Whose part is wanted.
 #[derive(Clone, Copy, Debug)]
-pub struct Reader<'a> {
+pub struct Whose<'a> {
     pub session: &'a str,
-    pub branch: &'a str,
+    /// The branch that is checked out, under each name that it has had.
+    pub branches: &'a [String],
 }
 
-/// The state without other sessions, and without the workflows that cannot hold the reader where it is.
-/// None unless the checksum holds.
-pub fn of(text: &str, reader: Reader) -> Option<String> {
+/// The state without other sessions, and without the workflows that cannot hold this one where it is: it keeps all
+/// that `Workflows::holding` could find. None unless the checksum holds.
+pub fn of(text: &str, whose: Whose) -> Option<String> {
     if !checksum::holds(text) {
         return None;
     }
     let quoted = |words: &str| serde_json::Value::from(words).to_string();
-    let (session, branch) = (quoted(reader.session), format!("\"branch\": {}", quoted(reader.branch)));
-    let needles = [session.as_str(), &branch, "\n      \"owner\": ", "\n      \"branch\": "].map(memmem::Finder::new);
+    let session = quoted(whose.session);
+    let mut mentions: Vec<_> = whose.branches.iter().map(|branch| format!("\"branch\": {}", quoted(branch))).collect();
+    mentions.push(session.clone());
+    let mentions: Vec<_> = mentions.iter().map(memmem::Finder::new).collect();
+    let owner = memmem::Finder::new("\n      \"owner\": ");
+    let branch = memmem::Finder::new("\n      \"branch\": ");
 
     // To keep too much is harmless, so a mention anywhere will do.
     let text = without(text, "\n  \"workflows\": {", |workflow| {
-        let [names_session, is_here, has_owner, has_branch] =
-            needles.each_ref().map(|needle| needle.find(workflow.as_bytes()).is_some());
-        !names_session && !is_here && has_owner && has_branch
+        let has = |finder: &memmem::Finder| finder.find(workflow.as_bytes()).is_some();
+        has(&owner) && has(&branch) && !mentions.iter().any(has)
     });
     let text = without(&text, "\n  \"sessions\": {", |entry| !entry.trim_start().starts_with(&session));
     let is_named_once = |id: &str| memmem::find_iter(text.as_bytes(), id).nth(1).is_none();
@@ -62,7 +66,9 @@ mod tests {
 
     use super::*;
 
-    const READER: Reader = Reader { session: "me", branch: "mine" };
+    fn mine(text: &str) -> Option<String> {
+        of(text, Whose { session: "me", branches: &["mine".into()] })
+    }
 
     fn state() -> String {
         let ids = ["other", "here", "owned", "inherited", "vacant", "folder", "last"];
@@ -85,7 +91,7 @@ mod tests {
 
     #[test]
     fn every_workflow_that_could_hold_the_reader_is_kept() {
-        let excerpt: Value = serde_json::from_str(&of(&state(), READER).unwrap()).unwrap();
+        let excerpt: Value = serde_json::from_str(&mine(&state()).unwrap()).unwrap();
         let keys = |pointer| Vec::from_iter(excerpt.pointer(pointer).unwrap().as_object().unwrap().keys().cloned());
         assert_eq!(keys("/workflows"), ["here", "owned", "inherited", "vacant", "folder"]);
         assert!(keys("/workflows").iter().all(|id| keys("/inGit/sightings").contains(id)));
@@ -95,8 +101,8 @@ mod tests {
 
     #[test]
     fn a_text_that_was_touched_has_no_excerpt() {
-        assert_eq!(of(&state().replace("approved", "approvex"), READER), None);
-        assert_eq!(of(&state().replace('\n', "\r\n"), READER), None);
-        assert_eq!(of("{}", READER), None);
+        assert_eq!(mine(&state().replace("approved", "approvex")), None);
+        assert_eq!(mine(&state().replace('\n', "\r\n")), None);
+        assert_eq!(mine("{}"), None);
     }
 }

@@ -22,7 +22,7 @@ use std::time::Duration;
 
 use serde_json::{Map, Value};
 
-pub use excerpt::Reader;
+pub use excerpt::Whose;
 pub use format::Contents;
 use format::{InGit, Ledger};
 use lock::Lock;
@@ -30,7 +30,7 @@ pub use lock::{PATIENCE, RunLock};
 use log::Head;
 use record::Record;
 use recover::Loaded;
-pub use recover::load_excerpt;
+pub use recover::{Proof, load_excerpt};
 
 use crate::disk::{files, git};
 use crate::engine::State;
@@ -65,8 +65,8 @@ pub struct Peek {
     pub is_sound: bool,
 }
 
-pub fn peek(root: &Path, now: Time) -> Result<Peek> {
-    let Loaded { contents, notices, repairs, .. } = recover::load(root, now)?;
+pub fn peek(root: &Path, now: Time, proof: Proof) -> Result<Peek> {
+    let Loaded { contents, notices, repairs, .. } = recover::load(root, now, proof)?;
     Ok(Peek { contents, notices, is_sound: repairs.is_empty() })
 }
 
@@ -88,9 +88,9 @@ impl Store {
     /// Takes the lock and reads the truth, first repairing the files if they need it. Returns what to say of that.
     pub fn open(root: &Path, patience: Duration, author: Author) -> Result<(Self, Vec<Message>)> {
         let lock = Lock::take(root, patience)?;
-        let mut loaded = recover::load(root, author.now)?;
+        let mut loaded = recover::load(root, author.now, Proof::Digest)?;
         if loaded.torn_tail.is_some() && log::undo_utf16(&root.join(LOG_FILE))? {
-            loaded = recover::load(root, author.now)?;
+            loaded = recover::load(root, author.now, Proof::Digest)?;
         }
         set_aside(root, &loaded)?;
         let mut store = Self { root: root.to_owned(), head: loaded.head, contents: loaded.contents, _lock: lock };

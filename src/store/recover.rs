@@ -6,7 +6,7 @@ use std::path::Path;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use super::excerpt::{self, Reader};
+use super::excerpt::{self, Whose};
 use super::format::{self, Contents, Ledger};
 use super::log::{self, Head};
 use super::state_file::{self, StateFile};
@@ -38,7 +38,15 @@ struct Seal {
     digest: Option<String>,
 }
 
-pub fn load(root: &Path, now: Time) -> Result<Loaded> {
+/// How it is shown that the state is the one that the log vouches for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Proof {
+    /// Its own checksum will do. That shows any edit but a forgery, so it is only for a hook that writes nothing.
+    Checksum,
+    Digest,
+}
+
+pub fn load(root: &Path, now: Time, proof: Proof) -> Result<Loaded> {
     let file = state_file::read(&root.join(STATE_FILE))?;
     let mut loaded = Loaded::default();
     let digest = loaded.read_head(root)?;
@@ -48,8 +56,9 @@ pub fn load(root: &Path, now: Time) -> Result<Loaded> {
     };
     match file {
         None if loaded.head.seq == 0 => {}
-        Some(StateFile { contents: Ok(contents), head, is_untouched })
-            if head.clone().unwrap_or_default() == loaded.head && (is_untouched || vouched_for(&contents.ledger)) =>
+        Some(StateFile { contents: Ok(contents), head, is_as_written })
+            if head.clone().unwrap_or_default() == loaded.head
+                && ((is_as_written && proof == Proof::Checksum) || vouched_for(&contents.ledger)) =>
         {
             loaded.contents = contents;
         }
@@ -59,10 +68,10 @@ pub fn load(root: &Path, now: Time) -> Result<Loaded> {
     Ok(loaded)
 }
 
-/// The reader's part of a large state. None if the files may need any repair.
-pub fn load_excerpt(root: &Path, reader: Reader) -> Option<Contents> {
+/// One session's part of a large state. None if the files may need any repair.
+pub fn load_excerpt(root: &Path, whose: Whose) -> Option<Contents> {
     let text = files::read_text(&root.join(STATE_FILE), state_file::MAX_BYTES).ok()??;
-    let file = state_file::parse(&excerpt::of(&text, reader)?, true).ok()?;
+    let file = state_file::parse(&excerpt::of(&text, whose)?, true).ok()?;
     let mut loaded = Loaded { contents: file.contents.ok()?, ..Loaded::default() };
     loaded.read_head(root).ok()?;
     loaded.tie_leave_to(root);

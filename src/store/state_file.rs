@@ -27,7 +27,7 @@ pub struct StateFile {
     /// The last record when it was written. CCC's own files have none.
     pub head: Option<Head>,
     /// It is just as we wrote it.
-    pub is_untouched: bool,
+    pub is_as_written: bool,
 }
 
 /// A session's two parts, side by side.
@@ -56,10 +56,10 @@ pub fn read(path: &Path) -> Result<Option<StateFile>> {
 }
 
 fn damaged(cause: impl ToString) -> StateFile {
-    StateFile { contents: Err(cause.to_string()), head: None, is_untouched: false }
+    StateFile { contents: Err(cause.to_string()), head: None, is_as_written: false }
 }
 
-pub fn parse(text: &str, is_untouched: bool) -> Result<StateFile> {
+pub fn parse(text: &str, is_as_written: bool) -> Result<StateFile> {
     let fields = match serde_json::from_str::<Fields>(text) {
         Ok(Fields(fields)) => fields,
         Err(error) => return Ok(damaged(error)),
@@ -69,8 +69,8 @@ pub fn parse(text: &str, is_untouched: bool) -> Result<StateFile> {
     check_version(version, STATE_FILE)?;
     let head = field("log").and_then(|raw| serde_json::from_str(raw).ok());
     let contents =
-        assemble(fields, is_untouched).map(|contents| Contents { is_outdated: version != Some(VERSION), ..contents });
-    Ok(StateFile { contents, head, is_untouched })
+        assemble(fields, is_as_written).map(|contents| Contents { is_outdated: version != Some(VERSION), ..contents });
+    Ok(StateFile { contents, head, is_as_written })
 }
 
 fn member<'a, T: Deserialize<'a>>(name: &str, raw: &'a RawValue) -> Result<T, String> {
@@ -106,7 +106,7 @@ fn foreign_workflow(
     serde_json::from_value(workflow.into()).map(Some).map_err(|error| error.to_string())
 }
 
-fn assemble(fields: Vec<(String, &RawValue)>, is_untouched: bool) -> Result<Contents, String> {
+fn assemble(fields: Vec<(String, &RawValue)>, is_as_written: bool) -> Result<Contents, String> {
     let (mut contents, mut ours, mut ccc) = (Contents::default(), None, Vec::new());
     for (name, raw) in fields {
         match name.as_str() {
@@ -135,7 +135,7 @@ fn assemble(fields: Vec<(String, &RawValue)>, is_untouched: bool) -> Result<Cont
             }
         }
     }
-    let workflow = match ours.filter(|_| is_untouched).and_then(|ours| own_workflow(&ccc, ours)) {
+    let workflow = match ours.filter(|_| is_as_written).and_then(|ours| own_workflow(&ccc, ours)) {
         None => foreign_workflow(ccc, ours, &mut contents.foreign)?,
         workflow => workflow,
     };

@@ -43,7 +43,7 @@ pub fn approval_of_spec(spec: &str, consent: Consent, by: Option<String>) -> Spe
 pub fn version(evidence: &Evidence, gate: Gate) -> Option<String> {
     match gate {
         Gate::Merge => evidence.change().map(|change| change.diff.digest()),
-        _ => content(evidence, gate).map(text::digest),
+        Gate::Spec | Gate::Review => content(evidence, gate).map(text::digest),
     }
 }
 

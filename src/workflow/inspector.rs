@@ -18,7 +18,7 @@ pub struct Head<'a> {
 /// Every reason why the receipt does not hold, each with its fix.
 pub fn faults(receipt: &Receipt, head: &Head, allowed: &[BypassReason]) -> Vec<Message> {
     let mut faults: Vec<_> = receipt.gates.iter().filter_map(|passage| of_gate(passage, head, allowed)).collect();
-    if let Some(path) = receipt.documents.iter().find(|path| !documents::is_task_list(path)) {
+    if let Some(path) = receipt.documents.iter().find(|path| !documents::can_be_document(path)) {
         faults.push(say::receipt_hides_source(path));
     }
     if receipt.change.as_ref() != Some(&head.diff.without(&receipt.documents).digest()) {

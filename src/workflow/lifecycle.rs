@@ -26,7 +26,7 @@ pub struct Plan {
 
 pub fn start(plan: Plan, situation: Situation, out: &mut Outbox) -> Result<Workflow> {
     let is_document = |path: &&str| {
-        documents::is_prose(path) || (plan.documents.tasks.as_deref() == Some(path) && documents::is_task_list(path))
+        documents::is_prose(path) || (plan.documents.tasks.as_deref() == Some(path) && documents::can_be_document(path))
     };
     if let Some(path) = plan.documents.all().find(|path| !is_document(path)) {
         return Err(Error::new(say::source_is_no_document(path), say::name_markdown()));

@@ -125,7 +125,10 @@ impl Documents {
 
     /// Their paths from the top of the repository, in which the project's folder is `prefix`.
     pub fn in_git(&self, prefix: &str) -> Vec<String> {
-        self.all().filter(|path| crate::documents::is_task_list(path)).map(|path| format!("{prefix}{path}")).collect()
+        self.all()
+            .filter(|path| crate::documents::can_be_document(path))
+            .map(|path| format!("{prefix}{path}"))
+            .collect()
     }
 
     pub fn all(&self) -> impl Iterator<Item = &str> {

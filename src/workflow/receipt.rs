@@ -12,6 +12,7 @@ use crate::say;
 pub const VERSION: u64 = 1;
 /// What `ssh-keygen` signs for, so that no other signature by the same key will do.
 pub const NAMESPACE: &str = "ccc-receipt";
+const GATES_OF_VERSION_1: [Gate; 3] = [Gate::Spec, Gate::Review, Gate::Merge];
 const OPENING: &str = "<!-- ccc-receipt";
 const CLOSING: &str = "-->";
 
@@ -125,7 +126,7 @@ pub fn find(description: &str) -> Result<Found> {
         _ => return Err(damaged(format!("`{CLOSING}` does not follow it"))),
     };
     let receipt: Receipt = serde_json::from_str(line).map_err(|error| damaged(error.to_string()))?;
-    if !receipt.gates.iter().map(|passage| passage.gate).eq(Gate::ALL) {
+    if !receipt.gates.iter().map(|passage| passage.gate).eq(GATES_OF_VERSION_1) {
         return Err(damaged("it does not have each gate once".into()));
     }
     Ok(Found { receipt, line: line.to_owned(), signature })

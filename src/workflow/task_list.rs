@@ -100,7 +100,7 @@ pub fn list(workflow: &mut Workflow, situation: Situation, list: &List, out: &mu
 
 fn read(old: &Progress, path: &str, text: &str, out: &mut Outbox) -> Result<Outcome> {
     // The list is left out of the change that Gate 3 approves, so it must not be source.
-    if !documents::is_task_list(path) {
+    if !documents::can_be_document(path) {
         return Err(Error::new(say::source_is_no_document(path), say::name_markdown()));
     }
     let listing = tasks::read(path, text).map_err(|fault| super::wording::unreadable_list(path, &fault))?;

@@ -113,3 +113,32 @@ fn a_strict_one_is_announced_and_never_lapses() {
     s.prompt(CONCRETE);
     s.edit().denies("[interview-due]");
 }
+
+#[test]
+fn a_second_kind_of_risk_is_not_freed_with_the_first() {
+    let s = session();
+    s.prompt("drop the invoices table in production");
+    s.edit().denies("[interview-due]");
+    s.prompt(RISKY);
+    s.slash("skip --reason backed up");
+    s.edit().silent();
+    s.bash("vercel --prod").denies("[interview-due]");
+    s.end("clear");
+    assert_eq!((s.logged("interview_due"), s.logged("interview_lapsed")), (2, 1));
+}
+
+#[test]
+fn an_older_interview_does_not_free_a_newer_risk() {
+    let s = session();
+    let settled = "drop the invoices table in production";
+    s.prompt(settled);
+    s.agent("interview start 'Drop the invoices table' --profile quick").ok();
+    s.person("interview close").ok();
+    s.prompt(RISKY);
+    s.edit().denies("[interview-due]");
+    s.prompt(settled);
+    s.edit().denies("[interview-due]");
+    s.slash("reject interview --reason more");
+    s.prompt("skip interview");
+    s.bash("vercel --prod").denies("[interview-due]");
+}

@@ -250,6 +250,9 @@ fn a_copy_of_unapproved_work_is_held_like_the_work() {
     let other = s.worktree("copy", "B");
     other.commit("src/own.py", "own = 1\n");
     other.bash("git push origin HEAD:main").silent();
+    for number in 0..20 {
+        other.commit("src/own.py", &format!("own = {number}0\n"));
+    }
     other.git("cherry-pick feature");
     other.bash("git push origin HEAD:main").denies("Gate 3");
     other.git("reset -q --hard HEAD~");
@@ -321,4 +324,13 @@ fn without_a_default_branch_start_says_which_base_it_took() {
     s.person("start Export").ok().says("--base");
     s.person("cancel").ok();
     s.person("start Export --base develop").ok().never_says("--base");
+}
+
+#[test]
+fn a_script_that_moves_a_branch_which_a_pattern_protects_is_a_breach() {
+    let s = session().trusted("gates: {protected_branches: ['release/*']}");
+    s.git("branch release/1 main");
+    let s = s.built("src/new.py");
+    s.put("../land.sh", "git branch -f release/1 feature\n");
+    s.call("sh ../land.sh").tells("release/1");
 }

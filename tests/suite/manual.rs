@@ -93,6 +93,18 @@ fn the_readmes_picture_is_the_tours_report() {
 }
 
 #[test]
+fn every_event_of_the_log_is_in_the_manual() {
+    let (records, manual) = (include_str!("../../src/store/record.rs"), include_str!("../../docs/formats.md"));
+    let names =
+        ["decision(\"", "fact(\"", ": &str = \""].into_iter().flat_map(|opening| records.split(opening).skip(1));
+    let names: Vec<_> = names.filter_map(|rest| rest.split('"').next()).collect();
+    assert!(names.len() > 60);
+    for name in names {
+        assert!(manual.contains(&format!("`{name}`")), "docs/formats.md lacks `{name}`");
+    }
+}
+
+#[test]
 fn every_link_leads_to_a_file_and_a_heading() {
     let top = Path::new(env!("CARGO_MANIFEST_DIR"));
     let pages = std::fs::read_dir(top.join("docs")).unwrap().map(|page| page.unwrap().path());

@@ -109,10 +109,35 @@ fn a_session_keeps_the_settings_that_run_us() {
     s.put(".claude/settings.local.json", r#"{"disableAllHooks": true}"#);
     changed().blocks("new session");
     s.remove(".claude/settings.local.json");
-    s.put(".claude/settings.json", "{}");
-    changed().blocks("new session");
+    let settings = s.read(".claude/settings.json");
+    for weakened in ["{}".to_owned(), settings.replace("\"Stop\"", "\"Other\""), settings.replace("Bash|", "")] {
+        s.put(".claude/settings.json", weakened);
+        changed().blocks("new session");
+    }
     ran(&s, "ls").tells("switch the gates off");
-    assert_eq!(s.logged("denied"), 2);
+    s.hook("session-start", "SessionStart", json!({"source": "compact"}));
+    changed().blocks("new session");
+    assert_eq!(s.logged("denied"), 5);
+}
+
+#[test]
+fn a_call_that_was_confirmed_is_watched_too_and_where_it_began() {
+    let s = session().at_gate_1();
+    s.commit(".github/ci.yml", "on: push\n");
+    let other = s.worktree("other", "B").other("A");
+    other.put("src/app.py", "of the other checkout\n");
+    s.bash("./a.sh");
+    ran(&other, "./a.sh").silent();
+    s.bash("./a.sh && terraform destroy").asks("High risk");
+    s.put(".github/ci.yml", "");
+    ran(&s, "./a.sh && terraform destroy").tells(".github/ci.yml");
+}
+
+#[test]
+fn work_that_one_call_commits_and_drops_is_saved() {
+    let s = session();
+    s.put("src/app.py", "a day's work\n");
+    s.bash("git checkout -b t && git commit -am w && git checkout main && git branch -D t").tells("saved first");
 }
 
 #[cfg(unix)]

@@ -139,6 +139,9 @@ fn a_state_that_is_read_in_part_holds_and_is_mended_as_a_whole_one_is() {
     free.put("land.sh", "git push -q origin feature:main\n");
     free.call("sh land.sh").tells("main");
 
+    others[4].git("branch -m renamed");
+    others[4].other("F").edit().denies("[gate-closed]");
+
     s.put(".ccc-state.json", s.read(".ccc-state.json").replace("\"branch\": \"w0\"", "\"branch\": \"w_\""));
     first.other("F").edit().denies("[gate-closed]").tells("restored");
 }

@@ -174,3 +174,15 @@ fn files_are_read_as_people_save_them() {
         assert_eq!(std::fs::read(s.root.join("docs/review.md")).unwrap()[..2], save("")[..2]);
     }
 }
+
+#[test]
+fn a_forged_checksum_outlasts_no_write_and_no_command() {
+    let s = session().at_gate_1();
+    let text = s.read(".ccc-state.json").replace("CSV export", "Forged");
+    let (body, _) = text.split_once(",\n  \"checksum\"").unwrap();
+    let checksum = xxhash_rust::xxh3::xxh3_128(body.as_bytes());
+    s.put(".ccc-state.json", format!("{body},\n  \"checksum\": \"{checksum:032x}\"\n}}\n"));
+    s.person("status").says("CSV export");
+    s.edit().denies("[gate-closed]");
+    assert_eq!(s.logged("state_restored"), 1);
+}

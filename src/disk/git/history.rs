@@ -48,6 +48,13 @@ impl History {
         self.list(arguments)
     }
 
+    /// The commits of `head` that make the same change as another that only `tip` has.
+    pub fn copied(&self, head: &str, tip: &str) -> Vec<String> {
+        let range = format!("{head}...{tip}");
+        let marked = super::run(&self.top, &["rev-list", "--cherry-mark", "--left-only", "--no-merges", &range, "--"]);
+        marked.unwrap_or_default().lines().filter_map(|line| line.strip_prefix('=')).map(str::to_owned).collect()
+    }
+
     /// Just these commits.
     pub fn describe(&self, ids: &[String]) -> Option<Vec<Commit>> {
         self.list(["rev-list", "--parents", "--no-walk"].into_iter().chain(ids.iter().map(String::as_str)).collect())

@@ -102,10 +102,28 @@ impl Repository {
         Refs { repository: self, packed: OnceCell::new() }
     }
 
-    pub fn was_renamed(&self, from: &str, to: &str) -> bool {
-        let log = read_small(&self.common.join("logs").join(local_ref(to)));
-        let log = log.or_else(|| self.ask_git(&["log", "--walk-reflogs", "--format=%gs", &local_ref(to), "--"]));
-        log.is_some_and(|log| log.contains(&format!("renamed {} to ", local_ref(from))))
+    /// The names that the branch had before it was renamed.
+    pub fn former_names(&self, branch: &str) -> Vec<String> {
+        let log = read_small(&self.common.join("logs").join(local_ref(branch)));
+        let log = log.or_else(|| self.ask_git(&["log", "--walk-reflogs", "--format=%gs", &local_ref(branch), "--"]));
+        let log = log.unwrap_or_default();
+        log.split("renamed refs/heads/").skip(1).filter_map(|rest| rest.split(' ').next()).map(str::to_owned).collect()
+    }
+
+    /// The full names of all the refs under a prefix such as `refs/heads/`.
+    pub fn refs_under(&self, prefix: &str) -> Vec<String> {
+        if let Some(listed) = self.ask_git(&["for-each-ref", "--format=%(refname)", prefix]) {
+            return listed.lines().map(str::to_owned).collect();
+        }
+        let packed = files::read_text(&self.common.join("packed-refs"), u64::MAX).ok().flatten().unwrap_or_default();
+        let packed = packed.lines().filter_map(|line| line.split(' ').nth(1)).filter(|name| name.starts_with(prefix));
+        let (mut names, mut folders) = (Vec::from_iter(packed.map(str::to_owned)), vec![prefix.to_owned()]);
+        while let Some(folder) = folders.pop() {
+            for name in files::list(&self.common.join(&folder)).into_iter().map(|name| format!("{folder}{name}")) {
+                if self.common.join(&name).is_dir() { folders.push(name + "/") } else { names.push(name) }
+            }
+        }
+        names
     }
 }
 

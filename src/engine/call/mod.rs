@@ -163,6 +163,9 @@ impl Call {
         if concerns.is_empty() {
             confirm::count_trivial(&mut state.sessions.current.notes, facts, self, &edits);
         } else if let Some(verdict) = confirm::ask(state, facts, self, concerns, out) {
+            if matches!(verdict, CallVerdict::Ask(_)) {
+                self.watch_for_breach(state, facts)?;
+            }
             return Ok(verdict);
         }
         self.let_through(state, facts, &edits, out)
@@ -178,7 +181,7 @@ impl Call {
         }
         for id in ids {
             let situation = facts.situation_of(state, &id);
-            if let Some(workflow) = state.workflows.all.iter_mut().find(|workflow| workflow.id == id) {
+            if let Some(workflow) = state.workflows.get_mut(&id) {
                 out.about(workflow.label(), |out| waivers::waive_due(workflow, situation, out));
             }
         }
@@ -217,11 +220,16 @@ impl Call {
         if self.find(&Effect::Bookkeeping).is_some() {
             return Ok(CallVerdict::Allow);
         }
-        // Where source is closed and we cannot tell what the call does, it is checked afterwards.
+        self.watch_for_breach(state, facts)?;
+        Ok(CallVerdict::Pass)
+    }
+
+    /// Where source is closed and we cannot tell what the call does, it is checked afterwards.
+    fn watch_for_breach(&self, state: &mut State, facts: &Facts) -> Decided<()> {
         if self.find(&Effect::Unknown).is_some() && is_source_closed(View { state, facts }) {
             breach::watch(state, facts, &self.id)?;
         }
-        Ok(CallVerdict::Pass)
+        Ok(())
     }
 
     fn find(&self, effect: &Effect) -> Option<&Finding> {

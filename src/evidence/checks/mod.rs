@@ -35,7 +35,7 @@ pub fn entry_points(verification: Verification) -> BTreeSet<String> {
     let mut paths = BTreeSet::new();
     for step in verification.commands.iter().flat_map(|line| shell::steps(line, verification.prefix)) {
         match step {
-            shell::Step::File(path) => drop(paths.insert(path)),
+            shell::Step::File(path) => paths.extend([path]),
             shell::Step::Task(runner, folder, _) => {
                 paths.extend(runner.files().iter().map(|name| format!("{folder}{name}")));
             }

@@ -42,6 +42,10 @@ pub fn stash(shell: &mut Shell, verb: &str, entry: Option<&str>) {
 pub fn branch(shell: &mut Shell, args: Args) {
     let is_forced = args.has("-D") || (args.has("-d --delete") && args.has("-f --force"));
     if is_forced && !args.has("-r --remotes") {
+        // The branch may by then hold what is still in the files as the call begins.
+        if shell.findings.has(&Effect::Commit) {
+            files(shell, &[], Files::All);
+        }
         for name in args.operands("") {
             let name = Some(name).filter(|name| is_known(name) && !name.starts_with('@')).map(str::to_owned);
             note(shell, |folder| Discard::Branch { folder, name });
