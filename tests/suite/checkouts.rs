@@ -137,6 +137,7 @@ fn a_copy_at_another_path_has_no_autonomy_and_tracking_fails_the_doctor() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "runs a shell script as a program")]
 fn an_ordinary_call_starts_no_process_and_takes_no_lock_with_fifty_workflows() {
     let s = session();
     for number in 0..49 {

@@ -100,6 +100,7 @@ fn a_write_out_of_scope_warns_once_or_is_denied() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "wine cannot remove git's read-only files")]
 fn a_write_by_an_unknown_program_is_noticed_with_or_without_git() {
     for git in [true, false] {
         let s = session().at_gate_1();

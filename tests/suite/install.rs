@@ -61,6 +61,7 @@ fn invalid_settings_are_left_alone_and_so_is_everything_else() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "expects Unix paths")]
 fn paths_are_absolute_unless_path_finds_these_executables() {
     let s = unstarted();
     let stop = |name| settings(&s, name)["hooks"]["Stop"][0]["hooks"][0]["command"].clone();
@@ -128,6 +129,7 @@ fn the_root_is_the_explicit_one_else_the_nearest() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "there is no sandbox")]
 fn the_sandbox_is_set_once_for_every_worktree_and_the_users_own_comes_back() {
     let s = session();
     let mine = json!({"sandbox": {"enabled": false, "excludedCommands": ["docker *"]}, "model": "x"});
@@ -173,6 +175,7 @@ fn the_log_that_the_sandbox_needs_is_private_and_usable() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "there is no sandbox")]
 fn the_sandbox_follows_a_project_that_has_moved() {
     let s = unstarted();
     s.person("init --sandbox").ok();

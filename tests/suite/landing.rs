@@ -176,6 +176,7 @@ fn a_local_merge_ends_nothing_while_the_remote_lacks_it() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "runs a shell script as a program")]
 fn a_script_that_lands_unapproved_work_is_a_breach() {
     for lands in ["git fetch -q . feature:main", "git push -q origin HEAD:main"] {
         let s = session().with_origin().built("src/a.py");
@@ -197,6 +198,7 @@ fn a_persons_commit_on_main_is_no_breach_of_the_agents() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "runs a shell script as a program")]
 fn gits_hook_refuses_only_the_agents_unapproved_push() {
     let s = session().with_origin();
     s.person("init").ok().says("pre-push");
@@ -211,6 +213,7 @@ fn gits_hook_refuses_only_the_agents_unapproved_push() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "runs a shell script as a program")]
 fn gits_hook_goes_only_where_the_place_is_free_and_passes_once_we_are_gone() {
     const HOOK: &str = ".git/hooks/pre-push";
     let s = session().with_origin();

@@ -9,6 +9,7 @@ mod bypass;
 mod checkouts;
 mod consent;
 mod convergence;
+#[cfg(unix)]
 mod doctor;
 mod faults;
 mod gates;
@@ -20,6 +21,7 @@ mod interview_gate;
 mod landing;
 mod manual;
 mod preferences;
+#[cfg(unix)]
 mod random_git;
 mod random_walk;
 mod receipts;
@@ -27,6 +29,7 @@ mod recorder;
 mod releases;
 mod report;
 mod repository;
+#[cfg(unix)]
 mod runner;
 mod safety_nets;
 mod side_by_side;
@@ -37,4 +40,5 @@ mod stress;
 #[path = "../support/mod.rs"]
 mod support;
 mod systems;
+#[cfg(unix)]
 mod transcripts;

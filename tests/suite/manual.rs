@@ -32,6 +32,7 @@ fn help(project: &Project, command: &str) -> String {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "the help there names ccc-hook.exe")]
 fn the_command_reference_is_fresh_and_every_help_has_an_example() {
     is_fresh("docs/commands.md", &help(&Project::new(), ""));
 }
@@ -78,11 +79,13 @@ fn tour(colour: &str) -> String {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "the tour needs Unix")]
 fn the_readme_shows_the_tours_real_output() {
     is_fresh("README.md", &format!("```text\n{}```\n", tour("")));
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "the tour needs Unix")]
 fn the_readmes_picture_is_the_tours_report() {
     let tour = tour("1");
     let lines = tour.lines().skip_while(|line| !line.ends_with("ccc-hook report")).skip(1);

@@ -68,6 +68,7 @@ fn a_script_that_an_unchanged_makefile_runs_is_a_check() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its check is written for sh")]
 fn checks_that_pass_only_once_weakened_send_the_agent_back_once() {
     let s = working("! grep -q header tests/test_app.py", &[("tests/test_app.py", TESTS)]);
     s.stop("TASK_COMPLETE").blocks("not done");

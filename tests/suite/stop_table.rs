@@ -131,6 +131,7 @@ fn a_disabled_replan_is_no_signal() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its check is written for sh")]
 fn completion_is_verified_and_a_failure_is_an_attempt() {
     let s = session().trusted("verify:\n  commands: ['true', 'seq 5000; cat green']").executing(TASKS);
     s.stop("TASK_COMPLETE").blocks("5000\ncat: green").never_says("\\n17\\n");
@@ -149,6 +150,7 @@ fn a_check_of_several_lines_fails_on_any_of_them() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its check is written for sh")]
 fn checks_run_without_the_lock_and_are_ended_at_their_timeout() {
     let s = session()
         .trusted("verify:\n  commands: [ccc-hook assume free, sleep 60]\n  timeout_seconds: 3")
