@@ -129,12 +129,15 @@ impl Topic {
 
 /// Whether the key is one of the names, which are written as in `NAMES`.
 pub fn is_among(key: &str, names: &str) -> bool {
-    names.split('|').any(|name| match (name.strip_prefix('*'), name.strip_suffix('*')) {
-        (Some(_), Some(_)) => key.contains(name.trim_matches('*')),
-        (Some(end), None) => key.ends_with(end),
-        (None, Some(start)) => key.starts_with(start),
-        (None, None) => key == name,
-    })
+    // Most keys are in no list, which one quick search shows.
+    let may_match = names.contains('*') || names.contains(key);
+    may_match
+        && names.split('|').any(|name| match (name.strip_prefix('*'), name.strip_suffix('*')) {
+            (Some(_), Some(_)) => key.contains(name.trim_matches('*')),
+            (Some(end), None) => key.ends_with(end),
+            (None, Some(start)) => key.starts_with(start),
+            (None, None) => key == name,
+        })
 }
 
 /// A title's words in lower case, without its number, its punctuation and its remarks in brackets.

@@ -75,6 +75,11 @@ impl Input for Command {
 
     fn apply(&self, state: &mut State, facts: &Facts, out: &mut Outbox) -> Decided<()> {
         let situation = facts.situation(state);
+        if let Some(workflow) = state.workflows.subject().filter(|workflow| !workflow.place.is_at(&facts.here))
+            && matches!(self, Self::Approve { .. } | Self::Reject { .. } | Self::Decide { .. } | Self::Defer { .. })
+        {
+            out.tell(say::acting_on(&workflow.title, workflow.place.branch()));
+        }
         match self {
             Self::Start { plan, spec_is_given } => start(state, facts, plan.clone(), *spec_is_given, out)?,
             Self::Adopt { plan, slug, lane, brief: (path, text) } => {

@@ -7,7 +7,6 @@ use crate::interview::{Cause, Interview, Owed, Validated, guidance, rounds};
 use crate::model::{Bypass, BypassReason, Channel, Decided, Event, Outbox, Time, redact};
 use crate::request::{self, Grounds, Request};
 use crate::say;
-use crate::workflow::Cause as HoldCause;
 
 #[derive(Clone, Debug)]
 pub struct Prompt {
@@ -58,7 +57,7 @@ impl Prompt {
         self.request.continuation.is_some()
     }
 
-    /// "Stop" pauses the session's loop. "Continue" ends a pause that was asked for, and hands a workflow whose
+    /// "Stop" pauses the session's loop. "Continue" ends such a pause or a blocked task's, and hands a workflow whose
     /// owner has ended to this session. It refills no budget.
     fn steer_loop(&self, state: &mut State, facts: &Facts, out: &mut Outbox) {
         let Some(workflow) = state.workflows.subject_mut().filter(|workflow| workflow.is_in_force()) else { return };
@@ -75,7 +74,7 @@ impl Prompt {
         workflow.interruption = None;
         if self.request.halts {
             workflow.pause_on_request(say::you_said_to_stop(), out);
-        } else if self.says_continue() && workflow.hold.take_if(|hold| hold.cause == HoldCause::Request).is_some() {
+        } else if self.says_continue() && workflow.hold.take_if(|hold| hold.ends_on_continue()).is_some() {
             out.log(Event::WorkflowResumed);
             out.tell(say::loop_unpaused());
             goes_on = true;

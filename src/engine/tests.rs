@@ -35,6 +35,7 @@ impl World {
             snapshot: None,
             task_files: None,
             is_checked_out: true,
+            uncommitted_documents: Vec::new(),
         };
         let facts = Facts {
             now: Time::parse("2026-02-03").unwrap(),

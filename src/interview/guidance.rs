@@ -26,7 +26,8 @@ fn way_out(owed: &Owed, audience: Audience) -> Message {
 
 /// For the person, when an interview first holds something up.
 pub fn notice(owed: &Owed, audience: Audience) -> Message {
-    say::questions_first(owed.why(), if owed.is_high_risk() { way_out(owed, audience) } else { say::say_skip() })
+    let can_say_skip = audience.can_say_skip && !owed.is_high_risk();
+    say::questions_first(owed.why(), if can_say_skip { say::say_skip() } else { way_out(owed, audience) })
 }
 
 pub fn denial(interview: &Interview, owed: &Owed, audience: Audience) -> Message {

@@ -11,9 +11,9 @@ use crate::disk::files;
 use crate::disk::git::contents;
 use crate::engine::Stamps;
 use crate::evidence::{self, FileChange, Verification, Weakening};
-use crate::model::Result;
-use crate::model::ours::PROGRESS_FILE;
-use crate::store::past;
+use crate::model::ours::{LOG_FILE, PROGRESS_FILE};
+use crate::model::{Gate, Result};
+use crate::store::{log, past};
 use crate::workflow::proofs::Proof;
 use crate::workflow::{Change, Dossier, Evidence, Snapshot, Span, Survey, Workflow};
 
@@ -52,6 +52,10 @@ impl Project {
             && let (Some(diff), Some(inspection)) = (branches.work_in(&workflow, &span), &mut evidence.inspection)
         {
             inspection.change = Some(Ok(Change { span, diff }));
+        }
+        // Its worktree and its branch may be gone, and the log has the spec.
+        if let Some(version) = workflow.gates.version(Gate::Spec).filter(|_| has_ended && evidence.spec.is_none()) {
+            evidence.spec = log::approved_text(&self.root().join(LOG_FILE), version);
         }
         evidence.dossier = Some(reader.dossier(&workflow, &evidence));
         moment.facts.evidence.insert(workflow.id.clone(), evidence);

@@ -169,6 +169,10 @@ impl Reader<'_> {
             }
             _ => (None, None),
         };
+        let approved = Gate::ALL.into_iter().filter(|&gate| workflow.gates.version(gate).is_some());
+        let documents =
+            approved.filter_map(|gate| workflow.documents.of(gate)).filter(|path| uncommitted.contains_key(*path));
+        let uncommitted_documents = documents.map(str::to_owned).collect();
         let source = Source::new(self.prefs, &self.state.workflows.all);
         uncommitted.retain(|path, _| source.contains(path));
         let approved_span = workflow.dialogue.approved_span.as_ref();
@@ -179,6 +183,7 @@ impl Reader<'_> {
             approved: self.branches.zip(approved_span).and_then(|(branches, span)| branches.work_in(workflow, span)),
             uncommitted,
             is_checked_out: checkout.is_some(),
+            uncommitted_documents,
         }
     }
 }

@@ -95,7 +95,7 @@ phrases! {
     not_due(wanted, open) = "{wanted} is not due. {open} is next.";
     all_passed() = "Every gate is passed.";
     have_agent_mend() = "Have the agent mend that";
-    decide_them() = "Decide them with {/decide \"agree rest\"}";
+    decide_them(decide) = "Decide them with {decide}";
     cannot_pass(gate, missing) = "{gate} cannot pass yet:\n{missing}";
     or_force(next_step, force) = "{next_step}, or pass it anyway with {force}.";
     gate_forced(gate) = "{gate} was passed by force, without checking its evidence.";
@@ -129,6 +129,9 @@ phrases! {
     review_is(path, all, needed) = "The review is {path}; findings: {all}, of which {needed} need a decision.";
     spec_was_amended(path) = "This also approves the spec, {path}, as amended.";
     uncommitted(files) = "Not committed, so checked but not part of the approval: {files}";
+    documents_uncommitted(paths) = "Not committed yet: {paths}. Commit them with the work; that keeps the approvals, and `ccc-hook check` needs them.";
+    acting_on(title, branch) = "This is for \"{title}\", on branch {branch}.";
+    run_on_base(branch) = "The commits go to {branch} itself. For a pull request, stop and run `git switch -c NAME` first.";
     not_by_decide() = " [not entered with `decide`]";
     finding_gone(id) = "{id}: removed or played down since you decided it";
     do_you_approve() = "Do you approve?";
@@ -248,7 +251,7 @@ phrases! {
     bring_it_back() = "Bring it back with {/resume}.";
     pass_when_ready(phase) = "When the {phase} is ready, pass its gate with {/approve}.";
     merge_or_begin() = "Merge, or begin the next workflow with {/start TITLE}.";
-    agent_has(task) = "The agent has {task}. If it is idle, tell it \"continue\".";
+    agent_has(task) = "The agent has {task}. If it is idle, tell it \"continue\", or type `ccc-hook run` in a terminal.";
     agent_lists_tasks() = "The agent lists the tasks with `ccc-hook tasks PATH`. If it is idle, tell it \"continue\".";
 
     // Denials and confirmations
@@ -703,7 +706,7 @@ phrases! {
     no_such_revision(revision) = "This clone has no commit `{revision}`.";
     fetch_it() = "Check its spelling, or fetch it; in CI the base is usually `origin/BRANCH`.";
     clone_is_shallow(base, head) = "This clone is shallow, and lacks the commit where {head} parts from {base}.";
-    fetch_all() = "Fetch the whole history: `git fetch --unshallow`, or `fetch-depth: 0` in GitHub Actions.";
+    fetch_all() = "Fetch the whole history: `git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'`, or `fetch-depth: 0` in GitHub Actions.";
     nothing_in_common(base, head) = "{base} and {head} have no commit in common.";
     name_the_base() = "Give `--base` the branch that the pull request is for.";
     receipt_fails(faults) = "The receipt does not hold:\n{faults}";

@@ -113,7 +113,10 @@ impl Store {
         }
         let mut ended = Map::new();
         for workflow in state.workflows.ended.iter().filter(|ended| before.ledger.workflows.contains_key(&ended.id)) {
-            ended.insert(workflow.id.clone(), serde_json::to_value(format::Workflow::from(workflow.clone()))?);
+            ended.insert(
+                workflow.id.clone(),
+                format::through_text(&format::Workflow::from(workflow.clone())).map_err(std::io::Error::other)?,
+            );
         }
         // Work may have begun before `git init`.
         if before.in_git == InGit::default() && self.contents.in_git != InGit::default() {

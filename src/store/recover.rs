@@ -211,8 +211,8 @@ fn replay(path: &Path) -> Result<Contents> {
     for change in patches.into_iter().rev() {
         patch::apply(&mut ledger, change);
     }
-    let ledger: Ledger = serde_json::from_value(ledger)
-        .map_err(|error| Error::new(say::cannot_rebuild(error.to_string()), say::move_log_away()))?;
+    let ledger: Ledger =
+        format::through_text(&ledger).map_err(|error| Error::new(say::cannot_rebuild(error), say::move_log_away()))?;
     let at_root = ledger.workflows.values().find(|workflow| workflow.folder.is_empty()).map(|first| first.id.clone());
     Ok(Contents { ledger, foreign, at_root, ..Contents::default() })
 }

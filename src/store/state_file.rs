@@ -11,7 +11,7 @@ use serde_json::{Map, Value};
 
 use super::adopt;
 use super::checksum;
-use super::format::{Contents, InGit, Ledger, Seen, Session, Workflow};
+use super::format::{Contents, InGit, Ledger, Seen, Session, Workflow, through_text};
 use super::log::Head;
 use crate::disk::files;
 use crate::model::ours::STATE_FILE;
@@ -103,7 +103,7 @@ fn foreign_workflow(
     }
     workflow.extend(adopt::tidy(fields)?);
 
-    serde_json::from_value(workflow.into()).map(Some).map_err(|error| error.to_string())
+    through_text(&workflow).map(Some)
 }
 
 fn assemble(fields: Vec<(String, &RawValue)>, is_as_written: bool) -> Result<Contents, String> {
@@ -169,7 +169,7 @@ pub fn write(contents: &Contents, head: &Head) -> Result<Vec<u8>> {
     let sessions = std::mem::take(&mut rest.sessions);
     let at_root = rest.workflow.take().or_else(|| rest.workflows.remove(contents.at_root.as_ref()?));
     let mut top = contents.foreign.clone();
-    if let Value::Object(fields) = serde_json::to_value(at_root)? {
+    if let Value::Object(fields) = through_text(&at_root).map_err(std::io::Error::other)? {
         let (ccc, ours): (Map<_, _>, Map<_, _>) = fields.into_iter().partition(|(name, _)| adopt::is_ccc_field(name));
         top.extend(ccc);
         top.insert("workflow".into(), ours.into());

@@ -69,7 +69,11 @@ fn approve_gate(
 ) -> Decided<()> {
     let barrier = Barrier::Gate(gate);
     let mut missing = readiness::undecided(situation, barrier);
-    let remedy = if missing.is_empty() { say::have_agent_mend() } else { say::decide_them() };
+    let remedy = if missing.is_empty() {
+        say::have_agent_mend()
+    } else {
+        say::decide_them(guidance::command(workflow, situation, "decide \"agree rest\""))
+    };
     missing.extend(readiness::owed(workflow, situation, barrier));
 
     let details = question::details(workflow, situation, gate);

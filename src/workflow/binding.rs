@@ -1,6 +1,7 @@
 //! An approval is bound to content. When that changes the gate reopens; when it comes back, so does the approval.
 
-use similar::{ChangeTag, TextDiff};
+use similar::DiffTag;
+use similar::algorithms::{Capture, myers};
 
 use super::{Bound, Evidence, Pass, Situation, Standing, Workflow, guidance};
 use crate::documents::{markdown, review};
@@ -152,16 +153,33 @@ pub fn changes(workflow: &Workflow, evidence: &Evidence, gate: Gate) -> Option<M
 fn changed_files(workflow: &Workflow, evidence: &Evidence) -> Option<Vec<String>> {
     let (now, approved) = (evidence.change()?, evidence.inspection.as_ref()?.approved.as_ref()?);
     let mut lines = Vec::new();
+    let differing = now.diff.differences(approved);
     if let (Some(old), Some(new)) = (&workflow.dialogue.approved_span.as_ref()?.to, &now.span.to) {
-        lines.push(format!("git diff {} {}", text::head(old, 12), text::head(new, 12)));
+        // Without the paths, it would also show whatever has been merged in from the base.
+        let paths = differing.iter().take(DIFF_LINES).map(|path| text::shell_word(&format!(":/{path}")));
+        lines.push(format!(
+            "git diff {} {} -- {}",
+            text::head(old, 12),
+            text::head(new, 12),
+            Vec::from_iter(paths).join(" ")
+        ));
     }
-    lines.extend(now.diff.differences(approved).into_iter().map(|path| format!("- {}", text::clip(path, 160))));
+    lines.extend(differing.into_iter().map(|path| format!("- {}", text::clip(path, 160))));
     Some(lines)
 }
 
 fn changed_lines(old: &str, new: &str) -> Vec<String> {
-    let (old, new) = (format!("{old}\n"), format!("{new}\n"));
-    let diff = TextDiff::from_lines(&old, &new);
-    let changed = diff.iter_all_changes().filter(|change| change.tag() != ChangeTag::Equal);
-    changed.map(|change| format!("{} {}", change.tag(), text::clip(change.value().trim_end(), 160))).collect()
+    let (old, new): (Vec<_>, Vec<_>) = (old.lines().collect(), new.lines().collect());
+    // The crate's friendlier interface would put all of its algorithms into each hook.
+    let mut edits = Capture::new();
+    let Ok(()) = myers::diff(&mut edits, &old, 0..old.len(), &new, 0..new.len());
+    let mut lines = Vec::new();
+    for (tag, removed, added) in edits.ops().iter().map(|edit| edit.as_tag_tuple()) {
+        if tag != DiffTag::Equal {
+            let marked = |sign, line: &&str| format!("{sign} {}", text::clip(line.trim_end(), 160));
+            lines.extend(old.get(removed).unwrap_or_default().iter().map(|line| marked('-', line)));
+            lines.extend(new.get(added).unwrap_or_default().iter().map(|line| marked('+', line)));
+        }
+    }
+    lines
 }

@@ -15,7 +15,7 @@ words! {
     pub enum Cause {
         #[default]
         Other = "other",
-        /// Someone asked for the pause, so a person's "continue" ends it.
+        /// Someone asked for the pause.
         Request = "request",
         /// The task in hand is blocked or has failed, so putting it off ends it.
         Task = "task",
@@ -41,6 +41,10 @@ pub struct Hold {
 }
 
 impl Hold {
+    /// A halt takes `resume`, which refills its budget.
+    pub fn ends_on_continue(&self) -> bool {
+        self.kind == HoldKind::Paused && matches!(self.cause, Cause::Request | Cause::Task)
+    }
     pub fn new(kind: HoldKind, reason: Message) -> Self {
         Self { kind, reason, cause: Cause::Other }
     }

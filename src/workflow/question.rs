@@ -111,6 +111,11 @@ pub fn details(workflow: &Workflow, situation: Situation, gate: Gate) -> Vec<Mes
         }
         Gate::Spec | Gate::Merge => {}
     }
+    if let Some(inspection) = evidence.inspection.as_ref().filter(|found| !found.uncommitted_documents.is_empty())
+        && gate == Gate::Merge
+    {
+        details.push(say::documents_uncommitted(inspection.uncommitted_documents.join(", ")));
+    }
     details.retain(|detail| !detail.is_empty());
     details
 }

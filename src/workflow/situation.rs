@@ -90,6 +90,8 @@ pub struct Inspection {
     pub task_files: Option<Vec<String>>,
     /// Some checkout has the branch, so the checks can run on it.
     pub is_checked_out: bool,
+    /// The approved spec and review, if they differ from the last commit.
+    pub uncommitted_documents: Vec<String>,
 }
 
 /// What would land, less the workflow's own documents.

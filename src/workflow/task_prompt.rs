@@ -30,8 +30,9 @@ pub fn prompt(workflow: &Workflow, situation: Situation) -> Message {
         heading += &format!("\n\n{}\n", text::clip(whole.trim(), MAX_TASK_TEXT));
     }
     let mut closing = Vec::new();
-    let unproven = proofs::unproven(workflow, situation);
-    if progress.done.saturating_add(1) >= progress.total && !unproven.is_empty() {
+    let is_last = progress.done.saturating_add(1) >= progress.total;
+    let unproven = if is_last { proofs::unproven(workflow, situation) } else { Vec::new() };
+    if !unproven.is_empty() {
         closing.push(say::agent::prove_criteria(proofs::listed(&unproven)));
     }
     closing.extend(whole_text.map(|_| say::agent::tick_it()));

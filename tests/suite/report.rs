@@ -107,3 +107,28 @@ fn a_command_that_a_denial_suggests_keeps_its_quotes() {
     s.slash(suggested);
     assert!(s.read(".ccc-preferences.yaml").contains("a && b"));
 }
+
+#[test]
+fn gate_3_names_approved_documents_that_check_would_miss() {
+    let s = session().at_gate_3();
+    s.agent("question").says("docs/spec.md, docs/review.md");
+    s.git("add docs");
+    s.git("commit -q -m documents");
+    s.agent("question").never_says("docs/review.md");
+}
+
+#[test]
+fn a_report_outlives_its_worktree_and_its_branch() {
+    let s = session();
+    let tree = s.worktree("export", "B").executing("- [ ] The only task\n");
+    tree.commit("src/new.py", "rows = []\n");
+    tree.stop("TASK_COMPLETE");
+    tree.person("approve 3").ok();
+    let before = report(&tree);
+    s.git("branch -f main export");
+    assert_eq!(s.running().len(), 0);
+    s.git("worktree remove --force ../export");
+    s.git("branch -D export");
+    let after = s.person("report --format json --workflow export").ok().json();
+    assert_eq!([&after["flags"], &after["criteria"]], [&before["flags"], &before["criteria"]]);
+}

@@ -145,3 +145,16 @@ fn a_state_that_is_read_in_part_holds_and_is_mended_as_a_whole_one_is() {
     s.put(".ccc-state.json", s.read(".ccc-state.json").replace("\"branch\": \"w0\"", "\"branch\": \"w_\""));
     first.other("F").edit().denies("[gate-closed]").tells("restored");
 }
+
+#[test]
+fn a_person_in_a_hotfixs_worktree_does_not_approve_the_feature() {
+    let s = session().with_origin().at_gate_2();
+    let hotfix = s.worktree("hotfix", "B");
+    hotfix.person("approve").refuses("--workflow");
+    hotfix.person("approve --workflow feature").refuses("--workflow feature decide");
+    hotfix
+        .person("decide 'agree all' --workflow feature")
+        .ok()
+        .says("branch feature")
+        .says("--workflow feature approve 2");
+}

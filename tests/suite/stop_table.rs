@@ -270,3 +270,15 @@ fn identical_failures_in_a_row_pause_the_loop() {
     fail("other in 0.30s").tells("paused").briefs("Do not repeat");
     s.stop("Hmm.").silent();
 }
+
+#[test]
+fn continue_ends_a_blocked_tasks_pause_but_no_halt() {
+    let s = session().trusted("execution: {max_task_iterations: 2}").executing(TASKS);
+    s.stop("TASK_BLOCKED: the API key is missing");
+    s.prompt("continue").briefs("Add the command");
+    s.stop("TASK_COMPLETE").blocks("Task 2");
+    s.stop("Hmm.");
+    s.stop("Hmm.").tells("halted");
+    s.prompt("continue");
+    s.stop("TASK_COMPLETE").tells("did not count");
+}

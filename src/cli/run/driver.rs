@@ -111,6 +111,9 @@ impl<'a, 'b> Runner<'a, 'b> {
 
     fn follow_orders(&mut self) -> Result<Message, Stopped> {
         self.decide(&Progress::Started)?;
+        if let Some(workflow) = self.glance()?.view().workflow().filter(|workflow| workflow.place.is_on_base()) {
+            self.display.line(NOTABLE, &say::run_on_base(workflow.place.branch()));
+        }
         loop {
             let session = uuid::Uuid::new_v4().to_string();
             let (commits, keeps_going) = (!self.options.no_commit, self.options.keep_going);
@@ -209,7 +212,12 @@ impl<'a, 'b> Runner<'a, 'b> {
         if *is_done {
             match commit::commit(&top, files, title).map_err(|said| Stopped::by(say::commit_failed(title, said)))? {
                 Some(id) => self.display.line(GOOD, &say::done_and_committed(id)),
-                None => self.display.line(GOOD, &say::done_with_nothing_to_commit().then(self.hint_at_permissions())),
+                None if self.refused.is_empty() => self.display.line(GOOD, &say::done_with_nothing_to_commit()),
+                // The next task would fare no better.
+                None => {
+                    self.decide(&Progress::Tidied)?;
+                    return Err(Stopped::by(say::done_with_nothing_to_commit().then(self.hint_at_permissions())));
+                }
             }
         } else if commit::set_aside(&top, files, &format!("Put off: {title}"))
             .map_err(|said| Stopped::by(say::stash_failed(title, said)))?

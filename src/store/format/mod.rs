@@ -35,6 +35,7 @@ mod workflow;
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Map, Value};
@@ -121,6 +122,14 @@ fn each<From, To: std::convert::From<From>>(items: Vec<From>) -> Vec<To> {
     items.into_iter().map(To::from).collect()
 }
 
+/// Converts between a stored type and a `Value`. serde's direct way would compile every stored type's reader and
+/// writer a second time, into each hook.
+pub fn through_text<T: DeserializeOwned>(value: &impl Serialize) -> Result<T, String> {
+    let text = serde_json::to_string(value).map_err(|error| error.to_string())?;
+    // The place would be one in our own text.
+    serde_json::from_str(&text).map_err(|error| error.to_string().split(" at line ").take(1).collect())
+}
+
 pub fn mark_of(root: &Path) -> String {
     text::mark(root.to_string_lossy().as_bytes(), 16)
 }
@@ -146,7 +155,7 @@ impl Ledger {
     }
 
     pub fn value(&self) -> Value {
-        serde_json::to_value(self).unwrap_or_default()
+        through_text(self).unwrap_or_default()
     }
 
     pub fn digest(&self) -> String {

@@ -88,7 +88,7 @@ fn a_tool_that_the_client_may_not_use_is_named() {
     let refused = r#"result '"permission_denials": [{"tool_name": "Write"}]'"#;
     night.script(&[&format!("stops 'TASK_BLOCKED: I may not'; {refused}"), &format!("stops TASK_COMPLETE; {refused}")]);
     night.run("").refuses("not permitted to use Write");
-    night.run("").ok().says("nothing left to commit. The client was not permitted to use Write");
+    night.run("").refuses("nothing left to commit. The client was not permitted to use Write");
 }
 
 #[test]
