@@ -99,6 +99,7 @@ impl Session {
         self.scene("The state");
         let mut state = self.state();
         state["log"] = without(&state["log"], &["hash"]);
+        state = without(&state, &["checksum"]);
         if let Some(mark) = state.get_mut("givenIn") {
             *mark = "<mark of the root>".into();
         }
