@@ -9,6 +9,7 @@ use super::{OFF_SWITCH, is_our_plugin, steers_hooks};
 use crate::host::loading::SKIPPING_VARIABLES;
 use crate::host::sandbox;
 use crate::model::ours::{self, Hook};
+use crate::model::paths;
 
 /// The argument that keeps a hook out of projects that have not opted in.
 pub const IF_CONFIGURED: &str = "--if-configured";
@@ -24,11 +25,11 @@ pub fn our_hook(command: &str) -> Option<Hook> {
     let program = program_of(command).replace('\\', "/");
     let (folder, name) = program.rsplit_once('/').unwrap_or(("", &program));
     let hook = Hook::from_name(name.trim_end_matches(".exe"))?;
-    let path = Path::new(&program);
+    let path = paths::usual(Path::new(&program));
     let beside = path.with_file_name(format!("{}{EXE_SUFFIX}", ours::PROGRAM));
     let is_an_argument = folder.contains(" /");
     let by_cargo = folder.ends_with(".cargo/bin") || folder.ends_with("target/release");
-    let installed = || path.is_absolute() && (beside.exists() || !path.exists());
+    let installed = || path.has_root() && (beside.exists() || !path.exists());
     (folder.is_empty() || (!is_an_argument && (by_cargo || installed()))).then_some(hook)
 }
 
