@@ -91,6 +91,7 @@ fn kills(count: u64) {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it hangs under wine")]
 fn killed_at_random_instants() {
     kills(100);
 }
