@@ -2,7 +2,6 @@
 
 use std::fs;
 use std::io::Write;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::{Arc, Mutex};
@@ -39,7 +38,7 @@ pub struct Reply {
 impl Project {
     pub fn new() -> Self {
         let scratch = tempfile::tempdir().unwrap();
-        let top = scratch.path().canonicalize().unwrap();
+        let top = dunce::canonicalize(scratch.path()).unwrap();
         let project = Self {
             root: top.join("my café"),
             home: top.join("home"),
@@ -75,7 +74,7 @@ impl Project {
         let mut command =
             Command::new(if EXECUTABLES.contains(&program) { self.bin.join(program) } else { program.into() });
         command.env_clear().current_dir(&self.root).env("HOME", &self.home).env("LANG", "C.UTF-8");
-        command.env("PATH", format!("{}:/usr/local/bin:/usr/bin:/bin", self.bin.display()));
+        command.envs(system_variables(&self.bin));
         if let Some(now) = *self.now.lock().unwrap() {
             command.env("CCC_DEBUG_NOW", humantime::format_rfc3339(now).to_string());
         }
@@ -87,7 +86,8 @@ impl Project {
     pub fn install(&self, file: &Path) -> PathBuf {
         let folder = self.home.join("bin");
         fs::create_dir_all(&folder).unwrap();
-        fs::set_permissions(self.scratch.path(), PermissionsExt::from_mode(0o755)).unwrap();
+        #[cfg(unix)]
+        fs::set_permissions(self.scratch.path(), std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
         run(self.command("install").args([file, &folder]), "").ok();
         folder
     }
@@ -116,6 +116,24 @@ impl Project {
     pub fn passed(&self, gate: u8) -> bool {
         self.state()["gatesPassed"].as_array().is_some_and(|gates| gates.contains(&gate.into()))
     }
+}
+
+/// What a program needs of the environment, with `bin` first on its PATH.
+#[cfg(unix)]
+fn system_variables(bin: &Path) -> Vec<(&'static str, String)> {
+    vec![("PATH", format!("{}:/usr/local/bin:/usr/bin:/bin", bin.display()))]
+}
+
+/// Windows has no usual place for git, and Git for Windows' own settings would change line ends.
+#[cfg(windows)]
+#[expect(clippy::disallowed_methods, reason = "only the environment says where the system's programs are")]
+fn system_variables(bin: &Path) -> Vec<(&'static str, String)> {
+    let inherited = |name| std::env::var(name).unwrap_or_default();
+    let mut variables =
+        Vec::from(["SystemRoot", "ComSpec", "PATHEXT", "TEMP", "TMP"].map(|name| (name, inherited(name))));
+    variables.push(("PATH", format!("{};{}", bin.display(), inherited("PATH"))));
+    variables.push(("GIT_CONFIG_NOSYSTEM", "1".into()));
+    variables
 }
 
 /// Splits at spaces, except inside single quotes.
