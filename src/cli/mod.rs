@@ -32,7 +32,7 @@ use anstyle::Style;
 use clap::FromArgMatches;
 
 use crate::host::environment;
-use crate::model::{Actor, Channel, Error, ErrorKind, Message, Result, redact, text};
+use crate::model::{Actor, Channel, Error, ErrorKind, Result, redact, text};
 use crate::project::Project;
 use crate::say::{self, Voice};
 use commands::Cli;
@@ -139,8 +139,12 @@ fn add_next_step(project: &mut Project) -> Result<()> {
 }
 
 fn brief_agent(project: &mut Project) -> Result<()> {
-    let step: Option<Message> = project.refresh()?.view().next_for_agent();
-    project.messages.context.extend(step);
+    let moment = project.refresh()?;
+    let view = moment.view();
+    // The person may have acted on another session's work, whose next step is not this agent's.
+    if view.workflow().is_none_or(|workflow| view.holders().any(|holder| holder.id == workflow.id)) {
+        project.messages.context.extend(view.next_for_agent());
+    }
     Ok(())
 }
 

@@ -105,8 +105,7 @@ impl Workflows {
             Channel::Hook | Channel::Prompt => of_checkout.filter(is_own).or(in_hand).or(of_checkout),
             Channel::Terminal | Channel::SlashCommand | Channel::Click | Channel::Agent => of_checkout.or(in_hand),
         };
-        // A worktree on another branch is for other work.
-        let is_typed = matches!(actor.channel, Channel::Terminal | Channel::SlashCommand) && here.folder.is_empty();
+        let is_typed = matches!(actor.channel, Channel::Terminal | Channel::SlashCommand);
         first.or_else(|| self.all.iter().rfind(is_own)).or_else(|| match self.all.as_slice() {
             [only] if is_typed => Some(only),
             _ if actor.session.is_none() => None,

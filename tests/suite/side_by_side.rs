@@ -147,14 +147,13 @@ fn a_state_that_is_read_in_part_holds_and_is_mended_as_a_whole_one_is() {
 }
 
 #[test]
-fn a_person_in_a_hotfixs_worktree_does_not_approve_the_feature() {
+fn a_decision_on_another_branchs_workflow_says_so_and_leaves_this_agent_alone() {
     let s = session().with_origin().at_gate_2();
     let hotfix = s.worktree("hotfix", "B");
-    hotfix.person("approve").refuses("--workflow");
-    hotfix.person("approve --workflow feature").refuses("--workflow feature decide");
-    hotfix
-        .person("decide 'agree all' --workflow feature")
-        .ok()
-        .says("branch feature")
-        .says("--workflow feature approve 2");
+    hotfix.slash("decide agree all").blocks("on branch feature");
+    hotfix.slash("approve").blocks("on branch feature").never_says("ccc-hook tasks");
+
+    let other = s.worktree("other", "C").at_gate_2();
+    s.worktree("third", "D").at_gate_1().person("approve --workflow other").refuses("--workflow other decide");
+    assert!(!other.read("docs/review.md").contains("agreed"));
 }
