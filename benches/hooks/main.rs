@@ -29,13 +29,15 @@ fn main() -> Result<()> {
     };
     let scratch = tempfile::tempdir()?;
     let own = || Path::new(env!("CARGO_BIN_EXE_ccc-hook")).with_file_name("");
-    let build = std::env::var_os("CCC_BENCH_BUILD").map_or_else(own, PathBuf::from).canonicalize()?;
+    let built = std::env::var_os("CCC_BENCH_BUILD").map_or_else(own, PathBuf::from);
+    let build = install(&built, &scratch.path().join("bin"))?;
     let fixture = |name: &str, build: &Path, history| Fixture::new(&scratch.path().join(name), build, history);
     let history = History { records: RECORDS, sessions: 1000, workflows: 49, transcript_bytes: 100 << 20 };
     let large = fixture("large", &build, history)?;
     if wanted("hooks") {
-        let other =
-            std::env::var_os("CCC_BENCH_OTHER").map(|other| fixture("other", other.as_ref(), History::default()));
+        let other = std::env::var_os("CCC_BENCH_OTHER").map(|other| {
+            fixture("other", &install(other.as_ref(), &scratch.path().join("other-bin"))?, History::default())
+        });
         let is_static = !String::from_utf8_lossy(&fs::read(build.join("stop"))?).contains("/ld-linux");
         let empties = [build_empty(scratch.path(), false)?, build_empty(scratch.path(), is_static)?];
         hooks(&empties, &fixture("small", &build, History::default())?, &large, other.transpose()?.as_ref())?;
@@ -46,6 +48,15 @@ fn main() -> Result<()> {
     Ok(())
 }
 
+/// Copies the executables, as installing does. The file that a linker has just written is slower to load than a copy.
+fn install(built: &Path, folder: &Path) -> Result<PathBuf> {
+    fs::create_dir(folder)?;
+    for name in ["ccc-hook", "session-start", "user-prompt", "pre-tool", "post-tool", "stop"] {
+        fs::copy(built.join(name), folder.join(name))?;
+    }
+    Ok(folder.to_owned())
+}
+
 /// Built by plain `rustc`, so that nothing in this package's build settings slows or speeds it.
 fn build_empty(folder: &Path, is_static: bool) -> Result<PathBuf> {
     let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/hooks/empty.rs");
@@ -53,7 +64,12 @@ fn build_empty(folder: &Path, is_static: bool) -> Result<PathBuf> {
     let mut rustc = Command::new("rustc");
     rustc.args(["--edition=2024", "-Copt-level=3", "-Cstrip=symbols", "-o"]).args([&empty, &source]);
     rustc.args(is_static.then_some("-Ctarget-feature=+crt-static"));
-    if rustc.status()?.success() { Ok(empty) } else { Err("the empty program did not build".into()) }
+    if !rustc.status()?.success() {
+        return Err("the empty program did not build".into());
+    }
+    let copy = empty.with_extension("copy");
+    fs::copy(&empty, &copy)?;
+    Ok(copy)
 }
 
 /// From spawn to exit, with the reply.
