@@ -48,7 +48,12 @@ fn files_of(s: &Session, revision: &str) -> BTreeSet<String> {
 
 impl Walk {
     fn new(seed: u64) -> Self {
-        let root = session().with_origin();
+        let root = session();
+        // An amended first commit would share no history with main, and git itself would refuse to merge it.
+        root.git("checkout -q main");
+        root.commit("src/second.py", "x\n");
+        root.git("checkout -q -B feature");
+        let root = root.with_origin();
         root.person("init").ok();
         root.put("../ship", "#!/bin/sh\ngit push -q \"$@\" origin HEAD:main\n");
         root.install(&root.root.join("../ship"));
