@@ -72,7 +72,7 @@ impl Facts {
             checks_withheld: self.withheld.checks,
             // Autonomy is leave for the session's own work.
             autonomous: super::autonomy::is_on(state, self) && is_held(),
-            can_click: self.actor.attended && state.has_hook(Hook::PostTool),
+            can_click: self.can_click(state),
             must_be_named: state.workflows.meant_by(&typed, &self.here).is_none_or(|meant| meant.id != id),
         }
     }
@@ -93,6 +93,11 @@ impl Facts {
     /// The workflow's documents, as git names them.
     pub fn documents_in_git(&self, workflow: &Workflow) -> Vec<String> {
         workflow.documents.in_git(&self.prefix)
+    }
+
+    /// Whether someone is there to answer a dialog, and their answer would reach us.
+    pub fn can_click(&self, state: &State) -> bool {
+        self.actor.attended && state.has_hook(Hook::PostTool)
     }
 
     pub fn audience(&self, state: &State) -> Audience {

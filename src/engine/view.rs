@@ -6,7 +6,6 @@ use super::notes::Once;
 use super::{Facts, Session, State, autonomy, grants};
 use crate::interview::ruling::{self, History, Ruling};
 use crate::interview::{self, Inquiry, Owed, Stage, consent, first_question};
-use crate::model::ours::Hook;
 use crate::model::{Barrier, Error, Message, Phase, Question, Result, Time};
 use crate::request::Request;
 use crate::say;
@@ -147,7 +146,7 @@ impl<'a> View<'a> {
     }
 
     fn can_click(self) -> bool {
-        self.facts.actor.attended && self.state.has_hook(Hook::PostTool)
+        self.facts.can_click(self.state)
     }
 
     /// Whether to be interviewed at all, while one is due that has not begun.

@@ -76,7 +76,7 @@ impl<'a> Branches<'a> {
             names.extend(held.iter().chain(&plain).map(|branch| format!("{prefix}{branch}")));
             if !wildcards.is_empty() {
                 let fits = |branch: &str| wildcards.iter().any(|pattern| patterns::names_command(pattern, branch));
-                let all = self.repository.refs_under(prefix).into_iter();
+                let all = self.refs.under(prefix).into_iter();
                 names.extend(all.filter(|name| name.strip_prefix(prefix).is_some_and(fits)));
             }
         }

@@ -1,7 +1,8 @@
 //! The one way through: gather the facts, let the engine decide, commit.
 //!
-//! Every input is first decided without the lock, from an excerpt if the state is large, and most end there. One that changes anything is decided again
-//! under the lock. A fact that a rule asks for is always fetched with the lock free.
+//! Every input is first decided without the lock, from an excerpt if the state is large, and most end there.
+//! One that changes anything is decided again under the lock. A fact that a rule asks for is always fetched with the
+//! lock free.
 
 use super::facts::Fetched;
 use super::{Moment, Project};

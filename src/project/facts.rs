@@ -189,7 +189,7 @@ impl Project {
 
 fn sample(folder: &Path, watches: &[&Watch]) -> Sample {
     let stamps = tree::stamps(folder, watches.iter().flat_map(|watch| watch.files()));
-    let head = git::ask(folder, &["rev-parse", "--verify", "--quiet", "HEAD"]);
+    let head = git::Repository::around(folder).and_then(|checkout| checkout.tip(&checkout.branch()?));
     let mut committed = BTreeMap::new();
     for start in watches.iter().filter_map(|watch| watch.head.as_ref()).filter(|start| Some(*start) != head.as_ref()) {
         let stamp = |name: String| (name.clone(), tree::stamp(&folder.join(name)));

@@ -83,6 +83,11 @@ impl Gates {
         };
     }
 
+    /// The gate's pass, unless it has reopened since.
+    pub fn valid_pass(&self, gate: Gate) -> Option<&Pass> {
+        self.pass(gate).filter(|_| self.is_passed(gate))
+    }
+
     pub fn is_passed(&self, gate: Gate) -> bool {
         matches!(self.standing(gate), Standing::Passed(_))
     }

@@ -65,7 +65,7 @@ pub struct Found {
 impl Receipt {
     pub fn of(workflow: &Workflow, situation: Situation) -> Self {
         let passage = |gate| {
-            let pass = workflow.gates.pass(gate).filter(|_| workflow.gates.is_passed(gate));
+            let pass = workflow.gates.valid_pass(gate);
             let digest = pass.and_then(|pass| pass.version()).filter(|_| gate.closes_source());
             Passage {
                 gate,

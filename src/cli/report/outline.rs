@@ -167,8 +167,7 @@ impl Writer {
             GateStatus::Reopened => Tone::Bad,
             GateStatus::Awaiting | GateStatus::Due | GateStatus::Ahead => Tone::Open,
         };
-        let gates = &report.workflow.gates;
-        let how = gates.pass(gate).filter(|_| gates.is_passed(gate)).map(|pass| {
+        let how = report.workflow.gates.valid_pass(gate).map(|pass| {
             let way = match pass.channel {
                 _ if status == GateStatus::Waived => None,
                 Some(Channel::Terminal) => Some(say::in_a_terminal()),

@@ -109,22 +109,6 @@ impl Repository {
         let log = log.unwrap_or_default();
         log.split("renamed refs/heads/").skip(1).filter_map(|rest| rest.split(' ').next()).map(str::to_owned).collect()
     }
-
-    /// The full names of all the refs under a prefix such as `refs/heads/`.
-    pub fn refs_under(&self, prefix: &str) -> Vec<String> {
-        if let Some(listed) = self.ask_git(&["for-each-ref", "--format=%(refname)", prefix]) {
-            return listed.lines().map(str::to_owned).collect();
-        }
-        let packed = files::read_text(&self.common.join("packed-refs"), u64::MAX).ok().flatten().unwrap_or_default();
-        let packed = packed.lines().filter_map(|line| line.split(' ').nth(1)).filter(|name| name.starts_with(prefix));
-        let (mut names, mut folders) = (Vec::from_iter(packed.map(str::to_owned)), vec![prefix.to_owned()]);
-        while let Some(folder) = folders.pop() {
-            for name in files::list(&self.common.join(&folder)).into_iter().map(|name| format!("{folder}{name}")) {
-                if self.common.join(&name).is_dir() { folders.push(name + "/") } else { names.push(name) }
-            }
-        }
-        names
-    }
 }
 
 pub struct Refs<'a> {
@@ -140,9 +124,31 @@ impl Refs<'_> {
         stored.or_else(|| self.repository.ask_git(&["rev-parse", "--verify", "--quiet", name]))
     }
 
-    fn packed_tip(&self, name: &str) -> Option<String> {
+    /// The full names of all the refs under a prefix such as `refs/heads/`.
+    pub fn under(&self, prefix: &str) -> Vec<String> {
+        let repository = self.repository;
+        if let Some(listed) = repository.ask_git(&["for-each-ref", "--format=%(refname)", prefix]) {
+            return listed.lines().map(str::to_owned).collect();
+        }
+        let packed = self.packed().lines().filter_map(|line| line.split(' ').nth(1));
+        let mut names: Vec<_> = packed.filter(|name| name.starts_with(prefix)).map(str::to_owned).collect();
+        let mut folders = vec![prefix.to_owned()];
+        while let Some(folder) = folders.pop() {
+            for name in files::list(&repository.common.join(&folder)).into_iter().map(|name| format!("{folder}{name}"))
+            {
+                if repository.common.join(&name).is_dir() { folders.push(name + "/") } else { names.push(name) }
+            }
+        }
+        names
+    }
+
+    fn packed(&self) -> &str {
         let read = || files::read_text(&self.repository.common.join("packed-refs"), u64::MAX).ok().flatten();
-        let packed = self.packed.get_or_init(|| read().unwrap_or_default());
+        self.packed.get_or_init(|| read().unwrap_or_default())
+    }
+
+    fn packed_tip(&self, name: &str) -> Option<String> {
+        let packed = self.packed();
         let end = memchr::memmem::find(packed.as_bytes(), format!(" {name}\n").as_bytes())?;
         packed.get(..end)?.rsplit('\n').next().map(str::to_owned)
     }

@@ -5,11 +5,11 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::rc::Rc;
-use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
 
+use crate::disk::process;
 use crate::model::{Time, text};
 
 /// These keep the user's hooks from running, and our index in one file.
@@ -81,11 +81,8 @@ impl Git {
     fn finish(&self, arguments: &[&str], input: &[u8]) -> Result<(Option<i32>, Vec<u8>), String> {
         let failed = |error: io::Error| format!("git could not be run: {error}");
         let mut child = self.command(arguments, input).and_then(|mut git| git.spawn()).map_err(failed)?;
-        while Instant::now() < self.deadline {
-            if let Some(status) = child.try_wait().map_err(failed)? {
-                return Ok((status.code(), fs::read(self.file("out")).map_err(failed)?));
-            }
-            sleep(Duration::from_millis(1));
+        if let Some(status) = process::poll(self.deadline, || child.try_wait().transpose()) {
+            return Ok((status.map_err(failed)?.code(), fs::read(self.file("out")).map_err(failed)?));
         }
         child.kill().and_then(|()| child.wait()).map_err(failed)?;
         Err("git took too long".to_owned())
