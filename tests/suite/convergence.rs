@@ -233,3 +233,11 @@ fn the_spec_becomes_gate_1s_however_the_workflow_starts() {
     finish(&s, "ralplan");
     assert_eq!(s.state()["specPath"], *spec);
 }
+
+#[test]
+fn a_symbol_that_the_project_has_makes_it_brownfield() {
+    let s = session();
+    s.agent("interview start 'Speed up OrderService'").ok().says("greenfield");
+    s.put("src/orders.py", "class OrderService: ...\n");
+    s.agent("interview start 'Speed up OrderService'").ok().says("brownfield");
+}

@@ -246,3 +246,48 @@ fn status_ends_with_what_to_type() {
         "ccc: spec · Gate 1 waits\n"
     );
 }
+
+#[test]
+fn a_spec_amended_for_the_review_is_approved_in_gate_2s_dialog() {
+    let s = session().at_gate_2();
+    s.put("docs/spec.md", format!("{SPEC}- [ ] Formulas are defused\n"));
+    s.agent("question").says("Gate 2").says("Formulas are defused");
+    s.click("Approve");
+    assert!(s.passed(1) && s.passed(2));
+}
+
+#[test]
+fn a_rejection_is_repeated_until_the_work_changes() {
+    let s = session().at_gate_1();
+    s.person("reject --reason 'Refunds are missing'").ok();
+    s.stop("I see.").blocks("Refunds are missing");
+    s.hook("session-start", "SessionStart", json!({"source": "compact"})).briefs("Refunds are missing");
+    s.person("status").says("Refunds are missing");
+    s.put("docs/spec.md", format!("{SPEC}- [ ] Refunds have a row\n"));
+    s.person("status").never_says("Refunds are missing");
+}
+
+#[test]
+fn a_change_that_redaction_hides_is_said_to_be_one() {
+    let s = session().at_gate_1();
+    s.put("docs/spec.md", format!("{SPEC}Mail jo@example.com\n"));
+    s.person("approve 1").ok();
+    s.put("docs/spec.md", format!("{SPEC}Mail al@example.com\n"));
+    s.person("approve 1").ok().says("a part that the log does not keep");
+}
+
+#[test]
+fn work_approved_in_a_tracker_owes_no_documents() {
+    let s = session();
+    s.agent("start Sync --issue SHOP-7 --approved").refuses("people only");
+    s.person("start Sync --issue SHOP-7 --approved").ok();
+    s.edit().silent();
+    assert_eq!(s.bypasses(), ["forced_approval", "forced_approval"]);
+}
+
+#[test]
+fn a_team_may_name_its_own_heading_for_criteria() {
+    let s = session().trusted("gates: {criteria_headings: [Ship when]}").begun("");
+    s.put("docs/spec.md", "# Export\n\n## Ship when\n\n- Each order has a row\n");
+    s.person("approve 1").ok();
+}

@@ -136,3 +136,14 @@ fn in_japanese_all_that_a_hook_asks_or_tells_is_japanese() {
     japanese(&s.click("Approve").notice());
     assert!(s.passed(1));
 }
+
+#[test]
+fn an_unknown_that_three_answers_did_not_settle_aborts() {
+    let s = session();
+    for _ in 0..3 {
+        s.agent("escalate 3 'Which rate?'").ok().never_says("aborted");
+        s.prompt("I cannot say");
+    }
+    s.agent("handoff").says("I cannot say");
+    s.agent("escalate 3 'Which rate?'").says("aborted");
+}

@@ -82,3 +82,10 @@ fn the_example_and_every_key_of_ccc_load_without_a_warning() {
     s.put(PREFERENCES, "cowork: {warn_on_build: true}\nsession: {checkpoint_pct: 70}\nstyle: {output: null}\nagent_teams: {idle_gate: allow}");
     s.start().silent();
 }
+
+#[test]
+fn a_file_with_the_other_ending_is_named() {
+    let s = unstarted();
+    s.put(".ccc-preferences.yml", "gates: {preset: solo}\n");
+    s.start().tells("Rename it to .ccc-preferences.yaml");
+}

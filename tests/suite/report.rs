@@ -132,3 +132,24 @@ fn a_report_outlives_its_worktree_and_its_branch() {
     let after = s.person("report --format json --workflow export").ok().json();
     assert_eq!([&after["flags"], &after["criteria"]], [&before["flags"], &before["criteria"]]);
 }
+
+#[test]
+fn a_task_that_vanishes_or_is_put_off_is_flagged() {
+    let s = session().executing("- [ ] First\n- [ ] Second\n- [ ] Third\n");
+    s.put("docs/tasks.md", "- [ ] First\n- [ ] Second\n");
+    s.agent("tasks docs/tasks.md").ok().says("Third");
+    s.person("defer --reason later").ok();
+    assert_eq!(flags(&s), ["task_dropped", "task_deferred", "no_checks"]);
+}
+
+#[test]
+fn verify_suggests_a_check_and_then_runs_it() {
+    let s = session();
+    s.put("go.mod", "module shop\n");
+    s.person("init").ok().says("go test ./...");
+    s.person("verify").refuses("go test ./...");
+    s.person("config set 'verify.commands=test -f ready'").ok();
+    s.person("verify").exits(1).says("FAIL");
+    s.put("ready", "");
+    s.person("verify").ok();
+}

@@ -282,3 +282,37 @@ fn continue_ends_a_blocked_tasks_pause_but_no_halt() {
     s.prompt("continue");
     s.stop("TASK_COMPLETE").tells("did not count");
 }
+
+#[test]
+fn plan_mode_costs_no_attempt() {
+    let s = session().executing(TASKS);
+    assert!(!s.in_mode("plan").stop("Here is my plan.").is_block());
+    assert_eq!(s.fields(POSITION), json!([0, 1, 0]));
+}
+
+#[test]
+fn a_long_wait_and_an_api_fault_each_call_for_a_person() {
+    let s = session().executing(TASKS);
+    s.stop_with("TASK_WAITING", json!({"background_tasks": [{"type": "shell", "status": "running"}]}));
+    s.person("status --check").ok();
+    let later = humantime::format_rfc3339(std::time::SystemTime::now() + std::time::Duration::from_secs(31 * 60));
+    run(s.command("ccc-hook").args(["status", "--check"]).env("CCC_DEBUG_NOW", later.to_string()), "").exits(1);
+
+    s.stop("TASK_COMPLETE");
+    s.hook("stop", "StopFailure", json!({"error": "rate_limit"}));
+    s.person("status --check").exits(1).says("rate limit");
+}
+
+#[test]
+fn the_default_cap_grows_to_fit_a_first_list() {
+    let s = session().executing(&(0..80).map(|number| format!("- [ ] Step {number}\n")).collect::<String>());
+    assert!(s.state()["maxGlobalIterations"].as_u64().unwrap() >= 80);
+}
+
+#[test]
+fn under_autonomy_high_risk_is_denied_with_a_code_that_status_lists() {
+    let s = session().executing(TASKS);
+    s.slash("autonomy on");
+    s.bash("npm publish").denies("allow");
+    s.person("status --check").exits(1).says("npm publish");
+}
