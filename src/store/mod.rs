@@ -72,7 +72,8 @@ pub fn peek(root: &Path, now: Time, proof: Proof) -> Result<Peek> {
 
 /// Whether an excerpt of the state would save any time.
 pub fn is_large(root: &Path) -> bool {
-    fs::metadata(root.join(STATE_FILE)).is_ok_and(|found| found.len() >= excerpt::MIN_BYTES as u64)
+    let sizes = excerpt::MIN_BYTES..=state_file::MAX_BYTES;
+    fs::metadata(root.join(STATE_FILE)).is_ok_and(|found| sizes.contains(&found.len()))
 }
 
 /// Whether a hook could take the lock now. Creates nothing.
@@ -166,7 +167,9 @@ impl Store {
         let Contents { ledger, foreign, .. } = &self.contents;
         match before {
             Some(before) if before == ledger => {}
-            Some(before) => record.attach("patch", patch::between(&before.value(), &ledger.value())),
+            Some(before) => {
+                record.attach("patch", patch::between(&before.against(ledger), &ledger.against(before)));
+            }
             None => {
                 record.attach("version", state_file::VERSION.into());
                 record.attach("state", ledger.value());

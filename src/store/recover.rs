@@ -70,8 +70,8 @@ pub fn load(root: &Path, now: Time, proof: Proof) -> Result<Loaded> {
 
 /// One session's part of a large state. None if the files may need any repair.
 pub fn load_excerpt(root: &Path, whose: Whose) -> Option<Contents> {
-    let text = files::read_text(&root.join(STATE_FILE), state_file::MAX_BYTES).ok()??;
-    let file = state_file::parse(&excerpt::of(&text, whose)?, true).ok()?;
+    let text = excerpt::of(&files::open(&root.join(STATE_FILE)).ok()??, whose)?;
+    let file = state_file::parse(&text, true).ok()?;
     let mut loaded = Loaded { contents: file.contents.ok()?, ..Loaded::default() };
     loaded.read_head(root).ok()?;
     loaded.tie_leave_to(root);

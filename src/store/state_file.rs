@@ -11,7 +11,7 @@ use serde_json::{Map, Value};
 
 use super::adopt;
 use super::checksum;
-use super::format::{Contents, InGit, Ledger, Seen, Session, Workflow, through_text};
+use super::format::{Contents, InGit, Ledger, Seen, Session, Workflow, one_line_each, through_text};
 use super::log::Head;
 use crate::disk::files;
 use crate::model::ours::STATE_FILE;
@@ -156,29 +156,36 @@ pub fn write(contents: &Contents, head: &Head) -> Result<Vec<u8>> {
         version: u64,
         #[serde(flatten)]
         top: Map<String, Value>,
-        #[serde(flatten)]
-        rest: Ledger,
+        #[serde(skip_serializing_if = "BTreeMap::is_empty", serialize_with = "one_line_each")]
+        workflows: BTreeMap<&'a String, &'a Workflow>,
         #[serde(skip_serializing_if = "<[_]>::is_empty")]
         missing_hooks: &'a [String],
         #[serde(skip_serializing_if = "Option::is_none")]
         in_git: Option<&'a InGit>,
+        #[serde(serialize_with = "one_line_each")]
         sessions: BTreeMap<&'a String, Entry<'a>>,
         log: &'a Head,
     }
-    let mut rest = contents.ledger.clone();
-    let sessions = std::mem::take(&mut rest.sessions);
-    let at_root = rest.workflow.take().or_else(|| rest.workflows.remove(contents.at_root.as_ref()?));
+    let ledger = &contents.ledger;
+    let mut workflows = BTreeMap::new();
+    workflows.extend(&ledger.workflows);
+    let at_root = ledger.workflow.as_ref().or_else(|| workflows.remove(contents.at_root.as_ref()?));
     let mut top = contents.foreign.clone();
     if let Value::Object(fields) = through_text(&at_root).map_err(std::io::Error::other)? {
         let (ccc, ours): (Map<_, _>, Map<_, _>) = fields.into_iter().partition(|(name, _)| adopt::is_ccc_field(name));
         top.extend(ccc);
         top.insert("workflow".into(), ours.into());
     }
+    if let Value::Object(rest) = (Ledger { sessions: BTreeMap::new(), ..ledger.without_workflows() }).value() {
+        top.extend(rest);
+    }
     let in_git = Some(&contents.in_git).filter(|in_git| !is_default(*in_git));
-    let entry = |id| (id, Entry { session: sessions.get(id), seen: contents.seen.get(id) });
-    let sessions = contents.seen.keys().chain(sessions.keys()).map(entry).collect();
-    let layout =
-        Layout { version: VERSION, top, rest, missing_hooks: &contents.missing_hooks, in_git, sessions, log: head };
+    let mut sessions = BTreeMap::new();
+    for id in contents.seen.keys().chain(ledger.sessions.keys()) {
+        sessions.insert(id, Entry { session: ledger.sessions.get(id), seen: contents.seen.get(id) });
+    }
+    let missing_hooks = &contents.missing_hooks;
+    let layout = Layout { version: VERSION, top, workflows, missing_hooks, in_git, sessions, log: head };
     Ok(checksum::added(serde_json::to_string_pretty(&layout)?).into_bytes())
 }
 

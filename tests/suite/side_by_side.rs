@@ -142,7 +142,7 @@ fn a_state_that_is_read_in_part_holds_and_is_mended_as_a_whole_one_is() {
     others[4].git("branch -m renamed");
     others[4].other("F").edit().denies("[gate-closed]");
 
-    s.put(".ccc-state.json", s.read(".ccc-state.json").replace("\"branch\": \"w0\"", "\"branch\": \"w_\""));
+    s.put(".ccc-state.json", s.read(".ccc-state.json").replace("\"branch\":\"w0\"", "\"branch\":\"w_\""));
     first.other("F").edit().denies("[gate-closed]").tells("restored");
 }
 

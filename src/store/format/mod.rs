@@ -36,7 +36,8 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
+use serde::ser::Error;
+use serde::{Deserialize, Serialize, Serializer};
 use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Map, Value};
 pub use session::Session;
@@ -94,7 +95,7 @@ pub struct Ledger {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct InGit {
-    #[serde(skip_serializing_if = "is_default")]
+    #[serde(skip_serializing_if = "is_default", serialize_with = "one_line_each")]
     sightings: BTreeMap<String, Sighting>,
     #[serde(skip_serializing_if = "is_default")]
     pub held_tips: BTreeMap<String, String>,
@@ -130,6 +131,12 @@ pub fn through_text<T: DeserializeOwned>(value: &impl Serialize) -> Result<T, St
     serde_json::from_str(&text).map_err(|error| error.to_string().split(" at line ").take(1).collect())
 }
 
+/// Writes each value of a map on a line of its own, which lets an excerpt pass over it.
+pub fn one_line_each<S: Serializer>(map: &BTreeMap<impl Serialize, impl Serialize>, to: S) -> Result<S::Ok, S::Error> {
+    let lines = map.iter().map(|(name, value)| Ok((name, to_raw_value(value)?)));
+    to.collect_map(lines.collect::<serde_json::Result<Vec<_>>>().map_err(S::Error::custom)?)
+}
+
 pub fn mark_of(root: &Path) -> String {
     text::mark(root.to_string_lossy().as_bytes(), 16)
 }
@@ -156,6 +163,35 @@ impl Ledger {
 
     pub fn value(&self) -> Value {
         through_text(self).unwrap_or_default()
+    }
+
+    /// All but its workflows, which are nearly all of its size.
+    pub fn without_workflows(&self) -> Self {
+        Self {
+            workflow: None,
+            workflows: BTreeMap::new(),
+            trust: self.trust.clone(),
+            grants: self.grants.clone(),
+            validated: self.validated.clone(),
+            unclaimed_autonomy: self.unclaimed_autonomy.clone(),
+            sessions: self.sessions.clone(),
+            given_in: self.given_in.clone(),
+        }
+    }
+
+    /// Its value, to be compared with the other's. A workflow that is the same in both is only a `true`.
+    pub fn against(&self, other: &Self) -> Value {
+        let mut value = Self { workflow: self.workflow.clone(), ..self.without_workflows() }.value();
+        let mut workflows = Map::new();
+        for (id, workflow) in &self.workflows {
+            let is_same = other.workflows.get(id) == Some(workflow);
+            workflows
+                .insert(id.clone(), if is_same { true.into() } else { through_text(workflow).unwrap_or_default() });
+        }
+        if let Some(fields) = value.as_object_mut().filter(|_| !workflows.is_empty()) {
+            fields.insert("workflows".into(), workflows.into());
+        }
+        value
     }
 
     pub fn digest(&self) -> String {
