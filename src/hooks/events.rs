@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::fault::Fallback;
 use crate::engine::{
     Answers, Call, CallVerdict, Coverage, Prompt, Ran, SessionEnd, SessionStart, SettingsChange, StopVerdict,
 };
@@ -123,7 +124,10 @@ pub fn pre_tool(event: HookEvent, payload: &Payload, project: &mut Project) -> R
         // Reading never waits for a lock that someone is sitting on.
         project.patience = Duration::from_millis(100);
     }
-    match super::catching(|| project.decide(&call)) {
+    if !call.needs_the_state(&own_patterns) {
+        Fallback::Silence.answer_a_panic(event, project.voice);
+    }
+    match project.decide(&call) {
         Ok(CallVerdict::Allow) if is_tool => Ok(Reply::Allow),
         Ok(CallVerdict::Allow | CallVerdict::Pass) => Ok(Reply::NoObjection),
         Ok(CallVerdict::Ask(objection)) => Ok(Reply::Ask(objection.into())),
@@ -163,19 +167,24 @@ pub fn post_tool(event: HookEvent, payload: &Payload, project: &mut Project) -> 
     if call.action == Action::Ask && !failed {
         return answered(payload, project);
     }
-    let is_source = matches!(&call.action, Action::ChangeFile { path, .. } if !documents::can_be_document(path));
-    project.depth = if is_source { Depth::State } else { Depth::Glance };
-    project.is_narrow = true;
-    let mut declares_breaking = false;
-    if let Action::Run { command, .. } = &call.action {
-        project.depth = Depth::Tips;
-        project.judge_moves(&id, &call)?;
-        // Parsing a command again is worth its time only if it has these words at all.
-        declares_breaking = command.contains("BREAKING CHANGE")
-            && project.reading(&call).findings.iter().any(|finding| finding.effect == Effect::BreakingCommit);
-    }
     let error = if failed { payload.error() } else { None };
-    project.decide(&Ran { id, action: call.action, declares_breaking, failed, error })?;
+    project.is_narrow = true;
+    let Action::Run { command, .. } = &call.action else {
+        let is_source = matches!(&call.action, Action::ChangeFile { path, .. } if !documents::can_be_document(path));
+        project.depth = if is_source { Depth::State } else { Depth::Glance };
+        project.decide(&Ran { id, action: call.action, declares_breaking: false, failed, error })?;
+        return Ok(Reply::NoObjection);
+    };
+    project.depth = Depth::Tips;
+    // Parsing a command again is worth its time only if it has these words at all.
+    let declares_breaking = command.contains("BREAKING CHANGE")
+        && project.reading(&call).findings.iter().any(|finding| finding.effect == Effect::BreakingCommit);
+    let ran = Ran { id, action: call.action.clone(), declares_breaking, failed, error };
+    // If nothing would change, no held branch has moved.
+    if project.decide_if_idle(&ran).is_none() {
+        project.judge_moves(&ran.id, &call)?;
+        project.decide(&ran)?;
+    }
     Ok(Reply::NoObjection)
 }
 

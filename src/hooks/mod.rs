@@ -1,10 +1,12 @@
 //! The five hooks. Each reads an event, has the engine decide, and replies; this file is what they share.
 
 mod events;
+mod fault;
 
 use std::io::{self, IsTerminal};
-use std::panic::{self, AssertUnwindSafe};
 use std::process::ExitCode;
+
+use fault::Fallback;
 
 use crate::cli::output;
 use crate::engine::Delivery;
@@ -13,11 +15,10 @@ use crate::host::layout::IF_CONFIGURED;
 use crate::host::payload::{self, HookEvent, Payload};
 use crate::host::reply::{self, Reply};
 use crate::host::settings::{Scope, Settings};
-use crate::model::action::Action;
 use crate::model::ours::Hook;
-use crate::model::{Actor, Channel, Error, Message, Messages, Result, Word, text};
+use crate::model::{Actor, Channel, Messages, Result, Word};
 use crate::project::Project;
-use crate::say::{self, Voice};
+use crate::say::Voice;
 
 type Handler = fn(HookEvent, &Payload, &mut Project) -> Result<Reply>;
 
@@ -65,15 +66,16 @@ fn run(hook: Hook, handle: Handler) -> ExitCode {
     };
     let Some(event) = payload.event(hook) else { return ExitCode::SUCCESS };
 
-    // The fault is reported in the reply, where the person sees it.
-    panic::set_hook(Box::new(|_| {}));
+    let fallback = Fallback::of(event, &payload);
+    fallback.answer_a_panic(event, Voice::default());
     let actor = Actor { session: Some(payload.session()), channel: Channel::Hook, attended: environment::attended() };
-    let (outcome, mut messages, voice) = match catching(|| Project::find(payload.cwd().as_deref(), actor)) {
+    let (outcome, mut messages, voice) = match Project::find(payload.cwd().as_deref(), actor) {
         Ok(mut project) => {
+            fallback.answer_a_panic(event, project.voice);
             let Some(handle) = handler(hook, handle, &project) else { return ExitCode::SUCCESS };
             let mark = payload::mark(input.as_deref().unwrap_or_default());
             project.delivery = Some(Delivery { event: mark, registration: environment::registration() });
-            let outcome = catching(|| handle(event, &payload, &mut project));
+            let outcome = handle(event, &payload, &mut project);
             if project.is_repeat {
                 return ExitCode::SUCCESS;
             }
@@ -81,7 +83,7 @@ fn run(hook: Hook, handle: Handler) -> ExitCode {
         }
         Err(fault) => (Err(fault), Messages::default(), Voice::default()),
     };
-    let reply = outcome.unwrap_or_else(|fault| after_fault(event, &payload, fault.into(), &mut messages));
+    let reply = outcome.unwrap_or_else(|fault| fallback.reply(fault.into(), &mut messages));
     if let Some(json) = reply::render(event, reply, messages, voice) {
         output::reply(&json);
     }
@@ -126,28 +128,4 @@ fn handler(hook: Hook, usual: Handler, project: &Project) -> Option<Handler> {
         || Settings::of(Scope::Local, project.settings_folder(Scope::Local)).has_ours()
         || (in_plugin && Settings::of(Scope::User, &launched_in).has_ours());
     (!has_narrower).then_some(handler)
-}
-
-/// Turns a panic into an error.
-fn catching<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
-    panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
-        let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());
-        Err(Error::new(say::internal_error(text::clip(cause.unwrap_or("a panic"), 200)), say::please_report()))
-    })
-}
-
-/// A change that cannot be checked is denied. Beyond that nothing traps: reading and asking work, the agent may
-/// stop, a prompt goes through, and the person is told why we stood aside.
-fn after_fault(event: HookEvent, payload: &Payload, fault: Message, messages: &mut Messages) -> Reply {
-    let action = payload.tool_use().call.action;
-    match event {
-        HookEvent::BeforeTool if matches!(action, Action::Read | Action::Ask) => Reply::NoObjection,
-        HookEvent::BeforeTool | HookEvent::BeforeSkillCommand => Reply::Deny(say::cannot_check(fault)),
-        HookEvent::SlashCommand if payload.our_arguments().is_some() => Reply::Block(fault),
-        HookEvent::AfterTool | HookEvent::ToolFailed if action != Action::Ask => Reply::NoObjection,
-        _ => {
-            messages.notices.push(say::nothing_checked(fault));
-            Reply::NoObjection
-        }
-    }
 }

@@ -9,9 +9,10 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::question::Dialog;
-use super::tools::ToolUse;
+use super::tools::{self, ToolUse};
 use super::transcript;
 use crate::engine::{Failure, Stop};
+use crate::model::action::Action;
 use crate::model::ours::{self, Hook};
 use crate::model::{Answer, SHARED_SESSION, text, words};
 use crate::workflow::task_loop::Background;
@@ -132,6 +133,12 @@ impl<'a> Payload<'a> {
         let tool = self.text("tool_name");
         let abridged = self.0.get("tool_input").and_then(|input| ToolUse::of_long_input(&tool, input.get()));
         abridged.unwrap_or_else(|| ToolUse::new(&tool, self.get("tool_input").unwrap_or_default()))
+    }
+
+    /// What the tool does, if that is only to read or to ask. Its name tells, so its input is not parsed.
+    pub fn harmless_action(&self) -> Option<Action> {
+        Some(tools::call(&self.text("tool_name"), Value::Null).action)
+            .filter(|action| matches!(action, Action::Read | Action::Ask))
     }
 
     /// The settings file that has changed.

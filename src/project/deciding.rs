@@ -55,7 +55,7 @@ struct Trial<Verdict> {
 impl Project {
     /// Decides, and commits what follows.
     pub fn decide<I: Input>(&mut self, input: &I) -> Result<I::Verdict> {
-        if let Some(verdict) = self.settle_by_excerpt(input) {
+        if let Some(verdict) = self.excerpt().and_then(|excerpt| self.idle_verdict(&excerpt, true, input)) {
             return Ok(verdict);
         }
         let earlier = self.messages.alerts.len();
@@ -106,6 +106,15 @@ impl Project {
         Err(Error::new(say::work_kept_changing(), say::try_again()))
     }
 
+    /// The verdict, unless the input would change anything or needs more to be known.
+    pub fn decide_if_idle<I: Input>(&mut self, input: &I) -> Option<I::Verdict> {
+        if let Some(excerpt) = self.excerpt() {
+            return self.idle_verdict(&excerpt, true, input);
+        }
+        let peek = store::peek(self.root(), clock::now(), Proof::Checksum).ok().filter(|peek| peek.is_sound)?;
+        self.idle_verdict(&peek.contents, false, input)
+    }
+
     /// The actor's part of the state, if that is large and the input is narrow.
     pub(super) fn excerpt(&self) -> Option<Contents> {
         let session = self.actor.session.as_deref().filter(|_| self.is_narrow && store::is_large(self.root()))?;
@@ -115,12 +124,10 @@ impl Project {
         store::load_excerpt(self.root(), Whose { session, branches: &branches })
     }
 
-    /// None if the input would change anything, or needs more to be known.
-    fn settle_by_excerpt<I: Input>(&mut self, input: &I) -> Option<I::Verdict> {
-        let contents = self.excerpt()?;
+    fn idle_verdict<I: Input>(&mut self, contents: &Contents, is_excerpt: bool, input: &I) -> Option<I::Verdict> {
         let mut fetched = Fetched::default();
-        fetched.is_excerpt = true;
-        let caught_up = self.catch_up(&contents, Vec::new(), clock::now(), &mut fetched).ok()?;
+        fetched.is_excerpt = is_excerpt;
+        let caught_up = self.catch_up(contents, Vec::new(), clock::now(), &mut fetched).ok()?;
         let Moment { state, facts, .. } = &caught_up.moment;
         if caught_up.has_changed() || self.is_handled(&caught_up.moment) {
             return None;
