@@ -3,7 +3,8 @@
 use serde_json::Value;
 
 pub fn canonical(name: &str) -> String {
-    name.trim().trim_matches(['"', '\'']).to_lowercase().replace('-', "_")
+    let name = name.trim().trim_matches(['"', '\'']).to_lowercase();
+    if name.contains('-') { name.replace('-', "_") } else { name }
 }
 
 fn indent(line: &str) -> usize {

@@ -104,7 +104,7 @@ fn is_section(name: &str) -> bool {
 fn flatten(section: &str, value: Value, entries: &mut Vec<(String, Value)>) {
     let Value::Object(map) = value else { return };
     for (name, value) in map {
-        let name = format!("{section}{}", edit::canonical(&name));
+        let name = [section, &edit::canonical(&name)].concat();
         if section.is_empty() && value.is_object() && keys::find(&name).is_none() {
             flatten(&format!("{name}."), value, entries);
         } else {

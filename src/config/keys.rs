@@ -100,6 +100,9 @@ impl Key {
 
     /// The value in its one proper spelling, or what it should have been.
     pub fn check(&self, value: &Value) -> Result<Value, Message> {
+        if matches!((self.kind, value), (Kind::Flag, Value::Bool(_))) {
+            return Ok(value.clone());
+        }
         let word = scalar(value).unwrap_or_else(|| value.to_string());
         let checked = match self.kind {
             Kind::Any => Ok(value.clone()),

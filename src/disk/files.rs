@@ -260,7 +260,8 @@ impl Iterator for LinesBackward {
 
     fn next(&mut self) -> Option<Self::Item> {
         loop {
-            if let Some(newline) = memchr::memrchr(b'\n', &self.pending) {
+            // The faster search first asks the processor what it can do, and in a virtual machine that is slow.
+            if let Some(newline) = memchr::arch::all::memchr::One::new(b'\n').rfind(&self.pending) {
                 let line = self.pending.split_off(newline + 1);
                 self.pending.pop();
                 return Some(Ok((self.start + newline as u64 + 1, line)));

@@ -1,6 +1,7 @@
 //! The number that begins a title: `Task 3:`, `T001`, `Step 2`, `1.2`.
 
 use super::topic::Topic;
+use crate::model::text;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Unit {
@@ -21,6 +22,8 @@ const UNITS: &[(Unit, &str)] = &[
     ),
 ];
 
+const NUMERALS: &str = "一二三四五六七八九十";
+
 const UNITS_AFTER: &[(Unit, &str)] =
     &[(Unit::Step, "步"), (Unit::Step, "단계"), (Unit::Phase, "阶段"), (Unit::Phase, "階段"), (Unit::Phase, "段階")];
 
@@ -33,16 +36,9 @@ pub struct Numbering {
 impl Numbering {
     pub fn of(title: &str) -> Option<Self> {
         let title = title.strip_prefix("[x]").unwrap_or(title).trim_start_matches(|c: char| !c.is_alphanumeric());
-        let title = crate::model::text::head(title, 80).to_lowercase();
-        for (unit, words) in UNITS {
-            for word in words.split(' ') {
-                let Some(rest) = title.strip_prefix(word) else { continue };
-                if let Some(number) = number_after(word, rest) {
-                    return Some(Self { unit: *unit, number: number.to_owned() });
-                }
-            }
-        }
-        let (unit, number) = ordinal(&title).or_else(|| Some((Unit::Bare, bare_number(&title)?)))?;
+        let title = text::head(title, 80).to_lowercase();
+        let (unit, number) =
+            named(&title).or_else(|| ordinal(&title)).or_else(|| Some((Unit::Bare, bare_number(&title)?)))?;
         Some(Self { unit, number: number.to_owned() })
     }
 
@@ -54,9 +50,20 @@ impl Numbering {
 
 /// The token that begins the text, without a full stop at its end, and the text from there.
 fn token(text: &str) -> (&str, &str) {
-    let is_inside = |c: char| c.is_ascii_alphanumeric() || c.is_numeric() || ".一二三四五六七八九十".contains(c);
+    let is_inside = |c: char| c.is_ascii_alphanumeric() || c == '.' || is_numeral(c);
     let token = text.split(|c| !is_inside(c)).next().unwrap_or_default().trim_end_matches('.');
     (token, text.strip_prefix(token).unwrap_or_default())
+}
+
+fn is_numeral(c: char) -> bool {
+    c.is_numeric() || (!c.is_ascii() && NUMERALS.contains(c))
+}
+
+/// `task 3` and `任务一` have their unit before the number.
+fn named(title: &str) -> Option<(Unit, &str)> {
+    let (word, rest) = title.split_at(title.find(|c: char| !c.is_alphabetic() || is_numeral(c))?);
+    let (unit, _) = UNITS.iter().find(|(_, words)| text::listed(words, word))?;
+    Some((*unit, number_after(word, rest)?))
 }
 
 fn number_after<'a>(word: &str, rest: &'a str) -> Option<&'a str> {

@@ -37,6 +37,9 @@ pub fn hex(bytes: &[u8]) -> String {
 
 /// The first `limit` characters.
 pub fn head(text: &str, limit: usize) -> &str {
+    if text.len() <= limit {
+        return text;
+    }
     text.char_indices().nth(limit).and_then(|(end, _)| text.get(..end)).unwrap_or(text)
 }
 
@@ -57,7 +60,7 @@ pub fn clip(text: &str, limit: usize) -> String {
 /// Without anything that a terminal would act on. Line breaks and tabs stay.
 pub fn printable(text: &str) -> String {
     let acts = |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    text.chars().filter(|&c| matches!(c, '\n' | '\t') || !acts(c)).collect()
+    text.replace(|c| acts(c) && !matches!(c, '\n' | '\t'), "")
 }
 
 /// Printable, with every run of white space as one space.

@@ -56,11 +56,11 @@ impl Tree {
         let Some(ours) = self.repository() else {
             return paths::is_within(&self.root, path).then(|| self.root.clone());
         };
+        let mut checkout = Repository::around(path)?;
         // A submodule, or any repository inside ours, is part of the checkout around it.
-        let mut around =
-            std::iter::successors(Repository::around(path), |inner| Repository::around(inner.top().parent()?));
-        let checkout =
-            around.find(|found| paths::same(found.top(), ours.top()) || paths::same(found.common(), ours.common()))?;
+        while !paths::same(checkout.top(), ours.top()) && !paths::same(checkout.common(), ours.common()) {
+            checkout = Repository::around(checkout.top().parent()?)?;
+        }
         Some(self.folder_in(checkout.top())).filter(|folder| paths::is_within(folder, path))
     }
 

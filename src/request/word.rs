@@ -58,7 +58,7 @@ impl Word {
 pub fn listed(list: &str, word: &str) -> bool {
     let Some(&first) = word.as_bytes().first().filter(|_| list.contains(word)) else { return false };
     let is_edge = |at: usize| list.as_bytes().get(at).is_none_or(|&byte| byte == b' ');
-    memchr::memchr_iter(first, list.as_bytes()).any(|at| {
+    memchr::arch::all::memchr::One::new(first).iter(list.as_bytes()).any(|at| {
         is_edge(at.wrapping_sub(1)) && is_edge(at + word.len()) && list.get(at..at + word.len()) == Some(word)
     })
 }

@@ -37,7 +37,10 @@ pub fn whole_text(workflow: &Workflow, situation: Situation) -> Option<String> {
     let task = progress.task(progress.done)?;
     let is_it = |other: &Task| relisting::is_same(other, task);
     let namesakes_after = progress.tasks.iter().skip(progress.done as usize + 1).filter(|later| is_it(later)).count();
-    let namesakes = on_disk(workflow, situation).into_iter().filter(|listed| is_it(&entry(listed).task));
+    // Redacting every title would take longer than all the rest of a hook.
+    let start = redact::unchanged_start(&task.title);
+    let similar = on_disk(workflow, situation).into_iter().filter(|listed| listed.title.starts_with(start));
+    let namesakes = similar.filter(|listed| is_it(&entry(listed).task));
     namesakes.rev().nth(namesakes_after).map(|listed| listed.text)
 }
 

@@ -252,6 +252,17 @@ fn the_task_prompt_follows_the_mode_and_the_preferences() {
 }
 
 #[test]
+fn the_task_prompt_has_the_details_also_where_the_stored_title_is_redacted_or_cut() {
+    let long = "Rename a column. ".repeat(20);
+    let s = session().executing(&format!(
+        "- [ ] Begin\n- [ ] Mail jo@example.com\n  - by post\n- [ ] {long}\n  - in the orders\n- [ ] [P] Index\n  - by day\n"
+    ));
+    for detail in ["by post", "in the orders", "by day"] {
+        s.stop("TASK_COMPLETE").blocks(detail);
+    }
+}
+
+#[test]
 fn identical_failures_in_a_row_pause_the_loop() {
     let s = session().executing(TASKS);
     let fail = |error: &str| {

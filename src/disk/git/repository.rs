@@ -1,6 +1,7 @@
 //! One checkout of a repository, and its refs, as git's own files have them.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use crate::disk::files::{self, read_small};
@@ -28,8 +29,9 @@ pub fn remote_ref(remote: &str, branch: &str) -> String {
 impl Repository {
     /// The checkout that `folder` lies in.
     pub fn around(folder: &Path) -> Option<Self> {
-        let (top, dot_git) = folder.ancestors().map(|up| (up, up.join(".git"))).find(|(_, git)| git.exists())?;
-        if dot_git.is_dir() {
+        let (top, found) = folder.ancestors().find_map(|up| Some((up, up.join(".git").metadata().ok()?)))?;
+        let dot_git = top.join(".git");
+        if found.is_dir() {
             return Some(Self { top: top.to_owned(), own: dot_git.clone(), common: dot_git });
         }
         let own = files::resolve(&top.join(read_small(&dot_git)?.strip_prefix("gitdir:")?.trim()));
@@ -97,9 +99,9 @@ impl Repository {
         head.filter(|head| is_commit(head)).or_else(|| self.ask_git(&["rev-parse", "--verify", "--quiet", "HEAD"]))
     }
 
-    /// A view that reads the packed refs at most once, so it is not to be kept while they may change.
+    /// A view that reads each ref at most once, so it is not to be kept while they may change.
     pub fn refs(&self) -> Refs<'_> {
-        Refs { repository: self, packed: OnceCell::new() }
+        Refs { repository: self, packed: OnceCell::new(), tips: RefCell::default() }
     }
 
     /// The names that the branch had before it was renamed.
@@ -114,11 +116,16 @@ impl Repository {
 pub struct Refs<'a> {
     repository: &'a Repository,
     packed: OnceCell<String>,
+    tips: RefCell<BTreeMap<String, Option<String>>>,
 }
 
 impl Refs<'_> {
     /// The commit of a ref, by its full name.
     pub fn tip(&self, name: &str) -> Option<String> {
+        self.tips.borrow_mut().entry(name.to_owned()).or_insert_with(|| self.read_tip(name)).clone()
+    }
+
+    fn read_tip(&self, name: &str) -> Option<String> {
         let loose = read_small(&self.repository.common.join(name)).map(|text| text.trim().to_owned());
         let stored = loose.or_else(|| self.packed_tip(name)).filter(|commit| is_commit(commit));
         stored.or_else(|| self.repository.ask_git(&["rev-parse", "--verify", "--quiet", name]))
@@ -148,7 +155,7 @@ impl Refs<'_> {
     }
 
     fn packed_tip(&self, name: &str) -> Option<String> {
-        let packed = self.packed();
+        let packed = Some(self.packed()).filter(|packed| !packed.is_empty())?;
         let end = memchr::memmem::find(packed.as_bytes(), format!(" {name}\n").as_bytes())?;
         packed.get(..end)?.rsplit('\n').next().map(str::to_owned)
     }

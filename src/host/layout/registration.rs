@@ -25,12 +25,15 @@ pub fn our_hook(command: &str) -> Option<Hook> {
     let program = program_of(command).replace('\\', "/");
     let (folder, name) = program.rsplit_once('/').unwrap_or(("", &program));
     let hook = Hook::from_name(name.trim_end_matches(".exe"))?;
+    if folder.is_empty() {
+        return Some(hook);
+    }
     let path = paths::usual(Path::new(&program));
     let beside = path.with_file_name(format!("{}{EXE_SUFFIX}", ours::PROGRAM));
     let is_an_argument = folder.contains(" /");
     let by_cargo = folder.ends_with(".cargo/bin") || folder.ends_with("target/release");
     let installed = || path.has_root() && (beside.exists() || !path.exists());
-    (folder.is_empty() || (!is_an_argument && (by_cargo || installed()))).then_some(hook)
+    (!is_an_argument && (by_cargo || installed())).then_some(hook)
 }
 
 /// Whether going from `before` to `after` switches off, drops, alters or misleads one of our hooks,

@@ -27,6 +27,11 @@ pub fn keep(text: &str, limit: usize) -> String {
     text::clip(&redact(&text::printable(text::head(text.trim(), limit + 4096))), limit)
 }
 
+/// The start of what [`keep`] gave, as far as it is surely what it was given.
+pub fn unchanged_start(kept: &str) -> &str {
+    kept.split(['[', '…']).next().unwrap_or_default()
+}
+
 /// [`keep`] for every text in a value.
 pub fn value(value: Value) -> Value {
     match value {
