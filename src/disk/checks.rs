@@ -5,14 +5,14 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use super::process;
+use super::process::{self, Will};
 use crate::workflow::Checks;
 
 /// Runs the commands in order, up to the first that fails.
 pub fn run(commands: &[String], folder: &Path, timeout: Duration) -> Checks {
     let deadline = Instant::now() + timeout;
     for command in commands {
-        let output = match process::run(shell(command, folder), deadline) {
+        let output = match process::run(shell(command, folder), deadline, Will::default()) {
             Ok(ending) if ending.is_success() => continue,
             Ok(ending) => {
                 let how =

@@ -24,6 +24,16 @@ pub fn poll<T>(deadline: Instant, mut ready: impl FnMut() -> Option<T>) -> Optio
     }
 }
 
+/// What becomes of a child if we are killed. On Windows it always ends at once.
+#[derive(Default)]
+#[cfg_attr(windows, expect(dead_code, reason = "a job object has no settings for these"))]
+pub struct Will {
+    /// Stays open until the child is gone.
+    pub keepsake: Option<File>,
+    /// How long the child has to finish by itself, in whole seconds.
+    pub grace: Duration,
+}
+
 /// A child that is ended, with all that it started, when this is dropped or our own process dies in any way.
 pub struct Tethered {
     pub child: Child,
@@ -32,9 +42,8 @@ pub struct Tethered {
 }
 
 impl Tethered {
-    /// `keepsake` stays open until the child is gone, even if we are killed.
-    pub fn spawn(command: &mut Command, keepsake: Option<File>) -> io::Result<Self> {
-        let (child, tether) = tether::spawn(command, keepsake)?;
+    pub fn spawn(command: &mut Command, will: Will) -> io::Result<Self> {
+        let (child, tether) = tether::spawn(command, will)?;
         Ok(Self { child, tether: Some(tether) })
     }
 
@@ -69,16 +78,17 @@ mod tether {
 
     use rustix::process::{Pid, Signal, kill_process_group};
 
-    use super::{Child, Command, File, Stdio, io};
+    use super::{Child, Command, Stdio, Will, io};
 
-    const WATCH: &str = "trap '' TERM HUP INT; read -r _; kill -TERM 0; sleep 1; kill -KILL 0";
+    const WATCH: &str = "trap '' TERM HUP INT; read -r _; sleep $1; kill -TERM 0; sleep 1; kill -KILL 0";
 
     pub struct Tether(Child);
 
-    pub fn spawn(command: &mut Command, keepsake: Option<File>) -> io::Result<(Child, Tether)> {
+    pub fn spawn(command: &mut Command, will: Will) -> io::Result<(Child, Tether)> {
         let mut shell = Command::new("/bin/sh");
-        shell.args(["-c", WATCH]).process_group(0).stdin(Stdio::piped()).stderr(Stdio::null());
-        let tether = Tether(shell.stdout(keepsake.map_or_else(Stdio::null, Stdio::from)).spawn()?);
+        shell.args(["-c", WATCH, "sh", &will.grace.as_secs().to_string()]);
+        shell.process_group(0).stdin(Stdio::piped()).stderr(Stdio::null());
+        let tether = Tether(shell.stdout(will.keepsake.map_or_else(Stdio::null, Stdio::from)).spawn()?);
         match command.process_group(Pid::from_child(&tether.0).as_raw_pid()).spawn() {
             Ok(child) => Ok((child, tether)),
             Err(error) => {
@@ -111,11 +121,11 @@ mod tether {
 
     use win32job::{ExtendedLimitInfo, Job};
 
-    use super::{Child, Command, File, io};
+    use super::{Child, Command, Will, io};
 
     pub struct Tether(Job);
 
-    pub fn spawn(command: &mut Command, _: Option<File>) -> io::Result<(Child, Tether)> {
+    pub fn spawn(command: &mut Command, _: Will) -> io::Result<(Child, Tether)> {
         let job = Job::create_with_limit_info(ExtendedLimitInfo::new().limit_kill_on_job_close())?;
         let child = command.spawn()?;
         // It fails for a child that has ended already.
@@ -180,9 +190,9 @@ impl Ending {
 }
 
 /// Runs the command with no input.
-pub fn run(mut command: Command, deadline: Instant) -> io::Result<Ending> {
+pub fn run(mut command: Command, deadline: Instant, will: Will) -> io::Result<Ending> {
     let (reader, writer) = io::pipe()?;
-    let mut process = Tethered::spawn(command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer), None)?;
+    let mut process = Tethered::spawn(command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer), will)?;
     // It holds our copies of the pipe.
     drop(command);
     let output = Tail::of(reader);

@@ -49,15 +49,15 @@ impl Lock {
     }
 }
 
-/// Held by a workflow's runner and by what guards its client, so it is free only once both are gone.
+/// Held by a workflow's runner and by what guards its client or its git, so it is free only once all are gone.
 pub struct RunLock {
     file: File,
     path: PathBuf,
 }
 
 impl RunLock {
-    /// How long a killed runner's client may take to go.
-    const PATIENCE: Duration = Duration::from_secs(3);
+    /// How long a killed runner's client or git may take to go.
+    const PATIENCE: Duration = Duration::from_secs(5);
 
     fn path(root: &Path, workflow: &str) -> PathBuf {
         root.join(format!("{STATE_FILE}.run-{workflow}"))

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use super::finding::{Finding, Level};
 use super::launch::Launch;
 use crate::cli::install::on_path;
-use crate::disk::process::Tethered;
+use crate::disk::process::{Tethered, Will};
 use crate::disk::{clock, files};
 use crate::host::checkup::{self, Complaint};
 use crate::host::headless::PROGRAM;
@@ -56,7 +56,7 @@ fn ask(program: &Path, folder: &Path) -> io::Result<String> {
     let mut command = Command::new(program);
     command.args(checkup::ARGUMENTS).envs(checkup::VARIABLES).current_dir(folder);
     command.stdin(Stdio::null()).stdout(File::create(&report)?).stderr(Stdio::null());
-    match Tethered::spawn(&mut command, None)?.wait_until(Instant::now() + clock::real_span(PATIENCE))? {
+    match Tethered::spawn(&mut command, Will::default())?.wait_until(Instant::now() + clock::real_span(PATIENCE))? {
         Some(status) if status.success() => {
             let report = files::read_small(&report).filter(|report| !report.trim().is_empty());
             let report = report.ok_or_else(|| io::Error::other("it printed no report"))?;

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use crate::cli::install::on_path;
 use crate::disk::orphans::Orphans;
-use crate::disk::process::{self, Tail, Tethered};
+use crate::disk::process::{self, Tail, Tethered, Will};
 use crate::host::headless::{self, News};
 use crate::model::{Error, Message, Result, redact, text};
 use crate::say;
@@ -38,7 +38,7 @@ impl Program {
 
         let mut status = Command::new(&path);
         status.args(headless::SIGN_IN_STATUS).current_dir(cwd);
-        let ending = process::run(status, Instant::now() + Duration::from_secs(10));
+        let ending = process::run(status, Instant::now() + Duration::from_secs(10), Will::default());
         let ending = ending
             .map_err(|error| Error::new(say::cannot_use(path.as_path(), error.to_string()), say::install_client()))?;
         if !headless::may_sign_in(arguments) && headless::is_signed_out(&ending.output.text()) {
@@ -51,8 +51,9 @@ impl Program {
         let mut command = Command::new(&self.path);
         command.args(ours).args(&self.arguments).current_dir(folder);
         let orphans = Orphans::adopt();
+        let will = Will { keepsake: lock, grace: Duration::ZERO };
         let mut process =
-            Tethered::spawn(command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()), lock)?;
+            Tethered::spawn(command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()), will)?;
         let pipes = process.child.stdout.take().zip(process.child.stderr.take());
         let (output, errors) = pipes.ok_or(io::ErrorKind::BrokenPipe)?;
         let (sender, news) = mpsc::sync_channel(16);

@@ -12,7 +12,8 @@ use super::interrupt::Interrupt;
 use super::shift::Shift;
 use crate::cli::styles::{GOOD, NOTABLE, STRONG};
 use crate::cli::{Console, output};
-use crate::disk::git::{Repository, commit};
+use crate::disk::git::Repository;
+use crate::disk::git::commit::Index;
 use crate::engine::Input;
 use crate::engine::run::{Next, Order, Progress};
 use crate::host::{headless, reply};
@@ -209,8 +210,9 @@ impl<'a, 'b> Runner<'a, 'b> {
     fn tidy(&mut self, Leftovers { title, files, is_done }: &Leftovers) -> Result<(), Stopped> {
         let folder = self.folder()?;
         let top = Repository::around(&folder).map_or(folder, |repository| repository.top().to_owned());
+        let index = Index { top: &top, run_lock: self.lock.share() };
         if *is_done {
-            match commit::commit(&top, files, title).map_err(|said| Stopped::by(say::commit_failed(title, said)))? {
+            match index.commit(files, title).map_err(|said| Stopped::by(say::commit_failed(title, said)))? {
                 Some(id) => self.display.line(GOOD, &say::done_and_committed(id)),
                 None if self.refused.is_empty() => self.display.line(GOOD, &say::done_with_nothing_to_commit()),
                 // The next task would fare no better.
@@ -219,7 +221,8 @@ impl<'a, 'b> Runner<'a, 'b> {
                     return Err(Stopped::by(say::done_with_nothing_to_commit().then(self.hint_at_permissions())));
                 }
             }
-        } else if commit::set_aside(&top, files, &format!("Put off: {title}"))
+        } else if index
+            .set_aside(files, &format!("Put off: {title}"))
             .map_err(|said| Stopped::by(say::stash_failed(title, said)))?
         {
             self.display.line(NOTABLE, &say::was_stashed());

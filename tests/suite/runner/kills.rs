@@ -70,6 +70,19 @@ fn a_runner_killed_in_a_commit_makes_it_the_next_time() {
     assert_eq!(night.lines_at_home("starts").len(), 2);
 }
 
+#[test]
+fn a_killed_runner_lets_git_finish_so_that_no_lock_stays_behind() {
+    let night = steps(2);
+    night.git_hook("pre-commit", "touch ~/lingering; until [ -e ~/go-on ]; do sleep 0.1; done");
+    let mut running = night.begin_and_linger("");
+    running.kill();
+    night.let_go_on();
+    running.end();
+    night.has_committed([1]);
+    night.run("").ok();
+    night.has_committed(1..=2);
+}
+
 /// Each runner starts at once after the last was killed, and is itself killed within the time of a task or two.
 fn kills(tasks: usize) {
     let started = Instant::now();
