@@ -221,11 +221,11 @@ impl<'a, 'b> Runner<'a, 'b> {
                     return Err(Stopped::by(say::done_with_nothing_to_commit().then(self.hint_at_permissions())));
                 }
             }
-        } else if index
-            .set_aside(files, &format!("Put off: {title}"))
-            .map_err(|said| Stopped::by(say::stash_failed(title, said)))?
-        {
-            self.display.line(NOTABLE, &say::was_stashed());
+        } else {
+            let stashed = index.set_aside(files, &format!("Put off: {title}"));
+            if stashed.map_err(|said| Stopped::by(say::stash_failed(title, said)))? {
+                self.display.line(NOTABLE, &say::was_stashed());
+            }
         }
         Ok(self.decide(&Progress::Tidied)?)
     }
