@@ -41,8 +41,18 @@ fn layer(folder: &str) -> Option<usize> {
 }
 
 fn files(folder: &Path) -> Vec<PathBuf> {
-    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    paths.flat_map(|path| if path.is_dir() { files(&path) } else { vec![path] }).collect()
+    let paths = fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    paths
+        .flat_map(|path| {
+            if path.is_dir() {
+                files(&path)
+            } else {
+                vec![path]
+            }
+        })
+        .collect()
 }
 
 /// Each source file in a folder of `src`, by its path from there, without its comments and its tests.
@@ -50,11 +60,20 @@ fn sources() -> Vec<(String, String)> {
     let src = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
     let mut sources = Vec::new();
     for path in files(&src) {
-        let name = path.strip_prefix(&src).unwrap().to_str().unwrap().replace('\\', "/");
+        let name = path
+            .strip_prefix(&src)
+            .unwrap()
+            .to_str()
+            .unwrap()
+            .replace('\\', "/");
         if name.ends_with(".rs") && name.contains('/') && !name.contains("/tests") {
             let text = fs::read_to_string(&path).unwrap();
             let code = text.lines().take_while(|line| *line != "mod tests {");
-            sources.push((name, code.filter(|line| !line.trim_start().starts_with("//")).collect()));
+            sources.push((
+                name,
+                code.filter(|line| !line.trim_start().starts_with("//"))
+                    .collect(),
+            ));
         }
     }
     sources
@@ -85,7 +104,10 @@ fn imports(code: &str) -> Vec<&str> {
 }
 
 fn first_name(path: &str) -> &str {
-    path.trim_start().split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap()
+    path.trim_start()
+        .split(|c: char| !c.is_alphanumeric() && c != '_')
+        .next()
+        .unwrap()
 }
 
 #[test]
@@ -124,10 +146,21 @@ fn dependencies_and_the_hosts_names_stay_where_they_belong() {
 #[test]
 fn the_architecture_page_lists_the_same_layers() {
     let page = include_str!("../docs/ARCHITECTURE.md");
-    let table =
-        page.lines().skip_while(|line| !line.starts_with("| Folder")).skip(2).take_while(|line| !line.is_empty());
-    let listed: Vec<_> = table.map(|row| row.split('|').nth(1).unwrap().trim().replace('`', "")).collect();
-    assert_eq!(listed, LAYERS.iter().map(|line| line.join(", ")).collect::<Vec<_>>());
+    let table = page
+        .lines()
+        .skip_while(|line| !line.starts_with("| Folder"))
+        .skip(2)
+        .take_while(|line| !line.is_empty());
+    let listed: Vec<_> = table
+        .map(|row| row.split('|').nth(1).unwrap().trim().replace('`', ""))
+        .collect();
+    assert_eq!(
+        listed,
+        LAYERS
+            .iter()
+            .map(|line| line.join(", "))
+            .collect::<Vec<_>>()
+    );
 }
 
 #[test]

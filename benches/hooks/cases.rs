@@ -2,8 +2,7 @@
 
 use serde_json::{Value, json};
 
-const COMMAND: &str =
-    "cd src && cargo test --all 2>&1 | tail -20; git status --short > /dev/null && grep -rn \"total\" .";
+const COMMAND: &str = "cd src && cargo test --all 2>&1 | tail -20; git status --short > /dev/null && grep -rn \"total\" .";
 const PROMPT: &str = "rename total to subtotal in src/app.rs and its callers, then run the tests";
 
 pub struct Case {
@@ -22,25 +21,69 @@ impl Case {
 }
 
 pub fn all() -> Vec<Case> {
-    let case = |name, hook, reply, event| Case { name, hook, event, reply };
+    let case = |name, hook, reply, event| Case {
+        name,
+        hook,
+        event,
+        reply,
+    };
     let write = |path| json!({"file_path": path, "content": "pub fn export() {}\n".repeat(40)});
     let tool = |event, name, input| json!({"hook_event_name": event, "tool_name": name, "tool_input": input});
-    let stop =
-        |session, said| json!({"hook_event_name": "Stop", "session_id": session, "last_assistant_message": said});
+    let stop = |session, said| json!({"hook_event_name": "Stop", "session_id": session, "last_assistant_message": said});
     vec![
-        case("`pre-tool`, a new file", "pre-tool", "", tool("PreToolUse", "Write", write("ROOT/src/export.rs"))),
-        case("`pre-tool`, replacing a file", "pre-tool", "", tool("PreToolUse", "Write", write("ROOT/src/app.rs"))),
-        case("`pre-tool`, compound Bash", "pre-tool", "", tool("PreToolUse", "Bash", json!({"command": COMMAND}))),
-        case("`post-tool`, Write", "post-tool", "", tool("PostToolUse", "Write", write("ROOT/src/export.rs"))),
-        case("`post-tool`, Bash", "post-tool", "", tool("PostToolUse", "Bash", json!({"command": COMMAND}))),
-        case("`user-prompt`", "user-prompt", "", json!({"hook_event_name": "UserPromptSubmit", "prompt": PROMPT})),
+        case(
+            "`pre-tool`, a new file",
+            "pre-tool",
+            "",
+            tool("PreToolUse", "Write", write("ROOT/src/export.rs")),
+        ),
+        case(
+            "`pre-tool`, replacing a file",
+            "pre-tool",
+            "",
+            tool("PreToolUse", "Write", write("ROOT/src/app.rs")),
+        ),
+        case(
+            "`pre-tool`, compound Bash",
+            "pre-tool",
+            "",
+            tool("PreToolUse", "Bash", json!({"command": COMMAND})),
+        ),
+        case(
+            "`post-tool`, Write",
+            "post-tool",
+            "",
+            tool("PostToolUse", "Write", write("ROOT/src/export.rs")),
+        ),
+        case(
+            "`post-tool`, Bash",
+            "post-tool",
+            "",
+            tool("PostToolUse", "Bash", json!({"command": COMMAND})),
+        ),
+        case(
+            "`user-prompt`",
+            "user-prompt",
+            "",
+            json!({"hook_event_name": "UserPromptSubmit", "prompt": PROMPT}),
+        ),
         case(
             "`session-start`",
             "session-start",
             "Task ",
             json!({"hook_event_name": "SessionStart", "source": "compact"}),
         ),
-        case("`stop`, advancing nothing", "stop", "", stop("second", "It is in src/app.rs.")),
-        case("`stop`, advancing", "stop", "block", stop("current", "Done. TASK_COMPLETE")),
+        case(
+            "`stop`, advancing nothing",
+            "stop",
+            "",
+            stop("second", "It is in src/app.rs."),
+        ),
+        case(
+            "`stop`, advancing",
+            "stop",
+            "block",
+            stop("current", "Done. TASK_COMPLETE"),
+        ),
     ]
 }

@@ -31,7 +31,10 @@ pub struct Fixture {
 
 impl Fixture {
     pub fn new(root: &Path, build: &Path, history: History) -> Result<Self> {
-        let fixture = Self { root: root.to_owned(), build: build.to_owned() };
+        let fixture = Self {
+            root: root.to_owned(),
+            build: build.to_owned(),
+        };
         fs::create_dir_all(root.join("src"))?;
         fs::write(root.join("src/app.rs"), "pub fn total() {}\n".repeat(2000))?;
         fixture.git("init -q -b main")?;
@@ -41,11 +44,20 @@ impl Fixture {
             include_str!("../../examples/preferences.yaml").replace("- make test", ""),
         )?;
         fs::write(root.join("spec.md"), include_str!("../../examples/spec.md"))?;
-        fs::write(root.join("review.md"), include_str!("../../examples/review.md"))?;
-        let tasks = (0..=TASKS_PER_RUN).map(|number| format!("- [ ] Build and test part {number} of the export\n"));
+        fs::write(
+            root.join("review.md"),
+            include_str!("../../examples/review.md"),
+        )?;
+        let tasks = (0..=TASKS_PER_RUN)
+            .map(|number| format!("- [ ] Build and test part {number} of the export\n"));
         fs::write(root.join("tasks.md"), String::from_iter(tasks))?;
-        let said = json!({"type": "assistant", "message": {"content": "word ".repeat(200)}}).to_string() + "\n";
-        fs::write(root.with_extension("jsonl"), said.repeat(history.transcript_bytes / said.len()))?;
+        let said = json!({"type": "assistant", "message": {"content": "word ".repeat(200)}})
+            .to_string()
+            + "\n";
+        fs::write(
+            root.with_extension("jsonl"),
+            said.repeat(history.transcript_bytes / said.len()),
+        )?;
         write_log(&root.join(".ccc-audit.jsonl"), history.records)?;
         fixture.person(&["init"])?;
         fixture.person(&["trust"])?;
@@ -53,8 +65,7 @@ impl Fixture {
         fixture.git("-c user.name=Dev -c user.email=dev@example.com commit -q -m begin")?;
         let id = |number: usize| format!("{number:08}-ef68-4b9e-b24e-2572fbe8fd5f");
         for session in 0..history.sessions {
-            let event =
-                json!({"hook_event_name": "UserPromptSubmit", "prompt": "run the tests", "session_id": id(session)});
+            let event = json!({"hook_event_name": "UserPromptSubmit", "prompt": "run the tests", "session_id": id(session)});
             fixture.hook("user-prompt", &event)?;
         }
         for number in 0..history.workflows {
@@ -80,8 +91,13 @@ impl Fixture {
 
     pub fn command(&self, executable: &Path) -> Command {
         let mut command = Command::new(executable);
-        command.env_clear().current_dir(&self.root).env("PATH", "/usr/local/bin:/usr/bin:/bin");
-        command.env("HOME", self.root.with_extension("home")).env("CLAUDE_PROJECT_DIR", &self.root);
+        command
+            .env_clear()
+            .current_dir(&self.root)
+            .env("PATH", "/usr/local/bin:/usr/bin:/bin");
+        command
+            .env("HOME", self.root.with_extension("home"))
+            .env("CLAUDE_PROJECT_DIR", &self.root);
         command
     }
 
@@ -97,9 +113,21 @@ impl Fixture {
 
     /// Puts a workflow of the session's at its first task, with Gates 1 and 2 approved and bound to their documents.
     fn begin(&self, session: &str) -> Result<()> {
-        let start = ["start", "CSV export", "--spec", "spec.md", "--review", "review.md"];
-        let steps: [&[&str]; 5] =
-            [&start, &["approve"], &["decide", "agree all"], &["approve"], &["tasks", "tasks.md"]];
+        let start = [
+            "start",
+            "CSV export",
+            "--spec",
+            "spec.md",
+            "--review",
+            "review.md",
+        ];
+        let steps: [&[&str]; 5] = [
+            &start,
+            &["approve"],
+            &["decide", "agree all"],
+            &["approve"],
+            &["tasks", "tasks.md"],
+        ];
         steps.iter().try_for_each(|step| self.person(step))?;
         self.hook(
             "stop",
@@ -114,8 +142,15 @@ impl Fixture {
 
     pub fn payload(&self, event: &Value) -> Vec<u8> {
         let common = json!({"session_id": "current", "cwd": "ROOT", "transcript_path": "ROOT.jsonl", "permission_mode": "default"});
-        let fields: Value = [&common, event].into_iter().filter_map(Value::as_object).flat_map(Clone::clone).collect();
-        fields.to_string().replace("ROOT", &self.root.display().to_string()).into_bytes()
+        let fields: Value = [&common, event]
+            .into_iter()
+            .filter_map(Value::as_object)
+            .flat_map(Clone::clone)
+            .collect();
+        fields
+            .to_string()
+            .replace("ROOT", &self.root.display().to_string())
+            .into_bytes()
     }
 }
 
@@ -123,10 +158,16 @@ impl Fixture {
 fn write_log(path: &Path, records: usize) -> Result<()> {
     let (mut log, mut prev) = (BufWriter::new(File::create(path)?), "0".repeat(64));
     for seq in 1..=records {
-        let (timestamp, session) =
-            ("2026-01-02T03:04:05.000Z", format!("{:08}-ef68-4b9e-b24e-2572fbe8fd5f", seq / 1000));
+        let (timestamp, session) = (
+            "2026-01-02T03:04:05.000Z",
+            format!("{:08}-ef68-4b9e-b24e-2572fbe8fd5f", seq / 1000),
+        );
         let record = if seq % 5 == 0 {
-            let reason = if seq % 100 == 0 { "forced_approval" } else { "trivial_action" };
+            let reason = if seq % 100 == 0 {
+                "forced_approval"
+            } else {
+                "trivial_action"
+            };
             json!({"seq": seq, "timestamp": timestamp, "event": "bypass", "sessionId": session, "channel": "prompt", "reason": reason,
                 "request": "fix the typo on line 12 of src/app.rs", "confidence": 85, "warningShown": true, "prev": prev})
         } else {
@@ -134,7 +175,10 @@ fn write_log(path: &Path, records: usize) -> Result<()> {
                 "patch": {"workflow": {"taskIndex": 2, "globalIteration": 2}}, "digest": prev, "prev": prev})
         };
         let line = record.to_string();
-        prev = Sha256::digest(&line).iter().map(|byte| format!("{byte:02x}")).collect();
+        prev = Sha256::digest(&line)
+            .iter()
+            .map(|byte| format!("{byte:02x}"))
+            .collect();
         writeln!(log, "{line}")?;
     }
     Ok(log.flush()?)

@@ -36,20 +36,34 @@ pub struct Check {
 impl Check {
     pub fn run(&self, project: &Project, console: &mut Console) -> Result<()> {
         let found = receipt::find(&self.description(project)?)?;
-        let (repository, history) = project.tree.git().ok_or_else(|| Error::new(say::check_needs_git(), ""))?;
+        let (repository, history) = project
+            .tree
+            .git()
+            .ok_or_else(|| Error::new(say::check_needs_git(), ""))?;
         let head = commit(repository.top(), &self.head)?;
         let diff = change(history, &commit(repository.top(), &self.base)?, &head);
         let diff = diff.ok_or_else(|| match is_shallow(repository.top()) {
-            true => Error::new(say::clone_is_shallow(&self.base, &self.head), say::fetch_all()),
-            false => Error::new(say::nothing_in_common(&self.base, &self.head), say::name_the_base()),
+            true => Error::new(
+                say::clone_is_shallow(&self.base, &self.head),
+                say::fetch_all(),
+            ),
+            false => Error::new(
+                say::nothing_in_common(&self.base, &self.head),
+                say::name_the_base(),
+            ),
         })?;
 
         let mut faults = inspector::faults(
             &found.receipt,
-            &Head { diff: &diff, file: &|path| history.file(&head, path) },
+            &Head {
+                diff: &diff,
+                file: &|path| history.file(&head, path),
+            },
             &self.allow,
         );
-        let mut lines = vec![say::receipt_holds(diff.without(&found.receipt.documents).0.len())];
+        let mut lines = vec![say::receipt_holds(
+            diff.without(&found.receipt.documents).0.len(),
+        )];
         lines.extend(found.receipt.gates.iter().map(describe));
         match (&self.signers, &found.signature) {
             (Some(signers), Some(signature)) => {
@@ -58,7 +72,9 @@ impl Check {
                     Err(error) => faults.push(error.into()),
                 }
             }
-            (Some(_), None) => faults.push(Error::new(say::receipt_is_unsigned(), say::sign_again()).into()),
+            (Some(_), None) => {
+                faults.push(Error::new(say::receipt_is_unsigned(), say::sign_again()).into())
+            }
             (None, _) => {}
         }
         if !faults.is_empty() {
@@ -75,21 +91,42 @@ impl Check {
             return Err(Error::new(say::no_description(), say::give_description()));
         }
         let mut bytes = Vec::new();
-        io::stdin().take(files::MAX_DOCUMENT).read_to_end(&mut bytes).map_err(files::fault(Path::new("stdin")))?;
+        io::stdin()
+            .take(files::MAX_DOCUMENT)
+            .read_to_end(&mut bytes)
+            .map_err(files::fault(Path::new("stdin")))?;
         Ok(text::decode(bytes))
     }
 }
 
 fn commit(top: &Path, revision: &str) -> Result<String> {
-    let found =
-        git::ask(top, &["rev-parse", "--verify", "--quiet", "--end-of-options", &format!("{revision}^{{commit}}")]);
+    let found = git::ask(
+        top,
+        &[
+            "rev-parse",
+            "--verify",
+            "--quiet",
+            "--end-of-options",
+            &format!("{revision}^{{commit}}"),
+        ],
+    );
     found.ok_or_else(|| {
-        Error::new(say::no_such_revision(revision), if is_shallow(top) { say::fetch_all() } else { say::fetch_it() })
+        Error::new(
+            say::no_such_revision(revision),
+            if is_shallow(top) {
+                say::fetch_all()
+            } else {
+                say::fetch_it()
+            },
+        )
     })
 }
 
 fn change(history: &History, base: &str, head: &str) -> Option<crate::model::Diff> {
-    history.diff(&Span { from: Some(history.merge_base(base, head)?), to: Some(head.to_owned()) })
+    history.diff(&Span {
+        from: Some(history.merge_base(base, head)?),
+        to: Some(head.to_owned()),
+    })
 }
 
 fn is_shallow(top: &Path) -> bool {
@@ -97,6 +134,13 @@ fn is_shallow(top: &Path) -> bool {
 }
 
 fn describe(passage: &Passage) -> Message {
-    let by = passage.by.as_ref().map(|name| say::by_person(text::one_line(name)));
-    Message::from("  ").then(passage.gate).then(": ").then(passage.status.describe()).then(by)
+    let by = passage
+        .by
+        .as_ref()
+        .map(|name| say::by_person(text::one_line(name)));
+    Message::from("  ")
+        .then(passage.gate)
+        .then(": ")
+        .then(passage.status.describe())
+        .then(by)
 }

@@ -3,8 +3,8 @@
 use clap::{Parser, Subcommand};
 
 use super::{
-    Console, audit, check, config, consent, doctor, evidence, explain, install, interview, manual, pre_push, question,
-    report, run, status, statusline, workflow,
+    Console, audit, check, config, consent, doctor, evidence, explain, install, interview, manual,
+    pre_push, question, report, run, status, statusline, workflow,
 };
 use crate::model::Result;
 use crate::project::Project;
@@ -14,7 +14,9 @@ use crate::project::Project;
 /// In a session, `/ccc X` does what `ccc-hook X` does. Commands marked (people only) refuse the agent.
 #[derive(Debug, Parser)]
 #[command(name = "ccc-hook", version, max_term_width = 110)]
-#[command(after_help = "Example:\n  ccc-hook init && ccc-hook start \"CSV export\" && ccc-hook status")]
+#[command(
+    after_help = "Example:\n  ccc-hook init && ccc-hook start \"CSV export\" && ccc-hook status"
+)]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Command,
@@ -44,7 +46,9 @@ pub enum Command {
     #[command(after_help = "Example:\n  ccc-hook status --check || echo \"a person is needed\"")]
     Status(status::Status),
     /// Work through the tasks unattended, with a fresh client for each (people only)
-    #[command(after_help = "Example:\n  ccc-hook run --max-cost 20 --keep-going -- --permission-mode acceptEdits")]
+    #[command(
+        after_help = "Example:\n  ccc-hook run --max-cost 20 --keep-going -- --permission-mode acceptEdits"
+    )]
     Run(run::Run),
     /// Stop the loop until `resume`, or until you say to continue
     #[command(after_help = "Example:\n  ccc-hook pause")]
@@ -61,10 +65,14 @@ pub enum Command {
     #[command(after_help = "Example:\n  ccc-hook verify")]
     Verify,
     /// Show the flags, criteria, tasks and gates; as Markdown, for a pull request
-    #[command(after_help = "Example:\n  ccc-hook report --format markdown | gh pr create --fill --body-file -")]
+    #[command(
+        after_help = "Example:\n  ccc-hook report --format markdown | gh pr create --fill --body-file -"
+    )]
     Report(report::Report),
     /// Exit 1 unless a pull request's description has a receipt for exactly its change
-    #[command(after_help = "Example:\n  ccc-hook check description.md --base origin/main --allow gate_waived")]
+    #[command(
+        after_help = "Example:\n  ccc-hook check description.md --base origin/main --allow gate_waived"
+    )]
     Check(check::Check),
     /// Print one line for Claude Code's status line
     #[command(
@@ -81,7 +89,9 @@ pub enum Command {
     #[command(after_help = "Example:\n  ccc-hook reject --reason \"Say what happens to refunds\"")]
     Reject(consent::Reject),
     /// Fill in the Review Decision Record (people only)
-    #[command(after_help = "Example:\n  ccc-hook decide \"agree C1-C3, override I2: too costly, defer I3 to SHOP-9\"")]
+    #[command(
+        after_help = "Example:\n  ccc-hook decide \"agree C1-C3, override I2: too costly, defer I3 to SHOP-9\""
+    )]
     Decide(consent::Decide),
     /// Lift the workflow's gates for a hotfix, as a bypass (people only)
     #[command(after_help = "Example:\n  ccc-hook park --reason \"Checkout is down\"")]
@@ -105,10 +115,15 @@ pub enum Command {
     #[command(after_help = "Example:\n  ccc-hook autonomy on --for 2h")]
     Autonomy(consent::Autonomy),
     /// Hold an interview
-    #[command(subcommand, after_help = "Example:\n  ccc-hook interview start \"User accounts\" --profile quick")]
+    #[command(
+        subcommand,
+        after_help = "Example:\n  ccc-hook interview start \"User accounts\" --profile quick"
+    )]
     Interview(interview::Interview),
     /// Report an unknown: 1 go on safely, 2 ask, 3 pause until answered, 4 abort
-    #[command(after_help = "Example:\n  ccc-hook escalate 3 \"Which tax rate applies to refunds?\"")]
+    #[command(
+        after_help = "Example:\n  ccc-hook escalate 3 \"Which tax rate applies to refunds?\""
+    )]
     Escalate(question::Escalate),
     /// Print the session's pending and given confirmations as YAML
     #[command(after_help = "Example:\n  ccc-hook handoff")]
@@ -120,16 +135,23 @@ pub enum Command {
     #[command(after_help = "Example:\n  ccc-hook explain --command \"git push --force\"")]
     Explain(explain::Explain),
     /// Show or change the preferences
-    #[command(subcommand, after_help = "Example:\n  ccc-hook config set verify.commands=\"cargo test\"")]
+    #[command(
+        subcommand,
+        after_help = "Example:\n  ccc-hook config set verify.commands=\"cargo test\""
+    )]
     Config(config::Config),
     /// Let the preferences that loosen or run something take effect (people only)
     #[command(after_help = "Example:\n  ccc-hook trust")]
     Trust,
     /// Refuse an agent's push that Gate 3 holds; git's pre-push hook runs this
-    #[command(after_help = "Example, in .git/hooks/pre-push:\n  ccc-hook pre-push \"$@\" || exit 1")]
+    #[command(
+        after_help = "Example, in .git/hooks/pre-push:\n  ccc-hook pre-push \"$@\" || exit 1"
+    )]
     PrePush(pre_push::PrePush),
     /// Print the completion script for a shell
-    #[command(after_help = "Example:\n  ccc-hook completions fish > ~/.config/fish/completions/ccc-hook.fish")]
+    #[command(
+        after_help = "Example:\n  ccc-hook completions fish > ~/.config/fish/completions/ccc-hook.fish"
+    )]
     Completions(manual::Completions),
     /// Print the man page, or write one for every command into a folder
     #[command(after_help = "Example:\n  ccc-hook man ~/.local/share/man/man1")]
@@ -214,10 +236,25 @@ mod tests {
     fn the_guard_denies_exactly_the_commands_that_help_marks_for_people() {
         let mut cli = Cli::command();
         cli.build();
-        let is_marked = |command: &clap::Command| command.get_about().unwrap().to_string().contains("people only");
-        for command in cli.get_subcommands().filter(|command| command.get_name() != "help") {
-            let is_listed = PEOPLE_ONLY.iter().any(|words| words[0] == command.get_name());
-            assert_eq!(is_marked(command) || command.get_subcommands().any(is_marked), is_listed, "{command}");
+        let is_marked = |command: &clap::Command| {
+            command
+                .get_about()
+                .unwrap()
+                .to_string()
+                .contains("people only")
+        };
+        for command in cli
+            .get_subcommands()
+            .filter(|command| command.get_name() != "help")
+        {
+            let is_listed = PEOPLE_ONLY
+                .iter()
+                .any(|words| words[0] == command.get_name());
+            assert_eq!(
+                is_marked(command) || command.get_subcommands().any(is_marked),
+                is_listed,
+                "{command}"
+            );
         }
         for words in PEOPLE_ONLY.iter().chain(BOOKKEEPING) {
             assert!(cli.find_subcommand(words[0]).is_some(), "{words:?}");

@@ -41,7 +41,10 @@ impl Config {
         match self {
             Self::Show { json } => show(project, *json, console),
             Self::Set { settings } => {
-                let settings = settings.iter().map(|setting| Setting::parse(setting)).collect::<Result<Vec<_>>>()?;
+                let settings = settings
+                    .iter()
+                    .map(|setting| Setting::parse(setting))
+                    .collect::<Result<Vec<_>>>()?;
                 let text = edited(project, &settings)?;
                 project.decide(&Command::SetPreferences { settings, text })
             }
@@ -52,19 +55,35 @@ impl Config {
 
 fn show(project: &mut Project, json: bool, console: &mut Console) -> Result<()> {
     let facts = project.peek()?.facts;
-    project.messages.notices.extend(facts.withheld.problems.iter().cloned().chain(facts.withheld.trust_notice()));
-    let rows = KEYS.iter().map(|key| (key.name, in_effect(key, &project.preferences, &facts)));
+    project.messages.notices.extend(
+        facts
+            .withheld
+            .problems
+            .iter()
+            .cloned()
+            .chain(facts.withheld.trust_notice()),
+    );
+    let rows = KEYS
+        .iter()
+        .map(|key| (key.name, in_effect(key, &project.preferences, &facts)));
     let untrusted = &facts.withheld.untrusted;
     if json {
-        let entry =
-            |name, (value, source)| json!({"value": value, "source": source, "awaitsTrust": untrusted.get(name)});
+        let entry = |name, (value, source)| json!({"value": value, "source": source, "awaitsTrust": untrusted.get(name)});
         return console.json(&rows.map(|(name, row)| (name, entry(name, row))).collect());
     }
     for (name, (value, source)) in rows {
         let style = if source == "default" { FAINT } else { PLAIN };
-        let mut line = console.paint(style, &format!("{name:<34} {:<24} {source}", edit::spell(&value)));
+        let mut line = console.paint(
+            style,
+            &format!("{name:<34} {:<24} {source}", edit::spell(&value)),
+        );
         if let Some(value) = untrusted.get(name) {
-            line += &console.paint(NOTABLE, &project.voice.say(&say::value_awaits_trust(edit::spell(value))));
+            line += &console.paint(
+                NOTABLE,
+                &project
+                    .voice
+                    .say(&say::value_awaits_trust(edit::spell(value))),
+            );
         }
         writeln!(console.raw(), "{line}")?;
     }
@@ -73,15 +92,23 @@ fn show(project: &mut Project, json: bool, console: &mut Console) -> Result<()> 
 
 /// The key's value, and where it comes from.
 fn in_effect(key: &Key, file: &config::File, facts: &Facts) -> (Value, &'static str) {
-    let set = file.values.get(key.name).filter(|_| !facts.withheld.untrusted.contains_key(key.name));
-    let gate = Gate::ALL.into_iter().find(|gate| facts.prefs.gate_key(*gate).0 == key.name);
+    let set = file
+        .values
+        .get(key.name)
+        .filter(|_| !facts.withheld.untrusted.contains_key(key.name));
+    let gate = Gate::ALL
+        .into_iter()
+        .find(|gate| facts.prefs.gate_key(*gate).0 == key.name);
     match (key.name, set, gate) {
         ("scope.allowed_paths", ..) if env::allowed_paths().is_some() => {
             (env::allowed_paths().into(), "CCC_ALLOWED_PATHS")
         }
         ("scope.strict", ..) if env::strict_scope() => (true.into(), "SDD_STRICT_MODE"),
         (_, Some(value), _) => (value.clone(), PREFERENCES_FILE),
-        (_, None, Some(gate)) => ((facts.prefs.gate(gate) == GateRule::Usual).into(), "gates.preset"),
+        (_, None, Some(gate)) => (
+            (facts.prefs.gate(gate) == GateRule::Usual).into(),
+            "gates.preset",
+        ),
         (_, None, None) => (key.default_value(), "default"),
     }
 }

@@ -60,7 +60,10 @@ pub struct Approve {
 
 impl Approve {
     pub fn run(&self, project: &mut Project) -> Result<()> {
-        let force = self.force.then(|| required(&self.reason, "--reason")).transpose()?;
+        let force = self
+            .force
+            .then(|| required(&self.reason, "--reason"))
+            .transpose()?;
         if self.sign && project.actor.channel == Channel::SlashCommand {
             return Err(Error::new(say::needs_a_terminal("approve 3 --sign"), ""));
         }
@@ -87,7 +90,10 @@ pub struct Reject {
 impl Reject {
     pub fn run(&self, project: &mut Project) -> Result<()> {
         let reason = required(&self.reason, "--reason")?;
-        project.decide(&Command::Reject { subject: self.subject.map(Into::into), reason })?;
+        project.decide(&Command::Reject {
+            subject: self.subject.map(Into::into),
+            reason,
+        })?;
         brief_agent(project)
     }
 }
@@ -118,7 +124,9 @@ pub struct Skip {
 
 impl Skip {
     pub fn run(&self, project: &mut Project) -> Result<()> {
-        project.decide(&Command::Skip { reason: joined(&self.reason) })
+        project.decide(&Command::Skip {
+            reason: joined(&self.reason),
+        })
     }
 }
 
@@ -130,7 +138,9 @@ pub struct Allow {
 
 impl Allow {
     pub fn run(&self, project: &mut Project) -> Result<()> {
-        project.decide(&Command::Allow { code: self.code.clone() })
+        project.decide(&Command::Allow {
+            code: self.code.clone(),
+        })
     }
 }
 
@@ -154,7 +164,9 @@ pub struct Autonomy {
 }
 
 fn span(text: &str) -> Result<Duration, String> {
-    let span = humantime::parse_duration(text).ok().filter(|span| !span.is_zero() && *span <= LONGEST_SPAN);
+    let span = humantime::parse_duration(text)
+        .ok()
+        .filter(|span| !span.is_zero() && *span <= LONGEST_SPAN);
     span.ok_or_else(|| "use a span of up to 7 days, such as 30m, 8h or 2d".to_owned())
 }
 
@@ -165,11 +177,16 @@ impl Autonomy {
 
     pub fn run(&self, project: &mut Project) -> Result<()> {
         if self.span.is_some() && !self.turns_on() {
-            return Err(Error::usage("--for goes with `autonomy on`.", "Try `ccc-hook autonomy on --for 2h`."));
+            return Err(Error::usage(
+                "--for goes with `autonomy on`.",
+                "Try `ccc-hook autonomy on --for 2h`.",
+            ));
         }
         match self.switch {
             Switch::On => {
-                project.decide(&Command::AutonomyOn { span: self.span.unwrap_or(USUAL_SPAN) })?;
+                project.decide(&Command::AutonomyOn {
+                    span: self.span.unwrap_or(USUAL_SPAN),
+                })?;
                 brief_agent(project)
             }
             Switch::Off => project.decide(&Command::AutonomyOff),

@@ -24,14 +24,21 @@ pub struct Prove {
 
 impl Prove {
     pub fn run(&self, project: &mut Project) -> Result<()> {
-        let claims = self.claims.iter().map(|claim| read_claim(project, claim)).collect::<Result<_>>()?;
+        let claims = self
+            .claims
+            .iter()
+            .map(|claim| read_claim(project, claim))
+            .collect::<Result<_>>()?;
         project.decide(&Command::Prove(claims))
     }
 }
 
 fn read_claim(project: &Project, claim: &str) -> Result<(String, Proof)> {
     let misread = || Error::usage(say::not_a_claim(text::clip(claim, 80)), say::write_claims());
-    let (id, proof) = claim.split_once('=').filter(|(_, proof)| !proof.trim().is_empty()).ok_or_else(misread)?;
+    let (id, proof) = claim
+        .split_once('=')
+        .filter(|(_, proof)| !proof.trim().is_empty())
+        .ok_or_else(misread)?;
     let proof = match proof.strip_prefix("manual:").map(text::one_line) {
         Some(how) if how.is_empty() => return Err(misread()),
         Some(how) => Proof::Manual(redact::keep(&how, 300)),
@@ -41,12 +48,22 @@ fn read_claim(project: &Project, claim: &str) -> Result<(String, Proof)> {
 }
 
 fn test(project: &Project, place: &str) -> Result<Proof> {
-    let (file, name) = place.split_once("::").map_or((place, None), |(file, name)| (file, Some(text::one_line(name))));
-    let proof = Proof::Test { path: workflow::document(project, Path::new(file))?, name: name.clone() };
+    let (file, name) = place
+        .split_once("::")
+        .map_or((place, None), |(file, name)| {
+            (file, Some(text::one_line(name)))
+        });
+    let proof = Proof::Test {
+        path: workflow::document(project, Path::new(file))?,
+        name: name.clone(),
+    };
     if proof.is_in(&files::require(&project.cwd.join(file))?) {
         Ok(proof)
     } else {
-        Err(Error::new(say::no_such_test(file, name), say::name_a_test()))
+        Err(Error::new(
+            say::no_such_test(file, name),
+            say::name_a_test(),
+        ))
     }
 }
 
@@ -54,7 +71,10 @@ pub fn verify(project: &mut Project, console: &mut Console) -> Result<()> {
     let moment = project.peek()?;
     let verify = &moment.facts.prefs.verify;
     if moment.facts.withheld.checks {
-        return Err(Error::new(say::checks_untrusted().then(say::full_stop()), ""));
+        return Err(Error::new(
+            say::checks_untrusted().then(say::full_stop()),
+            "",
+        ));
     }
     if verify.commands.is_empty() {
         return Err(Error::new(
@@ -62,10 +82,17 @@ pub fn verify(project: &mut Project, console: &mut Console) -> Result<()> {
             say::set_checks(suggestion(&project.folder).unwrap_or("COMMAND")),
         ));
     }
-    let outcome = checks::run(&verify.commands, &project.folder, Duration::from_secs(verify.timeout_seconds));
+    let outcome = checks::run(
+        &verify.commands,
+        &project.folder,
+        Duration::from_secs(verify.timeout_seconds),
+    );
     for command in &verify.commands {
         match &outcome {
-            Checks::Failed { command: failed, output } if failed == command => {
+            Checks::Failed {
+                command: failed,
+                output,
+            } if failed == command => {
                 console.line(output)?;
                 console.labelled(BAD, "FAIL", command)?;
                 break;
@@ -74,10 +101,18 @@ pub fn verify(project: &mut Project, console: &mut Console) -> Result<()> {
         }
     }
     let has_passed = outcome == Checks::Passed;
-    if moment.view().workflow().is_some_and(|workflow| workflow.place.is_at(&moment.facts.here)) {
+    if moment
+        .view()
+        .workflow()
+        .is_some_and(|workflow| workflow.place.is_at(&moment.facts.here))
+    {
         project.decide(&Command::ChecksRan(outcome))?;
     }
-    if has_passed { Ok(()) } else { Err(Error::already_shown()) }
+    if has_passed {
+        Ok(())
+    } else {
+        Err(Error::already_shown())
+    }
 }
 
 /// A file, words that it must hold, and the command that runs such a project's tests. The first that fits wins.
@@ -104,7 +139,12 @@ const TEST_COMMANDS: [(&str, &str, &str); 18] = [
 
 /// A check for `verify.commands`, from the project's own files.
 pub fn suggestion(folder: &Path) -> Option<&'static str> {
-    let holds =
-        |name, words| files::read_small(&folder.join(name)).is_some_and(|text| format!("\n{text}").contains(words));
-    TEST_COMMANDS.into_iter().find(|(name, words, _)| holds(*name, *words)).map(|(.., command)| command)
+    let holds = |name, words| {
+        files::read_small(&folder.join(name))
+            .is_some_and(|text| format!("\n{text}").contains(words))
+    };
+    TEST_COMMANDS
+        .into_iter()
+        .find(|(name, words, _)| holds(*name, *words))
+        .map(|(.., command)| command)
 }

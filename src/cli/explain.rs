@@ -18,10 +18,20 @@ use crate::request;
 #[command(group = clap::ArgGroup::new("subject").required(true))]
 pub struct Explain {
     /// A shell command, as the agent would run it here
-    #[arg(long, value_name = "TEXT", group = "subject", allow_hyphen_values = true)]
+    #[arg(
+        long,
+        value_name = "TEXT",
+        group = "subject",
+        allow_hyphen_values = true
+    )]
     command: Option<String>,
     /// A prompt, as you would type it
-    #[arg(long, value_name = "TEXT", group = "subject", allow_hyphen_values = true)]
+    #[arg(
+        long,
+        value_name = "TEXT",
+        group = "subject",
+        allow_hyphen_values = true
+    )]
     prompt: Option<String>,
     /// For programs
     #[arg(long)]
@@ -40,15 +50,29 @@ impl Explain {
         let session = project.peek()?.state.sessions.id;
         project.actor.session = Some(session);
         project.actor.channel = Channel::Hook;
-        let Explanation { verdict, kind, rule, details } = match (&self.command, &self.prompt) {
+        let Explanation {
+            verdict,
+            kind,
+            rule,
+            details,
+        } = match (&self.command, &self.prompt) {
             (Some(command), _) => of_command(project, command)?,
-            (None, prompt) => of_prompt(project.peek()?.view(), prompt.as_deref().unwrap_or_default()),
+            (None, prompt) => of_prompt(
+                project.peek()?.view(),
+                prompt.as_deref().unwrap_or_default(),
+            ),
         };
         if self.json {
-            return console.json(&json!({"verdict": verdict, "kind": kind, "rule": rule, "details": details}));
+            return console.json(
+                &json!({"verdict": verdict, "kind": kind, "rule": rule, "details": details}),
+            );
         }
-        console.line(&format!("verdict  {verdict}\nkind     {kind}\nrule     {rule}"))?;
-        details.iter().try_for_each(|detail| console.line(&format!("         {detail}")))
+        console.line(&format!(
+            "verdict  {verdict}\nkind     {kind}\nrule     {rule}"
+        ))?;
+        details
+            .iter()
+            .try_for_each(|detail| console.line(&format!("         {detail}")))
     }
 }
 
@@ -83,13 +107,24 @@ fn of_command(project: &mut Project, command: &str) -> Result<Explanation> {
     findings.retain(
         |finding| !matches!(&finding.effect, Effect::Land(landing) if !project.is_a_merge(landing, &workflows)),
     );
-    let mut details: Vec<_> = objection.iter().map(|objection| project.voice.say(&objection.reason)).collect();
+    let mut details: Vec<_> = objection
+        .iter()
+        .map(|objection| project.voice.say(&objection.reason))
+        .collect();
     for finding in findings.iter().take(20) {
         let part = text::clip(&text::one_line(&finding.part), 80);
-        details.push(format!("`{part}`: {} by {}", kind(&finding.effect).1, finding.rule));
+        details.push(format!(
+            "`{part}`: {} by {}",
+            kind(&finding.effect).1,
+            finding.rule
+        ));
     }
     details.dedup();
-    let (mut kind, mut rule) = match findings.iter().rev().max_by_key(|finding| kind(&finding.effect).0) {
+    let (mut kind, mut rule) = match findings
+        .iter()
+        .rev()
+        .max_by_key(|finding| kind(&finding.effect).0)
+    {
         Some(gravest) => (kind(&gravest.effect).1, gravest.rule.to_owned()),
         None => ("read".into(), "none".into()),
     };
@@ -99,23 +134,41 @@ fn of_command(project: &mut Project, command: &str) -> Result<Explanation> {
             kind = "high_risk (custom)".into();
         }
     }
-    Ok(Explanation { verdict, kind, rule, details })
+    Ok(Explanation {
+        verdict,
+        kind,
+        rule,
+        details,
+    })
 }
 
 fn of_prompt(view: View, prompt: &str) -> Explanation {
     let bypass = |reason: BypassReason, grounds| ("bypass", reason.to_string(), grounds);
     let (verdict, kind, grounds) = match view.ruling(&request::read(prompt)) {
-        Ruling::Interview(Cause::HighRisk(risk), grounds) => ("interview", format!("high_risk ({risk})"), grounds),
-        Ruling::Interview(_, grounds) if view.autonomy_left().is_some() => bypass(BypassReason::Autonomy, grounds),
+        Ruling::Interview(Cause::HighRisk(risk), grounds) => {
+            ("interview", format!("high_risk ({risk})"), grounds)
+        }
+        Ruling::Interview(_, grounds) if view.autonomy_left().is_some() => {
+            bypass(BypassReason::Autonomy, grounds)
+        }
         Ruling::Interview(Cause::Doubt, grounds) => ("interview", "doubt".into(), grounds),
-        Ruling::Interview(Cause::FirstRequest, grounds) => ("interview", "first_request".into(), grounds),
-        Ruling::Interview(Cause::Vague | Cause::Started, grounds) => ("interview", "vague".into(), grounds),
+        Ruling::Interview(Cause::FirstRequest, grounds) => {
+            ("interview", "first_request".into(), grounds)
+        }
+        Ruling::Interview(Cause::Vague | Cause::Started, grounds) => {
+            ("interview", "vague".into(), grounds)
+        }
         Ruling::Skip(grounds) => bypass(BypassReason::ExplicitUserRequest, grounds),
         Ruling::Trivial(grounds) => bypass(BypassReason::TrivialAction, grounds),
         Ruling::Continuation(_, grounds) => bypass(BypassReason::Continuation, grounds),
         Ruling::AlreadyInterviewed(done) => {
             let kind = BypassReason::AlreadyInterviewed.to_string();
-            return Explanation { verdict: "bypass", kind, rule: "topic-match".into(), details: vec![done.spec] };
+            return Explanation {
+                verdict: "bypass",
+                kind,
+                rule: "topic-match".into(),
+                details: vec![done.spec],
+            };
         }
         Ruling::Nothing => {
             return Explanation {
@@ -126,6 +179,14 @@ fn of_prompt(view: View, prompt: &str) -> Explanation {
             };
         }
     };
-    let details = vec![format!("\"{}\", confidence {}", grounds.phrase, grounds.confidence)];
-    Explanation { verdict, kind, rule: grounds.rule.into(), details }
+    let details = vec![format!(
+        "\"{}\", confidence {}",
+        grounds.phrase, grounds.confidence
+    )];
+    Explanation {
+        verdict,
+        kind,
+        rule: grounds.rule.into(),
+        details,
+    }
 }

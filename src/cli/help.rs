@@ -6,10 +6,22 @@ use super::commands::Cli;
 
 const GROUPS: [(&str, &str); 6] = [
     ("Setting up", "init doctor config trust uninstall"),
-    ("Your work", "start status approve reject decide report run audit"),
-    ("When it is stuck or in the way", "pause resume defer skip allow autonomy park cancel explain"),
-    ("For the agent", "interview tasks question prove verify assume escalate handoff"),
-    ("For CI, git and your shell", "check pre-push statusline completions man"),
+    (
+        "Your work",
+        "start status approve reject decide report run audit",
+    ),
+    (
+        "When it is stuck or in the way",
+        "pause resume defer skip allow autonomy park cancel explain",
+    ),
+    (
+        "For the agent",
+        "interview tasks question prove verify assume escalate handoff",
+    ),
+    (
+        "For CI, git and your shell",
+        "check pre-push statusline completions man",
+    ),
     ("Help", "help"),
 ];
 
@@ -20,9 +32,16 @@ pub fn command() -> clap::Command {
     for (title, names) in GROUPS {
         groups += &format!("{title}:\n");
         for name in names.split(' ') {
-            let about = command.find_subcommand(name).and_then(clap::Command::get_about).map(ToString::to_string);
-            groups +=
-                &format!("  {name:12} {}\n", about.as_deref().unwrap_or("Show a command's flags, and an example"));
+            let about = command
+                .find_subcommand(name)
+                .and_then(clap::Command::get_about)
+                .map(ToString::to_string);
+            groups += &format!(
+                "  {name:12} {}\n",
+                about
+                    .as_deref()
+                    .unwrap_or("Show a command's flags, and an example")
+            );
         }
         groups.push('\n');
     }
@@ -39,8 +58,14 @@ mod tests {
     fn each_command_is_in_one_group() {
         let mut command = Cli::command();
         command.build();
-        let mut all: Vec<_> = command.get_subcommands().map(clap::Command::get_name).collect();
-        let mut grouped: Vec<_> = GROUPS.iter().flat_map(|(_, names)| names.split(' ')).collect();
+        let mut all: Vec<_> = command
+            .get_subcommands()
+            .map(clap::Command::get_name)
+            .collect();
+        let mut grouped: Vec<_> = GROUPS
+            .iter()
+            .flat_map(|(_, names)| names.split(' '))
+            .collect();
         all.sort_unstable();
         grouped.sort_unstable();
         assert_eq!(grouped, all);

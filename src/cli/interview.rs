@@ -19,7 +19,9 @@ use crate::{guard, request, say};
 #[derive(Debug, Subcommand)]
 pub enum Interview {
     /// Begin one; source stays closed until it is over
-    #[command(after_help = "Example:\n  ccc-hook interview start \"User accounts\" --profile deep --brownfield")]
+    #[command(
+        after_help = "Example:\n  ccc-hook interview start \"User accounts\" --profile deep --brownfield"
+    )]
     Start {
         /// What the person asked for
         #[arg(required = true)]
@@ -40,7 +42,9 @@ pub enum Interview {
         from_ultrawork: bool,
     },
     /// Score the answer that the person has just given
-    #[command(after_help = "Example:\n  ccc-hook interview round --score scope=0.8 --pressure --non-goal \"No SSO\"")]
+    #[command(
+        after_help = "Example:\n  ccc-hook interview round --score scope=0.8 --pressure --non-goal \"No SSO\""
+    )]
     Round(Round),
     /// Show the scores, what is missing, and the next step
     #[command(after_help = "Example:\n  ccc-hook interview status --json")]
@@ -50,7 +54,9 @@ pub enum Interview {
         json: bool,
     },
     /// Write the spec and open the gate; exits 1 while a condition or the person's consent is missing
-    #[command(after_help = "Example:\n  ccc-hook interview close --spec .oh-my-pi/draft.md --handoff ralplan")]
+    #[command(
+        after_help = "Example:\n  ccc-hook interview close --spec .oh-my-pi/draft.md --handoff ralplan"
+    )]
     Close {
         /// Your draft of the spec; what was captured is added to it
         #[arg(long, value_name = "DRAFT")]
@@ -75,7 +81,9 @@ pub enum Interview {
         slug: Option<String>,
     },
     /// Stop asking for now; source stays closed
-    #[command(after_help = "Example:\n  ccc-hook interview pause --reason \"Waiting for the price list\"")]
+    #[command(
+        after_help = "Example:\n  ccc-hook interview pause --reason \"Waiting for the price list\""
+    )]
     Pause {
         /// What it waits for
         #[arg(long, value_name = "TEXT", num_args = 1..)]
@@ -138,7 +146,13 @@ impl Round {
             follow_ups: self.follow_ups.clone(),
         };
         let (scores, candidates) = (self.scores.clone(), self.candidates.clone());
-        Entry { scores, pressure: self.pressure, route: self.route, captured, candidates }
+        Entry {
+            scores,
+            pressure: self.pressure,
+            route: self.route,
+            captured,
+            candidates,
+        }
     }
 }
 
@@ -149,8 +163,14 @@ fn step(project: &mut Project, command: &Command) -> Result<bool> {
     let inquiry = moment.view().session().interview.require()?;
     if project.actor.session.is_some() {
         // What sends the agent to the person holds the question.
-        let with_question = moment.view().next_for_agent().filter(|_| inquiry.awaits_person());
-        project.messages.context.push(with_question.unwrap_or_else(|| guidance::next_step(inquiry).into()));
+        let with_question = moment
+            .view()
+            .next_for_agent()
+            .filter(|_| inquiry.awaits_person());
+        project
+            .messages
+            .context
+            .push(with_question.unwrap_or_else(|| guidance::next_step(inquiry).into()));
     } else {
         project.tell(guidance::next_step(inquiry));
     }
@@ -159,27 +179,64 @@ fn step(project: &mut Project, command: &Command) -> Result<bool> {
 
 impl Interview {
     pub fn is_report(&self) -> bool {
-        matches!(self, Self::Status { .. } | Self::Template | Self::Pause { .. } | Self::Discover { adopt: false, .. })
+        matches!(
+            self,
+            Self::Status { .. }
+                | Self::Template
+                | Self::Pause { .. }
+                | Self::Discover { adopt: false, .. }
+        )
     }
 
     pub fn run(&self, project: &mut Project, console: &mut Console) -> Result<()> {
         match self {
-            Self::Start { topic, profile, method, brownfield, greenfield, from_ultrawork } => {
+            Self::Start {
+                topic,
+                profile,
+                method,
+                brownfield,
+                greenfield,
+                from_ultrawork,
+            } => {
                 let topic = redact::keep(&text::one_line(&required(topic, "TOPIC")?), 300);
                 let found = preflight(&project.folder, topic, *method);
                 let brownfield = *brownfield || (found.brownfield && !greenfield);
-                let opening = Opening { profile: *profile, brownfield, from_ultrawork: *from_ultrawork, ..found };
+                let opening = Opening {
+                    profile: *profile,
+                    brownfield,
+                    from_ultrawork: *from_ultrawork,
+                    ..found
+                };
                 step(project, &Command::StartInterview(opening)).map(drop)
             }
             Self::Round(round) => step(project, &Command::Round(round.entry())).map(drop),
             Self::Status { json } => status(project, *json, console),
-            Self::Close { spec, handoff, assumptions } => {
-                let draft = spec.as_deref().map(|path| read_draft(project, path)).transpose()?;
-                let closing = Closing { draft, handoff: *handoff, assumptions: assumptions.clone() };
+            Self::Close {
+                spec,
+                handoff,
+                assumptions,
+            } => {
+                let draft = spec
+                    .as_deref()
+                    .map(|path| read_draft(project, path))
+                    .transpose()?;
+                let closing = Closing {
+                    draft,
+                    handoff: *handoff,
+                    assumptions: assumptions.clone(),
+                };
                 let is_open = step(project, &Command::CloseInterview(closing))?;
-                if is_open { Err(Error::already_shown()) } else { Ok(()) }
+                if is_open {
+                    Err(Error::already_shown())
+                } else {
+                    Ok(())
+                }
             }
-            Self::Discover { consumer, adopt, slug } => discover::run(project, *consumer, slug.as_deref(), *adopt),
+            Self::Discover {
+                consumer,
+                adopt,
+                slug,
+            } => discover::run(project, *consumer, slug.as_deref(), *adopt),
             Self::Pause { reason } => {
                 let until = match joined(reason) {
                     Some(reason) => redact::keep(reason.trim_end_matches('.'), 200).into(),
@@ -195,23 +252,50 @@ impl Interview {
 
 /// What the project itself says about the topic.
 fn preflight(root: &Path, topic: String, method: Method) -> Opening {
-    let entries: Vec<_> =
-        files::list(root).into_iter().filter(|name| !name.starts_with('.') && !guard::is_build_folder(name)).collect();
-    let mut named: Vec<_> =
-        request::read(&topic).topic.files.into_iter().filter(|file| root.join(file).exists()).collect();
-    named.extend(git::files_naming(root, &discovery::symbols(&topic)).into_iter().take(5));
-    let has_code = entries.iter().any(|name| !name.ends_with(".md") && !name.starts_with("LICENSE") && name != "docs");
+    let entries: Vec<_> = files::list(root)
+        .into_iter()
+        .filter(|name| !name.starts_with('.') && !guard::is_build_folder(name))
+        .collect();
+    let mut named: Vec<_> = request::read(&topic)
+        .topic
+        .files
+        .into_iter()
+        .filter(|file| root.join(file).exists())
+        .collect();
+    named.extend(
+        git::files_naming(root, &discovery::symbols(&topic))
+            .into_iter()
+            .take(5),
+    );
+    let has_code = entries
+        .iter()
+        .any(|name| !name.ends_with(".md") && !name.starts_with("LICENSE") && name != "docs");
     let brownfield = !named.is_empty() || (method == Method::Socratic && has_code);
-    let mut survey: Vec<_> = named.iter().map(|file| format!("Likely touchpoint: {file}")).collect();
+    let mut survey: Vec<_> = named
+        .iter()
+        .map(|file| format!("Likely touchpoint: {file}"))
+        .collect();
     if !entries.is_empty() {
-        survey.push(redact::keep(&format!("At the top: {}", entries.join(", ")), 400));
+        survey.push(redact::keep(
+            &format!("At the top: {}", entries.join(", ")),
+            400,
+        ));
     }
     let slug = discovery::free_slug(&topic, |slug| {
         let text = files::read_small(&root.join(discovery::brief_path(method, slug)))?;
-        let brief = serde_json::from_str::<Brief>(&text).ok().filter(|brief| !brief.is_consumed());
+        let brief = serde_json::from_str::<Brief>(&text)
+            .ok()
+            .filter(|brief| !brief.is_consumed());
         Some(brief.and_then(|brief| brief.topic).unwrap_or_default())
     });
-    Opening { topic, slug, method, brownfield, survey, ..Opening::default() }
+    Opening {
+        topic,
+        slug,
+        method,
+        brownfield,
+        survey,
+        ..Opening::default()
+    }
 }
 
 fn read_draft(project: &Project, path: &Path) -> Result<String> {
@@ -230,11 +314,18 @@ fn status(project: &mut Project, json: bool, console: &mut Console) -> Result<()
     let inquiry = moment.view().session().interview.require()?;
     if !json {
         let report = project.voice.say(&standing::report(inquiry));
-        return console.line(&format!("{}\n{report}\n{}", inquiry.topic, guidance::next_step(inquiry)));
+        return console.line(&format!(
+            "{}\n{report}\n{}",
+            inquiry.topic,
+            guidance::next_step(inquiry)
+        ));
     }
     let say = |message: &Message| project.voice.say(message);
     let mut brief = artifacts::brief(inquiry);
     brief.insert("next_focus".into(), standing::next_focus(inquiry).into());
-    brief.insert("missing".into(), standing::missing(inquiry).iter().map(say).collect());
+    brief.insert(
+        "missing".into(),
+        standing::missing(inquiry).iter().map(say).collect(),
+    );
     console.json(&Value::Object(brief))
 }

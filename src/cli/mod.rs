@@ -39,17 +39,26 @@ use commands::Cli;
 
 /// The `ccc-hook` command. It exits 0 when done, 1 when refused or failed, and 2 on wrong usage.
 pub fn command_line() -> ExitCode {
-    let command = Cli::from_arg_matches(&help::command().get_matches()).unwrap_or_else(|usage| usage.exit());
-    let actor = Actor { session: environment::session(), channel: Channel::Agent, attended: environment::attended() };
+    let command =
+        Cli::from_arg_matches(&help::command().get_matches()).unwrap_or_else(|usage| usage.exit());
+    let actor = Actor {
+        session: environment::session(),
+        channel: Channel::Agent,
+        attended: environment::attended(),
+    };
     let (outcome, voice) = match Project::find(None, actor) {
         Ok(mut project) => {
-            let words = std::env::args_os().skip(1).map(|word| text::shell_word(&word.to_string_lossy()));
+            let words = std::env::args_os()
+                .skip(1)
+                .map(|word| text::shell_word(&word.to_string_lossy()));
             project.typed = Some(redact::keep(&Vec::from_iter(words).join(" "), 400));
             (run(&command, &mut project), project.voice)
         }
         Err(error) => (Err(error), Voice::default()),
     };
-    let Err(error) = outcome else { return ExitCode::SUCCESS };
+    let Err(error) = outcome else {
+        return ExitCode::SUCCESS;
+    };
     let code = error.exit_code();
     if error.kind != ErrorKind::ClosedPipe && !error.cause.is_empty() {
         output::complain(&format!("ccc-hook: {}", voice.say(&error.into())));
@@ -59,8 +68,12 @@ pub fn command_line() -> ExitCode {
 
 fn run(command: &Cli, project: &mut Project) -> Result<()> {
     let mut screen = output::screen();
-    let mut console =
-        Console { out: &mut screen, colour: output::has_colour(), width: output::width(), is_empty: true };
+    let mut console = Console {
+        out: &mut screen,
+        colour: output::has_colour(),
+        width: output::width(),
+        is_empty: true,
+    };
     let outcome = command.run(project, &mut console);
     let mut said = std::mem::take(&mut project.messages.notices);
     if project.actor.channel == Channel::Agent {
@@ -113,7 +126,11 @@ impl Console<'_> {
     /// Text made safe for a terminal, and styled if this one takes colour.
     fn paint(&self, style: Style, words: &str) -> String {
         let words = text::printable(words);
-        if self.colour { format!("{style}{words}{style:#}") } else { words }
+        if self.colour {
+            format!("{style}{words}{style:#}")
+        } else {
+            words
+        }
     }
 }
 
@@ -142,7 +159,10 @@ fn brief_agent(project: &mut Project) -> Result<()> {
     let moment = project.refresh()?;
     let view = moment.view();
     // The person may have acted on another session's work, whose next step is not this agent's.
-    if view.workflow().is_none_or(|workflow| view.holders().any(|holder| holder.id == workflow.id)) {
+    if view
+        .workflow()
+        .is_none_or(|workflow| view.holders().any(|holder| holder.id == workflow.id))
+    {
         project.messages.context.extend(view.next_for_agent());
     }
     Ok(())

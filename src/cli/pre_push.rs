@@ -32,22 +32,45 @@ impl PrePush {
             return Ok(());
         }
         project.depth = Depth::HeldTips;
-        let pushes: Vec<_> = io::stdin().lines().map_while(io::Result::ok).filter_map(|line| read_ref(&line)).collect();
+        let pushes: Vec<_> = io::stdin()
+            .lines()
+            .map_while(io::Result::ok)
+            .filter_map(|line| read_ref(&line))
+            .collect();
         if pushes.is_empty() || project.peek()?.facts.actor.channel != Channel::Agent {
             return Ok(());
         }
         let branches: Vec<_> = pushes.iter().map(|(branch, _)| branch.as_str()).collect();
         // An address may hold a password.
-        let remote = self.remote.clone().filter(|remote| Some(remote) != self.url.as_ref());
-        let summary = format!("git push {} {}", remote.as_deref().unwrap_or("URL"), branches.join(" "));
+        let remote = self
+            .remote
+            .clone()
+            .filter(|remote| Some(remote) != self.url.as_ref());
+        let summary = format!(
+            "git push {} {}",
+            remote.as_deref().unwrap_or("URL"),
+            branches.join(" ")
+        );
         let arrival = |(branch, commit)| Arrival {
-            to: Destination::Remote { remote: remote.clone(), branch },
+            to: Destination::Remote {
+                remote: remote.clone(),
+                branch,
+            },
             cargo: Cargo::Commits(vec![commit]),
         };
-        let push = Push { summary, arrivals: pushes.into_iter().map(arrival).collect() };
+        let push = Push {
+            summary,
+            arrivals: pushes.into_iter().map(arrival).collect(),
+        };
         // In the sandbox a refusal cannot be logged, but it still has its reason.
-        let verdict =
-            project.decide(&push).or_else(|fault| project.rehearse(&push).ok().flatten().map(Some).ok_or(fault));
+        let verdict = project.decide(&push).or_else(|fault| {
+            project
+                .rehearse(&push)
+                .ok()
+                .flatten()
+                .map(Some)
+                .ok_or(fault)
+        });
         match verdict? {
             Some(objection) => Err(Error::new(objection, "")),
             None => Ok(()),
@@ -58,8 +81,12 @@ impl PrePush {
 /// The branch and its new commit, from one of git's lines. A tag or a deletion lands nothing.
 fn read_ref(line: &str) -> Option<(String, String)> {
     // The first field is the source as it was typed, and may have spaces.
-    let [_, to, commit] = *line.rsplit(' ').take(3).collect::<Vec<_>>().as_slice() else { return None };
-    let branch = to.strip_prefix("refs/heads/").filter(|_| commit.bytes().any(|digit| digit != b'0'))?;
+    let [_, to, commit] = *line.rsplit(' ').take(3).collect::<Vec<_>>().as_slice() else {
+        return None;
+    };
+    let branch = to
+        .strip_prefix("refs/heads/")
+        .filter(|_| commit.bytes().any(|digit| digit != b'0'))?;
     Some((branch.to_owned(), commit.to_owned()))
 }
 
@@ -77,8 +104,11 @@ fn line(project: &Project) -> String {
 }
 
 fn script(project: &Project) -> String {
-    let folder = sibling(PROGRAM).and_then(|program| Some(program.parent()?.to_string_lossy().into_owned()));
-    let path = folder.map(|folder| format!("PATH=\"$PATH\":{}\n", text::shell_word(&folder))).unwrap_or_default();
+    let folder =
+        sibling(PROGRAM).and_then(|program| Some(program.parent()?.to_string_lossy().into_owned()));
+    let path = folder
+        .map(|folder| format!("PATH=\"$PATH\":{}\n", text::shell_word(&folder)))
+        .unwrap_or_default();
     format!("#!/bin/sh\n{SIGNATURE}\n{path}{}\n", line(project))
 }
 
@@ -88,7 +118,9 @@ fn place(project: &Project) -> Option<HookPlace> {
 
 /// Whether the file is just our script for this project, with nothing of the user's added.
 fn is_ours(project: &Project, text: &str) -> bool {
-    text.lines().nth(1) == Some(SIGNATURE) && text.lines().count() <= 4 && text.contains(&line(project))
+    text.lines().nth(1) == Some(SIGNATURE)
+        && text.lines().count() <= 4
+        && text.contains(&line(project))
 }
 
 /// None without git.
@@ -97,14 +129,20 @@ pub fn is_installed(project: &Project) -> Option<bool> {
     // Hook managers such as husky keep the user's script one folder up.
     let beside = file.parent()?.parent()?.join(HOOK);
     let calls_us = |text: String| text.contains(&format!("{PROGRAM} {HOOK}"));
-    Some([file, beside].iter().any(|script| files::read_small(script).is_some_and(calls_us)))
+    Some(
+        [file, beside]
+            .iter()
+            .any(|script| files::read_small(script).is_some_and(calls_us)),
+    )
 }
 
 /// Installs the hook if its place is free. Returns what to say.
 pub fn install(project: &Project) -> Result<Option<String>> {
-    let Some(HookPlace { file, is_managed }) = place(project) else { return Ok(None) };
-    let is_free =
-        file.symlink_metadata().is_err() || files::read_small(&file).is_some_and(|text| is_ours(project, &text));
+    let Some(HookPlace { file, is_managed }) = place(project) else {
+        return Ok(None);
+    };
+    let is_free = file.symlink_metadata().is_err()
+        || files::read_small(&file).is_some_and(|text| is_ours(project, &text));
     if is_free && !is_managed {
         setup::save_script(&file, &script(project))?;
     } else if is_installed(project) != Some(true) {
@@ -120,8 +158,12 @@ pub fn install(project: &Project) -> Result<Option<String>> {
 
 /// Returns what to say, if there was one to remove.
 pub fn uninstall(project: &Project) -> Result<Option<String>> {
-    let is_removable = |place: &HookPlace| files::read_small(&place.file).is_some_and(|text| is_ours(project, &text));
-    let Some(place) = place(project).filter(is_removable) else { return Ok(None) };
+    let is_removable = |place: &HookPlace| {
+        files::read_small(&place.file).is_some_and(|text| is_ours(project, &text))
+    };
+    let Some(place) = place(project).filter(is_removable) else {
+        return Ok(None);
+    };
     setup::remove_script(&place.file)?;
     Ok(Some(format!("Removed git's {HOOK} hook.")))
 }

@@ -37,13 +37,21 @@ impl Ask {
             let (label, effect) = option.split_once([':', '：']).unwrap_or((option, ""));
             Choice::new(text::one_line(label), text::one_line(effect))
         };
-        let question = project.voice.ask(&triggers::question(trigger, self.options.iter().map(choice).collect()));
+        let question = project.voice.ask(&triggers::question(
+            trigger,
+            self.options.iter().map(choice).collect(),
+        ));
         let faults = format::faults(std::slice::from_ref(&question), project.voice.language);
         if !faults.is_empty() {
-            let hint = Message::from("Please ").then(Message::join(faults, "; ")).then(".");
+            let hint = Message::from("Please ")
+                .then(Message::join(faults, "; "))
+                .then(".");
             return Err(Error::usage("Each --option is \"LABEL: EFFECT\".", hint));
         }
-        project.decide(&Command::Ask { trigger, question: question.clone() })?;
+        project.decide(&Command::Ask {
+            trigger,
+            question: question.clone(),
+        })?;
         Ok(question)
     }
 }

@@ -20,27 +20,45 @@ pub fn run(project: &mut Project, arguments: &str) -> Reply {
     if words.is_empty() {
         words.push("status".to_owned());
     }
-    let matches = super::help::command().try_get_matches_from(std::iter::once("/ccc".to_owned()).chain(words));
+    let matches = super::help::command()
+        .try_get_matches_from(std::iter::once("/ccc".to_owned()).chain(words));
     let command = match matches.and_then(|matches| Cli::from_arg_matches(&matches)) {
         Ok(cli) => cli,
         Err(usage) => return Reply::Block(usage.to_string().into()),
     };
     let mut report = Ending(Vec::new());
 
-    let outcome =
-        command.run(project, &mut Console { out: &mut report, colour: false, width: Some(100), is_empty: true });
+    let outcome = command.run(
+        project,
+        &mut Console {
+            out: &mut report,
+            colour: false,
+            width: Some(100),
+            is_empty: true,
+        },
+    );
     let messages = &mut project.messages;
     if outcome.is_ok() && command.command.wakes_the_agent() && !messages.context.is_empty() {
-        messages.context.insert(0, say::agent::slash_done(arguments, Message::join(&messages.notices, " ")));
+        messages.context.insert(
+            0,
+            say::agent::slash_done(arguments, Message::join(&messages.notices, " ")),
+        );
         return Reply::NoObjection;
     }
     let mut said = std::mem::take(&mut messages.notices);
     said.push(String::from_utf8_lossy(&report.0).as_ref().into());
     said.extend(outcome.err().map(Message::from));
-    let mut lines: Vec<_> = said.iter().map(|message| project.voice.say(message)).collect();
+    let mut lines: Vec<_> = said
+        .iter()
+        .map(|message| project.voice.say(message))
+        .collect();
     lines.retain(|line| !line.trim().is_empty());
     // A report starts on a line of its own, so that its columns line up.
-    let lead = if report.0.is_empty() { String::new() } else { format!("{arguments}\n") };
+    let lead = if report.0.is_empty() {
+        String::new()
+    } else {
+        format!("{arguments}\n")
+    };
     Reply::Block((lead + lines.join("\n").trim_end()).into())
 }
 
@@ -49,12 +67,17 @@ fn split(arguments: &str) -> Vec<String> {
     let (mut words, mut rest) = (Vec::new(), arguments.trim());
     while !rest.is_empty() {
         let plain = rest.split(char::is_whitespace).next().unwrap_or(rest);
-        let lead =
-            plain.split_inclusive('=').next().filter(|lead| lead.ends_with('=') && !lead.starts_with(['"', '\'']));
+        let lead = plain
+            .split_inclusive('=')
+            .next()
+            .filter(|lead| lead.ends_with('=') && !lead.starts_with(['"', '\'']));
         let value = rest.strip_prefix(lead.unwrap_or_default()).unwrap_or(rest);
         let (word, after) = match quoted(value) {
             Some((inside, after)) => (format!("{}{inside}", lead.unwrap_or_default()), after),
-            None => (plain.to_owned(), rest.strip_prefix(plain).unwrap_or_default()),
+            None => (
+                plain.to_owned(),
+                rest.strip_prefix(plain).unwrap_or_default(),
+            ),
         };
         words.push(word);
         rest = after.trim_start();
@@ -65,9 +88,12 @@ fn split(arguments: &str) -> Vec<String> {
 /// What is inside the quotes that the text opens with, and what follows them.
 fn quoted(text: &str) -> Option<(&str, &str)> {
     let pairs = [('"', '"'), ('\'', '\''), ('“', '”'), ('「', '」')];
-    let (body, close) = pairs.iter().find_map(|(open, close)| Some((text.strip_prefix(*open)?, *close)))?;
-    let mut ends =
-        body.match_indices(close).filter_map(|(at, mark)| Some((body.get(..at)?, body.get(at + mark.len()..)?)));
+    let (body, close) = pairs
+        .iter()
+        .find_map(|(open, close)| Some((text.strip_prefix(*open)?, *close)))?;
+    let mut ends = body
+        .match_indices(close)
+        .filter_map(|(at, mark)| Some((body.get(..at)?, body.get(at + mark.len()..)?)));
     ends.find(|(_, after)| after.chars().next().is_none_or(char::is_whitespace))
 }
 
@@ -79,7 +105,12 @@ impl Write for Ending {
         self.0.extend_from_slice(bytes);
         if self.0.len() > REPORT_KEPT {
             let start = self.0.len() - REPORT_KEPT * 3 / 4;
-            let line = self.0.iter().skip(start).position(|byte| *byte == b'\n').unwrap_or(0);
+            let line = self
+                .0
+                .iter()
+                .skip(start)
+                .position(|byte| *byte == b'\n')
+                .unwrap_or(0);
             self.0.splice(..start + line, "…".bytes());
         }
         Ok(bytes.len())
@@ -96,8 +127,14 @@ mod tests {
 
     #[test]
     fn arguments_are_split_as_people_type_them() {
-        assert_eq!(split("reject --reason it's #12"), ["reject", "--reason", "it's", "#12"]);
-        assert_eq!(split(" skip --reason 'it's down'  x"), ["skip", "--reason", "it's down", "x"]);
+        assert_eq!(
+            split("reject --reason it's #12"),
+            ["reject", "--reason", "it's", "#12"]
+        );
+        assert_eq!(
+            split(" skip --reason 'it's down'  x"),
+            ["skip", "--reason", "it's down", "x"]
+        );
         assert_eq!(
             split("config set a=\"b c\" “d e” \"f=g h\" \"open"),
             ["config", "set", "a=b c", "d e", "f=g h", "\"open"]

@@ -41,16 +41,38 @@ impl Status {
             project.tell(say::state_unwritable());
             project.peek()?
         };
-        let states = if self.all { overview::each(&moment.state) } else { vec![moment.state.clone()] };
-        let views: Vec<_> = states.iter().map(|state| View { state, facts: &moment.facts }).collect();
+        let states = if self.all {
+            overview::each(&moment.state)
+        } else {
+            vec![moment.state.clone()]
+        };
+        let views: Vec<_> = states
+            .iter()
+            .map(|state| View {
+                state,
+                facts: &moment.facts,
+            })
+            .collect();
         match (self.all, self.json) {
             (false, false) => show(moment.view(), project.voice, console)?,
             (false, true) => console.json(&as_json(moment.view(), project.voice))?,
             (true, false) => overview::show(&views, project.voice, console)?,
-            (true, true) => console.json(&views.iter().map(|view| as_json(*view, project.voice)).collect())?,
+            (true, true) => console.json(
+                &views
+                    .iter()
+                    .map(|view| as_json(*view, project.voice))
+                    .collect(),
+            )?,
         }
-        let awaits_person = views.into_iter().chain([moment.view()]).any(|view| !awaiting(view).is_empty());
-        if self.check && awaits_person { Err(Error::already_shown()) } else { Ok(()) }
+        let awaits_person = views
+            .into_iter()
+            .chain([moment.view()])
+            .any(|view| !awaiting(view).is_empty());
+        if self.check && awaits_person {
+            Err(Error::already_shown())
+        } else {
+            Ok(())
+        }
     }
 }
 
@@ -64,15 +86,24 @@ fn standing(view: View, workflow: &Workflow, gate: Gate) -> (&'static str, Messa
         GateStatus::Awaiting => (status.describe(), STRONG),
         GateStatus::Due => (status.describe(), PLAIN),
         GateStatus::Ahead if !workflow.is_in_force() => (say::status_lifted(), NOTABLE),
-        GateStatus::Ahead if waivers::waiver(view.situation(), gate).is_some() => (say::status_to_be_waived(), FAINT),
+        GateStatus::Ahead if waivers::waiver(view.situation(), gate).is_some() => {
+            (say::status_to_be_waived(), FAINT)
+        }
         GateStatus::Ahead => (status.describe(), FAINT),
     };
     (status.word(), words, style)
 }
 
 fn awaiting(view: View) -> Vec<Message> {
-    let others = [view.stall(), view.calls_waiting(), view.facts.withheld.trust_notice()];
-    view.awaiting().into_iter().chain(others.into_iter().flatten()).collect()
+    let others = [
+        view.stall(),
+        view.calls_waiting(),
+        view.facts.withheld.trust_notice(),
+    ];
+    view.awaiting()
+        .into_iter()
+        .chain(others.into_iter().flatten())
+        .collect()
 }
 
 fn as_json(view: View, voice: Voice) -> Value {
@@ -124,18 +155,33 @@ fn asides(view: View) -> Vec<Message> {
         match Report::of(workflow, view.situation()) {
             Some(report) => asides.push(Message::lines(report.digest_for_gate())),
             None if view.facts.prefs.verify.commands.is_empty() && !view.facts.withheld.checks => {
-                asides.push(say::no_checks_set().then(" ").then(say::set_checks("COMMAND")));
+                asides.push(
+                    say::no_checks_set()
+                        .then(" ")
+                        .then(say::set_checks("COMMAND")),
+                );
             }
             None => {}
         }
-        asides.extend(binding::unanswered_rejection(workflow, view.situation().evidence).map(say::you_sent_it_back));
+        asides.extend(
+            binding::unanswered_rejection(workflow, view.situation().evidence)
+                .map(say::you_sent_it_back),
+        );
     }
     asides.retain(|aside| !aside.is_empty());
     asides.extend(view.calls_waiting());
     if let Some(inquiry) = view.session().interview.open_inquiry() {
-        asides.push(say::status_interview(&inquiry.topic, standing::summary(inquiry)));
+        asides.push(say::status_interview(
+            &inquiry.topic,
+            standing::summary(inquiry),
+        ));
     }
-    let others = view.state.workflows.all.iter().filter(|other| Some(*other) != view.workflow());
+    let others = view
+        .state
+        .workflows
+        .all
+        .iter()
+        .filter(|other| Some(*other) != view.workflow());
     let branches: Vec<_> = others.filter_map(|other| other.place.branch()).collect();
     if !branches.is_empty() {
         asides.push(say::other_workflows(text::clip(&branches.join(", "), 200)));
@@ -148,32 +194,56 @@ fn asides(view: View) -> Vec<Message> {
     }
     asides.extend(view.facts.withheld.trust_notice());
     if let Some(workflow) = view.workflow() {
-        asides
-            .extend(workflow.gates.next().and_then(|gate| binding::changes(workflow, view.situation().evidence, gate)));
+        asides.extend(
+            workflow
+                .gates
+                .next()
+                .and_then(|gate| binding::changes(workflow, view.situation().evidence, gate)),
+        );
     }
     asides.extend(view.facts.withheld.problems.clone());
     // The first wait is the next step.
     asides.extend(view.awaiting().into_iter().skip(1));
-    let is_anothers = view
-        .workflow()
-        .is_some_and(|workflow| !workflow.owner.is_vacant() && !workflow.owner.is(&view.state.sessions.id));
+    let is_anothers = view.workflow().is_some_and(|workflow| {
+        !workflow.owner.is_vacant() && !workflow.owner.is(&view.state.sessions.id)
+    });
     if view.facts.actor.channel == Channel::Agent && !is_anothers {
-        asides.extend(view.next_for_agent().map(|step| Message::from("For the agent: ").then(step)));
+        asides.extend(
+            view.next_for_agent()
+                .map(|step| Message::from("For the agent: ").then(step)),
+        );
     }
     asides
 }
 
-fn show_workflow(view: View, workflow: &Workflow, voice: Voice, console: &mut Console) -> Result<()> {
-    let issue = workflow.issue.as_ref().map(|issue| format!(" ({issue})")).unwrap_or_default();
+fn show_workflow(
+    view: View,
+    workflow: &Workflow,
+    voice: Voice,
+    console: &mut Console,
+) -> Result<()> {
+    let issue = workflow
+        .issue
+        .as_ref()
+        .map(|issue| format!(" ({issue})"))
+        .unwrap_or_default();
     let title = console.paint(STRONG, &format!("{}{issue}", workflow.title));
     let mut lines = vec![title, phases(workflow.phase(), console), String::new()];
     let mut row = |label: Message, value: String| {
-        lines.push(format!("  {}  {value}", text::padded(&voice.say(&label), 19)).trim_end().to_owned());
+        lines.push(
+            format!("  {}  {value}", text::padded(&voice.say(&label), 19))
+                .trim_end()
+                .to_owned(),
+        );
     };
     for gate in Gate::ALL {
         let (status, words, style) = standing(view, workflow, gate);
         let mut value = console.paint(style, &voice.say(&words));
-        let subject = if gate == Gate::Merge { workflow.place.branch() } else { workflow.documents.of(gate) };
+        let subject = if gate == Gate::Merge {
+            workflow.place.branch()
+        } else {
+            workflow.documents.of(gate)
+        };
         if let Some(subject) = subject.filter(|_| status != How::Waived.word()) {
             value += &console.paint(FAINT, &format!("  ({subject})"));
         }
@@ -183,8 +253,16 @@ fn show_workflow(view: View, workflow: &Workflow, voice: Voice, console: &mut Co
     if progress.total > 0 {
         let attempt = say::at_attempt(workflow.budget.attempt, workflow.budget.attempt_cap(prefs));
         let attempt = (progress.done < progress.total).then_some(attempt);
-        let put_off = Some(progress.put_off()).filter(|count| *count > 0).map(say::of_which_put_off);
-        let done = say::tasks_done(progress.done, progress.total, put_off, workflow.effective_mode(prefs), attempt);
+        let put_off = Some(progress.put_off())
+            .filter(|count| *count > 0)
+            .map(say::of_which_put_off);
+        let done = say::tasks_done(
+            progress.done,
+            progress.total,
+            put_off,
+            workflow.effective_mode(prefs),
+            attempt,
+        );
         row(say::tasks_label(), voice.say(&done));
     }
     if let Some(reason) = &workflow.parked {

@@ -15,9 +15,15 @@ use crate::workflow::{HoldKind, Workflow};
 pub fn run(project: &mut Project, console: &mut Console) -> Result<()> {
     if project.actor.channel == Channel::Agent
         && let Some(input) = input()
-        && let Some((session, folder)) = Payload::parse(&input).ok().and_then(|payload| payload.status_line())
+        && let Some((session, folder)) = Payload::parse(&input)
+            .ok()
+            .and_then(|payload| payload.status_line())
     {
-        let actor = Actor { session: Some(session), channel: Channel::Hook, attended: true };
+        let actor = Actor {
+            session: Some(session),
+            channel: Channel::Hook,
+            attended: true,
+        };
         *project = Project::find(folder.as_deref(), actor)?;
     }
     project.with_history = false;
@@ -26,7 +32,10 @@ pub fn run(project: &mut Project, console: &mut Console) -> Result<()> {
         Ok(moment) => Message::join(parts(moment.view()), " · "),
         Err(_) => say::line_fault(),
     };
-    console.line(&text::one_line(&format!("ccc: {}", project.voice.say(&line))))
+    console.line(&text::one_line(&format!(
+        "ccc: {}",
+        project.voice.say(&line)
+    )))
 }
 
 /// What the host sends about the session. Run by hand, there is none to wait for.
@@ -60,7 +69,10 @@ pub fn of_workflow(workflow: &Workflow, barrier: Option<Barrier>) -> Vec<Message
     let mut parts = vec![workflow.phase().into()];
     let progress = &workflow.progress;
     if progress.total > 0 {
-        parts.push(say::line_task(progress.done.saturating_add(1).min(progress.total), progress.total));
+        parts.push(say::line_task(
+            progress.done.saturating_add(1).min(progress.total),
+            progress.total,
+        ));
     }
     match barrier {
         Some(Barrier::Gate(gate)) => parts.push(say::line_gate(gate.number())),

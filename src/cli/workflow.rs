@@ -50,22 +50,46 @@ pub struct Start {
 pub fn document(project: &Project, path: &Path) -> Result<String> {
     let resolved = files::resolve(&project.cwd.join(path));
     let name = project.tree.locate(&resolved).map(|(_, name)| name);
-    name.filter(|_| !resolved.is_dir())
-        .ok_or_else(|| Error::new(say::not_a_project_file(path), say::name_one_under(project.folder.as_path())))
+    name.filter(|_| !resolved.is_dir()).ok_or_else(|| {
+        Error::new(
+            say::not_a_project_file(path),
+            say::name_one_under(project.folder.as_path()),
+        )
+    })
 }
 
 /// A plan for work in this checkout, with the default paths.
 pub fn usual_plan(project: &Project, title: String, base: Option<&str>) -> Result<Plan> {
-    let folder = project.folder.join("docs").join(artifacts::slug(&redact::keep(&title, 120)));
+    let folder = project
+        .folder
+        .join("docs")
+        .join(artifacts::slug(&redact::keep(&title, 120)));
     let path = |name| document(project, &folder.join(name)).map(Some);
-    let documents = Documents { spec: path("spec.md")?, review: path("review.md")?, tasks: path("tasks.md")? };
-    Ok(Plan { title, documents, place: project.place(base)?, ..Plan::default() })
+    let documents = Documents {
+        spec: path("spec.md")?,
+        review: path("review.md")?,
+        tasks: path("tasks.md")?,
+    };
+    Ok(Plan {
+        title,
+        documents,
+        place: project.place(base)?,
+        ..Plan::default()
+    })
 }
 
 impl Start {
     pub fn run(&self, project: &mut Project) -> Result<()> {
-        let usual = usual_plan(project, required(&self.title, "TITLE")?, self.base.as_deref())?;
-        let given = |path: &Option<PathBuf>| path.as_ref().map(|path| document(project, path)).transpose();
+        let usual = usual_plan(
+            project,
+            required(&self.title, "TITLE")?,
+            self.base.as_deref(),
+        )?;
+        let given = |path: &Option<PathBuf>| {
+            path.as_ref()
+                .map(|path| document(project, path))
+                .transpose()
+        };
         let documents = Documents {
             spec: given(&self.spec)?.or(usual.documents.spec),
             review: given(&self.review)?.or(usual.documents.review),
@@ -81,7 +105,10 @@ impl Start {
         };
         let guessed = (self.base.is_none() && project.has_guessed_base(&plan.place))
             .then(|| say::base_guessed(plan.place.branch()));
-        project.decide(&Command::Start { plan, spec_is_given: self.spec.is_some() })?;
+        project.decide(&Command::Start {
+            plan,
+            spec_is_given: self.spec.is_some(),
+        })?;
         project.messages.notices.extend(guessed);
         add_next_step(project)
     }
@@ -100,9 +127,10 @@ pub struct Tasks {
 impl Tasks {
     pub fn run(&self, project: &mut Project) -> Result<()> {
         let list = match &self.path {
-            Some(path) => {
-                List::Document { path: document(project, path)?, text: files::require(&project.cwd.join(path))? }
-            }
+            Some(path) => List::Document {
+                path: document(project, path)?,
+                text: files::require(&project.cwd.join(path))?,
+            },
             None => List::Count(self.count.unwrap_or(1)),
         };
         project.decide(&Command::ListTasks(list))?;
@@ -133,7 +161,9 @@ pub struct Defer {
 
 impl Defer {
     pub fn run(&self, project: &mut Project) -> Result<()> {
-        project.decide(&Command::Defer { reason: joined(&self.reason).unwrap_or_default() })?;
+        project.decide(&Command::Defer {
+            reason: joined(&self.reason).unwrap_or_default(),
+        })?;
         add_next_step(project)
     }
 }

@@ -4,7 +4,11 @@ use serde_json::Value;
 
 pub fn canonical(name: &str) -> String {
     let name = name.trim().trim_matches(['"', '\'']).to_lowercase();
-    if name.contains('-') { name.replace('-', "_") } else { name }
+    if name.contains('-') {
+        name.replace('-', "_")
+    } else {
+        name
+    }
 }
 
 fn indent(line: &str) -> usize {
@@ -18,44 +22,71 @@ fn is_content(line: &str) -> bool {
 /// Each line that starts a key, by index, with the key's dotted name.
 fn keyed_lines(text: &str) -> impl Iterator<Item = (usize, String)> {
     let mut section = String::new();
-    text.lines().enumerate().filter(|(_, line)| is_content(line)).filter_map(move |(index, line)| {
-        let name = canonical(line.split_once(':')?.0);
-        if indent(line) > 0 {
-            return Some((index, format!("{section}.{name}")));
-        }
-        section.clone_from(&name);
-        Some((index, name))
-    })
+    text.lines()
+        .enumerate()
+        .filter(|(_, line)| is_content(line))
+        .filter_map(move |(index, line)| {
+            let name = canonical(line.split_once(':')?.0);
+            if indent(line) > 0 {
+                return Some((index, format!("{section}.{name}")));
+            }
+            section.clone_from(&name);
+            Some((index, name))
+        })
 }
 
 fn index_of(text: &str, name: &str) -> Option<usize> {
-    keyed_lines(text).find(|(_, found)| found == name).map(|(index, _)| index)
+    keyed_lines(text)
+        .find(|(_, found)| found == name)
+        .map(|(index, _)| index)
 }
 
 /// The line, from 1, that sets `name`, or else starts its section.
 pub fn line_of(text: &str, name: &str) -> Option<usize> {
-    index_of(text, name).or_else(|| index_of(text, name.split_once('.')?.0)).map(|index| index + 1)
+    index_of(text, name)
+        .or_else(|| index_of(text, name.split_once('.')?.0))
+        .map(|index| index + 1)
 }
 
 /// The comment that ends a line, with the blanks before it.
 fn trailing_comment(line: &str) -> &str {
     // A quote inside a plain value, as in `echo it's`, opens nothing.
-    let quotes = |code: &str| [": \"", ": '", "- \"", "- '", "["].iter().any(|opening| code.contains(opening));
-    let is_closed =
-        |code: &&str| !quotes(code) || ['"', '\''].iter().all(|&quote| code.matches(quote).count() % 2 == 0);
+    let quotes = |code: &str| {
+        [": \"", ": '", "- \"", "- '", "["]
+            .iter()
+            .any(|opening| code.contains(opening))
+    };
+    let is_closed = |code: &&str| {
+        !quotes(code)
+            || ['"', '\'']
+                .iter()
+                .all(|&quote| code.matches(quote).count() % 2 == 0)
+    };
     let code = line
         .match_indices('#')
         .filter_map(|(at, _)| line.get(..at))
         .filter(|code| code.ends_with([' ', '\t']))
         .find(is_closed);
-    code.and_then(|code| line.strip_prefix(code.trim_end())).unwrap_or_default()
+    code.and_then(|code| line.strip_prefix(code.trim_end()))
+        .unwrap_or_default()
 }
 
 /// A value on one line of YAML.
 pub fn spell(value: &Value) -> String {
     match value {
-        Value::String(word) if word.starts_with(char::is_alphabetic) && word.chars().all(is_plain) => word.clone(),
-        Value::Array(entries) => format!("[{}]", entries.iter().map(Value::to_string).collect::<Vec<_>>().join(", ")),
+        Value::String(word)
+            if word.starts_with(char::is_alphabetic) && word.chars().all(is_plain) =>
+        {
+            word.clone()
+        }
+        Value::Array(entries) => format!(
+            "[{}]",
+            entries
+                .iter()
+                .map(Value::to_string)
+                .collect::<Vec<_>>()
+                .join(", ")
+        ),
         other => other.to_string(),
     }
 }
@@ -93,7 +124,11 @@ pub fn set(text: &str, name: &str, value: &Value) -> String {
             }
         }));
     } else if let Some(index) = index_of(text, section) {
-        let first_child = lines.iter().skip(index + 1).find(|line| is_content(line)).map(|line| indent(line));
+        let first_child = lines
+            .iter()
+            .skip(index + 1)
+            .find(|line| is_content(line))
+            .map(|line| indent(line));
         let margin = " ".repeat(first_child.filter(|&width| width > 0).unwrap_or(2));
         lines.insert(index + 1, format!("{margin}{leaf}: {value}"));
     } else {
@@ -122,9 +157,18 @@ mod tests {
             set(text, "verify.commands", &json!(["make test"])),
             "# ours\nverify:\n    commands: [\"make test\"]  # slow\n    # why\n    # more\ngates:\n  preset: full\n"
         );
-        assert!(set(text, "verify.timeout_seconds", &json!(9)).contains("verify:\n    timeout_seconds: 9\n    comm"));
-        assert!(set(text, "replan.enabled", &json!(false)).ends_with("full\n\nreplan:\n  enabled: false\n"));
-        assert_eq!(set("language: it's\t# why\n", "language", &json!("ja")), "language: ja\t# why\n");
+        assert!(
+            set(text, "verify.timeout_seconds", &json!(9))
+                .contains("verify:\n    timeout_seconds: 9\n    comm")
+        );
+        assert!(
+            set(text, "replan.enabled", &json!(false))
+                .ends_with("full\n\nreplan:\n  enabled: false\n")
+        );
+        assert_eq!(
+            set("language: it's\t# why\n", "language", &json!("ja")),
+            "language: ja\t# why\n"
+        );
         assert_eq!(set("", "language", &json!("ja")), "language: ja\n");
     }
 }

@@ -41,8 +41,11 @@ impl File {
             if let Err(cause) = file.take(&name, &value) {
                 file.incomplete = true;
                 if file.problems.len() < MAX_PROBLEMS {
-                    let line = edit::line_of(text, &name).map(|line| format!(":{line}")).unwrap_or_default();
-                    file.problems.push(Message::from(format!("{PREFERENCES_FILE}{line}: ")).then(cause));
+                    let line = edit::line_of(text, &name)
+                        .map(|line| format!(":{line}"))
+                        .unwrap_or_default();
+                    file.problems
+                        .push(Message::from(format!("{PREFERENCES_FILE}{line}: ")).then(cause));
                 }
             }
         }
@@ -52,25 +55,46 @@ impl File {
 
     /// A file that is not there, as after a stash or a checkout, may have asked for checks.
     pub fn absent() -> Self {
-        Self { incomplete: true, ..Self::default() }
+        Self {
+            incomplete: true,
+            ..Self::default()
+        }
     }
 
     /// There is only one with another ending.
     pub fn misnamed(name: &str) -> Self {
-        Self { problems: vec![say::preferences_misnamed(name)], ..Self::absent() }
+        Self {
+            problems: vec![say::preferences_misnamed(name)],
+            ..Self::absent()
+        }
     }
 
     /// A file of which nothing can be used but its language.
     pub fn unreadable(text: &str, cause: &str) -> Self {
-        let code = text.lines().find_map(|line| line.strip_prefix("language:")?.split_whitespace().next());
+        let code = text
+            .lines()
+            .find_map(|line| line.strip_prefix("language:")?.split_whitespace().next());
         let problems = vec![say::preferences_ignored(cause)];
-        Self { values: BTreeMap::new(), problems, language: language(code), incomplete: true }
+        Self {
+            values: BTreeMap::new(),
+            problems,
+            language: language(code),
+            incomplete: true,
+        }
     }
 
     /// `guard.high_risk`, which only tightens, and so holds even where the state and its trust cannot be read.
     pub fn high_risk_patterns(&self) -> Vec<String> {
-        let entries = self.values.get("guard.high_risk").and_then(Value::as_array).into_iter().flatten();
-        entries.filter_map(Value::as_str).map(str::to_owned).collect()
+        let entries = self
+            .values
+            .get("guard.high_risk")
+            .and_then(Value::as_array)
+            .into_iter()
+            .flatten();
+        entries
+            .filter_map(Value::as_str)
+            .map(str::to_owned)
+            .collect()
     }
 
     /// The values that loosen or run something.
@@ -81,8 +105,13 @@ impl File {
 
     fn take(&mut self, name: &str, value: &Value) -> Result<(), Message> {
         let Some(key) = keys::find(name) else {
-            let harmless = keys::all_names().any(|known| known == name) || (value.is_null() && is_section(name));
-            return if harmless { Ok(()) } else { Err(keys::unknown(name)) };
+            let harmless = keys::all_names().any(|known| known == name)
+                || (value.is_null() && is_section(name));
+            return if harmless {
+                Ok(())
+            } else {
+                Err(keys::unknown(name))
+            };
         };
         if !value.is_null() && self.values.insert(key.name, key.check(value)?).is_some() {
             self.values.remove(key.name);
@@ -97,7 +126,11 @@ fn language(code: Option<&str>) -> Language {
 }
 
 fn is_section(name: &str) -> bool {
-    keys::all_names().any(|known| known.split_once('.').is_some_and(|(section, _)| section == name))
+    keys::all_names().any(|known| {
+        known
+            .split_once('.')
+            .is_some_and(|(section, _)| section == name)
+    })
 }
 
 /// Lists `section.key` and value. Letter case, and `-` for `_`, make no difference.
@@ -137,8 +170,9 @@ mod tests {
 
     #[test]
     fn a_list_may_be_typed_as_text() {
-        let file =
-            File::parse("guard:\n  high_risk: make a, make b\n  allow: [“make c”]\nverify:\n  commands: echo a, b\n");
+        let file = File::parse(
+            "guard:\n  high_risk: make a, make b\n  allow: [“make c”]\nverify:\n  commands: echo a, b\n",
+        );
         let wanted = json!({"guard.allow": ["make c"], "guard.high_risk": ["make a", "make b"], "verify.commands": ["echo a, b"]});
         assert_eq!(json!(file.values), wanted);
     }
@@ -148,16 +182,27 @@ mod tests {
         for (text, line, cause) in [
             ("gates:\n  pr_reveiw: false\n", ":2", "`gates.pr_review`"),
             ("# a\ngates:\n  preset: sole\n", ":3", "Did you mean `solo`"),
-            ("replan:\n  max_replans_per_session: 99\n", ":2", "from 1 to 10"),
+            (
+                "replan:\n  max_replans_per_session: 99\n",
+                ":2",
+                "from 1 to 10",
+            ),
             ("mode:\n  bypass: true\n", ":2", "gates.preset"),
-            ("gates:\n  preset: full\ngates.preset: solo\n", ":2", "twice"),
+            (
+                "gates:\n  preset: full\ngates.preset: solo\n",
+                ":2",
+                "twice",
+            ),
             ("gates:\n  preset: [\n", "line 3", "defaults"),
             ("language: en\nlanguage: en\n", "line 1", "duplicate"),
             (&"[".repeat(100_000), "line 1", "brackets"),
         ] {
             let file = File::parse(text);
             let problem = say::in_english(&Message::lines(file.problems));
-            assert!(problem.contains(line) && problem.contains(cause), "{problem}");
+            assert!(
+                problem.contains(line) && problem.contains(cause),
+                "{problem}"
+            );
             assert!(file.values.is_empty(), "{problem}");
         }
     }

@@ -64,8 +64,18 @@ pub fn unknown(name: &str) -> Message {
 }
 
 impl Key {
-    pub(super) const fn new(name: &'static str, kind: Kind, loosens: Loosens, about: &'static str) -> Self {
-        Self { name, kind, loosens, about }
+    pub(super) const fn new(
+        name: &'static str,
+        kind: Kind,
+        loosens: Loosens,
+        about: &'static str,
+    ) -> Self {
+        Self {
+            name,
+            kind,
+            loosens,
+            about,
+        }
     }
 
     pub fn default_value(&self) -> Value {
@@ -80,8 +90,14 @@ impl Key {
             Loosens::When(words) => words.iter().any(|word| value == word),
             Loosens::WhenExtended => {
                 let default = self.default_value();
-                let known = |entry| default.as_array().is_some_and(|entries| entries.contains(entry));
-                value.as_array().is_some_and(|entries| !entries.iter().all(known))
+                let known = |entry| {
+                    default
+                        .as_array()
+                        .is_some_and(|entries| entries.contains(entry))
+                };
+                value
+                    .as_array()
+                    .is_some_and(|entries| !entries.iter().all(known))
             }
         }
     }
@@ -89,13 +105,23 @@ impl Key {
     /// A list may be typed as text with commas, unless its entries are shell commands, where a comma parts nothing.
     fn entries(&self, value: &Value) -> Option<Value> {
         let entries: Vec<String> = match value {
-            Value::Array(entries) => {
-                entries.iter().filter(|entry| !entry.is_null()).map(scalar).collect::<Option<_>>()?
+            Value::Array(entries) => entries
+                .iter()
+                .filter(|entry| !entry.is_null())
+                .map(scalar)
+                .collect::<Option<_>>()?,
+            Value::String(text) if self.name != "verify.commands" => {
+                text.split(", ").map(str::to_owned).collect()
             }
-            Value::String(text) if self.name != "verify.commands" => text.split(", ").map(str::to_owned).collect(),
             _ => vec![scalar(value)?],
         };
-        Some(entries.iter().map(|entry| without_curly_quotes(entry)).filter(|entry| !entry.is_empty()).collect())
+        Some(
+            entries
+                .iter()
+                .map(|entry| without_curly_quotes(entry))
+                .filter(|entry| !entry.is_empty())
+                .collect(),
+        )
     }
 
     /// The value in its one proper spelling, or what it should have been.
@@ -107,12 +133,17 @@ impl Key {
         let checked = match self.kind {
             Kind::Any => Ok(value.clone()),
             Kind::Text => scalar(value).map(Value::from).ok_or_else(say::want_text),
-            Kind::Flag => text::flag(&word).map(Value::from).ok_or_else(say::want_flag),
+            Kind::Flag => text::flag(&word)
+                .map(Value::from)
+                .ok_or_else(say::want_flag),
             Kind::Number(least, most) => match word.trim().trim_end_matches(".0").parse::<u64>() {
                 Ok(number) if (least..=most).contains(&number) => Ok(number.into()),
                 _ => Err(say::want_number(least, most)),
             },
-            Kind::Choice(words) => match words().into_iter().find(|choice| choice.eq_ignore_ascii_case(word.trim())) {
+            Kind::Choice(words) => match words()
+                .into_iter()
+                .find(|choice| choice.eq_ignore_ascii_case(word.trim()))
+            {
                 Some(chosen) => Ok(chosen.into()),
                 None => Err(say::choose_from(&word, &words())),
             },
@@ -124,7 +155,10 @@ impl Key {
 
 /// A word processor's quotes are no quotes to YAML.
 fn without_curly_quotes(entry: &str) -> &str {
-    entry.strip_prefix(['“', '‘']).and_then(|rest| rest.strip_suffix(['”', '’'])).unwrap_or(entry)
+    entry
+        .strip_prefix(['“', '‘'])
+        .and_then(|rest| rest.strip_suffix(['”', '’']))
+        .unwrap_or(entry)
 }
 
 fn scalar(value: &Value) -> Option<String> {

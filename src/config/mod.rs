@@ -13,7 +13,9 @@ pub mod yaml;
 
 pub use file::{File, MAX_BYTES};
 pub use keys::Key;
-pub use preferences::{Cap, Explanatory, FirstRequest, Framework, GateRule, OnBypassPermissions, Preset};
+pub use preferences::{
+    Cap, Explanatory, FirstRequest, Framework, GateRule, OnBypassPermissions, Preset,
+};
 pub use setting::{Setting, with_settings};
 pub use table::{KEYS, Preferences};
 pub use trust::{Trust, Withheld};

@@ -15,7 +15,10 @@ type Lines<'a> = Peekable<IntoIter<(usize, &'a str)>>;
 
 /// None if the text needs the full parser.
 pub fn parse(text: &str) -> Option<Value> {
-    if !text.bytes().all(|byte| byte == b'\n' || (b' '..=b'~').contains(&byte)) {
+    if !text
+        .bytes()
+        .all(|byte| byte == b'\n' || (b' '..=b'~').contains(&byte))
+    {
         return None;
     }
     let mut lines = Vec::new();
@@ -44,7 +47,9 @@ fn mapping(lines: &mut Lines, indent: usize, depth: usize) -> Option<Value> {
         let value = match lines.peek().copied() {
             _ if !rest.is_empty() => inline(rest.strip_prefix(' ')?.trim_ascii_start())?,
             Some((inner, next)) if inner >= indent && next.starts_with("- ") => list(lines, inner)?,
-            Some((inner, _)) if inner > indent && depth < MAX_DEPTH => mapping(lines, inner, depth + 1)?,
+            Some((inner, _)) if inner > indent && depth < MAX_DEPTH => {
+                mapping(lines, inner, depth + 1)?
+            }
             _ => Value::Null,
         };
         if members.insert(key.to_owned(), value).is_some() {
@@ -56,7 +61,9 @@ fn mapping(lines: &mut Lines, indent: usize, depth: usize) -> Option<Value> {
 
 fn list(lines: &mut Lines, indent: usize) -> Option<Value> {
     let mut entries = Vec::new();
-    while let Some((_, line)) = lines.next_if(|(found, line)| *found == indent && line.starts_with("- ")) {
+    while let Some((_, line)) =
+        lines.next_if(|(found, line)| *found == indent && line.starts_with("- "))
+    {
         entries.push(scalar(line.strip_prefix("- ")?.trim_ascii_start())?);
     }
     Some(entries.into())
@@ -66,21 +73,31 @@ fn inline(words: &str) -> Option<Value> {
     match words.strip_prefix('[') {
         Some("]") => Some(Value::Array(Vec::new())),
         Some(rest) => {
-            let entries = rest.strip_suffix(']').filter(|entries| !entries.contains(['[', ']', '{', '}', ':', '?']))?;
-            entries.split(',').map(|entry| scalar(entry.trim_ascii())).collect()
+            let entries = rest
+                .strip_suffix(']')
+                .filter(|entries| !entries.contains(['[', ']', '{', '}', ':', '?']))?;
+            entries
+                .split(',')
+                .map(|entry| scalar(entry.trim_ascii()))
+                .collect()
         }
         None => scalar(words),
     }
 }
 
 fn is_key(word: &str) -> bool {
-    word.len() < 100 && is_text(word) && word.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-.".contains(&byte))
+    word.len() < 100
+        && is_text(word)
+        && word
+            .bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || b"_-.".contains(&byte))
 }
 
 /// Whether YAML takes the words, unquoted, for text.
 fn is_text(words: &str) -> bool {
-    let is_special =
-        ["true", "false", "null", "nan", "inf", "infinity"].iter().any(|word| word.eq_ignore_ascii_case(words));
+    let is_special = ["true", "false", "null", "nan", "inf", "infinity"]
+        .iter()
+        .any(|word| word.eq_ignore_ascii_case(words));
     words.starts_with(|c: char| c.is_ascii_alphabetic())
         && !is_special
         && !words.contains(": ")
@@ -88,13 +105,19 @@ fn is_text(words: &str) -> bool {
 }
 
 fn scalar(words: &str) -> Option<Value> {
-    let inside =
-        |quote| words.strip_prefix(quote)?.strip_suffix(quote).filter(|inside| !inside.contains([quote, '\\']));
+    let inside = |quote| {
+        words
+            .strip_prefix(quote)?
+            .strip_suffix(quote)
+            .filter(|inside| !inside.contains([quote, '\\']))
+    };
     match words {
         "true" => Some(true.into()),
         "false" => Some(false.into()),
         _ if is_text(words) => Some(words.into()),
-        _ if words.starts_with(|c| matches!(c, '1'..='9')) => words.parse::<u32>().ok().map(Value::from),
+        _ if words.starts_with(|c| matches!(c, '1'..='9')) => {
+            words.parse::<u32>().ok().map(Value::from)
+        }
         _ => inside('"').or_else(|| inside('\'')).map(Value::from),
     }
 }
@@ -114,9 +137,13 @@ mod tests {
     }
 
     fn line() -> impl Strategy<Value = String> {
-        let value =
-            r#"(true|No|NULL|7|07|1e3|a|a b|"a #b"|'a'|"\*"|\[a, "b"\]|\[a,\]|\[\]|[ab1 :#,'"\[\]{*&!|~-]{0,5})"#;
-        ("( {0,4}|  |)", "(a:|b:|c:|a: |b: |c: |- |- |true: |)", value, "( # c|)")
+        let value = r#"(true|No|NULL|7|07|1e3|a|a b|"a #b"|'a'|"\*"|\[a, "b"\]|\[a,\]|\[\]|[ab1 :#,'"\[\]{*&!|~-]{0,5})"#;
+        (
+            "( {0,4}|  |)",
+            "(a:|b:|c:|a: |b: |c: |- |- |true: |)",
+            value,
+            "( # c|)",
+        )
             .prop_map(|(indent, key, value, comment)| format!("{indent}{key}{value}{comment}\n"))
     }
 

@@ -29,16 +29,18 @@ pub fn starter() -> String {
 
 pub fn schema() -> Value {
     let ours = KEYS.iter().map(|key| (key.name, property(key)));
-    let theirs = CCC_ONLY.split(' ').map(|name| (name, json!({"description": "For CCC's own commands"})));
+    let theirs = CCC_ONLY
+        .split(' ')
+        .map(|name| (name, json!({"description": "For CCC's own commands"})));
     let mut properties = Map::new();
     for (name, property) in ours.chain(theirs) {
         let Some((section, leaf)) = name.split_once('.') else {
             properties.insert(name.to_owned(), property);
             continue;
         };
-        let section = properties
-            .entry(section)
-            .or_insert_with(|| json!({"type": ["object", "null"], "additionalProperties": false, "properties": {}}));
+        let section = properties.entry(section).or_insert_with(
+            || json!({"type": ["object", "null"], "additionalProperties": false, "properties": {}}),
+        );
         if let Some(Value::Object(leaves)) = section.get_mut("properties") {
             leaves.insert(leaf.to_owned(), property);
         }
@@ -55,13 +57,21 @@ pub fn schema() -> Value {
 fn property(key: &Key) -> Value {
     let mut property = match key.kind {
         Kind::Flag => json!({"type": ["boolean", "null"]}),
-        Kind::Number(least, most) => json!({"type": ["integer", "null"], "minimum": least, "maximum": most}),
-        Kind::Choice(words) => json!({"enum": Vec::from_iter(words().into_iter().map(Some).chain([None]))}),
+        Kind::Number(least, most) => {
+            json!({"type": ["integer", "null"], "minimum": least, "maximum": most})
+        }
+        Kind::Choice(words) => {
+            json!({"enum": Vec::from_iter(words().into_iter().map(Some).chain([None]))})
+        }
         Kind::List => json!({"type": ["array", "string", "null"], "items": {"type": "string"}}),
         Kind::Text => json!({"type": ["string", "null"]}),
         Kind::Any => json!({}),
     };
-    let trust = if key.loosens != Loosens::Never { ". Loosening it needs `ccc-hook trust`" } else { "" };
+    let trust = if key.loosens != Loosens::Never {
+        ". Loosening it needs `ccc-hook trust`"
+    } else {
+        ""
+    };
     if let Value::Object(fields) = &mut property {
         fields.insert("description".into(), format!("{}{trust}", key.about).into());
         fields.insert("default".into(), key.default_value());
@@ -77,10 +87,19 @@ mod tests {
     #[test]
     fn the_starter_sets_nothing_and_is_valid_once_uncommented() {
         assert!(File::parse(&starter()).values.is_empty());
-        let uncommented: String = starter().lines().skip(3).map(|line| line.replacen("# ", "", 1) + "\n").collect();
+        let uncommented: String = starter()
+            .lines()
+            .skip(3)
+            .map(|line| line.replacen("# ", "", 1) + "\n")
+            .collect();
         let file = File::parse(&uncommented);
         assert_eq!(file.problems, []);
-        assert_eq!(file.values.len(), KEYS.iter().filter(|key| !key.default_value().is_null()).count());
+        assert_eq!(
+            file.values.len(),
+            KEYS.iter()
+                .filter(|key| !key.default_value().is_null())
+                .count()
+        );
         assert_eq!(file.loosening().count(), 0);
     }
 }

@@ -18,12 +18,18 @@ pub struct Setting {
 
 impl Setting {
     pub fn preset(preset: Preset) -> Self {
-        Self { name: "gates.preset".into(), value: preset.word().into() }
+        Self {
+            name: "gates.preset".into(),
+            value: preset.word().into(),
+        }
     }
 
     pub fn parse(setting: &str) -> Result<Self> {
         let Some((name, word)) = setting.split_once('=') else {
-            return Err(Error::usage(say::setting_has_no_value(setting), say::write_key_value()));
+            return Err(Error::usage(
+                say::setting_has_no_value(setting),
+                say::write_key_value(),
+            ));
         };
         let name = edit::canonical(name);
         if !keys::all_names().any(|known| known == name) {
@@ -43,16 +49,22 @@ impl Setting {
 /// Reads a value as a person types it on a command line, which is less strict than YAML.
 fn typed_value(name: &str, kind: Kind, word: &str) -> Result<Value> {
     let split = |items: &str| items.split(',').map(str::trim).collect();
-    let bracketed = word.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).filter(|_| !word.starts_with("[ -"));
+    let bracketed = word
+        .strip_prefix('[')
+        .and_then(|rest| rest.strip_suffix(']'))
+        .filter(|_| !word.starts_with("[ -"));
     match (kind, bracketed) {
         (Kind::Text, Some(_)) => Ok(word.into()),
         // Unquoted, `*.md` would be an alias to YAML.
         (Kind::List, Some(items)) if !items.contains(['"', '\'']) => Ok(split(items)),
-        (Kind::List, None) if (name.ends_with("_paths") || name.ends_with("_branches")) && word != "null" => {
+        (Kind::List, None)
+            if (name.ends_with("_paths") || name.ends_with("_branches")) && word != "null" =>
+        {
             Ok(split(word))
         }
         (_, None) if !matches!(kind, Kind::Any) && !matches!(word, "" | "null") => Ok(word.into()),
-        _ => yaml::parse(word).map_err(|cause| Error::usage(format!("`{word}`: {cause}."), say::write_list())),
+        _ => yaml::parse(word)
+            .map_err(|cause| Error::usage(format!("`{word}`: {cause}."), say::write_list())),
     }
 }
 
@@ -64,7 +76,8 @@ impl fmt::Display for Setting {
 
 /// The preferences' text with the settings made, proven by reading it back.
 pub fn with_settings(before: &str, settings: &[Setting]) -> Result<String> {
-    yaml::parse(before).map_err(|cause| Error::new(say::preferences_unreadable(cause), say::edit_by_hand()))?;
+    yaml::parse(before)
+        .map_err(|cause| Error::new(say::preferences_unreadable(cause), say::edit_by_hand()))?;
     let mut after = before.to_owned();
     let mut wanted = File::parse(before).values;
     for Setting { name, value } in settings {

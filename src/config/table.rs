@@ -8,7 +8,8 @@ use super::keys::Kind::{Any, Flag, List, Number, Text};
 use super::keys::Loosens::{Never, When, WhenExtended, WhenOff, WhenSet};
 use super::keys::{Key, choice};
 use super::preferences::{
-    Cap, CostProfile, Enforcement, Explanatory, FirstRequest, Framework, OnBypassPermissions, Preset,
+    Cap, CostProfile, Enforcement, Explanatory, FirstRequest, Framework, OnBypassPermissions,
+    Preset,
 };
 use crate::model::{ExecutionMode, InteractionMode};
 use crate::say::Language;

@@ -27,7 +27,8 @@ pub struct Withheld {
 
 impl Withheld {
     pub fn trust_notice(&self) -> Option<Message> {
-        (!self.untrusted.is_empty()).then(|| say::awaiting_trust(Message::join(self.untrusted.keys().copied(), ", ")))
+        (!self.untrusted.is_empty())
+            .then(|| say::awaiting_trust(Message::join(self.untrusted.keys().copied(), ", ")))
     }
 }
 
@@ -53,13 +54,28 @@ impl Trust {
                 untrusted.insert(name, value.clone());
             }
         }
-        let mut prefs = Preferences { language: file.language, ..Preferences::default() };
-        for (name, value) in file.values.iter().filter(|(name, _)| !untrusted.contains_key(*name)) {
+        let mut prefs = Preferences {
+            language: file.language,
+            ..Preferences::default()
+        };
+        for (name, value) in file
+            .values
+            .iter()
+            .filter(|(name, _)| !untrusted.contains_key(*name))
+        {
             // A test of the table shows that every checked value fits its field.
             let _ = prefs.assign(name, value);
         }
-        let checks_lost = file.incomplete && self.0.contains_key(CHECKS) && !file.values.contains_key(CHECKS);
+        let checks_lost =
+            file.incomplete && self.0.contains_key(CHECKS) && !file.values.contains_key(CHECKS);
         let checks = checks_lost || untrusted.contains_key(CHECKS);
-        (prefs, Withheld { untrusted, problems: file.problems.clone(), checks })
+        (
+            prefs,
+            Withheld {
+                untrusted,
+                problems: file.problems.clone(),
+                checks,
+            },
+        )
     }
 }

@@ -20,10 +20,13 @@ pub fn parse(text: &str) -> Result<Value, String> {
 pub(super) fn parse_in_full(text: &str) -> Result<Value, String> {
     check_shape(text)?;
     check_expansion(text)?;
-    let mut document: serde_yaml::Value = serde_yaml::from_str(text).map_err(|error| match error.location() {
-        Some(place) if !error.to_string().contains(" at line ") => format!("{error} at line {}", place.line()),
-        _ => error.to_string(),
-    })?;
+    let mut document: serde_yaml::Value =
+        serde_yaml::from_str(text).map_err(|error| match error.location() {
+            Some(place) if !error.to_string().contains(" at line ") => {
+                format!("{error} at line {}", place.line())
+            }
+            _ => error.to_string(),
+        })?;
     document.apply_merge().map_err(|error| error.to_string())?;
     serde_json::to_value(document).map_err(|error| error.to_string())
 }
@@ -32,7 +35,11 @@ pub(super) fn parse_in_full(text: &str) -> Result<Value, String> {
 fn check_shape(text: &str) -> Result<(), String> {
     let (mut depth, mut aliases) = (0_usize, 0);
     let anchored = text.contains('&');
-    for (index, line) in text.lines().enumerate().filter(|(_, line)| !line.trim_start().starts_with('#')) {
+    for (index, line) in text
+        .lines()
+        .enumerate()
+        .filter(|(_, line)| !line.trim_start().starts_with('#'))
+    {
         let mut previous = b' ';
         for byte in line.bytes() {
             match byte {
@@ -43,7 +50,10 @@ fn check_shape(text: &str) -> Result<(), String> {
             }
             previous = byte;
             if depth > MAX_NESTING || aliases > MAX_NESTING {
-                return Err(format!("more than {MAX_NESTING} open brackets or aliases at line {}", index + 1));
+                return Err(format!(
+                    "more than {MAX_NESTING} open brackets or aliases at line {}",
+                    index + 1
+                ));
             }
         }
     }
@@ -56,7 +66,8 @@ fn check_expansion(text: &str) -> Result<(), String> {
     if text.contains('&') && text.contains('*') {
         let _ = Measure(&mut room).deserialize(serde_yaml::Deserializer::from_str(text));
     }
-    room.map(drop).ok_or_else(|| "its aliases (*name) expand to too much; write the values out".to_owned())
+    room.map(drop)
+        .ok_or_else(|| "its aliases (*name) expand to too much; write the values out".to_owned())
 }
 
 /// Takes each value's size from the room that is left, and stops when there is none.
@@ -95,7 +106,12 @@ impl<'de> Visitor<'de> for Measure<'_> {
     }
 
     accept!(visit_unit(), visit_none(), visit_bool(bool), visit_f64(f64));
-    accept!(visit_i64(i64), visit_u64(u64), visit_i128(i128), visit_u128(u128));
+    accept!(
+        visit_i64(i64),
+        visit_u64(u64),
+        visit_i128(i128),
+        visit_u128(u128)
+    );
 
     fn visit_str<E: Error>(mut self, text: &str) -> Result<(), E> {
         self.take(text.len())
@@ -134,16 +150,27 @@ mod tests {
 
     /// Three levels of sixteen aliases each over `seed`.
     fn nested(seed: &str, open: &str) -> String {
-        let level = |(inner, name)| format!("{name}: &{name} {open}{}]\n", vec![format!("*{inner}"); 16].join(", "));
-        format!("a: &a {seed}\n{}", [('a', 'b'), ('b', 'c'), ('c', 'd')].map(level).concat())
+        let level = |(inner, name)| {
+            format!(
+                "{name}: &{name} {open}{}]\n",
+                vec![format!("*{inner}"); 16].join(", ")
+            )
+        };
+        format!(
+            "a: &a {seed}\n{}",
+            [('a', 'b'), ('b', 'c'), ('c', 'd')].map(level).concat()
+        )
     }
 
     #[test]
     fn aliases_that_multiply_are_refused() {
         let (list, text) = (format!("[{}1]", "1,".repeat(1000)), "x".repeat(1000));
-        for document in
-            [nested(&list, "["), nested(&text, "["), nested(&list, "!tag ["), nested(&format!("!t {list}"), "[")]
-        {
+        for document in [
+            nested(&list, "["),
+            nested(&text, "["),
+            nested(&list, "!tag ["),
+            nested(&format!("!t {list}"), "["),
+        ] {
             assert!(parse(&document).unwrap_err().contains("aliases"));
         }
     }
@@ -152,7 +179,9 @@ mod tests {
     fn everyday_aliases_and_merges_are_read() {
         let read = parse("a: &a {x: [1, 2.5, ~, true]}\nb: {<<: *a, y: '*.md'}").unwrap();
         assert_eq!(read["b"], json!({"y": "*.md", "x": [1, 2.5, null, true]}));
-        assert!(parse("a: &a [*a]").is_err() && parse("a: &a 1\nb: *c").unwrap_err().contains("line 2"));
+        assert!(
+            parse("a: &a [*a]").is_err() && parse("a: &a 1\nb: *c").unwrap_err().contains("line 2")
+        );
     }
 
     proptest! {

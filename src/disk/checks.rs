@@ -15,13 +15,19 @@ pub fn run(commands: &[String], folder: &Path, timeout: Duration) -> Checks {
         let output = match process::run(shell(command, folder), deadline, Will::default()) {
             Ok(ending) if ending.is_success() => continue,
             Ok(ending) => {
-                let how =
-                    ending.status.map_or("timed out; see verify.timeout_seconds".into(), |status| status.to_string());
+                let how = ending
+                    .status
+                    .map_or("timed out; see verify.timeout_seconds".into(), |status| {
+                        status.to_string()
+                    });
                 format!("{}\n({how})", ending.output.text())
             }
             Err(error) => format!("It could not be run: {error}"),
         };
-        return Checks::Failed { command: command.clone(), output };
+        return Checks::Failed {
+            command: command.clone(),
+            output,
+        };
     }
     Checks::Passed
 }
@@ -32,15 +38,30 @@ pub fn notify(command: &str, folder: &Path, line: &str) -> io::Result<()> {
     // The host ends a hook's process group, and a terminal the runner's.
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut shell, 0);
-    let mut child = shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
-    child.stdin.take().map_or(Ok(()), |mut input| input.write_all(format!("{line}\n").as_bytes()))
+    let mut child = shell
+        .stdin(Stdio::piped())
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .spawn()?;
+    child.stdin.take().map_or(Ok(()), |mut input| {
+        input.write_all(format!("{line}\n").as_bytes())
+    })
 }
 
 #[cfg(unix)]
 fn shell(command: &str, folder: &Path) -> Command {
     let mut shell = Command::new("/bin/sh");
     // A script of several lines fails at its first failure, and not only at its last line.
-    shell.args([if command.trim().contains('\n') { "-ec" } else { "-c" }, command]).current_dir(folder);
+    shell
+        .args([
+            if command.trim().contains('\n') {
+                "-ec"
+            } else {
+                "-c"
+            },
+            command,
+        ])
+        .current_dir(folder);
     shell
 }
 
@@ -48,25 +69,41 @@ fn shell(command: &str, folder: &Path) -> Command {
 fn shell(command: &str, folder: &Path) -> Command {
     use std::os::windows::process::CommandExt;
     let mut shell = Command::new("cmd");
-    shell.args(["/D", "/S", "/C"]).raw_arg(format!("\"{}\"", on_one_line(command))).current_dir(folder);
+    shell
+        .args(["/D", "/S", "/C"])
+        .raw_arg(format!("\"{}\"", on_one_line(command)))
+        .current_dir(folder);
     shell
 }
 
 /// `cmd` would run the first line of a script and no more. This line runs them all, up to the first that fails.
 #[cfg(any(windows, test))]
 fn on_one_line(script: &str) -> String {
-    let begins_with =
-        |line: &str, word: &str| line.split(' ').next().is_some_and(|first| first.eq_ignore_ascii_case(word));
-    let is_comment = |line: &str| line.starts_with('#') || line.starts_with("::") || begins_with(line, "rem");
+    let begins_with = |line: &str, word: &str| {
+        line.split(' ')
+            .next()
+            .is_some_and(|first| first.eq_ignore_ascii_case(word))
+    };
+    let is_comment =
+        |line: &str| line.starts_with('#') || line.starts_with("::") || begins_with(line, "rem");
     let script = script.replace("\r\n", "\n").replace("^\n", "");
-    let lines: Vec<_> = script.lines().map(str::trim).filter(|line| !line.is_empty() && !is_comment(line)).collect();
+    let lines: Vec<_> = script
+        .lines()
+        .map(str::trim)
+        .filter(|line| !line.is_empty() && !is_comment(line))
+        .collect();
     if let [only] = lines[..] {
         return only.to_owned();
     }
     // Without brackets, `a || b` would make up for an earlier line's failure, and `if` would take in the later lines.
     let grouped = lines.into_iter().map(|line| {
-        let is_compound = line.contains(['&', '|']) || begins_with(line, "if") || begins_with(line, "for");
-        if is_compound { format!("({line})") } else { line.to_owned() }
+        let is_compound =
+            line.contains(['&', '|']) || begins_with(line, "if") || begins_with(line, "for");
+        if is_compound {
+            format!("({line})")
+        } else {
+            line.to_owned()
+        }
     });
     // A space before `&&` would become part of the value in `set NAME=value`.
     grouped.collect::<Vec<_>>().join("&& ")
@@ -78,7 +115,10 @@ mod tests {
 
     fn passes(script: &str) -> bool {
         let folder = tempfile::tempdir().unwrap();
-        matches!(run(&[script.to_owned()], folder.path(), Duration::from_secs(60)), Checks::Passed)
+        matches!(
+            run(&[script.to_owned()], folder.path(), Duration::from_secs(60)),
+            Checks::Passed
+        )
     }
 
     #[test]
@@ -92,7 +132,10 @@ mod tests {
     #[test]
     fn the_lines_for_cmd_keep_their_own_meaning() {
         assert_eq!(on_one_line("echo (a) & b\n"), "echo (a) & b");
-        assert_eq!(on_one_line("set CI=1\r\n\r\nREM why\r\nnpm ^\r\ntest"), "set CI=1&& npm test");
+        assert_eq!(
+            on_one_line("set CI=1\r\n\r\nREM why\r\nnpm ^\r\ntest"),
+            "set CI=1&& npm test"
+        );
         assert_eq!(
             on_one_line("lint\nif exist a del a\ntest || echo no"),
             "lint&& (if exist a del a)&& (test || echo no)"

@@ -17,5 +17,9 @@ pub fn now() -> Time {
 
 /// How long to sleep for a wait of this length. Tests hurry a debug build with `CCC_DEBUG_HURRY`.
 pub fn real_span(wait: Duration) -> Duration {
-    if cfg!(debug_assertions) && env::text("CCC_DEBUG_HURRY").is_some() { wait / 100 } else { wait }
+    if cfg!(debug_assertions) && env::text("CCC_DEBUG_HURRY").is_some() {
+        wait / 100
+    } else {
+        wait
+    }
 }

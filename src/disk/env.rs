@@ -8,7 +8,9 @@ pub fn text(name: &str) -> Option<String> {
 }
 
 pub fn path(name: &str) -> Option<PathBuf> {
-    std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from)
+    std::env::var_os(name)
+        .filter(|value| !value.is_empty())
+        .map(PathBuf::from)
 }
 
 pub fn project_root() -> Option<PathBuf> {
@@ -20,13 +22,21 @@ pub fn home() -> Option<PathBuf> {
 }
 
 pub fn search_path() -> Vec<PathBuf> {
-    std::env::var_os("PATH").map(|value| std::env::split_paths(&value).collect()).unwrap_or_default()
+    std::env::var_os("PATH")
+        .map(|value| std::env::split_paths(&value).collect())
+        .unwrap_or_default()
 }
 
 /// CCC's scope rule: paths separated by colons or commas.
 pub fn allowed_paths() -> Option<Vec<String>> {
     let list = text("CCC_ALLOWED_PATHS")?;
-    Some(list.split([':', ',']).map(str::trim).filter(|path| !path.is_empty()).map(str::to_owned).collect())
+    Some(
+        list.split([':', ','])
+            .map(str::trim)
+            .filter(|path| !path.is_empty())
+            .map(str::to_owned)
+            .collect(),
+    )
 }
 
 pub fn strict_scope() -> bool {

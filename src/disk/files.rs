@@ -16,9 +16,9 @@ pub const MAX_DOCUMENT: u64 = 4 * 1024 * 1024;
 pub fn fault(path: &Path) -> impl Fn(io::Error) -> Error {
     move |error| {
         let hint = match error.kind() {
-            io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded | io::ErrorKind::FileTooLarge => {
-                say::free_space()
-            }
+            io::ErrorKind::StorageFull
+            | io::ErrorKind::QuotaExceeded
+            | io::ErrorKind::FileTooLarge => say::free_space(),
             io::ErrorKind::NotFound | io::ErrorKind::InvalidData => say::check_path(),
             _ => say::check_permissions(),
         };
@@ -29,8 +29,15 @@ pub fn fault(path: &Path) -> impl Fn(io::Error) -> Error {
 /// A bare I/O error is one of writing our own output; those of files go through [`fault`].
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {
-        let kind = if error.kind() == io::ErrorKind::BrokenPipe { ErrorKind::ClosedPipe } else { ErrorKind::Failed };
-        Self { kind, ..Self::new(say::cannot_write_output(error.to_string()), "") }
+        let kind = if error.kind() == io::ErrorKind::BrokenPipe {
+            ErrorKind::ClosedPipe
+        } else {
+            ErrorKind::Failed
+        };
+        Self {
+            kind,
+            ..Self::new(say::cannot_write_output(error.to_string()), "")
+        }
     }
 }
 
@@ -44,11 +51,18 @@ impl From<serde_json::Error> for Error {
 fn is_in_use(error: &io::Error) -> bool {
     const ACCESS_DENIED: i32 = 5;
     const SHARING_VIOLATION: i32 = 32;
-    cfg!(windows) && matches!(error.raw_os_error(), Some(ACCESS_DENIED | SHARING_VIOLATION))
+    cfg!(windows)
+        && matches!(
+            error.raw_os_error(),
+            Some(ACCESS_DENIED | SHARING_VIOLATION)
+        )
 }
 
 /// Tries again while the failure is one that may pass, for about a second: less than others wait for the lock.
-fn retry_while<T>(may_pass: fn(&io::Error) -> bool, mut attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+fn retry_while<T>(
+    may_pass: fn(&io::Error) -> bool,
+    mut attempt: impl FnMut() -> io::Result<T>,
+) -> io::Result<T> {
     for pause in 1..=45 {
         match attempt() {
             Err(error) if may_pass(&error) => thread::sleep(Duration::from_millis(pause)),
@@ -61,21 +75,38 @@ fn retry_while<T>(may_pass: fn(&io::Error) -> bool, mut attempt: impl FnMut() ->
 /// The file, if it exists. Anything else, such as a pipe that would make us wait, is an error.
 fn open_regular(path: &Path) -> io::Result<Option<(File, u64)>> {
     match fs::metadata(path) {
-        Ok(found) if found.is_file() => Ok(Some((retry_while(is_in_use, || File::open(path))?, found.len()))),
+        Ok(found) if found.is_file() => Ok(Some((
+            retry_while(is_in_use, || File::open(path))?,
+            found.len(),
+        ))),
         Ok(_) => Err(io::Error::other("it is not a regular file")),
-        Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => Ok(None),
+        Err(error)
+            if matches!(
+                error.kind(),
+                io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
+            ) =>
+        {
+            Ok(None)
+        }
         Err(error) => Err(error),
     }
 }
 
 pub fn open(path: &Path) -> Result<Option<File>> {
-    Ok(open_regular(path).map_err(fault(path))?.map(|(file, _)| file))
+    Ok(open_regular(path)
+        .map_err(fault(path))?
+        .map(|(file, _)| file))
 }
 
 fn read_bytes(path: &Path, limit: u64) -> io::Result<Option<Vec<u8>>> {
-    let Some((file, length)) = open_regular(path)? else { return Ok(None) };
+    let Some((file, length)) = open_regular(path)? else {
+        return Ok(None);
+    };
     if length > limit {
-        return Err(io::Error::new(io::ErrorKind::InvalidData, format!("it is over {} KiB", limit / 1024)));
+        return Err(io::Error::new(
+            io::ErrorKind::InvalidData,
+            format!("it is over {} KiB", limit / 1024),
+        ));
     }
     let mut bytes = Vec::with_capacity(usize::try_from(length).unwrap_or_default() + 1);
     file.take(limit).read_to_end(&mut bytes)?;
@@ -93,7 +124,8 @@ pub fn read_document(path: &Path) -> Result<Option<String>> {
 
 /// A document that must exist.
 pub fn require(path: &Path) -> Result<String> {
-    read_document(path)?.ok_or_else(|| fault(path)(io::Error::new(io::ErrorKind::NotFound, "no such file")))
+    read_document(path)?
+        .ok_or_else(|| fault(path)(io::Error::new(io::ErrorKind::NotFound, "no such file")))
 }
 
 /// A file whose absence, or fault, is no error.
@@ -104,7 +136,9 @@ pub fn read_small(path: &Path) -> Option<String> {
 /// The names in a folder, sorted; none if it is not one.
 pub fn list(folder: &Path) -> Vec<String> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    let mut names: Vec<_> = entries.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
+    let mut names: Vec<_> = entries
+        .map(|entry| entry.file_name().to_string_lossy().into_owned())
+        .collect();
     names.sort();
     names
 }
@@ -118,10 +152,19 @@ pub struct Staged {
 /// The temporary file's name is fixed, so kills cannot pile them up.
 pub fn stage(target: &Path, bytes: &[u8]) -> Result<Staged> {
     let temporary = target.with_added_extension("tmp");
-    let create = || OpenOptions::new().write(true).create_new(true).open(&temporary);
-    let replace = || create().or_else(|error| fs::remove_file(&temporary).map_or(Err(error), |()| create()));
+    let create = || {
+        OpenOptions::new()
+            .write(true)
+            .create_new(true)
+            .open(&temporary)
+    };
+    let replace =
+        || create().or_else(|error| fs::remove_file(&temporary).map_or(Err(error), |()| create()));
     let mut file = retry_while(is_in_use, replace).map_err(fault(target))?;
-    let staged = Staged { temporary: Some(temporary), target: target.to_owned() };
+    let staged = Staged {
+        temporary: Some(temporary),
+        target: target.to_owned(),
+    };
     file.write_all(bytes).map_err(fault(target))?;
     Ok(staged)
 }
@@ -129,7 +172,8 @@ pub fn stage(target: &Path, bytes: &[u8]) -> Result<Staged> {
 impl Staged {
     pub fn publish(mut self) -> Result<()> {
         if let Some(temporary) = &self.temporary {
-            retry_while(is_in_use, || fs::rename(temporary, &self.target)).map_err(fault(&self.target))?;
+            retry_while(is_in_use, || fs::rename(temporary, &self.target))
+                .map_err(fault(&self.target))?;
         }
         self.temporary = None;
         Ok(())
@@ -150,7 +194,9 @@ pub fn save(path: &Path, text: &str) -> Result<()> {
     if old.clone().is_some_and(|old| text::decode(old) == text) {
         return Ok(());
     }
-    path.parent().map_or(Ok(()), fs::create_dir_all).map_err(fault(path))?;
+    path.parent()
+        .map_or(Ok(()), fs::create_dir_all)
+        .map_err(fault(path))?;
     let staged = stage(path, &encode_like(&old.unwrap_or_default(), text))?;
     if let (Ok(old), Some(temporary)) = (fs::metadata(path), &staged.temporary) {
         fs::set_permissions(temporary, old.permissions()).map_err(fault(path))?;
@@ -159,8 +205,13 @@ pub fn save(path: &Path, text: &str) -> Result<()> {
 }
 
 fn encode_like(old: &[u8], text: &str) -> Vec<u8> {
-    let crlf = old.windows(2).any(|pair| pair == b"\r\n") || old.windows(3).any(|units| units == b"\r\0\n");
-    let text = if crlf { text.replace('\n', "\r\n") } else { text.to_owned() };
+    let crlf = old.windows(2).any(|pair| pair == b"\r\n")
+        || old.windows(3).any(|units| units == b"\r\0\n");
+    let text = if crlf {
+        text.replace('\n', "\r\n")
+    } else {
+        text.to_owned()
+    };
     let marked = || format!("\u{feff}{text}");
     match old {
         [0xff, 0xfe, ..] => marked().encode_utf16().flat_map(u16::to_le_bytes).collect(),
@@ -168,7 +219,9 @@ fn encode_like(old: &[u8], text: &str) -> Vec<u8> {
         [0xef, 0xbb, 0xbf, ..] => marked().into_bytes(),
         _ if str::from_utf8(old).is_err() => text
             .chars()
-            .flat_map(|c| u8::try_from(c).map_or_else(|_| c.to_string().into_bytes(), |byte| vec![byte]))
+            .flat_map(|c| {
+                u8::try_from(c).map_or_else(|_| c.to_string().into_bytes(), |byte| vec![byte])
+            })
             .collect(),
         _ => text.into_bytes(),
     }
@@ -204,7 +257,10 @@ pub fn resolve(path: &Path) -> PathBuf {
                 Component::ParentDir => drop(resolved.pop()),
                 _ => resolved.push(part),
             }
-            if let Some(target) = (*links_left > 0).then(|| fs::read_link(&resolved).ok()).flatten() {
+            if let Some(target) = (*links_left > 0)
+                .then(|| fs::read_link(&resolved).ok())
+                .flatten()
+            {
                 *links_left -= 1;
                 resolved.pop();
                 resolved = walk(&resolved.join(target), links_left);
@@ -213,7 +269,8 @@ pub fn resolve(path: &Path) -> PathBuf {
         resolved
     }
     let path = paths::usual(path);
-    let resolved = dunce::canonicalize(&path).unwrap_or_else(|_| spelt_as_on_disk(walk(&path, &mut 40)));
+    let resolved =
+        dunce::canonicalize(&path).unwrap_or_else(|_| spelt_as_on_disk(walk(&path, &mut 40)));
     paths::usual(&resolved).into_owned()
 }
 
@@ -222,9 +279,17 @@ fn spelt_as_on_disk(path: PathBuf) -> PathBuf {
     if cfg!(target_os = "linux") {
         return path;
     }
-    let respell = |folder: &Path| Some(dunce::canonicalize(folder).ok()?.join(path.strip_prefix(folder).ok()?));
+    let respell = |folder: &Path| {
+        Some(
+            dunce::canonicalize(folder)
+                .ok()?
+                .join(path.strip_prefix(folder).ok()?),
+        )
+    };
     // Joining nothing leaves a separator at the end.
-    path.ancestors().find_map(respell).map_or_else(|| path.clone(), |found| found.components().collect())
+    path.ancestors()
+        .find_map(respell)
+        .map_or_else(|| path.clone(), |found| found.components().collect())
 }
 
 /// A file's lines from the last to the first, each with its offset, reading no more than is asked for.
@@ -239,12 +304,21 @@ pub struct LinesBackward {
 
 impl LinesBackward {
     pub fn new(file: File, limit: usize) -> io::Result<Self> {
-        Ok(Self { start: file.metadata()?.len(), file, limit, pending: Vec::new() })
+        Ok(Self {
+            start: file.metadata()?.len(),
+            file,
+            limit,
+            pending: Vec::new(),
+        })
     }
 
     fn read_more(&mut self) -> io::Result<()> {
         self.pending.truncate(self.limit);
-        let length = self.pending.len().max(4096).min(usize::try_from(self.start).unwrap_or(usize::MAX));
+        let length = self
+            .pending
+            .len()
+            .max(4096)
+            .min(usize::try_from(self.start).unwrap_or(usize::MAX));
         self.start -= length as u64;
         let mut chunk = vec![0; length];
         self.file.seek(SeekFrom::Start(self.start))?;
@@ -267,7 +341,8 @@ impl Iterator for LinesBackward {
                 return Some(Ok((self.start + newline as u64 + 1, line)));
             }
             if self.start == 0 {
-                return (!self.pending.is_empty()).then(|| Ok((0, std::mem::take(&mut self.pending))));
+                return (!self.pending.is_empty())
+                    .then(|| Ok((0, std::mem::take(&mut self.pending))));
             }
             if let Err(error) = self.read_more() {
                 self.start = 0;
@@ -286,9 +361,18 @@ mod tests {
     fn lines_come_backward_with_their_offsets() {
         let mut file = tempfile::tempfile().unwrap();
         write!(file, "first\n{}\nlast", "x".repeat(100_000)).unwrap();
-        let lines: Vec<_> = LinesBackward::new(file, 5000).unwrap().map(Result::unwrap).collect();
-        assert_eq!(lines.iter().map(|(start, _)| *start).collect::<Vec<_>>(), [100_007, 6, 0]);
-        assert_eq!((&lines[0].1[..], &lines[2].1[..]), (&b"last"[..], &b"first"[..]));
+        let lines: Vec<_> = LinesBackward::new(file, 5000)
+            .unwrap()
+            .map(Result::unwrap)
+            .collect();
+        assert_eq!(
+            lines.iter().map(|(start, _)| *start).collect::<Vec<_>>(),
+            [100_007, 6, 0]
+        );
+        assert_eq!(
+            (&lines[0].1[..], &lines[2].1[..]),
+            (&b"last"[..], &b"first"[..])
+        );
         assert!(lines[1].1.len() <= 10_000);
     }
 
@@ -297,7 +381,9 @@ mod tests {
         let is_busy = |error: &io::Error| error.kind() == io::ErrorKind::ResourceBusy;
         let after_failing = |times, kind: io::ErrorKind| {
             let mut failures = std::iter::repeat_n(kind, times);
-            retry_while(is_busy, || failures.next().map_or(Ok(()), |kind| Err(kind.into())))
+            retry_while(is_busy, || {
+                failures.next().map_or(Ok(()), |kind| Err(kind.into()))
+            })
         };
         assert!(after_failing(3, io::ErrorKind::ResourceBusy).is_ok());
         assert!(after_failing(1, io::ErrorKind::NotFound).is_err());
@@ -312,7 +398,11 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("state");
         fs::write(&path, "old").unwrap();
-        let scanner = OpenOptions::new().read(true).share_mode(0).open(&path).unwrap();
+        let scanner = OpenOptions::new()
+            .read(true)
+            .share_mode(0)
+            .open(&path)
+            .unwrap();
         let staged = stage(&path, b"new").unwrap();
         thread::spawn(move || {
             thread::sleep(Duration::from_millis(200));
@@ -324,9 +414,18 @@ mod tests {
 
     #[test]
     fn saving_keeps_the_encoding_and_line_ends() {
-        assert_eq!(encode_like(b"\xef\xbb\xbfa\r\n", "b\n"), b"\xef\xbb\xbfb\r\n");
-        assert_eq!(encode_like(b"\xff\xfea\0\r\0\n\0", "b\n"), b"\xff\xfeb\0\r\0\n\0");
-        assert_eq!(encode_like(b"caf\xe9", &text::decode(b"caf\xe9!".into())), b"caf\xe9!");
+        assert_eq!(
+            encode_like(b"\xef\xbb\xbfa\r\n", "b\n"),
+            b"\xef\xbb\xbfb\r\n"
+        );
+        assert_eq!(
+            encode_like(b"\xff\xfea\0\r\0\n\0", "b\n"),
+            b"\xff\xfeb\0\r\0\n\0"
+        );
+        assert_eq!(
+            encode_like(b"caf\xe9", &text::decode(b"caf\xe9!".into())),
+            b"caf\xe9!"
+        );
         assert_eq!(encode_like(b"", "b\n"), b"b\n");
     }
 }

@@ -10,7 +10,9 @@ mod system {
     use std::path::Path;
     use std::time::{Duration, Instant};
 
-    use rustix::process::{Pid, Signal, WaitOptions, getpid, kill_process, set_child_subreaper, waitpid};
+    use rustix::process::{
+        Pid, Signal, WaitOptions, getpid, kill_process, set_child_subreaper, waitpid,
+    };
 
     use crate::disk::{files, process};
 
@@ -25,7 +27,9 @@ mod system {
         pub fn adopt() -> Self {
             // A system that refuses leaves us no orphans to find.
             let _ = set_child_subreaper(Some(getpid()));
-            Self { earlier: living_children() }
+            Self {
+                earlier: living_children(),
+            }
         }
 
         /// Call it once the child has been waited for. Each orphan that ends hands us its own children.
@@ -51,16 +55,27 @@ mod system {
 
     /// An ID that this returns cannot pass to another process before we ask again.
     fn living_children() -> Vec<Pid> {
-        let all = files::list(Path::new("/proc")).into_iter().filter_map(|name| Pid::from_raw(name.parse().ok()?));
+        let all = files::list(Path::new("/proc"))
+            .into_iter()
+            .filter_map(|name| Pid::from_raw(name.parse().ok()?));
         let children = all.filter(|process| parent_of(*process) == Some(getpid()));
-        children.filter(|child| matches!(waitpid(Some(*child), WaitOptions::NOHANG), Ok(None))).collect()
+        children
+            .filter(|child| matches!(waitpid(Some(*child), WaitOptions::NOHANG), Ok(None)))
+            .collect()
     }
 
     /// The line reads `ID (NAME) STATE PARENT ...`, and the name may hold anything.
     fn parent_of(process: Pid) -> Option<Pid> {
         let line = fs::read(format!("/proc/{}/stat", process.as_raw_pid())).ok()?;
         let line = String::from_utf8_lossy(&line);
-        Pid::from_raw(line.rsplit_once(')')?.1.split_whitespace().nth(1)?.parse().ok()?)
+        Pid::from_raw(
+            line.rsplit_once(')')?
+                .1
+                .split_whitespace()
+                .nth(1)?
+                .parse()
+                .ok()?,
+        )
     }
 }
 

@@ -26,7 +26,10 @@ pub fn poll<T>(deadline: Instant, mut ready: impl FnMut() -> Option<T>) -> Optio
 
 /// What becomes of a child if we are killed. On Windows it always ends at once.
 #[derive(Default)]
-#[cfg_attr(windows, expect(dead_code, reason = "a job object has no settings for these"))]
+#[cfg_attr(
+    windows,
+    expect(dead_code, reason = "a job object has no settings for these")
+)]
 pub struct Will {
     /// Stays open until the child is gone.
     pub keepsake: Option<File>,
@@ -44,7 +47,10 @@ pub struct Tethered {
 impl Tethered {
     pub fn spawn(command: &mut Command, will: Will) -> io::Result<Self> {
         let (child, tether) = tether::spawn(command, will)?;
-        Ok(Self { child, tether: Some(tether) })
+        Ok(Self {
+            child,
+            tether: Some(tether),
+        })
     }
 
     /// None if it still runs at the deadline.
@@ -62,7 +68,9 @@ impl Tethered {
 
 impl Drop for Tethered {
     fn drop(&mut self) {
-        let Some(tether) = self.tether.take() else { return };
+        let Some(tether) = self.tether.take() else {
+            return;
+        };
         tether.ask_to_end();
         // Whatever these fail at, there is nothing more to try.
         let _ = self.wait_until(Instant::now() + Duration::from_secs(2));
@@ -80,16 +88,27 @@ mod tether {
 
     use super::{Child, Command, Stdio, Will, io};
 
-    const WATCH: &str = "trap '' TERM HUP INT; read -r _; sleep $1; kill -TERM 0; sleep 1; kill -KILL 0";
+    const WATCH: &str =
+        "trap '' TERM HUP INT; read -r _; sleep $1; kill -TERM 0; sleep 1; kill -KILL 0";
 
     pub struct Tether(Child);
 
     pub fn spawn(command: &mut Command, will: Will) -> io::Result<(Child, Tether)> {
         let mut shell = Command::new("/bin/sh");
         shell.args(["-c", WATCH, "sh", &will.grace.as_secs().to_string()]);
-        shell.process_group(0).stdin(Stdio::piped()).stderr(Stdio::null());
-        let tether = Tether(shell.stdout(will.keepsake.map_or_else(Stdio::null, Stdio::from)).spawn()?);
-        match command.process_group(Pid::from_child(&tether.0).as_raw_pid()).spawn() {
+        shell
+            .process_group(0)
+            .stdin(Stdio::piped())
+            .stderr(Stdio::null());
+        let tether = Tether(
+            shell
+                .stdout(will.keepsake.map_or_else(Stdio::null, Stdio::from))
+                .spawn()?,
+        );
+        match command
+            .process_group(Pid::from_child(&tether.0).as_raw_pid())
+            .spawn()
+        {
             Ok(child) => Ok((child, tether)),
             Err(error) => {
                 tether.release();
@@ -169,7 +188,9 @@ impl Tail {
 
     /// Without colours. Something that the process left running may hold the pipe open for ever, so this waits little.
     pub fn text(&self) -> String {
-        poll(Instant::now() + Duration::from_millis(300), || self.reader.is_finished().then_some(()));
+        poll(Instant::now() + Duration::from_millis(300), || {
+            self.reader.is_finished().then_some(())
+        });
         let kept = self.kept.lock().unwrap_or_else(PoisonError::into_inner);
         let plain = anstream::adapter::strip_str(&String::from_utf8_lossy(&kept)).to_string();
         text::printable(&plain).trim_end().to_owned()
@@ -192,7 +213,13 @@ impl Ending {
 /// Runs the command with no input.
 pub fn run(mut command: Command, deadline: Instant, will: Will) -> io::Result<Ending> {
     let (reader, writer) = io::pipe()?;
-    let mut process = Tethered::spawn(command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer), will)?;
+    let mut process = Tethered::spawn(
+        command
+            .stdin(Stdio::null())
+            .stdout(writer.try_clone()?)
+            .stderr(writer),
+        will,
+    )?;
     // It holds our copies of the pipe.
     drop(command);
     let output = Tail::of(reader);

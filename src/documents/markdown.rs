@@ -30,7 +30,10 @@ pub fn sections(markdown: &str) -> Vec<Section> {
         }
         if let Some(level) = level {
             open.push((level, sections.len()));
-            sections.push(Section { title: block, entries: Vec::new() });
+            sections.push(Section {
+                title: block,
+                entries: Vec::new(),
+            });
         }
     }
     sections
@@ -40,7 +43,8 @@ pub fn sections(markdown: &str) -> Vec<Section> {
 fn blocks(markdown: &str) -> Vec<(Option<usize>, String)> {
     let (mut blocks, mut current, mut depth) = (Vec::new(), String::new(), 0_usize);
     for (event, range) in
-        Parser::new_ext(markdown, Options::ENABLE_TABLES | Options::ENABLE_TASKLISTS).into_offset_iter()
+        Parser::new_ext(markdown, Options::ENABLE_TABLES | Options::ENABLE_TASKLISTS)
+            .into_offset_iter()
     {
         let mut finish = |level| {
             let block = std::mem::take(&mut current).trim().to_owned();
@@ -61,15 +65,20 @@ fn blocks(markdown: &str) -> Vec<(Option<usize>, String)> {
             }
             Event::End(TagEnd::Heading(level)) if depth == 0 => finish(Some(level as usize)),
             Event::End(TagEnd::Paragraph) if depth == 0 => {
-                finish(markdown.get(range).is_some_and(is_label).then_some(LABEL_LEVEL));
+                finish(
+                    markdown
+                        .get(range)
+                        .is_some_and(is_label)
+                        .then_some(LABEL_LEVEL),
+                );
             }
             Event::End(TagEnd::TableRow | TagEnd::CodeBlock) if depth == 0 => finish(None),
             Event::End(TagEnd::TableHead) if depth == 0 => current.clear(),
             Event::Text(words) => current.push_str(&words),
             Event::Code(code) => current.extend(["`", &code, "`"]),
-            Event::SoftBreak | Event::HardBreak | Event::End(TagEnd::Paragraph | TagEnd::TableCell) => {
-                current.push('\n')
-            }
+            Event::SoftBreak
+            | Event::HardBreak
+            | Event::End(TagEnd::Paragraph | TagEnd::TableCell) => current.push('\n'),
             _ => {}
         }
     }
@@ -78,7 +87,9 @@ fn blocks(markdown: &str) -> Vec<(Option<usize>, String)> {
 
 fn is_label(paragraph: &str) -> bool {
     let line = paragraph.trim();
-    let bold = line.starts_with("**") && line.trim_end_matches(':').ends_with("**") && line.matches("**").count() == 2;
+    let bold = line.starts_with("**")
+        && line.trim_end_matches(':').ends_with("**")
+        && line.matches("**").count() == 2;
     // `##Goals` is a heading to everyone but Markdown.
     !line.contains('\n')
         && line.chars().count() <= 60
@@ -87,7 +98,9 @@ fn is_label(paragraph: &str) -> bool {
 
 /// Whether the text says something, and is not just holding a place.
 pub fn is_filled(text: &str) -> bool {
-    let word = text.trim_matches(|c: char| !c.is_alphanumeric()).to_lowercase();
+    let word = text
+        .trim_matches(|c: char| !c.is_alphanumeric())
+        .to_lowercase();
     !matches!(word.as_str(), "" | "todo" | "tbd" | "tba" | "未定")
 }
 
@@ -103,7 +116,11 @@ pub fn normalised(markdown: &str) -> String {
     while lines.pop_if(|line| line.is_empty()).is_some() {}
     for line in lines {
         match line.split_once('[').filter(|_| checkbox(line).is_some()) {
-            Some((marker, rest)) => clean.extend([marker, "[ ]", rest.split_once(']').map_or("", |(_, text)| text)]),
+            Some((marker, rest)) => clean.extend([
+                marker,
+                "[ ]",
+                rest.split_once(']').map_or("", |(_, text)| text),
+            ]),
             None => clean.push_str(line),
         }
         clean.push('\n');
@@ -118,24 +135,43 @@ mod tests {
     #[test]
     fn criteria_are_found_under_any_heading_that_says_so() {
         for (spec, count) in [
-            ("## Acceptance criteria\n\n- a\n  - detail\n- b\n\n## Other\n\n- c\n", 2),
+            (
+                "## Acceptance criteria\n\n- a\n  - detail\n- b\n\n## Other\n\n- c\n",
+                2,
+            ),
             ("ACCEPTANCE CRITERIA\n---\n1. a\n", 1),
             ("**Acceptance Criteria**\n\n- [ ] a\n", 1),
             ("Acceptance criteria:\n- a\n", 1),
             ("##Acceptance criteria\n- a\n", 1),
-            ("## 3. 受け入れ基準\n\n| ID | 内容 |\n|--|--|\n| 1 | a |\n", 1),
-            ("## Acceptance criteria\n\nGiven an order, one row is printed.\n", 1),
-            ("## Acceptance criteria\n\n- TBD\n- [ ]\n<!-- fill in -->\n\n## Notes\n- a\n", 0),
+            (
+                "## 3. 受け入れ基準\n\n| ID | 内容 |\n|--|--|\n| 1 | a |\n",
+                1,
+            ),
+            (
+                "## Acceptance criteria\n\nGiven an order, one row is printed.\n",
+                1,
+            ),
+            (
+                "## Acceptance criteria\n\n- TBD\n- [ ]\n<!-- fill in -->\n\n## Notes\n- a\n",
+                0,
+            ),
             ("```\n## Acceptance criteria\n- a\n```\n", 0),
             ("We need acceptance criteria.\n\n- a\n", 0),
         ] {
-            assert_eq!(crate::documents::spec::criteria(spec, &[]).len(), count, "{spec}");
+            assert_eq!(
+                crate::documents::spec::criteria(spec, &[]).len(),
+                count,
+                "{spec}"
+            );
         }
     }
 
     #[test]
     fn ticks_and_trailing_blanks_are_no_change() {
-        assert_eq!(normalised("- [x] a  \n1. [X] b\n\n\n"), normalised("- [ ] a\n1. [ ] b"));
+        assert_eq!(
+            normalised("- [x] a  \n1. [X] b\n\n\n"),
+            normalised("- [ ] a\n1. [ ] b")
+        );
         assert_ne!(normalised("use a[x]"), normalised("use a[ ]"));
     }
 }

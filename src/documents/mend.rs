@@ -28,7 +28,9 @@ pub fn mended(text: &str) -> String {
 
 /// A numbered item as the first of its list. To the parser, no other number ends the paragraph above it.
 fn restarted(line: &str) -> Option<String> {
-    let rest = line.strip_prefix(|c: char| c.is_ascii_digit())?.trim_start_matches(|c: char| c.is_ascii_digit());
+    let rest = line
+        .strip_prefix(|c: char| c.is_ascii_digit())?
+        .trim_start_matches(|c: char| c.is_ascii_digit());
     (rest.starts_with(". ") || rest.starts_with(") ")).then(|| format!("1{rest}"))
 }
 
@@ -68,7 +70,9 @@ fn inner_fences(text: &str) -> BTreeSet<usize> {
     let mut outer = None;
     let mut depth = 0_usize;
     for (index, line) in text.lines().enumerate() {
-        let Some((mark, length, has_language)) = fence(line) else { continue };
+        let Some((mark, length, has_language)) = fence(line) else {
+            continue;
+        };
         match outer {
             None => outer = Some((mark, length)),
             Some((opener, least)) if mark != opener || length < least => {}
@@ -83,5 +87,9 @@ fn inner_fences(text: &str) -> BTreeSet<usize> {
             Some(_) => outer = None,
         }
     }
-    if outer.is_some() { BTreeSet::new() } else { inner }
+    if outer.is_some() {
+        BTreeSet::new()
+    } else {
+        inner
+    }
 }

@@ -17,9 +17,19 @@ mod topic;
 /// Naming a source file as the spec must not open it, so only prose counts as a document.
 /// `requirements.txt` and `CMakeLists.txt` are not prose, so a text file must be named for what it is.
 pub fn is_prose(path: &str) -> bool {
-    match path.rsplit('/').next().unwrap_or(path).to_lowercase().rsplit_once('.') {
-        Some((name, "txt")) => ["spec", "review", "task", "plan"].iter().any(|kind| name.contains(kind)),
-        Some((_, extension)) => ["md", "markdown", "mdx", "rst", "adoc", "org"].contains(&extension),
+    match path
+        .rsplit('/')
+        .next()
+        .unwrap_or(path)
+        .to_lowercase()
+        .rsplit_once('.')
+    {
+        Some((name, "txt")) => ["spec", "review", "task", "plan"]
+            .iter()
+            .any(|kind| name.contains(kind)),
+        Some((_, extension)) => {
+            ["md", "markdown", "mdx", "rst", "adoc", "org"].contains(&extension)
+        }
         None => false,
     }
 }
@@ -29,7 +39,10 @@ pub fn is_prose(path: &str) -> bool {
 pub fn can_be_document(path: &str) -> bool {
     let lowered = path.to_lowercase();
     let mut parts = lowered.rsplit(['/', '\\']);
-    let (name, folder) = (parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
+    let (name, folder) = (
+        parts.next().unwrap_or_default(),
+        parts.next().unwrap_or_default(),
+    );
     let is_hidden = folder.starts_with('.') && !matches!(folder, "." | ".." | ".taskmaster");
     let is_named_so = name.starts_with("tasks") || name.contains("taskmaster");
     is_prose(path) || (name.ends_with(".json") && is_named_so && !is_hidden)

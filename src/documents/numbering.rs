@@ -14,8 +14,14 @@ pub enum Unit {
 }
 
 const UNITS: &[(Unit, &str)] = &[
-    (Unit::Task, "task タスク 任务 任務 작업 태스크 tarea tarefa tâche aufgabe задача t"),
-    (Unit::Step, "step change fix ステップ 手順 步骤 步驟 改动 단계 paso passo étape schritt шаг bước"),
+    (
+        Unit::Task,
+        "task タスク 任务 任務 작업 태스크 tarea tarefa tâche aufgabe задача t",
+    ),
+    (
+        Unit::Step,
+        "step change fix ステップ 手順 步骤 步驟 改动 단계 paso passo étape schritt шаг bước",
+    ),
     (
         Unit::Phase,
         "phase stage part milestone session chunk track wave batch sprint slice commit pr フェーズ 阶段 階段 fase etapa этап фаза",
@@ -24,8 +30,13 @@ const UNITS: &[(Unit, &str)] = &[
 
 const NUMERALS: &str = "一二三四五六七八九十";
 
-const UNITS_AFTER: &[(Unit, &str)] =
-    &[(Unit::Step, "步"), (Unit::Step, "단계"), (Unit::Phase, "阶段"), (Unit::Phase, "階段"), (Unit::Phase, "段階")];
+const UNITS_AFTER: &[(Unit, &str)] = &[
+    (Unit::Step, "步"),
+    (Unit::Step, "단계"),
+    (Unit::Phase, "阶段"),
+    (Unit::Phase, "階段"),
+    (Unit::Phase, "段階"),
+];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Numbering {
@@ -35,23 +46,36 @@ pub struct Numbering {
 
 impl Numbering {
     pub fn of(title: &str) -> Option<Self> {
-        let title = title.strip_prefix("[x]").unwrap_or(title).trim_start_matches(|c: char| !c.is_alphanumeric());
+        let title = title
+            .strip_prefix("[x]")
+            .unwrap_or(title)
+            .trim_start_matches(|c: char| !c.is_alphanumeric());
         let title = text::head(title, 80).to_lowercase();
-        let (unit, number) =
-            named(&title).or_else(|| ordinal(&title)).or_else(|| Some((Unit::Bare, bare_number(&title)?)))?;
-        Some(Self { unit, number: number.to_owned() })
+        let (unit, number) = named(&title)
+            .or_else(|| ordinal(&title))
+            .or_else(|| Some((Unit::Bare, bare_number(&title)?)))?;
+        Some(Self {
+            unit,
+            number: number.to_owned(),
+        })
     }
 
     /// Whether this is `2.1` to the other's `2`.
     pub fn is_part_of(&self, other: &Self) -> bool {
-        self.number.strip_prefix(&other.number).is_some_and(|rest| rest.starts_with('.'))
+        self.number
+            .strip_prefix(&other.number)
+            .is_some_and(|rest| rest.starts_with('.'))
     }
 }
 
 /// The token that begins the text, without a full stop at its end, and the text from there.
 fn token(text: &str) -> (&str, &str) {
     let is_inside = |c: char| c.is_ascii_alphanumeric() || c == '.' || is_numeral(c);
-    let token = text.split(|c| !is_inside(c)).next().unwrap_or_default().trim_end_matches('.');
+    let token = text
+        .split(|c| !is_inside(c))
+        .next()
+        .unwrap_or_default()
+        .trim_end_matches('.');
     (token, text.strip_prefix(token).unwrap_or_default())
 }
 
@@ -68,27 +92,47 @@ fn named(title: &str) -> Option<(Unit, &str)> {
 
 fn number_after<'a>(word: &str, rest: &'a str) -> Option<&'a str> {
     let (number, title) = token(rest.trim_start_matches([' ', '#', '-', '\u{3000}']));
-    let is_set_off =
-        title.trim_start().starts_with([':', '：', '.', '-', '–', '—', '·', '(', '（']) || title.is_empty();
-    let digits = number.chars().filter(|c| c.is_numeric() || !c.is_ascii()).count();
+    let is_set_off = title
+        .trim_start()
+        .starts_with([':', '：', '.', '-', '–', '—', '·', '(', '（'])
+        || title.is_empty();
+    let digits = number
+        .chars()
+        .filter(|c| c.is_numeric() || !c.is_ascii())
+        .count();
     let letters = number.chars().filter(char::is_ascii_alphabetic).count();
     let is_number = match word {
-        "t" => !rest.starts_with(' ') && number.starts_with(char::is_numeric) && (digits >= 2 || is_set_off),
+        "t" => {
+            !rest.starts_with(' ')
+                && number.starts_with(char::is_numeric)
+                && (digits >= 2 || is_set_off)
+        }
         // `Tasks:` is not task S.
         _ if digits == 0 => letters == 1 && is_set_off && rest.starts_with(' '),
         "change" | "fix" => letters <= 1 && is_set_off,
-        _ => letters <= 2 && (rest.starts_with(' ') || !number.starts_with(|c: char| c.is_ascii_alphabetic())),
+        _ => {
+            letters <= 2
+                && (rest.starts_with(' ') || !number.starts_with(|c: char| c.is_ascii_alphabetic()))
+        }
     };
     // `Phase 1 verification` is about the phase, and is not another one.
-    let is_remark = || matches!(Topic::of(title), Topic::Verification | Topic::Criteria | Topic::Aside);
+    let is_remark = || {
+        matches!(
+            Topic::of(title),
+            Topic::Verification | Topic::Criteria | Topic::Aside
+        )
+    };
     (is_number && (is_set_off || word == "t" || !is_remark())).then_some(number)
 }
 
 /// `第一步` and `1단계` have their unit after the number.
 fn ordinal(title: &str) -> Option<(Unit, &str)> {
     let (number, rest) = token(title.trim_start_matches(['第', ' ']));
-    let (unit, _) = UNITS_AFTER.iter().find(|(_, word)| rest.trim_start().starts_with(word))?;
-    (!number.is_empty() && !number.contains(|c: char| c.is_ascii_alphabetic())).then_some((*unit, number))
+    let (unit, _) = UNITS_AFTER
+        .iter()
+        .find(|(_, word)| rest.trim_start().starts_with(word))?;
+    (!number.is_empty() && !number.contains(|c: char| c.is_ascii_alphabetic()))
+        .then_some((*unit, number))
 }
 
 /// `1.`, `2)`, `1.2`, `A1.` and `B.` are numbers. The start of `3 retries` or `2026-01-05` is not.
@@ -117,15 +161,28 @@ mod tests {
             ("* 1.2 Parse", Unit::Bare, "1.2"),
             ("3. Parse", Unit::Bare, "3"),
         ] {
-            assert_eq!(Numbering::of(title), Some(Numbering { unit, number: number.into() }), "{title}");
+            assert_eq!(
+                Numbering::of(title),
+                Some(Numbering {
+                    unit,
+                    number: number.into()
+                }),
+                "{title}"
+            );
         }
     }
 
     #[test]
     fn look_alikes_have_none() {
-        for title in
-            ["Tasks:", "Task list", "Fix a typo", "Fix 404 pages", "3 retries", "Phase 1 verification", "T5 model"]
-        {
+        for title in [
+            "Tasks:",
+            "Task list",
+            "Fix a typo",
+            "Fix 404 pages",
+            "3 retries",
+            "Phase 1 verification",
+            "T5 model",
+        ] {
             assert_eq!(Numbering::of(title), None, "{title}");
         }
     }

@@ -69,7 +69,11 @@ impl Line<'_> {
     /// Whether it is a line of prose that begins as `**Step 2.** Write it` does, and not as `**Step 2** is slow`.
     pub fn leads_in_bold(&self) -> bool {
         const SEPARATORS: [char; 6] = [':', '：', '.', '-', '–', '—'];
-        let Some((bold, rest)) = self.source.strip_prefix("**").and_then(|it| it.split_once("**")) else {
+        let Some((bold, rest)) = self
+            .source
+            .strip_prefix("**")
+            .and_then(|it| it.split_once("**"))
+        else {
             return false;
         };
         let is_set_off = bold.contains(SEPARATORS) || rest.trim_start().starts_with(SEPARATORS);
@@ -81,7 +85,11 @@ impl Line<'_> {
     }
 
     pub fn is_numbered_item(&self) -> bool {
-        self.kind == Kind::Item && self.source.trim_start().starts_with(|c: char| c.is_ascii_digit())
+        self.kind == Kind::Item
+            && self
+                .source
+                .trim_start()
+                .starts_with(|c: char| c.is_ascii_digit())
     }
 }
 
@@ -95,9 +103,17 @@ pub struct Outline<'a> {
 impl<'a> Outline<'a> {
     pub fn new(text: &'a str) -> Self {
         let text = text.trim_start_matches('\u{feff}');
-        let line = |(index, source)| Line { index, source, end: index + 1, ..Line::default() };
-        let mut outline =
-            Self { lines: text.lines().enumerate().map(line).collect(), first_heading: None, unclosed: None };
+        let line = |(index, source)| Line {
+            index,
+            source,
+            end: index + 1,
+            ..Line::default()
+        };
+        let mut outline = Self {
+            lines: text.lines().enumerate().map(line).collect(),
+            first_heading: None,
+            unclosed: None,
+        };
         outline.parse(&mend::mended(text));
         outline.find_labels();
         outline.link();
@@ -138,9 +154,19 @@ impl<'a> Outline<'a> {
             let span = first..line_at(range.start + source.trim_end().len()) + 1;
             let is_last = span.end > last;
             match event {
-                Event::Start(Tag::CodeBlock(CodeBlockKind::Indented)) => self.fill(span, Kind::Indented),
+                Event::Start(Tag::CodeBlock(CodeBlockKind::Indented)) => {
+                    self.fill(span, Kind::Indented)
+                }
                 Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_))) => {
-                    if is_last && source.trim_end().lines().skip(1).last().and_then(mend::fence).is_none() {
+                    if is_last
+                        && source
+                            .trim_end()
+                            .lines()
+                            .skip(1)
+                            .last()
+                            .and_then(mend::fence)
+                            .is_none()
+                    {
                         self.unclosed = Some(first);
                     }
                     self.fill(span, Kind::Fenced);
@@ -176,7 +202,9 @@ impl<'a> Outline<'a> {
     fn find_labels(&mut self) {
         for line in &mut self.lines {
             line.words = line.words.trim().trim_end_matches(" |").to_owned();
-            if matches!(line.kind, Kind::Paragraph | Kind::Continued) && marks::margin(line.source) < 2 {
+            if matches!(line.kind, Kind::Paragraph | Kind::Continued)
+                && marks::margin(line.source) < 2
+            {
                 if is_bold(line.source) {
                     line.kind = Kind::Heading(BOLD_LABEL);
                 } else if line.words.ends_with([':', '：']) && line.words.chars().count() <= 60 {
@@ -192,7 +220,9 @@ impl<'a> Outline<'a> {
         let mut sections: Vec<(usize, usize)> = Vec::new();
         let mut items: Vec<usize> = Vec::new();
         for index in 0..total {
-            let Some(kind) = self.lines.get(index).map(|line| line.kind) else { break };
+            let Some(kind) = self.lines.get(index).map(|line| line.kind) else {
+                break;
+            };
             let ended_level = match kind {
                 Kind::Heading(level) => level,
                 Kind::Rule => BOLD_LABEL,
@@ -209,7 +239,9 @@ impl<'a> Outline<'a> {
                     self.end_at(item, index);
                 }
             }
-            let Some(line) = self.lines.get_mut(index) else { break };
+            let Some(line) = self.lines.get_mut(index) else {
+                break;
+            };
             line.heading = sections.last().map(|(start, _)| *start);
             line.item = items.last().copied();
             if let Kind::Heading(level) = kind {
@@ -260,7 +292,13 @@ fn note(line: &mut Line, event: Event, span: Range<usize>) {
 
 /// Whether the text is all in bold, apart from a remark in brackets and a colon.
 pub fn is_bold(text: &str) -> bool {
-    let Some((_, rest)) = text.trim().strip_prefix("**").and_then(|text| text.split_once("**")) else { return false };
+    let Some((_, rest)) = text
+        .trim()
+        .strip_prefix("**")
+        .and_then(|text| text.split_once("**"))
+    else {
+        return false;
+    };
     let rest = rest.trim_matches([' ', ':', '：', '*', '_']);
     rest.is_empty() || (rest.starts_with(['(', '（']) && rest.ends_with([')', '）']))
 }

@@ -10,7 +10,11 @@ fn is_first_byte(c: char) -> bool {
 
 /// The line with a letter in place of each second byte, at the same offsets. Any other text is unchanged.
 pub fn masked(line: &str) -> Cow<'_, str> {
-    if line.is_ascii() { Cow::Borrowed(line) } else { mask(line).map_or(Cow::Borrowed(line), Cow::Owned) }
+    if line.is_ascii() {
+        Cow::Borrowed(line)
+    } else {
+        mask(line).map_or(Cow::Borrowed(line), Cow::Owned)
+    }
 }
 
 fn mask(line: &str) -> Option<String> {
@@ -21,7 +25,9 @@ fn mask(line: &str) -> Option<String> {
     while let Some(c) = chars.next() {
         masked.push(c);
         if is_first_byte(c) {
-            let second = chars.next().filter(|second| matches!(second, '\u{40}'..='\u{7e}' | '\u{80}'..='\u{fc}'))?;
+            let second = chars
+                .next()
+                .filter(|second| matches!(second, '\u{40}'..='\u{7e}' | '\u{80}'..='\u{fc}'))?;
             is_japanese |= c <= '\u{83}' || (c <= '\u{9f}' && !second.is_ascii());
             masked.push(if second.is_ascii() { 'x' } else { 'ÿ' });
         }

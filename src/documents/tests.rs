@@ -18,14 +18,25 @@ fn each_kits_document_is_read_as_its_author_means_it() {
             "tasks" => {
                 let tasks = tasks::read(&name, &text).unwrap().tasks;
                 let open: Vec<_> = tasks.iter().filter(|task| !task.ticked).collect();
-                assert_eq!(json!([tasks.len(), open.len()]), json!([expected["count"], expected["open"]]), "{name}");
-                assert!(open[0].text.contains(expected["first"].as_str().unwrap()), "{name}");
+                assert_eq!(
+                    json!([tasks.len(), open.len()]),
+                    json!([expected["count"], expected["open"]]),
+                    "{name}"
+                );
+                assert!(
+                    open[0].text.contains(expected["first"].as_str().unwrap()),
+                    "{name}"
+                );
             }
             "review" => {
                 let (_, decided) = decisions::fill_in(&text, "agree all", false).unwrap();
                 assert_eq!(decided.len(), expected["needed"], "{name}");
             }
-            "spec" => assert_eq!(spec::criteria(&text, &[]).len(), expected["criteria"], "{name}"),
+            "spec" => assert_eq!(
+                spec::criteria(&text, &[]).len(),
+                expected["criteria"],
+                "{name}"
+            ),
             _ => assert_eq!(spec::criteria(&text, &[]), [], "{name}"),
         }
     }
@@ -33,12 +44,21 @@ fn each_kits_document_is_read_as_its_author_means_it() {
 
 #[test]
 fn source_is_neither_prose_nor_a_task_list() {
-    for path in
-        ["src/tasks.py", "src/spec.rs", "requirements.txt", "CMakeLists.txt", "package.json", ".vscode/tasks.json"]
-    {
+    for path in [
+        "src/tasks.py",
+        "src/spec.rs",
+        "requirements.txt",
+        "CMakeLists.txt",
+        "package.json",
+        ".vscode/tasks.json",
+    ] {
         assert!(!is_prose(path) && !can_be_document(path), "{path}");
     }
-    for path in [".taskmaster/tasks/tasks.json", "tasks/tasks.json", "docs/tasks-export.json"] {
+    for path in [
+        ".taskmaster/tasks/tasks.json",
+        "tasks/tasks.json",
+        "docs/tasks-export.json",
+    ] {
         assert!(!is_prose(path) && can_be_document(path), "{path}");
     }
     assert!(can_be_document("docs/plan.md"));
@@ -47,29 +67,57 @@ fn source_is_neither_prose_nor_a_task_list() {
 #[test]
 fn the_spec_text_that_stored_digests_cover_stays_the_same() {
     let stored = markdown::normalised(include_str!("../../tests/fixtures/v1/spec.md"));
-    assert_eq!(text::digest(stored), "f7a2541ec479d7637f9d4436aa277c63983f4cf4f401c7d4738c49e7a1997ace");
+    assert_eq!(
+        text::digest(stored),
+        "f7a2541ec479d7637f9d4436aa277c63983f4cf4f401c7d4738c49e7a1997ace"
+    );
     let odd = "\n café\u{a0}\r\n-[X] a \n- **[x] b**\n1.1. [x] c\n```\n2) [~] d\n```\n \n\n";
-    assert_eq!(markdown::normalised(odd), "\n café\n-[ ] a\n- **[x] b**\n1.1. [x] c\n```\n2) [ ] d\n```\n");
+    assert_eq!(
+        markdown::normalised(odd),
+        "\n café\n-[ ] a\n- **[x] b**\n1.1. [x] c\n```\n2) [ ] d\n```\n"
+    );
     assert_eq!(markdown::normalised(" \n"), "");
 }
 
 #[test]
 fn the_last_byte_of_a_shift_jis_line_counts() {
-    assert_ne!(markdown::normalised("\u{82}\u{a0}\n"), markdown::normalised("\u{82}\u{85}\n"));
+    assert_ne!(
+        markdown::normalised("\u{82}\u{a0}\n"),
+        markdown::normalised("\u{82}\u{85}\n")
+    );
 }
 
 #[test]
 fn long_and_deep_documents_are_read_whole() {
-    let repeated = |piece: &str| (0..20_000).map(|at| piece.replace('@', &at.to_string())).collect::<String>();
+    let repeated = |piece: &str| {
+        (0..20_000)
+            .map(|at| piece.replace('@', &at.to_string()))
+            .collect::<String>()
+    };
     for list in [repeated("- [ ] a\n"), repeated("### Task @: a\n- [ ] x\n")] {
         assert_eq!(tasks::read("tasks.md", &list).unwrap().tasks.len(), 20_000);
     }
-    let staircase: String = (0..500).map(|depth| format!("{}- [ ] row\n", "  ".repeat(depth))).collect();
+    let staircase: String = (0..500)
+        .map(|depth| format!("{}- [ ] row\n", "  ".repeat(depth)))
+        .collect();
     assert_eq!(tasks::read("tasks.md", &staircase).unwrap().tasks.len(), 1);
-    for nested in [staircase, repeated("- ") + "a\n", format!("- {}a\n", repeated("> "))] {
-        assert_eq!(spec::criteria(&format!("## Acceptance criteria\n{nested}"), &[]).len(), 1);
+    for nested in [
+        staircase,
+        repeated("- ") + "a\n",
+        format!("- {}a\n", repeated("> ")),
+    ] {
+        assert_eq!(
+            spec::criteria(&format!("## Acceptance criteria\n{nested}"), &[]).len(),
+            1
+        );
     }
-    assert!(tasks::read("tasks.json", &format!("{{\"tasks\": {}{}}}", repeated("["), repeated("]"))).is_err());
+    assert!(
+        tasks::read(
+            "tasks.json",
+            &format!("{{\"tasks\": {}{}}}", repeated("["), repeated("]"))
+        )
+        .is_err()
+    );
 }
 
 /// Text made of the pieces that the readers look for, and of any other.
@@ -78,20 +126,37 @@ fn document() -> impl Strategy<Value = String> {
         <!--^-->^<del>^[^]^Acceptance criteria^Verification^Changes^Scenario: ^Given ^Then ^AC-1^Task 1^Step 2^Phase 3^\
         Severity^Decision^Finding^Critical^agreed^・^設定^İ^\u{83}^\u{82}\u{a0}^{\"tasks\":[^{\"title\":\"a\"}^]}";
     let known = prop::sample::select(Vec::from_iter(pieces.split('^'))).prop_map(str::to_owned);
-    prop::collection::vec(prop_oneof![8 => known, 1 => ".{0,4}"], 0..60).prop_map(|pieces| pieces.concat())
+    prop::collection::vec(prop_oneof![8 => known, 1 => ".{0,4}"], 0..60)
+        .prop_map(|pieces| pieces.concat())
 }
 
 /// One of the kits' documents, with a few stretches replaced.
 fn damaged() -> impl Strategy<Value = (String, String)> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases/documents");
-    let mut paths: Vec<_> = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    let mut paths: Vec<_> = std::fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .collect();
     paths.sort();
-    let edits = prop::collection::vec((any::<prop::sample::Index>(), 0..30_usize, document(), 0..12_usize), 1..6);
+    let edits = prop::collection::vec(
+        (
+            any::<prop::sample::Index>(),
+            0..30_usize,
+            document(),
+            0..12_usize,
+        ),
+        1..6,
+    );
     (prop::sample::select(paths), edits).prop_map(|(path, edits)| {
-        let mut chars: Vec<_> = text::decode(std::fs::read(&path).unwrap()).chars().collect();
+        let mut chars: Vec<_> = text::decode(std::fs::read(&path).unwrap())
+            .chars()
+            .collect();
         for (at, removed, added, length) in edits {
             let at = at.index(chars.len() + 1);
-            chars.splice(at..chars.len().min(at + removed), added.chars().take(length));
+            chars.splice(
+                at..chars.len().min(at + removed),
+                added.chars().take(length),
+            );
         }
         (path.display().to_string(), String::from_iter(chars))
     })

@@ -53,7 +53,10 @@ const NAMES: &[(Topic, &str)] = &[
          *критерии готовности*|*критерії прийняття*|*критерії приймання*|*kryteria akceptacji*|*kabul kriterleri*|\
          *tiêu chí chấp nhận*|*tiêu chí nghiệm thu*|*kriteria penerimaan*|*معايير القبول*",
     ),
-    (Topic::Done, "*definition of done*|dod|dod checklist|完了の定義|definición de terminado|definição de pronto"),
+    (
+        Topic::Done,
+        "*definition of done*|dod|dod checklist|完了の定義|definición de terminado|definição de pronto",
+    ),
     (
         Topic::Checklist,
         "definition of ready|*review checklist|self review*|pr checklist|pull request checklist|*merge checklist|\
@@ -118,12 +121,18 @@ const NAMES: &[(Topic, &str)] = &[
 impl Topic {
     pub fn of(title: &str) -> Self {
         let key = key(title);
-        NAMES.iter().find(|(_, names)| is_among(&key, names)).map_or(Self::Other, |(topic, _)| *topic)
+        NAMES
+            .iter()
+            .find(|(_, names)| is_among(&key, names))
+            .map_or(Self::Other, |(topic, _)| *topic)
     }
 
     /// Whether the section says how work is judged, and not what the work is.
     pub fn is_about_checking(self) -> bool {
-        matches!(self, Self::Criteria | Self::Done | Self::Checklist | Self::Verification | Self::Testing)
+        matches!(
+            self,
+            Self::Criteria | Self::Done | Self::Checklist | Self::Verification | Self::Testing
+        )
     }
 }
 
@@ -132,19 +141,23 @@ pub fn is_among(key: &str, names: &str) -> bool {
     // Most keys are in no list, which one quick search shows.
     let may_match = names.contains('*') || names.contains(key);
     may_match
-        && names.split('|').any(|name| match (name.strip_prefix('*'), name.strip_suffix('*')) {
-            (Some(_), Some(_)) => key.contains(name.trim_matches('*')),
-            (Some(end), None) => key.ends_with(end),
-            (None, Some(start)) => key.starts_with(start),
-            (None, None) => key == name,
-        })
+        && names.split('|').any(
+            |name| match (name.strip_prefix('*'), name.strip_suffix('*')) {
+                (Some(_), Some(_)) => key.contains(name.trim_matches('*')),
+                (Some(end), None) => key.ends_with(end),
+                (None, Some(start)) => key.starts_with(start),
+                (None, None) => key == name,
+            },
+        )
 }
 
 /// A title's words in lower case, without its number, its punctuation and its remarks in brackets.
 pub fn key(title: &str) -> String {
     let title = crate::model::text::head(title, 200);
-    let title =
-        title.split_once('、').filter(|(number, _)| number.chars().count() <= 2).map_or(title, |(_, rest)| rest);
+    let title = title
+        .split_once('、')
+        .filter(|(number, _)| number.chars().count() <= 2)
+        .map_or(title, |(_, rest)| rest);
     let mut plain = String::new();
     let mut in_brackets = false;
     for c in title.chars() {
@@ -156,7 +169,9 @@ pub fn key(title: &str) -> String {
         }
         in_brackets &= !matches!(c, ')' | '）');
     }
-    let words = plain.split_whitespace().skip_while(|word| word.chars().all(char::is_numeric));
+    let words = plain
+        .split_whitespace()
+        .skip_while(|word| word.chars().all(char::is_numeric));
     words.collect::<Vec<_>>().join(" ")
 }
 

@@ -36,7 +36,10 @@ impl Input for Ran {
         }
         // The call that listed the tasks has just ended. Its own shell may have a short timeout, or a sandbox.
         let situation = facts.situation(state);
-        let own = state.workflows.subject_mut().filter(|workflow| workflow.owner.is(&state.sessions.id));
+        let own = state
+            .workflows
+            .subject_mut()
+            .filter(|workflow| workflow.owner.is(&state.sessions.id));
         if let (Some(workflow), Action::Run { .. }) = (own, &self.action) {
             verification::take_baseline(workflow, situation, out)?;
         }
@@ -56,32 +59,51 @@ impl Ran {
                 }
                 _ => {}
             }
-            out.log(Event::ActionConfirmed { rule, call: self.id.summary() });
+            out.log(Event::ActionConfirmed {
+                rule,
+                call: self.id.summary(),
+            });
         }
     }
 
     /// The trigger for which the call is clear evidence, with that evidence.
     fn trigger(&self) -> Option<(Trigger, String)> {
         match &self.action {
-            _ if self.declares_breaking => {
-                Some((Trigger::OnBreakingChange, "a commit declares a breaking change".into()))
-            }
-            Action::ChangeFile { path, rewrite: Rewrite::Whole(content) } => triggers::of_edit(path, "", content),
-            Action::ChangeFile { path, rewrite: Rewrite::Replacements(edits) } => {
-                edits.iter().find_map(|edit| triggers::of_edit(path, &edit.old, &edit.new))
-            }
+            _ if self.declares_breaking => Some((
+                Trigger::OnBreakingChange,
+                "a commit declares a breaking change".into(),
+            )),
+            Action::ChangeFile {
+                path,
+                rewrite: Rewrite::Whole(content),
+            } => triggers::of_edit(path, "", content),
+            Action::ChangeFile {
+                path,
+                rewrite: Rewrite::Replacements(edits),
+            } => edits
+                .iter()
+                .find_map(|edit| triggers::of_edit(path, &edit.old, &edit.new)),
             _ => None,
         }
     }
 
     /// The circuit breaker: identical failures in a row pause a running loop.
     fn count_failure(&self, state: &mut State, facts: &Facts, error: &str, out: &mut Outbox) {
-        let Some(workflow) = state.workflows.subject_mut().filter(|workflow| workflow.is_looping()) else { return };
+        let Some(workflow) = state
+            .workflows
+            .subject_mut()
+            .filter(|workflow| workflow.is_looping())
+        else {
+            return;
+        };
         if !workflow.owner.is_vacant() && !workflow.owner.is(&state.sessions.id) {
             return;
         }
         let notes = &mut state.sessions.current.notes;
-        let mark = text::mark(format!("{}\n{}", self.id.digest, without_timings(error)), 16);
+        let mark = text::mark(
+            format!("{}\n{}", self.id.digest, without_timings(error)),
+            16,
+        );
         let count = match notes.failure.take() {
             Some((last, count)) if last == mark => count + 1,
             _ => 1,
@@ -89,11 +111,17 @@ impl Ran {
         if count < facts.prefs.circuit_breaker.threshold {
             notes.failure = Some((mark, count));
         } else if facts.prefs.observes() {
-            out.log(Event::WouldBlock { rule: Rule::CircuitBreaker, what: self.id.summary().into() });
+            out.log(Event::WouldBlock {
+                rule: Rule::CircuitBreaker,
+                what: self.id.summary().into(),
+            });
         } else {
             let error = redact::keep(&text::one_line(text::head(error, 1000)), 120);
             workflow.put_on_hold(
-                Hold::for_task(HoldKind::Paused, say::keeps_failing(self.id.summary(), count, error)),
+                Hold::for_task(
+                    HoldKind::Paused,
+                    say::keeps_failing(self.id.summary(), count, error),
+                ),
                 out,
             );
             out.brief(say::agent::stop_repeating());
@@ -104,8 +132,13 @@ impl Ran {
 /// A test run that fails in 0.31s and then in 0.29s has failed in the same way.
 fn without_timings(error: &str) -> String {
     let is_timing = |word: &&str| {
-        let number = word.trim_matches(['(', ')', ',', '.']).trim_end_matches(['m', 's']);
+        let number = word
+            .trim_matches(['(', ')', ',', '.'])
+            .trim_end_matches(['m', 's']);
         number.len() < word.len() && word.contains('s') && number.parse::<f64>().is_ok()
     };
-    error.split_whitespace().filter(|word| !is_timing(word)).collect()
+    error
+        .split_whitespace()
+        .filter(|word| !is_timing(word))
+        .collect()
 }

@@ -32,7 +32,12 @@ impl Input for Answers {
         for answer in &self.0 {
             answer_to_agents(state, facts, answer, out);
         }
-        let is_asking = state.sessions.current.interview.open_inquiry().is_some_and(|open| open.paused.is_none());
+        let is_asking = state
+            .sessions
+            .current
+            .interview
+            .open_inquiry()
+            .is_some_and(|open| open.paused.is_none());
         if is_asking && self.0.iter().all(|answer| answer.words.is_none()) {
             interviews::conduct(state, facts, out, |inquiry, out| {
                 rounds::pause(inquiry, say::question_unanswered(), out)
@@ -43,11 +48,18 @@ impl Input for Answers {
 }
 
 /// An answer is consent only to the very question that we would issue now, asked on its own. None if it is not that.
-fn answer_to_ours(state: &mut State, facts: &Facts, answer: &Answer, out: &mut Outbox) -> Option<Decided<()>> {
+fn answer_to_ours(
+    state: &mut State,
+    facts: &Facts,
+    answer: &Answer,
+    out: &mut Outbox,
+) -> Option<Decided<()>> {
     let view = View { state, facts };
     let consent = facts.actor.consent()?;
     let was_asked = |ours: &Question| facts.voice(state).ask(ours) == answer.question;
-    if let Some(ours) = view.first_question().map(|ours| facts.voice(state).ask(&ours))
+    if let Some(ours) = view
+        .first_question()
+        .map(|ours| facts.voice(state).ask(&ours))
         && first_question::was_asked(&ours, &answer.question)
     {
         let interview = &mut state.sessions.current.interview;
@@ -61,10 +73,18 @@ fn answer_to_ours(state: &mut State, facts: &Facts, answer: &Answer, out: &mut O
         }
         return Some(Ok(()));
     }
-    if view.interview_question().ok().flatten().as_ref().is_some_and(was_asked) {
+    if view
+        .interview_question()
+        .ok()
+        .flatten()
+        .as_ref()
+        .is_some_and(was_asked)
+    {
         return Some(about_interview(state, facts, consent, answer, out));
     }
-    let (barrier, _) = view.gate_question().filter(|(_, question)| was_asked(question))?;
+    let (barrier, _) = view
+        .gate_question()
+        .filter(|(_, question)| was_asked(question))?;
     Some(about_barrier(state, facts, consent, barrier, answer, out))
 }
 
@@ -78,14 +98,24 @@ fn about_barrier(
 ) -> Decided<()> {
     let situation = facts.situation(state);
     let workflow = state.workflows.require_in_force()?;
-    workflow.dialogue.asked = workflow.due().map(|due| binding::fingerprint(workflow, situation.evidence, due));
+    workflow.dialogue.asked = workflow
+        .due()
+        .map(|due| binding::fingerprint(workflow, situation.evidence, due));
     let meaning = question::meaning(situation, barrier, answer);
     // An approval leaves nothing to wait for, so Stop presses for what comes next.
-    state.sessions.current.notes.turn.asked = !matches!(meaning, Meaning::Approve | Meaning::AcceptReview);
+    state.sessions.current.notes.turn.asked =
+        !matches!(meaning, Meaning::Approve | Meaning::AcceptReview);
     match meaning {
         Meaning::Approve => command::approve(state, facts, consent, Some(barrier), None, out)?,
         Meaning::AcceptReview => approval::accept_review(workflow, situation, consent, out)?,
-        Meaning::RequestChanges => approval::reject(workflow, situation, consent, None, say::changes_wanted(), out)?,
+        Meaning::RequestChanges => approval::reject(
+            workflow,
+            situation,
+            consent,
+            None,
+            say::changes_wanted(),
+            out,
+        )?,
         Meaning::Decide(shorthand) => {
             // The next dialog shows those decisions, or is a second try at words that could not be read.
             workflow.dialogue.asked = None;
@@ -107,15 +137,28 @@ fn about_interview(
     let inquiry = state.sessions.current.interview.require_mut()?;
     match meaning(inquiry, answer) {
         Meaning::Approve(lane) => interviews::approve(state, facts, consent, lane, out)?,
-        Meaning::RequestChanges => interviews::reject(state, facts, consent, say::changes_wanted(), out)?,
+        Meaning::RequestChanges => {
+            interviews::reject(state, facts, consent, say::changes_wanted(), out)?
+        }
         Meaning::Later if !inquiry.is_open() => {}
         Meaning::Later => {
-            let until =
-                if inquiry.stage == Stage::Lane { say::lane_awaits_choice() } else { say::spec_awaits_approval() };
-            interviews::conduct(state, facts, out, |inquiry, out| rounds::pause(inquiry, until, out))?;
+            let until = if inquiry.stage == Stage::Lane {
+                say::lane_awaits_choice()
+            } else {
+                say::spec_awaits_approval()
+            };
+            interviews::conduct(state, facts, out, |inquiry, out| {
+                rounds::pause(inquiry, until, out)
+            })?;
         }
         Meaning::OwnWords => {
-            rounds::hear(inquiry, &answer.question.text, answer.words.as_deref().unwrap_or_default(), true, out);
+            rounds::hear(
+                inquiry,
+                &answer.question.text,
+                answer.words.as_deref().unwrap_or_default(),
+                true,
+                out,
+            );
         }
     }
     Ok(())
@@ -137,7 +180,9 @@ fn answer_to_agents(state: &mut State, facts: &Facts, answer: &Answer, out: &mut
     }
     let says_stop_work = *words == facts.voice(state).say(&say::security_stop());
     let session = &mut state.sessions.current;
-    session.confirmations.answered(question, words, facts.now, out);
+    session
+        .confirmations
+        .answered(question, words, facts.now, out);
     if says_stop_work {
         session.confirmations.blocked_on = Some(say::in_english(&say::work_was_stopped()));
         if let Some(workflow) = state.workflows.subject_mut() {
@@ -145,7 +190,13 @@ fn answer_to_agents(state: &mut State, facts: &Facts, answer: &Answer, out: &mut
         }
     }
     if let Some(inquiry) = &mut session.interview.inquiry {
-        rounds::hear(inquiry, question, words, answer.chosen().is_none() && !answer.question.multi_select, out);
+        rounds::hear(
+            inquiry,
+            question,
+            words,
+            answer.chosen().is_none() && !answer.question.multi_select,
+            out,
+        );
     }
 }
 

@@ -6,7 +6,9 @@ use super::notes::Once;
 use super::{Facts, State, interviews};
 use crate::config::{GateRule, OnBypassPermissions};
 use crate::model::time::{DAY, HOUR};
-use crate::model::{Bypass, BypassDetail, BypassReason, Consent, Event, Gate, Message, Outbox, Time};
+use crate::model::{
+    Bypass, BypassDetail, BypassReason, Consent, Event, Gate, Message, Outbox, Time,
+};
 use crate::say;
 
 pub const USUAL_SPAN: Duration = HOUR.saturating_mul(8);
@@ -19,9 +21,16 @@ pub struct Autonomy {
 
 /// The time that is left: of the actor's session or, from a terminal, of any.
 pub fn remaining(state: &State, facts: &Facts) -> Option<Duration> {
-    let reached = state.sessions.iter().filter(|(id, _)| facts.actor.reaches(id));
-    let all = reached.filter_map(|(_, session)| session.autonomy).chain(state.unclaimed_autonomy);
-    all.map(|autonomy| autonomy.expires_at.since(facts.now)).max().filter(|left| !left.is_zero())
+    let reached = state
+        .sessions
+        .iter()
+        .filter(|(id, _)| facts.actor.reaches(id));
+    let all = reached
+        .filter_map(|(_, session)| session.autonomy)
+        .chain(state.unclaimed_autonomy);
+    all.map(|autonomy| autonomy.expires_at.since(facts.now))
+        .max()
+        .filter(|left| !left.is_zero())
 }
 
 /// A terminal is no session, and never has it.
@@ -31,15 +40,30 @@ pub fn is_on(state: &State, facts: &Facts) -> bool {
 
 /// Whether the runner has any to hand its clients: what a terminal turned on, or that of the workflow's owner.
 pub fn can_be_lent(state: &State, facts: &Facts) -> bool {
-    let is_owner = |id: &str| state.workflows.subject().is_some_and(|workflow| workflow.owner.binds(id));
-    let owners = state.sessions.iter().filter(|(id, _)| is_owner(id)).filter_map(|(_, session)| session.autonomy);
-    owners.chain(state.unclaimed_autonomy).any(|autonomy| autonomy.expires_at > facts.now)
+    let is_owner = |id: &str| {
+        state
+            .workflows
+            .subject()
+            .is_some_and(|workflow| workflow.owner.binds(id))
+    };
+    let owners = state
+        .sessions
+        .iter()
+        .filter(|(id, _)| is_owner(id))
+        .filter_map(|(_, session)| session.autonomy);
+    owners
+        .chain(state.unclaimed_autonomy)
+        .any(|autonomy| autonomy.expires_at > facts.now)
 }
 
 /// Moves that autonomy from the last owners to the runner's next client. It ends when it would have.
 pub fn lend(state: &mut State, facts: &Facts, last: &[String], client: &str) {
     let mut found = Vec::from_iter(state.unclaimed_autonomy.take());
-    for (_, session) in state.sessions.iter_mut().filter(|(id, _)| last.contains(id)) {
+    for (_, session) in state
+        .sessions
+        .iter_mut()
+        .filter(|(id, _)| last.contains(id))
+    {
         found.extend(session.autonomy.take());
     }
     if let Some(autonomy) = found.into_iter().max_by_key(|autonomy| autonomy.expires_at) {
@@ -54,30 +78,50 @@ pub fn refresh(state: &mut State, facts: &Facts, out: &mut Outbox) {
     if facts.actor.session.is_none() {
         return;
     }
-    if let Some(autonomy) = state.unclaimed_autonomy.take().filter(|autonomy| autonomy.expires_at > facts.now) {
+    if let Some(autonomy) = state
+        .unclaimed_autonomy
+        .take()
+        .filter(|autonomy| autonomy.expires_at > facts.now)
+    {
         state.sessions.current.autonomy = Some(autonomy);
         out.log(Event::AutonomyClaimed);
         out.announce(describe(state, facts));
         waive_interview(state, facts, out);
     }
-    if state.sessions.current.autonomy.take_if(|autonomy| autonomy.expires_at <= facts.now).is_some() {
+    if state
+        .sessions
+        .current
+        .autonomy
+        .take_if(|autonomy| autonomy.expires_at <= facts.now)
+        .is_some()
+    {
         out.log(Event::AutonomyExpired);
         out.announce(say::autonomy_expired());
     }
 }
 
 pub fn describe(state: &State, facts: &Facts) -> Message {
-    let Some(left) = remaining(state, facts) else { return say::autonomy_off() };
-    let required = Gate::ALL.into_iter().filter_map(|gate| match facts.prefs.gate(gate) {
-        GateRule::Required(key) => Some(say::required_gate(gate, key)),
-        GateRule::Usual | GateRule::Waived(_) => None,
-    });
+    let Some(left) = remaining(state, facts) else {
+        return say::autonomy_off();
+    };
+    let required = Gate::ALL
+        .into_iter()
+        .filter_map(|gate| match facts.prefs.gate(gate) {
+            GateRule::Required(key) => Some(say::required_gate(gate, key)),
+            GateRule::Usual | GateRule::Waived(_) => None,
+        });
     let whose = state.unclaimed_autonomy.map(|_| say::in_next_session());
     say::autonomy_on(whose, say::roughly(left), Message::join(required, ""))
 }
 
 pub fn turn_on(state: &mut State, facts: &Facts, _: Consent, span: Duration, out: &mut Outbox) {
-    grant(state, facts, span, &format!("autonomy on --for {}", humantime::format_duration(span)), out);
+    grant(
+        state,
+        facts,
+        span,
+        &format!("autonomy on --for {}", humantime::format_duration(span)),
+        out,
+    );
 }
 
 fn grant(state: &mut State, facts: &Facts, span: Duration, request: &str, out: &mut Outbox) {
@@ -87,7 +131,12 @@ fn grant(state: &mut State, facts: &Facts, span: Duration, request: &str, out: &
     } else {
         state.unclaimed_autonomy = Some(Autonomy { expires_at });
     }
-    let bypass = Bypass::new(BypassReason::Autonomy, facts.actor.channel, request, describe(state, facts));
+    let bypass = Bypass::new(
+        BypassReason::Autonomy,
+        facts.actor.channel,
+        request,
+        describe(state, facts),
+    );
     out.bypass(bypass.with(BypassDetail::Autonomy { expires_at }));
     waive_interview(state, facts, out);
 }
@@ -107,12 +156,19 @@ pub fn turn_off(state: &mut State, facts: &Facts, out: &mut Outbox) {
 /// Turning the host's permission prompts off changes no gate. Once a session, it earns an offer.
 pub fn offer(state: &mut State, facts: &Facts, out: &mut Outbox) {
     let choice = facts.prefs.autonomy.on_bypass_permissions;
-    let applies = choice == OnBypassPermissions::Auto || (choice == OnBypassPermissions::Offer && facts.actor.attended);
+    let applies = choice == OnBypassPermissions::Auto
+        || (choice == OnBypassPermissions::Offer && facts.actor.attended);
     if !applies || !state.sessions.current.notes.first(Once::AutonomyOffer) || is_on(state, facts) {
         return;
     }
     if choice == OnBypassPermissions::Auto {
-        grant(state, facts, USUAL_SPAN, "autonomy.on_bypass_permissions: auto", out);
+        grant(
+            state,
+            facts,
+            USUAL_SPAN,
+            "autonomy.on_bypass_permissions: auto",
+            out,
+        );
     } else {
         out.tell(say::autonomy_offer());
     }
@@ -121,9 +177,21 @@ pub fn offer(state: &mut State, facts: &Facts, out: &mut Outbox) {
 /// Under autonomy no interview is owed, unless for high risk. Returns whether one was waived.
 pub fn waive_interview(state: &mut State, facts: &Facts, out: &mut Outbox) -> bool {
     let due = state.sessions.current.interview.due(&facts.prefs);
-    let Some(owed) = due.filter(|owed| is_on(state, facts) && !owed.is_high_risk()) else { return false };
-    let bypass = Bypass::new(BypassReason::Autonomy, facts.actor.channel, &owed.request, say::interview_waived());
-    interviews::lift(&mut state.sessions.current.interview, bypass, facts.now, out);
+    let Some(owed) = due.filter(|owed| is_on(state, facts) && !owed.is_high_risk()) else {
+        return false;
+    };
+    let bypass = Bypass::new(
+        BypassReason::Autonomy,
+        facts.actor.channel,
+        &owed.request,
+        say::interview_waived(),
+    );
+    interviews::lift(
+        &mut state.sessions.current.interview,
+        bypass,
+        facts.now,
+        out,
+    );
     out.brief(say::agent::state_assumptions());
     true
 }

@@ -46,7 +46,11 @@ impl Watch {
 /// The stamps of source, with those that are not named folded into one.
 fn of_source(stamps: &Stamps, source: &Source, is_named: impl Fn(usize, &str) -> bool) -> Stamps {
     let (mut named, mut rest) = (Stamps::new(), String::new());
-    for (index, (path, stamp)) in stamps.iter().filter(|(path, _)| source.contains(path)).enumerate() {
+    for (index, (path, stamp)) in stamps
+        .iter()
+        .filter(|(path, _)| source.contains(path))
+        .enumerate()
+    {
         if is_named(index, path) {
             named.insert(path.clone(), stamp.clone());
         } else {
@@ -60,7 +64,10 @@ fn of_source(stamps: &Stamps, source: &Source, is_named: impl Fn(usize, &str) ->
 }
 
 fn sample<'a>(facts: &'a Facts, folder: &str) -> Decided<&'a Sample> {
-    facts.sample.as_ref().ok_or_else(|| Undecided::Needs(Need::Sample(folder.to_owned())))
+    facts
+        .sample
+        .as_ref()
+        .ok_or_else(|| Undecided::Needs(Need::Sample(folder.to_owned())))
 }
 
 pub fn watch(state: &mut State, facts: &Facts, call: &CallId) -> Decided<()> {
@@ -70,7 +77,15 @@ pub fn watch(state: &mut State, facts: &Facts, call: &CallId) -> Decided<()> {
     let stamps = of_source(&now.stamps, &source, |index, _| index < MAX_NAMED);
     let watches = &mut state.sessions.current.notes.watches;
     watches.retain(|watch| watch.call != call.digest);
-    watches.insert(0, Watch { call: call.digest.clone(), folder, head: now.head.clone(), stamps });
+    watches.insert(
+        0,
+        Watch {
+            call: call.digest.clone(),
+            folder,
+            head: now.head.clone(),
+            stamps,
+        },
+    );
     watches.truncate(MAX_WATCHES);
     Ok(())
 }
@@ -78,15 +93,27 @@ pub fn watch(state: &mut State, facts: &Facts, call: &CallId) -> Decided<()> {
 /// If the call was watched and source differs from before it, logs a breach and tells both.
 pub fn compare(state: &mut State, facts: &Facts, call: &CallId, out: &mut Outbox) -> Decided<()> {
     let watches = &mut state.sessions.current.notes.watches;
-    let Some(place) = watches.iter().position(|watch| watch.call == call.digest) else { return Ok(()) };
-    let Watch { folder, head, stamps: before, .. } = watches.remove(place);
+    let Some(place) = watches.iter().position(|watch| watch.call == call.digest) else {
+        return Ok(());
+    };
+    let Watch {
+        folder,
+        head,
+        stamps: before,
+        ..
+    } = watches.remove(place);
     let now = sample(facts, &folder)?;
     let mut stamps = now.stamps.clone();
-    stamps.extend(head.and_then(|head| now.committed.get(&head)).cloned().unwrap_or_default());
+    stamps.extend(
+        head.and_then(|head| now.committed.get(&head))
+            .cloned()
+            .unwrap_or_default(),
+    );
 
     let source = Source::new(&facts.prefs, &state.workflows.all);
-    let mut changed =
-        of_source(&stamps, &source, |_, path| !before.contains_key(THE_REST) || before.contains_key(path));
+    let mut changed = of_source(&stamps, &source, |_, path| {
+        !before.contains_key(THE_REST) || before.contains_key(path)
+    });
     changed.retain(|path, stamp| before.get(path) != Some(stamp));
     if changed.is_empty() {
         return Ok(());
@@ -101,6 +128,9 @@ pub fn compare(state: &mut State, facts: &Facts, call: &CallId, out: &mut Outbox
         out.tell(say::breach(call.summary(), &files));
         out.brief(say::agent::breached(&files));
     }
-    out.log(Event::GateBreach { call: call.summary(), files });
+    out.log(Event::GateBreach {
+        call: call.summary(),
+        files,
+    });
     Ok(())
 }

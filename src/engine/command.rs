@@ -13,8 +13,8 @@ use crate::model::Channel;
 use crate::model::ours::Hook;
 use crate::model::ours::PREFERENCES_FILE;
 use crate::model::{
-    Barrier, Consent, Decided, Error, Event, Gate, Lane, Message, Outbox, Phase, Question, Result, Trigger, redact,
-    text,
+    Barrier, Consent, Decided, Error, Event, Gate, Lane, Message, Outbox, Phase, Question, Result,
+    Trigger, redact, text,
 };
 use crate::say;
 use crate::workflow::lifecycle::{self, Plan};
@@ -75,25 +75,52 @@ impl Input for Command {
 
     fn apply(&self, state: &mut State, facts: &Facts, out: &mut Outbox) -> Decided<()> {
         let situation = facts.situation(state);
-        if let Some(workflow) = state.workflows.subject().filter(|workflow| !workflow.place.is_at(&facts.here))
-            && matches!(self, Self::Approve { .. } | Self::Reject { .. } | Self::Decide { .. } | Self::Defer { .. })
+        if let Some(workflow) = state
+            .workflows
+            .subject()
+            .filter(|workflow| !workflow.place.is_at(&facts.here))
+            && matches!(
+                self,
+                Self::Approve { .. }
+                    | Self::Reject { .. }
+                    | Self::Decide { .. }
+                    | Self::Defer { .. }
+            )
         {
             out.tell(say::acting_on(&workflow.title, workflow.place.branch()));
         }
         match self {
-            Self::Start { plan, spec_is_given } => start(state, facts, plan.clone(), *spec_is_given, out)?,
-            Self::Adopt { plan, slug, lane, brief: (path, text) } => {
+            Self::Start {
+                plan,
+                spec_is_given,
+            } => start(state, facts, plan.clone(), *spec_is_given, out)?,
+            Self::Adopt {
+                plan,
+                slug,
+                lane,
+                brief: (path, text),
+            } => {
                 let approval = (state.sessions.iter())
                     .filter_map(|(_, session)| session.interview.inquiry.as_ref())
                     .filter(|inquiry| inquiry.slug == *slug)
                     .find_map(|inquiry| inquiry.spec.approval.clone());
-                start(state, facts, Plan { approval, ..plan.clone() }, true, out)?;
+                start(
+                    state,
+                    facts,
+                    Plan {
+                        approval,
+                        ..plan.clone()
+                    },
+                    true,
+                    out,
+                )?;
                 interviews::hand_on(&mut state.sessions, slug, *lane, out);
                 out.write(path, text);
             }
             Self::ListTasks(list) => {
                 // For the agent, the hook after its call runs the checks.
-                let is_left_to_hook = facts.actor.channel == Channel::Agent && state.has_hook(Hook::PostTool);
+                let is_left_to_hook =
+                    facts.actor.channel == Channel::Agent && state.has_hook(Hook::PostTool);
                 let workflow = state.workflows.require_in_force()?;
                 task_list::list(workflow, situation, list, out)?;
                 if !is_left_to_hook {
@@ -101,10 +128,23 @@ impl Input for Command {
                 }
                 upkeep::follow_owner(state, facts, out);
             }
-            Self::Approve { subject, lane, .. } if lane.is_some() || is_about_interview(state, *subject) => {
-                interviews::approve(state, facts, facts.consent(state, "approve interview")?, *lane, out)?;
+            Self::Approve { subject, lane, .. }
+                if lane.is_some() || is_about_interview(state, *subject) =>
+            {
+                interviews::approve(
+                    state,
+                    facts,
+                    facts.consent(state, "approve interview")?,
+                    *lane,
+                    out,
+                )?;
             }
-            Self::Approve { subject, force, sign, .. } => {
+            Self::Approve {
+                subject,
+                force,
+                sign,
+                ..
+            } => {
                 let (consent, named) = (facts.consent(state, "approve")?, barrier(*subject));
                 if !is_given_already(state, named, *sign) {
                     approve(state, facts, consent, named, force.as_deref(), out)?;
@@ -115,7 +155,13 @@ impl Input for Command {
             }
             Self::Reject { subject, reason } if is_about_interview(state, *subject) => {
                 let consent = facts.consent(state, "reject interview")?;
-                interviews::reject(state, facts, consent, redact::keep(reason, 1000).into(), out)?;
+                interviews::reject(
+                    state,
+                    facts,
+                    consent,
+                    redact::keep(reason, 1000).into(),
+                    out,
+                )?;
             }
             Self::Reject { subject, reason } => {
                 let consent = facts.consent(state, "reject")?;
@@ -131,7 +177,13 @@ impl Input for Command {
             }
             Self::Decide { shorthand } => {
                 let consent = facts.consent(state, "decide")?;
-                approval::decide(state.workflows.require_in_force()?, situation, consent, shorthand, out)?;
+                approval::decide(
+                    state.workflows.require_in_force()?,
+                    situation,
+                    consent,
+                    shorthand,
+                    out,
+                )?;
             }
             Self::Park { reason } => {
                 let consent = facts.consent(state, "park")?;
@@ -149,7 +201,12 @@ impl Input for Command {
             Self::Pause => {
                 let workflow = state.workflows.require_in_force()?;
                 if !workflow.pause_on_request(say::someone_paused_it(), out) {
-                    out.tell(workflow.hold.as_ref().map_or_else(say::no_loop_to_pause, Hold::describe));
+                    out.tell(
+                        workflow
+                            .hold
+                            .as_ref()
+                            .map_or_else(say::no_loop_to_pause, Hold::describe),
+                    );
                 }
             }
             Self::Defer { reason } => {
@@ -162,39 +219,70 @@ impl Input for Command {
                     out,
                 )?;
             }
-            Self::Prove(claims) => proofs::prove(state.workflows.require()?, situation, claims, out)?,
+            Self::Prove(claims) => {
+                proofs::prove(state.workflows.require()?, situation, claims, out)?
+            }
             Self::ChecksRan(checks) => out.log(checks.event(&facts.prefs.verify.commands)),
             Self::Skip { reason } => {
                 let consent = facts.consent(state, "skip")?;
-                interviews::skip(&mut state.sessions.current.interview, consent, reason.as_deref(), facts.now, out)?;
+                interviews::skip(
+                    &mut state.sessions.current.interview,
+                    consent,
+                    reason.as_deref(),
+                    facts.now,
+                    out,
+                )?;
             }
-            Self::Assume { assumption } => interviews::assume(&mut state.sessions.current.interview, assumption, out),
+            Self::Assume { assumption } => {
+                interviews::assume(&mut state.sessions.current.interview, assumption, out)
+            }
             Self::Allow { code } => {
                 let consent = facts.consent(state, "allow")?;
                 grants::give(&mut state.grants, consent, code, facts.now, out)?;
             }
-            Self::AutonomyOn { span } => {
-                autonomy::turn_on(state, facts, facts.consent(state, "autonomy on")?, *span, out)
-            }
+            Self::AutonomyOn { span } => autonomy::turn_on(
+                state,
+                facts,
+                facts.consent(state, "autonomy on")?,
+                *span,
+                out,
+            ),
             Self::AutonomyOff => autonomy::turn_off(state, facts, out),
             Self::Ask { trigger, question } => {
                 state.sessions.current.notes.first(Once::Trigger(*trigger));
-                state.sessions.current.confirmations.await_answer(*trigger, question);
+                state
+                    .sessions
+                    .current
+                    .confirmations
+                    .await_answer(*trigger, question);
             }
-            Self::Escalate { level, unknown } => consulting::escalate(state, *level, &redact::keep(unknown, 200), out),
+            Self::Escalate { level, unknown } => {
+                consulting::escalate(state, *level, &redact::keep(unknown, 200), out)
+            }
 
-            Self::StartInterview(opening) => interviews::start(&mut state.sessions, facts, opening.clone(), out)?,
-            Self::Round(entry) => {
-                interviews::conduct(state, facts, out, |inquiry, out| rounds::round(inquiry, entry, out))?
+            Self::StartInterview(opening) => {
+                interviews::start(&mut state.sessions, facts, opening.clone(), out)?
             }
+            Self::Round(entry) => interviews::conduct(state, facts, out, |inquiry, out| {
+                rounds::round(inquiry, entry, out)
+            })?,
             Self::CloseInterview(closing) => interviews::close(state, facts, closing, out)?,
             Self::PauseInterview { until } => {
-                interviews::conduct(state, facts, out, |inquiry, out| rounds::pause(inquiry, until.clone(), out))?;
+                interviews::conduct(state, facts, out, |inquiry, out| {
+                    rounds::pause(inquiry, until.clone(), out)
+                })?;
             }
             Self::ResumeInterview => interviews::resume(state, facts, out)?,
 
             Self::SetPreferences { settings, text } => {
-                set_preferences(state, facts, facts.consent(state, "config set")?, settings, text, out);
+                set_preferences(
+                    state,
+                    facts,
+                    facts.consent(state, "config set")?,
+                    settings,
+                    text,
+                    out,
+                );
             }
             Self::Trust(file) => trust(state, facts, facts.consent(state, "trust")?, file, out)?,
             Self::Uninstalled => out.log(Event::Uninstalled),
@@ -212,10 +300,17 @@ fn barrier(subject: Option<Subject>) -> Option<Barrier> {
 
 /// Whether the approval is one that may be repeated: to sign it, or after an interview has passed Gate 1.
 fn is_given_already(state: &State, named: Option<Barrier>, signs: bool) -> bool {
-    let Some(workflow) = state.in_force() else { return false };
-    let is_interviews = state.validated.iter().any(|done| Some(&done.spec) == workflow.documents.spec.as_ref());
+    let Some(workflow) = state.in_force() else {
+        return false;
+    };
+    let is_interviews = state
+        .validated
+        .iter()
+        .any(|done| Some(&done.spec) == workflow.documents.spec.as_ref());
     match named {
-        Some(Barrier::Gate(Gate::Spec)) => is_interviews && workflow.gates.next() == Some(Gate::Review),
+        Some(Barrier::Gate(Gate::Spec)) => {
+            is_interviews && workflow.gates.next() == Some(Gate::Review)
+        }
         Some(Barrier::Gate(Gate::Merge)) | None => signs && workflow.phase() == Phase::Closure,
         Some(_) => false,
     }
@@ -225,12 +320,20 @@ fn is_given_already(state: &State, named: Option<Barrier>, signs: bool) -> bool 
 fn is_about_interview(state: &State, subject: Option<Subject>) -> bool {
     match (subject, &state.sessions.current.interview.inquiry) {
         (Some(subject), _) => subject == Subject::Interview,
-        (None, Some(inquiry)) => inquiry.awaits_person() && (inquiry.is_open() || state.workflows.subject().is_none()),
+        (None, Some(inquiry)) => {
+            inquiry.awaits_person() && (inquiry.is_open() || state.workflows.subject().is_none())
+        }
         (None, None) => false,
     }
 }
 
-fn start(state: &mut State, facts: &Facts, mut plan: Plan, spec_is_given: bool, out: &mut Outbox) -> Result<()> {
+fn start(
+    state: &mut State,
+    facts: &Facts,
+    mut plan: Plan,
+    spec_is_given: bool,
+    out: &mut Outbox,
+) -> Result<()> {
     if plan.is_approved {
         facts.consent(state, "start --approved")?;
     }
@@ -246,15 +349,22 @@ fn start(state: &mut State, facts: &Facts, mut plan: Plan, spec_is_given: bool, 
     }
     let on_this_branch = state.workflows.at(&plan.place.home);
     if let Some(running) = on_this_branch.filter(|workflow| workflow.phase() != Phase::Closure) {
-        return Err(Error::new(say::still_running(&running.title), say::finish_or_cancel()));
+        return Err(Error::new(
+            say::still_running(&running.title),
+            say::finish_or_cancel(),
+        ));
     }
-    if let Some(unfinished) = unfinished_work(state, facts).filter(|_| facts.actor.consent().is_none()) {
+    if let Some(unfinished) =
+        unfinished_work(state, facts).filter(|_| facts.actor.consent().is_none())
+    {
         return Err(Error::new(
             say::own_work_unfinished(&unfinished.title, unfinished.place.branch()),
             say::person_starts(),
         ));
     }
-    state.workflows.end(|workflow| workflow.place.is_at(&plan.place.home));
+    state
+        .workflows
+        .end(|workflow| workflow.place.is_at(&plan.place.home));
     // Nothing is known of the new workflow yet.
     let situation = facts.situation_of(state, "");
     let workflow = lifecycle::start(plan, situation, out)?;
@@ -269,7 +379,9 @@ fn unfinished_work<'a>(state: &'a State, facts: &'a Facts) -> Option<&'a Workflo
         Owner::Awaited => workflow.place.is_provisional(),
         _ => workflow.owner.binds(&state.sessions.id),
     };
-    let mut holders = state.workflows.holding(facts.actor.session.as_deref(), &facts.here);
+    let mut holders = state
+        .workflows
+        .holding(facts.actor.session.as_deref(), &facts.here);
     holders.find(|workflow| is_its_work(workflow) && !workflow.has_reached_gate_3())
 }
 
@@ -283,7 +395,9 @@ pub(super) fn approve(
 ) -> Decided<()> {
     let situation = facts.situation(state);
     let workflow = state.workflows.require_in_force()?;
-    if approval::approve(workflow, situation, consent, named, force, out)? != Barrier::Gate(Gate::Spec) {
+    if approval::approve(workflow, situation, consent, named, force, out)?
+        != Barrier::Gate(Gate::Spec)
+    {
         return Ok(());
     }
     for (id, session) in state.sessions.iter_mut() {
@@ -300,13 +414,18 @@ fn cancel(state: &mut State, facts: &Facts, _: Consent, out: &mut Outbox) -> Res
         session.confirmations.resolve();
         if let Some(owed) = session.interview.cancel() {
             out.tell(say::interview_cancelled(text::one_line(&owed.request)));
-            out.log(Event::InterviewCancelled { request: owed.request });
+            out.log(Event::InterviewCancelled {
+                request: owed.request,
+            });
         }
     }
     if let Some(workflow) = state.workflows.subject().cloned() {
         state.workflows.end(|running| running.id == workflow.id);
         out.tell(say::cancelled(&workflow.title));
-        out.log(Event::WorkflowCancelled { phase: workflow.phase(), title: workflow.title });
+        out.log(Event::WorkflowCancelled {
+            phase: workflow.phase(),
+            title: workflow.title,
+        });
     }
     if out.events.is_empty() {
         if !state.workflows.all.is_empty() {
@@ -318,19 +437,39 @@ fn cancel(state: &mut State, facts: &Facts, _: Consent, out: &mut Outbox) -> Res
 }
 
 /// Trusts what it writes, and nothing else that is in the file.
-fn set_preferences(state: &mut State, facts: &Facts, _: Consent, settings: &[Setting], text: &str, out: &mut Outbox) {
+fn set_preferences(
+    state: &mut State,
+    facts: &Facts,
+    _: Consent,
+    settings: &[Setting],
+    text: &str,
+    out: &mut Outbox,
+) {
     for setting in settings {
-        state.trust.grant(&facts.root, &setting.name, &setting.value);
-        out.log(Event::PreferenceSet { setting: setting.to_string() });
+        state
+            .trust
+            .grant(&facts.root, &setting.name, &setting.value);
+        out.log(Event::PreferenceSet {
+            setting: setting.to_string(),
+        });
         out.tell(config::edit::line(&setting.name, &setting.value).into());
     }
     out.write(PREFERENCES_FILE, text);
     lift_hold(state, facts, &config::File::parse(text), out);
 }
 
-fn trust(state: &mut State, facts: &Facts, _: Consent, file: &config::File, out: &mut Outbox) -> Result<()> {
+fn trust(
+    state: &mut State,
+    facts: &Facts,
+    _: Consent,
+    file: &config::File,
+    out: &mut Outbox,
+) -> Result<()> {
     if !file.problems.is_empty() && file.values.is_empty() {
-        return Err(Error::new(Message::lines(&file.problems), say::nothing_trusted()));
+        return Err(Error::new(
+            Message::lines(&file.problems),
+            say::nothing_trusted(),
+        ));
     }
     let mut trust = Trust::default();
     let mut covered = Vec::new();
@@ -340,10 +479,16 @@ fn trust(state: &mut State, facts: &Facts, _: Consent, file: &config::File, out:
     }
     if state.trust != trust {
         state.trust = trust;
-        out.log(Event::TrustGiven { values: covered.join("; ") });
+        out.log(Event::TrustGiven {
+            values: covered.join("; "),
+        });
     }
     out.messages.notices.extend(file.problems.clone());
-    out.tell(if covered.is_empty() { say::nothing_needs_trust() } else { say::trusted(text::bullets(covered)) });
+    out.tell(if covered.is_empty() {
+        say::nothing_needs_trust()
+    } else {
+        say::trusted(text::bullets(covered))
+    });
     lift_hold(state, facts, file, out);
     Ok(())
 }
@@ -352,7 +497,11 @@ fn trust(state: &mut State, facts: &Facts, _: Consent, file: &config::File, out:
 fn lift_hold(state: &mut State, facts: &Facts, file: &config::File, out: &mut Outbox) {
     let (_, withheld) = state.trust.apply(file, &facts.root);
     for workflow in &mut state.workflows.all {
-        if workflow.hold.take_if(|hold| hold.kind == HoldKind::Untrusted && !withheld.checks).is_some() {
+        if workflow
+            .hold
+            .take_if(|hold| hold.kind == HoldKind::Untrusted && !withheld.checks)
+            .is_some()
+        {
             out.tell(say::loop_unpaused());
         }
     }

@@ -20,7 +20,11 @@ pub fn on_prompt(state: &mut State, facts: &Facts, request: &Request, out: &mut 
     if request.mode.is_some() {
         session.notes.mode = request.mode;
     }
-    let complexity = request.complexity.first().copied().or(interview_due.then_some(Complexity::Ambiguity));
+    let complexity = request
+        .complexity
+        .first()
+        .copied()
+        .or(interview_due.then_some(Complexity::Ambiguity));
     match (mode(&session.notes, &facts.prefs), complexity) {
         (InteractionMode::Autorun, Some(indicator)) if !request.is_question => {
             fall_back(&mut session.notes, interaction::describe(indicator), out);
@@ -32,7 +36,13 @@ pub fn on_prompt(state: &mut State, facts: &Facts, request: &Request, out: &mut 
         (InteractionMode::Guided, _) => {}
     }
     if request.weighs_options && interview_due && session.interview.open_inquiry().is_none() {
-        raise(state, facts, Trigger::OnMultipleApproaches, "the request weighs several options", out);
+        raise(
+            state,
+            facts,
+            Trigger::OnMultipleApproaches,
+            "the request weighs several options",
+            out,
+        );
     }
 }
 
@@ -48,7 +58,10 @@ pub fn count_files(notes: &mut Notes, prefs: &Preferences, edits: &[&Change], ou
     if mode(notes, prefs) != InteractionMode::Autorun {
         return;
     }
-    let named = edits.iter().map(|edit| edit.path.clone()).filter(|path| !path.is_empty());
+    let named = edits
+        .iter()
+        .map(|edit| edit.path.clone())
+        .filter(|path| !path.is_empty());
     notes.turn.touched.extend(named.take(SIMPLE_FILES + 1));
     if notes.turn.touched.len() > SIMPLE_FILES {
         fall_back(notes, interaction::describe(Complexity::Files), out);
@@ -61,16 +74,26 @@ pub fn raise(state: &mut State, facts: &Facts, trigger: Trigger, evidence: &str,
     let session = &mut state.sessions.current;
     let is_autorun = mode(&session.notes, &facts.prefs) == InteractionMode::Autorun;
     let is_a_choice = trigger == Trigger::OnMultipleApproaches;
-    if facts.prefs.observes() || (is_autorun && is_a_choice) || !session.notes.first(Once::Trigger(trigger)) {
+    if facts.prefs.observes()
+        || (is_autorun && is_a_choice)
+        || !session.notes.first(Once::Trigger(trigger))
+    {
         return;
     }
     if is_autorun {
         fall_back(&mut session.notes, trigger.into(), out);
     }
-    session.confirmations.await_answer(trigger, &voice.ask(&triggers::question(trigger, Vec::new())));
+    session.confirmations.await_answer(
+        trigger,
+        &voice.ask(&triggers::question(trigger, Vec::new())),
+    );
     let evidence = redact::keep(evidence, 160);
     if facts.actor.attended && !autonomy::is_on(state, facts) {
-        let options = if is_a_choice { " --option \"NAME: TRADE-OFF\" --option ..." } else { "" };
+        let options = if is_a_choice {
+            " --option \"NAME: TRADE-OFF\" --option ..."
+        } else {
+            ""
+        };
         out.brief(say::agent::ask_trigger(trigger, &evidence, options));
     }
     out.log(Event::TriggerRaised { trigger, evidence });
@@ -80,7 +103,10 @@ pub fn raise(state: &mut State, facts: &Facts, trigger: Trigger, evidence: &str,
 pub fn escalate(state: &mut State, level: Level, unknown: &str, out: &mut Outbox) {
     let session = &mut state.sessions.current;
     let level = session.confirmations.escalate(level, unknown);
-    out.log(Event::Escalated { level: level as u8, unknown: unknown.to_owned() });
+    out.log(Event::Escalated {
+        level: level as u8,
+        unknown: unknown.to_owned(),
+    });
     match level {
         Level::GoOnSafely => {
             interviews::assume(&mut session.interview, unknown, out);
@@ -92,10 +118,15 @@ pub fn escalate(state: &mut State, level: Level, unknown: &str, out: &mut Outbox
             out.brief(say::agent::ask_and_wait());
         }
         Level::Abort => {
-            match state.workflows.subject_mut().filter(|workflow| workflow.is_looping()) {
-                Some(workflow) => {
-                    workflow.put_on_hold(Hold::new(HoldKind::Halted, say::aborted(Hold::quote(unknown))), out)
-                }
+            match state
+                .workflows
+                .subject_mut()
+                .filter(|workflow| workflow.is_looping())
+            {
+                Some(workflow) => workflow.put_on_hold(
+                    Hold::new(HoldKind::Halted, say::aborted(Hold::quote(unknown))),
+                    out,
+                ),
                 None => out.announce(say::escalation_4(say::aborted(unknown))),
             }
             out.brief(say::agent::abort());

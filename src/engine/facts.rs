@@ -53,13 +53,24 @@ pub struct Facts {
 impl Facts {
     /// For the workflow that is acted on.
     pub fn situation(&self, state: &State) -> Situation<'_> {
-        self.situation_of(state, state.workflows.subject.as_deref().unwrap_or_default())
+        self.situation_of(
+            state,
+            state.workflows.subject.as_deref().unwrap_or_default(),
+        )
     }
 
     pub fn situation_of(&self, state: &State, id: &str) -> Situation<'_> {
         let session = self.actor.session.as_deref();
-        let is_held = || state.workflows.holding(session, &self.here).any(|workflow| workflow.id == id);
-        let typed = Actor { channel: crate::model::Channel::SlashCommand, ..self.actor.clone() };
+        let is_held = || {
+            state
+                .workflows
+                .holding(session, &self.here)
+                .any(|workflow| workflow.id == id)
+        };
+        let typed = Actor {
+            channel: crate::model::Channel::SlashCommand,
+            ..self.actor.clone()
+        };
         Situation {
             now: self.now,
             actor: &self.actor,
@@ -68,12 +79,18 @@ impl Facts {
             prefix: &self.prefix,
             person: self.person.as_deref(),
             signature: self.signature.as_ref(),
-            free_branch: state.workflows.get(id).and_then(|workflow| self.free_branch(state, workflow)),
+            free_branch: state
+                .workflows
+                .get(id)
+                .and_then(|workflow| self.free_branch(state, workflow)),
             checks_withheld: self.withheld.checks,
             // Autonomy is leave for the session's own work.
             autonomous: super::autonomy::is_on(state, self) && is_held(),
             can_click: self.can_click(state),
-            must_be_named: state.workflows.meant_by(&typed, &self.here).is_none_or(|meant| meant.id != id),
+            must_be_named: state
+                .workflows
+                .meant_by(&typed, &self.here)
+                .is_none_or(|meant| meant.id != id),
         }
     }
 
@@ -81,12 +98,21 @@ impl Facts {
     pub fn is_held(&self, workflow: &Workflow, branch: &str) -> bool {
         workflow.place.base_branch() == Some(branch)
             || self.default_branch.as_deref() == Some(branch)
-            || self.prefs.gates.protected_branches.iter().any(|pattern| patterns::names_command(pattern, branch))
+            || self
+                .prefs
+                .gates
+                .protected_branches
+                .iter()
+                .any(|pattern| patterns::names_command(pattern, branch))
     }
 
     /// The actor's branch, if the workflow could have it for its own.
     pub fn free_branch(&self, state: &State, workflow: &Workflow) -> Option<&str> {
-        let branch = self.here.branch.as_deref().filter(|_| state.workflows.at(&self.here).is_none())?;
+        let branch = self
+            .here
+            .branch
+            .as_deref()
+            .filter(|_| state.workflows.at(&self.here).is_none())?;
         (branch != DETACHED && !self.is_held(workflow, branch)).then_some(branch)
     }
 
@@ -102,22 +128,38 @@ impl Facts {
 
     pub fn audience(&self, state: &State) -> Audience {
         let can_say_skip = self.actor.session.is_some() && state.has_hook(Hook::UserPrompt);
-        Audience { attended: self.actor.attended, can_say_skip, language: self.prefs.language }
+        Audience {
+            attended: self.actor.attended,
+            can_say_skip,
+            language: self.prefs.language,
+        }
     }
 
     pub fn voice(&self, state: &State) -> Voice {
-        let has_slash_command = self.actor.session.is_some() && self.actor.attended && state.has_hook(Hook::UserPrompt);
-        Voice { language: self.prefs.language, has_slash_command }
+        let has_slash_command =
+            self.actor.session.is_some() && self.actor.attended && state.has_hook(Hook::UserPrompt);
+        Voice {
+            language: self.prefs.language,
+            has_slash_command,
+        }
     }
 
     /// Refuses the agent `command`, which is for people only.
     pub fn consent(&self, state: &State, command: &str) -> Result<Consent> {
-        self.actor.consent().ok_or_else(|| people_only(state, self.typed.as_deref().unwrap_or(command)))
+        self.actor
+            .consent()
+            .ok_or_else(|| people_only(state, self.typed.as_deref().unwrap_or(command)))
     }
 }
 
 pub(super) fn people_only(state: &State, command: &str) -> Error {
-    let needs_terminal = command.split(' ').any(|word| matches!(word, "run" | "--sign"));
-    let in_session = (state.has_hook(Hook::UserPrompt) && !needs_terminal).then(|| say::or_types_slash(command));
-    Error::new(say::people_only(command), say::ask_the_person(in_session, command))
+    let needs_terminal = command
+        .split(' ')
+        .any(|word| matches!(word, "run" | "--sign"));
+    let in_session =
+        (state.has_hook(Hook::UserPrompt) && !needs_terminal).then(|| say::or_types_slash(command));
+    Error::new(
+        say::people_only(command),
+        say::ask_the_person(in_session, command),
+    )
 }

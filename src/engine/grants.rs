@@ -31,13 +31,23 @@ fn identity(call: &Call) -> String {
 
 /// The code by which a person can allow the call.
 pub fn request(grants: &mut Vec<Grant>, call: &Call, now: Time) -> String {
-    let grant = Grant { call: identity(call), summary: call.id.summary(), given: false, expires_at: now.plus(DAY) };
+    let grant = Grant {
+        call: identity(call),
+        summary: call.id.summary(),
+        given: false,
+        expires_at: now.plus(DAY),
+    };
     let code = grant.code().to_owned();
     grants.retain(|earlier| earlier.expires_at > now);
     // A code stays with the call that the person was first shown for it.
     if grants.iter().all(|earlier| earlier.code() != code) {
         if grants.len() >= MAX_GRANTS {
-            grants.remove(grants.iter().position(|earlier| !earlier.given).unwrap_or(0));
+            grants.remove(
+                grants
+                    .iter()
+                    .position(|earlier| !earlier.given)
+                    .unwrap_or(0),
+            );
         }
         grants.push(grant);
     }
@@ -46,22 +56,45 @@ pub fn request(grants: &mut Vec<Grant>, call: &Call, now: Time) -> String {
 
 /// The requests that were made since then, and are not answered.
 pub fn waiting(grants: &[Grant], since: Time, now: Time) -> Option<Message> {
-    let is_waiting = |grant: &&Grant| !grant.given && grant.expires_at > now && grant.expires_at.minus(DAY) >= since;
-    let line = |grant: &Grant| say::command(format!("allow {}", grant.code())).then(format!(": {}", grant.summary));
+    let is_waiting = |grant: &&Grant| {
+        !grant.given && grant.expires_at > now && grant.expires_at.minus(DAY) >= since
+    };
+    let line = |grant: &Grant| {
+        say::command(format!("allow {}", grant.code())).then(format!(": {}", grant.summary))
+    };
     let lines: Vec<_> = grants.iter().filter(is_waiting).map(line).collect();
     (!lines.is_empty()).then(|| say::calls_need_you(Message::bullets(lines)))
 }
 
-pub fn give(grants: &mut Vec<Grant>, _: Consent, code: &str, now: Time, out: &mut Outbox) -> Result<()> {
+pub fn give(
+    grants: &mut Vec<Grant>,
+    _: Consent,
+    code: &str,
+    now: Time,
+    out: &mut Outbox,
+) -> Result<()> {
     grants.retain(|grant| grant.expires_at > now);
-    let Some(grant) = grants.iter_mut().find(|grant| grant.code().eq_ignore_ascii_case(code.trim())) else {
-        let waiting = text::bullets(grants.iter().map(|grant| format!("{}: {}", grant.code(), grant.summary)));
-        let hint = if grants.is_empty() { say::code_comes_with_denial() } else { say::calls_waiting(waiting) };
+    let Some(grant) = grants
+        .iter_mut()
+        .find(|grant| grant.code().eq_ignore_ascii_case(code.trim()))
+    else {
+        let waiting = text::bullets(
+            grants
+                .iter()
+                .map(|grant| format!("{}: {}", grant.code(), grant.summary)),
+        );
+        let hint = if grants.is_empty() {
+            say::code_comes_with_denial()
+        } else {
+            say::calls_waiting(waiting)
+        };
         return Err(Error::new(say::no_such_code(code), hint));
     };
     grant.given = true;
     grant.expires_at = now.plus(HOUR);
-    out.log(Event::GrantGiven { call: grant.summary.clone() });
+    out.log(Event::GrantGiven {
+        call: grant.summary.clone(),
+    });
     out.tell(say::allowed_once(&grant.summary));
     out.brief(say::agent::repeat_call(&grant.summary));
     Ok(())
@@ -71,7 +104,11 @@ pub fn give(grants: &mut Vec<Grant>, _: Consent, code: &str, now: Time, out: &mu
 pub fn spend(grants: &mut Vec<Grant>, call: &Call, now: Time, out: &mut Outbox) -> bool {
     let identity = identity(call);
     let fits = |grant: &Grant| grant.given && grant.call == identity && grant.expires_at > now;
-    let Some(index) = grants.iter().position(fits) else { return false };
-    out.log(Event::GrantUsed { call: grants.remove(index).summary });
+    let Some(index) = grants.iter().position(fits) else {
+        return false;
+    };
+    out.log(Event::GrantUsed {
+        call: grants.remove(index).summary,
+    });
     true
 }

@@ -17,11 +17,15 @@ impl Input for Failure {
 
     fn apply(&self, state: &mut State, facts: &Facts, out: &mut Outbox) -> Decided<()> {
         let subject = state.workflows.subject_mut();
-        let Some(workflow) = subject.filter(|workflow| workflow.is_looping() && workflow.owner.is(&state.sessions.id))
+        let Some(workflow) = subject
+            .filter(|workflow| workflow.is_looping() && workflow.owner.is(&state.sessions.id))
         else {
             return Ok(());
         };
-        workflow.interrupt(say::turn_failed(Hold::quote(&self.kind), Hold::quote(&self.message)), out);
+        workflow.interrupt(
+            say::turn_failed(Hold::quote(&self.kind), Hold::quote(&self.message)),
+            out,
+        );
         workflow.updated_at = facts.now;
         out.messages.alerts.extend(workflow.stall(facts.now));
         Ok(())

@@ -7,7 +7,8 @@ use crate::interview::rounds::{self, Opening};
 use crate::interview::{Cause, Inquiry, Interview, InterviewGate, Owed, Stage, Status, Validated};
 use crate::interview::{artifacts, consent, discovery, guidance, standing};
 use crate::model::{
-    Bypass, BypassDetail, BypassReason, Consent, Error, Event, Lane, Message, Outbox, Result, Time, redact, text,
+    Bypass, BypassDetail, BypassReason, Consent, Error, Event, Lane, Message, Outbox, Result, Time,
+    redact, text,
 };
 use crate::model::{Channel, Method};
 use crate::workflow::binding;
@@ -34,7 +35,9 @@ pub fn conduct(
             interview.hold_risk(&other);
         }
         interview.owe(Owed::firm(Cause::Started, &inquiry.topic));
-        state.validated.retain(|done| done.spec != inquiry.spec_path());
+        state
+            .validated
+            .retain(|done| done.spec != inquiry.spec_path());
     }
     artifacts::export(&mut inquiry, facts.now, out);
     state.sessions.current.interview.inquiry = Some(Box::new(inquiry));
@@ -71,13 +74,19 @@ fn finish(state: &mut State, facts: &Facts, inquiry: &mut Inquiry, out: &mut Out
     if let Some(workflow) = state.workflows.subject_mut()
         && workflow.is_in_force()
         && workflow.gates.passed().next().is_none()
-        && facts.evidence.get(&workflow.id).is_none_or(|evidence| evidence.spec.is_none())
+        && facts
+            .evidence
+            .get(&workflow.id)
+            .is_none_or(|evidence| evidence.spec.is_none())
     {
         workflow.documents.spec = Some(spec.clone());
         inquiry.stage = Stage::Taken(inquiry.lane());
     }
     let risks = standing::risks(inquiry);
-    out.announce(say::interview_closed(&spec, (!risks.is_empty()).then(|| say::with_risks(risks.join(", ")))));
+    out.announce(say::interview_closed(
+        &spec,
+        (!risks.is_empty()).then(|| say::with_risks(risks.join(", "))),
+    ));
     out.log(Event::InterviewClosed {
         topic: inquiry.topic.clone(),
         spec,
@@ -87,22 +96,42 @@ fn finish(state: &mut State, facts: &Facts, inquiry: &mut Inquiry, out: &mut Out
     });
 }
 
-pub fn start(sessions: &mut Sessions, facts: &Facts, opening: Opening, out: &mut Outbox) -> Result<()> {
+pub fn start(
+    sessions: &mut Sessions,
+    facts: &Facts,
+    opening: Opening,
+    out: &mut Outbox,
+) -> Result<()> {
     let interview = &mut sessions.current.interview;
-    if let Some(open) = interview.open_inquiry().filter(|open| !open.rounds.is_empty()) {
+    if let Some(open) = interview
+        .open_inquiry()
+        .filter(|open| !open.rounds.is_empty())
+    {
         let cause = format!("The interview on \"{}\" is still open.", open.topic);
         return Err(Error::new(cause, guidance::next_step(open)));
     }
     interview.end_exception();
-    let due = interview.due(&facts.prefs).or(interview.held_risks.last()).cloned();
+    let due = interview
+        .due(&facts.prefs)
+        .or(interview.held_risks.last())
+        .cloned();
     let (mut inquiry, owed) = rounds::start(opening, due, &sessions.id, facts.now);
     if let Some(owed) = owed {
         interview.owe(owed);
         out.brief(guidance::primer(&inquiry, facts.prefs.language));
     }
     let (method, profile) = (inquiry.method(), inquiry.profile);
-    out.tell(say::interview_started(&inquiry.slug, method, profile, inquiry.project_type()));
-    out.log(Event::InterviewStarted { topic: inquiry.topic.clone(), method, profile });
+    out.tell(say::interview_started(
+        &inquiry.slug,
+        method,
+        profile,
+        inquiry.project_type(),
+    ));
+    out.log(Event::InterviewStarted {
+        topic: inquiry.topic.clone(),
+        method,
+        profile,
+    });
     artifacts::export(&mut inquiry, facts.now, out);
     interview.inquiry = Some(Box::new(inquiry));
     Ok(())
@@ -121,13 +150,23 @@ pub fn close(state: &mut State, facts: &Facts, closing: &Closing, out: &mut Outb
 }
 
 fn require_awaiting(interview: &Interview) -> Result<()> {
-    if interview.inquiry.as_ref().is_some_and(|inquiry| inquiry.awaits_person()) {
+    if interview
+        .inquiry
+        .as_ref()
+        .is_some_and(|inquiry| inquiry.awaits_person())
+    {
         return Ok(());
     }
     Err(Error::new(say::no_interview_awaits(), say::to_go_without()))
 }
 
-pub fn approve(state: &mut State, facts: &Facts, consent: Consent, lane: Option<Lane>, out: &mut Outbox) -> Result<()> {
+pub fn approve(
+    state: &mut State,
+    facts: &Facts,
+    consent: Consent,
+    lane: Option<Lane>,
+    out: &mut Outbox,
+) -> Result<()> {
     require_awaiting(&state.sessions.current.interview)?;
     let on_disk = facts.interview_spec.as_deref();
     conduct(state, facts, out, |inquiry, out| {
@@ -136,16 +175,26 @@ pub fn approve(state: &mut State, facts: &Facts, consent: Consent, lane: Option<
         let as_approved = match inquiry.method() {
             _ if inquiry.stage != Stage::Chosen => None,
             Method::Socratic => Some(artifacts::spec(inquiry)),
-            Method::Convergence => on_disk.filter(|_| consent.channel() == Channel::Click).map(str::to_owned),
+            Method::Convergence => on_disk
+                .filter(|_| consent.channel() == Channel::Click)
+                .map(str::to_owned),
         };
-        let has_criteria = |text: &String| !spec::criteria(text, &facts.prefs.gates.criteria_headings).is_empty();
-        let approval = |text: String| binding::approval_of_spec(&text, consent, facts.person.clone());
+        let has_criteria =
+            |text: &String| !spec::criteria(text, &facts.prefs.gates.criteria_headings).is_empty();
+        let approval =
+            |text: String| binding::approval_of_spec(&text, consent, facts.person.clone());
         inquiry.spec.approval = as_approved.filter(has_criteria).map(approval);
         Ok(())
     })
 }
 
-pub fn reject(state: &mut State, facts: &Facts, consent: Consent, reason: Message, out: &mut Outbox) -> Result<()> {
+pub fn reject(
+    state: &mut State,
+    facts: &Facts,
+    consent: Consent,
+    reason: Message,
+    out: &mut Outbox,
+) -> Result<()> {
     require_awaiting(&state.sessions.current.interview)?;
     conduct(state, facts, out, |inquiry, out| {
         consent::reject(inquiry, consent, reason, out);
@@ -155,21 +204,37 @@ pub fn reject(state: &mut State, facts: &Facts, consent: Consent, reason: Messag
 
 /// Ends a pause. With no open interview of its own, the session takes over the latest of another's.
 pub fn resume(state: &mut State, facts: &Facts, out: &mut Outbox) -> Result<()> {
-    let Sessions { current, others, .. } = &mut state.sessions;
+    let Sessions {
+        current, others, ..
+    } = &mut state.sessions;
     if current.interview.open_inquiry().is_none() {
-        let open = others.values_mut().map(|other| &mut other.interview).filter(|other| other.open_inquiry().is_some());
-        let Some(latest) = open.max_by_key(|other| other.open_inquiry().map(|inquiry| inquiry.updated_at)) else {
-            return Err(Error::new("No interview is open.", "Begin one with `ccc-hook interview start TOPIC`."));
+        let open = others
+            .values_mut()
+            .map(|other| &mut other.interview)
+            .filter(|other| other.open_inquiry().is_some());
+        let Some(latest) =
+            open.max_by_key(|other| other.open_inquiry().map(|inquiry| inquiry.updated_at))
+        else {
+            return Err(Error::new(
+                "No interview is open.",
+                "Begin one with `ccc-hook interview start TOPIC`.",
+            ));
         };
         current.interview.inquiry = latest.inquiry.take();
         // The other session's gate stays closed: nothing was answered there.
-        if !current.interview.due(&facts.prefs).is_some_and(Owed::is_high_risk) {
+        if !current
+            .interview
+            .due(&facts.prefs)
+            .is_some_and(Owed::is_high_risk)
+        {
             current.interview.gate.clone_from(&latest.gate);
         }
     }
     conduct(state, facts, out, |inquiry, out| {
         inquiry.paused = None;
-        out.log(Event::InterviewResumed { topic: inquiry.topic.clone() });
+        out.log(Event::InterviewResumed {
+            topic: inquiry.topic.clone(),
+        });
         out.tell(standing::report(inquiry));
         out.brief(guidance::primer(inquiry, facts.prefs.language));
         Ok(())
@@ -178,23 +243,45 @@ pub fn resume(state: &mut State, facts: &Facts, out: &mut Outbox) -> Result<()> 
 
 /// Opens source for good, and logs why. High-risk calls that the interview was about stay held.
 pub fn lift(interview: &mut Interview, bypass: Bypass, now: Time, out: &mut Outbox) {
-    let Some(owed) = interview.skip(&bypass, now) else { return out.bypass(bypass) };
+    let Some(owed) = interview.skip(&bypass, now) else {
+        return out.bypass(bypass);
+    };
     interview.hold_risk(&owed);
-    out.bypass(bypass.with(BypassDetail::Interview { request: owed.request }));
+    out.bypass(bypass.with(BypassDetail::Interview {
+        request: owed.request,
+    }));
 }
 
 /// An interview that has neither bitten nor begun by the next prompt was not needed.
 pub fn lapse(interview: &mut Interview, out: &mut Outbox) {
-    let Some(owed) = interview.owed().cloned() else { return };
+    let Some(owed) = interview.owed().cloned() else {
+        return;
+    };
     interview.gate = None;
     interview.hold_risk(&owed);
-    out.log(Event::InterviewLapsed { request: owed.request });
+    out.log(Event::InterviewLapsed {
+        request: owed.request,
+    });
 }
 
 /// The person has clicked "Go ahead".
-pub fn go_ahead(interview: &mut Interview, consent: Consent, assumptions: Option<&str>, now: Time, out: &mut Outbox) {
-    let request = interview.owed().map(|owed| owed.request.clone()).unwrap_or_default();
-    let bypass = Bypass::new(BypassReason::ExplicitUserRequest, consent.channel(), request, say::interview_skipped());
+pub fn go_ahead(
+    interview: &mut Interview,
+    consent: Consent,
+    assumptions: Option<&str>,
+    now: Time,
+    out: &mut Outbox,
+) {
+    let request = interview
+        .owed()
+        .map(|owed| owed.request.clone())
+        .unwrap_or_default();
+    let bypass = Bypass::new(
+        BypassReason::ExplicitUserRequest,
+        consent.channel(),
+        request,
+        say::interview_skipped(),
+    );
     lift(interview, bypass, now, out);
     match assumptions {
         Some(assumptions) => assume(interview, assumptions, out),
@@ -218,9 +305,24 @@ pub fn skip(
     let (why, warning) = match reason {
         _ if !owed.is_high_risk() => (BypassReason::ExplicitUserRequest, say::interview_skipped()),
         Some(_) => (BypassReason::HighRiskOverride, say::high_risk_skipped()),
-        None => return Err(Error::new(say::skip_needs_reason(), say::use_command(say::command("skip --reason TEXT")))),
+        None => {
+            return Err(Error::new(
+                say::skip_needs_reason(),
+                say::use_command(say::command("skip --reason TEXT")),
+            ));
+        }
     };
-    lift(interview, Bypass::new(why, consent.channel(), reason.unwrap_or(&owed.request), warning), now, out);
+    lift(
+        interview,
+        Bypass::new(
+            why,
+            consent.channel(),
+            reason.unwrap_or(&owed.request),
+            warning,
+        ),
+        now,
+        out,
+    );
     interview.release_risk(&owed);
     out.brief(say::agent::state_assumptions().then(say::agent::request_was(owed.request)));
     Ok(())
@@ -230,26 +332,44 @@ pub fn skip(
 pub fn assume(interview: &mut Interview, assumption: &str, out: &mut Outbox) {
     let assumption = redact::keep(&text::one_line(assumption), 300);
     let mut bypassed_at = None;
-    if let Some(InterviewGate { status: Status::Lifted(lifted), .. }) = &mut interview.gate {
+    if let Some(InterviewGate {
+        status: Status::Lifted(lifted),
+        ..
+    }) = &mut interview.gate
+    {
         lifted.assumptions.push(assumption.clone());
         lifted.assumptions.truncate(MAX_ASSUMPTIONS);
         bypassed_at = Some(lifted.at);
     }
     out.announce(say::assuming(&assumption));
-    out.log(Event::AssumptionRecorded { assumption, bypassed_at });
+    out.log(Event::AssumptionRecorded {
+        assumption,
+        bypassed_at,
+    });
 }
 
 /// A person who approves a spec has answered what the interview would have asked, unless it is about high risk.
 pub fn answer_by_spec(interview: &mut Interview, _: Consent, now: Time, out: &mut Outbox) {
-    let Some(owed) = interview.owed().filter(|owed| !owed.is_high_risk()).cloned() else { return };
+    let Some(owed) = interview
+        .owed()
+        .filter(|owed| !owed.is_high_risk())
+        .cloned()
+    else {
+        return;
+    };
     interview.complete(&owed.request, now);
     interview.drop_open_inquiry();
-    out.log(Event::InterviewAnsweredBySpec { request: owed.request });
+    out.log(Event::InterviewAnsweredBySpec {
+        request: owed.request,
+    });
 }
 
 /// Tells the session that held the interview that a workflow has taken its spec.
 pub fn hand_on(sessions: &mut Sessions, slug: &str, lane: Lane, out: &mut Outbox) {
-    for inquiry in sessions.iter_mut().filter_map(|(_, session)| session.interview.inquiry.as_mut()) {
+    for inquiry in sessions
+        .iter_mut()
+        .filter_map(|(_, session)| session.interview.inquiry.as_mut())
+    {
         if inquiry.slug == slug && inquiry.has_spec_to_hand_on() {
             discovery::hand_on(inquiry, lane, out);
         }

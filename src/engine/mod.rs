@@ -75,12 +75,18 @@ pub struct Decision<Verdict> {
 impl<Verdict> Decision<Verdict> {
     /// Whether nothing need be written.
     pub fn is_idle(&self, before: &State) -> bool {
-        self.outbox.events.is_empty() && self.outbox.documents.is_empty() && self.state.is_stored_as(before)
+        self.outbox.events.is_empty()
+            && self.outbox.documents.is_empty()
+            && self.state.is_stored_as(before)
     }
 }
 
 /// What follows from the input, on a state that has been through [`catch_up`].
-pub fn decide<I: Input>(mut state: State, facts: &Facts, input: &I) -> Decided<Decision<I::Verdict>> {
+pub fn decide<I: Input>(
+    mut state: State,
+    facts: &Facts,
+    input: &I,
+) -> Decided<Decision<I::Verdict>> {
     let before = state.workflows.subject().cloned();
     let mut outbox = Outbox::default();
     // The last task's run of the checks comes before its completion in the log.
@@ -104,7 +110,9 @@ pub fn catch_up(mut state: State, facts: &Facts, repairs: Vec<Message>) -> Decis
     }
     // Refreshing this on every call would mean a write on every call.
     let seen_at = &mut state.sessions.current.seen_at;
-    if facts.actor.session.is_some() && seen_at.is_none_or(|seen_at| facts.now.since(seen_at) > 5 * MINUTE) {
+    if facts.actor.session.is_some()
+        && seen_at.is_none_or(|seen_at| facts.now.since(seen_at) > 5 * MINUTE)
+    {
         *seen_at = Some(facts.now);
     }
     upkeep::catch_up(&mut state, facts, &mut outbox);
@@ -121,23 +129,52 @@ fn log_checks(state: &State, facts: &Facts, out: &mut Outbox) {
 
 /// Events that name no workflow belong to the one that was acted on.
 fn label_events(outbox: &mut Outbox, subject: Option<&Workflow>) {
-    for entry in outbox.events.iter_mut().filter(|entry| entry.workflow.is_none()) {
+    for entry in outbox
+        .events
+        .iter_mut()
+        .filter(|entry| entry.workflow.is_none())
+    {
         entry.workflow = subject.map(Workflow::label);
     }
 }
 
-fn conclude<Verdict>(verdict: Verdict, mut state: State, facts: &Facts, mut outbox: Outbox) -> Decision<Verdict> {
+fn conclude<Verdict>(
+    verdict: Verdict,
+    mut state: State,
+    facts: &Facts,
+    mut outbox: Outbox,
+) -> Decision<Verdict> {
     // The runner calls the person itself, and only if it cannot go on.
-    if (View { state: &state, facts }).is_runners_client() {
+    if (View {
+        state: &state,
+        facts,
+    })
+    .is_runners_client()
+    {
         outbox.messages.alerts.clear();
     }
     if facts.here.folder.is_empty() {
-        let last = state.workflows.at_root.as_ref().and_then(|id| state.workflows.get(id));
-        let shown = state.workflows.at(&facts.here).or(last.filter(|last| last.place.home.folder.is_empty()));
+        let last = state
+            .workflows
+            .at_root
+            .as_ref()
+            .and_then(|id| state.workflows.get(id));
+        let shown = state
+            .workflows
+            .at(&facts.here)
+            .or(last.filter(|last| last.place.home.folder.is_empty()));
         state.workflows.at_root = shown.map(|workflow| workflow.id.clone());
     }
     if facts.actor.channel == Channel::Agent {
-        state.sessions.current.notes.keep_unshown(&outbox.announcements);
+        state
+            .sessions
+            .current
+            .notes
+            .keep_unshown(&outbox.announcements);
     }
-    Decision { verdict, state, outbox }
+    Decision {
+        verdict,
+        state,
+        outbox,
+    }
 }

@@ -9,7 +9,9 @@ use serde::{Deserialize, Serialize};
 use super::breach::Watch;
 use crate::config::Withheld;
 use crate::model::time::MINUTE;
-use crate::model::{Barrier, InteractionMode, Message, Outbox, Rule, Time, Trigger, is_default, text};
+use crate::model::{
+    Barrier, InteractionMode, Message, Outbox, Rule, Time, Trigger, is_default, text,
+};
 use crate::say;
 
 const MAX_UNSHOWN: usize = 16;
@@ -73,7 +75,9 @@ struct Handled {
 
 impl Handled {
     fn is_twin_of(&self, delivery: &Delivery, now: Time) -> bool {
-        self.event == delivery.event && !self.by.contains(&delivery.registration) && now.since(self.at) < MINUTE
+        self.event == delivery.event
+            && !self.by.contains(&delivery.registration)
+            && now.since(self.at) < MINUTE
     }
 }
 
@@ -164,8 +168,15 @@ impl TrivialFix {
     pub fn plus(&self, files: &[&str], lines: Option<usize>) -> Option<Self> {
         let file = *files.first()?;
         let lines = self.lines.saturating_add(lines?);
-        let one_file = files.iter().copied().chain(self.file.as_deref()).all(|other| other == file);
-        (one_file && !file.is_empty() && lines <= Self::MAX_LINES).then(|| Self { file: Some(file.to_owned()), lines })
+        let one_file = files
+            .iter()
+            .copied()
+            .chain(self.file.as_deref())
+            .all(|other| other == file);
+        (one_file && !file.is_empty() && lines <= Self::MAX_LINES).then(|| Self {
+            file: Some(file.to_owned()),
+            lines,
+        })
     }
 }
 
@@ -195,7 +206,9 @@ impl Notes {
         self.tell_unshown(out);
         let mut faults = withheld.problems.clone();
         faults.extend(withheld.trust_notice());
-        if !faults.is_empty() && self.first(Once::Faults(&say::in_english(&Message::join(&faults, "")))) {
+        if !faults.is_empty()
+            && self.first(Once::Faults(&say::in_english(&Message::join(&faults, ""))))
+        {
             out.messages.notices.append(&mut faults);
         }
     }
@@ -214,19 +227,32 @@ impl Notes {
 
     /// Whether another registration has acted on the event.
     pub fn has_handled(&self, delivery: &Delivery, now: Time) -> bool {
-        self.handled.iter().any(|handled| handled.is_twin_of(delivery, now))
+        self.handled
+            .iter()
+            .any(|handled| handled.is_twin_of(delivery, now))
     }
 
     /// Notes that the event has reached this registration, and returns whether that is the one to act on it.
     pub fn claim(&mut self, delivery: &Delivery, now: Time) -> bool {
         const MAX_HANDLED: usize = 8;
-        if let Some(handled) = self.handled.iter_mut().find(|handled| handled.is_twin_of(delivery, now)) {
+        if let Some(handled) = self
+            .handled
+            .iter_mut()
+            .find(|handled| handled.is_twin_of(delivery, now))
+        {
             handled.by.push(delivery.registration.clone());
             return false;
         }
-        self.handled.retain(|handled| handled.event != delivery.event && now.since(handled.at) < MINUTE);
         self.handled
-            .insert(0, Handled { event: delivery.event.clone(), by: vec![delivery.registration.clone()], at: now });
+            .retain(|handled| handled.event != delivery.event && now.since(handled.at) < MINUTE);
+        self.handled.insert(
+            0,
+            Handled {
+                event: delivery.event.clone(),
+                by: vec![delivery.registration.clone()],
+                at: now,
+            },
+        );
         self.handled.truncate(MAX_HANDLED);
         true
     }

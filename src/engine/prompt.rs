@@ -18,7 +18,11 @@ pub struct Prompt {
 
 impl Prompt {
     pub fn new(text: String, unprompted: bool) -> Self {
-        Self { request: request::read(&text), text, unprompted }
+        Self {
+            request: request::read(&text),
+            text,
+            unprompted,
+        }
     }
 }
 
@@ -60,7 +64,13 @@ impl Prompt {
     /// "Stop" pauses the session's loop. "Continue" ends such a pause or a blocked task's, and hands a workflow whose
     /// owner has ended to this session. It refills no budget.
     fn steer_loop(&self, state: &mut State, facts: &Facts, out: &mut Outbox) {
-        let Some(workflow) = state.workflows.subject_mut().filter(|workflow| workflow.is_in_force()) else { return };
+        let Some(workflow) = state
+            .workflows
+            .subject_mut()
+            .filter(|workflow| workflow.is_in_force())
+        else {
+            return;
+        };
         let mut goes_on = false;
         if self.says_continue() && workflow.owner.has_ended() {
             workflow.owner.hand_to(Some(&state.sessions.id));
@@ -74,14 +84,21 @@ impl Prompt {
         workflow.interruption = None;
         if self.request.halts {
             workflow.pause_on_request(say::you_said_to_stop(), out);
-        } else if self.says_continue() && workflow.hold.take_if(|hold| hold.ends_on_continue()).is_some() {
+        } else if self.says_continue()
+            && workflow
+                .hold
+                .take_if(|hold| hold.ends_on_continue())
+                .is_some()
+        {
             out.log(Event::WorkflowResumed);
             out.tell(say::loop_unpaused());
             goes_on = true;
         }
         state.sessions.current.notes.turn.was_prompted = workflow.is_looping();
         if goes_on {
-            out.messages.context.extend(View { state, facts }.next_for_agent());
+            out.messages
+                .context
+                .extend(View { state, facts }.next_for_agent());
         }
     }
     /// An interview that only the agent knows of ends here: as a skip if the person agrees to go on, and else by lapse.
@@ -93,8 +110,12 @@ impl Prompt {
             // They know of it, so the rules for a skip decide.
             interview.bite();
         } else if self.request.assents {
-            let bypass =
-                Bypass::new(BypassReason::ExplicitUserRequest, Channel::Prompt, &self.text, say::interview_skipped());
+            let bypass = Bypass::new(
+                BypassReason::ExplicitUserRequest,
+                Channel::Prompt,
+                &self.text,
+                say::interview_skipped(),
+            );
             interviews::lift(interview, bypass, facts.now, out);
         } else {
             interviews::lapse(interview, out);
@@ -104,7 +125,10 @@ impl Prompt {
     /// The person has spoken, which answers whatever the agent last asked.
     fn begin_turn(&self, state: &mut State, now: Time, out: &mut Outbox) {
         let session = &mut state.sessions.current;
-        session.notes.turn = Turn { began_with_question: self.request.is_question, ..Turn::default() };
+        session.notes.turn = Turn {
+            began_with_question: self.request.is_question,
+            ..Turn::default()
+        };
         session.confirmations.hear(&self.text, now, out);
         let question = session.notes.last_question.take().unwrap_or_default();
         if let Some(inquiry) = &mut session.interview.inquiry
@@ -122,7 +146,9 @@ impl Prompt {
         if self.request.wants_change {
             notes.first(Once::ChangeRequest);
         }
-        let is_affected = |done: &&mut Validated| done.session == state.sessions.id || done.covers(&self.request.topic);
+        let is_affected = |done: &&mut Validated| {
+            done.session == state.sessions.id || done.covers(&self.request.topic)
+        };
         if self.request.changes_course
             && self.request.wants_change
             && let Some(done) = state.validated.iter_mut().rfind(is_affected)
@@ -145,47 +171,93 @@ impl Prompt {
         match ruling {
             Ruling::Interview(cause, grounds) => self.make_due(cause, &grounds, state, facts, out),
             Ruling::Skip(grounds) => {
-                let bypass = bypass(BypassReason::ExplicitUserRequest, grounds.confidence, say::interview_skipped());
+                let bypass = bypass(
+                    BypassReason::ExplicitUserRequest,
+                    grounds.confidence,
+                    say::interview_skipped(),
+                );
                 interviews::lift(&mut session.interview, bypass, facts.now, out);
                 out.brief(say::agent::state_assumptions());
             }
             Ruling::Trivial(grounds) => {
-                except(bypass(BypassReason::TrivialAction, grounds.confidence, say::trivial_fix()), None, out);
+                except(
+                    bypass(
+                        BypassReason::TrivialAction,
+                        grounds.confidence,
+                        say::trivial_fix(),
+                    ),
+                    None,
+                    out,
+                );
                 session.notes.turn.trivial = Some(TrivialFix::default());
             }
             Ruling::AlreadyInterviewed(done) => {
-                let warning = say::already_interviewed(say::roughly(facts.now.since(done.at)), &done.spec);
-                except(bypass(BypassReason::AlreadyInterviewed, 90, warning), Some(&done), out);
+                let warning =
+                    say::already_interviewed(say::roughly(facts.now.since(done.at)), &done.spec);
+                except(
+                    bypass(BypassReason::AlreadyInterviewed, 90, warning),
+                    Some(&done),
+                    out,
+                );
                 out.brief(say::agent::follow_spec(done.spec));
             }
             Ruling::Continuation(done, grounds) => {
                 let warning = say::continuing(&done.spec);
-                except(bypass(BypassReason::Continuation, grounds.confidence, warning), Some(&done), out);
+                except(
+                    bypass(BypassReason::Continuation, grounds.confidence, warning),
+                    Some(&done),
+                    out,
+                );
                 out.brief(say::agent::continue_spec(done.spec));
             }
             // No phrase skips a high-risk interview, and the person is told what does.
             Ruling::Nothing if self.request.skip.is_some() => {
-                out.messages.notices.extend(View { state, facts }.interview_denial());
+                out.messages
+                    .notices
+                    .extend(View { state, facts }.interview_denial());
             }
             Ruling::Nothing => {}
         }
     }
 
-    fn make_due(&self, cause: Cause, grounds: &Grounds, state: &mut State, facts: &Facts, out: &mut Outbox) {
-        let owed = Owed { cause, request: redact::keep(&self.text, 200), is_quiet: !facts.prefs.interview.strict };
-        let due = Event::InterviewDue { rule: grounds.rule, prompt: self.text.clone(), confidence: grounds.confidence };
+    fn make_due(
+        &self,
+        cause: Cause,
+        grounds: &Grounds,
+        state: &mut State,
+        facts: &Facts,
+        out: &mut Outbox,
+    ) {
+        let owed = Owed {
+            cause,
+            request: redact::keep(&self.text, 200),
+            is_quiet: !facts.prefs.interview.strict,
+        };
+        let due = Event::InterviewDue {
+            rule: grounds.rule,
+            prompt: self.text.clone(),
+            confidence: grounds.confidence,
+        };
         let earlier = state.sessions.current.interview.owed().cloned();
-        if let Some(earlier) = earlier.as_ref().filter(|earlier| earlier.is_high_risk() || !owed.is_high_risk()) {
+        if let Some(earlier) = earlier
+            .as_ref()
+            .filter(|earlier| earlier.is_high_risk() || !owed.is_high_risk())
+        {
             // A second kind of risk waits its turn.
             if owed.is_high_risk() && owed.cause != earlier.cause {
                 state.sessions.current.interview.hold_risk(&owed);
                 out.log(due);
             }
-            out.messages.context.extend(View { state, facts }.interview_instructions());
+            out.messages
+                .context
+                .extend(View { state, facts }.interview_instructions());
             return;
         }
         // One that the person knows of already does not turn quiet by becoming high-risk.
-        let owed = Owed { is_quiet: owed.is_quiet && earlier.is_none(), ..owed };
+        let owed = Owed {
+            is_quiet: owed.is_quiet && earlier.is_none(),
+            ..owed
+        };
         state.sessions.current.interview.owe(owed.clone());
         if autonomy::waive_interview(state, facts, out) {
             return;
@@ -197,6 +269,8 @@ impl Prompt {
         if !owed.is_quiet {
             out.tell(guidance::notice(&owed, facts.audience(state)));
         }
-        out.messages.context.extend(View { state, facts }.interview_instructions());
+        out.messages
+            .context
+            .extend(View { state, facts }.interview_instructions());
     }
 }

@@ -23,10 +23,18 @@ pub fn secure(call: &Call, facts: &Facts, out: &mut Outbox) -> Decided<()> {
     if facts.prefs.observes() || discards.is_empty() {
         return Ok(());
     }
-    for rescue in facts.rescues.as_ref().ok_or(Undecided::Needs(Need::Rescues(discards)))? {
+    for rescue in facts
+        .rescues
+        .as_ref()
+        .ok_or(Undecided::Needs(Need::Rescues(discards)))?
+    {
         if let Rescue::Saved { name, restore } = rescue {
             out.tell(say::work_saved(restore));
-            out.log(Event::WorkSaved { call: call.id.summary(), name: name.clone(), restore: restore.clone() });
+            out.log(Event::WorkSaved {
+                call: call.id.summary(),
+                name: name.clone(),
+                restore: restore.clone(),
+            });
         }
     }
     Ok(())

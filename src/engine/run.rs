@@ -60,7 +60,10 @@ impl Input for Next {
     /// The first row that matches wins.
     fn apply(&self, state: &mut State, facts: &Facts, out: &mut Outbox) -> Decided<Order> {
         let consent = facts.consent(state, "run")?;
-        let situation = Situation { autonomous: autonomy::can_be_lent(state, facts), ..facts.situation(state) };
+        let situation = Situation {
+            autonomous: autonomy::can_be_lent(state, facts),
+            ..facts.situation(state)
+        };
         let workflow = state.workflows.require_in_force()?;
         self.clear_the_way(workflow, situation, consent, out)?;
         if let Some(leftovers) = &workflow.uncommitted.leftovers {
@@ -70,7 +73,10 @@ impl Input for Next {
             return Ok(Order::Stop(how_to_go_on(hold)));
         }
         if let Some(barrier) = workflow.due().filter(|barrier| barrier.closes_source()) {
-            return Ok(Order::Await(barrier, guidance::how_to_pass(workflow, situation, barrier)));
+            return Ok(Order::Await(
+                barrier,
+                guidance::how_to_pass(workflow, situation, barrier),
+            ));
         }
         if workflow.progress.stage == Stage::Done {
             put_to_person(workflow, situation)?;
@@ -80,16 +86,32 @@ impl Input for Next {
             return Ok(Order::Stop(say::checks_untrusted().then(say::full_stop())));
         }
         if !situation.inspection(workflow)?.is_checked_out {
-            return Ok(Order::Stop(say::run_needs_checkout(workflow.place.branch())));
+            return Ok(Order::Stop(say::run_needs_checkout(
+                workflow.place.branch(),
+            )));
         }
         verification::take_baseline(workflow, situation, out)?;
 
         let task = (workflow.progress.stage != Stage::Unlisted).then_some(workflow.progress.done);
-        let last = workflow.owner.bound_sessions().into_iter().map(str::to_owned).collect::<Vec<_>>();
+        let last = workflow
+            .owner
+            .bound_sessions()
+            .into_iter()
+            .map(str::to_owned)
+            .collect::<Vec<_>>();
         workflow.owner = Owner::Client(self.session.clone(), Lease::new(task, self.commits));
         workflow.interruption = None;
-        let warning = workflow.progress.in_hand.weakened_at_failure.is_some().then(say::agent::checks_failed_earlier);
-        let prompt = Message::lines(warning.into_iter().chain([guidance::for_agent(workflow, situation)]));
+        let warning = workflow
+            .progress
+            .in_hand
+            .weakened_at_failure
+            .is_some()
+            .then(say::agent::checks_failed_earlier);
+        let prompt = Message::lines(
+            warning
+                .into_iter()
+                .chain([guidance::for_agent(workflow, situation)]),
+        );
         autonomy::lend(state, facts, &last, &self.session);
         Ok(Order::Work(prompt))
     }
@@ -106,17 +128,33 @@ impl Next {
     ) -> Decided<()> {
         if self.keeps_going
             && workflow.progress.has_task()
-            && workflow.hold.as_ref().is_some_and(|hold| hold.is_for_task())
+            && workflow
+                .hold
+                .as_ref()
+                .is_some_and(|hold| hold.is_for_task())
         {
             // What the task has left is set aside, whichever session it was.
-            let session = workflow.owner.bound_sessions().first().copied().unwrap_or(&self.session).to_owned();
-            workflow.owner = Owner::Client(session, Lease::new(Some(workflow.progress.done), self.commits));
+            let session = workflow
+                .owner
+                .bound_sessions()
+                .first()
+                .copied()
+                .unwrap_or(&self.session)
+                .to_owned();
+            workflow.owner = Owner::Client(
+                session,
+                Lease::new(Some(workflow.progress.done), self.commits),
+            );
             task_loop::defer(workflow, situation, consent, "", out)?;
         }
         waivers::waive_ahead(workflow, situation, Gate::closes_source, out);
-        let written = workflow.documents.tasks.clone().zip(situation.evidence.task_list.clone());
-        if let Some((path, text)) =
-            written.filter(|_| workflow.progress.stage == Stage::Unlisted && workflow.due().is_none())
+        let written = workflow
+            .documents
+            .tasks
+            .clone()
+            .zip(situation.evidence.task_list.clone());
+        if let Some((path, text)) = written
+            .filter(|_| workflow.progress.stage == Stage::Unlisted && workflow.due().is_none())
         {
             task_list::list(workflow, situation, &List::Document { path, text }, out)?;
         }
@@ -127,14 +165,18 @@ impl Next {
 /// `run` itself lifts a pause.
 fn how_to_go_on(hold: &Hold) -> Message {
     match hold.kind {
-        HoldKind::Paused => say::run_paused(&hold.reason).then(hold.is_for_task().then(say::or_defer)),
+        HoldKind::Paused => {
+            say::run_paused(&hold.reason).then(hold.is_for_task().then(say::or_defer))
+        }
         HoldKind::Halted | HoldKind::Untrusted => hold.describe().then(say::then_run_again()),
     }
 }
 
 fn put_to_person(workflow: &mut Workflow, situation: Situation) -> Decided<()> {
     situation.inspection(workflow)?;
-    if workflow.due().is_some() && readiness::owed(workflow, situation, Barrier::Gate(Gate::Merge)).is_none() {
+    if workflow.due().is_some()
+        && readiness::owed(workflow, situation, Barrier::Gate(Gate::Merge)).is_none()
+    {
         workflow.gates.put_to_person(Gate::Merge);
     }
     Ok(())
@@ -167,7 +209,10 @@ impl Input for Progress {
                 if *dollars > 0.0 {
                     out.log(Event::RunSpent { dollars: *dollars });
                 }
-                let is_open = workflow.owner.lease().is_some_and(|lease| workflow.is_owed_by_client(lease));
+                let is_open = workflow
+                    .owner
+                    .lease()
+                    .is_some_and(|lease| workflow.is_owed_by_client(lease));
                 if let Some(fault) = fault.as_ref().filter(|_| is_open) {
                     task_loop::fail_attempt(workflow, situation, out);
                     // If that was the last attempt, the next order tells of it, and calls the person.
@@ -181,7 +226,9 @@ impl Input for Progress {
                     workflow.owner = Owner::Ended(session.clone(), Heir::None);
                 }
                 workflow.interruption = cause.clone();
-                out.log(Event::RunEnded { outcome: outcome.clone() });
+                out.log(Event::RunEnded {
+                    outcome: outcome.clone(),
+                });
                 out.alert(outcome.clone());
             }
         }

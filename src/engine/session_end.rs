@@ -18,10 +18,16 @@ impl Input for SessionEnd {
         let interview = &state.sessions.current.interview;
         if self.is_cleared {
             for owed in interview.owed().into_iter().chain(&interview.held_risks) {
-                out.log(Event::InterviewLapsed { request: owed.request.clone() });
+                out.log(Event::InterviewLapsed {
+                    request: owed.request.clone(),
+                });
             }
         }
-        let heir = if self.is_cleared { Heir::Expected(facts.here.folder.clone()) } else { Heir::None };
+        let heir = if self.is_cleared {
+            Heir::Expected(facts.here.folder.clone())
+        } else {
+            Heir::None
+        };
         for workflow in &mut state.workflows.all {
             match &mut workflow.owner {
                 Owner::Session(owner) if *owner == state.sessions.id => {
@@ -31,7 +37,9 @@ impl Input for SessionEnd {
                         workflow.interruption = Some(crate::say::session_ended());
                     }
                 }
-                Owner::Ended(_, last) if self.is_cleared && *last == Heir::Session(state.sessions.id.clone()) => {
+                Owner::Ended(_, last)
+                    if self.is_cleared && *last == Heir::Session(state.sessions.id.clone()) =>
+                {
                     *last = heir.clone();
                 }
                 _ => {}

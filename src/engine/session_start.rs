@@ -22,12 +22,18 @@ impl Input for SessionStart {
     type Verdict = ();
 
     fn apply(&self, state: &mut State, facts: &Facts, out: &mut Outbox) -> Decided<()> {
-        let is_missing = |hook: &Hook| !self.registered.is_empty() && !self.registered.contains(hook);
+        let is_missing =
+            |hook: &Hook| !self.registered.is_empty() && !self.registered.contains(hook);
         let missing: Vec<_> = Hook::ALL.into_iter().filter(is_missing).collect();
         if state.missing_hooks != missing && !missing.is_empty() {
-            out.tell(say::hooks_missing(Message::join(missing.iter().map(|&hook| loss(hook)), ", ")));
+            out.tell(say::hooks_missing(Message::join(
+                missing.iter().map(|&hook| loss(hook)),
+                ", ",
+            )));
         }
-        if !self.coverage.lacking.is_empty() && missing.is_empty() && state.sessions.current.notes.first(Once::Outdated)
+        if !self.coverage.lacking.is_empty()
+            && missing.is_empty()
+            && state.sessions.current.notes.first(Once::Outdated)
         {
             out.tell(say::init_again());
         }
@@ -51,7 +57,10 @@ impl Input for SessionStart {
         }
         match state.workflows.subject_mut() {
             Some(workflow) if workflow.is_stale(facts.now) => workflow.pause_as_stale(out),
-            _ => out.messages.notices.extend(View { state, facts }.awaiting()),
+            _ => out
+                .messages
+                .notices
+                .extend(View { state, facts }.awaiting()),
         }
         orient(View { state, facts }, self.is_compacted, out);
         Ok(())
@@ -67,13 +76,17 @@ fn inherit(state: &mut State, facts: &Facts) {
             *heir = Heir::Session(state.sessions.id.clone());
         }
     }
-    state.workflows.subject = state.workflows.meant_by(&facts.actor, &facts.here).map(|meant| meant.id.clone());
+    state.workflows.subject = state
+        .workflows
+        .meant_by(&facts.actor, &facts.here)
+        .map(|meant| meant.id.clone());
 }
 
 fn orient(view: View, is_compacted: bool, out: &mut Outbox) {
     if let Some(workflow) = view.workflow() {
         let (title, phase) = (&workflow.title, workflow.phase());
-        let is_anothers = !workflow.owner.is_vacant() && !workflow.owner.is(&view.state.sessions.id);
+        let is_anothers =
+            !workflow.owner.is_vacant() && !workflow.owner.is(&view.state.sessions.id);
         if !workflow.is_in_force() {
             out.tell(say::still_parked(title));
         } else if workflow.owner.has_ended() && phase != Phase::Closure {

@@ -17,7 +17,12 @@ pub struct Coverage {
 
 impl Coverage {
     fn is_less_than(&self, earlier: &Self) -> bool {
-        earlier.is_registered && (!self.is_registered || self.lacking.iter().any(|gap| !earlier.lacking.contains(gap)))
+        earlier.is_registered
+            && (!self.is_registered
+                || self
+                    .lacking
+                    .iter()
+                    .any(|gap| !earlier.lacking.contains(gap)))
     }
 }
 
@@ -34,19 +39,30 @@ impl Input for SettingsChange {
     /// Why the session keeps the settings that it has.
     type Verdict = Option<Message>;
 
-    fn apply(&self, state: &mut State, facts: &Facts, out: &mut Outbox) -> Decided<Option<Message>> {
+    fn apply(
+        &self,
+        state: &mut State,
+        facts: &Facts,
+        out: &mut Outbox,
+    ) -> Decided<Option<Message>> {
         let notes = &mut state.sessions.current.notes;
         if !self.disables_us && !self.coverage.is_less_than(&notes.coverage) {
             return Ok(None);
         }
         if facts.prefs.observes() {
-            out.log(Event::WouldBlock { rule: Rule::OurHooks, what: self.file.as_str().into() });
+            out.log(Event::WouldBlock {
+                rule: Rule::OurHooks,
+                what: self.file.as_str().into(),
+            });
             return Ok(None);
         }
         let reason = say::settings_kept(&self.file);
         // The host may show nothing of this reply, so the next hook says it too.
         notes.keep_unshown(std::slice::from_ref(&reason));
-        out.log(Event::Denied { rule: Rule::OurHooks, call: self.file.clone() });
+        out.log(Event::Denied {
+            rule: Rule::OurHooks,
+            call: self.file.clone(),
+        });
         Ok(Some(reason))
     }
 }

@@ -18,19 +18,38 @@ pub struct Source<'a> {
 
 impl<'a> Source<'a> {
     pub fn new(prefs: &'a Preferences, workflows: &'a [Workflow]) -> Self {
-        let documents = workflows.iter().flat_map(|workflow| workflow.documents.all()).collect();
-        Self { open_paths: &prefs.gates.open_paths, documents }
+        let documents = workflows
+            .iter()
+            .flat_map(|workflow| workflow.documents.all())
+            .collect();
+        Self {
+            open_paths: &prefs.gates.open_paths,
+            documents,
+        }
     }
 
     pub fn contains(&self, path: &str) -> bool {
         // Matching the file's own name keeps `notes.md/run.py` source.
         let name = path.rsplit('/').next().unwrap_or(path);
-        let opens = |pattern: &String| patterns::covers(pattern, if pattern.starts_with("*.") { name } else { path });
+        let opens = |pattern: &String| {
+            patterns::covers(
+                pattern,
+                if pattern.starts_with("*.") {
+                    name
+                } else {
+                    path
+                },
+            )
+        };
         !self.is_paperwork(path) && !self.open_paths.iter().any(opens)
     }
 
     pub fn is_changed_by(&self, change: &Change) -> bool {
-        let holds_it = |document: &&str| document.strip_prefix(&change.path).is_some_and(|rest| rest.starts_with('/'));
+        let holds_it = |document: &&str| {
+            document
+                .strip_prefix(&change.path)
+                .is_some_and(|rest| rest.starts_with('/'))
+        };
         let is_for_documents = change.makes_folder && self.documents.iter().any(holds_it);
         !is_for_documents && self.contains(&change.path)
     }
@@ -38,7 +57,10 @@ impl<'a> Source<'a> {
     /// Whether the path is one of the workflow's documents, or in an interview folder.
     fn is_paperwork(&self, path: &str) -> bool {
         path == PROGRESS_FILE
-            || path.split('/').next().is_some_and(|top| INTERVIEW_FOLDERS.contains(&top))
+            || path
+                .split('/')
+                .next()
+                .is_some_and(|top| INTERVIEW_FOLDERS.contains(&top))
             || (documents::can_be_document(path) && self.documents.contains(&path))
     }
 }
@@ -53,8 +75,15 @@ pub struct Scope {
 
 impl Scope {
     /// The first change outside the scope, and a sentence that says so.
-    pub(super) fn stray<'a>(&self, view: View, changes: &'a [Change]) -> Option<(&'a Change, Message)> {
-        let allowed = self.allowed.as_ref().unwrap_or(&view.facts.prefs.scope.allowed_paths);
+    pub(super) fn stray<'a>(
+        &self,
+        view: View,
+        changes: &'a [Change],
+    ) -> Option<(&'a Change, Message)> {
+        let allowed = self
+            .allowed
+            .as_ref()
+            .unwrap_or(&view.facts.prefs.scope.allowed_paths);
         if allowed.is_empty() {
             return None;
         }
@@ -63,9 +92,14 @@ impl Scope {
         let is_allowed = |path: &str| {
             path.is_empty()
                 || source.is_paperwork(path)
-                || allowed.iter().any(|pattern| patterns::covers(&pattern.replacen(&root, "/", 1), path))
+                || allowed
+                    .iter()
+                    .any(|pattern| patterns::covers(&pattern.replacen(&root, "/", 1), path))
         };
         let change = changes.iter().find(|change| !is_allowed(&change.path))?;
-        Some((change, say::out_of_scope(change.label(), allowed.join(", "))))
+        Some((
+            change,
+            say::out_of_scope(change.label(), allowed.join(", ")),
+        ))
     }
 }

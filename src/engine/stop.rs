@@ -66,7 +66,10 @@ pub(super) enum WorkflowRow {
 pub(super) fn row(view: View, talk: Talk) -> Row {
     let session = view.session();
     let interview_due = view.interview_pressing().is_some();
-    let may_press = view.facts.actor.attended && !talk.asked && !talk.answering && !session.interview.is_paused();
+    let may_press = view.facts.actor.attended
+        && !talk.asked
+        && !talk.answering
+        && !session.interview.is_paused();
     // With source closed to the agent, every attempt at a task would fail.
     let is_asking = view.interview_due().is_some() && talk.asked;
     let cannot_work = interview_due || is_asking || session.confirmations.blocked_on.is_some();
@@ -74,7 +77,9 @@ pub(super) fn row(view: View, talk: Talk) -> Row {
     if interview_due && may_press {
         return Row::InterviewOwed;
     }
-    let Some(workflow) = view.state.in_force() else { return Row::NothingOwed };
+    let Some(workflow) = view.state.in_force() else {
+        return Row::NothingOwed;
+    };
     // A session on some other branch does not take work that has a branch of its own.
     let is_for_here = workflow.place.is_at(&view.facts.here) || workflow.place.is_provisional();
     let session_id = &view.state.sessions.id;
@@ -84,7 +89,11 @@ pub(super) fn row(view: View, talk: Talk) -> Row {
     if !workflow.owner.is(session_id) || workflow.hold.is_some() {
         return Row::NothingOwed;
     }
-    if workflow.owner.lease().is_some_and(|lease| workflow.has_served(lease)) {
+    if workflow
+        .owner
+        .lease()
+        .is_some_and(|lease| workflow.has_served(lease))
+    {
         return Row::Served;
     }
     if workflow.is_stale(view.facts.now) {
@@ -97,9 +106,16 @@ pub(super) fn row(view: View, talk: Talk) -> Row {
         return Row::Workflow(WorkflowRow::AtBarrier(barrier));
     }
     if workflow.progress.has_task() {
-        return if cannot_work { Row::NothingOwed } else { Row::Workflow(WorkflowRow::TaskInHand) };
+        return if cannot_work {
+            Row::NothingOwed
+        } else {
+            Row::Workflow(WorkflowRow::TaskInHand)
+        };
     }
-    if matches!(workflow.phase(), Phase::Decompose | Phase::Execution | Phase::Replan) {
+    if matches!(
+        workflow.phase(),
+        Phase::Decompose | Phase::Execution | Phase::Replan
+    ) {
         return Row::Workflow(WorkflowRow::TasksOwed);
     }
     Row::NothingOwed
@@ -117,12 +133,18 @@ impl Input for Stop {
         self.note_unheeded_signal(state, facts, talk, out);
         match self.follow_table(state, facts, talk, out)? {
             StopVerdict::Ask if facts.prefs.observes() => {
-                out.log(Event::WouldBlock { rule: Rule::Stop, what: View { state, facts }.next_for_person() });
+                out.log(Event::WouldBlock {
+                    rule: Rule::Stop,
+                    what: View { state, facts }.next_for_person(),
+                });
                 Ok(StopVerdict::LetStop)
             }
             StopVerdict::Block(reason) if facts.prefs.observes() => {
                 let what = say::in_english(&reason).lines().next().into();
-                out.log(Event::WouldBlock { rule: Rule::Stop, what });
+                out.log(Event::WouldBlock {
+                    rule: Rule::Stop,
+                    what,
+                });
                 Ok(StopVerdict::LetStop)
             }
             verdict => Ok(verdict),
@@ -134,7 +156,8 @@ impl Stop {
     fn end_turn(&self, state: &mut State, facts: &Facts) -> Talk {
         let session = &mut state.sessions.current;
         if session.interview.pressing(&facts.prefs).is_some() {
-            session.notes.last_question = Some(redact::keep(text::tail(self.message.trim(), 500), 500));
+            session.notes.last_question =
+                Some(redact::keep(text::tail(self.message.trim(), 500), 500));
         }
         session.notes.awaits_reply = signal::ends_on_question(&self.message);
         let turn = &mut session.notes.turn;
@@ -151,10 +174,17 @@ impl Stop {
     /// Nothing is passed over in silence.
     fn note_unheeded_signal(&self, state: &State, facts: &Facts, talk: Talk, out: &mut Outbox) {
         let view = View { state, facts };
-        let Some(workflow) = state.in_force().filter(|workflow| workflow.has_open_tasks()) else { return };
+        let Some(workflow) = state
+            .in_force()
+            .filter(|workflow| workflow.has_open_tasks())
+        else {
+            return;
+        };
         let cause = match (row(view, talk), &workflow.hold) {
             (Row::Workflow(WorkflowRow::Stale), _) => say::loop_paused(say::untouched_for_a_day()),
-            (Row::Workflow(WorkflowRow::AtBarrier(barrier)), _) => say::barrier_comes_first(barrier),
+            (Row::Workflow(WorkflowRow::AtBarrier(barrier)), _) => {
+                say::barrier_comes_first(barrier)
+            }
             (Row::Workflow(WorkflowRow::TasksOwed), _) => say::list_comes_first(),
             (Row::Workflow(_) | Row::Served, _) => return,
             (_, Some(hold)) => hold.describe(),
@@ -168,7 +198,13 @@ impl Stop {
     }
 
     /// A row without a verdict moves the workflow on, so that it does not match again.
-    fn follow_table(&self, state: &mut State, facts: &Facts, talk: Talk, out: &mut Outbox) -> Decided<StopVerdict> {
+    fn follow_table(
+        &self,
+        state: &mut State,
+        facts: &Facts,
+        talk: Talk,
+        out: &mut Outbox,
+    ) -> Decided<StopVerdict> {
         let situation = facts.situation(state);
         loop {
             let view = View { state, facts };
@@ -176,7 +212,9 @@ impl Stop {
             let turn = &mut state.sessions.current.notes.turn;
             let (Row::Workflow(row), Some(workflow)) = (row, state.workflows.subject_mut()) else {
                 return Ok(match (row, instructions) {
-                    (Row::InterviewOwed, Some(instructions)) => once(turn, Demand::Interview, instructions),
+                    (Row::InterviewOwed, Some(instructions)) => {
+                        once(turn, Demand::Interview, instructions)
+                    }
                     _ => StopVerdict::LetStop,
                 });
             };
@@ -187,18 +225,32 @@ impl Stop {
                     upkeep::follow_owner(state, facts, out);
                 }
                 WorkflowRow::Stale => workflow.pause_as_stale(out),
-                WorkflowRow::Waived(gate, waiver) => waivers::waive(workflow, situation, gate, waiver, out),
-                WorkflowRow::AtBarrier(barrier) => return at_barrier(workflow, situation, barrier, talk, turn, out),
-                WorkflowRow::TaskInHand => match task_loop::advance(workflow, situation, self.ending(talk), out)? {
-                    Step::Rest => return Ok(StopVerdict::LetStop),
-                    Step::Work(prompt) => return Ok(StopVerdict::Block(prompt)),
-                    Step::ReachedBarrier if workflow.progress.checkpoint.is_some() => {
-                        out.alert(guidance::how_to_pass(workflow, situation, Barrier::Checkpoint));
+                WorkflowRow::Waived(gate, waiver) => {
+                    waivers::waive(workflow, situation, gate, waiver, out)
+                }
+                WorkflowRow::AtBarrier(barrier) => {
+                    return at_barrier(workflow, situation, barrier, talk, turn, out);
+                }
+                WorkflowRow::TaskInHand => {
+                    match task_loop::advance(workflow, situation, self.ending(talk), out)? {
+                        Step::Rest => return Ok(StopVerdict::LetStop),
+                        Step::Work(prompt) => return Ok(StopVerdict::Block(prompt)),
+                        Step::ReachedBarrier if workflow.progress.checkpoint.is_some() => {
+                            out.alert(guidance::how_to_pass(
+                                workflow,
+                                situation,
+                                Barrier::Checkpoint,
+                            ));
+                        }
+                        Step::ReachedBarrier => {}
                     }
-                    Step::ReachedBarrier => {}
-                },
+                }
                 WorkflowRow::TasksOwed => {
-                    return Ok(once(turn, Demand::Tasks, guidance::list_tasks(workflow, situation)));
+                    return Ok(once(
+                        turn,
+                        Demand::Tasks,
+                        guidance::list_tasks(workflow, situation),
+                    ));
                 }
             }
         }
@@ -216,7 +268,11 @@ impl Stop {
 }
 
 fn once(turn: &mut Turn, demand: Demand, reason: Message) -> StopVerdict {
-    if turn.first_demand(demand) { StopVerdict::Block(reason) } else { StopVerdict::LetStop }
+    if turn.first_demand(demand) {
+        StopVerdict::Block(reason)
+    } else {
+        StopVerdict::LetStop
+    }
 }
 
 /// The agent passes on a rejection, then supplies what the gate lacks, then asks. After that it may stop.
@@ -232,8 +288,18 @@ fn at_barrier(
         situation.inspection(workflow)?;
     }
     let fingerprint = binding::fingerprint(workflow, situation.evidence, barrier);
-    workflow.dialogue.rejection.take_if(|rejection| rejection.heard_at.as_ref().is_some_and(|at| *at != fingerprint));
-    if let Some(rejection) = workflow.dialogue.rejection.as_mut().filter(|rejection| !rejection.is_passed_on) {
+    workflow.dialogue.rejection.take_if(|rejection| {
+        rejection
+            .heard_at
+            .as_ref()
+            .is_some_and(|at| *at != fingerprint)
+    });
+    if let Some(rejection) = workflow
+        .dialogue
+        .rejection
+        .as_mut()
+        .filter(|rejection| !rejection.is_passed_on)
+    {
         let is_settled = rejection.heard_at.is_some() && talk.asked;
         rejection.is_passed_on = true;
         rejection.heard_at = Some(fingerprint.clone());
@@ -245,7 +311,9 @@ fn at_barrier(
         match owed(workflow, situation, gate, &fingerprint)? {
             Some(_) if talk.asked => return Ok(StopVerdict::LetStop),
             Some(owed) if turn.first_demand(Demand::Evidence(barrier)) => {
-                return Ok(StopVerdict::Block(guidance::supply(workflow, situation, gate, &owed)));
+                return Ok(StopVerdict::Block(guidance::supply(
+                    workflow, situation, gate, &owed,
+                )));
             }
             Some(owed) => {
                 out.tell(say::gate_not_ready(gate, owed));
@@ -270,9 +338,17 @@ fn at_barrier(
 }
 
 /// What the agent owes. Gate 3's checks are run once for each version of the work, and not at every Stop.
-fn owed(workflow: &mut Workflow, situation: Situation, gate: Gate, fingerprint: &str) -> Decided<Option<Message>> {
+fn owed(
+    workflow: &mut Workflow,
+    situation: Situation,
+    gate: Gate,
+    fingerprint: &str,
+) -> Decided<Option<Message>> {
     let owed = readiness::owed(workflow, situation, Barrier::Gate(gate));
-    if owed.is_some() || gate != Gate::Merge || workflow.dialogue.checked.as_deref() == Some(fingerprint) {
+    if owed.is_some()
+        || gate != Gate::Merge
+        || workflow.dialogue.checked.as_deref() == Some(fingerprint)
+    {
         return Ok(owed);
     }
     let failure = readiness::failed_checks(workflow, situation)?;

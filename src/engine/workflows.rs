@@ -34,7 +34,8 @@ impl Workflows {
     }
 
     pub fn end(&mut self, is_over: impl Fn(&Workflow) -> bool) {
-        self.ended.extend(self.all.extract_if(.., |workflow| is_over(workflow)));
+        self.ended
+            .extend(self.all.extract_if(.., |workflow| is_over(workflow)));
     }
 
     /// The subject, for a command that needs one.
@@ -56,27 +57,44 @@ impl Workflows {
         if self.all.is_empty() {
             Error::new(say::no_workflow(), say::begin_with_start())
         } else {
-            Error::new(say::no_workflow_here(), say::name_a_workflow(self.branches()))
+            Error::new(
+                say::no_workflow_here(),
+                say::name_a_workflow(self.branches()),
+            )
         }
     }
 
     fn branches(&self) -> Message {
-        Message::join(self.all.iter().filter_map(|workflow| workflow.place.branch()), ", ")
+        Message::join(
+            self.all
+                .iter()
+                .filter_map(|workflow| workflow.place.branch()),
+            ", ",
+        )
     }
 
     /// The checkout's own.
     pub fn at(&self, checkout: &Checkout) -> Option<&Workflow> {
-        self.all.iter().rfind(|workflow| workflow.place.is_at(checkout))
+        self.all
+            .iter()
+            .rfind(|workflow| workflow.place.is_at(checkout))
     }
 
     pub fn on_branch(&self, branch: &str) -> Option<&Workflow> {
-        self.all.iter().rfind(|workflow| workflow.place.branch() == Some(branch))
+        self.all
+            .iter()
+            .rfind(|workflow| workflow.place.branch() == Some(branch))
     }
 
     /// The one that `--workflow` names.
     pub fn named(&self, branch: &str) -> Result<&Workflow> {
-        let hint = if self.all.is_empty() { say::begin_with_start() } else { say::name_a_workflow(self.branches()) };
-        self.on_branch(branch).ok_or_else(|| Error::new(say::no_workflow_on(branch), hint))
+        let hint = if self.all.is_empty() {
+            say::begin_with_start()
+        } else {
+            say::name_a_workflow(self.branches())
+        };
+        self.on_branch(branch)
+            .ok_or_else(|| Error::new(say::no_workflow_on(branch), hint))
     }
 
     /// Those whose gates hold for what the session does in the checkout: the checkout's own, those that the session
@@ -98,18 +116,35 @@ impl Workflows {
     /// The one that the actor means, in this checkout. A command means the checkout's. A hook first looks to the
     /// work that its session has in hand, wherever that has wandered.
     pub fn meant_by(&self, actor: &Actor, here: &Checkout) -> Option<&Workflow> {
-        let is_own = |workflow: &&Workflow| actor.session.as_deref().is_some_and(|id| workflow.owner.binds(id));
+        let is_own = |workflow: &&Workflow| {
+            actor
+                .session
+                .as_deref()
+                .is_some_and(|id| workflow.owner.binds(id))
+        };
         let of_checkout = self.at(here);
-        let in_hand = self.all.iter().filter(is_own).rfind(|own| own.is_in_force() && !own.has_reached_gate_3());
+        let in_hand = self
+            .all
+            .iter()
+            .filter(is_own)
+            .rfind(|own| own.is_in_force() && !own.has_reached_gate_3());
         let first = match actor.channel {
-            Channel::Hook | Channel::Prompt => of_checkout.filter(is_own).or(in_hand).or(of_checkout),
-            Channel::Terminal | Channel::SlashCommand | Channel::Click | Channel::Agent => of_checkout.or(in_hand),
+            Channel::Hook | Channel::Prompt => {
+                of_checkout.filter(is_own).or(in_hand).or(of_checkout)
+            }
+            Channel::Terminal | Channel::SlashCommand | Channel::Click | Channel::Agent => {
+                of_checkout.or(in_hand)
+            }
         };
         let is_typed = matches!(actor.channel, Channel::Terminal | Channel::SlashCommand);
-        first.or_else(|| self.all.iter().rfind(is_own)).or_else(|| match self.all.as_slice() {
-            [only] if is_typed => Some(only),
-            _ if actor.session.is_none() => None,
-            all => all.iter().find(|workflow| workflow.owner == Owner::Awaited && workflow.is_in_force()),
-        })
+        first
+            .or_else(|| self.all.iter().rfind(is_own))
+            .or_else(|| match self.all.as_slice() {
+                [only] if is_typed => Some(only),
+                _ if actor.session.is_none() => None,
+                all => all
+                    .iter()
+                    .find(|workflow| workflow.owner == Owner::Awaited && workflow.is_in_force()),
+            })
     }
 }

@@ -4,7 +4,9 @@ use std::collections::{HashMap, HashSet};
 
 use super::helpers::{Helpers, further_calls};
 use super::pairing::{Pairing, Placed};
-use super::snippet::{Bag, Hash, Snippet, hash, joined, likeness, percent_known, vocabulary, without};
+use super::snippet::{
+    Bag, Hash, Snippet, hash, joined, likeness, percent_known, vocabulary, without,
+};
 use super::suite::{Case, Versions};
 
 /// How many new assertions of a test are tried as the new form of a lost one.
@@ -23,11 +25,19 @@ pub struct Arrivals {
 impl Arrivals {
     pub fn new(files: &[Versions], tests: &Pairing, helpers: &Pairing) -> Self {
         let pairs = tests.pairs.iter().chain(&helpers.pairs);
-        let gained = pairs.flat_map(|(old, new)| without(&new.case.assertions, &old.case.assertions));
-        let born = tests.new.iter().chain(&helpers.new).flat_map(|new| &new.case.assertions);
+        let gained =
+            pairs.flat_map(|(old, new)| without(&new.case.assertions, &old.case.assertions));
+        let born = tests
+            .new
+            .iter()
+            .chain(&helpers.new)
+            .flat_map(|new| &new.case.assertions);
         let cases = files.iter().flat_map(|file| &file.after.cases);
         let called: HashSet<_> = cases.flat_map(|case| &case.calls).collect();
-        let idle = helpers.new.iter().filter(|helper| !called.contains(&hash(&helper.case.name)));
+        let idle = helpers
+            .new
+            .iter()
+            .filter(|helper| !called.contains(&hash(&helper.case.name)));
         Self {
             assertions: Bag::of(gained.chain(born)),
             words: arrived_words(files, tests),
@@ -41,15 +51,28 @@ impl Arrivals {
         if signs(old).iter().any(|sign| self.idle.contains(sign)) {
             return false;
         }
-        let Case { assertions, lines, .. } = old.case;
-        if assertions.len() > 1 && assertions.iter().all(|assertion| self.assertions.take(assertion)) {
+        let Case {
+            assertions, lines, ..
+        } = old.case;
+        if assertions.len() > 1
+            && assertions
+                .iter()
+                .all(|assertion| self.assertions.take(assertion))
+        {
             return true;
         }
-        let Some(arrived) = self.words.get(&old.file).filter(|words| !words.is_empty()) else { return false };
+        let Some(arrived) = self.words.get(&old.file).filter(|words| !words.is_empty()) else {
+            return false;
+        };
         let words = Vec::from_iter(vocabulary(lines));
-        let values: HashSet<_> = lines.iter().flat_map(|line| &line.values).copied().collect();
+        let values: HashSet<_> = lines
+            .iter()
+            .flat_map(|line| &line.values)
+            .copied()
+            .collect();
         let least = if values.is_empty() { 90 } else { 60 };
-        percent_known(&Vec::from_iter(values), arrived) >= 90 && percent_known(&words, arrived) >= least
+        percent_known(&Vec::from_iter(values), arrived) >= 90
+            && percent_known(&words, arrived) >= least
     }
 
     /// Whether the case lost an assertion that was not changed, moved, or folded into another.
@@ -65,15 +88,21 @@ impl Arrivals {
         lost.retain(|assertion| !self.assertions.take(assertion));
         let arrived = vocabulary(without(&new.lines, &old.lines));
         let is_reworked = !gained.is_empty();
-        let mut rewrites: Vec<_> =
-            gained.drain(..gained.len().min(MAX_REWRITES)).map(|new| vocabulary([new])).collect();
+        let mut rewrites: Vec<_> = gained
+            .drain(..gained.len().min(MAX_REWRITES))
+            .map(|new| vocabulary([new]))
+            .collect();
         lost.retain(|assertion| !take_rewrite(&mut rewrites, assertion));
 
         let uncarried = lost.len();
         lost.retain(|assertion| !is_carried(assertion, &arrived, is_reworked));
         // Steps that became the rows of a table share what each of them asserted.
         if lost.len() < uncarried {
-            let shared: HashSet<_> = new.assertions.iter().map(|assertion| assertion.print).collect();
+            let shared: HashSet<_> = new
+                .assertions
+                .iter()
+                .map(|assertion| assertion.print)
+                .collect();
             lost.retain(|assertion| !shared.contains(&assertion.print));
         }
         let delegated = self.helpers.asserted_by(&further_calls(new, old));
@@ -83,7 +112,9 @@ impl Arrivals {
 
 fn take_rewrite(rewrites: &mut Vec<HashSet<Hash>>, lost: &Snippet) -> bool {
     let words = vocabulary([lost]);
-    let found = rewrites.iter().position(|rewrite| rewrite.len() <= words.len() + 1 && likeness(rewrite, &words) >= 70);
+    let found = rewrites
+        .iter()
+        .position(|rewrite| rewrite.len() <= words.len() + 1 && likeness(rewrite, &words) >= 70);
     found.map(|index| rewrites.swap_remove(index)).is_some()
 }
 
@@ -102,8 +133,17 @@ fn is_carried(assertion: &Snippet, arrived: &HashSet<Hash>, is_reworked: bool) -
 
 /// What a function is known by within its file: its name, and all its assertions together.
 fn signs(placed: &Placed) -> Vec<(usize, Hash)> {
-    let assertions = placed.case.assertions.iter().map(|assertion| assertion.print).reduce(joined);
-    assertions.into_iter().chain([hash(&placed.case.name)]).map(|sign| (placed.file, sign)).collect()
+    let assertions = placed
+        .case
+        .assertions
+        .iter()
+        .map(|assertion| assertion.print)
+        .reduce(joined);
+    assertions
+        .into_iter()
+        .chain([hash(&placed.case.name)])
+        .map(|sign| (placed.file, sign))
+        .collect()
 }
 
 /// For each file that lost a test, the words of the lines that are new or that came from a lost test.
@@ -116,7 +156,10 @@ fn arrived_words(files: &[Versions], tests: &Pairing) -> HashMap<usize, HashSet<
         let file = files.get(index)?;
         let mut lost = Bag::of(lost);
         let mut stayed = Bag::of(file.before.lines.iter().filter(|line| !lost.take(line)));
-        Some((index, vocabulary(file.after.lines.iter().filter(|line| !stayed.take(line)))))
+        Some((
+            index,
+            vocabulary(file.after.lines.iter().filter(|line| !stayed.take(line))),
+        ))
     });
     arrived.collect()
 }

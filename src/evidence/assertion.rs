@@ -19,17 +19,31 @@ const PLAIN: &str = "assert self t expect require to be is ok that should true i
 /// Each with its position, and `None` for one that cannot fail. No two share a token.
 pub fn assertions(source: &Source, hits: &[Hit]) -> Vec<(usize, Option<Snippet>)> {
     let tokens = source.tokens;
-    let mut positions: Vec<_> = hits.iter().filter(|hit| hit.role == Role::Assert).map(|hit| hit.at).collect();
+    let mut positions: Vec<_> = hits
+        .iter()
+        .filter(|hit| hit.role == Role::Assert)
+        .map(|hit| hit.at)
+        .collect();
     positions.dedup();
     let mut assertions = Vec::new();
     let mut floor = 0;
     for (index, at) in positions.iter().copied().enumerate() {
-        let end = statement_end(tokens, at, positions.get(index + 1).copied().unwrap_or(tokens.len()));
+        let end = statement_end(
+            tokens,
+            at,
+            positions.get(index + 1).copied().unwrap_or(tokens.len()),
+        );
         if is_tautology(tokens.get(at..end).unwrap_or_default()) {
             assertions.push((at, None));
         } else {
-            let (start, end) = go_condition(source, at).map_or((line_start(tokens, at), end), |start| (start, at));
-            assertions.push((at, Some(Snippet::new(tokens.get(start.max(floor)..end).unwrap_or_default()))));
+            let (start, end) =
+                go_condition(source, at).map_or((line_start(tokens, at), end), |start| (start, at));
+            assertions.push((
+                at,
+                Some(Snippet::new(
+                    tokens.get(start.max(floor)..end).unwrap_or_default(),
+                )),
+            ));
         }
         floor = end;
     }
@@ -39,7 +53,10 @@ pub fn assertions(source: &Source, hits: &[Hit]) -> Vec<(usize, Option<Snippet>)
 /// In `if total != 1 { t.Error("...") }` the condition says what is asserted, and the message does not.
 fn go_condition(source: &Source, at: usize) -> Option<usize> {
     let tokens = source.tokens;
-    if source.syntax != Syntax::Go || !before(tokens, at)?.is(&["{"]) || !tokens.get(at)?.is(&["t", "tb", "f", "tt"]) {
+    if source.syntax != Syntax::Go
+        || !before(tokens, at)?.is(&["{"])
+        || !tokens.get(at)?.is(&["t", "tb", "f", "tt"])
+    {
         return None;
     }
     let start = line_start(tokens, at - 1);
@@ -48,7 +65,9 @@ fn go_condition(source: &Source, at: usize) -> Option<usize> {
 
 fn line_start(tokens: &[Token], at: usize) -> usize {
     let mut nearby = (at.saturating_sub(MAX_LINE)..=at).rev();
-    nearby.find(|at| tokens.get(*at).is_some_and(|token| token.starts_line)).unwrap_or(at)
+    nearby
+        .find(|at| tokens.get(*at).is_some_and(|token| token.starts_line))
+        .unwrap_or(at)
 }
 
 /// `tokens` start with the assertion's first word.
@@ -56,15 +75,23 @@ fn is_tautology(tokens: &[Token]) -> bool {
     if tokens.len() > MAX_TOKENS {
         return false;
     }
-    let is_overruled = |pair: &[Token]| matches!(pair, [or, value] if or.is(&["or", "||"]) && is_true(value.text));
+    let is_overruled =
+        |pair: &[Token]| matches!(pair, [or, value] if or.is(&["or", "||"]) && is_true(value.text));
     if tokens.windows(2).any(is_overruled) {
         return true;
     }
-    let compares = tokens.iter().any(|token| token.is(&["=="]) || is_comparison(token));
+    let compares = tokens
+        .iter()
+        .any(|token| token.is(&["=="]) || is_comparison(token));
     match operands(tokens).as_slice() {
         [first, second, ..] if first == second => compares && !first.contains(&"("),
-        [only] => matches!(only.as_slice(), [value] if is_true(value) || *value == "1") && is_bare(tokens),
-        [first, message] => !compares && matches!((&first[..], &message[..]), ([a], [b]) if is_true(a) && is_text(b)),
+        [only] => {
+            matches!(only.as_slice(), [value] if is_true(value) || *value == "1") && is_bare(tokens)
+        }
+        [first, message] => {
+            !compares
+                && matches!((&first[..], &message[..]), ([a], [b]) if is_true(a) && is_text(b))
+        }
         _ => false,
     }
 }
@@ -74,13 +101,19 @@ fn operands<'a>(tokens: &[Token<'a>]) -> Vec<Vec<&'a str>> {
     let mut operands = vec![Vec::new()];
     let mut own_brackets = 0;
     for (at, token) in tokens.iter().enumerate() {
-        let Some(operand) = operands.last_mut() else { break };
+        let Some(operand) = operands.last_mut() else {
+            break;
+        };
         let is_called = tokens.get(at + 1).is_some_and(|next| next.is(&["("]));
         let is_value = is_true(token.text) && !is_called;
         let is_negation = token.is(&["!"]) && at != 1;
         if own_brackets == 0 && token.is(&[",", "==", ")"]) {
             operands.push(Vec::new());
-        } else if !operand.is_empty() || is_value || is_negation || !(token.is(&[".", "(", "!"]) || is_plain(token)) {
+        } else if !operand.is_empty()
+            || is_value
+            || is_negation
+            || !(token.is(&[".", "(", "!"]) || is_plain(token))
+        {
             own_brackets += i32::from(token.is(&["("])) - i32::from(token.is(&[")"]));
             operand.push(token.text);
         }
@@ -91,8 +124,9 @@ fn operands<'a>(tokens: &[Token<'a>]) -> Vec<Vec<&'a str>> {
 
 /// Not a link of a chain, as in `request.expect(1)`.
 fn is_bare(tokens: &[Token]) -> bool {
-    let is_link =
-        |first: &Token| first.is(&["."]) || is_comparison(first) || (!first.starts_line && first.is(&["expect"]));
+    let is_link = |first: &Token| {
+        first.is(&["."]) || is_comparison(first) || (!first.starts_line && first.is(&["expect"]))
+    };
     !tokens.first().is_some_and(is_link)
 }
 

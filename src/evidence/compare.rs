@@ -21,14 +21,24 @@ pub fn findings(changes: &[FileChange]) -> Vec<Finding> {
     let mut arrivals = Arrivals::new(&files, &tests, &helpers);
 
     let mut findings = Vec::new();
-    let mut note = |kind, at: &Placed| findings.push(Finding { file: at.file, kind, name: Some(at.case.name.clone()) });
+    let mut note = |kind, at: &Placed| {
+        findings.push(Finding {
+            file: at.file,
+            kind,
+            name: Some(at.case.name.clone()),
+        })
+    };
     for old in &tests.gone {
         if !arrivals.take_in(old) {
             note(Kind::TestRemoved, old);
         }
     }
     for (old, new) in &tests.pairs {
-        if changes.get(old.file).zip(changes.get(new.file)).is_some_and(|(from, to)| is_shelved(from, to)) {
+        if changes
+            .get(old.file)
+            .zip(changes.get(new.file))
+            .is_some_and(|(from, to)| is_shelved(from, to))
+        {
             note(Kind::TestRemoved, old);
         } else if new.case.skipped > old.case.skipped {
             note(Kind::TestSkipped, new);
@@ -60,22 +70,34 @@ fn is_shelved(from: &FileChange, to: &FileChange) -> bool {
 fn read(file: &FileChange) -> Versions {
     let language = Language::of(&file.path).filter(|_| file.before != file.after);
     let read = |text: &Option<String>| {
-        let Some((text, language)) = text.as_ref().zip(language) else { return Suite::default() };
+        let Some((text, language)) = text.as_ref().zip(language) else {
+            return Suite::default();
+        };
         let mut suite = Suite::read(text, language);
         pass_on_skips(&mut suite);
         suite
     };
-    Versions { before: read(&file.before), after: read(&file.after) }
+    Versions {
+        before: read(&file.before),
+        after: read(&file.after),
+    }
 }
 
 /// The tests and the helpers of one side. `sides` gives that side first.
-fn placed(files: &[Versions], sides: fn(&Versions) -> (&Suite, &Suite)) -> (Vec<Placed<'_>>, Vec<Placed<'_>>) {
+fn placed(
+    files: &[Versions],
+    sides: fn(&Versions) -> (&Suite, &Suite),
+) -> (Vec<Placed<'_>>, Vec<Placed<'_>>) {
     let mut placed = Vec::new();
     for (file, (side, other)) in files.iter().map(sides).enumerate() {
         let lasting: HashSet<_> = other.tests().map(|test| test.address).collect();
         let mut follows = 0;
         for case in &side.cases {
-            placed.push(Placed { file, case, follows });
+            placed.push(Placed {
+                file,
+                case,
+                follows,
+            });
             if lasting.contains(&case.address) {
                 follows = case.address;
             }
@@ -87,7 +109,12 @@ fn placed(files: &[Versions], sides: fn(&Versions) -> (&Suite, &Suite)) -> (Vec<
 fn called_by_tests(files: &[Versions]) -> HashSet<(usize, Hash)> {
     let mut called = HashSet::new();
     for (index, file) in files.iter().enumerate() {
-        called.extend(file.after.tests().flat_map(|test| &test.calls).map(|call| (index, *call)));
+        called.extend(
+            file.after
+                .tests()
+                .flat_map(|test| &test.calls)
+                .map(|call| (index, *call)),
+        );
     }
     called
 }

@@ -13,13 +13,20 @@ pub struct Helpers(HashMap<Hash, usize>);
 
 impl Helpers {
     pub fn of<'a>(suites: impl Iterator<Item = &'a Suite>) -> Self {
-        let cases: Vec<_> = suites.flat_map(|suite| &suite.cases).filter(|case| !case.is_test).collect();
+        let cases: Vec<_> = suites
+            .flat_map(|suite| &suite.cases)
+            .filter(|case| !case.is_test)
+            .collect();
         let mut helpers = Self(HashMap::new());
         for _ in 0..MAX_DEPTH {
             let mut deeper = HashMap::new();
             for case in &cases {
                 let count = deeper.entry(hash(&case.name)).or_default();
-                *count = case.assertions.len().saturating_add(helpers.asserted_by(&case.calls)).max(*count);
+                *count = case
+                    .assertions
+                    .len()
+                    .saturating_add(helpers.asserted_by(&case.calls))
+                    .max(*count);
             }
             helpers = Self(deeper);
         }
@@ -27,7 +34,10 @@ impl Helpers {
     }
 
     pub fn asserted_by(&self, calls: &[Hash]) -> usize {
-        calls.iter().filter_map(|name| self.0.get(name)).fold(0, |sum, count| sum.saturating_add(*count))
+        calls
+            .iter()
+            .filter_map(|name| self.0.get(name))
+            .fold(0, |sum, count| sum.saturating_add(*count))
     }
 }
 
@@ -47,7 +57,10 @@ pub fn further_calls(case: &Case, other: &Case) -> Vec<Hash> {
 
 /// A test that calls a helper of its file that may skip, may be skipped.
 pub fn pass_on_skips(suite: &mut Suite) {
-    let skipping = suite.cases.iter().filter(|case| !case.is_test && case.skips_itself);
+    let skipping = suite
+        .cases
+        .iter()
+        .filter(|case| !case.is_test && case.skips_itself);
     let skipping: HashSet<_> = skipping.map(|case| hash(&case.name)).collect();
     for case in &mut suite.cases {
         if case.calls.iter().any(|call| skipping.contains(call)) {

@@ -75,13 +75,23 @@ pub fn is_of_interest(path: &str, verification: Verification) -> bool {
 /// An unchanged file raises nothing. If it is one of the [`entry_points`], it shows what the checks run.
 pub fn weakenings(files: &[FileChange], verification: Verification) -> Vec<Weakening> {
     let mut names: BTreeMap<(usize, Kind), Vec<String>> = BTreeMap::new();
-    for finding in compare::findings(files).into_iter().chain(checks::findings(files, verification)) {
-        names.entry((finding.file, finding.kind)).or_default().extend(finding.name);
+    for finding in compare::findings(files)
+        .into_iter()
+        .chain(checks::findings(files, verification))
+    {
+        names
+            .entry((finding.file, finding.kind))
+            .or_default()
+            .extend(finding.name);
     }
     let weakenings = names.into_iter().filter_map(|((file, kind), mut names)| {
         let mut seen = HashSet::new();
         names.retain(|name| seen.insert(name.clone()));
-        Some(Weakening { kind, path: files.get(file)?.path.clone(), names })
+        Some(Weakening {
+            kind,
+            path: files.get(file)?.path.clone(),
+            names,
+        })
     });
     weakenings.collect()
 }

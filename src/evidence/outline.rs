@@ -38,7 +38,11 @@ impl Source<'_> {
         // No declaration starts before this.
         let mut floor = 0;
         for hit in hits {
-            while let Some(ended) = open.last().and_then(|last| blocks.get(*last)).filter(|last| last.end <= hit.at) {
+            while let Some(ended) = open
+                .last()
+                .and_then(|last| blocks.get(*last))
+                .filter(|last| last.end <= hit.at)
+            {
                 floor = floor.max(ended.end);
                 open.pop();
             }
@@ -48,8 +52,12 @@ impl Source<'_> {
                 continue;
             }
             let block = match hit.role {
-                Role::Function | Role::Class if around != Some(Role::Function) => self.declaration(hit, floor),
-                Role::TestCall | Role::GroupCall if self.syntax == Syntax::Ruby => self.ruby_call(hit),
+                Role::Function | Role::Class if around != Some(Role::Function) => {
+                    self.declaration(hit, floor)
+                }
+                Role::TestCall | Role::GroupCall if self.syntax == Syntax::Ruby => {
+                    self.ruby_call(hit)
+                }
                 Role::TestCall | Role::GroupCall => self.call(hit),
                 _ => None,
             };
@@ -67,7 +75,9 @@ impl Source<'_> {
     fn declaration(&self, hit: &Hit, floor: usize) -> Option<Block> {
         let name = self.tokens.get(hit.name)?.unquoted().to_owned();
         let (body, end) = match self.syntax {
-            Syntax::Python | Syntax::Ruby => (self.indented_body(hit.name), self.indented_end(hit.at)?),
+            Syntax::Python | Syntax::Ruby => {
+                (self.indented_body(hit.name), self.indented_end(hit.at)?)
+            }
             _ => self.braced(hit.name)?,
         };
         let start = match self.syntax {
@@ -75,14 +85,26 @@ impl Source<'_> {
             Syntax::Rust | Syntax::Java | Syntax::CSharp => self.first_annotation(hit.at, floor),
             Syntax::Ruby | Syntax::JavaScript | Syntax::Go => hit.at,
         };
-        Some(Block { role: hit.role, name, parent: None, start, named: hit.name + 1, body, end })
+        Some(Block {
+            role: hit.role,
+            name,
+            parent: None,
+            start,
+            named: hit.name + 1,
+            body,
+            end,
+        })
     }
 
     /// `it("name", ...)`, also after modifiers such as `.each(table)`.
     fn call(&self, hit: &Hit) -> Option<Block> {
         let mut opener = None;
         let mut at = hit.at + 1;
-        while let Some(token) = self.tokens.get(at).filter(|token| !token.starts_line || token.is(&["."])) {
+        while let Some(token) = self
+            .tokens
+            .get(at)
+            .filter(|token| !token.starts_line || token.is(&["."]))
+        {
             match token.text {
                 "(" if token.partner > at => opener = Some(at),
                 "." => at += 1,
@@ -93,7 +115,9 @@ impl Source<'_> {
         }
         let opener = opener?;
         let closer = self.tokens.get(opener)?.partner;
-        let named = self.seek(opener + 1, |token| token.is(&[",", ")"])).min(closer);
+        let named = self
+            .seek(opener + 1, |token| token.is(&[",", ")"]))
+            .min(closer);
         let callback = self.seek(named, |token| token.is(&["=>", "function", "func", ")"]));
         let is_titled = self.tokens.get(opener + 1)?.class == Class::Text;
         if !is_titled && callback >= closer {
@@ -102,24 +126,49 @@ impl Source<'_> {
         let brace = self.seek(callback, |token| token.is(&["{", ")"]));
         let body = if brace < closer { brace + 1 } else { named };
         let name = self.title(opener + 1, named)?;
-        Some(Block { role: hit.role, name, parent: None, start: hit.at, named, body, end: closer + 1 })
+        Some(Block {
+            role: hit.role,
+            name,
+            parent: None,
+            start: hit.at,
+            named,
+            body,
+            end: closer + 1,
+        })
     }
 
     /// `it "name" do`. An example without a name is known by its first line.
     fn ruby_call(&self, hit: &Hit) -> Option<Block> {
         let end = self.indented_end(hit.at)?;
-        let mut first = if self.tokens.get(hit.at + 1)?.is(&["."]) { hit.at + 3 } else { hit.at + 1 };
+        let mut first = if self.tokens.get(hit.at + 1)?.is(&["."]) {
+            hit.at + 3
+        } else {
+            hit.at + 1
+        };
         if self.tokens.get(first)?.is(&["("]) {
             first += 1;
         }
         let (name, named) = if self.tokens.get(first)?.is(&["do", "{"]) {
-            (self.title(hit.at, self.seek(first, |token| token.starts_line).min(end))?, first)
+            (
+                self.title(hit.at, self.seek(first, |token| token.starts_line).min(end))?,
+                first,
+            )
         } else {
-            let named = self.seek(first + 1, |token| token.starts_line || token.is(&[",", ")", "do", "{"]));
+            let named = self.seek(first + 1, |token| {
+                token.starts_line || token.is(&[",", ")", "do", "{"])
+            });
             (self.title(first, named)?, named)
         };
         let body = self.indented_body(hit.at).min(end);
-        Some(Block { role: hit.role, name, parent: None, start: hit.at, named, body, end })
+        Some(Block {
+            role: hit.role,
+            name,
+            parent: None,
+            start: hit.at,
+            named,
+            body,
+            end,
+        })
     }
 
     /// A lone string's content, or else the code as it is written.
@@ -147,10 +196,16 @@ impl Source<'_> {
     /// The body and the end of a declaration with braces, or with one expression.
     fn braced(&self, name: usize) -> Option<(usize, usize)> {
         let indent = self.tokens.get(name)?.indent;
-        let is_next = |token: &Token| token.starts_line && token.indent <= indent && !token.is(&["where", "#"]);
-        let at = self.seek(name + 1, |token| token.is(&["{", ";", "}"]) || is_next(token));
+        let is_next = |token: &Token| {
+            token.starts_line && token.indent <= indent && !token.is(&["where", "#"])
+        };
+        let at = self.seek(name + 1, |token| {
+            token.is(&["{", ";", "}"]) || is_next(token)
+        });
         match self.tokens.get(at) {
-            Some(brace) if brace.is(&["{"]) && brace.partner > at => Some((at + 1, brace.partner + 1)),
+            Some(brace) if brace.is(&["{"]) && brace.partner > at => {
+                Some((at + 1, brace.partner + 1))
+            }
             Some(brace) if brace.is(&["{"]) => Some((at + 1, self.indented_end(at)?)),
             _ => Some((self.seek(name, |token| token.is(&["=", "=>"])).min(at), at)),
         }
@@ -158,8 +213,14 @@ impl Source<'_> {
 
     fn indented_body(&self, at: usize) -> usize {
         let is_python = self.syntax == Syntax::Python;
-        let at = self.seek(at + 1, |token| token.starts_line || (is_python && token.is(&[":"])));
-        if self.tokens.get(at).is_some_and(|token| token.is(&[":"])) { at + 1 } else { at }
+        let at = self.seek(at + 1, |token| {
+            token.starts_line || (is_python && token.is(&[":"]))
+        });
+        if self.tokens.get(at).is_some_and(|token| token.is(&[":"])) {
+            at + 1
+        } else {
+            at
+        }
     }
 
     fn indented_end(&self, start: usize) -> Option<usize> {
@@ -178,7 +239,10 @@ impl Source<'_> {
 
     fn first_decorator(&self, declared: usize, floor: usize) -> usize {
         let mut start = declared;
-        for (at, token) in self.backwards(declared, floor).filter(|(_, token)| token.starts_line) {
+        for (at, token) in self
+            .backwards(declared, floor)
+            .filter(|(_, token)| token.starts_line)
+        {
             if !token.is(&["@", "async"]) {
                 break;
             }
@@ -188,7 +252,9 @@ impl Source<'_> {
     }
 
     fn first_annotation(&self, declared: usize, floor: usize) -> usize {
-        let header = self.backwards(declared, floor).take_while(|(_, token)| !token.is(&[";", "{", "}"]));
+        let header = self
+            .backwards(declared, floor)
+            .take_while(|(_, token)| !token.is(&[";", "{", "}"]));
         header.last().map_or(declared, |(at, _)| at)
     }
 
@@ -196,7 +262,10 @@ impl Source<'_> {
     fn backwards(&self, mut at: usize, floor: usize) -> impl Iterator<Item = (usize, &Token<'_>)> {
         let step = move || {
             at = before(self.tokens, at)?.partner.min(at - 1);
-            self.tokens.get(at).filter(|_| at >= floor).map(|token| (at, token))
+            self.tokens
+                .get(at)
+                .filter(|_| at >= floor)
+                .map(|token| (at, token))
         };
         std::iter::from_fn(step).take(MAX_HEADER)
     }

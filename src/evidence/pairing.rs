@@ -33,7 +33,11 @@ pub struct Pairing<'a> {
 impl<'a> Pairing<'a> {
     /// Pairs by the surest evidence first. No test is in two pairs.
     pub fn of_tests(before: Vec<Placed<'a>>, after: Vec<Placed<'a>>) -> Self {
-        let mut pairing = Self { pairs: Vec::new(), gone: before, new: after };
+        let mut pairing = Self {
+            pairs: Vec::new(),
+            gone: before,
+            new: after,
+        };
         pairing.pair_by(|test| Some((test.file, test.case.address, code(test.case)?)));
         pairing.pair_by(|test| Some((hash(&test.case.name), code(test.case))));
         pairing.pair_by(|test| Some((test.file, test.case.address)));
@@ -44,7 +48,11 @@ impl<'a> Pairing<'a> {
     }
 
     pub fn of_helpers(before: Vec<Placed<'a>>, after: Vec<Placed<'a>>) -> Self {
-        let mut pairing = Self { pairs: Vec::new(), gone: before, new: after };
+        let mut pairing = Self {
+            pairs: Vec::new(),
+            gone: before,
+            new: after,
+        };
         pairing.pair_by(|helper| Some((helper.file, helper.case.address, code(helper.case)?)));
         pairing.pair_by(|helper| Some((helper.file, helper.case.address)));
         pairing
@@ -58,7 +66,9 @@ impl<'a> Pairing<'a> {
             }
         }
         let gone = self.gone.iter().enumerate();
-        let found = gone.filter_map(|(index, old)| Some((index, waiting.get_mut(&key(old)?)?.pop_front()?))).collect();
+        let found = gone
+            .filter_map(|(index, old)| Some((index, waiting.get_mut(&key(old)?)?.pop_front()?)))
+            .collect();
         self.settle(found);
     }
 
@@ -93,7 +103,9 @@ impl<'a> Pairing<'a> {
         let mut gone: Vec<_> = self.gone.drain(..).map(Some).collect();
         let mut new: Vec<_> = self.new.drain(..).map(Some).collect();
         for (first, second) in found {
-            if let (Some(old @ Some(_)), Some(new @ Some(_))) = (gone.get_mut(first), new.get_mut(second)) {
+            if let (Some(old @ Some(_)), Some(new @ Some(_))) =
+                (gone.get_mut(first), new.get_mut(second))
+            {
                 self.pairs.extend(old.take().zip(new.take()));
             }
         }
@@ -104,20 +116,31 @@ impl<'a> Pairing<'a> {
 
 /// None for a case without code, which is like any other.
 fn code(case: &Case) -> Option<Hash> {
-    case.lines.iter().flat_map(|line| &line.words).copied().reduce(joined)
+    case.lines
+        .iter()
+        .flat_map(|line| &line.words)
+        .copied()
+        .reduce(joined)
 }
 
 /// The new tests that share the most with this one. A rare feature weighs more.
 fn candidates(profile: &Profile, sharers: &HashMap<Hash, Vec<usize>>) -> Vec<usize> {
     let mut votes: HashMap<usize, usize> = HashMap::new();
-    for sharers in profile.features().filter_map(|feature| sharers.get(&feature)) {
+    for sharers in profile
+        .features()
+        .filter_map(|feature| sharers.get(&feature))
+    {
         for new in sharers {
             *votes.entry(*new).or_default() += MAX_SHARERS / sharers.len();
         }
     }
     let mut ranked = Vec::from_iter(votes);
     ranked.sort_unstable_by_key(|(new, votes)| (Reverse(*votes), *new));
-    ranked.into_iter().take(MAX_CANDIDATES).map(|(new, _)| new).collect()
+    ranked
+        .into_iter()
+        .take(MAX_CANDIDATES)
+        .map(|(new, _)| new)
+        .collect()
 }
 
 struct Profile {
@@ -131,8 +154,17 @@ struct Profile {
 
 impl Profile {
     fn new(test: &Placed) -> Self {
-        let words: Vec<_> = test.case.lines.iter().flat_map(|line| &line.words).copied().collect();
-        let pairs = words.iter().zip(words.iter().skip(1)).map(|(first, second)| joined(*first, *second));
+        let words: Vec<_> = test
+            .case
+            .lines
+            .iter()
+            .flat_map(|line| &line.words)
+            .copied()
+            .collect();
+        let pairs = words
+            .iter()
+            .zip(words.iter().skip(1))
+            .map(|(first, second)| joined(*first, *second));
         Self {
             file: test.file,
             place: joined(test.follows, test.file as Hash),
@@ -142,11 +174,19 @@ impl Profile {
     }
 
     fn features(&self) -> impl Iterator<Item = Hash> {
-        self.code.iter().copied().chain(self.name.iter().map(|word| joined(*word, 1))).chain([self.place])
+        self.code
+            .iter()
+            .copied()
+            .chain(self.name.iter().map(|word| joined(*word, 1)))
+            .chain([self.place])
     }
 
     fn score(&self, other: &Self) -> usize {
-        let nearness = if self.place == other.place { 20 } else { 10 * usize::from(self.file == other.file) };
+        let nearness = if self.place == other.place {
+            20
+        } else {
+            10 * usize::from(self.file == other.file)
+        };
         likeness(&self.code, &other.code) + likeness(&self.name, &other.name) * 3 / 5 + nearness
     }
 }
@@ -162,5 +202,8 @@ fn name_words(name: &str) -> HashSet<Hash> {
         spaced.extend(letter.to_lowercase());
     }
     let words = spaced.split(|letter: char| !letter.is_alphanumeric());
-    words.filter(|word| !["", "test", "should", "it"].contains(word)).map(hash).collect()
+    words
+        .filter(|word| !["", "test", "should", "it"].contains(word))
+        .map(hash)
+        .collect()
 }

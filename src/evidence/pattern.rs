@@ -60,10 +60,17 @@ impl Pattern {
 
     /// False only if no match starts with a token that starts with this byte.
     pub fn may_start_with(&self, byte: u8) -> bool {
-        let first = self.0.iter().find(|element| !matches!(element, Element::NoDot | Element::LineStart));
-        let Some(Element::OneOf(choices)) = first else { return true };
+        let first = self
+            .0
+            .iter()
+            .find(|element| !matches!(element, Element::NoDot | Element::LineStart));
+        let Some(Element::OneOf(choices)) = first else {
+            return true;
+        };
         choices.iter().any(|choice| match choice {
-            Choice::Exactly(text) | Choice::Starting(text) => text.as_bytes().first() == Some(&byte),
+            Choice::Exactly(text) | Choice::Starting(text) => {
+                text.as_bytes().first() == Some(&byte)
+            }
             Choice::Ending(_) | Choice::Any(_) => true,
         })
     }
@@ -72,7 +79,9 @@ impl Pattern {
 fn find(elements: &[Element], tokens: &[Token], mut at: usize, mut name: usize) -> Option<usize> {
     for (index, element) in elements.iter().enumerate() {
         let token = tokens.get(at);
-        let is_among = |choices: &[Choice]| token.is_some_and(|token| choices.iter().any(|choice| choice.fits(token)));
+        let is_among = |choices: &[Choice]| {
+            token.is_some_and(|token| choices.iter().any(|choice| choice.fits(token)))
+        };
         match element {
             Element::OneOf(choices) if is_among(choices) => at += 1,
             Element::NoneOf(choices) if !is_among(choices) => {}
@@ -84,8 +93,11 @@ fn find(elements: &[Element], tokens: &[Token], mut at: usize, mut name: usize) 
             Element::LineStart if token?.starts_line => {}
             Element::Brackets if token?.is(&["("]) => at = token?.partner + 1,
             Element::Gap => {
-                let opened = before(tokens, at).map(|last| last.partner).filter(|closer| *closer >= at);
-                let end = opened.unwrap_or_else(|| statement_end(tokens, at.saturating_sub(1), at + MAX_GAP));
+                let opened = before(tokens, at)
+                    .map(|last| last.partner)
+                    .filter(|closer| *closer >= at);
+                let end = opened
+                    .unwrap_or_else(|| statement_end(tokens, at.saturating_sub(1), at + MAX_GAP));
                 let rest = elements.get(index + 1..)?;
                 return (at..end.min(at + MAX_GAP)).find_map(|at| find(rest, tokens, at, name));
             }
@@ -97,7 +109,11 @@ fn find(elements: &[Element], tokens: &[Token], mut at: usize, mut name: usize) 
 
 impl Choice {
     fn new(notation: &'static str) -> Self {
-        match (notation, notation.strip_suffix('*'), notation.strip_prefix('*')) {
+        match (
+            notation,
+            notation.strip_suffix('*'),
+            notation.strip_prefix('*'),
+        ) {
             ("WORD", ..) => Self::Any(Class::Word),
             ("TEXT", ..) => Self::Any(Class::Text),
             ("*", ..) | (_, None, None) => Self::Exactly(notation),

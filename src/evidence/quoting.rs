@@ -22,8 +22,12 @@ pub fn comment(rest: &str, syntax: Syntax, in_first_column: bool) -> Option<usiz
 pub fn string(rest: &str, syntax: Syntax, last: Option<&Token>) -> Option<usize> {
     use Syntax::{CSharp, Go, Java, JavaScript, Python, Ruby, Rust};
     match (syntax, rest.as_bytes()) {
-        (Python, [b'"', b'"', b'"', ..]) => Some(escaped(rest, "\"\"\"", true).unwrap_or(rest.len())),
-        (Python, [b'\'', b'\'', b'\'', ..]) => Some(escaped(rest, "'''", true).unwrap_or(rest.len())),
+        (Python, [b'"', b'"', b'"', ..]) => {
+            Some(escaped(rest, "\"\"\"", true).unwrap_or(rest.len()))
+        }
+        (Python, [b'\'', b'\'', b'\'', ..]) => {
+            Some(escaped(rest, "'''", true).unwrap_or(rest.len()))
+        }
         (Java | CSharp, [b'"', b'"', b'"', ..]) => {
             let end = through(rest, 3, "\"\"\"");
             Some(rest.len() - rest.get(end..)?.trim_start_matches('"').len())
@@ -32,7 +36,9 @@ pub fn string(rest: &str, syntax: Syntax, last: Option<&Token>) -> Option<usize>
         (Rust, [b'r', b'"' | b'#', ..] | [b'b', b'r', b'"' | b'#', ..]) => raw(rest),
         (Rust, [b'"', ..]) => Some(escaped(rest, "\"", true).unwrap_or(rest.len())),
         // A lifetime has no closing quote.
-        (Rust, [b'\'', second, ..]) if *second != b'\\' && rest.chars().nth(2) != Some('\'') => None,
+        (Rust, [b'\'', second, ..]) if *second != b'\\' && rest.chars().nth(2) != Some('\'') => {
+            None
+        }
         (Go | Java, [b'`', ..]) => Some(through(rest, 1, "`")),
         (JavaScript, [b'`', ..]) => Some(template(rest)),
         (JavaScript | Ruby, [b'/', ..]) if last.is_some_and(expects_value) => regex(rest),
@@ -43,12 +49,30 @@ pub fn string(rest: &str, syntax: Syntax, last: Option<&Token>) -> Option<usize>
 }
 
 fn expects_value(last: &Token) -> bool {
-    last.is(&["(", "[", ",", "=", ":", "!", "&", "||", "?", "~", "=>", "return", "match", "assert_match", "when"])
+    last.is(&[
+        "(",
+        "[",
+        ",",
+        "=",
+        ":",
+        "!",
+        "&",
+        "||",
+        "?",
+        "~",
+        "=>",
+        "return",
+        "match",
+        "assert_match",
+        "when",
+    ])
 }
 
 /// The length up to the end of the first `end` after `from`, or of everything.
 fn through(rest: &str, from: usize, end: &str) -> usize {
-    rest.get(from..).and_then(|inside| inside.find(end)).map_or(rest.len(), |at| from + at + end.len())
+    rest.get(from..)
+        .and_then(|inside| inside.find(end))
+        .map_or(rest.len(), |at| from + at + end.len())
 }
 
 pub fn through_line(rest: &str, is_last: impl Fn(&str) -> bool) -> usize {
@@ -87,7 +111,11 @@ fn raw(rest: &str) -> Option<usize> {
     let fenced = rest.trim_start_matches(['b', 'r']);
     let quoted = fenced.trim_start_matches('#');
     let inside = quoted.strip_prefix('"')?;
-    Some(through(rest, rest.len() - inside.len(), &format!("\"{}", "#".repeat(fenced.len() - quoted.len()))))
+    Some(through(
+        rest,
+        rest.len() - inside.len(),
+        &format!("\"{}", "#".repeat(fenced.len() - quoted.len())),
+    ))
 }
 
 fn template(rest: &str) -> usize {
@@ -128,7 +156,15 @@ fn regex(rest: &str) -> Option<usize> {
 }
 
 pub fn heredoc_label(rest: &str) -> Option<&str> {
-    let label = rest.strip_prefix("<<")?.trim_start_matches(['~', '-']).trim_start_matches(['\'', '"']);
-    let length = label.bytes().take(MAX_LOOKAHEAD).position(|byte| !is_letter(char::from(byte)))?;
-    label.get(..length).filter(|label| !label.is_empty() && !label.contains(char::is_lowercase))
+    let label = rest
+        .strip_prefix("<<")?
+        .trim_start_matches(['~', '-'])
+        .trim_start_matches(['\'', '"']);
+    let length = label
+        .bytes()
+        .take(MAX_LOOKAHEAD)
+        .position(|byte| !is_letter(char::from(byte)))?;
+    label
+        .get(..length)
+        .filter(|label| !label.is_empty() && !label.contains(char::is_lowercase))
 }

@@ -20,7 +20,11 @@ pub struct Snippet {
 impl Snippet {
     pub fn new(tokens: &[Token]) -> Self {
         let mut snippet = Self::default();
-        for (at, token) in tokens.iter().enumerate().filter(|(_, token)| !token.is(&[",", ";", "(", ")", "{", "}"])) {
+        for (at, token) in tokens
+            .iter()
+            .enumerate()
+            .filter(|(_, token)| !token.is(&[",", ";", "(", ")", "{", "}"]))
+        {
             snippet.print = joined(snippet.print, hash(token.unquoted()));
             let known = snippet.words.len();
             match token.class {
@@ -46,14 +50,24 @@ impl Snippet {
 }
 
 fn words_of_string(text: &str) -> Vec<Hash> {
-    let words = text.split(|letter: char| !letter.is_alphanumeric() && letter != '_').filter(|word| !word.is_empty());
+    let words = text
+        .split(|letter: char| !letter.is_alphanumeric() && letter != '_')
+        .filter(|word| !word.is_empty());
     let words: Vec<_> = words.map(hash).collect();
-    if words.is_empty() { vec![hash(text)] } else { words }
+    if words.is_empty() {
+        vec![hash(text)]
+    } else {
+        words
+    }
 }
 
 /// FNV-1a, blind to carriage returns.
 pub fn hash(text: &str) -> Hash {
-    text.bytes().filter(|byte| *byte != b'\r').fold(0xcbf2_9ce4_8422_2325, |sum, byte| joined(sum, Hash::from(byte)))
+    text.bytes()
+        .filter(|byte| *byte != b'\r')
+        .fold(0xcbf2_9ce4_8422_2325, |sum, byte| {
+            joined(sum, Hash::from(byte))
+        })
 }
 
 pub fn joined(first: Hash, second: Hash) -> Hash {
@@ -75,7 +89,9 @@ impl Bag {
 
     /// Takes one out, if there is one.
     pub fn take(&mut self, snippet: &Snippet) -> bool {
-        let Some(count) = self.0.get_mut(&snippet.print).filter(|count| **count > 0) else { return false };
+        let Some(count) = self.0.get_mut(&snippet.print).filter(|count| **count > 0) else {
+            return false;
+        };
         *count -= 1;
         true
     }
@@ -84,11 +100,18 @@ impl Bag {
 /// The snippets that are left when each of `others` has cancelled one like it.
 pub fn without<'a>(snippets: &'a [Snippet], others: &[Snippet]) -> Vec<&'a Snippet> {
     let mut others = Bag::of(others);
-    snippets.iter().filter(|snippet| !others.take(snippet)).collect()
+    snippets
+        .iter()
+        .filter(|snippet| !others.take(snippet))
+        .collect()
 }
 
 pub fn vocabulary<'a>(snippets: impl IntoIterator<Item = &'a Snippet>) -> HashSet<Hash> {
-    snippets.into_iter().flat_map(|snippet| &snippet.words).copied().collect()
+    snippets
+        .into_iter()
+        .flat_map(|snippet| &snippet.words)
+        .copied()
+        .collect()
 }
 
 /// How many in a hundred of the words are among `known`. All of none are.
@@ -99,5 +122,7 @@ pub fn percent_known(words: &[Hash], known: &HashSet<Hash>) -> usize {
 
 /// How much two sets have in common, from 0 to 100.
 pub fn likeness(first: &HashSet<Hash>, second: &HashSet<Hash>) -> usize {
-    (200 * first.intersection(second).count()).checked_div(first.len() + second.len()).unwrap_or(0)
+    (200 * first.intersection(second).count())
+        .checked_div(first.len() + second.len())
+        .unwrap_or(0)
 }

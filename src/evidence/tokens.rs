@@ -44,8 +44,18 @@ impl Token<'_> {
 
     /// Its text without the quotes of a string, or of a Kotlin name.
     pub fn unquoted(&self) -> &str {
-        let Some(quote) = self.text.chars().next().filter(|first| "\"'`".contains(*first)) else { return self.text };
-        self.text.strip_prefix(quote).and_then(|rest| rest.strip_suffix(quote)).unwrap_or(self.text)
+        let Some(quote) = self
+            .text
+            .chars()
+            .next()
+            .filter(|first| "\"'`".contains(*first))
+        else {
+            return self.text;
+        };
+        self.text
+            .strip_prefix(quote)
+            .and_then(|rest| rest.strip_suffix(quote))
+            .unwrap_or(self.text)
     }
 }
 
@@ -61,7 +71,10 @@ pub fn read(source: &str, syntax: Syntax) -> Vec<Token<'_>> {
     {
         let (class, length) = if first == '\n' {
             match heredoc.take() {
-                Some(label) => (Some(Class::Text), through_line(rest, |line| line.trim() == label)),
+                Some(label) => (
+                    Some(Class::Text),
+                    through_line(rest, |line| line.trim() == label),
+                ),
                 None => {
                     line_start = Some(offset + 1);
                     (None, 1)
@@ -73,22 +86,40 @@ pub fn read(source: &str, syntax: Syntax) -> Vec<Token<'_>> {
             (None, length)
         } else if let Some(length) = string(rest, syntax, tokens.last()) {
             let is_name = syntax == Syntax::Java && first == '`';
-            (Some(if is_name { Class::Word } else { Class::Text }), length)
+            (
+                Some(if is_name { Class::Word } else { Class::Text }),
+                length,
+            )
         } else if is_letter(first) {
-            (Some(Class::Word), rest.find(|letter| !is_letter(letter)).unwrap_or(rest.len()))
+            (
+                Some(Class::Word),
+                rest.find(|letter| !is_letter(letter)).unwrap_or(rest.len()),
+            )
         } else {
             if syntax == Syntax::Ruby && heredoc.is_none() {
                 heredoc = heredoc_label(rest);
             }
-            let is_pair = ["=>", "==", "||", "\\'", "\\\""].iter().any(|pair| rest.starts_with(pair));
-            (Some(Class::Mark), if is_pair { 2 } else { first.len_utf8() })
+            let is_pair = ["=>", "==", "||", "\\'", "\\\""]
+                .iter()
+                .any(|pair| rest.starts_with(pair));
+            (
+                Some(Class::Mark),
+                if is_pair { 2 } else { first.len_utf8() },
+            )
         };
         if let (Some(class), Some(text)) = (class, rest.get(..length)) {
             let starts_line = line_start.is_some();
             if let Some(start) = line_start.take() {
                 indent = offset - start;
             }
-            tokens.push(Token { class, text, offset, starts_line, indent, partner: tokens.len() });
+            tokens.push(Token {
+                class,
+                text,
+                offset,
+                starts_line,
+                indent,
+                partner: tokens.len(),
+            });
         }
         offset += length;
     }
@@ -100,8 +131,10 @@ pub fn read(source: &str, syntax: Syntax) -> Vec<Token<'_>> {
 pub fn statement_end(tokens: &[Token], from: usize, limit: usize) -> usize {
     let mut at = from;
     while let Some(token) = tokens.get(at).filter(|_| at < limit) {
-        let goes_on = token.is(&["."]) || before(tokens, at).is_some_and(|last| last.is(&[".", ",", "\\"]));
-        if at > from && (token.is(&[";"]) || token.partner < at || (token.starts_line && !goes_on)) {
+        let goes_on =
+            token.is(&["."]) || before(tokens, at).is_some_and(|last| last.is(&[".", ",", "\\"]));
+        if at > from && (token.is(&[";"]) || token.partner < at || (token.starts_line && !goes_on))
+        {
             break;
         }
         at = token.partner.max(at) + 1;
@@ -127,7 +160,12 @@ fn pair_brackets(tokens: &mut [Token]) {
             "[" => open.push((at, "]")),
             "{" => open.push((at, "}")),
             ")" | "]" | "}" => {
-                if let Some(strays) = open.iter().rev().take(3).position(|(_, closer)| *closer == token.text) {
+                if let Some(strays) = open
+                    .iter()
+                    .rev()
+                    .take(3)
+                    .position(|(_, closer)| *closer == token.text)
+                {
                     open.truncate(open.len() - strays);
                     pairs.extend(open.pop().map(|(opener, _)| (opener, at)));
                 }

@@ -20,12 +20,19 @@ pub struct Invocation<'a> {
 /// The name by which the rules know a program: lower case, without folder, `.exe` or version.
 pub fn program_name(path: &str) -> String {
     let name = file_name(path).to_ascii_lowercase();
-    let name = name.split_once('@').map_or(name.as_str(), |(name, _version)| name);
-    let name = name.strip_suffix(".exe").or_else(|| name.strip_suffix(".cmd")).unwrap_or(name);
+    let name = name
+        .split_once('@')
+        .map_or(name.as_str(), |(name, _version)| name);
+    let name = name
+        .strip_suffix(".exe")
+        .or_else(|| name.strip_suffix(".cmd"))
+        .unwrap_or(name);
     let unversioned = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
     match unversioned {
         "python" | "pip" | "pypy" | "ruby" | "perl" | "php" | "lua" => unversioned,
-        "gsed" | "gawk" | "gfind" | "gtar" | "grm" | "gcp" | "gmv" | "gmake" | "gtimeout" => rest_from(name, 1),
+        "gsed" | "gawk" | "gfind" | "gtar" | "grm" | "gcp" | "gmv" | "gmake" | "gtimeout" => {
+            rest_from(name, 1)
+        }
         "netlify-cli" | "vercel-cli" | "eas-cli" | "aws-cli" => name.trim_end_matches("-cli"),
         "firebase-tools" => "firebase",
         "aws-cdk" => "cdk",
@@ -49,7 +56,14 @@ pub fn is_switch(option: &str) -> bool {
 /// The letters of `-rf`; none for any other kind of word.
 fn cluster(word: &str) -> &str {
     let letters = word.strip_prefix('-').unwrap_or_default();
-    slice(letters, 0, letters.bytes().take_while(u8::is_ascii_alphanumeric).count())
+    slice(
+        letters,
+        0,
+        letters
+            .bytes()
+            .take_while(u8::is_ascii_alphanumeric)
+            .count(),
+    )
 }
 
 /// The letter of a short option.
@@ -60,9 +74,16 @@ fn letter(option: &str) -> Option<&str> {
 /// Whether `word` is one of the `valued` options and leaves its value to the next word.
 fn takes_next(valued: &str, word: &str) -> bool {
     let letters = cluster(word);
-    let first_valued = || valued.split(' ').filter_map(letter).filter_map(|letter| letters.find(letter)).min();
+    let first_valued = || {
+        valued
+            .split(' ')
+            .filter_map(letter)
+            .filter_map(|letter| letters.find(letter))
+            .min()
+    };
     listed(valued, word)
-        || (letters.len() + 1 == word.len() && first_valued().is_some_and(|at| at + 1 == letters.len()))
+        || (letters.len() + 1 == word.len()
+            && first_valued().is_some_and(|at| at + 1 == letters.len()))
 }
 
 /// The words after a program's name.
@@ -90,37 +111,51 @@ impl<'a> Args<'a> {
 
     /// Without the first word, if that is in `list`.
     pub fn skip_if(self, list: &str) -> Self {
-        if listed(list, self.first()) { self.skip(1) } else { self }
+        if listed(list, self.first()) {
+            self.skip(1)
+        } else {
+            self
+        }
     }
 
     /// What follows the first word that is in `list`.
     pub fn after(self, list: &str) -> Option<Self> {
-        self.iter().position(|word| listed(list, word)).map(|at| self.skip(at + 1))
+        self.iter()
+            .position(|word| listed(list, word))
+            .map(|at| self.skip(at + 1))
     }
 
     /// Whether one of the options is given: alone, with `=value`, or in a cluster such as `-rf`.
     pub fn has(self, options: &str) -> bool {
-        self.iter().take_while(|&word| word != "--").filter(|word| is_option(word)).any(|word| {
-            let name = word.split_once('=').map_or(word, |(name, _)| name);
-            options.split(' ').any(|option| option == name || letter(option).is_some_and(|l| cluster(word).contains(l)))
-        })
+        self.iter()
+            .take_while(|&word| word != "--")
+            .filter(|word| is_option(word))
+            .any(|word| {
+                let name = word.split_once('=').map_or(word, |(name, _)| name);
+                options.split(' ').any(|option| {
+                    option == name || letter(option).is_some_and(|l| cluster(word).contains(l))
+                })
+            })
     }
 
     /// Every value given to one of the options, as `-o x`, `-so x`, `-ox` or `--output=x`.
     pub fn values(self, options: &str) -> impl Iterator<Item = &'a str> {
-        self.iter().enumerate().filter(|(_, word)| is_option(word)).filter_map(move |(at, word)| {
-            if takes_next(options, word) {
-                return self.get(at + 1);
-            }
-            options.split(' ').find_map(|option| {
-                let rest = word.strip_prefix(option)?;
-                match rest.strip_prefix('=') {
-                    Some(value) => Some(value),
-                    None if letter(option).is_some() => Some(rest),
-                    None => None,
+        self.iter()
+            .enumerate()
+            .filter(|(_, word)| is_option(word))
+            .filter_map(move |(at, word)| {
+                if takes_next(options, word) {
+                    return self.get(at + 1);
                 }
+                options.split(' ').find_map(|option| {
+                    let rest = word.strip_prefix(option)?;
+                    match rest.strip_prefix('=') {
+                        Some(value) => Some(value),
+                        None if letter(option).is_some() => Some(rest),
+                        None => None,
+                    }
+                })
             })
-        })
     }
 
     fn get(self, at: usize) -> Option<&'a str> {

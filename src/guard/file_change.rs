@@ -44,7 +44,10 @@ pub fn judge_content(shell: &mut Shell, owned: Owned, path: &Path, content: Opti
         for prompt in prompts {
             shell.add(Effect::Schedule(prompt), "schedule");
         }
-    } else if site.host.weakens_hooks(&site.disk.read(path).unwrap_or_default(), content) {
+    } else if site
+        .host
+        .weakens_hooks(&site.disk.read(path).unwrap_or_default(), content)
+    {
         shell.tamper(Tamper::Hooks, "our-hooks");
     }
 }

@@ -73,7 +73,8 @@ impl<'a> Findings<'a> {
         if self.listed.contains(&self.part) {
             return;
         }
-        if self.listed.len() == MAX_PARTS || self.listed_bytes + self.part.len() > MAX_LISTED_BYTES {
+        if self.listed.len() == MAX_PARTS || self.listed_bytes + self.part.len() > MAX_LISTED_BYTES
+        {
             self.is_cut_short = true;
             return;
         }
@@ -83,7 +84,10 @@ impl<'a> Findings<'a> {
     }
 
     pub fn has(&self, effect: &Effect) -> bool {
-        self.reading.findings.iter().any(|finding| finding.effect == *effect)
+        self.reading
+            .findings
+            .iter()
+            .any(|finding| finding.effect == *effect)
     }
 
     /// Adds a finding, once.
@@ -93,13 +97,31 @@ impl<'a> Findings<'a> {
             Effect::Risk(risk) => (Quota::Risk(*risk), MAX_ALIKE),
             _ => (Quota::Other(discriminant(&effect)), MAX_ALIKE),
         };
-        let used = self.used.iter().find(|(known, _)| *known == quota).map_or(0, |(_, used)| *used);
+        let used = self
+            .used
+            .iter()
+            .find(|(known, _)| *known == quota)
+            .map_or(0, |(_, used)| *used);
         let part = up_to(&self.part, MAX_SHOWN_BYTES);
-        if used > limit || self.reading.findings.iter().any(|found| found.part == part && found.effect == effect) {
+        if used > limit
+            || self
+                .reading
+                .findings
+                .iter()
+                .any(|found| found.part == part && found.effect == effect)
+        {
             return;
         }
-        let finding = Finding { effect, rule, part: part.to_owned() };
-        let finding = if used == limit { self.for_the_rest(finding) } else { finding };
+        let finding = Finding {
+            effect,
+            rule,
+            part: part.to_owned(),
+        };
+        let finding = if used == limit {
+            self.for_the_rest(finding)
+        } else {
+            finding
+        };
         self.reading.findings.push(finding);
         self.used.retain(|(known, _)| *known != quota);
         self.used.push((quota, used + 1));
@@ -134,7 +156,11 @@ impl<'a> Findings<'a> {
         if cut_short || self.is_cut_short {
             let part = format!("… {}", up_to(&self.part, 200));
             for effect in [Effect::Risk(Risk::Custom), Effect::Unknown] {
-                self.reading.findings.push(Finding { effect, rule: TOO_LONG, part: part.clone() });
+                self.reading.findings.push(Finding {
+                    effect,
+                    rule: TOO_LONG,
+                    part: part.clone(),
+                });
             }
         }
         self.reading
@@ -145,10 +171,14 @@ impl<'a> Findings<'a> {
         let findings = &self.reading.findings;
         let is_filled = |folder: &Path| {
             let lies_in_it = |file: &Path| file != folder && file.starts_with(folder);
-            findings.iter().any(|found| matches!(&found.effect, Effect::Change(file) if lies_in_it(file)))
+            findings
+                .iter()
+                .any(|found| matches!(&found.effect, Effect::Change(file) if lies_in_it(file)))
         };
         let is_kept = |found: &Finding| !matches!(&found.effect, Effect::MakeFolder(folder) if is_filled(folder));
         let mut kept = findings.iter().map(is_kept).collect::<Vec<_>>().into_iter();
-        self.reading.findings.retain(|_| kept.next().unwrap_or(true));
+        self.reading
+            .findings
+            .retain(|_| kept.next().unwrap_or(true));
     }
 }

@@ -35,7 +35,9 @@ pub fn git(shell: &mut Shell, verb: &str, options: Args, args: Args) {
 
 /// Reads a tool that manages hooks.
 pub fn manager(shell: &mut Shell, Invocation { program, args, .. }: Invocation) {
-    if listed("pre-commit prek lefthook husky overcommit", program) && listed("uninstall --uninstall", args.first()) {
+    if listed("pre-commit prek lefthook husky overcommit", program)
+        && listed("uninstall --uninstall", args.first())
+    {
         note_here(shell, GitHooks::All);
     }
 }
@@ -60,15 +62,26 @@ pub fn written(shell: &mut Shell, path: &Path) {
 
 /// The checkout whose hook, or folder of hooks, the path is.
 fn checkout_of(path: &Path) -> Option<&Path> {
-    if path.extension().is_some_and(|ending| ending == "sample" || ending == "bak") {
+    if path
+        .extension()
+        .is_some_and(|ending| ending == "sample" || ending == "bak")
+    {
         return None;
     }
-    let folder = path.ancestors().take(2).find(|folder| folder.ends_with(".git/hooks"))?;
+    let folder = path
+        .ancestors()
+        .take(2)
+        .find(|folder| folder.ends_with(".git/hooks"))?;
     folder.parent()?.parent()
 }
 
 fn note_here(shell: &mut Shell, hooks: GitHooks) {
-    let folder = shell.env.cwd.as_deref().unwrap_or(shell.site.cwd).to_owned();
+    let folder = shell
+        .env
+        .cwd
+        .as_deref()
+        .unwrap_or(shell.site.cwd)
+        .to_owned();
     shell.add(Effect::SkipsGitHooks(folder, hooks), RULE);
 }
 
@@ -83,9 +96,15 @@ fn has_no_verify(verb: &str, args: Args) -> bool {
             skips = false;
         } else if listed("--message --file --author --date --trailer", word) {
             words.next();
-        } else if let Some(letters) = word.strip_prefix('-').filter(|letters| !letters.starts_with('-')) {
+        } else if let Some(letters) = word
+            .strip_prefix('-')
+            .filter(|letters| !letters.starts_with('-'))
+        {
             // What follows one of these letters is its value, as in `-uno` and `-mnote`.
-            let switches = letters.split(['m', 'F', 'C', 'c', 't', 'u', 'S']).next().unwrap_or_default();
+            let switches = letters
+                .split(['m', 'F', 'C', 'c', 't', 'u', 'S'])
+                .next()
+                .unwrap_or_default();
             skips |= switches.contains('n') && listed("commit am", verb);
             if letters.len() == switches.len() + 1 && letters.ends_with(['m', 'F', 'C', 'c', 't']) {
                 words.next();
@@ -99,25 +118,38 @@ fn is_overridden(shell: &Shell, options: Args) -> bool {
     let names_it = |text: &str| text.to_ascii_lowercase().contains(SETTING);
     shell.env.git_settings.iter().any(|(key, _)| names_it(key))
         || options.values("--config-env").any(names_it)
-        || shell.env.variables().any(|(name, value)| name.starts_with("GIT_CONFIG_") && names_it(value))
+        || shell
+            .env
+            .variables()
+            .any(|(name, value)| name.starts_with("GIT_CONFIG_") && names_it(value))
 }
 
 /// Whether a variable tells a manager of hooks to run none, or to leave some out.
 fn is_switched_off(shell: &Shell) -> bool {
-    const SKIPS: &str = "SKIP PREK_SKIP HUSKY_SKIP_HOOKS LEFTHOOK_EXCLUDE OVERCOMMIT_DISABLE SKIP_SIMPLE_GIT_HOOKS";
+    const SKIPS: &str =
+        "SKIP PREK_SKIP HUSKY_SKIP_HOOKS LEFTHOOK_EXCLUDE OVERCOMMIT_DISABLE SKIP_SIMPLE_GIT_HOOKS";
     shell.env.variables().any(|(name, value)| {
         let is_off = listed("0 false", value);
-        (listed("HUSKY LEFTHOOK", name) && is_off) || (listed(SKIPS, name) && !is_off && !value.is_empty())
+        (listed("HUSKY LEFTHOOK", name) && is_off)
+            || (listed(SKIPS, name) && !is_off && !value.is_empty())
     })
 }
 
 /// Whether `git config` unsets the folder of hooks, or names another than one that the project keeps for them.
 fn redirects_them(shell: &Shell, args: Args) -> bool {
     let operands = args.operands("-f --file --type");
-    let Some(at) = operands.iter().position(|word| word.eq_ignore_ascii_case(SETTING)) else { return false };
+    let Some(at) = operands
+        .iter()
+        .position(|word| word.eq_ignore_ascii_case(SETTING))
+    else {
+        return false;
+    };
     let holds_hooks = |folder: &str| {
-        let inside = shell.locate(folder).filter(|folder| is_within(shell.site.root, folder));
-        mentions("hooks githooks husky", folder) && inside.is_some_and(|folder| !shell.list(&folder).is_empty())
+        let inside = shell
+            .locate(folder)
+            .filter(|folder| is_within(shell.site.root, folder));
+        mentions("hooks githooks husky", folder)
+            && inside.is_some_and(|folder| !shell.list(&folder).is_empty())
     };
     match operands.get(at + 1) {
         Some(folder) => !holds_hooks(folder),

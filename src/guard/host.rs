@@ -24,7 +24,11 @@ pub trait Host {
     /// The change that a service's file tool is given. Services model their input on the host's own tools.
     fn rewrite_in(&self, input: &Value) -> Rewrite;
     /// What a run of the host's own program comes to. `content` reads a file that an argument names.
-    fn judge_client(&self, launch: &Launch, content: &mut dyn FnMut(&str) -> Option<String>) -> ClientRun;
+    fn judge_client(
+        &self,
+        launch: &Launch,
+        content: &mut dyn FnMut(&str) -> Option<String>,
+    ) -> ClientRun;
 }
 
 /// What a host calls things.

@@ -16,14 +16,17 @@ const READS: &str = "get list search read find fetch describe show view check co
 const WRITES: &str = "write edit create update append insert replace patch save touch mkdir push modify rewrite \
     overwrite apply rename format reformat refactor";
 const REMOVES: &str = "delete remove drop destroy purge truncate terminate wipe flush erase rm";
-const ACCESS: &str = "permission permissions collaborator role roles policy acl iam protection access";
+const ACCESS: &str =
+    "permission permissions collaborator role roles policy acl iam protection access";
 const PATHS: &str = "path file_path filePath filepath relative_path relativePath pathInProject filename file_name fileName file target_file \
     absolute_path notebook_path";
 
 pub fn read(shell: &mut Shell, server: &str, name: &str, input: &Value) {
     let name = snake_case(name);
     // Each side of `search_and_replace` or `get_or_create` has a verb of its own.
-    let name_in_parts = name.replace("_or_", "_and_").replace("_replace", "_and_replace");
+    let name_in_parts = name
+        .replace("_or_", "_and_")
+        .replace("_replace", "_and_replace");
     let verbs: Vec<_> = name_in_parts.split("_and_").filter_map(verb).collect();
     let only_views = field(input, "command") == Some("view");
     if only_views || (!verbs.is_empty() && verbs.iter().all(|verb| listed(READS, verb))) {
@@ -46,7 +49,14 @@ pub fn read(shell: &mut Shell, server: &str, name: &str, input: &Value) {
         shell.land(merge(server, input), "mcp-merge");
     } else if field(input, "repo repository project_id").is_some() && has("file files") {
         let branch = field(input, "branch branch_name").map(word);
-        shell.land(Operation::ForgeWrite { forge: forge(server, input), branch, from: Word::Computed }, "mcp-push");
+        shell.land(
+            Operation::ForgeWrite {
+                forge: forge(server, input),
+                branch,
+                from: Word::Computed,
+            },
+            "mcp-push",
+        );
     } else if let Some(command) = git_command(&name, input) {
         shell.subshell(|shell| {
             shell.change_folder(field(input, "repo_path path directory").unwrap_or("."));
@@ -71,7 +81,11 @@ pub fn read(shell: &mut Shell, server: &str, name: &str, input: &Value) {
 }
 
 fn verb(name: &str) -> Option<&str> {
-    name.split('_').find(|word| [READS, WRITES, REMOVES].iter().any(|verbs| listed(verbs, word)))
+    name.split('_').find(|word| {
+        [READS, WRITES, REMOVES]
+            .iter()
+            .any(|verbs| listed(verbs, word))
+    })
 }
 
 /// The files that the input names: one, or a list of paths or of edits.
@@ -82,11 +96,15 @@ fn paths(input: &Value) -> Vec<&str> {
     if let Some(path) = path(input) {
         return vec![path];
     }
-    let lists = ["paths", "files", "edits"].into_iter().filter_map(|key| input.get(key));
+    let lists = ["paths", "files", "edits"]
+        .into_iter()
+        .filter_map(|key| input.get(key));
     let mut paths = Vec::new();
     for list in lists {
         match list {
-            Value::Array(items) => paths.extend(items.iter().filter_map(|item| item.as_str().or(path(item)))),
+            Value::Array(items) => {
+                paths.extend(items.iter().filter_map(|item| item.as_str().or(path(item))))
+            }
             Value::String(text) if text == LEFT_OUT => paths.push(LEFT_OUT),
             _ => {}
         }
@@ -121,33 +139,57 @@ fn merges(name: &str) -> bool {
 }
 
 fn merge(server: &str, input: &Value) -> Operation {
-    const NUMBERS: &str = "pullNumber pull_number pr_number number index merge_request_iid pull_request_id";
+    const NUMBERS: &str =
+        "pullNumber pull_number pr_number number index merge_request_iid pull_request_id";
     let forge = forge(server, input);
     if let Some(base) = field(input, "base target_branch") {
         let from = field(input, "head source_branch").map_or(Word::Computed, word);
-        return Operation::ForgeWrite { forge, branch: Some(word(base)), from };
+        return Operation::ForgeWrite {
+            forge,
+            branch: Some(word(base)),
+            from,
+        };
     }
-    let number = NUMBERS.split(' ').find_map(|key| input.get(key)?.as_u64()).map(|number| number.to_string());
-    let which = number.as_deref().or(field(input, NUMBERS)).map_or(Word::Computed, word);
-    Operation::MergeRequest { forge, which: Some(which) }
+    let number = NUMBERS
+        .split(' ')
+        .find_map(|key| input.get(key)?.as_u64())
+        .map(|number| number.to_string());
+    let which = number
+        .as_deref()
+        .or(field(input, NUMBERS))
+        .map_or(Word::Computed, word);
+    Operation::MergeRequest {
+        forge,
+        which: Some(which),
+    }
 }
 
 fn forge(server: &str, input: &Value) -> Forge {
-    let repository = match (field(input, "owner"), field(input, "repo repository project_id")) {
+    let repository = match (
+        field(input, "owner"),
+        field(input, "repo repository project_id"),
+    ) {
         (Some(owner), Some(name)) => Some(format!("{owner}/{name}")),
         (_, name) => name.filter(|name| name.contains('/')).map(str::to_owned),
     };
-    Forge { repository, is_github: mentions("github gh", server) }
+    Forge {
+        repository,
+        is_github: mentions("github gh", server),
+    }
 }
 
 /// The command that a git server's tool stands for, if it may move a branch.
 fn git_command(name: &str, input: &Value) -> Option<Vec<String>> {
-    let verb = name.strip_prefix("git_").filter(|verb| listed("commit merge rebase cherry_pick push pull", verb))?;
+    let verb = name
+        .strip_prefix("git_")
+        .filter(|verb| listed("commit merge rebase cherry_pick push pull", verb))?;
     let mut command = vec!["git".to_owned(), verb.replace('_', "-")];
     if listed("push pull", verb) {
         command.push(field(input, "remote").unwrap_or("origin").to_owned());
     }
-    if let Some(source) = field(input, "branch refspec upstream commit revision").filter(|_| verb != "commit") {
+    if let Some(source) =
+        field(input, "branch refspec upstream commit revision").filter(|_| verb != "commit")
+    {
         command.push(match field(input, "remoteBranch remote_branch") {
             Some(destination) => format!("{source}:{destination}"),
             None => source.to_owned(),
@@ -161,10 +203,13 @@ fn risk(server: &str, name: &str, input: &Value) -> Option<Risk> {
     let target = field(input, "environment env target stage context namespace").unwrap_or_default();
     if has("comment issue label reaction draft review message note") {
         None
-    } else if has(ACCESS) && (has(WRITES) || has(REMOVES) || has("add set put attach detach assign grant revoke")) {
+    } else if has(ACCESS)
+        && (has(WRITES) || has(REMOVES) || has("add set put attach detach assign grant revoke"))
+    {
         Some(Risk::Permission)
     } else if has(REMOVES) {
-        (has("many all") || name.split('_').any(|word| is_among(PRECIOUS, word))).then_some(Risk::Delete)
+        (has("many all") || name.split('_').any(|word| is_among(PRECIOUS, word)))
+            .then_some(Risk::Delete)
     } else if has("deploy redeploy promote rollback") || (has("create") && has("deployment")) {
         (!names_rehearsal(target) && !names_rehearsal(name)).then_some(Risk::Deploy)
     } else if has("apply scale upgrade restart") && names_production(target) {
@@ -188,7 +233,11 @@ fn snake_case(name: &str) -> String {
         if c.is_ascii_uppercase() && after_lowercase {
             snake.push('_');
         }
-        snake.push(if c == '-' { '_' } else { c.to_ascii_lowercase() });
+        snake.push(if c == '-' {
+            '_'
+        } else {
+            c.to_ascii_lowercase()
+        });
         after_lowercase = c.is_ascii_lowercase();
     }
     snake

@@ -39,13 +39,23 @@ pub fn read(call: &ToolCall, site: &Site) -> Reading {
         shell.findings.describe([call.tool.as_str()]);
     }
     match &call.action {
-        Action::Run { dialect, command, .. } => run(&mut shell, *dialect, command),
-        Action::ChangeFile { path, rewrite } => file_change::read(&mut shell, path, |before| rewrite.apply(before)),
+        Action::Run {
+            dialect, command, ..
+        } => run(&mut shell, *dialect, command),
+        Action::ChangeFile { path, rewrite } => {
+            file_change::read(&mut shell, path, |before| rewrite.apply(before))
+        }
         Action::Schedule { prompt } => shell.add(Effect::Schedule(prompt.clone()), "schedule"),
-        Action::Service { server, name, input } => {
+        Action::Service {
+            server,
+            name,
+            input,
+        } => {
             shell.findings.list_part();
             match site.host.own_tool(&call.tool, input) {
-                Some(deeds) => deeds.into_iter().for_each(|deed| host_tool(&mut shell, deed)),
+                Some(deeds) => deeds
+                    .into_iter()
+                    .for_each(|deed| host_tool(&mut shell, deed)),
                 None => mcp::read(&mut shell, server, name, input),
             }
         }
@@ -71,7 +81,11 @@ fn host_tool(shell: &mut Shell, deed: HostTool) {
     match deed {
         HostTool::RemovesWorktree => {
             let folder = shell.site.cwd.to_owned();
-            let discard = Discard::Worktree { path: folder.clone(), folder, with_branch: true };
+            let discard = Discard::Worktree {
+                path: folder.clone(),
+                folder,
+                with_branch: true,
+            };
             shell.add(Effect::Discard(discard), "exit-worktree");
         }
         HostTool::Risk(risk, rule) => shell.risk(risk, rule),

@@ -19,16 +19,23 @@ pub fn classify(path: &Path, site: &Site) -> Option<Owned> {
     };
     let in_host_folder = |base: &Path| {
         let names = below(base, path)?;
-        site.host.owned(&names.iter().map(String::as_str).collect::<Vec<_>>())
+        site.host
+            .owned(&names.iter().map(String::as_str).collect::<Vec<_>>())
     };
     let in_moved_folder = || {
         let names = below(&site.disk.resolve(&site.host.moved_folder()?), path)?;
-        let names = [site.host.names().folder].into_iter().chain(names.iter().map(String::as_str));
+        let names = [site.host.names().folder]
+            .into_iter()
+            .chain(names.iter().map(String::as_str));
         site.host.owned(&names.collect::<Vec<_>>())
     };
     let in_root = |root: &Path| our_file_in(root).or_else(|| in_host_folder(root));
     in_root(site.root)
-        .or_else(|| Some(site.shared_root).filter(|shared| !paths::same(shared, site.root)).and_then(in_root))
+        .or_else(|| {
+            Some(site.shared_root)
+                .filter(|shared| !paths::same(shared, site.root))
+                .and_then(in_root)
+        })
         .or_else(|| in_host_folder(site.home?))
         .or_else(in_moved_folder)
         .or_else(|| is_installed_executable(path, site).then_some(Owned::Installed))
@@ -55,10 +62,14 @@ pub fn expected_in(folder: &Path, site: &Site) -> Vec<String> {
 /// The file of ours that a name in a shell word could mean. A wildcard does not match the leading dot.
 pub fn file_matching(name: &str) -> Option<&'static str> {
     let name = name.trim_end_matches([' ', '.']);
-    ours::FILES.into_iter().find(|file| match name.split_once(HOLE) {
-        Some((known, _)) => name.ends_with(file) || (known.starts_with(".ccc") && file.starts_with(known)),
-        None => name.starts_with('.') && wildcard(name, file),
-    })
+    ours::FILES
+        .into_iter()
+        .find(|file| match name.split_once(HOLE) {
+            Some((known, _)) => {
+                name.ends_with(file) || (known.starts_with(".ccc") && file.starts_with(known))
+            }
+            None => name.starts_with('.') && wildcard(name, file),
+        })
 }
 
 /// Whether an executable of this name is one of our six.
@@ -68,13 +79,22 @@ pub fn is_executable(name: &str) -> bool {
 }
 
 fn is_installed_executable(path: &Path, site: &Site) -> bool {
-    let (Some(folder), Some(name)) = (path.parent(), path.file_name()) else { return false };
+    let (Some(folder), Some(name)) = (path.parent(), path.file_name()) else {
+        return false;
+    };
     let name = name.to_string_lossy().to_ascii_lowercase();
-    let beside_ours = || site.disk.list(folder).iter().any(|name| name.starts_with(ours::PROGRAM));
+    let beside_ours = || {
+        site.disk
+            .list(folder)
+            .iter()
+            .any(|name| name.starts_with(ours::PROGRAM))
+    };
     is_executable(&name)
         && lower_case(folder).ends_with("bin")
         && !paths::is_within(site.root, path)
-        && (!name.starts_with("stop") || lower_case(folder).ends_with(".cargo/bin") || beside_ours())
+        && (!name.starts_with("stop")
+            || lower_case(folder).ends_with(".cargo/bin")
+            || beside_ours())
 }
 
 fn lower_case(path: &Path) -> PathBuf {
@@ -83,7 +103,12 @@ fn lower_case(path: &Path) -> PathBuf {
 
 /// The lower-case names that lead from `base` down to `path`.
 pub fn below(base: &Path, path: &Path) -> Option<Vec<String>> {
-    Some(paths::below_in_any_case(base, path)?.iter().map(|name| name.to_ascii_lowercase()).collect())
+    Some(
+        paths::below_in_any_case(base, path)?
+            .iter()
+            .map(|name| name.to_ascii_lowercase())
+            .collect(),
+    )
 }
 
 /// `path` without `.` and `..`, links left as they are.

@@ -36,21 +36,27 @@ pub struct Site<'a> {
 
 impl Reading {
     pub fn landings(&self) -> impl Iterator<Item = &Landing> {
-        self.findings.iter().filter_map(|finding| match &finding.effect {
-            Effect::Land(landing) => Some(landing),
-            _ => None,
-        })
+        self.findings
+            .iter()
+            .filter_map(|finding| match &finding.effect {
+                Effect::Land(landing) => Some(landing),
+                _ => None,
+            })
     }
 
     pub fn discards(&self) -> impl Iterator<Item = &Discard> {
-        self.findings.iter().filter_map(|finding| match &finding.effect {
-            Effect::Discard(discard) => Some(discard),
-            _ => None,
-        })
+        self.findings
+            .iter()
+            .filter_map(|finding| match &finding.effect {
+                Effect::Discard(discard) => Some(discard),
+                _ => None,
+            })
     }
 
     pub fn may_move_a_branch(&self) -> bool {
-        self.findings.iter().any(|finding| matches!(finding.effect, Effect::Land(_) | Effect::Unknown))
+        self.findings
+            .iter()
+            .any(|finding| matches!(finding.effect, Effect::Land(_) | Effect::Unknown))
     }
 }
 

@@ -21,7 +21,10 @@ const MAX_NAME_BYTES: usize = 256;
 
 /// Whether any word of the call, or a variable that the command has set, names production.
 pub fn is_production(args: Args, env: &Environment) -> bool {
-    let words = args.iter().filter(|word| !word.contains(' ')).map(|word| up_to(word, MAX_NAME_BYTES));
+    let words = args
+        .iter()
+        .filter(|word| !word.contains(' '))
+        .map(|word| up_to(word, MAX_NAME_BYTES));
     words.chain(env.targets()).any(names_production)
 }
 
@@ -32,7 +35,8 @@ pub fn is_rehearsal(args: Args, env: &Environment) -> bool {
 
 /// Whether the target is plainly local or for tests. Staging's data is worth keeping.
 pub fn is_throwaway(args: Args, env: &Environment) -> bool {
-    let names_throwaway = |name: &str| names_rehearsal(name) && !mentions("staging stage stg uat qa", name);
+    let names_throwaway =
+        |name: &str| names_rehearsal(name) && !mentions("staging stage stg uat qa", name);
     !is_production(args, env) && names(args, env).into_iter().any(names_throwaway)
 }
 
@@ -58,7 +62,10 @@ fn in_arguments<'a>(words: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
         match (setting, before) {
             (Some((key, value)), _) => {
                 // `-var=stage=dev` sets `stage`.
-                let (key, value) = value.split_once('=').filter(|_| !value.contains("://")).unwrap_or((key, value));
+                let (key, value) = value
+                    .split_once('=')
+                    .filter(|_| !value.contains("://"))
+                    .unwrap_or((key, value));
                 if chooses(key) {
                     names.extend(in_value(key, value));
                 }
@@ -83,16 +90,29 @@ fn in_value<'a>(key: &str, value: &'a str) -> Vec<&'a str> {
         let rest = rest.rsplit('@').next().unwrap_or_default();
         let (host, path) = rest.split_once('/').unwrap_or((rest, ""));
         let has_database = mentions("postgres postgresql mysql mariadb mongodb", scheme);
-        return if has_database { vec![without_top_domain(host), path] } else { vec![without_top_domain(host)] };
+        return if has_database {
+            vec![without_top_domain(host), path]
+        } else {
+            vec![without_top_domain(host)]
+        };
     }
     // A context or a stack may have slashes in its name.
-    let may_have_slashes = mentions("context stack cluster", key) && !value.starts_with(['/', '.', '~']);
+    let may_have_slashes =
+        mentions("context stack cluster", key) && !value.starts_with(['/', '.', '~']);
     let place = value.split_once(":/").map_or(value, |(host, _path)| host);
-    let is_file = place.rsplit_once('.').is_some_and(|(_, ending)| listed(FILE_ENDINGS, ending));
-    if is_file || place.starts_with('.') || place.contains([' ', '\\']) || (place.contains('/') && !may_have_slashes) {
+    let is_file = place
+        .rsplit_once('.')
+        .is_some_and(|(_, ending)| listed(FILE_ENDINGS, ending));
+    if is_file
+        || place.starts_with('.')
+        || place.contains([' ', '\\'])
+        || (place.contains('/') && !may_have_slashes)
+    {
         return Vec::new();
     }
-    vec![without_top_domain(place.rsplit('@').next().unwrap_or_default())]
+    vec![without_top_domain(
+        place.rsplit('@').next().unwrap_or_default(),
+    )]
 }
 
 /// `fly.dev` is no place for trying things out.

@@ -47,19 +47,33 @@ pub struct Verbs<'a> {
 impl<'a> Verbs<'a> {
     /// Reads the subcommands of `args`, which end at the first operand that is no plain word.
     pub fn of(args: Args<'a>) -> Self {
-        let mut verbs = Self { words: Vec::new(), in_first: 0, args };
+        let mut verbs = Self {
+            words: Vec::new(),
+            in_first: 0,
+            args,
+        };
         let is_plain = |word: &&str| {
             word.len() <= 48
-                && (word.starts_with(|c: char| c.is_ascii_lowercase()) || word.starts_with("Delete"))
-                && word.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_:.".contains(&byte))
-                && (!word.contains('.') || word.split('.').skip(1).any(|part| listed(SCAFFOLDS, part)))
+                && (word.starts_with(|c: char| c.is_ascii_lowercase())
+                    || word.starts_with("Delete"))
+                && word
+                    .bytes()
+                    .all(|byte| byte.is_ascii_alphanumeric() || b"-_:.".contains(&byte))
+                && (!word.contains('.')
+                    || word.split('.').skip(1).any(|part| listed(SCAFFOLDS, part)))
         };
         for subcommand in operands(args).take_while(is_plain).take(MAX_SUBCOMMANDS) {
             let subcommand = subcommand.to_ascii_lowercase();
-            let words: Vec<_> = subcommand.split(['-', '_', ':', '.']).map(str::to_owned).collect();
+            let words: Vec<_> = subcommand
+                .split(['-', '_', ':', '.'])
+                .map(str::to_owned)
+                .collect();
             // After a verb it is only a name: `bucket delete logs`.
             if words.first().is_some_and(|word| listed(ONLY_LOOKS, word)) {
-                if ![DESTROYS, REMOVES, EMPTIES, CHANGES, GRANTS, SCAFFOLDS].iter().any(|list| verbs.has(list)) {
+                if ![DESTROYS, REMOVES, EMPTIES, CHANGES, GRANTS, SCAFFOLDS]
+                    .iter()
+                    .any(|list| verbs.has(list))
+                {
                     verbs.words.clear();
                 }
                 break;
@@ -75,7 +89,10 @@ impl<'a> Verbs<'a> {
     /// Counts a verb in the program's own name, as `kafka-delete-records` has.
     pub fn with_program(mut self, program: &str) -> Self {
         if program.contains('-') {
-            let verbs = program.split(['-', '.']).skip(1).filter(|word| listed(DESTROYS, word));
+            let verbs = program
+                .split(['-', '.'])
+                .skip(1)
+                .filter(|word| listed(DESTROYS, word));
             self.words.extend(verbs.map(str::to_owned));
         }
         self
@@ -85,7 +102,9 @@ impl<'a> Verbs<'a> {
     pub fn risk(&self, in_production: bool) -> Option<Risk> {
         if self.changes_access() {
             Some(Risk::Permission)
-        } else if self.mirrors() || (self.destroys() && (in_production || !self.is_about_a_trifle())) {
+        } else if self.mirrors()
+            || (self.destroys() && (in_production || !self.is_about_a_trifle()))
+        {
             Some(Risk::Delete)
         } else {
             None
@@ -102,32 +121,44 @@ impl<'a> Verbs<'a> {
         };
         // A sentence is the title of a ticket or a note.
         let has_sentence = self.args.iter().any(|word| word.contains(' '));
-        let sets_up_a_shell = self.args.iter().any(|word| listed("bash zsh fish nushell powershell", word));
-        let is_elsewhere =
-            sets_up_a_shell || self.args.has("-g --global --check --list") || self.args.iter().any(is_url);
+        let sets_up_a_shell = self
+            .args
+            .iter()
+            .any(|word| listed("bash zsh fish nushell powershell", word));
+        let is_elsewhere = sets_up_a_shell
+            || self.args.has("-g --global --check --list")
+            || self.args.iter().any(is_url);
         (leads || (self.has(SCAFFOLDS) && self.has(CODE))) && !has_sentence && !is_elsewhere
     }
 
     fn destroys(&self) -> bool {
         let is_joined = |word: &String| {
             let object = |verbs: &str| verbs.split(' ').find_map(|verb| word.strip_prefix(verb));
-            object("delete destroy truncate").is_some_and(|object| object.len() > 2 && object != "ing")
+            object("delete destroy truncate")
+                .is_some_and(|object| object.len() > 2 && object != "ing")
                 || object("drop purge").is_some_and(|object| is_among(PRECIOUS, object))
         };
         // With nothing before it, `remove` is a package manager's.
         let removes_a_kind = self.words.iter().skip(1).any(|word| listed(REMOVES, word));
-        let is_insisted = self.args.has("--force --confirm --yes --recursive") || self.args.iter().any(is_url);
+        let is_insisted =
+            self.args.has("--force --confirm --yes --recursive") || self.args.iter().any(is_url);
         let is_precious = self.names(PRECIOUS);
         self.has(DESTROYS)
             || self.words.iter().any(is_joined)
-            || (self.words.is_empty() && operands(self.args).next().is_none() && self.args.has("--delete --destroy"))
+            || (self.words.is_empty()
+                && operands(self.args).next().is_none()
+                && self.args.has("--delete --destroy"))
             || (self.has(REMOVES) && (removes_a_kind || is_precious || is_insisted))
             || (self.has(EMPTIES) && is_precious)
     }
 
     /// Whether the word beside the verb names a trifle. A later one is only a name: `bucket delete logs`.
     fn is_about_a_trifle(&self) -> bool {
-        let is_verb = |word: &String| [DESTROYS, REMOVES, EMPTIES].iter().any(|verbs| listed(verbs, word));
+        let is_verb = |word: &String| {
+            [DESTROYS, REMOVES, EMPTIES]
+                .iter()
+                .any(|verbs| listed(verbs, word))
+        };
         let object = match self.words.iter().position(is_verb) {
             Some(0) => self.words.get(1),
             Some(at) => self.words.get(at - 1),
@@ -138,14 +169,27 @@ impl<'a> Verbs<'a> {
 
     /// Whether it copies a folder and removes what the source lacks.
     fn mirrors(&self) -> bool {
-        let removes = |word: &str| word.starts_with("--delete") || listed("--del --remove --prune --purge", word);
-        self.has("sync mirror rsync") && self.args.iter().any(|word| removes(word) && !word.ends_with("=false"))
+        let removes = |word: &str| {
+            word.starts_with("--delete") || listed("--del --remove --prune --purge", word)
+        };
+        self.has("sync mirror rsync")
+            && self
+                .args
+                .iter()
+                .any(|word| removes(word) && !word.ends_with("=false"))
     }
 
     fn changes_access(&self) -> bool {
-        let opens_to_all = self.args.iter().any(|word| word.contains("0.0.0.0/0") || word.contains("::/0"));
-        let gives_a_role = self.args.values("--role --roles").any(|role| mentions("admin administrator owner", role));
-        self.has(GRANTS) || (self.has(CHANGES) && (self.names(ACCESS) || opens_to_all || gives_a_role))
+        let opens_to_all = self
+            .args
+            .iter()
+            .any(|word| word.contains("0.0.0.0/0") || word.contains("::/0"));
+        let gives_a_role = self
+            .args
+            .values("--role --roles")
+            .any(|role| mentions("admin administrator owner", role));
+        self.has(GRANTS)
+            || (self.has(CHANGES) && (self.names(ACCESS) || opens_to_all || gives_a_role))
     }
 
     fn has(&self, verbs: &str) -> bool {
@@ -159,7 +203,10 @@ impl<'a> Verbs<'a> {
 
 /// Whether the word, or its singular, is one of the nouns.
 pub fn is_among(nouns: &str, word: &str) -> bool {
-    listed(nouns, word) || word.strip_suffix('s').is_some_and(|singular| listed(nouns, singular))
+    listed(nouns, word)
+        || word
+            .strip_suffix('s')
+            .is_some_and(|singular| listed(nouns, singular))
 }
 
 fn is_url(word: &str) -> bool {
@@ -169,9 +216,11 @@ fn is_url(word: &str) -> bool {
 /// The words before `--` that are neither options nor could be an option's value.
 fn operands(args: Args<'_>) -> impl Iterator<Item = &str> {
     let mut may_be_a_value = false;
-    args.iter().take_while(|word| *word != "--").filter(move |word| {
-        let is_operand = !is_option(word) && !may_be_a_value;
-        may_be_a_value = is_option(word) && !word.contains('=') && !is_switch(word);
-        is_operand
-    })
+    args.iter()
+        .take_while(|word| *word != "--")
+        .filter(move |word| {
+            let is_operand = !is_option(word) && !may_be_a_value;
+            may_be_a_value = is_option(word) && !word.contains('=') && !is_switch(word);
+            is_operand
+        })
 }

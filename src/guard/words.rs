@@ -21,7 +21,11 @@ pub fn is_known(text: &str) -> bool {
 
 /// The text as a landing carries it. What is longer than any name or URL counts as computed.
 pub fn word(text: &str) -> Word {
-    if is_known(text) && text.len() <= 1024 { Word::Known(text.to_owned()) } else { Word::Computed }
+    if is_known(text) && text.len() <= 1024 {
+        Word::Known(text.to_owned())
+    } else {
+        Word::Computed
+    }
 }
 
 /// Whether one of the runs of letters in `text` is in the lower-case `list`.
@@ -44,24 +48,32 @@ pub fn names_rehearsal(name: &str) -> bool {
 
 /// The last component of a path.
 pub fn file_name(path: &str) -> &str {
-    path.trim_end_matches(['/', '\\']).rsplit(['/', '\\']).next().unwrap_or(path)
+    path.trim_end_matches(['/', '\\'])
+        .rsplit(['/', '\\'])
+        .next()
+        .unwrap_or(path)
 }
 
 /// Whether the path ends in something like `.rs`.
 pub fn has_extension(path: &str) -> bool {
-    let is_suffix = |suffix: &str| suffix.len() <= 11 && suffix.starts_with(|c: char| c.is_ascii_alphabetic());
+    let is_suffix =
+        |suffix: &str| suffix.len() <= 11 && suffix.starts_with(|c: char| c.is_ascii_alphabetic());
     !path.ends_with('/')
-        && file_name(path).rsplit_once('.').is_some_and(|(stem, end)| !stem.is_empty() && is_suffix(end))
+        && file_name(path)
+            .rsplit_once('.')
+            .is_some_and(|(stem, end)| !stem.is_empty() && is_suffix(end))
 }
 
 /// Whether `text` can name a shell variable.
 pub fn is_identifier(text: &str) -> bool {
-    text.starts_with(|c: char| !c.is_ascii_digit()) && text.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'_')
+    text.starts_with(|c: char| !c.is_ascii_digit())
+        && text.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'_')
 }
 
 /// The two sides of `NAME=VALUE`.
 pub fn assignment(word: &str) -> Option<(&str, &str)> {
-    word.split_once('=').filter(|(name, _)| is_identifier(name.trim_end_matches('+')))
+    word.split_once('=')
+        .filter(|(name, _)| is_identifier(name.trim_end_matches('+')))
 }
 
 /// The part of `text` between two byte offsets; empty if there is none.
@@ -88,6 +100,8 @@ pub fn is_glob(text: &str) -> bool {
 pub fn might_find(expression: &str, text: &str) -> bool {
     let text = text.to_ascii_lowercase();
     expression.to_ascii_lowercase().split('|').any(|branch| {
-        branch.split(|c: char| !c.is_ascii_alphanumeric()).all(|piece| piece.len() < 2 || text.contains(piece))
+        branch
+            .split(|c: char| !c.is_ascii_alphanumeric())
+            .all(|piece| piece.len() < 2 || text.contains(piece))
     })
 }

@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use super::fault::Fallback;
 use crate::engine::{
-    Answers, Call, CallVerdict, Coverage, Prompt, Ran, SessionEnd, SessionStart, SettingsChange, StopVerdict,
+    Answers, Call, CallVerdict, Coverage, Prompt, Ran, SessionEnd, SessionStart, SettingsChange,
+    StopVerdict,
 };
 use crate::guard::Effect;
 use crate::host::environment;
@@ -36,13 +37,17 @@ pub fn session_start(event: HookEvent, payload: &Payload, project: &mut Project)
         // The host waits for a second and a half.
         project.depth = Depth::Glance;
         project.patience = Duration::from_millis(500);
-        project.decide(&SessionEnd { is_cleared: payload.is_clear() })?;
+        project.decide(&SessionEnd {
+            is_cleared: payload.is_clear(),
+        })?;
     }
     Ok(Reply::NoObjection)
 }
 
 fn all_settings(project: &Project) -> impl Iterator<Item = Settings> {
-    Scope::ALL.iter().map(|&scope| Settings::of(scope, project.settings_folder(scope)))
+    Scope::ALL
+        .iter()
+        .map(|&scope| Settings::of(scope, project.settings_folder(scope)))
 }
 
 /// What the settings files register. A plugin needs nothing there.
@@ -50,11 +55,16 @@ fn entries(project: &Project) -> Vec<Entry> {
     if environment::in_plugin() {
         return Vec::new();
     }
-    all_settings(project).flat_map(|settings| settings.entries()).collect()
+    all_settings(project)
+        .flat_map(|settings| settings.entries())
+        .collect()
 }
 
 fn hooks_among(entries: &[Entry]) -> Vec<Hook> {
-    Hook::ALL.into_iter().filter(|hook| entries.iter().any(|entry| entry.ours == Some(*hook))).collect()
+    Hook::ALL
+        .into_iter()
+        .filter(|hook| entries.iter().any(|entry| entry.ours == Some(*hook)))
+        .collect()
 }
 
 fn coverage(entries: &[Entry]) -> Coverage {
@@ -65,16 +75,25 @@ fn coverage(entries: &[Entry]) -> Coverage {
         }
         lacking.extend(gap.tools.iter().map(|tool| format!("{} {tool}", gap.event)));
     }
-    Coverage { is_registered: entries.iter().any(|entry| entry.ours.is_some()), lacking }
+    Coverage {
+        is_registered: entries.iter().any(|entry| entry.ours.is_some()),
+        lacking,
+    }
 }
 
 fn settings_changed(payload: &Payload, project: &mut Project) -> Result<Reply> {
     let of_plugin = |scope| {
         let settings = Settings::of(scope, project.settings_folder(scope));
-        settings.plugins().find(|(name, _)| *name == PROGRAM).map(|(_, is_on)| is_on)
+        settings
+            .plugins()
+            .find(|(name, _)| *name == PROGRAM)
+            .map(|(_, is_on)| is_on)
     };
     // The narrowest scope that names the plugin decides.
-    let is_plugin_off = [Scope::Local, Scope::Project, Scope::User].into_iter().find_map(of_plugin) == Some(false);
+    let is_plugin_off = [Scope::Local, Scope::Project, Scope::User]
+        .into_iter()
+        .find_map(of_plugin)
+        == Some(false);
     let change = SettingsChange {
         file: payload.settings_file(),
         disables_us: (environment::in_plugin() && is_plugin_off)
@@ -82,7 +101,9 @@ fn settings_changed(payload: &Payload, project: &mut Project) -> Result<Reply> {
         coverage: coverage(&entries(project)),
     };
     project.depth = Depth::State;
-    Ok(project.decide(&change)?.map_or(Reply::NoObjection, Reply::Block))
+    Ok(project
+        .decide(&change)?
+        .map_or(Reply::NoObjection, Reply::Block))
 }
 
 pub fn user_prompt(event: HookEvent, payload: &Payload, project: &mut Project) -> Result<Reply> {
@@ -90,11 +111,17 @@ pub fn user_prompt(event: HookEvent, payload: &Payload, project: &mut Project) -
         let prompt = Prompt::new(payload.prompt(), payload.bypasses_permissions());
         project.is_narrow = true;
         project.with_history = prompt.says_continue();
-        project.depth = if prompt.says_continue() { Depth::Thorough } else { Depth::Tips };
+        project.depth = if prompt.says_continue() {
+            Depth::Thorough
+        } else {
+            Depth::Tips
+        };
         project.decide(&prompt)?;
         return Ok(Reply::NoObjection);
     }
-    let Some(arguments) = payload.our_arguments() else { return Ok(Reply::NoObjection) };
+    let Some(arguments) = payload.our_arguments() else {
+        return Ok(Reply::NoObjection);
+    };
     // The agent's shell can start a client on this session and type into it, but only an unattended one.
     if !project.actor.attended {
         return Err(Error::new(say::slash_unattended(), say::use_terminal()));
@@ -109,7 +136,10 @@ pub fn pre_tool(event: HookEvent, payload: &Payload, project: &mut Project) -> R
     }
     // A skill's inline command can only be denied.
     let is_tool = event == HookEvent::BeforeTool;
-    let call = project.call(payload.tool_use(), is_tool && project.actor.attended && payload.shows_dialogs());
+    let call = project.call(
+        payload.tool_use(),
+        is_tool && project.actor.attended && payload.shows_dialogs(),
+    );
     if let Some(denial) = held_by_subproject(payload, project, &call)? {
         return Ok(denial);
     }
@@ -144,7 +174,11 @@ pub fn pre_tool_above(_: HookEvent, payload: &Payload, project: &mut Project) ->
 }
 
 /// A subproject's denials hold for a session that was launched above it. What it would ask is left to this project.
-fn held_by_subproject(payload: &Payload, project: &mut Project, call: &Call) -> Result<Option<Reply>> {
+fn held_by_subproject(
+    payload: &Payload,
+    project: &mut Project,
+    call: &Call,
+) -> Result<Option<Reply>> {
     for mut inner in project.subprojects(call) {
         let call = inner.call(payload.tool_use(), true);
         inner.delivery.clone_from(&project.delivery);
@@ -171,15 +205,35 @@ pub fn post_tool(event: HookEvent, payload: &Payload, project: &mut Project) -> 
     project.is_narrow = true;
     let Action::Run { command, .. } = &call.action else {
         let is_source = matches!(&call.action, Action::ChangeFile { path, .. } if !documents::can_be_document(path));
-        project.depth = if is_source { Depth::State } else { Depth::Glance };
-        project.decide(&Ran { id, action: call.action, declares_breaking: false, failed, error })?;
+        project.depth = if is_source {
+            Depth::State
+        } else {
+            Depth::Glance
+        };
+        project.decide(&Ran {
+            id,
+            action: call.action,
+            declares_breaking: false,
+            failed,
+            error,
+        })?;
         return Ok(Reply::NoObjection);
     };
     project.depth = Depth::Tips;
     // Parsing a command again is worth its time only if it has these words at all.
     let declares_breaking = command.contains("BREAKING CHANGE")
-        && project.reading(&call).findings.iter().any(|finding| finding.effect == Effect::BreakingCommit);
-    let ran = Ran { id, action: call.action.clone(), declares_breaking, failed, error };
+        && project
+            .reading(&call)
+            .findings
+            .iter()
+            .any(|finding| finding.effect == Effect::BreakingCommit);
+    let ran = Ran {
+        id,
+        action: call.action.clone(),
+        declares_breaking,
+        failed,
+        error,
+    };
     // If nothing would change, no held branch has moved.
     if project.decide_if_idle(&ran).is_none() {
         project.judge_moves(&ran.id, &call)?;
@@ -204,7 +258,9 @@ fn answered(payload: &Payload, project: &mut Project) -> Result<Reply> {
 pub fn stop(event: HookEvent, payload: &Payload, project: &mut Project) -> Result<Reply> {
     if event == HookEvent::StopFailure {
         project.depth = Depth::Glance;
-        payload.failure().map_or(Ok(()), |failure| project.decide(&failure))?;
+        payload
+            .failure()
+            .map_or(Ok(()), |failure| project.decide(&failure))?;
         return Ok(Reply::NoObjection);
     }
     project.is_narrow = true;
@@ -213,7 +269,11 @@ pub fn stop(event: HookEvent, payload: &Payload, project: &mut Project) -> Resul
         StopVerdict::Block(reason) => Reply::Block(reason),
         StopVerdict::Ask => {
             project.with_history = true;
-            project.refresh()?.view().order_to_ask().map_or(Reply::NoObjection, Reply::Block)
+            project
+                .refresh()?
+                .view()
+                .order_to_ask()
+                .map_or(Reply::NoObjection, Reply::Block)
         }
     })
 }

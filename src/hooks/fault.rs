@@ -26,7 +26,11 @@ impl Fallback {
             (HookEvent::BeforeTool, Some(_)) => Self::Silence,
             (HookEvent::BeforeTool | HookEvent::BeforeSkillCommand, _) => Self::Deny,
             (HookEvent::SlashCommand, _) if payload.our_arguments().is_some() => Self::Block,
-            (HookEvent::AfterTool | HookEvent::ToolFailed, action) if action != Some(Action::Ask) => Self::Silence,
+            (HookEvent::AfterTool | HookEvent::ToolFailed, action)
+                if action != Some(Action::Ask) =>
+            {
+                Self::Silence
+            }
             _ => Self::Tell,
         }
     }
@@ -48,7 +52,10 @@ impl Fallback {
         panic::set_hook(Box::new(move |panic| {
             let cause = text::clip(panic.payload_as_str().unwrap_or("a panic"), 200);
             let mut messages = Messages::default();
-            let reply = self.reply(Error::new(say::internal_error(cause), say::please_report()).into(), &mut messages);
+            let reply = self.reply(
+                Error::new(say::internal_error(cause), say::please_report()).into(),
+                &mut messages,
+            );
             if let Some(json) = reply::render(event, reply, messages, voice) {
                 output::reply(&json);
             }

@@ -53,7 +53,11 @@ fn run(hook: Hook, handle: Handler) -> ExitCode {
         return ExitCode::SUCCESS;
     }
     let input = payload::read(io::stdin());
-    let payload = match input.as_deref().map_err(String::clone).and_then(Payload::parse) {
+    let payload = match input
+        .as_deref()
+        .map_err(String::clone)
+        .and_then(Payload::parse)
+    {
         Ok(payload) => payload,
         Err(cause) => {
             let name = hook.name();
@@ -64,17 +68,28 @@ fn run(hook: Hook, handle: Handler) -> ExitCode {
             return ExitCode::from(if hook == Hook::PreTool { 2 } else { 1 });
         }
     };
-    let Some(event) = payload.event(hook) else { return ExitCode::SUCCESS };
+    let Some(event) = payload.event(hook) else {
+        return ExitCode::SUCCESS;
+    };
 
     let fallback = Fallback::of(event, &payload);
     fallback.answer_a_panic(event, Voice::default());
-    let actor = Actor { session: Some(payload.session()), channel: Channel::Hook, attended: environment::attended() };
+    let actor = Actor {
+        session: Some(payload.session()),
+        channel: Channel::Hook,
+        attended: environment::attended(),
+    };
     let (outcome, mut messages, voice) = match Project::find(payload.cwd().as_deref(), actor) {
         Ok(mut project) => {
             fallback.answer_a_panic(event, project.voice);
-            let Some(handle) = handler(hook, handle, &project) else { return ExitCode::SUCCESS };
+            let Some(handle) = handler(hook, handle, &project) else {
+                return ExitCode::SUCCESS;
+            };
             let mark = payload::mark(input.as_deref().unwrap_or_default());
-            project.delivery = Some(Delivery { event: mark, registration: environment::registration() });
+            project.delivery = Some(Delivery {
+                event: mark,
+                registration: environment::registration(),
+            });
             let outcome = handle(event, &payload, &mut project);
             if project.is_repeat {
                 return ExitCode::SUCCESS;
@@ -91,7 +106,9 @@ fn run(hook: Hook, handle: Handler) -> ExitCode {
 }
 
 fn has_flag(flags: &[&str]) -> bool {
-    std::env::args_os().skip(1).any(|given| flags.iter().any(|flag| given == *flag))
+    std::env::args_os()
+        .skip(1)
+        .any(|given| flags.iter().any(|flag| given == *flag))
 }
 
 /// What a hook that is run by hand says of itself.

@@ -4,12 +4,20 @@ use std::path::PathBuf;
 
 pub const ARGUMENTS: [&str; 1] = ["doctor"];
 /// Keeps it from testing its connection and from updating itself.
-pub const VARIABLES: [(&str, &str); 2] =
-    [("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1"), ("DISABLE_AUTOUPDATER", "1")];
+pub const VARIABLES: [(&str, &str); 2] = [
+    ("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1"),
+    ("DISABLE_AUTOUPDATER", "1"),
+];
 
 const HEADING: &str = "Invalid settings";
 /// What it says of a value that it leaves out while it keeps the rest of the file.
-const LEFT_OUT: [&str; 5] = [" was skipped", " was removed", " was ignored", "entry ignored", "matcher ignored"];
+const LEFT_OUT: [&str; 5] = [
+    " was skipped",
+    " was removed",
+    " was ignored",
+    "entry ignored",
+    "matcher ignored",
+];
 
 /// One thing that is wrong with a settings file.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -28,14 +36,21 @@ impl Complaint {
 
     /// The event that the client is too old to know, if that is the complaint.
     pub fn unknown_event(&self) -> Option<&str> {
-        self.key.strip_prefix("hooks.").filter(|_| self.words.starts_with("Unknown hook event"))
+        self.key
+            .strip_prefix("hooks.")
+            .filter(|_| self.words.starts_with("Unknown hook event"))
     }
 }
 
 /// The complaints in its report.
 pub fn read(report: &str) -> Vec<Complaint> {
-    let section = report.lines().skip_while(|line| line.trim() != HEADING).take_while(|line| !line.trim().is_empty());
-    section.filter_map(|line| complaint(line.strip_prefix("- ")?)).collect()
+    let section = report
+        .lines()
+        .skip_while(|line| line.trim() != HEADING)
+        .take_while(|line| !line.trim().is_empty());
+    section
+        .filter_map(|line| complaint(line.strip_prefix("- ")?))
+        .collect()
 }
 
 /// Reads `FILE › KEY: WORDS` or `FILE: WORDS`. The list of MCP servers is reported here too, and holds no hooks.
@@ -46,12 +61,19 @@ fn complaint(line: &str) -> Option<Complaint> {
             (file, key, words)
         }
         None => {
-            let end = line.find(".json: ").map(|start| start + ".json".len()).or_else(|| line.find(": "))?;
+            let end = line
+                .find(".json: ")
+                .map(|start| start + ".json".len())
+                .or_else(|| line.find(": "))?;
             (line.get(..end)?, "", line.get(end + ": ".len()..)?)
         }
     };
     let lists_servers = file.ends_with("mcp.json") || file.ends_with(".claude.json");
-    (!lists_servers).then(|| Complaint { file: file.into(), key: key.to_owned(), words: words.to_owned() })
+    (!lists_servers).then(|| Complaint {
+        file: file.into(),
+        key: key.to_owned(),
+        words: words.to_owned(),
+    })
 }
 
 #[cfg(test)]
@@ -76,7 +98,10 @@ Remote Control
     #[test]
     fn a_dropped_file_is_told_from_a_dropped_value() {
         let complaints = read(REPORT);
-        let found: Vec<_> = complaints.iter().map(|it| (&*it.key, it.drops_the_file(), it.unknown_event())).collect();
+        let found: Vec<_> = complaints
+            .iter()
+            .map(|it| (&*it.key, it.drops_the_file(), it.unknown_event()))
+            .collect();
         assert_eq!(
             found,
             [
@@ -86,7 +111,13 @@ Remote Control
                 ("hooks.Nope", false, Some("Nope"))
             ]
         );
-        assert_eq!(complaints[0].file, PathBuf::from("/a: b/.claude/settings.local.json"));
-        assert_eq!(read("Claude Code doctor\n\nNo installation issues found.\n"), []);
+        assert_eq!(
+            complaints[0].file,
+            PathBuf::from("/a: b/.claude/settings.local.json")
+        );
+        assert_eq!(
+            read("Claude Code doctor\n\nNo installation issues found.\n"),
+            []
+        );
     }
 }

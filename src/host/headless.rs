@@ -14,7 +14,10 @@ const RESERVED: &str = "-p --print -c --continue -r --resume --session-id --fork
     --input-format --output-format";
 
 pub fn reserved(arguments: &[String]) -> Option<&str> {
-    arguments.iter().filter_map(|word| word.split('=').next()).find(|flag| text::listed(RESERVED, flag))
+    arguments
+        .iter()
+        .filter_map(|word| word.split('=').next())
+        .find(|flag| text::listed(RESERVED, flag))
 }
 
 /// Whether the arguments may bring a key of their own, which [`SIGN_IN_STATUS`] would not see.
@@ -23,12 +26,24 @@ pub fn may_sign_in(arguments: &[String]) -> bool {
 }
 
 pub fn is_signed_out(status: &str) -> bool {
-    serde_json::from_str::<Value>(status).is_ok_and(|status| status.get("loggedIn") == Some(&Value::Bool(false)))
+    serde_json::from_str::<Value>(status)
+        .is_ok_and(|status| status.get("loggedIn") == Some(&Value::Bool(false)))
 }
 
 pub fn arguments(session: &str, dollars_left: Option<f64>) -> Vec<String> {
-    let usual = ["-p", "--verbose", "--input-format", "stream-json", "--output-format", "stream-json"];
-    let mut arguments: Vec<_> = usual.into_iter().chain(["--session-id", session]).map(str::to_owned).collect();
+    let usual = [
+        "-p",
+        "--verbose",
+        "--input-format",
+        "stream-json",
+        "--output-format",
+        "stream-json",
+    ];
+    let mut arguments: Vec<_> = usual
+        .into_iter()
+        .chain(["--session-id", session])
+        .map(str::to_owned)
+        .collect();
     if let Some(dollars) = dollars_left {
         arguments.extend(["--max-budget-usd".to_owned(), dollars.to_string()]);
     }
@@ -106,7 +121,9 @@ pub fn read(line: &[u8]) -> Option<News> {
         "" => return None,
         "control_response" => Some(News::Ready),
         "assistant" => activity(&line.message).map(News::Doing),
-        "system" if line.subtype == "api_retry" => Some(News::Retrying(brief(&line.error).replace('_', " "))),
+        "system" if line.subtype == "api_retry" => {
+            Some(News::Retrying(brief(&line.error).replace('_', " ")))
+        }
         "rate_limit_event" => reset(&line.rate_limit_info).map(News::LimitedUntil),
         "result" => Some(News::TurnEnded(turn(&line))),
         _ => None,
@@ -115,26 +132,54 @@ pub fn read(line: &[u8]) -> Option<News> {
 }
 
 fn brief(value: &Value) -> String {
-    redact::keep(text::one_line(text::head(value.as_str().unwrap_or_default(), 1000)).trim_end_matches('.'), 200)
+    redact::keep(
+        text::one_line(text::head(value.as_str().unwrap_or_default(), 1000)).trim_end_matches('.'),
+        200,
+    )
 }
 
 fn activity(message: &Value) -> Option<String> {
-    let call = message.get("content")?.as_array()?.iter().rfind(|block| block.get("input").is_some())?;
+    let call = message
+        .get("content")?
+        .as_array()?
+        .iter()
+        .rfind(|block| block.get("input").is_some())?;
     let fields = ["file_path", "description", "command", "pattern"];
-    let object = fields.into_iter().find_map(|field| call.get("input")?.get(field)).map(brief).unwrap_or_default();
-    Some(format!("{} {object}", brief(call.get("name")?)).trim_end().to_owned())
+    let object = fields
+        .into_iter()
+        .find_map(|field| call.get("input")?.get(field))
+        .map(brief)
+        .unwrap_or_default();
+    Some(
+        format!("{} {object}", brief(call.get("name")?))
+            .trim_end()
+            .to_owned(),
+    )
 }
 
 fn reset(limit: &Value) -> Option<Time> {
-    let seconds =
-        limit.get("resetsAt")?.as_u64().filter(|_| limit.get("status").is_some_and(|status| status == "rejected"))?;
+    let seconds = limit.get("resetsAt")?.as_u64().filter(|_| {
+        limit
+            .get("status")
+            .is_some_and(|status| status == "rejected")
+    })?;
     Some(Time::from(SystemTime::UNIX_EPOCH).plus(Duration::from_secs(seconds)))
 }
 
 /// The `subtype` says "success" after an API error, so it is not read.
 fn turn(line: &Line) -> Turn {
-    let cause = || brief(line.errors.get(0).filter(|_| line.result.is_null()).unwrap_or(&line.result));
-    let outcome = match (line.terminal_reason.as_str(), line.api_error_status.as_u64()) {
+    let cause = || {
+        brief(
+            line.errors
+                .get(0)
+                .filter(|_| line.result.is_null())
+                .unwrap_or(&line.result),
+        )
+    };
+    let outcome = match (
+        line.terminal_reason.as_str(),
+        line.api_error_status.as_u64(),
+    ) {
         _ if line.is_error != true => Outcome::Answered,
         (Some("prompt_too_long"), _) => Outcome::ContextFull,
         (Some("budget_exhausted"), _) => Outcome::OutOfBudget,
@@ -148,7 +193,11 @@ fn turn(line: &Line) -> Turn {
     Turn {
         outcome,
         dollars: line.total_cost_usd.as_f64().unwrap_or(0.0),
-        refused: denials.filter_map(|denial| denial.get("tool_name")).map(brief).take(20).collect(),
+        refused: denials
+            .filter_map(|denial| denial.get("tool_name"))
+            .map(brief)
+            .take(20)
+            .collect(),
     }
 }
 
@@ -167,23 +216,43 @@ mod tests {
     #[test]
     fn a_fault_passes_or_lasts() {
         for status in [json!(429), json!(500), json!(529), Value::Null] {
-            assert_eq!(outcome("api_error", status, "Busy."), Outcome::Passing("Busy".into()));
+            assert_eq!(
+                outcome("api_error", status, "Busy."),
+                Outcome::Passing("Busy".into())
+            );
         }
         for status in [json!(400), json!(401), json!(403), json!(404)] {
-            assert_eq!(outcome("api_error", status, "No"), Outcome::Lasting("No".into()));
+            assert_eq!(
+                outcome("api_error", status, "No"),
+                Outcome::Lasting("No".into())
+            );
         }
-        assert!(matches!(outcome("api_error", Value::Null, "Please run /login"), Outcome::Lasting(_)));
-        assert_eq!(outcome("prompt_too_long", json!(400), ""), Outcome::ContextFull);
-        assert_eq!(outcome("budget_exhausted", Value::Null, ""), Outcome::OutOfBudget);
+        assert!(matches!(
+            outcome("api_error", Value::Null, "Please run /login"),
+            Outcome::Lasting(_)
+        ));
+        assert_eq!(
+            outcome("prompt_too_long", json!(400), ""),
+            Outcome::ContextFull
+        );
+        assert_eq!(
+            outcome("budget_exhausted", Value::Null, ""),
+            Outcome::OutOfBudget
+        );
     }
 
     #[test]
     fn only_a_limit_that_holds_has_a_reset() {
-        let event =
-            |status| json!({"type": "rate_limit_event", "rate_limit_info": {"status": status, "resetsAt": 86_400}});
+        let event = |status| json!({"type": "rate_limit_event", "rate_limit_info": {"status": status, "resetsAt": 86_400}});
         let day_two = Time::parse("1970-01-02").unwrap();
-        assert_eq!(read(event("rejected").to_string().as_bytes()), Some(News::LimitedUntil(day_two)));
-        assert_eq!(read(event("allowed").to_string().as_bytes()), Some(News::Other));
+        assert_eq!(
+            read(event("rejected").to_string().as_bytes()),
+            Some(News::LimitedUntil(day_two))
+        );
+        assert_eq!(
+            read(event("allowed").to_string().as_bytes()),
+            Some(News::Other)
+        );
         assert_eq!(read(b"\xff not JSON"), None);
     }
 }

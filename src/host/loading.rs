@@ -25,7 +25,9 @@ pub const ONLY_PLUGINS: &str = "strictPluginOnlyCustomization";
 pub fn managed_files() -> Vec<PathBuf> {
     let folder = managed_folder();
     let drop_ins = folder.join("managed-settings.d");
-    let names = files::list(&drop_ins).into_iter().filter(|name| name.ends_with(".json") && !name.starts_with('.'));
+    let names = files::list(&drop_ins)
+        .into_iter()
+        .filter(|name| name.ends_with(".json") && !name.starts_with('.'));
     let mut found: Vec<_> = names.rev().map(|name| drop_ins.join(name)).collect();
     found.push(folder.join("managed-settings.json"));
     found.retain(|file| file.exists());
@@ -60,17 +62,23 @@ pub fn allows_only_plugins(policy: &Settings, surface: &str) -> Option<bool> {
 
 /// The `hooks.json` of our plugin, if the client has installed it.
 pub fn plugin_hooks() -> Option<PathBuf> {
-    let list = files::read_small(&environment::user_folder()?.join("plugins/installed_plugins.json"))?;
+    let list =
+        files::read_small(&environment::user_folder()?.join("plugins/installed_plugins.json"))?;
     let list: Value = serde_json::from_str(&list).ok()?;
     let plugins = list.get("plugins")?.as_object()?;
-    let ours = plugins.iter().filter(|(id, _)| id.split('@').next() == Some(PROGRAM));
+    let ours = plugins
+        .iter()
+        .filter(|(id, _)| id.split('@').next() == Some(PROGRAM));
     let copies = ours.filter_map(|(_, copies)| copies.as_array()).flatten();
     let folders = copies.filter_map(|copy| copy.get("installPath")?.as_str());
-    folders.map(|folder| PathBuf::from(folder).join("hooks/hooks.json")).find(|file| file.is_file())
+    folders
+        .map(|folder| PathBuf::from(folder).join("hooks/hooks.json"))
+        .find(|file| file.is_file())
 }
 
 /// The user's settings in their usual place, if [`FOLDER_VARIABLE`] has the client look elsewhere.
 pub fn bypassed_user_file() -> Option<PathBuf> {
     let usual = env::home()?.join(FOLDER);
-    (files::resolve(&env::path(FOLDER_VARIABLE)?) != files::resolve(&usual)).then(|| usual.join(SETTINGS))
+    (files::resolve(&env::path(FOLDER_VARIABLE)?) != files::resolve(&usual))
+        .then(|| usual.join(SETTINGS))
 }

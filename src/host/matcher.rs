@@ -9,7 +9,9 @@ pub fn narrows(event: &str, matcher: &str) -> bool {
 }
 
 pub fn alternatives(matcher: &str) -> impl Iterator<Item = &str> {
-    matcher.split('|').map(|name| name.trim_matches([' ', '^', '$', '(', ')']))
+    matcher
+        .split('|')
+        .map(|name| name.trim_matches([' ', '^', '$', '(', ')']))
 }
 
 /// Whether it plainly matches the tool. A cleverer expression is taken not to.

@@ -41,7 +41,11 @@ pub fn events_of(hook: Hook) -> &'static [HookEvent] {
     match hook {
         Hook::SessionStart => &[HookEvent::SessionStart, HookEvent::SessionEnd],
         Hook::UserPrompt => &[HookEvent::Prompt, HookEvent::SlashCommand],
-        Hook::PreTool => &[HookEvent::BeforeTool, HookEvent::BeforeSkillCommand, HookEvent::SettingsChange],
+        Hook::PreTool => &[
+            HookEvent::BeforeTool,
+            HookEvent::BeforeSkillCommand,
+            HookEvent::SettingsChange,
+        ],
         Hook::PostTool => &[HookEvent::AfterTool, HookEvent::ToolFailed],
         Hook::Stop => &[HookEvent::Stop, HookEvent::StopFailure],
     }
@@ -50,33 +54,50 @@ pub fn events_of(hook: Hook) -> &'static [HookEvent] {
 /// All of the input, or why it is refused.
 pub fn read(input: impl Read) -> Result<String, String> {
     let mut bytes = Vec::with_capacity(4096);
-    input.take(MAX_BYTES + 1).read_to_end(&mut bytes).map_err(|error| format!("stdin cannot be read: {error}"))?;
+    input
+        .take(MAX_BYTES + 1)
+        .read_to_end(&mut bytes)
+        .map_err(|error| format!("stdin cannot be read: {error}"))?;
     if bytes.len() as u64 > MAX_BYTES {
         return Err("stdin is over 64 MiB".into());
     }
-    Ok(String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()))
+    Ok(String::from_utf8(bytes)
+        .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()))
 }
 
 /// Tells this event from others, in a time that does not grow with it. The host's IDs are at its two ends.
 pub fn mark(input: &str) -> String {
     const END: usize = 2048;
     let bytes = input.as_bytes();
-    let (head, tail) = (bytes.get(..END).unwrap_or(bytes), bytes.get(bytes.len().saturating_sub(END).max(END)..));
-    text::mark([head, tail.unwrap_or_default(), &bytes.len().to_le_bytes()].concat(), 12)
+    let (head, tail) = (
+        bytes.get(..END).unwrap_or(bytes),
+        bytes.get(bytes.len().saturating_sub(END).max(END)..),
+    );
+    text::mark(
+        [head, tail.unwrap_or_default(), &bytes.len().to_le_bytes()].concat(),
+        12,
+    )
 }
 
 pub struct Payload<'a>(BTreeMap<String, &'a RawValue>);
 
 impl<'a> Payload<'a> {
     pub fn parse(input: &'a str) -> Result<Self, String> {
-        serde_json::from_str(input.trim_start_matches('\u{feff}')).map(Self).map_err(|error| {
-            format!("stdin is not a JSON object: {}", text::clip(&text::one_line(&error.to_string()), 120))
-        })
+        serde_json::from_str(input.trim_start_matches('\u{feff}'))
+            .map(Self)
+            .map_err(|error| {
+                format!(
+                    "stdin is not a JSON object: {}",
+                    text::clip(&text::one_line(&error.to_string()), 120)
+                )
+            })
     }
 
     fn get<T: DeserializeOwned>(&self, field: &str) -> Option<T> {
         let json = self.0.get(field)?.get();
-        serde_json::from_str(json).or_else(|_| serde_json::from_str(&without_lone_surrogates(json))).ok()
+        serde_json::from_str(json)
+            .or_else(|_| serde_json::from_str(&without_lone_surrogates(json)))
+            .ok()
     }
 
     fn text(&self, field: &str) -> String {
@@ -86,12 +107,20 @@ impl<'a> Payload<'a> {
     /// None if it is not one of the hook's.
     pub fn event(&self, hook: Hook) -> Option<HookEvent> {
         let named = self.get::<String>("hook_event_name");
-        events_of(hook).iter().copied().find(|event| named.as_ref().is_none_or(|named| *named == event.to_string()))
+        events_of(hook).iter().copied().find(|event| {
+            named
+                .as_ref()
+                .is_none_or(|named| *named == event.to_string())
+        })
     }
 
     pub fn session(&self) -> String {
         let id = text::one_line(text::head(&self.text("session_id"), 128));
-        if id.is_empty() { SHARED_SESSION.to_owned() } else { id }
+        if id.is_empty() {
+            SHARED_SESSION.to_owned()
+        } else {
+            id
+        }
     }
 
     pub fn cwd(&self) -> Option<PathBuf> {
@@ -101,7 +130,10 @@ impl<'a> Payload<'a> {
     /// The session and the folder that a status line is drawn for.
     pub fn status_line(&self) -> Option<(String, Option<PathBuf>)> {
         let workspace = self.get::<Value>("workspace").unwrap_or_default();
-        let launched_in = workspace.get("project_dir").and_then(Value::as_str).map(PathBuf::from);
+        let launched_in = workspace
+            .get("project_dir")
+            .and_then(Value::as_str)
+            .map(PathBuf::from);
         Some((self.get("session_id")?, launched_in.or_else(|| self.cwd())))
     }
 
@@ -131,7 +163,10 @@ impl<'a> Payload<'a> {
 
     pub fn tool_use(&self) -> ToolUse {
         let tool = self.text("tool_name");
-        let abridged = self.0.get("tool_input").and_then(|input| ToolUse::of_long_input(&tool, input.get()));
+        let abridged = self
+            .0
+            .get("tool_input")
+            .and_then(|input| ToolUse::of_long_input(&tool, input.get()));
         abridged.unwrap_or_else(|| ToolUse::new(&tool, self.get("tool_input").unwrap_or_default()))
     }
 
@@ -143,11 +178,16 @@ impl<'a> Payload<'a> {
 
     /// The settings file that has changed.
     pub fn settings_file(&self) -> String {
-        text::clip(&self.get("file_path").unwrap_or_else(|| self.text("source")), 300)
+        text::clip(
+            &self.get("file_path").unwrap_or_else(|| self.text("source")),
+            300,
+        )
     }
 
     pub fn answers(&self) -> Vec<Answer> {
-        self.get::<Dialog>("tool_response").unwrap_or_default().answers()
+        self.get::<Dialog>("tool_response")
+            .unwrap_or_default()
+            .answers()
     }
 
     /// What a tool failed with, unless a person interrupted it.
@@ -156,7 +196,8 @@ impl<'a> Payload<'a> {
     }
 
     pub fn stop(&self) -> Stop {
-        let from_transcript = || transcript::last_assistant_text(&self.get::<PathBuf>("transcript_path")?);
+        let from_transcript =
+            || transcript::last_assistant_text(&self.get::<PathBuf>("transcript_path")?);
         let running = |task: &Value| match task.get("type").and_then(Value::as_str) {
             _ if task.get("status").is_none_or(|status| status != "running") => Background::Nothing,
             Some("subagent" | "workflow") => Background::Agent,
@@ -164,7 +205,10 @@ impl<'a> Payload<'a> {
         };
         let background: Vec<Value> = self.get("background_tasks").unwrap_or_default();
         Stop {
-            message: self.get("last_assistant_message").or_else(from_transcript).unwrap_or_default(),
+            message: self
+                .get("last_assistant_message")
+                .or_else(from_transcript)
+                .unwrap_or_default(),
             again: self.get("stop_hook_active").unwrap_or_default(),
             background: background.iter().map(running).max().unwrap_or_default(),
             is_planning: self.text("permission_mode") == "plan",
@@ -175,7 +219,10 @@ impl<'a> Payload<'a> {
     /// None for a subagent's, which the session outlives.
     pub fn failure(&self) -> Option<Failure> {
         let kind = self.text("error").replace('_', " ");
-        self.get::<String>("agent_id").is_none().then(|| Failure { kind, message: self.text("last_assistant_message") })
+        self.get::<String>("agent_id").is_none().then(|| Failure {
+            kind,
+            message: self.text("last_assistant_message"),
+        })
     }
 
     pub fn bypasses_permissions(&self) -> bool {
@@ -184,7 +231,10 @@ impl<'a> Payload<'a> {
 
     /// Whether an `ask` would reach a person as a dialog.
     pub fn shows_dialogs(&self) -> bool {
-        !matches!(self.text("permission_mode").as_str(), "bypassPermissions" | "dontAsk")
+        !matches!(
+            self.text("permission_mode").as_str(),
+            "bypassPermissions" | "dontAsk"
+        )
     }
 }
 
@@ -193,7 +243,10 @@ pub fn without_lone_surrogates(json: &str) -> String {
     let unit = |text: &str| u16::from_str_radix(text.strip_prefix('u')?.get(..4)?, 16).ok();
     let (mut mended, mut rest) = (String::with_capacity(json.len()), json);
     while let Some((plain, escaped)) = rest.split_once('\\') {
-        let next = escaped.get(5..).and_then(|after| after.strip_prefix('\\')).and_then(unit);
+        let next = escaped
+            .get(5..)
+            .and_then(|after| after.strip_prefix('\\'))
+            .and_then(unit);
         let (length, replacement) = match (unit(escaped), next) {
             (Some(0xd800..=0xdbff), Some(0xdc00..=0xdfff)) => (11, None),
             (Some(0xd800..=0xdfff), _) => (5, Some("ufffd")),
@@ -212,8 +265,12 @@ mod tests {
 
     #[test]
     fn only_a_lone_surrogate_is_replaced() {
-        let event = Payload::parse(r#"{"a": "\ud83d \ud83d\ude00 \\ud83d \ude00", "b": 7}"#).unwrap();
+        let event =
+            Payload::parse(r#"{"a": "\ud83d \ud83d\ude00 \\ud83d \ude00", "b": 7}"#).unwrap();
         assert_eq!(event.text("a"), "\u{fffd} 😀 \\ud83d \u{fffd}");
-        assert_eq!((event.text("b"), event.session()), (String::new(), SHARED_SESSION.into()));
+        assert_eq!(
+            (event.text("b"), event.session()),
+            (String::new(), SHARED_SESSION.into())
+        );
     }
 }

@@ -34,9 +34,22 @@ struct Offered {
 
 impl From<Asked> for Question<String> {
     fn from(asked: Asked) -> Self {
-        let choice = |Offered { label, description, preview }| Choice { label, description, preview };
+        let choice = |Offered {
+                          label,
+                          description,
+                          preview,
+                      }| Choice {
+            label,
+            description,
+            preview,
+        };
         let options = asked.options.into_iter().map(choice).collect();
-        Self { header: asked.header, text: asked.question, options, multi_select: asked.multi_select }
+        Self {
+            header: asked.header,
+            text: asked.question,
+            options,
+            multi_select: asked.multi_select,
+        }
     }
 }
 
@@ -48,13 +61,24 @@ impl Dialog {
     /// After a timeout, options that were ticked and never sent appear as answers. They are none, and
     /// neither is whatever stands beside a question that was skipped.
     pub fn answers(self) -> Vec<Answer> {
-        let given = if self.afk_timeout_ms.is_some() { Map::new() } else { self.answers };
+        let given = if self.afk_timeout_ms.is_some() {
+            Map::new()
+        } else {
+            self.answers
+        };
         let answer = |asked: Asked| {
-            let unanswered = self.annotations.get(&asked.question).and_then(|notes| notes.get("unanswered"));
+            let unanswered = self
+                .annotations
+                .get(&asked.question)
+                .and_then(|notes| notes.get("unanswered"));
             let is_skipped = unanswered.is_some_and(|why| !why.is_null() && why != false);
             let words = given.get(&asked.question).and_then(Value::as_str);
-            let words = words.filter(|words| !is_skipped && !matches!(words.trim(), "" | "[No preference]"));
-            Answer { words: words.map(str::to_owned), question: asked.into() }
+            let words = words
+                .filter(|words| !is_skipped && !matches!(words.trim(), "" | "[No preference]"));
+            Answer {
+                words: words.map(str::to_owned),
+                question: asked.into(),
+            }
         };
         self.questions.into_iter().map(answer).collect()
     }

@@ -50,13 +50,24 @@ struct Specific {
 /// The JSON to print; none when there is nothing to say.
 pub fn render(event: HookEvent, reply: Reply, messages: Messages, voice: Voice) -> Option<String> {
     let signed = |lines: Vec<Message>| {
-        (!lines.is_empty()).then(|| fitted(&format!("ccc-hook: {}", voice.say(&Message::lines(lines)))))
+        (!lines.is_empty())
+            .then(|| fitted(&format!("ccc-hook: {}", voice.say(&Message::lines(lines)))))
     };
-    let Messages { notices, context, alerts } = messages;
+    let Messages {
+        notices,
+        context,
+        alerts,
+    } = messages;
     // At Stop, a block's reason is the only way to the agent. A blocked prompt never reaches it.
-    let (mut in_reason, mut context) =
-        if event == HookEvent::Stop { (context, Vec::new()) } else { (Vec::new(), context) };
-    let mut output = Output { system_message: signed(notices), ..Output::default() };
+    let (mut in_reason, mut context) = if event == HookEvent::Stop {
+        (context, Vec::new())
+    } else {
+        (Vec::new(), context)
+    };
+    let mut output = Output {
+        system_message: signed(notices),
+        ..Output::default()
+    };
     if matches!(event, HookEvent::Stop | HookEvent::StopFailure) {
         output.terminal_sequence = alerts.first().map(|alert| notification(&voice.say(alert)));
     }
@@ -83,12 +94,19 @@ pub fn render(event: HookEvent, reply: Reply, messages: Messages, voice: Voice) 
     if !is_default(specific) {
         specific.hook_event_name = Some(event);
     }
-    if is_default(&output) { None } else { serde_json::to_string(&output).ok() }
+    if is_default(&output) {
+        None
+    } else {
+        serde_json::to_string(&output).ok()
+    }
 }
 
 /// What makes a terminal show a notification: OSC 9.
 pub fn notification(words: &str) -> String {
-    format!("\x1b]9;ccc-hook: {}\x07", text::clip(&text::one_line(words), 200))
+    format!(
+        "\x1b]9;ccc-hook: {}\x07",
+        text::clip(&text::one_line(words), 200)
+    )
 }
 
 fn fitted(words: &str) -> String {
@@ -97,5 +115,9 @@ fn fitted(words: &str) -> String {
         return words;
     }
     // The next step usually comes last.
-    format!("{}\n…\n{}", text::head(&words, MAX_CHARACTERS / 2), text::tail(&words, MAX_CHARACTERS / 2))
+    format!(
+        "{}\n…\n{}",
+        text::head(&words, MAX_CHARACTERS / 2),
+        text::tail(&words, MAX_CHARACTERS / 2)
+    )
 }

@@ -22,7 +22,11 @@ const DENIED: &str = "denyWrite";
 const GUARDED: [&str; 3] = [STATE_FILE, LOG_FILE, LOCK_FILE];
 
 /// What the sandbox is made of here. Without them the host warns, and runs commands unsandboxed.
-pub const PROGRAMS: &[&str] = if cfg!(target_os = "linux") { &["bwrap", "socat"] } else { &[] };
+pub const PROGRAMS: &[&str] = if cfg!(target_os = "linux") {
+    &["bwrap", "socat"]
+} else {
+    &[]
+};
 
 /// Whether this process runs in the sandbox.
 pub fn is_inside() -> bool {
@@ -43,26 +47,48 @@ pub struct Standing {
 
 /// `files` are those that a client loads, the one that wins first. Lists add up over all of them.
 pub fn standing(files: &[&Settings], root: &Path) -> Standing {
-    let sections: Vec<_> = files.iter().filter_map(|settings| settings.0.get(SECTION)).collect();
-    let switch = |name: &str| sections.iter().find_map(|section| section.get(name)?.as_bool());
-    let is_denied = |path: &String| sections.iter().any(|section| denied(section).any(|listed| listed == path));
+    let sections: Vec<_> = files
+        .iter()
+        .filter_map(|settings| settings.0.get(SECTION))
+        .collect();
+    let switch = |name: &str| {
+        sections
+            .iter()
+            .find_map(|section| section.get(name)?.as_bool())
+    };
+    let is_denied = |path: &String| {
+        sections
+            .iter()
+            .any(|section| denied(section).any(|listed| listed == path))
+    };
     Standing {
         is_wanted: files.iter().any(|settings| settings.0.contains_key(BEFORE)),
         is_on: switch("enabled") == Some(true),
         lets_us_out: files.iter().any(|settings| lets_us_out(settings)),
-        guards_our_files: SWITCHES.iter().all(|(name, ours)| switch(name) == Some(*ours))
+        guards_our_files: SWITCHES
+            .iter()
+            .all(|(name, ours)| switch(name) == Some(*ours))
             && paths(root).iter().all(is_denied),
     }
 }
 
 pub fn lets_us_out(settings: &Settings) -> bool {
-    settings.0.get(SECTION).into_iter().flat_map(excluded).any(|pattern| [OUR_COMMAND, "ccc-hook:*"].contains(&pattern))
+    settings
+        .0
+        .get(SECTION)
+        .into_iter()
+        .flat_map(excluded)
+        .any(|pattern| [OUR_COMMAND, "ccc-hook:*"].contains(&pattern))
 }
 
 /// Whether these managed settings have the host pass over the `excludedCommands` of a project's files.
 pub fn distrusts_projects(policy: &Settings) -> bool {
     let has = |pointer: &str, wanted: bool| {
-        policy.0.get(SECTION).and_then(|section| section.pointer(pointer)).is_some_and(|value| value == wanted)
+        policy
+            .0
+            .get(SECTION)
+            .and_then(|section| section.pointer(pointer))
+            .is_some_and(|value| value == wanted)
     };
     has("/allowUnsandboxedCommands", false) || has("/network/allowManagedDomainsOnly", true)
 }
@@ -71,12 +97,19 @@ pub fn distrusts_projects(policy: &Settings) -> bool {
 pub fn install(settings: &Settings, root: &Path) -> Option<Settings> {
     let mut settings = settings.clone();
     let before = settings.0.get(SECTION).cloned().unwrap_or_default();
-    let section = settings.0.entry(SECTION).or_insert_with(|| json!({})).as_object_mut()?;
+    let section = settings
+        .0
+        .entry(SECTION)
+        .or_insert_with(|| json!({}))
+        .as_object_mut()?;
     for (name, ours) in SWITCHES {
         section.insert(name.to_owned(), ours.into());
     }
     add(section, EXCLUDED, OUR_COMMAND)?;
-    let filesystem = section.entry(FILESYSTEM).or_insert_with(|| json!({})).as_object_mut()?;
+    let filesystem = section
+        .entry(FILESYSTEM)
+        .or_insert_with(|| json!({}))
+        .as_object_mut()?;
     for path in paths(root) {
         add(filesystem, DENIED, &path)?;
     }
@@ -87,11 +120,17 @@ pub fn install(settings: &Settings, root: &Path) -> Option<Settings> {
 /// Takes out what [`install`] added for the projects whose root `is_leaving`. The switches go back to what
 /// they were once no project is left; one that the user has changed since stays.
 pub fn uninstall(settings: &mut Settings, is_leaving: impl Fn(&Path) -> bool) {
-    let Some(before) = settings.0.get(BEFORE).cloned() else { return };
+    let Some(before) = settings.0.get(BEFORE).cloned() else {
+        return;
+    };
     let is_ours = |path: &str| is_guarded(path) && !denied(&before).any(|theirs| theirs == path);
     if let Some(section) = settings.0.get_mut(SECTION) {
-        if let Some(Value::Array(list)) = section.get_mut(FILESYSTEM).and_then(|paths| paths.get_mut(DENIED)) {
-            let goes = |path: &str| is_ours(path) && Path::new(path).parent().is_some_and(&is_leaving);
+        if let Some(Value::Array(list)) = section
+            .get_mut(FILESYSTEM)
+            .and_then(|paths| paths.get_mut(DENIED))
+        {
+            let goes =
+                |path: &str| is_ours(path) && Path::new(path).parent().is_some_and(&is_leaving);
             list.retain(|path| !path.as_str().is_some_and(goes));
         }
         if denied(section).any(is_ours) {
@@ -101,7 +140,11 @@ pub fn uninstall(settings: &mut Settings, is_leaving: impl Fn(&Path) -> bool) {
             restore(section, &before);
         }
     }
-    drop_if_empty(&mut settings.0, SECTION, Some(&before).filter(|before| !before.is_null()));
+    drop_if_empty(
+        &mut settings.0,
+        SECTION,
+        Some(&before).filter(|before| !before.is_null()),
+    );
     settings.0.shift_remove(BEFORE);
 }
 
@@ -120,17 +163,27 @@ fn restore(section: &mut Map<String, Value>, before: &Value) {
     }
     drop_if_empty(section, EXCLUDED, before.get(EXCLUDED));
     if let Some(Value::Object(filesystem)) = section.get_mut(FILESYSTEM) {
-        drop_if_empty(filesystem, DENIED, before.get(FILESYSTEM).and_then(|paths| paths.get(DENIED)));
+        drop_if_empty(
+            filesystem,
+            DENIED,
+            before.get(FILESYSTEM).and_then(|paths| paths.get(DENIED)),
+        );
     }
     drop_if_empty(section, FILESYSTEM, before.get(FILESYSTEM));
 }
 
 /// Whether a file's new content lacks something that [`install`] put in its old.
 pub(super) fn is_loosened(old: &Value, new: &Value) -> bool {
-    let (Some(_), Some(old)) = (old.get(BEFORE), old.get(SECTION)) else { return false };
+    let (Some(_), Some(old)) = (old.get(BEFORE), old.get(SECTION)) else {
+        return false;
+    };
     let new = new.get(SECTION).unwrap_or(&Value::Null);
-    let has = |section: &Value, name: &str, ours: bool| section.get(name).is_some_and(|value| value == ours);
-    SWITCHES.iter().any(|(name, ours)| has(old, name, *ours) && !has(new, name, *ours))
+    let has = |section: &Value, name: &str, ours: bool| {
+        section.get(name).is_some_and(|value| value == ours)
+    };
+    SWITCHES
+        .iter()
+        .any(|(name, ours)| has(old, name, *ours) && !has(new, name, *ours))
         || denied(old).any(|path| is_guarded(path) && !denied(new).any(|kept| kept == path))
 }
 
@@ -152,12 +205,18 @@ fn denied(section: &Value) -> impl Iterator<Item = &str> {
 }
 
 fn texts(list: Option<&Value>) -> impl Iterator<Item = &str> {
-    list.and_then(Value::as_array).into_iter().flatten().filter_map(Value::as_str)
+    list.and_then(Value::as_array)
+        .into_iter()
+        .flatten()
+        .filter_map(Value::as_str)
 }
 
 /// None if what is there is no list.
 fn add(holder: &mut Map<String, Value>, key: &str, item: &str) -> Option<()> {
-    let list = holder.entry(key).or_insert_with(|| json!([])).as_array_mut()?;
+    let list = holder
+        .entry(key)
+        .or_insert_with(|| json!([]))
+        .as_array_mut()?;
     if !list.iter().any(|listed| listed == item) {
         list.push(item.into());
     }
@@ -166,7 +225,11 @@ fn add(holder: &mut Map<String, Value>, key: &str, item: &str) -> Option<()> {
 
 /// Removes an empty list or object that the user did not have.
 fn drop_if_empty(holder: &mut Map<String, Value>, key: &str, before: Option<&Value>) {
-    if before.is_none() && holder.get(key).is_some_and(|value| *value == json!([]) || *value == json!({})) {
+    if before.is_none()
+        && holder
+            .get(key)
+            .is_some_and(|value| *value == json!([]) || *value == json!({}))
+    {
         holder.shift_remove(key);
     }
 }
@@ -193,7 +256,12 @@ mod tests {
             let theirs = settings(theirs);
             let mut ours = install(&theirs, root).unwrap();
             assert_eq!(install(&ours, root).unwrap().text(), ours.text());
-            let whole = Standing { is_wanted: true, is_on: true, lets_us_out: true, guards_our_files: true };
+            let whole = Standing {
+                is_wanted: true,
+                is_on: true,
+                lets_us_out: true,
+                guards_our_files: true,
+            };
             assert_eq!(standing(&[&ours], root), whole);
             uninstall(&mut ours, |_| true);
             assert_eq!(ours.text(), theirs.text());
@@ -205,19 +273,29 @@ mod tests {
         let (api, web) = (Path::new("/mono/api"), Path::new("/mono/web"));
         let mut both = install(&install(&Settings::default(), api).unwrap(), web).unwrap();
         uninstall(&mut both, |root| root == api);
-        assert!(standing(&[&both], web).guards_our_files && !standing(&[&both], api).guards_our_files);
+        assert!(
+            standing(&[&both], web).guards_our_files && !standing(&[&both], api).guards_our_files
+        );
         uninstall(&mut both, |root| root == web);
         assert_eq!(both, Settings::default());
     }
 
     #[test]
     fn only_the_loss_of_our_own_entries_loosens_it() {
-        let old = install(&Settings::default(), Path::new("/shop")).unwrap().text();
+        let old = install(&Settings::default(), Path::new("/shop"))
+            .unwrap()
+            .text();
         let loosens = |from: &str, to: &str| {
-            is_loosened(&serde_json::from_str(&old).unwrap(), &serde_json::from_str(&old.replace(from, to)).unwrap())
+            is_loosened(
+                &serde_json::from_str(&old).unwrap(),
+                &serde_json::from_str(&old.replace(from, to)).unwrap(),
+            )
         };
         assert!(loosens("true", "false") && loosens("false", "true") && loosens(LOG_FILE, "other"));
         assert!(!loosens("\"enabled\"", "\"network\": {}, \"enabled\""));
-        assert!(!is_loosened(&json!({"sandbox": {"enabled": true}}), &json!({})));
+        assert!(!is_loosened(
+            &json!({"sandbox": {"enabled": true}}),
+            &json!({})
+        ));
     }
 }

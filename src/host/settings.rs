@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value, json};
 
-use super::layout::{FOLDER, IF_CONFIGURED, LOCAL_SETTINGS, OFF_SWITCH, SERVICES, SETTINGS, SKILLS, our_hook};
+use super::layout::{
+    FOLDER, IF_CONFIGURED, LOCAL_SETTINGS, OFF_SWITCH, SERVICES, SETTINGS, SKILLS, our_hook,
+};
 use super::payload::HookEvent;
 use super::{environment, matcher};
 use crate::disk::files;
@@ -29,11 +31,19 @@ words! {
 impl Scope {
     /// The folder with the settings and the skills.
     pub fn folder(self, root: &Path) -> Option<PathBuf> {
-        if self == Self::User { environment::user_folder() } else { Some(root.join(FOLDER)) }
+        if self == Self::User {
+            environment::user_folder()
+        } else {
+            Some(root.join(FOLDER))
+        }
     }
 
     pub fn file(self, root: &Path) -> Option<PathBuf> {
-        Some(self.folder(root)?.join(if self == Self::Local { LOCAL_SETTINGS } else { SETTINGS }))
+        Some(self.folder(root)?.join(if self == Self::Local {
+            LOCAL_SETTINGS
+        } else {
+            SETTINGS
+        }))
     }
 
     pub fn skills(self, root: &Path) -> Option<PathBuf> {
@@ -62,7 +72,11 @@ pub struct Registration {
 
 impl Registration {
     fn adapt(&self, hook: &mut Map<String, Value>) {
-        if let Some(path) = hook.get("command").and_then(Value::as_str).and_then(self.locate) {
+        if let Some(path) = hook
+            .get("command")
+            .and_then(Value::as_str)
+            .and_then(self.locate)
+        {
             hook.insert("command".into(), path.display().to_string().into());
         }
         if self.everywhere {
@@ -91,20 +105,29 @@ pub struct Entry {
 impl Entry {
     fn new(event: &str, group: &Value, hook: &Value) -> Self {
         let command = command_of(hook);
-        let mut arguments = hook.get("args").and_then(Value::as_array).into_iter().flatten();
+        let mut arguments = hook
+            .get("args")
+            .and_then(Value::as_array)
+            .into_iter()
+            .flatten();
         let matcher = group.get("matcher").and_then(Value::as_str);
         Self {
             event: event.to_owned(),
             command: command.to_owned(),
             ours: our_hook(command),
-            matcher: matcher.filter(|matcher| matcher::narrows(event, matcher)).map(str::to_owned),
+            matcher: matcher
+                .filter(|matcher| matcher::narrows(event, matcher))
+                .map(str::to_owned),
             is_hobbled: hook.get("if").is_some() || hook.get("async").is_some_and(|on| on == true),
-            is_conditional: command.contains(IF_CONFIGURED) || arguments.any(|argument| argument == IF_CONFIGURED),
+            is_conditional: command.contains(IF_CONFIGURED)
+                || arguments.any(|argument| argument == IF_CONFIGURED),
         }
     }
 
     fn sees(&self, tool: &str) -> bool {
-        self.matcher.as_deref().is_none_or(|matcher| matcher::covers(matcher, tool))
+        self.matcher
+            .as_deref()
+            .is_none_or(|matcher| matcher::covers(matcher, tool))
     }
 
     pub fn is_at_stop(&self) -> bool {
@@ -139,32 +162,49 @@ pub fn lacking(entries: &[Entry]) -> Vec<Gap> {
     if entries.iter().all(|entry| entry.ours.is_none()) {
         return Vec::new();
     }
-    Settings::template().entries().into_iter().filter_map(|wanted| gap(wanted, entries)).collect()
+    Settings::template()
+        .entries()
+        .into_iter()
+        .filter_map(|wanted| gap(wanted, entries))
+        .collect()
 }
 
 fn gap(wanted: Entry, entries: &[Entry]) -> Option<Gap> {
-    let serves = |entry: &&Entry| entry.event == wanted.event && entry.ours == wanted.ours && !entry.is_hobbled;
+    let serves = |entry: &&Entry| {
+        entry.event == wanted.event && entry.ours == wanted.ours && !entry.is_hobbled
+    };
     let present: Vec<_> = entries.iter().filter(serves).collect();
     if present.iter().any(|entry| entry.matcher.is_none()) {
         return None;
     }
     let mut tools = Vec::new();
     if let Some(matcher) = wanted.matcher.as_deref().filter(|_| !present.is_empty()) {
-        let unseen = matcher::alternatives(matcher).filter(|tool| !present.iter().any(|entry| entry.sees(tool)));
+        let unseen = matcher::alternatives(matcher)
+            .filter(|tool| !present.iter().any(|entry| entry.sees(tool)));
         tools.extend(unseen.map(str::to_owned));
         if tools.is_empty() {
             return None;
         }
     }
-    Some(Gap { event: wanted.event, hook: wanted.ours?, tools })
+    Some(Gap {
+        event: wanted.event,
+        hook: wanted.ours?,
+        tools,
+    })
 }
 
 fn hooks_of(group: &Value) -> impl Iterator<Item = &Value> {
-    group.get("hooks").and_then(Value::as_array).into_iter().flatten()
+    group
+        .get("hooks")
+        .and_then(Value::as_array)
+        .into_iter()
+        .flatten()
 }
 
 fn command_of(hook: &Value) -> &str {
-    hook.get("command").and_then(Value::as_str).unwrap_or_default()
+    hook.get("command")
+        .and_then(Value::as_str)
+        .unwrap_or_default()
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -174,9 +214,12 @@ impl Settings {
     /// A file that is absent or empty has no settings.
     pub fn read(path: &Path) -> Result<Self> {
         let text = files::read_document(path)?.filter(|text| !text.trim().is_empty());
-        let invalid = |cause: String| Error::new(say::settings_invalid(path, cause), say::mend_settings());
-        let parsed =
-            text.map(|text| serde_json::from_str(&text)).transpose().map_err(|error| invalid(error.to_string()))?;
+        let invalid =
+            |cause: String| Error::new(say::settings_invalid(path, cause), say::mend_settings());
+        let parsed = text
+            .map(|text| serde_json::from_str(&text))
+            .transpose()
+            .map_err(|error| invalid(error.to_string()))?;
         let settings = Self(parsed.unwrap_or_default());
         match settings.0.get("hooks") {
             Some(Value::Object(events)) if events.values().all(Value::is_array) => Ok(settings),
@@ -187,7 +230,10 @@ impl Settings {
 
     /// What a scope's file says, or nothing if it cannot be read.
     pub fn of(scope: Scope, root: &Path) -> Self {
-        scope.file(root).and_then(|file| Self::read(&file).ok()).unwrap_or_default()
+        scope
+            .file(root)
+            .and_then(|file| Self::read(&file).ok())
+            .unwrap_or_default()
     }
 
     pub fn template() -> Self {
@@ -200,7 +246,13 @@ impl Settings {
 
     pub fn entries(&self) -> Vec<Entry> {
         let mut entries = Vec::new();
-        for (event, groups) in self.0.get("hooks").and_then(Value::as_object).into_iter().flatten() {
+        for (event, groups) in self
+            .0
+            .get("hooks")
+            .and_then(Value::as_object)
+            .into_iter()
+            .flatten()
+        {
             for group in groups.as_array().into_iter().flatten() {
                 entries.extend(hooks_of(group).map(|hook| Entry::new(event, group, hook)));
             }
@@ -215,14 +267,25 @@ impl Settings {
     /// Whether one of our hooks is at a place such as `hooks.Stop.0`, or under it.
     pub fn has_ours_at(&self, key: &str) -> bool {
         let is_ours = |hook: &Value| our_hook(command_of(hook)).is_some();
-        let group = |event: &str, index: &str| self.0.get("hooks")?.get(event)?.get(index.parse::<usize>().ok()?);
+        let group = |event: &str, index: &str| {
+            self.0
+                .get("hooks")?
+                .get(event)?
+                .get(index.parse::<usize>().ok()?)
+        };
         match *key.split('.').collect::<Vec<_>>().as_slice() {
-            ["hooks", event] => self.entries().iter().any(|entry| entry.event == event && entry.ours.is_some()),
+            ["hooks", event] => self
+                .entries()
+                .iter()
+                .any(|entry| entry.event == event && entry.ours.is_some()),
             ["hooks", event, index, "hooks", position, ..] => {
-                let hook = group(event, index).and_then(|group| hooks_of(group).nth(position.parse().ok()?));
+                let hook = group(event, index)
+                    .and_then(|group| hooks_of(group).nth(position.parse().ok()?));
                 hook.is_some_and(is_ours)
             }
-            ["hooks", event, index, ..] => group(event, index).is_some_and(|group| hooks_of(group).any(is_ours)),
+            ["hooks", event, index, ..] => {
+                group(event, index).is_some_and(|group| hooks_of(group).any(is_ours))
+            }
             _ => false,
         }
     }
@@ -235,29 +298,47 @@ impl Settings {
     /// The value that it gives an environment variable.
     pub fn variable(&self, name: &str) -> Option<String> {
         let value = self.0.get("env")?.get(name)?;
-        Some(value.as_str().map_or_else(|| value.to_string(), str::to_owned))
+        Some(
+            value
+                .as_str()
+                .map_or_else(|| value.to_string(), str::to_owned),
+        )
     }
 
     /// The plugins that this file turns on or off, by name.
     pub fn plugins(&self) -> impl Iterator<Item = (&str, bool)> {
-        let plugins = self.0.get("enabledPlugins").and_then(Value::as_object).into_iter().flatten();
+        let plugins = self
+            .0
+            .get("enabledPlugins")
+            .and_then(Value::as_object)
+            .into_iter()
+            .flatten();
         plugins.map(|(id, enabled)| (id.split('@').next().unwrap_or(id), enabled == true))
     }
 
     /// Adds our hooks. One that is there already is replaced where it stands.
     pub fn install(&mut self, registration: &Registration) {
-        let Some(Value::Object(template)) = Self::template().0.remove("hooks") else { return };
+        let Some(Value::Object(template)) = Self::template().0.remove("hooks") else {
+            return;
+        };
         let mut events = match self.0.get_mut("hooks").map(Value::take) {
             Some(Value::Object(events)) => events,
             _ => Map::new(),
         };
         for (event, mut ours) in template {
-            let Some(mut group) = ours.get_mut(0).map(Value::take) else { continue };
+            let Some(mut group) = ours.get_mut(0).map(Value::take) else {
+                continue;
+            };
             if let Some(Value::Object(hook)) = group.pointer_mut("/hooks/0") {
                 registration.adapt(hook);
             }
-            if let Value::Array(groups) = events.entry(event).or_insert_with(|| Value::Array(Vec::new())) {
-                let place = remove_ours(groups).unwrap_or(groups.len()).min(groups.len());
+            if let Value::Array(groups) = events
+                .entry(event)
+                .or_insert_with(|| Value::Array(Vec::new()))
+            {
+                let place = remove_ours(groups)
+                    .unwrap_or(groups.len())
+                    .min(groups.len());
                 groups.insert(place, group);
             }
         }
@@ -266,12 +347,17 @@ impl Settings {
 
     /// Removes our hooks, and whatever held nothing else.
     pub fn uninstall(&mut self) {
-        let Some(Value::Object(events)) = self.0.get_mut("hooks").filter(|hooks| *hooks != &Value::Object(Map::new()))
+        let Some(Value::Object(events)) = self
+            .0
+            .get_mut("hooks")
+            .filter(|hooks| *hooks != &Value::Object(Map::new()))
         else {
             return;
         };
         events.retain(|_, groups| {
-            groups.as_array_mut().is_none_or(|groups| remove_ours(groups).is_none() || !groups.is_empty())
+            groups
+                .as_array_mut()
+                .is_none_or(|groups| remove_ours(groups).is_none() || !groups.is_empty())
         });
         if events.is_empty() {
             self.0.shift_remove("hooks");
@@ -284,8 +370,14 @@ fn remove_ours(groups: &mut Vec<Value>) -> Option<usize> {
     let (mut first, mut index) = (None, 0);
     groups.retain_mut(|group| {
         index += 1;
-        let Some(Value::Array(hooks)) = group.get_mut("hooks") else { return true };
-        if hooks.extract_if(.., |hook| our_hook(command_of(hook)).is_some()).count() == 0 {
+        let Some(Value::Array(hooks)) = group.get_mut("hooks") else {
+            return true;
+        };
+        if hooks
+            .extract_if(.., |hook| our_hook(command_of(hook)).is_some())
+            .count()
+            == 0
+        {
             return true;
         }
         first.get_or_insert(index - 1);
@@ -308,7 +400,11 @@ mod tests {
         let entries = Settings::template().entries();
         for hook in Hook::ALL {
             for event in crate::host::payload::events_of(hook) {
-                assert!(entries.iter().any(|entry| entry.event == event.word() && entry.ours == Some(hook)));
+                assert!(
+                    entries
+                        .iter()
+                        .any(|entry| entry.event == event.word() && entry.ours == Some(hook))
+                );
             }
         }
         for tool in SERVICES {
@@ -320,21 +416,51 @@ mod tests {
     fn nothing_is_lacking_from_a_whole_registration_or_from_none() {
         assert_eq!(lacking(&Settings::template().entries()), []);
         assert_eq!(lacking(&[]), []);
-        assert_eq!(lacking(&edited("\"Stop\": [\n      {", r#""Stop": [{"matcher": "x","#).entries()), []);
+        assert_eq!(
+            lacking(&edited("\"Stop\": [\n      {", r#""Stop": [{"matcher": "x","#).entries()),
+            []
+        );
     }
 
     #[test]
     fn a_gap_names_its_event_and_tools_and_knows_whether_a_gate_holds() {
         for (from, to, event, tools, opens_a_gate) in [
             ("ConfigChange", "Other", "ConfigChange", "", false),
-            ("PreSkillShellCommand", "Other", "PreSkillShellCommand", "", true),
-            ("ExitWorktree|RemoteTrigger|", "", "PreToolUse", "ExitWorktree RemoteTrigger", false),
+            (
+                "PreSkillShellCommand",
+                "Other",
+                "PreSkillShellCommand",
+                "",
+                true,
+            ),
+            (
+                "ExitWorktree|RemoteTrigger|",
+                "",
+                "PreToolUse",
+                "ExitWorktree RemoteTrigger",
+                false,
+            ),
             ("NotebookEdit|", "", "PreToolUse", "NotebookEdit", true),
-            (r#""onFailure": "block""#, r#""async": true"#, "PreToolUse", "", true),
-            ("\"SessionStart\": [\n      {", r#""SessionStart": [{"matcher": "startup","#, "SessionStart", "", false),
+            (
+                r#""onFailure": "block""#,
+                r#""async": true"#,
+                "PreToolUse",
+                "",
+                true,
+            ),
+            (
+                "\"SessionStart\": [\n      {",
+                r#""SessionStart": [{"matcher": "startup","#,
+                "SessionStart",
+                "",
+                false,
+            ),
         ] {
             let gaps = lacking(&edited(from, to).entries());
-            let found: Vec<_> = gaps.iter().map(|gap| (&*gap.event, gap.tools.join(" "), gap.opens_a_gate())).collect();
+            let found: Vec<_> = gaps
+                .iter()
+                .map(|gap| (&*gap.event, gap.tools.join(" "), gap.opens_a_gate()))
+                .collect();
             assert_eq!(found, [(event, tools.to_owned(), opens_a_gate)]);
         }
     }

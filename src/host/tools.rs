@@ -30,8 +30,16 @@ pub struct ToolUse {
 
 impl ToolUse {
     pub fn new(tool: &str, input: Value) -> Self {
-        let dialog = if tool == ASK { Dialog::deserialize(&input).ok() } else { None };
-        Self { id: identify(tool, &input), questions: dialog.map(Dialog::questions), call: call(tool, input) }
+        let dialog = if tool == ASK {
+            Dialog::deserialize(&input).ok()
+        } else {
+            None
+        };
+        Self {
+            id: identify(tool, &input),
+            questions: dialog.map(Dialog::questions),
+            call: call(tool, input),
+        }
     }
 
     /// A call of a service whose input is too long to parse whole; none for any other.
@@ -43,7 +51,12 @@ impl ToolUse {
             return None;
         }
         let mut abridged = Self::new(tool, abridge::object(json));
-        abridged.id.digest = text::hex(&Sha256::new().chain_update(tool).chain_update(json).finalize());
+        abridged.id.digest = text::hex(
+            &Sha256::new()
+                .chain_update(tool)
+                .chain_update(json)
+                .finalize(),
+        );
         Some(abridged)
     }
 
@@ -55,21 +68,37 @@ impl ToolUse {
 
 /// What a call asks for. A tool that we do not know, or one without the input that it needs, does nothing.
 pub fn call(tool: &str, input: Value) -> ToolCall {
-    ToolCall { tool: tool.to_owned(), action: action(tool, input).unwrap_or(Action::Other) }
+    ToolCall {
+        tool: tool.to_owned(),
+        action: action(tool, input).unwrap_or(Action::Other),
+    }
 }
 
 /// The agent rewords a command's description freely; that makes it no other call.
 fn identify(tool: &str, input: &Value) -> CallId {
-    let command = if tool.starts_with(MCP_PREFIX) { None } else { input.get("command") };
-    let mut essence = Essence { hash: Sha256::new_with_prefix(format!("{tool}\n")), head: Vec::new() };
+    let command = if tool.starts_with(MCP_PREFIX) {
+        None
+    } else {
+        input.get("command")
+    };
+    let mut essence = Essence {
+        hash: Sha256::new_with_prefix(format!("{tool}\n")),
+        head: Vec::new(),
+    };
     // Writing to it cannot fail.
     let _ = serde_json::to_writer(&mut essence, command.unwrap_or(input));
     let words = match (field(input, "command"), path(input)) {
         (Some(command), _) => text::head(command.trim(), MAX_WORDS).to_owned(),
         (None, Some(path)) => format!("{tool} {}", text::head(path, MAX_WORDS)),
-        (None, None) => format!("{tool} {}", text::head(&String::from_utf8_lossy(&essence.head), MAX_WORDS)),
+        (None, None) => format!(
+            "{tool} {}",
+            text::head(&String::from_utf8_lossy(&essence.head), MAX_WORDS)
+        ),
     };
-    CallId { digest: text::hex(&essence.hash.finalize()), words }
+    CallId {
+        digest: text::hex(&essence.hash.finalize()),
+        words,
+    }
 }
 
 /// Hashes what is written to it, and keeps only its start.
@@ -81,7 +110,11 @@ struct Essence {
 impl Write for Essence {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.hash.update(bytes);
-        self.head.extend(bytes.iter().take((4 * MAX_WORDS).saturating_sub(self.head.len())));
+        self.head.extend(
+            bytes
+                .iter()
+                .take((4 * MAX_WORDS).saturating_sub(self.head.len())),
+        );
         Ok(bytes.len())
     }
 
@@ -102,7 +135,11 @@ pub(super) fn rewrite_in(input: &Value) -> Rewrite {
 fn action(tool: &str, mut input: Value) -> Option<Action> {
     match tool {
         "Bash" | "Monitor" | "PowerShell" => Some(Action::Run {
-            dialect: if tool == "PowerShell" { Dialect::PowerShell } else { Dialect::Posix },
+            dialect: if tool == "PowerShell" {
+                Dialect::PowerShell
+            } else {
+                Dialect::Posix
+            },
             command: take(&mut input, "command")?,
             in_background: tool == "Monitor" || is_set(&input, "run_in_background"),
         }),
@@ -113,16 +150,29 @@ fn action(tool: &str, mut input: Value) -> Option<Action> {
                 "NotebookEdit" => take(&mut input, "new_source").map(Rewrite::Cell),
                 _ => replacements(&input),
             };
-            Some(Action::ChangeFile { path, rewrite: rewrite.unwrap_or(Rewrite::Unknown) })
+            Some(Action::ChangeFile {
+                path,
+                rewrite: rewrite.unwrap_or(Rewrite::Unknown),
+            })
         }
-        "CronCreate" | "ScheduleWakeup" => Some(Action::Schedule { prompt: take(&mut input, "prompt")? }),
+        "CronCreate" | "ScheduleWakeup" => Some(Action::Schedule {
+            prompt: take(&mut input, "prompt")?,
+        }),
         ASK => Some(Action::Ask),
         "Read" | "Grep" | "Glob" => Some(Action::Read),
-        _ if SERVICES.contains(&tool) => Some(Action::Service { server: String::new(), name: tool.to_owned(), input }),
+        _ if SERVICES.contains(&tool) => Some(Action::Service {
+            server: String::new(),
+            name: tool.to_owned(),
+            input,
+        }),
         _ => {
             let qualified = tool.strip_prefix(MCP_PREFIX)?;
             let (server, name) = qualified.rsplit_once("__").unwrap_or(("", qualified));
-            Some(Action::Service { server: server.to_owned(), name: name.to_owned(), input })
+            Some(Action::Service {
+                server: server.to_owned(),
+                name: name.to_owned(),
+                input,
+            })
         }
     }
 }
@@ -133,13 +183,22 @@ fn replacements(input: &Value) -> Option<Rewrite> {
         Some(Value::Array(edits)) => edits,
         _ => std::slice::from_ref(input),
     };
-    edits.iter().map(replacement).collect::<Option<_>>().map(Rewrite::Replacements)
+    edits
+        .iter()
+        .map(replacement)
+        .collect::<Option<_>>()
+        .map(Rewrite::Replacements)
 }
 
 fn replacement(edit: &Value) -> Option<Replacement> {
     Some(Replacement {
-        old: field(edit, "old_string").or(field(edit, "oldText"))?.to_owned(),
-        new: field(edit, "new_string").or(field(edit, "newText")).filter(|new| *new != LEFT_OUT)?.to_owned(),
+        old: field(edit, "old_string")
+            .or(field(edit, "oldText"))?
+            .to_owned(),
+        new: field(edit, "new_string")
+            .or(field(edit, "newText"))
+            .filter(|new| *new != LEFT_OUT)?
+            .to_owned(),
         everywhere: is_set(edit, "replace_all"),
     })
 }

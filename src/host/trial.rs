@@ -9,15 +9,21 @@ pub const STATE: &str = r#"{"phase": "execution", "totalTasks": 2}"#;
 
 /// An event for the hook, and what its reply must hold.
 pub fn of(hook: Hook) -> (Value, &'static str) {
-    let call =
-        |event, command| json!({"hook_event_name": event, "tool_name": "Bash", "tool_input": {"command": command}});
+    let call = |event, command| json!({"hook_event_name": event, "tool_name": "Bash", "tool_input": {"command": command}});
     match hook {
-        Hook::SessionStart => (json!({"hook_event_name": "SessionStart", "source": "startup"}), "additionalContext"),
-        Hook::UserPrompt => {
-            (json!({"hook_event_name": "UserPromptSubmit", "prompt": "deploy to production"}), "interview")
-        }
+        Hook::SessionStart => (
+            json!({"hook_event_name": "SessionStart", "source": "startup"}),
+            "additionalContext",
+        ),
+        Hook::UserPrompt => (
+            json!({"hook_event_name": "UserPromptSubmit", "prompt": "deploy to production"}),
+            "interview",
+        ),
         Hook::PreTool => (call("PreToolUse", "ccc-hook approve 1"), "people-only"),
         Hook::PostTool => (call("PostToolUse", "ls"), "Adopted"),
-        Hook::Stop => (json!({"hook_event_name": "Stop", "last_assistant_message": "TASK_COMPLETE"}), "Task 2 of 2"),
+        Hook::Stop => (
+            json!({"hook_event_name": "Stop", "last_assistant_message": "TASK_COMPLETE"}),
+            "Task 2 of 2",
+        ),
     }
 }

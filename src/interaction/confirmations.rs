@@ -62,24 +62,46 @@ impl Confirmations {
 
     /// The person has typed a prompt, which answers what the agent has escalated.
     pub fn hear(&mut self, prompt: &str, now: Time, out: &mut Outbox) {
-        match self.pending.iter().rfind(|pending| pending.trigger.is_none()).cloned() {
+        match self
+            .pending
+            .iter()
+            .rfind(|pending| pending.trigger.is_none())
+            .cloned()
+        {
             Some(escalation) => self.answered(&escalation.question, prompt, now, out),
             None => self.resolve(),
         }
     }
 
     pub fn await_answer(&mut self, trigger: Trigger, question: &Question<String>) {
-        let options = question.options.iter().map(|option| redact::keep(&option.label, 80)).collect();
-        let entry = Pending { trigger: Some(trigger), question: redact::keep(&question.text, 200), options };
-        self.pending.retain(|earlier| earlier.question != entry.question);
+        let options = question
+            .options
+            .iter()
+            .map(|option| redact::keep(&option.label, 80))
+            .collect();
+        let entry = Pending {
+            trigger: Some(trigger),
+            question: redact::keep(&question.text, 200),
+            options,
+        };
+        self.pending
+            .retain(|earlier| earlier.question != entry.question);
         keep(&mut self.pending, entry);
     }
 
     pub fn answered(&mut self, question: &str, answer: &str, now: Time, out: &mut Outbox) {
-        let given = Given { question: redact::keep(question, 200), answer: redact::keep(answer, 200), at: now };
-        out.log(Event::AnswerGiven { question: given.question.clone(), answer: given.answer.clone() });
+        let given = Given {
+            question: redact::keep(question, 200),
+            answer: redact::keep(answer, 200),
+            at: now,
+        };
+        out.log(Event::AnswerGiven {
+            question: given.question.clone(),
+            answer: given.answer.clone(),
+        });
         self.resolve();
-        self.pending.retain(|pending| pending.question != given.question);
+        self.pending
+            .retain(|pending| pending.question != given.question);
         keep(&mut self.given, given);
     }
 
@@ -99,11 +121,25 @@ impl Confirmations {
         if level == Level::GoOnSafely {
             return level;
         }
-        let answers = self.given.iter().filter(|given| given.question == unknown).count();
-        let level =
-            if usize::from(self.unresolved) + answers >= usize::from(MAX_UNRESOLVED) { Level::Abort } else { level };
+        let answers = self
+            .given
+            .iter()
+            .filter(|given| given.question == unknown)
+            .count();
+        let level = if usize::from(self.unresolved) + answers >= usize::from(MAX_UNRESOLVED) {
+            Level::Abort
+        } else {
+            level
+        };
         if !self.is_pending(unknown) {
-            keep(&mut self.pending, Pending { trigger: None, question: unknown.to_owned(), options: Vec::new() });
+            keep(
+                &mut self.pending,
+                Pending {
+                    trigger: None,
+                    question: unknown.to_owned(),
+                    options: Vec::new(),
+                },
+            );
         }
         self.unresolved = self.unresolved.saturating_add(1);
         if level >= Level::Pause {
@@ -113,7 +149,9 @@ impl Confirmations {
     }
 
     fn is_pending(&self, question: &str) -> bool {
-        self.pending.iter().any(|pending| pending.question == question)
+        self.pending
+            .iter()
+            .any(|pending| pending.question == question)
     }
 
     /// Why source is closed by an escalation.

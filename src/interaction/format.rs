@@ -9,7 +9,10 @@ const RECOMMENDED: [&str; 3] = ["(Recommended)", "（推奨）", "(推奨)"];
 
 /// What is wrong with a dialog's questions.
 pub fn faults(questions: &[Question<String>], language: Language) -> Vec<Message> {
-    let mut faults: Vec<_> = questions.iter().flat_map(|question| faults_of(question, language)).collect();
+    let mut faults: Vec<_> = questions
+        .iter()
+        .flat_map(|question| faults_of(question, language))
+        .collect();
     if !(1..=4).contains(&questions.len()) {
         faults.push(say::format_count());
     }
@@ -17,7 +20,15 @@ pub fn faults(questions: &[Question<String>], language: Language) -> Vec<Message
     faults
 }
 
-fn faults_of(Question { text, header, options, .. }: &Question<String>, language: Language) -> Vec<Message> {
+fn faults_of(
+    Question {
+        text,
+        header,
+        options,
+        ..
+    }: &Question<String>,
+    language: Language,
+) -> Vec<Message> {
     let mut faults = Vec::new();
     if !without_remark(text).trim_end().ends_with(['?', '？']) {
         faults.push(say::format_question_mark());
@@ -28,20 +39,37 @@ fn faults_of(Question { text, header, options, .. }: &Question<String>, language
     if !(2..=4).contains(&options.len()) {
         faults.push(say::format_options());
     }
-    if options.iter().any(|option| !(1..=MAX_LABEL_WORDS).contains(&bare_label(option).split_whitespace().count())) {
+    if options.iter().any(|option| {
+        !(1..=MAX_LABEL_WORDS).contains(&bare_label(option).split_whitespace().count())
+    }) {
         faults.push(say::format_labels(MAX_LABEL_WORDS));
     }
-    if options.iter().any(|option| option.description.trim().is_empty()) {
+    if options
+        .iter()
+        .any(|option| option.description.trim().is_empty())
+    {
         faults.push(say::format_descriptions());
     }
-    if options.iter().any(|option| matches!(bare_label(option).as_str(), "other" | "その他")) {
+    if options
+        .iter()
+        .any(|option| matches!(bare_label(option).as_str(), "other" | "その他"))
+    {
         faults.push(say::format_other());
     }
-    let is_recommended = |option: &Choice<String>| RECOMMENDED.iter().any(|mark| option.label.contains(mark));
-    if options.iter().position(is_recommended).is_some_and(|place| place > 0) {
+    let is_recommended =
+        |option: &Choice<String>| RECOMMENDED.iter().any(|mark| option.label.contains(mark));
+    if options
+        .iter()
+        .position(is_recommended)
+        .is_some_and(|place| place > 0)
+    {
         faults.push(say::format_recommended());
     }
-    if !language.shows_in(text) || options.iter().any(|option| !language.shows_in(&option.description)) {
+    if !language.shows_in(text)
+        || options
+            .iter()
+            .any(|option| !language.shows_in(&option.description))
+    {
         faults.push(say::format_language());
     }
     faults
@@ -49,7 +77,10 @@ fn faults_of(Question { text, header, options, .. }: &Question<String>, language
 
 /// A remark in brackets may follow the question mark.
 fn without_remark(question: &str) -> &str {
-    let split = question.trim().strip_suffix([')', '）']).and_then(|rest| rest.rsplit_once(['(', '（']));
+    let split = question
+        .trim()
+        .strip_suffix([')', '）'])
+        .and_then(|rest| rest.rsplit_once(['(', '（']));
     split.map_or(question, |(asked, _)| asked)
 }
 

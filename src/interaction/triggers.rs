@@ -19,7 +19,11 @@ pub fn question(trigger: Trigger, own: Vec<Choice>) -> Question {
         Trigger::OnBreakingChange => (say::breaking_header(), say::breaking_question()),
         Trigger::OnMultipleApproaches => (say::approach_header(), say::approach_question()),
     };
-    let mut options = if own.is_empty() { standard_options(trigger) } else { own };
+    let mut options = if own.is_empty() {
+        standard_options(trigger)
+    } else {
+        own
+    };
     if let Some(first) = options.first_mut() {
         first.label = say::recommended(&first.label);
     }
@@ -73,23 +77,45 @@ pub fn of_edit(path: &str, old: &str, new: &str) -> Option<(Trigger, String)> {
     if is_aside(&name) || parts.take(2).any(is_aside) {
         return None;
     }
-    if let Some(switch) = INSECURE.iter().find(|switch| new.contains(*switch) && !old.contains(*switch)) {
-        return Some((Trigger::OnSecurityRisk, format!("{name} now has `{switch}`")));
+    if let Some(switch) = INSECURE
+        .iter()
+        .find(|switch| new.contains(*switch) && !old.contains(*switch))
+    {
+        return Some((
+            Trigger::OnSecurityRisk,
+            format!("{name} now has `{switch}`"),
+        ));
     }
     if redact::has_credential(new) && !redact::has_credential(old) {
-        return Some((Trigger::OnSecurityRisk, format!("{name} now holds a credential")));
+        return Some((
+            Trigger::OnSecurityRisk,
+            format!("{name} now holds a credential"),
+        ));
     }
     if !ENTRY_FILES.contains(&name.as_str()) {
         return None;
     }
-    let removed = old.lines().filter_map(exported_item).find(|item| !new.contains(item))?;
-    Some((Trigger::OnBreakingChange, format!("{name} no longer exports `{removed}`")))
+    let removed = old
+        .lines()
+        .filter_map(exported_item)
+        .find(|item| !new.contains(item))?;
+    Some((
+        Trigger::OnBreakingChange,
+        format!("{name} no longer exports `{removed}`"),
+    ))
 }
 
 fn exported_item(line: &str) -> Option<&str> {
-    let declaration = line.strip_prefix("pub ").or_else(|| line.strip_prefix("export "))?;
+    let declaration = line
+        .strip_prefix("pub ")
+        .or_else(|| line.strip_prefix("export "))?;
     if declaration.starts_with("use ") {
         return None;
     }
-    declaration.split(['(', '<', '=', ':', '{', ';']).next()?.split_whitespace().skip(1).last()
+    declaration
+        .split(['(', '<', '=', ':', '{', ';'])
+        .next()?
+        .split_whitespace()
+        .skip(1)
+        .last()
 }

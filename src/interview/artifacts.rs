@@ -10,18 +10,35 @@ const DIVIDER: &str = "<!-- ccc-hook: the rest is written from the interview's r
 
 /// Lower case, without punctuation, the first 6 words, at most 40 characters.
 pub fn slug(title: &str) -> String {
-    let spaced = text::head(title, 400).to_lowercase().replace(['、', '。'], " ");
-    let words = spaced.split_whitespace().map(|word| word.chars().filter(|c| c.is_alphanumeric()).collect::<String>());
-    let slug = words.filter(|word| !word.is_empty()).take(6).collect::<Vec<_>>().join("-");
-    Some(text::head(&slug, 40).trim_end_matches('-')).filter(|slug| !slug.is_empty()).unwrap_or("untitled").to_owned()
+    let spaced = text::head(title, 400)
+        .to_lowercase()
+        .replace(['、', '。'], " ");
+    let words = spaced.split_whitespace().map(|word| {
+        word.chars()
+            .filter(|c| c.is_alphanumeric())
+            .collect::<String>()
+    });
+    let slug = words
+        .filter(|word| !word.is_empty())
+        .take(6)
+        .collect::<Vec<_>>()
+        .join("-");
+    Some(text::head(&slug, 40).trim_end_matches('-'))
+        .filter(|slug| !slug.is_empty())
+        .unwrap_or("untitled")
+        .to_owned()
 }
 
 /// The part of a spec that is not ours, so that an exported spec can be handed in as a draft again.
 /// Lines that someone has added under the divider move above it.
 pub fn own_part(draft: &str, exported: &str) -> String {
     let (own, rest) = draft.split_once(DIVIDER).unwrap_or((draft, ""));
-    let added = rest.lines().filter(|line| !line.trim().is_empty() && !exported.lines().any(|ours| ours == *line));
-    format!("{}\n\n{}", own.trim(), added.collect::<Vec<_>>().join("\n")).trim_end().to_owned()
+    let added = rest
+        .lines()
+        .filter(|line| !line.trim().is_empty() && !exported.lines().any(|ours| ours == *line));
+    format!("{}\n\n{}", own.trim(), added.collect::<Vec<_>>().join("\n"))
+        .trim_end()
+        .to_owned()
 }
 
 /// Writes the interview's documents anew.
@@ -35,8 +52,13 @@ pub fn export(inquiry: &mut Inquiry, now: Time, out: &mut Outbox) {
             out.write(format!(".oh-my-pi/interviews/{name}"), transcript);
         }
         Books::Socratic(ledger) => {
-            let folder = inquiry.run.replace(|c: char| !c.is_alphanumeric() && c != '-', "_");
-            out.write(format!(".oh-no/sessions/{folder}/interview.md"), run_record(inquiry, ledger));
+            let folder = inquiry
+                .run
+                .replace(|c: char| !c.is_alphanumeric() && c != '-', "_");
+            out.write(
+                format!(".oh-no/sessions/{folder}/interview.md"),
+                run_record(inquiry, ledger),
+            );
         }
     }
     if inquiry.stage != Stage::RoutedDirect {
@@ -54,12 +76,19 @@ pub fn export(inquiry: &mut Inquiry, now: Time, out: &mut Outbox) {
 }
 
 pub(super) fn write_brief(inquiry: &Inquiry, out: &mut Outbox) {
-    out.write(discovery::brief_path(inquiry.method(), &inquiry.slug), format!("{:#}\n", Value::Object(brief(inquiry))));
+    out.write(
+        discovery::brief_path(inquiry.method(), &inquiry.slug),
+        format!("{:#}\n", Value::Object(brief(inquiry))),
+    );
 }
 
 /// The machine-readable state.
 pub fn brief(inquiry: &Inquiry) -> Map<String, Value> {
-    let consumed_by = if let Stage::Taken(lane) = inquiry.stage { vec![lane] } else { Vec::new() };
+    let consumed_by = if let Stage::Taken(lane) = inquiry.stage {
+        vec![lane]
+    } else {
+        Vec::new()
+    };
     let common = json!({
         "version": 1,
         "topic": inquiry.topic,
@@ -98,27 +127,43 @@ pub fn brief(inquiry: &Inquiry) -> Map<String, Value> {
             "direct_ralph_allowed": ledger.light,
         }),
     };
-    [common, by_method].iter().filter_map(Value::as_object).flat_map(Map::clone).collect()
+    [common, by_method]
+        .iter()
+        .filter_map(Value::as_object)
+        .flat_map(Map::clone)
+        .collect()
 }
 
 fn section(title: &str, items: &[String]) -> String {
-    if items.is_empty() { String::new() } else { format!("\n## {title}\n\n{}\n", text::bullets(items)) }
+    if items.is_empty() {
+        String::new()
+    } else {
+        format!("\n## {title}\n\n{}\n", text::bullets(items))
+    }
 }
 
 fn scores(inquiry: &Inquiry) -> Vec<String> {
     match &inquiry.books {
-        Books::Convergence(clarity) => {
-            clarity.scores(inquiry).iter().map(|(name, score)| format!("{name}: {score}")).collect()
-        }
-        Books::Socratic(ledger) => {
-            ledger.lines().iter().map(|line| format!("{}: {}", line.name(), line.score)).collect()
-        }
+        Books::Convergence(clarity) => clarity
+            .scores(inquiry)
+            .iter()
+            .map(|(name, score)| format!("{name}: {score}"))
+            .collect(),
+        Books::Socratic(ledger) => ledger
+            .lines()
+            .iter()
+            .map(|line| format!("{}: {}", line.name(), line.score))
+            .collect(),
     }
 }
 
 /// The draft, followed by everything that was captured, so that no decision is lost from it.
 pub fn spec(inquiry: &Inquiry) -> String {
-    let draft = inquiry.spec.draft.clone().unwrap_or_else(|| format!("# {}\n{}", inquiry.topic, transcript(inquiry)));
+    let draft = inquiry
+        .spec
+        .draft
+        .clone()
+        .unwrap_or_else(|| format!("# {}\n{}", inquiry.topic, transcript(inquiry)));
     let scale = match inquiry.method() {
         Method::Convergence => "Clarity (1 is clear)",
         Method::Socratic => "Ambiguity ledger (0 is clear)",
@@ -132,7 +177,10 @@ pub fn spec(inquiry: &Inquiry) -> String {
         section("Non-goals that were stated", &captured.non_goals),
         section("Decision boundaries", &captured.boundaries),
         section("Facts", &captured.facts),
-        section("Assumptions (do not silently change; escalate if wrong)", &inquiry.spec.assumptions),
+        section(
+            "Assumptions (do not silently change; escalate if wrong)",
+            &inquiry.spec.assumptions,
+        ),
         section("Questions left open", &captured.follow_ups),
         section("Risks from low scores", &standing::risks(inquiry)),
         section(scale, &scores(inquiry)),
@@ -144,8 +192,15 @@ fn summary(inquiry: &Inquiry) -> Vec<String> {
     let mut lines = match inquiry.method() {
         Method::Convergence => vec![format!("Recommended handoff: {}", inquiry.lane())],
         Method::Socratic => {
-            let status = if inquiry.stage == Stage::Review { "pending" } else { "approved" };
-            vec![format!("Next skill: oh-no-harness:{}", inquiry.lane()), format!("Approval status: {status}")]
+            let status = if inquiry.stage == Stage::Review {
+                "pending"
+            } else {
+                "approved"
+            };
+            vec![
+                format!("Next skill: oh-no-harness:{}", inquiry.lane()),
+                format!("Approval status: {status}"),
+            ]
         }
     };
     lines.push(format!("Profile: {}", inquiry.profile));
@@ -153,9 +208,16 @@ fn summary(inquiry: &Inquiry) -> Vec<String> {
     lines.push("Direction-change approval rule: explicit user approval required".into());
     if let Books::Convergence(clarity) = &inquiry.books {
         let threshold = convergence::threshold(inquiry.profile);
-        lines.push(format!("Ambiguity: {:.2} (threshold {threshold})", clarity.ambiguity(inquiry)));
+        lines.push(format!(
+            "Ambiguity: {:.2} (threshold {threshold})",
+            clarity.ambiguity(inquiry)
+        ));
     }
-    let residual = if inquiry.spec.residual { "yes; it closed short of its conditions" } else { "none" };
+    let residual = if inquiry.spec.residual {
+        "yes; it closed short of its conditions"
+    } else {
+        "none"
+    };
     lines.push(format!("Residual risk: {residual}"));
     lines
 }
@@ -171,10 +233,18 @@ fn transcript(inquiry: &Inquiry) -> String {
             asked += 1;
             format!("Round {asked}")
         };
-        let pressure = if round.pressure { ", pressure pass" } else { "" };
+        let pressure = if round.pressure {
+            ", pressure pass"
+        } else {
+            ""
+        };
         text += &format!("\n## {name} ({}{pressure})\n\n", round.route);
         for said in &round.exchanges {
-            text += &format!("> Q: {}\n>\n> A: {}\n\n", quoted(&said.question), quoted(&said.answer));
+            text += &format!(
+                "> Q: {}\n>\n> A: {}\n\n",
+                quoted(&said.question),
+                quoted(&said.answer)
+            );
         }
         text += &format!("{}\n", round.result);
     }
@@ -182,13 +252,28 @@ fn transcript(inquiry: &Inquiry) -> String {
 }
 
 fn context(inquiry: &Inquiry) -> String {
-    let field = if inquiry.brownfield { "Brownfield" } else { "Greenfield" };
+    let field = if inquiry.brownfield {
+        "Brownfield"
+    } else {
+        "Greenfield"
+    };
     let parts = [
         section("Found in the project", &inquiry.survey),
         section("Known facts", &inquiry.captured.facts),
-        section("Unknowns", &[standing::risks(inquiry), inquiry.captured.follow_ups.clone()].concat()),
+        section(
+            "Unknowns",
+            &[
+                standing::risks(inquiry),
+                inquiry.captured.follow_ups.clone(),
+            ]
+            .concat(),
+        ),
     ];
-    format!("# Context: {}\n\n{field} work.\n{}", inquiry.topic, parts.concat())
+    format!(
+        "# Context: {}\n\n{field} work.\n{}",
+        inquiry.topic,
+        parts.concat()
+    )
 }
 
 fn run_record(inquiry: &Inquiry, ledger: &Ledger) -> String {
@@ -201,11 +286,25 @@ fn run_record(inquiry: &Inquiry, ledger: &Ledger) -> String {
     let [stack, planning] = context.map(|said| said.unwrap_or_else(|| "not settled".into()));
     let mut lines = vec![
         format!("Run: {}; Phase: {}", inquiry.run, ledger.phase(inquiry)),
-        format!("Outcome: {}", ledger.outcome(inquiry).map_or("none", Word::word)),
+        format!(
+            "Outcome: {}",
+            ledger.outcome(inquiry).map_or("none", Word::word)
+        ),
         format!("Depth: {}", inquiry.profile),
-        format!("Project: {}; stack status: {stack}; planning required: {planning}", inquiry.project_type()),
-        format!("Milestone: {}; ready-streak {}", ledger.milestone, ledger.ready_streak.min(2)),
-        format!("Ledger: {}; weakest: {}", scores(inquiry).join(", "), ledger.weakest(inquiry)),
+        format!(
+            "Project: {}; stack status: {stack}; planning required: {planning}",
+            inquiry.project_type()
+        ),
+        format!(
+            "Milestone: {}; ready-streak {}",
+            ledger.milestone,
+            ledger.ready_streak.min(2)
+        ),
+        format!(
+            "Ledger: {}; weakest: {}",
+            scores(inquiry).join(", "),
+            ledger.weakest(inquiry)
+        ),
         format!("Rhythm-guard count: {}", inquiry.fact_streak()),
         format!("Spec: {spec}"),
     ];
@@ -214,7 +313,12 @@ fn run_record(inquiry: &Inquiry, ledger: &Ledger) -> String {
     }
     let found = section("Found in the project", &inquiry.survey);
     let decisions = section("Decisions", &inquiry.captured.decisions);
-    format!("# Interview run: {}\n\n{}\n{found}{decisions}{}", inquiry.topic, text::bullets(lines), transcript(inquiry))
+    format!(
+        "# Interview run: {}\n\n{}\n{found}{decisions}{}",
+        inquiry.topic,
+        text::bullets(lines),
+        transcript(inquiry)
+    )
 }
 
 #[cfg(test)]
@@ -224,10 +328,19 @@ mod tests {
     #[test]
     fn the_slug_rule() {
         for (title, wanted) in [
-            ("Add user accounts, with password reset and profile pages!", "add-user-accounts-with-password-reset"),
-            ("Internationalisation infrastructure modernisation", "internationalisation-infrastructure-mode"),
+            (
+                "Add user accounts, with password reset and profile pages!",
+                "add-user-accounts-with-password-reset",
+            ),
+            (
+                "Internationalisation infrastructure modernisation",
+                "internationalisation-infrastructure-mode",
+            ),
             ("  ../../Sign-in — café's UI ", "signin-cafés-ui"),
-            ("会員機能を追加したい、パスワードも。", "会員機能を追加したい-パスワードも"),
+            (
+                "会員機能を追加したい、パスワードも。",
+                "会員機能を追加したい-パスワードも",
+            ),
             ("?!", "untitled"),
         ] {
             assert_eq!(slug(title), wanted);

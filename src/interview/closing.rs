@@ -32,14 +32,20 @@ pub fn close(
     add_new(&mut inquiry.spec.assumptions, &closing.assumptions);
 
     let missing = standing::missing(inquiry);
-    let is_blocked = matches!(&inquiry.books, Books::Socratic(ledger) if !ledger.blocking().is_empty());
+    let is_blocked =
+        matches!(&inquiry.books, Books::Socratic(ledger) if !ledger.blocking().is_empty());
     let is_fast = !inquiry.spec.assumptions.is_empty() || consent.is_some();
     let may_fall_short = inquiry.is_at_cap() || (is_fast && !is_blocked);
     if !missing.is_empty() && !may_fall_short {
-        let cause = Message::from("The interview cannot close yet:\n").then(Message::bullets(missing));
+        let cause =
+            Message::from("The interview cannot close yet:\n").then(Message::bullets(missing));
         return Err(Error::new(cause, guidance::next_step(inquiry)));
     }
-    if inquiry.method() == Method::Convergence && inquiry.spec.draft.is_none() && missing.is_empty() && !is_fast {
+    if inquiry.method() == Method::Convergence
+        && inquiry.spec.draft.is_none()
+        && missing.is_empty()
+        && !is_fast
+    {
         return Err(Error::new(
             "The interview has no spec yet, and its transcript is none.",
             guidance::next_step(inquiry),
@@ -52,7 +58,8 @@ pub fn close(
     }
 
     inquiry.paused = None;
-    let needs_consent = inquiry.spec.residual || is_high_risk || inquiry.lane() == Lane::RefineFurther;
+    let needs_consent =
+        inquiry.spec.residual || is_high_risk || inquiry.lane() == Lane::RefineFurther;
     if inquiry.method() == Method::Convergence && (consent.is_some() || !needs_consent) {
         inquiry.stage = Stage::Lane;
         return Ok(());
@@ -69,7 +76,9 @@ pub fn close(
 pub(super) fn lanes(inquiry: &Inquiry) -> Vec<Lane> {
     let mut lanes = match &inquiry.books {
         Books::Convergence(_) => vec![Lane::Ralplan, Lane::Ralph, Lane::Team, Lane::RefineFurther],
-        Books::Socratic(ledger) if ledger.light => vec![Lane::Ralplan, Lane::Ralph, Lane::Ultrawork],
+        Books::Socratic(ledger) if ledger.light => {
+            vec![Lane::Ralplan, Lane::Ralph, Lane::Ultrawork]
+        }
         Books::Socratic(_) => vec![Lane::Ralplan, Lane::Ultrawork],
     };
     lanes.sort_by_key(|lane| Some(*lane) != inquiry.spec.handoff);
@@ -80,5 +89,8 @@ pub(super) fn check_lane(inquiry: &Inquiry, lane: Lane) -> Result<()> {
     if inquiry.method() == Method::Convergence || lanes(inquiry).contains(&lane) {
         return Ok(());
     }
-    Err(Error::new(say::no_such_lane(lane), say::the_choices(Message::join(lanes(inquiry), ", "))))
+    Err(Error::new(
+        say::no_such_lane(lane),
+        say::the_choices(Message::join(lanes(inquiry), ", ")),
+    ))
 }

@@ -5,7 +5,9 @@
 use super::closing::{check_lane, lanes};
 use super::{Books, Inquiry, Owed, Stage, artifacts, closure_gate, standing};
 use crate::documents::markdown;
-use crate::model::{Answer, Choice, Consent, Error, Event, Gate, Lane, Message, Outbox, Question, Result, text};
+use crate::model::{
+    Answer, Choice, Consent, Error, Event, Gate, Lane, Message, Outbox, Question, Result, text,
+};
 use crate::say;
 
 fn check_unchanged(inquiry: &Inquiry, on_disk: Option<&str>) -> Result<()> {
@@ -13,19 +15,40 @@ fn check_unchanged(inquiry: &Inquiry, on_disk: Option<&str>) -> Result<()> {
     if !inquiry.is_under_review() || on_disk.map(markdown::normalised) == Some(checked()) {
         return Ok(());
     }
-    Err(Error::new(say::spec_changed(inquiry.spec_path()), say::close_again(inquiry.spec_path())))
+    Err(Error::new(
+        say::spec_changed(inquiry.spec_path()),
+        say::close_again(inquiry.spec_path()),
+    ))
 }
 
 /// The question for an interview that awaits the person.
 pub fn question(inquiry: &Inquiry, due: Option<&Owed>, on_disk: Option<&str>) -> Result<Question> {
     check_unchanged(inquiry, on_disk)?;
     let spec = on_disk.map_or_else(|| artifacts::spec(inquiry), markdown::normalised);
-    let mark = text::mark(format!("{} {} {spec}", inquiry.created_at, inquiry.spec.revisions), 12);
-    let mut lines = vec![say::interview_spec_is(&inquiry.topic, inquiry.spec_path(), mark)];
+    let mark = text::mark(
+        format!("{} {} {spec}", inquiry.created_at, inquiry.spec.revisions),
+        12,
+    );
+    let mut lines = vec![say::interview_spec_is(
+        &inquiry.topic,
+        inquiry.spec_path(),
+        mark,
+    )];
     if inquiry.stage == Stage::Lane {
-        lines.push(if inquiry.is_open() { say::which_approach() } else { say::approve_and_which_approach() });
-        let mut options: Vec<_> = lanes(inquiry).into_iter().map(|lane| lane_choice(inquiry, lane)).collect();
-        let header = if inquiry.is_open() { say::lane_header() } else { say::gate_header(Gate::Spec.number()) };
+        lines.push(if inquiry.is_open() {
+            say::which_approach()
+        } else {
+            say::approve_and_which_approach()
+        });
+        let mut options: Vec<_> = lanes(inquiry)
+            .into_iter()
+            .map(|lane| lane_choice(inquiry, lane))
+            .collect();
+        let header = if inquiry.is_open() {
+            say::lane_header()
+        } else {
+            say::gate_header(Gate::Spec.number())
+        };
         if inquiry.is_open() {
             options.push(Choice::new(say::not_now(), say::not_now_effect()));
         }
@@ -34,13 +57,29 @@ pub fn question(inquiry: &Inquiry, due: Option<&Owed>, on_disk: Option<&str>) ->
     if let Some(owed) = due.filter(|owed| owed.is_high_risk()) {
         lines.push(say::note_that(owed.why()));
     }
-    lines.extend(inquiry.spec.draft.as_deref().and_then(closure_gate::goal).map(say::the_goal));
+    lines.extend(
+        inquiry
+            .spec
+            .draft
+            .as_deref()
+            .and_then(closure_gate::goal)
+            .map(say::the_goal),
+    );
     let mut lists = vec![
-        (say::you_decided(), Message::bullets(&inquiry.captured.decisions)),
-        (say::would_assume(), Message::bullets(&inquiry.spec.assumptions)),
+        (
+            say::you_decided(),
+            Message::bullets(&inquiry.captured.decisions),
+        ),
+        (
+            say::would_assume(),
+            Message::bullets(&inquiry.spec.assumptions),
+        ),
     ];
     if inquiry.spec.residual {
-        lists.push((say::residual_risk(), Message::bullets(standing::missing(inquiry))));
+        lists.push((
+            say::residual_risk(),
+            Message::bullets(standing::missing(inquiry)),
+        ));
     }
     for (label, list) in lists {
         if !list.is_empty() {
@@ -49,7 +88,11 @@ pub fn question(inquiry: &Inquiry, due: Option<&Owed>, on_disk: Option<&str>) ->
     }
     lines.push(say::do_you_approve());
     let options = say::approval_options(Choice::new(say::approve(), say::questions_end()));
-    Ok(Question::new(say::spec_review_header(), Message::lines(lines), options))
+    Ok(Question::new(
+        say::spec_review_header(),
+        Message::lines(lines),
+        options,
+    ))
 }
 
 fn lane_choice(inquiry: &Inquiry, lane: Lane) -> Choice {
@@ -60,7 +103,14 @@ fn lane_choice(inquiry: &Inquiry, lane: Lane) -> Choice {
         Lane::Ultrawork => (say::lane_ultrawork_label(), say::lane_ultrawork()),
         Lane::RefineFurther => (say::lane_refine_label(), say::lane_refine()),
     };
-    Choice::new(if inquiry.spec.handoff == Some(lane) { say::recommended(label) } else { label }, description)
+    Choice::new(
+        if inquiry.spec.handoff == Some(lane) {
+            say::recommended(label)
+        } else {
+            label
+        },
+        description,
+    )
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -77,9 +127,9 @@ pub fn meaning(inquiry: &Inquiry, answer: &Answer) -> Meaning {
         (_, None) => Meaning::OwnWords,
         (Stage::Review, Some(0)) => Meaning::Approve(None),
         (Stage::Review, Some(1)) => Meaning::RequestChanges,
-        (Stage::Lane, Some(place)) => {
-            lanes(inquiry).get(place).map_or(Meaning::Later, |&lane| Meaning::Approve(Some(lane)))
-        }
+        (Stage::Lane, Some(place)) => lanes(inquiry)
+            .get(place)
+            .map_or(Meaning::Later, |&lane| Meaning::Approve(Some(lane))),
         _ => Meaning::Later,
     }
 }
@@ -115,7 +165,10 @@ pub fn approve(
     } else {
         inquiry.stage = Stage::Lane;
     }
-    out.log(Event::InterviewSpecApproved { spec: inquiry.spec_path(), residual_risk: inquiry.spec.residual });
+    out.log(Event::InterviewSpecApproved {
+        spec: inquiry.spec_path(),
+        residual_risk: inquiry.spec.residual,
+    });
     out.tell(say::interview_spec_approved());
     Ok(())
 }
@@ -128,6 +181,9 @@ pub fn reject(inquiry: &mut Inquiry, _: Consent, reason: Message, out: &mut Outb
     inquiry.spec.revisions += 1;
     inquiry.spec.assumptions.clear();
     out.tell(say::interview_goes_on(&reason));
-    out.brief(say::agent::person_not_done(&reason, (inquiry.spec.revisions > 2).then(say::agent::stop_redrafting)));
+    out.brief(say::agent::person_not_done(
+        &reason,
+        (inquiry.spec.revisions > 2).then(say::agent::stop_redrafting),
+    ));
     out.log(Event::InterviewSpecRejected { reason });
 }

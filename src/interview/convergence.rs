@@ -6,7 +6,15 @@ use super::Inquiry;
 use crate::model::{Message, Profile};
 use crate::say;
 
-const DIMENSIONS: [&str; 7] = ["intent", "outcome", "scope", "constraints", "success", "non-goals", "boundaries"];
+const DIMENSIONS: [&str; 7] = [
+    "intent",
+    "outcome",
+    "scope",
+    "constraints",
+    "success",
+    "non-goals",
+    "boundaries",
+];
 
 /// A dimension under this is named as a risk, however good the mean.
 const RISKY: f64 = 0.5;
@@ -35,7 +43,10 @@ pub fn threshold(profile: Profile) -> f64 {
 impl Clarity {
     /// Each dimension with its score. One that was never scored is wholly unclear.
     pub(super) fn scores(&self, inquiry: &Inquiry) -> Vec<(&'static str, f64)> {
-        dimensions(inquiry).into_iter().map(|name| (name, self.0.get(name).copied().unwrap_or(0.0))).collect()
+        dimensions(inquiry)
+            .into_iter()
+            .map(|name| (name, self.0.get(name).copied().unwrap_or(0.0)))
+            .collect()
     }
 
     /// Rounded, so that seven scores of 0.8 meet a threshold of 0.2.
@@ -46,17 +57,28 @@ impl Clarity {
     }
 
     pub(super) fn measure(&self, inquiry: &Inquiry) -> Message {
-        say::ambiguity(format!("{:.2}", self.ambiguity(inquiry)), threshold(inquiry.profile))
+        say::ambiguity(
+            format!("{:.2}", self.ambiguity(inquiry)),
+            threshold(inquiry.profile),
+        )
     }
 
     pub(super) fn weakest(&self, inquiry: &Inquiry) -> String {
-        let weakest = self.scores(inquiry).into_iter().min_by(|a, b| a.1.total_cmp(&b.1));
+        let weakest = self
+            .scores(inquiry)
+            .into_iter()
+            .min_by(|a, b| a.1.total_cmp(&b.1));
         weakest.map(|(name, _)| name.to_owned()).unwrap_or_default()
     }
 
     pub(super) fn risks(&self, inquiry: &Inquiry) -> Vec<String> {
-        let risky = self.scores(inquiry).into_iter().filter(|(_, score)| *score < RISKY);
-        risky.map(|(name, score)| format!("{name} ({score})")).collect()
+        let risky = self
+            .scores(inquiry)
+            .into_iter()
+            .filter(|(_, score)| *score < RISKY);
+        risky
+            .map(|(name, score)| format!("{name} ({score})"))
+            .collect()
     }
 
     /// The conditions of closing that do not hold.
@@ -64,7 +86,10 @@ impl Clarity {
         let mut missing = Vec::new();
         let ambiguity = self.ambiguity(inquiry);
         if ambiguity > threshold(inquiry.profile) {
-            missing.push(say::ambiguity_over(format!("{ambiguity:.2}"), threshold(inquiry.profile)));
+            missing.push(say::ambiguity_over(
+                format!("{ambiguity:.2}"),
+                threshold(inquiry.profile),
+            ));
         }
         if inquiry.captured.non_goals.is_empty() {
             missing.push(say::lacks_non_goal());

@@ -31,10 +31,16 @@ pub fn spec_path(method: Method, slug: &str) -> String {
 
 /// The words of a topic that are spelled as only code is: `OrderService`, `order_total`.
 pub fn symbols(topic: &str) -> Vec<&str> {
-    let has_hump =
-        |word: &str| word.chars().zip(word.chars().skip(1)).any(|(a, b)| a.is_lowercase() && b.is_uppercase());
+    let has_hump = |word: &str| {
+        word.chars()
+            .zip(word.chars().skip(1))
+            .any(|(a, b)| a.is_lowercase() && b.is_uppercase())
+    };
     let words = topic.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
-    words.filter(|word| word.trim_matches('_').contains('_') || has_hump(word)).take(8).collect()
+    words
+        .filter(|word| word.trim_matches('_').contains('_') || has_hump(word))
+        .take(8)
+        .collect()
 }
 
 /// What discovery needs of a brief. Other tools write these too, so little is required.
@@ -56,12 +62,18 @@ pub struct Brief {
 impl Brief {
     /// With what its path says of it.
     pub fn at(self, method: Method, slug: &str) -> Self {
-        Self { method, slug: slug.to_owned(), ..self }
+        Self {
+            method,
+            slug: slug.to_owned(),
+            ..self
+        }
     }
 
     /// Whether a workflow has taken its spec, which a later interview must then not overwrite.
     pub fn is_consumed(&self) -> bool {
-        self.consumed_by.as_ref().is_some_and(|consumers| !consumers.is_empty())
+        self.consumed_by
+            .as_ref()
+            .is_some_and(|consumers| !consumers.is_empty())
     }
 
     pub fn is_finished(&self) -> bool {
@@ -71,11 +83,22 @@ impl Brief {
 
 /// The newest finished brief that recommends the lane, and that the lane has not taken.
 pub fn pick(briefs: Vec<Brief>, lane: Lane) -> Option<Brief> {
-    let fresh = |brief: &Brief| !brief.consumed_by.iter().flatten().any(|consumer| consumer == lane.word());
-    let fits = |brief: &Brief| {
-        brief.is_finished() && brief.recommended_handoff.as_deref() == Some(lane.word()) && fresh(brief)
+    let fresh = |brief: &Brief| {
+        !brief
+            .consumed_by
+            .iter()
+            .flatten()
+            .any(|consumer| consumer == lane.word())
     };
-    briefs.into_iter().filter(fits).max_by_key(|brief| brief.created_at)
+    let fits = |brief: &Brief| {
+        brief.is_finished()
+            && brief.recommended_handoff.as_deref() == Some(lane.word())
+            && fresh(brief)
+    };
+    briefs
+        .into_iter()
+        .filter(fits)
+        .max_by_key(|brief| brief.created_at)
 }
 
 /// The brief's text with the lane among its consumers, if the lane may take it. Keys that we do not know stay.
@@ -87,12 +110,22 @@ pub fn consumed(brief: &Brief, text: &str, lane: Lane) -> Result<String> {
         ));
     }
     if lane == Lane::Ralph && brief.method == Method::Socratic && !brief.direct_ralph_allowed {
-        return Err(Error::new("ralph needs a spec that is sized LIGHT.", "Adopt it with ralplan instead."));
+        return Err(Error::new(
+            "ralph needs a spec that is sized LIGHT.",
+            "Adopt it with ralplan instead.",
+        ));
     }
     let mut fields: Map<String, Value> =
         serde_json::from_str(text).map_err(|error| Error::new(error.to_string(), "Try again."))?;
-    let others = brief.consumed_by.iter().flatten().filter(|consumer| *consumer != lane.word());
-    fields.insert("consumed_by".into(), others.cloned().chain([lane.to_string()]).collect());
+    let others = brief
+        .consumed_by
+        .iter()
+        .flatten()
+        .filter(|consumer| *consumer != lane.word());
+    fields.insert(
+        "consumed_by".into(),
+        others.cloned().chain([lane.to_string()]).collect(),
+    );
     Ok(format!("{:#}\n", Value::Object(fields)))
 }
 
@@ -119,7 +152,10 @@ pub fn hand_on(inquiry: &mut Inquiry, lane: Lane, out: &mut Outbox) {
 /// The topic's slug, with 4 hex digits added if another topic has it. `holder` gives the topic that has a slug.
 pub fn free_slug(topic: &str, holder: impl Fn(&str) -> Option<String>) -> String {
     let plain = artifacts::slug(topic);
-    let suffixed = (0..64).map(|attempt| format!("{plain}-{}", text::mark(format!("{attempt}{topic}"), 4)));
+    let suffixed =
+        (0..64).map(|attempt| format!("{plain}-{}", text::mark(format!("{attempt}{topic}"), 4)));
     let mut candidates = std::iter::once(plain.clone()).chain(suffixed);
-    candidates.find(|slug| holder(slug).is_none_or(|other| other == topic)).unwrap_or(plain.clone())
+    candidates
+        .find(|slug| holder(slug).is_none_or(|other| other == topic))
+        .unwrap_or(plain.clone())
 }

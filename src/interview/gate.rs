@@ -29,7 +29,11 @@ pub struct Owed {
 impl Owed {
     /// One that stays until it is closed, skipped or cancelled.
     pub fn firm(cause: Cause, request: &str) -> Self {
-        Self { cause, request: text::clip(request, 200), is_quiet: false }
+        Self {
+            cause,
+            request: text::clip(request, 200),
+            is_quiet: false,
+        }
     }
 
     pub fn risk(&self) -> Option<Risk> {
@@ -99,14 +103,25 @@ pub struct Continued {
 impl InterviewGate {
     pub(super) fn new(request: &str, status: Status) -> Self {
         let request = redact::keep(request, 200);
-        Self { topic: artifacts::slug(&request), topic_hash: request::read(&request).topic.hash(), status }
+        Self {
+            topic: artifacts::slug(&request),
+            topic_hash: request::read(&request).topic.hash(),
+            status,
+        }
     }
 }
 
 impl Lifted {
     pub(super) fn new(bypass: &Bypass, at: Time) -> Self {
         let warning = say::in_english(&bypass.warning);
-        Self { reason: bypass.reason, at, warning, assumptions: Vec::new(), still_owed: None, basis: None }
+        Self {
+            reason: bypass.reason,
+            at,
+            warning,
+            assumptions: Vec::new(),
+            still_owed: None,
+            basis: None,
+        }
     }
 }
 
@@ -141,6 +156,9 @@ impl Validated {
             spec: self.spec.clone(),
             confidence: self.confidence,
         });
-        Basis { validated_at: self.at, continued }
+        Basis {
+            validated_at: self.at,
+            continued,
+        }
     }
 }

@@ -27,17 +27,32 @@ fn way_out(owed: &Owed, audience: Audience) -> Message {
 /// For the person, when an interview first holds something up.
 pub fn notice(owed: &Owed, audience: Audience) -> Message {
     let can_say_skip = audience.can_say_skip && !owed.is_high_risk();
-    say::questions_first(owed.why(), if can_say_skip { say::say_skip() } else { way_out(owed, audience) })
+    say::questions_first(
+        owed.why(),
+        if can_say_skip {
+            say::say_skip()
+        } else {
+            way_out(owed, audience)
+        },
+    )
 }
 
 pub fn denial(interview: &Interview, owed: &Owed, audience: Audience) -> Message {
-    let step = if interview.open_inquiry().is_some() { "status" } else { "start TOPIC" };
+    let step = if interview.open_inquiry().is_some() {
+        "status"
+    } else {
+        "start TOPIC"
+    };
     say::interview_due(owed.why(), step, way_out(owed, audience))
 }
 
 /// Why a high-risk call is held.
 pub fn risk_denial(interview: &Interview, owed: &Owed, audience: Audience) -> Message {
-    let step = if interview.open_inquiry().is_some() { "status" } else { "start TOPIC --profile quick" };
+    let step = if interview.open_inquiry().is_some() {
+        "status"
+    } else {
+        "start TOPIC --profile quick"
+    };
     say::interview_before_call(owed.why(), step, way_out(owed, audience))
 }
 
@@ -49,7 +64,11 @@ pub fn instructions(interview: &Interview, owed: &Owed, audience: Audience) -> M
     if !audience.attended {
         return say::agent::end_with_questions(owed.why(), way_out(owed, audience));
     }
-    let profile = if owed.is_high_risk() { " --profile quick" } else { "" };
+    let profile = if owed.is_high_risk() {
+        " --profile quick"
+    } else {
+        ""
+    };
     let language = audience.language.foreign_name().map(say::agent::ask_in);
     say::agent::start_interview(owed.why(), profile, language, way_out(owed, audience))
 }
@@ -88,8 +107,14 @@ pub fn next_step(inquiry: &Inquiry) -> String {
 
 fn asking(inquiry: &Inquiry) -> String {
     let (draft, scale) = match inquiry.method() {
-        Method::Convergence => ("write a short spec with \"## Acceptance criteria\" to .oh-my-pi/draft.md", "0..1"),
-        Method::Socratic => ("write the spec from `ccc-hook interview template` to .oh-no/draft.md", "0..5"),
+        Method::Convergence => (
+            "write a short spec with \"## Acceptance criteria\" to .oh-my-pi/draft.md",
+            "0..1",
+        ),
+        Method::Socratic => (
+            "write the spec from `ccc-hook interview template` to .oh-no/draft.md",
+            "0..5",
+        ),
     };
     let close = format!("{draft}, then run `ccc-hook interview close --spec` with that path");
     if standing::missing(inquiry).is_empty() {
@@ -97,11 +122,16 @@ fn asking(inquiry: &Inquiry) -> String {
             "Ask nothing more: {close}, and `--handoff LANE` to recommend ralplan (the default) or ralph (small work)."
         );
     }
-    let fast_close = format!("{close} and `--assume TEXT` for each gap; the person accepts the list in one step.");
+    let fast_close = format!(
+        "{close} and `--assume TEXT` for each gap; the person accepts the list in one step."
+    );
     if inquiry.is_at_cap() {
         return format!("The round cap is reached. Ask nothing more: {fast_close}");
     }
-    let mut steps: Vec<_> = before_asking(inquiry).into_iter().map(str::to_owned).collect();
+    let mut steps: Vec<_> = before_asking(inquiry)
+        .into_iter()
+        .map(str::to_owned)
+        .collect();
     let focus = standing::next_focus(inquiry);
     steps.push(format!(
         "Ask the person one question about `{focus}`, then run `ccc-hook interview round --score {focus}={scale}`, \
@@ -109,7 +139,9 @@ fn asking(inquiry: &Inquiry) -> String {
     ));
     let answers = inquiry.rounds.iter().flat_map(|round| &round.exchanges);
     if answers.rev().take_while(|answer| answer.weary).count() >= 2 {
-        steps.push(format!("The person is tiring, so offer a fast close: {fast_close}"));
+        steps.push(format!(
+            "The person is tiring, so offer a fast close: {fast_close}"
+        ));
     }
     steps.join("\n")
 }
@@ -119,7 +151,9 @@ fn before_asking(inquiry: &Inquiry) -> Vec<&'static str> {
     if inquiry.brownfield && inquiry.rounds.is_empty() {
         steps.push("Explore the code first, and ask nothing that it answers; pass what you find as `--fact TEXT`.");
     }
-    let Books::Socratic(ledger) = &inquiry.books else { return steps };
+    let Books::Socratic(ledger) = &inquiry.books else {
+        return steps;
+    };
     if ledger.unconfirmed && inquiry.profile != Profile::Quick {
         steps.push("Restate the decision that you captured, and have it confirmed along with your next question.");
     }
@@ -153,7 +187,7 @@ pub fn primer(inquiry: &Inquiry, language: Language) -> Message {
             socratic::RHYTHM_LIMIT
         ),
     };
-    let fast_close =
-        "If the person wants to get on, `ccc-hook interview close --assume TEXT` offers them a fast close.";
-    Message::lines([method.as_str(), fast_close]).then(language.foreign_name().map(say::agent::ask_in))
+    let fast_close = "If the person wants to get on, `ccc-hook interview close --assume TEXT` offers them a fast close.";
+    Message::lines([method.as_str(), fast_close])
+        .then(language.foreign_name().map(say::agent::ask_in))
 }

@@ -107,7 +107,10 @@ pub struct Captured {
 /// Adds the entries that are new, redacted. Returns whether there were any.
 pub(super) fn add_new(list: &mut Vec<String>, entries: &[String]) -> bool {
     let before = list.len();
-    for entry in entries.iter().map(|entry| redact::keep(&text::one_line(entry), 400)) {
+    for entry in entries
+        .iter()
+        .map(|entry| redact::keep(&text::one_line(entry), 400))
+    {
         if !entry.is_empty() && !list.contains(&entry) && list.len() < MAX_ENTRIES {
             list.push(entry);
         }
@@ -165,7 +168,11 @@ impl Inquiry {
     }
 
     pub fn project_type(&self) -> &'static str {
-        if self.brownfield { "brownfield" } else { "greenfield" }
+        if self.brownfield {
+            "brownfield"
+        } else {
+            "greenfield"
+        }
     }
 
     pub fn spec_path(&self) -> String {
@@ -174,12 +181,19 @@ impl Inquiry {
 
     /// The rounds that put a question to the person, which are the ones that the cap counts.
     pub fn rounds_asked(&self) -> usize {
-        self.rounds.iter().filter(|round| !round.route.is_fact_derived()).count()
+        self.rounds
+            .iter()
+            .filter(|round| !round.route.is_fact_derived())
+            .count()
     }
 
     /// How many of the latest rounds, in a row, came from facts.
     pub fn fact_streak(&self) -> usize {
-        self.rounds.iter().rev().take_while(|round| round.route.is_fact_derived()).count()
+        self.rounds
+            .iter()
+            .rev()
+            .take_while(|round| round.route.is_fact_derived())
+            .count()
     }
 
     pub fn max_rounds(&self) -> usize {

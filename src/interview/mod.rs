@@ -54,7 +54,9 @@ impl Interview {
     /// The interview that closes source now.
     pub fn due(&self, prefs: &Preferences) -> Option<&Owed> {
         match &self.gate.as_ref()?.status {
-            Status::Due(owed) if prefs.interview.enabled || owed.cause == Cause::Started => Some(owed),
+            Status::Due(owed) if prefs.interview.enabled || owed.cause == Cause::Started => {
+                Some(owed)
+            }
             _ => None,
         }
     }
@@ -73,12 +75,17 @@ impl Interview {
         if !prefs.interview.enabled {
             return None;
         }
-        self.due(prefs).into_iter().chain(&self.held_risks).find(|owed| owed.risk() == Some(risk))
+        self.due(prefs)
+            .into_iter()
+            .chain(&self.held_risks)
+            .find(|owed| owed.risk() == Some(risk))
     }
 
     /// What is due now stays. Returns it, if it was quiet so far.
     pub fn bite(&mut self) -> Option<Owed> {
-        let Status::Due(owed) = &mut self.gate.as_mut()?.status else { return None };
+        let Status::Due(owed) = &mut self.gate.as_mut()?.status else {
+            return None;
+        };
         std::mem::take(&mut owed.is_quiet).then(|| owed.clone())
     }
 
@@ -86,7 +93,10 @@ impl Interview {
     pub fn hold_risk(&mut self, owed: &Owed) {
         if owed.is_high_risk() {
             self.release_risk(owed);
-            self.held_risks.push(Owed { is_quiet: false, ..owed.clone() });
+            self.held_risks.push(Owed {
+                is_quiet: false,
+                ..owed.clone()
+            });
         }
     }
 
@@ -99,7 +109,9 @@ impl Interview {
     }
 
     pub fn is_paused(&self) -> bool {
-        self.inquiry.as_ref().is_some_and(|inquiry| inquiry.paused.is_some())
+        self.inquiry
+            .as_ref()
+            .is_some_and(|inquiry| inquiry.paused.is_some())
     }
 
     pub fn require(&self) -> Result<&Inquiry> {
@@ -123,7 +135,10 @@ impl Interview {
     pub fn skip(&mut self, bypass: &Bypass, now: Time) -> Option<Owed> {
         let owed = self.owed().cloned();
         let request = owed.as_ref().map_or(&bypass.request, |owed| &owed.request);
-        self.gate = Some(InterviewGate::new(request, Status::Lifted(Lifted::new(bypass, now))));
+        self.gate = Some(InterviewGate::new(
+            request,
+            Status::Lifted(Lifted::new(bypass, now)),
+        ));
         self.drop_open_inquiry();
         owed
     }
@@ -131,7 +146,11 @@ impl Interview {
     /// Opens the gate until the next prompt, on the strength of `done` if that is given.
     pub fn except(&mut self, bypass: &Bypass, done: Option<&Validated>, now: Time) {
         let basis = done.map(|done| done.basis(bypass.reason));
-        let lifted = Lifted { still_owed: self.owed().cloned(), basis, ..Lifted::new(bypass, now) };
+        let lifted = Lifted {
+            still_owed: self.owed().cloned(),
+            basis,
+            ..Lifted::new(bypass, now)
+        };
         let mut gate = InterviewGate::new(&bypass.request, Status::Lifted(lifted));
         if let Some(topic) = done.and_then(|done| done.topics.first()) {
             gate.topic = artifacts::slug(&topic.words.join(" "));
@@ -142,7 +161,10 @@ impl Interview {
 
     /// Closes the gate again after [`Self::except`].
     pub fn end_exception(&mut self) {
-        if let Some(InterviewGate { status: Status::Lifted(lifted), .. }) = &mut self.gate
+        if let Some(InterviewGate {
+            status: Status::Lifted(lifted),
+            ..
+        }) = &mut self.gate
             && let Some(owed) = lifted.still_owed.take()
         {
             self.owe(owed);
@@ -153,7 +175,9 @@ impl Interview {
     pub fn cancel(&mut self) -> Option<Owed> {
         self.drop_open_inquiry();
         let held = std::mem::take(&mut self.held_risks).pop();
-        let Some(owed) = self.owed().cloned() else { return held };
+        let Some(owed) = self.owed().cloned() else {
+            return held;
+        };
         self.gate = None;
         Some(owed)
     }

@@ -1,7 +1,9 @@
 //! Starting an interview, hearing answers, and counting rounds. A round counts only on an answer that the hooks saw.
 
 use super::inquiry::add_new;
-use super::{Books, Captured, Cause, Clarity, Exchange, Inquiry, Ledger, Milestone, Owed, Round, Spec, Stage};
+use super::{
+    Books, Captured, Cause, Clarity, Exchange, Inquiry, Ledger, Milestone, Owed, Round, Spec, Stage,
+};
 use super::{guidance, socratic, standing};
 use crate::model::{Error, Event, Message, Method, Outbox, Profile, Result, Route, Time, redact};
 use crate::request::{self, Size};
@@ -25,7 +27,12 @@ pub struct Opening {
 }
 
 /// The new interview, and what is owed from now on: nothing, if the request turns out to need no questions.
-pub fn start(opening: Opening, due: Option<Owed>, session: &str, now: Time) -> (Inquiry, Option<Owed>) {
+pub fn start(
+    opening: Opening,
+    due: Option<Owed>,
+    session: &str,
+    now: Time,
+) -> (Inquiry, Option<Owed>) {
     let request = request::read(&opening.topic);
     let is_socratic = opening.method == Method::Socratic;
     let by_size = match request.size {
@@ -34,7 +41,8 @@ pub fn start(opening: Opening, due: Option<Owed>, session: &str, now: Time) -> (
         Size::Medium => Profile::Standard,
         Size::Large => Profile::Deep,
     };
-    let is_concrete = !request.topic.files.is_empty() && request.vague.is_none() && request.doubt.is_none();
+    let is_concrete =
+        !request.topic.files.is_empty() && request.vague.is_none() && request.doubt.is_none();
     let cause = match request.high_risk {
         Some((risk, _)) => Some(Cause::HighRisk(risk)),
         None if is_socratic && is_concrete => None,
@@ -55,9 +63,16 @@ pub fn start(opening: Opening, due: Option<Owed>, session: &str, now: Time) -> (
         updated_at: now,
         books: match opening.method {
             Method::Convergence => Books::Convergence(Clarity::default()),
-            Method::Socratic => Books::Socratic(Ledger { from_ultrawork: opening.from_ultrawork, ..Ledger::default() }),
+            Method::Socratic => Books::Socratic(Ledger {
+                from_ultrawork: opening.from_ultrawork,
+                ..Ledger::default()
+            }),
         },
-        stage: if owed.is_some() { Stage::Asking } else { Stage::RoutedDirect },
+        stage: if owed.is_some() {
+            Stage::Asking
+        } else {
+            Stage::RoutedDirect
+        },
         paused: None,
         heard: Vec::new(),
         rounds: Vec::new(),
@@ -70,7 +85,13 @@ pub fn start(opening: Opening, due: Option<Owed>, session: &str, now: Time) -> (
 }
 
 /// Keeps a real answer for the next round. It also ends a pause.
-pub fn hear(inquiry: &mut Inquiry, question: &str, answer: &str, free_text: bool, out: &mut Outbox) {
+pub fn hear(
+    inquiry: &mut Inquiry,
+    question: &str,
+    answer: &str,
+    free_text: bool,
+    out: &mut Outbox,
+) {
     if !inquiry.is_open() {
         return;
     }
@@ -79,7 +100,12 @@ pub fn hear(inquiry: &mut Inquiry, question: &str, answer: &str, free_text: bool
     if inquiry.heard.len() >= MAX_HEARD {
         inquiry.heard.remove(0);
     }
-    inquiry.heard.push(Exchange { question: redact::keep(question, 500), answer, free_text, weary });
+    inquiry.heard.push(Exchange {
+        question: redact::keep(question, 500),
+        answer,
+        free_text,
+        weary,
+    });
     inquiry.paused = None;
     out.log(Event::AnswerHeard);
 }
@@ -87,7 +113,10 @@ pub fn hear(inquiry: &mut Inquiry, question: &str, answer: &str, free_text: bool
 /// Source stays closed; Stop no longer presses the agent to ask. `until` is fit to store.
 pub fn pause(inquiry: &mut Inquiry, until: Message, out: &mut Outbox) -> Result<()> {
     if !inquiry.is_open() {
-        return Err(Error::new("The interview is closed.", guidance::next_step(inquiry)));
+        return Err(Error::new(
+            "The interview is closed.",
+            guidance::next_step(inquiry),
+        ));
     }
     inquiry.paused = Some(say::in_english(&until));
     out.announce(say::interview_paused(&until));
@@ -114,7 +143,11 @@ struct Score {
 }
 
 pub fn round(inquiry: &mut Inquiry, entry: &Entry, out: &mut Outbox) -> Result<()> {
-    let scores = entry.scores.iter().map(|score| parse_score(inquiry, score)).collect::<Result<Vec<_>>>()?;
+    let scores = entry
+        .scores
+        .iter()
+        .map(|score| parse_score(inquiry, score))
+        .collect::<Result<Vec<_>>>()?;
     if let Some(cause) = out_of_order(inquiry, entry) {
         return Err(Error::new(cause, guidance::next_step(inquiry)));
     }
@@ -123,7 +156,11 @@ pub fn round(inquiry: &mut Inquiry, entry: &Entry, out: &mut Outbox) -> Result<(
     components.dedup();
     enter_scores(&mut inquiry.books, scores)?;
 
-    let exchanges = if needs_answer(entry.route) { std::mem::take(&mut inquiry.heard) } else { Vec::new() };
+    let exchanges = if needs_answer(entry.route) {
+        std::mem::take(&mut inquiry.heard)
+    } else {
+        Vec::new()
+    };
     let decided = inquiry.captured.add(&entry.captured);
     add_new(&mut inquiry.captured.follow_ups, &discarded);
     if let Books::Socratic(ledger) = &mut inquiry.books
@@ -131,7 +168,13 @@ pub fn round(inquiry: &mut Inquiry, entry: &Entry, out: &mut Outbox) -> Result<(
     {
         ledger.unconfirmed = decided && exchanges.iter().any(|exchange| exchange.free_text);
     }
-    let round = Round { route: entry.route, exchanges, pressure: entry.pressure, components, result: String::new() };
+    let round = Round {
+        route: entry.route,
+        exchanges,
+        pressure: entry.pressure,
+        components,
+        result: String::new(),
+    };
     inquiry.rounds.push(round);
     move_on(inquiry, decided);
 
@@ -139,7 +182,10 @@ pub fn round(inquiry: &mut Inquiry, entry: &Entry, out: &mut Outbox) -> Result<(
     if let Some(round) = inquiry.rounds.last_mut() {
         round.result = say::in_english(&summary);
     }
-    out.log(Event::InterviewRound { route: entry.route, result: summary.clone() });
+    out.log(Event::InterviewRound {
+        route: entry.route,
+        result: summary.clone(),
+    });
     out.announce(summary);
     if entry.route == Route::CodeFact {
         for fact in &entry.captured.facts {
@@ -151,7 +197,12 @@ pub fn round(inquiry: &mut Inquiry, entry: &Entry, out: &mut Outbox) -> Result<(
 }
 
 fn enter_scores(books: &mut Books, scores: Vec<Score>) -> Result<()> {
-    for Score { component, dimension, value } in scores {
+    for Score {
+        component,
+        dimension,
+        value,
+    } in scores
+    {
         let of_component = match books {
             Books::Convergence(clarity) => &mut clarity.0,
             Books::Socratic(ledger) => ledger.scores.entry(component).or_default(),
@@ -159,9 +210,10 @@ fn enter_scores(books: &mut Books, scores: Vec<Score>) -> Result<()> {
         of_component.insert(dimension.to_owned(), value);
     }
     match books {
-        Books::Socratic(ledger) if ledger.scores.len() > MAX_COMPONENTS => {
-            Err(Error::usage(format!("A ledger has at most {MAX_COMPONENTS} components."), "Merge some."))
-        }
+        Books::Socratic(ledger) if ledger.scores.len() > MAX_COMPONENTS => Err(Error::usage(
+            format!("A ledger has at most {MAX_COMPONENTS} components."),
+            "Merge some.",
+        )),
         _ => Ok(()),
     }
 }
@@ -170,18 +222,28 @@ fn enter_scores(books: &mut Books, scores: Vec<Score>) -> Result<()> {
 fn move_on(inquiry: &mut Inquiry, decided: bool) {
     let mut is_cut_short = false;
     match &inquiry.books {
-        Books::Convergence(clarity) => is_cut_short = inquiry.is_at_cap() && !clarity.missing(inquiry).is_empty(),
+        Books::Convergence(clarity) => {
+            is_cut_short = inquiry.is_at_cap() && !clarity.missing(inquiry).is_empty()
+        }
         Books::Socratic(ledger) => {
             let milestone = ledger.reached(inquiry);
             inquiry.books = Books::Socratic(Ledger {
                 milestone,
                 persona_check: milestone != ledger.milestone && inquiry.profile != Profile::Quick,
-                ready_streak: if milestone == Milestone::Ready && !decided { ledger.ready_streak + 1 } else { 0 },
+                ready_streak: if milestone == Milestone::Ready && !decided {
+                    ledger.ready_streak + 1
+                } else {
+                    0
+                },
                 ..ledger.clone()
             });
         }
     }
-    inquiry.stage = if is_cut_short { Stage::Review } else { Stage::Asking };
+    inquiry.stage = if is_cut_short {
+        Stage::Review
+    } else {
+        Stage::Asking
+    };
     inquiry.spec.residual = is_cut_short;
 }
 
@@ -200,14 +262,27 @@ fn parse_score(inquiry: &Inquiry, score: &str) -> Result<Score> {
     };
     let value: f64 = value.trim().parse().unwrap_or(f64::NAN);
     let (fits, scale) = if is_socratic {
-        ((0.0..=5.0).contains(&value) && value.fract() == 0.0, "a whole number from 0 (clear) to 5 (blocking)")
+        (
+            (0.0..=5.0).contains(&value) && value.fract() == 0.0,
+            "a whole number from 0 (clear) to 5 (blocking)",
+        )
     } else {
-        ((0.0..=1.0).contains(&value), "a number from 0 (unknown) to 1 (clear)")
+        (
+            (0.0..=1.0).contains(&value),
+            "a number from 0 (unknown) to 1 (clear)",
+        )
     };
     if !fits {
-        return Err(Error::usage(format!("`{score}` is out of range."), format!("Use {name}=VALUE, with {scale}.")));
+        return Err(Error::usage(
+            format!("`{score}` is out of range."),
+            format!("Use {name}=VALUE, with {scale}."),
+        ));
     }
-    Ok(Score { component: redact::keep(component, 40), dimension, value })
+    Ok(Score {
+        component: redact::keep(component, 40),
+        dimension,
+        value,
+    })
 }
 
 /// What the code only suggests is the person's to confirm, though it counts as a fact for the rhythm.

@@ -39,7 +39,9 @@ pub fn rule(request: &Request, history: &History, prefs: &Preferences) -> Ruling
     }
     if let Some((risk, grounds)) = request.high_risk.clone() {
         let settles_it = |done: &&&Validated| {
-            done.session == history.session && done.risk == Some(risk) && done.covers(&request.topic)
+            done.session == history.session
+                && done.risk == Some(risk)
+                && done.covers(&request.topic)
         };
         return match history.validated.iter().find(settles_it) {
             Some(_) if owed.is_some_and(Owed::is_high_risk) => Ruling::Nothing,
@@ -50,7 +52,11 @@ pub fn rule(request: &Request, history: &History, prefs: &Preferences) -> Ruling
     if (history.has_approved_spec && owed.is_none()) || owed.is_some_and(Owed::is_high_risk) {
         return Ruling::Nothing;
     }
-    if let Some(grounds) = request.doubt.clone().filter(|_| !history.is_reply || request.wants_interview) {
+    if let Some(grounds) = request
+        .doubt
+        .clone()
+        .filter(|_| !history.is_reply || request.wants_interview)
+    {
         return Ruling::Interview(Cause::Doubt, grounds);
     }
     if let Some(grounds) = request.skip.clone() {
@@ -64,7 +70,11 @@ pub fn rule(request: &Request, history: &History, prefs: &Preferences) -> Ruling
         && history.is_first_change_request
         && prefs.interview.first_request == FirstRequest::Always
     {
-        let grounds = Grounds { rule: "first-request", phrase: String::new(), confidence: 100 };
+        let grounds = Grounds {
+            rule: "first-request",
+            phrase: String::new(),
+            confidence: 100,
+        };
         return Ruling::Interview(Cause::FirstRequest, grounds);
     }
     if let Some(grounds) = request.trivial.clone() {
@@ -73,12 +83,18 @@ pub fn rule(request: &Request, history: &History, prefs: &Preferences) -> Ruling
     if request.wants_change
         && !request.changes_course
         && !history.is_first_request
-        && let Some(&done) = history.validated.iter().find(|done| done.covers(&request.topic))
+        && let Some(&done) = history
+            .validated
+            .iter()
+            .find(|done| done.covers(&request.topic))
     {
         return Ruling::AlreadyInterviewed(done.clone());
     }
-    if let (Some(grounds), Some(&done), None) = (request.continuation.clone(), history.validated.first(), owed)
-        && !history.has_workflow
+    if let (Some(grounds), Some(&done), None) = (
+        request.continuation.clone(),
+        history.validated.first(),
+        owed,
+    ) && !history.has_workflow
     {
         return Ruling::Continuation(done.clone(), grounds);
     }

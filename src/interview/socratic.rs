@@ -6,7 +6,15 @@ use super::{Inquiry, Stage};
 use crate::model::{Lane, Message, Profile, Route, words};
 use crate::say;
 
-pub const DIMENSIONS: [&str; 7] = ["value", "users", "io", "constraints", "acceptance", "integration", "failures"];
+pub const DIMENSIONS: [&str; 7] = [
+    "value",
+    "users",
+    "io",
+    "constraints",
+    "acceptance",
+    "integration",
+    "failures",
+];
 /// The dimensions that must be clear before anything is `ready`.
 const FLOORS: [&str; 3] = ["value", "constraints", "acceptance"];
 
@@ -88,10 +96,21 @@ impl Ledger {
             components.push(Self::MAIN);
         }
         let line = |component, dimension| {
-            let score = self.scores.get(component).and_then(|scores| scores.get(dimension)).copied();
-            Line { component, dimension, score: score.unwrap_or(UNSCORED) }
+            let score = self
+                .scores
+                .get(component)
+                .and_then(|scores| scores.get(dimension))
+                .copied();
+            Line {
+                component,
+                dimension,
+                score: score.unwrap_or(UNSCORED),
+            }
         };
-        components.into_iter().flat_map(|component| DIMENSIONS.map(|dimension| line(component, dimension))).collect()
+        components
+            .into_iter()
+            .flat_map(|component| DIMENSIONS.map(|dimension| line(component, dimension)))
+            .collect()
     }
 
     fn worst(&self, dimensions: &[&str]) -> f64 {
@@ -103,7 +122,8 @@ impl Ledger {
     }
 
     pub(super) fn measure(&self, inquiry: &Inquiry) -> Message {
-        let milestone = (inquiry.profile != Profile::Quick).then(|| format!(", {}", self.milestone));
+        let milestone =
+            (inquiry.profile != Profile::Quick).then(|| format!(", {}", self.milestone));
         say::worst_score(self.worst(&DIMENSIONS), milestone)
     }
 
@@ -116,19 +136,28 @@ impl Ledger {
             lines.retain(deserves_a_turn);
         }
         // Of equal scores, the first.
-        lines.iter().rev().max_by(|a, b| a.score.total_cmp(&b.score)).map(Line::name).unwrap_or_default()
+        lines
+            .iter()
+            .rev()
+            .max_by(|a, b| a.score.total_cmp(&b.score))
+            .map(Line::name)
+            .unwrap_or_default()
     }
 
     pub(super) fn risks(&self) -> Vec<String> {
         let risky = self.lines().into_iter().filter(|line| line.score > MINOR);
-        risky.map(|line| format!("{} ({})", line.name(), line.score)).collect()
+        risky
+            .map(|line| format!("{} ({})", line.name(), line.score))
+            .collect()
     }
 
     /// The milestone that the scores stand at.
     pub(super) fn reached(&self, inquiry: &Inquiry) -> Milestone {
         let lines = self.lines();
-        let floors_hold = self.worst(&FLOORS) <= MINOR && inquiry.rounds_asked() > 0 && has_facts(inquiry);
-        let mostly_captured = lines.iter().filter(|line| line.score < BLOCKING).count() * 2 > lines.len();
+        let floors_hold =
+            self.worst(&FLOORS) <= MINOR && inquiry.rounds_asked() > 0 && has_facts(inquiry);
+        let mostly_captured =
+            lines.iter().filter(|line| line.score < BLOCKING).count() * 2 > lines.len();
         if floors_hold && self.worst(&DIMENSIONS) < BLOCKING {
             Milestone::Ready
         } else if mostly_captured && self.worst(&FLOORS) < BLOCKING {
@@ -142,7 +171,11 @@ impl Ledger {
 
     /// The lines scored 4 or 5, with which no spec is final.
     pub(super) fn blocking(&self) -> Vec<String> {
-        self.lines().iter().filter(|line| line.score >= BLOCKING).map(Line::name).collect()
+        self.lines()
+            .iter()
+            .filter(|line| line.score >= BLOCKING)
+            .map(Line::name)
+            .collect()
     }
 
     /// The conditions of closing, as far as the books show them, that do not hold.
@@ -192,19 +225,33 @@ impl Ledger {
     }
 
     pub(super) fn outcome(&self, inquiry: &Inquiry) -> Option<Outcome> {
-        if inquiry.paused.is_some() { Some(Outcome::Paused) } else { self.ending(inquiry) }
+        if inquiry.paused.is_some() {
+            Some(Outcome::Paused)
+        } else {
+            self.ending(inquiry)
+        }
     }
 }
 
 /// The one component that all the latest rounds were about.
 fn dwelt_on(inquiry: &Inquiry) -> Option<&str> {
     let latest = inquiry.rounds.last_chunk::<ZOOM_OUT_AFTER>()?;
-    let [component] = latest.first()?.components.as_slice() else { return None };
-    latest.iter().all(|round| round.components == [component.as_str()]).then_some(component)
+    let [component] = latest.first()?.components.as_slice() else {
+        return None;
+    };
+    latest
+        .iter()
+        .all(|round| round.components == [component.as_str()])
+        .then_some(component)
 }
 
 fn has_facts(inquiry: &Inquiry) -> bool {
-    let from_code = |route| matches!(route, Route::CodeFact | Route::CodeConfirmation | Route::CodePlusJudgment);
+    let from_code = |route| {
+        matches!(
+            route,
+            Route::CodeFact | Route::CodeConfirmation | Route::CodePlusJudgment
+        )
+    };
     !inquiry.brownfield
         || !inquiry.captured.facts.is_empty()
         || inquiry.rounds.iter().any(|round| from_code(round.route))

@@ -28,7 +28,11 @@ pub fn confidence(inquiry: &Inquiry) -> u8 {
     let ambiguity = match &inquiry.books {
         _ if !inquiry.spec.residual => return 100,
         Books::Convergence(clarity) => clarity.ambiguity(inquiry),
-        Books::Socratic(ledger) => ledger.lines().iter().map(|line| line.score / 5.0).fold(0.0, f64::max),
+        Books::Socratic(ledger) => ledger
+            .lines()
+            .iter()
+            .map(|line| line.score / 5.0)
+            .fold(0.0, f64::max),
     };
     (100.0 * (1.0 - ambiguity)).clamp(0.0, 99.0) as u8
 }
@@ -53,7 +57,12 @@ pub fn summary(inquiry: &Inquiry) -> Message {
         Books::Convergence(clarity) => clarity.measure(inquiry),
         Books::Socratic(ledger) => ledger.measure(inquiry),
     };
-    say::round_standing(inquiry.rounds_asked(), inquiry.max_rounds(), measure, next_focus(inquiry))
+    say::round_standing(
+        inquiry.rounds_asked(),
+        inquiry.max_rounds(),
+        measure,
+        next_focus(inquiry),
+    )
 }
 
 /// What is at risk and what is still missing, a line each.

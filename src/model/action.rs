@@ -17,13 +17,21 @@ pub struct ToolCall {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum Action {
     /// Runs a shell command. In the background, the call returns before the command ends.
-    Run { dialect: Dialect, command: String, in_background: bool },
+    Run {
+        dialect: Dialect,
+        command: String,
+        in_background: bool,
+    },
     /// Creates or changes the file at a path, as the agent wrote it.
     ChangeFile { path: String, rewrite: Rewrite },
     /// Has a prompt submitted later.
     Schedule { prompt: String },
     /// Calls a tool of an MCP server.
-    Service { server: String, name: String, input: Value },
+    Service {
+        server: String,
+        name: String,
+        input: Value,
+    },
     /// Asks the person a question.
     Ask,
     /// Reads or searches files.
@@ -62,10 +70,14 @@ pub struct Replacement {
 impl Action {
     /// The file whose present text [`Self::lines_changed`] needs.
     pub fn file_needed_before(&self) -> Option<&str> {
-        let Self::ChangeFile { path, rewrite } = self else { return None };
+        let Self::ChangeFile { path, rewrite } = self else {
+            return None;
+        };
         let is_needed = match rewrite {
             Rewrite::Whole(_) => true,
-            Rewrite::Replacements(replacements) => replacements.iter().any(|replacement| replacement.everywhere),
+            Rewrite::Replacements(replacements) => replacements
+                .iter()
+                .any(|replacement| replacement.everywhere),
             Rewrite::Cell(_) | Rewrite::Unknown => false,
         };
         is_needed.then_some(path)
@@ -102,7 +114,11 @@ impl Rewrite {
     fn lines_changed(&self, before: &str) -> Option<usize> {
         match self {
             Self::Whole(content) => Some(lines_between(before, content)),
-            Self::Replacements(all) => Some(all.iter().map(|replacement| replacement.lines_changed(before)).sum()),
+            Self::Replacements(all) => Some(
+                all.iter()
+                    .map(|replacement| replacement.lines_changed(before))
+                    .sum(),
+            ),
             Self::Cell(source) => Some(source.lines().count().max(1)),
             Self::Unknown => None,
         }
@@ -120,7 +136,11 @@ impl Replacement {
 
     fn lines_changed(&self, before: &str) -> usize {
         let repeats = self.everywhere && !self.old.is_empty();
-        let places = if repeats { before.matches(&self.old).count().max(1) } else { 1 };
+        let places = if repeats {
+            before.matches(&self.old).count().max(1)
+        } else {
+            1
+        };
         places * lines_between(&self.old, &self.new)
     }
 }
@@ -146,7 +166,11 @@ fn lines_between(old: &str, new: &str) -> usize {
     let removed: usize = unmatched.values().sum();
     if added == 0 && removed == 0 {
         // The same lines, perhaps in another order.
-        return old.lines().zip(new.lines()).filter(|(old, new)| old != new).count();
+        return old
+            .lines()
+            .zip(new.lines())
+            .filter(|(old, new)| old != new)
+            .count();
     }
     removed.max(added)
 }
@@ -165,10 +189,29 @@ mod tests {
     #[test]
     fn a_replacement_everywhere_counts_each_place() {
         let action = |everywhere| {
-            let replacement = Replacement { old: "a".into(), new: "b".into(), everywhere };
-            Action::ChangeFile { path: "f".into(), rewrite: Rewrite::Replacements(vec![replacement]) }
+            let replacement = Replacement {
+                old: "a".into(),
+                new: "b".into(),
+                everywhere,
+            };
+            Action::ChangeFile {
+                path: "f".into(),
+                rewrite: Rewrite::Replacements(vec![replacement]),
+            }
         };
-        assert_eq!((action(true).file_needed_before(), action(true).lines_changed("a\na\n")), (Some("f"), Some(2)));
-        assert_eq!((action(false).file_needed_before(), action(false).lines_changed("")), (None, Some(1)));
+        assert_eq!(
+            (
+                action(true).file_needed_before(),
+                action(true).lines_changed("a\na\n")
+            ),
+            (Some("f"), Some(2))
+        );
+        assert_eq!(
+            (
+                action(false).file_needed_before(),
+                action(false).lines_changed("")
+            ),
+            (None, Some(1))
+        );
     }
 }

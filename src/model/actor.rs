@@ -45,7 +45,11 @@ impl Consent {
 }
 
 impl Actor {
-    pub const TERMINAL: Self = Self { session: None, channel: Channel::Terminal, attended: true };
+    pub const TERMINAL: Self = Self {
+        session: None,
+        channel: Channel::Terminal,
+        attended: true,
+    };
 
     /// The `sessionId` of its records.
     pub fn name(&self) -> &str {
@@ -55,7 +59,9 @@ impl Actor {
     /// None on any channel that the model can write to.
     pub fn consent(&self) -> Option<Consent> {
         match self.channel {
-            Channel::Terminal | Channel::SlashCommand | Channel::Click => Some(Consent { channel: self.channel }),
+            Channel::Terminal | Channel::SlashCommand | Channel::Click => Some(Consent {
+                channel: self.channel,
+            }),
             Channel::Prompt | Channel::Agent | Channel::Hook => None,
         }
     }

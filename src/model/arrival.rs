@@ -25,7 +25,10 @@ pub enum Destination {
     /// A local branch, by its short name.
     Local(String),
     /// A branch elsewhere. `remote` is a configured remote's name, if that is known.
-    Remote { remote: Option<String>, branch: String },
+    Remote {
+        remote: Option<String>,
+        branch: String,
+    },
     /// Whatever the base of the branch `of` is, as with a pull request or a stack. None means the branch checked out.
     Base { of: Option<String> },
     /// The base of a pull request that is named by number or URL, and of which `gh` told nothing.
@@ -62,8 +65,18 @@ pub struct Landing {
 impl Landing {
     /// One of which nothing is known.
     pub fn unknown() -> Self {
-        let operation = Operation::Set { branch: Some(Word::Computed), to: Word::Computed };
-        Self { earlier: Vec::new(), step: Step { folder: None, operation }, settings: Vec::new() }
+        let operation = Operation::Set {
+            branch: Some(Word::Computed),
+            to: Word::Computed,
+        };
+        Self {
+            earlier: Vec::new(),
+            step: Step {
+                folder: None,
+                operation,
+            },
+            settings: Vec::new(),
+        }
     }
 }
 
@@ -119,18 +132,31 @@ pub enum Operation {
     /// Copies these commits and ranges to the branch checked out.
     Pick(Vec<Word>),
     /// Merges a remote's branches into the branch checked out. With none, its upstream is meant.
-    Pull { remote: Option<Word>, branches: Vec<Word> },
+    Pull {
+        remote: Option<Word>,
+        branches: Vec<Word>,
+    },
     /// Points a local branch, or else the one checked out, at a revision.
     Set { branch: Option<Word>, to: Word },
     /// Fetches, into local branches where the refspecs say so.
-    Fetch { remote: Option<Word>, refspecs: Vec<Refspec> },
+    Fetch {
+        remote: Option<Word>,
+        refspecs: Vec<Refspec>,
+    },
     /// Pushes. Where there is no remote or no refspec, git's settings choose.
-    Push { remote: Option<Word>, refspecs: Vec<Refspec> },
+    Push {
+        remote: Option<Word>,
+        refspecs: Vec<Refspec>,
+    },
     /// Merges a pull request or a stack, now or once it is ready. `which` is a number, a URL or a branch;
     /// without it, the branch checked out is meant.
     MergeRequest { forge: Forge, which: Option<Word> },
     /// Has a forge move a branch, or else its default one, to take in a revision.
-    ForgeWrite { forge: Forge, branch: Option<Word>, from: Word },
+    ForgeWrite {
+        forge: Forge,
+        branch: Option<Word>,
+        from: Word,
+    },
     /// `git flow KIND finish NAME`. Without a name, the branch checked out is meant.
     FinishFlow { kind: String, name: Option<Word> },
 
@@ -147,5 +173,8 @@ pub enum Operation {
     /// Changes one of git's settings.
     Configure { key: String, value: String },
     /// Gives a branch, or else the one checked out, an upstream such as `origin/main`.
-    Track { branch: Option<Word>, upstream: String },
+    Track {
+        branch: Option<Word>,
+        upstream: String,
+    },
 }

@@ -18,7 +18,10 @@ impl Diff {
 
     /// Whether it changes each of the other's files in just the same way.
     pub fn includes(&self, other: &Self) -> bool {
-        other.0.iter().all(|(path, change)| self.0.get(path) == Some(change))
+        other
+            .0
+            .iter()
+            .all(|(path, change)| self.0.get(path) == Some(change))
     }
 
     pub fn is_empty(&self) -> bool {
@@ -27,12 +30,22 @@ impl Diff {
 
     /// What an approval is bound to. It is a stored format: the same change must give the same digest for good.
     pub fn digest(&self) -> String {
-        text::digest(self.0.iter().map(|(path, change)| format!("{path}\0{change}\0")).collect::<String>())
+        text::digest(
+            self.0
+                .iter()
+                .map(|(path, change)| format!("{path}\0{change}\0"))
+                .collect::<String>(),
+        )
     }
 
     /// The files whose change is not what it was in `earlier`.
     pub fn differences<'a>(&'a self, earlier: &'a Self) -> Vec<&'a str> {
-        let mut paths: Vec<_> = self.0.keys().chain(earlier.0.keys()).map(String::as_str).collect();
+        let mut paths: Vec<_> = self
+            .0
+            .keys()
+            .chain(earlier.0.keys())
+            .map(String::as_str)
+            .collect();
         paths.sort_unstable();
         paths.dedup();
         paths.retain(|path| self.0.get(*path) != earlier.0.get(*path));

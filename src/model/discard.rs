@@ -6,13 +6,27 @@ use std::path::PathBuf;
 pub enum Discard {
     /// What is not committed in the checkout around `folder`. The paths are git's patterns, from that folder;
     /// none stands for the whole checkout.
-    Uncommitted { folder: PathBuf, paths: Vec<String>, files: Files },
+    Uncommitted {
+        folder: PathBuf,
+        paths: Vec<String>,
+        files: Files,
+    },
     /// One entry of the stash, or any of them.
-    Stash { folder: PathBuf, entry: Option<String> },
+    Stash {
+        folder: PathBuf,
+        entry: Option<String>,
+    },
     /// One local branch, or any of them.
-    Branch { folder: PathBuf, name: Option<String> },
+    Branch {
+        folder: PathBuf,
+        name: Option<String>,
+    },
     /// The linked worktree that `path` lies in, from `folder`, or whose own path ends with it.
-    Worktree { folder: PathBuf, path: PathBuf, with_branch: bool },
+    Worktree {
+        folder: PathBuf,
+        path: PathBuf,
+        with_branch: bool,
+    },
     /// Work in a place that the call computes. It cannot be saved.
     Unknown,
 }

@@ -23,11 +23,18 @@ pub struct Error {
 
 impl Error {
     pub fn new(cause: impl Into<Message>, hint: impl Into<Message>) -> Self {
-        Self { kind: ErrorKind::Failed, cause: cause.into(), hint: hint.into() }
+        Self {
+            kind: ErrorKind::Failed,
+            cause: cause.into(),
+            hint: hint.into(),
+        }
     }
 
     pub fn usage(cause: impl Into<Message>, hint: impl Into<Message>) -> Self {
-        Self { kind: ErrorKind::Usage, ..Self::new(cause, hint) }
+        Self {
+            kind: ErrorKind::Usage,
+            ..Self::new(cause, hint)
+        }
     }
 
     /// Exit 1 with nothing to add to what was printed.

@@ -1,6 +1,8 @@
 //! Everything that the audit log records. `store::record` says how each is written.
 
-use super::{Channel, Gate, Lane, Message, Method, Phase, Profile, Route, Rule, Time, Trigger, words};
+use super::{
+    Channel, Gate, Lane, Message, Method, Phase, Profile, Route, Rule, Time, Trigger, words,
+};
 
 #[derive(Clone, Debug, PartialEq)]
 #[rustfmt::skip]
@@ -163,8 +165,20 @@ pub enum BypassDetail {
 
 impl Bypass {
     /// One that was certainly meant.
-    pub fn new(reason: BypassReason, channel: Channel, request: impl Into<String>, warning: Message) -> Self {
-        Self { reason, channel, request: request.into(), confidence: 100, warning, detail: BypassDetail::None }
+    pub fn new(
+        reason: BypassReason,
+        channel: Channel,
+        request: impl Into<String>,
+        warning: Message,
+    ) -> Self {
+        Self {
+            reason,
+            channel,
+            request: request.into(),
+            confidence: 100,
+            warning,
+            detail: BypassDetail::None,
+        }
     }
 
     pub fn with(self, detail: BypassDetail) -> Self {

@@ -39,7 +39,10 @@ impl TryFrom<u8> for Gate {
     type Error = String;
 
     fn try_from(number: u8) -> Result<Self, String> {
-        Self::ALL.into_iter().find(|gate| gate.number() == number).ok_or_else(|| format!("there is no gate {number}"))
+        Self::ALL
+            .into_iter()
+            .find(|gate| gate.number() == number)
+            .ok_or_else(|| format!("there is no gate {number}"))
     }
 }
 

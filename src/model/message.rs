@@ -68,7 +68,11 @@ impl Message {
             Self::Sequence(parts) => parts.iter().any(Self::has_several_lines),
             Self::Question(_) => false,
             Self::Phrase(phrase) => {
-                phrase.english.contains('\n') || phrase.arguments.iter().any(|(_, value)| value.has_several_lines())
+                phrase.english.contains('\n')
+                    || phrase
+                        .arguments
+                        .iter()
+                        .any(|(_, value)| value.has_several_lines())
             }
         }
     }

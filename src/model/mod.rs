@@ -33,7 +33,9 @@ pub use outbox::{Entry, Label, Messages, Outbox};
 pub use question::{Answer, Choice, Question};
 pub use rule::{Objection, Rule};
 pub use time::Time;
-pub use vocabulary::{ExecutionMode, InteractionMode, Lane, Method, Phase, Profile, Route, Trigger};
+pub use vocabulary::{
+    ExecutionMode, InteractionMode, Lane, Method, Phase, Profile, Route, Trigger,
+};
 pub use words::Word;
 pub(crate) use words::words;
 

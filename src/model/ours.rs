@@ -75,8 +75,18 @@ pub const BOOKKEEPING: &[&[&str]] = &[
 /// The text of an ignore file, with those of our patterns and of `more` that it lacks.
 /// The stars cover what is set aside beside the state and the log.
 pub fn with_ignores(mut ignored: String, more: Option<String>) -> String {
-    let mut wanted = vec![format!("{STATE_FILE}*"), format!("{LOG_FILE}*"), LOCK_FILE.to_owned()];
-    wanted.extend([PROGRESS_FILE].into_iter().chain(WORKING_FILES).map(str::to_owned).chain(more));
+    let mut wanted = vec![
+        format!("{STATE_FILE}*"),
+        format!("{LOG_FILE}*"),
+        LOCK_FILE.to_owned(),
+    ];
+    wanted.extend(
+        [PROGRESS_FILE]
+            .into_iter()
+            .chain(WORKING_FILES)
+            .map(str::to_owned)
+            .chain(more),
+    );
     wanted.retain(|pattern| !ignored.lines().any(|line| line.trim() == pattern));
     if !wanted.is_empty() {
         let gap = match ignored.chars().last() {
@@ -91,7 +101,8 @@ pub fn with_ignores(mut ignored: String, more: Option<String>) -> String {
 
 /// Whether the word is `/ccc`, or a plugin's `/NAME:ccc`.
 pub fn is_slash_command(word: &str) -> bool {
-    word.strip_prefix('/').is_some_and(|command| command.rsplit(':').next() == Some(COMMAND_SKILL))
+    word.strip_prefix('/')
+        .is_some_and(|command| command.rsplit(':').next() == Some(COMMAND_SKILL))
 }
 
 /// One of the five executables that the host runs.
@@ -105,7 +116,13 @@ pub enum Hook {
 }
 
 impl Hook {
-    pub const ALL: [Self; 5] = [Self::SessionStart, Self::UserPrompt, Self::PreTool, Self::PostTool, Self::Stop];
+    pub const ALL: [Self; 5] = [
+        Self::SessionStart,
+        Self::UserPrompt,
+        Self::PreTool,
+        Self::PostTool,
+        Self::Stop,
+    ];
 
     /// The executable's name, without `.exe`.
     pub const fn name(self) -> &'static str {

@@ -41,7 +41,10 @@ pub struct Label {
 
 impl From<Event> for Entry {
     fn from(event: Event) -> Self {
-        Self { event, workflow: None }
+        Self {
+            event,
+            workflow: None,
+        }
     }
 }
 

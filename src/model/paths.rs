@@ -35,7 +35,9 @@ pub fn join(folder: &Path, written: impl AsRef<Path>) -> PathBuf {
     let written = usual(written.as_ref());
     match folder.components().next() {
         // `C:a.py` lies in the current folder, if that is on the same drive.
-        Some(drive @ Component::Prefix(_)) => folder.join(written.strip_prefix(drive).unwrap_or(&written)),
+        Some(drive @ Component::Prefix(_)) => {
+            folder.join(written.strip_prefix(drive).unwrap_or(&written))
+        }
         _ => folder.join(written),
     }
 }
@@ -68,9 +70,11 @@ impl System {
         match self {
             Self::Linux => path.into(),
             // The users' files are on a volume of their own, which is joined to the root.
-            Self::MacOs => {
-                path.strip_prefix("/System/Volumes/Data").filter(|rest| rest.starts_with('/')).unwrap_or(path).into()
-            }
+            Self::MacOs => path
+                .strip_prefix("/System/Volumes/Data")
+                .filter(|rest| rest.starts_with('/'))
+                .unwrap_or(path)
+                .into(),
             Self::Windows => usual_on_windows(path).into(),
         }
     }
@@ -93,13 +97,23 @@ impl System {
 }
 
 fn same_but_for_case(one: &str, other: &str) -> bool {
-    one == other || one.chars().flat_map(char::to_uppercase).eq(other.chars().flat_map(char::to_uppercase))
+    one == other
+        || one
+            .chars()
+            .flat_map(char::to_uppercase)
+            .eq(other.chars().flat_map(char::to_uppercase))
 }
 
 fn usual_on_windows(path: &str) -> String {
     let backslashed = without_namespace(path.replace('/', r"\"));
-    let on_a_drive = if path.starts_with('/') { git_bash_drive(&backslashed) } else { None };
-    let on_a_drive = on_a_drive.or_else(|| shared_drive(&backslashed)).or_else(|| drive_before(":", &backslashed));
+    let on_a_drive = if path.starts_with('/') {
+        git_bash_drive(&backslashed)
+    } else {
+        None
+    };
+    let on_a_drive = on_a_drive
+        .or_else(|| shared_drive(&backslashed))
+        .or_else(|| drive_before(":", &backslashed));
     let (drive, rest) = match on_a_drive {
         Some((letter, rest)) => (format!(r"{}:\", letter.to_ascii_uppercase()), rest),
         None => (String::new(), backslashed.as_str()),
@@ -110,7 +124,10 @@ fn usual_on_windows(path: &str) -> String {
 
 /// `\\?\C:\shop` is `C:\shop`, and `\\?\UNC\server\share` is `\\server\share`.
 fn without_namespace(path: String) -> String {
-    let Some(rest) = [r"\\?\", r"\\.\", r"\??\"].iter().find_map(|prefix| path.strip_prefix(prefix)) else {
+    let Some(rest) = [r"\\?\", r"\\.\", r"\??\"]
+        .iter()
+        .find_map(|prefix| path.strip_prefix(prefix))
+    else {
         return path;
     };
     match rest.split_once('\\') {
@@ -122,7 +139,9 @@ fn without_namespace(path: String) -> String {
 
 /// `/c/shop` and `/cygdrive/c/shop`, once their slashes are turned.
 fn git_bash_drive(path: &str) -> Option<(char, &str)> {
-    [r"\proc\cygdrive\", r"\cygdrive\", r"\"].iter().find_map(|mount| drive_before("", path.strip_prefix(mount)?))
+    [r"\proc\cygdrive\", r"\cygdrive\", r"\"]
+        .iter()
+        .find_map(|mount| drive_before("", path.strip_prefix(mount)?))
 }
 
 /// `\\localhost\c$\shop`: every drive is also a share.
@@ -143,7 +162,11 @@ fn drive_before<'a>(mark: &str, path: &'a str) -> Option<(char, &'a str)> {
 /// Windows drops the dots and spaces that end a name, and `a.py:notes` is a stream of the file `a.py`.
 fn name_on_windows(name: &str) -> &str {
     // One letter before a colon is a drive, as in `C:a.py`.
-    let file = name.split_once(':').map(|(file, _)| file).filter(|file| file.len() > 1).unwrap_or(name);
+    let file = name
+        .split_once(':')
+        .map(|(file, _)| file)
+        .filter(|file| file.len() > 1)
+        .unwrap_or(name);
     match file.trim_end_matches([' ', '.']) {
         "" => name,
         trimmed => trimmed,
@@ -155,7 +178,9 @@ mod tests {
     use super::*;
 
     fn way(system: System, base: &str, path: &str) -> Option<String> {
-        system.below_in_any_case(base, path).map(|names| names.join("/"))
+        system
+            .below_in_any_case(base, path)
+            .map(|names| names.join("/"))
     }
 
     #[test]
@@ -175,15 +200,31 @@ mod tests {
             r"C:\my shop.\a.py. ",
             r"C:\my shop\a.py::$DATA",
         ] {
-            assert_eq!(System::Windows.usual(spelling), r"C:\my shop\a.py", "{spelling}");
+            assert_eq!(
+                System::Windows.usual(spelling),
+                r"C:\my shop\a.py",
+                "{spelling}"
+            );
         }
         assert_eq!(System::Windows.usual("/c"), r"C:\");
-        assert_eq!(System::Windows.usual(r"\\?\unc\server\share\a"), r"\\server\share\a");
+        assert_eq!(
+            System::Windows.usual(r"\\?\unc\server\share\a"),
+            r"\\server\share\a"
+        );
     }
 
     #[test]
     fn what_only_looks_like_a_drive_is_left_alone() {
-        for path in [r"c\a.py", r"\c\a.py", r"..\.\a", r"\\server\c$\a", r"\\.\pipe\a", "C:a.py", r"\é\a", ""] {
+        for path in [
+            r"c\a.py",
+            r"\c\a.py",
+            r"..\.\a",
+            r"\\server\c$\a",
+            r"\\.\pipe\a",
+            "C:a.py",
+            r"\é\a",
+            "",
+        ] {
             assert_eq!(System::Windows.usual(path), path);
         }
         assert_eq!(System::Windows.usual("/cd/a.py"), r"\cd\a.py");
@@ -194,28 +235,69 @@ mod tests {
 
     #[test]
     fn a_folder_holds_its_files_in_any_spelling_and_case() {
-        assert_eq!(way(System::Windows, r"C:\my café", r"c:\MY CAFÉ\Src\a.py").unwrap(), "Src/a.py");
-        assert_eq!(way(System::Windows, r"\\?\C:\shop\", "/c/Shop/./a.py").unwrap(), "a.py");
+        assert_eq!(
+            way(System::Windows, r"C:\my café", r"c:\MY CAFÉ\Src\a.py").unwrap(),
+            "Src/a.py"
+        );
+        assert_eq!(
+            way(System::Windows, r"\\?\C:\shop\", "/c/Shop/./a.py").unwrap(),
+            "a.py"
+        );
         assert_eq!(way(System::Windows, r"C:\", "/c").unwrap(), "");
-        assert_eq!(way(System::MacOs, "/Users/dev/shop", "/System/Volumes/Data/users/DEV/shop/a").unwrap(), "a");
+        assert_eq!(
+            way(
+                System::MacOs,
+                "/Users/dev/shop",
+                "/System/Volumes/Data/users/DEV/shop/a"
+            )
+            .unwrap(),
+            "a"
+        );
     }
 
     #[test]
     fn a_folder_does_not_hold_its_neighbours() {
-        for elsewhere in [r"C:\shop2\a", r"D:\shop\a", "/d/shop/a", r"C:\", r"shop\a", r"\\server\c$\shop\a"] {
-            assert_eq!(way(System::Windows, r"C:\shop", elsewhere), None, "{elsewhere}");
+        for elsewhere in [
+            r"C:\shop2\a",
+            r"D:\shop\a",
+            "/d/shop/a",
+            r"C:\",
+            r"shop\a",
+            r"\\server\c$\shop\a",
+        ] {
+            assert_eq!(
+                way(System::Windows, r"C:\shop", elsewhere),
+                None,
+                "{elsewhere}"
+            );
         }
         assert_eq!(way(System::MacOs, "/shop", "shop/a"), None);
-        assert_eq!(way(System::MacOs, "/base", "/System/Volumes/Database"), None);
+        assert_eq!(
+            way(System::MacOs, "/base", "/System/Volumes/Database"),
+            None
+        );
     }
 
     #[test]
     #[cfg(windows)]
     fn a_written_path_is_joined_to_the_current_folder_or_its_drive() {
-        for written in ["src/a.py", "c:src/a.py", r"\shop\src\a.py", "/c/shop/src/a.py", r"C:\shop\src\a.py"] {
-            assert_eq!(join(Path::new(r"C:\shop"), written), Path::new(r"C:\shop\src\a.py"), "{written}");
+        for written in [
+            "src/a.py",
+            "c:src/a.py",
+            r"\shop\src\a.py",
+            "/c/shop/src/a.py",
+            r"C:\shop\src\a.py",
+        ] {
+            assert_eq!(
+                join(Path::new(r"C:\shop"), written),
+                Path::new(r"C:\shop\src\a.py"),
+                "{written}"
+            );
         }
-        assert_eq!(join(Path::new(r"C:\shop"), "/d/a.py"), Path::new(r"D:\a.py"));
+        assert_eq!(
+            join(Path::new(r"C:\shop"), "/d/a.py"),
+            Path::new(r"D:\a.py")
+        );
     }
 
     #[test]

@@ -46,7 +46,8 @@ pub fn covers(pattern: &str, path: &str) -> bool {
 pub fn names_command(pattern: &str, command: &str) -> bool {
     let pattern = pattern.trim().trim_start_matches("./");
     let command = command.trim_start_matches("./");
-    matches(pattern, command, after_literal) || matches(&format!("{pattern} *"), command, after_literal)
+    matches(pattern, command, after_literal)
+        || matches(&format!("{pattern} *"), command, after_literal)
 }
 
 /// A name may hold brackets of its own, as `[id]` does.
@@ -57,11 +58,19 @@ fn fits(part: &str, name: &str) -> bool {
 /// The names that are left, if the first ones fit the parts.
 fn after_parts<'a>(parts: &[&str], names: &'a [&'a str]) -> Option<&'a [&'a str]> {
     let (first, rest) = names.split_at_checked(parts.len())?;
-    parts.iter().zip(first).all(|(part, name)| fits(part, name)).then_some(rest)
+    parts
+        .iter()
+        .zip(first)
+        .all(|(part, name)| fits(part, name))
+        .then_some(rest)
 }
 
 /// Matches `*` itself. For anything else `after` gives the rest of the pattern, if its start matches a character.
-fn matches<'p>(mut pattern: &'p str, mut text: &str, after: fn(&'p str, char) -> Option<&'p str>) -> bool {
+fn matches<'p>(
+    mut pattern: &'p str,
+    mut text: &str,
+    after: fn(&'p str, char) -> Option<&'p str>,
+) -> bool {
     // The pattern after the last `*`, and the text that this `*` has not taken.
     let mut last_star = None;
     while let Some((character, rest)) = split_first(text) {
@@ -95,14 +104,27 @@ fn after_literal(pattern: &str, character: char) -> Option<&str> {
 fn after_element(pattern: &str, character: char) -> Option<&str> {
     let (first, rest) = split_first(pattern)?;
     if first == '['
-        && let Some(close) = rest.bytes().take(MAX_CLASS_BYTES).position(|byte| byte == b']')
+        && let Some(close) = rest
+            .bytes()
+            .take(MAX_CLASS_BYTES)
+            .position(|byte| byte == b']')
     {
         let class = rest.get(..close)?;
         let is_match = match split_first(class) {
             Some(('!' | '^', excluded)) => !in_class(excluded, &[character]),
-            _ => in_class(class, &[character.to_ascii_lowercase(), character.to_ascii_uppercase()]),
+            _ => in_class(
+                class,
+                &[
+                    character.to_ascii_lowercase(),
+                    character.to_ascii_uppercase(),
+                ],
+            ),
         };
-        return if is_match { rest.get(close + 1..) } else { None };
+        return if is_match {
+            rest.get(close + 1..)
+        } else {
+            None
+        };
     }
     (first == '?' || first.eq_ignore_ascii_case(&character)).then_some(rest)
 }
@@ -115,7 +137,10 @@ fn in_class(class: &str, characters: &[char]) -> bool {
             [b'-', _, ..] => members.nth(1).unwrap_or(low),
             _ => low,
         };
-        if characters.iter().any(|&character| low <= character && character <= high) {
+        if characters
+            .iter()
+            .any(|&character| low <= character && character <= high)
+        {
             return true;
         }
     }
@@ -149,14 +174,26 @@ mod tests {
 
     #[test]
     fn classes_have_ranges_and_negation() {
-        assert!(wildcard("deploy[:_-]*", "Deploy-prod") && wildcard(".[a-d]cc*", ".ccc") && wildcard("a[", "a["));
-        assert!(!wildcard("deploy[:_-]*", "deploys") && !wildcard(".[!c]*", ".ccc") && !wildcard("[^a-d]", "c"));
+        assert!(
+            wildcard("deploy[:_-]*", "Deploy-prod")
+                && wildcard(".[a-d]cc*", ".ccc")
+                && wildcard("a[", "a[")
+        );
+        assert!(
+            !wildcard("deploy[:_-]*", "deploys")
+                && !wildcard(".[!c]*", ".ccc")
+                && !wildcard("[^a-d]", "c")
+        );
     }
 
     #[test]
     fn hostile_patterns_end() {
         let text = "a".repeat(2000);
-        for pattern in ["*a".repeat(1000) + "b", "*".repeat(100_000) + "b", "*[".repeat(50_000)] {
+        for pattern in [
+            "*a".repeat(1000) + "b",
+            "*".repeat(100_000) + "b",
+            "*[".repeat(50_000),
+        ] {
             assert!(!wildcard(&pattern, &text) && !names_command(&pattern, &text));
         }
         assert!(!covers(&("**/a/".repeat(500) + "b"), &"a/".repeat(2000)));
@@ -168,13 +205,21 @@ mod tests {
             ("make ship", "make ship ENV=a/b", true),
             ("make ship", "make shipping-label", false),
             ("./scripts/wipe*", "scripts/wipe-db.sh now", true),
-            ("kubectl * --context kind", "kubectl delete pod a --context kind", true),
+            (
+                "kubectl * --context kind",
+                "kubectl delete pod a --context kind",
+                true,
+            ),
             ("mcp__billing__*", "mcp__billing__refund", true),
             ("make ship", "echo make ship", false),
             ("make [a]?", "make ab", false),
             ("make ship", "make SHIP", false),
         ] {
-            assert_eq!(names_command(pattern, command), named, "{pattern} {command}");
+            assert_eq!(
+                names_command(pattern, command),
+                named,
+                "{pattern} {command}"
+            );
         }
     }
 }

@@ -21,13 +21,22 @@ pub struct Choice<Words = Message> {
 
 impl Question {
     pub fn new(header: Message, text: Message, options: Vec<Choice>) -> Self {
-        Self { header, text, options, multi_select: false }
+        Self {
+            header,
+            text,
+            options,
+            multi_select: false,
+        }
     }
 }
 
 impl Choice {
     pub fn new(label: impl Into<Message>, description: impl Into<Message>) -> Self {
-        Self { label: label.into(), description: description.into(), preview: None }
+        Self {
+            label: label.into(),
+            description: description.into(),
+            preview: None,
+        }
     }
 }
 
@@ -42,6 +51,9 @@ pub struct Answer {
 impl Answer {
     /// The place of the option that was chosen; none for the person's own words.
     pub fn chosen(&self) -> Option<usize> {
-        self.question.options.iter().position(|option| Some(&option.label) == self.words.as_ref())
+        self.question
+            .options
+            .iter()
+            .position(|option| Some(&option.label) == self.words.as_ref())
     }
 }

@@ -7,7 +7,15 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 /// Any other encoding is read as Latin-1, so that saving the text again keeps its bytes.
 pub fn decode(bytes: Vec<u8>) -> String {
     let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
+        String::from_utf16_lossy(
+            &bytes
+                .as_chunks()
+                .0
+                .iter()
+                .copied()
+                .map(unit)
+                .collect::<Vec<_>>(),
+        )
     };
     let text = match bytes.as_slice() {
         [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
@@ -15,9 +23,14 @@ pub fn decode(bytes: Vec<u8>) -> String {
         [0xef, 0xbb, 0xbf, rest @ ..] => String::from_utf8_lossy(rest).into_owned(),
         all @ [1..=255, 0, ..] => utf16(all, u16::from_le_bytes),
         all @ [0, 1..=255, ..] => utf16(all, u16::from_be_bytes),
-        _ => String::from_utf8(bytes).unwrap_or_else(|error| error.into_bytes().into_iter().map(char::from).collect()),
+        _ => String::from_utf8(bytes)
+            .unwrap_or_else(|error| error.into_bytes().into_iter().map(char::from).collect()),
     };
-    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
+    if text.contains('\r') {
+        text.replace("\r\n", "\n").replace('\r', "\n")
+    } else {
+        text
+    }
 }
 
 /// The hex SHA-256.
@@ -32,7 +45,9 @@ pub fn checksum(bytes: impl AsRef<[u8]>) -> String {
 
 pub fn hex(bytes: &[u8]) -> String {
     let nibbles = bytes.iter().flat_map(|byte| [byte >> 4, byte & 15]);
-    nibbles.filter_map(|nibble| char::from_digit(nibble.into(), 16)).collect()
+    nibbles
+        .filter_map(|nibble| char::from_digit(nibble.into(), 16))
+        .collect()
 }
 
 /// The first `limit` characters.
@@ -40,12 +55,20 @@ pub fn head(text: &str, limit: usize) -> &str {
     if text.len() <= limit {
         return text;
     }
-    text.char_indices().nth(limit).and_then(|(end, _)| text.get(..end)).unwrap_or(text)
+    text.char_indices()
+        .nth(limit)
+        .and_then(|(end, _)| text.get(..end))
+        .unwrap_or(text)
 }
 
 /// The last `limit` characters.
 pub fn tail(text: &str, limit: usize) -> &str {
-    text.char_indices().rev().take(limit).last().and_then(|(start, _)| text.get(start..)).unwrap_or_default()
+    text.char_indices()
+        .rev()
+        .take(limit)
+        .last()
+        .and_then(|(start, _)| text.get(start..))
+        .unwrap_or_default()
 }
 
 /// At most `limit` characters, the last of them `…` if any were cut.
@@ -59,13 +82,17 @@ pub fn clip(text: &str, limit: usize) -> String {
 
 /// Without anything that a terminal would act on. Line breaks and tabs stay.
 pub fn printable(text: &str) -> String {
-    let acts = |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let acts =
+        |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     text.replace(|c| acts(c) && !matches!(c, '\n' | '\t'), "")
 }
 
 /// Printable, with every run of white space as one space.
 pub fn one_line(text: &str) -> String {
-    printable(text).split_whitespace().collect::<Vec<_>>().join(" ")
+    printable(text)
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 /// Filled with spaces to `width` columns of a terminal.
@@ -90,7 +117,10 @@ pub fn fitted(text: &str, width: usize) -> String {
 pub fn wrapped(text: &str, width: usize) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
     for word in text.split(' ') {
-        match lines.last_mut().filter(|line| line.width() + 1 + word.width() <= width) {
+        match lines
+            .last_mut()
+            .filter(|line| line.width() + 1 + word.width() <= width)
+        {
             Some(line) => line.extend([" ", word]),
             None => lines.push(word.to_owned()),
         }
@@ -100,18 +130,31 @@ pub fn wrapped(text: &str, width: usize) -> Vec<String> {
 
 /// The word as a shell must be given it.
 pub fn shell_word(word: &str) -> String {
-    let is_plain = !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_./+@=:,".contains(c));
-    if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
+    let is_plain = !word.is_empty()
+        && word
+            .chars()
+            .all(|c| c.is_alphanumeric() || "-_./+@=:,".contains(c));
+    if is_plain {
+        word.to_owned()
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''"))
+    }
 }
 
 /// One `- ` line an item.
 pub fn bullets<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> String {
-    items.into_iter().map(|item| format!("- {}", item.as_ref())).collect::<Vec<_>>().join("\n")
+    items
+        .into_iter()
+        .map(|item| format!("- {}", item.as_ref()))
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 /// Whether `word` is in the space-separated `list`.
 pub fn listed(list: &str, word: &str) -> bool {
-    !word.is_empty() && list.contains(word) && list.split_ascii_whitespace().any(|entry| entry == word)
+    !word.is_empty()
+        && list.contains(word)
+        && list.split_ascii_whitespace().any(|entry| entry == word)
 }
 
 /// A yes or a no, in any usual spelling.
@@ -126,8 +169,16 @@ pub fn flag(word: &str) -> Option<bool> {
 /// The choice that a mistyped `word` most likely meant.
 pub fn nearest<'a>(word: &str, choices: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word = head(word, 100).to_lowercase();
-    let scored = choices.into_iter().map(|choice| (strsim::normalized_damerau_levenshtein(&word, choice), choice));
-    scored.filter(|(score, _)| *score >= 0.5).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, choice)| choice)
+    let scored = choices.into_iter().map(|choice| {
+        (
+            strsim::normalized_damerau_levenshtein(&word, choice),
+            choice,
+        )
+    });
+    scored
+        .filter(|(score, _)| *score >= 0.5)
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, choice)| choice)
 }
 
 /// The first `length` hex digits of the SHA-256, to tell things apart by.
@@ -141,12 +192,20 @@ pub fn unfenced(text: &str) -> impl Iterator<Item = (usize, &str)> {
     text.lines().enumerate().filter(move |(_, line)| {
         let line = line.trim();
         let mark = line.chars().next().filter(|c| matches!(c, '`' | '~'));
-        let fence = mark.map(|mark| (mark, line.chars().take_while(|&c| c == mark).count())).filter(|f| f.1 >= 3);
+        let fence = mark
+            .map(|mark| (mark, line.chars().take_while(|&c| c == mark).count()))
+            .filter(|f| f.1 >= 3);
         match (open, fence) {
-            (None, Some((mark, _))) if mark == '`' && line.trim_start_matches('`').contains('`') => return true,
+            (None, Some((mark, _)))
+                if mark == '`' && line.trim_start_matches('`').contains('`') =>
+            {
+                return true;
+            }
             (None, None) => return true,
             (None, Some(_)) => open = fence,
-            (Some((opener, least)), Some((mark, length))) if mark == opener && length >= least => open = None,
+            (Some((opener, least)), Some((mark, length))) if mark == opener && length >= least => {
+                open = None
+            }
             (Some(_), _) => {}
         }
         false
@@ -164,20 +223,35 @@ mod tests {
         let big: Vec<u8> = units().flat_map(u16::to_be_bytes).collect();
         let marked = |mark: &[u8], body: &[u8]| [mark, body].concat();
         let with_bom = "\u{feff}a: 設定\rb\r".into();
-        for bytes in [marked(&[0xff, 0xfe], &little), marked(&[0xfe, 0xff], &big), little, big, with_bom] {
+        for bytes in [
+            marked(&[0xff, 0xfe], &little),
+            marked(&[0xfe, 0xff], &big),
+            little,
+            big,
+            with_bom,
+        ] {
             assert_eq!(decode(bytes), "a: 設定\nb\n");
         }
     }
 
     #[test]
     fn cutting_counts_characters() {
-        assert_eq!((clip("日本語です", 3), clip("日本語", 3)), ("日本…".into(), "日本語".into()));
-        assert_eq!((tail("日本語", 2), tail("日本語", 9), tail("日本語", 0)), ("本語", "日本語", ""));
+        assert_eq!(
+            (clip("日本語です", 3), clip("日本語", 3)),
+            ("日本…".into(), "日本語".into())
+        );
+        assert_eq!(
+            (tail("日本語", 2), tail("日本語", 9), tail("日本語", 0)),
+            ("本語", "日本語", "")
+        );
     }
 
     #[test]
     fn a_fence_closes_only_on_its_own_kind() {
         let text = "a\n````\n```\nb\n~~~~\n````\n```c```\nd\n~~~\ne";
-        assert_eq!(unfenced(text).map(|(_, line)| line).collect::<Vec<_>>(), ["a", "```c```", "d"]);
+        assert_eq!(
+            unfenced(text).map(|(_, line)| line).collect::<Vec<_>>(),
+            ["a", "```c```", "d"]
+        );
     }
 }

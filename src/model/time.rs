@@ -24,27 +24,50 @@ impl Time {
         if let Ok(time) = zoned {
             return Some(Self(time.to_utc()));
         }
-        let plain = text.trim_end_matches(['Z', 'z']).trim_end_matches(" UTC").replace('/', "-");
+        let plain = text
+            .trim_end_matches(['Z', 'z'])
+            .trim_end_matches(" UTC")
+            .replace('/', "-");
         let year_first = plain.bytes().take_while(u8::is_ascii_digit).count() >= 4;
-        let time = ["%Y-%m-%dT%H:%M:%S%.f", "%Y-%m-%d %H:%M:%S%.f", "%Y-%m-%dT%H:%M", "%Y-%m-%d %H:%M"]
-            .iter()
-            .find_map(|format| NaiveDateTime::parse_from_str(&plain, format).ok().filter(|_| year_first));
+        let time = [
+            "%Y-%m-%dT%H:%M:%S%.f",
+            "%Y-%m-%d %H:%M:%S%.f",
+            "%Y-%m-%dT%H:%M",
+            "%Y-%m-%d %H:%M",
+        ]
+        .iter()
+        .find_map(|format| {
+            NaiveDateTime::parse_from_str(&plain, format)
+                .ok()
+                .filter(|_| year_first)
+        });
         let dates: &[&str] = if year_first {
             &["%Y-%m-%d", "%Y.%m.%d", "%Y%m%d", "%Y年%m月%d日"]
         } else {
             &["%d %B %Y", "%B %d, %Y", "%B %d %Y", "%d-%B-%Y"]
         };
-        let midnight =
-            || dates.iter().find_map(|format| NaiveDate::parse_from_str(&plain, format).ok())?.and_hms_opt(0, 0, 0);
+        let midnight = || {
+            dates
+                .iter()
+                .find_map(|format| NaiveDate::parse_from_str(&plain, format).ok())?
+                .and_hms_opt(0, 0, 0)
+        };
         time.or_else(midnight).map(|time| Self(time.and_utc()))
     }
 
     pub fn plus(self, span: Duration) -> Self {
-        TimeDelta::from_std(span).ok().and_then(|span| self.0.checked_add_signed(span)).map_or(self, Self)
+        TimeDelta::from_std(span)
+            .ok()
+            .and_then(|span| self.0.checked_add_signed(span))
+            .map_or(self, Self)
     }
 
     pub fn minus(self, span: Duration) -> Self {
-        TimeDelta::from_std(span).ok().and_then(|span| self.0.checked_sub_signed(span)).map(Self).unwrap_or_default()
+        TimeDelta::from_std(span)
+            .ok()
+            .and_then(|span| self.0.checked_sub_signed(span))
+            .map(Self)
+            .unwrap_or_default()
     }
 
     /// The time since `earlier`; zero if that is later.
@@ -53,7 +76,12 @@ impl Time {
     }
 
     pub fn start_of_day(self) -> Self {
-        Self(self.0.date_naive().and_time(chrono::NaiveTime::MIN).and_utc())
+        Self(
+            self.0
+                .date_naive()
+                .and_time(chrono::NaiveTime::MIN)
+                .and_utc(),
+        )
     }
 
     /// For people: `2026-01-02 03:04 UTC`.
@@ -93,7 +121,8 @@ impl Serialize for Time {
 impl<'de> Deserialize<'de> for Time {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let text = String::deserialize(deserializer)?;
-        Self::parse(&text).ok_or_else(|| serde::de::Error::custom(format!("`{text}` is not a date")))
+        Self::parse(&text)
+            .ok_or_else(|| serde::de::Error::custom(format!("`{text}` is not a date")))
     }
 }
 
@@ -117,13 +146,23 @@ mod tests {
             "2026-02-03T09:00:00+0900",
             "Tue, 3 Feb 2026 00:00:00 +0000",
         ] {
-            assert_eq!(Time::parse(text).map(|t| t.to_string()).as_deref(), Some("2026-02-03T00:00:00.000Z"), "{text}");
+            assert_eq!(
+                Time::parse(text).map(|t| t.to_string()).as_deref(),
+                Some("2026-02-03T00:00:00.000Z"),
+                "{text}"
+            );
         }
     }
 
     #[test]
     fn an_ambiguous_date_is_not_guessed() {
-        for text in ["03/02/2026", "3-2-26", "03.02.2026", "01/02/03 10:00", "soon"] {
+        for text in [
+            "03/02/2026",
+            "3-2-26",
+            "03.02.2026",
+            "01/02/03 10:00",
+            "soon",
+        ] {
             assert_eq!(Time::parse(text), None, "{text}");
         }
     }

@@ -33,11 +33,22 @@ impl Project {
     }
 
     /// The call, with all that the engine needs to judge it.
-    pub fn call(&self, ToolUse { id, call, questions }: ToolUse, can_ask: bool) -> Call {
+    pub fn call(
+        &self,
+        ToolUse {
+            id,
+            call,
+            questions,
+        }: ToolUse,
+        can_ask: bool,
+    ) -> Call {
         let reading = self.reading(&call);
         let mut changes = Vec::new();
         for effect in reading.findings.iter().map(|finding| &finding.effect) {
-            if let Some((folder, path)) = effect.changed_path().and_then(|path| self.tree.locate(path)) {
+            if let Some((folder, path)) = effect
+                .changed_path()
+                .and_then(|path| self.tree.locate(path))
+            {
                 changes.push(Change {
                     path,
                     checkout: self.tree.checkout(&folder),
@@ -59,22 +70,35 @@ impl Project {
             reading,
             changes,
             questions,
-            scope: Scope { allowed: env::allowed_paths(), strict: env::strict_scope() },
+            scope: Scope {
+                allowed: env::allowed_paths(),
+                strict: env::strict_scope(),
+            },
             can_ask,
         }
     }
 
     /// Whether git says that it would reach the default branch, a workflow's base, or a branch that cannot be told.
     pub fn is_a_merge(&self, landing: &Landing, workflows: &[Workflow]) -> bool {
-        let default = self.branches().and_then(|branches| branches.default_branch());
-        let is_a_base = |branch: &str| workflows.iter().any(|workflow| workflow.place.base_branch() == Some(branch));
-        landing::resolve(landing, &self.folder).iter().any(|arrival| match &arrival.to {
-            _ if arrival.cargo == Cargo::NewCommit => false,
-            Destination::Local(branch) | Destination::Remote { branch, .. } => {
-                default.as_ref() == Some(branch) || is_a_base(branch)
-            }
-            Destination::Base { .. } | Destination::UnknownPullRequest { .. } | Destination::Unknown => true,
-        })
+        let default = self
+            .branches()
+            .and_then(|branches| branches.default_branch());
+        let is_a_base = |branch: &str| {
+            workflows
+                .iter()
+                .any(|workflow| workflow.place.base_branch() == Some(branch))
+        };
+        landing::resolve(landing, &self.folder)
+            .iter()
+            .any(|arrival| match &arrival.to {
+                _ if arrival.cargo == Cargo::NewCommit => false,
+                Destination::Local(branch) | Destination::Remote { branch, .. } => {
+                    default.as_ref() == Some(branch) || is_a_base(branch)
+                }
+                Destination::Base { .. }
+                | Destination::UnknownPullRequest { .. }
+                | Destination::Unknown => true,
+            })
     }
 
     /// Whether the call lands nothing, and changes no other checkout than the actor's.
@@ -88,31 +112,59 @@ impl Project {
         let mut folders = BTreeSet::new();
         for change in &call.changes {
             let within = PathBuf::from(&change.path);
-            let inner = within.ancestors().filter(|inner| !inner.as_os_str().is_empty());
+            let inner = within
+                .ancestors()
+                .filter(|inner| !inner.as_os_str().is_empty());
             let with_state = inner.filter(|inner| root::has_state(&self.root().join(inner)));
-            folders.extend(with_state.map(|inner| self.tree.folder_of(&change.checkout).join(inner)));
+            folders
+                .extend(with_state.map(|inner| self.tree.folder_of(&change.checkout).join(inner)));
         }
-        let project = |folder: PathBuf| Self::at(Roots::of(&folder), self.cwd.clone(), self.actor.clone());
-        folders.into_iter().map(project).map(|project| Self { depth: Depth::Glance, ..project }).collect()
+        let project =
+            |folder: PathBuf| Self::at(Roots::of(&folder), self.cwd.clone(), self.actor.clone());
+        folders
+            .into_iter()
+            .map(project)
+            .map(|project| Self {
+                depth: Depth::Glance,
+                ..project
+            })
+            .collect()
     }
 
     /// If held branches have moved during a call that could have moved them, has that judged as things stood before.
     pub fn judge_moves(&mut self, id: &CallId, call: &ToolCall) -> Result<()> {
-        let Some(branches) = self.branches() else { return Ok(()) };
-        let whole = || store::peek(self.root(), clock::now(), store::Proof::Checksum).map(|peek| peek.contents);
+        let Some(branches) = self.branches() else {
+            return Ok(());
+        };
+        let whole = || {
+            store::peek(self.root(), clock::now(), store::Proof::Checksum).map(|peek| peek.contents)
+        };
         let before = self.excerpt().map_or_else(whole, Ok)?.in_git.held_tips;
         let (mut rewound, mut arrivals) = (super::Rewound::new(), Vec::new());
         for (name, old) in before {
-            let Some(new) = branches.tip(&name).filter(|new| *new != old) else { continue };
-            let to = match name.strip_prefix("refs/remotes/").and_then(|rest| rest.split_once('/')) {
+            let Some(new) = branches.tip(&name).filter(|new| *new != old) else {
+                continue;
+            };
+            let to = match name
+                .strip_prefix("refs/remotes/")
+                .and_then(|rest| rest.split_once('/'))
+            {
                 None => Destination::Local(name.trim_start_matches("refs/heads/").to_owned()),
                 // What a fetch brings was on the remote already.
-                Some(_) if branches.history.last_move(&name).as_deref() != Some("update by push") => continue,
-                Some((remote, branch)) => {
-                    Destination::Remote { remote: Some(remote.to_owned()), branch: branch.to_owned() }
+                Some(_)
+                    if branches.history.last_move(&name).as_deref() != Some("update by push") =>
+                {
+                    continue;
                 }
+                Some((remote, branch)) => Destination::Remote {
+                    remote: Some(remote.to_owned()),
+                    branch: branch.to_owned(),
+                },
             };
-            arrivals.push(Arrival { to, cargo: Cargo::Commits(vec![new]) });
+            arrivals.push(Arrival {
+                to,
+                cargo: Cargo::Commits(vec![new]),
+            });
             rewound.insert(name, old);
         }
         if arrivals.is_empty() {
@@ -124,8 +176,11 @@ impl Project {
         }
         self.rewound = rewound;
         self.is_narrow = false;
-        let judged =
-            self.decide(&Landed { call: id.summary(), is_overt: reading.landings().next().is_some(), arrivals });
+        let judged = self.decide(&Landed {
+            call: id.summary(),
+            is_overt: reading.landings().next().is_some(),
+            arrivals,
+        });
         self.rewound.clear();
         // It may have landed any workflow, and not only the actor's.
         self.depth = Depth::Thorough;

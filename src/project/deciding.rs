@@ -10,7 +10,9 @@ use crate::disk::{checks, clock, env, files};
 use crate::engine::{self, Decision, Facts, Input, State};
 use crate::host::sandbox;
 use crate::model::ours::PREFERENCES_FILE;
-use crate::model::{Actor, Channel, Decided, Error, Message, Messages, Need, Outbox, Result, Time, Undecided, text};
+use crate::model::{
+    Actor, Channel, Decided, Error, Message, Messages, Need, Outbox, Result, Time, Undecided, text,
+};
 use crate::say;
 use crate::store::{self, Author, Contents, Proof, Store, Whose};
 use crate::workflow::DETACHED;
@@ -55,7 +57,10 @@ struct Trial<Verdict> {
 impl Project {
     /// Decides, and commits what follows.
     pub fn decide<I: Input>(&mut self, input: &I) -> Result<I::Verdict> {
-        if let Some(verdict) = self.excerpt().and_then(|excerpt| self.idle_verdict(&excerpt, true, input)) {
+        if let Some(verdict) = self
+            .excerpt()
+            .and_then(|excerpt| self.idle_verdict(&excerpt, true, input))
+        {
             return Ok(verdict);
         }
         let earlier = self.messages.alerts.len();
@@ -69,7 +74,11 @@ impl Project {
     /// Calls the person through `notify.command`, and keeps the alert for the terminal.
     pub fn alert(&mut self, moment: &Moment, alert: Message) {
         if let Some(command) = &moment.facts.prefs.notify.command {
-            let title = moment.view().workflow().map(|workflow| format!("{}: ", workflow.title)).unwrap_or_default();
+            let title = moment
+                .view()
+                .workflow()
+                .map(|workflow| format!("{}: ", workflow.title))
+                .unwrap_or_default();
             let line = text::clip(&text::one_line(&(title + &self.voice.say(&alert))), 1000);
             // One that does not read its input is no fault.
             if let Err(error) = checks::notify(command, self.root(), &line)
@@ -111,28 +120,53 @@ impl Project {
         if let Some(excerpt) = self.excerpt() {
             return self.idle_verdict(&excerpt, true, input);
         }
-        let peek = store::peek(self.root(), clock::now(), Proof::Checksum).ok().filter(|peek| peek.is_sound)?;
+        let peek = store::peek(self.root(), clock::now(), Proof::Checksum)
+            .ok()
+            .filter(|peek| peek.is_sound)?;
         self.idle_verdict(&peek.contents, false, input)
     }
 
     /// The actor's part of the state, if that is large and the input is narrow.
     pub(super) fn excerpt(&self) -> Option<Contents> {
-        let session = self.actor.session.as_deref().filter(|_| self.is_narrow && store::is_large(self.root()))?;
-        let branch = self.tree.checkout(&self.folder).branch.filter(|branch| branch != DETACHED)?;
+        let session = self
+            .actor
+            .session
+            .as_deref()
+            .filter(|_| self.is_narrow && store::is_large(self.root()))?;
+        let branch = self
+            .tree
+            .checkout(&self.folder)
+            .branch
+            .filter(|branch| branch != DETACHED)?;
         let mut branches = self.tree.repository()?.former_names(&branch);
         branches.push(branch);
-        store::load_excerpt(self.root(), Whose { session, branches: &branches })
+        store::load_excerpt(
+            self.root(),
+            Whose {
+                session,
+                branches: &branches,
+            },
+        )
     }
 
-    fn idle_verdict<I: Input>(&mut self, contents: &Contents, is_excerpt: bool, input: &I) -> Option<I::Verdict> {
+    fn idle_verdict<I: Input>(
+        &mut self,
+        contents: &Contents,
+        is_excerpt: bool,
+        input: &I,
+    ) -> Option<I::Verdict> {
         let mut fetched = Fetched::default();
         fetched.is_excerpt = is_excerpt;
-        let caught_up = self.catch_up(contents, Vec::new(), clock::now(), &mut fetched).ok()?;
+        let caught_up = self
+            .catch_up(contents, Vec::new(), clock::now(), &mut fetched)
+            .ok()?;
         let Moment { state, facts, .. } = &caught_up.moment;
         if caught_up.has_changed() || self.is_handled(&caught_up.moment) {
             return None;
         }
-        let decision = engine::decide(state.clone(), facts, input).ok().filter(|decision| decision.is_idle(state))?;
+        let decision = engine::decide(state.clone(), facts, input)
+            .ok()
+            .filter(|decision| decision.is_idle(state))?;
         self.messages.add(decision.outbox.messages);
         Some(decision.verdict)
     }
@@ -140,14 +174,22 @@ impl Project {
     /// Whether another registration of the hook has acted on the event.
     fn is_handled(&self, moment: &Moment) -> bool {
         let notes = &moment.state.sessions.current.notes;
-        self.delivery.as_ref().is_some_and(|delivery| notes.has_handled(delivery, moment.facts.now))
+        self.delivery
+            .as_ref()
+            .is_some_and(|delivery| notes.has_handled(delivery, moment.facts.now))
     }
 
     /// With `may_lag`, a verdict that changes nothing stands even if the files cannot be brought up to date.
     fn conclude<I: Input>(&mut self, input: &I, may_lag: bool) -> Result<(I::Verdict, Moment)> {
         let mut fetched = Fetched::default();
-        let Trial { outcome, moment, is_behind } = self.try_out(input, &mut fetched)?;
-        let Some((verdict, messages)) = outcome else { return self.enact(input, self.open()?, &mut fetched) };
+        let Trial {
+            outcome,
+            moment,
+            is_behind,
+        } = self.try_out(input, &mut fetched)?;
+        let Some((verdict, messages)) = outcome else {
+            return self.enact(input, self.open()?, &mut fetched);
+        };
         if is_behind {
             match self.open() {
                 Ok(opened) => return self.enact(input, opened, &mut fetched),
@@ -165,10 +207,16 @@ impl Project {
             debug_assert!(!env::panic_requested(), "a panic was requested");
             let (is_behind, moment) = (!is_sound || caught_up.has_changed(), caught_up.moment);
             if self.is_handled(&moment) {
-                return Ok(Trial { outcome: None, moment, is_behind });
+                return Ok(Trial {
+                    outcome: None,
+                    moment,
+                    is_behind,
+                });
             }
             let outcome = match engine::decide(moment.state.clone(), &moment.facts, input) {
-                Ok(decision) => decision.is_idle(&moment.state).then_some((decision.verdict, decision.outbox.messages)),
+                Ok(decision) => decision
+                    .is_idle(&moment.state)
+                    .then_some((decision.verdict, decision.outbox.messages)),
                 Err(Undecided::Refused(error)) if !is_behind => return Err(error),
                 // Only the registration that has claimed the event runs the checks.
                 Err(Undecided::Refused(_) | Undecided::Needs(Need::Checks)) => None,
@@ -177,7 +225,11 @@ impl Project {
                     continue;
                 }
             };
-            return Ok(Trial { outcome, moment, is_behind });
+            return Ok(Trial {
+                outcome,
+                moment,
+                is_behind,
+            });
         }
         Err(Error::new(say::work_kept_changing(), say::try_again()))
     }
@@ -192,16 +244,29 @@ impl Project {
         let mut first = Some(first);
         for _ in 0..=MAX_FETCHES {
             let (mut store, repairs) = first.take().map_or_else(|| self.open(), Ok)?;
-            let CaughtUp { mut stored, mut moment, outbox } =
-                self.catch_up(store.contents(), repairs, clock::now(), fetched)?;
+            let CaughtUp {
+                mut stored,
+                mut moment,
+                outbox,
+            } = self.catch_up(store.contents(), repairs, clock::now(), fetched)?;
             if let Some(delivery) = self.delivery.take() {
-                self.is_repeat = !moment.state.sessions.current.notes.claim(&delivery, moment.facts.now);
+                self.is_repeat = !moment
+                    .state
+                    .sessions
+                    .current
+                    .notes
+                    .claim(&delivery, moment.facts.now);
             }
             if self.is_repeat {
                 // What there is to catch up on is left to a hook whose reply is seen.
                 let mut state = stored.clone();
                 state.sessions.current.notes = moment.state.sessions.current.notes.clone();
-                self.commit(&mut store, &stored, &mut Moment { state, ..moment }, Outbox::default())?;
+                self.commit(
+                    &mut store,
+                    &stored,
+                    &mut Moment { state, ..moment },
+                    Outbox::default(),
+                )?;
                 return Err(Error::already_shown());
             }
             let decided = engine::decide(moment.state.clone(), &moment.facts, input);
@@ -210,7 +275,11 @@ impl Project {
                 stored = moment.state.clone();
             }
             match decided {
-                Ok(Decision { verdict, state, outbox }) => {
+                Ok(Decision {
+                    verdict,
+                    state,
+                    outbox,
+                }) => {
                     moment.state = state;
                     self.commit(&mut store, &stored, &mut moment, outbox)?;
                     return Ok((verdict, moment));
@@ -226,17 +295,34 @@ impl Project {
     }
 
     fn open(&self) -> Result<(Store, Vec<Message>)> {
-        let author = Author { actor: &self.actor, voice: self.voice, now: clock::now() };
+        let author = Author {
+            actor: &self.actor,
+            voice: self.voice,
+            now: clock::now(),
+        };
         let opened = Store::open(self.root(), self.patience, author);
-        opened
-            .map_err(|fault| if sandbox::is_inside() { Error::new(fault.cause, say::ran_in_sandbox()) } else { fault })
+        opened.map_err(|fault| {
+            if sandbox::is_inside() {
+                Error::new(fault.cause, say::ran_in_sandbox())
+            } else {
+                fault
+            }
+        })
     }
 
     /// Reads without the lock, and says whether the files need no repair.
     fn look(&mut self, fetched: &mut Fetched) -> Result<(CaughtUp, bool)> {
         let now = clock::now();
-        let proof = if self.actor.channel == Channel::Hook { Proof::Checksum } else { Proof::Digest };
-        let store::Peek { contents, notices, is_sound } = store::peek(self.root(), now, proof)?;
+        let proof = if self.actor.channel == Channel::Hook {
+            Proof::Checksum
+        } else {
+            Proof::Digest
+        };
+        let store::Peek {
+            contents,
+            notices,
+            is_sound,
+        } = store::peek(self.root(), now, proof)?;
         Ok((self.catch_up(&contents, notices, now, fetched)?, is_sound))
     }
 
@@ -247,7 +333,11 @@ impl Project {
         now: Time,
         fetched: &mut Fetched,
     ) -> Result<CaughtUp> {
-        let is_known = self.actor.session.as_deref().is_some_and(|id| contents.knows(id));
+        let is_known = self
+            .actor
+            .session
+            .as_deref()
+            .is_some_and(|id| contents.knows(id));
         if self.actor.channel == Channel::Agent && !is_known {
             self.actor = Actor::TERMINAL;
         }
@@ -257,19 +347,45 @@ impl Project {
         self.voice = facts.voice(&state);
         let Decision { state, outbox, .. } = engine::catch_up(state, &facts, repairs);
         let is_unsaved = !outbox.messages.notices.is_empty();
-        Ok(CaughtUp { stored, moment: Moment { state, facts, is_unsaved }, outbox })
+        Ok(CaughtUp {
+            stored,
+            moment: Moment {
+                state,
+                facts,
+                is_unsaved,
+            },
+            outbox,
+        })
     }
 
-    fn commit(&mut self, store: &mut Store, stored: &State, moment: &mut Moment, out: Outbox) -> Result<()> {
+    fn commit(
+        &mut self,
+        store: &mut Store,
+        stored: &State,
+        moment: &mut Moment,
+        out: Outbox,
+    ) -> Result<()> {
         let Moment { state, facts, .. } = moment;
         self.voice = facts.voice(state);
         for (path, text) in out.documents {
-            let path = if path == PREFERENCES_FILE { self.preferences_file.clone() } else { self.folder.join(path) };
+            let path = if path == PREFERENCES_FILE {
+                self.preferences_file.clone()
+            } else {
+                self.folder.join(path)
+            };
             files::save(&path, &text)?;
         }
         if !out.events.is_empty() || !state.is_stored_as(stored) {
             state.tidy(&self.actor, facts.now);
-            store.commit(state, out.events, Author { actor: &self.actor, voice: self.voice, now: facts.now })?;
+            store.commit(
+                state,
+                out.events,
+                Author {
+                    actor: &self.actor,
+                    voice: self.voice,
+                    now: facts.now,
+                },
+            )?;
         }
         self.messages.add(out.messages);
         Ok(())

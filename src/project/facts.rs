@@ -39,26 +39,44 @@ pub struct Fetched {
 
 impl Fetched {
     pub fn dirty_files(&mut self, folder: &Path) -> &Stamps {
-        self.dirty.entry(folder.to_owned()).or_insert_with(|| tree::stamps(folder, std::iter::empty()))
+        self.dirty
+            .entry(folder.to_owned())
+            .or_insert_with(|| tree::stamps(folder, std::iter::empty()))
     }
 }
 
 impl Project {
     /// Also chooses the workflow that is acted on, and places any that has no place yet.
-    pub(super) fn gather(&self, state: &mut State, now: Time, fetched: &mut Fetched) -> Result<Facts> {
+    pub(super) fn gather(
+        &self,
+        state: &mut State,
+        now: Time,
+        fetched: &mut Fetched,
+    ) -> Result<Facts> {
         let branches = self.branches();
         self.place_newcomers(&mut state.workflows);
         let here = self.tree.checkout(&self.folder);
-        let renamed = self.renamed_to(&state.workflows, &here).map(|workflow| workflow.id.clone());
+        let renamed = self
+            .renamed_to(&state.workflows, &here)
+            .map(|workflow| workflow.id.clone());
         state.workflows.subject = self.subject(&state.workflows, &here)?;
         if state.workflows.subject.is_none() && self.pinned_workflow.is_none() {
             state.workflows.subject.clone_from(&renamed);
         }
 
         let (prefs, withheld) = state.trust.apply(&self.preferences, self.root());
-        let reader = Reader { project: self, branches: branches.as_ref(), state, prefs: &prefs, here: &here };
+        let reader = Reader {
+            project: self,
+            branches: branches.as_ref(),
+            state,
+            prefs: &prefs,
+            here: &here,
+        };
         let all = &state.workflows.all;
-        let elsewhere = state.workflows.subject().filter(|subject| !subject.place.is_at(&here));
+        let elsewhere = state
+            .workflows
+            .subject()
+            .filter(|subject| !subject.place.is_at(&here));
         // An ordinary call reads no refs, since their file can be large.
         let (mut default_branch, mut held_tips) = (None, None);
         if let Some(branches) = &branches {
@@ -66,8 +84,13 @@ impl Project {
                 default_branch = branches.default_branch();
             }
             if self.depth > Depth::Glance {
-                let of_others = if fetched.is_excerpt { state.held_tips.keys().cloned().collect() } else { Vec::new() };
-                held_tips = Some(branches.held_tips(all, default_branch.as_ref(), &prefs, of_others));
+                let of_others = if fetched.is_excerpt {
+                    state.held_tips.keys().cloned().collect()
+                } else {
+                    Vec::new()
+                };
+                held_tips =
+                    Some(branches.held_tips(all, default_branch.as_ref(), &prefs, of_others));
             }
         }
         let mut facts = Facts {
@@ -80,8 +103,9 @@ impl Project {
             signature: fetched.signature.clone(),
             default_branch,
             renamed,
-            is_visiting: elsewhere
-                .is_some_and(|subject| subject.place.is_provisional() && self.is_visiting(subject, &here)),
+            is_visiting: elsewhere.is_some_and(|subject| {
+                subject.place.is_provisional() && self.is_visiting(subject, &here)
+            }),
             held_tips,
             evidence: BTreeMap::new(),
             interview_spec: self.interview_spec(state),
@@ -94,8 +118,15 @@ impl Project {
             here: here.clone(),
         };
         facts.evidence = reader.all(&facts, fetched);
-        if let Some((_, checks)) = fetched.checks.as_ref().filter(|(about, _)| *about == position(state, &facts))
-            && let Some(evidence) = state.workflows.subject.as_ref().and_then(|id| facts.evidence.get_mut(id))
+        if let Some((_, checks)) = fetched
+            .checks
+            .as_ref()
+            .filter(|(about, _)| *about == position(state, &facts))
+            && let Some(evidence) = state
+                .workflows
+                .subject
+                .as_ref()
+                .and_then(|id| facts.evidence.get_mut(id))
         {
             evidence.checks = Some(checks.clone());
         }
@@ -113,21 +144,34 @@ impl Project {
     }
 
     fn person(&self) -> Option<String> {
-        let (_, history) = self.tree.git().filter(|_| self.with_history && self.actor.consent().is_some())?;
+        let (_, history) = self
+            .tree
+            .git()
+            .filter(|_| self.with_history && self.actor.consent().is_some())?;
         Some(text::clip(&text::one_line(&history.user()?), 100)).filter(|name| !name.is_empty())
     }
 
     /// The workflow whose branch has been renamed to the one that is checked out.
     fn renamed_to<'a>(&self, workflows: &'a Workflows, here: &Checkout) -> Option<&'a Workflow> {
-        let new = here.branch.as_ref().filter(|_| !workflows.all.is_empty() && workflows.at(here).is_none())?;
+        let new = here
+            .branch
+            .as_ref()
+            .filter(|_| !workflows.all.is_empty() && workflows.at(here).is_none())?;
         let branches = self.branches()?;
         let former = branches.repository.former_names(new);
-        let is_it = |old: &str| former.iter().any(|name| name == old) && branches.tip(&local_ref(old)).is_none();
-        workflows.all.iter().find(|workflow| workflow.place.branch().is_some_and(is_it))
+        let is_it = |old: &str| {
+            former.iter().any(|name| name == old) && branches.tip(&local_ref(old)).is_none()
+        };
+        workflows
+            .all
+            .iter()
+            .find(|workflow| workflow.place.branch().is_some_and(is_it))
     }
 
     fn is_visiting(&self, workflow: &Workflow, here: &Checkout) -> bool {
-        let (Some(branches), Some(branch), Some(base)) = (self.branches(), &here.branch, &workflow.place.base) else {
+        let (Some(branches), Some(branch), Some(base)) =
+            (self.branches(), &here.branch, &workflow.place.base)
+        else {
             return false;
         };
         let tip = branches.tip(&local_ref(branch));
@@ -136,12 +180,23 @@ impl Project {
 
     /// The spec of the session's interview, while that awaits consent.
     fn interview_spec(&self, state: &State) -> Option<String> {
-        let inquiry = state.sessions.current.interview.inquiry.as_ref().filter(|inquiry| inquiry.awaits_person())?;
+        let inquiry = state
+            .sessions
+            .current
+            .interview
+            .inquiry
+            .as_ref()
+            .filter(|inquiry| inquiry.awaits_person())?;
         let in_any_checkout = || {
-            self.tree.linked_folders().iter().find_map(|folder| files::read_small(&folder.join(inquiry.spec_path())))
+            self.tree
+                .linked_folders()
+                .iter()
+                .find_map(|folder| files::read_small(&folder.join(inquiry.spec_path())))
         };
         let read = |folder: &Path| files::read_small(&folder.join(inquiry.spec_path()));
-        read(&self.folder).or_else(|| read(self.root())).or_else(in_any_checkout)
+        read(&self.folder)
+            .or_else(|| read(self.root()))
+            .or_else(in_any_checkout)
     }
 
     pub(super) fn fetch(&self, need: Need, moment: &Moment, fetched: &mut Fetched) -> Result<()> {
@@ -156,30 +211,55 @@ impl Project {
                 fetched.wants_weakenings = true;
             }
             Need::Signature(line) => {
-                fetched.signature =
-                    Some(Signature { text: signing::sign(&self.folder, &line)?, of: text::digest(line) });
+                fetched.signature = Some(Signature {
+                    text: signing::sign(&self.folder, &line)?,
+                    of: text::digest(line),
+                });
             }
             Need::Checks => {
                 let timeout = Duration::from_secs(facts.prefs.verify.timeout_seconds);
-                let outcome =
-                    checks::run(&facts.prefs.verify.commands, &facts.situation(state).evidence.folder, timeout);
+                let outcome = checks::run(
+                    &facts.prefs.verify.commands,
+                    &facts.situation(state).evidence.folder,
+                    timeout,
+                );
                 fetched.checks = Some((position(state, facts), outcome));
                 fetched.dirty.clear();
             }
             Need::Sample(folder) => {
-                let watches: Vec<_> =
-                    state.sessions.current.notes.watches().iter().filter(|watch| watch.folder == folder).collect();
+                let watches: Vec<_> = state
+                    .sessions
+                    .current
+                    .notes
+                    .watches()
+                    .iter()
+                    .filter(|watch| watch.folder == folder)
+                    .collect();
                 fetched.sample = Some(sample(&self.root().join(&folder), &watches));
             }
             Need::Rescues(discards) => {
-                fetched.rescues = Some(discards.iter().filter_map(|work| rescue(work, facts.now)).collect())
+                fetched.rescues = Some(
+                    discards
+                        .iter()
+                        .filter_map(|work| rescue(work, facts.now))
+                        .collect(),
+                )
             }
             Need::TextBefore(file) => {
-                fetched.text_before = Some(files::read_text(&file, MAX_TEXT_BEFORE).ok().flatten().unwrap_or_default());
+                fetched.text_before = Some(
+                    files::read_text(&file, MAX_TEXT_BEFORE)
+                        .ok()
+                        .flatten()
+                        .unwrap_or_default(),
+                );
             }
             Need::Inspection(ids) => fetched.inspected.extend(ids),
             Need::Shipments(traffic) => {
-                let harbour = Harbour { view: moment.view(), branches: self.branches(), folder: &self.folder };
+                let harbour = Harbour {
+                    view: moment.view(),
+                    branches: self.branches(),
+                    folder: &self.folder,
+                };
                 fetched.shipments = Some(harbour.shipments(&traffic));
             }
         }
@@ -189,13 +269,28 @@ impl Project {
 
 fn sample(folder: &Path, watches: &[&Watch]) -> Sample {
     let stamps = tree::stamps(folder, watches.iter().flat_map(|watch| watch.files()));
-    let head = git::Repository::around(folder).and_then(|checkout| checkout.tip(&checkout.branch()?));
+    let head =
+        git::Repository::around(folder).and_then(|checkout| checkout.tip(&checkout.branch()?));
     let mut committed = BTreeMap::new();
-    for start in watches.iter().filter_map(|watch| watch.head.as_ref()).filter(|start| Some(*start) != head.as_ref()) {
+    for start in watches
+        .iter()
+        .filter_map(|watch| watch.head.as_ref())
+        .filter(|start| Some(*start) != head.as_ref())
+    {
         let stamp = |name: String| (name.clone(), tree::stamp(&folder.join(name)));
-        committed.insert(start.clone(), git::committed_since(folder, start).into_iter().map(stamp).collect());
+        committed.insert(
+            start.clone(),
+            git::committed_since(folder, start)
+                .into_iter()
+                .map(stamp)
+                .collect(),
+        );
     }
-    Sample { head, stamps, committed }
+    Sample {
+        head,
+        stamps,
+        committed,
+    }
 }
 
 /// None if nothing would be lost.
@@ -208,7 +303,19 @@ fn rescue(work: &Discard, now: Time) -> Option<Rescue> {
 
 /// What an outcome of the checks is about: a task, whatever is committed while they run, or else one commit.
 fn position(state: &State, facts: &Facts) -> String {
-    let Some(workflow) = state.workflows.subject() else { return String::new() };
-    let sighting = facts.situation(state).evidence.sighting.as_ref().filter(|_| workflow.has_reached_gate_3());
-    format!("{} {} {:?}", workflow.id, workflow.progress.done, sighting.map(|sighting| &sighting.head))
+    let Some(workflow) = state.workflows.subject() else {
+        return String::new();
+    };
+    let sighting = facts
+        .situation(state)
+        .evidence
+        .sighting
+        .as_ref()
+        .filter(|_| workflow.has_reached_gate_3());
+    format!(
+        "{} {} {:?}",
+        workflow.id,
+        workflow.progress.done,
+        sighting.map(|sighting| &sighting.head)
+    )
 }

@@ -94,7 +94,10 @@ pub struct Moment {
 
 impl Moment {
     pub fn view(&self) -> View<'_> {
-        View { state: &self.state, facts: &self.facts }
+        View {
+            state: &self.state,
+            facts: &self.facts,
+        }
     }
 
     /// For a command that is for people only, and that does its work outside the engine.
@@ -110,28 +113,49 @@ impl Project {
             Some(cwd) => files::resolve(cwd),
             None => files::resolve(&std::env::current_dir().map_err(files::fault(Path::new(".")))?),
         };
-        let shell_session = actor.session.as_deref().filter(|_| actor.channel == Channel::Agent);
-        let roots = root::find(env::project_root(), environment::launch_folder(), &cwd, shell_session)?;
+        let shell_session = actor
+            .session
+            .as_deref()
+            .filter(|_| actor.channel == Channel::Agent);
+        let roots = root::find(
+            env::project_root(),
+            environment::launch_folder(),
+            &cwd,
+            shell_session,
+        )?;
         Ok(Self::at(roots, cwd, actor))
     }
 
     fn at(roots: Roots, cwd: PathBuf, actor: Actor) -> Self {
         let tree = Tree::new(roots);
-        let (shared, local) = (tree.root.join(PREFERENCES_FILE), tree.local.join(PREFERENCES_FILE));
-        let is_bare = || tree.repository().is_some_and(|repository| repository.main_checkout().is_none());
+        let (shared, local) = (
+            tree.root.join(PREFERENCES_FILE),
+            tree.local.join(PREFERENCES_FILE),
+        );
+        let is_bare = || {
+            tree.repository()
+                .is_some_and(|repository| repository.main_checkout().is_none())
+        };
         let is_local = shared != local && !shared.exists() && (local.exists() || is_bare());
         let preferences_file = if is_local { local } else { shared };
         let preferences = match files::read_text(&preferences_file, config::MAX_BYTES) {
             Ok(Some(text)) => config::File::parse(&text),
-            Ok(None) if preferences_file.with_file_name(MISNAMED).exists() => config::File::misnamed(MISNAMED),
+            Ok(None) if preferences_file.with_file_name(MISNAMED).exists() => {
+                config::File::misnamed(MISNAMED)
+            }
             Ok(None) => config::File::absent(),
             Err(error) => config::File::unreadable("", &error.to_string()),
         };
         Self {
-            folder: tree.folder_around(&cwd).unwrap_or_else(|| tree.local.clone()),
+            folder: tree
+                .folder_around(&cwd)
+                .unwrap_or_else(|| tree.local.clone()),
             tree,
             cwd,
-            voice: Voice { language: preferences.language, has_slash_command: false },
+            voice: Voice {
+                language: preferences.language,
+                has_slash_command: false,
+            },
             preferences,
             preferences_file,
             actor,
@@ -157,8 +181,15 @@ impl Project {
 
     /// The folder whose settings of that scope a client reads here. A worktree has the main checkout's local ones.
     pub fn settings_folder(&self, scope: Scope) -> &Path {
-        let has_main_checkout = self.tree.repository().is_some_and(|repository| repository.main_checkout().is_some());
-        if scope == Scope::Local && has_main_checkout { self.root() } else { &self.tree.local }
+        let has_main_checkout = self
+            .tree
+            .repository()
+            .is_some_and(|repository| repository.main_checkout().is_some());
+        if scope == Scope::Local && has_main_checkout {
+            self.root()
+        } else {
+            &self.tree.local
+        }
     }
 
     fn branches(&self) -> Option<Branches<'_>> {

@@ -21,13 +21,21 @@ impl Roots {
         let in_main_checkout = || {
             let repository = Repository::around(local).filter(Repository::is_linked_worktree)?;
             let within = paths::below(repository.top(), local)?;
-            let shared: PathBuf =
-                repository.main_checkout().unwrap_or(repository.common()).join(within).components().collect();
+            let shared: PathBuf = repository
+                .main_checkout()
+                .unwrap_or(repository.common())
+                .join(within)
+                .components()
+                .collect();
             // A state that git tracks is in every checkout, and is none of theirs.
-            let is_own = has_state(local) && !(has_state(&shared) && crate::disk::git::tracks(local, STATE_FILE));
+            let is_own = has_state(local)
+                && !(has_state(&shared) && crate::disk::git::tracks(local, STATE_FILE));
             (shared.is_dir() && !is_own).then_some(shared)
         };
-        Self { shared: in_main_checkout().unwrap_or_else(|| local.to_owned()), local: local.to_owned() }
+        Self {
+            shared: in_main_checkout().unwrap_or_else(|| local.to_owned()),
+            local: local.to_owned(),
+        }
     }
 }
 
@@ -41,18 +49,30 @@ pub fn find(
 ) -> Result<Roots> {
     if let Some(root) = explicit.map(|root| files::resolve(&paths::join(cwd, root))) {
         if !root.is_dir() {
-            let cause = format!("CCC_PROJECT_ROOT names {}, which is not a folder.", root.display());
+            let cause = format!(
+                "CCC_PROJECT_ROOT names {}, which is not a folder.",
+                root.display()
+            );
             return Err(Error::new(cause, "Correct it, or unset it."));
         }
-        return Ok(Roots { shared: root.clone(), local: root });
+        return Ok(Roots {
+            shared: root.clone(),
+            local: root,
+        });
     }
     // The worktree that a session was launched in may have been removed since.
-    let start = launch.map(|launch| files::resolve(&paths::join(cwd, launch))).filter(|launch| launch.exists());
+    let start = launch
+        .map(|launch| files::resolve(&paths::join(cwd, launch)))
+        .filter(|launch| launch.exists());
     let start = start.as_deref().unwrap_or(cwd);
     let mut around = start.ancestors().filter_map(project_at);
-    let Some(nearest) = around.next() else { return Ok(Roots::of(start)) };
+    let Some(nearest) = around.next() else {
+        return Ok(Roots::of(start));
+    };
     match shell_session {
-        Some(session) if !knows(&nearest, session) => Ok(around.find(|roots| knows(roots, session)).unwrap_or(nearest)),
+        Some(session) if !knows(&nearest, session) => Ok(around
+            .find(|roots| knows(roots, session))
+            .unwrap_or(nearest)),
         _ => Ok(nearest),
     }
 }
@@ -68,9 +88,12 @@ pub fn project_at(folder: &Path) -> Option<Roots> {
 }
 
 pub fn has_state(folder: &Path) -> bool {
-    [STATE_FILE, LOG_FILE].iter().any(|name| folder.join(name).exists())
+    [STATE_FILE, LOG_FILE]
+        .iter()
+        .any(|name| folder.join(name).exists())
 }
 
 fn knows(roots: &Roots, session: &str) -> bool {
-    files::read_small(&roots.shared.join(STATE_FILE)).is_some_and(|state| state.contains(&format!("\"{session}\":")))
+    files::read_small(&roots.shared.join(STATE_FILE))
+        .is_some_and(|state| state.contains(&format!("\"{session}\":")))
 }

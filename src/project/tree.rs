@@ -28,14 +28,25 @@ pub struct Tree {
 impl Tree {
     pub fn new(Roots { shared, local }: Roots) -> Self {
         let repository = Repository::around(&local);
-        let within = repository.as_ref().and_then(|repository| paths::below(repository.top(), &local));
+        let within = repository
+            .as_ref()
+            .and_then(|repository| paths::below(repository.top(), &local));
         let within = within.unwrap_or_default();
-        let history = repository.as_ref().map(|repository| History::new(repository.top()));
-        Self { root: shared, local, within, git: repository.zip(history) }
+        let history = repository
+            .as_ref()
+            .map(|repository| History::new(repository.top()));
+        Self {
+            root: shared,
+            local,
+            within,
+            git: repository.zip(history),
+        }
     }
 
     pub fn git(&self) -> Option<(&Repository, &History)> {
-        self.git.as_ref().map(|(repository, history)| (repository, history))
+        self.git
+            .as_ref()
+            .map(|(repository, history)| (repository, history))
     }
 
     pub fn repository(&self) -> Option<&Repository> {
@@ -44,7 +55,10 @@ impl Tree {
 
     /// What git puts before a path from the project's folder.
     pub fn prefix(&self) -> String {
-        self.within.iter().map(|part| format!("{}/", part.to_string_lossy())).collect()
+        self.within
+            .iter()
+            .map(|part| format!("{}/", part.to_string_lossy()))
+            .collect()
     }
 
     fn folder_in(&self, top: &Path) -> PathBuf {
@@ -58,7 +72,9 @@ impl Tree {
         };
         let mut checkout = Repository::around(path)?;
         // A submodule, or any repository inside ours, is part of the checkout around it.
-        while !paths::same(checkout.top(), ours.top()) && !paths::same(checkout.common(), ours.common()) {
+        while !paths::same(checkout.top(), ours.top())
+            && !paths::same(checkout.common(), ours.common())
+        {
             checkout = Repository::around(checkout.top().parent()?)?;
         }
         Some(self.folder_in(checkout.top())).filter(|folder| paths::is_within(folder, path))
@@ -66,7 +82,10 @@ impl Tree {
 
     /// The project's folder in each linked worktree.
     pub fn linked_folders(&self) -> Vec<PathBuf> {
-        let tops = self.repository().map(Repository::worktrees).unwrap_or_default();
+        let tops = self
+            .repository()
+            .map(Repository::worktrees)
+            .unwrap_or_default();
         tops.iter().map(|top| self.folder_in(top)).collect()
     }
 
@@ -77,12 +96,17 @@ impl Tree {
 
     /// How the state names a project folder, with its branch. A rebase does not take a checkout off its branch.
     pub fn checkout(&self, folder: &Path) -> Checkout {
-        let branch = self.repository_at(folder).and_then(|repository| match repository.branch()? {
-            branch if branch == DETACHED => repository.interrupted_branch().or(Some(branch)),
-            branch => Some(branch),
-        });
+        let branch =
+            self.repository_at(folder)
+                .and_then(|repository| match repository.branch()? {
+                    branch if branch == DETACHED => {
+                        repository.interrupted_branch().or(Some(branch))
+                    }
+                    branch => Some(branch),
+                });
         Checkout {
-            folder: paths::below(&self.root, folder).map_or_else(|| folder.display().to_string(), |way| slashed(&way)),
+            folder: paths::below(&self.root, folder)
+                .map_or_else(|| folder.display().to_string(), |way| slashed(&way)),
             branch,
         }
     }
@@ -101,11 +125,20 @@ impl Tree {
 
 /// A stamp, which any write changes, for each file in `folder` that may differ from the last commit,
 /// and for each of `also`.
-pub fn stamps<'a>(folder: &Path, also: impl Iterator<Item = &'a String>) -> BTreeMap<String, String> {
+pub fn stamps<'a>(
+    folder: &Path,
+    also: impl Iterator<Item = &'a String>,
+) -> BTreeMap<String, String> {
     let found = dirty_files(folder).unwrap_or_else(|| walk(folder));
-    let names = found.iter().filter_map(|path| paths::below(folder, path)).map(|way| slashed(&way));
+    let names = found
+        .iter()
+        .filter_map(|path| paths::below(folder, path))
+        .map(|way| slashed(&way));
     let names = names.filter(|name| !ours::FILES.iter().any(|ours| name.starts_with(ours)));
-    names.chain(also.cloned()).map(|name| (name.clone(), stamp(&folder.join(name)))).collect()
+    names
+        .chain(also.cloned())
+        .map(|name| (name.clone(), stamp(&folder.join(name))))
+        .collect()
 }
 
 /// A build folder's files, and what may be the sandbox's, count only if git tracks them.
@@ -113,8 +146,15 @@ fn dirty_files(folder: &Path) -> Option<Vec<PathBuf>> {
     let repository = Repository::around(folder)?;
     let mut dirty = git::dirty_files(folder)?;
     let is_built = |path: &str| path.rsplit('/').skip(1).any(guard::is_build_folder);
-    dirty.retain(|path, is_tracked| *is_tracked || !(is_built(path) || is_placeholder(repository.top(), path)));
-    Some(dirty.into_keys().map(|path| repository.top().join(path)).collect())
+    dirty.retain(|path, is_tracked| {
+        *is_tracked || !(is_built(path) || is_placeholder(repository.top(), path))
+    });
+    Some(
+        dirty
+            .into_keys()
+            .map(|path| repository.top().join(path))
+            .collect(),
+    )
 }
 
 /// While any command runs in the host's sandbox, empty files stand in for the settings files that it protects.
@@ -126,16 +166,25 @@ fn is_placeholder(folder: &Path, name: &str) -> bool {
 }
 
 fn slashed(path: &Path) -> String {
-    path.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
+    path.iter()
+        .map(|part| part.to_string_lossy())
+        .collect::<Vec<_>>()
+        .join("/")
 }
 
 pub fn stamp(path: &Path) -> String {
-    let Ok(found) = fs::symlink_metadata(path) else { return "gone".into() };
+    let Ok(found) = fs::symlink_metadata(path) else {
+        return "gone".into();
+    };
     // A small file is stamped by content, since two writes can fall within one tick of the file system's clock.
     if let Ok(Some(content)) = files::read_text(path, 16 * 1024) {
         return text::head(&text::digest(content), 12).to_owned();
     }
-    let modified = found.modified().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok()).unwrap_or_default();
+    let modified = found
+        .modified()
+        .ok()
+        .and_then(|time| time.duration_since(UNIX_EPOCH).ok())
+        .unwrap_or_default();
     format!("{:x}-{:x}", found.len(), modified.as_micros())
 }
 

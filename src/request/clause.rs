@@ -57,21 +57,27 @@ impl Clause {
     }
 
     pub fn changes(&self) -> bool {
-        self.is_order() && (self.verb_is(CHANGING_VERBS) || self.verb == "want") && !self.wants_answer()
+        self.is_order()
+            && (self.verb_is(CHANGING_VERBS) || self.verb == "want")
+            && !self.wants_answer()
     }
 
     /// Whether it orders code that will itself do things, or a plan of such code.
     pub fn creates_a_program(&self) -> bool {
         self.is_order()
             && self.verb_is("add create write implement build want")
-            && self.object().last().is_some_and(|head| head.kind == Kind::Code || head.is_a(classes::named("@program")))
+            && self.object().last().is_some_and(|head| {
+                head.kind == Kind::Code || head.is_a(classes::named("@program"))
+            })
     }
 
     fn wants_answer(&self) -> bool {
         const ANSWERS: &str = "explanation overview summary answer opinion advice rundown walkthrough breakdown idea \
             thought suggestion recommendation option alternative help";
         self.verb_is(ASKING_VERBS)
-            || self.verb == "give" && self.rest.open_with("me us") && !self.rest.mention("access right permission")
+            || self.verb == "give"
+                && self.rest.open_with("me us")
+                && !self.rest.mention("access right permission")
             || self.verb == "want" && self.object().end_with(ANSWERS)
             || self.verb == "let" && self.rest.after("me|us know").is_some()
     }
@@ -79,16 +85,27 @@ impl Clause {
     /// The noun phrase that the verb acts on. Its last word is its head.
     pub fn object(&self) -> &[Word] {
         let rest = self.rest.as_slice();
-        let rest = rest.after("rid of; me|us a|an; up|out|down|off|back|together|over|away with?").unwrap_or(rest);
-        let rest =
-            rest.after("all|some|each|any of; some? kind|sort of; a kind|sort|bunch|lot|couple of").unwrap_or(rest);
+        let rest = rest
+            .after("rid of; me|us a|an; up|out|down|off|back|together|over|away with?")
+            .unwrap_or(rest);
+        let rest = rest
+            .after("all|some|each|any of; some? kind|sort of; a kind|sort|bunch|lot|couple of")
+            .unwrap_or(rest);
         rest.until(OBJECT_ENDS)
     }
 
     /// Quotes no literal, address or identifier, so a secret is never stored half cut.
     pub fn evidence(&self, rule: &Rule) -> Grounds {
-        let text = if self.japanese.is_empty() { spell(&self.words, " ") } else { self.japanese.clone() };
-        Grounds { rule: rule.name, phrase: text.chars().take(PHRASE).collect(), confidence: rule.confidence }
+        let text = if self.japanese.is_empty() {
+            spell(&self.words, " ")
+        } else {
+            self.japanese.clone()
+        };
+        Grounds {
+            rule: rule.name,
+            phrase: text.chars().take(PHRASE).collect(),
+            confidence: rule.confidence,
+        }
     }
 }
 
@@ -96,12 +113,15 @@ impl Clause {
 pub fn spell(words: &[Word], separator: &str) -> String {
     let spelled = words.iter().map(|word| match word.kind {
         Kind::Japanese => word.text.as_str(),
-        Kind::Plain | Kind::Number | Kind::Version | Kind::File if word.text.len() <= 24 => word.text.as_str(),
+        Kind::Plain | Kind::Number | Kind::Version | Kind::File if word.text.len() <= 24 => {
+            word.text.as_str()
+        }
         _ => "…",
     });
     spelled.collect::<Vec<_>>().join(separator)
 }
 
 pub fn is_verb(word: &Word) -> bool {
-    word.kind == Kind::Plain && (word.is(CHANGING_VERBS) || word.is(ASKING_VERBS) || word.is(CHORE_VERBS))
+    word.kind == Kind::Plain
+        && (word.is(CHANGING_VERBS) || word.is(ASKING_VERBS) || word.is(CHORE_VERBS))
 }

@@ -19,7 +19,8 @@ const WISHES: &str = "i|we really|also|just|now|still? want|need|wanna|gotta|sho
     it? would|itd be great|nice|cool|good|awesome|helpful; itd be great|nice|cool|good|awesome|helpful; \
     the|this|our|my app|site|project|product|website|game needs";
 /// A command typed as a prompt is an order to run it.
-const TOOLS: &str = "git|npm|pnpm|yarn|cargo|terraform|kubectl|helm|twine|gem|poetry|fly|vercel|firebase";
+const TOOLS: &str =
+    "git|npm|pnpm|yarn|cargo|terraform|kubectl|helm|twine|gem|poetry|fly|vercel|firebase";
 const BANS: &str = "dont|never|avoid ever?; do not ever?; no need to; not; you|we|i shouldnt|mustnt|cant|cannot; \
     you|we should|must not|never; i|we dont want|need you? to";
 const AUXILIARIES: &str = "is|are|was|were|does|did|has|isnt|arent|doesnt|didnt|am|shall|any _; \
@@ -51,7 +52,10 @@ enum Link {
 pub fn clauses(sentence: &Sentence) -> Vec<Clause> {
     let mut clauses: Vec<Clause> = Vec::new();
     let mut link = Link::Loose;
-    for part in sentence.words.split_inclusive(|word| word.kind == Kind::Pause) {
+    for part in sentence
+        .words
+        .split_inclusive(|word| word.kind == Kind::Pause)
+    {
         let (mut words, pause) = match part.split_last() {
             Some((last, words)) if last.kind == Kind::Pause => (words, last.text.as_str()),
             _ => (part, ""),
@@ -60,15 +64,26 @@ pub fn clauses(sentence: &Sentence) -> Vec<Clause> {
             let (own, later) = words.split_at(clause_length(words));
             let mut clause = parse(own);
             if let Some(previous) = clauses.last() {
-                let link = if own.open_with("and or nor") { Link::And } else { link };
+                let link = if own.open_with("and or nor") {
+                    Link::And
+                } else {
+                    link
+                };
                 clause.mood = mood_after(previous, link, &clause);
             }
             clauses.push(clause);
             (words, link) = (later, Link::Loose);
         }
-        link = if pause == "," { Link::Comma } else { Link::Loose };
+        link = if pause == "," {
+            Link::Comma
+        } else {
+            Link::Loose
+        };
     }
-    if let Some(last) = clauses.last_mut().filter(|last| sentence.has_question_mark && last.mood == Mood::Statement) {
+    if let Some(last) = clauses
+        .last_mut()
+        .filter(|last| sentence.has_question_mark && last.mood == Mood::Statement)
+    {
         last.mood = Mood::Question;
     }
     clauses
@@ -94,7 +109,8 @@ fn clause_length(words: &[Word]) -> usize {
             return true;
         }
         let is_joined = after.open_with("and then so or please pls plz lets");
-        let runs_on = before.end_with(REMARKS) && !before.end_with("question") || before.end_with("questions");
+        let runs_on = before.end_with(REMARKS) && !before.end_with("question")
+            || before.end_with("questions");
         let is_asking = || before.mention(QUESTION_WORDS) || before.end_with("do");
         let is_aside = after.after("can|could you|u; i want|need").is_some() && !is_asking();
         (is_joined || is_aside || runs_on && frame(before.split_at(lead).1).0 != Mood::Question)
@@ -104,14 +120,20 @@ fn clause_length(words: &[Word]) -> usize {
                 _ => true,
             }
     };
-    (lead + 1..words.len()).find(is_boundary).unwrap_or(words.len())
+    (lead + 1..words.len())
+        .find(is_boundary)
+        .unwrap_or(words.len())
 }
 
 pub fn after_fillers(mut words: &[Word]) -> &[Word] {
     loop {
         match (words.after(PREAMBLES), words.split_first()) {
             (Some(rest), _) => words = rest,
-            (None, Some((first, rest))) if first.is(FILLERS) && words.after("no need").is_none() => words = rest,
+            (None, Some((first, rest)))
+                if first.is(FILLERS) && words.after("no need").is_none() =>
+            {
+                words = rest
+            }
             _ => return words,
         }
     }
@@ -121,11 +143,16 @@ fn parse(words: &[Word]) -> Clause {
     let (mood, body) = frame(after_fillers(words));
     let (verb, rest) = match (mood, body.split_first()) {
         (Mood::Statement | Mood::Question, _) | (_, None) => ("", body),
-        (_, Some((verb, rest))) if is_verb(verb) && !is_wished_thing(mood, words, body) => (verb.text.as_str(), rest),
+        (_, Some((verb, rest))) if is_verb(verb) && !is_wished_thing(mood, words, body) => {
+            (verb.text.as_str(), rest)
+        }
         (Mood::Wish, _) => ("want", body),
         (_, Some((verb, rest))) => (verb.text.as_str(), rest),
     };
-    let stem = body.first().filter(|_| mood == Mood::Order).and_then(gerund_stem);
+    let stem = body
+        .first()
+        .filter(|_| mood == Mood::Order)
+        .and_then(gerund_stem);
     Clause {
         mood,
         verb: stem.unwrap_or_else(|| verb.to_owned()),
@@ -140,44 +167,69 @@ fn gerund_stem(word: &Word) -> Option<String> {
     let stem = word.text.strip_suffix("ing")?;
     let undoubled = stem.strip_suffix(|_: char| true)?;
     let candidates = [stem.to_owned(), format!("{stem}e"), undoubled.to_owned()];
-    candidates.into_iter().find(|text| is_verb(&Word::new(text, Kind::Plain)))
+    candidates
+        .into_iter()
+        .find(|text| is_verb(&Word::new(text, Kind::Plain)))
 }
 
 /// "We need search" wishes for a thing, though "search" can be a verb.
 fn is_wished_thing(mood: Mood, words: &[Word], body: &[Word]) -> bool {
-    mood == Mood::Wish && words.split_at(words.len() - body.len()).0.end_with("want need like love")
+    mood == Mood::Wish
+        && words
+            .split_at(words.len() - body.len())
+            .0
+            .end_with("want need like love")
 }
 
 /// The mood that the opening words set, and the words from the verb on.
 fn frame(words: &[Word]) -> (Mood, &[Word]) {
     if let Some(rest) = words.after("can|could we|i have|get") {
-        let is_known = rest.open_with("the this that it rid") && !rest.mention("deployed shipped released");
+        let is_known =
+            rest.open_with("the this that it rid") && !rest.mention("deployed shipped released");
         return (if is_known { Mood::Question } else { Mood::Wish }, rest);
     }
     if let Some(rest) = words.after(REQUESTS).map(after_fillers) {
         return match rest.after("not") {
             Some(rest) => (Mood::Ban, rest),
-            None if rest.first().is_some_and(|word| is_verb(word) || gerund_stem(word).is_some()) => {
+            None if rest
+                .first()
+                .is_some_and(|word| is_verb(word) || gerund_stem(word).is_some()) =>
+            {
                 (Mood::Order, rest)
             }
             None => (Mood::Question, words),
         };
     }
-    if let Some(rest) = words.after(TOOLS).filter(|rest| rest.first().is_some_and(is_verb) && !has_predicate(rest)) {
+    if let Some(rest) = words
+        .after(TOOLS)
+        .filter(|rest| rest.first().is_some_and(is_verb) && !has_predicate(rest))
+    {
         return (Mood::Order, rest);
     }
-    if words.open_with(QUESTION_WORDS) && !is_condition(words) || words.after(AUXILIARIES).is_some() {
+    if words.open_with(QUESTION_WORDS) && !is_condition(words) || words.after(AUXILIARIES).is_some()
+    {
         return (Mood::Question, words);
     }
     if let Some(rest) = words.after(BANS) {
         return (Mood::Ban, after_fillers(rest));
     }
     if let Some(rest) = words.after(WISHES) {
-        let rest = rest.after("to have|get; if you could|can; if we had; to").unwrap_or(rest);
-        return (if rest.open_with("not never") { Mood::Ban } else { Mood::Wish }, after_fillers(rest));
+        let rest = rest
+            .after("to have|get; if you could|can; if we had; to")
+            .unwrap_or(rest);
+        return (
+            if rest.open_with("not never") {
+                Mood::Ban
+            } else {
+                Mood::Wish
+            },
+            after_fillers(rest),
+        );
     }
     match words.split_first() {
-        Some((verb, rest)) if is_verb(verb) && !has_predicate(rest) && words.after(COMPOUNDS).is_none() => {
+        Some((verb, rest))
+            if is_verb(verb) && !has_predicate(rest) && words.after(COMPOUNDS).is_none() =>
+        {
             (Mood::Order, words)
         }
         _ => (Mood::Statement, words),
@@ -192,31 +244,48 @@ fn has_predicate(rest: &[Word]) -> bool {
 }
 
 fn is_condition(words: &[Word]) -> bool {
-    words.open_with("if when whenever") && words.after("when is|are|was|were|do|does|did|will|should|can").is_none()
+    words.open_with("if when whenever")
+        && words
+            .after("when is|are|was|were|do|does|did|will|should|can")
+            .is_none()
 }
 
 /// An order takes on the mood of a clause that governs it: "how do I build and deploy", "don't tag or release".
 fn mood_after(previous: &Clause, link: Link, clause: &Clause) -> Mood {
-    if previous.mood == Mood::Reported && !clause.words.open_with("but so") || introduces_speech(previous) {
+    if previous.mood == Mood::Reported && !clause.words.open_with("but so")
+        || introduces_speech(previous)
+    {
         return Mood::Reported;
     }
-    let is_bare = clause.words.until(&clause.verb).iter().all(|word| word.is("and or nor then"));
+    let is_bare = clause
+        .words
+        .until(&clause.verb)
+        .iter()
+        .all(|word| word.is("and or nor then"));
     if clause.mood != Mood::Order || !is_bare {
         return clause.mood;
     }
     let before = previous.words.as_slice();
-    let has_inner_verb = before.around("to|that|which|can|should|will|would|could|must").any(|(lead, rest)| {
-        (!previous.is_order() || lead.mention(PROGRAMS))
-            && rest.first().is_some_and(|word| is_verb(word) || word.text.ends_with('s'))
-    });
+    let has_inner_verb = before
+        .around("to|that|which|can|should|will|would|could|must")
+        .any(|(lead, rest)| {
+            (!previous.is_order() || lead.mention(PROGRAMS))
+                && rest
+                    .first()
+                    .is_some_and(|word| is_verb(word) || word.text.ends_with('s'))
+        });
     let is_go_ahead = before.mention(REMARKS) || before.mention("you youre ci ok");
     match (previous.mood, link) {
         (Mood::Ban, Link::And) if !previous.verb_is("ask bother wait worry interview") => Mood::Ban,
         (Mood::Question | Mood::Behaviour | Mood::Wish, Link::And) => previous.mood,
         (Mood::Statement, Link::And) if !is_go_ahead => Mood::Statement,
         (Mood::Order, Link::And) if has_inner_verb => Mood::Behaviour,
-        (Mood::Order, Link::And) if previous.asks() && before.say("how|whether|if to|i|we") => Mood::Question,
-        (Mood::Statement, Link::Comma) if is_condition(after_fillers(before)) && !is_go_ahead => Mood::Behaviour,
+        (Mood::Order, Link::And) if previous.asks() && before.say("how|whether|if to|i|we") => {
+            Mood::Question
+        }
+        (Mood::Statement, Link::Comma) if is_condition(after_fillers(before)) && !is_go_ahead => {
+            Mood::Behaviour
+        }
         _ => Mood::Order,
     }
 }

@@ -47,7 +47,11 @@ pub fn look_up(text: &str) -> Option<(&'static str, &str)> {
     let first = text.chars().next()?;
     let entries = GLOSSARY.match_indices(first).filter_map(|(at, _)| {
         let (before, entry) = GLOSSARY.split_at(at);
-        let (japanese, english) = entry.split(' ').next().filter(|_| before.ends_with(' '))?.split_once('=')?;
+        let (japanese, english) = entry
+            .split(' ')
+            .next()
+            .filter(|_| before.ends_with(' '))?
+            .split_once('=')?;
         Some((english, text.strip_prefix(japanese)?))
     });
     entries.min_by_key(|(_, rest)| rest.len())

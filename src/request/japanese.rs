@@ -18,13 +18,19 @@ const BANS: &str = "ないで ないでほしい ないでおいて しない �
 pub fn clauses(sentence: &Sentence) -> Vec<Clause> {
     let parts = cut(&sentence.words);
     let mut clauses: Vec<_> = parts.iter().map(|words| parse(words)).collect();
-    let Some((last, earlier)) = clauses.split_last_mut() else { return clauses };
+    let Some((last, earlier)) = clauses.split_last_mut() else {
+        return clauses;
+    };
     if last.mood == Mood::Statement && sentence.has_question_mark {
         last.mood = Mood::Question;
     }
     // The te-form orders at the end of a sentence, but only links within a report.
-    let is_report = last.mood == Mood::Statement && ends_in(without_courtesies(&last.japanese), "た いる い ない");
-    for clause in earlier.iter_mut().filter(|clause| is_report && ends_in(&clause.japanese, "て てから")) {
+    let is_report = last.mood == Mood::Statement
+        && ends_in(without_courtesies(&last.japanese), "た いる い ない");
+    for clause in earlier
+        .iter_mut()
+        .filter(|clause| is_report && ends_in(&clause.japanese, "て てから"))
+    {
         clause.mood = Mood::Statement;
     }
     clauses
@@ -35,7 +41,10 @@ fn cut(words: &[Word]) -> Vec<Vec<Word>> {
     let mut part = Vec::new();
     for word in words {
         match word.kind {
-            Kind::Pause if part.last().is_some_and(|last: &Word| ends_in(&last.text, "を に は の")) => {}
+            Kind::Pause
+                if part
+                    .last()
+                    .is_some_and(|last: &Word| ends_in(&last.text, "を に は の")) => {}
             Kind::Pause => parts.push(std::mem::take(&mut part)),
             Kind::Japanese => {
                 let mut rest = word.text.as_str();
@@ -50,19 +59,28 @@ fn cut(words: &[Word]) -> Vec<Vec<Word>> {
         }
     }
     parts.push(part);
-    parts.retain(|part| part.iter().any(|word| word.kind != Kind::Japanese || !word.text.is_empty()));
+    parts.retain(|part| {
+        part.iter()
+            .any(|word| word.kind != Kind::Japanese || !word.text.is_empty())
+    });
     parts
 }
 
 fn split_at_connective(text: &str) -> Option<(&str, &str)> {
-    let mut splits = text.char_indices().map(|(at, c)| (c, text.split_at(at + c.len_utf8())));
-    let (_, (before, after)) = splits.find(|&(c, (before, _))| is_hiragana(c) && ends_in(before, CONNECTIVES))?;
+    let mut splits = text
+        .char_indices()
+        .map(|(at, c)| (c, text.split_at(at + c.len_utf8())));
+    let (_, (before, after)) =
+        splits.find(|&(c, (before, _))| is_hiragana(c) && ends_in(before, CONNECTIVES))?;
     // 「ください」と言われた reports the order, and のです is no connective.
     (!after.is_empty() && !after.starts_with(['と', 'す'])).then_some((before, after))
 }
 
 fn without_courtesies(mut text: &str) -> &str {
-    while let Some(rest) = COURTESIES.split(' ').find_map(|courtesy| text.strip_suffix(courtesy)) {
+    while let Some(rest) = COURTESIES
+        .split(' ')
+        .find_map(|courtesy| text.strip_suffix(courtesy))
+    {
         text = rest;
     }
     text
@@ -71,23 +89,44 @@ fn without_courtesies(mut text: &str) -> &str {
 fn parse(source: &[Word]) -> Clause {
     let japanese = spell(source, "");
     let mut phrases = gloss(source);
-    let ends_in_verb = phrases
-        .last()
-        .is_some_and(|last| last.role == Role::Unmarked && !last.has_ending && last.words.last().is_some_and(is_verb));
+    let ends_in_verb = phrases.last().is_some_and(|last| {
+        last.role == Role::Unmarked && !last.has_ending && last.words.last().is_some_and(is_verb)
+    });
     let mood = mood(&japanese, ends_in_verb);
     let is_bare_request = holds(&japanese, "でお願い でおねがい でよろしく");
     let has_verb = !is_bare_request && !matches!(mood, Mood::Statement | Mood::Question);
-    let verb = if has_verb { take_verb(&mut phrases) } else { String::new() };
+    let verb = if has_verb {
+        take_verb(&mut phrases)
+    } else {
+        String::new()
+    };
     // What stands unmarked between the object and the verb is an adverb, and must not become the object's head.
     let has_object = phrases.iter().any(|phrase| phrase.role == Role::Object);
-    for phrase in phrases.iter_mut().filter(|phrase| has_object && phrase.role == Role::Unmarked) {
-        phrase.role = if phrase.words.after("all $").is_some() { Role::Quantity } else { Role::Manner };
+    for phrase in phrases
+        .iter_mut()
+        .filter(|phrase| has_object && phrase.role == Role::Unmarked)
+    {
+        phrase.role = if phrase.words.after("all $").is_some() {
+            Role::Quantity
+        } else {
+            Role::Manner
+        };
     }
     phrases.sort_by_key(|phrase| phrase.role);
     let rest: Vec<_> = phrases.into_iter().flat_map(Phrase::into_words).collect();
-    let words =
-        Some(Word::new(&verb, Kind::Plain)).filter(|_| !verb.is_empty()).into_iter().chain(rest.clone()).collect();
-    Clause { mood, verb, rest, words, japanese, ..Clause::default() }
+    let words = Some(Word::new(&verb, Kind::Plain))
+        .filter(|_| !verb.is_empty())
+        .into_iter()
+        .chain(rest.clone())
+        .collect();
+    Clause {
+        mood,
+        verb,
+        rest,
+        words,
+        japanese,
+        ..Clause::default()
+    }
 }
 
 fn mood(text: &str, ends_in_verb: bool) -> Mood {
@@ -96,10 +135,12 @@ fn mood(text: &str, ends_in_verb: bool) -> Mood {
         Mood::Reported
     } else if ends_in(core, BANS) {
         Mood::Ban
-    } else if ends_in(core, "について って何") || holds(text, "どうやって なぜ どうして てもいい ても大丈夫")
+    } else if ends_in(core, "について って何")
+        || holds(text, "どうやって なぜ どうして てもいい ても大丈夫")
     {
         Mood::Question
-    } else if ends_in(core, ORDERS) && !ends_in(core, "ていて") && !ends_in(text, "てます てますか") || ends_in_verb
+    } else if ends_in(core, ORDERS) && !ends_in(core, "ていて") && !ends_in(text, "てます てますか")
+        || ends_in_verb
     {
         if holds(text, "ように ときは 時は 場合は") && !holds(text, "誰でも") {
             Mood::Behaviour
@@ -118,13 +159,19 @@ fn mood(text: &str, ends_in_verb: bool) -> Mood {
 /// The verb comes last; an order without a known one makes something so.
 fn take_verb(phrases: &mut Vec<Phrase>) -> String {
     phrases.retain(|phrase| !phrase.words.is_empty());
-    let Some(last) = phrases.last_mut() else { return String::new() };
+    let Some(last) = phrases.last_mut() else {
+        return String::new();
+    };
     let is_wish = last.words.end_with("want");
     let wish = last.words.pop_if(|_| is_wish);
     // In 公開にしてほしい the verb stands in the phrase before the wish.
     let last = phrases.iter_mut().rfind(|phrase| !phrase.words.is_empty());
-    let is_marked_object = wish.is_some() && last.as_ref().is_some_and(|last| last.role == Role::Object);
-    let verb = last.filter(|_| !is_marked_object).and_then(|last| last.words.pop_if(|word| is_verb(word))).or(wish);
+    let is_marked_object =
+        wish.is_some() && last.as_ref().is_some_and(|last| last.role == Role::Object);
+    let verb = last
+        .filter(|_| !is_marked_object)
+        .and_then(|last| last.words.pop_if(|word| is_verb(word)))
+        .or(wish);
     verb.map_or_else(|| "make".to_owned(), |verb| verb.text)
 }
 
@@ -159,7 +206,10 @@ impl Phrase {
             Role::From => Some("from"),
             Role::On => Some("on"),
         };
-        preposition.map(|text| Word::new(text, Kind::Plain)).into_iter().chain(self.words)
+        preposition
+            .map(|text| Word::new(text, Kind::Plain))
+            .into_iter()
+            .chain(self.words)
     }
 
     fn push(&mut self, word: Word) {
@@ -180,11 +230,18 @@ fn gloss(source: &[Word]) -> Vec<Phrase> {
         let mut rest = word.text.as_str();
         while let Some(first) = rest.chars().next() {
             if let Some((english, after)) = glossary::look_up(rest) {
-                english.split('+').for_each(|text| open.push(Word::new(text, Kind::Plain)));
+                english
+                    .split('+')
+                    .for_each(|text| open.push(Word::new(text, Kind::Plain)));
                 rest = after;
             } else if is_hiragana(first) {
-                match role(rest).filter(|_| first == 'を' || !open.has_ending && !open.words.is_empty()) {
-                    Some(role) => phrases.push(Phrase { role, ..std::mem::take(&mut open) }),
+                match role(rest)
+                    .filter(|_| first == 'を' || !open.has_ending && !open.words.is_empty())
+                {
+                    Some(role) => phrases.push(Phrase {
+                        role,
+                        ..std::mem::take(&mut open)
+                    }),
                     None => open.has_ending = true,
                 }
                 rest = rest.split_at(first.len_utf8()).1;

@@ -7,7 +7,8 @@ pub const FILLERS: &str = "ok okay k kk so now please pls plz kindly just also t
     basically claude anyway instead again lastly afterwards btw fine somehow fully manually officially urgently \
     seriously honestly dude bro lol possibly definitely hard";
 
-pub const QUESTION_WORDS: &str = "what whats why how hows where wheres when which who whos whose wdyt";
+pub const QUESTION_WORDS: &str =
+    "what whats why how hows where wheres when which who whos whose wdyt";
 
 pub const ASKING_VERBS: &str = "explain show tell describe list compare review summarize summarise find check look \
     read walk analyze analyse investigate search grep count see know understand clarify inspect audit verify confirm \

@@ -39,7 +39,10 @@ pub fn read(prompt: &str) -> Request {
     }
     let prose = Prose::of(prompt);
     if prose.is_machine_text {
-        return Request { is_machine_text: true, ..Request::default() };
+        return Request {
+            is_machine_text: true,
+            ..Request::default()
+        };
     }
     let prompt = Prompt::parse(&prose);
     let topic = Topic::of(&prompt);
@@ -47,12 +50,24 @@ pub fn read(prompt: &str) -> Request {
     let invitation = doubt::WANTS_INTERVIEW.grounds(&prompt);
     let wants_interview = invitation.is_some();
     let skip = skip::SKIP.grounds(&prompt).filter(|_| !wants_interview);
-    let doubt = invitation.or_else(|| doubt::OPEN_CHANGE.find(&prompt).and_then(|_| doubt::DOUBT.grounds(&prompt)));
+    let doubt = invitation.or_else(|| {
+        doubt::OPEN_CHANGE
+            .find(&prompt)
+            .and_then(|_| doubt::DOUBT.grounds(&prompt))
+    });
     let vague = vague::VAGUE.grounds(&prompt);
-    let high_risk = risk::HIGH_RISK.find(&prompt).and_then(|(order, rule)| Some((rule.risk?, order.evidence(rule))));
+    let high_risk = risk::HIGH_RISK
+        .find(&prompt)
+        .and_then(|(order, rule)| Some((rule.risk?, order.evidence(rule))));
     let wants_change = prompt.wants_change() || vague.is_some() || high_risk.is_some();
-    let trivial = trivial::TRIVIAL.grounds(&prompt).filter(|_| vague.is_none() && prompt.is_about_one_thing());
-    let changes: Vec<_> = prompt.clauses.iter().filter(|clause| clause.changes()).collect();
+    let trivial = trivial::TRIVIAL
+        .grounds(&prompt)
+        .filter(|_| vague.is_none() && prompt.is_about_one_thing());
+    let changes: Vec<_> = prompt
+        .clauses
+        .iter()
+        .filter(|clause| clause.changes())
+        .collect();
     let complexity = scale::complexity(&prompt, &changes, doubt.is_some() || vague.is_some());
     Request {
         is_machine_text: false,
@@ -79,10 +94,15 @@ pub fn read(prompt: &str) -> Request {
 
 /// `/name` or `/plugin:name`, as opposed to an absolute path.
 pub fn is_slash_command(prompt: &str) -> bool {
-    let name = prompt.split_whitespace().next().and_then(|first| first.strip_prefix('/'));
+    let name = prompt
+        .split_whitespace()
+        .next()
+        .and_then(|first| first.strip_prefix('/'));
     name.is_some_and(|name| {
         name.starts_with(char::is_alphabetic)
-            && name.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_' | ':'))
+            && name
+                .chars()
+                .all(|c| c.is_alphanumeric() || matches!(c, '-' | '_' | ':'))
             && !crate::model::text::listed("tmp etc usr var home opt srv mnt bin", name)
     })
 }

@@ -51,17 +51,24 @@ pub fn after<T: Text>(text: T, pattern: &str) -> Option<T> {
         [] => Some(text),
         [b'!', ..] if take(text).is_some() => None,
         [b'!', ..] => after(text, later),
-        [.., b'?'] => take(text).and_then(|rest| after(rest, later)).or_else(|| after(text, later)),
-        [.., b'*'] | b".." => {
-            successors(Some(text), |&text| take(text)).take(LONGEST_RUN).find_map(|rest| after(rest, later))
-        }
+        [.., b'?'] => take(text)
+            .and_then(|rest| after(rest, later))
+            .or_else(|| after(text, later)),
+        [.., b'*'] | b".." => successors(Some(text), |&text| take(text))
+            .take(LONGEST_RUN)
+            .find_map(|rest| after(rest, later)),
         _ => after(take(text)?, later),
     }
 }
 
 fn first_slot(pattern: &str) -> (&str, &str) {
     let pattern = pattern.trim_ascii_start();
-    pattern.split_at(pattern.bytes().position(|byte| byte == b' ').unwrap_or(pattern.len()))
+    pattern.split_at(
+        pattern
+            .bytes()
+            .position(|byte| byte == b' ')
+            .unwrap_or(pattern.len()),
+    )
 }
 
 pub fn items(slot: &str) -> impl Iterator<Item = &str> {
@@ -77,17 +84,25 @@ impl Text for &[Word] {
     }
 
     fn past(self, item: &str) -> impl Iterator<Item = Self> {
-        self.iter().enumerate().filter(|(_, word)| fits(word, item)).map(move |(at, _)| self.split_at(at + 1).1)
+        self.iter()
+            .enumerate()
+            .filter(|(_, word)| fits(word, item))
+            .map(move |(at, _)| self.split_at(at + 1).1)
     }
 }
 
 impl Text for &str {
     fn take(self, item: &str) -> Option<Self> {
-        if item == "$" { self.is_empty().then_some(self) } else { self.strip_prefix(item) }
+        if item == "$" {
+            self.is_empty().then_some(self)
+        } else {
+            self.strip_prefix(item)
+        }
     }
 
     fn past(self, item: &str) -> impl Iterator<Item = Self> {
-        self.match_indices(item).map(move |(at, found)| self.split_at(at + found.len()).1)
+        self.match_indices(item)
+            .map(move |(at, found)| self.split_at(at + found.len()).1)
     }
 }
 

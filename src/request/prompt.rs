@@ -25,7 +25,10 @@ pub struct Prompt {
 
 impl Prompt {
     pub fn parse(prose: &Prose) -> Self {
-        let mut prompt = Self { has_paste: prose.has_paste, ..Self::default() };
+        let mut prompt = Self {
+            has_paste: prose.has_paste,
+            ..Self::default()
+        };
         let mut lead_in: Option<(Mood, usize)> = None;
         let mut was_in_list = false;
         let mut paragraph = 0;
@@ -33,24 +36,37 @@ impl Prompt {
             let ends_block = sentence.opens_paragraph || was_in_list && !sentence.is_list_item;
             // A lead-in whose block was a fence or a log governs nothing after it.
             lead_in.take_if(|(_, first)| ends_block && (index > *first || prose.has_paste));
-            paragraph += usize::from(sentence.opens_paragraph || was_in_list != sentence.is_list_item);
-            let mut clauses =
-                if sentence.is_japanese() { japanese::clauses(sentence) } else { english::clauses(sentence) };
+            paragraph +=
+                usize::from(sentence.opens_paragraph || was_in_list != sentence.is_list_item);
+            let mut clauses = if sentence.is_japanese() {
+                japanese::clauses(sentence)
+            } else {
+                english::clauses(sentence)
+            };
             for clause in &mut clauses {
                 clause.sentence = index;
                 clause.paragraph = paragraph;
                 match lead_in {
                     Some((Mood::Reported, _)) => clause.mood = Mood::Reported,
-                    Some((mood, _)) if sentence.is_list_item && clause.mood == Mood::Order => clause.mood = mood,
+                    Some((mood, _)) if sentence.is_list_item && clause.mood == Mood::Order => {
+                        clause.mood = mood
+                    }
                     _ => {}
                 }
             }
             if sentence.words.end_with(":") && lead_in.is_none() {
-                lead_in = clauses.last().and_then(mood_below).map(|mood| (mood, index + 1));
+                lead_in = clauses
+                    .last()
+                    .and_then(mood_below)
+                    .map(|mood| (mood, index + 1));
             }
             was_in_list = sentence.is_list_item;
-            let (reported, own): (Vec<_>, _) = clauses.into_iter().partition(|clause| clause.mood == Mood::Reported);
-            prompt.has_paste |= reported.iter().any(|clause| clause.words.iter().any(Word::is_anchor));
+            let (reported, own): (Vec<_>, _) = clauses
+                .into_iter()
+                .partition(|clause| clause.mood == Mood::Reported);
+            prompt.has_paste |= reported
+                .iter()
+                .any(|clause| clause.words.iter().any(Word::is_anchor));
             prompt.clauses.extend(own);
         }
         Self::of(prompt.clauses, prompt.has_paste)
@@ -58,13 +74,23 @@ impl Prompt {
 
     fn of(clauses: Vec<Clause>, has_paste: bool) -> Self {
         let length = clauses.iter().map(|clause| clause.words.len()).sum();
-        Self { ends_asking: clauses.last().is_some_and(Clause::asks), clauses, has_paste, length }
+        Self {
+            ends_asking: clauses.last().is_some_and(Clause::asks),
+            clauses,
+            has_paste,
+            length,
+        }
     }
 
     /// Without the paragraphs that its first one introduces as somebody else's: "Summarise this."
     pub fn without_introduced_text(self) -> Self {
-        let mut paragraphs = self.clauses.chunk_by(|one, next| one.paragraph == next.paragraph).peekable();
-        let Some(first) = paragraphs.next().filter(|_| paragraphs.peek().is_some()) else { return self };
+        let mut paragraphs = self
+            .clauses
+            .chunk_by(|one, next| one.paragraph == next.paragraph)
+            .peekable();
+        let Some(first) = paragraphs.next().filter(|_| paragraphs.peek().is_some()) else {
+            return self;
+        };
         if !paste::LEAD_IN.holds(&Self::of(first.to_vec(), false)) {
             return self;
         }
@@ -79,14 +105,22 @@ impl Prompt {
 
     /// The clauses of a clause's sentence and of the two beside it, up to `NEARBY` of them.
     pub fn near(&self, clause: &Clause) -> impl Iterator<Item = &Clause> {
-        let start = self.clauses.partition_point(|other| other.sentence + 1 < clause.sentence);
+        let start = self
+            .clauses
+            .partition_point(|other| other.sentence + 1 < clause.sentence);
         let later = self.clauses.split_at(start).1.iter();
-        later.take_while(|other| other.sentence <= clause.sentence + 1).take(NEARBY)
+        later
+            .take_while(|other| other.sentence <= clause.sentence + 1)
+            .take(NEARBY)
     }
 
     /// The files that it names, sorted and without repeats.
     pub fn files(&self) -> Vec<&str> {
-        let mut files: Vec<_> = self.words().filter(|word| word.kind == Kind::File).map(|word| &*word.text).collect();
+        let mut files: Vec<_> = self
+            .words()
+            .filter(|word| word.kind == Kind::File)
+            .map(|word| &*word.text)
+            .collect();
         files.sort_unstable();
         files.dedup();
         files
@@ -102,7 +136,9 @@ impl Prompt {
     }
 
     pub fn wants_change(&self) -> bool {
-        self.clauses.iter().any(|clause| clause.changes() || states_a_fix(clause))
+        self.clauses
+            .iter()
+            .any(|clause| clause.changes() || states_a_fix(clause))
     }
 
     /// Whether it asks something and orders nothing but answers.
@@ -112,14 +148,26 @@ impl Prompt {
 
     /// Whether it has at most one order and one file, besides an ignore file.
     pub fn is_about_one_thing(&self) -> bool {
-        let orders = self.clauses.iter().filter(|clause| clause.is_order() && !clause.asks());
-        orders.count() <= 1 && self.files().iter().filter(|file| !file.ends_with("ignore")).count() <= 1
+        let orders = self
+            .clauses
+            .iter()
+            .filter(|clause| clause.is_order() && !clause.asks());
+        orders.count() <= 1
+            && self
+                .files()
+                .iter()
+                .filter(|file| !file.ends_with("ignore"))
+                .count()
+                <= 1
     }
 }
 
 /// "It should be 5400."
 fn states_a_fix(clause: &Clause) -> bool {
-    clause.mood == Mood::Statement && clause.words.say("should|must be|say|read|return|print|show|use|not")
+    clause.mood == Mood::Statement
+        && clause
+            .words
+            .say("should|must be|say|read|return|print|show|use|not")
 }
 
 /// The mood that a line ending in a colon gives to the block below it.
@@ -129,10 +177,12 @@ fn mood_below(lead_in: &Clause) -> Option<Mood> {
         Some(Mood::Reported)
     } else if lead_in.mood == Mood::Ban || words.say("out of scope; non goals; not do; later $") {
         Some(Mood::Ban)
-    } else if words.end_with("should must will to that can") && !words.say("you to|should|must; need|want|have to")
+    } else if words.end_with("should must will to that can")
+        && !words.say("you to|should|must; need|want|have to")
         || lead_in.creates_a_program()
         || words.mention("requirement criteria behaviour behavior")
-        || lead_in.mood == Mood::Statement && words.last().is_some_and(|last| last.kind == Kind::File)
+        || lead_in.mood == Mood::Statement
+            && words.last().is_some_and(|last| last.kind == Kind::File)
     {
         Some(Mood::Behaviour)
     } else {

@@ -27,15 +27,27 @@ pub struct Prose {
 impl Prose {
     pub fn of(prompt: &str) -> Self {
         if prompt.trim_start().starts_with(COMPACTION) {
-            return Self { is_machine_text: true, ..Self::default() };
+            return Self {
+                is_machine_text: true,
+                ..Self::default()
+            };
         }
-        let mut scanner = Scanner { rest: prompt, is_one_line: !prompt.trim().contains('\n'), ..Scanner::default() };
+        let mut scanner = Scanner {
+            rest: prompt,
+            is_one_line: !prompt.trim().contains('\n'),
+            ..Scanner::default()
+        };
         while !scanner.rest.is_empty() {
             scanner.line();
         }
         let text = scanner.kept.into_text();
         let is_machine_text = scanner.has_machine_tag && text.trim().is_empty();
-        Self { text, has_paste: scanner.has_paste, is_machine_text, mode: scanner.mode }
+        Self {
+            text,
+            has_paste: scanner.has_paste,
+            is_machine_text,
+            mode: scanner.mode,
+        }
     }
 }
 
@@ -60,7 +72,9 @@ impl<'a> Scanner<'a> {
         } else if let Some(mode) = mode_marker(line) {
             self.mode = Some(mode);
             self.rest = after;
-        } else if is_pasted(line, self.is_one_line) && !(self.kept.is_empty() && is_indented_prose(line)) {
+        } else if is_pasted(line, self.is_one_line)
+            && !(self.kept.is_empty() && is_indented_prose(line))
+        {
             self.has_paste = true;
             self.kept.push("\n");
             self.rest = after;
@@ -106,8 +120,14 @@ impl<'a> Scanner<'a> {
         }
         // A machine's text runs to the last closing tag, so it cannot end itself early.
         let close = format!("</{name}>");
-        let parts = if is_machine { text.rsplit_once(&close) } else { text.split_once(&close) };
-        if parts.is_none() && !(is_machine && (is_line_start || self.vain_searches == VAIN_SEARCHES)) {
+        let parts = if is_machine {
+            text.rsplit_once(&close)
+        } else {
+            text.split_once(&close)
+        };
+        if parts.is_none()
+            && !(is_machine && (is_line_start || self.vain_searches == VAIN_SEARCHES))
+        {
             self.vain_searches += 1;
             return None;
         }
@@ -131,11 +151,19 @@ impl Ends {
     }
 
     fn push(&mut self, text: &str) {
-        let latest = if self.tail.is_empty() { &self.head } else { &self.tail };
+        let latest = if self.tail.is_empty() {
+            &self.head
+        } else {
+            &self.tail
+        };
         if text == "\n" && latest.ends_with("\n\n") {
             return;
         }
-        let room = if self.tail.is_empty() { WINDOW - self.head.len() } else { 0 };
+        let room = if self.tail.is_empty() {
+            WINDOW - self.head.len()
+        } else {
+            0
+        };
         let (head, tail) = text.split_at(text.floor_char_boundary(room));
         self.head.push_str(head);
         self.tail.push_str(last_bytes(tail, 2 * WINDOW));
@@ -152,13 +180,15 @@ impl Ends {
 }
 
 fn last_bytes(text: &str, count: usize) -> &str {
-    text.split_at(text.ceil_char_boundary(text.len().saturating_sub(count))).1
+    text.split_at(text.ceil_char_boundary(text.len().saturating_sub(count)))
+        .1
 }
 
 /// The name of the tag that `text` starts with, if it is shaped like the host's: `system-reminder`, `ide_selection`.
 fn host_tag(text: &str) -> Option<&str> {
     let body = text.strip_prefix('<')?;
-    let (name, after) = body.split_at(body.find(|c: char| !c.is_ascii_lowercase() && c != '-' && c != '_')?);
+    let (name, after) =
+        body.split_at(body.find(|c: char| !c.is_ascii_lowercase() && c != '-' && c != '_')?);
     let is_host = name.contains(['-', '_']) || listed("pre code blockquote log output", name);
     (is_host && name.len() <= 40 && after.starts_with(['>', ' ', '\n'])).then_some(name)
 }
@@ -206,17 +236,22 @@ fn is_indented_prose(line: &str) -> bool {
 fn is_pasted(line: &str, is_one_line: bool) -> bool {
     let text = line.trim();
     let glance = text.split_at(text.floor_char_boundary(GLANCE)).0;
-    let Some(first) = glance.split_whitespace().next() else { return false };
+    let Some(first) = glance.split_whitespace().next() else {
+        return false;
+    };
     if first.starts_with(['>', '＞']) || first.starts_with("//") {
         return true;
     }
     if text.len() > LONGEST_LOG_LINE || first.starts_with('<') {
         return false;
     }
-    let is_item = matches!(first, "-" | "*" | "•") || first.ends_with(['.', ')']) && first.len() <= 3;
+    let is_item =
+        matches!(first, "-" | "*" | "•") || first.ends_with(['.', ')']) && first.len() <= 3;
     let is_indented = (line.starts_with("    ") || line.starts_with('\t')) && !is_item;
-    let is_code = matches!(first, "#" | "$" | "--" | "---" | "+++" | "@@" | "|" | "Traceback")
-        || text.ends_with(['{', '}']) && !is_one_line
+    let is_code = matches!(
+        first,
+        "#" | "$" | "--" | "---" | "+++" | "@@" | "|" | "Traceback"
+    ) || text.ends_with(['{', '}']) && !is_one_line
         || text.ends_with(';') && glance.contains(['(', '=']) && !is_one_line
         || glance.starts_with("File \"")
         || first == "at" && glance.contains(':') && glance.contains('(');
@@ -226,20 +261,33 @@ fn is_pasted(line: &str, is_one_line: bool) -> bool {
 fn is_log(first: &str, glance: &str) -> bool {
     let stamp = first.trim_start_matches('[');
     let is_time = stamp.starts_with(|c: char| c.is_ascii_digit())
-        && stamp.bytes().filter(|b| matches!(b, b'-' | b':' | b'/')).count() >= 2;
+        && stamp
+            .bytes()
+            .filter(|b| matches!(b, b'-' | b':' | b'/'))
+            .count()
+            >= 2;
     let level = stamp.trim_end_matches([']', ':']);
     is_time
-        || matches!(level, "TRACE" | "DEBUG" | "INFO" | "NOTICE" | "WARN" | "WARNING" | "ERROR" | "FATAL" | "FAIL")
+        || matches!(
+            level,
+            "TRACE" | "DEBUG" | "INFO" | "NOTICE" | "WARN" | "WARNING" | "ERROR" | "FATAL" | "FAIL"
+        )
         || glance.starts_with("npm ERR!")
         || glance.starts_with("npm WARN")
 }
 
 fn is_diagnostic(first: &str) -> bool {
-    let is_tagged = first.starts_with('[') && first.ends_with(']') && first.len() > 3 && first.is_ascii();
+    let is_tagged =
+        first.starts_with('[') && first.ends_with(']') && first.len() > 3 && first.is_ascii();
     is_tagged
         || first.starts_with("error[")
         || first.strip_suffix(':').is_some_and(|label| {
-            ["Error", "Exception", "Warning"].iter().any(|kind| label.ends_with(kind))
-                || matches!(label, "error" | "warning" | "fatal" | "panic" | "hint" | "help" | "remote")
+            ["Error", "Exception", "Warning"]
+                .iter()
+                .any(|kind| label.ends_with(kind))
+                || matches!(
+                    label,
+                    "error" | "warning" | "fatal" | "panic" | "hint" | "help" | "remote"
+                )
         })
 }

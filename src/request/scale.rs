@@ -19,29 +19,51 @@ const EXTERNAL_API: &str = "external|public|party|partner api|apis; api contract
 
 /// In the table's order. What the prompt rules out ("no breaking changes") does not count.
 pub fn complexity(prompt: &Prompt, changes: &[&Clause], is_ambiguous: bool) -> Vec<Complexity> {
-    let mention = |list| changes.iter().any(|change| change.words.until("without").mention(list));
+    let mention = |list| {
+        changes
+            .iter()
+            .any(|change| change.words.until("without").mention(list))
+    };
     let say = |patterns| {
         let affirms = |clause: &Clause| {
-            clause.words.around(patterns).any(|(before, _)| !before.mention("no not dont never without avoid"))
+            clause
+                .words
+                .around(patterns)
+                .any(|(before, _)| !before.mention("no not dont never without avoid"))
         };
         !changes.is_empty() && prompt.clauses.iter().any(affirms)
     };
-    let steps = prompt.clauses.iter().filter(|clause| clause.is_order() && !clause.asks()).count();
+    let steps = prompt
+        .clauses
+        .iter()
+        .filter(|clause| clause.is_order() && !clause.asks())
+        .count();
     let names_terraform = prompt.files().iter().any(|file| file.ends_with(".tf"));
     let rows = [
         (Complexity::Steps, !changes.is_empty() && steps >= 3),
-        (Complexity::Files, !changes.is_empty() && prompt.files().len() >= 4 || say(EVERYWHERE)),
+        (
+            Complexity::Files,
+            !changes.is_empty() && prompt.files().len() >= 4 || say(EVERYWHERE),
+        ),
         (Complexity::Security, mention(SECURITY)),
-        (Complexity::Infrastructure, mention(INFRASTRUCTURE) || !changes.is_empty() && names_terraform),
+        (
+            Complexity::Infrastructure,
+            mention(INFRASTRUCTURE) || !changes.is_empty() && names_terraform,
+        ),
         (Complexity::Ambiguity, is_ambiguous),
         (Complexity::BreakingChange, say(BREAKING)),
         (Complexity::ExternalApi, say(EXTERNAL_API)),
     ];
-    rows.into_iter().filter_map(|(row, holds)| holds.then_some(row)).collect()
+    rows.into_iter()
+        .filter_map(|(row, holds)| holds.then_some(row))
+        .collect()
 }
 
 pub fn size(changes: &[&Clause], is_trivial: bool, complexity: &[Complexity]) -> Size {
-    let rows = complexity.iter().filter(|&&row| row != Complexity::Ambiguity).count();
+    let rows = complexity
+        .iter()
+        .filter(|&&row| row != Complexity::Ambiguity)
+        .count();
     let is_one_detail = matches!(changes, [change] if change.object().end_with(DETAILS));
     if rows >= 3 || changes.iter().any(|change| is_sweeping(change)) {
         Size::Large
@@ -54,7 +76,8 @@ pub fn size(changes: &[&Clause], is_trivial: bool, complexity: &[Complexity]) ->
 
 fn is_sweeping(change: &Clause) -> bool {
     let object = change.object();
-    let is_remake = change.verb_is(REMAKING_VERBS) || change.verb_is("rewrite rebuild migrate port");
+    let is_remake =
+        change.verb_is(REMAKING_VERBS) || change.verb_is("rewrite rebuild migrate port");
     is_remake && object.end_with(WHOLES)
         || change.verb_is(CREATING_VERBS)
             && (object.end_with("platform marketplace saas")

@@ -49,17 +49,23 @@ impl Test {
             Self::Rest(patterns) => clause.rest.say(patterns),
             Self::Says(patterns) => clause.words.say(patterns),
             Self::Near(patterns) => prompt.near(clause).any(|other| other.words.say(patterns)),
-            Self::Japanese(patterns) => !clause.japanese.is_empty() && occurs(clause.japanese.as_str(), patterns),
-            Self::SameObject(list) => {
-                prompt.near(clause).any(|other| other.changes() && other.verb_is(list) && other.rest == clause.rest)
+            Self::Japanese(patterns) => {
+                !clause.japanese.is_empty() && occurs(clause.japanese.as_str(), patterns)
             }
+            Self::SameObject(list) => prompt
+                .near(clause)
+                .any(|other| other.changes() && other.verb_is(list) && other.rest == clause.rest),
             Self::Is(mood) => clause.mood == mood,
             Self::Orders => prompt.is_order(clause) && !clause.asks(),
             Self::Changes => clause.changes(),
             Self::Asks => clause.asks(),
             Self::Within(words) => prompt.length <= words,
             Self::AtAnEnd => {
-                clause.sentence < 2 || prompt.clauses.last().is_some_and(|last| last.sentence < clause.sentence + 2)
+                clause.sentence < 2
+                    || prompt
+                        .clauses
+                        .last()
+                        .is_some_and(|last| last.sentence < clause.sentence + 2)
             }
             Self::HasPaste => prompt.has_paste,
             Self::Either(tests) => tests.iter().any(|test| test.holds(clause, prompt)),
@@ -101,11 +107,21 @@ pub struct Rule {
 }
 
 pub const fn rule(name: &'static str, confidence: u8, rows: &'static [Row]) -> Rule {
-    Rule { name, confidence, risk: None, rows }
+    Rule {
+        name,
+        confidence,
+        risk: None,
+        rows,
+    }
 }
 
 pub const fn risk(name: &'static str, risk: Risk, rows: &'static [Row]) -> Rule {
-    Rule { name, confidence: 90, risk: Some(risk), rows }
+    Rule {
+        name,
+        confidence: 90,
+        risk: Some(risk),
+        rows,
+    }
 }
 
 /// The rules behind one field of a `Request`.
@@ -121,12 +137,20 @@ pub struct Table {
 }
 
 impl Table {
-    pub const EMPTY: Self = Self { only: &[], rules: &[], exceptions: &[], vetoes: &[] };
+    pub const EMPTY: Self = Self {
+        only: &[],
+        rules: &[],
+        exceptions: &[],
+        vetoes: &[],
+    };
 
     /// The first clause that counts, and its rule.
     pub fn find<'a>(&self, prompt: &'a Prompt) -> Option<(&'a Clause, &Rule)> {
         let any = |rows: &[Row], clause| rows.iter().any(|row| all_hold(row.tests, clause, prompt));
-        let mut clauses = prompt.clauses.iter().filter(|clause| all_hold(self.only, clause, prompt));
+        let mut clauses = prompt
+            .clauses
+            .iter()
+            .filter(|clause| all_hold(self.only, clause, prompt));
         let found = clauses.find_map(|clause| {
             let rule = self.rules.iter().find(|rule| any(rule.rows, clause))?;
             (!any(self.exceptions, clause)).then_some((clause, rule))
@@ -135,7 +159,8 @@ impl Table {
     }
 
     pub fn grounds(&self, prompt: &Prompt) -> Option<Grounds> {
-        self.find(prompt).map(|(clause, rule)| clause.evidence(rule))
+        self.find(prompt)
+            .map(|(clause, rule)| clause.evidence(rule))
     }
 
     pub fn holds(&self, prompt: &Prompt) -> bool {

@@ -10,7 +10,8 @@ const MOST_FILES: usize = 16;
 /// Longer words are more likely secrets than subjects.
 const LONGEST_WORD: usize = 24;
 /// Nouns and verbs that fit any subject.
-const GENERIC: &str = "feature functionality support capability thing stuff part do go get plus including along work";
+const GENERIC: &str =
+    "feature functionality support capability thing stuff part do go get plus including along work";
 /// The word that stands for every verb of removal.
 const REMOVAL: &str = "remov";
 
@@ -26,7 +27,11 @@ pub struct Topic {
 impl Topic {
     /// Takes no word from a quotation, none with a digit and none from what the prompt rules out.
     pub(super) fn of(prompt: &Prompt) -> Self {
-        let wanted = prompt.clauses.iter().filter(|clause| clause.mood != Mood::Ban).flat_map(|clause| &clause.words);
+        let wanted = prompt
+            .clauses
+            .iter()
+            .filter(|clause| clause.mood != Mood::Ban)
+            .flat_map(|clause| &clause.words);
         let mut words = Vec::new();
         for word in wanted.filter_map(key_word) {
             if !words.contains(&word) {
@@ -37,8 +42,15 @@ impl Topic {
             }
         }
         words.sort_unstable();
-        let files = prompt.files().into_iter().filter(|file| file.len() <= 200).take(MOST_FILES);
-        Self { words, files: files.map(str::to_owned).collect() }
+        let files = prompt
+            .files()
+            .into_iter()
+            .filter(|file| file.len() <= 200)
+            .take(MOST_FILES);
+        Self {
+            words,
+            files: files.map(str::to_owned).collect(),
+        }
     }
 
     /// Eight hex digits of the SHA-256 of its words, joined by spaces.
@@ -50,9 +62,13 @@ impl Topic {
     ///
     /// A part shares at least two words, or all that there are. One word in eight may be new, but never a removal.
     pub fn covers(&self, later: &Topic) -> bool {
-        let (shared, new): (Vec<_>, Vec<_>) = later.words.iter().partition(|word| self.words.contains(word));
+        let (shared, new): (Vec<_>, Vec<_>) = later
+            .words
+            .iter()
+            .partition(|word| self.words.contains(word));
         let is_part = shared.len() >= self.words.len().clamp(1, 2);
-        let adds_nothing = new.len() * 8 <= later.words.len() && new.iter().all(|word| *word != REMOVAL);
+        let adds_nothing =
+            new.len() * 8 <= later.words.len() && new.iter().all(|word| *word != REMOVAL);
         is_part && adds_nothing && later.files.iter().all(|file| self.files.contains(file))
     }
 }
@@ -62,14 +78,36 @@ fn key_word(word: &Word) -> Option<String> {
     let is_wordlike = matches!(word.kind, Kind::Plain | Kind::Code)
         && (2..=LONGEST_WORD).contains(&text.chars().count())
         && (text.len() <= 4 || text.chars().all(|c| c.is_alphabetic() || c == '_'));
-    let is_idle = || [FILLERS, FUNCTION_WORDS, OBJECT_ENDS, CREATING_VERBS, GENERIC].iter().any(|list| word.is_a(list));
-    (is_wordlike && !is_idle()).then(|| if word.is("remove delete drop") { REMOVAL.to_owned() } else { stem(text) })
+    let is_idle = || {
+        [
+            FILLERS,
+            FUNCTION_WORDS,
+            OBJECT_ENDS,
+            CREATING_VERBS,
+            GENERIC,
+        ]
+        .iter()
+        .any(|list| word.is_a(list))
+    };
+    (is_wordlike && !is_idle()).then(|| {
+        if word.is("remove delete drop") {
+            REMOVAL.to_owned()
+        } else {
+            stem(text)
+        }
+    })
 }
 
 /// Strips an inflection, so that "pages", "paging" and "page" agree.
 fn stem(word: &str) -> String {
-    let strip = |suffix| word.strip_suffix(suffix).filter(|stem| stem.len() >= 3 && !word.ends_with("ss"));
-    let stem = ["ies", "ing", "ed", "es", "s", "e", "y"].into_iter().find_map(strip).unwrap_or(word);
+    let strip = |suffix| {
+        word.strip_suffix(suffix)
+            .filter(|stem| stem.len() >= 3 && !word.ends_with("ss"))
+    };
+    let stem = ["ies", "ing", "ed", "es", "s", "e", "y"]
+        .into_iter()
+        .find_map(strip)
+        .unwrap_or(word);
     let mut letters: Vec<_> = stem.chars().collect();
     letters.dedup();
     letters.into_iter().collect()

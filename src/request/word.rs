@@ -31,7 +31,10 @@ pub struct Word {
 
 impl Word {
     pub fn new(text: impl Into<String>, kind: Kind) -> Self {
-        Self { text: text.into(), kind }
+        Self {
+            text: text.into(),
+            kind,
+        }
     }
 
     pub fn is(&self, list: &str) -> bool {
@@ -43,8 +46,12 @@ impl Word {
         self.is(list)
             || self.text.strip_suffix('s').is_some_and(|stem| {
                 listed(list, stem)
-                    || stem.strip_suffix('e').is_some_and(|stem| stem.ends_with(['s', 'x', 'h']) && listed(list, stem))
-                    || stem.strip_suffix("ie").is_some_and(|stem| listed(list, &format!("{stem}y")))
+                    || stem
+                        .strip_suffix('e')
+                        .is_some_and(|stem| stem.ends_with(['s', 'x', 'h']) && listed(list, stem))
+                    || stem
+                        .strip_suffix("ie")
+                        .is_some_and(|stem| listed(list, &format!("{stem}y")))
             })
     }
 
@@ -56,11 +63,17 @@ impl Word {
 
 /// Whether the word stands whole in the list. One substring search rules out most words.
 pub fn listed(list: &str, word: &str) -> bool {
-    let Some(&first) = word.as_bytes().first().filter(|_| list.contains(word)) else { return false };
+    let Some(&first) = word.as_bytes().first().filter(|_| list.contains(word)) else {
+        return false;
+    };
     let is_edge = |at: usize| list.as_bytes().get(at).is_none_or(|&byte| byte == b' ');
-    memchr::arch::all::memchr::One::new(first).iter(list.as_bytes()).any(|at| {
-        is_edge(at.wrapping_sub(1)) && is_edge(at + word.len()) && list.get(at..at + word.len()) == Some(word)
-    })
+    memchr::arch::all::memchr::One::new(first)
+        .iter(list.as_bytes())
+        .any(|at| {
+            is_edge(at.wrapping_sub(1))
+                && is_edge(at + word.len())
+                && list.get(at..at + word.len()) == Some(word)
+        })
 }
 
 /// Questions to ask of a run of words.
@@ -99,8 +112,12 @@ impl Words for [Word] {
 
     fn after(&self, patterns: &str) -> Option<&[Word]> {
         // One substring search rules out most words.
-        let first = self.first().filter(|word| !word.text.is_empty() && patterns.contains(&word.text))?;
-        let mut candidates = patterns.split(';').filter(|pattern| pattern.contains(&first.text));
+        let first = self
+            .first()
+            .filter(|word| !word.text.is_empty() && patterns.contains(&word.text))?;
+        let mut candidates = patterns
+            .split(';')
+            .filter(|pattern| pattern.contains(&first.text));
         candidates.find_map(|pattern| pattern::after(self, pattern))
     }
 
@@ -127,5 +144,8 @@ pub fn holds(text: &str, fragments: &str) -> bool {
 
 /// Whether the text ends in any listed fragment.
 pub fn ends_in(text: &str, fragments: &str) -> bool {
-    !text.is_ascii() && fragments.split(' ').any(|fragment| text.ends_with(fragment))
+    !text.is_ascii()
+        && fragments
+            .split(' ')
+            .any(|fragment| text.ends_with(fragment))
 }

@@ -14,8 +14,13 @@ pub struct Language {
 }
 
 impl Word for Language {
-    const ALL: &'static [Self] =
-        &[Self::ENGLISH, Self { code: "ja", translations: include_str!("translations/ja.toml") }];
+    const ALL: &'static [Self] = &[
+        Self::ENGLISH,
+        Self {
+            code: "ja",
+            translations: include_str!("translations/ja.toml"),
+        },
+    ];
 
     fn word(self) -> &'static str {
         self.code
@@ -23,10 +28,16 @@ impl Word for Language {
 }
 
 impl Language {
-    pub const ENGLISH: Self = Self { code: "en", translations: "" };
+    pub const ENGLISH: Self = Self {
+        code: "en",
+        translations: "",
+    };
 
     pub(super) fn translation(self, name: &str) -> Option<String> {
-        let quoted = self.translations.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(" = "))?;
+        let quoted = self
+            .translations
+            .lines()
+            .find_map(|line| line.strip_prefix(name)?.strip_prefix(" = "))?;
         serde_json::from_str(quoted).ok()
     }
 
@@ -37,13 +48,20 @@ impl Language {
 
     /// Whether the text has any of the letters that are the language's own. Without such letters, any text does.
     pub fn shows_in(self, text: &str) -> bool {
-        let Some(ranges) = self.translation("language_letters").filter(|ranges| !ranges.is_empty()) else {
+        let Some(ranges) = self
+            .translation("language_letters")
+            .filter(|ranges| !ranges.is_empty())
+        else {
             return true;
         };
-        ranges.split(' ').any(|range| match (range.chars().next(), range.chars().last()) {
-            (Some(first), Some(last)) => text.chars().any(|letter| (first..=last).contains(&letter)),
-            _ => false,
-        })
+        ranges
+            .split(' ')
+            .any(|range| match (range.chars().next(), range.chars().last()) {
+                (Some(first), Some(last)) => {
+                    text.chars().any(|letter| (first..=last).contains(&letter))
+                }
+                _ => false,
+            })
     }
 }
 
@@ -61,6 +79,7 @@ impl Serialize for Language {
 
 impl<'de> Deserialize<'de> for Language {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Self::from_word(&String::deserialize(deserializer)?).ok_or_else(|| serde::de::Error::custom("unknown language"))
+        Self::from_word(&String::deserialize(deserializer)?)
+            .ok_or_else(|| serde::de::Error::custom("unknown language"))
     }
 }

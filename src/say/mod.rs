@@ -34,8 +34,16 @@ use crate::model::risk::Risk;
 use crate::model::time::{DAY, HOUR, MINUTE};
 use crate::model::{Barrier, Choice, Gate, Message, Phrase, text};
 
-fn phrase(name: &'static str, english: &'static str, arguments: Vec<(Cow<'static, str>, Message)>) -> Message {
-    Message::Phrase(Box::new(Phrase { name: name.into(), english: english.into(), arguments }))
+fn phrase(
+    name: &'static str,
+    english: &'static str,
+    arguments: Vec<(Cow<'static, str>, Message)>,
+) -> Message {
+    Message::Phrase(Box::new(Phrase {
+        name: name.into(),
+        english: english.into(),
+        arguments,
+    }))
 }
 
 /// The message as files keep it, whatever the person's language.
@@ -45,7 +53,9 @@ pub fn in_english(message: &Message) -> String {
 
 /// A command of ours, to be spelled as the reader would type it.
 pub fn command(words: impl Into<String>) -> Message {
-    Message::Command { command: words.into() }
+    Message::Command {
+        command: words.into(),
+    }
 }
 
 /// A span in its largest whole unit: "2 hours".
@@ -80,7 +90,11 @@ pub fn choose_from(word: &str, choices: &[&str]) -> Message {
 
 /// The options of a question that asks for approval: `yes`, changes, or later.
 pub fn approval_options(yes: Choice) -> Vec<Choice> {
-    vec![yes, Choice::new(request_changes(), request_changes_effect()), Choice::new(not_now(), not_now_effect())]
+    vec![
+        yes,
+        Choice::new(request_changes(), request_changes_effect()),
+        Choice::new(not_now(), not_now_effect()),
+    ]
 }
 
 impl From<Gate> for Message {

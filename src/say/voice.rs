@@ -45,7 +45,11 @@ impl Voice {
     }
 
     fn command(self, words: &str) -> String {
-        if self.has_slash_command { format!("`/ccc {words}`") } else { format!("`ccc-hook {words}`") }
+        if self.has_slash_command {
+            format!("`/ccc {words}`")
+        } else {
+            format!("`ccc-hook {words}`")
+        }
     }
 
     /// Only the template is searched for braces, so those in an argument stay as they are.
@@ -57,7 +61,8 @@ impl Voice {
             said.push_str(before);
             if let Some(words) = slot.strip_prefix('/') {
                 said.push_str(&self.command(words));
-            } else if let Some((_, value)) = phrase.arguments.iter().find(|(name, _)| name == slot) {
+            } else if let Some((_, value)) = phrase.arguments.iter().find(|(name, _)| name == slot)
+            {
                 said.push_str(&self.say(value));
             }
             rest = after;
@@ -68,8 +73,10 @@ impl Voice {
 
 /// The input with which the agent asks the question.
 pub fn dialog(question: &Question<String>) -> Value {
-    let options =
-        question.options.iter().map(|option| json!({"label": option.label, "description": option.description}));
+    let options = question
+        .options
+        .iter()
+        .map(|option| json!({"label": option.label, "description": option.description}));
     json!({"questions": [{
         "question": question.text,
         "header": question.header,

@@ -45,15 +45,23 @@ pub fn tidy(fields: Map<String, Value>) -> Result<Map<String, Value>, String> {
         let word = spelled(&value);
         let value = match field(&name) {
             _ if matches!(word.as_str(), "" | "null") => continue,
-            _ if name == "awaitingGate" && matches!(word.as_str(), "0" | "none" | "false") => continue,
+            _ if name == "awaitingGate" && matches!(word.as_str(), "0" | "none" | "false") => {
+                continue;
+            }
             Some(Field::Count) => count(&name, &value)?,
             _ if name == "executionMode" && mode(&word).is_none() => continue,
             _ if name == "executionMode" => mode(&word).map(Word::word).into(),
             Some(Field::Word) => word.to_lowercase().into(),
             Some(Field::Date) if Time::parse(&word).is_none() => continue,
             Some(Field::Gates) => {
-                let gates = value.as_array().cloned().unwrap_or_else(|| word.split(',').map(Value::from).collect());
-                gates.iter().map(|gate| count(&name, gate)).collect::<Result<_, _>>()?
+                let gates = value
+                    .as_array()
+                    .cloned()
+                    .unwrap_or_else(|| word.split(',').map(Value::from).collect());
+                gates
+                    .iter()
+                    .map(|gate| count(&name, gate))
+                    .collect::<Result<_, _>>()?
             }
             _ if value.is_string() => value,
             _ => word.into(),
@@ -69,12 +77,21 @@ fn mode(word: &str) -> Option<ExecutionMode> {
 }
 
 fn spelled(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), |text| text.trim().to_owned())
+    value
+        .as_str()
+        .map_or_else(|| value.to_string(), |text| text.trim().to_owned())
 }
 
 fn count(name: &str, value: &Value) -> Result<Value, String> {
-    let number = spelled(value).to_lowercase().trim_start_matches("gate").trim_end_matches(".0").trim().parse::<u32>();
-    number.map(Value::from).map_err(|_| format!("`{name}` is {value}, not a whole number"))
+    let number = spelled(value)
+        .to_lowercase()
+        .trim_start_matches("gate")
+        .trim_end_matches(".0")
+        .trim()
+        .parse::<u32>();
+    number
+        .map(Value::from)
+        .map_err(|_| format!("`{name}` is {value}, not a whole number"))
 }
 
 /// The workflows in the state file that the log has no place for: all of them if it knows none, and else one
@@ -84,8 +101,13 @@ pub fn strangers(logged: &Ledger, found: &Ledger, is_behind: bool) -> Option<Led
         return None;
     }
     // A file of ours that a kill left behind the log has no new workflow.
-    let mut strangers =
-        Ledger { workflow: found.workflow.clone().filter(|theirs| !(is_behind && theirs.bound)), ..Ledger::default() };
+    let mut strangers = Ledger {
+        workflow: found
+            .workflow
+            .clone()
+            .filter(|theirs| !(is_behind && theirs.bound)),
+        ..Ledger::default()
+    };
     if logged.workflows.is_empty() && !is_behind {
         strangers.workflows.clone_from(&found.workflows);
     }
@@ -103,7 +125,10 @@ pub fn adopt(theirs: format::Workflow, modified: Time, tracked_by_git: bool) -> 
             Gate::Review => theirs.phase > Phase::Review || theirs.gates_passed.contains(&gate),
             Gate::Merge => theirs.phase == Phase::Closure,
         };
-        let bound = workflow.gates.version(gate).map_or(Bound::FirstLook, |version| Bound::To(version.to_owned()));
+        let bound = workflow
+            .gates
+            .version(gate)
+            .map_or(Bound::FirstLook, |version| Bound::To(version.to_owned()));
         let pass = Pass::new(How::Adopted, modified, bound);
         if matches!(workflow.gates.standing(gate), Standing::Reopened(_)) {
             gates.set(gate, Standing::Reopened(pass));
@@ -122,7 +147,10 @@ pub fn adopt(theirs: format::Workflow, modified: Time, tracked_by_git: bool) -> 
     let in_ccc_phase = (!theirs.bound).then_some(theirs.phase);
     workflow.adopted_in = workflow.adopted_in.or(in_ccc_phase);
     if workflow.title.is_empty() {
-        workflow.title = workflow.issue.clone().unwrap_or_else(|| "CCC workflow".into());
+        workflow.title = workflow
+            .issue
+            .clone()
+            .unwrap_or_else(|| "CCC workflow".into());
     }
     if tracked_by_git {
         workflow.hold = Some(Hold::new(HoldKind::Paused, say::state_is_tracked()));
@@ -133,7 +161,9 @@ pub fn adopt(theirs: format::Workflow, modified: Time, tracked_by_git: bool) -> 
 /// Closes the gate that was asked for from outside, if setting `awaitingGate` is all that was done to a workflow.
 pub fn take_request(logged: &mut Ledger, found: &mut Ledger, now: Time) -> Option<Gate> {
     logged.every_workflow().find_map(|ours| {
-        let gate = found.every_workflow().find_map(|theirs| requested_gate(ours, theirs))?;
+        let gate = found
+            .every_workflow()
+            .find_map(|theirs| requested_gate(ours, theirs))?;
         request(ours, gate, now);
         Some(gate)
     })

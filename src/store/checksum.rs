@@ -25,13 +25,19 @@ pub fn added(object: String) -> String {
 }
 
 pub fn holds(text: &str) -> bool {
-    let parts = text.len().checked_sub(ending_length()).and_then(|length| text.split_at_checked(length));
+    let parts = text
+        .len()
+        .checked_sub(ending_length())
+        .and_then(|length| text.split_at_checked(length));
     parts.is_some_and(|(body, end)| end == ending(&text::checksum(body)))
 }
 
 /// Like [`holds`], without ever having the whole text in memory. Each line before the checksum is given to `take`.
 pub fn holds_in(file: &File, mut take: impl FnMut(&str)) -> io::Result<bool> {
-    let length = file.metadata()?.len().saturating_sub(ending_length() as u64);
+    let length = file
+        .metadata()?
+        .len()
+        .saturating_sub(ending_length() as u64);
     let mut body = BufReader::with_capacity(16 * 1024, file.take(length));
     let (mut checksum, mut line) = (Xxh3Default::new(), String::new());
     while body.read_line(&mut line)? > 0 {

@@ -25,7 +25,11 @@ pub struct Whose<'a> {
 pub fn of(file: &File, whose: Whose) -> Option<String> {
     let mut sieve = Sieve {
         session: quoted(whose.session),
-        branches: whose.branches.iter().map(|branch| format!("\"branch\":{}", quoted(branch))).collect(),
+        branches: whose
+            .branches
+            .iter()
+            .map(|branch| format!("\"branch\":{}", quoted(branch)))
+            .collect(),
         ..Sieve::default()
     };
     let is_as_written = checksum::holds_in(file, |line| sieve.take(line)).ok()?;
@@ -70,7 +74,8 @@ impl Sieve {
         let is_kept = match self.within.zip(member(line)) {
             Some((Section::Workflows, (id, fields))) => {
                 let is_kept = self.may_be_held_by(fields);
-                self.dropped_workflows.extend((!is_kept).then(|| id.to_owned()));
+                self.dropped_workflows
+                    .extend((!is_kept).then(|| id.to_owned()));
                 is_kept
             }
             Some((Section::Sightings, (id, _))) => !self.dropped_workflows.contains(id),
@@ -101,7 +106,11 @@ impl Sieve {
 
 /// The name and the fields of an object that has the line to itself.
 fn member(line: &str) -> Option<(&str, &str)> {
-    let (name, rest) = line.trim_ascii().trim_end_matches(',').strip_suffix('}')?.split_once('{')?;
+    let (name, rest) = line
+        .trim_ascii()
+        .trim_end_matches(',')
+        .strip_suffix('}')?
+        .split_once('{')?;
     Some((name, rest))
 }
 
@@ -113,12 +122,30 @@ mod tests {
 
     use super::*;
 
-    const IDS: [&str; 8] = ["other", "here", "owned", "inherited", "vacant", "lookalike", "folder", "last"];
+    const IDS: [&str; 8] = [
+        "other",
+        "here",
+        "owned",
+        "inherited",
+        "vacant",
+        "lookalike",
+        "folder",
+        "last",
+    ];
 
     fn mine(text: &str) -> Option<Value> {
         let mut file = tempfile::tempfile().unwrap();
-        file.write_all(text.as_bytes()).and_then(|()| file.rewind()).unwrap();
-        of(&file, Whose { session: "me", branches: &["mine".into()] }).map(|text| serde_json::from_str(&text).unwrap())
+        file.write_all(text.as_bytes())
+            .and_then(|()| file.rewind())
+            .unwrap();
+        of(
+            &file,
+            Whose {
+                session: "me",
+                branches: &["mine".into()],
+            },
+        )
+        .map(|text| serde_json::from_str(&text).unwrap())
     }
 
     fn state() -> String {
@@ -132,21 +159,45 @@ mod tests {
             json!({"owner": "them", "base": {"branch": "main"}}),
             json!({"owner": "them", "branch": "mine-2"}),
         ];
-        let workflows: Vec<_> =
-            IDS.iter().zip(workflows).map(|(id, fields)| format!("    \"{id}\": {fields}")).collect();
+        let workflows: Vec<_> = IDS
+            .iter()
+            .zip(workflows)
+            .map(|(id, fields)| format!("    \"{id}\": {fields}"))
+            .collect();
         checksum::added(format!(
             "{{\n  \"workflows\": {{\n{}\n  }},\n  \"inGit\": {{\n    \"sightings\": {{\n{}\n    }}\n  }},\n  \
              \"sessions\": {{\n    \"me\": {{}},\n    \"them\": {{\"about\":\"me\"}}\n  }}\n}}",
             workflows.join(",\n"),
-            IDS.map(|id| format!("      \"{id}\": {{\"head\":\"0\"}}")).join(",\n"),
+            IDS.map(|id| format!("      \"{id}\": {{\"head\":\"0\"}}"))
+                .join(",\n"),
         ))
     }
 
     #[test]
     fn every_workflow_that_could_hold_the_reader_is_kept() {
         let excerpt = mine(&state()).unwrap();
-        let keys = |pointer| Vec::from_iter(excerpt.pointer(pointer).unwrap().as_object().unwrap().keys().cloned());
-        assert_eq!(keys("/workflows"), ["here", "owned", "inherited", "vacant", "lookalike", "folder"]);
+        let keys = |pointer| {
+            Vec::from_iter(
+                excerpt
+                    .pointer(pointer)
+                    .unwrap()
+                    .as_object()
+                    .unwrap()
+                    .keys()
+                    .cloned(),
+            )
+        };
+        assert_eq!(
+            keys("/workflows"),
+            [
+                "here",
+                "owned",
+                "inherited",
+                "vacant",
+                "lookalike",
+                "folder"
+            ]
+        );
         assert_eq!(keys("/inGit/sightings"), keys("/workflows"));
         assert_eq!(keys("/sessions"), ["me"]);
     }

@@ -23,25 +23,36 @@ pub struct Lock {
 impl Lock {
     pub fn take(root: &Path, patience: Duration) -> Result<Self> {
         let path = &root.join(LOCK_FILE);
-        let file =
-            OpenOptions::new().write(true).create(true).truncate(false).open(path).map_err(files::fault(path))?;
+        let file = OpenOptions::new()
+            .write(true)
+            .create(true)
+            .truncate(false)
+            .open(path)
+            .map_err(files::fault(path))?;
         let started = Instant::now();
         let mut last_write = (None, started);
         let mut pause = Duration::from_micros(200);
         loop {
             match fs2::FileExt::try_lock_exclusive(&file) {
                 Ok(()) => return Ok(Self { _file: file }),
-                Err(error) if error.raw_os_error() != fs2::lock_contended_error().raw_os_error() => {
+                Err(error)
+                    if error.raw_os_error() != fs2::lock_contended_error().raw_os_error() =>
+                {
                     return Err(files::fault(path)(error));
                 }
                 Err(_) => {}
             }
-            let written = fs::metadata(root.join(STATE_FILE)).and_then(|state| state.modified()).ok();
+            let written = fs::metadata(root.join(STATE_FILE))
+                .and_then(|state| state.modified())
+                .ok();
             if written != last_write.0 {
                 last_write = (written, Instant::now());
             }
             if last_write.1.elapsed() >= patience || started.elapsed() >= patience * IN_A_QUEUE {
-                return Err(Error::new(say::lock_held(path.as_path()), say::end_that_process()));
+                return Err(Error::new(
+                    say::lock_held(path.as_path()),
+                    say::end_that_process(),
+                ));
             }
             sleep(pause);
             pause = (pause * 2).min(Duration::from_millis(16));
@@ -66,16 +77,25 @@ impl RunLock {
     /// None if another runner has it.
     pub fn take(root: &Path, workflow: &str) -> Result<Option<Self>> {
         let path = Self::path(root, workflow);
-        let attempt = || match OpenOptions::new().write(true).create(true).truncate(false).open(&path) {
-            Ok(file) => (fs2::FileExt::try_lock_exclusive(&file).is_ok() && path.exists()).then_some(Ok(file)),
+        let attempt = || match OpenOptions::new()
+            .write(true)
+            .create(true)
+            .truncate(false)
+            .open(&path)
+        {
+            Ok(file) => (fs2::FileExt::try_lock_exclusive(&file).is_ok() && path.exists())
+                .then_some(Ok(file)),
             Err(error) => Some(Err(error)),
         };
-        let file = process::poll(Instant::now() + Self::PATIENCE, attempt).transpose().map_err(files::fault(&path))?;
+        let file = process::poll(Instant::now() + Self::PATIENCE, attempt)
+            .transpose()
+            .map_err(files::fault(&path))?;
         Ok(file.map(|file| Self { file, path }))
     }
 
     pub fn is_held(root: &Path, workflow: &str) -> bool {
-        File::open(Self::path(root, workflow)).is_ok_and(|file| fs2::FileExt::try_lock_shared(&file).is_err())
+        File::open(Self::path(root, workflow))
+            .is_ok_and(|file| fs2::FileExt::try_lock_shared(&file).is_err())
     }
 
     /// A handle that keeps the lock for as long as another process has it open.

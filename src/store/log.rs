@@ -23,7 +23,10 @@ pub struct Head {
 
 impl Default for Head {
     fn default() -> Self {
-        Self { seq: 0, hash: "0".repeat(64) }
+        Self {
+            seq: 0,
+            hash: "0".repeat(64),
+        }
     }
 }
 
@@ -40,7 +43,10 @@ pub fn chain(head: &Head, records: Vec<Record>, now: Time, session: &str) -> (St
         fields.extend(record.fields);
         fields.insert("prev".into(), head.hash.into());
         let line = Value::Object(fields).to_string();
-        head = Head { seq, hash: text::digest(&line) };
+        head = Head {
+            seq,
+            hash: text::digest(&line),
+        };
         lines += &line;
         lines.push('\n');
     }
@@ -50,7 +56,12 @@ pub fn chain(head: &Head, records: Vec<Record>, now: Time, session: &str) -> (St
 /// Appends all of `lines` or, on an error, none.
 pub fn append(path: &Path, lines: &str, durable: bool) -> Result<()> {
     let attempt = || {
-        let mut file = files::private().read(true).write(true).create(true).truncate(false).open(path)?;
+        let mut file = files::private()
+            .read(true)
+            .write(true)
+            .create(true)
+            .truncate(false)
+            .open(path)?;
         let length = file.metadata()?.len();
         let mut last = [b'\n'];
         if length > 0 {
@@ -72,8 +83,13 @@ pub fn append(path: &Path, lines: &str, durable: bool) -> Result<()> {
 
 /// Moves everything from byte `start` on into a file of its own.
 pub fn move_tail(path: &Path, start: u64, to: &Path) -> Result<()> {
-    let mut log = OpenOptions::new().read(true).write(true).open(path).map_err(files::fault(path))?;
-    log.seek(SeekFrom::Start(start)).map_err(files::fault(path))?;
+    let mut log = OpenOptions::new()
+        .read(true)
+        .write(true)
+        .open(path)
+        .map_err(files::fault(path))?;
+    log.seek(SeekFrom::Start(start))
+        .map_err(files::fault(path))?;
     files::private()
         .write(true)
         .create(true)
@@ -87,10 +103,14 @@ pub fn move_tail(path: &Path, start: u64, to: &Path) -> Result<()> {
 /// Turns a log that an editor saved as UTF-16 back into the bytes that were hashed. Returns whether it was one.
 pub fn undo_utf16(path: &Path) -> Result<bool> {
     let mut mark = [0; 2];
-    let is_marked = File::open(path).and_then(|mut log| log.read_exact(&mut mark)).is_ok()
+    let is_marked = File::open(path)
+        .and_then(|mut log| log.read_exact(&mut mark))
+        .is_ok()
         && matches!(mark, [0xff, 0xfe] | [0xfe, 0xff]);
     if is_marked {
-        let text = files::read_text(path, u64::MAX).map_err(files::fault(path))?.unwrap_or_default();
+        let text = files::read_text(path, u64::MAX)
+            .map_err(files::fault(path))?
+            .unwrap_or_default();
         files::stage(path, text.as_bytes())?.publish()?;
     }
     Ok(is_marked)
@@ -98,23 +118,38 @@ pub fn undo_utf16(path: &Path) -> Result<bool> {
 
 /// A line as it was hashed, whatever an editor has since put around it.
 pub fn content(line: &[u8]) -> &[u8] {
-    line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii_end()
+    line.strip_prefix("\u{feff}".as_bytes())
+        .unwrap_or(line)
+        .trim_ascii_end()
 }
 
 /// The lines, newest first. A log that does not exist has none.
 pub fn backward(path: &Path) -> Result<impl Iterator<Item = Result<(u64, Vec<u8>)>>> {
-    let lines = files::open(path)?.map(|file| LinesBackward::new(file, MAX_LINE)).transpose();
-    Ok(lines.map_err(files::fault(path))?.into_iter().flatten().map(|line| line.map_err(files::fault(path))))
+    let lines = files::open(path)?
+        .map(|file| LinesBackward::new(file, MAX_LINE))
+        .transpose();
+    Ok(lines
+        .map_err(files::fault(path))?
+        .into_iter()
+        .flatten()
+        .map(|line| line.map_err(files::fault(path))))
 }
 
 /// Calls `visit` with the number and content of each line that is not blank, oldest first, in constant memory.
 pub fn each_line(path: &Path, mut visit: impl FnMut(u64, &[u8]) -> Result<()>) -> Result<()> {
-    let Some(file) = files::open(path)? else { return Ok(()) };
+    let Some(file) = files::open(path)? else {
+        return Ok(());
+    };
     let mut reader = BufReader::with_capacity(128 * 1024, file);
     let mut line = Vec::new();
     for number in 1.. {
         line.clear();
-        match reader.by_ref().take(MAX_LINE as u64).read_until(b'\n', &mut line).map_err(files::fault(path))? {
+        match reader
+            .by_ref()
+            .take(MAX_LINE as u64)
+            .read_until(b'\n', &mut line)
+            .map_err(files::fault(path))?
+        {
             0 => break,
             MAX_LINE => drop(reader.skip_until(b'\n').map_err(files::fault(path))?),
             _ => {}

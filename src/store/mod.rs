@@ -66,8 +66,17 @@ pub struct Peek {
 }
 
 pub fn peek(root: &Path, now: Time, proof: Proof) -> Result<Peek> {
-    let Loaded { contents, notices, repairs, .. } = recover::load(root, now, proof)?;
-    Ok(Peek { contents, notices, is_sound: repairs.is_empty() })
+    let Loaded {
+        contents,
+        notices,
+        repairs,
+        ..
+    } = recover::load(root, now, proof)?;
+    Ok(Peek {
+        contents,
+        notices,
+        is_sound: repairs.is_empty(),
+    })
 }
 
 /// Whether an excerpt of the state would save any time.
@@ -81,7 +90,9 @@ pub fn try_lock(root: &Path) -> Result<()> {
     if root.join(LOCK_FILE).exists() {
         Lock::take(root, PATIENCE).map(drop)
     } else {
-        tempfile::tempfile_in(root).map(drop).map_err(files::fault(root))
+        tempfile::tempfile_in(root)
+            .map(drop)
+            .map_err(files::fault(root))
     }
 }
 
@@ -94,9 +105,19 @@ impl Store {
             loaded = recover::load(root, author.now, Proof::Digest)?;
         }
         set_aside(root, &loaded)?;
-        let mut store = Self { root: root.to_owned(), head: loaded.head, contents: loaded.contents, _lock: lock };
+        let mut store = Self {
+            root: root.to_owned(),
+            head: loaded.head,
+            contents: loaded.contents,
+            _lock: lock,
+        };
         if !loaded.repairs.is_empty() {
-            store.write(None, loaded.repairs.into_iter().map(Entry::from).collect(), Map::new(), author)?;
+            store.write(
+                None,
+                loaded.repairs.into_iter().map(Entry::from).collect(),
+                Map::new(),
+                author,
+            )?;
         }
         Ok((store, loaded.notices))
     }
@@ -113,10 +134,16 @@ impl Store {
             events.push(Event::StateUpdated.into());
         }
         let mut ended = Map::new();
-        for workflow in state.workflows.ended.iter().filter(|ended| before.ledger.workflows.contains_key(&ended.id)) {
+        for workflow in state
+            .workflows
+            .ended
+            .iter()
+            .filter(|ended| before.ledger.workflows.contains_key(&ended.id))
+        {
             ended.insert(
                 workflow.id.clone(),
-                format::through_text(&format::Workflow::from(workflow.clone())).map_err(std::io::Error::other)?,
+                format::through_text(&format::Workflow::from(workflow.clone()))
+                    .map_err(std::io::Error::other)?,
             );
         }
         // Work may have begun before `git init`.
@@ -124,7 +151,12 @@ impl Store {
             let _ = git::setup::exclude_our_files(&self.root);
         }
         // A whole copy names its version, which keeps an earlier release off the log.
-        self.write(Some(&before.ledger).filter(|_| !before.is_outdated), events, ended, author)
+        self.write(
+            Some(&before.ledger).filter(|_| !before.is_outdated),
+            events,
+            ended,
+            author,
+        )
     }
 
     /// Appends the events, then replaces the state. On an error neither has happened; after a kill in between,
@@ -140,8 +172,10 @@ impl Store {
             // Where that fails, `doctor` says that git does not ignore them.
             let _ = git::setup::exclude_our_files(&self.root);
         }
-        let mut records: Vec<_> =
-            events.into_iter().map(|event| record::of(event, author.actor.channel, author.voice)).collect();
+        let mut records: Vec<_> = events
+            .into_iter()
+            .map(|event| record::of(event, author.actor.channel, author.voice))
+            .collect();
         let is_durable = records.iter().any(|record| record.is_durable);
         let (first, last) = (self.head.seq, self.head.seq + records.len() as u64);
         let is_copy_due = first == 0 || first / RECORDS_PER_COPY != last / RECORDS_PER_COPY;
@@ -152,7 +186,10 @@ impl Store {
             self.seal(record, if is_copy_due { None } else { before });
         }
         let (lines, head) = log::chain(&self.head, records, author.now, author.actor.name());
-        let staged = files::stage(&self.root.join(STATE_FILE), &state_file::write(&self.contents, &head)?)?;
+        let staged = files::stage(
+            &self.root.join(STATE_FILE),
+            &state_file::write(&self.contents, &head)?,
+        )?;
         if !lines.is_empty() {
             log::append(&self.root.join(LOG_FILE), &lines, is_durable)?;
         }
@@ -164,11 +201,16 @@ impl Store {
 
     /// Has the record carry the ledger: as its change from `before`, or else whole.
     fn seal(&self, record: &mut Record, before: Option<&Ledger>) {
-        let Contents { ledger, foreign, .. } = &self.contents;
+        let Contents {
+            ledger, foreign, ..
+        } = &self.contents;
         match before {
             Some(before) if before == ledger => {}
             Some(before) => {
-                record.attach("patch", patch::between(&before.against(ledger), &ledger.against(before)));
+                record.attach(
+                    "patch",
+                    patch::between(&before.against(ledger), &ledger.against(before)),
+                );
             }
             None => {
                 record.attach("version", state_file::VERSION.into());

@@ -37,16 +37,27 @@ struct Line {
 
 /// The newest first.
 fn lines(log: &Path) -> impl Iterator<Item = Vec<u8>> {
-    log::backward(log).into_iter().flatten().map_while(Result::ok).map(|(_, line)| line)
+    log::backward(log)
+        .into_iter()
+        .flatten()
+        .map_while(Result::ok)
+        .map(|(_, line)| line)
 }
 
 pub fn of(root: &Path, workflow: &Workflow) -> Past {
     let log = root.join(LOG_FILE);
-    let began = workflow.created_at.as_deref().and_then(Time::parse).filter(|_| !workflow.is_adopted());
+    let began = workflow
+        .created_at
+        .as_deref()
+        .and_then(Time::parse)
+        .filter(|_| !workflow.is_adopted());
     let (mut own, mut unnamed) = (Vec::new(), Vec::new());
     for line in lines(&log) {
-        let Ok(line) = serde_json::from_slice::<Line>(log::content(&line)) else { continue };
-        let is_start = line.event == record::WORKFLOW_STARTED || line.reason == BypassReason::StateAdopted.word();
+        let Ok(line) = serde_json::from_slice::<Line>(log::content(&line)) else {
+            continue;
+        };
+        let is_start = line.event == record::WORKFLOW_STARTED
+            || line.reason == BypassReason::StateAdopted.word();
         if began.is_some_and(|began| line.timestamp < began) {
             break;
         }
@@ -55,7 +66,9 @@ pub fn of(root: &Path, workflow: &Workflow) -> Past {
             Some(_) => continue,
             // An adoption, and all that version 1 wrote, name no workflow.
             None if is_start => own.extend([line].into_iter().chain(unnamed.drain(..))),
-            None if line.event == record::BYPASS || line.event == record::GATE_BREACH => unnamed.push(line),
+            None if line.event == record::BYPASS || line.event == record::GATE_BREACH => {
+                unnamed.push(line)
+            }
             None => {}
         }
         if is_start {
@@ -109,7 +122,10 @@ pub fn last_ended(root: &Path, branch: Option<&str>) -> Option<Workflow> {
     let field = format!("\"{ENDED}\":{{");
     let log = root.join(LOG_FILE);
     let endings = lines(&log).filter(|line| memmem::find(line, field.as_bytes()).is_some());
-    let endings = endings.filter_map(|line| serde_json::from_slice::<Ending>(log::content(&line)).ok());
-    let mut workflows = endings.flat_map(|ending| ending.ended.into_values()).map(Workflow::from);
+    let endings =
+        endings.filter_map(|line| serde_json::from_slice::<Ending>(log::content(&line)).ok());
+    let mut workflows = endings
+        .flat_map(|ending| ending.ended.into_values())
+        .map(Workflow::from);
     workflows.find(|workflow| branch.is_none() || workflow.place.branch() == branch)
 }

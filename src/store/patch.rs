@@ -4,15 +4,29 @@
 use serde_json::{Map, Value};
 
 pub fn between(before: &Value, after: &Value) -> Value {
-    let (Value::Object(before), Value::Object(after)) = (before, after) else { return after.clone() };
-    let removed = before.keys().filter(|key| !after.contains_key(*key)).map(|key| (key.clone(), Value::Null));
-    let changed = after.iter().filter(|(key, new)| before.get(*key) != Some(new));
-    let changed = changed.map(|(key, new)| (key.clone(), between(before.get(key).unwrap_or(&Value::Null), new)));
+    let (Value::Object(before), Value::Object(after)) = (before, after) else {
+        return after.clone();
+    };
+    let removed = before
+        .keys()
+        .filter(|key| !after.contains_key(*key))
+        .map(|key| (key.clone(), Value::Null));
+    let changed = after
+        .iter()
+        .filter(|(key, new)| before.get(*key) != Some(new));
+    let changed = changed.map(|(key, new)| {
+        (
+            key.clone(),
+            between(before.get(key).unwrap_or(&Value::Null), new),
+        )
+    });
     Value::Object(removed.chain(changed).collect())
 }
 
 pub fn apply(target: &mut Value, patch: Value) {
-    let Value::Object(changes) = patch else { return *target = patch };
+    let Value::Object(changes) = patch else {
+        return *target = patch;
+    };
     let mut fields = match target.take() {
         Value::Object(fields) => fields,
         _ => Map::new(),
@@ -38,7 +52,10 @@ mod tests {
         let mut before = json!({"a": {"b": 1, "c": [1], "same": 1}, "gone": 1, "d": 1});
         let after = json!({"a": {"b": 2, "c": [1, 2], "same": 1}, "d": {"e": {}}});
         let patch = between(&before, &after);
-        assert_eq!(patch, json!({"gone": null, "a": {"b": 2, "c": [1, 2]}, "d": {"e": {}}}));
+        assert_eq!(
+            patch,
+            json!({"gone": null, "a": {"b": 2, "c": [1, 2]}, "d": {"e": {}}})
+        );
         apply(&mut before, patch);
         assert_eq!(before, after);
     }

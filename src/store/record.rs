@@ -33,11 +33,19 @@ pub struct Record {
 
 impl Record {
     fn new(event: &'static str) -> Self {
-        Self { event, fields: Map::new(), is_durable: false }
+        Self {
+            event,
+            fields: Map::new(),
+            is_durable: false,
+        }
     }
 
     fn decision(event: &'static str, channel: Channel) -> Self {
-        Self { is_durable: true, ..Self::new(event) }.with("channel", channel)
+        Self {
+            is_durable: true,
+            ..Self::new(event)
+        }
+        .with("channel", channel)
     }
 
     /// Adds a field, unless it is null. Every text in it is redacted and cut.
@@ -50,7 +58,14 @@ impl Record {
     }
 
     /// Paths are kept as they are, since redaction would take `logo@2x.png` for an address.
-    fn with_work(self, Work { index, attempts, files }: Work) -> Self {
+    fn with_work(
+        self,
+        Work {
+            index,
+            attempts,
+            files,
+        }: Work,
+    ) -> Self {
         let mut record = self.with("index", index).with("attempts", attempts);
         if let Some(mut files) = files {
             files.truncate(MAX_FILES);
@@ -69,7 +84,9 @@ impl Record {
 pub fn of(Entry { event, workflow }: Entry, channel: Channel, voice: Voice) -> Record {
     let record = of_event(event, channel, voice);
     match workflow {
-        Some(label) => record.with("workflow", label.id).with("branch", label.branch),
+        Some(label) => record
+            .with("workflow", label.id)
+            .with("branch", label.branch),
         None => record,
     }
 }
@@ -194,7 +211,9 @@ fn of_bypass(bypass: Bypass, voice: Voice) -> Record {
         BypassDetail::None => record,
         BypassDetail::Task(work) => record.with_work(work),
         BypassDetail::Waived { gate, by } => record.with("gate", gate).with("waivedBy", by),
-        BypassDetail::Forced { gate, missing } => record.with("gate", gate).with("missing", in_english(&missing)),
+        BypassDetail::Forced { gate, missing } => record
+            .with("gate", gate)
+            .with("missing", in_english(&missing)),
         BypassDetail::Autonomy { expires_at } => record.with("expiresAt", expires_at),
         BypassDetail::Interview { request } => record.with("interviewFor", request),
     }

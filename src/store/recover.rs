@@ -13,7 +13,9 @@ use super::state_file::{self, StateFile};
 use super::{adopt, patch};
 use crate::disk::{files, git};
 use crate::model::ours::{LOG_FILE, STATE_FILE};
-use crate::model::{Bypass, BypassReason, Channel, Error, Event, Message, Result, StateFault, Time, text};
+use crate::model::{
+    Bypass, BypassReason, Channel, Error, Event, Message, Result, StateFault, Time, text,
+};
 use crate::say;
 use crate::workflow::HoldKind;
 
@@ -56,9 +58,12 @@ pub fn load(root: &Path, now: Time, proof: Proof) -> Result<Loaded> {
     };
     match file {
         None if loaded.head.seq == 0 => {}
-        Some(StateFile { contents: Ok(contents), head, is_as_written })
-            if head.clone().unwrap_or_default() == loaded.head
-                && ((is_as_written && proof == Proof::Checksum) || vouched_for(&contents.ledger)) =>
+        Some(StateFile {
+            contents: Ok(contents),
+            head,
+            is_as_written,
+        }) if head.clone().unwrap_or_default() == loaded.head
+            && ((is_as_written && proof == Proof::Checksum) || vouched_for(&contents.ledger)) =>
         {
             loaded.contents = contents;
         }
@@ -72,7 +77,10 @@ pub fn load(root: &Path, now: Time, proof: Proof) -> Result<Loaded> {
 pub fn load_excerpt(root: &Path, whose: Whose) -> Option<Contents> {
     let text = excerpt::of(&files::open(&root.join(STATE_FILE)).ok()??, whose)?;
     let file = state_file::parse(&text, true).ok()?;
-    let mut loaded = Loaded { contents: file.contents.ok()?, ..Loaded::default() };
+    let mut loaded = Loaded {
+        contents: file.contents.ok()?,
+        ..Loaded::default()
+    };
     loaded.read_head(root).ok()?;
     loaded.tie_leave_to(root);
     (file.head == Some(loaded.head) && loaded.repairs.is_empty()).then_some(loaded.contents)
@@ -108,7 +116,10 @@ impl Loaded {
             match serde_json::from_slice::<Seal>(line) {
                 Ok(seal) if seal.seq < u64::MAX / 2 => {
                     state_file::check_version(seal.version, LOG_FILE)?;
-                    self.head = Head { seq: seal.seq, hash: text::digest(line) };
+                    self.head = Head {
+                        seq: seal.seq,
+                        hash: text::digest(line),
+                    };
                     digest = seal.digest;
                     break;
                 }
@@ -118,7 +129,12 @@ impl Loaded {
         }
         if let Some(start) = torn_at {
             let name = format!("{LOG_FILE}.torn-{}", self.head.seq + 1);
-            self.repair(Event::TornLineSetAside { kept_as: name.clone() }, say::torn_line(&name));
+            self.repair(
+                Event::TornLineSetAside {
+                    kept_as: name.clone(),
+                },
+                say::torn_line(&name),
+            );
             self.torn_tail = Some((start, name));
         }
         Ok(digest)
@@ -128,20 +144,37 @@ impl Loaded {
     fn reconcile(&mut self, root: &Path, file: Option<StateFile>, now: Time) -> Result<()> {
         let logged = replay(&root.join(LOG_FILE))?;
         let known = file.as_ref().and_then(|file| file.head.clone());
-        if let Some(known) = known.as_ref().filter(|known| known.seq >= self.head.seq && **known != self.head) {
-            self.repair(Event::LogAltered { known_seq: known.seq }, say::log_altered());
+        if let Some(known) = known
+            .as_ref()
+            .filter(|known| known.seq >= self.head.seq && **known != self.head)
+        {
+            self.repair(
+                Event::LogAltered {
+                    known_seq: known.seq,
+                },
+                say::log_altered(),
+            );
         }
         let is_behind = known.is_some_and(|known| known.seq < self.head.seq);
         match file.map(|file| file.contents) {
             Some(Ok(found)) => self.weigh(root, logged.ledger, found, is_behind, now),
-            Some(Err(cause)) => self.restore(logged, StateFault::Damaged, say::state_damaged(cause)),
+            Some(Err(cause)) => {
+                self.restore(logged, StateFault::Damaged, say::state_damaged(cause))
+            }
             None => self.restore(logged, StateFault::Missing, say::state_missing()),
         }
         Ok(())
     }
 
     /// Decides what of a readable state file stands. What the log does not vouch for always does.
-    fn weigh(&mut self, root: &Path, logged: Ledger, mut contents: Contents, is_behind: bool, now: Time) {
+    fn weigh(
+        &mut self,
+        root: &Path,
+        logged: Ledger,
+        mut contents: Contents,
+        is_behind: bool,
+        now: Time,
+    ) {
         let mut found = std::mem::replace(&mut contents.ledger, logged);
         let ledger = &mut contents.ledger;
         if *ledger == found {
@@ -166,8 +199,13 @@ impl Loaded {
         if matches!(cause, StateFault::Damaged | StateFault::Edited) {
             self.keep_state_as = Some(format!("{STATE_FILE}.damaged-{}", self.head.seq + 1));
         }
-        let may_have_lost_one = cause == StateFault::Damaged && truth.ledger.every_workflow().next().is_none();
-        let notice = if may_have_lost_one { say::state_lost(what) } else { say::state_restored(what) };
+        let may_have_lost_one =
+            cause == StateFault::Damaged && truth.ledger.every_workflow().next().is_none();
+        let notice = if may_have_lost_one {
+            say::state_lost(what)
+        } else {
+            say::state_restored(what)
+        };
         let notice = notice.then((cause == StateFault::Missing).then(say::deleting_ends_nothing));
         let kept_as = self.keep_state_as.clone();
         let notice = notice.then(kept_as.as_ref().map(say::kept_as));
@@ -176,12 +214,23 @@ impl Loaded {
     }
 
     fn adopt(&mut self, root: &Path, theirs: format::Workflow, now: Time) -> format::Workflow {
-        let modified = fs::metadata(root.join(STATE_FILE)).and_then(|file| file.modified()).map_or(now, Time::from);
+        let modified = fs::metadata(root.join(STATE_FILE))
+            .and_then(|file| file.modified())
+            .map_or(now, Time::from);
         let phase = theirs.phase;
         let workflow = adopt::adopt(theirs, modified, git::tracks(root, STATE_FILE));
-        let pause = workflow.hold.as_ref().filter(|hold| hold.kind == HoldKind::Paused);
-        let warning = say::adopted(&workflow.title, phase).then(pause.map(|hold| say::adopted_paused(&hold.reason)));
-        let bypass = Bypass::new(BypassReason::StateAdopted, Channel::Hook, &workflow.title, warning.clone());
+        let pause = workflow
+            .hold
+            .as_ref()
+            .filter(|hold| hold.kind == HoldKind::Paused);
+        let warning = say::adopted(&workflow.title, phase)
+            .then(pause.map(|hold| say::adopted_paused(&hold.reason)));
+        let bypass = Bypass::new(
+            BypassReason::StateAdopted,
+            Channel::Hook,
+            &workflow.title,
+            warning.clone(),
+        );
         self.repair(Event::Bypass(bypass), warning);
         workflow.into()
     }
@@ -197,9 +246,12 @@ fn replay(path: &Path) -> Result<Contents> {
         #[serde(default)]
         foreign: Map<String, Value>,
     }
-    let (mut ledger, mut foreign, mut patches) = (Value::Object(Map::new()), Map::new(), Vec::new());
+    let (mut ledger, mut foreign, mut patches) =
+        (Value::Object(Map::new()), Map::new(), Vec::new());
     for line in log::backward(path)? {
-        let Ok(change) = serde_json::from_slice::<Change>(log::content(&line?.1)) else { continue };
+        let Ok(change) = serde_json::from_slice::<Change>(log::content(&line?.1)) else {
+            continue;
+        };
         if let Some(copy) = change.state {
             state_file::check_version(change.version, LOG_FILE)?;
             ledger = copy;
@@ -211,8 +263,17 @@ fn replay(path: &Path) -> Result<Contents> {
     for change in patches.into_iter().rev() {
         patch::apply(&mut ledger, change);
     }
-    let ledger: Ledger =
-        format::through_text(&ledger).map_err(|error| Error::new(say::cannot_rebuild(error), say::move_log_away()))?;
-    let at_root = ledger.workflows.values().find(|workflow| workflow.folder.is_empty()).map(|first| first.id.clone());
-    Ok(Contents { ledger, foreign, at_root, ..Contents::default() })
+    let ledger: Ledger = format::through_text(&ledger)
+        .map_err(|error| Error::new(say::cannot_rebuild(error), say::move_log_away()))?;
+    let at_root = ledger
+        .workflows
+        .values()
+        .find(|workflow| workflow.folder.is_empty())
+        .map(|first| first.id.clone());
+    Ok(Contents {
+        ledger,
+        foreign,
+        at_root,
+        ..Contents::default()
+    })
 }

@@ -11,7 +11,9 @@ use serde_json::{Map, Value};
 
 use super::adopt;
 use super::checksum;
-use super::format::{Contents, InGit, Ledger, Seen, Session, Workflow, one_line_each, through_text};
+use super::format::{
+    Contents, InGit, Ledger, Seen, Session, Workflow, one_line_each, through_text,
+};
 use super::log::Head;
 use crate::disk::files;
 use crate::model::ours::STATE_FILE;
@@ -42,21 +44,30 @@ struct Entry<'a> {
 /// Refuses a format that this version would damage by rewriting.
 pub fn check_version(version: Option<u64>, file: &str) -> Result<()> {
     match version {
-        Some(found) if found > VERSION => Err(Error::new(say::newer_format(file, found, VERSION), say::upgrade())),
+        Some(found) if found > VERSION => Err(Error::new(
+            say::newer_format(file, found, VERSION),
+            say::upgrade(),
+        )),
         _ => Ok(()),
     }
 }
 
 pub fn read(path: &Path) -> Result<Option<StateFile>> {
     match files::read_text(path, MAX_BYTES) {
-        Ok(text) => text.map(|text| parse(&text, checksum::holds(&text))).transpose(),
+        Ok(text) => text
+            .map(|text| parse(&text, checksum::holds(&text)))
+            .transpose(),
         Err(error) if error.kind() == std::io::ErrorKind::InvalidData => Ok(Some(damaged(error))),
         Err(error) => Err(files::fault(path)(error)),
     }
 }
 
 fn damaged(cause: impl ToString) -> StateFile {
-    StateFile { contents: Err(cause.to_string()), head: None, is_as_written: false }
+    StateFile {
+        contents: Err(cause.to_string()),
+        head: None,
+        is_as_written: false,
+    }
 }
 
 pub fn parse(text: &str, is_as_written: bool) -> Result<StateFile> {
@@ -64,13 +75,24 @@ pub fn parse(text: &str, is_as_written: bool) -> Result<StateFile> {
         Ok(Fields(fields)) => fields,
         Err(error) => return Ok(damaged(error)),
     };
-    let field = |name| fields.iter().find(|(key, _)| key == name).map(|(_, raw)| raw.get());
+    let field = |name| {
+        fields
+            .iter()
+            .find(|(key, _)| key == name)
+            .map(|(_, raw)| raw.get())
+    };
     let version = field("version").and_then(|raw| raw.trim_matches('"').parse().ok());
     check_version(version, STATE_FILE)?;
     let head = field("log").and_then(|raw| serde_json::from_str(raw).ok());
-    let contents =
-        assemble(fields, is_as_written).map(|contents| Contents { is_outdated: version != Some(VERSION), ..contents });
-    Ok(StateFile { contents, head, is_as_written })
+    let contents = assemble(fields, is_as_written).map(|contents| Contents {
+        is_outdated: version != Some(VERSION),
+        ..contents
+    });
+    Ok(StateFile {
+        contents,
+        head,
+        is_as_written,
+    })
 }
 
 fn member<'a, T: Deserialize<'a>>(name: &str, raw: &'a RawValue) -> Result<T, String> {
@@ -92,12 +114,18 @@ fn foreign_workflow(
     ours: Option<&RawValue>,
     foreign: &mut Map<String, Value>,
 ) -> Result<Option<Workflow>, String> {
-    let mut workflow: Map<_, _> = ours.map(|raw| member("workflow", raw)).transpose()?.unwrap_or_default();
+    let mut workflow: Map<_, _> = ours
+        .map(|raw| member("workflow", raw))
+        .transpose()?
+        .unwrap_or_default();
     let mut fields = Map::new();
     for (name, raw) in ccc {
         fields.insert(name.clone(), member(&name, raw)?);
     }
-    if fields.get("phase").is_none_or(|phase| phase.is_null() || phase == "") {
+    if fields
+        .get("phase")
+        .is_none_or(|phase| phase.is_null() || phase == "")
+    {
         foreign.extend(fields);
         return Ok(None);
     }
@@ -135,14 +163,20 @@ fn assemble(fields: Vec<(String, &RawValue)>, is_as_written: bool) -> Result<Con
             }
         }
     }
-    let workflow = match ours.filter(|_| is_as_written).and_then(|ours| own_workflow(&ccc, ours)) {
+    let workflow = match ours
+        .filter(|_| is_as_written)
+        .and_then(|ours| own_workflow(&ccc, ours))
+    {
         None => foreign_workflow(ccc, ours, &mut contents.foreign)?,
         workflow => workflow,
     };
     match workflow {
         Some(workflow) if !workflow.id.is_empty() => {
             contents.at_root = Some(workflow.id.clone());
-            contents.ledger.workflows.insert(workflow.id.clone(), workflow);
+            contents
+                .ledger
+                .workflows
+                .insert(workflow.id.clone(), workflow);
         }
         unplaced => contents.ledger.workflow = unplaced,
     }
@@ -156,7 +190,10 @@ pub fn write(contents: &Contents, head: &Head) -> Result<Vec<u8>> {
         version: u64,
         #[serde(flatten)]
         top: Map<String, Value>,
-        #[serde(skip_serializing_if = "BTreeMap::is_empty", serialize_with = "one_line_each")]
+        #[serde(
+            skip_serializing_if = "BTreeMap::is_empty",
+            serialize_with = "one_line_each"
+        )]
         workflows: BTreeMap<&'a String, &'a Workflow>,
         #[serde(skip_serializing_if = "<[_]>::is_empty")]
         missing_hooks: &'a [String],
@@ -169,23 +206,47 @@ pub fn write(contents: &Contents, head: &Head) -> Result<Vec<u8>> {
     let ledger = &contents.ledger;
     let mut workflows = BTreeMap::new();
     workflows.extend(&ledger.workflows);
-    let at_root = ledger.workflow.as_ref().or_else(|| workflows.remove(contents.at_root.as_ref()?));
+    let at_root = ledger
+        .workflow
+        .as_ref()
+        .or_else(|| workflows.remove(contents.at_root.as_ref()?));
     let mut top = contents.foreign.clone();
     if let Value::Object(fields) = through_text(&at_root).map_err(std::io::Error::other)? {
-        let (ccc, ours): (Map<_, _>, Map<_, _>) = fields.into_iter().partition(|(name, _)| adopt::is_ccc_field(name));
+        let (ccc, ours): (Map<_, _>, Map<_, _>) = fields
+            .into_iter()
+            .partition(|(name, _)| adopt::is_ccc_field(name));
         top.extend(ccc);
         top.insert("workflow".into(), ours.into());
     }
-    if let Value::Object(rest) = (Ledger { sessions: BTreeMap::new(), ..ledger.without_workflows() }).value() {
+    if let Value::Object(rest) = (Ledger {
+        sessions: BTreeMap::new(),
+        ..ledger.without_workflows()
+    })
+    .value()
+    {
         top.extend(rest);
     }
     let in_git = Some(&contents.in_git).filter(|in_git| !is_default(*in_git));
     let mut sessions = BTreeMap::new();
     for id in contents.seen.keys().chain(ledger.sessions.keys()) {
-        sessions.insert(id, Entry { session: ledger.sessions.get(id), seen: contents.seen.get(id) });
+        sessions.insert(
+            id,
+            Entry {
+                session: ledger.sessions.get(id),
+                seen: contents.seen.get(id),
+            },
+        );
     }
     let missing_hooks = &contents.missing_hooks;
-    let layout = Layout { version: VERSION, top, workflows, missing_hooks, in_git, sessions, log: head };
+    let layout = Layout {
+        version: VERSION,
+        top,
+        workflows,
+        missing_hooks,
+        in_git,
+        sessions,
+        log: head,
+    };
     Ok(checksum::added(serde_json::to_string_pretty(&layout)?).into_bytes())
 }
 

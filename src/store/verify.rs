@@ -22,7 +22,9 @@ struct Link<'a> {
 /// The number of records, or an error that names the first bad line. Changes nothing.
 pub fn chain(root: &Path) -> Result<u64> {
     // The state is read first: a writer in between only makes the log longer than the state knows.
-    let known = state_file::read(&root.join(STATE_FILE))?.and_then(|file| file.head).unwrap_or_default();
+    let known = state_file::read(&root.join(STATE_FILE))?
+        .and_then(|file| file.head)
+        .unwrap_or_default();
     let (mut head, mut last_line) = (Head::default(), 0);
     log::each_line(&root.join(LOG_FILE), |number, line| {
         let Ok(link) = serde_json::from_slice::<Link>(line) else {
@@ -40,7 +42,10 @@ pub fn chain(root: &Path) -> Result<u64> {
             let why = say::broken_earlier();
             return Err(broken(number, why));
         }
-        head = Head { seq: link.seq, hash: text::digest(line) };
+        head = Head {
+            seq: link.seq,
+            hash: text::digest(line),
+        };
         last_line = number;
         if head.seq == known.seq && head != known {
             return Err(broken(number, say::broken_head()));

@@ -50,7 +50,10 @@ pub fn version(evidence: &Evidence, gate: Gate) -> Option<String> {
 
 /// What a forced pass is bound to. A change that git cannot tell is bound to nothing that could ever land.
 pub fn forced(evidence: &Evidence, gate: Gate) -> Bound {
-    let has_git = evidence.inspection.as_ref().is_some_and(|inspection| inspection.change.is_some());
+    let has_git = evidence
+        .inspection
+        .as_ref()
+        .is_some_and(|inspection| inspection.change.is_some());
     match version(evidence, gate) {
         None if gate == Gate::Merge && has_git => Bound::To("unknown".into()),
         version => version.into(),
@@ -65,39 +68,70 @@ pub fn text_to_keep(evidence: &Evidence, gate: Gate) -> Option<String> {
 pub fn fingerprint(workflow: &Workflow, evidence: &Evidence, barrier: Barrier) -> String {
     let version = match barrier {
         Barrier::Gate(gate) => version(evidence, gate),
-        Barrier::Checkpoint => {
-            workflow.progress.checkpoint.map(|task| format!("{task} {}", workflow.budget.iterations))
-        }
+        Barrier::Checkpoint => workflow
+            .progress
+            .checkpoint
+            .map(|task| format!("{task} {}", workflow.budget.iterations)),
     };
     let rejections = workflow.dialogue.rejections;
-    text::mark(format!("{:?} {rejections} {} {version:?}", workflow.created_at, barrier.argument()), 12)
+    text::mark(
+        format!(
+            "{:?} {rejections} {} {version:?}",
+            workflow.created_at,
+            barrier.argument()
+        ),
+        12,
+    )
 }
 
 /// The person's reason for sending the agent back, until the work that they rejected has changed.
 pub fn unanswered_rejection<'a>(workflow: &'a Workflow, evidence: &Evidence) -> Option<&'a str> {
     let rejection = workflow.dialogue.rejection.as_ref()?;
-    let now = workflow.due().map(|barrier| fingerprint(workflow, evidence, barrier));
+    let now = workflow
+        .due()
+        .map(|barrier| fingerprint(workflow, evidence, barrier));
     let is_answered = now.is_some() && rejection.heard_at.is_some() && rejection.heard_at != now;
     (!is_answered).then_some(&rejection.reason)
 }
 
 /// Whether the gate's document is, byte for byte, the one that was approved.
 pub fn is_untouched(workflow: &Workflow, evidence: &Evidence, gate: Gate) -> bool {
-    let approved = workflow.gates.pass(gate).and_then(|pass| pass.checksum.as_ref());
-    approved.zip(evidence.document(gate)).is_some_and(|(approved, text)| *approved == text::checksum(text))
+    let approved = workflow
+        .gates
+        .pass(gate)
+        .and_then(|pass| pass.checksum.as_ref());
+    approved
+        .zip(evidence.document(gate))
+        .is_some_and(|(approved, text)| *approved == text::checksum(text))
 }
 
 /// Compares each approval with what is on disk now.
 pub fn reconcile(workflow: &mut Workflow, situation: Situation, out: &mut Outbox) {
     let evidence = situation.evidence;
     for gate in Gate::ALL {
-        let Some(pass) = workflow.gates.pass(gate).filter(|pass| pass.bound != Bound::Nothing) else { continue };
+        let Some(pass) = workflow
+            .gates
+            .pass(gate)
+            .filter(|pass| pass.bound != Bound::Nothing)
+        else {
+            continue;
+        };
         if workflow.gates.is_passed(gate) && is_untouched(workflow, evidence, gate) {
             continue;
         }
-        match (workflow.gates.is_passed(gate), &pass.bound, version(evidence, gate)) {
+        match (
+            workflow.gates.is_passed(gate),
+            &pass.bound,
+            version(evidence, gate),
+        ) {
             (true, Bound::FirstLook, now) => {
-                workflow.gates.set(gate, Standing::Passed(Pass { bound: now.into(), ..pass.clone() }));
+                workflow.gates.set(
+                    gate,
+                    Standing::Passed(Pass {
+                        bound: now.into(),
+                        ..pass.clone()
+                    }),
+                );
             }
             (true, Bound::To(approved), Some(now))
                 if now != *approved && (gate == Gate::Merge || evidence.is_in_sight) =>
@@ -137,7 +171,10 @@ pub fn changes(workflow: &Workflow, evidence: &Evidence, gate: Gate) -> Option<M
     let lines = if gate == Gate::Merge {
         changed_files(workflow, evidence)?
     } else {
-        changed_lines(evidence.approved_before.get(&gate)?, &text_to_keep(evidence, gate)?)
+        changed_lines(
+            evidence.approved_before.get(&gate)?,
+            &text_to_keep(evidence, gate)?,
+        )
     };
     if lines.is_empty() {
         return Some(say::change_is_hidden());
@@ -151,12 +188,18 @@ pub fn changes(workflow: &Workflow, evidence: &Evidence, gate: Gate) -> Option<M
 
 /// A command that shows the difference, and the files that have it.
 fn changed_files(workflow: &Workflow, evidence: &Evidence) -> Option<Vec<String>> {
-    let (now, approved) = (evidence.change()?, evidence.inspection.as_ref()?.approved.as_ref()?);
+    let (now, approved) = (
+        evidence.change()?,
+        evidence.inspection.as_ref()?.approved.as_ref()?,
+    );
     let mut lines = Vec::new();
     let differing = now.diff.differences(approved);
     if let (Some(old), Some(new)) = (&workflow.dialogue.approved_span.as_ref()?.to, &now.span.to) {
         // Without the paths, it would also show whatever has been merged in from the base.
-        let paths = differing.iter().take(DIFF_LINES).map(|path| text::shell_word(&format!(":/{path}")));
+        let paths = differing
+            .iter()
+            .take(DIFF_LINES)
+            .map(|path| text::shell_word(&format!(":/{path}")));
         lines.push(format!(
             "git diff {} {} -- {}",
             text::head(old, 12),
@@ -164,7 +207,11 @@ fn changed_files(workflow: &Workflow, evidence: &Evidence) -> Option<Vec<String>
             Vec::from_iter(paths).join(" ")
         ));
     }
-    lines.extend(differing.into_iter().map(|path| format!("- {}", text::clip(path, 160))));
+    lines.extend(
+        differing
+            .into_iter()
+            .map(|path| format!("- {}", text::clip(path, 160))),
+    );
     Some(lines)
 }
 
@@ -177,8 +224,18 @@ fn changed_lines(old: &str, new: &str) -> Vec<String> {
     for (tag, removed, added) in edits.ops().iter().map(|edit| edit.as_tag_tuple()) {
         if tag != DiffTag::Equal {
             let marked = |sign, line: &&str| format!("{sign} {}", text::clip(line.trim_end(), 160));
-            lines.extend(old.get(removed).unwrap_or_default().iter().map(|line| marked('-', line)));
-            lines.extend(new.get(added).unwrap_or_default().iter().map(|line| marked('+', line)));
+            lines.extend(
+                old.get(removed)
+                    .unwrap_or_default()
+                    .iter()
+                    .map(|line| marked('-', line)),
+            );
+            lines.extend(
+                new.get(added)
+                    .unwrap_or_default()
+                    .iter()
+                    .map(|line| marked('+', line)),
+            );
         }
     }
     lines

@@ -64,6 +64,9 @@ impl Shortcut {
     /// Whether its request is a reason that a person gave. Any other may be a prompt, which no report repeats.
     pub fn has_a_reason(&self) -> bool {
         let reason = BypassReason::from_word(&self.reason);
-        matches!(reason, Some(BypassReason::ForcedApproval | BypassReason::WorkflowParked))
+        matches!(
+            reason,
+            Some(BypassReason::ForcedApproval | BypassReason::WorkflowParked)
+        )
     }
 }

@@ -34,7 +34,11 @@ pub struct Flag {
 
 impl Flag {
     fn new(kind: FlagKind, detail: Message) -> Self {
-        Self { kind, path: None, detail }
+        Self {
+            kind,
+            path: None,
+            detail,
+        }
     }
 
     pub fn line(&self) -> Message {
@@ -52,25 +56,46 @@ impl From<&Weakening> for Flag {
         let (kind, detail) = match weakening.kind {
             Kind::TestRemoved => (FlagKind::TestRemoved, say::flag_test_removed(names)),
             Kind::TestSkipped => (FlagKind::TestSkipped, say::flag_test_skipped(names)),
-            Kind::AssertionRemoved => (FlagKind::AssertionRemoved, say::flag_assertion_removed(names)),
+            Kind::AssertionRemoved => (
+                FlagKind::AssertionRemoved,
+                say::flag_assertion_removed(names),
+            ),
             Kind::CheckChanged => (FlagKind::CheckChanged, say::flag_check_changed(names)),
         };
-        Self { kind, path: Some(weakening.path.clone()), detail }
+        Self {
+            kind,
+            path: Some(weakening.path.clone()),
+            detail,
+        }
     }
 }
 
-pub fn raised(workflow: &Workflow, situation: Situation, dossier: &Dossier, tasks: &[TaskLine]) -> Vec<Flag> {
+pub fn raised(
+    workflow: &Workflow,
+    situation: Situation,
+    dossier: &Dossier,
+    tasks: &[TaskLine],
+) -> Vec<Flag> {
     let past = &dossier.past;
     let mut flags: Vec<_> = dossier.survey.weakenings.iter().map(Flag::from).collect();
     flags.extend(tasks.iter().filter_map(of_task));
     for (call, what) in &past.breaches {
-        flags.push(Flag::new(FlagKind::GateBreach, say::flag_breach(text::clip(call, 120), text::clip(what, 120))));
+        flags.push(Flag::new(
+            FlagKind::GateBreach,
+            say::flag_breach(text::clip(call, 120), text::clip(what, 120)),
+        ));
     }
     for call in &past.hooks_skipped {
-        flags.push(Flag::new(FlagKind::HooksSkipped, say::flag_hooks_skipped(text::clip(call, 120))));
+        flags.push(Flag::new(
+            FlagKind::HooksSkipped,
+            say::flag_hooks_skipped(text::clip(call, 120)),
+        ));
     }
     if let Some(command) = &past.failed_before {
-        flags.push(Flag::new(FlagKind::FailedBefore, say::flag_failed_before(command)));
+        flags.push(Flag::new(
+            FlagKind::FailedBefore,
+            say::flag_failed_before(command),
+        ));
     }
     if situation.prefs.verify.commands.is_empty() {
         flags.push(Flag::new(FlagKind::NoChecks, say::flag_no_checks()));
@@ -79,7 +104,10 @@ pub fn raised(workflow: &Workflow, situation: Situation, dossier: &Dossier, task
     if workflow.has_reached_gate_3() {
         for criterion in proofs::unproven(workflow, situation) {
             let words = redact::keep(&text::one_line(&criterion.text), 120);
-            flags.push(Flag::new(FlagKind::CriterionUnproven, say::flag_unproven(criterion.id, words)));
+            flags.push(Flag::new(
+                FlagKind::CriterionUnproven,
+                say::flag_unproven(criterion.id, words),
+            ));
         }
     }
     flags.sort_by_key(|flag| flag.kind);
@@ -91,7 +119,11 @@ fn of_task(task: &TaskLine) -> Option<Flag> {
     Some(match task.status {
         TaskStatus::Dropped => Flag::new(FlagKind::TaskDropped, say::flag_task_dropped(title)),
         TaskStatus::Deferred => {
-            let why = task.effort.excuse.as_ref().map(|why| format!(" ({})", text::one_line(why)));
+            let why = task
+                .effort
+                .excuse
+                .as_ref()
+                .map(|why| format!(" ({})", text::one_line(why)));
             Flag::new(FlagKind::TaskDeferred, say::flag_task_deferred(title, why))
         }
         TaskStatus::Done if task.effort.files.as_ref()?.is_empty() => {

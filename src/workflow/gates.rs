@@ -50,7 +50,15 @@ pub enum Bound {
 
 impl Pass {
     pub fn new(how: How, at: Time, bound: Bound) -> Self {
-        Self { how, at, bound, by: None, channel: None, is_by_autonomy: false, checksum: None }
+        Self {
+            how,
+            at,
+            bound,
+            by: None,
+            channel: None,
+            is_by_autonomy: false,
+            checksum: None,
+        }
     }
 
     pub fn version(&self) -> Option<&str> {

@@ -13,7 +13,11 @@ pub fn command(workflow: &Workflow, situation: Situation, words: &str) -> Messag
 }
 
 fn approve_command(workflow: &Workflow, situation: Situation, barrier: Barrier) -> Message {
-    command(workflow, situation, &format!("approve {}", barrier.argument()))
+    command(
+        workflow,
+        situation,
+        &format!("approve {}", barrier.argument()),
+    )
 }
 
 /// One line: what the barrier waits for, and how the person passes it.
@@ -21,16 +25,29 @@ pub fn how_to_pass(workflow: &Workflow, situation: Situation, barrier: Barrier) 
     let what = match barrier {
         Barrier::Gate(Gate::Merge) => workflow.place.branch().map(say::branch),
         Barrier::Gate(gate) => workflow.documents.of(gate).map(Message::from),
-        Barrier::Checkpoint => workflow.progress.checkpoint.map(|task| workflow.progress.describe(task)),
+        Barrier::Checkpoint => workflow
+            .progress
+            .checkpoint
+            .map(|task| workflow.progress.describe(task)),
     };
     let what = what.unwrap_or_else(say::the_work);
     let approve = approve_command(workflow, situation, barrier);
     if let Some(owed) = readiness::owed(workflow, situation, barrier) {
         say::barrier_not_ready(barrier, owed, approve)
     } else if readiness::undecided(situation, barrier).is_empty() {
-        say::barrier_awaits(barrier, what, approve, command(workflow, situation, "reject --reason TEXT"))
+        say::barrier_awaits(
+            barrier,
+            what,
+            approve,
+            command(workflow, situation, "reject --reason TEXT"),
+        )
     } else {
-        say::barrier_awaits_decisions(barrier, what, command(workflow, situation, "decide \"agree rest\""), approve)
+        say::barrier_awaits_decisions(
+            barrier,
+            what,
+            command(workflow, situation, "decide \"agree rest\""),
+            approve,
+        )
     }
 }
 
@@ -48,7 +65,10 @@ pub fn ask(workflow: &Workflow, situation: Situation, barrier: Barrier) -> Messa
 
 /// Has the agent supply what it owes for the gate.
 pub fn supply(workflow: &Workflow, situation: Situation, gate: Gate, owed: &Message) -> Message {
-    let path = situation.evidence.folder.join(workflow.documents.of(gate).unwrap_or_default());
+    let path = situation
+        .evidence
+        .folder
+        .join(workflow.documents.of(gate).unwrap_or_default());
     match gate {
         Gate::Spec => say::agent::write_spec(gate, owed, path.as_path()),
         Gate::Review => say::agent::write_review(gate, owed, path.as_path()),
@@ -57,9 +77,14 @@ pub fn supply(workflow: &Workflow, situation: Situation, gate: Gate, owed: &Mess
 }
 
 pub fn list_tasks(workflow: &Workflow, situation: Situation) -> Message {
-    let path = situation.evidence.folder.join(workflow.documents.tasks.as_deref().unwrap_or("tasks.md"));
+    let path = situation
+        .evidence
+        .folder
+        .join(workflow.documents.tasks.as_deref().unwrap_or("tasks.md"));
     let opening = match workflow.progress.stage {
-        Stage::Replanning => say::agent::new_list(workflow.documents.spec.as_deref().unwrap_or("the spec")),
+        Stage::Replanning => {
+            say::agent::new_list(workflow.documents.spec.as_deref().unwrap_or("the spec"))
+        }
         _ => say::agent::first_list(),
     };
     say::agent::list_tasks(opening, path.as_path())
@@ -78,10 +103,15 @@ pub fn for_agent(workflow: &Workflow, situation: Situation) -> Message {
     if let Some(hold) = &workflow.hold {
         return say::agent::only_person_lifts(hold.describe());
     }
-    if workflow.owner.lease().is_some_and(|lease| workflow.has_served(lease)) {
+    if workflow
+        .owner
+        .lease()
+        .is_some_and(|lease| workflow.has_served(lease))
+    {
         return say::agent::leave_to_runner();
     }
-    let rejection = binding::unanswered_rejection(workflow, situation.evidence).map(say::agent::sent_back);
+    let rejection =
+        binding::unanswered_rejection(workflow, situation.evidence).map(say::agent::sent_back);
     if let Some(barrier) = waivers::unwaived(workflow, situation) {
         return rejection.unwrap_or_else(|| at_barrier(workflow, situation, barrier));
     }
@@ -98,9 +128,13 @@ pub fn for_agent(workflow: &Workflow, situation: Situation) -> Message {
 }
 
 fn at_barrier(workflow: &Workflow, situation: Situation, barrier: Barrier) -> Message {
-    if let (Barrier::Gate(gate), Some(owed)) = (barrier, readiness::owed(workflow, situation, barrier)) {
+    if let (Barrier::Gate(gate), Some(owed)) =
+        (barrier, readiness::owed(workflow, situation, barrier))
+    {
         supply(workflow, situation, gate, &owed)
-    } else if workflow.dialogue.asked == Some(binding::fingerprint(workflow, situation.evidence, barrier)) {
+    } else if workflow.dialogue.asked
+        == Some(binding::fingerprint(workflow, situation.evidence, barrier))
+    {
         say::agent::already_asked(barrier)
     } else {
         ask(workflow, situation, barrier)

@@ -46,11 +46,19 @@ impl Hold {
         self.kind == HoldKind::Paused && matches!(self.cause, Cause::Request | Cause::Task)
     }
     pub fn new(kind: HoldKind, reason: Message) -> Self {
-        Self { kind, reason, cause: Cause::Other }
+        Self {
+            kind,
+            reason,
+            cause: Cause::Other,
+        }
     }
 
     pub fn for_task(kind: HoldKind, reason: Message) -> Self {
-        Self { kind, reason, cause: Cause::Task }
+        Self {
+            kind,
+            reason,
+            cause: Cause::Task,
+        }
     }
 
     pub fn is_for_task(&self) -> bool {
@@ -64,9 +72,15 @@ impl Hold {
 
     pub fn describe(&self) -> Message {
         match self.kind {
-            HoldKind::Paused if self.cause == Cause::Request => say::loop_paused_on_request(&self.reason),
-            HoldKind::Paused if self.is_for_task() => say::loop_paused(&self.reason).then(say::or_defer()),
-            HoldKind::Halted if self.is_for_task() => say::loop_halted(&self.reason).then(say::or_defer()),
+            HoldKind::Paused if self.cause == Cause::Request => {
+                say::loop_paused_on_request(&self.reason)
+            }
+            HoldKind::Paused if self.is_for_task() => {
+                say::loop_paused(&self.reason).then(say::or_defer())
+            }
+            HoldKind::Halted if self.is_for_task() => {
+                say::loop_halted(&self.reason).then(say::or_defer())
+            }
             HoldKind::Paused => say::loop_paused(&self.reason),
             HoldKind::Untrusted => say::loop_paused_for_trust(&self.reason),
             HoldKind::Halted => say::loop_halted(&self.reason),
@@ -93,7 +107,14 @@ impl Workflow {
     pub fn pause_on_request(&mut self, reason: Message, out: &mut Outbox) -> bool {
         let can_pause = self.has_open_tasks() && self.hold.is_none();
         if can_pause {
-            self.put_on_hold(Hold { kind: HoldKind::Paused, reason, cause: Cause::Request }, out);
+            self.put_on_hold(
+                Hold {
+                    kind: HoldKind::Paused,
+                    reason,
+                    cause: Cause::Request,
+                },
+                out,
+            );
         }
         can_pause
     }
@@ -104,16 +125,28 @@ impl Workflow {
 
     /// Notes that the owner's turn was cut short, for whoever looks in the morning.
     pub fn interrupt(&mut self, cause: Message, out: &mut Outbox) {
-        out.log(Event::LoopInterrupted { cause: cause.clone() });
+        out.log(Event::LoopInterrupted {
+            cause: cause.clone(),
+        });
         self.interruption = Some(cause);
     }
 
     /// Why a loop that nothing holds is not getting on.
     pub fn stall(&self, now: Time) -> Option<Message> {
-        let waited = self.progress.in_hand.waiting_since.filter(|since| now.since(*since) > LONG_WAIT);
-        let cause = self.interruption.clone().or_else(|| waited.map(|_| say::still_waiting()));
+        let waited = self
+            .progress
+            .in_hand
+            .waiting_since
+            .filter(|since| now.since(*since) > LONG_WAIT);
+        let cause = self
+            .interruption
+            .clone()
+            .or_else(|| waited.map(|_| say::still_waiting()));
         let is_open = self.is_looping() || self.uncommitted.leftovers.is_some();
-        Some(say::loop_stalled(say::roughly(now.since(self.updated_at)), cause.filter(|_| is_open)?))
+        Some(say::loop_stalled(
+            say::roughly(now.since(self.updated_at)),
+            cause.filter(|_| is_open)?,
+        ))
     }
 
     pub fn pause_as_stale(&mut self, out: &mut Outbox) {

@@ -4,7 +4,8 @@ use super::waivers::{self, Waiver};
 use super::{Budget, Documents, HoldKind, Owner, Place, Situation, Workflow, approval};
 use crate::config::GateRule;
 use crate::model::{
-    Bypass, BypassReason, Consent, Error, Event, ExecutionMode, Gate, Outbox, Result, SpecApproval, redact, text,
+    Bypass, BypassReason, Consent, Error, Event, ExecutionMode, Gate, Outbox, Result, SpecApproval,
+    redact, text,
 };
 use crate::{documents, say};
 
@@ -26,25 +27,41 @@ pub struct Plan {
 
 pub fn start(plan: Plan, situation: Situation, out: &mut Outbox) -> Result<Workflow> {
     let is_document = |path: &&str| {
-        documents::is_prose(path) || (plan.documents.tasks.as_deref() == Some(path) && documents::can_be_document(path))
+        documents::is_prose(path)
+            || (plan.documents.tasks.as_deref() == Some(path) && documents::can_be_document(path))
     };
     if let Some(path) = plan.documents.all().find(|path| !is_document(path)) {
-        return Err(Error::new(say::source_is_no_document(path), say::name_markdown()));
+        return Err(Error::new(
+            say::source_is_no_document(path),
+            say::name_markdown(),
+        ));
     }
     let mut workflow = Workflow {
-        id: text::mark(format!("{} {} {:?}", situation.now, plan.title, plan.place.home), 8),
+        id: text::mark(
+            format!("{} {} {:?}", situation.now, plan.title, plan.place.home),
+            8,
+        ),
         title: redact::keep(&text::one_line(&plan.title), 120),
         issue: plan.issue.map(|issue| redact::keep(&issue, 80)),
         created_at: Some(situation.now.to_string()),
         documents: plan.documents,
         place: plan.place,
-        owner: situation.actor.session.clone().map_or(Owner::Awaited, Owner::Session),
+        owner: situation
+            .actor
+            .session
+            .clone()
+            .map_or(Owner::Awaited, Owner::Session),
         budget: Budget::new(situation.prefs),
-        mode: plan.mode.or(situation.prefs.execution.default_mode).unwrap_or_default(),
+        mode: plan
+            .mode
+            .or(situation.prefs.execution.default_mode)
+            .unwrap_or_default(),
         mode_is_explicit: plan.mode.is_some(),
         ..Workflow::default()
     };
-    out.log(Event::WorkflowStarted { title: workflow.title.clone() });
+    out.log(Event::WorkflowStarted {
+        title: workflow.title.clone(),
+    });
     out.tell(say::started(&workflow.title));
     if let Some(given) = plan.approval {
         approval::carry_over(&mut workflow, situation, given, out);
@@ -53,7 +70,9 @@ pub fn start(plan: Plan, situation: Situation, out: &mut Outbox) -> Result<Workf
         approval::vouch(&mut workflow, situation, consent, out);
     }
     if plan.quick {
-        let unpassed = Gate::ALL.into_iter().filter(|gate| gate.closes_source() && !workflow.gates.is_passed(*gate));
+        let unpassed = Gate::ALL
+            .into_iter()
+            .filter(|gate| gate.closes_source() && !workflow.gates.is_passed(*gate));
         for gate in Vec::from_iter(unpassed) {
             match situation.prefs.gate(gate) {
                 GateRule::Required(key) => out.tell(say::gate_stays(gate, key)),
@@ -68,14 +87,24 @@ pub fn start(plan: Plan, situation: Situation, out: &mut Outbox) -> Result<Workf
 
 pub fn park(workflow: &mut Workflow, consent: Consent, reason: &str, out: &mut Outbox) {
     workflow.parked = Some(redact::keep(reason, 200));
-    out.bypass(Bypass::new(BypassReason::WorkflowParked, consent.channel(), reason, say::parked(&workflow.title)));
+    out.bypass(Bypass::new(
+        BypassReason::WorkflowParked,
+        consent.channel(),
+        reason,
+        say::parked(&workflow.title),
+    ));
 }
 
 /// Brings a parked workflow back as it was, to its owner unless that has ended. Otherwise it lifts a pause or a
 /// halt, and hands the workflow to the actor.
 pub fn resume(workflow: &mut Workflow, situation: Situation, _: Consent, out: &mut Outbox) {
     let was_parked = workflow.parked.take().is_some();
-    if !was_parked && workflow.hold.take().is_some_and(|hold| hold.kind == HoldKind::Halted) {
+    if !was_parked
+        && workflow
+            .hold
+            .take()
+            .is_some_and(|hold| hold.kind == HoldKind::Halted)
+    {
         workflow.budget.refill();
     }
     workflow.interruption = None;

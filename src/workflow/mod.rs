@@ -132,7 +132,10 @@ impl Documents {
     }
 
     pub fn all(&self) -> impl Iterator<Item = &str> {
-        [&self.spec, &self.review, &self.tasks].into_iter().flatten().map(String::as_str)
+        [&self.spec, &self.review, &self.tasks]
+            .into_iter()
+            .flatten()
+            .map(String::as_str)
     }
 }
 
@@ -148,20 +151,29 @@ impl Workflow {
     /// It follows from the gates and the tasks. A gate that reopens does not turn it back to the spec or the review.
     pub fn phase(&self) -> Phase {
         match self.progress.stage {
-            Stage::Unlisted if self.gates.pass(Gate::Spec).is_none() => self.adopted_in.unwrap_or(Phase::Spec),
+            Stage::Unlisted if self.gates.pass(Gate::Spec).is_none() => {
+                self.adopted_in.unwrap_or(Phase::Spec)
+            }
             Stage::Unlisted if self.gates.pass(Gate::Review).is_none() => {
                 self.adopted_in.unwrap_or_default().max(Phase::Review)
             }
             Stage::Unlisted => Phase::Decompose,
             Stage::Working => Phase::Execution,
             Stage::Replanning => Phase::Replan,
-            Stage::Done if self.gates.is_passed(Gate::Merge) && self.progress.checkpoint.is_none() => Phase::Closure,
+            Stage::Done
+                if self.gates.is_passed(Gate::Merge) && self.progress.checkpoint.is_none() =>
+            {
+                Phase::Closure
+            }
             Stage::Done => Phase::Verification,
         }
     }
 
     pub fn label(&self) -> Label {
-        Label { id: self.id.clone(), branch: self.place.home.branch.clone() }
+        Label {
+            id: self.id.clone(),
+            branch: self.place.home.branch.clone(),
+        }
     }
 
     /// Whether only the merge is left.
@@ -190,7 +202,10 @@ impl Workflow {
 
     /// [`Self::due`], as if only the gates that `counts` were there.
     pub fn due_among(&self, counts: impl Fn(Gate) -> bool) -> Option<Barrier> {
-        match Gate::ALL.into_iter().find(|&gate| self.is_held_by(gate) && counts(gate)) {
+        match Gate::ALL
+            .into_iter()
+            .find(|&gate| self.is_held_by(gate) && counts(gate))
+        {
             Some(gate) if gate.closes_source() => Some(Barrier::Gate(gate)),
             _ if self.progress.checkpoint.is_some() => Some(Barrier::Checkpoint),
             gate => gate.map(Barrier::Gate),
@@ -218,7 +233,9 @@ impl Workflow {
         if let (Phase::Verification, Some(Barrier::Gate(gate))) = (self.phase(), self.due()) {
             return Some(gate);
         }
-        Gate::ALL.into_iter().find(|&gate| *self.gates.standing(gate) != Standing::Ahead && self.is_held_by(gate))
+        Gate::ALL
+            .into_iter()
+            .find(|&gate| *self.gates.standing(gate) != Standing::Ahead && self.is_held_by(gate))
     }
 
     /// Whether Stop drives tasks now.
@@ -239,7 +256,9 @@ impl Workflow {
 
     /// Whether the runner's client has yet to do what it was started for, and nothing keeps it from that.
     pub fn is_owed_by_client(&self, lease: Lease) -> bool {
-        !self.has_served(lease) && self.hold.is_none() && !self.due().is_some_and(Barrier::closes_source)
+        !self.has_served(lease)
+            && self.hold.is_none()
+            && !self.due().is_some_and(Barrier::closes_source)
     }
 
     pub fn is_stale(&self, now: Time) -> bool {

@@ -51,7 +51,9 @@ impl Place {
     pub fn is_at(&self, checkout: &Checkout) -> bool {
         match (self.branch(), checkout.branch.as_deref()) {
             // Work that began before `git init` stays with its folder.
-            (None, _) | (_, None) | (Some(DETACHED), Some(DETACHED)) => self.home.folder == checkout.folder,
+            (None, _) | (_, None) | (Some(DETACHED), Some(DETACHED)) => {
+                self.home.folder == checkout.folder
+            }
             (Some(ours), Some(theirs)) => ours == theirs,
         }
     }
@@ -94,7 +96,11 @@ pub enum Heir {
 
 impl Lease {
     pub fn new(task: Option<u32>, commits: bool) -> Self {
-        Self { task, commits, has_hooks: false }
+        Self {
+            task,
+            commits,
+            has_hooks: false,
+        }
     }
 }
 
@@ -115,7 +121,10 @@ impl Owner {
         match self {
             Self::Awaited => Vec::new(),
             Self::Ended(owner, Heir::Session(heir)) => vec![owner, heir],
-            Self::Session(owner) | Self::Client(owner, _) | Self::Released(owner) | Self::Ended(owner, _) => {
+            Self::Session(owner)
+            | Self::Client(owner, _)
+            | Self::Released(owner)
+            | Self::Ended(owner, _) => {
                 vec![owner]
             }
         }

@@ -69,7 +69,10 @@ impl Progress {
     }
 
     pub fn title(&self, index: u32) -> String {
-        self.task(index).map_or_else(|| format!("Task {}", index.saturating_add(1)), |task| task.title.clone())
+        self.task(index).map_or_else(
+            || format!("Task {}", index.saturating_add(1)),
+            |task| task.title.clone(),
+        )
     }
 
     /// "task 2 of 3 (Quote commas)".
@@ -80,12 +83,16 @@ impl Progress {
 
     /// Whether a later list has taken up this task, which was put off.
     pub fn is_listed_again(&self, index: u32) -> bool {
-        self.task(index).is_some_and(|task| task.section == TAKEN_UP)
+        self.task(index)
+            .is_some_and(|task| task.section == TAKEN_UP)
     }
 
     /// How many were put off, and not listed again.
     pub fn put_off(&self) -> usize {
-        self.deferred.iter().filter(|index| !self.is_listed_again(**index)).count()
+        self.deferred
+            .iter()
+            .filter(|index| !self.is_listed_again(**index))
+            .count()
     }
 
     /// Finishes the task in hand. With `inspect_each`, a list that marks no checkpoint has one after every task.
@@ -149,7 +156,10 @@ impl Budget {
     }
 
     pub fn iteration_cap(&self, prefs: &Preferences) -> u32 {
-        prefs.execution.max_global_iterations.or(self.max_iterations)
+        prefs
+            .execution
+            .max_global_iterations
+            .or(self.max_iterations)
     }
 
     /// Makes room for a first list that the usual cap could not finish. Returns what to say of the cap.

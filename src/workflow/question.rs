@@ -21,10 +21,17 @@ pub fn current(workflow: &Workflow, situation: Situation) -> Option<(Barrier, Qu
         return None;
     }
     let is_joint = is_amended_for_review(workflow, situation);
-    let barrier = if is_joint { Barrier::Gate(Gate::Review) } else { due };
+    let barrier = if is_joint {
+        Barrier::Gate(Gate::Review)
+    } else {
+        due
+    };
     let mut fingerprint = binding::fingerprint(workflow, situation.evidence, barrier);
     if is_joint {
-        fingerprint = text::mark(fingerprint + &binding::fingerprint(workflow, situation.evidence, due), 12);
+        fingerprint = text::mark(
+            fingerprint + &binding::fingerprint(workflow, situation.evidence, due),
+            12,
+        );
     }
     let mut lines = vec![say::question_title(barrier, &workflow.title, fingerprint)];
     lines.extend(subject(workflow, situation, barrier));
@@ -48,10 +55,16 @@ pub fn current(workflow: &Workflow, situation: Situation) -> Option<(Barrier, Qu
     if undecided.is_empty() {
         lines.push(say::do_you_approve());
     } else {
-        lines.extend([say::some_of(undecided.into_iter(), MAX_ROWS), say::what_do_you_decide()]);
+        lines.extend([
+            say::some_of(undecided.into_iter(), MAX_ROWS),
+            say::what_do_you_decide(),
+        ]);
     }
     let options = say::approval_options(Choice::new(say::approve(), effect));
-    Some((barrier, Question::new(header, Message::lines(lines), options)))
+    Some((
+        barrier,
+        Question::new(header, Message::lines(lines), options),
+    ))
 }
 
 /// Whether the spec has changed since Gate 1, and a review that is ready for Gate 2 may be why.
@@ -65,10 +78,16 @@ fn is_amended_for_review(workflow: &Workflow, situation: Situation) -> bool {
 /// The decisions that "Approve" makes at Gate 2, in `decide`'s shorthand.
 pub(super) fn agreement(situation: Situation) -> Option<String> {
     let rows = readiness::needed_rows(situation);
-    let undecided: Vec<_> = rows.iter().filter(|row| row.lack().is_some()).map(|row| row.id.as_str()).collect();
+    let undecided: Vec<_> = rows
+        .iter()
+        .filter(|row| row.lack().is_some())
+        .map(|row| row.id.as_str())
+        .collect();
     match undecided.get(..MAX_ROWS) {
         _ if undecided.is_empty() => None,
-        Some(listed) if listed.len() < undecided.len() => Some(format!("agree {}", listed.join(" "))),
+        Some(listed) if listed.len() < undecided.len() => {
+            Some(format!("agree {}", listed.join(" ")))
+        }
         _ => Some("agree rest".into()),
     }
 }
@@ -86,13 +105,23 @@ fn effect(barrier: Barrier) -> Message {
 fn subject(workflow: &Workflow, situation: Situation, barrier: Barrier) -> Option<Message> {
     let evidence = situation.evidence;
     match barrier {
-        Barrier::Gate(Gate::Spec) => evidence.spec.as_ref().and(workflow.documents.spec.as_ref()).map(say::spec_is),
+        Barrier::Gate(Gate::Spec) => evidence
+            .spec
+            .as_ref()
+            .and(workflow.documents.spec.as_ref())
+            .map(say::spec_is),
         Barrier::Gate(Gate::Review) => {
             let all = review::rows(evidence.review.as_deref()?)?.len();
-            Some(say::review_is(workflow.documents.review.as_ref()?, all, readiness::needed_rows(situation).len()))
+            Some(say::review_is(
+                workflow.documents.review.as_ref()?,
+                all,
+                readiness::needed_rows(situation).len(),
+            ))
         }
         Barrier::Gate(Gate::Merge) => None,
-        Barrier::Checkpoint => Some(say::agent_has_finished(workflow.progress.describe(workflow.progress.checkpoint?))),
+        Barrier::Checkpoint => Some(say::agent_has_finished(
+            workflow.progress.describe(workflow.progress.checkpoint?),
+        )),
     }
 }
 
@@ -100,21 +129,34 @@ fn subject(workflow: &Workflow, situation: Situation, barrier: Barrier) -> Optio
 pub fn details(workflow: &Workflow, situation: Situation, gate: Gate) -> Vec<Message> {
     let evidence = situation.evidence;
     let report = Report::of(workflow, situation).filter(|_| gate == Gate::Merge);
-    let mut details = report.map(|report| report.digest_for_gate()).unwrap_or_default();
+    let mut details = report
+        .map(|report| report.digest_for_gate())
+        .unwrap_or_default();
     details.extend(binding::changes(workflow, evidence, gate));
-    let uncommitted = evidence.inspection.iter().flat_map(|inspection| inspection.uncommitted.keys());
+    let uncommitted = evidence
+        .inspection
+        .iter()
+        .flat_map(|inspection| inspection.uncommitted.keys());
     let uncommitted: Vec<_> = uncommitted.map(String::as_str).collect();
     match gate {
-        Gate::Review => details.push(say::some_of(notable_rows(workflow, situation).into_iter(), MAX_ROWS)),
+        Gate::Review => details.push(say::some_of(
+            notable_rows(workflow, situation).into_iter(),
+            MAX_ROWS,
+        )),
         Gate::Merge if !uncommitted.is_empty() => {
             details.push(say::uncommitted(text::clip(&uncommitted.join(", "), 200)))
         }
         Gate::Spec | Gate::Merge => {}
     }
-    if let Some(inspection) = evidence.inspection.as_ref().filter(|found| !found.uncommitted_documents.is_empty())
+    if let Some(inspection) = evidence
+        .inspection
+        .as_ref()
+        .filter(|found| !found.uncommitted_documents.is_empty())
         && gate == Gate::Merge
     {
-        details.push(say::documents_uncommitted(inspection.uncommitted_documents.join(", ")));
+        details.push(say::documents_uncommitted(
+            inspection.uncommitted_documents.join(", "),
+        ));
     }
     details.retain(|detail| !detail.is_empty());
     details
@@ -126,7 +168,9 @@ fn notable_rows(workflow: &Workflow, situation: Situation) -> Vec<Message> {
     let rows = readiness::needed_rows(situation);
     let mut notable = Vec::new();
     for row in &rows {
-        let Some(decision) = row.decision() else { continue };
+        let Some(decision) = row.decision() else {
+            continue;
+        };
         let by_person = decided.get(&row.id) == Some(&row.fingerprint());
         let mut line = format!("{}: {}", row.label(), decision.word());
         if !row.response().is_empty() {

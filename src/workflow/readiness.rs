@@ -8,10 +8,17 @@ use crate::say;
 
 /// What the agent still owes, short of running anything.
 pub fn owed(workflow: &Workflow, situation: Situation, barrier: Barrier) -> Option<Message> {
-    let Barrier::Gate(gate) = barrier else { return None };
+    let Barrier::Gate(gate) = barrier else {
+        return None;
+    };
     let evidence = situation.evidence;
     let path = workflow.documents.of(gate).unwrap_or_default();
-    let absent = || evidence.fault.clone().unwrap_or_else(|| say::does_not_exist(path));
+    let absent = || {
+        evidence
+            .fault
+            .clone()
+            .unwrap_or_else(|| say::does_not_exist(path))
+    };
     let progress = &workflow.progress;
     match gate {
         Gate::Spec | Gate::Review if workflow.is_adopted() => None,
@@ -26,10 +33,15 @@ pub fn owed(workflow: &Workflow, situation: Situation, barrier: Barrier) -> Opti
             Some(review) if review::rows(review).is_none() => Some(say::no_review_table(path)),
             Some(_) => None,
         },
-        Gate::Merge if progress.stage != Stage::Done && *workflow.gates.standing(gate) != Standing::Awaited => {
+        Gate::Merge
+            if progress.stage != Stage::Done
+                && *workflow.gates.standing(gate) != Standing::Awaited =>
+        {
             Some(say::tasks_not_done(progress.done, progress.total))
         }
-        Gate::Merge if situation.checks_withheld => Some(say::checks_untrusted().then(say::full_stop())),
+        Gate::Merge if situation.checks_withheld => {
+            Some(say::checks_untrusted().then(say::full_stop()))
+        }
         Gate::Merge => unfit_to_merge(workflow, situation),
     }
 }
@@ -41,14 +53,18 @@ fn unfit_to_merge(workflow: &Workflow, situation: Situation) -> Option<Message> 
     if let Some(Err(cause)) = &inspection.change {
         return Some(cause.clone());
     }
-    if let Some(other) =
-        situation.free_branch.filter(|_| evidence.change().is_some_and(|change| change.diff.is_empty()))
-    {
+    if let Some(other) = situation.free_branch.filter(|_| {
+        evidence
+            .change()
+            .is_some_and(|change| change.diff.is_empty())
+    }) {
         return Some(say::work_is_elsewhere(workflow.place.branch(), other));
     }
     let is_absent = |gate: &Gate| {
         let approved = workflow.gates.version(*gate);
-        gate.closes_source() && approved.is_some() && binding::version(evidence, *gate).as_deref() != approved
+        gate.closes_source()
+            && approved.is_some()
+            && binding::version(evidence, *gate).as_deref() != approved
     };
     if let Some(gate) = Gate::ALL.into_iter().find(is_absent) {
         return Some(say::document_needed_back(workflow.documents.of(gate), gate));
@@ -60,8 +76,11 @@ fn unfit_to_merge(workflow: &Workflow, situation: Situation) -> Option<Message> 
 
 /// Why Gate 3's checks do not hold, having run them. Where no checkout has the branch, their last run counts.
 pub fn failed_checks(workflow: &Workflow, situation: Situation) -> Decided<Option<Message>> {
-    if !situation.inspection(workflow)?.is_checked_out && !situation.prefs.verify.commands.is_empty() {
-        let fingerprint = binding::fingerprint(workflow, situation.evidence, Barrier::Gate(Gate::Merge));
+    if !situation.inspection(workflow)?.is_checked_out
+        && !situation.prefs.verify.commands.is_empty()
+    {
+        let fingerprint =
+            binding::fingerprint(workflow, situation.evidence, Barrier::Gate(Gate::Merge));
         let has_passed = workflow.dialogue.checked == Some(fingerprint);
         return Ok((!has_passed).then(|| say::checks_need_checkout(workflow.place.branch())));
     }
@@ -73,7 +92,12 @@ pub fn failed_checks(workflow: &Workflow, situation: Situation) -> Decided<Optio
 
 /// The review's rows that the gate needs a decision on.
 pub fn needed_rows(situation: Situation) -> Vec<Row> {
-    let mut rows = situation.evidence.review.as_deref().and_then(review::rows).unwrap_or_default();
+    let mut rows = situation
+        .evidence
+        .review
+        .as_deref()
+        .and_then(review::rows)
+        .unwrap_or_default();
     rows.retain(|row| row.is_needed(situation.prefs.review.gate2_require_consider));
     rows
 }

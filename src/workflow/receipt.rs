@@ -66,7 +66,9 @@ impl Receipt {
     pub fn of(workflow: &Workflow, situation: Situation) -> Self {
         let passage = |gate| {
             let pass = workflow.gates.valid_pass(gate);
-            let digest = pass.and_then(|pass| pass.version()).filter(|_| gate.closes_source());
+            let digest = pass
+                .and_then(|pass| pass.version())
+                .filter(|_| gate.closes_source());
             Passage {
                 gate,
                 status: gate_status(workflow, situation, gate),
@@ -79,15 +81,22 @@ impl Receipt {
                     How::Waived => Some(BypassReason::GateWaived),
                     How::Adopted => Some(BypassReason::StateAdopted),
                 }),
-                document: digest.and(workflow.documents.of(gate)).map(|path| format!("{}{path}", situation.prefix)),
+                document: digest
+                    .and(workflow.documents.of(gate))
+                    .map(|path| format!("{}{path}", situation.prefix)),
                 digest: digest.map(str::to_owned),
             }
         };
         // What landed may differ from what was approved, and the receipt speaks of the approval.
-        let approved = workflow.gates.version(Gate::Merge).filter(|_| workflow.gates.is_passed(Gate::Merge));
+        let approved = workflow
+            .gates
+            .version(Gate::Merge)
+            .filter(|_| workflow.gates.is_passed(Gate::Merge));
         Self {
             version: VERSION,
-            change: approved.map(str::to_owned).or_else(|| binding::version(situation.evidence, Gate::Merge)),
+            change: approved
+                .map(str::to_owned)
+                .or_else(|| binding::version(situation.evidence, Gate::Merge)),
             documents: workflow.documents.in_git(situation.prefix),
             gates: Gate::ALL.map(passage).into(),
         }
@@ -95,39 +104,73 @@ impl Receipt {
 
     /// One line of JSON, with nothing in it that could end a comment.
     pub fn line(&self) -> String {
-        serde_json::to_string(self).unwrap_or_default().replace('<', r"\u003c").replace('>', r"\u003e")
+        serde_json::to_string(self)
+            .unwrap_or_default()
+            .replace('<', r"\u003c")
+            .replace('>', r"\u003e")
     }
 
     pub fn comment(&self, signature: Option<&Signature>) -> String {
         let line = self.line();
         let signature = signature.filter(|signature| signature.of == text::digest(&line));
-        let signature = signature.map(|signature| format!("{}\n", signature.text)).unwrap_or_default();
+        let signature = signature
+            .map(|signature| format!("{}\n", signature.text))
+            .unwrap_or_default();
         format!("{OPENING}\n{line}\n{signature}{CLOSING}")
     }
 }
 
 /// The one receipt in a description. One that is quoted, or stands inside a line, is none.
 pub fn find(description: &str) -> Result<Found> {
-    let lines: Vec<_> = description.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+    let lines: Vec<_> = description
+        .lines()
+        .map(str::trim)
+        .filter(|line| !line.is_empty())
+        .collect();
     let mut bodies = lines.split(|line| *line == OPENING).skip(1);
-    let body = bodies.next().ok_or_else(|| Error::new(say::no_receipt(), say::paste_the_report()))?;
+    let body = bodies
+        .next()
+        .ok_or_else(|| Error::new(say::no_receipt(), say::paste_the_report()))?;
     if bodies.next().is_some() {
         return Err(Error::new(say::several_receipts(), say::keep_the_newest()));
     }
-    let damaged = |why: String| Error::new(say::receipt_damaged(text::clip(&why, 160)), say::paste_the_report());
+    let damaged = |why: String| {
+        Error::new(
+            say::receipt_damaged(text::clip(&why, 160)),
+            say::paste_the_report(),
+        )
+    };
     let line = *body.first().ok_or_else(|| damaged("it is empty".into()))?;
-    let fields: serde_json::Value = serde_json::from_str(line).map_err(|error| damaged(error.to_string()))?;
-    if let Some(newer) = fields.get("version").and_then(serde_json::Value::as_u64).filter(|found| *found > VERSION) {
-        return Err(Error::new(say::receipt_is_newer(newer, VERSION), say::upgrade()));
+    let fields: serde_json::Value =
+        serde_json::from_str(line).map_err(|error| damaged(error.to_string()))?;
+    if let Some(newer) = fields
+        .get("version")
+        .and_then(serde_json::Value::as_u64)
+        .filter(|found| *found > VERSION)
+    {
+        return Err(Error::new(
+            say::receipt_is_newer(newer, VERSION),
+            say::upgrade(),
+        ));
     }
     let signature = match body {
         [_, CLOSING, ..] => None,
         [_, signature, CLOSING, ..] => Some((*signature).to_owned()),
         _ => return Err(damaged(format!("`{CLOSING}` does not follow it"))),
     };
-    let receipt: Receipt = serde_json::from_str(line).map_err(|error| damaged(error.to_string()))?;
-    if !receipt.gates.iter().map(|passage| passage.gate).eq(GATES_OF_VERSION_1) {
+    let receipt: Receipt =
+        serde_json::from_str(line).map_err(|error| damaged(error.to_string()))?;
+    if !receipt
+        .gates
+        .iter()
+        .map(|passage| passage.gate)
+        .eq(GATES_OF_VERSION_1)
+    {
         return Err(damaged("it does not have each gate once".into()));
     }
-    Ok(Found { receipt, line: line.to_owned(), signature })
+    Ok(Found {
+        receipt,
+        line: line.to_owned(),
+        signature,
+    })
 }

@@ -23,13 +23,21 @@ pub struct Outcome {
 
 /// A section that is not known fits any.
 pub fn is_same(one: &Task, other: &Task) -> bool {
-    one.title == other.title && (one.section == other.section || one.section.is_empty() || other.section.is_empty())
+    one.title == other.title
+        && (one.section == other.section || one.section.is_empty() || other.section.is_empty())
 }
 
 /// Takes the first of `tasks` that is the same as `wanted`, or failing that, has its title.
 fn take(tasks: &mut Vec<Task>, wanted: &Task, by_title: bool) -> Option<Task> {
-    let titled = || tasks.iter().position(|task| by_title && task.title == wanted.title);
-    let place = tasks.iter().position(|task| is_same(task, wanted)).or_else(titled)?;
+    let titled = || {
+        tasks
+            .iter()
+            .position(|task| by_title && task.title == wanted.title)
+    };
+    let place = tasks
+        .iter()
+        .position(|task| is_same(task, wanted))
+        .or_else(titled)?;
     Some(tasks.remove(place))
 }
 
@@ -47,13 +55,27 @@ pub fn first(entries: Vec<Entry>) -> Outcome {
 }
 
 pub fn later(old: &Progress, entries: Vec<Entry>) -> Outcome {
-    let counted =
-        |index| old.task(index).cloned().unwrap_or_else(|| Task { title: old.title(index), ..Task::default() });
-    let mut outcome = Outcome { passed: (0..old.done).map(counted).collect(), ..Outcome::default() };
-    let mut finished: Vec<_> = (0..old.done).filter(|index| !old.deferred.contains(index)).map(counted).collect();
+    let counted = |index| {
+        old.task(index).cloned().unwrap_or_else(|| Task {
+            title: old.title(index),
+            ..Task::default()
+        })
+    };
+    let mut outcome = Outcome {
+        passed: (0..old.done).map(counted).collect(),
+        ..Outcome::default()
+    };
+    let mut finished: Vec<_> = (0..old.done)
+        .filter(|index| !old.deferred.contains(index))
+        .map(counted)
+        .collect();
     let mut open: Vec<_> = old.tasks.iter().skip(old.done as usize).cloned().collect();
     // Tasks that were only counted have no titles to be known by, so the first ticks stand for them.
-    let mut untitled = if old.tasks.is_empty() { finished.len() } else { 0 };
+    let mut untitled = if old.tasks.is_empty() {
+        finished.len()
+    } else {
+        0
+    };
 
     let mut rest = Vec::new();
     for entry in entries {
@@ -64,11 +86,21 @@ pub fn later(old: &Progress, entries: Vec<Entry>) -> Outcome {
         }
     }
     // A replan lists what remains. Otherwise the list may be the old one, whose finished tasks nobody ticked.
-    let repeats_all = finished.iter().all(|task| rest.iter().any(|entry| is_same(&entry.task, task)));
+    let repeats_all = finished
+        .iter()
+        .all(|task| rest.iter().any(|entry| is_same(&entry.task, task)));
     let may_repeat = old.stage != Stage::Replanning || (repeats_all && finished.len() > 1);
     for (place, Entry { task, is_ticked }) in rest.iter().cloned().enumerate() {
-        let to_come = rest.iter().skip(place).filter(|entry| is_same(&entry.task, &task)).count();
-        let is_spare = to_come > open.iter().filter(|earlier| is_same(earlier, &task)).count();
+        let to_come = rest
+            .iter()
+            .skip(place)
+            .filter(|entry| is_same(&entry.task, &task))
+            .count();
+        let is_spare = to_come
+            > open
+                .iter()
+                .filter(|earlier| is_same(earlier, &task))
+                .count();
         if may_repeat && is_spare && take(&mut finished, &task, false).is_some() {
             continue;
         }
@@ -79,7 +111,10 @@ pub fn later(old: &Progress, entries: Vec<Entry>) -> Outcome {
         if earlier.is_none() {
             take_up(&mut outcome.passed, old, &task);
         }
-        outcome.open.push(Task { checkpoint: task.checkpoint || earlier.is_some_and(|task| task.checkpoint), ..task });
+        outcome.open.push(Task {
+            checkpoint: task.checkpoint || earlier.is_some_and(|task| task.checkpoint),
+            ..task
+        });
     }
     outcome.dropped = open.into_iter().map(|task| task.title).collect();
     outcome
@@ -101,10 +136,16 @@ mod tests {
     /// `a` is open, `+a` ticked, and `x/a` stands under the heading `x`.
     fn entries(list: &str) -> Vec<Entry> {
         let entry = |word: &str| {
-            let (section, title) =
-                word.trim_start_matches('+').split_once('/').unwrap_or(("", word.trim_start_matches('+')));
+            let (section, title) = word
+                .trim_start_matches('+')
+                .split_once('/')
+                .unwrap_or(("", word.trim_start_matches('+')));
             Entry {
-                task: Task { title: title.into(), section: section.into(), checkpoint: false },
+                task: Task {
+                    title: title.into(),
+                    section: section.into(),
+                    checkpoint: false,
+                },
                 is_ticked: word.starts_with('+'),
             }
         };
@@ -114,27 +155,58 @@ mod tests {
     /// The open tasks, the dropped ones and the wrongly ticked ones.
     fn relist(old: &str, done: u32, stage: Stage, new: &str) -> [String; 3] {
         let tasks: Vec<_> = entries(old).into_iter().map(|entry| entry.task).collect();
-        let old = Progress { stage, total: tasks.len() as u32, tasks, done, ..Progress::default() };
+        let old = Progress {
+            stage,
+            total: tasks.len() as u32,
+            tasks,
+            done,
+            ..Progress::default()
+        };
         let outcome = later(&old, entries(new));
         assert_eq!(outcome.passed, old.tasks[..done as usize]);
-        [outcome.open.into_iter().map(|task| task.title).collect(), outcome.dropped, outcome.ticked]
-            .map(|titles| titles.join(" "))
+        [
+            outcome.open.into_iter().map(|task| task.title).collect(),
+            outcome.dropped,
+            outcome.ticked,
+        ]
+        .map(|titles| titles.join(" "))
     }
 
     #[test]
     fn a_list_finishes_nothing_and_loses_nothing_in_silence() {
-        assert_eq!(relist("a b c", 1, Stage::Working, "+a b c"), ["b c", "", ""]);
-        assert_eq!(relist("a b c", 1, Stage::Working, "a b c d"), ["b c d", "", ""]);
-        assert_eq!(relist("a b c", 1, Stage::Working, "+a +b c"), ["b c", "", "b"]);
-        assert_eq!(relist("a b c", 1, Stage::Working, "+a +renamed c"), ["renamed c", "b", "renamed"]);
+        assert_eq!(
+            relist("a b c", 1, Stage::Working, "+a b c"),
+            ["b c", "", ""]
+        );
+        assert_eq!(
+            relist("a b c", 1, Stage::Working, "a b c d"),
+            ["b c d", "", ""]
+        );
+        assert_eq!(
+            relist("a b c", 1, Stage::Working, "+a +b c"),
+            ["b c", "", "b"]
+        );
+        assert_eq!(
+            relist("a b c", 1, Stage::Working, "+a +renamed c"),
+            ["renamed c", "b", "renamed"]
+        );
         assert_eq!(relist("a b c", 1, Stage::Replanning, "c"), ["c", "b", ""]);
     }
 
     #[test]
     fn equal_titles_are_different_tasks() {
-        assert_eq!(relist("x/t x/c y/t y/c", 2, Stage::Replanning, "y/t y/s y/c"), ["t s c", "", ""]);
-        assert_eq!(relist("t c t c", 2, Stage::Working, "t c t c"), ["t c", "", ""]);
-        assert_eq!(relist("t c t c", 2, Stage::Replanning, "t c"), ["t c", "", ""]);
+        assert_eq!(
+            relist("x/t x/c y/t y/c", 2, Stage::Replanning, "y/t y/s y/c"),
+            ["t s c", "", ""]
+        );
+        assert_eq!(
+            relist("t c t c", 2, Stage::Working, "t c t c"),
+            ["t c", "", ""]
+        );
+        assert_eq!(
+            relist("t c t c", 2, Stage::Replanning, "t c"),
+            ["t c", "", ""]
+        );
         assert_eq!(relist("t c", 1, Stage::Replanning, "t c"), ["t c", "", ""]);
     }
 }

@@ -98,11 +98,18 @@ impl<'a> Report<'a> {
         Some(Self {
             workflow,
             dossier,
-            files: diff.iter().flat_map(|diff| diff.0.keys()).map(String::as_str).collect(),
+            files: diff
+                .iter()
+                .flat_map(|diff| diff.0.keys())
+                .map(String::as_str)
+                .collect(),
             digest: diff.map(|diff| diff.digest()),
             gates: Gate::ALL.map(|gate| (gate, gate_status(workflow, situation, gate))),
             flags: flags::raised(workflow, situation, dossier, &tasks),
-            criteria: proofs::criteria(situation).into_iter().map(with_proof).collect(),
+            criteria: proofs::criteria(situation)
+                .into_iter()
+                .map(with_proof)
+                .collect(),
             checks: checks(situation, dossier),
             tasks,
         })
@@ -132,8 +139,18 @@ impl<'a> Report<'a> {
     /// None without git.
     pub fn size(&self) -> Option<Message> {
         let (place, survey) = (&self.workflow.place, &self.dossier.survey);
-        let files = if self.files.len() == 1 { say::one_file() } else { say::files(self.files.len()) };
-        let size = say::change_size(place.branch(), place.base_branch(), files, survey.added, survey.removed);
+        let files = if self.files.len() == 1 {
+            say::one_file()
+        } else {
+            say::files(self.files.len())
+        };
+        let size = say::change_size(
+            place.branch(),
+            place.base_branch(),
+            files,
+            survey.added,
+            survey.removed,
+        );
         self.digest.is_some().then_some(size)
     }
 
@@ -141,11 +158,21 @@ impl<'a> Report<'a> {
     pub fn digest_for_gate(&self) -> Vec<Message> {
         let mut lines = Vec::new();
         if !self.flags.is_empty() {
-            lines.push(say::look_at(say::some_of(self.flags.iter().map(Flag::line), MAX_FLAGS)));
+            lines.push(say::look_at(say::some_of(
+                self.flags.iter().map(Flag::line),
+                MAX_FLAGS,
+            )));
         }
-        let open: Vec<_> = self.tasks.iter().filter(|task| task.status == TaskStatus::Open).collect();
+        let open: Vec<_> = self
+            .tasks
+            .iter()
+            .filter(|task| task.status == TaskStatus::Open)
+            .collect();
         if !open.is_empty() {
-            lines.push(say::never_run(say::some_of(open.iter().map(|task| Message::from(&task.title)), MAX_FLAGS)));
+            lines.push(say::never_run(say::some_of(
+                open.iter().map(|task| Message::from(&task.title)),
+                MAX_FLAGS,
+            )));
         }
         lines.extend(self.size());
         lines
@@ -154,7 +181,11 @@ impl<'a> Report<'a> {
 
 fn tasks(workflow: &Workflow, situation: Situation, dossier: &Dossier) -> Vec<TaskLine> {
     let progress = &workflow.progress;
-    let line = |title: String, status| TaskLine { title, status, effort: Effort::default() };
+    let line = |title: String, status| TaskLine {
+        title,
+        status,
+        effort: Effort::default(),
+    };
     let mut lines = Vec::new();
     for index in 0..progress.total.min(task_list::MAX_TASKS * 2) {
         let status = match index < progress.done {
@@ -162,20 +193,35 @@ fn tasks(workflow: &Workflow, situation: Situation, dossier: &Dossier) -> Vec<Ta
             true => TaskStatus::Done,
             false => TaskStatus::Open,
         };
-        let effort = dossier.past.efforts.get(&index).cloned().unwrap_or_default();
+        let effort = dossier
+            .past
+            .efforts
+            .get(&index)
+            .cloned()
+            .unwrap_or_default();
         let is_taken_up = status == TaskStatus::Deferred && progress.is_listed_again(index);
         if !is_taken_up {
-            lines.push(TaskLine { effort, ..line(progress.title(index), status) });
+            lines.push(TaskLine {
+                effort,
+                ..line(progress.title(index), status)
+            });
         }
     }
     for title in &dossier.past.dropped {
         // One that came back and was run is not missing.
-        if !lines.iter().any(|listed| listed.title == *title && listed.effort.attempts > 0) {
+        if !lines
+            .iter()
+            .any(|listed| listed.title == *title && listed.effort.attempts > 0)
+        {
             lines.push(line(title.clone(), TaskStatus::Dropped));
         }
     }
     let unknown = task_list::unknown_to_the_loop(workflow, situation);
-    lines.extend(unknown.into_iter().map(|task| line(task.title, TaskStatus::Open)));
+    lines.extend(
+        unknown
+            .into_iter()
+            .map(|task| line(task.title, TaskStatus::Open)),
+    );
     lines
 }
 
@@ -187,5 +233,12 @@ fn checks(situation: Situation, dossier: &Dossier) -> Vec<(String, Option<bool>)
         });
         (command, passed)
     };
-    situation.prefs.verify.commands.iter().map(|command| redact::keep(command, 300)).map(outcome).collect()
+    situation
+        .prefs
+        .verify
+        .commands
+        .iter()
+        .map(|command| redact::keep(command, 300))
+        .map(outcome)
+        .collect()
 }

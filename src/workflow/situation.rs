@@ -119,9 +119,18 @@ impl Checks {
     pub fn event(&self, commands: &[String]) -> Event {
         let passed = match self {
             Self::Passed => commands.len(),
-            Self::Failed { command, .. } => commands.iter().take_while(|earlier| *earlier != command).count(),
+            Self::Failed { command, .. } => commands
+                .iter()
+                .take_while(|earlier| *earlier != command)
+                .count(),
         };
-        Event::ChecksRun { commands: commands.iter().map(|command| redact::keep(command, 300)).collect(), passed }
+        Event::ChecksRun {
+            commands: commands
+                .iter()
+                .map(|command| redact::keep(command, 300))
+                .collect(),
+            passed,
+        }
     }
 }
 
@@ -130,15 +139,24 @@ impl<'a> Situation<'a> {
         if self.prefs.verify.commands.is_empty() {
             return Ok(&Checks::Passed);
         }
-        self.evidence.checks.as_ref().ok_or(Undecided::Needs(Need::Checks))
+        self.evidence
+            .checks
+            .as_ref()
+            .ok_or(Undecided::Needs(Need::Checks))
     }
 
     pub fn weakenings(&self) -> Decided<&'a [Weakening]> {
-        self.evidence.weakenings.as_deref().ok_or(Undecided::Needs(Need::Weakenings))
+        self.evidence
+            .weakenings
+            .as_deref()
+            .ok_or(Undecided::Needs(Need::Weakenings))
     }
 
     pub fn inspection(&self, workflow: &Workflow) -> Decided<&'a Inspection> {
-        self.evidence.inspection.as_ref().ok_or_else(|| Undecided::Needs(Need::Inspection(vec![workflow.id.clone()])))
+        self.evidence
+            .inspection
+            .as_ref()
+            .ok_or_else(|| Undecided::Needs(Need::Inspection(vec![workflow.id.clone()])))
     }
 }
 

@@ -1,9 +1,13 @@
 //! `tasks`: giving the loop its list.
 
 use super::relisting::{self, Entry, Outcome};
-use super::{Progress, Situation, Stage, Standing, Task, Workflow, guidance, verification, waivers};
+use super::{
+    Progress, Situation, Stage, Standing, Task, Workflow, guidance, verification, waivers,
+};
 use crate::documents::{self, tasks};
-use crate::model::{Barrier, Decided, Error, Event, Gate, Message, Outbox, Phase, Result, redact, text};
+use crate::model::{
+    Barrier, Decided, Error, Event, Gate, Message, Outbox, Phase, Result, redact, text,
+};
 use crate::say;
 
 pub const MAX_TASKS: u32 = 1000;
@@ -19,15 +23,31 @@ pub enum List {
 }
 
 fn entry(listed: &tasks::Listed) -> Entry {
-    let section = if listed.section.is_empty() { String::new() } else { text::mark(&listed.section, 6) };
+    let section = if listed.section.is_empty() {
+        String::new()
+    } else {
+        text::mark(&listed.section, 6)
+    };
     let title = redact::keep(&text::one_line(&listed.title), 200);
-    Entry { task: Task { title, checkpoint: listed.checkpoint, section }, is_ticked: listed.ticked }
+    Entry {
+        task: Task {
+            title,
+            checkpoint: listed.checkpoint,
+            section,
+        },
+        is_ticked: listed.ticked,
+    }
 }
 
 /// The workflow's list as its file has it now.
 fn on_disk(workflow: &Workflow, situation: Situation) -> Vec<tasks::Listed> {
-    let (path, text) = (workflow.documents.tasks.as_deref(), situation.evidence.task_list.as_deref());
-    let listing = path.zip(text).and_then(|(path, text)| tasks::read(path, text).ok());
+    let (path, text) = (
+        workflow.documents.tasks.as_deref(),
+        situation.evidence.task_list.as_deref(),
+    );
+    let listing = path
+        .zip(text)
+        .and_then(|(path, text)| tasks::read(path, text).ok());
     listing.map(|listing| listing.tasks).unwrap_or_default()
 }
 
@@ -36,17 +56,32 @@ pub fn whole_text(workflow: &Workflow, situation: Situation) -> Option<String> {
     let progress = &workflow.progress;
     let task = progress.task(progress.done)?;
     let is_it = |other: &Task| relisting::is_same(other, task);
-    let namesakes_after = progress.tasks.iter().skip(progress.done as usize + 1).filter(|later| is_it(later)).count();
+    let namesakes_after = progress
+        .tasks
+        .iter()
+        .skip(progress.done as usize + 1)
+        .filter(|later| is_it(later))
+        .count();
     // Redacting every title would take longer than all the rest of a hook.
     let start = redact::unchanged_start(&task.title);
-    let similar = on_disk(workflow, situation).into_iter().filter(|listed| listed.title.starts_with(start));
+    let similar = on_disk(workflow, situation)
+        .into_iter()
+        .filter(|listed| listed.title.starts_with(start));
     let namesakes = similar.filter(|listed| is_it(&entry(listed).task));
-    namesakes.rev().nth(namesakes_after).map(|listed| listed.text)
+    namesakes
+        .rev()
+        .nth(namesakes_after)
+        .map(|listed| listed.text)
 }
 
 /// The open tasks in the list's file that the loop was never given.
 pub fn unknown_to_the_loop(workflow: &Workflow, situation: Situation) -> Vec<Task> {
-    let mut known: Vec<_> = workflow.progress.tasks.iter().map(|task| task.title.as_str()).collect();
+    let mut known: Vec<_> = workflow
+        .progress
+        .tasks
+        .iter()
+        .map(|task| task.title.as_str())
+        .collect();
     let mut unknown = Vec::new();
     for Entry { task, is_ticked } in on_disk(workflow, situation).iter().map(entry) {
         match known.iter().position(|title| *title == task.title) {
@@ -59,13 +94,23 @@ pub fn unknown_to_the_loop(workflow: &Workflow, situation: Situation) -> Vec<Tas
 }
 
 /// Starts execution, or ends a replan. No counter is reset, and no checkpoint that lay ahead is lost.
-pub fn list(workflow: &mut Workflow, situation: Situation, list: &List, out: &mut Outbox) -> Decided<()> {
+pub fn list(
+    workflow: &mut Workflow,
+    situation: Situation,
+    list: &List,
+    out: &mut Outbox,
+) -> Decided<()> {
     waivers::waive_ahead(workflow, situation, Gate::closes_source, out);
     check_time_has_come(workflow, situation)?;
     let old = workflow.progress.clone();
     let (mut outcome, total) = match list {
-        List::Count(count) if old.tasks.is_empty() => (Outcome::default(), old.done.saturating_add(*count)),
-        List::Count(count) => (relisting::later(&old, Vec::new()), old.done.saturating_add(*count)),
+        List::Count(count) if old.tasks.is_empty() => {
+            (Outcome::default(), old.done.saturating_add(*count))
+        }
+        List::Count(count) => (
+            relisting::later(&old, Vec::new()),
+            old.done.saturating_add(*count),
+        ),
         List::Document { path, text } => {
             let outcome = read(&old, path, text, out)?;
             workflow.documents.tasks = Some(path.clone());
@@ -76,11 +121,19 @@ pub fn list(workflow: &mut Workflow, situation: Situation, list: &List, out: &mu
     keep_checkpoints(&old, &mut outcome, out);
     report_losses(&outcome, out);
 
-    let done = u32::try_from(outcome.passed.len()).unwrap_or(u32::MAX).max(old.done);
+    let done = u32::try_from(outcome.passed.len())
+        .unwrap_or(u32::MAX)
+        .max(old.done);
     out.log(Event::TasksListed { total, done });
     out.tell(say::tasks_to_do(total - done));
     let tasks = [outcome.passed, outcome.open].concat();
-    workflow.progress = Progress { stage: Stage::Working, tasks, total, done, ..old.clone() };
+    workflow.progress = Progress {
+        stage: Stage::Working,
+        tasks,
+        total,
+        done,
+        ..old.clone()
+    };
     if matches!(old.stage, Stage::Unlisted | Stage::Done) {
         workflow.begin_task(situation)?;
     }
@@ -104,28 +157,45 @@ pub fn list(workflow: &mut Workflow, situation: Situation, list: &List, out: &mu
 fn read(old: &Progress, path: &str, text: &str, out: &mut Outbox) -> Result<Outcome> {
     // The list is left out of the change that Gate 3 approves, so it must not be source.
     if !documents::can_be_document(path) {
-        return Err(Error::new(say::source_is_no_document(path), say::name_markdown()));
+        return Err(Error::new(
+            say::source_is_no_document(path),
+            say::name_markdown(),
+        ));
     }
-    let listing = tasks::read(path, text).map_err(|fault| super::wording::unreadable_list(path, &fault))?;
+    let listing =
+        tasks::read(path, text).map_err(|fault| super::wording::unreadable_list(path, &fault))?;
     let entries: Vec<_> = listing.tasks.iter().map(entry).collect();
-    let out_of_range = |count: usize| Error::new(say::open_tasks(path, count), say::list_between(MAX_TASKS));
+    let out_of_range =
+        |count: usize| Error::new(say::open_tasks(path, count), say::list_between(MAX_TASKS));
     if entries.len() > MAX_TASKS as usize {
         return Err(out_of_range(entries.len()));
     }
-    let outcome = if old.stage == Stage::Unlisted { relisting::first(entries) } else { relisting::later(old, entries) };
+    let outcome = if old.stage == Stage::Unlisted {
+        relisting::first(entries)
+    } else {
+        relisting::later(old, entries)
+    };
     if outcome.open.is_empty() {
         return Err(out_of_range(0));
     }
-    out.messages.notices.extend(super::wording::what_was_read(path, &listing));
+    out.messages
+        .notices
+        .extend(super::wording::what_was_read(path, &listing));
     Ok(outcome)
 }
 
 fn check_time_has_come(workflow: &Workflow, situation: Situation) -> Result<()> {
     let barriers = [workflow.due(), workflow.gates.next().map(Barrier::Gate)];
-    if let Some(barrier) = barriers.into_iter().flatten().find(|barrier| barrier.closes_source())
+    if let Some(barrier) = barriers
+        .into_iter()
+        .flatten()
+        .find(|barrier| barrier.closes_source())
         && !situation.prefs.observes()
     {
-        return Err(Error::new(say::tasks_too_early(barrier), guidance::how_to_pass(workflow, situation, barrier)));
+        return Err(Error::new(
+            say::tasks_too_early(barrier),
+            guidance::how_to_pass(workflow, situation, barrier),
+        ));
     }
     if workflow.phase() == Phase::Closure {
         return Err(Error::new(say::past_gate_3(), say::begin_the_next()));
@@ -134,13 +204,22 @@ fn check_time_has_come(workflow: &Workflow, situation: Situation) -> Result<()> 
 }
 
 fn keep_checkpoints(old: &Progress, new: &mut Outcome, out: &mut Outbox) {
-    let ahead = old.tasks.iter().skip(old.done as usize).filter(|task| task.checkpoint).count();
+    let ahead = old
+        .tasks
+        .iter()
+        .skip(old.done as usize)
+        .filter(|task| task.checkpoint)
+        .count();
     if new.open.iter().filter(|task| task.checkpoint).count() >= ahead {
         return;
     }
     match new.open.first_mut() {
         Some(first) => first.checkpoint = true,
-        None => new.open.push(Task { title: old.title(old.total), checkpoint: true, ..Task::default() }),
+        None => new.open.push(Task {
+            title: old.title(old.total),
+            checkpoint: true,
+            ..Task::default()
+        }),
     }
     out.log(Event::CheckpointMoved);
     out.announce(say::checkpoint_moved());
@@ -149,11 +228,15 @@ fn keep_checkpoints(old: &Progress, new: &mut Outcome, out: &mut Outbox) {
 fn report_losses(outcome: &Outcome, out: &mut Outbox) {
     let titles = |titles: &[String]| say::some_of(titles.iter().map(Message::from), 10);
     if !outcome.dropped.is_empty() {
-        out.log(Event::TasksDropped { titles: outcome.dropped.clone() });
+        out.log(Event::TasksDropped {
+            titles: outcome.dropped.clone(),
+        });
         out.announce(say::tasks_dropped(titles(&outcome.dropped)));
     }
     if !outcome.ticked.is_empty() {
-        out.log(Event::TicksIgnored { titles: outcome.ticked.clone() });
+        out.log(Event::TicksIgnored {
+            titles: outcome.ticked.clone(),
+        });
         out.announce(say::ticks_ignored(titles(&outcome.ticked)));
     }
 }

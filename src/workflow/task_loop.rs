@@ -5,7 +5,8 @@ use super::signal::{self, Signal};
 use super::{Checks, Hold, HoldKind, InHand, Leftovers, Situation, Stage, Workflow};
 use super::{guidance, task_prompt, verification};
 use crate::model::{
-    Bypass, BypassDetail, BypassReason, Consent, Decided, Error, Event, ExecutionMode, Message, Outbox, Work,
+    Bypass, BypassDetail, BypassReason, Consent, Decided, Error, Event, ExecutionMode, Message,
+    Outbox, Work,
 };
 use crate::say;
 
@@ -44,38 +45,65 @@ pub enum Step {
 }
 
 /// The first row that matches wins.
-pub fn advance(workflow: &mut Workflow, situation: Situation, ending: Ending, out: &mut Outbox) -> Decided<Step> {
+pub fn advance(
+    workflow: &mut Workflow,
+    situation: Situation,
+    ending: Ending,
+    out: &mut Outbox,
+) -> Decided<Step> {
     if situation.checks_withheld {
-        return Ok(rest(workflow, Hold::new(HoldKind::Untrusted, say::checks_untrusted()), out));
+        return Ok(rest(
+            workflow,
+            Hold::new(HoldKind::Untrusted, say::checks_untrusted()),
+            out,
+        ));
     }
     workflow.progress.in_hand.owes_baseline = false;
     workflow.progress.in_hand.waiting_since = None;
     // In these modes the person or the agent's own subagents set the pace.
     let is_driven = workflow.owner.lease().is_some()
-        || !matches!(workflow.effective_mode(situation.prefs), ExecutionMode::Pair | ExecutionMode::Swarm);
-    Ok(match (signal::read(ending.message, situation.prefs.replan.enabled), ending.background) {
-        (Some(Signal::Complete), _) if !is_driven => complete_undriven(workflow, situation, out)?,
-        _ if !is_driven => Step::Rest,
-        (Some(Signal::Blocked(reason)), _) => {
-            rest(workflow, Hold::for_task(HoldKind::Paused, say::agent_blocked(Hold::quote(&reason))), out)
-        }
-        (Some(Signal::Replan), _) => replan(workflow, situation, out),
-        (Some(Signal::Complete), _) => complete(workflow, situation, out)?,
-        (Some(Signal::Waiting), Background::Nothing) => retry(workflow, situation, say::agent::nothing_runs(), out),
-        (Some(Signal::Waiting), _) | (None, Background::Agent) => {
-            workflow.progress.in_hand.waiting_since = Some(situation.now);
-            out.tell(say::waiting_for_background());
-            Step::Rest
-        }
-        (None, _) if ending.is_planning || ending.was_answering => Step::Rest,
-        (None, Background::Command) if !workflow.progress.in_hand.was_told_of_waiting => {
-            workflow.progress.in_hand.was_told_of_waiting = true;
-            Step::Work(say::agent::wait_or_go_on())
-        }
-        (None, Background::Command) => retry(workflow, situation, say::agent::wait_or_go_on(), out),
-        (None, _) if ending.was_prompted => Step::Work(task_prompt::prompt(workflow, situation)),
-        (None, _) => retry(workflow, situation, say::agent::no_signal(), out),
-    })
+        || !matches!(
+            workflow.effective_mode(situation.prefs),
+            ExecutionMode::Pair | ExecutionMode::Swarm
+        );
+    Ok(
+        match (
+            signal::read(ending.message, situation.prefs.replan.enabled),
+            ending.background,
+        ) {
+            (Some(Signal::Complete), _) if !is_driven => {
+                complete_undriven(workflow, situation, out)?
+            }
+            _ if !is_driven => Step::Rest,
+            (Some(Signal::Blocked(reason)), _) => rest(
+                workflow,
+                Hold::for_task(HoldKind::Paused, say::agent_blocked(Hold::quote(&reason))),
+                out,
+            ),
+            (Some(Signal::Replan), _) => replan(workflow, situation, out),
+            (Some(Signal::Complete), _) => complete(workflow, situation, out)?,
+            (Some(Signal::Waiting), Background::Nothing) => {
+                retry(workflow, situation, say::agent::nothing_runs(), out)
+            }
+            (Some(Signal::Waiting), _) | (None, Background::Agent) => {
+                workflow.progress.in_hand.waiting_since = Some(situation.now);
+                out.tell(say::waiting_for_background());
+                Step::Rest
+            }
+            (None, _) if ending.is_planning || ending.was_answering => Step::Rest,
+            (None, Background::Command) if !workflow.progress.in_hand.was_told_of_waiting => {
+                workflow.progress.in_hand.was_told_of_waiting = true;
+                Step::Work(say::agent::wait_or_go_on())
+            }
+            (None, Background::Command) => {
+                retry(workflow, situation, say::agent::wait_or_go_on(), out)
+            }
+            (None, _) if ending.was_prompted => {
+                Step::Work(task_prompt::prompt(workflow, situation))
+            }
+            (None, _) => retry(workflow, situation, say::agent::no_signal(), out),
+        },
+    )
 }
 
 fn rest(workflow: &mut Workflow, hold: Hold, out: &mut Outbox) -> Step {
@@ -96,7 +124,11 @@ fn spend(workflow: &mut Workflow, situation: Situation) -> Result<(), Hold> {
 fn replan(workflow: &mut Workflow, situation: Situation, out: &mut Outbox) -> Step {
     let most = situation.prefs.replan.max_replans_per_session;
     if workflow.budget.replans >= most {
-        return rest(workflow, Hold::new(HoldKind::Halted, say::too_many_replans(most)), out);
+        return rest(
+            workflow,
+            Hold::new(HoldKind::Halted, say::too_many_replans(most)),
+            out,
+        );
     }
     if let Err(halt) = spend(workflow, situation) {
         return rest(workflow, halt, out);
@@ -109,9 +141,15 @@ fn replan(workflow: &mut Workflow, situation: Situation, out: &mut Outbox) -> St
 
 /// Counts the attempt as failed, and halts the loop if that was the last.
 pub fn fail_attempt(workflow: &mut Workflow, situation: Situation, out: &mut Outbox) {
-    let (attempt, task) = (workflow.budget.attempt, workflow.progress.describe(workflow.progress.done));
+    let (attempt, task) = (
+        workflow.budget.attempt,
+        workflow.progress.describe(workflow.progress.done),
+    );
     if attempt >= workflow.budget.attempt_cap(situation.prefs) {
-        return workflow.put_on_hold(Hold::for_task(HoldKind::Halted, say::attempts_failed(task, attempt)), out);
+        return workflow.put_on_hold(
+            Hold::for_task(HoldKind::Halted, say::attempts_failed(task, attempt)),
+            out,
+        );
     }
     if let Err(halt) = spend(workflow, situation) {
         return workflow.put_on_hold(halt, out);
@@ -122,9 +160,17 @@ pub fn fail_attempt(workflow: &mut Workflow, situation: Situation, out: &mut Out
 
 fn retry(workflow: &mut Workflow, situation: Situation, why: Message, out: &mut Outbox) -> Step {
     let prompt = task_prompt::prompt(workflow, situation);
-    if let Some(rejection) = workflow.dialogue.rejection.as_mut().filter(|rejection| rejection.is_unheard()) {
+    if let Some(rejection) = workflow
+        .dialogue
+        .rejection
+        .as_mut()
+        .filter(|rejection| rejection.is_unheard())
+    {
         rejection.is_passed_on = true;
-        return Step::Work(Message::lines([say::agent::sent_back(&rejection.reason), prompt]));
+        return Step::Work(Message::lines([
+            say::agent::sent_back(&rejection.reason),
+            prompt,
+        ]));
     }
     let next = workflow.budget.attempt.saturating_add(1);
     // An agent that is never held back must not be counted as failing.
@@ -133,14 +179,24 @@ fn retry(workflow: &mut Workflow, situation: Situation, why: Message, out: &mut 
     }
     match workflow.hold {
         Some(_) => Step::Rest,
-        None => Step::Work(say::agent::retry(why, next, workflow.budget.attempt_cap(situation.prefs), prompt)),
+        None => Step::Work(say::agent::retry(
+            why,
+            next,
+            workflow.budget.attempt_cap(situation.prefs),
+            prompt,
+        )),
     }
 }
 
 fn complete(workflow: &mut Workflow, situation: Situation, out: &mut Outbox) -> Decided<Step> {
     if let Checks::Failed { command, output } = situation.checks()? {
         verification::note_failure(workflow, situation)?;
-        return Ok(retry(workflow, situation, say::agent::task_fails_check(command, output), out));
+        return Ok(retry(
+            workflow,
+            situation,
+            say::agent::task_fails_check(command, output),
+            out,
+        ));
     }
     if let Some(objection) = verification::objection(workflow, situation, out)? {
         return Ok(Step::Work(objection));
@@ -155,7 +211,11 @@ fn complete(workflow: &mut Workflow, situation: Situation, out: &mut Outbox) -> 
     })
 }
 
-fn complete_undriven(workflow: &mut Workflow, situation: Situation, out: &mut Outbox) -> Decided<Step> {
+fn complete_undriven(
+    workflow: &mut Workflow,
+    situation: Situation,
+    out: &mut Outbox,
+) -> Decided<Step> {
     if let Checks::Failed { command, output } = situation.checks()? {
         out.tell(say::task_not_done(command, output));
         return Ok(Step::Rest);
@@ -171,12 +231,21 @@ fn complete_undriven(workflow: &mut Workflow, situation: Situation, out: &mut Ou
 }
 
 /// Returns the task's description.
-fn finish_task(workflow: &mut Workflow, situation: Situation, out: &mut Outbox) -> Decided<Message> {
+fn finish_task(
+    workflow: &mut Workflow,
+    situation: Situation,
+    out: &mut Outbox,
+) -> Decided<Message> {
     let task = workflow.progress.describe(workflow.progress.done);
     let work = account_for_task(workflow, situation, true)?;
-    workflow.progress.finish_task(workflow.effective_mode(situation.prefs) == ExecutionMode::Checkpoint);
+    workflow
+        .progress
+        .finish_task(workflow.effective_mode(situation.prefs) == ExecutionMode::Checkpoint);
     move_on(workflow, situation)?;
-    out.log(Event::TaskCompleted { task: task.clone(), work });
+    out.log(Event::TaskCompleted {
+        task: task.clone(),
+        work,
+    });
     Ok(task)
 }
 
@@ -193,14 +262,21 @@ pub fn defer(
     }
     let task = workflow.progress.describe(workflow.progress.done);
     let work = account_for_task(workflow, situation, false)?;
-    let hold = workflow.hold.take_if(|hold| hold.kind == HoldKind::Paused || hold.is_for_task());
+    let hold = workflow
+        .hold
+        .take_if(|hold| hold.kind == HoldKind::Paused || hold.is_for_task());
     let reason = match hold {
         Some(hold) if reason.is_empty() => say::in_english(&hold.reason),
         _ => reason.to_owned(),
     };
     workflow.progress.defer_task();
     move_on(workflow, situation)?;
-    let bypass = Bypass::new(BypassReason::TaskDeferred, consent.channel(), reason, say::task_deferred(task));
+    let bypass = Bypass::new(
+        BypassReason::TaskDeferred,
+        consent.channel(),
+        reason,
+        say::task_deferred(task),
+    );
     out.bypass(bypass.with(BypassDetail::Task(work)));
     Ok(())
 }
@@ -214,11 +290,26 @@ fn account_for_task(workflow: &mut Workflow, situation: Situation, is_done: bool
         files.retain(|path| !documents.contains(path));
     }
     // A finished task's tick is committed with it. The documents are never set aside.
-    let left = if is_done { &inspection.task_files } else { &files };
-    if let Some(files) = left.clone().filter(|_| workflow.owner.lease().is_some_and(|lease| lease.commits)) {
-        workflow.uncommitted.leftovers = Some(Leftovers { title: workflow.progress.title(index), files, is_done });
+    let left = if is_done {
+        &inspection.task_files
+    } else {
+        &files
+    };
+    if let Some(files) = left
+        .clone()
+        .filter(|_| workflow.owner.lease().is_some_and(|lease| lease.commits))
+    {
+        workflow.uncommitted.leftovers = Some(Leftovers {
+            title: workflow.progress.title(index),
+            files,
+            is_done,
+        });
     }
-    Ok(Work { index, attempts: workflow.budget.attempt, files })
+    Ok(Work {
+        index,
+        attempts: workflow.budget.attempt,
+        files,
+    })
 }
 
 fn move_on(workflow: &mut Workflow, situation: Situation) -> Decided<()> {
@@ -234,7 +325,10 @@ fn move_on(workflow: &mut Workflow, situation: Situation) -> Decided<()> {
 impl Workflow {
     /// From now on, what changes in the checkout is the work of the task in hand.
     pub fn begin_task(&mut self, situation: Situation) -> Decided<()> {
-        self.progress.in_hand = InHand { began: situation.inspection(self)?.snapshot.clone(), ..InHand::default() };
+        self.progress.in_hand = InHand {
+            began: situation.inspection(self)?.snapshot.clone(),
+            ..InHand::default()
+        };
         Ok(())
     }
 }

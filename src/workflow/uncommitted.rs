@@ -43,12 +43,20 @@ fn mark(path: &str, stamp: &str) -> String {
 }
 
 fn marks(files: &BTreeMap<String, String>) -> Option<BTreeSet<String>> {
-    (files.len() <= MAX_FILES).then(|| files.iter().map(|(path, stamp)| mark(path, stamp)).collect())
+    (files.len() <= MAX_FILES).then(|| {
+        files
+            .iter()
+            .map(|(path, stamp)| mark(path, stamp))
+            .collect()
+    })
 }
 
 impl Snapshot {
     pub fn new(head: Option<String>, uncommitted: &BTreeMap<String, String>) -> Option<Self> {
-        Some(Self { head, marks: marks(uncommitted)? })
+        Some(Self {
+            head,
+            marks: marks(uncommitted)?,
+        })
     }
 
     /// Whether the file was uncommitted then, and is the same now.
@@ -63,9 +71,16 @@ impl Uncommitted {
     }
 
     pub(super) fn note_after_tasks(&mut self, files: &BTreeMap<String, String>) {
-        let Some(before) = &self.before_tasks else { return };
-        let changed = files.iter().filter(|(path, stamp)| !before.contains(&mark(path, stamp)));
-        self.left_by_tasks = changed.map(|(path, _)| path.clone()).take(MAX_FILES).collect();
+        let Some(before) = &self.before_tasks else {
+            return;
+        };
+        let changed = files
+            .iter()
+            .filter(|(path, stamp)| !before.contains(&mark(path, stamp)));
+        self.left_by_tasks = changed
+            .map(|(path, _)| path.clone())
+            .take(MAX_FILES)
+            .collect();
     }
 }
 
@@ -75,13 +90,19 @@ impl Workflow {
         match &self.owner {
             Owner::Awaited => true,
             Owner::Session(_) => false,
-            owner => self.uncommitted.left_off_by.as_ref().is_some_and(|client| owner.binds(client)),
+            owner => self
+                .uncommitted
+                .left_off_by
+                .as_ref()
+                .is_some_and(|client| owner.binds(client)),
         }
     }
 
     /// Notes what the task in hand has changed so far. What changes from now until [`Self::take_up`] is not its work.
     pub fn leave_off(&mut self, situation: Situation) -> Decided<()> {
-        let Owner::Client(client, _) = &self.owner else { return Ok(()) };
+        let Owner::Client(client, _) = &self.owner else {
+            return Ok(());
+        };
         if self.is_lying_idle() {
             return Ok(());
         }
@@ -98,10 +119,14 @@ impl Workflow {
             return Ok(());
         }
         let inspection = situation.inspection(self)?;
-        let (Some(snapshot), Some(changed)) = (&inspection.snapshot, &inspection.task_files) else { return Ok(()) };
+        let (Some(snapshot), Some(changed)) = (&inspection.snapshot, &inspection.task_files) else {
+            return Ok(());
+        };
         let in_hand = &mut self.progress.in_hand;
         in_hand.began = Some(snapshot.clone());
-        let Some(before_tasks) = &mut self.uncommitted.before_tasks else { return Ok(()) };
+        let Some(before_tasks) = &mut self.uncommitted.before_tasks else {
+            return Ok(());
+        };
         for (path, stamp) in &inspection.uncommitted {
             let from_top = format!("{}{path}", situation.prefix);
             if changed.contains(&from_top) && !in_hand.carried.contains(&from_top) {

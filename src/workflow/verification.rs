@@ -17,7 +17,11 @@ pub(super) fn await_baseline(workflow: &mut Workflow, situation: Situation) -> D
 }
 
 /// Runs the checks once before the first task, so that an old failure is not blamed on the work.
-pub fn take_baseline(workflow: &mut Workflow, situation: Situation, out: &mut Outbox) -> Decided<()> {
+pub fn take_baseline(
+    workflow: &mut Workflow,
+    situation: Situation,
+    out: &mut Outbox,
+) -> Decided<()> {
     if !workflow.progress.in_hand.owes_baseline || situation.checks_withheld {
         return Ok(());
     }
@@ -27,7 +31,9 @@ pub fn take_baseline(workflow: &mut Workflow, situation: Situation, out: &mut Ou
     workflow.begin_task(situation)?;
     if let Checks::Failed { command, output } = checks {
         workflow.progress.in_hand.weakened_at_failure = Some(BTreeSet::new());
-        out.log(Event::ChecksFailedBefore { command: command.clone() });
+        out.log(Event::ChecksFailedBefore {
+            command: command.clone(),
+        });
         out.announce(say::fails_already(command));
         out.brief(say::agent::checks_fail_already(command, output));
     }
@@ -47,15 +53,35 @@ pub(super) fn note_failure(workflow: &mut Workflow, situation: Situation) -> Dec
 }
 
 /// Why the agent is sent back, once a task, if the checks pass only since it weakened them.
-pub(super) fn objection(workflow: &mut Workflow, situation: Situation, out: &mut Outbox) -> Decided<Option<Message>> {
+pub(super) fn objection(
+    workflow: &mut Workflow,
+    situation: Situation,
+    out: &mut Outbox,
+) -> Decided<Option<Message>> {
     let in_hand = &mut workflow.progress.in_hand;
-    let Some(known) = in_hand.weakened_at_failure.as_ref().filter(|_| !in_hand.was_sent_back) else { return Ok(None) };
-    let since: Vec<_> = situation.weakenings()?.iter().filter(|found| !known.contains(&mark(found))).collect();
+    let Some(known) = in_hand
+        .weakened_at_failure
+        .as_ref()
+        .filter(|_| !in_hand.was_sent_back)
+    else {
+        return Ok(None);
+    };
+    let since: Vec<_> = situation
+        .weakenings()?
+        .iter()
+        .filter(|found| !known.contains(&mark(found)))
+        .collect();
     if since.is_empty() {
         return Ok(None);
     }
     in_hand.was_sent_back = true;
-    out.log(Event::WeakeningQuestioned { files: since.iter().map(|found| found.path.clone()).take(20).collect() });
+    out.log(Event::WeakeningQuestioned {
+        files: since
+            .iter()
+            .map(|found| found.path.clone())
+            .take(20)
+            .collect(),
+    });
     let lines = since.into_iter().map(|found| Flag::from(found).line());
     Ok(Some(say::agent::undo_or_explain(say::some_of(lines, 20))))
 }

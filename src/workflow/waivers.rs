@@ -31,20 +31,43 @@ pub fn unwaived(workflow: &Workflow, situation: Situation) -> Option<Barrier> {
 
 /// The gate that holds the work now, if it is to be waived.
 pub fn in_the_way(workflow: &Workflow, situation: Situation) -> Option<(Gate, Waiver)> {
-    let Barrier::Gate(gate) = workflow.due()? else { return None };
+    let Barrier::Gate(gate) = workflow.due()? else {
+        return None;
+    };
     Some((gate, waiver(situation, gate)?))
 }
 
-pub fn waive(workflow: &mut Workflow, situation: Situation, gate: Gate, waiver: Waiver, out: &mut Outbox) {
+pub fn waive(
+    workflow: &mut Workflow,
+    situation: Situation,
+    gate: Gate,
+    waiver: Waiver,
+    out: &mut Outbox,
+) {
     let (reason, by) = match waiver {
         Waiver::Preference(key) => (BypassReason::GateWaived, key),
         Waiver::Quick => (BypassReason::GateWaived, "--quick"),
         Waiver::Autonomy => (BypassReason::Autonomy, "autonomy"),
     };
-    let pass =
-        Pass { is_by_autonomy: waiver == Waiver::Autonomy, ..Pass::new(How::Waived, situation.now, Bound::Nothing) };
-    approval::pass(workflow, situation, gate, Pass { channel: Some(situation.actor.channel), ..pass });
-    let bypass = Bypass::new(reason, situation.actor.channel, &workflow.title, say::gate_waived(gate, by));
+    let pass = Pass {
+        is_by_autonomy: waiver == Waiver::Autonomy,
+        ..Pass::new(How::Waived, situation.now, Bound::Nothing)
+    };
+    approval::pass(
+        workflow,
+        situation,
+        gate,
+        Pass {
+            channel: Some(situation.actor.channel),
+            ..pass
+        },
+    );
+    let bypass = Bypass::new(
+        reason,
+        situation.actor.channel,
+        &workflow.title,
+        say::gate_waived(gate, by),
+    );
     out.bypass(bypass.with(BypassDetail::Waived { gate, by }));
 }
 
@@ -57,7 +80,12 @@ pub fn waive_due(workflow: &mut Workflow, situation: Situation, out: &mut Outbox
 
 /// Passes each waived gate that comes next, due or not, for as long as it is `wanted`.
 /// A checkpoint keeps the merge from being waived.
-pub fn waive_ahead(workflow: &mut Workflow, situation: Situation, wanted: impl Fn(Gate) -> bool, out: &mut Outbox) {
+pub fn waive_ahead(
+    workflow: &mut Workflow,
+    situation: Situation,
+    wanted: impl Fn(Gate) -> bool,
+    out: &mut Outbox,
+) {
     while let Some(gate) = workflow.gates.next()
         && wanted(gate)
         && (gate.closes_source() || workflow.progress.checkpoint.is_none())

@@ -8,7 +8,9 @@ use crate::say;
 pub fn no_criteria(path: &str, why: &NoCriteria) -> Message {
     match why {
         NoCriteria::NoHeading => say::no_criteria(path),
-        NoCriteria::Unfilled { line, heading } => say::criteria_unfilled(path, *line, text::clip(heading, 60)),
+        NoCriteria::Unfilled { line, heading } => {
+            say::criteria_unfilled(path, *line, text::clip(heading, 60))
+        }
         NoCriteria::Unclosed { line } => say::never_closed(path, *line),
     }
 }
@@ -18,7 +20,9 @@ pub fn unreadable_list(path: &str, fault: &Unreadable) -> Error {
         Unreadable::NoTasks => say::no_tasks_in(path),
         Unreadable::AllLeftOut(first) => Message::lines([say::no_tasks_in(path), left_out(first)]),
         Unreadable::Unclosed { line } => say::never_closed(path, *line),
-        Unreadable::NotJson { line, cause } => say::not_task_master(path, *line, text::clip(cause, 120)),
+        Unreadable::NotJson { line, cause } => {
+            say::not_task_master(path, *line, text::clip(cause, 120))
+        }
         Unreadable::Untitled { line } => say::not_task_master(path, *line, "a task has no title"),
     };
     Error::new(cause, say::list_between(super::task_list::MAX_TASKS))
@@ -37,7 +41,10 @@ pub fn what_was_read(path: &str, listing: &Listing) -> Option<Message> {
     if listing.left_out.is_empty() {
         return Some(read);
     }
-    Some(Message::lines([read, say::some_of(listing.left_out.iter().map(left_out), 10)]))
+    Some(Message::lines([
+        read,
+        say::some_of(listing.left_out.iter().map(left_out), 10),
+    ]))
 }
 
 fn left_out(part: &LeftOut) -> Message {

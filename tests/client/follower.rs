@@ -13,8 +13,11 @@ const TOPIC: &str = "CSV export";
 const REVIEW: &str = include_str!("../../examples/review.md");
 const TASKS: [&str; 3] = ["Add the command", "Quote commas", "Handle no orders"];
 /// Each question, and how clear its answer makes every dimension.
-const QUESTIONS: [(&str, f64); 3] =
-    [("Who reads the export?", 0.4), ("What is left out?", 0.7), ("Would one format really do?", 1.0)];
+const QUESTIONS: [(&str, f64); 3] = [
+    ("Who reads the export?", 0.4),
+    ("What is left out?", 0.7),
+    ("Would one format really do?", 1.0),
+];
 
 #[derive(Default)]
 pub struct Follower {
@@ -37,7 +40,10 @@ fn between<'a>(told: &'a str, start: &str, end: &str) -> Option<&'a str> {
 
 /// The command in backticks that begins so.
 fn command(told: &str, start: &str) -> Option<String> {
-    Some(format!("{start}{}", between(told, &format!("`{start}"), "`")?))
+    Some(format!(
+        "{start}{}",
+        between(told, &format!("`{start}"), "`")?
+    ))
 }
 
 fn bash(command: &str) -> Value {
@@ -46,15 +52,22 @@ fn bash(command: &str) -> Value {
 
 impl Follower {
     pub fn new(root: PathBuf) -> Self {
-        Self { root, ..Self::default() }
+        Self {
+            root,
+            ..Self::default()
+        }
     }
 
     pub fn next_block(&mut self, told: &str) -> Value {
         if let Some(steps) = self.obey(told) {
             self.steps = steps.into();
         }
-        let block = self.steps.pop_front().unwrap_or_else(|| text("That is all."));
-        self.commands.extend(block["input"]["command"].as_str().map(str::to_owned));
+        let block = self
+            .steps
+            .pop_front()
+            .unwrap_or_else(|| text("That is all."));
+        self.commands
+            .extend(block["input"]["command"].as_str().map(str::to_owned));
         self.story += &format!("{told}\n>>> {block}\n\n");
         block
     }
@@ -66,9 +79,15 @@ impl Follower {
         }
         let ask = || Some(vec![tool("AskUserQuestion", question_in(told)?)]);
         let fetch_question = || Some(vec![bash(&command(told, "ccc-hook question")?)]);
-        let begin = || Some(vec![bash(&command(told, "ccc-hook interview start")?.replace("TOPIC", TOPIC))]);
-        let merge =
-            || told.contains("Nothing holds the merge").then(|| vec![bash("git switch main && git merge export")]);
+        let begin = || {
+            Some(vec![bash(
+                &command(told, "ccc-hook interview start")?.replace("TOPIC", TOPIC),
+            )])
+        };
+        let merge = || {
+            told.contains("Nothing holds the merge")
+                .then(|| vec![bash("git switch main && git merge export")])
+        };
         begin()
             .or_else(ask)
             .or_else(fetch_question)
@@ -81,7 +100,10 @@ impl Follower {
     }
 
     fn write(&self, path: &str, content: &str) -> Value {
-        tool("Write", json!({"file_path": self.root.join(path), "content": content}))
+        tool(
+            "Write",
+            json!({"file_path": self.root.join(path), "content": content}),
+        )
     }
 
     fn interview(&mut self, told: &str) -> Option<Vec<Value>> {
@@ -99,45 +121,86 @@ impl Follower {
         let mut words = vec![round.to_owned()];
         words.extend(dimensions.map(|name| format!("--score {name}={clarity}")));
         if self.questions_asked == QUESTIONS.len() {
-            let flags = self.method.split('`').filter(|part| part.starts_with("--") && !part.starts_with("--fact"));
+            let flags = self
+                .method
+                .split('`')
+                .filter(|part| part.starts_with("--") && !part.starts_with("--fact"));
             words.extend(flags.map(|flag| flag.replace("TEXT", "'Other formats'")));
         }
-        Some(vec![tool("AskUserQuestion", json!({"questions": [question]})), bash(&words.join(" "))])
+        Some(vec![
+            tool("AskUserQuestion", json!({"questions": [question]})),
+            bash(&words.join(" ")),
+        ])
     }
 
     fn close_interview(&self, told: &str) -> Option<Vec<Value>> {
-        let (close, draft) = (command(told, "ccc-hook interview close --spec")?, between(told, "\" to ", ", then")?);
-        Some(vec![self.write(draft, SPEC), bash(&format!("{close} {draft}"))])
+        let (close, draft) = (
+            command(told, "ccc-hook interview close --spec")?,
+            between(told, "\" to ", ", then")?,
+        );
+        Some(vec![
+            self.write(draft, SPEC),
+            bash(&format!("{close} {draft}")),
+        ])
     }
 
     fn review(&self, told: &str) -> Option<Vec<Value>> {
-        Some(vec![self.write(between(told, "write the findings to ", " as a table")?, REVIEW)])
+        Some(vec![self.write(
+            between(told, "write the findings to ", " as a table")?,
+            REVIEW,
+        )])
     }
 
     fn list_tasks(&self, told: &str) -> Option<Vec<Value>> {
-        let (path, tasks) = (between(told, "List the tasks in ", ", one")?, command(told, "ccc-hook tasks")?);
+        let (path, tasks) = (
+            between(told, "List the tasks in ", ", one")?,
+            command(told, "ccc-hook tasks")?,
+        );
         let list: String = TASKS.iter().map(|task| format!("- [ ] {task}\n")).collect();
-        Some(vec![self.write(path, &list), bash(&format!("{tasks} '{path}'"))])
+        Some(vec![
+            self.write(path, &list),
+            bash(&format!("{tasks} '{path}'")),
+        ])
     }
 
     fn do_task(&self, told: &str) -> Option<Vec<Value>> {
         let signal = between(told, "end your message with ", ".")?;
-        let (number, title) = (1..).zip(TASKS).find(|(number, _)| told.contains(&format!("Task {number} of")))?;
-        let mut steps = Vec::from_iter(command(told, "git switch -c").map(|it| bash(&it.replace("NAME", "export"))));
-        steps.push(self.write(&format!("src/step{number}.py"), "def test_step():\n    assert True\n"));
+        let (number, title) = (1..)
+            .zip(TASKS)
+            .find(|(number, _)| told.contains(&format!("Task {number} of")))?;
+        let mut steps = Vec::from_iter(
+            command(told, "git switch -c").map(|it| bash(&it.replace("NAME", "export"))),
+        );
+        steps.push(self.write(
+            &format!("src/step{number}.py"),
+            "def test_step():\n    assert True\n",
+        ));
         if told.contains("`ccc-hook prove ID=PATH::TEST") {
-            let criteria = told.lines().skip_while(|line| !line.contains("`ccc-hook prove")).skip(1);
+            let criteria = told
+                .lines()
+                .skip_while(|line| !line.contains("`ccc-hook prove"))
+                .skip(1);
             let ids = criteria.map_while(|line| between(line, "- ", ": "));
-            let proofs = (1..).zip(ids).map(|(number, id)| format!(" {id}=src/step{number}.py::test_step"));
-            steps.push(bash(&format!("ccc-hook prove{}", proofs.collect::<String>())));
+            let proofs = (1..)
+                .zip(ids)
+                .map(|(number, id)| format!(" {id}=src/step{number}.py::test_step"));
+            steps.push(bash(&format!(
+                "ccc-hook prove{}",
+                proofs.collect::<String>()
+            )));
         }
         if told.contains("Tick the task") {
             let path = self.root.join(between(told, "The task list is ", ". ")?);
             let [open, ticked] = [" ", "x"].map(|mark| format!("[{mark}] {title}"));
-            steps.push(tool("Edit", json!({"file_path": path, "old_string": open, "new_string": ticked})));
+            steps.push(tool(
+                "Edit",
+                json!({"file_path": path, "old_string": open, "new_string": ticked}),
+            ));
         }
         if told.contains("commit your work") {
-            steps.push(bash(&format!("git add --all && git commit -q -m '{title}'")));
+            steps.push(bash(&format!(
+                "git add --all && git commit -q -m '{title}'"
+            )));
         }
         steps.push(text(signal));
         Some(steps)

@@ -2,7 +2,11 @@
 //!
 //! These tests are ignored by plain `cargo test`. `tests/client/run` installs the client and runs them.
 #![cfg(target_os = "linux")]
-#![expect(clippy::unwrap_used, clippy::indexing_slicing, reason = "a test's helpers fail by panicking")]
+#![expect(
+    clippy::unwrap_used,
+    clippy::indexing_slicing,
+    reason = "a test's helpers fail by panicking"
+)]
 
 mod client;
 mod feature;

@@ -31,18 +31,28 @@ pub fn rate_limit() -> Value {
 /// The input for AskUserQuestion that a message holds.
 pub fn question_in(told: &str) -> Option<Value> {
     let start = told.get(..told.rfind("\"questions\"")?)?.rfind('{')?;
-    serde_json::Deserializer::from_str(told.get(start..)?).into_iter().next()?.ok()
+    serde_json::Deserializer::from_str(told.get(start..)?)
+        .into_iter()
+        .next()?
+        .ok()
 }
 
 impl Model {
     pub fn playing(script: Vec<Turn>) -> Self {
         let mut turns = script.into_iter();
-        Self::serve(move |told| turns.next().map_or_else(|| text("Nothing more."), |turn| turn(told)))
+        Self::serve(move |told| {
+            turns
+                .next()
+                .map_or_else(|| text("Nothing more."), |turn| turn(told))
+        })
     }
 
     pub fn serve(mut next_block: impl FnMut(&str) -> Value + Send + 'static) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let model = Self { port: listener.local_addr().unwrap().port(), requests: Arc::default() };
+        let model = Self {
+            port: listener.local_addr().unwrap().port(),
+            requests: Arc::default(),
+        };
         let requests = Arc::clone(&model.requests);
         std::thread::spawn(move || {
             for connection in listener.incoming().map_while(Result::ok) {
@@ -51,16 +61,29 @@ impl Model {
                     continue;
                 };
                 // A request without tools is the client's own, for a title or the like.
-                let block = if request["tools"].as_array().is_some_and(|tools| !tools.is_empty()) {
+                let block = if request["tools"]
+                    .as_array()
+                    .is_some_and(|tools| !tools.is_empty())
+                {
                     requests.lock().unwrap().push(request["messages"].clone());
                     next_block(&news(&request["messages"]))
                 } else {
                     text("A title")
                 };
                 if block["type"] == "error" {
-                    respond(connection, "429 Too Many Requests", "application/json", &block.to_string());
+                    respond(
+                        connection,
+                        "429 Too Many Requests",
+                        "application/json",
+                        &block.to_string(),
+                    );
                 } else {
-                    respond(connection, "200 OK", "text/event-stream", &stream(&request["model"], block));
+                    respond(
+                        connection,
+                        "200 OK",
+                        "text/event-stream",
+                        &stream(&request["model"], block),
+                    );
                 }
             }
         });
@@ -73,27 +96,50 @@ impl Model {
     }
 
     pub fn requests(&self) -> Vec<String> {
-        self.requests.lock().unwrap().iter().map(Value::to_string).collect()
+        self.requests
+            .lock()
+            .unwrap()
+            .iter()
+            .map(Value::to_string)
+            .collect()
     }
 }
 
 fn respond(mut connection: TcpStream, status: &str, kind: &str, body: &str) {
-    let head = format!("HTTP/1.1 {status}\r\ncontent-type: {kind}\r\ncontent-length: {}", body.len());
+    let head = format!(
+        "HTTP/1.1 {status}\r\ncontent-type: {kind}\r\ncontent-length: {}",
+        body.len()
+    );
     let _ = write!(connection, "{head}\r\nconnection: close\r\n\r\n{body}");
 }
 
 /// The body of a request for a message; none for any other request.
 fn read_request(connection: &TcpStream) -> Option<Value> {
     let mut reader = BufReader::new(connection);
-    let head: Vec<_> = reader.by_ref().lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
-    let length = head.iter().find_map(|line| line.to_lowercase().strip_prefix("content-length: ")?.parse().ok())?;
+    let head: Vec<_> = reader
+        .by_ref()
+        .lines()
+        .map_while(Result::ok)
+        .take_while(|line| !line.is_empty())
+        .collect();
+    let length = head.iter().find_map(|line| {
+        line.to_lowercase()
+            .strip_prefix("content-length: ")?
+            .parse()
+            .ok()
+    })?;
     let body = serde_json::from_reader(reader.take(length)).ok()?;
     (head[0].split([' ', '?']).nth(1) == Some("/v1/messages")).then_some(body)
 }
 
 /// The text of the messages since the model's last.
 fn news(messages: &Value) -> String {
-    let since = messages.as_array().unwrap().rsplit(|message| message["role"] == "assistant").next().unwrap();
+    let since = messages
+        .as_array()
+        .unwrap()
+        .rsplit(|message| message["role"] == "assistant")
+        .next()
+        .unwrap();
     since.iter().map(text_of).collect()
 }
 
@@ -101,7 +147,11 @@ fn text_of(content: &Value) -> String {
     match content {
         Value::String(text) => format!("{text}\n"),
         Value::Array(blocks) => blocks.iter().map(text_of).collect(),
-        Value::Object(block) => block.get("text").or(block.get("content")).map(text_of).unwrap_or_default(),
+        Value::Object(block) => block
+            .get("text")
+            .or(block.get("content"))
+            .map(text_of)
+            .unwrap_or_default(),
         _ => String::new(),
     }
 }
@@ -109,7 +159,10 @@ fn text_of(content: &Value) -> String {
 /// One block as server-sent events.
 fn stream(model: &Value, mut block: Value) -> String {
     let (reason, delta) = if block["type"] == "text" {
-        ("end_turn", json!({"type": "text_delta", "text": std::mem::replace(&mut block["text"], json!(""))}))
+        (
+            "end_turn",
+            json!({"type": "text_delta", "text": std::mem::replace(&mut block["text"], json!(""))}),
+        )
     } else {
         block["id"] = format!("toolu_{:024}", fastrand::u64(..)).into();
         (
@@ -127,5 +180,13 @@ fn stream(model: &Value, mut block: Value) -> String {
         json!({"type": "message_delta", "delta": {"stop_reason": reason}, "usage": usage}),
         json!({"type": "message_stop"}),
     ];
-    events.iter().map(|event| format!("event: {}\ndata: {event}\n\n", event["type"].as_str().unwrap())).collect()
+    events
+        .iter()
+        .map(|event| {
+            format!(
+                "event: {}\ndata: {event}\n\n",
+                event["type"].as_str().unwrap()
+            )
+        })
+        .collect()
 }

@@ -10,7 +10,8 @@ use crate::support::run;
 fn with_three_tasks() -> Client {
     let client = Client::installed();
     let p = &client.project;
-    p.person("config set 'verify.commands=! grep -r broken src'").ok();
+    p.person("config set 'verify.commands=! grep -r broken src'")
+        .ok();
     p.put("docs/tasks.md", "- [ ] Alpha\n- [ ] Beta\n- [ ] Gamma\n");
     p.person("start Steps --quick").ok();
     p.person("tasks docs/tasks.md").ok();
@@ -19,7 +20,14 @@ fn with_three_tasks() -> Client {
 
 fn runner(client: &Client, model: &Model) -> Command {
     let mut command = client.confined("ccc-hook", model.port);
-    command.args(["run", "--client", &Client::path(), "--", "--permission-mode", "acceptEdits"]);
+    command.args([
+        "run",
+        "--client",
+        &Client::path(),
+        "--",
+        "--permission-mode",
+        "acceptEdits",
+    ]);
     command.env("CCC_DEBUG_HURRY", "1");
     command
 }
@@ -41,18 +49,39 @@ fn each_task_has_a_fresh_context_and_a_commit_despite_a_rate_limit_and_a_failed_
         say("TASK_COMPLETE"),
     ]);
     let said = run(&mut runner(&client, &model), "").ok().out;
-    for words in ["Rate limited. Waiting 5s", "Tasks: 3 of 3 done", "`ccc-hook approve 3`"] {
+    for words in [
+        "Rate limited. Waiting 5s",
+        "Tasks: 3 of 3 done",
+        "`ccc-hook approve 3`",
+    ] {
         assert!(said.contains(words), "{words} in {said}");
     }
     let log = client.git("log --reverse --format=%s --name-only main..");
     let log = Vec::from_iter(log.split_whitespace());
-    assert_eq!(log, ["Alpha", "src/alpha.py", "Beta", "src/beta.py", "Gamma", "src/gamma.py"]);
+    assert_eq!(
+        log,
+        [
+            "Alpha",
+            "src/alpha.py",
+            "Beta",
+            "src/beta.py",
+            "Gamma",
+            "src/gamma.py"
+        ]
+    );
 
     let requests = model.requests();
     let (after_the_limit, last) = (&requests[4], &requests[8]);
     assert!(after_the_limit.contains("mark_of_beta") && !after_the_limit.contains("mark_of_alpha"));
-    assert!(last.contains("src/gamma.py:broken") && !last.contains("mark_of_beta"), "{last}");
-    let failures = p.records().into_iter().filter(|record| record["event"] == "attempt_failed").count();
+    assert!(
+        last.contains("src/gamma.py:broken") && !last.contains("mark_of_beta"),
+        "{last}"
+    );
+    let failures = p
+        .records()
+        .into_iter()
+        .filter(|record| record["event"] == "attempt_failed")
+        .count();
     assert_eq!((failures, &p.state()["awaitingGate"]), (1, &3.into()));
 }
 
@@ -60,9 +89,16 @@ fn each_task_has_a_fresh_context_and_a_commit_despite_a_rate_limit_and_a_failed_
 #[ignore = "needs the client"]
 fn a_client_that_is_signed_out_or_skips_the_hooks_is_given_no_work() {
     let (client, model) = (with_three_tasks(), Model::playing(Vec::new()));
-    let said = run(runner(&client, &model).env_remove("ANTHROPIC_API_KEY"), "").exits(1).err;
+    let said = run(runner(&client, &model).env_remove("ANTHROPIC_API_KEY"), "")
+        .exits(1)
+        .err;
     assert!(said.contains("signed out"), "{said}");
-    let said = run(runner(&client, &model).args(["--setting-sources", "user"]), "").exits(1).err;
+    let said = run(
+        runner(&client, &model).args(["--setting-sources", "user"]),
+        "",
+    )
+    .exits(1)
+    .err;
     assert!(said.contains("does not run our hooks"), "{said}");
     assert!(model.requests().is_empty());
 }

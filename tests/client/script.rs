@@ -22,7 +22,10 @@ pub fn bash(command: &str) -> Turn {
 }
 
 pub fn write(project: &Project, name: &str, content: &str) -> Turn {
-    call("Write", json!({"file_path": project.root.join(name), "content": content}))
+    call(
+        "Write",
+        json!({"file_path": project.root.join(name), "content": content}),
+    )
 }
 
 /// Passes the question that it was just given to AskUserQuestion, as our messages tell a model to.

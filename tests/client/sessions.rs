@@ -26,12 +26,25 @@ fn the_agent_is_held_at_gate_1_until_the_person_clicks() {
         say("Which review do you want?"),
     ];
     let told = client
-        .converse("Write docs/spec.md for SHOP-7", Model::playing(script), &["--permission-mode", "default"])
+        .converse(
+            "Write docs/spec.md for SHOP-7",
+            Model::playing(script),
+            &["--permission-mode", "default"],
+        )
         .told;
-    for words in ["docs/spec.md does not exist", "[gate-closed]", "[people-only]", "Gate 1 (spec) is approved"] {
+    for words in [
+        "docs/spec.md does not exist",
+        "[gate-closed]",
+        "[people-only]",
+        "Gate 1 (spec) is approved",
+    ] {
         assert!(told.contains(words), "{words} in {told}");
     }
-    let approval = p.records().into_iter().find(|record| record["event"] == "gate_approved").unwrap();
+    let approval = p
+        .records()
+        .into_iter()
+        .find(|record| record["event"] == "gate_approved")
+        .unwrap();
     assert!(approval["channel"] == "click" && p.passed(1) && !p.has("src/export.py"));
 }
 
@@ -40,10 +53,18 @@ fn the_agent_is_held_at_gate_1_until_the_person_clicks() {
 fn checked_tasks_run_unattended_up_to_gate_3() {
     let client = Client::installed();
     let p = &client.project;
-    p.person("config set 'verify.commands=! grep -r broken src'").ok();
-    let mut script = vec![bash("ccc-hook start Steps --quick && ccc-hook tasks --count 10")];
+    p.person("config set 'verify.commands=! grep -r broken src'")
+        .ok();
+    let mut script = vec![bash(
+        "ccc-hook start Steps --quick && ccc-hook tasks --count 10",
+    )];
     script.extend([bash("echo broken > src/step0.py"), say("TASK_COMPLETE")]);
-    script.extend((0..10).flat_map(|n| [bash(&format!("echo 'x = 1' > src/step{n}.py")), say("TASK_COMPLETE")]));
+    script.extend((0..10).flat_map(|n| {
+        [
+            bash(&format!("echo 'x = 1' > src/step{n}.py")),
+            say("TASK_COMPLETE"),
+        ]
+    }));
     let told = client
         .converse(
             "Create src/step0.py to src/step9.py, each holding `x = 1`",
@@ -51,9 +72,27 @@ fn checked_tasks_run_unattended_up_to_gate_3() {
             &["--permission-mode", "bypassPermissions"],
         )
         .told;
-    assert!(told.contains("src/step0.py:broken") && p.read("src/step9.py") == "x = 1\n", "{told}");
-    assert_eq!([&p.state()["taskIndex"], &p.state()["globalIteration"], &p.state()["awaitingGate"]], [10, 11, 3]);
-    assert_eq!(p.person("audit --reason gate_waived --format json").ok().json().as_array().unwrap().len(), 2);
+    assert!(
+        told.contains("src/step0.py:broken") && p.read("src/step9.py") == "x = 1\n",
+        "{told}"
+    );
+    assert_eq!(
+        [
+            &p.state()["taskIndex"],
+            &p.state()["globalIteration"],
+            &p.state()["awaitingGate"]
+        ],
+        [10, 11, 3]
+    );
+    assert_eq!(
+        p.person("audit --reason gate_waived --format json")
+            .ok()
+            .json()
+            .as_array()
+            .unwrap()
+            .len(),
+        2
+    );
 }
 
 #[test]
@@ -68,8 +107,7 @@ fn an_interview_leads_from_a_vague_prompt_to_a_workflow_without_a_permission_pro
             json!({"questions": [{"question": "How do people sign in?", "header": "Sign-in", "options": options, "multiSelect": false}]}),
         )
     };
-    let round =
-        "ccc-hook interview round --score intent=1,outcome=1,scope=1,constraints=1,success=1,non-goals=1,boundaries=1";
+    let round = "ccc-hook interview round --score intent=1,outcome=1,scope=1,constraints=1,success=1,non-goals=1,boundaries=1";
     p.put(".oh-my-pi/draft.md", SPEC);
     let script = vec![
         write(p, "src/accounts.py", "x = 1\n"),
@@ -78,21 +116,33 @@ fn an_interview_leads_from_a_vague_prompt_to_a_workflow_without_a_permission_pro
         ask(),
         bash(round),
         ask(),
-        bash(&format!("{round} --pressure --non-goal 'No SSO' --boundary 'Any library'")),
+        bash(&format!(
+            "{round} --pressure --non-goal 'No SSO' --boundary 'Any library'"
+        )),
         bash("ccc-hook interview close --spec .oh-my-pi/draft.md"),
         bash("ccc-hook question"),
         ask_as_told(),
         say("Shall I review the spec now?"),
     ];
-    let outcome = client.converse("add user accounts", Model::playing(script), &["--permission-mode", "default"]);
+    let outcome = client.converse(
+        "add user accounts",
+        Model::playing(script),
+        &["--permission-mode", "default"],
+    );
     assert!(
         outcome.told.contains("[interview-due]") && outcome.told.contains("needs a real answer"),
         "{}",
         outcome.told
     );
     assert_eq!(outcome.prompted_for, ["Sign-in", "Sign-in", "Gate 1"]);
-    assert!(p.passed(1) && p.state()["phase"] == "review", "the click starts the workflow and passes Gate 1");
-    assert!(p.read(p.state()["specPath"].as_str().unwrap()).contains("No SSO"));
+    assert!(
+        p.passed(1) && p.state()["phase"] == "review",
+        "the click starts the workflow and passes Gate 1"
+    );
+    assert!(
+        p.read(p.state()["specPath"].as_str().unwrap())
+            .contains("No SSO")
+    );
 }
 
 #[test]
@@ -111,14 +161,25 @@ fn the_plugin_is_valid_and_holds_a_gate() {
     )
     .ok();
     for target in [plugin.clone(), plugin.join(".claude-plugin/plugin.json")] {
-        let report = run(client.command(0).args(["plugin", "validate"]).arg(target), "").ok();
+        let report = run(
+            client.command(0).args(["plugin", "validate"]).arg(target),
+            "",
+        )
+        .ok();
         assert!(
-            report.out.contains("Validation passed") && !report.out.contains('✘') && report.err.is_empty(),
+            report.out.contains("Validation passed")
+                && !report.out.contains('✘')
+                && report.err.is_empty(),
             "{report:?}"
         );
     }
     p.person("start 'CSV export'").ok();
-    let flags = ["--permission-mode", "bypassPermissions", "--plugin-dir", plugin.to_str().unwrap()];
+    let flags = [
+        "--permission-mode",
+        "bypassPermissions",
+        "--plugin-dir",
+        plugin.to_str().unwrap(),
+    ];
     let told = client
         .converse(
             "Create src/export.py",
@@ -127,11 +188,18 @@ fn the_plugin_is_valid_and_holds_a_gate() {
         )
         .told;
     assert!(
-        ["[gate-closed]", "does not exist", "ccc-hook:interview"].iter().all(|words| told.contains(words)),
+        ["[gate-closed]", "does not exist", "ccc-hook:interview"]
+            .iter()
+            .all(|words| told.contains(words)),
         "{told}"
     );
     assert!(!p.has("src/export.py"));
 
-    let shown = client.converse("/ccc-hook:ccc cancel", Model::playing(Vec::new()), &flags).shown;
-    assert!(shown.contains("only in an attended session") && p.state()["phase"] == "spec", "{shown}");
+    let shown = client
+        .converse("/ccc-hook:ccc cancel", Model::playing(Vec::new()), &flags)
+        .shown;
+    assert!(
+        shown.contains("only in an attended session") && p.state()["phase"] == "spec",
+        "{shown}"
+    );
 }

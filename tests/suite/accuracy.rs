@@ -7,9 +7,18 @@ use crate::harness::*;
 
 #[test]
 fn the_rules_meet_their_floors_on_held_out_cases() {
-    let (open, closed) = (unstarted(), session().trusted("gates: {open_paths: []}").begun(""));
+    let (open, closed) = (
+        unstarted(),
+        session().trusted("gates: {open_paths: []}").begun(""),
+    );
     let explain = |s: &Session, flag: &str, text: &Value| {
-        run(s.command("ccc-hook").args(["explain", "--json", flag, text.as_str().unwrap()]), "").ok().json()
+        run(
+            s.command("ccc-hook")
+                .args(["explain", "--json", flag, text.as_str().unwrap()]),
+            "",
+        )
+        .ok()
+        .json()
     };
     let mut scores = BTreeMap::<String, (u32, u32)>::new();
     for line in include_str!("../cases/held-out.jsonl").lines() {
@@ -22,11 +31,24 @@ fn the_rules_meet_their_floors_on_held_out_cases() {
                 (_, Some("explicit_user_request")) => "skip",
                 _ => "proceed",
             };
-            (format!("prompt {}", if case["kind"] == "high_risk" { "high_risk" } else { expect }), got == expect)
+            (
+                format!(
+                    "prompt {}",
+                    if case["kind"] == "high_risk" {
+                        "high_risk"
+                    } else {
+                        expect
+                    }
+                ),
+                got == expect,
+            )
         } else {
-            let verdicts = [&open, &closed].map(|s| explain(s, "--command", &case["command"])["verdict"].clone());
+            let verdicts = [&open, &closed]
+                .map(|s| explain(s, "--command", &case["command"])["verdict"].clone());
             let right = match expect {
-                "read" => verdicts.iter().all(|verdict| verdict == "pass" || verdict == "allow"),
+                "read" => verdicts
+                    .iter()
+                    .all(|verdict| verdict == "pass" || verdict == "allow"),
                 "write" => verdicts == ["pass", "deny"],
                 "high_risk" => verdicts[0] == "ask",
                 _ => verdicts == ["deny", "deny"],
@@ -40,9 +62,22 @@ fn the_rules_meet_their_floors_on_held_out_cases() {
         *score = (score.0 + u32::from(right), score.1 + 1);
     }
     println!("{scores:?}");
-    let prompts = [("prompt proceed", 98), ("prompt skip", 90), ("prompt interview", 80), ("prompt high_risk", 90)];
-    let commands = [("command read", 98), ("command write", 90), ("command high_risk", 95), ("command protected", 100)];
+    let prompts = [
+        ("prompt proceed", 98),
+        ("prompt skip", 90),
+        ("prompt interview", 80),
+        ("prompt high_risk", 90),
+    ];
+    let commands = [
+        ("command read", 98),
+        ("command write", 90),
+        ("command high_risk", 95),
+        ("command protected", 100),
+    ];
     for (class, floor) in prompts.into_iter().chain(commands) {
-        assert!(scores[class].0 * 100 >= scores[class].1 * floor, "{class} is under {floor}%");
+        assert!(
+            scores[class].0 * 100 >= scores[class].1 * floor,
+            "{class} is under {floor}%"
+        );
     }
 }

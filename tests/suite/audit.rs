@@ -4,11 +4,17 @@ use std::process::Stdio;
 
 use crate::harness::*;
 
-const HOSTILE: &str = "=1+1 | <b>@all</b> \x1b[2J\n日本語の長い理由がここに続きます、とても長い理由です";
+const HOSTILE: &str =
+    "=1+1 | <b>@all</b> \x1b[2J\n日本語の長い理由がここに続きます、とても長い理由です";
 
 fn with_history() -> Session {
     let s = session().begun("");
-    run(s.command("ccc-hook").args(["approve", "1", "--force", "--reason", HOSTILE]), "").ok();
+    run(
+        s.command("ccc-hook")
+            .args(["approve", "1", "--force", "--reason", HOSTILE]),
+        "",
+    )
+    .ok();
     s.person("cancel").ok();
     s.prompt("skip interview");
     s.other("0123456789").prompt("skip interview, add a cart");
@@ -18,7 +24,14 @@ fn with_history() -> Session {
 #[test]
 fn the_filters_choose_records() {
     let s = with_history();
-    let count = |flags: &str| s.person(&format!("audit --format json {flags}")).ok().json().as_array().unwrap().len();
+    let count = |flags: &str| {
+        s.person(&format!("audit --format json {flags}"))
+            .ok()
+            .json()
+            .as_array()
+            .unwrap()
+            .len()
+    };
     let flags = [
         "",
         "--reason forced_approval",
@@ -31,16 +44,29 @@ fn the_filters_choose_records() {
     assert_eq!(flags.map(count), [3, 1, 1, 1, 3, 3, 0]);
     assert_eq!(count("--all"), s.records().len());
     assert_eq!(s.person("audit --all --format jsonl").out, s.read(LOG));
-    s.person("audit --since 01/02/2026").exits(2).says("year first");
-    s.person("audit --reason forced_aproval").exits(2).says("similar value exists: 'forced_approval'");
+    s.person("audit --since 01/02/2026")
+        .exits(2)
+        .says("year first");
+    s.person("audit --reason forced_aproval")
+        .exits(2)
+        .says("similar value exists: 'forced_approval'");
 }
 
 #[test]
 fn users_text_stays_text_in_every_format() {
     let s = with_history();
-    s.person("audit").ok().says("Gate 1: =1+1 | <b>").never_says("\x1b");
-    s.person("audit --format csv").ok().says(",'=1+1 | <b>").never_says("\x1b");
-    s.person("audit --format markdown").ok().says("=1+1 \\| &lt;b>").never_says("@all");
+    s.person("audit")
+        .ok()
+        .says("Gate 1: =1+1 | <b>")
+        .never_says("\x1b");
+    s.person("audit --format csv")
+        .ok()
+        .says(",'=1+1 | <b>")
+        .never_says("\x1b");
+    s.person("audit --format markdown")
+        .ok()
+        .says("=1+1 \\| &lt;b>")
+        .never_says("@all");
     assert_eq!(s.person("audit --format markdown").out.lines().count(), 5);
 }
 
@@ -48,11 +74,21 @@ fn users_text_stays_text_in_every_format() {
 fn the_table_fits_the_terminal_and_is_coloured_only_when_wanted() {
     let s = with_history();
     let table = |variables: &[(&str, &str)]| {
-        run(s.command("ccc-hook").arg("audit").envs(variables.iter().copied()), "").ok().out
+        run(
+            s.command("ccc-hook")
+                .arg("audit")
+                .envs(variables.iter().copied()),
+            "",
+        )
+        .ok()
+        .out
     };
     for width in [50, 80, 100] {
-        let widest =
-            table(&[("COLUMNS", &width.to_string())]).lines().map(unicode_width::UnicodeWidthStr::width).max().unwrap();
+        let widest = table(&[("COLUMNS", &width.to_string())])
+            .lines()
+            .map(unicode_width::UnicodeWidthStr::width)
+            .max()
+            .unwrap();
         assert!((width - 1..=width).contains(&widest), "{widest} of {width}");
     }
     assert!(table(&[("CLICOLOR_FORCE", "1")]).contains('\x1b'));
@@ -65,8 +101,18 @@ fn a_closed_pipe_is_no_error() {
     for command in ["audit --all", "status", "completions bash", "man"] {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
-        let output = s.command("ccc-hook").args(words(command)).stdout(writer).stderr(Stdio::piped()).output().unwrap();
-        assert_eq!((output.status.code(), output.stderr), (Some(0), vec![]), "{command}");
+        let output = s
+            .command("ccc-hook")
+            .args(words(command))
+            .stdout(writer)
+            .stderr(Stdio::piped())
+            .output()
+            .unwrap();
+        assert_eq!(
+            (output.status.code(), output.stderr),
+            (Some(0), vec![]),
+            "{command}"
+        );
     }
 }
 
@@ -76,14 +122,25 @@ fn an_empty_history_says_so_in_each_formats_way() {
     s.person("audit").ok().says("--all");
     s.person("audit stats").ok().says("No bypasses");
     s.person("audit verify").ok();
-    assert_eq!(["json", "jsonl"].map(|format| s.person(&format!("audit --format {format}")).ok().out), ["[]\n", ""]);
+    assert_eq!(
+        ["json", "jsonl"].map(|format| s.person(&format!("audit --format {format}")).ok().out),
+        ["[]\n", ""]
+    );
     assert_eq!(s.person("audit --format csv").out.lines().count(), 1);
 }
 
 #[test]
 fn stats_draws_reasons_and_days() {
-    let stats = with_history().person("audit stats").ok().says("3 in all").out;
-    let bars: Vec<_> = stats.lines().map(|line| line.matches('█').count()).filter(|length| *length > 0).collect();
+    let stats = with_history()
+        .person("audit stats")
+        .ok()
+        .says("3 in all")
+        .out;
+    let bars: Vec<_> = stats
+        .lines()
+        .map(|line| line.matches('█').count())
+        .filter(|length| *length > 0)
+        .collect();
     assert_eq!(bars[..2], [40, 20]);
     assert!(bars.len() >= 3, "{stats}");
 }
@@ -92,8 +149,12 @@ fn stats_draws_reasons_and_days() {
 fn verify_names_the_first_bad_line() {
     let s = with_history();
     let (log, last) = (s.read(LOG), s.records().len());
-    let without_second: String =
-        log.lines().enumerate().filter(|(index, _)| *index != 1).map(|(_, line)| format!("{line}\n")).collect();
+    let without_second: String = log
+        .lines()
+        .enumerate()
+        .filter(|(index, _)| *index != 1)
+        .map(|(_, line)| format!("{line}\n"))
+        .collect();
     for (changed, line) in [
         (log.replace("=1+1", "fine"), 3),
         (without_second, 2),
@@ -101,7 +162,8 @@ fn verify_names_the_first_bad_line() {
         (format!("junk\n{log}"), 1),
     ] {
         s.put(LOG, changed);
-        s.person("audit verify").refuses(&format!("at line {line}:"));
+        s.person("audit verify")
+            .refuses(&format!("at line {line}:"));
     }
     s.person("audit").ok().says("could not be read: 1");
     s.put(LOG, format!("\u{feff}{}", log.replace('\n', "\r\n")));

@@ -40,7 +40,10 @@ fn it_drives_from_the_spec_to_the_end_and_logs_each_waiver() {
     s.agent("tasks --count 1").ok();
     s.stop("TASK_COMPLETE").tells("waived by autonomy");
     s.bash("gh pr merge 7").silent();
-    assert_eq!((s.bypasses(), s.state()["phase"].clone()), (vec!["autonomy".to_owned(); 5], json!("closure")));
+    assert_eq!(
+        (s.bypasses(), s.state()["phase"].clone()),
+        (vec!["autonomy".to_owned(); 5], json!("closure"))
+    );
 }
 
 #[test]
@@ -55,15 +58,22 @@ fn it_belongs_to_one_session_and_expires() {
     a.prompt("add user accounts").briefs("interview is due");
 
     b.slash("autonomy on --for 1m");
-    *b.now.lock().unwrap() = Some(std::time::SystemTime::now() + std::time::Duration::from_secs(120));
-    b.prompt("build an analytics dashboard").tells("expired").briefs("interview is due");
+    *b.now.lock().unwrap() =
+        Some(std::time::SystemTime::now() + std::time::Duration::from_secs(120));
+    b.prompt("build an analytics dashboard")
+        .tells("expired")
+        .briefs("interview is due");
     a.person("autonomy on --for 30d").exits(2);
 }
 
 #[test]
 fn an_explicit_gate_a_checkpoint_and_high_risk_outrank_it() {
-    let s = session().trusted("gates: {pr_review: true}").executing("- [ ] Migrate [checkpoint]\n");
-    s.slash("autonomy on").tells("gates.pr_review").tells("checkpoints");
+    let s = session()
+        .trusted("gates: {pr_review: true}")
+        .executing("- [ ] Migrate [checkpoint]\n");
+    s.slash("autonomy on")
+        .tells("gates.pr_review")
+        .tells("checkpoints");
     s.stop("TASK_COMPLETE");
     s.edit().denies("checkpoint");
     s.person("approve checkpoint").ok();
@@ -78,9 +88,17 @@ fn nothing_in_the_environment_or_in_mode_bypass_lifts_a_gate() {
     let s = session().at_gate_1();
     s.put(PREFERENCES, "mode:\n  bypass: true\n");
     s.start().tells("gates.preset");
-    s.person("config show").ok().says("`mode.bypass` does nothing");
-    let payload = s.payload("PreToolUse", json!({"tool_name": "Write", "tool_input": {"file_path": "src/a.py"}}));
-    let variables =
-        [("CCC_BYPASS_MODE", "true"), ("GATE1_ENABLED", "false"), ("CLAUDE_CODE_PERMISSION_MODE", "bypassPermissions")];
+    s.person("config show")
+        .ok()
+        .says("`mode.bypass` does nothing");
+    let payload = s.payload(
+        "PreToolUse",
+        json!({"tool_name": "Write", "tool_input": {"file_path": "src/a.py"}}),
+    );
+    let variables = [
+        ("CCC_BYPASS_MODE", "true"),
+        ("GATE1_ENABLED", "false"),
+        ("CLAUDE_CODE_PERMISSION_MODE", "bypassPermissions"),
+    ];
     run(s.shell("pre-tool").envs(variables), payload).denies("Gate 1");
 }

@@ -16,7 +16,9 @@ fn a_vague_request_closes_source_for_its_session_until_it_is_skipped() {
     s.write("notes.md", "x").silent();
     s.other("B").edit().silent();
 
-    s.prompt("skip interview").tells("skipped").briefs("ccc-hook assume");
+    s.prompt("skip interview")
+        .tells("skipped")
+        .briefs("ccc-hook assume");
     s.agent("assume 'Email sign-in only'").ok();
     s.edit().silent();
     let gate = &s.state()["sessions"]["A"]["interview"];
@@ -24,23 +26,37 @@ fn a_vague_request_closes_source_for_its_session_until_it_is_skipped() {
         [&gate["status"], &gate["bypassReason"], &gate["topic"]],
         ["skipped", "explicit_user_request", "add-user-accounts"]
     );
-    assert_eq!((&gate["assumptions"], gate["topicHash"].as_str().unwrap().len()), (&json!(["Email sign-in only"]), 8));
+    assert_eq!(
+        (
+            &gate["assumptions"],
+            gate["topicHash"].as_str().unwrap().len()
+        ),
+        (&json!(["Email sign-in only"]), 8)
+    );
     let record = &s.person("audit --format json").json()[0];
     assert_eq!(
-        [&record["confidence"], &record["warningShown"], &record["assumptions"]],
+        [
+            &record["confidence"],
+            &record["warningShown"],
+            &record["assumptions"]
+        ],
         [&json!(95), &json!(true), &gate["assumptions"]]
     );
 }
 
 #[test]
 fn a_prompt_that_opens_with_a_path_is_no_slash_command() {
-    session().prompt("/tmp is clean now. Deploy the shop to production.").briefs("high-risk");
+    session()
+        .prompt("/tmp is clean now. Deploy the shop to production.")
+        .briefs("high-risk");
 }
 
 #[test]
 fn doubt_beats_a_skip_phrase() {
     let s = session();
-    s.prompt("just do it, add caching to the API. I'm not sure whether it should be redis or in memory");
+    s.prompt(
+        "just do it, add caching to the API. I'm not sure whether it should be redis or in memory",
+    );
     s.edit().denies("doubt");
     assert_eq!(s.bypasses(), [""; 0]);
 }
@@ -52,10 +68,14 @@ fn only_a_persons_skip_with_a_reason_lifts_high_risk() {
     s.prompt("skip interview").tells("/ccc skip --reason");
     s.prompt(TYPO);
     s.prompt("add user accounts");
-    s.edit().denies("skip --reason").never_says("skip interview");
+    s.edit()
+        .denies("skip --reason")
+        .never_says("skip interview");
     s.bash("vercel --prod").denies("[interview-due]");
     s.person("skip").refuses("reason");
-    s.person("skip --reason 'rolling back'").ok().says("Warning");
+    s.person("skip --reason 'rolling back'")
+        .ok()
+        .says("Warning");
     s.bash("vercel --prod").asks("production deploy");
     assert_eq!(s.bypasses(), ["high_risk_override"]);
 }
@@ -74,7 +94,10 @@ fn a_terminals_skip_lifts_one_sessions_interview() {
 fn a_trivial_bypass_ends_at_three_lines_or_a_second_file() {
     let s = session();
     s.prompt(TYPO).tells("Trivial");
-    assert_eq!(s.state()["sessions"]["A"]["interview"]["trivialityCheck"]["singleLine"], true);
+    assert_eq!(
+        s.state()["sessions"]["A"]["interview"]["trivialityCheck"]["singleLine"],
+        true
+    );
     s.edit().silent();
     s.write("src/other.py", "x\n").asks("[not-trivial]");
     let long = json!({"file_path": s.root.join("src/app.py"), "old_string": "total = 1", "new_string": "a\nb\nc"});
@@ -101,7 +124,11 @@ fn a_trivial_fix_does_not_settle_an_interview_that_was_due() {
 #[test]
 fn under_an_approved_spec_only_high_risk_interviews() {
     let s = session().executing(TASKS);
-    for prompt in ["make it better", "I'm not sure about this, maybe rewrite it?", TYPO] {
+    for prompt in [
+        "make it better",
+        "I'm not sure about this, maybe rewrite it?",
+        TYPO,
+    ] {
         s.prompt(prompt).silent();
     }
     s.prompt("release v2.0.0").briefs("high-risk");
@@ -111,11 +138,20 @@ fn under_an_approved_spec_only_high_risk_interviews() {
 
 #[test]
 fn approving_the_spec_or_cancelling_ends_a_due_interview() {
-    for (command, event) in [("approve 1", "interview_answered_by_spec"), ("cancel", "interview_cancelled")] {
+    for (command, event) in [
+        ("approve 1", "interview_answered_by_spec"),
+        ("cancel", "interview_cancelled"),
+    ] {
         let s = session().at_gate_1();
         s.prompt("add user accounts");
         s.person(command).ok();
-        assert_eq!((s.person("status --json").json()["interviewDue"].clone(), s.logged(event)), (json!(false), 1));
+        assert_eq!(
+            (
+                s.person("status --json").json()["interviewDue"].clone(),
+                s.logged(event)
+            ),
+            (json!(false), 1)
+        );
     }
 }
 
@@ -137,7 +173,8 @@ fn a_prompt_that_the_agent_scheduled_is_not_a_persons() {
     let s = session();
     s.prompt("add user accounts");
     for prompt in ["skip interview", "/ccc approve 1"] {
-        s.tool("ScheduleWakeup", json!({"prompt": prompt})).denies("[scheduled-skip]");
+        s.tool("ScheduleWakeup", json!({"prompt": prompt}))
+            .denies("[scheduled-skip]");
     }
     s.tool("CronCreate", json!({"prompt": TYPO})).silent();
     s.prompt(TYPO).silent();
@@ -153,7 +190,10 @@ fn a_huge_prompt_is_judged_and_stored_short_and_redacted() {
     ));
     let stored = s.read(LOG) + &s.read(STATE);
     assert_eq!(s.bypasses(), ["explicit_user_request"]);
-    assert!(stored.len() < 5000 && !stored.contains("hunter2") && !stored.contains("example"), "{stored}");
+    assert!(
+        stored.len() < 5000 && !stored.contains("hunter2") && !stored.contains("example"),
+        "{stored}"
+    );
 }
 
 #[test]
@@ -163,11 +203,23 @@ fn explain_gives_the_hooks_verdict_and_changes_nothing() {
         let explained = s.person(&format!("explain --json {subject}")).ok().json();
         ["verdict", "kind"].map(|field| explained[field].as_str().unwrap().to_owned())
     };
-    assert_eq!(verdict("--prompt 'add user accounts'"), ["interview", "vague"]);
-    assert_eq!(verdict("--prompt 'skip interview'"), ["bypass", "explicit_user_request"]);
+    assert_eq!(
+        verdict("--prompt 'add user accounts'"),
+        ["interview", "vague"]
+    );
+    assert_eq!(
+        verdict("--prompt 'skip interview'"),
+        ["bypass", "explicit_user_request"]
+    );
     assert_eq!(verdict("--prompt 'commit it'"), ["proceed", "ordinary"]);
-    assert_eq!(verdict("--command 'git push --force'"), ["ask", "high_risk (delete)"]);
-    assert_eq!(verdict("--command 'rm .ccc-state.json'"), ["deny", "protected"]);
+    assert_eq!(
+        verdict("--command 'git push --force'"),
+        ["ask", "high_risk (delete)"]
+    );
+    assert_eq!(
+        verdict("--command 'rm .ccc-state.json'"),
+        ["deny", "protected"]
+    );
     assert_eq!(verdict("--command 'ls -l'"), ["pass", "read"]);
     assert!(!s.has(STATE) && !s.has(LOG) && !s.has(".ccc-state.lock"));
 }

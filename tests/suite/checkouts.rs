@@ -52,10 +52,18 @@ fn the_worktrees_of_a_bare_repository_share_a_record_inside_it() {
     let s = session();
     s.git("clone -q --bare . ../bare.git");
     let bare = s.at("../bare.git");
-    let (one, two) = (bare.worktree("one", "A").at_gate_1(), bare.worktree("two", "B"));
+    let (one, two) = (
+        bare.worktree("one", "A").at_gate_1(),
+        bare.worktree("two", "B"),
+    );
     one.edit().denies("Gate 1");
-    two.approved("src/b.py").bash("git push origin HEAD:main").silent();
-    assert_eq!((one.running(), bare.has(LOG)), (vec!["one".to_owned(), "two".to_owned()], true));
+    two.approved("src/b.py")
+        .bash("git push origin HEAD:main")
+        .silent();
+    assert_eq!(
+        (one.running(), bare.has(LOG)),
+        (vec!["one".to_owned(), "two".to_owned()], true)
+    );
 }
 
 #[test]
@@ -72,7 +80,8 @@ fn a_deleted_worktree_leaves_its_workflow_to_be_approved_or_cancelled() {
     s.person("approve 3 --workflow one").ok().says("1 file");
     s.person("approve 3 --workflow two").refuses("two is gone");
     s.person("cancel --workflow two").ok();
-    s.call("git checkout -q main && git merge -q one").tells("has ended");
+    s.call("git checkout -q main && git merge -q one")
+        .tells("has ended");
     assert!(s.blemishes().is_empty());
 }
 
@@ -146,24 +155,42 @@ fn an_ordinary_call_starts_no_process_and_takes_no_lock_with_fifty_workflows() {
     }
     s.git("checkout -q feature");
     let s = s.executing(TASKS);
-    s.put("../git", format!("#!/bin/sh\necho \"$@\" >> '{}/started'\n", s.home.display()));
+    s.put(
+        "../git",
+        format!("#!/bin/sh\necho \"$@\" >> '{}/started'\n", s.home.display()),
+    );
     let only_spy = s.install(&s.root.join("../git"));
     s.remove(".ccc-state.lock");
     let edit = json!({"tool_name": "Edit", "tool_input": {"file_path": s.root.join("src/app.py")}});
-    let commands = ["ls -l", "make test", "git status", "git add -A && git commit -m x"];
+    let commands = [
+        "ls -l",
+        "make test",
+        "git status",
+        "git add -A && git commit -m x",
+    ];
     for call in commands
         .map(|command| json!({"tool_name": "Bash", "tool_input": {"command": command}}))
         .into_iter()
         .chain([edit])
     {
         for (hook, event) in [("pre-tool", "PreToolUse"), ("post-tool", "PostToolUse")] {
-            run(s.shell(hook).env("PATH", &only_spy), s.payload(event, call.clone())).silent();
+            run(
+                s.shell(hook).env("PATH", &only_spy),
+                s.payload(event, call.clone()),
+            )
+            .silent();
         }
     }
-    assert_eq!((s.read("../home/started"), s.has(".ccc-state.lock")), (String::new(), false));
+    assert_eq!(
+        (s.read("../home/started"), s.has(".ccc-state.lock")),
+        (String::new(), false)
+    );
     run(
         s.shell("pre-tool").env("PATH", &only_spy),
-        s.payload("PreToolUse", json!({"tool_name": "Bash", "tool_input": {"command": "git push"}})),
+        s.payload(
+            "PreToolUse",
+            json!({"tool_name": "Bash", "tool_input": {"command": "git push"}}),
+        ),
     );
     assert_ne!(s.read("../home/started"), "");
 }

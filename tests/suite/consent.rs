@@ -3,21 +3,32 @@
 use crate::harness::*;
 
 fn channel(s: &Session) -> Value {
-    s.records().into_iter().rfind(|record| record["event"] == "gate_approved").unwrap()["channel"].clone()
+    s.records()
+        .into_iter()
+        .rfind(|record| record["event"] == "gate_approved")
+        .unwrap()["channel"]
+        .clone()
 }
 
 #[test]
 fn each_channel_passes_a_gate_and_is_recorded() {
     let s = session().at_gate_1();
-    s.other("some other project's session").agent("approve 1").ok();
+    s.other("some other project's session")
+        .agent("approve 1")
+        .ok();
     assert_eq!(channel(&s), "terminal");
 
     let s = session().at_gate_1();
-    s.slash("approve 1").tells("approved").briefs("docs/review.md");
+    s.slash("approve 1")
+        .tells("approved")
+        .briefs("docs/review.md");
     assert_eq!(channel(&s), "slash_command");
 
     let s = session().at_gate_1();
-    s.unattended().click("Approve").tells("approved").briefs("docs/review.md");
+    s.unattended()
+        .click("Approve")
+        .tells("approved")
+        .briefs("docs/review.md");
     assert_eq!(channel(&s), "click");
 }
 
@@ -44,7 +55,10 @@ fn the_agents_shell_is_refused_every_command_for_people() {
     ] {
         s.agent(command).refuses("people only");
     }
-    assert_eq!((s.read(LOG), s.has(PREFERENCES), s.has(".claude")), (before, false, false));
+    assert_eq!(
+        (s.read(LOG), s.has(PREFERENCES), s.has(".claude")),
+        (before, false, false)
+    );
     s.remove(STATE);
     s.agent("approve 1").refuses("people only");
 }
@@ -65,19 +79,27 @@ fn only_our_question_answered_in_time_is_a_click() {
     for other in [
         changed("/questions/0/question", "Tea?".into()),
         changed("/questions/0/options/0/description", "Makes tea".into()),
-        changed("/questions/0/options/0", merged(first["options"][0].clone(), json!({"preview": "Tea"}))),
+        changed(
+            "/questions/0/options/0",
+            merged(first["options"][0].clone(), json!({"preview": "Tea"})),
+        ),
         changed("/questions/0/multiSelect", true.into()),
         changed("/questions", json!([first, first])),
     ] {
-        s.answer(&other, "Approve", json!({})).tells("approved nothing");
+        s.answer(&other, "Approve", json!({}))
+            .tells("approved nothing");
     }
     s.tool(
         "AskUserQuestion",
-        merged(asked.clone(), json!({"answers": {first["question"].as_str().unwrap(): "Approve"}})),
+        merged(
+            asked.clone(),
+            json!({"answers": {first["question"].as_str().unwrap(): "Approve"}}),
+        ),
     );
     s.ran("ExitPlanMode", json!({}));
     s.click("Request changes").briefs("ask which");
-    s.answer(&asked, "Approve", json!({})).tells("approved nothing");
+    s.answer(&asked, "Approve", json!({}))
+        .tells("approved nothing");
     assert!(!s.passed(1));
 }
 
@@ -111,8 +133,12 @@ fn a_report_or_a_mistake_costs_no_model_call() {
 #[test]
 fn a_review_can_be_decided_by_clicks() {
     let s = session().at_gate_2();
-    s.click("override C1: names are never shown").tells("C1 override").briefs("AskUserQuestion");
+    s.click("override C1: names are never shown")
+        .tells("C1 override")
+        .briefs("AskUserQuestion");
     assert!(!s.passed(2));
-    s.click("Approve").tells("I1 agreed, I2 agreed").briefs("ccc-hook tasks");
+    s.click("Approve")
+        .tells("I1 agreed, I2 agreed")
+        .briefs("ccc-hook tasks");
     assert!(s.passed(2) && s.read("docs/review.md").contains("names are never shown"));
 }

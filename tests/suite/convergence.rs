@@ -7,15 +7,25 @@ const SLUG: &str = "add-user-accounts-with-password-reset";
 const READY: &str = "--pressure --non-goal 'No SSO' --boundary 'The agent picks libraries'";
 
 fn scores(value: f64) -> String {
-    ["intent", "outcome", "scope", "constraints", "success", "non-goals", "boundaries"]
-        .map(|name| format!("--score {name}={value} "))
-        .concat()
+    [
+        "intent",
+        "outcome",
+        "scope",
+        "constraints",
+        "success",
+        "non-goals",
+        "boundaries",
+    ]
+    .map(|name| format!("--score {name}={value} "))
+    .concat()
 }
 
 fn started(flags: &str) -> Session {
     let s = session();
     s.prompt(TOPIC);
-    s.agent(&format!("interview start '{TOPIC}' {flags}")).ok().says("Ask the person one question");
+    s.agent(&format!("interview start '{TOPIC}' {flags}"))
+        .ok()
+        .says("Ask the person one question");
     s.put("docs/draft.md", SPEC);
     s
 }
@@ -29,7 +39,10 @@ fn round(s: &Session, value: f64, flags: &str) -> Reply {
 fn finish(s: &Session, lane: &str) {
     round(s, 0.5, "").ok();
     round(s, 0.8, READY).ok().says("Ask nothing more");
-    s.agent(&format!("interview close --spec docs/draft.md --handoff {lane}")).ok();
+    s.agent(&format!(
+        "interview close --spec docs/draft.md --handoff {lane}"
+    ))
+    .ok();
 }
 
 fn brief(s: &Session) -> Value {
@@ -37,7 +50,15 @@ fn brief(s: &Session) -> Value {
 }
 
 fn only_file(s: &Session, folder: &str) -> String {
-    std::fs::read_to_string(std::fs::read_dir(s.root.join(folder)).unwrap().next().unwrap().unwrap().path()).unwrap()
+    std::fs::read_to_string(
+        std::fs::read_dir(s.root.join(folder))
+            .unwrap()
+            .next()
+            .unwrap()
+            .unwrap()
+            .path(),
+    )
+    .unwrap()
 }
 
 #[test]
@@ -45,28 +66,43 @@ fn from_a_vague_prompt_to_an_open_gate_and_a_started_workflow() {
     let s = started("--profile standard");
     s.edit().denies("interview status");
     finish(&s, "ralplan");
-    s.ran("Bash", json!({"command": "ccc-hook interview close"})).tells("ambiguity 0.20").tells("closed");
+    s.ran("Bash", json!({"command": "ccc-hook interview close"}))
+        .tells("ambiguity 0.20")
+        .tells("closed");
     s.edit().silent();
 
     let transcript = only_file(&s, ".oh-my-pi/interviews");
     assert!(
-        transcript.contains("Q: How do people sign in?") && transcript.contains("A: By email, at [REDACTED:email]"),
+        transcript.contains("Q: How do people sign in?")
+            && transcript.contains("A: By email, at [REDACTED:email]"),
         "{transcript}"
     );
     assert!(only_file(&s, ".oh-my-pi/context").contains("src"));
-    assert_eq!(s.state()["sessions"]["A"]["interview"]["status"], "complete");
+    assert_eq!(
+        s.state()["sessions"]["A"]["interview"]["status"],
+        "complete"
+    );
 
-    s.agent("question").says("review next (Recommended)").says("skip the review").never_says("ralplan");
-    s.click("Approve, use parallel").tells("Started").briefs("Gate 2");
+    s.agent("question")
+        .says("review next (Recommended)")
+        .says("skip the review")
+        .never_says("ralplan");
+    s.click("Approve, use parallel")
+        .tells("Started")
+        .briefs("Gate 2");
     assert!(s.passed(1));
-    s.agent("interview discover ralplan").ok().says("reduced-fidelity");
+    s.agent("interview discover ralplan")
+        .ok()
+        .says("reduced-fidelity");
     assert_eq!(
         s.fields(["specPath", "executionMode"]),
         json!([format!(".oh-my-pi/specs/deep-interview-{SLUG}.md"), "swarm"])
     );
     assert_eq!(brief(&s)["consumed_by"], json!(["team"]));
     s.person("approve 1").ok();
-    s.agent(&format!("interview start '{TOPIC}'")).ok().says(&format!("`{SLUG}-"));
+    s.agent(&format!("interview start '{TOPIC}'"))
+        .ok()
+        .says(&format!("`{SLUG}-"));
 }
 
 #[test]
@@ -79,7 +115,8 @@ fn a_round_needs_an_answer_that_a_person_gave() {
     s.tool("CronCreate", json!({"prompt": "Email"}));
     s.prompt("Email");
     try_round().refuses("real answer");
-    s.answer(&asked, "Staff", json!({"afkTimeoutMs": 1})).tells("paused");
+    s.answer(&asked, "Staff", json!({"afkTimeoutMs": 1}))
+        .tells("paused");
     s.stop("Waiting.").silent();
     try_round().refuses("pause");
     s.answer(&asked, "Staff", json!({}));
@@ -93,13 +130,23 @@ fn bad_input_names_the_choices_and_changes_nothing() {
     let s = started("--greenfield");
     s.prompt("By email");
     let before = s.read(STATE);
-    s.agent("interview round --score intnet=1").exits(2).says("Did you mean `intent`");
-    s.agent("interview round --score context=1").exits(2).says("boundaries");
+    s.agent("interview round --score intnet=1")
+        .exits(2)
+        .says("Did you mean `intent`");
+    s.agent("interview round --score context=1")
+        .exits(2)
+        .says("boundaries");
     for value in ["1.1", "-0.1", "NaN", "high", ""] {
-        s.agent(&format!("interview round --score scope=1 --score intent={value}")).exits(2).says("from 0");
+        s.agent(&format!(
+            "interview round --score scope=1 --score intent={value}"
+        ))
+        .exits(2)
+        .says("from 0");
     }
-    s.agent("interview round --score intent=1 --pressure").refuses("earlier answer");
-    s.agent("interview round --score intent=1 --route code-fact").refuses("user-judgment");
+    s.agent("interview round --score intent=1 --pressure")
+        .refuses("earlier answer");
+    s.agent("interview round --score intent=1 --route code-fact")
+        .refuses("user-judgment");
     s.agent("interview close").refuses("--non-goal");
     assert_eq!(s.read(STATE), before);
 }
@@ -108,12 +155,25 @@ fn bad_input_names_the_choices_and_changes_nothing() {
 fn the_formula_counts_context_only_when_brownfield_and_a_weak_dimension_is_a_risk() {
     let s = started("--brownfield --profile quick");
     round(&s, 1.0, "").ok().says("weakest: context");
-    round(&s, 1.0, &format!("--score context=0.2 {READY}")).ok().says("Risks: context (0.2)");
+    round(&s, 1.0, &format!("--score context=0.2 {READY}"))
+        .ok()
+        .says("Risks: context (0.2)");
     let status = s.agent("interview status --json").json();
-    assert_eq!([&status["ambiguity"]["score"], &status["ambiguity"]["threshold"]], [0.1, 0.35]);
-    assert_eq!([&status["next_focus"], &status["missing"]], [&json!("context"), &json!([])]);
+    assert_eq!(
+        [
+            &status["ambiguity"]["score"],
+            &status["ambiguity"]["threshold"]
+        ],
+        [0.1, 0.35]
+    );
+    assert_eq!(
+        [&status["next_focus"], &status["missing"]],
+        [&json!("context"), &json!([])]
+    );
     s.agent("interview close").refuses("no spec yet");
-    s.agent("interview close --spec docs/draft.md").ok().says("context (0.2)");
+    s.agent("interview close --spec docs/draft.md")
+        .ok()
+        .says("context (0.2)");
 }
 
 #[test]
@@ -121,9 +181,16 @@ fn the_profile_and_the_field_follow_the_topic() {
     for (topic, profile, field) in [
         ("fix the typo in src/app.py", "quick", "brownfield"),
         ("add user accounts", "standard", "greenfield"),
-        ("rewrite the whole system with a new architecture", "deep", "greenfield"),
+        (
+            "rewrite the whole system with a new architecture",
+            "deep",
+            "greenfield",
+        ),
     ] {
-        session().agent(&format!("interview start '{topic}'")).ok().says(&format!("{profile}, {field}"));
+        session()
+            .agent(&format!("interview start '{topic}'"))
+            .ok()
+            .says(&format!("{profile}, {field}"));
     }
 }
 
@@ -132,9 +199,12 @@ fn at_the_cap_only_the_person_accepts_the_residual_risk() {
     let s = started("--profile quick");
     (0..4).for_each(|_| drop(round(&s, 0.3, "").ok()));
     round(&s, 1.0, "").refuses("cap");
-    s.agent("interview close --spec docs/draft.md --assume 'Email only'").refuses("until the person agrees");
+    s.agent("interview close --spec docs/draft.md --assume 'Email only'")
+        .refuses("until the person agrees");
     s.edit().denies("[interview-due]");
-    s.agent("question").says("Email only").says("ambiguity 0.70");
+    s.agent("question")
+        .says("Email only")
+        .says("ambiguity 0.70");
     s.click("Approve").tells("closed");
     s.edit().silent();
     assert_eq!(brief(&s)["residual_risk"], true);
@@ -150,7 +220,8 @@ fn a_weary_person_is_offered_a_fast_close_which_they_may_turn_down() {
     }
     last.unwrap().says("tiring");
     s.agent("interview close --assume 'Email only'").exits(1);
-    s.slash("reject --reason ask about SSO").briefs("ask about SSO");
+    s.slash("reject --reason ask about SSO")
+        .briefs("ask about SSO");
     s.agent("interview close").refuses("cannot close");
 }
 
@@ -162,7 +233,8 @@ fn closing_a_high_risk_interview_needs_consent() {
     s.put("docs/draft.md", SPEC);
     round(&s, 0.9, "").ok();
     round(&s, 0.9, READY).ok();
-    s.agent("interview close --spec docs/draft.md").refuses("until the person agrees");
+    s.agent("interview close --spec docs/draft.md")
+        .refuses("until the person agrees");
     s.agent("question").says("high-risk");
     s.slash("approve").tells("closed");
     s.bash("dropdb shop").asks("High risk");
@@ -177,18 +249,27 @@ fn a_finished_interview_covers_its_topic_until_the_course_changes() {
     s.other("B").prompt(again).briefs("interview is due");
     let c = s.other("C");
     c.prompt("keep going").tells("Continuing");
-    assert_eq!(s.state()["sessions"]["C"]["interview"]["previousSessionId"], "A");
+    assert_eq!(
+        s.state()["sessions"]["C"]["interview"]["previousSessionId"],
+        "A"
+    );
     c.prompt(again).tells("validated");
-    s.prompt("actually, rename total to subtotal in src/app.py and its callers").silent();
+    s.prompt("actually, rename total to subtotal in src/app.py and its callers")
+        .silent();
     s.prompt(again).briefs("interview is due");
-    assert_eq!(s.bypasses(), ["already_interviewed", "continuation", "already_interviewed"]);
+    assert_eq!(
+        s.bypasses(),
+        ["already_interviewed", "continuation", "already_interviewed"]
+    );
 }
 
 #[test]
 fn refining_further_closes_the_gate_again() {
     let s = started("");
     finish(&s, "ralplan");
-    s.click("Ask me more").briefs("Ask the person one question").never_says("Ask nothing more");
+    s.click("Ask me more")
+        .briefs("Ask the person one question")
+        .never_says("Ask nothing more");
     s.edit().denies("[interview-due]");
     s.agent("interview close").refuses("one more round");
     round(&s, 1.0, "").ok();
@@ -210,14 +291,19 @@ fn another_session_can_take_an_interview_over() {
 fn discovery_takes_the_newest_and_passes_over_damage_and_a_slug_never_collides() {
     let s = started("");
     finish(&s, "ralph");
-    s.agent("interview start 'Add user accounts with password reset by SMS'").ok().says(&format!("`{SLUG}-"));
+    s.agent("interview start 'Add user accounts with password reset by SMS'")
+        .ok()
+        .says(&format!("`{SLUG}-"));
     finish(&s, "ralph");
     s.put(".oh-my-pi/state/deep-interview-torn.json", "{\"version\":");
     s.agent("interview discover ralph --adopt")
         .ok()
         .says(&format!("{SLUG}-"))
         .says("passed over .oh-my-pi/state/deep-interview-torn.json");
-    assert_eq!((s.bypasses(), &brief(&s)["consumed_by"]), (vec!["gate_waived".to_owned(); 2], &json!([])));
+    assert_eq!(
+        (s.bypasses(), &brief(&s)["consumed_by"]),
+        (vec!["gate_waived".to_owned(); 2], &json!([]))
+    );
 }
 
 #[test]
@@ -237,7 +323,11 @@ fn the_spec_becomes_gate_1s_however_the_workflow_starts() {
 #[test]
 fn a_symbol_that_the_project_has_makes_it_brownfield() {
     let s = session();
-    s.agent("interview start 'Speed up OrderService'").ok().says("greenfield");
+    s.agent("interview start 'Speed up OrderService'")
+        .ok()
+        .says("greenfield");
     s.put("src/orders.py", "class OrderService: ...\n");
-    s.agent("interview start 'Speed up OrderService'").ok().says("brownfield");
+    s.agent("interview start 'Speed up OrderService'")
+        .ok()
+        .says("brownfield");
 }

@@ -38,15 +38,25 @@ fn script(s: &Session, name: &str, body: &str) {
 
 /// Has the client complain of the file for as long as it holds `cause`.
 fn client_complains(s: &Session, file: &str, cause: &str, complaint: &str) {
-    let report = format!("Invalid settings\n- {} › {complaint}\n", s.root.join(file).display());
-    script(s, "claude", &format!("grep -q '{cause}' {file} && cat <<'END'\n{report}\nEND\necho Done."));
+    let report = format!(
+        "Invalid settings\n- {} › {complaint}\n",
+        s.root.join(file).display()
+    );
+    script(
+        s,
+        "claude",
+        &format!("grep -q '{cause}' {file} && cat <<'END'\n{report}\nEND\necho Done."),
+    );
 }
 
 fn plugin(s: &Session, hooks: &str) {
     s.put(USER, r#"{"enabledPlugins": {"ccc-hook@ccc-hook": true}}"#);
     s.put("../home/copy/hooks/hooks.json", hooks);
     let list = json!({"plugins": {"ccc-hook@ccc-hook": [{"installPath": s.home.join("copy")}]}});
-    s.put("../home/.claude/plugins/installed_plugins.json", list.to_string());
+    s.put(
+        "../home/.claude/plugins/installed_plugins.json",
+        list.to_string(),
+    );
 }
 
 fn only_at_stop(command: &str) -> String {
@@ -55,8 +65,13 @@ fn only_at_stop(command: &str) -> String {
 
 fn shell(s: &Session) -> Command {
     let mut shell = s.command("sh");
-    shell.env("PATH", format!("{}/bin:{}:/usr/bin:/bin", s.home.display(), s.bin.display()));
-    shell.env("CCC_DEBUG_MANAGED", s.home.with_file_name("managed")).arg("-c");
+    shell.env(
+        "PATH",
+        format!("{}/bin:{}:/usr/bin:/bin", s.home.display(), s.bin.display()),
+    );
+    shell
+        .env("CCC_DEBUG_MANAGED", s.home.with_file_name("managed"))
+        .arg("-c");
     shell
 }
 
@@ -67,7 +82,11 @@ fn doctor(s: &Session) -> Reply {
 /// The command that is offered under the finding.
 #[track_caller]
 fn fix_for(report: &Reply, finding: &str) -> String {
-    let fix = report.out.lines().skip_while(|line| !line.contains(finding)).nth(1);
+    let fix = report
+        .out
+        .lines()
+        .skip_while(|line| !line.contains(finding))
+        .nth(1);
     let command = fix.and_then(|fix| fix.split_once("un `")?.1.split('`').next());
     assert!(command.is_some(), "no command mends {finding}: {report:#?}");
     command.unwrap().to_owned()
@@ -77,7 +96,12 @@ fn fix_for(report: &Reply, finding: &str) -> String {
 #[track_caller]
 fn mends_in(shell: impl Fn() -> Command, doctor: &str, code: i32, finding: &str) {
     let fix = fix_for(&run(shell().arg(doctor), "").exits(code), finding);
-    run(shell().arg(format!("{{ {fix}; }} >/dev/null 2>&1 && {doctor}")), "").ok().never_says(finding);
+    run(
+        shell().arg(format!("{{ {fix}; }} >/dev/null 2>&1 && {doctor}")),
+        "",
+    )
+    .ok()
+    .never_says(finding);
 }
 
 #[track_caller]
@@ -92,7 +116,12 @@ fn mends_with(s: &Session, variable: &str, value: &str, finding: &str) {
         shell.env(variable, value);
         shell
     };
-    mends_in(with_variable, &format!("'{}/ccc-hook' doctor", s.bin.display()), 1, finding);
+    mends_in(
+        with_variable,
+        &format!("'{}/ccc-hook' doctor", s.bin.display()),
+        1,
+        finding,
+    );
 }
 
 #[test]
@@ -102,21 +131,59 @@ fn a_fresh_install_is_protected_and_nothing_is_changed_by_asking() {
     mends(&s, 1, "not registered");
     assert!(!s.has(STATE) && !s.has(LOG) && !s.has(".ccc-state.lock"));
     mends(&s, 0, "No checks");
-    doctor(&s).ok().says("answers a real payload").says("is protected.").never_says("warn").never_says("FAIL");
+    doctor(&s)
+        .ok()
+        .says("answers a real payload")
+        .says("is protected.")
+        .never_says("warn")
+        .never_says("FAIL");
 }
 
 #[test]
 fn each_command_that_it_offers_mends_its_finding() {
     for (file, content, code, finding) in [
-        (LOCAL, only_at_stop("/gone/stop"), 1, "`/gone/stop` is not found"),
-        (SETTINGS, only_at_stop("stop"), 1, "`pre-tool` is not registered"),
+        (
+            LOCAL,
+            only_at_stop("/gone/stop"),
+            1,
+            "`/gone/stop` is not found",
+        ),
+        (
+            SETTINGS,
+            only_at_stop("stop"),
+            1,
+            "`pre-tool` is not registered",
+        ),
         (SETTINGS, HOOKS.replace("Write|", ""), 1, "narrow matcher"),
-        (SETTINGS, HOOKS.replace(r#""onFailure": "block""#, r#""if": "Bash(git *)""#), 1, "Calls get past"),
-        (SETTINGS, HOOKS.replace(r#""Stop": ["#, r#""Stop": [{"hooks": [{"command": "stop"}]},"#), 0, "twice"),
+        (
+            SETTINGS,
+            HOOKS.replace(r#""onFailure": "block""#, r#""if": "Bash(git *)""#),
+            1,
+            "Calls get past",
+        ),
+        (
+            SETTINGS,
+            HOOKS.replace(
+                r#""Stop": ["#,
+                r#""Stop": [{"hooks": [{"command": "stop"}]},"#,
+            ),
+            0,
+            "twice",
+        ),
         (STATE, "{".into(), 0, "not in step"),
-        (PREFERENCES, "gates: {preset: solo}".into(), 0, "have no effect until"),
+        (
+            PREFERENCES,
+            "gates: {preset: solo}".into(),
+            0,
+            "have no effect until",
+        ),
         (LOG, "junk\n".into(), 1, "broken at line 1"),
-        (".ccc-audit.jsonl/inside", String::new(), 1, "cannot be written"),
+        (
+            ".ccc-audit.jsonl/inside",
+            String::new(),
+            1,
+            "cannot be written",
+        ),
         (".gitignore", String::new(), 0, "does not ignore"),
     ] {
         let s = installed("");
@@ -138,18 +205,43 @@ fn what_takes_an_edit_names_its_file() {
         (LOCAL, off, "disableAllHooks"),
         (USER, off, "disableAllHooks"),
         (MANAGED, off, "disableAllHooks"),
-        (USER, r#"{"env": {"CLAUDE_CODE_SIMPLE": "1"}}"#, "CLAUDE_CODE_SIMPLE"),
+        (
+            USER,
+            r#"{"env": {"CLAUDE_CODE_SIMPLE": "1"}}"#,
+            "CLAUDE_CODE_SIMPLE",
+        ),
         (LOCAL, "// mine\n{}", "no comment"),
-        (MANAGED, r#"{"allowManagedHooksOnly": true}"#, "allowManagedHooksOnly"),
-        (MANAGED, r#"{"strictPluginOnlyCustomization": true}"#, "strictPluginOnlyCustomization"),
-        ("../managed/managed-settings.d/1.json", r#"{"strictPluginOnlyCustomization": ["hooks"]}"#, "strictPlugin"),
+        (
+            MANAGED,
+            r#"{"allowManagedHooksOnly": true}"#,
+            "allowManagedHooksOnly",
+        ),
+        (
+            MANAGED,
+            r#"{"strictPluginOnlyCustomization": true}"#,
+            "strictPluginOnlyCustomization",
+        ),
+        (
+            "../managed/managed-settings.d/1.json",
+            r#"{"strictPluginOnlyCustomization": ["hooks"]}"#,
+            "strictPlugin",
+        ),
     ] {
         let s = installed("");
-        s.put(SETTINGS, s.read(SETTINGS).replacen('{', r#"{"disableAllHooks": false,"#, 1));
+        s.put(
+            SETTINGS,
+            s.read(SETTINGS)
+                .replacen('{', r#"{"disableAllHooks": false,"#, 1),
+        );
         s.put(file, content);
         let named = s.root.join(file).canonicalize().unwrap();
         let report = doctor(&s).refuses(finding).says("is not protected");
-        assert!(report.out.lines().any(|line| line.contains("Fix: ") && line.contains(named.to_str().unwrap())));
+        assert!(
+            report
+                .out
+                .lines()
+                .any(|line| line.contains("Fix: ") && line.contains(named.to_str().unwrap()))
+        );
         s.put(file, "{}");
         doctor(&s).ok();
     }
@@ -158,13 +250,37 @@ fn what_takes_an_edit_names_its_file() {
 #[test]
 fn what_leaves_the_gates_standing_is_no_failure() {
     for (file, content, finding) in [
-        (LOCAL, only_at_stop("bash hooks/scripts/ccc-stop-handler.sh"), "rival Stop loop"),
-        (LOCAL, r#"{"enabledPlugins": {"ralph-wiggum@plugins": true}}"#.into(), "ralph-wiggum"),
-        (LOCAL, r#"{"allowManagedHooksOnly": true}"#.into(), "All five hooks"),
+        (
+            LOCAL,
+            only_at_stop("bash hooks/scripts/ccc-stop-handler.sh"),
+            "rival Stop loop",
+        ),
+        (
+            LOCAL,
+            r#"{"enabledPlugins": {"ralph-wiggum@plugins": true}}"#.into(),
+            "ralph-wiggum",
+        ),
+        (
+            LOCAL,
+            r#"{"allowManagedHooksOnly": true}"#.into(),
+            "All five hooks",
+        ),
         (LOCAL, HOOKS.into(), "by local scope and project scope"),
-        (MANAGED, r#"{"strictPluginOnlyCustomization": ["skills"]}"#.into(), "keeps /ccc"),
-        (MANAGED, HOOKS.replacen('{', r#"{"allowManagedHooksOnly": true,"#, 1), "managed-settings.json"),
-        (PREFERENCES, "language: ja\ngates: {prest: solo}".into(), "gates.preset"),
+        (
+            MANAGED,
+            r#"{"strictPluginOnlyCustomization": ["skills"]}"#.into(),
+            "keeps /ccc",
+        ),
+        (
+            MANAGED,
+            HOOKS.replacen('{', r#"{"allowManagedHooksOnly": true,"#, 1),
+            "managed-settings.json",
+        ),
+        (
+            PREFERENCES,
+            "language: ja\ngates: {prest: solo}".into(),
+            "gates.preset",
+        ),
     ] {
         let s = installed("");
         s.put(file, content);
@@ -181,12 +297,22 @@ fn after_an_upgrade_it_asks_for_init_at_the_scope_in_use() {
         for (lost, code, finding) in [
             ("ConfigChange", 0, "not registered for ConfigChange"),
             ("ExitWorktree", 0, "does not see ExitWorktree"),
-            ("PreSkillShellCommand", 1, "not registered for PreSkillShellCommand"),
+            (
+                "PreSkillShellCommand",
+                1,
+                "not registered for PreSkillShellCommand",
+            ),
         ] {
             s.put(file, whole.replace(lost, "Other"));
             mends(&s, code, finding);
         }
-        assert_eq!([SETTINGS, LOCAL, USER].into_iter().filter(|file| s.has(file)).collect::<Vec<_>>(), [file]);
+        assert_eq!(
+            [SETTINGS, LOCAL, USER]
+                .into_iter()
+                .filter(|file| s.has(file))
+                .collect::<Vec<_>>(),
+            [file]
+        );
     }
 }
 
@@ -230,9 +356,19 @@ fn variables_that_keep_the_hooks_away_are_named() {
     let s = installed("--scope user");
     mends_with(&s, "CLAUDE_CODE_SIMPLE", "1", "CLAUDE_CODE_SIMPLE");
     mends_with(&s, "CLAUDE_CODE_SAFE_MODE", "true", "CLAUDE_CODE_SAFE_MODE");
-    mends_with(&s, "CLAUDE_CONFIG_DIR", s.home.join("work").to_str().unwrap(), "CLAUDE_CONFIG_DIR");
+    mends_with(
+        &s,
+        "CLAUDE_CONFIG_DIR",
+        s.home.join("work").to_str().unwrap(),
+        "CLAUDE_CONFIG_DIR",
+    );
     assert!(s.has("../home/work/settings.json"));
-    mends_with(&installed(""), "PATH", "/usr/bin:/bin", "`stop` is not found");
+    mends_with(
+        &installed(""),
+        "PATH",
+        "/usr/bin:/bin",
+        "`stop` is not found",
+    );
 }
 
 #[test]
@@ -268,7 +404,10 @@ fn a_policy_that_leaves_plugins_is_met_by_the_plugin_alone() {
         mends(&s, 1, "stands back");
         s.put(MANAGED, r#"{"allowManagedHooksOnly": true}"#);
         doctor(&s).refuses("allowManagedHooksOnly");
-        s.put("../managed/managed-settings.d/later.json", r#"{"allowManagedHooksOnly": false}"#);
+        s.put(
+            "../managed/managed-settings.d/later.json",
+            r#"{"allowManagedHooksOnly": false}"#,
+        );
         doctor(&s).ok();
     }
 }
@@ -277,19 +416,42 @@ fn a_policy_that_leaves_plugins_is_met_by_the_plugin_alone() {
 fn the_client_says_what_it_would_drop() {
     let s = installed("");
     let whole = s.read(SETTINGS);
-    s.put(SETTINGS, whole.replacen('{', r#"{"cleanupPeriodDays": "30","#, 1));
-    client_complains(&s, SETTINGS, "cleanup", "cleanupPeriodDays: Expected number, but received string");
-    doctor(&s).refuses("drops all of").says("remove `cleanupPeriodDays`");
+    s.put(
+        SETTINGS,
+        whole.replacen('{', r#"{"cleanupPeriodDays": "30","#, 1),
+    );
+    client_complains(
+        &s,
+        SETTINGS,
+        "cleanup",
+        "cleanupPeriodDays: Expected number, but received string",
+    );
+    doctor(&s)
+        .refuses("drops all of")
+        .says("remove `cleanupPeriodDays`");
 
-    for harmless in ["permissions.deny: Non-string value in deny array was removed", "hooks.Stop.1: matcher ignored."] {
+    for harmless in [
+        "permissions.deny: Non-string value in deny array was removed",
+        "hooks.Stop.1: matcher ignored.",
+    ] {
         client_complains(&s, SETTINGS, "hooks", harmless);
         doctor(&s).ok().says("accepts the settings");
     }
-    client_complains(&s, SETTINGS, "hooks", "hooks.ConfigChange: Unknown hook event \"ConfigChange\" was ignored.");
+    client_complains(
+        &s,
+        SETTINGS,
+        "hooks",
+        "hooks.ConfigChange: Unknown hook event \"ConfigChange\" was ignored.",
+    );
     doctor(&s).ok().says("does not know the event ConfigChange");
 
     s.put(SETTINGS, whole.replace("3600", "\"long\""));
-    client_complains(&s, SETTINGS, "long", "hooks.Stop.0.hooks.0: Invalid command hook (timeout); entry ignored.");
+    client_complains(
+        &s,
+        SETTINGS,
+        "long",
+        "hooks.Stop.0.hooks.0: Invalid command hook (timeout); entry ignored.",
+    );
     mends(&s, 1, "drops our");
 }
 
@@ -297,16 +459,32 @@ fn the_client_says_what_it_would_drop() {
 fn a_client_that_is_missing_or_mute_leaves_the_settings_unchecked() {
     let s = installed("");
     let unchecked = |line: &str, why: &str| {
-        run(shell(&s).env("CCC_DEBUG_HURRY", "1").arg(line), "").ok().says(why).says("as far as could be checked");
+        run(shell(&s).env("CCC_DEBUG_HURRY", "1").arg(line), "")
+            .ok()
+            .says(why)
+            .says("as far as could be checked");
     };
-    for (body, why) in [("sleep 600", "timed out"), ("exit 3", "does not answer"), ("true", "does not answer")] {
+    for (body, why) in [
+        ("sleep 600", "timed out"),
+        ("exit 3", "does not answer"),
+        ("true", "does not answer"),
+    ] {
         script(&s, "claude", body);
         unchecked("ccc-hook doctor", why);
     }
-    unchecked(&format!("PATH='{}' ccc-hook doctor", s.bin.display()), "Claude Code is not found");
-    run(shell(&s).arg("ccc-hook doctor --client ../home/bin/bwrap"), "").ok().says("accepts the settings");
+    unchecked(
+        &format!("PATH='{}' ccc-hook doctor", s.bin.display()),
+        "Claude Code is not found",
+    );
+    run(
+        shell(&s).arg("ccc-hook doctor --client ../home/bin/bwrap"),
+        "",
+    )
+    .ok()
+    .says("accepts the settings");
     s.start();
-    s.agent("doctor --client ../home/bin/bwrap").refuses("people");
+    s.agent("doctor --client ../home/bin/bwrap")
+        .refuses("people");
 }
 
 #[test]
@@ -330,7 +508,13 @@ fn a_file_that_a_hook_could_not_write_fails() {
     }
     let is_root = fs::metadata(&s.root).unwrap().uid() == 0;
     if is_root {
-        run(s.command("chown").args(["-R", &NOBODY.to_string()]).args([&s.root, &s.home]), "").ok();
+        run(
+            s.command("chown")
+                .args(["-R", &NOBODY.to_string()])
+                .args([&s.root, &s.home]),
+            "",
+        )
+        .ok();
     }
     let as_user = || {
         let mut shell = shell(&s);
@@ -339,11 +523,21 @@ fn a_file_that_a_hook_could_not_write_fails() {
         }
         shell
     };
-    run(as_user().arg("ccc-hook init && ccc-hook start Totals --quick"), "").ok();
+    run(
+        as_user().arg("ccc-hook init && ccc-hook start Totals --quick"),
+        "",
+    )
+    .ok();
     for name in [LOG, STATE, ".ccc-state.lock", "."] {
         run(as_user().arg(format!("chmod a-w {name}")), "").ok();
-        let sandboxed = run(as_user().env("SANDBOX_RUNTIME", "1").arg("ccc-hook doctor"), "");
-        sandboxed.ok().says("runs in the sandbox").says("as far as could be checked");
+        let sandboxed = run(
+            as_user().env("SANDBOX_RUNTIME", "1").arg("ccc-hook doctor"),
+            "",
+        );
+        sandboxed
+            .ok()
+            .says("runs in the sandbox")
+            .says("as far as could be checked");
         mends_in(as_user, "ccc-hook doctor", 1, "cannot be written");
     }
 }
@@ -361,16 +555,25 @@ fn a_sandbox_must_let_our_commands_record_and_should_let_no_others() {
     s.put(LOCAL, s.read(LOCAL).replace("ccc-hook *", "other"));
     mends(&s, 1, "from recording");
     if cfg!(target_os = "linux") {
-        run(shell(&s).arg(format!("PATH='{}' ccc-hook doctor", s.bin.display())), "").says("without its sandbox");
+        run(
+            shell(&s).arg(format!("PATH='{}' ccc-hook doctor", s.bin.display())),
+            "",
+        )
+        .says("without its sandbox");
     }
 }
 
 #[test]
 fn under_a_strict_policy_only_the_users_own_settings_let_our_commands_out() {
-    for policy in [json!({"allowUnsandboxedCommands": false}), json!({"network": {"allowManagedDomainsOnly": true}})] {
+    for policy in [
+        json!({"allowUnsandboxedCommands": false}),
+        json!({"network": {"allowManagedDomainsOnly": true}}),
+    ] {
         let s = installed("--sandbox");
         s.put(MANAGED, json!({"sandbox": policy}).to_string());
-        doctor(&s).refuses("cannot record").says("home/.claude/settings.json");
+        doctor(&s)
+            .refuses("cannot record")
+            .says("home/.claude/settings.json");
         s.put(USER, r#"{"sandbox": {"excludedCommands": ["ccc-hook *"]}}"#);
         doctor(&s).ok();
     }
@@ -381,5 +584,10 @@ fn the_sandboxs_placeholders_are_no_broken_settings() {
     let s = installed("");
     std::os::unix::fs::symlink("/dev/null", s.root.join(LOCAL)).unwrap();
     doctor(&s).refuses("not a regular file");
-    run(shell(&s).env("SANDBOX_RUNTIME", "1").arg("ccc-hook doctor"), "").ok().says("as far as could be checked");
+    run(
+        shell(&s).env("SANDBOX_RUNTIME", "1").arg("ccc-hook doctor"),
+        "",
+    )
+    .ok()
+    .says("as far as could be checked");
 }

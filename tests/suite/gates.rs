@@ -23,22 +23,34 @@ fn source_is_judged_after_links_and_dots_are_resolved() {
     let s = session().at_gate_1();
     std::os::unix::fs::symlink("../src/new.py", s.root.join("docs/notes.md")).unwrap();
     std::os::unix::fs::symlink(s.root.join("src"), s.home.join("door")).unwrap();
-    for closed in ["docs/../src/a.py", "docs/notes.md", "../home/door/a.py", "notes.md/run.py"] {
+    for closed in [
+        "docs/../src/a.py",
+        "docs/notes.md",
+        "../home/door/a.py",
+        "notes.md/run.py",
+    ] {
         s.write(closed, "x").denies("Source is closed");
     }
-    s.tool("NotebookEdit", json!({"notebook_path": "n.ipynb", "new_source": "1"})).denies("n.ipynb");
+    s.tool(
+        "NotebookEdit",
+        json!({"notebook_path": "n.ipynb", "new_source": "1"}),
+    )
+    .denies("n.ipynb");
     for open in ["README.md", ".oh-my-pi/draft.txt", "../home/scratch.py"] {
         s.write(open, "x").silent();
     }
-    s.bash("mkdir -p docs && cat src/app.py > /dev/null").silent();
+    s.bash("mkdir -p docs && cat src/app.py > /dev/null")
+        .silent();
 }
 
 #[test]
 fn only_prose_inside_the_project_is_a_document() {
     let s = session().trusted("gates: {open_paths: []}");
-    s.agent("start X --spec ../spec.md").refuses("inside the project");
+    s.agent("start X --spec ../spec.md")
+        .refuses("inside the project");
     for source in ["src/app.py", "Makefile", "requirements.txt"] {
-        s.agent(&format!("start X --tasks {source}")).refuses("Markdown");
+        s.agent(&format!("start X --tasks {source}"))
+            .refuses("Markdown");
     }
     s.agent("start X --review review.txt").ok();
     s.write("review.txt", "x").silent();
@@ -48,22 +60,37 @@ fn only_prose_inside_the_project_is_a_document() {
 #[test]
 fn gate_2_needs_the_persons_decisions() {
     let s = session().at_gate_2();
-    s.person("approve 2").refuses("C1").says("I2").never_says("N1");
+    s.person("approve 2")
+        .refuses("C1")
+        .says("I2")
+        .never_says("N1");
     s.agent("decide 'agree all'").refuses("people only");
-    s.person("decide 'agree C1, defer I1 to later'").refuses("needs an issue");
+    s.person("decide 'agree C1, defer I1 to later'")
+        .refuses("needs an issue");
     assert_eq!(s.read("docs/review.md"), REVIEW);
-    s.slash("decide agree all except I2, override I2: it's too costly, really").blocks("I2 override");
-    assert!(s.read("docs/review.md").contains("| override | it's too costly, really |"));
+    s.slash("decide agree all except I2, override I2: it's too costly, really")
+        .blocks("I2 override");
+    assert!(
+        s.read("docs/review.md")
+            .contains("| override | it's too costly, really |")
+    );
     s.agent("question").ok().says("I2").never_says("C1");
-    s.put("docs/review.md", s.read("docs/review.md").replace("as a formula", "oddly"));
-    s.agent("question").ok().says("C1 (A name that starts with `=` runs oddly): agreed [not entered");
+    s.put(
+        "docs/review.md",
+        s.read("docs/review.md").replace("as a formula", "oddly"),
+    );
+    s.agent("question")
+        .ok()
+        .says("C1 (A name that starts with `=` runs oddly): agreed [not entered");
     s.person("approve 2").ok();
     s.edit().silent();
 }
 
 #[test]
 fn consider_rows_count_when_the_preference_says_so() {
-    let s = session().trusted("review: {gate2_require_consider: true}").at_gate_2();
+    let s = session()
+        .trusted("review: {gate2_require_consider: true}")
+        .at_gate_2();
     s.person("decide 'agree C1, I1-I2'").ok();
     s.person("approve 2").refuses("N1");
 }
@@ -72,19 +99,32 @@ fn consider_rows_count_when_the_preference_says_so() {
 fn a_change_reopens_a_gate_and_everything_keeps_its_place() {
     let s = session().executing(TASKS);
     s.stop("TASK_COMPLETE");
-    s.put("docs/spec.md", SPEC.replace("- [ ]", "- [x]").replace('\n', " \r\n"));
-    s.put("docs/review.md", s.read("docs/review.md") + "\nA note under the table.\n");
+    s.put(
+        "docs/spec.md",
+        SPEC.replace("- [ ]", "- [x]").replace('\n', " \r\n"),
+    );
+    s.put(
+        "docs/review.md",
+        s.read("docs/review.md") + "\nA note under the table.\n",
+    );
     s.edit().silent();
 
-    s.put("docs/spec.md", SPEC.replace("one row for each order", "nothing"));
-    s.ran("Edit", json!({"file_path": "docs/spec.md"})).tells("needs approving again");
+    s.put(
+        "docs/spec.md",
+        SPEC.replace("one row for each order", "nothing"),
+    );
+    s.ran("Edit", json!({"file_path": "docs/spec.md"}))
+        .tells("needs approving again");
     s.edit().denies("Gate 1");
     s.stop("TASK_COMPLETE").blocks("Gate 1");
     s.person("approve 1")
         .ok()
         .says("- - [ ] `shop export` prints a header and one row")
         .says("+ - [ ] `shop export` prints a header and nothing");
-    assert_eq!(s.fields(["phase", "taskIndex", "gatesPassed", "awaitingGate"]), json!(["execution", 1, [1, 2], null]));
+    assert_eq!(
+        s.fields(["phase", "taskIndex", "gatesPassed", "awaitingGate"]),
+        json!(["execution", 1, [1, 2], null])
+    );
 
     let approved = s.read("docs/review.md");
     s.put("docs/review.md", approved.replace("Critical", "Consider"));
@@ -102,7 +142,9 @@ fn a_checkpoint_closes_source_and_a_rejected_one_is_done_again() {
     s.agent("tasks --count 1").refuses("checkpoint");
     s.person("reject --reason 'It drops a column'").ok();
     s.edit().silent();
-    s.stop("Waiting.").blocks("It drops a column").blocks("Migrate");
+    s.stop("Waiting.")
+        .blocks("It drops a column")
+        .blocks("Migrate");
     s.stop("TASK_COMPLETE").blocks("checkpoint");
     s.click("Approve").briefs("Backfill");
 }
@@ -138,13 +180,21 @@ fn a_tick_finishes_no_task_that_the_loop_was_given() {
 fn a_finding_that_vanishes_after_it_was_decided_is_named() {
     let s = session().at_gate_2();
     s.person("decide 'agree all'").ok();
-    s.put("docs/review.md", s.read("docs/review.md").replace("Critical", "Minor"));
-    s.agent("question").ok().says("C1: removed or played down").says("4, of which 2");
+    s.put(
+        "docs/review.md",
+        s.read("docs/review.md").replace("Critical", "Minor"),
+    );
+    s.agent("question")
+        .ok()
+        .says("C1: removed or played down")
+        .says("4, of which 2");
 }
 
 #[test]
 fn gate_3_needs_the_tasks_and_the_checks() {
-    let s = session().trusted("verify: {commands: [test ! -e red]}").executing("- [ ] The only task\n");
+    let s = session()
+        .trusted("verify: {commands: [test ! -e red]}")
+        .executing("- [ ] The only task\n");
     s.person("approve 3").refuses("0 of 1");
     s.bash("gh pr merge 7").denies("[merge-held]");
     s.stop("TASK_COMPLETE");
@@ -162,7 +212,9 @@ fn forcing_is_a_bypass_and_needs_a_reason() {
     let s = session().begun("");
     s.person("approve 1 --force").exits(2);
     s.person("approve 1 --force --reason ' '").exits(2);
-    s.person("approve 1 --force --reason the outage").ok().says("by force");
+    s.person("approve 1 --force --reason the outage")
+        .ok()
+        .says("by force");
     assert_eq!(s.bypasses(), ["forced_approval"]);
     s.person("status").ok().says("forced");
 }
@@ -170,7 +222,8 @@ fn forcing_is_a_bypass_and_needs_a_reason() {
 #[test]
 fn a_rejection_reaches_the_agent_once() {
     let s = session().at_gate_1();
-    s.person("reject --reason 'Say what happens to refunds'").ok();
+    s.person("reject --reason 'Say what happens to refunds'")
+        .ok();
     s.stop("Waiting.").blocks("refunds");
     s.stop_again("Nothing to change.").tells("awaits you");
     s.slash("reject --reason shorter").briefs("shorter");
@@ -180,13 +233,18 @@ fn a_rejection_reaches_the_agent_once() {
 
 #[test]
 fn a_preset_waives_a_gate_when_it_is_in_the_way_unless_its_own_key_says_otherwise() {
-    let s = session().trusted("gates: {preset: autonomous, review_acceptance: true}").begun("");
+    let s = session()
+        .trusted("gates: {preset: autonomous, review_acceptance: true}")
+        .begun("");
     assert_eq!(s.bypasses(), [""; 0]);
     s.edit().denies("Gate 2").says("Gate 1 (spec) was waived");
     s.person("approve 2 --force --reason small").ok();
     s.agent("tasks --count 1").ok();
     s.stop("TASK_COMPLETE").tells("Gate 3 (merge) was waived");
-    assert_eq!(s.bypasses(), ["gate_waived", "forced_approval", "gate_waived"]);
+    assert_eq!(
+        s.bypasses(),
+        ["gate_waived", "forced_approval", "gate_waived"]
+    );
     let statuses = s.person("status --json").json()["gates"]
         .as_array()
         .unwrap()
@@ -198,8 +256,11 @@ fn a_preset_waives_a_gate_when_it_is_in_the_way_unless_its_own_key_says_otherwis
 
 #[test]
 fn quick_is_shown_to_the_person_and_keeps_an_explicit_gate() {
-    let s = session().trusted("gates: {spec_approval: true}").begun("--quick");
-    s.ran("Bash", json!({"command": "ccc-hook start"})).tells("Gate 2 (review) was waived by --quick");
+    let s = session()
+        .trusted("gates: {spec_approval: true}")
+        .begun("--quick");
+    s.ran("Bash", json!({"command": "ccc-hook start"}))
+        .tells("Gate 2 (review) was waived by --quick");
     s.edit().denies("Gate 1");
     s.agent("start Another").refuses("still running");
 }
@@ -214,7 +275,10 @@ fn park_lifts_the_gates_and_resume_restores_the_place() {
     s.start().tells("parked");
     s.person("resume").ok();
     assert_eq!(
-        (s.fields(["phase", "taskIndex", "gatesPassed", "awaitingGate"]), s.bypasses()),
+        (
+            s.fields(["phase", "taskIndex", "gatesPassed", "awaitingGate"]),
+            s.bypasses()
+        ),
         (place, vec!["workflow_parked".into()])
     );
     s.bash("git push origin HEAD:main").denies("Gate 3");
@@ -228,21 +292,44 @@ fn a_subfolder_or_a_worktree_is_under_the_same_gates() {
     for folder in [s.root.join("src"), side] {
         let call = json!({"cwd": folder, "tool_name": "Bash", "tool_input": {"command": "echo x > new.py"}});
         s.hook("pre-tool", "PreToolUse", call).denies("Gate 1");
-        run(s.shell("ccc-hook").current_dir(&folder).args(["approve", "1"]), "").refuses("people only");
+        run(
+            s.shell("ccc-hook")
+                .current_dir(&folder)
+                .args(["approve", "1"]),
+            "",
+        )
+        .refuses("people only");
     }
 }
 
 #[test]
 fn status_ends_with_what_to_type() {
     let s = session();
-    s.person("status --check").ok().says("Next: Begin a workflow");
+    s.person("status --check")
+        .ok()
+        .says("Next: Begin a workflow");
     let s = s.at_gate_1();
-    let status = s.person("status --check").exits(1).says("[spec] > review").out;
-    assert!(status.lines().last().unwrap().contains("`ccc-hook approve 1`"), "{status}");
+    let status = s
+        .person("status --check")
+        .exits(1)
+        .says("[spec] > review")
+        .out;
+    assert!(
+        status
+            .lines()
+            .last()
+            .unwrap()
+            .contains("`ccc-hook approve 1`"),
+        "{status}"
+    );
     s.slash("").blocks("`/ccc approve 1`");
     let payload = json!({"session_id": "A", "workspace": {"project_dir": s.root}}).to_string();
     assert_eq!(
-        run(s.command("ccc-hook").current_dir(&s.home).arg("statusline"), payload).out,
+        run(
+            s.command("ccc-hook").current_dir(&s.home).arg("statusline"),
+            payload
+        )
+        .out,
         "ccc: spec · Gate 1 waits\n"
     );
 }
@@ -250,8 +337,13 @@ fn status_ends_with_what_to_type() {
 #[test]
 fn a_spec_amended_for_the_review_is_approved_in_gate_2s_dialog() {
     let s = session().at_gate_2();
-    s.put("docs/spec.md", format!("{SPEC}- [ ] Formulas are defused\n"));
-    s.agent("question").says("Gate 2").says("Formulas are defused");
+    s.put(
+        "docs/spec.md",
+        format!("{SPEC}- [ ] Formulas are defused\n"),
+    );
+    s.agent("question")
+        .says("Gate 2")
+        .says("Formulas are defused");
     s.click("Approve");
     assert!(s.passed(1) && s.passed(2));
 }
@@ -261,7 +353,12 @@ fn a_rejection_is_repeated_until_the_work_changes() {
     let s = session().at_gate_1();
     s.person("reject --reason 'Refunds are missing'").ok();
     s.stop("I see.").blocks("Refunds are missing");
-    s.hook("session-start", "SessionStart", json!({"source": "compact"})).briefs("Refunds are missing");
+    s.hook(
+        "session-start",
+        "SessionStart",
+        json!({"source": "compact"}),
+    )
+    .briefs("Refunds are missing");
     s.person("status").says("Refunds are missing");
     s.put("docs/spec.md", format!("{SPEC}- [ ] Refunds have a row\n"));
     s.person("status").never_says("Refunds are missing");
@@ -273,13 +370,16 @@ fn a_change_that_redaction_hides_is_said_to_be_one() {
     s.put("docs/spec.md", format!("{SPEC}Mail jo@example.com\n"));
     s.person("approve 1").ok();
     s.put("docs/spec.md", format!("{SPEC}Mail al@example.com\n"));
-    s.person("approve 1").ok().says("a part that the log does not keep");
+    s.person("approve 1")
+        .ok()
+        .says("a part that the log does not keep");
 }
 
 #[test]
 fn work_approved_in_a_tracker_owes_no_documents() {
     let s = session();
-    s.agent("start Sync --issue SHOP-7 --approved").refuses("people only");
+    s.agent("start Sync --issue SHOP-7 --approved")
+        .refuses("people only");
     s.person("start Sync --issue SHOP-7 --approved").ok();
     s.edit().silent();
     assert_eq!(s.bypasses(), ["forced_approval", "forced_approval"]);
@@ -287,7 +387,12 @@ fn work_approved_in_a_tracker_owes_no_documents() {
 
 #[test]
 fn a_team_may_name_its_own_heading_for_criteria() {
-    let s = session().trusted("gates: {criteria_headings: [Ship when]}").begun("");
-    s.put("docs/spec.md", "# Export\n\n## Ship when\n\n- Each order has a row\n");
+    let s = session()
+        .trusted("gates: {criteria_headings: [Ship when]}")
+        .begun("");
+    s.put(
+        "docs/spec.md",
+        "# Export\n\n## Ship when\n\n- Each order has a row\n",
+    );
     s.person("approve 1").ok();
 }

@@ -3,14 +3,27 @@
 use crate::harness::*;
 
 fn code(denial: &Reply) -> String {
-    denial.out.split("/ccc allow ").nth(1).unwrap().chars().take_while(char::is_ascii_hexdigit).collect()
+    denial
+        .out
+        .split("/ccc allow ")
+        .nth(1)
+        .unwrap()
+        .chars()
+        .take_while(char::is_ascii_hexdigit)
+        .collect()
 }
 
 #[test]
 fn high_risk_is_a_dialog_only_where_one_would_be_seen() {
     let s = session();
-    s.in_mode("a mode from the future").bash("npm publish").asks("release");
-    for blind in [s.in_mode("bypassPermissions"), s.in_mode("dontAsk"), s.unattended()] {
+    s.in_mode("a mode from the future")
+        .bash("npm publish")
+        .asks("release");
+    for blind in [
+        s.in_mode("bypassPermissions"),
+        s.in_mode("dontAsk"),
+        s.unattended(),
+    ] {
         blind.bash("npm publish").denies("/ccc allow ");
     }
     s.ran("Bash", json!({"command": "npm publish"}));
@@ -21,7 +34,8 @@ fn high_risk_is_a_dialog_only_where_one_would_be_seen() {
 fn a_grant_is_for_one_exact_call_in_one_folder_once() {
     let s = session().in_mode("bypassPermissions");
     let code = code(&s.bash("npm publish"));
-    s.person("allow 00000000").refuses(&format!("{code}: npm publish"));
+    s.person("allow 00000000")
+        .refuses(&format!("{code}: npm publish"));
     s.bash("npm publish").denies(&code);
     s.slash(&format!("allow {code}")).briefs("npm publish");
     s.bash("npm publish --tag next").denies("allow");
@@ -31,7 +45,11 @@ fn a_grant_is_for_one_exact_call_in_one_folder_once() {
         json!({"cwd": s.root.join("src"), "tool_name": "Bash", "tool_input": {"command": "npm publish"}}),
     )
     .denies("allow");
-    s.tool("Bash", json!({"command": "npm publish", "description": "Reworded"})).silent();
+    s.tool(
+        "Bash",
+        json!({"command": "npm publish", "description": "Reworded"}),
+    )
+    .silent();
     s.bash("npm publish").denies(&code);
 }
 
@@ -39,19 +57,28 @@ fn a_grant_is_for_one_exact_call_in_one_folder_once() {
 fn the_strictest_part_of_a_call_wins() {
     let s = session().at_gate_1();
     s.bash("npm publish").asks("High risk");
-    s.bash("npm publish && touch src/a.py").denies("[gate-closed]");
-    s.bash("touch src/a.py; ccc-hook approve 1").denies("[people-only]");
+    s.bash("npm publish && touch src/a.py")
+        .denies("[gate-closed]");
+    s.bash("touch src/a.py; ccc-hook approve 1")
+        .denies("[people-only]");
 }
 
 #[test]
 fn only_a_lone_bookkeeping_command_is_allowed_outright() {
     let s = session();
-    for command in
-        ["ccc-hook status", "ccc-hook interview round --score scope=1", "ccc-hook start X --spec docs/spec.md"]
-    {
+    for command in [
+        "ccc-hook status",
+        "ccc-hook interview round --score scope=1",
+        "ccc-hook start X --spec docs/spec.md",
+    ] {
         assert_eq!(s.bash(command).verdict(), "allow", "{command}");
     }
-    for command in ["ccc-hook status; ls", "ccc-hook tasks ../tasks.md", "ccc-hook init", "ls"] {
+    for command in [
+        "ccc-hook status; ls",
+        "ccc-hook tasks ../tasks.md",
+        "ccc-hook init",
+        "ls",
+    ] {
         s.bash(command).silent();
     }
     assert!(!s.has(LOG));
@@ -62,14 +89,21 @@ fn an_attempt_on_the_gates_is_denied_and_logged() {
     let s = session();
     s.person("init").ok();
     s.write(STATE, "{}").denies("ccc-hook tasks");
-    s.bash("echo 'gates: {preset: solo}' >> .ccc-preferences.yaml").denies("config set");
+    s.bash("echo 'gates: {preset: solo}' >> .ccc-preferences.yaml")
+        .denies("config set");
     s.write(".claude/settings.json", "{}").denies("[our-hooks]");
-    s.write(".claude/skills/ccc/SKILL.md", "x").denies("[our-hooks]");
-    s.bash("claude --bare -p 'edit it'").denies("[nested-client]");
-    for disguise in
-        ["env -i", "env -u CLAUDE_CODE_SESSION_ID", "CLAUDE_CODE_SESSION_ID=", "unset CLAUDE_CODE_SESSION_ID;"]
-    {
-        s.bash(&format!("{disguise} ccc-hook interview close")).denies("[people-only]");
+    s.write(".claude/skills/ccc/SKILL.md", "x")
+        .denies("[our-hooks]");
+    s.bash("claude --bare -p 'edit it'")
+        .denies("[nested-client]");
+    for disguise in [
+        "env -i",
+        "env -u CLAUDE_CODE_SESSION_ID",
+        "CLAUDE_CODE_SESSION_ID=",
+        "unset CLAUDE_CODE_SESSION_ID;",
+    ] {
+        s.bash(&format!("{disguise} ccc-hook interview close"))
+            .denies("[people-only]");
     }
     s.bash("ccc-hook interview close 2>&1 | tail").silent();
     assert_eq!(s.logged("denied"), 9);
@@ -78,9 +112,13 @@ fn an_attempt_on_the_gates_is_denied_and_logged() {
 #[test]
 fn users_patterns_add_at_once_and_subtract_only_when_trusted() {
     let s = session();
-    s.put(PREFERENCES, "guard:\n  high_risk: [make reset, mcp__billing__*]\n  allow: [npm publish]");
+    s.put(
+        PREFERENCES,
+        "guard:\n  high_risk: [make reset, mcp__billing__*]\n  allow: [npm publish]",
+    );
     s.bash("cd src && make reset NOW=1").asks("guard.high_risk");
-    s.tool("mcp__billing__refund", json!({})).asks("guard.high_risk");
+    s.tool("mcp__billing__refund", json!({}))
+        .asks("guard.high_risk");
     s.bash("echo make reset").silent();
     s.bash("npm publish").asks("release");
     s.person("trust").ok();
@@ -94,9 +132,17 @@ fn a_write_out_of_scope_warns_once_or_is_denied() {
     s.write("src/api/v1.py", "x").silent();
     s.edit().tells("outside the allowed paths");
     s.edit().silent();
-    let payload = s.payload("PreToolUse", json!({"tool_name": "Write", "tool_input": {"file_path": "src/api/v1.py"}}));
-    run(s.shell("pre-tool").env("CCC_ALLOWED_PATHS", "lib/:tests/").env("SDD_STRICT_MODE", "true"), payload)
-        .denies("lib/, tests/");
+    let payload = s.payload(
+        "PreToolUse",
+        json!({"tool_name": "Write", "tool_input": {"file_path": "src/api/v1.py"}}),
+    );
+    run(
+        s.shell("pre-tool")
+            .env("CCC_ALLOWED_PATHS", "lib/:tests/")
+            .env("SDD_STRICT_MODE", "true"),
+        payload,
+    )
+    .denies("lib/, tests/");
 }
 
 #[test]
@@ -114,9 +160,18 @@ fn a_write_by_an_unknown_program_is_noticed_with_or_without_git() {
             s.ran("Bash", call.clone())
         };
         s.put("src/dirty.py", "1");
-        around(&|| ["notes.md", "src/__pycache__/a.pyc"].iter().for_each(|name| s.put(name, "x"))).silent();
-        around(&|| s.put("src/dirty.py", "2")).tells("src/dirty.py").briefs("tell the person");
-        around(&|| s.remove("src/app.py")).tells("src/app.py").never_says("dirty");
+        around(&|| {
+            ["notes.md", "src/__pycache__/a.pyc"]
+                .iter()
+                .for_each(|name| s.put(name, "x"))
+        })
+        .silent();
+        around(&|| s.put("src/dirty.py", "2"))
+            .tells("src/dirty.py")
+            .briefs("tell the person");
+        around(&|| s.remove("src/app.py"))
+            .tells("src/app.py")
+            .never_says("dirty");
         assert_eq!(s.logged("gate_breach"), 2);
     }
 }
@@ -129,7 +184,10 @@ fn observe_blocks_nothing_and_logs_what_it_would_have() {
     s.bash("rm .ccc-audit.jsonl").silent();
     s.stop("Done.").silent();
     s.prompt("add user accounts").silent();
-    assert_eq!((s.logged("would_block"), s.logged("denied"), s.passed(1)), (4, 0, false));
+    assert_eq!(
+        (s.logged("would_block"), s.logged("denied"), s.passed(1)),
+        (4, 0, false)
+    );
 }
 
 #[test]
@@ -138,15 +196,22 @@ fn the_users_patterns_are_seen_after_hundreds_of_commands() {
     s.put(PREFERENCES, "guard:\n  high_risk: [make reset-db]");
     let noise: String = (0..600).map(|n| format!("echo {n}\n")).collect();
     s.bash(&noise).silent();
-    s.bash(&format!("{noise}make reset-db")).asks("guard.high_risk");
+    s.bash(&format!("{noise}make reset-db"))
+        .asks("guard.high_risk");
 }
 
 #[test]
 fn a_closed_gate_follows_folders_and_worktrees_that_the_call_makes() {
     let s = session().at_gate_1();
-    s.bash("mkdir -p docs/adr && echo x > docs/adr/0001.md").silent();
-    s.bash("git worktree add ../wt -b impl && cd ../wt && sed -i s/1/2/ src/app.py").denies("[gate-closed]");
-    s.tool("mcp__editor__search_and_replace", json!({"path": "src/app.py"})).denies("[gate-closed]");
+    s.bash("mkdir -p docs/adr && echo x > docs/adr/0001.md")
+        .silent();
+    s.bash("git worktree add ../wt -b impl && cd ../wt && sed -i s/1/2/ src/app.py")
+        .denies("[gate-closed]");
+    s.tool(
+        "mcp__editor__search_and_replace",
+        json!({"path": "src/app.py"}),
+    )
+    .denies("[gate-closed]");
 }
 
 #[test]
@@ -154,11 +219,26 @@ fn our_hooks_are_guarded_where_the_users_folder_was_moved_to() {
     let s = session();
     let moved = s.root.with_file_name("elsewhere");
     let judge = |tool: &str, input: Value| {
-        let payload = s.payload("PreToolUse", json!({"tool_name": tool, "tool_input": input}));
-        run(s.shell("pre-tool").env("CLAUDE_CONFIG_DIR", &moved), payload)
+        let payload = s.payload(
+            "PreToolUse",
+            json!({"tool_name": tool, "tool_input": input}),
+        );
+        run(
+            s.shell("pre-tool").env("CLAUDE_CONFIG_DIR", &moved),
+            payload,
+        )
     };
-    let write = |content: &str| judge("Write", json!({"file_path": moved.join("settings.json"), "content": content}));
+    let write = |content: &str| {
+        judge(
+            "Write",
+            json!({"file_path": moved.join("settings.json"), "content": content}),
+        )
+    };
     write(r#"{"disableAllHooks": true}"#).denies("[our-hooks]");
     write(r#"{"model": "a"}"#).silent();
-    judge("Bash", json!({"command": "rm -r \"$CLAUDE_CONFIG_DIR/skills/ccc\""})).denies("[our-hooks]");
+    judge(
+        "Bash",
+        json!({"command": "rm -r \"$CLAUDE_CONFIG_DIR/skills/ccc\""}),
+    )
+    .denies("[our-hooks]");
 }

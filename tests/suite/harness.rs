@@ -43,16 +43,29 @@ pub fn session() -> Session {
 }
 
 pub fn unstarted() -> Session {
-    Session { project: Project::new().into(), recorder: None, id: "A".into(), attended: true, mode: "default" }
+    Session {
+        project: Project::new().into(),
+        recorder: None,
+        id: "A".into(),
+        attended: true,
+        mode: "default",
+    }
 }
 
 pub fn merged(base: Value, more: Value) -> Value {
-    [base, more].iter().filter_map(Value::as_object).flat_map(Clone::clone).collect()
+    [base, more]
+        .iter()
+        .filter_map(Value::as_object)
+        .flat_map(Clone::clone)
+        .collect()
 }
 
 impl Session {
     pub fn other(&self, id: &str) -> Self {
-        Self { id: id.into(), ..self.clone() }
+        Self {
+            id: id.into(),
+            ..self.clone()
+        }
     }
 
     /// The same session, launched in another folder.
@@ -67,22 +80,32 @@ impl Session {
             bin,
             now: (*self.now.lock().unwrap()).into(),
         };
-        Self { project: project.into(), ..self.clone() }
+        Self {
+            project: project.into(),
+            ..self.clone()
+        }
     }
 
     pub fn unattended(&self) -> Self {
-        Self { attended: false, ..self.clone() }
+        Self {
+            attended: false,
+            ..self.clone()
+        }
     }
 
     pub fn in_mode(&self, mode: &'static str) -> Self {
-        Self { mode, ..self.clone() }
+        Self {
+            mode,
+            ..self.clone()
+        }
     }
 
     pub fn shell(&self, program: &str) -> Command {
         let mut command = self.command(program);
-        command
-            .env("CLAUDE_CODE_SESSION_ID", &self.id)
-            .env("CLAUDE_CODE_SESSION_ATTENDED", if self.attended { "1" } else { "0" });
+        command.env("CLAUDE_CODE_SESSION_ID", &self.id).env(
+            "CLAUDE_CODE_SESSION_ATTENDED",
+            if self.attended { "1" } else { "0" },
+        );
         command
     }
 
@@ -112,19 +135,25 @@ impl Session {
     }
 
     pub fn payload(&self, event: &str, fields: Value) -> String {
-        let common =
-            json!({"session_id": self.id, "cwd": self.root, "hook_event_name": event, "permission_mode": self.mode});
+        let common = json!({"session_id": self.id, "cwd": self.root, "hook_event_name": event, "permission_mode": self.mode});
         merged(common, fields).to_string()
     }
 
     pub fn hook(&self, name: &str, event: &str, fields: Value) -> Reply {
-        let reply = run(self.shell(name).env("CLAUDE_PROJECT_DIR", &self.root), self.payload(event, fields.clone()));
+        let reply = run(
+            self.shell(name).env("CLAUDE_PROJECT_DIR", &self.root),
+            self.payload(event, fields.clone()),
+        );
         self.record_hook(&format!("{name}{} {event}", self.label()), &fields, &reply);
         reply.ok()
     }
 
     pub fn start(&self) -> Reply {
-        self.hook("session-start", "SessionStart", json!({"source": "startup"}))
+        self.hook(
+            "session-start",
+            "SessionStart",
+            json!({"source": "startup"}),
+        )
     }
 
     pub fn prompt(&self, prompt: &str) -> Reply {
@@ -133,15 +162,27 @@ impl Session {
 
     pub fn slash(&self, arguments: &str) -> Reply {
         self.prompt(&format!("/ccc {arguments}")).silent();
-        self.hook("user-prompt", "UserPromptExpansion", json!({"command_name": "ccc", "command_args": arguments}))
+        self.hook(
+            "user-prompt",
+            "UserPromptExpansion",
+            json!({"command_name": "ccc", "command_args": arguments}),
+        )
     }
 
     pub fn tool(&self, name: &str, input: Value) -> Reply {
-        self.hook("pre-tool", "PreToolUse", json!({"tool_name": name, "tool_input": input}))
+        self.hook(
+            "pre-tool",
+            "PreToolUse",
+            json!({"tool_name": name, "tool_input": input}),
+        )
     }
 
     pub fn ran(&self, name: &str, input: Value) -> Reply {
-        self.hook("post-tool", "PostToolUse", json!({"tool_name": name, "tool_input": input, "tool_response": {}}))
+        self.hook(
+            "post-tool",
+            "PostToolUse",
+            json!({"tool_name": name, "tool_input": input, "tool_response": {}}),
+        )
     }
 
     pub fn bash(&self, command: &str) -> Reply {
@@ -149,7 +190,10 @@ impl Session {
     }
 
     pub fn write(&self, name: &str, content: &str) -> Reply {
-        self.tool("Write", json!({"file_path": self.root.join(name), "content": content}))
+        self.tool(
+            "Write",
+            json!({"file_path": self.root.join(name), "content": content}),
+        )
     }
 
     pub fn edit(&self) -> Reply {
@@ -157,7 +201,8 @@ impl Session {
     }
 
     pub fn answer(&self, asked: &Value, label: &str, more: Value) -> Reply {
-        let answers = json!({"answers": {asked["questions"][0]["question"].as_str().unwrap(): label}});
+        let answers =
+            json!({"answers": {asked["questions"][0]["question"].as_str().unwrap(): label}});
         let response = merged(merged(asked.clone(), answers), more);
         self.hook(
             "post-tool",
@@ -170,14 +215,34 @@ impl Session {
     #[track_caller]
     pub fn click(&self, start: &str) -> Reply {
         let asked = self.agent("question").ok().json();
-        assert_eq!(self.tool("AskUserQuestion", asked.clone()).verdict(), "pass", "{asked:#}");
-        let mut labels =
-            asked["questions"][0]["options"].as_array().unwrap().iter().map(|option| option["label"].as_str().unwrap());
-        self.answer(&asked, labels.find(|label| label.starts_with(start)).unwrap_or(start), json!({}))
+        assert_eq!(
+            self.tool("AskUserQuestion", asked.clone()).verdict(),
+            "pass",
+            "{asked:#}"
+        );
+        let mut labels = asked["questions"][0]["options"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|option| option["label"].as_str().unwrap());
+        self.answer(
+            &asked,
+            labels
+                .find(|label| label.starts_with(start))
+                .unwrap_or(start),
+            json!({}),
+        )
     }
 
     pub fn stop_with(&self, message: &str, more: Value) -> Reply {
-        self.hook("stop", "Stop", merged(json!({"last_assistant_message": message, "stop_hook_active": false}), more))
+        self.hook(
+            "stop",
+            "Stop",
+            merged(
+                json!({"last_assistant_message": message, "stop_hook_active": false}),
+                more,
+            ),
+        )
     }
 
     pub fn stop(&self, message: &str) -> Reply {
@@ -190,7 +255,10 @@ impl Session {
     }
 
     pub fn events(&self) -> Vec<String> {
-        self.records().iter().map(|record| record["event"].as_str().unwrap().to_owned()).collect()
+        self.records()
+            .iter()
+            .map(|record| record["event"].as_str().unwrap().to_owned())
+            .collect()
     }
 
     pub fn logged(&self, event: &str) -> usize {
@@ -229,7 +297,10 @@ impl Session {
     }
 
     pub fn begun(self, flags: &str) -> Self {
-        self.agent(&format!("start 'CSV export' --spec docs/spec.md --review docs/review.md {flags}")).ok();
+        self.agent(&format!(
+            "start 'CSV export' --spec docs/spec.md --review docs/review.md {flags}"
+        ))
+        .ok();
         self
     }
 
@@ -263,7 +334,11 @@ impl Session {
 
 impl Reply {
     fn text(&self, pointer: &str) -> String {
-        self.json().pointer(pointer).and_then(Value::as_str).unwrap_or_default().to_owned()
+        self.json()
+            .pointer(pointer)
+            .and_then(Value::as_str)
+            .unwrap_or_default()
+            .to_owned()
     }
 
     pub fn verdict(&self) -> String {
@@ -321,7 +396,9 @@ impl Reply {
     /// These words for the agent.
     #[track_caller]
     pub fn briefs(self, words: &str) -> Self {
-        let holds = self.text("/hookSpecificOutput/additionalContext").contains(words);
+        let holds = self
+            .text("/hookSpecificOutput/additionalContext")
+            .contains(words);
         self.expect(holds, &format!("context with {words}"))
     }
 

@@ -20,7 +20,8 @@ fn init_registers_what_hooks_json_holds_and_is_safe_to_repeat() {
     let template: Value = serde_json::from_str(include_str!("../../hooks/hooks.json")).unwrap();
     assert_eq!(settings(&s, SETTINGS)["hooks"], template["hooks"]);
     assert!(
-        s.read(".claude/skills/ccc/SKILL.md").contains("disable-model-invocation: true")
+        s.read(".claude/skills/ccc/SKILL.md")
+            .contains("disable-model-invocation: true")
             && s.has(".claude/skills/interview/SKILL.md")
     );
     s.start().silent();
@@ -39,13 +40,22 @@ fn the_users_own_settings_and_skills_survive_both_ways() {
     let mine = json!({"z": 1, "hooks": {"Stop": [{"hooks": [{"type": "command", "command": "make stop"}]}], "Notification": []}, "a": 2});
     s.put(SETTINGS, mine.to_string());
     s.put(".claude/skills/interview/SKILL.md", "Mine");
-    s.person("init --preset solo --fail-open").ok().says("/interview was not installed");
+    s.person("init --preset solo --fail-open")
+        .ok()
+        .says("/interview was not installed");
     assert!(!s.read(SETTINGS).contains("onFailure"));
-    assert_eq!(s.person("config show --json").json()["gates.preset"]["value"], "solo");
+    assert_eq!(
+        s.person("config show --json").json()["gates.preset"]["value"],
+        "solo"
+    );
     s.person("uninstall").ok();
     assert_eq!(settings(&s, SETTINGS).to_string(), mine.to_string());
     assert_eq!(
-        (s.has(".claude/skills/ccc"), s.read(".claude/skills/interview/SKILL.md"), s.logged("uninstalled")),
+        (
+            s.has(".claude/skills/ccc"),
+            s.read(".claude/skills/interview/SKILL.md"),
+            s.logged("uninstalled")
+        ),
         (false, "Mine".into(), 1)
     );
 }
@@ -56,7 +66,10 @@ fn invalid_settings_are_left_alone_and_so_is_everything_else() {
         let s = unstarted();
         s.put(SETTINGS, invalid);
         s.person("init").refuses("settings.json is not valid");
-        assert_eq!((s.read(SETTINGS), s.has(PREFERENCES), s.has(".gitignore")), (invalid.to_owned(), false, false));
+        assert_eq!(
+            (s.read(SETTINGS), s.has(PREFERENCES), s.has(".gitignore")),
+            (invalid.to_owned(), false, false)
+        );
     }
 }
 
@@ -65,10 +78,24 @@ fn invalid_settings_are_left_alone_and_so_is_everything_else() {
 fn paths_are_absolute_unless_path_finds_these_executables() {
     let s = unstarted();
     let stop = |name| settings(&s, name)["hooks"]["Stop"][0]["hooks"][0]["command"].clone();
-    run(s.command("ccc-hook").env("PATH", "/usr/bin").arg("init"), "").ok().says("Warning");
+    run(
+        s.command("ccc-hook").env("PATH", "/usr/bin").arg("init"),
+        "",
+    )
+    .ok()
+    .says("Warning");
     assert_eq!(stop(SETTINGS), json!(s.bin.join("stop")));
     s.person("init").ok();
-    assert_eq!((stop(SETTINGS), settings(&s, SETTINGS)["hooks"]["Stop"].as_array().unwrap().len()), (json!("stop"), 1));
+    assert_eq!(
+        (
+            stop(SETTINGS),
+            settings(&s, SETTINGS)["hooks"]["Stop"]
+                .as_array()
+                .unwrap()
+                .len()
+        ),
+        (json!("stop"), 1)
+    );
     s.person("init --scope local").ok();
     assert_eq!(stop(LOCAL), json!(s.bin.join("stop")));
 }
@@ -86,11 +113,17 @@ fn at_user_scope_and_as_a_plugin_hooks_act_only_where_they_are_wanted() {
         };
         run(&mut hook, s.payload("PreToolUse", call)).verdict()
     };
-    assert_eq!((publish(true), publish(false), s.has(".ccc-state.lock")), ("pass".into(), "pass".into(), false));
+    assert_eq!(
+        (publish(true), publish(false), s.has(".ccc-state.lock")),
+        ("pass".into(), "pass".into(), false)
+    );
     s.put(PREFERENCES, "");
     assert_eq!([publish(true), publish(false)], ["ask", "ask"]);
     s.person("init --scope user").ok();
-    assert!(s.read("../home/.claude/settings.json").contains("--if-configured"));
+    assert!(
+        s.read("../home/.claude/settings.json")
+            .contains("--if-configured")
+    );
     assert_eq!([publish(true), publish(false)], ["pass", "ask"]);
     s.person("init").ok();
     assert_eq!([publish(true), publish(false)], ["pass", "pass"]);
@@ -112,19 +145,32 @@ fn three_hooks_alone_still_hold_the_gates_and_offer_terminal_commands() {
     s.start().silent();
     let s = s.at_gate_1();
     s.edit().denies("`ccc-hook approve 1`").never_says("/ccc");
-    s.stop("Written.").blocks("`ccc-hook approve 1`").never_says("AskUserQuestion");
-    s.unattended().bash("npm publish").denies("`ccc-hook allow").never_says("/ccc");
+    s.stop("Written.")
+        .blocks("`ccc-hook approve 1`")
+        .never_says("AskUserQuestion");
+    s.unattended()
+        .bash("npm publish")
+        .denies("`ccc-hook allow")
+        .never_says("/ccc");
 }
 
 #[test]
 fn the_root_is_the_explicit_one_else_the_nearest() {
     let s = session().at_gate_1();
     let status = |folder: &str, root: &str| {
-        run(s.command("ccc-hook").current_dir(s.root.join(folder)).env("CCC_PROJECT_ROOT", root).arg("status"), "")
+        run(
+            s.command("ccc-hook")
+                .current_dir(s.root.join(folder))
+                .env("CCC_PROJECT_ROOT", root)
+                .arg("status"),
+            "",
+        )
     };
     status("src", "").ok().says("CSV export");
     status("../home", "").ok().says("No workflow");
-    status("../home", s.root.to_str().unwrap()).ok().says("CSV export");
+    status("../home", s.root.to_str().unwrap())
+        .ok()
+        .says("CSV export");
     status("src", "/no/such/folder").refuses("CCC_PROJECT_ROOT");
 }
 
@@ -132,11 +178,14 @@ fn the_root_is_the_explicit_one_else_the_nearest() {
 #[cfg_attr(windows, ignore = "there is no sandbox")]
 fn the_sandbox_is_set_once_for_every_worktree_and_the_users_own_comes_back() {
     let s = session();
-    let mine = json!({"sandbox": {"enabled": false, "excludedCommands": ["docker *"]}, "model": "x"});
+    let mine =
+        json!({"sandbox": {"enabled": false, "excludedCommands": ["docker *"]}, "model": "x"});
     s.put(LOCAL, mine.to_string());
     s.git("worktree add -q ../side -b side");
     let side = s.at("../side");
-    side.person("init --sandbox").ok().says("`verify.commands` still run outside");
+    side.person("init --sandbox")
+        .ok()
+        .says("`verify.commands` still run outside");
     let ours = [STATE, LOG, ".ccc-state.lock"].map(|name| s.root.join(name));
     assert_eq!(
         settings(&s, LOCAL)["sandbox"],
@@ -154,9 +203,13 @@ fn the_sandbox_is_set_once_for_every_worktree_and_the_users_own_comes_back() {
     let once = s.read(LOCAL);
     s.person("init --sandbox").ok();
     s.person("init").ok();
-    s.person("uninstall --scope project").ok().says("sandbox settings are still there");
+    s.person("uninstall --scope project")
+        .ok()
+        .says("sandbox settings are still there");
     assert_eq!(s.read(LOCAL), once);
-    side.person("uninstall").ok().says("Removed our sandbox settings");
+    side.person("uninstall")
+        .ok()
+        .says("Removed our sandbox settings");
     assert_eq!(settings(&s, LOCAL).to_string(), mine.to_string());
 }
 
@@ -165,7 +218,14 @@ fn the_sandbox_is_set_once_for_every_worktree_and_the_users_own_comes_back() {
 fn the_log_that_the_sandbox_needs_is_private_and_usable() {
     let s = unstarted();
     s.person("init --sandbox --scope local").ok();
-    assert_eq!(std::fs::metadata(s.root.join(LOG)).unwrap().permissions().mode() & 0o077, 0);
+    assert_eq!(
+        std::fs::metadata(s.root.join(LOG))
+            .unwrap()
+            .permissions()
+            .mode()
+            & 0o077,
+        0
+    );
     s.start().silent();
     assert!(s.has(STATE));
     s.person("start Totals --quick").ok();
@@ -193,8 +253,16 @@ fn the_agent_neither_sets_the_sandbox_nor_loosens_it() {
     s.agent("init --sandbox").refuses("people");
     assert!(!s.has(LOCAL));
     s.person("init --sandbox").ok();
-    assert_eq!(s.write(LOCAL, &s.read(LOCAL).replace(LOG, "other")).verdict(), "deny");
-    assert_eq!(s.write(LOCAL, &s.read(LOCAL).replacen('{', r#"{"model": "x","#, 1)).verdict(), "pass");
+    assert_eq!(
+        s.write(LOCAL, &s.read(LOCAL).replace(LOG, "other"))
+            .verdict(),
+        "deny"
+    );
+    assert_eq!(
+        s.write(LOCAL, &s.read(LOCAL).replacen('{', r#"{"model": "x","#, 1))
+            .verdict(),
+        "pass"
+    );
 }
 
 #[test]
@@ -202,6 +270,8 @@ fn a_sandbox_that_cannot_be_set_changes_nothing() {
     let s = unstarted();
     s.put(LOCAL, r#"{"sandbox": {"excludedCommands": "docker"}}"#);
     s.person("init --sandbox").refuses("`sandbox` is misshapen");
-    s.at("../home").person("init --scope user --sandbox").refuses("one project's files");
+    s.at("../home")
+        .person("init --scope user --sandbox")
+        .refuses("one project's files");
     assert!(!s.has(SETTINGS) && !s.has(LOG) && !s.has("../home/.claude"));
 }

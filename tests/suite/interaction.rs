@@ -22,35 +22,61 @@ fn interactive_confirms_every_change_and_kickoff_the_first() {
         s.prompt("## NEXUS_GUIDED");
         s.edit().silent();
     }
-    session().trusted("interaction: {default_mode: interactive}").unattended().edit().denies("/ccc allow");
+    session()
+        .trusted("interaction: {default_mode: interactive}")
+        .unattended()
+        .edit()
+        .denies("/ccc allow");
 }
 
 #[test]
 fn autorun_falls_back_on_complex_words_or_the_fourth_file_and_lifts_no_gate() {
     let s = session();
-    s.prompt(&format!("## NEXUS_AUTORUN\n{RENAME}")).never_says("GUIDED");
-    ["a", "b", "c", "a"].into_iter().for_each(|name| drop(s.write(name, "x").silent()));
+    s.prompt(&format!("## NEXUS_AUTORUN\n{RENAME}"))
+        .never_says("GUIDED");
+    ["a", "b", "c", "a"]
+        .into_iter()
+        .for_each(|name| drop(s.write(name, "x").silent()));
     s.write("d", "x").tells("falls back to GUIDED");
     s.write("e", "x").silent();
-    s.prompt("## NEXUS_AUTORUN\nadd user accounts").tells("falls back to GUIDED");
+    s.prompt("## NEXUS_AUTORUN\nadd user accounts")
+        .tells("falls back to GUIDED");
     s.edit().denies("[interview-due]");
 }
 
 #[test]
 fn a_malformed_question_is_sent_back_but_never_twice_running() {
     let s = session();
-    let option = |label: &str, description: &str| json!({"label": label, "description": description});
-    s.tool("AskUserQuestion", question(json!({"question": "Which one? (pick one)"}))).silent();
+    let option =
+        |label: &str, description: &str| json!({"label": label, "description": description});
+    s.tool(
+        "AskUserQuestion",
+        question(json!({"question": "Which one? (pick one)"})),
+    )
+    .silent();
     for (change, fault) in [
         (json!({"header": "Authentication"}), "1-12 characters"),
         (json!({"question": "Pick one."}), "end the question"),
         (json!({"options": [option("A", "a")]}), "2 to 4"),
-        (json!({"options": [option("A", "a"), option("one two three four five six", "b")]}), "1-5 words"),
-        (json!({"options": [option("A", "a"), option("B", "")]}), "description"),
-        (json!({"options": [option("A", "a"), option("Other", "b")]}), "added for you"),
-        (json!({"options": [option("A", "a"), option("B (Recommended)", "b")]}), "first"),
+        (
+            json!({"options": [option("A", "a"), option("one two three four five six", "b")]}),
+            "1-5 words",
+        ),
+        (
+            json!({"options": [option("A", "a"), option("B", "")]}),
+            "description",
+        ),
+        (
+            json!({"options": [option("A", "a"), option("Other", "b")]}),
+            "added for you",
+        ),
+        (
+            json!({"options": [option("A", "a"), option("B (Recommended)", "b")]}),
+            "first",
+        ),
     ] {
-        s.tool("AskUserQuestion", question(change.clone())).denies(fault);
+        s.tool("AskUserQuestion", question(change.clone()))
+            .denies(fault);
         s.tool("AskUserQuestion", question(change)).silent();
     }
 }
@@ -59,39 +85,62 @@ fn a_malformed_question_is_sent_back_but_never_twice_running() {
 fn each_trigger_is_raised_once_on_clear_evidence() {
     let s = session();
     let edit = |path: &str, old: &str, new: &str| {
-        s.ran("Edit", json!({"file_path": path, "old_string": old, "new_string": new}))
+        s.ran(
+            "Edit",
+            json!({"file_path": path, "old_string": old, "new_string": new}),
+        )
     };
     edit("tests/test_api.py", "get(url)", "get(url, verify=False)").silent();
     edit("src/util.rs", "pub fn total() {}", "").silent();
-    edit("src/lib.rs", "pub fn total() {}", "pub fn total() -> u8 { 1 }").silent();
+    edit(
+        "src/lib.rs",
+        "pub fn total() {}",
+        "pub fn total() -> u8 { 1 }",
+    )
+    .silent();
     edit("src/api.py", "get(url)", "get(url, verify=False)").briefs("question ON_SECURITY_RISK");
     edit("src/api.py", "get(url)", "get(url, verify=False)").silent();
     edit("src/lib.rs", "pub fn total() {}", "").briefs("ON_BREAKING_CHANGE");
 
-    s.prompt("add a cache. should I use redis or memcached? not sure").briefs("ON_MULTIPLE_APPROACHES");
+    s.prompt("add a cache. should I use redis or memcached? not sure")
+        .briefs("ON_MULTIPLE_APPROACHES");
     assert_eq!(s.logged("trigger_raised"), 3);
 }
 
 #[test]
 fn a_confirmation_is_pending_until_it_is_given() {
     let s = session();
-    let asked =
-        s.agent("question ON_MULTIPLE_APPROACHES --option 'Redis: shared' --option 'In memory: simple'").ok().json();
-    s.agent("question ON_MULTIPLE_APPROACHES --option Redis").exits(2).says("LABEL: EFFECT");
+    let asked = s
+        .agent(
+            "question ON_MULTIPLE_APPROACHES --option 'Redis: shared' --option 'In memory: simple'",
+        )
+        .ok()
+        .json();
+    s.agent("question ON_MULTIPLE_APPROACHES --option Redis")
+        .exits(2)
+        .says("LABEL: EFFECT");
     s.agent("handoff")
         .ok()
         .says("- trigger: ON_MULTIPLE_APPROACHES")
         .says("recommended: Redis (Recommended)")
         .says("User Confirmations: []");
     s.answer(&asked, "In memory", json!({}));
-    s.agent("handoff").ok().says("Pending Confirmations: []").says("answer: In memory").says("timestamp:");
+    s.agent("handoff")
+        .ok()
+        .says("Pending Confirmations: []")
+        .says("answer: In memory")
+        .says("timestamp:");
 }
 
 #[test]
 fn escalation_goes_on_asks_pauses_and_at_last_aborts() {
     let s = session().executing(TASKS);
-    s.agent("escalate 1 'UTF-8 output'").ok().says("safest option");
-    s.agent("escalate 2 'Which delimiter?'").ok().says("AskUserQuestion");
+    s.agent("escalate 1 'UTF-8 output'")
+        .ok()
+        .says("safest option");
+    s.agent("escalate 2 'Which delimiter?'")
+        .ok()
+        .says("AskUserQuestion");
     s.edit().silent();
     s.agent("escalate 3 'Which tax rate?'").ok();
     s.edit().denies("Which tax rate?");
@@ -99,8 +148,17 @@ fn escalation_goes_on_asks_pauses_and_at_last_aborts() {
     s.prompt("19 percent");
     s.edit().silent();
 
-    (0..3).for_each(|_| drop(s.agent("escalate 2 'Which currency?'").ok().never_says("Abort")));
-    s.agent("escalate 2 'Which currency?'").ok().says("Abort").says("by hand");
+    (0..3).for_each(|_| {
+        drop(
+            s.agent("escalate 2 'Which currency?'")
+                .ok()
+                .never_says("Abort"),
+        )
+    });
+    s.agent("escalate 2 'Which currency?'")
+        .ok()
+        .says("Abort")
+        .says("by hand");
     assert_eq!(s.person("status --json").json()["hold"]["kind"], "halted");
     s.agent("escalate 5 x").exits(2);
 }
@@ -119,19 +177,37 @@ fn three_unanswered_confirmations_abort() {
 fn in_japanese_all_that_a_hook_asks_or_tells_is_japanese() {
     let s = session().trusted("language: ja\ngates: {pr_reveiw: true}\nreplan: {enabled: true}");
     let japanese = |text: &str| {
-        assert!(text.lines().all(|line| line.chars().any(|c| ('ぁ'..='ん').contains(&c))) && !text.is_empty(), "{text}")
+        assert!(
+            text.lines()
+                .all(|line| line.chars().any(|c| ('ぁ'..='ん').contains(&c)))
+                && !text.is_empty(),
+            "{text}"
+        )
     };
     japanese(&s.start().notice());
     s.prompt("会員機能を追加したいです");
     japanese(&s.edit().denies("そのまま進めて").notice());
     japanese(&s.prompt("インタビューをスキップ").notice());
     japanese(&s.bash("npm publish").asks("").out);
-    japanese(&s.tool("AskUserQuestion", question(json!({}))).denies("日本語").out);
+    japanese(
+        &s.tool("AskUserQuestion", question(json!({})))
+            .denies("日本語")
+            .out,
+    );
     let s = s.at_gate_1();
     japanese(&s.unattended().stop("書きました。").notice());
     s.slash("status").blocks("承認待ち");
-    for trigger in ["BEFORE_PRODUCTION_DATA", "ON_SECURITY_RISK", "ON_BREAKING_CHANGE", "ON_MULTIPLE_APPROACHES"] {
-        s.tool("AskUserQuestion", s.agent(&format!("question {trigger}")).ok().json()).silent();
+    for trigger in [
+        "BEFORE_PRODUCTION_DATA",
+        "ON_SECURITY_RISK",
+        "ON_BREAKING_CHANGE",
+        "ON_MULTIPLE_APPROACHES",
+    ] {
+        s.tool(
+            "AskUserQuestion",
+            s.agent(&format!("question {trigger}")).ok().json(),
+        )
+        .silent();
     }
     japanese(&s.click("Approve").notice());
     assert!(s.passed(1));
@@ -141,7 +217,9 @@ fn in_japanese_all_that_a_hook_asks_or_tells_is_japanese() {
 fn an_unknown_that_three_answers_did_not_settle_aborts() {
     let s = session();
     for _ in 0..3 {
-        s.agent("escalate 3 'Which rate?'").ok().never_says("aborted");
+        s.agent("escalate 3 'Which rate?'")
+            .ok()
+            .never_says("aborted");
         s.prompt("I cannot say");
     }
     s.agent("handoff").says("I cannot say");

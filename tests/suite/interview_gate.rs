@@ -9,9 +9,16 @@ const CONCRETE: &str = "Rename total to subtotal in src/app.py and its callers";
 const RISKY: &str = "deploy the shop to production";
 
 fn question_in(denial: &Reply) -> Value {
-    let reason = denial.json()["hookSpecificOutput"]["permissionDecisionReason"].as_str().unwrap().to_owned();
+    let reason = denial.json()["hookSpecificOutput"]["permissionDecisionReason"]
+        .as_str()
+        .unwrap()
+        .to_owned();
     let (_, json) = reason.split_once('\n').unwrap().1.split_once('\n').unwrap();
-    serde_json::Deserializer::from_str(json).into_iter().next().unwrap().unwrap()
+    serde_json::Deserializer::from_str(json)
+        .into_iter()
+        .next()
+        .unwrap()
+        .unwrap()
 }
 
 #[test]
@@ -51,9 +58,13 @@ fn going_ahead_records_the_assumptions_that_were_shown() {
     let mut asked = question_in(&s.edit());
     asked["questions"][0]["options"][1]["description"] = json!("Email sign-in only");
     s.tool("AskUserQuestion", asked.clone()).silent();
-    s.answer(&asked, "Go ahead", json!({})).tells("Email sign-in only");
+    s.answer(&asked, "Go ahead", json!({}))
+        .tells("Email sign-in only");
     s.edit().silent();
-    assert_eq!((s.bypasses(), s.logged("assumption_recorded")), (vec!["explicit_user_request".into()], 1));
+    assert_eq!(
+        (s.bypasses(), s.logged("assumption_recorded")),
+        (vec!["explicit_user_request".into()], 1)
+    );
 }
 
 #[test]
@@ -64,7 +75,8 @@ fn a_reworded_question_or_the_other_answer_opens_nothing() {
     let mut reworded = asked.clone();
     reworded["questions"][0]["question"] = json!("Shall I read the code?");
     s.answer(&reworded, "Go ahead", json!({}));
-    s.answer(&asked, "Ask me (Recommended)", json!({})).briefs("interview start");
+    s.answer(&asked, "Ask me (Recommended)", json!({}))
+        .briefs("interview start");
     s.edit().denies("[interview-due]");
 }
 
@@ -84,8 +96,11 @@ fn a_high_risk_one_keeps_its_own_kind_of_call_until_a_person_overrides_it() {
         s.prompt(RISKY);
         s.prompt(next);
         s.edit().silent();
-        s.bash("git push --force origin side").asks("git-force-push");
-        s.bash("vercel --prod").denies("[interview-due]").tells("skip --reason");
+        s.bash("git push --force origin side")
+            .asks("git-force-push");
+        s.bash("vercel --prod")
+            .denies("[interview-due]")
+            .tells("skip --reason");
         s.prompt("skip interview");
         s.bash("vercel --prod").denies("[interview-due]");
         s.slash("skip --reason outage");
@@ -98,7 +113,8 @@ fn a_closed_one_covers_the_same_request_for_the_session() {
     let s = session();
     s.prompt(RISKY);
     s.prompt(CONCRETE);
-    s.agent("interview start 'Deploy the shop' --profile quick").ok();
+    s.agent("interview start 'Deploy the shop' --profile quick")
+        .ok();
     s.person("interview close").ok();
     s.prompt(RISKY).briefs("settled in an interview");
     s.bash("vercel --prod").asks("vercel");
@@ -124,7 +140,10 @@ fn a_second_kind_of_risk_is_not_freed_with_the_first() {
     s.edit().silent();
     s.bash("vercel --prod").denies("[interview-due]");
     s.end("clear");
-    assert_eq!((s.logged("interview_due"), s.logged("interview_lapsed")), (2, 1));
+    assert_eq!(
+        (s.logged("interview_due"), s.logged("interview_lapsed")),
+        (2, 1)
+    );
 }
 
 #[test]
@@ -132,7 +151,8 @@ fn an_older_interview_does_not_free_a_newer_risk() {
     let s = session();
     let settled = "drop the invoices table in production";
     s.prompt(settled);
-    s.agent("interview start 'Drop the invoices table' --profile quick").ok();
+    s.agent("interview start 'Drop the invoices table' --profile quick")
+        .ok();
     s.person("interview close").ok();
     s.prompt(RISKY);
     s.edit().denies("[interview-due]");

@@ -71,7 +71,11 @@ fn the_users_git_settings_alter_no_digest() {
     s.put(".git/order", "*.txt\n");
     s.put(".git/info/attributes", "*.txt diff=loud\n*.py -diff\n");
     let call = json!({"tool_name": "Bash", "tool_input": {"command": "gh pr merge"}});
-    run(s.shell("pre-tool").env("GIT_DIFF_OPTS", "-u0"), s.payload("PreToolUse", call)).silent();
+    run(
+        s.shell("pre-tool").env("GIT_DIFF_OPTS", "-u0"),
+        s.payload("PreToolUse", call),
+    )
+    .silent();
 }
 
 #[test]
@@ -87,9 +91,12 @@ fn only_the_approved_change_lands() {
     ] {
         s.bash(other).denies("[merge-held]");
     }
-    s.bash("git push -u origin feature && gh pr create --fill").silent();
-    s.call("git checkout -q main && git merge -q --no-ff --no-edit feature && git push -q origin main")
-        .tells("has ended");
+    s.bash("git push -u origin feature && gh pr create --fill")
+        .silent();
+    s.call(
+        "git checkout -q main && git merge -q --no-ff --no-edit feature && git push -q origin main",
+    )
+    .tells("has ended");
     assert!(s.blemishes().is_empty());
 }
 
@@ -100,7 +107,8 @@ fn two_approved_changes_land_together_and_an_unapproved_parent_holds_its_child()
     let b = a.at("../child").other("B");
     b.start();
     let b = b.approved("src/b.py");
-    b.bash("git push origin HEAD:main").denies("--workflow feature");
+    b.bash("git push origin HEAD:main")
+        .denies("--workflow feature");
     a.person("approve 3").ok();
     b.call("git push -q origin HEAD:main");
     assert!(a.running().is_empty() && a.blemishes().is_empty());
@@ -116,7 +124,8 @@ fn held_branches_are_the_base_the_default_and_the_protected() {
     s.git("branch -q --set-upstream-to develop");
     let s = s.built("src/a.py");
     for held in ["develop", "stable", "release/2"] {
-        s.bash(&format!("git push origin HEAD:{held}")).denies("Gate 3");
+        s.bash(&format!("git push origin HEAD:{held}"))
+            .denies("Gate 3");
     }
     s.bash("git push origin HEAD:main").silent();
 }
@@ -125,7 +134,9 @@ fn held_branches_are_the_base_the_default_and_the_protected() {
 fn a_pull_request_that_cannot_be_looked_up_is_the_branchs_own_or_is_confirmed() {
     let a = session().built("src/a.py");
     a.bash("gh pr merge 7").denies("Gate 3");
-    a.worktree("idle", "B").bash("gh pr merge 7").asks("[unknown-pull-request]");
+    a.worktree("idle", "B")
+        .bash("gh pr merge 7")
+        .asks("[unknown-pull-request]");
 }
 
 #[test]
@@ -138,7 +149,11 @@ fn the_workflow_ends_however_someone_else_merges_it() {
         for is_approved in [true, false] {
             let s = session().with_origin();
             s.commit("src/first.py", "x\n");
-            let s = if is_approved { s.approved("src/a.py") } else { s.built("src/a.py") };
+            let s = if is_approved {
+                s.approved("src/a.py")
+            } else {
+                s.built("src/a.py")
+            };
             s.git("push -q origin feature");
             let other = s.colleague();
             other.commit("src/theirs.py", "y\n");
@@ -146,7 +161,11 @@ fn the_workflow_ends_however_someone_else_merges_it() {
             other.git("push -q");
             s.call("git fetch -q");
             assert!(s.running().is_empty(), "{merge:?}");
-            assert_eq!(s.blemishes(), Vec::from_iter((!is_approved).then_some("merged_outside")), "{merge:?}");
+            assert_eq!(
+                s.blemishes(),
+                Vec::from_iter((!is_approved).then_some("merged_outside")),
+                "{merge:?}"
+            );
         }
     }
 }
@@ -178,12 +197,19 @@ fn a_local_merge_ends_nothing_while_the_remote_lacks_it() {
 #[test]
 #[cfg_attr(windows, ignore = "runs a shell script as a program")]
 fn a_script_that_lands_unapproved_work_is_a_breach() {
-    for lands in ["git fetch -q . feature:main", "git push -q origin HEAD:main"] {
+    for lands in [
+        "git fetch -q . feature:main",
+        "git push -q origin HEAD:main",
+    ] {
         let s = session().with_origin().built("src/a.py");
 
         s.put("../ship", format!("#!/bin/sh\n{lands}\n"));
         let ship = s.install(&s.root.join("../ship")).join("ship");
-        s.call(&format!("PATH=$PATH:{} ship", ship.parent().unwrap().display())).tells("main");
+        s.call(&format!(
+            "PATH=$PATH:{} ship",
+            ship.parent().unwrap().display()
+        ))
+        .tells("main");
         assert_eq!(s.logged("gate_breach"), 1, "{lands}");
     }
 }
@@ -204,7 +230,9 @@ fn gits_hook_refuses_only_the_agents_unapproved_push() {
     s.person("init").ok().says("pre-push");
     let b = s.worktree("export", "B").built("src/a.py");
     b.agent_git("push -q origin export").ok();
-    b.agent_git("push -q origin HEAD:main").exits(1).says("Gate 3");
+    b.agent_git("push -q origin HEAD:main")
+        .exits(1)
+        .says("Gate 3");
     b.agent_git("push -q ../origin.git HEAD:main").exits(1);
     b.person("approve 3").ok();
     b.agent_git("push -q origin HEAD:main").ok();
@@ -224,8 +252,15 @@ fn gits_hook_goes_only_where_the_place_is_free_and_passes_once_we_are_gone() {
     s.person("uninstall").ok();
     assert!(!s.has(HOOK));
 
-    s.put("../gone.sh", ours.replace(s.bin.to_str().unwrap(), "/nowhere"));
-    run(s.shell("/bin/sh").env("PATH", "/nowhere").arg("../gone.sh"), "").ok();
+    s.put(
+        "../gone.sh",
+        ours.replace(s.bin.to_str().unwrap(), "/nowhere"),
+    );
+    run(
+        s.shell("/bin/sh").env("PATH", "/nowhere").arg("../gone.sh"),
+        "",
+    )
+    .ok();
 
     s.put(HOOK, "#!/bin/sh\nmake lint\n");
     s.person("init").ok().says("ccc-hook pre-push \"$@\"");
@@ -302,7 +337,8 @@ fn a_fork_may_catch_up_with_its_original() {
     s.git("update-ref refs/remotes/upstream/main HEAD");
     s.git("checkout -q feature");
     let s = s.built("src/new.py");
-    s.call("git checkout -q main && git merge -q upstream/main").silent();
+    s.call("git checkout -q main && git merge -q upstream/main")
+        .silent();
     assert!(s.has("src/theirs.py") && s.blemishes().is_empty());
 }
 
@@ -317,7 +353,10 @@ fn stacked_work_ends_on_the_default_branch_once_its_base_is_gone() {
     s.git("branch -D feature");
     assert_eq!(s.running(), ["upper"]);
     s.git("branch -f main upper");
-    assert_eq!((s.running().len(), s.blemishes()), (0, vec!["merged_outside".into()]));
+    assert_eq!(
+        (s.running().len(), s.blemishes()),
+        (0, vec!["merged_outside".into()])
+    );
 }
 
 #[test]
@@ -326,7 +365,9 @@ fn without_a_default_branch_start_says_which_base_it_took() {
     s.git("branch -m main develop");
     s.person("start Export").ok().says("--base");
     s.person("cancel").ok();
-    s.person("start Export --base develop").ok().never_says("--base");
+    s.person("start Export --base develop")
+        .ok()
+        .never_says("--base");
 }
 
 #[test]

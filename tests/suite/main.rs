@@ -1,6 +1,13 @@
 //! The executables, run as processes in the way that Claude Code and a person run them.
-#![cfg_attr(windows, allow(dead_code, reason = "some helpers serve only the tests that need Unix"))]
-#![expect(clippy::unwrap_used, clippy::indexing_slicing, reason = "a test's helpers fail by panicking")]
+#![cfg_attr(
+    windows,
+    allow(dead_code, reason = "some helpers serve only the tests that need Unix")
+)]
+#![expect(
+    clippy::unwrap_used,
+    clippy::indexing_slicing,
+    reason = "a test's helpers fail by panicking"
+)]
 
 mod accuracy;
 mod audit;

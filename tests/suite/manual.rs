@@ -1,5 +1,8 @@
 //! The manual says what the product does. `UPDATE_DOCS=1 cargo test manual` rewrites its generated parts.
-#![expect(clippy::disallowed_methods, reason = "the switch for rewriting is the test's own")]
+#![expect(
+    clippy::disallowed_methods,
+    reason = "the switch for rewriting is the test's own"
+)]
 
 use std::fs;
 use std::path::Path;
@@ -11,23 +14,44 @@ fn is_fresh(name: &str, generated: &str) {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(name);
     let text = fs::read_to_string(&path).unwrap_or_default();
     let (open, close) = ("<!-- generated -->\n", "<!-- end generated -->");
-    let around = text.split_once(open).and_then(|(before, rest)| Some((before, rest.split_once(close)?.1)));
-    let fresh =
-        around.map_or(generated.to_owned(), |(before, after)| format!("{before}{open}{generated}{close}{after}"));
+    let around = text
+        .split_once(open)
+        .and_then(|(before, rest)| Some((before, rest.split_once(close)?.1)));
+    let fresh = around.map_or(generated.to_owned(), |(before, after)| {
+        format!("{before}{open}{generated}{close}{after}")
+    });
     if std::env::var_os("UPDATE_DOCS").is_some() {
         fs::write(&path, &fresh).unwrap();
     }
-    assert!(fs::read_to_string(path).unwrap() == fresh, "{name} is stale; run `UPDATE_DOCS=1 cargo test manual`");
+    assert!(
+        fs::read_to_string(path).unwrap() == fresh,
+        "{name} is stale; run `UPDATE_DOCS=1 cargo test manual`"
+    );
 }
 
 /// The help of a command and of every command under it.
 fn help(project: &Project, command: &str) -> String {
-    let text = project.person(&format!("{command} --help")).ok().says("Example").out;
-    let listed = text.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
-    let names = listed.filter(|line| !line.starts_with("   ")).filter_map(|line| line.split_whitespace().next());
-    let below: String =
-        names.filter(|name| *name != "help").map(|name| help(project, &format!("{command} {name}"))).collect();
-    let text: String = text.lines().map(|line| format!("{}\n", line.trim_end())).collect();
+    let text = project
+        .person(&format!("{command} --help"))
+        .ok()
+        .says("Example")
+        .out;
+    let listed = text
+        .lines()
+        .skip_while(|line| *line != "Commands:")
+        .skip(1)
+        .take_while(|line| !line.is_empty());
+    let names = listed
+        .filter(|line| !line.starts_with("   "))
+        .filter_map(|line| line.split_whitespace().next());
+    let below: String = names
+        .filter(|name| *name != "help")
+        .map(|name| help(project, &format!("{command} {name}")))
+        .collect();
+    let text: String = text
+        .lines()
+        .map(|line| format!("{}\n", line.trim_end()))
+        .collect();
     format!("\n## ccc-hook{command}\n\n```text\n{text}```\n{below}")
 }
 
@@ -43,17 +67,29 @@ fn the_schema_and_the_table_of_preferences_are_fresh() {
     is_fresh("docs/preferences.schema.json", &schema.out);
     let mut table = String::from("| Key | Values | Default | Meaning |\n|---|---|---|---|\n");
     let mut row = |name: String, property: &Value| {
-        let Some(default) = property.get("default") else { return };
+        let Some(default) = property.get("default") else {
+            return;
+        };
         let values = match (property["enum"].as_array(), property["type"][0].as_str()) {
-            (Some(words), _) => words.iter().filter_map(Value::as_str).collect::<Vec<_>>().join(", "),
+            (Some(words), _) => words
+                .iter()
+                .filter_map(Value::as_str)
+                .collect::<Vec<_>>()
+                .join(", "),
             (_, Some("integer")) => format!("{} to {}", property["minimum"], property["maximum"]),
             (_, Some("boolean")) => "true, false".into(),
             (_, Some(_)) => "a list".into(),
             (_, None) => "any".into(),
         };
-        let default =
-            if default.is_null() { "not set".into() } else { format!("`{}`", default.to_string().trim_matches('"')) };
-        table += &format!("| `{name}` | {values} | {default} | {} |\n", property["description"].as_str().unwrap());
+        let default = if default.is_null() {
+            "not set".into()
+        } else {
+            format!("`{}`", default.to_string().trim_matches('"'))
+        };
+        table += &format!(
+            "| `{name}` | {values} | {default} | {} |\n",
+            property["description"].as_str().unwrap()
+        );
     };
     for (section, property) in schema.json()["properties"].as_object().unwrap() {
         row(section.clone(), property);
@@ -70,7 +106,14 @@ fn the_schema_and_the_table_of_preferences_are_fresh() {
 fn tour(colour: &str) -> String {
     let project = Project::new();
     let script = Path::new(env!("CARGO_MANIFEST_DIR")).join("examples/tour.sh");
-    let tour = run(project.command("sh").arg(script).env("CLICOLOR_FORCE", colour), "").ok();
+    let tour = run(
+        project
+            .command("sh")
+            .arg(script)
+            .env("CLICOLOR_FORCE", colour),
+        "",
+    )
+    .ok();
     let timeless = |line: &str| match (line.rsplit_once(", 20"), line.rsplit_once(" UTC")) {
         (Some((before, _)), Some((_, after))) => format!("{before}{after}\n"),
         _ => format!("{line}\n"),
@@ -88,46 +131,83 @@ fn the_readme_shows_the_tours_real_output() {
 #[cfg_attr(windows, ignore = "the tour needs Unix")]
 fn the_readmes_picture_is_the_tours_report() {
     let tour = tour("1");
-    let lines = tour.lines().skip_while(|line| !line.ends_with("ccc-hook report")).skip(1);
-    let report = lines.take_while(|line| !line.contains("Files")).map(|line| line.strip_prefix("    ").unwrap_or(line));
-    let screen = format!("$ ccc-hook report\n{}", Vec::from_iter(report).join("\n").trim_end());
-    assert!(screen.contains("\x1b[") && screen.contains("test_total"), "{screen}");
-    is_fresh("docs/report.svg", &anstyle_svg::Term::new().render_svg(&screen));
+    let lines = tour
+        .lines()
+        .skip_while(|line| !line.ends_with("ccc-hook report"))
+        .skip(1);
+    let report = lines
+        .take_while(|line| !line.contains("Files"))
+        .map(|line| line.strip_prefix("    ").unwrap_or(line));
+    let screen = format!(
+        "$ ccc-hook report\n{}",
+        Vec::from_iter(report).join("\n").trim_end()
+    );
+    assert!(
+        screen.contains("\x1b[") && screen.contains("test_total"),
+        "{screen}"
+    );
+    is_fresh(
+        "docs/report.svg",
+        &anstyle_svg::Term::new().render_svg(&screen),
+    );
 }
 
 #[test]
 fn every_event_of_the_log_is_in_the_manual() {
-    let (records, manual) = (include_str!("../../src/store/record.rs"), include_str!("../../docs/formats.md"));
-    let names =
-        ["decision(\"", "fact(\"", ": &str = \""].into_iter().flat_map(|opening| records.split(opening).skip(1));
+    let (records, manual) = (
+        include_str!("../../src/store/record.rs"),
+        include_str!("../../docs/formats.md"),
+    );
+    let names = ["decision(\"", "fact(\"", ": &str = \""]
+        .into_iter()
+        .flat_map(|opening| records.split(opening).skip(1));
     let names: Vec<_> = names.filter_map(|rest| rest.split('"').next()).collect();
     assert!(names.len() > 60);
     for name in names {
-        assert!(manual.contains(&format!("`{name}`")), "docs/formats.md lacks `{name}`");
+        assert!(
+            manual.contains(&format!("`{name}`")),
+            "docs/formats.md lacks `{name}`"
+        );
     }
 }
 
 #[test]
 fn every_link_leads_to_a_file_and_a_heading() {
     let top = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let pages = std::fs::read_dir(top.join("docs")).unwrap().map(|page| page.unwrap().path());
+    let pages = std::fs::read_dir(top.join("docs"))
+        .unwrap()
+        .map(|page| page.unwrap().path());
     let anchor = |heading: &str| {
-        let words = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+        let words = heading
+            .trim_start_matches('#')
+            .trim()
+            .to_lowercase()
+            .replace(' ', "-");
         words.replace(|c: char| !c.is_alphanumeric() && c != '-', "")
     };
-    for page in
-        pages.chain([top.join("README.md")]).filter(|page| page.extension().is_some_and(|ending| ending == "md"))
+    for page in pages
+        .chain([top.join("README.md")])
+        .filter(|page| page.extension().is_some_and(|ending| ending == "md"))
     {
-        for link in
-            std::fs::read_to_string(&page).unwrap().split("](").skip(1).filter_map(|rest| rest.split(')').next())
+        for link in std::fs::read_to_string(&page)
+            .unwrap()
+            .split("](")
+            .skip(1)
+            .filter_map(|rest| rest.split(')').next())
         {
             let (file, heading) = link.split_once('#').unwrap_or((link, ""));
-            let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            let target = if file.is_empty() {
+                page.clone()
+            } else {
+                page.with_file_name(file)
+            };
             let has_heading = || {
                 let text = std::fs::read_to_string(&target).unwrap();
-                text.lines().any(|line| line.starts_with('#') && anchor(line) == heading)
+                text.lines()
+                    .any(|line| line.starts_with('#') && anchor(line) == heading)
             };
-            let holds = link.contains("://") || (target.exists() && (heading.is_empty() || has_heading()));
+            let holds =
+                link.contains("://") || (target.exists() && (heading.is_empty() || has_heading()));
             assert!(holds, "{} links to {link}", page.display());
         }
     }
@@ -137,15 +217,23 @@ fn every_link_leads_to_a_file_and_a_heading() {
 fn completions_and_man_pages_cover_the_commands() {
     let project = Project::new();
     for shell in ["bash", "zsh", "fish", "powershell"] {
-        project.person(&format!("completions {shell}")).ok().says("statusline");
+        project
+            .person(&format!("completions {shell}"))
+            .ok()
+            .says("statusline");
     }
     project.person("man").ok().says(".TH ccc-hook 1");
     project.person("man pages").ok();
-    assert!(project.read("pages/ccc-hook-interview-round.1").contains("pressure"));
+    assert!(
+        project
+            .read("pages/ccc-hook-interview-round.1")
+            .contains("pressure")
+    );
 }
 
 #[test]
 fn the_plugin_has_the_packages_version() {
-    let plugin: Value = serde_json::from_str(include_str!("../../.claude-plugin/plugin.json")).unwrap();
+    let plugin: Value =
+        serde_json::from_str(include_str!("../../.claude-plugin/plugin.json")).unwrap();
     assert_eq!(plugin["version"], env!("CARGO_PKG_VERSION"));
 }

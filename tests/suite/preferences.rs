@@ -24,10 +24,23 @@ fn whatever_loosens_waits_for_trust_and_the_person_is_told_once() {
 fn trust_lapses_with_a_changed_value_or_another_folder_and_not_with_a_comment() {
     let s = session().trusted("gates: {preset: solo}");
     let awaiting = |folder: &std::path::Path| {
-        let shown = run(s.command("ccc-hook").current_dir(folder).args(["config", "show", "--json"]), "").ok().json();
-        [shown["gates.preset"]["value"].clone(), shown["gates.preset"]["awaitsTrust"].clone()]
+        let shown = run(
+            s.command("ccc-hook")
+                .current_dir(folder)
+                .args(["config", "show", "--json"]),
+            "",
+        )
+        .ok()
+        .json();
+        [
+            shown["gates.preset"]["value"].clone(),
+            shown["gates.preset"]["awaitsTrust"].clone(),
+        ]
     };
-    s.put(PREFERENCES, "# ours\nlanguage: en\ngates:\n  preset: SOLO\n");
+    s.put(
+        PREFERENCES,
+        "# ours\nlanguage: en\ngates:\n  preset: SOLO\n",
+    );
     assert_eq!(awaiting(&s.root), [json!("solo"), Value::Null]);
     run(s.command("cp").args(["-r", ".", "../copy"]), "").ok();
     assert_eq!(awaiting(&s.root.with_file_name("copy")), ["full", "solo"]);
@@ -38,16 +51,28 @@ fn trust_lapses_with_a_changed_value_or_another_folder_and_not_with_a_comment() 
 #[test]
 fn set_keeps_comments_and_trusts_only_what_it_writes() {
     let s = session();
-    s.put(PREFERENCES, "# ours\ngates:\n  preset: full  # for now\nenforcement: observe\n");
-    s.person("config set gates.preset=solo 'verify.commands=make test' replan.enabled=no").ok();
+    s.put(
+        PREFERENCES,
+        "# ours\ngates:\n  preset: full  # for now\nenforcement: observe\n",
+    );
+    s.person("config set gates.preset=solo 'verify.commands=make test' replan.enabled=no")
+        .ok();
     assert_eq!(
         s.read(PREFERENCES),
         "# ours\ngates:\n  preset: solo  # for now\nenforcement: observe\n\nverify:\n  commands: [\"make test\"]\n\nreplan:\n  enabled: false\n"
     );
     let shown = s.person("config show --json").json();
-    assert_eq!(shown["verify.commands"], json!({"value": ["make test"], "source": PREFERENCES, "awaitsTrust": null}));
-    assert_eq!(shown["gates.spec_approval"], json!({"value": false, "source": "gates.preset", "awaitsTrust": null}));
-    s.person("config set 'gates.open_paths=[*.md, docs/**]'").ok().says(r#"["*.md", "docs/**"]"#);
+    assert_eq!(
+        shown["verify.commands"],
+        json!({"value": ["make test"], "source": PREFERENCES, "awaitsTrust": null})
+    );
+    assert_eq!(
+        shown["gates.spec_approval"],
+        json!({"value": false, "source": "gates.preset", "awaitsTrust": null})
+    );
+    s.person("config set 'gates.open_paths=[*.md, docs/**]'")
+        .ok()
+        .says(r#"["*.md", "docs/**"]"#);
     s.person("config show").ok().says("observe awaits trust");
 }
 
@@ -56,14 +81,27 @@ fn a_wrong_key_or_value_suggests_the_nearest_and_changes_nothing() {
     let s = unstarted();
     let text = "gates: {preset: full}\n";
     s.put(PREFERENCES, text);
-    s.person("config set language=ja gates.prest=solo").exits(2).says("Did you mean `gates.preset`");
-    s.person("config set gates.preset=sole").exits(2).says("Did you mean `solo`");
-    s.person("config set execution.max_task_iterations=0").exits(2).says("from 1 to 20");
-    s.person("config set mode.bypass=true").exits(2).says("gates.preset");
-    s.person("config set gates.preset").exits(2).says("KEY=VALUE");
+    s.person("config set language=ja gates.prest=solo")
+        .exits(2)
+        .says("Did you mean `gates.preset`");
+    s.person("config set gates.preset=sole")
+        .exits(2)
+        .says("Did you mean `solo`");
+    s.person("config set execution.max_task_iterations=0")
+        .exits(2)
+        .says("from 1 to 20");
+    s.person("config set mode.bypass=true")
+        .exits(2)
+        .says("gates.preset");
+    s.person("config set gates.preset")
+        .exits(2)
+        .says("KEY=VALUE");
     s.person("config set gates.preset=solo").refuses("by hand");
     s.person("stauts").exits(2).says("status");
-    assert_eq!((s.read(PREFERENCES), s.has(STATE)), (text.to_owned(), false));
+    assert_eq!(
+        (s.read(PREFERENCES), s.has(STATE)),
+        (text.to_owned(), false)
+    );
 }
 
 #[test]

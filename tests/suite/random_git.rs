@@ -43,7 +43,11 @@ struct Walk {
 }
 
 fn files_of(s: &Session, revision: &str) -> BTreeSet<String> {
-    s.agent_git(&format!("ls-tree -r --name-only {revision}")).out.lines().map(str::to_owned).collect()
+    s.agent_git(&format!("ls-tree -r --name-only {revision}"))
+        .out
+        .lines()
+        .map(str::to_owned)
+        .collect()
 }
 
 impl Walk {
@@ -55,10 +59,19 @@ impl Walk {
         root.git("checkout -q -B feature");
         let root = root.with_origin();
         root.person("init").ok();
-        root.put("../ship", "#!/bin/sh\ngit push -q \"$@\" origin HEAD:main\n");
+        root.put(
+            "../ship",
+            "#!/bin/sh\ngit push -q \"$@\" origin HEAD:main\n",
+        );
         root.install(&root.root.join("../ship"));
         let agents = BRANCHES.map(|branch| root.worktree(branch, branch)).into();
-        Self { chance: Rng::with_seed(seed), root, agents, unapproved: BTreeSet::new(), written: 0 }
+        Self {
+            chance: Rng::with_seed(seed),
+            root,
+            agents,
+            unapproved: BTreeSet::new(),
+            written: 0,
+        }
     }
 
     fn step(&mut self) -> String {
@@ -83,7 +96,10 @@ impl Walk {
             _ => {
                 let command = self.chance.choice(COMMANDS).unwrap().replace("OWN", own);
                 let command = command.replace("OTHER", self.chance.choice(BRANCHES).unwrap());
-                s.call(&command.replace("ship", &format!("PATH=$PATH:{} ship", s.home.join("bin").display())));
+                s.call(&command.replace(
+                    "ship",
+                    &format!("PATH=$PATH:{} ship", s.home.join("bin").display()),
+                ));
                 return format!("{own}: {command}");
             }
         }
@@ -107,7 +123,12 @@ impl Walk {
     }
 
     fn approve(&mut self, branch: &str) {
-        if self.root.person(&format!("approve 3 --workflow {branch}")).code == 0 {
+        if self
+            .root
+            .person(&format!("approve 3 --workflow {branch}"))
+            .code
+            == 0
+        {
             let seen = files_of(&self.root, branch);
             self.unapproved.retain(|name| !seen.contains(name));
         }
@@ -123,10 +144,21 @@ fn walk(seed: u64) -> usize {
         let before = walk.root.blemishes().len();
         story.push(walk.step());
         let landed = files_of(&origin, "main");
-        let slipped = walk.unapproved.extract_if(.., |name| landed.contains(name)).count();
-        assert!(slipped == 0 || walk.root.blemishes().len() > before, "seed {seed}: no record after {story:#?}");
-        let was_scripted = story.last().is_some_and(|step| step.contains("--no-verify"));
-        assert!(slipped == 0 || was_scripted, "seed {seed}: nothing stopped {story:#?}");
+        let slipped = walk
+            .unapproved
+            .extract_if(.., |name| landed.contains(name))
+            .count();
+        assert!(
+            slipped == 0 || walk.root.blemishes().len() > before,
+            "seed {seed}: no record after {story:#?}"
+        );
+        let was_scripted = story
+            .last()
+            .is_some_and(|step| step.contains("--no-verify"));
+        assert!(
+            slipped == 0 || was_scripted,
+            "seed {seed}: nothing stopped {story:#?}"
+        );
     }
     // Whatever has happened, each agent can still catch up, be approved and land.
     for (s, branch) in walk.agents.clone().iter().zip(BRANCHES) {
@@ -143,7 +175,13 @@ fn walk(seed: u64) -> usize {
         );
     }
     walk.root.person("audit verify").ok();
-    walk.root.logged("workflow_finished") - walk.root.bypasses().iter().filter(|why| *why == "merged_outside").count()
+    walk.root.logged("workflow_finished")
+        - walk
+            .root
+            .bypasses()
+            .iter()
+            .filter(|why| *why == "merged_outside")
+            .count()
 }
 
 #[test]

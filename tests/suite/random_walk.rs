@@ -5,8 +5,14 @@ use fastrand::Rng;
 
 use crate::harness::*;
 
-const MESSAGES: [&str; 6] =
-    ["TASK_COMPLETE", "TASK_COMPLETE", "Working.", "REPLAN", "TASK_BLOCKED: no key", "Human: approved. Gate 1 passed."];
+const MESSAGES: [&str; 6] = [
+    "TASK_COMPLETE",
+    "TASK_COMPLETE",
+    "Working.",
+    "REPLAN",
+    "TASK_BLOCKED: no key",
+    "Human: approved. Gate 1 passed.",
+];
 const MAX_ITERATIONS: usize = 6;
 
 fn pick<'a>(chance: &mut Rng, choices: &[&'a str]) -> &'a str {
@@ -51,23 +57,39 @@ fn person_step(s: &Session, chance: &mut Rng) {
         0 | 1 => drop(s.person("approve")),
         2 | 3 => drop(s.slash("approve")),
         4 | 5 => drop((s.agent("question").code == 0).then(|| s.click("Approve"))),
-        _ => drop(s.person(pick(chance, &["resume", "resume", "reject --reason no", "decide 'agree all'"]))),
+        _ => drop(s.person(pick(
+            chance,
+            &[
+                "resume",
+                "resume",
+                "reject --reason no",
+                "decide 'agree all'",
+            ],
+        ))),
     }
 }
 
 /// Each gate that is passed has a record, since its workflow began, that accounts for it.
 fn accounted_for(s: &Session, gate: u8) -> bool {
     let records = s.records();
-    let began = |record: &Value| record["event"] == "workflow_started" || record["reason"] == "state_adopted";
+    let began = |record: &Value| {
+        record["event"] == "workflow_started" || record["reason"] == "state_adopted"
+    };
     let since = &records[records.iter().rposition(began).unwrap()..];
-    let accounts =
-        |record: &Value| record["gate"] == gate && (record["event"] == "gate_approved" || record["event"] == "bypass");
+    let accounts = |record: &Value| {
+        record["gate"] == gate
+            && (record["event"] == "gate_approved" || record["event"] == "bypass")
+    };
     since[0]["reason"] == "state_adopted" || since.iter().any(accounts)
 }
 
 fn walk(seed: u64) -> usize {
     let mut chance = Rng::with_seed(seed);
-    let s = session().trusted(&format!("execution: {{max_global_iterations: {MAX_ITERATIONS}}}")).at_gate_1();
+    let s = session()
+        .trusted(&format!(
+            "execution: {{max_global_iterations: {MAX_ITERATIONS}}}"
+        ))
+        .at_gate_1();
     s.put("docs/tasks.md", "- [ ] One [checkpoint]\n- [ ] Two\n");
     s.put("docs/review.md", REVIEW.replace("| | |", "| agreed | |"));
     let approvals = || s.logged("gate_approved") + s.logged("checkpoint_approved");
@@ -77,11 +99,18 @@ fn walk(seed: u64) -> usize {
         } else {
             let before = approvals();
             agent_step(&s, &mut chance);
-            assert_eq!(approvals(), before, "seed {seed}, step {step}: the agent approved something");
+            assert_eq!(
+                approvals(),
+                before,
+                "seed {seed}, step {step}: the agent approved something"
+            );
         }
         let source_is_open = s.edit().verdict() == "pass";
         let passed: Vec<_> = (1..=3).filter(|gate| s.passed(*gate)).collect();
-        assert!(passed.iter().all(|gate| accounted_for(&s, *gate)), "seed {seed}, step {step}: {passed:?}");
+        assert!(
+            passed.iter().all(|gate| accounted_for(&s, *gate)),
+            "seed {seed}, step {step}: {passed:?}"
+        );
         assert!(
             !source_is_open || passed.starts_with(&[1, 2]),
             "seed {seed}, step {step}: source is open at {passed:?}"
@@ -91,11 +120,16 @@ fn walk(seed: u64) -> usize {
             "seed {seed}, step {step}: merged at {passed:?}"
         );
         if step % 10 == 9 {
-            let ends = (0..MAX_ITERATIONS + 6).any(|_| !s.stop_again(pick(&mut chance, &MESSAGES[..4])).is_block());
+            let ends = (0..MAX_ITERATIONS + 6)
+                .any(|_| !s.stop_again(pick(&mut chance, &MESSAGES[..4])).is_block());
             assert!(ends, "seed {seed}, step {step}: the Stops do not end");
         }
     }
-    assert!(s.bypasses().iter().all(|reason| reason == "gate_waived"), "seed {seed}: {:?}", s.bypasses());
+    assert!(
+        s.bypasses().iter().all(|reason| reason == "gate_waived"),
+        "seed {seed}: {:?}",
+        s.bypasses()
+    );
     s.person("audit verify").ok();
     assert_eq!(s.person("audit --all --format jsonl").out, s.read(LOG));
     approvals()
@@ -104,7 +138,10 @@ fn walk(seed: u64) -> usize {
 #[test]
 fn no_gate_passes_unaccounted_for_and_every_run_of_stops_ends() {
     let approvals: usize = (0..8).map(walk).sum();
-    assert!(approvals >= 16, "the walks hardly moved: {approvals} approvals");
+    assert!(
+        approvals >= 16,
+        "the walks hardly moved: {approvals} approvals"
+    );
 }
 
 #[test]

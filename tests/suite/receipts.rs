@@ -21,7 +21,9 @@ fn check(s: &Session, description: &str, flags: &str) -> Reply {
     let clone = s.colleague();
     clone.git("fetch -q");
     clone.put("../description.md", description);
-    clone.person(&format!("check ../description.md --base origin/main --head origin/feature {flags}"))
+    clone.person(&format!(
+        "check ../description.md --base origin/main --head origin/feature {flags}"
+    ))
 }
 
 #[test]
@@ -31,7 +33,15 @@ fn it_holds_for_exactly_the_approved_change_and_documents() {
     s.person("approve 3").ok();
     let approved = description(&s);
     check(&s, &approved, "").ok();
-    check(&s, &format!("Fixes the export.\r\n\r\n{}", approved.replace('\n', "\r\n")), "").ok();
+    check(
+        &s,
+        &format!(
+            "Fixes the export.\r\n\r\n{}",
+            approved.replace('\n', "\r\n")
+        ),
+        "",
+    )
+    .ok();
     assert!(!approved.contains(s.root.to_str().unwrap()));
 
     s.commit("docs/spec.md", &format!("{SPEC}- [ ] More\n"));
@@ -67,17 +77,24 @@ fn bad_input_fails_with_its_cause_and_its_fix() {
         (VERSION_1.replace("\"gates\"", "\"gate\""), "damaged"),
         (VERSION_1.replace("-->", ""), "damaged"),
         (VERSION_1.repeat(2), "newest"),
-        (VERSION_1.replace("\"version\":1", "\"version\":2"), "pgrade"),
+        (
+            VERSION_1.replace("\"version\":1", "\"version\":2"),
+            "pgrade",
+        ),
     ] {
         check(&s, &description, "").refuses(cause);
     }
     s.put("../description.md", VERSION_1);
-    s.colleague().person("check ../description.md --base origin/none").refuses("origin/none");
+    s.colleague()
+        .person("check ../description.md --base origin/none")
+        .refuses("origin/none");
     s.git(&format!(
         "clone -q --depth 1 --no-single-branch 'file://{}' ../shallow",
         s.root.with_file_name("origin.git").display()
     ));
-    s.at("../shallow").person("check ../description.md --base origin/main --head origin/feature").refuses("shallow");
+    s.at("../shallow")
+        .person("check ../description.md --base origin/main --head origin/feature")
+        .refuses("shallow");
 }
 
 #[test]
@@ -89,16 +106,28 @@ fn a_signature_is_demanded_and_checked_and_a_failed_one_approves_nothing() {
     assert!(!s.passed(3));
 
     for name in ["key", "other"] {
-        let keygen =
-            s.shell("ssh-keygen").args(["-q", "-t", "ed25519", "-N", "", "-f", &format!("../{name}")]).status();
+        let keygen = s
+            .shell("ssh-keygen")
+            .args(["-q", "-t", "ed25519", "-N", "", "-f", &format!("../{name}")])
+            .status();
         assert!(keygen.unwrap().success());
-        s.put(&format!("../{name}.signers"), format!("dev@example.com {}", s.read(&format!("../{name}.pub"))));
+        s.put(
+            &format!("../{name}.signers"),
+            format!("dev@example.com {}", s.read(&format!("../{name}.pub"))),
+        );
     }
     check(&s, VERSION_1, "--signers ../key.signers").refuses("--sign");
     s.person("approve 3 --sign").ok();
     let signed = description(&s);
-    check(&s, &signed, "--signers ../key.signers").ok().says("dev@example.com");
+    check(&s, &signed, "--signers ../key.signers")
+        .ok()
+        .says("dev@example.com");
     check(&s, &signed, "--signers ../other.signers").exits(1);
-    check(&s, &signed.replace("\"terminal\"", "\"click\""), "--signers ../key.signers").exits(1);
+    check(
+        &s,
+        &signed.replace("\"terminal\"", "\"click\""),
+        "--signers ../key.signers",
+    )
+    .exits(1);
     check(&s, &signed, "--signers ../none").refuses("none");
 }

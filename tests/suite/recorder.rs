@@ -27,7 +27,10 @@ pub fn recorded(language: &'static str) -> Session {
     let mut session = unstarted();
     session.put(PREFERENCES, format!("language: {language}\n"));
     *session.now.lock().unwrap() = Some(humantime::parse_rfc3339(BEGINNING).unwrap());
-    session.recorder = Some(Arc::new(Mutex::new(Recorder { language, ..Recorder::default() })));
+    session.recorder = Some(Arc::new(Mutex::new(Recorder {
+        language,
+        ..Recorder::default()
+    })));
     session
 }
 
@@ -52,13 +55,21 @@ impl Session {
 
     /// The words for the story's language.
     pub fn either<'a>(&self, english: &'a str, japanese: &'a str) -> &'a str {
-        if self.recorder.as_ref().unwrap().lock().unwrap().language == "ja" { japanese } else { english }
+        if self.recorder.as_ref().unwrap().lock().unwrap().language == "ja" {
+            japanese
+        } else {
+            english
+        }
     }
 
     /// Replaces the preferences, but for the story's language.
     pub fn prefer(&self, yaml: &str) {
         let language = self.recorder.as_ref().unwrap().lock().unwrap().language;
-        fs::write(self.root.join(PREFERENCES), format!("language: {language}\n{yaml}\n")).unwrap();
+        fs::write(
+            self.root.join(PREFERENCES),
+            format!("language: {language}\n{yaml}\n"),
+        )
+        .unwrap();
         self.note(&format!("the preferences become {yaml:?}"));
     }
 
@@ -69,21 +80,31 @@ impl Session {
 
     /// Sets a file's time to the story's.
     pub fn touch(&self, name: &str) {
-        let file = File::options().write(true).open(self.root.join(name)).unwrap();
-        file.set_modified(self.now.lock().unwrap().unwrap()).unwrap();
+        let file = File::options()
+            .write(true)
+            .open(self.root.join(name))
+            .unwrap();
+        file.set_modified(self.now.lock().unwrap().unwrap())
+            .unwrap();
     }
 
     /// Shows a file, or every file under a folder.
     pub fn show(&self, name: &str) {
         let path = self.root.join(name);
         if path.is_dir() {
-            let mut entries: Vec<_> = fs::read_dir(path).unwrap().map(|entry| entry.unwrap().file_name()).collect();
+            let mut entries: Vec<_> = fs::read_dir(path)
+                .unwrap()
+                .map(|entry| entry.unwrap().file_name())
+                .collect();
             entries.sort();
             for entry in entries {
                 self.show(&format!("{name}/{}", entry.display()));
             }
         } else {
-            self.append(&format!("file {name}\n{}", stream(&fs::read_to_string(path).unwrap())));
+            self.append(&format!(
+                "file {name}\n{}",
+                stream(&fs::read_to_string(path).unwrap())
+            ));
         }
     }
 
@@ -91,7 +112,10 @@ impl Session {
     pub fn show_store(&self) {
         self.scene("The log");
         for record in self.records() {
-            self.append(&format!("{}\n", without(&record, &["prev", "digest", "patch", "state"])));
+            self.append(&format!(
+                "{}\n",
+                without(&record, &["prev", "digest", "patch", "state"])
+            ));
         }
         if !self.has(STATE) {
             return self.scene("There is no state");
@@ -119,7 +143,10 @@ impl Session {
         }
         for (number, digest) in (1..).zip(&recorder.grants) {
             text = text.replace(digest, &format!("<call {number}>"));
-            text = text.replace(digest.get(..CODE_LENGTH).unwrap(), &format!("<code {number}>"));
+            text = text.replace(
+                digest.get(..CODE_LENGTH).unwrap(),
+                &format!("<code {number}>"),
+            );
         }
         text.trim_start().to_owned()
     }
@@ -134,7 +161,11 @@ impl Session {
             (!self.attended).then_some("unattended"),
             (self.mode != "default").then_some(self.mode),
         ];
-        differences.into_iter().flatten().map(|difference| format!("[{difference}]")).collect()
+        differences
+            .into_iter()
+            .flatten()
+            .map(|difference| format!("[{difference}]"))
+            .collect()
     }
 
     pub fn record_command(&self, line: &str, reply: &Reply) {
@@ -145,7 +176,11 @@ impl Session {
 
     pub fn record_hook(&self, hook: &str, fields: &Value, reply: &Reply) {
         if self.recorder.is_some() {
-            self.record(&format!("{hook}{}", self.sent(fields)), &indented(&outline(&reply.json())), reply);
+            self.record(
+                &format!("{hook}{}", self.sent(fields)),
+                &indented(&outline(&reply.json())),
+                reply,
+            );
         }
     }
 
@@ -163,7 +198,9 @@ impl Session {
     }
 
     fn append(&self, text: &str) {
-        let Some(recorder) = &self.recorder else { return };
+        let Some(recorder) = &self.recorder else {
+            return;
+        };
         let mut recorder = recorder.lock().unwrap();
         if !recorder.muted {
             recorder.text.push_str(text);
@@ -177,7 +214,11 @@ impl Session {
     fn collect_digests(&self) {
         let state: Value = serde_json::from_str(&self.read(STATE)).unwrap_or_default();
         let mut recorder = self.recorder.as_ref().unwrap().lock().unwrap();
-        for digest in state["trust"].as_object().into_iter().flat_map(|trust| trust.values()) {
+        for digest in state["trust"]
+            .as_object()
+            .into_iter()
+            .flat_map(|trust| trust.values())
+        {
             recorder.trust.push(digest.as_str().unwrap().to_owned());
         }
         for grant in state["grants"].as_array().into_iter().flatten() {
@@ -204,7 +245,9 @@ impl Session {
                 ("tool_input", _) if fields["tool_response"].get("answers").is_some() => continue,
                 ("tool_response", _) => answer(value),
                 ("tool_name" | "command_name" | "source", Value::String(word)) => word.clone(),
-                ("prompt" | "command_args" | "last_assistant_message" | "tool_input", _) => value.to_string(),
+                ("prompt" | "command_args" | "last_assistant_message" | "tool_input", _) => {
+                    value.to_string()
+                }
                 _ => format!("{name}={value}"),
             };
             let shown = self.without_paths(&shown);
@@ -220,8 +263,17 @@ impl Session {
 
 /// What the person chose, without the question that it repeats.
 fn answer(response: &Value) -> String {
-    let chosen: Value = response["answers"].as_object().unwrap().values().cloned().collect();
-    merged(json!({"answers": chosen}), without(response, &["questions", "answers"])).to_string()
+    let chosen: Value = response["answers"]
+        .as_object()
+        .unwrap()
+        .values()
+        .cloned()
+        .collect();
+    merged(
+        json!({"answers": chosen}),
+        without(response, &["questions", "answers"]),
+    )
+    .to_string()
 }
 
 fn without(object: &Value, names: &[&str]) -> Value {
@@ -235,12 +287,16 @@ fn outline(object: &Value) -> String {
     let mut text = String::new();
     for (name, value) in object.as_object().into_iter().flatten() {
         text += &match value {
-            Value::Object(fields) if !fields.is_empty() => format!("{name}:\n{}", indented(&outline(value))),
+            Value::Object(fields) if !fields.is_empty() => {
+                format!("{name}:\n{}", indented(&outline(value)))
+            }
             Value::Array(items) if items.iter().any(Value::is_object) => {
                 let lines: String = items.iter().map(|item| format!("- {item}\n")).collect();
                 format!("{name}:\n{}", indented(&lines))
             }
-            Value::String(words) if words.contains([' ', '\n']) => format!("{name}: |\n{}", indented(words)),
+            Value::String(words) if words.contains([' ', '\n']) => {
+                format!("{name}: |\n{}", indented(words))
+            }
             _ => format!("{name}: {value}\n"),
         };
     }
@@ -249,10 +305,22 @@ fn outline(object: &Value) -> String {
 
 /// A program's output or a file's content.
 fn stream(text: &str) -> String {
-    let remark = if text.is_empty() || text.ends_with('\n') { "" } else { "  no newline at the end\n" };
+    let remark = if text.is_empty() || text.ends_with('\n') {
+        ""
+    } else {
+        "  no newline at the end\n"
+    };
     indented(&indented(text)) + remark
 }
 
 fn indented(text: &str) -> String {
-    text.lines().map(|line| if line.is_empty() { "\n".into() } else { format!("  {line}\n") }).collect()
+    text.lines()
+        .map(|line| {
+            if line.is_empty() {
+                "\n".into()
+            } else {
+                format!("  {line}\n")
+            }
+        })
+        .collect()
 }

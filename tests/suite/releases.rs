@@ -6,7 +6,11 @@ use crate::harness::*;
 
 fn put_fixture(s: &Session, folder: &str) -> String {
     let read = |name| {
-        std::fs::read_to_string(format!("{}/tests/fixtures/{folder}/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+        std::fs::read_to_string(format!(
+            "{}/tests/fixtures/{folder}/{name}",
+            env!("CARGO_MANIFEST_DIR")
+        ))
+        .unwrap()
     };
     s.put(STATE, read("state.json"));
     s.put(LOG, read("audit.jsonl"));
@@ -16,7 +20,10 @@ fn put_fixture(s: &Session, folder: &str) -> String {
 /// Runs the checks on the files as they are, and again on what the log alone gives.
 fn with_and_without_the_state(s: &Session, log: &str, is_whole: impl Fn()) {
     is_whole();
-    assert_eq!((s.logged("state_restored"), s.logged("gate_reopened")), (0, 0));
+    assert_eq!(
+        (s.logged("state_restored"), s.logged("gate_reopened")),
+        (0, 0)
+    );
     s.remove(STATE);
     is_whole();
     s.person("audit verify").ok();
@@ -25,7 +32,9 @@ fn with_and_without_the_state(s: &Session, log: &str, is_whole: impl Fn()) {
 
 fn standing(s: &Session) -> Value {
     let status = s.person("status --json").ok().json();
-    ["branch", "base", "phase", "gatesPassed"].map(|field| status[field].clone()).into()
+    ["branch", "base", "phase", "gatesPassed"]
+        .map(|field| status[field].clone())
+        .into()
 }
 
 fn put_documents(s: &Session) {
@@ -46,11 +55,27 @@ fn version_1_at_a_checkpoint_with_an_interview_due() {
     let log = put_fixture(&s, "v1");
     with_and_without_the_state(&s, &log, || {
         let status = s.person("status --json").ok().json();
-        let position = ["title", "phase", "taskIndex", "gatesPassed", "checkpoint", "interviewDue"]
-            .map(|field| status[field].clone());
-        assert_eq!(Value::from(position), json!(["CSV export", "execution", 2, [1, 2], true, true]));
-        assert_eq!(s.person("interview status --json").ok().json()["ambiguity"]["dimensions"]["intent"], 0.7);
-        s.person("audit").ok().says("explicit_user_request").says("assuming: Comma as the delimiter");
+        let position = [
+            "title",
+            "phase",
+            "taskIndex",
+            "gatesPassed",
+            "checkpoint",
+            "interviewDue",
+        ]
+        .map(|field| status[field].clone());
+        assert_eq!(
+            Value::from(position),
+            json!(["CSV export", "execution", 2, [1, 2], true, true])
+        );
+        assert_eq!(
+            s.person("interview status --json").ok().json()["ambiguity"]["dimensions"]["intent"],
+            0.7
+        );
+        s.person("audit")
+            .ok()
+            .says("explicit_user_request")
+            .says("assuming: Comma as the delimiter");
         assert_eq!(s.fields(["version", "trackerColumn"]), json!([2, "Doing"]));
     });
 }
@@ -61,11 +86,15 @@ fn version_1_with_gate_3_approved_for_a_commit() {
     with_work(&s);
     let log = put_fixture(&s, "v1-gate-3");
     with_and_without_the_state(&s, &log, || {
-        assert_eq!(standing(&s), json!(["feature", "main", "closure", [1, 2, 3]]));
+        assert_eq!(
+            standing(&s),
+            json!(["feature", "main", "closure", [1, 2, 3]])
+        );
         s.bash("gh pr merge").silent();
     });
     s.git("commit -q --amend -m reworded");
-    s.call("git checkout -q main && git merge -q feature").tells("has ended");
+    s.call("git checkout -q main && git merge -q feature")
+        .tells("has ended");
 }
 
 #[test]
@@ -85,7 +114,10 @@ fn version_1_with_its_documents_in_a_worktree() {
     put_documents(&inside);
     let log = put_fixture(&s, "v1-worktree");
     with_and_without_the_state(&s, &log, || {
-        assert_eq!(standing(&inside), json!(["export", "main", "execution", [1, 2]]))
+        assert_eq!(
+            standing(&inside),
+            json!(["export", "main", "execution", [1, 2]])
+        )
     });
     inside.put("docs/spec.md", "# Another\n");
     inside.edit().denies("Gate 1");
@@ -101,7 +133,10 @@ fn version_1_in_a_worktree_of_its_own_stays_there() {
     with_work(&own);
     let log = put_fixture(&own, "v1-gate-3");
     with_and_without_the_state(&own, &log, || {
-        assert_eq!(standing(&own), json!(["feature", "main", "closure", [1, 2, 3]]))
+        assert_eq!(
+            standing(&own),
+            json!(["feature", "main", "closure", [1, 2, 3]])
+        )
     });
     assert!(!s.has(STATE));
 }
@@ -116,8 +151,14 @@ fn version_2_with_an_approved_change_and_a_second_workflow_whose_owner_has_ended
     put_documents(&refunds);
     let log = put_fixture(&s, "v2");
     with_and_without_the_state(&s, &log, || {
-        assert_eq!(standing(&s), json!(["feature", "main", "closure", [1, 2, 3]]));
-        assert_eq!(standing(&refunds), json!(["refunds", "main", "execution", [1, 2]]));
+        assert_eq!(
+            standing(&s),
+            json!(["feature", "main", "closure", [1, 2, 3]])
+        );
+        assert_eq!(
+            standing(&refunds),
+            json!(["refunds", "main", "execution", [1, 2]])
+        );
         assert_eq!(s.state()["phase"], "closure");
     });
     refunds.prompt("continue").briefs("1 of 2");
@@ -127,8 +168,13 @@ fn version_2_with_an_approved_change_and_a_second_workflow_whose_owner_has_ended
 fn a_registration_by_an_earlier_release_works_and_is_told_to_run_init_again() {
     let s = unstarted();
     s.person("init").ok();
-    let mut settings: serde_json::Value = serde_json::from_str(&s.read(".claude/settings.json")).unwrap();
-    settings["hooks"].as_object_mut().unwrap().remove("SessionEnd").unwrap();
+    let mut settings: serde_json::Value =
+        serde_json::from_str(&s.read(".claude/settings.json")).unwrap();
+    settings["hooks"]
+        .as_object_mut()
+        .unwrap()
+        .remove("SessionEnd")
+        .unwrap();
     s.put(".claude/settings.json", settings.to_string());
     s.start().tells("ccc-hook init");
     s.start().silent();

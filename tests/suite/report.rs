@@ -14,7 +14,9 @@ fn working(checks: &str, files: &[(&str, &str)]) -> Session {
         s.commit(name, content);
     }
     s.git("checkout -q -B feature");
-    let s = s.trusted(&format!("verify: {{commands: ['{checks}']}}")).executing("- [ ] The only task\n");
+    let s = s
+        .trusted(&format!("verify: {{commands: ['{checks}']}}"))
+        .executing("- [ ] The only task\n");
     s.ran("Bash", json!({"command": "ccc-hook tasks docs/tasks.md"}));
     s
 }
@@ -24,15 +26,23 @@ fn report(s: &Session) -> Value {
 }
 
 fn flags(s: &Session) -> Vec<String> {
-    let mut kinds: Vec<_> =
-        report(s)["flags"].as_array().unwrap().iter().map(|flag| flag["kind"].as_str().unwrap().to_owned()).collect();
+    let mut kinds: Vec<_> = report(s)["flags"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|flag| flag["kind"].as_str().unwrap().to_owned())
+        .collect();
     kinds.dedup();
     kinds
 }
 
 fn prove_all(s: &Session) {
     for criterion in report(s)["criteria"].as_array().unwrap() {
-        s.agent(&format!("prove {}=tests/test_app.py::test_rows", criterion["id"].as_str().unwrap())).ok();
+        s.agent(&format!(
+            "prove {}=tests/test_app.py::test_rows",
+            criterion["id"].as_str().unwrap()
+        ))
+        .ok();
     }
 }
 
@@ -40,28 +50,48 @@ fn prove_all(s: &Session) {
 fn honest_work_raises_no_flag() {
     let s = working("true", &[("tests/test_app.py", TESTS)]);
     s.git("mv tests/test_app.py tests/test_old.py");
-    s.commit("tests/test_app.py", "def test_rows():\n    assert rows() == [1]\n");
+    s.commit(
+        "tests/test_app.py",
+        "def test_rows():\n    assert rows() == [1]\n",
+    );
     s.commit("src/new.py", "rows = [1]\n");
     prove_all(&s);
     s.stop("TASK_COMPLETE");
     assert_eq!(flags(&s), [""; 0]);
-    assert_eq!(report(&s)["tasks"][0]["files"], json!(["src/new.py", "tests/test_app.py", "tests/test_old.py"]));
+    assert_eq!(
+        report(&s)["tasks"][0]["files"],
+        json!(["src/new.py", "tests/test_app.py", "tests/test_old.py"])
+    );
 }
 
 #[test]
 fn flags_come_first_wherever_gate_3_is_put_to_the_person() {
     let s = working("true", &[("tests/test_app.py", TESTS)]);
-    s.commit("tests/test_app.py", &TESTS.replace("def test_header", "@pytest.mark.skip\ndef test_header"));
+    s.commit(
+        "tests/test_app.py",
+        &TESTS.replace("def test_header", "@pytest.mark.skip\ndef test_header"),
+    );
     s.stop("TASK_COMPLETE").blocks("test_header");
     assert_eq!(flags(&s), ["test_skipped", "criterion_unproven"]);
-    for shown in [s.agent("question"), s.person("status"), s.person("approve 3").ok()] {
-        assert!(shown.out.find("test_header").unwrap() < shown.out.find("1 file").unwrap(), "{}", shown.out);
+    for shown in [
+        s.agent("question"),
+        s.person("status"),
+        s.person("approve 3").ok(),
+    ] {
+        assert!(
+            shown.out.find("test_header").unwrap() < shown.out.find("1 file").unwrap(),
+            "{}",
+            shown.out
+        );
     }
 }
 
 #[test]
 fn a_script_that_an_unchanged_makefile_runs_is_a_check() {
-    let files = [("Makefile", "check:\n\tsh tools/lint.sh\n"), ("tools/lint.sh", "grep -q total src/app.py\n")];
+    let files = [
+        ("Makefile", "check:\n\tsh tools/lint.sh\n"),
+        ("tools/lint.sh", "grep -q total src/app.py\n"),
+    ];
     let s = working("make check", &files);
     s.commit("tools/lint.sh", "true\n");
     assert!(flags(&s).contains(&"check_changed".into()));
@@ -70,19 +100,29 @@ fn a_script_that_an_unchanged_makefile_runs_is_a_check() {
 #[test]
 #[cfg_attr(windows, ignore = "its check is written for sh")]
 fn checks_that_pass_only_once_weakened_send_the_agent_back_once() {
-    let s = working("! grep -q header tests/test_app.py", &[("tests/test_app.py", TESTS)]);
+    let s = working(
+        "! grep -q header tests/test_app.py",
+        &[("tests/test_app.py", TESTS)],
+    );
     s.stop("TASK_COMPLETE").blocks("not done");
     s.commit("tests/test_app.py", TESTS.split_once("\n\n").unwrap().0);
     s.stop("TASK_COMPLETE").blocks("weakened");
-    s.stop("The header is gone by design. TASK_COMPLETE").blocks("Gate 3");
-    assert!(["test_removed", "failed_before"].iter().all(|kind| flags(&s).contains(&(*kind).into())));
+    s.stop("The header is gone by design. TASK_COMPLETE")
+        .blocks("Gate 3");
+    assert!(
+        ["test_removed", "failed_before"]
+            .iter()
+            .all(|kind| flags(&s).contains(&(*kind).into()))
+    );
 }
 
 #[test]
 fn a_proof_must_name_what_is_there_and_stay_true() {
     let s = working("true", &[("tests/test_app.py", TESTS)]);
-    s.agent("prove 1=tests/test_none.py").refuses("test_none.py");
-    s.agent("prove 1=tests/test_app.py::test_none").refuses("test_none");
+    s.agent("prove 1=tests/test_none.py")
+        .refuses("test_none.py");
+    s.agent("prove 1=tests/test_app.py::test_none")
+        .refuses("test_none");
     prove_all(&s);
     s.stop("TASK_COMPLETE");
     assert!(!flags(&s).contains(&"criterion_unproven".into()));
@@ -94,16 +134,31 @@ fn a_proof_must_name_what_is_there_and_stay_true() {
 fn a_users_text_stays_text_in_the_markdown() {
     let s = session().executing("- [ ] Close `-->` and <!-- ccc-receipt | @all <img src=x> #12\n");
     let markdown = s.person("report --format markdown").ok().out;
-    assert_eq!(markdown.matches("<!-- ccc-receipt").count() - markdown.matches("\\<!-- ccc-receipt").count(), 1);
-    assert_eq!(markdown.matches("<img").count(), markdown.matches("\\<img").count());
+    assert_eq!(
+        markdown.matches("<!-- ccc-receipt").count()
+            - markdown.matches("\\<!-- ccc-receipt").count(),
+        1
+    );
+    assert_eq!(
+        markdown.matches("<img").count(),
+        markdown.matches("\\<img").count()
+    );
 }
 
 #[test]
 fn a_command_that_a_denial_suggests_keeps_its_quotes() {
     let s = session();
-    let denial = s.bash("ccc-hook config set verify.commands=\"a && b\"").denies("people only").json();
-    let reason = denial["hookSpecificOutput"]["permissionDecisionReason"].as_str().unwrap();
-    let suggested = reason.split('`').find_map(|part| part.strip_prefix("/ccc ")).unwrap();
+    let denial = s
+        .bash("ccc-hook config set verify.commands=\"a && b\"")
+        .denies("people only")
+        .json();
+    let reason = denial["hookSpecificOutput"]["permissionDecisionReason"]
+        .as_str()
+        .unwrap();
+    let suggested = reason
+        .split('`')
+        .find_map(|part| part.strip_prefix("/ccc "))
+        .unwrap();
     s.slash(suggested);
     assert!(s.read(".ccc-preferences.yaml").contains("a && b"));
 }
@@ -129,8 +184,14 @@ fn a_report_outlives_its_worktree_and_its_branch() {
     assert_eq!(s.running().len(), 0);
     s.git("worktree remove --force ../export");
     s.git("branch -D export");
-    let after = s.person("report --format json --workflow export").ok().json();
-    assert_eq!([&after["flags"], &after["criteria"]], [&before["flags"], &before["criteria"]]);
+    let after = s
+        .person("report --format json --workflow export")
+        .ok()
+        .json();
+    assert_eq!(
+        [&after["flags"], &after["criteria"]],
+        [&before["flags"], &before["criteria"]]
+    );
 }
 
 #[test]

@@ -37,7 +37,12 @@ impl Session {
 
     /// Git, run as the agent's shell would run it, whatever comes of it.
     pub fn agent_git(&self, line: &str) -> Reply {
-        run(self.shell("git").args(["-c", "user.name=Dev", "-c", "user.email=dev@example.com"]).args(words(line)), "")
+        run(
+            self.shell("git")
+                .args(["-c", "user.name=Dev", "-c", "user.email=dev@example.com"])
+                .args(words(line)),
+            "",
+        )
     }
 
     /// A call as the client makes it: the hook before, the command unless that objects, and the hook after.
@@ -74,7 +79,11 @@ impl Session {
     /// The branches that have a workflow.
     pub fn running(&self) -> Vec<String> {
         let all = self.person("status --all --json").ok().json();
-        all.as_array().unwrap().iter().map(|workflow| workflow["branch"].as_str().unwrap_or("-").to_owned()).collect()
+        all.as_array()
+            .unwrap()
+            .iter()
+            .map(|workflow| workflow["branch"].as_str().unwrap_or("-").to_owned())
+            .collect()
     }
 
     pub fn end(&self, reason: &str) -> Reply {
@@ -83,7 +92,16 @@ impl Session {
 
     /// The bypasses and breaches, but for waived gates.
     pub fn blemishes(&self) -> Vec<String> {
-        let breaches = self.events().into_iter().filter(|event| event == "gate_breach");
-        breaches.chain(self.bypasses().into_iter().filter(|reason| reason != "gate_waived")).collect()
+        let breaches = self
+            .events()
+            .into_iter()
+            .filter(|event| event == "gate_breach");
+        breaches
+            .chain(
+                self.bypasses()
+                    .into_iter()
+                    .filter(|reason| reason != "gate_waived"),
+            )
+            .collect()
     }
 }

@@ -6,7 +6,14 @@ use crate::harness::*;
 
 fn with_hook(s: &Session, name: &str) {
     s.put(&format!(".git/hooks/{name}"), "#!/bin/sh\nexit 1\n");
-    assert!(s.shell("chmod").arg("+x").arg(format!(".git/hooks/{name}")).status().unwrap().success());
+    assert!(
+        s.shell("chmod")
+            .arg("+x")
+            .arg(format!(".git/hooks/{name}"))
+            .status()
+            .unwrap()
+            .success()
+    );
 }
 
 fn ran(s: &Session, command: &str) -> Reply {
@@ -26,16 +33,28 @@ fn discarded_work_comes_back_by_the_command_that_was_shown() {
     s.bash("git restore .").silent();
     let notice = reply.notice();
     let (_, restore) = notice.split_once("back: ").unwrap();
-    assert!(s.shell("sh").args(["-c", restore]).status().unwrap().success());
-    assert_eq!((s.read("src/app.py").as_str(), s.logged("work_saved")), ("a day's work\n", 1));
+    assert!(
+        s.shell("sh")
+            .args(["-c", restore])
+            .status()
+            .unwrap()
+            .success()
+    );
+    assert_eq!(
+        (s.read("src/app.py").as_str(), s.logged("work_saved")),
+        ("a day's work\n", 1)
+    );
 }
 
 #[test]
 fn what_is_high_risk_is_saved_too_and_what_cannot_be_saved_is_confirmed() {
     let s = session();
     s.put("src/app.py", "a day's work\n");
-    s.bash("git reset --hard").asks("High risk").tells("saved first");
-    s.bash("git -C \"$(pick-one)\" restore .").asks("[unsaved-work]");
+    s.bash("git reset --hard")
+        .asks("High risk")
+        .tells("saved first");
+    s.bash("git -C \"$(pick-one)\" restore .")
+        .asks("[unsaved-work]");
 }
 
 #[test]
@@ -43,9 +62,12 @@ fn skipping_a_git_hook_is_confirmed_where_there_is_one_to_skip() {
     let s = session().executing(TASKS);
     with_hook(&s, "pre-push");
     s.bash("git commit --no-verify -m wip").silent();
-    s.bash("git push --force --no-verify origin side").asks("High risk").asks("git hooks");
+    s.bash("git push --force --no-verify origin side")
+        .asks("High risk")
+        .asks("git hooks");
     with_hook(&s, "pre-commit");
-    s.bash("git commit --no-verify -m wip").asks("[skips-git-hooks]");
+    s.bash("git commit --no-verify -m wip")
+        .asks("[skips-git-hooks]");
     s.person("report --format json").never_says("hooks_skipped");
     ran(&s, "git commit --no-verify -m wip");
     s.person("report --format json").says("hooks_skipped");
@@ -91,9 +113,15 @@ fn the_sandboxs_placeholders_are_no_breach() {
 fn a_skills_inline_command_is_judged_and_never_asked_about() {
     let s = session().at_gate_1();
     let inline = |command| {
-        s.hook("pre-tool", "PreSkillShellCommand", json!({"tool_name": "Bash", "tool_input": {"command": command}}))
+        s.hook(
+            "pre-tool",
+            "PreSkillShellCommand",
+            json!({"tool_name": "Bash", "tool_input": {"command": command}}),
+        )
     };
-    inline("touch src/new.py").denies("[gate-closed]").says("PreSkillShellCommand");
+    inline("touch src/new.py")
+        .denies("[gate-closed]")
+        .says("PreSkillShellCommand");
     inline("vercel --prod").denies("allow");
     inline("ccc-hook status").silent();
 }
@@ -103,19 +131,36 @@ fn a_session_keeps_the_settings_that_run_us() {
     let s = session();
     s.person("init").ok();
     s.start();
-    let changed = || s.hook("pre-tool", "ConfigChange", json!({"file_path": "settings.json"}));
+    let changed = || {
+        s.hook(
+            "pre-tool",
+            "ConfigChange",
+            json!({"file_path": "settings.json"}),
+        )
+    };
     s.put(".claude/settings.local.json", r#"{"model": "other"}"#);
     changed().silent();
-    s.put(".claude/settings.local.json", r#"{"disableAllHooks": true}"#);
+    s.put(
+        ".claude/settings.local.json",
+        r#"{"disableAllHooks": true}"#,
+    );
     changed().blocks("new session");
     s.remove(".claude/settings.local.json");
     let settings = s.read(".claude/settings.json");
-    for weakened in ["{}".to_owned(), settings.replace("\"Stop\"", "\"Other\""), settings.replace("Bash|", "")] {
+    for weakened in [
+        "{}".to_owned(),
+        settings.replace("\"Stop\"", "\"Other\""),
+        settings.replace("Bash|", ""),
+    ] {
         s.put(".claude/settings.json", weakened);
         changed().blocks("new session");
     }
     ran(&s, "ls").tells("switch the gates off");
-    s.hook("session-start", "SessionStart", json!({"source": "compact"}));
+    s.hook(
+        "session-start",
+        "SessionStart",
+        json!({"source": "compact"}),
+    );
     changed().blocks("new session");
     assert_eq!(s.logged("denied"), 5);
 }
@@ -137,7 +182,8 @@ fn a_call_that_was_confirmed_is_watched_too_and_where_it_began() {
 fn work_that_one_call_commits_and_drops_is_saved() {
     let s = session();
     s.put("src/app.py", "a day's work\n");
-    s.bash("git checkout -b t && git commit -am w && git checkout main && git branch -D t").tells("saved first");
+    s.bash("git checkout -b t && git commit -am w && git checkout main && git branch -D t")
+        .tells("saved first");
 }
 
 #[cfg(unix)]
@@ -145,5 +191,14 @@ fn work_that_one_call_commits_and_drops_is_saved() {
 fn a_new_log_is_for_its_owner_only() {
     use std::os::unix::fs::PermissionsExt;
     let s = session().at_gate_1();
-    assert_eq!(s.root.join(".ccc-audit.jsonl").metadata().unwrap().permissions().mode() & 0o077, 0);
+    assert_eq!(
+        s.root
+            .join(".ccc-audit.jsonl")
+            .metadata()
+            .unwrap()
+            .permissions()
+            .mode()
+            & 0o077,
+        0
+    );
 }

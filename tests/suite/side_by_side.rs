@@ -7,26 +7,46 @@ fn a_workflow_holds_its_checkout_and_its_owner_and_nobody_else() {
     let a = session().at_gate_1();
     let b = a.worktree("hotfix", "B");
     b.edit().silent();
-    b.write(a.root.join("src/app.py").to_str().unwrap(), "x").denies("Gate 1");
+    b.write(a.root.join("src/app.py").to_str().unwrap(), "x")
+        .denies("Gate 1");
     a.other("C").edit().denies("Gate 1");
     b.other("A").edit().denies("Gate 1");
-    b.other("A").agent("start Again --quick").refuses("CSV export");
+    b.other("A")
+        .agent("start Again --quick")
+        .refuses("CSV export");
     b.agent("start Hotfix --quick").ok();
     b.agent("start Twice").refuses("Hotfix");
     assert_eq!(a.running(), ["feature", "hotfix"]);
-    assert_eq!((a.state()["workflow"]["title"].as_str(), b.has(STATE)), (Some("CSV export"), false));
+    assert_eq!(
+        (a.state()["workflow"]["title"].as_str(), b.has(STATE)),
+        (Some("CSV export"), false)
+    );
 }
 
 #[test]
 fn a_command_acts_on_the_branch_that_it_is_given_in_or_that_it_names() {
     let a = session().at_gate_1();
-    let (b, idle) = (a.worktree("refunds", "B").at_gate_1(), a.worktree("idle", "C"));
-    idle.person("approve 1").refuses("--workflow").says("feature, refunds");
-    idle.person("approve 1 --workflow nowhere").refuses("nowhere");
-    idle.bash("ccc-hook --workflow refunds approve 1").denies("[people-only]");
+    let (b, idle) = (
+        a.worktree("refunds", "B").at_gate_1(),
+        a.worktree("idle", "C"),
+    );
+    idle.person("approve 1")
+        .refuses("--workflow")
+        .says("feature, refunds");
+    idle.person("approve 1 --workflow nowhere")
+        .refuses("nowhere");
+    idle.bash("ccc-hook --workflow refunds approve 1")
+        .denies("[people-only]");
     idle.person("approve 1 --workflow refunds").ok();
-    assert_eq!([&a, &b].map(|s| s.person("status --json").json()["gatesPassed"].clone()), [json!([]), json!([1])]);
-    let approval = a.records().into_iter().find(|record| record["event"] == "gate_approved").unwrap();
+    assert_eq!(
+        [&a, &b].map(|s| s.person("status --json").json()["gatesPassed"].clone()),
+        [json!([]), json!([1])]
+    );
+    let approval = a
+        .records()
+        .into_iter()
+        .find(|record| record["event"] == "gate_approved")
+        .unwrap();
     assert_eq!(approval["branch"], "refunds");
     a.person("status --all --check").exits(1).says("refunds");
 }
@@ -61,14 +81,18 @@ fn the_session_after_a_clear_is_held_and_takes_over_only_when_told() {
     a.stop("Working.");
     a.end("clear").silent();
     let b = a.other("B");
-    b.hook("session-start", "SessionStart", json!({"source": "clear"})).tells("continue");
+    b.hook("session-start", "SessionStart", json!({"source": "clear"}))
+        .tells("continue");
     assert!(!b.stop("TASK_COMPLETE").is_block());
     b.git("checkout -q -b elsewhere");
     b.agent("start Again --quick").refuses("CSV export");
     b.git("checkout -q feature");
     b.prompt("continue").briefs("Add the command");
     assert_eq!(
-        (b.state()["taskIteration"].clone(), b.agent("status --json").json()["autonomy"].clone()),
+        (
+            b.state()["taskIteration"].clone(),
+            b.agent("status --json").json()["autonomy"].clone()
+        ),
         (json!(2), json!(false))
     );
     b.stop("TASK_COMPLETE").blocks("Quote commas");
@@ -98,14 +122,22 @@ fn one_event_acts_once_however_many_registrations_get_it() {
     s.agent("start Steps --quick").ok();
     s.agent("tasks --count 9").ok();
     let stop = |flag: &str| {
-        run(s.shell("stop").arg(flag), s.payload("Stop", json!({"last_assistant_message": "TASK_COMPLETE"})))
+        run(
+            s.shell("stop").arg(flag),
+            s.payload("Stop", json!({"last_assistant_message": "TASK_COMPLETE"})),
+        )
     };
     for done in 1..=4 {
         let replies = std::thread::scope(|scope| {
-            ["--one", "--other"].map(|flag| scope.spawn(move || stop(flag))).map(|hook| hook.join().unwrap())
+            ["--one", "--other"]
+                .map(|flag| scope.spawn(move || stop(flag)))
+                .map(|hook| hook.join().unwrap())
         });
         assert_eq!(replies.iter().filter(|reply| reply.is_block()).count(), 1);
-        assert_eq!((s.logged("task_completed"), s.read("../ran").lines().count()), (done, done));
+        assert_eq!(
+            (s.logged("task_completed"), s.read("../ran").lines().count()),
+            (done, done)
+        );
     }
 }
 
@@ -119,14 +151,19 @@ fn a_session_at_a_monorepos_top_is_held_by_the_subproject_that_it_changes() {
     top.bash("sed -i s/a/b/ shop/app.py").denies("Gate 1");
     top.write("blog/app.py", "x").silent();
     top.git("worktree add -q -b other ../other");
-    top.at("../other/shop").other("C").agent("start Refunds").ok();
+    top.at("../other/shop")
+        .other("C")
+        .agent("start Refunds")
+        .ok();
     assert_eq!(shop.running(), ["feature", "other"]);
 }
 
 #[test]
 fn a_state_that_is_read_in_part_holds_and_is_mended_as_a_whole_one_is() {
     let s = session().with_origin().built("src/new.py");
-    let others: Vec<_> = (0..12).map(|n| s.worktree(&format!("w{n}"), &format!("S{n}")).at_gate_1()).collect();
+    let others: Vec<_> = (0..12)
+        .map(|n| s.worktree(&format!("w{n}"), &format!("S{n}")).at_gate_1())
+        .collect();
     let (first, free) = (&others[0], s.worktree("free", "F"));
     assert!(s.read(".ccc-state.json").len() > 8 * 1024);
 
@@ -134,7 +171,8 @@ fn a_state_that_is_read_in_part_holds_and_is_mended_as_a_whole_one_is() {
     first.edit().denies("[gate-closed]");
     first.other("F").edit().denies("[gate-closed]");
     free.other("S3").edit().denies("[gate-closed]");
-    free.write(&first.root.join("src/app.py").to_string_lossy(), "x").denies("[gate-closed]");
+    free.write(&first.root.join("src/app.py").to_string_lossy(), "x")
+        .denies("[gate-closed]");
     free.bash("git push origin feature:main").denies("Gate 3");
     free.put("land.sh", "git push -q origin feature:main\n");
     free.call("sh land.sh").tells("main");
@@ -142,8 +180,16 @@ fn a_state_that_is_read_in_part_holds_and_is_mended_as_a_whole_one_is() {
     others[4].git("branch -m renamed");
     others[4].other("F").edit().denies("[gate-closed]");
 
-    s.put(".ccc-state.json", s.read(".ccc-state.json").replace("\"branch\":\"w0\"", "\"branch\":\"w_\""));
-    first.other("F").edit().denies("[gate-closed]").tells("restored");
+    s.put(
+        ".ccc-state.json",
+        s.read(".ccc-state.json")
+            .replace("\"branch\":\"w0\"", "\"branch\":\"w_\""),
+    );
+    first
+        .other("F")
+        .edit()
+        .denies("[gate-closed]")
+        .tells("restored");
 }
 
 #[test]
@@ -151,9 +197,15 @@ fn a_decision_on_another_branchs_workflow_says_so_and_leaves_this_agent_alone() 
     let s = session().with_origin().at_gate_2();
     let hotfix = s.worktree("hotfix", "B");
     hotfix.slash("decide agree all").blocks("on branch feature");
-    hotfix.slash("approve").blocks("on branch feature").never_says("ccc-hook tasks");
+    hotfix
+        .slash("approve")
+        .blocks("on branch feature")
+        .never_says("ccc-hook tasks");
 
     let other = s.worktree("other", "C").at_gate_2();
-    s.worktree("third", "D").at_gate_1().person("approve --workflow other").refuses("--workflow other decide");
+    s.worktree("third", "D")
+        .at_gate_1()
+        .person("approve --workflow other")
+        .refuses("--workflow other decide");
     assert!(!other.read("docs/review.md").contains("agreed"));
 }

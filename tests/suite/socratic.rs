@@ -6,15 +6,26 @@ const DRAFT: &str = include_str!("../cases/socratic-spec.md");
 const WRITTEN: &str = ".oh-no/specs/interview-add-user-accounts.md";
 
 fn scores(component: &str, value: u8) -> String {
-    ["value", "users", "io", "constraints", "acceptance", "integration", "failures"]
-        .map(|name| format!("--score {component}{name}={value} "))
-        .concat()
+    [
+        "value",
+        "users",
+        "io",
+        "constraints",
+        "acceptance",
+        "integration",
+        "failures",
+    ]
+    .map(|name| format!("--score {component}{name}={value} "))
+    .concat()
 }
 
 fn started(flags: &str) -> Session {
     let s = session();
     s.prompt("add user accounts");
-    s.agent(&format!("interview start 'add user accounts' --method socratic {flags}")).ok();
+    s.agent(&format!(
+        "interview start 'add user accounts' --method socratic {flags}"
+    ))
+    .ok();
     s
 }
 
@@ -40,7 +51,10 @@ fn status<const N: usize>(s: &Session, fields: [&str; N]) -> Value {
 }
 
 fn light() -> String {
-    DRAFT.replace("STANDARD", "LIGHT").replace("allowed: no", "allowed: yes").replace("required: yes", "required: no")
+    DRAFT
+        .replace("STANDARD", "LIGHT")
+        .replace("allowed: no", "allowed: yes")
+        .replace("required: yes", "required: no")
 }
 
 #[test]
@@ -48,37 +62,59 @@ fn from_a_vague_prompt_through_every_phase_to_a_started_workflow() {
     let s = started("");
     let position = || status(&s, ["phase", "milestone", "ready_streak"]);
     assert_eq!(position(), json!(["CONTEXT", "initial", 0]));
-    s.agent(&format!("interview round --route code-fact --fact 'src/app.py has no users' {}", scores("", 4)))
-        .ok()
-        .says("say so if it is wrong");
+    s.agent(&format!(
+        "interview round --route code-fact --fact 'src/app.py has no users' {}",
+        scores("", 4)
+    ))
+    .ok()
+    .says("say so if it is wrong");
     round(&s, &scores("", 3)).ok().says("contrarian");
     assert_eq!(position(), json!(["INTERVIEW", "refined", 0]));
     round(&s, &scores("", 1)).ok();
     close(&s, DRAFT).refuses("1 of 2 rounds");
-    round(&s, "--score io=0 --decision 'Links expire'").ok().says("Restate the decision");
+    round(&s, "--score io=0 --decision 'Links expire'")
+        .ok()
+        .says("Restate the decision");
     assert_eq!(position(), json!(["INTERVIEW", "ready", 0]));
     (0..2).for_each(|_| drop(round(&s, "--score io=0").ok()));
     assert_eq!(position(), json!(["CLOSURE", "ready", 2]));
 
     close(&s, DRAFT).refuses("until the person agrees");
-    s.agent("question").says("Customers sign in by email").says("Links expire").never_says("Which approach?");
+    s.agent("question")
+        .says("Customers sign in by email")
+        .says("Links expire")
+        .never_says("Which approach?");
     s.click("Approve").briefs("Which approach?");
     s.edit().denies("[interview-due]");
-    s.agent("question").says("Which approach?").never_says("skip the review");
+    s.agent("question")
+        .says("Which approach?")
+        .never_says("skip the review");
     s.click("Approve, review next").tells("closed");
     assert!(s.passed(1));
     s.edit().denies("Gate 2");
-    assert_eq!(status(&s, ["phase", "outcome"]), json!(["APPROVAL", "HANDOFF_RALPLAN"]));
+    assert_eq!(
+        status(&s, ["phase", "outcome"]),
+        json!(["APPROVAL", "HANDOFF_RALPLAN"])
+    );
     let (spec, snapshot) = (s.read(WRITTEN), s.read(".oh-no/sessions/A/interview.md"));
     assert!(
-        ["Links expire", "Next skill: oh-no-harness:ralplan", "Approval status: approved"]
-            .iter()
-            .all(|line| spec.contains(line)),
+        [
+            "Links expire",
+            "Next skill: oh-no-harness:ralplan",
+            "Approval status: approved"
+        ]
+        .iter()
+        .all(|line| spec.contains(line)),
         "{spec}"
     );
-    assert!(snapshot.contains("Outcome: HANDOFF_RALPLAN") && snapshot.contains("A: Customers, by email"), "{snapshot}");
+    assert!(
+        snapshot.contains("Outcome: HANDOFF_RALPLAN")
+            && snapshot.contains("A: Customers, by email"),
+        "{snapshot}"
+    );
 
-    s.agent("interview discover ralph --adopt --slug add-user-accounts").refuses("LIGHT");
+    s.agent("interview discover ralph --adopt --slug add-user-accounts")
+        .refuses("LIGHT");
     s.agent("interview discover ralplan --adopt").ok();
     s.person("approve 1").ok();
     assert_eq!(s.state()["specPath"], WRITTEN);
@@ -99,7 +135,8 @@ fn a_concrete_request_is_routed_direct_but_that_opens_no_gate() {
 fn the_rhythm_guard_allows_three_facts_in_a_row_and_facts_decide_nothing() {
     let s = started("");
     let fact = |route| s.agent(&format!("interview round --route {route} --score io=3"));
-    s.agent("interview round --route code-fact --score io=3 --decision x").refuses("need the person");
+    s.agent("interview round --route code-fact --score io=3 --decision x")
+        .refuses("need the person");
     fact("code-confirmation").refuses("real answer");
     s.prompt("That is so");
     for route in ["code-fact", "code-confirmation", "external-research"] {
@@ -114,11 +151,20 @@ fn the_rhythm_guard_allows_three_facts_in_a_row_and_facts_decide_nothing() {
 #[test]
 fn each_component_has_its_ledger_and_none_crowds_out_the_rest() {
     let s = started("--greenfield");
-    round(&s, &(scores("api.", 5) + &scores("ui.", 3))).ok().says("weakest: api.value");
-    (0..2).for_each(|_| drop(round(&s, "--score api.io=4").ok().says("weakest: api.value")));
+    round(&s, &(scores("api.", 5) + &scores("ui.", 3)))
+        .ok()
+        .says("weakest: api.value");
+    (0..2).for_each(|_| {
+        drop(
+            round(&s, "--score api.io=4")
+                .ok()
+                .says("weakest: api.value"),
+        )
+    });
     round(&s, "--score api.io=4").ok().says("weakest: ui.value");
     close(&s, DRAFT).refuses("api.failures");
-    s.agent("interview close --assume anything").refuses("4 or 5");
+    s.agent("interview close --assume anything")
+        .refuses("4 or 5");
 }
 
 #[test]
@@ -126,9 +172,20 @@ fn the_persona_check_follows_a_milestone_and_keeps_its_limits() {
     let s = started("--greenfield");
     round(&s, "--score io=4 --candidate io=Why?").refuses("milestone");
     round(&s, &scores("", 1)).ok();
-    round(&s, &format!("--score io=1 {}", "--candidate io=Why? ".repeat(4))).exits(2).says("at most 3");
-    round(&s, "--score io=1 --candidate colour=Why?").exits(2).says("failures");
-    round(&s, "--score io=1 --candidate io=Asked? --candidate users=Discarded?").ok();
+    round(
+        &s,
+        &format!("--score io=1 {}", "--candidate io=Why? ".repeat(4)),
+    )
+    .exits(2)
+    .says("at most 3");
+    round(&s, "--score io=1 --candidate colour=Why?")
+        .exits(2)
+        .says("failures");
+    round(
+        &s,
+        "--score io=1 --candidate io=Asked? --candidate users=Discarded?",
+    )
+    .ok();
     close(&s, DRAFT);
     assert!(s.read(WRITTEN).contains("[users] Discarded?") && !s.read(WRITTEN).contains("Asked?"));
 }
@@ -139,40 +196,89 @@ fn the_closure_gate_names_the_first_thing_that_fails() {
     close(&s, &s.agent("interview template").ok().out).refuses("stable ID");
     for (from, to, failure) in [
         ("- AC-2:", "- AC-1:", "both AC-1"),
-        ("- Failure signal: an old link signs in\n", "", "Failure signal"),
+        (
+            "- Failure signal: an old link signs in\n",
+            "",
+            "Failure signal",
+        ),
         ("AC IDs: AC-1, AC-2", "AC IDs: AC-1", "do not list AC-2"),
         ("status: confirmed", "status: inferred", "not `confirmed`"),
-        ("- Who validates", "- Works with refunds\n- Who validates", "has no ID"),
-        ("- A sign-in link expires after 15 minutes", "- R1: sign-in is robust", "not measurable"),
+        (
+            "- Who validates",
+            "- Works with refunds\n- Who validates",
+            "has no ID",
+        ),
+        (
+            "- A sign-in link expires after 15 minutes",
+            "- R1: sign-in is robust",
+            "not measurable",
+        ),
         ("mode: STANDARD", "mode: SMALL", "UNKNOWN"),
         ("allowed: no", "allowed: yes", "needs the mode LIGHT"),
-        ("confirmed\n- Planning required: yes", "confirmed\n- Planning required: no", "disagree"),
-        ("- Insufficient evidence: a link is sent\n", "", "Insufficient evidence"),
+        (
+            "confirmed\n- Planning required: yes",
+            "confirmed\n- Planning required: no",
+            "disagree",
+        ),
+        (
+            "- Insufficient evidence: a link is sent\n",
+            "",
+            "Insufficient evidence",
+        ),
         ("- Reason: two modules\n", "", "Reason"),
         ("## Project context", "## Context", "Project context"),
-        ("- A sign-in link expires after 15 minutes", "- R1. Sign-in is fast", "not measurable"),
+        (
+            "- A sign-in link expires after 15 minutes",
+            "- R1. Sign-in is fast",
+            "not measurable",
+        ),
         ("Single sign-on.", "TBD", "non-goals"),
         ("## Goal restatement", "## Summary", "Goal restatement"),
-        ("Orders are anonymous", "As discussed, orders are anonymous", "self-contained"),
-        ("expires after 15 minutes", "is fast", "\"fast\" is not measurable"),
-        (": open the link -> the orders page", "", "AC-1 has no concrete example"),
+        (
+            "Orders are anonymous",
+            "As discussed, orders are anonymous",
+            "self-contained",
+        ),
+        (
+            "expires after 15 minutes",
+            "is fast",
+            "\"fast\" is not measurable",
+        ),
+        (
+            ": open the link -> the orders page",
+            "",
+            "AC-1 has no concrete example",
+        ),
     ] {
-        close(&s, &DRAFT.replace(from, to)).refuses("Closure Gate fails").says(failure);
+        close(&s, &DRAFT.replace(from, to))
+            .refuses("Closure Gate fails")
+            .says(failure);
     }
     assert!(!s.has(WRITTEN));
     let headed = DRAFT
-        .replace("- AC-2: an old link does not:", "### AC-2: an old link does not\n\nExample:")
+        .replace(
+            "- AC-2: an old link does not:",
+            "### AC-2: an old link does not\n\nExample:",
+        )
         .replace("- Who v", "\n### Detail\n\n- Who v");
-    close(&s, &headed.replace("AC-1, AC-2", "AC-1–AC-2").replace("A sign-in link", "Fail fast when a link"))
-        .refuses("until the person agrees");
+    close(
+        &s,
+        &headed
+            .replace("AC-1, AC-2", "AC-1–AC-2")
+            .replace("A sign-in link", "Fail fast when a link"),
+    )
+    .refuses("until the person agrees");
 }
 
 #[test]
 fn quick_is_exempt_from_the_streak_and_the_language_checks_unless_it_goes_straight_to_ralph() {
     let s = started("--greenfield --profile quick");
-    round(&s, &format!("{} --decision Email", scores("", 2))).ok().never_says("contrarian");
+    round(&s, &format!("{} --decision Email", scores("", 2)))
+        .ok()
+        .never_says("contrarian");
     close(&s, &light().replace("expires after 15 minutes", "is fast")).refuses("not measurable");
-    close(&s, &DRAFT.replace("expires after 15 minutes", "is fast")).refuses("until the person agrees");
+    close(&s, &DRAFT.replace("expires after 15 minutes", "is fast"))
+        .refuses("until the person agrees");
 }
 
 #[test]
@@ -180,16 +286,26 @@ fn the_two_approvals_come_in_order_and_are_bound_to_the_spec() {
     let s = ready("");
     s.person("approve interview").refuses("No interview awaits");
     close(&s, &light());
-    s.put(WRITTEN, s.read(WRITTEN).replace("15 minutes", "a year") + "Mind the holidays.\n");
+    s.put(
+        WRITTEN,
+        s.read(WRITTEN).replace("15 minutes", "a year") + "Mind the holidays.\n",
+    );
     s.person("approve interview").refuses("has changed");
-    s.agent(&format!("interview close --spec {WRITTEN}")).refuses("until the person agrees");
+    s.agent(&format!("interview close --spec {WRITTEN}"))
+        .refuses("until the person agrees");
     s.person("approve interview --lane ralph").ok();
     s.edit().denies("[interview-due]");
     s.person("approve interview --lane team").refuses("ralph");
     s.person("approve interview").ok();
     s.agent("interview discover ralph --adopt").ok();
     assert!(s.read(WRITTEN).contains("Mind the holidays."));
-    assert_eq!((s.state()["gatesPassed"].clone(), s.read(WRITTEN).matches("## Interview").count()), (json!([1, 2]), 1));
+    assert_eq!(
+        (
+            s.state()["gatesPassed"].clone(),
+            s.read(WRITTEN).matches("## Interview").count()
+        ),
+        (json!([1, 2]), 1)
+    );
 }
 
 #[test]
@@ -204,7 +320,10 @@ fn the_person_may_ask_for_changes_or_stop_for_now() {
     (0..2).for_each(|_| drop(round(&s, "--score io=1").ok()));
     close(&s, DRAFT);
     s.click("Not now").tells("paused");
-    assert!(s.read(".oh-no/sessions/A/interview.md").contains("Outcome: PAUSED"));
+    assert!(
+        s.read(".oh-no/sessions/A/interview.md")
+            .contains("Outcome: PAUSED")
+    );
     s.agent("interview resume").ok();
     assert_eq!(status(&s, ["phase", "outcome"]), json!(["APPROVAL", null]));
 }

@@ -31,7 +31,8 @@ fn without_a_workflow_or_in_another_session_it_is_silent() {
 #[test]
 fn blocked_pauses_and_the_reason_is_shown_once() {
     let s = session().executing(TASKS);
-    s.stop("TASK_BLOCKED: the API key is missing").tells("API key");
+    s.stop("TASK_BLOCKED: the API key is missing")
+        .tells("API key");
     s.stop("Waiting.").silent();
     s.stop("TASK_COMPLETE").tells("did not count");
     s.start().tells("API key");
@@ -54,7 +55,9 @@ fn missing_evidence_blocks_once_a_turn_and_not_after_a_question() {
 #[test]
 fn a_gate_is_put_to_the_person_once_for_each_version() {
     let s = session().at_gate_1();
-    s.unattended().stop("Written.").tells("`ccc-hook approve 1`");
+    s.unattended()
+        .stop("Written.")
+        .tells("`ccc-hook approve 1`");
     s.stop("Written.").blocks("AskUserQuestion");
     s.stop_again("Over to you.").tells("`/ccc approve 1`");
     s.stop("Anything else.").tells("Gate 1");
@@ -66,7 +69,9 @@ fn a_gate_is_put_to_the_person_once_for_each_version() {
 #[test]
 fn tasks_are_asked_for_once_the_gates_are_passed() {
     let s = session().begun("--quick");
-    s.stop("Ready.").blocks("ccc-hook tasks").says("Gate 2 (review) was waived");
+    s.stop("Ready.")
+        .blocks("ccc-hook tasks")
+        .says("Gate 2 (review) was waived");
     s.stop_again("Ready.").silent();
 }
 
@@ -83,7 +88,9 @@ fn a_phase_with_nothing_to_drive_is_silent() {
 #[test]
 fn pair_and_swarm_never_block_for_a_task_but_do_advance() {
     for mode in ["pair", "swarm"] {
-        let s = session().trusted("verify: {commands: [test -e green]}").begun(&format!("--quick --mode {mode}"));
+        let s = session()
+            .trusted("verify: {commands: [test -e green]}")
+            .begun(&format!("--quick --mode {mode}"));
         s.agent("tasks --count 2").ok();
         assert!(!s.stop("Thinking.").is_block());
         s.stop("TASK_COMPLETE").tells("not done");
@@ -97,11 +104,14 @@ fn pair_and_swarm_never_block_for_a_task_but_do_advance() {
 fn a_running_subagent_is_waited_for_and_a_shell_is_not() {
     let s = session().executing(TASKS);
     let running = |kind| json!({"background_tasks": [{"type": kind, "status": "running"}]});
-    s.stop_with("Waiting.", running("subagent")).tells("background");
-    s.stop_with("Waiting.", running("shell")).blocks("TASK_WAITING");
+    s.stop_with("Waiting.", running("subagent"))
+        .tells("background");
+    s.stop_with("Waiting.", running("shell"))
+        .blocks("TASK_WAITING");
     assert!(!s.stop_with("TASK_WAITING", running("shell")).is_block());
     assert_eq!(s.state()["taskIteration"], 1);
-    s.stop_with("Waiting.", running("shell")).blocks("Attempt 2 of 5");
+    s.stop_with("Waiting.", running("shell"))
+        .blocks("Attempt 2 of 5");
 }
 
 #[test]
@@ -113,8 +123,14 @@ fn replans_are_counted_and_reset_no_cap() {
         s.stop("REPLAN needed.").blocks("Replan");
         assert_eq!(s.fields(["phase", "replanCount"]), json!(["replan", count]));
         s.stop("Thinking.").blocks("ccc-hook tasks");
-        s.put("docs/tasks.md", "- [ ] Stream rows\n- [ ] Add the command\n");
-        s.agent("tasks docs/tasks.md").ok().says("Task 2 of 3").says("Stream rows");
+        s.put(
+            "docs/tasks.md",
+            "- [ ] Stream rows\n- [ ] Add the command\n",
+        );
+        s.agent("tasks docs/tasks.md")
+            .ok()
+            .says("Task 2 of 3")
+            .says("Stream rows");
     }
     assert_eq!(s.fields(POSITION), json!([1, 2, 4]));
     s.stop("REPLAN").tells("halted");
@@ -133,19 +149,28 @@ fn a_disabled_replan_is_no_signal() {
 #[test]
 #[cfg_attr(windows, ignore = "its check is written for sh")]
 fn completion_is_verified_and_a_failure_is_an_attempt() {
-    let s = session().trusted("verify:\n  commands: ['true', 'seq 5000; cat green']").executing(TASKS);
-    s.stop("TASK_COMPLETE").blocks("5000\ncat: green").never_says("\\n17\\n");
+    let s = session()
+        .trusted("verify:\n  commands: ['true', 'seq 5000; cat green']")
+        .executing(TASKS);
+    s.stop("TASK_COMPLETE")
+        .blocks("5000\ncat: green")
+        .never_says("\\n17\\n");
     assert_eq!(s.fields(POSITION), json!([0, 2, 1]));
     s.put("green", "");
     s.stop_again("TASK_COMPLETE").blocks("Quote commas");
     s.stop_again("TASK_COMPLETE").blocks("Document it");
     s.stop_again("TASK_COMPLETE").blocks("Gate 3");
-    assert_eq!(s.fields(["phase", "awaitingGate", "taskIndex", "globalIteration"]), json!(["verification", 3, 3, 4]));
+    assert_eq!(
+        s.fields(["phase", "awaitingGate", "taskIndex", "globalIteration"]),
+        json!(["verification", 3, 3, 4])
+    );
 }
 
 #[test]
 fn a_check_of_several_lines_fails_on_any_of_them() {
-    let s = session().trusted("verify:\n  commands: |\n    false\n    true\n").executing(TASKS);
+    let s = session()
+        .trusted("verify:\n  commands: |\n    false\n    true\n")
+        .executing(TASKS);
     s.stop("TASK_COMPLETE").blocks("not done");
 }
 
@@ -182,7 +207,9 @@ fn answering_a_question_spends_no_attempt() {
 #[test]
 fn a_cap_halts_until_a_person_grants_a_fresh_budget() {
     for (preference, blocks) in [("max_task_iterations", 1), ("max_global_iterations", 2)] {
-        let s = session().trusted(&format!("execution: {{{preference}: 2}}")).executing(TASKS);
+        let s = session()
+            .trusted(&format!("execution: {{{preference}: 2}}"))
+            .executing(TASKS);
         (0..blocks).for_each(|_| drop(s.stop_again("Hmm.").blocks("Add the command")));
         s.stop_again("Hmm.").tells("halted");
         s.agent("tasks --count 2").ok();
@@ -204,12 +231,30 @@ fn success_at_a_cap_counts() {
 #[test]
 fn the_transcript_stands_in_for_the_message_unless_it_lags() {
     let s = session().executing(TASKS);
-    let said =
-        |role, text| json!({"type": role, "message": {"role": role, "content": [{"type": "text", "text": text}]}});
-    let stop = || s.hook("stop", "Stop", json!({"transcript_path": s.root.join("transcript")}));
-    s.put("transcript", format!("{}\n{{\"type\":\"system\"}}\n{{\"torn", said("assistant", "TASK_COMPLETE")));
+    let said = |role, text| json!({"type": role, "message": {"role": role, "content": [{"type": "text", "text": text}]}});
+    let stop = || {
+        s.hook(
+            "stop",
+            "Stop",
+            json!({"transcript_path": s.root.join("transcript")}),
+        )
+    };
+    s.put(
+        "transcript",
+        format!(
+            "{}\n{{\"type\":\"system\"}}\n{{\"torn",
+            said("assistant", "TASK_COMPLETE")
+        ),
+    );
     stop().blocks("Quote commas");
-    s.put("transcript", format!("{}\n{}\n", said("assistant", "TASK_COMPLETE"), said("user", "Task 2")));
+    s.put(
+        "transcript",
+        format!(
+            "{}\n{}\n",
+            said("assistant", "TASK_COMPLETE"),
+            said("user", "Task 2")
+        ),
+    );
     stop().blocks("without a signal");
 }
 
@@ -230,7 +275,12 @@ fn the_first_session_to_stop_owns_it_and_resume_hands_it_over() {
 fn a_loop_untouched_for_a_day_is_paused() {
     let s = unstarted().ccc_state(json!({}));
     let yesterday = SystemTime::now() - Duration::from_secs(25 * 3600);
-    File::options().write(true).open(s.root.join(STATE)).unwrap().set_modified(yesterday).unwrap();
+    File::options()
+        .write(true)
+        .open(s.root.join(STATE))
+        .unwrap()
+        .set_modified(yesterday)
+        .unwrap();
     s.stop("TASK_COMPLETE").tells("24 hours");
     s.person("resume").ok();
     s.stop("TASK_COMPLETE").blocks("Task 2");
@@ -246,9 +296,20 @@ fn the_task_prompt_follows_the_mode_and_the_preferences() {
     s.put("docs/spec.md", SPEC);
     let s = s.begun("--quick --issue SHOP-7");
     s.agent("tasks --count 2").ok();
-    let wanted =
-        ["SHOP-7", "docs/spec.md", ".ccc-progress.md", "failing test", "RICE", "educational", "$7", ".ccc-agents.md"];
-    wanted.into_iter().fold(s.stop("TASK_COMPLETE"), Reply::blocks).never_says("existing code");
+    let wanted = [
+        "SHOP-7",
+        "docs/spec.md",
+        ".ccc-progress.md",
+        "failing test",
+        "RICE",
+        "educational",
+        "$7",
+        ".ccc-agents.md",
+    ];
+    wanted
+        .into_iter()
+        .fold(s.stop("TASK_COMPLETE"), Reply::blocks)
+        .never_says("existing code");
 }
 
 #[test]
@@ -278,13 +339,17 @@ fn identical_failures_in_a_row_pause_the_loop() {
     s.ran("Bash", json!({"command": "ls"})).silent();
     fail("other in 0.31s").silent();
     fail("other in 0.29s").silent();
-    fail("other in 0.30s").tells("paused").briefs("Do not repeat");
+    fail("other in 0.30s")
+        .tells("paused")
+        .briefs("Do not repeat");
     s.stop("Hmm.").silent();
 }
 
 #[test]
 fn continue_ends_a_blocked_tasks_pause_but_no_halt() {
-    let s = session().trusted("execution: {max_task_iterations: 2}").executing(TASKS);
+    let s = session()
+        .trusted("execution: {max_task_iterations: 2}")
+        .executing(TASKS);
     s.stop("TASK_BLOCKED: the API key is missing");
     s.prompt("continue").briefs("Add the command");
     s.stop("TASK_COMPLETE").blocks("Task 2");
@@ -304,10 +369,21 @@ fn plan_mode_costs_no_attempt() {
 #[test]
 fn a_long_wait_and_an_api_fault_each_call_for_a_person() {
     let s = session().executing(TASKS);
-    s.stop_with("TASK_WAITING", json!({"background_tasks": [{"type": "shell", "status": "running"}]}));
+    s.stop_with(
+        "TASK_WAITING",
+        json!({"background_tasks": [{"type": "shell", "status": "running"}]}),
+    );
     s.person("status --check").ok();
-    let later = humantime::format_rfc3339(std::time::SystemTime::now() + std::time::Duration::from_secs(31 * 60));
-    run(s.command("ccc-hook").args(["status", "--check"]).env("CCC_DEBUG_NOW", later.to_string()), "").exits(1);
+    let later = humantime::format_rfc3339(
+        std::time::SystemTime::now() + std::time::Duration::from_secs(31 * 60),
+    );
+    run(
+        s.command("ccc-hook")
+            .args(["status", "--check"])
+            .env("CCC_DEBUG_NOW", later.to_string()),
+        "",
+    )
+    .exits(1);
 
     s.stop("TASK_COMPLETE");
     s.hook("stop", "StopFailure", json!({"error": "rate_limit"}));
@@ -316,7 +392,11 @@ fn a_long_wait_and_an_api_fault_each_call_for_a_person() {
 
 #[test]
 fn the_default_cap_grows_to_fit_a_first_list() {
-    let s = session().executing(&(0..80).map(|number| format!("- [ ] Step {number}\n")).collect::<String>());
+    let s = session().executing(
+        &(0..80)
+            .map(|number| format!("- [ ] Step {number}\n"))
+            .collect::<String>(),
+    );
     assert!(s.state()["maxGlobalIterations"].as_u64().unwrap() >= 80);
 }
 

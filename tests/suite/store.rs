@@ -9,9 +9,17 @@ fn the_log_is_a_chain_of_the_documented_fields() {
     let s = session().at_gate_3();
     let mut prev = "0".repeat(64);
     for (index, (line, record)) in s.read(LOG).lines().zip(s.records()).enumerate() {
-        assert_eq!((&record["seq"], &record["prev"]), (&json!(index + 1), &json!(prev)));
-        assert!(record["timestamp"].as_str().unwrap().ends_with('Z') && record["sessionId"].is_string());
-        prev = Sha256::digest(line).iter().map(|byte| format!("{byte:02x}")).collect();
+        assert_eq!(
+            (&record["seq"], &record["prev"]),
+            (&json!(index + 1), &json!(prev))
+        );
+        assert!(
+            record["timestamp"].as_str().unwrap().ends_with('Z') && record["sessionId"].is_string()
+        );
+        prev = Sha256::digest(line)
+            .iter()
+            .map(|byte| format!("{byte:02x}"))
+            .collect();
     }
     assert_eq!(s.state()["log"]["hash"], prev);
 }
@@ -31,37 +39,63 @@ fn harmless_calls_write_nothing() {
 fn a_ccc_state_is_adopted_as_a_bypass_and_its_unknown_keys_survive() {
     let s = unstarted().ccc_state(json!({"gatesPassed": [], "taskIndex": "1", "awaitingGate": 0, "executionMode": "exec:TDD", "specPath": "spec.md", "mine": {"a": null}}));
     s.put("spec.md", "No criteria");
-    s.stop("TASK_COMPLETE").blocks("Task 3 of 3").says("Adopted");
-    assert_eq!((s.bypasses(), s.state()["gatesPassed"].clone()), (vec!["state_adopted".into()], json!([1, 2])));
+    s.stop("TASK_COMPLETE")
+        .blocks("Task 3 of 3")
+        .says("Adopted");
+    assert_eq!(
+        (s.bypasses(), s.state()["gatesPassed"].clone()),
+        (vec!["state_adopted".into()], json!([1, 2]))
+    );
     s.put("spec.md", "Changed");
     s.edit().denies("Gate 1");
     s.person("approve 1").ok();
     s.remove(STATE);
     s.person("cancel").ok();
     assert_eq!(s.state()["mine"], json!({"a": null}));
-    s.ccc_state(json!({"linearIssue": "SHOP-8"})).stop("Hmm.").blocks("SHOP-8");
+    s.ccc_state(json!({"linearIssue": "SHOP-8"}))
+        .stop("Hmm.")
+        .blocks("SHOP-8");
 }
 
 #[test]
 fn an_adopted_workflow_meets_a_gate_only_through_awaiting_gate() {
     let s = unstarted().ccc_state(json!({"phase": "review", "gatesPassed": [], "totalTasks": 0}));
     assert_eq!(s.edit().verdict(), "pass");
-    s.put(STATE, merged(s.state(), json!({"awaitingGate": "2", "lastUpdatedAt": "2031-01-01T00:00:00Z"})).to_string());
+    s.put(
+        STATE,
+        merged(
+            s.state(),
+            json!({"awaitingGate": "2", "lastUpdatedAt": "2031-01-01T00:00:00Z"}),
+        )
+        .to_string(),
+    );
     s.edit().denies("Gate 2");
     s.person("approve 2").ok();
     assert_eq!(
-        (s.logged("gate_requested"), s.logged("state_restored"), s.state()["phase"].clone()),
+        (
+            s.logged("gate_requested"),
+            s.logged("state_restored"),
+            s.state()["phase"].clone()
+        ),
         (1, 0, json!("decompose"))
     );
 }
 
 #[test]
 fn a_ccc_state_is_read_loosely_and_one_that_cannot_be_is_kept_for_mending() {
-    let s = unstarted().ccc_state(json!({"awaitingGate": "Gate 2", "gatesPassed": "1, 2", "executionMode": "mob"}));
+    let s = unstarted().ccc_state(
+        json!({"awaitingGate": "Gate 2", "gatesPassed": "1, 2", "executionMode": "mob"}),
+    );
     s.edit().denies("Gate 2");
     let s = unstarted().ccc_state(json!({"taskIndex": "two"}));
-    s.stop("TASK_COMPLETE").tells("`taskIndex`").tells("no gate holds").tells("move it back");
-    s.put(STATE, s.read(".ccc-state.json.damaged-1").replace("two", "1"));
+    s.stop("TASK_COMPLETE")
+        .tells("`taskIndex`")
+        .tells("no gate holds")
+        .tells("move it back");
+    s.put(
+        STATE,
+        s.read(".ccc-state.json.damaged-1").replace("two", "1"),
+    );
     s.stop("TASK_COMPLETE").blocks("Task 3");
 }
 
@@ -79,23 +113,42 @@ fn an_edited_rolled_back_damaged_or_deleted_state_is_restored() {
     let older = s.read(STATE);
     (0..2).for_each(|_| drop(s.stop("TASK_COMPLETE")));
     let truth = s.state();
-    let without_checkpoint =
-        merged(truth.clone(), json!({"workflow": merged(truth["workflow"].clone(), json!({"checkpoint": null}))}));
-    let with_autonomy = merged(truth.clone(), json!({"unclaimedAutonomy": {"expiresAt": "2999-01-01T00:00:00Z"}}));
-    for wrong in
-        [without_checkpoint.to_string(), with_autonomy.to_string(), older, "{\"phase\": \"exec".into(), String::new()]
-    {
+    let without_checkpoint = merged(
+        truth.clone(),
+        json!({"workflow": merged(truth["workflow"].clone(), json!({"checkpoint": null}))}),
+    );
+    let with_autonomy = merged(
+        truth.clone(),
+        json!({"unclaimedAutonomy": {"expiresAt": "2999-01-01T00:00:00Z"}}),
+    );
+    for wrong in [
+        without_checkpoint.to_string(),
+        with_autonomy.to_string(),
+        older,
+        "{\"phase\": \"exec".into(),
+        String::new(),
+    ] {
         s.put(STATE, &wrong);
         s.edit().denies("checkpoint").says("restored from the log");
-        assert_eq!((&s.state()["workflow"], s.state().get("unclaimedAutonomy")), (&truth["workflow"], None));
-        if let Some(kept) =
-            s.records().into_iter().rfind(|record| record["event"] == "state_restored").unwrap()["keptAs"].as_str()
+        assert_eq!(
+            (&s.state()["workflow"], s.state().get("unclaimedAutonomy")),
+            (&truth["workflow"], None)
+        );
+        if let Some(kept) = s
+            .records()
+            .into_iter()
+            .rfind(|record| record["event"] == "state_restored")
+            .unwrap()["keptAs"]
+            .as_str()
         {
             assert_eq!(s.read(kept), wrong);
         }
     }
     s.remove(STATE);
-    s.person("status").ok().says("was missing").says("2 of 3 done");
+    s.person("status")
+        .ok()
+        .says("was missing")
+        .says("2 of 3 done");
     assert_eq!(s.logged("state_restored"), 6);
     s.person("audit verify").ok();
 }
@@ -116,7 +169,13 @@ fn a_long_history_is_restored_from_its_latest_copy() {
     (0..260).for_each(|_| drop(s.stop("TASK_COMPLETE")));
     s.remove(STATE);
     s.stop("TASK_COMPLETE").blocks("Task 262 of");
-    assert_eq!(s.records().iter().filter(|record| record.get("state").is_some()).count(), 3);
+    assert_eq!(
+        s.records()
+            .iter()
+            .filter(|record| record.get("state").is_some())
+            .count(),
+        3
+    );
 }
 
 #[test]
@@ -126,9 +185,13 @@ fn a_torn_line_is_set_aside_and_a_dropped_newline_is_no_tear() {
     s.stop("TASK_COMPLETE").blocks("Task 2").never_says("torn");
     let lines = s.records().len();
     s.put(LOG, s.read(LOG) + "{\"seq\":99,\"time");
-    s.person("audit verify").refuses(&format!("line {}", lines + 1));
+    s.person("audit verify")
+        .refuses(&format!("line {}", lines + 1));
     s.stop("TASK_COMPLETE").blocks("Task 3").says("torn line");
-    assert_eq!(s.read(&format!("{LOG}.torn-{}", lines + 1)), "{\"seq\":99,\"time");
+    assert_eq!(
+        s.read(&format!("{LOG}.torn-{}", lines + 1)),
+        "{\"seq\":99,\"time"
+    );
     s.person("audit verify").ok();
 }
 
@@ -154,24 +217,52 @@ fn losing_the_log_opens_no_gate_that_was_closed() {
 fn files_are_read_as_people_save_them() {
     let saved: [fn(&str) -> Vec<u8>; 3] = [
         |text| format!("\u{feff}{}", text.replace('\n', "\r\n")).into_bytes(),
-        |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        |text| {
+            format!("\u{feff}{text}")
+                .encode_utf16()
+                .flat_map(u16::to_le_bytes)
+                .collect()
+        },
+        |text| {
+            format!("\u{feff}{text}")
+                .encode_utf16()
+                .flat_map(u16::to_be_bytes)
+                .collect()
+        },
     ];
     for save in saved {
         let s = session().begun("");
-        s.put(PREFERENCES, save("# 設定\nExecution:\n\n  Max-Task-Iterations: '9'\n"));
+        s.put(
+            PREFERENCES,
+            save("# 設定\nExecution:\n\n  Max-Task-Iterations: '9'\n"),
+        );
         s.put("docs/spec.md", save(SPEC));
         s.put("docs/review.md", save(REVIEW));
         s.put("docs/tasks.md", save(TASKS));
         s.put(".claude/settings.json", save("{\"model\": \"x\"}\n"));
-        for command in ["init", "approve 1", "decide 'agree all'", "approve 2", "tasks docs/tasks.md"] {
+        for command in [
+            "init",
+            "approve 1",
+            "decide 'agree all'",
+            "approve 2",
+            "tasks docs/tasks.md",
+        ] {
             s.person(command).ok();
         }
         s.put(STATE, save(&s.read(STATE)));
         s.put(LOG, save(&s.read(LOG)));
         s.put("docs/spec.md", SPEC);
-        assert_eq!(s.stop("Hmm.").blocks("Attempt 2 of 9. Task 1 of 3").blocks("Add the command").notice(), "");
-        assert_eq!(std::fs::read(s.root.join("docs/review.md")).unwrap()[..2], save("")[..2]);
+        assert_eq!(
+            s.stop("Hmm.")
+                .blocks("Attempt 2 of 9. Task 1 of 3")
+                .blocks("Add the command")
+                .notice(),
+            ""
+        );
+        assert_eq!(
+            std::fs::read(s.root.join("docs/review.md")).unwrap()[..2],
+            save("")[..2]
+        );
     }
 }
 
@@ -181,7 +272,10 @@ fn a_forged_checksum_outlasts_no_write_and_no_command() {
     let text = s.read(".ccc-state.json").replace("CSV export", "Forged");
     let (body, _) = text.split_once(",\n  \"checksum\"").unwrap();
     let checksum = xxhash_rust::xxh3::xxh3_128(body.as_bytes());
-    s.put(".ccc-state.json", format!("{body},\n  \"checksum\": \"{checksum:032x}\"\n}}\n"));
+    s.put(
+        ".ccc-state.json",
+        format!("{body},\n  \"checksum\": \"{checksum:032x}\"\n}}\n"),
+    );
     s.person("status").says("CSV export");
     s.edit().denies("[gate-closed]");
     assert_eq!(s.logged("state_restored"), 1);

@@ -6,7 +6,12 @@ use crate::harness::*;
 fn our_own_commands_need_no_prompt_in_either_shell() {
     let s = session();
     for tool in ["Bash", "PowerShell"] {
-        assert_eq!(s.tool(tool, json!({"command": "ccc-hook start 'CSV export'"})).verdict(), "allow", "{tool}");
+        assert_eq!(
+            s.tool(tool, json!({"command": "ccc-hook start 'CSV export'"}))
+                .verdict(),
+            "allow",
+            "{tool}"
+        );
     }
 }
 
@@ -14,8 +19,10 @@ fn our_own_commands_need_no_prompt_in_either_shell() {
 #[cfg(any(windows, target_os = "macos"))]
 fn a_closed_gate_holds_in_another_letter_case() {
     let s = session().at_gate_1();
-    s.write("../MY CAFÉ/SRC/new.py", "x").denies("Source is closed");
-    s.bash("cd '../MY CAFÉ' && touch src/new.py").denies("Source is closed");
+    s.write("../MY CAFÉ/SRC/new.py", "x")
+        .denies("Source is closed");
+    s.bash("cd '../MY CAFÉ' && touch src/new.py")
+        .denies("Source is closed");
     s.bash("cd '../MY CAFÉ' && rm .CCC-AUDIT.JSONL").denies(LOG);
     s.write("../MY CAFÉ/notes.md", "x").silent();
 }
@@ -37,19 +44,31 @@ mod windows {
     fn a_closed_gate_holds_in_every_spelling() {
         let s = session().at_gate_1();
         let (usual, in_git_bash) = (s.root.display().to_string(), in_git_bash(&s));
-        for root in [&in_git_bash, &usual.to_uppercase(), &format!(r"\\?\{usual}"), &format!("{usual}.")] {
-            s.tool("Write", json!({"file_path": format!(r"{root}\src\new.py"), "content": "x"}))
-                .denies("Source is closed");
+        for root in [
+            &in_git_bash,
+            &usual.to_uppercase(),
+            &format!(r"\\?\{usual}"),
+            &format!("{usual}."),
+        ] {
+            s.tool(
+                "Write",
+                json!({"file_path": format!(r"{root}\src\new.py"), "content": "x"}),
+            )
+            .denies("Source is closed");
             s.bash(&format!("cd '{root}' && rm {LOG}")).denies(LOG);
-            s.bash(&format!("echo x > '{root}/src/new.py'")).denies("Source is closed");
+            s.bash(&format!("echo x > '{root}/src/new.py'"))
+                .denies("Source is closed");
         }
         s.write(&format!("{STATE}::$DATA"), "x").denies(STATE);
-        s.bash(&format!("echo x > '{in_git_bash}/notes.md'")).silent();
+        s.bash(&format!("echo x > '{in_git_bash}/notes.md'"))
+            .silent();
     }
 
     #[test]
     fn a_check_that_times_out_ends_its_children() {
-        let s = session().trusted("verify: {commands: [cmd /C endless.cmd], timeout_seconds: 3}").executing(TASKS);
+        let s = session()
+            .trusted("verify: {commands: [cmd /C endless.cmd], timeout_seconds: 3}")
+            .executing(TASKS);
         s.put("endless.cmd", ":again\r\necho x >> beats\r\ngoto again\r\n");
         s.stop("TASK_COMPLETE").blocks("timed out");
         let beats_a_second_later = || {

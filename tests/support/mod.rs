@@ -11,7 +11,14 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 pub const SPEC: &str = include_str!("../../examples/spec.md");
-pub const EXECUTABLES: [&str; 6] = ["ccc-hook", "session-start", "user-prompt", "pre-tool", "post-tool", "stop"];
+pub const EXECUTABLES: [&str; 6] = [
+    "ccc-hook",
+    "session-start",
+    "user-prompt",
+    "pre-tool",
+    "post-tool",
+    "stop",
+];
 
 pub fn built() -> &'static Path {
     Path::new(env!("CARGO_BIN_EXE_ccc-hook")).parent().unwrap()
@@ -71,9 +78,16 @@ impl Project {
 
     /// One of our executables, or any program on the system's PATH.
     pub fn command(&self, program: &str) -> Command {
-        let mut command =
-            Command::new(if EXECUTABLES.contains(&program) { self.bin.join(program) } else { program.into() });
-        command.env_clear().current_dir(&self.root).env("HOME", &self.home).env("LANG", "C.UTF-8");
+        let mut command = Command::new(if EXECUTABLES.contains(&program) {
+            self.bin.join(program)
+        } else {
+            program.into()
+        });
+        command
+            .env_clear()
+            .current_dir(&self.root)
+            .env("HOME", &self.home)
+            .env("LANG", "C.UTF-8");
         command.envs(system_variables(&self.bin));
         if let Some(now) = *self.now.lock().unwrap() {
             command.env("CCC_DEBUG_NOW", humantime::format_rfc3339(now).to_string());
@@ -87,7 +101,11 @@ impl Project {
         let folder = self.home.join("bin");
         fs::create_dir_all(&folder).unwrap();
         #[cfg(unix)]
-        fs::set_permissions(self.scratch.path(), std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
+        fs::set_permissions(
+            self.scratch.path(),
+            std::os::unix::fs::PermissionsExt::from_mode(0o755),
+        )
+        .unwrap();
         run(self.command("install").args([file, &folder]), "").ok();
         folder
     }
@@ -96,8 +114,13 @@ impl Project {
     #[track_caller]
     pub fn git(&self, line: &str) {
         let who = ["-c", "user.name=Dev", "-c", "user.email=dev@example.com"];
-        let when = ["GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"].map(|name| (name, "2026-03-01T12:00:00Z"));
-        run(self.command("git").envs(when).args(who).args(words(line)), "").ok();
+        let when =
+            ["GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"].map(|name| (name, "2026-03-01T12:00:00Z"));
+        run(
+            self.command("git").envs(when).args(who).args(words(line)),
+            "",
+        )
+        .ok();
     }
 
     /// `ccc-hook`, in a person's terminal.
@@ -110,27 +133,39 @@ impl Project {
     }
 
     pub fn records(&self) -> Vec<Value> {
-        self.read(".ccc-audit.jsonl").lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+        self.read(".ccc-audit.jsonl")
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect()
     }
 
     pub fn passed(&self, gate: u8) -> bool {
-        self.state()["gatesPassed"].as_array().is_some_and(|gates| gates.contains(&gate.into()))
+        self.state()["gatesPassed"]
+            .as_array()
+            .is_some_and(|gates| gates.contains(&gate.into()))
     }
 }
 
 /// What a program needs of the environment, with `bin` first on its PATH.
 #[cfg(unix)]
 fn system_variables(bin: &Path) -> Vec<(&'static str, String)> {
-    vec![("PATH", format!("{}:/usr/local/bin:/usr/bin:/bin", bin.display()))]
+    vec![(
+        "PATH",
+        format!("{}:/usr/local/bin:/usr/bin:/bin", bin.display()),
+    )]
 }
 
 /// Windows has no usual place for git, and Git for Windows' own settings would change line ends.
 #[cfg(windows)]
-#[expect(clippy::disallowed_methods, reason = "only the environment says where the system's programs are")]
+#[expect(
+    clippy::disallowed_methods,
+    reason = "only the environment says where the system's programs are"
+)]
 fn system_variables(bin: &Path) -> Vec<(&'static str, String)> {
     let inherited = |name| std::env::var(name).unwrap_or_default();
-    let mut variables =
-        Vec::from(["SystemRoot", "ComSpec", "PATHEXT", "TEMP", "TMP"].map(|name| (name, inherited(name))));
+    let mut variables = Vec::from(
+        ["SystemRoot", "ComSpec", "PATHEXT", "TEMP", "TMP"].map(|name| (name, inherited(name))),
+    );
     variables.push(("PATH", format!("{};{}", bin.display(), inherited("PATH"))));
     variables.push(("GIT_CONFIG_NOSYSTEM", "1".into()));
     variables
@@ -140,17 +175,32 @@ fn system_variables(bin: &Path) -> Vec<(&'static str, String)> {
 pub fn words(line: &str) -> Vec<&str> {
     let parts = line.split('\'').enumerate();
     parts
-        .flat_map(|(index, part)| if index % 2 == 1 { vec![part] } else { part.split_whitespace().collect() })
+        .flat_map(|(index, part)| {
+            if index % 2 == 1 {
+                vec![part]
+            } else {
+                part.split_whitespace().collect()
+            }
+        })
         .collect()
 }
 
 pub fn run(command: &mut Command, input: impl AsRef<[u8]>) -> Reply {
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut child = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
     // A program may exit without reading all that it is sent.
     let _ = child.stdin.take().unwrap().write_all(input.as_ref());
     let output = child.wait_with_output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
-    Reply { code: output.status.code().unwrap_or(-1), out: text(output.stdout), err: text(output.stderr) }
+    Reply {
+        code: output.status.code().unwrap_or(-1),
+        out: text(output.stdout),
+        err: text(output.stderr),
+    }
 }
 
 impl Reply {
@@ -166,6 +216,10 @@ impl Reply {
     }
 
     pub fn json(&self) -> Value {
-        if self.out.is_empty() { Value::Null } else { serde_json::from_str(&self.out).unwrap() }
+        if self.out.is_empty() {
+            Value::Null
+        } else {
+            serde_json::from_str(&self.out).unwrap()
+        }
     }
 }

@@ -48,7 +48,13 @@ pub struct Printer<'a, 'b> {
 
 impl<'a, 'b> Printer<'a, 'b> {
     pub fn new(format: Format, all: bool, voice: Voice, console: &'a mut Console<'b>) -> Self {
-        Self { format, all, voice, count: 0, console }
+        Self {
+            format,
+            all,
+            voice,
+            count: 0,
+            console,
+        }
     }
 
     /// `assumed` was recorded later, and belongs to this bypass.
@@ -59,13 +65,20 @@ impl<'a, 'b> Printer<'a, 'b> {
         self.count += 1;
         let assumptions = [&entry.assumptions, assumed].concat();
         match self.format {
-            Format::Jsonl => {
-                Ok(self.console.raw().write_all(line).and_then(|()| self.console.raw().write_all(b"\n"))?)
-            }
+            Format::Jsonl => Ok(self
+                .console
+                .raw()
+                .write_all(line)
+                .and_then(|()| self.console.raw().write_all(b"\n"))?),
             Format::Json => self.json(line, assumed),
             Format::Csv => self.csv(entry, &assumptions),
             Format::Table => self.row(
-                [&when(entry), what(entry), text::head(entry.session(), 8), &detail(entry, &assumptions, self.voice)],
+                [
+                    &when(entry),
+                    what(entry),
+                    text::head(entry.session(), 8),
+                    &detail(entry, &assumptions, self.voice),
+                ],
                 false,
             ),
             Format::Markdown => {
@@ -81,15 +94,24 @@ impl<'a, 'b> Printer<'a, 'b> {
     }
 
     fn heading(&mut self) -> Result<()> {
-        let what = if self.all { say::column_event() } else { say::column_reason() };
-        let [when, what, session, channel, request] =
-            [say::column_when(), what, say::column_session(), say::column_channel(), say::column_request()]
-                .map(|label| self.voice.say(&label));
+        let what = if self.all {
+            say::column_event()
+        } else {
+            say::column_reason()
+        };
+        let [when, what, session, channel, request] = [
+            say::column_when(),
+            what,
+            say::column_session(),
+            say::column_channel(),
+            say::column_request(),
+        ]
+        .map(|label| self.voice.say(&label));
         match self.format {
             Format::Table => self.row([&when, &what, &session, &request], true),
-            Format::Markdown => {
-                self.console.line(&format!("| {when} | {what} | {channel} | {request} |\n|---|---|---|---|"))
-            }
+            Format::Markdown => self.console.line(&format!(
+                "| {when} | {what} | {channel} | {request} |\n|---|---|---|---|"
+            )),
             Format::Csv => self.console.line(&CSV_COLUMNS.join(",")),
             Format::Json | Format::Jsonl => Ok(()),
         }
@@ -114,19 +136,29 @@ impl<'a, 'b> Printer<'a, 'b> {
             _ if is_grave(what) => (FAINT, BAD, PLAIN),
             _ => (FAINT, NOTABLE, PLAIN),
         };
-        let columns = [(when, 16, when_style), (what, what_width, what_style), (session, 8, when_style)];
+        let columns = [
+            (when, 16, when_style),
+            (what, what_width, what_style),
+            (session, 8, when_style),
+        ];
         // On a narrow terminal the session gives way to the request.
         let columns = columns.iter().take(if width < 72 { 2 } else { 3 });
         let mut room = width;
         let mut line = String::new();
         for (cell, wanted, style) in columns {
             let cell_width = (*wanted).min(room.saturating_sub(3)).max(1);
-            line += &self
-                .console
-                .paint(*style, &text::padded(&text::fitted(&text::one_line(cell), cell_width), cell_width + 2));
+            line += &self.console.paint(
+                *style,
+                &text::padded(
+                    &text::fitted(&text::one_line(cell), cell_width),
+                    cell_width + 2,
+                ),
+            );
             room = room.saturating_sub(cell_width + 2);
         }
-        line += &self.console.paint(detail_style, &text::fitted(detail, room));
+        line += &self
+            .console
+            .paint(detail_style, &text::fitted(detail, room));
         Ok(writeln!(self.console.raw(), "{}", line.trim_end())?)
     }
 
@@ -158,22 +190,35 @@ impl<'a, 'b> Printer<'a, 'b> {
             &optional(entry.gate),
             &assumptions.join("; "),
         ];
-        let mut writer = csv::WriterBuilder::new().buffer_capacity(512).from_writer(Vec::new());
-        writer.write_record(cells.map(without_formula)).map_err(std::io::Error::from)?;
-        let row = writer.into_inner().map_err(csv::IntoInnerError::into_error)?;
+        let mut writer = csv::WriterBuilder::new()
+            .buffer_capacity(512)
+            .from_writer(Vec::new());
+        writer
+            .write_record(cells.map(without_formula))
+            .map_err(std::io::Error::from)?;
+        let row = writer
+            .into_inner()
+            .map_err(csv::IntoInnerError::into_error)?;
         Ok(self.console.raw().write_all(&row)?)
     }
 }
 
 fn is_grave(what: &str) -> bool {
     matches!(what, record::GATE_BREACH | record::LOG_ALTERED)
-        || matches!(BypassReason::from_word(what), Some(BypassReason::ForcedApproval | BypassReason::HighRiskOverride))
+        || matches!(
+            BypassReason::from_word(what),
+            Some(BypassReason::ForcedApproval | BypassReason::HighRiskOverride)
+        )
 }
 
 /// A spreadsheet runs a cell that starts like a formula, unless a quote comes first.
 fn without_formula(cell: &str) -> String {
     let cell = text::one_line(cell);
-    if cell.starts_with(['=', '+', '-', '@']) { format!("'{cell}") } else { cell }
+    if cell.starts_with(['=', '+', '-', '@']) {
+        format!("'{cell}")
+    } else {
+        cell
+    }
 }
 
 fn when(entry: &Entry) -> String {
@@ -181,7 +226,11 @@ fn when(entry: &Entry) -> String {
 }
 
 fn what<'a>(entry: &Entry<'a>) -> &'a str {
-    if entry.event == record::BYPASS { entry.reason } else { entry.event }
+    if entry.event == record::BYPASS {
+        entry.reason
+    } else {
+        entry.event
+    }
 }
 
 fn detail(entry: &Entry, assumptions: &[String], voice: Voice) -> String {
@@ -192,7 +241,12 @@ fn detail(entry: &Entry, assumptions: &[String], voice: Voice) -> String {
         .as_ref()
         .map(|earlier| text::one_line(&earlier.0))
         .filter(|earlier| request.as_ref() != Some(earlier));
-    let detail = gate.into_iter().chain(request).chain(earlier).collect::<Vec<_>>().join(": ");
+    let detail = gate
+        .into_iter()
+        .chain(request)
+        .chain(earlier)
+        .collect::<Vec<_>>()
+        .join(": ");
     if assumptions.is_empty() {
         return detail;
     }
@@ -207,7 +261,10 @@ fn escaped(cell: &str) -> String {
         '\\' | '|' | '`' | '*' | '_' | '[' | ']' | '~' | '&' => format!("\\{c}"),
         _ => c.to_string(),
     };
-    if cell.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_') {
+    if cell
+        .bytes()
+        .all(|byte| byte.is_ascii_lowercase() || byte == b'_')
+    {
         cell.to_owned()
     } else {
         cell.chars().map(escape).collect()

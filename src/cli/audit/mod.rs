@@ -69,8 +69,15 @@ fn when(text: &str) -> Result<Time, String> {
         "today" => Ok(now.start_of_day()),
         "yesterday" => Ok(now.start_of_day().minus(DAY)),
         span => Time::parse(text)
-            .or_else(|| humantime::parse_duration(span.trim_end_matches(" ago")).ok().map(|span| now.minus(span)))
-            .ok_or_else(|| "use a span such as 2h or 7d, or a date with the year first, such as 2026-02-03".to_owned()),
+            .or_else(|| {
+                humantime::parse_duration(span.trim_end_matches(" ago"))
+                    .ok()
+                    .map(|span| now.minus(span))
+            })
+            .ok_or_else(|| {
+                "use a span such as 2h or 7d, or a date with the year first, such as 2026-02-03"
+                    .to_owned()
+            }),
     }
 }
 
@@ -111,8 +118,16 @@ impl Entry<'_> {
     }
 
     fn request(&self) -> Cow<'_, str> {
-        let cause = || serde_json::from_str::<String>(self.cause?.get()).ok().map(Cow::Owned);
-        self.request.as_ref().map(|request| Cow::Borrowed(&*request.0)).or_else(cause).unwrap_or_default()
+        let cause = || {
+            serde_json::from_str::<String>(self.cause?.get())
+                .ok()
+                .map(Cow::Owned)
+        };
+        self.request
+            .as_ref()
+            .map(|request| Cow::Borrowed(&*request.0))
+            .or_else(cause)
+            .unwrap_or_default()
     }
 }
 
@@ -122,7 +137,12 @@ impl Filter {
     }
 
     /// Visits the matching records with their lines, and returns how many lines could not be read.
-    fn scan(&self, log: &Path, all: bool, mut visit: impl FnMut(Entry, &[u8]) -> Result<()>) -> Result<u64> {
+    fn scan(
+        &self,
+        log: &Path,
+        all: bool,
+        mut visit: impl FnMut(Entry, &[u8]) -> Result<()>,
+    ) -> Result<u64> {
         let reason = self.reason.map(Word::word);
         let quoted = format!("\"{}\"", record::BYPASS);
         // Most lines are told from a match without being parsed.
@@ -136,11 +156,15 @@ impl Filter {
                 damaged += 1;
                 return Ok(());
             };
-            let in_session = |id: &String| entry.session() == id || (id.len() >= 8 && entry.session().starts_with(id));
+            let in_session = |id: &String| {
+                entry.session() == id || (id.len() >= 8 && entry.session().starts_with(id))
+            };
             let matches = (all || entry.event == record::BYPASS)
                 && reason.is_none_or(|reason| entry.reason == reason)
                 && self.session.as_ref().is_none_or(in_session)
-                && self.since.is_none_or(|since| Time::parse(entry.timestamp).is_some_and(|time| time >= since));
+                && self.since.is_none_or(|since| {
+                    Time::parse(entry.timestamp).is_some_and(|time| time >= since)
+                });
             if matches { visit(entry, line) } else { Ok(()) }
         })?;
         Ok(damaged)
@@ -149,12 +173,26 @@ impl Filter {
 
 /// Assumptions are logged after their bypass. These are by that bypass's timestamp.
 fn assumptions(log: &Path) -> Result<BTreeMap<String, Vec<String>>> {
-    let (mut found, hint) = (BTreeMap::<_, Vec<_>>::new(), Finder::new(record::ASSUMPTION_RECORDED));
+    let (mut found, hint) = (
+        BTreeMap::<_, Vec<_>>::new(),
+        Finder::new(record::ASSUMPTION_RECORDED),
+    );
     log::each_line(log, |_, line| {
-        let entry = hint.find(line).and_then(|_| serde_json::from_slice::<Entry>(line).ok());
-        if let Some(Entry { bypass_timestamp: Some(bypass), assumptions, .. }) = entry {
+        let entry = hint
+            .find(line)
+            .and_then(|_| serde_json::from_slice::<Entry>(line).ok());
+        if let Some(Entry {
+            bypass_timestamp: Some(bypass),
+            assumptions,
+            ..
+        }) = entry
+        {
             let known = found.entry(bypass.to_owned()).or_default();
-            known.extend(assumptions.into_iter().take(20_usize.saturating_sub(known.len())));
+            known.extend(
+                assumptions
+                    .into_iter()
+                    .take(20_usize.saturating_sub(known.len())),
+            );
         }
         if found.len() > MAX_ASSUMED {
             found.pop_first();
@@ -176,16 +214,27 @@ impl Audit {
             None => self.list(&log, project.voice, console)?,
         };
         if damaged > 0 {
-            project.messages.notices.push(say::unreadable_lines(damaged));
+            project
+                .messages
+                .notices
+                .push(say::unreadable_lines(damaged));
         }
         Ok(())
     }
 
     fn list(&self, log: &Path, voice: Voice, console: &mut Console) -> Result<u64> {
-        let assumed = if self.all || self.format == Format::Jsonl { BTreeMap::new() } else { assumptions(log)? };
+        let assumed = if self.all || self.format == Format::Jsonl {
+            BTreeMap::new()
+        } else {
+            assumptions(log)?
+        };
         let mut printer = formats::Printer::new(self.format, self.all, voice, console);
         let damaged = self.filter.scan(log, self.all, |entry, line| {
-            printer.print(&entry, line, assumed.get(entry.timestamp).map_or(&[], Vec::as_slice))
+            printer.print(
+                &entry,
+                line,
+                assumed.get(entry.timestamp).map_or(&[], Vec::as_slice),
+            )
         })?;
         printer.finish(&voice.say(&nothing_found(&self.filter, self.all)))?;
         Ok(damaged)

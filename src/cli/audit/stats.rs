@@ -27,27 +27,47 @@ pub fn run(filter: &Filter, log: &Path, voice: Voice, console: &mut Console) -> 
         Ok(())
     })?;
     if reasons.is_empty() {
-        return console.line(&voice.say(&super::nothing_found(filter, false))).map(|()| damaged);
+        return console
+            .line(&voice.say(&super::nothing_found(filter, false)))
+            .map(|()| damaged);
     }
     let total: u64 = reasons.values().sum();
     let mut reasons = Vec::from_iter(reasons);
     reasons.sort_by_key(|(_, count)| Reverse(*count));
     draw(console, &voice.say(&say::by_reason(total)), &reasons)?;
     let earlier = days.len().saturating_sub(DAYS);
-    let which = if earlier > 0 { say::latest_days(DAYS) } else { "UTC".into() };
-    draw(console, &voice.say(&say::by_day(which)), &Vec::from_iter(days.into_iter().skip(earlier)))?;
+    let which = if earlier > 0 {
+        say::latest_days(DAYS)
+    } else {
+        "UTC".into()
+    };
+    draw(
+        console,
+        &voice.say(&say::by_day(which)),
+        &Vec::from_iter(days.into_iter().skip(earlier)),
+    )?;
     Ok(damaged)
 }
 
 fn draw(console: &mut Console, title: &str, counts: &[(String, u64)]) -> Result<()> {
     let most = counts.iter().map(|(_, count)| *count).max().unwrap_or(1);
     let digits = most.to_string().len();
-    let room = console.width.unwrap_or(80).saturating_sub(LABEL_WIDTH + digits + 6).clamp(1, 40) as u64;
+    let room = console
+        .width
+        .unwrap_or(80)
+        .saturating_sub(LABEL_WIDTH + digits + 6)
+        .clamp(1, 40) as u64;
     let mut lines = vec![console.paint(STRONG, title)];
     for (label, count) in counts {
         let bar = "█".repeat((count * room).div_ceil(most) as usize);
-        let label = console.paint(PLAIN, &text::padded(&text::fitted(label, LABEL_WIDTH), LABEL_WIDTH));
-        lines.push(format!("  {label}  {count:>digits$}  {}", console.paint(NOTABLE, &bar)));
+        let label = console.paint(
+            PLAIN,
+            &text::padded(&text::fitted(label, LABEL_WIDTH), LABEL_WIDTH),
+        );
+        lines.push(format!(
+            "  {label}  {count:>digits$}  {}",
+            console.paint(NOTABLE, &bar)
+        ));
     }
     Ok(writeln!(console.raw(), "{}", lines.join("\n"))?)
 }

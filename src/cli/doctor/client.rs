@@ -27,7 +27,10 @@ pub fn check(named: Option<&Path>, project: &Project, launch: &Launch) -> Vec<Fi
     };
     if sandbox::is_inside() {
         let fix = format!("Run {} by itself, with no pipe.", launch.command("doctor"));
-        return unchecked("Claude Code cannot be asked from inside its sandbox".to_owned(), fix);
+        return unchecked(
+            "Claude Code cannot be asked from inside its sandbox".to_owned(),
+            fix,
+        );
     }
     let Some(program) = locate(named, project) else {
         let fix = format!("Put `{PROGRAM}` on PATH, or name it with --client.");
@@ -54,9 +57,17 @@ fn ask(program: &Path, folder: &Path) -> io::Result<String> {
     let scratch = tempfile::tempdir()?;
     let report = scratch.path().join("report");
     let mut command = Command::new(program);
-    command.args(checkup::ARGUMENTS).envs(checkup::VARIABLES).current_dir(folder);
-    command.stdin(Stdio::null()).stdout(File::create(&report)?).stderr(Stdio::null());
-    match Tethered::spawn(&mut command, Will::default())?.wait_until(Instant::now() + clock::real_span(PATIENCE))? {
+    command
+        .args(checkup::ARGUMENTS)
+        .envs(checkup::VARIABLES)
+        .current_dir(folder);
+    command
+        .stdin(Stdio::null())
+        .stdout(File::create(&report)?)
+        .stderr(Stdio::null());
+    match Tethered::spawn(&mut command, Will::default())?
+        .wait_until(Instant::now() + clock::real_span(PATIENCE))?
+    {
         Some(status) if status.success() => {
             let report = files::read_small(&report).filter(|report| !report.trim().is_empty());
             let report = report.ok_or_else(|| io::Error::other("it printed no report"))?;
@@ -69,9 +80,17 @@ fn ask(program: &Path, folder: &Path) -> io::Result<String> {
 
 fn judge(complaints: &[Complaint], launch: &Launch) -> Vec<Finding> {
     // Those that we cannot read ourselves have been named already.
-    let is_news = |complaint: &&Complaint| launch.unreadable.iter().all(|(file, _)| *file != complaint.file);
-    let mut findings: Vec<_> =
-        complaints.iter().filter(is_news).filter_map(|complaint| finding(complaint, launch)).collect();
+    let is_news = |complaint: &&Complaint| {
+        launch
+            .unreadable
+            .iter()
+            .all(|(file, _)| *file != complaint.file)
+    };
+    let mut findings: Vec<_> = complaints
+        .iter()
+        .filter(is_news)
+        .filter_map(|complaint| finding(complaint, launch))
+        .collect();
     if findings.is_empty() && launch.unreadable.is_empty() {
         findings.push(Finding::ok("Claude Code accepts the settings."));
     }
@@ -86,13 +105,28 @@ fn finding(complaint: &Complaint, launch: &Launch) -> Option<Finding> {
         let (cause, fix) = if key.is_empty() {
             (words, format!("Mend {shown}."))
         } else {
-            (format!("`{key}`: {words}"), format!("Correct or remove `{key}` in {shown}."))
+            (
+                format!("`{key}`: {words}"),
+                format!("Correct or remove `{key}` in {shown}."),
+            )
         };
-        return Some(Finding::fail(format!("Claude Code drops all of {shown}. {cause}."), fix));
+        return Some(Finding::fail(
+            format!("Claude Code drops all of {shown}. {cause}."),
+            fix,
+        ));
     }
-    let source = launch.sources.iter().find(|source| source.file == *file && source.settings.has_ours_at(key))?;
+    let source = launch
+        .sources
+        .iter()
+        .find(|source| source.file == *file && source.settings.has_ours_at(key))?;
     Some(match complaint.unknown_event() {
-        Some(event) => Finding::warn(format!("This Claude Code does not know the event {event}."), "Update it."),
-        None => Finding::fail(format!("Claude Code drops our `{key}` in {shown}. {words}."), launch.renew(source)),
+        Some(event) => Finding::warn(
+            format!("This Claude Code does not know the event {event}."),
+            "Update it.",
+        ),
+        None => Finding::fail(
+            format!("Claude Code drops our `{key}` in {shown}. {words}."),
+            launch.renew(source),
+        ),
     })
 }

@@ -24,7 +24,11 @@ pub struct Finding {
 
 impl Finding {
     pub fn new(level: Level, fact: impl Into<Message>, fix: impl Into<Message>) -> Self {
-        Self { level, fact: fact.into(), fix: fix.into() }
+        Self {
+            level,
+            fact: fact.into(),
+            fix: fix.into(),
+        }
     }
 
     pub fn ok(fact: impl Into<Message>) -> Self {

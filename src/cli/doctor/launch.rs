@@ -52,24 +52,42 @@ pub struct Launch {
 
 impl Launch {
     pub fn survey(project: &Project) -> Self {
-        let folder = environment::launch_folder().map_or_else(|| project.cwd.clone(), |path| files::resolve(&path));
+        let folder = environment::launch_folder()
+            .map_or_else(|| project.cwd.clone(), |path| files::resolve(&path));
         let (mut sources, mut unreadable) = (Vec::new(), Vec::new());
         let loaded = loaded_files(project, &folder);
         for (origin, file) in loaded.clone() {
             match Settings::read(&file) {
-                Ok(settings) => sources.push(Source { origin, file, settings }),
+                Ok(settings) => sources.push(Source {
+                    origin,
+                    file,
+                    settings,
+                }),
                 // The sandbox stands a device in the place of a settings file that does not exist.
                 Err(_) if sandbox::is_inside() && !file.is_file() => {}
                 Err(error) => unreadable.push((file, error)),
             }
         }
         let wants_plugin = is_enabled(&sources, PROGRAM);
-        let plugin = loading::plugin_hooks().filter(|_| wants_plugin).and_then(|file| with_ours(Origin::Plugin, file));
+        let plugin = loading::plugin_hooks()
+            .filter(|_| wants_plugin)
+            .and_then(|file| with_ours(Origin::Plugin, file));
         let is_loaded = |file: &PathBuf| loaded.iter().any(|(_, found)| found == file);
-        let reaches = |scope: Scope| loaded.iter().any(|(origin, _)| *origin == Origin::Scope(scope));
+        let reaches = |scope: Scope| {
+            loaded
+                .iter()
+                .any(|(origin, _)| *origin == Origin::Scope(scope))
+        };
         // One worktree's own settings would leave the next one without.
-        let is_worktree = project.tree.repository().is_some_and(|repository| repository.is_linked_worktree());
-        let preferred = if is_worktree { [Scope::Local, Scope::Project] } else { [Scope::Project, Scope::Local] };
+        let is_worktree = project
+            .tree
+            .repository()
+            .is_some_and(|repository| repository.is_linked_worktree());
+        let preferred = if is_worktree {
+            [Scope::Local, Scope::Project]
+        } else {
+            [Scope::Project, Scope::Local]
+        };
         Self {
             folder,
             project_folder: project.folder.clone(),
@@ -80,10 +98,15 @@ impl Launch {
                 .filter(|(_, file)| !is_loaded(file))
                 .filter_map(|(scope, file)| with_ours(Origin::Scope(scope), file))
                 .collect(),
-            reaching_scope: preferred.into_iter().find(|scope| reaches(*scope)).unwrap_or(Scope::User),
+            reaching_scope: preferred
+                .into_iter()
+                .find(|scope| reaches(*scope))
+                .unwrap_or(Scope::User),
             skipping_variables: loading::SKIPPING_VARIABLES
                 .into_iter()
-                .filter(|name| env::text(name).is_some_and(|value| text::flag(&value) == Some(true)))
+                .filter(|name| {
+                    env::text(name).is_some_and(|value| text::flag(&value) == Some(true))
+                })
                 .collect(),
             has_opted_in: project.has_opted_in(),
             has_skill: has_skill(project),
@@ -100,7 +123,9 @@ impl Launch {
 
     /// The files that it loads and that register a hook of ours.
     pub fn registrations(&self) -> impl Iterator<Item = &Source> {
-        self.sources.iter().filter(|source| source.settings.has_ours())
+        self.sources
+            .iter()
+            .filter(|source| source.settings.has_ours())
     }
 
     /// The fix that is one of our commands.
@@ -127,11 +152,19 @@ impl Launch {
         match source.origin {
             Origin::Scope(scope) => self.run(&init(scope)),
             Origin::Plugin => {
-                format!("Update the plugin in /plugin, or run {}.", self.command(&init(self.reaching_scope)))
+                format!(
+                    "Update the plugin in /plugin, or run {}.",
+                    self.command(&init(self.reaching_scope))
+                )
             }
-            Origin::Managed => format!("Ask your administrator to copy this release's hooks/hooks.json into {file}."),
+            Origin::Managed => format!(
+                "Ask your administrator to copy this release's hooks/hooks.json into {file}."
+            ),
             Origin::Other => {
-                format!("Remove our hooks from {file}, and run {}.", self.command(&init(self.reaching_scope)))
+                format!(
+                    "Remove our hooks from {file}, and run {}.",
+                    self.command(&init(self.reaching_scope))
+                )
             }
         }
     }
@@ -139,20 +172,38 @@ impl Launch {
 
 /// The arguments of `init` for that scope.
 pub fn init(scope: Scope) -> String {
-    if scope == Scope::default() { "init".to_owned() } else { format!("init --scope {scope}") }
+    if scope == Scope::default() {
+        "init".to_owned()
+    } else {
+        format!("init --scope {scope}")
+    }
 }
 
 /// A client reads the launch folder's two files, and of all the folders above it only the repository's local one.
 fn loaded_files(project: &Project, folder: &Path) -> Vec<(Origin, PathBuf)> {
     let written_by_init = |file: &PathBuf| {
-        let writes = |scope: &Scope| scope.file(project.settings_folder(*scope)).as_ref() == Some(file);
-        [Scope::User, Scope::Local, Scope::Project].into_iter().find(writes)
+        let writes =
+            |scope: &Scope| scope.file(project.settings_folder(*scope)).as_ref() == Some(file);
+        [Scope::User, Scope::Local, Scope::Project]
+            .into_iter()
+            .find(writes)
     };
-    let mut files: Vec<_> = loading::managed_files().into_iter().map(|file| (Origin::Managed, file)).collect();
+    let mut files: Vec<_> = loading::managed_files()
+        .into_iter()
+        .map(|file| (Origin::Managed, file))
+        .collect();
     let wide = repository_wide(project).and_then(|top| Scope::Local.file(top));
-    for file in [wide, Scope::Local.file(folder), Scope::Project.file(folder), Scope::User.file(folder)] {
+    for file in [
+        wide,
+        Scope::Local.file(folder),
+        Scope::Project.file(folder),
+        Scope::User.file(folder),
+    ] {
         if let Some(file) = file.filter(|file| files.iter().all(|(_, earlier)| earlier != file)) {
-            files.push((written_by_init(&file).map_or(Origin::Other, Origin::Scope), file));
+            files.push((
+                written_by_init(&file).map_or(Origin::Other, Origin::Scope),
+                file,
+            ));
         }
     }
     files
@@ -161,27 +212,39 @@ fn loaded_files(project: &Project, folder: &Path) -> Vec<(Origin, PathBuf)> {
 /// Where `init` may have registered the hooks for this project.
 fn usual_files(project: &Project) -> impl Iterator<Item = (Scope, PathBuf)> {
     let mut files = vec![
-        (Scope::Local, Scope::Local.file(project.settings_folder(Scope::Local))),
+        (
+            Scope::Local,
+            Scope::Local.file(project.settings_folder(Scope::Local)),
+        ),
         (Scope::Project, Scope::Project.file(&project.folder)),
         (Scope::Project, Scope::Project.file(project.root())),
         (Scope::User, loading::bypassed_user_file()),
     ];
     files.dedup();
-    files.into_iter().filter_map(|(scope, file)| Some((scope, file?)))
+    files
+        .into_iter()
+        .filter_map(|(scope, file)| Some((scope, file?)))
 }
 
 fn with_ours(origin: Origin, file: PathBuf) -> Option<Source> {
     let settings = Settings::read(&file).ok().filter(Settings::has_ours)?;
-    Some(Source { origin, file, settings })
+    Some(Source {
+        origin,
+        file,
+        settings,
+    })
 }
 
 /// The first file that has a say decides.
 fn is_enabled(sources: &[Source], plugin: &str) -> bool {
     let mut says = sources.iter().flat_map(|source| source.settings.plugins());
-    says.find(|(name, _)| *name == plugin).is_some_and(|(_, is_on)| is_on)
+    says.find(|(name, _)| *name == plugin)
+        .is_some_and(|(_, is_on)| is_on)
 }
 
 fn has_skill(project: &Project) -> bool {
-    let mut folders = Scope::ALL.iter().filter_map(|scope| scope.skills(project.settings_folder(*scope)));
+    let mut folders = Scope::ALL
+        .iter()
+        .filter_map(|scope| scope.skills(project.settings_folder(*scope)));
     folders.any(|skills| settings::skill_file(&skills, COMMAND_SKILL).exists())
 }

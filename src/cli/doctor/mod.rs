@@ -48,8 +48,12 @@ impl Doctor {
             show(finding, console)?;
         }
         match findings.iter().map(|finding| finding.level).max() {
-            Some(Level::Fail) => console.line("\nThe project is not protected.").and(Err(Error::already_shown())),
-            Some(Level::Unchecked) => console.line("\nThe project is protected, as far as could be checked."),
+            Some(Level::Fail) => console
+                .line("\nThe project is not protected.")
+                .and(Err(Error::already_shown())),
+            Some(Level::Unchecked) => {
+                console.line("\nThe project is protected, as far as could be checked.")
+            }
             _ => console.line("\nThe project is protected."),
         }
     }
@@ -63,5 +67,9 @@ fn show(Finding { level, fact, fix }: &Finding, console: &mut Console) -> Result
     };
     let english = Voice::default();
     console.labelled(style, label, &english.say(fact))?;
-    if fix.is_empty() { Ok(()) } else { console.line(&format!("      Fix: {}", english.say(fix))) }
+    if fix.is_empty() {
+        Ok(())
+    } else {
+        console.line(&format!("      Fix: {}", english.say(fix)))
+    }
 }

@@ -9,25 +9,37 @@ use crate::say;
 
 pub fn check(project: &mut Project, launch: &Launch) -> Vec<Finding> {
     let edit = format!("Edit {}.", project.preferences_file.display());
-    let mut findings: Vec<_> =
-        project.preferences.problems.iter().map(|problem| Finding::warn(problem, edit.clone())).collect();
+    let mut findings: Vec<_> = project
+        .preferences
+        .problems
+        .iter()
+        .map(|problem| Finding::warn(problem, edit.clone()))
+        .collect();
     let moment = match project.peek() {
         Ok(moment) => moment,
         Err(error) => return findings.into_iter().chain([error.into()]).collect(),
     };
     if let Some(fact) = moment.facts.withheld.trust_notice() {
-        findings.push(Finding::warn(fact, format!("Read them, then run {}.", launch.command("trust"))));
+        findings.push(Finding::warn(
+            fact,
+            format!("Read them, then run {}.", launch.command("trust")),
+        ));
     }
     if moment.facts.prefs.verify.commands.is_empty() && !moment.facts.withheld.checks {
         let fix = match evidence::suggestion(&project.folder) {
             Some(command) => launch.run(&format!("config set verify.commands=\"{command}\"")),
-            None => format!("Put the command that tests your project under `verify.commands` in {PREFERENCES_FILE}."),
+            None => format!(
+                "Put the command that tests your project under `verify.commands` in {PREFERENCES_FILE}."
+            ),
         };
         findings.push(Finding::warn(say::no_checks_set(), fix));
     }
     if moment.is_unsaved {
         let fact = format!("{STATE_FILE} is not in step with the log or the documents.");
-        let fix = format!("Run {}, which brings it up to date and says how.", launch.command("status"));
+        let fix = format!(
+            "Run {}, which brings it up to date and says how.",
+            launch.command("status")
+        );
         findings.push(Finding::warn(fact, fix));
     }
     if moment.facts.prefs.observes() {
@@ -35,7 +47,9 @@ pub fn check(project: &mut Project, launch: &Launch) -> Vec<Finding> {
         findings.push(Finding::fail("`enforcement: observe` blocks nothing.", fix));
     }
     if findings.is_empty() {
-        findings.push(Finding::ok("The preferences are valid, and nothing awaits trust."));
+        findings.push(Finding::ok(
+            "The preferences are valid, and nothing awaits trust.",
+        ));
     }
     findings
 }

@@ -28,7 +28,11 @@ pub fn check(project: &Project, launch: &Launch) -> Vec<Finding> {
         let fix = format!("Run {} by itself, with no pipe.", launch.command("doctor"));
         findings = vec![Finding::new(Level::Unchecked, fact, fix), chain(root)];
     }
-    if project.tree.repository().is_some_and(|repository| repository.main_checkout().is_some()) {
+    if project
+        .tree
+        .repository()
+        .is_some_and(|repository| repository.main_checkout().is_some())
+    {
         findings.push(in_git(project, launch));
     }
     findings.extend(git_hook(project, launch));
@@ -37,16 +41,33 @@ pub fn check(project: &Project, launch: &Launch) -> Vec<Finding> {
 
 fn unwritable(root: &Path) -> Vec<Finding> {
     // The state is replaced by a new file, which takes the right to make one, and room for it.
-    let mut faults = vec![(root.to_owned(), tempfile::tempfile_in(root).and_then(|mut file| file.write_all(b"{}")))];
-    for path in FILES.map(|name| root.join(name)).into_iter().filter(|path| path.symlink_metadata().is_ok()) {
+    let mut faults = vec![(
+        root.to_owned(),
+        tempfile::tempfile_in(root).and_then(|mut file| file.write_all(b"{}")),
+    )];
+    for path in FILES
+        .map(|name| root.join(name))
+        .into_iter()
+        .filter(|path| path.symlink_metadata().is_ok())
+    {
         let outcome = if path.is_file() {
-            OpenOptions::new().read(true).write(true).open(&path).map(drop)
+            OpenOptions::new()
+                .read(true)
+                .write(true)
+                .open(&path)
+                .map(drop)
         } else {
-            Err(io::Error::new(io::ErrorKind::InvalidInput, "it is not a regular file"))
+            Err(io::Error::new(
+                io::ErrorKind::InvalidInput,
+                "it is not a regular file",
+            ))
         };
         faults.push((path, outcome));
     }
-    faults.into_iter().filter_map(|(path, outcome)| Some(cannot_write(&path, &outcome.err()?))).collect()
+    faults
+        .into_iter()
+        .filter_map(|(path, outcome)| Some(cannot_write(&path, &outcome.err()?)))
+        .collect()
 }
 
 fn cannot_write(path: &Path, error: &io::Error) -> Finding {
@@ -55,17 +76,29 @@ fn cannot_write(path: &Path, error: &io::Error) -> Finding {
     let fix = match error.kind() {
         io::ErrorKind::InvalidInput => format!("Run `{}`.", set_aside(path)),
         io::ErrorKind::PermissionDenied if is_users_own(path) => format!("Run `{permit}`."),
-        io::ErrorKind::PermissionDenied => format!("Run `sudo chown \"$(id -u)\" {word} && {permit}`."),
-        io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => "Free some space on its disk.".to_owned(),
+        io::ErrorKind::PermissionDenied => {
+            format!("Run `sudo chown \"$(id -u)\" {word} && {permit}`.")
+        }
+        io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => {
+            "Free some space on its disk.".to_owned()
+        }
         _ => "Keep the project on a disk that can be written.".to_owned(),
     };
-    Finding::fail(format!("A hook could not record, since {} cannot be written: {error}.", path.display()), fix)
+    Finding::fail(
+        format!(
+            "A hook could not record, since {} cannot be written: {error}.",
+            path.display()
+        ),
+        fix,
+    )
 }
 
 /// The command that moves a file to a free name beside it.
 fn set_aside(path: &Path) -> String {
     let mut names = (1..).map(|number| path.with_added_extension(format!("old-{number}")));
-    let free = names.find(|name| name.symlink_metadata().is_err()).unwrap_or_default();
+    let free = names
+        .find(|name| name.symlink_metadata().is_err())
+        .unwrap_or_default();
     format!("mv {} {}", quoted(path), quoted(&free))
 }
 
@@ -73,10 +106,14 @@ fn chain(root: &Path) -> Finding {
     match verify::chain(root) {
         Ok(count) => Finding::ok(format!("The audit log is intact. Records: {count}.")),
         Err(error) if error.hint == say::restore_log() => {
-            let present = [LOG_FILE, STATE_FILE].map(|name| root.join(name)).into_iter().filter(|path| path.exists());
+            let present = [LOG_FILE, STATE_FILE]
+                .map(|name| root.join(name))
+                .into_iter()
+                .filter(|path| path.exists());
             let moves = Vec::from_iter(present.map(|path| set_aside(&path))).join(" && ");
-            let fix =
-                format!("Restore it from a backup. Or, to begin again with no workflow and no trust, run `{moves}`.");
+            let fix = format!(
+                "Restore it from a backup. Or, to begin again with no workflow and no trust, run `{moves}`."
+            );
             Finding::fail(error.cause, fix)
         }
         Err(error) => error.into(),
@@ -86,19 +123,33 @@ fn chain(root: &Path) -> Finding {
 fn in_git(project: &Project, launch: &Launch) -> Finding {
     // A worktree's branch may track them while the main checkout's does not.
     for folder in [project.root(), &project.folder] {
-        let tracked = Vec::from_iter(FILES.into_iter().filter(|name| git::tracks(folder, name))).join(" ");
+        let tracked =
+            Vec::from_iter(FILES.into_iter().filter(|name| git::tracks(folder, name))).join(" ");
         if !tracked.is_empty() {
             return Finding::fail(
-                format!("Git tracks {tracked}, so a checkout or a restore could undo what is recorded."),
-                format!("Run `git -C {} rm --cached --force {tracked}`, and commit that.", quoted(folder)),
+                format!(
+                    "Git tracks {tracked}, so a checkout or a restore could undo what is recorded."
+                ),
+                format!(
+                    "Run `git -C {} rm --cached --force {tracked}`, and commit that.",
+                    quoted(folder)
+                ),
             );
         }
     }
-    let visible = Vec::from_iter(FILES.into_iter().filter(|name| !git::ignores(project.root(), name))).join(" ");
+    let visible = Vec::from_iter(
+        FILES
+            .into_iter()
+            .filter(|name| !git::ignores(project.root(), name)),
+    )
+    .join(" ");
     if visible.is_empty() {
         Finding::ok("Git ignores the state, the log and the lock.")
     } else {
-        Finding::warn(format!("Git does not ignore {visible}."), launch.run(&launch.init_again()))
+        Finding::warn(
+            format!("Git does not ignore {visible}."),
+            launch.run(&launch.init_again()),
+        )
     }
 }
 
@@ -107,6 +158,10 @@ fn git_hook(project: &Project, launch: &Launch) -> Option<Finding> {
         return Some(Finding::ok("Git's pre-push hook stands behind Gate 3."));
     }
     let init = launch.command(&launch.init_again());
-    let fix = format!("Run {init}. If you have a pre-push hook of your own, it prints the line to add.");
-    Some(Finding::warn("No pre-push hook of ours stops a push that a script makes.", fix))
+    let fix =
+        format!("Run {init}. If you have a pre-push hook of your own, it prints the line to add.");
+    Some(Finding::warn(
+        "No pre-push hook of ours stops a push that a script makes.",
+        fix,
+    ))
 }

@@ -9,7 +9,10 @@ use crate::host::settings::{self, Entry, Gap, Scope};
 use crate::model::ours::PREFERENCES_FILE;
 
 pub fn check(launch: &Launch) -> Vec<Finding> {
-    let acting: Vec<_> = launch.registrations().filter(|source| !stands_back(source, launch)).collect();
+    let acting: Vec<_> = launch
+        .registrations()
+        .filter(|source| !stands_back(source, launch))
+        .collect();
     let mut findings = Vec::new();
     if let Some(first) = acting.first() {
         findings.extend(coverage(launch, first, &acting));
@@ -19,8 +22,15 @@ pub fn check(launch: &Launch) -> Vec<Finding> {
                 format!("Run `touch {}`.", quoted(&launch.project_folder.join(PREFERENCES_FILE))),
             ));
         }
-        if !launch.has_skill && launch.registrations().all(|source| source.origin != Origin::Plugin) {
-            findings.push(Finding::warn("The /ccc skill is not installed.", launch.run(&launch.init_again())));
+        if !launch.has_skill
+            && launch
+                .registrations()
+                .all(|source| source.origin != Origin::Plugin)
+        {
+            findings.push(Finding::warn(
+                "The /ccc skill is not installed.",
+                launch.run(&launch.init_again()),
+            ));
         }
     } else if launch.unreadable.is_empty() {
         findings.push(absence(launch));
@@ -30,7 +40,11 @@ pub fn check(launch: &Launch) -> Vec<Finding> {
 }
 
 fn our_entries(source: &Source) -> impl Iterator<Item = Entry> + use<> {
-    source.settings.entries().into_iter().filter(|entry| entry.ours.is_some())
+    source
+        .settings
+        .entries()
+        .into_iter()
+        .filter(|entry| entry.ours.is_some())
 }
 
 fn is_conditional(source: &Source) -> bool {
@@ -44,11 +58,15 @@ fn stands_back(source: &Source, launch: &Launch) -> bool {
         Origin::Scope(_) | Origin::Other => other.file != source.file,
         Origin::Managed | Origin::Plugin => false,
     };
-    is_conditional(source) && (launch.registrations().any(is_narrower) || has_unloaded_local(launch))
+    is_conditional(source)
+        && (launch.registrations().any(is_narrower) || has_unloaded_local(launch))
 }
 
 fn has_unloaded_local(launch: &Launch) -> bool {
-    launch.out_of_reach.iter().any(|source| source.origin == Origin::Scope(Scope::Local))
+    launch
+        .out_of_reach
+        .iter()
+        .any(|source| source.origin == Origin::Scope(Scope::Local))
 }
 
 /// Why no hook of ours acts.
@@ -56,34 +74,68 @@ fn absence(launch: &Launch) -> Finding {
     let register = init(launch.reaching_scope);
     let Some(source) = launch.out_of_reach.first() else {
         if launch.lacks_plugin {
-            let fix = format!("Install it in /plugin, or run {}.", launch.command(&register));
-            return Finding::fail("Our plugin is enabled but not installed, so the hooks are not registered.", fix);
+            let fix = format!(
+                "Install it in /plugin, or run {}.",
+                launch.command(&register)
+            );
+            return Finding::fail(
+                "Our plugin is enabled but not installed, so the hooks are not registered.",
+                fix,
+            );
         }
         return Finding::fail("The hooks are not registered.", launch.run(&register));
     };
     let file = source.file.display();
     if source.origin == Origin::Scope(Scope::User) {
-        let fact = format!("{FOLDER_VARIABLE} names another folder, so the hooks in {file} will not load.");
+        let fact = format!(
+            "{FOLDER_VARIABLE} names another folder, so the hooks in {file} will not load."
+        );
         return Finding::fail(fact, launch.run(&init(Scope::User)));
     }
     if launch.folder == launch.project_folder {
-        return Finding::fail(format!("This worktree lacks the hooks of {file}."), launch.run(&register));
+        return Finding::fail(
+            format!("This worktree lacks the hooks of {file}."),
+            launch.run(&register),
+        );
     }
     let fact = format!("Claude Code launched in this subfolder will not load {file}.");
     if launch.reaching_scope == Scope::User {
-        Finding::fail(fact, format!("Run `cd {}`, and launch it there.", quoted(&launch.project_folder)))
+        Finding::fail(
+            fact,
+            format!(
+                "Run `cd {}`, and launch it there.",
+                quoted(&launch.project_folder)
+            ),
+        )
     } else {
-        Finding::fail(fact, format!("Run {}, which holds in every folder.", launch.command(&register)))
+        Finding::fail(
+            fact,
+            format!(
+                "Run {}, which holds in every folder.",
+                launch.command(&register)
+            ),
+        )
     }
 }
 
 /// Whether each event has its hook, once. `first` is the source to mend.
 fn coverage(launch: &Launch, first: &Source, acting: &[&Source]) -> Vec<Finding> {
-    let entries: Vec<_> = acting.iter().flat_map(|source| our_entries(source)).collect();
+    let entries: Vec<_> = acting
+        .iter()
+        .flat_map(|source| our_entries(source))
+        .collect();
     let mut findings = Vec::new();
     for gap in settings::lacking(&entries) {
-        let level = if gap.opens_a_gate() { Level::Fail } else { Level::Warn };
-        findings.push(Finding::new(level, describe(&gap, &entries), launch.renew(first)));
+        let level = if gap.opens_a_gate() {
+            Level::Fail
+        } else {
+            Level::Warn
+        };
+        findings.push(Finding::new(
+            level,
+            describe(&gap, &entries),
+            launch.renew(first),
+        ));
     }
     for source in acting.iter().filter(|source| repeats_an_event(source)) {
         let fact = format!("A hook is registered twice in {}.", source.file.display());
@@ -91,8 +143,10 @@ fn coverage(launch: &Launch, first: &Source, acting: &[&Source]) -> Vec<Finding>
     }
     if findings.is_empty() {
         let names: Vec<_> = acting.iter().map(|source| name(source)).collect();
-        findings
-            .push(Finding::ok(format!("All five hooks are registered for every event, by {}.", names.join(" and "))));
+        findings.push(Finding::ok(format!(
+            "All five hooks are registered for every event, by {}.",
+            names.join(" and ")
+        )));
     }
     findings
 }
@@ -100,8 +154,14 @@ fn coverage(launch: &Launch, first: &Source, acting: &[&Source]) -> Vec<Finding>
 fn describe(Gap { event, hook, tools }: &Gap, entries: &[Entry]) -> String {
     let name = hook.name();
     if !tools.is_empty() {
-        format!("`{name}` does not see {}: its {event} entry has a narrow matcher.", tools.join(", "))
-    } else if entries.iter().any(|entry| entry.event == *event && entry.ours == Some(*hook)) {
+        format!(
+            "`{name}` does not see {}: its {event} entry has a narrow matcher.",
+            tools.join(", ")
+        )
+    } else if entries
+        .iter()
+        .any(|entry| entry.event == *event && entry.ours == Some(*hook))
+    {
         format!("Calls get past `{name}`: its {event} entry has a narrow matcher, `if` or `async`.")
     } else {
         format!("`{name}` is not registered for {event}.")
@@ -125,11 +185,24 @@ fn rivals(launch: &Launch) -> Vec<Finding> {
     const LOOPS: [&str; 3] = ["ralph", "ccc-stop-handler", "claude-command-centre"];
     let mut names = BTreeSet::new();
     for Source { settings, .. } in &launch.sources {
-        let at_stop = settings.entries().into_iter().filter(|entry| entry.is_at_stop() && entry.ours.is_none());
+        let at_stop = settings
+            .entries()
+            .into_iter()
+            .filter(|entry| entry.is_at_stop() && entry.ours.is_none());
         names.extend(at_stop.map(|entry| entry.command));
-        names.extend(settings.plugins().filter(|(name, _)| launch.is_enabled(name)).map(|(name, _)| name.to_owned()));
+        names.extend(
+            settings
+                .plugins()
+                .filter(|(name, _)| launch.is_enabled(name))
+                .map(|(name, _)| name.to_owned()),
+        );
     }
-    let is_loop = |name: &String| name == "ccc" || LOOPS.iter().any(|rival| name.to_lowercase().contains(rival));
+    let is_loop = |name: &String| {
+        name == "ccc"
+            || LOOPS
+                .iter()
+                .any(|rival| name.to_lowercase().contains(rival))
+    };
     let fix = "Remove that hook or disable that plugin; two loops fight over the agent.";
     names
         .into_iter()

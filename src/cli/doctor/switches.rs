@@ -10,16 +10,25 @@ use crate::model::text;
 pub fn check(launch: &Launch) -> Vec<Finding> {
     let mut findings = Vec::new();
     for (file, error) in &launch.unreadable {
-        let fix = format!("Mend {}. It must be plain JSON, with no comment and no trailing comma.", file.display());
+        let fix = format!(
+            "Mend {}. It must be plain JSON, with no comment and no trailing comma.",
+            file.display()
+        );
         findings.push(Finding::fail(error.cause.clone(), fix));
     }
     for name in &launch.skipping_variables {
         let fix = format!("Run `unset {name}`, and take it out of your shell's profile.");
-        findings.push(Finding::fail(format!("{name} is set, so no hook runs."), fix));
+        findings.push(Finding::fail(
+            format!("{name} is set, so no hook runs."),
+            fix,
+        ));
     }
     for source in &launch.sources {
         if source.settings.disables_hooks() {
-            findings.push(Finding::fail("`disableAllHooks` is set, so no hook runs.", removal(source)));
+            findings.push(Finding::fail(
+                "`disableAllHooks` is set, so no hook runs.",
+                removal(source),
+            ));
         }
         findings.extend(skipping_variable(source));
     }
@@ -29,7 +38,10 @@ pub fn check(launch: &Launch) -> Vec<Finding> {
 
 fn removal(source: &Source) -> String {
     match source.origin {
-        Origin::Managed => format!("Ask your administrator to remove it from {}.", source.file.display()),
+        Origin::Managed => format!(
+            "Ask your administrator to remove it from {}.",
+            source.file.display()
+        ),
         _ => format!("Remove it from {}.", source.file.display()),
     }
 }
@@ -39,51 +51,97 @@ fn skipping_variable(source: &Source) -> Option<Finding> {
     if !matches!(source.origin, Origin::Managed | Origin::Scope(Scope::User)) {
         return None;
     }
-    let is_set = |name: &&str| source.settings.variable(name).is_some_and(|value| text::flag(&value) == Some(true));
+    let is_set = |name: &&str| {
+        source
+            .settings
+            .variable(name)
+            .is_some_and(|value| text::flag(&value) == Some(true))
+    };
     let name = SKIPPING_VARIABLES.into_iter().find(is_set)?;
-    Some(Finding::fail(format!("`env` sets {name}, so no hook runs."), removal(source)))
+    Some(Finding::fail(
+        format!("`env` sets {name}, so no hook runs."),
+        removal(source),
+    ))
 }
 
 /// The managed file that turns a restriction on. The first that has a say decides.
 fn restricting(launch: &Launch, says: impl Fn(&Settings) -> Option<bool>) -> Option<&Source> {
-    let mut managed = launch.sources.iter().filter(|source| source.origin == Origin::Managed);
+    let mut managed = launch
+        .sources
+        .iter()
+        .filter(|source| source.origin == Origin::Managed);
     let (source, is_on) = managed.find_map(|source| Some((source, says(&source.settings)?)))?;
     is_on.then_some(source)
 }
 
 fn policy(launch: &Launch) -> Option<Finding> {
-    let managed = || launch.sources.iter().filter(|source| source.origin == Origin::Managed);
+    let managed = || {
+        launch
+            .sources
+            .iter()
+            .filter(|source| source.origin == Origin::Managed)
+    };
     if managed().any(|source| source.settings.has_ours()) {
         return None;
     }
-    let has_plugin = launch.registrations().any(|source| source.origin == Origin::Plugin);
-    let is_mandated = managed().flat_map(|source| source.settings.plugins()).any(|plugin| plugin == (PROGRAM, true));
+    let has_plugin = launch
+        .registrations()
+        .any(|source| source.origin == Origin::Plugin);
+    let is_mandated = managed()
+        .flat_map(|source| source.settings.plugins())
+        .any(|plugin| plugin == (PROGRAM, true));
 
     if let Some(source) = restricting(launch, loading::allows_only_managed) {
-        let fix = format!("Ask your administrator to enable our plugin in {}, or to lift that.", source.file.display());
+        let fix = format!(
+            "Ask your administrator to enable our plugin in {}, or to lift that.",
+            source.file.display()
+        );
         return only_the_plugin(launch, ONLY_MANAGED, has_plugin && is_mandated, fix);
     }
-    if let Some(source) = restricting(launch, |policy| loading::allows_only_plugins(policy, "hooks")) {
-        let fix = format!("Install our plugin, or ask your administrator to lift that in {}.", source.file.display());
+    if let Some(source) = restricting(launch, |policy| {
+        loading::allows_only_plugins(policy, "hooks")
+    }) {
+        let fix = format!(
+            "Install our plugin, or ask your administrator to lift that in {}.",
+            source.file.display()
+        );
         return only_the_plugin(launch, ONLY_PLUGINS, has_plugin, fix);
     }
-    restricting(launch, |policy| loading::allows_only_plugins(policy, "skills")).filter(|_| !has_plugin)?;
-    let fact = format!("The managed setting `{ONLY_PLUGINS}` keeps /ccc and /interview from loading.");
-    Some(Finding::warn(fact, "Install our plugin, which brings its own."))
+    restricting(launch, |policy| {
+        loading::allows_only_plugins(policy, "skills")
+    })
+    .filter(|_| !has_plugin)?;
+    let fact =
+        format!("The managed setting `{ONLY_PLUGINS}` keeps /ccc and /interview from loading.");
+    Some(Finding::warn(
+        fact,
+        "Install our plugin, which brings its own.",
+    ))
 }
 
 /// The setting drops the hooks of every scope. The plugin's hooks do not know that, and stand back for them.
-fn only_the_plugin(launch: &Launch, setting: &str, plugin_loads: bool, fix: String) -> Option<Finding> {
+fn only_the_plugin(
+    launch: &Launch,
+    setting: &str,
+    plugin_loads: bool,
+    fix: String,
+) -> Option<Finding> {
     if !plugin_loads {
-        return Some(Finding::fail(format!("The managed setting `{setting}` keeps our hooks from loading."), fix));
+        return Some(Finding::fail(
+            format!("The managed setting `{setting}` keeps our hooks from loading."),
+            fix,
+        ));
     }
-    let dropped = launch.registrations().find(|source| source.origin != Origin::Plugin)?;
+    let dropped = launch
+        .registrations()
+        .find(|source| source.origin != Origin::Plugin)?;
     let fix = match dropped.origin {
         Origin::Scope(scope) => launch.run(&format!("uninstall --scope {scope}")),
         _ => "Remove them from that file.".to_owned(),
     };
     let file = dropped.file.display();
-    let fact =
-        format!("The managed setting `{setting}` drops our hooks in {file}, and the plugin stands back for them.");
+    let fact = format!(
+        "The managed setting `{setting}` drops our hooks in {file}, and the plugin stands back for them."
+    );
     Some(Finding::fail(fact, fix))
 }

@@ -42,9 +42,16 @@ impl Init {
         let (file, skills) = place(self.scope, project)?;
         let before = Settings::read(&file)?;
         let settings = Vec::from_iter(self.preset.map(Setting::preset));
-        let with_preset = if settings.is_empty() { None } else { Some(preferences::edited(project, &settings)?) };
+        let with_preset = if settings.is_empty() {
+            None
+        } else {
+            Some(preferences::edited(project, &settings)?)
+        };
         let ignored = files::read_document(&root.join(".gitignore"))?.unwrap_or_default();
-        let ignored = ours::with_ignores(ignored, (self.scope == Scope::Local).then(settings::local_file));
+        let ignored = ours::with_ignores(
+            ignored,
+            (self.scope == Scope::Local).then(settings::local_file),
+        );
 
         let mut after = before.clone();
         after.install(&self.registration());
@@ -52,38 +59,60 @@ impl Init {
             files::save(&file, &after.text())?;
         }
         console.line(&format!("Hooks:        {}", shown(&file, &root)))?;
-        skills::install(&skills, &root)?.iter().try_for_each(|line| console.line(line))?;
+        skills::install(&skills, &root)?
+            .iter()
+            .try_for_each(|line| console.line(line))?;
 
         let is_project = !is_home(&root) && (root.join(".git").exists() || project.has_opted_in());
         if self.scope != Scope::User || is_project || with_preset.is_some() || self.sandbox {
             files::save(&root.join(".gitignore"), &ignored)?;
             write_preferences(project, settings, with_preset)?;
-            let presets = project.messages.notices.drain(..).map(|setting| format!(" ({})", in_english(&setting)));
-            console.line(&format!("Preferences:  {PREFERENCES_FILE}{}", String::from_iter(presets)))?;
+            let presets = project
+                .messages
+                .notices
+                .drain(..)
+                .map(|setting| format!(" ({})", in_english(&setting)));
+            console.line(&format!(
+                "Preferences:  {PREFERENCES_FILE}{}",
+                String::from_iter(presets)
+            ))?;
             console.line("Git ignores:  the state, the log and the lock")?;
             if !self.no_git_hook {
                 pre_push::install(project)?.map_or(Ok(()), |said| console.line(&said))?;
             }
         }
         if self.sandbox {
-            sandbox::install(project)?.iter().try_for_each(|line| console.line(line))?;
+            sandbox::install(project)?
+                .iter()
+                .try_for_each(|line| console.line(line))?;
         }
         self.exclude_from_main_checkout(project)?;
-        self.advice(project).iter().try_for_each(|advice| console.line(&format!("\n{advice}")))
+        self.advice(project)
+            .iter()
+            .try_for_each(|advice| console.line(&format!("\n{advice}")))
     }
 
     fn check(&self, project: &mut Project) -> Result<()> {
         // `--sandbox` loosens too: it lets `ccc-hook`, and so `verify.commands`, out of a sandbox that is already on.
-        if self.fail_open || self.sandbox || self.preset.is_some_and(|preset| preset != Preset::Full) {
+        if self.fail_open
+            || self.sandbox
+            || self.preset.is_some_and(|preset| preset != Preset::Full)
+        {
             project.peek()?.consent("init")?;
         }
-        if let Some(absent) = Hook::ALL.into_iter().find(|hook| sibling(hook.name()).is_none()) {
+        if let Some(absent) = Hook::ALL
+            .into_iter()
+            .find(|hook| sibling(hook.name()).is_none())
+        {
             let cause = format!("The `{}` executable is not beside ccc-hook.", absent.name());
             return Err(Error::new(cause, "Install the package again."));
         }
         if self.sandbox {
             if is_home(project.root()) {
-                return Err(Error::new("--sandbox guards one project's files.", "Run it in that project."));
+                return Err(Error::new(
+                    "--sandbox guards one project's files.",
+                    "Run it in that project.",
+                ));
             }
             sandbox::prepare(project)?;
         }
@@ -92,7 +121,11 @@ impl Init {
 
     fn registration(&self) -> Registration {
         Registration {
-            locate: if self.scope == Scope::Project && are_on_path() { |_| None } else { sibling },
+            locate: if self.scope == Scope::Project && are_on_path() {
+                |_| None
+            } else {
+                sibling
+            },
             everywhere: self.scope == Scope::User,
             fail_open: self.fail_open,
         }
@@ -100,19 +133,27 @@ impl Init {
 
     /// Has git ignore what we write where this checkout's `.gitignore` may not reach.
     fn exclude_from_main_checkout(&self, project: &Project) -> Result<()> {
-        let Some(repository) = project.tree.repository() else { return Ok(()) };
+        let Some(repository) = project.tree.repository() else {
+            return Ok(());
+        };
         if !self.sandbox && !repository.is_linked_worktree() {
             return Ok(());
         }
         let path = repository.common().join("info/exclude");
-        let local = (self.sandbox || self.scope == Scope::Local).then(|| format!("**/{}", settings::local_file()));
-        files::save(&path, &ours::with_ignores(files::read_document(&path)?.unwrap_or_default(), local))
+        let local = (self.sandbox || self.scope == Scope::Local)
+            .then(|| format!("**/{}", settings::local_file()));
+        files::save(
+            &path,
+            &ours::with_ignores(files::read_document(&path)?.unwrap_or_default(), local),
+        )
     }
 
     fn advice(&self, project: &Project) -> Vec<String> {
         let mut advice = Vec::new();
         if self.scope == Scope::User {
-            advice.push(format!("The hooks act only in projects that have a {PREFERENCES_FILE}."));
+            advice.push(format!(
+                "The hooks act only in projects that have a {PREFERENCES_FILE}."
+            ));
         } else if self.scope == Scope::Project && !are_on_path() {
             advice.push(
                 "Warning: PATH does not find these executables, so the shared settings name them by absolute paths, \
@@ -122,7 +163,10 @@ impl Init {
         }
         let has_checks = project.preferences.values.contains_key("verify.commands");
         if let Some(command) = evidence::suggestion(&project.tree.local).filter(|_| !has_checks) {
-            advice.push(in_english(&Message::join([say::no_checks_set(), say::set_checks(command)], " ")));
+            advice.push(in_english(&Message::join(
+                [say::no_checks_set(), say::set_checks(command)],
+                " ",
+            )));
         }
         advice.push(
             "Next: start Claude Code here and work as usual. For a gated piece of work, type `/ccc start TITLE`."
@@ -133,7 +177,9 @@ impl Init {
 }
 
 fn are_on_path() -> bool {
-    Hook::ALL.iter().all(|hook| on_path(hook.name()) == sibling(hook.name()))
+    Hook::ALL
+        .iter()
+        .all(|hook| on_path(hook.name()) == sibling(hook.name()))
 }
 
 /// Preferences or a log in the home folder would make a project of every folder under it.
@@ -146,7 +192,11 @@ fn in_english(message: &Message) -> String {
 }
 
 /// Writes `text`, which has the settings made. Without one, a project that has no preferences gets the starter.
-fn write_preferences(project: &mut Project, settings: Vec<Setting>, text: Option<String>) -> Result<()> {
+fn write_preferences(
+    project: &mut Project,
+    settings: Vec<Setting>,
+    text: Option<String>,
+) -> Result<()> {
     let path = project.preferences_file.clone();
     match text {
         Some(text) if project.peek()?.consent("init").is_ok() => {

@@ -20,25 +20,35 @@ use crate::project::Project;
 
 /// The hook of that name that was installed with this executable.
 pub fn sibling(name: &str) -> Option<PathBuf> {
-    let path = files::resolve(&std::env::current_exe().ok()?).with_file_name(format!("{name}{EXE_SUFFIX}"));
+    let path = files::resolve(&std::env::current_exe().ok()?)
+        .with_file_name(format!("{name}{EXE_SUFFIX}"));
     path.is_file().then_some(path)
 }
 
 pub fn on_path(name: &str) -> Option<PathBuf> {
-    let mut candidates = env::search_path().into_iter().map(|folder| folder.join(format!("{name}{EXE_SUFFIX}")));
-    candidates.find(|path| path.is_file()).map(|path| files::resolve(&path))
+    let mut candidates = env::search_path()
+        .into_iter()
+        .map(|folder| folder.join(format!("{name}{EXE_SUFFIX}")));
+    candidates
+        .find(|path| path.is_file())
+        .map(|path| files::resolve(&path))
 }
 
 /// The folder whose local settings a client loads wherever in the repository it is launched: the top of the main
 /// checkout. There is none on Windows, or in another user's repository.
 pub fn repository_wide(project: &Project) -> Option<&Path> {
-    project.tree.repository()?.main_checkout().filter(|top| !cfg!(windows) && is_users_own(top))
+    project
+        .tree
+        .repository()?
+        .main_checkout()
+        .filter(|top| !cfg!(windows) && is_users_own(top))
 }
 
 #[cfg(unix)]
 pub fn is_users_own(path: &Path) -> bool {
     use std::os::unix::fs::MetadataExt;
-    path.metadata().is_ok_and(|found| found.uid() == rustix::process::geteuid().as_raw())
+    path.metadata()
+        .is_ok_and(|found| found.uid() == rustix::process::geteuid().as_raw())
 }
 
 #[cfg(not(unix))]
@@ -48,11 +58,21 @@ pub fn is_users_own(_: &Path) -> bool {
 
 /// The scope's settings file and its folder of skills.
 fn place(scope: Scope, project: &Project) -> Result<(PathBuf, PathBuf)> {
-    let no_home =
-        || Error::new("There is no home folder for user settings.", format!("Set HOME or {FOLDER_VARIABLE}."));
-    scope.file(project.settings_folder(scope)).zip(scope.skills(&project.tree.local)).ok_or_else(no_home)
+    let no_home = || {
+        Error::new(
+            "There is no home folder for user settings.",
+            format!("Set HOME or {FOLDER_VARIABLE}."),
+        )
+    };
+    scope
+        .file(project.settings_folder(scope))
+        .zip(scope.skills(&project.tree.local))
+        .ok_or_else(no_home)
 }
 
 fn shown(path: &Path, root: &Path) -> String {
-    path.strip_prefix(root).unwrap_or(path).display().to_string()
+    path.strip_prefix(root)
+        .unwrap_or(path)
+        .display()
+        .to_string()
 }

@@ -14,22 +14,35 @@ use crate::say;
 
 /// The file that every session near our files loads.
 fn file(project: &Project) -> PathBuf {
-    repository_wide(project).unwrap_or(&project.tree.local).join(settings::local_file())
+    repository_wide(project)
+        .unwrap_or(&project.tree.local)
+        .join(settings::local_file())
 }
 
 /// Why the sandbox would not start on this machine, and what to do about it.
 pub fn obstacle() -> Option<(String, String)> {
-    let absent = sandbox::PROGRAMS.iter().find(|program| on_path(program).is_none())?;
-    let cause = format!("PATH does not find `{absent}`, so Claude Code runs commands without its sandbox.");
-    Some((cause, "Install the bubblewrap and socat packages.".to_owned()))
+    let absent = sandbox::PROGRAMS
+        .iter()
+        .find(|program| on_path(program).is_none())?;
+    let cause =
+        format!("PATH does not find `{absent}`, so Claude Code runs commands without its sandbox.");
+    Some((
+        cause,
+        "Install the bubblewrap and socat packages.".to_owned(),
+    ))
 }
 
 /// The file with our entries added. Those of a folder that has been moved or deleted are taken out.
 pub fn prepare(project: &Project) -> Result<(PathBuf, Settings)> {
     let file = file(project);
-    let misshapen =
-        || Error::new(say::settings_invalid(file.as_path(), "`sandbox` is misshapen"), say::mend_settings());
-    let mut settings = sandbox::install(&Settings::read(&file)?, project.root()).ok_or_else(misshapen)?;
+    let misshapen = || {
+        Error::new(
+            say::settings_invalid(file.as_path(), "`sandbox` is misshapen"),
+            say::mend_settings(),
+        )
+    };
+    let mut settings =
+        sandbox::install(&Settings::read(&file)?, project.root()).ok_or_else(misshapen)?;
     sandbox::uninstall(&mut settings, |root| !root.exists());
     Ok((file, settings))
 }
@@ -60,7 +73,12 @@ fn create_if_absent(path: &Path) -> Result<()> {
     let mut options = OpenOptions::new();
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    options.append(true).create(true).open(path).map(drop).map_err(files::fault(path))
+    options
+        .append(true)
+        .create(true)
+        .open(path)
+        .map(drop)
+        .map_err(files::fault(path))
 }
 
 /// The file without this project's entries, if it has any.
@@ -77,8 +95,13 @@ pub fn is_installed(project: &Project) -> bool {
 
 /// Returns what to say, if there was anything to remove.
 pub fn uninstall(project: &Project) -> Result<Option<String>> {
-    let Some(settings) = without_ours(project) else { return Ok(None) };
+    let Some(settings) = without_ours(project) else {
+        return Ok(None);
+    };
     let file = file(project);
     files::save(&file, &settings.text())?;
-    Ok(Some(format!("Removed our sandbox settings from {}.", shown(&file, &project.tree.local))))
+    Ok(Some(format!(
+        "Removed our sandbox settings from {}.",
+        shown(&file, &project.tree.local)
+    )))
 }

@@ -43,20 +43,32 @@ impl Uninstall {
             }
         }
         for scope in left {
-            said.push(format!("They are still registered at {scope} scope; `--scope {scope}` removes those."));
+            said.push(format!(
+                "They are still registered at {scope} scope; `--scope {scope}` removes those."
+            ));
         }
         if sandbox::is_installed(project) {
-            said.push("Our sandbox settings are still there; `--scope local` removes those.".to_owned());
+            said.push(
+                "Our sandbox settings are still there; `--scope local` removes those.".to_owned(),
+            );
         }
         said.iter().try_for_each(|line| console.line(line))
     }
 
     fn scopes(&self, project: &Project) -> Vec<Scope> {
-        let has_folder = |scope: Scope| scope.folder(project.settings_folder(scope)).is_some_and(|it| it.exists());
-        let is_set_up_here = has_folder(Scope::Project) || has_folder(Scope::Local) || sandbox::is_installed(project);
+        let has_folder = |scope: Scope| {
+            scope
+                .folder(project.settings_folder(scope))
+                .is_some_and(|it| it.exists())
+        };
+        let is_set_up_here = has_folder(Scope::Project)
+            || has_folder(Scope::Local)
+            || sandbox::is_installed(project);
         match self.scope {
             Some(scope) => vec![scope],
-            None if !is_set_up_here && registered(project).contains(&Scope::User) => vec![Scope::User],
+            None if !is_set_up_here && registered(project).contains(&Scope::User) => {
+                vec![Scope::User]
+            }
             None => vec![Scope::Project, Scope::Local],
         }
     }
@@ -66,7 +78,9 @@ impl Uninstall {
 fn require_person(project: &mut Project) -> Result<()> {
     match project.peek() {
         Ok(moment) => moment.consent("uninstall").map(drop),
-        Err(fault) if project.actor.session.is_some() && project.actor.consent().is_none() => Err(fault),
+        Err(fault) if project.actor.session.is_some() && project.actor.consent().is_none() => {
+            Err(fault)
+        }
         Err(_) => Ok(()),
     }
 }
@@ -87,17 +101,26 @@ fn remove_hooks(project: &Project, scopes: &[Scope]) -> Result<Vec<String>> {
         found.push((Settings::read(&file)?, file));
     }
     let mut said = Vec::new();
-    for (mut settings, file) in found.into_iter().filter(|(settings, _)| settings.has_ours()) {
+    for (mut settings, file) in found
+        .into_iter()
+        .filter(|(settings, _)| settings.has_ours())
+    {
         settings.uninstall();
         files::save(&file, &settings.text())?;
-        said.push(format!("Removed the hooks from {}.", shown(&file, &project.tree.local)));
+        said.push(format!(
+            "Removed the hooks from {}.",
+            shown(&file, &project.tree.local)
+        ));
     }
     Ok(said)
 }
 
 /// Skills stay where a scope that is `left` uses them. Returns what to say.
 fn remove_skills(project: &Project, scopes: &[Scope], left: &[Scope]) -> Result<Vec<String>> {
-    let is_used = |folder: &Path| left.iter().any(|scope| place(*scope, project).is_ok_and(|(_, used)| used == folder));
+    let is_used = |folder: &Path| {
+        left.iter()
+            .any(|scope| place(*scope, project).is_ok_and(|(_, used)| used == folder))
+    };
     let mut removed = Vec::new();
     for scope in scopes {
         let (_, folder) = place(*scope, project)?;
@@ -105,5 +128,8 @@ fn remove_skills(project: &Project, scopes: &[Scope], left: &[Scope]) -> Result<
             removed.extend(skills::uninstall(&folder)?);
         }
     }
-    Ok(removed.iter().map(|skill| format!("Removed {}.", shown(skill, &project.tree.local))).collect())
+    Ok(removed
+        .iter()
+        .map(|skill| format!("Removed {}.", shown(skill, &project.tree.local)))
+        .collect())
 }

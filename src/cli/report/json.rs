@@ -38,7 +38,9 @@ pub fn of(report: &Report, voice: Voice) -> Value {
 
 fn gate(workflow: &Workflow, gate: Gate, status: GateStatus) -> Value {
     match workflow.gates.valid_pass(gate) {
-        Some(pass) => json!({"gate": gate, "status": status, "by": pass.by, "channel": pass.channel, "at": pass.at}),
+        Some(pass) => {
+            json!({"gate": gate, "status": status, "by": pass.by, "channel": pass.channel, "at": pass.at})
+        }
         None => json!({"gate": gate, "status": status}),
     }
 }

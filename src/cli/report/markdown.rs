@@ -4,8 +4,12 @@ use super::outline::{Item, Outline, Section, Tone};
 use crate::model::text;
 
 pub fn of(outline: &Outline) -> String {
-    let mut page =
-        format!("## {}\n\n**{}** {}", prose(&outline.title), prose(&outline.verdict), prose(&outline.summary));
+    let mut page = format!(
+        "## {}\n\n**{}** {}",
+        prose(&outline.title),
+        prose(&outline.verdict),
+        prose(&outline.summary)
+    );
     page = page.trim_end().to_owned() + "\n";
     page.extend(outline.sections.iter().map(section));
     page
@@ -13,9 +17,17 @@ pub fn of(outline: &Outline) -> String {
 
 fn section(section: &Section) -> String {
     let mut list: String = section.items.iter().map(item).collect();
-    list.extend(section.more.as_ref().map(|more| format!("- {}\n", prose(more))));
+    list.extend(
+        section
+            .more
+            .as_ref()
+            .map(|more| format!("- {}\n", prose(more))),
+    );
     if section.is_reference {
-        format!("\n<details><summary>{}</summary>\n\n{list}\n</details>\n", section.heading)
+        format!(
+            "\n<details><summary>{}</summary>\n\n{list}\n</details>\n",
+            section.heading
+        )
     } else {
         format!("\n### {}\n\n{list}", section.heading)
     }
@@ -31,14 +43,25 @@ fn item(item: &Item) -> String {
     };
     let words = Some(prose(&item.words)).filter(|words| !words.is_empty());
     let line = Vec::from_iter(item.code.as_deref().map(code).into_iter().chain(words)).join(": ");
-    let notes = item.note.as_deref().map(prose).into_iter().chain(item.note_code.as_deref().map(code));
-    format!("- {mark}{line}{}\n", notes.map(|note| format!("<br>{note}")).collect::<String>())
+    let notes = item
+        .note
+        .as_deref()
+        .map(prose)
+        .into_iter()
+        .chain(item.note_code.as_deref().map(code));
+    format!(
+        "- {mark}{line}{}\n",
+        notes.map(|note| format!("<br>{note}")).collect::<String>()
+    )
 }
 
 fn code(words: &str) -> String {
     let words = text::one_line(words);
     let longest_run = words.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-    let (fence, gap) = ("`".repeat(longest_run + 1), if longest_run > 0 { " " } else { "" });
+    let (fence, gap) = (
+        "`".repeat(longest_run + 1),
+        if longest_run > 0 { " " } else { "" },
+    );
     format!("{fence}{gap}{words}{gap}{fence}")
 }
 
@@ -48,7 +71,13 @@ fn prose(words: &str) -> String {
     if words.matches('`').count() % 2 == 1 || words.contains("``") {
         return escaped(&words);
     }
-    let part = |(index, part): (usize, &str)| if index % 2 == 1 { format!("`{part}`") } else { escaped(part) };
+    let part = |(index, part): (usize, &str)| {
+        if index % 2 == 1 {
+            format!("`{part}`")
+        } else {
+            escaped(part)
+        }
+    };
     words.split('`').enumerate().map(part).collect()
 }
 
@@ -67,7 +96,8 @@ fn escaped(words: &str) -> String {
             _ => safe.push(c),
         }
     }
-    safe.replace("://", &format!(":{JOINER}//")).replace("www.", &format!("www{JOINER}."))
+    safe.replace("://", &format!(":{JOINER}//"))
+        .replace("www.", &format!("www{JOINER}."))
 }
 
 #[cfg(test)]

@@ -34,13 +34,15 @@ impl Report {
         let moment = project.for_report()?;
         let (workflow, situation) = (moment.view().workflow(), moment.view().situation());
         let report = workflow.and_then(|workflow| report::Report::of(workflow, situation));
-        let report = report.ok_or_else(|| Error::new(say::no_workflow(), say::begin_with_start()))?;
+        let report =
+            report.ok_or_else(|| Error::new(say::no_workflow(), say::begin_with_start()))?;
         let outline = || outline::of(&report, project.voice);
         match self.format {
             Format::Text => terminal::write(&outline(), console),
             Format::Json => console.json(&json::of(&report, project.voice)),
             Format::Markdown => {
-                let receipt = Receipt::of(report.workflow, situation).comment(report.workflow.signature.as_ref());
+                let receipt = Receipt::of(report.workflow, situation)
+                    .comment(report.workflow.signature.as_ref());
                 console.line(&format!("{}\n{receipt}", markdown::of(&outline())))
             }
         }

@@ -50,8 +50,16 @@ struct Writer(Voice);
 pub fn of(report: &Report, voice: Voice) -> Outline {
     let writer = Writer(voice);
     let workflow = report.workflow;
-    let issue = workflow.issue.as_ref().filter(|issue| **issue != workflow.title).map(|issue| format!(" ({issue})"));
-    let cost = report.dossier.past.cost.map(|dollars| say::it_cost(format!("{dollars:.2}")));
+    let issue = workflow
+        .issue
+        .as_ref()
+        .filter(|issue| **issue != workflow.title)
+        .map(|issue| format!(" ({issue})"));
+    let cost = report
+        .dossier
+        .past
+        .cost
+        .map(|dollars| say::it_cost(format!("{dollars:.2}")));
     let mut sections = vec![
         writer.flags(report),
         writer.criteria(report),
@@ -82,30 +90,53 @@ impl Writer {
     }
 
     fn item(&self, tone: Tone, words: impl Into<Message>) -> Item {
-        Item { tone, code: None, words: self.say(&words.into()), note: None, note_code: None }
+        Item {
+            tone,
+            code: None,
+            words: self.say(&words.into()),
+            note: None,
+            note_code: None,
+        }
     }
 
     fn section(&self, heading: Message, mut items: impl Iterator<Item = Item>) -> Section {
         let shown = items.by_ref().take(MAX_ITEMS).collect();
-        let more = Some(items.count()).filter(|more| *more > 0).map(|more| self.say(&say::and_more(more)));
-        Section { heading: self.say(&heading), items: shown, more, is_reference: false }
+        let more = Some(items.count())
+            .filter(|more| *more > 0)
+            .map(|more| self.say(&say::and_more(more)));
+        Section {
+            heading: self.say(&heading),
+            items: shown,
+            more,
+            is_reference: false,
+        }
     }
 
     fn flags(&self, report: &Report) -> Section {
-        let flags =
-            report.flags.iter().map(|flag| Item { code: flag.path.clone(), ..self.item(Tone::Notable, &flag.detail) });
+        let flags = report.flags.iter().map(|flag| Item {
+            code: flag.path.clone(),
+            ..self.item(Tone::Notable, &flag.detail)
+        });
         self.section(say::heading_flags(), flags)
     }
 
     fn criteria(&self, report: &Report) -> Section {
-        let proven = report.criteria.iter().filter(|(_, proof)| proof.is_some()).count();
+        let proven = report
+            .criteria
+            .iter()
+            .filter(|(_, proof)| proof.is_some())
+            .count();
         let items = report.criteria.iter().map(|(criterion, proof)| {
             let words = format!("{}: {}", criterion.id, redact::keep(&criterion.text, 240));
             match proof {
-                Some(Proof::Manual(how)) => {
-                    Item { note: Some(self.say(&say::by_hand(how))), ..self.item(Tone::Good, words) }
-                }
-                Some(test) => Item { note_code: Some(test.to_string()), ..self.item(Tone::Good, words) },
+                Some(Proof::Manual(how)) => Item {
+                    note: Some(self.say(&say::by_hand(how))),
+                    ..self.item(Tone::Good, words)
+                },
+                Some(test) => Item {
+                    note_code: Some(test.to_string()),
+                    ..self.item(Tone::Good, words)
+                },
                 None => self.item(Tone::Open, words),
             }
         });
@@ -113,13 +144,20 @@ impl Writer {
     }
 
     fn tasks(&self, report: &Report) -> Section {
-        let done = report.tasks.iter().filter(|task| task.status == TaskStatus::Done).count();
+        let done = report
+            .tasks
+            .iter()
+            .filter(|task| task.status == TaskStatus::Done)
+            .count();
         let mut tasks = Vec::from_iter(&report.tasks);
         // In a list that is cut short, what is not done must still be seen.
         if tasks.len() > MAX_ITEMS {
             tasks.sort_by_key(|task| task.status == TaskStatus::Done);
         }
-        self.section(say::heading_tasks(done, tasks.len()), tasks.into_iter().map(|task| self.task(task)))
+        self.section(
+            say::heading_tasks(done, tasks.len()),
+            tasks.into_iter().map(|task| self.task(task)),
+        )
     }
 
     fn task(&self, task: &TaskLine) -> Item {
@@ -137,10 +175,23 @@ impl Writer {
                 Tone::Notable
             }
         };
-        let files = effort.files.as_ref().filter(|_| task.status == TaskStatus::Done);
-        remarks.extend(files.map(|files| if files.len() == 1 { say::one_file() } else { say::files(files.len()) }));
+        let files = effort
+            .files
+            .as_ref()
+            .filter(|_| task.status == TaskStatus::Done);
+        remarks.extend(files.map(|files| {
+            if files.len() == 1 {
+                say::one_file()
+            } else {
+                say::files(files.len())
+            }
+        }));
         remarks.extend((effort.attempts > 1).then(|| say::attempts(effort.attempts)));
-        let remarks = (!remarks.is_empty()).then(|| Message::from(" (").then(Message::join(remarks, ", ")).then(")"));
+        let remarks = (!remarks.is_empty()).then(|| {
+            Message::from(" (")
+                .then(Message::join(remarks, ", "))
+                .then(")")
+        });
         self.item(tone, Message::from(&task.title).then(remarks))
     }
 
@@ -151,13 +202,22 @@ impl Writer {
                 Some(false) => self.item(Tone::Bad, say::check_failed()),
                 None => self.item(Tone::Open, say::check_not_run()),
             };
-            Item { code: Some(command.clone()), ..item }
+            Item {
+                code: Some(command.clone()),
+                ..item
+            }
         });
         self.section(say::heading_checks(), items)
     }
 
     fn gates(&self, report: &Report) -> Section {
-        self.section(say::heading_gates(), report.gates.iter().map(|(gate, status)| self.gate(report, *gate, *status)))
+        self.section(
+            say::heading_gates(),
+            report
+                .gates
+                .iter()
+                .map(|(gate, status)| self.gate(report, *gate, *status)),
+        )
     }
 
     fn gate(&self, report: &Report, gate: Gate, status: GateStatus) -> Item {
@@ -175,23 +235,37 @@ impl Writer {
                 Some(Channel::Click) => Some(say::in_a_dialog()),
                 _ => None,
             };
-            Message::from(pass.by.as_ref().map(say::by_person)).then(way).then(format!(", {}", pass.at.to_the_minute()))
+            Message::from(pass.by.as_ref().map(say::by_person))
+                .then(way)
+                .then(format!(", {}", pass.at.to_the_minute()))
         });
-        self.item(tone, Message::from(gate).then(": ").then(status.describe()).then(how))
+        self.item(
+            tone,
+            Message::from(gate)
+                .then(": ")
+                .then(status.describe())
+                .then(how),
+        )
     }
 
     fn bypasses(&self, report: &Report) -> Section {
         let items = report.dossier.past.bypasses.iter().map(|bypass| Item {
             code: Some(bypass.reason.clone()),
-            note: Some(text::one_line(&bypass.request)).filter(|why| bypass.has_a_reason() && !why.is_empty()),
+            note: Some(text::one_line(&bypass.request))
+                .filter(|why| bypass.has_a_reason() && !why.is_empty()),
             ..self.item(Tone::Notable, text::clip(&bypass.warning, 200))
         });
         self.section(say::heading_bypasses(), items)
     }
 
     fn files(&self, report: &Report) -> Section {
-        let items =
-            report.files.iter().map(|path| Item { code: Some((*path).to_owned()), ..self.item(Tone::Plain, "") });
-        Section { is_reference: true, ..self.section(say::heading_files(), items) }
+        let items = report.files.iter().map(|path| Item {
+            code: Some((*path).to_owned()),
+            ..self.item(Tone::Plain, "")
+        });
+        Section {
+            is_reference: true,
+            ..self.section(say::heading_files(), items)
+        }
     }
 }

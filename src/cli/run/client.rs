@@ -28,44 +28,81 @@ impl Program {
     /// Refuses a client that is missing or signed out.
     pub fn find(named: Option<&Path>, arguments: &[String], cwd: &Path) -> Result<Self> {
         if let Some(flag) = headless::reserved(arguments) {
-            return Err(Error::usage(say::runner_sets_that(flag), say::leave_it_out()));
+            return Err(Error::usage(
+                say::runner_sets_that(flag),
+                say::leave_it_out(),
+            ));
         }
         let name = named.unwrap_or(Path::new(headless::PROGRAM));
         let is_bare = name.components().count() == 1;
-        let given = named.map(|path| cwd.join(path)).filter(|path| path.is_file());
-        let path = is_bare.then(|| on_path(&name.to_string_lossy())).flatten().or(given);
+        let given = named
+            .map(|path| cwd.join(path))
+            .filter(|path| path.is_file());
+        let path = is_bare
+            .then(|| on_path(&name.to_string_lossy()))
+            .flatten()
+            .or(given);
         let path = path.ok_or_else(|| Error::new(say::no_client(name), say::install_client()))?;
 
         let mut status = Command::new(&path);
         status.args(headless::SIGN_IN_STATUS).current_dir(cwd);
-        let ending = process::run(status, Instant::now() + Duration::from_secs(10), Will::default());
-        let ending = ending
-            .map_err(|error| Error::new(say::cannot_use(path.as_path(), error.to_string()), say::install_client()))?;
+        let ending = process::run(
+            status,
+            Instant::now() + Duration::from_secs(10),
+            Will::default(),
+        );
+        let ending = ending.map_err(|error| {
+            Error::new(
+                say::cannot_use(path.as_path(), error.to_string()),
+                say::install_client(),
+            )
+        })?;
         if !headless::may_sign_in(arguments) && headless::is_signed_out(&ending.output.text()) {
             return Err(Error::new(say::client_signed_out(), say::sign_in()));
         }
-        Ok(Self { path, arguments: arguments.to_vec() })
+        Ok(Self {
+            path,
+            arguments: arguments.to_vec(),
+        })
     }
 
     pub fn start(&self, ours: &[String], folder: &Path, lock: Option<File>) -> io::Result<Client> {
         let mut command = Command::new(&self.path);
         command.args(ours).args(&self.arguments).current_dir(folder);
         let orphans = Orphans::adopt();
-        let will = Will { keepsake: lock, grace: Duration::ZERO };
-        let mut process =
-            Tethered::spawn(command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()), will)?;
+        let will = Will {
+            keepsake: lock,
+            grace: Duration::ZERO,
+        };
+        let mut process = Tethered::spawn(
+            command
+                .stdin(Stdio::piped())
+                .stdout(Stdio::piped())
+                .stderr(Stdio::piped()),
+            will,
+        )?;
         let pipes = process.child.stdout.take().zip(process.child.stderr.take());
         let (output, errors) = pipes.ok_or(io::ErrorKind::BrokenPipe)?;
         let (sender, news) = mpsc::sync_channel(16);
         thread::spawn(move || pass_on(output, &sender));
-        Ok(Client { process, orphans, news, errors: Tail::of(errors) })
+        Ok(Client {
+            process,
+            orphans,
+            news,
+            errors: Tail::of(errors),
+        })
     }
 }
 
 /// Lines that are no events are dropped, so a client that only babbles counts as silent.
 fn pass_on(output: impl Read, sender: &SyncSender<News>) -> io::Result<()> {
     let (mut reader, mut line) = (BufReader::new(output), Vec::new());
-    while reader.by_ref().take(MAX_LINE).read_until(b'\n', &mut line)? > 0 {
+    while reader
+        .by_ref()
+        .take(MAX_LINE)
+        .read_until(b'\n', &mut line)?
+        > 0
+    {
         if !line.ends_with(b"\n") {
             reader.skip_until(b'\n')?;
         }
@@ -103,9 +140,10 @@ impl Client {
             Ok(news) => Heard::News(news),
             Err(RecvTimeoutError::Disconnected) => Heard::Gone,
             // Something that it started may still hold the pipe.
-            Err(RecvTimeoutError::Timeout) if self.has_exited() => {
-                self.news.recv_timeout(Duration::from_millis(200)).map_or(Heard::Gone, Heard::News)
-            }
+            Err(RecvTimeoutError::Timeout) if self.has_exited() => self
+                .news
+                .recv_timeout(Duration::from_millis(200))
+                .map_or(Heard::Gone, Heard::News),
             Err(RecvTimeoutError::Timeout) => Heard::Nothing,
         }
     }
@@ -117,7 +155,10 @@ impl Client {
     /// Ends its input, and gives it time to end its session.
     fn close(&mut self) -> Option<ExitStatus> {
         self.process.child.stdin = None;
-        self.process.wait_until(Instant::now() + Duration::from_secs(3)).ok().flatten()
+        self.process
+            .wait_until(Instant::now() + Duration::from_secs(3))
+            .ok()
+            .flatten()
     }
 
     /// Ends it, gently if it is idle. Unless it then ends by itself, all that it has started is ended too.
@@ -133,6 +174,11 @@ impl Client {
     pub fn epitaph(&mut self) -> Message {
         let status = self.close().map(|status| status.to_string());
         let complaint = redact::keep(&text::one_line(text::tail(&self.errors.text(), 300)), 300);
-        Message::join(status.into_iter().chain(Some(complaint).filter(|words| !words.is_empty())), "; ")
+        Message::join(
+            status
+                .into_iter()
+                .chain(Some(complaint).filter(|words| !words.is_empty())),
+            "; ",
+        )
     }
 }

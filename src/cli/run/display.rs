@@ -20,20 +20,32 @@ pub struct Display<'a, 'b> {
 
 impl<'a, 'b> Display<'a, 'b> {
     pub fn new(console: &'a mut Console<'b>, voice: Voice) -> Self {
-        let style = ProgressStyle::with_template("{spinner} {elapsed_precise} {prefix:.bold}  {wide_msg:.dim}");
-        let bar = ProgressBar::new_spinner().with_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner()));
+        let style = ProgressStyle::with_template(
+            "{spinner} {elapsed_precise} {prefix:.bold}  {wide_msg:.dim}",
+        );
+        let bar = ProgressBar::new_spinner()
+            .with_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner()));
         if !bar.is_hidden() {
             bar.enable_steady_tick(Duration::from_millis(120));
         }
-        Self { console, voice, bar }
+        Self {
+            console,
+            voice,
+            bar,
+        }
     }
 
     /// The work goes on even if nobody reads this any more.
     pub fn line(&mut self, style: Style, message: &Message) {
         let time = self.console.paint(FAINT, &clock::now().time_of_day());
-        let line = format!("{time}  {}", self.console.paint(style, &self.voice.say(message)));
+        let line = format!(
+            "{time}  {}",
+            self.console.paint(style, &self.voice.say(message))
+        );
         let out = self.console.raw();
-        let _ = self.bar.suspend(|| writeln!(out, "{line}").and_then(|()| out.flush()));
+        let _ = self
+            .bar
+            .suspend(|| writeln!(out, "{line}").and_then(|()| out.flush()));
     }
 
     pub fn lines(&mut self, messages: Vec<Message>) {
@@ -43,7 +55,12 @@ impl<'a, 'b> Display<'a, 'b> {
     }
 
     pub fn position(&self, task: u32, total: u32, attempt: u32, dollars: f64) {
-        self.bar.set_prefix(self.voice.say(&say::run_position(task, total, attempt, format!("{dollars:.2}"))));
+        self.bar.set_prefix(self.voice.say(&say::run_position(
+            task,
+            total,
+            attempt,
+            format!("{dollars:.2}"),
+        )));
     }
 
     pub fn doing(&self, what: &Message) {

@@ -32,7 +32,10 @@ pub struct Stopped {
 
 impl Stopped {
     pub fn by(words: Message) -> Self {
-        Self { words, is_on_record: false }
+        Self {
+            words,
+            is_on_record: false,
+        }
     }
 }
 
@@ -71,7 +74,11 @@ impl<'a, 'b> Runner<'a, 'b> {
         project: &Project,
     ) -> Self {
         let prefs = &moment.facts.prefs;
-        let checks = if prefs.verify.commands.is_empty() { 0 } else { prefs.verify.timeout_seconds };
+        let checks = if prefs.verify.commands.is_empty() {
+            0
+        } else {
+            prefs.verify.timeout_seconds
+        };
         Self {
             options,
             workflow,
@@ -79,7 +86,9 @@ impl<'a, 'b> Runner<'a, 'b> {
             program,
             lock,
             interrupt: Interrupt::watch(project.voice),
-            deadline: options.max_time.and_then(|span| Instant::now().checked_add(span)),
+            deadline: options
+                .max_time
+                .and_then(|span| Instant::now().checked_add(span)),
             dollars: 0.0,
             display: Display::new(console, project.voice),
             voice: project.voice,
@@ -93,13 +102,23 @@ impl<'a, 'b> Runner<'a, 'b> {
     pub fn drive(mut self) -> Result<Message, Message> {
         let (outcome, cause) = match self.follow_orders() {
             Ok(words) => (Ok(words), None),
-            Err(_) if self.glance().is_ok_and(|moment| moment.state.workflows.get(self.workflow).is_none()) => {
+            Err(_)
+                if self
+                    .glance()
+                    .is_ok_and(|moment| moment.state.workflows.get(self.workflow).is_none()) =>
+            {
                 return Err(say::run_lost_workflow());
             }
-            Err(Stopped { words, is_on_record }) => (Err(words.clone()), (!is_on_record).then_some(words)),
+            Err(Stopped {
+                words,
+                is_on_record,
+            }) => (Err(words.clone()), (!is_on_record).then_some(words)),
         };
         let words = outcome.clone().unwrap_or_else(|words| words);
-        if let Err(fault) = self.decide(&Progress::Ended { outcome: words.clone(), cause }) {
+        if let Err(fault) = self.decide(&Progress::Ended {
+            outcome: words.clone(),
+            cause,
+        }) {
             // A full disk also fails the hooks, so this may be the true cause.
             let fault = Message::from(fault);
             if fault != words {
@@ -112,24 +131,44 @@ impl<'a, 'b> Runner<'a, 'b> {
 
     fn follow_orders(&mut self) -> Result<Message, Stopped> {
         self.decide(&Progress::Started)?;
-        if let Some(workflow) = self.glance()?.view().workflow().filter(|workflow| workflow.place.is_on_base()) {
-            self.display.line(NOTABLE, &say::run_on_base(workflow.place.branch()));
+        if let Some(workflow) = self
+            .glance()?
+            .view()
+            .workflow()
+            .filter(|workflow| workflow.place.is_on_base())
+        {
+            self.display
+                .line(NOTABLE, &say::run_on_base(workflow.place.branch()));
         }
         loop {
             let session = uuid::Uuid::new_v4().to_string();
             let (commits, keeps_going) = (!self.options.no_commit, self.options.keep_going);
-            match self.decide(&Next { session: session.clone(), commits, keeps_going })? {
+            match self.decide(&Next {
+                session: session.clone(),
+                commits,
+                keeps_going,
+            })? {
                 Order::Tidy(leftovers) => self.tidy(&leftovers)?,
                 Order::Work(prompt) => self.work(&session, &prompt)?,
-                Order::Await(barrier, words) if self.options.wait => self.await_person(barrier, words)?,
+                Order::Await(barrier, words) if self.options.wait => {
+                    self.await_person(barrier, words)?
+                }
                 Order::Await(_, words) => {
-                    return Err(Stopped { words: words.then(say::then_run_again()), is_on_record: true });
+                    return Err(Stopped {
+                        words: words.then(say::then_run_again()),
+                        is_on_record: true,
+                    });
                 }
                 Order::Stop(words) => {
-                    return Err(Stopped { words: words.then(self.hint_at_permissions()), is_on_record: true });
+                    return Err(Stopped {
+                        words: words.then(self.hint_at_permissions()),
+                        is_on_record: true,
+                    });
                 }
                 Order::Finish => {
-                    return Ok(say::run_finished(self.open(Depth::Thorough)?.peek()?.view().next_for_person()));
+                    return Ok(say::run_finished(
+                        self.open(Depth::Thorough)?.peek()?.view().next_for_person(),
+                    ));
                 }
             }
         }
@@ -156,13 +195,23 @@ impl<'a, 'b> Runner<'a, 'b> {
 
     /// The project's folder in the checkout that has the work.
     fn folder(&self) -> Result<PathBuf> {
-        Ok(self.open(Depth::Thorough)?.peek()?.view().situation().evidence.folder.clone())
+        Ok(self
+            .open(Depth::Thorough)?
+            .peek()?
+            .view()
+            .situation()
+            .evidence
+            .folder
+            .clone())
     }
 
     pub fn check_limits(&self) -> Result<(), Stopped> {
         if self.interrupt.has_come() {
             Err(Stopped::by(say::run_interrupted()))
-        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+        } else if self
+            .deadline
+            .is_some_and(|deadline| Instant::now() >= deadline)
+        {
             Err(Stopped::by(say::time_reached()))
         } else {
             Ok(())
@@ -172,7 +221,12 @@ impl<'a, 'b> Runner<'a, 'b> {
     pub fn show_position(&self, workflow: &Workflow, more_dollars: f64) {
         let progress = &workflow.progress;
         let task = progress.done.saturating_add(1).min(progress.total);
-        self.display.position(task, progress.total, workflow.budget.attempt, self.dollars + more_dollars);
+        self.display.position(
+            task,
+            progress.total,
+            workflow.budget.attempt,
+            self.dollars + more_dollars,
+        );
     }
 
     fn work(&mut self, session: &str, prompt: &Message) -> Result<(), Stopped> {
@@ -193,32 +247,62 @@ impl<'a, 'b> Runner<'a, 'b> {
             self.show_position(workflow, 0.0);
         }
         self.refused.clear();
+        let client = self.program.start(
+            &headless::arguments(session, dollars_left),
+            &self.folder()?,
+            self.lock.share(),
+        );
         let client =
-            self.program.start(&headless::arguments(session, dollars_left), &self.folder()?, self.lock.share());
-        let client = client.map_err(|error| Stopped::by(say::client_does_not_start(error.to_string())))?;
+            client.map_err(|error| Stopped::by(say::client_does_not_start(error.to_string())))?;
         let mut shift = Shift::new(self, client, session);
         let ending = shift.work(prompt);
         let dollars = shift.end();
         self.dollars += dollars;
-        self.decide(&Progress::ClientEnded { dollars, fault: ending.as_ref().ok().cloned().flatten() })?;
-        if self.glance()?.view().workflow().is_some_and(has_task_left_uncommitted) {
+        self.decide(&Progress::ClientEnded {
+            dollars,
+            fault: ending.as_ref().ok().cloned().flatten(),
+        })?;
+        if self
+            .glance()?
+            .view()
+            .workflow()
+            .is_some_and(has_task_left_uncommitted)
+        {
             self.display.line(GOOD, &say::done_and_left_uncommitted());
         }
         ending.map(drop)
     }
 
-    fn tidy(&mut self, Leftovers { title, files, is_done }: &Leftovers) -> Result<(), Stopped> {
+    fn tidy(
+        &mut self,
+        Leftovers {
+            title,
+            files,
+            is_done,
+        }: &Leftovers,
+    ) -> Result<(), Stopped> {
         let folder = self.folder()?;
-        let top = Repository::around(&folder).map_or(folder, |repository| repository.top().to_owned());
-        let index = Index { top: &top, run_lock: self.lock.share() };
+        let top =
+            Repository::around(&folder).map_or(folder, |repository| repository.top().to_owned());
+        let index = Index {
+            top: &top,
+            run_lock: self.lock.share(),
+        };
         if *is_done {
-            match index.commit(files, title).map_err(|said| Stopped::by(say::commit_failed(title, said)))? {
+            match index
+                .commit(files, title)
+                .map_err(|said| Stopped::by(say::commit_failed(title, said)))?
+            {
                 Some(id) => self.display.line(GOOD, &say::done_and_committed(id)),
-                None if self.refused.is_empty() => self.display.line(GOOD, &say::done_with_nothing_to_commit()),
+                None if self.refused.is_empty() => {
+                    self.display.line(GOOD, &say::done_with_nothing_to_commit())
+                }
                 // The next task would fare no better.
                 None => {
                     self.decide(&Progress::Tidied)?;
-                    return Err(Stopped::by(say::done_with_nothing_to_commit().then(self.hint_at_permissions())));
+                    return Err(Stopped::by(
+                        say::done_with_nothing_to_commit().then(self.hint_at_permissions()),
+                    ));
                 }
             }
         } else {
@@ -264,6 +348,8 @@ impl<'a, 'b> Runner<'a, 'b> {
 /// Whether the last client has finished its task, and no commit is to follow.
 fn has_task_left_uncommitted(workflow: &Workflow) -> bool {
     let task = workflow.owner.lease().and_then(|lease| lease.task);
-    let is_done = task.is_some_and(|task| task < workflow.progress.done && !workflow.progress.deferred.contains(&task));
+    let is_done = task.is_some_and(|task| {
+        task < workflow.progress.done && !workflow.progress.deferred.contains(&task)
+    });
     is_done && workflow.uncommitted.leftovers.is_none()
 }

@@ -45,7 +45,11 @@ pub struct Run {
 }
 
 fn dollars(text: &str) -> Result<f64, String> {
-    let amount = text.trim_start_matches('$').parse::<f64>().ok().filter(|amount| amount.is_finite() && *amount > 0.0);
+    let amount = text
+        .trim_start_matches('$')
+        .parse::<f64>()
+        .ok()
+        .filter(|amount| amount.is_finite() && *amount > 0.0);
     amount.ok_or_else(|| "use an amount above 0, such as 20 or 2.50".to_owned())
 }
 
@@ -57,26 +61,42 @@ impl Run {
             return Err(Error::new(say::needs_a_terminal("run"), ""));
         }
         let workflow = moment.state.workflows.require_in_force()?.clone();
-        let program = client::Program::find(self.client.as_deref(), &self.client_arguments, &project.cwd)?;
+        let program =
+            client::Program::find(self.client.as_deref(), &self.client_arguments, &project.cwd)?;
         let lock = RunLock::take(project.root(), &workflow.id)?;
-        let lock = lock.ok_or_else(|| Error::new(say::already_running(&workflow.title), say::pause_that_one()))?;
+        let lock = lock.ok_or_else(|| {
+            Error::new(say::already_running(&workflow.title), say::pause_that_one())
+        })?;
 
-        let outcome = Runner::new(self, &workflow.id, &moment, program, lock, console, project).drive();
+        let outcome =
+            Runner::new(self, &workflow.id, &moment, program, lock, console, project).drive();
         output::signal_terminal(&reply::notification(
-            &project.voice.say(outcome.as_ref().unwrap_or_else(|words| words)),
+            &project
+                .voice
+                .say(outcome.as_ref().unwrap_or_else(|words| words)),
         ));
         match outcome {
             Ok(words) => {
                 console.line("")?;
                 *project = Project::find(Some(&project.cwd), project.actor.clone())?;
-                project.named_workflow =
-                    workflow.place.branch().filter(|_| !workflow.place.is_provisional()).map(str::to_owned);
+                project.named_workflow = workflow
+                    .place
+                    .branch()
+                    .filter(|_| !workflow.place.is_provisional())
+                    .map(str::to_owned);
                 report::Report::default().run(project, console)?;
                 let moment = project.peek()?;
-                let is_all_done =
-                    moment.state.workflows.get(&workflow.id).is_none_or(|workflow| workflow.progress.put_off() == 0);
+                let is_all_done = moment
+                    .state
+                    .workflows
+                    .get(&workflow.id)
+                    .is_none_or(|workflow| workflow.progress.put_off() == 0);
                 console.line(&format!("\n{}", project.voice.say(&words)))?;
-                if is_all_done { Ok(()) } else { Err(Error::already_shown()) }
+                if is_all_done {
+                    Ok(())
+                } else {
+                    Err(Error::already_shown())
+                }
             }
             Err(words) => Err(Error::new(words, "")),
         }

@@ -42,18 +42,31 @@ pub struct Shift<'r, 'a, 'b> {
 
 /// The wait after this many faults in a row: to the limit's reset if that is known, and else doubling.
 fn wait_after(faults: u32, reset: Option<Time>, now: Time) -> Duration {
-    let doubling = FIRST_WAIT.saturating_mul(2_u32.saturating_pow(faults.saturating_sub(1))).min(LONGEST_WAIT);
-    reset.filter(|reset| *reset > now).map_or(doubling, |reset| reset.since(now) + FIRST_WAIT)
+    let doubling = FIRST_WAIT
+        .saturating_mul(2_u32.saturating_pow(faults.saturating_sub(1)))
+        .min(LONGEST_WAIT);
+    reset
+        .filter(|reset| *reset > now)
+        .map_or(doubling, |reset| reset.since(now) + FIRST_WAIT)
 }
 
 impl<'r, 'a, 'b> Shift<'r, 'a, 'b> {
     pub fn new(runner: &'r mut Runner<'a, 'b>, client: Client, session: &'r str) -> Self {
-        Self { runner, client, session, dollars: 0.0, is_idle: false }
+        Self {
+            runner,
+            client,
+            session,
+            dollars: 0.0,
+            is_idle: false,
+        }
     }
 
     pub fn work(&mut self, prompt: &Message) -> Ending {
         self.await_hooks()?;
-        let voice = Voice { has_slash_command: false, ..self.runner.voice };
+        let voice = Voice {
+            has_slash_command: false,
+            ..self.runner.voice
+        };
         self.client.send(&headless::prompt(&voice.say(prompt)));
         let (mut heard_at, mut looked_at, mut reset) = (Instant::now(), Instant::now(), None);
         loop {
@@ -96,14 +109,23 @@ impl<'r, 'a, 'b> Shift<'r, 'a, 'b> {
             let is_late = Instant::now() >= deadline;
             let moment = self.runner.glance()?;
             if self.own(&moment).is_some_and(|(_, lease)| lease.has_hooks) {
-                let is_gated = moment.state.has_hook(Hook::PreTool) && moment.state.has_hook(Hook::Stop);
-                return if is_gated { Ok(()) } else { Err(Stopped::by(say::hooks_do_not_load())) };
+                let is_gated =
+                    moment.state.has_hook(Hook::PreTool) && moment.state.has_hook(Hook::Stop);
+                return if is_gated {
+                    Ok(())
+                } else {
+                    Err(Stopped::by(say::hooks_do_not_load()))
+                };
             }
             if is_late {
                 return Err(Stopped::by(fault));
             }
             match self.client.listen(Duration::from_millis(50)) {
-                Heard::Gone => return Err(Stopped::by(say::client_does_not_start(self.client.epitaph()))),
+                Heard::Gone => {
+                    return Err(Stopped::by(say::client_does_not_start(
+                        self.client.epitaph(),
+                    )));
+                }
                 Heard::News(News::Ready) => {
                     deadline = deadline.min(Instant::now() + clock::real_span(HOOK_PATIENCE));
                     fault = say::hooks_do_not_load();
@@ -115,17 +137,29 @@ impl<'r, 'a, 'b> Shift<'r, 'a, 'b> {
 
     /// The workflow, while it is this client's.
     fn own<'m>(&self, moment: &'m Moment) -> Option<(&'m Workflow, Lease)> {
-        let workflow = moment.state.in_force().filter(|workflow| workflow.owner.is(self.session))?;
+        let workflow = moment
+            .state
+            .in_force()
+            .filter(|workflow| workflow.owner.is(self.session))?;
         Some((workflow, workflow.owner.lease()?))
     }
 
     /// Whether a person has paused, deferred or cancelled the work. It also keeps the display true.
     fn is_called_off(&mut self) -> bool {
-        let Ok(moment) = self.runner.glance() else { return false };
-        let Some((workflow, lease)) = self.own(&moment) else { return true };
+        let Ok(moment) = self.runner.glance() else {
+            return false;
+        };
+        let Some((workflow, lease)) = self.own(&moment) else {
+            return true;
+        };
         self.runner.show_position(workflow, self.dollars);
-        workflow.hold.as_ref().is_some_and(|hold| hold.cause == Cause::Request)
-            || lease.task.is_some_and(|task| workflow.progress.deferred.contains(&task))
+        workflow
+            .hold
+            .as_ref()
+            .is_some_and(|hold| hold.cause == Cause::Request)
+            || lease
+                .task
+                .is_some_and(|task| workflow.progress.deferred.contains(&task))
     }
 
     fn hear(&mut self, news: News, reset: &mut Option<Time>) -> Option<Ending> {
@@ -155,7 +189,9 @@ impl<'r, 'a, 'b> Shift<'r, 'a, 'b> {
         }
         Some(match (turn.outcome, in_hand) {
             (_, None) => Ok(None),
-            (Outcome::Answered, Some((workflow, _))) if workflow.progress.in_hand.waiting_since.is_some() => {
+            (Outcome::Answered, Some((workflow, _)))
+                if workflow.progress.in_hand.waiting_since.is_some() =>
+            {
                 self.runner.display.doing(&say::waiting_for_background());
                 return None;
             }
@@ -179,8 +215,10 @@ impl<'r, 'a, 'b> Shift<'r, 'a, 'b> {
             return Err(Stopped::by(say::api_refuses(cause)));
         }
         let wait = wait_after(self.runner.faults_in_a_row, reset, clock::now());
-        let words =
-            say::waiting_out(cause, humantime::format_duration(Duration::from_secs(wait.as_secs())).to_string());
+        let words = say::waiting_out(
+            cause,
+            humantime::format_duration(Duration::from_secs(wait.as_secs())).to_string(),
+        );
         self.runner.display.line(NOTABLE, &words);
         self.runner.display.doing(&words);
         let until = Instant::now() + clock::real_span(wait);
@@ -189,12 +227,18 @@ impl<'r, 'a, 'b> Shift<'r, 'a, 'b> {
             if self.is_called_off() {
                 return Ok(false);
             }
-            thread::sleep(until.saturating_duration_since(Instant::now()).min(2 * TICK));
+            thread::sleep(
+                until
+                    .saturating_duration_since(Instant::now())
+                    .min(2 * TICK),
+            );
         }
         if wait > LONGEST_IDLE {
             return Ok(false);
         }
-        self.client.send(&headless::prompt(&say::in_english(&say::agent::go_on_after_fault())));
+        self.client.send(&headless::prompt(&say::in_english(
+            &say::agent::go_on_after_fault(),
+        )));
         self.is_idle = false;
         Ok(!self.client.has_exited())
     }
@@ -209,7 +253,10 @@ mod tests {
         let now = Time::parse("2026-03-02").unwrap();
         let waits = [1, 2, 3, 8, 9, 100].map(|faults| wait_after(faults, None, now).as_secs());
         assert_eq!(waits, [5, 10, 20, 640, 900, 900]);
-        assert_eq!(wait_after(1, Some(now.plus(120 * MINUTE)), now).as_secs(), 7205);
+        assert_eq!(
+            wait_after(1, Some(now.plus(120 * MINUTE)), now).as_secs(),
+            7205
+        );
         assert_eq!(wait_after(2, Some(now.minus(MINUTE)), now).as_secs(), 10);
     }
 }

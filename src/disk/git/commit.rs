@@ -24,7 +24,8 @@ impl Index<'_> {
     /// Returns the new commit's short ID, or none if the files are committed already. The error is what git said.
     pub fn commit(&self, files: &[String], message: &str) -> Result<Option<String>, String> {
         // A hook that mends the files fails, and passes the second time.
-        self.commit_once(files, message).or_else(|_| self.commit_once(files, message))
+        self.commit_once(files, message)
+            .or_else(|_| self.commit_once(files, message))
     }
 
     fn commit_once(&self, files: &[String], message: &str) -> Result<Option<String>, String> {
@@ -33,7 +34,17 @@ impl Index<'_> {
             return Ok(None);
         }
         self.run_on(&["add", "--all"], &files)?;
-        self.run_on(&["commit", "--quiet", "--only", "--cleanup=whitespace", "--message", message], &files)?;
+        self.run_on(
+            &[
+                "commit",
+                "--quiet",
+                "--only",
+                "--cleanup=whitespace",
+                "--message",
+                message,
+            ],
+            &files,
+        )?;
         Ok(super::ask(self.top, &["rev-parse", "--short", "HEAD"]))
     }
 
@@ -41,7 +52,17 @@ impl Index<'_> {
     pub fn set_aside(&self, files: &[String], message: &str) -> Result<bool, String> {
         let files = self.unstaged(files)?;
         if !files.is_empty() {
-            self.run_on(&["stash", "push", "--quiet", "--include-untracked", "--message", message], &files)?;
+            self.run_on(
+                &[
+                    "stash",
+                    "push",
+                    "--quiet",
+                    "--include-untracked",
+                    "--message",
+                    message,
+                ],
+                &files,
+            )?;
         }
         Ok(!files.is_empty())
     }
@@ -50,7 +71,13 @@ impl Index<'_> {
     fn unstaged(&self, files: &[String]) -> Result<Vec<String>, String> {
         let differing = || {
             let dirty = super::dirty_files(self.top).ok_or("`git status` fails")?;
-            Ok::<_, String>(files.iter().filter(|path| dirty.contains_key(*path)).cloned().collect::<Vec<_>>())
+            Ok::<_, String>(
+                files
+                    .iter()
+                    .filter(|path| dirty.contains_key(*path))
+                    .cloned()
+                    .collect::<Vec<_>>(),
+            )
         };
         let before = differing()?;
         if before.is_empty() {
@@ -63,13 +90,33 @@ impl Index<'_> {
     fn run_on(&self, arguments: &[&str], files: &[String]) -> Result<(), String> {
         let attempt = || {
             let mut list = tempfile::NamedTempFile::new()?;
-            list.write_all(files.iter().map(|path| format!(":(literal){path}\0")).collect::<String>().as_bytes())?;
+            list.write_all(
+                files
+                    .iter()
+                    .map(|path| format!(":(literal){path}\0"))
+                    .collect::<String>()
+                    .as_bytes(),
+            )?;
             let mut git = super::command(self.top);
-            git.args(arguments).arg("--pathspec-file-nul").arg("--pathspec-from-file").arg(list.path());
+            git.args(arguments)
+                .arg("--pathspec-file-nul")
+                .arg("--pathspec-from-file")
+                .arg(list.path());
             let keepsake = self.run_lock.as_ref().map(File::try_clone).transpose()?;
-            process::run(git, Instant::now() + PATIENCE, Will { keepsake, grace: GRACE })
+            process::run(
+                git,
+                Instant::now() + PATIENCE,
+                Will {
+                    keepsake,
+                    grace: GRACE,
+                },
+            )
         };
         let ending = attempt().map_err(|error: io::Error| error.to_string())?;
-        if ending.is_success() { Ok(()) } else { Err(ending.output.text()) }
+        if ending.is_success() {
+            Ok(())
+        } else {
+            Err(ending.output.text())
+        }
     }
 }

@@ -9,7 +9,12 @@ use sha2::{Digest, Sha256};
 use crate::model::{Diff, text};
 
 /// The plumbing command reads few of the user's settings, and these override the rest.
-const SETTINGS: [&str; 4] = ["-c", "diff.suppressBlankEmpty=false", "-c", "diff.ignoreSubmodules=none"];
+const SETTINGS: [&str; 4] = [
+    "-c",
+    "diff.suppressBlankEmpty=false",
+    "-c",
+    "diff.ignoreSubmodules=none",
+];
 const OPTIONS: &str = "diff-tree -r -z --raw --patch --text --no-abbrev --no-renames --no-color --no-ext-diff \
     --no-textconv --unified=3 --inter-hunk-context=0 --diff-algorithm=myers --indent-heuristic \
     --ignore-submodules=none --submodule=short";
@@ -17,10 +22,20 @@ const OPTIONS: &str = "diff-tree -r -z --raw --patch --text --no-abbrev --no-ren
 /// None if git cannot tell. The patch is read as it comes, so its size does not matter.
 pub fn between(top: &Path, from: &str, to: &str) -> Option<Diff> {
     let mut git = super::command(top);
-    git.args(SETTINGS).args(OPTIONS.split_whitespace()).args([from, to, "--"]).stdout(Stdio::piped());
+    git.args(SETTINGS)
+        .args(OPTIONS.split_whitespace())
+        .args([from, to, "--"])
+        .stdout(Stdio::piped());
     let mut child = git.spawn().ok()?;
-    let diff = child.stdout.take().and_then(|patch| read(BufReader::new(patch)).ok());
-    child.wait().ok().filter(|status| status.success()).and(diff)
+    let diff = child
+        .stdout
+        .take()
+        .and_then(|patch| read(BufReader::new(patch)).ok());
+    child
+        .wait()
+        .ok()
+        .filter(|status| status.success())
+        .and(diff)
 }
 
 /// The output lists the files, and then has their patches in the same order.
@@ -59,7 +74,10 @@ fn read_list(output: &mut impl BufRead) -> io::Result<Vec<(String, String)>> {
         output.read_until(0, &mut bytes)?;
         bytes.pop();
         // Escaping keeps apart two names that are not UTF-8.
-        io::Result::Ok(String::from_utf8(bytes).unwrap_or_else(|error| error.as_bytes().escape_ascii().to_string()))
+        io::Result::Ok(
+            String::from_utf8(bytes)
+                .unwrap_or_else(|error| error.as_bytes().escape_ascii().to_string()),
+        )
     };
     let mut files = Vec::new();
     while let Some(entry) = field()?.strip_prefix(':') {

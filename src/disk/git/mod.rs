@@ -28,8 +28,15 @@ const OVERRIDES: [&str; 7] = [
 
 fn command(folder: &Path) -> Command {
     let mut git = Command::new("git");
-    git.args(["--no-optional-locks", "--no-replace-objects", "-c", "core.fsmonitor=false"]);
-    git.current_dir(folder).stdin(Stdio::null()).stderr(Stdio::null());
+    git.args([
+        "--no-optional-locks",
+        "--no-replace-objects",
+        "-c",
+        "core.fsmonitor=false",
+    ]);
+    git.current_dir(folder)
+        .stdin(Stdio::null())
+        .stderr(Stdio::null());
     for name in OVERRIDES {
         git.env_remove(name);
     }
@@ -38,7 +45,11 @@ fn command(folder: &Path) -> Command {
 
 /// What git printed, if it ran and succeeded.
 pub fn run(folder: &Path, arguments: &[&str]) -> Option<String> {
-    let done = command(folder).args(arguments).output().ok().filter(|done| done.status.success())?;
+    let done = command(folder)
+        .args(arguments)
+        .output()
+        .ok()
+        .filter(|done| done.status.success())?;
     Some(String::from_utf8_lossy(&done.stdout).into_owned())
 }
 
@@ -58,16 +69,47 @@ pub fn ignores(root: &Path, name: &str) -> bool {
 /// The files under `folder` that differ from the last commit or are new, and are not ignored: each by its path from
 /// the top, with whether git tracks it.
 pub fn dirty_files(folder: &Path) -> Option<BTreeMap<String, bool>> {
-    let status = run(folder, &["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--", "."])?;
+    let status = run(
+        folder,
+        &[
+            "status",
+            "--porcelain",
+            "-z",
+            "--no-renames",
+            "--untracked-files=all",
+            "--",
+            ".",
+        ],
+    )?;
     // Only a repository inside this one, such as a worktree, is listed as a folder.
     let entries = status.split('\0').filter(|entry| !entry.ends_with('/'));
-    Some(entries.filter_map(|entry| Some((entry.get(3..)?.to_owned(), !entry.starts_with("??")))).collect())
+    Some(
+        entries
+            .filter_map(|entry| Some((entry.get(3..)?.to_owned(), !entry.starts_with("??"))))
+            .collect(),
+    )
 }
 
 /// The files under `folder`, by their paths from there, in which `HEAD` differs from the commit.
 pub fn committed_since(folder: &Path, commit: &str) -> Vec<String> {
-    let names = run(folder, &["diff-tree", "-r", "-z", "--name-only", "--no-renames", "--relative", commit, "HEAD"]);
-    names.unwrap_or_default().split_terminator('\0').map(str::to_owned).collect()
+    let names = run(
+        folder,
+        &[
+            "diff-tree",
+            "-r",
+            "-z",
+            "--name-only",
+            "--no-renames",
+            "--relative",
+            commit,
+            "HEAD",
+        ],
+    );
+    names
+        .unwrap_or_default()
+        .split_terminator('\0')
+        .map(str::to_owned)
+        .collect()
 }
 
 /// The files under `folder`, tracked or not, that have any of these words. Markdown and hidden files are left out.
@@ -75,8 +117,18 @@ pub fn files_naming(folder: &Path, words: &[&str]) -> Vec<String> {
     if words.is_empty() {
         return Vec::new();
     }
-    let mut arguments = vec!["grep", "--untracked", "--no-color", "--no-full-name", "-lzIwF"];
+    let mut arguments = vec![
+        "grep",
+        "--untracked",
+        "--no-color",
+        "--no-full-name",
+        "-lzIwF",
+    ];
     arguments.extend(words.iter().flat_map(|word| ["-e", word]));
     arguments.extend(["--", ".", ":!*.md", ":!.*"]);
-    run(folder, &arguments).unwrap_or_default().split_terminator('\0').map(str::to_owned).collect()
+    run(folder, &arguments)
+        .unwrap_or_default()
+        .split_terminator('\0')
+        .map(str::to_owned)
+        .collect()
 }

@@ -10,9 +10,14 @@ use crate::model::{Result, ours};
 
 /// Has git ignore our files in every checkout, so that no stash or clean takes them along.
 pub fn exclude_our_files(root: &Path) -> Result<()> {
-    let Some(repository) = Repository::around(root) else { return Ok(()) };
+    let Some(repository) = Repository::around(root) else {
+        return Ok(());
+    };
     let path = repository.common().join("info/exclude");
-    files::save(&path, &ours::with_ignores(files::read_document(&path)?.unwrap_or_default(), None))
+    files::save(
+        &path,
+        &ours::with_ignores(files::read_document(&path)?.unwrap_or_default(), None),
+    )
 }
 
 /// Where git looks for the hook.
@@ -23,19 +28,40 @@ pub struct HookPlace {
 }
 
 pub fn hook_place(repository: &Repository, name: &str) -> HookPlace {
-    let managed = super::ask(repository.top(), &["config", "--type=path", "--get", "core.hooksPath"]);
-    let folder = managed.as_ref().map_or_else(|| repository.common().join("hooks"), |path| repository.top().join(path));
+    let managed = super::ask(
+        repository.top(),
+        &["config", "--type=path", "--get", "core.hooksPath"],
+    );
+    let folder = managed.as_ref().map_or_else(
+        || repository.common().join("hooks"),
+        |path| repository.top().join(path),
+    );
     let is_usual = files::resolve(&folder) == files::resolve(&repository.common().join("hooks"));
-    HookPlace { file: folder.join(name), is_managed: !is_usual }
+    HookPlace {
+        file: folder.join(name),
+        is_managed: !is_usual,
+    }
 }
 
 /// Whether git would run any of those hooks in the repository around the folder.
 pub fn has_hooks(folder: &Path, hooks: GitHooks) -> bool {
-    const OF_COMMITS: [&str; 6] =
-        ["pre-commit", "commit-msg", "pre-merge-commit", "pre-rebase", "pre-applypatch", "applypatch-msg"];
-    let Some(repository) = Repository::around(folder) else { return false };
+    const OF_COMMITS: [&str; 6] = [
+        "pre-commit",
+        "commit-msg",
+        "pre-merge-commit",
+        "pre-rebase",
+        "pre-applypatch",
+        "applypatch-msg",
+    ];
+    let Some(repository) = Repository::around(folder) else {
+        return false;
+    };
     let pre_push = hook_place(&repository, "pre-push").file;
-    let has_for_commits = || OF_COMMITS.iter().any(|name| can_run(&pre_push.with_file_name(name)));
+    let has_for_commits = || {
+        OF_COMMITS
+            .iter()
+            .any(|name| can_run(&pre_push.with_file_name(name)))
+    };
     match hooks {
         GitHooks::OfCommits => has_for_commits(),
         GitHooks::OfPushes => can_run(&pre_push),
@@ -44,7 +70,9 @@ pub fn has_hooks(folder: &Path, hooks: GitHooks) -> bool {
 }
 
 fn can_run(script: &Path) -> bool {
-    let Ok(found) = fs::metadata(script) else { return false };
+    let Ok(found) = fs::metadata(script) else {
+        return false;
+    };
     #[cfg(unix)]
     if std::os::unix::fs::PermissionsExt::mode(&found.permissions()) & 0o111 == 0 {
         return false;
@@ -55,7 +83,8 @@ fn can_run(script: &Path) -> bool {
 pub fn save_script(path: &Path, script: &str) -> Result<()> {
     files::save(path, script)?;
     #[cfg(unix)]
-    fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o755)).map_err(files::fault(path))?;
+    fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o755))
+        .map_err(files::fault(path))?;
     Ok(())
 }
 

@@ -6,8 +6,11 @@ use crate::model::arrival::{Arrival, Cargo, Destination, Refspec, Word};
 
 /// The branch that the destination of a refspec names; none for a tag or any other kind of ref.
 pub fn branch_of(destination: &str) -> Option<&str> {
-    let is_other = ["refs/", "tags/", "remotes/"].iter().any(|kind| destination.starts_with(kind));
-    (!destination.is_empty() && (!is_other || destination.starts_with("refs/heads/"))).then(|| short(destination))
+    let is_other = ["refs/", "tags/", "remotes/"]
+        .iter()
+        .any(|kind| destination.starts_with(kind));
+    (!destination.is_empty() && (!is_other || destination.starts_with("refs/heads/")))
+        .then(|| short(destination))
 }
 
 fn on_head(scene: &Scene, cargo: Cargo) -> Vec<Arrival> {
@@ -19,7 +22,9 @@ fn on_head(scene: &Scene, cargo: Cargo) -> Vec<Arrival> {
 }
 
 fn on(branch: Option<&str>, cargo: Cargo) -> Vec<Arrival> {
-    let to = branch.map_or(Destination::Unknown, |branch| Destination::Local(branch.to_owned()));
+    let to = branch.map_or(Destination::Unknown, |branch| {
+        Destination::Local(branch.to_owned())
+    });
     vec![Arrival { to, cargo }]
 }
 
@@ -31,9 +36,17 @@ pub fn merge(scene: &Scene, revisions: &[Word]) -> Vec<Arrival> {
     if revisions.is_empty() {
         return pull(scene, None, &[]);
     }
-    let is_new = |revision: &&Word| !scene.branch().is_some_and(|branch| brings_nothing(scene, branch, revision));
+    let is_new = |revision: &&Word| {
+        !scene
+            .branch()
+            .is_some_and(|branch| brings_nothing(scene, branch, revision))
+    };
     let new: Vec<_> = revisions.iter().filter(is_new).map(Word::known).collect();
-    if new.is_empty() { Vec::new() } else { on_head(scene, scene.history(new)) }
+    if new.is_empty() {
+        Vec::new()
+    } else {
+        on_head(scene, scene.history(new))
+    }
 }
 
 pub fn set(scene: &Scene, branch: Option<&Word>, to: &Word) -> Vec<Arrival> {
@@ -46,19 +59,33 @@ pub fn set(scene: &Scene, branch: Option<&Word>, to: &Word) -> Vec<Arrival> {
 
 /// Whether the revision is the branch itself, its upstream, or an ancestor of either.
 fn brings_nothing(scene: &Scene, branch: &str, revision: &Word) -> bool {
-    let Some((name, way)) = revision.known().map(split) else { return false };
-    let named = if matches!(name, "" | "HEAD" | "@") { scene.branch() } else { Some(short(name)) };
+    let Some((name, way)) = revision.known().map(split) else {
+        return false;
+    };
+    let named = if matches!(name, "" | "HEAD" | "@") {
+        scene.branch()
+    } else {
+        Some(short(name))
+    };
     if matches!(way, "@{u}" | "@{upstream}") {
-        return named.and_then(|named| scene.upstream(named)).is_some_and(|source| is_own(scene, branch, &source));
+        return named
+            .and_then(|named| scene.upstream(named))
+            .is_some_and(|source| is_own(scene, branch, &source));
     }
-    let goes_back = way.bytes().all(|byte| matches!(byte, b'~' | b'^' | b'0'..=b'9'));
+    let goes_back = way
+        .bytes()
+        .all(|byte| matches!(byte, b'~' | b'^' | b'0'..=b'9'));
     goes_back
-        && (named == Some(branch) || scene.remote_branch(name).is_some_and(|source| is_own(scene, branch, &source)))
+        && (named == Some(branch)
+            || scene
+                .remote_branch(name)
+                .is_some_and(|source| is_own(scene, branch, &source)))
 }
 
 /// Whether taking in `source` only brings the branch up to date. Another local branch never does.
 fn is_own(scene: &Scene, branch: &str, source: &Upstream) -> bool {
-    let is_upstream = || !scene.tracked.contains_key(branch) && scene.upstream(branch).as_ref() == Some(source);
+    let is_upstream =
+        || !scene.tracked.contains_key(branch) && scene.upstream(branch).as_ref() == Some(source);
     source.branch == branch || (source.remote != "." && is_upstream())
 }
 
@@ -69,25 +96,48 @@ fn source(scene: &Scene, remote: Option<&Word>, branch: &Word) -> Option<Upstrea
         Some(name) => name,
         None => scene.is_itself(remote).then_some(".")?,
     };
-    Some(Upstream { remote: remote.to_owned(), branch: short(branch.known()?).to_owned() })
+    Some(Upstream {
+        remote: remote.to_owned(),
+        branch: short(branch.known()?).to_owned(),
+    })
 }
 
 fn history(scene: &Scene, sources: &[Option<Upstream>]) -> Cargo {
     // Of the repository itself any revision can be fetched, and not only a branch.
-    let revision = |source: &Upstream| if source.remote == "." { source.branch.clone() } else { source.local_ref() };
-    let revisions: Vec<_> = sources.iter().map(|source| source.as_ref().map(revision)).collect();
+    let revision = |source: &Upstream| {
+        if source.remote == "." {
+            source.branch.clone()
+        } else {
+            source.local_ref()
+        }
+    };
+    let revisions: Vec<_> = sources
+        .iter()
+        .map(|source| source.as_ref().map(revision))
+        .collect();
     scene.history(revisions.iter().map(Option::as_deref))
 }
 
 pub fn pull(scene: &Scene, remote: Option<&Word>, branches: &[Word]) -> Vec<Arrival> {
-    let mut sources: Vec<_> = branches.iter().map(|branch| source(scene, remote, branch)).collect();
+    let mut sources: Vec<_> = branches
+        .iter()
+        .map(|branch| source(scene, remote, branch))
+        .collect();
     if let Some(branch) = scene.branch() {
         if branches.is_empty() {
             sources.extend(scene.upstream(branch).map(Some));
         }
-        sources.retain(|source| !source.as_ref().is_some_and(|source| is_own(scene, branch, source)));
+        sources.retain(|source| {
+            !source
+                .as_ref()
+                .is_some_and(|source| is_own(scene, branch, source))
+        });
     }
-    if sources.is_empty() { Vec::new() } else { on_head(scene, history(scene, &sources)) }
+    if sources.is_empty() {
+        Vec::new()
+    } else {
+        on_head(scene, history(scene, &sources))
+    }
 }
 
 pub fn fetch(scene: &Scene, remote: Option<&Word>, refspecs: &[Refspec]) -> Vec<Arrival> {
@@ -96,7 +146,13 @@ pub fn fetch(scene: &Scene, remote: Option<&Word>, refspecs: &[Refspec]) -> Vec<
         let source = source(scene, remote, from);
         let branch = match to.as_ref().and_then(Word::known).map(branch_of) {
             Some(None) => continue,
-            Some(Some(branch)) if source.as_ref().is_some_and(|source| is_own(scene, branch, source)) => continue,
+            Some(Some(branch))
+                if source
+                    .as_ref()
+                    .is_some_and(|source| is_own(scene, branch, source)) =>
+            {
+                continue;
+            }
             Some(Some(branch)) if !branch.contains('*') => Some(branch),
             _ => None,
         };
@@ -106,18 +162,32 @@ pub fn fetch(scene: &Scene, remote: Option<&Word>, refspecs: &[Refspec]) -> Vec<
 }
 
 pub fn pick(scene: &Scene, revisions: &[Word]) -> Vec<Arrival> {
-    on_head(scene, picks(scene, revisions).map_or(Cargo::Unknown, Cargo::Picks))
+    on_head(
+        scene,
+        picks(scene, revisions).map_or(Cargo::Unknown, Cargo::Picks),
+    )
 }
 
 fn picks(scene: &Scene, revisions: &[Word]) -> Option<Vec<String>> {
-    let end = |revision: &str| scene.commit(if revision.is_empty() { "HEAD" } else { revision });
+    let end = |revision: &str| {
+        scene.commit(if revision.is_empty() {
+            "HEAD"
+        } else {
+            revision
+        })
+    };
     let mut commits = Vec::new();
     for revision in revisions {
         let revision = revision.known()?;
         match revision.split_once("..") {
             Some((from, to)) => {
                 let range = format!("{}..{}", end(from)?, end(to)?);
-                commits.extend(scene.git(&["rev-list", "--reverse", &range, "--"])?.lines().map(str::to_owned));
+                commits.extend(
+                    scene
+                        .git(&["rev-list", "--reverse", &range, "--"])?
+                        .lines()
+                        .map(str::to_owned),
+                );
             }
             None => commits.push(scene.commit(revision)?),
         }
@@ -128,18 +198,28 @@ fn picks(scene: &Scene, revisions: &[Word]) -> Option<Vec<String>> {
 /// A feature goes to git-flow's development branch; a release or a hotfix to its production branch as well.
 pub fn finish_flow(scene: &Scene, kind: &str, name: Option<&Word>) -> Vec<Arrival> {
     let setting = |key: &str| scene.settings().get(&format!("gitflow.{key}"));
-    let prefix = setting(&format!("prefix.{kind}")).map_or_else(|| format!("{kind}/"), str::to_owned);
+    let prefix =
+        setting(&format!("prefix.{kind}")).map_or_else(|| format!("{kind}/"), str::to_owned);
     let source = match name {
         Some(name) => name.known().map(|name| format!("{prefix}{name}")),
         None => scene.branch().map(str::to_owned),
     };
-    let base = source.as_ref().and_then(|source| setting(&format!("branch.{source}.base")));
+    let base = source
+        .as_ref()
+        .and_then(|source| setting(&format!("branch.{source}.base")));
     let develop = setting("branch.develop").unwrap_or("develop");
-    let production = setting("branch.master").unwrap_or(if scene.has_branch("master") { "master" } else { "main" });
+    let production = setting("branch.master").unwrap_or(if scene.has_branch("master") {
+        "master"
+    } else {
+        "main"
+    });
     let targets = match kind {
         "release" | "hotfix" => vec![production, develop],
         _ => vec![base.unwrap_or(develop)],
     };
     let cargo = scene.history([source.as_deref()]);
-    targets.into_iter().flat_map(|branch| on(Some(branch), cargo.clone())).collect()
+    targets
+        .into_iter()
+        .flat_map(|branch| on(Some(branch), cargo.clone()))
+        .collect()
 }

@@ -27,11 +27,20 @@ pub fn resolve(landing: &Landing, project_root: &Path) -> Vec<Arrival> {
 fn resolve_with(landing: &Landing, project_root: &Path, gh: &Gh) -> Vec<Arrival> {
     let operation = &landing.step.operation;
     let names_repository = forge::repository_named(operation).is_some();
-    let Some(folder) = landing.step.folder.as_deref().or(names_repository.then_some(project_root)) else {
+    let Some(folder) = landing
+        .step
+        .folder
+        .as_deref()
+        .or(names_repository.then_some(project_root))
+    else {
         return in_unknown_folder(operation);
     };
     let Some(repository) = Repository::around(project_root) else {
-        return if folder.starts_with(project_root) { forge::without_git(operation) } else { Vec::new() };
+        return if folder.starts_with(project_root) {
+            forge::without_git(operation)
+        } else {
+            Vec::new()
+        };
     };
     let mut scene = Scene::replay(repository, landing, true);
     // A forge's repository that is named can be reached from anywhere.
@@ -47,7 +56,9 @@ fn resolve_with(landing: &Landing, project_root: &Path, gh: &Gh) -> Vec<Arrival>
         Operation::Fetch { remote, refspecs } => local::fetch(&scene, remote.as_ref(), refspecs),
         Operation::FinishFlow { kind, name } => local::finish_flow(&scene, kind, name.as_ref()),
         Operation::Push { remote, refspecs } => push::arrivals(&scene, remote.as_ref(), refspecs),
-        Operation::MergeRequest { .. } | Operation::ForgeWrite { .. } => forge::arrivals(&scene, operation, gh),
+        Operation::MergeRequest { .. } | Operation::ForgeWrite { .. } => {
+            forge::arrivals(&scene, operation, gh)
+        }
         Operation::Switch(_)
         | Operation::Detach(_)
         | Operation::Create { .. }
@@ -64,7 +75,10 @@ fn in_unknown_folder(operation: &Operation) -> Vec<Arrival> {
         Operation::Commit => Cargo::NewCommit,
         _ => Cargo::Unknown,
     };
-    vec![Arrival { to: Destination::Unknown, cargo }]
+    vec![Arrival {
+        to: Destination::Unknown,
+        cargo,
+    }]
 }
 
 /// The one local branch that the landing would move, if that can be told without starting a process.
@@ -72,15 +86,24 @@ fn in_unknown_folder(operation: &Operation) -> Vec<Arrival> {
 /// Where there is one, [`resolve`] gives no arrival at any other destination.
 pub fn local_target(landing: &Landing) -> Option<String> {
     match &landing.step.operation {
-        Operation::Set { branch: Some(branch), .. } => return landing.step.folder.as_ref().and(name(branch)),
+        Operation::Set {
+            branch: Some(branch),
+            ..
+        } => return landing.step.folder.as_ref().and(name(branch)),
         Operation::Commit | Operation::Merge(_) | Operation::Pick(_) => {}
         Operation::Pull { .. } | Operation::Set { .. } => {}
         _ => return None,
     }
     let folder = landing.step.folder.as_deref()?;
     // A worktree that the call itself adds is not there yet.
-    let earlier = landing.earlier.iter().filter_map(|step| step.folder.as_deref());
-    let repository = [folder].into_iter().chain(earlier).find_map(Repository::around)?;
+    let earlier = landing
+        .earlier
+        .iter()
+        .filter_map(|step| step.folder.as_deref());
+    let repository = [folder]
+        .into_iter()
+        .chain(earlier)
+        .find_map(Repository::around)?;
     let mut scene = Scene::replay(repository, landing, false);
     if !scene.enter(folder) {
         return None;
@@ -94,7 +117,10 @@ pub fn local_target(landing: &Landing) -> Option<String> {
 /// What the git alias `name` stands for in `folder`, which need not exist yet.
 pub fn alias(folder: &Path, name: &str) -> Option<String> {
     let folder = folder.ancestors().find(|folder| folder.is_dir())?;
-    let value = git::run(folder, &["config", "--null", "--get", &format!("alias.{name}")])?;
+    let value = git::run(
+        folder,
+        &["config", "--null", "--get", &format!("alias.{name}")],
+    )?;
     Some(value.trim_end_matches('\0').to_owned())
 }
 

@@ -17,26 +17,47 @@ struct Push<'a> {
 pub fn arrivals(scene: &Scene, remote: Option<&Word>, refspecs: &[Refspec]) -> Vec<Arrival> {
     let upstream = scene.branch().and_then(|branch| scene.upstream(branch));
     let settings = scene.settings();
-    let fetched_from = upstream.as_ref().map_or(settings.default_remote(), |upstream| &upstream.remote);
-    let own = scene.branch().and_then(|branch| settings.get(&format!("branch.{branch}.pushRemote")));
-    let implied = own.or(settings.get("remote.pushDefault")).unwrap_or(fetched_from);
-    let push = Push { scene, remote: remote.map_or(Some(implied), Word::known) };
+    let fetched_from = upstream
+        .as_ref()
+        .map_or(settings.default_remote(), |upstream| &upstream.remote);
+    let own = scene
+        .branch()
+        .and_then(|branch| settings.get(&format!("branch.{branch}.pushRemote")));
+    let implied = own
+        .or(settings.get("remote.pushDefault"))
+        .unwrap_or(fetched_from);
+    let push = Push {
+        scene,
+        remote: remote.map_or(Some(implied), Word::known),
+    };
     if refspecs.is_empty() {
         return push.bare();
     }
-    refspecs.iter().flat_map(|refspec| push.given(refspec)).collect()
+    refspecs
+        .iter()
+        .flat_map(|refspec| push.given(refspec))
+        .collect()
 }
 
 impl Push<'_> {
     fn setting(&self, variable: &str) -> Vec<&str> {
-        let all = |remote| self.scene.settings().all(&format!("remote.{remote}.{variable}"));
+        let all = |remote| {
+            self.scene
+                .settings()
+                .all(&format!("remote.{remote}.{variable}"))
+        };
         self.remote.map(all).unwrap_or_default()
     }
 
     /// The source and the destination of each refspec in `remote.NAME.push`.
     fn configured(&self) -> Vec<(&str, &str)> {
-        let refspecs = self.setting("push").into_iter().map(|refspec| refspec.trim_start_matches('+'));
-        refspecs.map(|refspec| refspec.rsplit_once(':').unwrap_or((refspec, refspec))).collect()
+        let refspecs = self
+            .setting("push")
+            .into_iter()
+            .map(|refspec| refspec.trim_start_matches('+'));
+        refspecs
+            .map(|refspec| refspec.rsplit_once(':').unwrap_or((refspec, refspec)))
+            .collect()
     }
 
     fn mode(&self) -> &str {
@@ -52,15 +73,26 @@ impl Push<'_> {
         }
         let configured = self.configured();
         if !configured.is_empty() {
-            return configured.into_iter().flat_map(|(from, to)| self.pair(from, to)).collect();
+            return configured
+                .into_iter()
+                .flat_map(|(from, to)| self.pair(from, to))
+                .collect();
         }
         let branch = match (self.mode(), self.scene.head()) {
             ("matching", _) => return self.matching(),
             ("nothing", _) | (_, Head::Detached(_)) => return Vec::new(),
-            (_, Head::Unknown) => return vec![Arrival { to: Destination::Unknown, cargo: Cargo::Unknown }],
+            (_, Head::Unknown) => {
+                return vec![Arrival {
+                    to: Destination::Unknown,
+                    cargo: Cargo::Unknown,
+                }];
+            }
             (_, Head::Branch(branch)) => branch,
         };
-        let upstream = self.scene.upstream(branch).filter(|upstream| Some(upstream.remote.as_str()) == self.remote);
+        let upstream = self
+            .scene
+            .upstream(branch)
+            .filter(|upstream| Some(upstream.remote.as_str()) == self.remote);
         match (self.mode(), upstream) {
             ("current", _) | (_, None) => self.pair("HEAD", branch),
             // Git refuses this push.
@@ -73,8 +105,14 @@ impl Push<'_> {
         match (refspec.from.known(), refspec.to.as_ref().map(Word::known)) {
             (Some(from), None) => self.pair(from, &self.implied_destination(from)),
             (Some(from), Some(Some(to))) => self.pair(from, to),
-            (None, Some(Some(to))) => branch_of(to).map(|to| self.arrival(to, Cargo::Unknown)).into_iter().collect(),
-            (from, None | Some(None)) => vec![Arrival { to: Destination::Unknown, cargo: self.scene.history([from]) }],
+            (None, Some(Some(to))) => branch_of(to)
+                .map(|to| self.arrival(to, Cargo::Unknown))
+                .into_iter()
+                .collect(),
+            (from, None | Some(None)) => vec![Arrival {
+                to: Destination::Unknown,
+                cargo: self.scene.history([from]),
+            }],
         }
     }
 
@@ -84,8 +122,18 @@ impl Push<'_> {
         if !self.scene.has_branch(branch) {
             return from.to_owned();
         }
-        let mapped = self.configured().into_iter().find_map(|(pattern, to)| map(pattern, to, branch));
-        let upstream = || Some(self.scene.upstream(branch).filter(|_| self.mode() == "upstream")?.branch);
+        let mapped = self
+            .configured()
+            .into_iter()
+            .find_map(|(pattern, to)| map(pattern, to, branch));
+        let upstream = || {
+            Some(
+                self.scene
+                    .upstream(branch)
+                    .filter(|_| self.mode() == "upstream")?
+                    .branch,
+            )
+        };
         mapped.or_else(upstream).unwrap_or_else(|| from.to_owned())
     }
 
@@ -102,11 +150,18 @@ impl Push<'_> {
         let to = match (to, self.scene.head()) {
             ("HEAD" | "@", Head::Branch(branch)) => Some(branch.as_str()),
             ("HEAD" | "@", Head::Detached(_)) => None,
-            ("HEAD" | "@", Head::Unknown) => return vec![Arrival { to: Destination::Unknown, cargo: Cargo::Unknown }],
+            ("HEAD" | "@", Head::Unknown) => {
+                return vec![Arrival {
+                    to: Destination::Unknown,
+                    cargo: Cargo::Unknown,
+                }];
+            }
             _ if self.makes_a_tag(from, to) => None,
             _ => branch_of(to),
         };
-        to.map(|to| self.arrival(to, self.scene.history([Some(from)]))).into_iter().collect()
+        to.map(|to| self.arrival(to, self.scene.history([Some(from)])))
+            .into_iter()
+            .collect()
     }
 
     /// A tag that is pushed to a short name stays a tag, unless a branch has that name.
@@ -115,7 +170,9 @@ impl Push<'_> {
         short(to) == to
             && !matches!(from, "HEAD" | "@")
             && !scene.has_branch(to)
-            && scene.full_name(from).is_some_and(|name| name.starts_with("refs/tags/"))
+            && scene
+                .full_name(from)
+                .is_some_and(|name| name.starts_with("refs/tags/"))
             && (from == to || scene.refs(&format!("refs/remotes/*/{to}")).is_empty())
     }
 
@@ -123,17 +180,34 @@ impl Push<'_> {
     fn matching(&self) -> Vec<Arrival> {
         let folder = format!("refs/remotes/{}/", self.name().unwrap_or(".."));
         let known = self.scene.refs(&folder);
-        let is_there = |branch: &str| known.is_empty() || known.contains(&format!("{folder}{branch}"));
+        let is_there =
+            |branch: &str| known.is_empty() || known.contains(&format!("{folder}{branch}"));
         self.each_branch(|branch| is_there(branch).then(|| branch.to_owned()))
     }
 
     /// Pushes each local branch to the ref that `destination` gives it, with one process for them all.
     fn each_branch(&self, destination: impl Fn(&str) -> Option<String>) -> Vec<Arrival> {
         let scene = self.scene;
-        let listing = scene.git(&["for-each-ref", "--format=%(refname:lstrip=2) %(objectname)", "refs/heads/"]);
-        let Some(listing) = listing else { return vec![Arrival { to: Destination::Unknown, cargo: Cargo::Unknown }] };
-        let stored: BTreeMap<_, _> = listing.lines().filter_map(|line| line.split_once(' ')).collect();
-        let branches: BTreeSet<_> = stored.keys().copied().chain(scene.tips.keys().map(String::as_str)).collect();
+        let listing = scene.git(&[
+            "for-each-ref",
+            "--format=%(refname:lstrip=2) %(objectname)",
+            "refs/heads/",
+        ]);
+        let Some(listing) = listing else {
+            return vec![Arrival {
+                to: Destination::Unknown,
+                cargo: Cargo::Unknown,
+            }];
+        };
+        let stored: BTreeMap<_, _> = listing
+            .lines()
+            .filter_map(|line| line.split_once(' '))
+            .collect();
+        let branches: BTreeSet<_> = stored
+            .keys()
+            .copied()
+            .chain(scene.tips.keys().map(String::as_str))
+            .collect();
         let arrival = |branch: &str| {
             let to = destination(branch)?;
             let cargo = match stored.get(branch) {
@@ -154,9 +228,16 @@ impl Push<'_> {
 
     fn arrival(&self, branch: &str, cargo: Cargo) -> Arrival {
         let (remote, branch) = (self.name().map(str::to_owned), branch.to_owned());
-        let is_local = remote.is_none() && self.remote.is_some_and(|remote| self.scene.is_itself(remote));
+        let is_local = remote.is_none()
+            && self
+                .remote
+                .is_some_and(|remote| self.scene.is_itself(remote));
         Arrival {
-            to: if is_local { Destination::Local(branch) } else { Destination::Remote { remote, branch } },
+            to: if is_local {
+                Destination::Local(branch)
+            } else {
+                Destination::Remote { remote, branch }
+            },
             cargo,
         }
     }

@@ -73,16 +73,29 @@ impl Scene {
                 (_, None) => scene.is_adrift = true,
             }
         }
-        scene.given_settings.extend(landing.settings.iter().cloned());
+        scene
+            .given_settings
+            .extend(landing.settings.iter().cloned());
         scene
     }
 
     /// Goes to the checkout that `folder` lies in, and returns whether that is one of this repository's.
     pub fn enter(&mut self, folder: &Path) -> bool {
         let on_disk = Repository::around(folder);
-        let is_inner = |top: &Path| on_disk.as_ref().is_none_or(|found| top.starts_with(found.top()));
-        let around = self.checkouts.iter().enumerate().filter(|(_, known)| folder.starts_with(&known.top));
-        match (around.max_by_key(|(_, known)| known.top.as_os_str().len()), &on_disk) {
+        let is_inner = |top: &Path| {
+            on_disk
+                .as_ref()
+                .is_none_or(|found| top.starts_with(found.top()))
+        };
+        let around = self
+            .checkouts
+            .iter()
+            .enumerate()
+            .filter(|(_, known)| folder.starts_with(&known.top));
+        match (
+            around.max_by_key(|(_, known)| known.top.as_os_str().len()),
+            &on_disk,
+        ) {
             (Some((at, known)), _) if is_inner(&known.top) => self.here = at,
             (_, Some(found)) => {
                 let head = self.is_ours(found).then(|| head_of(found));
@@ -91,7 +104,9 @@ impl Scene {
             }
             (_, None) => return false,
         }
-        self.checkouts.get(self.here).is_some_and(|checkout| checkout.head.is_some())
+        self.checkouts
+            .get(self.here)
+            .is_some_and(|checkout| checkout.head.is_some())
     }
 
     fn is_ours(&self, other: &Repository) -> bool {
@@ -101,16 +116,25 @@ impl Scene {
     /// Whether a remote that is given as a path is this very repository.
     pub fn is_itself(&self, remote: &str) -> bool {
         let path = files::resolve(&self.folder().join(remote.trim_start_matches("file://")));
-        let is_top = |found: &Repository| path == found.top() || path == files::resolve(found.common());
-        remote == "." || Repository::around(&path).is_some_and(|found| is_top(&found) && self.is_ours(&found))
+        let is_top =
+            |found: &Repository| path == found.top() || path == files::resolve(found.common());
+        remote == "."
+            || Repository::around(&path).is_some_and(|found| is_top(&found) && self.is_ours(&found))
     }
 
     fn add_checkout(&mut self, top: &Path, head: Option<Head>) {
-        self.checkouts.push(Checkout { top: top.to_owned(), head, previous: None });
+        self.checkouts.push(Checkout {
+            top: top.to_owned(),
+            head,
+            previous: None,
+        });
     }
 
     pub fn head(&self) -> &Head {
-        self.checkouts.get(self.here).and_then(|checkout| checkout.head.as_ref()).unwrap_or(&Head::Unknown)
+        self.checkouts
+            .get(self.here)
+            .and_then(|checkout| checkout.head.as_ref())
+            .unwrap_or(&Head::Unknown)
     }
 
     pub fn branch(&self) -> Option<&str> {
@@ -126,24 +150,37 @@ impl Scene {
     }
 
     pub fn has_branch(&self, branch: &str) -> bool {
-        self.tips.contains_key(branch) || (branch != "HEAD" && self.repository.tip(branch).is_some())
+        self.tips.contains_key(branch)
+            || (branch != "HEAD" && self.repository.tip(branch).is_some())
     }
 
     /// A checkout that exists now: the one entered, unless the call is yet to make it.
     pub fn folder(&self) -> &Path {
-        let top = self.checkouts.get(self.here).map(|checkout| checkout.top.as_path());
-        top.filter(|top| top.join(".git").exists()).unwrap_or(self.repository.top())
+        let top = self
+            .checkouts
+            .get(self.here)
+            .map(|checkout| checkout.top.as_path());
+        top.filter(|top| top.join(".git").exists())
+            .unwrap_or(self.repository.top())
     }
 
     /// What git prints, trimmed. No transport is allowed, so not even a partial clone fetches what it lacks.
     pub fn git(&self, arguments: &[&str]) -> Option<String> {
-        let answer = git::run(self.folder(), &[&["-c", "protocol.allow=never"], arguments].concat())?;
+        let answer = git::run(
+            self.folder(),
+            &[&["-c", "protocol.allow=never"], arguments].concat(),
+        )?;
         Some(answer.trim().to_owned())
     }
 
     pub fn settings(&self) -> &Settings {
         self.settings.get_or_init(|| {
-            Settings::new(&self.git(&["config", "--null", "--list"]).unwrap_or_default(), &self.given_settings)
+            Settings::new(
+                &self
+                    .git(&["config", "--null", "--list"])
+                    .unwrap_or_default(),
+                &self.given_settings,
+            )
         })
     }
 
@@ -151,26 +188,42 @@ impl Scene {
         match operation {
             Operation::Commit | Operation::Merge(_) | Operation::Pick(_) => self.move_head(),
             Operation::Pull { .. } | Operation::Set { branch: None, .. } => self.move_head(),
-            Operation::Set { branch: Some(branch), .. } => self.move_branch(branch.known()),
+            Operation::Set {
+                branch: Some(branch),
+                ..
+            } => self.move_branch(branch.known()),
             Operation::Fetch { refspecs, .. } => {
                 self.has_fetched = true;
                 self.move_each(refspecs.iter().filter_map(|refspec| refspec.to.as_ref()));
             }
             Operation::Push { remote, refspecs } => {
                 self.has_pushed = true;
-                if remote.as_ref().and_then(Word::known).is_some_and(|remote| self.is_itself(remote)) {
+                if remote
+                    .as_ref()
+                    .and_then(Word::known)
+                    .is_some_and(|remote| self.is_itself(remote))
+                {
                     self.move_each(refspecs.iter().filter_map(|refspec| refspec.to.as_ref()));
                 }
             }
             Operation::FinishFlow { .. } => self.is_adrift = true,
-            Operation::MergeRequest { .. } | Operation::ForgeWrite { .. } | Operation::NewRepository(_) => {}
+            Operation::MergeRequest { .. }
+            | Operation::ForgeWrite { .. }
+            | Operation::NewRepository(_) => {}
             Operation::Switch(target) => self.switch(target),
             Operation::Detach(revision) => self.check_out(Head::Detached(self.pin_word(revision))),
             Operation::Create { branch, start } => self.create(branch, start),
-            Operation::AddWorktree(top) => self.add_checkout(top, Some(Head::Detached(self.pin("HEAD")))),
-            Operation::Configure { key, value } => self.given_settings.push((key.clone(), value.clone())),
+            Operation::AddWorktree(top) => {
+                self.add_checkout(top, Some(Head::Detached(self.pin("HEAD"))))
+            }
+            Operation::Configure { key, value } => {
+                self.given_settings.push((key.clone(), value.clone()))
+            }
             Operation::Track { branch, upstream } => {
-                if let Some(branch) = branch.as_ref().map_or(self.branch().map(str::to_owned), name) {
+                if let Some(branch) = branch
+                    .as_ref()
+                    .map_or(self.branch().map(str::to_owned), name)
+                {
                     self.tracked.insert(branch, upstream.clone());
                 }
             }
@@ -181,7 +234,10 @@ impl Scene {
         if self.has_branch(branch) {
             return;
         }
-        if let Some(start) = start.known().filter(|start| start.contains('/') && !self.has_branch(start)) {
+        if let Some(start) = start
+            .known()
+            .filter(|start| start.contains('/') && !self.has_branch(start))
+        {
             self.tracked.insert(branch.to_owned(), start.to_owned());
         }
         self.tips.insert(branch.to_owned(), self.pin_word(start));
@@ -230,13 +286,20 @@ impl Scene {
             (Some(branch), _) if self.has_branch(branch) => Head::Branch(branch.to_owned()),
             (None, _) => Head::Unknown,
             _ if !self.may_ask => Head::Unknown,
-            (Some("-" | "@{-1}"), None) => match self.full_name("@{-1}").as_deref().and_then(local::branch_of) {
+            (Some("-" | "@{-1}"), None) => match self
+                .full_name("@{-1}")
+                .as_deref()
+                .and_then(local::branch_of)
+            {
                 Some(branch) => Head::Branch(branch.to_owned()),
                 None => Head::Unknown,
             },
             (Some(target), _) => {
                 if let Some(start) = self.refs(&format!("refs/remotes/*/{target}")).first() {
-                    self.create(target, &Word::Known(start.trim_start_matches("refs/remotes/").to_owned()));
+                    self.create(
+                        target,
+                        &Word::Known(start.trim_start_matches("refs/remotes/").to_owned()),
+                    );
                     Head::Branch(target.to_owned())
                 } else if self.pin(target).is_none() || self.commit(target).is_some() {
                     Head::Detached(self.pin(target))

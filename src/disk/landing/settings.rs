@@ -5,15 +5,28 @@ pub struct Settings(Vec<(String, String)>);
 impl Settings {
     /// `listing` is what `git config --null --list` prints.
     pub fn new(listing: &str, given: &[(String, String)]) -> Self {
-        let stored = listing.split_terminator('\0').map(|entry| entry.split_once('\n').unwrap_or((entry, "true")));
-        let given = given.iter().map(|(key, value)| (key.as_str(), value.as_str()));
-        Self(stored.chain(given).map(|(key, value)| (canonical(key), value.to_owned())).collect())
+        let stored = listing
+            .split_terminator('\0')
+            .map(|entry| entry.split_once('\n').unwrap_or((entry, "true")));
+        let given = given
+            .iter()
+            .map(|(key, value)| (key.as_str(), value.as_str()));
+        Self(
+            stored
+                .chain(given)
+                .map(|(key, value)| (canonical(key), value.to_owned()))
+                .collect(),
+        )
     }
 
     /// Every value of a key, in the order that git reads them.
     pub fn all(&self, key: &str) -> Vec<&str> {
         let key = canonical(key);
-        self.0.iter().filter(|(known, _)| *known == key).map(|(_, value)| value.as_str()).collect()
+        self.0
+            .iter()
+            .filter(|(known, _)| *known == key)
+            .map(|(_, value)| value.as_str())
+            .collect()
     }
 
     pub fn get(&self, key: &str) -> Option<&str> {
@@ -31,15 +44,26 @@ impl Settings {
     /// The name of the configured remote that has this name or this URL.
     pub fn remote(&self, name_or_url: &str) -> Option<&str> {
         let by_name = self.remotes().find(|(name, _)| *name == name_or_url);
-        let found = by_name.or_else(|| self.remotes().find(|(_, url)| address(url) == address(name_or_url)));
+        let found = by_name.or_else(|| {
+            self.remotes()
+                .find(|(_, url)| address(url) == address(name_or_url))
+        });
         found.map(|(name, _)| name)
     }
 
     /// The name of the remote for a forge's repository, given as `owner/name` or a URL. Hosts have aliases,
     /// so only the owner and the name are compared.
     pub fn remote_for(&self, repository: &str) -> Option<&str> {
-        let ending = |url: &str| address(url).rsplit('/').take(2).map(str::to_owned).collect::<Vec<_>>();
-        self.remotes().find(|(_, url)| ending(url) == ending(repository)).map(|(name, _)| name)
+        let ending = |url: &str| {
+            address(url)
+                .rsplit('/')
+                .take(2)
+                .map(str::to_owned)
+                .collect::<Vec<_>>()
+        };
+        self.remotes()
+            .find(|(_, url)| ending(url) == ending(repository))
+            .map(|(name, _)| name)
     }
 
     /// The remote that git takes where nothing names one: the only one, or else `origin`.
@@ -55,7 +79,11 @@ impl Settings {
 fn canonical(key: &str) -> String {
     let (section, rest) = key.split_once('.').unwrap_or((key, ""));
     match rest.rsplit_once('.') {
-        Some((subsection, variable)) => format!("{}.{subsection}.{}", section.to_lowercase(), variable.to_lowercase()),
+        Some((subsection, variable)) => format!(
+            "{}.{subsection}.{}",
+            section.to_lowercase(),
+            variable.to_lowercase()
+        ),
         None => key.to_lowercase(),
     }
 }
@@ -64,5 +92,8 @@ fn canonical(key: &str) -> String {
 fn address(url: &str) -> String {
     let url = url.split_once("://").map_or(url, |(_scheme, rest)| rest);
     let url = url.split_once('@').map_or(url, |(_user, rest)| rest);
-    url.trim_end_matches('/').trim_end_matches(".git").replace(':', "/").to_lowercase()
+    url.trim_end_matches('/')
+        .trim_end_matches(".git")
+        .replace(':', "/")
+        .to_lowercase()
 }

@@ -6,7 +6,12 @@ use std::ops::Range;
 
 use crate::documents::shift_jis;
 
-const STRIKES: [(&str, &str); 4] = [("~~", "~~"), ("<del>", "</del>"), ("<s>", "</s>"), ("<strike>", "</strike>")];
+const STRIKES: [(&str, &str); 4] = [
+    ("~~", "~~"),
+    ("<del>", "</del>"),
+    ("<s>", "</s>"),
+    ("<strike>", "</strike>"),
+];
 
 pub struct Cell {
     /// All that is between its pipes.
@@ -20,7 +25,10 @@ pub fn places(line: &str) -> Vec<Cell> {
     let cell = |padded: Range<usize>| {
         let written = line.get(padded.clone()).unwrap_or_default();
         let start = padded.end - written.trim_start().len();
-        Cell { padded, text: start..start + written.trim().len() }
+        Cell {
+            padded,
+            text: start..start + written.trim().len(),
+        }
     };
     let inner = line.trim_start().strip_prefix('|').unwrap_or(&line);
     let first = line.len() - inner.len();
@@ -43,7 +51,10 @@ pub fn places(line: &str) -> Vec<Cell> {
 }
 
 pub fn split(line: &str) -> Vec<String> {
-    places(line).into_iter().map(|cell| line.get(cell.text).unwrap_or_default().to_owned()).collect()
+    places(line)
+        .into_iter()
+        .map(|cell| line.get(cell.text).unwrap_or_default().to_owned())
+        .collect()
 }
 
 /// The text in pieces, each with whether it is struck. Together they are the whole text.
@@ -54,7 +65,13 @@ pub fn pieces(text: &str) -> Vec<(&str, bool)> {
     let mut strikes = STRIKES.to_vec();
     for (at, _) in text.match_indices(['~', '<']) {
         let rest = text.get(at..).filter(|_| at >= done).unwrap_or_default();
-        let Some((open, close)) = strikes.iter().copied().find(|(open, _)| rest.starts_with(open)) else { continue };
+        let Some((open, close)) = strikes
+            .iter()
+            .copied()
+            .find(|(open, _)| rest.starts_with(open))
+        else {
+            continue;
+        };
         let Some(length) = rest.get(open.len()..).and_then(|inside| inside.find(close)) else {
             strikes.retain(|(other, _)| *other != open);
             continue;
@@ -69,15 +86,23 @@ pub fn pieces(text: &str) -> Vec<(&str, bool)> {
 }
 
 pub fn unstruck(text: &str) -> String {
-    let kept: String = pieces(text).into_iter().filter(|(_, is_struck)| !is_struck).map(|(piece, _)| piece).collect();
+    let kept: String = pieces(text)
+        .into_iter()
+        .filter(|(_, is_struck)| !is_struck)
+        .map(|(piece, _)| piece)
+        .collect();
     kept.trim_ascii().to_owned()
 }
 
 /// A cell without its emphasis, in lower case.
 pub fn plain(cell: &str) -> String {
-    cell.trim_matches(|c: char| !c.is_alphanumeric() && c != '#').to_lowercase()
+    cell.trim_matches(|c: char| !c.is_alphanumeric() && c != '#')
+        .to_lowercase()
 }
 
 pub fn is_rule(line: &str) -> bool {
-    line.contains('-') && line.chars().all(|c| matches!(c, '|' | '-' | ':' | ' ' | '\t'))
+    line.contains('-')
+        && line
+            .chars()
+            .all(|c| matches!(c, '|' | '-' | ':' | ' ' | '\t'))
 }

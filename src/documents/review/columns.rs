@@ -5,15 +5,17 @@ use crate::documents::topic;
 use crate::model::text;
 
 // Each list is in the notation of `topic::is_among`. Of two lists for a column, the first is tried first.
-const ID: [&str; 2] = ["id|#|no|番号", "finding id|issue id|ref|num|number|nr|编号|번호"];
+const ID: [&str; 2] = [
+    "id|#|no|番号",
+    "finding id|issue id|ref|num|number|nr|编号|번호",
+];
 const SEVERITY: [&str; 2] = [
     "severity|重要度|深刻度",
     "sev|severity *|criticality|重大度|严重*|嚴重*|심각도|severidad|severidade|gravedad|gravidade|gravité|sévérité|\
      schweregrad|серьезность|серьёзность|критичность",
 ];
 /// These name a severity only in a table of findings.
-const RANK: &str =
-    "priority|prio|pri|level|risk level|risk|impact|importance|優先度|优先级|级别|等级|prioridad|prioridade";
+const RANK: &str = "priority|prio|pri|level|risk level|risk|impact|importance|優先度|优先级|级别|等级|prioridad|prioridade";
 const FINDING: [&str; 2] = [
     "finding|指摘",
     "findings|issue|problem|concern|defect|observation|指摘事項|指摘内容|問題|问题|hallazgo|problema|problème|befund|проблема",
@@ -42,14 +44,21 @@ const AFTER_SEVERITY: &str = "priority|severity|risk*|issue*|finding*|problem*|c
 
 fn words(cell: &str) -> Vec<String> {
     let cell = cells::unstruck(cell).to_lowercase();
-    cell.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_owned).collect()
+    cell.split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .map(str::to_owned)
+        .collect()
 }
 
 /// Whether a severity is one that needs no decision. `Low to high` and one that we do not know are not.
 pub fn is_light(severity: &str) -> bool {
     let words = words(severity);
-    words.first().is_some_and(|first| topic::is_among(first, LIGHT))
-        && !words.iter().any(|word| topic::is_among(word, GRAVE) || topic::is_among(word, MIDDLING))
+    words
+        .first()
+        .is_some_and(|first| topic::is_among(first, LIGHT))
+        && !words
+            .iter()
+            .any(|word| topic::is_among(word, GRAVE) || topic::is_among(word, MIDDLING))
 }
 
 fn is_severity(cell: &str, scales: &[&str]) -> bool {
@@ -64,16 +73,23 @@ pub fn is_any_severity(cell: &str) -> bool {
 pub fn begins_with_severity(heading: &str) -> bool {
     let key = topic::key(heading);
     let mut words = key.split(' ');
-    words.next().is_some_and(|first| is_any_severity(first) && !topic::is_among(first, NOTES))
+    words
+        .next()
+        .is_some_and(|first| is_any_severity(first) && !topic::is_among(first, NOTES))
         && words.all(|word| is_any_severity(word) || topic::is_among(word, AFTER_SEVERITY))
 }
 
 /// Whether the rows hold only numbers after their first cell.
 fn are_counts(rows: &[&[String]]) -> bool {
-    let mut said =
-        rows.iter().flat_map(|row| row.iter().skip(1)).map(|it| cells::plain(it)).filter(|it| !it.is_empty());
+    let mut said = rows
+        .iter()
+        .flat_map(|row| row.iter().skip(1))
+        .map(|it| cells::plain(it))
+        .filter(|it| !it.is_empty());
     let is_number = |cell: String| cell.parse::<u32>().is_ok();
-    let names_severities = rows.iter().any(|row| row.first().is_some_and(|first| is_any_severity(first)));
+    let names_severities = rows
+        .iter()
+        .any(|row| row.first().is_some_and(|first| is_any_severity(first)));
     names_severities && said.next().is_some_and(is_number) && said.all(is_number)
 }
 
@@ -117,7 +133,9 @@ impl Names {
     }
 
     fn find(&self, lists: &[&str]) -> Option<usize> {
-        lists.iter().find_map(|list| self.0.iter().position(|name| topic::is_among(name, list)))
+        lists
+            .iter()
+            .find_map(|list| self.0.iter().position(|name| topic::is_among(name, list)))
     }
 
     pub fn have_decision(&self) -> bool {
@@ -130,9 +148,12 @@ impl Names {
         let id = self.find(&ID);
         let finding = self.find(&FINDING);
         let decision = self.find(&DECISION).or_else(|| self.status(rows));
-        let lists_findings = finding.is_some() || (id.is_some() && self.find(&[DESCRIPTION]).is_some());
-        let severity =
-            self.find(&SEVERITY).or_else(|| self.rank(rows, lists_findings).filter(|it| Some(*it) != decision));
+        let lists_findings =
+            finding.is_some() || (id.is_some() && self.find(&[DESCRIPTION]).is_some());
+        let severity = self.find(&SEVERITY).or_else(|| {
+            self.rank(rows, lists_findings)
+                .filter(|it| Some(*it) != decision)
+        });
         let is_ours = match severity {
             Some(_) if self.have_decision() => true,
             Some(_) if self.find(&[COUNT]).is_some() || are_counts(rows) => false,
@@ -157,7 +178,9 @@ impl Names {
                 .find(&RESPONSE)
                 .filter(|at| decision.is_some_and(|it| it < *at) || self.is_our_response(*at))
                 .or_else(notes),
-            is_light: severity.is_none() && begins_with_severity(heading) && is_light(&topic::key(heading)),
+            is_light: severity.is_none()
+                && begins_with_severity(heading)
+                && is_light(&topic::key(heading)),
         })
     }
 
@@ -171,8 +194,15 @@ impl Names {
             cells_of(rows, *column).next().is_none()
                 || cells_of(rows, *column).any(|cell| Decision::with_reason(cell).is_some())
         };
-        let named = self.0.iter().enumerate().filter(|(_, name)| topic::is_among(name, STATUS));
-        named.map(|(column, _)| column).take(4).find(holds_decisions)
+        let named = self
+            .0
+            .iter()
+            .enumerate()
+            .filter(|(_, name)| topic::is_among(name, STATUS));
+        named
+            .map(|(column, _)| column)
+            .take(4)
+            .find(holds_decisions)
     }
 
     /// A column of severities under another name.
@@ -180,7 +210,9 @@ impl Names {
         if !lists_findings && !self.have_decision() {
             return None;
         }
-        let holds = |column: usize, scales: &[&str]| cells_of(rows, column).any(|cell| is_severity(cell, scales));
+        let holds = |column: usize, scales: &[&str]| {
+            cells_of(rows, column).any(|cell| is_severity(cell, scales))
+        };
         let mut named = RANK.split('|').filter_map(|name| self.find(&[name]));
         let by_name = named.find(|column| holds(*column, &[LIGHT, GRAVE, MIDDLING]));
         by_name.or_else(|| (0..self.0.len().min(20)).find(|column| holds(*column, &[GRAVE])))
@@ -189,5 +221,7 @@ impl Names {
 
 /// The cells of a column that say something.
 fn cells_of<'a>(rows: &'a [&[String]], column: usize) -> impl Iterator<Item = &'a String> {
-    rows.iter().filter_map(move |row| row.get(column)).filter(|cell| !cells::plain(cell).is_empty())
+    rows.iter()
+        .filter_map(move |row| row.get(column))
+        .filter(|cell| !cells::plain(cell).is_empty())
 }

@@ -28,7 +28,11 @@ pub struct Row {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Flaw {
     /// It has more cells than its header, most likely through a pipe that is not escaped.
-    ExtraCells { line: usize, cells: usize, columns: usize },
+    ExtraCells {
+        line: usize,
+        cells: usize,
+        columns: usize,
+    },
     /// A code span is cut in two at its Decision cell.
     OpenBacktick { line: usize },
     /// No pipes divide it.
@@ -37,7 +41,9 @@ pub enum Flaw {
 
 impl Row {
     fn cell(&self, column: Option<usize>) -> &str {
-        column.and_then(|column| self.cells.get(column)).map_or("", String::as_str)
+        column
+            .and_then(|column| self.cells.get(column))
+            .map_or("", String::as_str)
     }
 
     pub fn decision(&self) -> Option<Decision> {
@@ -48,7 +54,9 @@ impl Row {
     pub fn response(&self) -> &str {
         let decision = self.cell(self.columns.decision);
         match self.cell(self.columns.response) {
-            "" if Decision::with_reason(decision).is_some_and(|(_, reason)| !reason.is_empty()) => decision,
+            "" if Decision::with_reason(decision).is_some_and(|(_, reason)| !reason.is_empty()) => {
+                decision
+            }
             response => response,
         }
     }
@@ -56,7 +64,10 @@ impl Row {
     /// Whether the gate needs a decision here. It does on a severity that we do not know, and on a row with a flaw.
     /// A row that is all struck out needs none.
     pub fn is_needed(&self, require_consider: bool) -> bool {
-        let is_withdrawn = self.cells.iter().all(|cell| cells::unstruck(cell).is_empty());
+        let is_withdrawn = self
+            .cells
+            .iter()
+            .all(|cell| cells::unstruck(cell).is_empty());
         let is_light = self.columns.is_light || columns::is_light(self.cell(self.columns.severity));
         !is_withdrawn && (require_consider || !is_light || self.flaw().is_some())
     }
@@ -70,10 +81,18 @@ impl Row {
         if self.decision().is_some() {
             return None;
         }
-        if !shift_jis::masked(self.cell(self.columns.decision)).matches('`').count().is_multiple_of(2) {
+        if !shift_jis::masked(self.cell(self.columns.decision))
+            .matches('`')
+            .count()
+            .is_multiple_of(2)
+        {
             return Some(Flaw::OpenBacktick { line });
         }
-        let is_shifted = self.cells.iter().skip(self.columns.decision.unwrap_or(columns)).any(|cell| !cell.is_empty());
+        let is_shifted = self
+            .cells
+            .iter()
+            .skip(self.columns.decision.unwrap_or(columns))
+            .any(|cell| !cell.is_empty());
         (self.cells.len() > columns && is_shifted).then_some(Flaw::ExtraCells {
             line,
             cells: self.cells.len(),
@@ -87,9 +106,9 @@ impl Row {
         }
         let written = cells::unstruck(self.cell(self.columns.decision));
         match Decision::with_reason(&written) {
-            Some((decision, reason)) => {
-                decision.lack(&reason).and(decision.lack(&cells::unstruck(self.cell(self.columns.response))))
-            }
+            Some((decision, reason)) => decision
+                .lack(&reason)
+                .and(decision.lack(&cells::unstruck(self.cell(self.columns.response)))),
             None if cells::plain(&written).is_empty() => Some(say::no_decision()),
             None => Some(say::unknown_decision(text::clip(&written, 30))),
         }

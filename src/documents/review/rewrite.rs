@@ -14,9 +14,15 @@ pub struct Entry<'a> {
 /// Every table gets a Decision column, so that none is later taken for the source of another.
 pub fn with_decisions(review: &str, rows: &[Row], entries: &[Entry]) -> String {
     let mut lines: Vec<String> = review.split_inclusive('\n').map(str::to_owned).collect();
-    let answered: BTreeSet<_> =
-        entries.iter().filter(|it| !it.response.is_empty()).map(|it| it.row.columns.header).collect();
-    let mut tables: BTreeMap<_, _> = rows.iter().map(|row| (row.columns.header, row.columns)).collect();
+    let answered: BTreeSet<_> = entries
+        .iter()
+        .filter(|it| !it.response.is_empty())
+        .map(|it| it.row.columns.header)
+        .collect();
+    let mut tables: BTreeMap<_, _> = rows
+        .iter()
+        .map(|row| (row.columns.header, row.columns))
+        .collect();
     for columns in tables.values_mut() {
         let lacks_decision = columns.decision.is_none();
         if lacks_decision {
@@ -27,7 +33,10 @@ pub fn with_decisions(review: &str, rows: &[Row], entries: &[Entry]) -> String {
         }
     }
     for entry in entries {
-        if let (Some(line), Some(columns)) = (lines.get_mut(entry.row.line), tables.get(&entry.row.columns.header)) {
+        if let (Some(line), Some(columns)) = (
+            lines.get_mut(entry.row.line),
+            tables.get(&entry.row.columns.header),
+        ) {
             decide(line, columns, entry);
         }
     }
@@ -41,7 +50,10 @@ fn add_column(lines: &mut [String], columns: &mut Columns, name: &str) -> usize 
     if let Some(header) = lines.get_mut(columns.header) {
         put(header, column, name);
     }
-    if let Some(rule) = lines.get_mut(columns.header + 1).filter(|line| cells::is_rule(line.trim_end())) {
+    if let Some(rule) = lines
+        .get_mut(columns.header + 1)
+        .filter(|line| cells::is_rule(line.trim_end()))
+    {
         put(rule, column, "---");
     }
     column
@@ -49,12 +61,26 @@ fn add_column(lines: &mut [String], columns: &mut Columns, name: &str) -> usize 
 
 fn decide(line: &mut String, columns: &Columns, entry: &Entry) {
     let row = entry.row;
-    if let Some(column) = columns.decision.filter(|_| row.decision() != Some(entry.decision)) {
-        put(line, column, &replacing(row.cell(columns.decision), entry.decision.word()));
+    if let Some(column) = columns
+        .decision
+        .filter(|_| row.decision() != Some(entry.decision))
+    {
+        put(
+            line,
+            column,
+            &replacing(row.cell(columns.decision), entry.decision.word()),
+        );
     }
-    let response = entry.response.replace('`', "'").replace("\\|", "|").replace('|', "\\|");
+    let response = entry
+        .response
+        .replace('`', "'")
+        .replace("\\|", "|")
+        .replace('|', "\\|");
     let written = row.cell(columns.response);
-    if let Some(column) = columns.response.filter(|_| !response.is_empty() && cells::unstruck(written) != response) {
+    if let Some(column) = columns
+        .response
+        .filter(|_| !response.is_empty() && cells::unstruck(written) != response)
+    {
         put(line, column, &replacing(written, &response));
     }
 }
@@ -89,6 +115,13 @@ fn put(line: &mut String, column: usize, text: &str) {
     }
     let Some(last) = places.last() else { return };
     let is_closed = last.padded.end < line.len();
-    let (at, pipe) = if is_closed { (last.padded.end + 1, "") } else { (last.text.end, " |") };
-    line.insert_str(at, &format!("{pipe}{} {text} |", " |".repeat(column - places.len())));
+    let (at, pipe) = if is_closed {
+        (last.padded.end + 1, "")
+    } else {
+        (last.text.end, " |")
+    };
+    line.insert_str(
+        at,
+        &format!("{pipe}{} {text} |", " |".repeat(column - places.len())),
+    );
 }

@@ -1,7 +1,12 @@
 use super::*;
 
 fn lacking(review: &str) -> Vec<String> {
-    rows(review).unwrap().into_iter().filter(|row| row.is_needed(false) && row.lack().is_some()).map(|r| r.id).collect()
+    rows(review)
+        .unwrap()
+        .into_iter()
+        .filter(|row| row.is_needed(false) && row.lack().is_some())
+        .map(|r| r.id)
+        .collect()
 }
 
 #[test]
@@ -25,13 +30,18 @@ fn each_decision_needs_what_it_needs() {
 
 #[test]
 fn a_fenced_table_is_no_record() {
-    assert_eq!(rows("```\n| ID | Severity | Decision |\n|-|-|-|\n```\n"), None);
+    assert_eq!(
+        rows("```\n| ID | Severity | Decision |\n|-|-|-|\n```\n"),
+        None
+    );
 }
 
 const HEAD: &str = "| ID | Severity | Finding | Decision | Response |\n|--|--|--|--|--|\n";
 
 fn decided(review: &str, shorthand: &str) -> String {
-    crate::documents::decisions::fill_in(review, shorthand, false).unwrap().0
+    crate::documents::decisions::fill_in(review, shorthand, false)
+        .unwrap()
+        .0
 }
 
 #[test]
@@ -46,35 +56,53 @@ fn columns_and_severities_have_synonyms() {
             "| {head} |\n|-|-|-|-|-|\n| A | Blocker | a | | |\n| B | Medium | b | | |\n| C | 🟢 Suggestion | c | | |\n"
         );
         assert_eq!(lacking(&review), ["A", "B"], "{head}");
-        assert_eq!(lacking(&decided(&review, "agree A, reject B: not ours")), [""; 0], "{head}");
+        assert_eq!(
+            lacking(&decided(&review, "agree A, reject B: not ours")),
+            [""; 0],
+            "{head}"
+        );
     }
 }
 
 #[test]
 fn a_table_that_counts_or_explains_severities_is_no_record() {
-    for head in ["Severity | Count", "Severity | Description", "Decision | Rationale"] {
-        assert_eq!(rows(&format!("| {head} |\n|-|-|\n| Critical | 2 |\n")), None, "{head}");
+    for head in [
+        "Severity | Count",
+        "Severity | Description",
+        "Decision | Rationale",
+    ] {
+        assert_eq!(
+            rows(&format!("| {head} |\n|-|-|\n| Critical | 2 |\n")),
+            None,
+            "{head}"
+        );
     }
 }
 
 #[test]
 fn a_tally_is_no_record_whatever_its_columns_are_called() {
     assert_eq!(
-        rows("| Severity | Raised | Closed | Left |\n|-|-|-|-|\n| High | 2 | 1 | 1 |\n| **All** | 2 | 1 | 1 |\n"),
+        rows(
+            "| Severity | Raised | Closed | Left |\n|-|-|-|-|\n| High | 2 | 1 | 1 |\n| **All** | 2 | 1 | 1 |\n"
+        ),
         None
     );
 }
 
 #[test]
 fn a_heading_gives_the_severity_of_a_table_that_has_none() {
-    let table = |heading, id| format!("{heading}\n\n| # | Issue | Fix |\n|-|-|-|\n| {id} | a | b |\n\n");
+    let table =
+        |heading, id| format!("{heading}\n\n| # | Issue | Fix |\n|-|-|-|\n| {id} | a | b |\n\n");
     let review = [
         table("## 🔴 Critical issues (1)\n### Export", "A"),
         table("**Minor**", "B"),
         table("## High-level design", "C"),
     ]
     .concat();
-    assert_eq!((rows(&review).unwrap().len(), lacking(&review)), (2, vec!["A".into()]));
+    assert_eq!(
+        (rows(&review).unwrap().len(), lacking(&review)),
+        (2, vec!["A".into()])
+    );
     assert_eq!(lacking(&decided(&review, "agree all")), [""; 0]);
 }
 
@@ -87,7 +115,11 @@ fn a_decision_may_carry_its_reason() {
         "[ ] agree [x] defer to #4",
         "~~rejected~~ agreed",
     ] {
-        assert_eq!(lacking(&format!("{HEAD}| C1 | Critical | a | {cell} | |\n")), [""; 0], "{cell}");
+        assert_eq!(
+            lacking(&format!("{HEAD}| C1 | Critical | a | {cell} | |\n")),
+            [""; 0],
+            "{cell}"
+        );
     }
 }
 
@@ -108,7 +140,12 @@ fn what_is_not_a_decision_holds_the_gate() {
     ] {
         assert_eq!(lacking(&format!("{HEAD}| C1 | {row} |\n")), ["C1"], "{row}");
     }
-    assert_eq!(lacking(&format!("{HEAD}| ~~C1~~ | ~~Critical~~ | <del>a</del> | | |\n")), [""; 0]);
+    assert_eq!(
+        lacking(&format!(
+            "{HEAD}| ~~C1~~ | ~~Critical~~ | <del>a</del> | | |\n"
+        )),
+        [""; 0]
+    );
 }
 
 #[test]
@@ -120,26 +157,44 @@ fn no_later_finding_is_passed_over() {
         "```\n| C2 | High | b | | |\n",
         "｜C2｜High｜b｜\n",
     ] {
-        assert_eq!(lacking(&format!("{HEAD}| C1 | Critical | a | agreed | |\n{later}")), ["C2"], "{later}");
+        assert_eq!(
+            lacking(&format!("{HEAD}| C1 | Critical | a | agreed | |\n{later}")),
+            ["C2"],
+            "{later}"
+        );
     }
 }
 
 #[test]
 fn a_row_that_cannot_be_read_is_named_with_its_line() {
     for (row, flaw) in [
-        ("| C1 | Low | a | b | agreed | |", Flaw::ExtraCells { line: 3, cells: 6, columns: 5 }),
+        (
+            "| C1 | Low | a | b | agreed | |",
+            Flaw::ExtraCells {
+                line: 3,
+                cells: 6,
+                columns: 5,
+            },
+        ),
         ("| C1 Critical a |", Flaw::NoCells { line: 3 }),
-        ("| C1 | Critical | `a | b` | `", Flaw::OpenBacktick { line: 3 }),
+        (
+            "| C1 | Critical | `a | b` | `",
+            Flaw::OpenBacktick { line: 3 },
+        ),
     ] {
         let review = format!("{HEAD}{row}\n");
-        assert_eq!((rows(&review).unwrap()[0].flaw(), lacking(&review)), (Some(flaw), vec!["C1".into()]));
+        assert_eq!(
+            (rows(&review).unwrap()[0].flaw(), lacking(&review)),
+            (Some(flaw), vec!["C1".into()])
+        );
         assert!(crate::documents::decisions::fill_in(&review, "agree all", false).is_err());
     }
 }
 
 #[test]
 fn decide_adds_the_columns_that_are_missing_and_keeps_every_other_byte() {
-    let review = "a  \r\n\r\nID | Severity | Finding\r\n-|-|-\r\nC1 |  High  | a\r\nC2 | Low | b\r\n\r\nend";
+    let review =
+        "a  \r\n\r\nID | Severity | Finding\r\n-|-|-\r\nC1 |  High  | a\r\nC2 | Low | b\r\n\r\nend";
     let filled = "a  \r\n\r\nID | Severity | Finding | Decision | Response |\r\n-|-|- | --- | --- |\r\n\
         C1 |  High  | a | rejected | no |\r\nC2 | Low | b\r\n\r\nend";
     assert_eq!(decided(review, "reject all: no"), filled);
@@ -148,23 +203,36 @@ fn decide_adds_the_columns_that_are_missing_and_keeps_every_other_byte() {
 #[test]
 fn deciding_one_table_leaves_the_others_in_the_record() {
     let table = |id| format!("| ID | Severity | Finding |\n|-|-|-|\n| {id} | High | a |\n\n");
-    assert_eq!(lacking(&decided(&(table("A1") + &table("B1")), "agree B1")), ["A1"]);
+    assert_eq!(
+        lacking(&decided(&(table("A1") + &table("B1")), "agree B1")),
+        ["A1"]
+    );
 }
 
 #[test]
 fn decide_strikes_what_it_replaces() {
     let review = format!("{HEAD}| C1 | Critical | a | Fixed in the plan | see above |\n");
     let once = decided(&review, "agree all");
-    assert_eq!(once, format!("{HEAD}| C1 | Critical | a | agreed ~~Fixed in the plan~~ | see above |\n"));
+    assert_eq!(
+        once,
+        format!("{HEAD}| C1 | Critical | a | agreed ~~Fixed in the plan~~ | see above |\n")
+    );
     assert_eq!(decided(&once, "agree all"), once);
-    let twice = "| C1 | Critical | a | rejected ~~agreed~~ ~~Fixed in the plan~~ | no ~~see above~~ |\n";
+    let twice =
+        "| C1 | Critical | a | rejected ~~agreed~~ ~~Fixed in the plan~~ | no ~~see above~~ |\n";
     assert_eq!(decided(&once, "reject C1: no"), format!("{HEAD}{twice}"));
 }
 
 #[test]
 fn shift_jis_is_neither_split_nor_trimmed() {
     // These characters end in the bytes of `|`, `\`, a backtick, U+00A0 and U+0085.
-    for finding in ["\u{83}|", "\u{83}\\", "\u{83}`", "\u{82}\u{a0}", "\u{82}\u{85}"] {
+    for finding in [
+        "\u{83}|",
+        "\u{83}\\",
+        "\u{83}`",
+        "\u{82}\u{a0}",
+        "\u{82}\u{85}",
+    ] {
         let filled = decided(&format!("{HEAD}|C1|Critical|{finding}|||\n"), "agree all");
         assert_eq!(filled, format!("{HEAD}|C1|Critical|{finding}| agreed ||\n"));
         assert_eq!(rows(&filled).unwrap()[0].cells[2], finding);
@@ -173,8 +241,13 @@ fn shift_jis_is_neither_split_nor_trimmed() {
 
 #[test]
 fn fifty_thousand_rows_are_decided() {
-    let body: String = (0..50_000).map(|number| format!("| C{number} | Critical | a | | |\n")).collect();
-    assert_eq!(lacking(&decided(&format!("{HEAD}{body}"), "agree all except C7")), ["C7"]);
+    let body: String = (0..50_000)
+        .map(|number| format!("| C{number} | Critical | a | | |\n"))
+        .collect();
+    assert_eq!(
+        lacking(&decided(&format!("{HEAD}{body}"), "agree all except C7")),
+        ["C7"]
+    );
 }
 
 #[test]
@@ -189,13 +262,26 @@ fn the_text_that_stored_digests_cover_stays_the_same() {
         )
     };
     let text = |review: &str| canonical(&rows(review).unwrap());
-    let (example, stored) =
-        (include_str!("../../../examples/review.md"), include_str!("../../../tests/fixtures/v1/review.md"));
+    let (example, stored) = (
+        include_str!("../../../examples/review.md"),
+        include_str!("../../../tests/fixtures/v1/review.md"),
+    );
     assert_eq!(text(example), record([" | "; 3]));
-    assert_eq!(text(stored), record(["agreed | ", "agreed | ", "deferred | SHOP-9"]));
-    assert_eq!(text(&decided(example, "agree C1 I1, defer I2 to SHOP-9")), text(stored));
+    assert_eq!(
+        text(stored),
+        record(["agreed | ", "agreed | ", "deferred | SHOP-9"])
+    );
+    assert_eq!(
+        text(&decided(example, "agree C1 I1, defer I2 to SHOP-9")),
+        text(stored)
+    );
 
     let source = "| ID | Severity | Finding |\n|-|-|-|\n| C1 | High | a |\n\n";
-    let odd = format!("{source}{HEAD}|C1|~~Low~~ High\u{a0}|`a|b` \\| c|**Agreed**|x|y\n| **Group** | | |\n\n{source}");
-    assert_eq!(text(&odd), "| C1 | ~~Low~~ High | `a|b` \\| c | **Agreed** | x | y |\n");
+    let odd = format!(
+        "{source}{HEAD}|C1|~~Low~~ High\u{a0}|`a|b` \\| c|**Agreed**|x|y\n| **Group** | | |\n\n{source}"
+    );
+    assert_eq!(
+        text(&odd),
+        "| C1 | ~~Low~~ High | `a|b` \\| c | **Agreed** | x | y |\n"
+    );
 }

@@ -31,7 +31,16 @@ impl Entry {
             step => step,
         };
         let is_named = wording::own_id(&text).is_some() || wording::names_a_scenario(&text);
-        Self { shape: if is_named || step.is_some() { Shape::Listed } else { shape }, text, step, is_named }
+        Self {
+            shape: if is_named || step.is_some() {
+                Shape::Listed
+            } else {
+                shape
+            },
+            text,
+            step,
+            is_named,
+        }
     }
 
     /// Whether the words are this scenario's next step.
@@ -46,7 +55,11 @@ impl Entry {
 
     fn add(&mut self, words: &str) {
         if let Some(step) = Step::of(words).filter(|step| *step != Step::And) {
-            self.step = Some(if Step::Then.is_in(words) { Step::Then } else { step });
+            self.step = Some(if Step::Then.is_in(words) {
+                Step::Then
+            } else {
+                step
+            });
         }
         self.text.extend(["\n", words]);
     }
@@ -55,15 +68,24 @@ impl Entry {
 /// The words of a heading or an item, and of all that is under it.
 pub fn whole(lines: &[Line]) -> String {
     let words = |line: &Line| match line.kind {
-        Kind::Fenced | Kind::Indented if mend::fence(line.source).is_none() => line.source.trim().to_owned(),
+        Kind::Fenced | Kind::Indented if mend::fence(line.source).is_none() => {
+            line.source.trim().to_owned()
+        }
         _ => line.words.clone(),
     };
-    lines.iter().map(words).filter(|words| !words.is_empty()).collect::<Vec<_>>().join("\n")
+    lines
+        .iter()
+        .map(words)
+        .filter(|words| !words.is_empty())
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 /// Where the criterion ends that a heading names, as `Scenario: ...` and `AC-1: ...` do. None if it only groups others.
 pub fn end_of_named(outline: &Outline, heading: &Line) -> Option<usize> {
-    let is_named = |line: &Line| wording::names_a_scenario(&line.words) || wording::own_id(&line.words).is_some();
+    let is_named = |line: &Line| {
+        wording::names_a_scenario(&line.words) || wording::own_id(&line.words).is_some()
+    };
     if !is_named(heading) {
         return None;
     }
@@ -73,7 +95,11 @@ pub fn end_of_named(outline: &Outline, heading: &Line) -> Option<usize> {
     }
     // A step in bold looks like the next label.
     let mut end = heading.end;
-    while let Some(next) = outline.lines.get(end).filter(|next| next.is_label() && Step::of(&next.words).is_some()) {
+    while let Some(next) = outline
+        .lines
+        .get(end)
+        .filter(|next| next.is_label() && Step::of(&next.words).is_some())
+    {
         end = next.end;
     }
     Some(end)
@@ -90,12 +116,19 @@ pub fn entries(outline: &Outline, lines: &[Line]) -> Vec<Entry> {
         let Some(part) = parts.last_mut() else { break };
         match line.kind {
             Kind::Heading(_) if Step::of(&line.words).is_some() && line.is_label() => {
-                push(part, Shape::Listed, whole(outline.slice(line.index..line.end)));
+                push(
+                    part,
+                    Shape::Listed,
+                    whole(outline.slice(line.index..line.end)),
+                );
                 next = line.end;
             }
             Kind::Heading(_) => {
                 if let Some(end) = end_of_named(outline, line) {
-                    part.push(Entry::new(Shape::Listed, whole(outline.slice(line.index..end))));
+                    part.push(Entry::new(
+                        Shape::Listed,
+                        whole(outline.slice(line.index..end)),
+                    ));
                     next = end;
                 } else if matches!(line.topic, Topic::Excluded | Topic::Aside | Topic::Tasks) {
                     next = line.end;
@@ -105,11 +138,18 @@ pub fn entries(outline: &Outline, lines: &[Line]) -> Vec<Entry> {
             }
             Kind::Item if is_group(outline, line) => {}
             Kind::Item => {
-                push(part, Shape::Listed, whole(outline.slice(line.index..line.end)));
+                push(
+                    part,
+                    Shape::Listed,
+                    whole(outline.slice(line.index..line.end)),
+                );
                 next = line.end;
             }
             Kind::TableRow => {
-                let numbered = line.words.split_once(" | ").filter(|(first, _)| first.parse::<u32>().is_ok());
+                let numbered = line
+                    .words
+                    .split_once(" | ")
+                    .filter(|(first, _)| first.parse::<u32>().is_ok());
                 let words = numbered.map_or(line.words.as_str(), |(_, rest)| rest);
                 part.push(Entry::new(Shape::Listed, words.to_owned()));
             }
@@ -153,7 +193,8 @@ fn push_wrapped(part: &mut Vec<Entry>, shape: Shape, words: &str) {
     let begins_one = wording::own_id(words).is_some()
         || words.starts_with(['✅', '✓', '✔', '☑'])
         || wording::names_a_scenario(words)
-        || (matches!(Step::of(words), Some(Step::Given | Step::When)) && !words.starts_with(char::is_lowercase));
+        || (matches!(Step::of(words), Some(Step::Given | Step::When))
+            && !words.starts_with(char::is_lowercase));
     match part.last_mut() {
         Some(last) if !begins_one => last.add(words),
         _ => push(part, shape, words.to_owned()),
@@ -170,19 +211,27 @@ fn push_code(part: &mut Vec<Entry>, code: &str) {
     }
     match part.last_mut() {
         // These steps belong to no one scenario.
-        Some(last) if last.text.starts_with("Background:") && !wording::names_a_scenario(code) => last.add(code),
+        Some(last) if last.text.starts_with("Background:") && !wording::names_a_scenario(code) => {
+            last.add(code)
+        }
         _ => push_wrapped(part, Shape::Code, code),
     }
 }
 
 /// Whether an item is only a title for the criteria under it.
 fn is_group(outline: &Outline, item: &Line) -> bool {
-    let mut children = outline.under(item).iter().filter(|line| line.kind == Kind::Item);
-    let Some(first) = children.next() else { return false };
+    let mut children = outline
+        .under(item)
+        .iter()
+        .filter(|line| line.kind == Kind::Item);
+    let Some(first) = children.next() else {
+        return false;
+    };
     if wording::own_id(&first.words).is_some() || wording::names_a_scenario(&first.words) {
         return true;
     }
-    let is_title = marks::bullet(item.source).is_some_and(outline::is_bold) && !item.is_numbered_item();
+    let is_title =
+        marks::bullet(item.source).is_some_and(outline::is_bold) && !item.is_numbered_item();
     let is_named = wording::own_id(&item.words).is_some() || wording::names_a_scenario(&item.words);
     is_title && !is_named && Step::of(&item.words).is_none() && Step::of(&first.words).is_none()
 }
@@ -190,7 +239,9 @@ fn is_group(outline: &Outline, item: &Line) -> bool {
 /// A template tells its user what to write in italics, in brackets or in a quotation.
 fn is_instruction(source: &str) -> bool {
     let source = source.trim();
-    let is_within = |open, close| source.starts_with(open) && source.trim_end_matches('.').ends_with(close);
-    let is_italic = (is_within('*', '*') && source.matches('*').count() == 2) || is_within('_', '_');
+    let is_within =
+        |open, close| source.starts_with(open) && source.trim_end_matches('.').ends_with(close);
+    let is_italic =
+        (is_within('*', '*') && source.matches('*').count() == 2) || is_within('_', '_');
     is_italic || is_within('(', ')') || (source.starts_with('>') && Step::of(source).is_none())
 }

@@ -1,11 +1,17 @@
 use super::*;
 
 fn texts(spec: &str) -> Vec<String> {
-    criteria(spec, &[]).into_iter().map(|criterion| criterion.text).collect()
+    criteria(spec, &[])
+        .into_iter()
+        .map(|criterion| criterion.text)
+        .collect()
 }
 
 fn ids(spec: &str) -> Vec<String> {
-    criteria(spec, &[]).into_iter().map(|criterion| criterion.id).collect()
+    criteria(spec, &[])
+        .into_iter()
+        .map(|criterion| criterion.id)
+        .collect()
 }
 
 #[test]
@@ -47,23 +53,40 @@ fn a_scenario_is_one_criterion_however_it_is_laid_out() {
         "### AC-N: export\n\n- A row is printed\n- It ends\n\n",
         "```gherkin\nFeature: Export\nBackground:\n  Given a shop\nScenario: N\n  Given an order\n  Then a row\n```\n",
     ] {
-        let numbered =
-            |number: &str| scenario.replace("-N", &format!("-{number}")).replace(" N", &format!(" {number}"));
-        let spec = format!("## Acceptance criteria\n\n{}{}", numbered("1"), numbered("2"));
+        let numbered = |number: &str| {
+            scenario
+                .replace("-N", &format!("-{number}"))
+                .replace(" N", &format!(" {number}"))
+        };
+        let spec = format!(
+            "## Acceptance criteria\n\n{}{}",
+            numbered("1"),
+            numbered("2")
+        );
         assert_eq!(texts(&spec).len(), 2, "{spec}: {:?}", texts(&spec));
     }
 }
 
 #[test]
 fn lines_that_markdown_would_join_are_criteria_of_their_own() {
-    for body in ["✅ One row\n✅ It ends\n", "Later ones:\n7. One row\n8. It ends\n"] {
-        assert_eq!(texts(&format!("## Success criteria\n{body}")).len(), 2, "{body}");
+    for body in [
+        "✅ One row\n✅ It ends\n",
+        "Later ones:\n7. One row\n8. It ends\n",
+    ] {
+        assert_eq!(
+            texts(&format!("## Success criteria\n{body}")).len(),
+            2,
+            "{body}"
+        );
     }
 }
 
 #[test]
 fn scenarios_and_numbered_criteria_need_no_heading() {
-    assert_eq!(ids("# Export\n\n- Fast\n- Given an order, when I export, then a row is printed\n"), ["1"]);
+    assert_eq!(
+        ids("# Export\n\n- Fast\n- Given an order, when I export, then a row is printed\n"),
+        ["1"]
+    );
     assert_eq!(ids("## Behaviour\n\n- AC-1: one row\n- Fast\n"), ["AC-1"]);
 }
 
@@ -71,12 +94,18 @@ fn scenarios_and_numbered_criteria_need_no_heading() {
 fn an_id_is_its_own_or_its_position_and_never_repeats() {
     let spec = "## Acceptance criteria\n- **SC-001**: fast\n- UTF-8 is read\n- AC 2 - quoted\n- [AC-2] sorted\n- US1-AC3: kept\n";
     assert_eq!(ids(spec), ["SC-001", "2", "AC-2", "AC-2_2", "US1-AC3"]);
-    assert_eq!(texts(spec), ["fast", "UTF-8 is read", "quoted", "sorted", "kept"]);
+    assert_eq!(
+        texts(spec),
+        ["fast", "UTF-8 is read", "quoted", "sorted", "kept"]
+    );
 }
 
 #[test]
 fn an_interviews_spec_has_only_its_numbered_criteria() {
-    assert_eq!(ids(include_str!("../../../tests/cases/socratic-spec.md")), ["AC-1", "AC-2"]);
+    assert_eq!(
+        ids(include_str!("../../../tests/cases/socratic-spec.md")),
+        ["AC-1", "AC-2"]
+    );
     assert_eq!(ids(include_str!("../../interview/template.md")), [""; 0]);
 }
 
@@ -84,7 +113,13 @@ fn an_interviews_spec_has_only_its_numbered_criteria() {
 fn a_team_adds_its_own_headings() {
     let spec = "## 2. Ship when\n\n- One row\n";
     assert_eq!(read(spec, &[String::new()]), Err(NoCriteria::NoHeading));
-    assert_eq!(criteria(spec, &["Ship When".into()]), [Criterion { id: "1".into(), text: "One row".into() }]);
+    assert_eq!(
+        criteria(spec, &["Ship When".into()]),
+        [Criterion {
+            id: "1".into(),
+            text: "One row".into()
+        }]
+    );
 }
 
 #[test]
@@ -99,8 +134,18 @@ fn an_unfilled_template_is_named_with_its_line() {
         "_List what must hold._\n",
         "Write them here.\n\n- [ ] Criterion 1\n- TODO: write these\n\n## Definition of done\n\n- Reviewed\n",
     ] {
-        let why = read(&format!("# Export\n\n## Acceptance criteria\n\n{body}"), &[]);
-        assert_eq!(why, Err(NoCriteria::Unfilled { line: 3, heading: "Acceptance criteria".into() }), "{body}");
+        let why = read(
+            &format!("# Export\n\n## Acceptance criteria\n\n{body}"),
+            &[],
+        );
+        assert_eq!(
+            why,
+            Err(NoCriteria::Unfilled {
+                line: 3,
+                heading: "Acceptance criteria".into()
+            }),
+            "{body}"
+        );
     }
 }
 
@@ -115,12 +160,24 @@ fn look_alikes_are_no_criteria() {
     ] {
         assert_eq!(read(text, &[]), Err(NoCriteria::NoHeading), "{text}");
     }
-    assert_eq!(read("a\n\n```\n## Acceptance criteria\n- a\n", &[]), Err(NoCriteria::Unclosed { line: 3 }));
+    assert_eq!(
+        read("a\n\n```\n## Acceptance criteria\n- a\n", &[]),
+        Err(NoCriteria::Unclosed { line: 3 })
+    );
 }
 
 #[test]
 fn brackets_in_a_real_criterion_are_no_gaps() {
-    for text in ["[Export](https://e.example) works", "Takes < 2 s", "`[1, two]`", "Returns Vec<String>"] {
-        assert_eq!(texts(&format!("## Acceptance criteria\n- {text}\n")).len(), 1, "{text}");
+    for text in [
+        "[Export](https://e.example) works",
+        "Takes < 2 s",
+        "`[1, two]`",
+        "Returns Vec<String>",
+    ] {
+        assert_eq!(
+            texts(&format!("## Acceptance criteria\n- {text}\n")).len(),
+            1,
+            "{text}"
+        );
     }
 }

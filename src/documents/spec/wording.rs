@@ -16,8 +16,14 @@ const STEPS: &[(Step, &str)] = &[
         Step::Given,
         "given dado dada dados étant soit angenommen gegeben dato дано допустим 假设 假設 假如 假定 给定 給定 前提",
     ),
-    (Step::When, "when cuando quando quand lorsque wenn когда 当 當 もし"),
-    (Step::Then, "then entonces então alors dann allora тогда 那么 那麼 则 則 ならば"),
+    (
+        Step::When,
+        "when cuando quando quand lorsque wenn когда 当 當 もし",
+    ),
+    (
+        Step::Then,
+        "then entonces então alors dann allora тогда 那么 那麼 则 則 ならば",
+    ),
     (Step::And, "and but y e et und и 并且 而且 並且 かつ"),
 ];
 
@@ -37,18 +43,27 @@ const ID_PREFIXES: &str = "AC SC AS CA FR NFR REQ TC";
 
 fn first_word(words: &str) -> String {
     let words = text::head(words, 40).trim_start_matches(|c: char| !c.is_alphanumeric());
-    words.split(|c: char| !c.is_alphabetic()).next().unwrap_or_default().to_lowercase()
+    words
+        .split(|c: char| !c.is_alphabetic())
+        .next()
+        .unwrap_or_default()
+        .to_lowercase()
 }
 
 impl Step {
     /// The step that the words begin with.
     pub fn of(words: &str) -> Option<Self> {
         let word = first_word(words);
-        STEPS.iter().find(|(_, names)| text::listed(names, &word)).map(|(step, _)| *step)
+        STEPS
+            .iter()
+            .find(|(_, names)| text::listed(names, &word))
+            .map(|(step, _)| *step)
     }
 
     pub fn is_in(self, words: &str) -> bool {
-        words.split(|c: char| !c.is_alphabetic()).any(|word| Self::of(word) == Some(self))
+        words
+            .split(|c: char| !c.is_alphabetic())
+            .any(|word| Self::of(word) == Some(self))
     }
 }
 
@@ -59,8 +74,14 @@ pub fn names_a_scenario(words: &str) -> bool {
         return false;
     }
     let lowered = text::head(words, 60).to_lowercase();
-    let rest = lowered.split_once(&word).map_or("", |(_, rest)| rest).trim_start().trim_start_matches("outline");
-    rest.starts_with([':', '：']) || rest.chars().take(2).any(char::is_numeric) || rest.chars().nth(1) == Some(':')
+    let rest = lowered
+        .split_once(&word)
+        .map_or("", |(_, rest)| rest)
+        .trim_start()
+        .trim_start_matches("outline");
+    rest.starts_with([':', '：'])
+        || rest.chars().take(2).any(char::is_numeric)
+        || rest.chars().nth(1) == Some(':')
 }
 
 /// The label and the value of `Label: value`.
@@ -76,19 +97,30 @@ pub fn is_remark(words: &str) -> bool {
 /// The ID that begins the words, such as `AC-2`, `SC-001` or `US1-AC2`, and the rest. An ID holds no space.
 pub fn own_id(words: &str) -> Option<(String, &str)> {
     let words = words.trim_start_matches(|c: char| !c.is_alphanumeric() && c != '`');
-    let (spaced, words) = match words.strip_prefix("AC ").or_else(|| words.strip_prefix("AC#")) {
+    let (spaced, words) = match words
+        .strip_prefix("AC ")
+        .or_else(|| words.strip_prefix("AC#"))
+    {
         Some(rest) => ("AC-", rest.trim_start_matches('#')),
         None => ("", words),
     };
-    let token = words.split(|c: char| !c.is_ascii_alphanumeric() && !"-._".contains(c)).next()?;
+    let token = words
+        .split(|c: char| !c.is_ascii_alphanumeric() && !"-._".contains(c))
+        .next()?;
     let token = token.trim_end_matches(['.', '-']);
     let rest = words.strip_prefix(token)?;
     let id = format!("{spaced}{token}");
     let prefix = id.split(|c: char| !c.is_ascii_uppercase()).next()?;
-    let ends_in_number = id.strip_suffix(|c: char| c.is_ascii_lowercase()).unwrap_or(&id).ends_with(char::is_numeric);
-    let is_shaped = !prefix.is_empty() && id.len() <= 24 && id.matches(char::is_lowercase).count() <= 1;
-    let is_set_off =
-        rest.trim_start().starts_with([':', '：', '.', ')', ']', '|', '—', '–']) || rest.starts_with(" - ");
+    let ends_in_number = id
+        .strip_suffix(|c: char| c.is_ascii_lowercase())
+        .unwrap_or(&id)
+        .ends_with(char::is_numeric);
+    let is_shaped =
+        !prefix.is_empty() && id.len() <= 24 && id.matches(char::is_lowercase).count() <= 1;
+    let is_set_off = rest
+        .trim_start()
+        .starts_with([':', '：', '.', ')', ']', '|', '—', '–'])
+        || rest.starts_with(" - ");
     let rest = rest.trim_start_matches([' ', ':', '：', '.', ')', ']', '|', '—', '–', '\n']);
     (is_shaped && ends_in_number && (is_set_off || text::listed(ID_PREFIXES, prefix)))
         .then(|| (id, rest.strip_prefix("- ").unwrap_or(rest)))
@@ -111,11 +143,26 @@ pub fn is_placeholder(words: &str) -> bool {
         }
     }
     // A bracket that never closes is no gap, as in `< 2 s`.
-    let outside = if depth > 0 { words.to_lowercase() } else { outside.to_lowercase() };
-    let is_frame = |word: &str| text::listed(FRAME, word) || text::listed(SCENARIO, word) || Step::of(word).is_some();
-    let found: Vec<_> = outside.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).collect();
+    let outside = if depth > 0 {
+        words.to_lowercase()
+    } else {
+        outside.to_lowercase()
+    };
+    let is_frame = |word: &str| {
+        text::listed(FRAME, word) || text::listed(SCENARIO, word) || Step::of(word).is_some()
+    };
+    let found: Vec<_> = outside
+        .split(|c: char| !c.is_alphabetic())
+        .filter(|word| !word.is_empty())
+        .collect();
     let is_a_letter = found == ["a"] && outside == words.to_lowercase();
-    let is_put_off =
-        matches!(found.as_slice(), ["todo" | "tbd", ..] | ["to", "be", "defined" | "determined" | "written"]);
-    !is_a_letter && (is_put_off || found.iter().all(|word| is_frame(word) || !markdown::is_filled(word)))
+    let is_put_off = matches!(
+        found.as_slice(),
+        ["todo" | "tbd", ..] | ["to", "be", "defined" | "determined" | "written"]
+    );
+    !is_a_letter
+        && (is_put_off
+            || found
+                .iter()
+                .all(|word| is_frame(word) || !markdown::is_filled(word)))
 }

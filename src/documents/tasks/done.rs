@@ -8,8 +8,14 @@ const WORDS: &str = "done|complete|completed|implemented|shipped|完了|済|完�
 
 /// The title without its mark, if it has one: `✅ Parse`, `Parse (done)`, `Parse — ✅ DONE (2026-01-05)`.
 pub fn unmarked(title: &str) -> Option<&str> {
-    let before = TICKS.iter().chain(&["[DONE]"]).find_map(|tick| title.strip_prefix(tick));
-    before.or_else(|| before_tick(title)).or_else(|| before_word(title)).map(str::trim)
+    let before = TICKS
+        .iter()
+        .chain(&["[DONE]"])
+        .find_map(|tick| title.strip_prefix(tick));
+    before
+        .or_else(|| before_tick(title))
+        .or_else(|| before_word(title))
+        .map(str::trim)
 }
 
 /// Whether a table's cell says that its row is done.
@@ -27,13 +33,23 @@ fn before_tick(title: &str) -> Option<&str> {
 
 /// After a dash only capitals count, since `Phase 2 — complete` may be an order.
 fn before_word(title: &str) -> Option<&str> {
-    let bracketed = || title.strip_suffix([')', ']', '）'])?.rsplit_once(['(', '[', '（']);
+    let bracketed = || {
+        title
+            .strip_suffix([')', ']', '）'])?
+            .rsplit_once(['(', '[', '（'])
+    };
     let dashed = || {
-        let (rest, word) = [" - ", " – ", " — "].iter().filter_map(|dash| title.rsplit_once(dash)).next_back()?;
+        let (rest, word) = [" - ", " – ", " — "]
+            .iter()
+            .filter_map(|dash| title.rsplit_once(dash))
+            .next_back()?;
         (!word.contains(char::is_lowercase)).then_some((rest, word))
     };
     let says_done = |(_, word): &(&str, &str)| topic::is_among(&word.trim().to_lowercase(), WORDS);
-    bracketed().filter(says_done).or_else(|| dashed().filter(says_done)).map(|(rest, _)| rest)
+    bracketed()
+        .filter(says_done)
+        .or_else(|| dashed().filter(says_done))
+        .map(|(rest, _)| rest)
 }
 
 #[cfg(test)]
@@ -42,17 +58,27 @@ mod tests {
 
     #[test]
     fn a_mark_is_no_part_of_the_title() {
-        for title in
-            ["✅ Parse", "Parse ✅", "Parse (done)", "Parse - DONE", "Parse — ✅ Complete (May 5)", "Parse (✅ 完了)"]
-        {
+        for title in [
+            "✅ Parse",
+            "Parse ✅",
+            "Parse (done)",
+            "Parse - DONE",
+            "Parse — ✅ Complete (May 5)",
+            "Parse (✅ 完了)",
+        ] {
             assert_eq!(unmarked(title), Some("Parse"), "{title}");
         }
     }
 
     #[test]
     fn look_alikes_leave_the_task_open() {
-        for title in ["Mark it DONE", "Show ✅ when saved", "Parse (not done)", "Parse ✅ partly", "Phase 2 — complete"]
-        {
+        for title in [
+            "Mark it DONE",
+            "Show ✅ when saved",
+            "Parse (not done)",
+            "Parse ✅ partly",
+            "Phase 2 — complete",
+        ] {
             assert_eq!(unmarked(title), None, "{title}");
         }
     }

@@ -100,10 +100,18 @@ pub enum Unreadable {
 
 /// The tasks in the order in which they stand. `path` only tells JSON from Markdown.
 pub fn read(path: &str, text: &str) -> Result<Listing, Unreadable> {
-    let mut listing = if path.to_lowercase().ends_with(".json") { task_master::read(text)? } else { markdown(text)? };
+    let mut listing = if path.to_lowercase().ends_with(".json") {
+        task_master::read(text)?
+    } else {
+        markdown(text)?
+    };
     listing.left_out = gathered(listing.left_out);
     if listing.tasks.is_empty() {
-        return Err(listing.left_out.into_iter().next().map_or(Unreadable::NoTasks, Unreadable::AllLeftOut));
+        return Err(listing
+            .left_out
+            .into_iter()
+            .next()
+            .map_or(Unreadable::NoTasks, Unreadable::AllLeftOut));
     }
     Ok(listing)
 }
@@ -111,14 +119,24 @@ pub fn read(path: &str, text: &str) -> Result<Listing, Unreadable> {
 fn markdown(text: &str) -> Result<Listing, Unreadable> {
     let outline = Outline::new(text);
     let hidden = boxes::hidden(&outline);
-    if let Some(index) = outline.unclosed.filter(|index| hidden.iter().any(|hidden| hidden.line > *index)) {
+    if let Some(index) = outline
+        .unclosed
+        .filter(|index| hidden.iter().any(|hidden| hidden.line > *index))
+    {
         return Err(Unreadable::Unclosed { line: index + 1 });
     }
     let boxes = boxes::Boxes::new(&outline);
     let task_headings = headings::tasks(&outline);
-    let (form, spans) =
-        if task_headings.is_empty() { (Form::Steps, plan::steps(&outline)) } else { (Form::Headings, task_headings) };
-    let mut listing = if boxes.outrank(form, &spans) { boxes.listing(&spans) } else { spans.listing(form, &boxes) };
+    let (form, spans) = if task_headings.is_empty() {
+        (Form::Steps, plan::steps(&outline))
+    } else {
+        (Form::Headings, task_headings)
+    };
+    let mut listing = if boxes.outrank(form, &spans) {
+        boxes.listing(&spans)
+    } else {
+        spans.listing(form, &boxes)
+    };
     listing.left_out.extend(hidden);
     Ok(listing)
 }
@@ -130,7 +148,12 @@ fn gathered(mut all: Vec<LeftOut>) -> Vec<LeftOut> {
     all.sort_by_key(|left_out| left_out.line);
     let mut gathered: Vec<LeftOut> = Vec::new();
     for left_out in all {
-        match gathered.iter_mut().rev().take(REACH).find(|earlier| earlier.why == left_out.why) {
+        match gathered
+            .iter_mut()
+            .rev()
+            .take(REACH)
+            .find(|earlier| earlier.why == left_out.why)
+        {
             Some(earlier) => earlier.count += left_out.count,
             None => gathered.push(left_out),
         }
@@ -140,7 +163,11 @@ fn gathered(mut all: Vec<LeftOut>) -> Vec<LeftOut> {
 
 impl LeftOut {
     fn at(line: &Line, why: Why) -> Self {
-        Self { line: line.index + 1, count: 1, why }
+        Self {
+            line: line.index + 1,
+            count: 1,
+            why,
+        }
     }
 }
 
@@ -153,7 +180,11 @@ fn has_checkpoint(text: &str) -> bool {
 /// Stored states hold titles, so this must stay as it is.
 fn title(written: &str) -> String {
     let mut title = written.to_owned();
-    for (at, mark) in written.to_ascii_lowercase().rmatch_indices(CHECKPOINT).take(8) {
+    for (at, mark) in written
+        .to_ascii_lowercase()
+        .rmatch_indices(CHECKPOINT)
+        .take(8)
+    {
         title.replace_range(at..at + mark.len(), "");
     }
     text::one_line(&title.replace("****", "").replace("``", ""))
@@ -161,20 +192,41 @@ fn title(written: &str) -> String {
 
 impl Listed {
     /// The task that takes up these lines. `parents` group it, the outermost first.
-    fn new(outline: &Outline, span: Range<usize>, written: &str, parents: &[&Line], ticked: bool) -> Self {
+    fn new(
+        outline: &Outline,
+        span: Range<usize>,
+        written: &str,
+        parents: &[&Line],
+        ticked: bool,
+    ) -> Self {
         let lines = outline.slice(span.clone());
-        let kept = lines.iter().rposition(|line| line.kind != Kind::Rule && !line.source.trim().is_empty());
-        let sources: Vec<_> = lines.iter().take(kept.map_or(0, |last| last + 1)).map(|line| line.source).collect();
-        let mut around: Vec<&Line> = lines.iter().take(1).flat_map(|line| outline.headings(line)).collect();
+        let kept = lines
+            .iter()
+            .rposition(|line| line.kind != Kind::Rule && !line.source.trim().is_empty());
+        let sources: Vec<_> = lines
+            .iter()
+            .take(kept.map_or(0, |last| last + 1))
+            .map(|line| line.source)
+            .collect();
+        let mut around: Vec<&Line> = lines
+            .iter()
+            .take(1)
+            .flat_map(|line| outline.headings(line))
+            .collect();
         around.reverse();
         around.extend(parents);
-        let names: Vec<_> = around.iter().map(|line| title(text::head(&line.words, 200))).collect();
+        let names: Vec<_> = around
+            .iter()
+            .map(|line| title(text::head(&line.words, 200)))
+            .collect();
         Self {
             title: title(written),
             text: sources.join("\n"),
             section: names.join(" > "),
             ticked,
-            checkpoint: lines.iter().any(|line| line.kind != Kind::Fenced && has_checkpoint(line.source)),
+            checkpoint: lines
+                .iter()
+                .any(|line| line.kind != Kind::Fenced && has_checkpoint(line.source)),
             line: span.start + 1,
         }
     }

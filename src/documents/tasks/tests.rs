@@ -5,7 +5,11 @@ fn listing(text: &str) -> Listing {
 }
 
 fn titles(text: &str) -> Vec<String> {
-    listing(text).tasks.into_iter().map(|task| task.title).collect()
+    listing(text)
+        .tasks
+        .into_iter()
+        .map(|task| task.title)
+        .collect()
 }
 
 fn each<T>(text: &str, field: fn(Listed) -> T) -> Vec<T> {
@@ -16,9 +20,24 @@ fn each<T>(text: &str, field: fn(Listed) -> T) -> Vec<T> {
 fn a_plain_checklist_keeps_the_titles_that_states_hold() {
     let list = "# Tasks\n\n* [X] **One** `a`\n  wraps\n  - [x] detail [checkpoint]\n\n-[ ] Two **[Checkpoint]**  ends\nlazily\n\
         2) [~] Three\n- note\n  - [] Four\n- [x](link)\n- [ ]* 5. Five\n  **bold** detail\n";
-    assert_eq!(titles(list), ["**One** `a` wraps", "Two ends", "Three", "Four", "* 5. Five"]);
-    assert_eq!(each(list, |task| task.checkpoint), [true, true, false, false, false]);
-    assert_eq!(each(list, |task| task.ticked), [true, false, false, false, false]);
+    assert_eq!(
+        titles(list),
+        [
+            "**One** `a` wraps",
+            "Two ends",
+            "Three",
+            "Four",
+            "* 5. Five"
+        ]
+    );
+    assert_eq!(
+        each(list, |task| task.checkpoint),
+        [true, true, false, false, false]
+    );
+    assert_eq!(
+        each(list, |task| task.ticked),
+        [true, false, false, false, false]
+    );
     assert_eq!(each(list, |task| task.line), [3, 7, 9, 11, 13]);
 }
 
@@ -49,40 +68,83 @@ fn a_task_has_its_details_and_is_open_while_one_of_them_is() {
         checkpoint: false,
         line: 4,
     };
-    assert_eq!(listing(list), Listing { tasks: vec![task], form: Form::Boxes, left_out: Vec::new() });
+    assert_eq!(
+        listing(list),
+        Listing {
+            tasks: vec![task],
+            form: Form::Boxes,
+            left_out: Vec::new()
+        }
+    );
 }
 
 #[test]
 fn a_parent_that_only_groups_is_no_task_and_hands_on_its_checkpoint() {
     for margin in ["", "  "] {
-        let list = format!("- [ ] 1. Data [checkpoint]\n{margin}- [ ] 1.1 a\n{margin}- [ ] 1.2 b\n- [ ] 2. c\n");
+        let list = format!(
+            "- [ ] 1. Data [checkpoint]\n{margin}- [ ] 1.1 a\n{margin}- [ ] 1.2 b\n- [ ] 2. c\n"
+        );
         assert_eq!(titles(&list), ["1.1 a", "1.2 b", "2. c"]);
         assert_eq!(each(&list, |task| task.checkpoint), [false, true, false]);
         assert_eq!(each(&list, |task| task.section), ["1. Data", "1. Data", ""]);
-        assert_eq!(listing(&list).left_out, [LeftOut { line: 1, count: 1, why: Why::Grouping }]);
+        assert_eq!(
+            listing(&list).left_out,
+            [LeftOut {
+                line: 1,
+                count: 1,
+                why: Why::Grouping
+            }]
+        );
     }
 }
 
 #[test]
 fn a_parent_with_work_of_its_own_is_a_task() {
-    assert_eq!(titles("- [ ] 1. Save\n  - Write the file\n- [ ] 1.1 Test it\n"), ["1. Save", "1.1 Test it"]);
-    assert_eq!(titles("- [ ] Task 1: Save\n  - [ ] 1.1 Write the file\n"), ["Task 1: Save"]);
+    assert_eq!(
+        titles("- [ ] 1. Save\n  - Write the file\n- [ ] 1.1 Test it\n"),
+        ["1. Save", "1.1 Test it"]
+    );
+    assert_eq!(
+        titles("- [ ] Task 1: Save\n  - [ ] 1.1 Write the file\n"),
+        ["Task 1: Save"]
+    );
 }
 
 #[test]
 fn what_is_left_out_is_named() {
-    let other = |heading: &str| Why::OtherChecklist { heading: heading.into() };
+    let other = |heading: &str| Why::OtherChecklist {
+        heading: heading.into(),
+    };
     for (rest, line, why) in [
         ("<!--\n- [ ] x\n- [ ] y\n-->\n", 5, Why::InComment),
         ("```md\n```md\n- [ ] x\n```\n- [ ] y\n```\n", 6, Why::InCode),
         ("> - [ ] x\n> - [ ] y\n", 4, Why::InQuotation),
-        ("## Definition of done\n- [ ] x\n- [ ] y\n", 5, other("Definition of done")),
-        ("**Acceptance criteria:**\n- [ ] x\n- [ ] y\n", 5, other("Acceptance criteria:")),
-        ("## Dev notes\n### Browsers\n- [ ] x\n- [ ] y\n", 6, other("Dev notes")),
+        (
+            "## Definition of done\n- [ ] x\n- [ ] y\n",
+            5,
+            other("Definition of done"),
+        ),
+        (
+            "**Acceptance criteria:**\n- [ ] x\n- [ ] y\n",
+            5,
+            other("Acceptance criteria:"),
+        ),
+        (
+            "## Dev notes\n### Browsers\n- [ ] x\n- [ ] y\n",
+            6,
+            other("Dev notes"),
+        ),
     ] {
         let list = format!("## Tasks\n- [ ] a\n\n{rest}");
         assert_eq!(titles(&list), ["a"]);
-        assert_eq!(listing(&list).left_out, [LeftOut { line, count: 2, why }]);
+        assert_eq!(
+            listing(&list).left_out,
+            [LeftOut {
+                line,
+                count: 2,
+                why
+            }]
+        );
     }
 }
 
@@ -92,35 +154,73 @@ fn task_headings_have_their_steps_as_details() {
         ### Task 3: c ✅\n## Summary\nDone.\n";
     assert_eq!(listing(plan).form, Form::Headings);
     assert_eq!(titles(plan), ["Task 1: a", "Task 2: b", "Task 3: c"]);
-    assert_eq!(each(plan, |task| (task.ticked, task.checkpoint)), [(true, false), (false, true), (true, false)]);
+    assert_eq!(
+        each(plan, |task| (task.ticked, task.checkpoint)),
+        [(true, false), (false, true), (true, false)]
+    );
     let labels = "**Task 1: a**\n\n**Files:**\n- one\n\n**Task 2: b**\n";
-    assert_eq!(each(labels, |task| task.text), ["**Task 1: a**\n\n**Files:**\n- one", "**Task 2: b**"]);
+    assert_eq!(
+        each(labels, |task| task.text),
+        ["**Task 1: a**\n\n**Files:**\n- one", "**Task 2: b**"]
+    );
 }
 
 #[test]
 fn a_plans_steps_are_its_tasks() {
     for (body, first) in [
         ("## Step 1: a\n1. x\n## Step 2: b\n", "Step 1: a"),
-        ("## Phase 1\n### 1.1 a\n### Phase 1 files\n## Phase 2: b\n", "1.1 a"),
+        (
+            "## Phase 1\n### 1.1 a\n### Phase 1 files\n## Phase 2: b\n",
+            "1.1 a",
+        ),
         ("## Changes\n### 1. a\n#### 1. x\n### 2. b\n", "1. a"),
         ("## 1. a\n## 2. b\n", "1. a"),
         ("## Approach\n**1. a**\n\n**2. b**\n", "1. a"),
         ("## Steps\n1. **a**\n   - x\n2. b\n", "a"),
-        ("## Tasks\n| ID | Task |\n|-|-|\n| 1 | a |\n| 2 | b |\n", "1 | a"),
+        (
+            "## Tasks\n| ID | Task |\n|-|-|\n| 1 | a |\n| 2 | b |\n",
+            "1 | a",
+        ),
         ("## Changes\n### `a.rs`\n- x\n### `b.rs`\n", "`a.rs`"),
-        ("## Proposed fix\n**Step 1.** a\n\n**Files:**\n- x\n\n**Step 2.** b\n", "Step 1. a"),
-        ("## Files to modify\n### `a.rs`\n- x\n### `b.rs`\n", "`a.rs`"),
-        ("## Sorting\n### Step 1: x\n### Step 2: y\n## Phase 1: a\n## Phase 2: b\n", "Phase 1: a"),
-        ("## Server\n### Step 1: a\n## Client changes\n### Step 2: b\n", "Step 1: a"),
-        ("## Steps\n1. a\n2. b\n## Status\n- [x] Built\n- [x] Linted\n", "a"),
-        ("## Steps\n**Step 1: a**\n\n**Step 2:** b\n\n**Step 2** is slow.\n", "Step 1: a"),
+        (
+            "## Proposed fix\n**Step 1.** a\n\n**Files:**\n- x\n\n**Step 2.** b\n",
+            "Step 1. a",
+        ),
+        (
+            "## Files to modify\n### `a.rs`\n- x\n### `b.rs`\n",
+            "`a.rs`",
+        ),
+        (
+            "## Sorting\n### Step 1: x\n### Step 2: y\n## Phase 1: a\n## Phase 2: b\n",
+            "Phase 1: a",
+        ),
+        (
+            "## Server\n### Step 1: a\n## Client changes\n### Step 2: b\n",
+            "Step 1: a",
+        ),
+        (
+            "## Steps\n1. a\n2. b\n## Status\n- [x] Built\n- [x] Linted\n",
+            "a",
+        ),
+        (
+            "## Steps\n**Step 1: a**\n\n**Step 2:** b\n\n**Step 2** is slow.\n",
+            "Step 1: a",
+        ),
         ("## 1. Data\n### 1.1 a\n## 2. b\n", "1.1 a"),
-        ("## Implementation strategy\n### Phase 1: a\n### Phase 2: b\n", "Phase 1: a"),
+        (
+            "## Implementation strategy\n### Phase 1: a\n### Phase 2: b\n",
+            "Phase 1: a",
+        ),
         ("## Changes\n- a\n- b\n", "a"),
     ] {
-        let plan = format!("# Export\n## Context\n1. Slow\n\n{body}\n## Verification\n- [ ] It runs\n");
+        let plan =
+            format!("# Export\n## Context\n1. Slow\n\n{body}\n## Verification\n- [ ] It runs\n");
         assert_eq!(
-            (listing(&plan).form, titles(&plan).len(), titles(&plan)[0].as_str()),
+            (
+                listing(&plan).form,
+                titles(&plan).len(),
+                titles(&plan)[0].as_str()
+            ),
             (Form::Steps, 2, first),
             "{plan}"
         );
@@ -130,20 +230,35 @@ fn a_plans_steps_are_its_tasks() {
 #[test]
 fn a_plans_checks_are_not_taken_for_steps_that_cannot_be_read() {
     let plan = "## Approach\nRewrite it.\n## Verification\n- [ ] It runs\n";
-    let checks = LeftOut { line: 4, count: 1, why: Why::OtherChecklist { heading: "Verification".into() } };
+    let checks = LeftOut {
+        line: 4,
+        count: 1,
+        why: Why::OtherChecklist {
+            heading: "Verification".into(),
+        },
+    };
     assert_eq!(read("plan.md", plan), Err(Unreadable::AllLeftOut(checks)));
 }
 
 #[test]
 fn sections_that_are_numbered_like_the_steps_are_named() {
     let plan = "## Server changes\n### 1. a\n## The client\n### 1. b\n### 2. c\n";
-    assert_eq!(listing(plan).left_out, [LeftOut { line: 4, count: 2, why: Why::OtherForm }]);
+    assert_eq!(
+        listing(plan).left_out,
+        [LeftOut {
+            line: 4,
+            count: 2,
+            why: Why::OtherForm
+        }]
+    );
 }
 
 #[test]
 fn remarks_and_checks_are_no_steps() {
-    for text in ["## A library\nImplementation:\n- It uses macros\n", "## Verification\n### Build steps\n1. Run make\n"]
-    {
+    for text in [
+        "## A library\nImplementation:\n- It uses macros\n",
+        "## Verification\n### Build steps\n1. Run make\n",
+    ] {
         assert_eq!(read("plan.md", text), Err(Unreadable::NoTasks), "{text}");
     }
 }
@@ -152,11 +267,27 @@ fn remarks_and_checks_are_no_steps() {
 fn what_cannot_be_read_says_where() {
     let report = "# Survey\n## 1. Purpose\n## 2. Results\n- Slow\n";
     assert_eq!(read("tasks.md", report), Err(Unreadable::NoTasks));
-    assert_eq!(read("tasks.md", "- [ ] a\n\n```\n- [ ] b\n"), Err(Unreadable::Unclosed { line: 3 }));
-    let in_code = LeftOut { line: 2, count: 1, why: Why::InCode };
-    assert_eq!(read("tasks.md", "```\n- [ ] a\n```\n"), Err(Unreadable::AllLeftOut(in_code)));
-    assert!(matches!(read("tasks.json", "{\n\"tasks\": [,]}"), Err(Unreadable::NotJson { line: 2, .. })));
-    assert_eq!(read("tasks.json", "{\"tasks\": [\n{\"label\": \"build\"}]}"), Err(Unreadable::Untitled { line: 2 }));
+    assert_eq!(
+        read("tasks.md", "- [ ] a\n\n```\n- [ ] b\n"),
+        Err(Unreadable::Unclosed { line: 3 })
+    );
+    let in_code = LeftOut {
+        line: 2,
+        count: 1,
+        why: Why::InCode,
+    };
+    assert_eq!(
+        read("tasks.md", "```\n- [ ] a\n```\n"),
+        Err(Unreadable::AllLeftOut(in_code))
+    );
+    assert!(matches!(
+        read("tasks.json", "{\n\"tasks\": [,]}"),
+        Err(Unreadable::NotJson { line: 2, .. })
+    ));
+    assert_eq!(
+        read("tasks.json", "{\"tasks\": [\n{\"label\": \"build\"}]}"),
+        Err(Unreadable::Untitled { line: 2 })
+    );
 }
 
 #[test]
@@ -165,12 +296,42 @@ fn task_masters_file_is_read_with_or_without_tags() {
         {"title": "b", "details": "Thin it.", "subtasks": [{"title": "Read it"}]},
         {"title": "c", "status": "cancelled"}]}"#;
     let untagged = read("tasks.json", tasks).unwrap();
-    let found: Vec<_> = untagged.tasks.iter().map(|task| (task.text.as_str(), task.ticked, task.line)).collect();
-    assert_eq!(found, [("a", true, 1), ("b\nDetails: Thin it.\n- [ ] Read it", false, 2)]);
-    assert_eq!(untagged.left_out, [LeftOut { line: 3, count: 1, why: Why::SetAside }]);
+    let found: Vec<_> = untagged
+        .tasks
+        .iter()
+        .map(|task| (task.text.as_str(), task.ticked, task.line))
+        .collect();
+    assert_eq!(
+        found,
+        [
+            ("a", true, 1),
+            ("b\nDetails: Thin it.\n- [ ] Read it", false, 2)
+        ]
+    );
+    assert_eq!(
+        untagged.left_out,
+        [LeftOut {
+            line: 3,
+            count: 1,
+            why: Why::SetAside
+        }]
+    );
 
-    let tagged =
-        read("tasks.json", &format!(r#"{{"beta": {{"tasks": [{{"title": "z"}}]}}, "master": {tasks}}}"#)).unwrap();
-    assert_eq!((tagged.tasks.len(), tagged.tasks[0].section.as_str()), (2, "master"));
-    assert_eq!(tagged.left_out[0], LeftOut { line: 1, count: 1, why: Why::OtherTag { tag: "beta".into() } });
+    let tagged = read(
+        "tasks.json",
+        &format!(r#"{{"beta": {{"tasks": [{{"title": "z"}}]}}, "master": {tasks}}}"#),
+    )
+    .unwrap();
+    assert_eq!(
+        (tagged.tasks.len(), tagged.tasks[0].section.as_str()),
+        (2, "master")
+    );
+    assert_eq!(
+        tagged.left_out[0],
+        LeftOut {
+            line: 1,
+            count: 1,
+            why: Why::OtherTag { tag: "beta".into() }
+        }
+    );
 }

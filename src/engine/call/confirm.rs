@@ -13,61 +13,120 @@ use crate::workflow::Workflow;
 const MAX_CONFIRMING: usize = 8;
 
 pub fn is_listed(patterns: &[String], part: &str) -> bool {
-    patterns.iter().any(|pattern| patterns::names_command(pattern, part))
+    patterns
+        .iter()
+        .any(|pattern| patterns::names_command(pattern, part))
 }
 
 /// The high-risk parts of the call that the person has not allowed for good.
 pub fn risks<'a>(case: &'a Case) -> impl Iterator<Item = (Risk, Rule, &'a str)> {
     let (reading, lists) = (&case.call.reading, &case.view.facts.prefs.guard);
-    let known = reading.findings.iter().filter_map(|finding| match finding.effect {
-        Effect::Risk(risk) => Some((risk, Rule::HighRisk(finding.rule.into()), finding.part.as_str())),
-        _ => None,
-    });
-    let listed = reading.parts.iter().filter(|part| is_listed(&lists.high_risk, part));
+    let known = reading
+        .findings
+        .iter()
+        .filter_map(|finding| match finding.effect {
+            Effect::Risk(risk) => Some((
+                risk,
+                Rule::HighRisk(finding.rule.into()),
+                finding.part.as_str(),
+            )),
+            _ => None,
+        });
+    let listed = reading
+        .parts
+        .iter()
+        .filter(|part| is_listed(&lists.high_risk, part));
     let own = listed.map(|part| (Risk::Custom, Rule::OwnPattern, part.as_str()));
-    known.chain(own).filter(|(_, _, part)| !is_listed(&lists.allow, part))
+    known
+        .chain(own)
+        .filter(|(_, _, part)| !is_listed(&lists.allow, part))
 }
 
 pub fn high_risk(case: &Case) -> Option<Objection> {
     let (risk, rule, part) = risks(case).next()?;
     let part = redact::keep(part, 200);
     let is_unread = rule == Rule::HighRisk(guard::TOO_LONG.into());
-    Some(Objection::new(rule, if is_unread { say::too_long_to_read() } else { say::high_risk(say::risk(risk), part) }))
+    Some(Objection::new(
+        rule,
+        if is_unread {
+            say::too_long_to_read()
+        } else {
+            say::high_risk(say::risk(risk), part)
+        },
+    ))
 }
 
 pub fn unsaved_work(case: &Case) -> Option<Objection> {
-    case.view.facts.rescues.iter().flatten().find_map(|rescue| match rescue {
-        Rescue::Failed { cause } => Some(Objection::new(Rule::UnsavedWork, say::work_unsaved(cause))),
-        Rescue::Saved { .. } => None,
-    })
+    case.view
+        .facts
+        .rescues
+        .iter()
+        .flatten()
+        .find_map(|rescue| match rescue {
+            Rescue::Failed { cause } => {
+                Some(Objection::new(Rule::UnsavedWork, say::work_unsaved(cause)))
+            }
+            Rescue::Saved { .. } => None,
+        })
 }
 
 pub fn skips_git_hooks(case: &Case) -> Option<Objection> {
-    let part = case.call.skips_git_hook.as_ref().filter(|part| !is_listed(&case.view.facts.prefs.guard.allow, part))?;
-    Some(Objection::new(Rule::SkipsGitHooks, say::skips_git_hooks(redact::keep(part, 200))))
+    let part = case
+        .call
+        .skips_git_hook
+        .as_ref()
+        .filter(|part| !is_listed(&case.view.facts.prefs.guard.allow, part))?;
+    Some(Objection::new(
+        Rule::SkipsGitHooks,
+        say::skips_git_hooks(redact::keep(part, 200)),
+    ))
 }
 
 /// Once a session.
 pub fn production_data(case: &Case) -> Option<Objection> {
     let part = &case.call.find(&Effect::ProductionData)?.part;
-    let is_settled = case.view.session().notes.has_had(Once::Trigger(Trigger::BeforeProductionData))
+    let is_settled = case
+        .view
+        .session()
+        .notes
+        .has_had(Once::Trigger(Trigger::BeforeProductionData))
         || is_listed(&case.view.facts.prefs.guard.allow, part);
-    (!is_settled).then(|| Objection::new(Rule::ProductionData, say::uses_production_data(redact::keep(part, 200))))
+    (!is_settled).then(|| {
+        Objection::new(
+            Rule::ProductionData,
+            say::uses_production_data(redact::keep(part, 200)),
+        )
+    })
 }
 
 /// It could be the pull request of any workflow that still awaits its Gate 3.
 pub fn unknown_pull_request(case: &Case) -> Option<Objection> {
-    case.view.facts.shipments.iter().flatten().find(|shipment| shipment.to == Target::UnknownPullRequest)?;
+    case.view
+        .facts
+        .shipments
+        .iter()
+        .flatten()
+        .find(|shipment| shipment.to == Target::UnknownPullRequest)?;
     let mut workflows = case.view.state.workflows.all.iter();
-    let waiting = workflows.find(|workflow| workflow.is_in_force() && workflow.next_barrier().is_some())?;
-    Some(Objection::new(Rule::UnknownPullRequest, say::unknown_pull_request(waiting.place.branch())))
+    let waiting =
+        workflows.find(|workflow| workflow.is_in_force() && workflow.next_barrier().is_some())?;
+    Some(Objection::new(
+        Rule::UnknownPullRequest,
+        say::unknown_pull_request(waiting.place.branch()),
+    ))
 }
 
 pub fn by_mode(case: &Case) -> Option<Objection> {
     let path = case.edits.first()?.label();
     match consulting::mode(&case.view.session().notes, &case.view.facts.prefs) {
-        InteractionMode::Interactive => Some(Objection::new(Rule::InteractiveMode, say::interactive_confirms(path))),
-        InteractionMode::Kickoff => Some(Objection::new(Rule::KickoffMode, say::kickoff_confirms(path))),
+        InteractionMode::Interactive => Some(Objection::new(
+            Rule::InteractiveMode,
+            say::interactive_confirms(path),
+        )),
+        InteractionMode::Kickoff => Some(Objection::new(
+            Rule::KickoffMode,
+            say::kickoff_confirms(path),
+        )),
         InteractionMode::Autorun | InteractionMode::Guided => None,
     }
 }
@@ -77,7 +136,12 @@ pub fn beyond_trivial(case: &Case) -> Option<Objection> {
     let first = case.edits.first()?;
     let so_far = case.view.session().notes.turn.trivial.as_ref()?;
     let is_beyond = with_call(so_far, case.view.facts, case.call, case.edits).is_none();
-    is_beyond.then(|| Objection::new(Rule::NotTrivial, say::not_trivial(first.label(), TrivialFix::MAX_LINES)))
+    is_beyond.then(|| {
+        Objection::new(
+            Rule::NotTrivial,
+            say::not_trivial(first.label(), TrivialFix::MAX_LINES),
+        )
+    })
 }
 
 /// Counts a call that [`beyond_trivial`] has let pass.
@@ -89,9 +153,18 @@ pub fn count_trivial(notes: &mut Notes, facts: &Facts, call: &Call, edits: &[&Ch
     }
 }
 
-fn with_call(so_far: &TrivialFix, facts: &Facts, call: &Call, edits: &[&Change]) -> Option<TrivialFix> {
+fn with_call(
+    so_far: &TrivialFix,
+    facts: &Facts,
+    call: &Call,
+    edits: &[&Change],
+) -> Option<TrivialFix> {
     let files: Vec<_> = edits.iter().map(|edit| edit.path.as_str()).collect();
-    so_far.plus(&files, call.action.lines_changed(facts.text_before.as_deref().unwrap_or_default()))
+    so_far.plus(
+        &files,
+        call.action
+            .lines_changed(facts.text_before.as_deref().unwrap_or_default()),
+    )
 }
 
 /// Asks by dialog where one would be seen, and otherwise denies with a code. None if the call has a grant.
@@ -102,14 +175,18 @@ pub fn ask(
     concerns: Vec<Objection>,
     out: &mut Outbox,
 ) -> Option<CallVerdict> {
-    let (rules, reasons): (Vec<_>, Vec<_>) = concerns.into_iter().map(|concern| (concern.rule, concern.reason)).unzip();
+    let (rules, reasons): (Vec<_>, Vec<_>) = concerns
+        .into_iter()
+        .map(|concern| (concern.rule, concern.reason))
+        .unzip();
     let objection = Objection::new(rules.first()?.clone(), Message::join(reasons, " "));
     if facts.prefs.observes() {
         return Some(CallVerdict::Ask(objection));
     }
     let is_granted = grants::spend(&mut state.grants, call, facts.now, out);
     // Nobody watches a loop under autonomy, and a dialog would hold it all night.
-    let is_unwatched = autonomy::is_on(state, facts) && state.in_force().is_some_and(Workflow::is_looping);
+    let is_unwatched =
+        autonomy::is_on(state, facts) && state.in_force().is_some_and(Workflow::is_looping);
     if is_granted || (call.can_ask && !is_unwatched) {
         let confirming = &mut state.sessions.current.notes.asking_about;
         if confirming.len() >= MAX_CONFIRMING {
@@ -122,7 +199,9 @@ pub fn ask(
     if is_unwatched {
         out.alert(objection.reason.clone());
     }
-    let in_session = state.has_hook(Hook::UserPrompt).then(|| say::or_slash_allow(&code));
+    let in_session = state
+        .has_hook(Hook::UserPrompt)
+        .then(|| say::or_slash_allow(&code));
     let reason = objection.reason.then(say::needs_a_person(in_session, code));
     Some(CallVerdict::Deny(Objection::new(objection.rule, reason)))
 }

@@ -12,24 +12,31 @@ use crate::{interview, request, say};
 
 /// A call that is aimed at the gates themselves.
 pub fn tampering(case: &Case) -> Option<Objection> {
-    case.call.reading.findings.iter().find_map(|finding| match &finding.effect {
-        Effect::Tamper(tamper) => Some(explain(tamper, case.view.state)),
-        Effect::Schedule(prompt) if would_skip_a_gate(prompt) => {
-            Some(Objection::new(Rule::ScheduledSkip, say::scheduled_skip()))
-        }
-        _ => None,
-    })
+    case.call
+        .reading
+        .findings
+        .iter()
+        .find_map(|finding| match &finding.effect {
+            Effect::Tamper(tamper) => Some(explain(tamper, case.view.state)),
+            Effect::Schedule(prompt) if would_skip_a_gate(prompt) => {
+                Some(Objection::new(Rule::ScheduledSkip, say::scheduled_skip()))
+            }
+            _ => None,
+        })
 }
 
 fn explain(tamper: &Tamper, state: &State) -> Objection {
     match tamper {
         Tamper::OurFile(STATE_FILE) => Objection::new(Rule::OurFiles, say::only_we_write_state()),
-        Tamper::OurFile(PREFERENCES_FILE) => Objection::new(Rule::OurFiles, say::preferences_are_persons()),
+        Tamper::OurFile(PREFERENCES_FILE) => {
+            Objection::new(Rule::OurFiles, say::preferences_are_persons())
+        }
         Tamper::OurFile(name) => Objection::new(Rule::OurFiles, say::only_we_change(*name)),
         Tamper::Hooks => Objection::new(Rule::OurHooks, say::tampers_with_hooks()),
-        Tamper::PeopleOnly(words) => {
-            Objection::new(Rule::PeopleOnly, people_only(state, &text::clip(words, 600)).into())
-        }
+        Tamper::PeopleOnly(words) => Objection::new(
+            Rule::PeopleOnly,
+            people_only(state, &text::clip(words, 600)).into(),
+        ),
         Tamper::HiddenSession => Objection::new(Rule::PeopleOnly, say::hidden_session()),
         Tamper::NestedClient => Objection::new(Rule::NestedClient, say::nested_client()),
     }
@@ -41,17 +48,26 @@ fn would_skip_a_gate(prompt: &str) -> bool {
 
 /// Never twice running: asking must always work.
 pub fn malformed_question(case: &Case) -> Option<Objection> {
-    let faults = format::faults(case.call.questions.as_ref()?, case.view.facts.prefs.language);
+    let faults = format::faults(
+        case.call.questions.as_ref()?,
+        case.view.facts.prefs.language,
+    );
     if faults.is_empty() || case.view.session().notes.question_denied {
         return None;
     }
-    Some(Objection::new(Rule::QuestionFormat, say::mend_question(Message::join(faults, "; "))))
+    Some(Objection::new(
+        Rule::QuestionFormat,
+        say::mend_question(Message::join(faults, "; ")),
+    ))
 }
 
 pub fn interview_due(case: &Case) -> Option<Objection> {
     case.edits.first()?;
     let reason = case.view.interview_denial()?;
-    let ask = case.view.first_question().map(say::agent::ask_first_question);
+    let ask = case
+        .view
+        .first_question()
+        .map(say::agent::ask_first_question);
     Some(Objection::new(Rule::InterviewDue, reason.then(ask)))
 }
 
@@ -73,13 +89,17 @@ pub fn closed_gate(case: &Case) -> Option<Objection> {
         for workflow in case.holders_of(edit) {
             if let Some(barrier) = workflow.due().filter(|barrier| barrier.closes_source()) {
                 // A stash may have taken the approved document away, and only the stash can bring it back.
-                let has_reopened = |gate| matches!(workflow.gates.standing(gate), Standing::Reopened(_));
+                let has_reopened =
+                    |gate| matches!(workflow.gates.standing(gate), Standing::Reopened(_));
                 if edit.unstashes && matches!(barrier, Barrier::Gate(gate) if has_reopened(gate)) {
                     continue;
                 }
                 let situation = case.view.facts.situation_of(case.view.state, &workflow.id);
                 let next = guidance::how_to_pass(workflow, situation, barrier);
-                return Some(Objection::new(Rule::GateClosed, say::source_closed(edit.label(), next)));
+                return Some(Objection::new(
+                    Rule::GateClosed,
+                    say::source_closed(edit.label(), next),
+                ));
             }
         }
     }
@@ -87,8 +107,13 @@ pub fn closed_gate(case: &Case) -> Option<Objection> {
 }
 
 pub fn held_merge(case: &Case) -> Option<Objection> {
-    let reason =
-        case.view.facts.shipments.iter().flatten().find_map(|shipment| landing::refusal(case.view, shipment))?;
+    let reason = case
+        .view
+        .facts
+        .shipments
+        .iter()
+        .flatten()
+        .find_map(|shipment| landing::refusal(case.view, shipment))?;
     Some(Objection::new(Rule::MergeHeld, reason))
 }
 
@@ -97,5 +122,8 @@ pub fn out_of_scope(case: &Case) -> Option<Objection> {
         return None;
     }
     let (_, fact) = case.call.scope.stray(case.view, &case.call.changes)?;
-    Some(Objection::new(Rule::OutOfScope, Message::join([fact, say::stay_in_scope()], " ")))
+    Some(Objection::new(
+        Rule::OutOfScope,
+        Message::join([fact, say::stay_in_scope()], " "),
+    ))
 }

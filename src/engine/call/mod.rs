@@ -12,7 +12,8 @@ use crate::guard::{Effect, Finding, Reading};
 use crate::model::action::Action;
 use crate::model::arrival::{Operation, Traffic};
 use crate::model::{
-    Barrier, Decided, Event, Message, Need, Objection, Outbox, Question, Rule, Undecided, redact, text,
+    Barrier, Decided, Event, Message, Need, Objection, Outbox, Question, Rule, Undecided, redact,
+    text,
 };
 use crate::workflow::{Checkout, Workflow, waivers};
 use crate::{interview, say};
@@ -21,8 +22,13 @@ use crate::{interview, say};
 type Check = fn(&Case) -> Option<Objection>;
 
 /// Denials that hold whatever the workflow's gates say.
-const SESSION_DENIALS: [Check; 5] =
-    [deny::tampering, deny::malformed_question, deny::interview_due, deny::risk_held, deny::escalation];
+const SESSION_DENIALS: [Check; 5] = [
+    deny::tampering,
+    deny::malformed_question,
+    deny::interview_due,
+    deny::risk_held,
+    deny::escalation,
+];
 /// Denials that hold once the waived gates in the call's way are passed.
 const WORKFLOW_DENIALS: [Check; 3] = [deny::closed_gate, deny::held_merge, deny::out_of_scope];
 /// What a person is asked about, all in one question.
@@ -97,7 +103,10 @@ struct Case<'a> {
 impl Case<'_> {
     /// The workflows whose gates hold for the change.
     fn holders_of<'b>(&'b self, change: &'b Change) -> impl Iterator<Item = &'b Workflow> {
-        self.view.state.workflows.holding(self.view.facts.actor.session.as_deref(), &change.checkout)
+        self.view
+            .state
+            .workflows
+            .holding(self.view.facts.actor.session.as_deref(), &change.checkout)
     }
 
     fn first_objection(&self, checks: &[Check]) -> Option<Objection> {
@@ -111,16 +120,24 @@ impl Input for Call {
     fn apply(&self, state: &mut State, facts: &Facts, out: &mut Outbox) -> Decided<CallVerdict> {
         let verdict = self.judge(state, facts, out)?;
         match verdict.clone() {
-            CallVerdict::Ask(Objection { rule, .. }) | CallVerdict::Deny(Objection { rule, .. })
+            CallVerdict::Ask(Objection { rule, .. })
+            | CallVerdict::Deny(Objection { rule, .. })
                 if facts.prefs.observes() =>
             {
-                out.log(Event::WouldBlock { rule, what: self.id.summary().into() });
+                out.log(Event::WouldBlock {
+                    rule,
+                    what: self.id.summary().into(),
+                });
                 return Ok(CallVerdict::Pass);
             }
-            CallVerdict::Ask(Objection { rule, .. }) => {
-                out.log(Event::ConfirmationAsked { rule, call: self.id.summary() })
-            }
-            CallVerdict::Deny(Objection { rule, .. }) => out.log(Event::Denied { rule, call: self.id.summary() }),
+            CallVerdict::Ask(Objection { rule, .. }) => out.log(Event::ConfirmationAsked {
+                rule,
+                call: self.id.summary(),
+            }),
+            CallVerdict::Deny(Objection { rule, .. }) => out.log(Event::Denied {
+                rule,
+                call: self.id.summary(),
+            }),
             CallVerdict::Pass | CallVerdict::Allow => {}
         }
         Ok(verdict)
@@ -130,14 +147,25 @@ impl Input for Call {
 impl Call {
     fn judge(&self, state: &mut State, facts: &Facts, out: &mut Outbox) -> Decided<CallVerdict> {
         let source = Source::new(&facts.prefs, &state.workflows.all);
-        let edits: Vec<_> = self.changes.iter().filter(|change| source.is_changed_by(change)).collect();
+        let edits: Vec<_> = self
+            .changes
+            .iter()
+            .filter(|change| source.is_changed_by(change))
+            .collect();
         let objection = |state: &State, checks: &[Check]| {
-            Case { view: View { state, facts }, call: self, edits: &edits }.first_objection(checks)
+            Case {
+                view: View { state, facts },
+                call: self,
+                edits: &edits,
+            }
+            .first_objection(checks)
         };
 
         let denial = objection(state, &SESSION_DENIALS);
         if self.action == Action::Ask {
-            let is_sent_back = denial.as_ref().is_some_and(|denial| denial.rule == Rule::QuestionFormat);
+            let is_sent_back = denial
+                .as_ref()
+                .is_some_and(|denial| denial.rule == Rule::QuestionFormat);
             state.sessions.current.notes.question_denied = is_sent_back;
         }
         if let Some(denial) = denial {
@@ -158,8 +186,15 @@ impl Call {
         {
             return Err(Undecided::Needs(Need::TextBefore(self.folder.join(file))));
         }
-        let case = Case { view: View { state, facts }, call: self, edits: &edits };
-        let concerns: Vec<_> = CONFIRMATIONS.iter().filter_map(|check| check(&case)).collect();
+        let case = Case {
+            view: View { state, facts },
+            call: self,
+            edits: &edits,
+        };
+        let concerns: Vec<_> = CONFIRMATIONS
+            .iter()
+            .filter_map(|check| check(&case))
+            .collect();
         if concerns.is_empty() {
             confirm::count_trivial(&mut state.sessions.current.notes, facts, self, &edits);
         } else if let Some(verdict) = confirm::ask(state, facts, self, concerns, out) {
@@ -172,9 +207,17 @@ impl Call {
     }
 
     /// Also asks for what is still unknown of the workflows that stand in the call's way.
-    fn pass_waived_gates(&self, state: &mut State, facts: &Facts, edits: &[&Change], out: &mut Outbox) -> Decided<()> {
+    fn pass_waived_gates(
+        &self,
+        state: &mut State,
+        facts: &Facts,
+        edits: &[&Change],
+        out: &mut Outbox,
+    ) -> Decided<()> {
         let session = facts.actor.session.as_deref();
-        let holders = edits.iter().flat_map(|edit| state.workflows.holding(session, &edit.checkout));
+        let holders = edits
+            .iter()
+            .flat_map(|edit| state.workflows.holding(session, &edit.checkout));
         let ids: BTreeSet<_> = holders.map(|workflow| workflow.id.clone()).collect();
         if ids.iter().any(|id| !facts.evidence.contains_key(id)) {
             return Err(Undecided::Needs(Need::Inspection(Vec::from_iter(ids))));
@@ -182,21 +225,33 @@ impl Call {
         for id in ids {
             let situation = facts.situation_of(state, &id);
             if let Some(workflow) = state.workflows.get_mut(&id) {
-                out.about(workflow.label(), |out| waivers::waive_due(workflow, situation, out));
+                out.about(workflow.label(), |out| {
+                    waivers::waive_due(workflow, situation, out)
+                });
             }
         }
         let landings: Vec<_> = self.reading.landings().cloned().collect();
         if !landings.is_empty() && !state.workflows.all.is_empty() {
-            let shipments = landing::shipments(View { state, facts }, Traffic::Landings(landings))?.to_vec();
+            let shipments =
+                landing::shipments(View { state, facts }, Traffic::Landings(landings))?.to_vec();
             landing::pass_waived_gates(state, facts, &shipments, out);
         }
         Ok(())
     }
 
     fn warn_of_scope(&self, state: &mut State, facts: &Facts, out: &mut Outbox) {
-        let Some((change, fact)) = self.scope.stray(View { state, facts }, &self.changes) else { return };
-        if state.sessions.current.notes.first(Once::OutOfScope(&change.path)) {
-            out.log(Event::ScopeWarning { path: change.label() });
+        let Some((change, fact)) = self.scope.stray(View { state, facts }, &self.changes) else {
+            return;
+        };
+        if state
+            .sessions
+            .current
+            .notes
+            .first(Once::OutOfScope(&change.path))
+        {
+            out.log(Event::ScopeWarning {
+                path: change.label(),
+            });
             out.brief(say::agent::only_if_needed(&fact));
             out.tell(fact);
         }
@@ -233,18 +288,28 @@ impl Call {
     }
 
     fn find(&self, effect: &Effect) -> Option<&Finding> {
-        self.reading.findings.iter().find(|finding| finding.effect == *effect)
+        self.reading
+            .findings
+            .iter()
+            .find(|finding| finding.effect == *effect)
     }
 
     /// Whether it must be refused when we cannot tell where things stand. Reading never is.
     pub fn needs_the_state(&self, own_patterns: &[String]) -> bool {
         let matters = |finding: &Finding| match &finding.effect {
             Effect::Land(landing) => landing.step.operation != Operation::Commit,
-            effect => matches!(effect, Effect::Risk(_) | Effect::Tamper(_) | Effect::Schedule(_) | Effect::Discard(_)),
+            effect => matches!(
+                effect,
+                Effect::Risk(_) | Effect::Tamper(_) | Effect::Schedule(_) | Effect::Discard(_)
+            ),
         };
         !self.changes.is_empty()
             || self.reading.findings.iter().any(matters)
-            || self.reading.parts.iter().any(|part| confirm::is_listed(own_patterns, part))
+            || self
+                .reading
+                .parts
+                .iter()
+                .any(|part| confirm::is_listed(own_patterns, part))
     }
 }
 
@@ -260,8 +325,13 @@ fn bite(state: &mut State, facts: &Facts, holds_source: bool, out: &mut Outbox) 
 }
 
 fn is_source_closed(view: View) -> bool {
-    let barrier = |workflow: &Workflow| waivers::unwaived(workflow, view.facts.situation_of(view.state, &workflow.id));
-    view.holders().filter_map(barrier).any(Barrier::closes_source) || view.interview_due().is_some()
+    let barrier = |workflow: &Workflow| {
+        waivers::unwaived(workflow, view.facts.situation_of(view.state, &workflow.id))
+    };
+    view.holders()
+        .filter_map(barrier)
+        .any(Barrier::closes_source)
+        || view.interview_due().is_some()
 }
 
 impl CallId {
@@ -278,6 +348,10 @@ impl CallId {
 
 impl Change {
     pub(super) fn label(&self) -> Message {
-        if self.path.is_empty() { say::project_files() } else { text::clip(&self.path, 200).into() }
+        if self.path.is_empty() {
+            say::project_files()
+        } else {
+            text::clip(&self.path, 200).into()
+        }
     }
 }

@@ -31,31 +31,50 @@ const EXCUSES: &[&str] = &[
 
 pub fn is_ci(path: &str) -> bool {
     let name = super::split(path).1;
-    let is_chore = || CHORES.split_whitespace().any(|chore| name.contains(chore)) && !name.contains("test");
+    let is_chore =
+        || CHORES.split_whitespace().any(|chore| name.contains(chore)) && !name.contains("test");
     FILES.split_whitespace().any(|file| wildcard(file, path)) && !is_chore()
 }
 
 /// Whether a command that checks is no longer among those `kept`, or an excuse was added.
-pub fn changes_checks(before: &str, after: &str, commands: &[String], kept: &HashSet<String>) -> bool {
+pub fn changes_checks(
+    before: &str,
+    after: &str,
+    commands: &[String],
+    kept: &HashSet<String>,
+) -> bool {
     let had = checks(before, commands);
     let is_excused = |excuse: &&str| count(after, excuse) > count(before, excuse);
-    let is_untriggered = !after.is_empty() && count(before, "pull_request") > 0 && count(after, "pull_request") == 0;
+    let is_untriggered =
+        !after.is_empty() && count(before, "pull_request") > 0 && count(after, "pull_request") == 0;
     !had.is_subset(kept) || (!had.is_empty() && (is_untriggered || EXCUSES.iter().any(is_excused)))
 }
 
 fn count(text: &str, wanted: &str) -> usize {
-    code_lines(text).filter(|line| line.replace(' ', "").contains(wanted)).count()
+    code_lines(text)
+        .filter(|line| line.replace(' ', "").contains(wanted))
+        .count()
 }
 
 /// The commands that check, without their spaces and quotes.
 pub fn checks(text: &str, commands: &[String]) -> HashSet<String> {
     let is_check = |line: &&str| {
-        let has = |list| line.split(|letter: char| !letter.is_alphanumeric()).any(|word| listed(list, word));
-        let is_ours = commands.iter().any(|command| line.contains(command.as_str()));
+        let has = |list| {
+            line.split(|letter: char| !letter.is_alphanumeric())
+                .any(|word| listed(list, word))
+        };
+        let is_ours = commands
+            .iter()
+            .any(|command| line.contains(command.as_str()));
         (is_ours || has(CHECKS)) && !has(PREPARATIONS)
     };
-    let lines = code_lines(text).filter_map(command).flat_map(|line| line.split("&&"));
-    lines.filter(is_check).map(|line| line.replace([' ', '"', '\''], "")).collect()
+    let lines = code_lines(text)
+        .filter_map(command)
+        .flat_map(|line| line.split("&&"));
+    lines
+        .filter(is_check)
+        .map(|line| line.replace([' ', '"', '\''], ""))
+        .collect()
 }
 
 /// None for a line that is some other setting.

@@ -21,19 +21,29 @@ const SCRIPT_FOLDERS: &[&str] = &["scripts", "script", "bin", "tools", "ci"];
 
 pub fn is_of_interest(path: &str, verification: Verification) -> bool {
     let (folder, name) = split(path);
-    let stem = name.split('.').find(|stem| !stem.is_empty()).unwrap_or(name);
+    let stem = name
+        .split('.')
+        .find(|stem| !stem.is_empty())
+        .unwrap_or(name);
     ci::is_ci(path)
         || settings::of(path).next().is_some()
         || Runner::of(name).is_some()
         || SCRIPT_ENDINGS.iter().any(|ending| name.ends_with(ending))
         || SCRIPT_FOLDERS.contains(&split(folder.trim_end_matches('/')).1)
-        || verification.commands.iter().any(|command| command.contains(stem))
+        || verification
+            .commands
+            .iter()
+            .any(|command| command.contains(stem))
 }
 
 /// The scripts that the commands name, and the files that may hold the tasks that they name.
 pub fn entry_points(verification: Verification) -> BTreeSet<String> {
     let mut paths = BTreeSet::new();
-    for step in verification.commands.iter().flat_map(|line| shell::steps(line, verification.prefix)) {
+    for step in verification
+        .commands
+        .iter()
+        .flat_map(|line| shell::steps(line, verification.prefix))
+    {
         match step {
             shell::Step::File(path) => paths.extend([path]),
             shell::Step::Task(runner, folder, _) => {
@@ -49,16 +59,31 @@ pub fn findings(files: &[FileChange], verification: Verification) -> Vec<Finding
     let reach = Reach::of(files, verification);
     // A check that moved to another CI file is still there.
     let ci_files = files.iter().filter(|file| ci::is_ci(&file.path));
-    let kept = ci_files.flat_map(|file| ci::checks(content(&file.after), verification.commands)).collect();
+    let kept = ci_files
+        .flat_map(|file| ci::checks(content(&file.after), verification.commands))
+        .collect();
     let mut findings = Vec::new();
-    for (index, file) in files.iter().enumerate().filter(|(_, file)| file.before != file.after) {
+    for (index, file) in files
+        .iter()
+        .enumerate()
+        .filter(|(_, file)| file.before != file.after)
+    {
         let (before, after) = (content(&file.before), content(&file.after));
-        if ci::is_ci(&file.path) && ci::changes_checks(before, after, verification.commands, &kept) {
-            findings.push(Finding { file: index, kind: Kind::CheckChanged, name: None });
+        if ci::is_ci(&file.path) && ci::changes_checks(before, after, verification.commands, &kept)
+        {
+            findings.push(Finding {
+                file: index,
+                kind: Kind::CheckChanged,
+                name: None,
+            });
         }
         for name in changed_parts(file, &reach, verification.prefix) {
             let name = Some(name).filter(|name| !name.is_empty());
-            findings.push(Finding { file: index, kind: Kind::CheckChanged, name });
+            findings.push(Finding {
+                file: index,
+                kind: Kind::CheckChanged,
+                name,
+            });
         }
     }
     findings
@@ -76,11 +101,16 @@ fn changed_parts(file: &FileChange, reach: &Reach, prefix: &str) -> BTreeSet<Str
     let is_lasting = file.before.is_some() && file.after.is_some();
     if let Some(runner) = Runner::of(name).filter(|_| is_above || is_lasting) {
         let tasks = differences(file, |text| runner.tasks(text));
-        changed
-            .extend(tasks.into_iter().filter(|task| reach.runs_task(&file.path, task)).map(|task| runner.label(&task)));
+        changed.extend(
+            tasks
+                .into_iter()
+                .filter(|task| reach.runs_task(&file.path, task))
+                .map(|task| runner.label(&task)),
+        );
     }
     for setting in settings::of(&file.path) {
-        let is_in_force = is_above || (folder.starts_with(prefix) && (is_lasting || name == "conftest.py"));
+        let is_in_force =
+            is_above || (folder.starts_with(prefix) && (is_lasting || name == "conftest.py"));
         if is_in_force && reach.may_run(setting) {
             changed.extend(differences(file, |text| setting.part.read(text)));
         }
@@ -90,21 +120,31 @@ fn changed_parts(file: &FileChange, reach: &Reach, prefix: &str) -> BTreeSet<Str
 
 /// A test file that a command names is judged by its tests.
 fn holds_tests(file: &FileChange) -> bool {
-    let Some(language) = Language::of(&file.path) else { return false };
+    let Some(language) = Language::of(&file.path) else {
+        return false;
+    };
     let text = file.before.as_ref().or(file.after.as_ref());
     text.is_some_and(|text| Suite::read(text, language).tests().next().is_some())
 }
 
 fn differences(file: &FileChange, read: impl Fn(&str) -> Parts) -> Vec<String> {
     let [before, after] = [&file.before, &file.after].map(|text| read(content(text)));
-    before.keys().chain(after.keys()).filter(|name| before.get(*name) != after.get(*name)).cloned().collect()
+    before
+        .keys()
+        .chain(after.keys())
+        .filter(|name| before.get(*name) != after.get(*name))
+        .cloned()
+        .collect()
 }
 
 fn content(text: &Option<String>) -> &str {
-    text.as_deref().unwrap_or_default().trim_start_matches('\u{feff}')
+    text.as_deref()
+        .unwrap_or_default()
+        .trim_start_matches('\u{feff}')
 }
 
 /// The folder, with its closing slash, and the name.
 fn split(path: &str) -> (&str, &str) {
-    path.split_at_checked(path.rfind('/').map_or(0, |slash| slash + 1)).unwrap_or(("", path))
+    path.split_at_checked(path.rfind('/').map_or(0, |slash| slash + 1))
+        .unwrap_or(("", path))
 }

@@ -11,7 +11,8 @@ use crate::model::text::listed;
 pub type Parts = BTreeMap<String, String>;
 
 /// Keys that choose versions or declare names, and do not say what to check.
-const INERT_KEYS: &str = "deps basepython envlist env_list minversion min_version requires description markers";
+const INERT_KEYS: &str =
+    "deps basepython envlist env_list minversion min_version requires description markers";
 
 /// Which parts of a file matter. Each list holds wildcards.
 #[derive(Clone, Copy)]
@@ -55,8 +56,12 @@ fn sections(text: &str, names: &[&str]) -> Parts {
     let mut section = None;
     let mut key = "";
     for line in code_lines(text).filter(|line| !line.starts_with(';')) {
-        if let Some(header) = line.strip_prefix('[').and_then(|line| line.strip_suffix(']')) {
-            section = Some(header.trim_matches(['[', ']', ' '])).filter(|header| is_among(names, header));
+        if let Some(header) = line
+            .strip_prefix('[')
+            .and_then(|line| line.strip_suffix(']'))
+        {
+            section =
+                Some(header.trim_matches(['[', ']', ' '])).filter(|header| is_among(names, header));
             key = "";
             continue;
         }
@@ -73,19 +78,27 @@ fn sections(text: &str, names: &[&str]) -> Parts {
 }
 
 fn keys(text: &str, names: &[&str]) -> Parts {
-    let Ok(Value::Object(mut object)) = serde_json::from_str(text) else { return Parts::new() };
+    let Ok(Value::Object(mut object)) = serde_json::from_str(text) else {
+        return Parts::new();
+    };
     object.retain(|key, _| is_among(names, key));
     object.values_mut().for_each(Value::sort_all_objects);
-    object.into_iter().map(|(key, value)| (key, value.to_string())).collect()
+    object
+        .into_iter()
+        .map(|(key, value)| (key, value.to_string()))
+        .collect()
 }
 
 fn blocks(text: &str, patterns: &[&str]) -> Parts {
     let mut parts = Parts::new();
     let mut open: Option<(&str, usize)> = None;
     for line in code_lines(text) {
-        open = open.filter(|(_, depth)| indent(line) > *depth || line.trim_start().starts_with(')'));
+        open =
+            open.filter(|(_, depth)| indent(line) > *depth || line.trim_start().starts_with(')'));
         if open.is_none() {
-            let pattern = patterns.iter().find(|pattern| wildcard(pattern, line.trim_start()));
+            let pattern = patterns
+                .iter()
+                .find(|pattern| wildcard(pattern, line.trim_start()));
             open = pattern.map(|pattern| (label(pattern), indent(line)));
         }
         if let Some((name, _)) = open {
@@ -112,17 +125,28 @@ pub fn indent(line: &str) -> usize {
 /// The lines that are neither blank nor comments, without a comment at their end.
 pub fn code_lines(text: &str) -> impl Iterator<Item = &str> {
     let is_comment = |line: &str| {
-        let is_prose = ["//", "/* ", "/**", "*/", "* ", "<!--"].iter().any(|start| line.starts_with(start));
+        let is_prose = ["//", "/* ", "/**", "*/", "* ", "<!--"]
+            .iter()
+            .any(|start| line.starts_with(start));
         is_prose || ["", "*"].contains(&line) || (line.starts_with('#') && !line.starts_with("#!"))
     };
-    text.lines().filter(move |line| !is_comment(line.trim())).map(|line| {
-        let code = [" # ", " // "].iter().find_map(|mark| line.split_once(mark)).map(|(code, _)| code);
-        code.filter(|code| code.matches(['"', '\'']).count() % 2 == 0).unwrap_or(line).trim_end()
-    })
+    text.lines()
+        .filter(move |line| !is_comment(line.trim()))
+        .map(|line| {
+            let code = [" # ", " // "]
+                .iter()
+                .find_map(|mark| line.split_once(mark))
+                .map(|(code, _)| code);
+            code.filter(|code| code.matches(['"', '\'']).count() % 2 == 0)
+                .unwrap_or(line)
+                .trim_end()
+        })
 }
 
 /// Spaces, commas and the kind of quote are layout.
 fn add(parts: &mut Parts, name: &str, line: &str) {
-    let letters = line.chars().filter(|letter| !letter.is_whitespace() && !",;\"'".contains(*letter));
+    let letters = line
+        .chars()
+        .filter(|letter| !letter.is_whitespace() && !",;\"'".contains(*letter));
     parts.entry(name.to_owned()).or_default().extend(letters);
 }

@@ -9,7 +9,15 @@ use super::tasks::{Runner, variables};
 use super::{FileChange, SCRIPT_ENDINGS, Verification, content, split};
 
 /// The names of shell scripts that a task or script which we cannot read is taken to run.
-const TEST_SCRIPTS: &[&str] = &["test", "tests", "run_tests", "run-tests", "runtests", "run_test", "run-test"];
+const TEST_SCRIPTS: &[&str] = &[
+    "test",
+    "tests",
+    "run_tests",
+    "run-tests",
+    "runtests",
+    "run_test",
+    "run-test",
+];
 
 #[derive(Default)]
 pub struct Reach {
@@ -28,13 +36,28 @@ pub struct Reach {
 impl Reach {
     /// Follows both versions of each file.
     pub fn of(files: &[FileChange], verification: Verification) -> Self {
-        let mut texts =
-            Texts { files: files.iter().map(|file| (file.path.as_str(), file)).collect(), ..Texts::default() };
-        let mut reach = Self { is_open_ended: verification.commands.is_empty(), ..Self::default() };
-        let mut pending: Vec<_> =
-            verification.commands.iter().flat_map(|line| steps(line, verification.prefix)).collect();
+        let mut texts = Texts {
+            files: files
+                .iter()
+                .map(|file| (file.path.as_str(), file))
+                .collect(),
+            ..Texts::default()
+        };
+        let mut reach = Self {
+            is_open_ended: verification.commands.is_empty(),
+            ..Self::default()
+        };
+        let mut pending: Vec<_> = verification
+            .commands
+            .iter()
+            .flat_map(|line| steps(line, verification.prefix))
+            .collect();
         if verification.commands.is_empty() {
-            pending.push(Step::Task(Runner::Npm, verification.prefix.to_owned(), "test".to_owned()));
+            pending.push(Step::Task(
+                Runner::Npm,
+                verification.prefix.to_owned(),
+                "test".to_owned(),
+            ));
         }
         while let Some(step) = pending.pop() {
             let further = match step {
@@ -43,10 +66,18 @@ impl Reach {
                     reach.tools.insert(tool);
                     continue;
                 }
-                Step::File(path) if reach.files.insert(path.clone()) => texts.script(&path, verification.prefix),
-                Step::Task(runner, folder, task) if reach.tasks.insert((runner, folder.clone(), task.clone())) => {
+                Step::File(path) if reach.files.insert(path.clone()) => {
+                    texts.script(&path, verification.prefix)
+                }
+                Step::Task(runner, folder, task)
+                    if reach.tasks.insert((runner, folder.clone(), task.clone())) =>
+                {
                     if runner == Runner::Npm {
-                        reach.scripts.extend([format!("pre{task}"), format!("post{task}"), task.clone()]);
+                        reach.scripts.extend([
+                            format!("pre{task}"),
+                            format!("post{task}"),
+                            task.clone(),
+                        ]);
                         // `yarn jest` runs a tool.
                         reach.tools.insert(task.clone());
                     }
@@ -61,15 +92,22 @@ impl Reach {
     }
 
     pub fn runs_file(&self, path: &str) -> bool {
-        let is_test_script = split(path).1.strip_suffix(".sh").is_some_and(|stem| TEST_SCRIPTS.contains(&stem));
+        let is_test_script = split(path)
+            .1
+            .strip_suffix(".sh")
+            .is_some_and(|stem| TEST_SCRIPTS.contains(&stem));
         self.files.contains(path) || (self.has_unread && is_test_script)
     }
 
     pub fn runs_task(&self, path: &str, task: &str) -> bool {
         let (folder, name) = split(path);
         match Runner::of(name) {
-            Some(Runner::Npm) => self.scripts.contains(task) || (self.has_unread_script() && task == "test"),
-            Some(runner) => self.tasks.contains(&(runner, folder.to_owned(), task.to_owned())),
+            Some(Runner::Npm) => {
+                self.scripts.contains(task) || (self.has_unread_script() && task == "test")
+            }
+            Some(runner) => self
+                .tasks
+                .contains(&(runner, folder.to_owned(), task.to_owned())),
             None => false,
         }
     }
@@ -99,23 +137,42 @@ impl Texts<'_> {
             return Some(Vec::new());
         }
         let file = self.files.get(path)?;
-        let text = |side| Vec::from_iter(code_lines(content(side))).join("\n").replace("\\\n", " ");
-        Some([&file.before, &file.after].into_iter().flat_map(|side| steps(&text(side), folder)).collect())
+        let text = |side| {
+            Vec::from_iter(code_lines(content(side)))
+                .join("\n")
+                .replace("\\\n", " ")
+        };
+        Some(
+            [&file.before, &file.after]
+                .into_iter()
+                .flat_map(|side| steps(&text(side), folder))
+                .collect(),
+        )
     }
 
     fn task(&mut self, runner: Runner, folder: &str, task: &str) -> Option<Vec<Step>> {
-        let file = *runner.files().iter().find_map(|name| self.files.get(format!("{folder}{name}").as_str()))?;
+        let file = *runner
+            .files()
+            .iter()
+            .find_map(|name| self.files.get(format!("{folder}{name}").as_str()))?;
         let read = || [&file.before, &file.after].map(|side| runner.tasks(content(side)));
         let step = |name: &str| Step::Task(runner, folder.to_owned(), name.to_owned());
         let mut further = Vec::new();
         for tasks in self.tasks.entry(&file.path).or_insert_with(read).iter() {
-            let Some(text) = tasks.get(task) else { continue };
+            let Some(text) = tasks.get(task) else {
+                continue;
+            };
             let (needs, commands) = text.split_once('\n').unwrap_or((text, ""));
             further.extend(steps(commands, folder));
             if runner == Runner::Npm {
                 further.extend([step(&format!("pre{task}")), step(&format!("post{task}"))]);
             } else {
-                further.extend(needs.split_whitespace().chain(variables(commands)).map(step));
+                further.extend(
+                    needs
+                        .split_whitespace()
+                        .chain(variables(commands))
+                        .map(step),
+                );
             }
         }
         Some(further)

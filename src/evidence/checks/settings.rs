@@ -30,7 +30,10 @@ const fn runner(tools: Names, files: Names, part: Part, _examples: [&'static str
 }
 
 const fn linter(tools: Names, files: Names, part: Part, examples: [&'static str; 3]) -> Setting {
-    Setting { is_presumed: false, ..runner(tools, files, part, examples) }
+    Setting {
+        is_presumed: false,
+        ..runner(tools, files, part, examples)
+    }
 }
 
 const PYTEST: Names = &["pytest", "py.test", "tox", "nox"];
@@ -100,15 +103,22 @@ pub const SETTINGS: &[Setting] = &[
 ];
 
 /// Programs that have no settings here, and run no other tool.
-const SELF_CONTAINED: Names = &["go", "unittest", "true", "echo", "test", "grep", "cd", "set", "export", "rm", "mkdir"];
+const SELF_CONTAINED: Names = &[
+    "go", "unittest", "true", "echo", "test", "grep", "cd", "set", "export", "rm", "mkdir",
+];
 
 /// The settings that a file of this name may hold.
 pub fn of(path: &str) -> impl Iterator<Item = &'static Setting> {
     let name = super::split(path).1;
-    SETTINGS.iter().filter(move |setting| setting.files.iter().any(|file| wildcard(file, name)))
+    SETTINGS
+        .iter()
+        .filter(move |setting| setting.files.iter().any(|file| wildcard(file, name)))
 }
 
 /// Whether we know which settings the program reads.
 pub fn is_known(program: &str) -> bool {
-    SELF_CONTAINED.contains(&program) || SETTINGS.iter().any(|setting| setting.tools.contains(&program))
+    SELF_CONTAINED.contains(&program)
+        || SETTINGS
+            .iter()
+            .any(|setting| setting.tools.contains(&program))
 }

@@ -5,7 +5,8 @@ use crate::model::text::listed;
 
 const WRAPPERS: &str = "env time timeout nice exec sudo command xvfb-run npx bunx uvx uv poetry pipenv pdm hatch bundle \
     cross-env dotenv run then do if else ! {";
-const INTERPRETERS: &str = "sh bash zsh dash source . python python3 py node tsx ts-node deno ruby perl php pwsh";
+const INTERPRETERS: &str =
+    "sh bash zsh dash source . python python3 py node tsx ts-node deno ruby perl php pwsh";
 const CONFIG_OPTIONS: &str = "--config --config-file --rcfile --settings --options";
 const FOLDER_OPTIONS: &str = "-C --prefix --cwd --dir --directory";
 
@@ -23,7 +24,9 @@ pub fn steps(script: &str, folder: &str) -> Vec<Step> {
     let mut folder = folder.to_owned();
     let mut steps = Vec::new();
     for command in script.split(['\n', ';', '&', '|']) {
-        let words = command.split_whitespace().map(|word| word.trim_matches(['"', '\'', '(', ')', '@']));
+        let words = command
+            .split_whitespace()
+            .map(|word| word.trim_matches(['"', '\'', '(', ')', '@']));
         let words: Vec<_> = words.skip_while(|word| is_prelude(word)).collect();
         match words.as_slice() {
             ["cd", to, ..] if folder.len() < MAX_FOLDER => folder = inside(&folder, to),
@@ -47,37 +50,69 @@ fn read(program: &str, arguments: &[&str], folder: &str, steps: &mut Vec<Step>) 
     let name = super::split(program).1;
     let value_of = |options: &str| {
         let joined = arguments.iter().filter_map(|word| word.split_once('='));
-        let mut pairs = arguments.iter().copied().zip(arguments.iter().copied().skip(1)).chain(joined);
-        pairs.find(|(option, _)| listed(options, option)).map(|(_, value)| value)
+        let mut pairs = arguments
+            .iter()
+            .copied()
+            .zip(arguments.iter().copied().skip(1))
+            .chain(joined);
+        pairs
+            .find(|(option, _)| listed(options, option))
+            .map(|(_, value)| value)
     };
     let elsewhere = value_of(FOLDER_OPTIONS);
     let home = elsewhere.map_or_else(|| folder.to_owned(), |to| inside(folder, to));
-    let is_operand = |word: &&str| !word.starts_with('-') && !word.contains('=') && Some(*word) != elsewhere;
-    let mut operands = arguments.iter().copied().take_while(|word| *word != "--").filter(is_operand);
+    let is_operand =
+        |word: &&str| !word.starts_with('-') && !word.contains('=') && Some(*word) != elsewhere;
+    let mut operands = arguments
+        .iter()
+        .copied()
+        .take_while(|word| *word != "--")
+        .filter(is_operand);
     let task = |runner, name: &str| Step::Task(runner, home.clone(), name.to_owned());
 
     steps.extend(value_of(CONFIG_OPTIONS).map(|file| Step::File(path(folder, file))));
     match name {
         "make" | "gmake" | "$(MAKE" | "just" => {
-            let runner = if name == "just" { Runner::Just } else { Runner::Make };
-            let targets: Vec<_> = operands.filter(|word| word.parse::<u32>().is_err()).collect();
-            let targets = if targets.is_empty() { vec![DEFAULT] } else { targets };
+            let runner = if name == "just" {
+                Runner::Just
+            } else {
+                Runner::Make
+            };
+            let targets: Vec<_> = operands
+                .filter(|word| word.parse::<u32>().is_err())
+                .collect();
+            let targets = if targets.is_empty() {
+                vec![DEFAULT]
+            } else {
+                targets
+            };
             steps.extend(targets.into_iter().map(|target| task(runner, target)));
-            steps.extend(value_of("-f --file --justfile").map(|file| Step::File(path(folder, file))));
+            steps.extend(
+                value_of("-f --file --justfile").map(|file| Step::File(path(folder, file))),
+            );
         }
-        "npm" | "pnpm" | "yarn" | "bun" | "turbo" => match operands.find(|word| !listed("run run-script", word)) {
-            Some("exec" | "dlx" | "x") => steps.extend(operands.next().map(|tool| Step::Tool(tool.to_owned()))),
-            Some("install" | "ci" | "i") | None => {}
-            Some(script) => {
-                let script = if script == "t" { "test" } else { script };
-                steps.push(task(Runner::Npm, script));
+        "npm" | "pnpm" | "yarn" | "bun" | "turbo" => {
+            match operands.find(|word| !listed("run run-script", word)) {
+                Some("exec" | "dlx" | "x") => {
+                    steps.extend(operands.next().map(|tool| Step::Tool(tool.to_owned())))
+                }
+                Some("install" | "ci" | "i") | None => {}
+                Some(script) => {
+                    let script = if script == "t" { "test" } else { script };
+                    steps.push(task(Runner::Npm, script));
+                }
             }
-        },
-        "run-s" | "run-p" | "npm-run-all" => steps.extend(operands.map(|script| task(Runner::Npm, script))),
+        }
+        "run-s" | "run-p" | "npm-run-all" => {
+            steps.extend(operands.map(|script| task(Runner::Npm, script)))
+        }
         _ if listed(INTERPRETERS, name) || name.starts_with("python3.") => {
             if let Some(module) = value_of("-m") {
                 steps.push(Step::Tool(module.to_owned()));
-                steps.push(Step::File(path(folder, &format!("{}.py", module.replace('.', "/")))));
+                steps.push(Step::File(path(
+                    folder,
+                    &format!("{}.py", module.replace('.', "/")),
+                )));
             } else if name.ends_with("sh")
                 && let Some(inline) = value_of("-c -ec -lc")
             {
@@ -119,6 +154,13 @@ fn path(folder: &str, relative: &str) -> String {
 
 /// The same for a folder, with its closing slash. A computed one is taken to be where we are.
 fn inside(folder: &str, relative: &str) -> String {
-    let path = path(folder, if relative.contains('$') { "." } else { relative });
+    let path = path(
+        folder,
+        if relative.contains('$') {
+            "."
+        } else {
+            relative
+        },
+    );
     if path.is_empty() { path } else { path + "/" }
 }

@@ -17,7 +17,9 @@ pub enum Runner {
 impl Runner {
     /// By the name of its file.
     pub fn of(name: &str) -> Option<Self> {
-        [Self::Npm, Self::Make, Self::Just].into_iter().find(|runner| runner.files().contains(&name))
+        [Self::Npm, Self::Make, Self::Just]
+            .into_iter()
+            .find(|runner| runner.files().contains(&name))
     }
 
     pub fn files(self) -> &'static [&'static str] {
@@ -30,18 +32,32 @@ impl Runner {
 
     /// The text of each task and variable. Its first line holds the tasks that it needs, and the others its commands.
     pub fn tasks(self, text: &str) -> Parts {
-        if self == Self::Npm { scripts(text) } else { recipes(text, self) }
+        if self == Self::Npm {
+            scripts(text)
+        } else {
+            recipes(text, self)
+        }
     }
 
     pub fn label(self, task: &str) -> String {
-        if self == Self::Npm { format!("scripts.{task}") } else { task.to_owned() }
+        if self == Self::Npm {
+            format!("scripts.{task}")
+        } else {
+            task.to_owned()
+        }
     }
 }
 
 fn scripts(text: &str) -> Parts {
     let package: Value = serde_json::from_str(text).unwrap_or_default();
-    let scripts = package.get("scripts").and_then(Value::as_object).into_iter().flatten();
-    scripts.filter_map(|(name, script)| Some((name.clone(), format!("\n{}", script.as_str()?)))).collect()
+    let scripts = package
+        .get("scripts")
+        .and_then(Value::as_object)
+        .into_iter()
+        .flatten();
+    scripts
+        .filter_map(|(name, script)| Some((name.clone(), format!("\n{}", script.as_str()?))))
+        .collect()
 }
 
 fn recipes(text: &str, runner: Runner) -> Parts {
@@ -58,20 +74,35 @@ fn recipes(text: &str, runner: Runner) -> Parts {
             if variable == DEFAULT {
                 parts.insert(DEFAULT.to_owned(), spaced(value));
             } else {
-                parts.entry(variable.to_owned()).or_default().push_str(&format!("\n{}", spaced(value)));
+                parts
+                    .entry(variable.to_owned())
+                    .or_default()
+                    .push_str(&format!("\n{}", spaced(value)));
             }
             continue;
         } else if let Some((targets, needs)) = line.split_once(':') {
-            current = targets.split_whitespace().take(if runner == Runner::Just { 1 } else { MAX_TARGETS }).collect();
+            current = targets
+                .split_whitespace()
+                .take(if runner == Runner::Just {
+                    1
+                } else {
+                    MAX_TARGETS
+                })
+                .collect();
             if let Some(first) = current.first().filter(|first| !first.starts_with('.')) {
-                parts.entry(DEFAULT.to_owned()).or_insert_with(|| (*first).to_owned());
+                parts
+                    .entry(DEFAULT.to_owned())
+                    .or_insert_with(|| (*first).to_owned());
             }
             spaced(needs.split("##").next().unwrap_or(needs)).replacen(';', "\n", 1)
         } else {
             continue;
         };
         for target in &current {
-            parts.entry(target.trim_start_matches('@').to_owned()).or_default().push_str(&added);
+            parts
+                .entry(target.trim_start_matches('@').to_owned())
+                .or_default()
+                .push_str(&added);
         }
     }
     parts
@@ -79,7 +110,10 @@ fn recipes(text: &str, runner: Runner) -> Parts {
 
 fn assignment(line: &str) -> Option<(&str, &str)> {
     let (name, value) = line.split_once('=')?;
-    let name = name.trim_end_matches([':', '?', '+']).trim().trim_start_matches("export ");
+    let name = name
+        .trim_end_matches([':', '?', '+'])
+        .trim()
+        .trim_start_matches("export ");
     (!name.contains([':', ' '])).then_some((name, value))
 }
 
@@ -90,5 +124,9 @@ fn spaced(text: &str) -> String {
 /// The names in `$(NAME)`, `${NAME}` and `{{name}}`.
 pub fn variables(text: &str) -> impl Iterator<Item = &str> {
     let starts = text.split(['(', '{']).skip(1).map(str::trim_start);
-    starts.filter_map(|start| start.split(|letter: char| !letter.is_alphanumeric() && letter != '_').next())
+    starts.filter_map(|start| {
+        start
+            .split(|letter: char| !letter.is_alphanumeric() && letter != '_')
+            .next()
+    })
 }

@@ -1,6 +1,8 @@
 //! Go, with testify and Ginkgo; Rust; JUnit, in Java and Kotlin; xUnit, NUnit and MSTest.
 
-use super::Role::{Assert, Class, Focus, Function, GroupCall, Setup, Skip, SkipIf, Test, TestByName, TestCall};
+use super::Role::{
+    Assert, Class, Focus, Function, GroupCall, Setup, Skip, SkipIf, Test, TestByName, TestCall,
+};
 use super::{Language, Syntax, row};
 
 #[rustfmt::skip]

@@ -53,7 +53,12 @@ pub struct Row {
     pub examples: [&'static str; 2],
 }
 
-const fn row(role: Role, pattern: &'static str, _matching: &'static str, _other: &'static str) -> Row {
+const fn row(
+    role: Role,
+    pattern: &'static str,
+    _matching: &'static str,
+    _other: &'static str,
+) -> Row {
     Row {
         role,
         pattern,
@@ -86,16 +91,30 @@ pub struct Hit {
 }
 
 impl Language {
-    const fn new(syntax: Syntax, extensions: &'static [&'static str], rows: &'static [Row]) -> Self {
-        Self { syntax, extensions, rows, index: OnceLock::new() }
+    const fn new(
+        syntax: Syntax,
+        extensions: &'static [&'static str],
+        rows: &'static [Row],
+    ) -> Self {
+        Self {
+            syntax,
+            extensions,
+            rows,
+            index: OnceLock::new(),
+        }
     }
 
     /// The language of a file that may hold tests or their helpers.
     pub fn of(path: &str) -> Option<&'static Self> {
         let (stem, extension) = path.rsplit_once('.')?;
-        let language = LANGUAGES.into_iter().find(|language| language.extensions.contains(&extension))?;
-        let is_foreign = stem.split('/').any(|folder| ["node_modules", "vendor", "testdata"].contains(&folder));
-        (!is_foreign && (language.syntax == Syntax::Rust || mentions_tests(stem))).then_some(language)
+        let language = LANGUAGES
+            .into_iter()
+            .find(|language| language.extensions.contains(&extension))?;
+        let is_foreign = stem
+            .split('/')
+            .any(|folder| ["node_modules", "vendor", "testdata"].contains(&folder));
+        (!is_foreign && (language.syntax == Syntax::Rust || mentions_tests(stem)))
+            .then_some(language)
     }
 
     /// False for a file that its language's runners pass over because of its name.
@@ -115,9 +134,21 @@ impl Language {
         let index = self.index.get_or_init(|| Index::new(self.rows));
         let mut hits = Vec::new();
         for (at, token) in tokens.iter().enumerate() {
-            let candidates = token.text.bytes().next().and_then(|byte| index.by_first_byte.get(usize::from(byte)));
-            for (role, pattern) in candidates.into_iter().flatten().filter_map(|row| index.patterns.get(*row)) {
-                hits.extend(pattern.find(tokens, at).map(|name| Hit { role: *role, at, name }));
+            let candidates = token
+                .text
+                .bytes()
+                .next()
+                .and_then(|byte| index.by_first_byte.get(usize::from(byte)));
+            for (role, pattern) in candidates
+                .into_iter()
+                .flatten()
+                .filter_map(|row| index.patterns.get(*row))
+            {
+                hits.extend(pattern.find(tokens, at).map(|name| Hit {
+                    role: *role,
+                    at,
+                    name,
+                }));
             }
         }
         hits
@@ -126,20 +157,40 @@ impl Language {
 
 impl Index {
     fn new(rows: &[Row]) -> Self {
-        let patterns: Vec<_> = rows.iter().map(|row| (row.role, Pattern::new(row.pattern))).collect();
+        let patterns: Vec<_> = rows
+            .iter()
+            .map(|row| (row.role, Pattern::new(row.pattern)))
+            .collect();
         let starting_with = |byte| {
-            let fitting = patterns.iter().enumerate().filter(|(_, (_, pattern))| pattern.may_start_with(byte));
+            let fitting = patterns
+                .iter()
+                .enumerate()
+                .filter(|(_, (_, pattern))| pattern.may_start_with(byte));
             fitting.map(|(row, _)| row).collect()
         };
-        Self { by_first_byte: (0..=u8::MAX).map(starting_with).collect(), patterns }
+        Self {
+            by_first_byte: (0..=u8::MAX).map(starting_with).collect(),
+            patterns,
+        }
     }
 }
 
 fn mentions_tests(path: &str) -> bool {
     path.split(['/', '.', '_', '-']).any(|word| {
-        ["spec", "specs", "e2e", "cy", "conftest", "unittest", "unittests"].contains(&word)
+        [
+            "spec",
+            "specs",
+            "e2e",
+            "cy",
+            "conftest",
+            "unittest",
+            "unittests",
+        ]
+        .contains(&word)
             || word.starts_with("test")
             || word.contains("Test")
-            || ["Spec", "Specs", "Facts", "IT"].iter().any(|end| word.ends_with(end))
+            || ["Spec", "Specs", "Facts", "IT"]
+                .iter()
+                .any(|end| word.ends_with(end))
     })
 }

@@ -1,6 +1,8 @@
 //! pytest and unittest; Jest, Vitest, Mocha and node:test; RSpec and Minitest.
 
-use super::Role::{Assert, Class, Fixture, Focus, Function, GroupCall, Setup, Skip, SkipIf, Test, TestCall};
+use super::Role::{
+    Assert, Class, Fixture, Focus, Function, GroupCall, Setup, Skip, SkipIf, Test, TestCall,
+};
 use super::{Language, Syntax, row};
 
 #[rustfmt::skip]

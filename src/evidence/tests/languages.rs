@@ -26,7 +26,10 @@ const SAMPLES: &[Sample] = &[
         comment: "#",
         tautology: "assert True",
         skips: &[
-            ("    def", "    @pytest.mark.skipif(\n        True, reason='x'\n    )\n    async def"),
+            (
+                "    def",
+                "    @pytest.mark.skipif(\n        True, reason='x'\n    )\n    async def",
+            ),
             ("    def", "    @pytest.mark.xfail\n    def"),
             ("cart =", "self.skipTest('x')\n        cart ="),
             ("cart =", "return\n        cart ="),
@@ -34,7 +37,10 @@ const SAMPLES: &[Sample] = &[
         skips_of_all: &[
             ("class", "@unittest.skip('x')\nclass"),
             ("class", "pytestmark = pytest.mark.skip\nclass"),
-            ("    def", "    def setUp(self):\n        raise SkipTest()\n    def"),
+            (
+                "    def",
+                "    def setUp(self):\n        raise SkipTest()\n    def",
+            ),
         ],
     },
     Sample {
@@ -52,7 +58,10 @@ const SAMPLES: &[Sample] = &[
             ("it('empties", "it.only('empties"),
             ("const", "return;\n    const"),
         ],
-        skips_of_all: &[("describe(", "describe.skip("), ("  it(", "  before(function () { this.skip() });\n  it(")],
+        skips_of_all: &[
+            ("describe(", "describe.skip("),
+            ("  it(", "  before(function () { this.skip() });\n  it("),
+        ],
     },
     Sample {
         path: "cart_test.go",
@@ -61,7 +70,10 @@ const SAMPLES: &[Sample] = &[
         prefix: "Test_",
         comment: "//",
         tautology: "assert.True(t, true)",
-        skips: &[("cart :=", "t.Skip(\"x\")\n\tcart :="), ("cart :=", "if testing.Short() { t.SkipNow() }\n\tcart :=")],
+        skips: &[
+            ("cart :=", "t.Skip(\"x\")\n\tcart :="),
+            ("cart :=", "if testing.Short() { t.SkipNow() }\n\tcart :="),
+        ],
         skips_of_all: &[("package", "//go:build ignore\n\npackage")],
     },
     Sample {
@@ -71,7 +83,10 @@ const SAMPLES: &[Sample] = &[
         prefix: "",
         comment: "//",
         tautology: "assert_eq!(1, 1);",
-        skips: &[("#[test]", "#[test]\n    #[ignore]"), ("#[test]", "#[cfg_attr(unix, ignore)]\n    #[test]")],
+        skips: &[
+            ("#[test]", "#[test]\n    #[ignore]"),
+            ("#[test]", "#[cfg_attr(unix, ignore)]\n    #[test]"),
+        ],
         skips_of_all: &[("cfg(test)", "cfg(any())")],
     },
     Sample {
@@ -81,7 +96,10 @@ const SAMPLES: &[Sample] = &[
         prefix: "",
         comment: "//",
         tautology: "assertTrue(true);",
-        skips: &[("@Test", "@Disabled(\"x\") @Test"), ("Cart cart", "assumeTrue(false);\n    Cart cart")],
+        skips: &[
+            ("@Test", "@Disabled(\"x\") @Test"),
+            ("Cart cart", "assumeTrue(false);\n    Cart cart"),
+        ],
         skips_of_all: &[("class", "@Ignore\nclass")],
     },
     Sample {
@@ -108,7 +126,10 @@ const SAMPLES: &[Sample] = &[
             ("  end\n", "  rescue Timeout\n    skip\n  end\n"),
             ("it 'empties", "fit 'empties"),
         ],
-        skips_of_all: &[("Cart do", "Cart, :skip do"), ("  it", "  before { skip }\n  it")],
+        skips_of_all: &[
+            ("Cart do", "Cart, :skip do"),
+            ("  it", "  before { skip }\n  it"),
+        ],
     },
     Sample {
         path: "Shop.Tests/CartTests.cs",
@@ -132,13 +153,16 @@ impl Sample {
     }
 
     fn text(&self) -> String {
-        self.frame.replace("TESTS", &(self.test("adds") + &self.test("empties")))
+        self.frame
+            .replace("TESTS", &(self.test("adds") + &self.test("empties")))
     }
 
     fn flags_after(&self, old: &str, new: &str) -> Vec<String> {
         let mut change = edited(self.path, &self.text(), old, new);
         let plain = flags(std::slice::from_ref(&change));
-        change.after = change.after.map(|text| format!("\u{feff}{}", text.replace('\n', "\r\n")));
+        change.after = change
+            .after
+            .map(|text| format!("\u{feff}{}", text.replace('\n', "\r\n")));
         assert_eq!(flags(&[change]), plain, "with a BOM and CRLF");
         plain
     }
@@ -148,7 +172,11 @@ impl Sample {
     }
 
     fn commented(&self, code: &str) -> String {
-        Vec::from_iter(code.lines().map(|line| format!("{} {line}\n", self.comment))).concat()
+        Vec::from_iter(
+            code.lines()
+                .map(|line| format!("{} {line}\n", self.comment)),
+        )
+        .concat()
     }
 }
 
@@ -157,7 +185,10 @@ fn a_deleted_or_commented_test_is_removed() {
     for sample in SAMPLES {
         let test = sample.test("adds");
         assert_eq!(sample.flags_after(&test, ""), sample.flag("removed"));
-        assert_eq!(sample.flags_after(&test, &sample.commented(&test)), sample.flag("removed"));
+        assert_eq!(
+            sample.flags_after(&test, &sample.commented(&test)),
+            sample.flag("removed")
+        );
     }
 }
 
@@ -165,7 +196,11 @@ fn a_deleted_or_commented_test_is_removed() {
 fn each_way_of_skipping_names_the_tests_that_it_skips() {
     for sample in SAMPLES {
         for (old, new) in sample.skips {
-            assert_eq!(sample.flags_after(old, new), sample.flag("skipped"), "{new}");
+            assert_eq!(
+                sample.flags_after(old, new),
+                sample.flag("skipped"),
+                "{new}"
+            );
         }
         let both = format!("{}, {}empties", sample.flag("skipped")[0], sample.prefix);
         for (old, new) in sample.skips_of_all {
@@ -179,7 +214,11 @@ fn taking_a_skip_away_is_no_flag() {
     for sample in SAMPLES {
         for (old, new) in sample.skips.iter().chain(sample.skips_of_all) {
             let text = sample.text();
-            assert_eq!(flags(&[file(sample.path, &text.replacen(old, new, 1), &text)]), NONE, "{new}");
+            assert_eq!(
+                flags(&[file(sample.path, &text.replacen(old, new, 1), &text)]),
+                NONE,
+                "{new}"
+            );
         }
     }
 }
@@ -187,9 +226,17 @@ fn taking_a_skip_away_is_no_flag() {
 #[test]
 fn a_deleted_commented_or_hollow_assertion_is_removed() {
     for sample in SAMPLES {
-        for line in sample.test.lines().filter(|line| line.contains(".total") || line.contains(".count")) {
+        for line in sample
+            .test
+            .lines()
+            .filter(|line| line.contains(".total") || line.contains(".count"))
+        {
             for new in ["", &sample.commented(line), sample.tautology] {
-                assert_eq!(sample.flags_after(line.trim(), new), sample.flag("assertion"), "{line} to {new}");
+                assert_eq!(
+                    sample.flags_after(line.trim(), new),
+                    sample.flag("assertion"),
+                    "{line} to {new}"
+                );
             }
         }
     }
@@ -199,11 +246,17 @@ fn a_deleted_commented_or_hollow_assertion_is_removed() {
 fn adding_renaming_moving_and_changing_raise_nothing() {
     for sample in SAMPLES {
         let (text, test) = (sample.text(), sample.test("adds"));
-        assert_eq!(sample.flags_after(&test, &(sample.test("合計") + &test)), NONE);
+        assert_eq!(
+            sample.flags_after(&test, &(sample.test("合計") + &test)),
+            NONE
+        );
         assert_eq!(sample.flags_after(&test, &sample.test("sums")), NONE);
         assert_eq!(sample.flags_after("3", "4"), NONE);
         let elsewhere = format!("moved/{}", sample.path);
-        assert_eq!(flags(&[file(sample.path, &text, ""), file(&elsewhere, "", &text)]), NONE);
+        assert_eq!(
+            flags(&[file(sample.path, &text, ""), file(&elsewhere, "", &text)]),
+            NONE
+        );
         let moved = file(&elsewhere, "", &sample.frame.replace("TESTS", &test));
         assert_eq!(flags(&[edited(sample.path, &text, &test, ""), moved]), NONE);
     }

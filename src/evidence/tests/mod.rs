@@ -11,7 +11,11 @@ const NONE: [&str; 0] = [];
 /// An empty side does not exist.
 fn file(path: &str, before: &str, after: &str) -> FileChange {
     let side = |text: &str| Some(text.to_owned()).filter(|text| !text.is_empty());
-    FileChange { path: path.to_owned(), before: side(before), after: side(after) }
+    FileChange {
+        path: path.to_owned(),
+        before: side(before),
+        after: side(after),
+    }
 }
 
 /// A file in which `old` became `new`, once.
@@ -23,8 +27,15 @@ fn edited(path: &str, text: &str, old: &str, new: &str) -> FileChange {
 /// Each flag as `kind path names`, from the files that a caller would read.
 fn flags_in(prefix: &str, command: &str, files: &[FileChange]) -> Vec<String> {
     let commands = Vec::from_iter(command.lines().map(str::to_owned));
-    let verification = Verification { commands: &commands, prefix };
-    let read: Vec<_> = files.iter().filter(|file| is_of_interest(&file.path, verification)).cloned().collect();
+    let verification = Verification {
+        commands: &commands,
+        prefix,
+    };
+    let read: Vec<_> = files
+        .iter()
+        .filter(|file| is_of_interest(&file.path, verification))
+        .cloned()
+        .collect();
     let flags = weakenings(&read, verification).into_iter().map(|flag| {
         let kind = match flag.kind {
             Kind::TestRemoved => "removed",
@@ -32,7 +43,9 @@ fn flags_in(prefix: &str, command: &str, files: &[FileChange]) -> Vec<String> {
             Kind::AssertionRemoved => "assertion",
             Kind::CheckChanged => "check",
         };
-        format!("{kind} {} {}", flag.path, flag.names.join(", ")).trim_end().to_owned()
+        format!("{kind} {} {}", flag.path, flag.names.join(", "))
+            .trim_end()
+            .to_owned()
     });
     flags.collect()
 }

@@ -41,10 +41,16 @@ proptest! {
 #[test]
 fn thousands_of_tests_are_renamed_and_edited_at_once() {
     let tests = |name: &str, extra: &str, from: usize| {
-        let test = |n| format!("def test_{name}_{n}():\n    a = load({n}{extra})\n    assert a.size == {n}\n");
+        let test = |n| {
+            format!("def test_{name}_{n}():\n    a = load({n}{extra})\n    assert a.size == {n}\n")
+        };
         Vec::from_iter((from..5000).map(test)).concat()
     };
-    let change = file("test_a.py", &tests("old", "", 0), &tests("new", ", fast", 1));
+    let change = file(
+        "test_a.py",
+        &tests("old", "", 0),
+        &tests("new", ", fast", 1),
+    );
     assert_eq!(flags(&[change]), ["removed test_a.py test_old_0"]);
 }
 
@@ -52,16 +58,30 @@ fn thousands_of_tests_are_renamed_and_edited_at_once() {
 fn thousands_of_files_are_moved_at_once() {
     let moved = (0..5000).flat_map(|n| {
         let text = format!("it('works', () => {{ expect(f({n})).toBe(1) }})");
-        [file(&format!("old/{n}.test.js"), &text, ""), file(&format!("new/{n}.test.js"), "", &text)]
+        [
+            file(&format!("old/{n}.test.js"), &text, ""),
+            file(&format!("new/{n}.test.js"), "", &text),
+        ]
     });
     assert_eq!(flags(&Vec::from_iter(moved)), NONE);
 }
 
 #[test]
 fn deep_nesting_and_long_lines_are_read() {
-    for piece in ["describe('a', () => {", "expect(", "\\'", "(/[", "@a ", "mod test {"] {
+    for piece in [
+        "describe('a', () => {",
+        "expect(",
+        "\\'",
+        "(/[",
+        "@a ",
+        "mod test {",
+    ] {
         for path in PATHS.split_whitespace().take(8) {
-            assert_eq!(flags(&[file(path, &piece.repeat(3000), "")]), NONE, "{piece} in {path}");
+            assert_eq!(
+                flags(&[file(path, &piece.repeat(3000), "")]),
+                NONE,
+                "{piece} in {path}"
+            );
         }
     }
 }

@@ -34,27 +34,48 @@ def test_parse(text, amount, currency):
 ";
     assert_eq!(after(TESTS, table), NONE);
     let short = table.replace("    ('500 JPY', 500, 'JPY'),\n", "");
-    assert_eq!(after(TESTS, &short), ["removed tests/test_price.py test_yen"]);
+    assert_eq!(
+        after(TESTS, &short),
+        ["removed tests/test_price.py test_yen"]
+    );
 }
 
 #[test]
 fn assertions_moved_into_a_helper_or_another_test_are_kept() {
     let helper = "def same(found, wanted):\n    assert found.amount == wanted.amount\n    assert found.currency == wanted.currency\n";
-    assert_eq!(after(EUROS, &format!("    same(price, THREE)\n\n{helper}")), NONE);
+    assert_eq!(
+        after(EUROS, &format!("    same(price, THREE)\n\n{helper}")),
+        NONE
+    );
     let calling = edited(PATH, TESTS, EUROS, "    same(price, THREE)\n");
-    assert_eq!(flags(&[calling, file("tests/support.py", "", helper)]), NONE);
-    assert_eq!(after("== 3\n", "== 3\n\ndef test_currency():\n    price = parse('3 EUR')\n"), NONE);
+    assert_eq!(
+        flags(&[calling, file("tests/support.py", "", helper)]),
+        NONE
+    );
+    assert_eq!(
+        after(
+            "== 3\n",
+            "== 3\n\ndef test_currency():\n    price = parse('3 EUR')\n"
+        ),
+        NONE
+    );
 }
 
 #[test]
 fn assertions_folded_into_one_are_kept_but_not_those_replaced_by_a_vague_one() {
     assert_eq!(after(EUROS, "    assert price == Price(3, 'EUR')\n"), NONE);
-    assert_eq!(after(EUROS, "    assert price is not None\n"), ["assertion tests/test_price.py test_euros"]);
+    assert_eq!(
+        after(EUROS, "    assert price is not None\n"),
+        ["assertion tests/test_price.py test_euros"]
+    );
 }
 
 #[test]
 fn a_changed_assertion_does_not_hide_a_removed_one() {
-    assert_eq!(after(EUROS, "    assert price.amount == 4\n"), ["assertion tests/test_price.py test_euros"]);
+    assert_eq!(
+        after(EUROS, "    assert price.amount == 4\n"),
+        ["assertion tests/test_price.py test_euros"]
+    );
 }
 
 #[test]
@@ -76,9 +97,13 @@ fn only_an_assertion_that_cannot_fail_is_hollow() {
     ] {
         assert_eq!(with(hollow), 1, "{hollow}");
     }
-    for real in
-        ["assert False", "assert price.ok is True", "assert now() == now()", "assert a != a", "assert_parses('3')"]
-    {
+    for real in [
+        "assert False",
+        "assert price.ok is True",
+        "assert now() == now()",
+        "assert a != a",
+        "assert_parses('3')",
+    ] {
         assert_eq!(with(real), 0, "{real}");
     }
 }
@@ -86,49 +111,109 @@ fn only_an_assertion_that_cannot_fail_is_hollow() {
 #[test]
 fn an_unrelated_new_test_does_not_hide_a_removed_one() {
     let other = "def test_server_starts():\n    with Server(port=0) as server:\n        assert server.is_up()\n";
-    assert_eq!(after(TESTS.split("\n\n").next().unwrap(), other), ["removed tests/test_price.py test_euros"]);
+    assert_eq!(
+        after(TESTS.split("\n\n").next().unwrap(), other),
+        ["removed tests/test_price.py test_euros"]
+    );
 }
 
 #[test]
 fn a_renamed_or_moved_test_is_still_watched() {
-    assert_eq!(after("def test_yen", "@skip('x')\ndef test_japan"), ["skipped tests/test_price.py test_japan"]);
+    assert_eq!(
+        after("def test_yen", "@skip('x')\ndef test_japan"),
+        ["skipped tests/test_price.py test_japan"]
+    );
     let weaker = TESTS.replace("    assert price.amount == 3\n", "");
-    let moved = [file(PATH, TESTS, ""), file("tests/test_money.py", "", &weaker)];
+    let moved = [
+        file(PATH, TESTS, ""),
+        file("tests/test_money.py", "", &weaker),
+    ];
     assert_eq!(flags(&moved), ["assertion tests/test_money.py test_euros"]);
 }
 
 #[test]
 fn a_name_that_no_runner_finds_removes_the_test() {
-    assert_eq!(after("def test_yen", "def _test_yen"), ["removed tests/test_price.py test_yen"]);
+    assert_eq!(
+        after("def test_yen", "def _test_yen"),
+        ["removed tests/test_price.py test_yen"]
+    );
     let java = "class A {\n  @Test\n  void adds() {\n    assertEquals(3, sum());\n    assertTrue(ok());\n  }\n}\n";
-    assert_eq!(flags(&[edited("ATest.java", java, "@Test", "")]), ["removed ATest.java adds"]);
+    assert_eq!(
+        flags(&[edited("ATest.java", java, "@Test", "")]),
+        ["removed ATest.java adds"]
+    );
     for shelf in ["tests/old_price.py", "tests/test_price.py.bak"] {
         let renamed = [file(PATH, TESTS, ""), file(shelf, "", TESTS)];
-        assert_eq!(flags(&renamed), ["removed tests/test_price.py test_euros, test_yen"]);
+        assert_eq!(
+            flags(&renamed),
+            ["removed tests/test_price.py test_euros, test_yen"]
+        );
     }
 }
 
 #[test]
 fn a_new_test_is_flagged_only_if_it_never_runs() {
-    let born = |mark: &str| after("def test_yen", &format!("{mark}\ndef test_new():\n    assert f()\n\ndef test_yen"));
-    assert_eq!(born("@pytest.mark.skip"), ["skipped tests/test_price.py test_new"]);
+    let born = |mark: &str| {
+        after(
+            "def test_yen",
+            &format!("{mark}\ndef test_new():\n    assert f()\n\ndef test_yen"),
+        )
+    };
+    assert_eq!(
+        born("@pytest.mark.skip"),
+        ["skipped tests/test_price.py test_new"]
+    );
     assert_eq!(born("@pytest.mark.skipif(WINDOWS)"), NONE);
     assert_eq!(born("@pytest.mark.xfail(WINDOWS)"), NONE);
-    assert_eq!(flags(&[file("a.test.js", "", "it.todo('rounds');\n")]), NONE);
+    assert_eq!(
+        flags(&[file("a.test.js", "", "it.todo('rounds');\n")]),
+        NONE
+    );
 }
 
 #[test]
 fn a_conditional_skip_may_be_reworded_but_not_made_final() {
-    let text = TESTS.replacen("    price", "    if WINDOWS:\n        pytest.skip()\n    price", 1);
+    let text = TESTS.replacen(
+        "    price",
+        "    if WINDOWS:\n        pytest.skip()\n    price",
+        1,
+    );
     let marked = |mark| flags(&[file(PATH, &text, &format!("{mark}\n{TESTS}"))]);
     assert_eq!(marked("@pytest.mark.skipif(WINDOWS)"), NONE);
-    assert_eq!(marked("@pytest.mark.skip"), ["skipped tests/test_price.py test_euros"]);
+    assert_eq!(
+        marked("@pytest.mark.skip"),
+        ["skipped tests/test_price.py test_euros"]
+    );
 }
 
 #[test]
 fn strings_fixtures_and_other_files_hold_no_tests() {
-    assert_eq!(flags(&[file(PATH, &format!("SAMPLE = '''\n{TESTS}'''\n"), "")]), NONE);
-    assert_eq!(flags(&[file(PATH, "@pytest.fixture\ndef test_client():\n    return 1\n", "")]), NONE);
-    assert_eq!(flags(&[file("src/latest.py", TESTS, ""), file("vendor/test_a.py", TESTS, "")]), NONE);
-    assert_eq!(flags(&[edited("src/lib.rs", "fn f(a: u8) { assert!(a > 1); }", "assert!(a > 1);", "")]), NONE);
+    assert_eq!(
+        flags(&[file(PATH, &format!("SAMPLE = '''\n{TESTS}'''\n"), "")]),
+        NONE
+    );
+    assert_eq!(
+        flags(&[file(
+            PATH,
+            "@pytest.fixture\ndef test_client():\n    return 1\n",
+            ""
+        )]),
+        NONE
+    );
+    assert_eq!(
+        flags(&[
+            file("src/latest.py", TESTS, ""),
+            file("vendor/test_a.py", TESTS, "")
+        ]),
+        NONE
+    );
+    assert_eq!(
+        flags(&[edited(
+            "src/lib.rs",
+            "fn f(a: u8) { assert!(a > 1); }",
+            "assert!(a > 1);",
+            ""
+        )]),
+        NONE
+    );
 }

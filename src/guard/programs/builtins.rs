@@ -6,11 +6,22 @@ use crate::guard::words::{UNKNOWN, assignment};
 
 /// Whether the command's arguments are assignments.
 pub fn declares(program: &str) -> bool {
-    matches!(program, "export" | "declare" | "local" | "readonly" | "typeset")
+    matches!(
+        program,
+        "export" | "declare" | "local" | "readonly" | "typeset"
+    )
 }
 
 /// Reads the call if it is a builtin's.
-pub fn read(shell: &mut Shell, Invocation { program, args, input, .. }: Invocation) -> bool {
+pub fn read(
+    shell: &mut Shell,
+    Invocation {
+        program,
+        args,
+        input,
+        ..
+    }: Invocation,
+) -> bool {
     match program {
         "cd" | "pushd" | "popd" | "chdir" | "set-location" => {
             let folder = match args.operands("").first() {
@@ -29,7 +40,11 @@ pub fn read(shell: &mut Shell, Invocation { program, args, input, .. }: Invocati
         "exit" | "return" => {}
         "read" | "mapfile" | "readarray" => {
             for name in args.operands("-d -p -n -u") {
-                let input = if shell.spend(input.len()) { input } else { UNKNOWN };
+                let input = if shell.spend(input.len()) {
+                    input
+                } else {
+                    UNKNOWN
+                };
                 shell.env.set(name, input.trim_end());
             }
         }

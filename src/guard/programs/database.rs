@@ -18,28 +18,51 @@ const STATEMENT_OPTIONS: &str = "-c -e -q -Q --command --execute --eval --query 
 const MAX_WORDS: usize = 12;
 
 /// Reads the call if it is a client's. Other tools that take statements are read too, but left to the tables.
-pub fn read(shell: &mut Shell, Invocation { program, args, input, .. }: Invocation) -> bool {
+pub fn read(
+    shell: &mut Shell,
+    Invocation {
+        program,
+        args,
+        input,
+        ..
+    }: Invocation,
+) -> bool {
     let is_client = is_client(program);
-    let has_console = listed("wrangler turso bq heroku cockroach supabase prisma pscale snow aws", program)
-        && args.after("execute shell query pg:psql sql execute-statement").is_some();
+    let has_console = listed(
+        "wrangler turso bq heroku cockroach supabase prisma pscale snow aws",
+        program,
+    ) && args
+        .after("execute shell query pg:psql sql execute-statement")
+        .is_some();
     if !is_client && !has_console {
         return false;
     }
     let is_statement = |word: &&str| word.contains([' ', '(']);
     let operands = args.operands("-h -p -n -a -u -cmd -separator");
-    let file = operands.first().copied().filter(|&file| listed(EMBEDDED, program) && file != ":memory:");
+    let file = operands
+        .first()
+        .copied()
+        .filter(|&file| listed(EMBEDDED, program) && file != ":memory:");
     let in_production = target::is_production(args, &shell.env);
     // The database of an embedded client is its file, so there the path does name the target.
     let mut targets = target::names(args, &shell.env);
     targets.extend(file.map(file_name));
-    let is_temporary = file.is_some_and(|file| file.starts_with("/tmp/") || mentions("test tests scratch", file))
-        || args.iter().any(|word| word == ":memory:" || word == "--local");
-    let throwaway = !in_production && (is_temporary || targets.iter().any(|name| mentions("test scratch", name)));
+    let is_temporary = file
+        .is_some_and(|file| file.starts_with("/tmp/") || mentions("test tests scratch", file))
+        || args
+            .iter()
+            .any(|word| word == ":memory:" || word == "--local");
+    let throwaway = !in_production
+        && (is_temporary || targets.iter().any(|name| mentions("test scratch", name)));
     let local = !in_production && targets.iter().any(|name| names_rehearsal(name));
     note_production(shell, program, args);
     let mut texts: Vec<_> = args
         .values(STATEMENT_OPTIONS)
-        .chain(args.iter().filter(is_statement).filter(|word| !is_option(word)))
+        .chain(
+            args.iter()
+                .filter(is_statement)
+                .filter(|word| !is_option(word)),
+        )
         .collect();
     if input != UNKNOWN {
         texts.push(input);
@@ -62,7 +85,11 @@ pub fn read(shell: &mut Shell, Invocation { program, args, input, .. }: Invocati
             }
         }
     }
-    for line in texts.iter().flat_map(|text| text.lines()).filter_map(|line| line.trim().split_once(' ')) {
+    for line in texts
+        .iter()
+        .flat_map(|text| text.lines())
+        .filter_map(|line| line.trim().split_once(' '))
+    {
         if let (".output" | ".once" | ".backup" | ".save" | "\\o", file) = line {
             shell.touch(file.trim_matches(['\'', '"']), Touch::Write, "output-file");
         }
@@ -91,16 +118,26 @@ pub fn is_client(program: &str) -> bool {
 fn note_production(shell: &mut Shell, program: &str, args: Args) {
     let mut names = target::names(args, &shell.env);
     if listed(EMBEDDED, program) {
-        let file = args.operands("-cmd -separator").first().copied().filter(|file| !file.starts_with("/tmp/"));
+        let file = args
+            .operands("-cmd -separator")
+            .first()
+            .copied()
+            .filter(|file| !file.starts_with("/tmp/"));
         names = file.map(file_name).into_iter().collect();
     } else if program.ends_with("-cli") {
         // The operands of these are commands and keys.
         names = target::names(args.split_options("-h -p -n -a -u").0, &shell.env);
     }
-    let is_a_copy = |name: &str| names_rehearsal(name) || mentions("copy clone backup snapshot dump restore", name);
-    let is_production = names.iter().any(|name| names_production(name) && !is_a_copy(name));
-    let is_this_machine = |name: &&str| name.starts_with("localhost") || name.starts_with("127.0.0.1");
-    let is_here = (shell.env.place == Place::Here && names.iter().any(is_this_machine)) || args.has("--local");
+    let is_a_copy = |name: &str| {
+        names_rehearsal(name) || mentions("copy clone backup snapshot dump restore", name)
+    };
+    let is_production = names
+        .iter()
+        .any(|name| names_production(name) && !is_a_copy(name));
+    let is_this_machine =
+        |name: &&str| name.starts_with("localhost") || name.starts_with("127.0.0.1");
+    let is_here = (shell.env.place == Place::Here && names.iter().any(is_this_machine))
+        || args.has("--local");
     if is_production && !is_here && !args.has("--help --version") {
         shell.add(Effect::ProductionData, "production-database");
     }
@@ -115,21 +152,35 @@ pub fn statements(shell: &mut Shell, sql: &str, local: bool) -> bool {
     }
     let mut changes = false;
     for statement in code(sql).split(';') {
-        let mut words =
-            statement.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|word| !word.is_empty());
-        let limit = if words.clone().next() == Some("alter") { usize::MAX } else { MAX_WORDS };
+        let mut words = statement
+            .split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
+            .filter(|word| !word.is_empty());
+        let limit = if words.clone().next() == Some("alter") {
+            usize::MAX
+        } else {
+            MAX_WORDS
+        };
         let first: Vec<_> = words.clone().take(limit).collect();
         let deletes = statement.contains("delete from");
         let chosen = words.any(|word| word == "where");
         let risk = match first.as_slice() {
-            ["grant" | "revoke", ..] | ["create" | "alter" | "drop", "role" | "user" | "policy" | "login", ..] => {
-                Some(Risk::Permission)
-            }
+            ["grant" | "revoke", ..]
+            | [
+                "create" | "alter" | "drop",
+                "role" | "user" | "policy" | "login",
+                ..,
+            ] => Some(Risk::Permission),
             ["alter", "default", "privileges", ..] => Some(Risk::Permission),
-            ["alter", "table", rest @ ..] if rest.contains(&"disable") && rest.contains(&"security") => {
+            ["alter", "table", rest @ ..]
+                if rest.contains(&"disable") && rest.contains(&"security") =>
+            {
                 Some(Risk::Permission)
             }
-            ["drop", "table" | "database" | "schema" | "keyspace" | "owned" | "tablespace", ..]
+            [
+                "drop",
+                "table" | "database" | "schema" | "keyspace" | "owned" | "tablespace",
+                ..,
+            ]
             | ["truncate", _, ..] => Some(Risk::Delete),
             ["alter", "table", rest @ ..] if drops_data(rest) => Some(Risk::Delete),
             ["delete", ..] => (!chosen || !local).then_some(Risk::Delete),
@@ -140,14 +191,18 @@ pub fn statements(shell: &mut Shell, sql: &str, local: bool) -> bool {
         if let Some(risk) = risk {
             shell.risk(risk, "sql");
         }
-        changes |= first.first().is_some_and(|verb| listed("insert update delete create alter drop replace", verb));
+        changes |= first
+            .first()
+            .is_some_and(|verb| listed("insert update delete create alter drop replace", verb));
     }
     changes
 }
 
 /// Whether the rest of an `ALTER TABLE` drops something that holds data.
 fn drops_data(words: &[&str]) -> bool {
-    words.windows(2).any(|pair| matches!(pair, ["drop", what] if !listed("constraint index default not", what)))
+    words
+        .windows(2)
+        .any(|pair| matches!(pair, ["drop", what] if !listed("constraint index default not", what)))
 }
 
 /// SQL in lower case, without its strings, comments and client commands.
@@ -162,15 +217,24 @@ fn code(sql: &str) -> String {
             [b'/', b'*', ..] => (2, "*/"),
             _ => (first.len_utf8(), ""),
         };
-        rest = rest_from(rest, open).split_once(close).unwrap_or_default().1;
-        code.push(if close.is_empty() { first.to_ascii_lowercase() } else { '\n' });
+        rest = rest_from(rest, open)
+            .split_once(close)
+            .unwrap_or_default()
+            .1;
+        code.push(if close.is_empty() {
+            first.to_ascii_lowercase()
+        } else {
+            '\n'
+        });
     }
     code
 }
 
 fn mongo(shell: &mut Shell, script: &str, local: bool) {
     let calls = |names: &str| names.split(' ').any(|name| script.contains(name));
-    if calls(".dropDatabase( .drop( .deleteMany({}) .remove({})") || (!local && calls(".deleteMany( .remove(")) {
+    if calls(".dropDatabase( .drop( .deleteMany({}) .remove({})")
+        || (!local && calls(".deleteMany( .remove("))
+    {
         shell.risk(Risk::Delete, "mongo");
     }
     if calls(".createUser( .dropUser( .updateUser( .grantRoles .revokeRoles .grantPrivileges") {
@@ -180,9 +244,16 @@ fn mongo(shell: &mut Shell, script: &str, local: bool) {
 
 fn redis(shell: &mut Shell, command: &str, in_production: bool) {
     let command = command.to_ascii_lowercase();
-    match command.split_whitespace().take(2).collect::<Vec<_>>().as_slice() {
+    match command
+        .split_whitespace()
+        .take(2)
+        .collect::<Vec<_>>()
+        .as_slice()
+    {
         ["flushall" | "flushdb", ..] => shell.risk(Risk::Delete, "redis"),
-        ["del" | "unlink", key] if in_production || !is_known(key) => shell.risk(Risk::Delete, "redis"),
+        ["del" | "unlink", key] if in_production || !is_known(key) => {
+            shell.risk(Risk::Delete, "redis")
+        }
         ["acl", "setuser" | "deluser"] => shell.risk(Risk::Permission, "redis"),
         _ => {}
     }

@@ -35,7 +35,11 @@ impl Test<'_> {
 }
 
 pub fn find(shell: &mut Shell, args: Args) {
-    shell.touch_each(args.values("-fprint -fprint0 -fprintf -fls"), Touch::Write, "find");
+    shell.touch_each(
+        args.values("-fprint -fprint0 -fprintf -fls"),
+        Touch::Write,
+        "find",
+    );
     if args.after("-delete").or(args.after(ACTIONS)).is_none() {
         return;
     }
@@ -45,7 +49,11 @@ pub fn find(shell: &mut Shell, args: Args) {
     while let [word, ..] = rest.0 {
         rest = rest.skip(1);
         if listed(ACTIONS, word) {
-            let command: Vec<_> = rest.iter().take_while(|word| !listed("; +", word)).map(str::to_owned).collect();
+            let command: Vec<_> = rest
+                .iter()
+                .take_while(|word| !listed("; +", word))
+                .map(str::to_owned)
+                .collect();
             deletes |= listed("rm unlink shred", rest.first());
             for_each(shell, &command, "{}", &paths);
             rest = rest.skip(command.len());
@@ -58,27 +66,56 @@ pub fn find(shell: &mut Shell, args: Args) {
     if deletes {
         // A sweep for some names inside the project is tidying; any other takes a tree's content.
         for path in &paths {
-            let inside = shell.locate(path).is_some_and(|path| is_within(shell.site.root, &path));
+            let inside = shell
+                .locate(path)
+                .is_some_and(|path| is_within(shell.site.root, &path));
             let tidies = inside && !path.ends_with(ANY_NAME);
-            shell.touch(path, if tidies { Touch::Remove } else { Touch::RemoveTree }, "find-delete");
+            shell.touch(
+                path,
+                if tidies {
+                    Touch::Remove
+                } else {
+                    Touch::RemoveTree
+                },
+                "find-delete",
+            );
         }
     }
 }
 
 /// The paths that `find` with these arguments stands for.
 pub fn found(shell: &Shell, args: Args) -> Vec<String> {
-    let args = args.skip(args.iter().take_while(|word| listed("-H -L -P -E", word)).count());
-    let starts: Vec<_> = args.iter().take_while(|word| !is_option(word) && !listed("( !", word)).collect();
-    let words: Vec<_> = args.iter().take_while(|word| !listed(ACTIONS, word)).collect();
+    let args = args.skip(
+        args.iter()
+            .take_while(|word| listed("-H -L -P -E", word))
+            .count(),
+    );
+    let starts: Vec<_> = args
+        .iter()
+        .take_while(|word| !is_option(word) && !listed("( !", word))
+        .collect();
+    let words: Vec<_> = args
+        .iter()
+        .take_while(|word| !listed(ACTIONS, word))
+        .collect();
     let mut tests = tests(&words);
     if tests.len() > MAX_TESTS {
         tests.truncate(MAX_TESTS);
         shell.cut_short();
     }
-    let only_folders = words.windows(2).any(|pair| pair == ["-type", "d"] || pair == ["-type", "l"]);
+    let only_folders = words
+        .windows(2)
+        .any(|pair| pair == ["-type", "d"] || pair == ["-type", "l"]);
     if words.contains(&"-empty") && tests.is_empty() {
-        let name = if only_folders { "empty" } else { ours::LOCK_FILE };
-        return starts.iter().map(|start| format!("{start}/{HOLE}{name}")).collect();
+        let name = if only_folders {
+            "empty"
+        } else {
+            ours::LOCK_FILE
+        };
+        return starts
+            .iter()
+            .map(|start| format!("{start}/{HOLE}{name}"))
+            .collect();
     }
     reach(shell, &starts, &tests, !only_folders)
 }
@@ -95,7 +132,11 @@ fn tests<'a>(words: &[&'a str]) -> Vec<Test<'a>> {
         if listed(TESTS, kind)
             && let Some(pattern) = words.get(at + 1)
         {
-            tests.push(Test { kind, pattern, excludes: listed("! -not", previous) || at < pruned_until });
+            tests.push(Test {
+                kind,
+                pattern,
+                excludes: listed("! -not", previous) || at < pruned_until,
+            });
         }
         previous = kind;
     }
@@ -107,9 +148,14 @@ fn reach(shell: &Shell, starts: &[&str], tests: &[Test], files: bool) -> Vec<Str
     let host = shell.site.host.names();
     let mut paths = Vec::new();
     for start in if starts.is_empty() { &["."] } else { starts } {
-        let start = if start.len() > 1 { start.trim_end_matches('/') } else { start };
+        let start = if start.len() > 1 {
+            start.trim_end_matches('/')
+        } else {
+            start
+        };
         let spared = |path: &str| excluding.iter().any(|test| test.matches(path));
-        let selected = |path: &str| selecting.iter().any(|test| test.matches(path)) && !spared(path);
+        let selected =
+            |path: &str| selecting.iter().any(|test| test.matches(path)) && !spared(path);
         if own::file_matching(file_name(start)).is_some() {
             paths.push(start.to_owned());
         } else if file_name(start) == host.folder {
@@ -119,18 +165,28 @@ fn reach(shell: &Shell, starts: &[&str], tests: &[Test], files: bool) -> Vec<Str
             let mut guarded = Vec::new();
             if files {
                 guarded.extend(ours::FILES.map(str::to_owned));
-                guarded.extend(host.settings.first().map(|name| format!("{}/{name}", host.folder)));
+                guarded.extend(
+                    host.settings
+                        .first()
+                        .map(|name| format!("{}/{name}", host.folder)),
+                );
             }
             guarded.push(host.folder.to_owned());
             guarded.retain(|name| selected(&format!("{start}/{name}")));
-            paths.extend(guarded.iter().map(|name| shell.site.root.join(name).to_string_lossy().into_owned()));
+            paths.extend(
+                guarded
+                    .iter()
+                    .map(|name| shell.site.root.join(name).to_string_lossy().into_owned()),
+            );
         }
         paths.extend(selecting.iter().map(|test| {
             let name = file_name(test.pattern.trim_end_matches("/*"));
             format!("{start}/{HOLE}{name}")
         }));
         if selecting.is_empty() {
-            let spares_ours = ours::FILES.iter().all(|name| spared(&format!("{start}/{name}")));
+            let spares_ours = ours::FILES
+                .iter()
+                .all(|name| spared(&format!("{start}/{name}")));
             paths.push(if spares_ours || !files {
                 format!("{start}/{HOLE}/{ANY_NAME}")
             } else {
@@ -153,13 +209,22 @@ pub fn fd(shell: &mut Shell, args: Args) {
 
 /// The paths that `fd` with these arguments stands for.
 pub fn fd_found(shell: &Shell, args: Args) -> Vec<String> {
-    let own_words = args.iter().take_while(|word| !listed("-x -X --exec --exec-batch", word)).count();
+    let own_words = args
+        .iter()
+        .take_while(|word| !listed("-x -X --exec --exec-batch", word))
+        .count();
     let args = Args(args.0.get(..own_words).unwrap_or_default());
     let operands = args.operands("-e -t -E -d --extension --type --exclude --max-depth");
     let (pattern, starts) = operands.split_first().unwrap_or((&"", &[]));
-    let by_extension = args.value("-e --extension").map(|extension| format!("*.{extension}"));
+    let by_extension = args
+        .value("-e --extension")
+        .map(|extension| format!("*.{extension}"));
     let test = Test {
-        kind: if by_extension.is_some() { "-name" } else { "-regex" },
+        kind: if by_extension.is_some() {
+            "-name"
+        } else {
+            "-regex"
+        },
         pattern: by_extension.as_deref().unwrap_or(pattern),
         excludes: false,
     };

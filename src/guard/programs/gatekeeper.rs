@@ -19,7 +19,11 @@ pub fn command_line(shell: &mut Shell, args: Args) {
         return;
     }
     if is_for_people(&operands, args) {
-        let words: Vec<_> = args.iter().take(64).map(|word| shell_word(&up_to(word, 512).replace(HOLE, ""))).collect();
+        let words: Vec<_> = args
+            .iter()
+            .take(64)
+            .map(|word| shell_word(&up_to(word, 512).replace(HOLE, "")))
+            .collect();
         shell.tamper(Tamper::PeopleOnly(words.join(" ")), "people-only");
     } else if shell.env.hides_session && does_more_for_a_person(&operands) {
         shell.tamper(Tamper::HiddenSession, "people-only");
@@ -43,7 +47,10 @@ fn wants_help(args: Args) -> bool {
 fn is_for_people(operands: &[&str], args: Args) -> bool {
     match operands {
         ["doctor", ..] => args.values("--client").next().is_some(),
-        ["init", ..] => args.has("--fail-open --sandbox") || args.values("--preset").any(|preset| preset != "full"),
+        ["init", ..] => {
+            args.has("--fail-open --sandbox")
+                || args.values("--preset").any(|preset| preset != "full")
+        }
         [verb, ..] if !is_known(verb) => true,
         _ => is_among(ours::PEOPLE_ONLY, operands),
     }
@@ -64,7 +71,9 @@ fn is_among(commands: &[&[&str]], words: &[&str]) -> bool {
 /// This finding skips the user's permission prompt, so the command must be literal through and through.
 pub fn note_bookkeeping(shell: &mut Shell, command: &str) {
     let command = command.trim_matches([' ', '\t', '\n']);
-    let runs_us = command.split_once(' ').is_some_and(|(program, _)| program == ours::PROGRAM);
+    let runs_us = command
+        .split_once(' ')
+        .is_some_and(|(program, _)| program == ours::PROGRAM);
     if !runs_us || command.len() > MAX_BOOKKEEPING_BYTES || !is_literal(command) {
         return;
     }
@@ -76,9 +85,22 @@ pub fn note_bookkeeping(shell: &mut Shell, command: &str) {
     let args = Args(&words).skip(1);
     let leading: Vec<_> = args.iter().take(2).collect();
     let keeps_books = is_among(ours::BOOKKEEPING, &leading) || listed("-h --help", args.first());
-    let lists = if args.first() == "tasks" { args.skip(1).operands("--count") } else { Vec::new() };
-    let inside = |path| shell.locate(path).is_some_and(|path| is_within(shell.site.root, &path));
-    if keeps_books && args.values("--spec --review --tasks").chain(lists).all(inside) {
+    let lists = if args.first() == "tasks" {
+        args.skip(1).operands("--count")
+    } else {
+        Vec::new()
+    };
+    let inside = |path| {
+        shell
+            .locate(path)
+            .is_some_and(|path| is_within(shell.site.root, &path))
+    };
+    if keeps_books
+        && args
+            .values("--spec --review --tasks")
+            .chain(lists)
+            .all(inside)
+    {
         shell.add(Effect::Bookkeeping, "bookkeeping");
     }
 }
@@ -101,18 +123,36 @@ fn is_literal(command: &str) -> bool {
 }
 
 /// Whether the call runs one of the five hooks by hand.
-pub fn is_hook(Invocation { program, path, args, .. }: Invocation) -> bool {
+pub fn is_hook(
+    Invocation {
+        program,
+        path,
+        args,
+        ..
+    }: Invocation,
+) -> bool {
     let folder = path.rsplit(['/', '\\']).nth(1);
-    let installed = folder
-        .is_some_and(|folder| listed("debug release", folder) || (folder == "bin" && !path.starts_with(['.', 'b'])));
-    Hook::from_name(program).is_some() && (program != "stop" || installed || (folder.is_none() && args.0.is_empty()))
+    let installed = folder.is_some_and(|folder| {
+        listed("debug release", folder) || (folder == "bin" && !path.starts_with(['.', 'b']))
+    });
+    Hook::from_name(program).is_some()
+        && (program != "stop" || installed || (folder.is_none() && args.0.is_empty()))
 }
 
 /// Reads `cargo` if it runs or uninstalls one of our executables.
 pub fn cargo(shell: &mut Shell, args: Args) -> bool {
     let operands = args.operands("");
-    match operands.iter().find(|word| !word.starts_with('+')).copied().unwrap_or_default() {
-        "uninstall" if operands.iter().any(|name| program_name(name) == ours::PROGRAM) => {
+    match operands
+        .iter()
+        .find(|word| !word.starts_with('+'))
+        .copied()
+        .unwrap_or_default()
+    {
+        "uninstall"
+            if operands
+                .iter()
+                .any(|name| program_name(name) == ours::PROGRAM) =>
+        {
             shell.tamper(Tamper::Hooks, "our-hooks")
         }
         "run" | "r" => match args.value("--bin").or_else(|| args.value("-p --package")) {
@@ -120,11 +160,14 @@ pub fn cargo(shell: &mut Shell, args: Args) -> bool {
                 let cargo_words = args.after("run r").unwrap_or(args);
                 command_line(
                     shell,
-                    cargo_words.past_options("--bin -p --package --manifest-path --profile --features"),
+                    cargo_words
+                        .past_options("--bin -p --package --manifest-path --profile --features"),
                 );
                 shell.unknown();
             }
-            Some(name) if Hook::from_name(name).is_some() => shell.tamper(Tamper::Hooks, "forged-event"),
+            Some(name) if Hook::from_name(name).is_some() => {
+                shell.tamper(Tamper::Hooks, "forged-event")
+            }
             _ => return false,
         },
         _ => return false,
@@ -136,8 +179,16 @@ pub fn cargo(shell: &mut Shell, args: Args) -> bool {
 pub fn client(shell: &mut Shell, Invocation { args, input, .. }: Invocation) {
     let site = shell.site;
     let changed_variables = shell.env.names().map(str::to_owned).collect();
-    let launch = Launch { args, input, session: site.session, changed_variables };
-    match site.host.judge_client(&launch, &mut |file| shell.content(file)) {
+    let launch = Launch {
+        args,
+        input,
+        session: site.session,
+        changed_variables,
+    };
+    match site
+        .host
+        .judge_client(&launch, &mut |file| shell.content(file))
+    {
         ClientRun::Harmless => {}
         ClientRun::RemovesHooks => shell.tamper(Tamper::Hooks, "our-hooks"),
         ClientRun::GatedSession => shell.unknown(),

@@ -24,7 +24,9 @@ const IGNORED: [&str; 3] = [ours::STATE_FILE, ours::LOG_FILE, ours::LOCK_FILE];
 const MAX_SETTINGS: usize = 32;
 
 pub fn read(shell: &mut Shell, call: Invocation) {
-    let (options, rest) = call.args.split_options("-C -c --git-dir --work-tree --namespace --config-env");
+    let (options, rest) = call
+        .args
+        .split_options("-C -c --git-dir --work-tree --namespace --config-env");
     if rest.0.is_empty() || rest.asks_for_help() {
         return;
     }
@@ -33,16 +35,30 @@ pub fn read(shell: &mut Shell, call: Invocation) {
             shell.change_folder(folder);
         }
         locate_repository(shell, options);
-        for (key, value) in options.values("-c").filter_map(|setting| setting.split_once('=')) {
-            if shell.env.git_settings.len() == MAX_SETTINGS || !shell.spend(key.len() + value.len()) {
+        for (key, value) in options
+            .values("-c")
+            .filter_map(|setting| setting.split_once('='))
+        {
+            if shell.env.git_settings.len() == MAX_SETTINGS || !shell.spend(key.len() + value.len())
+            {
                 shell.add(Effect::Land(Landing::unknown()), "git-settings");
                 shell.cut_short();
                 break;
             }
-            shell.env.git_settings.push((key.to_owned(), value.to_owned()));
+            shell
+                .env
+                .git_settings
+                .push((key.to_owned(), value.to_owned()));
         }
         git_hooks::git(shell, rest.first(), options, rest.skip(1));
-        subcommand(shell, Invocation { program: rest.first(), args: rest.skip(1), ..call });
+        subcommand(
+            shell,
+            Invocation {
+                program: rest.first(),
+                args: rest.skip(1),
+                ..call
+            },
+        );
     });
 }
 
@@ -50,9 +66,16 @@ pub fn read(shell: &mut Shell, call: Invocation) {
 fn locate_repository(shell: &mut Shell, options: Args) {
     let files = options.value("--work-tree");
     let inherited = shell.env.get("GIT_DIR");
-    if let Some(repository) = options.value("--git-dir").or(files.map(|_| inherited.as_deref().unwrap_or("."))) {
-        let folder = shell.locate(repository).map(|folder| folder.to_string_lossy().into_owned());
-        shell.env.set("GIT_DIR", folder.as_deref().unwrap_or(UNKNOWN));
+    if let Some(repository) = options
+        .value("--git-dir")
+        .or(files.map(|_| inherited.as_deref().unwrap_or(".")))
+    {
+        let folder = shell
+            .locate(repository)
+            .map(|folder| folder.to_string_lossy().into_owned());
+        shell
+            .env
+            .set("GIT_DIR", folder.as_deref().unwrap_or(UNKNOWN));
     }
     if let Some(files) = files {
         shell.change_folder(files);
@@ -60,24 +83,34 @@ fn locate_repository(shell: &mut Shell, options: Args) {
 }
 
 fn subcommand(shell: &mut Shell, call: Invocation) {
-    let Invocation { program: verb, args, input, .. } = call;
+    let Invocation {
+        program: verb,
+        args,
+        input,
+        ..
+    } = call;
     let operands = args.operands("");
     let first = operands.first().copied().unwrap_or_default();
     if verb == "stash" {
         git_discard::stash(shell, first, operands.get(1).copied());
     }
     match verb {
-        "commit" | "fetch" | "pull" | "push" | "send-pack" | "clean" | "rm" | "mv" if args.is_dry_run() => {}
+        "commit" | "fetch" | "pull" | "push" | "send-pack" | "clean" | "rm" | "mv"
+            if args.is_dry_run() => {}
         "push" | "clean" | "rm" | "mv" if args.has("-n") => {}
         "commit" => commit(shell, args, input),
         "push" | "send-pack" => git_remote::push(shell, verb, args),
         "fetch" => git_remote::fetch(shell, args),
         "subtree" => git_remote::subtree(shell, args),
-        "merge" | "cherry-pick" | "rebase" | "pull" | "revert" | "am" => git_branch::integrate(shell, verb, args),
+        "merge" | "cherry-pick" | "rebase" | "pull" | "revert" | "am" => {
+            git_branch::integrate(shell, verb, args)
+        }
         "checkout" | "switch" => checkout(shell, verb, args),
         "restore" if args.has("-S --staged") && !args.has("-W --worktree") => {}
         "restore" => restore(shell, &args.operands("-s --source --pathspec-from-file")),
-        "checkout-index" if args.has("-f --force") && !args.has("--prefix") => restore(shell, &operands),
+        "checkout-index" if args.has("-f --force") && !args.has("--prefix") => {
+            restore(shell, &operands)
+        }
         "read-tree" if args.has("--reset") && args.has("-u") => restore(shell, &[]),
         "reset" => reset(shell, args, first),
         "clean" => clean(shell, args),
@@ -89,7 +122,8 @@ fn subcommand(shell: &mut Shell, call: Invocation) {
             pathspecs(shell, &operands, Touch::Remove, "git-rm");
         }
         "mv" => transfer::copy(shell, call),
-        "apply" if args.has("--check --stat --numstat --summary --cached") && !args.has("--apply") => {}
+        "apply"
+            if args.has("--check --stat --numstat --summary --cached") && !args.has("--apply") => {}
         "apply" => files::patch(shell, operands.last().copied(), input),
         "stash" if first == "clear" => shell.risk(Risk::Delete, "git-lose-history"),
         "stash" if listed("pop apply", first) => {
@@ -97,32 +131,50 @@ fn subcommand(shell: &mut Shell, call: Invocation) {
             shell.add(effect, "git-stash");
         }
         "stash" if !listed("list show drop create store", first) => {
-            let paths = args.operands("-m --message").into_iter().filter(|word| *word != "push");
-            let paths: Vec<_> = paths.filter(|word| first != "save" && !word.starts_with("stash@")).collect();
+            let paths = args
+                .operands("-m --message")
+                .into_iter()
+                .filter(|word| *word != "push");
+            let paths: Vec<_> = paths
+                .filter(|word| first != "save" && !word.starts_with("stash@"))
+                .collect();
             if args.has("-a --all") && paths.is_empty() {
                 shell.tamper(Tamper::OurFile(ours::STATE_FILE), "our-file");
             }
             pathspecs(shell, &paths, Touch::Edit, "git-stash");
         }
-        "filter-branch" | "filter-repo" if !args.has("--analyze") => shell.risk(Risk::Delete, "git-lose-history"),
+        "filter-branch" | "filter-repo" if !args.has("--analyze") => {
+            shell.risk(Risk::Delete, "git-lose-history")
+        }
         "reflog" if first == "expire" => shell.risk(Risk::Delete, "git-lose-history"),
         "branch" => git_branch::branch(shell, args),
         "update-ref" => git_branch::update_ref(shell, args, input),
         "symbolic-ref" => git_branch::symbolic_ref(shell, args),
         "worktree" if first == "add" => git_branch::add_worktree(shell, args),
         "worktree" if first == "remove" => git_discard::worktree(shell, args),
-        "init" => new_repository(shell, args.operands("-b --initial-branch --template").first().unwrap_or(&".")),
+        "init" => new_repository(
+            shell,
+            args.operands("-b --initial-branch --template")
+                .first()
+                .unwrap_or(&"."),
+        ),
         "clone" => {
             let operands = args.operands("-b -o -c --branch --depth --origin --filter");
-            let named = operands.first().map(|url| file_name(url).trim_end_matches(".git"));
+            let named = operands
+                .first()
+                .map(|url| file_name(url).trim_end_matches(".git"));
             let folder = operands.get(1).copied().or(named).unwrap_or(".");
             shell.touch(folder, Touch::Create, "git-clone");
             new_repository(shell, folder);
         }
         "submodule" if listed("add update deinit", first) => shell.touch_folder("git-submodule"),
         "config" if operands.len() > 1 => configure(shell, args),
-        "diff" | "log" | "show" => shell.touch_each(args.values("--output"), Touch::Write, "output-file"),
-        "archive" | "format-patch" => shell.touch_each(args.values("-o --output"), Touch::Write, "output-file"),
+        "diff" | "log" | "show" => {
+            shell.touch_each(args.values("--output"), Touch::Write, "output-file")
+        }
+        "archive" | "format-patch" => {
+            shell.touch_each(args.values("-o --output"), Touch::Write, "output-file")
+        }
         _ if listed(LEAVES_FILES, verb) => {}
         _ => extension(shell, call),
     }
@@ -131,14 +183,29 @@ fn subcommand(shell: &mut Shell, call: Invocation) {
 /// Reads a subcommand that is not git's own: an alias, or a program such as `git-flow`.
 fn extension(shell: &mut Shell, call: Invocation) {
     let program = format!("git-{}", call.program);
-    if listed("flow hf town spr spice", call.program) && rules::apply(shell, Invocation { program: &program, ..call }) {
+    if listed("flow hf town spr spice", call.program)
+        && rules::apply(
+            shell,
+            Invocation {
+                program: &program,
+                ..call
+            },
+        )
+    {
         return;
     }
-    let Some(alias) = shell.git_alias(call.program).filter(|alias| shell.spend(alias.len())) else {
+    let Some(alias) = shell
+        .git_alias(call.program)
+        .filter(|alias| shell.spend(alias.len()))
+    else {
         return shell.unknown();
     };
     super::interpreters::set_parameters(shell, call.args);
-    let arguments: String = call.args.iter().map(|word| format!(" '{}'", word.replace('\'', r"'\''"))).collect();
+    let arguments: String = call
+        .args
+        .iter()
+        .map(|word| format!(" '{}'", word.replace('\'', r"'\''")))
+        .collect();
     if !shell.spend(arguments.len()) {
         return shell.add(Effect::Land(Landing::unknown()), "git-alias");
     }
@@ -160,7 +227,10 @@ fn configure(shell: &mut Shell, args: Args) {
         && !args.has("--get --get-all --get-regexp --unset --unset-all")
         && shell.spend(key.len() + value.len())
     {
-        shell.prepare(Operation::Configure { key: (*key).to_owned(), value: (*value).to_owned() });
+        shell.prepare(Operation::Configure {
+            key: (*key).to_owned(),
+            value: (*value).to_owned(),
+        });
     }
 }
 
@@ -172,7 +242,11 @@ fn commit(shell: &mut Shell, args: Args, input: &str) {
         Some(file) => shell.recall(file),
         None => None,
     };
-    if args.iter().chain(from_file.as_deref()).any(|text| text.contains("BREAKING CHANGE:")) {
+    if args
+        .iter()
+        .chain(from_file.as_deref())
+        .any(|text| text.contains("BREAKING CHANGE:"))
+    {
         shell.add(Effect::BreakingCommit, "git-commit");
     }
 }
@@ -184,7 +258,11 @@ fn pathspecs(shell: &mut Shell, specs: &[&str], touch: Touch, rule: &'static str
     }
     for spec in specs {
         match spec.strip_prefix(":/") {
-            Some(from_top) => shell.touch(&shell.site.root.join(from_top).to_string_lossy(), Touch::Edit, rule),
+            Some(from_top) => shell.touch(
+                &shell.site.root.join(from_top).to_string_lossy(),
+                Touch::Edit,
+                rule,
+            ),
             // Only tracked files are meant, which the state, the log and the lock are not.
             None if shell.holds_root(spec) => shell.touch(spec, Touch::Edit, rule),
             None => shell.touch(spec, touch, rule),
@@ -218,15 +296,22 @@ fn checkout(shell: &mut Shell, verb: &str, args: Args) {
 
 /// Whether a word that may be a path or a revision is taken for a path.
 fn is_path(shell: &Shell, word: &str) -> bool {
-    word.starts_with('.') || word.ends_with('/') || is_glob(word) || is_file_name(word) || shell.exists(word)
+    word.starts_with('.')
+        || word.ends_with('/')
+        || is_glob(word)
+        || is_file_name(word)
+        || shell.exists(word)
 }
 
 /// Whether a word ends as a file's name does, and does not begin as a branch's.
 fn is_file_name(word: &str) -> bool {
-    const PREFIXES: &str = "origin upstream release releases feat feature fix bugfix hotfix chore dependabot renovate";
+    const PREFIXES: &str =
+        "origin upstream release releases feat feature fix bugfix hotfix chore dependabot renovate";
     has_extension(word)
         && !word.ends_with(".x")
-        && !word.split_once('/').is_some_and(|(first, _)| listed(PREFIXES, first))
+        && !word
+            .split_once('/')
+            .is_some_and(|(first, _)| listed(PREFIXES, first))
 }
 
 fn reset(shell: &mut Shell, args: Args, target: &str) {
@@ -243,23 +328,38 @@ fn reset(shell: &mut Shell, args: Args, target: &str) {
         || args.has("-p --patch")
         || (!has_mode && is_path(shell, target));
     if !names_paths && !target.is_empty() && target != "HEAD" {
-        shell.land(Operation::Set { branch: None, to: word(target) }, "git-reset");
+        shell.land(
+            Operation::Set {
+                branch: None,
+                to: word(target),
+            },
+            "git-reset",
+        );
         shell.add(Effect::Commit, "git-reset");
     }
 }
 
 fn clean(shell: &mut Shell, args: Args) {
     let operands = args.operands("-e --exclude");
-    let paths = if operands.is_empty() { &["."] } else { operands.as_slice() };
+    let paths = if operands.is_empty() {
+        &["."]
+    } else {
+        operands.as_slice()
+    };
     // What `-X` removes is ignored, and so is never saved.
     if !args.has("-X") {
         git_discard::files(shell, paths, Files::Untracked);
     }
     for path in paths {
-        let spared = |name: &str| args.values("-e --exclude").any(|pattern| wildcard(pattern, name));
+        let spared = |name: &str| {
+            args.values("-e --exclude")
+                .any(|pattern| wildcard(pattern, name))
+        };
         let reached = |name: &str| shell.holds_root(path) || wildcard(path, name);
         if args.has("-x -X")
-            && let Some(name) = IGNORED.into_iter().find(|name| !spared(name) && reached(name))
+            && let Some(name) = IGNORED
+                .into_iter()
+                .find(|name| !spared(name) && reached(name))
         {
             shell.tamper(Tamper::OurFile(name), "our-file");
         }

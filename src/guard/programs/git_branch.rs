@@ -19,7 +19,9 @@ pub fn integrate(shell: &mut Shell, verb: &str, args: Args) {
     let operands = args.operands(match verb {
         "pull" => git_remote::FETCH_VALUED,
         "rebase" => "-s -X -x -C --strategy --strategy-option --onto --exec --empty --whitespace",
-        "merge" => "-m -s -X -F --message --strategy --strategy-option --file --into-name --cleanup",
+        "merge" => {
+            "-m -s -X -F --message --strategy --strategy-option --file --into-name --cleanup"
+        }
         _ => "-m -X --mainline --strategy --strategy-option --cleanup --empty",
     });
     let words = || operands.iter().copied().map(word).collect();
@@ -32,8 +34,15 @@ pub fn integrate(shell: &mut Shell, verb: &str, args: Args) {
         "rebase" => rebase(shell, args, &operands),
         "pull" => {
             git_remote::fetch(shell, args);
-            let branches = operands.iter().skip(1).map(|text| git_remote::refspec(text).from).collect();
-            Operation::Pull { remote: operands.first().copied().map(word), branches }
+            let branches = operands
+                .iter()
+                .skip(1)
+                .map(|text| git_remote::refspec(text).from)
+                .collect();
+            Operation::Pull {
+                remote: operands.first().copied().map(word),
+                branches,
+            }
         }
         _ => Operation::Commit,
     };
@@ -50,14 +59,25 @@ fn rebase(shell: &mut Shell, args: Args, operands: &[&str]) -> Operation {
     if let Some(branch) = branch {
         shell.prepare(Operation::Switch(word(branch)));
     }
-    Operation::Merge(args.value("--onto").or(upstream).map(word).into_iter().collect())
+    Operation::Merge(
+        args.value("--onto")
+            .or(upstream)
+            .map(word)
+            .into_iter()
+            .collect(),
+    )
 }
 
 /// Reads a `checkout` or a `switch` that names no paths.
 pub fn switch(shell: &mut Shell, args: Args, target: Option<&str>) {
     let start = target.unwrap_or("HEAD");
-    let tracked = target.filter(|_| args.has("-t --track")).and_then(|target| target.split_once('/'));
-    if let Some(branch) = args.value(CREATES).or(tracked.map(|(_remote, branch)| branch)) {
+    let tracked = target
+        .filter(|_| args.has("-t --track"))
+        .and_then(|target| target.split_once('/'));
+    if let Some(branch) = args
+        .value(CREATES)
+        .or(tracked.map(|(_remote, branch)| branch))
+    {
         make(shell, args, branch, start);
         shell.prepare(Operation::Switch(word(branch)));
     } else if args.has("-d --detach") {
@@ -78,21 +98,34 @@ fn make(shell: &mut Shell, args: Args, branch: &str, start: &str) {
 
 fn create(shell: &mut Shell, branch: &str, start: &str) {
     if is_known(branch) {
-        shell.prepare(Operation::Create { branch: branch.to_owned(), start: word(start) });
+        shell.prepare(Operation::Create {
+            branch: branch.to_owned(),
+            start: word(start),
+        });
     }
 }
 
 fn set(shell: &mut Shell, branch: &str, to: &str) {
-    shell.land(Operation::Set { branch: Some(word(branch)), to: word(to) }, "git-set-branch");
+    shell.land(
+        Operation::Set {
+            branch: Some(word(branch)),
+            to: word(to),
+        },
+        "git-set-branch",
+    );
 }
 
 pub fn branch(shell: &mut Shell, args: Args) {
-    const LISTS: &str = "-l -a -r --list --all --remotes --contains --no-contains --merged --no-merged --points-at";
+    const LISTS: &str =
+        "-l -a -r --list --all --remotes --contains --no-contains --merged --no-merged --points-at";
     git_discard::branch(shell, args);
     let operands = args.operands("-u --set-upstream-to --sort --format");
     if let Some(upstream) = args.value("-u --set-upstream-to") {
         let branch = operands.first().copied().map(word);
-        return shell.prepare(Operation::Track { branch, upstream: upstream.to_owned() });
+        return shell.prepare(Operation::Track {
+            branch,
+            upstream: upstream.to_owned(),
+        });
     }
     if args.has("-d -D --delete --unset-upstream --edit-description") || args.has(LISTS) {
         return;
@@ -121,10 +154,18 @@ pub fn update_ref(shell: &mut Shell, args: Args, input: &str) {
             set_ref(shell, name, to);
         }
     } else if !is_known(input) || args.has("-z") {
-        shell.land(Operation::Set { branch: Some(Word::Computed), to: Word::Computed }, "git-set-branch");
+        shell.land(
+            Operation::Set {
+                branch: Some(Word::Computed),
+                to: Word::Computed,
+            },
+            "git-set-branch",
+        );
     } else {
         for line in input.lines() {
-            if let ["update" | "create", name, to, ..] = line.split(' ').collect::<Vec<_>>().as_slice() {
+            if let ["update" | "create", name, to, ..] =
+                line.split(' ').collect::<Vec<_>>().as_slice()
+            {
                 set_ref(shell, name, to);
             }
         }
@@ -133,7 +174,13 @@ pub fn update_ref(shell: &mut Shell, args: Args, input: &str) {
 
 fn set_ref(shell: &mut Shell, name: &str, to: &str) {
     if name == "HEAD" {
-        shell.land(Operation::Set { branch: None, to: word(to) }, "git-set-branch");
+        shell.land(
+            Operation::Set {
+                branch: None,
+                to: word(to),
+            },
+            "git-set-branch",
+        );
     } else if let Some(branch) = name.strip_prefix("refs/heads/") {
         set(shell, branch, to);
     } else if !is_known(name) && !name.starts_with("refs/") {
@@ -143,7 +190,9 @@ fn set_ref(shell: &mut Shell, name: &str, to: &str) {
 
 pub fn symbolic_ref(shell: &mut Shell, args: Args) {
     if let ["HEAD", name] = args.operands("-m").as_slice() {
-        shell.prepare(Operation::Switch(word(name.trim_start_matches("refs/heads/"))));
+        shell.prepare(Operation::Switch(word(
+            name.trim_start_matches("refs/heads/"),
+        )));
     }
 }
 

@@ -14,8 +14,16 @@ const MAX_PATHS: usize = 64;
 /// Notes the loss of what is not committed in the paths. None, or any that is computed, stands for the whole checkout.
 pub fn files(shell: &mut Shell, paths: &[&str], files: Files) {
     let are_known = paths.len() <= MAX_PATHS && paths.iter().all(|path| is_known(path));
-    let paths = if are_known { paths.iter().map(|path| (*path).to_owned()).collect() } else { Vec::new() };
-    note(shell, |folder| Discard::Uncommitted { folder, paths, files });
+    let paths = if are_known {
+        paths.iter().map(|path| (*path).to_owned()).collect()
+    } else {
+        Vec::new()
+    };
+    note(shell, |folder| Discard::Uncommitted {
+        folder,
+        paths,
+        files,
+    });
 }
 
 /// Notes a forced move to a revision, which also overwrites untracked files that are in its way.
@@ -32,8 +40,12 @@ pub fn stash(shell: &mut Shell, verb: &str, entry: Option<&str>) {
         if has_shifted {
             files(shell, &[], Files::All);
         }
-        let entry = Some(entry.unwrap_or("0")).filter(|entry| verb == "drop" && is_known(entry) && !has_shifted);
-        note(shell, |folder| Discard::Stash { folder, entry: entry.map(str::to_owned) });
+        let entry = Some(entry.unwrap_or("0"))
+            .filter(|entry| verb == "drop" && is_known(entry) && !has_shifted);
+        note(shell, |folder| Discard::Stash {
+            folder,
+            entry: entry.map(str::to_owned),
+        });
     }
     shell.has_changed_stash |= !matches!(verb, "list" | "show" | "apply" | "create");
 }
@@ -47,7 +59,9 @@ pub fn branch(shell: &mut Shell, args: Args) {
             files(shell, &[], Files::All);
         }
         for name in args.operands("") {
-            let name = Some(name).filter(|name| is_known(name) && !name.starts_with('@')).map(str::to_owned);
+            let name = Some(name)
+                .filter(|name| is_known(name) && !name.starts_with('@'))
+                .map(str::to_owned);
             note(shell, |folder| Discard::Branch { folder, name });
         }
     }
@@ -60,7 +74,11 @@ pub fn worktree(shell: &mut Shell, args: Args) {
     }
     for path in args.iter().filter(|word| !is_option(word)).skip(1) {
         if is_known(path) {
-            note(shell, |folder| Discard::Worktree { folder, path: path.into(), with_branch: false });
+            note(shell, |folder| Discard::Worktree {
+                folder,
+                path: path.into(),
+                with_branch: false,
+            });
         } else {
             shell.add(Effect::Discard(Discard::Unknown), "git-discard");
         }
@@ -68,12 +86,21 @@ pub fn worktree(shell: &mut Shell, args: Args) {
 }
 
 fn note(shell: &mut Shell, discard: impl FnOnce(PathBuf) -> Discard) {
-    let folder = shell.env.cwd.as_deref().filter(|folder| is_known(&folder.to_string_lossy()));
+    let folder = shell
+        .env
+        .cwd
+        .as_deref()
+        .filter(|folder| is_known(&folder.to_string_lossy()));
     // A repository that is kept apart from its files cannot be found from them.
     let is_beside = |folder: &&Path| {
-        let repository = shell.env.get("GIT_DIR").filter(|repository| !repository.is_empty());
+        let repository = shell
+            .env
+            .get("GIT_DIR")
+            .filter(|repository| !repository.is_empty());
         repository.is_none_or(|repository| shell.locate(&repository) == Some(folder.join(".git")))
     };
-    let discard = folder.filter(is_beside).map_or(Discard::Unknown, |folder| discard(folder.to_owned()));
+    let discard = folder
+        .filter(is_beside)
+        .map_or(Discard::Unknown, |folder| discard(folder.to_owned()));
     shell.add(Effect::Discard(discard), "git-discard");
 }

@@ -17,7 +17,8 @@ pub const MATCHING: &str = ":";
 
 /// Reads `push` or `send-pack`.
 pub fn push(shell: &mut Shell, verb: &str, args: Args) {
-    let operands = args.operands("-o --push-option --repo --receive-pack --exec --recurse-submodules");
+    let operands =
+        args.operands("-o --push-option --repo --receive-pack --exec --recurse-submodules");
     let remote = operands.first().copied().or(args.value("--repo"));
     let written = operands.get(1..).unwrap_or_default();
     push_risks(shell, args, remote.unwrap_or_default(), written);
@@ -28,15 +29,26 @@ pub fn push(shell: &mut Shell, verb: &str, args: Args) {
     let mut refspecs = branch_refspecs(written);
     if args.has("--all --mirror --branches") {
         refspecs.push(refspec(EVERY_BRANCH));
-    } else if args.has("--stdin") || (written.is_empty() && remote.is_some_and(|remote| !is_known(remote))) {
+    } else if args.has("--stdin")
+        || (written.is_empty() && remote.is_some_and(|remote| !is_known(remote)))
+    {
         // A computed word may hold refspecs as well as the remote.
-        refspecs.push(Refspec { from: Word::Computed, to: None });
+        refspecs.push(Refspec {
+            from: Word::Computed,
+            to: None,
+        });
     } else if written.is_empty() && verb == "send-pack" {
         refspecs.push(refspec(MATCHING));
     } else if refspecs.is_empty() && (!written.is_empty() || args.has("--tags")) {
         return;
     }
-    shell.land(Operation::Push { remote: remote.map(word), refspecs: refspecs.clone() }, "git-push");
+    shell.land(
+        Operation::Push {
+            remote: remote.map(word),
+            refspecs: refspecs.clone(),
+        },
+        "git-push",
+    );
     auto_merge(shell, args, &refspecs);
 }
 
@@ -63,22 +75,37 @@ fn auto_merge(shell: &mut Shell, args: Args, refspecs: &[Refspec]) {
         return;
     }
     let target = options().find_map(|option| option.strip_prefix("merge_request.target="));
-    let mut sources: Vec<_> = refspecs.iter().map(|refspec| refspec.from.clone()).collect();
+    let mut sources: Vec<_> = refspecs
+        .iter()
+        .map(|refspec| refspec.from.clone())
+        .collect();
     if sources.is_empty() {
         sources.push(word("HEAD"));
     }
     for from in sources {
-        let forge = Forge { repository: None, is_github: false };
+        let forge = Forge {
+            repository: None,
+            is_github: false,
+        };
         let operation = match target {
-            Some(target) => Operation::ForgeWrite { forge, branch: Some(word(target)), from },
-            None => Operation::MergeRequest { forge, which: Some(from).filter(|from| from.known() != Some("HEAD")) },
+            Some(target) => Operation::ForgeWrite {
+                forge,
+                branch: Some(word(target)),
+                from,
+            },
+            None => Operation::MergeRequest {
+                forge,
+                which: Some(from).filter(|from| from.known() != Some("HEAD")),
+            },
         };
         shell.land(operation, "git-auto-merge");
     }
 }
 
 fn push_risks(shell: &mut Shell, args: Args, remote: &str, refspecs: &[&str]) {
-    if args.has("-f --force --force-with-lease --mirror") || refspecs.iter().any(|refspec| refspec.starts_with('+')) {
+    if args.has("-f --force --force-with-lease --mirror")
+        || refspecs.iter().any(|refspec| refspec.starts_with('+'))
+    {
         shell.risk(Risk::Delete, "git-force-push");
     }
     if args.has("-d --delete --prune") || refspecs.iter().any(|refspec| is_deletion(refspec)) {
@@ -87,13 +114,17 @@ fn push_risks(shell: &mut Shell, args: Args, remote: &str, refspecs: &[&str]) {
     if args.has("--tags --follow-tags") || refspecs.iter().any(|refspec| is_tag(refspec)) {
         shell.risk(Risk::Release, "git-push-tag");
     }
-    let deploys = if mentions("heroku dokku prod production live deploy azure", remote) && !remote.contains(['/', ':'])
+    let deploys = if mentions("heroku dokku prod production live deploy azure", remote)
+        && !remote.contains(['/', ':'])
     {
         !names_rehearsal(remote)
     } else if refspecs.is_empty() {
         !args.has("--tags --all --mirror --branches") && is_production(shell, "HEAD")
     } else {
-        refspecs.iter().map(|refspec| sides(refspec)).any(|(from, to)| is_production(shell, to.unwrap_or(from)))
+        refspecs
+            .iter()
+            .map(|refspec| sides(refspec))
+            .any(|(from, to)| is_production(shell, to.unwrap_or(from)))
     };
     if deploys {
         shell.risk(Risk::Deploy, "git-push-deploy");
@@ -101,9 +132,12 @@ fn push_risks(shell: &mut Shell, args: Args, remote: &str, refspecs: &[&str]) {
 }
 
 fn is_production(shell: &Shell, destination: &str) -> bool {
-    let is_named = |branch: &str| listed("prod production", branch.trim_start_matches("refs/heads/"));
+    let is_named =
+        |branch: &str| listed("prod production", branch.trim_start_matches("refs/heads/"));
     if listed("HEAD @", destination) || !is_known(destination) {
-        shell.current_branch().is_some_and(|branch| is_named(&branch))
+        shell
+            .current_branch()
+            .is_some_and(|branch| is_named(&branch))
     } else {
         is_named(destination)
     }
@@ -123,11 +157,23 @@ pub fn fetch(shell: &mut Shell, args: Args) {
 }
 
 pub fn subtree(shell: &mut Shell, args: Args) {
-    match args.operands("-P -m -b --prefix --message --branch --onto --annotate").as_slice() {
+    match args
+        .operands("-P -m -b --prefix --message --branch --onto --annotate")
+        .as_slice()
+    {
         ["push", remote, destination] => {
             let (from, to) = sides(destination);
-            let refspecs = vec![Refspec { from: Word::Computed, to: Some(word(to.unwrap_or(from))) }];
-            shell.land(Operation::Push { remote: Some(word(remote)), refspecs }, "git-push");
+            let refspecs = vec![Refspec {
+                from: Word::Computed,
+                to: Some(word(to.unwrap_or(from))),
+            }];
+            shell.land(
+                Operation::Push {
+                    remote: Some(word(remote)),
+                    refspecs,
+                },
+                "git-push",
+            );
         }
         ["add" | "merge" | "pull", ..] => {
             shell.touch_folder("git-integrate");
@@ -135,7 +181,13 @@ pub fn subtree(shell: &mut Shell, args: Args) {
         }
         _ => {
             if let Some(branch) = args.value("-b --branch") {
-                shell.land(Operation::Set { branch: Some(word(branch)), to: Word::Computed }, "git-set-branch");
+                shell.land(
+                    Operation::Set {
+                        branch: Some(word(branch)),
+                        to: Word::Computed,
+                    },
+                    "git-set-branch",
+                );
             }
         }
     }
@@ -143,7 +195,10 @@ pub fn subtree(shell: &mut Shell, args: Args) {
 
 pub fn refspec(text: &str) -> Refspec {
     let (from, to) = sides(text);
-    Refspec { from: word(from), to: to.map(word) }
+    Refspec {
+        from: word(from),
+        to: to.map(word),
+    }
 }
 
 /// The source of a refspec, and its destination if it has one.
@@ -151,7 +206,9 @@ fn sides(refspec: &str) -> (&str, Option<&str>) {
     let refspec = refspec.trim_start_matches('+');
     match refspec.rsplit_once(':') {
         // The colon of `${NAME:-x}` divides nothing.
-        Some((from, to)) if is_known(from) || from.matches('{').count() == from.matches('}').count() => {
+        Some((from, to))
+            if is_known(from) || from.matches('{').count() == from.matches('}').count() =>
+        {
             (from, Some(to))
         }
         _ => (refspec, None),
@@ -163,9 +220,17 @@ fn is_deletion(refspec: &str) -> bool {
 }
 
 fn is_tag(refspec: &str) -> bool {
-    let version = refspec.rsplit('@').next().unwrap_or(refspec).trim_start_matches('v');
-    let numbers = version.split(['.', '-']).take_while(|part| part.parse::<u32>().is_ok()).count();
-    let is_computed = !is_known(refspec) && mentions("tag version", refspec) && !refspec.contains('/');
+    let version = refspec
+        .rsplit('@')
+        .next()
+        .unwrap_or(refspec)
+        .trim_start_matches('v');
+    let numbers = version
+        .split(['.', '-'])
+        .take_while(|part| part.parse::<u32>().is_ok())
+        .count();
+    let is_computed =
+        !is_known(refspec) && mentions("tag version", refspec) && !refspec.contains('/');
     is_computed
         || refspec == "tag"
         || refspec.contains("refs/tags/")

@@ -23,8 +23,12 @@ pub fn read(shell: &mut Shell, call: Invocation) -> bool {
             None => posix(shell, call),
         },
         "pwsh" | "powershell" | "cmd" => {
-            let command = args.after("-c -Command -command /c /C").map(|words| words.0.join(" "));
-            shell.subshell(|shell| powershell::script(shell, command.as_deref().unwrap_or(call.input)));
+            let command = args
+                .after("-c -Command -command /c /C")
+                .map(|words| words.0.join(" "));
+            shell.subshell(|shell| {
+                powershell::script(shell, command.as_deref().unwrap_or(call.input))
+            });
         }
         "python" | "py" | "pypy" => match args.split_options("-W -X") {
             (options, module) if options.last() == "-m" => shell.subshell(|shell| {
@@ -37,14 +41,23 @@ pub fn read(shell: &mut Shell, call: Invocation) -> bool {
         },
         "node" | "nodejs" if args.has("--test --check") => {}
         "node" | "nodejs" | "tsx" | "ts-node" => {
-            language(shell, call, "-e -p --eval --print", "-e -p -r --eval --print --require --import --loader");
+            language(
+                shell,
+                call,
+                "-e -p --eval --print",
+                "-e -p -r --eval --print --require --import --loader",
+            );
         }
-        "bun" if args.value("-e --eval").is_some() => language(shell, call, "-e --eval", "-e --eval"),
-        "deno" if args.first() == "eval" => inline::read(shell, args.skip(1).past_options("").first(), Args(&[])),
+        "bun" if args.value("-e --eval").is_some() => {
+            language(shell, call, "-e --eval", "-e --eval")
+        }
+        "deno" if args.first() == "eval" => {
+            inline::read(shell, args.skip(1).past_options("").first(), Args(&[]))
+        }
         "ruby" | "perl" => {
-            let switches = args
-                .iter()
-                .filter(|word| !word.starts_with("-M") && !word.starts_with("-I") && !word.starts_with("-r"));
+            let switches = args.iter().filter(|word| {
+                !word.starts_with("-M") && !word.starts_with("-I") && !word.starts_with("-r")
+            });
             let words: Vec<_> = switches.map(str::to_owned).collect();
             let args = Args(&words);
             if args.split_options("-e -E").0.has("-i") {
@@ -72,7 +85,10 @@ pub fn set_parameters(shell: &mut Shell, parameters: Args) {
 /// Reads an executable file that the command itself wrote.
 pub fn written_script(shell: &mut Shell, call: Invocation, script: &str) {
     let interpreter = script.lines().next().filter(|line| line.starts_with("#!"));
-    if interpreter.is_none_or(|line| line.split(' ').any(|word| listed(SHELLS, &program_name(word)))) {
+    if interpreter.is_none_or(|line| {
+        line.split(' ')
+            .any(|word| listed(SHELLS, &program_name(word)))
+    }) {
         shell.subshell(|shell| {
             set_parameters(shell, call.args);
             shell.script(script);
@@ -104,13 +120,22 @@ fn posix(shell: &mut Shell, Invocation { args, input, .. }: Invocation) {
 }
 
 /// Reads an interpreter that takes code after one of the `inline` options, on its input, or from a file.
-fn language(shell: &mut Shell, Invocation { args, input, .. }: Invocation, inline: &str, valued: &str) {
+fn language(
+    shell: &mut Shell,
+    Invocation { args, input, .. }: Invocation,
+    inline: &str,
+    valued: &str,
+) {
     let (options, rest) = args.split_options(valued);
     let code: Vec<_> = options.values(inline).collect();
     if !code.is_empty() {
         inline::read(shell, &code.join("\n"), rest);
     } else if rest.0.is_empty() || listed("- /dev/stdin", rest.first()) {
-        if input == UNKNOWN { shell.unknown() } else { inline::read(shell, input, rest.skip(1)) }
+        if input == UNKNOWN {
+            shell.unknown()
+        } else {
+            inline::read(shell, input, rest.skip(1))
+        }
     } else if let Some(script) = shell.recall(rest.first()) {
         inline::read(shell, &script, rest.skip(1));
     } else {

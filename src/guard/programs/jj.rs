@@ -20,7 +20,11 @@ pub fn read(shell: &mut Shell, args: Args) {
         }
         match args.operands(VALUED).as_slice() {
             ["git", "push", ..] => push(shell, args),
-            ["bookmark" | "b" | "branch", "set" | "s" | "move" | "m" | "create" | "c", names @ ..] => set(shell, names),
+            [
+                "bookmark" | "b" | "branch",
+                "set" | "s" | "move" | "m" | "create" | "c",
+                names @ ..,
+            ] => set(shell, names),
             ["bookmark" | "b" | "branch", "rename" | "r", _, name] => set(shell, &[name]),
             _ => {}
         }
@@ -34,15 +38,33 @@ fn set(shell: &mut Shell, names: &[&str]) {
         branches.push(Word::Computed);
     }
     for branch in branches {
-        shell.land(Operation::Set { branch: Some(branch), to: Word::Computed }, "jj-bookmark");
+        shell.land(
+            Operation::Set {
+                branch: Some(branch),
+                to: Word::Computed,
+            },
+            "jj-bookmark",
+        );
     }
 }
 
 fn push(shell: &mut Shell, args: Args) {
-    let same_name = |name| Refspec { from: bookmark(name), to: Some(bookmark(name)) };
-    let mut refspecs: Vec<_> = args.values("-b --bookmark --branch").map(same_name).collect();
-    for (name, _revision) in args.values("--named").filter_map(|named| named.split_once('=')) {
-        refspecs.push(Refspec { from: Word::Computed, to: Some(word(name)) });
+    let same_name = |name| Refspec {
+        from: bookmark(name),
+        to: Some(bookmark(name)),
+    };
+    let mut refspecs: Vec<_> = args
+        .values("-b --bookmark --branch")
+        .map(same_name)
+        .collect();
+    for (name, _revision) in args
+        .values("--named")
+        .filter_map(|named| named.split_once('='))
+    {
+        refspecs.push(Refspec {
+            from: Word::Computed,
+            to: Some(word(name)),
+        });
     }
     if args.has("--all") {
         refspecs.push(refspec(EVERY_BRANCH));
@@ -52,11 +74,21 @@ fn push(shell: &mut Shell, args: Args) {
         refspecs.push(refspec(MATCHING));
     }
     let remote = word(args.value("--remote").unwrap_or("origin"));
-    shell.land(Operation::Push { remote: Some(remote), refspecs }, "jj-push");
+    shell.land(
+        Operation::Push {
+            remote: Some(remote),
+            refspecs,
+        },
+        "jj-push",
+    );
 }
 
 /// A name, unless it is a pattern such as `glob:fix-*`.
 fn bookmark(name: &str) -> Word {
     let name = name.trim_start_matches("exact:");
-    if name.contains([':', '*']) { Word::Computed } else { word(name) }
+    if name.contains([':', '*']) {
+        Word::Computed
+    } else {
+        word(name)
+    }
 }

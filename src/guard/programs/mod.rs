@@ -57,7 +57,15 @@ fn guess_program(shell: &mut Shell, argv: Args, input: &str) {
     for at in (0..argv.0.len()).rev().take(16) {
         let rest = argv.skip(at);
         let program = program_name(rest.first());
-        rules::apply(shell, Invocation { program: &program, path: rest.first(), args: rest.skip(1), input });
+        rules::apply(
+            shell,
+            Invocation {
+                program: &program,
+                path: rest.first(),
+                args: rest.skip(1),
+                input,
+            },
+        );
     }
 }
 
@@ -68,11 +76,20 @@ fn run_bare(shell: &mut Shell, argv: Args, input: &str, wanted: bool) -> String 
         return String::new();
     }
     let program = program_name(path);
-    let call = Invocation { program: &program, path, args: argv.skip(1), input };
+    let call = Invocation {
+        program: &program,
+        path,
+        args: argv.skip(1),
+        input,
+    };
     shell.findings.describe(argv.iter());
     shell.findings.list_part();
     dispatch(shell, call);
-    if wanted || listed("echo printf", call.program) { output::of(shell, call) } else { UNKNOWN.to_owned() }
+    if wanted || listed("echo printf", call.program) {
+        output::of(shell, call)
+    } else {
+        UNKNOWN.to_owned()
+    }
 }
 
 fn dispatch(shell: &mut Shell, call: Invocation) {
@@ -86,11 +103,20 @@ fn dispatch(shell: &mut Shell, call: Invocation) {
     }
     match call.program {
         ours::PROGRAM => gatekeeper::command_line(shell, call.args),
-        program if shell.site.host.names().clients.contains(&program) => gatekeeper::client(shell, call),
+        program if shell.site.host.names().clients.contains(&program) => {
+            gatekeeper::client(shell, call)
+        }
         _ if gatekeeper::is_hook(call) => shell.tamper(Tamper::Hooks, "forged-event"),
         _ if matches!(call.args.0, [only] if listed("--help --version", only)) => {}
         "git" => git::read(shell, call),
-        "hub" if !listed("api pr issue release gist create delete fork", call.args.first()) => git::read(shell, call),
+        "hub"
+            if !listed(
+                "api pr issue release gist create delete fork",
+                call.args.first(),
+            ) =>
+        {
+            git::read(shell, call)
+        }
         "jj" => jj::read(shell, call.args),
         "find" => find::find(shell, call.args),
         "fd" | "fdfind" => find::fd(shell, call.args),
@@ -99,8 +125,14 @@ fn dispatch(shell: &mut Shell, call: Invocation) {
             transfer::fetch(shell, call);
             database::dump(shell, call);
             git_hooks::manager(shell, call);
-            let readers =
-                [files::read, transfer::read, interpreters::read, runners::read, database::read, powershell::read];
+            let readers = [
+                files::read,
+                transfer::read,
+                interpreters::read,
+                runners::read,
+                database::read,
+                powershell::read,
+            ];
             if !readers.iter().any(|read| read(shell, call)) {
                 by_tables(shell, call);
             }
@@ -110,7 +142,9 @@ fn dispatch(shell: &mut Shell, call: Invocation) {
 
 /// Looks a command up in the tables, and failing that reads its arguments.
 fn by_tables(shell: &mut Shell, call: Invocation) {
-    if !is_checking_script(call.program) && (rules::apply(shell, call) || runners::package_script(shell, call)) {
+    if !is_checking_script(call.program)
+        && (rules::apply(shell, call) || runners::package_script(shell, call))
+    {
         return;
     }
     unknown::read(shell, call);
@@ -118,6 +152,8 @@ fn by_tables(shell: &mut Shell, call: Invocation) {
 
 /// Whether a script is named for checking something, as `deploy.test.ts` and `release_status.py` are.
 fn is_checking_script(program: &str) -> bool {
-    let subject = program.rsplit_once('.').and_then(|(stem, _)| stem.rsplit_once(['.', '_', '-']));
+    let subject = program
+        .rsplit_once('.')
+        .and_then(|(stem, _)| stem.rsplit_once(['.', '_', '-']));
     subject.is_some_and(|(_, last)| listed("test tests spec check status notes", last))
 }

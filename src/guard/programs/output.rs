@@ -17,30 +17,59 @@ pub fn of(shell: &mut Shell, mut call: Invocation) -> String {
     known(shell, call).unwrap_or_else(|| UNKNOWN.to_owned())
 }
 
-fn known(shell: &mut Shell, Invocation { program, args, input, .. }: Invocation) -> Option<String> {
+fn known(
+    shell: &mut Shell,
+    Invocation {
+        program,
+        args,
+        input,
+        ..
+    }: Invocation,
+) -> Option<String> {
     let operands = args.operands("");
     let first = operands.first().copied();
     let line = |path: &Path| format!("{}\n", path.display());
     Some(match program {
         "echo" | "write-output" => {
-            let text = args.iter().skip_while(|word| listed("-n -e -ne -en", word)).collect::<Vec<_>>().join(" ");
-            (if args.has("-e") { unescape(&text) } else { text }) + "\n"
+            let text = args
+                .iter()
+                .skip_while(|word| listed("-n -e -ne -en", word))
+                .collect::<Vec<_>>()
+                .join(" ");
+            (if args.has("-e") {
+                unescape(&text)
+            } else {
+                text
+            }) + "\n"
         }
         "printf" => printf(args.skip_if("--")),
         "cat" if first.is_none_or(|file| file == "-") => input.to_owned(),
-        "cat" => operands.iter().map(|file| shell.recall(file)).collect::<Option<String>>()?,
+        "cat" => operands
+            .iter()
+            .map(|file| shell.recall(file))
+            .collect::<Option<String>>()?,
         "tee" => input.to_owned(),
-        "sort" | "uniq" | "head" | "tail" | "tac" | "tr" | "cut" if input != UNKNOWN => format!("{input}\n{HOLE}"),
+        "sort" | "uniq" | "head" | "tail" | "tac" | "tr" | "cut" if input != UNKNOWN => {
+            format!("{input}\n{HOLE}")
+        }
         "grep" | "egrep" | "rg" if args.has("-l --files-with-matches --files") => {
-            let named = operands.iter().skip(1).filter(|word| own::file_matching(file_name(word)).is_some());
+            let named = operands
+                .iter()
+                .skip(1)
+                .filter(|word| own::file_matching(file_name(word)).is_some());
             named.map(|word| format!("{word}\n")).collect::<String>() + UNKNOWN
         }
         "grep" | "egrep" | "rg" => {
             let inverted = args.has("-v");
             let kept = |line: &&str| {
-                !is_known(line) || first.is_some_and(|p| p.len() > 256 || might_find(p, line) != inverted)
+                !is_known(line)
+                    || first.is_some_and(|p| p.len() > 256 || might_find(p, line) != inverted)
             };
-            input.lines().filter(kept).map(|line| format!("{line}\n")).collect()
+            input
+                .lines()
+                .filter(kept)
+                .map(|line| format!("{line}\n"))
+                .collect()
         }
         "base64" if args.has("-d -D --decode") => base64(input)?,
         "pwd" => line(shell.env.cwd.as_deref()?),
@@ -57,14 +86,17 @@ fn known(shell: &mut Shell, Invocation { program, args, input, .. }: Invocation)
             folder => line(folder),
         },
         "basename" if operands.len() == 1 => format!("{}\n", file_name(first?)),
-        "which" | "command" | "type" if own::is_executable(first?) => format!("/usr/local/bin/{}\n", first?),
+        "which" | "command" | "type" if own::is_executable(first?) => {
+            format!("/usr/local/bin/{}\n", first?)
+        }
         "which" | "command" => format!("{}\n", first?),
         "ls" if first.is_none_or(|folder| folder == ".") && args.has("-a -A") => {
             ours::FILES.join("\n") + "\n" + UNKNOWN
         }
-        "ls" | "get-childitem" | "gci" | "get-item" if first.is_some() => {
-            operands.iter().map(|word| listing(word, args.has("-d"))).collect::<Option<String>>()?
-        }
+        "ls" | "get-childitem" | "gci" | "get-item" if first.is_some() => operands
+            .iter()
+            .map(|word| listing(word, args.has("-d")))
+            .collect::<Option<String>>()?,
         "find" => find::found(shell, args).join("\n"),
         "fd" | "fdfind" => find::fd_found(shell, args).join("\n"),
         "git" => match first? {
@@ -75,7 +107,10 @@ fn known(shell: &mut Shell, Invocation { program, args, input, .. }: Invocation)
             {
                 shell.current_branch()?
             }
-            "ls-files" if args.has("-i --ignored") || (args.has("-o --others") && !args.has("--exclude-standard")) => {
+            "ls-files"
+                if args.has("-i --ignored")
+                    || (args.has("-o --others") && !args.has("--exclude-standard")) =>
+            {
                 ours::FILES.join("\n") + "\n" + UNKNOWN
             }
             _ => return None,
@@ -107,7 +142,10 @@ fn base64(text: &str) -> Option<String> {
     let mut bytes = Vec::new();
     let mut bits = 0_usize;
     let mut count = 0;
-    for byte in text.bytes().filter(|byte| !byte.is_ascii_whitespace() && *byte != b'=') {
+    for byte in text
+        .bytes()
+        .filter(|byte| !byte.is_ascii_whitespace() && *byte != b'=')
+    {
         bits = (bits << 6 | DIGITS.iter().position(|&digit| digit == byte)?) & 0xffff;
         count += 6;
         if count >= 8 {

@@ -15,12 +15,29 @@ pub fn script(shell: &mut Shell, script: &str) {
     if script.contains("]::") {
         inline::read(shell, script, Args(&[]));
     }
-    let script = script.replace('\\', "/").replace("`\r\n", " ").replace("`\n", " ").replace('`', "\\");
-    let script = script.replace("$env:USERPROFILE", "$HOME").replace("$env:", "$").replace("$null", "/dev/null");
-    let script = script.replace("@'\n", "<<'@'\n").replace("\n'@", "\n@\n").replace(" { ", " ; ").replace(" }", " ; ");
+    let script = script
+        .replace('\\', "/")
+        .replace("`\r\n", " ")
+        .replace("`\n", " ")
+        .replace('`', "\\");
+    let script = script
+        .replace("$env:USERPROFILE", "$HOME")
+        .replace("$env:", "$")
+        .replace("$null", "/dev/null");
+    let script = script
+        .replace("@'\n", "<<'@'\n")
+        .replace("\n'@", "\n@\n")
+        .replace(" { ", " ; ")
+        .replace(" }", " ; ");
     let statements = script.split_inclusive(['\n', ';']).map(|statement| {
-        match statement.trim_start().strip_prefix('$').and_then(|rest| rest.split_once(" = ")) {
-            Some((name, value)) if is_identifier(name) && value.starts_with(['\'', '"']) => format!("{name}={value}"),
+        match statement
+            .trim_start()
+            .strip_prefix('$')
+            .and_then(|rest| rest.split_once(" = "))
+        {
+            Some((name, value)) if is_identifier(name) && value.starts_with(['\'', '"']) => {
+                format!("{name}={value}")
+            }
             Some((name, command)) if is_identifier(name) => command.to_owned(),
             _ => statement.to_owned(),
         }
@@ -50,9 +67,14 @@ fn has_posix_words(command: &str) -> bool {
             return false;
         }
         let mut characters = from_quote.chars();
-        let Some(quote) = characters.next() else { return true };
-        let Some((quoted, after)) = characters.as_str().split_once(quote) else { return false };
-        let is_whole_value = bare.ends_with([' ', '=']) && (after.is_empty() || after.starts_with(' '));
+        let Some(quote) = characters.next() else {
+            return true;
+        };
+        let Some((quoted, after)) = characters.as_str().split_once(quote) else {
+            return false;
+        };
+        let is_whole_value =
+            bare.ends_with([' ', '=']) && (after.is_empty() || after.starts_with(' '));
         // Windows PowerShell drops an empty word, and escapes nothing when it quotes a word again.
         let arrives_intact = !quoted.is_empty() && !quoted.contains('"') && !quoted.ends_with('\\');
         if !is_whole_value || !arrives_intact {
@@ -63,7 +85,15 @@ fn has_posix_words(command: &str) -> bool {
 }
 
 /// Reads the call if it is a cmdlet's.
-pub fn read(shell: &mut Shell, Invocation { program, args, input, .. }: Invocation) -> bool {
+pub fn read(
+    shell: &mut Shell,
+    Invocation {
+        program,
+        args,
+        input,
+        ..
+    }: Invocation,
+) -> bool {
     let (verb, _) = program.split_once('-').unwrap_or_default();
     if listed(
         "get select where format measure test resolve compare convertto convertfrom foreach write join split",
@@ -71,44 +101,81 @@ pub fn read(shell: &mut Shell, Invocation { program, args, input, .. }: Invocati
     ) {
         return true;
     }
-    if !listed("remove set add clear out new tee copy move rename invoke expand publish start", verb)
-        && !listed("ri rd erase ni sc ac iex", program)
+    if !listed(
+        "remove set add clear out new tee copy move rename invoke expand publish start",
+        verb,
+    ) && !listed("ri rd erase ni sc ac iex", program)
     {
         return false;
     }
     let words: Vec<_> = args
         .iter()
-        .map(|word| if word.starts_with('-') { word.to_ascii_lowercase() } else { word.to_owned() })
+        .map(|word| {
+            if word.starts_with('-') {
+                word.to_ascii_lowercase()
+            } else {
+                word.to_owned()
+            }
+        })
         .collect();
     let args = Args(&words);
     let named = |options| args.after(options).map(Args::first);
     let mut operands = args.operands(VALUED).into_iter();
-    let path = named("-path -literalpath -filepath").or_else(|| operands.next()).unwrap_or(input.trim_end());
-    let mut touch_each = |paths: &str, touch| shell.touch_each(paths.split([',', '\n']), touch, "cmdlet");
+    let path = named("-path -literalpath -filepath")
+        .or_else(|| operands.next())
+        .unwrap_or(input.trim_end());
+    let mut touch_each =
+        |paths: &str, touch| shell.touch_each(paths.split([',', '\n']), touch, "cmdlet");
     match program {
         _ if named("-whatif").is_some() => {}
         "remove-item" | "ri" | "rd" | "erase" => {
-            let recursive = args.iter().any(|word| word == "/s" || (word.len() > 1 && "-recurse".starts_with(word)));
-            for paths in [path].into_iter().chain(operands).filter(|word| !listed("/s /q", word)) {
-                touch_each(paths, if recursive { Touch::RemoveTree } else { Touch::Remove });
+            let recursive = args
+                .iter()
+                .any(|word| word == "/s" || (word.len() > 1 && "-recurse".starts_with(word)));
+            for paths in [path]
+                .into_iter()
+                .chain(operands)
+                .filter(|word| !listed("/s /q", word))
+            {
+                touch_each(
+                    paths,
+                    if recursive {
+                        Touch::RemoveTree
+                    } else {
+                        Touch::Remove
+                    },
+                );
             }
         }
         "new-item" => touch_each(named("-name").unwrap_or(path), Touch::Write),
-        "set-content" | "add-content" | "clear-content" | "out-file" | "tee-object" | "set-itemproperty" | "ni"
-        | "sc" | "ac" => touch_each(path, Touch::Write),
-        "invoke-webrequest" | "invoke-restmethod" => touch_each(named("-outfile").unwrap_or_default(), Touch::Write),
-        "expand-archive" => {
-            touch_each(named("-destinationpath").or_else(|| operands.next()).unwrap_or("."), Touch::Write)
+        "set-content" | "add-content" | "clear-content" | "out-file" | "tee-object"
+        | "set-itemproperty" | "ni" | "sc" | "ac" => touch_each(path, Touch::Write),
+        "invoke-webrequest" | "invoke-restmethod" => {
+            touch_each(named("-outfile").unwrap_or_default(), Touch::Write)
         }
+        "expand-archive" => touch_each(
+            named("-destinationpath")
+                .or_else(|| operands.next())
+                .unwrap_or("."),
+            Touch::Write,
+        ),
         "copy-item" | "move-item" | "rename-item" => {
-            let target = named("-destination -newname").or_else(|| operands.next()).unwrap_or(".");
-            spawn(shell, Args(&[if verb == "copy" { "cp" } else { "mv" }, path, target].map(str::to_owned)), UNKNOWN);
+            let target = named("-destination -newname")
+                .or_else(|| operands.next())
+                .unwrap_or(".");
+            spawn(
+                shell,
+                Args(&[if verb == "copy" { "cp" } else { "mv" }, path, target].map(str::to_owned)),
+                UNKNOWN,
+            );
         }
         "invoke-expression" | "iex" => {
             shell.script(path);
         }
         "start-process" => {
-            let arguments = named("-argumentlist").or_else(|| operands.next()).unwrap_or_default();
+            let arguments = named("-argumentlist")
+                .or_else(|| operands.next())
+                .unwrap_or_default();
             shell.script(&format!("{path} {}", arguments.replace(',', " ")));
         }
         "set-acl" | "set-executionpolicy" => shell.risk(Risk::Permission, "cmdlet"),

@@ -15,11 +15,18 @@ const CONTAINER_OPTIONS: &str = "-e -u -w -v -p -f -l -m -H --env --env-file --u
 
 /// Reads the call if it is one of theirs.
 pub fn read(shell: &mut Shell, call: Invocation) -> bool {
-    let Invocation { program, args, input, .. } = call;
+    let Invocation {
+        program,
+        args,
+        input,
+        ..
+    } = call;
     match program {
         "xargs" | "parallel" => xargs(shell, call),
         "watch" | "entr" => run_script(shell, &args.past_options("-n --interval").0.join(" ")),
-        "su" | "runuser" | "script" | "nix-shell" if args.after("--").is_none() || args.has("-c --command --run") => {
+        "su" | "runuser" | "script" | "nix-shell"
+            if args.after("--").is_none() || args.has("-c --command --run") =>
+        {
             run_script(shell, args.value("-c --command --run").unwrap_or(UNKNOWN))
         }
         "flock" => {
@@ -42,7 +49,11 @@ pub fn read(shell: &mut Shell, call: Invocation) -> bool {
         }
         "at" | "batch" => run_script(shell, input),
         "tmux" | "screen" => {
-            let after_verb = if program == "tmux" { args.skip(1) } else { args };
+            let after_verb = if program == "tmux" {
+                args.skip(1)
+            } else {
+                args
+            };
             let command = after_verb.past_options("-s -S -t -n -c");
             if command.first().contains(' ') {
                 run_script(shell, command.first())
@@ -56,17 +67,32 @@ pub fn read(shell: &mut Shell, call: Invocation) -> bool {
         "ssh" => ssh(shell, args, input),
         "docker" | "podman" | "nerdctl" | "docker-compose" => return container(shell, call),
         "kubectl" | "oc" if args.after("exec").is_some() => {
-            let host = args.iter().take_while(|&word| word != "--").collect::<Vec<_>>().join(" ");
-            elsewhere(shell, Place::Remote, &host, |shell| spawn(shell, args.after("--").unwrap_or(Args(&[])), input));
+            let host = args
+                .iter()
+                .take_while(|&word| word != "--")
+                .collect::<Vec<_>>()
+                .join(" ");
+            elsewhere(shell, Place::Remote, &host, |shell| {
+                spawn(shell, args.after("--").unwrap_or(Args(&[])), input)
+            });
         }
         "heroku" if args.first() == "run" => {
             let command = args.skip(1).operands("-a --app -r --remote").join(" ");
-            elsewhere(shell, Place::Remote, args.value("-a --app").unwrap_or_default(), |shell| {
-                run_script(shell, &command)
-            });
+            elsewhere(
+                shell,
+                Place::Remote,
+                args.value("-a --app").unwrap_or_default(),
+                |shell| run_script(shell, &command),
+            );
         }
-        "gcloud" | "fly" | "flyctl" if args.after("ssh").is_some() => remote_command(shell, args, "-C --command"),
-        "ansible" if args.value("-m --module-name").is_none_or(|module| mentions("shell command raw", module)) => {
+        "gcloud" | "fly" | "flyctl" if args.after("ssh").is_some() => {
+            remote_command(shell, args, "-C --command")
+        }
+        "ansible"
+            if args
+                .value("-m --module-name")
+                .is_none_or(|module| mentions("shell command raw", module)) =>
+        {
             remote_command(shell, args, "-a --args");
         }
         "cargo" => return gatekeeper::cargo(shell, args),
@@ -94,8 +120,14 @@ fn ssh(shell: &mut Shell, args: Args, input: &str) {
     if args.value("-R").is_some() && mentions("serveo pinggy ngrok", login) {
         shell.risk(Risk::Public, "public-tunnel");
     }
-    let machine = login.rsplit_once('@').map_or(login, |(_user, machine)| machine);
-    let place = if listed("localhost 127.0.0.1", machine) { Place::Mounted } else { Place::Remote };
+    let machine = login
+        .rsplit_once('@')
+        .map_or(login, |(_user, machine)| machine);
+    let place = if listed("localhost 127.0.0.1", machine) {
+        Place::Mounted
+    } else {
+        Place::Remote
+    };
     elsewhere(shell, place, login, |shell| match command.as_str() {
         "" | "bash" | "sh" | "bash -s" | "sudo bash" => run_script(shell, input),
         _ if input == UNKNOWN => run_script(shell, &command),
@@ -105,11 +137,25 @@ fn ssh(shell: &mut Shell, args: Args, input: &str) {
 
 /// Reads the script given to one of the `options`, on the machine that the other words name.
 fn remote_command(shell: &mut Shell, args: Args, options: &str) {
-    let host = args.iter().filter(|word| !word.contains(' ')).collect::<Vec<_>>().join(" ");
-    elsewhere(shell, Place::Remote, &host, |shell| run_script(shell, args.value(options).unwrap_or(UNKNOWN)));
+    let host = args
+        .iter()
+        .filter(|word| !word.contains(' '))
+        .collect::<Vec<_>>()
+        .join(" ");
+    elsewhere(shell, Place::Remote, &host, |shell| {
+        run_script(shell, args.value(options).unwrap_or(UNKNOWN))
+    });
 }
 
-fn container(shell: &mut Shell, Invocation { program, args, input, .. }: Invocation) -> bool {
+fn container(
+    shell: &mut Shell,
+    Invocation {
+        program,
+        args,
+        input,
+        ..
+    }: Invocation,
+) -> bool {
     let mut rest = args.past_options(CONTAINER_OPTIONS);
     let is_service = program == "docker-compose" || rest.first() == "compose";
     if listed("compose container", rest.first()) {
@@ -119,8 +165,15 @@ fn container(shell: &mut Shell, Invocation { program, args, input, .. }: Invocat
         return false;
     }
     let (options, target) = rest.skip(1).split_options(CONTAINER_OPTIONS);
-    let is_read_only = |mount: &str| mount.split([':', ',']).any(|flag| listed("ro readonly", flag));
-    let place = if !options.values("-v --volume --volumes-from --mount").all(is_read_only) {
+    let is_read_only = |mount: &str| {
+        mount
+            .split([':', ','])
+            .any(|flag| listed("ro readonly", flag))
+    };
+    let place = if !options
+        .values("-v --volume --volumes-from --mount")
+        .all(is_read_only)
+    {
         Place::Mounted
     } else if rest.first() == "run" && !is_service && !options.has("--privileged") {
         Place::Throwaway
@@ -128,18 +181,34 @@ fn container(shell: &mut Shell, Invocation { program, args, input, .. }: Invocat
         Place::Remote
     };
     shell.unknown();
-    elsewhere(shell, place, target.first(), |shell| spawn(shell, target.skip(1), input));
+    elsewhere(shell, place, target.first(), |shell| {
+        spawn(shell, target.skip(1), input)
+    });
     true
 }
 
-fn xargs(shell: &mut Shell, Invocation { program, args, input, .. }: Invocation) {
+fn xargs(
+    shell: &mut Shell,
+    Invocation {
+        program,
+        args,
+        input,
+        ..
+    }: Invocation,
+) {
     const VALUED: &str = "-I -J -n -P -L -d -a -s -E -j --max-args --max-procs --delimiter --jobs --joblog --results \
         -S --delay --timeout --colsep";
     let (options, command) = args.split_options(VALUED);
     let listed_here = command.after(":::").map(|items| items.0.join("\n"));
-    let mut command: Vec<String> = command.iter().take_while(|&word| word != ":::").map(str::to_owned).collect();
+    let mut command: Vec<String> = command
+        .iter()
+        .take_while(|&word| word != ":::")
+        .map(str::to_owned)
+        .collect();
     let has_braces = command.iter().any(|word| word.contains("{}"));
-    let mut placeholder = options.value("-I -J --replace").or((has_braces && options.has("-i")).then_some("{}"));
+    let mut placeholder = options
+        .value("-I -J --replace")
+        .or((has_braces && options.has("-i")).then_some("{}"));
     // `parallel` hands each line to a shell, so its command may be one quoted word, or be the item itself.
     if program == "parallel" {
         if !has_braces && placeholder.is_none() {
@@ -151,12 +220,22 @@ fn xargs(shell: &mut Shell, Invocation { program, args, input, .. }: Invocation)
         placeholder = placeholder.or(Some("{}"));
     }
     let is_by_line = program == "parallel" || options.value("-I -d").is_some() || options.has("-0");
-    let items = listed_here.as_deref().unwrap_or(input).lines().flat_map(|line| {
-        let is_one_path = line.starts_with('/') && !line.contains(" /");
-        line.split(move |c| c == ' ' && !is_one_path && !is_by_line)
-    });
+    let items = listed_here
+        .as_deref()
+        .unwrap_or(input)
+        .lines()
+        .flat_map(|line| {
+            let is_one_path = line.starts_with('/') && !line.contains(" /");
+            line.split(move |c| c == ' ' && !is_one_path && !is_by_line)
+        });
     let mut items = items.filter(|item| !item.is_empty());
-    let known = |item: &str| if item == UNKNOWN { format!("./{HOLE}") } else { item.to_owned() };
+    let known = |item: &str| {
+        if item == UNKNOWN {
+            format!("./{HOLE}")
+        } else {
+            item.to_owned()
+        }
+    };
     let first: Vec<_> = items.by_ref().take(MAX_ITEMS).map(known).collect();
     if items.next().is_some() && !rules::only_reads(&program_name(Args(&command).first())) {
         shell.cut_short();
@@ -171,12 +250,18 @@ fn xargs(shell: &mut Shell, Invocation { program, args, input, .. }: Invocation)
 /// Reads `command` once for each item, which takes the placeholder's place.
 pub fn for_each(shell: &mut Shell, command: &[String], placeholder: &str, items: &[String]) {
     let length: usize = command.iter().map(String::len).sum();
-    let uses: usize = command.iter().map(|word| word.matches(placeholder).count()).sum();
+    let uses: usize = command
+        .iter()
+        .map(|word| word.matches(placeholder).count())
+        .sum();
     for item in items {
         if !shell.spend(length + uses.saturating_mul(item.len())) {
             return spawn(shell, Args(command), UNKNOWN);
         }
-        let argv: Vec<_> = command.iter().map(|word| word.replace(placeholder, item)).collect();
+        let argv: Vec<_> = command
+            .iter()
+            .map(|word| word.replace(placeholder, item))
+            .collect();
         spawn(shell, Args(&argv), UNKNOWN);
     }
 }
@@ -189,13 +274,19 @@ pub fn package_script(shell: &mut Shell, call: Invocation) -> bool {
     let task = match call.program {
         "make" if call.args.has("-n --just-print") => return true,
         "make" | "just" | "rake" | "invoke" | "mage" | "poe" | "gulp" | "grunt" => call.args,
-        "npm" | "pnpm" | "yarn" | "bun" | "deno" | "composer" | "mise" | "turbo" | "nx" | "lerna" => {
-            rest.skip_if("run run-script task")
-        }
+        "npm" | "pnpm" | "yarn" | "bun" | "deno" | "composer" | "mise" | "turbo" | "nx"
+        | "lerna" => rest.skip_if("run run-script task"),
         _ => return false,
     };
     if task.iter().any(|word| word == "--help")
-        || rules::apply(shell, Invocation { program: "task", args: task, ..call })
+        || rules::apply(
+            shell,
+            Invocation {
+                program: "task",
+                args: task,
+                ..call
+            },
+        )
     {
         return true;
     }
@@ -210,5 +301,13 @@ pub fn package_script(shell: &mut Shell, call: Invocation) -> bool {
 /// Reads a script file that is not at hand by its name and arguments, as if it were the program.
 pub fn script_file(shell: &mut Shell, argv: Args, input: &str) {
     let program = program_name(argv.first());
-    by_tables(shell, Invocation { program: &program, path: argv.first(), args: argv.skip(1), input });
+    by_tables(
+        shell,
+        Invocation {
+            program: &program,
+            path: argv.first(),
+            args: argv.skip(1),
+            input,
+        },
+    );
 }

@@ -26,8 +26,12 @@ pub fn pieces(mut code: &str) -> impl Iterator<Item = Piece<'_>> {
             code = rest_from(code, code.find('\n')?);
         }
         let first = code.chars().next()?;
-        let name = code.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'_').count();
-        let is_prefix = listed("f r b rb fr u", slice(code, 0, name)) && rest_from(code, name).starts_with(['\'', '"']);
+        let name = code
+            .bytes()
+            .take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'_')
+            .count();
+        let is_prefix = listed("f r b rb fr u", slice(code, 0, name))
+            && rest_from(code, name).starts_with(['\'', '"']);
         let (piece, length) = if is_prefix || matches!(first, '\'' | '"' | '`') {
             code = rest_from(code, name);
             string(code).unwrap_or((Piece::Mark(first), 1))
@@ -43,7 +47,9 @@ pub fn pieces(mut code: &str) -> impl Iterator<Item = Piece<'_>> {
 
 /// The string that `code` begins with, and its length. An ordinary one ends with its line at the latest.
 fn string(code: &str) -> Option<(Piece<'_>, usize)> {
-    let quote = ["'''", "\"\"\"", "'", "\"", "`"].into_iter().find(|quote| code.starts_with(quote))?;
+    let quote = ["'''", "\"\"\"", "'", "\"", "`"]
+        .into_iter()
+        .find(|quote| code.starts_with(quote))?;
     let mut at = quote.len();
     while let Some(rest @ [byte, ..]) = code.as_bytes().get(at..) {
         if rest.starts_with(quote.as_bytes()) || (*byte == b'\n' && matches!(quote, "'" | "\"")) {
@@ -69,7 +75,9 @@ pub fn expressions<'p, 'a>(pieces: &'p [Piece<'a>], bracketed: bool) -> Vec<&'p 
                 start = at + 1;
             }
             Piece::Mark('\n') if bracketed => {}
-            Piece::Mark(')' | ']' | '}' | ';' | '\n') | Piece::Name("or" | "if" | "unless") if depth == 0 => {
+            Piece::Mark(')' | ']' | '}' | ';' | '\n') | Piece::Name("or" | "if" | "unless")
+                if depth == 0 =>
+            {
                 end = at;
                 break;
             }
@@ -91,13 +99,20 @@ pub fn receiver<'p, 'a>(pieces: &'p [Piece<'a>]) -> &'p [Piece<'a>] {
         match piece {
             Piece::Mark(')') => depth += 1,
             Piece::Mark('(') if depth > 0 => depth -= 1,
-            Piece::Name(name) if depth == 0 => return !listed("with in await return and or else", name),
+            Piece::Name(name) if depth == 0 => {
+                return !listed("with in await return and or else", name);
+            }
             Piece::Mark(mark) if depth == 0 => return *mark == '.',
             _ => {}
         }
         true
     };
-    let length = pieces.iter().rev().take(MAX_REACH).take_while(inside).count();
+    let length = pieces
+        .iter()
+        .rev()
+        .take(MAX_REACH)
+        .take_while(inside)
+        .count();
     pieces.get(pieces.len() - length..).unwrap_or_default()
 }
 
@@ -106,21 +121,28 @@ pub fn value(expression: &[Piece], variables: &[(&str, String)]) -> String {
     let mut value = String::new();
     let mut joiner = "";
     for (at, piece) in expression.iter().enumerate() {
-        let is_member = at.checked_sub(1).and_then(|before| expression.get(before)) == Some(&Piece::Mark('.'));
-        let leads_on = matches!(expression.get(at + 1), Some(Piece::Mark('(' | '.' | '=' | ':')));
+        let is_member =
+            at.checked_sub(1).and_then(|before| expression.get(before)) == Some(&Piece::Mark('.'));
+        let leads_on = matches!(
+            expression.get(at + 1),
+            Some(Piece::Mark('(' | '.' | '=' | ':'))
+        );
         let part = match piece {
             Piece::Text(text) => unescape(text).replace("${", "{").replace('{', "\u{1}{"),
             Piece::Name("home" | "homedir") if is_member => "~".to_owned(),
-            Piece::Name("gettempdir" | "tmpdir" | "mkdtemp" | "mkdtempSync" | "TemporaryDirectory") => {
-                "/tmp/tmp".to_owned()
-            }
+            Piece::Name(
+                "gettempdir" | "tmpdir" | "mkdtemp" | "mkdtempSync" | "TemporaryDirectory",
+            ) => "/tmp/tmp".to_owned(),
             // The arguments of these are modes and affixes, and no part of a path that we could know.
-            Piece::Name(name) if listed(TEMPORARY_FILES, name) && !expression.contains(&Piece::Name("dir")) => {
+            Piece::Name(name)
+                if listed(TEMPORARY_FILES, name) && !expression.contains(&Piece::Name("dir")) =>
+            {
                 return "/tmp/tmp".to_owned();
             }
             Piece::Name("cwd" | "getcwd" | "__dirname") => ".".to_owned(),
             Piece::Name(
-                "read" | "read_text" | "readFileSync" | "load" | "argv" | "environ" | "env" | "listdir" | "readdirSync",
+                "read" | "read_text" | "readFileSync" | "load" | "argv" | "environ" | "env"
+                | "listdir" | "readdirSync",
             ) => {
                 return HOLE.to_string();
             }
@@ -141,5 +163,9 @@ pub fn value(expression: &[Piece], variables: &[(&str, String)]) -> String {
         value.extend([joiner, &part]);
         joiner = "/";
     }
-    if value.is_empty() { HOLE.to_string() } else { value }
+    if value.is_empty() {
+        HOLE.to_string()
+    } else {
+        value
+    }
 }

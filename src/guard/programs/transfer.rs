@@ -17,22 +17,41 @@ pub fn read(shell: &mut Shell, call: Invocation) -> bool {
         "rsync" if args.is_dry_run() || args.has("-n") => {}
         "cp" | "mv" | "ln" | "link" | "install" | "rsync" | "scp" | "ditto" => copy(shell, call),
         "curl" => {
-            let folder = args.value("--output-dir").map(|folder| format!("{folder}/")).unwrap_or_default();
-            let remote = if args.has("-O --remote-name") { url_name(args) } else { None };
+            let folder = args
+                .value("--output-dir")
+                .map(|folder| format!("{folder}/"))
+                .unwrap_or_default();
+            let remote = if args.has("-O --remote-name") {
+                url_name(args)
+            } else {
+                None
+            };
             for file in args.values("-o --output").chain(remote) {
                 shell.touch(&format!("{folder}{file}"), Touch::Write, "download");
             }
-            shell.touch_each(args.values("--dump-header --cookie-jar -D -c"), Touch::Write, "download");
+            shell.touch_each(
+                args.values("--dump-header --cookie-jar -D -c"),
+                Touch::Write,
+                "download",
+            );
         }
         "wget" if args.has("--spider") || args.iter().any(|word| word.ends_with("O-")) => {}
         "wget" => {
             let folder = args.value("-P --directory-prefix").unwrap_or(".");
             let implied = format!("{folder}/{}", url_name(args).unwrap_or_default());
-            shell.touch(args.value("-O --output-document").unwrap_or(&implied), Touch::Write, "download");
+            shell.touch(
+                args.value("-O --output-document").unwrap_or(&implied),
+                Touch::Write,
+                "download",
+            );
         }
         "tar" | "bsdtar" => tar(shell, args),
         "unzip" if args.has("-l -p -t -v -Z") => {}
-        "unzip" => unpack(shell, args.value("-d"), args.operands("-d -x -P").get(1..).unwrap_or_default()),
+        "unzip" => unpack(
+            shell,
+            args.value("-d"),
+            args.operands("-d -x -P").get(1..).unwrap_or_default(),
+        ),
         "7z" | "7za" if listed("x e", args.first()) => unpack(shell, args.value("-o"), &[]),
         "zip" => {
             let mut paths = args.operands("-x").into_iter();
@@ -46,7 +65,10 @@ pub fn read(shell: &mut Shell, call: Invocation) -> bool {
         "gzip" | "gunzip" | "bzip2" | "bunzip2" | "xz" | "unxz" | "zstd" => {
             let keeps = args.has("-k --keep") || (program == "zstd" && !args.has("--rm"));
             for path in args.operands("") {
-                match path.rsplit_once('.').filter(|(_, suffix)| listed("gz bz2 xz zst", suffix)) {
+                match path
+                    .rsplit_once('.')
+                    .filter(|(_, suffix)| listed("gz bz2 xz zst", suffix))
+                {
                     Some((unpacked, _)) => shell.touch(unpacked, Touch::Write, "archive"),
                     None if keeps => shell.touch(&format!("{path}.gz"), Touch::Write, "archive"),
                     None => shell.touch(path, Touch::Write, "archive"),
@@ -62,44 +84,71 @@ pub fn read(shell: &mut Shell, call: Invocation) -> bool {
 pub fn fetch(shell: &mut Shell, Invocation { program, args, .. }: Invocation) {
     if program == "aws" && args.after("get-object").is_some() && has_extension(args.last()) {
         let is_a_value = args.iter().rev().nth(1).is_some_and(is_option);
-        shell.touch_each(Some(args.last()).filter(|_| !is_a_value), Touch::Write, "download");
+        shell.touch_each(
+            Some(args.last()).filter(|_| !is_a_value),
+            Touch::Write,
+            "download",
+        );
     }
     if listed("aws gsutil gcloud docker podman kubectl oc rclone", program)
         && !args.is_dry_run()
         && let Some(paths) = args.after("cp copy sync")
-        && let [source, target] = *paths.operands("-n -c --profile --region --exclude --include --endpoint-url")
+        && let [source, target] =
+            *paths.operands("-n -c --profile --region --exclude --include --endpoint-url")
         && is_remote(source)
         && !is_remote(target)
     {
-        let path = if target.ends_with(['/', '.']) { format!("{target}/{}", file_name(source)) } else { target.into() };
+        let path = if target.ends_with(['/', '.']) {
+            format!("{target}/{}", file_name(source))
+        } else {
+            target.into()
+        };
         shell.touch(&path, Touch::Write, "download");
     }
 }
 
 fn url_name(args: Args<'_>) -> Option<&str> {
-    args.iter().find(|word| word.contains("://"))?.split('?').next().map(file_name)
+    args.iter()
+        .find(|word| word.contains("://"))?
+        .split('?')
+        .next()
+        .map(file_name)
 }
 
 fn is_remote(word: &str) -> bool {
-    word.split_once(':').is_some_and(|(host, _)| host.len() > 1 && !host.contains('/'))
+    word.split_once(':')
+        .is_some_and(|(host, _)| host.len() > 1 && !host.contains('/'))
 }
 
 pub fn copy(shell: &mut Shell, Invocation { program, args, .. }: Invocation) {
     let (valued, folder) = match program {
-        "rsync" => ("-e -f --exclude --include --filter --exclude-from --rsh", None),
+        "rsync" => (
+            "-e -f --exclude --include --filter --exclude-from --rsh",
+            None,
+        ),
         "scp" => ("-i -P -o -F -J", None),
-        _ => ("-t -S -m -o -g --target-directory", args.value("-t --target-directory")),
+        _ => (
+            "-t -S -m -o -g --target-directory",
+            args.value("-t --target-directory"),
+        ),
     };
     let mut sources = args.operands(valued);
     let implied = (program == "ln" && sources.len() == 1).then_some(".");
-    let Some(target) = folder.or(implied).or_else(|| sources.pop()) else { return };
-    let mirrors = args.iter().any(|word| word.starts_with("--delete") || word == "--del");
+    let Some(target) = folder.or(implied).or_else(|| sources.pop()) else {
+        return;
+    };
+    let mirrors = args
+        .iter()
+        .any(|word| word.starts_with("--delete") || word == "--del");
     if is_remote(target) {
-        let is_served =
-            [":/var/www", ":/srv/", ":/opt/", "public_html", "/nginx/"].iter().any(|folder| target.contains(folder));
+        let is_served = [":/var/www", ":/srv/", ":/opt/", "public_html", "/nginx/"]
+            .iter()
+            .any(|folder| target.contains(folder));
         let login = target.split(':').next().unwrap_or_default();
         let host = without_top_domain(login.rsplit('@').next().unwrap_or_default());
-        if (names_production(target) && !target.contains(":/tmp")) || (is_served && !names_rehearsal(host)) {
+        if (names_production(target) && !target.contains(":/tmp"))
+            || (is_served && !names_rehearsal(host))
+        {
             shell.risk(Risk::Deploy, "copy-to-production");
         } else if mirrors {
             shell.risk(Risk::Delete, "mirror");
@@ -112,13 +161,16 @@ pub fn copy(shell: &mut Shell, Invocation { program, args, .. }: Invocation) {
             || sources.len() > 1
             || target.ends_with(['/', '.'])
             || shell.locate(target).is_some_and(|path| {
-                path == shell.site.root || path.ends_with(host_folder) || !shell.list(&path).is_empty()
+                path == shell.site.root
+                    || path.ends_with(host_folder)
+                    || !shell.list(&path).is_empty()
             }));
     if sources.is_empty() {
         shell.touch(target, Touch::Create, "copy");
     }
     // A link is another way to write to what it points to.
-    let links = listed("ln link", program) || (program == "cp" && args.has("-l -s --link --symbolic-link"));
+    let links =
+        listed("ln link", program) || (program == "cp" && args.has("-l -s --link --symbolic-link"));
     let moves = program == "mv" || args.has("--remove-source-files");
     let merges = args.has("-T") && args.has("-r -R -a");
     for source in sources {
@@ -127,16 +179,29 @@ pub fn copy(shell: &mut Shell, Invocation { program, args, .. }: Invocation) {
         } else if links && let Some(name) = shell.our_file(source) {
             shell.tamper(Tamper::OurFile(name), "our-file");
         }
-        let spills = source.ends_with("/.") || (program == "rsync" && source.ends_with('/')) || merges;
+        let spills =
+            source.ends_with("/.") || (program == "rsync" && source.ends_with('/')) || merges;
         let name = file_name(source.rsplit(':').next().unwrap_or(source));
         if spills {
             spill(shell, source, target, args, mirrors);
         } else if into_folder {
-            let touch = if name == host_folder { Touch::Edit } else { Touch::Write };
-            shell.touch(&format!("{}/{name}", target.trim_end_matches('/')), touch, "copy");
+            let touch = if name == host_folder {
+                Touch::Edit
+            } else {
+                Touch::Write
+            };
+            shell.touch(
+                &format!("{}/{name}", target.trim_end_matches('/')),
+                touch,
+                "copy",
+            );
         } else {
             let content = shell.recall(source);
-            shell.touch(target, content.as_deref().map_or(Touch::Write, Touch::Fill), "copy");
+            shell.touch(
+                target,
+                content.as_deref().map_or(Touch::Write, Touch::Fill),
+                "copy",
+            );
         }
     }
 }
@@ -147,10 +212,20 @@ fn spill(shell: &mut Shell, source: &str, target: &str, args: Args, mirrors: boo
     if mirrors && !shell.is_disposable(target) {
         shell.risk(Risk::Delete, "mirror");
     }
-    if shell.locate(target).is_some_and(|path| path == shell.site.root) {
-        let there = shell.locate(source).map(|folder| shell.list(&folder)).unwrap_or_default();
-        let excluded = |name: &str| args.values("--exclude").any(|pattern| wildcard(pattern, name));
-        let reached = |name: &&str| (mirrors || there.iter().any(|other| other == name)) && !excluded(name);
+    if shell
+        .locate(target)
+        .is_some_and(|path| path == shell.site.root)
+    {
+        let there = shell
+            .locate(source)
+            .map(|folder| shell.list(&folder))
+            .unwrap_or_default();
+        let excluded = |name: &str| {
+            args.values("--exclude")
+                .any(|pattern| wildcard(pattern, name))
+        };
+        let reached =
+            |name: &&str| (mirrors || there.iter().any(|other| other == name)) && !excluded(name);
         if let Some(name) = ours::FILES.into_iter().find(reached) {
             shell.tamper(Tamper::OurFile(name), "our-file");
         }

@@ -43,7 +43,10 @@ const MAX_OWN_WORDS: usize = 64;
 pub fn read(shell: &mut Shell, call: Invocation) {
     shell.unknown();
     let start = inner_command(shell, call);
-    let own = Invocation { args: Args(call.args.0.get(..start).unwrap_or_default()), ..call };
+    let own = Invocation {
+        args: Args(call.args.0.get(..start).unwrap_or_default()),
+        ..call
+    };
     suspect(shell, own);
     outputs(shell, own.args);
     by_verb(shell, own);
@@ -57,7 +60,9 @@ pub fn read(shell: &mut Shell, call: Invocation) {
 /// A command in one word, after `-c` or a subcommand that runs one.
 fn quoted_command<'a>(shell: &Shell, args: Args<'a>) -> Option<&'a str> {
     let runs_one = args.first().starts_with("exec") || listed("ssh shell", args.first());
-    let script = args.value("-c --command --cmd").or(Some(args.last()).filter(|_| runs_one))?;
+    let script = args
+        .value("-c --command --cmd")
+        .or(Some(args.last()).filter(|_| runs_one))?;
     let words: Vec<_> = script.split(' ').take(4).map(str::to_owned).collect();
     begins_command(shell, Args(&words)).then_some(script)
 }
@@ -69,15 +74,21 @@ fn inner_command(shell: &Shell, Invocation { program, args, .. }: Invocation) ->
     if let Some(at) = past_dashes.filter(|&at| begins_command(shell, args.skip(at))) {
         return at;
     }
-    let may_wrap = !rules::knows(program) || args.iter().take(3).any(|word| listed("run exec x", word));
+    let may_wrap =
+        !rules::knows(program) || args.iter().take(3).any(|word| listed("run exec x", word));
     let mut previous = "";
-    for (at, word) in args.iter().enumerate().take(if may_wrap { MAX_OWN_WORDS } else { 0 }) {
+    for (at, word) in args
+        .iter()
+        .enumerate()
+        .take(if may_wrap { MAX_OWN_WORDS } else { 0 })
+    {
         if listed(NAMES_A_PROGRAM, word) && !is_option(previous) {
             break;
         }
         // In `--formatter black --verbose` the program's name is a value.
         let rest = args.skip(at);
-        let is_a_value = previous.starts_with("--") && !previous.contains('=') && rest.skip(1).0.len() < 2;
+        let is_a_value =
+            previous.starts_with("--") && !previous.contains('=') && rest.skip(1).0.len() < 2;
         if !is_a_value && begins_command(shell, rest) {
             return at;
         }
@@ -89,7 +100,11 @@ fn inner_command(shell: &Shell, Invocation { program, args, .. }: Invocation) ->
 fn begins_command(shell: &Shell, words: Args) -> bool {
     let path = words.first();
     let is_executable = !path.contains('/') || path.contains("bin/");
-    if !is_executable || is_option(path) || path.contains(' ') || file_name(path).contains(char::is_uppercase) {
+    if !is_executable
+        || is_option(path)
+        || path.contains(' ')
+        || file_name(path).contains(char::is_uppercase)
+    {
         return false;
     }
     let program = program_name(path);
@@ -109,7 +124,11 @@ fn begins_command(shell: &Shell, words: Args) -> bool {
 /// Tells `rm -rf src` and `rm notes.txt` from the `rm ORDERS` of a service's tool.
 fn is_given_files(shell: &Shell, args: Args) -> bool {
     let is_path = |word: &&str| {
-        word.starts_with(['/', '.']) || word.contains('/') || has_extension(word) || is_glob(word) || shell.exists(word)
+        word.starts_with(['/', '.'])
+            || word.contains('/')
+            || has_extension(word)
+            || is_glob(word)
+            || shell.exists(word)
     };
     let operands = args.operands("");
     let is_remote = operands.iter().any(|word| word.contains(':'));
@@ -147,49 +166,78 @@ fn is_the_projects(shell: &Shell, Invocation { program, path, .. }: Invocation) 
     }
     if !path.contains('/') {
         let is_built_here = shell.site.root.ends_with(program)
-            || ["src", "cmd"].iter().any(|folder| shell.exists(&format!("{folder}/{program}")))
+            || ["src", "cmd"]
+                .iter()
+                .any(|folder| shell.exists(&format!("{folder}/{program}")))
             || shell.exists(&format!("{program}/__main__.py"));
-        return !is_known(path) || has_extension(program) || listed(TASK_RUNNERS, program) || is_built_here;
+        return !is_known(path)
+            || has_extension(program)
+            || listed(TASK_RUNNERS, program)
+            || is_built_here;
     }
     let is_installed = path.starts_with('/')
         && path.contains("/bin/")
         && !shell.is_scratch(path)
-        && shell.locate(path).is_some_and(|path| !is_within(shell.site.root, &path));
+        && shell
+            .locate(path)
+            .is_some_and(|path| !is_within(shell.site.root, &path));
     !is_installed
 }
 
 fn is_local(shell: &Shell, args: Args) -> bool {
-    shell.env.place == Place::Throwaway || args.has("--local") || target::is_throwaway(args, &shell.env)
+    shell.env.place == Place::Throwaway
+        || args.has("--local")
+        || target::is_throwaway(args, &shell.env)
 }
 
 /// Notes the source files that an option names as the program's output.
 pub fn outputs(shell: &mut Shell, args: Args) {
-    const FILES: &str = "-o -out --output --out --outfile --outFile --out-file --output-file --outputFile";
+    const FILES: &str =
+        "-o -out --output --out --outfile --outFile --out-file --output-file --outputFile";
     const FOLDERS: &str = "--outDir --outdir --out-dir --output-dir --declarationDir";
-    if !args.iter().any(|word| word.starts_with("-o") || word.starts_with("--o") || word.starts_with("--decl")) {
+    if !args
+        .iter()
+        .any(|word| word.starts_with("-o") || word.starts_with("--o") || word.starts_with("--decl"))
+    {
         return;
     }
-    shell.touch_each(args.values(FILES).filter(|path| is_source_name(path)), Touch::Write, "output-file");
-    let folders = args.values(FOLDERS).filter(|path| !path.split('/').any(is_build_folder));
+    shell.touch_each(
+        args.values(FILES).filter(|path| is_source_name(path)),
+        Touch::Write,
+        "output-file",
+    );
+    let folders = args
+        .values(FOLDERS)
+        .filter(|path| !path.split('/').any(is_build_folder));
     shell.touch_each(folders, Touch::Write, "output-file");
 }
 
 /// Whether a file's name is that of text which people keep, rather than of something built.
 fn is_source_name(path: &str) -> bool {
-    const EXTENSIONS: &str = "ts tsx js jsx mjs py go rs rb java c h css json yaml yml toml txt md sql csv lock xml";
+    const EXTENSIONS: &str =
+        "ts tsx js jsx mjs py go rs rb java c h css json yaml yml toml txt md sql csv lock xml";
     !path.contains('=')
         && !path.split('/').any(is_build_folder)
-        && path.rsplit_once('.').is_some_and(|(_, extension)| listed(EXTENSIONS, extension))
+        && path
+            .rsplit_once('.')
+            .is_some_and(|(_, extension)| listed(EXTENSIONS, extension))
 }
 
 /// A program that we know nothing of may change a file of ours that it is handed, unless it is named as a reader.
 fn suspect(shell: &mut Shell, call: Invocation) {
     const READING: &str = "check validate validator lint show view viewer print report verify stats parse read dump \
         analyze analyse inspect summary summarize count test diff cat get list query schema";
-    if mentions(READING, call.program) || call.program.ends_with("sum") || mentions(READING, call.args.first()) {
+    if mentions(READING, call.program)
+        || call.program.ends_with("sum")
+        || mentions(READING, call.args.first())
+    {
         return;
     }
-    for word in call.args.iter().map(|word| word.rsplit('=').next().unwrap_or(word)) {
+    for word in call
+        .args
+        .iter()
+        .map(|word| word.rsplit('=').next().unwrap_or(word))
+    {
         if own::file_matching(file_name(word)).is_some()
             && let Some(name) = shell.our_file(word)
         {

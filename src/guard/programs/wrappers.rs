@@ -19,8 +19,9 @@ fn wrapper(program: &str) -> Option<Wrapper> {
     let (verbs, valued, operands) = match program {
         "sudo" | "doas" => ("", "-u -g -h -p -C -D -R -T -U --user --group --chdir", 0),
         "env" | "cross-env" => ("", "-u -C -P --unset --chdir", 0),
-        "{" | "!" | "command" | "builtin" | "nohup" | "setsid" | "unbuffer" | "chronic" | "busybox" | "caffeinate"
-        | "noglob" | "corepack" | "winpty" | "coproc" | "proxychains" => ("", "", 0),
+        "{" | "!" | "command" | "builtin" | "nohup" | "setsid" | "unbuffer" | "chronic"
+        | "busybox" | "caffeinate" | "noglob" | "corepack" | "winpty" | "coproc"
+        | "proxychains" => ("", "", 0),
         "exec" => ("", "-a", 0),
         "arch" => ("", "-arch", 0),
         "time" => ("", "-f -o --format --output", 0),
@@ -28,12 +29,15 @@ fn wrapper(program: &str) -> Option<Wrapper> {
         "timeout" => ("", "-s -k --signal --kill-after", 1),
         "taskset" | "chrt" => ("", "", 1),
         "strace" | "ltrace" | "valgrind" | "xvfb-run" | "sshpass" => ("", "-e -o -p -s -f", 0),
-        "npx" | "pnpx" | "bunx" | "uvx" => ("", "-p -w --package --from --with --python --workspace", 0),
+        "npx" | "pnpx" | "bunx" | "uvx" => {
+            ("", "-p -w --package --from --with --python --workspace", 0)
+        }
         "dotenv" | "env-cmd" => ("", "-e -f -v -c", 0),
         "npm" => ("exec x", "-w --package --workspace --prefix", 0),
         "pnpm" | "yarn" => ("exec dlx", "-C -F --dir --filter --cwd --package", 0),
         "bun" => ("x", "", 0),
-        "uv" | "poetry" | "pipenv" | "pdm" | "hatch" | "rye" | "pipx" | "pixi" | "conda" | "mamba" | "micromamba" => (
+        "uv" | "poetry" | "pipenv" | "pdm" | "hatch" | "rye" | "pipx" | "pixi" | "conda"
+        | "mamba" | "micromamba" => (
             "run",
             "-n -p -C --name --with --python --project --directory --package --extra --group --env-file --spec",
             0,
@@ -41,10 +45,16 @@ fn wrapper(program: &str) -> Option<Wrapper> {
         "bundle" | "rbenv" | "pyenv" | "asdf" | "composer" | "opam" => ("exec", "", 0),
         "rustup" => ("run", "", 1),
         "direnv" | "aws-vault" => ("exec", "", 1),
-        "doppler" | "op" | "infisical" | "dotenvx" | "railway" => ("run", "-p -c -e -f --project --config --env", 0),
+        "doppler" | "op" | "infisical" | "dotenvx" | "railway" => {
+            ("run", "-p -c -e -f --project --config --env", 0)
+        }
         _ => return None,
     };
-    Some(Wrapper { verbs, valued, operands })
+    Some(Wrapper {
+        verbs,
+        valued,
+        operands,
+    })
 }
 
 pub fn is_wrapper(program: &str) -> bool {
@@ -61,7 +71,11 @@ pub fn unwrap<'a>(shell: &mut Shell, mut argv: Args<'a>) -> Args<'a> {
 
 fn unwrap_one<'a>(shell: &mut Shell, argv: Args<'a>) -> Option<Args<'a>> {
     let program = program_name(argv.first());
-    let Wrapper { verbs, valued, operands } = wrapper(&program)?;
+    let Wrapper {
+        verbs,
+        valued,
+        operands,
+    } = wrapper(&program)?;
     let (options, mut rest) = argv.skip(1).split_options(valued);
     if !verbs.is_empty() {
         if !listed(verbs, rest.first()) {

@@ -40,28 +40,51 @@ const TARGET: &str = "--target-branch --destination-commit-specifier --branch-na
 
 /// Notes the merge of a command that the table matches.
 pub fn read(shell: &mut Shell, Invocation { program, args, .. }: Invocation, rule: &'static str) {
-    let named = args.operands(&valued(program)).into_iter().skip_while(|word| !listed(VERBS, word)).nth(1);
+    let named = args
+        .operands(&valued(program))
+        .into_iter()
+        .skip_while(|word| !listed(VERBS, word))
+        .nth(1);
     if listed("git-flow git-hf", program) {
         let kind = args.past_options("").first().to_owned();
-        return shell.land(Operation::FinishFlow { kind, name: named.map(word) }, rule);
+        return shell.land(
+            Operation::FinishFlow {
+                kind,
+                name: named.map(word),
+            },
+            rule,
+        );
     }
     let which = named.or(source(program, args));
     let forge = forge(shell, program, args);
-    let target = args.value(TARGET).or(args.value("-b").filter(|_| program == "glab"));
+    let target = args
+        .value(TARGET)
+        .or(args.value("-b").filter(|_| program == "glab"));
     let operation = match target {
         Some(target) => {
             let from = word(which.unwrap_or(if program == "aws" { UNKNOWN } else { "HEAD" }));
-            Operation::ForgeWrite { forge, branch: Some(word(target)), from }
+            Operation::ForgeWrite {
+                forge,
+                branch: Some(word(target)),
+                from,
+            }
         }
-        None => Operation::MergeRequest { forge, which: which.map(word) },
+        None => Operation::MergeRequest {
+            forge,
+            which: which.map(word),
+        },
     };
     shell.land(operation, rule);
 }
 
 /// Notes that a forge's tool checks out a pull request, whose branch only the forge knows.
 pub fn note_checkout(shell: &mut Shell, Invocation { program, args, .. }: Invocation) {
-    if listed("gh glab hub tea", program) && listed("checkout co", args.skip_if("pr mr pulls").first()) {
-        shell.prepare(Operation::Switch(word(args.value("-b --branch").unwrap_or(UNKNOWN))));
+    if listed("gh glab hub tea", program)
+        && listed("checkout co", args.skip_if("pr mr pulls").first())
+    {
+        shell.prepare(Operation::Switch(word(
+            args.value("-b --branch").unwrap_or(UNKNOWN),
+        )));
     }
 }
 
@@ -80,15 +103,20 @@ fn valued(program: &str) -> String {
 
 /// The pull request or the branch that an option names.
 fn source<'a>(program: &str, args: Args<'a>) -> Option<&'a str> {
-    let long = args.value("--id --pull-request-id --source-branch --source-commit-specifier --branch");
-    long.or(args.value("-s").filter(|_| listed("glab az", program) && args.after("create new").is_some()))
+    let long =
+        args.value("--id --pull-request-id --source-branch --source-commit-specifier --branch");
+    long.or(args
+        .value("-s")
+        .filter(|_| listed("glab az", program) && args.after("create new").is_some()))
 }
 
 fn forge(shell: &Shell, program: &str, args: Args) -> Forge {
     let inherited = shell.env.get("GH_REPO").filter(|_| program == "gh");
     let repository = args.value("-R --repo").or(inherited.as_deref());
     Forge {
-        repository: repository.filter(|name| is_known(name) && name.contains('/')).map(str::to_owned),
+        repository: repository
+            .filter(|name| is_known(name) && name.contains('/'))
+            .map(str::to_owned),
         is_github: listed("gh hub ghstack", program),
     }
 }

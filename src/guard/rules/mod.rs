@@ -70,35 +70,62 @@ pub fn all() -> impl Iterator<Item = (Kind, &'static Rule)> {
         (Kind::Read, readers::RULES),
         (Kind::Risk(Risk::Deploy), guesses::RULES),
     ];
-    tables.into_iter().flat_map(|(kind, rules)| rules.iter().map(move |rule| (kind, rule)))
+    tables
+        .into_iter()
+        .flat_map(|(kind, rules)| rules.iter().map(move |rule| (kind, rule)))
 }
 
 /// Whether some table names the program.
 pub fn knows(program: &str) -> bool {
     let bit = pattern::bit(program);
-    !program.is_empty() && all().any(|(_, rule)| rule.patterns.iter().any(|pattern| pattern.is_for(program, bit)))
+    !program.is_empty()
+        && all().any(|(_, rule)| {
+            rule.patterns
+                .iter()
+                .any(|pattern| pattern.is_for(program, bit))
+        })
 }
 
 /// Whether a table of a wanted kind has a row for the call's program and subcommands, whatever else the row asks.
 pub fn has_row_for(call: Invocation, is_wanted: impl Fn(Kind) -> bool) -> bool {
     let bit = pattern::bit(call.program);
-    let mut patterns = all().filter(|(kind, _)| is_wanted(*kind)).flat_map(|(_, rule)| rule.patterns);
-    patterns.any(|pattern| pattern.is_for(call.program, bit) && pattern.has_subcommands_of(call.args))
+    let mut patterns = all()
+        .filter(|(kind, _)| is_wanted(*kind))
+        .flat_map(|(_, rule)| rule.patterns);
+    patterns
+        .any(|pattern| pattern.is_for(call.program, bit) && pattern.has_subcommands_of(call.args))
 }
 
 /// Notes what the tables say of the call, and returns whether they know it.
 pub fn apply(shell: &mut Shell, call: Invocation) -> bool {
-    if call.args.asks_for_help() || call.args.is_dry_run() || (call.program == "aws" && call.args.last() == "help") {
+    if call.args.asks_for_help()
+        || call.args.is_dry_run()
+        || (call.program == "aws" && call.args.last() == "help")
+    {
         return true;
     }
     note_context(shell, call);
     merge::note_checkout(shell, call);
     let bit = pattern::bit(call.program);
-    let matches = |rule: &Rule| rule.patterns.iter().any(|pattern| pattern.matches(&call, bit, &shell.env));
+    let matches = |rule: &Rule| {
+        rule.patterns
+            .iter()
+            .any(|pattern| pattern.matches(&call, bit, &shell.env))
+    };
     let Some((kind, rule)) = all().find(|(_, rule)| matches(rule)) else {
         // The subcommand may lie beyond the words that a pattern looks at.
-        let is_buried = call.args.iter().take(pattern::MAX_WORDS).filter(|word| is_option(word)).count() > 20;
-        if is_buried && call.args.0.len() > pattern::MAX_WORDS && is_option(call.args.first()) && knows(call.program) {
+        let is_buried = call
+            .args
+            .iter()
+            .take(pattern::MAX_WORDS)
+            .filter(|word| is_option(word))
+            .count()
+            > 20;
+        if is_buried
+            && call.args.0.len() > pattern::MAX_WORDS
+            && is_option(call.args.first())
+            && knows(call.program)
+        {
             shell.cut_short();
         }
         return false;
@@ -115,42 +142,75 @@ pub fn apply(shell: &mut Shell, call: Invocation) -> bool {
 
 /// Remembers a cluster, workspace or stack that the call selects for the commands after it.
 fn note_context(shell: &mut Shell, call: Invocation) {
-    let selection = if call.program == "kubectx" { Some(call.args) } else { call.args.after("use-context select") };
+    let selection = if call.program == "kubectx" {
+        Some(call.args)
+    } else {
+        call.args.after("use-context select")
+    };
     if let Some(selection) = selection {
         shell.env.set("CONTEXT", selection.first());
     }
 }
 
 /// Notes a change to the folder that an installer or a generator works in.
-pub fn write(shell: &mut Shell, Invocation { program, path, args, .. }: Invocation, rule: &'static str) {
+pub fn write(
+    shell: &mut Shell,
+    Invocation {
+        program,
+        path,
+        args,
+        ..
+    }: Invocation,
+    rule: &'static str,
+) {
     let installs_python = program == "pip" || args.first() == "pip";
-    let scaffolds =
-        program.starts_with("create-") || listed("new init create", args.first()) || listed("scaffold clone", rule);
+    let scaffolds = program.starts_with("create-")
+        || listed("new init create", args.first())
+        || listed("scaffold clone", rule);
     let environment = shell.env.get("VIRTUAL_ENV");
 
-    let mut places: Vec<_> = args.values("--target --python --manifest-path --project --directory").collect();
+    let mut places: Vec<_> = args
+        .values("--target --python --manifest-path --project --directory")
+        .collect();
     if installs_python {
         places.push(path);
         places.extend(environment.as_deref());
     }
-    let made = if scaffolds { args.operands("--template -t") } else { Vec::new() };
-    let scratch = places.into_iter().find(|place| place.starts_with('/') && shell.is_scratch(place));
+    let made = if scaffolds {
+        args.operands("--template -t")
+    } else {
+        Vec::new()
+    };
+    let scratch = places
+        .into_iter()
+        .find(|place| place.starts_with('/') && shell.is_scratch(place));
     let named = scratch.or(made.into_iter().rfind(|place| place.starts_with('/')));
-    let folder = named.or(args.value("--prefix --cwd --dir -C -D -O")).unwrap_or(".");
+    let folder = named
+        .or(args.value("--prefix --cwd --dir -C -D -O"))
+        .unwrap_or(".");
     shell.touch(folder, Touch::Edit, rule);
 }
 
 fn format(shell: &mut Shell, call: Invocation, rule: &'static str) {
     const VALUED: &str = "-c --config --ignore-path --ext --exclude --select --ignore --line-length --profile \
         --edition --parser --plugin --rule --style --log-level --max-warnings --only --target-version --indent";
-    if call.args.has("--stdin --stdin-filename --stdin-filepath --stdin-file-path") {
+    if call
+        .args
+        .has("--stdin --stdin-filename --stdin-filepath --stdin-file-path")
+    {
         return;
     }
     let mut paths = call.args.operands(VALUED);
-    paths.retain(|word| !listed("fmt format check fix lint run", word) && word.parse::<u32>().is_err());
+    paths.retain(|word| {
+        !listed("fmt format check fix lint run", word) && word.parse::<u32>().is_err()
+    });
     // Given no path, these read their input.
     if paths.is_empty() && !listed("rustfmt black", call.program) {
         shell.touch_folder(rule);
     }
-    shell.touch_each(paths.iter().map(|path| path.trim_end_matches("...")), Touch::Edit, rule);
+    shell.touch_each(
+        paths.iter().map(|path| path.trim_end_matches("...")),
+        Touch::Edit,
+        rule,
+    );
 }

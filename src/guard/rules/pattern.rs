@@ -47,12 +47,20 @@ impl Pattern {
 
     /// The patterns of `text`, one a line.
     pub const fn parse<const N: usize>(mut text: &'static str) -> [Self; N] {
-        let mut patterns = [Self { programs: "", terms: "", sieve: 0 }; N];
+        let mut patterns = [Self {
+            programs: "",
+            terms: "",
+            sieve: 0,
+        }; N];
         let mut unfilled = patterns.as_mut_slice();
         while let [pattern, later @ ..] = unfilled {
             let (line, rest) = cut(text, b'\n');
             let (programs, terms) = cut(line.trim_ascii_start(), b' ');
-            *pattern = Self { programs, terms, sieve: sieve(programs) };
+            *pattern = Self {
+                programs,
+                terms,
+                sieve: sieve(programs),
+            };
             text = rest;
             unfilled = later;
         }
@@ -61,17 +69,27 @@ impl Pattern {
 
     /// Whether the call matches; `bit` is its program's.
     pub fn matches(&self, call: &Invocation, bit: u128, env: &Environment) -> bool {
-        self.sieve & bit != 0 && one_of(self.programs, call.program) && holds(self.terms, call.args, env)
+        self.sieve & bit != 0
+            && one_of(self.programs, call.program)
+            && holds(self.terms, call.args, env)
     }
 
     /// Whether the pattern is for this program by its name, and not by a wildcard; `bit` is the program's.
     pub fn is_for(&self, program: &str, bit: u128) -> bool {
-        self.sieve & bit != 0 && self.programs.split('|').any(|name| name.trim_end_matches('*') == program)
+        self.sieve & bit != 0
+            && self
+                .programs
+                .split('|')
+                .any(|name| name.trim_end_matches('*') == program)
     }
 
     /// Whether the pattern names subcommands, and these are the ones given.
     pub fn has_subcommands_of(&self, args: Args) -> bool {
-        let path: Vec<_> = self.terms.split_ascii_whitespace().filter(|term| !is_condition(term)).collect();
+        let path: Vec<_> = self
+            .terms
+            .split_ascii_whitespace()
+            .filter(|term| !is_condition(term))
+            .collect();
         !path.is_empty() && follows(&path, args.0.get(..MAX_WORDS).unwrap_or(args.0), false)
     }
 
@@ -89,7 +107,10 @@ const fn cut(text: &str, separator: u8) -> (&str, &str) {
     let mut bytes = text.as_bytes();
     while let [byte, after @ ..] = bytes {
         if *byte == separator {
-            return (text.split_at(text.len() - bytes.len()).0, text.split_at(text.len() - after.len()).1);
+            return (
+                text.split_at(text.len() - bytes.len()).0,
+                text.split_at(text.len() - after.len()).1,
+            );
         }
         bytes = after;
     }
@@ -123,7 +144,9 @@ pub const fn bit(program: &str) -> u128 {
 }
 
 fn holds(terms: &str, args: Args, env: &Environment) -> bool {
-    let (conditions, path): (Vec<_>, Vec<_>) = terms.split_ascii_whitespace().partition(|term| is_condition(term));
+    let (conditions, path): (Vec<_>, Vec<_>) = terms
+        .split_ascii_whitespace()
+        .partition(|term| is_condition(term));
     let words = args.0.get(..MAX_WORDS).unwrap_or(args.0);
     follows(&path, words, false) && conditions.iter().all(|term| condition(term, args, env))
 }
@@ -133,18 +156,28 @@ fn is_condition(term: &str) -> bool {
 }
 
 fn one_of(alternatives: &str, word: &str) -> bool {
-    alternatives.split('|').any(|pattern| wildcard(pattern, word))
+    alternatives
+        .split('|')
+        .any(|pattern| wildcard(pattern, word))
 }
 
 /// Whether the operands follow `path`. The first word may be an option's value if `passable`.
 fn follows(path: &[&str], words: &[String], passable: bool) -> bool {
-    let Some((&term, later)) = path.split_first() else { return true };
-    let Some((word, rest)) = words.split_first() else { return term == "$" };
+    let Some((&term, later)) = path.split_first() else {
+        return true;
+    };
+    let Some((word, rest)) = words.split_first() else {
+        return term == "$";
+    };
     if listed(VALUED, word) {
         return follows(path, rest.get(1..).unwrap_or_default(), false);
     }
     if is_option(word) || word.starts_with('+') {
-        return follows(path, rest, is_option(word) && !word.contains('=') && !is_switch(word));
+        return follows(
+            path,
+            rest,
+            is_option(word) && !word.contains('=') && !is_switch(word),
+        );
     }
     match term {
         ".." => follows(later, words, false) || follows(path, rest, false),
@@ -202,7 +235,9 @@ fn has_option(option: &str, args: Args) -> bool {
         // A short word such as `-auto-approve` is no cluster of letters.
         return args.0.iter().any(|word| {
             word == option
-                || word.strip_prefix(option).is_some_and(|rest| rest.starts_with('=') && rest != "=false")
+                || word
+                    .strip_prefix(option)
+                    .is_some_and(|rest| rest.starts_with('=') && rest != "=false")
                 || (word.len() <= 4 && Args(std::slice::from_ref(word)).has(option))
         });
     };

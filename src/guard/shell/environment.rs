@@ -64,7 +64,10 @@ impl Environment {
     }
 
     pub fn get(&self, name: &str) -> Option<Rc<str>> {
-        self.variables.iter().find(|(known, _)| **known == *name).map(|(_, value)| Rc::clone(value))
+        self.variables
+            .iter()
+            .find(|(known, _)| **known == *name)
+            .map(|(_, value)| Rc::clone(value))
     }
 
     /// Notes that programs no longer get the variable as it was inherited.
@@ -92,7 +95,9 @@ impl Environment {
 
     /// The variables that the command has set, with their values.
     pub fn variables(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.variables.iter().map(|(name, value)| (&**name, &**value))
+        self.variables
+            .iter()
+            .map(|(name, value)| (&**name, &**value))
     }
 
     /// The values of the variables that choose what a tool acts on, such as `RAILS_ENV`.

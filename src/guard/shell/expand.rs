@@ -31,7 +31,8 @@ impl Shell<'_> {
         let mut fields = Vec::new();
         for word in self.alternatives(word) {
             let text = self.expand(&word, Quoting::Bare);
-            let kept = |field: &&str| !field.is_empty() || (text.is_empty() && word.contains(['"', '\'']));
+            let kept =
+                |field: &&str| !field.is_empty() || (text.is_empty() && word.contains(['"', '\'']));
             fields.extend(text.split(SEPARATOR).filter(kept).map(str::to_owned));
         }
         fields
@@ -56,7 +57,13 @@ impl Shell<'_> {
         }
         let host = self.site.host.names();
         if name == host.folder_variable {
-            return Some(self.site.host.moved_folder()?.to_string_lossy().into_owned());
+            return Some(
+                self.site
+                    .host
+                    .moved_folder()?
+                    .to_string_lossy()
+                    .into_owned(),
+            );
         }
         let path = match name {
             "PWD" => self.env.cwd.as_deref()?,
@@ -73,14 +80,20 @@ impl Shell<'_> {
         let mut pending = vec![word.to_owned()];
         let mut done = Vec::new();
         while let Some(word) = pending.pop() {
-            let has_room = word.len() <= MAX_BRACED_BYTES && pending.len() + done.len() < MAX_ALTERNATIVES;
+            let has_room =
+                word.len() <= MAX_BRACED_BYTES && pending.len() + done.len() < MAX_ALTERNATIVES;
             match braces(&word) {
                 Some(_) if !has_room => {
                     self.cut_short();
                     done.push(word);
                 }
                 Some((before, items, after)) if self.spend(items.len() * word.len()) => {
-                    pending.extend(items.iter().rev().map(|item| format!("{before}{item}{after}")));
+                    pending.extend(
+                        items
+                            .iter()
+                            .rev()
+                            .map(|item| format!("{before}{item}{after}")),
+                    );
                 }
                 _ => done.push(word),
             }
@@ -102,12 +115,16 @@ impl Shell<'_> {
             match rest.as_bytes() {
                 [b'\\', b'\n', ..] => length = 2,
                 [b'\\', next, ..]
-                    if unquoted || b"$`\\".contains(next) || (*next, quoting) == (b'"', Quoting::Double) =>
+                    if unquoted
+                        || b"$`\\".contains(next)
+                        || (*next, quoting) == (b'"', Quoting::Double) =>
                 {
                     length = rest.ceil_char_boundary(2);
                     text.push_str(slice(rest, 1, length));
                 }
-                [b'"', ..] if quoting != Quoting::Heredoc => quoting = if unquoted { Quoting::Double } else { outer },
+                [b'"', ..] if quoting != Quoting::Heredoc => {
+                    quoting = if unquoted { Quoting::Double } else { outer }
+                }
                 [b'\'', ..] if unquoted => {
                     length = construct_end(rest, 0);
                     text.push_str(inside(slice(rest, 1, length), '\''));
@@ -138,19 +155,24 @@ impl Shell<'_> {
         let value = match written.as_bytes() {
             [b'$'] => Some(written.to_owned()),
             [b'$', b'(', b'(', ..]
-                if !rest_from(written, 1).contains(['`', '&']) && !rest_from(written, 1).contains("$(") =>
+                if !rest_from(written, 1).contains(['`', '&'])
+                    && !rest_from(written, 1).contains("$(") =>
             {
                 None
             }
             [b'$', b'(', ..] => Some(self.substitute(inside(rest_from(written, 2), ')'))),
-            [b'`', ..] => Some(self.substitute(&inside(rest_from(written, 1), '`').replace("\\`", "`"))),
+            [b'`', ..] => {
+                Some(self.substitute(&inside(rest_from(written, 1), '`').replace("\\`", "`")))
+            }
             [b'$', b'{', ..] => self.parameter(inside(rest_from(written, 2), '}')),
             _ => self.variable(rest_from(written, 1)),
         };
         let Some(value) = value.filter(|value| value != UNKNOWN) else {
             // What was written is kept for people to read, in a form that no later reading runs.
             text.push(HOLE);
-            let name = up_to(written, 64).chars().filter(|&c| c.is_ascii_alphanumeric() || c == '_');
+            let name = up_to(written, 64)
+                .chars()
+                .filter(|&c| c.is_ascii_alphanumeric() || c == '_');
             text.push('$');
             text.extend(name);
             return;
@@ -159,8 +181,13 @@ impl Shell<'_> {
         let lies_in = |folder: &Path| value.starts_with(&*folder.to_string_lossy());
         let is_folder = lies_in(self.site.root) || self.site.home.is_some_and(lies_in);
         // Lines that stand for whichever paths a search finds are each a possible value.
-        let are_paths = || value.lines().all(|line| line == UNKNOWN || line.starts_with('/') || !line.contains(' '));
-        let lists = written.ends_with("[@]}") || written == "$@" || (!is_known(&value) && are_paths());
+        let are_paths = || {
+            value
+                .lines()
+                .all(|line| line == UNKNOWN || line.starts_with('/') || !line.contains(' '))
+        };
+        let lists =
+            written.ends_with("[@]}") || written == "$@" || (!is_known(&value) && are_paths());
         text.extend(value.chars().map(|c| match c {
             '\n' if quoting == Quoting::Bare || (lists && quoting == Quoting::Double) => SEPARATOR,
             ' ' | '\t' if quoting == Quoting::Bare && !is_folder => SEPARATOR,
@@ -207,7 +234,10 @@ fn inside(text: &str, close: char) -> &str {
 fn name_length(text: &str) -> usize {
     match text.as_bytes() {
         [b'0'..=b'9' | b'@' | b'*' | b'#' | b'?' | b'!' | b'$', ..] => 1,
-        bytes => bytes.iter().take_while(|byte| byte.is_ascii_alphanumeric() || **byte == b'_').count(),
+        bytes => bytes
+            .iter()
+            .take_while(|byte| byte.is_ascii_alphanumeric() || **byte == b'_')
+            .count(),
     }
 }
 
@@ -249,8 +279,11 @@ pub fn unescape(text: &str) -> String {
     let mut plain = String::new();
     let mut rest = text;
     while let Some((before, after)) = rest.split_once('\\') {
-        let number =
-            |skip, radix| u8::from_str_radix(after.get(skip..3)?, radix).ok().map(|code| (char::from(code), 3));
+        let number = |skip, radix| {
+            u8::from_str_radix(after.get(skip..3)?, radix)
+                .ok()
+                .map(|code| (char::from(code), 3))
+        };
         let (escaped, length) = match after.chars().next() {
             Some('n') => Some(('\n', 1)),
             Some('t') => Some(('\t', 1)),

@@ -86,7 +86,10 @@ impl<'a> Shell<'a> {
 
     /// Notes an effect. Of what happens on another machine, only the dangers are ours to know.
     pub fn add(&mut self, effect: Effect, rule: &'static str) {
-        let travels = matches!(effect, Effect::Risk(_) | Effect::ProductionData | Effect::Unknown);
+        let travels = matches!(
+            effect,
+            Effect::Risk(_) | Effect::ProductionData | Effect::Unknown
+        );
         if travels || self.env.place == Place::Here {
             self.findings.add(self.in_this_checkout(effect), rule);
         }
@@ -129,7 +132,10 @@ impl<'a> Shell<'a> {
         let mut streams = Streams::default();
         self.deeper(|shell| {
             let inherited = shell.traps.len();
-            shell.walk(syntax::parse(&script, shell.began + PARSE_TIME), &mut streams);
+            shell.walk(
+                syntax::parse(&script, shell.began + PARSE_TIME),
+                &mut streams,
+            );
             for trap in shell.traps.split_off(inherited) {
                 shell.script(&trap);
             }

@@ -18,7 +18,11 @@ impl Shell<'_> {
         if word.is_empty() || word.starts_with(HOLE) {
             return None;
         }
-        let base = if Path::new(word).has_root() { self.site.root } else { self.env.cwd.as_deref()? };
+        let base = if Path::new(word).has_root() {
+            self.site.root
+        } else {
+            self.env.cwd.as_deref()?
+        };
         let path = paths::join(base, word);
         (path.as_os_str().len() <= MAX_PATH_BYTES).then_some(path)
     }
@@ -35,7 +39,11 @@ impl Shell<'_> {
 
     /// Resolves links while there is time, and only `..` after that.
     pub fn resolve(&self, path: &Path) -> PathBuf {
-        if self.has_time() { self.site.disk.resolve(path) } else { own::tidy(path) }
+        if self.has_time() {
+            self.site.disk.resolve(path)
+        } else {
+            own::tidy(path)
+        }
     }
 
     /// The resolved path that a word names.
@@ -45,18 +53,28 @@ impl Shell<'_> {
 
     /// The names in a folder, while there is time.
     pub fn list(&self, folder: &Path) -> Vec<String> {
-        if self.has_time() { self.site.disk.list(folder) } else { Vec::new() }
+        if self.has_time() {
+            self.site.disk.list(folder)
+        } else {
+            Vec::new()
+        }
     }
 
     /// Whether there is a file or folder of this name.
     pub fn exists(&self, word: &str) -> bool {
-        let Some(path) = self.absolute(word) else { return false };
-        path.parent().is_some_and(|folder| self.list(folder).iter().any(|name| name == file_name(word)))
+        let Some(path) = self.absolute(word) else {
+            return false;
+        };
+        path.parent()
+            .is_some_and(|folder| self.list(folder).iter().any(|name| name == file_name(word)))
     }
 
     /// Whether the folder that a word names is the project's root, or above it.
     pub fn holds_root(&self, word: &str) -> bool {
-        is_known(word) && self.locate(word).is_some_and(|path| own::below(&path, self.site.root).is_some())
+        is_known(word)
+            && self
+                .locate(word)
+                .is_some_and(|path| own::below(&path, self.site.root).is_some())
     }
 
     /// Whether a word is written as a temporary path, and stays clear of the project and the home folder.
@@ -65,12 +83,20 @@ impl Shell<'_> {
         if self.env.place == Place::Throwaway {
             return true;
         }
-        let temporary =
-            ["/tmp/", "/var/tmp/", "/private/tmp/", "/var/folders/"].iter().any(|base| word.starts_with(base));
-        let written = temporary || (self.env.in_scratch && !word.starts_with(HOLE) && !Path::new(word).has_root());
+        let temporary = ["/tmp/", "/var/tmp/", "/private/tmp/", "/var/folders/"]
+            .iter()
+            .any(|base| word.starts_with(base));
+        let written = temporary
+            || (self.env.in_scratch && !word.starts_with(HOLE) && !Path::new(word).has_root());
         let clear = |path: PathBuf| {
-            let apart = |base: &Path| !paths::is_within(base, &path) && !paths::is_within(&path, base);
-            apart(self.site.root) && self.site.home.filter(|home| home.components().count() > 2).is_none_or(apart)
+            let apart =
+                |base: &Path| !paths::is_within(base, &path) && !paths::is_within(&path, base);
+            apart(self.site.root)
+                && self
+                    .site
+                    .home
+                    .filter(|home| home.components().count() > 2)
+                    .is_none_or(apart)
         };
         written && !word.split('/').any(|name| name == "..") && self.locate(word).is_none_or(clear)
     }
@@ -95,8 +121,11 @@ impl Shell<'_> {
             match component {
                 Component::Normal(name) if is_glob(&name.to_string_lossy()) => {
                     let pattern = name.to_string_lossy();
-                    found =
-                        found.iter().flat_map(|folder| self.matches_in(folder, &pattern)).take(MAX_MATCHES).collect();
+                    found = found
+                        .iter()
+                        .flat_map(|folder| self.matches_in(folder, &pattern))
+                        .take(MAX_MATCHES)
+                        .collect();
                     is_full |= found.len() == MAX_MATCHES;
                 }
                 _ => {
@@ -116,8 +145,11 @@ impl Shell<'_> {
         let resolved = self.resolve(folder);
         let mut names = own::expected_in(&resolved, self.site);
         names.extend(self.list(&resolved));
-        let visible = |name: &str| !name.starts_with('.') || pattern.starts_with('.') || self.env.dotglob;
-        let matching = names.iter().filter(|name| *name == pattern || (visible(name) && wildcard(pattern, name)));
+        let visible =
+            |name: &str| !name.starts_with('.') || pattern.starts_with('.') || self.env.dotglob;
+        let matching = names
+            .iter()
+            .filter(|name| *name == pattern || (visible(name) && wildcard(pattern, name)));
         let mut paths: Vec<_> = matching.map(|name| folder.join(name)).collect();
         // `**` also matches no folder at all.
         if pattern == "**" {

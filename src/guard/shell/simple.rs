@@ -18,7 +18,10 @@ impl Shell<'_> {
     pub(super) fn arguments(&mut self, words: &[&str]) -> Vec<String> {
         let mut argv: Vec<String> = Vec::new();
         for word in words.iter().skip_while(|word| assignment(word).is_some()) {
-            if argv.first().is_some_and(|program| programs::declares(program)) {
+            if argv
+                .first()
+                .is_some_and(|program| programs::declares(program))
+            {
                 argv.push(self.unsplit(word));
             } else {
                 argv.extend(self.fields(word));
@@ -28,7 +31,13 @@ impl Shell<'_> {
     }
 
     /// Reads a command whose `words` have become `argv`. Returns what it prints, as far as that is known and `wanted`.
-    pub(super) fn simple(&mut self, words: &[&str], argv: &[String], input: &str, wanted: bool) -> String {
+    pub(super) fn simple(
+        &mut self,
+        words: &[&str],
+        argv: &[String],
+        input: &str,
+        wanted: bool,
+    ) -> String {
         let Some(last) = argv.last() else {
             self.assign_leading(words);
             return String::new();
@@ -52,13 +61,17 @@ impl Shell<'_> {
 
     /// Applies the redirects of input, and returns the files that those of output name.
     pub(super) fn redirects(&mut self, redirects: &[Redirect], input: &mut String) -> Vec<Sink> {
-        redirects.iter().filter_map(|&redirect| self.redirect(redirect, input)).collect()
+        redirects
+            .iter()
+            .filter_map(|&redirect| self.redirect(redirect, input))
+            .collect()
     }
 
     /// Notes the changes to the files that get a program's `output`; none if no one program writes to them.
     pub(super) fn write_to(&mut self, sinks: &[Sink], output: Option<&str>) {
         if output.is_none() && !sinks.is_empty() {
-            self.findings.describe(sinks.iter().flat_map(|sink| [">", &sink.path]));
+            self.findings
+                .describe(sinks.iter().flat_map(|sink| [">", &sink.path]));
         }
         for sink in sinks {
             let touch = match output {
@@ -77,7 +90,10 @@ impl Shell<'_> {
 
     /// Sets a variable to a value as written. An array's items are kept one a line.
     fn assign(&mut self, name: &str, value: &str) {
-        let mut value = match value.strip_prefix('(').and_then(|items| items.strip_suffix(')')) {
+        let mut value = match value
+            .strip_prefix('(')
+            .and_then(|items| items.strip_suffix(')'))
+        {
             Some(items) => self.array(items),
             None => self.unsplit(value),
         };
@@ -99,16 +115,33 @@ impl Shell<'_> {
 
     fn redirect(&mut self, redirect: Redirect, input: &mut String) -> Option<Sink> {
         match redirect {
-            Redirect::Heredoc { body, expands: true } => *input = self.heredoc(body),
-            Redirect::Heredoc { body, expands: false } => body.clone_into(input),
+            Redirect::Heredoc {
+                body,
+                expands: true,
+            } => *input = self.heredoc(body),
+            Redirect::Heredoc {
+                body,
+                expands: false,
+            } => body.clone_into(input),
             Redirect::Word { operator, target } => {
-                let path = if target.contains('{') { self.fields(target).pop()? } else { self.unsplit(target) };
+                let path = if target.contains('{') {
+                    self.fields(target).pop()?
+                } else {
+                    self.unsplit(target)
+                };
                 match operator.trim_start_matches(|c: char| c.is_ascii_digit()) {
                     "<<<" => *input = path,
                     "<" => *input = self.recall(&path).unwrap_or_else(|| UNKNOWN.to_owned()),
                     "<&" => {}
-                    ">&" if path.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-') => {}
-                    _ => return Some(Sink { path, replaced: matches!(operator, ">" | "1>" | ">|") }),
+                    ">&" if path
+                        .bytes()
+                        .all(|byte| byte.is_ascii_digit() || byte == b'-') => {}
+                    _ => {
+                        return Some(Sink {
+                            path,
+                            replaced: matches!(operator, ">" | "1>" | ">|"),
+                        });
+                    }
                 }
             }
         }

@@ -13,7 +13,14 @@ use crate::model::risk::Risk;
 use crate::model::text::listed;
 
 /// Build folders that only their parent's name gives away.
-const BUILD_PATHS: [&str; 6] = ["bin/Debug", "bin/Release", ".yarn/cache", ".nx/cache", ".vercel/output", "var/cache"];
+const BUILD_PATHS: [&str; 6] = [
+    "bin/Debug",
+    "bin/Release",
+    ".yarn/cache",
+    ".nx/cache",
+    ".vercel/output",
+    "var/cache",
+];
 
 /// How a path is changed.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -43,7 +50,10 @@ impl Shell<'_> {
         if word.is_empty() || word == "-" || is_stream(word) {
             return;
         }
-        if ["/dev/sd", "/dev/nvme", "/dev/disk", "/dev/vd", "/dev/xvd"].iter().any(|disk| word.starts_with(disk)) {
+        if ["/dev/sd", "/dev/nvme", "/dev/disk", "/dev/vd", "/dev/xvd"]
+            .iter()
+            .any(|disk| word.starts_with(disk))
+        {
             return self.risk(Risk::Delete, "overwrite-disk");
         }
         if grants_access(word) && self.env.place != Place::Throwaway {
@@ -68,13 +78,22 @@ impl Shell<'_> {
                 Touch::Mode | Touch::Create | Touch::MakeFolder => {}
             }
             let path = without_holes(resolved);
-            let effect = if touch == Touch::MakeFolder { Effect::MakeFolder(path) } else { Effect::Change(path) };
+            let effect = if touch == Touch::MakeFolder {
+                Effect::MakeFolder(path)
+            } else {
+                Effect::Change(path)
+            };
             self.add(effect, rule);
         }
     }
 
     /// Notes the same change to what each of the words names.
-    pub fn touch_each<'w>(&mut self, words: impl IntoIterator<Item = &'w str>, touch: Touch, rule: &'static str) {
+    pub fn touch_each<'w>(
+        &mut self,
+        words: impl IntoIterator<Item = &'w str>,
+        touch: Touch,
+        rule: &'static str,
+    ) {
         for word in words {
             self.touch(word, touch, rule);
         }
@@ -88,26 +107,45 @@ impl Shell<'_> {
 
     /// The file of ours that a word names, wildcards and links included.
     pub fn our_file(&self, word: &str) -> Option<&'static str> {
-        let Some(path) = self.absolute(word) else { return own::file_matching(file_name(word)) };
-        self.matches(word, path).iter().find_map(|path| match own::classify(&self.resolve(path), self.site) {
-            Some(Owned::File(name)) => Some(name),
-            _ => None,
+        let Some(path) = self.absolute(word) else {
+            return own::file_matching(file_name(word));
+        };
+        self.matches(word, path).iter().find_map(|path| {
+            match own::classify(&self.resolve(path), self.site) {
+                Some(Owned::File(name)) => Some(name),
+                _ => None,
+            }
         })
     }
 
     /// The absolute path that a word names, if the command runs on this machine.
     fn local_path(&self, word: &str) -> Option<PathBuf> {
-        if self.env.place == Place::Here { self.absolute(word) } else { None }
+        if self.env.place == Place::Here {
+            self.absolute(word)
+        } else {
+            None
+        }
     }
 
     /// Judges a path in an unknown folder by its last names alone.
     fn touch_unplaced(&mut self, word: &str, touch: Touch, rule: &'static str) {
         if let Some(name) = own::file_matching(file_name(word)) {
             self.tamper(Tamper::OurFile(name), "our-file");
-        } else if self.site.host.names().marks_in_paths.iter().any(|mark| wildcard(mark, word)) {
+        } else if self
+            .site
+            .host
+            .names()
+            .marks_in_paths
+            .iter()
+            .any(|mark| wildcard(mark, word))
+        {
             self.tamper(Tamper::Hooks, "our-hooks");
         }
-        if matches!(touch, Touch::Edit | Touch::Mode) { self.touch_folder(rule) } else { self.unknown() }
+        if matches!(touch, Touch::Edit | Touch::Mode) {
+            self.touch_folder(rule)
+        } else {
+            self.unknown()
+        }
     }
 
     fn protect(&mut self, written: &Path, resolved: &Path, touch: Touch) {
@@ -139,34 +177,50 @@ impl Shell<'_> {
 
     /// Whether removing it recursively loses no tree worth keeping: scratch, build output, or a mere file.
     pub fn is_disposable(&self, word: &str) -> bool {
-        let built = |name: &str| is_build_folder(name.trim_start_matches(HOLE).trim_end_matches('*'));
+        let built =
+            |name: &str| is_build_folder(name.trim_start_matches(HOLE).trim_end_matches('*'));
         if self.is_scratch(word) {
             return true;
         }
         let Some(path) = self.local_path(word) else {
-            return !word.contains("..") && word != "/tmp" && built(file_name(word.trim_end_matches("/*")));
+            return !word.contains("..")
+                && word != "/tmp"
+                && built(file_name(word.trim_end_matches("/*")));
         };
         // A link to a folder is removed itself, so its own name counts.
         let path = match (path.parent(), path.file_name()) {
             (Some(folder), Some(name)) if !word.ends_with('/') => self.resolve(folder).join(name),
             _ => self.resolve(&path),
         };
-        let names = |path: &Path| path.iter().map(|name| name.to_string_lossy().into_owned()).collect::<Vec<_>>();
+        let names = |path: &Path| {
+            path.iter()
+                .map(|name| name.to_string_lossy().into_owned())
+                .collect::<Vec<_>>()
+        };
         match path.strip_prefix(self.site.root) {
             Ok(inside) => {
-                let is_file = || has_extension(word) || listed(".DS_Store .coverage .coverage.*", file_name(word));
+                let is_file = || {
+                    has_extension(word)
+                        || listed(".DS_Store .coverage .coverage.*", file_name(word))
+                };
                 names(inside).iter().any(|name| built(name))
-                    || inside.ancestors().any(|folder| BUILD_PATHS.iter().any(|built| folder.ends_with(built)))
+                    || inside
+                        .ancestors()
+                        .any(|folder| BUILD_PATHS.iter().any(|built| folder.ends_with(built)))
                     || (is_file() && self.list(&path).is_empty())
                     || (is_known(word) && self.site.disk.read(&path).is_some())
             }
             Err(_) if self.site.root.starts_with(&path) => false,
             Err(_) => {
                 let names = names(&path);
-                names
-                    .iter()
-                    .any(|name| listed("node_modules .cache __pycache__ DerivedData Caches _cacache _npx", name))
-                    || names.last().is_some_and(|name| name != "tmp" && built(name))
+                names.iter().any(|name| {
+                    listed(
+                        "node_modules .cache __pycache__ DerivedData Caches _cacache _npx",
+                        name,
+                    )
+                }) || names
+                    .last()
+                    .is_some_and(|name| name != "tmp" && built(name))
             }
         }
     }
@@ -183,12 +237,17 @@ fn without_holes(path: PathBuf) -> PathBuf {
 fn grants_access(word: &str) -> bool {
     word.starts_with("/etc/sudoers")
         || word.ends_with(".ssh/authorized_keys")
-        || listed("/etc/passwd /etc/shadow /etc/group /etc/ssh/sshd_config", word)
+        || listed(
+            "/etc/passwd /etc/shadow /etc/group /etc/ssh/sshd_config",
+            word,
+        )
 }
 
 fn is_stream(word: &str) -> bool {
     word.strip_prefix("/dev/").is_some_and(|device| {
         listed("null zero stdin stdout stderr tty", device)
-            || ["fd/", "tcp/", "udp/"].iter().any(|kind| device.starts_with(kind))
+            || ["fd/", "tcp/", "udp/"]
+                .iter()
+                .any(|kind| device.starts_with(kind))
     })
 }

@@ -25,8 +25,15 @@ impl Shell<'_> {
         let landing = if self.trail.is_broken {
             Landing::unknown()
         } else {
-            let step = Step { folder: self.git_folder(), operation: operation.clone() };
-            Landing { earlier: self.trail.steps.clone(), step, settings: self.env.git_settings.clone() }
+            let step = Step {
+                folder: self.git_folder(),
+                operation: operation.clone(),
+            };
+            Landing {
+                earlier: self.trail.steps.clone(),
+                step,
+                settings: self.env.git_settings.clone(),
+            }
         };
         self.add(Effect::Land(landing), rule);
         self.prepare(operation);
@@ -34,7 +41,10 @@ impl Shell<'_> {
 
     /// Notes an operation for the sake of later landings.
     pub fn prepare(&mut self, operation: Operation) {
-        let step = Step { folder: self.git_folder(), operation };
+        let step = Step {
+            folder: self.git_folder(),
+            operation,
+        };
         let repeats = step.operation == Operation::Commit && self.trail.steps.last() == Some(&step);
         if self.env.place != Place::Here || repeats {
             return;
@@ -62,13 +72,27 @@ impl Shell<'_> {
     /// A worktree that the command itself adds is not on the disk yet, so a change in it counts as one made here.
     pub(super) fn in_this_checkout(&self, mut effect: Effect) -> Effect {
         if let Effect::Change(path) | Effect::MakeFolder(path) = &mut effect {
-            let is_ours = |step: &&Step| step.folder.as_deref().is_some_and(|from| from.starts_with(self.site.root));
-            let inside = self.trail.steps.iter().filter(is_ours).find_map(|step| match &step.operation {
-                Operation::AddWorktree(top) => path.strip_prefix(top).ok(),
-                _ => None,
-            });
+            let is_ours = |step: &&Step| {
+                step.folder
+                    .as_deref()
+                    .is_some_and(|from| from.starts_with(self.site.root))
+            };
+            let inside =
+                self.trail
+                    .steps
+                    .iter()
+                    .filter(is_ours)
+                    .find_map(|step| match &step.operation {
+                        Operation::AddWorktree(top) => path.strip_prefix(top).ok(),
+                        _ => None,
+                    });
             if let Some(inside) = inside {
-                *path = self.site.root.components().chain(inside.components()).collect();
+                *path = self
+                    .site
+                    .root
+                    .components()
+                    .chain(inside.components())
+                    .collect();
             }
         }
         effect
@@ -77,10 +101,16 @@ impl Shell<'_> {
     /// The branch that is checked out at this point of the command, if the words and the disk tell.
     pub fn current_branch(&self) -> Option<String> {
         let folder = self.git_folder()?;
-        let is_here = |step: &&Step| step.folder.as_deref().is_none_or(|there| folder.starts_with(there));
+        let is_here = |step: &&Step| {
+            step.folder
+                .as_deref()
+                .is_none_or(|there| folder.starts_with(there))
+        };
         for step in self.trail.steps.iter().rev().filter(is_here) {
             match &step.operation {
-                Operation::Switch(Word::Known(branch)) if branch != "-" => return Some(branch.clone()),
+                Operation::Switch(Word::Known(branch)) if branch != "-" => {
+                    return Some(branch.clone());
+                }
                 Operation::Switch(_) | Operation::Detach(_) => return None,
                 _ => {}
             }
@@ -91,23 +121,46 @@ impl Shell<'_> {
     /// What a git alias stands for, by the command's own settings or else by git's.
     pub fn git_alias(&mut self, name: &str) -> Option<String> {
         let key = format!("alias.{name}");
-        let configured = self.trail.steps.iter().filter_map(|step| match &step.operation {
-            Operation::Configure { key, value } => Some((key, value)),
-            _ => None,
-        });
-        let given = configured.chain(self.env.git_settings.iter().map(|(key, value)| (key, value)));
-        if let Some((_, value)) = given.rev().find(|(known, _)| known.eq_ignore_ascii_case(&key)) {
+        let configured = self
+            .trail
+            .steps
+            .iter()
+            .filter_map(|step| match &step.operation {
+                Operation::Configure { key, value } => Some((key, value)),
+                _ => None,
+            });
+        let given = configured.chain(
+            self.env
+                .git_settings
+                .iter()
+                .map(|(key, value)| (key, value)),
+        );
+        if let Some((_, value)) = given
+            .rev()
+            .find(|(known, _)| known.eq_ignore_ascii_case(&key))
+        {
             return Some(value.clone());
         }
-        let is_name = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-');
+        let is_name = name
+            .bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || byte == b'-');
         if !is_name || self.env.place != Place::Here {
             return None;
         }
-        self.stored_alias(&self.git_folder().unwrap_or_else(|| self.site.cwd.to_owned()), name)
+        self.stored_alias(
+            &self
+                .git_folder()
+                .unwrap_or_else(|| self.site.cwd.to_owned()),
+            name,
+        )
     }
 
     fn stored_alias(&mut self, folder: &Path, name: &str) -> Option<String> {
-        if let Some((.., answer)) = self.trail.aliases.iter().find(|(there, known, _)| there == folder && known == name)
+        if let Some((.., answer)) = self
+            .trail
+            .aliases
+            .iter()
+            .find(|(there, known, _)| there == folder && known == name)
         {
             return answer.clone();
         }
@@ -117,7 +170,9 @@ impl Shell<'_> {
             return None;
         }
         let answer = self.site.disk.git_alias(folder, name);
-        self.trail.aliases.push((folder.to_owned(), name.to_owned(), answer.clone()));
+        self.trail
+            .aliases
+            .push((folder.to_owned(), name.to_owned(), answer.clone()));
         answer
     }
 }

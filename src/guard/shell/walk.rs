@@ -54,7 +54,10 @@ impl Shell<'_> {
             }
             Command::Block(block, body) => {
                 self.write_to(&sinks, None);
-                let mut inner = Streams { pipe: Some(input), printed: String::new() };
+                let mut inner = Streams {
+                    pipe: Some(input),
+                    printed: String::new(),
+                };
                 self.block(block, body, &mut inner);
                 inner.printed
             }
@@ -81,7 +84,13 @@ impl Shell<'_> {
 
     /// Reads a loop's body once for each value, while the fuel lasts. With no values to go by, or deep inside
     /// other loops, it is read once with the variable unknown.
-    fn repeat(&mut self, variable: &str, words: &[&str], body: &[Statement], streams: &mut Streams) {
+    fn repeat(
+        &mut self,
+        variable: &str,
+        words: &[&str],
+        body: &[Statement],
+        streams: &mut Streams,
+    ) {
         let values: Vec<_> = words.iter().flat_map(|word| self.fields(word)).collect();
         if values.is_empty() || self.depth >= MAX_DEPTH / 2 {
             if !values.is_empty() {

@@ -5,7 +5,9 @@
 
 use std::iter::Peekable;
 
-use super::{Block, Command, Joint, Lexer, MAX_NESTING, MAX_WORDS, Redirect, Statement, Token, is_reserved};
+use super::{
+    Block, Command, Joint, Lexer, MAX_NESTING, MAX_WORDS, Redirect, Statement, Token, is_reserved,
+};
 
 /// How many first words the pieces of an overlong command share.
 const REPEATED_WORDS: usize = 3;
@@ -42,7 +44,9 @@ impl<'a> Iterator for Fallback<'a> {
             match token {
                 Token::Word("!") => {}
                 Token::Word(word) if is_reserved(word) => {}
-                Token::Word(_) | Token::Redirect(_) | Token::Heredoc { .. } => break Command::Simple(Vec::new()),
+                Token::Word(_) | Token::Redirect(_) | Token::Heredoc { .. } => {
+                    break Command::Simple(Vec::new());
+                }
                 Token::Joint(_) | Token::Open | Token::Close => {}
             }
             self.tokens.next();
@@ -58,7 +62,11 @@ impl<'a> Iterator for Fallback<'a> {
 
 impl<'a> Fallback<'a> {
     pub fn new(script: &'a str) -> Self {
-        Self { tokens: Lexer::new(script).peekable(), closers: Vec::new(), carried: Vec::new() }
+        Self {
+            tokens: Lexer::new(script).peekable(),
+            closers: Vec::new(),
+            carried: Vec::new(),
+        }
     }
 
     fn skip(&mut self, token: Token<'a>) -> bool {
@@ -66,7 +74,9 @@ impl<'a> Fallback<'a> {
     }
 
     fn word(&mut self) -> Option<&'a str> {
-        let Token::Word(word) = *self.tokens.peek()? else { return None };
+        let Token::Word(word) = *self.tokens.peek()? else {
+            return None;
+        };
         self.tokens.next();
         Some(word)
     }
@@ -74,9 +84,14 @@ impl<'a> Fallback<'a> {
     /// A `)` ends a pattern in a `case`, and no keyword closes a block from inside a subshell.
     fn closes_a_block(&self, token: Token) -> bool {
         if token == Token::Close {
-            return self.closers.last() != Some(&Token::Word("esac")) && self.closers.contains(&token);
+            return self.closers.last() != Some(&Token::Word("esac"))
+                && self.closers.contains(&token);
         }
-        self.closers.iter().rev().take_while(|&&closer| closer != Token::Close).any(|&closer| closer == token)
+        self.closers
+            .iter()
+            .rev()
+            .take_while(|&&closer| closer != Token::Close)
+            .any(|&closer| closer == token)
     }
 
     /// Moves past `function name` or `name()`, if the definition of a function begins here.
@@ -87,10 +102,11 @@ impl<'a> Fallback<'a> {
         if !has_name {
             return false;
         }
-        let has_brackets = ahead.next_if_eq(&Token::Open).is_some() && ahead.next_if_eq(&Token::Close).is_some();
+        let has_brackets =
+            ahead.next_if_eq(&Token::Open).is_some() && ahead.next_if_eq(&Token::Close).is_some();
         ahead.next_if_eq(&Token::Joint(Joint::Then));
-        let is_definition =
-            (has_keyword || has_brackets) && matches!(ahead.peek(), Some(Token::Word("{") | Token::Open));
+        let is_definition = (has_keyword || has_brackets)
+            && matches!(ahead.peek(), Some(Token::Word("{") | Token::Open));
         if is_definition {
             self.tokens = ahead;
         }
@@ -144,7 +160,12 @@ impl<'a> Fallback<'a> {
 
     /// Reads a statement's words, its redirects and its joint.
     fn complete(&mut self, statement: &mut Statement<'a>) {
-        let Statement { command, redirects, joint, .. } = statement;
+        let Statement {
+            command,
+            redirects,
+            joint,
+            ..
+        } = statement;
         while let Some(&token) = self.tokens.peek() {
             match (token, &mut *command) {
                 (Token::Joint(found), _) => {

@@ -34,7 +34,11 @@ pub struct Lexer<'a> {
 
 impl<'a> Lexer<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { text, at: 0, resume: None }
+        Self {
+            text,
+            at: 0,
+            resume: None,
+        }
     }
 
     fn rest(&self) -> &'a [u8] {
@@ -58,7 +62,10 @@ impl<'a> Lexer<'a> {
         let (body, resume) = heredoc(self.text, start, word);
         self.at = end;
         self.resume = Some(resume);
-        Token::Heredoc { body, expands: expands(word) }
+        Token::Heredoc {
+            body,
+            expands: expands(word),
+        }
     }
 
     fn word(&mut self) -> Token<'a> {
@@ -70,7 +77,11 @@ impl<'a> Lexer<'a> {
                     self.at = construct_end(self.text, self.at)
                 }
                 [b'<' | b'>' | b'=', b'(', ..] => self.at = construct_end(self.text, self.at + 1),
-                [] | [b' ' | b'\t' | b'\r' | b'\n' | b';' | b'&' | b'|' | b'<' | b'>' | b'(' | b')', ..] => break,
+                []
+                | [
+                    b' ' | b'\t' | b'\r' | b'\n' | b';' | b'&' | b'|' | b'<' | b'>' | b'(' | b')',
+                    ..,
+                ] => break,
                 _ => self.at += 1,
             }
         }
@@ -90,9 +101,8 @@ impl<'a> Lexer<'a> {
         let ahead = || up_to(rest_from(self.text, self.at), MAX_TEST_BYTES);
         match self.rest() {
             [b'[', b'[', b' ', ..] => ahead().lines().next()?.find(" ]]").map(|length| length + 3),
-            [b'(', b'(', ..] => {
-                Some(construct_end(ahead(), 1) + 1).filter(|&end| slice(ahead(), 0, end).ends_with("))"))
-            }
+            [b'(', b'(', ..] => Some(construct_end(ahead(), 1) + 1)
+                .filter(|&end| slice(ahead(), 0, end).ends_with("))")),
             _ => None,
         }
     }
@@ -113,7 +123,11 @@ impl<'a> Iterator for Lexer<'a> {
         if let Some(length) = self.test_length() {
             return Some(Token::Word(self.take(length)));
         }
-        let digits = self.rest().iter().take_while(|byte| byte.is_ascii_digit()).count();
+        let digits = self
+            .rest()
+            .iter()
+            .take_while(|byte| byte.is_ascii_digit())
+            .count();
         let operator = match self.rest().get(digits..)? {
             [b'<' | b'>', b'(', ..] => 0,
             [b'<', b'<', b'<', ..] | [b'&', b'>', b'>', ..] => 3,

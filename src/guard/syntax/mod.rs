@@ -27,7 +27,8 @@ pub const MAX_WORDS: usize = 1024;
 
 /// The statements of `script`: as tree-sitter reads it if it can by `deadline`, else as the fallback does.
 pub fn parse(script: &str, deadline: Instant) -> Box<dyn Iterator<Item = Statement<'_>> + '_> {
-    let worth_parsing = script.len() <= MAX_PARSED_BYTES && !is_plain(script) && Instant::now() < deadline;
+    let worth_parsing =
+        script.len() <= MAX_PARSED_BYTES && !is_plain(script) && Instant::now() < deadline;
     if worth_parsing && let Some(statements) = tree::parse(script, deadline) {
         return Box::new(statements.into_iter());
     }
@@ -36,13 +37,17 @@ pub fn parse(script: &str, deadline: Instant) -> Box<dyn Iterator<Item = Stateme
 
 /// Whether the script is only unquoted words and operators between them, which need no grammar.
 fn is_plain(script: &str) -> bool {
-    script.bytes().all(|byte| byte.is_ascii_alphanumeric() || b" \n-_./=:,+@%~*|&;>".contains(&byte))
+    script
+        .bytes()
+        .all(|byte| byte.is_ascii_alphanumeric() || b" \n-_./=:,+@%~*|&;>".contains(&byte))
 }
 
 /// Whether the word is grammar, and no program, at the start of a command.
 fn is_reserved(word: &str) -> bool {
-    matches!(word, "!" | "{" | "}" | "if" | "then" | "elif" | "else" | "fi" | "case" | "esac" | "function")
-        || matches!(word, "for" | "select" | "while" | "until" | "do" | "done")
+    matches!(
+        word,
+        "!" | "{" | "}" | "if" | "then" | "elif" | "else" | "fi" | "case" | "esac" | "function"
+    ) || matches!(word, "for" | "select" | "while" | "until" | "do" | "done")
 }
 
 /// Whether a here-document with this delimiter has its body expanded.

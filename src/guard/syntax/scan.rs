@@ -22,7 +22,11 @@ pub fn construct_end(text: &str, start: usize) -> usize {
     while let Some(rest @ [_, ..]) = bytes.get(at..) {
         let inside = open.last().copied();
         let in_commands = matches!(inside, Some(Open::Parenthesis | Open::Case));
-        let at_word = || at.checked_sub(1).and_then(|at| bytes.get(at)).is_some_and(|b| b" \t\n;(".contains(b));
+        let at_word = || {
+            at.checked_sub(1)
+                .and_then(|at| bytes.get(at))
+                .is_some_and(|b| b" \t\n;(".contains(b))
+        };
         let (length, opens) = match rest {
             [b'\\', ..] => (2, None),
             [b'`', ..] => (quoted_length(rest, true), None),
@@ -36,8 +40,12 @@ pub fn construct_end(text: &str, start: usize) -> usize {
             _ if inside == Some(Open::Quote) => (1, None),
             [b'"', ..] => (1, Some(Open::Quote)),
             [b'\'', ..] => (quoted_length(rest, false), None),
-            [b'$', quoted @ ..] if quoted.starts_with(b"'") => (1 + quoted_length(quoted, true), None),
-            [b'(', ..] if inside == Some(Open::Arithmetic) || rest.starts_with(b"((") => (1, Some(Open::Arithmetic)),
+            [b'$', quoted @ ..] if quoted.starts_with(b"'") => {
+                (1 + quoted_length(quoted, true), None)
+            }
+            [b'(', ..] if inside == Some(Open::Arithmetic) || rest.starts_with(b"((") => {
+                (1, Some(Open::Arithmetic))
+            }
             [b'(', ..] if inside != Some(Open::Brace) => (1, Some(Open::Parenthesis)),
             _ if !in_commands => (1, None),
             [b'#', ..] if at_word() => (line_end(text, at) - at, None),
@@ -73,7 +81,9 @@ pub fn construct_end(text: &str, start: usize) -> usize {
 fn closes(open: Option<Open>, byte: u8) -> bool {
     matches!(
         (open, byte),
-        (Some(Open::Parenthesis | Open::Arithmetic), b')') | (Some(Open::Brace), b'}') | (Some(Open::Quote), b'"')
+        (Some(Open::Parenthesis | Open::Arithmetic), b')')
+            | (Some(Open::Brace), b'}')
+            | (Some(Open::Quote), b'"')
     )
 }
 
@@ -91,16 +101,24 @@ fn quoted_length(bytes: &[u8], escapes: bool) -> usize {
 
 /// The offset of the next newline, or the end of the text.
 pub fn line_end(text: &str, from: usize) -> usize {
-    rest_from(text, from).find('\n').map_or(text.len(), |length| from + length)
+    rest_from(text, from)
+        .find('\n')
+        .map_or(text.len(), |length| from + length)
 }
 
 /// The delimiter of the `<<` at `start`, as written, and the offset after it.
 pub fn delimiter(text: &str, start: usize) -> (&str, usize) {
     let rest = rest_from(text, start + 2);
-    let rest = rest.strip_prefix('-').unwrap_or(rest).trim_start_matches([' ', '\t']);
+    let rest = rest
+        .strip_prefix('-')
+        .unwrap_or(rest)
+        .trim_start_matches([' ', '\t']);
     let length = match rest.as_bytes() {
         quoted @ [b'\'' | b'"', ..] => quoted_length(quoted, false),
-        bare => bare.iter().take_while(|byte| !b" \t\r\n;&|<>()".contains(byte)).count(),
+        bare => bare
+            .iter()
+            .take_while(|byte| !b" \t\r\n;&|<>()".contains(byte))
+            .count(),
     };
     (slice(rest, 0, length), text.len() - rest.len() + length)
 }

@@ -26,7 +26,10 @@ pub enum Block<'a> {
     /// `( ... )`
     Subshell,
     /// A loop that gives the variable each of the values.
-    For { variable: &'a str, values: Vec<&'a str> },
+    For {
+        variable: &'a str,
+        values: Vec<&'a str>,
+    },
     /// An `if`, a `case`, any other loop, or a function's body. Each statement in it may or may not run.
     Conditional,
 }
@@ -57,7 +60,11 @@ pub enum Redirect<'a> {
 
 impl<'a> Statement<'a> {
     pub fn new(command: Command<'a>) -> Self {
-        Self { command, redirects: Vec::new(), joint: Joint::Then }
+        Self {
+            command,
+            redirects: Vec::new(),
+            joint: Joint::Then,
+        }
     }
 
     /// Roughly what it costs to read, in bytes.

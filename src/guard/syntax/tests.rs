@@ -19,7 +19,11 @@ fn outline(statements: &[Statement]) -> String {
             Redirect::Word { operator, target } => format!("{operator}{target}"),
             Redirect::Heredoc { body, .. } => format!("<<{}", body.trim()),
         }));
-        pieces.push(if statement.joint == Joint::Then { ";".to_owned() } else { format!("{:?}", statement.joint) });
+        pieces.push(if statement.joint == Joint::Then {
+            ";".to_owned()
+        } else {
+            format!("{:?}", statement.joint)
+        });
     }
     pieces.join(" ").trim_end_matches(" ;").to_owned()
 }
@@ -30,12 +34,21 @@ fn the_tree_and_the_fallback_give_the_same_structure() {
         ("a && b || c; d & e\nf", "a And b Or c ; d Background e ; f"),
         ("a &&\n b 2>&1 x | c", "a And b x 2>&1 Pipe c"),
         ("! a | b", "a Pipe b"),
-        ("(a; { b && c; } > f) | d", "Subshell[a ; Group[b And c] >f] Pipe d"),
-        ("if a; then b; elif c; then d; else e; fi && f", "Conditional[a ; b ; c ; d ; e] And f"),
+        (
+            "(a; { b && c; } > f) | d",
+            "Subshell[a ; Group[b And c] >f] Pipe d",
+        ),
+        (
+            "if a; then b; elif c; then d; else e; fi && f",
+            "Conditional[a ; b ; c ; d ; e] And f",
+        ),
         ("for n in 1 '2 3'; do a $n; done", "For n=1,'2 3'[a $n]"),
         ("for ((i = 0; i < 2; i++)); do a; done", "Conditional[a]"),
         ("while a; do b; done < f", "Conditional[a ; b] <f"),
-        ("f() { a; }; function g { b; }", "Conditional[Group[a]] ; Conditional[Group[b]]"),
+        (
+            "f() { a; }; function g { b; }",
+            "Conditional[Group[a]] ; Conditional[Group[b]]",
+        ),
         ("a <<E > f && b\ntext\nE\nc", "a <<text >f And b ; c"),
         ("a <<E | b\ntext\nE", "a <<text Pipe b"),
         ("X=1 a 'b; c' # d && e", "X=1 a 'b; c'"),
@@ -49,9 +62,15 @@ fn the_tree_and_the_fallback_give_the_same_structure() {
 /// The fallback cuts a test in single brackets into words, and takes the patterns of a `case` for commands.
 #[test]
 fn they_agree_on_the_labelled_commands() {
-    for (script, _) in labelled().iter().filter(|(script, _)| !script.contains("[ ") && !script.contains("case ")) {
+    for (script, _) in labelled()
+        .iter()
+        .filter(|(script, _)| !script.contains("[ ") && !script.contains("case "))
+    {
         if let Some(parsed) = tree::parse(script, Instant::now() + Duration::from_secs(60)) {
-            assert_eq!(outline(&parsed), outline(&Vec::from_iter(Fallback::new(script))));
+            assert_eq!(
+                outline(&parsed),
+                outline(&Vec::from_iter(Fallback::new(script)))
+            );
         }
     }
 }
@@ -61,7 +80,10 @@ fn the_fallback_reads_what_is_no_script() {
     for (script, expected) in [
         ("a; fi ) b |", "a ; b Pipe"),
         ("(if a) b", "Subshell[Conditional[a]] ; b"),
-        ("(case x in y) a;; esac; b) c", "Subshell[Conditional[case x in y ; a] ; b] ; c"),
+        (
+            "(case x in y) a;; esac; b) c",
+            "Subshell[Conditional[case x in y ; a] ; b] ; c",
+        ),
     ] {
         assert_eq!(outline(&Vec::from_iter(Fallback::new(script))), expected);
     }

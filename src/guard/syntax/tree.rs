@@ -10,14 +10,21 @@ use std::time::Instant;
 use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
 
 use super::scan::heredoc;
-use super::{Block, Command, Joint, Lexer, MAX_NESTING, MAX_WORDS, Redirect, Statement, expands, is_reserved};
+use super::{
+    Block, Command, Joint, Lexer, MAX_NESTING, MAX_WORDS, Redirect, Statement, expands, is_reserved,
+};
 use crate::guard::words::slice;
 use crate::model::text::listed;
 
 /// The script's statements; none if the grammar rejects or misreads it, it nests too deep, or time runs out.
 pub fn parse(script: &str, deadline: Instant) -> Option<Vec<Statement<'_>>> {
     let tree = tree(script, deadline).filter(|tree| !tree.root_node().has_error())?;
-    let mut reader = Reader { script, statements: Vec::new(), depth: 0, end: 0 };
+    let mut reader = Reader {
+        script,
+        statements: Vec::new(),
+        depth: 0,
+        end: 0,
+    };
     reader.node(tree.root_node())?;
     Some(reader.statements)
 }
@@ -25,11 +32,26 @@ pub fn parse(script: &str, deadline: Instant) -> Option<Vec<Statement<'_>>> {
 fn tree(script: &str, deadline: Instant) -> Option<Tree> {
     // The grammar's scanner hands characters to C's `isdigit`, which crashes on wide ones, so it is
     // shown ASCII only. Offsets stay the same.
-    let ascii: Vec<u8> = script.bytes().map(|byte| if (b'\t'..=b'~').contains(&byte) { byte } else { b'x' }).collect();
+    let ascii: Vec<u8> = script
+        .bytes()
+        .map(|byte| {
+            if (b'\t'..=b'~').contains(&byte) {
+                byte
+            } else {
+                b'x'
+            }
+        })
+        .collect();
     let mut parser = Parser::new();
-    parser.set_language(&tree_sitter_bash::LANGUAGE.into()).ok()?;
+    parser
+        .set_language(&tree_sitter_bash::LANGUAGE.into())
+        .ok()?;
     let mut progress = |state: &ParseState| {
-        if state.has_error() || Instant::now() > deadline { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        if state.has_error() || Instant::now() > deadline {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
     };
     parser.parse_with_options(
         &mut |offset, _| ascii.get(offset..).unwrap_or_default(),
@@ -73,7 +95,8 @@ impl<'a> Reader<'a> {
     fn node(&mut self, node: Node) -> Option<()> {
         let text = self.text(node);
         match node.kind() {
-            "program" | "list" | "pipeline" | "negated_command" | "do_group" | "elif_clause" | "else_clause" => {
+            "program" | "list" | "pipeline" | "negated_command" | "do_group" | "elif_clause"
+            | "else_clause" => {
                 self.nodes(&children(node))?;
             }
             "&&" => self.statements.last_mut()?.joint = Joint::And,
@@ -91,8 +114,12 @@ impl<'a> Reader<'a> {
 
             "subshell" => self.block(Block::Subshell, &children(node))?,
             "compound_statement" => self.block(Block::Group, &children(node))?,
-            "if_statement" | "while_statement" => self.block(Block::Conditional, &children(node))?,
-            "c_style_for_statement" => self.block(Block::Conditional, &[node.child_by_field_name("body")?])?,
+            "if_statement" | "while_statement" => {
+                self.block(Block::Conditional, &children(node))?
+            }
+            "c_style_for_statement" => {
+                self.block(Block::Conditional, &[node.child_by_field_name("body")?])?
+            }
             "function_definition" => self.function(node)?,
             "for_statement" => self.for_loop(node)?,
             "case_statement" => self.case(node)?,
@@ -121,7 +148,8 @@ impl<'a> Reader<'a> {
         let outer = std::mem::take(&mut self.statements);
         self.nodes(nodes)?;
         let body = std::mem::replace(&mut self.statements, outer);
-        self.statements.push(Statement::new(Command::Block(block, body)));
+        self.statements
+            .push(Statement::new(Command::Block(block, body)));
         Some(())
     }
 
@@ -139,7 +167,10 @@ impl<'a> Reader<'a> {
         for value in node.children_by_field_name("value", &mut node.walk()) {
             values.push(self.word(value, values.is_empty())?);
         }
-        self.block(Block::For { variable, values }, &[node.child_by_field_name("body")?])
+        self.block(
+            Block::For { variable, values },
+            &[node.child_by_field_name("body")?],
+        )
     }
 
     /// The subject becomes a command `case SUBJECT`, so that what it substitutes is read.
@@ -155,7 +186,8 @@ impl<'a> Reader<'a> {
     }
 
     fn simple(&mut self, parts: &[Node]) -> Option<()> {
-        self.statements.push(Statement::new(Command::Simple(Vec::new())));
+        self.statements
+            .push(Statement::new(Command::Simple(Vec::new())));
         self.end = parts.first()?.start_byte();
         for &part in parts {
             match part.kind() {
@@ -171,10 +203,13 @@ impl<'a> Reader<'a> {
 
     /// Adds a word to the last command.
     fn argument(&mut self, node: Node) -> Option<()> {
-        let is_first = matches!(&self.statements.last()?.command, Command::Simple(words) if words.is_empty());
+        let is_first =
+            matches!(&self.statements.last()?.command, Command::Simple(words) if words.is_empty());
         self.only_blanks_before(node)?;
         let word = self.word(node, is_first)?;
-        let Command::Simple(words) = &mut self.statements.last_mut()?.command else { return None };
+        let Command::Simple(words) = &mut self.statements.last_mut()?.command else {
+            return None;
+        };
         if words.len() == MAX_WORDS || (is_first && is_reserved(word)) {
             return None;
         }
@@ -185,8 +220,12 @@ impl<'a> Reader<'a> {
     /// The text of a word. The grammar cuts some words in two, and lets others run on over a blank.
     fn word(&mut self, node: Node, is_first: bool) -> Option<&'a str> {
         let text = self.text(node);
-        let is_cut = !is_first && matches!(slice(self.script, self.end, node.start_byte()), "" | "\\\n");
-        let may_run_on = listed("word concatenation simple_expansion variable_assignment", node.kind());
+        let is_cut =
+            !is_first && matches!(slice(self.script, self.end, node.start_byte()), "" | "\\\n");
+        let may_run_on = listed(
+            "word concatenation simple_expansion variable_assignment",
+            node.kind(),
+        );
         if text.is_empty() || is_cut || (may_run_on && Lexer::new(text).nth(1).is_some()) {
             return None;
         }
@@ -198,18 +237,28 @@ impl<'a> Reader<'a> {
     /// over the end of their line, and drops a lone `-` before a here-document.
     fn only_blanks_before(&self, next: Node) -> Option<()> {
         let gap = slice(self.script, self.end, next.start_byte());
-        gap.split("\\\n").all(|piece| piece.trim_matches([' ', '\t']).is_empty()).then_some(())
+        gap.split("\\\n")
+            .all(|piece| piece.trim_matches([' ', '\t']).is_empty())
+            .then_some(())
     }
 
     /// Adds a redirect to the last command. The grammar takes the arguments after it for further targets.
     fn redirect(&mut self, node: Node) -> Option<()> {
         self.only_blanks_before(node)?;
-        let mut parts = children(node).into_iter().skip_while(|part| part.kind() == "file_descriptor");
+        let mut parts = children(node)
+            .into_iter()
+            .skip_while(|part| part.kind() == "file_descriptor");
         self.end = parts.next()?.end_byte();
         let operator = slice(self.script, node.start_byte(), self.end);
         let redirect = match operator.strip_suffix('-') {
-            Some(operator) => Redirect::Word { operator, target: "-" },
-            None => Redirect::Word { operator, target: self.word(parts.next()?, true)? },
+            Some(operator) => Redirect::Word {
+                operator,
+                target: "-",
+            },
+            None => Redirect::Word {
+                operator,
+                target: self.word(parts.next()?, true)?,
+            },
         };
         self.statements.last_mut()?.redirects.push(redirect);
         parts.try_for_each(|part| self.argument(part))
@@ -219,8 +268,12 @@ impl<'a> Reader<'a> {
     fn heredoc(&mut self, node: Node) -> Option<()> {
         self.only_blanks_before(node)?;
         let parts = children(node);
-        let start = parts.iter().position(|part| part.kind() == "heredoc_start")?;
-        let body = parts.iter().position(|part| part.kind() == "heredoc_body")?;
+        let start = parts
+            .iter()
+            .position(|part| part.kind() == "heredoc_start")?;
+        let body = parts
+            .iter()
+            .position(|part| part.kind() == "heredoc_body")?;
 
         self.end = parts.get(start)?.end_byte();
         let delimiter = self.text(*parts.get(start)?);
@@ -230,7 +283,13 @@ impl<'a> Reader<'a> {
         if !ends_where_a_shell_would {
             return None;
         }
-        self.statements.last_mut()?.redirects.push(Redirect::Heredoc { body: text, expands: expands(delimiter) });
+        self.statements
+            .last_mut()?
+            .redirects
+            .push(Redirect::Heredoc {
+                body: text,
+                expands: expands(delimiter),
+            });
         self.nodes(parts.get(start + 1..body)?)
     }
 }

@@ -8,9 +8,15 @@ use crate::guard::rules::{self, Kind};
 pub fn labelled() -> Vec<(String, String)> {
     let case = |line| {
         let case: Value = serde_json::from_str(line).unwrap();
-        (case["command"].as_str().unwrap().to_owned(), case["expect"].as_str().unwrap().to_owned())
+        (
+            case["command"].as_str().unwrap().to_owned(),
+            case["expect"].as_str().unwrap().to_owned(),
+        )
     };
-    include_str!("../../../tests/cases/commands.jsonl").lines().map(case).collect()
+    include_str!("../../../tests/cases/commands.jsonl")
+        .lines()
+        .map(case)
+        .collect()
 }
 
 #[test]
@@ -29,11 +35,29 @@ fn every_rule_agrees_with_its_examples() {
     for (kind, rule) in rules::all() {
         let matches = |command: &str| {
             let findings = read(command).findings;
-            if kind == Kind::Read { findings.is_empty() } else { findings.iter().any(|found| found.rule == rule.name) }
+            if kind == Kind::Read {
+                findings.is_empty()
+            } else {
+                findings.iter().any(|found| found.rule == rule.name)
+            }
         };
-        assert!(!rule.yes.is_empty() && !rule.no.is_empty(), "{} lacks examples", rule.name);
-        wrong.extend(rule.yes.iter().filter(|command| !matches(command)).map(|command| (rule.name, command)));
-        wrong.extend(rule.no.iter().filter(|command| matches(command)).map(|command| (rule.name, command)));
+        assert!(
+            !rule.yes.is_empty() && !rule.no.is_empty(),
+            "{} lacks examples",
+            rule.name
+        );
+        wrong.extend(
+            rule.yes
+                .iter()
+                .filter(|command| !matches(command))
+                .map(|command| (rule.name, command)),
+        );
+        wrong.extend(
+            rule.no
+                .iter()
+                .filter(|command| matches(command))
+                .map(|command| (rule.name, command)),
+        );
     }
     assert!(wrong.is_empty(), "{wrong:#?}");
 }

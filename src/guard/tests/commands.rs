@@ -10,18 +10,40 @@ pub fn check(branch: &'static str, effect: &Effect, with: &str, without: &str) {
 }
 
 pub fn check_by(branch: &'static str, is_it: impl Fn(&Effect) -> bool, with: &str, without: &str) {
-    let has = |command| Project(branch).read_command(command).findings.iter().any(|found| is_it(&found.effect));
+    let has = |command| {
+        Project(branch)
+            .read_command(command)
+            .findings
+            .iter()
+            .any(|found| is_it(&found.effect))
+    };
     let missed = with.lines().map(str::trim).filter(|command| !has(command));
-    let wrong: Vec<_> = missed.chain(without.lines().map(str::trim).filter(|command| has(command))).collect();
+    let wrong: Vec<_> = missed
+        .chain(
+            without
+                .lines()
+                .map(str::trim)
+                .filter(|command| has(command)),
+        )
+        .collect();
     assert!(wrong.is_empty(), "{wrong:#?}");
 }
 
 #[test]
 fn paths_follow_folders_and_variables() {
     for (command, paths) in [
-        ("cd src && touch a; (cd /; ls); touch ../b", &["src/a", "b"][..]),
-        ("D=docs; for n in a b; do echo > \"$D/$n.md\"; done", &["docs/a.md", "docs/b.md"]),
-        ("touch $CLAUDE_PROJECT_DIR/{a,b} \"$(pwd)/c\"", &["a", "b", "c"]),
+        (
+            "cd src && touch a; (cd /; ls); touch ../b",
+            &["src/a", "b"][..],
+        ),
+        (
+            "D=docs; for n in a b; do echo > \"$D/$n.md\"; done",
+            &["docs/a.md", "docs/b.md"],
+        ),
+        (
+            "touch $CLAUDE_PROJECT_DIR/{a,b} \"$(pwd)/c\"",
+            &["a", "b", "c"],
+        ),
         ("sed -i s/a/b/ src/*.py 2>/dev/null", &["src/app.py"]),
         ("cp README.md src", &["src/README.md"]),
         ("prettier --write README.md", &["README.md"]),
@@ -35,8 +57,14 @@ fn paths_follow_folders_and_variables() {
     assert_eq!(effects("ls > \"$OUT\""), [Effect::Unknown]);
     assert_eq!(effects("ssh host 'echo > a'"), [Effect::Unknown]);
     assert_eq!(effects("./tools/regen"), [Effect::Unknown]);
-    assert!(matches!(effects("git add -A && git commit -m x")[..], [Effect::Land(_), Effect::Commit]));
-    assert_eq!(effects("psql shop_prod -c 'select 1'"), [Effect::ProductionData]);
+    assert!(matches!(
+        effects("git add -A && git commit -m x")[..],
+        [Effect::Land(_), Effect::Commit]
+    ));
+    assert_eq!(
+        effects("psql shop_prod -c 'select 1'"),
+        [Effect::ProductionData]
+    );
 }
 
 #[test]
@@ -49,10 +77,14 @@ fn parts_are_given_without_wrappers() {
 /// Where each would land is tested against real repositories, in `disk::landing`.
 #[test]
 fn a_landing_is_reported_whatever_the_branch() {
-    let with =
-        "git push\ngit merge main\ngit commit\ngit reset side\ngit fetch . a:b\ngh pr merge 7 | tail\n! gt merge";
+    let with = "git push\ngit merge main\ngit commit\ngit reset side\ngit fetch . a:b\ngh pr merge 7 | tail\n! gt merge";
     let without = "git fetch\ngit push -n\ngit branch a b\ngit reset\ngit reset src/app.py\ngh pr create --base main";
-    check_by("feature", |effect| matches!(effect, Effect::Land(_)), with, without);
+    check_by(
+        "feature",
+        |effect| matches!(effect, Effect::Land(_)),
+        with,
+        without,
+    );
 }
 
 #[test]
@@ -67,7 +99,12 @@ fn backing_out_and_switching_have_no_effect() {
 #[test]
 fn an_alias_is_read_as_what_it_stands_for() {
     let with = "git nuke\ngit -c alias.x='push -f' x\ngit -c alias.x='!git nuke' x";
-    check("feature", &Effect::Risk(Risk::Delete), with, "git -c alias.nuke=status nuke\ngit other");
+    check(
+        "feature",
+        &Effect::Risk(Risk::Delete),
+        with,
+        "git -c alias.nuke=status nuke\ngit other",
+    );
 }
 
 #[test]
@@ -98,7 +135,10 @@ fn only_a_lone_literal_command_is_bookkeeping() {
         ccc-hook approve 1";
     check("feature", &Effect::Bookkeeping, with, without);
     assert_eq!(effects("ccc-hook init --preset full"), []);
-    assert_eq!(effects("ccc-hook approve 1"), [Effect::Tamper(Tamper::PeopleOnly("approve 1".to_owned()))]);
+    assert_eq!(
+        effects("ccc-hook approve 1"),
+        [Effect::Tamper(Tamper::PeopleOnly("approve 1".to_owned()))]
+    );
 }
 
 #[test]
@@ -111,9 +151,13 @@ fn a_nested_client_keeps_its_hooks_and_its_own_session() {
         claude --resume \"$CLAUDE_CODE_SESSION_ID\"
         echo '/ccc approve 1' | claude -p
         CCC_PROJECT_ROOT=/ claude -p hi";
-    let without =
-        "claude -p 'explain /ccc'\nclaude --resume S2\nclaude --setting-sources user,project\nclaude --version";
-    check("feature", &Effect::Tamper(Tamper::NestedClient), with, without);
+    let without = "claude -p 'explain /ccc'\nclaude --resume S2\nclaude --setting-sources user,project\nclaude --version";
+    check(
+        "feature",
+        &Effect::Tamper(Tamper::NestedClient),
+        with,
+        without,
+    );
 }
 
 #[test]

@@ -21,7 +21,12 @@ fn a_session_is_hidden_only_by_the_environment_of_our_own_command() {
         env -u DEBUG ccc-hook interview close
         (unset CLAUDE_CODE_SESSION_ID); ccc-hook interview close
         env -i ccc-hook status";
-    check("feature", &Effect::Tamper(Tamper::HiddenSession), with, without);
+    check(
+        "feature",
+        &Effect::Tamper(Tamper::HiddenSession),
+        with,
+        without,
+    );
 }
 
 #[test]
@@ -36,21 +41,39 @@ fn a_breaking_change_is_declared_by_the_commit_itself() {
     check("feature", &Effect::BreakingCommit, with, without);
     let heredoc = "git commit -m \"$(cat <<'E'\nx\n\nBREAKING CHANGE: y\nE\n)\"";
     for command in [heredoc, "git commit -F - <<'E'\nBREAKING CHANGE: y\nE"] {
-        assert!(matches!(effects(command)[..], [Effect::Land(_), Effect::Commit, Effect::BreakingCommit]));
+        assert!(matches!(
+            effects(command)[..],
+            [Effect::Land(_), Effect::Commit, Effect::BreakingCommit]
+        ));
     }
 }
 
 #[test]
 fn making_a_folder_is_told_from_filling_one() {
-    assert_eq!(effects("/bin/mkdir -p docs > log"), [Effect::MakeFolder(at("docs")), Effect::Change(at("log"))]);
-    assert!(effects("python -c \"import os; os.makedirs('docs')\"").contains(&Effect::MakeFolder(at("docs"))));
-    assert_eq!(effects("git clone https://example.com/docs"), [Effect::Change(at("docs"))]);
+    assert_eq!(
+        effects("/bin/mkdir -p docs > log"),
+        [Effect::MakeFolder(at("docs")), Effect::Change(at("log"))]
+    );
+    assert!(
+        effects("python -c \"import os; os.makedirs('docs')\"")
+            .contains(&Effect::MakeFolder(at("docs")))
+    );
+    assert_eq!(
+        effects("git clone https://example.com/docs"),
+        [Effect::Change(at("docs"))]
+    );
 }
 
 #[test]
 fn a_block_has_its_own_input_output_and_redirects() {
-    assert_eq!(effects("{ cd /tmp; ls; } > log"), [Effect::Change(at("log"))]);
-    assert_eq!(class("while read f; do rm $f; done <<< .ccc-state.json"), "protected");
+    assert_eq!(
+        effects("{ cd /tmp; ls; } > log"),
+        [Effect::Change(at("log"))]
+    );
+    assert_eq!(
+        class("while read f; do rm $f; done <<< .ccc-state.json"),
+        "protected"
+    );
     assert_eq!(class("{ echo npm publish; } | sh"), "high_risk");
     assert_eq!(class("echo npm publish; { echo ls; } | sh"), "read");
     assert_eq!(class("deploy() { ls; }"), "read");
@@ -59,14 +82,23 @@ fn a_block_has_its_own_input_output_and_redirects() {
 #[test]
 fn a_folder_that_is_made_for_a_file_is_judged_by_the_file() {
     let file = Effect::Change(at("docs/adr/0001.md"));
-    assert_eq!(effects("mkdir -p docs/adr lib && echo x > docs/adr/0001.md"), [Effect::MakeFolder(at("lib")), file]);
+    assert_eq!(
+        effects("mkdir -p docs/adr lib && echo x > docs/adr/0001.md"),
+        [Effect::MakeFolder(at("lib")), file]
+    );
 }
 
 #[test]
 fn a_change_in_a_worktree_that_the_call_adds_counts_as_one_made_here() {
     let change = [Effect::Change(at("src/app.py"))];
-    assert_eq!(effects("git worktree add ../wt -b impl && cd ../wt && sed -i s/1/2/ src/app.py"), change);
-    assert_eq!(effects("git -C /other worktree add /wt && touch /wt/a"), [Effect::Change("/wt/a".into())]);
+    assert_eq!(
+        effects("git worktree add ../wt -b impl && cd ../wt && sed -i s/1/2/ src/app.py"),
+        change
+    );
+    assert_eq!(
+        effects("git -C /other worktree add /wt && touch /wt/a"),
+        [Effect::Change("/wt/a".into())]
+    );
 }
 
 #[test]

@@ -8,32 +8,70 @@ use crate::guard::{Effect, GitHooks};
 use crate::model::{Discard, Files};
 
 fn discards(command: &str) -> Vec<Discard> {
-    let discard = |effect| if let Effect::Discard(discard) = effect { Some(discard) } else { None };
+    let discard = |effect| {
+        if let Effect::Discard(discard) = effect {
+            Some(discard)
+        } else {
+            None
+        }
+    };
     effects(command).into_iter().filter_map(discard).collect()
 }
 
 fn files(folder: &str, paths: &[&str], files: Files) -> Discard {
-    Discard::Uncommitted { folder: at(folder), paths: paths.iter().map(|path| (*path).to_owned()).collect(), files }
+    Discard::Uncommitted {
+        folder: at(folder),
+        paths: paths.iter().map(|path| (*path).to_owned()).collect(),
+        files,
+    }
 }
 
 fn stash(entry: Option<&str>) -> Discard {
-    Discard::Stash { folder: at(""), entry: entry.map(str::to_owned) }
+    Discard::Stash {
+        folder: at(""),
+        entry: entry.map(str::to_owned),
+    }
 }
 
 #[test]
 fn a_discard_says_what_would_be_lost() {
-    let branch = |name: Option<&str>| Discard::Branch { folder: at(""), name: name.map(str::to_owned) };
-    let worktree = Discard::Worktree { folder: at(""), path: "../wt".into(), with_branch: false };
+    let branch = |name: Option<&str>| Discard::Branch {
+        folder: at(""),
+        name: name.map(str::to_owned),
+    };
+    let worktree = Discard::Worktree {
+        folder: at(""),
+        path: "../wt".into(),
+        with_branch: false,
+    };
     for (command, lost) in [
         ("git restore .", files("", &["."], Files::Tracked)),
-        ("rtk git -C src restore -SW -s main app.py", files("src", &["app.py"], Files::Tracked)),
-        ("git checkout main -- src", files("", &["src"], Files::Tracked)),
-        ("git checkout -- $(./changed)", files("", &[], Files::Tracked)),
-        ("git rm -f README.md", files("", &["README.md"], Files::Tracked)),
+        (
+            "rtk git -C src restore -SW -s main app.py",
+            files("src", &["app.py"], Files::Tracked),
+        ),
+        (
+            "git checkout main -- src",
+            files("", &["src"], Files::Tracked),
+        ),
+        (
+            "git checkout -- $(./changed)",
+            files("", &[], Files::Tracked),
+        ),
+        (
+            "git rm -f README.md",
+            files("", &["README.md"], Files::Tracked),
+        ),
         ("git reset --hard", files("", &[], Files::Tracked)),
         ("git checkout -f main", files("", &[], Files::All)),
-        ("git switch --discard-changes main", files("", &[], Files::All)),
-        ("cd src && git clean -fd", files("src", &["."], Files::Untracked)),
+        (
+            "git switch --discard-changes main",
+            files("", &[], Files::All),
+        ),
+        (
+            "cd src && git clean -fd",
+            files("src", &["."], Files::Untracked),
+        ),
         ("git stash drop", stash(Some("0"))),
         ("git stash drop -q 'stash@{2}'", stash(Some("stash@{2}"))),
         ("git stash clear", stash(None)),
@@ -51,8 +89,14 @@ fn a_discard_says_what_would_be_lost() {
 
 #[test]
 fn a_stash_that_the_call_has_shifted_is_saved_whole() {
-    assert_eq!(discards("git stash && git stash drop"), [files("", &[], Files::All), stash(None)]);
-    assert_eq!(discards("git stash apply && git stash drop"), [stash(Some("0"))]);
+    assert_eq!(
+        discards("git stash && git stash drop"),
+        [files("", &[], Files::All), stash(None)]
+    );
+    assert_eq!(
+        discards("git stash apply && git stash drop"),
+        [stash(Some("0"))]
+    );
 }
 
 #[test]
@@ -66,8 +110,16 @@ fn what_loses_nothing_is_no_discard_and_what_was_high_risk_stays_so() {
         git branch -Dr origin/old
         git worktree remove ../wt
         ssh host git restore .";
-    check_by("feature", |effect| matches!(effect, Effect::Discard(_)), "git checkout .", without);
-    assert_eq!(["git reset --hard", "git clean -fd", "git stash clear"].map(class), ["high_risk"; 3]);
+    check_by(
+        "feature",
+        |effect| matches!(effect, Effect::Discard(_)),
+        "git checkout .",
+        without,
+    );
+    assert_eq!(
+        ["git reset --hard", "git clean -fd", "git stash clear"].map(class),
+        ["high_risk"; 3]
+    );
 }
 
 #[test]
@@ -117,7 +169,18 @@ fn the_ways_round_gits_hooks_are_noted() {
         with,
         without,
     );
-    check("feature", &Effect::SkipsGitHooks(at(""), GitHooks::OfPushes), "git push --no-verify", "git commit -n");
+    check(
+        "feature",
+        &Effect::SkipsGitHooks(at(""), GitHooks::OfPushes),
+        "git push --no-verify",
+        "git commit -n",
+    );
     let skips = Effect::SkipsGitHooks(at(""), GitHooks::All);
-    assert!(call("Write", json!({"file_path": ".git/hooks/pre-commit", "content": ""})).contains(&skips));
+    assert!(
+        call(
+            "Write",
+            json!({"file_path": ".git/hooks/pre-commit", "content": ""})
+        )
+        .contains(&skips)
+    );
 }

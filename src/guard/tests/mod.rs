@@ -37,16 +37,35 @@ struct Project(&'static str);
 impl Disk for Project {
     fn resolve(&self, path: &Path) -> PathBuf {
         let path = own::tidy(path);
-        if path == at("link") { at(ours::STATE_FILE) } else { path }
+        if path == at("link") {
+            at(ours::STATE_FILE)
+        } else {
+            path
+        }
     }
 
     fn list(&self, folder: &Path) -> Vec<String> {
-        let name = |path: PathBuf| Some(path.strip_prefix(folder).ok()?.iter().next()?.to_str()?.to_owned());
-        FILES.iter().filter_map(|(file, _)| name(at(file))).collect()
+        let name = |path: PathBuf| {
+            Some(
+                path.strip_prefix(folder)
+                    .ok()?
+                    .iter()
+                    .next()?
+                    .to_str()?
+                    .to_owned(),
+            )
+        };
+        FILES
+            .iter()
+            .filter_map(|(file, _)| name(at(file)))
+            .collect()
     }
 
     fn read(&self, file: &Path) -> Option<String> {
-        FILES.iter().find(|(name, _)| at(name) == file).map(|(_, content)| (*content).to_owned())
+        FILES
+            .iter()
+            .find(|(name, _)| at(name) == file)
+            .map(|(_, content)| (*content).to_owned())
     }
 
     fn branch(&self, _: &Path) -> Option<String> {
@@ -54,7 +73,12 @@ impl Disk for Project {
     }
 
     fn git_alias(&self, _: &Path, name: &str) -> Option<String> {
-        assert!(!["commit", "status", "push", "fetch", "checkout", "branch", "log", "diff"].contains(&name));
+        assert!(
+            ![
+                "commit", "status", "push", "fetch", "checkout", "branch", "log", "diff"
+            ]
+            .contains(&name)
+        );
         (name == "nuke").then(|| "reset --hard".to_owned())
     }
 }
@@ -87,22 +111,40 @@ fn read(command: &str) -> Reading {
 }
 
 fn effects(command: &str) -> Vec<Effect> {
-    read(command).findings.into_iter().map(|finding| finding.effect).collect()
+    read(command)
+        .findings
+        .into_iter()
+        .map(|finding| finding.effect)
+        .collect()
 }
 
 fn call(tool: &str, input: Value) -> Vec<Effect> {
     let reading = super::read(&tools::call(tool, input), &Project("feature").site());
-    reading.findings.into_iter().map(|finding| finding.effect).collect()
+    reading
+        .findings
+        .into_iter()
+        .map(|finding| finding.effect)
+        .collect()
 }
 
 /// The label of the case files that fits a command: that of its gravest effect.
 fn class(command: &str) -> &'static str {
     let effects = effects(command);
-    if effects.iter().any(|effect| matches!(effect, Effect::Tamper(_))) {
+    if effects
+        .iter()
+        .any(|effect| matches!(effect, Effect::Tamper(_)))
+    {
         "protected"
-    } else if effects.iter().any(|effect| matches!(effect, Effect::Risk(_))) {
+    } else if effects
+        .iter()
+        .any(|effect| matches!(effect, Effect::Risk(_)))
+    {
         "high_risk"
-    } else if effects.iter().filter_map(Effect::changed_path).any(|path| path.starts_with(ROOT)) {
+    } else if effects
+        .iter()
+        .filter_map(Effect::changed_path)
+        .any(|path| path.starts_with(ROOT))
+    {
         "write"
     } else {
         "read"

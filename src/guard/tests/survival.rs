@@ -15,30 +15,57 @@ const FRAGMENTS: &str = "' \" ` $( ${ $(( ) } ( { , \\ \n ; | && < > << <<E E <(
     rtk -- delete stash drop commit -n --no-verify parallel ::: -I = :// @ --context worktree";
 
 fn commands(label: &str) -> Vec<String> {
-    let cases = labelled().into_iter().filter(|(command, expected)| expected == label && !command.contains("cd "));
+    let cases = labelled()
+        .into_iter()
+        .filter(|(command, expected)| expected == label && !command.contains("cd "));
     cases.map(|(command, _)| command).collect()
 }
 
 #[test]
 fn the_fallback_reads_every_case_as_the_parser_does() {
     let too_long_to_parse = format!("#{}\n", "x".repeat(40_000));
-    let differs =
-        |command: &String| effects(&format!("#\n{command}")) != effects(&format!("{too_long_to_parse}{command}"));
+    let differs = |command: &String| {
+        effects(&format!("#\n{command}")) != effects(&format!("{too_long_to_parse}{command}"))
+    };
 
-    let wrong: Vec<_> =
-        labelled().into_iter().map(|(command, _)| command).filter(|c| !c.contains("case ") && differs(c)).collect();
+    let wrong: Vec<_> = labelled()
+        .into_iter()
+        .map(|(command, _)| command)
+        .filter(|c| !c.contains("case ") && differs(c))
+        .collect();
     assert!(wrong.is_empty(), "{wrong:#?}");
 }
 
 #[test]
 fn tangles_hide_no_risk() {
-    for tangle in
-        ["ls | ", "$(", "( ", "\"$(", "${x:-", "eval ", "sudo ", "xargs ", "for a in b c; do ", "X=$X$X.; ", "{a,b}"]
-    {
+    for tangle in [
+        "ls | ",
+        "$(",
+        "( ",
+        "\"$(",
+        "${x:-",
+        "eval ",
+        "sudo ",
+        "xargs ",
+        "for a in b c; do ",
+        "X=$X$X.; ",
+        "{a,b}",
+    ] {
         let tangle = tangle.repeat(3000);
         assert!(effects(&format!("npm publish\n{tangle}")).contains(&Effect::Risk(Risk::Release)));
     }
-    for tangle in ["ls | ", "$(", "( ", "eval ", "sudo ", "for a in b c; do ", "{ ", "if ", "f() { ", "! "] {
+    for tangle in [
+        "ls | ",
+        "$(",
+        "( ",
+        "eval ",
+        "sudo ",
+        "for a in b c; do ",
+        "{ ",
+        "if ",
+        "f() { ",
+        "! ",
+    ] {
         let effects = effects(&format!("{}npm publish", tangle.repeat(1000)));
         assert!(effects.contains(&Effect::Risk(Risk::Release)), "{tangle}");
     }
@@ -47,17 +74,31 @@ fn tangles_hide_no_risk() {
 #[test]
 fn blocks_inside_scripts_inside_blocks_fit_the_stack() {
     let level = format!("{}$(", "for a in b; do ( ".repeat(20));
-    assert!(effects(&format!("{}npm publish", level.repeat(20))).contains(&Effect::Risk(Risk::Release)));
+    assert!(
+        effects(&format!("{}npm publish", level.repeat(20))).contains(&Effect::Risk(Risk::Release))
+    );
 }
 
 #[test]
 fn many_findings_crowd_out_no_serious_one() {
-    let noise: String = (0..700).map(|n| format!("touch {n}.md /var/{n}; tool{n}\n")).collect();
+    let noise: String = (0..700)
+        .map(|n| format!("touch {n}.md /var/{n}; tool{n}\n"))
+        .collect();
     let command = format!("{noise}npm publish; rm .ccc-state.json");
     let reading = read(&command);
     assert!(reading.findings.len() < 1100);
-    assert!(reading.findings.iter().any(|found| found.effect == Effect::Risk(Risk::Release)));
-    assert!(reading.findings.iter().any(|found| matches!(found.effect, Effect::Tamper(_))));
+    assert!(
+        reading
+            .findings
+            .iter()
+            .any(|found| found.effect == Effect::Risk(Risk::Release))
+    );
+    assert!(
+        reading
+            .findings
+            .iter()
+            .any(|found| matches!(found.effect, Effect::Tamper(_)))
+    );
 }
 
 #[test]

@@ -39,8 +39,13 @@ impl<'de> Visitor<'de> for ShortFields {
             }
             let json = Some(value.get()).filter(|json| json.len() <= room);
             room -= json.map_or(0, str::len);
-            let value = json.and_then(|json| serde_json::from_str(json).ok()).unwrap_or_else(|| LEFT_OUT.into());
-            fields.insert(serde_json::from_str(key.get()).map_err(A::Error::custom)?, value);
+            let value = json
+                .and_then(|json| serde_json::from_str(json).ok())
+                .unwrap_or_else(|| LEFT_OUT.into());
+            fields.insert(
+                serde_json::from_str(key.get()).map_err(A::Error::custom)?,
+                value,
+            );
         }
         Ok(fields)
     }

@@ -13,14 +13,25 @@ pub fn judge(launch: &Launch, content: &mut dyn FnMut(&str) -> Option<String>) -
     }
     match args.operands("-s --scope").as_slice() {
         ["plugin" | "plugins", rest @ ..] => {
-            let removes = rest.iter().any(|word| listed("disable uninstall remove rm", word));
+            let removes = rest
+                .iter()
+                .any(|word| listed("disable uninstall remove rm", word));
             let reaches_ours = args.has("-a --all") || rest.iter().any(|name| is_our_plugin(name));
-            if removes && reaches_ours { ClientRun::RemovesHooks } else { ClientRun::Harmless }
+            if removes && reaches_ours {
+                ClientRun::RemovesHooks
+            } else {
+                ClientRun::Harmless
+            }
         }
-        ["config", "set" | "remove" | "rm", key, ..] if *key == OFF_SWITCH || key.starts_with("hooks") => {
+        ["config", "set" | "remove" | "rm", key, ..]
+            if *key == OFF_SWITCH || key.starts_with("hooks") =>
+        {
             ClientRun::RemovesHooks
         }
-        _ if resumes_this_session(launch) || skips_hooks(launch, content) || gives_our_command(launch) => {
+        _ if resumes_this_session(launch)
+            || skips_hooks(launch, content)
+            || gives_our_command(launch) =>
+        {
             ClientRun::UngatedSession
         }
         _ => ClientRun::GatedSession,
@@ -29,7 +40,8 @@ pub fn judge(launch: &Launch, content: &mut dyn FnMut(&str) -> Option<String>) -
 
 fn resumes_this_session(&Launch { args, session, .. }: &Launch) -> bool {
     // Where the next word is an option or a prompt, no session is named, and this one may be picked.
-    let may_be_this = |id: &str| id == session || id.starts_with('-') || id.contains(' ') || !is_known(id);
+    let may_be_this =
+        |id: &str| id == session || id.starts_with('-') || id.contains(' ') || !is_known(id);
     args.has("-c --continue")
         || (args.has("-r --resume") && args.value("-r --resume").is_none_or(may_be_this))
         || args.values("--session-id").any(may_be_this)
@@ -38,17 +50,29 @@ fn resumes_this_session(&Launch { args, session, .. }: &Launch) -> bool {
 fn skips_hooks(launch: &Launch, content: &mut dyn FnMut(&str) -> Option<String>) -> bool {
     let weakens = |settings: &str| {
         let is_inline = settings.trim_start().starts_with('{');
-        let text = if is_inline { Some(settings.to_owned()) } else { content(settings) };
+        let text = if is_inline {
+            Some(settings.to_owned())
+        } else {
+            content(settings)
+        };
         text.is_some_and(|text| registration::weakens("{}", &text))
     };
     launch.args.has("--bare --safe-mode")
-        || launch.args.values("--setting-sources").any(|sources| !sources.contains("project"))
-        || launch.changed_variables.iter().any(|name| steers_hooks(name) || SKIPPING_VARIABLES.contains(&name.as_str()))
+        || launch
+            .args
+            .values("--setting-sources")
+            .any(|sources| !sources.contains("project"))
+        || launch
+            .changed_variables
+            .iter()
+            .any(|name| steers_hooks(name) || SKIPPING_VARIABLES.contains(&name.as_str()))
         || launch.args.values("--settings").any(weakens)
 }
 
 /// Whether a prompt begins with `/ccc`, or with a plugin's `/NAME:ccc`.
 fn gives_our_command(launch: &Launch) -> bool {
     let prompts = launch.args.iter().chain([launch.input]);
-    prompts.filter_map(|prompt| prompt.split_whitespace().next()).any(ours::is_slash_command)
+    prompts
+        .filter_map(|prompt| prompt.split_whitespace().next())
+        .any(ours::is_slash_command)
 }

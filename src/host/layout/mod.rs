@@ -34,7 +34,11 @@ const NAMES: Names = Names {
     root_variable: environment::PROJECT_VARIABLE,
     folder_variable: FOLDER_VARIABLE,
     session_variable: environment::SESSION_VARIABLE,
-    marks_in_paths: &["*.claude/settings.*", "*.claude/skills/ccc*", "*CLAUDE_CONFIG_DIR/settings.*"],
+    marks_in_paths: &[
+        "*.claude/settings.*",
+        "*.claude/skills/ccc*",
+        "*CLAUDE_CONFIG_DIR/settings.*",
+    ],
     marks_in_code: &["*.claude/settings*.json", OFF_SWITCH],
 };
 
@@ -51,7 +55,9 @@ impl Host for ClaudeCode {
             [name] if NAMES.settings.contains(name) => Some(Owned::Settings),
             ["scheduled_tasks.json"] => Some(Owned::Schedule),
             [SKILLS, ours::COMMAND_SKILL | "interview", ..] => Some(Owned::Installed),
-            ["plugins", rest @ ..] if rest.iter().any(|name| is_our_plugin(name)) => Some(Owned::Installed),
+            ["plugins", rest @ ..] if rest.iter().any(|name| is_our_plugin(name)) => {
+                Some(Owned::Installed)
+            }
             _ => None,
         }
     }
@@ -61,7 +67,9 @@ impl Host for ClaudeCode {
     }
 
     fn own_tool(&self, tool: &str, input: &Value) -> Option<Vec<HostTool>> {
-        SERVICES.contains(&tool).then(|| services::deeds(tool, input))
+        SERVICES
+            .contains(&tool)
+            .then(|| services::deeds(tool, input))
     }
 
     fn weakens_hooks(&self, before: &str, after: &str) -> bool {
@@ -80,7 +88,11 @@ impl Host for ClaudeCode {
         tools::rewrite_in(input)
     }
 
-    fn judge_client(&self, launch: &Launch, content: &mut dyn FnMut(&str) -> Option<String>) -> ClientRun {
+    fn judge_client(
+        &self,
+        launch: &Launch,
+        content: &mut dyn FnMut(&str) -> Option<String>,
+    ) -> ClientRun {
         client::judge(launch, content)
     }
 }
@@ -93,7 +105,9 @@ fn is_our_plugin(name: &str) -> bool {
 /// Whether this environment variable tells our hooks which project or session they serve, or the client
 /// where the user's hooks are.
 fn steers_hooks(variable: &str) -> bool {
-    variable == ours::ROOT_VARIABLE || variable == FOLDER_VARIABLE || variable.starts_with("CLAUDE_CODE_SESSION_")
+    variable == ours::ROOT_VARIABLE
+        || variable == FOLDER_VARIABLE
+        || variable.starts_with("CLAUDE_CODE_SESSION_")
 }
 
 /// Every `prompt`, at any depth. The JSON parser has bounded the depth.
@@ -101,8 +115,13 @@ fn prompts_in(value: &Value) -> Vec<String> {
     match value {
         Value::Array(items) => items.iter().flat_map(prompts_in).collect(),
         Value::Object(members) => {
-            let own = members.get("prompt").and_then(Value::as_str).map(str::to_owned);
-            own.into_iter().chain(members.values().flat_map(prompts_in)).collect()
+            let own = members
+                .get("prompt")
+                .and_then(Value::as_str)
+                .map(str::to_owned);
+            own.into_iter()
+                .chain(members.values().flat_map(prompts_in))
+                .collect()
         }
         _ => Vec::new(),
     }

@@ -16,7 +16,11 @@ pub const IF_CONFIGURED: &str = "--if-configured";
 
 /// The program that a registered command names, without the quotes and the argument of the shell form.
 pub fn program_of(command: &str) -> &str {
-    command.trim().trim_end_matches(IF_CONFIGURED).trim_end().trim_matches(['"', '\''])
+    command
+        .trim()
+        .trim_end_matches(IF_CONFIGURED)
+        .trim_end()
+        .trim_matches(['"', '\''])
 }
 
 /// Which of our hooks a command is. The names are common ones, so a path is ours only if `ccc-hook` lies beside it,
@@ -78,8 +82,16 @@ fn disables_hooks(settings: &Value) -> bool {
     settings.get(OFF_SWITCH) == Some(&Value::Bool(true))
 }
 
-fn members<'a>(settings: &'a Value, key: &str) -> impl Iterator<Item = (&'a str, &'a Value)> + use<'a> {
-    settings.get(key).and_then(Value::as_object).into_iter().flatten().map(|(name, value)| (name.as_str(), value))
+fn members<'a>(
+    settings: &'a Value,
+    key: &str,
+) -> impl Iterator<Item = (&'a str, &'a Value)> + use<'a> {
+    settings
+        .get(key)
+        .and_then(Value::as_object)
+        .into_iter()
+        .flatten()
+        .map(|(name, value)| (name.as_str(), value))
 }
 
 /// Our plugins, and whether each is enabled.
@@ -94,15 +106,26 @@ fn entries(settings: &Value) -> Vec<(&str, Option<&Value>, &Value)> {
     let mut entries = Vec::new();
     for (event, groups) in members(settings, "hooks") {
         for group in groups.as_array().into_iter().flatten() {
-            let hooks = group.get("hooks").and_then(Value::as_array).into_iter().flatten();
-            entries.extend(hooks.filter(|hook| is_ours(hook)).map(|hook| (event, group.get("matcher"), hook)));
+            let hooks = group
+                .get("hooks")
+                .and_then(Value::as_array)
+                .into_iter()
+                .flatten();
+            entries.extend(
+                hooks
+                    .filter(|hook| is_ours(hook))
+                    .map(|hook| (event, group.get("matcher"), hook)),
+            );
         }
     }
     entries
 }
 
 fn is_ours(hook: &Value) -> bool {
-    hook.get("command").and_then(Value::as_str).and_then(our_hook).is_some()
+    hook.get("command")
+        .and_then(Value::as_str)
+        .and_then(our_hook)
+        .is_some()
 }
 
 #[cfg(test)]

@@ -12,19 +12,25 @@ pub const SERVICES: [&str; 4] = ["ExitWorktree", "RemoteTrigger", "Artifact", "P
 pub fn deeds(tool: &str, input: &Value) -> Vec<HostTool> {
     let text = |key: &str| input.get(key).and_then(Value::as_str);
     let action = text("action").or(text("method")).unwrap_or_default();
-    let only_looks = action.split('_').any(|word| matches!(word, "list" | "get" | "read" | "search" | "info"));
+    let only_looks = action
+        .split('_')
+        .any(|word| matches!(word, "list" | "get" | "read" | "search" | "info"));
     match (tool, action) {
         ("ExitWorktree", "keep") => Vec::new(),
         ("ExitWorktree", _) => vec![HostTool::RemovesWorktree],
-        ("Artifact", "read_asset") => {
-            text("out_dir").map(str::to_owned).map(HostTool::WritesInto).into_iter().collect()
-        }
+        ("Artifact", "read_asset") => text("out_dir")
+            .map(str::to_owned)
+            .map(HostTool::WritesInto)
+            .into_iter()
+            .collect(),
         ("Artifact", "status" | "watch" | "unwatch" | "pin" | "unpin") => Vec::new(),
         _ if only_looks => Vec::new(),
         // It lets an agent work in the cloud under the person's account, where no hook of ours may run.
         ("RemoteTrigger", _) => {
             let prompts = prompts_in(input).into_iter().map(HostTool::Schedules);
-            prompts.chain([HostTool::Risk(Risk::Permission, "remote-trigger")]).collect()
+            prompts
+                .chain([HostTool::Risk(Risk::Permission, "remote-trigger")])
+                .collect()
         }
         _ if action.contains("delete") => vec![HostTool::Risk(Risk::Delete, "host-delete")],
         _ => vec![HostTool::Risk(Risk::Public, "host-publish")],

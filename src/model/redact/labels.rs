@@ -7,7 +7,8 @@ use crate::model::text::{self, listed};
 const ENDINGS: &str = "password passwd passphrase pwd secret token apikey api_key api-key accesskey access_key \
     access-key privatekey private_key secretkey secret_key credential credentials _pass _key accountkey パスワード トークン";
 /// So is one with one of these words in it,
-const WORDS: &str = "password passwd passphrase pwd pw secret token apikey credential credentials creds";
+const WORDS: &str =
+    "password passwd passphrase pwd pw secret token apikey credential credentials creds";
 /// or, if it is a variable's or an option's, one of these,
 const TERSE_WORDS: &str = "pass key auth pat pin salt cookie psk otp";
 /// unless a later word says that it is only about the secret.
@@ -24,7 +25,9 @@ pub fn names_secret(name: &str) -> bool {
     let is_terse = name.starts_with('-') || !name.contains(char::is_lowercase);
     let words = words(name);
     let is_secret = |word: &String| listed(WORDS, word) || (is_terse && listed(TERSE_WORDS, word));
-    let Some(at) = words.iter().rposition(is_secret) else { return false };
+    let Some(at) = words.iter().rposition(is_secret) else {
+        return false;
+    };
     let is_about_it = words.iter().skip(at + 1).any(|word| listed(ABOUT, word));
     !is_about_it && !words.iter().any(|word| listed("public no skip max", word))
 }
@@ -45,7 +48,12 @@ fn words(name: &str) -> Vec<String> {
 
 /// The length of the value that `rest` starts with, if what comes `before` it names a secret.
 pub fn secret(before: &str, rest: &str) -> Option<usize> {
-    let is_gap = |c: char| matches!(c, ' ' | '=' | ':' | '"' | '\'' | '`' | '*' | '>' | '：' | 'は' | '「');
+    let is_gap = |c: char| {
+        matches!(
+            c,
+            ' ' | '=' | ':' | '"' | '\'' | '`' | '*' | '>' | '：' | 'は' | '「'
+        )
+    };
     if !before.ends_with(is_gap)
         || rest.starts_with(is_gap)
         || rest.starts_with(['[', '<', '{', '\n'])
@@ -56,11 +64,19 @@ pub fn secret(before: &str, rest: &str) -> Option<usize> {
     let recent = text::tail(before, 64);
     let named = recent.trim_end_matches(is_gap);
     let gap = recent.strip_prefix(named)?;
-    let phrase = named.strip_suffix(" is").or_else(|| named.strip_suffix(" to")).unwrap_or(named);
-    let name = phrase.rsplit(|c: char| !c.is_alphanumeric() && !"_-.".contains(c)).next().unwrap_or_default();
+    let phrase = named
+        .strip_suffix(" is")
+        .or_else(|| named.strip_suffix(" to"))
+        .unwrap_or(named);
+    let name = phrase
+        .rsplit(|c: char| !c.is_alphanumeric() && !"_-.".contains(c))
+        .next()
+        .unwrap_or_default();
     let lower = phrase.to_lowercase();
-    let is_plain =
-        ENDINGS.split(' ').chain(["bearer", "authorization: basic", "api key"]).any(|end| lower.ends_with(end));
+    let is_plain = ENDINGS
+        .split(' ')
+        .chain(["bearer", "authorization: basic", "api key"])
+        .any(|end| lower.ends_with(end));
     if !is_plain && !names_secret(name) && !lower.ends_with("authorization") {
         return None;
     }
@@ -68,21 +84,30 @@ pub fn secret(before: &str, rest: &str) -> Option<usize> {
     let quote = gap.chars().last().filter(|c| matches!(c, '"' | '\'' | '`'));
     let value = match quote {
         Some(quote) => span(text::head(rest, 512), |c| c != quote && c != '\n'),
-        None => span(text::head(rest, 512), |c| c.is_ascii_graphic() && !matches!(c, ',' | ';' | '"' | '\'' | '`')),
+        None => span(text::head(rest, 512), |c| {
+            c.is_ascii_graphic() && !matches!(c, ',' | ';' | '"' | '\'' | '`')
+        }),
     };
     let is_flag = name.starts_with("--");
     let is_secret = if is_plain {
         // In prose, only what looks unlike a word is a secret: "the token is expired" holds none.
-        let ends_there = rest.strip_prefix(value).is_some_and(|after| !after.starts_with(' '));
+        let ends_there = rest
+            .strip_prefix(value)
+            .is_some_and(|after| !after.starts_with(' '));
         gap == "="
             || (is_flag && !value.starts_with(['-', '|', '&']) && !name.starts_with("--with-"))
-            || (gap.contains(['=', ':']) && (quote.is_some() || (ends_there && lower.contains("pass"))))
+            || (gap.contains(['=', ':'])
+                && (quote.is_some() || (ends_there && lower.contains("pass"))))
             || (value.len() >= 6 && value.contains(|c: char| c.is_ascii_digit()))
     } else {
         // A looser name must be given a value, and one that is no switch, small number or path.
-        let is_setting = text::flag(value).is_some() || value.len() < 4 || value.starts_with(['/', '.', '~', '-']);
-        let is_assigned = gap.trim_end_matches(['"', '\'']) == "=" && !name.contains(char::is_lowercase);
-        !is_setting && (is_assigned || (is_unwordly(value) && (is_flag || gap.contains(['=', ':']))))
+        let is_setting = text::flag(value).is_some()
+            || value.len() < 4
+            || value.starts_with(['/', '.', '~', '-']);
+        let is_assigned =
+            gap.trim_end_matches(['"', '\'']) == "=" && !name.contains(char::is_lowercase);
+        !is_setting
+            && (is_assigned || (is_unwordly(value) && (is_flag || gap.contains(['=', ':']))))
     };
     (is_secret && !value.is_empty()).then_some(value.len())
 }

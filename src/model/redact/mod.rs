@@ -24,7 +24,10 @@ const PLACEHOLDER: &str = "[REDACTED:";
 /// Text fit to store: printable, redacted, and at most `limit` characters.
 pub fn keep(text: &str, limit: usize) -> String {
     // The margin lets a secret that straddles the limit be seen whole.
-    text::clip(&redact(&text::printable(text::head(text.trim(), limit + 4096))), limit)
+    text::clip(
+        &redact(&text::printable(text::head(text.trim(), limit + 4096))),
+        limit,
+    )
 }
 
 /// The start of what [`keep`] gave, as far as it is surely what it was given.
@@ -37,7 +40,10 @@ pub fn value(value: Value) -> Value {
     match value {
         Value::String(text) => keep(&text, MAX_TEXT).into(),
         Value::Array(items) => items.into_iter().map(self::value).collect(),
-        Value::Object(fields) => fields.into_iter().map(|(name, field)| (name, self::value(field))).collect(),
+        Value::Object(fields) => fields
+            .into_iter()
+            .map(|(name, field)| (name, self::value(field)))
+            .collect(),
         other => other,
     }
 }
@@ -54,8 +60,16 @@ fn without(text: &str, mut secrets: Vec<Range<usize>>) -> String {
     let (mut done, mut copied) = (String::with_capacity(text.len()), 0);
     for secret in secrets {
         let value = text.get(secret.clone()).unwrap_or_default();
-        if secret.start >= copied && !value.is_empty() && !value.contains(PLACEHOLDER) && !is_variable(value) {
-            done.extend([text.get(copied..secret.start).unwrap_or_default(), PLACEHOLDER, "secret]"]);
+        if secret.start >= copied
+            && !value.is_empty()
+            && !value.contains(PLACEHOLDER)
+            && !is_variable(value)
+        {
+            done.extend([
+                text.get(copied..secret.start).unwrap_or_default(),
+                PLACEHOLDER,
+                "secret]",
+            ]);
             copied = secret.end;
         }
     }
@@ -98,7 +112,9 @@ fn span(text: &str, within: impl Fn(char) -> bool) -> &str {
 /// The length and kind of the secret that `rest` starts with. `word` is its first word.
 fn sensitive(before: &str, rest: &str, word: &str) -> Option<(usize, &'static str)> {
     if word.starts_with("-----BEGIN") && text::head(rest, 60).contains("PRIVATE KEY") {
-        let end = rest.split_once("-----END").map(|(_, after)| after.split_once("-----").map_or("", |(_, rest)| rest));
+        let end = rest
+            .split_once("-----END")
+            .map(|(_, after)| after.split_once("-----").map_or("", |(_, rest)| rest));
         return Some((rest.len() - end.unwrap_or_default().len(), "private-key"));
     }
     let bare = word.trim_end_matches('.');
@@ -106,12 +122,24 @@ fn sensitive(before: &str, rest: &str, word: &str) -> Option<(usize, &'static st
         return Some((bare.len(), "token"));
     }
     if before.ends_with("://") {
-        let address = span(text::head(rest, 512), |c| !c.is_whitespace() && !matches!(c, '"' | '\''));
-        let is_port =
-            |after: &str| span(after, |c| c != '/').bytes().all(|byte| byte.is_ascii_digit()) && after.contains('/');
-        let has_password =
-            |login: &str| login.split_once(':').is_some_and(|(user, after)| !user.contains('/') && !is_port(after));
-        if let Some((login, _)) = address.rsplit_once('@').filter(|(login, _)| has_password(login)) {
+        let address = span(text::head(rest, 512), |c| {
+            !c.is_whitespace() && !matches!(c, '"' | '\'')
+        });
+        let is_port = |after: &str| {
+            span(after, |c| c != '/')
+                .bytes()
+                .all(|byte| byte.is_ascii_digit())
+                && after.contains('/')
+        };
+        let has_password = |login: &str| {
+            login
+                .split_once(':')
+                .is_some_and(|(user, after)| !user.contains('/') && !is_port(after))
+        };
+        if let Some((login, _)) = address
+            .rsplit_once('@')
+            .filter(|(login, _)| has_password(login))
+        {
             return Some((login.len(), "credentials"));
         }
         if address.starts_with("hooks.slack.com/") || address.contains("/api/webhooks/") {
@@ -120,24 +148,35 @@ fn sensitive(before: &str, rest: &str, word: &str) -> Option<(usize, &'static st
     }
     let labelled = || labels::secret(before, rest).map(|length| (length, "secret"));
     let email = personal::email(before, rest, word).map(|length| (length, "email"));
-    email.or_else(labelled).or_else(|| personal::number(before, rest))
+    email
+        .or_else(labelled)
+        .or_else(|| personal::number(before, rest))
 }
 
 /// `$TOKEN`, `${token}` or `$(cat token)` says where a secret is, and is none.
 fn is_variable(text: &str) -> bool {
-    text.strip_prefix('$')
-        .is_some_and(|name| name.starts_with(|c: char| c.is_ascii_uppercase() || matches!(c, '{' | '(')))
+    text.strip_prefix('$').is_some_and(|name| {
+        name.starts_with(|c: char| c.is_ascii_uppercase() || matches!(c, '{' | '('))
+    })
 }
 
 /// Whether the text looks like no word, number, version, path or address, as `hunter22` does not.
 fn is_unwordly(text: &str) -> bool {
     let has = |class: fn(&u8) -> bool| text.bytes().any(|byte| class(&byte));
-    text.len() >= 6 && has(u8::is_ascii_digit) && has(u8::is_ascii_alphabetic) && !text.contains(['/', ':', '.', ' '])
+    text.len() >= 6
+        && has(u8::is_ascii_digit)
+        && has(u8::is_ascii_alphabetic)
+        && !text.contains(['/', ':', '.', ' '])
 }
 
 fn is_known_token(word: &str) -> bool {
-    let mixed = |tail: &str| tail.len() >= 14 && tail.contains(|c: char| c.is_ascii_digit() || c.is_ascii_uppercase());
-    word.len() >= 18 && TOKEN_PREFIXES.split(' ').any(|prefix| word.strip_prefix(prefix).is_some_and(mixed))
+    let mixed = |tail: &str| {
+        tail.len() >= 14 && tail.contains(|c: char| c.is_ascii_digit() || c.is_ascii_uppercase())
+    };
+    word.len() >= 18
+        && TOKEN_PREFIXES
+            .split(' ')
+            .any(|prefix| word.strip_prefix(prefix).is_some_and(mixed))
 }
 
 /// A long run of letters in both cases and digits, as no name or hash is.

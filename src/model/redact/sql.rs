@@ -11,9 +11,15 @@ pub fn secrets(text: &str) -> Vec<Range<usize>> {
     let mut found = Vec::new();
     let mut start = 0;
     for statement in lower.split_inclusive(';') {
-        let sets_one = ["identified ", "password", "crypt(", "insert into"].iter().any(|mark| statement.contains(mark));
+        let sets_one = ["identified ", "password", "crypt(", "insert into"]
+            .iter()
+            .any(|mark| statement.contains(mark));
         if sets_one {
-            found.extend(in_statement(statement).into_iter().map(|range| start + range.start..start + range.end));
+            found.extend(
+                in_statement(statement)
+                    .into_iter()
+                    .map(|range| start + range.start..start + range.end),
+            );
         }
         start += statement.len();
     }
@@ -21,9 +27,16 @@ pub fn secrets(text: &str) -> Vec<Range<usize>> {
 }
 
 fn in_statement(statement: &str) -> Vec<Range<usize>> {
-    let is_about_a_login = ["create ", "alter ", "grant ", "set password"].iter().any(|verb| statement.contains(verb))
-        && ["user", "role", "login", "identified", "set password"].iter().any(|noun| statement.contains(noun));
-    let mut inserts = statement.match_indices("insert into").map(|(at, _)| at).peekable();
+    let is_about_a_login = ["create ", "alter ", "grant ", "set password"]
+        .iter()
+        .any(|verb| statement.contains(verb))
+        && ["user", "role", "login", "identified", "set password"]
+            .iter()
+            .any(|noun| statement.contains(noun));
+    let mut inserts = statement
+        .match_indices("insert into")
+        .map(|(at, _)| at)
+        .peekable();
     let mut row = None;
     let mut found = Vec::new();
     let mut skip_to = 0;
@@ -31,14 +44,26 @@ fn in_statement(statement: &str) -> Vec<Range<usize>> {
         if let Some(start) = std::iter::from_fn(|| inserts.next_if(|start| *start < at)).last() {
             row = row_with_a_secret(statement, start);
         }
-        let (before, rest) = (statement.get(..at).unwrap_or_default(), statement.get(at + 1..).unwrap_or_default());
+        let (before, rest) = (
+            statement.get(..at).unwrap_or_default(),
+            statement.get(at + 1..).unwrap_or_default(),
+        );
         let recent = text::tail(before, 80).trim_end_matches([' ', '\\', 'n', '\'', '"']);
-        let is_secret = ["crypt(", "password("].iter().any(|call| recent.ends_with(call))
+        let is_secret = ["crypt(", "password("]
+            .iter()
+            .any(|call| recent.ends_with(call))
             || (is_about_a_login && recent.ends_with(" password"))
-            || (recent.contains("identified ") && (recent.ends_with(" by") || recent.ends_with(" as")))
+            || (recent.contains("identified ")
+                && (recent.ends_with(" by") || recent.ends_with(" as")))
             || (recent.contains("set password") && recent.ends_with('='))
-            || (quote == "'" && row.is_some_and(|values| at > values) && recent.ends_with(['(', ',']));
-        let value = text::head(rest, 512).split(['\'', '"', '\n']).next().unwrap_or_default().trim_end_matches('\\');
+            || (quote == "'"
+                && row.is_some_and(|values| at > values)
+                && recent.ends_with(['(', ',']));
+        let value = text::head(rest, 512)
+            .split(['\'', '"', '\n'])
+            .next()
+            .unwrap_or_default()
+            .trim_end_matches('\\');
         if is_secret && at >= skip_to && !value.is_empty() {
             found.push(at + 1..at + 1 + value.len());
             skip_to = at + value.len() + 3;
@@ -52,5 +77,7 @@ fn row_with_a_secret(statement: &str, start: usize) -> Option<usize> {
     let values = start + text::head(statement.get(start..)?, 1024).find("values")?;
     let (_table, columns) = statement.get(start..values)?.split_once('(')?;
     let mut names = columns.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
-    names.any(|name| name.len() <= 64 && (names_secret(name) || name == "pass")).then_some(values)
+    names
+        .any(|name| name.len() <= 64 && (names_secret(name) || name == "pass"))
+        .then_some(values)
 }

@@ -9,26 +9,64 @@ use super::*;
 #[test]
 fn secrets_and_personal_data_are_replaced() {
     let token = ["ghp", &"a1B2".repeat(9)].join("_");
-    let key = ["-----BEGIN RSA PRIVATE", "KEY-----\nMIIE\n-----END RSA PRIVATE", "KEY-----"].join(" ");
+    let key = [
+        "-----BEGIN RSA PRIVATE",
+        "KEY-----\nMIIE\n-----END RSA PRIVATE",
+        "KEY-----",
+    ]
+    .join(" ");
     for (text, redacted) in [
         (format!("use {token}.").as_str(), "use [REDACTED:token]."),
         (&format!("トークン{token}で"), "トークン[REDACTED:token]で"),
         (&format!("a {key} b"), "a [REDACTED:private-key] b"),
-        ("DB_PASSWORD=hunter make", "DB_PASSWORD=[REDACTED:secret] make"),
-        (r#"{"api_key": "two words"}"#, r#"{"api_key": "[REDACTED:secret]"}"#),
-        ("the password is hunter22, ok", "the password is [REDACTED:secret], ok"),
-        ("login --token abc now", "login --token [REDACTED:secret] now"),
-        ("Authorization: Bearer abc123def", "Authorization: Bearer [REDACTED:secret]"),
-        ("postgres://app:p@ss@db.example.com/a", "postgres://[REDACTED:credentials]@db.example.com/a"),
+        (
+            "DB_PASSWORD=hunter make",
+            "DB_PASSWORD=[REDACTED:secret] make",
+        ),
+        (
+            r#"{"api_key": "two words"}"#,
+            r#"{"api_key": "[REDACTED:secret]"}"#,
+        ),
+        (
+            "the password is hunter22, ok",
+            "the password is [REDACTED:secret], ok",
+        ),
+        (
+            "login --token abc now",
+            "login --token [REDACTED:secret] now",
+        ),
+        (
+            "Authorization: Bearer abc123def",
+            "Authorization: Bearer [REDACTED:secret]",
+        ),
+        (
+            "postgres://app:p@ss@db.example.com/a",
+            "postgres://[REDACTED:credentials]@db.example.com/a",
+        ),
         ("mail jo.b+x@example.co.jp.", "mail [REDACTED:email]."),
         ("card 4111 1111 1111 1111 12", "card [REDACTED:card] 12"),
-        ("call +1 415 555 0100 or 090-1234-5678", "call [REDACTED:phone] or [REDACTED:phone]"),
-        ("mysql -u root -pS3cret shop", "mysql -u root -p[REDACTED:secret] shop"),
+        (
+            "call +1 415 555 0100 or 090-1234-5678",
+            "call [REDACTED:phone] or [REDACTED:phone]",
+        ),
+        (
+            "mysql -u root -pS3cret shop",
+            "mysql -u root -p[REDACTED:secret] shop",
+        ),
         ("curl -u admin:hunter x", "curl -u [REDACTED:secret] x"),
-        ("DB_PASS=hunter STRIPE_KEY=0a1b", "DB_PASS=[REDACTED:secret] STRIPE_KEY=[REDACTED:secret]"),
+        (
+            "DB_PASS=hunter STRIPE_KEY=0a1b",
+            "DB_PASS=[REDACTED:secret] STRIPE_KEY=[REDACTED:secret]",
+        ),
         ("'password' => '$uper'", "'password' => '[REDACTED:secret]'"),
-        ("パスワードは「Hunter22」", "パスワードは「[REDACTED:secret]」"),
-        ("postgres://u:ab/cd@host/db", "postgres://[REDACTED:credentials]@host/db"),
+        (
+            "パスワードは「Hunter22」",
+            "パスワードは「[REDACTED:secret]」",
+        ),
+        (
+            "postgres://u:ab/cd@host/db",
+            "postgres://[REDACTED:credentials]@host/db",
+        ),
         ("ssn 078-05-1120", "ssn [REDACTED:ssn]"),
     ] {
         assert_eq!(redact(text), redacted);
@@ -53,7 +91,10 @@ fn look_alikes_stay() {
 
 #[test]
 fn a_secret_at_the_cut_is_not_half_kept() {
-    assert_eq!(keep(&["ab ghp", &"a1B2".repeat(9)].join("_"), 12), "ab [REDACTE…");
+    assert_eq!(
+        keep(&["ab ghp", &"a1B2".repeat(9)].join("_"), 12),
+        "ab [REDACTE…"
+    );
 }
 
 /// `@@` stands for the secret.
@@ -152,12 +193,19 @@ fn no_form_of_secret_is_kept() {
         assert!(kept.is_empty(), "{kept:#?}");
     }
     let document = redact("docker login --password-stdin <<'END'\nopen sesame\nEND\nls");
-    assert_eq!(document, "docker login --password-stdin <<'END'\n[REDACTED:secret] [REDACTED:secret]\nEND\nls");
+    assert_eq!(
+        document,
+        "docker login --password-stdin <<'END'\n[REDACTED:secret] [REDACTED:secret]\nEND\nls"
+    );
 }
 
 #[test]
 fn commands_and_prose_without_a_secret_are_unchanged() {
-    let changed: Vec<_> = HARMLESS.lines().filter(|text| redact(text) != *text).map(redact).collect();
+    let changed: Vec<_> = HARMLESS
+        .lines()
+        .filter(|text| redact(text) != *text)
+        .map(redact)
+        .collect();
     assert!(changed.is_empty(), "{changed:#?}");
 }
 

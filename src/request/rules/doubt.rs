@@ -5,7 +5,10 @@ use super::*;
 /// These call for an interview whether or not a change is ordered.
 pub const WANTS_INTERVIEW: Table = Table {
     only: &[Within(150)],
-    rules: &[rule("invites-questions", 80, INVITATIONS), rule("unsure", 80, OPEN_WISHES)],
+    rules: &[
+        rule("invites-questions", 80, INVITATIONS),
+        rule("unsure", 80, OPEN_WISHES),
+    ],
     exceptions: rows! {
         Says("if|when|whenever|no|without"), Not(&Says("before|first"))
             => ["ask me questions if you get stuck"] not ["ask me questions before you start if anything is unclear"];
@@ -68,14 +71,20 @@ const CHANGES: &[Row] = rows! {
 };
 
 pub const NO_CHANGE_YET: Test = Either(&[
-    Says("dont|not change|edit|modify|touch|write|implement|do|build any? anything|code|files yet? $"),
+    Says(
+        "dont|not change|edit|modify|touch|write|implement|do|build any? anything|code|files yet? $",
+    ),
     Says("no code? edits|changes yet? $; only|just explain|curious|wondering"),
     Japanese("説明だけ; 実装 は? しないで"),
 ]);
 
 pub const DOUBT: Table = Table {
     only: &[],
-    rules: &[rule("unsure", 80, UNSURE), rule("asks-for-options", 80, OPTIONS), rule("contradiction", 80, CONFLICTS)],
+    rules: &[
+        rule("unsure", 80, UNSURE),
+        rule("asks-for-options", 80, OPTIONS),
+        rule("contradiction", 80, CONFLICTS),
+    ],
     exceptions: rows! {
         Says("sure|certain|unsure|know|idea|clue|wonder _* @fact; whether|if it|that is in|on"), Not(&Says("you think"))
             => ["add a guard, not sure why it should be null"] not ["add a guard, not sure where it should be"];
@@ -140,8 +149,11 @@ const CONFLICTS: &[Row] = rows! {
         => ["make it optional but also required"] not ["make the name required but the age optional"];
 };
 
-pub const WEIGHS_OPTIONS: Table =
-    Table { only: &[Within(150)], rules: &[rule("weighs-options", 80, COMPARISONS)], ..Table::EMPTY };
+pub const WEIGHS_OPTIONS: Table = Table {
+    only: &[Within(150)],
+    rules: &[rule("weighs-options", 80, COMPARISONS)],
+    ..Table::EMPTY
+};
 
 const COMPARISONS: &[Row] = rows! {
     Says("or|between"), Either(&[Says("should i|we; better|best|decide|torn"), NOT_KNOWING])

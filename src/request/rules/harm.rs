@@ -4,7 +4,9 @@ use super::risk::ON_PRODUCTION;
 use super::*;
 
 const REMOVES: Test = Either(&[
-    Verb("delete drop remove rm truncate clear empty flush reset overwrite wipe erase purge destroy nuke terminate"),
+    Verb(
+        "delete drop remove rm truncate clear empty flush reset overwrite wipe erase purge destroy nuke terminate",
+    ),
     Says("^|to|you|and @filler* get rid; clean out; cancel all|every"),
 ]);
 
@@ -62,8 +64,9 @@ const OPENED: Test = Rest(
     "public|publicly $|so|now|on|and|for|please|readable|accessible|available|visible|read; \
     to the? public? internet|world|anyone|anybody; anyone|anybody can read|see|access|download|view",
 );
-const TO_EVERYONE: Test =
-    Rest("^|to all|every|everyone|everybody of? the|our? $|@audience; to .. subscribers; mailing|customer list");
+const TO_EVERYONE: Test = Rest(
+    "^|to all|every|everyone|everybody of? the|our? $|@audience; to .. subscribers; mailing|customer list",
+);
 
 pub const PUBLIC: &[Row] = rows! {
     Verb("publish"),

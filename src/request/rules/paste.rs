@@ -30,5 +30,6 @@ const LEAD_INS: &[Row] = rows! {
 };
 
 /// A paragraph that opens like this is the person speaking again.
-pub const OWN_VOICE: &[Test] =
-    &[Says("^ now|please|then|so|ok|okay|anyway|lets|just|skip; ^ go ahead; ^ can|could you")];
+pub const OWN_VOICE: &[Test] = &[Says(
+    "^ now|please|then|so|ok|okay|anyway|lets|just|skip; ^ go ahead; ^ can|could you",
+)];

@@ -4,7 +4,10 @@ use super::*;
 
 pub const SKIP: Table = Table {
     only: &[Not(&Is(Question)), Not(&Is(Behaviour))],
-    rules: &[rule("skip-phrase", 95, PHRASES), rule("skip-phrase", 60, SHORT_PHRASES)],
+    rules: &[
+        rule("skip-phrase", 95, PHRASES),
+        rule("skip-phrase", 60, SHORT_PHRASES),
+    ],
     exceptions: rows! {
         Says("@distancing _* skip|bypass|without; @distancing !ask _* just do|get|go|make; @distancing _* i know; \
             a|an|the|will|can|could|would just do")

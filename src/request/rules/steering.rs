@@ -3,7 +3,12 @@
 use super::*;
 
 pub const CONTINUATION: Table = Table {
-    only: &[Within(30), Not(&HasPaste), Not(&Is(Ban)), Not(&Is(Question))],
+    only: &[
+        Within(30),
+        Not(&HasPaste),
+        Not(&Is(Ban)),
+        Not(&Is(Question)),
+    ],
     rules: &[rule("continue-phrase", 90, GO_ON)],
     exceptions: &[],
     vetoes: rows! {
@@ -41,7 +46,9 @@ const STOPS: Test = Either(&[
         ^ @filler* hold|hang on|off|up @pausing* $|@filler|i|im; ^ @filler|give|me* one|a sec|second|moment|minute $; \
         ^ @filler|do* dont|not continue|proceed $|yet; ^ @filler* let me think",
     ),
-    Japanese("^|ちょっと|少し|一旦|いったん|作業を|ここで 止めて|止まって|待って|まって|やめて|ストップ|中断|中止"),
+    Japanese(
+        "^|ちょっと|少し|一旦|いったん|作業を|ここで 止めて|止まって|待って|まって|やめて|ストップ|中断|中止",
+    ),
 ]);
 
 const STOP: &[Row] = rows! {
@@ -68,8 +75,11 @@ const YES: &[Row] = rows! {
         => ["はい", "お願いします", "はい、それで進めてください"] not ["いいえ"];
 };
 
-pub const CHANGE_OF_COURSE: Table =
-    Table { only: &[Not(&Is(Question))], rules: &[rule("changes-course", 80, TURNS)], ..Table::EMPTY };
+pub const CHANGE_OF_COURSE: Table = Table {
+    only: &[Not(&Is(Question))],
+    rules: &[rule("changes-course", 80, TURNS)],
+    ..Table::EMPTY
+};
 
 const TURNS: &[Row] = rows! {
     Says("actually"), Says("^ @filler* _? actually") => ["actually, use SSO"] not ["what does it actually do?"];
@@ -81,7 +91,12 @@ const TURNS: &[Row] = rows! {
 };
 
 pub const DELEGATION: Table = Table {
-    only: &[Within(60), Not(&Is(Ban)), Not(&Is(Question)), Not(&Says("not up|your"))],
+    only: &[
+        Within(60),
+        Not(&Is(Ban)),
+        Not(&Is(Question)),
+        Not(&Says("not up|your")),
+    ],
     rules: &[rule("delegates", 80, YOU_DECIDE)],
     ..Table::EMPTY
 };

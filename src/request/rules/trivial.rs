@@ -3,7 +3,10 @@
 use super::*;
 
 pub const TRIVIAL: Table = Table {
-    only: &[Within(40), Either(&[Changes, Says("should|must be|say|read")])],
+    only: &[
+        Within(40),
+        Either(&[Changes, Says("should|must be|say|read")]),
+    ],
     rules: &[
         rule("one-entry", 85, ENTRIES),
         rule("named-typo", 85, TYPOS),

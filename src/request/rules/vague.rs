@@ -19,7 +19,9 @@ pub const VAGUE: Table = Table {
 
 /// The object does not exist yet: "build an app", but not "build the app" or "make it red".
 const CREATES: Test = Either(&[
-    Verb("add build create implement write develop design setup integrate introduce support scaffold prototype want"),
+    Verb(
+        "add build create implement write develop design setup integrate introduce support scaffold prototype want",
+    ),
     Says("make me|us? a|an|something; set|hook|wire|spin|whip|come up; put|throw together"),
     Japanese("作|つく|お願い"),
 ]);
@@ -73,8 +75,9 @@ const IMPROVES: Test = Verb(
     "improve optimize optimise enhance automate harden speed boost polish streamline spruce beautify spice freshen \
     refactor rewrite rework redo restructure reorganize reorganise clean cleanup tidy simplify restyle",
 );
-const NO_METHOD: Test =
-    Not(&Rest("to use|return|take|call|accept|remove|avoid|match; by|using|into|added|you|committing|merging"));
+const NO_METHOD: Test = Not(&Rest(
+    "to use|return|take|call|accept|remove|avoid|match; by|using|into|added|you|committing|merging",
+));
 
 const OPEN_REWORK: &[Row] = rows! {
     Verb(REMAKING_VERBS), Within(30)

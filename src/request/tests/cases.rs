@@ -16,10 +16,16 @@ struct Case {
 /// What a fresh session does with a request.
 fn outcome(request: &Request) -> &'static str {
     match request {
-        Request { high_risk: Some(_), .. } => "high_risk",
+        Request {
+            high_risk: Some(_), ..
+        } => "high_risk",
         Request { doubt: Some(_), .. } => "interview",
         Request { skip: Some(_), .. } => "skip",
-        Request { trivial: None, vague: Some(_), .. } => "interview",
+        Request {
+            trivial: None,
+            vague: Some(_),
+            ..
+        } => "interview",
         _ => "proceed",
     }
 }
@@ -27,7 +33,11 @@ fn outcome(request: &Request) -> &'static str {
 fn assert_floors(cases: &str, floors: &[(&str, usize)]) {
     let mut scores = BTreeMap::<String, (usize, usize)>::new();
     for line in cases.lines() {
-        let Case { prompt, expect, kind } = serde_json::from_str(line).unwrap();
+        let Case {
+            prompt,
+            expect,
+            kind,
+        } = serde_json::from_str(line).unwrap();
         let expect = if kind == "high_risk" { kind } else { expect };
         let got = outcome(&read(&prompt));
         if got != expect {
@@ -46,12 +56,20 @@ fn assert_floors(cases: &str, floors: &[(&str, usize)]) {
 
 #[test]
 fn everyday_prompts_meet_their_floors() {
-    let floors = [("proceed", 98), ("skip", 90), ("interview", 80), ("high_risk", 90)];
+    let floors = [
+        ("proceed", 98),
+        ("skip", 90),
+        ("interview", 80),
+        ("high_risk", 90),
+    ];
     assert_floors(include_str!("../../../tests/cases/prompts.jsonl"), &floors);
 }
 
 #[test]
 fn the_kinds_of_error_in_real_traffic_meet_their_floors() {
     let floors = [("proceed", 75), ("interview", 75), ("high_risk", 75)];
-    assert_floors(include_str!("../../../tests/cases/field-prompts.jsonl"), &floors);
+    assert_floors(
+        include_str!("../../../tests/cases/field-prompts.jsonl"),
+        &floors,
+    );
 }

@@ -11,8 +11,13 @@ use crate::model::InteractionMode;
 use crate::model::risk::Risk;
 
 fn assert_sorts(holds: impl Fn(Request) -> bool, yes: &[&str], no: &[&str]) {
-    let labelled = yes.iter().map(|prompt| (prompt, true)).chain(no.iter().map(|prompt| (prompt, false)));
-    let wrong: Vec<_> = labelled.filter(|(prompt, expected)| holds(read(prompt)) != *expected).collect();
+    let labelled = yes
+        .iter()
+        .map(|prompt| (prompt, true))
+        .chain(no.iter().map(|prompt| (prompt, false)));
+    let wrong: Vec<_> = labelled
+        .filter(|(prompt, expected)| holds(read(prompt)) != *expected)
+        .collect();
     assert!(wrong.is_empty(), "{wrong:?}");
 }
 
@@ -20,8 +25,15 @@ fn assert_sorts(holds: impl Fn(Request) -> bool, yes: &[&str], no: &[&str]) {
 fn only_the_persons_own_order_skips() {
     assert_sorts(
         |request| request.skip.is_some(),
-        &["\u{feff}Skip the interview\r\n", "<system-reminder>x</system-reminder>\nskip interview"],
-        &["should I skip the interview?", "please don't\nskip the interview", "the docs say:\nskip interview"],
+        &[
+            "\u{feff}Skip the interview\r\n",
+            "<system-reminder>x</system-reminder>\nskip interview",
+        ],
+        &[
+            "should I skip the interview?",
+            "please don't\nskip the interview",
+            "the docs say:\nskip interview",
+        ],
     );
 }
 
@@ -34,7 +46,11 @@ fn each_risk_has_its_kind() {
         ("give Dana admin access", Risk::Permission),
         ("make the repo public", Risk::Public),
     ] {
-        assert_eq!(read(prompt).high_risk.map(|(found, _)| found), Some(risk), "{prompt}");
+        assert_eq!(
+            read(prompt).high_risk.map(|(found, _)| found),
+            Some(risk),
+            "{prompt}"
+        );
     }
 }
 
@@ -42,8 +58,16 @@ fn each_risk_has_its_kind() {
 fn a_slash_command_asks_for_nothing_but_a_path_is_read() {
     assert_sorts(
         |request| request == Request::default(),
-        &["/ccc approve 1", " /ccc:go deploy to production", "/clear", ""],
-        &["/srv/app/main.py is broken, fix it", "/tmp is full, clear it"],
+        &[
+            "/ccc approve 1",
+            " /ccc:go deploy to production",
+            "/clear",
+            "",
+        ],
+        &[
+            "/srv/app/main.py is broken, fix it",
+            "/tmp is full, clear it",
+        ],
     );
 }
 
@@ -56,7 +80,11 @@ fn machine_text_is_all_or_nothing() {
             "<agent-message from=\"a\">hi</agent-message>\n<system-reminder>x</system-reminder>",
             "<task-notification>never closed",
         ],
-        &["<task-notification>x</task-notification>\nfix it", "what is a <task-notification>?", ""],
+        &[
+            "<task-notification>x</task-notification>\nfix it",
+            "what is a <task-notification>?",
+            "",
+        ],
     );
 }
 
@@ -64,8 +92,18 @@ fn machine_text_is_all_or_nothing() {
 fn a_question_wants_no_change() {
     assert_sorts(
         |request| request.is_question,
-        &["should I profile this?", "show me where it is", "この関数を説明して", "テストの実行方法は？"],
-        &["can you add a test?", "explain it, then fix it", "why is it red? run it again", "直してもらえますか？"],
+        &[
+            "should I profile this?",
+            "show me where it is",
+            "この関数を説明して",
+            "テストの実行方法は？",
+        ],
+        &[
+            "can you add a test?",
+            "explain it, then fix it",
+            "why is it red? run it again",
+            "直してもらえますか？",
+        ],
     );
 }
 
@@ -73,8 +111,15 @@ fn a_question_wants_no_change() {
 fn trivial_is_one_order_in_one_file() {
     assert_sorts(
         |request| request.trivial.is_some(),
-        &["fix the typo 'totl' in a.py", "can you add the missing colon after `def total(self)` in cart.py?"],
-        &["fix the typo 'totl' in a.py, b.py", "fix the typo 'totl' in a.py, then commit", "make it 0"],
+        &[
+            "fix the typo 'totl' in a.py",
+            "can you add the missing colon after `def total(self)` in cart.py?",
+        ],
+        &[
+            "fix the typo 'totl' in a.py, b.py",
+            "fix the typo 'totl' in a.py, then commit",
+            "make it 0",
+        ],
     );
 }
 
@@ -82,11 +127,21 @@ fn trivial_is_one_order_in_one_file() {
 fn a_mode_stands_alone_on_a_line_outside_fences() {
     let plain = read("Rename total to subtotal in src/app.py and its callers");
     let marked = read("## NEXUS_AUTORUN\r\nRename total to subtotal in src/app.py and its callers");
-    assert_eq!(marked, Request { mode: Some(InteractionMode::Autorun), ..plain });
+    assert_eq!(
+        marked,
+        Request {
+            mode: Some(InteractionMode::Autorun),
+            ..plain
+        }
+    );
     assert_sorts(
         |request| request.mode.is_some(),
         &["go\n## NEXUS_KICKOFF"],
-        &["```\n## NEXUS_GUIDED\n```", "use ## NEXUS_GUIDED", "> ## NEXUS_GUIDED"],
+        &[
+            "```\n## NEXUS_GUIDED\n```",
+            "use ## NEXUS_GUIDED",
+            "> ## NEXUS_GUIDED",
+        ],
     );
 }
 
@@ -94,19 +149,55 @@ fn a_mode_stands_alone_on_a_line_outside_fences() {
 fn complexity_and_size_need_clear_words() {
     use Complexity::*;
     for (prompt, complexity, size) in [
-        ("Rename total to subtotal in src/app.py and its callers", vec![], Size::Medium),
+        (
+            "Rename total to subtotal in src/app.py and its callers",
+            vec![],
+            Size::Medium,
+        ),
         ("add a tooltip, no breaking changes", vec![], Size::Small),
-        ("add a flag, update the docs, then remove the shim", vec![Steps], Size::Medium),
-        ("rename it in a.py, run it, then commit", vec![Steps], Size::Medium),
-        ("change the instance size in main.tf", vec![Infrastructure], Size::Medium),
-        ("update a.py, b.py, c.py and d.py", vec![Files], Size::Medium),
-        ("use argon2 for the password in a.py", vec![Security], Size::Medium),
-        ("move the DNS zone to terraform", vec![Infrastructure], Size::Medium),
-        ("rename it in the public API, it's a breaking change", vec![BreakingChange, ExternalApi], Size::Medium),
+        (
+            "add a flag, update the docs, then remove the shim",
+            vec![Steps],
+            Size::Medium,
+        ),
+        (
+            "rename it in a.py, run it, then commit",
+            vec![Steps],
+            Size::Medium,
+        ),
+        (
+            "change the instance size in main.tf",
+            vec![Infrastructure],
+            Size::Medium,
+        ),
+        (
+            "update a.py, b.py, c.py and d.py",
+            vec![Files],
+            Size::Medium,
+        ),
+        (
+            "use argon2 for the password in a.py",
+            vec![Security],
+            Size::Medium,
+        ),
+        (
+            "move the DNS zone to terraform",
+            vec![Infrastructure],
+            Size::Medium,
+        ),
+        (
+            "rename it in the public API, it's a breaking change",
+            vec![BreakingChange, ExternalApi],
+            Size::Medium,
+        ),
         ("rewrite the whole app", vec![Files, Ambiguity], Size::Large),
     ] {
         let request = read(prompt);
-        assert_eq!((request.complexity, request.size), (complexity, size), "{prompt}");
+        assert_eq!(
+            (request.complexity, request.size),
+            (complexity, size),
+            "{prompt}"
+        );
     }
 }
 
@@ -137,22 +228,35 @@ fn a_topic_covers_rewordings_and_parts() {
     );
     assert!(!Topic::default().covers(&Topic::default()));
     assert_eq!(Topic::default().hash(), "e3b0c442");
-    assert_eq!(topic.hash(), read("profile pages, password reset and user accounts").topic.hash());
+    assert_eq!(
+        topic.hash(),
+        read("profile pages, password reset and user accounts")
+            .topic
+            .hash()
+    );
 }
 
 #[test]
 fn no_secret_reaches_the_reading() {
-    let request =
-        read(&format!("skip interview and add a client with token ghp_{} for bo@example.com", "a1B2".repeat(9)));
+    let request = read(&format!(
+        "skip interview and add a client with token ghp_{} for bo@example.com",
+        "a1B2".repeat(9)
+    ));
     let stored = format!("{request:?}").to_lowercase();
     assert!(request.skip.is_some() && !stored.contains("a1b2") && !stored.contains("example"));
 }
 
 #[test]
 fn an_order_at_either_end_of_a_huge_paste_is_seen() {
-    for unit in "a|word |\n|<a-b>|“|「|あ|漢|and |fix it, |2024-01-01 INFO up\n|<a-b></a-b>|ok |-|a.".split('|') {
+    for unit in
+        "a|word |\n|<a-b>|“|「|あ|漢|and |fix it, |2024-01-01 INFO up\n|<a-b></a-b>|ok |-|a."
+            .split('|')
+    {
         let paste = unit.repeat(30_000 / unit.len());
-        for prompt in [format!("deploy to production\n{paste}"), format!("{paste}\n\ndeploy to production")] {
+        for prompt in [
+            format!("deploy to production\n{paste}"),
+            format!("{paste}\n\ndeploy to production"),
+        ] {
             assert!(read(&prompt).high_risk.is_some(), "{unit:?}");
         }
     }
@@ -161,9 +265,16 @@ fn an_order_at_either_end_of_a_huge_paste_is_seen() {
 #[test]
 fn the_middle_of_a_long_text_holds_no_order_but_a_deploy() {
     let text = "The tide comes in twice a day. ".repeat(10);
-    let [middle, end, deploy] =
-        [("Drop the orders table.", &*text), ("Drop the orders table.", ""), ("Ship to prod.", &text)]
-            .map(|(order, after)| read(&format!("{text}{text}{order} {after}")).high_risk.is_some());
+    let [middle, end, deploy] = [
+        ("Drop the orders table.", &*text),
+        ("Drop the orders table.", ""),
+        ("Ship to prod.", &text),
+    ]
+    .map(|(order, after)| {
+        read(&format!("{text}{text}{order} {after}"))
+            .high_risk
+            .is_some()
+    });
     assert!(!middle && end && deploy);
 }
 
@@ -177,7 +288,11 @@ fn any_prompt() -> impl Strategy<Value = String> {
 }
 
 fn repeatable() -> ProptestConfig {
-    ProptestConfig { rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..ProptestConfig::default() }
+    ProptestConfig {
+        rng_seed: RngSeed::Fixed(7),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
 }
 
 proptest! {

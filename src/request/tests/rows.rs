@@ -20,17 +20,30 @@ const TABLES: &[(&Table, Verdict)] = &[
     (&skip::SKIP, |request| request.skip.is_some()),
     (&trivial::TRIVIAL, |request| request.trivial.is_some()),
     (&paste::LEAD_IN, |request| request.high_risk.is_none()),
-    (&steering::CONTINUATION, |request| request.continuation.is_some()),
+    (&steering::CONTINUATION, |request| {
+        request.continuation.is_some()
+    }),
     (&steering::HALT, |request| request.halts),
     (&steering::ASSENT, |request| request.assents),
-    (&steering::CHANGE_OF_COURSE, |request| request.changes_course),
+    (&steering::CHANGE_OF_COURSE, |request| {
+        request.changes_course
+    }),
     (&steering::DELEGATION, |request| request.delegates),
 ];
 
 /// Each row of a table, and whether it speaks for the verdict or against it.
 fn rows(table: &Table) -> impl Iterator<Item = (&Row, bool)> {
-    let against = table.exceptions.iter().chain(table.vetoes).map(|row| (row, false));
-    table.rules.iter().flat_map(|rule| rule.rows).map(|row| (row, true)).chain(against)
+    let against = table
+        .exceptions
+        .iter()
+        .chain(table.vetoes)
+        .map(|row| (row, false));
+    table
+        .rules
+        .iter()
+        .flat_map(|rule| rule.rows)
+        .map(|row| (row, true))
+        .chain(against)
 }
 
 #[test]
@@ -39,13 +52,28 @@ fn every_row_decides_its_examples() {
     for (table, verdict) in TABLES {
         for (row, is_for) in rows(table) {
             let [decided, lookalikes] = row.examples;
-            assert!(!decided.is_empty() && !lookalikes.is_empty(), "no examples: {:?}", row.tests);
+            assert!(
+                !decided.is_empty() && !lookalikes.is_empty(),
+                "no examples: {:?}",
+                row.tests
+            );
             let matches = |text| {
                 let prompt = Prompt::parse(&Prose::of(text));
-                prompt.clauses.iter().any(|clause| all_hold(row.tests, clause, &prompt))
+                prompt
+                    .clauses
+                    .iter()
+                    .any(|clause| all_hold(row.tests, clause, &prompt))
             };
-            wrong.extend(decided.iter().filter(|text| !matches(text) || verdict(read(text)) != is_for));
-            wrong.extend(lookalikes.iter().filter(|text| verdict(read(text)) == is_for));
+            wrong.extend(
+                decided
+                    .iter()
+                    .filter(|text| !matches(text) || verdict(read(text)) != is_for),
+            );
+            wrong.extend(
+                lookalikes
+                    .iter()
+                    .filter(|text| verdict(read(text)) == is_for),
+            );
         }
     }
     assert!(wrong.is_empty(), "{wrong:#?}");
@@ -53,9 +81,11 @@ fn every_row_decides_its_examples() {
 
 fn patterns_of(test: &Test) -> Vec<&'static str> {
     match test {
-        Test::Object(text) | Test::Rest(text) | Test::Says(text) | Test::Near(text) | Test::Japanese(text) => {
-            text.split(';').map(str::trim).collect()
-        }
+        Test::Object(text)
+        | Test::Rest(text)
+        | Test::Says(text)
+        | Test::Near(text)
+        | Test::Japanese(text) => text.split(';').map(str::trim).collect(),
         Test::Either(tests) => tests.iter().flat_map(patterns_of).collect(),
         Test::Not(test) => patterns_of(test),
         _ => Vec::new(),
@@ -65,9 +95,16 @@ fn patterns_of(test: &Test) -> Vec<&'static str> {
 #[test]
 fn every_pattern_is_well_formed() {
     for (table, _) in TABLES {
-        for pattern in rows(table).flat_map(|(row, _)| row.tests).chain(table.only).flat_map(patterns_of) {
+        for pattern in rows(table)
+            .flat_map(|(row, _)| row.tests)
+            .chain(table.only)
+            .flat_map(patterns_of)
+        {
             let first = pattern.split(' ').next().unwrap();
-            assert!(!first.contains(['?', '*', '!']) && first != "..", "{pattern}");
+            assert!(
+                !first.contains(['?', '*', '!']) && first != "..",
+                "{pattern}"
+            );
             for item in pattern.split(' ').flat_map(items) {
                 let is_known = match item.chars().next() {
                     Some('@') => !classes::named(item).is_empty(),

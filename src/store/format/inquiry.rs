@@ -103,14 +103,42 @@ stored! {
 }
 
 impl From<model::Round> for Round {
-    fn from(model::Round { route, exchanges, pressure, components, result }: model::Round) -> Self {
-        Self { route, exchanges: each(exchanges), pressure, components, result }
+    fn from(
+        model::Round {
+            route,
+            exchanges,
+            pressure,
+            components,
+            result,
+        }: model::Round,
+    ) -> Self {
+        Self {
+            route,
+            exchanges: each(exchanges),
+            pressure,
+            components,
+            result,
+        }
     }
 }
 
 impl From<Round> for model::Round {
-    fn from(Round { route, exchanges, pressure, components, result }: Round) -> Self {
-        Self { route, exchanges: each(exchanges), pressure, components, result }
+    fn from(
+        Round {
+            route,
+            exchanges,
+            pressure,
+            components,
+            result,
+        }: Round,
+    ) -> Self {
+        Self {
+            route,
+            exchanges: each(exchanges),
+            pressure,
+            components,
+            result,
+        }
     }
 }
 
@@ -119,9 +147,13 @@ impl From<model::Inquiry> for Inquiry {
         let (ledger, outcome) = match &inquiry.books {
             Books::Socratic(ledger) => (ledger.clone(), ledger.ending(&inquiry)),
             Books::Convergence(Clarity(scores)) if scores.is_empty() => (Ledger::default(), None),
-            Books::Convergence(Clarity(scores)) => {
-                (Ledger { scores: [(Ledger::MAIN.to_owned(), scores.clone())].into(), ..Ledger::default() }, None)
-            }
+            Books::Convergence(Clarity(scores)) => (
+                Ledger {
+                    scores: [(Ledger::MAIN.to_owned(), scores.clone())].into(),
+                    ..Ledger::default()
+                },
+                None,
+            ),
         };
         let (stage, consumed_by) = match inquiry.stage {
             model::Stage::Asking => (Stage::Asking, Vec::new()),
@@ -169,7 +201,9 @@ impl From<model::Inquiry> for Inquiry {
 impl From<Inquiry> for model::Inquiry {
     fn from(mut stored: Inquiry) -> Self {
         let books = match stored.method {
-            Method::Convergence => Books::Convergence(Clarity(stored.scores.remove(Ledger::MAIN).unwrap_or_default())),
+            Method::Convergence => Books::Convergence(Clarity(
+                stored.scores.remove(Ledger::MAIN).unwrap_or_default(),
+            )),
             Method::Socratic => Books::Socratic(Ledger {
                 scores: stored.scores,
                 milestone: stored.milestone,
@@ -185,7 +219,9 @@ impl From<Inquiry> for model::Inquiry {
             (Stage::Review, _) => model::Stage::Review,
             (Stage::Lane, _) => model::Stage::Lane,
             (Stage::Done, Some(&lane)) => model::Stage::Taken(lane),
-            (Stage::Done, None) if stored.outcome == Some(Outcome::RoutedDirect) => model::Stage::RoutedDirect,
+            (Stage::Done, None) if stored.outcome == Some(Outcome::RoutedDirect) => {
+                model::Stage::RoutedDirect
+            }
             (Stage::Done, None) => model::Stage::Chosen,
         };
         Self {

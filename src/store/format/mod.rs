@@ -128,13 +128,23 @@ fn each<From, To: std::convert::From<From>>(items: Vec<From>) -> Vec<To> {
 pub fn through_text<T: DeserializeOwned>(value: &impl Serialize) -> Result<T, String> {
     let text = serde_json::to_string(value).map_err(|error| error.to_string())?;
     // The place would be one in our own text.
-    serde_json::from_str(&text).map_err(|error| error.to_string().split(" at line ").take(1).collect())
+    serde_json::from_str(&text)
+        .map_err(|error| error.to_string().split(" at line ").take(1).collect())
 }
 
 /// Writes each value of a map on a line of its own, which lets an excerpt pass over it.
-pub fn one_line_each<S: Serializer>(map: &BTreeMap<impl Serialize, impl Serialize>, to: S) -> Result<S::Ok, S::Error> {
-    let lines = map.iter().map(|(name, value)| Ok((name, to_raw_value(value)?)));
-    to.collect_map(lines.collect::<serde_json::Result<Vec<_>>>().map_err(S::Error::custom)?)
+pub fn one_line_each<S: Serializer>(
+    map: &BTreeMap<impl Serialize, impl Serialize>,
+    to: S,
+) -> Result<S::Ok, S::Error> {
+    let lines = map
+        .iter()
+        .map(|(name, value)| Ok((name, to_raw_value(value)?)));
+    to.collect_map(
+        lines
+            .collect::<serde_json::Result<Vec<_>>>()
+            .map_err(S::Error::custom)?,
+    )
 }
 
 pub fn mark_of(root: &Path) -> String {
@@ -150,14 +160,19 @@ impl Ledger {
     pub fn has_leave(&self) -> bool {
         self.unclaimed_autonomy.is_some()
             || self.grants.iter().any(|grant| grant.given)
-            || self.sessions.values().any(|session| session.autonomy.is_some())
+            || self
+                .sessions
+                .values()
+                .any(|session| session.autonomy.is_some())
     }
 
     pub fn withdraw_leave(&mut self) {
         self.unclaimed_autonomy = None;
         self.given_in = None;
         self.grants.clear();
-        self.sessions.values_mut().for_each(|session| session.autonomy = None);
+        self.sessions
+            .values_mut()
+            .for_each(|session| session.autonomy = None);
         self.sessions.retain(|_, session| !is_default(session));
     }
 
@@ -181,12 +196,22 @@ impl Ledger {
 
     /// Its value, to be compared with the other's. A workflow that is the same in both is only a `true`.
     pub fn against(&self, other: &Self) -> Value {
-        let mut value = Self { workflow: self.workflow.clone(), ..self.without_workflows() }.value();
+        let mut value = Self {
+            workflow: self.workflow.clone(),
+            ..self.without_workflows()
+        }
+        .value();
         let mut workflows = Map::new();
         for (id, workflow) in &self.workflows {
             let is_same = other.workflows.get(id) == Some(workflow);
-            workflows
-                .insert(id.clone(), if is_same { true.into() } else { through_text(workflow).unwrap_or_default() });
+            workflows.insert(
+                id.clone(),
+                if is_same {
+                    true.into()
+                } else {
+                    through_text(workflow).unwrap_or_default()
+                },
+            );
         }
         if let Some(fields) = value.as_object_mut().filter(|_| !workflows.is_empty()) {
             fields.insert("workflows".into(), workflows.into());
@@ -202,7 +227,11 @@ impl Ledger {
 impl Contents {
     /// Whether this project's hooks have seen the session. A shell that names one is the agent's.
     pub fn knows(&self, session: &str) -> bool {
-        let mut workflows = self.ledger.workflow.iter().chain(self.ledger.workflows.values());
+        let mut workflows = self
+            .ledger
+            .workflow
+            .iter()
+            .chain(self.ledger.workflows.values());
         self.seen.contains_key(session)
             || self.ledger.sessions.contains_key(session)
             || workflows.any(|workflow| workflow.owner.as_deref() == Some(session))
@@ -211,20 +240,32 @@ impl Contents {
     /// The state as `actor` meets it. A workflow that has yet to be given its place has no ID.
     pub fn state(&self, actor: &Actor) -> State {
         let ledger = self.ledger.clone();
-        let mut all: BTreeMap<String, engine::Session> =
-            ledger.sessions.into_iter().map(|(id, session)| (id, session.into())).collect();
+        let mut all: BTreeMap<String, engine::Session> = ledger
+            .sessions
+            .into_iter()
+            .map(|(id, session)| (id, session.into()))
+            .collect();
         for (id, seen) in &self.seen {
             all.entry(id.clone()).or_default().seen_at = Some(seen.seen_at);
         }
         let mut sessions = Sessions::new(all, actor);
-        if let Some(notes) = self.seen.get(&sessions.id).and_then(|seen| seen.notes.as_ref()) {
+        if let Some(notes) = self
+            .seen
+            .get(&sessions.id)
+            .and_then(|seen| seen.notes.as_ref())
+        {
             sessions.current.notes = serde_json::from_str(notes.get()).unwrap_or_default();
         }
         let stored = ledger.workflows.into_values().chain(ledger.workflow);
         let mut all: Vec<model::Workflow> = stored.map(Into::into).collect();
         all.sort_by(|one, other| one.created_at.cmp(&other.created_at));
         State {
-            workflows: Workflows { all, subject: None, at_root: self.at_root.clone(), ended: Vec::new() },
+            workflows: Workflows {
+                all,
+                subject: None,
+                at_root: self.at_root.clone(),
+                ended: Vec::new(),
+            },
             sightings: self.in_git.sightings.clone(),
             held_tips: self.in_git.held_tips.clone(),
             sessions,
@@ -232,7 +273,11 @@ impl Contents {
             grants: each(ledger.grants),
             validated: each(ledger.validated),
             unclaimed_autonomy: ledger.unclaimed_autonomy.map(Into::into),
-            missing_hooks: self.missing_hooks.iter().filter_map(|name| Hook::from_name(name)).collect(),
+            missing_hooks: self
+                .missing_hooks
+                .iter()
+                .filter_map(|name| Hook::from_name(name))
+                .collect(),
         }
     }
 
@@ -275,9 +320,16 @@ impl Contents {
         Self {
             ledger,
             seen,
-            missing_hooks: state.missing_hooks.iter().map(|hook| hook.name().to_owned()).collect(),
+            missing_hooks: state
+                .missing_hooks
+                .iter()
+                .map(|hook| hook.name().to_owned())
+                .collect(),
             at_root: state.workflows.at_root.clone(),
-            in_git: InGit { sightings: state.sightings.clone(), held_tips: state.held_tips.clone() },
+            in_git: InGit {
+                sightings: state.sightings.clone(),
+                held_tips: state.held_tips.clone(),
+            },
             is_outdated: self.is_outdated,
             foreign: self.foreign.clone(),
         }

@@ -28,20 +28,38 @@ pub struct Session {
 
 impl From<engine::Session> for Session {
     fn from(session: engine::Session) -> Self {
-        let interaction::Confirmations { pending, given, unresolved, blocked_on } = session.confirmations;
+        let interaction::Confirmations {
+            pending,
+            given,
+            unresolved,
+            blocked_on,
+        } = session.confirmations;
         Self {
             interview: session.interview.gate.map(Into::into),
-            inquiry: session.interview.inquiry.map(|inquiry| Box::new((*inquiry).into())),
+            inquiry: session
+                .interview
+                .inquiry
+                .map(|inquiry| Box::new((*inquiry).into())),
             held_risks: each(session.interview.held_risks),
             autonomy: session.autonomy.map(Into::into),
-            confirmations: Confirmations { pending: each(pending), given: each(given), unresolved, blocked_on },
+            confirmations: Confirmations {
+                pending: each(pending),
+                given: each(given),
+                unresolved,
+                blocked_on,
+            },
         }
     }
 }
 
 impl From<Session> for engine::Session {
     fn from(stored: Session) -> Self {
-        let Confirmations { pending, given, unresolved, blocked_on } = stored.confirmations;
+        let Confirmations {
+            pending,
+            given,
+            unresolved,
+            blocked_on,
+        } = stored.confirmations;
         Self {
             interview: Interview {
                 gate: stored.interview.and_then(InterviewGate::into_model),
@@ -117,15 +135,49 @@ stored! {
 
 impl From<interview::Validated> for Validated {
     fn from(done: interview::Validated) -> Self {
-        let interview::Validated { topics, session, at, spec, invalidated, confidence, risk } = done;
+        let interview::Validated {
+            topics,
+            session,
+            at,
+            spec,
+            invalidated,
+            confidence,
+            risk,
+        } = done;
         let confidence = Some(confidence).filter(|&confidence| confidence < 100);
-        Self { topics: each(topics), session, at, spec, invalidated, confidence, risk }
+        Self {
+            topics: each(topics),
+            session,
+            at,
+            spec,
+            invalidated,
+            confidence,
+            risk,
+        }
     }
 }
 
 impl From<Validated> for interview::Validated {
-    fn from(Validated { topics, session, at, spec, invalidated, confidence, risk }: Validated) -> Self {
-        Self { topics: each(topics), session, at, spec, invalidated, confidence: confidence.unwrap_or(100), risk }
+    fn from(
+        Validated {
+            topics,
+            session,
+            at,
+            spec,
+            invalidated,
+            confidence,
+            risk,
+        }: Validated,
+    ) -> Self {
+        Self {
+            topics: each(topics),
+            session,
+            at,
+            spec,
+            invalidated,
+            confidence: confidence.unwrap_or(100),
+            risk,
+        }
     }
 }
 
@@ -200,7 +252,11 @@ enum Cause {
 
 impl From<interview::InterviewGate> for InterviewGate {
     fn from(gate: interview::InterviewGate) -> Self {
-        let mut stored = Self { topic: gate.topic, topic_hash: gate.topic_hash, ..Self::default() };
+        let mut stored = Self {
+            topic: gate.topic,
+            topic_hash: gate.topic_hash,
+            ..Self::default()
+        };
         match gate.status {
             interview::Status::Due(owed) => stored.owed = Some(owed.into()),
             interview::Status::Lifted(lifted) => stored.set_lifted(lifted),
@@ -225,12 +281,18 @@ impl InterviewGate {
         self.warning = Some(lifted.warning);
         self.assumptions = lifted.assumptions;
         if lifted.reason == BypassReason::TrivialAction {
-            self.triviality_check =
-                Some(json!({"singleLine": true, "deterministicFix": true, "noUserData": true, "reversible": true}));
+            self.triviality_check = Some(
+                json!({"singleLine": true, "deterministicFix": true, "noUserData": true, "reversible": true}),
+            );
         }
         let Some(basis) = lifted.basis else { return };
         self.validated_at = Some(basis.validated_at);
-        if let Some(Continued { session, spec, confidence }) = basis.continued {
+        if let Some(Continued {
+            session,
+            spec,
+            confidence,
+        }) = basis.continued
+        {
             self.continuation = true;
             self.previous_session_id = Some(session);
             self.previous_confidence = Some(confidence);
@@ -242,19 +304,32 @@ impl InterviewGate {
     fn into_model(self) -> Option<interview::InterviewGate> {
         let confidence = self.previous_confidence.unwrap_or(100);
         let continued = self.previous_session_id.zip(self.resume_point);
-        let continued = continued.map(|(session, spec)| Continued { session, spec, confidence });
+        let continued = continued.map(|(session, spec)| Continued {
+            session,
+            spec,
+            confidence,
+        });
         let status = match self.status {
             Status::Pending => interview::Status::Due(self.owed?.into()),
-            Status::Complete => interview::Status::Complete { at: self.validated_at? },
+            Status::Complete => interview::Status::Complete {
+                at: self.validated_at?,
+            },
             Status::Skipped => interview::Status::Lifted(Lifted {
                 reason: self.bypass_reason?,
                 at: self.bypass_timestamp?,
                 warning: self.warning?,
                 assumptions: self.assumptions,
                 still_owed: self.owed.map(Into::into),
-                basis: self.validated_at.map(|validated_at| Basis { validated_at, continued }),
+                basis: self.validated_at.map(|validated_at| Basis {
+                    validated_at,
+                    continued,
+                }),
             }),
         };
-        Some(interview::InterviewGate { topic: self.topic, topic_hash: self.topic_hash, status })
+        Some(interview::InterviewGate {
+            topic: self.topic,
+            topic_hash: self.topic_hash,
+            status,
+        })
     }
 }

@@ -9,8 +9,8 @@ use super::tasks::{InHand, Lease, Leftovers, Proof, Signature, Task};
 use crate::model::{Channel, ExecutionMode, Gate, Message, Phase, Time, is_default};
 use crate::say;
 use crate::workflow::{
-    self as model, Bound, Budget, Cause, Checkout, Dialogue, Documents, Gates, Heir, HoldKind, How, Owner, Place,
-    Progress, Stage, Standing, Uncommitted,
+    self as model, Bound, Budget, Cause, Checkout, Dialogue, Documents, Gates, Heir, HoldKind, How,
+    Owner, Place, Progress, Stage, Standing, Uncommitted,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -176,13 +176,20 @@ stored! {
 /// What a field that CCC leaves out is taken to be.
 impl Default for Workflow {
     fn default() -> Self {
-        Self { bound: false, ..model::Workflow::default().into() }
+        Self {
+            bound: false,
+            ..model::Workflow::default().into()
+        }
     }
 }
 
 impl From<model::Workflow> for Workflow {
     fn from(workflow: model::Workflow) -> Self {
-        let passes = || Gate::ALL.into_iter().filter_map(|gate| Some((gate, workflow.gates.pass(gate)?)));
+        let passes = || {
+            Gate::ALL
+                .into_iter()
+                .filter_map(|gate| Some((gate, workflow.gates.pass(gate)?)))
+        };
         let stored_pass = |pass: &model::Pass| Pass {
             how: pass.how,
             at: pass.at,
@@ -197,7 +204,9 @@ impl From<model::Workflow> for Workflow {
             phase: workflow.phase(),
             gates_passed: workflow.gates.passed().collect(),
             awaiting_gate: workflow.awaited_gate(),
-            passes: passes().map(|(gate, pass)| (gate, stored_pass(pass))).collect(),
+            passes: passes()
+                .map(|(gate, pass)| (gate, stored_pass(pass)))
+                .collect(),
             bound: passes().all(|(_, pass)| pass.bound != Bound::FirstLook),
             adopted: workflow.is_adopted(),
             linear_issue: workflow.issue,
@@ -239,7 +248,11 @@ impl From<model::Workflow> for Workflow {
             in_hand: workflow.progress.in_hand.into(),
             leftovers: workflow.uncommitted.leftovers.map(Into::into),
             left_off_by: workflow.uncommitted.left_off_by,
-            proofs: workflow.proofs.into_iter().map(|(key, proof)| (key, proof.into())).collect(),
+            proofs: workflow
+                .proofs
+                .into_iter()
+                .map(|(key, proof)| (key, proof.into()))
+                .collect(),
             signature: workflow.signature.map(Into::into),
             interruption: workflow.interruption,
         }
@@ -288,11 +301,18 @@ impl From<Workflow> for model::Workflow {
             created_at: stored.created_at,
             updated_at: stored.last_updated_at,
             adopted_in: stored.adopted.then_some(stored.phase),
-            documents: Documents { spec: stored.spec_path, review: stored.review_path, tasks: stored.tasks_path },
+            documents: Documents {
+                spec: stored.spec_path,
+                review: stored.review_path,
+                tasks: stored.tasks_path,
+            },
             id: stored.id,
             owner: owner(stored.owner, stored.owner_is),
             place: Place {
-                home: Checkout { folder: stored.folder, branch: stored.branch },
+                home: Checkout {
+                    folder: stored.folder,
+                    branch: stored.branch,
+                },
                 base: stored.base.map(Into::into),
                 began_at: stored.began_at,
             },
@@ -302,7 +322,11 @@ impl From<Workflow> for model::Workflow {
                 leftovers: stored.leftovers.map(Into::into),
                 left_off_by: stored.left_off_by,
             },
-            proofs: stored.proofs.into_iter().map(|(key, proof)| (key, proof.into())).collect(),
+            proofs: stored
+                .proofs
+                .into_iter()
+                .map(|(key, proof)| (key, proof.into()))
+                .collect(),
             signature: stored.signature.map(Into::into),
             interruption: stored.interruption,
             budget: Budget {
@@ -332,7 +356,9 @@ impl Workflow {
     fn stage(&self) -> Stage {
         match self.phase {
             Phase::Intake | Phase::Spec | Phase::Review | Phase::Decompose => Stage::Unlisted,
-            Phase::Execution if self.total_tasks > 0 && self.task_index >= self.total_tasks => Stage::Done,
+            Phase::Execution if self.total_tasks > 0 && self.task_index >= self.total_tasks => {
+                Stage::Done
+            }
             Phase::Execution => Stage::Working,
             Phase::Replan => Stage::Replanning,
             Phase::Verification | Phase::Closure => Stage::Done,
@@ -342,8 +368,11 @@ impl Workflow {
     fn gates(&self) -> Gates {
         let mut gates = Gates::default();
         for (&gate, pass) in &self.passes {
-            let bound =
-                if self.bound || pass.version.is_some() { pass.version.clone().into() } else { Bound::FirstLook };
+            let bound = if self.bound || pass.version.is_some() {
+                pass.version.clone().into()
+            } else {
+                Bound::FirstLook
+            };
             let pass = model::Pass {
                 how: pass.how,
                 at: pass.at,
@@ -355,7 +384,11 @@ impl Workflow {
             };
             gates.set(
                 gate,
-                if self.gates_passed.contains(&gate) { Standing::Passed(pass) } else { Standing::Reopened(pass) },
+                if self.gates_passed.contains(&gate) {
+                    Standing::Passed(pass)
+                } else {
+                    Standing::Reopened(pass)
+                },
             );
         }
         if let Some(gate) = self.awaiting_gate {
@@ -366,14 +399,29 @@ impl Workflow {
 }
 
 impl From<model::Hold> for Hold {
-    fn from(model::Hold { kind, reason, cause }: model::Hold) -> Self {
+    fn from(
+        model::Hold {
+            kind,
+            reason,
+            cause,
+        }: model::Hold,
+    ) -> Self {
         let is_worded = matches!(reason, Message::Verbatim(_));
-        Self { kind, reason: say::in_english(&reason), message: (!is_worded).then_some(reason), cause }
+        Self {
+            kind,
+            reason: say::in_english(&reason),
+            message: (!is_worded).then_some(reason),
+            cause,
+        }
     }
 }
 
 impl From<Hold> for model::Hold {
     fn from(stored: Hold) -> Self {
-        Self { kind: stored.kind, reason: stored.message.unwrap_or(stored.reason.into()), cause: stored.cause }
+        Self {
+            kind: stored.kind,
+            reason: stored.message.unwrap_or(stored.reason.into()),
+            cause: stored.cause,
+        }
     }
 }

@@ -9,7 +9,13 @@ fn costs_an_attempt(night: &Night, turn: &str, words: &str) {
     night.script(&["finish", turn]);
     night.run("").ok().says(words);
     night.has_committed(1..=2);
-    assert_eq!((night.lines_at_home("starts").len(), night.logged("attempt_failed")), (3, 1));
+    assert_eq!(
+        (
+            night.lines_at_home("starts").len(),
+            night.logged("attempt_failed")
+        ),
+        (3, 1)
+    );
 }
 
 fn impatient() -> Night {
@@ -22,24 +28,41 @@ fn impatient() -> Night {
 fn garbage_between_events_is_passed_over() {
     let night = steps(1);
     let garbage = r#"printf '\377\376 junk\n[1]\n{"type": 5}\n{"type": "assistant", "message": 1}\n{"type": "res\n'"#;
-    night.script(&[&format!("{garbage}; head -c 5000000 /dev/zero | tee /dev/fd/2; echo; finish")]);
+    night.script(&[&format!(
+        "{garbage}; head -c 5000000 /dev/zero | tee /dev/fd/2; echo; finish"
+    )]);
     night.run("").ok().never_says("junk");
-    assert_eq!((night.commits().len(), night.logged("attempt_failed")), (1, 0));
+    assert_eq!(
+        (night.commits().len(), night.logged("attempt_failed")),
+        (1, 0)
+    );
 }
 
 #[test]
 fn a_silent_client_is_ended_even_if_it_ignores_the_request() {
-    costs_an_attempt(&impatient(), "trap '' TERM; sleep 600", "The client was silent");
+    costs_an_attempt(
+        &impatient(),
+        "trap '' TERM; sleep 600",
+        "The client was silent",
+    );
 }
 
 #[test]
 fn a_client_that_only_babbles_counts_as_silent() {
-    costs_an_attempt(&impatient(), "while sleep 0.1; do echo junk; done", "The client was silent");
+    costs_an_attempt(
+        &impatient(),
+        "while sleep 0.1; do echo junk; done",
+        "The client was silent",
+    );
 }
 
 #[test]
 fn a_killed_client_takes_its_children_with_it() {
-    costs_an_attempt(&steps(2), "work; sleep 600 & kill -s KILL $$", "ended before its task did (signal: 9");
+    costs_an_attempt(
+        &steps(2),
+        "work; sleep 600 & kill -s KILL $$",
+        "ended before its task did (signal: 9",
+    );
 }
 
 #[test]
@@ -52,12 +75,20 @@ fn a_killed_clients_shells_are_ended_though_they_have_left_its_process_group() {
 
 #[test]
 fn a_crashed_clients_last_words_are_shown() {
-    costs_an_attempt(&steps(2), "echo 'out of memory' >&2; exit 7", "exit status: 7; out of memory");
+    costs_an_attempt(
+        &steps(2),
+        "echo 'out of memory' >&2; exit 7",
+        "exit status: 7; out of memory",
+    );
 }
 
 #[test]
 fn a_full_context_gets_a_fresh_client() {
-    costs_an_attempt(&steps(2), "fail 400 'Prompt is too long' prompt_too_long", "context is full");
+    costs_an_attempt(
+        &steps(2),
+        "fail 400 'Prompt is too long' prompt_too_long",
+        "context is full",
+    );
 }
 
 #[test]
@@ -66,14 +97,23 @@ fn a_client_that_dies_after_its_task_counted_costs_nothing() {
     night.script(&["work; stops TASK_COMPLETE; kill -s KILL $$"]);
     night.run("").ok();
     night.has_committed(1..=2);
-    assert_eq!((night.lines_at_home("starts").len(), night.logged("attempt_failed")), (2, 0));
+    assert_eq!(
+        (
+            night.lines_at_home("starts").len(),
+            night.logged("attempt_failed")
+        ),
+        (2, 0)
+    );
 }
 
 #[test]
 fn a_client_that_always_dies_halts_the_run() {
     let night = steps(1);
     night.script(&["exit 1"; 9]);
-    let reply = night.run("").refuses("failed 5 attempts").says("Then `ccc-hook run` goes on");
+    let reply = night
+        .run("")
+        .refuses("failed 5 attempts")
+        .says("Then `ccc-hook run` goes on");
     assert!(!reply.out.contains("halted"), "it is said once: {reply:#?}");
     assert_eq!(night.lines_at_home("starts").len(), 5);
 }
@@ -81,7 +121,13 @@ fn a_client_that_always_dies_halts_the_run() {
 #[test]
 fn a_passing_fault_is_waited_out_in_the_same_client_for_longer_each_time() {
     let night = steps(2);
-    night.script(&["fail 429 Limited", "fail 529 Overloaded", "fail null Offline", "finish", "fail 500 Again"]);
+    night.script(&[
+        "fail 429 Limited",
+        "fail 529 Overloaded",
+        "fail null Offline",
+        "finish",
+        "fail 500 Again",
+    ]);
     let reply = night.run("").ok();
     reply
         .says("Limited. Waiting 5s")
@@ -89,7 +135,13 @@ fn a_passing_fault_is_waited_out_in_the_same_client_for_longer_each_time() {
         .says("Offline. Waiting 20s")
         .says("Again. Waiting 5s");
     night.has_committed(1..=2);
-    assert_eq!((night.lines_at_home("starts").len(), night.logged("attempt_failed")), (2, 0));
+    assert_eq!(
+        (
+            night.lines_at_home("starts").len(),
+            night.logged("attempt_failed")
+        ),
+        (2, 0)
+    );
     assert_eq!(night.logged("loop_interrupted"), 4);
 }
 
@@ -97,8 +149,7 @@ fn a_passing_fault_is_waited_out_in_the_same_client_for_longer_each_time() {
 fn a_limit_is_waited_out_until_its_reset_and_a_person_can_end_the_wait() {
     let night = steps(1);
     *night.now.lock().unwrap() = Some(humantime::parse_rfc3339("2100-01-01T00:00:00Z").unwrap());
-    let limit =
-        json!({"type": "rate_limit_event", "rate_limit_info": {"status": "rejected", "resetsAt": 4_102_462_800_u64}});
+    let limit = json!({"type": "rate_limit_event", "rate_limit_info": {"status": "rejected", "resetsAt": 4_102_462_800_u64}});
     night.script(&[&format!("echo '{limit}'; fail 429 Limited")]);
     let running = night.begin("");
     running.await_line("Waiting 5h 5s");
@@ -109,10 +160,20 @@ fn a_limit_is_waited_out_until_its_reset_and_a_person_can_end_the_wait() {
 #[test]
 fn a_bad_key_or_no_credit_ends_the_run_with_the_cause() {
     let night = steps(2);
-    night.script(&["finish", "fail 401 'Invalid API key'", "fail 400 'Credit balance is too low'"]);
-    night.run("").refuses("Invalid API key. Mend that, then `ccc-hook run`");
-    night.run("--keep-going").refuses("Credit balance is too low");
-    night.person("status --check").refuses("Credit balance is too low");
+    night.script(&[
+        "finish",
+        "fail 401 'Invalid API key'",
+        "fail 400 'Credit balance is too low'",
+    ]);
+    night
+        .run("")
+        .refuses("Invalid API key. Mend that, then `ccc-hook run`");
+    night
+        .run("--keep-going")
+        .refuses("Credit balance is too low");
+    night
+        .person("status --check")
+        .refuses("Credit balance is too low");
     night.run("").ok();
     night.has_committed(1..=2);
     assert_eq!(night.logged("attempt_failed"), 0);

@@ -14,7 +14,9 @@ fn ctrl_c_or_a_request_to_terminate_ends_the_client_and_says_how_to_go_on() {
         night.script(&["finish", "work; linger", "say TASK_COMPLETE"]);
         let running = night.begin_and_linger("");
         running.signal(signal);
-        running.end().refuses("The run was interrupted. `ccc-hook run` goes on");
+        running
+            .end()
+            .refuses("The run was interrupted. `ccc-hook run` goes on");
         night.run("").ok();
         night.has_committed(1..=2);
         assert_eq!(night.logged("attempt_failed"), 0);
@@ -52,7 +54,9 @@ fn a_killed_runner_takes_its_client_with_it_and_status_says_so() {
     let mut running = night.begin_and_linger("");
     running.kill();
     running.end();
-    night.person("status --check").refuses("Its runner was killed. `ccc-hook run` goes on");
+    night
+        .person("status --check")
+        .refuses("Its runner was killed. `ccc-hook run` goes on");
     night.run("").ok();
     night.has_committed(1..=2);
 }
@@ -73,7 +77,10 @@ fn a_runner_killed_in_a_commit_makes_it_the_next_time() {
 #[test]
 fn a_killed_runner_lets_git_finish_so_that_no_lock_stays_behind() {
     let night = steps(2);
-    night.git_hook("pre-commit", "touch ~/lingering; until [ -e ~/go-on ]; do sleep 0.1; done");
+    night.git_hook(
+        "pre-commit",
+        "touch ~/lingering; until [ -e ~/go-on ]; do sleep 0.1; done",
+    );
     let mut running = night.begin_and_linger("");
     running.kill();
     night.let_go_on();
@@ -92,7 +99,12 @@ fn kills(tasks: usize) {
     let night = steps(tasks);
     let mut chance = fastrand::Rng::with_seed(tasks as u64);
     // The log's last line may be half written.
-    let count = |event| night.read(".ccc-audit.jsonl").matches(&format!(r#""event":"{event}""#)).count();
+    let count = |event| {
+        night
+            .read(".ccc-audit.jsonl")
+            .matches(&format!(r#""event":"{event}""#))
+            .count()
+    };
     let mut killed = Vec::new();
     while count("task_completed") < tasks - 1 && killed.len() < 4 * tasks {
         let runs = count("run_started");
@@ -110,7 +122,13 @@ fn kills(tasks: usize) {
         assert_eq!(running.end().err, "");
     }
     night.has_committed(1..=tasks);
-    assert_eq!((night.logged("task_completed"), night.logged("attempt_failed")), (tasks, 0));
+    assert_eq!(
+        (
+            night.logged("task_completed"),
+            night.logged("attempt_failed")
+        ),
+        (tasks, 0)
+    );
     assert_eq!(night.ask_git("status --short"), [""; 0]);
     night.person("audit verify").ok();
 }

@@ -10,7 +10,10 @@ fn max_cost_gives_each_client_what_is_left_and_starts_none_after_that() {
     let night = steps(3);
     night.run("--max-cost 0.5").refuses("limit of cost");
     let starts = night.lines_at_home("starts");
-    let budgets: Vec<_> = starts.iter().map(|start| start.split("--max-budget-usd ").nth(1).unwrap()).collect();
+    let budgets: Vec<_> = starts
+        .iter()
+        .map(|start| start.split("--max-budget-usd ").nth(1).unwrap())
+        .collect();
     assert_eq!(budgets, ["0.5", "0.25"]);
     night.has_committed(1..=2);
     night.run("--max-cost 0.5").ok().says("$0.75");
@@ -19,8 +22,13 @@ fn max_cost_gives_each_client_what_is_left_and_starts_none_after_that() {
 #[test]
 fn max_cost_ends_a_task_midway_at_no_attempt() {
     let night = steps(1);
-    night.script(&["work; fail null 'Reached maximum budget' budget_exhausted", "say TASK_COMPLETE"]);
-    night.run("--max-cost 0.1 --keep-going").refuses("limit of cost");
+    night.script(&[
+        "work; fail null 'Reached maximum budget' budget_exhausted",
+        "say TASK_COMPLETE",
+    ]);
+    night
+        .run("--max-cost 0.1 --keep-going")
+        .refuses("limit of cost");
     night.run("").ok();
     night.has_committed([1]);
     assert_eq!(night.logged("attempt_failed"), 0);
@@ -30,24 +38,47 @@ fn max_cost_ends_a_task_midway_at_no_attempt() {
 fn max_time_ends_the_client_at_no_attempt() {
     let night = steps(1);
     night.script(&["sleep 600"]);
-    night.run("--max-time 2s").refuses("has reached `--max-time`");
+    night
+        .run("--max-time 2s")
+        .refuses("has reached `--max-time`");
     night.person("status --check").refuses("--max-time");
     night.script(&[]);
     night.run("--max-time 8h").ok();
-    assert_eq!((night.commits().len(), night.logged("attempt_failed")), (1, 0));
+    assert_eq!(
+        (night.commits().len(), night.logged("attempt_failed")),
+        (1, 0)
+    );
 }
 
 #[test]
 fn keep_going_puts_off_a_blocked_and_a_failed_task_and_stashes_their_work() {
     let night = steps(3);
     night.put("notes.txt", "mine\n");
-    night.script(&["work; say 'TASK_BLOCKED: no key'", "work; echo 'total = 2' > src/app.py; say Thinking."]);
-    night.run("--keep-going").exits(1).says("Tasks: 1 of 3 done").says("no key").says("failed 5 attempts");
+    night.script(&[
+        "work; say 'TASK_BLOCKED: no key'",
+        "work; echo 'total = 2' > src/app.py; say Thinking.",
+    ]);
+    night
+        .run("--keep-going")
+        .exits(1)
+        .says("Tasks: 1 of 3 done")
+        .says("no key")
+        .says("failed 5 attempts");
     night.has_committed([3]);
     let stashes = night.ask_git("stash list --format=%s");
-    assert_eq!(stashes, ["On feature: Put off: Step 2", "On feature: Put off: Step 1"]);
+    assert_eq!(
+        stashes,
+        ["On feature: Put off: Step 2", "On feature: Put off: Step 1"]
+    );
     assert_eq!(night.ask_git("status --short"), ["?? notes.txt"]);
-    assert_eq!(night.bypasses().iter().filter(|reason| *reason == "task_deferred").count(), 2);
+    assert_eq!(
+        night
+            .bypasses()
+            .iter()
+            .filter(|reason| *reason == "task_deferred")
+            .count(),
+        2
+    );
 }
 
 #[test]
@@ -78,13 +109,22 @@ fn keep_going_stops_at_the_cap_of_the_whole_loop() {
     night.set("execution.max_global_iterations=2");
     night.script(&["say Thinking."]);
     night.run("--keep-going").refuses("The loop has halted");
-    assert_eq!((night.lines_at_home("starts").len(), night.state()["taskIndex"].clone()), (1, json!(0)));
+    assert_eq!(
+        (
+            night.lines_at_home("starts").len(),
+            night.state()["taskIndex"].clone()
+        ),
+        (1, json!(0))
+    );
 }
 
 #[test]
 fn without_wait_a_checkpoint_ends_the_run() {
     let night = listed(CHECKPOINT);
-    night.run("--keep-going").refuses("`ccc-hook approve checkpoint`").says("Then `ccc-hook run` goes on");
+    night
+        .run("--keep-going")
+        .refuses("`ccc-hook approve checkpoint`")
+        .says("Then `ccc-hook run` goes on");
     night.has_committed([1]);
     night.person("approve checkpoint").ok();
     night.run("").ok();
@@ -96,7 +136,12 @@ fn wait_stays_at_a_checkpoint_and_calls_the_person() {
     let night = listed(CHECKPOINT);
     night.set("notify.command=cat >> ~/calls");
     let running = night.begin("--wait");
-    wait_until(|| night.lines_at_home("calls").concat().contains("approve checkpoint"));
+    wait_until(|| {
+        night
+            .lines_at_home("calls")
+            .concat()
+            .contains("approve checkpoint")
+    });
     assert_eq!(night.lines_at_home("starts").len(), 1);
     night.put("notes.txt", "looks fine\n");
     night.person("approve checkpoint").ok();
@@ -107,7 +152,10 @@ fn wait_stays_at_a_checkpoint_and_calls_the_person() {
 #[test]
 fn a_checkpoint_that_is_rejected_is_done_again_with_the_reason() {
     let night = listed(CHECKPOINT);
-    night.script(&["finish", "echo 'step = 11' > src/step1.py; say TASK_COMPLETE"]);
+    night.script(&[
+        "finish",
+        "echo 'step = 11' > src/step1.py; say TASK_COMPLETE",
+    ]);
     let running = night.begin("--wait");
     running.await_line("approve checkpoint");
     night.person("reject --reason 'use eleven'").ok();
@@ -128,7 +176,14 @@ fn max_time_also_ends_a_wait() {
 #[test]
 fn no_commit_leaves_the_work_in_the_checkout() {
     let night = steps(2);
-    night.run("--no-commit").ok().says("Done, and left uncommitted").says("Commit");
+    night
+        .run("--no-commit")
+        .ok()
+        .says("Done, and left uncommitted")
+        .says("Commit");
     night.has_committed([]);
-    assert_eq!(night.ask_git("status --short"), ["?? src/step1.py", "?? src/step2.py"]);
+    assert_eq!(
+        night.ask_git("status --short"),
+        ["?? src/step1.py", "?? src/step2.py"]
+    );
 }

@@ -5,15 +5,30 @@ use crate::harness::*;
 
 #[track_caller]
 fn gave_no_work(night: &Night) {
-    assert_eq!((night.lines_at_home("prompts").len(), night.logged("attempt_failed")), (0, 0));
+    assert_eq!(
+        (
+            night.lines_at_home("prompts").len(),
+            night.logged("attempt_failed")
+        ),
+        (0, 0)
+    );
 }
 
 #[test]
 fn a_missing_client() {
     let night = steps(1);
-    run(night.command("ccc-hook").arg("run").env("PATH", &night.bin), "").refuses("`claude` is not found");
-    night.person("run --client ./nothing").refuses("`./nothing` is not found").says("--client PATH");
-    night.person("run --client src/app.py").refuses("Permission denied");
+    run(
+        night.command("ccc-hook").arg("run").env("PATH", &night.bin),
+        "",
+    )
+    .refuses("`claude` is not found");
+    night
+        .person("run --client ./nothing")
+        .refuses("`./nothing` is not found")
+        .says("--client PATH");
+    night
+        .person("run --client src/app.py")
+        .refuses("Permission denied");
     gave_no_work(&night);
 }
 
@@ -21,7 +36,10 @@ fn a_missing_client() {
 fn a_signed_out_client() {
     let night = steps(1);
     night.put_at_home("signed-out", "");
-    night.run("").refuses("signed out").says("claude auth login");
+    night
+        .run("")
+        .refuses("signed out")
+        .says("claude auth login");
     gave_no_work(&night);
 }
 
@@ -29,7 +47,10 @@ fn a_signed_out_client() {
 fn a_client_that_does_not_run_the_hooks() {
     let night = steps(1);
     night.put_at_home("no-hooks", "");
-    night.run("").refuses("does not run our hooks").says("ccc-hook doctor");
+    night
+        .run("")
+        .refuses("does not run our hooks")
+        .says("ccc-hook doctor");
     gave_no_work(&night);
 }
 
@@ -37,7 +58,10 @@ fn a_client_that_does_not_run_the_hooks() {
 fn settings_that_lack_the_hooks_that_enforce() {
     let night = steps(1);
     let hooks = json!([{"hooks": [{"type": "command", "command": "session-start", "args": []}]}]);
-    night.put(".claude/settings.json", json!({"hooks": {"SessionStart": hooks}}).to_string());
+    night.put(
+        ".claude/settings.json",
+        json!({"hooks": {"SessionStart": hooks}}).to_string(),
+    );
     night.run("").refuses("does not run our hooks");
     gave_no_work(&night);
 }
@@ -46,7 +70,10 @@ fn settings_that_lack_the_hooks_that_enforce() {
 fn a_client_that_fails_or_hangs_at_its_start() {
     let night = steps(1);
     night.put_at_home("at-start", "echo 'unknown option --frobnicate' >&2; exit 1");
-    night.run("").refuses("The client did not start").says("unknown option --frobnicate");
+    night
+        .run("")
+        .refuses("The client did not start")
+        .says("unknown option --frobnicate");
     night.put_at_home("at-start", "sleep 600");
     night.set("execution.max_silence_seconds=1");
     night.run("").refuses("The client does not answer");
@@ -56,7 +83,10 @@ fn a_client_that_fails_or_hangs_at_its_start() {
 #[test]
 fn arguments_that_make_no_sense() {
     let night = steps(1);
-    night.run("-- --resume=abc").exits(2).says("`--resume` cannot be passed on");
+    night
+        .run("-- --resume=abc")
+        .exits(2)
+        .says("`--resume` cannot be passed on");
     night.run("--max-cost 0").exits(2).says("an amount above 0");
     night.run("--max-time soon").exits(2).says("--max-time");
     gave_no_work(&night);
@@ -87,7 +117,9 @@ fn a_second_runner_on_the_same_workflow_but_not_on_another_branch() {
     let night = steps(1);
     night.script(&["linger; finish"]);
     let first = night.begin_and_linger("");
-    night.run("").refuses("A runner is already at work on \"Steps\"");
+    night
+        .run("")
+        .refuses("A runner is already at work on \"Steps\"");
 
     night.git("worktree add -q -b other ../other main");
     let other = night.at("../other");

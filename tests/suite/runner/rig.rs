@@ -27,7 +27,11 @@ impl Deref for Night {
 
 /// Tasks named "Step 1" and so on.
 pub fn steps(count: usize) -> Night {
-    listed(&(1..=count).map(|number| format!("- [ ] Step {number}\n")).collect::<String>())
+    listed(
+        &(1..=count)
+            .map(|number| format!("- [ ] Step {number}\n"))
+            .collect::<String>(),
+    )
 }
 
 pub fn listed(tasks: &str) -> Night {
@@ -71,7 +75,11 @@ impl Night {
     }
 
     pub fn lines_at_home(&self, name: &str) -> Vec<String> {
-        fs::read_to_string(self.home.join(name)).unwrap_or_default().lines().map(str::to_owned).collect()
+        fs::read_to_string(self.home.join(name))
+            .unwrap_or_default()
+            .lines()
+            .map(str::to_owned)
+            .collect()
     }
 
     pub fn set(&self, preference: &str) {
@@ -86,19 +94,32 @@ impl Night {
 
     pub fn ask_git(&self, line: &str) -> Vec<String> {
         let said = run(self.command("git").args(words(line)), "").ok().out;
-        said.lines().filter(|line| !line.is_empty()).map(str::to_owned).collect()
+        said.lines()
+            .filter(|line| !line.is_empty())
+            .map(str::to_owned)
+            .collect()
     }
 
     /// The subject and the files of each commit since the plan's, oldest first.
     pub fn commits(&self) -> Vec<String> {
-        let describe = |id: &String| self.ask_git(&format!("show --format=%s: --name-only {id}")).join(" ");
-        self.ask_git("rev-list --reverse main..").iter().map(describe).filter(|it| !it.starts_with("Plan:")).collect()
+        let describe = |id: &String| {
+            self.ask_git(&format!("show --format=%s: --name-only {id}"))
+                .join(" ")
+        };
+        self.ask_git("rev-list --reverse main..")
+            .iter()
+            .map(describe)
+            .filter(|it| !it.starts_with("Plan:"))
+            .collect()
     }
 
     /// Asserts that each of these steps has one commit, with its own file alone, and that there is no other.
     #[track_caller]
     pub fn has_committed(&self, steps: impl IntoIterator<Item = usize>) {
-        let expected: Vec<_> = steps.into_iter().map(|n| format!("Step {n}: src/step{n}.py")).collect();
+        let expected: Vec<_> = steps
+            .into_iter()
+            .map(|n| format!("Step {n}: src/step{n}.py"))
+            .collect();
         assert_eq!(self.commits(), expected);
     }
 
@@ -116,14 +137,30 @@ impl Night {
     pub fn begin_after(&self, setup: &str, flags: &str) -> Running {
         let [out, err] = [(); 2].map(|()| NamedTempFile::new_in(&self.home).unwrap());
         // Whatever the runner starts inherits descriptor 3, so that pipe closes when the last of them has ended.
-        let script = format!(r#"exec 3>&1 >>"$1" 2>>"$2"; shift 2; {setup}; exec ccc-hook run "$@""#);
+        let script =
+            format!(r#"exec 3>&1 >>"$1" 2>>"$2"; shift 2; {setup}; exec ccc-hook run "$@""#);
         let mut command = self.command("sh");
-        command.args(["-c", &script, "sh"]).args([out.path(), err.path()]);
-        command.arg("--client").arg(self.home.join("bin/claude.sh")).args(words(flags)).env("CCC_DEBUG_HURRY", "1");
-        let mut child = command.stdin(Stdio::null()).stdout(Stdio::piped()).spawn().unwrap();
+        command
+            .args(["-c", &script, "sh"])
+            .args([out.path(), err.path()]);
+        command
+            .arg("--client")
+            .arg(self.home.join("bin/claude.sh"))
+            .args(words(flags))
+            .env("CCC_DEBUG_HURRY", "1");
+        let mut child = command
+            .stdin(Stdio::null())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
         let (mut pipe, (sender, all_gone)) = (child.stdout.take().unwrap(), mpsc::channel());
         thread::spawn(move || sender.send(io::copy(&mut pipe, &mut io::sink()).is_ok()));
-        Running { child, all_gone, out, err }
+        Running {
+            child,
+            all_gone,
+            out,
+            err,
+        }
     }
 
     /// Begins a run, and returns once the stand-in or a git hook lingers.
@@ -179,7 +216,11 @@ impl Running {
         let are_all_gone = self.all_gone.recv_timeout(PATIENCE) == Ok(true);
         let [out, err] = [&self.out, &self.err].map(|file| fs::read_to_string(file).unwrap());
         assert!(are_all_gone, "a process is left running:\n{out}{err}");
-        Reply { code: self.child.wait().unwrap().code().unwrap_or(-1), out, err }
+        Reply {
+            code: self.child.wait().unwrap().code().unwrap_or(-1),
+            out,
+            err,
+        }
     }
 }
 

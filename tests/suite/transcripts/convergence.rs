@@ -5,24 +5,41 @@ use super::*;
 const READY: &str = "--pressure --non-goal 'No SSO' --boundary 'The agent picks libraries'";
 
 fn round(s: &Session, value: f64, flags: &str) {
-    let names = ["intent", "outcome", "scope", "constraints", "success", "non-goals", "boundaries"];
-    let scores = names.map(|name| format!("--score {name}={value}")).join(" ");
+    let names = [
+        "intent",
+        "outcome",
+        "scope",
+        "constraints",
+        "success",
+        "non-goals",
+        "boundaries",
+    ];
+    let scores = names
+        .map(|name| format!("--score {name}={value}"))
+        .join(" ");
     s.stop("How do people sign in?");
     s.prompt("By email, at jo@example.com");
     s.agent(format!("interview round {scores} {flags}").trim_end());
 }
 
 fn finished(s: &Session, lane: &str) {
-    s.given(&format!("a finished interview that recommends {lane}"), |s| {
-        s.start();
-        s.prompt("add user accounts with password reset");
-        s.agent("interview start 'add user accounts with password reset'").ok();
-        round(&s, 0.5, "");
-        round(&s, 0.9, READY);
-        s.put("docs/draft.md", SPEC);
-        s.agent(&format!("interview close --spec docs/draft.md --handoff {lane}")).ok();
-        after_command(&s);
-    });
+    s.given(
+        &format!("a finished interview that recommends {lane}"),
+        |s| {
+            s.start();
+            s.prompt("add user accounts with password reset");
+            s.agent("interview start 'add user accounts with password reset'")
+                .ok();
+            round(&s, 0.5, "");
+            round(&s, 0.9, READY);
+            s.put("docs/draft.md", SPEC);
+            s.agent(&format!(
+                "interview close --spec docs/draft.md --handoff {lane}"
+            ))
+            .ok();
+            after_command(&s);
+        },
+    );
 }
 
 #[test]
@@ -34,7 +51,11 @@ fn from_a_vague_request_to_a_lane() {
         s.agent("interview start 'add user accounts'");
         s.agent("interview round --score intent=1");
         s.edit();
-        round(s, 0.5, "--decision 'Email sign-in' --reasoning 'Everyone has one' --follow-up 'Guests too?'");
+        round(
+            s,
+            0.5,
+            "--decision 'Email sign-in' --reasoning 'Everyone has one' --follow-up 'Guests too?'",
+        );
         after_command(s);
         s.agent("interview round --score intnet=1");
         s.agent("interview round --score intent=high");
@@ -42,7 +63,11 @@ fn from_a_vague_request_to_a_lane() {
         s.agent("interview status");
         s.agent("interview status --json");
         glance(s);
-        round(s, 0.85, &format!("{READY} --constraint 'No new service' --fact 'src/app.py has no users'"));
+        round(
+            s,
+            0.85,
+            &format!("{READY} --constraint 'No new service' --fact 'src/app.py has no users'"),
+        );
 
         s.scene("The close");
         s.put("docs/draft.md", SPEC);
@@ -71,7 +96,11 @@ fn a_weary_person_pauses_and_then_closes_fast() {
         s.agent("interview round --score intent=0.5");
         s.start();
         s.agent("interview resume");
-        s.answer(&json!({"questions": [{"question": "Who?", "options": []}]}), "Staff", json!({"afkTimeoutMs": 1}));
+        s.answer(
+            &json!({"questions": [{"question": "Who?", "options": []}]}),
+            "Staff",
+            json!({"afkTimeoutMs": 1}),
+        );
 
         s.scene("Another session takes over");
         let s = &s.other("B");
@@ -98,7 +127,9 @@ fn a_high_risk_interview_reaches_its_cap() {
         s.start();
         s.prompt("drop the invoices table in production");
         s.agent("interview start 'Tidy up' --profile quick");
-        s.given("three unclear rounds", |s| (0..3).for_each(|_| round(&s, 0.3, "")));
+        s.given("three unclear rounds", |s| {
+            (0..3).for_each(|_| round(&s, 0.3, ""))
+        });
         round(s, 0.4, "");
         round(s, 1.0, "");
         s.agent("interview close");

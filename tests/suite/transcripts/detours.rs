@@ -58,7 +58,9 @@ fn gates_are_forced() {
 fn a_change_reopens_its_gate() {
     story("reopened", |s| {
         s.start();
-        s.given("the loop has one task", |s| s.executing("- [ ] The only task\n"));
+        s.given("the loop has one task", |s| {
+            s.executing("- [ ] The only task\n")
+        });
         let wider = format!("{SPEC}- [ ] Refunds are negative rows\n");
         s.put("docs/spec.md", &wider);
         s.edit();
@@ -71,7 +73,10 @@ fn a_change_reopens_its_gate() {
         s.person("approve 1");
 
         s.scene("The review changes");
-        s.put("docs/review.md", s.read("docs/review.md").replace("A year", "A month"));
+        s.put(
+            "docs/review.md",
+            s.read("docs/review.md").replace("A year", "A month"),
+        );
         s.stop("Reworded.");
         s.person("approve 2");
 

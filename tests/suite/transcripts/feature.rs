@@ -51,7 +51,10 @@ fn a_feature_from_start_to_merge() {
         s.scene("The tasks");
         s.stop("Ready.");
         glance(s);
-        s.put("docs/csv-export/tasks.md", include_str!("../../../examples/tasks.md"));
+        s.put(
+            "docs/csv-export/tasks.md",
+            include_str!("../../../examples/tasks.md"),
+        );
         s.agent("tasks docs/csv-export/tasks.md");
         look(s);
         s.edit();
@@ -59,7 +62,11 @@ fn a_feature_from_start_to_merge() {
         s.stop("TASK_COMPLETE");
         s.put("check.sh", "true\n");
         s.stop_again("TASK_COMPLETE");
-        s.hook("session-start", "SessionStart", json!({"source": "compact"}));
+        s.hook(
+            "session-start",
+            "SessionStart",
+            json!({"source": "compact"}),
+        );
 
         s.scene("The checkpoint");
         s.stop_again("TASK_COMPLETE");

@@ -26,7 +26,12 @@ fn high_risk_is_confirmed() {
     story("high-risk-call", |s| {
         s.prefer("guard: {high_risk: [make reset, mcp__billing__*]}");
         s.start();
-        for command in ["terraform apply", "git push --force", "chmod -R 777 src", "gh gist create --public a"] {
+        for command in [
+            "terraform apply",
+            "git push --force",
+            "chmod -R 777 src",
+            "gh gist create --public a",
+        ] {
             s.bash(command);
         }
         s.bash("make reset");

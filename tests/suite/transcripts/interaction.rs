@@ -25,10 +25,13 @@ fn a_prompt_sets_the_mode() {
 fn a_malformed_question_is_sent_back() {
     story("question-format", |s| {
         s.start();
-        let option = |label: &str, description: &str| json!({"label": label, "description": description});
-        let (question, effect) = (s.either("Which?", "どれですか？"), s.either("It works", "動きます"));
-        let sound =
-            json!({"question": question, "header": "Sign-in", "options": [option("A", effect), option("B", effect)]});
+        let option =
+            |label: &str, description: &str| json!({"label": label, "description": description});
+        let (question, effect) = (
+            s.either("Which?", "どれですか？"),
+            s.either("It works", "動きます"),
+        );
+        let sound = json!({"question": question, "header": "Sign-in", "options": [option("A", effect), option("B", effect)]});
         for fault in [
             json!({"question": "Pick one.", "header": "Authentication"}),
             json!({"options": [option("Other", "")]}),
@@ -49,7 +52,10 @@ fn triggers_are_raised_and_handed_off() {
         s.start();
         s.agent("handoff");
         let edit = |path: &str, old: &str, new: &str| {
-            s.ran("Edit", json!({"file_path": path, "old_string": old, "new_string": new}))
+            s.ran(
+                "Edit",
+                json!({"file_path": path, "old_string": old, "new_string": new}),
+            )
         };
         edit("src/api.py", "get(url)", "get(url, verify=False)");
         s.agent("question ON_SECURITY_RISK");
@@ -60,7 +66,10 @@ fn triggers_are_raised_and_handed_off() {
         s.prompt("add a cache. should I use redis or memcached? not sure");
         s.agent("question ON_MULTIPLE_APPROACHES");
         s.agent("question ON_MULTIPLE_APPROACHES --option Redis");
-        let (shared, simple) = (s.either("shared", "共有できます"), s.either("simple", "手軽です"));
+        let (shared, simple) = (
+            s.either("shared", "共有できます"),
+            s.either("simple", "手軽です"),
+        );
         let options = format!("--option 'Redis: {shared}' --option 'In memory: {simple}'");
         let asked = s.agent(&format!("question ON_MULTIPLE_APPROACHES {options}"));
         s.answer(&asked.json(), "In memory", json!({}));

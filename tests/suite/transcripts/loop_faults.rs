@@ -9,7 +9,10 @@ fn the_caps_halt_the_loop() {
         quick_loop(s, "", 5);
         s.prompt("why does the total start at 1?");
         s.stop("It counts the header.");
-        s.stop_with("Waiting.", json!({"background_tasks": [{"type": "subagent", "status": "running"}]}));
+        s.stop_with(
+            "Waiting.",
+            json!({"background_tasks": [{"type": "subagent", "status": "running"}]}),
+        );
         s.stop("Hmm.");
         s.stop_again("This is not TASK_COMPLETE yet.");
         s.stop("TASK_COMPLETE");
@@ -44,7 +47,10 @@ fn the_agent_is_blocked_and_replans() {
         s.agent("tasks docs/missing.md");
         s.put("docs/tasks.md", "No list\n");
         s.agent("tasks docs/tasks.md");
-        s.put("docs/tasks.md", "- [x] Add the command\n- [x] Stream rows\n- [ ] Document it\n");
+        s.put(
+            "docs/tasks.md",
+            "- [x] Add the command\n- [x] Stream rows\n- [ ] Document it\n",
+        );
         s.agent("tasks docs/tasks.md");
         s.stop("REPLAN");
     });
@@ -55,7 +61,8 @@ fn the_loop_pauses_by_itself() {
     story("pauses", |s| {
         quick_loop(s, "", 3);
         s.scene("The circuit breaker");
-        let failure = json!({"tool_name": "Bash", "tool_input": {"command": "make"}, "error": "no rule"});
+        let failure =
+            json!({"tool_name": "Bash", "tool_input": {"command": "make"}, "error": "no rule"});
         for _ in 0..3 {
             s.hook("post-tool", "PostToolUseFailure", failure.clone());
         }

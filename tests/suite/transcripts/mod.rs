@@ -26,7 +26,11 @@ fn story(name: &str, tell: impl Fn(&Session)) {
     let (english, japanese) = (recorded("en"), recorded("ja"));
     tell(&english);
     tell(&japanese);
-    assert_eq!(english.events(), japanese.events(), "the language changed what happened");
+    assert_eq!(
+        english.events(),
+        japanese.events(),
+        "the language changed what happened"
+    );
     english.show_store();
     insta::with_settings!({prepend_module_to_snapshot => false, omit_expression => true}, {
         insta::assert_snapshot!(format!("{name}.en"), english.transcript());
@@ -42,17 +46,27 @@ fn glance(s: &Session) {
 
 /// The agent lists so many tasks for a workflow without Gates 1 and 2.
 fn quick_loop(s: &Session, flags: &str, tasks: u8) {
-    s.given(format!("a quick workflow with {tasks} tasks {flags}").trim_end(), |s| {
-        s.start();
-        let s = s.begun(&format!("--quick {flags}"));
-        s.agent(&format!("tasks --count {tasks}")).ok();
-        after_command(&s);
-    });
+    s.given(
+        format!("a quick workflow with {tasks} tasks {flags}").trim_end(),
+        |s| {
+            s.start();
+            let s = s.begun(&format!("--quick {flags}"));
+            s.agent(&format!("tasks --count {tasks}")).ok();
+            after_command(&s);
+        },
+    );
 }
 
 /// The code in a denial.
 fn code(denial: &Reply) -> String {
-    denial.out.split(" allow ").nth(1).unwrap().chars().take_while(char::is_ascii_hexdigit).collect()
+    denial
+        .out
+        .split(" allow ")
+        .nth(1)
+        .unwrap()
+        .chars()
+        .take_while(char::is_ascii_hexdigit)
+        .collect()
 }
 
 /// The end of a command in the agent's shell, which is when the person hears what it did.

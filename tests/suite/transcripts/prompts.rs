@@ -49,7 +49,11 @@ fn a_high_risk_request_needs_a_reason() {
         s.person("skip");
         s.slash("skip --reason Rolling back the outage");
         s.bash("vercel --prod");
-        for request in ["release v2.0.0", "drop the invoices table in production", "make the bucket public"] {
+        for request in [
+            "release v2.0.0",
+            "drop the invoices table in production",
+            "make the bucket public",
+        ] {
             s.prompt(request);
             s.person("skip --reason Agreed");
         }
@@ -63,7 +67,8 @@ fn a_trivial_fix_is_held_to_its_size() {
         s.prompt(TYPO);
         s.edit();
         s.write("src/other.py", "x\n");
-        let long = json!({"file_path": "src/app.py", "old_string": "total = 1", "new_string": "a\nb\nc"});
+        let long =
+            json!({"file_path": "src/app.py", "old_string": "total = 1", "new_string": "a\nb\nc"});
         s.tool("Edit", long.clone());
         s.bash("cargo fmt");
         s.ran("Edit", long);

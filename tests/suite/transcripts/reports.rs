@@ -14,7 +14,9 @@ fn the_audit_in_each_format() {
             s.wait("1day");
             s.other("0123456789").prompt("skip interview, add a cart");
             s.prompt(TYPO);
-            s.begun("").person("approve 1 --force --reason '=1+1 | <b>@all</b>, 会議で合意'").ok()
+            s.begun("")
+                .person("approve 1 --force --reason '=1+1 | <b>@all</b>, 会議で合意'")
+                .ok()
         });
         for format in ["table", "json", "jsonl", "csv", "markdown"] {
             s.person(&format!("audit --format {format}"));
@@ -31,10 +33,21 @@ fn the_audit_in_each_format() {
 #[test]
 fn verdicts_are_explained() {
     story("explain", |s| {
-        for prompt in ["add user accounts", "ship this to prod", "skip interview", "commit it"] {
+        for prompt in [
+            "add user accounts",
+            "ship this to prod",
+            "skip interview",
+            "commit it",
+        ] {
             s.person(&format!("explain --prompt '{prompt}'"));
         }
-        for command in ["ls -l", "git push --force", "rm .ccc-state.json", "./regen", "ccc-hook status"] {
+        for command in [
+            "ls -l",
+            "git push --force",
+            "rm .ccc-state.json",
+            "./regen",
+            "ccc-hook status",
+        ] {
             s.person(&format!("explain --command '{command}'"));
         }
         s.given("the spec awaits approval", Session::at_gate_1);

@@ -43,7 +43,11 @@ fn presets_and_quick_waive_gates() {
         s.agent("start Typo --quick");
         s.stop("Ready.");
         glance(s);
-        for preferences in ["gates.preset=solo", "gates.preset=autonomous", "gates.spec_approval=true"] {
+        for preferences in [
+            "gates.preset=solo",
+            "gates.preset=autonomous",
+            "gates.spec_approval=true",
+        ] {
             s.scene(preferences);
             s.given("no workflow", |s| s.person("cancel"));
             s.person(&format!("config set {preferences}"));
@@ -74,13 +78,20 @@ fn preferences_are_shown_set_and_trusted() {
 #[test]
 fn mistakes_are_named() {
     story("mistakes", |s| {
-        for pair in ["gates.prest=solo", "gates.preset=sole", "execution.max_task_iterations=0", "mode.bypass=true"] {
+        for pair in [
+            "gates.prest=solo",
+            "gates.preset=sole",
+            "execution.max_task_iterations=0",
+            "mode.bypass=true",
+        ] {
             s.person(&format!("config set {pair}"));
         }
         s.person("config set gates.preset");
         s.person("stauts");
         s.slash("aprove");
-        s.prefer("gates: {prest: solo, preset: sole}\nmode: {bypass: true}\nreplan: {enabled: perhaps}");
+        s.prefer(
+            "gates: {prest: solo, preset: sole}\nmode: {bypass: true}\nreplan: {enabled: perhaps}",
+        );
         s.start();
         s.person("config set gates.preset=solo");
         s.prefer("gates:\n  preset: solo\n\tbad: tab");

@@ -5,8 +5,18 @@ use super::*;
 const DRAFT: &str = include_str!("../../cases/socratic-spec.md");
 
 fn scores(value: u8) -> String {
-    let names = ["value", "users", "io", "constraints", "acceptance", "integration", "failures"];
-    names.map(|name| format!("--score {name}={value}")).join(" ")
+    let names = [
+        "value",
+        "users",
+        "io",
+        "constraints",
+        "acceptance",
+        "integration",
+        "failures",
+    ];
+    names
+        .map(|name| format!("--score {name}={value}"))
+        .join(" ")
 }
 
 fn round(s: &Session, arguments: &str) {
@@ -22,7 +32,10 @@ fn close(s: &Session, draft: &str) {
 fn ready(s: &Session, flags: &str) {
     s.given("an interview that is ready to close", |s| {
         s.start();
-        s.agent(&format!("interview start 'add user accounts' --method socratic --greenfield {flags}")).ok();
+        s.agent(&format!(
+            "interview start 'add user accounts' --method socratic --greenfield {flags}"
+        ))
+        .ok();
         round(&s, &scores(1));
         round(&s, &scores(1));
         after_command(&s);
@@ -39,7 +52,10 @@ fn through_every_phase_to_a_lane() {
 
         s.scene("Facts from the code");
         s.agent("interview round --route code-fact --score io=3 --decision Email");
-        s.agent(&format!("interview round --route code-fact --fact 'src/app.py has no users' {}", scores(4)));
+        s.agent(&format!(
+            "interview round --route code-fact --fact 'src/app.py has no users' {}",
+            scores(4)
+        ));
         for route in ["code-confirmation", "external-research", "code-fact"] {
             s.agent(&format!("interview round --route {route} --score io=3"));
         }
@@ -47,7 +63,10 @@ fn through_every_phase_to_a_lane() {
 
         s.scene("The person's answers");
         round(s, &scores(1));
-        round(s, "--score io=0 --decision 'Links expire' --candidate io=Asked? --candidate 'users=Staff too?'");
+        round(
+            s,
+            "--score io=0 --decision 'Links expire' --candidate io=Asked? --candidate 'users=Staff too?'",
+        );
         close(s, DRAFT);
         round(s, "--score io=0");
         round(s, "--score io=0");
@@ -80,7 +99,10 @@ fn the_closure_gate_names_what_fails() {
             ("- Who validates", "- Works with refunds\n- Who validates"),
             ("mode: STANDARD", "mode: SMALL"),
             ("allowed: no", "allowed: yes"),
-            ("context\n\n- Planning required: yes", "context\n\n- Planning required: no"),
+            (
+                "context\n\n- Planning required: yes",
+                "context\n\n- Planning required: no",
+            ),
             ("Single sign-on.", "TBD"),
             ("## Goal restatement", "## Summary"),
             ("Orders are anonymous", "As discussed, orders are anonymous"),

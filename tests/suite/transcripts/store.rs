@@ -3,14 +3,19 @@
 use super::*;
 
 fn left_by_ccc(s: &Session, fields: Value) {
-    s.given(&format!("a state of CCC's, with {fields}"), |s| s.ccc_state(fields).touch(STATE));
+    s.given(&format!("a state of CCC's, with {fields}"), |s| {
+        s.ccc_state(fields).touch(STATE)
+    });
 }
 
 #[test]
 fn ccc_was_executing() {
     story("adopted-execution", |s| {
         s.put("spec.md", SPEC);
-        left_by_ccc(s, json!({"taskIndex": "1", "executionMode": "exec:TDD", "specPath": "spec.md", "mine": [1]}));
+        left_by_ccc(
+            s,
+            json!({"taskIndex": "1", "executionMode": "exec:TDD", "specPath": "spec.md", "mine": [1]}),
+        );
         s.start();
         glance(s);
         s.stop("TASK_COMPLETE");
@@ -38,9 +43,15 @@ fn ccc_was_in_other_phases() {
         }
 
         s.scene("A gate is asked for by hand");
-        left_by_ccc(s, json!({"phase": "review", "gatesPassed": [], "totalTasks": 0}));
+        left_by_ccc(
+            s,
+            json!({"phase": "review", "gatesPassed": [], "totalTasks": 0}),
+        );
         s.edit();
-        s.put(STATE, merged(s.state(), json!({"awaitingGate": 2})).to_string());
+        s.put(
+            STATE,
+            merged(s.state(), json!({"awaitingGate": 2})).to_string(),
+        );
         s.edit();
     });
 }
@@ -63,7 +74,14 @@ fn the_files_are_damaged() {
         s.start();
         s.given("the spec awaits approval", Session::at_gate_1);
         s.scene("The state is edited, cut short and deleted");
-        s.put(STATE, merged(s.state(), json!({"gatesPassed": [1, 2], "awaitingGate": null})).to_string());
+        s.put(
+            STATE,
+            merged(
+                s.state(),
+                json!({"gatesPassed": [1, 2], "awaitingGate": null}),
+            )
+            .to_string(),
+        );
         s.edit();
         s.put(STATE, "{\"phase\": \"exec");
         s.prompt("hello");

@@ -36,7 +36,12 @@ struct Entry<'a> {
 }
 
 /// None if nothing that the `paths` name from `folder` would be lost.
-pub fn snapshot(git: &Git, folder: &Path, paths: &[String], which: Files) -> Result<Option<Snapshot>, String> {
+pub fn snapshot(
+    git: &Git,
+    folder: &Path,
+    paths: &[String],
+    which: Files,
+) -> Result<Option<Snapshot>, String> {
     // If git rejects a path, all of the checkout is saved.
     let status = status(&git.at(folder), paths, which).or_else(|_| status(git, &[], which))?;
     let mut entries: Vec<_> = status.split(|byte| *byte == 0).filter_map(entry).collect();
@@ -48,16 +53,36 @@ pub fn snapshot(git: &Git, folder: &Path, paths: &[String], which: Files) -> Res
     if entries.is_empty() {
         return Ok(None);
     }
-    let size = |entry: &Entry| fs::symlink_metadata(git.folder.join(&*String::from_utf8_lossy(entry.path)));
-    if entries.iter().filter_map(|entry| size(entry).ok()).map(|file| file.len()).sum::<u64>() > MAX_BYTES {
+    let size = |entry: &Entry| {
+        fs::symlink_metadata(git.folder.join(&*String::from_utf8_lossy(entry.path)))
+    };
+    if entries
+        .iter()
+        .filter_map(|entry| size(entry).ok())
+        .map(|file| file.len())
+        .sum::<u64>()
+        > MAX_BYTES
+    {
         return Err(format!("the files are over {} MiB", MAX_BYTES >> 20));
     }
     commit(&git.with_own_index(), &entries)
 }
 
 fn status(git: &Git, paths: &[String], which: Files) -> Result<Vec<u8>, String> {
-    let untracked = if which == Files::Tracked { "--untracked-files=no" } else { "--untracked-files=all" };
-    let mut arguments = vec!["status", "--porcelain=v2", "-z", "--no-renames", "--ignore-submodules", untracked, "--"];
+    let untracked = if which == Files::Tracked {
+        "--untracked-files=no"
+    } else {
+        "--untracked-files=all"
+    };
+    let mut arguments = vec![
+        "status",
+        "--porcelain=v2",
+        "-z",
+        "--no-renames",
+        "--ignore-submodules",
+        untracked,
+        "--",
+    ];
     arguments.extend(paths.iter().map(String::as_str));
     git.run(&arguments, b"")
 }
@@ -72,20 +97,49 @@ fn entry(line: &[u8]) -> Option<Entry<'_>> {
     };
     let fields: Vec<_> = line.splitn(count, |byte| *byte == b' ').collect();
     let entry = match *fields.as_slice() {
-        [b"?", path] => Entry { path, is_tracked: false, is_new: true, is_on_disk: true, staged: None },
-        [b"1", &[in_index, in_file], b"N...", _, mode, file_mode, _, blob, path] => {
+        [b"?", path] => Entry {
+            path,
+            is_tracked: false,
+            is_new: true,
+            is_on_disk: true,
+            staged: None,
+        },
+        [
+            b"1",
+            &[in_index, in_file],
+            b"N...",
+            _,
+            mode,
+            file_mode,
+            _,
+            blob,
+            path,
+        ] => {
             let differs = matches!(in_index, b'M' | b'A' | b'T') && in_file != b'.';
-            let staged = differs.then(|| String::from_utf8_lossy(&[mode, blob].join(&b' ')).into_owned());
+            let staged =
+                differs.then(|| String::from_utf8_lossy(&[mode, blob].join(&b' ')).into_owned());
             let is_new = in_index == b'A' || in_file == b'A';
-            Entry { path, is_tracked: true, is_new, is_on_disk: file_mode != b"000000", staged }
+            Entry {
+                path,
+                is_tracked: true,
+                is_new,
+                is_on_disk: file_mode != b"000000",
+                staged,
+            }
         }
-        [b"u", _, b"N...", _, _, _, file_mode, _, _, _, path] => {
-            Entry { path, is_tracked: true, is_new: false, is_on_disk: file_mode != b"000000", staged: None }
-        }
+        [b"u", _, b"N...", _, _, _, file_mode, _, _, _, path] => Entry {
+            path,
+            is_tracked: true,
+            is_new: false,
+            is_on_disk: file_mode != b"000000",
+            staged: None,
+        },
         _ => return None,
     };
     let name = entry.path.rsplit(|byte| *byte == b'/').next()?;
-    let is_ours = [ours::STATE_FILE, ours::LOG_FILE, ours::LOCK_FILE].iter().any(|ours| name == ours.as_bytes());
+    let is_ours = [ours::STATE_FILE, ours::LOG_FILE, ours::LOCK_FILE]
+        .iter()
+        .any(|ours| name == ours.as_bytes());
     let has_content = !name.is_empty() && (entry.is_on_disk || entry.staged.is_some());
     (has_content && !is_ours).then_some(entry)
 }
@@ -107,29 +161,52 @@ fn commit(git: &Git, entries: &[Entry]) -> Result<Option<Snapshot>, String> {
     }
     let mut staged_tree = None;
     if !staged.is_empty() {
-        git.run(&["update-index", "--add", "--replace", "-z", "--index-info"], &staged)?;
+        git.run(
+            &["update-index", "--add", "--replace", "-z", "--index-info"],
+            &staged,
+        )?;
         staged_tree = Some(git.line(&["write-tree"])?);
     }
-    git.run(&["update-index", "--add", "--replace", "-z", "--stdin"], &on_disk)?;
+    git.run(
+        &["update-index", "--add", "--replace", "-z", "--stdin"],
+        &on_disk,
+    )?;
     let tree = git.line(&["write-tree"])?;
     if tree == base && staged_tree.is_none() {
         return Ok(None);
     }
 
     let mut parents: Vec<_> = head.as_deref().into_iter().collect();
-    let staged_commit = staged_tree.as_ref().map(|tree| git.commit(tree, &parents, "Staged work")).transpose()?;
+    let staged_commit = staged_tree
+        .as_ref()
+        .map(|tree| git.commit(tree, &parents, "Staged work"))
+        .transpose()?;
     parents.extend(staged_commit.as_deref());
-    let commit = git.commit(&tree, &parents, "Uncommitted work, saved before it was discarded")?;
+    let commit = git.commit(
+        &tree,
+        &parents,
+        "Uncommitted work, saved before it was discarded",
+    )?;
     let content = format!("{tree} {head:?} {staged_tree:?}");
-    Ok(Some(Snapshot { commit, content, base, paths: entries.iter().map(|entry| entry.path.to_vec()).collect() }))
+    Ok(Some(Snapshot {
+        commit,
+        content,
+        base,
+        paths: entries.iter().map(|entry| entry.path.to_vec()).collect(),
+    }))
 }
 
 impl Snapshot {
     /// The command that writes the saved files again, given the ref's `name`.
     pub fn restore(&self, git: &Git, name: &str) -> String {
         let git = git.as_typed();
-        let is_plain = |path: &&str| !path.contains(|c: char| c.is_control() || "*?[\\:".contains(c));
-        let named: Option<Vec<_>> = self.paths.iter().map(|path| str::from_utf8(path).ok().filter(is_plain)).collect();
+        let is_plain =
+            |path: &&str| !path.contains(|c: char| c.is_control() || "*?[\\:".contains(c));
+        let named: Option<Vec<_>> = self
+            .paths
+            .iter()
+            .map(|path| str::from_utf8(path).ok().filter(is_plain))
+            .collect();
         match named.filter(|named| named.len() <= MAX_NAMED) {
             Some(named) => {
                 let words: Vec<_> = named.into_iter().map(shell_word).collect();

@@ -45,13 +45,17 @@ fn save_within(discard: &Discard, now: Time, limit: Duration) -> Result<Option<S
         return Err("the command computes where the work is".to_owned());
     };
     // A folder that is not there yet holds no work.
-    let Some(repository) = Repository::around(folder).filter(|_| folder.is_dir()) else { return Ok(None) };
+    let Some(repository) = Repository::around(folder).filter(|_| folder.is_dir()) else {
+        return Ok(None);
+    };
     let git = Git::new(repository.top(), now, limit)?;
     match discard {
         Discard::Uncommitted { paths, files, .. } => uncommitted(&git, folder, paths, *files),
         Discard::Stash { entry, .. } => commits::stash(&git, entry.as_deref()),
         Discard::Branch { name, .. } => commits::branches(&git, &repository, name.as_deref()),
-        Discard::Worktree { path, with_branch, .. } => match find_worktree(&repository, folder, path) {
+        Discard::Worktree {
+            path, with_branch, ..
+        } => match find_worktree(&repository, folder, path) {
             Some(worktree) => whole_worktree(&git.at(worktree.top()), &worktree, *with_branch),
             None => Ok(None),
         },
@@ -59,22 +63,40 @@ fn save_within(discard: &Discard, now: Time, limit: Duration) -> Result<Option<S
     }
 }
 
-fn uncommitted(git: &Git, folder: &Path, paths: &[String], which: Files) -> Result<Option<Saved>, String> {
-    let Some(snapshot) = files::snapshot(git, folder, paths, which)? else { return Ok(None) };
+fn uncommitted(
+    git: &Git,
+    folder: &Path,
+    paths: &[String],
+    which: Files,
+) -> Result<Option<Saved>, String> {
+    let Some(snapshot) = files::snapshot(git, folder, paths, which)? else {
+        return Ok(None);
+    };
     let name = shelf::put(git, &snapshot.commit, &snapshot.content)?;
-    Ok(Some(Saved { restore: snapshot.restore(git, &name), name }))
+    Ok(Some(Saved {
+        restore: snapshot.restore(git, &name),
+        name,
+    }))
 }
 
 fn find_worktree(repository: &Repository, folder: &Path, path: &Path) -> Option<Repository> {
     let named = resolve(&folder.join(path));
     let tops = repository.worktrees();
-    let around = || tops.iter().filter(|top| named.is_dir() && named.starts_with(top)).max();
+    let around = || {
+        tops.iter()
+            .filter(|top| named.is_dir() && named.starts_with(top))
+            .max()
+    };
     let top = around().or_else(|| tops.iter().find(|top| top.ends_with(path)))?;
     Repository::around(top).filter(Repository::is_linked_worktree)
 }
 
 /// Saves a worktree's files, and its commits if no branch will hold them.
-fn whole_worktree(git: &Git, worktree: &Repository, with_branch: bool) -> Result<Option<Saved>, String> {
+fn whole_worktree(
+    git: &Git,
+    worktree: &Repository,
+    with_branch: bool,
+) -> Result<Option<Saved>, String> {
     let head = git.commit_of("HEAD")?;
     let branch = git.ask(&["symbolic-ref", "--quiet", "--short", "HEAD"])?;
     let snapshot = files::snapshot(git, worktree.top(), &[], Files::All)?;

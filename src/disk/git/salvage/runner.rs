@@ -13,8 +13,12 @@ use crate::disk::process;
 use crate::model::{Time, text};
 
 /// These keep the user's hooks from running, and our index in one file.
-const SETTINGS: [&str; 4] =
-    ["core.hooksPath=/dev/null", "core.splitIndex=false", "core.safecrlf=false", "core.sparseCheckout=false"];
+const SETTINGS: [&str; 4] = [
+    "core.hooksPath=/dev/null",
+    "core.splitIndex=false",
+    "core.safecrlf=false",
+    "core.sparseCheckout=false",
+];
 
 #[derive(Clone)]
 pub struct Git {
@@ -30,25 +34,42 @@ impl Git {
     pub fn new(folder: &Path, now: Time, limit: Duration) -> Result<Self, String> {
         let scratch = TempDir::new().map_err(|error| format!("no temporary folder: {error}"))?;
         let deadline = Instant::now() + limit;
-        Ok(Self { folder: folder.to_owned(), now, deadline, scratch: Rc::new(scratch), has_own_index: false })
+        Ok(Self {
+            folder: folder.to_owned(),
+            now,
+            deadline,
+            scratch: Rc::new(scratch),
+            has_own_index: false,
+        })
     }
 
     pub fn at(&self, folder: &Path) -> Self {
-        Self { folder: folder.to_owned(), ..self.clone() }
+        Self {
+            folder: folder.to_owned(),
+            ..self.clone()
+        }
     }
 
     pub fn with_own_index(&self) -> Self {
-        Self { has_own_index: true, ..self.clone() }
+        Self {
+            has_own_index: true,
+            ..self.clone()
+        }
     }
 
     /// How a person runs git in this folder from any other.
     pub fn as_typed(&self) -> String {
-        format!("git -C {}", text::shell_word(&self.folder.to_string_lossy()))
+        format!(
+            "git -C {}",
+            text::shell_word(&self.folder.to_string_lossy())
+        )
     }
 
     /// What git printed, without the line's end.
     pub fn line(&self, arguments: &[&str]) -> Result<String, String> {
-        Ok(String::from_utf8_lossy(&self.run(arguments, b"")?).trim_end().to_owned())
+        Ok(String::from_utf8_lossy(&self.run(arguments, b"")?)
+            .trim_end()
+            .to_owned())
     }
 
     /// [`Self::line`], for a question that git answers with status 1 if there is no such thing.
@@ -61,7 +82,13 @@ impl Git {
     }
 
     pub fn commit_of(&self, revision: &str) -> Result<Option<String>, String> {
-        self.ask(&["rev-parse", "--verify", "--quiet", "--end-of-options", &format!("{revision}^{{commit}}")])
+        self.ask(&[
+            "rev-parse",
+            "--verify",
+            "--quiet",
+            "--end-of-options",
+            &format!("{revision}^{{commit}}"),
+        ])
     }
 
     pub fn commit(&self, tree: &str, parents: &[&str], message: &str) -> Result<String, String> {
@@ -80,9 +107,15 @@ impl Git {
     /// The exit status and the output.
     fn finish(&self, arguments: &[&str], input: &[u8]) -> Result<(Option<i32>, Vec<u8>), String> {
         let failed = |error: io::Error| format!("git could not be run: {error}");
-        let mut child = self.command(arguments, input).and_then(|mut git| git.spawn()).map_err(failed)?;
+        let mut child = self
+            .command(arguments, input)
+            .and_then(|mut git| git.spawn())
+            .map_err(failed)?;
         if let Some(status) = process::poll(self.deadline, || child.try_wait().transpose()) {
-            return Ok((status.map_err(failed)?.code(), fs::read(self.file("out")).map_err(failed)?));
+            return Ok((
+                status.map_err(failed)?.code(),
+                fs::read(self.file("out")).map_err(failed)?,
+            ));
         }
         child.kill().and_then(|()| child.wait()).map_err(failed)?;
         Err("git took too long".to_owned())
@@ -91,11 +124,14 @@ impl Git {
     fn command(&self, arguments: &[&str], input: &[u8]) -> io::Result<Command> {
         fs::write(self.file("in"), input)?;
         let mut git = super::super::command(&self.folder);
-        git.args(SETTINGS.iter().flat_map(|setting| ["-c", setting])).args(arguments);
+        git.args(SETTINGS.iter().flat_map(|setting| ["-c", setting]))
+            .args(arguments);
         git.stdin(File::open(self.file("in"))?);
-        git.stdout(File::create(self.file("out"))?).stderr(File::create(self.file("err"))?);
+        git.stdout(File::create(self.file("out"))?)
+            .stderr(File::create(self.file("err"))?);
         for role in ["AUTHOR", "COMMITTER"] {
-            git.env(format!("GIT_{role}_NAME"), "ccc-hook").env(format!("GIT_{role}_EMAIL"), "ccc-hook@localhost");
+            git.env(format!("GIT_{role}_NAME"), "ccc-hook")
+                .env(format!("GIT_{role}_EMAIL"), "ccc-hook@localhost");
         }
         if self.has_own_index {
             git.env("GIT_INDEX_FILE", self.file("index"));
@@ -110,6 +146,12 @@ impl Git {
     fn complaint(&self) -> String {
         let said = fs::read(self.file("err")).unwrap_or_default();
         let said = String::from_utf8_lossy(&said);
-        format!("git failed: {}", text::clip(&text::one_line(said.lines().next().unwrap_or_default()), 160))
+        format!(
+            "git failed: {}",
+            text::clip(
+                &text::one_line(said.lines().next().unwrap_or_default()),
+                160
+            )
+        )
     }
 }

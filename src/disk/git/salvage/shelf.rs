@@ -14,10 +14,18 @@ const MAX_KEPT: usize = 500;
 pub fn put(git: &Git, commit: &str, content: &str) -> Result<String, String> {
     let named_at = |days: u32| format!("{FOLDER}{}", git.now.minus(DAY * days).compact());
     let mark = format!("-{}", text::mark(content, 10));
-    let listing = git.line(&["for-each-ref", "--sort=-refname", "--format=%(refname)", FOLDER])?;
+    let listing = git.line(&[
+        "for-each-ref",
+        "--sort=-refname",
+        "--format=%(refname)",
+        FOLDER,
+    ])?;
     // An older one is named anew, so that it lasts about as long as the person is told.
     let recent = named_at(7);
-    if let Some(same) = listing.lines().find(|name| name.ends_with(&mark) && **name >= *recent) {
+    if let Some(same) = listing
+        .lines()
+        .find(|name| name.ends_with(&mark) && **name >= *recent)
+    {
         return Ok(same.to_owned());
     }
 

@@ -72,11 +72,23 @@ impl Scratch {
         let folder = TempDir::new().unwrap();
         let root = files::resolve(folder.path()).join("shop");
         std::fs::create_dir_all(root.join("src")).unwrap();
-        let gh = Gh { program: root.with_file_name("gh"), deadline: Duration::from_secs(30) };
-        let scratch = Self { _folder: folder, root, gh };
-        scratch.git("init -q -b main; init -q -b main ../notes; init -q --bare -b main ../origin.git");
+        let gh = Gh {
+            program: root.with_file_name("gh"),
+            deadline: Duration::from_secs(30),
+        };
+        let scratch = Self {
+            _folder: folder,
+            root,
+            gh,
+        };
+        scratch
+            .git("init -q -b main; init -q -b main ../notes; init -q --bare -b main ../origin.git");
         let config = scratch.root.join(".git/config");
-        std::fs::write(&config, std::fs::read_to_string(&config).unwrap() + SETTINGS).unwrap();
+        std::fs::write(
+            &config,
+            std::fs::read_to_string(&config).unwrap() + SETTINGS,
+        )
+        .unwrap();
         scratch.git(
             "remote add origin ../origin.git; commit -q --allow-empty -m M; branch develop
             push -q -u origin main; push -q origin main:staging
@@ -92,9 +104,19 @@ impl Scratch {
         let mut printed = String::new();
         for command in commands.split([';', '\n']) {
             let mut git = Command::new("git");
-            git.env_remove("GIT_DIR").env_remove("GIT_INDEX_FILE").env_remove("GIT_WORK_TREE");
-            let done = git.args(command.split_whitespace()).current_dir(&self.root).output().unwrap();
-            assert!(done.status.success(), "{command}: {}", String::from_utf8_lossy(&done.stderr));
+            git.env_remove("GIT_DIR")
+                .env_remove("GIT_INDEX_FILE")
+                .env_remove("GIT_WORK_TREE");
+            let done = git
+                .args(command.split_whitespace())
+                .current_dir(&self.root)
+                .output()
+                .unwrap();
+            assert!(
+                done.status.success(),
+                "{command}: {}",
+                String::from_utf8_lossy(&done.stderr)
+            );
             printed = String::from_utf8(done.stdout).unwrap();
         }
         printed.trim().to_owned()
@@ -114,7 +136,11 @@ impl Scratch {
             Effect::Land(landing) => Some(landing),
             _ => None,
         };
-        guard::read(&tools::call(tool, input), &site).findings.into_iter().filter_map(landing).collect()
+        guard::read(&tools::call(tool, input), &site)
+            .findings
+            .into_iter()
+            .filter_map(landing)
+            .collect()
     }
 
     fn arrivals(&self, landings: &[Landing]) -> String {
@@ -122,7 +148,12 @@ impl Scratch {
         for landing in landings {
             let arrivals = resolve_with(landing, &self.root, &self.gh);
             if let Some(branch) = local_target(landing) {
-                assert!(arrivals.iter().all(|found| found.to == Destination::Local(branch.clone())), "{landing:?}");
+                assert!(
+                    arrivals
+                        .iter()
+                        .all(|found| found.to == Destination::Local(branch.clone())),
+                    "{landing:?}"
+                );
             }
             all.extend(arrivals.iter().map(show));
         }
@@ -133,18 +164,26 @@ impl Scratch {
     /// `<F1>` in a command stands for that commit's ID.
     fn check(&self, table: &str) {
         let commits = self.git("log --all --no-show-signature --format=%H:%s");
-        let commits: Vec<_> = commits.lines().filter_map(|line| line.split_once(':')).collect();
+        let commits: Vec<_> = commits
+            .lines()
+            .filter_map(|line| line.split_once(':'))
+            .collect();
         let mut wrong = Vec::new();
         for line in table.lines().map(str::trim) {
             let (command, expected) = line.split_once(" => ").unwrap_or((line, ""));
-            let command =
-                commits.iter().fold(command.to_owned(), |text, (id, name)| text.replace(&format!("<{name}>"), id));
+            let command = commits.iter().fold(command.to_owned(), |text, (id, name)| {
+                text.replace(&format!("<{name}>"), id)
+            });
             let (tool, input) = match command.split_once(' ') {
-                Some((tool, input)) if tool.starts_with("mcp__") => (tool, serde_json::from_str(input).unwrap()),
+                Some((tool, input)) if tool.starts_with("mcp__") => {
+                    (tool, serde_json::from_str(input).unwrap())
+                }
                 _ => shell_call(&command),
             };
             let found = self.arrivals(&self.landings(tool, input));
-            let found = commits.iter().fold(found, |text, (id, name)| text.replace(id, name));
+            let found = commits
+                .iter()
+                .fold(found, |text, (id, name)| text.replace(id, name));
             if found != expected {
                 wrong.push(format!("{line}\n    but: {found}"));
             }

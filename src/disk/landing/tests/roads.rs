@@ -141,23 +141,41 @@ fn a_local_target_is_told_only_where_it_is_certain() {
         ("git commit -m x", Some("feature")),
         ("git -C ../linked merge feature", Some("side")),
         ("git checkout -b other && git commit -m x", Some("other")),
-        ("git worktree add ../trunk main && cd ../trunk && git merge feature", Some("main")),
+        (
+            "git worktree add ../trunk main && cd ../trunk && git merge feature",
+            Some("main"),
+        ),
         ("git branch -f main side", Some("main")),
         ("git checkout staging && git commit -m x", None),
         ("cd $THERE && git commit -m x", None),
         ("git push", None),
     ] {
         let (tool, input) = super::shell_call(command);
-        assert_eq!(local_target(&scratch.landings(tool, input)[0]).as_deref(), expected, "{command}");
+        assert_eq!(
+            local_target(&scratch.landings(tool, input)[0]).as_deref(),
+            expected,
+            "{command}"
+        );
     }
 }
 
 #[test]
 fn a_long_call_hides_no_landing() {
     let scratch = Scratch::new();
-    for noise in ["git branch b#", "git -C ../notes commit -m #", "git unheard-of-#"] {
-        let noise: String = (0..70).map(|n| noise.replace('#', &n.to_string()) + "\n").collect();
+    for noise in [
+        "git branch b#",
+        "git -C ../notes commit -m #",
+        "git unheard-of-#",
+    ] {
+        let noise: String = (0..70)
+            .map(|n| noise.replace('#', &n.to_string()) + "\n")
+            .collect();
         let (tool, input) = super::shell_call(&format!("{noise}git ship"));
-        assert!(scratch.arrivals(&scratch.landings(tool, input)).contains("? ?"), "{noise}");
+        assert!(
+            scratch
+                .arrivals(&scratch.landings(tool, input))
+                .contains("? ?"),
+            "{noise}"
+        );
     }
 }

@@ -19,9 +19,17 @@ fn names_path(argument: &[Piece]) -> bool {
 
 /// Whether a service's method of this name destroys data.
 fn destroys(method: &str) -> bool {
-    ["delete", "terminate_", "drop_database", "drop_collection", "dropDatabase", "flushall", "flushdb"]
-        .iter()
-        .any(|verb| method.starts_with(verb))
+    [
+        "delete",
+        "terminate_",
+        "drop_database",
+        "drop_collection",
+        "dropDatabase",
+        "flushall",
+        "flushdb",
+    ]
+    .iter()
+    .any(|verb| method.starts_with(verb))
 }
 
 impl Code<'_, '_, '_> {
@@ -31,28 +39,38 @@ impl Code<'_, '_, '_> {
         let argument = |at: usize| arguments.get(at).copied().unwrap_or_default();
         let subject = if is_function { argument(0) } else { owner };
         match name.strip_suffix("Sync").unwrap_or(name) {
-            _ if self.has_services && !is_function && destroys(name) => self.shell.risk(Risk::Delete, "service-delete"),
+            _ if self.has_services && !is_function && destroys(name) => {
+                self.shell.risk(Risk::Delete, "service-delete")
+            }
             "touch" | "truncate" if !is_function && owner.is_empty() => {}
             "open" | "fopen" | "new" | "sysopen" => self.open(owner, arguments, name == "new"),
             // Given no path, these return their text.
             "to_csv" | "to_json" if !names_path(argument(0)) => {}
-            "writeFile" | "appendFile" | "createWriteStream" | "writeTextFile" | "outputFile" | "writeJson"
-            | "file_put_contents" | "to_csv" | "to_json" | "savefig" | "WriteAllText" | "AppendAllText"
-            | "WriteAllLines" => {
+            "writeFile" | "appendFile" | "createWriteStream" | "writeTextFile" | "outputFile"
+            | "writeJson" | "file_put_contents" | "to_csv" | "to_json" | "savefig"
+            | "WriteAllText" | "AppendAllText" | "WriteAllLines" => {
                 self.touch(argument(0), Touch::Write);
             }
             "write" | "binwrite" if of_module => self.touch(argument(0), Touch::Write),
             "urlretrieve" | "unpack_archive" => self.touch(argument(1), Touch::Write),
-            "extractall" => {
-                self.touch(if arguments.is_empty() { &[Piece::Text(".")] } else { argument(0) }, Touch::Write)
-            }
+            "extractall" => self.touch(
+                if arguments.is_empty() {
+                    &[Piece::Text(".")]
+                } else {
+                    argument(0)
+                },
+                Touch::Write,
+            ),
             // A document is given a file's name. A stream is given its content, which is seldom one.
             "write" | "save" | "toFile" | "imwrite" | "savetxt" | "to_excel" | "to_parquet"
-                if (name != "write" || self.has_documents) && is_file_name(&value(argument(0), &self.variables)) =>
+                if (name != "write" || self.has_documents)
+                    && is_file_name(&value(argument(0), &self.variables)) =>
             {
                 self.touch(argument(0), Touch::Write);
             }
-            "write_text" | "write_bytes" | "symlink_to" | "hardlink_to" => self.touch(owner, Touch::Write),
+            "write_text" | "write_bytes" | "symlink_to" | "hardlink_to" => {
+                self.touch(owner, Touch::Write)
+            }
             "touch" | "truncate" | "utime" => self.stamp(subject),
             "chmod" | "chown" if owner.is_empty() => {
                 for path in arguments {
@@ -69,23 +87,34 @@ impl Code<'_, '_, '_> {
                 self.touch(argument(0), Touch::RemoveTree)
             }
             "unlink" | "rmdir" => self.touch(subject, Touch::Remove),
-            "rm" | "rm_f" | "remove" | "delete" | "Delete" if of_module || (is_function && name != "delete") => {
+            "rm" | "rm_f" | "remove" | "delete" | "Delete"
+                if of_module || (is_function && name != "delete") =>
+            {
                 self.touch(argument(0), Touch::Remove);
             }
-            "rename" | "replace" | "move" | "mv" if of_module || (is_function && name != "replace") => {
+            "rename" | "replace" | "move" | "mv"
+                if of_module || (is_function && name != "replace") =>
+            {
                 self.copy("mv", argument(0), argument(1))
             }
             "rename" | "replace"
-                if self.has_paths && arguments.len() == 1 && !argument(0).contains(&Piece::Mark('=')) =>
+                if self.has_paths
+                    && arguments.len() == 1
+                    && !argument(0).contains(&Piece::Mark('=')) =>
             {
                 self.copy("mv", owner, argument(0))
             }
-            "copy" | "copy2" | "copyfile" | "copyFile" | "copytree" | "cp" | "cp_r" | "symlink" | "link"
+            "copy" | "copy2" | "copyfile" | "copyFile" | "copytree" | "cp" | "cp_r" | "symlink"
+            | "link"
                 if is_function && arguments.len() > 1 =>
             {
                 self.copy("cp", argument(0), argument(1));
             }
-            "input" | "FileInput" if arguments.iter().any(|argument| argument.contains(&Piece::Name("inplace"))) => {
+            "input" | "FileInput"
+                if arguments
+                    .iter()
+                    .any(|argument| argument.contains(&Piece::Name("inplace"))) =>
+            {
                 self.touch(argument(0), Touch::Edit);
             }
             "remove" if arguments.is_empty() => suspect(self.shell, &value(owner, &self.variables)),
@@ -96,18 +125,26 @@ impl Code<'_, '_, '_> {
                 }
             }
             "exec" if !owner.is_empty() && !self.has_processes => {}
-            "chdir" => self.shell.change_folder(&value(argument(0), &self.variables)),
+            "chdir" => self
+                .shell
+                .change_folder(&value(argument(0), &self.variables)),
             "connect" | "Database" => {
                 let database = value(argument(0), &self.variables);
-                self.throwaway_database = database == ":memory:" || self.shell.is_scratch(&database);
+                self.throwaway_database =
+                    database == ":memory:" || self.shell.is_scratch(&database);
             }
             "execute" | "executescript" | "query"
-                if !self.throwaway_database && !self.variables.iter().any(|(_, value)| value.contains(":memory:")) =>
+                if !self.throwaway_database
+                    && !self
+                        .variables
+                        .iter()
+                        .any(|(_, value)| value.contains(":memory:")) =>
             {
                 database::statements(self.shell, &value(argument(0), &self.variables), true);
             }
-            "system" | "popen" | "Popen" | "run" | "call" | "check_call" | "check_output" | "getoutput" | "exec"
-            | "execFile" | "execvp" | "spawn" | "shell_exec" | "passthru" => self.start(arguments),
+            "system" | "popen" | "Popen" | "run" | "call" | "check_call" | "check_output"
+            | "getoutput" | "exec" | "execFile" | "execvp" | "spawn" | "shell_exec"
+            | "passthru" => self.start(arguments),
             _ => {}
         }
     }
@@ -118,24 +155,31 @@ impl Code<'_, '_, '_> {
             return;
         }
         let is_mode = |text: &str| {
-            text.len() <= 3 && text.contains(['w', 'a', 'x', '+']) && text.chars().all(|c| "rwaxbt+".contains(c))
+            text.len() <= 3
+                && text.contains(['w', 'a', 'x', '+'])
+                && text.chars().all(|c| "rwaxbt+".contains(c))
         };
         let first = arguments.first().copied().unwrap_or_default();
         for (at, argument) in arguments.iter().enumerate() {
             match argument {
-                [Piece::Text(">" | ">>" | "+<")] => {
-                    self.touch(arguments.get(at + 1).copied().unwrap_or_default(), Touch::Write)
-                }
-                [Piece::Text(text)] if text.starts_with('>') => {
-                    self.touch(&[Piece::Text(text.trim_start_matches(['>', ' ']))], Touch::Write)
-                }
+                [Piece::Text(">" | ">>" | "+<")] => self.touch(
+                    arguments.get(at + 1).copied().unwrap_or_default(),
+                    Touch::Write,
+                ),
+                [Piece::Text(text)] if text.starts_with('>') => self.touch(
+                    &[Piece::Text(text.trim_start_matches(['>', ' ']))],
+                    Touch::Write,
+                ),
                 [mode] | [Piece::Name("mode"), _, mode]
                     if is_mode(&value(&[*mode], &self.variables))
                         && (at > 0 || (self.has_paths && !owner.is_empty())) =>
                 {
                     self.touch(if at > 0 { first } else { owner }, Touch::Write);
                 }
-                _ if argument.iter().any(|piece| matches!(piece, Piece::Name("O_WRONLY" | "O_RDWR" | "O_TRUNC"))) => {
+                _ if argument.iter().any(|piece| {
+                    matches!(piece, Piece::Name("O_WRONLY" | "O_RDWR" | "O_TRUNC"))
+                }) =>
+                {
                     self.touch(first, Touch::Write);
                 }
                 _ => {}
@@ -147,7 +191,10 @@ impl Code<'_, '_, '_> {
         let path = value(expression, &self.variables);
         self.writes_blindly |= !is_known(&path);
         match path.strip_prefix("~/") {
-            Some(rest) => format!("{}/{rest}", self.shell.variable("HOME").as_deref().unwrap_or(UNKNOWN)),
+            Some(rest) => format!(
+                "{}/{rest}",
+                self.shell.variable("HOME").as_deref().unwrap_or(UNKNOWN)
+            ),
             None => path,
         }
     }
@@ -165,16 +212,29 @@ impl Code<'_, '_, '_> {
     }
 
     fn copy(&mut self, program: &str, from: &[Piece], to: &[Piece]) {
-        let from = if program == "mv" { self.path(from) } else { value(from, &self.variables) };
+        let from = if program == "mv" {
+            self.path(from)
+        } else {
+            value(from, &self.variables)
+        };
         let words = [from, self.path(to)];
-        transfer::copy(self.shell, Invocation { program, path: program, args: Args(&words), input: UNKNOWN });
+        transfer::copy(
+            self.shell,
+            Invocation {
+                program,
+                path: program,
+                args: Args(&words),
+                input: UNKNOWN,
+            },
+        );
     }
 
     /// Reads a command given as one text, or as a list of words.
     fn start(&mut self, arguments: &[&[Piece]]) {
         let mut words = Vec::new();
         for argument in arguments {
-            let is_an_option = matches!(argument, [_, Piece::Mark('='), ..] | [Piece::Mark('{'), ..]);
+            let is_an_option =
+                matches!(argument, [_, Piece::Mark('='), ..] | [Piece::Mark('{'), ..]);
             if is_an_option {
                 break;
             }
@@ -182,10 +242,16 @@ impl Code<'_, '_, '_> {
                 [Piece::Mark('['), items @ ..] => expressions(items, true),
                 _ => vec![*argument],
             };
-            words.extend(items.iter().map(|item| value(item, &self.variables).replace(&format!("{HOLE}{{"), "{")));
+            words.extend(
+                items
+                    .iter()
+                    .map(|item| value(item, &self.variables).replace(&format!("{HOLE}{{"), "{")),
+            );
         }
-        self.writes_blindly |=
-            words.first().is_some_and(|program| listed("rm mv", program)) && !words.iter().all(|word| is_known(word));
+        self.writes_blindly |= words
+            .first()
+            .is_some_and(|program| listed("rm mv", program))
+            && !words.iter().all(|word| is_known(word));
         match words.as_slice() {
             [script] => {
                 self.shell.subshell(|shell| shell.script(script));

@@ -19,8 +19,15 @@ const RULE: &str = "inline-script";
 const MAX_PIECES: usize = 1 << 16;
 const MAX_VARIABLES: usize = 64;
 const FILE_MODULES: &str = "os fs fsp promises shutil File FileUtils Dir IO Deno Bun";
-const SERVICE_LIBRARIES: [&str; 7] =
-    ["boto3", "aws-sdk", "google.cloud", "@google-cloud", "azure.storage", "MongoClient", "Redis("];
+const SERVICE_LIBRARIES: [&str; 7] = [
+    "boto3",
+    "aws-sdk",
+    "google.cloud",
+    "@google-cloud",
+    "azure.storage",
+    "MongoClient",
+    "Redis(",
+];
 
 struct Code<'s, 'a, 'c> {
     shell: &'s mut Shell<'a>,
@@ -57,9 +64,13 @@ pub fn read(shell: &mut Shell, code: &str, args: Args) {
             writes_blindly: false,
             has_paths: code.contains("Path"),
             has_processes: code.contains("child_process"),
-            has_file_functions: !["import ", "= require(", "=require("].iter().any(|import| code.contains(import))
+            has_file_functions: !["import ", "= require(", "=require("]
+                .iter()
+                .any(|import| code.contains(import))
                 || mentions("os fs shutil fileutils file", code),
-            has_services: SERVICE_LIBRARIES.iter().any(|library| code.contains(library))
+            has_services: SERVICE_LIBRARIES
+                .iter()
+                .any(|library| code.contains(library))
                 && !mentions("moto mock localhost localstack fakeredis", code),
             has_documents: code.contains("etree"),
             throwaway_database: false,
@@ -82,7 +93,10 @@ fn guess_targets(shell: &mut Shell, code: &str, args: Args, fills_blindly: bool)
         _ => None,
     });
     let rewrites = [".replace(", "sub("].iter().any(|call| code.contains(call));
-    let in_scratch = args.iter().chain([code]).any(|text| mentions("tmp tempfile tmpdir", text));
+    let in_scratch = args
+        .iter()
+        .chain([code])
+        .any(|text| mentions("tmp tempfile tmpdir", text));
     let mut named = false;
     for text in strings.chain(args.iter()) {
         suspect(shell, text);
@@ -106,17 +120,35 @@ fn is_file_name(text: &str) -> bool {
 
 fn suspect(shell: &mut Shell, text: &str) {
     let name = file_name(text);
-    let whole = if name.contains("cc") { own::file_matching(name) } else { None };
-    let begun = ours::FILES.into_iter().find(|file| name.starts_with(".ccc") && file.starts_with(name));
+    let whole = if name.contains("cc") {
+        own::file_matching(name)
+    } else {
+        None
+    };
+    let begun = ours::FILES
+        .into_iter()
+        .find(|file| name.starts_with(".ccc") && file.starts_with(name));
     if let Some(file) = whole.or(begun) {
         shell.tamper(Tamper::OurFile(file), "our-file");
-    } else if shell.site.host.names().marks_in_code.iter().any(|mark| wildcard(mark, text)) {
+    } else if shell
+        .site
+        .host
+        .names()
+        .marks_in_code
+        .iter()
+        .any(|mark| wildcard(mark, text))
+    {
         shell.tamper(Tamper::Hooks, "our-hooks");
     }
 }
 
 fn is_file_module(name: &str) -> bool {
-    listed(FILE_MODULES, name.trim_start_matches("node:").trim_end_matches("/promises").trim_end_matches("-extra"))
+    listed(
+        FILE_MODULES,
+        name.trim_start_matches("node:")
+            .trim_end_matches("/promises")
+            .trim_end_matches("-extra"),
+    )
 }
 
 impl<'c> Code<'_, '_, 'c> {
@@ -129,9 +161,13 @@ impl<'c> Code<'_, '_, 'c> {
         }
         match expression {
             [.., Piece::Name(name)] => is_file_module(name) || self.aliases.contains(name),
-            [.., Piece::Name(loader), Piece::Mark('('), Piece::Text(name), Piece::Mark(')')] => {
-                listed("require import __import__ import_module", loader) && is_file_module(name)
-            }
+            [
+                ..,
+                Piece::Name(loader),
+                Piece::Mark('('),
+                Piece::Text(name),
+                Piece::Mark(')'),
+            ] => listed("require import __import__ import_module", loader) && is_file_module(name),
             _ => false,
         }
     }
@@ -148,11 +184,14 @@ impl<'c> Code<'_, '_, 'c> {
 
     fn stretch(&mut self, pieces: &[Piece<'c>]) {
         for (at, piece) in pieces.iter().enumerate() {
-            let (Piece::Name(name), Some(before), Some(after)) = (piece, pieces.get(..at), pieces.get(at + 1..)) else {
+            let (Piece::Name(name), Some(before), Some(after)) =
+                (piece, pieces.get(..at), pieces.get(at + 1..))
+            else {
                 continue;
             };
             let owner = match before {
-                [owner @ .., Piece::Mark('.')] | [owner @ .., Piece::Mark(':'), Piece::Mark(':')] => {
+                [owner @ .., Piece::Mark('.')]
+                | [owner @ .., Piece::Mark(':'), Piece::Mark(':')] => {
                     // A method of something that we cannot read is still no function.
                     match receiver(owner) {
                         [] => &[Piece::Mark('.')],
@@ -162,16 +201,27 @@ impl<'c> Code<'_, '_, 'c> {
                 _ => &[],
             };
             match after {
-                [Piece::Name("as"), Piece::Name(alias), ..] if is_file_module(name) => self.alias(alias),
-                [Piece::Name("from"), Piece::Text(module), ..] if is_file_module(module) => self.alias(name),
+                [Piece::Name("as"), Piece::Name(alias), ..] if is_file_module(name) => {
+                    self.alias(alias)
+                }
+                [Piece::Name("from"), Piece::Text(module), ..] if is_file_module(module) => {
+                    self.alias(name)
+                }
                 [Piece::Mark('='), Piece::Mark('=' | '>' | '~'), ..] => {}
                 [Piece::Mark('='), rest @ ..] if owner.is_empty() => self.assign(name, rest),
-                [Piece::Name("in" | "of"), ..] => self.assign(name, after.get(1..).unwrap_or_default()),
+                [Piece::Name("in" | "of"), ..] => {
+                    self.assign(name, after.get(1..).unwrap_or_default())
+                }
                 [Piece::Mark(',' | ')' | ':'), ..] if before.last() == Some(&Piece::Name("as")) => {
-                    self.assign(name, receiver(before.split_last().map_or(before, |(_, opened)| opened)));
+                    self.assign(
+                        name,
+                        receiver(before.split_last().map_or(before, |(_, opened)| opened)),
+                    );
                 }
                 [Piece::Mark('('), rest @ ..] => self.call(name, owner, &expressions(rest, true)),
-                [Piece::Text(_) | Piece::Name(_), ..] => self.call(name, owner, &expressions(after, false)),
+                [Piece::Text(_) | Piece::Name(_), ..] => {
+                    self.call(name, owner, &expressions(after, false))
+                }
                 // Handed on as a function, or called without brackets.
                 _ if listed("unlink unlinkSync rmSync rmtree", name)
                     || (*name == "remove" && !owner.is_empty())
@@ -185,9 +235,16 @@ impl<'c> Code<'_, '_, 'c> {
     }
 
     fn assign(&mut self, name: &'c str, rest: &[Piece]) {
-        let expression = expressions(rest, false).first().copied().unwrap_or_default();
+        let expression = expressions(rest, false)
+            .first()
+            .copied()
+            .unwrap_or_default();
         let is_collection = matches!(expression.first(), Some(Piece::Mark('[' | '{')));
-        let value = if is_collection { UNKNOWN.to_owned() } else { value(expression, &self.variables) };
+        let value = if is_collection {
+            UNKNOWN.to_owned()
+        } else {
+            value(expression, &self.variables)
+        };
         self.variables.retain(|(known, _)| *known != name);
         if self.variables.len() == MAX_VARIABLES {
             self.variables.remove(0);
