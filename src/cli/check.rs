@@ -95,7 +95,7 @@ impl Check {
             .take(files::MAX_DOCUMENT)
             .read_to_end(&mut bytes)
             .map_err(files::fault(Path::new("stdin")))?;
-        Ok(text::decode(bytes))
+        files::decode(Path::new("stdin"), &bytes)
     }
 }
 

@@ -116,7 +116,7 @@ fn in_effect(key: &Key, file: &config::File, facts: &Facts) -> (Value, &'static 
 /// The preferences' text with the settings made.
 pub fn edited(project: &Project, settings: &[Setting]) -> Result<String> {
     let path = project.preferences_file.clone();
-    let before = files::read_text(&path, config::MAX_BYTES).map_err(files::fault(&path))?;
+    let before = files::read_text(&path, config::MAX_BYTES)?;
     config::with_settings(&before.unwrap_or_else(reference::starter), settings)
 }
 

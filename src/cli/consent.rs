@@ -110,7 +110,7 @@ impl Decide {
         let shorthand = required(&self.decisions, "DECISIONS")?;
         project.decide(&Command::Decide { shorthand })?;
         let step = project.refresh()?.view().next_for_person();
-        project.tell(step);
+        project.tell_person(step);
         Ok(())
     }
 }
@@ -192,7 +192,7 @@ impl Autonomy {
             Switch::Off => project.decide(&Command::AutonomyOff),
             Switch::Status => {
                 let standing = project.refresh()?.view().describe_autonomy();
-                project.tell(standing);
+                project.tell_person(standing);
                 Ok(())
             }
         }

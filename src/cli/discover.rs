@@ -19,7 +19,7 @@ pub fn run(project: &mut Project, lane: Lane, slug: Option<&str>, adopt: bool) -
         .workflow()
         .and_then(|workflow| workflow.documents.spec.as_ref());
     match taken.filter(|inquiry| adopt && spec == Some(&inquiry.spec_path())) {
-        Some(inquiry) => project.tell(place(inquiry.method(), &inquiry.slug)),
+        Some(inquiry) => project.tell_person(place(inquiry.method(), &inquiry.slug)),
         None => find(project, lane, slug, adopt)?,
     }
     if adopt {
@@ -66,13 +66,13 @@ fn find(project: &mut Project, lane: Lane, slug: Option<&str>, adopt: bool) -> R
         if adopt {
             return Err(error);
         }
-        project.tell(error);
+        project.tell_person(error);
         return Ok(());
     };
     let spec = discovery::spec_path(brief.method, &brief.slug);
     let path = discovery::brief_path(brief.method, &brief.slug);
     if project.actor.channel != Channel::Click {
-        project.tell(place(brief.method, &brief.slug));
+        project.tell_person(place(brief.method, &brief.slug));
     }
     if !adopt {
         return Ok(());
@@ -109,7 +109,7 @@ fn briefs(project: &mut Project) -> Vec<Brief> {
             };
             match finished_brief(project, method, slug) {
                 Ok(brief) => briefs.extend(brief),
-                Err(cause) => project.tell(
+                Err(cause) => project.tell_person(
                     Message::from(format!("Warning: passed over {folder}/{name}: ")).then(cause),
                 ),
             }

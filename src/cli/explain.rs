@@ -82,7 +82,7 @@ fn kind(effect: &Effect) -> (u8, String) {
         Effect::Tamper(_) => (6, "protected".into()),
         Effect::Risk(risk) => (5, format!("high_risk ({risk})")),
 
-        Effect::Land(_) => (4, "merge".into()),
+        Effect::MoveBranch(_) => (4, "merge".into()),
         Effect::Change(_) | Effect::MakeFolder(_) | Effect::Unstash(_) => (3, "write".into()),
         Effect::Discard(_) => (3, "write".into()),
         Effect::SkipsGitHooks(..) => (2, "skips_git_hooks".into()),
@@ -105,7 +105,7 @@ fn of_command(project: &mut Project, command: &str) -> Result<Explanation> {
     let workflows = project.peek()?.state.workflows.all;
     let mut findings = Vec::from_iter(&call.reading.findings);
     findings.retain(
-        |finding| !matches!(&finding.effect, Effect::Land(landing) if !project.is_a_merge(landing, &workflows)),
+        |finding| !matches!(&finding.effect, Effect::MoveBranch(landing) if !project.is_a_merge(landing, &workflows)),
     );
     let mut details: Vec<_> = objection
         .iter()

@@ -172,7 +172,7 @@ fn step(project: &mut Project, command: &Command) -> Result<bool> {
             .context
             .push(with_question.unwrap_or_else(|| guidance::next_step(inquiry).into()));
     } else {
-        project.tell(guidance::next_step(inquiry));
+        project.tell_person(guidance::next_step(inquiry));
     }
     Ok(inquiry.is_open())
 }

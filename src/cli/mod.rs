@@ -151,7 +151,7 @@ fn add_next_step(project: &mut Project) -> Result<()> {
         return brief_agent(project);
     }
     let step = project.refresh()?.view().next_for_person();
-    project.tell(say::next(step));
+    project.tell_person(say::next(step));
     Ok(())
 }
 

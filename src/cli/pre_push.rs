@@ -9,8 +9,8 @@ use crate::disk::files;
 use crate::disk::git::setup::{self, HookPlace};
 use crate::engine::Push;
 use crate::host::environment::SESSION_VARIABLE;
-use crate::model::arrival::{Arrival, Cargo, Destination};
 use crate::model::ours::PROGRAM;
+use crate::model::ref_update::{Destination, Incoming, RefUpdate};
 use crate::model::{Channel, Error, Result, text};
 use crate::project::{Depth, Project};
 
@@ -51,12 +51,12 @@ impl PrePush {
             remote.as_deref().unwrap_or("URL"),
             branches.join(" ")
         );
-        let arrival = |(branch, commit)| Arrival {
+        let arrival = |(branch, commit)| RefUpdate {
             to: Destination::Remote {
                 remote: remote.clone(),
                 branch,
             },
-            cargo: Cargo::Commits(vec![commit]),
+            cargo: Incoming::Commits(vec![commit]),
         };
         let push = Push {
             summary,

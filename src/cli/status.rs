@@ -38,7 +38,7 @@ impl Status {
         } else if let Ok(moment) = project.refresh() {
             moment
         } else {
-            project.tell(say::state_unwritable());
+            project.tell_person(say::state_unwritable());
             project.peek()?
         };
         let states = if self.all {

@@ -98,7 +98,8 @@ pub fn open(path: &Path) -> Result<Option<File>> {
         .map(|(file, _)| file))
 }
 
-fn read_bytes(path: &Path, limit: u64) -> io::Result<Option<Vec<u8>>> {
+/// The bytes of a file, if it exists. One over the limit is an error.
+pub fn read_bytes(path: &Path, limit: u64) -> io::Result<Option<Vec<u8>>> {
     let Some((file, length)) = open_regular(path)? else {
         return Ok(None);
     };
@@ -113,13 +114,18 @@ fn read_bytes(path: &Path, limit: u64) -> io::Result<Option<Vec<u8>>> {
     Ok(Some(bytes))
 }
 
-/// The clean text of a file, if it exists.
-pub fn read_text(path: &Path, limit: u64) -> io::Result<Option<String>> {
-    Ok(read_bytes(path, limit)?.map(text::decode))
+/// The text of a file, if it exists. One that is not Unicode is an error.
+pub fn read_text(path: &Path, limit: u64) -> Result<Option<String>> {
+    let bytes = read_bytes(path, limit).map_err(fault(path))?;
+    bytes.map(|bytes| decode(path, &bytes)).transpose()
+}
+
+pub fn decode(path: &Path, bytes: &[u8]) -> Result<String> {
+    text::decode(bytes).ok_or_else(|| Error::new(say::not_unicode(path), say::save_as_utf_8()))
 }
 
 pub fn read_document(path: &Path) -> Result<Option<String>> {
-    read_text(path, MAX_DOCUMENT).map_err(fault(path))
+    read_text(path, MAX_DOCUMENT)
 }
 
 /// A document that must exist.
@@ -128,9 +134,10 @@ pub fn require(path: &Path) -> Result<String> {
         .ok_or_else(|| fault(path)(io::Error::new(io::ErrorKind::NotFound, "no such file")))
 }
 
-/// A file whose absence, or fault, is no error.
+/// The text of a file that we only search. None if it is absent, large or unreadable.
 pub fn read_small(path: &Path) -> Option<String> {
-    read_text(path, MAX_DOCUMENT).ok().flatten()
+    let bytes = read_bytes(path, MAX_DOCUMENT).ok()??;
+    Some(text::decode_lossy(&bytes))
 }
 
 /// The names in a folder, sorted; none if it is not one.
@@ -191,7 +198,9 @@ impl Drop for Staged {
 pub fn save(path: &Path, text: &str) -> Result<()> {
     let path = &resolve(path);
     let old = read_bytes(path, u64::MAX).map_err(fault(path))?;
-    if old.clone().is_some_and(|old| text::decode(old) == text) {
+    if let Some(old) = &old
+        && decode(path, old)? == text
+    {
         return Ok(());
     }
     path.parent()
@@ -217,12 +226,6 @@ fn encode_like(old: &[u8], text: &str) -> Vec<u8> {
         [0xff, 0xfe, ..] => marked().encode_utf16().flat_map(u16::to_le_bytes).collect(),
         [0xfe, 0xff, ..] => marked().encode_utf16().flat_map(u16::to_be_bytes).collect(),
         [0xef, 0xbb, 0xbf, ..] => marked().into_bytes(),
-        _ if str::from_utf8(old).is_err() => text
-            .chars()
-            .flat_map(|c| {
-                u8::try_from(c).map_or_else(|_| c.to_string().into_bytes(), |byte| vec![byte])
-            })
-            .collect(),
         _ => text.into_bytes(),
     }
 }
@@ -422,10 +425,7 @@ mod tests {
             encode_like(b"\xff\xfea\0\r\0\n\0", "b\n"),
             b"\xff\xfeb\0\r\0\n\0"
         );
-        assert_eq!(
-            encode_like(b"caf\xe9", &text::decode(b"caf\xe9!".into())),
-            b"caf\xe9!"
-        );
+
         assert_eq!(encode_like(b"", "b\n"), b"b\n");
     }
 }

@@ -10,7 +10,7 @@ use crate::model::text;
 #[test]
 fn each_kits_document_is_read_as_its_author_means_it() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases/documents");
-    let file = |name: &str| text::decode(std::fs::read(folder.join(name)).unwrap());
+    let file = |name: &str| text::decode(&std::fs::read(folder.join(name)).unwrap()).unwrap();
     let cases: Map<String, Value> = serde_json::from_str(&file("expected.json")).unwrap();
     for (name, expected) in cases {
         let text = file(&name);
@@ -148,7 +148,8 @@ fn damaged() -> impl Strategy<Value = (String, String)> {
         1..6,
     );
     (prop::sample::select(paths), edits).prop_map(|(path, edits)| {
-        let mut chars: Vec<_> = text::decode(std::fs::read(&path).unwrap())
+        let mut chars: Vec<_> = text::decode(&std::fs::read(&path).unwrap())
+            .unwrap()
             .chars()
             .collect();
         for (at, removed, added, length) in edits {

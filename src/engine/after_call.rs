@@ -124,7 +124,7 @@ impl Ran {
                 ),
                 out,
             );
-            out.brief(say::agent::stop_repeating());
+            out.tell_agent(say::agent::stop_repeating());
         }
     }
 }

@@ -23,7 +23,7 @@ impl Input for Answers {
         {
             match outcome {
                 Ok(()) => state.sessions.current.confirmations.resolve(),
-                Err(Undecided::Refused(refusal)) => out.tell(refusal.into()),
+                Err(Undecided::Refused(refusal)) => out.tell_person(refusal.into()),
                 Err(need) => return Err(need),
             }
             out.messages.context.extend(out.messages.notices.clone());
@@ -174,8 +174,8 @@ fn answer_to_agents(state: &mut State, facts: &Facts, answer: &Answer, out: &mut
         return;
     };
     if words.starts_with("Approve") && awaits_approval(View { state, facts }) {
-        out.tell(say::answer_approved_nothing());
-        out.brief(say::agent::no_approval());
+        out.tell_person(say::answer_approved_nothing());
+        out.tell_agent(say::agent::no_approval());
         return;
     }
     let says_stop_work = *words == facts.voice(state).say(&say::security_stop());

@@ -150,7 +150,7 @@ pub fn turn_off(state: &mut State, facts: &Facts, out: &mut Outbox) {
     for session in state.sessions.reached_by(&facts.actor) {
         session.autonomy = None;
     }
-    out.tell(say::autonomy_off());
+    out.tell_person(say::autonomy_off());
 }
 
 /// Turning the host's permission prompts off changes no gate. Once a session, it earns an offer.
@@ -170,7 +170,7 @@ pub fn offer(state: &mut State, facts: &Facts, out: &mut Outbox) {
             out,
         );
     } else {
-        out.tell(say::autonomy_offer());
+        out.tell_person(say::autonomy_offer());
     }
 }
 
@@ -192,6 +192,6 @@ pub fn waive_interview(state: &mut State, facts: &Facts, out: &mut Outbox) -> bo
         facts.now,
         out,
     );
-    out.brief(say::agent::state_assumptions());
+    out.tell_agent(say::agent::state_assumptions());
     true
 }

@@ -125,8 +125,8 @@ pub fn compare(state: &mut State, facts: &Facts, call: &CallId, out: &mut Outbox
     let files = text::clip(&Vec::from_iter(changed.into_keys()).join(", "), 400);
     if !facts.prefs.observes() {
         state.sessions.current.interview.bite();
-        out.tell(say::breach(call.summary(), &files));
-        out.brief(say::agent::breached(&files));
+        out.tell_person(say::breach(call.summary(), &files));
+        out.tell_agent(say::agent::breached(&files));
     }
     out.log(Event::GateBreach {
         call: call.summary(),

@@ -87,7 +87,7 @@ impl Input for Command {
                     | Self::Defer { .. }
             )
         {
-            out.tell(say::acting_on(&workflow.title, workflow.place.branch()));
+            out.tell_person(say::acting_on(&workflow.title, workflow.place.branch()));
         }
         match self {
             Self::Start {
@@ -201,7 +201,7 @@ impl Input for Command {
             Self::Pause => {
                 let workflow = state.workflows.require_in_force()?;
                 if !workflow.pause_on_request(say::someone_paused_it(), out) {
-                    out.tell(
+                    out.tell_person(
                         workflow
                             .hold
                             .as_ref()
@@ -413,7 +413,7 @@ fn cancel(state: &mut State, facts: &Facts, _: Consent, out: &mut Outbox) -> Res
     for session in state.sessions.reached_by(&facts.actor) {
         session.confirmations.resolve();
         if let Some(owed) = session.interview.cancel() {
-            out.tell(say::interview_cancelled(text::one_line(&owed.request)));
+            out.tell_person(say::interview_cancelled(text::one_line(&owed.request)));
             out.log(Event::InterviewCancelled {
                 request: owed.request,
             });
@@ -421,7 +421,7 @@ fn cancel(state: &mut State, facts: &Facts, _: Consent, out: &mut Outbox) -> Res
     }
     if let Some(workflow) = state.workflows.subject().cloned() {
         state.workflows.end(|running| running.id == workflow.id);
-        out.tell(say::cancelled(&workflow.title));
+        out.tell_person(say::cancelled(&workflow.title));
         out.log(Event::WorkflowCancelled {
             phase: workflow.phase(),
             title: workflow.title,
@@ -431,7 +431,7 @@ fn cancel(state: &mut State, facts: &Facts, _: Consent, out: &mut Outbox) -> Res
         if !state.workflows.all.is_empty() {
             return Err(state.workflows.absent());
         }
-        out.tell(say::nothing_to_cancel());
+        out.tell_person(say::nothing_to_cancel());
     }
     Ok(())
 }
@@ -452,7 +452,7 @@ fn set_preferences(
         out.log(Event::PreferenceSet {
             setting: setting.to_string(),
         });
-        out.tell(config::edit::line(&setting.name, &setting.value).into());
+        out.tell_person(config::edit::line(&setting.name, &setting.value).into());
     }
     out.write(PREFERENCES_FILE, text);
     lift_hold(state, facts, &config::File::parse(text), out);
@@ -484,7 +484,7 @@ fn trust(
         });
     }
     out.messages.notices.extend(file.problems.clone());
-    out.tell(if covered.is_empty() {
+    out.tell_person(if covered.is_empty() {
         say::nothing_needs_trust()
     } else {
         say::trusted(text::bullets(covered))
@@ -502,7 +502,7 @@ fn lift_hold(state: &mut State, facts: &Facts, file: &config::File, out: &mut Ou
             .take_if(|hold| hold.kind == HoldKind::Untrusted && !withheld.checks)
             .is_some()
         {
-            out.tell(say::loop_unpaused());
+            out.tell_person(say::loop_unpaused());
         }
     }
 }

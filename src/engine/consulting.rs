@@ -30,9 +30,9 @@ pub fn on_prompt(state: &mut State, facts: &Facts, request: &Request, out: &mut 
             fall_back(&mut session.notes, interaction::describe(indicator), out);
         }
         _ if request.mode.is_none() => {}
-        (InteractionMode::Autorun, _) => out.brief(say::agent::autorun()),
-        (InteractionMode::Interactive, _) => out.brief(say::agent::interactive()),
-        (InteractionMode::Kickoff, _) => out.brief(say::agent::kickoff()),
+        (InteractionMode::Autorun, _) => out.tell_agent(say::agent::autorun()),
+        (InteractionMode::Interactive, _) => out.tell_agent(say::agent::interactive()),
+        (InteractionMode::Kickoff, _) => out.tell_agent(say::agent::kickoff()),
         (InteractionMode::Guided, _) => {}
     }
     if request.weighs_options && interview_due && session.interview.open_inquiry().is_none() {
@@ -48,8 +48,8 @@ pub fn on_prompt(state: &mut State, facts: &Facts, request: &Request, out: &mut 
 
 fn fall_back(notes: &mut Notes, cause: Message, out: &mut Outbox) {
     notes.mode = Some(InteractionMode::Guided);
-    out.tell(say::falls_back(&cause));
-    out.brief(say::agent::now_guided());
+    out.tell_person(say::falls_back(&cause));
+    out.tell_agent(say::agent::now_guided());
     out.log(Event::ModeFellBack { cause });
 }
 
@@ -94,7 +94,7 @@ pub fn raise(state: &mut State, facts: &Facts, trigger: Trigger, evidence: &str,
         } else {
             ""
         };
-        out.brief(say::agent::ask_trigger(trigger, &evidence, options));
+        out.tell_agent(say::agent::ask_trigger(trigger, &evidence, options));
     }
     out.log(Event::TriggerRaised { trigger, evidence });
 }
@@ -110,12 +110,12 @@ pub fn escalate(state: &mut State, level: Level, unknown: &str, out: &mut Outbox
     match level {
         Level::GoOnSafely => {
             interviews::assume(&mut session.interview, unknown, out);
-            out.brief(say::agent::take_safest());
+            out.tell_agent(say::agent::take_safest());
         }
-        Level::Ask => out.brief(say::agent::put_options()),
+        Level::Ask => out.tell_agent(say::agent::put_options()),
         Level::Pause => {
             out.announce(say::paused_until_answer(unknown));
-            out.brief(say::agent::ask_and_wait());
+            out.tell_agent(say::agent::ask_and_wait());
         }
         Level::Abort => {
             match state
@@ -129,7 +129,7 @@ pub fn escalate(state: &mut State, level: Level, unknown: &str, out: &mut Outbox
                 ),
                 None => out.announce(say::escalation_4(say::aborted(unknown))),
             }
-            out.brief(say::agent::abort());
+            out.tell_agent(say::agent::abort());
         }
     }
 }

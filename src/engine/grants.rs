@@ -95,8 +95,8 @@ pub fn give(
     out.log(Event::GrantGiven {
         call: grant.summary.clone(),
     });
-    out.tell(say::allowed_once(&grant.summary));
-    out.brief(say::agent::repeat_call(&grant.summary));
+    out.tell_person(say::allowed_once(&grant.summary));
+    out.tell_agent(say::agent::repeat_call(&grant.summary));
     Ok(())
 }
 

@@ -118,10 +118,10 @@ pub fn start(
     let (mut inquiry, owed) = rounds::start(opening, due, &sessions.id, facts.now);
     if let Some(owed) = owed {
         interview.owe(owed);
-        out.brief(guidance::primer(&inquiry, facts.prefs.language));
+        out.tell_agent(guidance::primer(&inquiry, facts.prefs.language));
     }
     let (method, profile) = (inquiry.method(), inquiry.profile);
-    out.tell(say::interview_started(
+    out.tell_person(say::interview_started(
         &inquiry.slug,
         method,
         profile,
@@ -140,7 +140,7 @@ pub fn start(
 pub fn close(state: &mut State, facts: &Facts, closing: &Closing, out: &mut Outbox) -> Result<()> {
     let interview = &state.sessions.current.interview;
     if !interview.require()?.is_open() {
-        out.tell(say::interview_is_closed());
+        out.tell_person(say::interview_is_closed());
         return Ok(());
     }
     let is_high_risk = interview.due(&facts.prefs).is_some_and(Owed::is_high_risk);
@@ -235,8 +235,8 @@ pub fn resume(state: &mut State, facts: &Facts, out: &mut Outbox) -> Result<()> 
         out.log(Event::InterviewResumed {
             topic: inquiry.topic.clone(),
         });
-        out.tell(standing::report(inquiry));
-        out.brief(guidance::primer(inquiry, facts.prefs.language));
+        out.tell_person(standing::report(inquiry));
+        out.tell_agent(guidance::primer(inquiry, facts.prefs.language));
         Ok(())
     })
 }
@@ -285,7 +285,7 @@ pub fn go_ahead(
     lift(interview, bypass, now, out);
     match assumptions {
         Some(assumptions) => assume(interview, assumptions, out),
-        None => out.brief(say::agent::state_assumptions()),
+        None => out.tell_agent(say::agent::state_assumptions()),
     }
 }
 
@@ -324,7 +324,7 @@ pub fn skip(
         out,
     );
     interview.release_risk(&owed);
-    out.brief(say::agent::state_assumptions().then(say::agent::request_was(owed.request)));
+    out.tell_agent(say::agent::state_assumptions().then(say::agent::request_was(owed.request)));
     Ok(())
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Facts, Input, State, View};
-use crate::model::arrival::{Arrival, Traffic};
+use crate::model::ref_update::{RefUpdate, Traffic};
 use crate::model::{
     Decided, Diff, Event, Gate, Message, Need, Objection, Outbox, Rule, Undecided, text,
 };
@@ -195,7 +195,7 @@ fn is_approved(view: View, load: &Load) -> bool {
 pub struct Push {
     /// Its refs, for the log.
     pub summary: String,
-    pub arrivals: Vec<Arrival>,
+    pub arrivals: Vec<RefUpdate>,
 }
 
 impl Input for Push {
@@ -241,7 +241,7 @@ pub struct Landed {
     pub call: String,
     /// Its words were those of a command that moves a branch.
     pub is_overt: bool,
-    pub arrivals: Vec<Arrival>,
+    pub arrivals: Vec<RefUpdate>,
 }
 
 impl Input for Landed {
@@ -273,8 +273,8 @@ impl Input for Landed {
                 onto: onto.clone(),
             });
             if !facts.prefs.observes() {
-                out.tell(say::landing_breach(&self.call, onto));
-                out.brief(say::agent::landed_unapproved(onto));
+                out.tell_person(say::landing_breach(&self.call, onto));
+                out.tell_agent(say::agent::landed_unapproved(onto));
             }
         }
         Ok(())

@@ -75,7 +75,7 @@ impl Prompt {
         if self.says_continue() && workflow.owner.has_ended() {
             workflow.owner.hand_to(Some(&state.sessions.id));
             out.log(Event::WorkflowTakenOver);
-            out.tell(say::taken_over(&workflow.title));
+            out.tell_person(say::taken_over(&workflow.title));
             goes_on = true;
         }
         if !workflow.owner.is(&state.sessions.id) && !workflow.owner.is_vacant() {
@@ -91,7 +91,7 @@ impl Prompt {
                 .is_some()
         {
             out.log(Event::WorkflowResumed);
-            out.tell(say::loop_unpaused());
+            out.tell_person(say::loop_unpaused());
             goes_on = true;
         }
         state.sessions.current.notes.turn.was_prompted = workflow.is_looping();
@@ -177,7 +177,7 @@ impl Prompt {
                     say::interview_skipped(),
                 );
                 interviews::lift(&mut session.interview, bypass, facts.now, out);
-                out.brief(say::agent::state_assumptions());
+                out.tell_agent(say::agent::state_assumptions());
             }
             Ruling::Trivial(grounds) => {
                 except(
@@ -199,7 +199,7 @@ impl Prompt {
                     Some(&done),
                     out,
                 );
-                out.brief(say::agent::follow_spec(done.spec));
+                out.tell_agent(say::agent::follow_spec(done.spec));
             }
             Ruling::Continuation(done, grounds) => {
                 let warning = say::continuing(&done.spec);
@@ -208,7 +208,7 @@ impl Prompt {
                     Some(&done),
                     out,
                 );
-                out.brief(say::agent::continue_spec(done.spec));
+                out.tell_agent(say::agent::continue_spec(done.spec));
             }
             // No phrase skips a high-risk interview, and the person is told what does.
             Ruling::Nothing if self.request.skip.is_some() => {
@@ -267,7 +267,7 @@ impl Prompt {
             return;
         }
         if !owed.is_quiet {
-            out.tell(guidance::notice(&owed, facts.audience(state)));
+            out.tell_person(guidance::notice(&owed, facts.audience(state)));
         }
         out.messages
             .context

@@ -29,7 +29,7 @@ pub fn secure(call: &Call, facts: &Facts, out: &mut Outbox) -> Decided<()> {
         .ok_or(Undecided::Needs(Need::Rescues(discards)))?
     {
         if let Rescue::Saved { name, restore } = rescue {
-            out.tell(say::work_saved(restore));
+            out.tell_person(say::work_saved(restore));
             out.log(Event::WorkSaved {
                 call: call.id.summary(),
                 name: name.clone(),

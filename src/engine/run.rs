@@ -217,7 +217,7 @@ impl Input for Progress {
                     task_loop::fail_attempt(workflow, situation, out);
                     // If that was the last attempt, the next order tells of it, and calls the person.
                     out.messages = Messages::default();
-                    out.tell(fault.clone());
+                    out.tell_person(fault.clone());
                 }
             }
             Self::Ended { outcome, cause } => {

@@ -26,7 +26,7 @@ impl Input for SessionStart {
             |hook: &Hook| !self.registered.is_empty() && !self.registered.contains(hook);
         let missing: Vec<_> = Hook::ALL.into_iter().filter(is_missing).collect();
         if state.missing_hooks != missing && !missing.is_empty() {
-            out.tell(say::hooks_missing(Message::join(
+            out.tell_person(say::hooks_missing(Message::join(
                 missing.iter().map(|&hook| loss(hook)),
                 ", ",
             )));
@@ -35,7 +35,7 @@ impl Input for SessionStart {
             && missing.is_empty()
             && state.sessions.current.notes.first(Once::Outdated)
         {
-            out.tell(say::init_again());
+            out.tell_person(say::init_again());
         }
         state.missing_hooks = missing;
         if !self.is_compacted {
@@ -53,7 +53,7 @@ impl Input for SessionStart {
         }
         state.sessions.current.notes.tell_news(&facts.withheld, out);
         if autonomy::is_on(state, facts) {
-            out.tell(autonomy::describe(state, facts));
+            out.tell_person(autonomy::describe(state, facts));
         }
         match state.workflows.subject_mut() {
             Some(workflow) if workflow.is_stale(facts.now) => workflow.pause_as_stale(out),
@@ -88,24 +88,24 @@ fn orient(view: View, is_compacted: bool, out: &mut Outbox) {
         let is_anothers =
             !workflow.owner.is_vacant() && !workflow.owner.is(&view.state.sessions.id);
         if !workflow.is_in_force() {
-            out.tell(say::still_parked(title));
+            out.tell_person(say::still_parked(title));
         } else if workflow.owner.has_ended() && phase != Phase::Closure {
-            out.tell(say::owner_has_ended(title, phase));
-            out.brief(say::agent::await_continue(title, phase));
+            out.tell_person(say::owner_has_ended(title, phase));
+            out.tell_agent(say::agent::await_continue(title, phase));
             return;
         } else if view.is_runners_client() && !is_compacted {
             // Its prompt says it all.
             return;
         } else if is_anothers && workflow.owner.lease().is_some() {
-            out.tell(say::runner_has_it(title));
-            out.brief(say::agent::leave_to_owner(title, phase));
+            out.tell_person(say::runner_has_it(title));
+            out.tell_agent(say::agent::leave_to_owner(title, phase));
             return;
         } else if is_anothers && phase != Phase::Closure {
-            out.tell(say::another_sessions(title, phase));
-            out.brief(say::agent::leave_to_owner(title, phase));
+            out.tell_person(say::another_sessions(title, phase));
+            out.tell_agent(say::agent::leave_to_owner(title, phase));
             return;
         }
-        out.brief(say::agent::workflow_in_phase(title, phase));
+        out.tell_agent(say::agent::workflow_in_phase(title, phase));
     }
     out.messages.context.extend(view.next_for_agent());
 }

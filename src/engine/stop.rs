@@ -192,7 +192,7 @@ impl Stop {
             _ => view.next_for_person(),
         };
         if signal::read(&self.message, facts.prefs.replan.enabled).is_some() {
-            out.tell(say::signal_ignored(&cause));
+            out.tell_person(say::signal_ignored(&cause));
             out.log(Event::SignalIgnored { cause });
         }
     }
@@ -316,7 +316,7 @@ fn at_barrier(
                 )));
             }
             Some(owed) => {
-                out.tell(say::gate_not_ready(gate, owed));
+                out.tell_person(say::gate_not_ready(gate, owed));
                 return Ok(StopVerdict::LetStop);
             }
             None if *workflow.gates.standing(gate) == Standing::Ahead => {
@@ -332,7 +332,7 @@ fn at_barrier(
         return Ok(StopVerdict::Ask);
     }
     if !situation.prefs.observes() {
-        out.tell(guidance::how_to_pass(workflow, situation, barrier));
+        out.tell_person(guidance::how_to_pass(workflow, situation, barrier));
     }
     Ok(StopVerdict::LetStop)
 }

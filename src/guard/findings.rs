@@ -9,7 +9,7 @@ use std::path::Path;
 use super::words::{HOLE, up_to};
 use super::{Effect, Finding, Reading};
 use crate::model::Discard;
-use crate::model::arrival::Landing;
+use crate::model::ref_update::BranchCommand;
 use crate::model::risk::Risk;
 
 /// The rule that asks about a call which could not be read to its end.
@@ -134,7 +134,7 @@ impl<'a> Findings<'a> {
                 self.is_cut_short = true;
                 finding.effect = Effect::Change(self.root.to_owned());
             }
-            Effect::Land(_) => finding.effect = Effect::Land(Landing::unknown()),
+            Effect::MoveBranch(_) => finding.effect = Effect::MoveBranch(BranchCommand::unknown()),
             Effect::Discard(_) => finding.effect = Effect::Discard(Discard::Unknown),
             // No pattern under `guard.allow` begins so.
             Effect::Risk(_) => finding.part.insert_str(0, "… "),

@@ -8,7 +8,7 @@ use super::programs::{self, database};
 use super::shell::{Shell, Touch};
 use super::verbs::{PRECIOUS, is_among};
 use super::words::{LEFT_OUT, mentions, names_production, names_rehearsal, word};
-use crate::model::arrival::{Forge, Operation, Word};
+use crate::model::ref_update::{Forge, Operation, Word};
 use crate::model::risk::Risk;
 use crate::model::text::listed;
 

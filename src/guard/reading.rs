@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::Host;
 use crate::model::Discard;
-use crate::model::arrival::Landing;
+use crate::model::ref_update::BranchCommand;
 use crate::model::risk::Risk;
 
 /// The little that the rules need to know about the disk.
@@ -35,11 +35,11 @@ pub struct Site<'a> {
 }
 
 impl Reading {
-    pub fn landings(&self) -> impl Iterator<Item = &Landing> {
+    pub fn branch_commands(&self) -> impl Iterator<Item = &BranchCommand> {
         self.findings
             .iter()
             .filter_map(|finding| match &finding.effect {
-                Effect::Land(landing) => Some(landing),
+                Effect::MoveBranch(landing) => Some(landing),
                 _ => None,
             })
     }
@@ -56,7 +56,7 @@ impl Reading {
     pub fn may_move_a_branch(&self) -> bool {
         self.findings
             .iter()
-            .any(|finding| matches!(finding.effect, Effect::Land(_) | Effect::Unknown))
+            .any(|finding| matches!(finding.effect, Effect::MoveBranch(_) | Effect::Unknown))
     }
 }
 
@@ -100,7 +100,7 @@ pub enum Effect {
     SkipsGitHooks(PathBuf, GitHooks),
     Risk(Risk),
     /// May move a branch, here or elsewhere. Only git can tell which, and by what.
-    Land(Landing),
+    MoveBranch(BranchCommand),
     /// Moves the tip of the current branch.
     Commit,
     /// Commits with a message that declares a breaking change. It comes beside a `Commit`.

@@ -1,6 +1,6 @@
 //! What words say about their subject, and text of which only a part is known.
 
-use crate::model::arrival::Word;
+use crate::model::ref_update::Word;
 use crate::model::text::listed;
 
 /// Stands in expanded text where a value could not be worked out, followed by how it was written.

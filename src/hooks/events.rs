@@ -247,7 +247,7 @@ fn answered(payload: &Payload, project: &mut Project) -> Result<Reply> {
     project.with_history = true;
     if project.decide(&Answers(payload.answers()))? {
         if let Err(refusal) = cli::discover::start_chosen_lane(project) {
-            project.tell(refusal);
+            project.tell_person(refusal);
         }
         let next_step = project.refresh()?.view().next_for_agent();
         project.messages.context.extend(next_step);

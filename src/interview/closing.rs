@@ -68,7 +68,7 @@ pub fn close(
     if inquiry.stage == Stage::Asking || artifacts::spec(inquiry) != before {
         inquiry.stage = Stage::Review;
     }
-    out.tell(say::spec_written(inquiry.spec_path()));
+    out.tell_person(say::spec_written(inquiry.spec_path()));
     Ok(())
 }
 

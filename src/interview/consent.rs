@@ -156,7 +156,7 @@ pub fn approve(
     if inquiry.stage == Stage::Lane {
         inquiry.stage = Stage::Chosen;
         out.log(Event::LaneChosen { lane });
-        out.tell(say::lane_is(lane_choice(inquiry, lane).description));
+        out.tell_person(say::lane_is(lane_choice(inquiry, lane).description));
         return Ok(());
     }
     if matches!(&inquiry.books, Books::Socratic(ledger) if ledger.from_ultrawork) {
@@ -169,7 +169,7 @@ pub fn approve(
         spec: inquiry.spec_path(),
         residual_risk: inquiry.spec.residual,
     });
-    out.tell(say::interview_spec_approved());
+    out.tell_person(say::interview_spec_approved());
     Ok(())
 }
 
@@ -180,8 +180,8 @@ pub fn reject(inquiry: &mut Inquiry, _: Consent, reason: Message, out: &mut Outb
     inquiry.spec.residual = false;
     inquiry.spec.revisions += 1;
     inquiry.spec.assumptions.clear();
-    out.tell(say::interview_goes_on(&reason));
-    out.brief(say::agent::person_not_done(
+    out.tell_person(say::interview_goes_on(&reason));
+    out.tell_agent(say::agent::person_not_done(
         &reason,
         (inquiry.spec.revisions > 2).then(say::agent::stop_redrafting),
     ));

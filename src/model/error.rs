@@ -90,7 +90,7 @@ pub enum Need {
     /// The person's signature of this line.
     Signature(String),
     /// What git says that a call or a push would land.
-    Shipments(super::arrival::Traffic),
+    Shipments(super::ref_update::Traffic),
 }
 
 impl From<Error> for Undecided {

@@ -2,7 +2,6 @@
 
 pub mod action;
 mod actor;
-pub mod arrival;
 mod diff;
 mod discard;
 mod error;
@@ -15,6 +14,7 @@ pub mod paths;
 pub mod patterns;
 mod question;
 pub mod redact;
+pub mod ref_update;
 pub mod risk;
 mod rule;
 pub mod text;

@@ -74,14 +74,14 @@ impl Outbox {
     }
 
     /// Tells the person.
-    pub fn tell(&mut self, notice: Message) {
+    pub fn tell_person(&mut self, notice: Message) {
         self.messages.notices.push(notice);
     }
 
     /// Tells the person, even when it is the agent's command that has something to say: the next hook repeats it.
     pub fn announce(&mut self, notice: Message) {
         self.announcements.push(notice.clone());
-        self.tell(notice);
+        self.tell_person(notice);
     }
 
     /// Calls a person who may be elsewhere.
@@ -90,7 +90,7 @@ impl Outbox {
     }
 
     /// Tells the agent.
-    pub fn brief(&mut self, context: impl Into<Message>) {
+    pub fn tell_agent(&mut self, context: impl Into<Message>) {
         self.messages.context.push(context.into());
     }
 

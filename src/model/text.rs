@@ -1,36 +1,25 @@
 //! Small things done to text everywhere.
 
+use encoding_rs::UTF_8;
 use sha2::{Digest, Sha256};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-/// A file's bytes as the clean text: no BOM, no UTF-16, and `\n` for line ends.
-/// Any other encoding is read as Latin-1, so that saving the text again keeps its bytes.
-pub fn decode(bytes: Vec<u8>) -> String {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(
-            &bytes
-                .as_chunks()
-                .0
-                .iter()
-                .copied()
-                .map(unit)
-                .collect::<Vec<_>>(),
-        )
-    };
-    let text = match bytes.as_slice() {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, rest @ ..] => String::from_utf8_lossy(rest).into_owned(),
-        all @ [1..=255, 0, ..] => utf16(all, u16::from_le_bytes),
-        all @ [0, 1..=255, ..] => utf16(all, u16::from_be_bytes),
-        _ => String::from_utf8(bytes)
-            .unwrap_or_else(|error| error.into_bytes().into_iter().map(char::from).collect()),
-    };
-    if text.contains('\r') {
-        text.replace("\r\n", "\n").replace('\r', "\n")
-    } else {
-        text
-    }
+/// The text of a file in UTF-8, or in UTF-16 with a byte order mark, with `\n` for its line ends.
+/// None if the bytes are anything else.
+pub fn decode(bytes: &[u8]) -> Option<String> {
+    let (text, _, is_malformed) = UTF_8.decode(bytes);
+    let is_text = !is_malformed && !text.contains('\0');
+    is_text.then(|| with_unix_line_ends(&text))
+}
+
+/// Like [`decode`], with U+FFFD for what is not Unicode. It is for files that we only search, such as
+/// source, and never show or write back.
+pub fn decode_lossy(bytes: &[u8]) -> String {
+    with_unix_line_ends(&UTF_8.decode(bytes).0)
+}
+
+fn with_unix_line_ends(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
 /// The hex SHA-256.
@@ -217,21 +206,24 @@ mod tests {
     use super::*;
 
     #[test]
-    fn files_are_read_however_they_were_saved() {
-        let units = || "a: 設定\r\nb\r\n".encode_utf16();
+    fn unicode_is_read_however_it_was_saved() {
+        let units = || "\u{feff}a: 設定\r\nb\r\n".encode_utf16();
         let little: Vec<u8> = units().flat_map(u16::to_le_bytes).collect();
         let big: Vec<u8> = units().flat_map(u16::to_be_bytes).collect();
-        let marked = |mark: &[u8], body: &[u8]| [mark, body].concat();
-        let with_bom = "\u{feff}a: 設定\rb\r".into();
-        for bytes in [
-            marked(&[0xff, 0xfe], &little),
-            marked(&[0xfe, 0xff], &big),
-            little,
-            big,
-            with_bom,
-        ] {
-            assert_eq!(decode(bytes), "a: 設定\nb\n");
+        for bytes in [little, big, "\u{feff}a: 設定\rb\r".into()] {
+            assert_eq!(decode(&bytes).unwrap(), "a: 設定\nb\n");
         }
+    }
+
+    #[test]
+    fn no_other_encoding_is_guessed_at() {
+        let latin_1 = b"caf\xe9".as_slice();
+        let shift_jis = b"\x95\x5c";
+        let unmarked_utf_16 = b"a\0b\0";
+        for bytes in [latin_1, shift_jis, unmarked_utf_16] {
+            assert_eq!(decode(bytes), None);
+        }
+        assert_eq!(decode_lossy(latin_1), "caf\u{fffd}");
     }
 
     #[test]

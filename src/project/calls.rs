@@ -12,7 +12,7 @@ use crate::host::layout::ClaudeCode;
 use crate::host::tools::ToolUse;
 use crate::model::Result;
 use crate::model::action::ToolCall;
-use crate::model::arrival::{Arrival, Cargo, Destination, Landing};
+use crate::model::ref_update::{BranchCommand, Destination, Incoming, RefUpdate};
 use crate::store;
 use crate::workflow::Workflow;
 
@@ -79,7 +79,7 @@ impl Project {
     }
 
     /// Whether git says that it would reach the default branch, a workflow's base, or a branch that cannot be told.
-    pub fn is_a_merge(&self, landing: &Landing, workflows: &[Workflow]) -> bool {
+    pub fn is_a_merge(&self, landing: &BranchCommand, workflows: &[Workflow]) -> bool {
         let default = self
             .branches()
             .and_then(|branches| branches.default_branch());
@@ -91,7 +91,7 @@ impl Project {
         landing::resolve(landing, &self.folder)
             .iter()
             .any(|arrival| match &arrival.to {
-                _ if arrival.cargo == Cargo::NewCommit => false,
+                _ if arrival.cargo == Incoming::NewCommit => false,
                 Destination::Local(branch) | Destination::Remote { branch, .. } => {
                     default.as_ref() == Some(branch) || is_a_base(branch)
                 }
@@ -104,7 +104,7 @@ impl Project {
     /// Whether the call lands nothing, and changes no other checkout than the actor's.
     pub fn stays_here(&self, call: &Call) -> bool {
         let is_here = |change: &Change| self.tree.folder_of(&change.checkout) == self.folder;
-        call.reading.landings().next().is_none() && call.changes.iter().all(is_here)
+        call.reading.branch_commands().next().is_none() && call.changes.iter().all(is_here)
     }
 
     /// The projects inside this one that the call would change, and that have a state of their own.
@@ -161,9 +161,9 @@ impl Project {
                     branch: branch.to_owned(),
                 },
             };
-            arrivals.push(Arrival {
+            arrivals.push(RefUpdate {
                 to,
-                cargo: Cargo::Commits(vec![new]),
+                cargo: Incoming::Commits(vec![new]),
             });
             rewound.insert(name, old);
         }
@@ -178,7 +178,7 @@ impl Project {
         self.is_narrow = false;
         let judged = self.decide(&Landed {
             call: id.summary(),
-            is_overt: reading.landings().next().is_some(),
+            is_overt: reading.branch_commands().next().is_some(),
             arrivals,
         });
         self.rewound.clear();

@@ -84,7 +84,7 @@ impl Project {
             if let Err(error) = checks::notify(command, self.root(), &line)
                 && error.kind() != std::io::ErrorKind::BrokenPipe
             {
-                self.tell(say::notify_failed(error.to_string()));
+                self.tell_person(say::notify_failed(error.to_string()));
             }
         }
         self.messages.alerts.push(alert);

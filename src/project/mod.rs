@@ -27,7 +27,7 @@ use crate::host::environment;
 use crate::host::settings::Scope;
 use crate::model::ours::PREFERENCES_FILE;
 use crate::model::{Actor, Channel, Consent, Message, Messages, Result};
-use crate::say::Voice;
+use crate::say::{self, Voice};
 use crate::store;
 use crate::workflow::{Span, Survey};
 
@@ -144,7 +144,7 @@ impl Project {
                 config::File::misnamed(MISNAMED)
             }
             Ok(None) => config::File::absent(),
-            Err(error) => config::File::unreadable("", &error.to_string()),
+            Err(error) => config::File::unreadable("", &say::in_english(&error.into())),
         };
         Self {
             folder: tree
@@ -206,7 +206,7 @@ impl Project {
     }
 
     /// Adds to what the person is told.
-    pub fn tell(&mut self, notice: impl Into<Message>) {
+    pub fn tell_person(&mut self, notice: impl Into<Message>) {
         self.messages.notices.push(notice.into());
     }
 }

@@ -8,7 +8,9 @@ use crate::disk::git::{Commit, local_ref, remote_ref};
 use crate::disk::landing;
 use crate::engine::{Load, Shipment, Target, View};
 use crate::model::Diff;
-use crate::model::arrival::{Arrival, Cargo, Destination, Landing, Operation, Traffic};
+use crate::model::ref_update::{
+    BranchCommand, Destination, Incoming, Operation, RefUpdate, Traffic,
+};
 use crate::workflow::{Span, Workflow};
 
 /// With more commits than this beside the workflows' own, they are not compared one by one.
@@ -43,7 +45,7 @@ impl Harbour<'_> {
         self.view.state.workflows.all.iter().any(holds)
     }
 
-    fn arrivals(&self, landings: &[Landing]) -> Vec<Arrival> {
+    fn arrivals(&self, landings: &[BranchCommand]) -> Vec<RefUpdate> {
         let mut arrivals = Vec::new();
         for landing in landings {
             if landing::local_target(landing)
@@ -52,13 +54,13 @@ impl Harbour<'_> {
                 continue;
             }
             for mut arrival in landing::resolve(landing, self.folder) {
-                if let (Cargo::Unknown, Destination::Remote { branch, .. }) =
+                if let (Incoming::Unknown, Destination::Remote { branch, .. }) =
                     (&arrival.cargo, &arrival.to)
                     && pushes_branches_as_they_are(landing)
                 {
                     arrival.cargo = self
                         .after_merges(branch, &arrivals)
-                        .unwrap_or(Cargo::Unknown);
+                        .unwrap_or(Incoming::Unknown);
                 }
                 arrivals.push(arrival);
             }
@@ -76,11 +78,11 @@ impl Harbour<'_> {
     }
 
     /// What a local branch will hold, if all that the call has done to it is to merge commits in.
-    fn after_merges(&self, branch: &str, earlier: &[Arrival]) -> Option<Cargo> {
+    fn after_merges(&self, branch: &str, earlier: &[RefUpdate]) -> Option<Incoming> {
         let mut commits = Vec::new();
         for arrival in earlier {
             match (&arrival.to, &arrival.cargo) {
-                (Destination::Local(to), Cargo::Commits(merged)) if to == branch => {
+                (Destination::Local(to), Incoming::Commits(merged)) if to == branch => {
                     commits.extend(merged.clone())
                 }
                 (Destination::Local(to), _) if to != branch => {}
@@ -89,7 +91,7 @@ impl Harbour<'_> {
         }
         commits.first()?;
         commits.extend(self.branches.as_ref()?.tip(&local_ref(branch)));
-        Some(Cargo::Commits(commits))
+        Some(Incoming::Commits(commits))
     }
 
     /// The branch of the pull request, if the destination is one's base.
@@ -119,7 +121,7 @@ impl Harbour<'_> {
         }
     }
 
-    fn shipment(&self, arrival: &Arrival) -> Option<Shipment> {
+    fn shipment(&self, arrival: &RefUpdate) -> Option<Shipment> {
         let (to, workflows) = (self.target(&arrival.to), &self.view.state.workflows);
         let is_held = match &to {
             Target::Local(branch) => self.holds_local(branch),
@@ -154,22 +156,22 @@ impl Harbour<'_> {
             )
         };
         let new = match &arrival.cargo {
-            Cargo::NewCommit => {
+            Incoming::NewCommit => {
                 return Some(Shipment {
                     load: Load::NewCommit,
                     ..shipment
                 });
             }
-            Cargo::Commits(tips) => branches.history.commits(tips, &has),
-            Cargo::Picks(ids) => branches.history.describe(ids),
+            Incoming::Commits(tips) => branches.history.commits(tips, &has),
+            Incoming::Picks(ids) => branches.history.describe(ids),
             // It most likely has what is checked out.
-            Cargo::Unknown => branches.history.commits(&checked_out(), &has),
+            Incoming::Unknown => branches.history.commits(&checked_out(), &has),
         };
         let Some(new) = new else {
             return Some(shipment);
         };
         let (complete, strays) = self.sort_out(branches, &new, &mut shipment.carries);
-        if arrival.cargo == Cargo::Unknown || (new.is_empty() && !is_seen) {
+        if arrival.cargo == Incoming::Unknown || (new.is_empty() && !is_seen) {
             return Some(shipment);
         }
         if new.is_empty() && shipment.carries.is_empty() {
@@ -178,7 +180,7 @@ impl Harbour<'_> {
         let Some(whole) = whole(branches, &arrival.cargo, &new, &has) else {
             return Some(shipment);
         };
-        if let (Cargo::Commits(tips) | Cargo::Picks(tips), false) =
+        if let (Incoming::Commits(tips) | Incoming::Picks(tips), false) =
             (&arrival.cargo, strays.is_empty())
         {
             let is_copied =
@@ -326,7 +328,7 @@ fn has_copies(
     whole.includes(&change.diff) || !copied(tips).is_subset(&copied(has))
 }
 
-fn pushes_branches_as_they_are(landing: &Landing) -> bool {
+fn pushes_branches_as_they_are(landing: &BranchCommand) -> bool {
     let Operation::Push { refspecs, .. } = &landing.step.operation else {
         return false;
     };
@@ -336,7 +338,7 @@ fn pushes_branches_as_they_are(landing: &Landing) -> bool {
 }
 
 /// All that the destination would gain. Where two parts change one file, it is no change that could be approved.
-fn whole(branches: &Branches, cargo: &Cargo, new: &[Commit], has: &[String]) -> Option<Diff> {
+fn whole(branches: &Branches, cargo: &Incoming, new: &[Commit], has: &[String]) -> Option<Diff> {
     let history = branches.history;
     let since_fork = |tip: &String| {
         let forks: Vec<_> = has
@@ -352,7 +354,7 @@ fn whole(branches: &Branches, cargo: &Cargo, new: &[Commit], has: &[String]) -> 
         })
     };
     let parts: Option<Vec<_>> = match cargo {
-        Cargo::Commits(tips) => tips.iter().map(since_fork).collect(),
+        Incoming::Commits(tips) => tips.iter().map(since_fork).collect(),
         _ => new.iter().map(|commit| history.change_of(commit)).collect(),
     };
     let mut whole = Diff::default();

@@ -610,6 +610,8 @@ phrases! {
     cannot_use(path, error) = "Cannot use {path}: {error}.";
     free_space() = "Free some disk space and try again.";
     check_path() = "Check the path and the file.";
+    not_unicode(path) = "{path} is not UTF-8 text.";
+    save_as_utf_8() = "Save it as UTF-8, and try again.";
     check_permissions() = "Check the permissions of the file and its folder.";
     cannot_write_output(error) = "Cannot write the output: {error}.";
     settings_invalid(path, cause) = "{path} is not valid: {cause}.";

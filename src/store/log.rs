@@ -108,9 +108,7 @@ pub fn undo_utf16(path: &Path) -> Result<bool> {
         .is_ok()
         && matches!(mark, [0xff, 0xfe] | [0xfe, 0xff]);
     if is_marked {
-        let text = files::read_text(path, u64::MAX)
-            .map_err(files::fault(path))?
-            .unwrap_or_default();
+        let text = files::read_text(path, u64::MAX)?.unwrap_or_default();
         files::stage(path, text.as_bytes())?.publish()?;
     }
     Ok(is_marked)

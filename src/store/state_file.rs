@@ -53,8 +53,9 @@ pub fn check_version(version: Option<u64>, file: &str) -> Result<()> {
 }
 
 pub fn read(path: &Path) -> Result<Option<StateFile>> {
-    match files::read_text(path, MAX_BYTES) {
-        Ok(text) => text
+    match files::read_bytes(path, MAX_BYTES) {
+        Ok(bytes) => bytes
+            .map(|bytes| crate::model::text::decode_lossy(&bytes))
             .map(|text| parse(&text, checksum::holds(&text)))
             .transpose(),
         Err(error) if error.kind() == std::io::ErrorKind::InvalidData => Ok(Some(damaged(error))),

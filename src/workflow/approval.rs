@@ -141,7 +141,7 @@ fn approve_gate(
     }
     out.messages.notices.extend(details);
     if force.is_none() {
-        out.tell(say::gate_approved(gate));
+        out.tell_person(say::gate_approved(gate));
     }
     let text = binding::text_to_keep(situation.evidence, gate);
     out.log(Event::GateApproved {
@@ -186,7 +186,7 @@ pub(super) fn carry_over(
         text: Some(text),
         channel,
     });
-    out.tell(say::gate_approved(gate));
+    out.tell_person(say::gate_approved(gate));
 }
 
 /// Passes the gates before the tasks on a person's word that they were approved in a tracker.
@@ -236,7 +236,7 @@ pub fn sign(
             .clone(),
     );
     out.log(Event::ReceiptSigned);
-    out.tell(say::receipt_signed());
+    out.tell_person(say::receipt_signed());
     Ok(())
 }
 
@@ -271,7 +271,7 @@ fn approve_checkpoint(workflow: &mut Workflow, out: &mut Outbox) {
     };
     let task = workflow.progress.describe(index);
     workflow.dialogue.conclude();
-    out.tell(say::checkpoint_approved(&task));
+    out.tell_person(say::checkpoint_approved(&task));
     out.log(Event::CheckpointApproved { task });
 }
 
@@ -291,7 +291,7 @@ pub fn reject(
             say::just_tell_the_agent(),
         ));
     }
-    out.tell(say::rejected(barrier, &reason));
+    out.tell_person(say::rejected(barrier, &reason));
     let reason = say::in_english(&reason);
 
     workflow.dialogue.rejections += 1;
@@ -352,7 +352,7 @@ pub fn decide(
         shorthand: shorthand.to_owned(),
         rows: summary.join(", "),
     });
-    out.tell(say::decided(path, summary.join(", ")));
+    out.tell_person(say::decided(path, summary.join(", ")));
     out.write(
         situation.evidence.folder.join(path).to_string_lossy(),
         &review,

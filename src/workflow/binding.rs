@@ -160,7 +160,7 @@ fn reopen(workflow: &mut Workflow, situation: Situation, gate: Gate, out: &mut O
         what,
         guidance::command(workflow, situation, &format!("approve {}", gate.number())),
     ));
-    out.brief(say::agent::changed_after_approval(what, gate));
+    out.tell_agent(say::agent::changed_after_approval(what, gate));
 }
 
 /// What differs from the last approval of a reopened gate.

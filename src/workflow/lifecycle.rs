@@ -62,7 +62,7 @@ pub fn start(plan: Plan, situation: Situation, out: &mut Outbox) -> Result<Workf
     out.log(Event::WorkflowStarted {
         title: workflow.title.clone(),
     });
-    out.tell(say::started(&workflow.title));
+    out.tell_person(say::started(&workflow.title));
     if let Some(given) = plan.approval {
         approval::carry_over(&mut workflow, situation, given, out);
     }
@@ -75,7 +75,7 @@ pub fn start(plan: Plan, situation: Situation, out: &mut Outbox) -> Result<Workf
             .filter(|gate| gate.closes_source() && !workflow.gates.is_passed(*gate));
         for gate in Vec::from_iter(unpassed) {
             match situation.prefs.gate(gate) {
-                GateRule::Required(key) => out.tell(say::gate_stays(gate, key)),
+                GateRule::Required(key) => out.tell_person(say::gate_stays(gate, key)),
                 GateRule::Usual | GateRule::Waived(_) => {
                     waivers::waive(&mut workflow, situation, gate, Waiver::Quick, out)
                 }
@@ -113,5 +113,5 @@ pub fn resume(workflow: &mut Workflow, situation: Situation, _: Consent, out: &m
     }
     workflow.updated_at = situation.now;
     out.log(Event::WorkflowResumed);
-    out.tell(say::resumed(&workflow.title));
+    out.tell_person(say::resumed(&workflow.title));
 }

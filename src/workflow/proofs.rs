@@ -134,7 +134,7 @@ pub fn prove(
     }
     let lacks_proof = |criterion: &&Criterion| !workflow.proofs.contains_key(&key(criterion));
     let open: Vec<_> = criteria.iter().filter(lacks_proof).cloned().collect();
-    out.tell(if open.is_empty() {
+    out.tell_person(if open.is_empty() {
         say::all_proven()
     } else {
         say::still_unproven(listed(&open))

@@ -125,7 +125,7 @@ pub fn list(
         .unwrap_or(u32::MAX)
         .max(old.done);
     out.log(Event::TasksListed { total, done });
-    out.tell(say::tasks_to_do(total - done));
+    out.tell_person(say::tasks_to_do(total - done));
     let tasks = [outcome.passed, outcome.open].concat();
     workflow.progress = Progress {
         stage: Stage::Working,

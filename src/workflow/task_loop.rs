@@ -87,7 +87,7 @@ pub fn advance(
             }
             (Some(Signal::Waiting), _) | (None, Background::Agent) => {
                 workflow.progress.in_hand.waiting_since = Some(situation.now);
-                out.tell(say::waiting_for_background());
+                out.tell_person(say::waiting_for_background());
                 Step::Rest
             }
             (None, _) if ending.is_planning || ending.was_answering => Step::Rest,
@@ -217,7 +217,7 @@ fn complete_undriven(
     out: &mut Outbox,
 ) -> Decided<Step> {
     if let Checks::Failed { command, output } = situation.checks()? {
-        out.tell(say::task_not_done(command, output));
+        out.tell_person(say::task_not_done(command, output));
         return Ok(Step::Rest);
     }
     // Nothing is blocked here, so running out of iterations halts nothing.
@@ -226,7 +226,7 @@ fn complete_undriven(
     if !workflow.is_looping() {
         return Ok(Step::ReachedBarrier);
     }
-    out.tell(say::task_finished(task));
+    out.tell_person(say::task_finished(task));
     Ok(Step::Rest)
 }
 

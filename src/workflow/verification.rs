@@ -35,7 +35,7 @@ pub fn take_baseline(
             command: command.clone(),
         });
         out.announce(say::fails_already(command));
-        out.brief(say::agent::checks_fail_already(command, output));
+        out.tell_agent(say::agent::checks_fail_already(command, output));
     }
     Ok(())
 }

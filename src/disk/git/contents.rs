@@ -109,5 +109,5 @@ fn read_object(output: &mut impl BufRead) -> io::Result<Option<String>> {
         &mut output.take(size + 1 - bytes.len() as u64),
         &mut io::sink(),
     )?;
-    Ok(is_wanted.then(|| text::decode(bytes)))
+    Ok(is_wanted.then(|| text::decode_lossy(&bytes)))
 }

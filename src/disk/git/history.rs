@@ -197,7 +197,7 @@ impl History {
 
     pub fn file(&self, commit: &str, path: &str) -> Option<String> {
         self.recall(&["cat-file", "blob", &format!("{commit}:{path}")])
-            .map(|text| crate::model::text::decode(text.into()))
+            .map(|text| crate::model::text::decode_lossy(text.as_bytes()))
     }
 
     /// What git noted when the ref last moved, such as `commit: Add a header` or `update by push`.

@@ -11,7 +11,7 @@ use serde::Deserialize;
 
 use super::revisions::short;
 use super::scene::{Head, Scene};
-use crate::model::arrival::{Arrival, Cargo, Destination, Forge, Operation, Word};
+use crate::model::ref_update::{Destination, Forge, Incoming, Operation, RefUpdate, Word};
 
 /// GitHub's command line, which alone can tell what a pull request's number stands for.
 pub struct Gh {
@@ -91,19 +91,19 @@ pub fn repository_named(operation: &Operation) -> Option<&str> {
 }
 
 /// In a project without git, nothing can be told but that a forge would move a branch.
-pub fn without_git(operation: &Operation) -> Vec<Arrival> {
+pub fn without_git(operation: &Operation) -> Vec<RefUpdate> {
     match operation {
         Operation::MergeRequest { .. } | Operation::ForgeWrite { .. } => {
-            vec![Arrival {
+            vec![RefUpdate {
                 to: Destination::Base { of: None },
-                cargo: Cargo::Unknown,
+                cargo: Incoming::Unknown,
             }]
         }
         _ => Vec::new(),
     }
 }
 
-pub fn arrivals(scene: &Scene, operation: &Operation, gh: &Gh) -> Vec<Arrival> {
+pub fn arrivals(scene: &Scene, operation: &Operation, gh: &Gh) -> Vec<RefUpdate> {
     let settings = scene.settings();
     let remote = match repository_named(operation) {
         Some(repository) => settings.remote_for(repository),
@@ -134,7 +134,7 @@ fn merge(
     forge: &Forge,
     which: Option<&Word>,
     gh: &Gh,
-) -> Arrival {
+) -> RefUpdate {
     let which = match which.map(Word::known) {
         None => return of_current_branch(scene, forge),
         Some(None) => return of_unknown(scene),
@@ -146,7 +146,7 @@ fn merge(
                 .split_once(':')
                 .map_or(which, |(_owner, branch)| branch),
         );
-        return Arrival {
+        return RefUpdate {
             to: Destination::Base {
                 of: Some(branch.to_owned()),
             },
@@ -166,10 +166,10 @@ fn merge(
         Some(commit) if scene.has_pushed && scene.has_branch(&request.branch) => {
             beside(scene, &head, Some(commit))
         }
-        Some(commit) => Cargo::Commits(vec![commit]),
+        Some(commit) => Incoming::Commits(vec![commit]),
         None => scene.history([Some(head.as_str())]),
     };
-    Arrival {
+    RefUpdate {
         to: Destination::Remote {
             remote: remote.map(str::to_owned),
             branch: request.base,
@@ -178,28 +178,28 @@ fn merge(
     }
 }
 
-fn of_current_branch(scene: &Scene, forge: &Forge) -> Arrival {
+fn of_current_branch(scene: &Scene, forge: &Forge) -> RefUpdate {
     match scene.head() {
-        Head::Branch(branch) => Arrival {
+        Head::Branch(branch) => RefUpdate {
             to: Destination::Base {
                 of: Some(branch.clone()),
             },
             cargo: published(scene, branch, forge),
         },
-        Head::Detached(_) => Arrival {
+        Head::Detached(_) => RefUpdate {
             to: Destination::Base { of: None },
             cargo: scene.history([Some("HEAD")]),
         },
-        Head::Unknown => Arrival {
+        Head::Unknown => RefUpdate {
             to: Destination::Unknown,
-            cargo: Cargo::Unknown,
+            cargo: Incoming::Unknown,
         },
     }
 }
 
-fn of_unknown(scene: &Scene) -> Arrival {
+fn of_unknown(scene: &Scene) -> RefUpdate {
     let from = scene.branch().map(str::to_owned);
-    Arrival {
+    RefUpdate {
         to: Destination::UnknownPullRequest { from },
         cargo: scene.history([Some("HEAD")]),
     }
@@ -207,7 +207,7 @@ fn of_unknown(scene: &Scene) -> Arrival {
 
 /// What a forge holds of a branch: what was last pushed. The tip here counts too if the call pushes first, as the
 /// tools of other forges and of stacks may do by themselves.
-fn published(scene: &Scene, branch: &str, forge: &Forge) -> Cargo {
+fn published(scene: &Scene, branch: &str, forge: &Forge) -> Incoming {
     let settings = scene.settings();
     let upstream = scene
         .upstream(branch)
@@ -222,16 +222,16 @@ fn published(scene: &Scene, branch: &str, forge: &Forge) -> Cargo {
     let tracking = scene.stored_commit(&format!("refs/remotes/{remote}/{branch}"));
     match tracking {
         Some(commit) if !scene.has_pushed && (forge.is_github || !scene.has_branch(branch)) => {
-            Cargo::Commits(vec![commit])
+            Incoming::Commits(vec![commit])
         }
         _ => beside(scene, &format!("refs/heads/{branch}"), tracking),
     }
 }
 
 /// The history of a revision, and of the `other` commit unless that is part of it.
-fn beside(scene: &Scene, revision: &str, other: Option<String>) -> Cargo {
+fn beside(scene: &Scene, revision: &str, other: Option<String>) -> Incoming {
     let Some(tip) = scene.commit(revision) else {
-        return Cargo::Unknown;
+        return Incoming::Unknown;
     };
     let adds = |other: &String| {
         *other != tip
@@ -240,7 +240,7 @@ fn beside(scene: &Scene, revision: &str, other: Option<String>) -> Cargo {
                 .is_none()
     };
     let other = other.filter(adds);
-    Cargo::Commits([tip].into_iter().chain(other).collect())
+    Incoming::Commits([tip].into_iter().chain(other).collect())
 }
 
 fn write(
@@ -249,7 +249,7 @@ fn write(
     forge: &Forge,
     branch: Option<&Word>,
     from: &Word,
-) -> Arrival {
+) -> RefUpdate {
     let on_remote = |branch: &str| Destination::Remote {
         remote: remote.map(str::to_owned),
         branch: branch.to_owned(),
@@ -264,7 +264,7 @@ fn write(
         Some(branch) if scene.has_branch(branch) => published(scene, branch, forge),
         revision => scene.history([revision]),
     };
-    Arrival { to, cargo }
+    RefUpdate { to, cargo }
 }
 
 fn default_branch(scene: &Scene, remote: Option<&str>) -> Option<String> {

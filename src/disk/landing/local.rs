@@ -2,7 +2,7 @@
 
 use super::revisions::{Upstream, short, split};
 use super::scene::{Head, Scene};
-use crate::model::arrival::{Arrival, Cargo, Destination, Refspec, Word};
+use crate::model::ref_update::{Destination, Incoming, RefUpdate, Refspec, Word};
 
 /// The branch that the destination of a refspec names; none for a tag or any other kind of ref.
 pub fn branch_of(destination: &str) -> Option<&str> {
@@ -13,7 +13,7 @@ pub fn branch_of(destination: &str) -> Option<&str> {
         .then(|| short(destination))
 }
 
-fn on_head(scene: &Scene, cargo: Cargo) -> Vec<Arrival> {
+fn on_head(scene: &Scene, cargo: Incoming) -> Vec<RefUpdate> {
     match scene.head() {
         Head::Branch(branch) => on(Some(branch), cargo),
         Head::Detached(_) => Vec::new(),
@@ -21,18 +21,18 @@ fn on_head(scene: &Scene, cargo: Cargo) -> Vec<Arrival> {
     }
 }
 
-fn on(branch: Option<&str>, cargo: Cargo) -> Vec<Arrival> {
+fn on(branch: Option<&str>, cargo: Incoming) -> Vec<RefUpdate> {
     let to = branch.map_or(Destination::Unknown, |branch| {
         Destination::Local(branch.to_owned())
     });
-    vec![Arrival { to, cargo }]
+    vec![RefUpdate { to, cargo }]
 }
 
-pub fn commit(scene: &Scene) -> Vec<Arrival> {
-    on_head(scene, Cargo::NewCommit)
+pub fn commit(scene: &Scene) -> Vec<RefUpdate> {
+    on_head(scene, Incoming::NewCommit)
 }
 
-pub fn merge(scene: &Scene, revisions: &[Word]) -> Vec<Arrival> {
+pub fn merge(scene: &Scene, revisions: &[Word]) -> Vec<RefUpdate> {
     if revisions.is_empty() {
         return pull(scene, None, &[]);
     }
@@ -49,7 +49,7 @@ pub fn merge(scene: &Scene, revisions: &[Word]) -> Vec<Arrival> {
     }
 }
 
-pub fn set(scene: &Scene, branch: Option<&Word>, to: &Word) -> Vec<Arrival> {
+pub fn set(scene: &Scene, branch: Option<&Word>, to: &Word) -> Vec<RefUpdate> {
     match branch.map(Word::known) {
         None => merge(scene, std::slice::from_ref(to)),
         Some(Some(branch)) if brings_nothing(scene, branch, to) => Vec::new(),
@@ -102,7 +102,7 @@ fn source(scene: &Scene, remote: Option<&Word>, branch: &Word) -> Option<Upstrea
     })
 }
 
-fn history(scene: &Scene, sources: &[Option<Upstream>]) -> Cargo {
+fn history(scene: &Scene, sources: &[Option<Upstream>]) -> Incoming {
     // Of the repository itself any revision can be fetched, and not only a branch.
     let revision = |source: &Upstream| {
         if source.remote == "." {
@@ -118,7 +118,7 @@ fn history(scene: &Scene, sources: &[Option<Upstream>]) -> Cargo {
     scene.history(revisions.iter().map(Option::as_deref))
 }
 
-pub fn pull(scene: &Scene, remote: Option<&Word>, branches: &[Word]) -> Vec<Arrival> {
+pub fn pull(scene: &Scene, remote: Option<&Word>, branches: &[Word]) -> Vec<RefUpdate> {
     let mut sources: Vec<_> = branches
         .iter()
         .map(|branch| source(scene, remote, branch))
@@ -140,7 +140,7 @@ pub fn pull(scene: &Scene, remote: Option<&Word>, branches: &[Word]) -> Vec<Arri
     }
 }
 
-pub fn fetch(scene: &Scene, remote: Option<&Word>, refspecs: &[Refspec]) -> Vec<Arrival> {
+pub fn fetch(scene: &Scene, remote: Option<&Word>, refspecs: &[Refspec]) -> Vec<RefUpdate> {
     let mut arrivals = Vec::new();
     for Refspec { from, to } in refspecs {
         let source = source(scene, remote, from);
@@ -161,10 +161,10 @@ pub fn fetch(scene: &Scene, remote: Option<&Word>, refspecs: &[Refspec]) -> Vec<
     arrivals
 }
 
-pub fn pick(scene: &Scene, revisions: &[Word]) -> Vec<Arrival> {
+pub fn pick(scene: &Scene, revisions: &[Word]) -> Vec<RefUpdate> {
     on_head(
         scene,
-        picks(scene, revisions).map_or(Cargo::Unknown, Cargo::Picks),
+        picks(scene, revisions).map_or(Incoming::Unknown, Incoming::Picks),
     )
 }
 
@@ -196,7 +196,7 @@ fn picks(scene: &Scene, revisions: &[Word]) -> Option<Vec<String>> {
 }
 
 /// A feature goes to git-flow's development branch; a release or a hotfix to its production branch as well.
-pub fn finish_flow(scene: &Scene, kind: &str, name: Option<&Word>) -> Vec<Arrival> {
+pub fn finish_flow(scene: &Scene, kind: &str, name: Option<&Word>) -> Vec<RefUpdate> {
     let setting = |key: &str| scene.settings().get(&format!("gitflow.{key}"));
     let prefix =
         setting(&format!("prefix.{kind}")).map_or_else(|| format!("{kind}/"), str::to_owned);

@@ -17,14 +17,14 @@ use forge::Gh;
 use scene::{Head, Scene};
 
 use super::git::{self, Repository};
-use crate::model::arrival::{Arrival, Cargo, Destination, Landing, Operation, Word};
+use crate::model::ref_update::{BranchCommand, Destination, Incoming, Operation, RefUpdate, Word};
 
 /// What the landing would bring to branches of the project's repository. A plain commit starts no process.
-pub fn resolve(landing: &Landing, project_root: &Path) -> Vec<Arrival> {
+pub fn resolve(landing: &BranchCommand, project_root: &Path) -> Vec<RefUpdate> {
     resolve_with(landing, project_root, &Gh::installed())
 }
 
-fn resolve_with(landing: &Landing, project_root: &Path, gh: &Gh) -> Vec<Arrival> {
+fn resolve_with(landing: &BranchCommand, project_root: &Path, gh: &Gh) -> Vec<RefUpdate> {
     let operation = &landing.step.operation;
     let names_repository = forge::repository_named(operation).is_some();
     let Some(folder) = landing
@@ -69,13 +69,13 @@ fn resolve_with(landing: &Landing, project_root: &Path, gh: &Gh) -> Vec<Arrival>
     }
 }
 
-fn in_unknown_folder(operation: &Operation) -> Vec<Arrival> {
+fn in_unknown_folder(operation: &Operation) -> Vec<RefUpdate> {
     let cargo = match operation {
         Operation::Pull { branches, .. } if branches.is_empty() => return Vec::new(),
-        Operation::Commit => Cargo::NewCommit,
-        _ => Cargo::Unknown,
+        Operation::Commit => Incoming::NewCommit,
+        _ => Incoming::Unknown,
     };
-    vec![Arrival {
+    vec![RefUpdate {
         to: Destination::Unknown,
         cargo,
     }]
@@ -84,7 +84,7 @@ fn in_unknown_folder(operation: &Operation) -> Vec<Arrival> {
 /// The one local branch that the landing would move, if that can be told without starting a process.
 ///
 /// Where there is one, [`resolve`] gives no arrival at any other destination.
-pub fn local_target(landing: &Landing) -> Option<String> {
+pub fn local_target(landing: &BranchCommand) -> Option<String> {
     match &landing.step.operation {
         Operation::Set {
             branch: Some(branch),

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::local::branch_of;
 use super::revisions::short;
 use super::scene::{Head, Scene};
-use crate::model::arrival::{Arrival, Cargo, Destination, Refspec, Word};
+use crate::model::ref_update::{Destination, Incoming, RefUpdate, Refspec, Word};
 use crate::model::text::flag;
 
 struct Push<'a> {
@@ -14,7 +14,7 @@ struct Push<'a> {
     remote: Option<&'a str>,
 }
 
-pub fn arrivals(scene: &Scene, remote: Option<&Word>, refspecs: &[Refspec]) -> Vec<Arrival> {
+pub fn arrivals(scene: &Scene, remote: Option<&Word>, refspecs: &[Refspec]) -> Vec<RefUpdate> {
     let upstream = scene.branch().and_then(|branch| scene.upstream(branch));
     let settings = scene.settings();
     let fetched_from = upstream
@@ -67,7 +67,7 @@ impl Push<'_> {
         }
     }
 
-    fn bare(&self) -> Vec<Arrival> {
+    fn bare(&self) -> Vec<RefUpdate> {
         if self.setting("mirror").pop().and_then(flag) == Some(true) {
             return self.pair("refs/heads/*", "refs/heads/*");
         }
@@ -82,9 +82,9 @@ impl Push<'_> {
             ("matching", _) => return self.matching(),
             ("nothing", _) | (_, Head::Detached(_)) => return Vec::new(),
             (_, Head::Unknown) => {
-                return vec![Arrival {
+                return vec![RefUpdate {
                     to: Destination::Unknown,
-                    cargo: Cargo::Unknown,
+                    cargo: Incoming::Unknown,
                 }];
             }
             (_, Head::Branch(branch)) => branch,
@@ -101,15 +101,15 @@ impl Push<'_> {
         }
     }
 
-    fn given(&self, refspec: &Refspec) -> Vec<Arrival> {
+    fn given(&self, refspec: &Refspec) -> Vec<RefUpdate> {
         match (refspec.from.known(), refspec.to.as_ref().map(Word::known)) {
             (Some(from), None) => self.pair(from, &self.implied_destination(from)),
             (Some(from), Some(Some(to))) => self.pair(from, to),
             (None, Some(Some(to))) => branch_of(to)
-                .map(|to| self.arrival(to, Cargo::Unknown))
+                .map(|to| self.arrival(to, Incoming::Unknown))
                 .into_iter()
                 .collect(),
-            (from, None | Some(None)) => vec![Arrival {
+            (from, None | Some(None)) => vec![RefUpdate {
                 to: Destination::Unknown,
                 cargo: self.scene.history([from]),
             }],
@@ -137,7 +137,7 @@ impl Push<'_> {
         mapped.or_else(upstream).unwrap_or_else(|| from.to_owned())
     }
 
-    fn pair(&self, from: &str, to: &str) -> Vec<Arrival> {
+    fn pair(&self, from: &str, to: &str) -> Vec<RefUpdate> {
         if from.is_empty() && to.is_empty() {
             return self.matching();
         }
@@ -151,9 +151,9 @@ impl Push<'_> {
             ("HEAD" | "@", Head::Branch(branch)) => Some(branch.as_str()),
             ("HEAD" | "@", Head::Detached(_)) => None,
             ("HEAD" | "@", Head::Unknown) => {
-                return vec![Arrival {
+                return vec![RefUpdate {
                     to: Destination::Unknown,
-                    cargo: Cargo::Unknown,
+                    cargo: Incoming::Unknown,
                 }];
             }
             _ if self.makes_a_tag(from, to) => None,
@@ -177,7 +177,7 @@ impl Push<'_> {
     }
 
     /// The branches that the remote is known to have too; all of them, if nothing is known of it.
-    fn matching(&self) -> Vec<Arrival> {
+    fn matching(&self) -> Vec<RefUpdate> {
         let folder = format!("refs/remotes/{}/", self.name().unwrap_or(".."));
         let known = self.scene.refs(&folder);
         let is_there =
@@ -186,7 +186,7 @@ impl Push<'_> {
     }
 
     /// Pushes each local branch to the ref that `destination` gives it, with one process for them all.
-    fn each_branch(&self, destination: impl Fn(&str) -> Option<String>) -> Vec<Arrival> {
+    fn each_branch(&self, destination: impl Fn(&str) -> Option<String>) -> Vec<RefUpdate> {
         let scene = self.scene;
         let listing = scene.git(&[
             "for-each-ref",
@@ -194,9 +194,9 @@ impl Push<'_> {
             "refs/heads/",
         ]);
         let Some(listing) = listing else {
-            return vec![Arrival {
+            return vec![RefUpdate {
                 to: Destination::Unknown,
-                cargo: Cargo::Unknown,
+                cargo: Incoming::Unknown,
             }];
         };
         let stored: BTreeMap<_, _> = listing
@@ -212,7 +212,7 @@ impl Push<'_> {
             let to = destination(branch)?;
             let cargo = match stored.get(branch) {
                 Some(&tip) if !scene.is_adrift && !scene.tips.contains_key(branch) => {
-                    Cargo::Commits(vec![tip.to_owned()])
+                    Incoming::Commits(vec![tip.to_owned()])
                 }
                 _ => scene.history([Some(branch)]),
             };
@@ -226,13 +226,13 @@ impl Push<'_> {
         self.scene.settings().remote(self.remote?)
     }
 
-    fn arrival(&self, branch: &str, cargo: Cargo) -> Arrival {
+    fn arrival(&self, branch: &str, cargo: Incoming) -> RefUpdate {
         let (remote, branch) = (self.name().map(str::to_owned), branch.to_owned());
         let is_local = remote.is_none()
             && self
                 .remote
                 .is_some_and(|remote| self.scene.is_itself(remote));
-        Arrival {
+        RefUpdate {
             to: if is_local {
                 Destination::Local(branch)
             } else {

@@ -1,7 +1,7 @@
 //! From the revisions and names in a command to commits and refs.
 
 use super::scene::{Head, Scene};
-use crate::model::arrival::{Cargo, Word};
+use crate::model::ref_update::{Incoming, Word};
 
 /// A branch of a remote. The remote `.` is the repository itself.
 #[derive(PartialEq, Eq)]
@@ -104,12 +104,12 @@ impl Scene {
     }
 
     /// The history of all the revisions. If any is missing or does not resolve, nothing is known.
-    pub fn history<'a>(&self, revisions: impl IntoIterator<Item = Option<&'a str>>) -> Cargo {
+    pub fn history<'a>(&self, revisions: impl IntoIterator<Item = Option<&'a str>>) -> Incoming {
         let commits: Option<Vec<_>> = revisions
             .into_iter()
             .map(|revision| self.commit(revision?))
             .collect();
-        commits.map_or(Cargo::Unknown, Cargo::Commits)
+        commits.map_or(Incoming::Unknown, Incoming::Commits)
     }
 
     /// The ref that a name stands for now, as in `refs/remotes/origin/main`.

@@ -8,7 +8,7 @@ use super::settings::Settings;
 use super::{local, name};
 use crate::disk::files;
 use crate::disk::git::{self, Repository};
-use crate::model::arrival::{Landing, Operation, Word};
+use crate::model::ref_update::{BranchCommand, Operation, Word};
 
 /// What a checkout has checked out.
 #[derive(Clone)]
@@ -47,7 +47,7 @@ pub struct Scene {
 }
 
 impl Scene {
-    pub fn replay(repository: Repository, landing: &Landing, may_ask: bool) -> Self {
+    pub fn replay(repository: Repository, landing: &BranchCommand, may_ask: bool) -> Self {
         let mut scene = Self {
             repository,
             may_ask,

@@ -10,7 +10,7 @@ use super::notes::Once;
 use super::{Facts, Input, Scope, Source, State, View, breach, consulting, landing, rescue};
 use crate::guard::{Effect, Finding, Reading};
 use crate::model::action::Action;
-use crate::model::arrival::{Operation, Traffic};
+use crate::model::ref_update::{Operation, Traffic};
 use crate::model::{
     Barrier, Decided, Event, Message, Need, Objection, Outbox, Question, Rule, Undecided, redact,
     text,
@@ -230,7 +230,7 @@ impl Call {
                 });
             }
         }
-        let landings: Vec<_> = self.reading.landings().cloned().collect();
+        let landings: Vec<_> = self.reading.branch_commands().cloned().collect();
         if !landings.is_empty() && !state.workflows.all.is_empty() {
             let shipments =
                 landing::shipments(View { state, facts }, Traffic::Landings(landings))?.to_vec();
@@ -252,8 +252,8 @@ impl Call {
             out.log(Event::ScopeWarning {
                 path: change.label(),
             });
-            out.brief(say::agent::only_if_needed(&fact));
-            out.tell(fact);
+            out.tell_agent(say::agent::only_if_needed(&fact));
+            out.tell_person(fact);
         }
     }
 
@@ -297,7 +297,7 @@ impl Call {
     /// Whether it must be refused when we cannot tell where things stand. Reading never is.
     pub fn needs_the_state(&self, own_patterns: &[String]) -> bool {
         let matters = |finding: &Finding| match &finding.effect {
-            Effect::Land(landing) => landing.step.operation != Operation::Commit,
+            Effect::MoveBranch(landing) => landing.step.operation != Operation::Commit,
             effect => matches!(
                 effect,
                 Effect::Risk(_) | Effect::Tamper(_) | Effect::Schedule(_) | Effect::Discard(_)
@@ -318,9 +318,9 @@ fn bite(state: &mut State, facts: &Facts, holds_source: bool, out: &mut Outbox) 
     let audience = facts.audience(state);
     let interview = &mut state.sessions.current.interview;
     if !holds_source {
-        out.tell(say::risky_call_waits());
+        out.tell_person(say::risky_call_waits());
     } else if let Some(owed) = interview.bite() {
-        out.tell(interview::guidance::notice(&owed, audience));
+        out.tell_person(interview::guidance::notice(&owed, audience));
     }
 }
 

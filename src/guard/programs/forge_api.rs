@@ -1,7 +1,7 @@
 //! The requests to a forge's API that move a branch.
 
 use crate::guard::words::{HOLE, is_known, word};
-use crate::model::arrival::{Forge, Operation, Word};
+use crate::model::ref_update::{Forge, Operation, Word};
 
 /// A request that is no mere reading.
 pub struct Request<'a> {

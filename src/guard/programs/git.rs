@@ -7,9 +7,9 @@ use crate::guard::shell::{Shell, Touch};
 use crate::guard::words::{UNKNOWN, file_name, has_extension, is_glob, word};
 use crate::guard::{Effect, Tamper, git_hooks, rules};
 use crate::model::Files;
-use crate::model::arrival::{Landing, Operation};
 use crate::model::ours;
 use crate::model::patterns::wildcard;
+use crate::model::ref_update::{BranchCommand, Operation};
 use crate::model::risk::Risk;
 use crate::model::text::listed;
 
@@ -41,7 +41,7 @@ pub fn read(shell: &mut Shell, call: Invocation) {
         {
             if shell.env.git_settings.len() == MAX_SETTINGS || !shell.spend(key.len() + value.len())
             {
-                shell.add(Effect::Land(Landing::unknown()), "git-settings");
+                shell.add(Effect::MoveBranch(BranchCommand::unknown()), "git-settings");
                 shell.cut_short();
                 break;
             }
@@ -207,7 +207,7 @@ fn extension(shell: &mut Shell, call: Invocation) {
         .map(|word| format!(" '{}'", word.replace('\'', r"'\''")))
         .collect();
     if !shell.spend(arguments.len()) {
-        return shell.add(Effect::Land(Landing::unknown()), "git-alias");
+        return shell.add(Effect::MoveBranch(BranchCommand::unknown()), "git-alias");
     }
     match alias.strip_prefix('!') {
         Some(script) => shell.script(&format!("{script}{arguments}")),

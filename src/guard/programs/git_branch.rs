@@ -5,7 +5,7 @@ use crate::guard::Effect;
 use crate::guard::args::{Args, is_option};
 use crate::guard::shell::Shell;
 use crate::guard::words::{file_name, is_known, word};
-use crate::model::arrival::{Operation, Word};
+use crate::model::ref_update::{Operation, Word};
 
 /// The options of `checkout` and `switch` that name a branch to make.
 pub const CREATES: &str = "-b -B -c -C --orphan --create --force-create";

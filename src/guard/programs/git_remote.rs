@@ -3,7 +3,7 @@
 use crate::guard::args::Args;
 use crate::guard::shell::Shell;
 use crate::guard::words::{is_known, mentions, names_rehearsal, word};
-use crate::model::arrival::{Forge, Operation, Refspec, Word};
+use crate::model::ref_update::{Forge, Operation, Refspec, Word};
 use crate::model::risk::Risk;
 use crate::model::text::listed;
 

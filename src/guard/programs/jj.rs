@@ -4,7 +4,7 @@ use super::git_remote::{EVERY_BRANCH, MATCHING, refspec};
 use crate::guard::args::Args;
 use crate::guard::shell::Shell;
 use crate::guard::words::word;
-use crate::model::arrival::{Operation, Refspec, Word};
+use crate::model::ref_update::{Operation, Refspec, Word};
 
 const VALUED: &str = "-R -r -b -c -f -t --repository --revision --revisions --bookmark --branch --change --named \
     --remote --from --to --config --config-file --color --at-op";

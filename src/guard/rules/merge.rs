@@ -3,7 +3,7 @@
 use crate::guard::args::{Args, Invocation};
 use crate::guard::shell::Shell;
 use crate::guard::words::{UNKNOWN, is_known, word};
-use crate::model::arrival::{Forge, Operation};
+use crate::model::ref_update::{Forge, Operation};
 use crate::model::text::listed;
 
 table! {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::{Place, Shell};
 use crate::guard::Effect;
 use crate::guard::words::is_known;
-use crate::model::arrival::{Landing, Operation, Step, Word};
+use crate::model::ref_update::{BranchCommand, Operation, Step, Word};
 
 const MAX_STEPS: usize = 64;
 const MAX_ALIAS_LOOKUPS: usize = 16;
@@ -23,19 +23,19 @@ impl Shell<'_> {
     /// Notes an operation that may move a branch.
     pub fn land(&mut self, operation: Operation, rule: &'static str) {
         let landing = if self.trail.is_broken {
-            Landing::unknown()
+            BranchCommand::unknown()
         } else {
             let step = Step {
                 folder: self.git_folder(),
                 operation: operation.clone(),
             };
-            Landing {
+            BranchCommand {
                 earlier: self.trail.steps.clone(),
                 step,
                 settings: self.env.git_settings.clone(),
             }
         };
-        self.add(Effect::Land(landing), rule);
+        self.add(Effect::MoveBranch(landing), rule);
         self.prepare(operation);
     }
 
@@ -165,7 +165,7 @@ impl Shell<'_> {
             return answer.clone();
         }
         if self.trail.aliases.len() == MAX_ALIAS_LOOKUPS {
-            self.add(Effect::Land(Landing::unknown()), "git-alias");
+            self.add(Effect::MoveBranch(BranchCommand::unknown()), "git-alias");
             self.cut_short();
             return None;
         }

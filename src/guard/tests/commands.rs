@@ -59,7 +59,7 @@ fn paths_follow_folders_and_variables() {
     assert_eq!(effects("./tools/regen"), [Effect::Unknown]);
     assert!(matches!(
         effects("git add -A && git commit -m x")[..],
-        [Effect::Land(_), Effect::Commit]
+        [Effect::MoveBranch(_), Effect::Commit]
     ));
     assert_eq!(
         effects("psql shop_prod -c 'select 1'"),
@@ -81,7 +81,7 @@ fn a_landing_is_reported_whatever_the_branch() {
     let without = "git fetch\ngit push -n\ngit branch a b\ngit reset\ngit reset src/app.py\ngh pr create --base main";
     check_by(
         "feature",
-        |effect| matches!(effect, Effect::Land(_)),
+        |effect| matches!(effect, Effect::MoveBranch(_)),
         with,
         without,
     );

@@ -43,7 +43,11 @@ fn a_breaking_change_is_declared_by_the_commit_itself() {
     for command in [heredoc, "git commit -F - <<'E'\nBREAKING CHANGE: y\nE"] {
         assert!(matches!(
             effects(command)[..],
-            [Effect::Land(_), Effect::Commit, Effect::BreakingCommit]
+            [
+                Effect::MoveBranch(_),
+                Effect::Commit,
+                Effect::BreakingCommit
+            ]
         ));
     }
 }

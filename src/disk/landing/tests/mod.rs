@@ -16,7 +16,7 @@ use crate::disk::git::Repository;
 use crate::guard::{self, Disk, Effect, Site};
 use crate::host::layout::ClaudeCode;
 use crate::host::tools;
-use crate::model::arrival::{Arrival, Cargo, Destination, Landing};
+use crate::model::ref_update::{BranchCommand, Destination, Incoming, RefUpdate};
 
 /// Settings that change what git prints, and those that the tables rely on whatever the user has set.
 const SETTINGS: &str = r#"
@@ -122,7 +122,7 @@ impl Scratch {
         printed.trim().to_owned()
     }
 
-    fn landings(&self, tool: &str, input: serde_json::Value) -> Vec<Landing> {
+    fn landings(&self, tool: &str, input: serde_json::Value) -> Vec<BranchCommand> {
         let site = Site {
             root: &self.root,
             shared_root: &self.root,
@@ -133,7 +133,7 @@ impl Scratch {
             host: &ClaudeCode,
         };
         let landing = |finding: guard::Finding| match finding.effect {
-            Effect::Land(landing) => Some(landing),
+            Effect::MoveBranch(landing) => Some(landing),
             _ => None,
         };
         guard::read(&tools::call(tool, input), &site)
@@ -143,7 +143,7 @@ impl Scratch {
             .collect()
     }
 
-    fn arrivals(&self, landings: &[Landing]) -> String {
+    fn arrivals(&self, landings: &[BranchCommand]) -> String {
         let mut all = Vec::new();
         for landing in landings {
             let arrivals = resolve_with(landing, &self.root, &self.gh);
@@ -193,7 +193,7 @@ impl Scratch {
 }
 
 /// The destination and then the cargo. `?` stands for what is not known.
-fn show(arrival: &Arrival) -> String {
+fn show(arrival: &RefUpdate) -> String {
     let or_unknown = |name: &Option<String>| name.clone().unwrap_or_else(|| "?".to_owned());
     let to = match &arrival.to {
         Destination::Local(branch) => branch.clone(),
@@ -203,10 +203,10 @@ fn show(arrival: &Arrival) -> String {
         Destination::Unknown => "?".to_owned(),
     };
     match &arrival.cargo {
-        Cargo::Commits(commits) => format!("{to} {}", commits.join(" ")),
-        Cargo::Picks(commits) => format!("{to} picks {}", commits.join(" ")),
-        Cargo::NewCommit => format!("{to} new"),
-        Cargo::Unknown => format!("{to} ?"),
+        Incoming::Commits(commits) => format!("{to} {}", commits.join(" ")),
+        Incoming::Picks(commits) => format!("{to} picks {}", commits.join(" ")),
+        Incoming::NewCommit => format!("{to} new"),
+        Incoming::Unknown => format!("{to} ?"),
     }
 }
 

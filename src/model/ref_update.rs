@@ -1,4 +1,4 @@
-//! How a call would move a branch: a [`Landing`] is what its words say, and an [`Arrival`] what git makes of them.
+//! How a call would move a branch: a [`BranchCommand`] is what its words say, and an [`RefUpdate`] what git makes of them.
 
 use std::path::PathBuf;
 
@@ -6,17 +6,17 @@ use std::path::PathBuf;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Traffic {
     /// The commands of one call, in order.
-    Landings(Vec<Landing>),
-    Arrivals(Vec<Arrival>),
+    Landings(Vec<BranchCommand>),
+    Arrivals(Vec<RefUpdate>),
 }
 
 /// Work that would reach one branch.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Arrival {
+pub struct RefUpdate {
     /// The branch that would move.
     pub to: Destination,
     /// What it would take in.
-    pub cargo: Cargo,
+    pub cargo: Incoming,
 }
 
 /// A branch of the project's repository, as far as it can be told.
@@ -40,7 +40,7 @@ pub enum Destination {
 
 /// What a branch would take in.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Cargo {
+pub enum Incoming {
     /// The full IDs of commits whose history would arrive, as with a push, a merge or a reset.
     Commits(Vec<String>),
     /// The full IDs of single commits whose changes would arrive, as with a cherry-pick. Ranges are expanded.
@@ -54,7 +54,7 @@ pub enum Cargo {
 
 /// A command that may move a branch, whether or not that branch matters to anyone.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Landing {
+pub struct BranchCommand {
     /// What the same call does to repositories before it, in order.
     pub earlier: Vec<Step>,
     pub step: Step,
@@ -62,7 +62,7 @@ pub struct Landing {
     pub settings: Vec<(String, String)>,
 }
 
-impl Landing {
+impl BranchCommand {
     /// One of which nothing is known.
     pub fn unknown() -> Self {
         let operation = Operation::Set {
