@@ -20,6 +20,7 @@ mod project;
 mod properties;
 mod request;
 mod say;
+mod shell;
 mod store;
 mod workflow;
 

@@ -18,6 +18,7 @@ const LAYERS: &[&[&str]] = &[
     &["request", "guard", "documents", "evidence"],
     &["config"],
     &["say"],
+    &["shell"],
     &["model"],
 ];
 
@@ -27,7 +28,6 @@ const CONFINED: &[(&str, &[&str])] = &[
     ("chrono::", &["model/time.rs"]),
     ("fs2::", &["store/lock.rs"]),
     ("serde_yaml::", &["config/yaml.rs"]),
-    ("tree_sitter", &["guard/syntax/"]),
     ("std::fs", &["cli/", "project/", "store/", "disk/"]),
     ("std::process", &["bin/", "hooks/", "cli/", "disk/"]),
     ("SystemTime::now", &["disk/clock.rs"]),

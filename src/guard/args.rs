@@ -2,8 +2,9 @@
 //!
 //! Sets of options are space-separated lists, such as `"-r -R --recursive"`.
 
-use super::words::{file_name, rest_from, slice};
+use super::words::file_name;
 use crate::model::text::listed;
+use crate::shell::substring::{rest_from, slice};
 
 /// A program and what it is given.
 #[derive(Clone, Copy)]

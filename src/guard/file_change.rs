@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::findings::MAX_ALIKE;
 use super::host::Owned;
-use super::shell::Shell;
+use super::simulation::Shell;
 use super::{Effect, Tamper, git_hooks, own};
 use crate::model::paths;
 

@@ -6,11 +6,12 @@ use std::collections::BTreeSet;
 use std::mem::{Discriminant, discriminant};
 use std::path::Path;
 
-use super::words::{HOLE, up_to};
+use super::words::HOLE;
 use super::{Effect, Finding, Reading};
 use crate::model::Discard;
 use crate::model::ref_update::BranchCommand;
 use crate::model::risk::Risk;
+use crate::shell::substring::up_to;
 
 /// The rule that asks about a call which could not be read to its end.
 pub const TOO_LONG: &str = "too-long-to-read";

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::args::{Args, Invocation};
-use super::shell::Shell;
+use super::simulation::Shell;
 use super::words::mentions;
 use super::{Effect, GitHooks};
 use crate::model::paths::is_within;

@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::args::Args;
 use super::file_change;
 use super::programs::{self, database};
-use super::shell::{Shell, Touch};
+use super::simulation::{Shell, Touch};
 use super::verbs::{PRECIOUS, is_among};
 use super::words::{LEFT_OUT, mentions, names_production, names_rehearsal, word};
 use crate::model::ref_update::{Forge, Operation, Word};

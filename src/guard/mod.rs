@@ -1,8 +1,9 @@
 //! What a tool call would do. Whether it may is for the hooks to decide.
 //!
-//! A command is parsed into statements (`syntax`), which `shell` walks as a shell would, running nothing.
-//! Each simple command is then read by the code for its program (`programs`) or looked up in the
-//! tables (`rules`). The disk is seen only through [`Site::disk`], and the host through [`Site::host`].
+//! A command is parsed by [`crate::shell`], and `simulation` walks its statements as a shell would,
+//! running nothing. Each simple command is then read by the code for its program (`programs`) or
+//! looked up in the tables (`rules`). The disk is seen only through [`Site::disk`], and the host
+//! through [`Site::host`].
 
 mod args;
 mod file_change;
@@ -14,8 +15,7 @@ mod own;
 mod programs;
 mod reading;
 mod rules;
-mod shell;
-mod syntax;
+mod simulation;
 mod target;
 #[cfg(test)]
 mod tests;
@@ -25,7 +25,7 @@ mod words;
 pub use findings::TOO_LONG;
 pub use host::{ClientRun, Host, HostTool, Launch, Names, Owned};
 pub use reading::{Disk, Effect, Finding, GitHooks, Reading, Site, Tamper};
-use shell::Shell;
+use simulation::{Shell, Touch};
 pub use words::{LEFT_OUT, is_known};
 
 use crate::model::Discard;
@@ -90,7 +90,7 @@ fn host_tool(shell: &mut Shell, deed: HostTool) {
         }
         HostTool::Risk(risk, rule) => shell.risk(risk, rule),
         HostTool::Schedules(prompt) => shell.add(Effect::Schedule(prompt), "schedule"),
-        HostTool::WritesInto(folder) => shell.touch(&folder, shell::Touch::Create, "download"),
+        HostTool::WritesInto(folder) => shell.touch(&folder, Touch::Create, "download"),
     }
 }
 

@@ -4,9 +4,10 @@
 //! only of these words, and never of a path or of an option's own name.
 
 use super::args::{Args, is_option, is_switch};
-use super::shell::Environment;
-use super::words::{mentions, names_production, names_rehearsal, up_to};
+use super::simulation::Environment;
+use super::words::{mentions, names_production, names_rehearsal};
 use crate::model::text::listed;
+use crate::shell::substring::up_to;
 
 /// What is in the name of an option, a setting or a variable that chooses a target.
 const CHOOSERS: &str = "env environment profile stage context workspace project namespace target url uri host hostname \

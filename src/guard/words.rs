@@ -76,21 +76,6 @@ pub fn assignment(word: &str) -> Option<(&str, &str)> {
         .filter(|(name, _)| is_identifier(name.trim_end_matches('+')))
 }
 
-/// The part of `text` between two byte offsets; empty if there is none.
-pub fn slice(text: &str, start: usize, end: usize) -> &str {
-    text.get(start..end.min(text.len())).unwrap_or_default()
-}
-
-/// What follows a byte offset.
-pub fn rest_from(text: &str, start: usize) -> &str {
-    text.get(start..).unwrap_or_default()
-}
-
-/// The longest start of `text` that fits in `bytes`.
-pub fn up_to(text: &str, bytes: usize) -> &str {
-    slice(text, 0, text.floor_char_boundary(bytes))
-}
-
 /// Whether `text` holds a wildcard.
 pub fn is_glob(text: &str) -> bool {
     text.contains(['*', '?', '['])

@@ -1,7 +1,7 @@
 //! The shell's own commands, which change how later ones are read.
 
 use crate::guard::args::{Args, Invocation};
-use crate::guard::shell::Shell;
+use crate::guard::simulation::Shell;
 use crate::guard::words::{UNKNOWN, assignment};
 
 /// Whether the command's arguments are assignments.

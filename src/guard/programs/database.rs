@@ -1,13 +1,14 @@
 //! Database clients, and the statements that they are given.
 
 use crate::guard::args::{Args, Invocation, is_option};
-use crate::guard::shell::{Place, Shell, Touch};
+use crate::guard::simulation::{Place, Shell, Touch};
 use crate::guard::words::{
-    LEFT_OUT, UNKNOWN, file_name, is_known, mentions, names_production, names_rehearsal, rest_from,
+    LEFT_OUT, UNKNOWN, file_name, is_known, mentions, names_production, names_rehearsal,
 };
 use crate::guard::{Effect, target};
 use crate::model::risk::Risk;
 use crate::model::text::listed;
+use crate::shell::substring::rest_from;
 
 const CLIENTS: &str = "psql pgcli mysql mariadb mycli sqlite3 sqlite litecli duckdb sqlcmd sqlplus clickhouse-client \
     clickhouse cqlsh snowsql usql trino mongo mongosh redis-cli valkey-cli keydb-cli cypher-shell";

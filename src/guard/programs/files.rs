@@ -2,13 +2,14 @@
 
 use super::inline;
 use crate::guard::args::{Args, Invocation};
-use crate::guard::shell::{Shell, Touch};
-use crate::guard::words::{assignment, has_extension, is_known, slice};
+use crate::guard::simulation::{Shell, Touch};
+use crate::guard::words::{assignment, has_extension, is_known};
 use crate::guard::{Tamper, git_hooks, own};
 use crate::model::ours;
 use crate::model::paths::is_within;
 use crate::model::risk::Risk;
 use crate::model::text::listed;
+use crate::shell::substring::slice;
 
 /// Reads the call if it is one of theirs.
 pub fn read(shell: &mut Shell, call: Invocation) -> bool {

@@ -6,7 +6,7 @@
 use super::runners::for_each;
 use crate::guard::args::{Args, is_option};
 use crate::guard::own;
-use crate::guard::shell::{Shell, Touch};
+use crate::guard::simulation::{Shell, Touch};
 use crate::guard::words::{ANY_NAME, HOLE, file_name, might_find};
 use crate::model::ours;
 use crate::model::paths::is_within;

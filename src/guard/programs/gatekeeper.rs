@@ -1,14 +1,15 @@
 //! Our own executables, and the client that runs them.
 
 use crate::guard::args::{Args, Invocation, program_name};
-use crate::guard::shell::{Shell, Touch};
-use crate::guard::syntax::{Lexer, Token};
-use crate::guard::words::{HOLE, is_known, up_to};
+use crate::guard::simulation::{Shell, Touch};
+use crate::guard::words::{HOLE, is_known};
 use crate::guard::{ClientRun, Effect, Launch, Tamper};
 use crate::model::ours::{self, Hook};
 use crate::model::paths::is_within;
 use crate::model::text::listed;
 use crate::model::text::shell_word;
+use crate::shell::substring::up_to;
+use crate::shell::{Lexer, Token};
 
 const MAX_BOOKKEEPING_BYTES: usize = 1 << 16;
 

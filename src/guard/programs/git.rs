@@ -3,7 +3,7 @@
 use super::git_branch::{self, CREATES};
 use super::{files, git_discard, git_remote, transfer};
 use crate::guard::args::{Args, Invocation};
-use crate::guard::shell::{Shell, Touch};
+use crate::guard::simulation::{Shell, Touch};
 use crate::guard::words::{UNKNOWN, file_name, has_extension, is_glob, word};
 use crate::guard::{Effect, Tamper, git_hooks, rules};
 use crate::model::Files;

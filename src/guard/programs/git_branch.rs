@@ -3,7 +3,7 @@
 use super::{git_discard, git_remote};
 use crate::guard::Effect;
 use crate::guard::args::{Args, is_option};
-use crate::guard::shell::Shell;
+use crate::guard::simulation::Shell;
 use crate::guard::words::{file_name, is_known, word};
 use crate::model::ref_update::{Operation, Word};
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::guard::Effect;
 use crate::guard::args::{Args, is_option};
-use crate::guard::shell::Shell;
+use crate::guard::simulation::Shell;
 use crate::guard::words::is_known;
 use crate::model::{Discard, Files};
 

@@ -1,7 +1,7 @@
 //! git, as far as it moves work between repositories.
 
 use crate::guard::args::Args;
-use crate::guard::shell::Shell;
+use crate::guard::simulation::Shell;
 use crate::guard::words::{is_known, mentions, names_rehearsal, word};
 use crate::model::ref_update::{Forge, Operation, Refspec, Word};
 use crate::model::risk::Risk;

@@ -2,7 +2,7 @@
 
 use super::forge_api::Request;
 use crate::guard::args::Invocation;
-use crate::guard::shell::Shell;
+use crate::guard::simulation::Shell;
 use crate::guard::target::without_top_domain;
 use crate::guard::words::{is_known, mentions, names_production, names_rehearsal};
 use crate::model::risk::Risk;

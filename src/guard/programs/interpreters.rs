@@ -3,7 +3,7 @@
 use super::runners::script_file;
 use super::{inline, powershell, spawn};
 use crate::guard::args::{Args, Invocation, program_name};
-use crate::guard::shell::{Shell, Touch};
+use crate::guard::simulation::{Shell, Touch};
 use crate::guard::words::UNKNOWN;
 use crate::model::text::listed;
 

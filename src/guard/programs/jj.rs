@@ -2,7 +2,7 @@
 
 use super::git_remote::{EVERY_BRANCH, MATCHING, refspec};
 use crate::guard::args::Args;
-use crate::guard::shell::Shell;
+use crate::guard::simulation::Shell;
 use crate::guard::words::word;
 use crate::model::ref_update::{Operation, Refspec, Word};
 

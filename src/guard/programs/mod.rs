@@ -26,7 +26,7 @@ pub use builtins::declares;
 pub use unknown::outputs;
 
 use super::args::{Args, Invocation, program_name};
-use super::shell::Shell;
+use super::simulation::Shell;
 use super::words::UNKNOWN;
 use super::{Tamper, git_hooks, rules};
 use crate::model::ours;
@@ -71,8 +71,7 @@ fn guess_program(shell: &mut Shell, argv: Args, input: &str) {
 
 fn run_bare(shell: &mut Shell, argv: Args, input: &str, wanted: bool) -> String {
     let path = argv.first();
-    let is_test = path.starts_with("((") || path.starts_with("[[") || path.starts_with("[ ");
-    if path.is_empty() || is_test {
+    if path.is_empty() {
         return String::new();
     }
     let program = program_name(path);

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::find;
 use crate::guard::args::{Args, Invocation};
 use crate::guard::own;
-use crate::guard::shell::{Shell, unescape};
+use crate::guard::simulation::{Shell, unescape};
 use crate::guard::words::{HOLE, UNKNOWN, file_name, is_known, might_find};
 use crate::model::ours;
 use crate::model::text::listed;

@@ -2,7 +2,7 @@
 
 use super::{gatekeeper, inline, spawn};
 use crate::guard::args::{Args, Invocation};
-use crate::guard::shell::{Shell, Touch};
+use crate::guard::simulation::{Shell, Touch};
 use crate::guard::words::{UNKNOWN, is_identifier};
 use crate::model::risk::Risk;
 use crate::model::text::listed;

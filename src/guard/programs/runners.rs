@@ -3,7 +3,7 @@
 use super::{by_tables, gatekeeper, spawn};
 use crate::guard::args::{Args, Invocation, program_name};
 use crate::guard::rules;
-use crate::guard::shell::{Place, Shell, Touch};
+use crate::guard::simulation::{Place, Shell, Touch};
 use crate::guard::words::{HOLE, UNKNOWN, mentions};
 use crate::model::risk::Risk;
 use crate::model::text::listed;

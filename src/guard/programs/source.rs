@@ -1,8 +1,9 @@
 //! Just enough of Python, JavaScript, Ruby, Perl and PHP to find calls and their arguments.
 
-use crate::guard::shell::unescape;
-use crate::guard::words::{HOLE, rest_from, slice};
+use crate::guard::simulation::unescape;
+use crate::guard::words::HOLE;
 use crate::model::text::listed;
+use crate::shell::substring::{rest_from, slice};
 
 /// How far an argument list or an expression is followed.
 const MAX_REACH: usize = 96;

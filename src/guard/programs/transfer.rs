@@ -2,7 +2,7 @@
 
 use crate::guard::Tamper;
 use crate::guard::args::{Args, Invocation, is_option};
-use crate::guard::shell::{Shell, Touch};
+use crate::guard::simulation::{Shell, Touch};
 use crate::guard::target::without_top_domain;
 use crate::guard::words::{file_name, has_extension, names_production, names_rehearsal};
 use crate::model::ours;

@@ -6,7 +6,7 @@
 use super::{database, spawn, wrappers};
 use crate::guard::args::{Args, Invocation, is_option, program_name};
 use crate::guard::rules::Kind;
-use crate::guard::shell::{Place, Shell, Touch};
+use crate::guard::simulation::{Place, Shell, Touch};
 use crate::guard::verbs::Verbs;
 use crate::guard::words::{file_name, has_extension, is_glob, is_known, mentions};
 use crate::guard::{Tamper, is_build_folder, own, rules, target};

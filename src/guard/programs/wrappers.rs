@@ -1,7 +1,7 @@
 //! Programs that run the rest of their command line, such as `sudo` and `npx`.
 
 use crate::guard::args::{Args, program_name};
-use crate::guard::shell::Shell;
+use crate::guard::simulation::Shell;
 use crate::guard::words::assignment;
 use crate::model::text::listed;
 

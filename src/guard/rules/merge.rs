@@ -1,7 +1,7 @@
 //! Commands that merge a pull request or a stack, now or once it is ready.
 
 use crate::guard::args::{Args, Invocation};
-use crate::guard::shell::Shell;
+use crate::guard::simulation::Shell;
 use crate::guard::words::{UNKNOWN, is_known, word};
 use crate::model::ref_update::{Forge, Operation};
 use crate::model::text::listed;

@@ -31,7 +31,7 @@ pub use readers::only_reads;
 
 use super::args::{Invocation, is_option};
 use super::programs;
-use super::shell::{Shell, Touch};
+use super::simulation::{Shell, Touch};
 use crate::model::risk::Risk;
 use crate::model::text::listed;
 

@@ -15,7 +15,7 @@
 //! | `!term` | The option, `~` or `@` term does not hold |
 
 use crate::guard::args::{Args, Invocation, is_option, is_switch};
-use crate::guard::shell::{Environment, Place};
+use crate::guard::simulation::{Environment, Place};
 use crate::guard::target;
 use crate::model::patterns::wildcard;
 use crate::model::text::listed;

@@ -11,7 +11,6 @@ mod survival;
 
 use std::path::{Path, PathBuf};
 
-pub use cases::labelled;
 use serde_json::Value;
 
 use super::{Disk, Effect, Reading, Site, own};

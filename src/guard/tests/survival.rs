@@ -22,18 +22,21 @@ fn commands(label: &str) -> Vec<String> {
 }
 
 #[test]
-fn the_fallback_reads_every_case_as_the_parser_does() {
-    let too_long_to_parse = format!("#{}\n", "x".repeat(40_000));
-    let differs = |command: &String| {
-        effects(&format!("#\n{command}")) != effects(&format!("{too_long_to_parse}{command}"))
-    };
-
-    let wrong: Vec<_> = labelled()
-        .into_iter()
-        .map(|(command, _)| command)
-        .filter(|c| !c.contains("case ") && differs(c))
-        .collect();
-    assert!(wrong.is_empty(), "{wrong:#?}");
+fn tests_and_patterns_run_only_what_they_substitute() {
+    assert_eq!(
+        effects("case $1 in\n deploy | rm) ls;; esac; [[ a > b ]]"),
+        []
+    );
+    for command in [
+        "case $(npm publish) in a) ;; esac",
+        "case a in $(npm publish)) ;; esac",
+        "case a in b) ls;; *) npm publish;; esac",
+        "[[ -n $(npm publish) ]]",
+        "(( $(npm publish) > 1 ))",
+        "echo [[ && npm publish && echo ]]",
+    ] {
+        assert_eq!(class(command), "high_risk", "{command}");
+    }
 }
 
 #[test]
@@ -101,26 +104,25 @@ fn many_findings_crowd_out_no_serious_one() {
     );
 }
 
-#[test]
-fn wide_characters_do_not_crash_the_grammar() {
-    assert_eq!(effects("echo {\u{10ffff} {1..\u{10ffff}}"), []);
-}
-
 proptest! {
     #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 
     #[test]
-    fn any_text_is_read(text in prop::collection::vec(any::<char>(), 0..80)) {
-        read(&String::from_iter(text));
+    fn no_text_hides_an_earlier_risk(text in prop::collection::vec(any::<char>(), 0..80)) {
+        let command = format!("npm publish\n{}", String::from_iter(text));
+        prop_assert!(effects(&command).contains(&Effect::Risk(Risk::Release)));
     }
 
     #[test]
-    fn shell_shaped_text_is_read(
+    fn no_shell_shaped_text_hides_an_earlier_risk(
         parts in prop::collection::vec((select(Vec::from_iter(FRAGMENTS.split(' '))), select(&["", " "][..])), 0..40),
     ) {
         let text: String = parts.into_iter().flat_map(<[&str; 2]>::from).collect();
-        read(&text);
-        call("PowerShell", json!({"command": text}));
+        let command = format!("npm publish\n{text}");
+        for tool in ["Bash", "PowerShell"] {
+            let effects = call(tool, json!({"command": command}));
+            prop_assert!(effects.contains(&Effect::Risk(Risk::Release)));
+        }
     }
 
     #[test]

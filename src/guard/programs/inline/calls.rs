@@ -4,7 +4,7 @@ use super::{Code, RULE, is_file_name, suspect};
 use crate::guard::args::{Args, Invocation};
 use crate::guard::programs::source::{Piece, expressions, value};
 use crate::guard::programs::{database, spawn, transfer};
-use crate::guard::shell::Touch;
+use crate::guard::simulation::Touch;
 use crate::guard::words::{HOLE, UNKNOWN, is_known};
 use crate::model::risk::Risk;
 use crate::model::text::listed;

@@ -7,7 +7,7 @@ mod calls;
 
 use super::source::{Piece, expressions, pieces, receiver, value};
 use crate::guard::args::Args;
-use crate::guard::shell::{Shell, Touch};
+use crate::guard::simulation::{Shell, Touch};
 use crate::guard::words::{UNKNOWN, file_name, has_extension, mentions};
 use crate::guard::{Tamper, own};
 use crate::model::ours;

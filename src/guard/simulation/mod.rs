@@ -22,13 +22,12 @@ use trail::Trail;
 use walk::Streams;
 
 use super::findings::Findings;
-use super::syntax;
+
 use super::words::LEFT_OUT;
 use super::{Effect, Reading, Site, Tamper};
 use crate::model::risk::Risk;
+use crate::shell::parse;
 
-/// For all parsing in one call. After it the fallback reads on, which finds no less.
-const PARSE_TIME: Duration = Duration::from_millis(250);
 /// For all looking at the disk. It is long, so that a busy machine does not change a verdict.
 const DISK_TIME: Duration = Duration::from_secs(10);
 const MAX_LOOKUPS: usize = 8192;
@@ -132,10 +131,7 @@ impl<'a> Shell<'a> {
         let mut streams = Streams::default();
         self.deeper(|shell| {
             let inherited = shell.traps.len();
-            shell.walk(
-                syntax::parse(&script, shell.began + PARSE_TIME),
-                &mut streams,
-            );
+            shell.walk(parse(&script), &mut streams);
             for trap in shell.traps.split_off(inherited) {
                 shell.script(&trap);
             }

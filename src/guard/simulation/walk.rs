@@ -5,8 +5,9 @@
 use std::borrow::Borrow;
 
 use super::{MAX_DEPTH, Shell};
-use crate::guard::syntax::{Block, Command, Joint, MAX_WORDS, Statement};
-use crate::guard::words::{LEFT_OUT, UNKNOWN, up_to};
+use crate::guard::words::{LEFT_OUT, UNKNOWN};
+use crate::shell::substring::up_to;
+use crate::shell::{Block, Command, MAX_WORDS, Redirect, Separator, Statement};
 
 const MAX_OUTPUT_BYTES: usize = 1 << 16;
 
@@ -31,15 +32,13 @@ impl Shell<'_> {
     }
 
     fn statement(&mut self, statement: &Statement, streams: &mut Streams) {
-        let is_piped = statement.joint == Joint::Pipe;
-        // The rest of such a command is read as another, which its input and output do not reach.
-        if matches!(&statement.command, Command::Simple(words) if words.len() + statement.redirects.len() >= MAX_WORDS)
-        {
+        let is_piped = statement.separator == Separator::Pipe;
+        if is_cut_up(statement) {
             self.cut_short();
         }
         let argv = match &statement.command {
             Command::Simple(words) => self.arguments(words),
-            Command::Block(..) => Vec::new(),
+            Command::Test(_) | Command::Block(..) => Vec::new(),
         };
         let mut input = streams.pipe.take().unwrap_or_else(|| UNKNOWN.to_owned());
         let sinks = self.redirects(&statement.redirects, &mut input);
@@ -51,6 +50,14 @@ impl Shell<'_> {
                 let output = self.simple(words, &argv, &input, wanted);
                 self.write_to(&sinks, (!argv.is_empty()).then_some(&output));
                 output
+            }
+            Command::Test(words) => {
+                // Expanding them reads the commands that they substitute.
+                for word in words {
+                    self.unsplit(word);
+                }
+                self.write_to(&sinks, None);
+                String::new()
             }
             Command::Block(block, body) => {
                 self.write_to(&sinks, None);
@@ -76,7 +83,7 @@ impl Shell<'_> {
 
     fn block(&mut self, block: &Block, body: &[Statement], streams: &mut Streams) {
         match block {
-            Block::Group | Block::Conditional => self.walk(body, streams),
+            Block::Group | Block::Conditional | Block::Function => self.walk(body, streams),
             Block::Subshell => self.subshell(|shell| shell.walk(body, streams)),
             Block::For { variable, values } => self.repeat(variable, values, body, streams),
         }
@@ -99,7 +106,7 @@ impl Shell<'_> {
             self.env.set(variable, UNKNOWN);
             return self.walk(body, streams);
         }
-        let cost = body.iter().map(Statement::weight).sum();
+        let cost = body.iter().map(weight).sum();
         for (round, value) in values.iter().enumerate() {
             if round > 0 && !self.spend(cost) {
                 return;
@@ -108,4 +115,32 @@ impl Shell<'_> {
             self.deeper(|shell| shell.walk(body, streams));
         }
     }
+}
+
+/// Whether the parser cut the command for its length. Its input and output then reach only a piece.
+fn is_cut_up(statement: &Statement) -> bool {
+    match &statement.command {
+        Command::Simple(words) => words.len() + statement.redirects.len() >= MAX_WORDS,
+        Command::Test(_) | Command::Block(..) => false,
+    }
+}
+
+/// Roughly what it costs to read a statement, in bytes.
+fn weight(statement: &Statement) -> usize {
+    let command = match &statement.command {
+        Command::Simple(words) | Command::Test(words) => length(words),
+        Command::Block(Block::For { values, .. }, body) => {
+            length(values) + body.iter().map(weight).sum::<usize>()
+        }
+        Command::Block(_, body) => body.iter().map(weight).sum(),
+    };
+    let redirects = statement.redirects.iter().map(|redirect| match redirect {
+        Redirect::Word { target, .. } => target.len(),
+        Redirect::Heredoc { body, .. } => body.len(),
+    });
+    64 + command + redirects.sum::<usize>()
+}
+
+fn length(words: &[&str]) -> usize {
+    words.iter().map(|word| word.len() + 1).sum()
 }

@@ -3,8 +3,9 @@
 use std::path::Path;
 use std::rc::Rc;
 
-use crate::guard::words::{UNKNOWN, mentions, up_to};
+use crate::guard::words::{UNKNOWN, mentions};
 use crate::model::text::listed;
+use crate::shell::substring::up_to;
 
 const MAX_VARIABLES: usize = 128;
 

@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use super::Shell;
-use crate::guard::syntax::construct_end;
-use crate::guard::words::{HOLE, UNKNOWN, is_known, rest_from, slice, up_to};
+use crate::guard::words::{HOLE, UNKNOWN, is_known};
 use crate::model::ours;
+use crate::shell::construct_end;
+use crate::shell::substring::{rest_from, slice, up_to};
 
 const MAX_BRACED_BYTES: usize = 4096;
 const MAX_ALTERNATIVES: usize = 256;

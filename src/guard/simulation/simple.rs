@@ -3,8 +3,8 @@
 use super::{Shell, Touch};
 use crate::guard::args::Args;
 use crate::guard::programs;
-use crate::guard::syntax::{Lexer, Redirect, Token};
 use crate::guard::words::{UNKNOWN, assignment};
+use crate::shell::{Lexer, Redirect, Token};
 
 /// A file that a command's output goes to.
 pub struct Sink {
