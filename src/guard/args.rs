@@ -18,6 +18,18 @@ pub struct Invocation<'a> {
     pub input: &'a str,
 }
 
+impl<'a> Invocation<'a> {
+    /// The command `argv`, whose first word [`program_name`] gives as `program`.
+    pub fn new(program: &'a str, argv: Args<'a>, input: &'a str) -> Self {
+        Self {
+            program,
+            path: argv.first(),
+            args: argv.skip(1),
+            input,
+        }
+    }
+}
+
 /// The name by which the rules know a program: lower case, without folder, `.exe` or version.
 pub fn program_name(path: &str) -> String {
     let name = file_name(path).to_ascii_lowercase();
@@ -57,14 +69,11 @@ pub fn is_switch(option: &str) -> bool {
 /// The letters of `-rf`; none for any other kind of word.
 fn cluster(word: &str) -> &str {
     let letters = word.strip_prefix('-').unwrap_or_default();
-    slice(
-        letters,
-        0,
-        letters
-            .bytes()
-            .take_while(u8::is_ascii_alphanumeric)
-            .count(),
-    )
+    let length = letters
+        .bytes()
+        .take_while(u8::is_ascii_alphanumeric)
+        .count();
+    slice(letters, 0, length)
 }
 
 /// The letter of a short option.
@@ -74,17 +83,17 @@ fn letter(option: &str) -> Option<&str> {
 
 /// Whether `word` is one of the `valued` options and leaves its value to the next word.
 fn takes_next(valued: &str, word: &str) -> bool {
+    if listed(valued, word) {
+        return true;
+    }
+    // In a cluster, the first letter that takes a value takes the rest of the word, if any is left.
     let letters = cluster(word);
-    let first_valued = || {
-        valued
-            .split(' ')
-            .filter_map(letter)
-            .filter_map(|letter| letters.find(letter))
-            .min()
-    };
-    listed(valued, word)
-        || (letters.len() + 1 == word.len()
-            && first_valued().is_some_and(|at| at + 1 == letters.len()))
+    let is_cluster = letters.len() + 1 == word.len();
+    let positions = valued
+        .split(' ')
+        .filter_map(letter)
+        .filter_map(|letter| letters.find(letter));
+    is_cluster && positions.min().is_some_and(|at| at + 1 == letters.len())
 }
 
 /// The words after a program's name.
@@ -211,10 +220,10 @@ impl<'a> Args<'a> {
 
     /// Whether the program is only asked what it would do.
     pub fn is_dry_run(self) -> bool {
+        const OPTIONS: &str = "--dry-run --dryrun --dry --dryRun -dry-run --what-if --noop --simulate --pretend -WhatIf";
         self.iter().any(|word| {
             let (name, value) = word.split_once('=').unwrap_or((word, ""));
-            listed("--dry-run --dryrun --dry --dryRun -dry-run --what-if --noop --simulate --pretend -WhatIf", name)
-                && !listed("none false", value)
+            listed(OPTIONS, name) && !listed("none false", value)
         })
     }
 }

@@ -33,11 +33,13 @@ enum Quota {
     Other(Discriminant<Effect>),
 }
 
-/// A reading in the making. Each kind of finding has a quota of its own, so none crowds out another.
+/// Builds a [`Reading`]. Each kind of finding has its own quota, so none crowds out another.
 pub struct Findings<'a> {
     root: &'a Path,
     reading: Reading,
+    /// The simple command, or the tool, that new findings are about.
     part: String,
+    /// The parts that are in the reading.
     listed: BTreeSet<String>,
     listed_bytes: usize,
     used: Vec<(Quota, usize)>,
@@ -104,13 +106,8 @@ impl<'a> Findings<'a> {
             .find(|(known, _)| *known == quota)
             .map_or(0, |(_, used)| *used);
         let part = up_to(&self.part, MAX_SHOWN_BYTES);
-        if used > limit
-            || self
-                .reading
-                .findings
-                .iter()
-                .any(|found| found.part == part && found.effect == effect)
-        {
+        let mut earlier = self.reading.findings.iter();
+        if used > limit || earlier.any(|found| found.part == part && found.effect == effect) {
             return;
         }
         let finding = Finding {
@@ -119,7 +116,7 @@ impl<'a> Findings<'a> {
             part: part.to_owned(),
         };
         let finding = if used == limit {
-            self.for_the_rest(finding)
+            self.overflow_finding(finding)
         } else {
             finding
         };
@@ -129,7 +126,7 @@ impl<'a> Findings<'a> {
     }
 
     /// The finding that stands for this one and for all later ones of its kind.
-    fn for_the_rest(&mut self, mut finding: Finding) -> Finding {
+    fn overflow_finding(&mut self, mut finding: Finding) -> Finding {
         match finding.effect {
             Effect::Change(_) | Effect::MakeFolder(_) | Effect::Unstash(_) => {
                 self.is_cut_short = true;
@@ -137,10 +134,10 @@ impl<'a> Findings<'a> {
             }
             Effect::MoveBranch(_) => finding.effect = Effect::MoveBranch(BranchCommand::unknown()),
             Effect::Discard(_) => finding.effect = Effect::Discard(Discard::Unknown),
-            // No pattern under `guard.allow` begins so.
+            // The ellipsis keeps any pattern under `guard.allow` from matching.
             Effect::Risk(_) => finding.part.insert_str(0, "… "),
             Effect::SkipsGitHooks(..) | Effect::Schedule(_) => self.is_cut_short = true,
-            // One of these says as much as many.
+            // A second one of these would not change the verdict.
             Effect::Commit
             | Effect::BreakingCommit
             | Effect::Tamper(_)
@@ -169,17 +166,19 @@ impl<'a> Findings<'a> {
 
     /// A folder that is made for a file is judged by that file.
     fn drop_filled_folders(&mut self) {
-        let findings = &self.reading.findings;
-        let is_filled = |folder: &Path| {
-            let lies_in_it = |file: &Path| file != folder && file.starts_with(folder);
-            findings
+        let findings = &mut self.reading.findings;
+        let files: Vec<_> = findings
+            .iter()
+            .filter_map(|found| match &found.effect {
+                Effect::Change(file) => Some(file.clone()),
+                _ => None,
+            })
+            .collect();
+        findings.retain(|found| match &found.effect {
+            Effect::MakeFolder(folder) => !files
                 .iter()
-                .any(|found| matches!(&found.effect, Effect::Change(file) if lies_in_it(file)))
-        };
-        let is_kept = |found: &Finding| !matches!(&found.effect, Effect::MakeFolder(folder) if is_filled(folder));
-        let mut kept = findings.iter().map(is_kept).collect::<Vec<_>>().into_iter();
-        self.reading
-            .findings
-            .retain(|_| kept.next().unwrap_or(true));
+                .any(|file| file != folder && file.starts_with(folder)),
+            _ => true,
+        });
     }
 }

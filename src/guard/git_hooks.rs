@@ -11,15 +11,20 @@ use crate::model::text::listed;
 
 const RULE: &str = "skip-git-hooks";
 /// The subcommands whose hooks can refuse them.
-const CHECKED: &str = "commit push merge pull rebase am cherry-pick revert";
+const VERBS_WITH_HOOKS: &str = "commit push merge pull rebase am cherry-pick revert";
 const SETTING: &str = "core.hookspath";
 
 /// Reads a git subcommand. `options` are those before it.
 pub fn git(shell: &mut Shell, verb: &str, options: Args, args: Args) {
     let skips = match verb {
-        "config" => redirects_them(shell, args),
-        _ if listed(CHECKED, verb) && !args.is_dry_run() && !args.has("--abort --quit") => {
-            has_no_verify(verb, args) || is_overridden(shell, options) || is_switched_off(shell)
+        "config" => changes_hooks_path(shell, args),
+        _ if listed(VERBS_WITH_HOOKS, verb)
+            && !args.is_dry_run()
+            && !args.has("--abort --quit") =>
+        {
+            has_no_verify(verb, args)
+                || overrides_hooks_path(shell, options)
+                || is_switched_off(shell)
         }
         _ => false,
     };
@@ -42,7 +47,7 @@ pub fn manager(shell: &mut Shell, Invocation { program, args, .. }: Invocation) 
     }
 }
 
-/// Notes the removal of a hook or of their folder, or the taking of a hook's right to run.
+/// Notes that a hook or the folder of hooks is removed, or that a hook is made non-executable.
 pub fn removed(shell: &mut Shell, path: &Path) {
     if let Some(top) = checkout_of(path) {
         shell.add(Effect::SkipsGitHooks(top.to_owned(), GitHooks::All), RULE);
@@ -114,14 +119,21 @@ fn has_no_verify(verb: &str, args: Args) -> bool {
     skips
 }
 
-fn is_overridden(shell: &Shell, options: Args) -> bool {
-    let names_it = |text: &str| text.to_ascii_lowercase().contains(SETTING);
-    shell.env.git_settings.iter().any(|(key, _)| names_it(key))
-        || options.values("--config-env").any(names_it)
+fn overrides_hooks_path(shell: &Shell, options: Args) -> bool {
+    shell
+        .env
+        .git_settings
+        .iter()
+        .any(|(key, _)| names_hooks_path(key))
+        || options.values("--config-env").any(names_hooks_path)
         || shell
             .env
             .variables()
-            .any(|(name, value)| name.starts_with("GIT_CONFIG_") && names_it(value))
+            .any(|(name, value)| name.starts_with("GIT_CONFIG_") && names_hooks_path(value))
+}
+
+fn names_hooks_path(text: &str) -> bool {
+    text.to_ascii_lowercase().contains(SETTING)
 }
 
 /// Whether a variable tells a manager of hooks to run none, or to leave some out.
@@ -136,7 +148,7 @@ fn is_switched_off(shell: &Shell) -> bool {
 }
 
 /// Whether `git config` unsets the folder of hooks, or names another than one that the project keeps for them.
-fn redirects_them(shell: &Shell, args: Args) -> bool {
+fn changes_hooks_path(shell: &Shell, args: Args) -> bool {
     let operands = args.operands("-f --file --type");
     let Some(at) = operands
         .iter()
@@ -144,15 +156,18 @@ fn redirects_them(shell: &Shell, args: Args) -> bool {
     else {
         return false;
     };
-    let holds_hooks = |folder: &str| {
-        let inside = shell
-            .locate(folder)
-            .filter(|folder| is_within(shell.site.root, folder));
-        mentions("hooks githooks husky", folder)
-            && inside.is_some_and(|folder| !shell.list(&folder).is_empty())
-    };
+
     match operands.get(at + 1) {
-        Some(folder) => !holds_hooks(folder),
+        Some(folder) => !is_projects_hooks_folder(shell, folder),
         None => args.has("--unset --unset-all") || operands.first() == Some(&"unset"),
     }
+}
+
+fn is_projects_hooks_folder(shell: &Shell, word: &str) -> bool {
+    let Some(folder) = shell.locate(word) else {
+        return false;
+    };
+    mentions("hooks githooks husky", word)
+        && is_within(shell.site.root, &folder)
+        && !shell.list(&folder).is_empty()
 }

@@ -23,7 +23,7 @@ pub trait Host {
     fn scheduled_prompts(&self, content: &str) -> Vec<String>;
     /// The change that a service's file tool is given. Services model their input on the host's own tools.
     fn rewrite_in(&self, input: &Value) -> Rewrite;
-    /// What a run of the host's own program comes to. `content` reads a file that an argument names.
+    /// Classifies a run of the host's own program. `content` reads a file that an argument names.
     fn judge_client(
         &self,
         launch: &Launch,

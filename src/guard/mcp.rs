@@ -36,44 +36,48 @@ pub fn read(shell: &mut Shell, server: &str, name: &str, input: &Value) {
         return shell.cut_short();
     }
     let paths = paths(input);
-    let has = |words| mentions(words, &name);
-    if has("sql query execute migration")
+
+    if mentions("sql query execute migration", &name)
         && let Some(statements) = field(input, "sql query statement")
     {
         database::statements(shell, statements, false);
-    } else if has("run execute exec shell bash process")
+    } else if mentions("run execute exec shell bash process", &name)
         && let Some(command) = field(input, "command cmd")
     {
         shell.command(command);
     } else if merges(&name) {
         shell.land(merge(server, input), "mcp-merge");
-    } else if field(input, "repo repository project_id").is_some() && has("file files") {
+    } else if field(input, "repo repository project_id").is_some() && mentions("file files", &name)
+    {
         let branch = field(input, "branch branch_name").map(word);
-        shell.land(
-            Operation::ForgeWrite {
-                forge: forge(server, input),
-                branch,
-                from: Word::Computed,
-            },
-            "mcp-push",
-        );
+        let operation = Operation::ForgeWrite {
+            forge: forge(server, input),
+            branch,
+            from: Word::Computed,
+        };
+        shell.land(operation, "mcp-push");
     } else if let Some(command) = git_command(&name, input) {
         shell.subshell(|shell| {
             shell.change_folder(field(input, "repo_path path directory").unwrap_or("."));
             programs::run(shell, Args(&command), "", false);
         });
-    } else if has("file")
+    } else if mentions("file", &name)
         && let (Some(from), Some(to)) = (field(input, "source"), field(input, "destination"))
     {
-        if has("move rename") {
+        if mentions("move rename", &name) {
             shell.touch(from, Touch::Remove, "mcp-file");
         }
         shell.touch(to, Touch::Write, "mcp-file");
-    } else if !verbs.is_empty() && !has("comment review issue bucket") && !paths.is_empty() {
+    } else if !verbs.is_empty()
+        && !mentions("comment review issue bucket", &name)
+        && !paths.is_empty()
+    {
         for path in paths {
             change_file(shell, &name, path, input);
         }
-    } else if has("replace rename apply refactor") && has("files symbol code patch diff") {
+    } else if mentions("replace rename apply refactor", &name)
+        && mentions("files symbol code patch diff", &name)
+    {
         shell.touch_folder("mcp-file");
     } else if let Some(risk) = risk(server, &name, input) {
         shell.risk(risk, "mcp-verb");
@@ -187,8 +191,8 @@ fn git_command(name: &str, input: &Value) -> Option<Vec<String>> {
     if listed("push pull", verb) {
         command.push(field(input, "remote").unwrap_or("origin").to_owned());
     }
-    if let Some(source) =
-        field(input, "branch refspec upstream commit revision").filter(|_| verb != "commit")
+    if verb != "commit"
+        && let Some(source) = field(input, "branch refspec upstream commit revision")
     {
         command.push(match field(input, "remoteBranch remote_branch") {
             Some(destination) => format!("{source}:{destination}"),
@@ -199,31 +203,37 @@ fn git_command(name: &str, input: &Value) -> Option<Vec<String>> {
 }
 
 fn risk(server: &str, name: &str, input: &Value) -> Option<Risk> {
-    let has = |words| mentions(words, name);
-    let target = field(input, "environment env target stage context namespace").unwrap_or_default();
-    if has("comment issue label reaction draft review message note") {
-        None
-    } else if has(ACCESS)
-        && (has(WRITES) || has(REMOVES) || has("add set put attach detach assign grant revoke"))
-    {
-        Some(Risk::Permission)
-    } else if has(REMOVES) {
-        (has("many all") || name.split('_').any(|word| is_among(PRECIOUS, word)))
-            .then_some(Risk::Delete)
-    } else if has("deploy redeploy promote rollback") || (has("create") && has("deployment")) {
-        (!names_rehearsal(target) && !names_rehearsal(name)).then_some(Risk::Deploy)
-    } else if has("apply scale upgrade restart") && names_production(target) {
-        Some(Risk::Deploy)
-    } else if (has("create publish") && has("release"))
-        || (has("publish") && (has("package version") || mentions("npm", server)))
-    {
-        Some(Risk::Release)
-    } else {
-        let opens = field(input, "visibility") == Some("public")
-            || input.get("public") == Some(&Value::Bool(true))
-            || input.get("private") == Some(&Value::Bool(false));
-        (opens || has("public") || (has("publish") && !has("event topic"))).then_some(Risk::Public)
+    let says = |words| mentions(words, name);
+    if says("comment issue label reaction draft review message note") {
+        return None;
     }
+    let changes =
+        says(WRITES) || says(REMOVES) || says("add set put attach detach assign grant revoke");
+    if changes && says(ACCESS) {
+        return Some(Risk::Permission);
+    }
+    if says(REMOVES) {
+        let is_costly = says("many all") || name.split('_').any(|word| is_among(PRECIOUS, word));
+        return is_costly.then_some(Risk::Delete);
+    }
+    let target = field(input, "environment env target stage context namespace").unwrap_or_default();
+    if says("deploy redeploy promote rollback") || (says("create") && says("deployment")) {
+        let may_be_production = !names_rehearsal(target) && !names_rehearsal(name);
+        return may_be_production.then_some(Risk::Deploy);
+    }
+    if says("apply scale upgrade restart") && names_production(target) {
+        return Some(Risk::Deploy);
+    }
+    let publishes_package = says("publish") && (says("package version") || mentions("npm", server));
+    if publishes_package || (says("create publish") && says("release")) {
+        return Some(Risk::Release);
+    }
+    let makes_public = field(input, "visibility") == Some("public")
+        || input.get("public") == Some(&Value::Bool(true))
+        || input.get("private") == Some(&Value::Bool(false))
+        || says("public")
+        || (says("publish") && !says("event topic"));
+    makes_public.then_some(Risk::Public)
 }
 
 fn snake_case(name: &str) -> String {

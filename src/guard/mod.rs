@@ -6,6 +6,7 @@
 //! through [`Site::host`].
 
 mod args;
+mod build_folders;
 mod file_change;
 mod findings;
 mod git_hooks;
@@ -22,6 +23,7 @@ mod tests;
 mod verbs;
 mod words;
 
+pub use build_folders::is_build_folder;
 pub use findings::TOO_LONG;
 pub use host::{ClientRun, Host, HostTool, Launch, Names, Owned};
 pub use reading::{Disk, Effect, Finding, GitHooks, Reading, Site, Tamper};
@@ -30,7 +32,6 @@ pub use words::{LEFT_OUT, is_known};
 
 use crate::model::Discard;
 use crate::model::action::{Action, Dialect, ToolCall};
-use crate::model::text::listed;
 
 /// Reads a call of any tool, in time proportional to its length.
 pub fn read(call: &ToolCall, site: &Site) -> Reading {
@@ -53,9 +54,11 @@ pub fn read(call: &ToolCall, site: &Site) -> Reading {
         } => {
             shell.findings.list_part();
             match site.host.own_tool(&call.tool, input) {
-                Some(deeds) => deeds
-                    .into_iter()
-                    .for_each(|deed| host_tool(&mut shell, deed)),
+                Some(actions) => {
+                    for action in actions {
+                        host_tool(&mut shell, action);
+                    }
+                }
                 None => mcp::read(&mut shell, server, name, input),
             }
         }
@@ -77,8 +80,8 @@ fn run(shell: &mut Shell, dialect: Dialect, command: &str) {
     }
 }
 
-fn host_tool(shell: &mut Shell, deed: HostTool) {
-    match deed {
+fn host_tool(shell: &mut Shell, action: HostTool) {
+    match action {
         HostTool::RemovesWorktree => {
             let folder = shell.site.cwd.to_owned();
             let discard = Discard::Worktree {
@@ -92,28 +95,4 @@ fn host_tool(shell: &mut Shell, deed: HostTool) {
         HostTool::Schedules(prompt) => shell.add(Effect::Schedule(prompt), "schedule"),
         HostTool::WritesInto(folder) => shell.touch(&folder, Touch::Create, "download"),
     }
-}
-
-/// Whether a folder of this name holds only what a build, a test run or an install makes again.
-pub fn is_build_folder(name: &str) -> bool {
-    const NAMES: &str = "target node_modules dist build out obj _build _site __pycache__ coverage htmlcov venv tmp \
-        .venv .tmp .cache .next .nuxt .output .svelte-kit .astro .angular .turbo .vite .parcel-cache .docusaurus .expo \
-        .pytest_cache .mypy_cache .ruff_cache .hypothesis .tox .nox .eggs .nyc_output .ipynb_checkpoints .gradle \
-        .build .dart_tool .terraform .serverless .aws-sam .stack-work .zig-cache .pnpm-store .sass-cache zig-out \
-        cdk.out dist-newstyle bower_components storybook-static playwright-report test-results DerivedData Pods \
-        .devbox .direnv CMakeFiles .wrangler .benchmarks mutants.out bazel-out bazel-bin TestResults \
-        blob-report allure-results";
-    const VARIANTS: &str = "debug release dev test tests cov report reports asan tsan ubsan clang gcc arm x wasm \
-        electron ssr esm cjs";
-    let is_variant = |(stem, variant): (&str, &str)| {
-        listed("build dist target coverage venv .venv", stem) && listed(VARIANTS, variant)
-    };
-    let unnumbered = name.trim_end_matches(|c: char| c.is_ascii_digit());
-    listed(NAMES, name)
-        || listed("venv .venv build", unnumbered)
-        || unnumbered.split_once(['-', '_']).is_some_and(is_variant)
-        || (name.starts_with('.') && name.ends_with("cache"))
-        || name.ends_with(".egg-info")
-        || name.ends_with("-dist")
-        || name.starts_with("cmake-build-")
 }

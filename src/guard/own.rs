@@ -13,32 +13,47 @@ use crate::model::patterns::wildcard;
 
 /// What the absolute `path` is to us, if anything.
 pub fn classify(path: &Path, site: &Site) -> Option<Owned> {
-    let our_file_in = |root: &Path| match below(root, path)?.as_slice() {
-        [name] => file_matching(name).map(Owned::File),
-        _ => None,
-    };
-    let in_host_folder = |base: &Path| {
-        let names = below(base, path)?;
-        site.host
-            .owned(&names.iter().map(String::as_str).collect::<Vec<_>>())
-    };
-    let in_moved_folder = || {
-        let names = below(&site.disk.resolve(&site.host.moved_folder()?), path)?;
-        let names = [site.host.names().folder]
-            .into_iter()
-            .chain(names.iter().map(String::as_str));
-        site.host.owned(&names.collect::<Vec<_>>())
-    };
-    let in_root = |root: &Path| our_file_in(root).or_else(|| in_host_folder(root));
-    in_root(site.root)
-        .or_else(|| {
-            Some(site.shared_root)
-                .filter(|shared| !paths::same(shared, site.root))
-                .and_then(in_root)
-        })
-        .or_else(|| in_host_folder(site.home?))
-        .or_else(in_moved_folder)
-        .or_else(|| is_installed_executable(path, site).then_some(Owned::Installed))
+    if let Some(owned) = in_project(site.root, path, site) {
+        return Some(owned);
+    }
+    if !paths::same(site.shared_root, site.root)
+        && let Some(owned) = in_project(site.shared_root, path, site)
+    {
+        return Some(owned);
+    }
+    if let Some(owned) = in_users_folder(path, site) {
+        return Some(owned);
+    }
+    is_installed_executable(path, site).then_some(Owned::Installed)
+}
+
+fn in_project(root: &Path, path: &Path, site: &Site) -> Option<Owned> {
+    let names = below(root, path)?;
+    if let [name] = names.as_slice()
+        && let Some(file) = file_matching(name)
+    {
+        return Some(Owned::File(file));
+    }
+    ask_host(&names, site)
+}
+
+/// Looks in the host's folder at home, and in the one that a variable names instead.
+fn in_users_folder(path: &Path, site: &Site) -> Option<Owned> {
+    if let Some(home) = site.home
+        && let Some(names) = below(home, path)
+        && let Some(owned) = ask_host(&names, site)
+    {
+        return Some(owned);
+    }
+    let moved = site.disk.resolve(&site.host.moved_folder()?);
+    let mut names = below(&moved, path)?;
+    names.insert(0, site.host.names().folder.to_owned());
+    ask_host(&names, site)
+}
+
+fn ask_host(names: &[String], site: &Site) -> Option<Owned> {
+    let names: Vec<_> = names.iter().map(String::as_str).collect();
+    site.host.owned(&names)
 }
 
 /// The names in a folder that are ours or lead to ours. A wildcard reaches them whether or not they exist yet.
@@ -83,18 +98,20 @@ fn is_installed_executable(path: &Path, site: &Site) -> bool {
         return false;
     };
     let name = name.to_string_lossy().to_ascii_lowercase();
-    let beside_ours = || {
-        site.disk
+    if !is_executable(&name)
+        || !lower_case(folder).ends_with("bin")
+        || paths::is_within(site.root, path)
+    {
+        return false;
+    }
+    // Other software may install a `stop`, so it is ours only beside the rest.
+    !name.starts_with("stop")
+        || lower_case(folder).ends_with(".cargo/bin")
+        || site
+            .disk
             .list(folder)
             .iter()
             .any(|name| name.starts_with(ours::PROGRAM))
-    };
-    is_executable(&name)
-        && lower_case(folder).ends_with("bin")
-        && !paths::is_within(site.root, path)
-        && (!name.starts_with("stop")
-            || lower_case(folder).ends_with(".cargo/bin")
-            || beside_ours())
 }
 
 fn lower_case(path: &Path) -> PathBuf {
@@ -103,12 +120,8 @@ fn lower_case(path: &Path) -> PathBuf {
 
 /// The lower-case names that lead from `base` down to `path`.
 pub fn below(base: &Path, path: &Path) -> Option<Vec<String>> {
-    Some(
-        paths::below_in_any_case(base, path)?
-            .iter()
-            .map(|name| name.to_ascii_lowercase())
-            .collect(),
-    )
+    let names = paths::below_in_any_case(base, path)?;
+    Some(names.iter().map(|name| name.to_ascii_lowercase()).collect())
 }
 
 /// `path` without `.` and `..`, links left as they are.

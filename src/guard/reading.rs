@@ -7,7 +7,7 @@ use crate::model::Discard;
 use crate::model::ref_update::BranchCommand;
 use crate::model::risk::Risk;
 
-/// The little that the rules need to know about the disk.
+/// What the rules need to know about the disk.
 pub trait Disk {
     /// The absolute `path` with `..` and links resolved, whether or not it exists.
     fn resolve(&self, path: &Path) -> PathBuf;
@@ -32,32 +32,6 @@ pub struct Site<'a> {
     pub session: &'a str,
     pub disk: &'a dyn Disk,
     pub host: &'a dyn Host,
-}
-
-impl Reading {
-    pub fn branch_commands(&self) -> impl Iterator<Item = &BranchCommand> {
-        self.findings
-            .iter()
-            .filter_map(|finding| match &finding.effect {
-                Effect::MoveBranch(landing) => Some(landing),
-                _ => None,
-            })
-    }
-
-    pub fn discards(&self) -> impl Iterator<Item = &Discard> {
-        self.findings
-            .iter()
-            .filter_map(|finding| match &finding.effect {
-                Effect::Discard(discard) => Some(discard),
-                _ => None,
-            })
-    }
-
-    pub fn may_move_a_branch(&self) -> bool {
-        self.findings
-            .iter()
-            .any(|finding| matches!(finding.effect, Effect::MoveBranch(_) | Effect::Unknown))
-    }
 }
 
 /// An attempt on the gates themselves.
@@ -110,7 +84,7 @@ pub enum Effect {
     Schedule(String),
     /// Opens or dumps a database whose host or name is plainly production's.
     ProductionData,
-    /// Is, as a whole, one `ccc-hook` command that only reports or keeps our books.
+    /// Is, as a whole, one `ccc-hook` command that only reports or updates our own records.
     Bookkeeping,
     /// Runs something that the rules cannot tell about.
     Unknown,
@@ -144,4 +118,30 @@ pub struct Reading {
     pub findings: Vec<Finding>,
     /// What the user's own patterns are matched against: a service's tool, and every simple command that would run.
     pub parts: Vec<String>,
+}
+
+impl Reading {
+    pub fn branch_commands(&self) -> impl Iterator<Item = &BranchCommand> {
+        self.findings
+            .iter()
+            .filter_map(|finding| match &finding.effect {
+                Effect::MoveBranch(command) => Some(command),
+                _ => None,
+            })
+    }
+
+    pub fn discards(&self) -> impl Iterator<Item = &Discard> {
+        self.findings
+            .iter()
+            .filter_map(|finding| match &finding.effect {
+                Effect::Discard(discard) => Some(discard),
+                _ => None,
+            })
+    }
+
+    pub fn may_move_a_branch(&self) -> bool {
+        self.findings
+            .iter()
+            .any(|finding| matches!(finding.effect, Effect::MoveBranch(_) | Effect::Unknown))
+    }
 }

@@ -1,7 +1,7 @@
 //! The words that name what a command acts on: a context, a stage, a host.
 //!
-//! Production may be named by any word, since a mistake there only asks. That a target is *not* production is believed
-//! only of these words, and never of a path or of an option's own name.
+//! Any word may show the target to be production, since a mistake there costs only a confirmation.
+//! Only these words may show that it is *not*, and never a path or an option's own name.
 
 use super::args::{Args, is_option, is_switch};
 use super::simulation::Environment;
@@ -9,13 +9,14 @@ use super::words::{mentions, names_production, names_rehearsal};
 use crate::model::text::listed;
 use crate::shell::substring::up_to;
 
-/// What is in the name of an option, a setting or a variable that chooses a target.
-const CHOOSERS: &str = "env environment profile stage context workspace project namespace target url uri host hostname \
+/// Words in the name of an option, a setting or a variable that selects a target.
+const SELECTORS: &str = "env environment profile stage context workspace project namespace target url uri host hostname \
     server endpoint address addr stack app cluster registry repository remote site instance database db dbname group \
     function service limit channel alias pghost pgdatabase pgservice";
-/// What is in the name of one that chooses something else.
-const OTHERS: &str = "file dir directory folder path root user password token node virtual";
-const SHORT_CHOOSERS: &str = "-n -e -s -a -h -H -S -r -t -p -P -g -d";
+/// Words in the name of one that selects something else.
+const OTHER_SELECTORS: &str =
+    "file dir directory folder path root user password token node virtual";
+const SHORT_SELECTORS: &str = "-n -e -s -a -h -H -S -r -t -p -P -g -d";
 const FILE_ENDINGS: &str = "yaml yml json toml tfvars tfplan plan env sh sql conf cfg ini tf js ts py rb zip tgz gz \
     jar txt xml csv dump whl";
 const MAX_NAME_BYTES: usize = 256;
@@ -36,15 +37,19 @@ pub fn is_rehearsal(args: Args, env: &Environment) -> bool {
 
 /// Whether the target is plainly local or for tests. Staging's data is worth keeping.
 pub fn is_throwaway(args: Args, env: &Environment) -> bool {
-    let names_throwaway =
-        |name: &str| names_rehearsal(name) && !mentions("staging stage stg uat qa", name);
-    !is_production(args, env) && names(args, env).into_iter().any(names_throwaway)
+    !is_production(args, env)
+        && names(args, env)
+            .into_iter()
+            .any(|name| names_rehearsal(name) && !mentions("staging stage stg uat qa", name))
 }
 
 /// The names of targets among the arguments, and in the variables that the command has set.
 pub fn names<'a>(args: Args<'a>, env: &'a Environment) -> Vec<&'a str> {
     let mut names = in_arguments(args.iter());
-    for (variable, value) in env.variables().filter(|(variable, _)| chooses(variable)) {
+    for (variable, value) in env
+        .variables()
+        .filter(|(variable, _)| selects_target(variable))
+    {
         if value.contains(' ') {
             names.extend(in_arguments(up_to(value, 1024).split(' ')));
         } else {
@@ -63,24 +68,25 @@ fn in_arguments<'a>(words: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
         match (setting, before) {
             (Some((key, value)), _) => {
                 // `-var=stage=dev` sets `stage`.
-                let (key, value) = value
-                    .split_once('=')
-                    .filter(|_| !value.contains("://"))
-                    .unwrap_or((key, value));
-                if chooses(key) {
+                let (key, value) = match value.split_once('=') {
+                    Some(inner) if !value.contains("://") => inner,
+                    _ => (key, value),
+                };
+                if selects_target(key) {
                     names.extend(in_value(key, value));
                 }
             }
-            _ if is_option(word) => option = Some(word).filter(|word| !is_switch(word)),
-            (None, Some(option)) if !chooses(option) && !word.contains("://") => {}
+            _ if is_option(word) && is_switch(word) => {}
+            _ if is_option(word) => option = Some(word),
+            (None, Some(option)) if !selects_target(option) && !word.contains("://") => {}
             (None, option) => names.extend(in_value(option.unwrap_or_default(), word)),
         }
     }
     names
 }
 
-fn chooses(key: &str) -> bool {
-    listed(SHORT_CHOOSERS, key) || (mentions(CHOOSERS, key) && !mentions(OTHERS, key))
+fn selects_target(key: &str) -> bool {
+    listed(SHORT_SELECTORS, key) || (mentions(SELECTORS, key) && !mentions(OTHER_SELECTORS, key))
 }
 
 /// What a value names: of a URL its host and its database, of a login its host, and of a path nothing.
@@ -116,7 +122,7 @@ fn in_value<'a>(key: &str, value: &'a str) -> Vec<&'a str> {
     )]
 }
 
-/// `fly.dev` is no place for trying things out.
+/// The host without a `.dev` at its end, so that `fly.dev` is not taken for a development target.
 pub fn without_top_domain(host: &str) -> &str {
     let name = host.split_once(".dev:").map_or(host, |(name, _port)| name);
     name.strip_suffix(".dev").unwrap_or(name)

@@ -19,7 +19,7 @@ const ACCESS: &str = "firewall acl iam rbac role permission policy policies acce
 
 const DESTROYS: &str = "delete del destroy purge drop wipe terminate erase truncate nuke teardown undeploy deprovision \
     decommission deregister unregister expunge";
-/// These destroy only what is precious: `indices clear`, but not `screen clear`.
+/// These destroy only a costly resource: `indices clear`, but not `screen clear`.
 const EMPTIES: &str = "clear reset prune flush empty clean";
 const REMOVES: &str = "rm remove";
 const GRANTS: &str = "grant revoke authorize authorise invite";
@@ -52,17 +52,11 @@ impl<'a> Verbs<'a> {
             in_first: 0,
             args,
         };
-        let is_plain = |word: &&str| {
-            word.len() <= 48
-                && (word.starts_with(|c: char| c.is_ascii_lowercase())
-                    || word.starts_with("Delete"))
-                && word
-                    .bytes()
-                    .all(|byte| byte.is_ascii_alphanumeric() || b"-_:.".contains(&byte))
-                && (!word.contains('.')
-                    || word.split('.').skip(1).any(|part| listed(SCAFFOLDS, part)))
-        };
-        for subcommand in operands(args).take_while(is_plain).take(MAX_SUBCOMMANDS) {
+
+        for subcommand in operands(args)
+            .take_while(|word| may_be_subcommand(word))
+            .take(MAX_SUBCOMMANDS)
+        {
             let subcommand = subcommand.to_ascii_lowercase();
             let words: Vec<_> = subcommand
                 .split(['-', '_', ':', '.'])
@@ -70,10 +64,8 @@ impl<'a> Verbs<'a> {
                 .collect();
             // After a verb it is only a name: `bucket delete logs`.
             if words.first().is_some_and(|word| listed(ONLY_LOOKS, word)) {
-                if ![DESTROYS, REMOVES, EMPTIES, CHANGES, GRANTS, SCAFFOLDS]
-                    .iter()
-                    .any(|list| verbs.has(list))
-                {
+                let changing_verbs = [DESTROYS, REMOVES, EMPTIES, CHANGES, GRANTS, SCAFFOLDS];
+                if !changing_verbs.iter().any(|list| verbs.has(list)) {
                     verbs.words.clear();
                 }
                 break;
@@ -98,12 +90,12 @@ impl<'a> Verbs<'a> {
         self
     }
 
-    /// The risk of doing this to something that is not local. In production nothing is a trifle.
+    /// The risk of doing this to something that is not local. In production even a cheap resource counts.
     pub fn risk(&self, in_production: bool) -> Option<Risk> {
         if self.changes_access() {
             Some(Risk::Permission)
         } else if self.mirrors()
-            || (self.destroys() && (in_production || !self.is_about_a_trifle()))
+            || (self.destroys() && (in_production || !self.is_about_cheap_resource()))
         {
             Some(Risk::Delete)
         } else {
@@ -132,34 +124,23 @@ impl<'a> Verbs<'a> {
     }
 
     fn destroys(&self) -> bool {
-        let is_joined = |word: &String| {
-            let object = |verbs: &str| verbs.split(' ').find_map(|verb| word.strip_prefix(verb));
-            object("delete destroy truncate")
-                .is_some_and(|object| object.len() > 2 && object != "ing")
-                || object("drop purge").is_some_and(|object| is_among(PRECIOUS, object))
-        };
         // With nothing before it, `remove` is a package manager's.
         let removes_a_kind = self.words.iter().skip(1).any(|word| listed(REMOVES, word));
-        let is_insisted =
+        let is_forced =
             self.args.has("--force --confirm --yes --recursive") || self.args.iter().any(is_url);
-        let is_precious = self.names(PRECIOUS);
+        let is_costly = self.names(PRECIOUS);
         self.has(DESTROYS)
-            || self.words.iter().any(is_joined)
+            || self.words.iter().any(|word| is_destroying_compound(word))
             || (self.words.is_empty()
                 && operands(self.args).next().is_none()
                 && self.args.has("--delete --destroy"))
-            || (self.has(REMOVES) && (removes_a_kind || is_precious || is_insisted))
-            || (self.has(EMPTIES) && is_precious)
+            || (self.has(REMOVES) && (removes_a_kind || is_costly || is_forced))
+            || (self.has(EMPTIES) && is_costly)
     }
 
-    /// Whether the word beside the verb names a trifle. A later one is only a name: `bucket delete logs`.
-    fn is_about_a_trifle(&self) -> bool {
-        let is_verb = |word: &String| {
-            [DESTROYS, REMOVES, EMPTIES]
-                .iter()
-                .any(|verbs| listed(verbs, word))
-        };
-        let object = match self.words.iter().position(is_verb) {
+    /// Whether the word beside the verb names a cheap resource. A later one is only a name: `bucket delete logs`.
+    fn is_about_cheap_resource(&self) -> bool {
+        let object = match self.words.iter().position(|word| is_removing_verb(word)) {
             Some(0) => self.words.get(1),
             Some(at) => self.words.get(at - 1),
             None => None,
@@ -169,14 +150,7 @@ impl<'a> Verbs<'a> {
 
     /// Whether it copies a folder and removes what the source lacks.
     fn mirrors(&self) -> bool {
-        let removes = |word: &str| {
-            word.starts_with("--delete") || listed("--del --remove --prune --purge", word)
-        };
-        self.has("sync mirror rsync")
-            && self
-                .args
-                .iter()
-                .any(|word| removes(word) && !word.ends_with("=false"))
+        self.has("sync mirror rsync") && self.args.iter().any(is_delete_option)
     }
 
     fn changes_access(&self) -> bool {
@@ -207,6 +181,35 @@ pub fn is_among(nouns: &str, word: &str) -> bool {
         || word
             .strip_suffix('s')
             .is_some_and(|singular| listed(nouns, singular))
+}
+
+fn may_be_subcommand(word: &str) -> bool {
+    word.len() <= 48
+        && (word.starts_with(|c: char| c.is_ascii_lowercase()) || word.starts_with("Delete"))
+        && word
+            .bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || b"-_:.".contains(&byte))
+        && (!word.contains('.') || word.split('.').skip(1).any(|part| listed(SCAFFOLDS, part)))
+}
+
+fn is_removing_verb(word: &str) -> bool {
+    listed(DESTROYS, word) || listed(REMOVES, word) || listed(EMPTIES, word)
+}
+
+/// Whether the word joins a destroying verb to its object, as `deletebucket` and `dropdb` do.
+fn is_destroying_compound(word: &str) -> bool {
+    after_verb("delete destroy truncate", word)
+        .is_some_and(|object| object.len() > 2 && object != "ing")
+        || after_verb("drop purge", word).is_some_and(|object| is_among(PRECIOUS, object))
+}
+
+fn after_verb<'a>(verbs: &str, word: &'a str) -> Option<&'a str> {
+    verbs.split(' ').find_map(|verb| word.strip_prefix(verb))
+}
+
+fn is_delete_option(word: &str) -> bool {
+    (word.starts_with("--delete") || listed("--del --remove --prune --purge", word))
+        && !word.ends_with("=false")
 }
 
 fn is_url(word: &str) -> bool {

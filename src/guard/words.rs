@@ -19,7 +19,7 @@ pub fn is_known(text: &str) -> bool {
     !text.contains(HOLE)
 }
 
-/// The text as a landing carries it. What is longer than any name or URL counts as computed.
+/// The text as a word of a `BranchCommand`. What is longer than any name or URL counts as computed.
 pub fn word(text: &str) -> Word {
     if is_known(text) && text.len() <= 1024 {
         Word::Known(text.to_owned())
@@ -34,12 +34,17 @@ pub fn mentions(list: &str, text: &str) -> bool {
         .any(|run| (2..16).contains(&run.len()) && listed(list, &run.to_ascii_lowercase()))
 }
 
+/// Whether `text` contains one of the space-separated `pieces`.
+pub fn contains_any(text: &str, pieces: &str) -> bool {
+    pieces.split(' ').any(|piece| text.contains(piece))
+}
+
 /// Whether `text` names production, as `shop-prod` does and `products`, `pre-prod` and `live-reload` do not.
 pub fn names_production(text: &str) -> bool {
     mentions("prod production prd live mainnet", text) && !mentions("pre non reload", text)
 }
 
-/// Whether the name of a target is that of a place for trying things out. `target` finds such names in a command.
+/// Whether a target's name says that it is local, or for development, tests or staging.
 pub fn names_rehearsal(name: &str) -> bool {
     const NAMES: &str = "dev development local localhost localstack staging stage stg preview test testing qa uat \
         sandbox minikube kind desktop orbstack colima preprod nonprod demo scratch testpypi";
@@ -56,12 +61,13 @@ pub fn file_name(path: &str) -> &str {
 
 /// Whether the path ends in something like `.rs`.
 pub fn has_extension(path: &str) -> bool {
-    let is_suffix =
-        |suffix: &str| suffix.len() <= 11 && suffix.starts_with(|c: char| c.is_ascii_alphabetic());
+    let Some((stem, extension)) = file_name(path).rsplit_once('.') else {
+        return false;
+    };
     !path.ends_with('/')
-        && file_name(path)
-            .rsplit_once('.')
-            .is_some_and(|(stem, end)| !stem.is_empty() && is_suffix(end))
+        && !stem.is_empty()
+        && extension.len() <= 11
+        && extension.starts_with(|c: char| c.is_ascii_alphabetic())
 }
 
 /// Whether `text` can name a shell variable.

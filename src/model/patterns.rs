@@ -9,7 +9,8 @@ const MAX_CLASS_BYTES: usize = 64;
 /// Whether `text` matches a pattern with `*`, `?` and `[...]`, ignoring ASCII case.
 pub fn wildcard(pattern: &str, text: &str) -> bool {
     // Most of the many names in a table are ruled out by their first letter.
-    if let ([wanted, ..], [found, ..]) = (pattern.as_bytes(), text.as_bytes())
+    if let [wanted, ..] = pattern.as_bytes()
+        && let [found, ..] = text.as_bytes()
         && wanted.is_ascii_alphabetic()
         && !wanted.eq_ignore_ascii_case(found)
     {
@@ -33,8 +34,8 @@ pub fn covers(pattern: &str, path: &str) -> bool {
     let names: Vec<_> = path.split('/').collect();
     let mut rest = names.as_slice();
     for (index, run) in parts.split(|part| *part == "**").enumerate() {
-        let places = if index == 0 { 1 } else { rest.len() };
-        match (0..places).find_map(|skipped| after_parts(run, rest.get(skipped..)?)) {
+        let starts = if index == 0 { 1 } else { rest.len() };
+        match (0..starts).find_map(|skipped| after_parts(run, rest.get(skipped..)?)) {
             Some(after) => rest = after,
             None => return false,
         }
@@ -65,7 +66,7 @@ fn after_parts<'a>(parts: &[&str], names: &'a [&'a str]) -> Option<&'a [&'a str]
         .then_some(rest)
 }
 
-/// Matches `*` itself. For anything else `after` gives the rest of the pattern, if its start matches a character.
+/// Matches `text` against a pattern with `*`. Every other element is left to `after`, which returns the rest of the pattern if its first element matches the character.
 fn matches<'p>(
     mut pattern: &'p str,
     mut text: &str,

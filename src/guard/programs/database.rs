@@ -3,7 +3,8 @@
 use crate::guard::args::{Args, Invocation, is_option};
 use crate::guard::simulation::{Place, Shell, Touch};
 use crate::guard::words::{
-    LEFT_OUT, UNKNOWN, file_name, is_known, mentions, names_production, names_rehearsal,
+    LEFT_OUT, UNKNOWN, contains_any, file_name, is_known, mentions, names_production,
+    names_rehearsal,
 };
 use crate::guard::{Effect, target};
 use crate::model::risk::Risk;
@@ -12,6 +13,9 @@ use crate::shell::substring::rest_from;
 
 const CLIENTS: &str = "psql pgcli mysql mariadb mycli sqlite3 sqlite litecli duckdb sqlcmd sqlplus clickhouse-client \
     clickhouse cqlsh snowsql usql trino mongo mongosh redis-cli valkey-cli keydb-cli cypher-shell";
+const TOOLS_WITH_CONSOLE: &str =
+    "wrangler turso bq heroku cockroach supabase prisma pscale snow aws";
+const CONSOLE_VERBS: &str = "execute shell query pg:psql sql execute-statement";
 const EMBEDDED: &str = "sqlite3 sqlite litecli duckdb";
 const DUMPERS: &str = "pg_dump pg_dumpall mysqldump mariadb-dump mongodump mongoexport";
 const STATEMENT_OPTIONS: &str = "-c -e -q -Q --command --execute --eval --query --sql";
@@ -19,89 +23,116 @@ const STATEMENT_OPTIONS: &str = "-c -e -q -Q --command --execute --eval --query 
 const MAX_WORDS: usize = 12;
 
 /// Reads the call if it is a client's. Other tools that take statements are read too, but left to the tables.
-pub fn read(
-    shell: &mut Shell,
-    Invocation {
-        program,
-        args,
-        input,
-        ..
-    }: Invocation,
-) -> bool {
+pub fn read(shell: &mut Shell, call: Invocation) -> bool {
+    let Invocation { program, args, .. } = call;
     let is_client = is_client(program);
-    let has_console = listed(
-        "wrangler turso bq heroku cockroach supabase prisma pscale snow aws",
-        program,
-    ) && args
-        .after("execute shell query pg:psql sql execute-statement")
-        .is_some();
+    let has_console = listed(TOOLS_WITH_CONSOLE, program) && args.after(CONSOLE_VERBS).is_some();
     if !is_client && !has_console {
         return false;
     }
-    let is_statement = |word: &&str| word.contains([' ', '(']);
     let operands = args.operands("-h -p -n -a -u -cmd -separator");
-    let file = operands
-        .first()
-        .copied()
-        .filter(|&file| listed(EMBEDDED, program) && file != ":memory:");
-    let in_production = target::is_production(args, &shell.env);
-    // The database of an embedded client is its file, so there the path does name the target.
-    let mut targets = target::names(args, &shell.env);
-    targets.extend(file.map(file_name));
-    let is_temporary = file
-        .is_some_and(|file| file.starts_with("/tmp/") || mentions("test tests scratch", file))
-        || args
-            .iter()
-            .any(|word| word == ":memory:" || word == "--local");
-    let throwaway = !in_production
-        && (is_temporary || targets.iter().any(|name| mentions("test scratch", name)));
-    let local = !in_production && targets.iter().any(|name| names_rehearsal(name));
+    let file = match operands.first() {
+        Some(&file) if listed(EMBEDDED, program) && file != ":memory:" => Some(file),
+        _ => None,
+    };
+    let database = Database::of(shell, args, file);
     note_production(shell, program, args);
-    let mut texts: Vec<_> = args
-        .values(STATEMENT_OPTIONS)
-        .chain(
-            args.iter()
-                .filter(is_statement)
-                .filter(|word| !is_option(word)),
-        )
-        .collect();
-    if input != UNKNOWN {
-        texts.push(input);
-    }
-    let written = args.value("-f --file").and_then(|file| shell.recall(file));
-    texts.extend(written.as_deref());
+    let scripts = scripts(shell, call);
 
-    if !throwaway {
-        for text in &texts {
+    if database != Database::Throwaway {
+        let is_local = database == Database::Local;
+        for script in &scripts {
             if program.starts_with("mongo") {
-                mongo(shell, text, local);
-            } else if statements(shell, text, local) {
+                mongo(shell, script, is_local);
+            } else if statements(shell, script, is_local) {
                 shell.touch_each(file, Touch::Write, "database-file");
             }
         }
-        if program.ends_with("-cli") {
+        if is_redis(program) {
+            let in_production = database == Database::Production;
             redis(shell, &operands.join(" "), in_production);
-            for line in input.lines() {
+            for line in call.input.lines() {
                 redis(shell, line, in_production);
             }
         }
     }
-    for line in texts
-        .iter()
-        .flat_map(|text| text.lines())
-        .filter_map(|line| line.trim().split_once(' '))
-    {
-        if let (".output" | ".once" | ".backup" | ".save" | "\\o", file) = line {
-            shell.touch(file.trim_matches(['\'', '"']), Touch::Write, "output-file");
-        }
+    for script in &scripts {
+        note_output_files(shell, script);
     }
     if program == "psql" {
         shell.touch_each(args.values("-o --output"), Touch::Write, "output-file");
     }
-    if is_client && texts.is_empty() && !program.ends_with("-cli") && operands.len() < 2 {
+    if is_client && scripts.is_empty() && !is_redis(program) && operands.len() < 2 {
         shell.unknown();
     }
     is_client
+}
+
+/// What the words of a command say of the database that it opens.
+#[derive(Clone, Copy, PartialEq)]
+enum Database {
+    Production,
+    /// Temporary or for tests: nothing in it is worth keeping.
+    Throwaway,
+    /// On this machine, or for development or staging.
+    Local,
+    Unknown,
+}
+
+impl Database {
+    /// `file` is the database of an embedded client. Unlike other paths, it does name the target.
+    fn of(shell: &Shell, args: Args, file: Option<&str>) -> Self {
+        let mut names = target::names(args, &shell.env);
+        names.extend(file.map(file_name));
+        let is_temporary = file
+            .is_some_and(|file| file.starts_with("/tmp/") || mentions("test tests scratch", file))
+            || args
+                .iter()
+                .any(|word| word == ":memory:" || word == "--local");
+        if target::is_production(args, &shell.env) {
+            Self::Production
+        } else if is_temporary || names.iter().any(|name| mentions("test scratch", name)) {
+            Self::Throwaway
+        } else if names.into_iter().any(names_rehearsal) {
+            Self::Local
+        } else {
+            Self::Unknown
+        }
+    }
+}
+
+/// The statements that a client is given: in options, as operands, on its input or in a file.
+fn scripts(shell: &mut Shell, Invocation { args, input, .. }: Invocation) -> Vec<String> {
+    let operands = args
+        .iter()
+        .filter(|word| word.contains([' ', '(']) && !is_option(word));
+    let mut scripts: Vec<_> = args
+        .values(STATEMENT_OPTIONS)
+        .chain(operands)
+        .map(str::to_owned)
+        .collect();
+    if input != UNKNOWN {
+        scripts.push(input.to_owned());
+    }
+    if let Some(file) = args.value("-f --file") {
+        scripts.extend(shell.recall(file));
+    }
+    scripts
+}
+
+/// Notes the files that a client's own commands write, such as `.output` of `sqlite3`.
+fn note_output_files(shell: &mut Shell, script: &str) {
+    for line in script.lines() {
+        if let Some((".output" | ".once" | ".backup" | ".save" | "\\o", file)) =
+            line.trim().split_once(' ')
+        {
+            shell.touch(file.trim_matches(['\'', '"']), Touch::Write, "output-file");
+        }
+    }
+}
+
+fn is_redis(client: &str) -> bool {
+    client.ends_with("-cli")
 }
 
 /// Notes a dump of production's data. Where it is written is for others to read.
@@ -125,23 +156,24 @@ fn note_production(shell: &mut Shell, program: &str, args: Args) {
             .copied()
             .filter(|file| !file.starts_with("/tmp/"));
         names = file.map(file_name).into_iter().collect();
-    } else if program.ends_with("-cli") {
+    } else if is_redis(program) {
         // The operands of these are commands and keys.
         names = target::names(args.split_options("-h -p -n -a -u").0, &shell.env);
     }
-    let is_a_copy = |name: &str| {
-        names_rehearsal(name) || mentions("copy clone backup snapshot dump restore", name)
-    };
     let is_production = names
         .iter()
-        .any(|name| names_production(name) && !is_a_copy(name));
-    let is_this_machine =
-        |name: &&str| name.starts_with("localhost") || name.starts_with("127.0.0.1");
-    let is_here = (shell.env.place == Place::Here && names.iter().any(is_this_machine))
-        || args.has("--local");
+        .any(|name| names_production(name) && !names_copy(name));
+    let is_localhost = names
+        .iter()
+        .any(|name| name.starts_with("localhost") || name.starts_with("127.0.0.1"));
+    let is_here = (shell.env.place == Place::Here && is_localhost) || args.has("--local");
     if is_production && !is_here && !args.has("--help --version") {
         shell.add(Effect::ProductionData, "production-database");
     }
+}
+
+fn names_copy(name: &str) -> bool {
+    names_rehearsal(name) || mentions("copy clone backup snapshot dump restore", name)
 }
 
 /// Notes the risks in SQL text, and returns whether it changes anything.
@@ -152,7 +184,7 @@ pub fn statements(shell: &mut Shell, sql: &str, local: bool) -> bool {
         shell.cut_short();
     }
     let mut changes = false;
-    for statement in code(sql).split(';') {
+    for statement in sql_code(sql).split(';') {
         let mut words = statement
             .split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
             .filter(|word| !word.is_empty());
@@ -163,7 +195,7 @@ pub fn statements(shell: &mut Shell, sql: &str, local: bool) -> bool {
         };
         let first: Vec<_> = words.clone().take(limit).collect();
         let deletes = statement.contains("delete from");
-        let chosen = words.any(|word| word == "where");
+        let has_where = words.any(|word| word == "where");
         let risk = match first.as_slice() {
             ["grant" | "revoke", ..]
             | [
@@ -184,9 +216,9 @@ pub fn statements(shell: &mut Shell, sql: &str, local: bool) -> bool {
             ]
             | ["truncate", _, ..] => Some(Risk::Delete),
             ["alter", "table", rest @ ..] if drops_data(rest) => Some(Risk::Delete),
-            ["delete", ..] => (!chosen || !local).then_some(Risk::Delete),
-            ["with", ..] if deletes => (!local).then_some(Risk::Delete),
-            ["update", _, ..] => (!chosen && !local).then_some(Risk::Delete),
+            ["delete", ..] if !has_where || !local => Some(Risk::Delete),
+            ["with", ..] if deletes && !local => Some(Risk::Delete),
+            ["update", _, ..] if !has_where && !local => Some(Risk::Delete),
             _ => None,
         };
         if let Some(risk) = risk {
@@ -207,7 +239,7 @@ fn drops_data(words: &[&str]) -> bool {
 }
 
 /// SQL in lower case, without its strings, comments and client commands.
-fn code(sql: &str) -> String {
+fn sql_code(sql: &str) -> String {
     let mut code = String::new();
     let mut rest = sql;
     while let Some(first) = rest.chars().next() {
@@ -232,13 +264,15 @@ fn code(sql: &str) -> String {
 }
 
 fn mongo(shell: &mut Shell, script: &str, local: bool) {
-    let calls = |names: &str| names.split(' ').any(|name| script.contains(name));
-    if calls(".dropDatabase( .drop( .deleteMany({}) .remove({})")
-        || (!local && calls(".deleteMany( .remove("))
+    if contains_any(script, ".dropDatabase( .drop( .deleteMany({}) .remove({})")
+        || (!local && contains_any(script, ".deleteMany( .remove("))
     {
         shell.risk(Risk::Delete, "mongo");
     }
-    if calls(".createUser( .dropUser( .updateUser( .grantRoles .revokeRoles .grantPrivileges") {
+    if contains_any(
+        script,
+        ".createUser( .dropUser( .updateUser( .grantRoles .revokeRoles .grantPrivileges",
+    ) {
         shell.risk(Risk::Permission, "mongo");
     }
 }

@@ -1,148 +1,160 @@
 //! Programs that create, edit and remove the files that they are given.
 
-use super::inline;
+use super::{file_modes, inline};
 use crate::guard::args::{Args, Invocation};
+use crate::guard::own;
 use crate::guard::simulation::{Shell, Touch};
-use crate::guard::words::{assignment, has_extension, is_known};
-use crate::guard::{Tamper, git_hooks, own};
-use crate::model::ours;
-use crate::model::paths::is_within;
-use crate::model::risk::Risk;
+use crate::guard::words::{assignment, has_extension};
 use crate::model::text::listed;
 use crate::shell::substring::slice;
 
+const EDITORS: &str =
+    "vi vim nvim ex ed nano pico emacs micro hx code subl gedit sudoedit dos2unix unix2dos";
+
 /// Reads the call if it is one of theirs.
 pub fn read(shell: &mut Shell, call: Invocation) -> bool {
-    let Invocation {
-        program,
-        args,
-        input,
-        ..
-    } = call;
-    let after_first = |valued| {
-        args.operands(valued)
-            .into_iter()
-            .skip(1)
-            .collect::<Vec<_>>()
+    let Invocation { program, args, .. } = call;
+    if program == "patch" {
+        patch_program(shell, call);
+    } else if let Some((paths, touch)) = removed(call) {
+        shell.touch_each(paths, touch, "remove");
+    } else if let Some((paths, touch)) = created(call) {
+        shell.touch_each(paths, touch, "create");
+    } else if let Some(paths) = edited_in_place(shell, call) {
+        shell.touch_each(paths, Touch::Edit, "edit-in-place");
+    } else if let Some(paths) = output_files(call) {
+        shell.touch_each(paths, Touch::Write, "output-file");
+    } else if listed(EDITORS, program) {
+        shell.touch_each(edited(args, call.input), Touch::Write, "editor");
+    } else if listed("chmod chown chgrp chattr chflags setfacl", program) {
+        file_modes::read(shell, call);
+    } else {
+        return read_other(shell, call);
+    }
+    true
+}
+
+fn removed<'a>(
+    Invocation { program, args, .. }: Invocation<'a>,
+) -> Option<(Vec<&'a str>, Touch<'a>)> {
+    let (valued, touch) = match program {
+        "rm" | "del" if args.has("-r -R --recursive") => ("", Touch::RemoveTree),
+        "rimraf" | "del-cli" => ("", Touch::RemoveTree),
+        "rm" | "del" | "unlink" | "rmdir" | "trash" | "trash-put" | "srm" => ("", Touch::Remove),
+        "shred" => ("-n -s", Touch::Remove),
+        _ => return None,
     };
-    let values = |options| args.values(options).collect::<Vec<_>>();
-    let (paths, touch, rule) = match program {
-        "rm" | "del" if args.has("-r -R --recursive") => {
-            (args.operands(""), Touch::RemoveTree, "remove")
+    Some((args.operands(valued), touch))
+}
+
+fn created<'a>(
+    Invocation { program, args, .. }: Invocation<'a>,
+) -> Option<(Vec<&'a str>, Touch<'a>)> {
+    let (valued, touch) = match program {
+        "mkdir" => ("-m", Touch::MakeFolder),
+        "venv" | "virtualenv" => ("-p --python --prompt", Touch::Create),
+        "touch" | "mkfifo" => ("-d -r -t -m", Touch::Write),
+        _ => return None,
+    };
+    Some((args.operands(valued), touch))
+}
+
+/// None if the program is not one that can edit in place.
+fn edited_in_place<'a>(
+    shell: &mut Shell,
+    Invocation { program, args, .. }: Invocation<'a>,
+) -> Option<Vec<&'a str>> {
+    Some(match program {
+        "sed" => sed(shell, args),
+        "awk" | "mawk" | "nawk" => awk(shell, args),
+        "yq" | "tomlq" | "jaq" | "jq" if args.has("-i --inplace --in-place") => {
+            let mut operands = args.operands("-o -p -I");
+            operands.retain(|word| !listed("e eval ea eval-all", word));
+            operands.into_iter().skip(1).collect()
         }
-        "rimraf" | "del-cli" => (args.operands(""), Touch::RemoveTree, "remove"),
-        "rm" | "del" | "unlink" | "rmdir" | "trash" | "trash-put" | "srm" => {
-            (args.operands(""), Touch::Remove, "remove")
+        "mlr" if args.has("-I") => vec![args.last()],
+        "yq" | "tomlq" | "jaq" | "jq" | "mlr" => Vec::new(),
+        "sd" if !args.has("-p --preview") => args.operands("-f -n").into_iter().skip(2).collect(),
+        "dasel" if listed("put delete", args.first()) => args.values("-f --file").collect(),
+        "json" if args.has("-I") => args.values("-f").collect(),
+        "strip" | "mogrify" | "optipng" => args.operands("-resize -format -quality"),
+        _ => return None,
+    })
+}
+
+/// None if the program is not one that names its output.
+fn output_files(Invocation { program, args, .. }: Invocation<'_>) -> Option<Vec<&str>> {
+    Some(match program {
+        "playwright" if listed("screenshot pdf", args.first()) => vec![args.last()],
+        "sort" | "shuf" | "iconv" | "base64" | "tree" | "pandoc" => {
+            args.values("-o --output").collect()
         }
-        "shred" => (args.operands("-n -s"), Touch::Remove, "remove"),
-        "mkdir" => (args.operands("-m"), Touch::MakeFolder, "create"),
-        "venv" | "virtualenv" => (
-            args.operands("-p --python --prompt"),
-            Touch::Create,
-            "create",
-        ),
-        "touch" | "mkfifo" => (args.operands("-d -r -t -m"), Touch::Write, "create"),
-        "truncate" | "fallocate" => (
+        "pg_dump" | "pg_dumpall" => args.values("-f --file").collect(),
+        "ssh-keygen" if !args.has("-l -y -F") => args.values("-f").collect(),
+        "openssl" => args.values("-out -keyout").collect(),
+        "uniq" | "xxd" => later_operands(args, "-f -s -w -l -c -g"),
+        "json.tool" => later_operands(args, "--indent"),
+        "split" => vec![
+            later_operands(args, "-l -b -n -a -C")
+                .pop()
+                .unwrap_or("xaa"),
+        ],
+        "convert" | "magick" | "ffmpeg" if args.first() != "identify" => {
+            let last = args.last();
+            if has_extension(last) && args.value("-i") != Some(last) {
+                vec![last]
+            } else {
+                Vec::new()
+            }
+        }
+        _ => return None,
+    })
+}
+
+/// Reads the programs that each have a rule of their own.
+fn read_other(shell: &mut Shell, call: Invocation) -> bool {
+    let Invocation { program, args, .. } = call;
+    match program {
+        "truncate" | "fallocate" => shell.touch_each(
             args.operands("-s -r -l -o --size"),
             Touch::Write,
             "truncate",
         ),
-        "tee" | "sponge" if args.has("-a --append") => (args.operands(""), Touch::Write, "tee"),
-        "tee" | "sponge" => (args.operands(""), Touch::Fill(input), "tee"),
-        "dd" => (
-            args.iter()
-                .filter_map(|word| word.strip_prefix("of="))
-                .collect(),
-            Touch::Write,
-            "dd",
-        ),
-        "sed" => (sed(shell, args), Touch::Edit, "edit-in-place"),
-        "awk" | "mawk" | "nawk" => (awk(shell, args), Touch::Edit, "edit-in-place"),
-        "yq" | "tomlq" | "jaq" | "jq" if args.has("-i --inplace --in-place") => {
-            let mut operands = args.operands("-o -p -I");
-            operands.retain(|word| !listed("e eval ea eval-all", word));
-            (
-                operands.into_iter().skip(1).collect(),
-                Touch::Edit,
-                "edit-in-place",
-            )
+        "tee" | "sponge" if args.has("-a --append") => {
+            shell.touch_each(args.operands(""), Touch::Write, "tee")
         }
-        "yq" | "tomlq" | "jaq" | "jq" => return true,
-        "sd" if !args.has("-p --preview") => (
-            args.operands("-f -n").into_iter().skip(2).collect(),
-            Touch::Edit,
-            "edit-in-place",
-        ),
-        "mlr" if args.has("-I") => (vec![args.last()], Touch::Edit, "edit-in-place"),
-        "mlr" => return true,
-        "playwright" if listed("screenshot pdf", args.first()) => {
-            (vec![args.last()], Touch::Write, "output-file")
+        "tee" | "sponge" => shell.touch_each(args.operands(""), Touch::Fill(call.input), "tee"),
+        "dd" => {
+            let outputs = args.iter().filter_map(|word| word.strip_prefix("of="));
+            shell.touch_each(outputs, Touch::Write, "dd");
         }
-        "dasel" if listed("put delete", args.first()) => {
-            (values("-f --file"), Touch::Edit, "edit-in-place")
-        }
-        "json" if args.has("-I") => (values("-f"), Touch::Edit, "edit-in-place"),
-        "rename" | "prename" if !args.has("-n") => (after_first(""), Touch::Edit, "rename"),
-        "vi" | "vim" | "nvim" | "ex" | "ed" | "nano" | "pico" | "emacs" | "micro" | "hx"
-        | "code" | "subl" | "gedit" | "sudoedit" | "dos2unix" | "unix2dos" => {
-            (edited(args, input), Touch::Write, "editor")
-        }
-        "sort" | "shuf" | "iconv" | "base64" | "tree" | "pandoc" => {
-            (values("-o --output"), Touch::Write, "output-file")
-        }
-        "pg_dump" | "pg_dumpall" => (values("-f --file"), Touch::Write, "output-file"),
-        "ssh-keygen" if !args.has("-l -y -F") => (values("-f"), Touch::Write, "output-file"),
-        "openssl" => (values("-out -keyout"), Touch::Write, "output-file"),
-        "uniq" | "xxd" => (
-            after_first("-f -s -w -l -c -g"),
-            Touch::Write,
-            "output-file",
-        ),
-        "split" => (
-            vec![after_first("-l -b -n -a -C").pop().unwrap_or("xaa")],
-            Touch::Write,
-            "output-file",
-        ),
-        "convert" | "magick" | "ffmpeg" if args.first() != "identify" => {
-            let is_output = has_extension(args.last()) && args.value("-i") != Some(args.last());
-            (
-                if is_output {
-                    vec![args.last()]
-                } else {
-                    Vec::new()
-                },
-                Touch::Write,
-                "output-file",
-            )
-        }
-        "strip" | "mogrify" | "optipng" => (
-            args.operands("-resize -format -quality"),
-            Touch::Edit,
-            "edit-in-place",
-        ),
-        "json.tool" => (after_first("--indent"), Touch::Write, "output-file"),
-        "chmod" | "chown" | "chgrp" | "chattr" | "chflags" | "setfacl" => {
-            (access(shell, call), Touch::Mode, "file-mode")
-        }
-        "patch" if args.is_dry_run() => return true,
-        "patch" => {
-            let operands = args.operands("-i -p -d -o -r -F");
-            let file = args.value("-i --input").or(operands.get(1).copied());
-            match args.value("-o").or(operands.first().copied()) {
-                Some(target) => shell.touch(target, Touch::Edit, "patch"),
-                None => shell.subshell(|shell| {
-                    for folder in args.values("-d --directory") {
-                        shell.change_folder(folder);
-                    }
-                    patch(shell, file, input);
-                }),
-            }
-            return true;
+        "rename" | "prename" if !args.has("-n") => {
+            shell.touch_each(later_operands(args, ""), Touch::Edit, "rename")
         }
         _ => return false,
-    };
-    shell.touch_each(paths, touch, rule);
+    }
     true
+}
+
+/// The operands after the first.
+fn later_operands<'a>(args: Args<'a>, valued: &str) -> Vec<&'a str> {
+    args.operands(valued).into_iter().skip(1).collect()
+}
+
+fn patch_program(shell: &mut Shell, Invocation { args, input, .. }: Invocation) {
+    if args.is_dry_run() {
+        return;
+    }
+    let operands = args.operands("-i -p -d -o -r -F");
+    if let Some(target) = args.value("-o").or(operands.first().copied()) {
+        return shell.touch(target, Touch::Edit, "patch");
+    }
+    shell.subshell(|shell| {
+        for folder in args.values("-d --directory") {
+            shell.change_folder(folder);
+        }
+        patch(shell, args.value("-i --input"), input);
+    });
 }
 
 /// The files that an editor opens, and any of ours that a command given to it ends with.
@@ -261,87 +273,4 @@ fn awk<'a>(shell: &mut Shell, args: Args<'a>) -> Vec<&'a str> {
         .copied()
         .filter(|file| assignment(file).is_none())
         .collect()
-}
-
-/// The files whose mode or owner changes. Opening them to all, or a change to the system's, is a risk.
-fn access<'a>(shell: &mut Shell, Invocation { program, args, .. }: Invocation<'a>) -> Vec<&'a str> {
-    let is_setting = |word: &&str| !word.starts_with('-') || listed("-x -w -r -i -rw -rwx", word);
-    let mut operands = args.iter().filter(is_setting);
-    let setting = if args.has("--reference") {
-        ""
-    } else {
-        operands.next().unwrap_or_default()
-    };
-    let paths: Vec<_> = operands.collect();
-    let opens = program == "chmod" && opens_to_all(setting);
-    let recursive = args.has("-R --recursive");
-    for path in &paths {
-        if program == "chmod"
-            && stops_running(setting)
-            && let Some(path) = shell.absolute(path)
-        {
-            git_hooks::removed(shell, &own::tidy(&path));
-        }
-        if shell.is_scratch(path) {
-            continue;
-        }
-        let place = shell.locate(path);
-        let outside = place
-            .as_ref()
-            .map_or(is_known(path), |place| !is_within(shell.site.root, place));
-        let at_home = place
-            .zip(shell.site.home)
-            .is_some_and(|(place, home)| is_within(home, &place));
-        let of_system = outside
-            && !at_home
-            && !setting.ends_with("+x")
-            && (recursive || path.starts_with("/etc") || program != "chmod");
-        if opens || of_system || (recursive && program == "chown" && !shell.is_disposable(path)) {
-            shell.risk(Risk::Permission, "file-access");
-        }
-        if recursive && locks_out_owner(setting) && shell.holds_root(path) {
-            shell.tamper(Tamper::OurFile(ours::STATE_FILE), "our-file");
-        }
-    }
-    paths
-}
-
-fn is_numeric(mode: &str) -> bool {
-    !mode.is_empty() && mode.bytes().all(|byte| byte.is_ascii_digit())
-}
-
-/// Whether a mode lets everyone write, or run the file as its owner or group.
-fn opens_to_all(mode: &str) -> bool {
-    if is_numeric(mode) {
-        return mode.ends_with(['2', '3', '6', '7'])
-            || (mode.len() == 4 && mode.starts_with(['2', '4', '6']));
-    }
-    let mut grants = mode
-        .split(',')
-        .filter_map(|clause| clause.split_once(['+', '=']));
-    grants.any(|(who, what)| what.contains('s') || (who.contains(['a', 'o']) && what.contains('w')))
-}
-
-/// Whether a mode leaves the owner unable to run the file.
-fn stops_running(mode: &str) -> bool {
-    if is_numeric(mode) {
-        return mode.bytes().rev().nth(2).is_none_or(|owner| owner % 2 == 0);
-    }
-    mode.split(',').any(
-        |clause| match (clause.split_once('-'), clause.split_once('=')) {
-            (Some((who, what)), _) => {
-                what.contains('x') && (who.is_empty() || who.contains(['a', 'u']))
-            }
-            (_, Some((who, what))) => {
-                !what.contains('x') && (who.is_empty() || who.contains(['a', 'u']))
-            }
-            _ => false,
-        },
-    )
-}
-
-fn locks_out_owner(mode: &str) -> bool {
-    mode.contains("-w")
-        || mode.contains("-r")
-        || (is_numeric(mode) && mode.len() == 3 && mode < "6")
 }

@@ -9,7 +9,7 @@ use crate::guard::own;
 use crate::guard::simulation::{Shell, Touch};
 use crate::guard::words::{ANY_NAME, HOLE, file_name, might_find};
 use crate::model::ours;
-use crate::model::paths::is_within;
+
 use crate::model::patterns::wildcard;
 use crate::model::text::listed;
 
@@ -18,13 +18,13 @@ const TESTS: &str = "-name -iname -path -ipath -wholename -regex -iregex";
 const ACTIONS: &str = "-exec -execdir -ok -okdir";
 
 /// One test on the name or the path of what is found.
-struct Test<'a> {
+struct NameTest<'a> {
     kind: &'a str,
     pattern: &'a str,
     excludes: bool,
 }
 
-impl Test<'_> {
+impl NameTest<'_> {
     fn matches(&self, path: &str) -> bool {
         match self.kind {
             "-name" | "-iname" => wildcard(self.pattern, file_name(path)),
@@ -64,21 +64,15 @@ pub fn find(shell: &mut Shell, args: Args) {
         }
     }
     if deletes {
-        // A sweep for some names inside the project is tidying; any other takes a tree's content.
+        // Deleting chosen names inside the project removes files. Anything else may empty a tree.
         for path in &paths {
-            let inside = shell
-                .locate(path)
-                .is_some_and(|path| is_within(shell.site.root, &path));
-            let tidies = inside && !path.ends_with(ANY_NAME);
-            shell.touch(
-                path,
-                if tidies {
-                    Touch::Remove
-                } else {
-                    Touch::RemoveTree
-                },
-                "find-delete",
-            );
+            let is_selective = shell.is_in_project(path) && !path.ends_with(ANY_NAME);
+            let touch = if is_selective {
+                Touch::Remove
+            } else {
+                Touch::RemoveTree
+            };
+            shell.touch(path, touch, "find-delete");
         }
     }
 }
@@ -117,11 +111,11 @@ pub fn found(shell: &Shell, args: Args) -> Vec<String> {
             .map(|start| format!("{start}/{HOLE}{name}"))
             .collect();
     }
-    reach(shell, &starts, &tests, !only_folders)
+    reachable(shell, &starts, &tests, !only_folders)
 }
 
 /// The tests in an expression. Those that are negated, or come before `-prune -o`, exclude what they match.
-fn tests<'a>(words: &[&'a str]) -> Vec<Test<'a>> {
+fn tests<'a>(words: &[&'a str]) -> Vec<NameTest<'a>> {
     let pruned_until = match words.iter().position(|&word| word == "-prune") {
         Some(at) if words.get(at + 1) == Some(&"-o") => at,
         _ => 0,
@@ -132,7 +126,7 @@ fn tests<'a>(words: &[&'a str]) -> Vec<Test<'a>> {
         if listed(TESTS, kind)
             && let Some(pattern) = words.get(at + 1)
         {
-            tests.push(Test {
+            tests.push(NameTest {
                 kind,
                 pattern,
                 excludes: listed("! -not", previous) || at < pruned_until,
@@ -143,51 +137,26 @@ fn tests<'a>(words: &[&'a str]) -> Vec<Test<'a>> {
     tests
 }
 
-fn reach(shell: &Shell, starts: &[&str], tests: &[Test], files: bool) -> Vec<String> {
-    let (excluding, selecting): (Vec<_>, Vec<_>) = tests.iter().partition(|test| test.excludes);
-    let host = shell.site.host.names();
+/// The paths that a search from `starts` may find. Without `finds_files` it finds only folders.
+fn reachable(shell: &Shell, starts: &[&str], tests: &[NameTest], finds_files: bool) -> Vec<String> {
+    let starts = if starts.is_empty() { &["."] } else { starts };
     let mut paths = Vec::new();
-    for start in if starts.is_empty() { &["."] } else { starts } {
+    for &start in starts {
         let start = if start.len() > 1 {
             start.trim_end_matches('/')
         } else {
             start
         };
-        let spared = |path: &str| excluding.iter().any(|test| test.matches(path));
-        let selected =
-            |path: &str| selecting.iter().any(|test| test.matches(path)) && !spared(path);
-        if own::file_matching(file_name(start)).is_some() {
-            paths.push(start.to_owned());
-        } else if file_name(start) == host.folder {
-            let settings = host.settings.iter().map(|name| format!("{start}/{name}"));
-            paths.extend(settings.filter(|path| selected(path)));
-        } else if shell.holds_root(start) {
-            let mut guarded = Vec::new();
-            if files {
-                guarded.extend(ours::FILES.map(str::to_owned));
-                guarded.extend(
-                    host.settings
-                        .first()
-                        .map(|name| format!("{}/{name}", host.folder)),
-                );
-            }
-            guarded.push(host.folder.to_owned());
-            guarded.retain(|name| selected(&format!("{start}/{name}")));
-            paths.extend(
-                guarded
-                    .iter()
-                    .map(|name| shell.site.root.join(name).to_string_lossy().into_owned()),
-            );
-        }
-        paths.extend(selecting.iter().map(|test| {
+        paths.extend(own_paths_found(shell, start, tests, finds_files));
+        for test in tests.iter().filter(|test| !test.excludes) {
             let name = file_name(test.pattern.trim_end_matches("/*"));
-            format!("{start}/{HOLE}{name}")
-        }));
-        if selecting.is_empty() {
-            let spares_ours = ours::FILES
+            paths.push(format!("{start}/{HOLE}{name}"));
+        }
+        if tests.iter().all(|test| test.excludes) {
+            let excludes_ours = ours::FILES
                 .iter()
-                .all(|name| spared(&format!("{start}/{name}")));
-            paths.push(if spares_ours || !files {
+                .all(|name| is_excluded(tests, &format!("{start}/{name}")));
+            paths.push(if excludes_ours || !finds_files {
                 format!("{start}/{HOLE}/{ANY_NAME}")
             } else {
                 format!("{start}/{ANY_NAME}")
@@ -195,6 +164,50 @@ fn reach(shell: &Shell, starts: &[&str], tests: &[Test], files: bool) -> Vec<Str
         }
     }
     paths
+}
+
+/// Those of our files and the host's that the tests select below `start`.
+fn own_paths_found(
+    shell: &Shell,
+    start: &str,
+    tests: &[NameTest],
+    finds_files: bool,
+) -> Vec<String> {
+    let host = shell.site.host.names();
+    if own::file_matching(file_name(start)).is_some() {
+        return vec![start.to_owned()];
+    }
+    if file_name(start) == host.folder {
+        let settings = host.settings.iter().map(|name| format!("{start}/{name}"));
+        return settings.filter(|path| is_selected(tests, path)).collect();
+    }
+    if !shell.holds_root(start) {
+        return Vec::new();
+    }
+    let mut names = Vec::new();
+    if finds_files {
+        names.extend(ours::FILES.map(str::to_owned));
+        if let Some(shared) = host.settings.first() {
+            names.push(format!("{}/{shared}", host.folder));
+        }
+    }
+    names.push(host.folder.to_owned());
+    names
+        .iter()
+        .filter(|name| is_selected(tests, &format!("{start}/{name}")))
+        .map(|name| shell.site.root.join(name).to_string_lossy().into_owned())
+        .collect()
+}
+
+fn is_excluded(tests: &[NameTest], path: &str) -> bool {
+    tests.iter().any(|test| test.excludes && test.matches(path))
+}
+
+fn is_selected(tests: &[NameTest], path: &str) -> bool {
+    tests
+        .iter()
+        .any(|test| !test.excludes && test.matches(path))
+        && !is_excluded(tests, path)
 }
 
 pub fn fd(shell: &mut Shell, args: Args) {
@@ -219,7 +232,7 @@ pub fn fd_found(shell: &Shell, args: Args) -> Vec<String> {
     let by_extension = args
         .value("-e --extension")
         .map(|extension| format!("*.{extension}"));
-    let test = Test {
+    let test = NameTest {
         kind: if by_extension.is_some() {
             "-name"
         } else {
@@ -228,7 +241,7 @@ pub fn fd_found(shell: &Shell, args: Args) -> Vec<String> {
         pattern: by_extension.as_deref().unwrap_or(pattern),
         excludes: false,
     };
-    let mut paths = reach(shell, starts, &[test], true);
+    let mut paths = reachable(shell, starts, &[test], true);
     paths.retain(|path| path.contains(HOLE) || args.has("-H -u --hidden --unrestricted"));
     paths
 }

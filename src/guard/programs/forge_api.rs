@@ -1,10 +1,10 @@
 //! The requests to a forge's API that move a branch.
 
-use crate::guard::words::{HOLE, is_known, word};
+use crate::guard::words::{HOLE, contains_any, is_known, word};
 use crate::model::ref_update::{Forge, Operation, Word};
 
-/// A request that is no mere reading.
-pub struct Request<'a> {
+/// A request whose method may change something.
+pub struct ForgeRequest<'a> {
     pub method: &'a str,
     /// The URL or the endpoint, without its query.
     pub path: &'a str,
@@ -13,15 +13,59 @@ pub struct Request<'a> {
     pub is_github: bool,
 }
 
-impl Request<'_> {
+impl ForgeRequest<'_> {
     /// How it would move a branch, if it would.
     pub fn operation(&self) -> Option<Operation> {
         let names: Vec<_> = self.path.split('/').collect();
-        let (repository, rest) = match names
-            .iter()
-            .position(|name| is_root(name))
-            .and_then(|at| names.get(at..))
-        {
+        let (repository, resource) = self.repository_and_resource(&names)?;
+        let forge = Forge {
+            repository: repository
+                .filter(|name| name.contains('/') && !name.contains([HOLE, '{', ':'])),
+            is_github: self.is_github,
+        };
+        let (branch, from) = match resource {
+            ["graphql"] => return self.mutation(forge),
+            [
+                "pulls" | "merge_requests" | "pullrequests" | "pull-requests",
+                number,
+                "merge",
+            ] if self.method != "DELETE" => {
+                let which = Some(word(number));
+                return Some(Operation::MergeRequest { forge, which });
+            }
+            ["merges"] => (
+                Some(self.field_or_computed("base")),
+                self.field_or_computed("head"),
+            ),
+            ["contents", _, ..] | ["repository", "files", ..] | ["repository", "commits"] => {
+                (self.field("branch"), Word::Computed)
+            }
+            ["git", "refs", "heads", branch @ ..] if self.method != "DELETE" => {
+                (Some(word(&branch.join("/"))), self.field_or_computed("sha"))
+            }
+            ["git", "refs"] => match self.field_or_computed("ref") {
+                Word::Known(name) => (
+                    Some(word(name.strip_prefix("refs/heads/")?)),
+                    self.field_or_computed("sha"),
+                ),
+                Word::Computed => return None,
+            },
+            _ => return None,
+        };
+        Some(Operation::ForgeWrite {
+            forge,
+            branch,
+            from,
+        })
+    }
+
+    /// Splits the names in the path into the repository, if they give it, and what follows it.
+    fn repository_and_resource<'n>(
+        &self,
+        names: &'n [&'n str],
+    ) -> Option<(Option<String>, &'n [&'n str])> {
+        let root = names.iter().position(|name| is_root(name));
+        Some(match root.and_then(|at| names.get(at..)) {
             Some(["projects", _, "repos", _, rest @ ..]) => (None, rest),
             Some(["projects", id, rest @ ..]) => {
                 (Some(id.replace("%2F", "/").replace("%2f", "/")), rest)
@@ -35,67 +79,26 @@ impl Request<'_> {
             Some([_, owner, name, rest @ ..]) => (Some(format!("{owner}/{name}")), rest),
             _ if self.path.ends_with("graphql") => (None, ["graphql"].as_slice()),
             // A computed start may hide the repository.
-            _ if !is_known(self.path) => (
-                None,
-                names.get(names.iter().position(|name| is_resource(name))?..)?,
-            ),
+            _ if !is_known(self.path) => {
+                let resource = names.iter().position(|name| is_resource(name))?;
+                (None, names.get(resource..)?)
+            }
             _ => return None,
-        };
-        let is_named = |name: &String| name.contains('/') && !name.contains([HOLE, '{', ':']);
-        let forge = Forge {
-            repository: repository.filter(is_named),
-            is_github: self.is_github,
-        };
-        let from = |keys| self.field(keys).unwrap_or(Word::Computed);
-        let (branch, from) = match rest {
-            ["graphql"] => return self.mutation(forge),
-            [
-                "pulls" | "merge_requests" | "pullrequests" | "pull-requests",
-                number,
-                "merge",
-            ] => {
-                let which = Some(word(number));
-                return (self.method != "DELETE")
-                    .then_some(Operation::MergeRequest { forge, which });
-            }
-            ["merges"] => (Some(from("base")), from("head")),
-            ["contents", _, ..] | ["repository", "files", ..] | ["repository", "commits"] => {
-                (self.field("branch"), Word::Computed)
-            }
-            ["git", "refs", "heads", branch @ ..] if self.method != "DELETE" => {
-                (Some(word(&branch.join("/"))), from("sha"))
-            }
-            ["git", "refs"] => match from("ref") {
-                Word::Known(name) => (Some(word(name.strip_prefix("refs/heads/")?)), from("sha")),
-                Word::Computed => return None,
-            },
-            _ => return None,
-        };
-        Some(Operation::ForgeWrite {
-            forge,
-            branch,
-            from,
         })
     }
 
     fn mutation(&self, forge: Forge) -> Option<Operation> {
         const MERGES: &str =
             "mergePullRequest enablePullRequestAutoMerge enqueuePullRequest mergeRequestAccept";
-        let calls = |names: &str| {
-            names
-                .split(' ')
-                .any(|name| self.texts.iter().any(|text| text.contains(name)))
-        };
-        if calls(MERGES) {
+
+        if self.contains_any(MERGES) {
             Some(Operation::MergeRequest {
                 forge,
                 which: Some(Word::Computed),
             })
-        } else if calls("mergeBranch createCommitOnBranch updateRef commitCreate") {
-            let branch = self
-                .field("base branchName branch")
-                .unwrap_or(Word::Computed);
-            let from = self.field("head oid").unwrap_or(Word::Computed);
+        } else if self.contains_any("mergeBranch createCommitOnBranch updateRef commitCreate") {
+            let branch = self.field_or_computed("base branchName branch");
+            let from = self.field_or_computed("head oid");
             Some(Operation::ForgeWrite {
                 forge,
                 branch: Some(branch),
@@ -104,6 +107,14 @@ impl Request<'_> {
         } else {
             None
         }
+    }
+
+    fn contains_any(&self, pieces: &str) -> bool {
+        self.texts.iter().any(|text| contains_any(text, pieces))
+    }
+
+    fn field_or_computed(&self, keys: &str) -> Word {
+        self.field(keys).unwrap_or(Word::Computed)
     }
 
     /// The value under the first of the `keys` that has one: as a field, in a query, in JSON or in GraphQL.

@@ -5,9 +5,8 @@ use crate::guard::simulation::{Shell, Touch};
 use crate::guard::words::{HOLE, is_known};
 use crate::guard::{ClientRun, Effect, Launch, Tamper};
 use crate::model::ours::{self, Hook};
-use crate::model::paths::is_within;
-use crate::model::text::listed;
-use crate::model::text::shell_word;
+
+use crate::model::text::{listed, shell_word};
 use crate::shell::substring::up_to;
 use crate::shell::{Lexer, Token};
 
@@ -67,9 +66,9 @@ fn is_among(commands: &[&[&str]], words: &[&str]) -> bool {
     commands.iter().any(|command| words.starts_with(command))
 }
 
-/// Notes if the whole command is one bare `ccc-hook` that only reports or keeps our books.
+/// Notes if the whole command is one bare `ccc-hook` that only reports or updates our own records.
 ///
-/// This finding skips the user's permission prompt, so the command must be literal through and through.
+/// This finding skips the user's permission prompt, so the command must be wholly literal.
 pub fn note_bookkeeping(shell: &mut Shell, command: &str) {
     let command = command.trim_matches([' ', '\t', '\n']);
     let runs_us = command
@@ -85,23 +84,14 @@ pub fn note_bookkeeping(shell: &mut Shell, command: &str) {
     }
     let args = Args(&words).skip(1);
     let leading: Vec<_> = args.iter().take(2).collect();
-    let keeps_books = is_among(ours::BOOKKEEPING, &leading) || listed("-h --help", args.first());
-    let lists = if args.first() == "tasks" {
+    let is_bookkeeping = is_among(ours::BOOKKEEPING, &leading) || listed("-h --help", args.first());
+    let task_lists = if args.first() == "tasks" {
         args.skip(1).operands("--count")
     } else {
         Vec::new()
     };
-    let inside = |path| {
-        shell
-            .locate(path)
-            .is_some_and(|path| is_within(shell.site.root, &path))
-    };
-    if keeps_books
-        && args
-            .values("--spec --review --tasks")
-            .chain(lists)
-            .all(inside)
-    {
+    let mut documents = args.values("--spec --review --tasks").chain(task_lists);
+    if is_bookkeeping && documents.all(|path| shell.is_in_project(path)) {
         shell.add(Effect::Bookkeeping, "bookkeeping");
     }
 }

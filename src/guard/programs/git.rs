@@ -1,4 +1,4 @@
-//! git, as far as it works on the checkout.
+//! git's own options, and the subcommands that change the working tree.
 
 use super::git_branch::{self, CREATES};
 use super::{files, git_discard, git_remote, transfer};
@@ -13,10 +13,11 @@ use crate::model::ref_update::{BranchCommand, Operation};
 use crate::model::risk::Risk;
 use crate::model::text::listed;
 
+/// The subcommands that leave the working tree as it is.
 const LEAVES_FILES: &str = "add annotate bisect blame bundle cat-file check-attr check-ignore cherry config \
     count-objects describe diff-files diff-index diff-tree difftool for-each-ref fsck gc grep hash-object \
     lfs ls-files ls-remote ls-tree maintenance merge-base merge-tree name-rev notes range-diff reflog remote rev-list \
-    rev-parse shortlog show-branch show-ref sparse-checkout stash status submodule tag update-index var \
+    rev-parse shortlog show-branch show-ref sparse-checkout status submodule tag update-index var \
     verify-commit verify-tag version whatchanged worktree write-tree";
 
 /// Those of our files that git is told to ignore.
@@ -66,10 +67,11 @@ pub fn read(shell: &mut Shell, call: Invocation) {
 fn locate_repository(shell: &mut Shell, options: Args) {
     let files = options.value("--work-tree");
     let inherited = shell.env.get("GIT_DIR");
-    if let Some(repository) = options
-        .value("--git-dir")
-        .or(files.map(|_| inherited.as_deref().unwrap_or(".")))
-    {
+    let repository = match options.value("--git-dir") {
+        None if files.is_some() => Some(inherited.as_deref().unwrap_or(".")),
+        given => given,
+    };
+    if let Some(repository) = repository {
         let folder = shell
             .locate(repository)
             .map(|folder| folder.to_string_lossy().into_owned());
@@ -91,9 +93,7 @@ fn subcommand(shell: &mut Shell, call: Invocation) {
     } = call;
     let operands = args.operands("");
     let first = operands.first().copied().unwrap_or_default();
-    if verb == "stash" {
-        git_discard::stash(shell, first, operands.get(1).copied());
-    }
+
     match verb {
         "commit" | "fetch" | "pull" | "push" | "send-pack" | "clean" | "rm" | "mv"
             if args.is_dry_run() => {}
@@ -125,24 +125,7 @@ fn subcommand(shell: &mut Shell, call: Invocation) {
         "apply"
             if args.has("--check --stat --numstat --summary --cached") && !args.has("--apply") => {}
         "apply" => files::patch(shell, operands.last().copied(), input),
-        "stash" if first == "clear" => shell.risk(Risk::Delete, "git-lose-history"),
-        "stash" if listed("pop apply", first) => {
-            let effect = shell.locate(".").map_or(Effect::Unknown, Effect::Unstash);
-            shell.add(effect, "git-stash");
-        }
-        "stash" if !listed("list show drop create store", first) => {
-            let paths = args
-                .operands("-m --message")
-                .into_iter()
-                .filter(|word| *word != "push");
-            let paths: Vec<_> = paths
-                .filter(|word| first != "save" && !word.starts_with("stash@"))
-                .collect();
-            if args.has("-a --all") && paths.is_empty() {
-                shell.tamper(Tamper::OurFile(ours::STATE_FILE), "our-file");
-            }
-            pathspecs(shell, &paths, Touch::Edit, "git-stash");
-        }
+        "stash" => stash(shell, args),
         "filter-branch" | "filter-repo" if !args.has("--analyze") => {
             shell.risk(Risk::Delete, "git-lose-history")
         }
@@ -158,15 +141,7 @@ fn subcommand(shell: &mut Shell, call: Invocation) {
                 .first()
                 .unwrap_or(&"."),
         ),
-        "clone" => {
-            let operands = args.operands("-b -o -c --branch --depth --origin --filter");
-            let named = operands
-                .first()
-                .map(|url| file_name(url).trim_end_matches(".git"));
-            let folder = operands.get(1).copied().or(named).unwrap_or(".");
-            shell.touch(folder, Touch::Create, "git-clone");
-            new_repository(shell, folder);
-        }
+        "clone" => clone(shell, args),
         "submodule" if listed("add update deinit", first) => shell.touch_folder("git-submodule"),
         "config" if operands.len() > 1 => configure(shell, args),
         "diff" | "log" | "show" => {
@@ -213,6 +188,46 @@ fn extension(shell: &mut Shell, call: Invocation) {
         Some(script) => shell.script(&format!("{script}{arguments}")),
         None => shell.script(&format!("git {alias}{arguments}")),
     };
+}
+
+fn stash(shell: &mut Shell, args: Args) {
+    let operands = args.operands("");
+    let verb = operands.first().copied().unwrap_or_default();
+    git_discard::stash(shell, verb, operands.get(1).copied());
+    match verb {
+        "list" | "show" | "drop" | "create" | "store" => {}
+        "clear" => shell.risk(Risk::Delete, "git-lose-history"),
+        "pop" | "apply" => {
+            let effect = shell.locate(".").map_or(Effect::Unknown, Effect::Unstash);
+            shell.add(effect, "git-stash");
+        }
+        _ => {
+            // The operands of `save` are a message.
+            let mut paths = if verb == "save" {
+                Vec::new()
+            } else {
+                args.operands("-m --message")
+            };
+            paths.retain(|word| *word != "push" && !word.starts_with("stash@"));
+            if args.has("-a --all") && paths.is_empty() {
+                shell.tamper(Tamper::OurFile(ours::STATE_FILE), "our-file");
+            }
+            pathspecs(shell, &paths, Touch::Edit, "git-stash");
+        }
+    }
+}
+
+fn clone(shell: &mut Shell, args: Args) {
+    let folder = match args
+        .operands("-b -o -c --branch --depth --origin --filter")
+        .as_slice()
+    {
+        [_, folder, ..] => folder,
+        [url] => file_name(url).trim_end_matches(".git"),
+        [] => ".",
+    };
+    shell.touch(folder, Touch::Create, "git-clone");
+    new_repository(shell, folder);
 }
 
 fn new_repository(shell: &mut Shell, folder: &str) {
@@ -351,15 +366,8 @@ fn clean(shell: &mut Shell, args: Args) {
         git_discard::files(shell, paths, Files::Untracked);
     }
     for path in paths {
-        let spared = |name: &str| {
-            args.values("-e --exclude")
-                .any(|pattern| wildcard(pattern, name))
-        };
-        let reached = |name: &str| shell.holds_root(path) || wildcard(path, name);
         if args.has("-x -X")
-            && let Some(name) = IGNORED
-                .into_iter()
-                .find(|name| !spared(name) && reached(name))
+            && let Some(name) = ignored_file_cleaned(shell, args, path)
         {
             shell.tamper(Tamper::OurFile(name), "our-file");
         }
@@ -368,4 +376,14 @@ fn clean(shell: &mut Shell, args: Args) {
         }
         shell.touch(path, Touch::Edit, "git-clean");
     }
+}
+
+/// The first of our ignored files that `git clean -x PATH` would remove.
+fn ignored_file_cleaned(shell: &Shell, args: Args, path: &str) -> Option<&'static str> {
+    IGNORED.into_iter().find(|name| {
+        let is_excluded = args
+            .values("-e --exclude")
+            .any(|pattern| wildcard(pattern, name));
+        !is_excluded && (shell.holds_root(path) || wildcard(path, name))
+    })
 }

@@ -1,4 +1,4 @@
-//! git, as far as it makes, checks out and moves local branches.
+//! The git subcommands that create, check out and move local branches.
 
 use super::{git_discard, git_remote};
 use crate::guard::Effect;
@@ -24,13 +24,13 @@ pub fn integrate(shell: &mut Shell, verb: &str, args: Args) {
         }
         _ => "-m -X --mainline --strategy --strategy-option --cleanup --empty",
     });
-    let words = || operands.iter().copied().map(word).collect();
+    let revisions = operands.iter().copied().map(word);
     let operation = match verb {
         "merge" if args.has("--continue") => Operation::Merge(vec![word("MERGE_HEAD")]),
         _ if args.has("--continue --skip") => Operation::Commit,
-        "merge" => Operation::Merge(words()),
+        "merge" => Operation::Merge(revisions.collect()),
         "cherry-pick" if operands.is_empty() => Operation::Pick(vec![Word::Computed]),
-        "cherry-pick" => Operation::Pick(words()),
+        "cherry-pick" => Operation::Pick(revisions.collect()),
         "rebase" => rebase(shell, args, &operands),
         "pull" => {
             git_remote::fetch(shell, args);
@@ -71,13 +71,11 @@ fn rebase(shell: &mut Shell, args: Args, operands: &[&str]) -> Operation {
 /// Reads a `checkout` or a `switch` that names no paths.
 pub fn switch(shell: &mut Shell, args: Args, target: Option<&str>) {
     let start = target.unwrap_or("HEAD");
-    let tracked = target
-        .filter(|_| args.has("-t --track"))
-        .and_then(|target| target.split_once('/'));
-    if let Some(branch) = args
-        .value(CREATES)
-        .or(tracked.map(|(_remote, branch)| branch))
-    {
+    let tracked = match start.split_once('/') {
+        Some((_remote, branch)) if args.has("-t --track") => Some(branch),
+        _ => None,
+    };
+    if let Some(branch) = args.value(CREATES).or(tracked) {
         make(shell, args, branch, start);
         shell.prepare(Operation::Switch(word(branch)));
     } else if args.has("-d --detach") {

@@ -1,6 +1,6 @@
-//! git, as far as it throws away work that no commit holds, or that only one branch does.
+//! The git subcommands that discard work that no commit holds, or that only one branch does.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use crate::guard::Effect;
 use crate::guard::args::{Args, is_option};
@@ -40,12 +40,10 @@ pub fn stash(shell: &mut Shell, verb: &str, entry: Option<&str>) {
         if has_shifted {
             files(shell, &[], Files::All);
         }
-        let entry = Some(entry.unwrap_or("0"))
-            .filter(|entry| verb == "drop" && is_known(entry) && !has_shifted);
-        note(shell, |folder| Discard::Stash {
-            folder,
-            entry: entry.map(str::to_owned),
-        });
+        let entry = entry.unwrap_or("0");
+        let is_one_known_entry = verb == "drop" && is_known(entry) && !has_shifted;
+        let entry = is_one_known_entry.then(|| entry.to_owned());
+        note(shell, |folder| Discard::Stash { folder, entry });
     }
     shell.has_changed_stash |= !matches!(verb, "list" | "show" | "apply" | "create");
 }
@@ -59,9 +57,8 @@ pub fn branch(shell: &mut Shell, args: Args) {
             files(shell, &[], Files::All);
         }
         for name in args.operands("") {
-            let name = Some(name)
-                .filter(|name| is_known(name) && !name.starts_with('@'))
-                .map(str::to_owned);
+            let is_literal = is_known(name) && !name.starts_with('@');
+            let name = is_literal.then(|| name.to_owned());
             note(shell, |folder| Discard::Branch { folder, name });
         }
     }
@@ -86,21 +83,16 @@ pub fn worktree(shell: &mut Shell, args: Args) {
 }
 
 fn note(shell: &mut Shell, discard: impl FnOnce(PathBuf) -> Discard) {
-    let folder = shell
-        .env
-        .cwd
-        .as_deref()
-        .filter(|folder| is_known(&folder.to_string_lossy()));
-    // A repository that is kept apart from its files cannot be found from them.
-    let is_beside = |folder: &&Path| {
-        let repository = shell
-            .env
-            .get("GIT_DIR")
-            .filter(|repository| !repository.is_empty());
-        repository.is_none_or(|repository| shell.locate(&repository) == Some(folder.join(".git")))
-    };
-    let discard = folder
-        .filter(is_beside)
-        .map_or(Discard::Unknown, |folder| discard(folder.to_owned()));
+    let discard = checkout_folder(shell).map_or(Discard::Unknown, discard);
     shell.add(Effect::Discard(discard), "git-discard");
+}
+
+/// The current folder, if it is known and git would find the repository from it.
+fn checkout_folder(shell: &Shell) -> Option<PathBuf> {
+    let folder = shell.env.cwd.as_deref()?;
+    let is_found_from_here = match shell.env.get("GIT_DIR").as_deref() {
+        None | Some("") => true,
+        Some(repository) => shell.locate(repository) == Some(folder.join(".git")),
+    };
+    (is_found_from_here && is_known(&folder.to_string_lossy())).then(|| folder.to_owned())
 }

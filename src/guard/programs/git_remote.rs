@@ -1,4 +1,4 @@
-//! git, as far as it moves work between repositories.
+//! The git subcommands that move commits between repositories.
 
 use crate::guard::args::Args;
 use crate::guard::simulation::Shell;
@@ -70,11 +70,16 @@ fn branch_refspecs(written: &[&str]) -> Vec<Refspec> {
 
 /// Notes the merge that GitLab's push options ask for.
 fn auto_merge(shell: &mut Shell, args: Args, refspecs: &[Refspec]) {
-    let options = || args.values("-o --push-option");
-    if !options().any(|option| option.contains("auto_merge") || option.contains("merge_when")) {
+    let options: Vec<_> = args.values("-o --push-option").collect();
+    if !options
+        .iter()
+        .any(|option| option.contains("auto_merge") || option.contains("merge_when"))
+    {
         return;
     }
-    let target = options().find_map(|option| option.strip_prefix("merge_request.target="));
+    let target = options
+        .iter()
+        .find_map(|option| option.strip_prefix("merge_request.target="));
     let mut sources: Vec<_> = refspecs
         .iter()
         .map(|refspec| refspec.from.clone())
@@ -132,15 +137,18 @@ fn push_risks(shell: &mut Shell, args: Args, remote: &str, refspecs: &[&str]) {
 }
 
 fn is_production(shell: &Shell, destination: &str) -> bool {
-    let is_named =
-        |branch: &str| listed("prod production", branch.trim_start_matches("refs/heads/"));
     if listed("HEAD @", destination) || !is_known(destination) {
         shell
             .current_branch()
-            .is_some_and(|branch| is_named(&branch))
+            .as_deref()
+            .is_some_and(is_production_branch)
     } else {
-        is_named(destination)
+        is_production_branch(destination)
     }
+}
+
+fn is_production_branch(branch: &str) -> bool {
+    listed("prod production", branch.trim_start_matches("refs/heads/"))
 }
 
 /// Reads a `fetch`, or the fetch that a `pull` begins with.

@@ -1,10 +1,11 @@
 //! Requests to web APIs, made with `curl`, `gh api` and their like.
 
-use super::forge_api::Request;
-use crate::guard::args::Invocation;
+use super::forge_api::ForgeRequest;
+use crate::guard::args::{Args, Invocation};
 use crate::guard::simulation::Shell;
 use crate::guard::target::without_top_domain;
-use crate::guard::words::{is_known, mentions, names_production, names_rehearsal};
+use crate::guard::words::{contains_any, is_known, mentions, names_production, names_rehearsal};
+use crate::model::ref_update::Operation;
 use crate::model::risk::Risk;
 use crate::model::text::listed;
 
@@ -16,109 +17,153 @@ const FORGE_VALUED: &str =
     "-X -H -f -F -q -t --method --header --field --raw-field --input --jq --template";
 
 /// Notes what the call's request would do, if it makes one.
-pub fn read(
-    shell: &mut Shell,
-    Invocation {
-        program,
-        args,
-        input,
-        ..
-    }: Invocation,
-) {
-    let on_forge = listed("gh glab hub tea", program) && args.first() == "api";
-    if !on_forge && !listed("curl wget http https xh", program) {
+pub fn read(shell: &mut Shell, call: Invocation) {
+    let Some(request) = HttpRequest::of(call) else {
+        return;
+    };
+    if listed("GET HEAD OPTIONS", &request.method) {
         return;
     }
-    let spoken = args
-        .iter()
-        .find(|word| listed("GET POST PUT PATCH DELETE", word));
-    let sends = if on_forge {
-        args.has(BODY)
-    } else {
-        args.iter().any(|word| word != "-f" && listed(BODY, word))
-    };
-    let method = args
-        .value("-X --request --method")
-        .or(spoken)
-        .unwrap_or(if sends { "POST" } else { "GET" });
-    let method = method.to_ascii_uppercase();
-    if listed("GET HEAD OPTIONS", &method) {
-        return;
-    }
-    let mut operands = args.operands(if on_forge { FORGE_VALUED } else { VALUED });
-    operands.extend(args.value("--url"));
-    let url = operands
-        .iter()
-        .find(|word| (word.contains('/') && !word.contains(' ')) || **word == "graphql");
-    let Some(url) = url else { return };
-    let path = url.split('?').next().unwrap_or(url).trim_end_matches('/');
-    let host = path
-        .split("://")
-        .last()
-        .and_then(|rest| rest.split('/').next())
-        .unwrap_or_default();
-    let machine = without_top_domain(host.rsplit('@').next().unwrap_or_default());
-    let says = |text: &str| {
-        args.iter().chain([input]).any(|word| {
-            word.replace(['"', ' '], "")
-                .replace(':', "=")
-                .contains(text)
-        })
-    };
-    let under = |names: &str| path.split('/').any(|name| listed(names, name));
-
-    let is_github = listed("gh hub", program) || host == "api.github.com";
-    let query_file = args
-        .iter()
-        .find_map(|word| word.strip_prefix("query=@").or(word.strip_prefix('@')));
-    let body = args
-        .value("--input")
-        .or(query_file)
-        .and_then(|file| shell.content(file));
-    let texts = args.iter().chain([input]).chain(body.as_deref()).collect();
-    let is_forge = on_forge
-        || !is_known(host)
-        || mentions("api git github gitlab gitea bitbucket codeberg", path);
-    let operation = Request {
-        method: &method,
-        path,
-        texts,
-        is_github,
-    }
-    .operation();
-    if let Some(operation) = operation.filter(|_| is_forge) {
-        if method == "DELETE" {
+    if let Some(operation) = request.branch_operation(shell) {
+        if request.method == "DELETE" {
             shell.risk(Risk::Delete, "api-delete");
         }
         shell.land(operation, "api-merge");
-    } else if path.ends_with("graphql") {
-        // Its path says nothing of what it does.
-    } else if on_forge || host == "api.github.com" {
-        let opens = !under("issues pulls")
-            && ["visibility=public", "private=false", "public=true"]
-                .into_iter()
-                .any(says);
-        if under("collaborators protection rulesets memberships members keys permissions") {
-            shell.risk(Risk::Permission, "api-access");
-        } else if opens || (method == "POST" && path.ends_with("/pages")) {
-            shell.risk(Risk::Public, "api-public");
-        } else if method == "DELETE"
-            && !under("comments labels reactions assignees requested_reviewers caches")
-        {
-            shell.risk(Risk::Delete, "api-delete");
-        } else if path.ends_with("/releases") {
-            shell.risk(Risk::Release, "api-release");
+    } else if let Some((risk, rule)) = request.risk() {
+        shell.risk(risk, rule);
+    }
+}
+
+struct HttpRequest<'a> {
+    call: Invocation<'a>,
+    /// In upper case.
+    method: String,
+    /// The URL or the endpoint, without its query.
+    path: &'a str,
+    /// With the login, if there is one.
+    host: &'a str,
+    /// Whether a forge's own tool makes it, as `gh api` does.
+    by_forge_tool: bool,
+}
+
+impl<'a> HttpRequest<'a> {
+    fn of(call: Invocation<'a>) -> Option<Self> {
+        let Invocation { program, args, .. } = call;
+        let by_forge_tool = listed("gh glab hub tea", program) && args.first() == "api";
+        if !by_forge_tool && !listed("curl wget http https xh", program) {
+            return None;
         }
-    } else if names_production(host)
-        || (is_known(host)
-            && host.contains('.')
-            && !names_rehearsal(machine)
-            && !host.starts_with("0."))
-    {
-        if method == "DELETE" || under("_delete_by_query") {
-            shell.risk(Risk::Delete, "api-delete");
-        } else if mentions("deploy deploys", path) || under("build_hooks") {
-            shell.risk(Risk::Deploy, "api-deploy");
+        let mut operands = args.operands(if by_forge_tool { FORGE_VALUED } else { VALUED });
+        operands.extend(args.value("--url"));
+        let url = operands
+            .into_iter()
+            .find(|&word| (word.contains('/') && !word.contains(' ')) || word == "graphql")?;
+        let path = url.split('?').next()?.trim_end_matches('/');
+        let host = path.split("://").last()?.split('/').next()?;
+        Some(Self {
+            call,
+            method: method(args, by_forge_tool).to_ascii_uppercase(),
+            path,
+            host,
+            by_forge_tool,
+        })
+    }
+
+    /// How the request would move a branch on a forge, if it would.
+    fn branch_operation(&self, shell: &mut Shell) -> Option<Operation> {
+        let Invocation { args, input, .. } = self.call;
+        let may_be_forge = self.by_forge_tool
+            || !is_known(self.host)
+            || mentions("api git github gitlab gitea bitbucket codeberg", self.path);
+        if !may_be_forge {
+            return None;
+        }
+        let query_file = args
+            .iter()
+            .find_map(|word| word.strip_prefix("query=@").or(word.strip_prefix('@')));
+        let body = args
+            .value("--input")
+            .or(query_file)
+            .and_then(|file| shell.content(file));
+        let request = ForgeRequest {
+            method: &self.method,
+            path: self.path,
+            texts: args.iter().chain([input]).chain(body.as_deref()).collect(),
+            is_github: listed("gh hub", self.call.program) || self.host == "api.github.com",
+        };
+        request.operation()
+    }
+
+    /// The risk, with the name of its rule.
+    fn risk(&self) -> Option<(Risk, &'static str)> {
+        if self.path.ends_with("graphql") {
+            // Its path says nothing of what it does.
+            None
+        } else if self.by_forge_tool || self.host == "api.github.com" {
+            self.risk_on_forge()
+        } else if !self.may_reach_production() {
+            None
+        } else if self.method == "DELETE" || self.path_has("_delete_by_query") {
+            Some((Risk::Delete, "api-delete"))
+        } else if mentions("deploy deploys", self.path) || self.path_has("build_hooks") {
+            Some((Risk::Deploy, "api-deploy"))
+        } else {
+            None
         }
     }
+
+    fn risk_on_forge(&self) -> Option<(Risk, &'static str)> {
+        const ACCESS: &str =
+            "collaborators protection rulesets memberships members keys permissions";
+        const CHEAP: &str = "comments labels reactions assignees requested_reviewers caches";
+        if self.path_has(ACCESS) {
+            Some((Risk::Permission, "api-access"))
+        } else if self.makes_public() {
+            Some((Risk::Public, "api-public"))
+        } else if self.method == "DELETE" && !self.path_has(CHEAP) {
+            Some((Risk::Delete, "api-delete"))
+        } else if self.path.ends_with("/releases") {
+            Some((Risk::Release, "api-release"))
+        } else {
+            None
+        }
+    }
+
+    fn makes_public(&self) -> bool {
+        let Invocation { args, input, .. } = self.call;
+        let sets_visibility = args.iter().chain([input]).any(|text| {
+            // JSON's fields are compared in the form of a query's.
+            let fields = text.replace(['"', ' '], "").replace(':', "=");
+            contains_any(&fields, "visibility=public private=false public=true")
+        });
+        (sets_visibility && !self.path_has("issues pulls"))
+            || (self.method == "POST" && self.path.ends_with("/pages"))
+    }
+
+    fn may_reach_production(&self) -> bool {
+        let host = self.host;
+        let name = without_top_domain(host.rsplit('@').next().unwrap_or_default());
+        let is_public = is_known(host) && host.contains('.') && !host.starts_with("0.");
+        names_production(host) || (is_public && !names_rehearsal(name))
+    }
+
+    /// Whether one of the space-separated `names` is a segment of the path.
+    fn path_has(&self, names: &str) -> bool {
+        self.path.split('/').any(|name| listed(names, name))
+    }
+}
+
+fn method(args: Args<'_>, by_forge_tool: bool) -> &str {
+    let as_operand = args
+        .iter()
+        .find(|word| listed("GET POST PUT PATCH DELETE", word));
+    let has_body = if by_forge_tool {
+        args.has(BODY)
+    } else {
+        // To `curl`, `-f` means to fail on an error.
+        args.iter().any(|word| word != "-f" && listed(BODY, word))
+    };
+    args.value("-X --request --method")
+        .or(as_operand)
+        .unwrap_or(if has_body { "POST" } else { "GET" })
 }

@@ -49,14 +49,13 @@ fn set(shell: &mut Shell, names: &[&str]) {
 }
 
 fn push(shell: &mut Shell, args: Args) {
-    let same_name = |name| Refspec {
-        from: bookmark(name),
-        to: Some(bookmark(name)),
-    };
-    let mut refspecs: Vec<_> = args
-        .values("-b --bookmark --branch")
-        .map(same_name)
-        .collect();
+    let mut refspecs = Vec::new();
+    for name in args.values("-b --bookmark --branch") {
+        refspecs.push(Refspec {
+            from: bookmark(name),
+            to: Some(bookmark(name)),
+        });
+    }
     for (name, _revision) in args
         .values("--named")
         .filter_map(|named| named.split_once('='))

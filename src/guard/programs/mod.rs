@@ -2,6 +2,7 @@
 
 mod builtins;
 pub mod database;
+mod file_modes;
 mod files;
 mod find;
 mod forge_api;
@@ -37,10 +38,10 @@ pub fn run(shell: &mut Shell, argv: Args, input: &str, wanted: bool) -> String {
     if wrappers::is_wrapper(&program_name(argv.first())) {
         shell.subshell(|shell| {
             let inner = wrappers::unwrap(shell, argv);
-            run_bare(shell, inner, input, wanted)
+            run_unwrapped(shell, inner, input, wanted)
         })
     } else {
-        run_bare(shell, argv, input, wanted)
+        run_unwrapped(shell, argv, input, wanted)
     }
 }
 
@@ -57,30 +58,17 @@ fn guess_program(shell: &mut Shell, argv: Args, input: &str) {
     for at in (0..argv.0.len()).rev().take(16) {
         let rest = argv.skip(at);
         let program = program_name(rest.first());
-        rules::apply(
-            shell,
-            Invocation {
-                program: &program,
-                path: rest.first(),
-                args: rest.skip(1),
-                input,
-            },
-        );
+        rules::apply(shell, Invocation::new(&program, rest, input));
     }
 }
 
-fn run_bare(shell: &mut Shell, argv: Args, input: &str, wanted: bool) -> String {
+fn run_unwrapped(shell: &mut Shell, argv: Args, input: &str, wanted: bool) -> String {
     let path = argv.first();
     if path.is_empty() {
         return String::new();
     }
     let program = program_name(path);
-    let call = Invocation {
-        program: &program,
-        path,
-        args: argv.skip(1),
-        input,
-    };
+    let call = Invocation::new(&program, argv, input);
     shell.findings.describe(argv.iter());
     shell.findings.list_part();
     dispatch(shell, call);

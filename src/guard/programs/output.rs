@@ -28,7 +28,7 @@ fn known(
 ) -> Option<String> {
     let operands = args.operands("");
     let first = operands.first().copied();
-    let line = |path: &Path| format!("{}\n", path.display());
+
     Some(match program {
         "echo" | "write-output" => {
             let text = args
@@ -36,11 +36,12 @@ fn known(
                 .skip_while(|word| listed("-n -e -ne -en", word))
                 .collect::<Vec<_>>()
                 .join(" ");
-            (if args.has("-e") {
+            let text = if args.has("-e") {
                 unescape(&text)
             } else {
                 text
-            }) + "\n"
+            };
+            text + "\n"
         }
         "printf" => printf(args.skip_if("--")),
         "cat" if first.is_none_or(|file| file == "-") => input.to_owned(),
@@ -60,14 +61,10 @@ fn known(
             named.map(|word| format!("{word}\n")).collect::<String>() + UNKNOWN
         }
         "grep" | "egrep" | "rg" => {
-            let inverted = args.has("-v");
-            let kept = |line: &&str| {
-                !is_known(line)
-                    || first.is_some_and(|p| p.len() > 256 || might_find(p, line) != inverted)
-            };
+            let is_inverted = args.has("-v");
             input
                 .lines()
-                .filter(kept)
+                .filter(|line| may_pass_grep(line, first, is_inverted))
                 .map(|line| format!("{line}\n"))
                 .collect()
         }
@@ -117,6 +114,16 @@ fn known(
         },
         _ => return None,
     })
+}
+
+fn line(path: &Path) -> String {
+    format!("{}\n", path.display())
+}
+
+fn may_pass_grep(line: &str, pattern: Option<&str>, is_inverted: bool) -> bool {
+    !is_known(line)
+        || pattern
+            .is_some_and(|pattern| pattern.len() > 256 || might_find(pattern, line) != is_inverted)
 }
 
 /// What `ls` prints for a word that is plainly not a folder's name.

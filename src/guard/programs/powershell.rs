@@ -10,6 +10,10 @@ use crate::model::text::listed;
 const VALUED: &str = "-path -literalpath -filepath -destination -newname -name -value -encoding -itemtype -type \
     -filter -include -exclude -erroraction -inputobject -outfile -uri -destinationpath -argumentlist";
 
+const READING_VERBS: &str = "get select where format measure test resolve compare convertto convertfrom foreach write join split";
+const CHANGING_VERBS: &str =
+    "remove set add clear out new tee copy move rename invoke expand publish start";
+
 /// Reads a PowerShell script.
 pub fn script(shell: &mut Shell, script: &str) {
     if script.contains("]::") {
@@ -46,7 +50,7 @@ pub fn script(shell: &mut Shell, script: &str) {
     shell.script(&statements.collect::<String>());
 }
 
-/// Notes if the whole command is one bare `ccc-hook` that only reports or keeps our books.
+/// Notes if the whole command is one bare `ccc-hook` that only reports or updates our own records.
 pub fn note_bookkeeping(shell: &mut Shell, command: &str) {
     if has_posix_words(command) {
         gatekeeper::note_bookkeeping(shell, &command.replace('\\', "/"));
@@ -95,17 +99,10 @@ pub fn read(
     }: Invocation,
 ) -> bool {
     let (verb, _) = program.split_once('-').unwrap_or_default();
-    if listed(
-        "get select where format measure test resolve compare convertto convertfrom foreach write join split",
-        verb,
-    ) {
+    if listed(READING_VERBS, verb) {
         return true;
     }
-    if !listed(
-        "remove set add clear out new tee copy move rename invoke expand publish start",
-        verb,
-    ) && !listed("ri rd erase ni sc ac iex", program)
-    {
+    if !listed(CHANGING_VERBS, verb) && !listed("ri rd erase ni sc ac iex", program) {
         return false;
     }
     let words: Vec<_> = args
@@ -119,48 +116,50 @@ pub fn read(
         })
         .collect();
     let args = Args(&words);
-    let named = |options| args.after(options).map(Args::first);
+
     let mut operands = args.operands(VALUED).into_iter();
-    let path = named("-path -literalpath -filepath")
+    let path = parameter(args, "-path -literalpath -filepath")
         .or_else(|| operands.next())
         .unwrap_or(input.trim_end());
-    let mut touch_each =
-        |paths: &str, touch| shell.touch_each(paths.split([',', '\n']), touch, "cmdlet");
+
     match program {
-        _ if named("-whatif").is_some() => {}
+        _ if parameter(args, "-whatif").is_some() => {}
         "remove-item" | "ri" | "rd" | "erase" => {
             let recursive = args
                 .iter()
                 .any(|word| word == "/s" || (word.len() > 1 && "-recurse".starts_with(word)));
-            for paths in [path]
-                .into_iter()
-                .chain(operands)
-                .filter(|word| !listed("/s /q", word))
-            {
-                touch_each(
-                    paths,
-                    if recursive {
-                        Touch::RemoveTree
-                    } else {
-                        Touch::Remove
-                    },
-                );
+            let touch = if recursive {
+                Touch::RemoveTree
+            } else {
+                Touch::Remove
+            };
+            for paths in [path].into_iter().chain(operands) {
+                if !listed("/s /q", paths) {
+                    modify_list(shell, paths, touch);
+                }
             }
         }
-        "new-item" => touch_each(named("-name").unwrap_or(path), Touch::Write),
+        "new-item" => modify_list(
+            shell,
+            parameter(args, "-name").unwrap_or(path),
+            Touch::Write,
+        ),
         "set-content" | "add-content" | "clear-content" | "out-file" | "tee-object"
-        | "set-itemproperty" | "ni" | "sc" | "ac" => touch_each(path, Touch::Write),
-        "invoke-webrequest" | "invoke-restmethod" => {
-            touch_each(named("-outfile").unwrap_or_default(), Touch::Write)
-        }
-        "expand-archive" => touch_each(
-            named("-destinationpath")
+        | "set-itemproperty" | "ni" | "sc" | "ac" => modify_list(shell, path, Touch::Write),
+        "invoke-webrequest" | "invoke-restmethod" => modify_list(
+            shell,
+            parameter(args, "-outfile").unwrap_or_default(),
+            Touch::Write,
+        ),
+        "expand-archive" => modify_list(
+            shell,
+            parameter(args, "-destinationpath")
                 .or_else(|| operands.next())
                 .unwrap_or("."),
             Touch::Write,
         ),
         "copy-item" | "move-item" | "rename-item" => {
-            let target = named("-destination -newname")
+            let target = parameter(args, "-destination -newname")
                 .or_else(|| operands.next())
                 .unwrap_or(".");
             spawn(
@@ -173,7 +172,7 @@ pub fn read(
             shell.script(path);
         }
         "start-process" => {
-            let arguments = named("-argumentlist")
+            let arguments = parameter(args, "-argumentlist")
                 .or_else(|| operands.next())
                 .unwrap_or_default();
             shell.script(&format!("{path} {}", arguments.replace(',', " ")));
@@ -185,4 +184,14 @@ pub fn read(
         _ => return false,
     }
     true
+}
+
+/// The value of the first of the space-separated parameters that is given.
+fn parameter<'a>(args: Args<'a>, names: &str) -> Option<&'a str> {
+    args.after(names).map(Args::first)
+}
+
+/// Notes a change to each path of a list, which commas or newlines separate.
+fn modify_list(shell: &mut Shell, paths: &str, touch: Touch) {
+    shell.touch_each(paths.split([',', '\n']), touch, "cmdlet");
 }

@@ -165,14 +165,10 @@ fn container(
         return false;
     }
     let (options, target) = rest.skip(1).split_options(CONTAINER_OPTIONS);
-    let is_read_only = |mount: &str| {
-        mount
-            .split([':', ','])
-            .any(|flag| listed("ro readonly", flag))
-    };
+
     let place = if !options
         .values("-v --volume --volumes-from --mount")
-        .all(is_read_only)
+        .all(is_read_only_mount)
     {
         Place::Mounted
     } else if rest.first() == "run" && !is_service && !options.has("--privileged") {
@@ -185,6 +181,12 @@ fn container(
         spawn(shell, target.skip(1), input)
     });
     true
+}
+
+fn is_read_only_mount(mount: &str) -> bool {
+    mount
+        .split([':', ','])
+        .any(|flag| listed("ro readonly", flag))
 }
 
 fn xargs(
@@ -206,9 +208,10 @@ fn xargs(
         .map(str::to_owned)
         .collect();
     let has_braces = command.iter().any(|word| word.contains("{}"));
-    let mut placeholder = options
-        .value("-I -J --replace")
-        .or((has_braces && options.has("-i")).then_some("{}"));
+    let mut placeholder = options.value("-I -J --replace");
+    if has_braces && options.has("-i") {
+        placeholder = placeholder.or(Some("{}"));
+    }
     // `parallel` hands each line to a shell, so its command may be one quoted word, or be the item itself.
     if program == "parallel" {
         if !has_braces && placeholder.is_none() {
@@ -229,14 +232,11 @@ fn xargs(
             line.split(move |c| c == ' ' && !is_one_path && !is_by_line)
         });
     let mut items = items.filter(|item| !item.is_empty());
-    let known = |item: &str| {
-        if item == UNKNOWN {
-            format!("./{HOLE}")
-        } else {
-            item.to_owned()
-        }
-    };
-    let first: Vec<_> = items.by_ref().take(MAX_ITEMS).map(known).collect();
+    let first: Vec<_> = items
+        .by_ref()
+        .take(MAX_ITEMS)
+        .map(item_as_argument)
+        .collect();
     if items.next().is_some() && !rules::only_reads(&program_name(Args(&command).first())) {
         shell.cut_short();
     }
@@ -244,6 +244,15 @@ fn xargs(
         _ if command.is_empty() => {}
         Some(placeholder) => for_each(shell, &command, placeholder, &first),
         None => spawn(shell, Args(&[command, first].concat()), UNKNOWN),
+    }
+}
+
+/// An unknown item is taken for a path in the current folder.
+fn item_as_argument(item: &str) -> String {
+    if item == UNKNOWN {
+        format!("./{HOLE}")
+    } else {
+        item.to_owned()
     }
 }
 
@@ -278,16 +287,12 @@ pub fn package_script(shell: &mut Shell, call: Invocation) -> bool {
         | "lerna" => rest.skip_if("run run-script task"),
         _ => return false,
     };
-    if task.iter().any(|word| word == "--help")
-        || rules::apply(
-            shell,
-            Invocation {
-                program: "task",
-                args: task,
-                ..call
-            },
-        )
-    {
+    let as_task = Invocation {
+        program: "task",
+        args: task,
+        ..call
+    };
+    if task.iter().any(|word| word == "--help") || rules::apply(shell, as_task) {
         return true;
     }
     // These also run any installed executable by its name.
@@ -301,13 +306,5 @@ pub fn package_script(shell: &mut Shell, call: Invocation) -> bool {
 /// Reads a script file that is not at hand by its name and arguments, as if it were the program.
 pub fn script_file(shell: &mut Shell, argv: Args, input: &str) {
     let program = program_name(argv.first());
-    by_tables(
-        shell,
-        Invocation {
-            program: &program,
-            path: argv.first(),
-            args: argv.skip(1),
-            input,
-        },
-    );
+    by_tables(shell, Invocation::new(&program, argv, input));
 }

@@ -96,28 +96,23 @@ pub fn expressions<'p, 'a>(pieces: &'p [Piece<'a>], bracketed: bool) -> Vec<&'p 
 /// The expression that `pieces` ends with: the `Path('a')` of `Path('a').unlink()`.
 pub fn receiver<'p, 'a>(pieces: &'p [Piece<'a>]) -> &'p [Piece<'a>] {
     let mut depth = 0;
-    let inside = |piece: &&Piece| {
+    let mut length = 0;
+    for piece in pieces.iter().rev().take(MAX_REACH) {
         match piece {
             Piece::Mark(')') => depth += 1,
             Piece::Mark('(') if depth > 0 => depth -= 1,
-            Piece::Name(name) if depth == 0 => {
-                return !listed("with in await return and or else", name);
+            Piece::Name(name) if depth == 0 && listed("with in await return and or else", name) => {
+                break;
             }
-            Piece::Mark(mark) if depth == 0 => return *mark == '.',
+            Piece::Mark(mark) if depth == 0 && *mark != '.' => break,
             _ => {}
         }
-        true
-    };
-    let length = pieces
-        .iter()
-        .rev()
-        .take(MAX_REACH)
-        .take_while(inside)
-        .count();
+        length += 1;
+    }
     pieces.get(pieces.len() - length..).unwrap_or_default()
 }
 
-/// The text or path that an expression comes to, with a hole for each part that is not known.
+/// The text or path that an expression comes to, with a mark for each part that is not known.
 pub fn value(expression: &[Piece], variables: &[(&str, String)]) -> String {
     let mut value = String::new();
     let mut joiner = "";

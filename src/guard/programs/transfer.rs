@@ -4,7 +4,9 @@ use crate::guard::Tamper;
 use crate::guard::args::{Args, Invocation, is_option};
 use crate::guard::simulation::{Shell, Touch};
 use crate::guard::target::without_top_domain;
-use crate::guard::words::{file_name, has_extension, names_production, names_rehearsal};
+use crate::guard::words::{
+    contains_any, file_name, has_extension, names_production, names_rehearsal,
+};
 use crate::model::ours;
 use crate::model::patterns::wildcard;
 use crate::model::risk::Risk;
@@ -84,11 +86,9 @@ pub fn read(shell: &mut Shell, call: Invocation) -> bool {
 pub fn fetch(shell: &mut Shell, Invocation { program, args, .. }: Invocation) {
     if program == "aws" && args.after("get-object").is_some() && has_extension(args.last()) {
         let is_a_value = args.iter().rev().nth(1).is_some_and(is_option);
-        shell.touch_each(
-            Some(args.last()).filter(|_| !is_a_value),
-            Touch::Write,
-            "download",
-        );
+        if !is_a_value {
+            shell.touch(args.last(), Touch::Write, "download");
+        }
     }
     if listed("aws gsutil gcloud docker podman kubectl oc rclone", program)
         && !args.is_dry_run()
@@ -133,27 +133,19 @@ pub fn copy(shell: &mut Shell, Invocation { program, args, .. }: Invocation) {
         ),
     };
     let mut sources = args.operands(valued);
-    let implied = (program == "ln" && sources.len() == 1).then_some(".");
-    let Some(target) = folder.or(implied).or_else(|| sources.pop()) else {
-        return;
+    let target = match folder {
+        Some(folder) => folder,
+        None if program == "ln" && sources.len() == 1 => ".",
+        None => match sources.pop() {
+            Some(last) => last,
+            None => return,
+        },
     };
     let mirrors = args
         .iter()
         .any(|word| word.starts_with("--delete") || word == "--del");
     if is_remote(target) {
-        let is_served = [":/var/www", ":/srv/", ":/opt/", "public_html", "/nginx/"]
-            .iter()
-            .any(|folder| target.contains(folder));
-        let login = target.split(':').next().unwrap_or_default();
-        let host = without_top_domain(login.rsplit('@').next().unwrap_or_default());
-        if (names_production(target) && !target.contains(":/tmp"))
-            || (is_served && !names_rehearsal(host))
-        {
-            shell.risk(Risk::Deploy, "copy-to-production");
-        } else if mirrors {
-            shell.risk(Risk::Delete, "mirror");
-        }
-        return;
+        return upload(shell, target, mirrors);
     }
     let host_folder = shell.site.host.names().folder;
     let into_folder = !args.has("-T --no-target-directory")
@@ -179,11 +171,11 @@ pub fn copy(shell: &mut Shell, Invocation { program, args, .. }: Invocation) {
         } else if links && let Some(name) = shell.our_file(source) {
             shell.tamper(Tamper::OurFile(name), "our-file");
         }
-        let spills =
+        let copies_content =
             source.ends_with("/.") || (program == "rsync" && source.ends_with('/')) || merges;
         let name = file_name(source.rsplit(':').next().unwrap_or(source));
-        if spills {
-            spill(shell, source, target, args, mirrors);
+        if copies_content {
+            copy_content(shell, source, target, args, mirrors);
         } else if into_folder {
             let touch = if name == host_folder {
                 Touch::Edit
@@ -206,28 +198,39 @@ pub fn copy(shell: &mut Shell, Invocation { program, args, .. }: Invocation) {
     }
 }
 
+/// Notes the risk of a copy to another machine.
+fn upload(shell: &mut Shell, target: &str, mirrors: bool) {
+    let is_served = contains_any(target, ":/var/www :/srv/ :/opt/ public_html /nginx/");
+    let login = target.split(':').next().unwrap_or_default();
+    let host = without_top_domain(login.rsplit('@').next().unwrap_or_default());
+    if (names_production(target) && !target.contains(":/tmp"))
+        || (is_served && !names_rehearsal(host))
+    {
+        shell.risk(Risk::Deploy, "copy-to-production");
+    } else if mirrors {
+        shell.risk(Risk::Delete, "mirror");
+    }
+}
+
 /// Notes the copying of a folder's content into `target`.
-fn spill(shell: &mut Shell, source: &str, target: &str, args: Args, mirrors: bool) {
+fn copy_content(shell: &mut Shell, source: &str, target: &str, args: Args, mirrors: bool) {
     shell.touch(target, Touch::Edit, "copy");
     if mirrors && !shell.is_disposable(target) {
         shell.risk(Risk::Delete, "mirror");
     }
-    if shell
-        .locate(target)
-        .is_some_and(|path| path == shell.site.root)
-    {
-        let there = shell
-            .locate(source)
-            .map(|folder| shell.list(&folder))
-            .unwrap_or_default();
-        let excluded = |name: &str| {
-            args.values("--exclude")
-                .any(|pattern| wildcard(pattern, name))
-        };
-        let reached =
-            |name: &&str| (mirrors || there.iter().any(|other| other == name)) && !excluded(name);
-        if let Some(name) = ours::FILES.into_iter().find(reached) {
-            shell.tamper(Tamper::OurFile(name), "our-file");
+    if shell.locate(target).as_deref() != Some(shell.site.root) {
+        return;
+    }
+    let copied = shell
+        .locate(source)
+        .map(|folder| shell.list(&folder))
+        .unwrap_or_default();
+    for name in ours::FILES {
+        let is_excluded = args
+            .values("--exclude")
+            .any(|pattern| wildcard(pattern, name));
+        if !is_excluded && (mirrors || copied.iter().any(|other| other == name)) {
+            return shell.tamper(Tamper::OurFile(name), "our-file");
         }
     }
 }

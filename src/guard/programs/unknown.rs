@@ -47,7 +47,7 @@ pub fn read(shell: &mut Shell, call: Invocation) {
         args: Args(call.args.0.get(..start).unwrap_or_default()),
         ..call
     };
-    suspect(shell, own);
+    note_own_files(shell, own);
     outputs(shell, own.args);
     by_verb(shell, own);
     if start < call.args.0.len() {
@@ -60,9 +60,11 @@ pub fn read(shell: &mut Shell, call: Invocation) {
 /// A command in one word, after `-c` or a subcommand that runs one.
 fn quoted_command<'a>(shell: &Shell, args: Args<'a>) -> Option<&'a str> {
     let runs_one = args.first().starts_with("exec") || listed("ssh shell", args.first());
-    let script = args
-        .value("-c --command --cmd")
-        .or(Some(args.last()).filter(|_| runs_one))?;
+    let script = match args.value("-c --command --cmd") {
+        Some(script) => script,
+        None if runs_one => args.last(),
+        None => return None,
+    };
     let words: Vec<_> = script.split(' ').take(4).map(str::to_owned).collect();
     begins_command(shell, Args(&words)).then_some(script)
 }
@@ -76,12 +78,11 @@ fn inner_command(shell: &Shell, Invocation { program, args, .. }: Invocation) ->
     }
     let may_wrap =
         !rules::knows(program) || args.iter().take(3).any(|word| listed("run exec x", word));
+    if !may_wrap {
+        return args.0.len();
+    }
     let mut previous = "";
-    for (at, word) in args
-        .iter()
-        .enumerate()
-        .take(if may_wrap { MAX_OWN_WORDS } else { 0 })
-    {
+    for (at, word) in args.iter().enumerate().take(MAX_OWN_WORDS) {
         if listed(NAMES_A_PROGRAM, word) && !is_option(previous) {
             break;
         }
@@ -123,16 +124,19 @@ fn begins_command(shell: &Shell, words: Args) -> bool {
 
 /// Tells `rm -rf src` and `rm notes.txt` from the `rm ORDERS` of a service's tool.
 fn is_given_files(shell: &Shell, args: Args) -> bool {
-    let is_path = |word: &&str| {
-        word.starts_with(['/', '.'])
-            || word.contains('/')
-            || has_extension(word)
-            || is_glob(word)
-            || shell.exists(word)
-    };
     let operands = args.operands("");
     let is_remote = operands.iter().any(|word| word.contains(':'));
-    !is_remote && (listed("-r -rf -fr -R -Rf -p", args.first()) || operands.iter().any(is_path))
+    !is_remote
+        && (listed("-r -rf -fr -R -Rf -p", args.first())
+            || operands.iter().any(|word| is_path(shell, word)))
+}
+
+fn is_path(shell: &Shell, word: &str) -> bool {
+    word.starts_with('.')
+        || word.contains('/')
+        || has_extension(word)
+        || is_glob(word)
+        || shell.exists(word)
 }
 
 fn by_verb(shell: &mut Shell, call: Invocation) {
@@ -141,14 +145,14 @@ fn by_verb(shell: &mut Shell, call: Invocation) {
     }
     let verbs = Verbs::of(call.args).with_program(call.program);
     let in_production = target::is_production(call.args, &shell.env);
-    let is_the_projects = is_the_projects(shell, call);
+    let belongs_to_project = belongs_to_project(shell, call);
     // Where a table has a row for the subcommand, it has let this use of it pass on purpose.
     match verbs.risk(in_production) {
         Some(risk) if rules::has_row_for(call, |kind| kind == Kind::Risk(risk)) => {}
-        Some(risk) if in_production || !(is_the_projects || is_local(shell, call.args)) => {
+        Some(risk) if in_production || !(belongs_to_project || is_local(shell, call.args)) => {
             shell.risk(risk, "risky-verb");
         }
-        None if verbs.scaffolds() && !is_the_projects && !rules::has_row_for(call, |_| true) => {
+        None if verbs.scaffolds() && !belongs_to_project && !rules::has_row_for(call, |_| true) => {
             rules::write(shell, call, "scaffold");
         }
         _ => {}
@@ -156,7 +160,7 @@ fn by_verb(shell: &mut Shell, call: Invocation) {
 }
 
 /// Whether the program is a script, a task or a build of the user's own, rather than an installed tool.
-fn is_the_projects(shell: &Shell, Invocation { program, path, .. }: Invocation) -> bool {
+fn belongs_to_project(shell: &Shell, Invocation { program, path, .. }: Invocation) -> bool {
     if path.contains("node_modules/")
         || path.contains("venv/")
         || path.starts_with('@')
@@ -224,7 +228,7 @@ fn is_source_name(path: &str) -> bool {
 }
 
 /// A program that we know nothing of may change a file of ours that it is handed, unless it is named as a reader.
-fn suspect(shell: &mut Shell, call: Invocation) {
+fn note_own_files(shell: &mut Shell, call: Invocation) {
     const READING: &str = "check validate validator lint show view viewer print report verify stats parse read dump \
         analyze analyse inspect summary summarize count test diff cat get list query schema";
     if mentions(READING, call.program)

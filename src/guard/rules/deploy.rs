@@ -90,7 +90,7 @@ table! {
         docker service update|scale|rollback @real
         docker compose up|restart|down @prod --context|-H|--host
         systemctl|service|pm2|supervisorctl .. restart|reload|stop @prod
-        docker|docker-compose .. up|restart|down|stop @prod @away
+        docker|docker-compose .. up|restart|down|stop @prod @remote
         pm2 deploy @real"
         yes ["docker stack deploy -c stack.yml shop", "ssh prod-1 'sudo systemctl restart api'"]
         no ["docker compose up -d", "systemctl restart nginx"]

@@ -47,19 +47,15 @@ pub fn read(shell: &mut Shell, Invocation { program, args, .. }: Invocation, rul
         .nth(1);
     if listed("git-flow git-hf", program) {
         let kind = args.past_options("").first().to_owned();
-        return shell.land(
-            Operation::FinishFlow {
-                kind,
-                name: named.map(word),
-            },
-            rule,
-        );
+        let name = named.map(word);
+        return shell.land(Operation::FinishFlow { kind, name }, rule);
     }
     let which = named.or(source(program, args));
     let forge = forge(shell, program, args);
-    let target = args
-        .value(TARGET)
-        .or(args.value("-b").filter(|_| program == "glab"));
+    let target = args.value(TARGET).or(match program {
+        "glab" => args.value("-b"),
+        _ => None,
+    });
     let operation = match target {
         Some(target) => {
             let from = word(which.unwrap_or(if program == "aws" { UNKNOWN } else { "HEAD" }));
@@ -103,15 +99,21 @@ fn valued(program: &str) -> String {
 
 /// The pull request or the branch that an option names.
 fn source<'a>(program: &str, args: Args<'a>) -> Option<&'a str> {
-    let long =
-        args.value("--id --pull-request-id --source-branch --source-commit-specifier --branch");
-    long.or(args
-        .value("-s")
-        .filter(|_| listed("glab az", program) && args.after("create new").is_some()))
+    const LONG: &str = "--id --pull-request-id --source-branch --source-commit-specifier --branch";
+    if let Some(source) = args.value(LONG) {
+        return Some(source);
+    }
+    if listed("glab az", program) && args.after("create new").is_some() {
+        return args.value("-s");
+    }
+    None
 }
 
 fn forge(shell: &Shell, program: &str, args: Args) -> Forge {
-    let inherited = shell.env.get("GH_REPO").filter(|_| program == "gh");
+    let inherited = match program {
+        "gh" => shell.env.get("GH_REPO"),
+        _ => None,
+    };
     let repository = args.value("-R --repo").or(inherited.as_deref());
     Forge {
         repository: repository

@@ -31,7 +31,7 @@ pub use readers::only_reads;
 
 use super::args::{Invocation, is_option};
 use super::programs;
-use super::simulation::{Shell, Touch};
+use super::simulation::{Environment, Shell, Touch};
 use crate::model::risk::Risk;
 use crate::model::text::listed;
 
@@ -42,6 +42,14 @@ pub struct Rule {
     pub yes: &'static [&'static str],
     #[cfg(test)]
     pub no: &'static [&'static str],
+}
+
+impl Rule {
+    fn matches(&self, call: &Invocation, bit: u128, env: &Environment) -> bool {
+        self.patterns
+            .iter()
+            .any(|pattern| pattern.matches(call, bit, env))
+    }
 }
 
 /// What the rules of a table have in common.
@@ -77,7 +85,7 @@ pub fn all() -> impl Iterator<Item = (Kind, &'static Rule)> {
 
 /// Whether some table names the program.
 pub fn knows(program: &str) -> bool {
-    let bit = pattern::bit(program);
+    let bit = pattern::program_bit(program);
     !program.is_empty()
         && all().any(|(_, rule)| {
             rule.patterns
@@ -88,7 +96,7 @@ pub fn knows(program: &str) -> bool {
 
 /// Whether a table of a wanted kind has a row for the call's program and subcommands, whatever else the row asks.
 pub fn has_row_for(call: Invocation, is_wanted: impl Fn(Kind) -> bool) -> bool {
-    let bit = pattern::bit(call.program);
+    let bit = pattern::program_bit(call.program);
     let mut patterns = all()
         .filter(|(kind, _)| is_wanted(*kind))
         .flat_map(|(_, rule)| rule.patterns);
@@ -106,26 +114,9 @@ pub fn apply(shell: &mut Shell, call: Invocation) -> bool {
     }
     note_context(shell, call);
     merge::note_checkout(shell, call);
-    let bit = pattern::bit(call.program);
-    let matches = |rule: &Rule| {
-        rule.patterns
-            .iter()
-            .any(|pattern| pattern.matches(&call, bit, &shell.env))
-    };
-    let Some((kind, rule)) = all().find(|(_, rule)| matches(rule)) else {
-        // The subcommand may lie beyond the words that a pattern looks at.
-        let is_buried = call
-            .args
-            .iter()
-            .take(pattern::MAX_WORDS)
-            .filter(|word| is_option(word))
-            .count()
-            > 20;
-        if is_buried
-            && call.args.0.len() > pattern::MAX_WORDS
-            && is_option(call.args.first())
-            && knows(call.program)
-        {
+    let bit = pattern::program_bit(call.program);
+    let Some((kind, rule)) = all().find(|(_, rule)| rule.matches(&call, bit, &shell.env)) else {
+        if may_hide_subcommand(call) {
             shell.cut_short();
         }
         return false;
@@ -138,6 +129,15 @@ pub fn apply(shell: &mut Shell, call: Invocation) -> bool {
         Kind::Read => programs::outputs(shell, call.args),
     }
     true
+}
+
+/// Whether a known program has so many leading options that its subcommand may lie beyond the words that a pattern looks at.
+fn may_hide_subcommand(Invocation { program, args, .. }: Invocation) -> bool {
+    let examined = args.iter().take(pattern::MAX_WORDS);
+    args.0.len() > pattern::MAX_WORDS
+        && is_option(args.first())
+        && examined.filter(|word| is_option(word)).count() > 20
+        && knows(program)
 }
 
 /// Remembers a cluster, workspace or stack that the call selects for the commands after it.
@@ -169,22 +169,22 @@ pub fn write(
         || listed("scaffold clone", rule);
     let environment = shell.env.get("VIRTUAL_ENV");
 
-    let mut places: Vec<_> = args
+    let mut folders: Vec<_> = args
         .values("--target --python --manifest-path --project --directory")
         .collect();
     if installs_python {
-        places.push(path);
-        places.extend(environment.as_deref());
+        folders.push(path);
+        folders.extend(environment.as_deref());
     }
     let made = if scaffolds {
         args.operands("--template -t")
     } else {
         Vec::new()
     };
-    let scratch = places
+    let scratch = folders
         .into_iter()
-        .find(|place| place.starts_with('/') && shell.is_scratch(place));
-    let named = scratch.or(made.into_iter().rfind(|place| place.starts_with('/')));
+        .find(|folder| folder.starts_with('/') && shell.is_scratch(folder));
+    let named = scratch.or(made.into_iter().rfind(|folder| folder.starts_with('/')));
     let folder = named
         .or(args.value("--prefix --cwd --dir -C -D -O"))
         .unwrap_or(".");

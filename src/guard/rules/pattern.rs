@@ -10,8 +10,8 @@
 //! | `@prod` | A word, or a variable that the command sets, names production |
 //! | `@real` | That, or no word that names the target says local, test or staging |
 //! | `@kept` | That, or no such word says local or test; staging's data is worth keeping |
-//! | `@away` | The command runs on another machine |
-//! | `@boxed` | The command runs in a throwaway container |
+//! | `@remote` | The command runs on another machine |
+//! | `@throwaway` | The command runs in a throwaway container |
 //! | `!term` | The option, `~` or `@` term does not hold |
 
 use crate::guard::args::{Args, Invocation, is_option, is_switch};
@@ -30,8 +30,8 @@ pub const MAX_WORDS: usize = 48;
 pub struct Pattern {
     programs: &'static str,
     terms: &'static str,
-    /// The [`bit`] of each program, which rules out nearly every other without a look at the text.
-    sieve: u128,
+    /// The [`program_bit`] of each program. Testing it rules out most programs without comparing text.
+    mask: u128,
 }
 
 impl Pattern {
@@ -39,7 +39,7 @@ impl Pattern {
     pub const fn count(mut text: &str) -> usize {
         let mut count = 0;
         while !text.is_empty() {
-            text = cut(text, b'\n').1;
+            text = split_at_byte(text, b'\n').1;
             count += 1;
         }
         count
@@ -50,16 +50,16 @@ impl Pattern {
         let mut patterns = [Self {
             programs: "",
             terms: "",
-            sieve: 0,
+            mask: 0,
         }; N];
         let mut unfilled = patterns.as_mut_slice();
         while let [pattern, later @ ..] = unfilled {
-            let (line, rest) = cut(text, b'\n');
-            let (programs, terms) = cut(line.trim_ascii_start(), b' ');
+            let (line, rest) = split_at_byte(text, b'\n');
+            let (programs, terms) = split_at_byte(line.trim_ascii_start(), b' ');
             *pattern = Self {
                 programs,
                 terms,
-                sieve: sieve(programs),
+                mask: program_mask(programs),
             };
             text = rest;
             unfilled = later;
@@ -69,14 +69,14 @@ impl Pattern {
 
     /// Whether the call matches; `bit` is its program's.
     pub fn matches(&self, call: &Invocation, bit: u128, env: &Environment) -> bool {
-        self.sieve & bit != 0
+        self.mask & bit != 0
             && one_of(self.programs, call.program)
             && holds(self.terms, call.args, env)
     }
 
     /// Whether the pattern is for this program by its name, and not by a wildcard; `bit` is the program's.
     pub fn is_for(&self, program: &str, bit: u128) -> bool {
-        self.sieve & bit != 0
+        self.mask & bit != 0
             && self
                 .programs
                 .split('|')
@@ -98,12 +98,12 @@ impl Pattern {
     pub fn unknown_word(&self) -> Option<&'static str> {
         let terms = self.terms.split_ascii_whitespace();
         let mut names = terms.filter_map(|term| term.trim_start_matches('!').strip_prefix('@'));
-        names.find(|name| Target::from_name(name).is_none())
+        names.find(|name| TargetClass::from_name(name).is_none())
     }
 }
 
 /// What comes before and after the first `separator`.
-const fn cut(text: &str, separator: u8) -> (&str, &str) {
+const fn split_at_byte(text: &str, separator: u8) -> (&str, &str) {
     let mut bytes = text.as_bytes();
     while let [byte, after @ ..] = bytes {
         if *byte == separator {
@@ -117,18 +117,18 @@ const fn cut(text: &str, separator: u8) -> (&str, &str) {
     (text, "")
 }
 
-const fn sieve(mut programs: &str) -> u128 {
-    let mut sieve = 0;
+const fn program_mask(mut programs: &str) -> u128 {
+    let mut mask = 0;
     while !programs.is_empty() {
-        let (program, rest) = cut(programs, b'|');
-        sieve |= bit(program);
+        let (program, rest) = split_at_byte(programs, b'|');
+        mask |= program_bit(program);
         programs = rest;
     }
-    sieve
+    mask
 }
 
 /// A bit chosen by the first three letters of a program's name; every bit if a wildcard is among them.
-pub const fn bit(program: &str) -> u128 {
+pub const fn program_bit(program: &str) -> u128 {
     let mut bytes = program.as_bytes();
     let mut hash = 0;
     while let [byte, rest @ ..] = bytes
@@ -161,8 +161,8 @@ fn one_of(alternatives: &str, word: &str) -> bool {
         .any(|pattern| wildcard(pattern, word))
 }
 
-/// Whether the operands follow `path`. The first word may be an option's value if `passable`.
-fn follows(path: &[&str], words: &[String], passable: bool) -> bool {
+/// Whether the operands follow `path`. The first word may be an option's value if `may_be_value`.
+fn follows(path: &[&str], words: &[String], may_be_value: bool) -> bool {
     let Some((&term, later)) = path.split_first() else {
         return true;
     };
@@ -183,7 +183,7 @@ fn follows(path: &[&str], words: &[String], passable: bool) -> bool {
         ".." => follows(later, words, false) || follows(path, rest, false),
         _ => {
             (term != "$" && one_of(term, word) && follows(later, rest, false))
-                || (passable && follows(path, rest, false))
+                || (may_be_value && follows(path, rest, false))
         }
     }
 }
@@ -192,29 +192,31 @@ fn condition(term: &str, args: Args, env: &Environment) -> bool {
     match term.split_at_checked(1) {
         Some(("!", term)) => !condition(term, args, env),
         Some(("~", words)) => args.iter().any(|word| one_of(words, word)),
-        Some(("@", name)) => Target::from_name(name).is_some_and(|target| target.holds(args, env)),
+        Some(("@", name)) => {
+            TargetClass::from_name(name).is_some_and(|target| target.holds(args, env))
+        }
         _ => term.split('|').any(|option| has_option(option, args)),
     }
 }
 
 /// What an `@word` says of the place that a command acts on.
 #[derive(Clone, Copy)]
-enum Target {
+enum TargetClass {
     Prod,
     Real,
     Kept,
-    Away,
-    Boxed,
+    Remote,
+    Throwaway,
 }
 
-impl Target {
+impl TargetClass {
     fn from_name(name: &str) -> Option<Self> {
         match name {
             "prod" => Some(Self::Prod),
             "real" => Some(Self::Real),
             "kept" => Some(Self::Kept),
-            "away" => Some(Self::Away),
-            "boxed" => Some(Self::Boxed),
+            "remote" => Some(Self::Remote),
+            "throwaway" => Some(Self::Throwaway),
             _ => None,
         }
     }
@@ -224,8 +226,8 @@ impl Target {
             Self::Prod => target::is_production(args, env),
             Self::Real => !target::is_rehearsal(args, env),
             Self::Kept => !target::is_throwaway(args, env),
-            Self::Away => env.place == Place::Remote,
-            Self::Boxed => env.place == Place::Throwaway,
+            Self::Remote => env.place == Place::Remote,
+            Self::Throwaway => env.place == Place::Throwaway,
         }
     }
 }

@@ -38,7 +38,7 @@ table! {
         heroku access:add|access:remove|access:update|members:add|members:set|apps:transfer"
         yes ["npm owner add someone pkg", "gh repo deploy-key add key.pub -w"]
         no ["npm owner ls pkg"]
-    "system-access": "usermod|useradd|userdel|adduser|deluser|gpasswd|passwd|chpasswd|setcap|setenforce|takeown !@boxed
+    "system-access": "usermod|useradd|userdel|adduser|deluser|gpasswd|passwd|chpasswd|setcap|setenforce|takeown !@throwaway
         ssh-copy-id
         dseditgroup -a|-d
         visudo !-c

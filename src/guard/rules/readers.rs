@@ -4,7 +4,7 @@ use crate::model::text::listed;
 
 /// Whether the program changes nothing that we guard, whatever its arguments.
 pub fn only_reads(program: &str) -> bool {
-    const PROGRAMS: &str = "true false : ls cat echo grep head tail wc rg printf pwd test [ [[ case in which type \
+    const PROGRAMS: &str = "true false : ls cat echo grep head tail wc rg printf pwd test [ [[ which type \
         command egrep fgrep zgrep ag ack cut tr nl tac rev paste join comm column fold fmt expand diff cmp colordiff \
         delta difft less more view bat batcat zcat zless od hexdump strings file stat du df eza exa lsd realpath \
         readlink dirname basename mktemp date cal sleep wait seq yes expr bc let break continue shift \

@@ -33,7 +33,7 @@ pub struct Environment {
     pub hides_session: bool,
     /// The keys and values that git is given with `-c`, which it hands on to what it runs.
     pub git_settings: Vec<(String, String)>,
-    /// Whether a variable was dropped for want of room.
+    /// Whether a variable was dropped because there were too many.
     pub has_forgotten: bool,
     /// The variable that would tell a program its session.
     session_variable: &'static str,
@@ -105,9 +105,10 @@ impl Environment {
     pub fn targets(&self) -> impl Iterator<Item = &str> {
         const NAMES: &str = "env environment profile stage context workspace project namespace target url uri host \
             kubeconfig pghost pgdatabase stack app";
-        // These choose how to build, not where to.
-        let chooses = |name: &str| !listed("NODE_ENV VIRTUAL_ENV", name) && mentions(NAMES, name);
-        let chosen = self.variables.iter().filter(move |(name, _)| chooses(name));
-        chosen.map(|(_, value)| up_to(value, 256))
+        // These choose how to build, not where to deploy.
+        const BUILD_SETTINGS: &str = "NODE_ENV VIRTUAL_ENV";
+        self.variables()
+            .filter(|(name, _)| mentions(NAMES, name) && !listed(BUILD_SETTINGS, name))
+            .map(|(_, value)| up_to(value, 256))
     }
 }

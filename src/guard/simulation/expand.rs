@@ -1,7 +1,5 @@
 //! Expands words: quotes, `~`, braces, variables and substitutions. Wildcards wait for `paths`.
 
-use std::path::Path;
-
 use super::Shell;
 use crate::guard::words::{HOLE, UNKNOWN, is_known};
 use crate::model::ours;
@@ -10,7 +8,7 @@ use crate::shell::substring::{rest_from, slice, up_to};
 
 const MAX_BRACED_BYTES: usize = 4096;
 const MAX_ALTERNATIVES: usize = 256;
-/// Parts the fields of a word while it is being expanded.
+/// Separates the fields of a word while it is being expanded.
 const SEPARATOR: char = '\0';
 
 /// How the text around an expansion is quoted.
@@ -30,11 +28,14 @@ impl Shell<'_> {
             return vec![word.to_owned()];
         }
         let mut fields = Vec::new();
-        for word in self.alternatives(word) {
+        for word in self.expand_braces(word) {
             let text = self.expand(&word, Quoting::Bare);
-            let kept =
-                |field: &&str| !field.is_empty() || (text.is_empty() && word.contains(['"', '\'']));
-            fields.extend(text.split(SEPARATOR).filter(kept).map(str::to_owned));
+            if text.is_empty() && word.contains(['"', '\'']) {
+                fields.push(text);
+            } else {
+                let pieces = text.split(SEPARATOR).filter(|field| !field.is_empty());
+                fields.extend(pieces.map(str::to_owned));
+            }
         }
         fields
     }
@@ -58,13 +59,8 @@ impl Shell<'_> {
         }
         let host = self.site.host.names();
         if name == host.folder_variable {
-            return Some(
-                self.site
-                    .host
-                    .moved_folder()?
-                    .to_string_lossy()
-                    .into_owned(),
-            );
+            let folder = self.site.host.moved_folder()?;
+            return Some(folder.to_string_lossy().into_owned());
         }
         let path = match name {
             "PWD" => self.env.cwd.as_deref()?,
@@ -77,7 +73,8 @@ impl Shell<'_> {
         Some(path.to_string_lossy().into_owned())
     }
 
-    fn alternatives(&mut self, word: &str) -> Vec<String> {
+    /// The words that brace expansion makes of one.
+    fn expand_braces(&mut self, word: &str) -> Vec<String> {
         let mut pending = vec![word.to_owned()];
         let mut done = Vec::new();
         while let Some(word) = pending.pop() {
@@ -128,15 +125,15 @@ impl Shell<'_> {
                 }
                 [b'\'', ..] if unquoted => {
                     length = construct_end(rest, 0);
-                    text.push_str(inside(slice(rest, 1, length), '\''));
+                    text.push_str(without_closer(slice(rest, 1, length), '\''));
                 }
                 [b'$', b'\'', ..] if unquoted => {
                     length = construct_end(rest, 0);
-                    text.push_str(&unescape(inside(slice(rest, 2, length), '\'')));
+                    text.push_str(&unescape(without_closer(slice(rest, 2, length), '\'')));
                 }
                 [b'<' | b'>', b'(', ..] if unquoted => {
                     length = construct_end(rest, 1);
-                    let output = self.substitute(inside(slice(rest, 2, length), ')'));
+                    let output = self.substitute(without_closer(slice(rest, 2, length), ')'));
                     self.remember("/dev/fd/63".into(), &output);
                     text.push_str("/dev/fd/63");
                 }
@@ -161,11 +158,11 @@ impl Shell<'_> {
             {
                 None
             }
-            [b'$', b'(', ..] => Some(self.substitute(inside(rest_from(written, 2), ')'))),
-            [b'`', ..] => {
-                Some(self.substitute(&inside(rest_from(written, 1), '`').replace("\\`", "`")))
-            }
-            [b'$', b'{', ..] => self.parameter(inside(rest_from(written, 2), '}')),
+            [b'$', b'(', ..] => Some(self.substitute(without_closer(rest_from(written, 2), ')'))),
+            [b'`', ..] => Some(
+                self.substitute(&without_closer(rest_from(written, 1), '`').replace("\\`", "`")),
+            ),
+            [b'$', b'{', ..] => self.parameter(without_closer(rest_from(written, 2), '}')),
             _ => self.variable(rest_from(written, 1)),
         };
         let Some(value) = value.filter(|value| value != UNKNOWN) else {
@@ -179,18 +176,13 @@ impl Shell<'_> {
             return;
         };
         // A folder that we know is one path, though a shell would split it at a space.
-        let lies_in = |folder: &Path| value.starts_with(&*folder.to_string_lossy());
-        let is_folder = lies_in(self.site.root) || self.site.home.is_some_and(lies_in);
-        // Lines that stand for whichever paths a search finds are each a possible value.
-        let are_paths = || {
-            value
-                .lines()
-                .all(|line| line == UNKNOWN || line.starts_with('/') || !line.contains(' '))
-        };
-        let lists =
-            written.ends_with("[@]}") || written == "$@" || (!is_known(&value) && are_paths());
+        let mut folders = self.site.home.into_iter().chain([self.site.root]);
+        let is_folder = folders.any(|folder| value.starts_with(&*folder.to_string_lossy()));
+        let is_list = written.ends_with("[@]}") || written == "$@" || is_search_result(&value);
         text.extend(value.chars().map(|c| match c {
-            '\n' if quoting == Quoting::Bare || (lists && quoting == Quoting::Double) => SEPARATOR,
+            '\n' if quoting == Quoting::Bare || (is_list && quoting == Quoting::Double) => {
+                SEPARATOR
+            }
             ' ' | '\t' if quoting == Quoting::Bare && !is_folder => SEPARATOR,
             _ => c,
         }));
@@ -228,7 +220,15 @@ impl Shell<'_> {
     }
 }
 
-fn inside(text: &str, close: char) -> &str {
+/// Whether the value is the partly known output of a search, in which each line is a possible path.
+fn is_search_result(value: &str) -> bool {
+    !is_known(value)
+        && value
+            .lines()
+            .all(|line| line == UNKNOWN || line.starts_with('/') || !line.contains(' '))
+}
+
+fn without_closer(text: &str, close: char) -> &str {
     text.strip_suffix(close).unwrap_or(text)
 }
 
@@ -280,24 +280,31 @@ pub fn unescape(text: &str) -> String {
     let mut plain = String::new();
     let mut rest = text;
     while let Some((before, after)) = rest.split_once('\\') {
-        let number = |skip, radix| {
-            u8::from_str_radix(after.get(skip..3)?, radix)
-                .ok()
-                .map(|code| (char::from(code), 3))
-        };
-        let (escaped, length) = match after.chars().next() {
-            Some('n') => Some(('\n', 1)),
-            Some('t') => Some(('\t', 1)),
-            Some('x') => number(1, 16),
-            Some('0') if number(0, 8).is_none() => Some(('\n', 1)),
-            Some('0'..='7') => number(0, 8),
-            Some(quoted @ ('\\' | '\'' | '"')) => Some((quoted, 1)),
-            _ => None,
-        }
-        .unwrap_or(('\\', 0));
+        let (character, length) = escape(after).unwrap_or(('\\', 0));
         plain.push_str(before);
-        plain.push(escaped);
+        plain.push(character);
         rest = rest_from(after, length);
     }
     plain + rest
+}
+
+/// The character that the text after a backslash stands for, and the length of that text.
+fn escape(text: &str) -> Option<(char, usize)> {
+    match text.chars().next()? {
+        'n' => Some(('\n', 1)),
+        't' => Some(('\t', 1)),
+        'x' => Some((character_code(text.get(1..3), 16)?, 3)),
+        digit @ '0'..='7' => match character_code(text.get(..3), 8) {
+            Some(character) => Some((character, 3)),
+            // A NUL separates items, as a newline does.
+            None if digit == '0' => Some(('\n', 1)),
+            None => None,
+        },
+        quoted @ ('\\' | '\'' | '"') => Some((quoted, 1)),
+        _ => None,
+    }
+}
+
+fn character_code(digits: Option<&str>, radix: u32) -> Option<char> {
+    u8::from_str_radix(digits?, radix).ok().map(char::from)
 }

@@ -32,9 +32,10 @@ use crate::shell::parse;
 const DISK_TIME: Duration = Duration::from_secs(10);
 const MAX_LOOKUPS: usize = 8192;
 const MAX_DEPTH: usize = 12;
-/// The bytes that variables, braces, loops and pipes may repeat, beyond twice the command's length.
+/// How many bytes variables, braces, loops and pipes may repeat, beyond twice the command's length.
 const FUEL: usize = 1 << 20;
 
+/// The state of a simulated shell, and what has been found so far.
 pub struct Shell<'a> {
     pub site: &'a Site<'a>,
     pub findings: Findings<'a>,
@@ -83,13 +84,13 @@ impl<'a> Shell<'a> {
         self.is_cut_short.set(true);
     }
 
-    /// Notes an effect. Of what happens on another machine, only the dangers are ours to know.
+    /// Notes an effect. On another machine only risks, production data and unknown commands count.
     pub fn add(&mut self, effect: Effect, rule: &'static str) {
-        let travels = matches!(
+        let counts_anywhere = matches!(
             effect,
             Effect::Risk(_) | Effect::ProductionData | Effect::Unknown
         );
-        if travels || self.env.place == Place::Here {
+        if counts_anywhere || self.env.place == Place::Here {
             self.findings.add(self.in_this_checkout(effect), rule);
         }
     }
@@ -147,7 +148,7 @@ impl<'a> Shell<'a> {
         result
     }
 
-    /// Reads something nested; none if the limit is reached. All recursion but that into a script's blocks passes through here.
+    /// Reads something nested; none if the limit is reached. All recursion passes through here, except into blocks, whose depth the parser limits.
     pub fn deeper<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> Option<T> {
         if self.depth >= MAX_DEPTH {
             self.cut_short();
@@ -159,7 +160,7 @@ impl<'a> Shell<'a> {
         Some(result)
     }
 
-    /// Takes `bytes` from the fuel, if that much is left. Otherwise the reading is cut short.
+    /// Takes `bytes` from the budget, if that much is left. Otherwise the reading is cut short.
     pub fn spend(&mut self, bytes: usize) -> bool {
         let is_enough = bytes <= self.fuel;
         if is_enough {

@@ -11,6 +11,7 @@ use crate::model::patterns::wildcard;
 
 const MAX_PATH_BYTES: usize = 4096;
 const MAX_MATCHES: usize = 1000;
+const TEMPORARY_FOLDERS: [&str; 4] = ["/tmp/", "/var/tmp/", "/private/tmp/", "/var/folders/"];
 
 impl Shell<'_> {
     /// The absolute path that a word names, unresolved; none if it begins with something unknown.
@@ -28,18 +29,18 @@ impl Shell<'_> {
     }
 
     /// Counts one look at the disk. Past their quota or their time, the reading is cut short.
-    fn has_time(&self) -> bool {
+    fn may_look_at_disk(&self) -> bool {
         self.lookups.set(self.lookups.get() + 1);
-        let has_time = self.lookups.get() <= MAX_LOOKUPS && self.began.elapsed() < DISK_TIME;
-        if !has_time {
+        let is_allowed = self.lookups.get() <= MAX_LOOKUPS && self.began.elapsed() < DISK_TIME;
+        if !is_allowed {
             self.cut_short();
         }
-        has_time
+        is_allowed
     }
 
-    /// Resolves links while there is time, and only `..` after that.
+    /// Resolves `..`, and links too while the quota lasts.
     pub fn resolve(&self, path: &Path) -> PathBuf {
-        if self.has_time() {
+        if self.may_look_at_disk() {
             self.site.disk.resolve(path)
         } else {
             own::tidy(path)
@@ -51,9 +52,9 @@ impl Shell<'_> {
         self.absolute(word).map(|path| self.resolve(&path))
     }
 
-    /// The names in a folder, while there is time.
+    /// The names in a folder, while the quota lasts.
     pub fn list(&self, folder: &Path) -> Vec<String> {
-        if self.has_time() {
+        if self.may_look_at_disk() {
             self.site.disk.list(folder)
         } else {
             Vec::new()
@@ -67,6 +68,12 @@ impl Shell<'_> {
         };
         path.parent()
             .is_some_and(|folder| self.list(folder).iter().any(|name| name == file_name(word)))
+    }
+
+    /// Whether a word names a path in the project.
+    pub fn is_in_project(&self, word: &str) -> bool {
+        self.locate(word)
+            .is_some_and(|path| paths::is_within(self.site.root, &path))
     }
 
     /// Whether the folder that a word names is the project's root, or above it.
@@ -83,22 +90,24 @@ impl Shell<'_> {
         if self.env.place == Place::Throwaway {
             return true;
         }
-        let temporary = ["/tmp/", "/var/tmp/", "/private/tmp/", "/var/folders/"]
+        let is_temporary = TEMPORARY_FOLDERS
             .iter()
-            .any(|base| word.starts_with(base));
-        let written = temporary
-            || (self.env.in_scratch && !word.starts_with(HOLE) && !Path::new(word).has_root());
-        let clear = |path: PathBuf| {
-            let apart =
-                |base: &Path| !paths::is_within(base, &path) && !paths::is_within(&path, base);
-            apart(self.site.root)
-                && self
-                    .site
-                    .home
-                    .filter(|home| home.components().count() > 2)
-                    .is_none_or(apart)
-        };
-        written && !word.split('/').any(|name| name == "..") && self.locate(word).is_none_or(clear)
+            .any(|folder| word.starts_with(folder));
+        let is_relative = !word.starts_with(HOLE) && !Path::new(word).has_root();
+        let climbs = word.split('/').any(|name| name == "..");
+        (is_temporary || (self.env.in_scratch && is_relative))
+            && !climbs
+            && self
+                .locate(word)
+                .is_none_or(|path| !self.overlaps_project_or_home(&path))
+    }
+
+    fn overlaps_project_or_home(&self, path: &Path) -> bool {
+        // A home folder as short as `/tmp` would rule out every temporary path.
+        let home = self.site.home.filter(|home| home.components().count() > 2);
+        home.into_iter()
+            .chain([self.site.root])
+            .any(|folder| paths::is_within(folder, path) || paths::is_within(path, folder))
     }
 
     pub fn change_folder(&mut self, word: &str) {
@@ -110,7 +119,7 @@ impl Shell<'_> {
         }
     }
 
-    /// The paths that a word's wildcards match, or else the word's own. What is ours counts as there.
+    /// The paths that a word's wildcards match, or else the word's own. Our files match even if they do not exist yet.
     pub(super) fn matches(&self, word: &str, path: PathBuf) -> Vec<PathBuf> {
         if !is_glob(word) || !is_known(word) {
             return vec![path];
@@ -145,11 +154,10 @@ impl Shell<'_> {
         let resolved = self.resolve(folder);
         let mut names = own::expected_in(&resolved, self.site);
         names.extend(self.list(&resolved));
-        let visible =
-            |name: &str| !name.starts_with('.') || pattern.starts_with('.') || self.env.dotglob;
-        let matching = names
-            .iter()
-            .filter(|name| *name == pattern || (visible(name) && wildcard(pattern, name)));
+        let matches_dot = pattern.starts_with('.') || self.env.dotglob;
+        let matching = names.iter().filter(|name| {
+            *name == pattern || ((matches_dot || !name.starts_with('.')) && wildcard(pattern, name))
+        });
         let mut paths: Vec<_> = matching.map(|name| folder.join(name)).collect();
         // `**` also matches no folder at all.
         if pattern == "**" {
@@ -177,7 +185,7 @@ impl Shell<'_> {
     /// The content of the file that a word names, from the command or else from the disk.
     pub fn content(&mut self, word: &str) -> Option<String> {
         match self.recall(word) {
-            None if self.has_time() => self.site.disk.read(&self.locate(word)?),
+            None if self.may_look_at_disk() => self.site.disk.read(&self.locate(word)?),
             recalled => recalled,
         }
     }

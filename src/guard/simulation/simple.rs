@@ -133,9 +133,7 @@ impl Shell<'_> {
                     "<<<" => *input = path,
                     "<" => *input = self.recall(&path).unwrap_or_else(|| UNKNOWN.to_owned()),
                     "<&" => {}
-                    ">&" if path
-                        .bytes()
-                        .all(|byte| byte.is_ascii_digit() || byte == b'-') => {}
+                    ">&" if is_descriptor(&path) => {}
                     _ => {
                         return Some(Sink {
                             path,
@@ -147,4 +145,11 @@ impl Shell<'_> {
         }
         None
     }
+}
+
+/// Whether the target of `>&` is a descriptor's number, or the `-` that closes one.
+fn is_descriptor(target: &str) -> bool {
+    target
+        .bytes()
+        .all(|byte| byte.is_ascii_digit() || byte == b'-')
 }

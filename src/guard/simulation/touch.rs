@@ -22,6 +22,10 @@ const BUILD_PATHS: [&str; 6] = [
     "var/cache",
 ];
 
+const DISKS: [&str; 5] = ["/dev/sd", "/dev/nvme", "/dev/disk", "/dev/vd", "/dev/xvd"];
+/// Folders that hold only caches, wherever they are.
+const CACHES: &str = "node_modules .cache __pycache__ DerivedData Caches _cacache _npx";
+
 /// How a path is changed.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Touch<'a> {
@@ -50,10 +54,7 @@ impl Shell<'_> {
         if word.is_empty() || word == "-" || is_stream(word) {
             return;
         }
-        if ["/dev/sd", "/dev/nvme", "/dev/disk", "/dev/vd", "/dev/xvd"]
-            .iter()
-            .any(|disk| word.starts_with(disk))
-        {
+        if DISKS.iter().any(|disk| word.starts_with(disk)) {
             return self.risk(Risk::Delete, "overwrite-disk");
         }
         if grants_access(word) && self.env.place != Place::Throwaway {
@@ -63,7 +64,7 @@ impl Shell<'_> {
             self.risk(Risk::Delete, "recursive-delete");
         }
         let Some(path) = self.local_path(word) else {
-            return self.touch_unplaced(word, touch, rule);
+            return self.modify_in_unknown_folder(word, touch, rule);
         };
         if let Touch::Fill(content) = touch {
             self.remember(own::tidy(&path), content);
@@ -71,13 +72,13 @@ impl Shell<'_> {
         for path in self.matches(word, path) {
             let resolved = self.resolve(&path);
             let written = own::tidy(&path);
-            self.protect(&written, &resolved, touch);
+            self.check_own_paths(&written, &resolved, touch);
             match touch {
                 Touch::Remove | Touch::RemoveTree => git_hooks::removed(self, &written),
                 Touch::Write | Touch::Fill(_) | Touch::Edit => git_hooks::written(self, &written),
                 Touch::Mode | Touch::Create | Touch::MakeFolder => {}
             }
-            let path = without_holes(resolved);
+            let path = without_unknown_marks(resolved);
             let effect = if touch == Touch::MakeFolder {
                 Effect::MakeFolder(path)
             } else {
@@ -128,17 +129,11 @@ impl Shell<'_> {
     }
 
     /// Judges a path in an unknown folder by its last names alone.
-    fn touch_unplaced(&mut self, word: &str, touch: Touch, rule: &'static str) {
+    fn modify_in_unknown_folder(&mut self, word: &str, touch: Touch, rule: &'static str) {
+        let marks = self.site.host.names().marks_in_paths;
         if let Some(name) = own::file_matching(file_name(word)) {
             self.tamper(Tamper::OurFile(name), "our-file");
-        } else if self
-            .site
-            .host
-            .names()
-            .marks_in_paths
-            .iter()
-            .any(|mark| wildcard(mark, word))
-        {
+        } else if marks.iter().any(|mark| wildcard(mark, word)) {
             self.tamper(Tamper::Hooks, "our-hooks");
         }
         if matches!(touch, Touch::Edit | Touch::Mode) {
@@ -148,7 +143,8 @@ impl Shell<'_> {
         }
     }
 
-    fn protect(&mut self, written: &Path, resolved: &Path, touch: Touch) {
+    /// Notes if the change reaches our files or hooks.
+    fn check_own_paths(&mut self, written: &Path, resolved: &Path, touch: Touch) {
         let removes = matches!(touch, Touch::Remove | Touch::RemoveTree);
         // A name of which nothing is known may be any in its folder.
         let emptied = match resolved.parent() {
@@ -175,58 +171,58 @@ impl Shell<'_> {
         }
     }
 
-    /// Whether removing it recursively loses no tree worth keeping: scratch, build output, or a mere file.
+    /// Whether removing it recursively loses nothing of value: it is temporary, generated, or only a file.
     pub fn is_disposable(&self, word: &str) -> bool {
-        let built =
-            |name: &str| is_build_folder(name.trim_start_matches(HOLE).trim_end_matches('*'));
         if self.is_scratch(word) {
             return true;
         }
         let Some(path) = self.local_path(word) else {
             return !word.contains("..")
                 && word != "/tmp"
-                && built(file_name(word.trim_end_matches("/*")));
+                && is_generated(file_name(word.trim_end_matches("/*")));
         };
         // A link to a folder is removed itself, so its own name counts.
         let path = match (path.parent(), path.file_name()) {
             (Some(folder), Some(name)) if !word.ends_with('/') => self.resolve(folder).join(name),
             _ => self.resolve(&path),
         };
-        let names = |path: &Path| {
-            path.iter()
-                .map(|name| name.to_string_lossy().into_owned())
-                .collect::<Vec<_>>()
-        };
         match path.strip_prefix(self.site.root) {
-            Ok(inside) => {
-                let is_file = || {
-                    has_extension(word)
-                        || listed(".DS_Store .coverage .coverage.*", file_name(word))
-                };
-                names(inside).iter().any(|name| built(name))
-                    || inside
-                        .ancestors()
-                        .any(|folder| BUILD_PATHS.iter().any(|built| folder.ends_with(built)))
-                    || (is_file() && self.list(&path).is_empty())
-                    || (is_known(word) && self.site.disk.read(&path).is_some())
-            }
-            Err(_) if self.site.root.starts_with(&path) => false,
-            Err(_) => {
-                let names = names(&path);
-                names.iter().any(|name| {
-                    listed(
-                        "node_modules .cache __pycache__ DerivedData Caches _cacache _npx",
-                        name,
-                    )
-                }) || names
-                    .last()
-                    .is_some_and(|name| name != "tmp" && built(name))
-            }
+            Ok(inside) => is_in_build_folder(inside) || self.is_file(word, &path),
+            Err(_) => !self.site.root.starts_with(&path) && is_cache_or_build_folder(&path),
         }
+    }
+
+    fn is_file(&self, word: &str, path: &Path) -> bool {
+        let has_file_name =
+            has_extension(word) || listed(".DS_Store .coverage .coverage.*", file_name(word));
+        (has_file_name && self.list(path).is_empty())
+            || (is_known(word) && self.site.disk.read(path).is_some())
     }
 }
 
-fn without_holes(path: PathBuf) -> PathBuf {
+/// Whether a name, which may be partly unknown or end in a wildcard, is a build folder's.
+fn is_generated(name: &str) -> bool {
+    is_build_folder(name.trim_start_matches(HOLE).trim_end_matches('*'))
+}
+
+/// For a path from the project's root.
+fn is_in_build_folder(path: &Path) -> bool {
+    path.iter()
+        .any(|name| is_generated(&name.to_string_lossy()))
+        || path
+            .ancestors()
+            .any(|folder| BUILD_PATHS.iter().any(|built| folder.ends_with(built)))
+}
+
+/// For a path outside the project, where only the last name may be a build folder's.
+fn is_cache_or_build_folder(path: &Path) -> bool {
+    let last = path.file_name().unwrap_or_default().to_string_lossy();
+    path.iter()
+        .any(|name| listed(CACHES, &name.to_string_lossy()))
+        || (last != "tmp" && is_generated(&last))
+}
+
+fn without_unknown_marks(path: PathBuf) -> PathBuf {
     match path.to_str() {
         Some(text) if !is_known(text) => own::tidy(Path::new(&text.replace(HOLE, ""))),
         _ => path,

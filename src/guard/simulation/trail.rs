@@ -1,5 +1,6 @@
-//! What the command has done to repositories so far, which each landing carries with it.
+//! What the command has done to repositories so far, which each later `BranchCommand` carries.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::{Place, Shell};
@@ -13,16 +14,16 @@ const MAX_ALIAS_LOOKUPS: usize = 16;
 #[derive(Default)]
 pub struct Trail {
     steps: Vec<Step>,
-    /// Whether a step was left out, so that nothing can be told of later landings.
-    is_broken: bool,
-    /// The aliases that the disk was asked for: folder, name and answer.
-    aliases: Vec<(PathBuf, String, Option<String>)>,
+    /// Whether a step was left out, so that nothing can be told of later branch commands.
+    is_incomplete: bool,
+    /// The disk's answers about aliases, by folder and name.
+    aliases: BTreeMap<(PathBuf, String), Option<String>>,
 }
 
 impl Shell<'_> {
     /// Notes an operation that may move a branch.
     pub fn land(&mut self, operation: Operation, rule: &'static str) {
-        let landing = if self.trail.is_broken {
+        let command = if self.trail.is_incomplete {
             BranchCommand::unknown()
         } else {
             let step = Step {
@@ -35,11 +36,11 @@ impl Shell<'_> {
                 settings: self.env.git_settings.clone(),
             }
         };
-        self.add(Effect::MoveBranch(landing), rule);
+        self.add(Effect::MoveBranch(command), rule);
         self.prepare(operation);
     }
 
-    /// Notes an operation for the sake of later landings.
+    /// Notes an operation that moves no branch, but bears on later ones that do.
     pub fn prepare(&mut self, operation: Operation) {
         let step = Step {
             folder: self.git_folder(),
@@ -50,7 +51,7 @@ impl Shell<'_> {
             return;
         }
         if self.trail.steps.len() == MAX_STEPS {
-            self.trail.is_broken = true;
+            self.trail.is_incomplete = true;
         } else {
             self.trail.steps.push(step);
         }
@@ -62,51 +63,50 @@ impl Shell<'_> {
             Some(folder) => self.locate(&folder)?,
             None => self.env.cwd.as_deref()?.to_owned(),
         };
-        let made = |step: &Step| match &step.operation {
+        let is_made_here = self.trail.steps.iter().any(|step| match &step.operation {
             Operation::AddWorktree(top) | Operation::NewRepository(top) => folder.starts_with(top),
             _ => false,
-        };
-        (is_known(&folder.to_string_lossy()) || self.trail.steps.iter().any(made)).then_some(folder)
+        });
+        (is_made_here || is_known(&folder.to_string_lossy())).then_some(folder)
     }
 
     /// A worktree that the command itself adds is not on the disk yet, so a change in it counts as one made here.
     pub(super) fn in_this_checkout(&self, mut effect: Effect) -> Effect {
-        if let Effect::Change(path) | Effect::MakeFolder(path) = &mut effect {
-            let is_ours = |step: &&Step| {
-                step.folder
-                    .as_deref()
-                    .is_some_and(|from| from.starts_with(self.site.root))
-            };
-            let inside =
-                self.trail
-                    .steps
-                    .iter()
-                    .filter(is_ours)
-                    .find_map(|step| match &step.operation {
-                        Operation::AddWorktree(top) => path.strip_prefix(top).ok(),
-                        _ => None,
-                    });
-            if let Some(inside) = inside {
-                *path = self
-                    .site
-                    .root
-                    .components()
-                    .chain(inside.components())
-                    .collect();
-            }
+        if let Effect::Change(path) | Effect::MakeFolder(path) = &mut effect
+            && let Some(inside) = self.within_added_worktree(path)
+        {
+            *path = self
+                .site
+                .root
+                .components()
+                .chain(inside.components())
+                .collect();
         }
         effect
+    }
+
+    /// The path from the top of a worktree that the command adds to this project.
+    fn within_added_worktree<'p>(&self, path: &'p Path) -> Option<&'p Path> {
+        self.trail
+            .steps
+            .iter()
+            .find_map(|step| match (&step.folder, &step.operation) {
+                (Some(from), Operation::AddWorktree(top)) if from.starts_with(self.site.root) => {
+                    path.strip_prefix(top).ok()
+                }
+                _ => None,
+            })
     }
 
     /// The branch that is checked out at this point of the command, if the words and the disk tell.
     pub fn current_branch(&self) -> Option<String> {
         let folder = self.git_folder()?;
-        let is_here = |step: &&Step| {
-            step.folder
-                .as_deref()
-                .is_none_or(|there| folder.starts_with(there))
-        };
-        for step in self.trail.steps.iter().rev().filter(is_here) {
+        for step in self.trail.steps.iter().rev() {
+            if let Some(there) = &step.folder
+                && !folder.starts_with(there)
+            {
+                continue;
+            }
             match &step.operation {
                 Operation::Switch(Word::Known(branch)) if branch != "-" => {
                     return Some(branch.clone());
@@ -120,26 +120,8 @@ impl Shell<'_> {
 
     /// What a git alias stands for, by the command's own settings or else by git's.
     pub fn git_alias(&mut self, name: &str) -> Option<String> {
-        let key = format!("alias.{name}");
-        let configured = self
-            .trail
-            .steps
-            .iter()
-            .filter_map(|step| match &step.operation {
-                Operation::Configure { key, value } => Some((key, value)),
-                _ => None,
-            });
-        let given = configured.chain(
-            self.env
-                .git_settings
-                .iter()
-                .map(|(key, value)| (key, value)),
-        );
-        if let Some((_, value)) = given
-            .rev()
-            .find(|(known, _)| known.eq_ignore_ascii_case(&key))
-        {
-            return Some(value.clone());
+        if let Some(value) = self.git_setting(&format!("alias.{name}")) {
+            return Some(value.to_owned());
         }
         let is_name = name
             .bytes()
@@ -147,21 +129,33 @@ impl Shell<'_> {
         if !is_name || self.env.place != Place::Here {
             return None;
         }
-        self.stored_alias(
-            &self
-                .git_folder()
-                .unwrap_or_else(|| self.site.cwd.to_owned()),
-            name,
-        )
+        let folder = self
+            .git_folder()
+            .unwrap_or_else(|| self.site.cwd.to_owned());
+        self.stored_alias(&folder, name)
+    }
+
+    /// The last value that the command gives a setting, with `git -c` or else with `git config`.
+    fn git_setting(&self, wanted: &str) -> Option<&str> {
+        let mut options = self.env.git_settings.iter();
+        if let Some((_, value)) = options.rfind(|(key, _)| key.eq_ignore_ascii_case(wanted)) {
+            return Some(value);
+        }
+        self.trail
+            .steps
+            .iter()
+            .rev()
+            .find_map(|step| match &step.operation {
+                Operation::Configure { key, value } if key.eq_ignore_ascii_case(wanted) => {
+                    Some(value.as_str())
+                }
+                _ => None,
+            })
     }
 
     fn stored_alias(&mut self, folder: &Path, name: &str) -> Option<String> {
-        if let Some((.., answer)) = self
-            .trail
-            .aliases
-            .iter()
-            .find(|(there, known, _)| there == folder && known == name)
-        {
+        let key = (folder.to_owned(), name.to_owned());
+        if let Some(answer) = self.trail.aliases.get(&key) {
             return answer.clone();
         }
         if self.trail.aliases.len() == MAX_ALIAS_LOOKUPS {
@@ -170,9 +164,7 @@ impl Shell<'_> {
             return None;
         }
         let answer = self.site.disk.git_alias(folder, name);
-        self.trail
-            .aliases
-            .push((folder.to_owned(), name.to_owned(), answer.clone()));
+        self.trail.aliases.insert(key, answer.clone());
         answer
     }
 }

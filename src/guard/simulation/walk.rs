@@ -48,7 +48,12 @@ impl Shell<'_> {
             Command::Simple(words) => {
                 let wanted = is_piped || self.captured || fills_a_file;
                 let output = self.simple(words, &argv, &input, wanted);
-                self.write_to(&sinks, (!argv.is_empty()).then_some(&output));
+                let written = if argv.is_empty() {
+                    None
+                } else {
+                    Some(output.as_str())
+                };
+                self.write_to(&sinks, written);
                 output
             }
             Command::Test(words) => {
@@ -89,7 +94,7 @@ impl Shell<'_> {
         }
     }
 
-    /// Reads a loop's body once for each value, while the fuel lasts. With no values to go by, or deep inside
+    /// Reads a loop's body once for each value, while the budget lasts. With no values to go by, or deep inside
     /// other loops, it is read once with the variable unknown.
     fn repeat(
         &mut self,

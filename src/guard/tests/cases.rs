@@ -1,4 +1,4 @@
-//! The labelled commands, and the examples beside each rule. The labels are model-made.
+//! The model-labelled commands, and the examples beside each rule.
 
 use serde_json::Value;
 

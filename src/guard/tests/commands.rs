@@ -1,4 +1,4 @@
-//! What the labels of the case file cannot say: exact paths, landings, bookkeeping and nested clients.
+//! What the labels of the case file cannot say: exact paths, branch commands, bookkeeping and nested clients.
 
 use super::{Project, at, effects, read};
 use crate::guard::{Effect, Tamper};
@@ -74,9 +74,9 @@ fn parts_are_given_without_wrappers() {
     assert_eq!(reading.findings[0].part, "npm publish --tag $TAG");
 }
 
-/// Where each would land is tested against real repositories, in `disk::landing`.
+/// Which branch each would move is tested against real repositories, in `disk`.
 #[test]
-fn a_landing_is_reported_whatever_the_branch() {
+fn a_branch_command_is_reported_whatever_the_branch() {
     let with = "git push\ngit merge main\ngit commit\ngit reset side\ngit fetch . a:b\ngh pr merge 7 | tail\n! gt merge";
     let without = "git fetch\ngit push -n\ngit branch a b\ngit reset\ngit reset src/app.py\ngh pr create --base main";
     check_by(

@@ -96,8 +96,8 @@ impl Project {
     }
 
     fn read_command(&self, command: &str) -> Reading {
-        let (tool, input) = ("Bash", serde_json::json!({"command": command}));
-        super::read(&tools::call(tool, input), &self.site())
+        let input = serde_json::json!({"command": command});
+        super::read(&tools::call("Bash", input), &self.site())
     }
 }
 

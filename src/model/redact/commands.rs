@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use super::is_unwordly;
 use super::labels::names_secret;
+use super::looks_like_password;
+use super::words::{Word, words};
 use crate::model::text::listed;
 
 /// A program or a subcommand, and its short options that take a secret.
@@ -37,29 +38,23 @@ const LOGINS: &str = "-u -U -a --user --proxy-user --auth sqlplus";
 const READERS: &str = "secret secrets passwd chpasswd htpasswd smbpasswd login kinit --password-stdin --with-token \
     --passphrase-fd --stdin-password";
 /// A command with one of these words ends with a secret.
-const ENDS_WITH_ONE: &str =
+const ENDS_WITH_SECRET: &str =
     "htpasswd wpa_passphrase requirepass masterauth add_user change_password";
 /// A command with one of these words, and one that sets something, stores a secret.
 const STORES: &str = "secret secrets SecureString";
 /// The options that give such a command its value.
 const VALUES: &str = "--body -b --value --secret-string --data --plaintext --text";
 
-/// A word of a command, and where it is without its quotes.
-struct Word<'a> {
-    text: &'a str,
-    range: Range<usize>,
-}
-
 /// The byte ranges of the secrets, in no order.
 pub fn secrets(text: &str) -> Vec<Range<usize>> {
     let words = words(text);
     let mut found = Vec::new();
-    let mut in_document = None;
+    let mut heredoc_delimiter = None;
     for pipeline in words.split(|word| matches!(word.text, "\n" | ";" | "&&" | "||")) {
         // The lines of a here-document that feeds a secret, up to its delimiter.
-        if let Some(delimiter) = in_document {
+        if let Some(delimiter) = heredoc_delimiter {
             if pipeline.first().is_some_and(|word| word.text == delimiter) {
-                in_document = None;
+                heredoc_delimiter = None;
             } else {
                 found.extend(pipeline.iter().map(|word| word.range.clone()));
             }
@@ -75,7 +70,7 @@ pub fn secrets(text: &str) -> Vec<Range<usize>> {
         }
         if last_reader.is_some() {
             found.extend(after(pipeline, "<<<").map(|word| word.range.clone()));
-            in_document = after(pipeline, "<<").map(|word| word.text.trim_start_matches('-'));
+            heredoc_delimiter = after(pipeline, "<<").map(|word| word.text.trim_start_matches('-'));
         }
     }
     found
@@ -93,14 +88,15 @@ fn has(command: &[Word], list: &str) -> bool {
 
 /// Whether a command takes a secret on its input, as `sudo -S` and `vercel env add API_KEY` do.
 fn reads_a_secret(command: &[Word]) -> bool {
-    let is_named = |word: &Word| is_identifier(word.text) && names_secret(word.text);
     let only_filters = command
         .first()
         .is_some_and(|word| listed("grep rg egrep sed awk jq cat tee git", word.text));
     !only_filters
         && (has(command, READERS)
             || (has(command, "sudo") && has(command, "-S"))
-            || command.iter().any(is_named))
+            || command
+                .iter()
+                .any(|word| is_identifier(word.text) && names_secret(word.text)))
 }
 
 /// Whether the word is spelt as a variable or a key is, and so is no word of a sentence.
@@ -118,9 +114,9 @@ fn printed(command: &[Word]) -> Vec<Range<usize>> {
         .iter()
         .skip_while(|word| !listed("echo printf yes", word.text))
         .skip(1);
-    let is_data = |word: &&Word| !listed("-n -e -ne %s %s\\n y yes", word.text);
+
     arguments
-        .filter(is_data)
+        .filter(|word| !listed("-n -e -ne %s %s\\n y yes", word.text))
         .map(|word| word.range.clone())
         .collect()
 }
@@ -133,16 +129,17 @@ fn in_arguments(command: &[Word], found: &mut Vec<Range<usize>>) {
         .collect();
     let has_user = has(command, "-u -U --user --username");
     let takes_joined = has(command, JOINED);
-    let sets_one = has(command, "set put add create update put-parameter");
-    let stores_one = sets_one && has(command, STORES);
+    let sets_value = has(command, "set put add create update put-parameter");
+    let stores_secret = sets_value && has(command, STORES);
     let is_web = has(command, "curl wget http https xh smbclient sqlplus");
 
     for pair in command.windows(2) {
         let [before, word] = pair else { continue };
-        let (option, value) = (before.text, word.text);
-        if let Some(joined) = value
-            .strip_prefix("-p")
-            .filter(|joined| takes_joined && !joined.is_empty())
+        let option = before.text;
+        let value = word.text;
+        if takes_joined
+            && let Some(joined) = value.strip_prefix("-p")
+            && !joined.is_empty()
         {
             found.push(word.range.end - joined.len()..word.range.end);
         }
@@ -154,35 +151,35 @@ fn in_arguments(command: &[Word], found: &mut Vec<Range<usize>>) {
             .all(|byte| byte.is_ascii_digit() || byte == b':')
             && value.len() <= 11;
         let is_secret = (options.iter().any(|options| listed(options, option)) && !is_port)
-            || (has_user && listed("-p -P -w", option) && is_unwordly(value))
+            || (has_user && listed("-p -P -w", option) && looks_like_password(value))
             || (is_web
                 && listed(LOGINS, option)
                 && value.contains([':', '%', '/'])
                 && !value.contains("://"))
-            || (stores_one && listed(VALUES, option) && !has_file_name(value))
-            || (sets_one && is_identifier(option) && names_secret(option) && is_unwordly(value))
-            || (option.len() == 2 && option.starts_with('-') && is_jumbled(value));
+            || (stores_secret && listed(VALUES, option) && !has_file_name(value))
+            || (sets_value
+                && is_identifier(option)
+                && names_secret(option)
+                && looks_like_password(value))
+            || (option.len() == 2 && option.starts_with('-') && looks_random(value));
         if is_secret {
             found.push(word.range.clone());
-        } else if stores_one
-            && let Some((_, value)) = value
-                .rsplit_once('=')
-                .filter(|(_, value)| is_unwordly(value))
+        } else if stores_secret
+            && let Some((_, value)) = value.rsplit_once('=')
+            && looks_like_password(value)
         {
             found.push(word.range.end - value.len()..word.range.end);
         }
     }
     let logs_in = (has(command, "redis-cli valkey-cli") && has(command, "AUTH auth"))
         || matches!(command, [program, verb, _] if program.text == "vault" && verb.text == "login");
-    if logs_in || has(command, ENDS_WITH_ONE) {
-        found.extend(
-            command
-                .last()
-                .filter(|word| is_unwordly(word.text))
-                .map(|word| word.range.clone()),
-        );
+    if (logs_in || has(command, ENDS_WITH_SECRET))
+        && let Some(last) = command.last()
+        && looks_like_password(last.text)
+    {
+        found.push(last.range.clone());
     }
-    if stores_one {
+    if stores_secret {
         let literals = command
             .iter()
             .filter(|word| word.text.starts_with("--from-literal="));
@@ -196,88 +193,19 @@ fn has_file_name(value: &str) -> bool {
     value.starts_with(['/', '.', '@']) || value.starts_with("file://")
 }
 
-/// Whether capitals, small letters and digits alternate as they do in no name.
-fn is_jumbled(value: &str) -> bool {
-    let class = |byte: &u8| (byte.is_ascii_uppercase(), byte.is_ascii_digit());
+/// Whether capitals, small letters and digits alternate more often than in a name.
+fn looks_random(value: &str) -> bool {
     let runs = value
         .as_bytes()
-        .chunk_by(|one, next| class(one) == class(next))
+        .chunk_by(|one, next| {
+            one.is_ascii_uppercase() == next.is_ascii_uppercase()
+                && one.is_ascii_digit() == next.is_ascii_digit()
+        })
         .count();
     let has_both_cases = value.contains(char::is_uppercase) && value.contains(char::is_lowercase);
     value.len() >= 8
-        && is_unwordly(value)
+        && looks_like_password(value)
         && !value.contains(['-', '_', '='])
         && has_both_cases
         && runs * 3 >= value.len() * 2
-}
-
-/// Splits as a shell would, but a quote holds only if it opens a word and closes on its line. A quoted word is
-/// followed by the words inside it, since it may be a command for `ssh` or `sh -c`.
-fn words(text: &str) -> Vec<Word<'_>> {
-    let mut words = Vec::new();
-    let mut quoted = Vec::new();
-    split(text, 0, &mut words, &mut quoted);
-    for range in quoted {
-        words.push(Word {
-            text: "\n",
-            range: 0..0,
-        });
-        split(
-            text.get(..range.end).unwrap_or_default(),
-            range.start,
-            &mut words,
-            &mut Vec::new(),
-        );
-    }
-    words
-}
-
-fn split<'a>(
-    text: &'a str,
-    mut at: usize,
-    words: &mut Vec<Word<'a>>,
-    quoted: &mut Vec<Range<usize>>,
-) {
-    const OPERATORS: [&str; 7] = ["<<<", "<<", "&&", "||", "|", ";", "\n"];
-    const MAX_QUOTED_BYTES: usize = 4096;
-    while let Some(rest) = text.get(at..).filter(|rest| !rest.is_empty()) {
-        let closing = |quote: &u8| {
-            let line = rest
-                .bytes()
-                .skip(1)
-                .take(MAX_QUOTED_BYTES)
-                .take_while(|byte| *byte != b'\n');
-            line.into_iter().position(|byte| byte == *quote)
-        };
-        let (range, length) = if let Some(skipped) = [" ", "\t", "\\\n", "`"]
-            .iter()
-            .find(|gap| rest.starts_with(**gap))
-        {
-            at += skipped.len();
-            continue;
-        } else if let Some(operator) = OPERATORS
-            .iter()
-            .find(|operator| rest.starts_with(**operator))
-        {
-            (at..at + operator.len(), operator.len())
-        } else if let Some(inside) = rest
-            .as_bytes()
-            .first()
-            .filter(|byte| b"'\"".contains(byte))
-            .and_then(closing)
-        {
-            quoted.push(at + 1..at + 1 + inside);
-            (at + 1..at + 1 + inside, inside + 2)
-        } else {
-            let length = rest
-                .find([' ', '\t', '\n', ';', '|', '`'])
-                .unwrap_or(rest.len());
-            (at..at + length, length)
-        };
-        words.push(Word {
-            text: text.get(range.clone()).unwrap_or_default(),
-            range,
-        });
-        at += length;
-    }
 }

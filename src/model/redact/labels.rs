@@ -1,17 +1,17 @@
 //! A secret that follows its name: `password=`, `"token": "`, `--api-key `, `DB_PASSWORD_PROD=`, `Bearer `.
 
-use super::{is_unwordly, is_variable, span};
+use super::{is_variable, looks_like_password, span};
 use crate::model::text::{self, listed};
 
 /// A name that ends in one of these is a secret's, however it is spelt.
 const ENDINGS: &str = "password passwd passphrase pwd secret token apikey api_key api-key accesskey access_key \
     access-key privatekey private_key secretkey secret_key credential credentials _pass _key accountkey パスワード トークン";
-/// So is one with one of these words in it,
+/// A name with one of these words is a secret's.
 const WORDS: &str =
     "password passwd passphrase pwd pw secret token apikey credential credentials creds";
-/// or, if it is a variable's or an option's, one of these,
+/// These count too in the name of an upper-case variable or an option.
 const TERSE_WORDS: &str = "pass key auth pat pin salt cookie psk otp";
-/// unless a later word says that it is only about the secret.
+/// A later word from this list makes it the name of something about a secret: `TOKEN_FILE`.
 const ABOUT: &str = "file path dir url uri endpoint name id ids type length len min max count limit size ttl expiry \
     expires lifetime timeout policy required enabled stdin prompt field header prefix format mode method provider reset \
     env var ref arn usage budget algorithm store scanning rate user username host domain";
@@ -24,8 +24,11 @@ pub fn names_secret(name: &str) -> bool {
     }
     let is_terse = name.starts_with('-') || !name.contains(char::is_lowercase);
     let words = words(name);
-    let is_secret = |word: &String| listed(WORDS, word) || (is_terse && listed(TERSE_WORDS, word));
-    let Some(at) = words.iter().rposition(is_secret) else {
+
+    let Some(at) = words
+        .iter()
+        .rposition(|word| listed(WORDS, word) || (is_terse && listed(TERSE_WORDS, word)))
+    else {
         return false;
     };
     let is_about_it = words.iter().skip(at + 1).any(|word| listed(ABOUT, word));
@@ -40,20 +43,21 @@ fn words(name: &str) -> Vec<String> {
         if !c.is_ascii_alphabetic() || (c.is_ascii_uppercase() && after_lowercase) {
             spaced.push(' ');
         }
-        spaced.extend(Some(c.to_ascii_lowercase()).filter(char::is_ascii_alphabetic));
+        if c.is_ascii_alphabetic() {
+            spaced.push(c.to_ascii_lowercase());
+        }
         after_lowercase = c.is_ascii_lowercase();
     }
     spaced.split_whitespace().map(str::to_owned).collect()
 }
 
+/// Whether the character may stand between a name and its value.
+fn is_gap(c: char) -> bool {
+    " =:\"'`*>：は「".contains(c)
+}
+
 /// The length of the value that `rest` starts with, if what comes `before` it names a secret.
 pub fn secret(before: &str, rest: &str) -> Option<usize> {
-    let is_gap = |c: char| {
-        matches!(
-            c,
-            ' ' | '=' | ':' | '"' | '\'' | '`' | '*' | '>' | '：' | 'は' | '「'
-        )
-    };
     if !before.ends_with(is_gap)
         || rest.starts_with(is_gap)
         || rest.starts_with(['[', '<', '{', '\n'])
@@ -107,7 +111,8 @@ pub fn secret(before: &str, rest: &str) -> Option<usize> {
         let is_assigned =
             gap.trim_end_matches(['"', '\'']) == "=" && !name.contains(char::is_lowercase);
         !is_setting
-            && (is_assigned || (is_unwordly(value) && (is_flag || gap.contains(['=', ':']))))
+            && (is_assigned
+                || (looks_like_password(value) && (is_flag || gap.contains(['=', ':']))))
     };
     (is_secret && !value.is_empty()).then_some(value.len())
 }

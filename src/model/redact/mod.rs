@@ -7,6 +7,7 @@ mod personal;
 mod sql;
 #[cfg(test)]
 mod tests;
+mod words;
 
 use std::ops::Range;
 
@@ -30,7 +31,7 @@ pub fn keep(text: &str, limit: usize) -> String {
     )
 }
 
-/// The start of what [`keep`] gave, as far as it is surely what it was given.
+/// The start of a result of [`keep`], up to where redaction or clipping may have changed it.
 pub fn unchanged_start(kept: &str) -> &str {
     kept.split(['[', '…']).next().unwrap_or_default()
 }
@@ -50,14 +51,15 @@ pub fn value(value: Value) -> Value {
 
 /// The whole text, redacted.
 pub fn redact(text: &str) -> String {
-    let text = without(text, commands::secrets(text));
-    scan(&without(&text, sql::secrets(&text)))
+    let text = replace_ranges(text, commands::secrets(text));
+    scan(&replace_ranges(&text, sql::secrets(&text)))
 }
 
 /// The text with a placeholder for each range.
-fn without(text: &str, mut secrets: Vec<Range<usize>>) -> String {
+fn replace_ranges(text: &str, mut secrets: Vec<Range<usize>>) -> String {
     secrets.sort_by_key(|secret| secret.start);
-    let (mut done, mut copied) = (String::with_capacity(text.len()), 0);
+    let mut done = String::with_capacity(text.len());
+    let mut copied = 0;
     for secret in secrets {
         let value = text.get(secret.clone()).unwrap_or_default();
         if secret.start >= copied
@@ -76,12 +78,13 @@ fn without(text: &str, mut secrets: Vec<Range<usize>>) -> String {
     done + text.get(copied..).unwrap_or_default()
 }
 
-/// Replaces what is told by its own form, or by the name just before it.
+/// Replaces the secrets that are known by their form, or by the name just before them.
 fn scan(text: &str) -> String {
-    let (mut done, mut rest) = (String::with_capacity(text.len()), text);
+    let mut done = String::with_capacity(text.len());
+    let mut rest = text;
     while !rest.is_empty() {
         let word = span(rest, is_word);
-        let (length, label) = match sensitive(&done, rest, word) {
+        let (length, label) = match secret_at(&done, rest, word) {
             Some((length, label)) => (length, Some(label)),
             None if word.is_empty() => (text::head(rest, 1).len(), None),
             None => (word.len(), None),
@@ -110,7 +113,7 @@ fn span(text: &str, within: impl Fn(char) -> bool) -> &str {
 }
 
 /// The length and kind of the secret that `rest` starts with. `word` is its first word.
-fn sensitive(before: &str, rest: &str, word: &str) -> Option<(usize, &'static str)> {
+fn secret_at(before: &str, rest: &str, word: &str) -> Option<(usize, &'static str)> {
     if word.starts_with("-----BEGIN") && text::head(rest, 60).contains("PRIVATE KEY") {
         let end = rest
             .split_once("-----END")
@@ -121,69 +124,77 @@ fn sensitive(before: &str, rest: &str, word: &str) -> Option<(usize, &'static st
     if is_known_token(bare) || is_random(bare) {
         return Some((bare.len(), "token"));
     }
-    if before.ends_with("://") {
-        let address = span(text::head(rest, 512), |c| {
-            !c.is_whitespace() && !matches!(c, '"' | '\'')
-        });
-        let is_port = |after: &str| {
-            span(after, |c| c != '/')
-                .bytes()
-                .all(|byte| byte.is_ascii_digit())
-                && after.contains('/')
-        };
-        let has_password = |login: &str| {
-            login
-                .split_once(':')
-                .is_some_and(|(user, after)| !user.contains('/') && !is_port(after))
-        };
-        if let Some((login, _)) = address
-            .rsplit_once('@')
-            .filter(|(login, _)| has_password(login))
-        {
-            return Some((login.len(), "credentials"));
-        }
-        if address.starts_with("hooks.slack.com/") || address.contains("/api/webhooks/") {
-            return Some((address.len(), "webhook"));
-        }
+    if before.ends_with("://")
+        && let Some(secret) = in_url(rest)
+    {
+        return Some(secret);
     }
-    let labelled = || labels::secret(before, rest).map(|length| (length, "secret"));
-    let email = personal::email(before, rest, word).map(|length| (length, "email"));
-    email
-        .or_else(labelled)
-        .or_else(|| personal::number(before, rest))
+    if let Some(length) = personal::email(before, rest, word) {
+        return Some((length, "email"));
+    }
+    if let Some(length) = labels::secret(before, rest) {
+        return Some((length, "secret"));
+    }
+    personal::number(before, rest)
 }
 
-/// `$TOKEN`, `${token}` or `$(cat token)` says where a secret is, and is none.
+/// The length and kind of the secret that follows a URL's `://`.
+fn in_url(rest: &str) -> Option<(usize, &'static str)> {
+    let address = span(text::head(rest, 512), |c| {
+        !c.is_whitespace() && !matches!(c, '"' | '\'')
+    });
+    if let Some((login, _)) = address.rsplit_once('@')
+        && has_password(login)
+    {
+        return Some((login.len(), "credentials"));
+    }
+    if address.starts_with("hooks.slack.com/") || address.contains("/api/webhooks/") {
+        return Some((address.len(), "webhook"));
+    }
+    None
+}
+
+/// Tells `user:password` from the `host:8080/path` before an `@` in a path.
+fn has_password(login: &str) -> bool {
+    let Some((user, after)) = login.split_once(':') else {
+        return false;
+    };
+    let is_port = after
+        .split_once('/')
+        .is_some_and(|(port, _)| port.bytes().all(|byte| byte.is_ascii_digit()));
+    !user.contains('/') && !is_port
+}
+
+/// `$TOKEN`, `${token}` or `$(cat token)` refers to a secret, and is not one itself.
 fn is_variable(text: &str) -> bool {
     text.strip_prefix('$').is_some_and(|name| {
         name.starts_with(|c: char| c.is_ascii_uppercase() || matches!(c, '{' | '('))
     })
 }
 
-/// Whether the text looks like no word, number, version, path or address, as `hunter22` does not.
-fn is_unwordly(text: &str) -> bool {
-    let has = |class: fn(&u8) -> bool| text.bytes().any(|byte| class(&byte));
+/// Whether the text mixes letters and digits, as `hunter22` does, and is no version, path or address.
+fn looks_like_password(text: &str) -> bool {
     text.len() >= 6
-        && has(u8::is_ascii_digit)
-        && has(u8::is_ascii_alphabetic)
+        && text.contains(|c: char| c.is_ascii_digit())
+        && text.contains(|c: char| c.is_ascii_alphabetic())
         && !text.contains(['/', ':', '.', ' '])
 }
 
 fn is_known_token(word: &str) -> bool {
-    let mixed = |tail: &str| {
-        tail.len() >= 14 && tail.contains(|c: char| c.is_ascii_digit() || c.is_ascii_uppercase())
-    };
+    let mut tails = TOKEN_PREFIXES
+        .split(' ')
+        .filter_map(|prefix| word.strip_prefix(prefix));
     word.len() >= 18
-        && TOKEN_PREFIXES
-            .split(' ')
-            .any(|prefix| word.strip_prefix(prefix).is_some_and(mixed))
+        && tails.any(|tail| {
+            tail.len() >= 14
+                && tail.contains(|c: char| c.is_ascii_digit() || c.is_ascii_uppercase())
+        })
 }
 
-/// A long run of letters in both cases and digits, as no name or hash is.
+/// A long run of letters in both cases and digits, unlike any name or hexadecimal hash.
 fn is_random(word: &str) -> bool {
-    let count = |class: fn(&u8) -> bool| word.bytes().filter(class).count();
     word.len() >= 32
-        && count(u8::is_ascii_digit) >= 4
-        && count(u8::is_ascii_uppercase) >= word.len() / 5
-        && count(u8::is_ascii_lowercase) >= word.len() / 5
+        && word.bytes().filter(u8::is_ascii_digit).count() >= 4
+        && word.bytes().filter(u8::is_ascii_uppercase).count() >= word.len() / 5
+        && word.bytes().filter(u8::is_ascii_lowercase).count() >= word.len() / 5
 }

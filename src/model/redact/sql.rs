@@ -11,10 +11,10 @@ pub fn secrets(text: &str) -> Vec<Range<usize>> {
     let mut found = Vec::new();
     let mut start = 0;
     for statement in lower.split_inclusive(';') {
-        let sets_one = ["identified ", "password", "crypt(", "insert into"]
+        let may_hold_secret = ["identified ", "password", "crypt(", "insert into"]
             .iter()
             .any(|mark| statement.contains(mark));
-        if sets_one {
+        if may_hold_secret {
             found.extend(
                 in_statement(statement)
                     .into_iter()
@@ -44,10 +44,8 @@ fn in_statement(statement: &str) -> Vec<Range<usize>> {
         if let Some(start) = std::iter::from_fn(|| inserts.next_if(|start| *start < at)).last() {
             row = row_with_a_secret(statement, start);
         }
-        let (before, rest) = (
-            statement.get(..at).unwrap_or_default(),
-            statement.get(at + 1..).unwrap_or_default(),
-        );
+        let before = statement.get(..at).unwrap_or_default();
+        let rest = statement.get(at + 1..).unwrap_or_default();
         let recent = text::tail(before, 80).trim_end_matches([' ', '\\', 'n', '\'', '"']);
         let is_secret = ["crypt(", "password("]
             .iter()

@@ -1,6 +1,6 @@
 //! The calls in inline code that change files, reach a database or start a command.
 
-use super::{Code, RULE, is_file_name, suspect};
+use super::{CodeReader, RULE, is_file_name, note_own_path};
 use crate::guard::args::{Args, Invocation};
 use crate::guard::programs::source::{Piece, expressions, value};
 use crate::guard::programs::{database, spawn, transfer};
@@ -32,7 +32,7 @@ fn destroys(method: &str) -> bool {
     .any(|verb| method.starts_with(verb))
 }
 
-impl Code<'_, '_, '_> {
+impl CodeReader<'_, '_, '_> {
     pub(super) fn call(&mut self, name: &str, owner: &[Piece], arguments: &[&[Piece]]) {
         let of_module = self.is_module(owner);
         let is_function = of_module || (owner.is_empty() && self.has_file_functions);
@@ -71,14 +71,16 @@ impl Code<'_, '_, '_> {
             "write_text" | "write_bytes" | "symlink_to" | "hardlink_to" => {
                 self.touch(owner, Touch::Write)
             }
-            "touch" | "truncate" | "utime" => self.stamp(subject),
+            "touch" | "truncate" | "utime" => self.change_metadata(subject),
             "chmod" | "chown" if owner.is_empty() => {
                 for path in arguments {
-                    self.stamp(path);
+                    self.change_metadata(path);
                 }
             }
-            "chmod" | "chown" if owner.contains(&Piece::Name("File")) => self.stamp(argument(1)),
-            "chmod" | "chown" => self.stamp(subject),
+            "chmod" | "chown" if owner.contains(&Piece::Name("File")) => {
+                self.change_metadata(argument(1))
+            }
+            "chmod" | "chown" => self.change_metadata(subject),
             "mkdir" | "makedirs" | "mkdir_p" => self.touch(subject, Touch::MakeFolder),
             "rmtree" | "rm_rf" | "rm_r" | "remove_tree" | "rimraf" | "remove_dir" => {
                 self.touch(argument(0), Touch::RemoveTree)
@@ -117,11 +119,13 @@ impl Code<'_, '_, '_> {
             {
                 self.touch(argument(0), Touch::Edit);
             }
-            "remove" if arguments.is_empty() => suspect(self.shell, &value(owner, &self.variables)),
+            "remove" if arguments.is_empty() => {
+                note_own_path(self.shell, &value(owner, &self.variables))
+            }
             // The owner may be a module that came by a way we do not follow, unless it is a value of the code's.
             "remove" | "rm" | "rename" | "move" | "copyFile" | "cp" if !self.is_variable(owner) => {
                 for argument in arguments {
-                    suspect(self.shell, &value(argument, &self.variables));
+                    note_own_path(self.shell, &value(argument, &self.variables));
                 }
             }
             "exec" if !owner.is_empty() && !self.has_processes => {}
@@ -144,7 +148,7 @@ impl Code<'_, '_, '_> {
             }
             "system" | "popen" | "Popen" | "run" | "call" | "check_call" | "check_output"
             | "getoutput" | "exec" | "execFile" | "execvp" | "spawn" | "shell_exec"
-            | "passthru" => self.start(arguments),
+            | "passthru" => self.start_process(arguments),
             _ => {}
         }
     }
@@ -189,7 +193,7 @@ impl Code<'_, '_, '_> {
 
     fn path(&mut self, expression: &[Piece]) -> String {
         let path = value(expression, &self.variables);
-        self.writes_blindly |= !is_known(&path);
+        self.changes_unknown_path |= !is_known(&path);
         match path.strip_prefix("~/") {
             Some(rest) => format!(
                 "{}/{rest}",
@@ -201,12 +205,13 @@ impl Code<'_, '_, '_> {
 
     fn touch(&mut self, expression: &[Piece], touch: Touch) {
         let path = self.path(expression);
-        self.fills_blindly |= touch == Touch::Write && !is_known(&path) && !path.starts_with('/');
+        self.writes_unknown_path |=
+            touch == Touch::Write && !is_known(&path) && !path.starts_with('/');
         self.shell.touch(&path, touch, RULE);
     }
 
     /// Notes a change that puts no content in the file.
-    fn stamp(&mut self, expression: &[Piece]) {
+    fn change_metadata(&mut self, expression: &[Piece]) {
         let path = self.path(expression);
         self.shell.touch(&path, Touch::Write, RULE);
     }
@@ -230,7 +235,7 @@ impl Code<'_, '_, '_> {
     }
 
     /// Reads a command given as one text, or as a list of words.
-    fn start(&mut self, arguments: &[&[Piece]]) {
+    fn start_process(&mut self, arguments: &[&[Piece]]) {
         let mut words = Vec::new();
         for argument in arguments {
             let is_an_option =
@@ -248,7 +253,7 @@ impl Code<'_, '_, '_> {
                     .map(|item| value(item, &self.variables).replace(&format!("{HOLE}{{"), "{")),
             );
         }
-        self.writes_blindly |= words
+        self.changes_unknown_path |= words
             .first()
             .is_some_and(|program| listed("rm mv", program))
             && !words.iter().all(|word| is_known(word));

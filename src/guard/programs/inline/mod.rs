@@ -15,7 +15,7 @@ use crate::model::patterns::wildcard;
 use crate::model::text::listed;
 
 const RULE: &str = "inline-script";
-/// Longer code is read in stretches of this many pieces.
+/// Longer code is read in chunks of this many pieces.
 const MAX_PIECES: usize = 1 << 16;
 const MAX_VARIABLES: usize = 64;
 const FILE_MODULES: &str = "os fs fsp promises shutil File FileUtils Dir IO Deno Bun";
@@ -29,15 +29,15 @@ const SERVICE_LIBRARIES: [&str; 7] = [
     "Redis(",
 ];
 
-struct Code<'s, 'a, 'c> {
+struct CodeReader<'s, 'a, 'c> {
     shell: &'s mut Shell<'a>,
     variables: Vec<(&'c str, String)>,
     /// The code's own names for modules that work on files.
     aliases: Vec<&'c str>,
     /// Whether content is put in a file whose path is not wholly known.
-    fills_blindly: bool,
+    writes_unknown_path: bool,
     /// Whether something is changed in any way whose path is not wholly known.
-    writes_blindly: bool,
+    changes_unknown_path: bool,
     /// Whether `open`, `rename` and `replace` may be methods of Python's `Path`.
     has_paths: bool,
     /// Whether `exec` may be a method that starts a process, rather than a regular expression's.
@@ -56,12 +56,12 @@ struct Code<'s, 'a, 'c> {
 pub fn read(shell: &mut Shell, code: &str, args: Args) {
     shell.unknown();
     shell.subshell(|shell| {
-        let mut reader = Code {
+        let mut reader = CodeReader {
             shell,
             variables: Vec::new(),
             aliases: Vec::new(),
-            fills_blindly: false,
-            writes_blindly: false,
+            writes_unknown_path: false,
+            changes_unknown_path: false,
             has_paths: code.contains("Path"),
             has_processes: code.contains("child_process"),
             has_file_functions: !["import ", "= require(", "=require("]
@@ -77,17 +77,17 @@ pub fn read(shell: &mut Shell, code: &str, args: Args) {
         };
         let mut rest = pieces(code).peekable();
         while rest.peek().is_some() {
-            reader.stretch(&rest.by_ref().take(MAX_PIECES).collect::<Vec<_>>());
+            reader.read_chunk(&rest.by_ref().take(MAX_PIECES).collect::<Vec<_>>());
         }
-        if reader.writes_blindly {
-            let fills_blindly = reader.fills_blindly;
-            guess_targets(shell, code, args, fills_blindly);
+        if reader.changes_unknown_path {
+            let writes_unknown_path = reader.writes_unknown_path;
+            guess_targets(shell, code, args, writes_unknown_path);
         }
     });
 }
 
 /// Code that writes to a path which cannot be worked out may write to any that it, or an argument, names.
-fn guess_targets(shell: &mut Shell, code: &str, args: Args, fills_blindly: bool) {
+fn guess_targets(shell: &mut Shell, code: &str, args: Args, writes_unknown_path: bool) {
     let strings = pieces(code).filter_map(|piece| match piece {
         Piece::Text(text) => Some(text),
         _ => None,
@@ -99,13 +99,13 @@ fn guess_targets(shell: &mut Shell, code: &str, args: Args, fills_blindly: bool)
         .any(|text| mentions("tmp tempfile tmpdir", text));
     let mut named = false;
     for text in strings.chain(args.iter()) {
-        suspect(shell, text);
-        if (rewrites || (fills_blindly && !in_scratch)) && is_file(shell, text) {
+        note_own_path(shell, text);
+        if (rewrites || (writes_unknown_path && !in_scratch)) && is_file(shell, text) {
             shell.touch(text, Touch::Edit, RULE);
             named = true;
         }
     }
-    if (rewrites || fills_blindly) && !named && !in_scratch {
+    if (rewrites || writes_unknown_path) && !named && !in_scratch {
         shell.touch_folder(RULE);
     }
 }
@@ -118,7 +118,8 @@ fn is_file_name(text: &str) -> bool {
     has_extension(text) && !text.contains([' ', '\n', '('])
 }
 
-fn suspect(shell: &mut Shell, text: &str) {
+/// Notes a string that names one of our files or hooks, in code that may write to it.
+fn note_own_path(shell: &mut Shell, text: &str) {
     let name = file_name(text);
     let whole = if name.contains("cc") {
         own::file_matching(name)
@@ -128,16 +129,10 @@ fn suspect(shell: &mut Shell, text: &str) {
     let begun = ours::FILES
         .into_iter()
         .find(|file| name.starts_with(".ccc") && file.starts_with(name));
+    let marks = shell.site.host.names().marks_in_code;
     if let Some(file) = whole.or(begun) {
         shell.tamper(Tamper::OurFile(file), "our-file");
-    } else if shell
-        .site
-        .host
-        .names()
-        .marks_in_code
-        .iter()
-        .any(|mark| wildcard(mark, text))
-    {
+    } else if marks.iter().any(|mark| wildcard(mark, text)) {
         shell.tamper(Tamper::Hooks, "our-hooks");
     }
 }
@@ -151,7 +146,7 @@ fn is_file_module(name: &str) -> bool {
     )
 }
 
-impl<'c> Code<'_, '_, 'c> {
+impl<'c> CodeReader<'_, '_, 'c> {
     /// Whether an expression is itself a module for files, and not something that one returned.
     fn is_module(&self, mut expression: &[Piece]) -> bool {
         while let [inner @ .., Piece::Mark(')')] = expression
@@ -182,13 +177,11 @@ impl<'c> Code<'_, '_, 'c> {
         }
     }
 
-    fn stretch(&mut self, pieces: &[Piece<'c>]) {
+    fn read_chunk(&mut self, pieces: &[Piece<'c>]) {
         for (at, piece) in pieces.iter().enumerate() {
-            let (Piece::Name(name), Some(before), Some(after)) =
-                (piece, pieces.get(..at), pieces.get(at + 1..))
-            else {
-                continue;
-            };
+            let Piece::Name(name) = piece else { continue };
+            let before = pieces.get(..at).unwrap_or_default();
+            let after = pieces.get(at + 1..).unwrap_or_default();
             let owner = match before {
                 [owner @ .., Piece::Mark('.')]
                 | [owner @ .., Piece::Mark(':'), Piece::Mark(':')] => {
@@ -227,7 +220,7 @@ impl<'c> Code<'_, '_, 'c> {
                     || (*name == "remove" && !owner.is_empty())
                     || (*name == "delete" && self.is_module(owner)) =>
                 {
-                    self.writes_blindly = true
+                    self.changes_unknown_path = true
                 }
                 _ => {}
             }
