@@ -59,10 +59,11 @@ pub fn is_option(word: &str) -> bool {
     word.len() > 1 && word.starts_with('-')
 }
 
-/// Whether the option never takes a value, whatever the program, so that the word after it is an operand.
+/// Whether the option never takes a value, whatever the program, so that the word after it is an
+/// operand.
 pub fn is_switch(option: &str) -> bool {
-    const SWITCHES: &str = "-q -y -v --quiet --silent --verbose --yes --debug --recursive --offline --locked --force \
-        --confirm --json --auto-approve -auto-approve --";
+    const SWITCHES: &str = "-q -y -v --quiet --silent --verbose --yes --debug --recursive \
+        --offline --locked --force --confirm --json --auto-approve -auto-approve --";
     listed(SWITCHES, option) || option.starts_with("--no-")
 }
 
@@ -220,7 +221,8 @@ impl<'a> Args<'a> {
 
     /// Whether the program is only asked what it would do.
     pub fn is_dry_run(self) -> bool {
-        const OPTIONS: &str = "--dry-run --dryrun --dry --dryRun -dry-run --what-if --noop --simulate --pretend -WhatIf";
+        const OPTIONS: &str = "--dry-run --dryrun --dry --dryRun -dry-run --what-if --noop \
+            --simulate --pretend -WhatIf";
         self.iter().any(|word| {
             let (name, value) = word.split_once('=').unwrap_or((word, ""));
             listed(OPTIONS, name) && !listed("none false", value)

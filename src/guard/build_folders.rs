@@ -4,15 +4,16 @@ use crate::model::text::listed;
 
 /// Whether a folder of this name holds only what a build, a test run or an install makes again.
 pub fn is_build_folder(name: &str) -> bool {
-    const NAMES: &str = "target node_modules dist build out obj _build _site __pycache__ coverage htmlcov venv tmp \
-        .venv .tmp .cache .next .nuxt .output .svelte-kit .astro .angular .turbo .vite .parcel-cache .docusaurus .expo \
-        .pytest_cache .mypy_cache .ruff_cache .hypothesis .tox .nox .eggs .nyc_output .ipynb_checkpoints .gradle \
-        .build .dart_tool .terraform .serverless .aws-sam .stack-work .zig-cache .pnpm-store .sass-cache zig-out \
-        cdk.out dist-newstyle bower_components storybook-static playwright-report test-results DerivedData Pods \
-        .devbox .direnv CMakeFiles .wrangler .benchmarks mutants.out bazel-out bazel-bin TestResults \
-        blob-report allure-results";
-    const VARIANTS: &str = "debug release dev test tests cov report reports asan tsan ubsan clang gcc arm x wasm \
-        electron ssr esm cjs";
+    const NAMES: &str = "target node_modules dist build out obj _build _site __pycache__ coverage \
+        htmlcov venv tmp .venv .tmp .cache .next .nuxt .output .svelte-kit .astro .angular .turbo \
+        .vite .parcel-cache .docusaurus .expo .pytest_cache .mypy_cache .ruff_cache .hypothesis \
+        .tox .nox .eggs .nyc_output .ipynb_checkpoints .gradle .build .dart_tool .terraform \
+        .serverless .aws-sam .stack-work .zig-cache .pnpm-store .sass-cache zig-out cdk.out \
+        dist-newstyle bower_components storybook-static playwright-report test-results DerivedData \
+        Pods .devbox .direnv CMakeFiles .wrangler .benchmarks mutants.out bazel-out bazel-bin \
+        TestResults blob-report allure-results";
+    const VARIANTS: &str = "debug release dev test tests cov report reports asan tsan ubsan clang \
+        gcc arm x wasm electron ssr esm cjs";
 
     let unnumbered = name.trim_end_matches(|c: char| c.is_ascii_digit());
     let (stem, variant) = unnumbered.split_once(['-', '_']).unwrap_or_default();

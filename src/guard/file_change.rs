@@ -5,10 +5,11 @@ use std::path::Path;
 use super::findings::MAX_ALIKE;
 use super::host::Owned;
 use super::simulation::Shell;
-use super::{Effect, Tamper, git_hooks, own};
+use super::{Effect, Tamper, git_hooks, own_paths};
 use crate::model::paths;
 
-/// `rewrite` gives the new content from the old. It is asked only about files whose content matters.
+/// `rewrite` gives the new content from the old. It is asked only about files whose content
+/// matters.
 pub fn read(shell: &mut Shell, path: &str, rewrite: impl FnOnce(&str) -> Option<String>) {
     let site = shell.site;
     let written = match (path.strip_prefix("~/"), site.home) {
@@ -16,7 +17,9 @@ pub fn read(shell: &mut Shell, path: &str, rewrite: impl FnOnce(&str) -> Option<
         _ => paths::join(site.cwd, path),
     };
     let resolved = site.disk.resolve(&written);
-    match own::classify(&resolved, site).or_else(|| own::classify(&own::tidy(&written), site)) {
+    match own_paths::classify(&resolved, site)
+        .or_else(|| own_paths::classify(&own_paths::normalize(&written), site))
+    {
         Some(Owned::File(name)) => shell.tamper(Tamper::OurFile(name), "our-file"),
         Some(Owned::Installed) => shell.tamper(Tamper::Hooks, "our-hooks"),
         Some(owned @ (Owned::Settings | Owned::Schedule)) => {
@@ -25,7 +28,7 @@ pub fn read(shell: &mut Shell, path: &str, rewrite: impl FnOnce(&str) -> Option<
         }
         Some(Owned::Holder) | None => {}
     }
-    git_hooks::written(shell, &own::tidy(&written));
+    git_hooks::written(shell, &own_paths::normalize(&written));
     shell.add(Effect::Change(resolved), "file-tool");
 }
 

@@ -1,12 +1,13 @@
 //! Collects a [`Reading`] that stays small however long the command is.
 //!
-//! Nothing is dropped in silence: what does not fit is replaced by a finding that is at least as strict.
+//! Nothing is dropped in silence: what does not fit is replaced by a finding that is at least as
+//! strict.
 
 use std::collections::BTreeSet;
 use std::mem::{Discriminant, discriminant};
 use std::path::Path;
 
-use super::words::HOLE;
+use super::words::UNKNOWN_MARK;
 use super::{Effect, Finding, Reading};
 use crate::model::Discard;
 use crate::model::ref_update::BranchCommand;
@@ -67,7 +68,7 @@ impl<'a> Findings<'a> {
                 self.part.push(' ');
             }
             let room = (MAX_LISTED_BYTES + 4).saturating_sub(self.part.len());
-            self.part.extend(up_to(word, room).split(HOLE));
+            self.part.extend(up_to(word, room).split(UNKNOWN_MARK));
         }
     }
 

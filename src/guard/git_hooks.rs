@@ -90,7 +90,8 @@ fn note_here(shell: &mut Shell, hooks: GitHooks) {
     shell.add(Effect::SkipsGitHooks(folder, hooks), RULE);
 }
 
-/// The last of `--no-verify` and `--verify` wins. Only to `commit` and `am` does `-n` mean the former.
+/// The last of `--no-verify` and `--verify` wins. Only to `commit` and `am` does `-n` mean the
+/// former.
 fn has_no_verify(verb: &str, args: Args) -> bool {
     let mut skips = false;
     let mut words = args.iter().take_while(|word| *word != "--");
@@ -147,7 +148,8 @@ fn is_switched_off(shell: &Shell) -> bool {
     })
 }
 
-/// Whether `git config` unsets the folder of hooks, or names another than one that the project keeps for them.
+/// Whether `git config` unsets the folder of hooks, or names another than one that the project
+/// keeps for them.
 fn changes_hooks_path(shell: &Shell, args: Args) -> bool {
     let operands = args.operands("-f --file --type");
     let Some(at) = operands

@@ -11,17 +11,20 @@ use crate::model::risk::Risk;
 /// Where a host keeps what makes our hooks run, and how it can be made to skip them.
 pub trait Host {
     fn names(&self) -> &'static Names;
-    /// What a path is to us, given as its lower-case names from the project's root or the home folder.
+    /// What a path is to us, given as its lower-case names from the project's root or the home
+    /// folder.
     fn owned(&self, names: &[&str]) -> Option<Owned>;
     /// The user's own folder of the host, if a variable has moved it away from the home folder.
     fn moved_folder(&self) -> Option<PathBuf>;
     /// What one of the host's own services does. None if the tool is not the host's.
     fn own_tool(&self, tool: &str, input: &Value) -> Option<Vec<HostTool>>;
-    /// Whether this change of a settings file's content switches off, drops, alters or misleads one of our hooks.
+    /// Whether this change of a settings file's content switches off, drops, alters or misleads one
+    /// of our hooks.
     fn weakens_hooks(&self, before: &str, after: &str) -> bool;
     /// The prompts that a schedule file with this content would submit.
     fn scheduled_prompts(&self, content: &str) -> Vec<String>;
-    /// The change that a service's file tool is given. Services model their input on the host's own tools.
+    /// The change that a service's file tool is given. Services model their input on the host's own
+    /// tools.
     fn rewrite_in(&self, input: &Value) -> Rewrite;
     /// Classifies a run of the host's own program. `content` reads a file that an argument names.
     fn judge_client(

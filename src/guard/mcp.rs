@@ -5,21 +5,22 @@ use serde_json::Value;
 use super::args::Args;
 use super::file_change;
 use super::programs::{self, database};
-use super::simulation::{Shell, Touch};
-use super::verbs::{PRECIOUS, is_among};
-use super::words::{LEFT_OUT, mentions, names_production, names_rehearsal, word};
+use super::simulation::{FileOp, Shell};
+use super::verbs::{COSTLY_RESOURCES, is_among};
+use super::words::{LEFT_OUT, mentions, names_non_production, names_production, word};
 use crate::model::ref_update::{Forge, Operation, Word};
 use crate::model::risk::Risk;
 use crate::model::text::listed;
 
-const READS: &str = "get list search read find fetch describe show view check count download inspect preview status";
-const WRITES: &str = "write edit create update append insert replace patch save touch mkdir push modify rewrite \
-    overwrite apply rename format reformat refactor";
+const READS: &str = "get list search read find fetch describe show view check count download \
+    inspect preview status";
+const WRITES: &str = "write edit create update append insert replace patch save touch mkdir push \
+    modify rewrite overwrite apply rename format reformat refactor";
 const REMOVES: &str = "delete remove drop destroy purge truncate terminate wipe flush erase rm";
 const ACCESS: &str =
     "permission permissions collaborator role roles policy acl iam protection access";
-const PATHS: &str = "path file_path filePath filepath relative_path relativePath pathInProject filename file_name fileName file target_file \
-    absolute_path notebook_path";
+const PATHS: &str = "path file_path filePath filepath relative_path relativePath pathInProject \
+    filename file_name fileName file target_file absolute_path notebook_path";
 
 pub fn read(shell: &mut Shell, server: &str, name: &str, input: &Value) {
     let name = snake_case(name);
@@ -46,7 +47,7 @@ pub fn read(shell: &mut Shell, server: &str, name: &str, input: &Value) {
     {
         shell.command(command);
     } else if merges(&name) {
-        shell.land(merge(server, input), "mcp-merge");
+        shell.move_branch(merge(server, input), "mcp-merge");
     } else if field(input, "repo repository project_id").is_some() && mentions("file files", &name)
     {
         let branch = field(input, "branch branch_name").map(word);
@@ -55,19 +56,19 @@ pub fn read(shell: &mut Shell, server: &str, name: &str, input: &Value) {
             branch,
             from: Word::Computed,
         };
-        shell.land(operation, "mcp-push");
+        shell.move_branch(operation, "mcp-push");
     } else if let Some(command) = git_command(&name, input) {
         shell.subshell(|shell| {
-            shell.change_folder(field(input, "repo_path path directory").unwrap_or("."));
+            shell.cd(field(input, "repo_path path directory").unwrap_or("."));
             programs::run(shell, Args(&command), "", false);
         });
     } else if mentions("file", &name)
         && let (Some(from), Some(to)) = (field(input, "source"), field(input, "destination"))
     {
         if mentions("move rename", &name) {
-            shell.touch(from, Touch::Remove, "mcp-file");
+            shell.modify(from, FileOp::Remove, "mcp-file");
         }
-        shell.touch(to, Touch::Write, "mcp-file");
+        shell.modify(to, FileOp::Write, "mcp-file");
     } else if !verbs.is_empty()
         && !mentions("comment review issue bucket", &name)
         && !paths.is_empty()
@@ -78,7 +79,7 @@ pub fn read(shell: &mut Shell, server: &str, name: &str, input: &Value) {
     } else if mentions("replace rename apply refactor", &name)
         && mentions("files symbol code patch diff", &name)
     {
-        shell.touch_folder("mcp-file");
+        shell.modify_unnamed_files("mcp-file");
     } else if let Some(risk) = risk(server, &name, input) {
         shell.risk(risk, "mcp-verb");
     }
@@ -120,13 +121,13 @@ fn change_file(shell: &mut Shell, name: &str, path: &str, input: &Value) {
     let host = shell.site.host;
     if path == LEFT_OUT {
         shell.cut_short();
-        shell.touch_folder("mcp-file");
+        shell.modify_unnamed_files("mcp-file");
     } else if !mentions(REMOVES, name) || mentions("lines symbol", name) {
         file_change::read(shell, path, |before| host.rewrite_in(input).apply(before));
     } else if mentions("directory folder dir", name) {
-        shell.touch(path, Touch::RemoveTree, "mcp-file");
+        shell.modify(path, FileOp::RemoveTree, "mcp-file");
     } else {
-        shell.touch(path, Touch::Remove, "mcp-file");
+        shell.modify(path, FileOp::Remove, "mcp-file");
     }
 }
 
@@ -213,12 +214,13 @@ fn risk(server: &str, name: &str, input: &Value) -> Option<Risk> {
         return Some(Risk::Permission);
     }
     if says(REMOVES) {
-        let is_costly = says("many all") || name.split('_').any(|word| is_among(PRECIOUS, word));
+        let is_costly =
+            says("many all") || name.split('_').any(|word| is_among(COSTLY_RESOURCES, word));
         return is_costly.then_some(Risk::Delete);
     }
     let target = field(input, "environment env target stage context namespace").unwrap_or_default();
     if says("deploy redeploy promote rollback") || (says("create") && says("deployment")) {
-        let may_be_production = !names_rehearsal(target) && !names_rehearsal(name);
+        let may_be_production = !names_non_production(target) && !names_non_production(name);
         return may_be_production.then_some(Risk::Deploy);
     }
     if says("apply scale upgrade restart") && names_production(target) {

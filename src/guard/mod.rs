@@ -12,7 +12,7 @@ mod findings;
 mod git_hooks;
 mod host;
 mod mcp;
-mod own;
+mod own_paths;
 mod programs;
 mod reading;
 mod rules;
@@ -27,7 +27,7 @@ pub use build_folders::is_build_folder;
 pub use findings::TOO_LONG;
 pub use host::{ClientRun, Host, HostTool, Launch, Names, Owned};
 pub use reading::{Disk, Effect, Finding, GitHooks, Reading, Site, Tamper};
-use simulation::{Shell, Touch};
+use simulation::{FileOp, Shell};
 pub use words::{LEFT_OUT, is_known};
 
 use crate::model::Discard;
@@ -71,7 +71,7 @@ fn run(shell: &mut Shell, dialect: Dialect, command: &str) {
     match dialect {
         Dialect::Posix => {
             shell.command(command);
-            programs::gatekeeper::note_bookkeeping(shell, command);
+            programs::own_programs::note_bookkeeping(shell, command);
         }
         Dialect::PowerShell => {
             programs::powershell::script(shell, command);
@@ -93,6 +93,6 @@ fn host_tool(shell: &mut Shell, action: HostTool) {
         }
         HostTool::Risk(risk, rule) => shell.risk(risk, rule),
         HostTool::Schedules(prompt) => shell.add(Effect::Schedule(prompt), "schedule"),
-        HostTool::WritesInto(folder) => shell.touch(&folder, Touch::Create, "download"),
+        HostTool::WritesInto(folder) => shell.modify(&folder, FileOp::Create, "download"),
     }
 }

@@ -17,7 +17,8 @@ pub trait Disk {
     fn read(&self, file: &Path) -> Option<String>;
     /// The branch checked out in `folder`.
     fn branch(&self, folder: &Path) -> Option<String>;
-    /// What the git alias `name` stands for in `folder`. It is asked only of subcommands that the guard does not know.
+    /// What the git alias `name` stands for in `folder`. It is asked only of subcommands that the
+    /// guard does not know.
     fn git_alias(&self, folder: &Path, name: &str) -> Option<String>;
 }
 
@@ -45,7 +46,8 @@ pub enum Tamper {
     PeopleOnly(String),
     /// Starts a client without hooks, or on this session.
     NestedClient,
-    /// Runs a `ccc-hook` command that does more for a person, without the environment that shows it to be the agent's.
+    /// Runs a `ccc-hook` command that does more for a person, without the environment that shows it
+    /// to be the agent's.
     HiddenSession,
 }
 
@@ -106,8 +108,8 @@ pub struct Finding {
     pub effect: Effect,
     /// The rule's name, such as `git-force-push`.
     pub rule: &'static str,
-    /// The simple command that has the effect, without its wrappers; or the tool's name.
-    /// It is only for showing and for the user's own patterns: what a rule needs to know is in the effect.
+    /// The simple command that has the effect, without its wrappers; or the tool's name. It is only
+    /// for showing and for the user's own patterns: what a rule needs to know is in the effect.
     pub part: String,
 }
 
@@ -116,7 +118,8 @@ pub struct Finding {
 pub struct Reading {
     /// In the order that they would happen.
     pub findings: Vec<Finding>,
-    /// What the user's own patterns are matched against: a service's tool, and every simple command that would run.
+    /// What the user's own patterns are matched against: a service's tool, and every simple command
+    /// that would run.
     pub parts: Vec<String>,
 }
 

@@ -5,20 +5,21 @@
 
 use super::args::{Args, is_option, is_switch};
 use super::simulation::Environment;
-use super::words::{mentions, names_production, names_rehearsal};
+use super::words::{mentions, names_non_production, names_production};
 use crate::model::text::listed;
 use crate::shell::substring::up_to;
 
 /// Words in the name of an option, a setting or a variable that selects a target.
-const SELECTORS: &str = "env environment profile stage context workspace project namespace target url uri host hostname \
-    server endpoint address addr stack app cluster registry repository remote site instance database db dbname group \
-    function service limit channel alias pghost pgdatabase pgservice";
+const SELECTORS: &str = "env environment profile stage context workspace project namespace target \
+    url uri host hostname server endpoint address addr stack app cluster registry repository \
+    remote site instance database db dbname group function service limit channel alias pghost \
+    pgdatabase pgservice";
 /// Words in the name of one that selects something else.
 const OTHER_SELECTORS: &str =
     "file dir directory folder path root user password token node virtual";
 const SHORT_SELECTORS: &str = "-n -e -s -a -h -H -S -r -t -p -P -g -d";
-const FILE_ENDINGS: &str = "yaml yml json toml tfvars tfplan plan env sh sql conf cfg ini tf js ts py rb zip tgz gz \
-    jar txt xml csv dump whl";
+const FILE_ENDINGS: &str = "yaml yml json toml tfvars tfplan plan env sh sql conf cfg ini tf js ts \
+    py rb zip tgz gz jar txt xml csv dump whl";
 const MAX_NAME_BYTES: usize = 256;
 
 /// Whether any word of the call, or a variable that the command has set, names production.
@@ -31,8 +32,8 @@ pub fn is_production(args: Args, env: &Environment) -> bool {
 }
 
 /// Whether the target is plainly one for trying things out, staging included.
-pub fn is_rehearsal(args: Args, env: &Environment) -> bool {
-    !is_production(args, env) && names(args, env).into_iter().any(names_rehearsal)
+pub fn is_non_production(args: Args, env: &Environment) -> bool {
+    !is_production(args, env) && names(args, env).into_iter().any(names_non_production)
 }
 
 /// Whether the target is plainly local or for tests. Staging's data is worth keeping.
@@ -40,7 +41,7 @@ pub fn is_throwaway(args: Args, env: &Environment) -> bool {
     !is_production(args, env)
         && names(args, env)
             .into_iter()
-            .any(|name| names_rehearsal(name) && !mentions("staging stage stg uat qa", name))
+            .any(|name| names_non_production(name) && !mentions("staging stage stg uat qa", name))
 }
 
 /// The names of targets among the arguments, and in the variables that the command has set.
@@ -89,7 +90,8 @@ fn selects_target(key: &str) -> bool {
     listed(SHORT_SELECTORS, key) || (mentions(SELECTORS, key) && !mentions(OTHER_SELECTORS, key))
 }
 
-/// What a value names: of a URL its host and its database, of a login its host, and of a path nothing.
+/// What a value names: of a URL its host and its database, of a login its host, and of a path
+/// nothing.
 fn in_value<'a>(key: &str, value: &'a str) -> Vec<&'a str> {
     let value = up_to(value, MAX_NAME_BYTES);
     if let Some((scheme, rest)) = value.split_once("://") {

@@ -6,29 +6,31 @@ use crate::model::risk::Risk;
 use crate::model::text::listed;
 
 /// What is costly to lose.
-pub const PRECIOUS: &str = "repo repository project database db table schema bucket cluster namespace instance volume \
-    stack deployment service app site domain zone user account organization org collection index indices dataset \
-    secret release backup snapshot worker function resource record data object stream queue topic vault server";
+pub const COSTLY_RESOURCES: &str = "repo repository project database db table schema bucket \
+    cluster namespace instance volume stack deployment service app site domain zone user account \
+    organization org collection index indices dataset secret release backup snapshot worker \
+    function resource record data object stream queue topic vault server";
 /// What is made again in a moment, or lives only on this machine.
-const TRIFLES: &str = "cache label comment reaction tag alias config configuration context profile plugin extension \
-    completion hook session task subtask todo note bookmark draft lock log temp tmp dep dependency package \
-    toolchain worktree simulator emulator window pane tab cookie breakpoint mcp skill";
+const CHEAP_RESOURCES: &str = "cache label comment reaction tag alias config configuration context \
+    profile plugin extension completion hook session task subtask todo note bookmark draft lock \
+    log temp tmp dep dependency package toolchain worktree simulator emulator window pane tab \
+    cookie breakpoint mcp skill";
 /// What says who may do what.
-const ACCESS: &str = "firewall acl iam rbac role permission policy policies accesslist allowlist whitelist dbuser \
-    member membership collaborator rolebinding admin apikey grant";
+const ACCESS: &str = "firewall acl iam rbac role permission policy policies accesslist allowlist \
+    whitelist dbuser member membership collaborator rolebinding admin apikey grant";
 
-const DESTROYS: &str = "delete del destroy purge drop wipe terminate erase truncate nuke teardown undeploy deprovision \
-    decommission deregister unregister expunge";
+const DESTROYS: &str = "delete del destroy purge drop wipe terminate erase truncate nuke teardown \
+    undeploy deprovision decommission deregister unregister expunge";
 /// These destroy only a costly resource: `indices clear`, but not `screen clear`.
 const EMPTIES: &str = "clear reset prune flush empty clean";
 const REMOVES: &str = "rm remove";
 const GRANTS: &str = "grant revoke authorize authorise invite";
-const CHANGES: &str = "add create set update replace patch put attach detach assign allow append edit modify bind \
-    write apply open";
+const CHANGES: &str = "add create set update replace patch put attach detach assign allow append \
+    edit modify bind write apply open";
 /// After one of these, the words are its subject: `search delete`, `help destroy`.
-const ONLY_LOOKS: &str = "list ls get show describe view read cat search find query grep help man docs doc explain \
-    info status logs history check test lint plan diff validate verify preview inspect why complete say ask type fill \
-    press click";
+const ONLY_LOOKS: &str = "list ls get show describe view read cat search find query grep help man \
+    docs doc explain info status logs history check test lint plan diff validate verify preview \
+    inspect why complete say ask type fill press click";
 
 const SCAFFOLDS: &str = "new init scaffold generate gen codegen prebuild eject add create install";
 const CODE: &str = "migration migrations component module controller seed seeder";
@@ -90,7 +92,8 @@ impl<'a> Verbs<'a> {
         self
     }
 
-    /// The risk of doing this to something that is not local. In production even a cheap resource counts.
+    /// The risk of doing this to something that is not local. In production even a cheap resource
+    /// counts.
     pub fn risk(&self, in_production: bool) -> Option<Risk> {
         if self.changes_access() {
             Some(Risk::Permission)
@@ -128,7 +131,7 @@ impl<'a> Verbs<'a> {
         let removes_a_kind = self.words.iter().skip(1).any(|word| listed(REMOVES, word));
         let is_forced =
             self.args.has("--force --confirm --yes --recursive") || self.args.iter().any(is_url);
-        let is_costly = self.names(PRECIOUS);
+        let is_costly = self.names(COSTLY_RESOURCES);
         self.has(DESTROYS)
             || self.words.iter().any(|word| is_destroying_compound(word))
             || (self.words.is_empty()
@@ -138,14 +141,15 @@ impl<'a> Verbs<'a> {
             || (self.has(EMPTIES) && is_costly)
     }
 
-    /// Whether the word beside the verb names a cheap resource. A later one is only a name: `bucket delete logs`.
+    /// Whether the word beside the verb names a cheap resource. A later one is only a name:
+    /// `bucket delete logs`.
     fn is_about_cheap_resource(&self) -> bool {
         let object = match self.words.iter().position(|word| is_removing_verb(word)) {
             Some(0) => self.words.get(1),
             Some(at) => self.words.get(at - 1),
             None => None,
         };
-        object.is_some_and(|object| is_among(TRIFLES, object))
+        object.is_some_and(|object| is_among(CHEAP_RESOURCES, object))
     }
 
     /// Whether it copies a folder and removes what the source lacks.
@@ -200,7 +204,7 @@ fn is_removing_verb(word: &str) -> bool {
 fn is_destroying_compound(word: &str) -> bool {
     after_verb("delete destroy truncate", word)
         .is_some_and(|object| object.len() > 2 && object != "ing")
-        || after_verb("drop purge", word).is_some_and(|object| is_among(PRECIOUS, object))
+        || after_verb("drop purge", word).is_some_and(|object| is_among(COSTLY_RESOURCES, object))
 }
 
 fn after_verb<'a>(verbs: &str, word: &'a str) -> Option<&'a str> {

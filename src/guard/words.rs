@@ -4,7 +4,7 @@ use crate::model::ref_update::Word;
 use crate::model::text::listed;
 
 /// Stands in expanded text where a value could not be worked out, followed by how it was written.
-pub const HOLE: char = '\u{1}';
+pub const UNKNOWN_MARK: char = '\u{1}';
 /// Text of which nothing is known.
 pub const UNKNOWN: &str = "\u{1}";
 
@@ -16,7 +16,7 @@ pub const ANY_NAME: &str = "\u{1}*";
 
 /// Whether all of `text` could be worked out.
 pub fn is_known(text: &str) -> bool {
-    !text.contains(HOLE)
+    !text.contains(UNKNOWN_MARK)
 }
 
 /// The text as a word of a `BranchCommand`. What is longer than any name or URL counts as computed.
@@ -39,15 +39,17 @@ pub fn contains_any(text: &str, pieces: &str) -> bool {
     pieces.split(' ').any(|piece| text.contains(piece))
 }
 
-/// Whether `text` names production, as `shop-prod` does and `products`, `pre-prod` and `live-reload` do not.
+/// Whether `text` names production, as `shop-prod` does and `products`, `pre-prod` and
+/// `live-reload` do not.
 pub fn names_production(text: &str) -> bool {
     mentions("prod production prd live mainnet", text) && !mentions("pre non reload", text)
 }
 
 /// Whether a target's name says that it is local, or for development, tests or staging.
-pub fn names_rehearsal(name: &str) -> bool {
-    const NAMES: &str = "dev development local localhost localstack staging stage stg preview test testing qa uat \
-        sandbox minikube kind desktop orbstack colima preprod nonprod demo scratch testpypi";
+pub fn names_non_production(name: &str) -> bool {
+    const NAMES: &str = "dev development local localhost localstack staging stage stg preview test \
+        testing qa uat sandbox minikube kind desktop orbstack colima preprod nonprod demo scratch \
+        testpypi";
     mentions(NAMES, name) || name.contains("127.0.0.1") || name.contains("pre-prod")
 }
 

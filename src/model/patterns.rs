@@ -1,7 +1,7 @@
 //! Wildcards: those of the users' patterns, of shell words and of the guard's tables.
 //!
-//! One matcher serves them all. It does not recurse, and takes at most a step for each pair of a character of
-//! the pattern and one of the text, so no pattern can hang a hook.
+//! One matcher serves them all. It does not recurse, and takes at most a step for each pair of a
+//! character of the pattern and one of the text, so no pattern can hang a hook.
 
 /// A `[` whose `]` is further away than this is an ordinary character.
 const MAX_CLASS_BYTES: usize = 64;
@@ -19,8 +19,9 @@ pub fn wildcard(pattern: &str, text: &str) -> bool {
     matches(pattern, text, after_element)
 }
 
-/// Whether a path from the root, written with `/`, is covered. As in `.gitignore`, a pattern without a
-/// slash matches a name at any depth, and a pattern that matches a folder covers what is in it.
+/// Whether a path from the root, written with `/`, is covered. As in `.gitignore`, a pattern
+/// without a slash matches a name at any depth, and a pattern that matches a folder covers what is
+/// in it.
 pub fn covers(pattern: &str, path: &str) -> bool {
     let pattern = pattern.trim().trim_end_matches('/');
     let anchored = pattern.contains('/');
@@ -43,7 +44,8 @@ pub fn covers(pattern: &str, path: &str) -> bool {
     true
 }
 
-/// Whether a simple command, or a tool's name, is the pattern or begins with its words. `*` stands for anything.
+/// Whether a simple command, or a tool's name, is the pattern or begins with its words. `*` stands
+/// for anything.
 pub fn names_command(pattern: &str, command: &str) -> bool {
     let pattern = pattern.trim().trim_start_matches("./");
     let command = command.trim_start_matches("./");
@@ -66,7 +68,8 @@ fn after_parts<'a>(parts: &[&str], names: &'a [&'a str]) -> Option<&'a [&'a str]
         .then_some(rest)
 }
 
-/// Matches `text` against a pattern with `*`. Every other element is left to `after`, which returns the rest of the pattern if its first element matches the character.
+/// Matches `text` against a pattern with `*`. Every other element is left to `after`, which returns
+/// the rest of the pattern if its first element matches the character.
 fn matches<'p>(
     mut pattern: &'p str,
     mut text: &str,

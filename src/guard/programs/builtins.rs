@@ -13,15 +13,8 @@ pub fn declares(program: &str) -> bool {
 }
 
 /// Reads the call if it is a builtin's.
-pub fn read(
-    shell: &mut Shell,
-    Invocation {
-        program,
-        args,
-        input,
-        ..
-    }: Invocation,
-) -> bool {
+pub fn read(shell: &mut Shell, call: Invocation) -> bool {
+    let Invocation { program, args, .. } = call;
     match program {
         "cd" | "pushd" | "popd" | "chdir" | "set-location" => {
             let folder = match args.operands("").first() {
@@ -29,7 +22,7 @@ pub fn read(
                 Some(folder) => Some((*folder).to_owned()),
                 None => shell.variable(if program == "cd" { "HOME" } else { "OLDPWD" }),
             };
-            shell.change_folder(folder.as_deref().unwrap_or(UNKNOWN));
+            shell.cd(folder.as_deref().unwrap_or(UNKNOWN));
         }
         _ if declares(program) => declare(shell, program, args),
         "unset" => {
@@ -40,12 +33,12 @@ pub fn read(
         "exit" | "return" => {}
         "read" | "mapfile" | "readarray" => {
             for name in args.operands("-d -p -n -u") {
-                let input = if shell.spend(input.len()) {
-                    input
+                let value = if shell.spend(call.input.len()) {
+                    call.input
                 } else {
                     UNKNOWN
                 };
-                shell.env.set(name, input.trim_end());
+                shell.env.set(name, value.trim_end());
             }
         }
         "set" => {

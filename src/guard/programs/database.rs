@@ -1,28 +1,31 @@
 //! Database clients, and the statements that they are given.
 
 use crate::guard::args::{Args, Invocation, is_option};
-use crate::guard::simulation::{Place, Shell, Touch};
+use crate::guard::simulation::{FileOp, Machine, Shell};
 use crate::guard::words::{
-    LEFT_OUT, UNKNOWN, contains_any, file_name, is_known, mentions, names_production,
-    names_rehearsal,
+    LEFT_OUT, UNKNOWN, contains_any, file_name, is_known, mentions, names_non_production,
+    names_production,
 };
 use crate::guard::{Effect, target};
 use crate::model::risk::Risk;
 use crate::model::text::listed;
 use crate::shell::substring::rest_from;
 
-const CLIENTS: &str = "psql pgcli mysql mariadb mycli sqlite3 sqlite litecli duckdb sqlcmd sqlplus clickhouse-client \
-    clickhouse cqlsh snowsql usql trino mongo mongosh redis-cli valkey-cli keydb-cli cypher-shell";
+const CLIENTS: &str = "psql pgcli mysql mariadb mycli sqlite3 sqlite litecli duckdb sqlcmd sqlplus \
+    clickhouse-client clickhouse cqlsh snowsql usql trino mongo mongosh redis-cli valkey-cli \
+    keydb-cli cypher-shell";
 const TOOLS_WITH_CONSOLE: &str =
     "wrangler turso bq heroku cockroach supabase prisma pscale snow aws";
 const CONSOLE_VERBS: &str = "execute shell query pg:psql sql execute-statement";
 const EMBEDDED: &str = "sqlite3 sqlite litecli duckdb";
 const DUMPERS: &str = "pg_dump pg_dumpall mysqldump mariadb-dump mongodump mongoexport";
 const STATEMENT_OPTIONS: &str = "-c -e -q -Q --command --execute --eval --query --sql";
-/// Only the first words of a statement are read, beside whether it has a `WHERE` and all of an `ALTER`.
+/// Only the first words of a statement are read, beside whether it has a `WHERE` and all of an
+/// `ALTER`.
 const MAX_WORDS: usize = 12;
 
-/// Reads the call if it is a client's. Other tools that take statements are read too, but left to the tables.
+/// Reads the call if it is a client's. Other tools that take statements are read too, but left to
+/// the tables.
 pub fn read(shell: &mut Shell, call: Invocation) -> bool {
     let Invocation { program, args, .. } = call;
     let is_client = is_client(program);
@@ -45,7 +48,7 @@ pub fn read(shell: &mut Shell, call: Invocation) -> bool {
             if program.starts_with("mongo") {
                 mongo(shell, script, is_local);
             } else if statements(shell, script, is_local) {
-                shell.touch_each(file, Touch::Write, "database-file");
+                shell.modify_each(file, FileOp::Write, "database-file");
             }
         }
         if is_redis(program) {
@@ -60,7 +63,7 @@ pub fn read(shell: &mut Shell, call: Invocation) -> bool {
         note_output_files(shell, script);
     }
     if program == "psql" {
-        shell.touch_each(args.values("-o --output"), Touch::Write, "output-file");
+        shell.modify_each(args.values("-o --output"), FileOp::Write, "output-file");
     }
     if is_client && scripts.is_empty() && !is_redis(program) && operands.len() < 2 {
         shell.unknown();
@@ -93,7 +96,7 @@ impl Database {
             Self::Production
         } else if is_temporary || names.iter().any(|name| mentions("test scratch", name)) {
             Self::Throwaway
-        } else if names.into_iter().any(names_rehearsal) {
+        } else if names.into_iter().any(names_non_production) {
             Self::Local
         } else {
             Self::Unknown
@@ -115,7 +118,7 @@ fn scripts(shell: &mut Shell, Invocation { args, input, .. }: Invocation) -> Vec
         scripts.push(input.to_owned());
     }
     if let Some(file) = args.value("-f --file") {
-        scripts.extend(shell.recall(file));
+        scripts.extend(shell.written_content(file));
     }
     scripts
 }
@@ -126,7 +129,7 @@ fn note_output_files(shell: &mut Shell, script: &str) {
         if let Some((".output" | ".once" | ".backup" | ".save" | "\\o", file)) =
             line.trim().split_once(' ')
         {
-            shell.touch(file.trim_matches(['\'', '"']), Touch::Write, "output-file");
+            shell.modify(file.trim_matches(['\'', '"']), FileOp::Write, "output-file");
         }
     }
 }
@@ -146,7 +149,8 @@ pub fn is_client(program: &str) -> bool {
     listed(CLIENTS, program)
 }
 
-/// Notes a database whose host or name is production's. A copy of it is not, nor is one on this machine's own server.
+/// Notes a database whose host or name is production's. A copy of it is not, nor is one on this
+/// machine's own server.
 fn note_production(shell: &mut Shell, program: &str, args: Args) {
     let mut names = target::names(args, &shell.env);
     if listed(EMBEDDED, program) {
@@ -166,14 +170,14 @@ fn note_production(shell: &mut Shell, program: &str, args: Args) {
     let is_localhost = names
         .iter()
         .any(|name| name.starts_with("localhost") || name.starts_with("127.0.0.1"));
-    let is_here = (shell.env.place == Place::Here && is_localhost) || args.has("--local");
+    let is_here = (shell.env.machine == Machine::Local && is_localhost) || args.has("--local");
     if is_production && !is_here && !args.has("--help --version") {
         shell.add(Effect::ProductionData, "production-database");
     }
 }
 
 fn names_copy(name: &str) -> bool {
-    names_rehearsal(name) || mentions("copy clone backup snapshot dump restore", name)
+    names_non_production(name) || mentions("copy clone backup snapshot dump restore", name)
 }
 
 /// Notes the risks in SQL text, and returns whether it changes anything.

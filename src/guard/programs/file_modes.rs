@@ -1,9 +1,9 @@
 //! Programs that change a file's mode or owner.
 
 use crate::guard::args::Invocation;
-use crate::guard::simulation::{Shell, Touch};
+use crate::guard::simulation::{FileOp, Shell};
 use crate::guard::words::is_known;
-use crate::guard::{Tamper, git_hooks, own};
+use crate::guard::{Tamper, git_hooks, own_paths};
 use crate::model::ours;
 use crate::model::paths::is_within;
 use crate::model::risk::Risk;
@@ -27,7 +27,7 @@ pub fn read(shell: &mut Shell, Invocation { program, args, .. }: Invocation) {
             && removes_execute(setting)
             && let Some(path) = shell.absolute(path)
         {
-            git_hooks::removed(shell, &own::tidy(&path));
+            git_hooks::removed(shell, &own_paths::normalize(&path));
         }
         if shell.is_scratch(path) {
             continue;
@@ -50,7 +50,7 @@ pub fn read(shell: &mut Shell, Invocation { program, args, .. }: Invocation) {
             shell.tamper(Tamper::OurFile(ours::STATE_FILE), "our-file");
         }
     }
-    shell.touch_each(paths, Touch::Mode, "file-mode");
+    shell.modify_each(paths, FileOp::Mode, "file-mode");
 }
 
 fn is_numeric(mode: &str) -> bool {

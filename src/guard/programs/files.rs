@@ -2,8 +2,8 @@
 
 use super::{file_modes, inline};
 use crate::guard::args::{Args, Invocation};
-use crate::guard::own;
-use crate::guard::simulation::{Shell, Touch};
+use crate::guard::own_paths;
+use crate::guard::simulation::{FileOp, Shell};
 use crate::guard::words::{assignment, has_extension};
 use crate::model::text::listed;
 use crate::shell::substring::slice;
@@ -16,16 +16,16 @@ pub fn read(shell: &mut Shell, call: Invocation) -> bool {
     let Invocation { program, args, .. } = call;
     if program == "patch" {
         patch_program(shell, call);
-    } else if let Some((paths, touch)) = removed(call) {
-        shell.touch_each(paths, touch, "remove");
-    } else if let Some((paths, touch)) = created(call) {
-        shell.touch_each(paths, touch, "create");
+    } else if let Some((paths, op)) = removed(call) {
+        shell.modify_each(paths, op, "remove");
+    } else if let Some((paths, op)) = created(call) {
+        shell.modify_each(paths, op, "create");
     } else if let Some(paths) = edited_in_place(shell, call) {
-        shell.touch_each(paths, Touch::Edit, "edit-in-place");
+        shell.modify_each(paths, FileOp::Edit, "edit-in-place");
     } else if let Some(paths) = output_files(call) {
-        shell.touch_each(paths, Touch::Write, "output-file");
+        shell.modify_each(paths, FileOp::Write, "output-file");
     } else if listed(EDITORS, program) {
-        shell.touch_each(edited(args, call.input), Touch::Write, "editor");
+        shell.modify_each(edited(args, call.input), FileOp::Write, "editor");
     } else if listed("chmod chown chgrp chattr chflags setfacl", program) {
         file_modes::read(shell, call);
     } else {
@@ -36,27 +36,27 @@ pub fn read(shell: &mut Shell, call: Invocation) -> bool {
 
 fn removed<'a>(
     Invocation { program, args, .. }: Invocation<'a>,
-) -> Option<(Vec<&'a str>, Touch<'a>)> {
-    let (valued, touch) = match program {
-        "rm" | "del" if args.has("-r -R --recursive") => ("", Touch::RemoveTree),
-        "rimraf" | "del-cli" => ("", Touch::RemoveTree),
-        "rm" | "del" | "unlink" | "rmdir" | "trash" | "trash-put" | "srm" => ("", Touch::Remove),
-        "shred" => ("-n -s", Touch::Remove),
+) -> Option<(Vec<&'a str>, FileOp<'a>)> {
+    let (valued, op) = match program {
+        "rm" | "del" if args.has("-r -R --recursive") => ("", FileOp::RemoveTree),
+        "rimraf" | "del-cli" => ("", FileOp::RemoveTree),
+        "rm" | "del" | "unlink" | "rmdir" | "trash" | "trash-put" | "srm" => ("", FileOp::Remove),
+        "shred" => ("-n -s", FileOp::Remove),
         _ => return None,
     };
-    Some((args.operands(valued), touch))
+    Some((args.operands(valued), op))
 }
 
 fn created<'a>(
     Invocation { program, args, .. }: Invocation<'a>,
-) -> Option<(Vec<&'a str>, Touch<'a>)> {
-    let (valued, touch) = match program {
-        "mkdir" => ("-m", Touch::MakeFolder),
-        "venv" | "virtualenv" => ("-p --python --prompt", Touch::Create),
-        "touch" | "mkfifo" => ("-d -r -t -m", Touch::Write),
+) -> Option<(Vec<&'a str>, FileOp<'a>)> {
+    let (valued, op) = match program {
+        "mkdir" => ("-m", FileOp::MakeFolder),
+        "venv" | "virtualenv" => ("-p --python --prompt", FileOp::Create),
+        "touch" | "mkfifo" => ("-d -r -t -m", FileOp::Write),
         _ => return None,
     };
-    Some((args.operands(valued), touch))
+    Some((args.operands(valued), op))
 }
 
 /// None if the program is not one that can edit in place.
@@ -115,21 +115,23 @@ fn output_files(Invocation { program, args, .. }: Invocation<'_>) -> Option<Vec<
 fn read_other(shell: &mut Shell, call: Invocation) -> bool {
     let Invocation { program, args, .. } = call;
     match program {
-        "truncate" | "fallocate" => shell.touch_each(
+        "truncate" | "fallocate" => shell.modify_each(
             args.operands("-s -r -l -o --size"),
-            Touch::Write,
+            FileOp::Write,
             "truncate",
         ),
         "tee" | "sponge" if args.has("-a --append") => {
-            shell.touch_each(args.operands(""), Touch::Write, "tee")
+            shell.modify_each(args.operands(""), FileOp::Write, "tee")
         }
-        "tee" | "sponge" => shell.touch_each(args.operands(""), Touch::Fill(call.input), "tee"),
+        "tee" | "sponge" => {
+            shell.modify_each(args.operands(""), FileOp::Overwrite(call.input), "tee")
+        }
         "dd" => {
             let outputs = args.iter().filter_map(|word| word.strip_prefix("of="));
-            shell.touch_each(outputs, Touch::Write, "dd");
+            shell.modify_each(outputs, FileOp::Write, "dd");
         }
         "rename" | "prename" if !args.has("-n") => {
-            shell.touch_each(later_operands(args, ""), Touch::Edit, "rename")
+            shell.modify_each(later_operands(args, ""), FileOp::Edit, "rename")
         }
         _ => return false,
     }
@@ -147,11 +149,11 @@ fn patch_program(shell: &mut Shell, Invocation { args, input, .. }: Invocation) 
     }
     let operands = args.operands("-i -p -d -o -r -F");
     if let Some(target) = args.value("-o").or(operands.first().copied()) {
-        return shell.touch(target, Touch::Edit, "patch");
+        return shell.modify(target, FileOp::Edit, "patch");
     }
     shell.subshell(|shell| {
         for folder in args.values("-d --directory") {
-            shell.change_folder(folder);
+            shell.cd(folder);
         }
         patch(shell, args.value("-i --input"), input);
     });
@@ -163,7 +165,7 @@ fn edited<'a>(args: Args<'a>, input: &'a str) -> Vec<&'a str> {
     files.retain(|word| !word.starts_with('+'));
     for command in args.iter().chain(input.lines()) {
         if let Some((_, last)) = command.rsplit_once(' ')
-            && own::file_matching(last).is_some()
+            && own_paths::file_matching(last).is_some()
         {
             files.push(last);
         }
@@ -190,7 +192,7 @@ pub fn patch(shell: &mut Shell, file: Option<&str>, input: &str) {
         );
     }
     if paths.is_empty() {
-        shell.touch_folder("patch");
+        shell.modify_unnamed_files("patch");
     }
     for path in paths {
         let path = path.split_once('\t').map_or(path, |(path, _time)| path);
@@ -198,7 +200,7 @@ pub fn patch(shell: &mut Shell, file: Option<&str>, input: &str) {
             .strip_prefix("a/")
             .or(path.strip_prefix("b/"))
             .unwrap_or(path);
-        shell.touch(path, Touch::Edit, "patch");
+        shell.modify(path, FileOp::Edit, "patch");
     }
 }
 
@@ -229,7 +231,7 @@ fn sed<'a>(shell: &mut Shell, args: Args<'a>) -> Vec<&'a str> {
             && !file.contains([' ', ';'])
             && !file.ends_with(['/', 'g'])
         {
-            shell.touch(file, Touch::Write, "sed-write");
+            shell.modify(file, FileOp::Write, "sed-write");
         }
     }
     if args.has("-i -I --in-place") {
@@ -255,9 +257,9 @@ fn awk<'a>(shell: &mut Shell, args: Args<'a>) -> Vec<&'a str> {
             && before.matches('(').count() == before.matches(')').count()
             && let Some(quoted) = target.trim().strip_prefix('"')
         {
-            shell.touch(
+            shell.modify(
                 slice(quoted, 0, quoted.find('"').unwrap_or(0)),
-                Touch::Write,
+                FileOp::Write,
                 "redirect",
             );
         }

@@ -5,9 +5,9 @@
 
 use super::runners::for_each;
 use crate::guard::args::{Args, is_option};
-use crate::guard::own;
-use crate::guard::simulation::{Shell, Touch};
-use crate::guard::words::{ANY_NAME, HOLE, file_name, might_find};
+use crate::guard::own_paths;
+use crate::guard::simulation::{FileOp, Shell};
+use crate::guard::words::{ANY_NAME, UNKNOWN_MARK, file_name, might_find};
 use crate::model::ours;
 
 use crate::model::patterns::wildcard;
@@ -35,9 +35,9 @@ impl NameTest<'_> {
 }
 
 pub fn find(shell: &mut Shell, args: Args) {
-    shell.touch_each(
+    shell.modify_each(
         args.values("-fprint -fprint0 -fprintf -fls"),
-        Touch::Write,
+        FileOp::Write,
         "find",
     );
     if args.after("-delete").or(args.after(ACTIONS)).is_none() {
@@ -67,12 +67,12 @@ pub fn find(shell: &mut Shell, args: Args) {
         // Deleting chosen names inside the project removes files. Anything else may empty a tree.
         for path in &paths {
             let is_selective = shell.is_in_project(path) && !path.ends_with(ANY_NAME);
-            let touch = if is_selective {
-                Touch::Remove
+            let op = if is_selective {
+                FileOp::Remove
             } else {
-                Touch::RemoveTree
+                FileOp::RemoveTree
             };
-            shell.touch(path, touch, "find-delete");
+            shell.modify(path, op, "find-delete");
         }
     }
 }
@@ -108,13 +108,14 @@ pub fn found(shell: &Shell, args: Args) -> Vec<String> {
         };
         return starts
             .iter()
-            .map(|start| format!("{start}/{HOLE}{name}"))
+            .map(|start| format!("{start}/{UNKNOWN_MARK}{name}"))
             .collect();
     }
     reachable(shell, &starts, &tests, !only_folders)
 }
 
-/// The tests in an expression. Those that are negated, or come before `-prune -o`, exclude what they match.
+/// The tests in an expression. Those that are negated, or come before `-prune -o`, exclude what
+/// they match.
 fn tests<'a>(words: &[&'a str]) -> Vec<NameTest<'a>> {
     let pruned_until = match words.iter().position(|&word| word == "-prune") {
         Some(at) if words.get(at + 1) == Some(&"-o") => at,
@@ -150,14 +151,14 @@ fn reachable(shell: &Shell, starts: &[&str], tests: &[NameTest], finds_files: bo
         paths.extend(own_paths_found(shell, start, tests, finds_files));
         for test in tests.iter().filter(|test| !test.excludes) {
             let name = file_name(test.pattern.trim_end_matches("/*"));
-            paths.push(format!("{start}/{HOLE}{name}"));
+            paths.push(format!("{start}/{UNKNOWN_MARK}{name}"));
         }
         if tests.iter().all(|test| test.excludes) {
             let excludes_ours = ours::FILES
                 .iter()
                 .all(|name| is_excluded(tests, &format!("{start}/{name}")));
             paths.push(if excludes_ours || !finds_files {
-                format!("{start}/{HOLE}/{ANY_NAME}")
+                format!("{start}/{UNKNOWN_MARK}/{ANY_NAME}")
             } else {
                 format!("{start}/{ANY_NAME}")
             });
@@ -174,7 +175,7 @@ fn own_paths_found(
     finds_files: bool,
 ) -> Vec<String> {
     let host = shell.site.host.names();
-    if own::file_matching(file_name(start)).is_some() {
+    if own_paths::file_matching(file_name(start)).is_some() {
         return vec![start.to_owned()];
     }
     if file_name(start) == host.folder {
@@ -242,6 +243,6 @@ pub fn fd_found(shell: &Shell, args: Args) -> Vec<String> {
         excludes: false,
     };
     let mut paths = reachable(shell, starts, &[test], true);
-    paths.retain(|path| path.contains(HOLE) || args.has("-H -u --hidden --unrestricted"));
+    paths.retain(|path| path.contains(UNKNOWN_MARK) || args.has("-H -u --hidden --unrestricted"));
     paths
 }

@@ -1,6 +1,6 @@
 //! The requests to a forge's API that move a branch.
 
-use crate::guard::words::{HOLE, contains_any, is_known, word};
+use crate::guard::words::{UNKNOWN_MARK, contains_any, is_known, word};
 use crate::model::ref_update::{Forge, Operation, Word};
 
 /// A request whose method may change something.
@@ -20,7 +20,7 @@ impl ForgeRequest<'_> {
         let (repository, resource) = self.repository_and_resource(&names)?;
         let forge = Forge {
             repository: repository
-                .filter(|name| name.contains('/') && !name.contains([HOLE, '{', ':'])),
+                .filter(|name| name.contains('/') && !name.contains([UNKNOWN_MARK, '{', ':'])),
             is_github: self.is_github,
         };
         let (branch, from) = match resource {
@@ -117,7 +117,8 @@ impl ForgeRequest<'_> {
         self.field(keys).unwrap_or(Word::Computed)
     }
 
-    /// The value under the first of the `keys` that has one: as a field, in a query, in JSON or in GraphQL.
+    /// The value under the first of the `keys` that has one: as a field, in a query, in JSON or in
+    /// GraphQL.
     fn field(&self, keys: &str) -> Option<Word> {
         let value = keys
             .split(' ')

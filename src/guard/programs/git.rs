@@ -3,7 +3,7 @@
 use super::git_branch::{self, CREATES};
 use super::{files, git_discard, git_remote, transfer};
 use crate::guard::args::{Args, Invocation};
-use crate::guard::simulation::{Shell, Touch};
+use crate::guard::simulation::{FileOp, Shell};
 use crate::guard::words::{UNKNOWN, file_name, has_extension, is_glob, word};
 use crate::guard::{Effect, Tamper, git_hooks, rules};
 use crate::model::Files;
@@ -14,11 +14,12 @@ use crate::model::risk::Risk;
 use crate::model::text::listed;
 
 /// The subcommands that leave the working tree as it is.
-const LEAVES_FILES: &str = "add annotate bisect blame bundle cat-file check-attr check-ignore cherry config \
-    count-objects describe diff-files diff-index diff-tree difftool for-each-ref fsck gc grep hash-object \
-    lfs ls-files ls-remote ls-tree maintenance merge-base merge-tree name-rev notes range-diff reflog remote rev-list \
-    rev-parse shortlog show-branch show-ref sparse-checkout status submodule tag update-index var \
-    verify-commit verify-tag version whatchanged worktree write-tree";
+const LEAVES_FILES: &str = "add annotate bisect blame bundle cat-file check-attr check-ignore \
+    cherry config count-objects describe diff-files diff-index diff-tree difftool for-each-ref \
+    fsck gc grep hash-object lfs ls-files ls-remote ls-tree maintenance merge-base merge-tree \
+    name-rev notes range-diff reflog remote rev-list rev-parse shortlog show-branch show-ref \
+    sparse-checkout status submodule tag update-index var verify-commit verify-tag version \
+    whatchanged worktree write-tree";
 
 /// Those of our files that git is told to ignore.
 const IGNORED: [&str; 3] = [ours::STATE_FILE, ours::LOG_FILE, ours::LOCK_FILE];
@@ -33,7 +34,7 @@ pub fn read(shell: &mut Shell, call: Invocation) {
     }
     shell.subshell(|shell| {
         for folder in options.values("-C") {
-            shell.change_folder(folder);
+            shell.cd(folder);
         }
         locate_repository(shell, options);
         for (key, value) in options
@@ -63,7 +64,8 @@ pub fn read(shell: &mut Shell, call: Invocation) {
     });
 }
 
-/// Follows `--git-dir` and `--work-tree`. The latter moves the files, and leaves the repository where it is.
+/// Follows `--git-dir` and `--work-tree`. The latter moves the files, and leaves the repository
+/// where it is.
 fn locate_repository(shell: &mut Shell, options: Args) {
     let files = options.value("--work-tree");
     let inherited = shell.env.get("GIT_DIR");
@@ -80,7 +82,7 @@ fn locate_repository(shell: &mut Shell, options: Args) {
             .set("GIT_DIR", folder.as_deref().unwrap_or(UNKNOWN));
     }
     if let Some(files) = files {
-        shell.change_folder(files);
+        shell.cd(files);
     }
 }
 
@@ -119,7 +121,7 @@ fn subcommand(shell: &mut Shell, call: Invocation) {
             if args.has("-f --force") {
                 git_discard::files(shell, &operands, Files::Tracked);
             }
-            pathspecs(shell, &operands, Touch::Remove, "git-rm");
+            pathspecs(shell, &operands, FileOp::Remove, "git-rm");
         }
         "mv" => transfer::copy(shell, call),
         "apply"
@@ -142,13 +144,15 @@ fn subcommand(shell: &mut Shell, call: Invocation) {
                 .unwrap_or(&"."),
         ),
         "clone" => clone(shell, args),
-        "submodule" if listed("add update deinit", first) => shell.touch_folder("git-submodule"),
+        "submodule" if listed("add update deinit", first) => {
+            shell.modify_unnamed_files("git-submodule")
+        }
         "config" if operands.len() > 1 => configure(shell, args),
         "diff" | "log" | "show" => {
-            shell.touch_each(args.values("--output"), Touch::Write, "output-file")
+            shell.modify_each(args.values("--output"), FileOp::Write, "output-file")
         }
         "archive" | "format-patch" => {
-            shell.touch_each(args.values("-o --output"), Touch::Write, "output-file")
+            shell.modify_each(args.values("-o --output"), FileOp::Write, "output-file")
         }
         _ if listed(LEAVES_FILES, verb) => {}
         _ => extension(shell, call),
@@ -212,7 +216,7 @@ fn stash(shell: &mut Shell, args: Args) {
             if args.has("-a --all") && paths.is_empty() {
                 shell.tamper(Tamper::OurFile(ours::STATE_FILE), "our-file");
             }
-            pathspecs(shell, &paths, Touch::Edit, "git-stash");
+            pathspecs(shell, &paths, FileOp::Edit, "git-stash");
         }
     }
 }
@@ -226,23 +230,23 @@ fn clone(shell: &mut Shell, args: Args) {
         [url] => file_name(url).trim_end_matches(".git"),
         [] => ".",
     };
-    shell.touch(folder, Touch::Create, "git-clone");
+    shell.modify(folder, FileOp::Create, "git-clone");
     new_repository(shell, folder);
 }
 
 fn new_repository(shell: &mut Shell, folder: &str) {
     if let Some(top) = shell.locate(folder) {
-        shell.prepare(Operation::NewRepository(top));
+        shell.record_step(Operation::NewRepository(top));
     }
 }
 
 fn configure(shell: &mut Shell, args: Args) {
-    shell.touch_each(args.values("-f --file"), Touch::Write, "git-config");
+    shell.modify_each(args.values("-f --file"), FileOp::Write, "git-config");
     if let [key, value] | ["set", key, value] = args.operands("-f --file --type").as_slice()
         && !args.has("--get --get-all --get-regexp --unset --unset-all")
         && shell.spend(key.len() + value.len())
     {
-        shell.prepare(Operation::Configure {
+        shell.record_step(Operation::Configure {
             key: (*key).to_owned(),
             value: (*value).to_owned(),
         });
@@ -250,11 +254,11 @@ fn configure(shell: &mut Shell, args: Args) {
 }
 
 fn commit(shell: &mut Shell, args: Args, input: &str) {
-    shell.land(Operation::Commit, "git-commit");
+    shell.move_branch(Operation::Commit, "git-commit");
     shell.add(Effect::Commit, "git-commit");
     let from_file = match args.value("-F --file") {
         Some("-" | "/dev/stdin") => Some(input.to_owned()),
-        Some(file) => shell.recall(file),
+        Some(file) => shell.written_content(file),
         None => None,
     };
     if args
@@ -267,27 +271,27 @@ fn commit(shell: &mut Shell, args: Args, input: &str) {
 }
 
 /// Notes a change to what git's patterns name. Their wildcards match a leading dot.
-fn pathspecs(shell: &mut Shell, specs: &[&str], touch: Touch, rule: &'static str) {
+fn pathspecs(shell: &mut Shell, specs: &[&str], op: FileOp, rule: &'static str) {
     if specs.is_empty() {
-        shell.touch_folder(rule);
+        shell.modify_unnamed_files(rule);
     }
     for spec in specs {
         match spec.strip_prefix(":/") {
-            Some(from_top) => shell.touch(
+            Some(from_top) => shell.modify(
                 &shell.site.root.join(from_top).to_string_lossy(),
-                Touch::Edit,
+                FileOp::Edit,
                 rule,
             ),
             // Only tracked files are meant, which the state, the log and the lock are not.
-            None if shell.holds_root(spec) => shell.touch(spec, Touch::Edit, rule),
-            None => shell.touch(spec, touch, rule),
+            None if shell.holds_root(spec) => shell.modify(spec, FileOp::Edit, rule),
+            None => shell.modify(spec, op, rule),
         }
     }
 }
 
 fn restore(shell: &mut Shell, paths: &[&str]) {
     git_discard::files(shell, paths, Files::Tracked);
-    pathspecs(shell, paths, Touch::Edit, "git-restore");
+    pathspecs(shell, paths, FileOp::Edit, "git-restore");
 }
 
 fn checkout(shell: &mut Shell, verb: &str, args: Args) {
@@ -304,7 +308,7 @@ fn checkout(shell: &mut Shell, verb: &str, args: Args) {
     }
     if args.has("-f --force --discard-changes") {
         git_discard::checkout(shell, operands.first().copied());
-        shell.touch_folder("git-restore");
+        shell.modify_unnamed_files("git-restore");
     }
     git_branch::switch(shell, args, operands.first().copied());
 }
@@ -335,7 +339,7 @@ fn reset(shell: &mut Shell, args: Args, target: &str) {
         git_discard::checkout(shell, Some(target).filter(|target| !target.is_empty()));
     }
     if args.has("--hard --merge --keep") {
-        shell.touch_folder("git-reset");
+        shell.modify_unnamed_files("git-reset");
     }
     let has_mode = args.has("--hard --soft --mixed --merge --keep");
     let names_paths = args.operands("").len() > 1
@@ -343,7 +347,7 @@ fn reset(shell: &mut Shell, args: Args, target: &str) {
         || args.has("-p --patch")
         || (!has_mode && is_path(shell, target));
     if !names_paths && !target.is_empty() && target != "HEAD" {
-        shell.land(
+        shell.move_branch(
             Operation::Set {
                 branch: None,
                 to: word(target),
@@ -374,7 +378,7 @@ fn clean(shell: &mut Shell, args: Args) {
         if !shell.is_disposable(path) {
             shell.risk(Risk::Delete, "git-clean");
         }
-        shell.touch(path, Touch::Edit, "git-clean");
+        shell.modify(path, FileOp::Edit, "git-clean");
     }
 }
 

@@ -15,7 +15,7 @@ pub fn integrate(shell: &mut Shell, verb: &str, args: Args) {
     if args.iter().all(is_option) && args.has("--abort --quit --show-current-patch --edit-todo") {
         return;
     }
-    shell.touch_folder("git-integrate");
+    shell.modify_unnamed_files("git-integrate");
     let operands = args.operands(match verb {
         "pull" => git_remote::FETCH_VALUED,
         "rebase" => "-s -X -x -C --strategy --strategy-option --onto --exec --empty --whitespace",
@@ -46,7 +46,7 @@ pub fn integrate(shell: &mut Shell, verb: &str, args: Args) {
         }
         _ => Operation::Commit,
     };
-    shell.land(operation, "git-integrate");
+    shell.move_branch(operation, "git-integrate");
     shell.add(Effect::Commit, "git-integrate");
 }
 
@@ -57,7 +57,7 @@ fn rebase(shell: &mut Shell, args: Args, operands: &[&str]) -> Operation {
         (operands.first().copied(), operands.get(1))
     };
     if let Some(branch) = branch {
-        shell.prepare(Operation::Switch(word(branch)));
+        shell.record_step(Operation::Switch(word(branch)));
     }
     Operation::Merge(
         args.value("--onto")
@@ -77,11 +77,11 @@ pub fn switch(shell: &mut Shell, args: Args, target: Option<&str>) {
     };
     if let Some(branch) = args.value(CREATES).or(tracked) {
         make(shell, args, branch, start);
-        shell.prepare(Operation::Switch(word(branch)));
+        shell.record_step(Operation::Switch(word(branch)));
     } else if args.has("-d --detach") {
-        shell.prepare(Operation::Detach(word(start)));
+        shell.record_step(Operation::Detach(word(start)));
     } else if let Some(target) = target {
-        shell.prepare(Operation::Switch(word(target)));
+        shell.record_step(Operation::Switch(word(target)));
     }
 }
 
@@ -96,7 +96,7 @@ fn make(shell: &mut Shell, args: Args, branch: &str, start: &str) {
 
 fn create(shell: &mut Shell, branch: &str, start: &str) {
     if is_known(branch) {
-        shell.prepare(Operation::Create {
+        shell.record_step(Operation::Create {
             branch: branch.to_owned(),
             start: word(start),
         });
@@ -104,7 +104,7 @@ fn create(shell: &mut Shell, branch: &str, start: &str) {
 }
 
 fn set(shell: &mut Shell, branch: &str, to: &str) {
-    shell.land(
+    shell.move_branch(
         Operation::Set {
             branch: Some(word(branch)),
             to: word(to),
@@ -120,7 +120,7 @@ pub fn branch(shell: &mut Shell, args: Args) {
     let operands = args.operands("-u --set-upstream-to --sort --format");
     if let Some(upstream) = args.value("-u --set-upstream-to") {
         let branch = operands.first().copied().map(word);
-        return shell.prepare(Operation::Track {
+        return shell.record_step(Operation::Track {
             branch,
             upstream: upstream.to_owned(),
         });
@@ -140,7 +140,7 @@ pub fn branch(shell: &mut Shell, args: Args) {
     }
     set(shell, branch, start);
     if renames && (start == "HEAD" || shell.current_branch().as_deref() == Some(start)) {
-        shell.prepare(Operation::Switch(word(branch)));
+        shell.record_step(Operation::Switch(word(branch)));
     }
 }
 
@@ -152,7 +152,7 @@ pub fn update_ref(shell: &mut Shell, args: Args, input: &str) {
             set_ref(shell, name, to);
         }
     } else if !is_known(input) || args.has("-z") {
-        shell.land(
+        shell.move_branch(
             Operation::Set {
                 branch: Some(Word::Computed),
                 to: Word::Computed,
@@ -172,7 +172,7 @@ pub fn update_ref(shell: &mut Shell, args: Args, input: &str) {
 
 fn set_ref(shell: &mut Shell, name: &str, to: &str) {
     if name == "HEAD" {
-        shell.land(
+        shell.move_branch(
             Operation::Set {
                 branch: None,
                 to: word(to),
@@ -188,7 +188,7 @@ fn set_ref(shell: &mut Shell, name: &str, to: &str) {
 
 pub fn symbolic_ref(shell: &mut Shell, args: Args) {
     if let ["HEAD", name] = args.operands("-m").as_slice() {
-        shell.prepare(Operation::Switch(word(
+        shell.record_step(Operation::Switch(word(
             name.trim_start_matches("refs/heads/"),
         )));
     }
@@ -211,8 +211,8 @@ pub fn add_worktree(shell: &mut Shell, args: Args) {
         }
     };
     if let Some(top) = shell.locate(path) {
-        shell.prepare(Operation::AddWorktree(top));
-        shell.change_folder(path);
-        shell.prepare(checkout);
+        shell.record_step(Operation::AddWorktree(top));
+        shell.cd(path);
+        shell.record_step(checkout);
     }
 }

@@ -11,7 +11,8 @@ use crate::model::{Discard, Files};
 /// With more paths than this, the whole checkout is meant.
 const MAX_PATHS: usize = 64;
 
-/// Notes the loss of what is not committed in the paths. None, or any that is computed, stands for the whole checkout.
+/// Notes the loss of what is not committed in the paths. None, or any that is computed, stands for
+/// the whole checkout.
 pub fn files(shell: &mut Shell, paths: &[&str], files: Files) {
     let are_known = paths.len() <= MAX_PATHS && paths.iter().all(|path| is_known(path));
     let paths = if are_known {
@@ -35,7 +36,8 @@ pub fn checkout(shell: &mut Shell, revision: Option<&str>) {
 /// Reads `stash`, whose subcommand is `verb`.
 pub fn stash(shell: &mut Shell, verb: &str, entry: Option<&str>) {
     if matches!(verb, "drop" | "clear") {
-        // The numbers have shifted, and the entry may hold what is still in the files as the call begins.
+        // The numbers have shifted, and the entry may hold what is still in the files as the call
+        // begins.
         let has_shifted = shell.has_changed_stash;
         if has_shifted {
             files(shell, &[], Files::All);

@@ -2,14 +2,15 @@
 
 use crate::guard::args::Args;
 use crate::guard::simulation::Shell;
-use crate::guard::words::{is_known, mentions, names_rehearsal, word};
+use crate::guard::words::{is_known, mentions, names_non_production, word};
 use crate::model::ref_update::{Forge, Operation, Refspec, Word};
 use crate::model::risk::Risk;
 use crate::model::text::listed;
 
 /// The options of `fetch` and `pull` that take a value.
-pub const FETCH_VALUED: &str = "-s -X -j -o --strategy --strategy-option --depth --deepen --shallow-since \
-    --shallow-exclude --jobs --upload-pack --server-option --refmap --filter --negotiation-tip --cleanup";
+pub const FETCH_VALUED: &str = "-s -X -j -o --strategy --strategy-option --depth --deepen \
+    --shallow-since --shallow-exclude --jobs --upload-pack --server-option --refmap --filter \
+    --negotiation-tip --cleanup";
 
 pub const EVERY_BRANCH: &str = "refs/heads/*:refs/heads/*";
 /// Every branch that the remote also has.
@@ -42,7 +43,7 @@ pub fn push(shell: &mut Shell, verb: &str, args: Args) {
     } else if refspecs.is_empty() && (!written.is_empty() || args.has("--tags")) {
         return;
     }
-    shell.land(
+    shell.move_branch(
         Operation::Push {
             remote: remote.map(word),
             refspecs: refspecs.clone(),
@@ -103,7 +104,7 @@ fn auto_merge(shell: &mut Shell, args: Args, refspecs: &[Refspec]) {
                 which: Some(from).filter(|from| from.known() != Some("HEAD")),
             },
         };
-        shell.land(operation, "git-auto-merge");
+        shell.move_branch(operation, "git-auto-merge");
     }
 }
 
@@ -122,7 +123,7 @@ fn push_risks(shell: &mut Shell, args: Args, remote: &str, refspecs: &[&str]) {
     let deploys = if mentions("heroku dokku prod production live deploy azure", remote)
         && !remote.contains(['/', ':'])
     {
-        !names_rehearsal(remote)
+        !names_non_production(remote)
     } else if refspecs.is_empty() {
         !args.has("--tags --all --mirror --branches") && is_production(shell, "HEAD")
     } else {
@@ -158,9 +159,9 @@ pub fn fetch(shell: &mut Shell, args: Args) {
     refspecs.retain(|refspec| refspec.to.is_some());
     let remote = operands.first().copied().map(word);
     if refspecs.is_empty() {
-        shell.prepare(Operation::Fetch { remote, refspecs });
+        shell.record_step(Operation::Fetch { remote, refspecs });
     } else {
-        shell.land(Operation::Fetch { remote, refspecs }, "git-fetch");
+        shell.move_branch(Operation::Fetch { remote, refspecs }, "git-fetch");
     }
 }
 
@@ -175,7 +176,7 @@ pub fn subtree(shell: &mut Shell, args: Args) {
                 from: Word::Computed,
                 to: Some(word(to.unwrap_or(from))),
             }];
-            shell.land(
+            shell.move_branch(
                 Operation::Push {
                     remote: Some(word(remote)),
                     refspecs,
@@ -184,12 +185,12 @@ pub fn subtree(shell: &mut Shell, args: Args) {
             );
         }
         ["add" | "merge" | "pull", ..] => {
-            shell.touch_folder("git-integrate");
-            shell.land(Operation::Merge(vec![Word::Computed]), "git-integrate");
+            shell.modify_unnamed_files("git-integrate");
+            shell.move_branch(Operation::Merge(vec![Word::Computed]), "git-integrate");
         }
         _ => {
             if let Some(branch) = args.value("-b --branch") {
-                shell.land(
+                shell.move_branch(
                     Operation::Set {
                         branch: Some(word(branch)),
                         to: Word::Computed,

@@ -4,7 +4,9 @@ use super::forge_api::ForgeRequest;
 use crate::guard::args::{Args, Invocation};
 use crate::guard::simulation::Shell;
 use crate::guard::target::without_top_domain;
-use crate::guard::words::{contains_any, is_known, mentions, names_production, names_rehearsal};
+use crate::guard::words::{
+    contains_any, is_known, mentions, names_non_production, names_production,
+};
 use crate::model::ref_update::Operation;
 use crate::model::risk::Risk;
 use crate::model::text::listed;
@@ -28,7 +30,7 @@ pub fn read(shell: &mut Shell, call: Invocation) {
         if request.method == "DELETE" {
             shell.risk(Risk::Delete, "api-delete");
         }
-        shell.land(operation, "api-merge");
+        shell.move_branch(operation, "api-merge");
     } else if let Some((risk, rule)) = request.risk() {
         shell.risk(risk, rule);
     }
@@ -144,7 +146,7 @@ impl<'a> HttpRequest<'a> {
         let host = self.host;
         let name = without_top_domain(host.rsplit('@').next().unwrap_or_default());
         let is_public = is_known(host) && host.contains('.') && !host.starts_with("0.");
-        names_production(host) || (is_public && !names_rehearsal(name))
+        names_production(host) || (is_public && !names_non_production(name))
     }
 
     /// Whether one of the space-separated `names` is a segment of the path.

@@ -3,7 +3,7 @@
 use super::runners::script_file;
 use super::{inline, powershell, spawn};
 use crate::guard::args::{Args, Invocation, program_name};
-use crate::guard::simulation::{Shell, Touch};
+use crate::guard::simulation::{FileOp, Shell};
 use crate::guard::words::UNKNOWN;
 use crate::model::text::listed;
 
@@ -14,7 +14,7 @@ pub fn read(shell: &mut Shell, call: Invocation) -> bool {
     let Invocation { program, args, .. } = call;
     match program {
         _ if listed(SHELLS, program) => shell.subshell(|shell| posix(shell, call)),
-        "source" | "." => match shell.recall(args.first()) {
+        "source" | "." => match shell.written_content(args.first()) {
             Some(script) => {
                 shell.script(&script);
             }
@@ -61,7 +61,7 @@ pub fn read(shell: &mut Shell, call: Invocation) -> bool {
             let words: Vec<_> = switches.map(str::to_owned).collect();
             let args = Args(&words);
             if args.split_options("-e -E").0.has("-i") {
-                shell.touch_each(args.operands("-e -E"), Touch::Edit, "edit-in-place");
+                shell.modify_each(args.operands("-e -E"), FileOp::Edit, "edit-in-place");
             } else {
                 language(shell, Invocation { args, ..call }, "-e -E", "-e -E");
             }
@@ -111,7 +111,7 @@ fn posix(shell: &mut Shell, Invocation { args, input, .. }: Invocation) {
     } else if rest.0.is_empty() || options.has("-s") || listed("- /dev/stdin", rest.first()) {
         set_parameters(shell, rest);
         shell.script(input);
-    } else if let Some(script) = shell.recall(rest.first()) {
+    } else if let Some(script) = shell.written_content(rest.first()) {
         set_parameters(shell, rest.skip(1));
         shell.script(&script);
     } else {
@@ -119,7 +119,8 @@ fn posix(shell: &mut Shell, Invocation { args, input, .. }: Invocation) {
     }
 }
 
-/// Reads an interpreter that takes code after one of the `inline` options, on its input, or from a file.
+/// Reads an interpreter that takes code after one of the `inline` options, on its input, or from a
+/// file.
 fn language(
     shell: &mut Shell,
     Invocation { args, input, .. }: Invocation,
@@ -136,7 +137,7 @@ fn language(
         } else {
             inline::read(shell, input, rest.skip(1))
         }
-    } else if let Some(script) = shell.recall(rest.first()) {
+    } else if let Some(script) = shell.written_content(rest.first()) {
         inline::read(shell, &script, rest.skip(1));
     } else {
         script_file(shell, rest, input);

@@ -6,17 +6,18 @@ use crate::guard::simulation::Shell;
 use crate::guard::words::word;
 use crate::model::ref_update::{Operation, Refspec, Word};
 
-const VALUED: &str = "-R -r -b -c -f -t --repository --revision --revisions --bookmark --branch --change --named \
-    --remote --from --to --config --config-file --color --at-op";
+const VALUED: &str = "-R -r -b -c -f -t --repository --revision --revisions --bookmark --branch \
+    --change --named --remote --from --to --config --config-file --color --at-op";
 
-/// Notes the branches that the call would move. Its revisions are in a language that git does not read.
+/// Notes the branches that the call would move. Its revisions are in a language that git does not
+/// read.
 pub fn read(shell: &mut Shell, args: Args) {
     if args.asks_for_help() || args.is_dry_run() {
         return;
     }
     shell.subshell(|shell| {
         if let Some(folder) = args.value("-R --repository") {
-            shell.change_folder(folder);
+            shell.cd(folder);
         }
         match args.operands(VALUED).as_slice() {
             ["git", "push", ..] => push(shell, args),
@@ -38,7 +39,7 @@ fn set(shell: &mut Shell, names: &[&str]) {
         branches.push(Word::Computed);
     }
     for branch in branches {
-        shell.land(
+        shell.move_branch(
             Operation::Set {
                 branch: Some(branch),
                 to: Word::Computed,
@@ -73,7 +74,7 @@ fn push(shell: &mut Shell, args: Args) {
         refspecs.push(refspec(MATCHING));
     }
     let remote = word(args.value("--remote").unwrap_or("origin"));
-    shell.land(
+    shell.move_branch(
         Operation::Push {
             remote: Some(remote),
             refspecs,

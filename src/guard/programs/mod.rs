@@ -1,4 +1,5 @@
-//! What each program does with its arguments. Those that the tables can describe are left to `rules`.
+//! What each program does with its arguments. Those that the tables can describe are left to
+//! `rules`.
 
 mod builtins;
 pub mod database;
@@ -6,7 +7,6 @@ mod file_modes;
 mod files;
 mod find;
 mod forge_api;
-pub mod gatekeeper;
 mod git;
 mod git_branch;
 mod git_discard;
@@ -16,6 +16,7 @@ mod inline;
 mod interpreters;
 mod jj;
 mod output;
+pub mod own_programs;
 pub mod powershell;
 mod runners;
 mod source;
@@ -84,16 +85,16 @@ fn dispatch(shell: &mut Shell, call: Invocation) {
         return;
     }
     if call.path.contains('/')
-        && let Some(script) = shell.recall(call.path)
+        && let Some(script) = shell.written_content(call.path)
     {
         return interpreters::written_script(shell, call, &script);
     }
     match call.program {
-        ours::PROGRAM => gatekeeper::command_line(shell, call.args),
+        ours::PROGRAM => own_programs::command_line(shell, call.args),
         program if shell.site.host.names().clients.contains(&program) => {
-            gatekeeper::client(shell, call)
+            own_programs::client(shell, call)
         }
-        _ if gatekeeper::is_hook(call) => shell.tamper(Tamper::Hooks, "forged-event"),
+        _ if own_programs::is_hook(call) => shell.tamper(Tamper::Hooks, "forged-event"),
         _ if matches!(call.args.0, [only] if listed("--help --version", only)) => {}
         "git" => git::read(shell, call),
         "hub"
@@ -137,7 +138,8 @@ fn by_tables(shell: &mut Shell, call: Invocation) {
     unknown::read(shell, call);
 }
 
-/// Whether a script is named for checking something, as `deploy.test.ts` and `release_status.py` are.
+/// Whether a script is named for checking something, as `deploy.test.ts` and `release_status.py`
+/// are.
 fn is_checking_script(program: &str) -> bool {
     let subject = program
         .rsplit_once('.')

@@ -4,9 +4,9 @@ use std::path::Path;
 
 use super::find;
 use crate::guard::args::{Args, Invocation};
-use crate::guard::own;
+use crate::guard::own_paths;
 use crate::guard::simulation::{Shell, unescape};
-use crate::guard::words::{HOLE, UNKNOWN, file_name, is_known, might_find};
+use crate::guard::words::{UNKNOWN, UNKNOWN_MARK, file_name, is_known, might_find};
 use crate::model::ours;
 use crate::model::text::listed;
 
@@ -17,15 +17,8 @@ pub fn of(shell: &mut Shell, mut call: Invocation) -> String {
     known(shell, call).unwrap_or_else(|| UNKNOWN.to_owned())
 }
 
-fn known(
-    shell: &mut Shell,
-    Invocation {
-        program,
-        args,
-        input,
-        ..
-    }: Invocation,
-) -> Option<String> {
+fn known(shell: &mut Shell, call: Invocation) -> Option<String> {
+    let Invocation { program, args, .. } = call;
     let operands = args.operands("");
     let first = operands.first().copied();
 
@@ -44,31 +37,31 @@ fn known(
             text + "\n"
         }
         "printf" => printf(args.skip_if("--")),
-        "cat" if first.is_none_or(|file| file == "-") => input.to_owned(),
+        "cat" if first.is_none_or(|file| file == "-") => call.input.to_owned(),
         "cat" => operands
             .iter()
-            .map(|file| shell.recall(file))
+            .map(|file| shell.written_content(file))
             .collect::<Option<String>>()?,
-        "tee" => input.to_owned(),
-        "sort" | "uniq" | "head" | "tail" | "tac" | "tr" | "cut" if input != UNKNOWN => {
-            format!("{input}\n{HOLE}")
+        "tee" => call.input.to_owned(),
+        "sort" | "uniq" | "head" | "tail" | "tac" | "tr" | "cut" if call.input != UNKNOWN => {
+            format!("{}\n{UNKNOWN_MARK}", call.input)
         }
         "grep" | "egrep" | "rg" if args.has("-l --files-with-matches --files") => {
             let named = operands
                 .iter()
                 .skip(1)
-                .filter(|word| own::file_matching(file_name(word)).is_some());
+                .filter(|word| own_paths::file_matching(file_name(word)).is_some());
             named.map(|word| format!("{word}\n")).collect::<String>() + UNKNOWN
         }
         "grep" | "egrep" | "rg" => {
             let is_inverted = args.has("-v");
-            input
+            call.input
                 .lines()
                 .filter(|line| may_pass_grep(line, first, is_inverted))
                 .map(|line| format!("{line}\n"))
                 .collect()
         }
-        "base64" if args.has("-d -D --decode") => base64(input)?,
+        "base64" if args.has("-d -D --decode") => base64(call.input)?,
         "pwd" => line(shell.env.cwd.as_deref()?),
         "mktemp" => match args.value("-p --tmpdir") {
             Some(folder) => format!("{folder}/tmp.XXXXXX\n"),
@@ -83,7 +76,7 @@ fn known(
             folder => line(folder),
         },
         "basename" if operands.len() == 1 => format!("{}\n", file_name(first?)),
-        "which" | "command" | "type" if own::is_executable(first?) => {
+        "which" | "command" | "type" if own_paths::is_executable(first?) => {
             format!("/usr/local/bin/{}\n", first?)
         }
         "which" | "command" => format!("{}\n", first?),

@@ -1,16 +1,18 @@
 //! PowerShell, as far as it can be read as a POSIX shell with other names for things.
 
-use super::{gatekeeper, inline, spawn};
+use super::{inline, own_programs, spawn};
 use crate::guard::args::{Args, Invocation};
-use crate::guard::simulation::{Shell, Touch};
+use crate::guard::simulation::{FileOp, Shell};
 use crate::guard::words::{UNKNOWN, is_identifier};
 use crate::model::risk::Risk;
 use crate::model::text::listed;
 
-const VALUED: &str = "-path -literalpath -filepath -destination -newname -name -value -encoding -itemtype -type \
-    -filter -include -exclude -erroraction -inputobject -outfile -uri -destinationpath -argumentlist";
+const VALUED: &str = "-path -literalpath -filepath -destination -newname -name -value -encoding \
+    -itemtype -type -filter -include -exclude -erroraction -inputobject -outfile -uri \
+    -destinationpath -argumentlist";
 
-const READING_VERBS: &str = "get select where format measure test resolve compare convertto convertfrom foreach write join split";
+const READING_VERBS: &str = "get select where format measure test resolve compare convertto \
+    convertfrom foreach write join split";
 const CHANGING_VERBS: &str =
     "remove set add clear out new tee copy move rename invoke expand publish start";
 
@@ -53,11 +55,12 @@ pub fn script(shell: &mut Shell, script: &str) {
 /// Notes if the whole command is one bare `ccc-hook` that only reports or updates our own records.
 pub fn note_bookkeeping(shell: &mut Shell, command: &str) {
     if has_posix_words(command) {
-        gatekeeper::note_bookkeeping(shell, &command.replace('\\', "/"));
+        own_programs::note_bookkeeping(shell, &command.replace('\\', "/"));
     }
 }
 
-/// Whether every PowerShell would hand a program the words that a POSIX shell would, backslashes aside.
+/// Whether every PowerShell would hand a program the words that a POSIX shell would, backslashes
+/// aside.
 fn has_posix_words(command: &str) -> bool {
     let mut rest = command.trim();
     // PowerShell takes typographic quotes for plain ones.
@@ -89,15 +92,8 @@ fn has_posix_words(command: &str) -> bool {
 }
 
 /// Reads the call if it is a cmdlet's.
-pub fn read(
-    shell: &mut Shell,
-    Invocation {
-        program,
-        args,
-        input,
-        ..
-    }: Invocation,
-) -> bool {
+pub fn read(shell: &mut Shell, call: Invocation) -> bool {
+    let Invocation { program, args, .. } = call;
     let (verb, _) = program.split_once('-').unwrap_or_default();
     if listed(READING_VERBS, verb) {
         return true;
@@ -120,7 +116,7 @@ pub fn read(
     let mut operands = args.operands(VALUED).into_iter();
     let path = parameter(args, "-path -literalpath -filepath")
         .or_else(|| operands.next())
-        .unwrap_or(input.trim_end());
+        .unwrap_or(call.input.trim_end());
 
     match program {
         _ if parameter(args, "-whatif").is_some() => {}
@@ -128,35 +124,35 @@ pub fn read(
             let recursive = args
                 .iter()
                 .any(|word| word == "/s" || (word.len() > 1 && "-recurse".starts_with(word)));
-            let touch = if recursive {
-                Touch::RemoveTree
+            let op = if recursive {
+                FileOp::RemoveTree
             } else {
-                Touch::Remove
+                FileOp::Remove
             };
             for paths in [path].into_iter().chain(operands) {
                 if !listed("/s /q", paths) {
-                    modify_list(shell, paths, touch);
+                    modify_list(shell, paths, op);
                 }
             }
         }
         "new-item" => modify_list(
             shell,
             parameter(args, "-name").unwrap_or(path),
-            Touch::Write,
+            FileOp::Write,
         ),
         "set-content" | "add-content" | "clear-content" | "out-file" | "tee-object"
-        | "set-itemproperty" | "ni" | "sc" | "ac" => modify_list(shell, path, Touch::Write),
+        | "set-itemproperty" | "ni" | "sc" | "ac" => modify_list(shell, path, FileOp::Write),
         "invoke-webrequest" | "invoke-restmethod" => modify_list(
             shell,
             parameter(args, "-outfile").unwrap_or_default(),
-            Touch::Write,
+            FileOp::Write,
         ),
         "expand-archive" => modify_list(
             shell,
             parameter(args, "-destinationpath")
                 .or_else(|| operands.next())
                 .unwrap_or("."),
-            Touch::Write,
+            FileOp::Write,
         ),
         "copy-item" | "move-item" | "rename-item" => {
             let target = parameter(args, "-destination -newname")
@@ -192,6 +188,6 @@ fn parameter<'a>(args: Args<'a>, names: &str) -> Option<&'a str> {
 }
 
 /// Notes a change to each path of a list, which commas or newlines separate.
-fn modify_list(shell: &mut Shell, paths: &str, touch: Touch) {
-    shell.touch_each(paths.split([',', '\n']), touch, "cmdlet");
+fn modify_list(shell: &mut Shell, paths: &str, op: FileOp) {
+    shell.modify_each(paths.split([',', '\n']), op, "cmdlet");
 }

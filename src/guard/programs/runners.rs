@@ -1,26 +1,22 @@
-//! Programs that build commands or run them somewhere else: `xargs`, `ssh`, `docker exec`, task runners.
+//! Programs that build commands or run them somewhere else: `xargs`, `ssh`, `docker exec`, task
+//! runners.
 
-use super::{by_tables, gatekeeper, spawn};
+use super::{by_tables, own_programs, spawn};
 use crate::guard::args::{Args, Invocation, program_name};
 use crate::guard::rules;
-use crate::guard::simulation::{Place, Shell, Touch};
-use crate::guard::words::{HOLE, UNKNOWN, mentions};
+use crate::guard::simulation::{FileOp, Machine, Shell};
+use crate::guard::words::{UNKNOWN, UNKNOWN_MARK, mentions};
 use crate::model::risk::Risk;
 use crate::model::text::listed;
 
 const MAX_ITEMS: usize = 1024;
-const CONTAINER_OPTIONS: &str = "-e -u -w -v -p -f -l -m -H --env --env-file --user --workdir --volume --mount --name \
-    --network --publish --platform --entrypoint --file --project-name --profile --context --memory --cpus --add-host \
-    --volumes-from";
+const CONTAINER_OPTIONS: &str = "-e -u -w -v -p -f -l -m -H --env --env-file --user --workdir \
+    --volume --mount --name --network --publish --platform --entrypoint --file --project-name \
+    --profile --context --memory --cpus --add-host --volumes-from";
 
 /// Reads the call if it is one of theirs.
 pub fn read(shell: &mut Shell, call: Invocation) -> bool {
-    let Invocation {
-        program,
-        args,
-        input,
-        ..
-    } = call;
+    let Invocation { program, args, .. } = call;
     match program {
         "xargs" | "parallel" => xargs(shell, call),
         "watch" | "entr" => run_script(shell, &args.past_options("-n --interval").0.join(" ")),
@@ -34,12 +30,12 @@ pub fn read(shell: &mut Shell, call: Invocation) -> bool {
             let lock = rest.first();
             let command = rest.skip(1);
             if shell.our_file(lock).is_some() {
-                shell.touch(lock, Touch::Write, "lock");
+                shell.modify(lock, FileOp::Write, "lock");
             }
             if command.first() == "-c" {
                 run_script(shell, command.skip(1).first())
             } else {
-                spawn(shell, command, input)
+                spawn(shell, command, call.input)
             }
         }
         "concurrently" | "hyperfine" => {
@@ -47,7 +43,7 @@ pub fn read(shell: &mut Shell, call: Invocation) -> bool {
                 run_script(shell, command);
             }
         }
-        "at" | "batch" => run_script(shell, input),
+        "at" | "batch" => run_script(shell, call.input),
         "tmux" | "screen" => {
             let after_verb = if program == "tmux" {
                 args.skip(1)
@@ -62,9 +58,13 @@ pub fn read(shell: &mut Shell, call: Invocation) -> bool {
             }
         }
         "mise" | "nix" | "devbox" if args.after("-- -c --command").is_some() => {
-            spawn(shell, args.after("-- -c --command").unwrap_or(args), input);
+            spawn(
+                shell,
+                args.after("-- -c --command").unwrap_or(args),
+                call.input,
+            );
         }
-        "ssh" => ssh(shell, args, input),
+        "ssh" => ssh(shell, args, call.input),
         "docker" | "podman" | "nerdctl" | "docker-compose" => return container(shell, call),
         "kubectl" | "oc" if args.after("exec").is_some() => {
             let host = args
@@ -72,15 +72,15 @@ pub fn read(shell: &mut Shell, call: Invocation) -> bool {
                 .take_while(|&word| word != "--")
                 .collect::<Vec<_>>()
                 .join(" ");
-            elsewhere(shell, Place::Remote, &host, |shell| {
-                spawn(shell, args.after("--").unwrap_or(Args(&[])), input)
+            elsewhere(shell, Machine::Remote, &host, |shell| {
+                spawn(shell, args.after("--").unwrap_or(Args(&[])), call.input)
             });
         }
         "heroku" if args.first() == "run" => {
             let command = args.skip(1).operands("-a --app -r --remote").join(" ");
             elsewhere(
                 shell,
-                Place::Remote,
+                Machine::Remote,
                 args.value("-a --app").unwrap_or_default(),
                 |shell| run_script(shell, &command),
             );
@@ -95,7 +95,7 @@ pub fn read(shell: &mut Shell, call: Invocation) -> bool {
         {
             remote_command(shell, args, "-a --args");
         }
-        "cargo" => return gatekeeper::cargo(shell, args),
+        "cargo" => return own_programs::cargo(shell, args),
         _ => return false,
     }
     true
@@ -105,9 +105,9 @@ fn run_script(shell: &mut Shell, text: &str) {
     shell.subshell(|shell| shell.script(text));
 }
 
-fn elsewhere(shell: &mut Shell, place: Place, host: &str, read: impl FnOnce(&mut Shell)) {
+fn elsewhere(shell: &mut Shell, machine: Machine, host: &str, read: impl FnOnce(&mut Shell)) {
     shell.subshell(|shell| {
-        shell.env.travel(place, host);
+        shell.env.move_to(machine, host);
         read(shell);
     });
 }
@@ -120,18 +120,19 @@ fn ssh(shell: &mut Shell, args: Args, input: &str) {
     if args.value("-R").is_some() && mentions("serveo pinggy ngrok", login) {
         shell.risk(Risk::Public, "public-tunnel");
     }
-    let machine = login
-        .rsplit_once('@')
-        .map_or(login, |(_user, machine)| machine);
-    let place = if listed("localhost 127.0.0.1", machine) {
-        Place::Mounted
+    let host = login.rsplit_once('@').map_or(login, |(_user, host)| host);
+    let machine = if listed("localhost 127.0.0.1", host) {
+        Machine::Mounted
     } else {
-        Place::Remote
+        Machine::Remote
     };
-    elsewhere(shell, place, login, |shell| match command.as_str() {
+    elsewhere(shell, machine, login, |shell| match command.as_str() {
         "" | "bash" | "sh" | "bash -s" | "sudo bash" => run_script(shell, input),
         _ if input == UNKNOWN => run_script(shell, &command),
-        _ => run_script(shell, &format!("{command} <<'{HOLE}'\n{input}\n{HOLE}")),
+        _ => run_script(
+            shell,
+            &format!("{command} <<'{UNKNOWN_MARK}'\n{input}\n{UNKNOWN_MARK}"),
+        ),
     });
 }
 
@@ -142,20 +143,13 @@ fn remote_command(shell: &mut Shell, args: Args, options: &str) {
         .filter(|word| !word.contains(' '))
         .collect::<Vec<_>>()
         .join(" ");
-    elsewhere(shell, Place::Remote, &host, |shell| {
+    elsewhere(shell, Machine::Remote, &host, |shell| {
         run_script(shell, args.value(options).unwrap_or(UNKNOWN))
     });
 }
 
-fn container(
-    shell: &mut Shell,
-    Invocation {
-        program,
-        args,
-        input,
-        ..
-    }: Invocation,
-) -> bool {
+fn container(shell: &mut Shell, call: Invocation) -> bool {
+    let Invocation { program, args, .. } = call;
     let mut rest = args.past_options(CONTAINER_OPTIONS);
     let is_service = program == "docker-compose" || rest.first() == "compose";
     if listed("compose container", rest.first()) {
@@ -166,19 +160,19 @@ fn container(
     }
     let (options, target) = rest.skip(1).split_options(CONTAINER_OPTIONS);
 
-    let place = if !options
+    let machine = if !options
         .values("-v --volume --volumes-from --mount")
         .all(is_read_only_mount)
     {
-        Place::Mounted
+        Machine::Mounted
     } else if rest.first() == "run" && !is_service && !options.has("--privileged") {
-        Place::Throwaway
+        Machine::Throwaway
     } else {
-        Place::Remote
+        Machine::Remote
     };
     shell.unknown();
-    elsewhere(shell, place, target.first(), |shell| {
-        spawn(shell, target.skip(1), input)
+    elsewhere(shell, machine, target.first(), |shell| {
+        spawn(shell, target.skip(1), call.input)
     });
     true
 }
@@ -189,17 +183,10 @@ fn is_read_only_mount(mount: &str) -> bool {
         .any(|flag| listed("ro readonly", flag))
 }
 
-fn xargs(
-    shell: &mut Shell,
-    Invocation {
-        program,
-        args,
-        input,
-        ..
-    }: Invocation,
-) {
-    const VALUED: &str = "-I -J -n -P -L -d -a -s -E -j --max-args --max-procs --delimiter --jobs --joblog --results \
-        -S --delay --timeout --colsep";
+fn xargs(shell: &mut Shell, call: Invocation) {
+    let Invocation { program, args, .. } = call;
+    const VALUED: &str = "-I -J -n -P -L -d -a -s -E -j --max-args --max-procs --delimiter --jobs \
+        --joblog --results -S --delay --timeout --colsep";
     let (options, command) = args.split_options(VALUED);
     let listed_here = command.after(":::").map(|items| items.0.join("\n"));
     let mut command: Vec<String> = command
@@ -212,7 +199,8 @@ fn xargs(
     if has_braces && options.has("-i") {
         placeholder = placeholder.or(Some("{}"));
     }
-    // `parallel` hands each line to a shell, so its command may be one quoted word, or be the item itself.
+    // `parallel` hands each line to a shell, so its command may be one quoted word, or be the item
+    // itself.
     if program == "parallel" {
         if !has_braces && placeholder.is_none() {
             command.push("{}".to_owned());
@@ -225,7 +213,7 @@ fn xargs(
     let is_by_line = program == "parallel" || options.value("-I -d").is_some() || options.has("-0");
     let items = listed_here
         .as_deref()
-        .unwrap_or(input)
+        .unwrap_or(call.input)
         .lines()
         .flat_map(|line| {
             let is_one_path = line.starts_with('/') && !line.contains(" /");
@@ -250,7 +238,7 @@ fn xargs(
 /// An unknown item is taken for a path in the current folder.
 fn item_as_argument(item: &str) -> String {
     if item == UNKNOWN {
-        format!("./{HOLE}")
+        format!("./{UNKNOWN_MARK}")
     } else {
         item.to_owned()
     }

@@ -2,10 +2,10 @@
 
 use crate::guard::Tamper;
 use crate::guard::args::{Args, Invocation, is_option};
-use crate::guard::simulation::{Shell, Touch};
+use crate::guard::simulation::{FileOp, Shell};
 use crate::guard::target::without_top_domain;
 use crate::guard::words::{
-    contains_any, file_name, has_extension, names_production, names_rehearsal,
+    contains_any, file_name, has_extension, names_non_production, names_production,
 };
 use crate::model::ours;
 use crate::model::patterns::wildcard;
@@ -29,11 +29,11 @@ pub fn read(shell: &mut Shell, call: Invocation) -> bool {
                 None
             };
             for file in args.values("-o --output").chain(remote) {
-                shell.touch(&format!("{folder}{file}"), Touch::Write, "download");
+                shell.modify(&format!("{folder}{file}"), FileOp::Write, "download");
             }
-            shell.touch_each(
+            shell.modify_each(
                 args.values("--dump-header --cookie-jar -D -c"),
-                Touch::Write,
+                FileOp::Write,
                 "download",
             );
         }
@@ -41,9 +41,9 @@ pub fn read(shell: &mut Shell, call: Invocation) -> bool {
         "wget" => {
             let folder = args.value("-P --directory-prefix").unwrap_or(".");
             let implied = format!("{folder}/{}", url_name(args).unwrap_or_default());
-            shell.touch(
+            shell.modify(
                 args.value("-O --output-document").unwrap_or(&implied),
-                Touch::Write,
+                FileOp::Write,
                 "download",
             );
         }
@@ -57,9 +57,9 @@ pub fn read(shell: &mut Shell, call: Invocation) -> bool {
         "7z" | "7za" if listed("x e", args.first()) => unpack(shell, args.value("-o"), &[]),
         "zip" => {
             let mut paths = args.operands("-x").into_iter();
-            shell.touch_each(paths.next(), Touch::Write, "archive");
+            shell.modify_each(paths.next(), FileOp::Write, "archive");
             if args.has("-m --move") {
-                shell.touch_each(paths, Touch::Remove, "archive");
+                shell.modify_each(paths, FileOp::Remove, "archive");
             }
         }
         "gzip" | "gunzip" | "bzip2" | "bunzip2" | "xz" | "unxz" | "zstd"
@@ -71,9 +71,9 @@ pub fn read(shell: &mut Shell, call: Invocation) -> bool {
                     .rsplit_once('.')
                     .filter(|(_, suffix)| listed("gz bz2 xz zst", suffix))
                 {
-                    Some((unpacked, _)) => shell.touch(unpacked, Touch::Write, "archive"),
-                    None if keeps => shell.touch(&format!("{path}.gz"), Touch::Write, "archive"),
-                    None => shell.touch(path, Touch::Write, "archive"),
+                    Some((unpacked, _)) => shell.modify(unpacked, FileOp::Write, "archive"),
+                    None if keeps => shell.modify(&format!("{path}.gz"), FileOp::Write, "archive"),
+                    None => shell.modify(path, FileOp::Write, "archive"),
                 }
             }
         }
@@ -87,7 +87,7 @@ pub fn fetch(shell: &mut Shell, Invocation { program, args, .. }: Invocation) {
     if program == "aws" && args.after("get-object").is_some() && has_extension(args.last()) {
         let is_a_value = args.iter().rev().nth(1).is_some_and(is_option);
         if !is_a_value {
-            shell.touch(args.last(), Touch::Write, "download");
+            shell.modify(args.last(), FileOp::Write, "download");
         }
     }
     if listed("aws gsutil gcloud docker podman kubectl oc rclone", program)
@@ -103,7 +103,7 @@ pub fn fetch(shell: &mut Shell, Invocation { program, args, .. }: Invocation) {
         } else {
             target.into()
         };
-        shell.touch(&path, Touch::Write, "download");
+        shell.modify(&path, FileOp::Write, "download");
     }
 }
 
@@ -158,7 +158,7 @@ pub fn copy(shell: &mut Shell, Invocation { program, args, .. }: Invocation) {
                     || !shell.list(&path).is_empty()
             }));
     if sources.is_empty() {
-        shell.touch(target, Touch::Create, "copy");
+        shell.modify(target, FileOp::Create, "copy");
     }
     // A link is another way to write to what it points to.
     let links =
@@ -167,7 +167,7 @@ pub fn copy(shell: &mut Shell, Invocation { program, args, .. }: Invocation) {
     let merges = args.has("-T") && args.has("-r -R -a");
     for source in sources {
         if moves {
-            shell.touch(source, Touch::Remove, "move");
+            shell.modify(source, FileOp::Remove, "move");
         } else if links && let Some(name) = shell.our_file(source) {
             shell.tamper(Tamper::OurFile(name), "our-file");
         }
@@ -177,21 +177,21 @@ pub fn copy(shell: &mut Shell, Invocation { program, args, .. }: Invocation) {
         if copies_content {
             copy_content(shell, source, target, args, mirrors);
         } else if into_folder {
-            let touch = if name == host_folder {
-                Touch::Edit
+            let op = if name == host_folder {
+                FileOp::Edit
             } else {
-                Touch::Write
+                FileOp::Write
             };
-            shell.touch(
+            shell.modify(
                 &format!("{}/{name}", target.trim_end_matches('/')),
-                touch,
+                op,
                 "copy",
             );
         } else {
-            let content = shell.recall(source);
-            shell.touch(
+            let content = shell.written_content(source);
+            shell.modify(
                 target,
-                content.as_deref().map_or(Touch::Write, Touch::Fill),
+                content.as_deref().map_or(FileOp::Write, FileOp::Overwrite),
                 "copy",
             );
         }
@@ -204,7 +204,7 @@ fn upload(shell: &mut Shell, target: &str, mirrors: bool) {
     let login = target.split(':').next().unwrap_or_default();
     let host = without_top_domain(login.rsplit('@').next().unwrap_or_default());
     if (names_production(target) && !target.contains(":/tmp"))
-        || (is_served && !names_rehearsal(host))
+        || (is_served && !names_non_production(host))
     {
         shell.risk(Risk::Deploy, "copy-to-production");
     } else if mirrors {
@@ -214,7 +214,7 @@ fn upload(shell: &mut Shell, target: &str, mirrors: bool) {
 
 /// Notes the copying of a folder's content into `target`.
 fn copy_content(shell: &mut Shell, source: &str, target: &str, args: Args, mirrors: bool) {
-    shell.touch(target, Touch::Edit, "copy");
+    shell.modify(target, FileOp::Edit, "copy");
     if mirrors && !shell.is_disposable(target) {
         shell.risk(Risk::Delete, "mirror");
     }
@@ -248,9 +248,9 @@ fn tar(shell: &mut Shell, args: Args) {
     if args.has("-x --extract --get") && !args.has("-O --to-stdout") {
         unpack(shell, args.value("-C --directory"), &members);
     } else if args.has("-c -r -u --create --append --update") {
-        shell.touch_each(args.values("-f --file"), Touch::Write, "archive");
+        shell.modify_each(args.values("-f --file"), FileOp::Write, "archive");
         if args.has("--remove-files") {
-            shell.touch_each(members, Touch::Remove, "archive");
+            shell.modify_each(members, FileOp::Remove, "archive");
         }
     }
 }
@@ -258,9 +258,9 @@ fn tar(shell: &mut Shell, args: Args) {
 fn unpack(shell: &mut Shell, folder: Option<&str>, members: &[&str]) {
     let folder = folder.unwrap_or(".");
     if !members.iter().all(|member| has_extension(member)) || members.is_empty() {
-        shell.touch(folder, Touch::Edit, "unpack");
+        shell.modify(folder, FileOp::Edit, "unpack");
     }
     for member in members {
-        shell.touch(&format!("{folder}/{member}"), Touch::Edit, "unpack");
+        shell.modify(&format!("{folder}/{member}"), FileOp::Edit, "unpack");
     }
 }

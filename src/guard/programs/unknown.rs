@@ -1,40 +1,45 @@
 //! A command that no table describes, read by its arguments.
 //!
-//! If a later word is a program that we know, the rest is judged as a command. The words before it are read for a
-//! verb that destroys, grants access or makes files.
+//! If a later word is a program that we know, the rest is judged as a command. The words before it
+//! are read for a verb that destroys, grants access or makes files.
 
 use super::{database, spawn, wrappers};
 use crate::guard::args::{Args, Invocation, is_option, program_name};
-use crate::guard::rules::Kind;
-use crate::guard::simulation::{Place, Shell, Touch};
+use crate::guard::rules::RuleKind;
+use crate::guard::simulation::{FileOp, Machine, Shell};
 use crate::guard::verbs::Verbs;
 use crate::guard::words::{file_name, has_extension, is_glob, is_known, mentions};
-use crate::guard::{Tamper, is_build_folder, own, rules, target};
+use crate::guard::{Tamper, is_build_folder, own_paths, rules, target};
 use crate::model::ours;
 use crate::model::paths::is_within;
 use crate::model::text::listed;
 
-/// The programs that are read by code rather than by a table, and whose names are nobody's subcommand.
-const READ_BY_CODE: &str = "git jj sh bash zsh dash pwsh powershell python node tsx ruby perl php sed awk tee dd chmod \
-    chown chgrp rimraf shred rsync scp curl wget tar unzip ssh xargs find make just";
+/// The programs that are read by code rather than by a table, and whose names are nobody's
+/// subcommand.
+const READ_BY_CODE: &str = "git jj sh bash zsh dash pwsh powershell python node tsx ruby perl php \
+    sed awk tee dd chmod chown chgrp rimraf shred rsync scp curl wget tar unzip ssh xargs find \
+    make just";
 /// Programs whose arguments are data, so that nothing after them is a command.
 const TAKES_DATA: &str = "echo printf grep rg egrep cat head tail ls wc man which tldr";
 /// Programs that are as often a subcommand. They count as programs when they are given files.
 const FILE_VERBS: &str = "rm cp mv mkdir touch ln rmdir unlink truncate";
 /// The programs of our tables whose names are everyday subcommands and arguments.
-const EVERYDAY_WORDS: &str = "build task deploy promote rollback redeploy migrate service command exec env time \
-    coverage next standard bundle stack render func dep cap arc wire k v np lt sg gs av bb eb cf passwd nuxt astro \
-    storybook changeset unittest codemod";
-/// After one of these, a program's name is only a name: `brew install black`, `help git reset --hard`.
-const NAMES_A_PROGRAM: &str = "install uninstall reinstall add remove upgrade update use pin info show list search \
-    help explain which where why init new create enable disable start stop restart status logs completion check test";
+const EVERYDAY_WORDS: &str = "build task deploy promote rollback redeploy migrate service command \
+    exec env time coverage next standard bundle stack render func dep cap arc wire k v np lt sg gs \
+    av bb eb cf passwd nuxt astro storybook changeset unittest codemod";
+/// After one of these, a program's name is only a name: `brew install black`,
+/// `help git reset --hard`.
+const NAMES_A_PROGRAM: &str = "install uninstall reinstall add remove upgrade update use pin info \
+    show list search help explain which where why init new create enable disable start stop \
+    restart status logs completion check test";
 
 /// Tools that look after this machine, or a project's own packages. Their verbs reach nothing else.
-const LOCAL_TOOLS: &str = "brew port apt apt-get dpkg dnf yum pacman apk zypper snap flatpak choco winget scoop nix \
-    nix-env nix-store conda mamba micromamba pip pipx uv poetry npm pnpm yarn bun deno cargo rustup go gem bundle \
-    composer dotnet mvn mvnw gradle gradlew asdf mise nvm fnm volta pyenv rbenv sdk ollama \
-    docker podman nerdctl docker-compose kind k3d minikube colima limactl multipass orb vagrant xcrun adb avdmanager \
-    sdkmanager defaults launchctl systemctl pm2 security ip tmux watchman direnv pre-commit lefthook codex gemini";
+const LOCAL_TOOLS: &str = "brew port apt apt-get dpkg dnf yum pacman apk zypper snap flatpak choco \
+    winget scoop nix nix-env nix-store conda mamba micromamba pip pipx uv poetry npm pnpm yarn bun \
+    deno cargo rustup go gem bundle composer dotnet mvn mvnw gradle gradlew asdf mise nvm fnm \
+    volta pyenv rbenv sdk ollama docker podman nerdctl docker-compose kind k3d minikube colima \
+    limactl multipass orb vagrant xcrun adb avdmanager sdkmanager defaults launchctl systemctl pm2 \
+    security ip tmux watchman direnv pre-commit lefthook codex gemini";
 /// Runners of the project's own tasks.
 const TASK_RUNNERS: &str = "make just rake task turbo nx rails artisan manage.py";
 /// A wrapper has no more words of its own than this.
@@ -148,7 +153,7 @@ fn by_verb(shell: &mut Shell, call: Invocation) {
     let belongs_to_project = belongs_to_project(shell, call);
     // Where a table has a row for the subcommand, it has let this use of it pass on purpose.
     match verbs.risk(in_production) {
-        Some(risk) if rules::has_row_for(call, |kind| kind == Kind::Risk(risk)) => {}
+        Some(risk) if rules::has_row_for(call, |kind| kind == RuleKind::Risk(risk)) => {}
         Some(risk) if in_production || !(belongs_to_project || is_local(shell, call.args)) => {
             shell.risk(risk, "risky-verb");
         }
@@ -159,7 +164,8 @@ fn by_verb(shell: &mut Shell, call: Invocation) {
     }
 }
 
-/// Whether the program is a script, a task or a build of the user's own, rather than an installed tool.
+/// Whether the program is a script, a task or a build of the user's own, rather than an installed
+/// tool.
 fn belongs_to_project(shell: &Shell, Invocation { program, path, .. }: Invocation) -> bool {
     if path.contains("node_modules/")
         || path.contains("venv/")
@@ -189,7 +195,7 @@ fn belongs_to_project(shell: &Shell, Invocation { program, path, .. }: Invocatio
 }
 
 fn is_local(shell: &Shell, args: Args) -> bool {
-    shell.env.place == Place::Throwaway
+    shell.env.machine == Machine::Throwaway
         || args.has("--local")
         || target::is_throwaway(args, &shell.env)
 }
@@ -205,15 +211,15 @@ pub fn outputs(shell: &mut Shell, args: Args) {
     {
         return;
     }
-    shell.touch_each(
+    shell.modify_each(
         args.values(FILES).filter(|path| is_source_name(path)),
-        Touch::Write,
+        FileOp::Write,
         "output-file",
     );
     let folders = args
         .values(FOLDERS)
         .filter(|path| !path.split('/').any(is_build_folder));
-    shell.touch_each(folders, Touch::Write, "output-file");
+    shell.modify_each(folders, FileOp::Write, "output-file");
 }
 
 /// Whether a file's name is that of text which people keep, rather than of something built.
@@ -227,10 +233,12 @@ fn is_source_name(path: &str) -> bool {
             .is_some_and(|(_, extension)| listed(EXTENSIONS, extension))
 }
 
-/// A program that we know nothing of may change a file of ours that it is handed, unless it is named as a reader.
+/// A program that we know nothing of may change a file of ours that it is handed, unless it is
+/// named as a reader.
 fn note_own_files(shell: &mut Shell, call: Invocation) {
-    const READING: &str = "check validate validator lint show view viewer print report verify stats parse read dump \
-        analyze analyse inspect summary summarize count test diff cat get list query schema";
+    const READING: &str = "check validate validator lint show view viewer print report verify \
+        stats parse read dump analyze analyse inspect summary summarize count test diff cat get \
+        list query schema";
     if mentions(READING, call.program)
         || call.program.ends_with("sum")
         || mentions(READING, call.args.first())
@@ -242,7 +250,7 @@ fn note_own_files(shell: &mut Shell, call: Invocation) {
         .iter()
         .map(|word| word.rsplit('=').next().unwrap_or(word))
     {
-        if own::file_matching(file_name(word)).is_some()
+        if own_paths::file_matching(file_name(word)).is_some()
             && let Some(name) = shell.our_file(word)
         {
             shell.tamper(Tamper::OurFile(name), "our-file");

@@ -15,6 +15,9 @@ struct Wrapper {
     operands: usize,
 }
 
+const PYTHON_RUNNER_OPTIONS: &str = "-n -p -C --name --with --python --project --directory \
+    --package --extra --group --env-file --spec";
+
 fn wrapper(program: &str) -> Option<Wrapper> {
     let (verbs, valued, operands) = match program {
         "sudo" | "doas" => ("", "-u -g -h -p -C -D -R -T -U --user --group --chdir", 0),
@@ -37,11 +40,7 @@ fn wrapper(program: &str) -> Option<Wrapper> {
         "pnpm" | "yarn" => ("exec dlx", "-C -F --dir --filter --cwd --package", 0),
         "bun" => ("x", "", 0),
         "uv" | "poetry" | "pipenv" | "pdm" | "hatch" | "rye" | "pipx" | "pixi" | "conda"
-        | "mamba" | "micromamba" => (
-            "run",
-            "-n -p -C --name --with --python --project --directory --package --extra --group --env-file --spec",
-            0,
-        ),
+        | "mamba" | "micromamba" => ("run", PYTHON_RUNNER_OPTIONS, 0),
         "bundle" | "rbenv" | "pyenv" | "asdf" | "composer" | "opam" => ("exec", "", 0),
         "rustup" => ("run", "", 1),
         "direnv" | "aws-vault" => ("exec", "", 1),
@@ -87,7 +86,7 @@ fn unwrap_one<'a>(shell: &mut Shell, argv: Args<'a>) -> Option<Args<'a>> {
         return None;
     }
     if let Some(folder) = options.value("-C --chdir --dir --cwd --directory") {
-        shell.change_folder(folder);
+        shell.cd(folder);
     }
     match program.as_str() {
         "sudo" | "doas" => shell.env.hides_session = true,

@@ -1,6 +1,7 @@
 //! Commands that destroy data or infrastructure.
 //!
-//! A plain `delete` or `destroy` needs no row: `verbs` reads it in any tool. A row is for another word, or for an exception.
+//! A plain `delete` or `destroy` needs no row: `verbs` reads it in any tool. A row is for another
+//! word, or for an exception.
 
 table! {
     "infrastructure-destroy": "terraform|tofu|terragrunt|pulumi|cdk|cdktf|helmfile destroy
@@ -26,7 +27,11 @@ table! {
         s3cmd|s5cmd|mc rm|rb|del
         rclone purge|delete|deletefile|sync"
         yes ["aws s3 rb s3://b --force", "aws ec2 terminate-instances --instance-ids i-1"]
-        no ["aws s3 ls s3://b", "aws s3 rm s3://b --recursive --dryrun", "aws rds delete-db-instance help"]
+        no [
+            "aws s3 ls s3://b",
+            "aws s3 rm s3://b --recursive --dryrun",
+            "aws rds delete-db-instance help",
+        ]
     "cloud-delete": "gcloud|az|doctl .. delete|destroy|purge|rm !~config|configurations
         virsh undefine
         hdfs|hadoop -rm|-rmr

@@ -18,7 +18,11 @@ table! {
         istioctl install|upgrade @prod
         kapp deploy @real"
         yes ["kubectl --context prod apply -f k8s/", "helm upgrade --install api ./chart"]
-        no ["kubectl apply -f k8s/ --dry-run=client", "kubectl -n staging apply -f k8s/", "kubectl rollout status deploy/api -n prod"]
+        no [
+            "kubectl apply -f k8s/ --dry-run=client",
+            "kubectl -n staging apply -f k8s/",
+            "kubectl rollout status deploy/api -n prod",
+        ]
     "infrastructure-apply": "terraform|tofu|terragrunt apply @real
         terragrunt run-all|run apply @real
         pulumi up|update @real
@@ -85,7 +89,12 @@ table! {
         cf push|restage|rollback @real
         forge script --broadcast @prod"
         yes ["vercel --prod", "fly deploy", "netlify deploy --prod --dir dist"]
-        no ["vercel", "vercel build --prod", "netlify deploy --dir dist", "wrangler deploy --env staging"]
+        no [
+            "vercel",
+            "vercel build --prod",
+            "netlify deploy --dir dist",
+            "wrangler deploy --env staging",
+        ]
     "production-service": "docker stack deploy @real
         docker service update|scale|rollback @real
         docker compose up|restart|down @prod --context|-H|--host

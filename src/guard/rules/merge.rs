@@ -16,8 +16,18 @@ table! {
         az repos pr update --status=completed
         az repos pr create|update --auto-complete !--auto-complete=false
         aws codecommit merge-*|put-file|create-commit"
-        yes ["gh pr merge 7 --squash", "gh -R o/r pr merge", "glab mr merge 3", "glab mr create --auto-merge"]
-        no ["gh pr create --title merge", "gh pr merge --help", "gh pr view 7 --json mergeable", "glab mr create"]
+        yes [
+            "gh pr merge 7 --squash",
+            "gh -R o/r pr merge",
+            "glab mr merge 3",
+            "glab mr create --auto-merge",
+        ]
+        no [
+            "gh pr create --title merge",
+            "gh pr merge --help",
+            "gh pr view 7 --json mergeable",
+            "glab mr create",
+        ]
     "stack-merge": "gt merge
         gt submit|s|ss -m|--merge-when-ready
         gt stack|branch|downstack submit -m|--merge-when-ready
@@ -28,7 +38,13 @@ table! {
         gs|git-spice branch|b|stack|s|downstack|ds merge|m
         av pr queue
         av pr --queue"
-        yes ["gt merge", "gt submit --merge-when-ready", "git town ship", "git spr merge", "gs stack merge"]
+        yes [
+            "gt merge",
+            "gt submit --merge-when-ready",
+            "git town ship",
+            "git spr merge",
+            "gs stack merge",
+        ]
         no ["gt submit", "git town sync", "spr diff", "gs -sDEVICE=pdfwrite -o merge.pdf a.pdf"]
     "flow-finish": "git-flow|git-hf feature|bugfix|release|hotfix finish"
         yes ["git flow feature finish export", "git-flow hotfix finish -m done 1.2.1"]
@@ -48,7 +64,7 @@ pub fn read(shell: &mut Shell, Invocation { program, args, .. }: Invocation, rul
     if listed("git-flow git-hf", program) {
         let kind = args.past_options("").first().to_owned();
         let name = named.map(word);
-        return shell.land(Operation::FinishFlow { kind, name }, rule);
+        return shell.move_branch(Operation::FinishFlow { kind, name }, rule);
     }
     let which = named.or(source(program, args));
     let forge = forge(shell, program, args);
@@ -70,7 +86,7 @@ pub fn read(shell: &mut Shell, Invocation { program, args, .. }: Invocation, rul
             which: which.map(word),
         },
     };
-    shell.land(operation, rule);
+    shell.move_branch(operation, rule);
 }
 
 /// Notes that a forge's tool checks out a pull request, whose branch only the forge knows.
@@ -78,7 +94,7 @@ pub fn note_checkout(shell: &mut Shell, Invocation { program, args, .. }: Invoca
     if listed("gh glab hub tea", program)
         && listed("checkout co", args.skip_if("pr mr pulls").first())
     {
-        shell.prepare(Operation::Switch(word(
+        shell.record_step(Operation::Switch(word(
             args.value("-b --branch").unwrap_or(UNKNOWN),
         )));
     }
@@ -86,15 +102,15 @@ pub fn note_checkout(shell: &mut Shell, Invocation { program, args, .. }: Invoca
 
 /// The options that take a value. Where `gh` and `glab` have switches, others have such options.
 fn valued(program: &str) -> String {
+    const COMMON: &str = "-R -b -F -t -A --repo --body --body-file --subject --author-email \
+        --match-head-commit --message --squash-message --sha --head-sha --style --title --login \
+        --remote --branch --onto --method --count --message-file";
     let own = match program {
         "gh" => "",
         "glab" => " -m",
         _ => " -m -s -r -l",
     };
-    "-R -b -F -t -A --repo --body --body-file --subject --author-email --match-head-commit --message --squash-message \
-        --sha --head-sha --style --title --login --remote --branch --onto --method --count --message-file"
-        .to_owned()
-        + own
+    format!("{COMMON}{own}")
 }
 
 /// The pull request or the branch that an option names.

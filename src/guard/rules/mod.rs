@@ -1,9 +1,10 @@
 //! The tables of commands that need no code of their own. `pattern` explains the notation.
 
-/// A table. Each rule is a name, its patterns, and commands that it does (`yes`) and does not (`no`) match.
+/// A table. Each rule is a name, its patterns, and commands that it does (`yes`) and does not
+/// (`no`) match.
 macro_rules! table {
     ($($name:literal: $patterns:literal yes $yes:tt no $no:tt)*) => {
-        pub const RULES: &[super::Rule] = &[$(super::Rule {
+        pub const RULES: &[super::CommandRule] = &[$(super::CommandRule {
             name: $name,
             patterns: &super::Pattern::parse::<{ super::Pattern::count($patterns) }>($patterns),
             #[cfg(test)]
@@ -31,11 +32,11 @@ pub use readers::only_reads;
 
 use super::args::{Invocation, is_option};
 use super::programs;
-use super::simulation::{Environment, Shell, Touch};
+use super::simulation::{Environment, FileOp, Shell};
 use crate::model::risk::Risk;
 use crate::model::text::listed;
 
-pub struct Rule {
+pub struct CommandRule {
     pub name: &'static str,
     pub patterns: &'static [Pattern],
     #[cfg(test)]
@@ -44,7 +45,7 @@ pub struct Rule {
     pub no: &'static [&'static str],
 }
 
-impl Rule {
+impl CommandRule {
     fn matches(&self, call: &Invocation, bit: u128, env: &Environment) -> bool {
         self.patterns
             .iter()
@@ -54,7 +55,7 @@ impl Rule {
 
 /// What the rules of a table have in common.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
+pub enum RuleKind {
     Risk(Risk),
     Merge,
     /// Rewrites the paths that it is given, or else the current folder.
@@ -65,18 +66,18 @@ pub enum Kind {
 }
 
 /// Every rule. The first that matches a command decides.
-pub fn all() -> impl Iterator<Item = (Kind, &'static Rule)> {
+pub fn all() -> impl Iterator<Item = (RuleKind, &'static CommandRule)> {
     let tables = [
-        (Kind::Merge, merge::RULES),
-        (Kind::Risk(Risk::Public), public::RULES),
-        (Kind::Risk(Risk::Permission), permission::RULES),
-        (Kind::Risk(Risk::Delete), delete::RULES),
-        (Kind::Risk(Risk::Release), release::RULES),
-        (Kind::Risk(Risk::Deploy), deploy::RULES),
-        (Kind::Format, formatters::RULES),
-        (Kind::Write, writers::RULES),
-        (Kind::Read, readers::RULES),
-        (Kind::Risk(Risk::Deploy), guesses::RULES),
+        (RuleKind::Merge, merge::RULES),
+        (RuleKind::Risk(Risk::Public), public::RULES),
+        (RuleKind::Risk(Risk::Permission), permission::RULES),
+        (RuleKind::Risk(Risk::Delete), delete::RULES),
+        (RuleKind::Risk(Risk::Release), release::RULES),
+        (RuleKind::Risk(Risk::Deploy), deploy::RULES),
+        (RuleKind::Format, formatters::RULES),
+        (RuleKind::Write, writers::RULES),
+        (RuleKind::Read, readers::RULES),
+        (RuleKind::Risk(Risk::Deploy), guesses::RULES),
     ];
     tables
         .into_iter()
@@ -94,8 +95,9 @@ pub fn knows(program: &str) -> bool {
         })
 }
 
-/// Whether a table of a wanted kind has a row for the call's program and subcommands, whatever else the row asks.
-pub fn has_row_for(call: Invocation, is_wanted: impl Fn(Kind) -> bool) -> bool {
+/// Whether a table of a wanted kind has a row for the call's program and subcommands, whatever else
+/// the row asks.
+pub fn has_row_for(call: Invocation, is_wanted: impl Fn(RuleKind) -> bool) -> bool {
     let bit = pattern::program_bit(call.program);
     let mut patterns = all()
         .filter(|(kind, _)| is_wanted(*kind))
@@ -122,16 +124,17 @@ pub fn apply(shell: &mut Shell, call: Invocation) -> bool {
         return false;
     };
     match kind {
-        Kind::Risk(risk) => shell.risk(risk, rule.name),
-        Kind::Merge => merge::read(shell, call, rule.name),
-        Kind::Format => format(shell, call, rule.name),
-        Kind::Write => write(shell, call, rule.name),
-        Kind::Read => programs::outputs(shell, call.args),
+        RuleKind::Risk(risk) => shell.risk(risk, rule.name),
+        RuleKind::Merge => merge::read(shell, call, rule.name),
+        RuleKind::Format => format(shell, call, rule.name),
+        RuleKind::Write => write(shell, call, rule.name),
+        RuleKind::Read => programs::outputs(shell, call.args),
     }
     true
 }
 
-/// Whether a known program has so many leading options that its subcommand may lie beyond the words that a pattern looks at.
+/// Whether a known program has so many leading options that its subcommand may lie beyond the words
+/// that a pattern looks at.
 fn may_hide_subcommand(Invocation { program, args, .. }: Invocation) -> bool {
     let examined = args.iter().take(pattern::MAX_WORDS);
     args.0.len() > pattern::MAX_WORDS
@@ -153,16 +156,8 @@ fn note_context(shell: &mut Shell, call: Invocation) {
 }
 
 /// Notes a change to the folder that an installer or a generator works in.
-pub fn write(
-    shell: &mut Shell,
-    Invocation {
-        program,
-        path,
-        args,
-        ..
-    }: Invocation,
-    rule: &'static str,
-) {
+pub fn write(shell: &mut Shell, call: Invocation, rule: &'static str) {
+    let Invocation { program, args, .. } = call;
     let installs_python = program == "pip" || args.first() == "pip";
     let scaffolds = program.starts_with("create-")
         || listed("new init create", args.first())
@@ -173,7 +168,7 @@ pub fn write(
         .values("--target --python --manifest-path --project --directory")
         .collect();
     if installs_python {
-        folders.push(path);
+        folders.push(call.path);
         folders.extend(environment.as_deref());
     }
     let made = if scaffolds {
@@ -188,12 +183,13 @@ pub fn write(
     let folder = named
         .or(args.value("--prefix --cwd --dir -C -D -O"))
         .unwrap_or(".");
-    shell.touch(folder, Touch::Edit, rule);
+    shell.modify(folder, FileOp::Edit, rule);
 }
 
 fn format(shell: &mut Shell, call: Invocation, rule: &'static str) {
-    const VALUED: &str = "-c --config --ignore-path --ext --exclude --select --ignore --line-length --profile \
-        --edition --parser --plugin --rule --style --log-level --max-warnings --only --target-version --indent";
+    const VALUED: &str = "-c --config --ignore-path --ext --exclude --select --ignore \
+        --line-length --profile --edition --parser --plugin --rule --style --log-level \
+        --max-warnings --only --target-version --indent";
     if call
         .args
         .has("--stdin --stdin-filename --stdin-filepath --stdin-file-path")
@@ -206,11 +202,11 @@ fn format(shell: &mut Shell, call: Invocation, rule: &'static str) {
     });
     // Given no path, these read their input.
     if paths.is_empty() && !listed("rustfmt black", call.program) {
-        shell.touch_folder(rule);
+        shell.modify_unnamed_files(rule);
     }
-    shell.touch_each(
+    shell.modify_each(
         paths.iter().map(|path| path.trim_end_matches("...")),
-        Touch::Edit,
+        FileOp::Edit,
         rule,
     );
 }

@@ -2,10 +2,10 @@
 //!
 //! | Term | Holds when |
 //! |---|---|
-//! | `rm\|delete-*` | The next subcommand or operand is one of these. Options and their values are passed over |
+//! | `rm\|delete-*` | The next operand is one of these. Options and their values are skipped |
 //! | `..` | Always; any operands may come before the next term |
 //! | `$` | No operand is left |
-//! | `-f\|--force`, `--acl=public*` | One of these options is given, anywhere, with that value if there is one |
+//! | `-f\|--force`, `--acl=public*` | One of these options is given, with that value if any |
 //! | `~*allUsers*` | Any word is one of these |
 //! | `@prod` | A word, or a variable that the command sets, names production |
 //! | `@real` | That, or no word that names the target says local, test or staging |
@@ -15,13 +15,14 @@
 //! | `!term` | The option, `~` or `@` term does not hold |
 
 use crate::guard::args::{Args, Invocation, is_option, is_switch};
-use crate::guard::simulation::{Environment, Place};
+use crate::guard::simulation::{Environment, Machine};
 use crate::guard::target;
 use crate::model::patterns::wildcard;
 use crate::model::text::listed;
 
 /// Options that always take a value, so that the word after them is no operand.
-const VALUED: &str = "-C -P -n -pl --filter --workspace --namespace --context --project --profile --dir --cwd --prefix";
+const VALUED: &str = "-C -P -n -pl --filter --workspace --namespace --context --project --profile \
+    --dir --cwd --prefix";
 /// Subcommands are looked for among this many words.
 pub const MAX_WORDS: usize = 48;
 
@@ -30,7 +31,8 @@ pub const MAX_WORDS: usize = 48;
 pub struct Pattern {
     programs: &'static str,
     terms: &'static str,
-    /// The [`program_bit`] of each program. Testing it rules out most programs without comparing text.
+    /// The [`program_bit`] of each program. Testing it rules out most programs without comparing
+    /// text.
     mask: u128,
 }
 
@@ -74,7 +76,8 @@ impl Pattern {
             && holds(self.terms, call.args, env)
     }
 
-    /// Whether the pattern is for this program by its name, and not by a wildcard; `bit` is the program's.
+    /// Whether the pattern is for this program by its name, and not by a wildcard; `bit` is the
+    /// program's.
     pub fn is_for(&self, program: &str, bit: u128) -> bool {
         self.mask & bit != 0
             && self
@@ -127,7 +130,8 @@ const fn program_mask(mut programs: &str) -> u128 {
     mask
 }
 
-/// A bit chosen by the first three letters of a program's name; every bit if a wildcard is among them.
+/// A bit chosen by the first three letters of a program's name; every bit if a wildcard is among
+/// them.
 pub const fn program_bit(program: &str) -> u128 {
     let mut bytes = program.as_bytes();
     let mut hash = 0;
@@ -199,7 +203,7 @@ fn condition(term: &str, args: Args, env: &Environment) -> bool {
     }
 }
 
-/// What an `@word` says of the place that a command acts on.
+/// What an `@word` says of what a command acts on.
 #[derive(Clone, Copy)]
 enum TargetClass {
     Prod,
@@ -224,10 +228,10 @@ impl TargetClass {
     fn holds(self, args: Args, env: &Environment) -> bool {
         match self {
             Self::Prod => target::is_production(args, env),
-            Self::Real => !target::is_rehearsal(args, env),
+            Self::Real => !target::is_non_production(args, env),
             Self::Kept => !target::is_throwaway(args, env),
-            Self::Remote => env.place == Place::Remote,
-            Self::Throwaway => env.place == Place::Throwaway,
+            Self::Remote => env.machine == Machine::Remote,
+            Self::Throwaway => env.machine == Machine::Throwaway,
         }
     }
 }

@@ -6,7 +6,10 @@ table! {
         aws ec2 authorize-security-group-*|revoke-security-group-*
         aws sso-admin|organizations|eks create-*-assignment|attach-*|create-access-entry|associate-access-policy
         aws cognito-idp admin-add-user-to-group|admin-set-user-password"
-        yes ["aws iam create-access-key --user-name ci", "aws s3api put-bucket-policy --bucket b --policy file://p.json"]
+        yes [
+            "aws iam create-access-key --user-name ci",
+            "aws s3api put-bucket-policy --bucket b --policy file://p.json",
+        ]
         no ["aws iam get-role --role-name api", "aws iam simulate-principal-policy"]
     "cloud-access": "gcloud .. add-iam-policy-binding|remove-iam-policy-binding|set-iam-policy
         gcloud iam .. create|update|disable

@@ -19,7 +19,10 @@ table! {
         s3cmd --acl-public|-P
         mc anonymous|policy set public|download
         wrangler r2 bucket dev-url enable"
-        yes ["aws s3 cp a.pdf s3://b/ --acl public-read", "gsutil iam ch allUsers:objectViewer gs://b"]
+        yes [
+            "aws s3 cp a.pdf s3://b/ --acl public-read",
+            "gsutil iam ch allUsers:objectViewer gs://b",
+        ]
         no ["aws s3 cp a.pdf s3://b/ --acl private", "aws s3api get-public-access-block --bucket b"]
     "public-tunnel": "ngrok http|tcp|tls|start
         cloudflared tunnel --url

@@ -4,17 +4,19 @@ use crate::model::text::listed;
 
 /// Whether the program changes nothing that we guard, whatever its arguments.
 pub fn only_reads(program: &str) -> bool {
-    const PROGRAMS: &str = "true false : ls cat echo grep head tail wc rg printf pwd test [ [[ which type \
-        command egrep fgrep zgrep ag ack cut tr nl tac rev paste join comm column fold fmt expand diff cmp colordiff \
-        delta difft less more view bat batcat zcat zless od hexdump strings file stat du df eza exa lsd realpath \
-        readlink dirname basename mktemp date cal sleep wait seq yes expr bc let break continue shift \
-        alias hash ulimit umask whoami id groups hostname uname nproc uptime free ps pgrep pstree top lsof ss \
-        netstat printenv locale tty whereis man tldr help info cheat apropos whatis say history jobs kill pkill killall md5 md5sum sha1sum sha256sum \
-        sha512sum shasum cksum b2sum cloc tokei scc dig nslookup host ping traceroute whois nm objdump readelf ldd \
-        otool journalctl dmesg getent getfacl lsattr namei lsblk lscpu sw_vers clear tput gron jless fx glow \
-        csvlook yamllint jsonlint ajv pbcopy xclip zipinfo inotifywait fswatch fuser pg_isready dir gci gc \
-        findstr sort-object open xdg-open pygmentize lnav sdiff diff3 icdiff base32 json_pp pr unexpand look stern \
-        dyff jd jc jid xsv csvstat";
+    const PROGRAMS: &str = "true false : ls cat echo grep head tail wc rg printf pwd test [ [[ \
+        which type command egrep fgrep zgrep ag ack cut tr nl tac rev paste join comm column fold \
+        fmt expand diff cmp colordiff delta difft less more view bat batcat zcat zless od hexdump \
+        strings file stat du df eza exa lsd realpath readlink dirname basename mktemp date cal \
+        sleep wait seq yes expr bc let break continue shift alias hash ulimit umask whoami id \
+        groups hostname uname nproc uptime free ps pgrep pstree top lsof ss netstat printenv \
+        locale tty whereis man tldr help info cheat apropos whatis say history jobs kill pkill \
+        killall md5 md5sum sha1sum sha256sum sha512sum shasum cksum b2sum cloc tokei scc dig \
+        nslookup host ping traceroute whois nm objdump readelf ldd otool journalctl dmesg getent \
+        getfacl lsattr namei lsblk lscpu sw_vers clear tput gron jless fx glow csvlook yamllint \
+        jsonlint ajv pbcopy xclip zipinfo inotifywait fswatch fuser pg_isready dir gci gc findstr \
+        sort-object open xdg-open pygmentize lnav sdiff diff3 icdiff base32 json_pp pr unexpand \
+        look stern dyff jd jc jid xsv csvstat";
     listed(PROGRAMS, program)
 }
 

@@ -26,8 +26,18 @@ table! {
         hf|huggingface-cli upload
         lein|clojars deploy
         ansible-galaxy collection publish"
-        yes ["npm publish", "cargo +stable publish -p core", "pnpm --filter ui publish", "./gradlew publish"]
-        no ["npm publish --dry-run", "cargo test publish", "./gradlew publishToMavenLocal", "twine upload -r testpypi dist/*"]
+        yes [
+            "npm publish",
+            "cargo +stable publish -p core",
+            "pnpm --filter ui publish",
+            "./gradlew publish",
+        ]
+        no [
+            "npm publish --dry-run",
+            "cargo test publish",
+            "./gradlew publishToMavenLocal",
+            "twine upload -r testpypi dist/*",
+        ]
     "release-tool": "goreleaser release !--snapshot|--skip=*publish*|--skip-publish
         goreleaser $ !--snapshot
         semantic-release $ !-d|--noop

@@ -9,10 +9,10 @@ use crate::shell::substring::up_to;
 
 const MAX_VARIABLES: usize = 128;
 
-/// Where commands run.
+/// The machine or container that commands run in.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Place {
-    Here,
+pub enum Machine {
+    Local,
     /// In a container or a login that reaches our folders, by paths that we do not know.
     Mounted,
     /// In a new container that can write to nothing outside itself.
@@ -28,7 +28,7 @@ pub struct Environment {
     pub in_scratch: bool,
     /// Whether wildcards match a leading dot.
     pub dotglob: bool,
-    pub place: Place,
+    pub machine: Machine,
     /// Whether a program started here would not learn which session it belongs to.
     pub hides_session: bool,
     /// The keys and values that git is given with `-c`, which it hands on to what it runs.
@@ -46,7 +46,7 @@ impl Environment {
             cwd: Some(cwd.into()),
             in_scratch: false,
             dotglob: false,
-            place: Place::Here,
+            machine: Machine::Local,
             hides_session: false,
             git_settings: Vec::new(),
             has_forgotten: false,
@@ -56,8 +56,8 @@ impl Environment {
     }
 
     /// Moves to another machine or a container, which `host` names.
-    pub fn travel(&mut self, place: Place, host: &str) {
-        self.place = place;
+    pub fn move_to(&mut self, machine: Machine, host: &str) {
+        self.machine = machine;
         self.cwd = None;
         self.in_scratch = false;
         self.set("HOST", host);
@@ -103,8 +103,8 @@ impl Environment {
 
     /// The values of the variables that choose what a tool acts on, such as `RAILS_ENV`.
     pub fn targets(&self) -> impl Iterator<Item = &str> {
-        const NAMES: &str = "env environment profile stage context workspace project namespace target url uri host \
-            kubeconfig pghost pgdatabase stack app";
+        const NAMES: &str = "env environment profile stage context workspace project namespace \
+            target url uri host kubeconfig pghost pgdatabase stack app";
         // These choose how to build, not where to deploy.
         const BUILD_SETTINGS: &str = "NODE_ENV VIRTUAL_ENV";
         self.variables()

@@ -1,7 +1,7 @@
 //! Expands words: quotes, `~`, braces, variables and substitutions. Wildcards wait for `paths`.
 
 use super::Shell;
-use crate::guard::words::{HOLE, UNKNOWN, is_known};
+use crate::guard::words::{UNKNOWN, UNKNOWN_MARK, is_known};
 use crate::model::ours;
 use crate::shell::construct_end;
 use crate::shell::substring::{rest_from, slice, up_to};
@@ -104,7 +104,9 @@ impl Shell<'_> {
         let mut quoting = outer;
         let mut rest = word;
         if outer != Quoting::Heredoc && (word == "~" || word.starts_with("~/")) {
-            text = self.variable("HOME").unwrap_or_else(|| format!("{HOLE}~"));
+            text = self
+                .variable("HOME")
+                .unwrap_or_else(|| format!("{UNKNOWN_MARK}~"));
             rest = rest_from(word, 1);
         }
         while let Some(first) = rest.chars().next() {
@@ -134,7 +136,7 @@ impl Shell<'_> {
                 [b'<' | b'>', b'(', ..] if unquoted => {
                     length = construct_end(rest, 1);
                     let output = self.substitute(without_closer(slice(rest, 2, length), ')'));
-                    self.remember("/dev/fd/63".into(), &output);
+                    self.record_written("/dev/fd/63".into(), &output);
                     text.push_str("/dev/fd/63");
                 }
                 [b'$' | b'`', ..] => {
@@ -167,7 +169,7 @@ impl Shell<'_> {
         };
         let Some(value) = value.filter(|value| value != UNKNOWN) else {
             // What was written is kept for people to read, in a form that no later reading runs.
-            text.push(HOLE);
+            text.push(UNKNOWN_MARK);
             let name = up_to(written, 64)
                 .chars()
                 .filter(|&c| c.is_ascii_alphanumeric() || c == '_');

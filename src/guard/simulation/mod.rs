@@ -2,10 +2,10 @@
 
 mod environment;
 mod expand;
+mod file_ops;
+mod git_steps;
 mod paths;
 mod simple;
-mod touch;
-mod trail;
 mod walk;
 
 use std::borrow::Cow;
@@ -15,10 +15,10 @@ use std::path::PathBuf;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-pub use environment::{Environment, Place};
+pub use environment::{Environment, Machine};
 pub use expand::unescape;
-pub use touch::Touch;
-use trail::Trail;
+pub use file_ops::FileOp;
+use git_steps::GitSteps;
 use walk::Streams;
 
 use super::findings::Findings;
@@ -33,7 +33,7 @@ const DISK_TIME: Duration = Duration::from_secs(10);
 const MAX_LOOKUPS: usize = 8192;
 const MAX_DEPTH: usize = 12;
 /// How many bytes variables, braces, loops and pipes may repeat, beyond twice the command's length.
-const FUEL: usize = 1 << 20;
+const BYTE_BUDGET: usize = 1 << 20;
 
 /// The state of a simulated shell, and what has been found so far.
 pub struct Shell<'a> {
@@ -42,16 +42,17 @@ pub struct Shell<'a> {
     pub env: Environment,
     /// The scripts to read when the one that set them ends.
     pub traps: Vec<String>,
-    /// Whether the command has added to the stash or taken from it, so that its numbers have shifted.
+    /// Whether the command has added to the stash or taken from it, so that its numbers have
+    /// shifted.
     pub has_changed_stash: bool,
-    trail: Trail,
+    git: GitSteps,
     /// The files that the command has written, with what it put there.
     written: BTreeMap<PathBuf, Rc<str>>,
     began: Instant,
     lookups: Cell<usize>,
     is_cut_short: Cell<bool>,
     depth: usize,
-    fuel: usize,
+    byte_budget: usize,
     /// Whether something reads what the current script prints.
     captured: bool,
 }
@@ -63,14 +64,14 @@ impl<'a> Shell<'a> {
             findings: Findings::new(site.root),
             env: Environment::new(site.cwd, site.host.names().session_variable),
             traps: Vec::new(),
-            trail: Trail::default(),
+            git: GitSteps::default(),
             has_changed_stash: false,
             written: BTreeMap::new(),
             began: Instant::now(),
             lookups: Cell::new(0),
             is_cut_short: Cell::new(false),
             depth: 0,
-            fuel: FUEL,
+            byte_budget: BYTE_BUDGET,
             captured: false,
         }
     }
@@ -79,7 +80,8 @@ impl<'a> Shell<'a> {
         self.findings.finish(self.is_cut_short.get())
     }
 
-    /// Notes that a quota or a deadline has kept something from being read. A person is then asked about the call.
+    /// Notes that a quota or a deadline has kept something from being read. A person is then asked
+    /// about the call.
     pub fn cut_short(&self) {
         self.is_cut_short.set(true);
     }
@@ -90,7 +92,7 @@ impl<'a> Shell<'a> {
             effect,
             Effect::Risk(_) | Effect::ProductionData | Effect::Unknown
         );
-        if counts_anywhere || self.env.place == Place::Here {
+        if counts_anywhere || self.env.machine == Machine::Local {
             self.findings.add(self.in_this_checkout(effect), rule);
         }
     }
@@ -100,7 +102,7 @@ impl<'a> Shell<'a> {
     }
 
     pub fn tamper(&mut self, tamper: Tamper, rule: &'static str) {
-        if matches!(self.env.place, Place::Here | Place::Mounted) {
+        if matches!(self.env.machine, Machine::Local | Machine::Mounted) {
             self.findings.add(Effect::Tamper(tamper), rule);
         }
     }
@@ -111,7 +113,7 @@ impl<'a> Shell<'a> {
 
     /// Reads a whole command.
     pub fn command(&mut self, command: &str) {
-        self.fuel += 2 * command.len();
+        self.byte_budget += 2 * command.len();
         self.script(command);
     }
 
@@ -148,7 +150,8 @@ impl<'a> Shell<'a> {
         result
     }
 
-    /// Reads something nested; none if the limit is reached. All recursion passes through here, except into blocks, whose depth the parser limits.
+    /// Reads something nested; none if the limit is reached. All recursion passes through here,
+    /// except into blocks, whose depth the parser limits.
     pub fn deeper<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> Option<T> {
         if self.depth >= MAX_DEPTH {
             self.cut_short();
@@ -162,9 +165,9 @@ impl<'a> Shell<'a> {
 
     /// Takes `bytes` from the budget, if that much is left. Otherwise the reading is cut short.
     pub fn spend(&mut self, bytes: usize) -> bool {
-        let is_enough = bytes <= self.fuel;
+        let is_enough = bytes <= self.byte_budget;
         if is_enough {
-            self.fuel -= bytes;
+            self.byte_budget -= bytes;
         } else {
             self.cut_short();
         }

@@ -1,11 +1,12 @@
-//! From words to paths: the current folder, wildcards, and the files written earlier in the command.
+//! From words to paths: the current folder, wildcards, and the files written earlier in the
+//! command.
 
 use std::path::{Component, Path, PathBuf};
 use std::rc::Rc;
 
-use super::{DISK_TIME, MAX_LOOKUPS, Place, Shell};
-use crate::guard::own;
-use crate::guard::words::{HOLE, file_name, is_glob, is_known};
+use super::{DISK_TIME, MAX_LOOKUPS, Machine, Shell};
+use crate::guard::own_paths;
+use crate::guard::words::{UNKNOWN_MARK, file_name, is_glob, is_known};
 use crate::model::paths;
 use crate::model::patterns::wildcard;
 
@@ -16,7 +17,7 @@ const TEMPORARY_FOLDERS: [&str; 4] = ["/tmp/", "/var/tmp/", "/private/tmp/", "/v
 impl Shell<'_> {
     /// The absolute path that a word names, unresolved; none if it begins with something unknown.
     pub fn absolute(&self, word: &str) -> Option<PathBuf> {
-        if word.is_empty() || word.starts_with(HOLE) {
+        if word.is_empty() || word.starts_with(UNKNOWN_MARK) {
             return None;
         }
         let base = if Path::new(word).has_root() {
@@ -43,7 +44,7 @@ impl Shell<'_> {
         if self.may_look_at_disk() {
             self.site.disk.resolve(path)
         } else {
-            own::tidy(path)
+            own_paths::normalize(path)
         }
     }
 
@@ -81,19 +82,19 @@ impl Shell<'_> {
         is_known(word)
             && self
                 .locate(word)
-                .is_some_and(|path| own::below(&path, self.site.root).is_some())
+                .is_some_and(|path| own_paths::below(&path, self.site.root).is_some())
     }
 
-    /// Whether a word is written as a temporary path, and stays clear of the project and the home folder.
-    /// In a throwaway container every path is one.
+    /// Whether a word is written as a temporary path, and stays clear of the project and the home
+    /// folder. In a throwaway container every path is one.
     pub fn is_scratch(&self, word: &str) -> bool {
-        if self.env.place == Place::Throwaway {
+        if self.env.machine == Machine::Throwaway {
             return true;
         }
         let is_temporary = TEMPORARY_FOLDERS
             .iter()
             .any(|folder| word.starts_with(folder));
-        let is_relative = !word.starts_with(HOLE) && !Path::new(word).has_root();
+        let is_relative = !word.starts_with(UNKNOWN_MARK) && !Path::new(word).has_root();
         let climbs = word.split('/').any(|name| name == "..");
         (is_temporary || (self.env.in_scratch && is_relative))
             && !climbs
@@ -110,7 +111,7 @@ impl Shell<'_> {
             .any(|folder| paths::is_within(folder, path) || paths::is_within(path, folder))
     }
 
-    pub fn change_folder(&mut self, word: &str) {
+    pub fn cd(&mut self, word: &str) {
         let previous = self.variable("PWD");
         self.env.in_scratch = word == "/tmp" || self.is_scratch(word);
         self.env.cwd = self.locate(word).map(Into::into);
@@ -119,7 +120,8 @@ impl Shell<'_> {
         }
     }
 
-    /// The paths that a word's wildcards match, or else the word's own. Our files match even if they do not exist yet.
+    /// The paths that a word's wildcards match, or else the word's own. Our files match even if
+    /// they do not exist yet.
     pub(super) fn matches(&self, word: &str, path: PathBuf) -> Vec<PathBuf> {
         if !is_glob(word) || !is_known(word) {
             return vec![path];
@@ -152,7 +154,7 @@ impl Shell<'_> {
 
     fn matches_in(&self, folder: &Path, pattern: &str) -> Vec<PathBuf> {
         let resolved = self.resolve(folder);
-        let mut names = own::expected_in(&resolved, self.site);
+        let mut names = own_paths::expected_in(&resolved, self.site);
         names.extend(self.list(&resolved));
         let matches_dot = pattern.starts_with('.') || self.env.dotglob;
         let matching = names.iter().filter(|name| {
@@ -166,25 +168,25 @@ impl Shell<'_> {
         paths
     }
 
-    pub(super) fn remember(&mut self, path: PathBuf, content: &str) {
+    pub(super) fn record_written(&mut self, path: PathBuf, content: &str) {
         if self.spend(content.len()) {
             self.written.insert(path, content.into());
         }
     }
 
     /// What the command itself has put in the file that a word names.
-    pub fn recall(&mut self, word: &str) -> Option<String> {
+    pub fn written_content(&mut self, word: &str) -> Option<String> {
         if self.written.is_empty() {
             return None;
         }
-        let path = own::tidy(&self.absolute(word)?);
+        let path = own_paths::normalize(&self.absolute(word)?);
         let content = Rc::clone(self.written.get(&path)?);
         self.spend(content.len()).then(|| content.to_string())
     }
 
     /// The content of the file that a word names, from the command or else from the disk.
     pub fn content(&mut self, word: &str) -> Option<String> {
-        match self.recall(word) {
+        match self.written_content(word) {
             None if self.may_look_at_disk() => self.site.disk.read(&self.locate(word)?),
             recalled => recalled,
         }

@@ -1,13 +1,13 @@
 //! One simple command: its arguments, its assignments and its redirects.
 
-use super::{Shell, Touch};
+use super::{FileOp, Shell};
 use crate::guard::args::Args;
 use crate::guard::programs;
 use crate::guard::words::{UNKNOWN, assignment};
 use crate::shell::{Lexer, Redirect, Token};
 
 /// A file that a command's output goes to.
-pub struct Sink {
+pub struct OutputFile {
     path: String,
     /// Whether the file then holds standard output and nothing else.
     pub replaced: bool,
@@ -30,7 +30,8 @@ impl Shell<'_> {
         argv
     }
 
-    /// Reads a command whose `words` have become `argv`. Returns what it prints, as far as that is known and `wanted`.
+    /// Reads a command whose `words` have become `argv`. Returns what it prints, as far as that is
+    /// known and `wanted`.
     pub(super) fn simple(
         &mut self,
         words: &[&str],
@@ -60,25 +61,30 @@ impl Shell<'_> {
     }
 
     /// Applies the redirects of input, and returns the files that those of output name.
-    pub(super) fn redirects(&mut self, redirects: &[Redirect], input: &mut String) -> Vec<Sink> {
+    pub(super) fn redirects(
+        &mut self,
+        redirects: &[Redirect],
+        input: &mut String,
+    ) -> Vec<OutputFile> {
         redirects
             .iter()
             .filter_map(|&redirect| self.redirect(redirect, input))
             .collect()
     }
 
-    /// Notes the changes to the files that get a program's `output`; none if no one program writes to them.
-    pub(super) fn write_to(&mut self, sinks: &[Sink], output: Option<&str>) {
-        if output.is_none() && !sinks.is_empty() {
+    /// Notes the changes to the files that get a program's `output`; none if no one program writes
+    /// to them.
+    pub(super) fn write_to(&mut self, outputs: &[OutputFile], output: Option<&str>) {
+        if output.is_none() && !outputs.is_empty() {
             self.findings
-                .describe(sinks.iter().flat_map(|sink| [">", &sink.path]));
+                .describe(outputs.iter().flat_map(|file| [">", &file.path]));
         }
-        for sink in sinks {
-            let touch = match output {
-                Some(output) if sink.replaced => Touch::Fill(output),
-                _ => Touch::Write,
+        for file in outputs {
+            let op = match output {
+                Some(output) if file.replaced => FileOp::Overwrite(output),
+                _ => FileOp::Write,
             };
-            self.touch(&sink.path, touch, "redirect");
+            self.modify(&file.path, op, "redirect");
         }
     }
 
@@ -113,7 +119,7 @@ impl Shell<'_> {
         lines
     }
 
-    fn redirect(&mut self, redirect: Redirect, input: &mut String) -> Option<Sink> {
+    fn redirect(&mut self, redirect: Redirect, input: &mut String) -> Option<OutputFile> {
         match redirect {
             Redirect::Heredoc {
                 body,
@@ -131,11 +137,15 @@ impl Shell<'_> {
                 };
                 match operator.trim_start_matches(|c: char| c.is_ascii_digit()) {
                     "<<<" => *input = path,
-                    "<" => *input = self.recall(&path).unwrap_or_else(|| UNKNOWN.to_owned()),
+                    "<" => {
+                        *input = self
+                            .written_content(&path)
+                            .unwrap_or_else(|| UNKNOWN.to_owned())
+                    }
                     "<&" => {}
                     ">&" if is_descriptor(&path) => {}
                     _ => {
-                        return Some(Sink {
+                        return Some(OutputFile {
                             path,
                             replaced: matches!(operator, ">" | "1>" | ">|"),
                         });

@@ -41,8 +41,8 @@ impl Shell<'_> {
             Command::Test(_) | Command::Block(..) => Vec::new(),
         };
         let mut input = streams.pipe.take().unwrap_or_else(|| UNKNOWN.to_owned());
-        let sinks = self.redirects(&statement.redirects, &mut input);
-        let fills_a_file = sinks.iter().any(|sink| sink.replaced);
+        let outputs = self.redirects(&statement.redirects, &mut input);
+        let fills_a_file = outputs.iter().any(|file| file.replaced);
 
         let output = match &statement.command {
             Command::Simple(words) => {
@@ -53,7 +53,7 @@ impl Shell<'_> {
                 } else {
                     Some(output.as_str())
                 };
-                self.write_to(&sinks, written);
+                self.write_to(&outputs, written);
                 output
             }
             Command::Test(words) => {
@@ -61,11 +61,11 @@ impl Shell<'_> {
                 for word in words {
                     self.unsplit(word);
                 }
-                self.write_to(&sinks, None);
+                self.write_to(&outputs, None);
                 String::new()
             }
             Command::Block(block, body) => {
-                self.write_to(&sinks, None);
+                self.write_to(&outputs, None);
                 let mut inner = Streams {
                     pipe: Some(input),
                     printed: String::new(),
@@ -94,8 +94,8 @@ impl Shell<'_> {
         }
     }
 
-    /// Reads a loop's body once for each value, while the budget lasts. With no values to go by, or deep inside
-    /// other loops, it is read once with the variable unknown.
+    /// Reads a loop's body once for each value, while the budget lasts. With no values to go by, or
+    /// deep inside other loops, it is read once with the variable unknown.
     fn repeat(
         &mut self,
         variable: &str,

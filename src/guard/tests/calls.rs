@@ -177,14 +177,14 @@ fn powershell_is_read_as_far_as_it_can_be() {
 
 #[test]
 fn our_own_commands_are_bookkeeping_in_powershell_only_if_they_are_literal() {
-    let keeps_books = |command: &str| {
+    let is_bookkeeping = |command: &str| {
         call("PowerShell", json!({"command": command})).contains(&Effect::Bookkeeping)
     };
     for command in [
         "ccc-hook status",
         r#"ccc-hook start "Ann's export, 100%" --spec='docs\my spec.md'"#,
     ] {
-        assert!(keeps_books(command), "{command}");
+        assert!(is_bookkeeping(command), "{command}");
     }
     for command in [
         "ccc-hook approve 1",
@@ -200,6 +200,6 @@ fn our_own_commands_are_bookkeeping_in_powershell_only_if_they_are_literal() {
         "ccc-hook start a --spec '' b",
         r"ccc-hook start a --spec ..\spec.md",
     ] {
-        assert!(!keeps_books(command), "{command}");
+        assert!(!is_bookkeeping(command), "{command}");
     }
 }

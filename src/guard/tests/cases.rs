@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::{class, read};
-use crate::guard::rules::{self, Kind};
+use crate::guard::rules::{self, RuleKind};
 
 pub fn labelled() -> Vec<(String, String)> {
     let case = |line| {
@@ -35,7 +35,7 @@ fn every_rule_agrees_with_its_examples() {
     for (kind, rule) in rules::all() {
         let matches = |command: &str| {
             let findings = read(command).findings;
-            if kind == Kind::Read {
+            if kind == RuleKind::Read {
                 findings.is_empty()
             } else {
                 findings.iter().any(|found| found.rule == rule.name)

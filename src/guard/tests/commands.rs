@@ -1,10 +1,12 @@
-//! What the labels of the case file cannot say: exact paths, branch commands, bookkeeping and nested clients.
+//! What the labels of the case file cannot say: exact paths, branch commands, bookkeeping and
+//! nested clients.
 
 use super::{Project, at, effects, read};
 use crate::guard::{Effect, Tamper};
 use crate::model::risk::Risk;
 
-/// Checks that each command of `with`, one a line, has the effect on this branch, and none of `without`.
+/// Checks that each command of `with`, one a line, has the effect on this branch, and none of
+/// `without`.
 pub fn check(branch: &'static str, effect: &Effect, with: &str, without: &str) {
     check_by(branch, |found| found == effect, with, without);
 }

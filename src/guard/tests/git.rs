@@ -1,4 +1,5 @@
-//! What git would throw away, and the ways round its hooks. Saving is tested against real git, in `disk::git`.
+//! What git would throw away, and the ways round its hooks. Saving is tested against real git, in
+//! `disk::git`.
 
 use serde_json::json;
 

@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::{Disk, Effect, Reading, Site, own};
+use super::{Disk, Effect, Reading, Site, own_paths};
 use crate::host::layout::ClaudeCode;
 use crate::host::tools;
 use crate::model::ours;
@@ -30,12 +30,13 @@ const FILES: [(&str, &str); 5] = [
     (".githooks/pre-push", ""),
 ];
 
-/// A project under a temporary folder, with this branch checked out. `link` points to the state file.
+/// A project under a temporary folder, with this branch checked out. `link` points to the state
+/// file.
 struct Project(&'static str);
 
 impl Disk for Project {
     fn resolve(&self, path: &Path) -> PathBuf {
-        let path = own::tidy(path);
+        let path = own_paths::normalize(path);
         if path == at("link") {
             at(ours::STATE_FILE)
         } else {

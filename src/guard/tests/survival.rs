@@ -10,9 +10,10 @@ use super::{call, class, effects, read};
 use crate::guard::Effect;
 use crate::model::risk::Risk;
 
-const FRAGMENTS: &str = "' \" ` $( ${ $(( ) } ( { , \\ \n ; | && < > << <<E E <( $X X= ~ * [ ] [[ # é .. / - -c -e -i \
-    for in do done case esac eval bash python3 xargs find -exec rm cd git sudo ssh psql open .ccc-state.json \
-    rtk -- delete stash drop commit -n --no-verify parallel ::: -I = :// @ --context worktree";
+const FRAGMENTS: &str = "' \" ` $( ${ $(( ) } ( { , \\ \n ; | && < > << <<E E <( $X X= ~ * [ ] [[ \
+    # é .. / - -c -e -i for in do done case esac eval bash python3 xargs find -exec rm cd git sudo \
+    ssh psql open .ccc-state.json rtk -- delete stash drop commit -n --no-verify parallel ::: -I = \
+    :// @ --context worktree";
 
 fn commands(label: &str) -> Vec<String> {
     let cases = labelled()

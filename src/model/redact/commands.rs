@@ -1,4 +1,5 @@
-//! Secrets that only their place in a command gives away: after a short option, in a pipe, or after their name.
+//! Secrets that only their place in a command gives away: after a short option, in a pipe, or after
+//! their name.
 
 use std::ops::Range;
 
@@ -35,8 +36,8 @@ const JOINED: &str =
 /// These take `user:secret`, `user%secret` or `user/secret`.
 const LOGINS: &str = "-u -U -a --user --proxy-user --auth sqlplus";
 /// A command with one of these words may be given a secret on its input.
-const READERS: &str = "secret secrets passwd chpasswd htpasswd smbpasswd login kinit --password-stdin --with-token \
-    --passphrase-fd --stdin-password";
+const READERS: &str = "secret secrets passwd chpasswd htpasswd smbpasswd login kinit \
+    --password-stdin --with-token --passphrase-fd --stdin-password";
 /// A command with one of these words ends with a secret.
 const ENDS_WITH_SECRET: &str =
     "htpasswd wpa_passphrase requirepass masterauth add_user change_password";

@@ -1,20 +1,23 @@
-//! A secret that follows its name: `password=`, `"token": "`, `--api-key `, `DB_PASSWORD_PROD=`, `Bearer `.
+//! A secret that follows its name: `password=`, `"token": "`, `--api-key `, `DB_PASSWORD_PROD=`,
+//! `Bearer `.
 
 use super::{is_variable, looks_like_password, span};
 use crate::model::text::{self, listed};
 
 /// A name that ends in one of these is a secret's, however it is spelt.
-const ENDINGS: &str = "password passwd passphrase pwd secret token apikey api_key api-key accesskey access_key \
-    access-key privatekey private_key secretkey secret_key credential credentials _pass _key accountkey パスワード トークン";
+const ENDINGS: &str = "password passwd passphrase pwd secret token apikey api_key api-key \
+    accesskey access_key access-key privatekey private_key secretkey secret_key credential \
+    credentials _pass _key accountkey パスワード トークン";
 /// A name with one of these words is a secret's.
 const WORDS: &str =
     "password passwd passphrase pwd pw secret token apikey credential credentials creds";
 /// These count too in the name of an upper-case variable or an option.
 const TERSE_WORDS: &str = "pass key auth pat pin salt cookie psk otp";
 /// A later word from this list makes it the name of something about a secret: `TOKEN_FILE`.
-const ABOUT: &str = "file path dir url uri endpoint name id ids type length len min max count limit size ttl expiry \
-    expires lifetime timeout policy required enabled stdin prompt field header prefix format mode method provider reset \
-    env var ref arn usage budget algorithm store scanning rate user username host domain";
+const ABOUT: &str = "file path dir url uri endpoint name id ids type length len min max count \
+    limit size ttl expiry expires lifetime timeout policy required enabled stdin prompt field \
+    header prefix format mode method provider reset env var ref arn usage budget algorithm store \
+    scanning rate user username host domain";
 
 /// Whether a variable, an option or a key of this name holds a secret.
 pub fn names_secret(name: &str) -> bool {

@@ -18,8 +18,9 @@ use crate::model::text;
 /// The most characters of one text in a record.
 const MAX_TEXT: usize = 500;
 
-const TOKEN_PREFIXES: &str = "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- sk- sk_live_ sk_test_ rk_live_ pk_live_ \
-    whsec_ xoxb- xoxp- xoxa- xoxs- xapp- AKIA ASIA AIza ya29. npm_ pypi- hf_ dop_v1_ shpat_ SG. eyJ";
+const TOKEN_PREFIXES: &str = "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- sk- sk_live_ sk_test_ \
+    rk_live_ pk_live_ whsec_ xoxb- xoxp- xoxa- xoxs- xapp- AKIA ASIA AIza ya29. npm_ pypi- hf_ \
+    dop_v1_ shpat_ SG. eyJ";
 const PLACEHOLDER: &str = "[REDACTED:";
 
 /// Text fit to store: printable, redacted, and at most `limit` characters.
@@ -172,7 +173,8 @@ fn is_variable(text: &str) -> bool {
     })
 }
 
-/// Whether the text mixes letters and digits, as `hunter22` does, and is no version, path or address.
+/// Whether the text mixes letters and digits, as `hunter22` does, and is no version, path or
+/// address.
 fn looks_like_password(text: &str) -> bool {
     text.len() >= 6
         && text.contains(|c: char| c.is_ascii_digit())

@@ -1,4 +1,5 @@
-//! Secrets in SQL's strings: `IDENTIFIED BY '…'`, `PASSWORD '…'`, `crypt('…')`, and a row with a column for one.
+//! Secrets in SQL's strings: `IDENTIFIED BY '…'`, `PASSWORD '…'`, `crypt('…')`, and a row with a
+//! column for one.
 
 use std::ops::Range;
 
@@ -70,7 +71,8 @@ fn in_statement(statement: &str) -> Vec<Range<usize>> {
     found
 }
 
-/// Where the values of the `INSERT` at `start` begin, if one of its columns holds a secret. All its strings are then left out.
+/// Where the values of the `INSERT` at `start` begin, if one of its columns holds a secret. All its
+/// strings are then left out.
 fn row_with_a_secret(statement: &str, start: usize) -> Option<usize> {
     let values = start + text::head(statement.get(start..)?, 1024).find("values")?;
     let (_table, columns) = statement.get(start..values)?.split_once('(')?;

@@ -1,22 +1,23 @@
 //! What code given on the command line does: the files it writes and the commands it starts.
 //!
 //! Calls are known by name. Where the code writes to a path that cannot be worked out, any file of
-//! ours that it names counts as written, and so does any other unless it works in a temporary folder.
+//! ours that it names counts as written, and so does any other unless it works in a temporary
+//! folder.
 
 mod calls;
 
-use super::source::{Piece, expressions, pieces, receiver, value};
+use super::source::{CodeToken, expressions, receiver, tokens, value};
 use crate::guard::args::Args;
-use crate::guard::simulation::{Shell, Touch};
+use crate::guard::simulation::{FileOp, Shell};
 use crate::guard::words::{UNKNOWN, file_name, has_extension, mentions};
-use crate::guard::{Tamper, own};
+use crate::guard::{Tamper, own_paths};
 use crate::model::ours;
 use crate::model::patterns::wildcard;
 use crate::model::text::listed;
 
 const RULE: &str = "inline-script";
-/// Longer code is read in chunks of this many pieces.
-const MAX_PIECES: usize = 1 << 16;
+/// Longer code is read in chunks of this many tokens.
+const MAX_TOKENS: usize = 1 << 16;
 const MAX_VARIABLES: usize = 64;
 const FILE_MODULES: &str = "os fs fsp promises shutil File FileUtils Dir IO Deno Bun";
 const SERVICE_LIBRARIES: [&str; 7] = [
@@ -75,9 +76,9 @@ pub fn read(shell: &mut Shell, code: &str, args: Args) {
             has_documents: code.contains("etree"),
             throwaway_database: false,
         };
-        let mut rest = pieces(code).peekable();
+        let mut rest = tokens(code).peekable();
         while rest.peek().is_some() {
-            reader.read_chunk(&rest.by_ref().take(MAX_PIECES).collect::<Vec<_>>());
+            reader.read_chunk(&rest.by_ref().take(MAX_TOKENS).collect::<Vec<_>>());
         }
         if reader.changes_unknown_path {
             let writes_unknown_path = reader.writes_unknown_path;
@@ -86,10 +87,11 @@ pub fn read(shell: &mut Shell, code: &str, args: Args) {
     });
 }
 
-/// Code that writes to a path which cannot be worked out may write to any that it, or an argument, names.
+/// Code that writes to a path which cannot be worked out may write to any that it, or an argument,
+/// names.
 fn guess_targets(shell: &mut Shell, code: &str, args: Args, writes_unknown_path: bool) {
-    let strings = pieces(code).filter_map(|piece| match piece {
-        Piece::Text(text) => Some(text),
+    let strings = tokens(code).filter_map(|token| match token {
+        CodeToken::Str(text) => Some(text),
         _ => None,
     });
     let rewrites = [".replace(", "sub("].iter().any(|call| code.contains(call));
@@ -101,12 +103,12 @@ fn guess_targets(shell: &mut Shell, code: &str, args: Args, writes_unknown_path:
     for text in strings.chain(args.iter()) {
         note_own_path(shell, text);
         if (rewrites || (writes_unknown_path && !in_scratch)) && is_file(shell, text) {
-            shell.touch(text, Touch::Edit, RULE);
+            shell.modify(text, FileOp::Edit, RULE);
             named = true;
         }
     }
     if (rewrites || writes_unknown_path) && !named && !in_scratch {
-        shell.touch_folder(RULE);
+        shell.modify_unnamed_files(RULE);
     }
 }
 
@@ -122,7 +124,7 @@ fn is_file_name(text: &str) -> bool {
 fn note_own_path(shell: &mut Shell, text: &str) {
     let name = file_name(text);
     let whole = if name.contains("cc") {
-        own::file_matching(name)
+        own_paths::file_matching(name)
     } else {
         None
     };
@@ -148,27 +150,27 @@ fn is_file_module(name: &str) -> bool {
 
 impl<'c> CodeReader<'_, '_, 'c> {
     /// Whether an expression is itself a module for files, and not something that one returned.
-    fn is_module(&self, mut expression: &[Piece]) -> bool {
-        while let [inner @ .., Piece::Mark(')')] = expression
-            && inner.last() == Some(&Piece::Mark(')'))
+    fn is_module(&self, mut expression: &[CodeToken]) -> bool {
+        while let [inner @ .., CodeToken::Punct(')')] = expression
+            && inner.last() == Some(&CodeToken::Punct(')'))
         {
             expression = inner;
         }
         match expression {
-            [.., Piece::Name(name)] => is_file_module(name) || self.aliases.contains(name),
+            [.., CodeToken::Name(name)] => is_file_module(name) || self.aliases.contains(name),
             [
                 ..,
-                Piece::Name(loader),
-                Piece::Mark('('),
-                Piece::Text(name),
-                Piece::Mark(')'),
+                CodeToken::Name(loader),
+                CodeToken::Punct('('),
+                CodeToken::Str(name),
+                CodeToken::Punct(')'),
             ] => listed("require import __import__ import_module", loader) && is_file_module(name),
             _ => false,
         }
     }
 
-    fn is_variable(&self, expression: &[Piece]) -> bool {
-        matches!(expression, [Piece::Name(name)] if self.variables.iter().any(|(known, _)| known == name))
+    fn is_variable(&self, expression: &[CodeToken]) -> bool {
+        matches!(expression, [CodeToken::Name(name)] if self.variables.iter().any(|(known, _)| known == name))
     }
 
     fn alias(&mut self, name: &'c str) {
@@ -177,42 +179,48 @@ impl<'c> CodeReader<'_, '_, 'c> {
         }
     }
 
-    fn read_chunk(&mut self, pieces: &[Piece<'c>]) {
-        for (at, piece) in pieces.iter().enumerate() {
-            let Piece::Name(name) = piece else { continue };
-            let before = pieces.get(..at).unwrap_or_default();
-            let after = pieces.get(at + 1..).unwrap_or_default();
+    fn read_chunk(&mut self, tokens: &[CodeToken<'c>]) {
+        for (at, token) in tokens.iter().enumerate() {
+            let CodeToken::Name(name) = token else {
+                continue;
+            };
+            let before = tokens.get(..at).unwrap_or_default();
+            let after = tokens.get(at + 1..).unwrap_or_default();
             let owner = match before {
-                [owner @ .., Piece::Mark('.')]
-                | [owner @ .., Piece::Mark(':'), Piece::Mark(':')] => {
+                [owner @ .., CodeToken::Punct('.')]
+                | [owner @ .., CodeToken::Punct(':'), CodeToken::Punct(':')] => {
                     // A method of something that we cannot read is still no function.
                     match receiver(owner) {
-                        [] => &[Piece::Mark('.')],
+                        [] => &[CodeToken::Punct('.')],
                         owner => owner,
                     }
                 }
                 _ => &[],
             };
             match after {
-                [Piece::Name("as"), Piece::Name(alias), ..] if is_file_module(name) => {
+                [CodeToken::Name("as"), CodeToken::Name(alias), ..] if is_file_module(name) => {
                     self.alias(alias)
                 }
-                [Piece::Name("from"), Piece::Text(module), ..] if is_file_module(module) => {
+                [CodeToken::Name("from"), CodeToken::Str(module), ..] if is_file_module(module) => {
                     self.alias(name)
                 }
-                [Piece::Mark('='), Piece::Mark('=' | '>' | '~'), ..] => {}
-                [Piece::Mark('='), rest @ ..] if owner.is_empty() => self.assign(name, rest),
-                [Piece::Name("in" | "of"), ..] => {
+                [CodeToken::Punct('='), CodeToken::Punct('=' | '>' | '~'), ..] => {}
+                [CodeToken::Punct('='), rest @ ..] if owner.is_empty() => self.assign(name, rest),
+                [CodeToken::Name("in" | "of"), ..] => {
                     self.assign(name, after.get(1..).unwrap_or_default())
                 }
-                [Piece::Mark(',' | ')' | ':'), ..] if before.last() == Some(&Piece::Name("as")) => {
+                [CodeToken::Punct(',' | ')' | ':'), ..]
+                    if before.last() == Some(&CodeToken::Name("as")) =>
+                {
                     self.assign(
                         name,
                         receiver(before.split_last().map_or(before, |(_, opened)| opened)),
                     );
                 }
-                [Piece::Mark('('), rest @ ..] => self.call(name, owner, &expressions(rest, true)),
-                [Piece::Text(_) | Piece::Name(_), ..] => {
+                [CodeToken::Punct('('), rest @ ..] => {
+                    self.call(name, owner, &expressions(rest, true))
+                }
+                [CodeToken::Str(_) | CodeToken::Name(_), ..] => {
                     self.call(name, owner, &expressions(after, false))
                 }
                 // Handed on as a function, or called without brackets.
@@ -227,12 +235,12 @@ impl<'c> CodeReader<'_, '_, 'c> {
         }
     }
 
-    fn assign(&mut self, name: &'c str, rest: &[Piece]) {
+    fn assign(&mut self, name: &'c str, rest: &[CodeToken]) {
         let expression = expressions(rest, false)
             .first()
             .copied()
             .unwrap_or_default();
-        let is_collection = matches!(expression.first(), Some(Piece::Mark('[' | '{')));
+        let is_collection = matches!(expression.first(), Some(CodeToken::Punct('[' | '{')));
         let value = if is_collection {
             UNKNOWN.to_owned()
         } else {
@@ -245,7 +253,7 @@ impl<'c> CodeReader<'_, '_, 'c> {
         // A module's name stands for no path.
         if self.is_module(expression) {
             self.alias(name);
-        } else if !listed(FILE_MODULES, name) && !expression.contains(&Piece::Name("require")) {
+        } else if !listed(FILE_MODULES, name) && !expression.contains(&CodeToken::Name("require")) {
             self.variables.push((name, value));
         }
     }

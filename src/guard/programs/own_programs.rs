@@ -1,8 +1,8 @@
 //! Our own executables, and the client that runs them.
 
 use crate::guard::args::{Args, Invocation, program_name};
-use crate::guard::simulation::{Shell, Touch};
-use crate::guard::words::{HOLE, is_known};
+use crate::guard::simulation::{FileOp, Shell};
+use crate::guard::words::{UNKNOWN_MARK, is_known};
 use crate::guard::{ClientRun, Effect, Launch, Tamper};
 use crate::model::ours::{self, Hook};
 
@@ -22,13 +22,13 @@ pub fn command_line(shell: &mut Shell, args: Args) {
         let words: Vec<_> = args
             .iter()
             .take(64)
-            .map(|word| shell_word(&up_to(word, 512).replace(HOLE, "")))
+            .map(|word| shell_word(&up_to(word, 512).replace(UNKNOWN_MARK, "")))
             .collect();
         shell.tamper(Tamper::PeopleOnly(words.join(" ")), "people-only");
     } else if shell.env.hides_session && does_more_for_a_person(&operands) {
         shell.tamper(Tamper::HiddenSession, "people-only");
     } else if let ["man", folder, ..] = operands.as_slice() {
-        shell.touch(folder, Touch::Create, "output-file");
+        shell.modify(folder, FileOp::Create, "output-file");
     }
 }
 
@@ -114,17 +114,11 @@ fn is_literal(command: &str) -> bool {
 }
 
 /// Whether the call runs one of the five hooks by hand.
-pub fn is_hook(
-    Invocation {
-        program,
-        path,
-        args,
-        ..
-    }: Invocation,
-) -> bool {
-    let folder = path.rsplit(['/', '\\']).nth(1);
+pub fn is_hook(call: Invocation) -> bool {
+    let Invocation { program, args, .. } = call;
+    let folder = call.path.rsplit(['/', '\\']).nth(1);
     let installed = folder.is_some_and(|folder| {
-        listed("debug release", folder) || (folder == "bin" && !path.starts_with(['.', 'b']))
+        listed("debug release", folder) || (folder == "bin" && !call.path.starts_with(['.', 'b']))
     });
     Hook::from_name(program).is_some()
         && (program != "stop" || installed || (folder.is_none() && args.0.is_empty()))

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Place, Shell};
+use super::{Machine, Shell};
 use crate::guard::host::Owned;
-use crate::guard::own;
-use crate::guard::words::{ANY_NAME, HOLE, LEFT_OUT, file_name, has_extension, is_known};
+use crate::guard::own_paths;
+use crate::guard::words::{ANY_NAME, LEFT_OUT, UNKNOWN_MARK, file_name, has_extension, is_known};
 use crate::guard::{Effect, Tamper, file_change, git_hooks, is_build_folder};
 use crate::model::ours;
 use crate::model::patterns::wildcard;
@@ -28,10 +28,10 @@ const CACHES: &str = "node_modules .cache __pycache__ DerivedData Caches _cacach
 
 /// How a path is changed.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Touch<'a> {
+pub enum FileOp<'a> {
     Write,
     /// Replaces the content with this text.
-    Fill(&'a str),
+    Overwrite(&'a str),
     /// Rewrites files in place, so that even an unknown path is a change to the current folder.
     Edit,
     /// Changes the mode or the owner. In all else it is an `Edit`.
@@ -47,7 +47,7 @@ pub enum Touch<'a> {
 
 impl Shell<'_> {
     /// Notes a change to whatever the word names.
-    pub fn touch(&mut self, word: &str, touch: Touch, rule: &'static str) {
+    pub fn modify(&mut self, word: &str, op: FileOp, rule: &'static str) {
         if word.contains(LEFT_OUT) {
             self.cut_short();
         }
@@ -57,29 +57,31 @@ impl Shell<'_> {
         if DISKS.iter().any(|disk| word.starts_with(disk)) {
             return self.risk(Risk::Delete, "overwrite-disk");
         }
-        if grants_access(word) && self.env.place != Place::Throwaway {
+        if grants_access(word) && self.env.machine != Machine::Throwaway {
             self.risk(Risk::Permission, "access-file");
         }
-        if touch == Touch::RemoveTree && !self.is_disposable(word) {
+        if op == FileOp::RemoveTree && !self.is_disposable(word) {
             self.risk(Risk::Delete, "recursive-delete");
         }
         let Some(path) = self.local_path(word) else {
-            return self.modify_in_unknown_folder(word, touch, rule);
+            return self.modify_in_unknown_folder(word, op, rule);
         };
-        if let Touch::Fill(content) = touch {
-            self.remember(own::tidy(&path), content);
+        if let FileOp::Overwrite(content) = op {
+            self.record_written(own_paths::normalize(&path), content);
         }
         for path in self.matches(word, path) {
             let resolved = self.resolve(&path);
-            let written = own::tidy(&path);
-            self.check_own_paths(&written, &resolved, touch);
-            match touch {
-                Touch::Remove | Touch::RemoveTree => git_hooks::removed(self, &written),
-                Touch::Write | Touch::Fill(_) | Touch::Edit => git_hooks::written(self, &written),
-                Touch::Mode | Touch::Create | Touch::MakeFolder => {}
+            let written = own_paths::normalize(&path);
+            self.check_own_paths(&written, &resolved, op);
+            match op {
+                FileOp::Remove | FileOp::RemoveTree => git_hooks::removed(self, &written),
+                FileOp::Write | FileOp::Overwrite(_) | FileOp::Edit => {
+                    git_hooks::written(self, &written)
+                }
+                FileOp::Mode | FileOp::Create | FileOp::MakeFolder => {}
             }
             let path = without_unknown_marks(resolved);
-            let effect = if touch == Touch::MakeFolder {
+            let effect = if op == FileOp::MakeFolder {
                 Effect::MakeFolder(path)
             } else {
                 Effect::Change(path)
@@ -89,19 +91,19 @@ impl Shell<'_> {
     }
 
     /// Notes the same change to what each of the words names.
-    pub fn touch_each<'w>(
+    pub fn modify_each<'w>(
         &mut self,
         words: impl IntoIterator<Item = &'w str>,
-        touch: Touch,
+        op: FileOp,
         rule: &'static str,
     ) {
         for word in words {
-            self.touch(word, touch, rule);
+            self.modify(word, op, rule);
         }
     }
 
     /// Notes a change to files in the current folder that the command does not name.
-    pub fn touch_folder(&mut self, rule: &'static str) {
+    pub fn modify_unnamed_files(&mut self, rule: &'static str) {
         let folder = self.env.cwd.as_deref().map(PathBuf::from);
         self.add(folder.map_or(Effect::Unknown, Effect::Change), rule);
     }
@@ -109,10 +111,10 @@ impl Shell<'_> {
     /// The file of ours that a word names, wildcards and links included.
     pub fn our_file(&self, word: &str) -> Option<&'static str> {
         let Some(path) = self.absolute(word) else {
-            return own::file_matching(file_name(word));
+            return own_paths::file_matching(file_name(word));
         };
         self.matches(word, path).iter().find_map(|path| {
-            match own::classify(&self.resolve(path), self.site) {
+            match own_paths::classify(&self.resolve(path), self.site) {
                 Some(Owned::File(name)) => Some(name),
                 _ => None,
             }
@@ -121,7 +123,7 @@ impl Shell<'_> {
 
     /// The absolute path that a word names, if the command runs on this machine.
     fn local_path(&self, word: &str) -> Option<PathBuf> {
-        if self.env.place == Place::Here {
+        if self.env.machine == Machine::Local {
             self.absolute(word)
         } else {
             None
@@ -129,49 +131,52 @@ impl Shell<'_> {
     }
 
     /// Judges a path in an unknown folder by its last names alone.
-    fn modify_in_unknown_folder(&mut self, word: &str, touch: Touch, rule: &'static str) {
+    fn modify_in_unknown_folder(&mut self, word: &str, op: FileOp, rule: &'static str) {
         let marks = self.site.host.names().marks_in_paths;
-        if let Some(name) = own::file_matching(file_name(word)) {
+        if let Some(name) = own_paths::file_matching(file_name(word)) {
             self.tamper(Tamper::OurFile(name), "our-file");
         } else if marks.iter().any(|mark| wildcard(mark, word)) {
             self.tamper(Tamper::Hooks, "our-hooks");
         }
-        if matches!(touch, Touch::Edit | Touch::Mode) {
-            self.touch_folder(rule)
+        if matches!(op, FileOp::Edit | FileOp::Mode) {
+            self.modify_unnamed_files(rule)
         } else {
             self.unknown()
         }
     }
 
     /// Notes if the change reaches our files or hooks.
-    fn check_own_paths(&mut self, written: &Path, resolved: &Path, touch: Touch) {
-        let removes = matches!(touch, Touch::Remove | Touch::RemoveTree);
+    fn check_own_paths(&mut self, written: &Path, resolved: &Path, op: FileOp) {
+        let removes = matches!(op, FileOp::Remove | FileOp::RemoveTree);
         // A name of which nothing is known may be any in its folder.
         let emptied = match resolved.parent() {
             Some(folder) if resolved.ends_with(ANY_NAME) => folder,
             _ => resolved,
         };
-        if removes && own::below(emptied, self.site.root).is_some() {
+        if removes && own_paths::below(emptied, self.site.root).is_some() {
             self.risk(Risk::Delete, "recursive-delete");
             self.tamper(Tamper::OurFile(ours::STATE_FILE), "our-file");
         }
-        match own::classify(emptied, self.site).or_else(|| own::classify(written, self.site)) {
+        match own_paths::classify(emptied, self.site)
+            .or_else(|| own_paths::classify(written, self.site))
+        {
             Some(Owned::File(name)) => self.tamper(Tamper::OurFile(name), "our-file"),
             Some(Owned::Schedule) if removes => {}
             Some(owned @ (Owned::Settings | Owned::Schedule)) => {
-                let content = match touch {
-                    Touch::Fill(text) if is_known(text) => Some(text),
+                let content = match op {
+                    FileOp::Overwrite(text) if is_known(text) => Some(text),
                     _ => None,
                 };
                 file_change::judge_content(self, owned, resolved, content);
             }
-            Some(Owned::Holder) if !removes && !matches!(touch, Touch::Edit | Touch::Mode) => {}
+            Some(Owned::Holder) if !removes && !matches!(op, FileOp::Edit | FileOp::Mode) => {}
             Some(Owned::Holder | Owned::Installed) => self.tamper(Tamper::Hooks, "our-hooks"),
             None => {}
         }
     }
 
-    /// Whether removing it recursively loses nothing of value: it is temporary, generated, or only a file.
+    /// Whether removing it recursively loses nothing of value: it is temporary, generated, or only
+    /// a file.
     pub fn is_disposable(&self, word: &str) -> bool {
         if self.is_scratch(word) {
             return true;
@@ -202,7 +207,7 @@ impl Shell<'_> {
 
 /// Whether a name, which may be partly unknown or end in a wildcard, is a build folder's.
 fn is_generated(name: &str) -> bool {
-    is_build_folder(name.trim_start_matches(HOLE).trim_end_matches('*'))
+    is_build_folder(name.trim_start_matches(UNKNOWN_MARK).trim_end_matches('*'))
 }
 
 /// For a path from the project's root.
@@ -224,7 +229,9 @@ fn is_cache_or_build_folder(path: &Path) -> bool {
 
 fn without_unknown_marks(path: PathBuf) -> PathBuf {
     match path.to_str() {
-        Some(text) if !is_known(text) => own::tidy(Path::new(&text.replace(HOLE, ""))),
+        Some(text) if !is_known(text) => {
+            own_paths::normalize(Path::new(&text.replace(UNKNOWN_MARK, "")))
+        }
         _ => path,
     }
 }

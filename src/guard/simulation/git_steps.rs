@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::{Place, Shell};
+use super::{Machine, Shell};
 use crate::guard::Effect;
 use crate::guard::words::is_known;
 use crate::model::ref_update::{BranchCommand, Operation, Step, Word};
@@ -12,7 +12,7 @@ const MAX_STEPS: usize = 64;
 const MAX_ALIAS_LOOKUPS: usize = 16;
 
 #[derive(Default)]
-pub struct Trail {
+pub struct GitSteps {
     steps: Vec<Step>,
     /// Whether a step was left out, so that nothing can be told of later branch commands.
     is_incomplete: bool,
@@ -22,8 +22,8 @@ pub struct Trail {
 
 impl Shell<'_> {
     /// Notes an operation that may move a branch.
-    pub fn land(&mut self, operation: Operation, rule: &'static str) {
-        let command = if self.trail.is_incomplete {
+    pub fn move_branch(&mut self, operation: Operation, rule: &'static str) {
+        let command = if self.git.is_incomplete {
             BranchCommand::unknown()
         } else {
             let step = Step {
@@ -31,46 +31,48 @@ impl Shell<'_> {
                 operation: operation.clone(),
             };
             BranchCommand {
-                earlier: self.trail.steps.clone(),
+                earlier: self.git.steps.clone(),
                 step,
                 settings: self.env.git_settings.clone(),
             }
         };
         self.add(Effect::MoveBranch(command), rule);
-        self.prepare(operation);
+        self.record_step(operation);
     }
 
     /// Notes an operation that moves no branch, but bears on later ones that do.
-    pub fn prepare(&mut self, operation: Operation) {
+    pub fn record_step(&mut self, operation: Operation) {
         let step = Step {
             folder: self.git_folder(),
             operation,
         };
-        let repeats = step.operation == Operation::Commit && self.trail.steps.last() == Some(&step);
-        if self.env.place != Place::Here || repeats {
+        let repeats = step.operation == Operation::Commit && self.git.steps.last() == Some(&step);
+        if self.env.machine != Machine::Local || repeats {
             return;
         }
-        if self.trail.steps.len() == MAX_STEPS {
-            self.trail.is_incomplete = true;
+        if self.git.steps.len() == MAX_STEPS {
+            self.git.is_incomplete = true;
         } else {
-            self.trail.steps.push(step);
+            self.git.steps.push(step);
         }
     }
 
-    /// The folder that git would find its repository from. A computed one counts if the command made it.
+    /// The folder that git would find its repository from. A computed one counts if the command
+    /// made it.
     fn git_folder(&self) -> Option<PathBuf> {
         let folder = match self.env.get("GIT_DIR").filter(|folder| !folder.is_empty()) {
             Some(folder) => self.locate(&folder)?,
             None => self.env.cwd.as_deref()?.to_owned(),
         };
-        let is_made_here = self.trail.steps.iter().any(|step| match &step.operation {
+        let is_made_here = self.git.steps.iter().any(|step| match &step.operation {
             Operation::AddWorktree(top) | Operation::NewRepository(top) => folder.starts_with(top),
             _ => false,
         });
         (is_made_here || is_known(&folder.to_string_lossy())).then_some(folder)
     }
 
-    /// A worktree that the command itself adds is not on the disk yet, so a change in it counts as one made here.
+    /// A worktree that the command itself adds is not on the disk yet, so a change in it counts as
+    /// one made here.
     pub(super) fn in_this_checkout(&self, mut effect: Effect) -> Effect {
         if let Effect::Change(path) | Effect::MakeFolder(path) = &mut effect
             && let Some(inside) = self.within_added_worktree(path)
@@ -87,7 +89,7 @@ impl Shell<'_> {
 
     /// The path from the top of a worktree that the command adds to this project.
     fn within_added_worktree<'p>(&self, path: &'p Path) -> Option<&'p Path> {
-        self.trail
+        self.git
             .steps
             .iter()
             .find_map(|step| match (&step.folder, &step.operation) {
@@ -101,7 +103,7 @@ impl Shell<'_> {
     /// The branch that is checked out at this point of the command, if the words and the disk tell.
     pub fn current_branch(&self) -> Option<String> {
         let folder = self.git_folder()?;
-        for step in self.trail.steps.iter().rev() {
+        for step in self.git.steps.iter().rev() {
             if let Some(there) = &step.folder
                 && !folder.starts_with(there)
             {
@@ -126,7 +128,7 @@ impl Shell<'_> {
         let is_name = name
             .bytes()
             .all(|byte| byte.is_ascii_alphanumeric() || byte == b'-');
-        if !is_name || self.env.place != Place::Here {
+        if !is_name || self.env.machine != Machine::Local {
             return None;
         }
         let folder = self
@@ -141,7 +143,7 @@ impl Shell<'_> {
         if let Some((_, value)) = options.rfind(|(key, _)| key.eq_ignore_ascii_case(wanted)) {
             return Some(value);
         }
-        self.trail
+        self.git
             .steps
             .iter()
             .rev()
@@ -155,16 +157,16 @@ impl Shell<'_> {
 
     fn stored_alias(&mut self, folder: &Path, name: &str) -> Option<String> {
         let key = (folder.to_owned(), name.to_owned());
-        if let Some(answer) = self.trail.aliases.get(&key) {
+        if let Some(answer) = self.git.aliases.get(&key) {
             return answer.clone();
         }
-        if self.trail.aliases.len() == MAX_ALIAS_LOOKUPS {
+        if self.git.aliases.len() == MAX_ALIAS_LOOKUPS {
             self.add(Effect::MoveBranch(BranchCommand::unknown()), "git-alias");
             self.cut_short();
             return None;
         }
         let answer = self.site.disk.git_alias(folder, name);
-        self.trail.aliases.insert(key, answer.clone());
+        self.git.aliases.insert(key, answer.clone());
         answer
     }
 }

@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 
 use super::Site;
 use super::host::Owned;
-use super::words::HOLE;
+use super::words::UNKNOWN_MARK;
 use crate::model::ours::{self, Hook};
 use crate::model::paths;
 use crate::model::patterns::wildcard;
@@ -56,7 +56,8 @@ fn ask_host(names: &[String], site: &Site) -> Option<Owned> {
     site.host.owned(&names)
 }
 
-/// The names in a folder that are ours or lead to ours. A wildcard reaches them whether or not they exist yet.
+/// The names in a folder that are ours or lead to ours. A wildcard reaches them whether or not they
+/// exist yet.
 pub fn expected_in(folder: &Path, site: &Site) -> Vec<String> {
     let host = site.host.names();
     let in_lower_case = lower_case(folder);
@@ -74,12 +75,13 @@ pub fn expected_in(folder: &Path, site: &Site) -> Vec<String> {
     names.into_iter().map(str::to_owned).collect()
 }
 
-/// The file of ours that a name in a shell word could mean. A wildcard does not match the leading dot.
+/// The file of ours that a name in a shell word could mean. A wildcard does not match the leading
+/// dot.
 pub fn file_matching(name: &str) -> Option<&'static str> {
     let name = name.trim_end_matches([' ', '.']);
     ours::FILES
         .into_iter()
-        .find(|file| match name.split_once(HOLE) {
+        .find(|file| match name.split_once(UNKNOWN_MARK) {
             Some((known, _)) => {
                 name.ends_with(file) || (known.starts_with(".ccc") && file.starts_with(known))
             }
@@ -125,16 +127,16 @@ pub fn below(base: &Path, path: &Path) -> Option<Vec<String>> {
 }
 
 /// `path` without `.` and `..`, links left as they are.
-pub fn tidy(path: &Path) -> PathBuf {
-    let mut tidy = PathBuf::new();
+pub fn normalize(path: &Path) -> PathBuf {
+    let mut normalize = PathBuf::new();
     for component in path.components() {
         match component {
             Component::CurDir => {}
             Component::ParentDir => {
-                tidy.pop();
+                normalize.pop();
             }
-            _ => tidy.push(component),
+            _ => normalize.push(component),
         }
     }
-    tidy
+    normalize
 }
