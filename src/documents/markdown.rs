@@ -2,7 +2,7 @@
 
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 
-use super::{marks, shift_jis};
+use super::marks;
 
 /// A heading, or a line that stands in for one, and all that is under it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -112,7 +112,7 @@ fn checkbox(line: &str) -> Option<(bool, &str)> {
 /// The text that an approval is bound to: line endings, trailing blanks and ticks make no difference.
 pub fn normalised(markdown: &str) -> String {
     let mut clean = String::with_capacity(markdown.len());
-    let mut lines: Vec<_> = markdown.lines().map(shift_jis::trim_end).collect();
+    let mut lines: Vec<_> = markdown.lines().map(str::trim_end).collect();
     while lines.pop_if(|line| line.is_empty()).is_some() {}
     for line in lines {
         match line.split_once('[').filter(|_| checkbox(line).is_some()) {

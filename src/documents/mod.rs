@@ -7,7 +7,6 @@ mod mend;
 mod numbering;
 mod outline;
 pub mod review;
-mod shift_jis;
 pub mod spec;
 pub mod tasks;
 #[cfg(test)]

@@ -80,11 +80,23 @@ fn the_spec_text_that_stored_digests_cover_stays_the_same() {
 }
 
 #[test]
-fn the_last_byte_of_a_shift_jis_line_counts() {
-    assert_ne!(
-        markdown::normalised("\u{82}\u{a0}\n"),
-        markdown::normalised("\u{82}\u{85}\n")
-    );
+fn the_digest_of_a_spec_is_a_stored_format() {
+    for (spec, digest) in [
+        (
+            "# Export\r\n\r\n- [X] One row  \r\n\t* [-] 設定\u{3000}\r\n\r\n",
+            "e6f153b53c1884e1bb1c7c80bb46a1bebc2406d306f5f5b60dfa815a4ef55f60",
+        ),
+        (
+            "• [x] a\n+[/] b\n12) [ x ] c\n1２. [x] d\n- [x](link)\n- [✓] e\n> - [x] f",
+            "784de3ec1ff9fdd6844c879ebc97097011d55aa811ce7457ea4594ce4457338c",
+        ),
+        (
+            "naïve é\u{a0}\n“ü”\u{85}\n<!-- - [x] a -->\n~~~\n- [x] code\t\n",
+            "755e6769b1897cd9ebe1415ee1a733dd47b4c834b709c8ac1639582e1ac18061",
+        ),
+    ] {
+        assert_eq!(text::digest(markdown::normalised(spec)), digest, "{spec}");
+    }
 }
 
 #[test]
@@ -124,7 +136,7 @@ fn long_and_deep_documents_are_read_whole() {
 fn document() -> impl Strategy<Value = String> {
     let pieces = "\n^\n^\n\n^\r^|^ | ^｜^|-|-|^---^```^```md^`^~~^\\^- ^- [ ] ^- [x] ^1. ^1.1 ^[checkpoint]^  ^\t^# ^## ^**^:^> ^\
         <!--^-->^<del>^[^]^Acceptance criteria^Verification^Changes^Scenario: ^Given ^Then ^AC-1^Task 1^Step 2^Phase 3^\
-        Severity^Decision^Finding^Critical^agreed^・^設定^İ^\u{83}^\u{82}\u{a0}^{\"tasks\":[^{\"title\":\"a\"}^]}";
+        Severity^Decision^Finding^Critical^agreed^・^設定^İ^\u{85}^\u{a0}^{\"tasks\":[^{\"title\":\"a\"}^]}";
     let known = prop::sample::select(Vec::from_iter(pieces.split('^'))).prop_map(str::to_owned);
     prop::collection::vec(prop_oneof![8 => known, 1 => ".{0,4}"], 0..60)
         .prop_map(|pieces| pieces.concat())

@@ -4,8 +4,6 @@
 
 use std::ops::Range;
 
-use crate::documents::shift_jis;
-
 const STRIKES: [(&str, &str); 4] = [
     ("~~", "~~"),
     ("<del>", "</del>"),
@@ -21,7 +19,6 @@ pub struct Cell {
 
 /// Where the line's cells are. A pipe that is escaped, or inside a code span, is text.
 pub fn places(line: &str) -> Vec<Cell> {
-    let line = shift_jis::masked(line);
     let cell = |padded: Range<usize>| {
         let written = line.get(padded.clone()).unwrap_or_default();
         let start = padded.end - written.trim_start().len();
@@ -30,7 +27,7 @@ pub fn places(line: &str) -> Vec<Cell> {
             text: start..start + written.trim().len(),
         }
     };
-    let inner = line.trim_start().strip_prefix('|').unwrap_or(&line);
+    let inner = line.trim_start().strip_prefix('|').unwrap_or(line);
     let first = line.len() - inner.len();
     let spans_close = line.matches('`').count().is_multiple_of(2);
     let (mut cells, mut start) = (Vec::new(), first);

@@ -11,7 +11,6 @@ mod tests;
 use self::columns::Columns;
 pub use self::decision::Decision;
 pub use self::tables::rows;
-use super::shift_jis;
 use crate::model::{Message, text};
 use crate::say;
 
@@ -81,7 +80,8 @@ impl Row {
         if self.decision().is_some() {
             return None;
         }
-        if !shift_jis::masked(self.cell(self.columns.decision))
+        if !self
+            .cell(self.columns.decision)
             .matches('`')
             .count()
             .is_multiple_of(2)

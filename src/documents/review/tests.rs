@@ -224,22 +224,6 @@ fn decide_strikes_what_it_replaces() {
 }
 
 #[test]
-fn shift_jis_is_neither_split_nor_trimmed() {
-    // These characters end in the bytes of `|`, `\`, a backtick, U+00A0 and U+0085.
-    for finding in [
-        "\u{83}|",
-        "\u{83}\\",
-        "\u{83}`",
-        "\u{82}\u{a0}",
-        "\u{82}\u{85}",
-    ] {
-        let filled = decided(&format!("{HEAD}|C1|Critical|{finding}|||\n"), "agree all");
-        assert_eq!(filled, format!("{HEAD}|C1|Critical|{finding}| agreed ||\n"));
-        assert_eq!(rows(&filled).unwrap()[0].cells[2], finding);
-    }
-}
-
-#[test]
 fn fifty_thousand_rows_are_decided() {
     let body: String = (0..50_000)
         .map(|number| format!("| C{number} | Critical | a | | |\n"))
