@@ -13,7 +13,19 @@ pub enum Unit {
     Bare,
 }
 
-const UNITS: &[(Unit, &str)] = &[
+impl Unit {
+    /// The unit of the number that begins the title.
+    pub fn of(title: &str) -> Option<Self> {
+        Numbering::of(title).map(|numbering| numbering.unit)
+    }
+}
+
+/// Whether the title begins with a word and a number, such as `Task 3` or `Phase 2`.
+pub fn has_named_unit(title: &str) -> bool {
+    Unit::of(title).is_some_and(|unit| unit != Unit::Bare)
+}
+
+const UNITS_BEFORE: &[(Unit, &str)] = &[
     (
         Unit::Task,
         "task タスク 任务 任務 작업 태스크 tarea tarefa tâche aufgabe задача t",
@@ -24,7 +36,8 @@ const UNITS: &[(Unit, &str)] = &[
     ),
     (
         Unit::Phase,
-        "phase stage part milestone session chunk track wave batch sprint slice commit pr フェーズ 阶段 階段 fase etapa этап фаза",
+        "phase stage part milestone session chunk track wave batch sprint slice commit pr \
+         フェーズ 阶段 階段 fase etapa этап фаза",
     ),
 ];
 
@@ -51,8 +64,8 @@ impl Numbering {
             .unwrap_or(title)
             .trim_start_matches(|c: char| !c.is_alphanumeric());
         let title = text::head(title, 80).to_lowercase();
-        let (unit, number) = named(&title)
-            .or_else(|| ordinal(&title))
+        let (unit, number) = with_unit_before(&title)
+            .or_else(|| with_unit_after(&title))
             .or_else(|| Some((Unit::Bare, bare_number(&title)?)))?;
         Some(Self {
             unit,
@@ -68,11 +81,10 @@ impl Numbering {
     }
 }
 
-/// The token that begins the text, without a full stop at its end, and the text from there.
+/// The letters, digits and inner full stops that begin the text, and the rest.
 fn token(text: &str) -> (&str, &str) {
-    let is_inside = |c: char| c.is_ascii_alphanumeric() || c == '.' || is_numeral(c);
     let token = text
-        .split(|c| !is_inside(c))
+        .split(|c: char| !c.is_ascii_alphanumeric() && c != '.' && !is_numeral(c))
         .next()
         .unwrap_or_default()
         .trim_end_matches('.');
@@ -84,12 +96,15 @@ fn is_numeral(c: char) -> bool {
 }
 
 /// `task 3` and `任务一` have their unit before the number.
-fn named(title: &str) -> Option<(Unit, &str)> {
+fn with_unit_before(title: &str) -> Option<(Unit, &str)> {
     let (word, rest) = title.split_at(title.find(|c: char| !c.is_alphabetic() || is_numeral(c))?);
-    let (unit, _) = UNITS.iter().find(|(_, words)| text::listed(words, word))?;
+    let (unit, _) = UNITS_BEFORE
+        .iter()
+        .find(|(_, words)| text::listed(words, word))?;
     Some((*unit, number_after(word, rest)?))
 }
 
+/// The number that begins `rest`, which follows the unit's `word`.
 fn number_after<'a>(word: &str, rest: &'a str) -> Option<&'a str> {
     let (number, title) = token(rest.trim_start_matches([' ', '#', '-', '\u{3000}']));
     let is_set_off = title
@@ -102,6 +117,7 @@ fn number_after<'a>(word: &str, rest: &'a str) -> Option<&'a str> {
         .count();
     let letters = number.chars().filter(char::is_ascii_alphabetic).count();
     let is_number = match word {
+        // `T001` and `T1:` are tasks, and `T5 model` is not.
         "t" => {
             !rest.starts_with(' ')
                 && number.starts_with(char::is_numeric)
@@ -109,33 +125,37 @@ fn number_after<'a>(word: &str, rest: &'a str) -> Option<&'a str> {
         }
         // `Tasks:` is not task S.
         _ if digits == 0 => letters == 1 && is_set_off && rest.starts_with(' '),
+        // `Fix 404 pages` is not fix 404.
         "change" | "fix" => letters <= 1 && is_set_off,
         _ => {
             letters <= 2
                 && (rest.starts_with(' ') || !number.starts_with(|c: char| c.is_ascii_alphabetic()))
         }
     };
+    if !is_number {
+        return None;
+    }
     // `Phase 1 verification` is about the phase, and is not another one.
-    let is_remark = || {
-        matches!(
+    let is_remark = !is_set_off
+        && word != "t"
+        && matches!(
             Topic::of(title),
             Topic::Verification | Topic::Criteria | Topic::Aside
-        )
-    };
-    (is_number && (is_set_off || word == "t" || !is_remark())).then_some(number)
+        );
+    if is_remark { None } else { Some(number) }
 }
 
 /// `第一步` and `1단계` have their unit after the number.
-fn ordinal(title: &str) -> Option<(Unit, &str)> {
+fn with_unit_after(title: &str) -> Option<(Unit, &str)> {
     let (number, rest) = token(title.trim_start_matches(['第', ' ']));
     let (unit, _) = UNITS_AFTER
         .iter()
         .find(|(_, word)| rest.trim_start().starts_with(word))?;
-    (!number.is_empty() && !number.contains(|c: char| c.is_ascii_alphabetic()))
-        .then_some((*unit, number))
+    let is_number = !number.is_empty() && !number.contains(|c: char| c.is_ascii_alphabetic());
+    is_number.then_some((*unit, number))
 }
 
-/// `1.`, `2)`, `1.2`, `A1.` and `B.` are numbers. The start of `3 retries` or `2026-01-05` is not.
+/// `1.`, `2)`, `1.2`, `A1.` and `B.` are numbers. `3 retries` and `2026-01-05` have none.
 fn bare_number(title: &str) -> Option<&str> {
     let (number, rest) = token(title);
     let letters = number.chars().filter(char::is_ascii_alphabetic).count();

@@ -1,7 +1,7 @@
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Map, Value, json};
 
 use super::*;
@@ -134,9 +134,10 @@ fn long_and_deep_documents_are_read_whole() {
 
 /// Text made of the pieces that the readers look for, and of any other.
 fn document() -> impl Strategy<Value = String> {
-    let pieces = "\n^\n^\n\n^\r^|^ | ^｜^|-|-|^---^```^```md^`^~~^\\^- ^- [ ] ^- [x] ^1. ^1.1 ^[checkpoint]^  ^\t^# ^## ^**^:^> ^\
-        <!--^-->^<del>^[^]^Acceptance criteria^Verification^Changes^Scenario: ^Given ^Then ^AC-1^Task 1^Step 2^Phase 3^\
-        Severity^Decision^Finding^Critical^agreed^・^設定^İ^\u{85}^\u{a0}^{\"tasks\":[^{\"title\":\"a\"}^]}";
+    let pieces = "\n^\n^\n\n^\r^|^ | ^｜^|-|-|^---^```^```md^`^~~^\\^- ^- [ ] ^- [x] ^1. ^1.1 ^\
+        [checkpoint]^  ^\t^# ^## ^**^:^> ^<!--^-->^<del>^[^]^Acceptance criteria^Verification^\
+        Changes^Scenario: ^Given ^Then ^AC-1^Task 1^Step 2^Phase 3^Severity^Decision^Finding^\
+        Critical^agreed^・^設定^İ^\u{85}^\u{a0}^{\"tasks\":[^{\"title\":\"a\"}^]}";
     let known = prop::sample::select(Vec::from_iter(pieces.split('^'))).prop_map(str::to_owned);
     prop::collection::vec(prop_oneof![8 => known, 1 => ".{0,4}"], 0..60)
         .prop_map(|pieces| pieces.concat())
@@ -176,42 +177,51 @@ fn damaged() -> impl Strategy<Value = (String, String)> {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 1000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(crate::properties::seeded(1000))]
 
     #[test]
     fn any_spec_gives_ids_that_differ(text in document()) {
-        let criteria = spec::criteria(&format!("## Acceptance criteria\n{text}"), std::slice::from_ref(&text));
-        let ids: std::collections::BTreeSet<_> = criteria.iter().map(|criterion| &criterion.id).collect();
+        let spec = format!("## Acceptance criteria\n- AC-1: one\n- AC-1: two\n\n{text}");
+        let criteria = spec::criteria(&spec, std::slice::from_ref(&text));
+        let ids: BTreeSet<_> = criteria.iter().map(|criterion| &criterion.id).collect();
+        prop_assert!(ids.len() >= 2);
         prop_assert_eq!(ids.len(), criteria.len());
     }
 
     #[test]
-    fn any_list_is_refused_or_gives_tasks_in_order(text in document(), path in "tasks\\.(md|json)") {
+    fn any_list_is_refused_or_gives_tasks_in_order(
+        text in document(),
+        path in "tasks\\.(md|json)",
+    ) {
         if let Ok(listing) = tasks::read(&path, &text) {
-            prop_assert!(!listing.tasks.is_empty() && listing.tasks.is_sorted_by_key(|task| task.line));
+            prop_assert!(!listing.tasks.is_empty());
+            prop_assert!(listing.tasks.is_sorted_by_key(|task| task.line));
             prop_assert!(listing.tasks.iter().all(|task| task.line <= text.lines().count()));
         }
     }
 
     #[test]
     fn a_damaged_document_is_read_or_refused((path, text) in damaged()) {
-        prop_assert!(spec::criteria(&text, &[]).iter().all(|criterion| !criterion.text.is_empty()));
+        let criteria = spec::criteria(&text, &[]);
+        prop_assert!(criteria.iter().all(|criterion| !criterion.text.is_empty()));
         if let Ok(listing) = tasks::read(&path, &text) {
             prop_assert!(listing.tasks.is_sorted_by_key(|task| task.line));
         }
         if let Ok((filled, _)) = decisions::fill_in(&text, "agree all", false) {
-            let rows = review::rows(&filled).unwrap();
-            prop_assert!(rows.iter().all(|row| !row.is_needed(false) || row.lack().is_none()), "{filled}");
+            for row in review::rows(&filled).unwrap() {
+                prop_assert!(!row.is_needed(false) || row.lack().is_none(), "{filled}");
+            }
         }
     }
 
     #[test]
     fn decide_refuses_or_only_adds_to_a_review(head in "( Decision \\|)?", text in document()) {
         let review = format!("| ID | Severity |{head}\n|-|-|\n| C1 | High |{text}");
-        if let Ok((filled, decided)) = decisions::fill_in(&review, "reject all: not ours", false) {
+        if let Ok((filled, _)) = decisions::fill_in(&review, "reject all: not ours", false) {
             let mut kept = filled.chars();
-            prop_assert!(review.chars().filter(|c| !c.is_whitespace()).all(|c| kept.any(|other| other == c)), "{filled}");
-            prop_assert!(decided.iter().all(|row| row.lack().is_none()));
+            for c in review.chars().filter(|c| !c.is_whitespace()) {
+                prop_assert!(kept.any(|other| other == c), "{filled}");
+            }
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Small things done to text everywhere.
+//! Decoding, hashing, cutting and padding text.
 
 use encoding_rs::UTF_8;
 use sha2::{Digest, Sha256};
@@ -71,9 +71,12 @@ pub fn clip(text: &str, limit: usize) -> String {
 
 /// Without anything that a terminal would act on. Line breaks and tabs stay.
 pub fn printable(text: &str) -> String {
-    let acts =
-        |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    text.replace(|c| acts(c) && !matches!(c, '\n' | '\t'), "")
+    text.replace(acts_on_terminal, "")
+}
+
+fn acts_on_terminal(c: char) -> bool {
+    let sets_direction = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    sets_direction || (c.is_control() && !matches!(c, '\n' | '\t'))
 }
 
 /// Printable, with every run of white space as one space.
@@ -94,30 +97,31 @@ pub fn fitted(text: &str, width: usize) -> String {
     if text.width() <= width {
         return text.to_owned();
     }
+    let mut fitted = String::new();
     let mut used = 0;
-    let fits = |c: &char| {
+    for c in text.chars() {
         used += c.width().unwrap_or(0);
-        used < width
-    };
-    text.chars().take_while(fits).chain(['…']).collect()
+        if used >= width {
+            break;
+        }
+        fitted.push(c);
+    }
+    fitted + "…"
 }
 
 /// Broken at spaces into lines of at most `width` columns. A longer word has a line of its own.
 pub fn wrapped(text: &str, width: usize) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
     for word in text.split(' ') {
-        match lines
-            .last_mut()
-            .filter(|line| line.width() + 1 + word.width() <= width)
-        {
-            Some(line) => line.extend([" ", word]),
-            None => lines.push(word.to_owned()),
+        match lines.last_mut() {
+            Some(line) if line.width() + 1 + word.width() <= width => line.extend([" ", word]),
+            _ => lines.push(word.to_owned()),
         }
     }
     lines
 }
 
-/// The word as a shell must be given it.
+/// The word, quoted for a shell if it needs to be.
 pub fn shell_word(word: &str) -> String {
     let is_plain = !word.is_empty()
         && word
@@ -130,7 +134,7 @@ pub fn shell_word(word: &str) -> String {
     }
 }
 
-/// One `- ` line an item.
+/// A Markdown list of the items.
 pub fn bullets<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> String {
     items
         .into_iter()
@@ -170,35 +174,9 @@ pub fn nearest<'a>(word: &str, choices: impl IntoIterator<Item = &'a str>) -> Op
         .map(|(_, choice)| choice)
 }
 
-/// The first `length` hex digits of the SHA-256, to tell things apart by.
+/// The first `length` hex digits of the SHA-256, as a short identifier.
 pub fn mark(bytes: impl AsRef<[u8]>, length: usize) -> String {
     head(&digest(bytes), length).to_owned()
-}
-
-/// The lines outside code fences, each with its index from 0.
-pub fn unfenced(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let mut open: Option<(char, usize)> = None;
-    text.lines().enumerate().filter(move |(_, line)| {
-        let line = line.trim();
-        let mark = line.chars().next().filter(|c| matches!(c, '`' | '~'));
-        let fence = mark
-            .map(|mark| (mark, line.chars().take_while(|&c| c == mark).count()))
-            .filter(|f| f.1 >= 3);
-        match (open, fence) {
-            (None, Some((mark, _)))
-                if mark == '`' && line.trim_start_matches('`').contains('`') =>
-            {
-                return true;
-            }
-            (None, None) => return true,
-            (None, Some(_)) => open = fence,
-            (Some((opener, least)), Some((mark, length))) if mark == opener && length >= least => {
-                open = None
-            }
-            (Some(_), _) => {}
-        }
-        false
-    })
 }
 
 #[cfg(test)]
@@ -228,22 +206,10 @@ mod tests {
 
     #[test]
     fn cutting_counts_characters() {
-        assert_eq!(
-            (clip("日本語です", 3), clip("日本語", 3)),
-            ("日本…".into(), "日本語".into())
-        );
-        assert_eq!(
-            (tail("日本語", 2), tail("日本語", 9), tail("日本語", 0)),
-            ("本語", "日本語", "")
-        );
-    }
-
-    #[test]
-    fn a_fence_closes_only_on_its_own_kind() {
-        let text = "a\n````\n```\nb\n~~~~\n````\n```c```\nd\n~~~\ne";
-        assert_eq!(
-            unfenced(text).map(|(_, line)| line).collect::<Vec<_>>(),
-            ["a", "```c```", "d"]
-        );
+        assert_eq!(clip("日本語です", 3), "日本…");
+        assert_eq!(clip("日本語", 3), "日本語");
+        assert_eq!(tail("日本語", 2), "本語");
+        assert_eq!(tail("日本語", 9), "日本語");
+        assert_eq!(tail("日本語", 0), "");
     }
 }

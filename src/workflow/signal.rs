@@ -1,8 +1,9 @@
 //! The words by which the agent tells the loop how a task went.
 
+use crate::documents::markdown::{Kind, Parsed};
 use crate::model::text::{self, listed};
 
-/// In the order in which they outrank each other.
+/// Of several signals in one message, the first in this order counts.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Signal {
     /// With the agent's reason.
@@ -15,25 +16,32 @@ pub enum Signal {
 
 const BLOCKED: &str = "TASK_BLOCKED";
 const WAITING: &str = "TASK_WAITING";
+const COMPLETE: &str = "TASK_COMPLETE";
+const REPLAN: &str = "REPLAN";
+
+// In the lists below, "the word" is one of those four.
+
 /// In a report of what was done, only these still deny the word that ends it.
 const NEGATIONS: &str =
     "not never cannot nor neither unable will would shall should could might may must yet";
 const IRREGULAR_PASTS: &str = "built did done made ran wrote rewrote written split set put took";
 const DETERMINERS: &str = "the a this that its our your my";
-/// After the word, these make it the subject of a remark, which states it only if it approves.
+/// After the word, these begin a remark on it: "TASK_COMPLETE is wrong here".
 const COPULAS: &str = "is was seems looks feels remains";
-const APPROVALS: &str = "right correct true accurate appropriate warranted justified earned safe fine ok okay due \
-    here confirmed reached achieved met done complete signaled signalled sent emitted reported ready valid set \
-    my the";
+/// Only a remark that goes on with one of these states the word.
+const APPROVALS: &str = "right correct true accurate appropriate warranted justified earned safe \
+    fine ok okay due here confirmed reached achieved met done complete signaled signalled sent \
+    emitted reported ready valid set my the";
 
 /// Before the word, in its clause, these deny it, put it off or merely speak of it.
-const BEFORE: &str = "not no never cannot without nor neither unable instead than avoid withhold withholding hold \
-    holding premature early soon will would shall should could might may must going plan about once when until unless \
-    if before after then later yet wait waiting waits expects expect looks looking word said earlier";
+const DENIALS_BEFORE: &str = "not no never cannot without nor neither unable instead than avoid \
+    withhold withholding hold holding premature early soon will would shall should could might \
+    may must going plan about once when until unless if before after then later yet wait waiting \
+    waits expects expect looks looking word said earlier";
 /// The same, just after it.
-const AFTER: &str = "not no cannot once when until unless if after later yet will would should means pending premature \
-    withheld follows comes soon tomorrow next unnecessary";
-/// Right before the word, these make it a plan or an instruction: "fix the tests and signal TASK_COMPLETE".
+const DENIALS_AFTER: &str = "not no cannot once when until unless if after later yet will would \
+    should means pending premature withheld follows comes soon tomorrow next unnecessary";
+/// Right before the word, these make it a plan: "fix the tests and signal TASK_COMPLETE".
 const SPEAKING: &str =
     "say send write output emit signal print report reply respond claim declare for";
 /// A sentence that opens with one of these is a condition throughout.
@@ -55,79 +63,92 @@ const RETRACTIONS: [&str; 9] = [
 const JAPANESE_DENIALS: &str = "ません ない 予定 後で 不要 保留";
 const JAPANESE_CONDITIONS: &str = "たら れば てから 次第 まだ 場合 後に";
 
+/// The signal that the message states. A mention of one, as in code or a question, is no signal.
 pub fn read(message: &str, replan_enabled: bool) -> Option<Signal> {
     let mut found = Vec::new();
-    let mut lines = text::unfenced(message)
-        .map(|(_, line)| line)
-        .filter(|line| !line.trim().is_empty())
-        .peekable();
+    let mut lines = prose_lines(message).into_iter();
     while let Some(line) = lines.next() {
-        if let Some(rest) = stated(line, BLOCKED) {
-            let reason =
+        if let Some(rest) = after_stated(line, BLOCKED) {
+            let mut reason =
                 rest.trim_start_matches(|c: char| c.is_whitespace() || ":：*`-–—.,".contains(c));
-            let elsewhere = lines
-                .peek()
-                .copied()
-                .unwrap_or_else(|| text::tail(message.trim(), 300));
-            return Some(Signal::Blocked(
-                if reason.is_empty() { elsewhere } else { reason }
-                    .trim()
-                    .to_owned(),
-            ));
+            if reason.is_empty() {
+                reason = lines.next().unwrap_or(text::tail(message.trim(), 300));
+            }
+            return Some(Signal::Blocked(reason.trim().to_owned()));
         }
-        let replan = stated(line, "REPLAN")
-            .filter(|_| replan_enabled)
-            .map(|_| Signal::Replan);
-        let waiting = || stated(line, WAITING).map(|_| Signal::Waiting);
-        found.extend(
-            replan
-                .or_else(waiting)
-                .or_else(|| stated(line, "TASK_COMPLETE").map(|_| Signal::Complete)),
-        );
+        if replan_enabled && after_stated(line, REPLAN).is_some() {
+            found.push(Signal::Replan);
+        } else if after_stated(line, WAITING).is_some() {
+            found.push(Signal::Waiting);
+        } else if after_stated(line, COMPLETE).is_some() {
+            found.push(Signal::Complete);
+        }
     }
     found.into_iter().min()
 }
 
-/// The rest of the line after `word`, if the line states it.
-fn stated<'a>(line: &'a str, word: &str) -> Option<&'a str> {
-    let mut places = line
-        .match_indices(word)
-        .take(16)
-        .filter(|_| !line.trim_start().starts_with('>'));
-    places.find_map(|(at, _)| {
-        let (before, after) = (line.get(..at)?, line.get(at + word.len()..)?);
-        let is_withdrawn = is_put_off(text::tail(before, 400), word)
-            || is_taken_back(word, text::head(after, 400));
-        (stands_alone(before, after) && !is_quoted(before, after) && !is_withdrawn).then_some(after)
-    })
+/// The lines that are neither blank nor in a code fence.
+fn prose_lines(message: &str) -> Vec<&str> {
+    let lines = Parsed::flat(message).lines.into_iter();
+    lines
+        .filter(|line| line.kind != Kind::Fenced && !line.source.trim().is_empty())
+        .map(|line| line.source)
+        .collect()
 }
 
+/// The rest of the line after `word`, if the line states it.
+fn after_stated<'a>(line: &'a str, word: &str) -> Option<&'a str> {
+    // These limits keep the time linear in the line's length.
+    const MAX_OCCURRENCES: usize = 16;
+    const CONTEXT: usize = 400;
+    if line.trim_start().starts_with('>') {
+        return None;
+    }
+    for (at, _) in line.match_indices(word).take(MAX_OCCURRENCES) {
+        let before = line.get(..at)?;
+        let after = line.get(at + word.len()..)?;
+        if stands_alone(before, after)
+            && !is_quoted(before, after)
+            && !is_put_off(text::tail(before, CONTEXT), word)
+            && !is_taken_back(word, text::head(after, CONTEXT))
+        {
+            return Some(after);
+        }
+    }
+    None
+}
+
+/// Whether the word is no part of a longer name, such as `REPLAN.md` or `NOT_TASK_COMPLETE`.
 fn stands_alone(before: &str, after: &str) -> bool {
-    let joins = |c: char| c.is_ascii_alphanumeric() || matches!(c, '_' | '/');
-    let extends = after
-        .strip_prefix(['.', '-'])
-        .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_lowercase()));
-    let hyphenated = before
+    let has_prefix = before
         .strip_suffix('-')
-        .is_some_and(|rest| rest.ends_with(joins));
-    !(before.ends_with(joins) || after.starts_with(joins) || extends || hyphenated)
+        .unwrap_or(before)
+        .ends_with(is_name_char);
+    let has_suffix = match after.strip_prefix(['.', '-']) {
+        Some(rest) => rest.starts_with(|c: char| c.is_ascii_lowercase()),
+        None => after.starts_with(is_name_char),
+    };
+    !has_prefix && !has_suffix
+}
+
+fn is_name_char(c: char) -> bool {
+    c.is_ascii_alphanumeric() || matches!(c, '_' | '/')
 }
 
 fn is_quoted(before: &str, after: &str) -> bool {
-    let unclosed = |open, close| before.rfind(open) > before.rfind(close);
-    let inside = |mark| before.matches(mark).count() % 2 == 1;
+    let is_in_code = before.matches('`').count() % 2 == 1;
     // Code formatting around the word alone is emphasis; between other words it is a mention.
-    let joins_words = before
+    let is_between_words = before
         .trim_end_matches(['`', '*', ' '])
         .ends_with(char::is_alphanumeric)
         || after
             .strip_prefix("` ")
             .is_some_and(|rest| rest.starts_with(char::is_lowercase));
-    (inside('"') && after.contains('"'))
-        || unclosed('“', '”')
-        || unclosed('「', '」')
+    (before.matches('"').count() % 2 == 1 && after.contains('"'))
+        || before.rfind('“') > before.rfind('”')
+        || before.rfind('「') > before.rfind('」')
         || (before.ends_with(['\'', '‘']) && after.contains(['\'', '’']))
-        || (inside('`') && joins_words)
+        || (is_in_code && is_between_words)
 }
 
 fn ends_sentence(c: char) -> bool {
@@ -158,36 +179,32 @@ fn is_put_off(before: &str, word: &str) -> bool {
         .next()
         .is_some_and(|first| listed(CONDITIONS, &first))
         && opening.next().is_none_or(|second| !second.ends_with("ing"));
-    let clause: Vec<_> = words(
-        sentence
-            .trim_end_matches([':', ' ', '*', '`'])
-            .rsplit(ends_clause)
-            .next()
-            .unwrap_or_default(),
-    )
-    .collect();
+    let mut clauses = sentence
+        .trim_end_matches([':', ' ', '*', '`'])
+        .rsplit(ends_clause);
+    let clause: Vec<_> = words(clauses.next().unwrap_or_default()).collect();
     let is_plan = clause
         .iter()
         .rfind(|word| *word != "with")
         .is_some_and(|last| listed(SPEAKING, last))
         && !clause.iter().any(|word| word == "now");
-    // "Tests pass with no errors: TASK_COMPLETE" denies something else.
     let denials = if word == WAITING || is_report(&clause) {
         NEGATIONS
     } else {
-        BEFORE
+        DENIALS_BEFORE
     };
+    // Before a colon, a denial is of something else: "Tests pass with no errors: TASK_COMPLETE".
     let is_denied = !sentence.trim_end_matches([' ', '*', '`']).ends_with(':')
         && clause.iter().any(|word| denies(denials, word));
-    is_condition
-        || is_plan
-        || is_denied
-        || JAPANESE_CONDITIONS
-            .split(' ')
-            .any(|condition| sentence.contains(condition))
+    is_condition || is_plan || is_denied || contains_any(sentence, JAPANESE_CONDITIONS)
 }
 
-/// Whether the clause tells what was done, and is whole without the word: "Implemented step 1 of the plan".
+fn contains_any(text: &str, list: &str) -> bool {
+    list.split(' ').any(|part| text.contains(part))
+}
+
+/// Whether the clause tells what was done, and is whole without the word:
+/// "Implemented step 1 of the plan".
 fn is_report(clause: &[String]) -> bool {
     let verb = clause
         .iter()
@@ -196,7 +213,9 @@ fn is_report(clause: &[String]) -> bool {
     let is_whole = match clause {
         [.., before, _] if listed(DETERMINERS, before) => true,
         [.., last] => {
-            !listed(BEFORE, last) && !listed("of to for on with", last) && !last.ends_with("ing")
+            !listed(DENIALS_BEFORE, last)
+                && !listed("of to for on with", last)
+                && !last.ends_with("ing")
         }
         [] => false,
     };
@@ -207,39 +226,37 @@ fn is_report(clause: &[String]) -> bool {
 fn is_taken_back(word: &str, after: &str) -> bool {
     let after = after.trim_start_matches(['*', '`']).replace(" - ", ", ");
     let mut clauses = after.split_inclusive(ends_clause);
-    let (clause, next) = (
-        clauses.next().unwrap_or_default(),
-        clauses.next().unwrap_or_default(),
-    );
+    let clause = clauses.next().unwrap_or_default();
+    let next = clauses.next().unwrap_or_default();
     let answer = next
         .trim_matches(|c: char| !c.is_alphanumeric())
         .to_lowercase();
     let is_retracted = words(clause).next().is_none()
         && !clause.ends_with(ends_sentence)
         && RETRACTIONS.contains(&answer.as_str());
-    let following = || {
-        words(clause)
-            .take_while(|next| !listed(REASONS, next))
-            .take(4)
-    };
-    // What follows TASK_BLOCKED or TASK_WAITING is its reason, which is usually a lack or a wait.
-    let is_remark = following()
-        .next()
-        .is_some_and(|verb| listed(COPULAS, &verb))
-        && !following()
-            .skip(1)
-            .find(|next| !is_adverb(next))
-            .is_some_and(|next| listed(APPROVALS, &next));
+    let following: Vec<_> = words(clause)
+        .take_while(|next| !listed(REASONS, next))
+        .take(4)
+        .collect();
     let is_denied = if word == BLOCKED || word == WAITING {
-        following().take(2).any(|next| denies("not", &next)) || clause.contains("ではありません")
+        // What follows these is their reason, which is usually a lack or a wait.
+        following.iter().take(2).any(|next| denies("not", next))
+            || clause.contains("ではありません")
     } else {
-        (is_remark && word != "REPLAN")
-            || following().any(|next| denies(AFTER, &next))
-            || JAPANESE_DENIALS
-                .split(' ')
-                .any(|denial| clause.contains(denial))
+        (word != REPLAN && is_remark_without_approval(&following))
+            || following.iter().any(|next| denies(DENIALS_AFTER, next))
+            || contains_any(clause, JAPANESE_DENIALS)
     };
     clause.ends_with(['?', '？']) || is_retracted || is_denied
+}
+
+/// Whether the words are like "seems dishonest", and not like "is now clearly right".
+fn is_remark_without_approval(words: &[String]) -> bool {
+    let Some((verb, rest)) = words.split_first() else {
+        return false;
+    };
+    let judgement = rest.iter().find(|word| !is_adverb(word));
+    listed(COPULAS, verb) && !judgement.is_some_and(|word| listed(APPROVALS, word))
 }
 
 fn is_adverb(word: &str) -> bool {
@@ -253,33 +270,31 @@ fn words(text: &str) -> impl Iterator<Item = String> {
         .map(|word| word.to_lowercase().replace('’', "'"))
 }
 
-/// Whether the message's last paragraph asks something; a list of options may follow the question.
+/// Whether the message ends by asking something. A list of options may follow the question.
 pub fn ends_on_question(message: &str) -> bool {
-    let is_option = |line: &&str| {
-        line.trim_start()
-            .starts_with(|c: char| c.is_ascii_digit() || "-*•".contains(c))
-    };
-    let asks = |line: &str| {
-        line.contains("? ")
-            || line.contains('？')
-            || line
-                .trim_end_matches(['*', '_', ')', ' ', '"'])
-                .ends_with('?')
-    };
-    let lines: Vec<_> = text::unfenced(text::tail(message, 4000))
-        .map(|(_, line)| line)
-        .filter(|l| !l.trim().is_empty())
-        .collect();
-    let options = lines
-        .iter()
-        .rev()
-        .take_while(|line| is_option(line))
-        .count();
-    lines
-        .iter()
-        .rev()
-        .take(options + 1)
-        .any(|line| asks(line) || line.trim_end_matches('。').ends_with("ますか"))
+    for line in prose_lines(text::tail(message, 4000)).into_iter().rev() {
+        if asks(line) {
+            return true;
+        }
+        if !is_option(line) {
+            break;
+        }
+    }
+    false
+}
+
+fn asks(line: &str) -> bool {
+    line.contains("? ")
+        || line.contains('？')
+        || line
+            .trim_end_matches(['*', '_', ')', ' ', '"'])
+            .ends_with('?')
+        || line.trim_end_matches('。').ends_with("ますか")
+}
+
+fn is_option(line: &str) -> bool {
+    line.trim_start()
+        .starts_with(|c: char| c.is_ascii_digit() || "-*•".contains(c))
 }
 
 #[cfg(test)]

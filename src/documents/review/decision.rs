@@ -1,7 +1,8 @@
 //! A decision on a finding, and what it needs.
 
-use super::cells;
-use crate::documents::{markdown, marks, topic};
+use super::cell_text;
+use crate::documents::markdown::{self, marks};
+use crate::documents::topic;
 use crate::model::Message;
 use crate::say;
 
@@ -64,22 +65,24 @@ impl Decision {
             .map(|(decision, _)| *decision)
     }
 
-    /// Reads a cell: `agreed`, `Rejected: not our code` or `[ ] agree [x] defer (#12)`. The reason may be empty.
-    /// Struck words, an open box, a question and a choice that is still to be made decide nothing.
+    /// Reads a cell such as `Rejected: not our code` or `[ ] agree [x] defer (#12)`. The reason may
+    /// be empty. Struck words, an open box, a question and a list of options decide nothing.
     pub fn with_reason(cell: &str) -> Option<(Self, String)> {
-        let cell = cells::unstruck(cell);
+        let cell = cell_text::unstruck(cell);
         let chosen = chosen(&cell)?.trim_start_matches(|c: char| !c.is_alphanumeric());
-        let at = BEFORE_REASON
+        let reason_start = BEFORE_REASON
             .iter()
             .filter_map(|mark| chosen.find(mark))
-            .min()
-            .unwrap_or(chosen.len());
-        let (word, reason) = chosen.split_at_checked(at)?;
-        let is_choice = reason
+            .min();
+        let (word, reason) = chosen.split_at_checked(reason_start.unwrap_or(chosen.len()))?;
+        let decision = Self::parse(word)?;
+        let lists_options = reason
             .split([',', '/'])
-            .map(Self::parse)
-            .any(|other| other.is_some_and(|it| Some(it) != Self::parse(word)));
-        let decision = Self::parse(word).filter(|_| !is_choice && !word.contains(['?', '？']))?;
+            .filter_map(Self::parse)
+            .any(|other| other != decision);
+        if lists_options || word.contains(['?', '？']) {
+            return None;
+        }
         Some((decision, reason.to_owned()))
     }
 
@@ -118,25 +121,24 @@ fn chosen(cell: &str) -> Option<&str> {
             .strip_prefix("x]")
             .or_else(|| piece.strip_prefix("X]"))
     });
-    ticked.next().filter(|_| ticked.next().is_none())
+    let first = ticked.next()?;
+    ticked.next().is_none().then_some(first)
 }
 
+/// Whether the response holds a URL, `#12` or `ABC-12`.
 fn names_an_issue(response: &str) -> bool {
-    let is_project_key = |before: &str| {
-        let key = before
-            .rsplit(|c: char| !c.is_ascii_alphanumeric())
-            .next()
-            .unwrap_or_default()
-            .to_lowercase();
-        key.starts_with(char::is_alphabetic)
-            && !["utf", "sha", "iso", "rfc", "aes", "x86"].contains(&key.as_str())
-    };
-    let numbered = |(at, mark): (usize, &str)| {
-        let (before, after) = (
-            response.get(..at).unwrap_or_default(),
-            response.get(at + 1..).unwrap_or_default(),
-        );
-        after.starts_with(|c: char| c.is_ascii_digit()) && (mark == "#" || is_project_key(before))
-    };
-    response.contains("://") || response.match_indices(['#', '-']).any(numbered)
+    response.contains("://")
+        || response.match_indices(['#', '-']).any(|(at, mark)| {
+            let before = response.get(..at).unwrap_or_default();
+            let after = response.get(at + 1..).unwrap_or_default();
+            after.starts_with(|c: char| c.is_ascii_digit())
+                && (mark == "#" || ends_in_project_key(before))
+        })
+}
+
+fn ends_in_project_key(text: &str) -> bool {
+    const STANDARDS: [&str; 6] = ["utf", "sha", "iso", "rfc", "aes", "x86"];
+    let last_word = text.rsplit(|c: char| !c.is_ascii_alphanumeric()).next();
+    let key = last_word.unwrap_or_default().to_lowercase();
+    key.starts_with(char::is_alphabetic) && !STANDARDS.contains(&key.as_str())
 }

@@ -1,9 +1,10 @@
 //! The Review Decision Record: its rows, and what they lack.
 
-mod cells;
+mod cell_text;
 mod columns;
 mod decision;
 pub(super) mod rewrite;
+mod severity;
 mod tables;
 #[cfg(test)]
 mod tests;
@@ -23,21 +24,6 @@ pub struct Row {
     columns: Columns,
 }
 
-/// Why a row can't be read. Lines count from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Flaw {
-    /// It has more cells than its header, most likely through a pipe that is not escaped.
-    ExtraCells {
-        line: usize,
-        cells: usize,
-        columns: usize,
-    },
-    /// A code span is cut in two at its Decision cell.
-    OpenBacktick { line: usize },
-    /// No pipes divide it.
-    NoCells { line: usize },
-}
-
 impl Row {
     fn cell(&self, column: Option<usize>) -> &str {
         column
@@ -51,65 +37,58 @@ impl Row {
 
     /// The Response cell or, if that is empty, a Decision cell that carries its reason.
     pub fn response(&self) -> &str {
+        let response = self.cell(self.columns.response);
         let decision = self.cell(self.columns.decision);
-        match self.cell(self.columns.response) {
-            "" if Decision::with_reason(decision).is_some_and(|(_, reason)| !reason.is_empty()) => {
-                decision
-            }
-            response => response,
+        if response.is_empty()
+            && let Some((_, reason)) = Decision::with_reason(decision)
+            && !reason.is_empty()
+        {
+            return decision;
         }
+        response
     }
 
-    /// Whether the gate needs a decision here. It does on a severity that we do not know, and on a row with a flaw.
-    /// A row that is all struck out needs none.
+    /// Whether the gate needs a decision here. It does if the severity is unknown or the cells are
+    /// unclear, and does not if the whole row is struck out.
     pub fn is_needed(&self, require_consider: bool) -> bool {
         let is_withdrawn = self
             .cells
             .iter()
-            .all(|cell| cells::unstruck(cell).is_empty());
-        let is_light = self.columns.is_light || columns::is_light(self.cell(self.columns.severity));
-        !is_withdrawn && (require_consider || !is_light || self.flaw().is_some())
+            .all(|cell| cell_text::unstruck(cell).is_empty());
+        let is_light =
+            self.columns.is_light || severity::is_light(self.cell(self.columns.severity));
+        !is_withdrawn && (require_consider || !is_light || self.has_unclear_cells())
     }
 
-    /// Extra cells are no flaw if the decision is found in its place, or nothing stands there or after it.
-    pub fn flaw(&self) -> Option<Flaw> {
-        let (line, columns) = (self.line + 1, self.columns.width);
+    /// Whether we cannot tell which cell is the decision: the row has no pipes, a code span is cut
+    /// in two there, or a pipe that is not escaped has pushed text into that place or past it.
+    pub(super) fn has_unclear_cells(&self) -> bool {
         if self.cells.len() == 1 {
-            return Some(Flaw::NoCells { line });
+            return true;
         }
         if self.decision().is_some() {
-            return None;
+            return false;
         }
-        if !self
-            .cell(self.columns.decision)
-            .matches('`')
-            .count()
-            .is_multiple_of(2)
-        {
-            return Some(Flaw::OpenBacktick { line });
-        }
-        let is_shifted = self
-            .cells
-            .iter()
-            .skip(self.columns.decision.unwrap_or(columns))
-            .any(|cell| !cell.is_empty());
-        (self.cells.len() > columns && is_shifted).then_some(Flaw::ExtraCells {
-            line,
-            cells: self.cells.len(),
-            columns,
-        })
+        let Columns {
+            decision, width, ..
+        } = self.columns;
+        let has_open_backtick = self.cell(decision).matches('`').count() % 2 == 1;
+        let mut from_decision = self.cells.iter().skip(decision.unwrap_or(width));
+        let is_shifted = self.cells.len() > width && from_decision.any(|cell| !cell.is_empty());
+        has_open_backtick || is_shifted
     }
 
+    /// What the row still needs to count as decided.
     pub fn lack(&self) -> Option<Message> {
-        if self.flaw().is_some() {
+        if self.has_unclear_cells() {
             return Some(say::cells_unclear(&self.id, self.line + 1));
         }
-        let written = cells::unstruck(self.cell(self.columns.decision));
+        let written = cell_text::unstruck(self.cell(self.columns.decision));
+        let response = cell_text::unstruck(self.cell(self.columns.response));
         match Decision::with_reason(&written) {
-            Some((decision, reason)) => decision
-                .lack(&reason)
-                .and(decision.lack(&cells::unstruck(self.cell(self.columns.response)))),
-            None if cells::plain(&written).is_empty() => Some(say::no_decision()),
+            Some((decision, reason)) if decision.lack(&reason).is_none() => None,
+            Some((decision, _)) => decision.lack(&response),
+            None if cell_text::plain(&written).is_empty() => Some(say::no_decision()),
             None => Some(say::unknown_decision(text::clip(&written, 30))),
         }
     }

@@ -1,127 +1,122 @@
-//! Writing decisions into a review. Text is only added, and only to headers, their rules and the decided rows.
+//! Writing decisions into a review. Text is only added, and only to headers, their delimiter rows
+//! and the rows that are decided.
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::cell_text::{self, Piece};
 use super::columns::Columns;
-use super::{Decision, Row, cells};
+use super::{Decision, Row};
+use crate::documents::markdown::cells;
 
-pub struct Entry<'a> {
+pub struct RowDecision<'a> {
     pub row: &'a Row,
     pub decision: Decision,
     pub response: &'a str,
 }
 
 /// Every table gets a Decision column, so that none is later taken for the source of another.
-pub fn with_decisions(review: &str, rows: &[Row], entries: &[Entry]) -> String {
+pub fn with_decisions(review: &str, rows: &[Row], decisions: &[RowDecision]) -> String {
     let mut lines: Vec<String> = review.split_inclusive('\n').map(str::to_owned).collect();
-    let answered: BTreeSet<_> = entries
-        .iter()
-        .filter(|it| !it.response.is_empty())
-        .map(|it| it.row.columns.header)
-        .collect();
+    // A table is known by the line of its header.
     let mut tables: BTreeMap<_, _> = rows
         .iter()
         .map(|row| (row.columns.header, row.columns))
         .collect();
-    for columns in tables.values_mut() {
-        let lacks_decision = columns.decision.is_none();
-        if lacks_decision {
+    let tables_with_responses: BTreeSet<_> = decisions
+        .iter()
+        .filter(|decided| !decided.response.is_empty())
+        .map(|decided| decided.row.columns.header)
+        .collect();
+    for (header, columns) in &mut tables {
+        let needs_response = columns.decision.is_none() || tables_with_responses.contains(header);
+        if columns.decision.is_none() {
             columns.decision = Some(add_column(&mut lines, columns, "Decision"));
         }
-        if columns.response.is_none() && (lacks_decision || answered.contains(&columns.header)) {
+        if columns.response.is_none() && needs_response {
             columns.response = Some(add_column(&mut lines, columns, "Response"));
         }
     }
-    for entry in entries {
-        if let (Some(line), Some(columns)) = (
-            lines.get_mut(entry.row.line),
-            tables.get(&entry.row.columns.header),
-        ) {
-            decide(line, columns, entry);
+    for decided in decisions {
+        if let Some(line) = lines.get_mut(decided.row.line)
+            && let Some(columns) = tables.get(&decided.row.columns.header)
+        {
+            write_decision(line, columns, decided);
         }
     }
     lines.concat()
 }
 
-/// Adds a last column to the header and its rule, and returns its index.
+/// Adds a last column to the header and its delimiter row, and returns its index.
 fn add_column(lines: &mut [String], columns: &mut Columns, name: &str) -> usize {
     let column = columns.width;
     columns.width += 1;
     if let Some(header) = lines.get_mut(columns.header) {
-        put(header, column, name);
+        set_cell(header, column, name);
     }
-    if let Some(rule) = lines
-        .get_mut(columns.header + 1)
-        .filter(|line| cells::is_rule(line.trim_end()))
+    if let Some(next) = lines.get_mut(columns.header + 1)
+        && cells::is_delimiter_row(next.trim_end())
     {
-        put(rule, column, "---");
+        set_cell(next, column, "---");
     }
     column
 }
 
-fn decide(line: &mut String, columns: &Columns, entry: &Entry) {
-    let row = entry.row;
-    if let Some(column) = columns
-        .decision
-        .filter(|_| row.decision() != Some(entry.decision))
+fn write_decision(line: &mut String, columns: &Columns, decided: &RowDecision) {
+    let row = decided.row;
+    if let Some(column) = columns.decision
+        && row.decision() != Some(decided.decision)
     {
-        put(
-            line,
-            column,
-            &replacing(row.cell(columns.decision), entry.decision.word()),
-        );
+        let old = row.cell(columns.decision);
+        set_cell(line, column, &with_old_struck(decided.decision.word(), old));
     }
-    let response = entry
-        .response
-        .replace('`', "'")
-        .replace("\\|", "|")
-        .replace('|', "\\|");
-    let written = row.cell(columns.response);
-    if let Some(column) = columns
-        .response
-        .filter(|_| !response.is_empty() && cells::unstruck(written) != response)
+    let response = escaped(decided.response);
+    let old = row.cell(columns.response);
+    if let Some(column) = columns.response
+        && !response.is_empty()
+        && cell_text::unstruck(old) != response
     {
-        put(line, column, &replacing(written, &response));
+        set_cell(line, column, &with_old_struck(&response, old));
     }
 }
 
+/// The text without anything that would move the borders of its cell.
+fn escaped(text: &str) -> String {
+    text.replace('`', "'")
+        .replace("\\|", "|")
+        .replace('|', "\\|")
+}
+
 /// The new text, and then the old one struck out.
-fn replacing(old: &str, new: &str) -> String {
+fn with_old_struck(new: &str, old: &str) -> String {
     let mut cell = new.to_owned();
-    for (piece, is_struck) in cells::pieces(old) {
-        match piece.trim_ascii() {
-            "" => {}
-            piece if is_struck => cell.extend([" ", piece]),
-            piece => cell.extend([" ~~", piece, "~~"]),
+    for piece in cell_text::pieces(old) {
+        match piece {
+            Piece::Struck(text) => cell.extend([" ", text]),
+            Piece::Kept(text) if text.trim_ascii().is_empty() => {}
+            Piece::Kept(text) => cell.extend([" ~~", text.trim_ascii(), "~~"]),
         }
     }
     cell
 }
 
-/// Sets a cell, adding it and any before it that the line lacks. A cell keeps its width if the text fits.
-fn put(line: &mut String, column: usize, text: &str) {
-    let places = cells::places(line);
-    if let Some(cell) = places.get(column) {
+/// Sets a cell, adding it and any before it that the line lacks. An empty cell keeps its width if
+/// the text fits.
+fn set_cell(line: &mut String, column: usize, text: &str) {
+    let cells = cells::locate(line);
+    if let Some(cell) = cells.get(column) {
         if cell.text.is_empty() {
-            let width = cell.padded.len().saturating_sub(2);
-            line.replace_range(
-                cell.padded.clone(),
-                &format!(" {text}{} ", " ".repeat(width.saturating_sub(text.len()))),
-            );
+            let padding = " ".repeat(cell.padded.len().saturating_sub(text.len() + 2));
+            line.replace_range(cell.padded.clone(), &format!(" {text}{padding} "));
         } else {
             line.replace_range(cell.text.clone(), text);
         }
-        return;
+    } else if let Some(last) = cells.last() {
+        let added = format!("{} {text} |", " |".repeat(column - cells.len()));
+        let ends_in_pipe = last.padded.end < line.len();
+        if ends_in_pipe {
+            line.insert_str(last.padded.end + 1, &added);
+        } else {
+            line.insert_str(last.text.end, &format!(" |{added}"));
+        }
     }
-    let Some(last) = places.last() else { return };
-    let is_closed = last.padded.end < line.len();
-    let (at, pipe) = if is_closed {
-        (last.padded.end + 1, "")
-    } else {
-        (last.text.end, " |")
-    };
-    line.insert_str(
-        at,
-        &format!("{pipe}{} {text} |", " |".repeat(column - places.len())),
-    );
 }

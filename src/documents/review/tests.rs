@@ -13,18 +13,23 @@ fn lacking(review: &str) -> Vec<String> {
 fn the_record_is_found_by_its_headers_among_other_tables() {
     let review = "| # | Finding | Severity |\n|--|--|--|\n| U1 | a | Critical |\n\n\
             **Record**\nDECISION | Plain English | **id** | Severity | Response\n:-:|--|--|--|--\n\
-            `Agreed` | `a|b` \\| c | **c1** | 🔴 Critical |\n| | | | | |\n\n| | x | C2 | Blocker | |\n| | x | N1 | consider | |\n\n\
+            `Agreed` | `a|b` \\| c | **c1** | 🔴 Critical |\n| | | | | |\n\n\
+            | | x | C2 | Blocker | |\n| | x | N1 | consider | |\n\n\
             | Name | Note | More |\n|--|--|--|\n| a | b | c |\n\n\
-            | ID | Severity | Decision |\n|--|--|--|\n\n**Values:** `agreed` | `override` | `deferred` | `rejected`\n";
+            | ID | Severity | Decision |\n|--|--|--|\n\n\
+            **Values:** `agreed` | `override` | `deferred` | `rejected`\n";
     assert_eq!(rows(review).unwrap().len(), 3);
     assert_eq!(lacking(review), ["C2"]);
 }
 
 #[test]
 fn each_decision_needs_what_it_needs() {
-    let review = "| ID | Severity | Decision | Response |\n|-|-|-|-|\n| A | Critical | override | - |\n\
-            | B | Critical | rejected | not ours |\n| C | Important | deferred | after UTF-8 |\n| D | Important | deferred | CIA-4 |\n\
-            | E | Important | deferred | [x](https://e.example/1) |\n| F | Important | disagreed | no |\n### More\n| G | Critical |\n";
+    let review = "| ID | Severity | Decision | Response |\n|-|-|-|-|\n\
+        | A | Critical | override | - |\n\
+            | B | Critical | rejected | not ours |\n| C | Important | deferred | after UTF-8 |\n\
+            | D | Important | deferred | CIA-4 |\n\
+            | E | Important | deferred | [x](https://e.example/1) |\n\
+            | F | Important | disagreed | no |\n### More\n| G | Critical |\n";
     assert_eq!(lacking(review), ["A", "C", "F", "G"]);
 }
 
@@ -53,7 +58,8 @@ fn columns_and_severities_have_synonyms() {
         "ID | Weight | Finding | Where | Advice",
     ] {
         let review = format!(
-            "| {head} |\n|-|-|-|-|-|\n| A | Blocker | a | | |\n| B | Medium | b | | |\n| C | 🟢 Suggestion | c | | |\n"
+            "| {head} |\n|-|-|-|-|-|\n| A | Blocker | a | | |\n| B | Medium | b | | |\n\
+             | C | 🟢 Suggestion | c | | |\n"
         );
         assert_eq!(lacking(&review), ["A", "B"], "{head}");
         assert_eq!(
@@ -83,7 +89,8 @@ fn a_table_that_counts_or_explains_severities_is_no_record() {
 fn a_tally_is_no_record_whatever_its_columns_are_called() {
     assert_eq!(
         rows(
-            "| Severity | Raised | Closed | Left |\n|-|-|-|-|\n| High | 2 | 1 | 1 |\n| **All** | 2 | 1 | 1 |\n"
+            "| Severity | Raised | Closed | Left |\n|-|-|-|-|\n| High | 2 | 1 | 1 |\n\
+             | **All** | 2 | 1 | 1 |\n"
         ),
         None
     );
@@ -167,35 +174,50 @@ fn no_later_finding_is_passed_over() {
 
 #[test]
 fn a_row_that_cannot_be_read_is_named_with_its_line() {
-    for (row, flaw) in [
-        (
-            "| C1 | Low | a | b | agreed | |",
-            Flaw::ExtraCells {
-                line: 3,
-                cells: 6,
-                columns: 5,
-            },
-        ),
-        ("| C1 Critical a |", Flaw::NoCells { line: 3 }),
-        (
-            "| C1 | Critical | `a | b` | `",
-            Flaw::OpenBacktick { line: 3 },
-        ),
+    for row in [
+        "| C1 | Low | a | b | agreed | |",
+        "| C1 Critical a |",
+        "| C1 | Critical | `a | b` | `",
     ] {
         let review = format!("{HEAD}{row}\n");
+        assert_eq!(lacking(&review), ["C1"], "{row}");
         assert_eq!(
-            (rows(&review).unwrap()[0].flaw(), lacking(&review)),
-            (Some(flaw), vec!["C1".into()])
+            rows(&review).unwrap()[0].lack(),
+            Some(say::cells_unclear("C1", 3_usize))
         );
         assert!(crate::documents::decisions::fill_in(&review, "agree all", false).is_err());
     }
 }
 
 #[test]
+fn a_table_counts_wherever_commonmark_would_overlook_it() {
+    let table = format!("{HEAD}| C1 | Critical | a | | |\n");
+    for (before, after) in [
+        ("- a\n", ""),
+        ("<details>\n", "</details>\n"),
+        ("<!--\n", "-->\n"),
+        ("````\n", "```\n"),
+        ("- a\n  ```\nx\n  ```\n", "```\ny\n```\n"),
+        ("```sh\nx\n```text\n", "```sh\ny\n```\n"),
+    ] {
+        assert_eq!(
+            lacking(&format!("{before}{table}{after}")),
+            ["C1"],
+            "{before}"
+        );
+    }
+    assert_eq!(
+        lacking(&format!("\n{table}").replace('\n', "\n    ")),
+        ["C1"]
+    );
+}
+
+#[test]
 fn decide_adds_the_columns_that_are_missing_and_keeps_every_other_byte() {
     let review =
         "a  \r\n\r\nID | Severity | Finding\r\n-|-|-\r\nC1 |  High  | a\r\nC2 | Low | b\r\n\r\nend";
-    let filled = "a  \r\n\r\nID | Severity | Finding | Decision | Response |\r\n-|-|- | --- | --- |\r\n\
+    let filled = "a  \r\n\r\nID | Severity | Finding | Decision | Response |\r\n\
+        -|-|- | --- | --- |\r\n\
         C1 |  High  | a | rejected | no |\r\nC2 | Low | b\r\n\r\nend";
     assert_eq!(decided(review, "reject all: no"), filled);
 }
@@ -246,10 +268,8 @@ fn the_text_that_stored_digests_cover_stays_the_same() {
         )
     };
     let text = |review: &str| canonical(&rows(review).unwrap());
-    let (example, stored) = (
-        include_str!("../../../examples/review.md"),
-        include_str!("../../../tests/fixtures/v1/review.md"),
-    );
+    let example = include_str!("../../../examples/review.md");
+    let stored = include_str!("../../../tests/fixtures/v1/review.md");
     assert_eq!(text(example), record([" | "; 3]));
     assert_eq!(
         text(stored),
@@ -262,7 +282,8 @@ fn the_text_that_stored_digests_cover_stays_the_same() {
 
     let source = "| ID | Severity | Finding |\n|-|-|-|\n| C1 | High | a |\n\n";
     let odd = format!(
-        "{source}{HEAD}|C1|~~Low~~ High\u{a0}|`a|b` \\| c|**Agreed**|x|y\n| **Group** | | |\n\n{source}"
+        "{source}{HEAD}|C1|~~Low~~ High\u{a0}|`a|b` \\| c|**Agreed**|x|y\n| **Group** | | |\n\n\
+         {source}"
     );
     assert_eq!(
         text(&odd),

@@ -17,7 +17,8 @@ fn ids(spec: &str) -> Vec<String> {
 #[test]
 fn criteria_are_found_under_headings_and_labels() {
     for spec in [
-        "## 4. Success Criteria *(mandatory)*\n\n### Measurable Outcomes\n\n- One row\n\n## Notes\n\n- Other\n",
+        "## 4. Success Criteria *(mandatory)*\n\n### Measurable Outcomes\n\n- One row\n\n\
+         ## Notes\n\n- Other\n",
         "**Acceptance criteria**\n\nThe export must:\n\n- One row\n\n**Owner**\n\n- Other\n",
         "**Why**: it is due\n**Acceptance Scenarios**:\n1. One row\n\n**Owner**: Kim\n\n- Other\n",
         "- **Acceptance criteria:**\n  - One row\n- Other\n",
@@ -28,14 +29,46 @@ fn criteria_are_found_under_headings_and_labels() {
         "## Criterios de aceptación\n\n- [x] One row\n",
         "<details>\n## Acceptance criteria\n- One row\n\n</details>\n",
         "## Acceptance criteria\n\n| # | What |\n|-|-|\n| 1 | One row |\n",
-        "## Acceptance criteria\n\nThese must hold.\n\n### Export\n\n- **Output**\n  - One row\n- ~~Other~~\n",
-        "## Acceptance criteria\n- One row\n## QA Results\n### Acceptance criteria coverage\n- Other\n",
+        "## Acceptance criteria\n\nThese must hold.\n\n### Export\n\n- **Output**\n  - One row\n\
+         - ~~Other~~\n",
+        "## Acceptance criteria\n- One row\n## QA Results\n### Acceptance criteria coverage\n\
+         - Other\n",
         "## Verification\n\n```sh\nOne row\n```\n",
         "## Testing\n\n- One row\n",
         "## Step 1: Build\n- Other\n## Step 2: Verify\n- One row\n",
         "## Verification\n- Other\n## Acceptance criteria\n- One row\n",
     ] {
         assert_eq!(texts(spec), ["One row"], "{spec}");
+    }
+}
+
+#[test]
+fn a_heading_may_be_written_in_any_way_but_not_in_code_or_a_sentence() {
+    for (spec, count) in [
+        (
+            "## Acceptance criteria\n\n- a\n  - detail\n- b\n\n## Other\n\n- c\n",
+            2,
+        ),
+        ("ACCEPTANCE CRITERIA\n---\n1. a\n", 1),
+        ("**Acceptance Criteria**\n\n- [ ] a\n", 1),
+        ("Acceptance criteria:\n- a\n", 1),
+        ("##Acceptance criteria\n- a\n", 1),
+        (
+            "## 3. 受け入れ基準\n\n| ID | 内容 |\n|--|--|\n| 1 | a |\n",
+            1,
+        ),
+        (
+            "## Acceptance criteria\n\nGiven an order, one row is printed.\n",
+            1,
+        ),
+        (
+            "## Acceptance criteria\n\n- TBD\n- [ ]\n<!-- fill in -->\n\n## Notes\n- a\n",
+            0,
+        ),
+        ("```\n## Acceptance criteria\n- a\n```\n", 0),
+        ("We need acceptance criteria.\n\n- a\n", 0),
+    ] {
+        assert_eq!(texts(spec).len(), count, "{spec}");
     }
 }
 
@@ -51,7 +84,8 @@ fn a_scenario_is_one_criterion_however_it_is_laid_out() {
         "**Scenario 1: order N**\n- Given an order\n- Then a row is printed\n\n",
         "- **Order N**\n  - Given an order\n  - Then a row is printed\n",
         "### AC-N: export\n\n- A row is printed\n- It ends\n\n",
-        "```gherkin\nFeature: Export\nBackground:\n  Given a shop\nScenario: N\n  Given an order\n  Then a row\n```\n",
+        "```gherkin\nFeature: Export\nBackground:\n  Given a shop\n\
+         Scenario: N\n  Given an order\n  Then a row\n```\n",
     ] {
         let numbered = |number: &str| {
             scenario
@@ -92,7 +126,8 @@ fn scenarios_and_numbered_criteria_need_no_heading() {
 
 #[test]
 fn an_id_is_its_own_or_its_position_and_never_repeats() {
-    let spec = "## Acceptance criteria\n- **SC-001**: fast\n- UTF-8 is read\n- AC 2 - quoted\n- [AC-2] sorted\n- US1-AC3: kept\n";
+    let spec = "## Acceptance criteria\n- **SC-001**: fast\n- UTF-8 is read\n- AC 2 - quoted\n\
+        - [AC-2] sorted\n- US1-AC3: kept\n";
     assert_eq!(ids(spec), ["SC-001", "2", "AC-2", "AC-2_2", "US1-AC3"]);
     assert_eq!(
         texts(spec),
@@ -132,7 +167,8 @@ fn an_unfilled_template_is_named_with_its_line() {
         "#### Scenario: <!-- name -->\n- **WHEN** <!-- this -->\n- **THEN** <!-- that -->\n",
         "{{criteria}}\n",
         "_List what must hold._\n",
-        "Write them here.\n\n- [ ] Criterion 1\n- TODO: write these\n\n## Definition of done\n\n- Reviewed\n",
+        "Write them here.\n\n- [ ] Criterion 1\n- TODO: write these\n\n## Definition of done\n\n\
+         - Reviewed\n",
     ] {
         let why = read(
             &format!("# Export\n\n## Acceptance criteria\n\n{body}"),

@@ -1,4 +1,4 @@
-//! What a criterion's own words say: its ID, its Given, When and Then, and whether it is only a placeholder.
+//! What a criterion's words say: its ID, its Given, When and Then, and whether it is a placeholder.
 
 use crate::documents::{markdown, topic};
 use crate::model::text;
@@ -14,7 +14,8 @@ pub enum Step {
 const STEPS: &[(Step, &str)] = &[
     (
         Step::Given,
-        "given dado dada dados étant soit angenommen gegeben dato дано допустим 假设 假設 假如 假定 给定 給定 前提",
+        "given dado dada dados étant soit angenommen gegeben dato дано допустим 假设 假設 假如 \
+         假定 给定 給定 前提",
     ),
     (
         Step::When,
@@ -27,18 +28,20 @@ const STEPS: &[(Step, &str)] = &[
     (Step::And, "and but y e et und и 并且 而且 並且 かつ"),
 ];
 
-const SCENARIO: &str = "scenario escenario cenário cenario scénario szenario сценарий シナリオ 场景 場景 情境 시나리오";
+const SCENARIO: &str = "scenario escenario cenário cenario scénario szenario сценарий シナリオ \
+    场景 場景 情境 시나리오";
 
 /// The words that a template has around its gaps.
-const FRAME: &str = "if while where the a an system shall must should e g eg criterion criteria acceptance outline \
-    todo tbd tba none n na xxx placeholder";
+const TEMPLATE_WORDS: &str = "if while where the a an system shall must should e g eg criterion \
+    criteria acceptance outline todo tbd tba none n na xxx placeholder";
 
 /// The labels of lines that stand among criteria and are none.
-const REMARKS: &str = "note|notes|source|who validates success|success signal|failure signal|confirmation status|\
-    insufficient evidence|scope boundary most*|contract surface most*|\
-    user story|requirements|priority|status|why this priority|independent test|validates|feature|background";
+const REMARKS: &str = "note|notes|source|who validates success|success signal|failure signal|\
+    confirmation status|insufficient evidence|scope boundary most*|contract surface most*|\
+    user story|requirements|priority|status|why this priority|independent test|validates|feature|\
+    background";
 
-/// The prefixes that make an ID without a colon after it, where `UTF-8 is read` has none.
+/// An ID with one of these prefixes needs no colon after it. So `UTF-8 is read` has no ID.
 const ID_PREFIXES: &str = "AC SC AS CA FR NFR REQ TC";
 
 fn first_word(words: &str) -> String {
@@ -60,11 +63,25 @@ impl Step {
             .map(|(step, _)| *step)
     }
 
+    /// How far the words take a scenario. None if they begin with no step, or with And.
+    pub fn reached_by(words: &str) -> Option<Self> {
+        match Self::of(words)? {
+            Self::And => None,
+            _ if Self::Then.is_in(words) => Some(Self::Then),
+            step => Some(step),
+        }
+    }
+
     pub fn is_in(self, words: &str) -> bool {
         words
             .split(|c: char| !c.is_alphabetic())
             .any(|word| Self::of(word) == Some(self))
     }
+}
+
+/// Whether the words begin with a criterion's ID or a scenario's name.
+pub fn is_named(words: &str) -> bool {
+    own_id(words).is_some() || names_a_scenario(words)
 }
 
 /// Whether the words begin as `Scenario: ...`, `Scenario 2 ...` or `Scenario Outline: ...` do.
@@ -94,10 +111,10 @@ pub fn is_remark(words: &str) -> bool {
     labelled(words).is_some_and(|(label, _)| topic::is_among(&topic::key(label), REMARKS))
 }
 
-/// The ID that begins the words, such as `AC-2`, `SC-001` or `US1-AC2`, and the rest. An ID holds no space.
+/// The ID that begins the words, such as `AC-2` or `US1-AC2`, and the rest. `AC 2` gives `AC-2`.
 pub fn own_id(words: &str) -> Option<(String, &str)> {
     let words = words.trim_start_matches(|c: char| !c.is_alphanumeric() && c != '`');
-    let (spaced, words) = match words
+    let (id_start, words) = match words
         .strip_prefix("AC ")
         .or_else(|| words.strip_prefix("AC#"))
     {
@@ -109,29 +126,53 @@ pub fn own_id(words: &str) -> Option<(String, &str)> {
         .next()?;
     let token = token.trim_end_matches(['.', '-']);
     let rest = words.strip_prefix(token)?;
-    let id = format!("{spaced}{token}");
+    let id = format!("{id_start}{token}");
     let prefix = id.split(|c: char| !c.is_ascii_uppercase()).next()?;
     let ends_in_number = id
         .strip_suffix(|c: char| c.is_ascii_lowercase())
         .unwrap_or(&id)
         .ends_with(char::is_numeric);
-    let is_shaped =
+    let looks_like_id =
         !prefix.is_empty() && id.len() <= 24 && id.matches(char::is_lowercase).count() <= 1;
     let is_set_off = rest
         .trim_start()
         .starts_with([':', '：', '.', ')', ']', '|', '—', '–'])
         || rest.starts_with(" - ");
     let rest = rest.trim_start_matches([' ', ':', '：', '.', ')', ']', '|', '—', '–', '\n']);
-    (is_shaped && ends_in_number && (is_set_off || text::listed(ID_PREFIXES, prefix)))
-        .then(|| (id, rest.strip_prefix("- ").unwrap_or(rest)))
+    if !looks_like_id || !ends_in_number || !(is_set_off || text::listed(ID_PREFIXES, prefix)) {
+        return None;
+    }
+    Some((id, rest.strip_prefix("- ").unwrap_or(rest)))
 }
 
-/// Whether nothing is left without the gaps, such as `[action]`, `<name>` and `{{goal}}`, and the words that frame them.
+/// Whether the words are only a template's gaps and the words around them, or a `TODO`.
 pub fn is_placeholder(words: &str) -> bool {
+    let outside = without_gaps(words).to_lowercase();
+    let remaining: Vec<_> = outside
+        .split(|c: char| !c.is_alphabetic())
+        .filter(|word| !word.is_empty())
+        .collect();
+    match remaining.as_slice() {
+        // With no gap after it, `a` is a name and not an article.
+        ["a"] if outside == words.to_lowercase() => false,
+        ["todo" | "tbd", ..] | ["to", "be", "defined" | "determined" | "written"] => true,
+        _ => remaining.into_iter().all(is_template_word),
+    }
+}
+
+fn is_template_word(word: &str) -> bool {
+    text::listed(TEMPLATE_WORDS, word)
+        || text::listed(SCENARIO, word)
+        || Step::of(word).is_some()
+        || !markdown::is_filled(word)
+}
+
+/// The words without gaps such as `[action]`, `<name>` and `{{goal}}`.
+fn without_gaps(words: &str) -> String {
     let mut outside = String::new();
-    let (mut depth, mut in_code) = (0_usize, false);
+    let mut depth = 0_usize;
+    let mut in_code = false;
     for c in words.chars() {
-        in_code ^= c == '`';
         match c {
             '[' | '{' | '<' if !in_code => depth += 1,
             ']' | '}' | '>' if !in_code && depth > 0 => {
@@ -141,28 +182,10 @@ pub fn is_placeholder(words: &str) -> bool {
             _ if depth == 0 => outside.push(c),
             _ => {}
         }
+        if c == '`' {
+            in_code = !in_code;
+        }
     }
     // A bracket that never closes is no gap, as in `< 2 s`.
-    let outside = if depth > 0 {
-        words.to_lowercase()
-    } else {
-        outside.to_lowercase()
-    };
-    let is_frame = |word: &str| {
-        text::listed(FRAME, word) || text::listed(SCENARIO, word) || Step::of(word).is_some()
-    };
-    let found: Vec<_> = outside
-        .split(|c: char| !c.is_alphabetic())
-        .filter(|word| !word.is_empty())
-        .collect();
-    let is_a_letter = found == ["a"] && outside == words.to_lowercase();
-    let is_put_off = matches!(
-        found.as_slice(),
-        ["todo" | "tbd", ..] | ["to", "be", "defined" | "determined" | "written"]
-    );
-    !is_a_letter
-        && (is_put_off
-            || found
-                .iter()
-                .all(|word| is_frame(word) || !markdown::is_filled(word)))
+    if depth > 0 { words.to_owned() } else { outside }
 }

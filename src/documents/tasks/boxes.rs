@@ -2,16 +2,16 @@
 
 use std::collections::BTreeSet;
 
-use super::headings::Spans;
+use super::spans::TaskSpans;
 use super::{Form, LeftOut, Listed, Listing, Why, has_checkpoint};
-use crate::documents::marks::{self, Checkbox};
-use crate::documents::numbering::{Numbering, Unit};
-use crate::documents::outline::{Kind, Line, Outline};
+use crate::documents::markdown::marks::{self, Checkbox};
+use crate::documents::markdown::{Kind, Line, Outline};
+use crate::documents::numbering::{self, Numbering, Unit};
 use crate::documents::topic::{self, Topic};
 use crate::model::text;
 
 /// A box that is no other box's detail.
-struct Item<'a> {
+struct BoxItem<'a> {
     line: &'a Line<'a>,
     checkbox: Checkbox,
     numbering: Option<Numbering>,
@@ -23,71 +23,49 @@ struct Item<'a> {
 
 pub struct Boxes<'a> {
     outline: &'a Outline<'a>,
-    work: Vec<Item<'a>>,
+    work: Vec<BoxItem<'a>>,
     /// The boxes of checklists of another kind.
-    others: Vec<Item<'a>>,
+    others: Vec<BoxItem<'a>>,
 }
 
-/// The line's box, unless it is in a fence or a comment, or says nothing.
+/// The line's box, unless it is in a fence or a comment, or has no text.
 fn checkbox(line: &Line) -> Option<Checkbox> {
-    marks::checkbox(line.source)
-        .filter(|it| !matches!(line.kind, Kind::Fenced | Kind::Comment) && !it.text.is_empty())
+    if matches!(line.kind, Kind::Fenced | Kind::Comment) {
+        return None;
+    }
+    marks::checkbox(line.source).filter(|checkbox| !checkbox.text.is_empty())
 }
 
 /// The boxes and `Task N` headings that code, comments and quotations hold.
 pub fn hidden(outline: &Outline) -> Vec<LeftOut> {
-    let hidden = |line: &Line| {
+    let mut hidden = Vec::new();
+    for line in &outline.lines {
         let why = match line.kind {
             Kind::Fenced => Why::InCode,
             Kind::Comment => Why::InComment,
             _ if line.is_quoted() => Why::InQuotation,
-            _ => return None,
+            _ => continue,
         };
         let source = line
             .source
             .trim_start_matches(['>', ' '])
             .trim_start_matches("<!--");
-        let is_heading = || {
-            source.starts_with("##")
-                && Numbering::of(source).is_some_and(|it| it.unit != Unit::Bare)
-        };
-        (marks::checkbox(source).is_some() || (why != Why::InQuotation && is_heading()))
-            .then(|| LeftOut::at(line, why))
-    };
-    outline.lines.iter().filter_map(hidden).collect()
+        let is_task_heading = source.starts_with("##") && numbering::has_named_unit(source);
+        if marks::checkbox(source).is_some() || (is_task_heading && why != Why::InQuotation) {
+            hidden.push(LeftOut::at(line.index, why));
+        }
+    }
+    hidden
 }
 
 impl<'a> Boxes<'a> {
     pub fn new(outline: &'a Outline<'a>) -> Self {
         let items = items(outline);
-        let has_own_section = items.iter().any(|item| item.topic() == Topic::Tasks);
-        // A story has its criteria, its tasks, and notes of every kind.
-        let is_story = has_own_section
-            && outline
-                .lines
-                .iter()
-                .any(|it| it.is_heading() && it.topic == Topic::Criteria && it.level() <= Some(2));
-        let are_numbered =
-            items.iter().filter(|item| item.has_task_number()).count() * 2 > items.len();
-        // Beside a plan's other sections, checks alone are not the work.
-        let has_only_checks = items
-            .iter()
-            .all(|item| item.topic().is_about_checking() || item.topic() == Topic::Excluded)
-            && outline
-                .lines
-                .iter()
-                .any(|it| matches!(it.topic, Topic::Criteria | Topic::Changes | Topic::Files));
-        let is_work = |item: &Item| match item.topic() {
-            Topic::Excluded => false,
-            _ if item.has_task_number() => true,
-            Topic::Criteria | Topic::Done | Topic::Checklist => false,
-            Topic::Verification | Topic::Testing | Topic::Aside => {
-                !has_own_section && !are_numbered && !has_only_checks
-            }
-            Topic::Other | Topic::Files => !is_story,
-            Topic::Tasks | Topic::Changes => true,
-        };
-        let (work, others) = items.into_iter().partition(is_work);
+        let topics = work_topics(outline, &items);
+        let (work, others) = items.into_iter().partition(|item| {
+            topics.contains(&item.topic())
+                || (item.has_task_number() && item.topic() != Topic::Excluded)
+        });
         Self {
             outline,
             work,
@@ -96,76 +74,65 @@ impl<'a> Boxes<'a> {
     }
 
     /// Whether the boxes are the tasks, in a document that may also have headings or steps.
-    pub fn outrank(&self, form: Form, spans: &Spans) -> bool {
-        let holders: BTreeSet<_> = self
-            .work
-            .iter()
-            .filter_map(|item| spans.holder(item.line))
-            .collect();
-        let is_listed_as_task =
-            |item: &Item| item.has_task_number() || item.topic() == Topic::Tasks;
+    pub fn outrank(&self, form: Form, spans: &TaskSpans) -> bool {
         if spans.is_empty() {
             return true;
         }
+        let mut declared = self.work.iter().filter(|item| item.is_declared_a_task());
         if form == Form::Headings {
-            let apart = self
-                .work
-                .iter()
-                .filter(|item| spans.holder(item.line).is_none() && is_listed_as_task(item));
-            return apart.count() >= spans.tasks.len();
+            let outside = declared.filter(|item| spans.task_holding(item.line).is_none());
+            return outside.count() >= spans.tasks.len();
         }
-        let is_check =
-            |item: &Item| item.topic().is_about_checking() || item.topic() == Topic::Aside;
-        let plain = self.work.iter().filter(|item| !is_check(item)).count();
-        self.work.iter().any(is_listed_as_task)
-            || (plain > 0 && (holders.len() * 2 >= spans.tasks.len() || plain >= spans.tasks.len()))
+        if declared.next().is_some() {
+            return true;
+        }
+        let plain_boxes = self.work.iter().filter(|item| !item.is_a_check()).count();
+        let half_the_steps_have_boxes = self.spans_with_boxes(spans).len() * 2 >= spans.tasks.len();
+        plain_boxes >= spans.tasks.len() || (plain_boxes > 0 && half_the_steps_have_boxes)
+    }
+
+    /// The positions of the spans that hold a box of work.
+    fn spans_with_boxes(&self, spans: &TaskSpans) -> BTreeSet<usize> {
+        self.work
+            .iter()
+            .filter_map(|item| spans.task_holding(item.line))
+            .collect()
     }
 
     /// The boxes that none of the tasks holds.
-    pub fn outside(&self, spans: &Spans) -> Vec<LeftOut> {
+    pub fn outside(&self, spans: &TaskSpans) -> Vec<LeftOut> {
         let all = self.work.iter().chain(&self.others);
-        all.filter(|item| spans.holder(item.line).is_none())
-            .map(Item::left_out)
+        all.filter(|item| spans.task_holding(item.line).is_none())
+            .map(BoxItem::left_out)
             .collect()
     }
 
     /// `spans` are the headings or steps that the boxes outrank.
-    pub fn listing(&self, spans: &Spans) -> Listing {
-        let mut left_out: Vec<_> = self.others.iter().map(Item::left_out).collect();
-        let holders: BTreeSet<_> = self
-            .work
-            .iter()
-            .filter_map(|item| spans.holder(item.line))
-            .collect();
+    pub fn listing(&self, spans: &TaskSpans) -> Listing {
+        let mut left_out: Vec<_> = self.others.iter().map(BoxItem::left_out).collect();
+        let spans_with_boxes = self.spans_with_boxes(spans);
         for (position, span) in spans.tasks.iter().enumerate() {
-            if !holders.contains(&position) {
-                left_out.push(LeftOut {
-                    line: span.start + 1,
-                    count: 1,
-                    why: Why::OtherForm,
-                });
+            if !spans_with_boxes.contains(&position) {
+                left_out.push(LeftOut::at(span.start, Why::OtherForm));
             }
         }
         let mut tasks = Vec::new();
-        let mut parents: Vec<&Item> = Vec::new();
+        let mut groups: Vec<&BoxItem> = Vec::new();
         for (position, item) in self.work.iter().enumerate() {
             let next = self.work.get(position + 1);
-            parents.retain(|parent| item.is_part_of(parent));
-            if next.is_some_and(|next| next.is_part_of(item)) && !self.has_details(item) {
-                left_out.push(LeftOut::at(item.line, Why::Grouping));
-                parents.push(item);
+            groups.retain(|group| item.is_part_of(group));
+            if next.is_some_and(|next| next.is_part_of(item)) && !self.has_own_work(item) {
+                left_out.push(LeftOut::at(item.line.index, Why::Grouping));
+                groups.push(item);
                 continue;
             }
-            let mut task = self.task(item, &parents);
-            // A mark on a group counts for its last task.
-            let mut ending = parents
+            let mut task = self.task(item, &groups);
+            // `[checkpoint]` on a group counts for its last task.
+            task.checkpoint |= groups
                 .iter()
-                .filter(|parent| !next.is_some_and(|next| next.is_part_of(parent)));
-            task.checkpoint |= ending.any(|parent| {
-                self.lines(parent)
-                    .iter()
-                    .any(|line| has_checkpoint(line.source))
-            });
+                .filter(|group| next.is_none_or(|next| !next.is_part_of(group)))
+                .flat_map(|group| self.lines(group))
+                .any(|line| has_checkpoint(line.source));
             tasks.push(task);
         }
         Listing {
@@ -175,73 +142,125 @@ impl<'a> Boxes<'a> {
         }
     }
 
-    fn lines(&self, item: &Item) -> &[Line<'a>] {
+    fn lines(&self, item: &BoxItem) -> &[Line<'a>] {
         self.outline.slice(item.line.index..item.end)
     }
 
-    /// Whether the item asks for work of its own. Naming the requirements that it serves is none.
-    fn has_details(&self, item: &Item) -> bool {
-        let is_work = |line: &Line| {
-            !topic::is_among(
-                &topic::key(&line.words),
-                "requirements*|要件*|需求*|checkpoint",
-            )
-        };
-        self.lines(item)
-            .iter()
-            .skip(1)
-            .any(|line| line.kind == Kind::Item && is_work(line))
+    fn details(&self, item: &BoxItem) -> &[Line<'a>] {
+        self.outline.slice(item.line.index + 1..item.end)
     }
 
-    fn task(&self, item: &Item, groups: &[&Item]) -> Listed {
-        let details = self.lines(item).get(1..).unwrap_or_default();
+    /// Whether the item has details other than the requirements that it serves.
+    fn has_own_work(&self, item: &BoxItem) -> bool {
+        const NOT_WORK: &str = "requirements*|要件*|需求*|checkpoint";
+        self.details(item).iter().any(|line| {
+            line.kind == Kind::Item && !topic::is_among(&topic::key(&line.words), NOT_WORK)
+        })
+    }
+
+    /// The text after the box, with the lines that it wraps onto.
+    fn title(&self, item: &BoxItem) -> String {
         let mut title = item.checkbox.text.clone();
-        for line in details.iter().filter(|line| line.kind != Kind::Fenced) {
-            let is_wrapped = marks::margin(line.source) >= marks::margin(item.line.source) + 2;
-            if is_wrapped && marks::bullet(line.source).is_none() && !line.source.trim().is_empty()
-            {
-                title.extend([" ", line.source.trim()]);
-            } else if !is_wrapped || !has_checkpoint(line.source) {
+        for line in self
+            .details(item)
+            .iter()
+            .filter(|line| line.kind != Kind::Fenced)
+        {
+            if !is_indented_under(line, item.line) {
+                break;
+            }
+            let text = line.source.trim();
+            if !text.is_empty() && marks::bullet(text).is_none() {
+                title.extend([" ", text]);
+            } else if !has_checkpoint(text) {
                 break;
             }
         }
-        let mut parents: Vec<_> = self
-            .outline
-            .items(item.line)
-            .chain(groups.iter().map(|group| group.line))
-            .collect();
+        title
+    }
+
+    fn task(&self, item: &BoxItem, groups: &[&BoxItem]) -> Listed {
+        let mut parents: Vec<_> = self.outline.items(item.line).collect();
+        parents.extend(groups.iter().map(|group| group.line));
         parents.sort_by_key(|line| line.index);
         parents.dedup_by_key(|line| line.index);
-        let ticked = item.checkbox.ticked
-            && details
-                .iter()
-                .filter_map(checkbox)
-                .all(|detail| detail.ticked);
-        Listed::new(
-            self.outline,
-            item.line.index..item.end,
-            &title,
-            &parents,
-            ticked,
-        )
+        let mut inner_boxes = self.details(item).iter().filter_map(checkbox);
+        let ticked = item.checkbox.ticked && inner_boxes.all(|inner| inner.ticked);
+        let span = item.line.index..item.end;
+        Listed::new(self.outline, span, &self.title(item), &parents, ticked)
     }
 }
 
-impl Item<'_> {
+/// The kinds of list whose boxes are work in this document.
+fn work_topics(outline: &Outline, items: &[BoxItem]) -> Vec<Topic> {
+    let has_task_section = items.iter().any(|item| item.topic() == Topic::Tasks);
+    // A story has its criteria, its tasks, and notes of every kind.
+    let is_story = has_task_section
+        && outline
+            .lines
+            .iter()
+            .any(|line| line.topic == Topic::Criteria && matches!(line.level(), Some(1 | 2)));
+    let most_are_numbered =
+        items.iter().filter(|item| item.has_task_number()).count() * 2 > items.len();
+    let all_are_checks = items
+        .iter()
+        .all(|item| item.topic().is_about_checking() || item.topic() == Topic::Excluded);
+    let has_plan_sections = outline
+        .lines
+        .iter()
+        .any(|line| matches!(line.topic, Topic::Criteria | Topic::Changes | Topic::Files));
+    let work_is_elsewhere =
+        has_task_section || most_are_numbered || (all_are_checks && has_plan_sections);
+
+    let mut topics = vec![Topic::Tasks, Topic::Changes];
+    if !is_story {
+        topics.extend([Topic::Other, Topic::Files]);
+    }
+    if !work_is_elsewhere {
+        topics.extend([Topic::Verification, Topic::Testing, Topic::Aside]);
+    }
+    topics
+}
+
+impl<'a> BoxItem<'a> {
+    /// None if the line has no box.
+    fn at(outline: &'a Outline<'a>, line: &'a Line<'a>) -> Option<Self> {
+        let checkbox = checkbox(line)?;
+        let numbering = Numbering::of(&checkbox.text)
+            .or_else(|| Numbering::of(&format!("{}.", checkbox.number)));
+        Some(Self {
+            line,
+            checkbox,
+            numbering,
+            end: line.index + 1,
+            list: list_around(outline, line),
+        })
+    }
+
     fn topic(&self) -> Topic {
         self.list.map_or(Topic::Other, |(_, topic)| topic)
     }
 
     /// `T001`, `Task 3` or `4.1` marks a task under any heading.
     fn has_task_number(&self) -> bool {
-        self.numbering.as_ref().is_some_and(|it| {
-            it.unit == Unit::Task || (it.unit == Unit::Bare && it.number.contains('.'))
-        })
+        self.numbering
+            .as_ref()
+            .is_some_and(|Numbering { unit, number }| {
+                *unit == Unit::Task || (*unit == Unit::Bare && number.contains('.'))
+            })
+    }
+
+    fn is_declared_a_task(&self) -> bool {
+        self.has_task_number() || self.topic() == Topic::Tasks
+    }
+
+    fn is_a_check(&self) -> bool {
+        self.topic().is_about_checking() || self.topic() == Topic::Aside
     }
 
     fn is_part_of(&self, parent: &Self) -> bool {
         match (&self.numbering, &parent.numbering) {
-            // The parts of a `Task 1` are its steps.
+            // `1.1` under `Task 1` is a step of that task, and no task of its own.
             (Some(own), Some(parents)) => {
                 own.is_part_of(parents) && (parents.unit != Unit::Task || own.unit == Unit::Task)
             }
@@ -258,74 +277,67 @@ impl Item<'_> {
             }
             _ => Why::OtherForm,
         };
-        LeftOut::at(self.line, why)
+        LeftOut::at(self.line.index, why)
     }
 }
 
-/// The outermost boxes, and those that are numbered as parts of one. Any other box under a box is its detail.
-fn items<'a>(outline: &'a Outline<'a>) -> Vec<Item<'a>> {
-    let mut items: Vec<Item> = Vec::new();
-    let mut is_open = false;
-    for line in outline
-        .lines
-        .iter()
-        .filter(|line| !line.source.trim().is_empty())
-    {
-        let found = checkbox(line).map(|checkbox| item(outline, line, checkbox));
-        let Some(last) = items.last_mut().filter(|_| is_open) else {
-            is_open = found.is_some();
-            items.extend(found);
+/// The outermost boxes, and those that are numbered as parts of one. Any other box under a box is
+/// its detail.
+fn items<'a>(outline: &'a Outline<'a>) -> Vec<BoxItem<'a>> {
+    let mut items = Vec::new();
+    // The item that may still get details.
+    let mut open: Option<BoxItem> = None;
+    for line in &outline.lines {
+        if line.source.trim().is_empty() {
             continue;
-        };
-        let is_nested = marks::margin(line.source) >= marks::margin(last.line.source) + 2;
-        // Code, and a line that wraps without a margin, belong to the item before them.
-        let follows =
-            line.kind == Kind::Fenced || (line.kind == Kind::Continued && line.index == last.end);
-        match found {
-            Some(item) if !is_nested || item.is_part_of(last) => items.push(item),
-            _ if is_nested || follows => last.end = line.index + 1,
-            _ => is_open = false,
         }
+        let found = BoxItem::at(outline, line);
+        if let Some(item) = &mut open {
+            let is_nested = is_indented_under(line, item.line);
+            let is_wrapped = line.kind == Kind::Continued && line.index == item.end;
+            let is_detail = match &found {
+                Some(inner) => is_nested && !inner.is_part_of(item),
+                None => is_nested || is_wrapped || line.kind == Kind::Fenced,
+            };
+            if is_detail {
+                item.end = line.index + 1;
+                continue;
+            }
+        }
+        items.extend(open);
+        open = found;
     }
+    items.extend(open);
     items
 }
 
-fn item<'a>(outline: &'a Outline<'a>, line: &'a Line<'a>, checkbox: Checkbox) -> Item<'a> {
-    let numbering =
-        Numbering::of(&checkbox.text).or_else(|| Numbering::of(&format!("{}.", checkbox.number)));
-    let plain_parents = outline
-        .items(line)
-        .take(1)
-        .filter(|parent| marks::checkbox(parent.source).is_none());
-    // A document's title names its subject, which may be anything.
-    let headings = outline
-        .headings(line)
-        .filter(|it| it.level() != Some(1) || it.topic == Topic::Criteria);
-    let around: Vec<_> = plain_parents
-        .map(|it| (it, Topic::of(&it.words)))
-        .chain(headings.map(|it| (it, it.topic)))
-        .collect();
-    let is_firm = |topic| {
+/// Margins decide this, since people indent details less than CommonMark asks for.
+fn is_indented_under(line: &Line, parent: &Line) -> bool {
+    marks::margin(line.source) >= marks::margin(parent.source) + 2
+}
+
+/// The parent item, label or heading that says what kind of list a box is in: the nearest that
+/// settles whether boxes are tasks, or else the nearest with any topic.
+fn list_around<'a>(outline: &'a Outline<'a>, line: &Line) -> Option<(&'a Line<'a>, Topic)> {
+    let mut around = Vec::new();
+    if let Some(parent) = outline.items(line).next()
+        && marks::checkbox(parent.source).is_none()
+    {
+        around.push((parent, Topic::of(&parent.words)));
+    }
+    for heading in outline.headings(line) {
+        // A document's title names its subject, which may be anything.
+        if heading.level() != Some(1) || heading.topic == Topic::Criteria {
+            around.push((heading, heading.topic));
+        }
+    }
+    around
+        .retain(|(line, topic)| *topic != Topic::Other && !numbering::has_named_unit(&line.words));
+    let decisive = around.iter().find(|(_, topic)| {
         matches!(
             topic,
             Topic::Excluded | Topic::Criteria | Topic::Done | Topic::Checklist | Topic::Tasks
         )
-    };
-    let is_phase = |line: &Line| Numbering::of(&line.words).is_some_and(|it| it.unit != Unit::Bare);
-    let named = || {
-        around
-            .iter()
-            .filter(|(line, topic)| *topic != Topic::Other && !is_phase(line))
-    };
-    let list = named()
-        .find(|(_, topic)| is_firm(*topic))
-        .or_else(|| named().next())
-        .copied();
-    Item {
-        line,
-        checkbox,
-        numbering,
-        end: line.index + 1,
-        list,
-    }
+    });
+    decisive.or(around.first()).copied()
 }

@@ -3,10 +3,10 @@
 use crate::documents::topic;
 
 const TICKS: [&str; 6] = ["✅", "✔️", "✔", "✓", "[x]", "[X]"];
-const WORDS: &str = "done|complete|completed|implemented|shipped|完了|済|完成|已完成|완료|hecho|completado|concluído|\
-    terminé|erledigt|готово|выполнено";
+const WORDS: &str = "done|complete|completed|implemented|shipped|完了|済|完成|已完成|완료|hecho|\
+    completado|concluído|terminé|erledigt|готово|выполнено";
 
-/// The title without its mark, if it has one: `✅ Parse`, `Parse (done)`, `Parse — ✅ DONE (2026-01-05)`.
+/// The title without its mark, if it has one: `✅ Parse`, `Parse (done)`, `Parse — ✅ DONE`.
 pub fn unmarked(title: &str) -> Option<&str> {
     let before = TICKS
         .iter()
@@ -14,13 +14,14 @@ pub fn unmarked(title: &str) -> Option<&str> {
         .find_map(|tick| title.strip_prefix(tick));
     before
         .or_else(|| before_tick(title))
-        .or_else(|| before_word(title))
+        .or_else(|| before_bracketed_word(title))
+        .or_else(|| before_dashed_word(title))
         .map(str::trim)
 }
 
 /// Whether a table's cell says that its row is done.
 pub fn is_status(cell: &str) -> bool {
-    TICKS.iter().any(|tick| cell.starts_with(tick)) || topic::is_among(&cell.to_lowercase(), WORDS)
+    TICKS.iter().any(|tick| cell.starts_with(tick)) || says_done(cell)
 }
 
 /// In `Show ✅ when saved` the tick is no mark.
@@ -31,25 +32,24 @@ fn before_tick(title: &str) -> Option<&str> {
     is_mark.then(|| rest.trim_end_matches([' ', '-', '–', '—', '(', '[']))
 }
 
+fn before_bracketed_word(title: &str) -> Option<&str> {
+    let (rest, word) = title
+        .strip_suffix([')', ']', '）'])?
+        .rsplit_once(['(', '[', '（'])?;
+    says_done(word).then_some(rest)
+}
+
 /// After a dash only capitals count, since `Phase 2 — complete` may be an order.
-fn before_word(title: &str) -> Option<&str> {
-    let bracketed = || {
-        title
-            .strip_suffix([')', ']', '）'])?
-            .rsplit_once(['(', '[', '（'])
-    };
-    let dashed = || {
-        let (rest, word) = [" - ", " – ", " — "]
-            .iter()
-            .filter_map(|dash| title.rsplit_once(dash))
-            .next_back()?;
-        (!word.contains(char::is_lowercase)).then_some((rest, word))
-    };
-    let says_done = |(_, word): &(&str, &str)| topic::is_among(&word.trim().to_lowercase(), WORDS);
-    bracketed()
-        .filter(says_done)
-        .or_else(|| dashed().filter(says_done))
-        .map(|(rest, _)| rest)
+fn before_dashed_word(title: &str) -> Option<&str> {
+    let (rest, word) = [" — ", " – ", " - "]
+        .iter()
+        .find_map(|dash| title.rsplit_once(dash))?;
+    let is_mark = says_done(word) && !word.contains(char::is_lowercase);
+    is_mark.then_some(rest)
+}
+
+fn says_done(word: &str) -> bool {
+    topic::is_among(&word.trim().to_lowercase(), WORDS)
 }
 
 #[cfg(test)]

@@ -4,13 +4,15 @@ mod boxes;
 mod done;
 mod headings;
 mod plan;
+mod spans;
 mod task_master;
 #[cfg(test)]
 mod tests;
 
 use std::ops::Range;
 
-use super::outline::{Kind, Line, Outline};
+use self::boxes::Boxes;
+use super::markdown::{Kind, Line, Outline};
 use crate::model::text;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -82,7 +84,7 @@ pub enum Why {
 pub enum Unreadable {
     /// Nothing looks like a task.
     NoTasks,
-    /// All that does was left out. This is the first of it.
+    /// Everything that looks like a task was left out. This is the first of it.
     AllLeftOut(LeftOut),
     /// A code fence or a comment opens here, never closes, and hides tasks.
     Unclosed {
@@ -103,29 +105,25 @@ pub fn read(path: &str, text: &str) -> Result<Listing, Unreadable> {
     let mut listing = if path.to_lowercase().ends_with(".json") {
         task_master::read(text)?
     } else {
-        markdown(text)?
+        read_markdown(text)?
     };
-    listing.left_out = gathered(listing.left_out);
+    listing.left_out = merged_by_reason(listing.left_out);
     if listing.tasks.is_empty() {
-        return Err(listing
-            .left_out
-            .into_iter()
-            .next()
-            .map_or(Unreadable::NoTasks, Unreadable::AllLeftOut));
+        let first = listing.left_out.into_iter().next();
+        return Err(first.map_or(Unreadable::NoTasks, Unreadable::AllLeftOut));
     }
     Ok(listing)
 }
 
-fn markdown(text: &str) -> Result<Listing, Unreadable> {
+fn read_markdown(text: &str) -> Result<Listing, Unreadable> {
     let outline = Outline::new(text);
     let hidden = boxes::hidden(&outline);
-    if let Some(index) = outline
-        .unclosed
-        .filter(|index| hidden.iter().any(|hidden| hidden.line > *index))
+    if let Some(index) = outline.unclosed
+        && hidden.iter().any(|hidden| hidden.line > index)
     {
         return Err(Unreadable::Unclosed { line: index + 1 });
     }
-    let boxes = boxes::Boxes::new(&outline);
+    let boxes = Boxes::new(&outline);
     let task_headings = headings::tasks(&outline);
     let (form, spans) = if task_headings.is_empty() {
         (Form::Steps, plan::steps(&outline))
@@ -141,30 +139,27 @@ fn markdown(text: &str) -> Result<Listing, Unreadable> {
     Ok(listing)
 }
 
-/// One entry for each reason.
-fn gathered(mut all: Vec<LeftOut>) -> Vec<LeftOut> {
+/// Sorts by line, and adds up the counts of equal reasons.
+fn merged_by_reason(mut all: Vec<LeftOut>) -> Vec<LeftOut> {
     /// How far back an equal reason is looked for, which keeps the time linear.
     const REACH: usize = 20;
     all.sort_by_key(|left_out| left_out.line);
-    let mut gathered: Vec<LeftOut> = Vec::new();
+    let mut merged: Vec<LeftOut> = Vec::new();
     for left_out in all {
-        match gathered
-            .iter_mut()
-            .rev()
-            .take(REACH)
-            .find(|earlier| earlier.why == left_out.why)
-        {
+        let mut recent = merged.iter_mut().rev().take(REACH);
+        match recent.find(|earlier| earlier.why == left_out.why) {
             Some(earlier) => earlier.count += left_out.count,
-            None => gathered.push(left_out),
+            None => merged.push(left_out),
         }
     }
-    gathered
+    merged
 }
 
 impl LeftOut {
-    fn at(line: &Line, why: Why) -> Self {
+    /// One thing, on the line with this index.
+    fn at(index: usize, why: Why) -> Self {
         Self {
-            line: line.index + 1,
+            line: index + 1,
             count: 1,
             why,
         }
@@ -177,7 +172,8 @@ fn has_checkpoint(text: &str) -> bool {
     text.to_ascii_lowercase().contains(CHECKPOINT)
 }
 
-/// Stored states hold titles, so this must stay as it is.
+/// The title on one line, without `[checkpoint]`.
+/// Stored states hold titles, so this must not change.
 fn title(written: &str) -> String {
     let mut title = written.to_owned();
     for (at, mark) in written
@@ -195,24 +191,22 @@ impl Listed {
     fn new(
         outline: &Outline,
         span: Range<usize>,
-        written: &str,
+        written_title: &str,
         parents: &[&Line],
         ticked: bool,
     ) -> Self {
         let lines = outline.slice(span.clone());
-        let kept = lines
-            .iter()
-            .rposition(|line| line.kind != Kind::Rule && !line.source.trim().is_empty());
-        let sources: Vec<_> = lines
-            .iter()
-            .take(kept.map_or(0, |last| last + 1))
-            .map(|line| line.source)
-            .collect();
-        let mut around: Vec<&Line> = lines
-            .iter()
-            .take(1)
-            .flat_map(|line| outline.headings(line))
-            .collect();
+        let mut sources = lines;
+        while let [before @ .., last] = sources
+            && (last.kind == Kind::Rule || last.source.trim().is_empty())
+        {
+            sources = before;
+        }
+        let sources: Vec<_> = sources.iter().map(|line| line.source).collect();
+        let mut around: Vec<&Line> = match lines.first() {
+            Some(first) => outline.headings(first).collect(),
+            None => Vec::new(),
+        };
         around.reverse();
         around.extend(parents);
         let names: Vec<_> = around
@@ -220,7 +214,7 @@ impl Listed {
             .map(|line| title(text::head(&line.words, 200)))
             .collect();
         Self {
-            title: title(written),
+            title: title(written_title),
             text: sources.join("\n"),
             section: names.join(" > "),
             ticked,

@@ -2,15 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use super::headings::Spans;
+use super::spans::TaskSpans;
 use super::{LeftOut, Why};
-use crate::documents::numbering::{Numbering, Unit};
-use crate::documents::outline::{Kind, Line, Outline};
+use crate::documents::markdown::{Kind, Line, Outline};
+use crate::documents::numbering::{Numbering, Unit, has_named_unit};
 use crate::documents::topic::{self, Topic};
 
 /// The ways to write a step.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Way {
+enum Layout {
     /// `## Step 1`, `## Phase 2`, or `### 2.1` under a phase.
     StepHeading,
     /// `### 1. Store the choice` under `## Changes`.
@@ -32,117 +32,115 @@ enum Way {
 }
 
 /// The surest first. The first that the plan uses gives its steps.
-const WAYS: [Way; 9] = [
-    Way::StepHeading,
-    Way::NumberedChange,
-    Way::NumberedSection,
-    Way::StepLabel,
-    Way::NumberedItem,
-    Way::Row,
-    Way::ChangeHeading,
-    Way::FileHeading,
-    Way::Bullet,
+const LAYOUTS: [Layout; 9] = [
+    Layout::StepHeading,
+    Layout::NumberedChange,
+    Layout::NumberedSection,
+    Layout::StepLabel,
+    Layout::NumberedItem,
+    Layout::Row,
+    Layout::ChangeHeading,
+    Layout::FileHeading,
+    Layout::Bullet,
 ];
 
-pub fn steps<'a>(outline: &'a Outline<'a>) -> Spans<'a> {
-    let may_be_step = |line: &&Line| {
-        let is_entry = matches!(line.kind, Kind::Item | Kind::TableRow)
-            && line.item.is_none()
-            && !line.is_quoted();
-        (is_entry || line.level().is_some() || line.leads_in_bold())
-            && !is_title(outline, line)
-            && !is_beside_the_work(outline, line)
-    };
+pub fn steps<'a>(outline: &'a Outline<'a>) -> TaskSpans<'a> {
     let candidates: Vec<_> = outline
         .lines
         .iter()
-        .filter(may_be_step)
-        .filter(|it| !it.words.is_empty())
+        .filter(|line| may_be_step(outline, line))
         .collect();
-    let mut found = Vec::new();
-    for way in WAYS {
-        let steps: Vec<_> = candidates
-            .iter()
-            .copied()
-            .filter(|line| way.is_that_of(outline, line))
-            .collect();
-        // Any report numbers its sections.
-        let is_report = || !is_plan(outline) || steps.iter().any(|step| step.topic == Topic::Aside);
-        if steps.is_empty() || (way == Way::NumberedSection && (!found.is_empty() || is_report())) {
-            continue;
-        }
-        found.extend(series(outline, steps));
+    let mut all_series = all_series(outline, &candidates).into_iter();
+    let steps = all_series.next().unwrap_or_default();
+    let mut spans = TaskSpans::new(outline, &steps);
+
+    let mut others: Vec<_> = all_series.flatten().collect();
+    // A section that is numbered like the steps may be one, under a heading that we do not know.
+    if let Some(first) = steps.first()
+        && first.is_heading()
+    {
+        others.extend(candidates.iter().filter(|line| {
+            line.kind == first.kind && line.topic == Topic::Other && numbering(line).is_some()
+        }));
     }
-    let mut spans = Spans::new(outline, found.first().map_or(&[], Vec::as_slice));
-    // A section that is numbered as the steps are may be one, under a heading that we do not know.
-    let first = found
-        .iter()
-        .flatten()
-        .next()
-        .filter(|first| first.is_heading());
-    let is_alike = |line: &&&Line| {
-        first.is_some_and(|first| first.kind == line.kind)
-            && line.topic == Topic::Other
-            && numbering(line).is_some()
-    };
-    let others = found
-        .iter()
-        .skip(1)
-        .flatten()
-        .chain(candidates.iter().filter(is_alike));
-    let others = others.filter(|line| !spans.overlap(line));
-    let lines: BTreeSet<_> = others.map(|line| line.index + 1).collect();
-    spans.left_out.extend(lines.into_iter().map(|line| LeftOut {
-        line,
-        count: 1,
-        why: Why::OtherForm,
-    }));
+    others.retain(|line| !spans.overlaps(line));
+    let indexes: BTreeSet<_> = others.iter().map(|line| line.index).collect();
+    for index in indexes {
+        spans.left_out.push(LeftOut::at(index, Why::OtherForm));
+    }
     spans
 }
 
-/// The steps as one series, or as two if another section counts from the start again, as an algorithm or a timeline does.
-/// The plan's own come first.
-fn series<'a>(outline: &Outline, steps: Vec<&'a Line<'a>>) -> Vec<Vec<&'a Line<'a>>> {
-    let is_in_place = |step: &&Line| {
-        let around: Vec<_> = outline
-            .headings(step)
-            .filter(|it| it.is_heading() && !is_title(outline, it))
-            .collect();
-        let is_step = |line: &Line| numbering(line).is_some_and(|it| it.unit != Unit::Bare);
-        around.is_empty() || around.iter().any(|it| holds_work(it) || is_step(it))
-    };
-    let (own, others): (Vec<_>, Vec<_>) = steps.iter().copied().partition(is_in_place);
-    let numbers = |lines: &[&Line]| -> BTreeSet<_> {
-        lines
-            .iter()
-            .filter_map(|it| Some(numbering(it)?.number))
-            .collect()
-    };
-    if numbers(&own).is_disjoint(&numbers(&others)) {
-        vec![steps]
-    } else {
-        vec![own, others]
-    }
+fn may_be_step(outline: &Outline, line: &Line) -> bool {
+    let is_outer_item_or_row = matches!(line.kind, Kind::Item | Kind::TableRow)
+        && line.item.is_none()
+        && !line.is_quoted();
+    (is_outer_item_or_row || line.level().is_some() || line.has_bold_title())
+        && !line.words.is_empty()
+        && !is_title(outline, line)
+        && !is_beside_the_work(outline, line)
 }
 
-impl Way {
-    fn is_that_of(self, outline: &Outline, line: &Line) -> bool {
-        let mut around = outline
-            .headings(line)
-            .filter(|it| it.is_heading() && !is_title(outline, it));
-        let parent = outline
-            .headings(line)
-            .find(|it| it.is_heading() && !is_title(outline, it));
+/// Each series of lines that could be the plan's steps, the likeliest first.
+fn all_series<'a>(outline: &Outline, candidates: &[&'a Line<'a>]) -> Vec<Vec<&'a Line<'a>>> {
+    let mut all = Vec::new();
+    for layout in LAYOUTS {
+        let mut steps = candidates.to_vec();
+        steps.retain(|line| layout.fits(outline, line));
+        if steps.is_empty() {
+            continue;
+        }
+        // Any report numbers its sections, so these count only in a plan that has no surer steps.
+        if layout == Layout::NumberedSection {
+            let has_background = steps.iter().any(|step| step.topic == Topic::Aside);
+            if !all.is_empty() || has_background || !is_plan(outline) {
+                continue;
+            }
+        }
+        // An algorithm or a timeline in another section may count from the start again.
+        let (own, others): (Vec<_>, Vec<_>) = steps
+            .iter()
+            .partition(|step| is_among_the_work(outline, step));
+        if numbers(&own).is_disjoint(&numbers(&others)) {
+            all.push(steps);
+        } else {
+            all.extend([own, others]);
+        }
+    }
+    all
+}
+
+fn numbers(lines: &[&Line]) -> BTreeSet<String> {
+    let numberings = lines.iter().filter_map(|line| numbering(line));
+    numberings.map(|numbering| numbering.number).collect()
+}
+
+/// Whether the line is in no section, in a section of work, or in a numbered phase or step.
+fn is_among_the_work(outline: &Outline, line: &Line) -> bool {
+    sections_around(outline, line).next().is_none()
+        || sections_around(outline, line)
+            .any(|heading| holds_work(heading) || has_named_unit(&heading.words))
+}
+
+/// The headings around the line, the nearest first, without labels and the document's title.
+fn sections_around<'a>(outline: &'a Outline, line: &Line) -> impl Iterator<Item = &'a Line<'a>> {
+    outline
+        .headings(line)
+        .filter(|heading| heading.is_heading() && !is_title(outline, heading))
+}
+
+impl Layout {
+    fn fits(self, outline: &Outline, line: &Line) -> bool {
+        let parent = sections_around(outline, line).next();
         let is_under_work = parent.is_some_and(holds_work);
-        let list = outline
-            .headings(line)
-            .next()
-            .filter(|list| holds_work(list));
+        // Unlike the parent, this may be a label or the document's title.
+        let nearest = outline.headings(line).next();
+        let is_in_work_list = nearest.is_some_and(holds_work);
         match self {
             Self::StepHeading if line.is_heading() => {
                 let phase = parent
                     .and_then(numbering)
-                    .filter(|it| it.unit == Unit::Phase);
+                    .filter(|outer| outer.unit == Unit::Phase);
                 match numbering(line) {
                     // Under `Phase 1`, `Phase 1 files` is no further phase.
                     Some(own) if own.unit == Unit::Phase => phase != Some(own),
@@ -150,9 +148,11 @@ impl Way {
                     None => false,
                 }
             }
-            Self::NumberedChange if line.is_heading() && numbering(line).is_some() => around
-                .find(|it| holds_work(it) || numbering(it).is_some())
-                .is_some_and(holds_work),
+            Self::NumberedChange if line.is_heading() && numbering(line).is_some() => {
+                sections_around(outline, line)
+                    .find(|heading| holds_work(heading) || numbering(heading).is_some())
+                    .is_some_and(holds_work)
+            }
             Self::NumberedSection if line.is_heading() => match (numbering(line), parent) {
                 (Some(own), Some(parent)) => {
                     line.topic != Topic::Aside
@@ -160,30 +160,29 @@ impl Way {
                 }
                 (own, _) => own.is_some(),
             },
-            Self::StepLabel if line.is_label() || line.leads_in_bold() => {
+            Self::StepLabel if line.is_label() || line.has_bold_title() => {
                 numbering(line).is_some_and(|own| own.unit != Unit::Bare || is_under_work)
             }
             Self::NumberedItem if line.is_numbered_item() => {
-                list.is_some()
+                is_in_work_list
                     || is_under_work
-                    || outline.headings(line).all(|it| is_title(outline, it))
+                    || outline
+                        .headings(line)
+                        .all(|heading| is_title(outline, heading))
             }
-            Self::Row => {
-                line.kind == Kind::TableRow && list.is_some_and(|list| list.topic == Topic::Tasks)
+            Self::Row if line.kind == Kind::TableRow => {
+                nearest.is_some_and(|heading| heading.topic == Topic::Tasks)
             }
-            Self::ChangeHeading => {
-                line.is_heading()
-                    && is_under_work
-                    && matches!(line.topic, Topic::Other | Topic::Testing)
+            Self::ChangeHeading if line.is_heading() => {
+                is_under_work && matches!(line.topic, Topic::Other | Topic::Testing)
             }
-            Self::FileHeading => {
-                line.is_heading()
-                    && line.topic == Topic::Other
-                    && parent.is_some_and(|it| it.topic == Topic::Files)
+            Self::FileHeading if line.is_heading() => {
+                line.topic == Topic::Other
+                    && parent.is_some_and(|parent| parent.topic == Topic::Files)
             }
             // Any section may have an `Implementation:` label with remarks under it.
-            Self::Bullet => {
-                line.kind == Kind::Item && list.is_some() && (parent.is_none() || is_under_work)
+            Self::Bullet if line.kind == Kind::Item => {
+                is_in_work_list && parent.is_none_or(holds_work)
             }
             _ => false,
         }
@@ -191,16 +190,11 @@ impl Way {
 }
 
 fn is_plan(outline: &Outline) -> bool {
-    let says_so = |line: &Line| {
-        topic::is_among(
-            &topic::key(&line.words),
-            "*plan*|*計画*|*计划*|*계획*|*план*",
-        )
-    };
-    outline
-        .lines
-        .iter()
-        .any(|line| line.topic == Topic::Verification || (line.level() == Some(1) && says_so(line)))
+    const PLAN: &str = "*plan*|*計画*|*计划*|*계획*|*план*";
+    outline.lines.iter().any(|line| {
+        line.topic == Topic::Verification
+            || (line.level() == Some(1) && topic::is_among(&topic::key(&line.words), PLAN))
+    })
 }
 
 /// Whether the line is the heading of the whole document.
@@ -212,20 +206,26 @@ fn is_title(outline: &Outline, line: &Line) -> bool {
 
 /// Whether the line is in a section on checking, background or what is out of scope.
 fn is_beside_the_work(outline: &Outline, line: &Line) -> bool {
-    // A task list has advice under this heading, and a plan has its phases.
-    let is_strategy = |heading: &Line| {
-        line.is_heading() && topic::key(&heading.words) == "implementation strategy"
-    };
-    let is_named = |heading: &&Line| {
-        heading.level() != Some(1) && heading.topic != Topic::Other && !is_strategy(heading)
-    };
-    let named = || outline.headings(line).filter(is_named);
-    named()
-        .next()
-        .is_some_and(|nearest| !holds_work(nearest) && nearest.topic != Topic::Files)
-        || named().any(|it| {
-            it.is_heading() && (it.topic.is_about_checking() || it.topic == Topic::Excluded)
+    let around: Vec<_> = outline
+        .headings(line)
+        .filter(|heading| has_reliable_topic(heading))
+        .collect();
+    let nearest_is_beside = around
+        .first()
+        .is_some_and(|nearest| !holds_work(nearest) && nearest.topic != Topic::Files);
+    nearest_is_beside
+        || around.iter().any(|heading| {
+            heading.is_heading()
+                && (heading.topic.is_about_checking() || heading.topic == Topic::Excluded)
         })
+}
+
+/// A title may name any subject. Under "Implementation strategy", a task list has advice but a plan
+/// has its phases.
+fn has_reliable_topic(heading: &Line) -> bool {
+    heading.topic != Topic::Other
+        && heading.level() != Some(1)
+        && !(heading.is_heading() && topic::key(&heading.words) == "implementation strategy")
 }
 
 fn holds_work(heading: &Line) -> bool {

@@ -20,20 +20,26 @@ struct Tag {
     tasks: Vec<(usize, Value)>,
 }
 
+impl Tag {
+    fn has_open_tasks(&self) -> bool {
+        self.tasks
+            .iter()
+            .any(|(_, task)| !is_done(task) && !is_set_aside(task))
+    }
+
+    fn first_line(&self) -> usize {
+        self.tasks.first().map_or(1, |(line, _)| *line)
+    }
+}
+
 /// Of several tags, the first that has open tasks is read, and `master` comes first.
 pub fn read(text: &str) -> Result<Listing, Unreadable> {
     let mut tags = tags(text.trim_start_matches('\u{feff}'))?;
-    let has_open = |tag: &Tag| {
-        tag.tasks
-            .iter()
-            .any(|(_, task)| !is_done(task) && !is_set_aside(task))
-    };
-    tags.retain(|tag| !tag.tasks.is_empty());
     tags.sort_by_key(|tag| {
         (
-            !has_open(tag),
+            !tag.has_open_tasks(),
             tag.name != "master",
-            tag.tasks.first().map(|(line, _)| *line),
+            tag.first_line(),
         )
     });
     let (chosen, others) = tags.split_first().ok_or(Unreadable::NoTasks)?;
@@ -54,9 +60,8 @@ pub fn read(text: &str) -> Result<Listing, Unreadable> {
         }
     }
     for tag in others {
-        let line = tag.tasks.first().map_or(1, |(line, _)| *line);
         listing.left_out.push(LeftOut {
-            line,
+            line: tag.first_line(),
             count: tag.tasks.len(),
             why: Why::OtherTag {
                 tag: tag.name.clone(),
@@ -66,37 +71,35 @@ pub fn read(text: &str) -> Result<Listing, Unreadable> {
     Ok(listing)
 }
 
-/// A file without tags has one with no name.
+/// The tags that have tasks. A file without tags has one with no name.
 fn tags(text: &str) -> Result<Vec<Tag>, Unreadable> {
     let whole: &RawValue = serde_json::from_str(text).map_err(|error| Unreadable::NotJson {
         line: error.line(),
         cause: error.to_string(),
     })?;
-    let breaks: Vec<_> = text.match_indices('\n').map(|(at, _)| at).collect();
-    let with_line = |task: &RawValue| {
-        // A raw value is a slice of the text.
-        let offset = task
-            .get()
-            .as_ptr()
-            .addr()
-            .saturating_sub(text.as_ptr().addr());
-        (
-            breaks.partition_point(|at| *at < offset) + 1,
-            serde_json::from_str(task.get()).unwrap_or_default(),
-        )
-    };
-    let tag = |(name, holder): (String, &RawValue)| {
-        let tasks: Vec<&RawValue> =
-            serde_json::from_str(fields(holder).remove("tasks")?.get()).ok()?;
-        Some(Tag {
-            name,
-            tasks: tasks.into_iter().map(with_line).collect(),
-        })
-    };
-    Ok(std::iter::once((String::new(), whole))
-        .chain(fields(whole))
-        .filter_map(tag)
-        .collect())
+    let line_ends: Vec<_> = text.match_indices('\n').map(|(at, _)| at).collect();
+    let mut tags = Vec::new();
+    for (name, object) in std::iter::once((String::new(), whole)).chain(fields(whole)) {
+        let mut tasks = Vec::new();
+        for raw in raw_tasks(object).unwrap_or_default() {
+            // A raw value is a slice of the text.
+            let offset = raw
+                .get()
+                .as_ptr()
+                .addr()
+                .saturating_sub(text.as_ptr().addr());
+            let line = line_ends.partition_point(|end| *end < offset) + 1;
+            tasks.push((line, serde_json::from_str(raw.get()).unwrap_or_default()));
+        }
+        if !tasks.is_empty() {
+            tags.push(Tag { name, tasks });
+        }
+    }
+    Ok(tags)
+}
+
+fn raw_tasks(object: &RawValue) -> Option<Vec<&RawValue>> {
+    serde_json::from_str(fields(object).remove("tasks")?.get()).ok()
 }
 
 fn fields(object: &RawValue) -> BTreeMap<String, &RawValue> {
@@ -133,13 +136,11 @@ fn listed(task: &Value, tag: &str, line: usize) -> Result<Listed, Unreadable> {
     }
     let mut lines = vec![written.to_owned()];
     lines.extend(details(task));
-    for subtask in task
-        .get("subtasks")
-        .and_then(Value::as_array)
-        .into_iter()
-        .flatten()
-        .filter(|it| !is_set_aside(it))
-    {
+    let subtasks = task.get("subtasks").and_then(Value::as_array);
+    for subtask in subtasks.into_iter().flatten() {
+        if is_set_aside(subtask) {
+            continue;
+        }
         let tick = if is_done(subtask) { 'x' } else { ' ' };
         lines.push(format!(
             "- [{tick}] {}",

@@ -18,7 +18,8 @@ fn each<T>(text: &str, field: fn(Listed) -> T) -> Vec<T> {
 
 #[test]
 fn a_plain_checklist_keeps_the_titles_that_states_hold() {
-    let list = "# Tasks\n\n* [X] **One** `a`\n  wraps\n  - [x] detail [checkpoint]\n\n-[ ] Two **[Checkpoint]**  ends\nlazily\n\
+    let list = "# Tasks\n\n* [X] **One** `a`\n  wraps\n  - [x] detail [checkpoint]\n\n\
+        -[ ] Two **[Checkpoint]**  ends\nlazily\n\
         2) [~] Three\n- note\n  - [] Four\n- [x](link)\n- [ ]* 5. Five\n  **bold** detail\n";
     assert_eq!(
         titles(list),
@@ -150,7 +151,8 @@ fn what_is_left_out_is_named() {
 
 #[test]
 fn task_headings_have_their_steps_as_details() {
-    let plan = "# Plan\n### Task 1: a\n- [x] Step 1\n### Task 2: b [checkpoint]\n- [x] Step 1\n- [ ] Step 2\n\
+    let plan = "# Plan\n### Task 1: a\n- [x] Step 1\n### Task 2: b [checkpoint]\n- [x] Step 1\n\
+        - [ ] Step 2\n\
         ### Task 3: c ✅\n## Summary\nDone.\n";
     assert_eq!(listing(plan).form, Form::Headings);
     assert_eq!(titles(plan), ["Task 1: a", "Task 2: b", "Task 3: c"]);

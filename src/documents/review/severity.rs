@@ -1,0 +1,64 @@
+//! How serious a finding is.
+
+use super::cell_text;
+use crate::documents::topic;
+
+// Each list is in the notation of `topic::is_among`.
+const LIGHT: &str = "consider*|minor*|nit*|low*|suggestion*|info|informational|note|optional|\
+    trivial|cosmetic|nice|fyi|p3|p4|検討*|低|軽微|提案|参考|建议|轻微|낮음|baja|bajo|baixa|baixo|\
+    menor|faible|mineur|mineure|niedrig|gering|низкая|низкий";
+/// Words that are severities in whatever column they stand.
+const SERIOUS: &str = "critical|blocker|blocking|important|major|p0|p1";
+/// Words that need a decision too, but may also rate effort or likelihood.
+const GENERAL: &str = "high|medium|med|moderate|warning|p2|高|中|重大|重要|严重";
+/// What a heading may say after the severity that it names.
+const AFTER_SEVERITY: &str = "priority|severity|risk*|issue*|finding*|problem*|concern*|bug*|\
+    gap*|item*|must|should|fix|to|have|before|merge|问题|問題|指摘";
+
+/// Whether the severity needs no decision. `Low to high` needs one, as does any unknown severity.
+pub fn is_light(severity: &str) -> bool {
+    let words = words(severity);
+    let starts_light = words
+        .first()
+        .is_some_and(|first| topic::is_among(first, LIGHT));
+    let has_heavier = words
+        .iter()
+        .any(|word| topic::is_among(word, SERIOUS) || topic::is_among(word, GENERAL));
+    starts_light && !has_heavier
+}
+
+/// Whether the cell is one word, and that a severity.
+pub fn is_known(cell: &str) -> bool {
+    is_one_word_of(cell, &[LIGHT, SERIOUS, GENERAL])
+}
+
+/// Whether the cell is one word that can only be a severity, such as `Blocker`.
+pub fn is_unmistakable(cell: &str) -> bool {
+    is_one_word_of(cell, &[SERIOUS])
+}
+
+/// Whether a heading is like `Critical`, `2. Minor issues` or `High priority (P1)`.
+/// `Low-level design` and `Note` are not.
+pub fn is_named_by_heading(heading: &str) -> bool {
+    let key = topic::key(heading);
+    let mut words = key.split(' ');
+    words
+        .next()
+        .is_some_and(|first| is_known(first) && first != "note")
+        && words.all(|word| is_known(word) || topic::is_among(word, AFTER_SEVERITY))
+}
+
+fn is_one_word_of(cell: &str, lists: &[&str]) -> bool {
+    match words(cell).as_slice() {
+        [word] => lists.iter().any(|list| topic::is_among(word, list)),
+        _ => false,
+    }
+}
+
+fn words(cell: &str) -> Vec<String> {
+    let cell = cell_text::unstruck(cell).to_lowercase();
+    cell.split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .map(str::to_owned)
+        .collect()
+}
