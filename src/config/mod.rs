@@ -3,7 +3,6 @@
 pub mod edit;
 mod file;
 mod keys;
-mod plain_yaml;
 mod preferences;
 pub mod reference;
 mod setting;
