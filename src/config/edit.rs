@@ -2,13 +2,10 @@
 
 use serde_json::Value;
 
+/// A key's name as the table spells it. Quotes, letter case and `-` for `_` make no difference.
 pub fn canonical(name: &str) -> String {
-    let name = name.trim().trim_matches(['"', '\'']).to_lowercase();
-    if name.contains('-') {
-        name.replace('-', "_")
-    } else {
-        name
-    }
+    let unquoted = name.trim().trim_matches(['"', '\'']);
+    unquoted.to_lowercase().replace('-', "_")
 }
 
 fn indent(line: &str) -> usize {
@@ -19,26 +16,25 @@ fn is_content(line: &str) -> bool {
     !line.trim().is_empty() && !line.trim_start().starts_with('#')
 }
 
-/// Each line that starts a key, by index, with the key's dotted name.
-fn keyed_lines(text: &str) -> impl Iterator<Item = (usize, String)> {
-    let mut section = String::new();
-    text.lines()
-        .enumerate()
-        .filter(|(_, line)| is_content(line))
-        .filter_map(move |(index, line)| {
-            let name = canonical(line.split_once(':')?.0);
-            if indent(line) > 0 {
-                return Some((index, format!("{section}.{name}")));
-            }
-            section.clone_from(&name);
-            Some((index, name))
-        })
-}
-
+/// The index of the line that has the key with this dotted name.
 fn index_of(text: &str, name: &str) -> Option<usize> {
-    keyed_lines(text)
-        .find(|(_, found)| found == name)
-        .map(|(index, _)| index)
+    let mut section = String::new();
+    for (index, line) in text.lines().enumerate() {
+        if is_content(line)
+            && let Some((key, _)) = line.split_once(':')
+        {
+            let dotted = if indent(line) == 0 {
+                section = canonical(key);
+                section.clone()
+            } else {
+                format!("{section}.{}", canonical(key))
+            };
+            if dotted == name {
+                return Some(index);
+            }
+        }
+    }
+    None
 }
 
 /// The line, from 1, that sets `name`, or else starts its section.
@@ -50,43 +46,30 @@ pub fn line_of(text: &str, name: &str) -> Option<usize> {
 
 /// The comment that ends a line, with the blanks before it.
 fn trailing_comment(line: &str) -> &str {
-    // A quote inside a plain value, as in `echo it's`, opens nothing.
-    let quotes = |code: &str| {
-        [": \"", ": '", "- \"", "- '", "["]
-            .iter()
-            .any(|opening| code.contains(opening))
-    };
-    let is_closed = |code: &&str| {
-        !quotes(code)
-            || ['"', '\'']
-                .iter()
-                .all(|&quote| code.matches(quote).count() % 2 == 0)
-    };
-    let code = line
-        .match_indices('#')
+    line.match_indices('#')
         .filter_map(|(at, _)| line.get(..at))
-        .filter(|code| code.ends_with([' ', '\t']))
-        .find(is_closed);
-    code.and_then(|code| line.strip_prefix(code.trim_end()))
+        .find(|code| code.ends_with([' ', '\t']) && !ends_inside_quotes(code))
+        .and_then(|code| line.strip_prefix(code.trim_end()))
         .unwrap_or_default()
+}
+
+fn ends_inside_quotes(code: &str) -> bool {
+    // A quote inside a plain value, as in `echo it's`, opens nothing.
+    const OPENINGS: [&str; 5] = [": \"", ": '", "- \"", "- '", "["];
+    let has_odd_quote = ['"', '\'']
+        .iter()
+        .any(|&quote| code.matches(quote).count() % 2 == 1);
+    has_odd_quote && OPENINGS.iter().any(|opening| code.contains(opening))
 }
 
 /// A value on one line of YAML.
 pub fn spell(value: &Value) -> String {
     match value {
-        Value::String(word)
-            if word.starts_with(char::is_alphabetic) && word.chars().all(is_plain) =>
-        {
-            word.clone()
+        Value::String(word) if needs_no_quotes(word) => word.clone(),
+        Value::Array(entries) => {
+            let entries: Vec<_> = entries.iter().map(Value::to_string).collect();
+            format!("[{}]", entries.join(", "))
         }
-        Value::Array(entries) => format!(
-            "[{}]",
-            entries
-                .iter()
-                .map(Value::to_string)
-                .collect::<Vec<_>>()
-                .join(", ")
-        ),
         other => other.to_string(),
     }
 }
@@ -96,52 +79,61 @@ pub fn line(name: &str, value: &Value) -> String {
     format!("{name}: {}", spell(value))
 }
 
-fn is_plain(c: char) -> bool {
-    c.is_alphanumeric() || c == '-'
+fn needs_no_quotes(word: &str) -> bool {
+    word.starts_with(char::is_alphabetic) && word.chars().all(|c| c.is_alphanumeric() || c == '-')
 }
 
-/// The text with `name` set to `value`. A layout that this cannot follow shows when the result is read back.
+/// The text with `name` set to `value`. An unusual layout can defeat this, so the caller must read
+/// the result back.
 pub fn set(text: &str, name: &str, value: &Value) -> String {
     let mut lines: Vec<String> = text.lines().map(str::to_owned).collect();
     let value = spell(value);
     let (section, leaf) = name.split_once('.').unwrap_or(("", name));
     if let Some(index) = index_of(text, name) {
-        let mut rest = lines.split_off(index).into_iter();
-        let old = rest.next().unwrap_or_default();
-        let label = old.split_once(':').map_or(leaf, |(label, _)| label);
-        lines.push(format!("{label}: {value}{}", trailing_comment(&old)));
-        let mut in_value = true;
-        lines.extend(rest.filter_map(|line| {
-            if !in_value || !is_content(&line) {
-                return Some(line);
-            }
-            in_value = indent(&line) > indent(&old) || line.trim_start().starts_with(['-', ']']);
-            let comment = trailing_comment(&line).trim_start();
-            match (in_value, comment.is_empty()) {
-                (false, _) => Some(line),
-                (true, false) => Some(format!("{}{comment}", " ".repeat(indent(&line)))),
-                (true, true) => None,
-            }
-        }));
+        let from_key = lines.split_off(index);
+        lines.extend(with_first_value_replaced(&from_key, &value));
     } else if let Some(index) = index_of(text, section) {
-        let first_child = lines
-            .iter()
-            .skip(index + 1)
-            .find(|line| is_content(line))
-            .map(|line| indent(line));
-        let margin = " ".repeat(first_child.filter(|&width| width > 0).unwrap_or(2));
-        lines.insert(index + 1, format!("{margin}{leaf}: {value}"));
+        let width = match lines.iter().skip(index + 1).find(|line| is_content(line)) {
+            Some(first_key) if indent(first_key) > 0 => indent(first_key),
+            _ => 2,
+        };
+        lines.insert(index + 1, format!("{}{leaf}: {value}", " ".repeat(width)));
     } else {
         if lines.last().is_some_and(|line| !line.is_empty()) {
             lines.push(String::new());
         }
-        lines.push(if section.is_empty() {
-            format!("{leaf}: {value}")
+        if section.is_empty() {
+            lines.push(format!("{leaf}: {value}"));
         } else {
-            format!("{section}:\n  {leaf}: {value}")
-        });
+            lines.push(format!("{section}:\n  {leaf}: {value}"));
+        }
     }
     lines.join("\n") + "\n"
+}
+
+/// The lines with a new value for the key on the first. Of the old value only its comments stay.
+fn with_first_value_replaced(lines: &[String], value: &str) -> Vec<String> {
+    let Some((first, rest)) = lines.split_first() else {
+        return Vec::new();
+    };
+    let key = first.split(':').next().unwrap_or_default();
+    let mut kept = vec![format!("{key}: {value}{}", trailing_comment(first))];
+    let mut is_in_value = true;
+    for line in rest {
+        if is_content(line) {
+            is_in_value &=
+                indent(line) > indent(first) || line.trim_start().starts_with(['-', ']']);
+        }
+        if !is_in_value || !is_content(line) {
+            kept.push(line.clone());
+            continue;
+        }
+        let comment = trailing_comment(line).trim_start();
+        if !comment.is_empty() {
+            kept.push(format!("{}{comment}", " ".repeat(indent(line))));
+        }
+    }
+    kept
 }
 
 #[cfg(test)]
@@ -155,7 +147,8 @@ mod tests {
         let text = "# ours\nverify:\n    commands:  # slow\n    - 'a #1'  # why\n    # more\n    - b\ngates:\n  preset: full\n";
         assert_eq!(
             set(text, "verify.commands", &json!(["make test"])),
-            "# ours\nverify:\n    commands: [\"make test\"]  # slow\n    # why\n    # more\ngates:\n  preset: full\n"
+            "# ours\nverify:\n    commands: [\"make test\"]  # slow\n    # why\n    # more\n\
+             gates:\n  preset: full\n"
         );
         assert!(
             set(text, "verify.timeout_seconds", &json!(9))

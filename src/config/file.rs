@@ -18,7 +18,7 @@ pub struct File {
     pub values: BTreeMap<&'static str, Value>,
     /// Each names the file, the line and the cause.
     pub problems: Vec<Message>,
-    /// Known even of a file that cannot be read, so that its owner can read why.
+    /// Found even in a file that is not valid YAML, so that the problem is told in that language.
     pub language: Language,
     /// Whether a value was dropped, so that the file may ask for more than `values` shows.
     pub incomplete: bool,
@@ -34,18 +34,12 @@ impl File {
             Ok(_) => return Self::unreadable(text, "expected `key: value` at line 1"),
             Err(cause) => return Self::unreadable(text, &cause),
         };
-        let mut entries = Vec::new();
-        flatten("", document, &mut entries);
         let mut file = Self::default();
-        for (name, value) in entries {
-            if let Err(cause) = file.take(&name, &value) {
+        for (name, value) in dotted_keys(document) {
+            if let Err(cause) = file.insert(&name, &value) {
                 file.incomplete = true;
                 if file.problems.len() < MAX_PROBLEMS {
-                    let line = edit::line_of(text, &name)
-                        .map(|line| format!(":{line}"))
-                        .unwrap_or_default();
-                    file.problems
-                        .push(Message::from(format!("{PREFERENCES_FILE}{line}: ")).then(cause));
+                    file.problems.push(location(text, &name).then(cause));
                 }
             }
         }
@@ -53,7 +47,7 @@ impl File {
         file
     }
 
-    /// A file that is not there, as after a stash or a checkout, may have asked for checks.
+    /// A missing file counts as incomplete: a stash or a checkout may have taken its checks away.
     pub fn absent() -> Self {
         Self {
             incomplete: true,
@@ -61,7 +55,7 @@ impl File {
         }
     }
 
-    /// There is only one with another ending.
+    /// The file is missing, and `name`, which has another extension, was probably meant as it.
     pub fn misnamed(name: &str) -> Self {
         Self {
             problems: vec![say::preferences_misnamed(name)],
@@ -83,7 +77,7 @@ impl File {
         }
     }
 
-    /// `guard.high_risk`, which only tightens, and so holds even where the state and its trust cannot be read.
+    /// `guard.high_risk`. It needs no trust, so it holds even if the state cannot be read.
     pub fn high_risk_patterns(&self) -> Vec<String> {
         let entries = self
             .values
@@ -103,21 +97,31 @@ impl File {
         values.filter(|(name, value)| keys::find(name).is_some_and(|key| key.needs_trust(value)))
     }
 
-    fn take(&mut self, name: &str, value: &Value) -> Result<(), Message> {
+    fn insert(&mut self, name: &str, value: &Value) -> Result<(), Message> {
         let Some(key) = keys::find(name) else {
-            let harmless = keys::all_names().any(|known| known == name)
-                || (value.is_null() && is_section(name));
-            return if harmless {
-                Ok(())
-            } else {
-                Err(keys::unknown(name))
-            };
+            let is_empty_section = value.is_null() && is_section(name);
+            if keys::is_known(name) || is_empty_section {
+                return Ok(());
+            }
+            return Err(keys::unknown(name));
         };
-        if !value.is_null() && self.values.insert(key.name, key.check(value)?).is_some() {
+        if value.is_null() {
+            return Ok(());
+        }
+        let earlier = self.values.insert(key.name, key.check(value)?);
+        if earlier.is_some() {
             self.values.remove(key.name);
             return Err(say::set_twice(name));
         }
         Ok(())
+    }
+}
+
+/// The start of a problem's message: the file and, if it can be found, the key's line.
+fn location(text: &str, name: &str) -> Message {
+    match edit::line_of(text, name) {
+        Some(line) => format!("{PREFERENCES_FILE}:{line}: ").into(),
+        None => format!("{PREFERENCES_FILE}: ").into(),
     }
 }
 
@@ -133,17 +137,24 @@ fn is_section(name: &str) -> bool {
     })
 }
 
-/// Lists `section.key` and value. Letter case, and `-` for `_`, make no difference.
-fn flatten(section: &str, value: Value, entries: &mut Vec<(String, Value)>) {
-    let Value::Object(map) = value else { return };
-    for (name, value) in map {
-        let name = [section, &edit::canonical(&name)].concat();
-        if section.is_empty() && value.is_object() && keys::find(&name).is_none() {
-            flatten(&format!("{name}."), value, entries);
-        } else {
-            entries.push((name, value));
+/// Each value of the document, with its name in the form `section.key`.
+fn dotted_keys(document: Value) -> Vec<(String, Value)> {
+    let Value::Object(top_level) = document else {
+        return Vec::new();
+    };
+    let mut values = Vec::new();
+    for (name, value) in top_level {
+        let name = edit::canonical(&name);
+        match value {
+            Value::Object(section) if keys::find(&name).is_none() => {
+                for (key, value) in section {
+                    values.push((format!("{name}.{}", edit::canonical(&key)), value));
+                }
+            }
+            value => values.push((name, value)),
         }
     }
+    values
 }
 
 #[cfg(test)]
@@ -155,8 +166,8 @@ mod tests {
     #[test]
     fn values_are_read_as_people_type_them() {
         let file = File::parse(
-            "Gates:\n  Preset:\u{a0}SOLO\n  pr-review: Yes\nreplan.enabled: off\nexecution:\n  max_task_iterations: '7'\n\
-             verify:\n  commands: cargo test\nguard:\n",
+            "Gates:\n  Preset:\u{a0}SOLO\n  pr-review: Yes\nreplan.enabled: off\n\
+             execution:\n  max_task_iterations: '7'\nverify:\n  commands: cargo test\nguard:\n",
         );
         assert_eq!(file.problems, []);
         assert_eq!(
@@ -171,9 +182,14 @@ mod tests {
     #[test]
     fn a_list_may_be_typed_as_text() {
         let file = File::parse(
-            "guard:\n  high_risk: make a, make b\n  allow: [“make c”]\nverify:\n  commands: echo a, b\n",
+            "guard:\n  high_risk: make a, make b\n  allow: [“make c”]\n\
+             verify:\n  commands: echo a, b\n",
         );
-        let wanted = json!({"guard.allow": ["make c"], "guard.high_risk": ["make a", "make b"], "verify.commands": ["echo a, b"]});
+        let wanted = json!({
+            "guard.allow": ["make c"],
+            "guard.high_risk": ["make a", "make b"],
+            "verify.commands": ["echo a, b"],
+        });
         assert_eq!(json!(file.values), wanted);
     }
 

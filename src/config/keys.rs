@@ -50,14 +50,19 @@ pub fn all_names() -> impl Iterator<Item = &'static str> {
     KEYS.iter().map(|key| key.name).chain(CCC_ONLY.split(' '))
 }
 
+pub fn is_known(name: &str) -> bool {
+    all_names().any(|known| known == name)
+}
+
 /// What to say of a key that is not in the table.
 pub fn unknown(name: &str) -> Message {
     if matches!(name, "mode" | "mode.bypass") {
         return say::mode_bypass_does_nothing();
     }
     let leaf = name.rsplit('.').next().unwrap_or(name);
-    let misplaced = || all_names().find(|known| known.rsplit('.').next() == Some(leaf));
-    match text::nearest(name, all_names()).or_else(misplaced) {
+    let near = text::nearest(name, all_names())
+        .or_else(|| all_names().find(|known| known.rsplit('.').next() == Some(leaf)));
+    match near {
         Some(near) => say::unknown_key_near(name, near),
         None => say::unknown_key(name),
     }
@@ -90,20 +95,15 @@ impl Key {
             Loosens::When(words) => words.iter().any(|word| value == word),
             Loosens::WhenExtended => {
                 let default = self.default_value();
-                let known = |entry| {
-                    default
-                        .as_array()
-                        .is_some_and(|entries| entries.contains(entry))
-                };
-                value
-                    .as_array()
-                    .is_some_and(|entries| !entries.iter().all(known))
+                let usual = default.as_array().map_or(&[][..], Vec::as_slice);
+                let mut entries = value.as_array().into_iter().flatten();
+                entries.any(|entry| !usual.contains(entry))
             }
         }
     }
 
-    /// A list may be typed as text with commas, unless its entries are shell commands, where a comma parts nothing.
-    fn entries(&self, value: &Value) -> Option<Value> {
+    /// The value as a list. Text is split at commas, except for shell commands, which may hold one.
+    fn as_list(&self, value: &Value) -> Option<Value> {
         let entries: Vec<String> = match value {
             Value::Array(entries) => entries
                 .iter()
@@ -126,9 +126,6 @@ impl Key {
 
     /// The value in its one proper spelling, or what it should have been.
     pub fn check(&self, value: &Value) -> Result<Value, Message> {
-        if matches!((self.kind, value), (Kind::Flag, Value::Bool(_))) {
-            return Ok(value.clone());
-        }
         let word = scalar(value).unwrap_or_else(|| value.to_string());
         let checked = match self.kind {
             Kind::Any => Ok(value.clone()),
@@ -140,20 +137,18 @@ impl Key {
                 Ok(number) if (least..=most).contains(&number) => Ok(number.into()),
                 _ => Err(say::want_number(least, most)),
             },
-            Kind::Choice(words) => match words()
+            Kind::Choice(choices) => choices()
                 .into_iter()
                 .find(|choice| choice.eq_ignore_ascii_case(word.trim()))
-            {
-                Some(chosen) => Ok(chosen.into()),
-                None => Err(say::choose_from(&word, &words())),
-            },
-            Kind::List => self.entries(value).ok_or_else(say::want_list),
+                .map(Value::from)
+                .ok_or_else(|| say::choose_from(&word, &choices())),
+            Kind::List => self.as_list(value).ok_or_else(say::want_list),
         };
         checked.map_err(|wanted| say::wrong_value(self.name, text::clip(&word, 60), wanted))
     }
 }
 
-/// A word processor's quotes are no quotes to YAML.
+/// YAML leaves a word processor's curly quotes in the value.
 fn without_curly_quotes(entry: &str) -> &str {
     entry
         .strip_prefix(['“', '‘'])

@@ -61,7 +61,7 @@ words! {
     }
 }
 
-/// A limit of the loop. A workflow keeps its own, which only one that the user has set overrides.
+/// A limit of the loop: one that the user has set, or the default.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(untagged)]
 pub enum Cap {
@@ -76,6 +76,7 @@ impl Cap {
         }
     }
 
+    /// The limit that the user has set, or else the workflow's own.
     pub fn or(self, own: u32) -> u32 {
         match self {
             Self::Set(value) => value,

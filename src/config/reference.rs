@@ -13,12 +13,12 @@ pub fn starter() -> String {
          # To change one, uncomment it and its section, or run `ccc-hook config set KEY=VALUE`.\n\
          # A value that loosens or runs anything has no effect until you run `ccc-hook trust`.\n\n",
     );
-    let mut current = "";
+    let mut last_section = "";
     for key in KEYS {
         let (section, leaf) = key.name.split_once('.').unwrap_or(("", key.name));
-        if section != current {
+        if section != last_section {
             text += &format!("\n# {section}:\n");
-            current = section;
+            last_section = section;
         }
         let margin = if section.is_empty() { "" } else { "  " };
         let setting = format!("{margin}{leaf}: {}", edit::spell(&key.default_value()));
@@ -86,7 +86,9 @@ mod tests {
 
     #[test]
     fn the_starter_sets_nothing_and_is_valid_once_uncommented() {
-        assert!(File::parse(&starter()).values.is_empty());
+        let untouched = File::parse(&starter());
+        assert!(untouched.values.is_empty());
+        assert_eq!(untouched.problems, []);
         let uncommented: String = starter()
             .lines()
             .skip(3)

@@ -32,7 +32,7 @@ impl Setting {
             ));
         };
         let name = edit::canonical(name);
-        if !keys::all_names().any(|known| known == name) {
+        if !keys::is_known(&name) {
             return Err(Error::usage(keys::unknown(&name), ""));
         }
         let key = keys::find(&name);
@@ -48,24 +48,28 @@ impl Setting {
 
 /// Reads a value as a person types it on a command line, which is less strict than YAML.
 fn typed_value(name: &str, kind: Kind, word: &str) -> Result<Value> {
-    let split = |items: &str| items.split(',').map(str::trim).collect();
-    let bracketed = word
-        .strip_prefix('[')
-        .and_then(|rest| rest.strip_suffix(']'))
-        .filter(|_| !word.starts_with("[ -"));
-    match (kind, bracketed) {
+    let holds_patterns = name.ends_with("_paths") || name.ends_with("_branches");
+    match (kind, list_items(word)) {
         (Kind::Text, Some(_)) => Ok(word.into()),
         // Unquoted, `*.md` would be an alias to YAML.
-        (Kind::List, Some(items)) if !items.contains(['"', '\'']) => Ok(split(items)),
-        (Kind::List, None)
-            if (name.ends_with("_paths") || name.ends_with("_branches")) && word != "null" =>
-        {
-            Ok(split(word))
-        }
+        (Kind::List, Some(items)) if !items.contains(['"', '\'']) => Ok(split_at_commas(items)),
+        (Kind::List, None) if holds_patterns && word != "null" => Ok(split_at_commas(word)),
         (_, None) if !matches!(kind, Kind::Any) && !matches!(word, "" | "null") => Ok(word.into()),
         _ => yaml::parse(word)
             .map_err(|cause| Error::usage(format!("`{word}`: {cause}."), say::write_list())),
     }
+}
+
+/// What is between the brackets of `[a, b]`. The shell's `[ -f a ]` is not a list.
+fn list_items(word: &str) -> Option<&str> {
+    if word.starts_with("[ -") {
+        return None;
+    }
+    word.strip_prefix('[')?.strip_suffix(']')
+}
+
+fn split_at_commas(items: &str) -> Value {
+    items.split(',').map(str::trim).collect()
 }
 
 impl fmt::Display for Setting {
@@ -74,7 +78,7 @@ impl fmt::Display for Setting {
     }
 }
 
-/// The preferences' text with the settings made, proven by reading it back.
+/// The preferences' text with the settings made. It fails unless the result reads back as asked.
 pub fn with_settings(before: &str, settings: &[Setting]) -> Result<String> {
     yaml::parse(before)
         .map_err(|cause| Error::new(say::preferences_unreadable(cause), say::edit_by_hand()))?;

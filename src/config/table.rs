@@ -1,5 +1,5 @@
-//! Every preference, once. The fields that rules read, validation, trust, `config`, the schema and the manual
-//! all come from this table.
+//! Every preference, once. The fields that rules read, validation, trust, `config`, the schema and
+//! the manual all come from this table.
 
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -14,16 +14,24 @@ use super::preferences::{
 use crate::model::{ExecutionMode, InteractionMode};
 use crate::say::Language;
 
+macro_rules! dotted {
+    ($section:ident, $name:ident) => {
+        concat!(stringify!($section), ".", stringify!($name))
+    };
+}
+
 /// Makes [`Preferences`], a struct for each section, and [`KEYS`]. A row is
 /// `name: Type = default, what the file may say, which values need trust, "meaning";`.
 macro_rules! preferences {
     (
-        $($top:ident: $top_type:ty = $top_default:expr, $top_kind:expr, $top_loosens:expr, $top_about:literal;)+
+        $($top:ident: $top_type:ty = $top_default:expr,
+            $top_kind:expr, $top_loosens:expr, $top_about:literal;)+
         $([$section:ident: $Section:ident]
             $($name:ident: $type:ty = $default:expr, $kind:expr, $loosens:expr, $about:literal;)+
         )+
     ) => {
-        /// The preferences in effect: the file's values, less those that await trust, over the defaults.
+        /// The preferences in effect: the defaults, overridden by the values that are trusted or
+        /// need no trust.
         #[derive(Clone, Debug)]
         pub struct Preferences {
             $(pub $top: $top_type,)+
@@ -37,7 +45,10 @@ macro_rules! preferences {
 
         impl Default for Preferences {
             fn default() -> Self {
-                Self { $($top: $top_default,)+ $($section: $Section { $($name: $default,)+ },)+ }
+                Self {
+                    $($top: $top_default,)+
+                    $($section: $Section { $($name: $default,)+ },)+
+                }
             }
         }
 
@@ -46,7 +57,7 @@ macro_rules! preferences {
             pub(super) fn assign(&mut self, key: &str, value: &Value) -> serde_json::Result<()> {
                 match key {
                     $(stringify!($top) => self.$top = Deserialize::deserialize(value)?,)+
-                    $($(concat!(stringify!($section), ".", stringify!($name)) => {
+                    $($(dotted!($section, $name) => {
                         self.$section.$name = Deserialize::deserialize(value)?;
                     })+)+
                     _ => {}
@@ -57,7 +68,7 @@ macro_rules! preferences {
             pub(super) fn value(&self, key: &str) -> Value {
                 match key {
                     $(stringify!($top) => json!(self.$top),)+
-                    $($(concat!(stringify!($section), ".", stringify!($name)) => json!(self.$section.$name),)+)+
+                    $($(dotted!($section, $name) => json!(self.$section.$name),)+)+
                     _ => Value::Null,
                 }
             }
@@ -65,7 +76,7 @@ macro_rules! preferences {
 
         pub static KEYS: &[Key] = &[
             $(Key::new(stringify!($top), $top_kind, $top_loosens, $top_about),)+
-            $($(Key::new(concat!(stringify!($section), ".", stringify!($name)), $kind, $loosens, $about),)+)+
+            $($(Key::new(dotted!($section, $name), $kind, $loosens, $about),)+)+
         ];
     };
 }
@@ -86,8 +97,8 @@ preferences! {
     open_paths: Vec<String> = vec!["*.md".into(), "*.markdown".into()], List, WhenExtended,
         "Paths that may change while a gate is closed";
     protected_branches: Vec<String> = Vec::new(), List, Never,
-        "Branches that Gate 3 holds, beside the base and the default branch; `*` stands for anything";
-
+        "Branches that Gate 3 holds, beside the base and the default branch; \
+        `*` stands for anything";
     criteria_headings: Vec<String> = Vec::new(), List, Never,
         "Headings of your own under which a spec lists its acceptance criteria";
 
@@ -98,18 +109,20 @@ preferences! {
     [verify: Verify]
     commands: Vec<String> = Vec::new(), List, WhenExtended,
         "Shell commands that must pass after each task and at Gate 3";
-    timeout_seconds: u64 = 540, Number(1, 3000), Never, "How long those commands may take, together";
+    timeout_seconds: u64 = 540, Number(1, 3000), Never,
+        "How long those commands may take, together";
 
     [review: Review]
-    gate2_require_consider: bool = false, Flag, Never, "Gate 2 also needs a decision on Consider rows";
+    gate2_require_consider: bool = false, Flag, Never,
+        "Gate 2 also needs a decision on Consider rows";
 
     [execution: Execution]
     default_mode: Option<ExecutionMode> = None, choice::<ExecutionMode>(), Never,
         "The mode, unless `--mode` was given or it is `checkpoint`";
-    max_task_iterations: Cap = Cap::Usual(5), Number(1, 20), Never, "Attempts at one task before the loop halts";
+    max_task_iterations: Cap = Cap::Usual(5), Number(1, 20), Never,
+        "Attempts at one task before the loop halts";
     max_global_iterations: Cap = Cap::Usual(50), Number(1, 200), Never,
         "Advances, retries and replans before the loop halts";
-
     max_silence_seconds: u64 = 1800, Number(1, 86_400), Never,
         "How long a client of `run` may be silent, beyond the checks' time, before it is ended";
 
@@ -118,13 +131,13 @@ preferences! {
     max_replans_per_session: u32 = 2, Number(1, 10), Never, "Replans before the loop halts";
 
     [circuit_breaker: CircuitBreaker]
-    threshold: u32 = 3, Number(2, 10), Never, "Identical tool failures in a row that pause the loop";
+    threshold: u32 = 3, Number(2, 10), Never,
+        "Identical tool failures in a row that pause the loop";
 
     [interview: Interview]
     enabled: bool = true, Flag, WhenOff, "Whether prompts can make an interview due";
     first_request: FirstRequest = FirstRequest::Judge, choice::<FirstRequest>(), Never,
         "`always` interviews each session's first change request";
-
     strict: bool = false, Flag, Never, "Announce a due interview at once, and never let it lapse";
 
     [interaction: Interaction]
@@ -132,43 +145,53 @@ preferences! {
         "The mode until a prompt names one";
 
     [guard: Guard]
-    high_risk: Vec<String> = Vec::new(), List, Never, "Patterns of commands or MCP tools to confirm, beyond ours";
-    allow: Vec<String> = Vec::new(), List, WhenExtended, "Patterns of high-risk commands or MCP tools to let through";
+    high_risk: Vec<String> = Vec::new(), List, Never,
+        "Patterns of commands or MCP tools to confirm, beyond ours";
+    allow: Vec<String> = Vec::new(), List, WhenExtended,
+        "Patterns of high-risk commands or MCP tools to let through";
 
     [scope: Scope]
-    allowed_paths: Vec<String> = Vec::new(), List, Never, "If any are set, a change elsewhere earns a warning";
+    allowed_paths: Vec<String> = Vec::new(), List, Never,
+        "If any are set, a change elsewhere earns a warning";
     strict: bool = false, Flag, Never, "Deny such a change instead";
 
     [autonomy: Autonomy]
-    on_bypass_permissions: OnBypassPermissions = OnBypassPermissions::Offer, choice::<OnBypassPermissions>(),
+    on_bypass_permissions: OnBypassPermissions = OnBypassPermissions::Offer,
+        choice::<OnBypassPermissions>(),
         When(&["auto"]), "What the `bypassPermissions` mode leads to";
 
     [prompts: Prompts]
-    subagent_discipline: bool = true, Flag, Never, "Task hint: read with parallel subagents, build with one";
+    subagent_discipline: bool = true, Flag, Never,
+        "Task hint: read with parallel subagents, build with one";
     search_before_build: bool = true, Flag, Never, "Task hint: look for existing code first";
     agents_file: bool = true, Flag, Never, "Task hint: read `.ccc-agents.md`, if there is one";
 
     [style: Style]
-    explanatory: Explanatory = Explanatory::Balanced, choice::<Explanatory>(), Never, "Task hint: how much to explain";
-    explanatory_by_role: Value = Value::Null, Any, Never, "A map; its `scan` entry beats `style.explanatory`";
+    explanatory: Explanatory = Explanatory::Balanced, choice::<Explanatory>(), Never,
+        "Task hint: how much to explain";
+    explanatory_by_role: Value = Value::Null, Any, Never,
+        "A map; its `scan` entry beats `style.explanatory`";
 
     [planning: Planning]
     always_recommend: bool = true, Flag, Never, "Task hint: mark a recommended option";
-    prioritization_framework: Framework = Framework::None, choice::<Framework>(), Never, "Task hint: how to rank work";
+    prioritization_framework: Framework = Framework::None, choice::<Framework>(), Never,
+        "Task hint: how to rank work";
 
     [eval: Eval]
-    analyze_before_execute: Option<bool> = None, Flag, Never, "Task hint: analyse before running an evaluation";
+    analyze_before_execute: Option<bool> = None, Flag, Never,
+        "Task hint: analyse before running an evaluation";
     max_budget_usd: Value = Value::Null, Any, Never, "Task hint: the most that evaluation may cost";
     cost_profile: Option<CostProfile> = None, choice::<CostProfile>(), Never,
         "Task hint: how freely to spend on evaluation";
 }
 
 /// Keys of CCC's own commands. They load without a warning and change nothing here.
-pub const CCC_ONLY: &str = "execution.retry_max_per_task execution.retry_max_global cowork.default_to_planning \
-    cowork.warn_on_build style.output style.thinking_buzzword planning.multi_choice \
-    planning.stale_issue_iqr_multiplier session.context_budget_pct session.checkpoint_pct \
-    session.max_parallel_subagents review.pre_mortem_style review.structured_categories scoring.display_format \
-    agent_teams.idle_gate agent_teams.task_gate";
+pub const CCC_ONLY: &str = "execution.retry_max_per_task execution.retry_max_global \
+    cowork.default_to_planning cowork.warn_on_build style.output style.thinking_buzzword \
+    planning.multi_choice planning.stale_issue_iqr_multiplier session.context_budget_pct \
+    session.checkpoint_pct session.max_parallel_subagents review.pre_mortem_style \
+    review.structured_categories scoring.display_format agent_teams.idle_gate \
+    agent_teams.task_gate";
 
 #[cfg(test)]
 mod tests {

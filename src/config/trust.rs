@@ -1,4 +1,5 @@
-//! Trust is a digest of a value and of where the project lies. Change either, and it lapses.
+//! Trust in preferences. It is a digest of a value and the project's path, and ends if either
+//! changes.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -15,20 +16,24 @@ const CHECKS: &str = "verify.commands";
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Trust(pub BTreeMap<String, String>);
 
-/// What the file asks for and does not get.
+/// The parts of the preferences file that are not in effect.
 #[derive(Clone, Debug, Default)]
 pub struct Withheld {
     /// Without effect until a person trusts them.
     pub untrusted: BTreeMap<&'static str, Value>,
     pub problems: Vec<Message>,
-    /// There are checks that we may not run, or that a fault in the file may hide. Work must not pass as checked.
+    /// Whether `verify.commands` are untrusted, or may be hidden by a fault in the file.
+    /// If so, work must not pass as checked.
     pub checks: bool,
 }
 
 impl Withheld {
     pub fn trust_notice(&self) -> Option<Message> {
-        (!self.untrusted.is_empty())
-            .then(|| say::awaiting_trust(Message::join(self.untrusted.keys().copied(), ", ")))
+        if self.untrusted.is_empty() {
+            return None;
+        }
+        let names = Message::join(self.untrusted.keys().copied(), ", ");
+        Some(say::awaiting_trust(names))
     }
 }
 
@@ -58,24 +63,19 @@ impl Trust {
             language: file.language,
             ..Preferences::default()
         };
-        for (name, value) in file
-            .values
-            .iter()
-            .filter(|(name, _)| !untrusted.contains_key(*name))
-        {
-            // A test of the table shows that every checked value fits its field.
-            let _ = prefs.assign(name, value);
+        for (name, value) in &file.values {
+            if !untrusted.contains_key(name) {
+                // This cannot fail: the table's test shows that every checked value fits its field.
+                let _ = prefs.assign(name, value);
+            }
         }
         let checks_lost =
             file.incomplete && self.0.contains_key(CHECKS) && !file.values.contains_key(CHECKS);
-        let checks = checks_lost || untrusted.contains_key(CHECKS);
-        (
-            prefs,
-            Withheld {
-                untrusted,
-                problems: file.problems.clone(),
-                checks,
-            },
-        )
+        let withheld = Withheld {
+            checks: checks_lost || untrusted.contains_key(CHECKS),
+            untrusted,
+            problems: file.problems.clone(),
+        };
+        (prefs, withheld)
     }
 }
