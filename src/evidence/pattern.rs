@@ -1,16 +1,21 @@
-//! The notation of the frameworks' tables. A pattern is a list of elements, with spaces between them.
+//! The notation of the frameworks' tables, and its matcher.
+//!
+//! `^ func NAME (` matches `func load() {}`. A pattern is elements separated by spaces.
 //!
 //! | Element | Matches |
 //! |---|---|
 //! | `it\|test` | One token, which is any of these |
-//! | `assert*`, `*Fact` | A word that starts or ends so |
-//! | `WORD`, `TEXT` | Any word; any string |
+//! | `assert*`, `*Fact` | A word with that prefix or suffix |
+//! | `WORD`, `STRING` | Any word; any string |
 //! | `NAME` | Any word, which is the name of what is declared |
-//! | `~a\|b` | Nothing, if the next token is none of these |
-//! | `^` | Nothing, if no dot comes before |
-//! | `$` | Nothing, at the start of a line |
+//! | `!a\|b` | Nothing, provided that the next token is none of these |
+//! | `NO_DOT` | Nothing, provided that the previous token is not a dot |
+//! | `^` | The start of a line |
 //! | `(..)` | A pair of round brackets, with what is in them |
-//! | `..` | A few tokens, within the bracket just opened or else within the statement |
+//! | `..` | A gap of a few tokens, within the bracket just opened or else within the statement |
+//!
+//! A lone `!`, `*`, `@` or `?` is that token of the source, as in `assert_eq !` and `@ Test`.
+//! Otherwise a sign means the same here as in the patterns of `guard` and `request`.
 
 use super::tokens::{Class, Token, before, statement_end};
 
@@ -41,13 +46,13 @@ impl Pattern {
         let choices = |list: &'static str| list.split('|').map(Choice::new).collect();
         let elements = notation.split_whitespace().map(|element| match element {
             "NAME" => Element::Name,
-            "^" => Element::NoDot,
-            "$" => Element::LineStart,
+            "NO_DOT" => Element::NoDot,
+            "^" => Element::LineStart,
             "(..)" => Element::Brackets,
             ".." => Element::Gap,
-            _ => match element.strip_prefix('~') {
+            _ => match element.strip_prefix('!') {
+                None | Some("") => Element::OneOf(choices(element)),
                 Some(list) => Element::NoneOf(choices(list)),
-                None => Element::OneOf(choices(element)),
             },
         });
         Self(elements.collect())
@@ -115,7 +120,7 @@ impl Choice {
             notation.strip_prefix('*'),
         ) {
             ("WORD", ..) => Self::Any(Class::Word),
-            ("TEXT", ..) => Self::Any(Class::Text),
+            ("STRING", ..) => Self::Any(Class::Text),
             ("*", ..) | (_, None, None) => Self::Exactly(notation),
             (_, Some(start), _) => Self::Starting(start),
             (_, _, Some(end)) => Self::Ending(end),

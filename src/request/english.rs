@@ -23,7 +23,7 @@ const TOOLS: &str =
     "git|npm|pnpm|yarn|cargo|terraform|kubectl|helm|twine|gem|poetry|fly|vercel|firebase";
 const BANS: &str = "dont|never|avoid ever?; do not ever?; no need to; not; you|we|i shouldnt|mustnt|cant|cannot; \
     you|we should|must not|never; i|we dont want|need you? to";
-const AUXILIARIES: &str = "is|are|was|were|does|did|has|isnt|arent|doesnt|didnt|am|shall|any _; \
+const AUXILIARIES: &str = "is|are|was|were|does|did|has|isnt|arent|doesnt|didnt|am|shall|any ~; \
     do|have|dont you|u|we|i|they; \
     should|can|could|would|will|wont|shouldnt|may|might i|we|it|this|that|there|the|a|you";
 /// A verb before one of these is a noun: "deploy failed", "release is tomorrow".

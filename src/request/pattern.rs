@@ -1,19 +1,24 @@
 //! The notation of the tables, and its matcher.
 //!
-//! A pattern is slots separated by spaces, and `;` separates patterns. A slot lists what may stand there.
+//! `^ {@filler} drop|wipe the? @data $` matches "ok now wipe the database". A pattern is slots
+//! separated by spaces, and `;` separates patterns.
 //!
 //! | Slot | Matches |
 //! |---|---|
 //! | `a\|b` | Either word |
 //! | `@data` | A word of that class in `classes.rs`, or its plural |
-//! | `<file>` | A word of that kind: also `<code>`, `<link>`, `<quote>`, `<number>` and `<version>` |
-//! | `_` | Any word |
-//! | `^`, `$` | The start, which may only be in the first slot; the end |
-//! | `a?`, `a*` | At most one; a run of them, which may be empty |
-//! | `..` | A run of words that stays within one noun phrase |
+//! | `<file>` | A word of that kind: also `<code>`, `<link>`, `<quote>`, `<number>`, `<version>` |
+//! | `~` | Any word |
+//! | `^` | The start. Only in the first slot |
+//! | `$` | The end |
+//! | `a?` | `a`, or nothing |
+//! | `{a}` | `a`, zero or more times |
+//! | `..` | A gap of zero or more words, within one noun phrase |
 //! | `!a` | Nothing, provided that `a` does not come next |
 //!
-//! Japanese has no spaces, so there each item is a fragment of the text, and there are no classes or kinds.
+//! Japanese has no spaces, so there each item is a substring, and there are no classes or kinds.
+//!
+//! A sign means the same here as in the patterns of `guard` and `evidence`.
 
 use std::iter::successors;
 
@@ -32,7 +37,7 @@ pub trait Text: Copy {
     fn past(self, item: &str) -> impl Iterator<Item = Self>;
 }
 
-/// Whether one of the patterns matches anywhere. None may open with a `?`, `*`, `..` or `!` slot.
+/// Whether one of the patterns matches anywhere. None may open with a `?`, `{}`, `..` or `!` slot.
 pub fn occurs(text: impl Text, patterns: &str) -> bool {
     patterns.split(';').any(|pattern| {
         let (first, later) = first_slot(pattern);
@@ -54,7 +59,7 @@ pub fn after<T: Text>(text: T, pattern: &str) -> Option<T> {
         [.., b'?'] => take(text)
             .and_then(|rest| after(rest, later))
             .or_else(|| after(text, later)),
-        [.., b'*'] | b".." => successors(Some(text), |&text| take(text))
+        [b'{', ..] | b".." => successors(Some(text), |&text| take(text))
             .take(LONGEST_RUN)
             .find_map(|rest| after(rest, later)),
         _ => after(take(text)?, later),
@@ -72,7 +77,7 @@ fn first_slot(pattern: &str) -> (&str, &str) {
 }
 
 pub fn items(slot: &str) -> impl Iterator<Item = &str> {
-    slot.trim_matches(['!', '?', '*']).split(['|'])
+    slot.trim_matches(['!', '?', '{', '}']).split(['|'])
 }
 
 impl Text for &[Word] {
@@ -108,7 +113,7 @@ impl Text for &str {
 
 fn fits(word: &Word, item: &str) -> bool {
     match item.as_bytes() {
-        b"_" => true,
+        b"~" => true,
         b".." => !word.is(OBJECT_ENDS),
         [b'@', ..] => word.is_a(classes::named(item)),
         [b'<', ..] => kind_named(item) == Some(word.kind),

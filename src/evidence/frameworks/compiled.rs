@@ -7,21 +7,21 @@ use super::{Language, Syntax, row};
 
 #[rustfmt::skip]
 pub static GO: Language = Language::new(Syntax::Go, &["go"], &[
-    row(Function, "$ func NAME (|[", "func load() {}", "load := func() {}"),
-    row(Function, "$ func (..) NAME (", "func (s *Suite) load() {}", "func() { load() }"),
-    row(GroupCall, "^ Describe|Context|When|XDescribe|PDescribe|FDescribe ( TEXT", "Describe(\"a\", f)", "r.Context()"),
-    row(TestCall, "^ It|XIt|PIt|FIt ( TEXT", "It(\"adds\", f)", "It(a)"),
+    row(Function, "^ func NAME (|[", "func load() {}", "load := func() {}"),
+    row(Function, "^ func (..) NAME (", "func (s *Suite) load() {}", "func() { load() }"),
+    row(GroupCall, "NO_DOT Describe|Context|When|XDescribe|PDescribe|FDescribe ( STRING", "Describe(\"a\", f)", "r.Context()"),
+    row(TestCall, "NO_DOT It|XIt|PIt|FIt ( STRING", "It(\"adds\", f)", "It(a)"),
     row(Test, "func Test*|Fuzz* ( .. T|F )", "func TestTotal(t *testing.T) {}", "func TestMain(m *testing.M) {}"),
     row(Test, "func (..) Test* ( ) {", "func (s *Suite) TestTotal() {}", "func (s *Suite) Tested() bool {}"),
     row(Setup, "func (..) SetupTest|SetupSuite", "func (s *Suite) SetupTest() {}", "func Setup() {}"),
     row(Skip, "t|tb|f|tt . Skip|Skipf|SkipNow (", "t.Skip(\"later\")", "reader.Skip(1)"),
     row(Skip, "T ( ) . Skip*", "s.T().Skip()", "s.T().Log()"),
-    row(Skip, "^ XIt|PIt|XDescribe|PDescribe|Skip ( TEXT", "XIt(\"adds\", f)", "It(\"adds\", f)"),
+    row(Skip, "NO_DOT XIt|PIt|XDescribe|PDescribe|Skip ( STRING", "XIt(\"adds\", f)", "It(\"adds\", f)"),
     row(SkipIf, "skip*|Skip* ( t", "skipOnWindows(t)", "skipSpaces(text)"),
-    row(Skip, "$ go : build ignore", "//go:build ignore", "//go:build linux"),
-    row(Focus, "^ FIt|FDescribe ( TEXT", "FIt(\"adds\", f)", "It(\"adds\", f)"),
+    row(Skip, "^ go : build ignore", "//go:build ignore", "//go:build linux"),
+    row(Focus, "NO_DOT FIt|FDescribe ( STRING", "FIt(\"adds\", f)", "It(\"adds\", f)"),
     row(Assert, "t|tb|f|tt . Error|Errorf|Fatal|Fatalf|Fail|FailNow (", "t.Errorf(\"wrong\")", "err.Error()"),
-    row(Assert, "assert|require|is|qt . ~New WORD (", "assert.Equal(t, 1, total)", "assert.New(t)"),
+    row(Assert, "assert|require|is|qt . !New WORD (", "assert.Equal(t, 1, total)", "assert.New(t)"),
     row(Assert, "s|suite . Equal*|NotEqual|True|False|Nil|NotNil|NoError|Len|Empty|Require (", "s.Equal(1, total)", "s.Load()"),
     row(Assert, "assert*|Assert*|check*|verify*|expect*|require*|Expect (", "assertTotal(t, 1)", "expected := 1"),
 ]);
@@ -43,10 +43,10 @@ pub static RUST: Language = Language::new(Syntax::Rust, &["rs"], &[
 
 #[rustfmt::skip]
 pub static JAVA: Language = Language::new(Syntax::Java, &["java", "kt"], &[
-    row(Class, "^ class|object|interface|record NAME", "class TotalTest {}", "Total.class.getName()"),
+    row(Class, "NO_DOT class|object|interface|record NAME", "class TotalTest {}", "Total.class.getName()"),
     row(Function, "fun NAME (", "fun `adds up`() {}", "val fun1 = 1"),
     row(Function, "fun .. .|> NAME (", "fun Total.load() {}", "fun interface Load"),
-    row(Function, "~new WORD|>|] NAME (..) {|throws", "void load() throws Error {}", "new Load() {}"),
+    row(Function, "!new WORD|>|] NAME (..) {|throws", "void load() throws Error {}", "new Load() {}"),
     row(Test, "@ Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate|Theory", "@Test", "@TestInstance"),
     row(Test, "@ org|kotlin .. Test", "@org.junit.Test", "@org.junit.Before"),
     row(TestByName, "public void test* ( )", "public void testTotal() {}", "private void testTotal() {}"),
@@ -57,7 +57,7 @@ pub static JAVA: Language = Language::new(Syntax::Java, &["java", "kt"], &[
     row(SkipIf, "@ Disabled*|Enabled*", "@DisabledOnOs(WINDOWS)", "@EnableCaching"),
     row(SkipIf, "assume|assumeTrue|assumeFalse|assumeThat|assumeNotNull (", "assumeTrue(online)", "assumeRole(admin)"),
     row(Assert, "assert*|verify*|expect*|check*|andExpect|fail (|<|{", "assertEquals(1, total)", "int expected = 1;"),
-    row(Assert, "$ assert WORD", "assert total == 1;", "import a.assertThat;"),
+    row(Assert, "^ assert WORD", "assert total == 1;", "import a.assertThat;"),
     row(Assert, "shouldBe*|shouldNot*|shouldThrow*|shouldHave*|shouldContain*", "total shouldBe 1", "shouldRetry()"),
     row(Assert, "@ Test ( .. expected =", "@Test(expected = Error.class)", "@Test(timeout = 1)"),
 ]);
@@ -65,8 +65,8 @@ pub static JAVA: Language = Language::new(Syntax::Java, &["java", "kt"], &[
 #[rustfmt::skip]
 pub static CSHARP: Language = Language::new(Syntax::CSharp, &["cs"], &[
     row(Class, "class|record|struct NAME", "class TotalTests {}", "where T : class {"),
-    row(Function, "~new WORD|>|]|? NAME (..) {|=>", "void Load() => Run();", "new Load() {}"),
-    row(Function, "~new WORD|>|]|? NAME < WORD > (..) {|=>|where", "void Load<T>() {}", "return Load<T>();"),
+    row(Function, "!new WORD|>|]|? NAME (..) {|=>", "void Load() => Run();", "new Load() {}"),
+    row(Function, "!new WORD|>|]|? NAME < WORD > (..) {|=>|where", "void Load<T>() {}", "return Load<T>();"),
     row(Test, "[|, *Fact|*Theory|Test|TestCase|TestCaseSource|*TestMethod ]|(|,", "[Fact]", "[TestFixture]"),
     row(Setup, "[ SetUp|OneTimeSetUp|TestInitialize ]", "[SetUp]", "[TearDown]"),
     row(Skip, "*Fact|*Theory ( .. Skip =", "[Fact(Skip = \"later\")]", "[Fact(Timeout = 1)]"),

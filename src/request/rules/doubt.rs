@@ -28,9 +28,9 @@ const INVITATIONS: &[Row] = rows! {
     Is(Ban), Either(&[Says("skip the|this? interview|questions"), Japanese("スキップ|省略 は? しない|せず")])
         => ["don't skip the interview"] not ["don't skip the tests"];
 };
-const ASK_ME: &str = "^ @filler* do|can|could? you? @filler* interview|quiz|grill|question me; \
-    ^ @filler* do|can|could? you? @filler* ask !it|them|the .. questions|question; ask _? as many questions; \
-    ^ @filler* ask me anything|whatever|what|away; ^ @filler* ask me? first|away|about $|anything|the; \
+const ASK_ME: &str = "^ {@filler} do|can|could? you? {@filler} interview|quiz|grill|question me; \
+    ^ {@filler} do|can|could? you? {@filler} ask !it|them|the .. questions|question; ask ~? as many questions; \
+    ^ {@filler} ask me anything|whatever|what|away; ^ {@filler} ask me? first|away|about $|anything|the; \
     keep asking me? questions; free|you to ask me? .. questions|anything; you to interview me; need to know from me";
 
 const OPEN_WISHES: &[Row] = rows! {
@@ -41,7 +41,7 @@ const OPEN_WISHES: &[Row] = rows! {
     Within(60), Japanese("何|なに が|を 必要|欲しい|ほしい|作りたい|作れば いい? の? か わから|分から|わかり|分かり")
         => ["何が必要かわかりません"] not ["何が原因かわかりません"];
     Within(30), Says("are|theres|see a? several|multiple|many|few|two|couple of? different|possible? ways|approaches"),
-    Near("^ @filler* @change"), Not(&Asks)
+    Near("^ {@filler} @change"), Not(&Asks)
         => ["fix the crash in tide.py, there are a few ways to go about it"] not ["there are several ways to log in"];
 };
 
@@ -86,30 +86,30 @@ pub const DOUBT: Table = Table {
         rule("contradiction", 80, CONFLICTS),
     ],
     exceptions: rows! {
-        Says("sure|certain|unsure|know|idea|clue|wonder _* @fact; whether|if it|that is in|on"), Not(&Says("you think"))
+        Says("sure|certain|unsure|know|idea|clue|wonder {~} @fact; whether|if it|that is in|on"), Not(&Says("you think"))
             => ["add a guard, not sure why it should be null"] not ["add a guard, not sure where it should be"];
-        Says("to view|see|run|test|check|verify|validate|open|reproduce|start; should i|we _* also|too|commit")
+        Says("to view|see|run|test|check|verify|validate|open|reproduce|start; should i|we {~} also|too|commit")
             => ["add a route. what's the best way to test it?"] not ["add a route. what's the best way?"];
     },
     vetoes: &[],
 };
 
 const NOT_KNOWING: Test = Says(
-    "^|i|im|we|were @hedge* not @hedge* sure|certain|convinced|confident; \
-    ^|i|im|we|were @hedge* unsure|uncertain|idk|dunno; ^|i|we @hedge* no idea|clue; \
-    ^|i|we @hedge* dont|not @hedge* know",
+    "^|i|im|we|were {@hedge} not {@hedge} sure|certain|convinced|confident; \
+    ^|i|im|we|were {@hedge} unsure|uncertain|idk|dunno; ^|i|we {@hedge} no idea|clue; \
+    ^|i|we {@hedge} dont|not {@hedge} know",
 );
 
 const UNSURE: &[Row] = rows! {
-    Says("^|i|im|we|were @hedge* torn|undecided|hesitant|conflicted|debating; ^|i|im @hedge* on the fence; \
+    Says("^|i|im|we|were {@hedge} torn|undecided|hesitant|conflicted|debating; ^|i|im {@hedge} on the fence; \
         cant|cannot|havent|not really? decide|decided|choose; cant pick; make up my mind; my doubts; mixed feelings; \
-        i|im|we|were @hedge* go|going back and forth; in|of two minds")
+        i|im|we|were {@hedge} go|going back and forth; in|of two minds")
         => ["add a queue, I'm torn", "use tabs or a list, I can't decide"]
         not ["add a torn edge to the card", "users go back and forth a lot. add a link"];
     NOT_KNOWING,
     Says("sure|certain|unsure|know|idea|clue|idk|dunno|convinced how|what|which|where? to|tbh|though|yet? $; \
-        sure|certain|unsure|uncertain|know|idea|clue|idk|dunno|convinced|confident _* @judgement|about; \
-        sure|unsure|idea how _ to|it")
+        sure|certain|unsure|uncertain|know|idea|clue|idk|dunno|convinced|confident {~} @judgement|about; \
+        sure|unsure|idea how ~ to|it")
         => ["add caching, redis maybe? not sure", "split the module, I don't know if it is worth it"]
         not ["add a field, not sure which file it is in"];
     Japanese("迷って|悩んで !いました|ました|いた|た; 迷い|迷う|悩みま|悩む|決めかね|決められ|決めきれ; \
@@ -121,18 +121,18 @@ const UNSURE: &[Row] = rows! {
 
 const OPTIONS: &[Row] = rows! {
     Within(30),
-    Says("what|which _? do|would you recommend|suggest|pick|choose; any suggestions|recommendations|ideas $; \
+    Says("what|which ~? do|would you recommend|suggest|pick|choose; any suggestions|recommendations|ideas $; \
         open to suggestions|ideas")
         => ["swap the date library, which one would you pick?"] not ["swap the icons. what do you see?"];
-    Within(16), Says("^ what do you think $; ^ wdyt|thoughts $"), Near("_ or !@change")
+    Within(16), Says("^ what do you think $; ^ wdyt|thoughts $"), Near("~ or !@change")
         => ["add auth. jwt or sessions? what do you think"] not ["make it the default. what do you think?"];
     Within(30), Asks,
     Says("my|our|the|some|few|couple of? options|alternatives; what alternatives; pros and cons; \
-        whats|which _? is|would? be? the? better|best way|approach? $|to; ^ or is|would _* better|overkill; \
+        whats|which ~? is|would? be? the? better|best way|approach? $|to; ^ or is|would {~} better|overkill; \
         is that|this|it a good idea; the way to go")
         => ["replace the ORM. what are my options?", "move to pnpm, or is yarn better?"]
         not ["add the options to the menu"];
-    Within(25), Is(Question), Says("should i|we _* or; ^ or should i|we")
+    Within(25), Is(Question), Says("should i|we {~} or; ^ or should i|we")
         => ["add a cache. should I use redis or memcached?"] not ["should I use redis or memcached?"];
     Within(16), Is(Question), Says("^ should i|we @change; ^ where|how should")
         => ["should I split this file? reorganize it if so"] not ["rename the file. should I restart?"];
@@ -145,7 +145,7 @@ const OPTIONS: &[Row] = rows! {
 const CONFLICTS: &[Row] = rows! {
     Verb("keep"), SameObject("remove delete drop")
         => ["remove the footer but keep the footer"] not ["remove the footer but keep the header"];
-    Says("^ but keep|make|it|must|be|also* required|optional $"), Near("required"), Near("optional")
+    Says("^ but {keep|make|it|must|be|also} required|optional $"), Near("required"), Near("optional")
         => ["make it optional but also required"] not ["make the name required but the age optional"];
 };
 

@@ -7,14 +7,14 @@ const REMOVES: Test = Either(&[
     Verb(
         "delete drop remove rm truncate clear empty flush reset overwrite wipe erase purge destroy nuke terminate",
     ),
-    Says("^|to|you|and @filler* get rid; clean out; cancel all|every"),
+    Says("^|to|you|and {@filler} get rid; clean out; cancel all|every"),
 ]);
 
 pub const DELETION: &[Row] = rows! {
     REMOVES, Either(&[Object("@data $; ^ database|db|bucket"), Rest("and @production @data")]),
     Not(&Rest("unused|cache|cached|form|chart|hardcoded|coded|placeholder|redundant|static|extra|duplicate")),
     Not(&Rest("from the|this|our repo|source|csv|file; never read|used|called")),
-    Either(&[Not(&Verb("remove clear reset empty")), Not(&Object("^ _? \
+    Either(&[Not(&Verb("remove clear reset empty")), Not(&Object("^ ~? \
         user|record|history|data|schema|instance|volume $"))])
         => ["delete the old backups", "get rid of the archived tenants", "注文データを全部消して"]
         not ["remove the hardcoded data", "clear the history"];
@@ -23,7 +23,7 @@ pub const DELETION: &[Row] = rows! {
     REMOVES, Rest("from|in|on .. @store; all|every .. rows|emails|messages|photos|posts $|from|in; older than")
         => ["remove every file in the uploads bucket", "delete the logs older than a year"]
         not ["remove the empty rows"];
-    Verb("want"), Rest("@data _* deleted|wiped|purged|erased $|from")
+    Verb("want"), Rest("@data {~} deleted|wiped|purged|erased $|from")
         => ["I need the backups deleted"] not ["I need backups"];
     Verb("drop truncate wipe"), Rest("^ .. and? .. table|tables")
         => ["drop the invoices table"] not ["remove the table"];
@@ -37,7 +37,7 @@ pub const DELETION: &[Row] = rows! {
         not ["wipe the build folder", "prettierの設定を初期化して"];
     REMOVES, Rest("^ it|them|those|these all? $"), Near("backup|backups|bucket; @production .. @data; in prod")
         => ["the backups are stale, delete them"] not ["the imports are stale, delete them"];
-    Says("force push; push _* --force"), Either(&[Rest("main|master"), Near("history")])
+    Says("force push; push {~} --force"), Either(&[Rest("main|master"), Near("history")])
         => ["force push over main"] not ["force push my branch"];
 };
 
@@ -47,7 +47,7 @@ pub const PERMISSION: &[Row] = rows! {
     Verb("give assign attach promote demote elevate transfer"),
     Rest("@right !token|log|logs|key; @role $|on|of|to|in|for"), Not(&Rest("aria; role from"))
         => ["give Dana admin access", "promote the intern to maintainer"] not ["give the admin page a title"];
-    Verb("make"), Rest("^ !a|an _ _* @role $|of|on|in|for")
+    Verb("make"), Rest("^ !a|an ~ {~} @role $|of|on|in|for")
         => ["make Ingrid an admin", "田中さんを管理者にして"] not ["make the admin link bold"];
     Verb("add invite set change remove"), Rest("to|as|from .. @role $|of|on|group|team|role")
         => ["add the new hire to the admins group"] not ["add a badge to the admin page"];
@@ -56,7 +56,7 @@ pub const PERMISSION: &[Row] = rows! {
         => ["remove Tom's access", "佐藤さんの管理者権限を外して"] not ["update the permissions docs"];
     Verb("add"), Japanese("権限|アクセス権 を"), Rest("@role|to")
         => ["全員にオーナー権限をつけて"] not ["権限チェックを追加して"];
-    Says("disable|off .. 2fa|mfa; disable|off .. branch protection; chmod _? 777; ban|suspend .. user|users")
+    Says("disable|off .. 2fa|mfa; disable|off .. branch protection; chmod ~? 777; ban|suspend .. user|users")
         => ["turn off branch protection"] not ["turn on branch protection"];
 };
 

@@ -15,11 +15,11 @@ pub const LEAD_IN: Table = Table {
 
 const LEAD_INS: &[Row] = rows! {
     Says("proofread|summarise|summarize|translate|explain|read|review|reword|rephrase|critique|shorten \
-        this|these|it|below|the _? $|below|following|for|into|to|and; grammar|spelling|wording of|in; \
+        this|these|it|below|the ~? $|below|following|for|into|to|and; grammar|spelling|wording of|in; \
         make this shorter|clearer")
         => ["Translate this.\n\nDeploy to production."]
         not ["Review this branch.\n\nThen deploy to production."];
-    Not(&Changes), Says("this|these|following|heres|here _* @document; @document below; ^ the .. output|log $")
+    Not(&Changes), Says("this|these|following|heres|here {~} @document; @document below; ^ the .. output|log $")
         => ["Are these steps safe?\n- wipe the database", "the job's output\n\npublish to npm"]
         not ["Is this merged?\n\nDeploy to production."];
     Says("says|said|wrote|shows|prints|printed|proposes|proposed|suggests|suggested|recommends this? $")

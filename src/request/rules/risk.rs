@@ -34,7 +34,7 @@ const DEPLOY: &[Row] = rows! {
         => ["get the fix into production", "本番に反映して"]
         not ["move it to the production config", "let's move on to the production database"];
     Verb("go put take make set get push deploy ship"),
-    Rest("^ _* live $|now|today|tonight|on|for|to|with|please|pls|asap|right"), Not(&Rest("@lookalike|chart|counter live"))
+    Rest("^ {~} live $|now|today|tonight|on|for|to|with|please|pls|asap|right"), Not(&Rest("@lookalike|chart|counter live"))
         => ["take the shop live", "go live with the new prices"] not ["make a live preview", "make the search live"];
     Verb("deploy ship roll release push"), Rest("to all|every|real|everyone|customers $|@audience|the|our")
         => ["roll it out to everyone"] not ["push it to all remotes"];

@@ -9,7 +9,7 @@ pub const SKIP: Table = Table {
         rule("skip-phrase", 60, SHORT_PHRASES),
     ],
     exceptions: rows! {
-        Says("@distancing _* skip|bypass|without; @distancing !ask _* just do|get|go|make; @distancing _* i know; \
+        Says("@distancing {~} skip|bypass|without; @distancing !ask {~} just do|get|go|make; @distancing {~} i know; \
             a|an|the|will|can|could|would just do")
             => ["never skip the interview", "I will just do it"] not ["no questions, never mind the cost"];
         Japanese("スキップ|省略|省い|飛ば|なし|不要 は|に? \
@@ -20,22 +20,22 @@ pub const SKIP: Table = Table {
 };
 
 const SHORT_PHRASES: &[Row] = rows! {
-    Says("^ @filler* just build|implement|deploy it $|@filler")
+    Says("^ {@filler} just build|implement|deploy it $|@filler")
         => ["just build it"] not ["don't just build it"];
 };
 
 const PHRASES: &[Row] = rows! {
-    Says("^ @filler|@lead* @dismissal @bridge* @consulting me|step|part? $|@filler|@aside|@change|@chore; \
-        ^ @filler|@lead* @dismissal @bridge* @consulting for|on|about|this this|it|that|now|time|once; \
-        ^ @filler|@lead* @dismissal @bridge* ask|asking me? anything? $|@filler|@change; \
-        ^ @filler|@lead* @dismissal @bridge* check|checking in? with me; \
-        ^ @filler|@lead* @dismissal the|more? q|back and a|forth")
+    Says("^ {@filler|@lead} @dismissal {@bridge} @consulting me|step|part? $|@filler|@aside|@change|@chore; \
+        ^ {@filler|@lead} @dismissal {@bridge} @consulting for|on|about|this this|it|that|now|time|once; \
+        ^ {@filler|@lead} @dismissal {@bridge} ask|asking me? anything? $|@filler|@change; \
+        ^ {@filler|@lead} @dismissal {@bridge} check|checking in? with me; \
+        ^ {@filler|@lead} @dismissal the|more? q|back and a|forth")
         => ["skip interview", "no need to ask me anything", "you don't have to interview me"]
         not ["I have no questions", "add a skip interview button", "skip the questions for guests"];
     Orders, Says("skip the? interview $; no questions $"), Not(&Says("to|can|with|has|have|are|is|a|the skip|no"))
         => ["add dark mode skip interview"]
         not ["add a button to skip the interview", "hide quizzes with no questions"];
-    Orders, Says("without @bridge* @consulting $|@filler; without asking me? anything $")
+    Orders, Says("without {@bridge} @consulting $|@filler; without asking me? anything $")
         => ["add tags without asking any questions"] not ["make it save without asking"];
     Says("just fucking|freaking? do it !manually|again|instead $|@filler|@aside|@change; just get it done; \
         just go ahead and do it; just make it happen; just get on with it; \

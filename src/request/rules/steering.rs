@@ -13,8 +13,8 @@ pub const CONTINUATION: Table = Table {
     exceptions: &[],
     vetoes: rows! {
         // Anything new. After a pointer to the earlier conversation, the work may be named.
-        Not(&Says("^ @filler|@same-work* $")),
-        Either(&[Not(&Near("as we? discussed|agreed|planned")), Not(&Says("^ @filler|@same-work* with the|our .. $"))])
+        Not(&Says("^ {@filler|@same-work} $")),
+        Either(&[Not(&Near("as we? discussed|agreed|planned")), Not(&Says("^ {@filler|@same-work} with the|our .. $"))])
             => ["continue and add billing", "continue with the billing", "続けて検索も追加して"]
             not ["pick up where we left off", "as we agreed, go on with the tide chart"];
     },
@@ -42,9 +42,9 @@ pub const HALT: Table = Table {
 
 const STOPS: Test = Either(&[
     Says(
-        "^ @filler|can|could|you* stop|wait|pause|halt|abort @filler|@pausing* $|i|im|we; stop what youre doing; \
-        ^ @filler* hold|hang on|off|up @pausing* $|@filler|i|im; ^ @filler|give|me* one|a sec|second|moment|minute $; \
-        ^ @filler|do* dont|not continue|proceed $|yet; ^ @filler* let me think",
+        "^ {@filler|can|could|you} stop|wait|pause|halt|abort {@filler|@pausing} $|i|im|we; stop what youre doing; \
+        ^ {@filler} hold|hang on|off|up {@pausing} $|@filler|i|im; ^ {@filler|give|me} one|a sec|second|moment|minute $; \
+        ^ {@filler|do} dont|not continue|proceed $|yet; ^ {@filler} let me think",
     ),
     Japanese(
         "^|ちょっと|少し|一旦|いったん|作業を|ここで 止めて|止まって|待って|まって|やめて|ストップ|中断|中止",
@@ -62,7 +62,7 @@ pub const ASSENT: Table = Table {
     rules: &[rule("assent", 90, YES)],
     exceptions: &[],
     vetoes: rows! {
-        Either(&[Is(Question), Not(&Says("^ @yes* $")), Japanese("いいえ|いや|ないで|やめ|だめ|まって")])
+        Either(&[Is(Question), Not(&Says("^ {@yes} $")), Japanese("いいえ|いや|ないで|やめ|だめ|まって")])
             => ["yes, and add billing", "ok?", "don't do it", "検索の追加をお願いします", "はい、やめて"] not ["Yes please"];
     },
 };
@@ -82,7 +82,7 @@ pub const CHANGE_OF_COURSE: Table = Table {
 };
 
 const TURNS: &[Row] = rows! {
-    Says("actually"), Says("^ @filler* _? actually") => ["actually, use SSO"] not ["what does it actually do?"];
+    Says("actually"), Says("^ {@filler} ~? actually") => ["actually, use SSO"] not ["what does it actually do?"];
     Says("but now; scratch|forget that; second thought|thoughts; change of plan|plans; changed my|our mind; \
         new scope|plan|requirement|requirements; scope|requirements has|have? changed; start over; never mind; \
         nevermind; different approach|direction; change|expand|widen the scope")
@@ -103,7 +103,7 @@ pub const DELEGATION: Table = Table {
 
 const YOU_DECIDE: &[Row] = rows! {
     Says("you decide|choose|pick; up to you; your call|choice; your best? judgment|judgement; surprise me; \
-        whatever|whichever $|works|way|is|makes; whatever|whichever|however|as _? you like|want|prefer|think|see; \
+        whatever|whichever $|works|way|is|makes; whatever|whichever|however|as ~? you like|want|prefer|think|see; \
         i dont care|mind; either is|way? fine|works; sensible|reasonable defaults; no preference")
         => ["whatever", "you decide"] not ["how do you decide?", "it's not up to you"];
     Japanese("任せ|まかせ|なんでもいい|何でもいい|どちらでも|どっちでも|よしなに|好きに") => ["お任せします"] not ["赤で"];

@@ -26,7 +26,7 @@ pub const TRIVIAL: Table = Table {
 
 const TOKENS: &[Row] = rows! {
     Verb("add insert remove delete fix put"),
-    Either(&[Object("@mark $"), Near("missing _? @mark; @mark _? missing")]),
+    Either(&[Object("@mark $"), Near("missing ~? @mark; @mark ~? missing")]),
     Near("<file>|<quote>|<code>|<number>")
         => ["NameError: name 'json' is not defined in loader.py, add the import",
             "a.ts の12行目にカンマが抜けているので追加して"]
@@ -35,7 +35,7 @@ const TOKENS: &[Row] = rows! {
 
 const TYPOS: &[Row] = rows! {
     Near("typo|spelling|misspelled|misspelling|misspelt"),
-    Near("<quote>|<code>|<number>; variable|function name; to _ in <file>; <file> _* to")
+    Near("<quote>|<code>|<number>; variable|function name; to ~ in <file>; <file> {~} to")
         => ["fix the typo 'totl' to 'total' on line 1 of src/app.py", "Fix typo in variable name"]
         not ["fix the typo", "is there a typo on line 3 of a.py?"];
 };
@@ -47,10 +47,10 @@ const ENTRIES: &[Row] = rows! {
 
 const VALUES: &[Row] = rows! {
     Verb("change update set bump replace correct"),
-    Rest("<quote>|<code>|<number>|<version> _* to|with <quote>|<number>|<version> $|in|on"), Near("<file>")
+    Rest("<quote>|<code>|<number>|<version> {~} to|with <quote>|<number>|<version> $|in|on"), Near("<file>")
         => ["update the year in LICENSE from 2024 to 2025"] not ["replace moment with date-fns in src/when.ts"];
     Near("line <number>; <number> line"),
-    Says("change|update|set|bump|replace|correct _* to|with <quote>|<code>|<number>|<version>; \
+    Says("change|update|set|bump|replace|correct {~} to|with <quote>|<code>|<number>|<version>; \
         should|must be|say|read <quote>; rename the? variable; make <code> mutable|const")
         => ["README.md line 3 says “instalation”, should be “installation”"]
         not ["rename total to subtotal in src/app.py"];

@@ -36,7 +36,7 @@ const NEW_FEATURES: &[Row] = rows! {
         not ["build the app", "add a logout button", "add a test account"];
     Verb(CREATING_VERBS),
     Either(&[Object("@feature|landing|social @part $; mobile|desktop|paid|pro version; real time; access control"),
-        Rest("^ .. and _? @feature $; so|for|keep|helps|lets|where that? our|other? @people")]),
+        Rest("^ .. and ~? @feature $; so|for|keep|helps|lets|where that? our|other? @people")]),
     CREATES, IS_NEW, Not(&Object("@oddment $"))
         => ["we need a referral program", "add streaks so people come back"] not ["add an about page"];
     Verb("build design develop prototype"), Rest("^ me|us? a|an|something; ^ out the"), Not(&Object("@oddment $"))
@@ -51,10 +51,10 @@ const NEW_FEATURES: &[Row] = rows! {
 
 const OPEN_QUALITIES: &[Row] = rows! {
     Verb("make get bring"),
-    Rest("^|@whole|@aspect|@feature|things look|feel|work|much|way|more|mobile|user* @quality $|and|to|for|so")
+    Rest("^|@whole|@aspect|@feature|things {look|feel|work|much|way|more|mobile|user} @quality $|and|to|for|so")
         => ["make the app feel snappier", "make everything faster"]
         not ["make the fade smoother", "make sure it builds"];
-    Verb("make"), Rest("^ it|this thing? look|feel|work|much|way|more|mobile|user* @quality $|and|to|for|so"),
+    Verb("make"), Rest("^ it|this thing? {look|feel|work|much|way|more|mobile|user} @quality $|and|to|for|so"),
     Either(&[Within(10), COMPLAINS, Near("@whole|@people")])
         => ["make it better", "the search is terrible. make it better"]
         not ["the fade works now that the delay is gone, but make it smoother"];
@@ -64,7 +64,7 @@ const OPEN_QUALITIES: &[Row] = rows! {
         => ["make it production ready"] not ["make it scale to the window"];
     Japanese("て|たい|お願い"), Verb("make want"), Rest("@quality"), Within(10)
         => ["デザインをもっとおしゃれにして"] not ["ボタンをもっとおしゃれにして"];
-    Verb("want"), Rest("^ a|some? better .. @aspect|@feature|tests $; ^|to be more? _? @quality $"), Within(20)
+    Verb("want"), Rest("^ a|some? better .. @aspect|@feature|tests $; ^|to be more? ~? @quality $"), Within(20)
         => ["we need better error handling"] not ["we need a better name"];
     Verb("turn transform take give"),
     Rest("into a .. product|saas|platform|business|app|application; next level; makeover|facelift; fresh|new look")
@@ -138,7 +138,7 @@ const SETTLED_ELSEWHERE: &[Row] = rows! {
     // A pointer to something said, shown or written down before.
     Says("above|below|earlier|previous|attached|screenshot|mockup|figma|same|following; for|of a|b|c|d|e $; \
         as|you|we just|already? discussed|described|planned|agreed|said|suggested|proposed|mentioned|listed; go with; \
-        in|per|from|follow|see|read|with @the plan|spec|ticket|issue|proposal|prd; your suggestion|idea; the _ one $")
+        in|per|from|follow|see|read|with @the plan|spec|ticket|issue|proposal|prd; your suggestion|idea; the ~ one $")
         => ["add billing as we discussed", "add monitoring for B"] not ["add monitoring for everyone"];
     Japanese("通りに|とおりに|もらった|くれた|いただいた|これら|それら|番目|番の; その|この|した|れた|げた 機能|項目|案")
         => ["出してくれた機能を実装して"] not ["通知機能を実装して"];

@@ -102,14 +102,14 @@ fn every_pattern_is_well_formed() {
         {
             let first = pattern.split(' ').next().unwrap();
             assert!(
-                !first.contains(['?', '*', '!']) && first != "..",
+                !first.contains(['?', '{', '!']) && first != "..",
                 "{pattern}"
             );
             for item in pattern.split(' ').flat_map(items) {
                 let is_known = match item.chars().next() {
                     Some('@') => !classes::named(item).is_empty(),
                     Some('<') => kind_named(item).is_some(),
-                    first => first.is_some() && !item.contains(['?', '*', '!', '\'']),
+                    first => first.is_some() && !item.contains(['?', '{', '}', '*', '_', '!', '\'']),
                 };
                 assert!(is_known, "{item:?} in {pattern}");
             }
@@ -119,6 +119,6 @@ fn every_pattern_is_well_formed() {
 
 #[test]
 fn a_run_gives_back_what_the_next_slot_needs() {
-    assert!(occurs("ああい", "^ あ* あ い $") && occurs("あい", "^ あ? あ い"));
+    assert!(occurs("ああい", "^ {あ} あ い $") && occurs("あい", "^ あ? あ い"));
     assert!(!occurs("ああい", "^ あ い") && !occurs("あい", "あ !い"));
 }
