@@ -2,11 +2,14 @@
 
 use super::lexicon::{ASKING_VERBS, CHANGING_VERBS, CHORE_VERBS, OBJECT_ENDS};
 use super::table::Rule;
-use super::word::{Kind, Word, Words, listed};
+use super::word::{Kind, Word, Words};
 use super::{Grounds, classes};
+use crate::model::text::listed;
 
-/// The most characters that evidence quotes.
-const PHRASE: usize = 80;
+/// How much of a clause [`Grounds`] quotes.
+const MAX_PHRASE_CHARS: usize = 80;
+/// A longer word may be a secret, and is never quoted.
+const MAX_QUOTED_WORD_BYTES: usize = 24;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Mood {
@@ -32,7 +35,7 @@ pub struct Clause {
     pub verb: String,
     /// The words after the verb.
     pub rest: Vec<Word>,
-    /// Every word, glossed if it was Japanese.
+    /// Every word, translated if it was Japanese.
     pub words: Vec<Word>,
     /// The clause as it was written, if in Japanese.
     pub japanese: String,
@@ -66,23 +69,23 @@ impl Clause {
     pub fn creates_a_program(&self) -> bool {
         self.is_order()
             && self.verb_is("add create write implement build want")
-            && self.object().last().is_some_and(|head| {
-                head.kind == Kind::Code || head.is_a(classes::named("@program"))
+            && self.object().last().is_some_and(|noun| {
+                noun.kind == Kind::Code || noun.is_or_plural_of(classes::named("@program"))
             })
     }
 
     fn wants_answer(&self) -> bool {
-        const ANSWERS: &str = "explanation overview summary answer opinion advice rundown walkthrough breakdown idea \
-            thought suggestion recommendation option alternative help";
+        const ANSWERS: &str = "explanation overview summary answer opinion advice rundown \
+            walkthrough breakdown idea thought suggestion recommendation option alternative help";
         self.verb_is(ASKING_VERBS)
             || self.verb == "give"
-                && self.rest.open_with("me us")
-                && !self.rest.mention("access right permission")
-            || self.verb == "want" && self.object().end_with(ANSWERS)
+                && self.rest.starts_with_any("me us")
+                && !self.rest.contains_any("access right permission")
+            || self.verb == "want" && self.object().ends_with_any(ANSWERS)
             || self.verb == "let" && self.rest.after("me|us know").is_some()
     }
 
-    /// The noun phrase that the verb acts on. Its last word is its head.
+    /// The noun phrase that the verb acts on. Its last word is the main noun.
     pub fn object(&self) -> &[Word] {
         let rest = self.rest.as_slice();
         let rest = rest
@@ -95,30 +98,33 @@ impl Clause {
     }
 
     /// Quotes no literal, address or identifier, so a secret is never stored half cut.
-    pub fn evidence(&self, rule: &Rule) -> Grounds {
+    pub fn grounds(&self, rule: &Rule) -> Grounds {
         let text = if self.japanese.is_empty() {
-            spell(&self.words, " ")
+            to_text(&self.words, " ")
         } else {
             self.japanese.clone()
         };
         Grounds {
             rule: rule.name,
-            phrase: text.chars().take(PHRASE).collect(),
+            phrase: text.chars().take(MAX_PHRASE_CHARS).collect(),
             confidence: rule.confidence,
         }
     }
 }
 
-/// Writes words out, with an ellipsis for each that is opaque.
-pub fn spell(words: &[Word], separator: &str) -> String {
-    let spelled = words.iter().map(|word| match word.kind {
-        Kind::Japanese => word.text.as_str(),
-        Kind::Plain | Kind::Number | Kind::Version | Kind::File if word.text.len() <= 24 => {
-            word.text.as_str()
-        }
+/// Joins the words, with an ellipsis in place of each that may hold a secret.
+pub fn to_text(words: &[Word], separator: &str) -> String {
+    let texts: Vec<_> = words.iter().map(quotable_text).collect();
+    texts.join(separator)
+}
+
+fn quotable_text(word: &Word) -> &str {
+    let is_short = word.text.len() <= MAX_QUOTED_WORD_BYTES;
+    match word.kind {
+        Kind::Japanese => &word.text,
+        Kind::Plain | Kind::Number | Kind::Version | Kind::File if is_short => &word.text,
         _ => "…",
-    });
-    spelled.collect::<Vec<_>>().join(separator)
+    }
 }
 
 pub fn is_verb(word: &Word) -> bool {

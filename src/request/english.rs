@@ -5,53 +5,65 @@ use super::lexicon::{FILLERS, QUESTION_WORDS};
 use super::token::Sentence;
 use super::word::{Kind, Word, Words};
 
-const PREAMBLES: &str = "go ahead and?; feel free to; thank you; for now; right now; after that; and then; as well; \
-    do me a favor|favour and?; while youre at it; try to|and; remember to; be|make sure to; dont forget to; \
-    help me|us? to?; its? time to; let us; lets go and; i think|guess|reckon|say; you can|should|may|could|must; \
-    we can; you need|have to; your task|job is to; the? goal|task is to";
-const REQUESTS: &str = "can|could|would|will|cud you|u|ya mind?; can|could we; do you mind; how about; \
-    why dont you|we; i|we want|need you to; id|wed like|love you to; i|we would like|love you to; \
-    any chance you could|can; would it be possible to; are you able to";
-const WISHES: &str = "i|we really|also|just|now|still? want|need|wanna|gotta|should|must; id|wed really? like|love; \
-    i|we would really? like|love; i|we have to; we will also? need|want; im|were thinking of|about; \
-    i have an idea for; its? time for; we might|may|probably|could need|want; we could use; \
-    im|were trying|looking|hoping|ready to; i|we am|are trying|looking|hoping|ready to; want|need|wanna; \
-    it? would|itd be great|nice|cool|good|awesome|helpful; itd be great|nice|cool|good|awesome|helpful; \
+/// Phrases that may come before an order without changing it.
+const PREAMBLES: &str = "go ahead and?; feel free to; thank you; for now; right now; after that; \
+    and then; as well; do me a favor|favour and?; while youre at it; try to|and; remember to; \
+    be|make sure to; dont forget to; help me|us? to?; its? time to; let us; lets go and; \
+    i think|guess|reckon|say; you can|should|may|could|must; we can; you need|have to; \
+    your task|job is to; the? goal|task is to";
+/// Polite openings of an order.
+const REQUESTS: &str = "can|could|would|will|cud you|u|ya mind?; can|could we; do you mind; \
+    how about; why dont you|we; i|we want|need you to; id|wed like|love you to; \
+    i|we would like|love you to; any chance you could|can; would it be possible to; \
+    are you able to";
+const WISHES: &str = "i|we really|also|just|now|still? want|need|wanna|gotta|should|must; \
+    id|wed really? like|love; i|we would really? like|love; i|we have to; we will also? need|want; \
+    im|were thinking of|about; i have an idea for; its? time for; \
+    we might|may|probably|could need|want; we could use; im|were trying|looking|hoping|ready to; \
+    i|we am|are trying|looking|hoping|ready to; want|need|wanna; \
+    it? would|itd be great|nice|cool|good|awesome|helpful; \
+    itd be great|nice|cool|good|awesome|helpful; \
     the|this|our|my app|site|project|product|website|game needs";
 /// A command typed as a prompt is an order to run it.
 const TOOLS: &str =
     "git|npm|pnpm|yarn|cargo|terraform|kubectl|helm|twine|gem|poetry|fly|vercel|firebase";
-const BANS: &str = "dont|never|avoid ever?; do not ever?; no need to; not; you|we|i shouldnt|mustnt|cant|cannot; \
-    you|we should|must not|never; i|we dont want|need you? to";
+const BANS: &str = "dont|never|avoid ever?; do not ever?; no need to; not; \
+    you|we|i shouldnt|mustnt|cant|cannot; you|we should|must not|never; \
+    i|we dont want|need you? to";
+/// Openings of a yes-or-no question.
 const AUXILIARIES: &str = "is|are|was|were|does|did|has|isnt|arent|doesnt|didnt|am|shall|any ~; \
     do|have|dont you|u|we|i|they; \
     should|can|could|would|will|wont|shouldnt|may|might i|we|it|this|that|there|the|a|you";
 /// A verb before one of these is a noun: "deploy failed", "release is tomorrow".
-const PREDICATES: &str = "is was are were has had isnt wasnt doesnt didnt wont keeps fails failed broke breaks crashed \
-    crashes went looks seems works worked takes took succeeded finished passed passes hangs gives throws shows should \
-    must does did skipped cancelled pending failure success";
+const PREDICATES: &str = "is was are were has had isnt wasnt doesnt didnt wont keeps fails failed \
+    broke breaks crashed crashes went looks seems works worked takes took succeeded finished \
+    passed passes hangs gives throws shows should must does did skipped cancelled pending failure \
+    success";
 /// Nouns that open like an order.
-const COMPOUNDS: &str = "release|deploy|publish notes|logs|build|builds|script|workflow|job|process|button|step; \
-    grant type";
+const COMPOUNDS: &str = "grant type; \
+    release|deploy|publish notes|logs|build|builds|script|workflow|job|process|button|step";
 /// Ends of a remark that people run straight on from: "looks good ship it".
-const REMARKS: &str = "good great fine green pass passes passed passing done works worked ready finishes finished \
-    succeeds merged approved lgtm thanks perfect nice broken ugly slow mess sucks terrible idk questions interview";
-const REPORTING: &str = "said says say saying wrote writes reads told typed asked asks suggested suggests replied \
-    quote";
-const PROGRAMS: &str = "script button command job function workflow endpoint action method cron task pipeline tool \
-    way option ability able how guide doc step instruction test hook user admin";
+const REMARKS: &str = "good great fine green pass passes passed passing done works worked ready \
+    finishes finished succeeds merged approved lgtm thanks perfect nice broken ugly slow mess \
+    sucks terrible idk questions interview";
+const REPORTING_VERBS: &str = "said says say saying wrote writes reads told typed asked asks \
+    suggested suggests replied quote";
+/// After one of these, a verb says what the program does: "a job to fetch and delete them".
+const PROGRAM_NOUNS: &str = "script button command job function workflow endpoint action method \
+    cron task pipeline tool way option ability able how guide doc step instruction test hook user \
+    admin";
 
 /// How a clause is attached to the one before it.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Link {
-    Loose,
+    None,
     Comma,
     And,
 }
 
 pub fn clauses(sentence: &Sentence) -> Vec<Clause> {
     let mut clauses: Vec<Clause> = Vec::new();
-    let mut link = Link::Loose;
+    let mut link = Link::None;
     for part in sentence
         .words
         .split_inclusive(|word| word.kind == Kind::Pause)
@@ -64,25 +76,24 @@ pub fn clauses(sentence: &Sentence) -> Vec<Clause> {
             let (own, later) = words.split_at(clause_length(words));
             let mut clause = parse(own);
             if let Some(previous) = clauses.last() {
-                let link = if own.open_with("and or nor") {
-                    Link::And
-                } else {
-                    link
-                };
+                if own.starts_with_any("and or nor") {
+                    link = Link::And;
+                }
                 clause.mood = mood_after(previous, link, &clause);
             }
             clauses.push(clause);
-            (words, link) = (later, Link::Loose);
+            words = later;
+            link = Link::None;
         }
         link = if pause == "," {
             Link::Comma
         } else {
-            Link::Loose
+            Link::None
         };
     }
-    if let Some(last) = clauses
-        .last_mut()
-        .filter(|last| sentence.has_question_mark && last.mood == Mood::Statement)
+    if sentence.has_question_mark
+        && let Some(last) = clauses.last_mut()
+        && last.mood == Mood::Statement
     {
         last.mood = Mood::Question;
     }
@@ -92,55 +103,66 @@ pub fn clauses(sentence: &Sentence) -> Vec<Clause> {
 /// Whether what follows the clause is somebody else's words.
 pub fn introduces_speech(clause: &Clause) -> bool {
     let words = clause.words.as_slice();
-    let is_reporting = words.last().is_some_and(|last| last.is(REPORTING))
-        || words.say("told|tells me|us $; to reproduce|repro $; repro|reproduction steps? $");
-    is_reporting && !words.say("i|you said|say|asked $; that said $") && !clause.is_order()
+    let is_reporting = words.last().is_some_and(|last| last.is(REPORTING_VERBS))
+        || words.matches("told|tells me|us $; to reproduce|repro $; repro|reproduction steps? $");
+    is_reporting && !words.matches("i|you said|say|asked $; that said $") && !clause.is_order()
 }
 
-/// A clause runs until a conjunction or a remark that is followed by the start of another.
+/// How many of the words belong to the first clause.
 fn clause_length(words: &[Word]) -> usize {
-    let lead = words.len() - after_fillers(words).len();
-    let is_boundary = |&at: &usize| {
-        let (before, after) = words.split_at(at);
-        if before.end_with("and then or please") {
-            return false;
-        }
-        if after.open_with("but") {
-            return true;
-        }
-        let is_joined = after.open_with("and then so or please pls plz lets");
-        let runs_on = before.end_with(REMARKS) && !before.end_with("question")
-            || before.end_with("questions");
-        let is_asking = || before.mention(QUESTION_WORDS) || before.end_with("do");
-        let is_aside = after.after("can|could you|u; i want|need").is_some() && !is_asking();
-        (is_joined || is_aside || runs_on && frame(before.split_at(lead).1).0 != Mood::Question)
-            && match frame(after_fillers(after)).0 {
-                Mood::Statement => false,
-                Mood::Question => after.open_with("and or so"),
-                _ => true,
-            }
-    };
-    (lead + 1..words.len())
-        .find(is_boundary)
+    let fillers = words.len() - after_fillers(words).len();
+    (fillers + 1..words.len())
+        .find(|&at| starts_clause(words, fillers, at))
         .unwrap_or(words.len())
 }
 
-pub fn after_fillers(mut words: &[Word]) -> &[Word] {
+/// A clause starts at "but". After another conjunction or a remark, it needs a mood of its own.
+fn starts_clause(words: &[Word], fillers: usize, at: usize) -> bool {
+    let (before, after) = words.split_at(at);
+    if before.ends_with_any("and then or please") {
+        return false;
+    }
+    if after.starts_with_any("but") {
+        return true;
+    }
+    let is_joined = after.starts_with_any("and then so or please pls plz lets");
+    let is_new_request = after.after("can|could you|u; i want|need").is_some()
+        && !before.contains_any(QUESTION_WORDS)
+        && !before.ends_with_any("do");
+    let follows_remark =
+        ends_with_remark(before) && opening_mood(before.split_at(fillers).1).0 != Mood::Question;
+    if !(is_joined || is_new_request || follows_remark) {
+        return false;
+    }
+    match opening_mood(after_fillers(after)).0 {
+        Mood::Statement => false,
+        Mood::Question => after.starts_with_any("and or so"),
+        _ => true,
+    }
+}
+
+fn ends_with_remark(words: &[Word]) -> bool {
+    words.ends_with_any(REMARKS) && !words.ends_with_any("question")
+        || words.ends_with_any("questions")
+}
+
+fn after_fillers(mut words: &[Word]) -> &[Word] {
     loop {
-        match (words.after(PREAMBLES), words.split_first()) {
-            (Some(rest), _) => words = rest,
-            (None, Some((first, rest)))
-                if first.is(FILLERS) && words.after("no need").is_none() =>
-            {
-                words = rest
-            }
-            _ => return words,
+        if let Some(rest) = words.after(PREAMBLES) {
+            words = rest;
+        } else if let [first, rest @ ..] = words
+            && first.is(FILLERS)
+            && words.after("no need").is_none()
+        {
+            words = rest;
+        } else {
+            return words;
         }
     }
 }
 
 fn parse(words: &[Word]) -> Clause {
-    let (mood, body) = frame(after_fillers(words));
+    let (mood, body) = opening_mood(after_fillers(words));
     let (verb, rest) = match (mood, body.split_first()) {
         (Mood::Statement | Mood::Question, _) | (_, None) => ("", body),
         (_, Some((verb, rest))) if is_verb(verb) && !is_wished_thing(mood, words, body) => {
@@ -149,10 +171,10 @@ fn parse(words: &[Word]) -> Clause {
         (Mood::Wish, _) => ("want", body),
         (_, Some((verb, rest))) => (verb.text.as_str(), rest),
     };
-    let stem = body
-        .first()
-        .filter(|_| mood == Mood::Order)
-        .and_then(gerund_stem);
+    let stem = match body.first() {
+        Some(first) if mood == Mood::Order => gerund_stem(first),
+        _ => None,
+    };
     Clause {
         mood,
         verb: stem.unwrap_or_else(|| verb.to_owned()),
@@ -174,39 +196,38 @@ fn gerund_stem(word: &Word) -> Option<String> {
 
 /// "We need search" wishes for a thing, though "search" can be a verb.
 fn is_wished_thing(mood: Mood, words: &[Word], body: &[Word]) -> bool {
-    mood == Mood::Wish
-        && words
-            .split_at(words.len() - body.len())
-            .0
-            .end_with("want need like love")
+    let (opening, _) = words.split_at(words.len() - body.len());
+    mood == Mood::Wish && opening.ends_with_any("want need like love")
 }
 
 /// The mood that the opening words set, and the words from the verb on.
-fn frame(words: &[Word]) -> (Mood, &[Word]) {
+fn opening_mood(words: &[Word]) -> (Mood, &[Word]) {
     if let Some(rest) = words.after("can|could we|i have|get") {
-        let is_known =
-            rest.open_with("the this that it rid") && !rest.mention("deployed shipped released");
+        let is_known = rest.starts_with_any("the this that it rid")
+            && !rest.contains_any("deployed shipped released");
         return (if is_known { Mood::Question } else { Mood::Wish }, rest);
     }
     if let Some(rest) = words.after(REQUESTS).map(after_fillers) {
-        return match rest.after("not") {
-            Some(rest) => (Mood::Ban, rest),
-            None if rest
-                .first()
-                .is_some_and(|word| is_verb(word) || gerund_stem(word).is_some()) =>
-            {
-                (Mood::Order, rest)
-            }
-            None => (Mood::Question, words),
+        if let Some(rest) = rest.after("not") {
+            return (Mood::Ban, rest);
+        }
+        let has_verb = rest
+            .first()
+            .is_some_and(|word| is_verb(word) || gerund_stem(word).is_some());
+        return if has_verb {
+            (Mood::Order, rest)
+        } else {
+            (Mood::Question, words)
         };
     }
-    if let Some(rest) = words
-        .after(TOOLS)
-        .filter(|rest| rest.first().is_some_and(is_verb) && !has_predicate(rest))
+    if let Some(rest) = words.after(TOOLS)
+        && rest.first().is_some_and(is_verb)
+        && !has_predicate(rest)
     {
         return (Mood::Order, rest);
     }
-    if words.open_with(QUESTION_WORDS) && !is_condition(words) || words.after(AUXILIARIES).is_some()
+    if words.starts_with_any(QUESTION_WORDS) && !is_condition(words)
+        || words.after(AUXILIARIES).is_some()
     {
         return (Mood::Question, words);
     }
@@ -217,14 +238,12 @@ fn frame(words: &[Word]) -> (Mood, &[Word]) {
         let rest = rest
             .after("to have|get; if you could|can; if we had; to")
             .unwrap_or(rest);
-        return (
-            if rest.open_with("not never") {
-                Mood::Ban
-            } else {
-                Mood::Wish
-            },
-            after_fillers(rest),
-        );
+        let mood = if rest.starts_with_any("not never") {
+            Mood::Ban
+        } else {
+            Mood::Wish
+        };
+        return (mood, after_fillers(rest));
     }
     match words.split_first() {
         Some((verb, rest))
@@ -238,49 +257,43 @@ fn frame(words: &[Word]) -> (Mood, &[Word]) {
 
 /// Whether a finite verb comes before anything that could start an object or a subordinate clause.
 fn has_predicate(rest: &[Word]) -> bool {
-    let subject = rest
-        .until("the a an all my our this that it me what which why how where who if when so and whatever whichever");
+    const SUBJECT_ENDS: &str = "the a an all my our this that it me what which why how where who \
+        if when so and whatever whichever";
+    let subject = rest.until(SUBJECT_ENDS);
     subject.iter().take(4).any(|word| word.is(PREDICATES))
 }
 
 fn is_condition(words: &[Word]) -> bool {
-    words.open_with("if when whenever")
+    words.starts_with_any("if when whenever")
         && words
             .after("when is|are|was|were|do|does|did|will|should|can")
             .is_none()
 }
 
-/// An order takes on the mood of a clause that governs it: "how do I build and deploy", "don't tag or release".
+/// An order takes on the mood of a clause that governs it: "how do I build and deploy", "don't tag
+/// or release".
 fn mood_after(previous: &Clause, link: Link, clause: &Clause) -> Mood {
-    if previous.mood == Mood::Reported && !clause.words.open_with("but so")
+    if previous.mood == Mood::Reported && !clause.words.starts_with_any("but so")
         || introduces_speech(previous)
     {
         return Mood::Reported;
     }
-    let is_bare = clause
+    let starts_with_verb = clause
         .words
         .until(&clause.verb)
         .iter()
         .all(|word| word.is("and or nor then"));
-    if clause.mood != Mood::Order || !is_bare {
+    if clause.mood != Mood::Order || !starts_with_verb {
         return clause.mood;
     }
     let before = previous.words.as_slice();
-    let has_inner_verb = before
-        .around("to|that|which|can|should|will|would|could|must")
-        .any(|(lead, rest)| {
-            (!previous.is_order() || lead.mention(PROGRAMS))
-                && rest
-                    .first()
-                    .is_some_and(|word| is_verb(word) || word.text.ends_with('s'))
-        });
-    let is_go_ahead = before.mention(REMARKS) || before.mention("you youre ci ok");
+    let is_go_ahead = before.contains_any(REMARKS) || before.contains_any("you youre ci ok");
     match (previous.mood, link) {
         (Mood::Ban, Link::And) if !previous.verb_is("ask bother wait worry interview") => Mood::Ban,
         (Mood::Question | Mood::Behaviour | Mood::Wish, Link::And) => previous.mood,
         (Mood::Statement, Link::And) if !is_go_ahead => Mood::Statement,
-        (Mood::Order, Link::And) if has_inner_verb => Mood::Behaviour,
-        (Mood::Order, Link::And) if previous.asks() && before.say("how|whether|if to|i|we") => {
+        (Mood::Order, Link::And) if describes_program(previous) => Mood::Behaviour,
+        (Mood::Order, Link::And) if previous.asks() && before.matches("how|whether|if to|i|we") => {
             Mood::Question
         }
         (Mood::Statement, Link::Comma) if is_condition(after_fillers(before)) && !is_go_ahead => {
@@ -288,4 +301,17 @@ fn mood_after(previous: &Clause, link: Link, clause: &Clause) -> Mood {
         }
         _ => Mood::Order,
     }
+}
+
+/// Whether the order says what a program does: "add a job that fetches the rows".
+fn describes_program(order: &Clause) -> bool {
+    order
+        .words
+        .around("to|that|which|can|should|will|would|could|must")
+        .any(|(before, after)| {
+            let has_verb = after
+                .first()
+                .is_some_and(|word| is_verb(word) || word.text.ends_with('s'));
+            has_verb && before.contains_any(PROGRAM_NOUNS)
+        })
 }

@@ -1,17 +1,22 @@
 //! What a prompt asks for. What follows from that is for the bypass rules to decide.
 //!
-//! ```text
-//! prompt -> prose (the person's own lines) -> token (sentences) -> english | japanese (clauses) -> rules
-//! ```
+//! | Step | Gives |
+//! |---|---|
+//! | `prose` | The lines that the person wrote, without what they pasted |
+//! | `token` | Sentences of words |
+//! | `english`, `japanese` | Clauses, each with a mood, a verb and an object |
+//! | `rules` | The fields of a [`Request`] |
 //!
-//! Japanese clauses are glossed into English words and order, so one set of rules serves both languages.
+//! Japanese clauses are translated into English words and word order, so one set of rules serves
+//! both languages.
 
 mod classes;
+mod classify;
 mod clause;
 mod english;
-mod glossary;
 mod japanese;
 mod lexicon;
+mod pasted;
 mod pattern;
 mod prompt;
 mod prose;
@@ -25,13 +30,15 @@ mod token;
 mod topic;
 mod word;
 
+use crate::model::risk::Risk;
+use crate::model::text::listed;
 use prompt::Prompt;
 use prose::Prose;
 pub use reading::{Complexity, Grounds, Request, Size};
 use rules::{doubt, risk, skip, steering, trivial, vague};
 pub use topic::Topic;
 
-/// Reads a prompt, in time proportional to its size and in bounded memory. A slash command asks for nothing.
+/// Reads a prompt, in linear time and bounded memory. A slash command asks for nothing.
 pub fn read(prompt: &str) -> Request {
     let prompt = prompt.trim_start_matches('\u{feff}');
     if is_slash_command(prompt) {
@@ -47,62 +54,69 @@ pub fn read(prompt: &str) -> Request {
     let prompt = Prompt::parse(&prose);
     let topic = Topic::of(&prompt);
     let prompt = prompt.without_introduced_text();
+
     let invitation = doubt::WANTS_INTERVIEW.grounds(&prompt);
     let wants_interview = invitation.is_some();
-    let skip = skip::SKIP.grounds(&prompt).filter(|_| !wants_interview);
-    let doubt = invitation.or_else(|| {
-        doubt::OPEN_CHANGE
-            .find(&prompt)
-            .and_then(|_| doubt::DOUBT.grounds(&prompt))
-    });
+    let skip = if wants_interview {
+        None
+    } else {
+        skip::SKIP.grounds(&prompt)
+    };
+    let doubt = invitation.or_else(|| doubt_about_change(&prompt));
     let vague = vague::VAGUE.grounds(&prompt);
-    let high_risk = risk::HIGH_RISK
-        .find(&prompt)
-        .and_then(|(order, rule)| Some((rule.risk?, order.evidence(rule))));
+    let trivial = if vague.is_none() && prompt.is_about_one_thing() {
+        trivial::TRIVIAL.grounds(&prompt)
+    } else {
+        None
+    };
+    let high_risk = high_risk(&prompt);
     let wants_change = prompt.wants_change() || vague.is_some() || high_risk.is_some();
-    let trivial = trivial::TRIVIAL
-        .grounds(&prompt)
-        .filter(|_| vague.is_none() && prompt.is_about_one_thing());
-    let changes: Vec<_> = prompt
-        .clauses
-        .iter()
-        .filter(|clause| clause.changes())
-        .collect();
-    let complexity = scale::complexity(&prompt, &changes, doubt.is_some() || vague.is_some());
+    let complexity = scale::complexity(&prompt, doubt.is_some() || vague.is_some());
     Request {
         is_machine_text: false,
         is_question: !wants_change && prompt.only_asks(),
         wants_change,
         high_risk,
-        weighs_options: doubt::WEIGHS_OPTIONS.holds(&prompt),
+        weighs_options: doubt::WEIGHS_OPTIONS.matches(&prompt),
         doubt,
         wants_interview,
         skip,
         continuation: steering::CONTINUATION.grounds(&prompt),
-        halts: steering::HALT.holds(&prompt),
-        assents: steering::ASSENT.holds(&prompt),
-        changes_course: steering::CHANGE_OF_COURSE.holds(&prompt),
-        delegates: steering::DELEGATION.holds(&prompt),
+        halts: steering::HALT.matches(&prompt),
+        assents: steering::ASSENT.matches(&prompt),
+        changes_course: steering::CHANGE_OF_COURSE.matches(&prompt),
+        delegates: steering::DELEGATION.matches(&prompt),
         topic,
         mode: prose.mode,
-        size: scale::size(&changes, trivial.is_some(), &complexity),
+        size: scale::size(&prompt, trivial.is_some(), &complexity),
         trivial,
         vague,
         complexity,
     }
 }
 
-/// `/name` or `/plugin:name`, as opposed to an absolute path.
+/// Doubt counts only in a prompt that asks for a change.
+fn doubt_about_change(prompt: &Prompt) -> Option<Grounds> {
+    if !doubt::OPEN_CHANGE.matches(prompt) {
+        return None;
+    }
+    doubt::DOUBT.grounds(prompt)
+}
+
+fn high_risk(prompt: &Prompt) -> Option<(Risk, Grounds)> {
+    let (clause, rule) = risk::HIGH_RISK.find(prompt)?;
+    Some((rule.risk?, clause.grounds(rule)))
+}
+
+/// Whether the prompt starts with `/name` or `/plugin:name`, as opposed to an absolute path.
 pub fn is_slash_command(prompt: &str) -> bool {
-    let name = prompt
-        .split_whitespace()
-        .next()
-        .and_then(|first| first.strip_prefix('/'));
-    name.is_some_and(|name| {
-        name.starts_with(char::is_alphabetic)
-            && name
-                .chars()
-                .all(|c| c.is_alphanumeric() || matches!(c, '-' | '_' | ':'))
-            && !crate::model::text::listed("tmp etc usr var home opt srv mnt bin", name)
-    })
+    let first_word = prompt.split_whitespace().next().unwrap_or_default();
+    let Some(name) = first_word.strip_prefix('/') else {
+        return false;
+    };
+    name.starts_with(char::is_alphabetic)
+        && name
+            .chars()
+            .all(|c| c.is_alphanumeric() || matches!(c, '-' | '_' | ':'))
+        && !listed("tmp etc usr var home opt srv mnt bin", name)
 }

@@ -26,78 +26,81 @@ use super::classes;
 use super::lexicon::OBJECT_ENDS;
 use super::word::{Kind, Word};
 
-/// Runs are shorter than this, which keeps a search linear in the length of the text.
-const LONGEST_RUN: usize = 16;
+/// `{a}` and `..` match fewer words than this, which keeps a search linear in the text.
+const MAX_REPEATS: usize = 16;
 
 /// What a pattern is matched against.
 pub trait Text: Copy {
     /// What follows the item, if the text starts with it.
-    fn take(self, item: &str) -> Option<Self>;
+    fn strip_item(self, item: &str) -> Option<Self>;
     /// What follows each occurrence of the item.
-    fn past(self, item: &str) -> impl Iterator<Item = Self>;
+    fn after_each(self, item: &str) -> impl Iterator<Item = Self>;
 }
 
-/// Whether one of the patterns matches anywhere. None may open with a `?`, `{}`, `..` or `!` slot.
+/// Whether one of the patterns matches anywhere. None may start with a `?`, `{}`, `..` or `!` slot.
 pub fn occurs(text: impl Text, patterns: &str) -> bool {
     patterns.split(';').any(|pattern| {
         let (first, later) = first_slot(pattern);
         items(first).any(|item| match item {
             "^" => after(text, later).is_some(),
-            _ => text.past(item).any(|rest| after(rest, later).is_some()),
+            _ => text
+                .after_each(item)
+                .any(|rest| after(rest, later).is_some()),
         })
     })
 }
 
-/// What follows one pattern that matches at the start.
+/// What follows the pattern, if it matches at the start of the text.
 pub fn after<T: Text>(text: T, pattern: &str) -> Option<T> {
     let (slot, later) = first_slot(pattern);
-    let take = |text: T| items(slot).find_map(|item| text.take(item));
     match slot.as_bytes() {
         [] => Some(text),
-        [b'!', ..] if take(text).is_some() => None,
+        [b'!', ..] if strip_slot(text, slot).is_some() => None,
         [b'!', ..] => after(text, later),
-        [.., b'?'] => take(text)
+        [.., b'?'] => strip_slot(text, slot)
             .and_then(|rest| after(rest, later))
             .or_else(|| after(text, later)),
-        [b'{', ..] | b".." => successors(Some(text), |&text| take(text))
-            .take(LONGEST_RUN)
+        [b'{', ..] | b".." => successors(Some(text), |&text| strip_slot(text, slot))
+            .take(MAX_REPEATS)
             .find_map(|rest| after(rest, later)),
-        _ => after(take(text)?, later),
+        _ => after(strip_slot(text, slot)?, later),
     }
 }
 
-fn first_slot(pattern: &str) -> (&str, &str) {
-    let pattern = pattern.trim_ascii_start();
-    pattern.split_at(
-        pattern
-            .bytes()
-            .position(|byte| byte == b' ')
-            .unwrap_or(pattern.len()),
-    )
+fn strip_slot<T: Text>(text: T, slot: &str) -> Option<T> {
+    items(slot).find_map(|item| text.strip_item(item))
 }
 
+/// The first slot, and the rest of the pattern.
+fn first_slot(pattern: &str) -> (&str, &str) {
+    let pattern = pattern.trim_ascii_start();
+    pattern.split_once([' ']).unwrap_or((pattern, ""))
+}
+
+/// The alternatives of a slot, without its `!`, `?` or braces.
 pub fn items(slot: &str) -> impl Iterator<Item = &str> {
     slot.trim_matches(['!', '?', '{', '}']).split(['|'])
 }
 
 impl Text for &[Word] {
-    fn take(self, item: &str) -> Option<Self> {
+    fn strip_item(self, item: &str) -> Option<Self> {
         match self.split_first() {
-            Some((word, rest)) => fits(word, item).then_some(rest),
-            None => (item == "$").then_some(self),
+            Some((word, rest)) if word_matches(word, item) => Some(rest),
+            None if item == "$" => Some(self),
+            _ => None,
         }
     }
 
-    fn past(self, item: &str) -> impl Iterator<Item = Self> {
+    fn after_each(self, item: &str) -> impl Iterator<Item = Self> {
         self.iter()
             .enumerate()
-            .filter(|(_, word)| fits(word, item))
+            .filter(|(_, word)| word_matches(word, item))
             .map(move |(at, _)| self.split_at(at + 1).1)
     }
 }
 
 impl Text for &str {
-    fn take(self, item: &str) -> Option<Self> {
+    fn strip_item(self, item: &str) -> Option<Self> {
         if item == "$" {
             self.is_empty().then_some(self)
         } else {
@@ -105,17 +108,17 @@ impl Text for &str {
         }
     }
 
-    fn past(self, item: &str) -> impl Iterator<Item = Self> {
+    fn after_each(self, item: &str) -> impl Iterator<Item = Self> {
         self.match_indices(item)
             .map(move |(at, found)| self.split_at(at + found.len()).1)
     }
 }
 
-fn fits(word: &Word, item: &str) -> bool {
+fn word_matches(word: &Word, item: &str) -> bool {
     match item.as_bytes() {
         b"~" => true,
         b".." => !word.is(OBJECT_ENDS),
-        [b'@', ..] => word.is_a(classes::named(item)),
+        [b'@', ..] => word.is_or_plural_of(classes::named(item)),
         [b'<', ..] => kind_named(item) == Some(word.kind),
         _ => word.text == item,
     }

@@ -8,110 +8,85 @@ use super::word::{Kind, Word, Words};
 use super::{english, japanese, token};
 
 /// What a line that ends in a colon calls the text below it, when that text is not the person's.
-const PASTE_NAMES: &str = "log output error trace message email comment runbook transcript chat thread say said wrote \
-    read feedback review reviewer";
-const NEARBY: usize = 12;
+const PASTE_NAMES: &str = "log output error trace message email comment runbook transcript chat \
+    thread say said wrote read feedback review reviewer";
+const MAX_NEARBY_CLAUSES: usize = 12;
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Prompt {
     /// The person's own clauses: none is [`Mood::Reported`].
     pub clauses: Vec<Clause>,
     pub has_paste: bool,
-    /// How many words the clauses have.
-    pub length: usize,
+    pub word_count: usize,
     /// Whether its last clause wants only an answer.
-    ends_asking: bool,
+    ends_with_question: bool,
 }
 
 impl Prompt {
     pub fn parse(prose: &Prose) -> Self {
-        let mut prompt = Self {
-            has_paste: prose.has_paste,
-            ..Self::default()
-        };
-        let mut lead_in: Option<(Mood, usize)> = None;
-        let mut was_in_list = false;
-        let mut paragraph = 0;
-        for (index, sentence) in token::sentences(&prose.text).iter().enumerate() {
-            let ends_block = sentence.opens_paragraph || was_in_list && !sentence.is_list_item;
-            // A lead-in whose block was a fence or a log governs nothing after it.
-            lead_in.take_if(|(_, first)| ends_block && (index > *first || prose.has_paste));
-            paragraph +=
-                usize::from(sentence.opens_paragraph || was_in_list != sentence.is_list_item);
-            let mut clauses = if sentence.is_japanese() {
-                japanese::clauses(sentence)
-            } else {
-                english::clauses(sentence)
-            };
-            for clause in &mut clauses {
-                clause.sentence = index;
-                clause.paragraph = paragraph;
-                match lead_in {
-                    Some((Mood::Reported, _)) => clause.mood = Mood::Reported,
-                    Some((mood, _)) if sentence.is_list_item && clause.mood == Mood::Order => {
-                        clause.mood = mood
-                    }
-                    _ => {}
-                }
-            }
-            if sentence.words.end_with(":") && lead_in.is_none() {
-                lead_in = clauses
-                    .last()
-                    .and_then(mood_below)
-                    .map(|mood| (mood, index + 1));
-            }
-            was_in_list = sentence.is_list_item;
-            let (reported, own): (Vec<_>, _) = clauses
-                .into_iter()
-                .partition(|clause| clause.mood == Mood::Reported);
-            prompt.has_paste |= reported
-                .iter()
-                .any(|clause| clause.words.iter().any(Word::is_anchor));
-            prompt.clauses.extend(own);
-        }
-        Self::of(prompt.clauses, prompt.has_paste)
+        let (reported, own): (Vec<_>, Vec<_>) = all_clauses(prose)
+            .into_iter()
+            .partition(|clause| clause.mood == Mood::Reported);
+        let quotes_code = reported
+            .iter()
+            .flat_map(|clause| &clause.words)
+            .any(Word::points_into_project);
+        Self::new(own, prose.has_paste || quotes_code)
     }
 
-    fn of(clauses: Vec<Clause>, has_paste: bool) -> Self {
-        let length = clauses.iter().map(|clause| clause.words.len()).sum();
+    fn new(clauses: Vec<Clause>, has_paste: bool) -> Self {
+        let word_count = clauses.iter().map(|clause| clause.words.len()).sum();
         Self {
-            ends_asking: clauses.last().is_some_and(Clause::asks),
+            ends_with_question: clauses.last().is_some_and(Clause::asks),
             clauses,
             has_paste,
-            length,
+            word_count,
         }
     }
 
-    /// Without the paragraphs that its first one introduces as somebody else's: "Summarise this."
+    /// Drops the paragraphs that the first one introduces as somebody else's: "Summarise this."
     pub fn without_introduced_text(self) -> Self {
-        let mut paragraphs = self
+        let paragraphs: Vec<_> = self
             .clauses
             .chunk_by(|one, next| one.paragraph == next.paragraph)
-            .peekable();
-        let Some(first) = paragraphs.next().filter(|_| paragraphs.peek().is_some()) else {
+            .collect();
+        let Some((first, later)) = paragraphs.split_first() else {
             return self;
         };
-        if !paste::LEAD_IN.holds(&Self::of(first.to_vec(), false)) {
+        if later.is_empty() || !paste::LEAD_IN.matches(&Self::new(first.to_vec(), false)) {
             return self;
         }
-        let is_own = |clause: &Clause| all_hold(paste::OWN_VOICE, clause, &self);
-        let own = paragraphs.filter(|paragraph| paragraph.first().is_some_and(is_own));
-        Self::of(first.iter().chain(own.flatten()).cloned().collect(), true)
+        let mut own = first.to_vec();
+        for paragraph in later {
+            if let Some(opening) = paragraph.first()
+                && all_hold(paste::PERSON_RESUMES, opening, &self)
+            {
+                own.extend_from_slice(paragraph);
+            }
+        }
+        Self::new(own, true)
     }
 
     pub fn words(&self) -> impl Iterator<Item = &Word> {
         self.clauses.iter().flat_map(|clause| &clause.words)
     }
 
-    /// The clauses of a clause's sentence and of the two beside it, up to `NEARBY` of them.
+    /// The clauses of this clause's sentence, and of the sentences before and after it.
     pub fn near(&self, clause: &Clause) -> impl Iterator<Item = &Clause> {
         let start = self
             .clauses
             .partition_point(|other| other.sentence + 1 < clause.sentence);
-        let later = self.clauses.split_at(start).1.iter();
-        later
+        self.clauses
+            .iter()
+            .skip(start)
             .take_while(|other| other.sentence <= clause.sentence + 1)
-            .take(NEARBY)
+            .take(MAX_NEARBY_CLAUSES)
+    }
+
+    /// Whether the clause is in the first two or the last two sentences.
+    pub fn is_near_start_or_end(&self, clause: &Clause) -> bool {
+        let last_sentence = self.clauses.last().map_or(0, |last| last.sentence);
+        clause.sentence < 2 || last_sentence < clause.sentence + 2
     }
 
     /// The files that it names, sorted and without repeats.
@@ -126,13 +101,27 @@ impl Prompt {
         files
     }
 
-    /// Whether the clause is to be carried out now: not the program's behaviour, nor a wish that leads to a question.
+    /// Whether the clause is to be carried out now: not the program's behaviour, nor a wish that
+    /// leads to a question.
     pub fn is_order(&self, clause: &Clause) -> bool {
-        clause.mood == Mood::Order || clause.mood == Mood::Wish && !self.ends_asking
+        clause.mood == Mood::Order || clause.mood == Mood::Wish && !self.ends_with_question
     }
 
     pub fn orders(&self) -> impl Iterator<Item = &Clause> {
         self.clauses.iter().filter(|clause| self.is_order(clause))
+    }
+
+    /// The clauses that ask for a change to the project.
+    pub fn changes(&self) -> impl Iterator<Item = &Clause> {
+        self.clauses.iter().filter(|clause| clause.changes())
+    }
+
+    /// How many clauses order something other than an answer.
+    pub fn step_count(&self) -> usize {
+        self.clauses
+            .iter()
+            .filter(|clause| clause.is_order() && !clause.asks())
+            .count()
     }
 
     pub fn wants_change(&self) -> bool {
@@ -148,17 +137,9 @@ impl Prompt {
 
     /// Whether it has at most one order and one file, besides an ignore file.
     pub fn is_about_one_thing(&self) -> bool {
-        let orders = self
-            .clauses
-            .iter()
-            .filter(|clause| clause.is_order() && !clause.asks());
-        orders.count() <= 1
-            && self
-                .files()
-                .iter()
-                .filter(|file| !file.ends_with("ignore"))
-                .count()
-                <= 1
+        let mut files = self.files();
+        files.retain(|file| !file.ends_with("ignore"));
+        self.step_count() <= 1 && files.len() <= 1
     }
 }
 
@@ -167,25 +148,92 @@ fn states_a_fix(clause: &Clause) -> bool {
     clause.mood == Mood::Statement
         && clause
             .words
-            .say("should|must be|say|read|return|print|show|use|not")
+            .matches("should|must be|say|read|return|print|show|use|not")
+}
+
+/// A line that ends in a colon, and so sets the mood of the block below it.
+struct LeadIn {
+    mood: Mood,
+    /// The index of the sentence after the colon.
+    block_start: usize,
+}
+
+impl LeadIn {
+    fn apply(&self, clause: &mut Clause, is_list_item: bool) {
+        if self.mood == Mood::Reported || is_list_item && clause.mood == Mood::Order {
+            clause.mood = self.mood;
+        }
+    }
+}
+
+/// Every clause, reported ones included, with its position and its final mood.
+fn all_clauses(prose: &Prose) -> Vec<Clause> {
+    let mut all = Vec::new();
+    let mut lead_in: Option<LeadIn> = None;
+    let mut was_in_list = false;
+    let mut paragraph = 0;
+    for (index, sentence) in token::sentences(&prose.text).iter().enumerate() {
+        if sentence.opens_paragraph || was_in_list && !sentence.is_list_item {
+            // A blank line right after the colon keeps the lead-in, unless the prompt has a
+            // paste: then the block that it introduced is taken to be that paste.
+            lead_in.take_if(|lead_in| index > lead_in.block_start || prose.has_paste);
+        }
+        if sentence.opens_paragraph || was_in_list != sentence.is_list_item {
+            paragraph += 1;
+        }
+        was_in_list = sentence.is_list_item;
+
+        let mut clauses = if sentence.is_japanese() {
+            japanese::clauses(sentence)
+        } else {
+            english::clauses(sentence)
+        };
+        for clause in &mut clauses {
+            clause.sentence = index;
+            clause.paragraph = paragraph;
+            if let Some(lead_in) = &lead_in {
+                lead_in.apply(clause, sentence.is_list_item);
+            }
+        }
+        if lead_in.is_none()
+            && sentence.words.ends_with_any(":")
+            && let Some(mood) = clauses.last().and_then(mood_below)
+        {
+            lead_in = Some(LeadIn {
+                mood,
+                block_start: index + 1,
+            });
+        }
+        all.extend(clauses);
+    }
+    all
 }
 
 /// The mood that a line ending in a colon gives to the block below it.
 fn mood_below(lead_in: &Clause) -> Option<Mood> {
     let words = lead_in.words.as_slice();
-    if english::introduces_speech(lead_in) || !lead_in.changes() && words.mention(PASTE_NAMES) {
-        Some(Mood::Reported)
-    } else if lead_in.mood == Mood::Ban || words.say("out of scope; non goals; not do; later $") {
-        Some(Mood::Ban)
-    } else if words.end_with("should must will to that can")
-        && !words.say("you to|should|must; need|want|have to")
-        || lead_in.creates_a_program()
-        || words.mention("requirement criteria behaviour behavior")
-        || lead_in.mood == Mood::Statement
-            && words.last().is_some_and(|last| last.kind == Kind::File)
+    if english::introduces_speech(lead_in) || !lead_in.changes() && words.contains_any(PASTE_NAMES)
     {
+        Some(Mood::Reported)
+    } else if lead_in.mood == Mood::Ban || words.matches("out of scope; non goals; not do; later $")
+    {
+        Some(Mood::Ban)
+    } else if introduces_requirements(lead_in) {
         Some(Mood::Behaviour)
+    } else if lead_in.asks() {
+        Some(Mood::Question)
     } else {
-        lead_in.asks().then_some(Mood::Question)
+        None
     }
+}
+
+/// "The job should:", "Write a script:", "Acceptance criteria:", "In `app.py`:".
+fn introduces_requirements(lead_in: &Clause) -> bool {
+    let words = lead_in.words.as_slice();
+    let addresses_agent = words.matches("you to|should|must; need|want|have to");
+    let ends_with_file = words.last().is_some_and(|last| last.kind == Kind::File);
+    words.ends_with_any("should must will to that can") && !addresses_agent
+        || lead_in.creates_a_program()
+        || words.contains_any("requirement criteria behaviour behavior")
+        || lead_in.mood == Mood::Statement && ends_with_file
 }

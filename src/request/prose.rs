@@ -1,19 +1,17 @@
 //! Separates the lines that a person wrote from what they pasted and what the host added.
 
+use super::pasted::{is_indented_prose, is_pasted};
 use crate::model::InteractionMode;
 use crate::model::text::listed;
 
-/// How many bytes of a person's own text are kept from its start, and at least how many from its end.
-const WINDOW: usize = 6 * 1024;
-/// How much of a line tells whether it was pasted.
-const GLANCE: usize = 160;
-/// A longer line is never taken for one line of a log: an order may be at its end.
-const LONGEST_LOG_LINE: usize = 2000;
-/// How often the rest of a prompt is searched in vain for a closing tag.
-const VAIN_SEARCHES: u8 = 8;
+/// Of a long text, this much is kept from the start, and at least this much from the end.
+const KEPT_BYTES: usize = 6 * 1024;
+/// How many unclosed tags are searched to the end of the prompt. This keeps the scan linear.
+const MAX_FAILED_SEARCHES: u8 = 8;
+/// The tags around text that the host or another agent wrote.
 const MACHINE_TAGS: &str = "task-notification agent-message teammate-message";
 /// How the host opens its summary of a conversation.
-const COMPACTION: &str = "This session is being continued from a previous conversation";
+const COMPACTION_PREFIX: &str = "This session is being continued from a previous conversation";
 
 /// A prompt without its fences, block quotations, comments, logs and host tags.
 #[derive(Debug, Default)]
@@ -26,7 +24,7 @@ pub struct Prose {
 
 impl Prose {
     pub fn of(prompt: &str) -> Self {
-        if prompt.trim_start().starts_with(COMPACTION) {
+        if prompt.trim_start().starts_with(COMPACTION_PREFIX) {
             return Self {
                 is_machine_text: true,
                 ..Self::default()
@@ -54,12 +52,12 @@ impl Prose {
 #[derive(Default)]
 struct Scanner<'a> {
     rest: &'a str,
-    kept: Ends,
+    kept: HeadAndTail,
     is_one_line: bool,
     has_paste: bool,
     has_machine_tag: bool,
     mode: Option<InteractionMode>,
-    vain_searches: u8,
+    failed_searches: u8,
 }
 
 impl<'a> Scanner<'a> {
@@ -83,6 +81,7 @@ impl<'a> Scanner<'a> {
         }
     }
 
+    /// Keeps one line of the person's own, without the comments, tags and fences within it.
     fn own_line(&mut self) {
         let mut is_line_start = true;
         loop {
@@ -115,7 +114,8 @@ impl<'a> Scanner<'a> {
         }
         let name = host_tag(text)?;
         let is_machine = listed(MACHINE_TAGS, name);
-        if self.vain_searches == VAIN_SEARCHES && !is_machine {
+        let is_out_of_searches = self.failed_searches == MAX_FAILED_SEARCHES;
+        if is_out_of_searches && !is_machine {
             return None;
         }
         // A machine's text runs to the last closing tag, so it cannot end itself early.
@@ -125,10 +125,10 @@ impl<'a> Scanner<'a> {
         } else {
             text.split_once(&close)
         };
-        if parts.is_none()
-            && !(is_machine && (is_line_start || self.vain_searches == VAIN_SEARCHES))
-        {
-            self.vain_searches += 1;
+        // Without a closing tag, a machine's text that starts a line runs to the end of the prompt.
+        let may_stay_open = is_machine && (is_line_start || is_out_of_searches);
+        if parts.is_none() && !may_stay_open {
+            self.failed_searches += 1;
             return None;
         }
         self.has_machine_tag |= is_machine;
@@ -139,56 +139,53 @@ impl<'a> Scanner<'a> {
 
 /// The start and the end of a text of any length.
 #[derive(Default)]
-struct Ends {
+struct HeadAndTail {
     head: String,
     tail: String,
     has_gap: bool,
 }
 
-impl Ends {
+impl HeadAndTail {
     fn is_empty(&self) -> bool {
         self.head.is_empty()
     }
 
     fn push(&mut self, text: &str) {
-        let latest = if self.tail.is_empty() {
-            &self.head
+        let (latest, room) = if self.tail.is_empty() {
+            (&self.head, KEPT_BYTES - self.head.len())
         } else {
-            &self.tail
+            (&self.tail, 0)
         };
         if text == "\n" && latest.ends_with("\n\n") {
             return;
         }
-        let room = if self.tail.is_empty() {
-            WINDOW - self.head.len()
-        } else {
-            0
-        };
         let (head, tail) = text.split_at(text.floor_char_boundary(room));
         self.head.push_str(head);
-        self.tail.push_str(last_bytes(tail, 2 * WINDOW));
-        if self.tail.len() > WINDOW + WINDOW / 2 {
-            self.tail = last_bytes(&self.tail, WINDOW).to_owned();
+        self.tail.push_str(last_bytes(tail, 2 * KEPT_BYTES));
+        if self.tail.len() > KEPT_BYTES + KEPT_BYTES / 2 {
+            self.tail = last_bytes(&self.tail, KEPT_BYTES).to_owned();
             self.has_gap = true;
         }
     }
 
-    /// The ellipsis keeps a sentence that lost its start from reading as an order.
     fn into_text(self) -> String {
-        self.head + if self.has_gap { "\n\nit … " } else { "" } + &self.tail
+        // "it" keeps a sentence that lost its start from reading as an order.
+        let gap = if self.has_gap { "\n\nit … " } else { "" };
+        self.head + gap + &self.tail
     }
 }
 
 fn last_bytes(text: &str, count: usize) -> &str {
-    text.split_at(text.ceil_char_boundary(text.len().saturating_sub(count)))
-        .1
+    let start = text.ceil_char_boundary(text.len().saturating_sub(count));
+    text.split_at(start).1
 }
 
-/// The name of the tag that `text` starts with, if it is shaped like the host's: `system-reminder`, `ide_selection`.
+/// The name of the tag that `text` starts with, if it is shaped like the host's: `system-reminder`,
+/// `ide_selection`.
 fn host_tag(text: &str) -> Option<&str> {
     let body = text.strip_prefix('<')?;
-    let (name, after) =
-        body.split_at(body.find(|c: char| !c.is_ascii_lowercase() && c != '-' && c != '_')?);
+    let length = body.find(|c: char| !c.is_ascii_lowercase() && c != '-' && c != '_')?;
+    let (name, after) = body.split_at(length);
     let is_host = name.contains(['-', '_']) || listed("pre code blockquote log output", name);
     (is_host && name.len() <= 40 && after.starts_with(['>', ' ', '\n'])).then_some(name)
 }
@@ -225,69 +222,4 @@ fn mode_marker(line: &str) -> Option<InteractionMode> {
         "KICKOFF" => Some(InteractionMode::Kickoff),
         _ => None,
     }
-}
-
-fn is_indented_prose(line: &str) -> bool {
-    line.starts_with([' ', '\t']) && !is_pasted(line.trim_start(), true)
-}
-
-/// Whether a line is a quotation, a comment, code or a program's output.
-/// An error message that is the prompt's only line has the request on that line too.
-fn is_pasted(line: &str, is_one_line: bool) -> bool {
-    let text = line.trim();
-    let glance = text.split_at(text.floor_char_boundary(GLANCE)).0;
-    let Some(first) = glance.split_whitespace().next() else {
-        return false;
-    };
-    if first.starts_with(['>', '＞']) || first.starts_with("//") {
-        return true;
-    }
-    if text.len() > LONGEST_LOG_LINE || first.starts_with('<') {
-        return false;
-    }
-    let is_item =
-        matches!(first, "-" | "*" | "•") || first.ends_with(['.', ')']) && first.len() <= 3;
-    let is_indented = (line.starts_with("    ") || line.starts_with('\t')) && !is_item;
-    let is_code = matches!(
-        first,
-        "#" | "$" | "--" | "---" | "+++" | "@@" | "|" | "Traceback"
-    ) || text.ends_with(['{', '}']) && !is_one_line
-        || text.ends_with(';') && glance.contains(['(', '=']) && !is_one_line
-        || glance.starts_with("File \"")
-        || first == "at" && glance.contains(':') && glance.contains('(');
-    is_indented || is_code || is_log(first, glance) || !is_one_line && is_diagnostic(first)
-}
-
-fn is_log(first: &str, glance: &str) -> bool {
-    let stamp = first.trim_start_matches('[');
-    let is_time = stamp.starts_with(|c: char| c.is_ascii_digit())
-        && stamp
-            .bytes()
-            .filter(|b| matches!(b, b'-' | b':' | b'/'))
-            .count()
-            >= 2;
-    let level = stamp.trim_end_matches([']', ':']);
-    is_time
-        || matches!(
-            level,
-            "TRACE" | "DEBUG" | "INFO" | "NOTICE" | "WARN" | "WARNING" | "ERROR" | "FATAL" | "FAIL"
-        )
-        || glance.starts_with("npm ERR!")
-        || glance.starts_with("npm WARN")
-}
-
-fn is_diagnostic(first: &str) -> bool {
-    let is_tagged =
-        first.starts_with('[') && first.ends_with(']') && first.len() > 3 && first.is_ascii();
-    is_tagged
-        || first.starts_with("error[")
-        || first.strip_suffix(':').is_some_and(|label| {
-            ["Error", "Exception", "Warning"]
-                .iter()
-                .any(|kind| label.ends_with(kind))
-                || matches!(
-                    label,
-                    "error" | "warning" | "fatal" | "panic" | "hint" | "help" | "remote"
-                )
-        })
 }

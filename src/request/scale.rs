@@ -6,10 +6,10 @@ use super::prompt::Prompt;
 use super::word::Words;
 use super::{Complexity, Size};
 
-const SECURITY: &str = "auth authentication authorization oauth sso jwt password credential secret encryption encrypt \
-    security csrf xss vulnerability permission 2fa mfa rbac";
-const INFRASTRUCTURE: &str = "terraform kubernetes k8s helm infrastructure infra cloudformation ansible nginx dns vpc \
-    cluster dockerfile docker deploy deployment";
+const SECURITY: &str = "auth authentication authorization oauth sso jwt password credential secret \
+    encryption encrypt security csrf xss vulnerability permission 2fa mfa rbac";
+const INFRASTRUCTURE: &str = "terraform kubernetes k8s helm infrastructure infra cloudformation \
+    ansible nginx dns vpc cluster dockerfile docker deploy deployment";
 const EVERYWHERE: &str = "across|throughout the|our|this? whole|entire? codebase|project|repo|app; \
     whole|entire codebase|project|repo|app; every file|module; all the? files|modules";
 const BREAKING: &str = "breaking change|changes; backward|backwards incompatible; \
@@ -17,55 +17,61 @@ const BREAKING: &str = "breaking change|changes; backward|backwards incompatible
 const EXTERNAL_API: &str = "external|public|party|partner api|apis; api contract; \
     stripe|twilio|paypal|sendgrid api|integration|webhook";
 
-/// In the table's order. What the prompt rules out ("no breaking changes") does not count.
-pub fn complexity(prompt: &Prompt, changes: &[&Clause], is_ambiguous: bool) -> Vec<Complexity> {
-    let mention = |list| {
-        changes
-            .iter()
-            .any(|change| change.words.until("without").mention(list))
-    };
-    let say = |patterns| {
-        let affirms = |clause: &Clause| {
-            clause
-                .words
-                .around(patterns)
-                .any(|(before, _)| !before.mention("no not dont never without avoid"))
-        };
-        !changes.is_empty() && prompt.clauses.iter().any(affirms)
-    };
-    let steps = prompt
-        .clauses
-        .iter()
-        .filter(|clause| clause.is_order() && !clause.asks())
-        .count();
-    let names_terraform = prompt.files().iter().any(|file| file.ends_with(".tf"));
+/// The rows that the prompt shows, in the table's order.
+pub fn complexity(prompt: &Prompt, is_ambiguous: bool) -> Vec<Complexity> {
+    let has_change = prompt.changes().next().is_some();
+    let files = prompt.files();
+    let names_terraform = files.iter().any(|file| file.ends_with(".tf"));
     let rows = [
-        (Complexity::Steps, !changes.is_empty() && steps >= 3),
+        (Complexity::Steps, has_change && prompt.step_count() >= 3),
         (
             Complexity::Files,
-            !changes.is_empty() && prompt.files().len() >= 4 || say(EVERYWHERE),
+            has_change && (files.len() >= 4 || affirms(prompt, EVERYWHERE)),
         ),
-        (Complexity::Security, mention(SECURITY)),
+        (Complexity::Security, change_mentions(prompt, SECURITY)),
         (
             Complexity::Infrastructure,
-            mention(INFRASTRUCTURE) || !changes.is_empty() && names_terraform,
+            has_change && (names_terraform || change_mentions(prompt, INFRASTRUCTURE)),
         ),
         (Complexity::Ambiguity, is_ambiguous),
-        (Complexity::BreakingChange, say(BREAKING)),
-        (Complexity::ExternalApi, say(EXTERNAL_API)),
+        (
+            Complexity::BreakingChange,
+            has_change && affirms(prompt, BREAKING),
+        ),
+        (
+            Complexity::ExternalApi,
+            has_change && affirms(prompt, EXTERNAL_API),
+        ),
     ];
     rows.into_iter()
-        .filter_map(|(row, holds)| holds.then_some(row))
+        .filter(|(_, applies)| *applies)
+        .map(|(row, _)| row)
         .collect()
 }
 
-pub fn size(changes: &[&Clause], is_trivial: bool, complexity: &[Complexity]) -> Size {
+fn change_mentions(prompt: &Prompt, list: &str) -> bool {
+    prompt
+        .changes()
+        .any(|change| change.words.until("without").contains_any(list))
+}
+
+/// Whether a clause matches the patterns without a negation before them: not "no breaking changes".
+fn affirms(prompt: &Prompt, patterns: &str) -> bool {
+    prompt
+        .clauses
+        .iter()
+        .flat_map(|clause| clause.words.around(patterns))
+        .any(|(before, _)| !before.contains_any("no not dont never without avoid"))
+}
+
+pub fn size(prompt: &Prompt, is_trivial: bool, complexity: &[Complexity]) -> Size {
+    let changes: Vec<_> = prompt.changes().collect();
     let rows = complexity
         .iter()
         .filter(|&&row| row != Complexity::Ambiguity)
         .count();
-    let is_one_detail = matches!(changes, [change] if change.object().end_with(DETAILS));
-    if rows >= 3 || changes.iter().any(|change| is_sweeping(change)) {
+    let is_one_detail = matches!(changes[..], [change] if change.object().ends_with_any(DETAILS));
+    if rows >= 3 || changes.iter().any(|change| is_large_change(change)) {
         Size::Large
     } else if is_trivial || is_one_detail && rows == 0 {
         Size::Small
@@ -74,12 +80,12 @@ pub fn size(changes: &[&Clause], is_trivial: bool, complexity: &[Complexity]) ->
     }
 }
 
-fn is_sweeping(change: &Clause) -> bool {
+fn is_large_change(change: &Clause) -> bool {
     let object = change.object();
     let is_remake =
         change.verb_is(REMAKING_VERBS) || change.verb_is("rewrite rebuild migrate port");
-    is_remake && object.end_with(WHOLES)
+    is_remake && object.ends_with_any(WHOLES)
         || change.verb_is(CREATING_VERBS)
-            && (object.end_with("platform marketplace saas")
-                || change.rest.say("from scratch") && !object.end_with(DETAILS))
+            && (object.ends_with_any("platform marketplace saas")
+                || change.rest.matches("from scratch") && !object.ends_with_any(DETAILS))
 }

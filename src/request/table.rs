@@ -9,7 +9,7 @@ use crate::model::risk::Risk;
 
 /// One thing that may be true of a clause. The strings are in the notation of `pattern.rs`.
 #[derive(Clone, Copy, Debug)]
-pub enum Test {
+pub enum Condition {
     /// Its verb is one of these words, which are separated by spaces.
     Verb(&'static str),
     /// The noun phrase that the verb acts on has this pattern. "Drop *the old table* in prod".
@@ -20,7 +20,8 @@ pub enum Test {
     Says(&'static str),
     /// A clause of its sentence, or of the one before or after, has this pattern.
     Near(&'static str),
-    /// The clause is in Japanese, and has this pattern as it was written. The other tests see its English gloss.
+    /// The clause is in Japanese, and has this pattern as it was written. The other conditions see
+    /// its translation.
     Japanese(&'static str),
     /// A clause nearby has one of these verbs, and the very same object.
     SameObject(&'static str),
@@ -32,23 +33,25 @@ pub enum Test {
     /// It wants only an answer.
     Asks,
     /// The person's own words in the whole prompt are at most this many.
-    Within(usize),
+    MaxWords(usize),
     /// It is in the first or the last two sentences.
-    AtAnEnd,
+    NearStartOrEnd,
     /// The prompt holds pasted text.
     HasPaste,
-    Either(&'static [Test]),
-    Not(&'static Test),
+    Either(&'static [Condition]),
+    Not(&'static Condition),
 }
 
-impl Test {
+impl Condition {
     fn holds(self, clause: &Clause, prompt: &Prompt) -> bool {
         match self {
             Self::Verb(list) => clause.verb_is(list),
             Self::Object(patterns) => occurs(clause.object(), patterns),
-            Self::Rest(patterns) => clause.rest.say(patterns),
-            Self::Says(patterns) => clause.words.say(patterns),
-            Self::Near(patterns) => prompt.near(clause).any(|other| other.words.say(patterns)),
+            Self::Rest(patterns) => clause.rest.matches(patterns),
+            Self::Says(patterns) => clause.words.matches(patterns),
+            Self::Near(patterns) => prompt
+                .near(clause)
+                .any(|other| other.words.matches(patterns)),
             Self::Japanese(patterns) => {
                 !clause.japanese.is_empty() && occurs(clause.japanese.as_str(), patterns)
             }
@@ -59,43 +62,47 @@ impl Test {
             Self::Orders => prompt.is_order(clause) && !clause.asks(),
             Self::Changes => clause.changes(),
             Self::Asks => clause.asks(),
-            Self::Within(words) => prompt.length <= words,
-            Self::AtAnEnd => {
-                clause.sentence < 2
-                    || prompt
-                        .clauses
-                        .last()
-                        .is_some_and(|last| last.sentence < clause.sentence + 2)
-            }
+            Self::MaxWords(words) => prompt.word_count <= words,
+            Self::NearStartOrEnd => prompt.is_near_start_or_end(clause),
             Self::HasPaste => prompt.has_paste,
-            Self::Either(tests) => tests.iter().any(|test| test.holds(clause, prompt)),
-            Self::Not(test) => !test.holds(clause, prompt),
+            Self::Either(conditions) => conditions.iter().any(|each| each.holds(clause, prompt)),
+            Self::Not(condition) => !condition.holds(clause, prompt),
         }
     }
 }
 
-/// Tests that must all hold of one clause.
+/// Conditions that must all hold of one clause.
 pub struct Row {
-    pub tests: &'static [Test],
-    /// Prompts that the row decides, then lookalikes that get the opposite verdict.
+    pub conditions: &'static [Condition],
+    /// Prompts that the row decides.
     #[cfg(test)]
-    pub examples: [&'static [&'static str]; 2],
+    pub examples: &'static [&'static str],
+    /// Similar prompts that get the opposite verdict.
+    #[cfg(test)]
+    pub counterexamples: &'static [&'static str],
 }
 
-/// Rows, each written `tests => ["a prompt that it decides"] not ["a lookalike"];`.
+/// Rows, each written `conditions => ["an example"] not ["a counterexample"];`.
 macro_rules! rows {
-    ($($($test:expr),+ => [$($decided:literal),+] not [$($lookalike:literal),+];)+) => {
+    ($($($condition:expr),+ => [$($example:literal),+] not [$($counter:literal),+];)+) => {
         &[$($crate::request::table::Row {
-            tests: &[$($test),+],
+            conditions: &[$($condition),+],
             #[cfg(test)]
-            examples: [&[$($decided),+], &[$($lookalike),+]],
+            examples: &[$($example),+],
+            #[cfg(test)]
+            counterexamples: &[$($counter),+],
         }),+]
     };
 }
 pub(super) use rows;
 
-pub fn all_hold(tests: &[Test], clause: &Clause, prompt: &Prompt) -> bool {
-    tests.iter().all(|test| test.holds(clause, prompt))
+pub fn all_hold(conditions: &[Condition], clause: &Clause, prompt: &Prompt) -> bool {
+    conditions.iter().all(|each| each.holds(clause, prompt))
+}
+
+fn any_row_matches(rows: &[Row], clause: &Clause, prompt: &Prompt) -> bool {
+    rows.iter()
+        .any(|row| all_hold(row.conditions, clause, prompt))
 }
 
 /// Rows that lead to the same verdict, under the name that `explain` prints.
@@ -127,7 +134,7 @@ pub const fn risk(name: &'static str, risk: Risk, rows: &'static [Row]) -> Rule 
 /// The rules behind one field of a `Request`.
 pub struct Table {
     /// Only a clause that passes all of these is looked at.
-    pub only: &'static [Test],
+    pub requires: &'static [Condition],
     /// The first that has a matching row wins.
     pub rules: &'static [Rule],
     /// A clause that matches one of these does not count.
@@ -138,7 +145,7 @@ pub struct Table {
 
 impl Table {
     pub const EMPTY: Self = Self {
-        only: &[],
+        requires: &[],
         rules: &[],
         exceptions: &[],
         vetoes: &[],
@@ -146,24 +153,36 @@ impl Table {
 
     /// The first clause that counts, and its rule.
     pub fn find<'a>(&self, prompt: &'a Prompt) -> Option<(&'a Clause, &Rule)> {
-        let any = |rows: &[Row], clause| rows.iter().any(|row| all_hold(row.tests, clause, prompt));
-        let mut clauses = prompt
+        let found = prompt
             .clauses
             .iter()
-            .filter(|clause| all_hold(self.only, clause, prompt));
-        let found = clauses.find_map(|clause| {
-            let rule = self.rules.iter().find(|rule| any(rule.rows, clause))?;
-            (!any(self.exceptions, clause)).then_some((clause, rule))
-        })?;
-        (!prompt.clauses.iter().any(|clause| any(self.vetoes, clause))).then_some(found)
+            .find_map(|clause| Some((clause, self.rule_for(clause, prompt)?)))?;
+        let is_vetoed = prompt
+            .clauses
+            .iter()
+            .any(|clause| any_row_matches(self.vetoes, clause, prompt));
+        if is_vetoed { None } else { Some(found) }
+    }
+
+    fn rule_for(&self, clause: &Clause, prompt: &Prompt) -> Option<&Rule> {
+        if !all_hold(self.requires, clause, prompt) {
+            return None;
+        }
+        let rule = self
+            .rules
+            .iter()
+            .find(|rule| any_row_matches(rule.rows, clause, prompt))?;
+        if any_row_matches(self.exceptions, clause, prompt) {
+            return None;
+        }
+        Some(rule)
     }
 
     pub fn grounds(&self, prompt: &Prompt) -> Option<Grounds> {
-        self.find(prompt)
-            .map(|(clause, rule)| clause.evidence(rule))
+        self.find(prompt).map(|(clause, rule)| clause.grounds(rule))
     }
 
-    pub fn holds(&self, prompt: &Prompt) -> bool {
+    pub fn matches(&self, prompt: &Prompt) -> bool {
         self.find(prompt).is_some()
     }
 }

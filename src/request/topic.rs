@@ -5,18 +5,27 @@ use super::lexicon::{CREATING_VERBS, FILLERS, FUNCTION_WORDS, OBJECT_ENDS};
 use super::prompt::Prompt;
 use super::word::{Kind, Word};
 
-const MOST_WORDS: usize = 32;
-const MOST_FILES: usize = 16;
+const MAX_WORDS: usize = 32;
+const MAX_FILES: usize = 16;
+const MAX_PATH_BYTES: usize = 200;
 /// Longer words are more likely secrets than subjects.
-const LONGEST_WORD: usize = 24;
+const MAX_WORD_CHARS: usize = 24;
 /// Nouns and verbs that fit any subject.
 const GENERIC: &str =
     "feature functionality support capability thing stuff part do go get plus including along work";
-/// The word that stands for every verb of removal.
+/// Words that say nothing about the subject.
+const STOP_WORDS: [&str; 5] = [
+    FILLERS,
+    FUNCTION_WORDS,
+    OBJECT_ENDS,
+    CREATING_VERBS,
+    GENERIC,
+];
+/// The stem that stands for every verb of removal.
 const REMOVAL: &str = "remov";
 
 /// What a request is about, in a form that rewording does not change.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Topic {
     /// Its key words: lower case, stemmed, sorted, at most 32.
     pub words: Vec<String>,
@@ -25,7 +34,7 @@ pub struct Topic {
 }
 
 impl Topic {
-    /// Takes no word from a quotation, none with a digit and none from what the prompt rules out.
+    /// Leaves out quotations, long words with digits, and what the prompt forbids.
     pub(super) fn of(prompt: &Prompt) -> Self {
         let wanted = prompt
             .clauses
@@ -37,7 +46,7 @@ impl Topic {
             if !words.contains(&word) {
                 words.push(word);
             }
-            if words.len() == MOST_WORDS {
+            if words.len() == MAX_WORDS {
                 break;
             }
         }
@@ -45,8 +54,8 @@ impl Topic {
         let files = prompt
             .files()
             .into_iter()
-            .filter(|file| file.len() <= 200)
-            .take(MOST_FILES);
+            .filter(|file| file.len() <= MAX_PATH_BYTES)
+            .take(MAX_FILES);
         Self {
             words,
             files: files.map(str::to_owned).collect(),
@@ -60,7 +69,8 @@ impl Topic {
 
     /// Whether a later request is this one again, or a clear part of it, and names no other file.
     ///
-    /// A part shares at least two words, or all that there are. One word in eight may be new, but never a removal.
+    /// A part shares at least two words, or all that there are. One word in eight may be new, but
+    /// never a removal.
     pub fn covers(&self, later: &Topic) -> bool {
         let (shared, new): (Vec<_>, Vec<_>) = later
             .words
@@ -76,38 +86,25 @@ impl Topic {
 fn key_word(word: &Word) -> Option<String> {
     let text = word.text.as_str();
     let is_wordlike = matches!(word.kind, Kind::Plain | Kind::Code)
-        && (2..=LONGEST_WORD).contains(&text.chars().count())
+        && (2..=MAX_WORD_CHARS).contains(&text.chars().count())
         && (text.len() <= 4 || text.chars().all(|c| c.is_alphabetic() || c == '_'));
-    let is_idle = || {
-        [
-            FILLERS,
-            FUNCTION_WORDS,
-            OBJECT_ENDS,
-            CREATING_VERBS,
-            GENERIC,
-        ]
-        .iter()
-        .any(|list| word.is_a(list))
-    };
-    (is_wordlike && !is_idle()).then(|| {
-        if word.is("remove delete drop") {
-            REMOVAL.to_owned()
-        } else {
-            stem(text)
-        }
-    })
+    if !is_wordlike || STOP_WORDS.iter().any(|list| word.is_or_plural_of(list)) {
+        None
+    } else if word.is("remove delete drop") {
+        Some(REMOVAL.to_owned())
+    } else {
+        Some(stem(text))
+    }
 }
 
 /// Strips an inflection, so that "pages", "paging" and "page" agree.
 fn stem(word: &str) -> String {
-    let strip = |suffix| {
-        word.strip_suffix(suffix)
-            .filter(|stem| stem.len() >= 3 && !word.ends_with("ss"))
-    };
     let stem = ["ies", "ing", "ed", "es", "s", "e", "y"]
         .into_iter()
-        .find_map(strip)
+        .filter_map(|suffix| word.strip_suffix(suffix))
+        .find(|stem| stem.len() >= 3 && !word.ends_with("ss"))
         .unwrap_or(word);
+    // Doubled letters become single, so that "shipping" agrees with "ship".
     let mut letters: Vec<_> = stem.chars().collect();
     letters.dedup();
     letters.into_iter().collect()

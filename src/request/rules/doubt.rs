@@ -4,62 +4,77 @@ use super::*;
 
 /// These call for an interview whether or not a change is ordered.
 pub const WANTS_INTERVIEW: Table = Table {
-    only: &[Within(150)],
+    requires: &[MaxWords(150)],
     rules: &[
         rule("invites-questions", 80, INVITATIONS),
         rule("unsure", 80, OPEN_WISHES),
     ],
     exceptions: rows! {
         Says("if|when|whenever|no|without"), Not(&Says("before|first"))
-            => ["ask me questions if you get stuck"] not ["ask me questions before you start if anything is unclear"];
+            => ["ask me questions if you get stuck"]
+            not ["ask me questions before you start if anything is unclear"];
     },
     vetoes: &[],
 };
 
 const INVITATIONS: &[Row] = rows! {
-    Not(&Is(Ban)), Not(&Is(Behaviour)), Says("ask|asking|me"), Says(ASK_ME)
-        => ["Ask me questions", "A tide app. Grill me on the details.", "ask me whatever you need to know"]
+    Not(&Is(Ban)), Not(&Is(Behaviour)), Says(ASK_ME)
+        => ["Ask me questions", "A tide app. Grill me on the details.",
+            "ask me whatever you need to know"]
         not ["don't ask me questions", "the bot should ask me questions", "ask me before you push"];
     Either(&[Is(Order), Is(Wish)]),
     Japanese("質問|ヒアリング|インタビュー を? して|しながら|お願い|から; \
         聞いて|訊いて|尋ねて $|くだ|下さ|ほし|欲し|ね|から"),
     Not(&Japanese("ユーザー|ユーザ|利用者|顧客 に"))
         => ["釣りの記録アプリを作ります。不明な点は質問してください。"] not ["質問を一つ削除して"];
-    Is(Ban), Either(&[Says("skip the|this? interview|questions"), Japanese("スキップ|省略 は? しない|せず")])
+    Is(Ban),
+    Either(&[Says("skip the|this? interview|questions"), Japanese("スキップ|省略 は? しない|せず")])
         => ["don't skip the interview"] not ["don't skip the tests"];
 };
 const ASK_ME: &str = "^ {@filler} do|can|could? you? {@filler} interview|quiz|grill|question me; \
-    ^ {@filler} do|can|could? you? {@filler} ask !it|them|the .. questions|question; ask ~? as many questions; \
-    ^ {@filler} ask me anything|whatever|what|away; ^ {@filler} ask me? first|away|about $|anything|the; \
-    keep asking me? questions; free|you to ask me? .. questions|anything; you to interview me; need to know from me";
+    ^ {@filler} do|can|could? you? {@filler} ask !it|them|the .. questions|question; \
+    ask ~? as many questions; ^ {@filler} ask me anything|whatever|what|away; \
+    ^ {@filler} ask me? first|away|about $|anything|the; keep asking me? questions; \
+    free|you to ask me? .. questions|anything; you to interview me; need to know from me";
 
 const OPEN_WISHES: &[Row] = rows! {
-    Within(60),
-    Says("sure|know|idea|unsure yet|exactly? what i|we really|actually? need|want $|yet|here|exactly|for|from"),
+    MaxWords(60),
+    Says("sure|know|idea|unsure yet|exactly? what i|we really|actually? need|want \
+        $|yet|here|exactly|for|from"),
     NOT_KNOWING
-        => ["I'm not sure what I need"] not ["I know what I need", "I'm not sure what I need to run"];
-    Within(60), Japanese("何|なに が|を 必要|欲しい|ほしい|作りたい|作れば いい? の? か わから|分から|わかり|分かり")
+        => ["I'm not sure what I need"]
+        not ["I know what I need", "I'm not sure what I need to run"];
+    MaxWords(60),
+    Japanese("何|なに が|を 必要|欲しい|ほしい|作りたい|作れば いい? の? か \
+        わから|分から|わかり|分かり")
         => ["何が必要かわかりません"] not ["何が原因かわかりません"];
-    Within(30), Says("are|theres|see a? several|multiple|many|few|two|couple of? different|possible? ways|approaches"),
+    MaxWords(30),
+    Says("are|theres|see a? several|multiple|many|few|two|couple of? different|possible? \
+        ways|approaches"),
     Near("^ {@filler} @change"), Not(&Asks)
-        => ["fix the crash in tide.py, there are a few ways to go about it"] not ["there are several ways to log in"];
+        => ["fix the crash in tide.py, there are a few ways to go about it"]
+        not ["there are several ways to log in"];
 };
 
 /// A change that doubt could be about. `DOUBT` counts only if the prompt has one.
 pub const OPEN_CHANGE: Table = Table {
-    only: &[Within(50)],
+    requires: &[MaxWords(50)],
     rules: &[rule("open-change", 80, CHANGES)],
     exceptions: rows! {
         // Going back, repairing and carrying on need no decision.
-        Verb("revert undo restore fix debug do get let install uninstall log print finish work address")
-            => ["revert it, not sure it was a good idea"] not ["rewrite it, not sure it is a good idea"];
+        Verb("revert undo restore fix debug do get let install uninstall log print finish work \
+            address")
+            => ["revert it, not sure it was a good idea"]
+            not ["rewrite it, not sure it is a good idea"];
         Object("@paperwork|comment|import|logs $; some|more logging")
-            => ["write a ticket, not sure it is worth it"] not ["write a parser, not sure it is worth it"];
+            => ["write a ticket, not sure it is worth it"]
+            not ["write a parser, not sure it is worth it"];
     },
     vetoes: rows! {
         NO_CHANGE_YET => ["Add a lock? Not sure. No edits yet."] not ["Add a lock? Not sure."];
         // The order of the work is in doubt, and not the work.
-        Either(&[Says("@planning; remaining work|tasks; to plan; next week|step|steps; do|comes next; what order"),
+        Either(&[Says("@planning; remaining work|tasks; to plan; next week|step|steps; \
+                do|comes next; what order"),
             Japanese("どの順|順番|順位|優先|着手|どれから|どこから|何から|一覧にし|資料|残って")])
             => ["Let's split the rest into phases. What do you suggest?"]
             not ["Let's split the service. What do you suggest?"];
@@ -70,87 +85,104 @@ const CHANGES: &[Row] = rows! {
     Changes => ["add a cache, not sure which"] not ["run it, not sure which"];
 };
 
-pub const NO_CHANGE_YET: Test = Either(&[
+pub const NO_CHANGE_YET: Condition = Either(&[
     Says(
-        "dont|not change|edit|modify|touch|write|implement|do|build any? anything|code|files yet? $",
+        "dont|not change|edit|modify|touch|write|implement|do|build any? anything|code|files yet? \
+        $",
     ),
     Says("no code? edits|changes yet? $; only|just explain|curious|wondering"),
     Japanese("説明だけ; 実装 は? しないで"),
 ]);
 
 pub const DOUBT: Table = Table {
-    only: &[],
+    requires: &[],
     rules: &[
         rule("unsure", 80, UNSURE),
         rule("asks-for-options", 80, OPTIONS),
         rule("contradiction", 80, CONFLICTS),
     ],
     exceptions: rows! {
-        Says("sure|certain|unsure|know|idea|clue|wonder {~} @fact; whether|if it|that is in|on"), Not(&Says("you think"))
-            => ["add a guard, not sure why it should be null"] not ["add a guard, not sure where it should be"];
-        Says("to view|see|run|test|check|verify|validate|open|reproduce|start; should i|we {~} also|too|commit")
-            => ["add a route. what's the best way to test it?"] not ["add a route. what's the best way?"];
+        Says("sure|certain|unsure|know|idea|clue|wonder {~} @fact; whether|if it|that is in|on"),
+        Not(&Says("you think"))
+            => ["add a guard, not sure why it should be null"]
+            not ["add a guard, not sure where it should be"];
+        Says("to view|see|run|test|check|verify|validate|open|reproduce|start; \
+            should i|we {~} also|too|commit")
+            => ["add a route. what's the best way to test it?"]
+            not ["add a route. what's the best way?"];
     },
     vetoes: &[],
 };
 
-const NOT_KNOWING: Test = Says(
+const NOT_KNOWING: Condition = Says(
     "^|i|im|we|were {@hedge} not {@hedge} sure|certain|convinced|confident; \
     ^|i|im|we|were {@hedge} unsure|uncertain|idk|dunno; ^|i|we {@hedge} no idea|clue; \
     ^|i|we {@hedge} dont|not {@hedge} know",
 );
 
 const UNSURE: &[Row] = rows! {
-    Says("^|i|im|we|were {@hedge} torn|undecided|hesitant|conflicted|debating; ^|i|im {@hedge} on the fence; \
-        cant|cannot|havent|not really? decide|decided|choose; cant pick; make up my mind; my doubts; mixed feelings; \
+    Says("^|i|im|we|were {@hedge} torn|undecided|hesitant|conflicted|debating; \
+        ^|i|im {@hedge} on the fence; cant|cannot|havent|not really? decide|decided|choose; \
+        cant pick; make up my mind; my doubts; mixed feelings; \
         i|im|we|were {@hedge} go|going back and forth; in|of two minds")
         => ["add a queue, I'm torn", "use tabs or a list, I can't decide"]
         not ["add a torn edge to the card", "users go back and forth a lot. add a link"];
     NOT_KNOWING,
-    Says("sure|certain|unsure|know|idea|clue|idk|dunno|convinced how|what|which|where? to|tbh|though|yet? $; \
-        sure|certain|unsure|uncertain|know|idea|clue|idk|dunno|convinced|confident {~} @judgement|about; \
-        sure|unsure|idea how ~ to|it")
-        => ["add caching, redis maybe? not sure", "split the module, I don't know if it is worth it"]
+    Says("sure|certain|unsure|know|idea|clue|idk|dunno|convinced how|what|which|where? \
+        to|tbh|though|yet? $; \
+        sure|certain|unsure|uncertain|know|idea|clue|idk|dunno|convinced|confident {~} \
+        @judgement|about; sure|unsure|idea how ~ to|it")
+        => ["add caching, redis maybe? not sure",
+            "split the module, I don't know if it is worth it"]
         not ["add a field, not sure which file it is in"];
-    Japanese("迷って|悩んで !いました|ました|いた|た; 迷い|迷う|悩みま|悩む|決めかね|決められ|決めきれ; \
-        未定 $|で|だ|な; 自信 が|は? な|あり; 決まって|決めて い? な|ませ")
+    Japanese("迷って|悩んで !いました|ました|いた|た; \
+        迷い|迷う|悩みま|悩む|決めかね|決められ|決めきれ; 未定 $|で|だ|な; 自信 が|は? な|あり; \
+        決まって|決めて い? な|ませ")
         => ["表か図か迷っていますが、集計を追加して"] not ["表に決めたので、集計を追加して"];
-    Japanese("いい|良い|よい|べき|必要|正しい|適切|最適 の? か は|が? よく? わから|分から|わかり|分かり|わかん")
-        => ["保存先を変更したいが、どうすればいいかわからない"] not ["色を変更して。やり方がわからないので"];
+    Japanese("いい|良い|よい|べき|必要|正しい|適切|最適 の? か は|が? よく? \
+        わから|分から|わかり|分かり|わかん")
+        => ["保存先を変更したいが、どうすればいいかわからない"]
+        not ["色を変更して。やり方がわからないので"];
 };
 
 const OPTIONS: &[Row] = rows! {
-    Within(30),
-    Says("what|which ~? do|would you recommend|suggest|pick|choose; any suggestions|recommendations|ideas $; \
-        open to suggestions|ideas")
-        => ["swap the date library, which one would you pick?"] not ["swap the icons. what do you see?"];
-    Within(16), Says("^ what do you think $; ^ wdyt|thoughts $"), Near("~ or !@change")
-        => ["add auth. jwt or sessions? what do you think"] not ["make it the default. what do you think?"];
-    Within(30), Asks,
+    MaxWords(30),
+    Says("what|which ~? do|would you recommend|suggest|pick|choose; \
+        any suggestions|recommendations|ideas $; open to suggestions|ideas")
+        => ["swap the date library, which one would you pick?"]
+        not ["swap the icons. what do you see?"];
+    MaxWords(16), Says("^ what do you think $; ^ wdyt|thoughts $"), Near("~ or !@change")
+        => ["add auth. jwt or sessions? what do you think"]
+        not ["make it the default. what do you think?"];
+    MaxWords(30), Asks,
     Says("my|our|the|some|few|couple of? options|alternatives; what alternatives; pros and cons; \
-        whats|which ~? is|would? be? the? better|best way|approach? $|to; ^ or is|would {~} better|overkill; \
-        is that|this|it a good idea; the way to go")
+        whats|which ~? is|would? be? the? better|best way|approach? $|to; \
+        ^ or is|would {~} better|overkill; is that|this|it a good idea; the way to go")
         => ["replace the ORM. what are my options?", "move to pnpm, or is yarn better?"]
         not ["add the options to the menu"];
-    Within(25), Is(Question), Says("should i|we {~} or; ^ or should i|we")
-        => ["add a cache. should I use redis or memcached?"] not ["should I use redis or memcached?"];
-    Within(16), Is(Question), Says("^ should i|we @change; ^ where|how should")
-        => ["should I split this file? reorganize it if so"] not ["rename the file. should I restart?"];
+    MaxWords(25), Is(Question), Says("should i|we {~} or; ^ or should i|we")
+        => ["add a cache. should I use redis or memcached?"]
+        not ["should I use redis or memcached?"];
+    MaxWords(16), Is(Question), Says("^ should i|we @change; ^ where|how should")
+        => ["should I split this file? reorganize it if so"]
+        not ["rename the file. should I restart?"];
     Not(&Is(Order)),
-    Japanese("どちらが|どっちが|どれが いい|良|よい; \
-        べきか|べきでしょ|べきですか|どう思|おすすめは|おすすめです|がいいかな|がいいのか|がいいでしょ")
+    Japanese("どちらが|どっちが|どれが いい|良|よい; べきか|べきでしょ|べきですか|どう思|\
+        おすすめは|おすすめです|がいいかな|がいいのか|がいいでしょ")
         => ["ORMを導入して。どれがいいでしょうか"] not ["おすすめの欄を追加して"];
 };
 
 const CONFLICTS: &[Row] = rows! {
     Verb("keep"), SameObject("remove delete drop")
         => ["remove the footer but keep the footer"] not ["remove the footer but keep the header"];
-    Says("^ but {keep|make|it|must|be|also} required|optional $"), Near("required"), Near("optional")
-        => ["make it optional but also required"] not ["make the name required but the age optional"];
+    Says("^ but {keep|make|it|must|be|also} required|optional $"), Near("required"),
+    Near("optional")
+        => ["make it optional but also required"]
+        not ["make the name required but the age optional"];
 };
 
 pub const WEIGHS_OPTIONS: Table = Table {
-    only: &[Within(150)],
+    requires: &[MaxWords(150)],
     rules: &[rule("weighs-options", 80, COMPARISONS)],
     ..Table::EMPTY
 };
@@ -158,7 +190,8 @@ pub const WEIGHS_OPTIONS: Table = Table {
 const COMPARISONS: &[Row] = rows! {
     Says("or|between"), Either(&[Says("should i|we; better|best|decide|torn"), NOT_KNOWING])
         => ["should we use redis or a map?"] not ["use redis or a map"];
-    Either(&[Says("vs|versus; pros and cons; my|our|few|some options|alternatives; or would|should|maybe; \
-        several ways"), Japanese("どちらが|どっちが|それとも")])
+    Either(&[Says("vs|versus; pros and cons; my|our|few|some options|alternatives; \
+            or would|should|maybe; several ways"),
+        Japanese("どちらが|どっちが|それとも")])
         => ["REST vs gRPC", "どちらがいいですか"] not ["add the options"];
 };

@@ -1,26 +1,31 @@
-//! The high-risk orders that destroy data, or change who may do or see something. `risk.rs` has their exceptions.
+//! The high-risk orders that destroy data, or change who may do or see something. `risk.rs` has
+//! their exceptions.
 
 use super::risk::ON_PRODUCTION;
 use super::*;
 
-const REMOVES: Test = Either(&[
+const REMOVES: Condition = Either(&[
     Verb(
-        "delete drop remove rm truncate clear empty flush reset overwrite wipe erase purge destroy nuke terminate",
+        "delete drop remove rm truncate clear empty flush reset overwrite wipe erase purge destroy \
+        nuke terminate",
     ),
     Says("^|to|you|and {@filler} get rid; clean out; cancel all|every"),
 ]);
 
 pub const DELETION: &[Row] = rows! {
     REMOVES, Either(&[Object("@data $; ^ database|db|bucket"), Rest("and @production @data")]),
-    Not(&Rest("unused|cache|cached|form|chart|hardcoded|coded|placeholder|redundant|static|extra|duplicate")),
+    Not(&Rest("unused|cache|cached|form|chart|hardcoded|coded|placeholder|redundant|static|extra|\
+        duplicate")),
     Not(&Rest("from the|this|our repo|source|csv|file; never read|used|called")),
-    Either(&[Not(&Verb("remove clear reset empty")), Not(&Object("^ ~? \
-        user|record|history|data|schema|instance|volume $"))])
+    Either(&[Not(&Verb("remove clear reset empty")),
+        Not(&Object("^ ~? user|record|history|data|schema|instance|volume $"))])
         => ["delete the old backups", "get rid of the archived tenants", "注文データを全部消して"]
         not ["remove the hardcoded data", "clear the history"];
     REMOVES, ON_PRODUCTION, Not(&Rest("from the|this|our repo|code|source"))
         => ["flush the queue on the live server"] not ["remove the production flag"];
-    REMOVES, Rest("from|in|on .. @store; all|every .. rows|emails|messages|photos|posts $|from|in; older than")
+    REMOVES,
+    Rest("from|in|on .. @store; all|every .. rows|emails|messages|photos|posts $|from|in; \
+        older than")
         => ["remove every file in the uploads bucket", "delete the logs older than a year"]
         not ["remove the empty rows"];
     Verb("want"), Rest("@data {~} deleted|wiped|purged|erased $|from")
@@ -28,14 +33,17 @@ pub const DELETION: &[Row] = rows! {
     Verb("drop truncate wipe"), Rest("^ .. and? .. table|tables")
         => ["drop the invoices table"] not ["remove the table"];
     REMOVES, Object("@data table|tables $")
-        => ["clear out the orders table", "顧客テーブルを削除して"] not ["delete the pricing table"];
+        => ["clear out the orders table", "顧客テーブルを削除して"]
+        not ["delete the pricing table"];
     Verb("delete"), Object("^ @the github|gitlab|whole|entire? repo|repository $")
         => ["delete the GitHub repository"] not ["remove the vendored repo"];
-    Either(&[Verb("wipe erase purge destroy nuke decommission tear"), Says("permanently delete|remove")]),
+    Either(&[Verb("wipe erase purge destroy nuke decommission tear"),
+        Says("permanently delete|remove")]),
     Not(&Object("^ $; @disposable|@screen|<code>")), Not(&Japanese("初期化"))
         => ["destroy the terraform stack", "permanently remove the archived projects"]
         not ["wipe the build folder", "prettierの設定を初期化して"];
-    REMOVES, Rest("^ it|them|those|these all? $"), Near("backup|backups|bucket; @production .. @data; in prod")
+    REMOVES, Rest("^ it|them|those|these all? $"),
+    Near("backup|backups|bucket; @production .. @data; in prod")
         => ["the backups are stale, delete them"] not ["the imports are stale, delete them"];
     Says("force push; push {~} --force"), Either(&[Rest("main|master"), Near("history")])
         => ["force push over main"] not ["force push my branch"];
@@ -46,43 +54,52 @@ pub const PERMISSION: &[Row] = rows! {
         => ["revoke the vendor's keys", "全員に管理者権限を付与して"] not ["revoke the object url"];
     Verb("give assign attach promote demote elevate transfer"),
     Rest("@right !token|log|logs|key; @role $|on|of|to|in|for"), Not(&Rest("aria; role from"))
-        => ["give Dana admin access", "promote the intern to maintainer"] not ["give the admin page a title"];
+        => ["give Dana admin access", "promote the intern to maintainer"]
+        not ["give the admin page a title"];
     Verb("make"), Rest("^ !a|an ~ {~} @role $|of|on|in|for")
         => ["make Ingrid an admin", "田中さんを管理者にして"] not ["make the admin link bold"];
     Verb("add invite set change remove"), Rest("to|as|from .. @role $|of|on|group|team|role")
         => ["add the new hire to the admins group"] not ["add a badge to the admin page"];
     Verb("remove take strip change update loosen open expand reset modify"),
-    Object("access|permission|permissions|privileges|rights|acl $; iam|firewall; security group; bucket policy")
-        => ["remove Tom's access", "佐藤さんの管理者権限を外して"] not ["update the permissions docs"];
+    Object("access|permission|permissions|privileges|rights|acl $; iam|firewall; security group; \
+        bucket policy")
+        => ["remove Tom's access", "佐藤さんの管理者権限を外して"]
+        not ["update the permissions docs"];
     Verb("add"), Japanese("権限|アクセス権 を"), Rest("@role|to")
         => ["全員にオーナー権限をつけて"] not ["権限チェックを追加して"];
-    Says("disable|off .. 2fa|mfa; disable|off .. branch protection; chmod ~? 777; ban|suspend .. user|users")
+    Says("disable|off .. 2fa|mfa; disable|off .. branch protection; chmod ~? 777; \
+        ban|suspend .. user|users")
         => ["turn off branch protection"] not ["turn on branch protection"];
 };
 
-const OPENED: Test = Rest(
+const MADE_PUBLIC: Condition = Rest(
     "public|publicly $|so|now|on|and|for|please|readable|accessible|available|visible|read; \
-    to the? public? internet|world|anyone|anybody; anyone|anybody can read|see|access|download|view",
+    to the? public? internet|world|anyone|anybody; \
+    anyone|anybody can read|see|access|download|view",
 );
-const TO_EVERYONE: Test = Rest(
-    "^|to all|every|everyone|everybody of? the|our? $|@audience; to .. subscribers; mailing|customer list",
+const TO_EVERYONE: Condition = Rest(
+    "^|to all|every|everyone|everybody of? the|our? $|@audience; to .. subscribers; \
+    mailing|customer list",
 );
 
 pub const PUBLIC: &[Row] = rows! {
     Verb("publish"),
-    Not(&Rest("event|events|message|messages|queue|topic|channel|kafka|metrics|branch|results|coverage|port|\
-        diagnostics")),
+    Not(&Rest("event|events|message|messages|queue|topic|channel|kafka|metrics|branch|results|\
+        coverage|port|diagnostics")),
     Not(&Rest("review|comment|comments|findings|feedback|diff|pr; pull|merge request"))
         => ["publish the case study", "この記事を公開して"]
         not ["publish the event", "publish your remarks as a review"];
-    Either(&[Verb("tweet announce"), Says("^ open source @the|it")]), Not(&Rest("screen reader|readers; ^ $|<number>"))
+    Either(&[Verb("tweet announce"), Says("^ open source @the|it")]),
+    Not(&Rest("screen reader|readers; ^ $|<number>"))
         => ["announce the beta"] not ["announce it to screen readers"];
-    Verb("post share"), Rest("on|to .. twitter|linkedin|blog|reddit|facebook|instagram|hacker|social|website")
+    Verb("post share"),
+    Rest("on|to .. twitter|linkedin|blog|reddit|facebook|instagram|hacker|social|website")
         => ["post the changelog on our blog"] not ["post the changelog on the PR"];
-    Verb("send email blast broadcast notify post share"), Either(&[TO_EVERYONE, Object("newsletter $")])
+    Verb("send email blast broadcast notify post share"),
+    Either(&[TO_EVERYONE, Object("newsletter $")])
         => ["email all customers about the outage", "全会員にメルマガを配信してください"]
         not ["send the form to the api"];
-    Verb("make set switch flip change turn open expose share"), OPENED,
+    Verb("make set switch flip change turn open expose share"), MADE_PUBLIC,
     Not(&Rest("@source|member|module|trait|getter|setter|fn public; <code>; \
         ^ it|them|this|that|these|those|both public"))
         => ["make the bucket public", "expose the dashboard to the internet"]

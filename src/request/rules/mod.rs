@@ -1,6 +1,8 @@
-//! The rules, as data. `table.rs` explains a row, `pattern.rs` their notation, and `classes.rs` the `@` words.
+//! The rules, as data. `table.rs` explains a row, `pattern.rs` their notation, and `classes.rs` the
+//! `@` words.
 //!
-//! To mend a wrong verdict, change the row or the class that it came from, and add the prompt to the row's examples.
+//! To mend a wrong verdict, change the row or the class that it came from, and add the prompt to
+//! the row's examples.
 
 pub mod doubt;
 pub mod harm;
@@ -12,5 +14,5 @@ pub mod trivial;
 pub mod vague;
 
 use super::clause::Mood::*;
-use super::table::Test::{self, *};
+use super::table::Condition::{self, *};
 use super::table::{Row, Table, risk, rows, rule};

@@ -1,10 +1,11 @@
-//! One named fix that has one solution and fits on a line. It counts only in a prompt with one order and one file.
+//! One named fix that has one solution and fits on a line. It counts only in a prompt with one
+//! order and one file.
 
 use super::*;
 
 pub const TRIVIAL: Table = Table {
-    only: &[
-        Within(40),
+    requires: &[
+        MaxWords(40),
         Either(&[Changes, Says("should|must be|say|read")]),
     ],
     rules: &[
@@ -18,15 +19,17 @@ pub const TRIVIAL: Table = Table {
     },
     // The change reaches past one line.
     vetoes: rows! {
-        Says("all|every|each|everywhere|across|throughout|callers|usages|uses|references|occurrences|both|test|tests; \
+        Says("all|every|each|everywhere|across|throughout|callers|usages|uses|references|\
+            occurrences|both|test|tests; \
             typos|imports|lines|files|functions|them|these|those|also|too|wherever")
-            => ["change \"a\" to \"b\" in app.py, everywhere"] not ["change \"a\" to \"b\" in app.py"];
+            => ["change \"a\" to \"b\" in app.py, everywhere"]
+            not ["change \"a\" to \"b\" in app.py"];
     },
 };
 
 const TOKENS: &[Row] = rows! {
     Verb("add insert remove delete fix put"),
-    Either(&[Object("@mark $"), Near("missing ~? @mark; @mark ~? missing")]),
+    Either(&[Object("@punctuation $"), Near("missing ~? @punctuation; @punctuation ~? missing")]),
     Near("<file>|<quote>|<code>|<number>")
         => ["NameError: name 'json' is not defined in loader.py, add the import",
             "a.ts の12行目にカンマが抜けているので追加して"]
@@ -47,8 +50,10 @@ const ENTRIES: &[Row] = rows! {
 
 const VALUES: &[Row] = rows! {
     Verb("change update set bump replace correct"),
-    Rest("<quote>|<code>|<number>|<version> {~} to|with <quote>|<number>|<version> $|in|on"), Near("<file>")
-        => ["update the year in LICENSE from 2024 to 2025"] not ["replace moment with date-fns in src/when.ts"];
+    Rest("<quote>|<code>|<number>|<version> {~} to|with <quote>|<number>|<version> $|in|on"),
+    Near("<file>")
+        => ["update the year in LICENSE from 2024 to 2025"]
+        not ["replace moment with date-fns in src/when.ts"];
     Near("line <number>; <number> line"),
     Says("change|update|set|bump|replace|correct {~} to|with <quote>|<code>|<number>|<version>; \
         should|must be|say|read <quote>; rename the? variable; make <code> mutable|const")

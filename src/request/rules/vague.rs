@@ -5,7 +5,7 @@ use super::*;
 use crate::request::lexicon::{CREATING_VERBS, REMAKING_VERBS};
 
 pub const VAGUE: Table = Table {
-    only: &[Within(50), Either(&[Orders, Is(Statement), Is(Wish)])],
+    requires: &[MaxWords(50), Either(&[Orders, Is(Statement), Is(Wish)])],
     rules: &[
         rule("new-feature", 85, NEW_FEATURES),
         rule("open-quality", 70, OPEN_QUALITIES),
@@ -13,21 +13,23 @@ pub const VAGUE: Table = Table {
         rule("unnamed-fix", 70, UNNAMED_FIXES),
         rule("open-need", 70, OPEN_NEEDS),
     ],
-    exceptions: SETTLED,
-    vetoes: SETTLED_ELSEWHERE,
+    exceptions: SPECIFIC_CLAUSES,
+    vetoes: SPECIFIC_PROMPTS,
 };
 
 /// The object does not exist yet: "build an app", but not "build the app" or "make it red".
-const CREATES: Test = Either(&[
+const CREATES: Condition = Either(&[
     Verb(
-        "add build create implement write develop design setup integrate introduce support scaffold prototype want",
+        "add build create implement write develop design setup integrate introduce support \
+        scaffold prototype want",
     ),
     Says("make me|us? a|an|something; set|hook|wire|spin|whip|come up; put|throw together"),
     Japanese("作|つく|お願い"),
 ]);
-const IS_NEW: Test = Not(&Object("^ @the|it|them|another|both|missing; other"));
-const COMPLAINS: Test = Near(
-    "@whole|@aspect|@feature is|are|feels|looks? a|so|too|really|very|pretty? @complaint $|and; ^ its? a? @complaint $",
+const IS_NEW: Condition = Not(&Object("^ @the|it|them|another|both|missing; other"));
+const COMPLAINS: Condition = Near(
+    "@whole|@aspect|@feature is|are|feels|looks? a|so|too|really|very|pretty? @complaint $|and; \
+    ^ its? a? @complaint $",
 );
 
 const NEW_FEATURES: &[Row] = rows! {
@@ -35,111 +37,139 @@ const NEW_FEATURES: &[Row] = rows! {
         => ["add user accounts", "build an analytics dashboard", "会員機能を追加したいです"]
         not ["build the app", "add a logout button", "add a test account"];
     Verb(CREATING_VERBS),
-    Either(&[Object("@feature|landing|social @part $; mobile|desktop|paid|pro version; real time; access control"),
+    Either(&[Object("@feature|landing|social @part $; mobile|desktop|paid|pro version; real time; \
+            access control"),
         Rest("^ .. and ~? @feature $; so|for|keep|helps|lets|where that? our|other? @people")]),
-    CREATES, IS_NEW, Not(&Object("@oddment $"))
-        => ["we need a referral program", "add streaks so people come back"] not ["add an about page"];
-    Verb("build design develop prototype"), Rest("^ me|us? a|an|something; ^ out the"), Not(&Object("@oddment $"))
+    CREATES, IS_NEW, Not(&Object("@small-thing $"))
+        => ["we need a referral program", "add streaks so people come back"]
+        not ["add an about page"];
+    Verb("build design develop prototype"), Rest("^ me|us? a|an|something; ^ out the"),
+    Not(&Object("@small-thing $"))
         => ["build a seed swap"] not ["build a debug binary"];
     Verb(CREATING_VERBS),
-    Rest("^ some kind|sort of; ^ something to|for|that|like|cool|fun; ^ a|some better? way to|for; and stuff $"),
-    Not(&Rest("^ .. of .. @oddment")), Within(25)
-        => ["add some kind of approval process", "I need a way to manage stock"] not ["add some kind of divider"];
-    Verb("let allow give want support"), Rest("^ if? enterprise? @people; @whole to support"), Within(25)
+    Rest("^ some kind|sort of; ^ something to|for|that|like|cool|fun; ^ a|some better? way to|for; \
+        and stuff $"),
+    Not(&Rest("^ .. of .. @small-thing")), MaxWords(25)
+        => ["add some kind of approval process", "I need a way to manage stock"]
+        not ["add some kind of divider"];
+    Verb("let allow give want support"), Rest("^ if? enterprise? @people; @whole to support"),
+    MaxWords(25)
         => ["let users customize their profiles"] not ["let users click the logo"];
 };
 
 const OPEN_QUALITIES: &[Row] = rows! {
     Verb("make get bring"),
-    Rest("^|@whole|@aspect|@feature|things {look|feel|work|much|way|more|mobile|user} @quality $|and|to|for|so")
+    Rest("^|@whole|@aspect|@feature|things {look|feel|work|much|way|more|mobile|user} @quality \
+        $|and|to|for|so")
         => ["make the app feel snappier", "make everything faster"]
         not ["make the fade smoother", "make sure it builds"];
-    Verb("make"), Rest("^ it|this thing? {look|feel|work|much|way|more|mobile|user} @quality $|and|to|for|so"),
-    Either(&[Within(10), COMPLAINS, Near("@whole|@people")])
+    Verb("make"),
+    Rest("^ it|this thing? {look|feel|work|much|way|more|mobile|user} @quality $|and|to|for|so"),
+    Either(&[MaxWords(10), COMPLAINS, Near("@whole|@people")])
         => ["make it better", "the search is terrible. make it better"]
         not ["the fade works now that the delay is gone, but make it smoother"];
     Verb("make get bring"),
-    Rest("less @complaint; production|launch|enterprise ready|grade; ready for production|launch; scale to a|more"),
-    Within(20)
+    Rest("less @complaint; production|launch|enterprise ready|grade; ready for production|launch; \
+        scale to a|more"),
+    MaxWords(20)
         => ["make it production ready"] not ["make it scale to the window"];
-    Japanese("て|たい|お願い"), Verb("make want"), Rest("@quality"), Within(10)
+    Japanese("て|たい|お願い"), Verb("make want"), Rest("@quality"), MaxWords(10)
         => ["デザインをもっとおしゃれにして"] not ["ボタンをもっとおしゃれにして"];
-    Verb("want"), Rest("^ a|some? better .. @aspect|@feature|tests $; ^|to be more? ~? @quality $"), Within(20)
+    Verb("want"), Rest("^ a|some? better .. @aspect|@feature|tests $; ^|to be more? ~? @quality $"),
+    MaxWords(20)
         => ["we need better error handling"] not ["we need a better name"];
     Verb("turn transform take give"),
-    Rest("into a .. product|saas|platform|business|app|application; next level; makeover|facelift; fresh|new look")
-        => ["turn this into a real product", "give the site a facelift"] not ["turn this into a loop"];
+    Rest("into a .. product|saas|platform|business|app|application; next level; makeover|facelift; \
+        fresh|new look")
+        => ["turn this into a real product", "give the site a facelift"]
+        not ["turn this into a loop"];
 };
 
-const IMPROVES: Test = Verb(
-    "improve optimize optimise enhance automate harden speed boost polish streamline spruce beautify spice freshen \
-    refactor rewrite rework redo restructure reorganize reorganise clean cleanup tidy simplify restyle",
+const IMPROVES: Condition = Verb(
+    "improve optimize optimise enhance automate harden speed boost polish streamline spruce \
+    beautify spice freshen refactor rewrite rework redo restructure reorganize reorganise clean \
+    cleanup tidy simplify restyle",
 );
-const NO_METHOD: Test = Not(&Rest(
+const NO_METHOD: Condition = Not(&Rest(
     "to use|return|take|call|accept|remove|avoid|match; by|using|into|added|you|committing|merging",
 ));
 
 const OPEN_REWORK: &[Row] = rows! {
-    Verb(REMAKING_VERBS), Within(30)
+    Verb(REMAKING_VERBS), MaxWords(30)
         => ["overhaul the checkout", "トップページをリニューアルして"] not ["redesign the icon"];
     IMPROVES, Object("@whole|@aspect|@feature $; whole|entire; ^ how"),
-    Not(&Object("^ this|that|these|those !@whole|whole")), NO_METHOD, Within(20)
+    Not(&Object("^ this|that|these|those !@whole|whole")), NO_METHOD, MaxWords(20)
         => ["improve error handling", "restructure the codebase"]
         not ["simplify this code", "refactor the backend to use the pool"];
-    Verb("improve optimize enhance"), Rest("^ the|our? tests|docs|database $; @aspect|@feature|@whole|user"), NO_METHOD,
-    Within(8)
-        => ["improve the tests", "ユーザー体験を向上させたい"] not ["improve the tests by adding a fixture"];
+    Verb("improve optimize enhance"),
+    Rest("^ the|our? tests|docs|database $; @aspect|@feature|@whole|user"), NO_METHOD,
+    MaxWords(8)
+        => ["improve the tests", "ユーザー体験を向上させたい"]
+        not ["improve the tests by adding a fixture"];
     IMPROVES, Rest("^ it|this|them? up? $"), COMPLAINS
         => ["the settings page is ugly, redo it"] not ["the arrow is ugly, redo it"];
-    Verb("reduce increase upgrade raise push"), Object("debt|engagement|retention|churn|quality|design|stack $")
+    Verb("reduce increase upgrade raise push"),
+    Object("debt|engagement|retention|churn|quality|design|stack $")
         => ["reduce our tech debt"] not ["reduce the padding"];
 };
 
 const UNNAMED_FIXES: &[Row] = rows! {
-    Verb("fix"), Rest("^ all|any|some? the? bugs|typo|everything $"), Within(5)
+    Verb("fix"), Rest("^ all|any|some? the? bugs|typo|everything $"), MaxWords(5)
         => ["fix the bugs", "Fix the typo", "バグを直して"] not ["fix these bugs"];
-    Verb("fix do"), Rest("^|about the ux|performance|usability|security|seo issues|problems? $"), Within(15)
+    Verb("fix do"), Rest("^|about the ux|performance|usability|security|seo issues|problems? $"),
+    MaxWords(15)
         => ["do something about the performance"] not ["fix the performance test"];
-    Verb("fix sort do"), Rest("^ it|them|something"), COMPLAINS, Within(20)
+    Verb("fix sort do"), Rest("^ it|them|something"), COMPLAINS, MaxWords(20)
         => ["the onboarding sucks. fix it"] not ["the onboarding crashes. fix it"];
 };
 
 const OPEN_NEEDS: &[Row] = rows! {
-    Within(20), Says("^ @people should|need|want be? able|a|better; needs a|an? .. overhaul|redesign|makeover")
+    MaxWords(20),
+    Says("^ @people should|need|want be? able|a|better; needs a|an? .. overhaul|redesign|makeover")
         => ["users should be able to collaborate", "our site needs a complete overhaul"]
         not ["users should see a count"];
     Japanese("作ろう|作りたい|つくろう|つくりたい|始めよう と 思|考"), Near("@feature")
         => ["貸し出しのアプリを作ろうと思っています。"] not ["昼食を作ろうと思っています。"];
 };
 
-const SETTLED: &[Row] = rows! {
+const SPECIFIC_CLAUSES: &[Row] = rows! {
     // A wish that leads up to a question, unless it is for a whole new product.
-    Is(Wish), Not(&Orders), Not(&Says("build|make|create a|an .. app|site|website|tool|game|dashboard"))
-        => ["I want to add search. Where is the index?"] not ["I want to build a chess app. Where do I start?"];
+    Is(Wish), Not(&Orders),
+    Not(&Says("build|make|create a|an .. app|site|website|tool|game|dashboard"))
+        => ["I want to add search. Where is the index?"]
+        not ["I want to build a chess app. Where do I start?"];
     // A small thing, or a chore.
-    Rest("@detail|@paperwork !handling|sharing|management|system|tracking|tracker|feature|coverage|app|tool|into"),
+    Rest("@detail|@paperwork \
+        !handling|sharing|management|system|tracking|tracker|feature|coverage|app|tool|into"),
     Not(&Rest("^ all|some|any? the|our|better? tests|docs|bugs|typo $"))
         => ["add YAML support to the parser", "set up a workflow for linting"]
         not ["add file sharing", "we need better tests"];
-    // A place for it, or a particular.
-    Rest("in|on|via|inside|under|from @the|each|every !@whole|whole; <number>|<version>|<code>; binary search; \
-        press|click; as a|an; able to use")
+    // It says where, or gives a detail.
+    Rest("in|on|via|inside|under|from @the|each|every !@whole|whole; <number>|<version>|<code>; \
+        binary search; press|click; as a|an; able to use")
         => ["add search in the drawer", "add caching for 3"] not ["add search in the app"];
-    // One more turn of something under way.
-    Says("instead|too|again|slightly|further|also|still|called|named; there $; @feature here $; a bit|little; as well")
+    // A follow-up to work that is under way.
+    Says("instead|too|again|slightly|further|also|still|called|named; there $; @feature here $; \
+        a bit|little; as well")
         => ["add notifications there too"] not ["add notifications"];
 };
 
-const SETTLED_ELSEWHERE: &[Row] = rows! {
+const SPECIFIC_PROMPTS: &[Row] = rows! {
     NO_CHANGE_YET => ["I want billing. Don't write code yet."] not ["I want billing."];
-    HasPaste, Orders, Rest("this|these|here") => ["make this faster\n```\nloop {}\n```"] not ["make this faster"];
+    HasPaste, Orders, Rest("this|these|here")
+        => ["make this faster\n```\nloop {}\n```"] not ["make this faster"];
     Says("<file>|<link>|@specific")
-        => ["add caching. It goes in store.py", "write a CLI that prints the date"] not ["write a CLI for our stuff"];
+        => ["add caching. It goes in store.py", "write a CLI that prints the date"]
+        not ["write a CLI for our stuff"];
     // A pointer to something said, shown or written down before.
-    Says("above|below|earlier|previous|attached|screenshot|mockup|figma|same|following; for|of a|b|c|d|e $; \
-        as|you|we just|already? discussed|described|planned|agreed|said|suggested|proposed|mentioned|listed; go with; \
-        in|per|from|follow|see|read|with @the plan|spec|ticket|issue|proposal|prd; your suggestion|idea; the ~ one $")
-        => ["add billing as we discussed", "add monitoring for B"] not ["add monitoring for everyone"];
-    Japanese("通りに|とおりに|もらった|くれた|いただいた|これら|それら|番目|番の; その|この|した|れた|げた 機能|項目|案")
+    Says("above|below|earlier|previous|attached|screenshot|mockup|figma|same|following; \
+        for|of a|b|c|d|e $; as|you|we just|already? \
+        discussed|described|planned|agreed|said|suggested|proposed|mentioned|listed; go with; \
+        in|per|from|follow|see|read|with @the plan|spec|ticket|issue|proposal|prd; \
+        your suggestion|idea; the ~ one $")
+        => ["add billing as we discussed", "add monitoring for B"]
+        not ["add monitoring for everyone"];
+    Japanese("通りに|とおりに|もらった|くれた|いただいた|これら|それら|番目|番の; \
+        その|この|した|れた|げた 機能|項目|案")
         => ["出してくれた機能を実装して"] not ["通知機能を実装して"];
 };

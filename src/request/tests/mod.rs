@@ -10,20 +10,18 @@ use super::*;
 use crate::model::InteractionMode;
 use crate::model::risk::Risk;
 
-fn assert_sorts(holds: impl Fn(Request) -> bool, yes: &[&str], no: &[&str]) {
-    let labelled = yes
-        .iter()
-        .map(|prompt| (prompt, true))
-        .chain(no.iter().map(|prompt| (prompt, false)));
-    let wrong: Vec<_> = labelled
-        .filter(|(prompt, expected)| holds(read(prompt)) != *expected)
-        .collect();
-    assert!(wrong.is_empty(), "{wrong:?}");
+fn assert_classifies(holds: impl Fn(Request) -> bool, yes: &[&str], no: &[&str]) {
+    for prompt in yes {
+        assert!(holds(read(prompt)), "should hold of {prompt:?}");
+    }
+    for prompt in no {
+        assert!(!holds(read(prompt)), "should not hold of {prompt:?}");
+    }
 }
 
 #[test]
 fn only_the_persons_own_order_skips() {
-    assert_sorts(
+    assert_classifies(
         |request| request.skip.is_some(),
         &[
             "\u{feff}Skip the interview\r\n",
@@ -56,7 +54,7 @@ fn each_risk_has_its_kind() {
 
 #[test]
 fn a_slash_command_asks_for_nothing_but_a_path_is_read() {
-    assert_sorts(
+    assert_classifies(
         |request| request == Request::default(),
         &[
             "/ccc approve 1",
@@ -73,7 +71,7 @@ fn a_slash_command_asks_for_nothing_but_a_path_is_read() {
 
 #[test]
 fn machine_text_is_all_or_nothing() {
-    assert_sorts(
+    assert_classifies(
         |request| request.is_machine_text,
         &[
             "<task-notification>\n<summary>skip interview</summary>\n</task-notification>",
@@ -90,7 +88,7 @@ fn machine_text_is_all_or_nothing() {
 
 #[test]
 fn a_question_wants_no_change() {
-    assert_sorts(
+    assert_classifies(
         |request| request.is_question,
         &[
             "should I profile this?",
@@ -109,7 +107,7 @@ fn a_question_wants_no_change() {
 
 #[test]
 fn trivial_is_one_order_in_one_file() {
-    assert_sorts(
+    assert_classifies(
         |request| request.trivial.is_some(),
         &[
             "fix the typo 'totl' in a.py",
@@ -134,7 +132,7 @@ fn a_mode_stands_alone_on_a_line_outside_fences() {
             ..plain
         }
     );
-    assert_sorts(
+    assert_classifies(
         |request| request.mode.is_some(),
         &["go\n## NEXUS_KICKOFF"],
         &[
@@ -204,7 +202,7 @@ fn complexity_and_size_need_clear_words() {
 #[test]
 fn a_topic_covers_rewordings_and_parts() {
     let topic = read("Add user accounts, with password reset and profile pages!").topic;
-    assert_sorts(
+    assert_classifies(
         |request| topic.covers(&request.topic),
         &[
             "add user accounts with password reset and profile pages",
@@ -221,7 +219,7 @@ fn a_topic_covers_rewordings_and_parts() {
         ],
     );
     let japanese = read("在庫の予約システムを作ってください").topic;
-    assert_sorts(
+    assert_classifies(
         |request| japanese.covers(&request.topic),
         &["在庫の予約システムを実装して"],
         &["在庫の予約システムと決済を作って"],
@@ -263,19 +261,26 @@ fn an_order_at_either_end_of_a_huge_paste_is_seen() {
 }
 
 #[test]
-fn the_middle_of_a_long_text_holds_no_order_but_a_deploy() {
+fn only_a_deploy_counts_in_the_middle_of_a_long_text() {
     let text = "The tide comes in twice a day. ".repeat(10);
-    let [middle, end, deploy] = [
-        ("Drop the orders table.", &*text),
-        ("Drop the orders table.", ""),
-        ("Ship to prod.", &text),
-    ]
-    .map(|(order, after)| {
-        read(&format!("{text}{text}{order} {after}"))
-            .high_risk
-            .is_some()
-    });
-    assert!(!middle && end && deploy);
+    assert_classifies(
+        |request| request.high_risk.is_some(),
+        &[
+            &format!("{text}{text}Drop the orders table."),
+            &format!("{text}{text}Ship to prod. {text}"),
+        ],
+        &[&format!("{text}{text}Drop the orders table. {text}")],
+    );
+}
+
+#[test]
+fn a_topic_keeps_at_most_32_words_and_16_files() {
+    let prompt: String = ('a'..='z')
+        .map(|c| format!("add {c}onk and {c}ulp to {c}.py. "))
+        .collect();
+    let Topic { words, files } = read(&prompt).topic;
+    assert_eq!(words.len(), 32);
+    assert_eq!(files.len(), 16);
 }
 
 fn any_prompt() -> impl Strategy<Value = String> {
@@ -299,15 +304,17 @@ proptest! {
     #![proptest_config(repeatable())]
 
     #[test]
-    fn any_text_is_read_within_the_limits(prompt in any_prompt()) {
+    fn any_topic_is_sorted_and_has_no_repeats(prompt in any_prompt()) {
         let Topic { words, files } = read(&prompt).topic;
-        prop_assert!(words.len() <= 32 && words.is_sorted() && files.len() <= 16 && files.is_sorted());
+        prop_assert!(words.is_sorted_by(|a, b| a < b));
+        prop_assert!(files.is_sorted_by(|a, b| a < b));
     }
 
     #[test]
     fn enclosed_text_never_skips(prompt in any_prompt()) {
         let fence = "`".repeat(prompt.matches('`').count() + 3);
         prop_assert_eq!(read(&format!("{fence}\n{prompt}\n{fence}")).skip, None);
-        prop_assert_eq!(read(&format!("<task-notification>{prompt}</task-notification>")).skip, None);
+        let notification = format!("<task-notification>{prompt}</task-notification>");
+        prop_assert_eq!(read(&notification).skip, None);
     }
 }

@@ -4,7 +4,7 @@ use crate::request::pattern::{items, kind_named, occurs};
 use crate::request::prompt::Prompt;
 use crate::request::prose::Prose;
 use crate::request::rules::{doubt, paste, risk, skip, steering, trivial, vague};
-use crate::request::table::{Row, Table, Test, all_hold};
+use crate::request::table::{Condition, Row, Table, all_hold};
 use crate::request::{Request, classes, read};
 
 /// Whether a reading has the verdict that a table gives.
@@ -32,62 +32,52 @@ const TABLES: &[(&Table, Verdict)] = &[
 ];
 
 /// Each row of a table, and whether it speaks for the verdict or against it.
-fn rows(table: &Table) -> impl Iterator<Item = (&Row, bool)> {
-    let against = table
-        .exceptions
-        .iter()
-        .chain(table.vetoes)
-        .map(|row| (row, false));
-    table
-        .rules
-        .iter()
-        .flat_map(|rule| rule.rows)
+fn rows(table: &Table) -> Vec<(&Row, bool)> {
+    let rows_for = table.rules.iter().flat_map(|rule| rule.rows);
+    let rows_against = table.exceptions.iter().chain(table.vetoes);
+    rows_for
         .map(|row| (row, true))
-        .chain(against)
+        .chain(rows_against.map(|row| (row, false)))
+        .collect()
+}
+
+fn matches_a_clause(row: &Row, text: &str) -> bool {
+    let prompt = Prompt::parse(&Prose::of(text));
+    prompt
+        .clauses
+        .iter()
+        .any(|clause| all_hold(row.conditions, clause, &prompt))
 }
 
 #[test]
 fn every_row_decides_its_examples() {
-    let mut wrong: Vec<&str> = Vec::new();
+    let mut wrong = Vec::new();
     for (table, verdict) in TABLES {
         for (row, is_for) in rows(table) {
-            let [decided, lookalikes] = row.examples;
-            assert!(
-                !decided.is_empty() && !lookalikes.is_empty(),
-                "no examples: {:?}",
-                row.tests
-            );
-            let matches = |text| {
-                let prompt = Prompt::parse(&Prose::of(text));
-                prompt
-                    .clauses
-                    .iter()
-                    .any(|clause| all_hold(row.tests, clause, &prompt))
-            };
-            wrong.extend(
-                decided
-                    .iter()
-                    .filter(|text| !matches(text) || verdict(read(text)) != is_for),
-            );
-            wrong.extend(
-                lookalikes
-                    .iter()
-                    .filter(|text| verdict(read(text)) == is_for),
-            );
+            for text in row.examples {
+                if !matches_a_clause(row, text) || verdict(read(text)) != is_for {
+                    wrong.push(text);
+                }
+            }
+            for text in row.counterexamples {
+                if verdict(read(text)) == is_for {
+                    wrong.push(text);
+                }
+            }
         }
     }
     assert!(wrong.is_empty(), "{wrong:#?}");
 }
 
-fn patterns_of(test: &Test) -> Vec<&'static str> {
-    match test {
-        Test::Object(text)
-        | Test::Rest(text)
-        | Test::Says(text)
-        | Test::Near(text)
-        | Test::Japanese(text) => text.split(';').map(str::trim).collect(),
-        Test::Either(tests) => tests.iter().flat_map(patterns_of).collect(),
-        Test::Not(test) => patterns_of(test),
+fn patterns_of(condition: &Condition) -> Vec<&'static str> {
+    match condition {
+        Condition::Object(text)
+        | Condition::Rest(text)
+        | Condition::Says(text)
+        | Condition::Near(text)
+        | Condition::Japanese(text) => text.split(';').map(str::trim).collect(),
+        Condition::Either(conditions) => conditions.iter().flat_map(patterns_of).collect(),
+        Condition::Not(condition) => patterns_of(condition),
         _ => Vec::new(),
     }
 }
@@ -95,11 +85,8 @@ fn patterns_of(test: &Test) -> Vec<&'static str> {
 #[test]
 fn every_pattern_is_well_formed() {
     for (table, _) in TABLES {
-        for pattern in rows(table)
-            .flat_map(|(row, _)| row.tests)
-            .chain(table.only)
-            .flat_map(patterns_of)
-        {
+        let conditions = rows(table).into_iter().flat_map(|(row, _)| row.conditions);
+        for pattern in conditions.chain(table.requires).flat_map(patterns_of) {
             let first = pattern.split(' ').next().unwrap();
             assert!(
                 !first.contains(['?', '{', '!']) && first != "..",
@@ -109,7 +96,9 @@ fn every_pattern_is_well_formed() {
                 let is_known = match item.chars().next() {
                     Some('@') => !classes::named(item).is_empty(),
                     Some('<') => kind_named(item).is_some(),
-                    first => first.is_some() && !item.contains(['?', '{', '}', '*', '_', '!', '\'']),
+                    first => {
+                        first.is_some() && !item.contains(['?', '{', '}', '*', '_', '!', '\''])
+                    }
                 };
                 assert!(is_known, "{item:?} in {pattern}");
             }
@@ -118,7 +107,7 @@ fn every_pattern_is_well_formed() {
 }
 
 #[test]
-fn a_run_gives_back_what_the_next_slot_needs() {
+fn optional_and_repeated_slots_backtrack() {
     assert!(occurs("ああい", "^ {あ} あ い $") && occurs("あい", "^ あ? あ い"));
     assert!(!occurs("ああい", "^ あ い") && !occurs("あい", "あ !い"));
 }
