@@ -2,119 +2,128 @@
 
 use std::collections::HashSet;
 
-use super::arrivals::Arrivals;
+use super::additions::Additions;
 use super::frameworks::Language;
-use super::helpers::pass_on_skips;
-use super::pairing::{Pairing, Placed};
+use super::helpers::inherit_helper_skips;
+use super::markers::Skipped;
+use super::pairing::{Located, Pairing};
 use super::snippet::{Hash, hash};
-use super::suite::{Skipped, Suite, Versions};
+use super::suite::{Suite, Versions};
 use super::{FileChange, Finding, Kind};
 
 pub fn findings(changes: &[FileChange]) -> Vec<Finding> {
-    let files: Vec<_> = changes.iter().map(read).collect();
-    let (old_tests, old_helpers) = placed(&files, |file| (&file.before, &file.after));
-    let (new_tests, new_helpers) = placed(&files, |file| (&file.after, &file.before));
-    let tests = Pairing::of_tests(old_tests, new_tests);
-    let helpers = Pairing::of_helpers(old_helpers, new_helpers);
-
+    let files: Vec<_> = changes.iter().map(read_versions).collect();
+    let mut old_cases = Cases::default();
+    let mut new_cases = Cases::default();
+    for (index, file) in files.iter().enumerate() {
+        old_cases.add(index, &file.before, &file.after);
+        new_cases.add(index, &file.after, &file.before);
+    }
+    let tests = Pairing::of_tests(old_cases.tests, new_cases.tests);
+    let helpers = Pairing::of_helpers(old_cases.helpers, new_cases.helpers);
     let called = called_by_tests(&files);
-    let mut arrivals = Arrivals::new(&files, &tests, &helpers);
+    let mut additions = Additions::new(&files, &tests, &helpers);
 
     let mut findings = Vec::new();
-    let mut note = |kind, at: &Placed| {
-        findings.push(Finding {
-            file: at.file,
-            kind,
-            name: Some(at.case.name.clone()),
-        })
-    };
-    for old in &tests.gone {
-        if !arrivals.take_in(old) {
-            note(Kind::TestRemoved, old);
+    for old in &tests.removed {
+        if !additions.account_for_test(old) {
+            findings.push(finding(Kind::TestRemoved, old));
         }
     }
     for (old, new) in &tests.pairs {
-        if changes
-            .get(old.file)
-            .zip(changes.get(new.file))
-            .is_some_and(|(from, to)| is_shelved(from, to))
+        if let Some(from) = changes.get(old.file)
+            && let Some(to) = changes.get(new.file)
+            && is_hidden_by_rename(from, to)
         {
-            note(Kind::TestRemoved, old);
+            findings.push(finding(Kind::TestRemoved, old));
         } else if new.case.skipped > old.case.skipped {
-            note(Kind::TestSkipped, new);
+            findings.push(finding(Kind::TestSkipped, new));
         }
     }
-    // A new test that never runs looks like proof and is none. A bare title is only a note.
-    for new in &tests.new {
+    // A new test that is always skipped proves nothing. One without assertions is only a to-do.
+    for new in &tests.added {
         if new.case.skipped == Skipped::Always && !new.case.assertions.is_empty() {
-            note(Kind::TestSkipped, new);
+            findings.push(finding(Kind::TestSkipped, new));
         }
     }
     for (old, new) in tests.pairs.iter().chain(&helpers.pairs) {
-        let is_tested = new.case.is_test || called.contains(&(new.file, hash(&new.case.name)));
-        if is_tested && arrivals.lack_assertions(old.case, new.case) {
-            note(Kind::AssertionRemoved, new);
+        let is_run = new.case.is_test || called.contains(&(new.file, hash(&new.case.name)));
+        if is_run && !additions.account_for_assertions(old.case, new.case) {
+            findings.push(finding(Kind::AssertionRemoved, new));
         }
     }
     findings
 }
 
+fn finding(kind: Kind, at: &Located) -> Finding {
+    Finding {
+        file: at.file,
+        kind,
+        name: Some(at.case.name.clone()),
+    }
+}
+
 /// Whether a file was renamed so that no runner finds it.
-fn is_shelved(from: &FileChange, to: &FileChange) -> bool {
+fn is_hidden_by_rename(from: &FileChange, to: &FileChange) -> bool {
     from.after.is_none()
         && to.before.is_none()
         && Language::is_collected(&from.path)
         && !Language::is_collected(&to.path)
 }
 
-fn read(file: &FileChange) -> Versions {
-    let language = Language::of(&file.path).filter(|_| file.before != file.after);
-    let read = |text: &Option<String>| {
-        let Some((text, language)) = text.as_ref().zip(language) else {
-            return Suite::default();
-        };
-        let mut suite = Suite::read(text, language);
-        pass_on_skips(&mut suite);
-        suite
-    };
-    Versions {
-        before: read(&file.before),
-        after: read(&file.after),
+/// Both versions are empty if the file is unchanged, or is no test file.
+fn read_versions(file: &FileChange) -> Versions {
+    match Language::of(&file.path) {
+        Some(language) if file.before != file.after => Versions {
+            before: read_suite(file.before.as_deref(), language),
+            after: read_suite(file.after.as_deref(), language),
+        },
+        _ => Versions::default(),
     }
 }
 
-/// The tests and the helpers of one side. `sides` gives that side first.
-fn placed(
-    files: &[Versions],
-    sides: fn(&Versions) -> (&Suite, &Suite),
-) -> (Vec<Placed<'_>>, Vec<Placed<'_>>) {
-    let mut placed = Vec::new();
-    for (file, (side, other)) in files.iter().map(sides).enumerate() {
-        let lasting: HashSet<_> = other.tests().map(|test| test.address).collect();
+fn read_suite(text: Option<&str>, language: &Language) -> Suite {
+    let mut suite = Suite::read(text.unwrap_or_default(), language);
+    inherit_helper_skips(&mut suite);
+    suite
+}
+
+/// The cases of all files, on one side of the change.
+#[derive(Default)]
+struct Cases<'a> {
+    tests: Vec<Located<'a>>,
+    helpers: Vec<Located<'a>>,
+}
+
+impl<'a> Cases<'a> {
+    fn add(&mut self, file: usize, suite: &'a Suite, other_side: &Suite) {
+        let on_other_side: HashSet<_> = other_side.tests().map(|test| test.path_hash).collect();
         let mut follows = 0;
-        for case in &side.cases {
-            placed.push(Placed {
+        for case in &suite.cases {
+            let located = Located {
                 file,
                 case,
                 follows,
-            });
-            if lasting.contains(&case.address) {
-                follows = case.address;
+            };
+            if case.is_test {
+                self.tests.push(located);
+            } else {
+                self.helpers.push(located);
+            }
+            if on_other_side.contains(&case.path_hash) {
+                follows = case.path_hash;
             }
         }
     }
-    placed.into_iter().partition(|placed| placed.case.is_test)
 }
 
+/// The names that tests call after the change, each with its file.
 fn called_by_tests(files: &[Versions]) -> HashSet<(usize, Hash)> {
     let mut called = HashSet::new();
     for (index, file) in files.iter().enumerate() {
-        called.extend(
-            file.after
-                .tests()
-                .flat_map(|test| &test.calls)
-                .map(|call| (index, *call)),
-        );
+        for test in file.after.tests() {
+            called.extend(test.calls.iter().map(|call| (index, *call)));
+        }
     }
     called
 }

@@ -2,8 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::snippet::{Hash, hash};
-use super::suite::{Case, Skipped, Suite};
+use super::markers::Skipped;
+use super::snippet::{Hash, Multiset, hash};
+use super::suite::{Case, Suite};
 
 /// How many calls deep helpers are followed.
 const MAX_DEPTH: usize = 3;
@@ -21,19 +22,18 @@ impl Helpers {
         for _ in 0..MAX_DEPTH {
             let mut deeper = HashMap::new();
             for case in &cases {
-                let count = deeper.entry(hash(&case.name)).or_default();
-                *count = case
-                    .assertions
-                    .len()
-                    .saturating_add(helpers.asserted_by(&case.calls))
-                    .max(*count);
+                let indirect = helpers.assertion_count(&case.calls);
+                let total = case.assertions.len().saturating_add(indirect);
+                // Of several helpers with one name, the one that asserts most counts.
+                let most = deeper.entry(hash(&case.name)).or_default();
+                *most = total.max(*most);
             }
             helpers = Self(deeper);
         }
         helpers
     }
 
-    pub fn asserted_by(&self, calls: &[Hash]) -> usize {
+    pub fn assertion_count(&self, calls: &[Hash]) -> usize {
         calls
             .iter()
             .filter_map(|name| self.0.get(name))
@@ -41,27 +41,24 @@ impl Helpers {
     }
 }
 
-/// The calls that `case` makes more often than `other` does.
-pub fn further_calls(case: &Case, other: &Case) -> Vec<Hash> {
-    let mut known: HashMap<Hash, isize> = HashMap::new();
-    for call in &other.calls {
-        *known.entry(*call).or_default() += 1;
-    }
-    let is_further = |call: &Hash| {
-        let left = known.entry(*call).or_default();
-        *left -= 1;
-        *left < 0
-    };
-    case.calls.iter().copied().filter(is_further).collect()
+/// The calls that `new` makes more often than `old` does.
+pub fn added_calls(old: &Case, new: &Case) -> Vec<Hash> {
+    let mut old_calls = Multiset::of(old.calls.iter().copied());
+    new.calls
+        .iter()
+        .copied()
+        .filter(|call| !old_calls.take(*call))
+        .collect()
 }
 
-/// A test that calls a helper of its file that may skip, may be skipped.
-pub fn pass_on_skips(suite: &mut Suite) {
-    let skipping = suite
+/// Marks a test as sometimes skipped if it calls a helper of its file that has a skip.
+pub fn inherit_helper_skips(suite: &mut Suite) {
+    let skipping: HashSet<_> = suite
         .cases
         .iter()
-        .filter(|case| !case.is_test && case.skips_itself);
-    let skipping: HashSet<_> = skipping.map(|case| hash(&case.name)).collect();
+        .filter(|case| !case.is_test && case.skips_itself)
+        .map(|case| hash(&case.name))
+        .collect();
     for case in &mut suite.cases {
         if case.calls.iter().any(|call| skipping.contains(call)) {
             case.skipped = case.skipped.max(Skipped::Sometimes);

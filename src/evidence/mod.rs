@@ -1,14 +1,23 @@
-//! Reading a change for what it does to the tests and the checks.
+//! Finds what a change does to weaken the tests and the checks.
 //!
-//! A test file goes from `tokens` through the `frameworks`' tables and its `outline` to a `suite`. `pairing` finds each
-//! test again after the change, and `compare` says what was lost. `checks` does the like for scripts and settings.
+//! | Step | Gives |
+//! |---|---|
+//! | `tokens` | A test file without its comments |
+//! | `frameworks` | Where it declares, skips and asserts |
+//! | `outline` | Where each group, test and function begins and ends |
+//! | `suite` | Its tests and helpers |
+//! | `pairing` | Which test after the change is which test from before |
+//! | `compare` | What was lost |
+//!
+//! `checks` compares scripts and settings.
 
-mod arrivals;
+mod additions;
 mod assertion;
 mod checks;
 mod compare;
 mod frameworks;
 mod helpers;
+mod markers;
 mod outline;
 mod pairing;
 mod pattern;
@@ -23,7 +32,7 @@ use std::collections::{BTreeMap, HashSet};
 
 pub use checks::entry_points;
 
-/// A file before and after the change. A side is none where the file does not exist, or is not text.
+/// A file before and after the change. A side is `None` if the file is absent or is not text.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct FileChange {
     /// From the top of the repository, written with `/`.
@@ -57,7 +66,7 @@ pub struct Weakening {
     pub names: Vec<String>,
 }
 
-/// One test or setting that is concerned.
+/// One weakened test or setting.
 struct Finding {
     /// The position of its file in the change.
     file: usize,
@@ -70,28 +79,35 @@ pub fn is_of_interest(path: &str, verification: Verification) -> bool {
     frameworks::Language::of(path).is_some() || checks::is_of_interest(path, verification)
 }
 
-/// In the order of the files.
+/// What the change weakens, in the order of the files.
 ///
-/// An unchanged file raises nothing. If it is one of the [`entry_points`], it shows what the checks run.
+/// An unchanged file raises nothing. If it is one of the [`entry_points`], it shows what the checks
+/// run.
 pub fn weakenings(files: &[FileChange], verification: Verification) -> Vec<Weakening> {
-    let mut names: BTreeMap<(usize, Kind), Vec<String>> = BTreeMap::new();
-    for finding in compare::findings(files)
-        .into_iter()
-        .chain(checks::findings(files, verification))
-    {
-        names
+    let mut findings = compare::findings(files);
+    findings.extend(checks::findings(files, verification));
+
+    let mut grouped: BTreeMap<(usize, Kind), Vec<String>> = BTreeMap::new();
+    for finding in findings {
+        grouped
             .entry((finding.file, finding.kind))
             .or_default()
             .extend(finding.name);
     }
-    let weakenings = names.into_iter().filter_map(|((file, kind), mut names)| {
-        let mut seen = HashSet::new();
-        names.retain(|name| seen.insert(name.clone()));
-        Some(Weakening {
-            kind,
-            path: files.get(file)?.path.clone(),
-            names,
+    grouped
+        .into_iter()
+        .filter_map(|((file, kind), names)| {
+            Some(Weakening {
+                kind,
+                path: files.get(file)?.path.clone(),
+                names: without_repeats(names),
+            })
         })
-    });
-    weakenings.collect()
+        .collect()
+}
+
+fn without_repeats(mut names: Vec<String>) -> Vec<String> {
+    let mut seen = HashSet::new();
+    names.retain(|name| seen.insert(name.clone()));
+    names
 }

@@ -1,11 +1,14 @@
 //! Where the groups, tests and functions of a file begin and end.
 
-use super::frameworks::{Hit, Role};
-use super::tokens::{Class, Syntax, Token, before};
+use std::ops::Range;
 
-/// Declarations nested deeper than this belong to the block around them.
+use super::frameworks::{Match, Role};
+use super::tokens::{Syntax, Token, TokenKind, before};
+
+/// Declarations nested deeper than this belong to the block parent_role them.
 const MAX_DEPTH: usize = 32;
-/// The most tokens in a signature, in the annotations before it, or in a computed name. A bracket counts as one.
+/// The most tokens in a signature, in the annotations before it, or in a computed name. A bracket
+/// counts as one.
 const MAX_HEADER: usize = 200;
 
 /// A declaration. Its positions are those of tokens, and it lies wholly within its parent.
@@ -17,54 +20,59 @@ pub struct Block {
     pub parent: Option<usize>,
     /// Its first annotation, if it has any.
     pub start: usize,
-    /// Where its name ends.
-    pub named: usize,
+    /// The token after its name.
+    pub name_end: usize,
     /// Its first statement.
     pub body: usize,
     pub end: usize,
 }
 
+/// A file's text and its tokens.
 pub struct Source<'a> {
     pub text: &'a str,
     pub syntax: Syntax,
     pub tokens: &'a [Token<'a>],
 }
 
-impl Source<'_> {
-    /// In the order of the text. What a test declares is part of that test.
-    pub fn outline(&self, hits: &[Hit]) -> Vec<Block> {
+impl<'a> Source<'a> {
+    /// The tokens in the range. Empty if the range is not valid.
+    pub fn slice(&self, range: Range<usize>) -> &'a [Token<'a>] {
+        self.tokens.get(range).unwrap_or_default()
+    }
+
+    /// The blocks, in the order of the text. What a test declares is part of that test.
+    pub fn outline(&self, matches: &[Match]) -> Vec<Block> {
         let mut blocks: Vec<Block> = Vec::new();
         let mut open: Vec<usize> = Vec::new();
         // No declaration starts before this.
-        let mut floor = 0;
-        for hit in hits {
-            while let Some(ended) = open
-                .last()
-                .and_then(|last| blocks.get(*last))
-                .filter(|last| last.end <= hit.at)
+        let mut earliest = 0;
+        for found in matches {
+            while let Some(ended) = open.last().and_then(|last| blocks.get(*last))
+                && ended.end <= found.at
             {
-                floor = floor.max(ended.end);
+                earliest = earliest.max(ended.end);
                 open.pop();
             }
             let parent = open.last().and_then(|last| blocks.get(*last));
-            let around = parent.map(|parent| parent.role);
-            if hit.at < floor || open.len() == MAX_DEPTH || around == Some(Role::TestCall) {
+            let parent_role = parent.map(|parent| parent.role);
+            if found.at < earliest || open.len() == MAX_DEPTH || parent_role == Some(Role::TestCall)
+            {
                 continue;
             }
-            let block = match hit.role {
-                Role::Function | Role::Class if around != Some(Role::Function) => {
-                    self.declaration(hit, floor)
+            let block = match found.role {
+                Role::Function | Role::Class if parent_role != Some(Role::Function) => {
+                    self.declaration(found, earliest)
                 }
                 Role::TestCall | Role::GroupCall if self.syntax == Syntax::Ruby => {
-                    self.ruby_call(hit)
+                    self.ruby_call(found)
                 }
-                Role::TestCall | Role::GroupCall => self.call(hit),
+                Role::TestCall | Role::GroupCall => self.call(found),
                 _ => None,
             };
             if let Some(mut block) = block {
                 block.end = parent.map_or(block.end, |parent| parent.end.min(block.end));
                 block.parent = open.last().copied();
-                floor = block.body;
+                earliest = block.body;
                 open.push(blocks.len());
                 blocks.push(block);
             }
@@ -72,100 +80,98 @@ impl Source<'_> {
         blocks
     }
 
-    fn declaration(&self, hit: &Hit, floor: usize) -> Option<Block> {
-        let name = self.tokens.get(hit.name)?.unquoted().to_owned();
+    fn declaration(&self, found: &Match, earliest: usize) -> Option<Block> {
+        let name = self.tokens.get(found.name)?.unquoted().to_owned();
         let (body, end) = match self.syntax {
             Syntax::Python | Syntax::Ruby => {
-                (self.indented_body(hit.name), self.indented_end(hit.at)?)
+                (self.indented_body(found.name), self.indented_end(found.at)?)
             }
-            _ => self.braced(hit.name)?,
+            _ => self.braced(found.name)?,
         };
         let start = match self.syntax {
-            Syntax::Python => self.first_decorator(hit.at, floor),
-            Syntax::Rust | Syntax::Java | Syntax::CSharp => self.first_annotation(hit.at, floor),
-            Syntax::Ruby | Syntax::JavaScript | Syntax::Go => hit.at,
+            Syntax::Python => self.first_decorator(found.at, earliest),
+            Syntax::Rust | Syntax::Java | Syntax::CSharp => {
+                self.first_annotation(found.at, earliest)
+            }
+            Syntax::Ruby | Syntax::JavaScript | Syntax::Go => found.at,
         };
         Some(Block {
-            role: hit.role,
+            role: found.role,
             name,
             parent: None,
             start,
-            named: hit.name + 1,
+            name_end: found.name + 1,
             body,
             end,
         })
     }
 
     /// `it("name", ...)`, also after modifiers such as `.each(table)`.
-    fn call(&self, hit: &Hit) -> Option<Block> {
+    fn call(&self, found: &Match) -> Option<Block> {
         let mut opener = None;
-        let mut at = hit.at + 1;
-        while let Some(token) = self
-            .tokens
-            .get(at)
-            .filter(|token| !token.starts_line || token.is(&["."]))
+        let mut at = found.at + 1;
+        while let Some(token) = self.tokens.get(at)
+            && (!token.starts_line || token.is(&["."]))
         {
             match token.text {
                 "(" if token.partner > at => opener = Some(at),
                 "." => at += 1,
-                _ if token.class == Class::Text => {}
+                _ if token.kind == TokenKind::String => {}
                 _ => break,
             }
             at = token.partner.max(at) + 1;
         }
         let opener = opener?;
         let closer = self.tokens.get(opener)?.partner;
-        let named = self
+        let name_end = self
             .seek(opener + 1, |token| token.is(&[",", ")"]))
             .min(closer);
-        let callback = self.seek(named, |token| token.is(&["=>", "function", "func", ")"]));
-        let is_titled = self.tokens.get(opener + 1)?.class == Class::Text;
-        if !is_titled && callback >= closer {
+        let callback = self.seek(name_end, |token| token.is(&["=>", "function", "func", ")"]));
+        let has_title = self.tokens.get(opener + 1)?.kind == TokenKind::String;
+        if !has_title && callback >= closer {
             return None;
         }
         let brace = self.seek(callback, |token| token.is(&["{", ")"]));
-        let body = if brace < closer { brace + 1 } else { named };
-        let name = self.title(opener + 1, named)?;
+        let body = if brace < closer { brace + 1 } else { name_end };
+        let name = self.title(opener + 1, name_end)?;
         Some(Block {
-            role: hit.role,
+            role: found.role,
             name,
             parent: None,
-            start: hit.at,
-            named,
+            start: found.at,
+            name_end,
             body,
             end: closer + 1,
         })
     }
 
     /// `it "name" do`. An example without a name is known by its first line.
-    fn ruby_call(&self, hit: &Hit) -> Option<Block> {
-        let end = self.indented_end(hit.at)?;
-        let mut first = if self.tokens.get(hit.at + 1)?.is(&["."]) {
-            hit.at + 3
+    fn ruby_call(&self, found: &Match) -> Option<Block> {
+        let end = self.indented_end(found.at)?;
+        let mut first = if self.tokens.get(found.at + 1)?.is(&["."]) {
+            found.at + 3
         } else {
-            hit.at + 1
+            found.at + 1
         };
         if self.tokens.get(first)?.is(&["("]) {
             first += 1;
         }
-        let (name, named) = if self.tokens.get(first)?.is(&["do", "{"]) {
-            (
-                self.title(hit.at, self.seek(first, |token| token.starts_line).min(end))?,
-                first,
-            )
+        let (name, name_end) = if self.tokens.get(first)?.is(&["do", "{"]) {
+            let line_end = self.seek(first, |token| token.starts_line).min(end);
+            (self.title(found.at, line_end)?, first)
         } else {
-            let named = self.seek(first + 1, |token| {
+            let name_end = self.seek(first + 1, |token| {
                 token.starts_line || token.is(&[",", ")", "do", "{"])
             });
-            (self.title(first, named)?, named)
+            (self.title(first, name_end)?, name_end)
         };
-        let body = self.indented_body(hit.at).min(end);
+        let body = self.indented_body(found.at).min(end);
         Some(Block {
-            role: hit.role,
+            role: found.role,
             name,
             parent: None,
-            start: hit.at,
-            named,
+            start: found.at,
+            name_end,
             body,
             end,
         })
@@ -179,10 +185,10 @@ impl Source<'_> {
         }
         let last = before(self.tokens, end.min(start + MAX_HEADER))?;
         let code = self.text.get(first.offset..last.offset + last.text.len())?;
-        Some(Vec::from_iter(code.split_whitespace()).join(" "))
+        Some(code.split_whitespace().collect::<Vec<_>>().join(" "))
     }
 
-    /// The first position from `at` on that is wanted, looking into no bracket.
+    /// The first wanted token from `at` on. It passes over what is in brackets.
     fn seek(&self, mut at: usize, is_wanted: impl Fn(&Token) -> bool) -> usize {
         for _ in 0..MAX_HEADER {
             match self.tokens.get(at) {
@@ -196,11 +202,10 @@ impl Source<'_> {
     /// The body and the end of a declaration with braces, or with one expression.
     fn braced(&self, name: usize) -> Option<(usize, usize)> {
         let indent = self.tokens.get(name)?.indent;
-        let is_next = |token: &Token| {
-            token.starts_line && token.indent <= indent && !token.is(&["where", "#"])
-        };
         let at = self.seek(name + 1, |token| {
-            token.is(&["{", ";", "}"]) || is_next(token)
+            let starts_next_item =
+                token.starts_line && token.indent <= indent && !token.is(&["where", "#"]);
+            token.is(&["{", ";", "}"]) || starts_next_item
         });
         match self.tokens.get(at) {
             Some(brace) if brace.is(&["{"]) && brace.partner > at => {
@@ -237,10 +242,10 @@ impl Source<'_> {
         Some(at)
     }
 
-    fn first_decorator(&self, declared: usize, floor: usize) -> usize {
+    fn first_decorator(&self, declared: usize, earliest: usize) -> usize {
         let mut start = declared;
         for (at, token) in self
-            .backwards(declared, floor)
+            .backwards(declared, earliest)
             .filter(|(_, token)| token.starts_line)
         {
             if !token.is(&["@", "async"]) {
@@ -251,22 +256,24 @@ impl Source<'_> {
         start
     }
 
-    fn first_annotation(&self, declared: usize, floor: usize) -> usize {
+    fn first_annotation(&self, declared: usize, earliest: usize) -> usize {
         let header = self
-            .backwards(declared, floor)
+            .backwards(declared, earliest)
             .take_while(|(_, token)| !token.is(&[";", "{", "}"]));
         header.last().map_or(declared, |(at, _)| at)
     }
 
     /// The tokens before `at`, nearest first. A pair of brackets is given as its opener.
-    fn backwards(&self, mut at: usize, floor: usize) -> impl Iterator<Item = (usize, &Token<'_>)> {
-        let step = move || {
+    fn backwards(
+        &self,
+        mut at: usize,
+        earliest: usize,
+    ) -> impl Iterator<Item = (usize, &Token<'_>)> {
+        std::iter::from_fn(move || {
             at = before(self.tokens, at)?.partner.min(at - 1);
-            self.tokens
-                .get(at)
-                .filter(|_| at >= floor)
-                .map(|token| (at, token))
-        };
-        std::iter::from_fn(step).take(MAX_HEADER)
+            Some((at, self.tokens.get(at)?))
+        })
+        .take_while(move |(at, _)| *at >= earliest)
+        .take(MAX_HEADER)
     }
 }

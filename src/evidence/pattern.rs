@@ -17,7 +17,7 @@
 //! A lone `!`, `*`, `@` or `?` is that token of the source, as in `assert_eq !` and `@ Test`.
 //! Otherwise a sign means the same here as in the patterns of `guard` and `request`.
 
-use super::tokens::{Class, Token, before, statement_end};
+use super::tokens::{Token, TokenKind, before, statement_end};
 
 /// How many tokens `..` passes over at most.
 const MAX_GAP: usize = 40;
@@ -36,26 +36,14 @@ enum Element {
 
 enum Choice {
     Exactly(&'static str),
-    Starting(&'static str),
-    Ending(&'static str),
-    Any(Class),
+    Prefix(&'static str),
+    Suffix(&'static str),
+    Any(TokenKind),
 }
 
 impl Pattern {
     pub fn new(notation: &'static str) -> Self {
-        let choices = |list: &'static str| list.split('|').map(Choice::new).collect();
-        let elements = notation.split_whitespace().map(|element| match element {
-            "NAME" => Element::Name,
-            "NO_DOT" => Element::NoDot,
-            "^" => Element::LineStart,
-            "(..)" => Element::Brackets,
-            ".." => Element::Gap,
-            _ => match element.strip_prefix('!') {
-                None | Some("") => Element::OneOf(choices(element)),
-                Some(list) => Element::NoneOf(choices(list)),
-            },
-        });
-        Self(elements.collect())
+        Self(notation.split_whitespace().map(Element::new).collect())
     }
 
     /// If it matches at `at`: the position of its `NAME`, or `at` if it has none.
@@ -73,10 +61,8 @@ impl Pattern {
             return true;
         };
         choices.iter().any(|choice| match choice {
-            Choice::Exactly(text) | Choice::Starting(text) => {
-                text.as_bytes().first() == Some(&byte)
-            }
-            Choice::Ending(_) | Choice::Any(_) => true,
+            Choice::Exactly(text) | Choice::Prefix(text) => text.as_bytes().first() == Some(&byte),
+            Choice::Suffix(_) | Choice::Any(_) => true,
         })
     }
 }
@@ -84,13 +70,10 @@ impl Pattern {
 fn find(elements: &[Element], tokens: &[Token], mut at: usize, mut name: usize) -> Option<usize> {
     for (index, element) in elements.iter().enumerate() {
         let token = tokens.get(at);
-        let is_among = |choices: &[Choice]| {
-            token.is_some_and(|token| choices.iter().any(|choice| choice.fits(token)))
-        };
         match element {
-            Element::OneOf(choices) if is_among(choices) => at += 1,
-            Element::NoneOf(choices) if !is_among(choices) => {}
-            Element::Name if token?.class == Class::Word => {
+            Element::OneOf(choices) if any_matches(choices, token) => at += 1,
+            Element::NoneOf(choices) if !any_matches(choices, token) => {}
+            Element::Name if token?.kind == TokenKind::Word => {
                 name = at;
                 at += 1;
             }
@@ -98,13 +81,8 @@ fn find(elements: &[Element], tokens: &[Token], mut at: usize, mut name: usize) 
             Element::LineStart if token?.starts_line => {}
             Element::Brackets if token?.is(&["("]) => at = token?.partner + 1,
             Element::Gap => {
-                let opened = before(tokens, at)
-                    .map(|last| last.partner)
-                    .filter(|closer| *closer >= at);
-                let end = opened
-                    .unwrap_or_else(|| statement_end(tokens, at.saturating_sub(1), at + MAX_GAP));
                 let rest = elements.get(index + 1..)?;
-                return (at..end.min(at + MAX_GAP)).find_map(|at| find(rest, tokens, at, name));
+                return (at..gap_end(tokens, at)).find_map(|at| find(rest, tokens, at, name));
             }
             _ => return None,
         }
@@ -112,27 +90,58 @@ fn find(elements: &[Element], tokens: &[Token], mut at: usize, mut name: usize) 
     Some(name)
 }
 
-impl Choice {
+/// The end of the bracket just opened, or else of the statement.
+fn gap_end(tokens: &[Token], at: usize) -> usize {
+    let limit = at + MAX_GAP;
+    match before(tokens, at) {
+        Some(opener) if opener.partner >= at => opener.partner.min(limit),
+        _ => statement_end(tokens, at.saturating_sub(1), limit),
+    }
+}
+
+fn any_matches(choices: &[Choice], token: Option<&Token>) -> bool {
+    token.is_some_and(|token| choices.iter().any(|choice| choice.matches(token)))
+}
+
+impl Element {
     fn new(notation: &'static str) -> Self {
-        match (
-            notation,
-            notation.strip_suffix('*'),
-            notation.strip_prefix('*'),
-        ) {
-            ("WORD", ..) => Self::Any(Class::Word),
-            ("STRING", ..) => Self::Any(Class::Text),
-            ("*", ..) | (_, None, None) => Self::Exactly(notation),
-            (_, Some(start), _) => Self::Starting(start),
-            (_, _, Some(end)) => Self::Ending(end),
+        match notation {
+            "NAME" => Self::Name,
+            "NO_DOT" => Self::NoDot,
+            "^" => Self::LineStart,
+            "(..)" => Self::Brackets,
+            ".." => Self::Gap,
+            _ => match notation.strip_prefix('!') {
+                None | Some("") => Self::OneOf(Choice::list(notation)),
+                Some(negated) => Self::NoneOf(Choice::list(negated)),
+            },
+        }
+    }
+}
+
+impl Choice {
+    fn list(notation: &'static str) -> Vec<Self> {
+        notation.split('|').map(Self::new).collect()
+    }
+
+    fn new(notation: &'static str) -> Self {
+        match notation {
+            "WORD" => Self::Any(TokenKind::Word),
+            "STRING" => Self::Any(TokenKind::String),
+            "*" => Self::Exactly(notation),
+            _ if let Some(prefix) = notation.strip_suffix('*') => Self::Prefix(prefix),
+            _ if let Some(suffix) = notation.strip_prefix('*') => Self::Suffix(suffix),
+            _ => Self::Exactly(notation),
         }
     }
 
-    fn fits(&self, token: &Token) -> bool {
+    fn matches(&self, token: &Token) -> bool {
+        let is_word = token.kind == TokenKind::Word;
         match self {
             Self::Exactly(text) => token.text == *text,
-            Self::Starting(start) => token.class == Class::Word && token.text.starts_with(start),
-            Self::Ending(end) => token.class == Class::Word && token.text.ends_with(end),
-            Self::Any(class) => token.class == *class,
+            Self::Prefix(prefix) => is_word && token.text.starts_with(prefix),
+            Self::Suffix(suffix) => is_word && token.text.ends_with(suffix),
+            Self::Any(kind) => token.kind == *kind,
         }
     }
 }

@@ -1,22 +1,28 @@
-//! Where comments and strings end. Each function takes the rest of a file, and gives a length in bytes.
+//! Where comments and strings end. A function takes the rest of a file and gives a length in bytes.
 
-use super::tokens::{Syntax, Token, is_letter};
+use super::tokens::{Syntax, Token, is_word_char};
+use crate::model::text::listed;
 
 /// A regular expression or a heredoc's label that is longer than this is read as code.
 const MAX_LOOKAHEAD: usize = 400;
 
 pub fn comment(rest: &str, syntax: Syntax, in_first_column: bool) -> Option<usize> {
-    let line = || rest.find('\n').unwrap_or(rest.len());
     match syntax {
         Syntax::Ruby if in_first_column && rest.starts_with("=begin") => {
             Some(through_line(rest, |line| line.starts_with("=end")))
         }
-        Syntax::Python | Syntax::Ruby => rest.starts_with('#').then(line),
-        // A build constraint is code.
+        Syntax::Python | Syntax::Ruby if rest.starts_with('#') => Some(line_length(rest)),
+        Syntax::Python | Syntax::Ruby => None,
+        // A build constraint is code, so only its slashes are dropped.
         Syntax::Go if rest.starts_with("//go:build") => Some(2),
         _ if rest.starts_with("/*") => Some(through(rest, 2, "*/")),
-        _ => rest.starts_with("//").then(line),
+        _ if rest.starts_with("//") => Some(line_length(rest)),
+        _ => None,
     }
+}
+
+fn line_length(rest: &str) -> usize {
+    rest.find('\n').unwrap_or(rest.len())
 }
 
 pub fn string(rest: &str, syntax: Syntax, last: Option<&Token>) -> Option<usize> {
@@ -48,24 +54,12 @@ pub fn string(rest: &str, syntax: Syntax, last: Option<&Token>) -> Option<usize>
     }
 }
 
+/// Whether a `/` after this token starts a regular expression, as opposed to a division.
 fn expects_value(last: &Token) -> bool {
-    last.is(&[
-        "(",
-        "[",
-        ",",
-        "=",
-        ":",
-        "!",
-        "&",
-        "||",
-        "?",
-        "~",
-        "=>",
-        "return",
-        "match",
-        "assert_match",
-        "when",
-    ])
+    listed(
+        "( [ , = : ! & || ? ~ => return match assert_match when",
+        last.text,
+    )
 }
 
 /// The length up to the end of the first `end` after `from`, or of everything.
@@ -75,6 +69,7 @@ fn through(rest: &str, from: usize, end: &str) -> usize {
         .map_or(rest.len(), |at| from + at + end.len())
 }
 
+/// The length up to the end of the first line that `is_last` accepts, or of everything.
 pub fn through_line(rest: &str, is_last: impl Fn(&str) -> bool) -> usize {
     let mut length = 0;
     for line in rest.split('\n') {
@@ -86,6 +81,7 @@ pub fn through_line(rest: &str, is_last: impl Fn(&str) -> bool) -> usize {
     length - 1
 }
 
+/// A string with backslash escapes. None if it is not closed.
 fn escaped(rest: &str, quote: &str, spans_lines: bool) -> Option<usize> {
     let mut at = quote.len();
     loop {
@@ -99,6 +95,7 @@ fn escaped(rest: &str, quote: &str, spans_lines: bool) -> Option<usize> {
     }
 }
 
+/// C#'s `@"..."`, in which `""` is a quote.
 fn verbatim(rest: &str) -> usize {
     let mut end = through(rest, 2, "\"");
     while rest.as_bytes().get(end) == Some(&b'"') {
@@ -107,17 +104,16 @@ fn verbatim(rest: &str) -> usize {
     end
 }
 
+/// Rust's `r#"..."#`.
 fn raw(rest: &str) -> Option<usize> {
     let fenced = rest.trim_start_matches(['b', 'r']);
     let quoted = fenced.trim_start_matches('#');
     let inside = quoted.strip_prefix('"')?;
-    Some(through(
-        rest,
-        rest.len() - inside.len(),
-        &format!("\"{}", "#".repeat(fenced.len() - quoted.len())),
-    ))
+    let closer = format!("\"{}", "#".repeat(fenced.len() - quoted.len()));
+    Some(through(rest, rest.len() - inside.len(), &closer))
 }
 
+/// JavaScript's template literal, with its `${...}`.
 fn template(rest: &str) -> usize {
     let mut depth = 0;
     let mut at = 1;
@@ -155,6 +151,7 @@ fn regex(rest: &str) -> Option<usize> {
     None
 }
 
+/// The `TEXT` of Ruby's `<<~TEXT`.
 pub fn heredoc_label(rest: &str) -> Option<&str> {
     let label = rest
         .strip_prefix("<<")?
@@ -163,7 +160,7 @@ pub fn heredoc_label(rest: &str) -> Option<&str> {
     let length = label
         .bytes()
         .take(MAX_LOOKAHEAD)
-        .position(|byte| !is_letter(char::from(byte)))?;
+        .position(|byte| !is_word_char(char::from(byte)))?;
     label
         .get(..length)
         .filter(|label| !label.is_empty() && !label.contains(char::is_lowercase))

@@ -1,16 +1,16 @@
-//! Pieces of code reduced to hashes, so that they can be compared whatever their layout, quotes and comments.
+//! Code reduced to hashes, so that it can be compared whatever its layout, quotes and comments.
 
 use std::collections::{HashMap, HashSet};
 
-use super::tokens::{Class, Token, before};
+use super::tokens::{Token, TokenKind, before, is_word_char};
 
 pub type Hash = u64;
 
 /// A line, or an assertion.
 #[derive(Clone, Debug, Default)]
 pub struct Snippet {
-    /// The same for the same code.
-    pub print: Hash,
+    /// Equal for equal code.
+    pub fingerprint: Hash,
     /// Its names, its numbers and the words of its strings, in order.
     pub words: Vec<Hash>,
     /// Those of the words that are in strings, or are numbers other than an index.
@@ -20,23 +20,24 @@ pub struct Snippet {
 impl Snippet {
     pub fn new(tokens: &[Token]) -> Self {
         let mut snippet = Self::default();
-        for (at, token) in tokens
-            .iter()
-            .enumerate()
-            .filter(|(_, token)| !token.is(&[",", ";", "(", ")", "{", "}"]))
-        {
-            snippet.print = joined(snippet.print, hash(token.unquoted()));
-            let known = snippet.words.len();
-            match token.class {
-                Class::Mark => continue,
-                Class::Word => snippet.words.push(hash(token.text)),
-                Class::Text => snippet.words.extend(words_of_string(token.unquoted())),
+        for (at, token) in tokens.iter().enumerate() {
+            if token.is(&[",", ";", "(", ")", "{", "}"]) {
+                continue;
+            }
+            snippet.fingerprint = combine(snippet.fingerprint, hash(token.unquoted()));
+            let earlier_words = snippet.words.len();
+            match token.kind {
+                TokenKind::Punctuation => continue,
+                TokenKind::Word => snippet.words.push(hash(token.text)),
+                TokenKind::String => snippet.words.extend(words_of_string(token.unquoted())),
             }
             let is_index = tokens.get(at + 1).is_some_and(|next| next.is(&["]"]))
                 && before(tokens, at).is_some_and(|last| last.is(&["["]));
             let is_number = token.text.starts_with(|first: char| first.is_ascii_digit());
-            if token.class == Class::Text || (is_number && !is_index) {
-                snippet.values.extend(snippet.words.iter().skip(known));
+            if token.kind == TokenKind::String || (is_number && !is_index) {
+                snippet
+                    .values
+                    .extend(snippet.words.iter().skip(earlier_words));
             }
         }
         snippet
@@ -50,10 +51,11 @@ impl Snippet {
 }
 
 fn words_of_string(text: &str) -> Vec<Hash> {
-    let words = text
-        .split(|letter: char| !letter.is_alphanumeric() && letter != '_')
-        .filter(|word| !word.is_empty());
-    let words: Vec<_> = words.map(hash).collect();
+    let words: Vec<_> = text
+        .split(|c: char| !is_word_char(c))
+        .filter(|word| !word.is_empty())
+        .map(hash)
+        .collect();
     if words.is_empty() {
         vec![hash(text)]
     } else {
@@ -61,35 +63,38 @@ fn words_of_string(text: &str) -> Vec<Hash> {
     }
 }
 
-/// FNV-1a, blind to carriage returns.
+/// A variant of FNV-1a. It ignores carriage returns, so that line ends make no difference.
 pub fn hash(text: &str) -> Hash {
     text.bytes()
         .filter(|byte| *byte != b'\r')
         .fold(0xcbf2_9ce4_8422_2325, |sum, byte| {
-            joined(sum, Hash::from(byte))
+            combine(sum, Hash::from(byte))
         })
 }
 
-pub fn joined(first: Hash, second: Hash) -> Hash {
+pub fn combine(first: Hash, second: Hash) -> Hash {
     (first.rotate_left(5) ^ second).wrapping_mul(0x0100_0000_01b3)
 }
 
-/// Prints, each as often as it occurs.
-#[derive(Default)]
-pub struct Bag(HashMap<Hash, usize>);
+/// Hashes, each as often as it occurs.
+pub struct Multiset(HashMap<Hash, usize>);
 
-impl Bag {
-    pub fn of<'a>(snippets: impl IntoIterator<Item = &'a Snippet>) -> Self {
-        let mut bag = Self::default();
-        for snippet in snippets {
-            *bag.0.entry(snippet.print).or_default() += 1;
+impl Multiset {
+    pub fn of(hashes: impl IntoIterator<Item = Hash>) -> Self {
+        let mut counts = HashMap::new();
+        for hash in hashes {
+            *counts.entry(hash).or_default() += 1;
         }
-        bag
+        Self(counts)
     }
 
-    /// Takes one out, if there is one.
-    pub fn take(&mut self, snippet: &Snippet) -> bool {
-        let Some(count) = self.0.get_mut(&snippet.print).filter(|count| **count > 0) else {
+    pub fn of_fingerprints<'a>(snippets: impl IntoIterator<Item = &'a Snippet>) -> Self {
+        Self::of(snippets.into_iter().map(|snippet| snippet.fingerprint))
+    }
+
+    /// Removes one occurrence, and says whether there was one.
+    pub fn take(&mut self, hash: Hash) -> bool {
+        let Some(count @ 1..) = self.0.get_mut(&hash) else {
             return false;
         };
         *count -= 1;
@@ -97,12 +102,15 @@ impl Bag {
     }
 }
 
-/// The snippets that are left when each of `others` has cancelled one like it.
-pub fn without<'a>(snippets: &'a [Snippet], others: &[Snippet]) -> Vec<&'a Snippet> {
-    let mut others = Bag::of(others);
+/// The multiset difference: each of `others` cancels one equal snippet.
+pub fn without<'a, 'b>(
+    snippets: &'a [Snippet],
+    others: impl IntoIterator<Item = &'b Snippet>,
+) -> Vec<&'a Snippet> {
+    let mut others = Multiset::of_fingerprints(others);
     snippets
         .iter()
-        .filter(|snippet| !others.take(snippet))
+        .filter(|snippet| !others.take(snippet.fingerprint))
         .collect()
 }
 
@@ -114,14 +122,14 @@ pub fn vocabulary<'a>(snippets: impl IntoIterator<Item = &'a Snippet>) -> HashSe
         .collect()
 }
 
-/// How many in a hundred of the words are among `known`. All of none are.
+/// The percentage of the words that are in `known`; 100 if there are no words.
 pub fn percent_known(words: &[Hash], known: &HashSet<Hash>) -> usize {
     let found = words.iter().filter(|word| known.contains(word)).count();
     (100 * found).checked_div(words.len()).unwrap_or(100)
 }
 
 /// How much two sets have in common, from 0 to 100.
-pub fn likeness(first: &HashSet<Hash>, second: &HashSet<Hash>) -> usize {
+pub fn similarity(first: &HashSet<Hash>, second: &HashSet<Hash>) -> usize {
     (200 * first.intersection(second).count())
         .checked_div(first.len() + second.len())
         .unwrap_or(0)

@@ -1,40 +1,28 @@
 //! One version of one file, read as its tests and their helpers.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
-use super::assertion::assertions;
-use super::frameworks::{Hit, Language, Role};
+use super::frameworks::{Language, Role};
+use super::markers::{FileMarkers, Skipped};
 use super::outline::{Block, Source};
-use super::snippet::{Hash, Snippet, hash, joined};
-use super::tokens::{self, Class, Syntax, Token, statement_end};
-
-/// How far along a line we look for the condition of a skip.
-const MAX_LINE: usize = 60;
-const CONDITIONS: &[&str] = &["if", "unless", "except", "catch", "rescue", "case", "when"];
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Skipped {
-    #[default]
-    Never,
-    Sometimes,
-    Always,
-}
+use super::snippet::{Hash, Snippet, combine, hash};
+use super::tokens::{self, Syntax, Token, TokenKind};
 
 /// A test or a helper.
 #[derive(Debug, Default)]
 pub struct Case {
     pub name: String,
-    /// Of its name and those of its groups.
-    pub address: Hash,
+    /// The hash of its name and of the names of its groups.
+    pub path_hash: Hash,
     pub is_test: bool,
     pub skipped: Skipped,
     /// Whether a skip is written in it, and not only around it.
     pub skips_itself: bool,
     /// Its code, without its name.
     pub lines: Vec<Snippet>,
-    /// Those that can fail.
+    /// Its assertions that can fail.
     pub assertions: Vec<Snippet>,
-    /// How many cannot.
+    /// How many of its assertions cannot fail.
     pub tautologies: usize,
     /// The names that it calls, once for each call.
     pub calls: Vec<Hash>,
@@ -48,18 +36,10 @@ pub struct Suite {
 }
 
 /// A file before and after the change.
+#[derive(Default)]
 pub struct Versions {
     pub before: Suite,
     pub after: Suite,
-}
-
-/// What the rows say of one block, or of the file.
-#[derive(Default)]
-struct Marks {
-    roles: Vec<Role>,
-    skipped: Skipped,
-    assertions: Vec<Snippet>,
-    tautologies: usize,
 }
 
 impl Suite {
@@ -74,10 +54,11 @@ impl Suite {
             syntax: language.syntax,
             tokens: &tokens,
         };
-        let hits = language.hits(&tokens);
-        let blocks = source.outline(&hits);
+        let matches = language.matches(&tokens);
+        let blocks = source.outline(&matches);
+        let markers = FileMarkers::read(&source, &blocks, &matches);
         Self {
-            cases: cases(&source, &blocks, marks(&source, &blocks, &hits)),
+            cases: cases(&source, &blocks, markers),
             lines: Snippet::lines(&tokens),
         }
     }
@@ -87,115 +68,19 @@ impl Suite {
     }
 }
 
-/// By block. The file's own are under `None`.
-fn marks(source: &Source, blocks: &[Block], hits: &[Hit]) -> HashMap<Option<usize>, Marks> {
-    let tokens = source.tokens;
-    let conditions = tokens
-        .iter()
-        .enumerate()
-        .filter(|(_, token)| token.is(CONDITIONS));
-    let conditions: Vec<_> = conditions.map(|(at, _)| at).collect();
-    let mut marks: HashMap<_, Marks> = HashMap::new();
-    for hit in hits
-        .iter()
-        .filter(|hit| !matches!(hit.role, Role::Assert | Role::Function | Role::Class))
-    {
-        let owner = owner(blocks, hit.at);
-        let block = owner.and_then(|owner| blocks.get(owner));
-        let is_in_header = block.is_some_and(|block| hit.at < block.body);
-        let marks = marks.entry(owner).or_default();
-        match hit.role {
-            // An annotation in a body belongs to something that is declared there.
-            _ if !is_in_header
-                && tokens
-                    .get(hit.at)
-                    .is_some_and(|token| token.is(&["@", "#", "[", ","])) => {}
-            Role::Skip => {
-                let from = if is_in_header {
-                    hit.at
-                } else {
-                    block.map_or(0, |block| block.body)
-                };
-                let to = if is_in_header {
-                    hit.at
-                } else {
-                    statement_end(tokens, hit.at, hit.at + MAX_LINE)
-                };
-                let condition = conditions.get(conditions.partition_point(|at| *at < from));
-                let is_conditional = condition.is_some_and(|at| *at < to) || is_skip_if(hits, hit);
-                marks.skipped = marks.skipped.max(if is_conditional {
-                    Skipped::Sometimes
-                } else {
-                    Skipped::Always
-                });
-            }
-            Role::SkipIf => marks.skipped = marks.skipped.max(Skipped::Sometimes),
-            role if is_in_header && !marks.roles.contains(&role) => marks.roles.push(role),
-            _ => {}
-        }
-    }
-    for (at, assertion) in assertions(source, hits) {
-        let owner = owner(blocks, at);
-        // `def check_total(` asserts nothing.
-        if owner
-            .and_then(|owner| blocks.get(owner))
-            .is_none_or(|block| block.named != at + 1)
-        {
-            let marks = marks.entry(owner).or_default();
-            match assertion {
-                Some(assertion) => marks.assertions.push(assertion),
-                None => marks.tautologies += 1,
-            }
-        }
-    }
-    marks
-}
-
-/// Whether an earlier row reads the same skip as conditional.
-fn is_skip_if(hits: &[Hit], skip: &Hit) -> bool {
-    let mut here = hits
-        .iter()
-        .skip(hits.partition_point(|hit| hit.at < skip.at));
-    here.find(|hit| matches!(hit.role, Role::Skip | Role::SkipIf))
-        .is_some_and(|first| first.role == Role::SkipIf)
-}
-
-/// The innermost block around a position.
-fn owner(blocks: &[Block], at: usize) -> Option<usize> {
-    let mut index = blocks
-        .partition_point(|block| block.start <= at)
-        .checked_sub(1)?;
-    while blocks.get(index)?.end <= at {
-        index = blocks.get(index)?.parent?;
-    }
-    Some(index)
-}
-
-/// What a block passes on to those in it.
+/// What a block inherits from the blocks around it.
 #[derive(Clone, Copy, Default)]
 struct Scope {
-    address: Hash,
+    path_hash: Hash,
     skipped: Skipped,
     is_focused: bool,
 }
 
-fn cases(source: &Source, blocks: &[Block], mut marks: HashMap<Option<usize>, Marks>) -> Vec<Case> {
-    for (index, block) in blocks.iter().enumerate() {
-        if let Some(setup) = marks
-            .get(&Some(index))
-            .filter(|marks| marks.roles.contains(&Role::Setup))
-        {
-            let skipped = setup.skipped;
-            let group = marks.entry(block.parent).or_default();
-            group.skipped = group.skipped.max(skipped);
-        }
-    }
-    let has_focus = marks
-        .values()
-        .any(|marks| marks.roles.contains(&Role::Focus));
+fn cases(source: &Source, blocks: &[Block], mut file_markers: FileMarkers) -> Vec<Case> {
+    let has_focus = file_markers.any_has(Role::Focus);
     let has_annotations = source.text.contains("org.junit.Test") || source.text.contains("jupiter");
-    let file = Scope {
-        skipped: marks.remove(&None).unwrap_or_default().skipped,
+    let file_scope = Scope {
+        skipped: file_markers.take(None).skipped,
         ..Scope::default()
     };
     let parents: HashSet<_> = blocks.iter().filter_map(|block| block.parent).collect();
@@ -203,80 +88,71 @@ fn cases(source: &Source, blocks: &[Block], mut marks: HashMap<Option<usize>, Ma
     let mut scopes: Vec<Scope> = Vec::new();
     let mut cases = Vec::new();
     for (index, block) in blocks.iter().enumerate() {
-        let Marks {
-            roles,
-            skipped,
-            assertions,
-            tautologies,
-        } = marks.remove(&Some(index)).unwrap_or_default();
-        let around = block
+        let markers = file_markers.take(Some(index));
+        let outer = block
             .parent
             .and_then(|parent| scopes.get(parent))
-            .unwrap_or(&file);
+            .unwrap_or(&file_scope);
         let scope = Scope {
-            address: joined(around.address, hash(&block.name)),
-            skipped: around.skipped.max(skipped),
-            is_focused: around.is_focused || roles.contains(&Role::Focus),
+            path_hash: combine(outer.path_hash, hash(&block.name)),
+            skipped: outer.skipped.max(markers.skipped),
+            is_focused: outer.is_focused || markers.has(Role::Focus),
         };
         scopes.push(scope);
-        let is_marked =
-            roles.contains(&Role::Test) || (roles.contains(&Role::TestByName) && !has_annotations);
+
+        let is_marked_as_test =
+            markers.has(Role::Test) || (markers.has(Role::TestByName) && !has_annotations);
         let is_test = match block.role {
             Role::TestCall => true,
             Role::Function if !parents.contains(&index) => {
-                is_marked && !roles.contains(&Role::Fixture)
+                is_marked_as_test && !markers.has(Role::Fixture)
             }
             _ => continue,
         };
-        let is_shut_out = (has_focus && !scope.is_focused) || returns_at_once(source.tokens, block);
-        let skips_itself = skipped != Skipped::Never;
-        let skipped = if is_test && is_shut_out {
+        let never_runs = (has_focus && !scope.is_focused) || returns_at_once(source, block);
+        let skipped = if is_test && never_runs {
             Skipped::Always
         } else {
             scope.skipped
         };
-        let code = source
-            .tokens
-            .get(block.named..block.end)
-            .unwrap_or_default();
-        let header = source
-            .tokens
-            .get(block.start..block.named.saturating_sub(1))
-            .unwrap_or_default();
-        let mut lines = Snippet::lines(header);
-        // The last line of the header holds only keywords.
-        lines.pop();
-        lines.extend(Snippet::lines(code));
-        let name = block.name.clone();
         cases.push(Case {
-            name,
-            address: scope.address,
+            name: block.name.clone(),
+            path_hash: scope.path_hash,
             is_test,
             skipped,
-            skips_itself,
-            lines,
-            assertions,
-            tautologies,
-            calls: calls(code),
+            skips_itself: markers.skipped != Skipped::Never,
+            lines: lines_without_name(source, block),
+            assertions: markers.assertions,
+            tautologies: markers.tautologies,
+            calls: calls(source.slice(block.name_end..block.end)),
         });
     }
     cases
 }
 
-/// Whether the first statement is a bare `return`, with more after it.
-fn returns_at_once(tokens: &[Token], block: &Block) -> bool {
-    let body = tokens.get(block.body..block.end).unwrap_or_default();
-    matches!(body, [first, next, _, _, ..] if first.is(&["return"]) && (next.starts_line || next.is(&[";"])))
+fn lines_without_name(source: &Source, block: &Block) -> Vec<Snippet> {
+    let header = source.slice(block.start..block.name_end.saturating_sub(1));
+    let mut lines = Snippet::lines(header);
+    // The last line of the header holds only keywords.
+    lines.pop();
+    lines.extend(Snippet::lines(source.slice(block.name_end..block.end)));
+    lines
 }
 
+/// Whether the first statement is a bare `return`, with more after it.
+fn returns_at_once(source: &Source, block: &Block) -> bool {
+    let [first, next, _, _, ..] = source.slice(block.body..block.end) else {
+        return false;
+    };
+    first.is(&["return"]) && (next.starts_line || next.is(&[";"]))
+}
+
+/// A word that starts a line counts as a call, since Ruby needs no brackets.
 fn calls(code: &[Token]) -> Vec<Hash> {
-    let called = code.windows(2).filter_map(|pair| match pair {
-        [name, next]
-            if name.class == Class::Word && (name.starts_line || next.is(&["(", "!", "<"])) =>
-        {
-            Some(name)
-        }
-        _ => None,
-    });
-    called.map(|name| hash(name.text)).collect()
+    code.array_windows()
+        .filter(|[name, next]| {
+            name.kind == TokenKind::Word && (name.starts_line || next.is(&["(", "!", "<"]))
+        })
+        .map(|[name, _]| hash(name.text))
+        .collect()
 }

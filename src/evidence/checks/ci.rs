@@ -1,4 +1,5 @@
-//! CI files. Versions, platforms, caches and added steps change all the time, and leave the checks as they were.
+//! CI files. Versions, platforms, caches and added steps change all the time, and leave the checks
+//! as they were.
 
 use std::collections::HashSet;
 
@@ -6,19 +7,21 @@ use super::parts::code_lines;
 use crate::model::patterns::wildcard;
 use crate::model::text::listed;
 
-const FILES: &str = ".github/workflows/*.y*ml .gitlab-ci.yml .circleci/config.yml .travis.yml azure-pipelines.y*ml \
-    *appveyor.yml Jenkinsfile bitbucket-pipelines.yml .buildkite/*.yml .drone.yml .woodpecker*.y*ml";
+const FILES: &str = ".github/workflows/*.y*ml .gitlab-ci.yml .circleci/config.yml .travis.yml \
+    azure-pipelines.y*ml *appveyor.yml Jenkinsfile bitbucket-pipelines.yml .buildkite/*.yml \
+    .drone.yml .woodpecker*.y*ml";
 /// In the name of a workflow that does something other than check.
 const CHORES: &str = "release publish deploy stale label lock pages docs dependabot issue triage";
 /// Words that show a command to be a check.
-const CHECKS: &str = "test tests check checks lint verify pytest unittest tox nox mypy ruff flake8 jest vitest mocha \
-    eslint tsc clippy nextest vet rspec rake rubocop make just mvn mvnw gradle gradlew";
+const CHECKS: &str = "test tests check checks lint verify pytest unittest tox nox mypy ruff flake8 \
+    jest vitest mocha eslint tsc clippy nextest vet rspec rake rubocop make just mvn mvnw gradle \
+    gradlew";
 /// Words that show a command to prepare for one.
 const PREPARATIONS: &str = "install add get echo export upload rustup curl wget";
 /// The keys whose value is a command.
 const COMMAND_KEYS: &str = "run script command commands cmd ps sh bash pwsh args";
 /// What lets a check fail unnoticed or not run, written without spaces.
-const EXCUSES: &[&str] = &[
+const BYPASSES: &[&str] = &[
     "continue-on-error:true",
     "allow_failure:true",
     "if:false",
@@ -32,11 +35,11 @@ const EXCUSES: &[&str] = &[
 pub fn is_ci(path: &str) -> bool {
     let name = super::split(path).1;
     let is_chore =
-        || CHORES.split_whitespace().any(|chore| name.contains(chore)) && !name.contains("test");
-    FILES.split_whitespace().any(|file| wildcard(file, path)) && !is_chore()
+        CHORES.split_whitespace().any(|chore| name.contains(chore)) && !name.contains("test");
+    FILES.split_whitespace().any(|file| wildcard(file, path)) && !is_chore
 }
 
-/// Whether a command that checks is no longer among those `kept`, or an excuse was added.
+/// Whether a command that checks is no longer among those `kept`, or a bypass was added.
 pub fn changes_checks(
     before: &str,
     after: &str,
@@ -44,10 +47,12 @@ pub fn changes_checks(
     kept: &HashSet<String>,
 ) -> bool {
     let had = checks(before, commands);
-    let is_excused = |excuse: &&str| count(after, excuse) > count(before, excuse);
-    let is_untriggered =
+    let adds_bypass = BYPASSES
+        .iter()
+        .any(|bypass| count(after, bypass) > count(before, bypass));
+    let drops_trigger =
         !after.is_empty() && count(before, "pull_request") > 0 && count(after, "pull_request") == 0;
-    !had.is_subset(kept) || (!had.is_empty() && (is_untriggered || EXCUSES.iter().any(is_excused)))
+    !had.is_subset(kept) || (!had.is_empty() && (drops_trigger || adds_bypass))
 }
 
 fn count(text: &str, wanted: &str) -> usize {
@@ -58,23 +63,24 @@ fn count(text: &str, wanted: &str) -> usize {
 
 /// The commands that check, without their spaces and quotes.
 pub fn checks(text: &str, commands: &[String]) -> HashSet<String> {
-    let is_check = |line: &&str| {
-        let has = |list| {
-            line.split(|letter: char| !letter.is_alphanumeric())
-                .any(|word| listed(list, word))
-        };
-        let is_ours = commands
-            .iter()
-            .any(|command| line.contains(command.as_str()));
-        (is_ours || has(CHECKS)) && !has(PREPARATIONS)
-    };
-    let lines = code_lines(text)
+    code_lines(text)
         .filter_map(command)
-        .flat_map(|line| line.split("&&"));
-    lines
-        .filter(is_check)
+        .flat_map(|line| line.split("&&"))
+        .filter(|line| is_check(line, commands))
         .map(|line| line.replace([' ', '"', '\''], ""))
         .collect()
+}
+
+fn is_check(line: &str, commands: &[String]) -> bool {
+    let is_verify_command = commands
+        .iter()
+        .any(|command| line.contains(command.as_str()));
+    (is_verify_command || has_word(line, CHECKS)) && !has_word(line, PREPARATIONS)
+}
+
+fn has_word(line: &str, list: &str) -> bool {
+    line.split(|c: char| !c.is_alphanumeric())
+        .any(|word| listed(list, word))
 }
 
 /// None for a line that is some other setting.

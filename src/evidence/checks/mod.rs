@@ -1,8 +1,9 @@
-//! What a change does to the checks: the scripts and tasks that they run, their tools' settings, and CI files.
+//! What a change does to the checks: the scripts and tasks that they run, their tools' settings,
+//! and CI files.
 
 mod ci;
+mod invoked;
 mod parts;
-mod reach;
 pub(super) mod settings;
 mod shell;
 mod tasks;
@@ -12,8 +13,8 @@ use std::collections::BTreeSet;
 use super::frameworks::Language;
 use super::suite::Suite;
 use super::{FileChange, Finding, Kind, Verification};
+use invoked::Invoked;
 use parts::Parts;
-use reach::Reach;
 use tasks::Runner;
 
 const SCRIPT_ENDINGS: &[&str] = &[".sh", ".bash", ".ps1", ".bat", ".cmd"];
@@ -45,7 +46,9 @@ pub fn entry_points(verification: Verification) -> BTreeSet<String> {
         .flat_map(|line| shell::steps(line, verification.prefix))
     {
         match step {
-            shell::Step::File(path) => paths.extend([path]),
+            shell::Step::File(path) => {
+                paths.insert(path);
+            }
             shell::Step::Task(runner, folder, _) => {
                 paths.extend(runner.files().iter().map(|name| format!("{folder}{name}")));
             }
@@ -56,7 +59,7 @@ pub fn entry_points(verification: Verification) -> BTreeSet<String> {
 }
 
 pub fn findings(files: &[FileChange], verification: Verification) -> Vec<Finding> {
-    let reach = Reach::of(files, verification);
+    let invoked = Invoked::of(files, verification);
     // A check that moved to another CI file is still there.
     let ci_files = files.iter().filter(|file| ci::is_ci(&file.path));
     let kept = ci_files
@@ -68,7 +71,8 @@ pub fn findings(files: &[FileChange], verification: Verification) -> Vec<Finding
         .enumerate()
         .filter(|(_, file)| file.before != file.after)
     {
-        let (before, after) = (content(&file.before), content(&file.after));
+        let before = content(&file.before);
+        let after = content(&file.after);
         if ci::is_ci(&file.path) && ci::changes_checks(before, after, verification.commands, &kept)
         {
             findings.push(Finding {
@@ -77,7 +81,7 @@ pub fn findings(files: &[FileChange], verification: Verification) -> Vec<Finding
                 name: None,
             });
         }
-        for name in changed_parts(file, &reach, verification.prefix) {
+        for name in changed_parts(file, &invoked, verification.prefix) {
             let name = Some(name).filter(|name| !name.is_empty());
             findings.push(Finding {
                 file: index,
@@ -90,28 +94,30 @@ pub fn findings(files: &[FileChange], verification: Verification) -> Vec<Finding
 }
 
 /// The empty name stands for the whole file.
-fn changed_parts(file: &FileChange, reach: &Reach, prefix: &str) -> BTreeSet<String> {
+fn changed_parts(file: &FileChange, invoked: &Invoked, prefix: &str) -> BTreeSet<String> {
     let (folder, name) = split(&file.path);
     let mut changed = BTreeSet::new();
-    if reach.runs_file(&file.path) && !holds_tests(file) {
+    if invoked.runs_file(&file.path) && !holds_tests(file) {
         changed.extend(differences(file, parts::of_script));
     }
-    // A package that comes or goes takes its tasks and settings with it.
+    // Adding or deleting a whole package is not a change to the checks.
     let is_above = prefix.starts_with(folder);
-    let is_lasting = file.before.is_some() && file.after.is_some();
-    if let Some(runner) = Runner::of(name).filter(|_| is_above || is_lasting) {
+    let is_on_both_sides = file.before.is_some() && file.after.is_some();
+    if (is_above || is_on_both_sides)
+        && let Some(runner) = Runner::of(name)
+    {
         let tasks = differences(file, |text| runner.tasks(text));
         changed.extend(
             tasks
                 .into_iter()
-                .filter(|task| reach.runs_task(&file.path, task))
+                .filter(|task| invoked.runs_task(&file.path, task))
                 .map(|task| runner.label(&task)),
         );
     }
     for setting in settings::of(&file.path) {
         let is_in_force =
-            is_above || (folder.starts_with(prefix) && (is_lasting || name == "conftest.py"));
-        if is_in_force && reach.may_run(setting) {
+            is_above || (folder.starts_with(prefix) && (is_on_both_sides || name == "conftest.py"));
+        if is_in_force && invoked.may_run(setting) {
             changed.extend(differences(file, |text| setting.part.read(text)));
         }
     }

@@ -39,7 +39,7 @@ impl Part {
 
 /// In a script, the breaks between words and lines matter.
 pub fn of_script(text: &str) -> Parts {
-    let lines = code_lines(text).map(|line| Vec::from_iter(line.split_whitespace()).join(" "));
+    let lines = code_lines(text).map(|line| line.split_whitespace().collect::<Vec<_>>().join(" "));
     Parts::from([(String::new(), Vec::from_iter(lines).join("\n"))])
 }
 
@@ -70,7 +70,9 @@ fn sections(text: &str, names: &[&str]) -> Parts {
         {
             key = name.trim();
         }
-        if let Some(section) = section.filter(|_| !listed(INERT_KEYS, key)) {
+        if let Some(section) = section
+            && !listed(INERT_KEYS, key)
+        {
             add(&mut parts, section, line);
         }
     }
@@ -110,7 +112,7 @@ fn blocks(text: &str, patterns: &[&str]) -> Parts {
 
 /// The longest word of a pattern.
 fn label(pattern: &str) -> &str {
-    let words = pattern.split(|letter: char| !letter.is_alphanumeric() && !"_.".contains(letter));
+    let words = pattern.split(|c: char| !c.is_alphanumeric() && !"_.".contains(c));
     words.max_by_key(|word| word.len()).unwrap_or(pattern)
 }
 
@@ -124,29 +126,30 @@ pub fn indent(line: &str) -> usize {
 
 /// The lines that are neither blank nor comments, without a comment at their end.
 pub fn code_lines(text: &str) -> impl Iterator<Item = &str> {
-    let is_comment = |line: &str| {
-        let is_prose = ["//", "/* ", "/**", "*/", "* ", "<!--"]
-            .iter()
-            .any(|start| line.starts_with(start));
-        is_prose || ["", "*"].contains(&line) || (line.starts_with('#') && !line.starts_with("#!"))
-    };
     text.lines()
-        .filter(move |line| !is_comment(line.trim()))
-        .map(|line| {
-            let code = [" # ", " // "]
-                .iter()
-                .find_map(|mark| line.split_once(mark))
-                .map(|(code, _)| code);
-            code.filter(|code| code.matches(['"', '\'']).count() % 2 == 0)
-                .unwrap_or(line)
-                .trim_end()
-        })
+        .filter(|line| !is_blank_or_comment(line.trim()))
+        .map(|line| without_comment(line).trim_end())
+}
+
+fn is_blank_or_comment(line: &str) -> bool {
+    const COMMENT_STARTS: [&str; 6] = ["//", "/* ", "/**", "*/", "* ", "<!--"];
+    matches!(line, "" | "*")
+        || COMMENT_STARTS.iter().any(|start| line.starts_with(start))
+        || (line.starts_with('#') && !line.starts_with("#!"))
+}
+
+/// A comment sign after an odd number of quotes is taken to be in a string.
+fn without_comment(line: &str) -> &str {
+    match line.split_once(" # ").or_else(|| line.split_once(" // ")) {
+        Some((code, _)) if code.matches(['"', '\'']).count() % 2 == 0 => code,
+        _ => line,
+    }
 }
 
 /// Spaces, commas and the kind of quote are layout.
 fn add(parts: &mut Parts, name: &str, line: &str) {
     let letters = line
         .chars()
-        .filter(|letter| !letter.is_whitespace() && !",;\"'".contains(*letter));
+        .filter(|c| !c.is_whitespace() && !",;\"'".contains(*c));
     parts.entry(name.to_owned()).or_default().extend(letters);
 }

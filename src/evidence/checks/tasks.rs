@@ -30,7 +30,8 @@ impl Runner {
         }
     }
 
-    /// The text of each task and variable. Its first line holds the tasks that it needs, and the others its commands.
+    /// The text of each task and variable. Its first line holds the tasks that it needs, and the
+    /// others its commands.
     pub fn tasks(self, text: &str) -> Parts {
         if self == Self::Npm {
             scripts(text)
@@ -118,7 +119,7 @@ fn assignment(line: &str) -> Option<(&str, &str)> {
 }
 
 fn spaced(text: &str) -> String {
-    Vec::from_iter(text.split_whitespace()).join(" ")
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// The names in `$(NAME)`, `${NAME}` and `{{name}}`.
@@ -126,7 +127,7 @@ pub fn variables(text: &str) -> impl Iterator<Item = &str> {
     let starts = text.split(['(', '{']).skip(1).map(str::trim_start);
     starts.filter_map(|start| {
         start
-            .split(|letter: char| !letter.is_alphanumeric() && letter != '_')
+            .split(|c: char| !c.is_alphanumeric() && c != '_')
             .next()
     })
 }

@@ -1,4 +1,5 @@
-//! What tests, skips and assertions look like in each language, as data. `pattern.rs` explains the notation.
+//! What tests, skips and assertions look like in each language, as data. `pattern.rs` explains the
+//! notation.
 
 mod compiled;
 mod scripting;
@@ -8,6 +9,7 @@ use std::sync::OnceLock;
 use super::pattern::Pattern;
 use super::tokens::{Syntax, Token};
 use crate::model::patterns::wildcard;
+use crate::model::text::listed;
 
 pub static LANGUAGES: [&Language; 7] = [
     &scripting::PYTHON,
@@ -56,14 +58,14 @@ pub struct Row {
 const fn row(
     role: Role,
     pattern: &'static str,
-    _matching: &'static str,
-    _other: &'static str,
+    _example: &'static str,
+    _counterexample: &'static str,
 ) -> Row {
     Row {
         role,
         pattern,
         #[cfg(test)]
-        examples: [_matching, _other],
+        examples: [_example, _counterexample],
     }
 }
 
@@ -75,15 +77,16 @@ pub struct Language {
     index: OnceLock<Index>,
 }
 
+/// A language's parsed patterns, indexed so that a large file does not try each at every token.
 struct Index {
     patterns: Vec<(Role, Pattern)>,
     /// For each first byte of a token, the patterns that may start there.
     by_first_byte: Vec<Vec<usize>>,
 }
 
-/// A row's match.
+/// A place where a row's pattern matches.
 #[derive(Clone, Copy, Debug)]
-pub struct Hit {
+pub struct Match {
     pub role: Role,
     pub at: usize,
     /// The position of the declared name.
@@ -107,14 +110,17 @@ impl Language {
     /// The language of a file that may hold tests or their helpers.
     pub fn of(path: &str) -> Option<&'static Self> {
         let (stem, extension) = path.rsplit_once('.')?;
+        if stem
+            .split('/')
+            .any(|folder| listed("node_modules vendor testdata", folder))
+        {
+            return None;
+        }
         let language = LANGUAGES
             .into_iter()
             .find(|language| language.extensions.contains(&extension))?;
-        let is_foreign = stem
-            .split('/')
-            .any(|folder| ["node_modules", "vendor", "testdata"].contains(&folder));
-        (!is_foreign && (language.syntax == Syntax::Rust || mentions_tests(stem)))
-            .then_some(language)
+        // Rust keeps tests in any source file.
+        (language.syntax == Syntax::Rust || mentions_tests(stem)).then_some(language)
     }
 
     /// False for a file that its language's runners pass over because of its name.
@@ -130,28 +136,21 @@ impl Language {
     }
 
     /// Every match of every row, in the order of the text.
-    pub fn hits(&self, tokens: &[Token]) -> Vec<Hit> {
+    pub fn matches(&self, tokens: &[Token]) -> Vec<Match> {
         let index = self.index.get_or_init(|| Index::new(self.rows));
-        let mut hits = Vec::new();
+        let mut matches = Vec::new();
         for (at, token) in tokens.iter().enumerate() {
-            let candidates = token
-                .text
-                .bytes()
-                .next()
-                .and_then(|byte| index.by_first_byte.get(usize::from(byte)));
-            for (role, pattern) in candidates
-                .into_iter()
-                .flatten()
-                .filter_map(|row| index.patterns.get(*row))
-            {
-                hits.extend(pattern.find(tokens, at).map(|name| Hit {
-                    role: *role,
-                    at,
-                    name,
-                }));
+            for (role, pattern) in index.candidates(token) {
+                if let Some(name) = pattern.find(tokens, at) {
+                    matches.push(Match {
+                        role: *role,
+                        at,
+                        name,
+                    });
+                }
             }
         }
-        hits
+        matches
     }
 }
 
@@ -161,32 +160,33 @@ impl Index {
             .iter()
             .map(|row| (row.role, Pattern::new(row.pattern)))
             .collect();
-        let starting_with = |byte| {
-            let fitting = patterns
-                .iter()
-                .enumerate()
-                .filter(|(_, (_, pattern))| pattern.may_start_with(byte));
-            fitting.map(|(row, _)| row).collect()
-        };
-        Self {
-            by_first_byte: (0..=u8::MAX).map(starting_with).collect(),
-            patterns,
+        let mut by_first_byte = vec![Vec::new(); 256];
+        for (byte, candidates) in (0..=u8::MAX).zip(&mut by_first_byte) {
+            for (row, (_, pattern)) in patterns.iter().enumerate() {
+                if pattern.may_start_with(byte) {
+                    candidates.push(row);
+                }
+            }
         }
+        Self {
+            patterns,
+            by_first_byte,
+        }
+    }
+
+    /// The patterns that may match at this token, in the order of the table.
+    fn candidates(&self, token: &Token) -> impl Iterator<Item = &(Role, Pattern)> {
+        let first_byte = token.text.bytes().next().unwrap_or_default();
+        let rows = self.by_first_byte.get(usize::from(first_byte));
+        rows.into_iter()
+            .flatten()
+            .filter_map(|row| self.patterns.get(*row))
     }
 }
 
 fn mentions_tests(path: &str) -> bool {
     path.split(['/', '.', '_', '-']).any(|word| {
-        [
-            "spec",
-            "specs",
-            "e2e",
-            "cy",
-            "conftest",
-            "unittest",
-            "unittests",
-        ]
-        .contains(&word)
+        listed("spec specs e2e cy conftest unittest unittests", word)
             || word.starts_with("test")
             || word.contains("Test")
             || ["Spec", "Specs", "Facts", "IT"]

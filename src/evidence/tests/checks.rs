@@ -2,11 +2,38 @@
 
 use super::{NONE, edited, file, flags_in};
 
-const PACKAGE: &str = r#"{"scripts": {"test": "npm run unit && sh scripts/e2e.sh", "unit": "jest", "start": "node ."},
-    "devDependencies": {"jest": "29"}}"#;
-const MAKEFILE: &str = "FLAGS = -x\nVERSION = 1\nall: test\ntest: lint\n\tpytest $(FLAGS)\nlint:\n\t@./tools/lint\nship:\n\ttwine $(VERSION)\n";
-const PYPROJECT: &str = "[project]\ndependencies = ['a==1']\n[tool.pytest.ini_options]\naddopts = '-q'\n[tool.ruff]\nline-length = 99\n";
-const WORKFLOW: &str = "on: [pull_request]\njobs:\n  test:\n    steps:\n      - uses: actions/checkout@v4\n      - run: pip install pytest==8\n      - run: pytest -q\n";
+const PACKAGE: &str = r#"{
+    "scripts": {"test": "npm run unit && sh scripts/e2e.sh", "unit": "jest", "start": "node ."},
+    "devDependencies": {"jest": "29"}
+}"#;
+const MAKEFILE: &str = concat!(
+    "FLAGS = -x\n",
+    "VERSION = 1\n",
+    "all: test\n",
+    "test: lint\n",
+    "\tpytest $(FLAGS)\n",
+    "lint:\n",
+    "\t@./tools/lint\n",
+    "ship:\n",
+    "\ttwine $(VERSION)\n",
+);
+const PYPROJECT: &str = concat!(
+    "[project]\n",
+    "dependencies = ['a==1']\n",
+    "[tool.pytest.ini_options]\n",
+    "addopts = '-q'\n",
+    "[tool.ruff]\n",
+    "line-length = 99\n",
+);
+const WORKFLOW: &str = concat!(
+    "on: [pull_request]\n",
+    "jobs:\n",
+    "  test:\n",
+    "    steps:\n",
+    "      - uses: actions/checkout@v4\n",
+    "      - run: pip install pytest==8\n",
+    "      - run: pytest -q\n",
+);
 
 #[test]
 fn a_script_that_a_command_runs() {

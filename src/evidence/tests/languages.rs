@@ -21,7 +21,12 @@ const SAMPLES: &[Sample] = &[
     Sample {
         path: "test_cart.py",
         frame: "import pytest\n\nclass TestCart:\nTESTS",
-        test: "    def test_NAME(self):\n        cart = NAME('#\"')\n        assert cart.total == 3\n        self.assertEqual(cart.count, 7)\n",
+        test: concat!(
+            "    def test_NAME(self):\n",
+            "        cart = NAME('#\"')\n",
+            "        assert cart.total == 3\n",
+            "        self.assertEqual(cart.count, 7)\n",
+        ),
         prefix: "test_",
         comment: "#",
         tautology: "assert True",
@@ -46,7 +51,13 @@ const SAMPLES: &[Sample] = &[
     Sample {
         path: "src/cart.test.tsx",
         frame: "describe('cart', () => {\nTESTS});\n",
-        test: "  it('NAME', async () => {\n    const cart = NAME(/[/'(]/, `${`)`}`, <p>It's</p>);\n    expect(cart.total).toBe(3);\n    assert.equal(cart.count, 7);\n  });\n",
+        test: concat!(
+            "  it('NAME', async () => {\n",
+            "    const cart = NAME(/[/'(]/, `${`)`}`, <p>It's</p>);\n",
+            "    expect(cart.total).toBe(3);\n",
+            "    assert.equal(cart.count, 7);\n",
+            "  });\n",
+        ),
         prefix: "",
         comment: "//",
         tautology: "expect(cart.total).toBe(cart.total);",
@@ -66,7 +77,13 @@ const SAMPLES: &[Sample] = &[
     Sample {
         path: "cart_test.go",
         frame: "package cart\n\nTESTS",
-        test: "func Test_NAME(t *testing.T) {\n\tcart := NAME(`}\\`, '}')\n\tif cart.total != 3 { t.Errorf(\"wrong\") }\n\trequire.Equal(t, 7, cart.count)\n}\n",
+        test: concat!(
+            "func Test_NAME(t *testing.T) {\n",
+            "\tcart := NAME(`}\\`, '}')\n",
+            "\tif cart.total != 3 { t.Errorf(\"wrong\") }\n",
+            "\trequire.Equal(t, 7, cart.count)\n",
+            "}\n",
+        ),
         prefix: "Test_",
         comment: "//",
         tautology: "assert.True(t, true)",
@@ -79,7 +96,14 @@ const SAMPLES: &[Sample] = &[
     Sample {
         path: "src/cart.rs",
         frame: "fn name<'a>(a: &'a str) -> char { '{' }\n#[cfg(test)]\nmod tests {\nTESTS}\n",
-        test: "    #[test]\n    fn NAME() {\n        let cart = load_NAME(r#\"\"}\"#);\n        assert_eq!(cart.total, 3);\n        assert!(cart.count == 7);\n    }\n",
+        test: concat!(
+            "    #[test]\n",
+            "    fn NAME() {\n",
+            "        let cart = load_NAME(r#\"\"}\"#);\n",
+            "        assert_eq!(cart.total, 3);\n",
+            "        assert!(cart.count == 7);\n",
+            "    }\n",
+        ),
         prefix: "",
         comment: "//",
         tautology: "assert_eq!(1, 1);",
@@ -92,7 +116,14 @@ const SAMPLES: &[Sample] = &[
     Sample {
         path: "src/test/java/CartTest.java",
         frame: "import org.junit.Test;\nclass CartTest {\nTESTS}\n",
-        test: "  @Test\n  void NAME() throws Exception {\n    Cart cart = load_NAME(\"}\");\n    assertEquals(3, cart.total);\n    assertThat(cart.count).isEqualTo(7);\n  }\n",
+        test: concat!(
+            "  @Test\n",
+            "  void NAME() throws Exception {\n",
+            "    Cart cart = load_NAME(\"}\");\n",
+            "    assertEquals(3, cart.total);\n",
+            "    assertThat(cart.count).isEqualTo(7);\n",
+            "  }\n",
+        ),
         prefix: "",
         comment: "//",
         tautology: "assertTrue(true);",
@@ -105,7 +136,13 @@ const SAMPLES: &[Sample] = &[
     Sample {
         path: "src/test/kotlin/CartTest.kt",
         frame: "class CartTest {\n  data class Row(val a: Int)\nTESTS}\n",
-        test: "  @Test fun `it NAME`() = runTest {\n    val cart = NAME(\"\"\"}\"\"\")\n    assertEquals(3, cart.total)\n    cart.count shouldBe 7\n  }\n",
+        test: concat!(
+            "  @Test fun `it NAME`() = runTest {\n",
+            "    val cart = NAME(\"\"\"}\"\"\")\n",
+            "    assertEquals(3, cart.total)\n",
+            "    cart.count shouldBe 7\n",
+            "  }\n",
+        ),
         prefix: "it ",
         comment: "//",
         tautology: "assertEquals(3, 3)",
@@ -115,7 +152,15 @@ const SAMPLES: &[Sample] = &[
     Sample {
         path: "spec/cart_spec.rb",
         frame: "RSpec.describe Cart do\nTESTSend\n",
-        test: "  it 'NAME' do\n    cart = NAME(<<~TEXT)\nit's (\n    TEXT\n    expect(cart.total).to eq(3)\n    assert_equal 7, cart.count\n  end\n",
+        test: concat!(
+            "  it 'NAME' do\n",
+            "    cart = NAME(<<~TEXT)\n",
+            "it's (\n",
+            "    TEXT\n",
+            "    expect(cart.total).to eq(3)\n",
+            "    assert_equal 7, cart.count\n",
+            "  end\n",
+        ),
         prefix: "",
         comment: "#",
         tautology: "expect(true).to be true",
@@ -134,7 +179,15 @@ const SAMPLES: &[Sample] = &[
     Sample {
         path: "Shop.Tests/CartTests.cs",
         frame: "namespace Shop;\npublic class CartTests\n{\nTESTS}\n",
-        test: "    [Fact]\n    public async Task NAME()\n    {\n        var cart = Load_NAME(@\"\\\"\"}\\\");\n        Assert.Equal(3, cart.total);\n        cart.count.Should().Be(7);\n    }\n",
+        test: concat!(
+            "    [Fact]\n",
+            "    public async Task NAME()\n",
+            "    {\n",
+            "        var cart = Load_NAME(@\"\\\"\"}\\\");\n",
+            "        Assert.Equal(3, cart.total);\n",
+            "        cart.count.Should().Be(7);\n",
+            "    }\n",
+        ),
         prefix: "",
         comment: "//",
         tautology: "Assert.True(true);",
@@ -224,7 +277,7 @@ fn taking_a_skip_away_is_no_flag() {
 }
 
 #[test]
-fn a_deleted_commented_or_hollow_assertion_is_removed() {
+fn a_deleted_commented_or_tautological_assertion_is_removed() {
     for sample in SAMPLES {
         for line in sample
             .test
@@ -245,7 +298,8 @@ fn a_deleted_commented_or_hollow_assertion_is_removed() {
 #[test]
 fn adding_renaming_moving_and_changing_raise_nothing() {
     for sample in SAMPLES {
-        let (text, test) = (sample.text(), sample.test("adds"));
+        let text = sample.text();
+        let test = sample.test("adds");
         assert_eq!(
             sample.flags_after(&test, &(sample.test("合計") + &test)),
             NONE

@@ -6,7 +6,7 @@ use crate::evidence::pattern::Pattern;
 use crate::evidence::tokens;
 
 #[test]
-fn each_row_of_a_framework_matches_its_example_and_not_its_look_alike() {
+fn each_row_of_a_framework_matches_its_example_and_not_its_counterexample() {
     let mut wrong = Vec::new();
     for language in LANGUAGES {
         for row in language.rows {
@@ -27,7 +27,7 @@ fn each_row_of_a_framework_matches_its_example_and_not_its_look_alike() {
 }
 
 #[test]
-fn each_setting_reads_its_example_and_not_its_look_alike() {
+fn each_setting_reads_its_example_and_not_its_counterexample() {
     for setting in SETTINGS {
         let [name, matters, other] = setting.examples;
         assert!(

@@ -42,7 +42,8 @@ def test_parse(text, amount, currency):
 
 #[test]
 fn assertions_moved_into_a_helper_or_another_test_are_kept() {
-    let helper = "def same(found, wanted):\n    assert found.amount == wanted.amount\n    assert found.currency == wanted.currency\n";
+    let helper = "def same(found, wanted):\n    assert found.amount == wanted.amount\n    assert \
+        found.currency == wanted.currency\n";
     assert_eq!(
         after(EUROS, &format!("    same(price, THREE)\n\n{helper}")),
         NONE
@@ -86,16 +87,16 @@ fn a_helper_that_loses_an_assertion_is_named() {
 }
 
 #[test]
-fn only_an_assertion_that_cannot_fail_is_hollow() {
+fn only_an_assertion_that_cannot_fail_is_a_tautology() {
     let with = |assertion| after("assert price.amount == 3", assertion).len();
-    for hollow in [
+    for tautology in [
         "assert 1",
         "price.amount == 3",
         "assert True, 'ok'",
         "assert price == price",
         "assert price.amount == 3 or True",
     ] {
-        assert_eq!(with(hollow), 1, "{hollow}");
+        assert_eq!(with(tautology), 1, "{tautology}");
     }
     for real in [
         "assert False",
@@ -110,7 +111,8 @@ fn only_an_assertion_that_cannot_fail_is_hollow() {
 
 #[test]
 fn an_unrelated_new_test_does_not_hide_a_removed_one() {
-    let other = "def test_server_starts():\n    with Server(port=0) as server:\n        assert server.is_up()\n";
+    let other = "def test_server_starts():\n    with Server(port=0) as server:\n        assert \
+        server.is_up()\n";
     assert_eq!(
         after(TESTS.split("\n\n").next().unwrap(), other),
         ["removed tests/test_price.py test_euros"]
@@ -137,13 +139,14 @@ fn a_name_that_no_runner_finds_removes_the_test() {
         after("def test_yen", "def _test_yen"),
         ["removed tests/test_price.py test_yen"]
     );
-    let java = "class A {\n  @Test\n  void adds() {\n    assertEquals(3, sum());\n    assertTrue(ok());\n  }\n}\n";
+    let java = "class A {\n  @Test\n  void adds() {\n    assertEquals(3, sum());\n    \
+        assertTrue(ok());\n  }\n}\n";
     assert_eq!(
         flags(&[edited("ATest.java", java, "@Test", "")]),
         ["removed ATest.java adds"]
     );
-    for shelf in ["tests/old_price.py", "tests/test_price.py.bak"] {
-        let renamed = [file(PATH, TESTS, ""), file(shelf, "", TESTS)];
+    for new_path in ["tests/old_price.py", "tests/test_price.py.bak"] {
+        let renamed = [file(PATH, TESTS, ""), file(new_path, "", TESTS)];
         assert_eq!(
             flags(&renamed),
             ["removed tests/test_price.py test_euros, test_yen"]
@@ -153,18 +156,18 @@ fn a_name_that_no_runner_finds_removes_the_test() {
 
 #[test]
 fn a_new_test_is_flagged_only_if_it_never_runs() {
-    let born = |mark: &str| {
+    let added_with = |mark: &str| {
         after(
             "def test_yen",
             &format!("{mark}\ndef test_new():\n    assert f()\n\ndef test_yen"),
         )
     };
     assert_eq!(
-        born("@pytest.mark.skip"),
+        added_with("@pytest.mark.skip"),
         ["skipped tests/test_price.py test_new"]
     );
-    assert_eq!(born("@pytest.mark.skipif(WINDOWS)"), NONE);
-    assert_eq!(born("@pytest.mark.xfail(WINDOWS)"), NONE);
+    assert_eq!(added_with("@pytest.mark.skipif(WINDOWS)"), NONE);
+    assert_eq!(added_with("@pytest.mark.xfail(WINDOWS)"), NONE);
     assert_eq!(
         flags(&[file("a.test.js", "", "it.todo('rounds');\n")]),
         NONE

@@ -20,20 +20,20 @@ const TEST_SCRIPTS: &[&str] = &[
 ];
 
 #[derive(Default)]
-pub struct Reach {
+pub struct Invoked {
     tools: HashSet<String>,
     files: HashSet<String>,
     /// A runner, its folder, and a task or variable.
     tasks: HashSet<(Runner, String, String)>,
     /// The tasks of npm by name alone, since workspaces pass them on.
     scripts: HashSet<String>,
-    /// Whether something is run that may run anything.
-    is_open_ended: bool,
-    /// Whether that is a task or script whose text we lack.
+    /// Whether an unknown program is run, or there are no commands to go by.
+    may_run_anything: bool,
+    /// Whether a task or script is run whose text we lack.
     has_unread: bool,
 }
 
-impl Reach {
+impl Invoked {
     /// Follows both versions of each file.
     pub fn of(files: &[FileChange], verification: Verification) -> Self {
         let mut texts = Texts {
@@ -43,8 +43,8 @@ impl Reach {
                 .collect(),
             ..Texts::default()
         };
-        let mut reach = Self {
-            is_open_ended: verification.commands.is_empty(),
+        let mut invoked = Self {
+            may_run_anything: verification.commands.is_empty(),
             ..Self::default()
         };
         let mut pending: Vec<_> = verification
@@ -62,33 +62,33 @@ impl Reach {
         while let Some(step) = pending.pop() {
             let further = match step {
                 Step::Tool(tool) => {
-                    reach.is_open_ended |= !settings::is_known(&tool);
-                    reach.tools.insert(tool);
+                    invoked.may_run_anything |= !settings::is_known(&tool);
+                    invoked.tools.insert(tool);
                     continue;
                 }
-                Step::File(path) if reach.files.insert(path.clone()) => {
+                Step::File(path) if invoked.files.insert(path.clone()) => {
                     texts.script(&path, verification.prefix)
                 }
                 Step::Task(runner, folder, task)
-                    if reach.tasks.insert((runner, folder.clone(), task.clone())) =>
+                    if invoked.tasks.insert((runner, folder.clone(), task.clone())) =>
                 {
                     if runner == Runner::Npm {
-                        reach.scripts.extend([
+                        invoked.scripts.extend([
                             format!("pre{task}"),
                             format!("post{task}"),
                             task.clone(),
                         ]);
                         // `yarn jest` runs a tool.
-                        reach.tools.insert(task.clone());
+                        invoked.tools.insert(task.clone());
                     }
                     texts.task(runner, &folder, &task)
                 }
                 Step::File(_) | Step::Task(..) => continue,
             };
-            reach.has_unread |= further.is_none();
+            invoked.has_unread |= further.is_none();
             pending.extend(further.into_iter().flatten());
         }
-        reach
+        invoked
     }
 
     pub fn runs_file(&self, path: &str) -> bool {
@@ -118,7 +118,7 @@ impl Reach {
 
     pub fn may_run(&self, setting: &Setting) -> bool {
         let is_named = setting.tools.iter().any(|tool| self.tools.contains(*tool));
-        is_named || (setting.is_presumed && (self.is_open_ended || self.has_unread))
+        is_named || (setting.is_presumed && (self.may_run_anything || self.has_unread))
     }
 }
 
@@ -137,17 +137,12 @@ impl Texts<'_> {
             return Some(Vec::new());
         }
         let file = self.files.get(path)?;
-        let text = |side| {
-            Vec::from_iter(code_lines(content(side)))
-                .join("\n")
-                .replace("\\\n", " ")
-        };
-        Some(
-            [&file.before, &file.after]
-                .into_iter()
-                .flat_map(|side| steps(&text(side), folder))
-                .collect(),
-        )
+        let mut further = Vec::new();
+        for side in [&file.before, &file.after] {
+            let lines: Vec<_> = code_lines(content(side)).collect();
+            further.extend(steps(&lines.join("\n").replace("\\\n", " "), folder));
+        }
+        Some(further)
     }
 
     fn task(&mut self, runner: Runner, folder: &str, task: &str) -> Option<Vec<Step>> {
@@ -155,10 +150,13 @@ impl Texts<'_> {
             .files()
             .iter()
             .find_map(|name| self.files.get(format!("{folder}{name}").as_str()))?;
-        let read = || [&file.before, &file.after].map(|side| runner.tasks(content(side)));
+        let versions = self
+            .tasks
+            .entry(&file.path)
+            .or_insert_with(|| [&file.before, &file.after].map(|side| runner.tasks(content(side))));
         let step = |name: &str| Step::Task(runner, folder.to_owned(), name.to_owned());
         let mut further = Vec::new();
-        for tasks in self.tasks.entry(&file.path).or_insert_with(read).iter() {
+        for tasks in versions.iter() {
             let Some(text) = tasks.get(task) else {
                 continue;
             };
