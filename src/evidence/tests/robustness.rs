@@ -1,30 +1,53 @@
-//! Any text, and much of it. Work that grew with the square of these sizes would not end.
+//! Arbitrary text, and changes of great size.
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::{NONE, file, flags, flags_in};
 
-const PATHS: &str = "test_a.py a.test.js a_test.go a.rs ATest.java ATest.kt a_spec.rb ATests.cs Makefile justfile \
-    package.json pyproject.toml conftest.py check.sh .github/workflows/ci.yml";
+const PATHS: &str = "test_a.py a.test.js a_test.go a.rs ATest.java ATest.kt a_spec.rb ATests.cs \
+    Makefile justfile package.json pyproject.toml conftest.py check.sh .github/workflows/ci.yml";
 
 /// Text made of the pieces that the scanner looks for, and of any other.
 fn text() -> impl Strategy<Value = String> {
-    let pieces = "\n~\r\n~\n    ~\t~ ~(~)~{~}~[~]~\"~'~`~\"\"\"~\\~/~//~/*~*/~#~${~r#\"~@\"~<<A~\nA\n~=begin~.~,~;~:~=~=>~@~$(~\
-        def test_a():~class A~it('a', () => {~it 'a' do~describe~.only~.skip~func TestA(t *testing.T) {~#[test] fn a() {~\
-        @Test void a() {~fun ~[Fact]~assert ~expect(~t.Error(~if ~return~test:~make test~cd ..~[pytest]~\u{feff}~設定~İ";
-    let piece = prop_oneof![6 => prop::sample::select(Vec::from_iter(pieces.split('~'))).prop_map(str::to_owned), 1 => ".{0,4}"];
+    let pieces = "\n~\r\n~\n    ~\t~ ~(~)~{~}~[~]~\"~'~`~\"\"\"~\\~/~//~/*~*/~#~${~r#\"~@\"~<<A~\
+        \nA\n~=begin~.~,~;~:~=~=>~@~$(~def test_a():~class A~it('a', () => {~it 'a' do~describe~\
+        .only~.skip~func TestA(t *testing.T) {~#[test] fn a() {~@Test void a() {~fun ~[Fact]~\
+        assert ~expect(~t.Error(~if ~return~test:~make test~cd ..~[pytest]~\u{feff}~設定~İ";
+    let known = prop::sample::select(Vec::from_iter(pieces.split('~')));
+    let piece = prop_oneof![6 => known.prop_map(str::to_owned), 1 => ".{0,4}"];
     prop::collection::vec(piece, 0..50).prop_map(|pieces| pieces.concat())
 }
 
+fn repeatable() -> Config {
+    Config {
+        cases: 300,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Config::default()
+    }
+}
+
 proptest! {
-    #![proptest_config(Config { cases: 300, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(repeatable())]
 
     #[test]
-    fn any_change_is_read_and_flags_only_its_own_file(before in text(), after in text(), command in text()) {
+    fn no_other_change_hides_a_removed_test_or_flags_an_unchanged_file(
+        before in text(),
+        after in text(),
+        command in text(),
+    ) {
+        let commands = format!("make test\nsh check.sh\n{command}");
+        let test = "def test_total():\n    assert cart.total == 3\n";
         for path in PATHS.split_whitespace() {
-            let found = flags_in("", &format!("make test\nsh check.sh\n{command}"), &[file(path, &before, &after)]);
-            prop_assert!(found.len() <= 4 && found.iter().all(|flag| flag.contains(path)));
+            let files = [
+                file(&format!("unchanged/{path}"), &before, &before),
+                file(path, &before, &after),
+                file("test_cart.py", test, ""),
+            ];
+            let mut elsewhere = flags_in("", &commands, &files);
+            elsewhere.retain(|flag| flag.split(' ').nth(1) != Some(path));
+            prop_assert_eq!(elsewhere, ["removed test_cart.py test_total"]);
         }
     }
 
@@ -33,7 +56,8 @@ proptest! {
         for path in PATHS.split_whitespace().take(8) {
             let added = flags(&[file(path, "", &text)]);
             prop_assert!(added.iter().all(|flag| flag.starts_with("skipped")));
-            prop_assert_eq!(flags(&[file(path, &text, ""), file(&format!("new/{path}"), "", &text)]), NONE);
+            let moved = [file(path, &text, ""), file(&format!("new/{path}"), "", &text)];
+            prop_assert_eq!(flags(&moved), NONE);
         }
     }
 }
@@ -67,7 +91,7 @@ fn thousands_of_files_are_moved_at_once() {
 }
 
 #[test]
-fn deep_nesting_and_long_lines_are_read() {
+fn deep_nesting_and_long_lines_are_not_taken_for_tests() {
     for piece in [
         "describe('a', () => {",
         "expect(",
