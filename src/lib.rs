@@ -19,6 +19,7 @@ mod project;
 #[cfg(test)]
 mod properties;
 mod request;
+mod runner;
 mod say;
 mod shell;
 mod store;

@@ -123,7 +123,7 @@ proptest! {
     #[test]
     fn a_token_is_redacted_wherever_it_stands(before in text(), after in text()) {
         let secret = "a1B2".repeat(9);
-        let kept = redact::keep(&format!("{before} ghp_{secret} {after}"), 10_000);
+        let kept = redact::for_storage(&format!("{before} ghp_{secret} {after}"), 10_000);
         prop_assert!(!kept.contains(&secret) && !kept.contains('\x1b'), "{kept}");
     }
 }

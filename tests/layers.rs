@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 /// A folder imports only from the lines below its own.
 const LAYERS: &[&[&str]] = &[
     &["bin"],
-    &["hooks"],
     &["cli"],
+    &["hooks", "runner"],
     &["project"],
     &["host"],
     &["store"],
@@ -28,8 +28,16 @@ const CONFINED: &[(&str, &[&str])] = &[
     ("chrono::", &["model/time.rs"]),
     ("fs2::", &["store/lock.rs"]),
     ("serde_yaml::", &["config/yaml.rs"]),
-    ("std::fs", &["cli/", "project/", "store/", "disk/"]),
-    ("std::process", &["bin/", "hooks/", "cli/", "disk/"]),
+    (
+        "std::fs",
+        &["cli/", "runner/", "project/", "store/", "disk/"],
+    ),
+    (
+        "std::process",
+        &["bin/", "hooks/", "cli/", "runner/", "disk/"],
+    ),
+    ("Command::new(\"git\")", &["disk/git/runner.rs"]),
+    ("pulldown_cmark", &["documents/markdown/"]),
     ("SystemTime::now", &["disk/clock.rs"]),
     ("CLAUDE_", &["host/", "cli/install/"]),
     ("hook_event_name", &["host/"]),

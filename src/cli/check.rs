@@ -1,19 +1,20 @@
 //! `check`: the receipt in a pull request's description, against the change in a clone. It needs no state.
 
+use std::collections::BTreeMap;
 use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 
 use super::Console;
-use crate::disk::git::{self, History};
+use crate::disk::git::{Git, GitHistory};
 use crate::disk::{files, signing};
-use crate::model::{BypassReason, Channel, Error, Message, Result, text};
+use crate::model::{BypassReason, Channel, CommitId, Diff, Error, Message, Result, text};
 use crate::project::Project;
 use crate::say;
-use crate::workflow::Span;
-use crate::workflow::inspector::{self, Head};
-use crate::workflow::receipt::{self, Passage};
+use crate::workflow::receipt::{self, ReceiptGate};
+use crate::workflow::receipt_check::{self, Head};
+use crate::workflow::{History, Span};
 
 #[derive(Debug, Args)]
 pub struct Check {
@@ -36,31 +37,29 @@ pub struct Check {
 impl Check {
     pub fn run(&self, project: &Project, console: &mut Console) -> Result<()> {
         let found = receipt::find(&self.description(project)?)?;
-        let (repository, history) = project
+        let history = project
             .tree
-            .git()
+            .history()
             .ok_or_else(|| Error::new(say::check_needs_git(), ""))?;
-        let head = commit(repository.top(), &self.head)?;
-        let diff = change(history, &commit(repository.top(), &self.base)?, &head);
-        let diff = diff.ok_or_else(|| match is_shallow(repository.top()) {
-            true => Error::new(
-                say::clone_is_shallow(&self.base, &self.head),
-                say::fetch_all(),
-            ),
-            false => Error::new(
-                say::nothing_in_common(&self.base, &self.head),
-                say::name_the_base(),
-            ),
-        })?;
+        let head = commit(history.git(), &self.head)?;
+        let diff = self.change(&history, &head)?;
+        let mut documents = BTreeMap::new();
+        for path in found
+            .receipt
+            .gates
+            .iter()
+            .filter_map(|gate| gate.document.as_deref())
+        {
+            if let Some(bytes) = history.file(&head, path)? {
+                documents.insert(path, files::decode(Path::new(path), &bytes)?);
+            }
+        }
+        let at_head = Head {
+            diff: &diff,
+            file: &|path| documents.get(path).cloned(),
+        };
 
-        let mut faults = inspector::faults(
-            &found.receipt,
-            &Head {
-                diff: &diff,
-                file: &|path| history.file(&head, path),
-            },
-            &self.allow,
-        );
+        let mut faults = receipt_check::faults(&found.receipt, &at_head, &self.allow);
         let mut lines = vec![say::receipt_holds(
             diff.without(&found.receipt.documents).0.len(),
         )];
@@ -80,14 +79,33 @@ impl Check {
         if !faults.is_empty() {
             return Err(Error::new(say::receipt_fails(Message::bullets(faults)), ""));
         }
-        console.line(&project.voice.say(&Message::lines(lines)))
+        console.line(&console.voice().say(&Message::lines(lines)))
+    }
+
+    /// What the pull request would add to its base.
+    fn change(&self, history: &GitHistory, head: &CommitId) -> Result<Diff> {
+        let base = commit(history.git(), &self.base)?;
+        match history.merge_base(&base, head)? {
+            Some(fork) => history.diff(&Span {
+                from: Some(fork),
+                to: Some(head.clone()),
+            }),
+            None if is_shallow(history.git())? => Err(Error::new(
+                say::clone_is_shallow(&self.base, &self.head),
+                say::fetch_all(),
+            )),
+            None => Err(Error::new(
+                say::nothing_in_common(&self.base, &self.head),
+                say::name_the_base(),
+            )),
+        }
     }
 
     fn description(&self, project: &Project) -> Result<String> {
         if let Some(file) = self.file.as_ref().filter(|file| *file != Path::new("-")) {
             return files::require(&project.cwd.join(file));
         }
-        if io::stdin().is_terminal() || project.actor.channel == Channel::SlashCommand {
+        if io::stdin().is_terminal() || project.actor().channel == Channel::SlashCommand {
             return Err(Error::new(say::no_description(), say::give_description()));
         }
         let mut bytes = Vec::new();
@@ -99,41 +117,23 @@ impl Check {
     }
 }
 
-fn commit(top: &Path, revision: &str) -> Result<String> {
-    let found = git::ask(
-        top,
-        &[
-            "rev-parse",
-            "--verify",
-            "--quiet",
-            "--end-of-options",
-            &format!("{revision}^{{commit}}"),
-        ],
-    );
-    found.ok_or_else(|| {
-        Error::new(
-            say::no_such_revision(revision),
-            if is_shallow(top) {
-                say::fetch_all()
-            } else {
-                say::fetch_it()
-            },
-        )
-    })
+fn commit(git: &Git, revision: &str) -> Result<CommitId> {
+    if let Some(commit) = git.commit_of(revision)? {
+        return Ok(commit);
+    }
+    let hint = if is_shallow(git)? {
+        say::fetch_all()
+    } else {
+        say::fetch_it()
+    };
+    Err(Error::new(say::no_such_revision(revision), hint))
 }
 
-fn change(history: &History, base: &str, head: &str) -> Option<crate::model::Diff> {
-    history.diff(&Span {
-        from: Some(history.merge_base(base, head)?),
-        to: Some(head.to_owned()),
-    })
+fn is_shallow(git: &Git) -> Result<bool> {
+    Ok(git.line(&["rev-parse", "--is-shallow-repository"])? == "true")
 }
 
-fn is_shallow(top: &Path) -> bool {
-    git::ask(top, &["rev-parse", "--is-shallow-repository"]).is_some_and(|answer| answer == "true")
-}
-
-fn describe(passage: &Passage) -> Message {
+fn describe(passage: &ReceiptGate) -> Message {
     let by = passage
         .by
         .as_ref()

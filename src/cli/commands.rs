@@ -6,7 +6,8 @@ use super::{
     Console, audit, check, config, consent, doctor, evidence, explain, install, interview, manual,
     pre_push, question, report, run, status, statusline, workflow,
 };
-use crate::model::Result;
+use crate::engine::Target;
+use crate::model::{Branch, Result};
 use crate::project::Project;
 
 /// Workflow gates for Claude Code that the agent cannot talk its way past.
@@ -159,49 +160,50 @@ pub enum Command {
 }
 
 impl Cli {
-    pub(super) fn run(&self, project: &mut Project, console: &mut Console) -> Result<()> {
-        project.with_history = true;
-        project.named_workflow.clone_from(&self.workflow);
-        self.command.run(project, console)
+    pub(super) fn target(&self) -> Target {
+        match &self.workflow {
+            Some(branch) => Target::OnBranch(Branch::new(branch)),
+            None => Target::Implied,
+        }
     }
 }
 
 impl Command {
-    fn run(&self, project: &mut Project, console: &mut Console) -> Result<()> {
+    pub(super) fn run(&self, project: &Project, console: &mut Console) -> Result<()> {
         match self {
             Self::Init(init) => init.run(project, console),
             Self::Uninstall(uninstall) => uninstall.run(project, console),
             Self::Doctor(doctor) => doctor.run(project, console),
-            Self::Start(start) => start.run(project),
-            Self::Tasks(tasks) => tasks.run(project),
+            Self::Start(start) => start.run(project, console),
+            Self::Tasks(tasks) => tasks.run(project, console),
             Self::Status(status) => status.run(project, console),
             Self::Run(run) => run.run(project, console),
-            Self::Pause => workflow::pause(project),
-            Self::Defer(defer) => defer.run(project),
-            Self::Prove(prove) => prove.run(project),
+            Self::Pause => workflow::pause(project, console),
+            Self::Defer(defer) => defer.run(project, console),
+            Self::Prove(prove) => prove.run(project, console),
             Self::Verify => evidence::verify(project, console),
             Self::Report(report) => report.run(project, console),
             Self::Check(check) => check.run(project, console),
             Self::Statusline => statusline::run(project, console),
             Self::Question(ask) => ask.run(project, console),
-            Self::Approve(approve) => approve.run(project),
-            Self::Reject(reject) => reject.run(project),
-            Self::Decide(decide) => decide.run(project),
-            Self::Park(park) => park.run(project),
-            Self::Resume => workflow::resume(project),
-            Self::Cancel => workflow::cancel(project),
-            Self::Skip(skip) => skip.run(project),
-            Self::Assume(assume) => assume.run(project),
-            Self::Allow(allow) => allow.run(project),
-            Self::Autonomy(autonomy) => autonomy.run(project),
+            Self::Approve(approve) => approve.run(project, console),
+            Self::Reject(reject) => reject.run(project, console),
+            Self::Decide(decide) => decide.run(project, console),
+            Self::Park(park) => park.run(project, console),
+            Self::Resume => workflow::resume(project, console),
+            Self::Cancel => workflow::cancel(project, console),
+            Self::Skip(skip) => skip.run(project, console),
+            Self::Assume(assume) => assume.run(project, console),
+            Self::Allow(allow) => allow.run(project, console),
+            Self::Autonomy(autonomy) => autonomy.run(project, console),
             Self::Interview(interview) => interview.run(project, console),
-            Self::Escalate(escalate) => escalate.run(project),
+            Self::Escalate(escalate) => escalate.run(project, console),
             Self::Handoff => question::handoff(project, console),
             Self::Audit(audit) => audit.run(project, console),
             Self::Explain(explain) => explain.run(project, console),
             Self::Config(config) => config.run(project, console),
-            Self::Trust => config::trust(project),
-            Self::PrePush(push) => push.run(project),
+            Self::Trust => config::trust(project, console),
+            Self::PrePush(push) => push.run(project, console),
             Self::Completions(completions) => completions.run(console),
             Self::Man(man) => man.run(project, console),
         }
@@ -230,7 +232,7 @@ mod tests {
     use clap::CommandFactory;
 
     use super::*;
-    use crate::model::ours::{BOOKKEEPING, PEOPLE_ONLY};
+    use crate::model::ours::{BOOKKEEPING, PEOPLE_ONLY, SLASH_COMMAND};
 
     #[test]
     fn the_guard_denies_exactly_the_commands_that_help_marks_for_people() {
@@ -257,7 +259,10 @@ mod tests {
             );
         }
         for words in PEOPLE_ONLY.iter().chain(BOOKKEEPING) {
-            assert!(cli.find_subcommand(words[0]).is_some(), "{words:?}");
+            assert!(
+                cli.find_subcommand(words[0]).is_some() || words[0] == SLASH_COMMAND,
+                "{words:?}"
+            );
         }
     }
 }

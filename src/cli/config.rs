@@ -7,7 +7,7 @@ use super::Console;
 use super::styles::{FAINT, NOTABLE, PLAIN};
 use crate::config::{self, GateRule, KEYS, Key, Setting, edit, reference};
 use crate::disk::{env, files};
-use crate::engine::{Command, Facts};
+use crate::engine::{Command, Facts, needs};
 use crate::model::ours::PREFERENCES_FILE;
 use crate::model::{Gate, Result};
 use crate::project::Project;
@@ -37,7 +37,7 @@ pub enum Config {
 }
 
 impl Config {
-    pub fn run(&self, project: &mut Project, console: &mut Console) -> Result<()> {
+    pub fn run(&self, project: &Project, console: &mut Console) -> Result<()> {
         match self {
             Self::Show { json } => show(project, *json, console),
             Self::Set { settings } => {
@@ -46,16 +46,16 @@ impl Config {
                     .map(|setting| Setting::parse(setting))
                     .collect::<Result<Vec<_>>>()?;
                 let text = edited(project, &settings)?;
-                project.decide(&Command::SetPreferences { settings, text })
+                console.decide(project, &Command::SetPreferences { settings, text })
             }
             Self::Schema => console.json(&reference::schema()),
         }
     }
 }
 
-fn show(project: &mut Project, json: bool, console: &mut Console) -> Result<()> {
-    let facts = project.peek()?.facts;
-    project.messages.notices.extend(
+fn show(project: &Project, json: bool, console: &mut Console) -> Result<()> {
+    let facts = project.read(needs::nothing, |view| Ok(view.facts.clone()))?;
+    console.invocation.messages.notices.extend(
         facts
             .withheld
             .problems
@@ -75,14 +75,14 @@ fn show(project: &mut Project, json: bool, console: &mut Console) -> Result<()> 
         let style = if source == "default" { FAINT } else { PLAIN };
         let mut line = console.paint(
             style,
-            &format!("{name:<34} {:<24} {source}", edit::spell(&value)),
+            &format!("{name:<34} {:<24} {source}", edit::to_yaml(&value)),
         );
         if let Some(value) = untrusted.get(name) {
             line += &console.paint(
                 NOTABLE,
-                &project
-                    .voice
-                    .say(&say::value_awaits_trust(edit::spell(value))),
+                &console
+                    .voice()
+                    .say(&say::value_awaits_trust(edit::to_yaml(value))),
             );
         }
         writeln!(console.raw(), "{line}")?;
@@ -106,7 +106,7 @@ fn in_effect(key: &Key, file: &config::File, facts: &Facts) -> (Value, &'static 
         ("scope.strict", ..) if env::strict_scope() => (true.into(), "SDD_STRICT_MODE"),
         (_, Some(value), _) => (value.clone(), PREFERENCES_FILE),
         (_, None, Some(gate)) => (
-            (facts.prefs.gate(gate) == GateRule::Usual).into(),
+            (facts.prefs.gate(gate) == GateRule::Default).into(),
             "gates.preset",
         ),
         (_, None, None) => (key.default_value(), "default"),
@@ -120,6 +120,6 @@ pub fn edited(project: &Project, settings: &[Setting]) -> Result<String> {
     config::with_settings(&before.unwrap_or_else(reference::starter), settings)
 }
 
-pub fn trust(project: &mut Project) -> Result<()> {
-    project.decide(&Command::Trust(project.preferences.clone()))
+pub fn trust(project: &Project, console: &mut Console) -> Result<()> {
+    console.decide(project, &Command::Trust(project.preferences.clone()))
 }

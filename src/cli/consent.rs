@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 
-use super::{add_next_step, brief_agent, joined, required};
+use super::Console;
+use super::{add_next_step, joined, required, tell_agent_next_step};
 use crate::engine::{self, Command, LONGEST_SPAN, USUAL_SPAN};
 use crate::model::{Barrier, Channel, Error, Gate, Lane, Result};
 use crate::project::Project;
@@ -59,21 +60,24 @@ pub struct Approve {
 }
 
 impl Approve {
-    pub fn run(&self, project: &mut Project) -> Result<()> {
+    pub fn run(&self, project: &Project, console: &mut Console) -> Result<()> {
         let force = self
             .force
             .then(|| required(&self.reason, "--reason"))
             .transpose()?;
-        if self.sign && project.actor.channel == Channel::SlashCommand {
+        if self.sign && project.actor().channel == Channel::SlashCommand {
             return Err(Error::new(say::needs_a_terminal("approve 3 --sign"), ""));
         }
-        project.decide(&Command::Approve {
-            subject: self.subject.map(Into::into),
-            force,
-            lane: self.lane,
-            sign: self.sign,
-        })?;
-        add_next_step(project)
+        console.decide(
+            project,
+            &Command::Approve {
+                subject: self.subject.map(Into::into),
+                force,
+                lane: self.lane,
+                sign: self.sign,
+            },
+        )?;
+        add_next_step(project, console)
     }
 }
 
@@ -88,13 +92,16 @@ pub struct Reject {
 }
 
 impl Reject {
-    pub fn run(&self, project: &mut Project) -> Result<()> {
+    pub fn run(&self, project: &Project, console: &mut Console) -> Result<()> {
         let reason = required(&self.reason, "--reason")?;
-        project.decide(&Command::Reject {
-            subject: self.subject.map(Into::into),
-            reason,
-        })?;
-        brief_agent(project)
+        console.decide(
+            project,
+            &Command::Reject {
+                subject: self.subject.map(Into::into),
+                reason,
+            },
+        )?;
+        tell_agent_next_step(project, console)
     }
 }
 
@@ -106,11 +113,11 @@ pub struct Decide {
 }
 
 impl Decide {
-    pub fn run(&self, project: &mut Project) -> Result<()> {
+    pub fn run(&self, project: &Project, console: &mut Console) -> Result<()> {
         let shorthand = required(&self.decisions, "DECISIONS")?;
-        project.decide(&Command::Decide { shorthand })?;
-        let step = project.refresh()?.view().next_for_person();
-        project.tell_person(step);
+        console.decide(project, &Command::Decide { shorthand })?;
+        let step = project.refresh(console.invocation, |view| Ok(view.next_for_person()?))?;
+        console.tell_person(step);
         Ok(())
     }
 }
@@ -123,10 +130,13 @@ pub struct Skip {
 }
 
 impl Skip {
-    pub fn run(&self, project: &mut Project) -> Result<()> {
-        project.decide(&Command::Skip {
-            reason: joined(&self.reason),
-        })
+    pub fn run(&self, project: &Project, console: &mut Console) -> Result<()> {
+        console.decide(
+            project,
+            &Command::Skip {
+                reason: joined(&self.reason),
+            },
+        )
     }
 }
 
@@ -137,10 +147,13 @@ pub struct Allow {
 }
 
 impl Allow {
-    pub fn run(&self, project: &mut Project) -> Result<()> {
-        project.decide(&Command::Allow {
-            code: self.code.clone(),
-        })
+    pub fn run(&self, project: &Project, console: &mut Console) -> Result<()> {
+        console.decide(
+            project,
+            &Command::Allow {
+                code: self.code.clone(),
+            },
+        )
     }
 }
 
@@ -175,7 +188,7 @@ impl Autonomy {
         self.switch == Switch::On
     }
 
-    pub fn run(&self, project: &mut Project) -> Result<()> {
+    pub fn run(&self, project: &Project, console: &mut Console) -> Result<()> {
         if self.span.is_some() && !self.turns_on() {
             return Err(Error::usage(
                 "--for goes with `autonomy on`.",
@@ -184,15 +197,19 @@ impl Autonomy {
         }
         match self.switch {
             Switch::On => {
-                project.decide(&Command::AutonomyOn {
-                    span: self.span.unwrap_or(USUAL_SPAN),
-                })?;
-                brief_agent(project)
+                console.decide(
+                    project,
+                    &Command::AutonomyOn {
+                        span: self.span.unwrap_or(USUAL_SPAN),
+                    },
+                )?;
+                tell_agent_next_step(project, console)
             }
-            Switch::Off => project.decide(&Command::AutonomyOff),
+            Switch::Off => console.decide(project, &Command::AutonomyOff),
             Switch::Status => {
-                let standing = project.refresh()?.view().describe_autonomy();
-                project.tell_person(standing);
+                let standing =
+                    project.refresh(console.invocation, |view| Ok(view.describe_autonomy()))?;
+                console.tell_person(standing);
                 Ok(())
             }
         }

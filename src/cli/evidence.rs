@@ -5,11 +5,11 @@ use std::time::Duration;
 
 use clap::Args;
 
+use super::Console;
 use super::styles::{BAD, GOOD};
-use super::{Console, workflow};
 use crate::disk::{checks, files};
-use crate::engine::Command;
-use crate::model::{Error, Result, redact, text};
+use crate::engine::{Command, needs};
+use crate::model::{Error, ErrorKind, Result, redact, text};
 use crate::project::Project;
 use crate::say;
 use crate::workflow::Checks;
@@ -23,13 +23,13 @@ pub struct Prove {
 }
 
 impl Prove {
-    pub fn run(&self, project: &mut Project) -> Result<()> {
+    pub fn run(&self, project: &Project, console: &mut Console) -> Result<()> {
         let claims = self
             .claims
             .iter()
             .map(|claim| read_claim(project, claim))
             .collect::<Result<_>>()?;
-        project.decide(&Command::Prove(claims))
+        console.decide(project, &Command::Prove(claims))
     }
 }
 
@@ -41,7 +41,7 @@ fn read_claim(project: &Project, claim: &str) -> Result<(String, Proof)> {
         .ok_or_else(misread)?;
     let proof = match proof.strip_prefix("manual:").map(text::one_line) {
         Some(how) if how.is_empty() => return Err(misread()),
-        Some(how) => Proof::Manual(redact::keep(&how, 300)),
+        Some(how) => Proof::Manual(redact::for_storage(&how, 300)),
         None => test(project, proof)?,
     };
     Ok((id.trim().to_owned(), proof))
@@ -54,7 +54,7 @@ fn test(project: &Project, place: &str) -> Result<Proof> {
             (file, Some(text::one_line(name)))
         });
     let proof = Proof::Test {
-        path: workflow::document(project, Path::new(file))?,
+        path: project.document(Path::new(file))?,
         name: name.clone(),
     };
     if proof.is_in(&files::require(&project.cwd.join(file))?) {
@@ -67,10 +67,15 @@ fn test(project: &Project, place: &str) -> Result<Proof> {
     }
 }
 
-pub fn verify(project: &mut Project, console: &mut Console) -> Result<()> {
-    let moment = project.peek()?;
-    let verify = &moment.facts.prefs.verify;
-    if moment.facts.withheld.checks {
+pub fn verify(project: &Project, console: &mut Console) -> Result<()> {
+    let (facts, has_workflow_here) = project.read(needs::nothing, |view| {
+        let is_here = view
+            .workflow()
+            .is_some_and(|workflow| workflow.place.is_at(&view.facts.here));
+        Ok((view.facts.clone(), is_here))
+    })?;
+    let verify = &facts.prefs.verify;
+    if facts.withheld.checks {
         return Err(Error::new(
             say::checks_untrusted().then(say::full_stop()),
             "",
@@ -101,17 +106,13 @@ pub fn verify(project: &mut Project, console: &mut Console) -> Result<()> {
         }
     }
     let has_passed = outcome == Checks::Passed;
-    if moment
-        .view()
-        .workflow()
-        .is_some_and(|workflow| workflow.place.is_at(&moment.facts.here))
-    {
-        project.decide(&Command::ChecksRan(outcome))?;
+    if has_workflow_here {
+        console.decide(project, &Command::ChecksRan(outcome))?;
     }
     if has_passed {
         Ok(())
     } else {
-        Err(Error::already_shown())
+        Err(ErrorKind::AlreadyShown.into())
     }
 }
 

@@ -4,15 +4,18 @@ use clap::Args;
 use serde_json::json;
 
 use super::Console;
-use crate::engine::{CallVerdict, View};
+use crate::disk::simulation;
+use crate::engine::{CallVerdict, View, needs};
 use crate::guard::Effect;
 use crate::host::tools::ToolUse;
 use crate::interview::Cause;
 use crate::interview::ruling::Ruling;
 
-use crate::model::{BypassReason, Channel, Result, Rule, text};
+use crate::model::ref_update::{BranchCommand, Destination, Incoming};
+use crate::model::{Actor, Branch, BypassReason, Channel, Result, Rule, text};
 use crate::project::Project;
 use crate::request;
+use crate::workflow::Place;
 
 #[derive(Debug, Args)]
 #[command(group = clap::ArgGroup::new("subject").required(true))]
@@ -46,10 +49,14 @@ struct Explanation {
 }
 
 impl Explain {
-    pub fn run(&self, project: &mut Project, console: &mut Console) -> Result<()> {
-        let session = project.peek()?.state.sessions.id;
-        project.actor.session = Some(session);
-        project.actor.channel = Channel::Hook;
+    pub fn run(&self, project: &Project, console: &mut Console) -> Result<()> {
+        // It answers as the hooks of the session that the caller means would.
+        let session = project.read(needs::nothing, |view| Ok(view.state.sessions.id.clone()))?;
+        let project = &project.as_actor(Actor {
+            session: Some(session),
+            channel: Channel::Hook,
+            attended: project.actor().attended,
+        });
         let Explanation {
             verdict,
             kind,
@@ -57,10 +64,9 @@ impl Explain {
             details,
         } = match (&self.command, &self.prompt) {
             (Some(command), _) => of_command(project, command)?,
-            (None, prompt) => of_prompt(
-                project.peek()?.view(),
-                prompt.as_deref().unwrap_or_default(),
-            ),
+            (None, prompt) => project.read(needs::changes, |view| {
+                Ok(of_prompt(view, prompt.as_deref().unwrap_or_default()))
+            })?,
         };
         if self.json {
             return console.json(
@@ -94,22 +100,35 @@ fn kind(effect: &Effect) -> (u8, String) {
     }
 }
 
-fn of_command(project: &mut Project, command: &str) -> Result<Explanation> {
+fn of_command(project: &Project, command: &str) -> Result<Explanation> {
     let call = project.call(ToolUse::shell(command), true);
-    let (verdict, objection) = match project.rehearse(&call)? {
+    let (verdict, objection) = match project.preview(&call)?.verdict {
         CallVerdict::Pass => ("pass", None),
         CallVerdict::Allow => ("allow", None),
         CallVerdict::Ask(objection) => ("ask", Some(objection)),
         CallVerdict::Deny(objection) => ("deny", Some(objection)),
     };
-    let workflows = project.peek()?.state.workflows.all;
-    let mut findings = Vec::from_iter(&call.reading.findings);
-    findings.retain(
-        |finding| !matches!(&finding.effect, Effect::MoveBranch(landing) if !project.is_a_merge(landing, &workflows)),
-    );
+    let (voice, bases) = project.read(needs::nothing, |view| {
+        let mut bases: Vec<_> = view
+            .state
+            .workflows
+            .places()
+            .filter_map(Place::base_branch)
+            .cloned()
+            .collect();
+        bases.extend(view.facts.protection()?.default_branch.cloned());
+        Ok((view.voice(), bases))
+    })?;
+    let mut findings = Vec::new();
+    for finding in &call.analysis.findings {
+        match &finding.effect {
+            Effect::MoveBranch(command) if !is_a_merge(command, &bases, project)? => {}
+            _ => findings.push(finding),
+        }
+    }
     let mut details: Vec<_> = objection
         .iter()
-        .map(|objection| project.voice.say(&objection.reason))
+        .map(|objection| voice.say(&objection.reason))
         .collect();
     for finding in findings.iter().take(20) {
         let part = text::clip(&text::one_line(&finding.part), 80);
@@ -140,6 +159,18 @@ fn of_command(project: &mut Project, command: &str) -> Result<Explanation> {
         rule,
         details,
     })
+}
+
+/// Whether the command would bring commits to one of `bases`, or to a branch that cannot be told.
+fn is_a_merge(command: &BranchCommand, bases: &[Branch], project: &Project) -> Result<bool> {
+    let updates = simulation::resolve(command, &project.folder)?;
+    Ok(updates.iter().any(|update| match &update.to {
+        _ if update.incoming == Incoming::NewCommit => false,
+        Destination::Local(branch) | Destination::Remote { branch, .. } => bases.contains(branch),
+        Destination::Base { .. }
+        | Destination::UnknownPullRequest { .. }
+        | Destination::Unknown => true,
+    }))
 }
 
 fn of_prompt(view: View, prompt: &str) -> Explanation {

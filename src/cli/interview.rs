@@ -6,13 +6,14 @@ use clap::{Args, Subcommand};
 use serde_json::Value;
 
 use super::{Console, discover, joined, required};
-use crate::disk::{files, git};
-use crate::engine::Command;
+use crate::disk::files;
+use crate::disk::git::Git;
+use crate::engine::{Command, needs};
 use crate::interview::closing::{Closing, MAX_DRAFT};
 use crate::interview::discovery::{self, Brief};
-use crate::interview::rounds::{Entry, Opening};
+use crate::interview::rounds::{Opening, RoundInput};
 use crate::interview::{Captured, artifacts, closure_gate, guidance, standing};
-use crate::model::{Error, Lane, Message, Method, Profile, Result, Route, redact, text};
+use crate::model::{Error, ErrorKind, Lane, Message, Method, Profile, Result, Route, redact, text};
 use crate::project::Project;
 use crate::{guard, request, say};
 
@@ -135,7 +136,7 @@ pub struct Round {
 }
 
 impl Round {
-    fn entry(&self) -> Entry {
+    fn entry(&self) -> RoundInput {
         let captured = Captured {
             non_goals: self.non_goals.clone(),
             boundaries: self.boundaries.clone(),
@@ -146,7 +147,7 @@ impl Round {
             follow_ups: self.follow_ups.clone(),
         };
         let (scores, candidates) = (self.scores.clone(), self.candidates.clone());
-        Entry {
+        RoundInput {
             scores,
             pressure: self.pressure,
             route: self.route,
@@ -156,25 +157,29 @@ impl Round {
     }
 }
 
-/// Gives the command, and adds the interview's next step whoever is reading. Returns whether it is still open.
-fn step(project: &mut Project, command: &Command) -> Result<bool> {
-    project.decide(command)?;
-    let moment = project.refresh()?;
-    let inquiry = moment.view().session().interview.require()?;
-    if project.actor.session.is_some() {
-        // What sends the agent to the person holds the question.
-        let with_question = moment
-            .view()
-            .next_for_agent()
-            .filter(|_| inquiry.awaits_person());
-        project
-            .messages
-            .context
-            .push(with_question.unwrap_or_else(|| guidance::next_step(inquiry).into()));
+/// Gives the command, and adds the interview's next step. Returns whether it is still open.
+fn step(project: &Project, console: &mut Console, command: &Command) -> Result<bool> {
+    console.decide(project, command)?;
+    let is_in_session = project.actor().session.is_some();
+    let (next_step, is_open) = project.refresh(console.invocation, |view| {
+        let interview = view.session().interviews.require()?;
+        let mut next_step = guidance::next_step(interview).into();
+        // What sends the agent to the person has the question in it.
+        if is_in_session
+            && interview.awaits_person()
+            && let Some(with_question) = view.next_for_agent()?
+        {
+            next_step = with_question;
+        }
+        Ok((next_step, interview.is_open()))
+    })?;
+    let messages = &mut console.invocation.messages;
+    if is_in_session {
+        messages.context.push(next_step);
     } else {
-        project.tell_person(guidance::next_step(inquiry));
+        messages.notices.push(next_step);
     }
-    Ok(inquiry.is_open())
+    Ok(is_open)
 }
 
 impl Interview {
@@ -188,7 +193,7 @@ impl Interview {
         )
     }
 
-    pub fn run(&self, project: &mut Project, console: &mut Console) -> Result<()> {
+    pub fn run(&self, project: &Project, console: &mut Console) -> Result<()> {
         match self {
             Self::Start {
                 topic,
@@ -198,7 +203,7 @@ impl Interview {
                 greenfield,
                 from_ultrawork,
             } => {
-                let topic = redact::keep(&text::one_line(&required(topic, "TOPIC")?), 300);
+                let topic = redact::for_storage(&text::one_line(&required(topic, "TOPIC")?), 300);
                 let found = preflight(&project.folder, topic, *method);
                 let brownfield = *brownfield || (found.brownfield && !greenfield);
                 let opening = Opening {
@@ -207,9 +212,9 @@ impl Interview {
                     from_ultrawork: *from_ultrawork,
                     ..found
                 };
-                step(project, &Command::StartInterview(opening)).map(drop)
+                step(project, console, &Command::StartInterview(opening)).map(drop)
             }
-            Self::Round(round) => step(project, &Command::Round(round.entry())).map(drop),
+            Self::Round(round) => step(project, console, &Command::Round(round.entry())).map(drop),
             Self::Status { json } => status(project, *json, console),
             Self::Close {
                 spec,
@@ -225,9 +230,9 @@ impl Interview {
                     handoff: *handoff,
                     assumptions: assumptions.clone(),
                 };
-                let is_open = step(project, &Command::CloseInterview(closing))?;
+                let is_open = step(project, console, &Command::CloseInterview(closing))?;
                 if is_open {
-                    Err(Error::already_shown())
+                    Err(ErrorKind::AlreadyShown.into())
                 } else {
                     Ok(())
                 }
@@ -236,15 +241,15 @@ impl Interview {
                 consumer,
                 adopt,
                 slug,
-            } => discover::run(project, *consumer, slug.as_deref(), *adopt),
+            } => discover::run(project, *consumer, slug.as_deref(), *adopt, console),
             Self::Pause { reason } => {
                 let until = match joined(reason) {
-                    Some(reason) => redact::keep(reason.trim_end_matches('.'), 200).into(),
+                    Some(reason) => redact::for_storage(reason.trim_end_matches('.'), 200).into(),
                     None => say::person_away(),
                 };
-                project.decide(&Command::PauseInterview { until })
+                console.decide(project, &Command::PauseInterview { until })
             }
-            Self::Resume => step(project, &Command::ResumeInterview).map(drop),
+            Self::Resume => step(project, console, &Command::ResumeInterview).map(drop),
             Self::Template => console.line(closure_gate::TEMPLATE.trim_end()),
         }
     }
@@ -262,11 +267,10 @@ fn preflight(root: &Path, topic: String, method: Method) -> Opening {
         .into_iter()
         .filter(|file| root.join(file).exists())
         .collect();
-    named.extend(
-        git::files_naming(root, &discovery::symbols(&topic))
-            .into_iter()
-            .take(5),
-    );
+    // These are only hints, which a project without git goes without.
+    if let Ok(files) = Git::at(root).files_naming(&discovery::symbols(&topic)) {
+        named.extend(files.into_iter().take(5));
+    }
     let has_code = entries
         .iter()
         .any(|name| !name.ends_with(".md") && !name.starts_with("LICENSE") && name != "docs");
@@ -276,7 +280,7 @@ fn preflight(root: &Path, topic: String, method: Method) -> Opening {
         .map(|file| format!("Likely touchpoint: {file}"))
         .collect();
     if !entries.is_empty() {
-        survey.push(redact::keep(
+        survey.push(redact::for_storage(
             &format!("At the top: {}", entries.join(", ")),
             400,
         ));
@@ -309,23 +313,24 @@ fn read_draft(project: &Project, path: &Path) -> Result<String> {
     Ok(draft)
 }
 
-fn status(project: &mut Project, json: bool, console: &mut Console) -> Result<()> {
-    let moment = project.peek()?;
-    let inquiry = moment.view().session().interview.require()?;
+fn status(project: &Project, json: bool, console: &mut Console) -> Result<()> {
+    let interview = &project.read(needs::nothing, |view| {
+        Ok(view.session().interviews.require()?.clone())
+    })?;
     if !json {
-        let report = project.voice.say(&standing::report(inquiry));
+        let report = console.voice().say(&standing::report(interview));
         return console.line(&format!(
             "{}\n{report}\n{}",
-            inquiry.topic,
-            guidance::next_step(inquiry)
+            interview.topic,
+            guidance::next_step(interview)
         ));
     }
-    let say = |message: &Message| project.voice.say(message);
-    let mut brief = artifacts::brief(inquiry);
-    brief.insert("next_focus".into(), standing::next_focus(inquiry).into());
+    let say = |message: &Message| console.voice().say(message);
+    let mut brief = artifacts::brief(interview);
+    brief.insert("next_focus".into(), standing::next_focus(interview).into());
     brief.insert(
         "missing".into(),
-        standing::missing(inquiry).iter().map(say).collect(),
+        standing::missing(interview).iter().map(say).collect(),
     );
     console.json(&Value::Object(brief))
 }

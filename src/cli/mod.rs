@@ -5,7 +5,8 @@ mod check;
 mod commands;
 mod config;
 mod consent;
-pub mod discover;
+mod console;
+mod discover;
 mod doctor;
 mod evidence;
 mod explain;
@@ -13,158 +14,132 @@ mod help;
 mod install;
 mod interview;
 mod manual;
-pub mod output;
 mod overview;
 mod pre_push;
 mod question;
 mod report;
 mod run;
-pub mod slash;
+mod slash;
 mod status;
 mod statusline;
+mod styles;
 mod words;
 mod workflow;
 
 use std::io::Write;
 use std::process::ExitCode;
 
-use anstyle::Style;
 use clap::FromArgMatches;
-
-use crate::host::environment;
-use crate::model::{Actor, Channel, Error, ErrorKind, Result, redact, text};
-use crate::project::Project;
-use crate::say::{self, Voice};
 use commands::Cli;
+use console::Console;
+
+use crate::disk::output;
+use crate::engine::needs;
+use crate::hooks;
+use crate::model::ours::{Hook, SLASH_COMMAND};
+use crate::model::{Channel, Error, ErrorKind, Result, redact, text};
+use crate::project::{Invocation, Project};
+use crate::say;
 
 /// The `ccc-hook` command. It exits 0 when done, 1 when refused or failed, and 2 on wrong usage.
 pub fn command_line() -> ExitCode {
-    let command =
-        Cli::from_arg_matches(&help::command().get_matches()).unwrap_or_else(|usage| usage.exit());
-    let actor = Actor {
-        session: environment::session(),
-        channel: Channel::Agent,
-        attended: environment::attended(),
-    };
-    let (outcome, voice) = match Project::find(None, actor) {
-        Ok(mut project) => {
-            let words = std::env::args_os()
-                .skip(1)
-                .map(|word| text::shell_word(&word.to_string_lossy()));
-            project.typed = Some(redact::keep(&Vec::from_iter(words).join(" "), 400));
-            (run(&command, &mut project), project.voice)
-        }
-        Err(error) => (Err(error), Voice::default()),
-    };
-    let Err(error) = outcome else {
+    if std::env::args_os()
+        .nth(1)
+        .is_some_and(|first| first == SLASH_COMMAND)
+    {
+        return hooks::serve(Hook::UserPrompt, slash::handle);
+    }
+    let matches = help::command().get_matches();
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|usage| usage.exit());
+    let mut invocation = Invocation::default();
+    let Err(error) = run(&cli, &mut invocation) else {
         return ExitCode::SUCCESS;
     };
     let code = error.exit_code();
-    if error.kind != ErrorKind::ClosedPipe && !error.cause.is_empty() {
-        output::complain(&format!("ccc-hook: {}", voice.say(&error.into())));
+    if matches!(error.kind, ErrorKind::Failed | ErrorKind::Usage) {
+        output::complain(&format!(
+            "ccc-hook: {}",
+            invocation.voice.say(&error.into())
+        ));
     }
     ExitCode::from(code)
 }
 
-fn run(command: &Cli, project: &mut Project) -> Result<()> {
+fn run(cli: &Cli, invocation: &mut Invocation) -> Result<()> {
+    let project = Project::of_shell(cli.target(), typed_arguments())?;
+    let is_agent = project.actor().channel == Channel::Agent;
+    invocation.voice = project.voice();
+    // The agent is told to have the person type `/ccc`, where the state shows that this works.
+    if is_agent && let Ok(voice) = project.read(needs::nothing, |view| Ok(view.voice())) {
+        invocation.voice = voice;
+    }
+
     let mut screen = output::screen();
-    let mut console = Console {
-        out: &mut screen,
-        colour: output::has_colour(),
-        width: output::width(),
-        is_empty: true,
-    };
-    let outcome = command.run(project, &mut console);
-    let mut said = std::mem::take(&mut project.messages.notices);
-    if project.actor.channel == Channel::Agent {
-        said.append(&mut project.messages.context);
+    let mut console = Console::new(&mut screen, invocation);
+    console.has_colour = output::has_colour();
+    console.width = output::width();
+    let outcome = cli.command.run(&project, &mut console);
+
+    let mut messages = std::mem::take(&mut console.invocation.messages);
+    if is_agent {
+        messages.notices.append(&mut messages.context);
     }
     // Beside a report, which a program may be reading, messages go to stderr.
-    let has_report = !console.is_empty;
-    for line in said.iter().map(|message| project.voice.say(message)) {
+    let has_report = console.has_report();
+    for message in &messages.notices {
         if has_report {
-            output::complain(&line);
+            output::complain(&console.voice().say(message));
         } else {
-            console.line(&line)?;
+            console.say(message)?;
         }
     }
-    console.out.flush()?;
+    screen.flush()?;
     outcome
 }
 
-/// Where a command's report goes.
-struct Console<'a> {
-    out: &'a mut dyn Write,
-    colour: bool,
-    /// The width to fit tables to, if there is one.
-    width: Option<usize>,
-    /// No report has been written.
-    is_empty: bool,
+/// Our arguments, as a shell must be given them.
+fn typed_arguments() -> String {
+    let words: Vec<_> = std::env::args_os()
+        .skip(1)
+        .map(|word| text::shell_word(&word.to_string_lossy()))
+        .collect();
+    redact::for_storage(&words.join(" "), 400)
 }
 
-impl Console<'_> {
-    /// For output that is already safe for a terminal.
-    fn raw(&mut self) -> &mut dyn Write {
-        self.is_empty = false;
-        self.out
+/// Refuses the agent a command that is for people only, and that does its work outside the engine.
+fn require_person(project: &Project, command: &str) -> Result<()> {
+    if project.actor().consent().is_some() {
+        return Ok(());
     }
-
-    fn line(&mut self, line: &str) -> Result<()> {
-        Ok(writeln!(self.raw(), "{}", text::printable(line))?)
-    }
-
-    /// A styled word, and then plain ones.
-    fn labelled(&mut self, style: Style, label: &str, words: &str) -> Result<()> {
-        let line = format!("{}  {}", self.paint(style, label), text::printable(words));
-        Ok(writeln!(self.raw(), "{line}")?)
-    }
-
-    fn json(&mut self, value: &serde_json::Value) -> Result<()> {
-        self.line(&format!("{value:#}"))
-    }
-
-    /// Text made safe for a terminal, and styled if this one takes colour.
-    fn paint(&self, style: Style, words: &str) -> String {
-        let words = text::printable(words);
-        if self.colour {
-            format!("{style}{words}{style:#}")
-        } else {
-            words
-        }
-    }
-}
-
-mod styles {
-    use anstyle::{AnsiColor, Style};
-
-    pub const PLAIN: Style = Style::new();
-    pub const STRONG: Style = Style::new().bold();
-    pub const FAINT: Style = Style::new().dimmed();
-    pub const GOOD: Style = AnsiColor::Green.on_default();
-    pub const NOTABLE: Style = AnsiColor::Yellow.on_default();
-    pub const BAD: Style = AnsiColor::Red.on_default();
+    // The refusal depends on the state, which shows whether `/ccc` would work.
+    project.read(needs::nothing, |view| {
+        Ok(view.consent(command).map(drop)?)
+    })
 }
 
 /// Adds what comes next: for the person in a terminal, and otherwise for the agent.
-fn add_next_step(project: &mut Project) -> Result<()> {
-    if project.actor.channel != Channel::Terminal {
-        return brief_agent(project);
+fn add_next_step(project: &Project, console: &mut Console) -> Result<()> {
+    if project.actor().channel != Channel::Terminal {
+        return tell_agent_next_step(project, console);
     }
-    let step = project.refresh()?.view().next_for_person();
-    project.tell_person(say::next(step));
+    let step = project.refresh(console.invocation, |view| Ok(view.next_for_person()?))?;
+    console.tell_person(say::next(step));
     Ok(())
 }
 
-fn brief_agent(project: &mut Project) -> Result<()> {
-    let moment = project.refresh()?;
-    let view = moment.view();
-    // The person may have acted on another session's work, whose next step is not this agent's.
-    if view
-        .workflow()
-        .is_none_or(|workflow| view.holders().any(|holder| holder.id == workflow.id))
-    {
-        project.messages.context.extend(view.next_for_agent());
-    }
+fn tell_agent_next_step(project: &Project, console: &mut Console) -> Result<()> {
+    let step = project.refresh(console.invocation, |view| {
+        // The person may have acted on another session's work, whose next step is not this agent's.
+        let is_anothers = view
+            .workflow()
+            .is_some_and(|workflow| !view.governing().any(|own| own.id == workflow.id));
+        Ok(if is_anothers {
+            None
+        } else {
+            view.next_for_agent()?
+        })
+    })?;
+    console.invocation.messages.context.extend(step);
     Ok(())
 }
 

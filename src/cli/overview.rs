@@ -4,68 +4,70 @@ use unicode_width::UnicodeWidthStr;
 
 use super::styles::{PLAIN, STRONG};
 use super::{Console, statusline};
-use crate::engine::{State, View};
-use crate::model::{Message, Result, text};
-use crate::say::{self, Voice};
+use crate::engine::View;
+use crate::model::{Known, Message, Result, text};
+use crate::say;
 
-/// The state once for each workflow, with that one acted on.
-pub fn each(state: &State) -> Vec<State> {
-    let acting_on = |id: &String| {
-        let mut state = state.clone();
-        state.workflows.subject = Some(id.clone());
-        state
-    };
-    state
-        .workflows
-        .all
-        .iter()
-        .map(|workflow| acting_on(&workflow.id))
-        .collect()
+pub type Row = [Message; 4];
+
+/// Reads something of each workflow, from a view in which that one is acted on.
+pub fn each<T>(view: View, read: impl Fn(View) -> Known<T>) -> Known<Vec<T>> {
+    let mut state = view.state.clone();
+    let mut found = Vec::new();
+    for id in view.state.workflows.ids() {
+        state.workflows.subject = Some(id);
+        found.push(read(View {
+            state: &state,
+            ..view
+        })?);
+    }
+    Ok(found)
 }
 
-pub fn show(views: &[View], voice: Voice, console: &mut Console) -> Result<()> {
-    if views.is_empty() {
-        return console.line(&voice.say(&say::no_workflow()));
+/// That of the workflow that is acted on.
+pub fn row(view: View) -> Known<Row> {
+    let Some(workflow) = view.workflow() else {
+        return Ok(Row::default());
+    };
+    let place = &workflow.place;
+    Ok([
+        place.branch().map_or("-".into(), Message::from),
+        place.base_branch().map_or("-".into(), Message::from),
+        text::clip(&workflow.title, 40).into(),
+        Message::join(statusline::of_workflow(workflow, view.barrier()?), " · "),
+    ])
+}
+
+pub fn show(rows: &[Row], console: &mut Console) -> Result<()> {
+    if rows.is_empty() {
+        return console.say(&say::no_workflow());
     }
-    let mut rows = vec![[
+    let voice = console.voice();
+    let heading = [
         say::column_branch(),
         say::column_base(),
         say::column_title(),
         say::column_position(),
-    ]];
-    for (view, workflow) in views
-        .iter()
-        .filter_map(|view| Some((view, view.workflow()?)))
-    {
-        let position = Message::join(statusline::of_workflow(workflow, view.barrier()), " · ");
-        let [branch, base] = [workflow.place.branch(), workflow.place.base_branch()]
-            .map(|name| name.unwrap_or("-").into());
-        rows.push([
-            branch,
-            base,
-            text::clip(&workflow.title, 40).into(),
-            position,
-        ]);
-    }
-    let rows: Vec<_> = rows
-        .iter()
+    ];
+    let rows: Vec<_> = [&heading]
+        .into_iter()
+        .chain(rows)
         .map(|row| row.each_ref().map(|cell| voice.say(cell)))
         .collect();
-    let widest = |column| {
-        rows.iter()
-            .filter_map(|row| row.get(column))
-            .map(|cell: &String| cell.width())
-            .max()
-    };
+    let mut widths = [0; 4];
+    for row in &rows {
+        for (width, cell) in widths.iter_mut().zip(row) {
+            *width = cell.width().max(*width);
+        }
+    }
     for (index, row) in rows.iter().enumerate() {
-        let cells = row
+        let cells: Vec<_> = row
             .iter()
-            .enumerate()
-            .map(|(column, cell)| text::padded(cell, widest(column).unwrap_or_default()));
-        let line = console.paint(
-            if index == 0 { STRONG } else { PLAIN },
-            Vec::from_iter(cells).join("  ").trim_end(),
-        );
+            .zip(widths)
+            .map(|(cell, width)| text::padded(cell, width))
+            .collect();
+        let style = if index == 0 { STRONG } else { PLAIN };
+        let line = console.paint(style, cells.join("  ").trim_end());
         writeln!(console.raw(), "{line}")?;
     }
     Ok(())

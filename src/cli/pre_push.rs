@@ -1,18 +1,20 @@
 //! Git's `pre-push` hook, which stands behind Gate 3: the command that it runs, and the script that runs it.
 
 use std::io;
+use std::path::Path;
 
 use clap::Args;
 
-use super::install::sibling;
+use super::Console;
 use crate::disk::files;
 use crate::disk::git::setup::{self, HookPlace};
-use crate::engine::Push;
+use crate::disk::programs::sibling;
+use crate::engine::landing::Push;
 use crate::host::environment::SESSION_VARIABLE;
 use crate::model::ours::PROGRAM;
 use crate::model::ref_update::{Destination, Incoming, RefUpdate};
-use crate::model::{Channel, Error, Result, text};
-use crate::project::{Depth, Project};
+use crate::model::{Branch, Channel, CommitId, Error, Result, text};
+use crate::project::{Preview, Project};
 
 const HOOK: &str = "pre-push";
 /// The script's second line, by which we know it for ours.
@@ -27,67 +29,66 @@ pub struct PrePush {
 }
 
 impl PrePush {
-    pub fn run(&self, project: &mut Project) -> Result<()> {
-        if project.actor.session.is_none() || !project.has_state() {
+    pub fn run(&self, project: &Project, console: &mut Console) -> Result<()> {
+        if project.actor().channel != Channel::Agent || !project.has_state() {
             return Ok(());
         }
-        project.depth = Depth::HeldTips;
-        let pushes: Vec<_> = io::stdin()
-            .lines()
-            .map_while(io::Result::ok)
-            .filter_map(|line| read_ref(&line))
-            .collect();
-        if pushes.is_empty() || project.peek()?.facts.actor.channel != Channel::Agent {
+        let lines = io::stdin().lines().map_while(io::Result::ok);
+        let refs: Vec<_> = lines.filter_map(|line| read_ref(&line)).collect();
+        if refs.is_empty() {
             return Ok(());
         }
-        let branches: Vec<_> = pushes.iter().map(|(branch, _)| branch.as_str()).collect();
-        // An address may hold a password.
-        let remote = self
-            .remote
-            .clone()
-            .filter(|remote| Some(remote) != self.url.as_ref());
-        let summary = format!(
-            "git push {} {}",
-            remote.as_deref().unwrap_or("URL"),
-            branches.join(" ")
-        );
-        let arrival = |(branch, commit)| RefUpdate {
-            to: Destination::Remote {
-                remote: remote.clone(),
-                branch,
+        let push = self.push_of(refs);
+        let verdict = match console.decide(project, &push) {
+            Ok(verdict) => verdict,
+            // In the sandbox a refusal cannot be logged, but it still has its reason.
+            Err(fault) => match project.preview(&push) {
+                Ok(Preview {
+                    verdict: Some(objection),
+                    ..
+                }) => Some(objection),
+                _ => return Err(fault),
             },
-            cargo: Incoming::Commits(vec![commit]),
         };
-        let push = Push {
-            summary,
-            arrivals: pushes.into_iter().map(arrival).collect(),
-        };
-        // In the sandbox a refusal cannot be logged, but it still has its reason.
-        let verdict = project.decide(&push).or_else(|fault| {
-            project
-                .rehearse(&push)
-                .ok()
-                .flatten()
-                .map(Some)
-                .ok_or(fault)
-        });
-        match verdict? {
+        match verdict {
             Some(objection) => Err(Error::new(objection, "")),
             None => Ok(()),
         }
     }
+
+    fn push_of(&self, refs: Vec<(Branch, CommitId)>) -> Push {
+        // An address may have a password in it.
+        let remote = if self.remote == self.url {
+            None
+        } else {
+            self.remote.clone()
+        };
+        let mut push = Push {
+            summary: format!("git push {}", remote.as_deref().unwrap_or("URL")),
+            updates: Vec::new(),
+        };
+        for (branch, commit) in refs {
+            push.summary += &format!(" {branch}");
+            push.updates.push(RefUpdate {
+                to: Destination::Remote {
+                    remote: remote.clone(),
+                    branch,
+                },
+                incoming: Incoming::Commits(vec![commit]),
+            });
+        }
+        push
+    }
 }
 
 /// The branch and its new commit, from one of git's lines. A tag or a deletion lands nothing.
-fn read_ref(line: &str) -> Option<(String, String)> {
+fn read_ref(line: &str) -> Option<(Branch, CommitId)> {
     // The first field is the source as it was typed, and may have spaces.
-    let [_, to, commit] = *line.rsplit(' ').take(3).collect::<Vec<_>>().as_slice() else {
-        return None;
-    };
-    let branch = to
-        .strip_prefix("refs/heads/")
-        .filter(|_| commit.bytes().any(|digit| digit != b'0'))?;
-    Some((branch.to_owned(), commit.to_owned()))
+    let mut from_end = line.rsplit(' ').skip(1);
+    let branch = from_end.next()?.strip_prefix("refs/heads/")?;
+    let commit = from_end.next()?;
+    let is_deletion = commit.bytes().all(|digit| digit == b'0');
+    (!is_deletion).then(|| (Branch::new(branch), CommitId::new(commit)))
 }
 
 /// What a hook has to run. It passes for a person, and once we are gone.
@@ -96,7 +97,7 @@ fn line(project: &Project) -> String {
     let enter = if prefix.is_empty() {
         String::new()
     } else {
-        format!("cd {} 2>/dev/null || exit 0; ", text::shell_word(&prefix))
+        format!("cd {} 2>/dev/null || exit 0; ", text::shell_word(prefix))
     };
     format!(
         "[ -z \"${{{SESSION_VARIABLE}:-}}\" ] || ! command -v {PROGRAM} >/dev/null || ({enter}{PROGRAM} {HOOK} \"$@\") || exit 1"
@@ -112,8 +113,12 @@ fn script(project: &Project) -> String {
     format!("#!/bin/sh\n{SIGNATURE}\n{path}{}\n", line(project))
 }
 
-fn place(project: &Project) -> Option<HookPlace> {
-    Some(setup::hook_place(project.tree.repository()?, HOOK))
+/// None without git.
+fn place(project: &Project) -> Result<Option<HookPlace>> {
+    let repository = project.tree.repository();
+    Ok(repository
+        .map(|repository| setup::hook_place(repository, HOOK))
+        .transpose()?)
 }
 
 /// Whether the file is just our script for this project, with nothing of the user's added.
@@ -124,28 +129,33 @@ fn is_ours(project: &Project, text: &str) -> bool {
 }
 
 /// None without git.
-pub fn is_installed(project: &Project) -> Option<bool> {
-    let file = place(project)?.file;
+pub fn is_installed(project: &Project) -> Result<Option<bool>> {
+    Ok(place(project)?.map(|place| calls_us(&place.file)))
+}
+
+fn calls_us(hook: &Path) -> bool {
     // Hook managers such as husky keep the user's script one folder up.
-    let beside = file.parent()?.parent()?.join(HOOK);
-    let calls_us = |text: String| text.contains(&format!("{PROGRAM} {HOOK}"));
-    Some(
-        [file, beside]
-            .iter()
-            .any(|script| files::read_small(script).is_some_and(calls_us)),
-    )
+    let managed = hook
+        .parent()
+        .and_then(Path::parent)
+        .map(|folder| folder.join(HOOK));
+    [Some(hook), managed.as_deref()]
+        .into_iter()
+        .flatten()
+        .filter_map(files::read_small)
+        .any(|script| script.contains(&format!("{PROGRAM} {HOOK}")))
 }
 
 /// Installs the hook if its place is free. Returns what to say.
 pub fn install(project: &Project) -> Result<Option<String>> {
-    let Some(HookPlace { file, is_managed }) = place(project) else {
+    let Some(HookPlace { file, is_managed }) = place(project)? else {
         return Ok(None);
     };
     let is_free = file.symlink_metadata().is_err()
         || files::read_small(&file).is_some_and(|text| is_ours(project, &text));
     if is_free && !is_managed {
         setup::save_script(&file, &script(project))?;
-    } else if is_installed(project) != Some(true) {
+    } else if !calls_us(&file) {
         return Ok(Some(format!(
             "Git hook:     not installed, since {} is not ours to write. To stop an agent's push from a script too, \
              add this line to your {HOOK} hook, before anything that reads its input:\n{}",
@@ -161,7 +171,7 @@ pub fn uninstall(project: &Project) -> Result<Option<String>> {
     let is_removable = |place: &HookPlace| {
         files::read_small(&place.file).is_some_and(|text| is_ours(project, &text))
     };
-    let Some(place) = place(project).filter(is_removable) else {
+    let Some(place) = place(project)?.filter(is_removable) else {
         return Ok(None);
     };
     setup::remove_script(&place.file)?;

@@ -4,7 +4,7 @@ use clap::Args;
 
 use super::{Console, required};
 use crate::config::yaml;
-use crate::engine::Command;
+use crate::engine::{Command, needs};
 use crate::interaction::{Level, format, triggers};
 use crate::model::{Choice, Error, Message, Question, Result, Trigger, text};
 use crate::project::Project;
@@ -21,37 +21,45 @@ pub struct Ask {
 }
 
 impl Ask {
-    pub fn run(&self, project: &mut Project, console: &mut Console) -> Result<()> {
+    pub fn run(&self, project: &Project, console: &mut Console) -> Result<()> {
         let question = match self.trigger {
-            Some(trigger) => self.of_trigger(project, trigger)?,
+            Some(trigger) => self.of_trigger(project, trigger, console)?,
             None => {
-                let question = project.refresh()?.view().question()?;
-                project.voice.ask(&question)
+                let question = project.refresh(console.invocation, |view| view.question())?;
+                console.voice().ask(&question)
             }
         };
         console.json(&say::dialog(&question))
     }
 
-    fn of_trigger(&self, project: &mut Project, trigger: Trigger) -> Result<Question<String>> {
+    fn of_trigger(
+        &self,
+        project: &Project,
+        trigger: Trigger,
+        console: &mut Console,
+    ) -> Result<Question<String>> {
         let choice = |option: &String| {
             let (label, effect) = option.split_once([':', '：']).unwrap_or((option, ""));
             Choice::new(text::one_line(label), text::one_line(effect))
         };
-        let question = project.voice.ask(&triggers::question(
+        let question = console.voice().ask(&triggers::question(
             trigger,
             self.options.iter().map(choice).collect(),
         ));
-        let faults = format::faults(std::slice::from_ref(&question), project.voice.language);
+        let faults = format::faults(std::slice::from_ref(&question), console.voice().language);
         if !faults.is_empty() {
             let hint = Message::from("Please ")
                 .then(Message::join(faults, "; "))
                 .then(".");
             return Err(Error::usage("Each --option is \"LABEL: EFFECT\".", hint));
         }
-        project.decide(&Command::Ask {
-            trigger,
-            question: question.clone(),
-        })?;
+        console.decide(
+            project,
+            &Command::Ask {
+                trigger,
+                question: question.clone(),
+            },
+        )?;
         Ok(question)
     }
 }
@@ -64,9 +72,9 @@ pub struct Assume {
 }
 
 impl Assume {
-    pub fn run(&self, project: &mut Project) -> Result<()> {
+    pub fn run(&self, project: &Project, console: &mut Console) -> Result<()> {
         let assumption = required(&self.text, "TEXT")?;
-        project.decide(&Command::Assume { assumption })
+        console.decide(project, &Command::Assume { assumption })
     }
 }
 
@@ -81,7 +89,7 @@ pub struct Escalate {
 }
 
 impl Escalate {
-    pub fn run(&self, project: &mut Project) -> Result<()> {
+    pub fn run(&self, project: &Project, console: &mut Console) -> Result<()> {
         let unknown = required(&self.text, "TEXT")?;
         let level = match self.level {
             1 => Level::GoOnSafely,
@@ -89,11 +97,13 @@ impl Escalate {
             3 => Level::Pause,
             _ => Level::Abort,
         };
-        project.decide(&Command::Escalate { level, unknown })
+        console.decide(project, &Command::Escalate { level, unknown })
     }
 }
 
-pub fn handoff(project: &mut Project, console: &mut Console) -> Result<()> {
-    let handoff = project.peek()?.view().session().confirmations.handoff();
+pub fn handoff(project: &Project, console: &mut Console) -> Result<()> {
+    let handoff = project.read(needs::nothing, |view| {
+        Ok(view.session().confirmations.handoff())
+    })?;
     console.line(yaml::write(&handoff).trim_end())
 }

@@ -1,4 +1,4 @@
-//! `/ccc`: the command line, run inside the prompt hook on the word of the person who typed it.
+//! `/ccc`: the command line, run for the prompt hook on the word of the person who typed it.
 
 use std::io::{self, Write};
 
@@ -6,60 +6,73 @@ use clap::FromArgMatches;
 
 use super::Console;
 use super::commands::Cli;
+use crate::host::payload::{HookEvent, Payload};
 use crate::host::reply::Reply;
-use crate::model::Message;
-use crate::project::Project;
+use crate::model::{Channel, Error, ErrorKind, Message, Result};
+use crate::project::{Invocation, Project};
 use crate::say;
 
 /// How much of a long report is kept, in bytes: its end, which is the newest.
 const REPORT_KEPT: usize = 8000;
 
 /// A report is shown without a model call. After a decision, the agent is told and carries on.
-pub fn run(project: &mut Project, arguments: &str) -> Reply {
+pub fn handle(
+    event: HookEvent,
+    payload: &Payload,
+    project: &Project,
+    invocation: &mut Invocation,
+) -> Result<Reply> {
+    let (HookEvent::SlashCommand, Some(arguments)) = (event, payload.our_arguments()) else {
+        return Ok(Reply::NoObjection);
+    };
+    // The agent's shell can start a client on this session and type into it, but only an unattended one.
+    if !project.actor().attended {
+        return Err(Error::new(say::slash_unattended(), say::use_terminal()));
+    }
+    let cli = match parse(&arguments) {
+        Ok(cli) => cli,
+        Err(usage) => return Ok(Reply::Block(usage.to_string().into())),
+    };
+    let project = project
+        .through(Channel::SlashCommand)
+        .acting_on(cli.target());
+    invocation.voice.has_slash_command = true;
+    let mut report = LastLines(Vec::new());
+    let mut console = Console::new(&mut report, invocation);
+    console.width = Some(100);
+    let fault = match cli.command.run(&project, &mut console) {
+        Err(error) if error.kind == ErrorKind::HandledByAnotherRegistration => return Err(error),
+        outcome => outcome.err(),
+    };
+
+    let messages = &mut invocation.messages;
+    if fault.is_none() && cli.command.wakes_the_agent() && !messages.context.is_empty() {
+        let done = say::agent::slash_done(arguments, Message::join(&messages.notices, " "));
+        messages.context.insert(0, done);
+        return Ok(Reply::NoObjection);
+    }
+    let mut said = std::mem::take(&mut messages.notices);
+    said.push(String::from_utf8_lossy(&report.0).as_ref().into());
+    said.extend(fault.map(Message::from));
+    let mut lines: Vec<_> = said
+        .iter()
+        .map(|message| invocation.voice.say(message))
+        .collect();
+    lines.retain(|line| !line.trim().is_empty());
+    // A report starts on a line of its own, so that its columns line up.
+    if !report.0.is_empty() {
+        lines.insert(0, arguments);
+    }
+    Ok(Reply::Block(lines.join("\n").trim_end().into()))
+}
+
+fn parse(arguments: &str) -> Result<Cli, clap::Error> {
     let mut words = split(arguments);
     if words.is_empty() {
         words.push("status".to_owned());
     }
-    let matches = super::help::command()
-        .try_get_matches_from(std::iter::once("/ccc".to_owned()).chain(words));
-    let command = match matches.and_then(|matches| Cli::from_arg_matches(&matches)) {
-        Ok(cli) => cli,
-        Err(usage) => return Reply::Block(usage.to_string().into()),
-    };
-    let mut report = Ending(Vec::new());
-
-    let outcome = command.run(
-        project,
-        &mut Console {
-            out: &mut report,
-            colour: false,
-            width: Some(100),
-            is_empty: true,
-        },
-    );
-    let messages = &mut project.messages;
-    if outcome.is_ok() && command.command.wakes_the_agent() && !messages.context.is_empty() {
-        messages.context.insert(
-            0,
-            say::agent::slash_done(arguments, Message::join(&messages.notices, " ")),
-        );
-        return Reply::NoObjection;
-    }
-    let mut said = std::mem::take(&mut messages.notices);
-    said.push(String::from_utf8_lossy(&report.0).as_ref().into());
-    said.extend(outcome.err().map(Message::from));
-    let mut lines: Vec<_> = said
-        .iter()
-        .map(|message| project.voice.say(message))
-        .collect();
-    lines.retain(|line| !line.trim().is_empty());
-    // A report starts on a line of its own, so that its columns line up.
-    let lead = if report.0.is_empty() {
-        String::new()
-    } else {
-        format!("{arguments}\n")
-    };
-    Reply::Block((lead + lines.join("\n").trim_end()).into())
+    words.insert(0, "/ccc".to_owned());
+    Cli::from_arg_matches(&super::help::command().try_get_matches_from(words)?)
 }
 
 /// Splits as a person means it, which is not as a shell would: `#12` is no comment, and `it's` opens no quote.
@@ -98,9 +111,9 @@ fn quoted(text: &str) -> Option<(&str, &str)> {
 }
 
 /// Keeps the last whole lines of what is written to it.
-struct Ending(Vec<u8>);
+struct LastLines(Vec<u8>);
 
-impl Write for Ending {
+impl Write for LastLines {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.0.extend_from_slice(bytes);
         if self.0.len() > REPORT_KEPT {

@@ -6,13 +6,13 @@ use serde_json::{Value, json};
 
 use super::styles::{BAD, FAINT, GOOD, NOTABLE, PLAIN, STRONG};
 use super::{Console, overview};
-use crate::engine::View;
+use crate::engine::{Query, View, needs};
 use crate::interview::standing;
-use crate::model::{Channel, Error, Gate, Message, Phase, Result, Word, text};
-use crate::project::{Depth, Project};
-use crate::say::{self, Voice};
+use crate::model::{Channel, ErrorKind, Gate, Known, Message, Phase, Result, Word, text};
+use crate::project::Project;
+use crate::say;
 use crate::workflow::report::{GateStatus, Report, gate_status};
-use crate::workflow::{How, Workflow, binding, waivers};
+use crate::workflow::{Place, Workflow, binding, waivers};
 
 #[derive(Debug, Args)]
 pub struct Status {
@@ -27,92 +27,94 @@ pub struct Status {
     check: bool,
 }
 
+/// What `status` prints.
+enum Page {
+    Json(Value),
+    Overview(Vec<overview::Row>),
+    Text(Text),
+}
+
+struct Text {
+    /// Or why there is none.
+    workflow: Result<WorkflowText, Message>,
+    asides: Vec<Message>,
+    next_step: Message,
+}
+
+struct WorkflowText {
+    title: String,
+    phase: Phase,
+    rows: Vec<Row>,
+}
+
+struct Row {
+    label: Message,
+    value: Message,
+    style: Style,
+    /// The document or the branch that it is about.
+    subject: Option<String>,
+}
+
 impl Status {
-    pub fn run(&self, project: &mut Project, console: &mut Console) -> Result<()> {
-        if self.all {
-            project.depth = Depth::Everything;
-        }
-        // Repairs are made where they can be, and the position is shown even where they cannot.
-        let moment = if !project.has_state() {
-            project.peek()?
-        } else if let Ok(moment) = project.refresh() {
-            moment
-        } else {
-            project.tell_person(say::state_unwritable());
-            project.peek()?
+    pub fn run(&self, project: &Project, console: &mut Console) -> Result<()> {
+        let query = Query {
+            needs: if self.all {
+                needs::everything
+            } else {
+                needs::changes
+            },
+            read: &|view| Ok((self.page(view)?, self.awaits_person(view)?)),
         };
-        let states = if self.all {
-            overview::each(&moment.state)
-        } else {
-            vec![moment.state.clone()]
-        };
-        let views: Vec<_> = states
-            .iter()
-            .map(|state| View {
-                state,
-                facts: &moment.facts,
-            })
-            .collect();
-        match (self.all, self.json) {
-            (false, false) => show(moment.view(), project.voice, console)?,
-            (false, true) => console.json(&as_json(moment.view(), project.voice))?,
-            (true, false) => overview::show(&views, project.voice, console)?,
-            (true, true) => console.json(
-                &views
-                    .iter()
-                    .map(|view| as_json(*view, project.voice))
-                    .collect(),
-            )?,
+        let (page, awaits_person) = console.decide(project, &query)?;
+        if console.invocation.is_behind {
+            console.tell_person(say::state_unwritable());
         }
-        let awaits_person = views
-            .into_iter()
-            .chain([moment.view()])
-            .any(|view| !awaiting(view).is_empty());
+        match page {
+            Page::Json(value) => console.json(&value)?,
+            Page::Overview(rows) => overview::show(&rows, console)?,
+            Page::Text(text) => show(&text, console)?,
+        }
         if self.check && awaits_person {
-            Err(Error::already_shown())
-        } else {
-            Ok(())
+            return Err(ErrorKind::AlreadyShown.into());
         }
+        Ok(())
+    }
+
+    fn page(&self, view: View) -> Known<Page> {
+        Ok(match (self.all, self.json) {
+            (false, false) => Page::Text(as_text(view)?),
+            (false, true) => Page::Json(as_json(view)?),
+            (true, false) => Page::Overview(overview::each(view, overview::row)?),
+            (true, true) => Page::Json(overview::each(view, as_json)?.into()),
+        })
+    }
+
+    fn awaits_person(&self, view: View) -> Known<bool> {
+        let mut waits = awaiting(view)?;
+        if self.all {
+            waits.extend(overview::each(view, awaiting)?.concat());
+        }
+        Ok(!waits.is_empty())
     }
 }
 
-/// The gate's standing: a word for programs, words for people, and a style.
-fn standing(view: View, workflow: &Workflow, gate: Gate) -> (&'static str, Message, Style) {
-    let status = gate_status(workflow, view.situation(), gate);
-    let (words, style) = match status {
-        GateStatus::Approved => (status.describe(), GOOD),
-        GateStatus::Forced | GateStatus::Reopened => (status.describe(), BAD),
-        GateStatus::Waived | GateStatus::Adopted => (status.describe(), NOTABLE),
-        GateStatus::Awaiting => (status.describe(), STRONG),
-        GateStatus::Due => (status.describe(), PLAIN),
-        GateStatus::Ahead if !workflow.is_in_force() => (say::status_lifted(), NOTABLE),
-        GateStatus::Ahead if waivers::waiver(view.situation(), gate).is_some() => {
-            (say::status_to_be_waived(), FAINT)
-        }
-        GateStatus::Ahead => (status.describe(), FAINT),
-    };
-    (status.word(), words, style)
+fn awaiting(view: View) -> Known<Vec<Message>> {
+    let mut waits = view.awaiting()?;
+    waits.extend(view.stall());
+    waits.extend(view.calls_waiting());
+    waits.extend(view.facts.withheld.trust_notice());
+    Ok(waits)
 }
 
-fn awaiting(view: View) -> Vec<Message> {
-    let others = [
-        view.stall(),
-        view.calls_waiting(),
-        view.facts.withheld.trust_notice(),
-    ];
-    view.awaiting()
-        .into_iter()
-        .chain(others.into_iter().flatten())
-        .collect()
-}
-
-fn as_json(view: View, voice: Voice) -> Value {
+fn as_json(view: View) -> Known<Value> {
+    let voice = view.voice();
     let workflow = view.workflow();
-    let gates = workflow.map(|w| {
-        Gate::ALL.map(|gate| json!({"gate": gate, "status": standing(view, w, gate).0, "path": w.documents.of(gate)}))
-    });
+    let gates = workflow
+        .map(|workflow| gates_as_json(view, workflow))
+        .transpose()?;
     let hold = workflow.and_then(|w| w.hold.as_ref());
-    json!({
+    let waits: Vec<_> = awaiting(view)?.iter().map(|wait| voice.say(wait)).collect();
+    Ok(json!({
         "running": workflow.is_some(),
         "title": workflow.map(|w| &w.title),
         "branch": workflow.and_then(|w| w.place.branch()),
@@ -122,7 +124,7 @@ fn as_json(view: View, voice: Voice) -> Value {
         "executionMode": workflow.map(|w| w.effective_mode(&view.facts.prefs)),
         "taskIndex": workflow.map(|w| w.progress.done),
         "totalTasks": workflow.map(|w| w.progress.total),
-        "gatesPassed": workflow.map(|w| Vec::from_iter(w.gates.passed())),
+        "gatesPassed": workflow.map(|w| w.gates.passed().collect::<Vec<_>>()),
         "awaitingGate": workflow.and_then(Workflow::awaited_gate),
         "gates": gates,
         "checkpoint": workflow.is_some_and(|w| w.progress.checkpoint.is_some()),
@@ -130,143 +132,208 @@ fn as_json(view: View, voice: Voice) -> Value {
         "parked": workflow.is_some_and(|w| !w.is_in_force()),
         "interviewDue": view.interview_due().is_some(),
         "autonomy": view.autonomy_left().is_some(),
-        "awaitsPerson": Vec::from_iter(awaiting(view).iter().map(|wait| voice.say(wait))),
-        "next": voice.say(&view.next_for_person()),
+        "awaitsPerson": waits,
+        "next": voice.say(&view.next_for_person()?),
+    }))
+}
+
+fn gates_as_json(view: View, workflow: &Workflow) -> Known<Vec<Value>> {
+    let mut gates = Vec::new();
+    for gate in Gate::ALL {
+        let status = gate_status(workflow, view.context_of(workflow), gate)?;
+        gates.push(json!({"gate": gate, "status": status, "path": workflow.documents.of(gate)}));
+    }
+    Ok(gates)
+}
+
+fn as_text(view: View) -> Known<Text> {
+    let workflow = match view.state.workflows.require() {
+        Ok(workflow) => Ok(workflow_as_text(view, workflow)?),
+        Err(absent) => Err(absent.cause),
+    };
+    Ok(Text {
+        workflow,
+        asides: asides(view)?,
+        next_step: view.next_for_person()?,
     })
 }
 
-fn show(view: View, voice: Voice, console: &mut Console) -> Result<()> {
-    match view.workflow() {
-        Some(workflow) => show_workflow(view, workflow, voice, console)?,
-        None => console.line(&voice.say(&view.state.workflows.absent().cause))?,
+fn workflow_as_text(view: View, workflow: &Workflow) -> Known<WorkflowText> {
+    let mut rows = Vec::new();
+    for gate in Gate::ALL {
+        rows.push(gate_row(view, workflow, gate)?);
     }
-    for aside in asides(view) {
-        console.line(&format!("\n{}", voice.say(&aside)))?;
+    if workflow.progress.total > 0 {
+        rows.push(Row {
+            label: say::tasks_label(),
+            value: describe_tasks(view, workflow),
+            style: PLAIN,
+            subject: None,
+        });
     }
-    let label = console.paint(STRONG, &voice.say(&say::next_label()));
-    write!(console.raw(), "\n{label} ")?;
-    console.line(&voice.say(&view.next_for_person()))
+    if let Some(reason) = &workflow.parked {
+        rows.push(Row {
+            label: say::parked_label(),
+            value: reason.into(),
+            style: NOTABLE,
+            subject: None,
+        });
+    }
+    let title = match &workflow.issue {
+        Some(issue) => format!("{} ({issue})", workflow.title),
+        None => workflow.title.clone(),
+    };
+    Ok(WorkflowText {
+        title,
+        phase: workflow.phase(),
+        rows,
+    })
+}
+
+fn gate_row(view: View, workflow: &Workflow, gate: Gate) -> Known<Row> {
+    let context = view.context_of(workflow);
+    let status = gate_status(workflow, context, gate)?;
+    let (value, style) = match status {
+        GateStatus::Approved => (status.describe(), GOOD),
+        GateStatus::Forced | GateStatus::Reopened => (status.describe(), BAD),
+        GateStatus::Waived | GateStatus::Adopted => (status.describe(), NOTABLE),
+        GateStatus::Awaiting => (status.describe(), STRONG),
+        GateStatus::Due => (status.describe(), PLAIN),
+        GateStatus::Ahead if !workflow.is_in_force() => (say::status_lifted(), NOTABLE),
+        GateStatus::Ahead if waivers::waiver(context, gate).is_some() => {
+            (say::status_to_be_waived(), FAINT)
+        }
+        GateStatus::Ahead => (status.describe(), FAINT),
+    };
+    let subject = match gate {
+        _ if status == GateStatus::Waived => None,
+        Gate::Merge => workflow.place.home.branch.as_deref(),
+        Gate::Spec | Gate::Review => workflow.documents.of(gate),
+    };
+    Ok(Row {
+        label: gate.into(),
+        value,
+        style,
+        subject: subject.map(str::to_owned),
+    })
+}
+
+fn describe_tasks(view: View, workflow: &Workflow) -> Message {
+    let progress = &workflow.progress;
+    let budget = &workflow.budget;
+    let prefs = &view.facts.prefs;
+    let attempt = (progress.done < progress.total)
+        .then(|| say::at_attempt(budget.attempt, budget.attempt_cap(prefs)));
+    let put_off = (progress.put_off() > 0).then(|| say::of_which_put_off(progress.put_off()));
+    say::tasks_done(
+        progress.done,
+        progress.total,
+        put_off,
+        workflow.effective_mode(prefs),
+        attempt,
+    )
 }
 
 /// What is worth knowing beside the workflow and the next step.
-fn asides(view: View) -> Vec<Message> {
+fn asides(view: View) -> Known<Vec<Message>> {
+    let facts = view.facts;
     let mut asides = Vec::new();
     if let Some(workflow) = view.workflow() {
-        match Report::of(workflow, view.situation()) {
-            Some(report) => asides.push(Message::lines(report.digest_for_gate())),
-            None if view.facts.prefs.verify.commands.is_empty() && !view.facts.withheld.checks => {
-                asides.push(
-                    say::no_checks_set()
-                        .then(" ")
-                        .then(say::set_checks("COMMAND")),
-                );
-            }
-            None => {}
+        let context = view.context_of(workflow);
+        if workflow.is_at_or_past_gate_3() {
+            asides.push(Message::lines(
+                Report::of(workflow, context)?.summary_for_gate(),
+            ));
+        } else if facts.prefs.verify.commands.is_empty() && !facts.withheld.checks {
+            asides.push(
+                say::no_checks_set()
+                    .then(" ")
+                    .then(say::set_checks("COMMAND")),
+            );
         }
-        asides.extend(
-            binding::unanswered_rejection(workflow, view.situation().evidence)
-                .map(say::you_sent_it_back),
-        );
+        asides.extend(binding::unanswered_rejection(workflow, context)?.map(say::you_sent_it_back));
     }
-    asides.retain(|aside| !aside.is_empty());
     asides.extend(view.calls_waiting());
-    if let Some(inquiry) = view.session().interview.open_inquiry() {
+    if let Some(interview) = view.session().interviews.open() {
         asides.push(say::status_interview(
-            &inquiry.topic,
-            standing::summary(inquiry),
+            &interview.topic,
+            standing::summary(interview),
         ));
     }
-    let others = view
-        .state
-        .workflows
-        .all
-        .iter()
-        .filter(|other| Some(*other) != view.workflow());
-    let branches: Vec<_> = others.filter_map(|other| other.place.branch()).collect();
-    if !branches.is_empty() {
-        asides.push(say::other_workflows(text::clip(&branches.join(", "), 200)));
-    }
+    asides.extend(other_workflows(view));
     if view.autonomy_left().is_some() {
         asides.push(view.describe_autonomy());
     }
-    if view.facts.prefs.observes() {
+    if facts.prefs.observes() {
         asides.push(say::observing());
     }
-    asides.extend(view.facts.withheld.trust_notice());
-    if let Some(workflow) = view.workflow() {
-        asides.extend(
-            workflow
-                .gates
-                .next()
-                .and_then(|gate| binding::changes(workflow, view.situation().evidence, gate)),
-        );
+    asides.extend(facts.withheld.trust_notice());
+    if let Some(workflow) = view.workflow()
+        && let Some(gate) = workflow.gates.next()
+    {
+        asides.extend(binding::changes(workflow, view.context_of(workflow), gate)?);
     }
-    asides.extend(view.facts.withheld.problems.clone());
+    asides.extend(facts.withheld.problems.clone());
     // The first wait is the next step.
-    asides.extend(view.awaiting().into_iter().skip(1));
-    let is_anothers = view.workflow().is_some_and(|workflow| {
-        !workflow.owner.is_vacant() && !workflow.owner.is(&view.state.sessions.id)
-    });
-    if view.facts.actor.channel == Channel::Agent && !is_anothers {
-        asides.extend(
-            view.next_for_agent()
-                .map(|step| Message::from("For the agent: ").then(step)),
-        );
+    asides.extend(view.awaiting()?.into_iter().skip(1));
+    let is_anothers = view
+        .workflow()
+        .is_some_and(|workflow| workflow.owner.is_other_than(&view.state.sessions.id));
+    if facts.actor.channel == Channel::Agent
+        && !is_anothers
+        && let Some(step) = view.next_for_agent()?
+    {
+        asides.push(Message::from("For the agent: ").then(step));
     }
-    asides
+    asides.retain(|aside| !aside.is_empty());
+    Ok(asides)
 }
 
-fn show_workflow(
-    view: View,
-    workflow: &Workflow,
-    voice: Voice,
-    console: &mut Console,
-) -> Result<()> {
-    let issue = workflow
-        .issue
-        .as_ref()
-        .map(|issue| format!(" ({issue})"))
-        .unwrap_or_default();
-    let title = console.paint(STRONG, &format!("{}{issue}", workflow.title));
-    let mut lines = vec![title, phases(workflow.phase(), console), String::new()];
-    let mut row = |label: Message, value: String| {
-        lines.push(
-            format!("  {}  {value}", text::padded(&voice.say(&label), 19))
-                .trim_end()
-                .to_owned(),
-        );
-    };
-    for gate in Gate::ALL {
-        let (status, words, style) = standing(view, workflow, gate);
-        let mut value = console.paint(style, &voice.say(&words));
-        let subject = if gate == Gate::Merge {
-            workflow.place.branch()
-        } else {
-            workflow.documents.of(gate)
-        };
-        if let Some(subject) = subject.filter(|_| status != How::Waived.word()) {
+fn other_workflows(view: View) -> Option<Message> {
+    let workflows = &view.state.workflows;
+    let others = workflows
+        .lazy()
+        .iter()
+        .filter(|other| Some(other.id()) != workflows.subject);
+    let branches: Vec<_> = others
+        .map(|other| other.place())
+        .filter_map(Place::branch)
+        .cloned()
+        .collect();
+    if branches.is_empty() {
+        return None;
+    }
+    Some(say::other_workflows(text::clip(&branches.join(", "), 200)))
+}
+
+fn show(text: &Text, console: &mut Console) -> Result<()> {
+    match &text.workflow {
+        Ok(workflow) => show_workflow(workflow, console)?,
+        Err(why_none) => console.say(why_none)?,
+    }
+    for aside in &text.asides {
+        console.line("")?;
+        console.say(aside)?;
+    }
+    let label = console.paint(STRONG, &console.voice().say(&say::next_label()));
+    write!(console.raw(), "\n{label} ")?;
+    console.say(&text.next_step)
+}
+
+fn show_workflow(workflow: &WorkflowText, console: &mut Console) -> Result<()> {
+    let voice = console.voice();
+    let mut lines = vec![
+        console.paint(STRONG, &workflow.title),
+        phases(workflow.phase, console),
+        String::new(),
+    ];
+    for row in &workflow.rows {
+        let label = text::padded(&voice.say(&row.label), 19);
+        let mut value = console.paint(row.style, &voice.say(&row.value));
+        if let Some(subject) = &row.subject {
             value += &console.paint(FAINT, &format!("  ({subject})"));
         }
-        row(gate.into(), value);
-    }
-    let (progress, prefs) = (&workflow.progress, &view.facts.prefs);
-    if progress.total > 0 {
-        let attempt = say::at_attempt(workflow.budget.attempt, workflow.budget.attempt_cap(prefs));
-        let attempt = (progress.done < progress.total).then_some(attempt);
-        let put_off = Some(progress.put_off())
-            .filter(|count| *count > 0)
-            .map(say::of_which_put_off);
-        let done = say::tasks_done(
-            progress.done,
-            progress.total,
-            put_off,
-            workflow.effective_mode(prefs),
-            attempt,
-        );
-        row(say::tasks_label(), voice.say(&done));
-    }
-    if let Some(reason) = &workflow.parked {
-        row(say::parked_label(), console.paint(NOTABLE, reason));
+        lines.push(format!("  {label}  {value}").trim_end().to_owned());
     }
     Ok(writeln!(console.raw(), "{}", lines.join("\n"))?)
 }

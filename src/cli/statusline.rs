@@ -5,37 +5,45 @@ use std::sync::mpsc;
 use std::time::Duration;
 
 use super::Console;
-use crate::engine::View;
+use crate::engine::{View, needs};
 use crate::host::payload::{self, Payload};
-use crate::model::{Actor, Barrier, Channel, Message, Result, text};
-use crate::project::{Depth, Project};
+use crate::model::{Actor, Barrier, Channel, Known, Message, Result, text};
+use crate::project::Project;
 use crate::say;
 use crate::workflow::{HoldKind, Workflow};
 
-pub fn run(project: &mut Project, console: &mut Console) -> Result<()> {
-    if project.actor.channel == Channel::Agent
-        && let Some(input) = input()
-        && let Some((session, folder)) = Payload::parse(&input)
-            .ok()
-            .and_then(|payload| payload.status_line())
-    {
-        let actor = Actor {
-            session: Some(session),
-            channel: Channel::Hook,
-            attended: true,
-        };
-        *project = Project::find(folder.as_deref(), actor)?;
-    }
-    project.with_history = false;
-    project.depth = Depth::Glance;
-    let line = match project.peek() {
-        Ok(moment) => Message::join(parts(moment.view()), " · "),
-        Err(_) => say::line_fault(),
+pub fn run(project: &Project, console: &mut Console) -> Result<()> {
+    let of_session = match project.actor().channel {
+        Channel::SlashCommand => None,
+        _ => project_of_session()?,
     };
+    let project = of_session.as_ref().unwrap_or(project);
+    let line = project
+        .read(needs::documents, |view| {
+            Ok(Message::join(parts(view)?, " · "))
+        })
+        .unwrap_or_else(|_| say::line_fault());
     console.line(&text::one_line(&format!(
         "ccc: {}",
-        project.voice.say(&line)
+        project.voice().say(&line)
     )))
+}
+
+/// The project as the session's hooks meet it, if the host has said which session that is.
+fn project_of_session() -> Result<Option<Project>> {
+    let input = input().unwrap_or_default();
+    let Some((session, folder)) = Payload::parse(&input)
+        .ok()
+        .and_then(|payload| payload.status_line())
+    else {
+        return Ok(None);
+    };
+    let actor = Actor {
+        session: Some(session),
+        channel: Channel::Hook,
+        attended: true,
+    };
+    Project::find(folder.as_deref(), actor.into()).map(Some)
 }
 
 /// What the host sends about the session. Run by hand, there is none to wait for.
@@ -48,9 +56,9 @@ fn input() -> Option<String> {
     receiver.recv_timeout(Duration::from_millis(300)).ok()?.ok()
 }
 
-fn parts(view: View) -> Vec<Message> {
+fn parts(view: View) -> Known<Vec<Message>> {
     let mut parts = match view.workflow() {
-        Some(workflow) => of_workflow(workflow, view.barrier()),
+        Some(workflow) => of_workflow(workflow, view.barrier()?),
         None => vec![say::line_idle()],
     };
     if view.interview_pressing().is_some() {
@@ -62,7 +70,7 @@ fn parts(view: View) -> Vec<Message> {
     if view.facts.prefs.observes() {
         parts.push(say::line_observing());
     }
-    parts
+    Ok(parts)
 }
 
 pub fn of_workflow(workflow: &Workflow, barrier: Option<Barrier>) -> Vec<Message> {

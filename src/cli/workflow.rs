@@ -1,17 +1,16 @@
 //! `start`, `tasks`, `pause`, `defer`, `park`, `resume` and `cancel`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 
+use super::Console;
 use super::{add_next_step, joined, required};
 use crate::disk::files;
 use crate::engine::Command;
-use crate::interview::artifacts;
-use crate::model::{Error, ExecutionMode, Result, redact};
+use crate::model::{ExecutionMode, Result};
 use crate::project::Project;
 use crate::say;
-use crate::workflow::Documents;
 use crate::workflow::lifecycle::Plan;
 use crate::workflow::task_list::{List, MAX_TASKS};
 
@@ -46,71 +45,41 @@ pub struct Start {
     approved: bool,
 }
 
-/// How the state names a path that was given from the working directory.
-pub fn document(project: &Project, path: &Path) -> Result<String> {
-    let resolved = files::resolve(&project.cwd.join(path));
-    let name = project.tree.locate(&resolved).map(|(_, name)| name);
-    name.filter(|_| !resolved.is_dir()).ok_or_else(|| {
-        Error::new(
-            say::not_a_project_file(path),
-            say::name_one_under(project.folder.as_path()),
-        )
-    })
-}
-
-/// A plan for work in this checkout, with the default paths.
-pub fn usual_plan(project: &Project, title: String, base: Option<&str>) -> Result<Plan> {
-    let folder = project
-        .folder
-        .join("docs")
-        .join(artifacts::slug(&redact::keep(&title, 120)));
-    let path = |name| document(project, &folder.join(name)).map(Some);
-    let documents = Documents {
-        spec: path("spec.md")?,
-        review: path("review.md")?,
-        tasks: path("tasks.md")?,
-    };
-    Ok(Plan {
-        title,
-        documents,
-        place: project.place(base)?,
-        ..Plan::default()
-    })
-}
-
 impl Start {
-    pub fn run(&self, project: &mut Project) -> Result<()> {
-        let usual = usual_plan(
-            project,
-            required(&self.title, "TITLE")?,
-            self.base.as_deref(),
-        )?;
-        let given = |path: &Option<PathBuf>| {
-            path.as_ref()
-                .map(|path| document(project, path))
-                .transpose()
-        };
-        let documents = Documents {
-            spec: given(&self.spec)?.or(usual.documents.spec),
-            review: given(&self.review)?.or(usual.documents.review),
-            tasks: given(&self.tasks)?.or(usual.documents.tasks),
-        };
-        let plan = Plan {
-            documents,
+    pub fn run(&self, project: &Project, console: &mut Console) -> Result<()> {
+        let title = required(&self.title, "TITLE")?;
+        let mut plan = Plan {
             mode: self.mode,
             issue: self.issue.clone(),
             quick: self.quick,
             is_approved: self.approved,
-            ..usual
+            ..project.usual_plan(title, self.base.as_deref())?
         };
-        let guessed = (self.base.is_none() && project.has_guessed_base(&plan.place))
-            .then(|| say::base_guessed(plan.place.branch()));
-        project.decide(&Command::Start {
-            plan,
-            spec_is_given: self.spec.is_some(),
-        })?;
-        project.messages.notices.extend(guessed);
-        add_next_step(project)
+        let documents = &mut plan.documents;
+        for (given, path) in [
+            (&self.spec, &mut documents.spec),
+            (&self.review, &mut documents.review),
+            (&self.tasks, &mut documents.tasks),
+        ] {
+            if let Some(given) = given {
+                *path = Some(project.document(given)?);
+            }
+        }
+        let place = plan.place.clone();
+        console.decide(
+            project,
+            &Command::Start {
+                plan,
+                spec_is_given: self.spec.is_some(),
+            },
+        )?;
+        if self.base.is_none()
+            && let Some(history) = project.tree.history()
+            && history.branches().is_base_a_guess(&place)
+        {
+            console.tell_person(say::base_guessed(place.branch()));
+        }
+        add_next_step(project, console)
     }
 }
 
@@ -125,16 +94,16 @@ pub struct Tasks {
 }
 
 impl Tasks {
-    pub fn run(&self, project: &mut Project) -> Result<()> {
+    pub fn run(&self, project: &Project, console: &mut Console) -> Result<()> {
         let list = match &self.path {
             Some(path) => List::Document {
-                path: document(project, path)?,
+                path: project.document(path)?,
                 text: files::require(&project.cwd.join(path))?,
             },
             None => List::Count(self.count.unwrap_or(1)),
         };
-        project.decide(&Command::ListTasks(list))?;
-        add_next_step(project)
+        console.decide(project, &Command::ListTasks(list))?;
+        add_next_step(project, console)
     }
 }
 
@@ -146,9 +115,9 @@ pub struct Park {
 }
 
 impl Park {
-    pub fn run(&self, project: &mut Project) -> Result<()> {
+    pub fn run(&self, project: &Project, console: &mut Console) -> Result<()> {
         let reason = required(&self.reason, "--reason")?;
-        project.decide(&Command::Park { reason })
+        console.decide(project, &Command::Park { reason })
     }
 }
 
@@ -160,23 +129,26 @@ pub struct Defer {
 }
 
 impl Defer {
-    pub fn run(&self, project: &mut Project) -> Result<()> {
-        project.decide(&Command::Defer {
-            reason: joined(&self.reason).unwrap_or_default(),
-        })?;
-        add_next_step(project)
+    pub fn run(&self, project: &Project, console: &mut Console) -> Result<()> {
+        console.decide(
+            project,
+            &Command::Defer {
+                reason: joined(&self.reason).unwrap_or_default(),
+            },
+        )?;
+        add_next_step(project, console)
     }
 }
 
-pub fn pause(project: &mut Project) -> Result<()> {
-    project.decide(&Command::Pause)
+pub fn pause(project: &Project, console: &mut Console) -> Result<()> {
+    console.decide(project, &Command::Pause)
 }
 
-pub fn resume(project: &mut Project) -> Result<()> {
-    project.decide(&Command::Resume)?;
-    add_next_step(project)
+pub fn resume(project: &Project, console: &mut Console) -> Result<()> {
+    console.decide(project, &Command::Resume)?;
+    add_next_step(project, console)
 }
 
-pub fn cancel(project: &mut Project) -> Result<()> {
-    project.decide(&Command::Cancel)
+pub fn cancel(project: &Project, console: &mut Console) -> Result<()> {
+    console.decide(project, &Command::Cancel)
 }

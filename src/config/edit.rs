@@ -63,7 +63,7 @@ fn ends_inside_quotes(code: &str) -> bool {
 }
 
 /// A value on one line of YAML.
-pub fn spell(value: &Value) -> String {
+pub fn to_yaml(value: &Value) -> String {
     match value {
         Value::String(word) if needs_no_quotes(word) => word.clone(),
         Value::Array(entries) => {
@@ -76,7 +76,7 @@ pub fn spell(value: &Value) -> String {
 
 /// `name: value`, as a person would write it.
 pub fn line(name: &str, value: &Value) -> String {
-    format!("{name}: {}", spell(value))
+    format!("{name}: {}", to_yaml(value))
 }
 
 fn needs_no_quotes(word: &str) -> bool {
@@ -87,7 +87,7 @@ fn needs_no_quotes(word: &str) -> bool {
 /// the result back.
 pub fn set(text: &str, name: &str, value: &Value) -> String {
     let mut lines: Vec<String> = text.lines().map(str::to_owned).collect();
-    let value = spell(value);
+    let value = to_yaml(value);
     let (section, leaf) = name.split_once('.').unwrap_or(("", name));
     if let Some(index) = index_of(text, name) {
         let from_key = lines.split_off(index);

@@ -130,7 +130,7 @@ impl Key {
         let checked = match self.kind {
             Kind::Any => Ok(value.clone()),
             Kind::Text => scalar(value).map(Value::from).ok_or_else(say::want_text),
-            Kind::Flag => text::flag(&word)
+            Kind::Flag => text::parse_bool(&word)
                 .map(Value::from)
                 .ok_or_else(say::want_flag),
             Kind::Number(least, most) => match word.trim().trim_end_matches(".0").parse::<u64>() {

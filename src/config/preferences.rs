@@ -66,13 +66,13 @@ words! {
 #[serde(untagged)]
 pub enum Cap {
     Set(u32),
-    Usual(u32),
+    Default(u32),
 }
 
 impl Cap {
     pub fn value(self) -> u32 {
         match self {
-            Self::Set(value) | Self::Usual(value) => value,
+            Self::Set(value) | Self::Default(value) => value,
         }
     }
 
@@ -80,7 +80,7 @@ impl Cap {
     pub fn or(self, own: u32) -> u32 {
         match self {
             Self::Set(value) => value,
-            Self::Usual(_) => own,
+            Self::Default(_) => own,
         }
     }
 }
@@ -91,7 +91,7 @@ pub enum GateRule {
     /// This key, the gate's own, is `true`: nothing waives it.
     Required(&'static str),
     /// It holds, unless `--quick` or autonomy waives it.
-    Usual,
+    Default,
     /// Waived by this key.
     Waived(&'static str),
 }
@@ -116,7 +116,7 @@ impl Preferences {
             (key, Some(true)) => GateRule::Required(key),
             (key, Some(false)) => GateRule::Waived(key),
             (_, None) if preset_waives => GateRule::Waived("gates.preset"),
-            (_, None) => GateRule::Usual,
+            (_, None) => GateRule::Default,
         }
     }
 

@@ -21,7 +21,7 @@ pub fn starter() -> String {
             last_section = section;
         }
         let margin = if section.is_empty() { "" } else { "  " };
-        let setting = format!("{margin}{leaf}: {}", edit::spell(&key.default_value()));
+        let setting = format!("{margin}{leaf}: {}", edit::to_yaml(&key.default_value()));
         text += &format!("# {setting:<36} # {}\n", key.about);
     }
     text

@@ -74,7 +74,7 @@ fn split_at_commas(items: &str) -> Value {
 
 impl fmt::Display for Setting {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}={}", self.name, edit::spell(&self.value))
+        write!(f, "{}={}", self.name, edit::to_yaml(&self.value))
     }
 }
 
@@ -92,7 +92,7 @@ pub fn with_settings(before: &str, settings: &[Setting]) -> Result<String> {
     }
     wanted.retain(|_, value| !value.is_null());
     if yaml::parse(&after).is_err() || File::parse(&after).values != wanted {
-        return Err(Error::new(say::layout_beyond_us(), say::edit_by_hand()));
+        return Err(Error::new(say::layout_not_editable(), say::edit_by_hand()));
     }
     Ok(after)
 }

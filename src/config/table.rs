@@ -119,9 +119,9 @@ preferences! {
     [execution: Execution]
     default_mode: Option<ExecutionMode> = None, choice::<ExecutionMode>(), Never,
         "The mode, unless `--mode` was given or it is `checkpoint`";
-    max_task_iterations: Cap = Cap::Usual(5), Number(1, 20), Never,
+    max_task_iterations: Cap = Cap::Default(5), Number(1, 20), Never,
         "Attempts at one task before the loop halts";
-    max_global_iterations: Cap = Cap::Usual(50), Number(1, 200), Never,
+    max_global_iterations: Cap = Cap::Default(50), Number(1, 200), Never,
         "Advances, retries and replans before the loop halts";
     max_silence_seconds: u64 = 1800, Number(1, 86_400), Never,
         "How long a client of `run` may be silent, beyond the checks' time, before it is ended";

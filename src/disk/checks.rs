@@ -5,22 +5,23 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use super::process::{self, Will};
+use super::process::{self, OnParentDeath};
 use crate::workflow::Checks;
 
 /// Runs the commands in order, up to the first that fails.
 pub fn run(commands: &[String], folder: &Path, timeout: Duration) -> Checks {
     let deadline = Instant::now() + timeout;
     for command in commands {
-        let output = match process::run(shell(command, folder), deadline, Will::default()) {
-            Ok(ending) if ending.is_success() => continue,
-            Ok(ending) => {
-                let how = ending
+        let output = match process::run(shell(command, folder), deadline, OnParentDeath::default())
+        {
+            Ok(finished) if finished.is_success() => continue,
+            Ok(finished) => {
+                let how = finished
                     .status
                     .map_or("timed out; see verify.timeout_seconds".into(), |status| {
                         status.to_string()
                     });
-                format!("{}\n({how})", ending.output.text())
+                format!("{}\n({how})", finished.output.text())
             }
             Err(error) => format!("It could not be run: {error}"),
         };

@@ -40,7 +40,8 @@ pub fn allowed_paths() -> Option<Vec<String>> {
 }
 
 pub fn strict_scope() -> bool {
-    text("SDD_STRICT_MODE").is_some_and(|value| crate::model::text::flag(&value) == Some(true))
+    text("SDD_STRICT_MODE")
+        .is_some_and(|value| crate::model::text::parse_bool(&value) == Some(true))
 }
 
 pub fn columns() -> Option<usize> {

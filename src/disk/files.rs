@@ -134,10 +134,15 @@ pub fn require(path: &Path) -> Result<String> {
         .ok_or_else(|| fault(path)(io::Error::new(io::ErrorKind::NotFound, "no such file")))
 }
 
-/// The text of a file that we only search. None if it is absent, large or unreadable.
+/// The text of a file that we only search. None if it is absent, over the limit or unreadable.
+pub fn read_to_search(path: &Path, limit: u64) -> Option<String> {
+    let bytes = read_bytes(path, limit).ok()??;
+    Some(text::decode_lossy(&bytes).into_owned())
+}
+
+/// [`read_to_search`], up to the size of a document.
 pub fn read_small(path: &Path) -> Option<String> {
-    let bytes = read_bytes(path, MAX_DOCUMENT).ok()??;
-    Some(text::decode_lossy(&bytes))
+    read_to_search(path, MAX_DOCUMENT)
 }
 
 /// The names in a folder, sorted; none if it is not one.

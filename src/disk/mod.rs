@@ -1,11 +1,16 @@
-//! The world outside the process: files, git, other processes, the clock and the environment.
+//! All input and output below the store: files, git, other processes, the clock and the environment.
 
 pub mod checks;
 pub mod clock;
 pub mod env;
 pub mod files;
 pub mod git;
-pub mod landing;
-pub mod orphans;
+pub mod output;
 pub mod process;
+pub mod programs;
 pub mod signing;
+pub mod simulation;
+pub mod stamps;
+mod tree;
+
+pub use tree::Tree;

@@ -5,7 +5,8 @@ use std::io;
 use std::path::Path;
 use std::process::{Command, Output, Stdio};
 
-use super::{files, git};
+use super::files;
+use super::git::Git;
 use crate::model::{Error, Result, text};
 use crate::say;
 use crate::workflow::receipt::NAMESPACE;
@@ -16,10 +17,7 @@ const END: &str = "-----END SSH SIGNATURE-----";
 /// With git's `user.signingkey`: a key's file, or a public key whose private half is in the agent.
 /// Returns the signature's base64.
 pub fn sign(folder: &Path, line: &str) -> Result<String> {
-    let key = git::ask(
-        folder,
-        &["config", "--type=path", "--get", "user.signingkey"],
-    );
+    let key = Git::at(folder).ask(&["config", "--type=path", "--get", "user.signingkey"])?;
     let key = key.ok_or_else(|| Error::new(say::no_signing_key(), say::set_signing_key()))?;
     let attempt = || {
         let scratch = tempfile::tempdir()?;

@@ -100,7 +100,7 @@ fn with_unit_before(title: &str) -> Option<(Unit, &str)> {
     let (word, rest) = title.split_at(title.find(|c: char| !c.is_alphabetic() || is_numeral(c))?);
     let (unit, _) = UNITS_BEFORE
         .iter()
-        .find(|(_, words)| text::listed(words, word))?;
+        .find(|(_, words)| text::is_listed(words, word))?;
     Some((*unit, number_after(word, rest)?))
 }
 

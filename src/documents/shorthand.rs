@@ -76,10 +76,11 @@ pub fn assign<'a>(
         for word in clause.target_words() {
             match word.as_str() {
                 "EXCEPT" | "BUT" => is_after_except = true,
-                "ALL" => all_or_rest = index.matching(|row| row.is_needed(require_consider)),
+                "ALL" => all_or_rest = index.matching(|row| row.needs_decision(require_consider)),
                 "REST" => {
-                    all_or_rest = index
-                        .matching(|row| row.is_needed(require_consider) && row.lack().is_some());
+                    all_or_rest = index.matching(|row| {
+                        row.needs_decision(require_consider) && row.lack().is_some()
+                    });
                 }
                 _ if is_after_except => {
                     for row in index.named(&word)? {

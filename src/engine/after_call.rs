@@ -1,15 +1,16 @@
 //! What follows from a call that has run.
 
+use super::landing::MovedRef;
 use super::notes::Once;
-use super::{CallId, Facts, Input, Notes, State, breach, consulting};
+use super::{CallId, Facts, Input, Notes, State, View, breach, consulting, needs};
 use crate::interaction::triggers;
 use crate::model::action::{Action, Rewrite};
-use crate::model::{Decided, Event, InteractionMode, Outbox, Rule, Trigger, redact, text};
-use crate::say;
+use crate::model::{Decided, Event, InteractionMode, Need, Outbox, Rule, Trigger, redact, text};
 use crate::workflow::{Hold, HoldKind, verification};
+use crate::{documents, say};
 
 #[derive(Clone, Debug)]
-pub struct Ran {
+pub struct AfterCall {
     pub id: CallId,
     pub action: Action,
     /// It made a commit that declares a breaking change.
@@ -17,12 +18,38 @@ pub struct Ran {
     pub failed: bool,
     /// What it failed with, unless a person interrupted it.
     pub error: Option<String>,
+    /// Any protected branch that it moved has been dealt with.
+    pub are_moves_judged: bool,
 }
 
-impl Input for Ran {
-    type Verdict = ();
+impl Input for AfterCall {
+    /// The protected branches that have moved. If there are any, nothing else is done: they are to be
+    /// judged as [`super::landing::RefsMoved`], and then this is to be decided again.
+    type Verdict = Vec<MovedRef>;
 
-    fn apply(&self, state: &mut State, facts: &Facts, out: &mut Outbox) -> Decided<()> {
+    fn needs(&self, view: View) -> Vec<Need> {
+        match &self.action {
+            // It may have merged any workflow, and not only the actor's.
+            Action::Run { .. } if self.are_moves_judged => needs::changes(view),
+            Action::Run { .. } => match view.facts.fetched.moved_refs.if_loaded() {
+                Some(moved) if moved.is_empty() => needs::merges(view),
+                _ => vec![Need::MovedRefs],
+            },
+            Action::ChangeFile { path, .. } if !documents::can_be_document(path) => {
+                needs::nothing(view)
+            }
+            _ => needs::documents(view),
+        }
+    }
+
+    fn apply(&self, state: &mut State, facts: &Facts, out: &mut Outbox) -> Decided<Vec<MovedRef>> {
+        let is_command = matches!(self.action, Action::Run { .. });
+        if is_command && !self.are_moves_judged {
+            let moved = facts.fetched.moved_refs.get(Need::MovedRefs)?;
+            if !moved.is_empty() {
+                return Ok(moved.clone());
+            }
+        }
         let notes = &mut state.sessions.current.notes;
         notes.tell_unshown(out);
         self.note_confirmed(notes, out);
@@ -34,20 +61,22 @@ impl Input for Ran {
         } else if let Some(error) = &self.error {
             self.count_failure(state, facts, error, out);
         }
-        // The call that listed the tasks has just ended. Its own shell may have a short timeout, or a sandbox.
-        let situation = facts.situation(state);
-        let own = state
+        // The command that listed the tasks leaves the checks to this hook, since the agent's shell
+        // may have a short timeout, or a sandbox.
+        let is_owner = state
             .workflows
-            .subject_mut()
-            .filter(|workflow| workflow.owner.is(&state.sessions.id));
-        if let (Some(workflow), Action::Run { .. }) = (own, &self.action) {
-            verification::take_baseline(workflow, situation, out)?;
+            .subject()
+            .is_some_and(|workflow| workflow.owner.is(&state.sessions.id));
+        if is_command && is_owner {
+            let (workflow, context) = facts.subject(state)?;
+            verification::take_baseline(workflow, context, out)?;
         }
-        breach::compare(state, facts, &self.id, out)
+        breach::compare(state, facts, &self.id, out)?;
+        Ok(Vec::new())
     }
 }
 
-impl Ran {
+impl AfterCall {
     /// If the person was asked about the call, they said yes.
     fn note_confirmed(&self, notes: &mut Notes, out: &mut Outbox) {
         for rule in notes.asking_about.remove(self.id.key()).unwrap_or_default() {
@@ -96,11 +125,11 @@ impl Ran {
         else {
             return;
         };
-        if !workflow.owner.is_vacant() && !workflow.owner.is(&state.sessions.id) {
+        if workflow.owner.is_other_than(&state.sessions.id) {
             return;
         }
         let notes = &mut state.sessions.current.notes;
-        let mark = text::mark(
+        let mark = text::short_digest(
             format!("{}\n{}", self.id.digest, without_timings(error)),
             16,
         );
@@ -116,7 +145,7 @@ impl Ran {
                 what: self.id.summary().into(),
             });
         } else {
-            let error = redact::keep(&text::one_line(text::head(error, 1000)), 120);
+            let error = redact::for_storage(&text::one_line(text::head(error, 1000)), 120);
             workflow.put_on_hold(
                 Hold::for_task(
                     HoldKind::Paused,
@@ -131,14 +160,15 @@ impl Ran {
 
 /// A test run that fails in 0.31s and then in 0.29s has failed in the same way.
 fn without_timings(error: &str) -> String {
-    let is_timing = |word: &&str| {
-        let number = word
-            .trim_matches(['(', ')', ',', '.'])
-            .trim_end_matches(['m', 's']);
-        number.len() < word.len() && word.contains('s') && number.parse::<f64>().is_ok()
-    };
     error
         .split_whitespace()
         .filter(|word| !is_timing(word))
         .collect()
+}
+
+fn is_timing(word: &str) -> bool {
+    let number = word
+        .trim_matches(['(', ')', ',', '.'])
+        .trim_end_matches(['m', 's']);
+    word.contains('s') && number.parse::<f64>().is_ok()
 }

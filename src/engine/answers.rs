@@ -1,9 +1,11 @@
 //! What follows from the person's answers in a dialog.
 
-use super::{Facts, Input, State, View, command, consulting, interviews};
+use super::{Facts, Input, State, View, command, consulting, interviews, needs};
 use crate::interaction::Level;
 use crate::interview::{self, Stage, first_question, rounds};
-use crate::model::{Answer, Barrier, Consent, Decided, Outbox, Question, Undecided, redact};
+use crate::model::{
+    Answer, Barrier, Consent, Decided, Known, Need, Outbox, Question, Undecided, redact,
+};
 use crate::say;
 use crate::workflow::question::{self, Meaning};
 use crate::workflow::{approval, binding};
@@ -11,17 +13,30 @@ use crate::workflow::{approval, binding};
 #[derive(Clone, Debug)]
 pub struct Answers(pub Vec<Answer>);
 
+/// One of the questions that we issue.
+enum OurQuestion {
+    WhetherToInterview(Question<String>),
+    AboutInterview,
+    AboutBarrier(Barrier),
+}
+
 impl Input for Answers {
     /// Whether the dialog was one of ours, so that the agent needs its next step.
     type Verdict = bool;
 
+    fn needs(&self, view: View) -> Vec<Need> {
+        needs::changes(view)
+    }
+
     fn apply(&self, state: &mut State, facts: &Facts, out: &mut Outbox) -> Decided<bool> {
         state.sessions.current.notes.turn.asked = true;
+        // An answer is consent only to the very question that we would issue now, asked on its own.
         if let [answer] = self.0.as_slice()
             && answer.words.is_some()
-            && let Some(outcome) = answer_to_ours(state, facts, answer, out)
+            && let Some(consent) = facts.actor.consent()
+            && let Some(question) = recognise(View { state, facts }, &answer.question)?
         {
-            match outcome {
+            match answer_to_ours(state, facts, consent, &question, answer, out) {
                 Ok(()) => state.sessions.current.confirmations.resolve(),
                 Err(Undecided::Refused(refusal)) => out.tell_person(refusal.into()),
                 Err(need) => return Err(need),
@@ -30,62 +45,70 @@ impl Input for Answers {
             return Ok(true);
         }
         for answer in &self.0 {
-            answer_to_agents(state, facts, answer, out);
+            answer_to_agents(state, facts, answer, out)?;
         }
-        let is_asking = state
-            .sessions
-            .current
-            .interview
-            .open_inquiry()
-            .is_some_and(|open| open.paused.is_none());
+        let open = state.sessions.current.interviews.open();
+        let is_asking = open.is_some_and(|interview| interview.paused.is_none());
         if is_asking && self.0.iter().all(|answer| answer.words.is_none()) {
-            interviews::conduct(state, facts, out, |inquiry, out| {
-                rounds::pause(inquiry, say::question_unanswered(), out)
-            })?;
+            interviews::pause(state, facts, say::question_unanswered(), out)?;
         }
         Ok(false)
     }
 }
 
-/// An answer is consent only to the very question that we would issue now, asked on its own. None if it is not that.
+/// Which of the questions that we would issue now was asked, if any was.
+fn recognise(view: View, asked: &Question<String>) -> Known<Option<OurQuestion>> {
+    let voice = view.voice();
+    if let Some(ours) = view.first_question().map(|ours| voice.ask(&ours))
+        && first_question::was_asked(&ours, asked)
+    {
+        return Ok(Some(OurQuestion::WhetherToInterview(ours)));
+    }
+    if let Some(ours) = view.interview_question_if_any()?
+        && voice.ask(&ours) == *asked
+    {
+        return Ok(Some(OurQuestion::AboutInterview));
+    }
+    if let Some((barrier, ours)) = view.gate_question()?
+        && voice.ask(&ours) == *asked
+    {
+        return Ok(Some(OurQuestion::AboutBarrier(barrier)));
+    }
+    Ok(None)
+}
+
 fn answer_to_ours(
     state: &mut State,
     facts: &Facts,
+    consent: Consent,
+    question: &OurQuestion,
     answer: &Answer,
     out: &mut Outbox,
-) -> Option<Decided<()>> {
-    let view = View { state, facts };
-    let consent = facts.actor.consent()?;
-    let was_asked = |ours: &Question| facts.voice(state).ask(ours) == answer.question;
-    if let Some(ours) = view
-        .first_question()
-        .map(|ours| facts.voice(state).ask(&ours))
-        && first_question::was_asked(&ours, &answer.question)
-    {
-        let interview = &mut state.sessions.current.interview;
-        match first_question::meaning(&ours, answer) {
-            first_question::Meaning::GoAhead(shown) => {
-                interviews::go_ahead(interview, consent, shown.as_deref(), facts.now, out)
+) -> Decided<()> {
+    match question {
+        OurQuestion::WhetherToInterview(asked) => {
+            let session = &mut state.sessions.current;
+            match first_question::meaning(asked, answer) {
+                first_question::Meaning::GoAhead(assumptions) => {
+                    interviews::go_ahead(
+                        &mut session.interviews,
+                        consent,
+                        assumptions.as_deref(),
+                        facts.now,
+                        out,
+                    );
+                }
+                first_question::Meaning::Interview => {
+                    session.interviews.make_binding();
+                }
             }
-            first_question::Meaning::Interview => {
-                interview.bite();
-            }
+            Ok(())
         }
-        return Some(Ok(()));
+        OurQuestion::AboutInterview => about_interview(state, facts, consent, answer, out),
+        OurQuestion::AboutBarrier(barrier) => {
+            about_barrier(state, facts, consent, *barrier, answer, out)
+        }
     }
-    if view
-        .interview_question()
-        .ok()
-        .flatten()
-        .as_ref()
-        .is_some_and(was_asked)
-    {
-        return Some(about_interview(state, facts, consent, answer, out));
-    }
-    let (barrier, _) = view
-        .gate_question()
-        .filter(|(_, question)| was_asked(question))?;
-    Some(about_barrier(state, facts, consent, barrier, answer, out))
 }
 
 fn about_barrier(
@@ -96,34 +119,29 @@ fn about_barrier(
     answer: &Answer,
     out: &mut Outbox,
 ) -> Decided<()> {
-    let situation = facts.situation(state);
-    let workflow = state.workflows.require_in_force()?;
-    workflow.dialogue.asked = workflow
-        .due()
-        .map(|due| binding::fingerprint(workflow, situation.evidence, due));
-    let meaning = question::meaning(situation, barrier, answer);
-    // An approval leaves nothing to wait for, so Stop presses for what comes next.
-    state.sessions.current.notes.turn.asked =
-        !matches!(meaning, Meaning::Approve | Meaning::AcceptReview);
-    match meaning {
-        Meaning::Approve => command::approve(state, facts, consent, Some(barrier), None, out)?,
-        Meaning::AcceptReview => approval::accept_review(workflow, situation, consent, out)?,
-        Meaning::RequestChanges => approval::reject(
-            workflow,
-            situation,
-            consent,
-            None,
-            say::changes_wanted(),
-            out,
-        )?,
-        Meaning::Decide(shorthand) => {
-            // The next dialog shows those decisions, or is a second try at words that could not be read.
-            workflow.dialogue.asked = None;
-            approval::decide(workflow, situation, consent, shorthand, out)?;
-        }
-        Meaning::Later => {}
+    let (workflow, context) = facts.subject_in_force(state)?;
+    if let Some(due) = workflow.due() {
+        workflow.dialogue.asked = Some(binding::fingerprint(workflow, context, due)?);
     }
-    Ok(())
+    let meaning = question::meaning(context, barrier, answer)?;
+    // An approval leaves nothing to wait for, so Stop presses for what comes next.
+    let approves = matches!(meaning, Meaning::Approve | Meaning::AcceptReview);
+    state.sessions.current.notes.turn.asked = !approves;
+
+    let workflow = state.workflows.require_mut()?;
+    match meaning {
+        Meaning::Approve => command::approve(state, facts, consent, Some(barrier), None, out),
+        Meaning::AcceptReview => approval::accept_review(workflow, context, consent, out),
+        Meaning::RequestChanges => {
+            approval::reject(workflow, context, consent, None, say::changes_wanted(), out)
+        }
+        Meaning::Decide(shorthand) => {
+            // The next dialog shows those decisions, or is a second try at words that were not understood.
+            workflow.dialogue.asked = None;
+            approval::decide(workflow, context, consent, shorthand, out).map(drop)
+        }
+        Meaning::Later => Ok(()),
+    }
 }
 
 fn about_interview(
@@ -134,49 +152,48 @@ fn about_interview(
     out: &mut Outbox,
 ) -> Decided<()> {
     use interview::consent::{Meaning, meaning};
-    let inquiry = state.sessions.current.interview.require_mut()?;
-    match meaning(inquiry, answer) {
-        Meaning::Approve(lane) => interviews::approve(state, facts, consent, lane, out)?,
+    let interview = state.sessions.current.interviews.require_mut()?;
+    match meaning(interview, answer) {
+        Meaning::Approve(lane) => interviews::approve(state, facts, consent, lane, out),
         Meaning::RequestChanges => {
-            interviews::reject(state, facts, consent, say::changes_wanted(), out)?
+            interviews::reject(state, facts, consent, say::changes_wanted(), out)
         }
-        Meaning::Later if !inquiry.is_open() => {}
-        Meaning::Later => {
-            let until = if inquiry.stage == Stage::Lane {
-                say::lane_awaits_choice()
-            } else {
-                say::spec_awaits_approval()
-            };
-            interviews::conduct(state, facts, out, |inquiry, out| {
-                rounds::pause(inquiry, until, out)
-            })?;
+        Meaning::Later if !interview.is_open() => Ok(()),
+        Meaning::Later if interview.stage == Stage::Lane => {
+            interviews::pause(state, facts, say::lane_awaits_choice(), out)
         }
+        Meaning::Later => interviews::pause(state, facts, say::spec_awaits_approval(), out),
         Meaning::OwnWords => {
-            rounds::hear(
-                inquiry,
-                &answer.question.text,
-                answer.words.as_deref().unwrap_or_default(),
-                true,
-                out,
-            );
+            let words = answer.words.as_deref().unwrap_or_default();
+            rounds::hear(interview, &answer.question.text, words, true, out);
+            Ok(())
         }
     }
-    Ok(())
 }
 
 /// A question of the agent's own, or one that is no longer ours.
-fn answer_to_agents(state: &mut State, facts: &Facts, answer: &Answer, out: &mut Outbox) {
+fn answer_to_agents(
+    state: &mut State,
+    facts: &Facts,
+    answer: &Answer,
+    out: &mut Outbox,
+) -> Known<()> {
     let question = &answer.question.text;
     let Some(words) = &answer.words else {
         if state.sessions.current.confirmations.unanswered(question) {
-            consulting::escalate(state, Level::Abort, &redact::keep(question, 200), out);
+            consulting::escalate(
+                state,
+                Level::Abort,
+                &redact::for_storage(question, 200),
+                out,
+            );
         }
-        return;
+        return Ok(());
     };
-    if words.starts_with("Approve") && awaits_approval(View { state, facts }) {
+    if words.starts_with("Approve") && awaits_approval(View { state, facts })? {
         out.tell_person(say::answer_approved_nothing());
         out.tell_agent(say::agent::no_approval());
-        return;
+        return Ok(());
     }
     let says_stop_work = *words == facts.voice(state).say(&say::security_stop());
     let session = &mut state.sessions.current;
@@ -189,18 +206,14 @@ fn answer_to_agents(state: &mut State, facts: &Facts, answer: &Answer, out: &mut
             workflow.pause_on_request(say::you_said_to_stop(), out);
         }
     }
-    if let Some(inquiry) = &mut session.interview.inquiry {
-        rounds::hear(
-            inquiry,
-            question,
-            words,
-            answer.chosen().is_none() && !answer.question.multi_select,
-            out,
-        );
+    if let Some(interview) = &mut session.interviews.latest {
+        let is_free_text = answer.chosen().is_none() && !answer.question.multi_select;
+        rounds::hear(interview, question, words, is_free_text, out);
     }
+    Ok(())
 }
 
-fn awaits_approval(view: View) -> bool {
-    view.gate_question().is_some()
-        || (view.interview_due().is_some() && matches!(view.interview_question(), Ok(Some(_))))
+fn awaits_approval(view: View) -> Known<bool> {
+    Ok(view.gate_question()?.is_some()
+        || (view.interview_due().is_some() && view.interview_question_if_any()?.is_some()))
 }

@@ -1,20 +1,24 @@
-//! Autonomy: one session's leave, for a while, to pass the gates and the interview by itself.
+//! Autonomy: one session's permission, for a while, to pass the gates and the interview by itself.
 
 use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
 
 use super::notes::Once;
 use super::{Facts, State, interviews};
 use crate::config::{GateRule, OnBypassPermissions};
 use crate::model::time::{DAY, HOUR};
 use crate::model::{
-    Bypass, BypassDetail, BypassReason, Consent, Event, Gate, Message, Outbox, Time,
+    Bypass, BypassDetail, BypassReason, Consent, Event, Gate, Message, Outbox, SessionId, Time,
 };
 use crate::say;
+use crate::workflow::Owner;
 
 pub const USUAL_SPAN: Duration = HOUR.saturating_mul(8);
 pub const LONGEST_SPAN: Duration = DAY.saturating_mul(7);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Autonomy {
     pub expires_at: Time,
 }
@@ -38,38 +42,32 @@ pub fn is_on(state: &State, facts: &Facts) -> bool {
     facts.actor.session.is_some() && remaining(state, facts).is_some()
 }
 
-/// Whether the runner has any to hand its clients: what a terminal turned on, or that of the workflow's owner.
+/// Whether the runner has any to hand its clients: what a terminal turned on, or the owner's.
 pub fn can_be_lent(state: &State, facts: &Facts) -> bool {
-    let is_owner = |id: &str| {
-        state
-            .workflows
-            .subject()
-            .is_some_and(|workflow| workflow.owner.binds(id))
+    let Some(workflow) = state.workflows.subject() else {
+        return false;
     };
-    let owners = state
+    state
         .sessions
         .iter()
-        .filter(|(id, _)| is_owner(id))
-        .filter_map(|(_, session)| session.autonomy);
-    owners
+        .filter(|(id, _)| workflow.owner.binds(id))
+        .filter_map(|(_, session)| session.autonomy)
         .chain(state.unclaimed_autonomy)
         .any(|autonomy| autonomy.expires_at > facts.now)
 }
 
-/// Moves that autonomy from the last owners to the runner's next client. It ends when it would have.
-pub fn lend(state: &mut State, facts: &Facts, last: &[String], client: &str) {
-    let mut found = Vec::from_iter(state.unclaimed_autonomy.take());
-    for (_, session) in state
-        .sessions
-        .iter_mut()
-        .filter(|(id, _)| last.contains(id))
-    {
-        found.extend(session.autonomy.take());
+/// Moves that autonomy from the last owner to the runner's next client. It ends when it would have.
+pub fn lend(state: &mut State, facts: &Facts, last: &Owner, client: &SessionId) {
+    let mut found: Vec<_> = state.unclaimed_autonomy.take().into_iter().collect();
+    for (id, session) in state.sessions.iter_mut() {
+        if last.binds(id) {
+            found.extend(session.autonomy.take());
+        }
     }
     if let Some(autonomy) = found.into_iter().max_by_key(|autonomy| autonomy.expires_at) {
-        let session = state.sessions.others.entry(client.to_owned()).or_default();
-        session.autonomy = Some(autonomy);
-        session.seen_at = Some(facts.now);
+        let sessions = &mut state.sessions;
+        sessions.others.entry(client.clone()).or_default().autonomy = Some(autonomy);
+        sessions.seen_at.insert(client.clone(), facts.now);
     }
 }
 
@@ -108,9 +106,12 @@ pub fn describe(state: &State, facts: &Facts) -> Message {
         .into_iter()
         .filter_map(|gate| match facts.prefs.gate(gate) {
             GateRule::Required(key) => Some(say::required_gate(gate, key)),
-            GateRule::Usual | GateRule::Waived(_) => None,
+            GateRule::Default | GateRule::Waived(_) => None,
         });
-    let whose = state.unclaimed_autonomy.map(|_| say::in_next_session());
+    let whose = state
+        .unclaimed_autonomy
+        .is_some()
+        .then(say::in_next_session);
     say::autonomy_on(whose, say::roughly(left), Message::join(required, ""))
 }
 
@@ -176,10 +177,13 @@ pub fn offer(state: &mut State, facts: &Facts, out: &mut Outbox) {
 
 /// Under autonomy no interview is owed, unless for high risk. Returns whether one was waived.
 pub fn waive_interview(state: &mut State, facts: &Facts, out: &mut Outbox) -> bool {
-    let due = state.sessions.current.interview.due(&facts.prefs);
-    let Some(owed) = due.filter(|owed| is_on(state, facts) && !owed.is_high_risk()) else {
+    let due = state.sessions.current.interviews.due(&facts.prefs);
+    let Some(owed) = due else {
         return false;
     };
+    if owed.is_high_risk() || !is_on(state, facts) {
+        return false;
+    }
     let bypass = Bypass::new(
         BypassReason::Autonomy,
         facts.actor.channel,
@@ -187,7 +191,7 @@ pub fn waive_interview(state: &mut State, facts: &Facts, out: &mut Outbox) -> bo
         say::interview_waived(),
     );
     interviews::lift(
-        &mut state.sessions.current.interview,
+        &mut state.sessions.current.interviews,
         bypass,
         facts.now,
         out,

@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{CallId, Facts, Source, State};
-use crate::model::{Decided, Event, Need, Outbox, Undecided, text};
+use crate::model::{CommitId, Event, Job, Known, Outbox, text};
 use crate::say;
+use crate::workflow::Stamps;
 
 /// Beyond this many files, the rest share one stamp.
 const MAX_NAMED: usize = 300;
@@ -14,26 +15,23 @@ const THE_REST: &str = "(other files)";
 /// A call that is refused never ends, so old watches make way.
 const MAX_WATCHES: usize = 6;
 
-/// For each file that may differ from the last commit, something that any write changes.
-pub type Stamps = BTreeMap<String, String>;
-
 /// The checkout at one moment.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Sample {
-    pub head: Option<String>,
+    pub head: Option<CommitId>,
     /// They include the files that a running watch has stamps of.
     pub stamps: Stamps,
     /// For each commit that a watch began at, the stamps of the files that have been committed since.
-    pub committed: BTreeMap<String, Stamps>,
+    pub committed: BTreeMap<CommitId, Stamps>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Watch {
     /// The digest of the call that is watched.
     call: String,
-    /// That of the checkout that it began in.
+    /// The folder of the checkout that it began in.
     pub folder: String,
-    pub head: Option<String>,
+    pub head: Option<CommitId>,
     stamps: Stamps,
 }
 
@@ -44,7 +42,7 @@ impl Watch {
 }
 
 /// The stamps of source, with those that are not named folded into one.
-fn of_source(stamps: &Stamps, source: &Source, is_named: impl Fn(usize, &str) -> bool) -> Stamps {
+fn of_source(stamps: &Stamps, source: Source, is_named: impl Fn(usize, &str) -> bool) -> Stamps {
     let (mut named, mut rest) = (Stamps::new(), String::new());
     for (index, (path, stamp)) in stamps
         .iter()
@@ -63,18 +61,15 @@ fn of_source(stamps: &Stamps, source: &Source, is_named: impl Fn(usize, &str) ->
     named
 }
 
-fn sample<'a>(facts: &'a Facts, folder: &str) -> Decided<&'a Sample> {
-    facts
-        .sample
-        .as_ref()
-        .ok_or_else(|| Undecided::Needs(Need::Sample(folder.to_owned())))
+fn sample<'a>(facts: &'a Facts, folder: &str) -> Known<&'a Sample> {
+    facts.jobs.sample.get(Job::Sample(folder.to_owned()).into())
 }
 
-pub fn watch(state: &mut State, facts: &Facts, call: &CallId) -> Decided<()> {
+pub fn watch(state: &mut State, facts: &Facts, call: &CallId) -> Known<()> {
     let folder = facts.here.folder.clone();
     let now = sample(facts, &folder)?;
-    let source = Source::new(&facts.prefs, &state.workflows.all);
-    let stamps = of_source(&now.stamps, &source, |index, _| index < MAX_NAMED);
+    let source = Source::new(&facts.prefs, &state.workflows);
+    let stamps = of_source(&now.stamps, source, |index, _| index < MAX_NAMED);
     let watches = &mut state.sessions.current.notes.watches;
     watches.retain(|watch| watch.call != call.digest);
     watches.insert(
@@ -91,7 +86,7 @@ pub fn watch(state: &mut State, facts: &Facts, call: &CallId) -> Decided<()> {
 }
 
 /// If the call was watched and source differs from before it, logs a breach and tells both.
-pub fn compare(state: &mut State, facts: &Facts, call: &CallId, out: &mut Outbox) -> Decided<()> {
+pub fn compare(state: &mut State, facts: &Facts, call: &CallId, out: &mut Outbox) -> Known<()> {
     let watches = &mut state.sessions.current.notes.watches;
     let Some(place) = watches.iter().position(|watch| watch.call == call.digest) else {
         return Ok(());
@@ -110,8 +105,8 @@ pub fn compare(state: &mut State, facts: &Facts, call: &CallId, out: &mut Outbox
             .unwrap_or_default(),
     );
 
-    let source = Source::new(&facts.prefs, &state.workflows.all);
-    let mut changed = of_source(&stamps, &source, |_, path| {
+    let source = Source::new(&facts.prefs, &state.workflows);
+    let mut changed = of_source(&stamps, source, |_, path| {
         !before.contains_key(THE_REST) || before.contains_key(path)
     });
     changed.retain(|path, stamp| before.get(path) != Some(stamp));
@@ -122,9 +117,9 @@ pub fn compare(state: &mut State, facts: &Facts, call: &CallId, out: &mut Outbox
     for other in watches.iter_mut().filter(|other| other.folder == folder) {
         other.stamps.extend(changed.clone());
     }
-    let files = text::clip(&Vec::from_iter(changed.into_keys()).join(", "), 400);
+    let files = text::clip(&changed.into_keys().collect::<Vec<_>>().join(", "), 400);
     if !facts.prefs.observes() {
-        state.sessions.current.interview.bite();
+        state.sessions.current.interviews.make_binding();
         out.tell_person(say::breach(call.summary(), &files));
         out.tell_agent(say::agent::breached(&files));
     }

@@ -3,62 +3,102 @@
 use std::time::Duration;
 
 use super::notes::Once;
-use super::{Facts, Input, State, autonomy, consulting, grants, interviews, upkeep};
-use crate::config::{self, Setting, Trust};
+use super::{
+    Facts, Input, State, View, autonomy, catch_up, consulting, grants, interviews, needs, trust,
+};
+use crate::config::{self, Setting};
 use crate::interaction::Level;
 use crate::interview::closing::Closing;
 use crate::interview::discovery;
-use crate::interview::rounds::{self, Entry, Opening};
-use crate::model::Channel;
+use crate::interview::rounds::{Opening, RoundInput};
 use crate::model::ours::Hook;
-use crate::model::ours::PREFERENCES_FILE;
 use crate::model::{
-    Barrier, Consent, Decided, Error, Event, Gate, Lane, Message, Outbox, Phase, Question, Result,
-    Trigger, redact, text,
+    Barrier, Channel, Consent, Decided, Error, Event, Gate, Lane, Message, Need, Outbox, Phase,
+    Question, Result, SpecApproval, Trigger, redact, text,
 };
 use crate::say;
 use crate::workflow::lifecycle::{self, Plan};
 use crate::workflow::proofs::{self, Proof};
 use crate::workflow::task_list::{self, List};
-use crate::workflow::{Checks, Hold, HoldKind, Owner, Workflow, approval, task_loop, verification};
+use crate::workflow::{Checks, Hold, Owner, Workflow, approval, task_loop, verification};
 
 #[derive(Clone, Debug)]
-#[rustfmt::skip]
 pub enum Command {
     /// Unless `spec_is_given`, the spec of the session's finished interview replaces the plan's.
-    Start { plan: Plan, spec_is_given: bool },
+    Start {
+        plan: Plan,
+        spec_is_given: bool,
+    },
     /// Starts on the spec of the interview `slug`, and rewrites its brief: a path and a text.
-    Adopt { plan: Plan, slug: String, lane: Lane, brief: (String, String) },
+    StartFromInterview {
+        plan: Plan,
+        slug: String,
+        lane: Lane,
+        brief: (String, String),
+    },
     ListTasks(List),
-    Approve { subject: Option<Subject>, force: Option<String>, lane: Option<Lane>, sign: bool },
-    Reject { subject: Option<Subject>, reason: String },
-    Decide { shorthand: String },
-    Park { reason: String },
+    Approve {
+        subject: Option<Subject>,
+        force: Option<String>,
+        lane: Option<Lane>,
+        sign: bool,
+    },
+    Reject {
+        subject: Option<Subject>,
+        reason: String,
+    },
+    Decide {
+        shorthand: String,
+    },
+    Park {
+        reason: String,
+    },
     Resume,
     Cancel,
     Pause,
-    Defer { reason: String },
+    Defer {
+        reason: String,
+    },
     Prove(Vec<(String, Proof)>),
     /// Someone has run `verify.commands` by hand.
     ChecksRan(Checks),
 
-    Skip { reason: Option<String> },
-    Assume { assumption: String },
-    Allow { code: String },
-    AutonomyOn { span: Duration },
+    Skip {
+        reason: Option<String>,
+    },
+    Assume {
+        assumption: String,
+    },
+    Allow {
+        code: String,
+    },
+    AutonomyOn {
+        span: Duration,
+    },
     AutonomyOff,
     /// The agent is about to ask a trigger's question, in these words.
-    Ask { trigger: Trigger, question: Question<String> },
-    Escalate { level: Level, unknown: String },
+    Ask {
+        trigger: Trigger,
+        question: Question<String>,
+    },
+    Escalate {
+        level: Level,
+        unknown: String,
+    },
 
     StartInterview(Opening),
-    Round(Entry),
+    Round(RoundInput),
     CloseInterview(Closing),
-    PauseInterview { until: Message },
+    PauseInterview {
+        until: Message,
+    },
     ResumeInterview,
 
     /// `text` is the preferences with the settings made.
-    SetPreferences { settings: Vec<Setting>, text: String },
+    SetPreferences {
+        settings: Vec<Setting>,
+        text: String,
+    },
     Trust(config::File),
     Uninstalled,
 }
@@ -73,37 +113,24 @@ pub enum Subject {
 impl Input for Command {
     type Verdict = ();
 
+    fn needs(&self, view: View) -> Vec<Need> {
+        needs::changes(view)
+    }
+
     fn apply(&self, state: &mut State, facts: &Facts, out: &mut Outbox) -> Decided<()> {
-        let situation = facts.situation(state);
-        if let Some(workflow) = state
-            .workflows
-            .subject()
-            .filter(|workflow| !workflow.place.is_at(&facts.here))
-            && matches!(
-                self,
-                Self::Approve { .. }
-                    | Self::Reject { .. }
-                    | Self::Decide { .. }
-                    | Self::Defer { .. }
-            )
-        {
-            out.tell_person(say::acting_on(&workflow.title, workflow.place.branch()));
-        }
+        self.name_workflow_if_elsewhere(state, facts, out);
         match self {
             Self::Start {
                 plan,
                 spec_is_given,
             } => start(state, facts, plan.clone(), *spec_is_given, out)?,
-            Self::Adopt {
+            Self::StartFromInterview {
                 plan,
                 slug,
                 lane,
                 brief: (path, text),
             } => {
-                let approval = (state.sessions.iter())
-                    .filter_map(|(_, session)| session.interview.inquiry.as_ref())
-                    .filter(|inquiry| inquiry.slug == *slug)
-                    .find_map(|inquiry| inquiry.spec.approval.clone());
+                let approval = approval_in_interview(state, slug);
                 start(
                     state,
                     facts,
@@ -117,27 +144,12 @@ impl Input for Command {
                 interviews::hand_on(&mut state.sessions, slug, *lane, out);
                 out.write(path, text);
             }
-            Self::ListTasks(list) => {
-                // For the agent, the hook after its call runs the checks.
-                let is_left_to_hook =
-                    facts.actor.channel == Channel::Agent && state.has_hook(Hook::PostTool);
-                let workflow = state.workflows.require_in_force()?;
-                task_list::list(workflow, situation, list, out)?;
-                if !is_left_to_hook {
-                    verification::take_baseline(workflow, situation, out)?;
-                }
-                upkeep::follow_owner(state, facts, out);
-            }
+            Self::ListTasks(list) => list_tasks(state, facts, list, out)?,
             Self::Approve { subject, lane, .. }
                 if lane.is_some() || is_about_interview(state, *subject) =>
             {
-                interviews::approve(
-                    state,
-                    facts,
-                    facts.consent(state, "approve interview")?,
-                    *lane,
-                    out,
-                )?;
+                let consent = facts.consent(state, "approve interview")?;
+                interviews::approve(state, facts, consent, *lane, out)?;
             }
             Self::Approve {
                 subject,
@@ -145,150 +157,152 @@ impl Input for Command {
                 sign,
                 ..
             } => {
-                let (consent, named) = (facts.consent(state, "approve")?, barrier(*subject));
+                let consent = facts.consent(state, "approve")?;
+                let named = barrier(*subject);
                 if !is_given_already(state, named, *sign) {
                     approve(state, facts, consent, named, force.as_deref(), out)?;
                 }
                 if *sign {
-                    approval::sign(state.workflows.require()?, situation, consent, out)?;
+                    let (workflow, context) = facts.subject(state)?;
+                    approval::sign(workflow, context, consent, out)?;
                 }
             }
             Self::Reject { subject, reason } if is_about_interview(state, *subject) => {
                 let consent = facts.consent(state, "reject interview")?;
-                interviews::reject(
-                    state,
-                    facts,
-                    consent,
-                    redact::keep(reason, 1000).into(),
-                    out,
-                )?;
+                let reason = redact::for_storage(reason, 1000).into();
+                interviews::reject(state, facts, consent, reason, out)?;
             }
             Self::Reject { subject, reason } => {
                 let consent = facts.consent(state, "reject")?;
-                let reason = redact::keep(reason, 1000).into();
-                approval::reject(
-                    state.workflows.require_in_force()?,
-                    situation,
-                    consent,
-                    barrier(*subject),
-                    reason,
-                    out,
-                )?;
+                let (workflow, context) = facts.subject_in_force(state)?;
+                let reason = redact::for_storage(reason, 1000).into();
+                approval::reject(workflow, context, consent, barrier(*subject), reason, out)?;
             }
             Self::Decide { shorthand } => {
                 let consent = facts.consent(state, "decide")?;
-                approval::decide(
-                    state.workflows.require_in_force()?,
-                    situation,
-                    consent,
-                    shorthand,
-                    out,
-                )?;
+                let (workflow, context) = facts.subject_in_force(state)?;
+                approval::decide(workflow, context, consent, shorthand, out)?;
             }
             Self::Park { reason } => {
                 let consent = facts.consent(state, "park")?;
-                lifecycle::park(state.workflows.require_in_force()?, consent, reason, out);
+                let (workflow, _) = facts.subject_in_force(state)?;
+                lifecycle::park(workflow, consent, reason, out);
             }
             Self::Resume => {
                 let consent = facts.consent(state, "resume")?;
-                lifecycle::resume(state.workflows.require()?, situation, consent, out);
+                let (workflow, context) = facts.subject(state)?;
+                lifecycle::resume(workflow, context, consent, out);
                 for (_, session) in state.sessions.iter_mut() {
                     session.confirmations.resolve();
                 }
             }
             Self::Cancel => cancel(state, facts, facts.consent(state, "cancel")?, out)?,
-
             Self::Pause => {
-                let workflow = state.workflows.require_in_force()?;
+                let (workflow, _) = facts.subject_in_force(state)?;
                 if !workflow.pause_on_request(say::someone_paused_it(), out) {
-                    out.tell_person(
-                        workflow
-                            .hold
-                            .as_ref()
-                            .map_or_else(say::no_loop_to_pause, Hold::describe),
-                    );
+                    let hold = workflow.hold.as_ref();
+                    out.tell_person(hold.map_or_else(say::no_loop_to_pause, Hold::describe));
                 }
             }
             Self::Defer { reason } => {
                 let consent = facts.consent(state, "defer")?;
+                let (workflow, context) = facts.subject_in_force(state)?;
                 task_loop::defer(
-                    state.workflows.require_in_force()?,
-                    situation,
+                    workflow,
+                    context,
                     consent,
-                    &redact::keep(reason, 300),
+                    &redact::for_storage(reason, 300),
                     out,
                 )?;
             }
             Self::Prove(claims) => {
-                proofs::prove(state.workflows.require()?, situation, claims, out)?
+                let (workflow, context) = facts.subject(state)?;
+                proofs::prove(workflow, context, claims, out)?;
             }
             Self::ChecksRan(checks) => out.log(checks.event(&facts.prefs.verify.commands)),
+
             Self::Skip { reason } => {
                 let consent = facts.consent(state, "skip")?;
-                interviews::skip(
-                    &mut state.sessions.current.interview,
-                    consent,
-                    reason.as_deref(),
-                    facts.now,
-                    out,
-                )?;
+                let owed = &mut state.sessions.current.interviews;
+                interviews::skip(owed, consent, reason.as_deref(), facts.now, out)?;
             }
             Self::Assume { assumption } => {
-                interviews::assume(&mut state.sessions.current.interview, assumption, out)
+                interviews::assume(&mut state.sessions.current.interviews, assumption, out)
             }
             Self::Allow { code } => {
                 let consent = facts.consent(state, "allow")?;
                 grants::give(&mut state.grants, consent, code, facts.now, out)?;
             }
-            Self::AutonomyOn { span } => autonomy::turn_on(
-                state,
-                facts,
-                facts.consent(state, "autonomy on")?,
-                *span,
-                out,
-            ),
+            Self::AutonomyOn { span } => {
+                let consent = facts.consent(state, "autonomy on")?;
+                autonomy::turn_on(state, facts, consent, *span, out);
+            }
             Self::AutonomyOff => autonomy::turn_off(state, facts, out),
             Self::Ask { trigger, question } => {
-                state.sessions.current.notes.first(Once::Trigger(*trigger));
-                state
-                    .sessions
-                    .current
-                    .confirmations
-                    .await_answer(*trigger, question);
+                let session = &mut state.sessions.current;
+                session.notes.first(Once::Trigger(*trigger));
+                session.confirmations.await_answer(*trigger, question);
             }
             Self::Escalate { level, unknown } => {
-                consulting::escalate(state, *level, &redact::keep(unknown, 200), out)
+                consulting::escalate(state, *level, &redact::for_storage(unknown, 200), out)
             }
 
             Self::StartInterview(opening) => {
                 interviews::start(&mut state.sessions, facts, opening.clone(), out)?
             }
-            Self::Round(entry) => interviews::conduct(state, facts, out, |inquiry, out| {
-                rounds::round(inquiry, entry, out)
-            })?,
+            Self::Round(round) => interviews::round(state, facts, round, out)?,
             Self::CloseInterview(closing) => interviews::close(state, facts, closing, out)?,
-            Self::PauseInterview { until } => {
-                interviews::conduct(state, facts, out, |inquiry, out| {
-                    rounds::pause(inquiry, until.clone(), out)
-                })?;
-            }
+            Self::PauseInterview { until } => interviews::pause(state, facts, until.clone(), out)?,
             Self::ResumeInterview => interviews::resume(state, facts, out)?,
 
             Self::SetPreferences { settings, text } => {
-                set_preferences(
-                    state,
-                    facts,
-                    facts.consent(state, "config set")?,
-                    settings,
-                    text,
-                    out,
-                );
+                let consent = facts.consent(state, "config set")?;
+                trust::set_preferences(state, facts, consent, settings, text, out);
             }
-            Self::Trust(file) => trust(state, facts, facts.consent(state, "trust")?, file, out)?,
+            Self::Trust(file) => {
+                trust::trust(state, facts, facts.consent(state, "trust")?, file, out)?
+            }
             Self::Uninstalled => out.log(Event::Uninstalled),
         }
         Ok(())
     }
+}
+
+impl Command {
+    /// A person's decision about a workflow that is not checked out here says which one it was.
+    fn name_workflow_if_elsewhere(&self, state: &State, facts: &Facts, out: &mut Outbox) {
+        let is_decision = matches!(
+            self,
+            Self::Approve { .. } | Self::Reject { .. } | Self::Decide { .. } | Self::Defer { .. }
+        );
+        if is_decision
+            && let Some(workflow) = state.workflows.subject()
+            && !workflow.place.is_at(&facts.here)
+        {
+            out.tell_person(say::acting_on(&workflow.title, workflow.place.branch()));
+        }
+    }
+}
+
+fn list_tasks(state: &mut State, facts: &Facts, list: &List, out: &mut Outbox) -> Decided<()> {
+    // For the agent, the hook after its call runs the checks.
+    let is_left_to_hook = facts.actor.channel == Channel::Agent && state.has_hook(Hook::PostTool);
+    let (workflow, context) = facts.subject_in_force(state)?;
+    task_list::list(workflow, context, list, out)?;
+    if !is_left_to_hook {
+        verification::take_baseline(workflow, context, out)?;
+    }
+    Ok(catch_up::follow_owner(state, facts, out)?)
+}
+
+/// The approval that a person gave the spec of this interview, in any session.
+fn approval_in_interview(state: &State, slug: &str) -> Option<SpecApproval> {
+    state
+        .sessions
+        .iter()
+        .filter_map(|(_, session)| session.interviews.latest.as_ref())
+        .filter(|interview| interview.slug == slug)
+        .find_map(|interview| interview.spec.approval.clone())
 }
 
 fn barrier(subject: Option<Subject>) -> Option<Barrier> {
@@ -318,10 +332,11 @@ fn is_given_already(state: &State, named: Option<Barrier>, signs: bool) -> bool 
 
 /// Unless told, a waiting interview comes before the workflow's gates.
 fn is_about_interview(state: &State, subject: Option<Subject>) -> bool {
-    match (subject, &state.sessions.current.interview.inquiry) {
+    match (subject, &state.sessions.current.interviews.latest) {
         (Some(subject), _) => subject == Subject::Interview,
-        (None, Some(inquiry)) => {
-            inquiry.awaits_person() && (inquiry.is_open() || state.workflows.subject().is_none())
+        (None, Some(interview)) => {
+            interview.awaits_person()
+                && (interview.is_open() || state.workflows.subject().is_none())
         }
         (None, None) => false,
     }
@@ -333,56 +348,49 @@ fn start(
     mut plan: Plan,
     spec_is_given: bool,
     out: &mut Outbox,
-) -> Result<()> {
+) -> Decided<()> {
+    let is_agent = facts.actor.consent().is_none();
     if plan.is_approved {
         facts.consent(state, "start --approved")?;
     }
-    if let Some(inquiry) = &mut state.sessions.current.interview.inquiry {
-        if plan.quick && facts.actor.consent().is_none() {
-            discovery::check_quick(inquiry)?;
+    if let Some(interview) = &mut state.sessions.current.interviews.latest {
+        if plan.quick && is_agent {
+            discovery::check_quick(interview)?;
         }
-        if !spec_is_given && inquiry.has_spec_to_hand_on() {
-            plan.documents.spec = Some(inquiry.spec_path());
-            plan.approval = inquiry.spec.approval.clone();
-            discovery::hand_on(inquiry, inquiry.lane(), out);
+        if !spec_is_given && interview.has_spec_to_hand_on() {
+            plan.documents.spec = Some(interview.spec_path());
+            plan.approval = interview.spec.approval.clone();
+            discovery::hand_on(interview, interview.lane(), out);
         }
     }
-    let on_this_branch = state.workflows.at(&plan.place.home);
-    if let Some(running) = on_this_branch.filter(|workflow| workflow.phase() != Phase::Closure) {
-        return Err(Error::new(
-            say::still_running(&running.title),
-            say::finish_or_cancel(),
-        ));
+    let previous = state.workflows.at(&plan.place.home);
+    if let Some(running) = previous.filter(|workflow| workflow.phase() != Phase::Closure) {
+        let cause = say::still_running(&running.title);
+        return Err(Error::new(cause, say::finish_or_cancel()).into());
     }
-    if let Some(unfinished) =
-        unfinished_work(state, facts).filter(|_| facts.actor.consent().is_none())
-    {
-        return Err(Error::new(
-            say::own_work_unfinished(&unfinished.title, unfinished.place.branch()),
-            say::person_starts(),
-        ));
+    if is_agent && let Some(unfinished) = unfinished_work(state, facts) {
+        let cause = say::own_work_unfinished(&unfinished.title, unfinished.place.branch());
+        return Err(Error::new(cause, say::person_starts()).into());
     }
-    state
-        .workflows
-        .end(|workflow| workflow.place.is_at(&plan.place.home));
-    // Nothing is known of the new workflow yet.
-    let situation = facts.situation_of(state, "");
-    let workflow = lifecycle::start(plan, situation, out)?;
-    state.workflows.subject = Some(workflow.id.clone());
-    state.workflows.all.push(workflow);
+    while let Some(previous) = state.workflows.at(&plan.place.home) {
+        state.workflows.end(previous.id);
+    }
+    let context = facts.context_of(state, plan.id(facts.now));
+    let workflow = lifecycle::start(plan, context, out)?;
+    state.workflows.subject = Some(workflow.id);
+    state.workflows.add(workflow);
     Ok(())
 }
 
-/// Work of the session's that has not reached Gate 3. A new workflow would shed its spec, checkpoints and caps.
+/// The session's work that has not reached Gate 3. A new workflow would shed its spec and its caps.
 fn unfinished_work<'a>(state: &'a State, facts: &'a Facts) -> Option<&'a Workflow> {
-    let is_its_work = |workflow: &Workflow| match workflow.owner {
-        Owner::Awaited => workflow.place.is_provisional(),
-        _ => workflow.owner.binds(&state.sessions.id),
-    };
-    let mut holders = state
-        .workflows
-        .holding(facts.actor.session.as_deref(), &facts.here);
-    holders.find(|workflow| is_its_work(workflow) && !workflow.has_reached_gate_3())
+    View { state, facts }.governing().find(|workflow| {
+        let is_its_work = match workflow.owner {
+            Owner::Awaited => workflow.place.is_provisional(),
+            _ => workflow.owner.binds(&state.sessions.id),
+        };
+        is_its_work && !workflow.has_reached_gate_3()
+    })
 }
 
 pub(super) fn approve(
@@ -393,16 +401,16 @@ pub(super) fn approve(
     force: Option<&str>,
     out: &mut Outbox,
 ) -> Decided<()> {
-    let situation = facts.situation(state);
-    let workflow = state.workflows.require_in_force()?;
-    if approval::approve(workflow, situation, consent, named, force, out)?
+    let (workflow, context) = facts.subject_in_force(state)?;
+    if approval::approve(workflow, context, consent, named, force, out)?
         != Barrier::Gate(Gate::Spec)
     {
         return Ok(());
     }
+    let owner = workflow.owner.clone();
     for (id, session) in state.sessions.iter_mut() {
-        if workflow.owner.binds(id) || facts.actor.session.as_ref() == Some(id) {
-            interviews::answer_by_spec(&mut session.interview, consent, facts.now, out);
+        if owner.binds(id) || facts.actor.session.as_ref() == Some(id) {
+            interviews::answer_by_spec(&mut session.interviews, consent, facts.now, out);
         }
     }
     Ok(())
@@ -412,7 +420,7 @@ pub(super) fn approve(
 fn cancel(state: &mut State, facts: &Facts, _: Consent, out: &mut Outbox) -> Result<()> {
     for session in state.sessions.reached_by(&facts.actor) {
         session.confirmations.resolve();
-        if let Some(owed) = session.interview.cancel() {
+        if let Some(owed) = session.interviews.cancel() {
             out.tell_person(say::interview_cancelled(text::one_line(&owed.request)));
             out.log(Event::InterviewCancelled {
                 request: owed.request,
@@ -420,7 +428,7 @@ fn cancel(state: &mut State, facts: &Facts, _: Consent, out: &mut Outbox) -> Res
         }
     }
     if let Some(workflow) = state.workflows.subject().cloned() {
-        state.workflows.end(|running| running.id == workflow.id);
+        state.workflows.end(workflow.id);
         out.tell_person(say::cancelled(&workflow.title));
         out.log(Event::WorkflowCancelled {
             phase: workflow.phase(),
@@ -428,81 +436,10 @@ fn cancel(state: &mut State, facts: &Facts, _: Consent, out: &mut Outbox) -> Res
         });
     }
     if out.events.is_empty() {
-        if !state.workflows.all.is_empty() {
+        if !state.workflows.is_empty() {
             return Err(state.workflows.absent());
         }
         out.tell_person(say::nothing_to_cancel());
     }
     Ok(())
-}
-
-/// Trusts what it writes, and nothing else that is in the file.
-fn set_preferences(
-    state: &mut State,
-    facts: &Facts,
-    _: Consent,
-    settings: &[Setting],
-    text: &str,
-    out: &mut Outbox,
-) {
-    for setting in settings {
-        state
-            .trust
-            .grant(&facts.root, &setting.name, &setting.value);
-        out.log(Event::PreferenceSet {
-            setting: setting.to_string(),
-        });
-        out.tell_person(config::edit::line(&setting.name, &setting.value).into());
-    }
-    out.write(PREFERENCES_FILE, text);
-    lift_hold(state, facts, &config::File::parse(text), out);
-}
-
-fn trust(
-    state: &mut State,
-    facts: &Facts,
-    _: Consent,
-    file: &config::File,
-    out: &mut Outbox,
-) -> Result<()> {
-    if !file.problems.is_empty() && file.values.is_empty() {
-        return Err(Error::new(
-            Message::lines(&file.problems),
-            say::nothing_trusted(),
-        ));
-    }
-    let mut trust = Trust::default();
-    let mut covered = Vec::new();
-    for (name, value) in file.loosening() {
-        trust.grant(&facts.root, name, value);
-        covered.push(config::edit::line(name, value));
-    }
-    if state.trust != trust {
-        state.trust = trust;
-        out.log(Event::TrustGiven {
-            values: covered.join("; "),
-        });
-    }
-    out.messages.notices.extend(file.problems.clone());
-    out.tell_person(if covered.is_empty() {
-        say::nothing_needs_trust()
-    } else {
-        say::trusted(text::bullets(covered))
-    });
-    lift_hold(state, facts, file, out);
-    Ok(())
-}
-
-/// The loops that were paused for untrusted checks go on once there are none.
-fn lift_hold(state: &mut State, facts: &Facts, file: &config::File, out: &mut Outbox) {
-    let (_, withheld) = state.trust.apply(file, &facts.root);
-    for workflow in &mut state.workflows.all {
-        if workflow
-            .hold
-            .take_if(|hold| hold.kind == HoldKind::Untrusted && !withheld.checks)
-            .is_some()
-        {
-            out.tell_person(say::loop_unpaused());
-        }
-    }
 }

@@ -1,7 +1,7 @@
 //! How closely the person is consulted: the interaction modes, the standard triggers, and escalation.
 
 use super::notes::Once;
-use super::{Change, Facts, Notes, State, autonomy, interviews};
+use super::{Facts, FileChange, Notes, State, autonomy, interviews};
 use crate::config::Preferences;
 use crate::interaction::{self, Level, SIMPLE_FILES, triggers};
 use crate::model::{Event, InteractionMode, Message, Outbox, Trigger, redact};
@@ -16,7 +16,7 @@ pub fn mode(notes: &Notes, prefs: &Preferences) -> InteractionMode {
 /// A mode that a prompt names holds for the session, until another is named or AUTORUN meets COMPLEX work.
 pub fn on_prompt(state: &mut State, facts: &Facts, request: &Request, out: &mut Outbox) {
     let session = &mut state.sessions.current;
-    let interview_due = session.interview.due(&facts.prefs).is_some();
+    let interview_due = session.interviews.due(&facts.prefs).is_some();
     if request.mode.is_some() {
         session.notes.mode = request.mode;
     }
@@ -35,7 +35,7 @@ pub fn on_prompt(state: &mut State, facts: &Facts, request: &Request, out: &mut 
         (InteractionMode::Kickoff, _) => out.tell_agent(say::agent::kickoff()),
         (InteractionMode::Guided, _) => {}
     }
-    if request.weighs_options && interview_due && session.interview.open_inquiry().is_none() {
+    if request.weighs_options && interview_due && session.interviews.open().is_none() {
         raise(
             state,
             facts,
@@ -54,7 +54,12 @@ fn fall_back(notes: &mut Notes, cause: Message, out: &mut Outbox) {
 }
 
 /// Holds AUTORUN to the files that are really touched.
-pub fn count_files(notes: &mut Notes, prefs: &Preferences, edits: &[&Change], out: &mut Outbox) {
+pub fn count_files(
+    notes: &mut Notes,
+    prefs: &Preferences,
+    edits: &[&FileChange],
+    out: &mut Outbox,
+) {
     if mode(notes, prefs) != InteractionMode::Autorun {
         return;
     }
@@ -87,7 +92,7 @@ pub fn raise(state: &mut State, facts: &Facts, trigger: Trigger, evidence: &str,
         trigger,
         &voice.ask(&triggers::question(trigger, Vec::new())),
     );
-    let evidence = redact::keep(evidence, 160);
+    let evidence = redact::for_storage(evidence, 160);
     if facts.actor.attended && !autonomy::is_on(state, facts) {
         let options = if is_a_choice {
             " --option \"NAME: TRADE-OFF\" --option ..."
@@ -109,7 +114,7 @@ pub fn escalate(state: &mut State, level: Level, unknown: &str, out: &mut Outbox
     });
     match level {
         Level::GoOnSafely => {
-            interviews::assume(&mut session.interview, unknown, out);
+            interviews::assume(&mut session.interviews, unknown, out);
             out.tell_agent(say::agent::take_safest());
         }
         Level::Ask => out.tell_agent(say::agent::put_options()),

@@ -1,5 +1,7 @@
 //! Single-use leave for one exact call, where no dialog can ask for it.
 
+use serde::{Deserialize, Serialize};
+
 use super::Call;
 use crate::model::time::{DAY, HOUR};
 use crate::model::{Consent, Error, Event, Message, Outbox, Result, Time, text};
@@ -8,7 +10,8 @@ use crate::say;
 const MAX_GRANTS: usize = 16;
 const CODE_LENGTH: usize = 8;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Grant {
     /// A digest of the call and its folder.
     pub call: String,

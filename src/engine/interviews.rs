@@ -3,14 +3,16 @@
 use super::{Facts, Sessions, State};
 use crate::documents::spec;
 use crate::interview::closing::{self, Closing};
-use crate::interview::rounds::{self, Opening};
-use crate::interview::{Cause, Inquiry, Interview, InterviewGate, Owed, Stage, Status, Validated};
+use crate::interview::rounds::{self, Opening, RoundInput};
+use crate::interview::{
+    Cause, Interview, InterviewGate, Interviews, Owed, Stage, Status, Validated,
+};
 use crate::interview::{artifacts, consent, discovery, guidance, standing};
 use crate::model::{
-    Bypass, BypassDetail, BypassReason, Consent, Error, Event, Lane, Message, Outbox, Result, Time,
-    redact, text,
+    Bypass, BypassDetail, BypassReason, Channel, Consent, Decided, Error, Event, Gate, Known, Lane,
+    Message, Method, Need, Outbox, Result, Time, redact, text,
 };
-use crate::model::{Channel, Method};
+
 use crate::workflow::binding;
 use crate::{request, say};
 
@@ -18,43 +20,48 @@ const MAX_VALIDATED: usize = 8;
 const MAX_ASSUMPTIONS: usize = 20;
 
 /// Runs a rule on the session's interview, opens or closes the gate to match, and writes the documents anew.
-pub fn conduct(
+fn conduct(
     state: &mut State,
     facts: &Facts,
     out: &mut Outbox,
-    rule: impl FnOnce(&mut Inquiry, &mut Outbox) -> Result<()>,
-) -> Result<()> {
-    let mut inquiry = state.sessions.current.interview.require()?.clone();
-    let was_open = inquiry.is_open();
-    rule(&mut inquiry, out)?;
-    if was_open && !inquiry.is_open() {
-        finish(state, facts, &mut inquiry, out);
-    } else if !was_open && inquiry.is_open() {
-        let interview = &mut state.sessions.current.interview;
-        if let Some(other) = interview.owed().cloned() {
-            interview.hold_risk(&other);
+    rule: impl FnOnce(&mut Interview, &mut Outbox) -> Result<()>,
+) -> Decided<()> {
+    let mut interview = state.sessions.current.interviews.require()?.clone();
+    let was_open = interview.is_open();
+    rule(&mut interview, out)?;
+    if was_open && !interview.is_open() {
+        finish(state, facts, &mut interview, out)?;
+    } else if !was_open && interview.is_open() {
+        let interviews = &mut state.sessions.current.interviews;
+        if let Some(other) = interviews.owed().cloned() {
+            interviews.block_risk(&other);
         }
-        interview.owe(Owed::firm(Cause::Started, &inquiry.topic));
+        interviews.owe(Owed::firm(Cause::Started, &interview.topic));
         state
             .validated
-            .retain(|done| done.spec != inquiry.spec_path());
+            .retain(|done| done.spec != interview.spec_path());
     }
-    artifacts::export(&mut inquiry, facts.now, out);
-    state.sessions.current.interview.inquiry = Some(Box::new(inquiry));
+    artifacts::export(&mut interview, facts.now, out);
+    state.sessions.current.interviews.latest = Some(Box::new(interview));
     Ok(())
 }
 
-fn finish(state: &mut State, facts: &Facts, inquiry: &mut Inquiry, out: &mut Outbox) {
-    let spec = inquiry.spec_path();
-    let interview = &mut state.sessions.current.interview;
-    let mut topics = vec![request::read(&inquiry.topic).topic];
-    let owed = interview.owed().cloned();
+fn finish(
+    state: &mut State,
+    facts: &Facts,
+    interview: &mut Interview,
+    out: &mut Outbox,
+) -> Known<()> {
+    let spec = interview.spec_path();
+    let interviews = &mut state.sessions.current.interviews;
+    let mut topics = vec![request::read(&interview.topic).topic];
+    let owed = interviews.owed().cloned();
     if let Some(owed) = &owed {
         topics.push(request::read(&owed.request).topic);
-        interview.release_risk(owed);
+        interviews.unblock_risk(owed);
     }
     topics.dedup();
-    interview.complete(&inquiry.topic, facts.now);
+    interviews.complete(&interview.topic, facts.now);
 
     state.validated.retain(|done| done.spec != spec);
     if state.validated.len() >= MAX_VALIDATED {
@@ -65,35 +72,53 @@ fn finish(state: &mut State, facts: &Facts, inquiry: &mut Inquiry, out: &mut Out
         session: state.sessions.id.clone(),
         at: facts.now,
         spec: spec.clone(),
-        confidence: standing::confidence(inquiry),
+        confidence: standing::confidence(interview),
         risk: owed.and_then(|owed| owed.risk()),
         invalidated: false,
     });
 
     // A workflow that still lacks its spec gets this one.
-    if let Some(workflow) = state.workflows.subject_mut()
-        && workflow.is_in_force()
+    if let Some(workflow) = state.in_force()
         && workflow.gates.passed().next().is_none()
         && facts
-            .evidence
-            .get(&workflow.id)
-            .is_none_or(|evidence| evidence.spec.is_none())
+            .context_of(state, workflow.id)
+            .document(Gate::Spec)?
+            .is_none()
+        && let Some(workflow) = state.workflows.subject_mut()
     {
         workflow.documents.spec = Some(spec.clone());
-        inquiry.stage = Stage::Taken(inquiry.lane());
+        interview.stage = Stage::Taken(interview.lane());
     }
-    let risks = standing::risks(inquiry);
+    let risks = standing::risks(interview);
     out.announce(say::interview_closed(
         &spec,
         (!risks.is_empty()).then(|| say::with_risks(risks.join(", "))),
     ));
     out.log(Event::InterviewClosed {
-        topic: inquiry.topic.clone(),
+        topic: interview.topic.clone(),
         spec,
-        residual_risk: inquiry.spec.residual,
-        assumptions: inquiry.spec.assumptions.clone(),
+        residual_risk: interview.spec.residual,
+        assumptions: interview.spec.assumptions.clone(),
         risks,
     });
+    Ok(())
+}
+
+pub fn round(
+    state: &mut State,
+    facts: &Facts,
+    round: &RoundInput,
+    out: &mut Outbox,
+) -> Decided<()> {
+    conduct(state, facts, out, |interview, out| {
+        rounds::round(interview, round, out)
+    })
+}
+
+pub fn pause(state: &mut State, facts: &Facts, until: Message, out: &mut Outbox) -> Decided<()> {
+    conduct(state, facts, out, |interview, out| {
+        rounds::pause(interview, until, out)
+    })
 }
 
 pub fn start(
@@ -101,59 +126,56 @@ pub fn start(
     facts: &Facts,
     opening: Opening,
     out: &mut Outbox,
-) -> Result<()> {
-    let interview = &mut sessions.current.interview;
-    if let Some(open) = interview
-        .open_inquiry()
-        .filter(|open| !open.rounds.is_empty())
-    {
+) -> Decided<()> {
+    let interviews = &mut sessions.current.interviews;
+    if let Some(open) = interviews.open().filter(|open| !open.rounds.is_empty()) {
         let cause = format!("The interview on \"{}\" is still open.", open.topic);
-        return Err(Error::new(cause, guidance::next_step(open)));
+        return Err(Error::new(cause, guidance::next_step(open)).into());
     }
-    interview.end_exception();
-    let due = interview
+    interviews.end_exception();
+    let due = interviews
         .due(&facts.prefs)
-        .or(interview.held_risks.last())
+        .or(interviews.blocked_risks.last())
         .cloned();
-    let (mut inquiry, owed) = rounds::start(opening, due, &sessions.id, facts.now);
+    let (mut interview, owed) = rounds::start(opening, due, sessions.id.as_str(), facts.now);
     if let Some(owed) = owed {
-        interview.owe(owed);
-        out.tell_agent(guidance::primer(&inquiry, facts.prefs.language));
+        interviews.owe(owed);
+        out.tell_agent(guidance::primer(&interview, facts.prefs.language));
     }
-    let (method, profile) = (inquiry.method(), inquiry.profile);
+    let (method, profile) = (interview.method(), interview.profile);
     out.tell_person(say::interview_started(
-        &inquiry.slug,
+        &interview.slug,
         method,
         profile,
-        inquiry.project_type(),
+        interview.project_type(),
     ));
     out.log(Event::InterviewStarted {
-        topic: inquiry.topic.clone(),
+        topic: interview.topic.clone(),
         method,
         profile,
     });
-    artifacts::export(&mut inquiry, facts.now, out);
-    interview.inquiry = Some(Box::new(inquiry));
+    artifacts::export(&mut interview, facts.now, out);
+    interviews.latest = Some(Box::new(interview));
     Ok(())
 }
 
-pub fn close(state: &mut State, facts: &Facts, closing: &Closing, out: &mut Outbox) -> Result<()> {
-    let interview = &state.sessions.current.interview;
-    if !interview.require()?.is_open() {
+pub fn close(state: &mut State, facts: &Facts, closing: &Closing, out: &mut Outbox) -> Decided<()> {
+    let interviews = &state.sessions.current.interviews;
+    if !interviews.require()?.is_open() {
         out.tell_person(say::interview_is_closed());
         return Ok(());
     }
-    let is_high_risk = interview.due(&facts.prefs).is_some_and(Owed::is_high_risk);
-    conduct(state, facts, out, |inquiry, out| {
-        closing::close(inquiry, closing, facts.actor.consent(), is_high_risk, out)
+    let is_high_risk = interviews.due(&facts.prefs).is_some_and(Owed::is_high_risk);
+    conduct(state, facts, out, |interview, out| {
+        closing::close(interview, closing, facts.actor.consent(), is_high_risk, out)
     })
 }
 
-fn require_awaiting(interview: &Interview) -> Result<()> {
-    if interview
-        .inquiry
+fn require_awaiting(interviews: &Interviews) -> Result<()> {
+    if interviews
+        .latest
         .as_ref()
-        .is_some_and(|inquiry| inquiry.awaits_person())
+        .is_some_and(|interview| interview.awaits_person())
     {
         return Ok(());
     }
@@ -166,24 +188,29 @@ pub fn approve(
     consent: Consent,
     lane: Option<Lane>,
     out: &mut Outbox,
-) -> Result<()> {
-    require_awaiting(&state.sessions.current.interview)?;
-    let on_disk = facts.interview_spec.as_deref();
-    conduct(state, facts, out, |inquiry, out| {
-        consent::approve(inquiry, consent, lane, on_disk, out)?;
+) -> Decided<()> {
+    require_awaiting(&state.sessions.current.interviews)?;
+    let on_disk = facts
+        .fetched
+        .interview_spec
+        .get(Need::InterviewSpec)?
+        .as_deref();
+    let person_name = facts.fetched.person_name.get(Need::PersonName)?;
+    conduct(state, facts, out, |interview, out| {
+        consent::approve(interview, consent, lane, on_disk, out)?;
         // The socratic method has had the spec approved. Convergence has that only from its dialog, which is Gate 1's.
-        let as_approved = match inquiry.method() {
-            _ if inquiry.stage != Stage::Chosen => None,
-            Method::Socratic => Some(artifacts::spec(inquiry)),
-            Method::Convergence => on_disk
-                .filter(|_| consent.channel() == Channel::Click)
-                .map(str::to_owned),
+        let as_approved = match interview.method() {
+            _ if interview.stage != Stage::Chosen => None,
+            Method::Socratic => Some(artifacts::spec(interview)),
+            Method::Convergence if consent.channel() == Channel::Click => {
+                on_disk.map(str::to_owned)
+            }
+            Method::Convergence => None,
         };
-        let has_criteria =
-            |text: &String| !spec::criteria(text, &facts.prefs.gates.criteria_headings).is_empty();
-        let approval =
-            |text: String| binding::approval_of_spec(&text, consent, facts.person.clone());
-        inquiry.spec.approval = as_approved.filter(has_criteria).map(approval);
+        let headings = &facts.prefs.gates.criteria_headings;
+        interview.spec.approval = as_approved
+            .filter(|text| !spec::criteria(text, headings).is_empty())
+            .map(|text| binding::approval_of_spec(&text, consent, person_name.clone()));
         Ok(())
     })
 }
@@ -194,71 +221,72 @@ pub fn reject(
     consent: Consent,
     reason: Message,
     out: &mut Outbox,
-) -> Result<()> {
-    require_awaiting(&state.sessions.current.interview)?;
-    conduct(state, facts, out, |inquiry, out| {
-        consent::reject(inquiry, consent, reason, out);
+) -> Decided<()> {
+    require_awaiting(&state.sessions.current.interviews)?;
+    conduct(state, facts, out, |interview, out| {
+        consent::reject(interview, consent, reason, out);
         Ok(())
     })
 }
 
 /// Ends a pause. With no open interview of its own, the session takes over the latest of another's.
-pub fn resume(state: &mut State, facts: &Facts, out: &mut Outbox) -> Result<()> {
+pub fn resume(state: &mut State, facts: &Facts, out: &mut Outbox) -> Decided<()> {
     let Sessions {
         current, others, ..
     } = &mut state.sessions;
-    if current.interview.open_inquiry().is_none() {
+    if current.interviews.open().is_none() {
         let open = others
             .values_mut()
-            .map(|other| &mut other.interview)
-            .filter(|other| other.open_inquiry().is_some());
+            .map(|other| &mut other.interviews)
+            .filter(|other| other.open().is_some());
         let Some(latest) =
-            open.max_by_key(|other| other.open_inquiry().map(|inquiry| inquiry.updated_at))
+            open.max_by_key(|other| other.open().map(|interview| interview.updated_at))
         else {
             return Err(Error::new(
                 "No interview is open.",
                 "Begin one with `ccc-hook interview start TOPIC`.",
-            ));
+            )
+            .into());
         };
-        current.interview.inquiry = latest.inquiry.take();
+        current.interviews.latest = latest.latest.take();
         // The other session's gate stays closed: nothing was answered there.
         if !current
-            .interview
+            .interviews
             .due(&facts.prefs)
             .is_some_and(Owed::is_high_risk)
         {
-            current.interview.gate.clone_from(&latest.gate);
+            current.interviews.gate.clone_from(&latest.gate);
         }
     }
-    conduct(state, facts, out, |inquiry, out| {
-        inquiry.paused = None;
+    conduct(state, facts, out, |interview, out| {
+        interview.paused = None;
         out.log(Event::InterviewResumed {
-            topic: inquiry.topic.clone(),
+            topic: interview.topic.clone(),
         });
-        out.tell_person(standing::report(inquiry));
-        out.tell_agent(guidance::primer(inquiry, facts.prefs.language));
+        out.tell_person(standing::report(interview));
+        out.tell_agent(guidance::primer(interview, facts.prefs.language));
         Ok(())
     })
 }
 
 /// Opens source for good, and logs why. High-risk calls that the interview was about stay held.
-pub fn lift(interview: &mut Interview, bypass: Bypass, now: Time, out: &mut Outbox) {
-    let Some(owed) = interview.skip(&bypass, now) else {
+pub fn lift(interviews: &mut Interviews, bypass: Bypass, now: Time, out: &mut Outbox) {
+    let Some(owed) = interviews.skip(&bypass, now) else {
         return out.bypass(bypass);
     };
-    interview.hold_risk(&owed);
+    interviews.block_risk(&owed);
     out.bypass(bypass.with(BypassDetail::Interview {
         request: owed.request,
     }));
 }
 
 /// An interview that has neither bitten nor begun by the next prompt was not needed.
-pub fn lapse(interview: &mut Interview, out: &mut Outbox) {
-    let Some(owed) = interview.owed().cloned() else {
+pub fn lapse(interviews: &mut Interviews, out: &mut Outbox) {
+    let Some(owed) = interviews.owed().cloned() else {
         return;
     };
-    interview.gate = None;
-    interview.hold_risk(&owed);
+    interviews.gate = None;
+    interviews.block_risk(&owed);
     out.log(Event::InterviewLapsed {
         request: owed.request,
     });
@@ -266,13 +294,13 @@ pub fn lapse(interview: &mut Interview, out: &mut Outbox) {
 
 /// The person has clicked "Go ahead".
 pub fn go_ahead(
-    interview: &mut Interview,
+    interviews: &mut Interviews,
     consent: Consent,
     assumptions: Option<&str>,
     now: Time,
     out: &mut Outbox,
 ) {
-    let request = interview
+    let request = interviews
         .owed()
         .map(|owed| owed.request.clone())
         .unwrap_or_default();
@@ -282,24 +310,24 @@ pub fn go_ahead(
         request,
         say::interview_skipped(),
     );
-    lift(interview, bypass, now, out);
+    lift(interviews, bypass, now, out);
     match assumptions {
-        Some(assumptions) => assume(interview, assumptions, out),
+        Some(assumptions) => assume(interviews, assumptions, out),
         None => out.tell_agent(say::agent::state_assumptions()),
     }
 }
 
 /// A person's `skip`: beside the interview itself, the only thing that frees the high-risk calls that one holds.
 pub fn skip(
-    interview: &mut Interview,
+    interviews: &mut Interviews,
     consent: Consent,
     reason: Option<&str>,
     now: Time,
     out: &mut Outbox,
 ) -> Result<()> {
-    let owed = interview
+    let owed = interviews
         .owed()
-        .or(interview.held_risks.last())
+        .or(interviews.blocked_risks.last())
         .ok_or_else(|| Error::new(say::no_interview_due(), say::status_shows_hold()))?
         .clone();
     let (why, warning) = match reason {
@@ -313,7 +341,7 @@ pub fn skip(
         }
     };
     lift(
-        interview,
+        interviews,
         Bypass::new(
             why,
             consent.channel(),
@@ -323,19 +351,19 @@ pub fn skip(
         now,
         out,
     );
-    interview.release_risk(&owed);
+    interviews.unblock_risk(&owed);
     out.tell_agent(say::agent::state_assumptions().then(say::agent::request_was(owed.request)));
     Ok(())
 }
 
 /// Records what the agent takes for granted, beside the bypass that made it necessary.
-pub fn assume(interview: &mut Interview, assumption: &str, out: &mut Outbox) {
-    let assumption = redact::keep(&text::one_line(assumption), 300);
+pub fn assume(interviews: &mut Interviews, assumption: &str, out: &mut Outbox) {
+    let assumption = redact::for_storage(&text::one_line(assumption), 300);
     let mut bypassed_at = None;
     if let Some(InterviewGate {
         status: Status::Lifted(lifted),
         ..
-    }) = &mut interview.gate
+    }) = &mut interviews.gate
     {
         lifted.assumptions.push(assumption.clone());
         lifted.assumptions.truncate(MAX_ASSUMPTIONS);
@@ -349,16 +377,16 @@ pub fn assume(interview: &mut Interview, assumption: &str, out: &mut Outbox) {
 }
 
 /// A person who approves a spec has answered what the interview would have asked, unless it is about high risk.
-pub fn answer_by_spec(interview: &mut Interview, _: Consent, now: Time, out: &mut Outbox) {
-    let Some(owed) = interview
+pub fn answer_by_spec(interviews: &mut Interviews, _: Consent, now: Time, out: &mut Outbox) {
+    let Some(owed) = interviews
         .owed()
         .filter(|owed| !owed.is_high_risk())
         .cloned()
     else {
         return;
     };
-    interview.complete(&owed.request, now);
-    interview.drop_open_inquiry();
+    interviews.complete(&owed.request, now);
+    interviews.drop_open();
     out.log(Event::InterviewAnsweredBySpec {
         request: owed.request,
     });
@@ -366,12 +394,12 @@ pub fn answer_by_spec(interview: &mut Interview, _: Consent, now: Time, out: &mu
 
 /// Tells the session that held the interview that a workflow has taken its spec.
 pub fn hand_on(sessions: &mut Sessions, slug: &str, lane: Lane, out: &mut Outbox) {
-    for inquiry in sessions
+    for interview in sessions
         .iter_mut()
-        .filter_map(|(_, session)| session.interview.inquiry.as_mut())
+        .filter_map(|(_, session)| session.interviews.latest.as_mut())
     {
-        if inquiry.slug == slug && inquiry.has_spec_to_hand_on() {
-            discovery::hand_on(inquiry, lane, out);
+        if interview.slug == slug && interview.has_spec_to_hand_on() {
+            discovery::hand_on(interview, lane, out);
         }
     }
 }

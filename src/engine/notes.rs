@@ -7,11 +7,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use super::breach::Watch;
+use super::delivery::Deliveries;
 use crate::config::Withheld;
-use crate::model::time::MINUTE;
-use crate::model::{
-    Barrier, InteractionMode, Message, Outbox, Rule, Time, Trigger, is_default, text,
-};
+
+use crate::model::{Barrier, InteractionMode, Message, Outbox, Rule, Trigger, is_default, text};
 use crate::say;
 
 const MAX_UNSHOWN: usize = 16;
@@ -53,32 +52,8 @@ pub struct Notes {
     /// The last question was sent back for its format, so the next is not.
     #[serde(skip_serializing_if = "is_default")]
     pub(super) question_denied: bool,
-    /// The latest events that changed anything.
     #[serde(skip_serializing_if = "is_default")]
-    handled: Vec<Handled>,
-}
-
-/// One event, as it reaches one registration of a hook. A hook that several scopes register gets it once for each.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Delivery {
-    pub event: String,
-    pub registration: String,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Handled {
-    event: String,
-    /// The registrations that it has reached. If it reaches one of them again, it is a new event that looks the same.
-    by: Vec<String>,
-    at: Time,
-}
-
-impl Handled {
-    fn is_twin_of(&self, delivery: &Delivery, now: Time) -> bool {
-        self.event == delivery.event
-            && !self.by.contains(&delivery.registration)
-            && now.since(self.at) < MINUTE
-    }
+    pub(super) deliveries: Deliveries,
 }
 
 /// What the next prompt wipes.
@@ -117,8 +92,7 @@ pub(super) enum Once<'a> {
     Request,
     ChangeRequest,
     AutonomyOffer,
-    /// Telling that `init` must run again.
-    Outdated,
+
     Trigger(Trigger),
     /// Telling of these faults in the preferences.
     Faults(&'a str),
@@ -131,7 +105,7 @@ pub(super) enum Once<'a> {
 pub(super) enum Demand {
     Interview,
     Tasks,
-    Evidence(Barrier),
+    Supply(Barrier),
     Question(Barrier),
 }
 
@@ -141,10 +115,10 @@ impl Once<'_> {
             Self::Request => "request".into(),
             Self::ChangeRequest => "change request".into(),
             Self::AutonomyOffer => "autonomy offer".into(),
-            Self::Outdated => "outdated".into(),
+
             Self::Trigger(trigger) => trigger.to_string(),
-            Self::Faults(faults) => format!("preferences {}", text::mark(faults, 8)),
-            Self::OutOfScope(path) => format!("scope {}", text::mark(path, 8)),
+            Self::Faults(faults) => format!("preferences {}", text::short_digest(faults, 8)),
+            Self::OutOfScope(path) => format!("scope {}", text::short_digest(path, 8)),
         }
     }
 }
@@ -155,7 +129,7 @@ impl Turn {
         self.blocked.insert(match demand {
             Demand::Interview => "interview".into(),
             Demand::Tasks => "tasks".into(),
-            Demand::Evidence(barrier) => format!("evidence {}", barrier.argument()),
+            Demand::Supply(barrier) => format!("evidence {}", barrier.argument()),
             Demand::Question(barrier) => format!("ask {}", barrier.argument()),
         })
     }
@@ -215,46 +189,17 @@ impl Notes {
 
     pub(super) fn note_scheduled(&mut self, prompt: &str) {
         const MAX_SCHEDULED: usize = 16;
-        let mark = text::mark(prompt.trim(), 12);
+        let mark = text::short_digest(prompt.trim(), 12);
         self.scheduled.retain(|earlier| *earlier != mark);
         self.scheduled.insert(0, mark);
         self.scheduled.truncate(MAX_SCHEDULED);
     }
 
     pub(super) fn was_scheduled(&self, prompt: &str) -> bool {
-        !self.scheduled.is_empty() && self.scheduled.contains(&text::mark(prompt.trim(), 12))
-    }
-
-    /// Whether another registration has acted on the event.
-    pub fn has_handled(&self, delivery: &Delivery, now: Time) -> bool {
-        self.handled
-            .iter()
-            .any(|handled| handled.is_twin_of(delivery, now))
-    }
-
-    /// Notes that the event has reached this registration, and returns whether that is the one to act on it.
-    pub fn claim(&mut self, delivery: &Delivery, now: Time) -> bool {
-        const MAX_HANDLED: usize = 8;
-        if let Some(handled) = self
-            .handled
-            .iter_mut()
-            .find(|handled| handled.is_twin_of(delivery, now))
-        {
-            handled.by.push(delivery.registration.clone());
-            return false;
-        }
-        self.handled
-            .retain(|handled| handled.event != delivery.event && now.since(handled.at) < MINUTE);
-        self.handled.insert(
-            0,
-            Handled {
-                event: delivery.event.clone(),
-                by: vec![delivery.registration.clone()],
-                at: now,
-            },
-        );
-        self.handled.truncate(MAX_HANDLED);
-        true
+        !self.scheduled.is_empty()
+            && self
+                .scheduled
+                .contains(&text::short_digest(prompt.trim(), 12))
     }
 
     pub fn watches(&self) -> &[Watch] {

@@ -1,12 +1,15 @@
 //! What follows from a prompt.
 
 use super::notes::{Once, TrivialFix, Turn};
-use super::{Facts, Input, State, View, autonomy, consulting, interviews};
+use super::{Facts, Input, State, View, autonomy, consulting, interviews, needs};
 use crate::interview::ruling::Ruling;
-use crate::interview::{Cause, Interview, Owed, Validated, guidance, rounds};
-use crate::model::{Bypass, BypassReason, Channel, Decided, Event, Outbox, Time, redact};
-use crate::request::{self, Grounds, Request};
+use crate::interview::{Cause, Interviews, Owed, Validated, guidance, rounds};
+use crate::model::{
+    Bypass, BypassReason, Channel, Decided, Event, Known, Need, Outbox, Time, redact,
+};
+use crate::request::{self, Reason, Request};
 use crate::say;
+use crate::workflow::Hold;
 
 #[derive(Clone, Debug)]
 pub struct Prompt {
@@ -29,6 +32,14 @@ impl Prompt {
 impl Input for Prompt {
     type Verdict = ();
 
+    fn needs(&self, view: View) -> Vec<Need> {
+        if self.says_continue() {
+            needs::changes(view)
+        } else {
+            needs::merges(view)
+        }
+    }
+
     fn apply(&self, state: &mut State, facts: &Facts, out: &mut Outbox) -> Decided<()> {
         let is_runners = View { state, facts }.is_runners_client();
         let notes = &mut state.sessions.current.notes;
@@ -44,12 +55,12 @@ impl Input for Prompt {
         if self.unprompted {
             autonomy::offer(state, facts, out);
         }
-        self.settle_quiet_interview(&mut state.sessions.current.interview, facts, out);
+        self.settle_quiet_interview(&mut state.sessions.current.interviews, facts, out);
         self.begin_turn(state, facts.now, out);
         let ruling = View { state, facts }.ruling(&self.request);
         self.remember(state);
         self.follow(ruling, state, facts, out);
-        self.steer_loop(state, facts, out);
+        self.steer_loop(state, facts, out)?;
         consulting::on_prompt(state, facts, &self.request, out);
         Ok(())
     }
@@ -57,19 +68,19 @@ impl Input for Prompt {
 
 impl Prompt {
     /// Whether it may leave the agent a task to go on with.
-    pub fn says_continue(&self) -> bool {
+    fn says_continue(&self) -> bool {
         self.request.continuation.is_some()
     }
 
-    /// "Stop" pauses the session's loop. "Continue" ends such a pause or a blocked task's, and hands a workflow whose
-    /// owner has ended to this session. It refills no budget.
-    fn steer_loop(&self, state: &mut State, facts: &Facts, out: &mut Outbox) {
+    /// "Stop" pauses the session's loop. "Continue" ends such a pause or a blocked task's, and hands a
+    /// workflow whose owner has ended to this session. It refills no budget.
+    fn steer_loop(&self, state: &mut State, facts: &Facts, out: &mut Outbox) -> Known<()> {
         let Some(workflow) = state
             .workflows
             .subject_mut()
             .filter(|workflow| workflow.is_in_force())
         else {
-            return;
+            return Ok(());
         };
         let mut goes_on = false;
         if self.says_continue() && workflow.owner.has_ended() {
@@ -78,18 +89,15 @@ impl Prompt {
             out.tell_person(say::taken_over(&workflow.title));
             goes_on = true;
         }
-        if !workflow.owner.is(&state.sessions.id) && !workflow.owner.is_vacant() {
-            return;
+        if workflow.owner.is_other_than(&state.sessions.id) {
+            return Ok(());
         }
         workflow.interruption = None;
         if self.request.halts {
             workflow.pause_on_request(say::you_said_to_stop(), out);
-        } else if self.says_continue()
-            && workflow
-                .hold
-                .take_if(|hold| hold.ends_on_continue())
-                .is_some()
+        } else if self.says_continue() && workflow.hold.as_ref().is_some_and(Hold::ends_on_continue)
         {
+            workflow.hold = None;
             out.log(Event::WorkflowResumed);
             out.tell_person(say::loop_unpaused());
             goes_on = true;
@@ -98,17 +106,18 @@ impl Prompt {
         if goes_on {
             out.messages
                 .context
-                .extend(View { state, facts }.next_for_agent());
+                .extend(View { state, facts }.next_for_agent()?);
         }
+        Ok(())
     }
     /// An interview that only the agent knows of ends here: as a skip if the person agrees to go on, and else by lapse.
-    fn settle_quiet_interview(&self, interview: &mut Interview, facts: &Facts, out: &mut Outbox) {
-        if !interview.owed().is_some_and(|owed| owed.is_quiet) {
+    fn settle_quiet_interview(&self, interviews: &mut Interviews, facts: &Facts, out: &mut Outbox) {
+        if !interviews.owed().is_some_and(|owed| owed.is_quiet) {
             return;
         }
         if self.request.skip.is_some() {
             // They know of it, so the rules for a skip decide.
-            interview.bite();
+            interviews.make_binding();
         } else if self.request.assents {
             let bypass = Bypass::new(
                 BypassReason::ExplicitUserRequest,
@@ -116,9 +125,9 @@ impl Prompt {
                 &self.text,
                 say::interview_skipped(),
             );
-            interviews::lift(interview, bypass, facts.now, out);
+            interviews::lift(interviews, bypass, facts.now, out);
         } else {
-            interviews::lapse(interview, out);
+            interviews::lapse(interviews, out);
         }
     }
 
@@ -131,12 +140,12 @@ impl Prompt {
         };
         session.confirmations.hear(&self.text, now, out);
         let question = session.notes.last_question.take().unwrap_or_default();
-        if let Some(inquiry) = &mut session.interview.inquiry
+        if let Some(interview) = &mut session.interviews.latest
             && !self.text.trim().is_empty()
         {
-            rounds::hear(inquiry, &question, &self.text, true, out);
+            rounds::hear(interview, &question, &self.text, true, out);
         }
-        session.interview.end_exception();
+        session.interviews.end_exception();
     }
 
     fn remember(&self, state: &mut State) {
@@ -165,7 +174,7 @@ impl Prompt {
         };
         let session = &mut state.sessions.current;
         let mut except = |bypass: Bypass, done: Option<&Validated>, out: &mut Outbox| {
-            session.interview.except(&bypass, done, facts.now);
+            session.interviews.except(&bypass, done, facts.now);
             out.bypass(bypass);
         };
         match ruling {
@@ -176,7 +185,7 @@ impl Prompt {
                     grounds.confidence,
                     say::interview_skipped(),
                 );
-                interviews::lift(&mut session.interview, bypass, facts.now, out);
+                interviews::lift(&mut session.interviews, bypass, facts.now, out);
                 out.tell_agent(say::agent::state_assumptions());
             }
             Ruling::Trivial(grounds) => {
@@ -223,14 +232,14 @@ impl Prompt {
     fn make_due(
         &self,
         cause: Cause,
-        grounds: &Grounds,
+        grounds: &Reason,
         state: &mut State,
         facts: &Facts,
         out: &mut Outbox,
     ) {
         let owed = Owed {
             cause,
-            request: redact::keep(&self.text, 200),
+            request: redact::for_storage(&self.text, 200),
             is_quiet: !facts.prefs.interview.strict,
         };
         let due = Event::InterviewDue {
@@ -238,14 +247,14 @@ impl Prompt {
             prompt: self.text.clone(),
             confidence: grounds.confidence,
         };
-        let earlier = state.sessions.current.interview.owed().cloned();
+        let earlier = state.sessions.current.interviews.owed().cloned();
         if let Some(earlier) = earlier
             .as_ref()
             .filter(|earlier| earlier.is_high_risk() || !owed.is_high_risk())
         {
             // A second kind of risk waits its turn.
             if owed.is_high_risk() && owed.cause != earlier.cause {
-                state.sessions.current.interview.hold_risk(&owed);
+                state.sessions.current.interviews.block_risk(&owed);
                 out.log(due);
             }
             out.messages
@@ -258,7 +267,7 @@ impl Prompt {
             is_quiet: owed.is_quiet && earlier.is_none(),
             ..owed
         };
-        state.sessions.current.interview.owe(owed.clone());
+        state.sessions.current.interviews.owe(owed.clone());
         if autonomy::waive_interview(state, facts, out) {
             return;
         }

@@ -1,19 +1,24 @@
 //! The runner's side of the loop: what it is to do next, and what follows from how that went.
 //!
-//! It acts as the person who started it, and keeps nothing of its own, so a new one picks up where any other left off.
+//! The runner acts as the person who started it. It keeps nothing of its own, so a new one picks up
+//! where any other left off.
 
-use super::{Facts, Input, State, autonomy};
-use crate::model::{Barrier, Consent, Decided, Error, Event, Gate, Message, Messages, Outbox};
+use super::{Facts, Input, State, View, autonomy, needs};
+use crate::model::{
+    Barrier, Consent, Decided, Event, Gate, Known, Message, Messages, Need, Outbox, SessionId,
+};
 use crate::say;
 use crate::workflow::task_list::{self, List};
-use crate::workflow::{Heir, Hold, HoldKind, Lease, Leftovers, Owner, Situation, Stage, Workflow};
+use crate::workflow::{
+    Heir, Hold, HoldKind, Lease, Owner, Stage, TaskFiles, Workflow, WorkflowContext,
+};
 use crate::workflow::{guidance, readiness, task_loop, verification, waivers};
 
 /// Asks for the next order.
 #[derive(Clone, Debug)]
-pub struct Next {
+pub struct NextOrder {
     /// The session of the client that would be started.
-    pub session: String,
+    pub session: SessionId,
     pub commits: bool,
     pub keeps_going: bool,
 }
@@ -21,8 +26,8 @@ pub struct Next {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[must_use]
 pub enum Order {
-    /// Commit these files, or set them aside.
-    Tidy(Leftovers),
+    /// Commit these files or, if their task was put off, stash them.
+    PutAway(TaskFiles),
     /// Start the client with this prompt.
     Work(Message),
     /// A person must approve something first.
@@ -33,15 +38,16 @@ pub enum Order {
     Finish,
 }
 
+/// What the runner reports.
 #[derive(Clone, Debug)]
-pub enum Progress {
+pub enum RunEvent {
     Started,
     /// The run stays until a person has approved something.
     Waiting,
     /// They have answered.
     Answered,
-    /// The leftovers are committed or set aside.
-    Tidied,
+    /// The last task's files are committed or stashed.
+    PutAway,
     /// The client is gone. If it has a fault and the task is still open, that costs an attempt.
     ClientEnded {
         dollars: f64,
@@ -54,20 +60,26 @@ pub enum Progress {
     },
 }
 
-impl Input for Next {
+impl Input for NextOrder {
     type Verdict = Order;
+
+    fn needs(&self, view: View) -> Vec<Need> {
+        needs::changes(view)
+    }
 
     /// The first row that matches wins.
     fn apply(&self, state: &mut State, facts: &Facts, out: &mut Outbox) -> Decided<Order> {
         let consent = facts.consent(state, "run")?;
-        let situation = Situation {
-            autonomous: autonomy::can_be_lent(state, facts),
-            ..facts.situation(state)
+        let autonomous = autonomy::can_be_lent(state, facts);
+        let (workflow, context) = facts.subject_in_force(state)?;
+        let context = WorkflowContext {
+            autonomous,
+            ..context
         };
-        let workflow = state.workflows.require_in_force()?;
-        self.clear_the_way(workflow, situation, consent, out)?;
-        if let Some(leftovers) = &workflow.uncommitted.leftovers {
-            return Ok(Order::Tidy(leftovers.clone()));
+        self.clear_the_way(workflow, context, consent, out)?;
+
+        if let Some(files) = &workflow.uncommitted.left_to_runner {
+            return Ok(Order::PutAway(files.clone()));
         }
         if let Some(hold) = &workflow.hold {
             return Ok(Order::Stop(how_to_go_on(hold)));
@@ -75,157 +87,150 @@ impl Input for Next {
         if let Some(barrier) = workflow.due().filter(|barrier| barrier.closes_source()) {
             return Ok(Order::Await(
                 barrier,
-                guidance::how_to_pass(workflow, situation, barrier),
+                guidance::how_to_pass(workflow, context, barrier)?,
             ));
         }
         if workflow.progress.stage == Stage::Done {
-            put_to_person(workflow, situation)?;
+            put_gate_3_to_person(workflow, context)?;
             return Ok(Order::Finish);
         }
-        if situation.checks_withheld {
+        if context.checks_withheld {
             return Ok(Order::Stop(say::checks_untrusted().then(say::full_stop())));
         }
-        if !situation.inspection(workflow)?.is_checked_out {
+        if !context.is_checked_out()? {
             return Ok(Order::Stop(say::run_needs_checkout(
                 workflow.place.branch(),
             )));
         }
-        verification::take_baseline(workflow, situation, out)?;
 
-        let task = (workflow.progress.stage != Stage::Unlisted).then_some(workflow.progress.done);
-        let last = workflow
-            .owner
-            .bound_sessions()
-            .into_iter()
-            .map(str::to_owned)
-            .collect::<Vec<_>>();
-        workflow.owner = Owner::Client(self.session.clone(), Lease::new(task, self.commits));
-        workflow.interruption = None;
-        let warning = workflow
-            .progress
-            .in_hand
-            .weakened_at_failure
-            .is_some()
-            .then(say::agent::checks_failed_earlier);
-        let prompt = Message::lines(
-            warning
-                .into_iter()
-                .chain([guidance::for_agent(workflow, situation)]),
-        );
-        autonomy::lend(state, facts, &last, &self.session);
+        verification::take_baseline(workflow, context, out)?;
+        let last_owner = workflow.owner.clone();
+        let prompt = self.hand_to_client(workflow, context)?;
+        autonomy::lend(state, facts, &last_owner, &self.session);
         Ok(Order::Work(prompt))
     }
 }
 
-impl Next {
+impl NextOrder {
     /// Does what needs neither a client nor a person.
     fn clear_the_way(
         &self,
         workflow: &mut Workflow,
-        situation: Situation,
+        context: WorkflowContext,
         consent: Consent,
         out: &mut Outbox,
     ) -> Decided<()> {
-        if self.keeps_going
-            && workflow.progress.has_task()
-            && workflow
-                .hold
-                .as_ref()
-                .is_some_and(|hold| hold.is_for_task())
-        {
-            // What the task has left is set aside, whichever session it was.
-            let session = workflow
-                .owner
-                .bound_sessions()
-                .first()
-                .copied()
-                .unwrap_or(&self.session)
-                .to_owned();
-            workflow.owner = Owner::Client(
-                session,
-                Lease::new(Some(workflow.progress.done), self.commits),
-            );
-            task_loop::defer(workflow, situation, consent, "", out)?;
+        let is_task_stuck =
+            workflow.progress.has_task() && workflow.hold.as_ref().is_some_and(Hold::is_for_task);
+        if is_task_stuck && self.keeps_going {
+            // The lease has the task's files stashed, whichever session worked on it.
+            workflow.owner = Owner::Client {
+                owner: workflow
+                    .owner
+                    .last_session()
+                    .unwrap_or(&self.session)
+                    .clone(),
+                lease: Lease::new(Some(workflow.progress.done), self.commits),
+            };
+            task_loop::defer(workflow, context, consent, "", out)?;
         }
-        waivers::waive_ahead(workflow, situation, Gate::closes_source, out);
-        let written = workflow
-            .documents
-            .tasks
-            .clone()
-            .zip(situation.evidence.task_list.clone());
-        if let Some((path, text)) = written
-            .filter(|_| workflow.progress.stage == Stage::Unlisted && workflow.due().is_none())
+        waivers::waive_ahead(workflow, context, Gate::closes_source, out)?;
+        if workflow.progress.stage == Stage::Unlisted
+            && workflow.due().is_none()
+            && let Some(path) = workflow.documents.tasks.clone()
+            && let Some(text) = context.task_list()?
         {
-            task_list::list(workflow, situation, &List::Document { path, text }, out)?;
+            let list = List::Document {
+                path,
+                text: text.to_owned(),
+            };
+            task_list::list(workflow, context, &list, out)?;
         }
         Ok(())
+    }
+
+    /// Makes the next client the owner, and returns its prompt.
+    fn hand_to_client(&self, workflow: &mut Workflow, context: WorkflowContext) -> Known<Message> {
+        let task = match workflow.progress.stage {
+            Stage::Unlisted => None,
+            _ => Some(workflow.progress.done),
+        };
+        workflow.owner = Owner::Client {
+            owner: self.session.clone(),
+            lease: Lease::new(task, self.commits),
+        };
+        workflow.interruption = None;
+        let mut lines = Vec::new();
+        if workflow.progress.current.weakened_at_failure.is_some() {
+            lines.push(say::agent::checks_failed_earlier());
+        }
+        lines.push(guidance::for_agent(workflow, context)?);
+        Ok(Message::lines(lines))
     }
 }
 
 /// `run` itself lifts a pause.
 fn how_to_go_on(hold: &Hold) -> Message {
     match hold.kind {
-        HoldKind::Paused => {
-            say::run_paused(&hold.reason).then(hold.is_for_task().then(say::or_defer))
+        HoldKind::Paused if hold.is_for_task() => {
+            say::run_paused(&hold.reason).then(say::or_defer())
         }
+        HoldKind::Paused => say::run_paused(&hold.reason),
         HoldKind::Halted | HoldKind::Untrusted => hold.describe().then(say::then_run_again()),
     }
 }
 
-fn put_to_person(workflow: &mut Workflow, situation: Situation) -> Decided<()> {
-    situation.inspection(workflow)?;
-    if workflow.due().is_some()
-        && readiness::owed(workflow, situation, Barrier::Gate(Gate::Merge)).is_none()
-    {
+fn put_gate_3_to_person(workflow: &mut Workflow, context: WorkflowContext) -> Known<()> {
+    let gate_3 = Barrier::Gate(Gate::Merge);
+    if workflow.due().is_some() && readiness::owed(workflow, context, gate_3)?.is_none() {
         workflow.gates.put_to_person(Gate::Merge);
     }
     Ok(())
 }
 
-impl Input for Progress {
+impl Input for RunEvent {
     type Verdict = ();
+
+    fn needs(&self, view: View) -> Vec<Need> {
+        needs::changes(view)
+    }
 
     fn apply(&self, state: &mut State, facts: &Facts, out: &mut Outbox) -> Decided<()> {
         facts.consent(state, "run")?;
-        let situation = facts.situation(state);
-        let workflow = state.workflows.require()?;
+        let (workflow, context) = facts.subject(state)?;
         match self {
             Self::Started => {
-                if workflow.is_adopted() && workflow.progress.total == 0 {
-                    return Err(Error::new(say::no_task_in_hand(), say::agent_lists_tasks()).into());
-                }
                 // Whoever types `run` wants the loop to go on. A cap stays as it is.
                 workflow.hold.take_if(|hold| hold.kind == HoldKind::Paused);
-                workflow.take_up(situation)?;
+                workflow.take_up(context)?;
                 out.log(Event::RunStarted);
             }
-            Self::Waiting => workflow.leave_off(situation)?,
-            Self::Answered => workflow.take_up(situation)?,
-            Self::Tidied => {
-                workflow.uncommitted.leftovers = None;
-                workflow.begin_task(situation)?;
+            Self::Waiting => workflow.leave_off(context)?,
+            Self::Answered => workflow.take_up(context)?,
+            Self::PutAway => {
+                workflow.uncommitted.left_to_runner = None;
+                workflow.begin_task(context)?;
             }
             Self::ClientEnded { dollars, fault } => {
                 if *dollars > 0.0 {
                     out.log(Event::RunSpent { dollars: *dollars });
                 }
-                let is_open = workflow
-                    .owner
-                    .lease()
-                    .is_some_and(|lease| workflow.is_owed_by_client(lease));
-                if let Some(fault) = fault.as_ref().filter(|_| is_open) {
-                    task_loop::fail_attempt(workflow, situation, out);
+                if let Some(fault) = fault
+                    && let Some(lease) = workflow.owner.lease()
+                    && workflow.is_owed_by_client(lease)
+                {
+                    task_loop::fail_attempt(workflow, context, out);
                     // If that was the last attempt, the next order tells of it, and calls the person.
                     out.messages = Messages::default();
                     out.tell_person(fault.clone());
                 }
             }
             Self::Ended { outcome, cause } => {
-                workflow.leave_off(situation)?;
-                if let Owner::Client(session, _) = &workflow.owner {
-                    workflow.owner = Owner::Ended(session.clone(), Heir::None);
+                workflow.leave_off(context)?;
+                if workflow.owner.lease().is_some() {
+                    workflow.owner.end(Heir::None);
                 }
-                workflow.interruption = cause.clone();
+                workflow.interruption.clone_from(cause);
                 out.log(Event::RunEnded {
                     outcome: outcome.clone(),
                 });

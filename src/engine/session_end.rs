@@ -1,7 +1,10 @@
 //! A session has ended, and its workflows have no owner until a person says to continue.
 
-use super::{Facts, Input, State};
-use crate::model::{Decided, Event, Outbox};
+use std::time::Duration;
+
+use super::{Facts, Input, State, View, needs};
+use crate::model::{Decided, Event, Need, Outbox};
+use crate::say;
 use crate::workflow::{Heir, Owner};
 
 #[derive(Clone, Copy, Debug)]
@@ -13,38 +16,47 @@ pub struct SessionEnd {
 impl Input for SessionEnd {
     type Verdict = ();
 
+    fn needs(&self, view: View) -> Vec<Need> {
+        needs::documents(view)
+    }
+
     fn apply(&self, state: &mut State, facts: &Facts, out: &mut Outbox) -> Decided<()> {
-        // The request that an interview was owed for is gone with the context.
-        let interview = &state.sessions.current.interview;
+        let session = &state.sessions.id;
+        let mut next = Heir::None;
         if self.is_cleared {
-            for owed in interview.owed().into_iter().chain(&interview.held_risks) {
+            next = Heir::Expected(facts.here.folder.clone());
+            // The request that an interview was owed for is gone with the context.
+            let interviews = &state.sessions.current.interviews;
+            for owed in interviews
+                .owed()
+                .into_iter()
+                .chain(&interviews.blocked_risks)
+            {
                 out.log(Event::InterviewLapsed {
                     request: owed.request.clone(),
                 });
             }
         }
-        let heir = if self.is_cleared {
-            Heir::Expected(facts.here.folder.clone())
-        } else {
-            Heir::None
-        };
-        for workflow in &mut state.workflows.all {
+        for workflow in state.workflows.bound_to_mut(session) {
             match &mut workflow.owner {
-                Owner::Session(owner) if *owner == state.sessions.id => {
-                    workflow.owner = Owner::Ended(owner.clone(), heir.clone());
+                Owner::Session { .. } => {
+                    workflow.owner.end(next.clone());
                     out.about(workflow.label(), |out| out.log(Event::OwnerEnded));
                     if workflow.is_looping() && workflow.interruption.is_none() {
-                        workflow.interruption = Some(crate::say::session_ended());
+                        workflow.interruption = Some(say::session_ended());
                     }
                 }
-                Owner::Ended(_, last)
-                    if self.is_cleared && *last == Heir::Session(state.sessions.id.clone()) =>
-                {
-                    *last = heir.clone();
+                Owner::Ended { heir, .. } if self.is_cleared && heir.session() == Some(session) => {
+                    *heir = next.clone()
                 }
                 _ => {}
             }
         }
         Ok(())
+    }
+
+    /// The host waits only a second and a half for this hook.
+    fn patience(&self) -> Option<Duration> {
+        Some(Duration::from_millis(500))
     }
 }

@@ -1,17 +1,16 @@
 //! What a session is told when it starts, resumes or has been compacted.
 
-use super::notes::Once;
-use super::{Facts, Input, State, View, autonomy};
+use super::{Coverage, Facts, Input, State, View, autonomy, needs};
 use crate::model::ours::Hook;
-use crate::model::{Decided, Message, Outbox, Phase};
+use crate::model::{Decided, Known, Message, Need, Outbox, Phase};
 use crate::say;
 use crate::workflow::{Heir, Owner};
 
 #[derive(Clone, Debug)]
 pub struct SessionStart {
-    /// Our hooks that the settings files register. If they name none, we were registered some other way.
+    /// Our hooks that the settings files register. If they name none, we are a plugin.
     pub registered: Vec<Hook>,
-    pub coverage: super::Coverage,
+    pub coverage: Coverage,
     /// It takes the place of a session that was cleared.
     pub follows_clear: bool,
     /// It goes on with a summary in place of its context.
@@ -21,33 +20,20 @@ pub struct SessionStart {
 impl Input for SessionStart {
     type Verdict = ();
 
+    fn needs(&self, view: View) -> Vec<Need> {
+        needs::changes(view)
+    }
+
     fn apply(&self, state: &mut State, facts: &Facts, out: &mut Outbox) -> Decided<()> {
-        let is_missing =
-            |hook: &Hook| !self.registered.is_empty() && !self.registered.contains(hook);
-        let missing: Vec<_> = Hook::ALL.into_iter().filter(is_missing).collect();
-        if state.missing_hooks != missing && !missing.is_empty() {
-            out.tell_person(say::hooks_missing(Message::join(
-                missing.iter().map(|&hook| loss(hook)),
-                ", ",
-            )));
-        }
-        if !self.coverage.lacking.is_empty()
-            && missing.is_empty()
-            && state.sessions.current.notes.first(Once::Outdated)
-        {
-            out.tell_person(say::init_again());
-        }
-        state.missing_hooks = missing;
+        self.note_missing_hooks(state, out);
         if !self.is_compacted {
             state.sessions.current.notes.coverage = self.coverage.clone();
         }
         if self.follows_clear {
             inherit(state, facts);
         }
-        for workflow in &mut state.workflows.all {
-            if let Owner::Client(client, lease) = &mut workflow.owner
-                && *client == state.sessions.id
-            {
+        for workflow in state.workflows.bound_to_mut(&state.sessions.id) {
+            if let Owner::Client { lease, .. } = &mut workflow.owner {
                 lease.has_hooks = true;
             }
         }
@@ -60,58 +46,75 @@ impl Input for SessionStart {
             _ => out
                 .messages
                 .notices
-                .extend(View { state, facts }.awaiting()),
+                .extend(View { state, facts }.awaiting()?),
         }
-        orient(View { state, facts }, self.is_compacted, out);
+        Ok(self.orient(View { state, facts }, out)?)
+    }
+}
+
+impl SessionStart {
+    fn note_missing_hooks(&self, state: &mut State, out: &mut Outbox) {
+        let mut missing = Vec::new();
+        if !self.registered.is_empty() {
+            missing.extend(
+                Hook::ALL
+                    .into_iter()
+                    .filter(|hook| !self.registered.contains(hook)),
+            );
+        }
+        if state.missing_hooks != missing && !missing.is_empty() {
+            let losses = missing.iter().map(|&hook| loss_without(hook));
+            out.tell_person(say::hooks_missing(Message::join(losses, ", ")));
+        }
+        state.missing_hooks = missing;
+    }
+
+    /// Tells both whose the workflow is, and the agent what to do next.
+    fn orient(&self, view: View, out: &mut Outbox) -> Known<()> {
+        if let Some(workflow) = view.workflow() {
+            let title = &workflow.title;
+            let phase = workflow.phase();
+            let is_anothers = workflow.owner.is_other_than(&view.state.sessions.id);
+            if !workflow.is_in_force() {
+                out.tell_person(say::still_parked(title));
+            } else if workflow.owner.has_ended() && phase != Phase::Closure {
+                out.tell_person(say::owner_has_ended(title, phase));
+                out.tell_agent(say::agent::await_continue(title, phase));
+                return Ok(());
+            } else if view.is_runners_client() && !self.is_compacted {
+                // Its prompt says it all.
+                return Ok(());
+            } else if is_anothers && workflow.owner.lease().is_some() {
+                out.tell_person(say::runner_has_it(title));
+                out.tell_agent(say::agent::leave_to_owner(title, phase));
+                return Ok(());
+            } else if is_anothers && phase != Phase::Closure {
+                out.tell_person(say::another_sessions(title, phase));
+                out.tell_agent(say::agent::leave_to_owner(title, phase));
+                return Ok(());
+            }
+            out.tell_agent(say::agent::workflow_in_phase(title, phase));
+        }
+        out.messages.context.extend(view.next_for_agent()?);
         Ok(())
     }
 }
 
-/// The workflows that held the cleared session hold this one.
+/// The gates that applied to the cleared session apply to this one.
 fn inherit(state: &mut State, facts: &Facts) {
-    for workflow in &mut state.workflows.all {
-        if let Owner::Ended(_, heir) = &mut workflow.owner
-            && *heir == Heir::Expected(facts.here.folder.clone())
+    let expected_here = Heir::Expected(facts.here.folder.clone());
+    for workflow in state.workflows.iter_mut() {
+        if let Owner::Ended { heir, .. } = &mut workflow.owner
+            && *heir == expected_here
         {
             *heir = Heir::Session(state.sessions.id.clone());
         }
     }
-    state.workflows.subject = state
-        .workflows
-        .meant_by(&facts.actor, &facts.here)
-        .map(|meant| meant.id.clone());
+    let meant = state.workflows.meant_by(&facts.actor, &facts.here);
+    state.workflows.subject = meant.map(|workflow| workflow.id);
 }
 
-fn orient(view: View, is_compacted: bool, out: &mut Outbox) {
-    if let Some(workflow) = view.workflow() {
-        let (title, phase) = (&workflow.title, workflow.phase());
-        let is_anothers =
-            !workflow.owner.is_vacant() && !workflow.owner.is(&view.state.sessions.id);
-        if !workflow.is_in_force() {
-            out.tell_person(say::still_parked(title));
-        } else if workflow.owner.has_ended() && phase != Phase::Closure {
-            out.tell_person(say::owner_has_ended(title, phase));
-            out.tell_agent(say::agent::await_continue(title, phase));
-            return;
-        } else if view.is_runners_client() && !is_compacted {
-            // Its prompt says it all.
-            return;
-        } else if is_anothers && workflow.owner.lease().is_some() {
-            out.tell_person(say::runner_has_it(title));
-            out.tell_agent(say::agent::leave_to_owner(title, phase));
-            return;
-        } else if is_anothers && phase != Phase::Closure {
-            out.tell_person(say::another_sessions(title, phase));
-            out.tell_agent(say::agent::leave_to_owner(title, phase));
-            return;
-        }
-        out.tell_agent(say::agent::workflow_in_phase(title, phase));
-    }
-    out.messages.context.extend(view.next_for_agent());
-}
-
-/// What is lost without the hook.
-fn loss(hook: Hook) -> Message {
+fn loss_without(hook: Hook) -> Message {
     match hook {
         Hook::SessionStart => hook.name().into(),
         Hook::UserPrompt => say::lost_user_prompt(),

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Facts, Input, State};
-use crate::model::{Decided, Event, Message, Outbox, Rule};
+use super::{Facts, Input, State, View, needs};
+use crate::model::{Decided, Event, Message, Need, Outbox, Rule};
 use crate::say;
 
 /// How far the settings files have our hooks run.
@@ -38,6 +38,10 @@ pub struct SettingsChange {
 impl Input for SettingsChange {
     /// Why the session keeps the settings that it has.
     type Verdict = Option<Message>;
+
+    fn needs(&self, view: View) -> Vec<Need> {
+        needs::nothing(view)
+    }
 
     fn apply(
         &self,

@@ -1,67 +1,67 @@
 //! Which paths a closed gate closes, and which are in scope.
 
-use super::{Change, View};
+use super::{FileChange, View, Workflows};
 use crate::config::Preferences;
 use crate::model::ours::PROGRESS_FILE;
 use crate::model::{Message, patterns};
-use crate::workflow::Workflow;
 use crate::{documents, say};
 
 const INTERVIEW_FOLDERS: [&str; 2] = [".oh-my-pi", ".oh-no"];
 
-/// Everything in the project but the workflow's paperwork and `gates.open_paths`.
-#[derive(Clone, Debug)]
+/// Everything in the project but the workflows' documents and `gates.open_paths`.
+#[derive(Clone, Copy, Debug)]
 pub struct Source<'a> {
     open_paths: &'a [String],
-    documents: Vec<&'a str>,
+    workflows: &'a Workflows,
 }
 
 impl<'a> Source<'a> {
-    pub fn new(prefs: &'a Preferences, workflows: &'a [Workflow]) -> Self {
-        let documents = workflows
-            .iter()
-            .flat_map(|workflow| workflow.documents.all())
-            .collect();
+    pub fn new(prefs: &'a Preferences, workflows: &'a Workflows) -> Self {
         Self {
             open_paths: &prefs.gates.open_paths,
-            documents,
+            workflows,
         }
     }
 
-    pub fn contains(&self, path: &str) -> bool {
-        // Matching the file's own name keeps `notes.md/run.py` source.
+    pub fn contains(self, path: &str) -> bool {
+        !self.is_open(path) && !self.is_document(path)
+    }
+
+    pub fn is_changed_by(self, change: &FileChange) -> bool {
+        let is_folder_for_document = change.makes_folder && self.has_document_in(&change.path);
+        !is_folder_for_document && self.contains(&change.path)
+    }
+
+    fn is_open(self, path: &str) -> bool {
         let name = path.rsplit('/').next().unwrap_or(path);
-        let opens = |pattern: &String| {
-            patterns::covers(
-                pattern,
-                if pattern.starts_with("*.") {
-                    name
-                } else {
-                    path
-                },
-            )
-        };
-        !self.is_paperwork(path) && !self.open_paths.iter().any(opens)
+        self.open_paths.iter().any(|pattern| {
+            // Matching an extension against the file's own name keeps `notes.md/run.py` source.
+            let is_extension = pattern.starts_with("*.");
+            patterns::covers(pattern, if is_extension { name } else { path })
+        })
     }
 
-    pub fn is_changed_by(&self, change: &Change) -> bool {
-        let holds_it = |document: &&str| {
-            document
-                .strip_prefix(&change.path)
-                .is_some_and(|rest| rest.starts_with('/'))
-        };
-        let is_for_documents = change.makes_folder && self.documents.iter().any(holds_it);
-        !is_for_documents && self.contains(&change.path)
-    }
-
-    /// Whether the path is one of the workflow's documents, or in an interview folder.
-    fn is_paperwork(&self, path: &str) -> bool {
+    /// Whether the path is one of a workflow's documents, or in an interview folder.
+    fn is_document(self, path: &str) -> bool {
         path == PROGRESS_FILE
             || path
                 .split('/')
                 .next()
                 .is_some_and(|top| INTERVIEW_FOLDERS.contains(&top))
-            || (documents::can_be_document(path) && self.documents.contains(&path))
+            || (documents::can_be_document(path)
+                && self.documents().any(|document| document == path))
+    }
+
+    fn has_document_in(self, folder: &str) -> bool {
+        let folder = format!("{folder}/");
+        self.documents()
+            .any(|document| document.starts_with(&folder))
+    }
+
+    fn documents(self) -> impl Iterator<Item = &'a str> {
+        self.workflows
+            .iter()
+            .flat_map(|workflow| workflow.documents.all())
     }
 }
 
@@ -75,11 +75,11 @@ pub struct Scope {
 
 impl Scope {
     /// The first change outside the scope, and a sentence that says so.
-    pub(super) fn stray<'a>(
+    pub(super) fn first_outside<'a>(
         &self,
         view: View,
-        changes: &'a [Change],
-    ) -> Option<(&'a Change, Message)> {
+        changes: &'a [FileChange],
+    ) -> Option<(&'a FileChange, Message)> {
         let allowed = self
             .allowed
             .as_ref()
@@ -87,19 +87,21 @@ impl Scope {
         if allowed.is_empty() {
             return None;
         }
-        let source = Source::new(&view.facts.prefs, &view.state.workflows.all);
+        let source = Source::new(&view.facts.prefs, &view.state.workflows);
         let root = format!("{}/", view.facts.root.display());
-        let is_allowed = |path: &str| {
-            path.is_empty()
-                || source.is_paperwork(path)
-                || allowed
-                    .iter()
-                    .any(|pattern| patterns::covers(&pattern.replacen(&root, "/", 1), path))
-        };
-        let change = changes.iter().find(|change| !is_allowed(&change.path))?;
+        let from_root: Vec<_> = allowed
+            .iter()
+            .map(|pattern| pattern.replacen(&root, "/", 1))
+            .collect();
+        let outside = changes.iter().find(|change| {
+            let is_allowed = from_root
+                .iter()
+                .any(|pattern| patterns::covers(pattern, &change.path));
+            !change.path.is_empty() && !is_allowed && !source.is_document(&change.path)
+        })?;
         Some((
-            change,
-            say::out_of_scope(change.label(), allowed.join(", ")),
+            outside,
+            say::out_of_scope(outside.label(), allowed.join(", ")),
         ))
     }
 }

@@ -1,13 +1,17 @@
 //! The Stop table: whether the agent may stop.
 
 use super::notes::{Demand, Turn};
-use super::{Facts, Input, State, View, autonomy, upkeep};
+use super::{Facts, Input, State, View, autonomy, catch_up, needs};
 use crate::model::ours::Hook;
-use crate::model::{Barrier, Decided, Event, Gate, Message, Outbox, Phase, Rule, redact, text};
+use crate::model::{
+    Barrier, Decided, Event, Gate, Known, Message, Need, Outbox, Phase, Rule, redact, text,
+};
 use crate::say;
-use crate::workflow::task_loop::{self, Background, Ending, Step};
+use crate::workflow::task_loop::{self, Background, Step, TurnEnd};
 use crate::workflow::waivers::{self, Waiver};
-use crate::workflow::{Owner, Situation, Standing, Workflow, binding, guidance, readiness, signal};
+use crate::workflow::{
+    Dialogue, Owner, Standing, Workflow, WorkflowContext, binding, guidance, readiness, signal,
+};
 
 /// The agent has ended its turn.
 #[derive(Clone, Debug, Default)]
@@ -58,7 +62,7 @@ pub(super) enum WorkflowRow {
     Stale,
     Waived(Gate, Waiver),
     AtBarrier(Barrier),
-    TaskInHand,
+    HasTask,
     TasksOwed,
 }
 
@@ -69,7 +73,7 @@ pub(super) fn row(view: View, talk: Talk) -> Row {
     let may_press = view.facts.actor.attended
         && !talk.asked
         && !talk.answering
-        && !session.interview.is_paused();
+        && !session.interviews.is_paused();
     // With source closed to the agent, every attempt at a task would fail.
     let is_asking = view.interview_due().is_some() && talk.asked;
     let cannot_work = interview_due || is_asking || session.confirmations.blocked_on.is_some();
@@ -99,7 +103,7 @@ pub(super) fn row(view: View, talk: Talk) -> Row {
     if workflow.is_stale(view.facts.now) {
         return Row::Workflow(WorkflowRow::Stale);
     }
-    if let Some((gate, waiver)) = waivers::in_the_way(workflow, view.situation()) {
+    if let Some((gate, waiver)) = waivers::in_the_way(workflow, view.context_of(workflow)) {
         return Row::Workflow(WorkflowRow::Waived(gate, waiver));
     }
     if let Some(barrier) = workflow.due() {
@@ -109,7 +113,7 @@ pub(super) fn row(view: View, talk: Talk) -> Row {
         return if cannot_work {
             Row::NothingOwed
         } else {
-            Row::Workflow(WorkflowRow::TaskInHand)
+            Row::Workflow(WorkflowRow::HasTask)
         };
     }
     if matches!(
@@ -124,18 +128,22 @@ pub(super) fn row(view: View, talk: Talk) -> Row {
 impl Input for Stop {
     type Verdict = StopVerdict;
 
+    fn needs(&self, view: View) -> Vec<Need> {
+        needs::changes(view)
+    }
+
     fn apply(&self, state: &mut State, facts: &Facts, out: &mut Outbox) -> Decided<StopVerdict> {
         state.sessions.current.notes.tell_news(&facts.withheld, out);
         if self.unprompted && !state.has_hook(Hook::UserPrompt) {
             autonomy::offer(state, facts, out);
         }
         let talk = self.end_turn(state, facts);
-        self.note_unheeded_signal(state, facts, talk, out);
+        self.note_unheeded_signal(View { state, facts }, talk, out)?;
         match self.follow_table(state, facts, talk, out)? {
             StopVerdict::Ask if facts.prefs.observes() => {
                 out.log(Event::WouldBlock {
                     rule: Rule::Stop,
-                    what: View { state, facts }.next_for_person(),
+                    what: View { state, facts }.next_for_person()?,
                 });
                 Ok(StopVerdict::LetStop)
             }
@@ -155,9 +163,11 @@ impl Input for Stop {
 impl Stop {
     fn end_turn(&self, state: &mut State, facts: &Facts) -> Talk {
         let session = &mut state.sessions.current;
-        if session.interview.pressing(&facts.prefs).is_some() {
-            session.notes.last_question =
-                Some(redact::keep(text::tail(self.message.trim(), 500), 500));
+        if session.interviews.pressing(&facts.prefs).is_some() {
+            session.notes.last_question = Some(redact::for_storage(
+                text::tail(self.message.trim(), 500),
+                500,
+            ));
         }
         session.notes.awaits_reply = signal::ends_on_question(&self.message);
         let turn = &mut session.notes.turn;
@@ -171,33 +181,42 @@ impl Stop {
         }
     }
 
-    /// Nothing is passed over in silence.
-    fn note_unheeded_signal(&self, state: &State, facts: &Facts, talk: Talk, out: &mut Outbox) {
-        let view = View { state, facts };
-        let Some(workflow) = state
+    /// If the agent gave a signal that the table will not act on, logs that and says why.
+    fn note_unheeded_signal(&self, view: View, talk: Talk, out: &mut Outbox) -> Known<()> {
+        let Some(workflow) = view
+            .state
             .in_force()
             .filter(|workflow| workflow.has_open_tasks())
         else {
-            return;
+            return Ok(());
         };
-        let cause = match (row(view, talk), &workflow.hold) {
+        let row = row(view, talk);
+        let is_heeded = matches!(
+            row,
+            Row::Served
+                | Row::Workflow(
+                    WorkflowRow::Unowned | WorkflowRow::Waived(..) | WorkflowRow::HasTask
+                )
+        );
+        if is_heeded || signal::read(&self.message, view.facts.prefs.replan.enabled).is_none() {
+            return Ok(());
+        }
+        let cause = match (row, &workflow.hold) {
             (Row::Workflow(WorkflowRow::Stale), _) => say::loop_paused(say::untouched_for_a_day()),
             (Row::Workflow(WorkflowRow::AtBarrier(barrier)), _) => {
                 say::barrier_comes_first(barrier)
             }
             (Row::Workflow(WorkflowRow::TasksOwed), _) => say::list_comes_first(),
-            (Row::Workflow(_) | Row::Served, _) => return,
             (_, Some(hold)) => hold.describe(),
-            _ if !workflow.owner.is(&state.sessions.id) => say::not_the_owner(&workflow.title),
-            _ => view.next_for_person(),
+            _ if !workflow.owner.is(&view.state.sessions.id) => say::not_the_owner(&workflow.title),
+            _ => view.next_for_person()?,
         };
-        if signal::read(&self.message, facts.prefs.replan.enabled).is_some() {
-            out.tell_person(say::signal_ignored(&cause));
-            out.log(Event::SignalIgnored { cause });
-        }
+        out.tell_person(say::signal_ignored(&cause));
+        out.log(Event::SignalIgnored { cause });
+        Ok(())
     }
 
-    /// A row without a verdict moves the workflow on, so that it does not match again.
+    /// A row without a verdict moves the workflow on, so that the row does not match again.
     fn follow_table(
         &self,
         state: &mut State,
@@ -205,59 +224,61 @@ impl Stop {
         talk: Talk,
         out: &mut Outbox,
     ) -> Decided<StopVerdict> {
-        let situation = facts.situation(state);
+        // One context serves every row, so that the last task's run of the checks counts for Gate 3.
+        let context = state
+            .workflows
+            .subject
+            .map(|id| facts.context_of(state, id));
         loop {
             let view = View { state, facts };
-            let (row, instructions) = (row(view, talk), view.interview_instructions());
-            let turn = &mut state.sessions.current.notes.turn;
-            let (Row::Workflow(row), Some(workflow)) = (row, state.workflows.subject_mut()) else {
-                return Ok(match (row, instructions) {
-                    (Row::InterviewOwed, Some(instructions)) => {
-                        once(turn, Demand::Interview, instructions)
-                    }
-                    _ => StopVerdict::LetStop,
-                });
+            let (row, context) = match (row(view, talk), context) {
+                (Row::Workflow(row), Some(context)) => (row, context),
+                (Row::InterviewOwed, _) => {
+                    let instructions = view.interview_instructions().unwrap_or_default();
+                    let turn = &mut state.sessions.current.notes.turn;
+                    return Ok(once(turn, Demand::Interview, instructions));
+                }
+                _ => return Ok(StopVerdict::LetStop),
             };
+            let turn = &mut state.sessions.current.notes.turn;
+            let workflow = state.workflows.require_mut()?;
             workflow.interruption = None;
             match row {
                 WorkflowRow::Unowned => {
-                    workflow.owner = Owner::Session(state.sessions.id.clone());
-                    upkeep::follow_owner(state, facts, out);
+                    workflow.owner = Owner::session(&state.sessions.id);
+                    catch_up::follow_owner(state, facts, out)?;
                 }
                 WorkflowRow::Stale => workflow.pause_as_stale(out),
                 WorkflowRow::Waived(gate, waiver) => {
-                    waivers::waive(workflow, situation, gate, waiver, out)
+                    waivers::waive(workflow, context, gate, waiver, out)?
                 }
                 WorkflowRow::AtBarrier(barrier) => {
-                    return at_barrier(workflow, situation, barrier, talk, turn, out);
+                    return Ok(at_barrier(workflow, context, barrier, talk, turn, out)?);
                 }
-                WorkflowRow::TaskInHand => {
-                    match task_loop::advance(workflow, situation, self.ending(talk), out)? {
+                WorkflowRow::HasTask => {
+                    match task_loop::advance(workflow, context, self.turn_end(talk), out)? {
                         Step::Rest => return Ok(StopVerdict::LetStop),
                         Step::Work(prompt) => return Ok(StopVerdict::Block(prompt)),
                         Step::ReachedBarrier if workflow.progress.checkpoint.is_some() => {
                             out.alert(guidance::how_to_pass(
                                 workflow,
-                                situation,
+                                context,
                                 Barrier::Checkpoint,
-                            ));
+                            )?);
                         }
                         Step::ReachedBarrier => {}
                     }
                 }
                 WorkflowRow::TasksOwed => {
-                    return Ok(once(
-                        turn,
-                        Demand::Tasks,
-                        guidance::list_tasks(workflow, situation),
-                    ));
+                    let instructions = guidance::list_tasks(workflow, context)?;
+                    return Ok(once(turn, Demand::Tasks, instructions));
                 }
             }
         }
     }
 
-    fn ending(&self, talk: Talk) -> Ending<'_> {
-        Ending {
+    fn turn_end(&self, talk: Talk) -> TurnEnd<'_> {
+        TurnEnd {
             message: &self.message,
             background: self.background,
             is_planning: self.is_planning,
@@ -275,83 +296,84 @@ fn once(turn: &mut Turn, demand: Demand, reason: Message) -> StopVerdict {
     }
 }
 
-/// The agent passes on a rejection, then supplies what the gate lacks, then asks. After that it may stop.
+/// The agent is sent back to hear a rejection, then to supply what the gate lacks, then to ask the
+/// person. After that it may stop.
 fn at_barrier(
     workflow: &mut Workflow,
-    situation: Situation,
+    context: WorkflowContext,
     barrier: Barrier,
     talk: Talk,
     turn: &mut Turn,
     out: &mut Outbox,
-) -> Decided<StopVerdict> {
-    if barrier == Barrier::Gate(Gate::Merge) {
-        situation.inspection(workflow)?;
-    }
-    let fingerprint = binding::fingerprint(workflow, situation.evidence, barrier);
-    workflow.dialogue.rejection.take_if(|rejection| {
-        rejection
-            .heard_at
-            .as_ref()
-            .is_some_and(|at| *at != fingerprint)
-    });
-    if let Some(rejection) = workflow
-        .dialogue
-        .rejection
-        .as_mut()
-        .filter(|rejection| !rejection.is_passed_on)
-    {
-        let is_settled = rejection.heard_at.is_some() && talk.asked;
-        rejection.is_passed_on = true;
-        rejection.heard_at = Some(fingerprint.clone());
-        if !is_settled {
-            return Ok(StopVerdict::Block(say::agent::sent_back(&rejection.reason)));
-        }
+) -> Known<StopVerdict> {
+    let fingerprint = binding::fingerprint(workflow, context, barrier)?;
+    if let Some(reason) = pass_on_rejection(&mut workflow.dialogue, &fingerprint, talk) {
+        return Ok(StopVerdict::Block(say::agent::sent_back(reason)));
     }
     if let Barrier::Gate(gate) = barrier {
-        match owed(workflow, situation, gate, &fingerprint)? {
+        match owed(workflow, context, gate, &fingerprint)? {
             Some(_) if talk.asked => return Ok(StopVerdict::LetStop),
-            Some(owed) if turn.first_demand(Demand::Evidence(barrier)) => {
+            Some(owed) if turn.first_demand(Demand::Supply(barrier)) => {
                 return Ok(StopVerdict::Block(guidance::supply(
-                    workflow, situation, gate, &owed,
-                )));
+                    workflow, context, gate, &owed,
+                )?));
             }
             Some(owed) => {
                 out.tell_person(say::gate_not_ready(gate, owed));
                 return Ok(StopVerdict::LetStop);
             }
-            None if *workflow.gates.standing(gate) == Standing::Ahead => {
+            None if workflow.gates.standing(gate) == Standing::Ahead => {
                 workflow.gates.put_to_person(gate);
-                out.alert(guidance::how_to_pass(workflow, situation, barrier));
+                out.alert(guidance::how_to_pass(workflow, context, barrier)?);
             }
             None => {}
         }
     }
     let is_unasked = workflow.dialogue.asked.as_ref() != Some(&fingerprint);
-    if situation.actor.attended && is_unasked && turn.first_demand(Demand::Question(barrier)) {
+    if context.actor.attended && is_unasked && turn.first_demand(Demand::Question(barrier)) {
         workflow.dialogue.asked = Some(fingerprint);
         return Ok(StopVerdict::Ask);
     }
-    if !situation.prefs.observes() {
-        out.tell_person(guidance::how_to_pass(workflow, situation, barrier));
+    if !context.prefs.observes() {
+        out.tell_person(guidance::how_to_pass(workflow, context, barrier)?);
     }
     Ok(StopVerdict::LetStop)
 }
 
-/// What the agent owes. Gate 3's checks are run once for each version of the work, and not at every Stop.
+/// The person's reason for rejecting the work, if the agent has yet to be sent back with it.
+fn pass_on_rejection(dialogue: &mut Dialogue, fingerprint: &str, talk: Talk) -> Option<String> {
+    let rejection = dialogue.rejection.as_mut()?;
+    let has_work_changed = rejection
+        .heard_at
+        .as_ref()
+        .is_some_and(|rejected| rejected != fingerprint);
+    if has_work_changed {
+        dialogue.rejection = None;
+        return None;
+    }
+    if rejection.is_passed_on {
+        return None;
+    }
+    // An agent that has heard the reason, and has asked about it, awaits the answer.
+    let awaits_answer = rejection.heard_at.is_some() && talk.asked;
+    rejection.is_passed_on = true;
+    rejection.heard_at = Some(fingerprint.to_owned());
+    (!awaits_answer).then(|| rejection.reason.clone())
+}
+
+/// What the agent owes. Gate 3's checks run once for each version of the work, not at every Stop.
 fn owed(
     workflow: &mut Workflow,
-    situation: Situation,
+    context: WorkflowContext,
     gate: Gate,
     fingerprint: &str,
-) -> Decided<Option<Message>> {
-    let owed = readiness::owed(workflow, situation, Barrier::Gate(gate));
-    if owed.is_some()
-        || gate != Gate::Merge
-        || workflow.dialogue.checked.as_deref() == Some(fingerprint)
-    {
+) -> Known<Option<Message>> {
+    let owed = readiness::owed(workflow, context, Barrier::Gate(gate))?;
+    let is_checked = workflow.dialogue.checked.as_deref() == Some(fingerprint);
+    if owed.is_some() || gate != Gate::Merge || is_checked {
         return Ok(owed);
     }
-    let failure = readiness::failed_checks(workflow, situation)?;
+    let failure = readiness::failed_checks(workflow, context)?;
     workflow.dialogue.checked = failure.is_none().then(|| fingerprint.to_owned());
     Ok(failure)
 }

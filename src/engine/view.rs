@@ -3,13 +3,16 @@
 use std::time::Duration;
 
 use super::notes::Once;
-use super::{Facts, Session, State, autonomy, grants};
+use super::{Facts, Session, State, Target, autonomy, grants};
 use crate::interview::ruling::{self, History, Ruling};
-use crate::interview::{self, Inquiry, Owed, Stage, consent, first_question};
-use crate::model::{Barrier, Error, Message, Phase, Question, Result, Time};
+use crate::interview::{self, Interview, Owed, Stage, consent, first_question};
+use crate::model::{
+    Barrier, Branch, Consent, Decided, Error, Known, Message, Need, Phase, Question, Result, Time,
+    Undecided,
+};
 use crate::request::Request;
-use crate::say;
-use crate::workflow::{self, Hold, Situation, Workflow, guidance, readiness, waivers};
+use crate::say::{self, Voice};
+use crate::workflow::{self, Hold, Workflow, WorkflowContext, guidance, readiness, waivers};
 
 #[derive(Clone, Copy, Debug)]
 pub struct View<'a> {
@@ -18,62 +21,71 @@ pub struct View<'a> {
 }
 
 impl<'a> View<'a> {
+    /// The one that is acted on.
     pub fn workflow(self) -> Option<&'a Workflow> {
         self.state.workflows.subject()
     }
 
-    /// The workflows that hold the actor where it is.
-    pub fn holders(self) -> impl Iterator<Item = &'a Workflow> {
+    /// The workflows whose gates apply to the actor where it is.
+    pub fn governing(self) -> impl Iterator<Item = &'a Workflow> {
         self.state
             .workflows
-            .holding(self.facts.actor.session.as_deref(), &self.facts.here)
+            .governing(self.facts.actor.session.as_ref(), &self.facts.here)
     }
 
-    pub fn situation(self) -> Situation<'a> {
-        self.facts.situation(self.state)
+    pub fn context_of(self, workflow: &Workflow) -> WorkflowContext<'a> {
+        self.facts.context_of(self.state, workflow.id)
     }
 
     pub fn session(self) -> &'a Session {
         &self.state.sessions.current
     }
 
-    pub fn inquiry(self) -> Option<&'a Inquiry> {
-        self.session().interview.inquiry.as_deref()
+    /// The session's latest.
+    pub fn interview(self) -> Option<&'a Interview> {
+        self.session().interviews.latest.as_deref()
+    }
+
+    pub fn voice(self) -> Voice {
+        self.facts.voice(self.state)
+    }
+
+    /// For a command that is for people only, and that does its work outside the engine.
+    pub fn consent(self, command: &str) -> Result<Consent> {
+        self.facts.consent(self.state, command)
     }
 
     /// Whether the runner started the actor's session, so that no prompt of it is a person's.
     pub fn is_runners_client(self) -> bool {
-        let is_lent = |workflow: &Workflow| {
-            workflow.owner.lease().is_some() && workflow.owner.is(&self.state.sessions.id)
+        let Some(session) = &self.facts.actor.session else {
+            return false;
         };
-        self.facts.actor.session.is_some() && self.state.workflows.all.iter().any(is_lent)
+        self.state
+            .workflows
+            .bound_to(session)
+            .any(|workflow| workflow.owner.lease().is_some())
     }
 
-    /// Why the loop is not getting on, though nothing holds it.
+    /// Why the loop is not getting on, though it is not paused.
     pub fn stall(self) -> Option<Message> {
         self.workflow()?.stall(self.facts.now)
     }
 
     /// The calls that were denied with a code while the tasks ran, and that nobody has allowed.
     pub fn calls_waiting(self) -> Option<Message> {
-        let since = self
-            .state
-            .in_force()?
-            .created_at
-            .as_deref()
-            .and_then(Time::parse)
-            .unwrap_or_default();
+        let created_at = self.state.in_force()?.created_at.as_deref();
+        let since = created_at.and_then(Time::parse).unwrap_or_default();
         grants::waiting(&self.state.grants, since, self.facts.now)
     }
 
     /// The interview that closes source now.
     pub fn interview_due(self) -> Option<&'a Owed> {
-        self.session().interview.due(&self.facts.prefs)
+        self.session().interviews.due(&self.facts.prefs)
     }
 
     /// The same, once the person knows of it.
     pub fn interview_pressing(self) -> Option<&'a Owed> {
-        self.session().interview.pressing(&self.facts.prefs)
+        self.session().interviews.pressing(&self.facts.prefs)
     }
 
     /// The time that is left: of the actor's session or, from a terminal, of any.
@@ -86,90 +98,106 @@ impl<'a> View<'a> {
     }
 
     /// The barrier that awaits the person and that nothing will waive.
-    pub fn barrier(self) -> Option<Barrier> {
-        let workflow = self.workflow()?;
-        let barrier = waivers::unwaived(workflow, self.situation())?;
-        readiness::owed(workflow, self.situation(), barrier)
-            .is_none()
-            .then_some(barrier)
+    pub fn barrier(self) -> Known<Option<Barrier>> {
+        if let Some(workflow) = self.workflow()
+            && let Some(barrier) = waivers::unwaived(workflow, self.context_of(workflow))
+            && readiness::owed(workflow, self.context_of(workflow), barrier)?.is_none()
+        {
+            return Ok(Some(barrier));
+        }
+        Ok(None)
     }
 
     /// What the work waits for a person to do, each with what to type.
-    pub fn awaiting(self) -> Vec<Message> {
+    pub fn awaiting(self) -> Known<Vec<Message>> {
         let mut waits = Vec::new();
-        match (
-            self.inquiry().filter(|inquiry| inquiry.is_under_review()),
-            self.interview_pressing(),
-        ) {
-            (Some(inquiry), _) if inquiry.stage == Stage::Lane => waits.push(say::lane_awaits()),
-            (Some(inquiry), _) => waits.push(say::interview_awaits(inquiry.spec_path())),
-            (None, Some(owed)) => waits.push(interview::guidance::notice(
-                owed,
-                self.facts.audience(self.state),
-            )),
-            (None, None) => {}
-        }
+        waits.extend(self.interview_awaiting());
         waits.extend(self.session().confirmations.blocker());
         if let Some(workflow) = self.state.in_force() {
             waits.extend(workflow.hold.as_ref().map(Hold::describe));
-            waits.extend(
-                self.barrier()
-                    .map(|barrier| guidance::how_to_pass(workflow, self.situation(), barrier)),
-            );
+            if let Some(barrier) = self.barrier()? {
+                waits.push(guidance::how_to_pass(
+                    workflow,
+                    self.context_of(workflow),
+                    barrier,
+                )?);
+            }
         }
-        waits
+        Ok(waits)
+    }
+
+    fn interview_awaiting(self) -> Option<Message> {
+        match self
+            .interview()
+            .filter(|interview| interview.is_under_review())
+        {
+            Some(interview) if interview.stage == Stage::Lane => Some(say::lane_awaits()),
+            Some(interview) => Some(say::interview_awaits(interview.spec_path())),
+            None => {
+                let audience = self.facts.audience(self.state);
+                Some(interview::guidance::notice(
+                    self.interview_pressing()?,
+                    audience,
+                ))
+            }
+        }
     }
 
     /// What the person types or does next.
-    pub fn next_for_person(self) -> Message {
-        match (
-            self.awaiting().into_iter().next().or_else(|| self.stall()),
-            self.workflow(),
-        ) {
-            (Some(wait), _) => wait,
-            (None, Some(workflow)) => guidance::for_person(workflow, self.situation()),
-            (None, None) => say::begin_a_workflow(),
+    pub fn next_for_person(self) -> Known<Message> {
+        if let Some(wait) = self.awaiting()?.into_iter().next().or_else(|| self.stall()) {
+            return Ok(wait);
+        }
+        match self.workflow() {
+            Some(workflow) => guidance::for_person(workflow, self.context_of(workflow)),
+            None => Ok(say::begin_a_workflow()),
         }
     }
 
-    pub fn next_for_agent(self) -> Option<Message> {
+    pub fn next_for_agent(self) -> Known<Option<Message>> {
         let is_free = self
             .workflow()
             .is_none_or(|workflow| workflow.phase() == Phase::Closure);
-        let is_its_turn =
-            |inquiry: &Inquiry| inquiry.paused.is_none() && (inquiry.is_open() || is_free);
-        if let (Ok(Some(question)), true) = (
-            self.interview_question(),
-            self.can_click() && self.inquiry().is_some_and(is_its_turn),
-        ) {
-            return Some(say::agent::ask_about_spec(
-                self.inquiry()?.spec_path(),
-                question,
-            ));
-        }
-        match self.inquiry() {
-            Some(inquiry) if inquiry.is_open() => {
-                Some(interview::guidance::next_step(inquiry).into())
+        if let Some(interview) = self.interview() {
+            let is_its_turn = interview.paused.is_none() && (interview.is_open() || is_free);
+            if is_its_turn
+                && self.can_click()
+                && let Some(question) = self.interview_question_if_any()?
+            {
+                return Ok(Some(say::agent::ask_about_spec(
+                    interview.spec_path(),
+                    question,
+                )));
             }
-            _ if self.interview_due().is_some() => self.interview_instructions(),
-            Some(inquiry) if is_free && inquiry.has_spec_to_hand_on() => {
-                Some(interview::guidance::next_step(inquiry).into())
+            let hands_on =
+                is_free && interview.has_spec_to_hand_on() && self.interview_due().is_none();
+            if interview.is_open() || hands_on {
+                return Ok(Some(interview::guidance::next_step(interview).into()));
             }
-            _ => Some(guidance::for_agent(self.workflow()?, self.situation())),
         }
+        if self.interview_due().is_some() {
+            return Ok(self.interview_instructions());
+        }
+        self.workflow()
+            .map(|workflow| guidance::for_agent(workflow, self.context_of(workflow)))
+            .transpose()
     }
 
     /// Has the agent put what is due to the person.
-    pub fn order_to_ask(self) -> Option<Message> {
-        let workflow = self.workflow()?;
-        Some(guidance::ask(workflow, self.situation(), workflow.due()?))
+    pub fn order_to_ask(self) -> Known<Option<Message>> {
+        if let Some(workflow) = self.workflow()
+            && let Some(barrier) = workflow.due()
+        {
+            return guidance::ask(workflow, self.context_of(workflow), barrier).map(Some);
+        }
+        Ok(None)
     }
 
     /// For the agent, if an interview is due.
     pub(super) fn interview_instructions(self) -> Option<Message> {
         let audience = self.facts.audience(self.state);
         Some(interview::guidance::instructions(
-            &self.session().interview,
+            &self.session().interviews,
             self.interview_due()?,
             audience,
         ))
@@ -179,7 +207,7 @@ impl<'a> View<'a> {
     pub(super) fn interview_denial(self) -> Option<Message> {
         let audience = self.facts.audience(self.state);
         Some(interview::guidance::denial(
-            &self.session().interview,
+            &self.session().interviews,
             self.interview_due()?,
             audience,
         ))
@@ -191,68 +219,112 @@ impl<'a> View<'a> {
 
     /// Whether to be interviewed at all, while one is due that has not begun.
     pub(super) fn first_question(self) -> Option<Question> {
-        let is_open = self.session().interview.open_inquiry().is_some();
-        self.interview_due()
-            .filter(|_| self.can_click() && !is_open)
-            .map(first_question::question)
+        if !self.can_click() || self.session().interviews.open().is_some() {
+            return None;
+        }
+        self.interview_due().map(first_question::question)
     }
 
-    pub(super) fn gate_question(self) -> Option<(Barrier, Question)> {
-        workflow::question::current(self.workflow()?, self.situation())
+    pub(super) fn gate_question(self) -> Known<Option<(Barrier, Question)>> {
+        match self.workflow() {
+            Some(workflow) => workflow::question::current(workflow, self.context_of(workflow)),
+            None => Ok(None),
+        }
     }
 
-    pub(super) fn interview_question(self) -> Result<Option<Question>> {
-        let Some(inquiry) = self.inquiry().filter(|inquiry| inquiry.awaits_person()) else {
+    /// It is refused if the spec on disk is not fit to be approved.
+    fn interview_question(self) -> Decided<Option<Question>> {
+        let Some(interview) = self
+            .interview()
+            .filter(|interview| interview.awaits_person())
+        else {
             return Ok(None);
         };
-        consent::question(
-            inquiry,
+        let on_disk = self.facts.fetched.interview_spec.get(Need::InterviewSpec)?;
+        Ok(Some(consent::question(
+            interview,
             self.interview_due(),
-            self.facts.interview_spec.as_deref(),
-        )
-        .map(Some)
+            on_disk.as_deref(),
+        )?))
     }
 
-    /// An interview that closes source comes first, then a gate, then the lane of a finished interview.
-    pub fn question(self) -> Result<Question> {
+    /// [`Self::interview_question`], with a refusal as no question.
+    pub(super) fn interview_question_if_any(self) -> Known<Option<Question>> {
+        match self.interview_question() {
+            Ok(question) => Ok(question),
+            Err(Undecided::Refused(_)) => Ok(None),
+            Err(Undecided::Needs(need)) => Err(need),
+        }
+    }
+
+    /// An interview that closes source comes first, then a gate, then a finished interview's lane.
+    pub fn question(self) -> Decided<Question> {
         let of_interview = self.interview_question()?;
-        let question = if self.inquiry().is_some_and(Inquiry::is_under_review) {
+        let question = if self.interview().is_some_and(Interview::is_under_review) {
             of_interview
         } else {
-            self.gate_question()
-                .map(|(_, question)| question)
-                .or(of_interview)
-                .or_else(|| self.first_question())
+            let of_gate = self.gate_question()?.map(|(_, question)| question);
+            of_gate.or(of_interview).or_else(|| self.first_question())
         };
-        let next_step = || {
-            self.next_for_agent()
-                .unwrap_or_else(|| self.next_for_person())
+        if let Some(question) = question {
+            return Ok(question);
+        }
+        let next_step = match self.next_for_agent()? {
+            Some(step) => step,
+            None => self.next_for_person()?,
         };
-        question.ok_or_else(|| Error::new(say::nothing_awaits(), next_step()))
+        Err(Error::new(say::nothing_awaits(), next_step).into())
     }
 
     /// What the interview gate makes of a prompt.
     pub fn ruling(self, request: &Request) -> Ruling {
         let session = self.session();
+        let id = &self.state.sessions.id;
         let validated = self.state.validated.iter().rev();
+        let workflow = self.state.in_force();
         let history = History {
-            interview: &session.interview,
+            interviews: &session.interviews,
             validated: validated
-                .filter(|done| done.holds_for(&self.state.sessions.id, self.facts.now))
+                .filter(|done| done.holds_for(id, self.facts.now))
                 .collect(),
-            session: &self.state.sessions.id,
+            session: id,
             is_reply: session.notes.awaits_reply,
-            has_approved_spec: self
-                .state
-                .in_force()
-                .is_some_and(Workflow::has_approved_spec),
-            has_workflow: self
-                .state
-                .in_force()
-                .is_some_and(|workflow| workflow.phase() != Phase::Closure),
+            has_approved_spec: workflow.is_some_and(Workflow::has_approved_spec),
+            has_workflow: workflow.is_some_and(|workflow| workflow.phase() != Phase::Closure),
             is_first_request: !session.notes.has_had(Once::Request),
             is_first_change_request: !session.notes.has_had(Once::ChangeRequest),
         };
         ruling::rule(request, &history, &self.facts.prefs)
+    }
+
+    /// The workflow that a report on `target` is about. It may have ended.
+    pub fn to_report_on(self, target: &Target) -> Decided<&'a Workflow> {
+        let workflows = &self.state.workflows;
+        if let Target::OnBranch(branch) = target {
+            return match workflows.on_branch(branch) {
+                Some(running) => Ok(running),
+                None => self
+                    .last_ended(Some(branch))?
+                    .ok_or_else(|| workflows.absent_from(branch).into()),
+            };
+        }
+        if let Some(running) = workflows.at(&self.facts.here) {
+            return Ok(running);
+        }
+        let mut found = self
+            .last_ended(self.facts.here.branch.as_ref())?
+            .or(self.workflow());
+        if found.is_none() && workflows.is_empty() {
+            found = self.last_ended(None)?;
+        }
+        found.ok_or_else(|| workflows.absent().into())
+    }
+
+    fn last_ended(self, branch: Option<&Branch>) -> Known<Option<&'a Workflow>> {
+        let branch = branch.cloned();
+        match self.facts.fetched.last_ended.get(&branch) {
+            Some(workflow) => Ok(workflow.as_ref()),
+            None => Err(Need::LastEnded(branch)),
+        }
     }
 }

@@ -7,7 +7,7 @@ use super::frameworks::{Match, Role};
 use super::outline::Source;
 use super::snippet::Snippet;
 use super::tokens::{Syntax, Token, TokenKind, before, statement_end};
-use crate::model::text::listed;
+use crate::model::text::is_listed;
 
 /// How many tokens back the start of a line is looked for.
 const MAX_LINE_TOKENS: usize = 60;
@@ -129,7 +129,7 @@ fn is_chained(tokens: &[Token]) -> bool {
 
 fn is_assertion_word(token: &Token) -> bool {
     let word = token.text.to_lowercase().replace('_', "");
-    token.kind == TokenKind::Word && listed(ASSERTION_WORDS, &word)
+    token.kind == TokenKind::Word && is_listed(ASSERTION_WORDS, &word)
 }
 
 fn is_comparison(token: &Token) -> bool {

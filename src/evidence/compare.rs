@@ -9,7 +9,7 @@ use super::markers::Skipped;
 use super::pairing::{Located, Pairing};
 use super::snippet::{Hash, hash};
 use super::suite::{Suite, Versions};
-use super::{FileChange, Finding, Kind};
+use super::{FileChange, Finding, WeakeningKind};
 
 pub fn findings(changes: &[FileChange]) -> Vec<Finding> {
     let files: Vec<_> = changes.iter().map(read_versions).collect();
@@ -27,7 +27,7 @@ pub fn findings(changes: &[FileChange]) -> Vec<Finding> {
     let mut findings = Vec::new();
     for old in &tests.removed {
         if !additions.account_for_test(old) {
-            findings.push(finding(Kind::TestRemoved, old));
+            findings.push(finding(WeakeningKind::TestRemoved, old));
         }
     }
     for (old, new) in &tests.pairs {
@@ -35,27 +35,27 @@ pub fn findings(changes: &[FileChange]) -> Vec<Finding> {
             && let Some(to) = changes.get(new.file)
             && is_hidden_by_rename(from, to)
         {
-            findings.push(finding(Kind::TestRemoved, old));
+            findings.push(finding(WeakeningKind::TestRemoved, old));
         } else if new.case.skipped > old.case.skipped {
-            findings.push(finding(Kind::TestSkipped, new));
+            findings.push(finding(WeakeningKind::TestSkipped, new));
         }
     }
     // A new test that is always skipped proves nothing. One without assertions is only a to-do.
     for new in &tests.added {
         if new.case.skipped == Skipped::Always && !new.case.assertions.is_empty() {
-            findings.push(finding(Kind::TestSkipped, new));
+            findings.push(finding(WeakeningKind::TestSkipped, new));
         }
     }
     for (old, new) in tests.pairs.iter().chain(&helpers.pairs) {
         let is_run = new.case.is_test || called.contains(&(new.file, hash(&new.case.name)));
         if is_run && !additions.account_for_assertions(old.case, new.case) {
-            findings.push(finding(Kind::AssertionRemoved, new));
+            findings.push(finding(WeakeningKind::AssertionRemoved, new));
         }
     }
     findings
 }
 
-fn finding(kind: Kind, at: &Located) -> Finding {
+fn finding(kind: WeakeningKind, at: &Located) -> Finding {
     Finding {
         file: at.file,
         kind,

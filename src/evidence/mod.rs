@@ -30,7 +30,7 @@ mod tokens;
 
 use std::collections::{BTreeMap, HashSet};
 
-pub use checks::entry_points;
+pub use checks::check_entry_points;
 
 /// A file before and after the change. A side is `None` if the file is absent or is not text.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -43,14 +43,14 @@ pub struct FileChange {
 
 /// `verify.commands`, and the folder that they run in.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Verification<'a> {
+pub struct VerifyCommands<'a> {
     pub commands: &'a [String],
     /// From the top of the repository, with a closing slash unless it is empty.
     pub prefix: &'a str,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Kind {
+pub enum WeakeningKind {
     TestRemoved,
     TestSkipped,
     AssertionRemoved,
@@ -60,7 +60,7 @@ pub enum Kind {
 /// One kind of weakening in one file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Weakening {
-    pub kind: Kind,
+    pub kind: WeakeningKind,
     pub path: String,
     /// The tests or settings concerned, where they have names.
     pub names: Vec<String>,
@@ -70,24 +70,24 @@ pub struct Weakening {
 struct Finding {
     /// The position of its file in the change.
     file: usize,
-    kind: Kind,
+    kind: WeakeningKind,
     name: Option<String>,
 }
 
 /// Whether [`weakenings`] needs the file's text.
-pub fn is_of_interest(path: &str, verification: Verification) -> bool {
-    frameworks::Language::of(path).is_some() || checks::is_of_interest(path, verification)
+pub fn needs_text(path: &str, verification: VerifyCommands) -> bool {
+    frameworks::Language::of(path).is_some() || checks::needs_text(path, verification)
 }
 
 /// What the change weakens, in the order of the files.
 ///
-/// An unchanged file raises nothing. If it is one of the [`entry_points`], it shows what the checks
+/// An unchanged file raises nothing. If it is one of the [`check_entry_points`], it shows what the checks
 /// run.
-pub fn weakenings(files: &[FileChange], verification: Verification) -> Vec<Weakening> {
+pub fn weakenings(files: &[FileChange], verification: VerifyCommands) -> Vec<Weakening> {
     let mut findings = compare::findings(files);
     findings.extend(checks::findings(files, verification));
 
-    let mut grouped: BTreeMap<(usize, Kind), Vec<String>> = BTreeMap::new();
+    let mut grouped: BTreeMap<(usize, WeakeningKind), Vec<String>> = BTreeMap::new();
     for finding in findings {
         grouped
             .entry((finding.file, finding.kind))

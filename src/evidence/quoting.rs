@@ -1,7 +1,7 @@
 //! Where comments and strings end. A function takes the rest of a file and gives a length in bytes.
 
 use super::tokens::{Syntax, Token, is_word_char};
-use crate::model::text::listed;
+use crate::model::text::is_listed;
 
 /// A regular expression or a heredoc's label that is longer than this is read as code.
 const MAX_LOOKAHEAD: usize = 400;
@@ -56,7 +56,7 @@ pub fn string(rest: &str, syntax: Syntax, last: Option<&Token>) -> Option<usize>
 
 /// Whether a `/` after this token starts a regular expression, as opposed to a division.
 fn expects_value(last: &Token) -> bool {
-    listed(
+    is_listed(
         "( [ , = : ! & || ? ~ => return match assert_match when",
         last.text,
     )

@@ -3,7 +3,7 @@
 //! Sets of options are space-separated lists, such as `"-r -R --recursive"`.
 
 use super::words::file_name;
-use crate::model::text::listed;
+use crate::model::text::is_listed;
 use crate::shell::substring::{rest_from, slice};
 
 /// A program and what it is given.
@@ -64,7 +64,7 @@ pub fn is_option(word: &str) -> bool {
 pub fn is_switch(option: &str) -> bool {
     const SWITCHES: &str = "-q -y -v --quiet --silent --verbose --yes --debug --recursive \
         --offline --locked --force --confirm --json --auto-approve -auto-approve --";
-    listed(SWITCHES, option) || option.starts_with("--no-")
+    is_listed(SWITCHES, option) || option.starts_with("--no-")
 }
 
 /// The letters of `-rf`; none for any other kind of word.
@@ -84,7 +84,7 @@ fn letter(option: &str) -> Option<&str> {
 
 /// Whether `word` is one of the `valued` options and leaves its value to the next word.
 fn takes_next(valued: &str, word: &str) -> bool {
-    if listed(valued, word) {
+    if is_listed(valued, word) {
         return true;
     }
     // In a cluster, the first letter that takes a value takes the rest of the word, if any is left.
@@ -122,7 +122,7 @@ impl<'a> Args<'a> {
 
     /// Without the first word, if that is in `list`.
     pub fn skip_if(self, list: &str) -> Self {
-        if listed(list, self.first()) {
+        if is_listed(list, self.first()) {
             self.skip(1)
         } else {
             self
@@ -132,7 +132,7 @@ impl<'a> Args<'a> {
     /// What follows the first word that is in `list`.
     pub fn after(self, list: &str) -> Option<Self> {
         self.iter()
-            .position(|word| listed(list, word))
+            .position(|word| is_listed(list, word))
             .map(|at| self.skip(at + 1))
     }
 
@@ -216,7 +216,7 @@ impl<'a> Args<'a> {
         self.has("--help -help")
             || self.first() == "help"
             || self.last() == "-h"
-            || matches!(self.0, [only] if listed("--version -version -V version", only))
+            || matches!(self.0, [only] if is_listed("--version -version -V version", only))
     }
 
     /// Whether the program is only asked what it would do.
@@ -225,7 +225,7 @@ impl<'a> Args<'a> {
             --simulate --pretend -WhatIf";
         self.iter().any(|word| {
             let (name, value) = word.split_once('=').unwrap_or((word, ""));
-            listed(OPTIONS, name) && !listed("none false", value)
+            is_listed(OPTIONS, name) && !is_listed("none false", value)
         })
     }
 }

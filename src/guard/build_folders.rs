@@ -1,6 +1,6 @@
 //! The folders that hold only generated files.
 
-use crate::model::text::listed;
+use crate::model::text::is_listed;
 
 /// Whether a folder of this name holds only what a build, a test run or an install makes again.
 pub fn is_build_folder(name: &str) -> bool {
@@ -17,9 +17,10 @@ pub fn is_build_folder(name: &str) -> bool {
 
     let unnumbered = name.trim_end_matches(|c: char| c.is_ascii_digit());
     let (stem, variant) = unnumbered.split_once(['-', '_']).unwrap_or_default();
-    listed(NAMES, name)
-        || listed("venv .venv build", unnumbered)
-        || (listed("build dist target coverage venv .venv", stem) && listed(VARIANTS, variant))
+    is_listed(NAMES, name)
+        || is_listed("venv .venv build", unnumbered)
+        || (is_listed("build dist target coverage venv .venv", stem)
+            && is_listed(VARIANTS, variant))
         || (name.starts_with('.') && name.ends_with("cache"))
         || name.ends_with(".egg-info")
         || name.ends_with("-dist")

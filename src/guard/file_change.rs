@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::findings::MAX_ALIKE;
-use super::host::Owned;
+use super::host::OwnPath;
 use super::simulation::Shell;
 use super::{Effect, Tamper, git_hooks, own_paths};
 use crate::model::paths;
@@ -20,25 +20,25 @@ pub fn read(shell: &mut Shell, path: &str, rewrite: impl FnOnce(&str) -> Option<
     match own_paths::classify(&resolved, site)
         .or_else(|| own_paths::classify(&own_paths::normalize(&written), site))
     {
-        Some(Owned::File(name)) => shell.tamper(Tamper::OurFile(name), "our-file"),
-        Some(Owned::Installed) => shell.tamper(Tamper::Hooks, "our-hooks"),
-        Some(owned @ (Owned::Settings | Owned::Schedule)) => {
+        Some(OwnPath::File(name)) => shell.tamper(Tamper::OurFile(name), "our-file"),
+        Some(OwnPath::Installed) => shell.tamper(Tamper::Hooks, "our-hooks"),
+        Some(owned @ (OwnPath::Settings | OwnPath::Schedule)) => {
             let before = site.disk.read(&resolved).unwrap_or_default();
             judge_content(shell, owned, &resolved, rewrite(&before).as_deref());
         }
-        Some(Owned::Holder) | None => {}
+        Some(OwnPath::Holder) | None => {}
     }
     git_hooks::written(shell, &own_paths::normalize(&written));
     shell.add(Effect::Change(resolved), "file-tool");
 }
 
 /// Judges a settings or schedule file by what it would hold. Content that is not known is refused.
-pub fn judge_content(shell: &mut Shell, owned: Owned, path: &Path, content: Option<&str>) {
+pub fn judge_content(shell: &mut Shell, owned: OwnPath, path: &Path, content: Option<&str>) {
     let site = shell.site;
     let Some(content) = content else {
         return shell.tamper(Tamper::Hooks, "our-hooks");
     };
-    if owned == Owned::Schedule {
+    if owned == OwnPath::Schedule {
         let prompts = site.host.scheduled_prompts(content);
         // No prompt may go unjudged for want of room in the reading.
         if prompts.len() > MAX_ALIKE {

@@ -1,4 +1,4 @@
-//! Collects a [`Reading`] that stays small however long the command is.
+//! Collects a [`CallAnalysis`] that stays small however long the command is.
 //!
 //! Nothing is dropped in silence: what does not fit is replaced by a finding that is at least as
 //! strict.
@@ -8,7 +8,7 @@ use std::mem::{Discriminant, discriminant};
 use std::path::Path;
 
 use super::words::UNKNOWN_MARK;
-use super::{Effect, Finding, Reading};
+use super::{CallAnalysis, Effect, Finding};
 use crate::model::Discard;
 use crate::model::ref_update::BranchCommand;
 use crate::model::risk::Risk;
@@ -34,10 +34,10 @@ enum Quota {
     Other(Discriminant<Effect>),
 }
 
-/// Builds a [`Reading`]. Each kind of finding has its own quota, so none crowds out another.
+/// Builds a [`CallAnalysis`]. Each kind of finding has its own quota, so none crowds out another.
 pub struct Findings<'a> {
     root: &'a Path,
-    reading: Reading,
+    analysis: CallAnalysis,
     /// The simple command, or the tool, that new findings are about.
     part: String,
     /// The parts that are in the reading.
@@ -51,7 +51,7 @@ impl<'a> Findings<'a> {
     pub fn new(root: &'a Path) -> Self {
         Self {
             root,
-            reading: Reading::default(),
+            analysis: CallAnalysis::default(),
             part: String::new(),
             listed: BTreeSet::new(),
             listed_bytes: 0,
@@ -84,11 +84,11 @@ impl<'a> Findings<'a> {
         }
         self.listed_bytes += self.part.len();
         self.listed.insert(self.part.clone());
-        self.reading.parts.push(self.part.clone());
+        self.analysis.parts.push(self.part.clone());
     }
 
     pub fn has(&self, effect: &Effect) -> bool {
-        self.reading
+        self.analysis
             .findings
             .iter()
             .any(|finding| finding.effect == *effect)
@@ -107,7 +107,7 @@ impl<'a> Findings<'a> {
             .find(|(known, _)| *known == quota)
             .map_or(0, |(_, used)| *used);
         let part = up_to(&self.part, MAX_SHOWN_BYTES);
-        let mut earlier = self.reading.findings.iter();
+        let mut earlier = self.analysis.findings.iter();
         if used > limit || earlier.any(|found| found.part == part && found.effect == effect) {
             return;
         }
@@ -121,7 +121,7 @@ impl<'a> Findings<'a> {
         } else {
             finding
         };
-        self.reading.findings.push(finding);
+        self.analysis.findings.push(finding);
         self.used.retain(|(known, _)| *known != quota);
         self.used.push((quota, used + 1));
     }
@@ -150,24 +150,24 @@ impl<'a> Findings<'a> {
     }
 
     /// A call that was `cut_short`, here or by its reader, may do anything, so a person is asked.
-    pub fn finish(mut self, cut_short: bool) -> Reading {
+    pub fn finish(mut self, cut_short: bool) -> CallAnalysis {
         self.drop_filled_folders();
         if cut_short || self.is_cut_short {
             let part = format!("… {}", up_to(&self.part, 200));
             for effect in [Effect::Risk(Risk::Custom), Effect::Unknown] {
-                self.reading.findings.push(Finding {
+                self.analysis.findings.push(Finding {
                     effect,
                     rule: TOO_LONG,
                     part: part.clone(),
                 });
             }
         }
-        self.reading
+        self.analysis
     }
 
     /// A folder that is made for a file is judged by that file.
     fn drop_filled_folders(&mut self) {
-        let findings = &mut self.reading.findings;
+        let findings = &mut self.analysis.findings;
         let files: Vec<_> = findings
             .iter()
             .filter_map(|found| match &found.effect {

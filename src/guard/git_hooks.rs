@@ -7,7 +7,7 @@ use super::simulation::Shell;
 use super::words::mentions;
 use super::{Effect, GitHooks};
 use crate::model::paths::is_within;
-use crate::model::text::listed;
+use crate::model::text::is_listed;
 
 const RULE: &str = "skip-git-hooks";
 /// The subcommands whose hooks can refuse them.
@@ -18,7 +18,7 @@ const SETTING: &str = "core.hookspath";
 pub fn git(shell: &mut Shell, verb: &str, options: Args, args: Args) {
     let skips = match verb {
         "config" => changes_hooks_path(shell, args),
-        _ if listed(VERBS_WITH_HOOKS, verb)
+        _ if is_listed(VERBS_WITH_HOOKS, verb)
             && !args.is_dry_run()
             && !args.has("--abort --quit") =>
         {
@@ -40,8 +40,8 @@ pub fn git(shell: &mut Shell, verb: &str, options: Args, args: Args) {
 
 /// Reads a tool that manages hooks.
 pub fn manager(shell: &mut Shell, Invocation { program, args, .. }: Invocation) {
-    if listed("pre-commit prek lefthook husky overcommit", program)
-        && listed("uninstall --uninstall", args.first())
+    if is_listed("pre-commit prek lefthook husky overcommit", program)
+        && is_listed("uninstall --uninstall", args.first())
     {
         note_here(shell, GitHooks::All);
     }
@@ -96,11 +96,11 @@ fn has_no_verify(verb: &str, args: Args) -> bool {
     let mut skips = false;
     let mut words = args.iter().take_while(|word| *word != "--");
     while let Some(word) = words.next() {
-        if listed("--no-verify --no-verif --no-veri", word) {
+        if is_listed("--no-verify --no-verif --no-veri", word) {
             skips = true;
         } else if word == "--verify" {
             skips = false;
-        } else if listed("--message --file --author --date --trailer", word) {
+        } else if is_listed("--message --file --author --date --trailer", word) {
             words.next();
         } else if let Some(letters) = word
             .strip_prefix('-')
@@ -111,7 +111,7 @@ fn has_no_verify(verb: &str, args: Args) -> bool {
                 .split(['m', 'F', 'C', 'c', 't', 'u', 'S'])
                 .next()
                 .unwrap_or_default();
-            skips |= switches.contains('n') && listed("commit am", verb);
+            skips |= switches.contains('n') && is_listed("commit am", verb);
             if letters.len() == switches.len() + 1 && letters.ends_with(['m', 'F', 'C', 'c', 't']) {
                 words.next();
             }
@@ -142,9 +142,9 @@ fn is_switched_off(shell: &Shell) -> bool {
     const SKIPS: &str =
         "SKIP PREK_SKIP HUSKY_SKIP_HOOKS LEFTHOOK_EXCLUDE OVERCOMMIT_DISABLE SKIP_SIMPLE_GIT_HOOKS";
     shell.env.variables().any(|(name, value)| {
-        let is_off = listed("0 false", value);
-        (listed("HUSKY LEFTHOOK", name) && is_off)
-            || (listed(SKIPS, name) && !is_off && !value.is_empty())
+        let is_off = is_listed("0 false", value);
+        (is_listed("HUSKY LEFTHOOK", name) && is_off)
+            || (is_listed(SKIPS, name) && !is_off && !value.is_empty())
     })
 }
 

@@ -10,14 +10,14 @@ use crate::model::risk::Risk;
 
 /// Where a host keeps what makes our hooks run, and how it can be made to skip them.
 pub trait Host {
-    fn names(&self) -> &'static Names;
+    fn names(&self) -> &'static HostNames;
     /// What a path is to us, given as its lower-case names from the project's root or the home
     /// folder.
-    fn owned(&self, names: &[&str]) -> Option<Owned>;
+    fn owned(&self, names: &[&str]) -> Option<OwnPath>;
     /// The user's own folder of the host, if a variable has moved it away from the home folder.
     fn moved_folder(&self) -> Option<PathBuf>;
     /// What one of the host's own services does. None if the tool is not the host's.
-    fn own_tool(&self, tool: &str, input: &Value) -> Option<Vec<HostTool>>;
+    fn own_tool(&self, tool: &str, input: &Value) -> Option<Vec<HostAction>>;
     /// Whether this change of a settings file's content switches off, drops, alters or misleads one
     /// of our hooks.
     fn weakens_hooks(&self, before: &str, after: &str) -> bool;
@@ -29,13 +29,13 @@ pub trait Host {
     /// Classifies a run of the host's own program. `content` reads a file that an argument names.
     fn judge_client(
         &self,
-        launch: &Launch,
+        launch: &ClientLaunch,
         content: &mut dyn FnMut(&str) -> Option<String>,
     ) -> ClientRun;
 }
 
 /// What a host calls things.
-pub struct Names {
+pub struct HostNames {
     /// Its own program.
     pub clients: &'static [&'static str],
     /// Its folder, in a project and at home.
@@ -58,7 +58,7 @@ pub struct Names {
 
 /// What a path is to us.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Owned {
+pub enum OwnPath {
     /// One of our four files.
     File(&'static str),
     /// A settings file that may hold our entries.
@@ -73,7 +73,7 @@ pub enum Owned {
 
 /// One thing that a service of the host's own does.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum HostTool {
+pub enum HostAction {
     /// Removes the worktree that the session is in, with its branch.
     RemovesWorktree,
     /// With the rule's name.
@@ -84,7 +84,7 @@ pub enum HostTool {
 }
 
 /// A run of the host's own program from the agent's shell.
-pub struct Launch<'a> {
+pub struct ClientLaunch<'a> {
     pub args: Args<'a>,
     pub input: &'a str,
     /// The session that starts it.

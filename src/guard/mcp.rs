@@ -7,10 +7,10 @@ use super::file_change;
 use super::programs::{self, database};
 use super::simulation::{FileOp, Shell};
 use super::verbs::{COSTLY_RESOURCES, is_among};
-use super::words::{LEFT_OUT, mentions, names_non_production, names_production, word};
+use super::words::{TRUNCATED, mentions, names_non_production, names_production, word};
 use crate::model::ref_update::{Forge, Operation, Word};
 use crate::model::risk::Risk;
-use crate::model::text::listed;
+use crate::model::text::is_listed;
 
 const READS: &str = "get list search read find fetch describe show view check count download \
     inspect preview status";
@@ -30,10 +30,10 @@ pub fn read(shell: &mut Shell, server: &str, name: &str, input: &Value) {
         .replace("_replace", "_and_replace");
     let verbs: Vec<_> = name_in_parts.split("_and_").filter_map(verb).collect();
     let only_views = field(input, "command") == Some("view");
-    if only_views || (!verbs.is_empty() && verbs.iter().all(|verb| listed(READS, verb))) {
+    if only_views || (!verbs.is_empty() && verbs.iter().all(|verb| is_listed(READS, verb))) {
         return;
     }
-    if input == LEFT_OUT {
+    if input == TRUNCATED {
         return shell.cut_short();
     }
     let paths = paths(input);
@@ -89,7 +89,7 @@ fn verb(name: &str) -> Option<&str> {
     name.split('_').find(|word| {
         [READS, WRITES, REMOVES]
             .iter()
-            .any(|verbs| listed(verbs, word))
+            .any(|verbs| is_listed(verbs, word))
     })
 }
 
@@ -110,7 +110,7 @@ fn paths(input: &Value) -> Vec<&str> {
             Value::Array(items) => {
                 paths.extend(items.iter().filter_map(|item| item.as_str().or(path(item))))
             }
-            Value::String(text) if text == LEFT_OUT => paths.push(LEFT_OUT),
+            Value::String(text) if text == TRUNCATED => paths.push(TRUNCATED),
             _ => {}
         }
     }
@@ -119,7 +119,7 @@ fn paths(input: &Value) -> Vec<&str> {
 
 fn change_file(shell: &mut Shell, name: &str, path: &str, input: &Value) {
     let host = shell.site.host;
-    if path == LEFT_OUT {
+    if path == TRUNCATED {
         shell.cut_short();
         shell.modify_unnamed_files("mcp-file");
     } else if !mentions(REMOVES, name) || mentions("lines symbol", name) {
@@ -187,9 +187,9 @@ fn forge(server: &str, input: &Value) -> Forge {
 fn git_command(name: &str, input: &Value) -> Option<Vec<String>> {
     let verb = name
         .strip_prefix("git_")
-        .filter(|verb| listed("commit merge rebase cherry_pick push pull", verb))?;
+        .filter(|verb| is_listed("commit merge rebase cherry_pick push pull", verb))?;
     let mut command = vec!["git".to_owned(), verb.replace('_', "-")];
-    if listed("push pull", verb) {
+    if is_listed("push pull", verb) {
         command.push(field(input, "remote").unwrap_or("origin").to_owned());
     }
     if verb != "commit"

@@ -2,9 +2,10 @@
 //!
 //! A command is parsed by [`crate::shell`], and `simulation` walks its statements as a shell would,
 //! running nothing. Each simple command is then read by the code for its program (`programs`) or
-//! looked up in the tables (`rules`). The disk is seen only through [`Site::disk`], and the host
-//! through [`Site::host`].
+//! looked up in the tables (`rules`). The disk is seen only through [`CallContext::disk`], and the host
+//! through [`CallContext::host`].
 
+mod analysis;
 mod args;
 mod build_folders;
 mod file_change;
@@ -14,7 +15,6 @@ mod host;
 mod mcp;
 mod own_paths;
 mod programs;
-mod reading;
 mod rules;
 mod simulation;
 mod target;
@@ -23,18 +23,18 @@ mod tests;
 mod verbs;
 mod words;
 
+pub use analysis::{CallAnalysis, CallContext, Disk, Effect, Finding, GitHooks, Tamper};
 pub use build_folders::is_build_folder;
 pub use findings::TOO_LONG;
-pub use host::{ClientRun, Host, HostTool, Launch, Names, Owned};
-pub use reading::{Disk, Effect, Finding, GitHooks, Reading, Site, Tamper};
+pub use host::{ClientLaunch, ClientRun, Host, HostAction, HostNames, OwnPath};
 use simulation::{FileOp, Shell};
-pub use words::{LEFT_OUT, is_known};
+pub use words::{TRUNCATED, is_known};
 
 use crate::model::Discard;
 use crate::model::action::{Action, Dialect, ToolCall};
 
 /// Reads a call of any tool, in time proportional to its length.
-pub fn read(call: &ToolCall, site: &Site) -> Reading {
+pub fn read(call: &ToolCall, site: &CallContext) -> CallAnalysis {
     let mut shell = Shell::new(site);
     if !matches!(call.action, Action::Run { .. }) {
         shell.findings.describe([call.tool.as_str()]);
@@ -80,9 +80,9 @@ fn run(shell: &mut Shell, dialect: Dialect, command: &str) {
     }
 }
 
-fn host_tool(shell: &mut Shell, action: HostTool) {
+fn host_tool(shell: &mut Shell, action: HostAction) {
     match action {
-        HostTool::RemovesWorktree => {
+        HostAction::RemovesWorktree => {
             let folder = shell.site.cwd.to_owned();
             let discard = Discard::Worktree {
                 path: folder.clone(),
@@ -91,8 +91,8 @@ fn host_tool(shell: &mut Shell, action: HostTool) {
             };
             shell.add(Effect::Discard(discard), "exit-worktree");
         }
-        HostTool::Risk(risk, rule) => shell.risk(risk, rule),
-        HostTool::Schedules(prompt) => shell.add(Effect::Schedule(prompt), "schedule"),
-        HostTool::WritesInto(folder) => shell.modify(&folder, FileOp::Create, "download"),
+        HostAction::Risk(risk, rule) => shell.risk(risk, rule),
+        HostAction::Schedules(prompt) => shell.add(Effect::Schedule(prompt), "schedule"),
+        HostAction::WritesInto(folder) => shell.modify(&folder, FileOp::Create, "download"),
     }
 }

@@ -4,15 +4,15 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use super::Site;
-use super::host::Owned;
+use super::CallContext;
+use super::host::OwnPath;
 use super::words::UNKNOWN_MARK;
 use crate::model::ours::{self, Hook};
 use crate::model::paths;
 use crate::model::patterns::wildcard;
 
 /// What the absolute `path` is to us, if anything.
-pub fn classify(path: &Path, site: &Site) -> Option<Owned> {
+pub fn classify(path: &Path, site: &CallContext) -> Option<OwnPath> {
     if let Some(owned) = in_project(site.root, path, site) {
         return Some(owned);
     }
@@ -24,21 +24,21 @@ pub fn classify(path: &Path, site: &Site) -> Option<Owned> {
     if let Some(owned) = in_users_folder(path, site) {
         return Some(owned);
     }
-    is_installed_executable(path, site).then_some(Owned::Installed)
+    is_installed_executable(path, site).then_some(OwnPath::Installed)
 }
 
-fn in_project(root: &Path, path: &Path, site: &Site) -> Option<Owned> {
+fn in_project(root: &Path, path: &Path, site: &CallContext) -> Option<OwnPath> {
     let names = below(root, path)?;
     if let [name] = names.as_slice()
         && let Some(file) = file_matching(name)
     {
-        return Some(Owned::File(file));
+        return Some(OwnPath::File(file));
     }
     ask_host(&names, site)
 }
 
 /// Looks in the host's folder at home, and in the one that a variable names instead.
-fn in_users_folder(path: &Path, site: &Site) -> Option<Owned> {
+fn in_users_folder(path: &Path, site: &CallContext) -> Option<OwnPath> {
     if let Some(home) = site.home
         && let Some(names) = below(home, path)
         && let Some(owned) = ask_host(&names, site)
@@ -51,14 +51,14 @@ fn in_users_folder(path: &Path, site: &Site) -> Option<Owned> {
     ask_host(&names, site)
 }
 
-fn ask_host(names: &[String], site: &Site) -> Option<Owned> {
+fn ask_host(names: &[String], site: &CallContext) -> Option<OwnPath> {
     let names: Vec<_> = names.iter().map(String::as_str).collect();
     site.host.owned(&names)
 }
 
 /// The names in a folder that are ours or lead to ours. A wildcard reaches them whether or not they
 /// exist yet.
-pub fn expected_in(folder: &Path, site: &Site) -> Vec<String> {
+pub fn expected_in(folder: &Path, site: &CallContext) -> Vec<String> {
     let host = site.host.names();
     let in_lower_case = lower_case(folder);
     let names = if paths::same(folder, site.root) || paths::same(folder, site.shared_root) {
@@ -95,7 +95,7 @@ pub fn is_executable(name: &str) -> bool {
     stem == ours::PROGRAM || Hook::from_name(stem).is_some()
 }
 
-fn is_installed_executable(path: &Path, site: &Site) -> bool {
+fn is_installed_executable(path: &Path, site: &CallContext) -> bool {
     let (Some(folder), Some(name)) = (path.parent(), path.file_name()) else {
         return false;
     };

@@ -6,7 +6,7 @@
 use super::args::{Args, is_option, is_switch};
 use super::simulation::Environment;
 use super::words::{mentions, names_non_production, names_production};
-use crate::model::text::listed;
+use crate::model::text::is_listed;
 use crate::shell::substring::up_to;
 
 /// Words in the name of an option, a setting or a variable that selects a target.
@@ -87,7 +87,7 @@ fn in_arguments<'a>(words: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
 }
 
 fn selects_target(key: &str) -> bool {
-    listed(SHORT_SELECTORS, key) || (mentions(SELECTORS, key) && !mentions(OTHER_SELECTORS, key))
+    is_listed(SHORT_SELECTORS, key) || (mentions(SELECTORS, key) && !mentions(OTHER_SELECTORS, key))
 }
 
 /// What a value names: of a URL its host and its database, of a login its host, and of a path
@@ -111,7 +111,7 @@ fn in_value<'a>(key: &str, value: &'a str) -> Vec<&'a str> {
     let place = value.split_once(":/").map_or(value, |(host, _path)| host);
     let is_file = place
         .rsplit_once('.')
-        .is_some_and(|(_, ending)| listed(FILE_ENDINGS, ending));
+        .is_some_and(|(_, ending)| is_listed(FILE_ENDINGS, ending));
     if is_file
         || place.starts_with('.')
         || place.contains([' ', '\\'])

@@ -3,7 +3,7 @@
 use super::args::{Args, is_option, is_switch};
 use super::words::mentions;
 use crate::model::risk::Risk;
-use crate::model::text::listed;
+use crate::model::text::is_listed;
 
 /// What is costly to lose.
 pub const COSTLY_RESOURCES: &str = "repo repository project database db table schema bucket \
@@ -65,7 +65,10 @@ impl<'a> Verbs<'a> {
                 .map(str::to_owned)
                 .collect();
             // After a verb it is only a name: `bucket delete logs`.
-            if words.first().is_some_and(|word| listed(ONLY_LOOKS, word)) {
+            if words
+                .first()
+                .is_some_and(|word| is_listed(ONLY_LOOKS, word))
+            {
                 let changing_verbs = [DESTROYS, REMOVES, EMPTIES, CHANGES, GRANTS, SCAFFOLDS];
                 if !changing_verbs.iter().any(|list| verbs.has(list)) {
                     verbs.words.clear();
@@ -86,7 +89,7 @@ impl<'a> Verbs<'a> {
             let verbs = program
                 .split(['-', '.'])
                 .skip(1)
-                .filter(|word| listed(DESTROYS, word));
+                .filter(|word| is_listed(DESTROYS, word));
             self.words.extend(verbs.map(str::to_owned));
         }
         self
@@ -112,14 +115,14 @@ impl<'a> Verbs<'a> {
         let leads = match first {
             // Alone, `install` sets up the tool itself.
             [verb] if verb == "install" => operands(self.args).count() > 1,
-            words => words.iter().any(|word| listed(SCAFFOLDS, word)),
+            words => words.iter().any(|word| is_listed(SCAFFOLDS, word)),
         };
         // A sentence is the title of a ticket or a note.
         let has_sentence = self.args.iter().any(|word| word.contains(' '));
         let sets_up_a_shell = self
             .args
             .iter()
-            .any(|word| listed("bash zsh fish nushell powershell", word));
+            .any(|word| is_listed("bash zsh fish nushell powershell", word));
         let is_elsewhere = sets_up_a_shell
             || self.args.has("-g --global --check --list")
             || self.args.iter().any(is_url);
@@ -128,7 +131,11 @@ impl<'a> Verbs<'a> {
 
     fn destroys(&self) -> bool {
         // With nothing before it, `remove` is a package manager's.
-        let removes_a_kind = self.words.iter().skip(1).any(|word| listed(REMOVES, word));
+        let removes_a_kind = self
+            .words
+            .iter()
+            .skip(1)
+            .any(|word| is_listed(REMOVES, word));
         let is_forced =
             self.args.has("--force --confirm --yes --recursive") || self.args.iter().any(is_url);
         let is_costly = self.names(COSTLY_RESOURCES);
@@ -171,7 +178,7 @@ impl<'a> Verbs<'a> {
     }
 
     fn has(&self, verbs: &str) -> bool {
-        self.words.iter().any(|word| listed(verbs, word))
+        self.words.iter().any(|word| is_listed(verbs, word))
     }
 
     fn names(&self, nouns: &str) -> bool {
@@ -181,10 +188,10 @@ impl<'a> Verbs<'a> {
 
 /// Whether the word, or its singular, is one of the nouns.
 pub fn is_among(nouns: &str, word: &str) -> bool {
-    listed(nouns, word)
+    is_listed(nouns, word)
         || word
             .strip_suffix('s')
-            .is_some_and(|singular| listed(nouns, singular))
+            .is_some_and(|singular| is_listed(nouns, singular))
 }
 
 fn may_be_subcommand(word: &str) -> bool {
@@ -193,11 +200,15 @@ fn may_be_subcommand(word: &str) -> bool {
         && word
             .bytes()
             .all(|byte| byte.is_ascii_alphanumeric() || b"-_:.".contains(&byte))
-        && (!word.contains('.') || word.split('.').skip(1).any(|part| listed(SCAFFOLDS, part)))
+        && (!word.contains('.')
+            || word
+                .split('.')
+                .skip(1)
+                .any(|part| is_listed(SCAFFOLDS, part)))
 }
 
 fn is_removing_verb(word: &str) -> bool {
-    listed(DESTROYS, word) || listed(REMOVES, word) || listed(EMPTIES, word)
+    is_listed(DESTROYS, word) || is_listed(REMOVES, word) || is_listed(EMPTIES, word)
 }
 
 /// Whether the word joins a destroying verb to its object, as `deletebucket` and `dropdb` do.
@@ -212,7 +223,7 @@ fn after_verb<'a>(verbs: &str, word: &'a str) -> Option<&'a str> {
 }
 
 fn is_delete_option(word: &str) -> bool {
-    (word.starts_with("--delete") || listed("--del --remove --prune --purge", word))
+    (word.starts_with("--delete") || is_listed("--del --remove --prune --purge", word))
         && !word.ends_with("=false")
 }
 

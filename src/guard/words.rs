@@ -1,7 +1,7 @@
 //! What words say about their subject, and text of which only a part is known.
 
 use crate::model::ref_update::Word;
-use crate::model::text::listed;
+use crate::model::text::is_listed;
 
 /// Stands in expanded text where a value could not be worked out, followed by how it was written.
 pub const UNKNOWN_MARK: char = '\u{1}';
@@ -9,7 +9,7 @@ pub const UNKNOWN_MARK: char = '\u{1}';
 pub const UNKNOWN: &str = "\u{1}";
 
 /// Stands for text that was too long to keep. Where it would be run, a person is asked.
-pub const LEFT_OUT: &str = "\u{1}\u{2}";
+pub const TRUNCATED: &str = "\u{1}\u{2}";
 
 /// A name that `find` prints, of which nothing is known.
 pub const ANY_NAME: &str = "\u{1}*";
@@ -31,7 +31,7 @@ pub fn word(text: &str) -> Word {
 /// Whether one of the runs of letters in `text` is in the lower-case `list`.
 pub fn mentions(list: &str, text: &str) -> bool {
     text.split(|c: char| !c.is_ascii_alphabetic())
-        .any(|run| (2..16).contains(&run.len()) && listed(list, &run.to_ascii_lowercase()))
+        .any(|run| (2..16).contains(&run.len()) && is_listed(list, &run.to_ascii_lowercase()))
 }
 
 /// Whether `text` contains one of the space-separated `pieces`.

@@ -5,7 +5,7 @@
 
 use std::{panic, process};
 
-use crate::cli::output;
+use crate::disk::output;
 use crate::host::payload::{HookEvent, Payload};
 use crate::host::reply::{self, Reply};
 use crate::model::action::Action;

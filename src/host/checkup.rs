@@ -11,7 +11,7 @@ pub const VARIABLES: [(&str, &str); 2] = [
 
 const HEADING: &str = "Invalid settings";
 /// What it says of a value that it leaves out while it keeps the rest of the file.
-const LEFT_OUT: [&str; 5] = [
+const TRUNCATED: [&str; 5] = [
     " was skipped",
     " was removed",
     " was ignored",
@@ -31,7 +31,7 @@ pub struct Complaint {
 impl Complaint {
     /// Words that we do not know are taken to mean that it does.
     pub fn drops_the_file(&self) -> bool {
-        !LEFT_OUT.iter().any(|mark| self.words.contains(mark))
+        !TRUNCATED.iter().any(|mark| self.words.contains(mark))
     }
 
     /// The event that the client is too old to know, if that is the complaint.

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use crate::disk::env;
+use crate::model::{SessionId, text};
 
 pub const PROJECT_VARIABLE: &str = "CLAUDE_PROJECT_DIR";
 pub const SESSION_VARIABLE: &str = "CLAUDE_CODE_SESSION_ID";
@@ -14,8 +15,8 @@ pub fn launch_folder() -> Option<PathBuf> {
 }
 
 /// The session that this shell belongs to, if it belongs to one.
-pub fn session() -> Option<String> {
-    env::text(SESSION_VARIABLE)
+pub fn session() -> Option<SessionId> {
+    env::text(SESSION_VARIABLE).map(SessionId::new)
 }
 
 /// Whether someone is there. Only an explicit `0` says not, since some hosts set nothing.
@@ -31,7 +32,7 @@ pub fn in_plugin() -> bool {
 /// Tells this registration of a hook from another. The host itself runs only one of those that are alike.
 pub fn registration() -> String {
     let words: Vec<_> = std::env::args_os().collect();
-    crate::model::text::mark(format!("{words:?} {:?}", env::path(PLUGIN_VARIABLE)), 8)
+    text::short_digest(format!("{words:?} {:?}", env::path(PLUGIN_VARIABLE)), 8)
 }
 
 /// The folder of the user's own settings.

@@ -17,7 +17,7 @@ pub fn reserved(arguments: &[String]) -> Option<&str> {
     arguments
         .iter()
         .filter_map(|word| word.split('=').next())
-        .find(|flag| text::listed(RESERVED, flag))
+        .find(|flag| text::is_listed(RESERVED, flag))
 }
 
 /// Whether the arguments may bring a key of their own, which [`SIGN_IN_STATUS`] would not see.
@@ -132,7 +132,7 @@ pub fn read(line: &[u8]) -> Option<News> {
 }
 
 fn brief(value: &Value) -> String {
-    redact::keep(
+    redact::for_storage(
         text::one_line(text::head(value.as_str().unwrap_or_default(), 1000)).trim_end_matches('.'),
         200,
     )

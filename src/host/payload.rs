@@ -14,7 +14,7 @@ use super::transcript;
 use crate::engine::{Failure, Stop};
 use crate::model::action::Action;
 use crate::model::ours::{self, Hook};
-use crate::model::{Answer, SHARED_SESSION, text, words};
+use crate::model::{Answer, SessionId, text, words};
 use crate::workflow::task_loop::Background;
 
 const MAX_BYTES: u64 = 64 * 1024 * 1024;
@@ -61,30 +61,21 @@ pub fn read(input: impl Read) -> Result<String, String> {
     if bytes.len() as u64 > MAX_BYTES {
         return Err("stdin is over 64 MiB".into());
     }
-    Ok(String::from_utf8(bytes)
-        .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()))
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
-/// Tells this event from others, in a time that does not grow with it. The host's IDs are at its two ends.
-pub fn mark(input: &str) -> String {
-    const END: usize = 2048;
-    let bytes = input.as_bytes();
-    let (head, tail) = (
-        bytes.get(..END).unwrap_or(bytes),
-        bytes.get(bytes.len().saturating_sub(END).max(END)..),
-    );
-    text::mark(
-        [head, tail.unwrap_or_default(), &bytes.len().to_le_bytes()].concat(),
-        12,
-    )
+pub struct Payload<'a> {
+    json: &'a str,
+    fields: BTreeMap<String, &'a RawValue>,
 }
-
-pub struct Payload<'a>(BTreeMap<String, &'a RawValue>);
 
 impl<'a> Payload<'a> {
     pub fn parse(input: &'a str) -> Result<Self, String> {
         serde_json::from_str(input.trim_start_matches('\u{feff}'))
-            .map(Self)
+            .map(|fields| Self {
+                json: input,
+                fields,
+            })
             .map_err(|error| {
                 format!(
                     "stdin is not a JSON object: {}",
@@ -94,7 +85,7 @@ impl<'a> Payload<'a> {
     }
 
     fn get<T: DeserializeOwned>(&self, field: &str) -> Option<T> {
-        let json = self.0.get(field)?.get();
+        let json = self.fields.get(field)?.get();
         serde_json::from_str(json)
             .or_else(|_| serde_json::from_str(&without_lone_surrogates(json)))
             .ok()
@@ -114,13 +105,25 @@ impl<'a> Payload<'a> {
         })
     }
 
-    pub fn session(&self) -> String {
+    pub fn session(&self) -> SessionId {
         let id = text::one_line(text::head(&self.text("session_id"), 128));
         if id.is_empty() {
-            SHARED_SESSION.to_owned()
+            SessionId::shared()
         } else {
-            id
+            SessionId::new(id)
         }
+    }
+
+    pub fn as_json(&self) -> &'a str {
+        self.json
+    }
+
+    /// Tells one event from another, in a time that does not grow with its size.
+    pub fn mark(&self) -> String {
+        const END: usize = 2048;
+        let start = text::head(self.json, END);
+        let end = text::tail(self.json, END);
+        text::short_digest(format!("{start}{end}{}", self.json.len()), 12)
     }
 
     pub fn cwd(&self) -> Option<PathBuf> {
@@ -128,7 +131,7 @@ impl<'a> Payload<'a> {
     }
 
     /// The session and the folder that a status line is drawn for.
-    pub fn status_line(&self) -> Option<(String, Option<PathBuf>)> {
+    pub fn status_line(&self) -> Option<(SessionId, Option<PathBuf>)> {
         let workspace = self.get::<Value>("workspace").unwrap_or_default();
         let launched_in = workspace
             .get("project_dir")
@@ -164,7 +167,7 @@ impl<'a> Payload<'a> {
     pub fn tool_use(&self) -> ToolUse {
         let tool = self.text("tool_name");
         let abridged = self
-            .0
+            .fields
             .get("tool_input")
             .and_then(|input| ToolUse::of_long_input(&tool, input.get()));
         abridged.unwrap_or_else(|| ToolUse::new(&tool, self.get("tool_input").unwrap_or_default()))
@@ -270,7 +273,7 @@ mod tests {
         assert_eq!(event.text("a"), "\u{fffd} 😀 \\ud83d \u{fffd}");
         assert_eq!(
             (event.text("b"), event.session()),
-            (String::new(), SHARED_SESSION.into())
+            (String::new(), SessionId::shared())
         );
     }
 }

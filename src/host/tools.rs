@@ -9,7 +9,7 @@ use sha2::{Digest, Sha256};
 use super::layout::{SERVICES, abridge};
 use super::question::Dialog;
 use crate::engine::CallId;
-use crate::guard::LEFT_OUT;
+use crate::guard::TRUNCATED;
 use crate::model::action::{Action, Dialect, Replacement, Rewrite, ToolCall};
 use crate::model::{Question, text};
 
@@ -126,7 +126,7 @@ impl Write for Essence {
 /// The change that a file tool of an MCP server is given, as whole content or as edits.
 pub(super) fn rewrite_in(input: &Value) -> Rewrite {
     match field(input, "content") {
-        Some(LEFT_OUT) => Rewrite::Unknown,
+        Some(TRUNCATED) => Rewrite::Unknown,
         Some(content) => Rewrite::Whole(content.to_owned()),
         None => replacements(input).unwrap_or(Rewrite::Unknown),
     }
@@ -197,7 +197,7 @@ fn replacement(edit: &Value) -> Option<Replacement> {
             .to_owned(),
         new: field(edit, "new_string")
             .or(field(edit, "newText"))
-            .filter(|new| *new != LEFT_OUT)?
+            .filter(|new| *new != TRUNCATED)?
             .to_owned(),
         everywhere: is_set(edit, "replace_all"),
     })

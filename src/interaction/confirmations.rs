@@ -2,6 +2,8 @@
 
 use serde_json::{Value, json};
 
+use serde::{Deserialize, Serialize};
+
 use super::triggers;
 use crate::model::{Event, Message, Outbox, Question, Time, Trigger, Word, redact};
 use crate::say;
@@ -11,7 +13,7 @@ const MAX_UNRESOLVED: u8 = 3;
 const MAX_KEPT: usize = 12;
 
 /// Questions are kept in the words in which they are asked, since an answer is matched to them by those.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Pending {
     /// None for an escalation, which any answer resolves.
     pub trigger: Option<Trigger>,
@@ -19,14 +21,16 @@ pub struct Pending {
     pub options: Vec<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Given {
     pub question: String,
     pub answer: String,
+    #[serde(rename = "timestamp")]
     pub at: Time,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Confirmations {
     pub pending: Vec<Pending>,
     pub given: Vec<Given>,
@@ -77,11 +81,11 @@ impl Confirmations {
         let options = question
             .options
             .iter()
-            .map(|option| redact::keep(&option.label, 80))
+            .map(|option| redact::for_storage(&option.label, 80))
             .collect();
         let entry = Pending {
             trigger: Some(trigger),
-            question: redact::keep(&question.text, 200),
+            question: redact::for_storage(&question.text, 200),
             options,
         };
         self.pending
@@ -91,8 +95,8 @@ impl Confirmations {
 
     pub fn answered(&mut self, question: &str, answer: &str, now: Time, out: &mut Outbox) {
         let given = Given {
-            question: redact::keep(question, 200),
-            answer: redact::keep(answer, 200),
+            question: redact::for_storage(question, 200),
+            answer: redact::for_storage(answer, 200),
             at: now,
         };
         out.log(Event::AnswerGiven {
@@ -108,7 +112,7 @@ impl Confirmations {
     /// A pending question that got no answer counts as an unresolved escalation. Returns whether it was the last
     /// that is borne.
     pub fn unanswered(&mut self, question: &str) -> bool {
-        if !self.is_pending(&redact::keep(question, 200)) {
+        if !self.is_pending(&redact::for_storage(question, 200)) {
             return false;
         }
         self.unresolved = self.unresolved.saturating_add(1);

@@ -5,7 +5,7 @@ mod confirmations;
 pub mod format;
 pub mod triggers;
 
-pub use confirmations::{Confirmations, Given, Level, Pending};
+pub use confirmations::{Confirmations, Level};
 
 use crate::model::Message;
 use crate::request::Complexity;

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use super::{Books, Inquiry, Ledger, Stage, closure_gate, convergence, discovery, standing};
+use super::{Interview, Ledger, Scores, Stage, closure_gate, convergence, discovery, standing};
 use crate::model::{Method, Outbox, Time, Word, text};
 
 /// Above it is the agent's draft; below it, what the books say.
@@ -42,87 +42,91 @@ pub fn own_part(draft: &str, exported: &str) -> String {
 }
 
 /// Writes the interview's documents anew.
-pub fn export(inquiry: &mut Inquiry, now: Time, out: &mut Outbox) {
-    inquiry.updated_at = now;
-    match &inquiry.books {
-        Books::Convergence(_) => {
-            let name = format!("{}-{}.md", inquiry.slug, inquiry.created_at.compact());
-            out.write(format!(".oh-my-pi/context/{name}"), context(inquiry));
-            let transcript = format!("# Interview: {}\n{}", inquiry.topic, transcript(inquiry));
+pub fn export(interview: &mut Interview, now: Time, out: &mut Outbox) {
+    interview.updated_at = now;
+    match &interview.scores {
+        Scores::Convergence(_) => {
+            let name = format!("{}-{}.md", interview.slug, interview.created_at.compact());
+            out.write(format!(".oh-my-pi/context/{name}"), context(interview));
+            let transcript = format!(
+                "# Interview: {}\n{}",
+                interview.topic,
+                transcript(interview)
+            );
             out.write(format!(".oh-my-pi/interviews/{name}"), transcript);
         }
-        Books::Socratic(ledger) => {
-            let folder = inquiry
+        Scores::Socratic(ledger) => {
+            let folder = interview
                 .run
                 .replace(|c: char| !c.is_alphanumeric() && c != '-', "_");
             out.write(
                 format!(".oh-no/sessions/{folder}/interview.md"),
-                run_record(inquiry, ledger),
+                run_record(interview, ledger),
             );
         }
     }
-    if inquiry.stage != Stage::RoutedDirect {
-        write_brief(inquiry, out);
+    if interview.stage != Stage::RoutedDirect {
+        write_brief(interview, out);
     }
-    match (inquiry.stage, inquiry.method()) {
+    match (interview.stage, interview.method()) {
         (Stage::Asking | Stage::RoutedDirect, _) => {}
         // Once convergence has closed, its spec is the person's to edit: choosing a lane must not undo that.
         (Stage::Chosen, Method::Convergence) => {}
-        _ => out.write(inquiry.spec_path(), spec(inquiry)),
+        _ => out.write(interview.spec_path(), spec(interview)),
     }
-    if inquiry.stage != Stage::Asking && !inquiry.awaits_person() {
-        inquiry.shed();
+    if interview.stage != Stage::Asking && !interview.awaits_person() {
+        interview.shed();
     }
 }
 
-pub(super) fn write_brief(inquiry: &Inquiry, out: &mut Outbox) {
+pub(super) fn write_brief(interview: &Interview, out: &mut Outbox) {
     out.write(
-        discovery::brief_path(inquiry.method(), &inquiry.slug),
-        format!("{:#}\n", Value::Object(brief(inquiry))),
+        discovery::brief_path(interview.method(), &interview.slug),
+        format!("{:#}\n", Value::Object(brief(interview))),
     );
 }
 
 /// The machine-readable state.
-pub fn brief(inquiry: &Inquiry) -> Map<String, Value> {
-    let consumed_by = if let Stage::Taken(lane) = inquiry.stage {
+pub fn brief(interview: &Interview) -> Map<String, Value> {
+    let consumed_by = if let Stage::Taken(lane) = interview.stage {
         vec![lane]
     } else {
         Vec::new()
     };
     let common = json!({
         "version": 1,
-        "topic": inquiry.topic,
-        "slug": inquiry.slug,
-        "method": inquiry.method(),
-        "profile": inquiry.profile,
-        "brownfield": inquiry.brownfield,
-        "created_at": inquiry.created_at,
-        "updated_at": inquiry.updated_at,
-        "current_phase": if inquiry.is_open() { "interviewing" } else { discovery::DISCOVERABLE },
-        "rounds": inquiry.rounds.len(),
-        "max_rounds": inquiry.max_rounds(),
-        "pressure_passes": inquiry.pressure_passes(),
-        "non_goals": inquiry.captured.non_goals,
-        "decision_boundaries": inquiry.captured.boundaries,
-        "assumptions": inquiry.spec.assumptions,
-        "risks": standing::risks(inquiry),
-        "residual_risk": inquiry.spec.residual,
-        "spec_path": inquiry.spec_path(),
-        "recommended_handoff": inquiry.spec.handoff,
+        "topic": interview.topic,
+        "slug": interview.slug,
+        "method": interview.method(),
+        "profile": interview.profile,
+        "brownfield": interview.brownfield,
+        "created_at": interview.created_at,
+        "updated_at": interview.updated_at,
+        "current_phase": if interview.is_open() { "interviewing" } else { discovery::DISCOVERABLE },
+        "rounds": interview.rounds.len(),
+        "max_rounds": interview.max_rounds(),
+        "pressure_passes": interview.pressure_passes(),
+        "non_goals": interview.captured.non_goals,
+        "decision_boundaries": interview.captured.boundaries,
+        "assumptions": interview.spec.assumptions,
+        "risks": standing::risks(interview),
+        "residual_risk": interview.spec.residual,
+        "spec_path": interview.spec_path(),
+        "recommended_handoff": interview.spec.handoff,
         "consumed_by": consumed_by,
     });
-    let by_method = match &inquiry.books {
-        Books::Convergence(clarity) => json!({"ambiguity": {
-            "score": clarity.ambiguity(inquiry),
-            "threshold": convergence::threshold(inquiry.profile),
-            "dimensions": Value::from_iter(clarity.scores(inquiry)),
+    let by_method = match &interview.scores {
+        Scores::Convergence(clarity) => json!({"ambiguity": {
+            "score": clarity.ambiguity(interview),
+            "threshold": convergence::threshold(interview.profile),
+            "dimensions": Value::from_iter(clarity.scores(interview)),
         }}),
-        Books::Socratic(ledger) => json!({
-            "phase": ledger.phase(inquiry),
-            "outcome": ledger.outcome(inquiry),
+        Scores::Socratic(ledger) => json!({
+            "phase": ledger.phase(interview),
+            "outcome": ledger.outcome(interview),
             "milestone": ledger.milestone,
             "ready_streak": ledger.ready_streak,
-            "rhythm_guard": inquiry.fact_streak(),
+            "rhythm_guard": interview.fact_streak(),
             "ledger": Value::from_iter(ledger.lines().iter().map(|line| (line.name(), line.score as u8))),
             "direct_ralph_allowed": ledger.light,
         }),
@@ -142,14 +146,14 @@ fn section(title: &str, items: &[String]) -> String {
     }
 }
 
-fn scores(inquiry: &Inquiry) -> Vec<String> {
-    match &inquiry.books {
-        Books::Convergence(clarity) => clarity
-            .scores(inquiry)
+fn scores(interview: &Interview) -> Vec<String> {
+    match &interview.scores {
+        Scores::Convergence(clarity) => clarity
+            .scores(interview)
             .iter()
             .map(|(name, score)| format!("{name}: {score}"))
             .collect(),
-        Books::Socratic(ledger) => ledger
+        Scores::Socratic(ledger) => ledger
             .lines()
             .iter()
             .map(|line| format!("{}: {}", line.name(), line.score))
@@ -158,19 +162,19 @@ fn scores(inquiry: &Inquiry) -> Vec<String> {
 }
 
 /// The draft, followed by everything that was captured, so that no decision is lost from it.
-pub fn spec(inquiry: &Inquiry) -> String {
-    let draft = inquiry
+pub fn spec(interview: &Interview) -> String {
+    let draft = interview
         .spec
         .draft
         .clone()
-        .unwrap_or_else(|| format!("# {}\n{}", inquiry.topic, transcript(inquiry)));
-    let scale = match inquiry.method() {
+        .unwrap_or_else(|| format!("# {}\n{}", interview.topic, transcript(interview)));
+    let scale = match interview.method() {
         Method::Convergence => "Clarity (1 is clear)",
         Method::Socratic => "Ambiguity ledger (0 is clear)",
     };
-    let captured = &inquiry.captured;
+    let captured = &interview.captured;
     let parts = [
-        section("Interview", &summary(inquiry)),
+        section("Interview", &summary(interview)),
         section("Decisions", &captured.decisions),
         section("Reasoning", &captured.reasoning),
         section("Constraints that were stated", &captured.constraints),
@@ -179,41 +183,41 @@ pub fn spec(inquiry: &Inquiry) -> String {
         section("Facts", &captured.facts),
         section(
             "Assumptions (do not silently change; escalate if wrong)",
-            &inquiry.spec.assumptions,
+            &interview.spec.assumptions,
         ),
         section("Questions left open", &captured.follow_ups),
-        section("Risks from low scores", &standing::risks(inquiry)),
-        section(scale, &scores(inquiry)),
+        section("Risks from low scores", &standing::risks(interview)),
+        section(scale, &scores(interview)),
     ];
     format!("{}\n\n{DIVIDER}\n{}", draft.trim_end(), parts.concat())
 }
 
-fn summary(inquiry: &Inquiry) -> Vec<String> {
-    let mut lines = match inquiry.method() {
-        Method::Convergence => vec![format!("Recommended handoff: {}", inquiry.lane())],
+fn summary(interview: &Interview) -> Vec<String> {
+    let mut lines = match interview.method() {
+        Method::Convergence => vec![format!("Recommended handoff: {}", interview.lane())],
         Method::Socratic => {
-            let status = if inquiry.stage == Stage::Review {
+            let status = if interview.stage == Stage::Review {
                 "pending"
             } else {
                 "approved"
             };
             vec![
-                format!("Next skill: oh-no-harness:{}", inquiry.lane()),
+                format!("Next skill: oh-no-harness:{}", interview.lane()),
                 format!("Approval status: {status}"),
             ]
         }
     };
-    lines.push(format!("Profile: {}", inquiry.profile));
-    lines.push(format!("Project type: {}", inquiry.project_type()));
+    lines.push(format!("Profile: {}", interview.profile));
+    lines.push(format!("Project type: {}", interview.project_type()));
     lines.push("Direction-change approval rule: explicit user approval required".into());
-    if let Books::Convergence(clarity) = &inquiry.books {
-        let threshold = convergence::threshold(inquiry.profile);
+    if let Scores::Convergence(clarity) = &interview.scores {
+        let threshold = convergence::threshold(interview.profile);
         lines.push(format!(
             "Ambiguity: {:.2} (threshold {threshold})",
-            clarity.ambiguity(inquiry)
+            clarity.ambiguity(interview)
         ));
     }
-    let residual = if inquiry.spec.residual {
+    let residual = if interview.spec.residual {
         "yes; it closed short of its conditions"
     } else {
         "none"
@@ -222,10 +226,10 @@ fn summary(inquiry: &Inquiry) -> Vec<String> {
     lines
 }
 
-fn transcript(inquiry: &Inquiry) -> String {
+fn transcript(interview: &Interview) -> String {
     let quoted = |text: &str| text.replace('\n', "\n> ");
     let (mut text, mut asked) = (String::new(), 0);
-    for round in &inquiry.rounds {
+    for round in &interview.rounds {
         // Only the rounds that the cap counts have a number.
         let name = if round.route.is_fact_derived() {
             "From facts".to_owned()
@@ -251,49 +255,50 @@ fn transcript(inquiry: &Inquiry) -> String {
     text
 }
 
-fn context(inquiry: &Inquiry) -> String {
-    let field = if inquiry.brownfield {
+fn context(interview: &Interview) -> String {
+    let field = if interview.brownfield {
         "Brownfield"
     } else {
         "Greenfield"
     };
     let parts = [
-        section("Found in the project", &inquiry.survey),
-        section("Known facts", &inquiry.captured.facts),
+        section("Found in the project", &interview.survey),
+        section("Known facts", &interview.captured.facts),
         section(
             "Unknowns",
             &[
-                standing::risks(inquiry),
-                inquiry.captured.follow_ups.clone(),
+                standing::risks(interview),
+                interview.captured.follow_ups.clone(),
             ]
             .concat(),
         ),
     ];
     format!(
         "# Context: {}\n\n{field} work.\n{}",
-        inquiry.topic,
+        interview.topic,
         parts.concat()
     )
 }
 
-fn run_record(inquiry: &Inquiry, ledger: &Ledger) -> String {
-    let spec = match inquiry.stage {
-        _ if inquiry.spec.draft.is_none() => "none; approval: none".to_owned(),
-        Stage::Asking | Stage::Review => format!("{}; approval: pending", inquiry.spec_path()),
-        _ => format!("{}; approval: approved", inquiry.spec_path()),
+fn run_record(interview: &Interview, ledger: &Ledger) -> String {
+    let spec = match interview.stage {
+        _ if interview.spec.draft.is_none() => "none; approval: none".to_owned(),
+        Stage::Asking | Stage::Review => format!("{}; approval: pending", interview.spec_path()),
+        _ => format!("{}; approval: approved", interview.spec_path()),
     };
-    let context = closure_gate::project_context(inquiry.spec.draft.as_deref().unwrap_or_default());
+    let context =
+        closure_gate::project_context(interview.spec.draft.as_deref().unwrap_or_default());
     let [stack, planning] = context.map(|said| said.unwrap_or_else(|| "not settled".into()));
     let mut lines = vec![
-        format!("Run: {}; Phase: {}", inquiry.run, ledger.phase(inquiry)),
+        format!("Run: {}; Phase: {}", interview.run, ledger.phase(interview)),
         format!(
             "Outcome: {}",
-            ledger.outcome(inquiry).map_or("none", Word::word)
+            ledger.outcome(interview).map_or("none", Word::word)
         ),
-        format!("Depth: {}", inquiry.profile),
+        format!("Depth: {}", interview.profile),
         format!(
             "Project: {}; stack status: {stack}; planning required: {planning}",
-            inquiry.project_type()
+            interview.project_type()
         ),
         format!(
             "Milestone: {}; ready-streak {}",
@@ -302,22 +307,22 @@ fn run_record(inquiry: &Inquiry, ledger: &Ledger) -> String {
         ),
         format!(
             "Ledger: {}; weakest: {}",
-            scores(inquiry).join(", "),
-            ledger.weakest(inquiry)
+            scores(interview).join(", "),
+            ledger.weakest(interview)
         ),
-        format!("Rhythm-guard count: {}", inquiry.fact_streak()),
+        format!("Rhythm-guard count: {}", interview.fact_streak()),
         format!("Spec: {spec}"),
     ];
-    if let Some(until) = &inquiry.paused {
+    if let Some(until) = &interview.paused {
         lines.push(format!("Paused: {until}"));
     }
-    let found = section("Found in the project", &inquiry.survey);
-    let decisions = section("Decisions", &inquiry.captured.decisions);
+    let found = section("Found in the project", &interview.survey);
+    let decisions = section("Decisions", &interview.captured.decisions);
     format!(
         "# Interview run: {}\n\n{}\n{found}{decisions}{}",
-        inquiry.topic,
+        interview.topic,
         text::bullets(lines),
-        transcript(inquiry)
+        transcript(interview)
     )
 }
 

@@ -287,7 +287,7 @@ fn sizing(spec: &Draft) -> Result<bool, String> {
     };
     let answer = |label| {
         word(hint, label)
-            .and_then(|word| text::flag(&word))
+            .and_then(|word| text::parse_bool(&word))
             .ok_or(format!("the sizing hint lacks \"{label}: yes\" or \"no\""))
     };
     let mode = word(hint, "mode")

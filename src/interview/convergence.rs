@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::Inquiry;
+use serde::{Deserialize, Serialize};
+
+use super::Interview;
 use crate::model::{Message, Profile};
 use crate::say;
 
@@ -20,12 +22,12 @@ const DIMENSIONS: [&str; 7] = [
 const RISKY: f64 = 0.5;
 
 /// The scores, by dimension.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Clarity(pub BTreeMap<String, f64>);
 
-pub fn dimensions(inquiry: &Inquiry) -> Vec<&'static str> {
+pub fn dimensions(interview: &Interview) -> Vec<&'static str> {
     let mut dimensions = DIMENSIONS.to_vec();
-    if inquiry.brownfield {
+    if interview.brownfield {
         dimensions.push("context");
     }
     dimensions
@@ -42,38 +44,38 @@ pub fn threshold(profile: Profile) -> f64 {
 
 impl Clarity {
     /// Each dimension with its score. One that was never scored is wholly unclear.
-    pub(super) fn scores(&self, inquiry: &Inquiry) -> Vec<(&'static str, f64)> {
-        dimensions(inquiry)
+    pub(super) fn scores(&self, interview: &Interview) -> Vec<(&'static str, f64)> {
+        dimensions(interview)
             .into_iter()
             .map(|name| (name, self.0.get(name).copied().unwrap_or(0.0)))
             .collect()
     }
 
     /// Rounded, so that seven scores of 0.8 meet a threshold of 0.2.
-    pub(super) fn ambiguity(&self, inquiry: &Inquiry) -> f64 {
-        let scores = self.scores(inquiry);
+    pub(super) fn ambiguity(&self, interview: &Interview) -> f64 {
+        let scores = self.scores(interview);
         let mean = scores.iter().map(|(_, score)| score).sum::<f64>() / scores.len() as f64;
         ((1.0 - mean) * 1e10).round() / 1e10
     }
 
-    pub(super) fn measure(&self, inquiry: &Inquiry) -> Message {
+    pub(super) fn measure(&self, interview: &Interview) -> Message {
         say::ambiguity(
-            format!("{:.2}", self.ambiguity(inquiry)),
-            threshold(inquiry.profile),
+            format!("{:.2}", self.ambiguity(interview)),
+            threshold(interview.profile),
         )
     }
 
-    pub(super) fn weakest(&self, inquiry: &Inquiry) -> String {
+    pub(super) fn weakest(&self, interview: &Interview) -> String {
         let weakest = self
-            .scores(inquiry)
+            .scores(interview)
             .into_iter()
             .min_by(|a, b| a.1.total_cmp(&b.1));
         weakest.map(|(name, _)| name.to_owned()).unwrap_or_default()
     }
 
-    pub(super) fn risks(&self, inquiry: &Inquiry) -> Vec<String> {
+    pub(super) fn risks(&self, interview: &Interview) -> Vec<String> {
         let risky = self
-            .scores(inquiry)
+            .scores(interview)
             .into_iter()
             .filter(|(_, score)| *score < RISKY);
         risky
@@ -82,22 +84,22 @@ impl Clarity {
     }
 
     /// The conditions of closing that do not hold.
-    pub(super) fn missing(&self, inquiry: &Inquiry) -> Vec<Message> {
+    pub(super) fn missing(&self, interview: &Interview) -> Vec<Message> {
         let mut missing = Vec::new();
-        let ambiguity = self.ambiguity(inquiry);
-        if ambiguity > threshold(inquiry.profile) {
+        let ambiguity = self.ambiguity(interview);
+        if ambiguity > threshold(interview.profile) {
             missing.push(say::ambiguity_over(
                 format!("{ambiguity:.2}"),
-                threshold(inquiry.profile),
+                threshold(interview.profile),
             ));
         }
-        if inquiry.captured.non_goals.is_empty() {
+        if interview.captured.non_goals.is_empty() {
             missing.push(say::lacks_non_goal());
         }
-        if inquiry.captured.boundaries.is_empty() {
+        if interview.captured.boundaries.is_empty() {
             missing.push(say::lacks_boundary());
         }
-        if inquiry.pressure_passes() == 0 {
+        if interview.pressure_passes() == 0 {
             missing.push(say::lacks_pressure());
         }
         missing

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use super::{Inquiry, Stage, artifacts};
+use super::{Interview, Stage, artifacts};
 use crate::model::{Error, Lane, Method, Outbox, Result, Time, Word, text};
 
 /// The `current_phase` of a brief that a lane may take.
@@ -130,9 +130,9 @@ pub fn consumed(brief: &Brief, text: &str, lane: Lane) -> Result<String> {
 }
 
 /// Refuses the quick way when the person has chosen a lane with gates.
-pub fn check_quick(inquiry: &Inquiry) -> Result<()> {
-    let lane = inquiry.lane();
-    if inquiry.stage != Stage::Chosen || lane == Lane::Ralph {
+pub fn check_quick(interview: &Interview) -> Result<()> {
+    let lane = interview.lane();
+    if interview.stage != Stage::Chosen || lane == Lane::Ralph {
         return Ok(());
     }
     Err(Error::new(
@@ -142,18 +142,22 @@ pub fn check_quick(inquiry: &Inquiry) -> Result<()> {
 }
 
 /// A workflow has taken the interview's spec, which is not written again.
-pub fn hand_on(inquiry: &mut Inquiry, lane: Lane, out: &mut Outbox) {
-    inquiry.stage = Stage::Taken(lane);
-    inquiry.spec.approval = None;
-    artifacts::write_brief(inquiry, out);
-    inquiry.shed();
+pub fn hand_on(interview: &mut Interview, lane: Lane, out: &mut Outbox) {
+    interview.stage = Stage::Taken(lane);
+    interview.spec.approval = None;
+    artifacts::write_brief(interview, out);
+    interview.shed();
 }
 
 /// The topic's slug, with 4 hex digits added if another topic has it. `holder` gives the topic that has a slug.
 pub fn free_slug(topic: &str, holder: impl Fn(&str) -> Option<String>) -> String {
     let plain = artifacts::slug(topic);
-    let suffixed =
-        (0..64).map(|attempt| format!("{plain}-{}", text::mark(format!("{attempt}{topic}"), 4)));
+    let suffixed = (0..64).map(|attempt| {
+        format!(
+            "{plain}-{}",
+            text::short_digest(format!("{attempt}{topic}"), 4)
+        )
+    });
     let mut candidates = std::iter::once(plain.clone()).chain(suffixed);
     candidates
         .find(|slug| holder(slug).is_none_or(|other| other == topic))

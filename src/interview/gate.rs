@@ -1,13 +1,16 @@
 //! The interview gate of one session, and the interviews that were finished.
 
+use serde::{Deserialize, Serialize};
+
 use super::artifacts;
 use crate::model::risk::Risk;
 use crate::model::time::DAY;
-use crate::model::{Bypass, BypassReason, Message, Time, redact, text};
+use crate::model::{Bypass, BypassReason, Message, SessionId, Time, redact, text};
 use crate::request::{self, Topic};
 use crate::say;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Cause {
     HighRisk(Risk),
     Doubt,
@@ -18,11 +21,12 @@ pub enum Cause {
 }
 
 /// An interview that is due.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Owed {
     pub cause: Cause,
     pub request: String,
     /// Only the agent has been told. It lapses at the next prompt, unless it has bitten or begun by then.
+    #[serde(default, rename = "quiet")]
     pub is_quiet: bool,
 }
 
@@ -57,52 +61,70 @@ impl Owed {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct InterviewGate {
     /// The request's slug.
     pub topic: String,
     pub topic_hash: String,
+    #[serde(flatten)]
     pub status: Status,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "status")]
 pub enum Status {
+    #[serde(rename = "pending")]
     Due(Owed),
+    #[serde(rename = "skipped")]
     Lifted(Lifted),
-    Complete { at: Time },
+    #[serde(rename = "complete")]
+    Complete {
+        #[serde(rename = "validatedAt")]
+        at: Time,
+    },
 }
 
 /// How the gate was bypassed.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Lifted {
+    #[serde(rename = "bypassReason")]
     pub reason: BypassReason,
+    #[serde(rename = "bypassTimestamp")]
     pub at: Time,
     /// In English.
     pub warning: String,
     pub assumptions: Vec<String>,
     /// Due again at the next prompt.
     pub still_owed: Option<Owed>,
+    #[serde(flatten)]
     pub basis: Option<Basis>,
 }
 
 /// The finished interview that a bypass rests on.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Basis {
     pub validated_at: Time,
     /// Set if the prompt said to continue that work.
+    #[serde(flatten)]
     pub continued: Option<Continued>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Continued {
-    pub session: String,
+    #[serde(rename = "previousSessionId")]
+    pub session: SessionId,
+    #[serde(rename = "resumePoint")]
     pub spec: String,
+    #[serde(rename = "previousConfidence")]
     pub confidence: u8,
 }
 
 impl InterviewGate {
     pub(super) fn new(request: &str, status: Status) -> Self {
-        let request = redact::keep(request, 200);
+        let request = redact::for_storage(request, 200);
         Self {
             topic: artifacts::slug(&request),
             topic_hash: request::read(&request).topic.hash(),
@@ -126,11 +148,11 @@ impl Lifted {
 }
 
 /// A finished interview.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Validated {
     /// As the agent named it, and as the person asked for it.
     pub topics: Vec<Topic>,
-    pub session: String,
+    pub session: SessionId,
     pub at: Time,
     pub spec: String,
     /// From 0 to 100. It is 100 if the interview met its method's conditions.
@@ -138,12 +160,13 @@ pub struct Validated {
     /// The high-risk action that it was about.
     pub risk: Option<Risk>,
     /// A later prompt changed course.
+    #[serde(default)]
     pub invalidated: bool,
 }
 
 impl Validated {
-    pub fn holds_for(&self, session: &str, now: Time) -> bool {
-        !self.invalidated && (self.session == session || now.since(self.at) < DAY)
+    pub fn holds_for(&self, session: &SessionId, now: Time) -> bool {
+        !self.invalidated && (self.session == *session || now.since(self.at) < DAY)
     }
 
     pub fn covers(&self, later: &Topic) -> bool {

@@ -1,6 +1,6 @@
 //! What to do next about an interview, put for the agent or for the person.
 
-use super::{Books, Inquiry, Interview, Owed, Stage, socratic, standing};
+use super::{Interview, Interviews, Owed, Scores, Stage, socratic, standing};
 use crate::model::{Message, Method, Profile};
 use crate::say::{self, Language};
 
@@ -37,8 +37,8 @@ pub fn notice(owed: &Owed, audience: Audience) -> Message {
     )
 }
 
-pub fn denial(interview: &Interview, owed: &Owed, audience: Audience) -> Message {
-    let step = if interview.open_inquiry().is_some() {
+pub fn denial(interviews: &Interviews, owed: &Owed, audience: Audience) -> Message {
+    let step = if interviews.open().is_some() {
         "status"
     } else {
         "start TOPIC"
@@ -47,8 +47,8 @@ pub fn denial(interview: &Interview, owed: &Owed, audience: Audience) -> Message
 }
 
 /// Why a high-risk call is held.
-pub fn risk_denial(interview: &Interview, owed: &Owed, audience: Audience) -> Message {
-    let step = if interview.open_inquiry().is_some() {
+pub fn risk_denial(interviews: &Interviews, owed: &Owed, audience: Audience) -> Message {
+    let step = if interviews.open().is_some() {
         "status"
     } else {
         "start TOPIC --profile quick"
@@ -57,9 +57,9 @@ pub fn risk_denial(interview: &Interview, owed: &Owed, audience: Audience) -> Me
 }
 
 /// For the agent, while an interview is due.
-pub fn instructions(interview: &Interview, owed: &Owed, audience: Audience) -> Message {
-    if let Some(inquiry) = interview.open_inquiry() {
-        return say::agent::interview_open(&inquiry.topic, next_step(inquiry));
+pub fn instructions(interviews: &Interviews, owed: &Owed, audience: Audience) -> Message {
+    if let Some(interview) = interviews.open() {
+        return say::agent::interview_open(&interview.topic, next_step(interview));
     }
     if !audience.attended {
         return say::agent::end_with_questions(owed.why(), way_out(owed, audience));
@@ -76,17 +76,17 @@ pub fn instructions(interview: &Interview, owed: &Owed, audience: Audience) -> M
 const ASK: &str = "run `ccc-hook question` and pass its JSON unchanged to AskUserQuestion";
 
 /// For the agent, once an interview has begun.
-pub fn next_step(inquiry: &Inquiry) -> String {
-    if let Some(until) = &inquiry.paused {
+pub fn next_step(interview: &Interview) -> String {
+    if let Some(until) = &interview.paused {
         return format!(
             "The interview is paused: {until}. The person's next answer, or `ccc-hook interview resume`, goes on."
         );
     }
-    let spec = inquiry.spec_path();
-    match inquiry.stage {
-        Stage::Asking => asking(inquiry),
+    let spec = interview.spec_path();
+    match interview.stage {
+        Stage::Asking => asking(interview),
         Stage::Review => {
-            let assume = if inquiry.spec.residual {
+            let assume = if interview.spec.residual {
                 "Ask nothing more; `ccc-hook interview close --assume TEXT` adds an assumption. "
             } else {
                 ""
@@ -95,7 +95,7 @@ pub fn next_step(inquiry: &Inquiry) -> String {
         }
         Stage::Lane => format!("The spec is {spec}. The person chooses what comes next: {ASK}."),
         Stage::Chosen => {
-            format!("Start the workflow on {spec} with `ccc-hook interview discover {} --adopt`.", inquiry.lane())
+            format!("Start the workflow on {spec} with `ccc-hook interview discover {} --adopt`.", interview.lane())
         }
         Stage::Taken(_) => format!("The workflow has taken {spec}. See `ccc-hook status`."),
         Stage::RoutedDirect => {
@@ -105,8 +105,8 @@ pub fn next_step(inquiry: &Inquiry) -> String {
     }
 }
 
-fn asking(inquiry: &Inquiry) -> String {
-    let (draft, scale) = match inquiry.method() {
+fn asking(interview: &Interview) -> String {
+    let (draft, scale) = match interview.method() {
         Method::Convergence => (
             "write a short spec with \"## Acceptance criteria\" to .oh-my-pi/draft.md",
             "0..1",
@@ -117,7 +117,7 @@ fn asking(inquiry: &Inquiry) -> String {
         ),
     };
     let close = format!("{draft}, then run `ccc-hook interview close --spec` with that path");
-    if standing::missing(inquiry).is_empty() {
+    if standing::missing(interview).is_empty() {
         return format!(
             "Ask nothing more: {close}, and `--handoff LANE` to recommend ralplan (the default) or ralph (small work)."
         );
@@ -125,19 +125,19 @@ fn asking(inquiry: &Inquiry) -> String {
     let fast_close = format!(
         "{close} and `--assume TEXT` for each gap; the person accepts the list in one step."
     );
-    if inquiry.is_at_cap() {
+    if interview.is_at_cap() {
         return format!("The round cap is reached. Ask nothing more: {fast_close}");
     }
-    let mut steps: Vec<_> = before_asking(inquiry)
+    let mut steps: Vec<_> = before_asking(interview)
         .into_iter()
         .map(str::to_owned)
         .collect();
-    let focus = standing::next_focus(inquiry);
+    let focus = standing::next_focus(interview);
     steps.push(format!(
         "Ask the person one question about `{focus}`, then run `ccc-hook interview round --score {focus}={scale}`, \
          scoring all that changed."
     ));
-    let answers = inquiry.rounds.iter().flat_map(|round| &round.exchanges);
+    let answers = interview.rounds.iter().flat_map(|round| &round.exchanges);
     if answers.rev().take_while(|answer| answer.weary).count() >= 2 {
         steps.push(format!(
             "The person is tiring, so offer a fast close: {fast_close}"
@@ -146,15 +146,15 @@ fn asking(inquiry: &Inquiry) -> String {
     steps.join("\n")
 }
 
-fn before_asking(inquiry: &Inquiry) -> Vec<&'static str> {
+fn before_asking(interview: &Interview) -> Vec<&'static str> {
     let mut steps = Vec::new();
-    if inquiry.brownfield && inquiry.rounds.is_empty() {
+    if interview.brownfield && interview.rounds.is_empty() {
         steps.push("Explore the code first, and ask nothing that it answers; pass what you find as `--fact TEXT`.");
     }
-    let Books::Socratic(ledger) = &inquiry.books else {
+    let Scores::Socratic(ledger) = &interview.scores else {
         return steps;
     };
-    if ledger.unconfirmed && inquiry.profile != Profile::Quick {
+    if ledger.unconfirmed && interview.profile != Profile::Quick {
         steps.push("Restate the decision that you captured, and have it confirmed along with your next question.");
     }
     if ledger.persona_check {
@@ -164,16 +164,16 @@ fn before_asking(inquiry: &Inquiry) -> Vec<&'static str> {
              `--candidate DIMENSION=TEXT`, the asked one first.",
         );
     }
-    if inquiry.fact_streak() >= socratic::RHYTHM_LIMIT {
+    if interview.fact_streak() >= socratic::RHYTHM_LIMIT {
         steps.push("The next round must be the person's judgment.");
     }
     steps
 }
 
 /// What an agent that has never seen the method needs at its start.
-pub fn primer(inquiry: &Inquiry, language: Language) -> Message {
-    let names = standing::dimensions(inquiry).join(", ");
-    let method = match inquiry.method() {
+pub fn primer(interview: &Interview, language: Language) -> Message {
+    let names = standing::dimensions(interview).join(", ");
+    let method = match interview.method() {
         Method::Convergence => format!(
             "After each answer, score clarity from 0 (unknown) to 1 (clear): {names}.\n\
              To close you also need a `--non-goal TEXT`, a `--boundary TEXT` (what you may decide alone), and one \

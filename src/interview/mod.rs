@@ -16,16 +16,18 @@ pub mod discovery;
 pub mod first_question;
 mod gate;
 pub mod guidance;
-mod inquiry;
+mod record;
 pub mod rounds;
 pub mod ruling;
 mod socratic;
 pub mod standing;
 
 pub use convergence::Clarity;
-pub use gate::{Basis, Cause, Continued, InterviewGate, Lifted, Owed, Status, Validated};
-pub use inquiry::{Books, Captured, Exchange, Inquiry, Round, Spec, Stage};
+pub use gate::{Cause, InterviewGate, Lifted, Owed, Status, Validated};
+pub use record::{Captured, Exchange, Interview, Round, Scores, Spec, Stage};
 pub use socratic::{Ledger, Milestone, Outcome};
+
+use serde::{Deserialize, Serialize};
 
 use crate::config::Preferences;
 use crate::model::risk::Risk;
@@ -33,15 +35,18 @@ use crate::model::{Bypass, Error, Result, Time};
 use crate::say;
 
 /// One session's interview gate, and the interview that it is holding or held last.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Interview {
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Interviews {
+    #[serde(rename = "interview")]
     pub gate: Option<InterviewGate>,
-    pub inquiry: Option<Box<Inquiry>>,
+    #[serde(rename = "inquiry")]
+    pub latest: Option<Box<Interview>>,
     /// High-risk interviews that have let go of source. Each still holds the calls of its own kind of risk.
-    pub held_risks: Vec<Owed>,
+    #[serde(default, rename = "heldRisks", skip_serializing_if = "Vec::is_empty")]
+    pub blocked_risks: Vec<Owed>,
 }
 
-impl Interview {
+impl Interviews {
     /// What is owed, even while a bypass for one prompt has lifted the gate.
     pub fn owed(&self) -> Option<&Owed> {
         match &self.gate.as_ref()?.status {
@@ -67,7 +72,7 @@ impl Interview {
     }
 
     /// The interview that holds a call of this kind of risk.
-    pub fn holding(&self, risk: Risk, prefs: &Preferences) -> Option<&Owed> {
+    pub fn blocking(&self, risk: Risk, prefs: &Preferences) -> Option<&Owed> {
         // One that the person knows of holds every kind.
         if let Some(pressing) = self.pressing(prefs) {
             return Some(pressing);
@@ -77,12 +82,12 @@ impl Interview {
         }
         self.due(prefs)
             .into_iter()
-            .chain(&self.held_risks)
+            .chain(&self.blocked_risks)
             .find(|owed| owed.risk() == Some(risk))
     }
 
     /// What is due now stays. Returns it, if it was quiet so far.
-    pub fn bite(&mut self) -> Option<Owed> {
+    pub fn make_binding(&mut self) -> Option<Owed> {
         let Status::Due(owed) = &mut self.gate.as_mut()?.status else {
             return None;
         };
@@ -90,36 +95,38 @@ impl Interview {
     }
 
     /// Goes on holding the calls that the interview was about, if they are high-risk.
-    pub fn hold_risk(&mut self, owed: &Owed) {
+    pub fn block_risk(&mut self, owed: &Owed) {
         if owed.is_high_risk() {
-            self.release_risk(owed);
-            self.held_risks.push(Owed {
+            self.unblock_risk(owed);
+            self.blocked_risks.push(Owed {
                 is_quiet: false,
                 ..owed.clone()
             });
         }
     }
 
-    pub fn release_risk(&mut self, owed: &Owed) {
-        self.held_risks.retain(|held| held.cause != owed.cause);
+    pub fn unblock_risk(&mut self, owed: &Owed) {
+        self.blocked_risks.retain(|held| held.cause != owed.cause);
     }
 
-    pub fn open_inquiry(&self) -> Option<&Inquiry> {
-        self.inquiry.as_deref().filter(|inquiry| inquiry.is_open())
+    pub fn open(&self) -> Option<&Interview> {
+        self.latest
+            .as_deref()
+            .filter(|interview| interview.is_open())
     }
 
     pub fn is_paused(&self) -> bool {
-        self.inquiry
+        self.latest
             .as_ref()
-            .is_some_and(|inquiry| inquiry.paused.is_some())
+            .is_some_and(|interview| interview.paused.is_some())
     }
 
-    pub fn require(&self) -> Result<&Inquiry> {
-        self.inquiry.as_deref().ok_or_else(none_held)
+    pub fn require(&self) -> Result<&Interview> {
+        self.latest.as_deref().ok_or_else(none_held)
     }
 
-    pub fn require_mut(&mut self) -> Result<&mut Inquiry> {
-        self.inquiry.as_deref_mut().ok_or_else(none_held)
+    pub fn require_mut(&mut self) -> Result<&mut Interview> {
+        self.latest.as_deref_mut().ok_or_else(none_held)
     }
 
     pub fn owe(&mut self, owed: Owed) {
@@ -139,7 +146,7 @@ impl Interview {
             request,
             Status::Lifted(Lifted::new(bypass, now)),
         ));
-        self.drop_open_inquiry();
+        self.drop_open();
         owed
     }
 
@@ -173,8 +180,8 @@ impl Interview {
 
     /// Forgets what is owed, and returns it.
     pub fn cancel(&mut self) -> Option<Owed> {
-        self.drop_open_inquiry();
-        let held = std::mem::take(&mut self.held_risks).pop();
+        self.drop_open();
+        let held = std::mem::take(&mut self.blocked_risks).pop();
         let Some(owed) = self.owed().cloned() else {
             return held;
         };
@@ -182,8 +189,8 @@ impl Interview {
         Some(owed)
     }
 
-    pub fn drop_open_inquiry(&mut self) {
-        self.inquiry.take_if(|inquiry| inquiry.is_open());
+    pub fn drop_open(&mut self) {
+        self.latest.take_if(|interview| interview.is_open());
     }
 }
 

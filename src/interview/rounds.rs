@@ -1,8 +1,9 @@
 //! Starting an interview, hearing answers, and counting rounds. A round counts only on an answer that the hooks saw.
 
-use super::inquiry::add_new;
+use super::record::add_new;
 use super::{
-    Books, Captured, Cause, Clarity, Exchange, Inquiry, Ledger, Milestone, Owed, Round, Spec, Stage,
+    Captured, Cause, Clarity, Exchange, Interview, Ledger, Milestone, Owed, Round, Scores, Spec,
+    Stage,
 };
 use super::{guidance, socratic, standing};
 use crate::model::{Error, Event, Message, Method, Outbox, Profile, Result, Route, Time, redact};
@@ -32,7 +33,7 @@ pub fn start(
     due: Option<Owed>,
     session: &str,
     now: Time,
-) -> (Inquiry, Option<Owed>) {
+) -> (Interview, Option<Owed>) {
     let request = request::read(&opening.topic);
     let is_socratic = opening.method == Method::Socratic;
     let by_size = match request.size {
@@ -52,7 +53,7 @@ pub fn start(
         Some(due) => Some(Owed::firm(due.cause, &due.request)),
         None => cause.map(|cause| Owed::firm(cause, &opening.topic)),
     };
-    let inquiry = Inquiry {
+    let interview = Interview {
         topic: opening.topic,
         slug: opening.slug,
         run: session.to_owned(),
@@ -61,9 +62,9 @@ pub fn start(
         survey: opening.survey,
         created_at: now,
         updated_at: now,
-        books: match opening.method {
-            Method::Convergence => Books::Convergence(Clarity::default()),
-            Method::Socratic => Books::Socratic(Ledger {
+        scores: match opening.method {
+            Method::Convergence => Scores::Convergence(Clarity::default()),
+            Method::Socratic => Scores::Socratic(Ledger {
                 from_ultrawork: opening.from_ultrawork,
                 ..Ledger::default()
             }),
@@ -81,44 +82,44 @@ pub fn start(
         captured: Captured::default(),
         spec: Spec::default(),
     };
-    (inquiry, owed)
+    (interview, owed)
 }
 
 /// Keeps a real answer for the next round. It also ends a pause.
 pub fn hear(
-    inquiry: &mut Inquiry,
+    interview: &mut Interview,
     question: &str,
     answer: &str,
     free_text: bool,
     out: &mut Outbox,
 ) {
-    if !inquiry.is_open() {
+    if !interview.is_open() {
         return;
     }
-    let answer = redact::keep(answer, 1500);
+    let answer = redact::for_storage(answer, 1500);
     let weary = free_text && (answer.chars().count() <= 4 || request::read(&answer).delegates);
-    if inquiry.heard.len() >= MAX_HEARD {
-        inquiry.heard.remove(0);
+    if interview.heard.len() >= MAX_HEARD {
+        interview.heard.remove(0);
     }
-    inquiry.heard.push(Exchange {
-        question: redact::keep(question, 500),
+    interview.heard.push(Exchange {
+        question: redact::for_storage(question, 500),
         answer,
         free_text,
         weary,
     });
-    inquiry.paused = None;
+    interview.paused = None;
     out.log(Event::AnswerHeard);
 }
 
 /// Source stays closed; Stop no longer presses the agent to ask. `until` is fit to store.
-pub fn pause(inquiry: &mut Inquiry, until: Message, out: &mut Outbox) -> Result<()> {
-    if !inquiry.is_open() {
+pub fn pause(interview: &mut Interview, until: Message, out: &mut Outbox) -> Result<()> {
+    if !interview.is_open() {
         return Err(Error::new(
             "The interview is closed.",
-            guidance::next_step(inquiry),
+            guidance::next_step(interview),
         ));
     }
-    inquiry.paused = Some(say::in_english(&until));
+    interview.paused = Some(say::in_english(&until));
     out.announce(say::interview_paused(&until));
     out.log(Event::InterviewPaused { cause: until });
     Ok(())
@@ -126,7 +127,7 @@ pub fn pause(inquiry: &mut Inquiry, until: Message, out: &mut Outbox) -> Result<
 
 /// What `interview round` is told.
 #[derive(Clone, Debug)]
-pub struct Entry {
+pub struct RoundInput {
     /// Each as `NAME=VALUE`.
     pub scores: Vec<String>,
     pub pressure: bool,
@@ -142,28 +143,28 @@ struct Score {
     value: f64,
 }
 
-pub fn round(inquiry: &mut Inquiry, entry: &Entry, out: &mut Outbox) -> Result<()> {
+pub fn round(interview: &mut Interview, entry: &RoundInput, out: &mut Outbox) -> Result<()> {
     let scores = entry
         .scores
         .iter()
-        .map(|score| parse_score(inquiry, score))
+        .map(|score| parse_score(interview, score))
         .collect::<Result<Vec<_>>>()?;
-    if let Some(cause) = out_of_order(inquiry, entry) {
-        return Err(Error::new(cause, guidance::next_step(inquiry)));
+    if let Some(cause) = out_of_order(interview, entry) {
+        return Err(Error::new(cause, guidance::next_step(interview)));
     }
-    let discarded = discarded_candidates(inquiry, &entry.candidates)?;
+    let discarded = discarded_candidates(interview, &entry.candidates)?;
     let mut components: Vec<_> = scores.iter().map(|score| score.component.clone()).collect();
     components.dedup();
-    enter_scores(&mut inquiry.books, scores)?;
+    enter_scores(&mut interview.scores, scores)?;
 
     let exchanges = if needs_answer(entry.route) {
-        std::mem::take(&mut inquiry.heard)
+        std::mem::take(&mut interview.heard)
     } else {
         Vec::new()
     };
-    let decided = inquiry.captured.add(&entry.captured);
-    add_new(&mut inquiry.captured.follow_ups, &discarded);
-    if let Books::Socratic(ledger) = &mut inquiry.books
+    let decided = interview.captured.add(&entry.captured);
+    add_new(&mut interview.captured.follow_ups, &discarded);
+    if let Scores::Socratic(ledger) = &mut interview.scores
         && !entry.route.is_fact_derived()
     {
         ledger.unconfirmed = decided && exchanges.iter().any(|exchange| exchange.free_text);
@@ -175,11 +176,11 @@ pub fn round(inquiry: &mut Inquiry, entry: &Entry, out: &mut Outbox) -> Result<(
         components,
         result: String::new(),
     };
-    inquiry.rounds.push(round);
-    move_on(inquiry, decided);
+    interview.rounds.push(round);
+    move_on(interview, decided);
 
-    let summary = standing::summary(inquiry);
-    if let Some(round) = inquiry.rounds.last_mut() {
+    let summary = standing::summary(interview);
+    if let Some(round) = interview.rounds.last_mut() {
         round.result = say::in_english(&summary);
     }
     out.log(Event::InterviewRound {
@@ -189,28 +190,28 @@ pub fn round(inquiry: &mut Inquiry, entry: &Entry, out: &mut Outbox) -> Result<(
     out.announce(summary);
     if entry.route == Route::CodeFact {
         for fact in &entry.captured.facts {
-            out.announce(say::taken_from_code(redact::keep(fact, 200)));
+            out.announce(say::taken_from_code(redact::for_storage(fact, 200)));
         }
     }
-    out.messages.notices.extend(standing::caveats(inquiry));
+    out.messages.notices.extend(standing::caveats(interview));
     Ok(())
 }
 
-fn enter_scores(books: &mut Books, scores: Vec<Score>) -> Result<()> {
+fn enter_scores(scores: &mut Scores, given: Vec<Score>) -> Result<()> {
     for Score {
         component,
         dimension,
         value,
-    } in scores
+    } in given
     {
-        let of_component = match books {
-            Books::Convergence(clarity) => &mut clarity.0,
-            Books::Socratic(ledger) => ledger.scores.entry(component).or_default(),
+        let of_component = match scores {
+            Scores::Convergence(clarity) => &mut clarity.0,
+            Scores::Socratic(ledger) => ledger.scores.entry(component).or_default(),
         };
         of_component.insert(dimension.to_owned(), value);
     }
-    match books {
-        Books::Socratic(ledger) if ledger.scores.len() > MAX_COMPONENTS => Err(Error::usage(
+    match scores {
+        Scores::Socratic(ledger) if ledger.scores.len() > MAX_COMPONENTS => Err(Error::usage(
             format!("A ledger has at most {MAX_COMPONENTS} components."),
             "Merge some.",
         )),
@@ -219,17 +220,17 @@ fn enter_scores(books: &mut Books, scores: Vec<Score>) -> Result<()> {
 }
 
 /// Where the round that was just entered leaves the interview. A new decision restarts the streak of `ready`.
-fn move_on(inquiry: &mut Inquiry, decided: bool) {
+fn move_on(interview: &mut Interview, decided: bool) {
     let mut is_cut_short = false;
-    match &inquiry.books {
-        Books::Convergence(clarity) => {
-            is_cut_short = inquiry.is_at_cap() && !clarity.missing(inquiry).is_empty()
+    match &interview.scores {
+        Scores::Convergence(clarity) => {
+            is_cut_short = interview.is_at_cap() && !clarity.missing(interview).is_empty()
         }
-        Books::Socratic(ledger) => {
-            let milestone = ledger.reached(inquiry);
-            inquiry.books = Books::Socratic(Ledger {
+        Scores::Socratic(ledger) => {
+            let milestone = ledger.reached(interview);
+            interview.scores = Scores::Socratic(Ledger {
                 milestone,
-                persona_check: milestone != ledger.milestone && inquiry.profile != Profile::Quick,
+                persona_check: milestone != ledger.milestone && interview.profile != Profile::Quick,
                 ready_streak: if milestone == Milestone::Ready && !decided {
                     ledger.ready_streak + 1
                 } else {
@@ -239,23 +240,23 @@ fn move_on(inquiry: &mut Inquiry, decided: bool) {
             });
         }
     }
-    inquiry.stage = if is_cut_short {
+    interview.stage = if is_cut_short {
         Stage::Review
     } else {
         Stage::Asking
     };
-    inquiry.spec.residual = is_cut_short;
+    interview.spec.residual = is_cut_short;
 }
 
-fn parse_score(inquiry: &Inquiry, score: &str) -> Result<Score> {
-    let is_socratic = inquiry.method() == Method::Socratic;
+fn parse_score(interview: &Interview, score: &str) -> Result<Score> {
+    let is_socratic = interview.method() == Method::Socratic;
     let (name, value) = score.split_once('=').unwrap_or((score, ""));
     let name = name.trim().to_lowercase().replace('_', "-");
     let (component, name) = match name.rsplit_once(['.', ':', '/']) {
         Some(qualified) if is_socratic => qualified,
         _ => (Ledger::MAIN, name.as_str()),
     };
-    let dimensions = standing::dimensions(inquiry);
+    let dimensions = standing::dimensions(interview);
     let Some(&dimension) = dimensions.iter().find(|dimension| **dimension == name) else {
         let cause = format!("`{name}` is not a dimension of this interview.");
         return Err(Error::usage(cause, say::choose_from(name, &dimensions)));
@@ -279,7 +280,7 @@ fn parse_score(inquiry: &Inquiry, score: &str) -> Result<Score> {
         ));
     }
     Ok(Score {
-        component: redact::keep(component, 40),
+        component: redact::for_storage(component, 40),
         dimension,
         value,
     })
@@ -291,25 +292,25 @@ fn needs_answer(route: Route) -> bool {
 }
 
 /// Why the round may not count now.
-fn out_of_order(inquiry: &Inquiry, entry: &Entry) -> Option<&'static str> {
+fn out_of_order(interview: &Interview, entry: &RoundInput) -> Option<&'static str> {
     let from_facts = entry.route.is_fact_derived();
-    Some(if !inquiry.is_open() {
+    Some(if !interview.is_open() {
         "The interview is closed."
-    } else if inquiry.paused.is_some() {
+    } else if interview.paused.is_some() {
         "No round counts during a pause."
-    } else if inquiry.is_at_cap() {
+    } else if interview.is_at_cap() {
         "The round cap is reached."
-    } else if from_facts && inquiry.method() == Method::Convergence {
+    } else if from_facts && interview.method() == Method::Convergence {
         "Every round of the convergence method needs the person's answer; use --route user-judgment or \
          code-plus-judgment."
-    } else if from_facts && inquiry.fact_streak() >= socratic::RHYTHM_LIMIT {
+    } else if from_facts && interview.fact_streak() >= socratic::RHYTHM_LIMIT {
         "Rhythm guard: three rounds in a row came from facts; use --route user-judgment or code-plus-judgment."
     } else if from_facts && (entry.pressure || !entry.captured.decisions.is_empty()) {
         "Facts say what exists; --decision and --pressure need the person, on route user-judgment or \
          code-plus-judgment."
-    } else if needs_answer(entry.route) && inquiry.heard.is_empty() {
+    } else if needs_answer(entry.route) && interview.heard.is_empty() {
         "A round needs a real answer, and the hooks have seen none since the last round."
-    } else if entry.pressure && inquiry.rounds_asked() == 0 {
+    } else if entry.pressure && interview.rounds_asked() == 0 {
         "--pressure tests an earlier answer, and this is the first round. Run it again without."
     } else {
         return None;
@@ -317,8 +318,8 @@ fn out_of_order(inquiry: &Inquiry, entry: &Entry) -> Option<&'static str> {
 }
 
 /// The persona check's questions that were not asked, which become open questions.
-fn discarded_candidates(inquiry: &Inquiry, candidates: &[String]) -> Result<Vec<String>> {
-    let may_check = matches!(&inquiry.books, Books::Socratic(ledger) if ledger.persona_check);
+fn discarded_candidates(interview: &Interview, candidates: &[String]) -> Result<Vec<String>> {
+    let may_check = matches!(&interview.scores, Scores::Socratic(ledger) if ledger.persona_check);
     if !candidates.is_empty() && !may_check {
         let cause = "A persona check follows only a change of milestone, in a standard or deep socratic interview.";
         return Err(Error::new(cause, "Leave out --candidate."));

@@ -1,26 +1,27 @@
 //! Which prompts make an interview due, and which bypass it.
 
-use super::{Cause, Interview, Owed, Validated};
+use super::{Cause, Interviews, Owed, Validated};
 use crate::config::{FirstRequest, Preferences};
-use crate::request::{Grounds, Request};
+use crate::model::SessionId;
+use crate::request::{Reason, Request};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Ruling {
-    Interview(Cause, Grounds),
-    Skip(Grounds),
-    Trivial(Grounds),
+    Interview(Cause, Reason),
+    Skip(Reason),
+    Trivial(Reason),
     AlreadyInterviewed(Validated),
-    Continuation(Validated, Grounds),
+    Continuation(Validated, Reason),
     Nothing,
 }
 
 /// What has gone before a prompt.
 #[derive(Clone, Debug)]
 pub struct History<'a> {
-    pub interview: &'a Interview,
+    pub interviews: &'a Interviews,
     /// The finished interviews that still hold for this session, the newest first.
     pub validated: Vec<&'a Validated>,
-    pub session: &'a str,
+    pub session: &'a SessionId,
     /// The agent's last message ended on a question, which the prompt answers.
     pub is_reply: bool,
     /// A person has approved the spec of the work that is under way.
@@ -33,13 +34,13 @@ pub struct History<'a> {
 
 /// The first rule that matches wins.
 pub fn rule(request: &Request, history: &History, prefs: &Preferences) -> Ruling {
-    let owed = history.interview.owed();
+    let owed = history.interviews.owed();
     if !prefs.interview.enabled || request.is_machine_text {
         return Ruling::Nothing;
     }
     if let Some((risk, grounds)) = request.high_risk.clone() {
         let settles_it = |done: &&&Validated| {
-            done.session == history.session
+            done.session == *history.session
                 && done.risk == Some(risk)
                 && done.covers(&request.topic)
         };
@@ -62,7 +63,7 @@ pub fn rule(request: &Request, history: &History, prefs: &Preferences) -> Ruling
     if let Some(grounds) = request.skip.clone() {
         return Ruling::Skip(grounds);
     }
-    if history.interview.open_inquiry().is_some() {
+    if history.interviews.open().is_some() {
         return Ruling::Nothing;
     }
     if request.wants_change
@@ -70,7 +71,7 @@ pub fn rule(request: &Request, history: &History, prefs: &Preferences) -> Ruling
         && history.is_first_change_request
         && prefs.interview.first_request == FirstRequest::Always
     {
-        let grounds = Grounds {
+        let grounds = Reason {
             rule: "first-request",
             phrase: String::new(),
             confidence: 100,

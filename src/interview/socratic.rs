@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::{Inquiry, Stage};
+use serde::{Deserialize, Serialize};
+
+use super::{Interview, Stage};
 use crate::model::{Lane, Message, Profile, Route, words};
 use crate::say;
 
@@ -51,7 +53,8 @@ words! {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
 pub struct Ledger {
     /// By component, then by dimension.
     pub scores: BTreeMap<String, BTreeMap<String, f64>>,
@@ -121,16 +124,16 @@ impl Ledger {
             .fold(0.0, f64::max)
     }
 
-    pub(super) fn measure(&self, inquiry: &Inquiry) -> Message {
+    pub(super) fn measure(&self, interview: &Interview) -> Message {
         let milestone =
-            (inquiry.profile != Profile::Quick).then(|| format!(", {}", self.milestone));
+            (interview.profile != Profile::Quick).then(|| format!(", {}", self.milestone));
         say::worst_score(self.worst(&DIMENSIONS), milestone)
     }
 
     /// The line to ask about next. One component must not crowd out the others.
-    pub(super) fn weakest(&self, inquiry: &Inquiry) -> String {
+    pub(super) fn weakest(&self, interview: &Interview) -> String {
         let mut lines = self.lines();
-        let crowding = dwelt_on(inquiry).filter(|_| inquiry.profile != Profile::Quick);
+        let crowding = dwelt_on(interview).filter(|_| interview.profile != Profile::Quick);
         let deserves_a_turn = |line: &Line| Some(line.component) != crowding && line.score > MINOR;
         if lines.iter().any(deserves_a_turn) {
             lines.retain(deserves_a_turn);
@@ -152,10 +155,10 @@ impl Ledger {
     }
 
     /// The milestone that the scores stand at.
-    pub(super) fn reached(&self, inquiry: &Inquiry) -> Milestone {
+    pub(super) fn reached(&self, interview: &Interview) -> Milestone {
         let lines = self.lines();
         let floors_hold =
-            self.worst(&FLOORS) <= MINOR && inquiry.rounds_asked() > 0 && has_facts(inquiry);
+            self.worst(&FLOORS) <= MINOR && interview.rounds_asked() > 0 && has_facts(interview);
         let mostly_captured =
             lines.iter().filter(|line| line.score < BLOCKING).count() * 2 > lines.len();
         if floors_hold && self.worst(&DIMENSIONS) < BLOCKING {
@@ -179,17 +182,17 @@ impl Ledger {
     }
 
     /// The conditions of closing, as far as the books show them, that do not hold.
-    pub(super) fn missing(&self, inquiry: &Inquiry) -> Vec<Message> {
+    pub(super) fn missing(&self, interview: &Interview) -> Vec<Message> {
         let mut missing = Vec::new();
-        let is_thorough = inquiry.profile != Profile::Quick;
+        let is_thorough = interview.profile != Profile::Quick;
         let blocking = self.blocking();
         if !blocking.is_empty() {
             missing.push(say::still_blocking(blocking.join(", ")));
         }
-        if inquiry.rounds_asked() == 0 {
+        if interview.rounds_asked() == 0 {
             missing.push(say::nothing_asked());
         }
-        if !has_facts(inquiry) {
+        if !has_facts(interview) {
             missing.push(say::lacks_fact());
         }
         if is_thorough && self.unconfirmed {
@@ -202,19 +205,19 @@ impl Ledger {
     }
 
     /// The method's own name for where the interview stands.
-    pub(super) fn phase(&self, inquiry: &Inquiry) -> &'static str {
-        match inquiry.stage {
+    pub(super) fn phase(&self, interview: &Interview) -> &'static str {
+        match interview.stage {
             Stage::RoutedDirect => "ROUTE",
-            Stage::Asking if inquiry.rounds.is_empty() && inquiry.brownfield => "CONTEXT",
-            Stage::Asking if self.missing(inquiry).is_empty() => "CLOSURE",
+            Stage::Asking if interview.rounds.is_empty() && interview.brownfield => "CONTEXT",
+            Stage::Asking if self.missing(interview).is_empty() => "CLOSURE",
             Stage::Asking => "INTERVIEW",
             Stage::Review | Stage::Lane | Stage::Chosen | Stage::Taken(_) => "APPROVAL",
         }
     }
 
     /// How the interview ended, if it has.
-    pub fn ending(&self, inquiry: &Inquiry) -> Option<Outcome> {
-        match (inquiry.stage, inquiry.lane()) {
+    pub fn ending(&self, interview: &Interview) -> Option<Outcome> {
+        match (interview.stage, interview.lane()) {
             (Stage::Asking | Stage::Review | Stage::Lane, _) => None,
             (Stage::RoutedDirect, _) => Some(Outcome::RoutedDirect),
             _ if self.from_ultrawork => Some(Outcome::ReturnUltrawork),
@@ -224,18 +227,18 @@ impl Ledger {
         }
     }
 
-    pub(super) fn outcome(&self, inquiry: &Inquiry) -> Option<Outcome> {
-        if inquiry.paused.is_some() {
+    pub(super) fn outcome(&self, interview: &Interview) -> Option<Outcome> {
+        if interview.paused.is_some() {
             Some(Outcome::Paused)
         } else {
-            self.ending(inquiry)
+            self.ending(interview)
         }
     }
 }
 
 /// The one component that all the latest rounds were about.
-fn dwelt_on(inquiry: &Inquiry) -> Option<&str> {
-    let latest = inquiry.rounds.last_chunk::<ZOOM_OUT_AFTER>()?;
+fn dwelt_on(interview: &Interview) -> Option<&str> {
+    let latest = interview.rounds.last_chunk::<ZOOM_OUT_AFTER>()?;
     let [component] = latest.first()?.components.as_slice() else {
         return None;
     };
@@ -245,14 +248,14 @@ fn dwelt_on(inquiry: &Inquiry) -> Option<&str> {
         .then_some(component)
 }
 
-fn has_facts(inquiry: &Inquiry) -> bool {
+fn has_facts(interview: &Interview) -> bool {
     let from_code = |route| {
         matches!(
             route,
             Route::CodeFact | Route::CodeConfirmation | Route::CodePlusJudgment
         )
     };
-    !inquiry.brownfield
-        || !inquiry.captured.facts.is_empty()
-        || inquiry.rounds.iter().any(|round| from_code(round.route))
+    !interview.brownfield
+        || !interview.captured.facts.is_empty()
+        || interview.rounds.iter().any(|round| from_code(round.route))
 }

@@ -1,34 +1,34 @@
 //! Where an interview stands, whichever its method.
 
-use super::{Books, Inquiry, convergence, socratic};
+use super::{Interview, Scores, convergence, socratic};
 use crate::model::Message;
 use crate::say;
 
-pub fn dimensions(inquiry: &Inquiry) -> Vec<&'static str> {
-    match inquiry.books {
-        Books::Convergence(_) => convergence::dimensions(inquiry),
-        Books::Socratic(_) => socratic::DIMENSIONS.to_vec(),
+pub fn dimensions(interview: &Interview) -> Vec<&'static str> {
+    match interview.scores {
+        Scores::Convergence(_) => convergence::dimensions(interview),
+        Scores::Socratic(_) => socratic::DIMENSIONS.to_vec(),
     }
 }
 
 /// The conditions of closing that do not hold.
-pub fn missing(inquiry: &Inquiry) -> Vec<Message> {
-    let mut missing = match &inquiry.books {
-        Books::Convergence(clarity) => clarity.missing(inquiry),
-        Books::Socratic(ledger) => ledger.missing(inquiry),
+pub fn missing(interview: &Interview) -> Vec<Message> {
+    let mut missing = match &interview.scores {
+        Scores::Convergence(clarity) => clarity.missing(interview),
+        Scores::Socratic(ledger) => ledger.missing(interview),
     };
-    if inquiry.rounds_asked() < inquiry.least_rounds {
+    if interview.rounds_asked() < interview.least_rounds {
         missing.push(say::missing_further_round());
     }
     missing
 }
 
 /// From 0 to 100: all of it if the method's conditions hold, and else by the scores.
-pub fn confidence(inquiry: &Inquiry) -> u8 {
-    let ambiguity = match &inquiry.books {
-        _ if !inquiry.spec.residual => return 100,
-        Books::Convergence(clarity) => clarity.ambiguity(inquiry),
-        Books::Socratic(ledger) => ledger
+pub fn confidence(interview: &Interview) -> u8 {
+    let ambiguity = match &interview.scores {
+        _ if !interview.spec.residual => return 100,
+        Scores::Convergence(clarity) => clarity.ambiguity(interview),
+        Scores::Socratic(ledger) => ledger
             .lines()
             .iter()
             .map(|line| line.score / 5.0)
@@ -37,48 +37,48 @@ pub fn confidence(inquiry: &Inquiry) -> u8 {
     (100.0 * (1.0 - ambiguity)).clamp(0.0, 99.0) as u8
 }
 
-pub fn next_focus(inquiry: &Inquiry) -> String {
-    match &inquiry.books {
-        Books::Convergence(clarity) => clarity.weakest(inquiry),
-        Books::Socratic(ledger) => ledger.weakest(inquiry),
+pub fn next_focus(interview: &Interview) -> String {
+    match &interview.scores {
+        Scores::Convergence(clarity) => clarity.weakest(interview),
+        Scores::Socratic(ledger) => ledger.weakest(interview),
     }
 }
 
-pub fn risks(inquiry: &Inquiry) -> Vec<String> {
-    match &inquiry.books {
-        Books::Convergence(clarity) => clarity.risks(inquiry),
-        Books::Socratic(ledger) => ledger.risks(),
+pub fn risks(interview: &Interview) -> Vec<String> {
+    match &interview.scores {
+        Scores::Convergence(clarity) => clarity.risks(interview),
+        Scores::Socratic(ledger) => ledger.risks(),
     }
 }
 
 /// One line, for the person.
-pub fn summary(inquiry: &Inquiry) -> Message {
-    let measure = match &inquiry.books {
-        Books::Convergence(clarity) => clarity.measure(inquiry),
-        Books::Socratic(ledger) => ledger.measure(inquiry),
+pub fn summary(interview: &Interview) -> Message {
+    let measure = match &interview.scores {
+        Scores::Convergence(clarity) => clarity.measure(interview),
+        Scores::Socratic(ledger) => ledger.measure(interview),
     };
     say::round_standing(
-        inquiry.rounds_asked(),
-        inquiry.max_rounds(),
+        interview.rounds_asked(),
+        interview.max_rounds(),
         measure,
-        next_focus(inquiry),
+        next_focus(interview),
     )
 }
 
 /// What is at risk and what is still missing, a line each.
-pub fn caveats(inquiry: &Inquiry) -> Vec<Message> {
+pub fn caveats(interview: &Interview) -> Vec<Message> {
     let line = |label: Message, items: Message| label.then(": ").then(items).then(".");
-    let (risks, missing) = (risks(inquiry), missing(inquiry));
+    let (risks, missing) = (risks(interview), missing(interview));
     let mut caveats = Vec::new();
-    if !risks.is_empty() && !inquiry.rounds.is_empty() {
+    if !risks.is_empty() && !interview.rounds.is_empty() {
         caveats.push(line(say::risks_label(), Message::join(risks, "; ")));
     }
-    if !missing.is_empty() && inquiry.is_open() {
+    if !missing.is_empty() && interview.is_open() {
         caveats.push(line(say::missing_label(), Message::join(missing, "; ")));
     }
     caveats
 }
 
-pub fn report(inquiry: &Inquiry) -> Message {
-    Message::lines([summary(inquiry)].into_iter().chain(caveats(inquiry)))
+pub fn report(interview: &Interview) -> Message {
+    Message::lines([summary(interview)].into_iter().chain(caveats(interview)))
 }

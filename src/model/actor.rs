@@ -1,9 +1,6 @@
 //! Who is acting, and whether that is a person.
 
-use super::words;
-
-/// The session of events that name none.
-pub const SHARED_SESSION: &str = "shared";
+use super::{SessionId, words};
 
 words! {
     /// How a decision reached us.
@@ -26,7 +23,7 @@ words! {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Actor {
     /// None in a terminal.
-    pub session: Option<String>,
+    pub session: Option<SessionId>,
     pub channel: Channel,
     /// Whether a person is there to be asked.
     pub attended: bool,
@@ -67,7 +64,7 @@ impl Actor {
     }
 
     /// Whether its commands reach the session: its own does, and a terminal reaches all.
-    pub fn reaches(&self, session: &str) -> bool {
-        self.session.as_deref().is_none_or(|own| own == session)
+    pub fn reaches(&self, session: &SessionId) -> bool {
+        self.session.as_ref().is_none_or(|own| own == session)
     }
 }

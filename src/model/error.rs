@@ -10,8 +10,12 @@ pub enum ErrorKind {
     Failed,
     /// A wrong flag, key or value.
     Usage,
+    /// The command has printed why it failed, so there is nothing to add.
+    AlreadyShown,
     /// The reader of our output went away, which is no fault.
     ClosedPipe,
+    /// Nor is this: the hook is registered twice, and its twin has acted on the event.
+    HandledByAnotherRegistration,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -37,15 +41,10 @@ impl Error {
         }
     }
 
-    /// Exit 1 with nothing to add to what was printed.
-    pub fn already_shown() -> Self {
-        Self::new("", "")
-    }
-
     pub fn exit_code(&self) -> u8 {
         match self.kind {
-            ErrorKind::ClosedPipe => 0,
-            ErrorKind::Failed => 1,
+            ErrorKind::ClosedPipe | ErrorKind::HandledByAnotherRegistration => 0,
+            ErrorKind::Failed | ErrorKind::AlreadyShown => 1,
             ErrorKind::Usage => 2,
         }
     }
@@ -61,40 +60,12 @@ impl From<Error> for Message {
     }
 }
 
-/// What a rule returns if it may be refused, or may lack a fact.
-pub type Decided<T> = Result<T, Undecided>;
-
-/// Either way, nothing that the rule did is kept.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Undecided {
-    Refused(Error),
-    /// The rule is run again once this is known.
-    Needs(Need),
-}
-
-/// A fact that costs too much to gather before a rule has asked for it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Need {
-    /// The outcome of `verify.commands`.
-    Checks,
-    /// The present state of every file that may differ from the last commit, in the checkout with this folder.
-    Sample(String),
-    /// What came of saving the work that the call would throw away.
-    Rescues(Vec<super::Discard>),
-    /// The evidence for these workflows, by ID, with their changes and what is not committed.
-    Inspection(Vec<String>),
-    /// The text of the file that the call replaces.
-    TextBefore(std::path::PathBuf),
-    /// What the task in hand has done to the tests and the checks.
-    Weakenings,
-    /// The person's signature of this line.
-    Signature(String),
-    /// What git says that a call or a push would land.
-    Shipments(super::ref_update::Traffic),
-}
-
-impl From<Error> for Undecided {
-    fn from(error: Error) -> Self {
-        Self::Refused(error)
+/// For the kinds that have no words.
+impl From<ErrorKind> for Error {
+    fn from(kind: ErrorKind) -> Self {
+        Self {
+            kind,
+            ..Self::new("", "")
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! Everything that the audit log records. `store::record` says how each is written.
 
 use super::{
-    Channel, Gate, Lane, Message, Method, Phase, Profile, Route, Rule, Time, Trigger, words,
+    Branch, Channel, Gate, Lane, Message, Method, Phase, Profile, Route, Rule, Time, Trigger, words,
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -14,7 +14,7 @@ pub enum Event {
     WorkflowCancelled { title: String, phase: Phase },
     WorkflowFinished { title: String },
     /// Its work has gone on to another branch.
-    WorkflowMoved { from: Option<String> },
+    WorkflowMoved { from: Option<Branch> },
     OwnerEnded,
     /// A person said to continue, after the owner had ended.
     WorkflowTakenOver,
@@ -64,8 +64,8 @@ pub enum Event {
     /// What the call would have thrown away is under the ref `name`.
     WorkSaved { call: String, name: String, restore: String },
     GateBreach { call: String, files: String },
-    /// The call put commits on a held branch.
-    LandingBreach { call: String, onto: String },
+    /// The call put commits on a protected branch.
+    LandingBreach { call: String, onto: Branch },
     ScopeWarning { path: Message },
 
     InterviewDue { rule: &'static str, prompt: String, confidence: u8 },
@@ -97,6 +97,10 @@ pub enum Event {
 
     /// The state changed, and no other event says how.
     StateUpdated,
+    /// It was converted from this version of its format.
+    StateMigrated { from: u64 },
+    /// The state and the log that a worktree had of its own were taken in, up to the record `head`.
+    WorktreeImported { folder: String, head: String },
     StateRestored { cause: StateFault, kept_as: Option<String> },
     TornLineSetAside { kept_as: String },
     LogAltered { known_seq: u64 },

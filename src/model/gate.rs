@@ -6,7 +6,7 @@ use super::Channel;
 
 /// In the order in which the work meets them. Stored as its number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(into = "u8", try_from = "u8")]
+#[serde(into = "u8", try_from = "GateNumber")]
 pub enum Gate {
     Spec = 1,
     Review = 2,
@@ -35,19 +35,31 @@ impl From<Gate> for u8 {
     }
 }
 
-impl TryFrom<u8> for Gate {
+/// JSON writes a number as text where it is the key of an object.
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum GateNumber {
+    Value(u8),
+    Key(String),
+}
+
+impl TryFrom<GateNumber> for Gate {
     type Error = String;
 
-    fn try_from(number: u8) -> Result<Self, String> {
+    fn try_from(number: GateNumber) -> Result<Self, String> {
+        let digits = match number {
+            GateNumber::Value(number) => number.to_string(),
+            GateNumber::Key(digits) => digits,
+        };
         Self::ALL
             .into_iter()
-            .find(|gate| gate.number() == number)
-            .ok_or_else(|| format!("there is no gate {number}"))
+            .find(|gate| digits.parse() == Ok(gate.number()))
+            .ok_or_else(|| format!("there is no gate {digits}"))
     }
 }
 
 /// A person's approval of a spec, which an interview keeps until a workflow takes it as Gate 1's.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SpecApproval {
     pub version: String,
     /// As much of the spec as the log keeps.

@@ -26,6 +26,9 @@ pub const PROGRAM: &str = "ccc-hook";
 /// The skill through which a person gives our commands in a session.
 pub const COMMAND_SKILL: &str = "ccc";
 
+/// The argument with which the prompt hook hands a typed `/ccc` to the command line's executable.
+pub const SLASH_COMMAND: &str = "slash-command";
+
 /// The variable that tells our executables which project they serve.
 pub const ROOT_VARIABLE: &str = "CCC_PROJECT_ROOT";
 
@@ -43,6 +46,7 @@ pub const PEOPLE_ONLY: &[&[&str]] = &[
     &["resume"],
     &["run"],
     &["skip"],
+    &[SLASH_COMMAND],
     &["trust"],
     &["uninstall"],
 ];

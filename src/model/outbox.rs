@@ -1,6 +1,6 @@
 //! What follows from a rule, beside its verdict and the new state.
 
-use super::{Bypass, Event, Message};
+use super::{Branch, Bypass, Event, Message, WorkflowId};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Messages {
@@ -13,7 +13,7 @@ pub struct Messages {
 }
 
 impl Messages {
-    /// The person is told nothing twice.
+    /// Leaves out the notices that are here already.
     pub fn add(&mut self, more: Self) {
         for notice in more.notices {
             if !self.notices.contains(&notice) {
@@ -27,19 +27,19 @@ impl Messages {
 
 /// An event, and the workflow that it belongs to.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Entry {
+pub struct LabelledEvent {
     pub event: Event,
-    pub workflow: Option<Label>,
+    pub workflow: Option<WorkflowLabel>,
 }
 
 /// How a record names a workflow.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Label {
-    pub id: String,
-    pub branch: Option<String>,
+pub struct WorkflowLabel {
+    pub id: WorkflowId,
+    pub branch: Option<Branch>,
 }
 
-impl From<Event> for Entry {
+impl From<Event> for LabelledEvent {
     fn from(event: Event) -> Self {
         Self {
             event,
@@ -50,35 +50,48 @@ impl From<Event> for Entry {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Outbox {
-    pub events: Vec<Entry>,
+    pub events: Vec<LabelledEvent>,
     pub messages: Messages,
     /// The notices that must reach the person even if only the agent sees this output.
     pub announcements: Vec<Message>,
-    /// Files to write, by their path from the root.
+    /// Files to write, each with its path from the project's folder.
     pub documents: Vec<(String, String)>,
 }
 
 impl Outbox {
+    /// Whether it has anything for the disk.
+    pub fn has_writes(&self) -> bool {
+        !self.events.is_empty() || !self.documents.is_empty()
+    }
+
+    /// Puts `later` after what is here.
+    pub fn append(&mut self, later: Self) {
+        self.events.extend(later.events);
+        self.messages.add(later.messages);
+        self.announcements.extend(later.announcements);
+        self.documents.extend(later.documents);
+    }
+
+    /// The event belongs to the workflow that is acted on, unless it is logged within [`Self::about`].
     pub fn log(&mut self, event: Event) {
         self.events.push(event.into());
     }
 
-    /// Runs a rule whose events belong to that workflow. Any others belong to the one that the actor acts on.
-    pub fn about<T>(&mut self, workflow: Label, rule: impl FnOnce(&mut Self) -> T) -> T {
+    /// Runs a rule whose events belong to `workflow`.
+    pub fn about<T>(&mut self, workflow: WorkflowLabel, rule: impl FnOnce(&mut Self) -> T) -> T {
         let earlier = self.events.len();
         let outcome = rule(self);
-        for entry in self.events.iter_mut().skip(earlier) {
-            entry.workflow.get_or_insert_with(|| workflow.clone());
+        for logged in self.events.iter_mut().skip(earlier) {
+            logged.workflow.get_or_insert_with(|| workflow.clone());
         }
         outcome
     }
 
-    /// Tells the person.
     pub fn tell_person(&mut self, notice: Message) {
         self.messages.notices.push(notice);
     }
 
-    /// Tells the person, even when it is the agent's command that has something to say: the next hook repeats it.
+    /// Like [`Self::tell_person`], but after a command of the agent's, the next hook repeats it.
     pub fn announce(&mut self, notice: Message) {
         self.announcements.push(notice.clone());
         self.tell_person(notice);
@@ -89,12 +102,11 @@ impl Outbox {
         self.messages.alerts.push(why);
     }
 
-    /// Tells the agent.
     pub fn tell_agent(&mut self, context: impl Into<Message>) {
         self.messages.context.push(context.into());
     }
 
-    /// A shortcut is always both logged and shown.
+    /// A bypass is always both logged and shown.
     pub fn bypass(&mut self, bypass: Bypass) {
         self.announce(bypass.warning.clone());
         self.log(Event::Bypass(bypass));

@@ -173,6 +173,12 @@ fn name_on_windows(name: &str) -> &str {
     }
 }
 
+/// A relative path, written with `/` on every system.
+pub fn slashed(path: &Path) -> String {
+    let parts: Vec<_> = path.iter().map(|part| part.to_string_lossy()).collect();
+    parts.join("/")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,39 +1,54 @@
-//! How a call would move a branch: a [`BranchCommand`] is what its words say, and an [`RefUpdate`] what git makes of them.
+//! How a call would move a branch. A [`BranchCommand`] is what its words say, and a [`RefUpdate`] is
+//! what git makes of them.
 
 use std::path::PathBuf;
 
-/// What may move branches, as far as it is known.
+use super::{Branch, CommitId};
+
+/// What may move branches.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Traffic {
+pub enum BranchMoves {
     /// The commands of one call, in order.
-    Landings(Vec<BranchCommand>),
-    Arrivals(Vec<RefUpdate>),
+    Commands(Vec<BranchCommand>),
+    /// What git itself has reported.
+    Updates(Vec<RefUpdate>),
 }
 
 /// Work that would reach one branch.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct RefUpdate {
-    /// The branch that would move.
     pub to: Destination,
-    /// What it would take in.
-    pub cargo: Incoming,
+    pub incoming: Incoming,
+}
+
+impl RefUpdate {
+    /// One of which nothing is known.
+    pub fn unknown() -> Self {
+        Self {
+            to: Destination::Unknown,
+            incoming: Incoming::Unknown,
+        }
+    }
 }
 
 /// A branch of the project's repository, as far as it can be told.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Destination {
-    /// A local branch, by its short name.
-    Local(String),
-    /// A branch elsewhere. `remote` is a configured remote's name, if that is known.
+    Local(Branch),
+    /// `remote` is a configured remote's name, if that is known.
     Remote {
         remote: Option<String>,
-        branch: String,
+        branch: Branch,
     },
-    /// Whatever the base of the branch `of` is, as with a pull request or a stack. None means the branch checked out.
-    Base { of: Option<String> },
+    /// The base of the branch `of`, as with a pull request. None means the branch checked out.
+    Base {
+        of: Option<Branch>,
+    },
     /// The base of a pull request that is named by number or URL, and of which `gh` told nothing.
     /// `from` is the branch checked out.
-    UnknownPullRequest { from: Option<String> },
+    UnknownPullRequest {
+        from: Option<Branch>,
+    },
     /// It cannot be told: the branch's name is computed, or the folder is.
     Unknown,
 }
@@ -41,10 +56,10 @@ pub enum Destination {
 /// What a branch would take in.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Incoming {
-    /// The full IDs of commits whose history would arrive, as with a push, a merge or a reset.
-    Commits(Vec<String>),
-    /// The full IDs of single commits whose changes would arrive, as with a cherry-pick. Ranges are expanded.
-    Picks(Vec<String>),
+    /// Commits with their history, as with a push, a merge or a reset.
+    Commits(Vec<CommitId>),
+    /// The changes of single commits, as with a cherry-pick. Ranges are expanded.
+    Picks(Vec<CommitId>),
     /// A commit that is yet to be made on the branch checked out, by `commit`, `am` or `revert`.
     NewCommit,
     /// Anything else: a revision that does not resolve, a source that the same call moves first,
@@ -160,7 +175,7 @@ pub enum Operation {
     /// `git flow KIND finish NAME`. Without a name, the branch checked out is meant.
     FinishFlow { kind: String, name: Option<Word> },
 
-    /// Checks out a branch or a revision. This and those below only prepare a landing.
+    /// Checks out a branch or a revision. This and those below move no branch themselves.
     Switch(Word),
     /// Checks out a revision, and no branch.
     Detach(Word),

@@ -1,5 +1,7 @@
 //! Decoding, hashing, cutting and padding text.
 
+use std::borrow::Cow;
+
 use encoding_rs::UTF_8;
 use sha2::{Digest, Sha256};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
@@ -9,27 +11,26 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 pub fn decode(bytes: &[u8]) -> Option<String> {
     let (text, _, is_malformed) = UTF_8.decode(bytes);
     let is_text = !is_malformed && !text.contains('\0');
-    is_text.then(|| with_unix_line_ends(&text))
+    is_text.then(|| with_unix_line_ends(text).into_owned())
 }
 
 /// Like [`decode`], with U+FFFD for what is not Unicode. It is for files that we only search, such as
 /// source, and never show or write back.
-pub fn decode_lossy(bytes: &[u8]) -> String {
-    with_unix_line_ends(&UTF_8.decode(bytes).0)
+pub fn decode_lossy(bytes: &[u8]) -> Cow<'_, str> {
+    with_unix_line_ends(UTF_8.decode(bytes).0)
 }
 
-fn with_unix_line_ends(text: &str) -> String {
-    text.replace("\r\n", "\n").replace('\r', "\n")
+fn with_unix_line_ends(text: Cow<str>) -> Cow<str> {
+    if text.contains('\r') {
+        text.replace("\r\n", "\n").replace('\r', "\n").into()
+    } else {
+        text
+    }
 }
 
 /// The hex SHA-256.
 pub fn digest(bytes: impl AsRef<[u8]>) -> String {
     hex(&Sha256::digest(bytes))
-}
-
-/// A digest that costs next to nothing. It shows an accident or a casual edit, and is no match for a forger.
-pub fn checksum(bytes: impl AsRef<[u8]>) -> String {
-    hex(&xxhash_rust::xxh3::xxh3_128(bytes.as_ref()).to_be_bytes())
 }
 
 pub fn hex(bytes: &[u8]) -> String {
@@ -144,14 +145,14 @@ pub fn bullets<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> String {
 }
 
 /// Whether `word` is in the space-separated `list`.
-pub fn listed(list: &str, word: &str) -> bool {
+pub fn is_listed(list: &str, word: &str) -> bool {
     !word.is_empty()
         && list.contains(word)
         && list.split_ascii_whitespace().any(|entry| entry == word)
 }
 
 /// A yes or a no, in any usual spelling.
-pub fn flag(word: &str) -> Option<bool> {
+pub fn parse_bool(word: &str) -> Option<bool> {
     match word.trim().to_ascii_lowercase().as_str() {
         "true" | "yes" | "y" | "on" | "1" => Some(true),
         "false" | "no" | "n" | "off" | "0" => Some(false),
@@ -175,7 +176,7 @@ pub fn nearest<'a>(word: &str, choices: impl IntoIterator<Item = &'a str>) -> Op
 }
 
 /// The first `length` hex digits of the SHA-256, as a short identifier.
-pub fn mark(bytes: impl AsRef<[u8]>, length: usize) -> String {
+pub fn short_digest(bytes: impl AsRef<[u8]>, length: usize) -> String {
     head(&digest(bytes), length).to_owned()
 }
 

@@ -1,177 +1,129 @@
-//! The project on disk, as one actor meets it. `deciding` has the one way through it; the rest gathers its facts.
+//! The project on disk, as one caller meets it. [`Project::decide`] is the one way through it.
 
-mod branches;
 mod calls;
-mod deciding;
-mod dossier;
-mod evidence;
-mod facts;
-mod place;
+mod decide;
+mod fetch;
+pub mod lanes;
+mod plan;
 mod root;
-mod shipments;
-mod tree;
 
-use std::cell::RefCell;
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
-use branches::{Branches, Rewound};
-use root::Roots;
-pub use tree::Tree;
+pub use decide::{Invocation, Preview};
 
 use crate::config;
-use crate::disk::{env, files};
-use crate::engine::{Delivery, Facts, State, View};
+use crate::disk::{Tree, env, files};
+use crate::engine::landing::{MovedRef, RefTips};
+use crate::engine::{Caller, Target};
 use crate::host::environment;
 use crate::host::settings::Scope;
 use crate::model::ours::PREFERENCES_FILE;
-use crate::model::{Actor, Channel, Consent, Message, Messages, Result};
+use crate::model::{Actor, Channel, Result};
 use crate::say::{self, Voice};
-use crate::store;
-use crate::workflow::{Span, Survey};
 
 const MISNAMED: &str = ".ccc-preferences.yml";
 
+/// It never changes. To act as someone else, or on something else, derive another.
+#[derive(Clone)]
 pub struct Project {
     pub tree: Tree,
     pub cwd: PathBuf,
-    /// The project's folder in the checkout that the actor is in.
+    /// The project's folder in the checkout that the caller is in.
     pub folder: PathBuf,
     pub preferences: config::File,
-    /// The root's, unless only the actor's checkout has one or could have one.
+    /// The root's, unless only the caller's checkout has one or could have one.
     pub preferences_file: PathBuf,
-    /// A shell's channel is [`Channel::Agent`] until the state shows that its session is none of ours.
-    pub actor: Actor,
-    /// The branch that `--workflow` names.
-    pub named_workflow: Option<String>,
-    /// The ID of the workflow to act on, wherever that goes.
-    pub pinned_workflow: Option<String>,
-    /// The arguments of the command that is being run, as a shell must be given them.
-    pub typed: Option<String>,
-    pub depth: Depth,
-    /// The input concerns only the workflows that hold the actor where it is, so an excerpt of the state may settle it.
-    pub is_narrow: bool,
-    /// How long to wait for the lock.
-    pub patience: Duration,
-    /// Whether a question or a report may be shown, which means searching the log.
-    pub with_history: bool,
-    /// The event that a hook is handling, until it has been claimed.
-    pub delivery: Option<Delivery>,
-    /// Another registration of the hook has acted on the event, so this one is to say nothing.
-    pub is_repeat: bool,
-    /// What committed decisions have had to say, and how to word it.
-    pub messages: Messages,
-    pub voice: Voice,
-    rewound: Rewound,
-    surveys: RefCell<HashMap<Span, Option<Survey>>>,
-}
-
-/// How much is looked at unasked. Whatever a rule asks for is fetched at any depth.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Depth {
-    /// Nothing but the state.
-    State,
-    /// Also the documents of the workflows that concern the actor.
-    Glance,
-    /// Also the tips of the held branches. Up to here no process is started.
-    HeldTips,
-    /// Also whether those workflows have landed, which takes git if a base has moved.
-    Tips,
-    /// Also whether any other has, and the change of those that concern the actor and have reached Gate 3.
-    Thorough,
-    /// Also the change of every workflow that has.
-    Everything,
-}
-
-/// Where things stood at one moment.
-pub struct Moment {
-    pub state: State,
-    pub facts: Facts,
-    /// There was something to tell in catching up. After [`Project::peek`], the files do not have that yet.
-    pub is_unsaved: bool,
-}
-
-impl Moment {
-    pub fn view(&self) -> View<'_> {
-        View {
-            state: &self.state,
-            facts: &self.facts,
-        }
-    }
-
-    /// For a command that is for people only, and that does its work outside the engine.
-    pub fn consent(&self, command: &str) -> Result<Consent> {
-        self.facts.consent(&self.state, command)
-    }
+    pub caller: Caller,
+    /// Refs that are to be seen at these commits, wherever they are now.
+    rewound: RefTips,
 }
 
 impl Project {
     /// Finds the project from `cwd`, else from the working directory, and reads its preferences.
-    pub fn find(cwd: Option<&Path>, actor: Actor) -> Result<Self> {
-        let cwd = match cwd.filter(|cwd| cwd.is_absolute()) {
-            Some(cwd) => files::resolve(cwd),
-            None => files::resolve(&std::env::current_dir().map_err(files::fault(Path::new(".")))?),
-        };
-        let shell_session = actor
-            .session
-            .as_deref()
-            .filter(|_| actor.channel == Channel::Agent);
-        let roots = root::find(
-            env::project_root(),
-            environment::launch_folder(),
-            &cwd,
-            shell_session,
-        )?;
-        Ok(Self::at(roots, cwd, actor))
+    pub fn find(cwd: Option<&Path>, caller: Caller) -> Result<Self> {
+        let cwd = resolve_cwd(cwd)?;
+        let tree = root::find(env::project_root(), environment::launch_folder(), &cwd)?;
+        Ok(Self::new(tree, cwd, caller))
     }
 
-    fn at(roots: Roots, cwd: PathBuf, actor: Actor) -> Self {
-        let tree = Tree::new(roots);
-        let (shared, local) = (
-            tree.root.join(PREFERENCES_FILE),
-            tree.local.join(PREFERENCES_FILE),
-        );
-        let is_bare = || {
-            tree.repository()
-                .is_some_and(|repository| repository.main_checkout().is_none())
-        };
-        let is_local = shared != local && !shared.exists() && (local.exists() || is_bare());
-        let preferences_file = if is_local { local } else { shared };
-        let preferences = match files::read_text(&preferences_file, config::MAX_BYTES) {
-            Ok(Some(text)) => config::File::parse(&text),
-            Ok(None) if preferences_file.with_file_name(MISNAMED).exists() => {
-                config::File::misnamed(MISNAMED)
+    /// The project of the shell that runs us. That shell is the agent's if it names a session that a
+    /// project's hooks have seen, and otherwise it is a person's terminal.
+    pub fn of_shell(target: Target, typed: String) -> Result<Self> {
+        let cwd = resolve_cwd(None)?;
+        let mut tree = root::find(env::project_root(), environment::launch_folder(), &cwd)?;
+        let mut actor = Actor::TERMINAL;
+        if let Some(session) = environment::session() {
+            let agent = Actor {
+                session: Some(session),
+                channel: Channel::Agent,
+                attended: environment::attended(),
+            };
+            let looks_above = env::project_root().is_none();
+            if let Some(own) = root::of_agent(&tree, &agent, looks_above) {
+                tree = own;
+                actor = agent;
             }
-            Ok(None) => config::File::absent(),
-            Err(error) => config::File::unreadable("", &say::in_english(&error.into())),
-        };
+        }
+        Ok(Self::new(
+            tree,
+            cwd,
+            Caller {
+                actor,
+                target,
+                typed: Some(typed),
+            },
+        ))
+    }
+
+    fn new(tree: Tree, cwd: PathBuf, caller: Caller) -> Self {
+        let preferences_file = preferences_file(&tree);
         Self {
             folder: tree
                 .folder_around(&cwd)
                 .unwrap_or_else(|| tree.local.clone()),
+            preferences: read_preferences(&preferences_file),
+            preferences_file,
             tree,
             cwd,
-            voice: Voice {
-                language: preferences.language,
-                has_slash_command: false,
-            },
-            preferences,
-            preferences_file,
-            actor,
-            named_workflow: None,
-            pinned_workflow: None,
-            typed: None,
-            surveys: RefCell::default(),
-            depth: Depth::Thorough,
-            is_narrow: false,
-            patience: store::PATIENCE,
-            with_history: false,
-            delivery: None,
-            is_repeat: false,
-            messages: Messages::default(),
-            rewound: Rewound::new(),
+            caller,
+            rewound: RefTips::new(),
         }
+    }
+
+    pub fn as_actor(&self, actor: Actor) -> Self {
+        let mut project = self.clone();
+        project.caller.actor = actor;
+        project
+    }
+
+    /// For the same session, whose word has reached us another way.
+    pub fn through(&self, channel: Channel) -> Self {
+        self.as_actor(Actor {
+            channel,
+            ..self.actor().clone()
+        })
+    }
+
+    pub fn acting_on(&self, target: Target) -> Self {
+        let mut project = self.clone();
+        project.caller.target = target;
+        project
+    }
+
+    /// As things stood before these refs moved.
+    pub fn before(&self, moved: &[MovedRef]) -> Self {
+        let rewound = moved
+            .iter()
+            .map(|moved| (moved.name.clone(), moved.from.clone()))
+            .collect();
+        Self {
+            rewound,
+            ..self.clone()
+        }
+    }
+
+    pub fn actor(&self) -> &Actor {
+        &self.caller.actor
     }
 
     /// Where the state and the log are.
@@ -179,21 +131,25 @@ impl Project {
         &self.tree.root
     }
 
-    /// The folder whose settings of that scope a client reads here. A worktree has the main checkout's local ones.
+    /// How to word a message before the state has been read.
+    pub fn voice(&self) -> Voice {
+        Voice {
+            language: self.preferences.language,
+            has_slash_command: false,
+        }
+    }
+
+    /// The folder whose settings of that scope a client reads here.
+    /// A worktree has the main checkout's local ones.
     pub fn settings_folder(&self, scope: Scope) -> &Path {
-        let has_main_checkout = self
-            .tree
-            .repository()
-            .is_some_and(|repository| repository.main_checkout().is_some());
+        let repository = self.tree.repository();
+        let has_main_checkout =
+            repository.is_some_and(|repository| repository.main_checkout().is_some());
         if scope == Scope::Local && has_main_checkout {
             self.root()
         } else {
             &self.tree.local
         }
-    }
-
-    fn branches(&self) -> Option<Branches<'_>> {
-        Branches::new(&self.tree, &self.rewound)
     }
 
     /// Whether the project has our preferences or state.
@@ -202,11 +158,44 @@ impl Project {
     }
 
     pub fn has_state(&self) -> bool {
-        root::has_state(self.root())
+        Tree::has_store(self.root()) || Tree::has_store(&self.tree.local)
     }
+}
 
-    /// Adds to what the person is told.
-    pub fn tell_person(&mut self, notice: impl Into<Message>) {
-        self.messages.notices.push(notice.into());
+fn resolve_cwd(given: Option<&Path>) -> Result<PathBuf> {
+    match given {
+        Some(cwd) if cwd.is_absolute() => Ok(files::resolve(cwd)),
+        _ => {
+            let cwd = std::env::current_dir().map_err(files::fault(Path::new(".")))?;
+            Ok(files::resolve(&cwd))
+        }
+    }
+}
+
+fn preferences_file(tree: &Tree) -> PathBuf {
+    let shared = tree.root.join(PREFERENCES_FILE);
+    let local = tree.local.join(PREFERENCES_FILE);
+    if shared == local || shared.exists() {
+        return shared;
+    }
+    let is_bare = tree
+        .repository()
+        .is_some_and(|repository| repository.main_checkout().is_none());
+    if is_bare || local.exists() {
+        local
+    } else {
+        shared
+    }
+}
+
+fn read_preferences(path: &Path) -> config::File {
+    match files::read_text(path, config::MAX_BYTES) {
+        Ok(Some(text)) => config::File::parse(&text),
+        Ok(None) if path.with_file_name(MISNAMED).exists() => config::File::misnamed(MISNAMED),
+        Ok(None) => config::File::absent(),
+        Err(error) => {
+            let cause = say::in_english(&error.cause);
+            config::File::unreadable("", cause.trim_end_matches('.'))
+        }
     }
 }

@@ -2,52 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::disk::files;
 use crate::disk::git::Repository;
-use crate::model::ours::{LOG_FILE, PREFERENCES_FILE, STATE_FILE};
-use crate::model::{Error, Result, paths};
+use crate::disk::{Tree, clock, files};
+use crate::model::ours::PREFERENCES_FILE;
+use crate::model::{Actor, Error, Result, paths};
+use crate::store;
 
-pub struct Roots {
-    /// Where the state and the log are.
-    pub shared: PathBuf,
-    /// The project's folder in the checkout that it was found from.
-    pub local: PathBuf,
-}
-
-impl Roots {
-    /// A linked worktree belongs to the same folder of the main checkout, unless it has a state of its own.
-    /// The worktrees of a bare repository belong to that.
-    pub fn of(local: &Path) -> Self {
-        let in_main_checkout = || {
-            let repository = Repository::around(local).filter(Repository::is_linked_worktree)?;
-            let within = paths::below(repository.top(), local)?;
-            let shared: PathBuf = repository
-                .main_checkout()
-                .unwrap_or(repository.common())
-                .join(within)
-                .components()
-                .collect();
-            // A state that git tracks is in every checkout, and is none of theirs.
-            let is_own = has_state(local)
-                && !(has_state(&shared) && crate::disk::git::tracks(local, STATE_FILE));
-            (shared.is_dir() && !is_own).then_some(shared)
-        };
-        Self {
-            shared: in_main_checkout().unwrap_or_else(|| local.to_owned()),
-            local: local.to_owned(),
-        }
-    }
-}
-
-/// `shell_session` is the session that a shell claims. Only hooks are told where the client was launched, so
-/// the agent's shell, in a subproject or a nested repository, is led back to the project that knows its session.
-pub fn find(
-    explicit: Option<PathBuf>,
-    launch: Option<PathBuf>,
-    cwd: &Path,
-    shell_session: Option<&str>,
-) -> Result<Roots> {
-    if let Some(root) = explicit.map(|root| files::resolve(&paths::join(cwd, root))) {
+/// The project that `explicit` names, else the nearest around the folder where the client was
+/// launched, else the nearest around `cwd`.
+pub fn find(explicit: Option<PathBuf>, launched_in: Option<PathBuf>, cwd: &Path) -> Result<Tree> {
+    if let Some(explicit) = explicit {
+        let root = files::resolve(&paths::join(cwd, explicit));
         if !root.is_dir() {
             let cause = format!(
                 "CCC_PROJECT_ROOT names {}, which is not a folder.",
@@ -55,45 +20,67 @@ pub fn find(
             );
             return Err(Error::new(cause, "Correct it, or unset it."));
         }
-        return Ok(Roots {
-            shared: root.clone(),
-            local: root,
-        });
+        return Ok(Tree::new(root.clone(), root));
     }
     // The worktree that a session was launched in may have been removed since.
-    let start = launch
-        .map(|launch| files::resolve(&paths::join(cwd, launch)))
-        .filter(|launch| launch.exists());
-    let start = start.as_deref().unwrap_or(cwd);
-    let mut around = start.ancestors().filter_map(project_at);
-    let Some(nearest) = around.next() else {
-        return Ok(Roots::of(start));
-    };
-    match shell_session {
-        Some(session) if !knows(&nearest, session) => Ok(around
-            .find(|roots| knows(roots, session))
-            .unwrap_or(nearest)),
-        _ => Ok(nearest),
+    let launched_in = launched_in
+        .map(|folder| files::resolve(&paths::join(cwd, folder)))
+        .filter(|folder| folder.exists());
+    let start = launched_in.as_deref().unwrap_or(cwd);
+    let nearest = start.ancestors().find(|folder| is_project(folder));
+    Ok(tree_at(nearest.unwrap_or(start)))
+}
+
+/// The project whose hooks have seen the agent's session. Only hooks are told where the client was
+/// launched, so from a subproject or a nested repository this `looks_above` the nearest.
+pub fn of_agent(nearest: &Tree, agent: &Actor, looks_above: bool) -> Option<Tree> {
+    let is_known_nearby = knows(nearest, agent);
+    if is_known_nearby == Ok(true) {
+        return Some(nearest.clone());
     }
+    let mut above = nearest
+        .local
+        .ancestors()
+        .skip(1)
+        .filter(|folder| is_project(folder))
+        .map(tree_at);
+    if looks_above && let Some(tree) = above.find(|tree| knows(tree, agent) == Ok(true)) {
+        return Some(tree);
+    }
+    // A state that cannot be read may well know the session.
+    is_known_nearby.is_err().then(|| nearest.clone())
 }
 
-/// The project whose folder this is, if it is one.
-pub fn project_at(folder: &Path) -> Option<Roots> {
-    let roots = Roots::of(folder);
-    let is_marked = |folder: &Path| has_state(folder) || folder.join(PREFERENCES_FILE).exists();
-    (folder.join(".git").exists()
-        || is_marked(folder)
-        || (!paths::same(&roots.shared, folder) && is_marked(&roots.shared)))
-    .then_some(roots)
+fn knows(tree: &Tree, agent: &Actor) -> Result<bool> {
+    let state = store::read(tree, agent, clock::now())?.state;
+    Ok(agent
+        .session
+        .as_ref()
+        .is_some_and(|session| state.knows(session)))
 }
 
-pub fn has_state(folder: &Path) -> bool {
-    [STATE_FILE, LOG_FILE]
-        .iter()
-        .any(|name| folder.join(name).exists())
+pub fn tree_at(folder: &Path) -> Tree {
+    let root = in_main_checkout(folder).unwrap_or_else(|| folder.to_owned());
+    Tree::new(root, folder.to_owned())
 }
 
-fn knows(roots: &Roots, session: &str) -> bool {
-    files::read_small(&roots.shared.join(STATE_FILE))
-        .is_some_and(|state| state.contains(&format!("\"{session}\":")))
+/// For a folder of a linked worktree, the same folder of the main checkout, or of a bare repository.
+fn in_main_checkout(folder: &Path) -> Option<PathBuf> {
+    let repository = Repository::around(folder).filter(Repository::is_linked_worktree)?;
+    let main = repository.main_checkout().unwrap_or(repository.common());
+    let shared: PathBuf = main
+        .join(paths::below(repository.top(), folder)?)
+        .components()
+        .collect();
+    shared.is_dir().then_some(shared)
+}
+
+fn is_project(folder: &Path) -> bool {
+    folder.join(".git").exists()
+        || has_our_files(folder)
+        || in_main_checkout(folder).is_some_and(|shared| has_our_files(&shared))
+}
+
+fn has_our_files(folder: &Path) -> bool {
+    Tree::has_store(folder) || folder.join(PREFERENCES_FILE).exists()
 }

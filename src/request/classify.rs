@@ -1,7 +1,7 @@
 //! Tells a plain word from a file name, an identifier, a number or a reference.
 
 use super::word::{Kind, Word};
-use crate::model::text::listed;
+use crate::model::text::is_listed;
 
 const EXTENSIONS: &str = "rs py js jsx ts tsx mjs cjs go rb java kt swift c h cc cpp hpp cs php sh \
     bash ps1 sql html css scss vue svelte astro md mdx txt rst json jsonl yaml yml toml ini cfg \
@@ -25,7 +25,7 @@ pub fn classify(raw: &str, after: &str) -> Word {
         .next()
         .unwrap_or_default();
     let digits = lower.trim_start_matches('v');
-    let kind = if listed(BRANDS, &lower) {
+    let kind = if is_listed(BRANDS, &lower) {
         Kind::Plain
     } else if raw.contains("://") || is_issue(raw) || path.contains('@') {
         Kind::Reference
@@ -64,14 +64,14 @@ fn is_number(text: &str) -> bool {
 fn is_file(path: &str) -> bool {
     let has_extension = path
         .rsplit_once('.')
-        .is_some_and(|(stem, end)| stem.is_empty() || listed(EXTENSIONS, end));
+        .is_some_and(|(stem, end)| stem.is_empty() || is_listed(EXTENSIONS, end));
     let is_folder = path.ends_with('/')
         || path.starts_with(['/', '~'])
         || path.matches('/').count() > 1
         || path
             .split_once('/')
-            .is_some_and(|(top, _)| listed("src lib app tests test docs bin cmd pkg api", top));
-    let is_bare = path == "LICENSE" || listed(FILES_WITHOUT_EXTENSION, &path.to_lowercase());
+            .is_some_and(|(top, _)| is_listed("src lib app tests test docs bin cmd pkg api", top));
+    let is_bare = path == "LICENSE" || is_listed(FILES_WITHOUT_EXTENSION, &path.to_lowercase());
     (has_extension || is_folder || is_bare) && path.contains(char::is_alphabetic)
 }
 

@@ -3,10 +3,10 @@
 use super::lexicon::{ASKING_VERBS, CHANGING_VERBS, CHORE_VERBS, OBJECT_ENDS};
 use super::table::Rule;
 use super::word::{Kind, Word, Words};
-use super::{Grounds, classes};
-use crate::model::text::listed;
+use super::{Reason, classes};
+use crate::model::text::is_listed;
 
-/// How much of a clause [`Grounds`] quotes.
+/// How much of a clause [`Reason`] quotes.
 const MAX_PHRASE_CHARS: usize = 80;
 /// A longer word may be a secret, and is never quoted.
 const MAX_QUOTED_WORD_BYTES: usize = 24;
@@ -51,7 +51,7 @@ impl Clause {
     }
 
     pub fn verb_is(&self, list: &str) -> bool {
-        listed(list, &self.verb)
+        is_listed(list, &self.verb)
     }
 
     /// Whether it wants only an answer.
@@ -98,13 +98,13 @@ impl Clause {
     }
 
     /// Quotes no literal, address or identifier, so a secret is never stored half cut.
-    pub fn grounds(&self, rule: &Rule) -> Grounds {
+    pub fn grounds(&self, rule: &Rule) -> Reason {
         let text = if self.japanese.is_empty() {
             to_text(&self.words, " ")
         } else {
             self.japanese.clone()
         };
-        Grounds {
+        Reason {
             rule: rule.name,
             phrase: text.chars().take(MAX_PHRASE_CHARS).collect(),
             confidence: rule.confidence,

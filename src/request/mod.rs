@@ -31,10 +31,10 @@ mod topic;
 mod word;
 
 use crate::model::risk::Risk;
-use crate::model::text::listed;
+use crate::model::text::is_listed;
 use prompt::Prompt;
 use prose::Prose;
-pub use reading::{Complexity, Grounds, Request, Size};
+pub use reading::{Complexity, Reason, Request, Size};
 use rules::{doubt, risk, skip, steering, trivial, vague};
 pub use topic::Topic;
 
@@ -96,14 +96,14 @@ pub fn read(prompt: &str) -> Request {
 }
 
 /// Doubt counts only in a prompt that asks for a change.
-fn doubt_about_change(prompt: &Prompt) -> Option<Grounds> {
+fn doubt_about_change(prompt: &Prompt) -> Option<Reason> {
     if !doubt::OPEN_CHANGE.matches(prompt) {
         return None;
     }
     doubt::DOUBT.grounds(prompt)
 }
 
-fn high_risk(prompt: &Prompt) -> Option<(Risk, Grounds)> {
+fn high_risk(prompt: &Prompt) -> Option<(Risk, Reason)> {
     let (clause, rule) = risk::HIGH_RISK.find(prompt)?;
     Some((rule.risk?, clause.grounds(rule)))
 }
@@ -118,5 +118,5 @@ pub fn is_slash_command(prompt: &str) -> bool {
         && name
             .chars()
             .all(|c| c.is_alphanumeric() || matches!(c, '-' | '_' | ':'))
-        && !listed("tmp etc usr var home opt srv mnt bin", name)
+        && !is_listed("tmp etc usr var home opt srv mnt bin", name)
 }

@@ -1,6 +1,6 @@
 //! Whether a line was pasted: a quotation, a comment, code or a program's output.
 
-use crate::model::text::listed;
+use crate::model::text::is_listed;
 
 /// How much of a line is searched for signs of code or of a log.
 const LINE_START_BYTES: usize = 160;
@@ -26,7 +26,7 @@ pub fn is_pasted(line: &str, is_only_line: bool) -> bool {
     let ends_like_code =
         text.ends_with(['{', '}']) || text.ends_with(';') && start.contains(['(', '=']);
     is_indented && !is_list_marker(first)
-        || listed("# $ -- --- +++ @@ |", first)
+        || is_listed("# $ -- --- +++ @@ |", first)
         || is_stack_trace(first, start)
         || is_log(first, start)
         || !is_only_line && (ends_like_code || is_diagnostic(first))
@@ -52,7 +52,7 @@ fn is_log(first_word: &str, line: &str) -> bool {
     let is_timestamp = word.starts_with(|c: char| c.is_ascii_digit())
         && word.matches(['-', ':', '/']).count() >= 2;
     is_timestamp
-        || listed(LOG_LEVELS, word.trim_end_matches([']', ':']))
+        || is_listed(LOG_LEVELS, word.trim_end_matches([']', ':']))
         || line.starts_with("npm ERR!")
         || line.starts_with("npm WARN")
 }
@@ -69,5 +69,5 @@ fn is_diagnostic(word: &str) -> bool {
     let is_exception = ["Error", "Exception", "Warning"]
         .iter()
         .any(|suffix| label.ends_with(suffix));
-    is_exception || listed("error warning fatal panic hint help remote", label)
+    is_exception || is_listed("error warning fatal panic hint help remote", label)
 }

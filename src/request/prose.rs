@@ -2,7 +2,7 @@
 
 use super::pasted::{is_indented_prose, is_pasted};
 use crate::model::InteractionMode;
-use crate::model::text::listed;
+use crate::model::text::is_listed;
 
 /// Of a long text, this much is kept from the start, and at least this much from the end.
 const KEPT_BYTES: usize = 6 * 1024;
@@ -113,7 +113,7 @@ impl<'a> Scanner<'a> {
             }
         }
         let name = host_tag(text)?;
-        let is_machine = listed(MACHINE_TAGS, name);
+        let is_machine = is_listed(MACHINE_TAGS, name);
         let is_out_of_searches = self.failed_searches == MAX_FAILED_SEARCHES;
         if is_out_of_searches && !is_machine {
             return None;
@@ -186,7 +186,7 @@ fn host_tag(text: &str) -> Option<&str> {
     let body = text.strip_prefix('<')?;
     let length = body.find(|c: char| !c.is_ascii_lowercase() && c != '-' && c != '_')?;
     let (name, after) = body.split_at(length);
-    let is_host = name.contains(['-', '_']) || listed("pre code blockquote log output", name);
+    let is_host = name.contains(['-', '_']) || is_listed("pre code blockquote log output", name);
     (is_host && name.len() <= 40 && after.starts_with(['>', ' ', '\n'])).then_some(name)
 }
 

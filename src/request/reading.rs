@@ -6,7 +6,7 @@ use crate::model::risk::Risk;
 
 /// Why a prompt is read a certain way.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Grounds {
+pub struct Reason {
     /// The rule's name, such as `skip-phrase`.
     pub rule: &'static str,
     /// The few words of the prompt that it rests on.
@@ -45,22 +45,22 @@ pub struct Request {
     pub is_question: bool,
     /// It asks for a change to the project, vague or concrete.
     pub wants_change: bool,
-    pub high_risk: Option<(Risk, Grounds)>,
+    pub high_risk: Option<(Risk, Reason)>,
     /// It asks for a change, and voices doubt, asks for options or contradicts itself.
-    pub doubt: Option<Grounds>,
+    pub doubt: Option<Reason>,
     /// The doubt is a wish to be asked questions.
     pub wants_interview: bool,
     /// It weighs two or more ways to do something.
     pub weighs_options: bool,
-    pub skip: Option<Grounds>,
-    pub trivial: Option<Grounds>,
+    pub skip: Option<Reason>,
+    pub trivial: Option<Reason>,
     /// It says to go on, and adds nothing.
-    pub continuation: Option<Grounds>,
+    pub continuation: Option<Reason>,
     /// It tells the agent to stop or to wait, and orders nothing else.
     pub halts: bool,
     /// It is a bare yes, and adds no request.
     pub assents: bool,
-    pub vague: Option<Grounds>,
+    pub vague: Option<Reason>,
     /// It takes back or widens what was agreed: "actually", "but now", a new scope.
     pub changes_course: bool,
     /// It leaves the decision to the agent: "whatever", "you decide".

@@ -1,6 +1,6 @@
 //! What a table of rules is made of, and how it is applied to a prompt.
 
-use super::Grounds;
+use super::Reason;
 use super::clause::{Clause, Mood};
 use super::pattern::occurs;
 use super::prompt::Prompt;
@@ -178,7 +178,7 @@ impl Table {
         Some(rule)
     }
 
-    pub fn grounds(&self, prompt: &Prompt) -> Option<Grounds> {
+    pub fn grounds(&self, prompt: &Prompt) -> Option<Reason> {
         self.find(prompt).map(|(clause, rule)| clause.grounds(rule))
     }
 

@@ -64,7 +64,7 @@ impl Topic {
 
     /// Eight hex digits of the SHA-256 of its words, joined by spaces.
     pub fn hash(&self) -> String {
-        crate::model::text::mark(self.words.join(" "), 8)
+        crate::model::text::short_digest(self.words.join(" "), 8)
     }
 
     /// Whether a later request is this one again, or a clear part of it, and names no other file.

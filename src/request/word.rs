@@ -3,7 +3,7 @@
 //! A *list* is words separated by spaces. `pattern.rs` explains *patterns*.
 
 use super::pattern;
-use crate::model::text::listed;
+use crate::model::text::is_listed;
 
 /// What a word is made of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,7 +39,7 @@ impl Word {
     }
 
     pub fn is(&self, list: &str) -> bool {
-        listed(list, &self.text)
+        is_listed(list, &self.text)
     }
 
     /// Whether the list has this word or its singular.
@@ -48,19 +48,19 @@ impl Word {
             return true;
         }
         if let Some(stem) = self.text.strip_suffix("ies")
-            && listed(list, &format!("{stem}y"))
+            && is_listed(list, &format!("{stem}y"))
         {
             return true;
         }
         if let Some(stem) = self.text.strip_suffix("es")
             && stem.ends_with(['s', 'x', 'h'])
-            && listed(list, stem)
+            && is_listed(list, stem)
         {
             return true;
         }
         self.text
             .strip_suffix('s')
-            .is_some_and(|stem| listed(list, stem))
+            .is_some_and(|stem| is_listed(list, stem))
     }
 
     pub fn points_into_project(&self) -> bool {

@@ -35,7 +35,6 @@ phrases! {
 
     // Where the workflow stands
     workflow_in_phase(title, phase) = "The workflow \"{title}\" is in phase {phase}; `ccc-hook status` shows it.";
-    adopted_in_phase(title, phase) = "\"{title}\" is in phase {phase}.";
     leave_to_owner(title, phase) =
         "Another session owns the workflow \"{title}\" (phase {phase}). Its gates hold here too. \
          Leave its work alone unless the person hands it over with {/resume}.";

@@ -249,7 +249,6 @@ phrases! {
     interview_awaits(spec) = "The interview awaits you. Check {spec}, then {/approve interview}.";
     begin_a_workflow() = "Begin a workflow with {/start TITLE}.";
     bring_it_back() = "Bring it back with {/resume}.";
-    pass_when_ready(phase) = "When the {phase} is ready, pass its gate with {/approve}.";
     merge_or_begin() = "Merge, or begin the next workflow with {/start TITLE}.";
     agent_has(task) = "The agent has {task}. If it is idle, tell it \"continue\", or type `ccc-hook run` in a terminal.";
     agent_lists_tasks() = "The agent lists the tasks with `ccc-hook tasks PATH`. If it is idle, tell it \"continue\".";
@@ -557,7 +556,7 @@ phrases! {
     preferences_ignored(cause) = ".ccc-preferences.yaml cannot be read: {cause}. The defaults apply until you mend it.";
     preferences_misnamed(name) = "{name} is not read. Rename it to .ccc-preferences.yaml.";
     preferences_unreadable(cause) = ".ccc-preferences.yaml cannot be read: {cause}.";
-    layout_beyond_us() = "The layout of .ccc-preferences.yaml is beyond this command.";
+    layout_not_editable() = "The layout of .ccc-preferences.yaml is beyond this command.";
     edit_by_hand() = "Edit the file by hand; nothing was changed.";
     set_twice(name) = "`{name}` is set twice. Keep one.";
     mode_bypass_does_nothing() = "`mode.bypass` does nothing. To waive gates, set `gates.preset`.";
@@ -610,6 +609,15 @@ phrases! {
     cannot_use(path, error) = "Cannot use {path}: {error}.";
     free_space() = "Free some disk space and try again.";
     check_path() = "Check the path and the file.";
+    git_not_run(error) = "git could not be run: {error}";
+    git_timed_out() = "git took too long";
+    git_failed(said) = "git failed: {said}";
+    cannot_ask_git(cause) = "The repository cannot be read, as {cause}.";
+    check_git() = "See that `git status` works here, and try again.";
+    worktree_imported(folder) =
+        "The state and the log that {folder} had of its own are now part of the project's.";
+    executable_missing(name) = "The `{name}` executable is not beside the others.";
+    install_again() = "Install the package again.";
     not_unicode(path) = "{path} is not UTF-8 text.";
     save_as_utf_8() = "Save it as UTF-8, and try again.";
     check_permissions() = "Check the permissions of the file and its folder.";
@@ -622,7 +630,6 @@ phrases! {
     cannot_check(fault) = "This cannot be checked, so it is denied. {fault} [fault]";
     hooks_missing(losses) =
         "These hooks are not registered, so their jobs are lost: {losses}. `ccc-hook init` adds them.";
-    init_again() = "An earlier release registered the hooks here. They work as before; run `ccc-hook init` again for the events that this one adds.";
     ran_in_sandbox() = "This command ran in Claude Code's sandbox. Run `ccc-hook` by itself, with no pipe or script; if you did, a person runs `ccc-hook init --sandbox`.";
     lost_user_prompt() = "user-prompt (interviews and the slash command)";
     lost_post_tool() = "post-tool (approval by click, and noticing breaches)";

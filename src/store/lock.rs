@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use crate::disk::{files, process};
 use crate::model::ours::{LOCK_FILE, STATE_FILE};
-use crate::model::{Error, Result};
+use crate::model::{Error, Result, WorkflowId};
 use crate::say;
 
 /// How long a writer waits for the lock while nobody else gets any writing done.
@@ -21,6 +21,17 @@ pub struct Lock {
 }
 
 impl Lock {
+    /// Whether a hook could take the lock now. It creates nothing.
+    pub fn probe(root: &Path) -> Result<()> {
+        if root.join(LOCK_FILE).exists() {
+            Self::take(root, PATIENCE).map(drop)
+        } else {
+            tempfile::tempfile_in(root)
+                .map(drop)
+                .map_err(files::fault(root))
+        }
+    }
+
     pub fn take(root: &Path, patience: Duration) -> Result<Self> {
         let path = &root.join(LOCK_FILE);
         let file = OpenOptions::new()
@@ -70,12 +81,12 @@ impl RunLock {
     /// How long a killed runner's client or git may take to go.
     const PATIENCE: Duration = Duration::from_secs(5);
 
-    fn path(root: &Path, workflow: &str) -> PathBuf {
+    fn path(root: &Path, workflow: WorkflowId) -> PathBuf {
         root.join(format!("{STATE_FILE}.run-{workflow}"))
     }
 
     /// None if another runner has it.
-    pub fn take(root: &Path, workflow: &str) -> Result<Option<Self>> {
+    pub fn take(root: &Path, workflow: WorkflowId) -> Result<Option<Self>> {
         let path = Self::path(root, workflow);
         let attempt = || match OpenOptions::new()
             .write(true)
@@ -93,7 +104,7 @@ impl RunLock {
         Ok(file.map(|file| Self { file, path }))
     }
 
-    pub fn is_held(root: &Path, workflow: &str) -> bool {
+    pub fn is_held(root: &Path, workflow: WorkflowId) -> bool {
         File::open(Self::path(root, workflow))
             .is_ok_and(|file| fs2::FileExt::try_lock_shared(&file).is_err())
     }

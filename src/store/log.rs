@@ -5,11 +5,13 @@ use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use serde_json::Value;
 
-use super::record::{self, Record};
+use super::ledger::Object;
+use super::{record, state_file};
 use crate::disk::files::{self, LinesBackward};
-use crate::model::{Result, Time, text};
+use crate::model::ours::LOG_FILE;
+use crate::model::{Result, text};
 
 /// No record of ours comes near this. A longer line is damage, and is never held in memory whole.
 pub const MAX_LINE: usize = 8 * 1024 * 1024;
@@ -30,17 +32,55 @@ impl Default for Head {
     }
 }
 
+/// How the log ends.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct LogEnd {
+    /// The last whole record.
+    pub head: Head,
+    /// That record's digest of the state file.
+    pub digest: Option<String>,
+    /// The offset from which the log is no longer records.
+    pub torn_at: Option<u64>,
+}
+
+/// Reads no further back than the last whole record.
+pub fn end(path: &Path) -> Result<LogEnd> {
+    #[derive(Deserialize)]
+    struct LastRecord {
+        seq: u64,
+        version: Option<u64>,
+        digest: Option<String>,
+    }
+    let mut end = LogEnd::default();
+    for line in backward(path)? {
+        let (start, line) = line?;
+        let line = content(&line);
+        match serde_json::from_slice::<LastRecord>(line) {
+            Ok(record) if record.seq < u64::MAX / 2 => {
+                state_file::check_version(record.version, LOG_FILE)?;
+                end.head = Head {
+                    seq: record.seq,
+                    hash: text::digest(line),
+                };
+                end.digest = record.digest;
+                break;
+            }
+            _ if line.is_empty() => {}
+            _ => end.torn_at = Some(start),
+        }
+    }
+    Ok(end)
+}
+
 /// The lines that put `records` after `head`, and the head after them.
-pub fn chain(head: &Head, records: Vec<Record>, now: Time, session: &str) -> (String, Head) {
-    let (mut lines, mut head) = (String::new(), head.clone());
+pub fn chain(head: &Head, records: impl Iterator<Item = Object>) -> (String, Head) {
+    let mut lines = String::new();
+    let mut head = head.clone();
     for record in records {
         let seq = head.seq + 1;
-        let mut fields = Map::new();
+        let mut fields = Object::new();
         fields.insert("seq".into(), seq.into());
-        fields.insert("timestamp".into(), now.to_string().into());
-        fields.insert("event".into(), record.event.into());
-        fields.insert("sessionId".into(), session.into());
-        fields.extend(record.fields);
+        fields.extend(record);
         fields.insert("prev".into(), head.hash.into());
         let line = Value::Object(fields).to_string();
         head = Head {

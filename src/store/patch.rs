@@ -1,44 +1,46 @@
 //! JSON merge patches (RFC 7396), which is how a record carries a change to the ledger.
 //! A null and an absent key mean the same throughout the ledger, so no change is beyond them.
 
-use serde_json::{Map, Value};
+use serde_json::Value;
+
+use super::ledger::Object;
 
 pub fn between(before: &Value, after: &Value) -> Value {
     let (Value::Object(before), Value::Object(after)) = (before, after) else {
         return after.clone();
     };
-    let removed = before
-        .keys()
-        .filter(|key| !after.contains_key(*key))
-        .map(|key| (key.clone(), Value::Null));
-    let changed = after
-        .iter()
-        .filter(|(key, new)| before.get(*key) != Some(new));
-    let changed = changed.map(|(key, new)| {
-        (
-            key.clone(),
-            between(before.get(key).unwrap_or(&Value::Null), new),
-        )
-    });
-    Value::Object(removed.chain(changed).collect())
-}
-
-pub fn apply(target: &mut Value, patch: Value) {
-    let Value::Object(changes) = patch else {
-        return *target = patch;
-    };
-    let mut fields = match target.take() {
-        Value::Object(fields) => fields,
-        _ => Map::new(),
-    };
-    for (key, change) in changes {
-        if change.is_null() {
-            fields.shift_remove(&key);
-        } else {
-            apply(fields.entry(key).or_insert(Value::Null), change);
+    let mut patch = Object::new();
+    for key in before.keys().filter(|key| !after.contains_key(*key)) {
+        patch.insert(key.clone(), Value::Null);
+    }
+    for (key, new) in after {
+        let old = before.get(key).unwrap_or(&Value::Null);
+        if old != new {
+            patch.insert(key.clone(), between(old, new));
         }
     }
-    *target = fields.into();
+    patch.into()
+}
+
+pub fn apply(target: &mut Object, patch: Value) {
+    let Value::Object(changes) = patch else {
+        return;
+    };
+    for (key, change) in changes {
+        match change {
+            Value::Null => drop(target.shift_remove(&key)),
+            Value::Object(_) => {
+                let slot = target.entry(key).or_insert(Value::Null);
+                let mut inner = match slot.take() {
+                    Value::Object(inner) => inner,
+                    _ => Object::new(),
+                };
+                apply(&mut inner, change);
+                *slot = inner.into();
+            }
+            _ => drop(target.insert(key, change)),
+        }
+    }
 }
 
 #[cfg(test)]
@@ -56,7 +58,7 @@ mod tests {
             patch,
             json!({"gone": null, "a": {"b": 2, "c": [1, 2]}, "d": {"e": {}}})
         );
-        apply(&mut before, patch);
+        apply(before.as_object_mut().unwrap(), patch);
         assert_eq!(before, after);
     }
 }

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use crate::model::{Bypass, BypassDetail, Channel, Entry, Event, Work, redact};
+use crate::model::{Bypass, BypassDetail, Channel, Event, LabelledEvent, Time, Work, redact};
 use crate::say::{Voice, in_english};
 
 pub const BYPASS: &str = "bypass";
@@ -74,19 +74,34 @@ impl Record {
         record
     }
 
-    /// Adds a field that is already fit to store.
+    /// Its fields in the order of the log, but for those that chain it.
+    pub fn into_fields(self, now: Time, session: &str) -> Map<String, Value> {
+        let mut fields = Map::new();
+        fields.insert("timestamp".into(), now.to_string().into());
+        fields.insert("event".into(), self.event.into());
+        fields.insert("sessionId".into(), session.into());
+        fields.extend(self.fields);
+        fields
+    }
+
+    /// Adds a field as it is, with no redaction.
     pub fn attach(&mut self, name: &str, value: Value) {
         self.fields.insert(name.to_owned(), value);
     }
 }
 
 /// A decision names the `channel` that it came by. Texts are in English, but for what a person was shown in `voice`.
-pub fn of(Entry { event, workflow }: Entry, channel: Channel, voice: Voice) -> Record {
-    let record = of_event(event, channel, voice);
+pub fn of(
+    LabelledEvent { event, workflow }: LabelledEvent,
+    channel: Channel,
+    voice: Voice,
+) -> Record {
+    let mut record = of_event(event, channel, voice);
     match workflow {
-        Some(label) => record
-            .with("workflow", label.id)
-            .with("branch", label.branch),
+        Some(label) => {
+            record.attach("workflow", label.id.to_string().into());
+            record.with("branch", label.branch)
+        }
         None => record,
     }
 }
@@ -194,6 +209,12 @@ fn of_event(event: Event, channel: Channel, voice: Voice) -> Record {
         Event::Uninstalled => decision("uninstalled"),
 
         Event::StateUpdated => fact("state_updated"),
+        Event::StateMigrated { from } => fact("state_migrated").with("from", from),
+        Event::WorktreeImported { folder, head } => {
+            let mut record = fact("worktree_imported").with("request", folder);
+            record.attach("head", head.into());
+            record
+        }
         Event::StateRestored { cause, kept_as } => fact("state_restored").with("cause", cause).with("keptAs", kept_as),
         Event::TornLineSetAside { kept_as } => fact("torn_line_set_aside").with("keptAs", kept_as),
         Event::LogAltered { known_seq } => Record::decision(LOG_ALTERED, Channel::Hook).with("knownSeq", known_seq),

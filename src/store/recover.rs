@@ -1,279 +1,348 @@
-//! Reading the two files and working out the truth, whatever was done to them. Nothing here writes.
+//! Working out the truth when the log does not vouch for the state file's bytes.
+//!
+//! The log wins, but for two changes that may come from outside: a workflow that CCC has begun, and a
+//! gate that is asked for. Nothing here writes.
 
-use std::fs;
 use std::path::Path;
 
 use serde::Deserialize;
-use serde_json::{Map, Value};
+use serde_json::Value;
 
-use super::excerpt::{self, Whose};
-use super::format::{self, Contents, Ledger};
+use super::ledger::{self, Object};
 use super::log::{self, Head};
-use super::state_file::{self, StateFile};
-use super::{adopt, patch};
-use crate::disk::{files, git};
+use super::state_file::{self, Members, VERSION, WORKING_NOTES, WorkingNotes};
+use super::{Snapshot, adopt, ccc, migrate, patch};
+use crate::disk::Tree;
+use crate::engine::Workflows;
 use crate::model::ours::{LOG_FILE, STATE_FILE};
-use crate::model::{
-    Bypass, BypassReason, Channel, Error, Event, Message, Result, StateFault, Time, text,
-};
+use crate::model::{Actor, Error, Event, Gate, Message, Result, StateFault, Time, WorkflowId};
 use crate::say;
-use crate::workflow::HoldKind;
+use crate::workflow::Workflow;
 
+/// A ledger, in the format of some version, and what goes with it.
 #[derive(Default)]
-pub struct Loaded {
-    pub contents: Contents,
-    pub head: Head,
-    /// None when the files are sound.
-    pub repairs: Vec<Event>,
-    /// What the person is to be told of the repairs.
-    pub notices: Vec<Message>,
-    pub keep_state_as: Option<String>,
-    /// Where the log stops being records, and the name to keep the rest under.
-    pub torn_tail: Option<(u64, String)>,
+struct Versioned {
+    version: u64,
+    /// Without nulls or empty members. A workflow that has no ID is under `workflow`.
+    ledger: Object,
+    foreign: Object,
 }
 
-/// What a record says of its place and of the ledger.
-#[derive(Deserialize)]
-struct Seal {
-    seq: u64,
-    version: Option<u64>,
-    digest: Option<String>,
+/// What a state file says.
+struct FileContents {
+    content: Versioned,
+    head: Option<Head>,
+    at_root: Option<WorkflowId>,
+    notes: Value,
 }
 
-/// How it is shown that the state is the one that the log vouches for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Proof {
-    /// Its own checksum will do. That shows any edit but a forgery, so it is only for a hook that writes nothing.
-    Checksum,
-    Digest,
+/// How a readable state file differs from the log.
+enum Difference {
+    /// At most in its layout, or in keys that are not ours.
+    None,
+    /// It has workflows for which the log has no place.
+    NewWorkflows(Vec<Object>),
+    /// `awaitingGate` has been set for the workflow at this index among the logged ones.
+    GateRequested(usize, Gate),
+    Wrong(StateFault),
 }
 
-pub fn load(root: &Path, now: Time, proof: Proof) -> Result<Loaded> {
-    let file = state_file::read(&root.join(STATE_FILE))?;
-    let mut loaded = Loaded::default();
-    let digest = loaded.read_head(root)?;
-    let vouched_for = |ledger: &Ledger| match loaded.head.seq {
-        0 => *ledger == Ledger::default(),
-        _ => digest == Some(ledger.digest()),
-    };
-    match file {
-        None if loaded.head.seq == 0 => {}
-        Some(StateFile {
-            contents: Ok(contents),
-            head,
-            is_as_written,
-        }) if head.clone().unwrap_or_default() == loaded.head
-            && ((is_as_written && proof == Proof::Checksum) || vouched_for(&contents.ledger)) =>
-        {
-            loaded.contents = contents;
-        }
-        file => loaded.reconcile(root, file, now)?,
-    }
-    loaded.tie_leave_to(root);
-    Ok(loaded)
-}
-
-/// One session's part of a large state. None if the files may need any repair.
-pub fn load_excerpt(root: &Path, whose: Whose) -> Option<Contents> {
-    let text = excerpt::of(&files::open(&root.join(STATE_FILE)).ok()??, whose)?;
-    let file = state_file::parse(&text, true).ok()?;
-    let mut loaded = Loaded {
-        contents: file.contents.ok()?,
-        ..Loaded::default()
-    };
-    loaded.read_head(root).ok()?;
-    loaded.tie_leave_to(root);
-    (file.head == Some(loaded.head) && loaded.repairs.is_empty()).then_some(loaded.contents)
-}
-
-impl Loaded {
-    fn repair(&mut self, event: Event, notice: Message) {
-        self.repairs.push(event);
-        self.notices.push(notice);
-    }
-
-    /// Autonomy and grants hold only where they were given. Version 1 did not note where that was.
-    fn tie_leave_to(&mut self, root: &Path) {
-        let ledger = &mut self.contents.ledger;
-        if !ledger.has_leave() || ledger.given_in == Some(format::mark_of(root)) {
-            return;
-        }
-        if ledger.given_in.is_none() && !git::tracks(root, STATE_FILE) {
-            ledger.given_in = Some(format::mark_of(root));
-            self.repairs.push(Event::StateUpdated);
-        } else {
-            ledger.withdraw_leave();
-            self.repair(Event::StateUpdated, say::leave_not_copied());
-        }
-    }
-
-    /// Finds the last whole record, and returns its digest of the ledger.
-    fn read_head(&mut self, root: &Path) -> Result<Option<String>> {
-        let (mut torn_at, mut digest) = (None, None);
-        for line in log::backward(&root.join(LOG_FILE))? {
-            let (start, line) = line?;
-            let line = log::content(&line);
-            match serde_json::from_slice::<Seal>(line) {
-                Ok(seal) if seal.seq < u64::MAX / 2 => {
-                    state_file::check_version(seal.version, LOG_FILE)?;
-                    self.head = Head {
-                        seq: seal.seq,
-                        hash: text::digest(line),
-                    };
-                    digest = seal.digest;
-                    break;
-                }
-                _ if line.is_empty() => {}
-                _ => torn_at = Some(start),
-            }
-        }
-        if let Some(start) = torn_at {
-            let name = format!("{LOG_FILE}.torn-{}", self.head.seq + 1);
-            self.repair(
-                Event::TornLineSetAside {
-                    kept_as: name.clone(),
-                },
-                say::torn_line(&name),
-            );
-            self.torn_tail = Some((start, name));
-        }
-        Ok(digest)
-    }
-
-    /// The state and the log disagree. The log wins, but for the few changes that may come from outside.
-    fn reconcile(&mut self, root: &Path, file: Option<StateFile>, now: Time) -> Result<()> {
-        let logged = replay(&root.join(LOG_FILE))?;
-        let known = file.as_ref().and_then(|file| file.head.clone());
-        if let Some(known) = known
-            .as_ref()
-            .filter(|known| known.seq >= self.head.seq && **known != self.head)
-        {
-            self.repair(
-                Event::LogAltered {
-                    known_seq: known.seq,
-                },
-                say::log_altered(),
-            );
-        }
-        let is_behind = known.is_some_and(|known| known.seq < self.head.seq);
-        match file.map(|file| file.contents) {
-            Some(Ok(found)) => self.weigh(root, logged.ledger, found, is_behind, now),
-            Some(Err(cause)) => {
-                self.restore(logged, StateFault::Damaged, say::state_damaged(cause))
-            }
-            None => self.restore(logged, StateFault::Missing, say::state_missing()),
-        }
-        Ok(())
-    }
-
-    /// Decides what of a readable state file stands. What the log does not vouch for always does.
-    fn weigh(
-        &mut self,
-        root: &Path,
-        logged: Ledger,
-        mut contents: Contents,
-        is_behind: bool,
-        now: Time,
-    ) {
-        let mut found = std::mem::replace(&mut contents.ledger, logged);
-        let ledger = &mut contents.ledger;
-        if *ledger == found {
-            self.repairs.push(Event::StateUpdated);
-        } else if let Some(mut strangers) = adopt::strangers(ledger, &found, is_behind) {
-            for workflow in strangers.every_workflow() {
-                *workflow = self.adopt(root, workflow.clone(), now);
-            }
-            ledger.workflow = strangers.workflow;
-            ledger.workflows.append(&mut strangers.workflows);
-        } else if is_behind {
-            return self.restore(contents, StateFault::Behind, say::state_behind());
-        } else if let Some(gate) = adopt::take_request(ledger, &mut found, now) {
-            self.repairs.push(Event::GateRequested { gate });
-        } else {
-            return self.restore(contents, StateFault::Edited, say::state_edited());
-        }
-        self.contents = contents;
-    }
-
-    fn restore(&mut self, mut truth: Contents, cause: StateFault, what: Message) {
-        if matches!(cause, StateFault::Damaged | StateFault::Edited) {
-            self.keep_state_as = Some(format!("{STATE_FILE}.damaged-{}", self.head.seq + 1));
-        }
-        let may_have_lost_one =
-            cause == StateFault::Damaged && truth.ledger.every_workflow().next().is_none();
-        let notice = if may_have_lost_one {
-            say::state_lost(what)
-        } else {
-            say::state_restored(what)
-        };
-        let notice = notice.then((cause == StateFault::Missing).then(say::deleting_ends_nothing));
-        let kept_as = self.keep_state_as.clone();
-        let notice = notice.then(kept_as.as_ref().map(say::kept_as));
-        self.repair(Event::StateRestored { cause, kept_as }, notice);
-        self.contents = truth;
-    }
-
-    fn adopt(&mut self, root: &Path, theirs: format::Workflow, now: Time) -> format::Workflow {
-        let modified = fs::metadata(root.join(STATE_FILE))
-            .and_then(|file| file.modified())
-            .map_or(now, Time::from);
-        let phase = theirs.phase;
-        let workflow = adopt::adopt(theirs, modified, git::tracks(root, STATE_FILE));
-        let pause = workflow
-            .hold
-            .as_ref()
-            .filter(|hold| hold.kind == HoldKind::Paused);
-        let warning = say::adopted(&workflow.title, phase)
-            .then(pause.map(|hold| say::adopted_paused(&hold.reason)));
-        let bypass = Bypass::new(
-            BypassReason::StateAdopted,
-            Channel::Hook,
-            &workflow.title,
-            warning.clone(),
+/// Gives the snapshot its state, and the repairs that the files need. Returns the ledger's `givenIn`.
+pub fn from_log(
+    tree: &Tree,
+    snapshot: &mut Snapshot,
+    file: Option<serde_json::Result<Members>>,
+    actor: &Actor,
+    now: Time,
+) -> Result<Option<String>> {
+    let mut logged = replay(&snapshot.root.join(LOG_FILE))?;
+    let file_head = file
+        .as_ref()
+        .and_then(|members| members.as_ref().ok()?.head());
+    if let Some(known) = &file_head
+        && known.seq >= snapshot.log.head.seq
+        && *known != snapshot.log.head
+    {
+        snapshot.repair(
+            Event::LogAltered {
+                known_seq: known.seq,
+            },
+            Some(say::log_altered()),
         );
-        self.repair(Event::Bypass(bypass), warning);
-        workflow.into()
+    }
+    let mut workflows = Vec::new();
+    for json in workflows_in(&logged.ledger) {
+        let workflow = migrate::workflow(tree, &snapshot.root, json, logged.version);
+        workflows.push(workflow.map_err(cannot_rebuild)?);
+    }
+
+    let mut at_root = None;
+    let mut notes = WorkingNotes::default();
+    match file.map(read_file) {
+        None => restore(
+            snapshot,
+            StateFault::Missing,
+            say::state_missing(),
+            &workflows,
+        ),
+        Some(Err(cause)) => restore(
+            snapshot,
+            StateFault::Damaged,
+            say::state_damaged(cause),
+            &workflows,
+        ),
+        Some(Ok(file)) => {
+            settle_difference(tree, snapshot, &logged, &file, &mut workflows, now);
+            notes = serde_json::from_str(&file.notes.to_string()).unwrap_or_default();
+            at_root = file.at_root;
+            logged.foreign = file.content.foreign;
+        }
+    }
+
+    migrate::ledger(tree, &snapshot.root, &mut logged.ledger, logged.version);
+    let text = Value::from(logged.ledger).to_string();
+    let members = Members::parse(&text).map_err(cannot_rebuild)?;
+    (snapshot.state, snapshot.extras) = members
+        .state_without_workflows(notes, actor)
+        .map_err(cannot_rebuild)?;
+    snapshot.extras.foreign = logged.foreign;
+    snapshot.state.workflows = with_one_at_root(workflows, at_root);
+    members.get("givenIn").map_err(cannot_rebuild)
+}
+
+fn cannot_rebuild(cause: impl ToString) -> Error {
+    Error::new(say::cannot_rebuild(cause.to_string()), say::move_log_away())
+}
+
+/// CCC's fields go on showing the workflow that they did, else the first that began in the root.
+fn with_one_at_root(workflows: Vec<Workflow>, shown: Option<WorkflowId>) -> Workflows {
+    let shown = workflows.iter().find(|workflow| Some(workflow.id) == shown);
+    let at_root = shown
+        .or(workflows
+            .iter()
+            .find(|workflow| workflow.place.home.is_root()))
+        .map(|workflow| workflow.id);
+    Workflows::new(workflows.into_iter().map(Into::into).collect(), at_root)
+}
+
+/// Accepts the file's difference from the log into `workflows`, or refuses it, and notes the repair.
+fn settle_difference(
+    tree: &Tree,
+    snapshot: &mut Snapshot,
+    logged: &Versioned,
+    file: &FileContents,
+    workflows: &mut Vec<Workflow>,
+    now: Time,
+) {
+    let is_behind = file
+        .head
+        .as_ref()
+        .is_some_and(|head| head.seq < snapshot.log.head.seq);
+    match compare(&logged.ledger, &file.content.ledger, is_behind) {
+        Difference::None if file.head.is_some() && file.content.version < VERSION => {
+            snapshot.repair(
+                Event::StateMigrated {
+                    from: file.content.version,
+                },
+                None,
+            );
+        }
+        Difference::None => snapshot.repair(Event::StateUpdated, None),
+        Difference::NewWorkflows(found) => {
+            match adopt::all(tree, snapshot, &found, file.content.version, now) {
+                Ok(adopted) => workflows.extend(adopted),
+                Err(cause) => restore(
+                    snapshot,
+                    StateFault::Damaged,
+                    say::state_damaged(cause),
+                    workflows,
+                ),
+            }
+        }
+        Difference::GateRequested(index, gate) => {
+            if let Some(workflow) = workflows.get_mut(index) {
+                workflow.gates.reset(gate);
+                workflow.gates.put_to_person(gate);
+                workflow.dialogue.asked = None;
+                workflow.updated_at = now;
+            }
+            snapshot.repair(Event::GateRequested { gate }, None);
+        }
+        Difference::Wrong(StateFault::Behind) => {
+            restore(snapshot, StateFault::Behind, say::state_behind(), workflows)
+        }
+        Difference::Wrong(fault) => restore(snapshot, fault, say::state_edited(), workflows),
     }
 }
 
-/// The contents as the log has them: its last whole copy, and the patches since.
-fn replay(path: &Path) -> Result<Contents> {
+fn compare(logged: &Object, found: &Object, is_behind: bool) -> Difference {
+    if logged == found {
+        return Difference::None;
+    }
+    let new = new_workflows(logged, found, is_behind);
+    if !new.is_empty() {
+        return Difference::NewWorkflows(new);
+    }
+    if is_behind {
+        return Difference::Wrong(StateFault::Behind);
+    }
+    for (index, ours) in workflows_in(logged).enumerate() {
+        if let Some(gate) = workflows_in(found).find_map(|theirs| requested_gate(ours, theirs)) {
+            return Difference::GateRequested(index, gate);
+        }
+    }
+    Difference::Wrong(StateFault::Edited)
+}
+
+/// All of the file's workflows if the log knows none. Otherwise one that CCC has begun in a root that
+/// has none of ours.
+fn new_workflows(logged: &Object, found: &Object, is_behind: bool) -> Vec<Object> {
+    let is_root_taken =
+        workflows_in(logged).any(|ours| ours.get("folder").is_none_or(|folder| folder == ""));
+    if is_root_taken {
+        return Vec::new();
+    }
+    let is_log_without_any = workflows_in(logged).next().is_none();
+    let new = workflows_in(found).filter(|theirs| {
+        // Only we write a title, and a file of ours that is behind the log has nothing new.
+        let is_stale = is_behind && theirs.contains_key("title");
+        !is_stale && (is_log_without_any || !theirs.contains_key("id"))
+    });
+    new.cloned().collect()
+}
+
+/// The gate that is asked for, if setting `awaitingGate` is all that was done to the workflow.
+fn requested_gate(ours: &Object, theirs: &Object) -> Option<Gate> {
+    let mut ours = ours.clone();
+    let mut theirs = theirs.clone();
+    let gate = Gate::deserialize(theirs.shift_remove("awaitingGate")?).ok()?;
+    ours.shift_remove("lastUpdatedAt");
+    theirs.shift_remove("lastUpdatedAt");
+    (ours == theirs).then_some(gate)
+}
+
+fn workflows_in(ledger: &Object) -> impl Iterator<Item = &Object> {
+    let by_id = ledger.get("workflows").and_then(Value::as_object);
+    let all = ledger
+        .get("workflow")
+        .into_iter()
+        .chain(by_id.into_iter().flat_map(Object::values));
+    all.filter_map(Value::as_object)
+}
+
+/// Notes that the file is to be replaced by what the log has, which is `workflows` among other things.
+fn restore(snapshot: &mut Snapshot, cause: StateFault, what: Message, workflows: &[Workflow]) {
+    let mut notice = if cause == StateFault::Damaged && workflows.is_empty() {
+        say::state_lost(what)
+    } else {
+        say::state_restored(what)
+    };
+    match cause {
+        StateFault::Missing => notice = notice.then(say::deleting_ends_nothing()),
+        StateFault::Behind => {}
+        StateFault::Damaged | StateFault::Edited => {
+            let name = format!("{STATE_FILE}.damaged-{}", snapshot.log.head.seq + 1);
+            notice = notice.then(say::kept_as(&name));
+            snapshot.repairs.keep_state_as = Some(name);
+        }
+    }
+    let kept_as = snapshot.repairs.keep_state_as.clone();
+    snapshot.repair(Event::StateRestored { cause, kept_as }, Some(notice));
+}
+
+/// Sorts a state file's members, of any version, into a ledger and the rest.
+fn read_file(members: serde_json::Result<Members>) -> Result<FileContents, String> {
+    let members = members.map_err(|error| error.to_string())?;
+    let version = members.version().unwrap_or(1);
+    let mut rest = Object::new();
+    for (name, raw) in &members.0 {
+        let value =
+            serde_json::from_str(raw.get()).map_err(|error| format!("`{name}`: {error}"))?;
+        rest.insert(name.clone(), value);
+    }
+    let notes = if version < VERSION {
+        migrate::take_working_notes(&mut rest)
+    } else {
+        rest.shift_remove(WORKING_NOTES).unwrap_or_default()
+    };
+
+    let mut ledger = Object::new();
+    for name in ledger::MEMBERS {
+        if let Some(value) = rest.shift_remove(name) {
+            ledger.insert(name.into(), value);
+        }
+    }
+    let mut at_root = None;
+    if let Some(fields) = ccc::take_fields(&mut rest)? {
+        let mut workflow = rest
+            .get("workflow")
+            .and_then(Value::as_object)
+            .cloned()
+            .unwrap_or_default();
+        workflow.extend(fields);
+        at_root = workflow
+            .get("id")
+            .and_then(|id| WorkflowId::deserialize(id).ok());
+        let addition = match at_root {
+            Some(id) => serde_json::json!({"workflows": {id.to_string(): workflow}}),
+            None => serde_json::json!({"workflow": workflow}),
+        };
+        patch::apply(&mut ledger, addition);
+    }
+    rest.retain(|name, _| !state_file::is_ours(name));
+    normalise(&mut ledger);
+    Ok(FileContents {
+        content: Versioned {
+            version,
+            ledger,
+            foreign: rest,
+        },
+        head: members.head(),
+        at_root,
+        notes,
+    })
+}
+
+/// The ledger as the log has it: its last whole copy, and the patches since.
+fn replay(path: &Path) -> Result<Versioned> {
     #[derive(Deserialize)]
     struct Change {
         version: Option<u64>,
-        state: Option<Value>,
+        state: Option<Object>,
         patch: Option<Value>,
         #[serde(default)]
-        foreign: Map<String, Value>,
+        foreign: Object,
     }
-    let (mut ledger, mut foreign, mut patches) =
-        (Value::Object(Map::new()), Map::new(), Vec::new());
+    let mut logged = Versioned {
+        version: 1,
+        ..Versioned::default()
+    };
+    let mut patches = Vec::new();
     for line in log::backward(path)? {
-        let Ok(change) = serde_json::from_slice::<Change>(log::content(&line?.1)) else {
+        let (_, line) = line?;
+        let Ok(change) = serde_json::from_slice::<Change>(log::content(&line)) else {
             continue;
         };
-        if let Some(copy) = change.state {
+        if let Some(ledger) = change.state {
             state_file::check_version(change.version, LOG_FILE)?;
-            ledger = copy;
-            foreign = change.foreign;
+            logged = Versioned {
+                version: change.version.unwrap_or(1),
+                ledger,
+                foreign: change.foreign,
+            };
             break;
         }
         patches.extend(change.patch);
     }
     for change in patches.into_iter().rev() {
-        patch::apply(&mut ledger, change);
+        patch::apply(&mut logged.ledger, change);
     }
-    let ledger: Ledger = format::through_text(&ledger)
-        .map_err(|error| Error::new(say::cannot_rebuild(error), say::move_log_away()))?;
-    let at_root = ledger
-        .workflows
-        .values()
-        .find(|workflow| workflow.folder.is_empty())
-        .map(|first| first.id.clone());
-    Ok(Contents {
-        ledger,
-        foreign,
-        at_root,
-        ..Contents::default()
-    })
+    normalise(&mut logged.ledger);
+    Ok(logged)
+}
+
+/// Drops what makes no difference, so that two ledgers can be compared.
+fn normalise(ledger: &mut Object) {
+    ledger::remove_nulls(ledger);
+    ledger.retain(|_, value| !ledger::is_empty(value));
 }

@@ -1,47 +1,32 @@
-//! The layout of `.ccc-state.json`: CCC's fields at the top, ours beneath them.
+//! The layout of `.ccc-state.json`: one workflow in CCC's fields at the top, and all else beneath.
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::path::Path;
 
 use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
-use serde_json::value::RawValue;
+use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Map, Value};
+use sha2::{Digest, Sha256};
 
-use super::adopt;
-use super::checksum;
-use super::format::{
-    Contents, InGit, Ledger, Seen, Session, Workflow, one_line_each, through_text,
-};
 use super::log::Head;
-use crate::disk::files;
-use crate::model::ours::STATE_FILE;
-use crate::model::{Error, Result, is_default};
+use super::{ccc, ledger};
+use crate::config::Trust;
+use crate::engine::landing::RefTips;
+use crate::engine::{LazyWorkflow, Sessions, State, Workflows};
+use crate::model::ours::Hook;
+use crate::model::{Actor, Error, Result, SessionId, Time, WorkflowId, is_default, text};
 use crate::say;
+use crate::workflow::BranchTips;
 
-pub const VERSION: u64 = 2;
+pub const VERSION: u64 = 3;
 pub const MAX_BYTES: u64 = 16 * 1024 * 1024;
 
-pub struct StateFile {
-    /// Or why it cannot be read.
-    pub contents: Result<Contents, String>,
-    /// The last record when it was written. CCC's own files have none.
-    pub head: Option<Head>,
-    /// It is just as we wrote it.
-    pub is_as_written: bool,
-}
+pub const WORKING_NOTES: &str = "workingNotes";
+/// The members that the digest leaves out, since they change without a record.
+pub const UNLOGGED: [&str; 3] = ["version", WORKING_NOTES, "log"];
 
-/// A session's two parts, side by side.
-#[derive(Serialize)]
-struct Entry<'a> {
-    #[serde(flatten)]
-    session: Option<&'a Session>,
-    #[serde(flatten)]
-    seen: Option<&'a Seen>,
-}
-
-/// Refuses a format that this version would damage by rewriting.
+/// Refuses a format that this release would damage by rewriting.
 pub fn check_version(version: Option<u64>, file: &str) -> Result<()> {
     match version {
         Some(found) if found > VERSION => Err(Error::new(
@@ -52,215 +37,263 @@ pub fn check_version(version: Option<u64>, file: &str) -> Result<()> {
     }
 }
 
-pub fn read(path: &Path) -> Result<Option<StateFile>> {
-    match files::read_bytes(path, MAX_BYTES) {
-        Ok(bytes) => bytes
-            .map(|bytes| crate::model::text::decode_lossy(&bytes))
-            .map(|text| parse(&text, checksum::holds(&text)))
-            .transpose(),
-        Err(error) if error.kind() == std::io::ErrorKind::InvalidData => Ok(Some(damaged(error))),
-        Err(error) => Err(files::fault(path)(error)),
+/// What passes no gate, and so is not logged. Notes that cannot be read are begun afresh.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct WorkingNotes {
+    pub seen_at: BTreeMap<SessionId, Time>,
+    /// Only the current session's are ever parsed.
+    pub sessions: BTreeMap<SessionId, Box<RawValue>>,
+    missing_hooks: Vec<String>,
+    tips: BTreeMap<WorkflowId, BranchTips>,
+    protected_tips: RefTips,
+}
+
+/// What the file has beside the [`State`], and keeps through every rewrite.
+#[derive(Default)]
+pub struct Extras {
+    /// The top-level members that are not ours.
+    pub foreign: Map<String, Value>,
+    /// The notes of each session.
+    pub notes: BTreeMap<SessionId, Box<RawValue>>,
+}
+
+/// The members of a JSON object, in order, each with its text as it is stored.
+#[derive(Default)]
+pub struct Members<'a>(pub Vec<(String, &'a RawValue)>);
+
+impl<'a> Members<'a> {
+    pub fn parse(text: &'a str) -> serde_json::Result<Self> {
+        serde_json::from_str(text)
     }
-}
 
-fn damaged(cause: impl ToString) -> StateFile {
-    StateFile {
-        contents: Err(cause.to_string()),
-        head: None,
-        is_as_written: false,
+    fn text_of(&self, name: &str) -> Option<&'a str> {
+        let (_, raw) = self.0.iter().find(|(key, _)| key == name)?;
+        Some(raw.get())
     }
-}
 
-pub fn parse(text: &str, is_as_written: bool) -> Result<StateFile> {
-    let fields = match serde_json::from_str::<Fields>(text) {
-        Ok(Fields(fields)) => fields,
-        Err(error) => return Ok(damaged(error)),
-    };
-    let field = |name| {
-        fields
-            .iter()
-            .find(|(key, _)| key == name)
-            .map(|(_, raw)| raw.get())
-    };
-    let version = field("version").and_then(|raw| raw.trim_matches('"').parse().ok());
-    check_version(version, STATE_FILE)?;
-    let head = field("log").and_then(|raw| serde_json::from_str(raw).ok());
-    let contents = assemble(fields, is_as_written).map(|contents| Contents {
-        is_outdated: version != Some(VERSION),
-        ..contents
-    });
-    Ok(StateFile {
-        contents,
-        head,
-        is_as_written,
-    })
-}
-
-fn member<'a, T: Deserialize<'a>>(name: &str, raw: &'a RawValue) -> Result<T, String> {
-    serde_json::from_str(raw.get()).map_err(|error| format!("`{name}`: {error}"))
-}
-
-/// The workflow that CCC's fields and ours make up, as we write them.
-fn own_workflow(ccc: &[(String, &RawValue)], ours: &RawValue) -> Option<Workflow> {
-    let mut json = ours.get().strip_suffix('}')?.to_owned();
-    for (name, raw) in ccc {
-        json.extend([",\"", name, "\":", raw.get()]);
+    /// One that is absent has its default.
+    pub fn get<T: Deserialize<'a> + Default>(&self, name: &str) -> serde_json::Result<T> {
+        self.text_of(name)
+            .map_or_else(|| Ok(T::default()), serde_json::from_str)
     }
-    serde_json::from_str(&(json + "}")).ok()
-}
 
-/// The same, as others write them. Without a phase there is none, and the fields are kept as they are.
-fn foreign_workflow(
-    ccc: Vec<(String, &RawValue)>,
-    ours: Option<&RawValue>,
-    foreign: &mut Map<String, Value>,
-) -> Result<Option<Workflow>, String> {
-    let mut workflow: Map<_, _> = ours
-        .map(|raw| member("workflow", raw))
-        .transpose()?
-        .unwrap_or_default();
-    let mut fields = Map::new();
-    for (name, raw) in ccc {
-        fields.insert(name.clone(), member(&name, raw)?);
+    /// CCC's files have none.
+    pub fn version(&self) -> Option<u64> {
+        self.text_of("version")?.trim_matches('"').parse().ok()
     }
-    if fields
-        .get("phase")
-        .is_none_or(|phase| phase.is_null() || phase == "")
-    {
-        foreign.extend(fields);
-        return Ok(None);
+
+    /// The log's last record when the file was written. CCC's files have none.
+    pub fn head(&self) -> Option<Head> {
+        self.get("log").ok()?
     }
-    workflow.extend(adopt::tidy(fields)?);
 
-    through_text(&workflow).map(Some)
-}
+    pub fn digest(&self) -> String {
+        digest(self.0.iter().map(|(name, raw)| (name.as_str(), raw.get())))
+    }
 
-fn assemble(fields: Vec<(String, &RawValue)>, is_as_written: bool) -> Result<Contents, String> {
-    let (mut contents, mut ours, mut ccc) = (Contents::default(), None, Vec::new());
-    for (name, raw) in fields {
-        match name.as_str() {
-            "version" | "log" | checksum::KEY => {}
-            "workflow" => ours = Some(raw),
-            "workflows" => contents.ledger.workflows = member(&name, raw)?,
-            "givenIn" => contents.ledger.given_in = member(&name, raw)?,
-            "inGit" => contents.in_git = member(&name, raw).unwrap_or_default(),
-            "trust" => contents.ledger.trust = member(&name, raw)?,
-            "grants" => contents.ledger.grants = member(&name, raw)?,
-            "validated" => contents.ledger.validated = member(&name, raw)?,
-            "unclaimedAutonomy" => contents.ledger.unclaimed_autonomy = member(&name, raw)?,
-            "missingHooks" => contents.missing_hooks = member(&name, raw)?,
-            "sessions" => {
-                for (id, entry) in member::<Fields>(&name, raw)?.0 {
-                    let session: Session = member(&name, entry)?;
-                    if !is_default(&session) {
-                        contents.ledger.sessions.insert(id.clone(), session);
-                    }
-                    contents.seen.insert(id, member(&name, entry)?);
-                }
-            }
-            _ if adopt::is_ccc_field(&name) => ccc.push((name, raw)),
-            _ => {
-                contents.foreign.insert(name.clone(), member(&name, raw)?);
+    /// The state as `actor` meets it. The members must be as [`Layout`] wrote them.
+    pub fn state(&self, actor: &Actor) -> serde_json::Result<(State, Extras)> {
+        let notes = self.get(WORKING_NOTES).unwrap_or_default();
+        let (mut state, mut extras) = self.state_without_workflows(notes, actor)?;
+        let mut all = Vec::new();
+        for (_, json) in self.get::<Members>("workflows")?.0 {
+            all.push(LazyWorkflow::stored(json.get())?);
+        }
+        let at_root = self.workflow_at_root()?;
+        let id_at_root = at_root.as_ref().map(LazyWorkflow::id);
+        all.extend(at_root);
+        state.workflows = Workflows::new(all, id_at_root);
+        for (name, raw) in &self.0 {
+            let is_ours = is_ours(name) || (id_at_root.is_some() && ccc::is_field(name));
+            if !is_ours {
+                extras
+                    .foreign
+                    .insert(name.clone(), serde_json::from_str(raw.get())?);
             }
         }
+        Ok((state, extras))
     }
-    let workflow = match ours
-        .filter(|_| is_as_written)
-        .and_then(|ours| own_workflow(&ccc, ours))
-    {
-        None => foreign_workflow(ccc, ours, &mut contents.foreign)?,
-        workflow => workflow,
-    };
-    match workflow {
-        Some(workflow) if !workflow.id.is_empty() => {
-            contents.at_root = Some(workflow.id.clone());
-            contents
-                .ledger
-                .workflows
-                .insert(workflow.id.clone(), workflow);
-        }
-        unplaced => contents.ledger.workflow = unplaced,
-    }
-    Ok(contents)
-}
 
-pub fn write(contents: &Contents, head: &Head) -> Result<Vec<u8>> {
-    #[derive(Serialize)]
-    #[serde(rename_all = "camelCase")]
-    struct Layout<'a> {
-        version: u64,
-        #[serde(flatten)]
-        top: Map<String, Value>,
-        #[serde(
-            skip_serializing_if = "BTreeMap::is_empty",
-            serialize_with = "one_line_each"
-        )]
-        workflows: BTreeMap<&'a String, &'a Workflow>,
-        #[serde(skip_serializing_if = "<[_]>::is_empty")]
-        missing_hooks: &'a [String],
-        #[serde(skip_serializing_if = "Option::is_none")]
-        in_git: Option<&'a InGit>,
-        #[serde(serialize_with = "one_line_each")]
-        sessions: BTreeMap<&'a String, Entry<'a>>,
-        log: &'a Head,
-    }
-    let ledger = &contents.ledger;
-    let mut workflows = BTreeMap::new();
-    workflows.extend(&ledger.workflows);
-    let at_root = ledger
-        .workflow
-        .as_ref()
-        .or_else(|| workflows.remove(contents.at_root.as_ref()?));
-    let mut top = contents.foreign.clone();
-    if let Value::Object(fields) = through_text(&at_root).map_err(std::io::Error::other)? {
-        let (ccc, ours): (Map<_, _>, Map<_, _>) = fields
-            .into_iter()
-            .partition(|(name, _)| adopt::is_ccc_field(name));
-        top.extend(ccc);
-        top.insert("workflow".into(), ours.into());
-    }
-    if let Value::Object(rest) = (Ledger {
-        sessions: BTreeMap::new(),
-        ..ledger.without_workflows()
-    })
-    .value()
-    {
-        top.extend(rest);
-    }
-    let in_git = Some(&contents.in_git).filter(|in_git| !is_default(*in_git));
-    let mut sessions = BTreeMap::new();
-    for id in contents.seen.keys().chain(ledger.sessions.keys()) {
-        sessions.insert(
-            id,
-            Entry {
-                session: ledger.sessions.get(id),
-                seen: contents.seen.get(id),
+    pub fn state_without_workflows(
+        &self,
+        notes: WorkingNotes,
+        actor: &Actor,
+    ) -> serde_json::Result<(State, Extras)> {
+        let mut sessions = Sessions::new(self.get("sessions")?, notes.seen_at, actor);
+        if let Some(own) = notes.sessions.get(&sessions.id) {
+            sessions.current.notes = serde_json::from_str(own.get()).unwrap_or_default();
+        }
+        let state = State {
+            workflows: Workflows::default(),
+            sessions,
+            trust: Trust(self.get("trust")?),
+            grants: self.get("grants")?,
+            validated: self.get("validated")?,
+            unclaimed_autonomy: self.get("unclaimedAutonomy")?,
+            missing_hooks: notes
+                .missing_hooks
+                .iter()
+                .filter_map(|name| Hook::from_name(name))
+                .collect(),
+            last_tips: notes.tips,
+            last_protected_tips: notes.protected_tips,
+        };
+        Ok((
+            state,
+            Extras {
+                foreign: Map::new(),
+                notes: notes.sessions,
             },
-        );
+        ))
     }
-    let missing_hooks = &contents.missing_hooks;
-    let layout = Layout {
-        version: VERSION,
-        top,
-        workflows,
-        missing_hooks,
-        in_git,
-        sessions,
-        log: head,
-    };
-    Ok(checksum::added(serde_json::to_string_pretty(&layout)?).into_bytes())
+
+    /// The workflow that CCC's fields and the member `workflow` make up together.
+    fn workflow_at_root(&self) -> serde_json::Result<Option<LazyWorkflow>> {
+        let Some(ours) = self.text_of("workflow") else {
+            return Ok(None);
+        };
+        let mut json = ours.strip_suffix('}').unwrap_or(ours).to_owned();
+        for (name, raw) in self.0.iter().filter(|(name, _)| ccc::is_field(name)) {
+            json += &format!(",\"{name}\":{raw}");
+        }
+        json.push('}');
+        Ok(Some(ledger::parse_workflow(&json)?.into()))
+    }
 }
 
-/// An object's members, in order and unparsed.
-struct Fields<'a>(Vec<(String, &'a RawValue)>);
+/// Whether we write this top-level member, other than as one of CCC's fields.
+pub fn is_ours(name: &str) -> bool {
+    name == "workflow" || UNLOGGED.contains(&name) || ledger::MEMBERS.contains(&name)
+}
 
-impl<'de> Deserialize<'de> for Fields<'de> {
+/// The SHA-256 of the name and the stored text of each logged member, each followed by a zero byte.
+fn digest<'a>(members: impl Iterator<Item = (&'a str, &'a str)>) -> String {
+    let mut hash = Sha256::new();
+    for (name, text) in members.filter(|(name, _)| !UNLOGGED.contains(name)) {
+        for part in [name, "\0", text, "\0"] {
+            hash.update(part);
+        }
+    }
+    text::hex(&hash.finalize())
+}
+
+/// The logged members of a file that is about to be written, each with its text.
+pub struct Layout(Vec<(String, String)>);
+
+impl Layout {
+    pub fn new(
+        state: &State,
+        given_in: Option<&str>,
+        foreign: &Map<String, Value>,
+    ) -> serde_json::Result<Self> {
+        let workflows = &state.workflows;
+        let mut top = foreign.clone();
+        if let Some(at_root) = workflows.at_root.and_then(|id| workflows.get(id)) {
+            let mut ours = ledger::workflow(at_root)?;
+            for name in ccc::field_names() {
+                top.insert(name.into(), ours.shift_remove(name).unwrap_or_default());
+            }
+            top.insert("workflow".into(), ours.into());
+        }
+        top.extend(ledger::small_members(state, given_in)?);
+        let mut members: Vec<_> = top
+            .into_iter()
+            .map(|(name, value)| (name, format!("{value:#}").replace('\n', "\n  ")))
+            .collect();
+
+        let mut others = Vec::new();
+        for lazy in workflows
+            .lazy()
+            .iter()
+            .filter(|lazy| Some(lazy.id()) != workflows.at_root)
+        {
+            let json = match lazy.json() {
+                Some(unchanged) => unchanged.to_owned(),
+                None => Value::from(ledger::workflow(lazy.get())?).to_string(),
+            };
+            others.push((lazy.id().to_string(), json));
+        }
+        if !others.is_empty() {
+            members.push(("workflows".into(), object(&others, "  ")));
+        }
+        let mut sessions = Vec::new();
+        for (id, session) in ledger::sessions(state) {
+            sessions.push((
+                id.to_string(),
+                Value::from(ledger::session(session)?).to_string(),
+            ));
+        }
+        members.push(("sessions".into(), object(&sessions, "  ")));
+        Ok(Self(members))
+    }
+
+    pub fn digest(&self) -> String {
+        digest(
+            self.0
+                .iter()
+                .map(|(name, text)| (name.as_str(), text.as_str())),
+        )
+    }
+
+    /// The whole file.
+    pub fn text(mut self, notes: &WorkingNotes, head: &Head) -> serde_json::Result<String> {
+        self.0.insert(0, ("version".into(), VERSION.to_string()));
+        self.0
+            .push((WORKING_NOTES.into(), serde_json::to_string(notes)?));
+        self.0.push(("log".into(), serde_json::to_string(head)?));
+        Ok(object(&self.0, "") + "\n")
+    }
+}
+
+/// A JSON object with a line for each member, whose closing brace is indented by `indent`.
+fn object(members: &[(String, String)], indent: &str) -> String {
+    if members.is_empty() {
+        return "{}".into();
+    }
+    let lines: Vec<_> = members
+        .iter()
+        .map(|(name, text)| format!("{indent}  {}: {text}", Value::from(name.as_str())))
+        .collect();
+    format!("{{\n{}\n{indent}}}", lines.join(",\n"))
+}
+
+impl WorkingNotes {
+    /// Those of `state`. `earlier` has the notes of the other sessions, which it does not read.
+    pub fn of(state: &State, earlier: &Extras) -> serde_json::Result<Self> {
+        let Sessions {
+            id,
+            current,
+            seen_at,
+            ..
+        } = &state.sessions;
+        let mut sessions = earlier.notes.clone();
+        sessions.remove(id);
+        if !is_default(&current.notes) {
+            sessions.insert(id.clone(), to_raw_value(&current.notes)?);
+        }
+        sessions.retain(|id, _| seen_at.contains_key(id));
+        Ok(Self {
+            seen_at: seen_at.clone(),
+            sessions,
+            missing_hooks: state
+                .missing_hooks
+                .iter()
+                .map(|hook| hook.name().to_owned())
+                .collect(),
+            tips: state.last_tips.clone(),
+            protected_tips: state.last_protected_tips.clone(),
+        })
+    }
+}
+
+impl<'de> Deserialize<'de> for Members<'de> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_map(Fields(Vec::new()))
+        deserializer.deserialize_map(Self::default())
     }
 }
 
-impl<'de> Visitor<'de> for Fields<'de> {
+impl<'de> Visitor<'de> for Members<'de> {
     type Value = Self;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -6,7 +6,9 @@ use std::path::Path;
 use serde::Deserialize;
 
 use super::log::{self, Head};
-use super::{record, state_file};
+use super::record;
+use super::snapshot::read_state_file;
+use super::state_file::{self, Members};
 use crate::model::ours::{LOG_FILE, STATE_FILE};
 use crate::model::{Error, Message, Result, text};
 use crate::say;
@@ -22,17 +24,15 @@ struct Link<'a> {
 /// The number of records, or an error that names the first bad line. Changes nothing.
 pub fn chain(root: &Path) -> Result<u64> {
     // The state is read first: a writer in between only makes the log longer than the state knows.
-    let known = state_file::read(&root.join(STATE_FILE))?
-        .and_then(|file| file.head)
-        .unwrap_or_default();
-    let (mut head, mut last_line) = (Head::default(), 0);
+    let known = head_known_to_state(root)?;
+    let mut head = Head::default();
+    let mut last_line = 0;
     log::each_line(&root.join(LOG_FILE), |number, line| {
         let Ok(link) = serde_json::from_slice::<Link>(line) else {
             return Err(broken(number, say::broken_record()));
         };
         if link.seq != head.seq + 1 {
-            let (due, found) = (head.seq + 1, link.seq);
-            return Err(broken(number, say::broken_sequence(due, found)));
+            return Err(broken(number, say::broken_sequence(head.seq + 1, link.seq)));
         }
         if link.prev != head.hash {
             let why = say::broken_link(last_line);
@@ -53,11 +53,18 @@ pub fn chain(root: &Path) -> Result<u64> {
         Ok(())
     })?;
     if head.seq < known.seq {
-        let (found, known) = (head.seq, known.seq);
-        let why = say::broken_end(found, known);
+        let why = say::broken_end(head.seq, known.seq);
         return Err(broken(last_line + 1, why));
     }
     Ok(head.seq)
+}
+
+fn head_known_to_state(root: &Path) -> Result<Head> {
+    let file = read_state_file(root)?.unwrap_or_default();
+    let text = text::decode_lossy(&file);
+    let members = Members::parse(&text).unwrap_or_default();
+    state_file::check_version(members.version(), STATE_FILE)?;
+    Ok(members.head().unwrap_or_default())
 }
 
 fn broken(line: u64, why: Message) -> Error {

@@ -1,42 +1,41 @@
 //! A person's yes or no to a gate or a checkpoint, and their decisions on a review.
 
 use super::receipt::Receipt;
-use super::{Bound, How, Pass, Rejection, Situation, Standing, Workflow};
+use super::{DocumentTexts, How, Pass, Rejection, Workflow, WorkflowContext, WorkflowFacts};
 use super::{binding, guidance, question, readiness, waivers};
 use crate::documents::{decisions, review};
 use crate::model::{
-    Barrier, Bypass, BypassDetail, BypassReason, Channel, Consent, Decided, Error, Event, Gate,
-    Message, Need, Outbox, Result, SpecApproval, Undecided, text,
+    Barrier, Bypass, BypassDetail, BypassReason, Channel, Consent, Decided, Error, Event, Fact,
+    Gate, Known, Message, Outbox, Result, SpecApproval, text,
 };
 use crate::say;
 
-fn by_person(how: How, bound: Bound, situation: Situation, consent: Consent) -> Pass {
-    let by = situation.person.map(str::to_owned);
-    Pass {
-        by,
+fn by_person(
+    how: How,
+    version: Option<String>,
+    context: WorkflowContext,
+    consent: Consent,
+) -> Known<Pass> {
+    Ok(Pass {
+        by: context.person_name()?,
         channel: Some(consent.channel()),
-        ..Pass::new(how, situation.now, bound)
-    }
+        ..Pass::new(how, context.now, version)
+    })
 }
 
-pub(super) fn pass(workflow: &mut Workflow, situation: Situation, gate: Gate, pass: Pass) {
-    let is_that_text =
-        |text: &&str| binding::version_of_document(gate, text).as_deref() == pass.version();
-    let checksum = situation
-        .evidence
-        .document(gate)
-        .filter(is_that_text)
-        .map(crate::model::text::checksum);
-    workflow
-        .gates
-        .set(gate, Standing::Passed(Pass { checksum, ..pass }));
+/// Passes the gate, however that came about.
+pub(super) fn pass(
+    workflow: &mut Workflow,
+    context: WorkflowContext,
+    gate: Gate,
+    pass: Pass,
+) -> Known<()> {
+    workflow.gates.pass(gate, pass);
     workflow.dialogue.conclude();
     if gate == Gate::Merge {
-        workflow.dialogue.approved_span = situation
-            .evidence
-            .change()
-            .map(|change| change.span.clone());
+        workflow.dialogue.approved_span = context.change()?.map(|change| change.span.clone());
     }
+    Ok(())
 }
 
 /// The barrier that a person may answer now, if it is the one that they named.
@@ -52,215 +51,220 @@ fn answerable(workflow: &Workflow, named: Option<Barrier>) -> Result<Barrier> {
     Err(Error::new(cause, say::see_status()))
 }
 
-/// Passes the barrier if its evidence holds or, given a reason to force it, even if not. Returns which it was.
+/// Passes the barrier if it is ready or, given a reason to `force` it, even if not.
+/// Returns which barrier it was.
 pub fn approve(
     workflow: &mut Workflow,
-    situation: Situation,
+    context: WorkflowContext,
     consent: Consent,
     named: Option<Barrier>,
     force: Option<&str>,
     out: &mut Outbox,
 ) -> Decided<Barrier> {
     if let Some(Barrier::Gate(named)) = named {
-        waivers::waive_ahead(workflow, situation, |gate| gate < named, out);
+        waivers::waive_ahead(workflow, context, |gate| gate < named, out)?;
     }
     let barrier = answerable(workflow, named)?;
-    if barrier == Barrier::Gate(Gate::Merge) {
-        situation.inspection(workflow)?;
-    }
-    match barrier {
-        Barrier::Gate(gate) => approve_gate(workflow, situation, consent, gate, force, out)?,
-        Barrier::Checkpoint => approve_checkpoint(workflow, out),
+    match (barrier, force) {
+        (Barrier::Gate(gate), None) => approve_gate(workflow, context, consent, gate, out)?,
+        (Barrier::Gate(gate), Some(reason)) => {
+            force_gate(workflow, context, consent, gate, reason, out)?
+        }
+        (Barrier::Checkpoint, _) => approve_checkpoint(workflow, out),
     }
     Ok(barrier)
 }
 
-fn approve_gate(
-    workflow: &mut Workflow,
-    situation: Situation,
-    consent: Consent,
-    gate: Gate,
-    force: Option<&str>,
-    out: &mut Outbox,
-) -> Decided<()> {
-    let barrier = Barrier::Gate(gate);
-    let mut missing = readiness::undecided(situation, barrier);
-    let remedy = if missing.is_empty() {
+/// All that keeps the gate from being ready, short of running anything.
+fn missing(workflow: &Workflow, context: WorkflowContext, gate: Gate) -> Known<Vec<Message>> {
+    let mut missing = readiness::undecided(context, Barrier::Gate(gate))?;
+    missing.extend(readiness::owed(workflow, context, Barrier::Gate(gate))?);
+    Ok(missing)
+}
+
+fn require_ready(workflow: &Workflow, context: WorkflowContext, gate: Gate) -> Decided<()> {
+    let mut missing = missing(workflow, context, gate)?;
+    if gate == Gate::Merge && missing.is_empty() {
+        missing.extend(readiness::failed_checks(workflow, context)?);
+    }
+    if missing.is_empty() {
+        return Ok(());
+    }
+    let remedy = if readiness::undecided(context, Barrier::Gate(gate))?.is_empty() {
         say::have_agent_mend()
     } else {
         say::decide_them(guidance::command(
             workflow,
-            situation,
+            context,
             "decide \"agree rest\"",
         ))
     };
-    missing.extend(readiness::owed(workflow, situation, barrier));
+    let force = format!("approve {} --force --reason TEXT", gate.number());
+    let hint = say::or_force(remedy, guidance::command(workflow, context, &force));
+    Err(Error::new(say::cannot_pass(gate, Message::bullets(missing)), hint).into())
+}
 
-    let details = question::details(workflow, situation, gate);
-    let version = binding::version(situation.evidence, gate);
-    if let Some(reason) = force {
-        let bound = binding::forced(situation.evidence, gate);
-        pass(
-            workflow,
-            situation,
-            gate,
-            by_person(How::Forced, bound, situation, consent),
-        );
-        let bypass = Bypass::new(
-            BypassReason::ForcedApproval,
-            consent.channel(),
-            reason,
-            say::gate_forced(gate),
-        );
-        out.bypass(bypass.with(BypassDetail::Forced {
-            gate,
-            missing: Message::join(missing, " "),
-        }));
-    } else {
-        if gate == Gate::Merge && missing.is_empty() {
-            missing.extend(readiness::failed_checks(workflow, situation)?);
-        }
-        if !missing.is_empty() {
-            let force = guidance::command(
-                workflow,
-                situation,
-                &format!("approve {} --force --reason TEXT", gate.number()),
-            );
-            return Err(Error::new(
-                say::cannot_pass(gate, Message::bullets(missing)),
-                say::or_force(remedy, force),
-            )
-            .into());
-        }
-        pass(
-            workflow,
-            situation,
-            gate,
-            by_person(How::Approved, version.clone().into(), situation, consent),
-        );
-    }
-    out.messages.notices.extend(details);
-    if force.is_none() {
-        out.tell_person(say::gate_approved(gate));
-    }
-    let text = binding::text_to_keep(situation.evidence, gate);
-    out.log(Event::GateApproved {
-        gate,
-        version,
-        text,
-        channel: consent.channel(),
-    });
+fn approve_gate(
+    workflow: &mut Workflow,
+    context: WorkflowContext,
+    consent: Consent,
+    gate: Gate,
+    out: &mut Outbox,
+) -> Decided<()> {
+    require_ready(workflow, context, gate)?;
+    out.messages
+        .notices
+        .extend(question::details(workflow, context, gate)?);
+    let approval = Pass {
+        text_digest: context.document(gate)?.map(text::digest),
+        ..by_person(
+            How::Approved,
+            binding::version(context, gate)?,
+            context,
+            consent,
+        )?
+    };
+    pass(workflow, context, gate, approval)?;
+    out.tell_person(say::gate_approved(gate));
+    out.log(approval_event(context, consent, gate)?);
     Ok(())
+}
+
+fn force_gate(
+    workflow: &mut Workflow,
+    context: WorkflowContext,
+    consent: Consent,
+    gate: Gate,
+    reason: &str,
+    out: &mut Outbox,
+) -> Known<()> {
+    let missing = Message::join(missing(workflow, context, gate)?, " ");
+    let details = question::details(workflow, context, gate)?;
+    let forced = by_person(
+        How::Forced,
+        binding::forced_version(context, gate)?,
+        context,
+        consent,
+    )?;
+    pass(workflow, context, gate, forced)?;
+    let bypass = Bypass::new(
+        BypassReason::ForcedApproval,
+        consent.channel(),
+        reason,
+        say::gate_forced(gate),
+    );
+    out.bypass(bypass.with(BypassDetail::Forced { gate, missing }));
+    out.messages.notices.extend(details);
+    out.log(approval_event(context, consent, gate)?);
+    Ok(())
+}
+
+fn approval_event(context: WorkflowContext, consent: Consent, gate: Gate) -> Known<Event> {
+    Ok(Event::GateApproved {
+        gate,
+        version: binding::version(context, gate)?,
+        text: binding::text_to_keep(context, gate)?,
+        channel: consent.channel(),
+    })
 }
 
 /// Passes Gate 1 for the spec that a person approved before the workflow began.
 pub(super) fn carry_over(
     workflow: &mut Workflow,
-    situation: Situation,
+    context: WorkflowContext,
     given: SpecApproval,
     out: &mut Outbox,
 ) {
-    let (
-        gate,
-        SpecApproval {
-            version,
-            text,
-            by,
-            channel,
-        },
-    ) = (Gate::Spec, given);
-    let bound = Bound::To(version.clone());
-    pass(
-        workflow,
-        situation,
-        gate,
-        Pass {
-            by,
-            channel: Some(channel),
-            ..Pass::new(How::Approved, situation.now, bound)
-        },
-    );
+    let SpecApproval {
+        version,
+        text,
+        by,
+        channel,
+    } = given;
+    let approval = Pass {
+        by,
+        channel: Some(channel),
+        ..Pass::new(How::Approved, context.now, Some(version.clone()))
+    };
+    workflow.gates.pass(Gate::Spec, approval);
     out.log(Event::GateApproved {
-        gate,
+        gate: Gate::Spec,
         version: Some(version),
         text: Some(text),
         channel,
     });
-    out.tell_person(say::gate_approved(gate));
+    out.tell_person(say::gate_approved(Gate::Spec));
 }
 
-/// Passes the gates before the tasks on a person's word that they were approved in a tracker.
-pub(super) fn vouch(
+/// Passes Gates 1 and 2 on a person's word that they were approved in a tracker.
+pub(super) fn approved_elsewhere(
     workflow: &mut Workflow,
-    situation: Situation,
+    context: WorkflowContext,
     consent: Consent,
     out: &mut Outbox,
-) {
+) -> Known<()> {
     let issue = workflow.issue.clone().unwrap_or_default();
-    for gate in Gate::ALL.into_iter().filter(|gate| gate.closes_source()) {
-        pass(
-            workflow,
-            situation,
-            gate,
-            by_person(How::Forced, Bound::Nothing, situation, consent),
-        );
+    for gate in [Gate::Spec, Gate::Review] {
+        workflow
+            .gates
+            .pass(gate, by_person(How::Forced, None, context, consent)?);
+        let warning = say::approved_elsewhere(gate, &issue);
         let bypass = Bypass::new(
             BypassReason::ForcedApproval,
             consent.channel(),
             &issue,
-            say::approved_elsewhere(gate, &issue),
+            warning,
         );
         out.bypass(bypass.with(BypassDetail::Forced {
             gate,
             missing: Message::default(),
         }));
     }
+    Ok(())
 }
 
 /// Has the receipt signed, as it is now that Gate 3 is passed.
 pub fn sign(
     workflow: &mut Workflow,
-    situation: Situation,
+    context: WorkflowContext,
     _: Consent,
     out: &mut Outbox,
 ) -> Decided<()> {
     if !workflow.gates.is_passed(Gate::Merge) {
         return Err(Error::usage(say::only_gate_3_is_signed(), say::leave_out_sign()).into());
     }
-    let line = Receipt::of(workflow, situation).line();
-    let of = text::digest(&line);
-    let signature = situation.signature.filter(|signature| signature.of == of);
-    workflow.signature = Some(
-        signature
-            .ok_or(Undecided::Needs(Need::Signature(line)))?
-            .clone(),
-    );
+    let line = Receipt::of(workflow, context)?.line();
+    workflow.signature = Some(context.signature_of(line)?.clone());
     out.log(Event::ReceiptSigned);
     out.tell_person(say::receipt_signed());
     Ok(())
 }
 
-/// What "Approve" does in Gate 2's dialog: it passes an amended spec, agrees with the rows that were listed as
-/// undecided, and passes the review if no others are.
+/// What "Approve" does in Gate 2's dialog. It passes an amended spec, agrees with the rows that were
+/// listed as undecided, and passes the review if no others are.
 pub fn accept_review(
     workflow: &mut Workflow,
-    situation: Situation,
+    context: WorkflowContext,
     consent: Consent,
     out: &mut Outbox,
 ) -> Decided<()> {
     if !workflow.gates.is_passed(Gate::Spec) {
-        approve_gate(workflow, situation, consent, Gate::Spec, None, out)?;
+        approve_gate(workflow, context, consent, Gate::Spec, out)?;
     }
-    let mut evidence = situation.evidence.clone();
-    if let Some(shorthand) = question::agreement(situation) {
-        evidence.review = Some(decide(workflow, situation, consent, &shorthand, out)?);
+    let mut documents: DocumentTexts = context.documents()?.clone();
+    if let Some(shorthand) = question::agreement(context)? {
+        documents.review = Some(decide(workflow, context, consent, &shorthand, out)?);
     }
-    let situation = Situation {
-        evidence: &evidence,
-        ..situation
+    let once_decided = WorkflowFacts {
+        documents: Fact::Loaded(documents),
+        ..context.facts.clone()
     };
-    if readiness::undecided(situation, Barrier::Gate(Gate::Review)).is_empty() {
-        approve_gate(workflow, situation, consent, Gate::Review, None, out)?;
+    let context = WorkflowContext {
+        facts: &once_decided,
+        ..context
+    };
+    if readiness::undecided(context, Barrier::Gate(Gate::Review))?.is_empty() {
+        approve_gate(workflow, context, consent, Gate::Review, out)?;
     }
     Ok(())
 }
@@ -275,32 +279,30 @@ fn approve_checkpoint(workflow: &mut Workflow, out: &mut Outbox) {
     out.log(Event::CheckpointApproved { task });
 }
 
-/// Sends the agent back, for a `reason` that is fit to store. A rejected checkpoint's task is to be done again.
+/// Sends the agent back, for a `reason` that is already redacted.
+/// A rejected checkpoint's task is to be done again.
 pub fn reject(
     workflow: &mut Workflow,
-    situation: Situation,
+    context: WorkflowContext,
     consent: Consent,
     named: Option<Barrier>,
     reason: Message,
     out: &mut Outbox,
-) -> Result<()> {
+) -> Decided<()> {
     let barrier = answerable(workflow, named)?;
     if workflow.due().is_none() {
-        return Err(Error::new(
-            say::nothing_to_reject(),
-            say::just_tell_the_agent(),
-        ));
+        return Err(Error::new(say::nothing_to_reject(), say::just_tell_the_agent()).into());
     }
     out.tell_person(say::rejected(barrier, &reason));
     let reason = say::in_english(&reason);
 
     workflow.dialogue.rejections += 1;
-    let fingerprint = binding::fingerprint(workflow, situation.evidence, barrier);
+    let fingerprint = binding::fingerprint(workflow, context, barrier)?;
     // In a session, the agent hears the reason with this very reply.
-    let heard_at = (consent.channel() != Channel::Terminal).then(|| fingerprint.clone());
+    let is_heard = consent.channel() != Channel::Terminal;
     workflow.dialogue.rejection = Some(Rejection {
         reason: reason.clone(),
-        heard_at,
+        heard_at: is_heard.then(|| fingerprint.clone()),
         is_passed_on: false,
     });
     workflow.dialogue.asked = Some(fingerprint);
@@ -318,30 +320,32 @@ pub fn reject(
 /// Writes a person's decisions into the review, and returns its new text.
 pub fn decide(
     workflow: &mut Workflow,
-    situation: Situation,
+    context: WorkflowContext,
     _: Consent,
     shorthand: &str,
     out: &mut Outbox,
-) -> Result<String> {
-    let table = situation
-        .evidence
+) -> Decided<String> {
+    let documents = context.documents()?;
+    if documents.review.is_none()
+        && let Some(fault) = &documents.fault
+    {
+        return Err(Error::new(fault, "").into());
+    }
+    let table = documents
         .review
         .as_deref()
         .filter(|review| review::rows(review).is_some());
     let (Some(path), Some(review)) = (&workflow.documents.review, table) else {
-        return Err(Error::new(
-            say::no_review_record(),
-            say::status_says_where(),
-        ));
+        return Err(Error::new(say::no_review_record(), say::status_says_where()).into());
     };
-    let require_consider = situation.prefs.review.gate2_require_consider;
+    let require_consider = context.prefs.review.gate2_require_consider;
     let (review, decided) = decisions::fill_in(review, shorthand, require_consider)?;
     let mut summary = Vec::new();
     for row in decided {
         if let Some(decision) = row.decision() {
             summary.push(format!("{} {}", row.id, decision.word()));
         }
-        if row.is_needed(require_consider) {
+        if row.needs_decision(require_consider) {
             workflow
                 .dialogue
                 .decided
@@ -353,9 +357,6 @@ pub fn decide(
         rows: summary.join(", "),
     });
     out.tell_person(say::decided(path, summary.join(", ")));
-    out.write(
-        situation.evidence.folder.join(path).to_string_lossy(),
-        &review,
-    );
+    out.write(context.folder()?.join(path).to_string_lossy(), &review);
     Ok(review)
 }

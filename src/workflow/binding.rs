@@ -1,241 +1,241 @@
-//! An approval is bound to content. When that changes the gate reopens; when it comes back, so does the approval.
+//! An approval is bound to content. When that changes, the gate reopens. When it comes back, so does
+//! the approval.
 
 use similar::DiffTag;
 use similar::algorithms::{Capture, myers};
 
-use super::{Bound, Evidence, Pass, Situation, Standing, Workflow, guidance};
+use super::{DocumentTexts, Workflow, WorkflowContext, guidance};
 use crate::documents::{markdown, review};
-use crate::model::{Barrier, Consent, Event, Gate, Message, Outbox, SpecApproval, redact, text};
+use crate::model::{
+    Barrier, Consent, Event, Gate, Known, Message, Outbox, SpecApproval, redact, text,
+};
 use crate::say;
 
 /// How much of an approved text the log keeps, to show later what changed.
 const KEPT_TEXT: usize = 32_000;
 const DIFF_LINES: usize = 20;
 
-/// The text that a document's gate is bound to.
-fn content(evidence: &Evidence, gate: Gate) -> Option<String> {
-    content_of_document(gate, evidence.document(gate)?)
-}
-
-fn content_of_document(gate: Gate, text: &str) -> Option<String> {
+/// The part of a document that its gate is bound to.
+fn content(gate: Gate, document: &str) -> Option<String> {
     match gate {
-        Gate::Spec => Some(markdown::normalised(text)),
-        Gate::Review => Some(review::canonical(&review::rows(text).unwrap_or_default())),
+        Gate::Spec => Some(markdown::normalised(document)),
+        Gate::Review => Some(review::canonical(
+            &review::rows(document).unwrap_or_default(),
+        )),
         Gate::Merge => None,
     }
 }
 
-pub fn version_of_document(gate: Gate, text: &str) -> Option<String> {
-    content_of_document(gate, text).map(text::digest)
+pub fn version_of_document(gate: Gate, document: &str) -> Option<String> {
+    content(gate, document).map(text::digest)
 }
 
 /// A person's approval of this spec, for a workflow that has yet to begin.
 pub fn approval_of_spec(spec: &str, consent: Consent, by: Option<String>) -> SpecApproval {
     let content = markdown::normalised(spec);
     SpecApproval {
-        text: redact::keep(&content, KEPT_TEXT),
+        text: redact::for_storage(&content, KEPT_TEXT),
         version: text::digest(content),
         by,
         channel: consent.channel(),
     }
 }
 
-/// The digest of what would be approved; none if there is nothing to be bound to.
-pub fn version(evidence: &Evidence, gate: Gate) -> Option<String> {
-    match gate {
-        Gate::Merge => evidence.change().map(|change| change.diff.digest()),
-        Gate::Spec | Gate::Review => content(evidence, gate).map(text::digest),
-    }
+/// The digest of what would be approved now. None if there is nothing to be bound to.
+pub fn version(context: WorkflowContext, gate: Gate) -> Known<Option<String>> {
+    Ok(match gate {
+        Gate::Merge => context.change()?.map(|change| change.diff.digest()),
+        Gate::Spec | Gate::Review => context
+            .document(gate)?
+            .and_then(|document| version_of_document(gate, document)),
+    })
 }
 
-/// What a forced pass is bound to. A change that git cannot tell is bound to nothing that could ever land.
-pub fn forced(evidence: &Evidence, gate: Gate) -> Bound {
-    let has_git = evidence
-        .inspection
-        .as_ref()
-        .is_some_and(|inspection| inspection.change.is_some());
-    match version(evidence, gate) {
-        None if gate == Gate::Merge && has_git => Bound::To("unknown".into()),
-        version => version.into(),
+/// What a forced pass is bound to. If git cannot tell the change, no change can match it.
+pub fn forced_version(context: WorkflowContext, gate: Gate) -> Known<Option<String>> {
+    if gate == Gate::Merge && matches!(context.inspection()?.change, Some(Err(_))) {
+        return Ok(Some("unknown".into()));
     }
+    version(context, gate)
 }
 
-pub fn text_to_keep(evidence: &Evidence, gate: Gate) -> Option<String> {
-    content(evidence, gate).map(|text| redact::keep(&text, KEPT_TEXT))
+pub fn text_to_keep(context: WorkflowContext, gate: Gate) -> Known<Option<String>> {
+    let content = context
+        .document(gate)?
+        .and_then(|document| content(gate, document));
+    Ok(content.map(|content| redact::for_storage(&content, KEPT_TEXT)))
 }
 
 /// Names what would be approved now, so that a question or an answer can be tied to it.
-pub fn fingerprint(workflow: &Workflow, evidence: &Evidence, barrier: Barrier) -> String {
+pub fn fingerprint(
+    workflow: &Workflow,
+    context: WorkflowContext,
+    barrier: Barrier,
+) -> Known<String> {
     let version = match barrier {
-        Barrier::Gate(gate) => version(evidence, gate),
+        Barrier::Gate(gate) => version(context, gate)?,
         Barrier::Checkpoint => workflow
             .progress
             .checkpoint
             .map(|task| format!("{task} {}", workflow.budget.iterations)),
     };
+    let created_at = &workflow.created_at;
     let rejections = workflow.dialogue.rejections;
-    text::mark(
-        format!(
-            "{:?} {rejections} {} {version:?}",
-            workflow.created_at,
-            barrier.argument()
-        ),
+    let barrier = barrier.argument();
+    Ok(text::short_digest(
+        format!("{created_at:?} {rejections} {barrier} {version:?}"),
         12,
-    )
+    ))
 }
 
 /// The person's reason for sending the agent back, until the work that they rejected has changed.
-pub fn unanswered_rejection<'a>(workflow: &'a Workflow, evidence: &Evidence) -> Option<&'a str> {
-    let rejection = workflow.dialogue.rejection.as_ref()?;
-    let now = workflow
-        .due()
-        .map(|barrier| fingerprint(workflow, evidence, barrier));
-    let is_answered = now.is_some() && rejection.heard_at.is_some() && rejection.heard_at != now;
-    (!is_answered).then_some(&rejection.reason)
+pub fn unanswered_rejection<'a>(
+    workflow: &'a Workflow,
+    context: WorkflowContext,
+) -> Known<Option<&'a str>> {
+    let Some(rejection) = &workflow.dialogue.rejection else {
+        return Ok(None);
+    };
+    if let Some(rejected) = &rejection.heard_at
+        && let Some(barrier) = workflow.due()
+        && fingerprint(workflow, context, barrier)? != *rejected
+    {
+        return Ok(None);
+    }
+    Ok(Some(&rejection.reason))
 }
 
-/// Whether the gate's document is, byte for byte, the one that was approved.
-pub fn is_untouched(workflow: &Workflow, evidence: &Evidence, gate: Gate) -> bool {
-    let approved = workflow
-        .gates
-        .pass(gate)
-        .and_then(|pass| pass.checksum.as_ref());
-    approved
-        .zip(evidence.document(gate))
-        .is_some_and(|(approved, text)| *approved == text::checksum(text))
-}
-
-/// Compares each approval with what is on disk now.
-pub fn reconcile(workflow: &mut Workflow, situation: Situation, out: &mut Outbox) {
-    let evidence = situation.evidence;
+/// Compares each approval with the facts that are loaded, and asks for no others.
+pub fn reconcile(workflow: &mut Workflow, context: WorkflowContext, out: &mut Outbox) {
     for gate in Gate::ALL {
-        let Some(pass) = workflow
-            .gates
-            .pass(gate)
-            .filter(|pass| pass.bound != Bound::Nothing)
-        else {
+        // What is missing is nothing new to approve, and mends nothing either.
+        let Some(is_as_approved) = is_as_approved(workflow, context, gate) else {
             continue;
         };
-        if workflow.gates.is_passed(gate) && is_untouched(workflow, evidence, gate) {
-            continue;
-        }
-        match (
-            workflow.gates.is_passed(gate),
-            &pass.bound,
-            version(evidence, gate),
-        ) {
-            (true, Bound::FirstLook, now) => {
-                workflow.gates.set(
-                    gate,
-                    Standing::Passed(Pass {
-                        bound: now.into(),
-                        ..pass.clone()
-                    }),
-                );
-            }
-            (true, Bound::To(approved), Some(now))
-                if now != *approved && (gate == Gate::Merge || evidence.is_in_sight) =>
-            {
-                reopen(workflow, situation, gate, out);
-            }
-            (false, Bound::To(approved), Some(now))
-                if now == *approved && (gate == Gate::Merge || evidence.is_in_sight) =>
-            {
-                workflow.gates.reinstate(gate);
-                out.log(Event::ApprovalReinstated { gate });
-                out.announce(say::approval_reinstated(gate));
-            }
-            // What is missing is nothing new to approve, and mends nothing either.
-            _ => {}
+        if workflow.gates.is_passed(gate) && !is_as_approved {
+            reopen(workflow, context, gate, out);
+        } else if !workflow.gates.is_passed(gate) && is_as_approved {
+            workflow.gates.reinstate(gate);
+            out.log(Event::ApprovalReinstated { gate });
+            out.announce(say::approval_reinstated(gate));
         }
     }
 }
 
-fn reopen(workflow: &mut Workflow, situation: Situation, gate: Gate, out: &mut Outbox) {
+/// None if the gate is bound to nothing, or if there is nothing to compare.
+fn is_as_approved(workflow: &Workflow, context: WorkflowContext, gate: Gate) -> Option<bool> {
+    let pass = workflow.gates.last_pass(gate)?;
+    let approved = pass.version.as_ref()?;
+    if gate == Gate::Merge {
+        let change = context.facts.inspection.if_loaded()?.known_change()?;
+        return Some(change.diff.digest() == *approved);
+    }
+    let documents: &DocumentTexts = context.facts.documents.if_loaded()?;
+    if !documents.are_current {
+        return None;
+    }
+    let document = documents.of(gate)?;
+    if pass.text_digest == Some(text::digest(document)) {
+        return Some(true);
+    }
+    Some(version_of_document(gate, document)? == *approved)
+}
+
+fn reopen(workflow: &mut Workflow, context: WorkflowContext, gate: Gate, out: &mut Outbox) {
     workflow.gates.reopen(gate);
-    let what = workflow.documents.of(gate).or(workflow.place.branch());
+    let what = workflow
+        .documents
+        .of(gate)
+        .or(workflow.place.home.branch.as_deref());
+    let approve = guidance::approve_command(workflow, context, Barrier::Gate(gate));
     out.log(Event::GateReopened { gate });
-    out.announce(say::gate_reopened(
-        gate,
-        what,
-        guidance::command(workflow, situation, &format!("approve {}", gate.number())),
-    ));
+    out.announce(say::gate_reopened(gate, what, approve));
     out.tell_agent(say::agent::changed_after_approval(what, gate));
 }
 
-/// What differs from the last approval of a reopened gate.
-pub fn changes(workflow: &Workflow, evidence: &Evidence, gate: Gate) -> Option<Message> {
-    if workflow.gates.version(gate)? == version(evidence, gate)? {
-        return None;
-    }
-    let lines = if gate == Gate::Merge {
-        changed_files(workflow, evidence)?
-    } else {
-        changed_lines(
-            evidence.approved_before.get(&gate)?,
-            &text_to_keep(evidence, gate)?,
-        )
+/// What differs from the gate's last approval, if anything does.
+pub fn changes(
+    workflow: &Workflow,
+    context: WorkflowContext,
+    gate: Gate,
+) -> Known<Option<Message>> {
+    let Some(approved) = workflow.gates.version(gate) else {
+        return Ok(None);
     };
-    if lines.is_empty() {
-        return Some(say::change_is_hidden());
+    if version(context, gate)?.is_none_or(|now| now == approved) {
+        return Ok(None);
     }
-    let mut shown: Vec<Message> = lines.iter().take(DIFF_LINES).map(Message::from).collect();
+    let lines = match gate {
+        Gate::Merge => changed_files(workflow, context)?,
+        Gate::Spec | Gate::Review => changed_text(context, gate)?,
+    };
+    Ok(lines.map(|lines| describe_changes(&lines)))
+}
+
+fn describe_changes(lines: &[String]) -> Message {
+    if lines.is_empty() {
+        return say::change_is_hidden();
+    }
+    let mut shown: Vec<_> = lines.iter().take(DIFF_LINES).map(Message::from).collect();
     if lines.len() > DIFF_LINES {
         shown.push(say::more_lines(lines.len() - DIFF_LINES));
     }
-    Some(say::changed_since_approval(Message::lines(shown)))
+    say::changed_since_approval(Message::lines(shown))
 }
 
 /// A command that shows the difference, and the files that have it.
-fn changed_files(workflow: &Workflow, evidence: &Evidence) -> Option<Vec<String>> {
-    let (now, approved) = (
-        evidence.change()?,
-        evidence.inspection.as_ref()?.approved.as_ref()?,
-    );
-    let mut lines = Vec::new();
+fn changed_files(workflow: &Workflow, context: WorkflowContext) -> Known<Option<Vec<String>>> {
+    let inspection = context.inspection()?;
+    let (Some(now), Some(approved)) = (inspection.known_change(), &inspection.approved) else {
+        return Ok(None);
+    };
     let differing = now.diff.differences(approved);
-    if let (Some(old), Some(new)) = (&workflow.dialogue.approved_span.as_ref()?.to, &now.span.to) {
+    let mut lines = Vec::new();
+    if let Some(approved_span) = &workflow.dialogue.approved_span
+        && let Some(old) = &approved_span.to
+        && let Some(new) = &now.span.to
+    {
         // Without the paths, it would also show whatever has been merged in from the base.
-        let paths = differing
+        let paths: Vec<_> = differing
             .iter()
             .take(DIFF_LINES)
-            .map(|path| text::shell_word(&format!(":/{path}")));
+            .map(|path| text::shell_word(&format!(":/{path}")))
+            .collect();
         lines.push(format!(
             "git diff {} {} -- {}",
-            text::head(old, 12),
-            text::head(new, 12),
-            Vec::from_iter(paths).join(" ")
+            old.short(),
+            new.short(),
+            paths.join(" ")
         ));
     }
-    lines.extend(
-        differing
-            .into_iter()
-            .map(|path| format!("- {}", text::clip(path, 160))),
-    );
-    Some(lines)
+    for path in differing {
+        lines.push(format!("- {}", text::clip(path, 160)));
+    }
+    Ok(Some(lines))
+}
+
+/// None if the log no longer has the text that was approved.
+fn changed_text(context: WorkflowContext, gate: Gate) -> Known<Option<Vec<String>>> {
+    let old = context.approved_texts()?.get(&gate);
+    let new = text_to_keep(context, gate)?;
+    Ok(old.zip(new).map(|(old, new)| changed_lines(old, &new)))
 }
 
 fn changed_lines(old: &str, new: &str) -> Vec<String> {
-    let (old, new): (Vec<_>, Vec<_>) = (old.lines().collect(), new.lines().collect());
-    // The crate's friendlier interface would put all of its algorithms into each hook.
+    let old: Vec<_> = old.lines().collect();
+    let new: Vec<_> = new.lines().collect();
+    // The crate's friendlier interface would link all of its algorithms into each hook.
     let mut edits = Capture::new();
     let Ok(()) = myers::diff(&mut edits, &old, 0..old.len(), &new, 0..new.len());
     let mut lines = Vec::new();
     for (tag, removed, added) in edits.ops().iter().map(|edit| edit.as_tag_tuple()) {
-        if tag != DiffTag::Equal {
-            let marked = |sign, line: &&str| format!("{sign} {}", text::clip(line.trim_end(), 160));
-            lines.extend(
-                old.get(removed)
-                    .unwrap_or_default()
-                    .iter()
-                    .map(|line| marked('-', line)),
-            );
-            lines.extend(
-                new.get(added)
-                    .unwrap_or_default()
-                    .iter()
-                    .map(|line| marked('+', line)),
-            );
+        if tag == DiffTag::Equal {
+            continue;
+        }
+        for (sign, changed) in [('-', old.get(removed)), ('+', new.get(added))] {
+            for line in changed.unwrap_or_default() {
+                lines.push(format!("{sign} {}", text::clip(line.trim_end(), 160)));
+            }
         }
     }
     lines

@@ -1,8 +1,7 @@
 //! What whoever approves Gate 3 should look at first. Flags inform, and never block.
 
-use super::report::{TaskLine, TaskStatus};
-use super::{Dossier, Situation, Workflow, proofs};
-use crate::evidence::{Kind, Weakening};
+use super::report::{Report, TaskLine, TaskStatus};
+use crate::evidence::{Weakening, WeakeningKind};
 use crate::model::{Message, redact, text, words};
 use crate::say;
 
@@ -51,16 +50,16 @@ impl Flag {
 
 impl From<&Weakening> for Flag {
     fn from(weakening: &Weakening) -> Self {
-        let names = redact::keep(&text::one_line(&weakening.names.join(", ")), 200);
+        let names = redact::for_storage(&text::one_line(&weakening.names.join(", ")), 200);
         let names = (!names.is_empty()).then(|| format!(" ({names})"));
         let (kind, detail) = match weakening.kind {
-            Kind::TestRemoved => (FlagKind::TestRemoved, say::flag_test_removed(names)),
-            Kind::TestSkipped => (FlagKind::TestSkipped, say::flag_test_skipped(names)),
-            Kind::AssertionRemoved => (
+            WeakeningKind::TestRemoved => (FlagKind::TestRemoved, say::flag_test_removed(names)),
+            WeakeningKind::TestSkipped => (FlagKind::TestSkipped, say::flag_test_skipped(names)),
+            WeakeningKind::AssertionRemoved => (
                 FlagKind::AssertionRemoved,
                 say::flag_assertion_removed(names),
             ),
-            Kind::CheckChanged => (FlagKind::CheckChanged, say::flag_check_changed(names)),
+            WeakeningKind::CheckChanged => (FlagKind::CheckChanged, say::flag_check_changed(names)),
         };
         Self {
             kind,
@@ -70,43 +69,41 @@ impl From<&Weakening> for Flag {
     }
 }
 
-pub fn raised(
-    workflow: &Workflow,
-    situation: Situation,
-    dossier: &Dossier,
-    tasks: &[TaskLine],
-) -> Vec<Flag> {
-    let past = &dossier.past;
-    let mut flags: Vec<_> = dossier.survey.weakenings.iter().map(Flag::from).collect();
-    flags.extend(tasks.iter().filter_map(of_task));
-    for (call, what) in &past.breaches {
-        flags.push(Flag::new(
-            FlagKind::GateBreach,
-            say::flag_breach(text::clip(call, 120), text::clip(what, 120)),
-        ));
+/// The gravest first.
+pub fn raised(report: &Report) -> Vec<Flag> {
+    let logged = &report.data.logged;
+    let mut flags: Vec<_> = report
+        .data
+        .summary
+        .weakenings
+        .iter()
+        .map(Flag::from)
+        .collect();
+    flags.extend(report.tasks.iter().filter_map(of_task));
+    for (call, what) in &logged.breaches {
+        let detail = say::flag_breach(text::clip(call, 120), text::clip(what, 120));
+        flags.push(Flag::new(FlagKind::GateBreach, detail));
     }
-    for call in &past.hooks_skipped {
-        flags.push(Flag::new(
-            FlagKind::HooksSkipped,
-            say::flag_hooks_skipped(text::clip(call, 120)),
-        ));
+    for call in &logged.hooks_skipped {
+        let detail = say::flag_hooks_skipped(text::clip(call, 120));
+        flags.push(Flag::new(FlagKind::HooksSkipped, detail));
     }
-    if let Some(command) = &past.failed_before {
+    if let Some(command) = &logged.failed_before {
         flags.push(Flag::new(
             FlagKind::FailedBefore,
             say::flag_failed_before(command),
         ));
     }
-    if situation.prefs.verify.commands.is_empty() {
+    if report.checks.is_empty() {
         flags.push(Flag::new(FlagKind::NoChecks, say::flag_no_checks()));
     }
-    // Until the tasks are done, no proof is late.
-    if workflow.has_reached_gate_3() {
-        for criterion in proofs::unproven(workflow, situation) {
-            let words = redact::keep(&text::one_line(&criterion.text), 120);
+    for (criterion, proof) in &report.criteria {
+        // Until the tasks are done, no proof is late.
+        if proof.is_none() && report.workflow.has_reached_gate_3() {
+            let words = redact::for_storage(&text::one_line(&criterion.text), 120);
             flags.push(Flag::new(
                 FlagKind::CriterionUnproven,
-                say::flag_unproven(criterion.id, words),
+                say::flag_unproven(&criterion.id, words),
             ));
         }
     }
@@ -121,7 +118,7 @@ fn of_task(task: &TaskLine) -> Option<Flag> {
         TaskStatus::Deferred => {
             let why = task
                 .effort
-                .excuse
+                .deferred_because
                 .as_ref()
                 .map(|why| format!(" ({})", text::one_line(why)));
             Flag::new(FlagKind::TaskDeferred, say::flag_task_deferred(title, why))

@@ -1,31 +1,36 @@
 //! Where each gate stands.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
 
 use crate::model::{Channel, Gate, Time, words};
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Standing {
-    #[default]
     Ahead,
     /// It has been put to the person.
     Awaited,
-    Passed(Pass),
+    Passed,
     /// What was approved has changed. The pass is kept, since that content may come back.
-    Reopened(Pass),
+    Reopened,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// How a gate was passed.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Pass {
     pub how: How,
     pub at: Time,
-    pub bound: Bound,
-    /// The person's name in git, and how their word reached us. Earlier releases kept neither.
+    /// The digest of the content that it holds for. Without one, it holds for any content.
+    pub version: Option<String>,
+    /// The person's name in git.
     pub by: Option<String>,
     pub channel: Option<Channel>,
+    #[serde(default, rename = "autonomy")]
     pub is_by_autonomy: bool,
-    /// Of the document's very bytes. While those stay the same, it need not be parsed to know that it is unchanged.
-    pub checksum: Option<String>,
+    /// The digest of the document's whole text. While that is the same, nothing need be parsed.
+    pub text_digest: Option<String>,
 }
 
 words! {
@@ -37,80 +42,61 @@ words! {
     }
 }
 
-/// What a pass holds for.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Bound {
-    /// Any content: the gate was waived, or there was nothing to bind it to.
-    Nothing,
-    /// Whatever is found at the first look after adoption.
-    FirstLook,
-    /// This digest or commit.
-    To(String),
-}
-
 impl Pass {
-    pub fn new(how: How, at: Time, bound: Bound) -> Self {
+    pub fn new(how: How, at: Time, version: Option<String>) -> Self {
         Self {
             how,
             at,
-            bound,
+            version,
             by: None,
             channel: None,
             is_by_autonomy: false,
-            checksum: None,
-        }
-    }
-
-    pub fn version(&self) -> Option<&str> {
-        match &self.bound {
-            Bound::To(version) => Some(version),
-            Bound::Nothing | Bound::FirstLook => None,
+            text_digest: None,
         }
     }
 }
 
-impl From<Option<String>> for Bound {
-    fn from(version: Option<String>) -> Self {
-        version.map_or(Self::Nothing, Self::To)
-    }
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Gates {
+    /// A gate that is here and not in `passed` has reopened.
+    passes: BTreeMap<Gate, Pass>,
+    #[serde(rename = "gatesPassed")]
+    passed: BTreeSet<Gate>,
+    awaited: BTreeSet<Gate>,
 }
-
-/// A gate that is not listed is [`Standing::Ahead`].
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Gates(BTreeMap<Gate, Standing>);
 
 impl Gates {
-    pub fn standing(&self, gate: Gate) -> &Standing {
-        self.0.get(&gate).unwrap_or(&Standing::Ahead)
+    pub fn standing(&self, gate: Gate) -> Standing {
+        match self.passes.get(&gate) {
+            Some(_) if self.passed.contains(&gate) => Standing::Passed,
+            Some(_) => Standing::Reopened,
+            None if self.awaited.contains(&gate) => Standing::Awaited,
+            None => Standing::Ahead,
+        }
     }
 
-    pub fn set(&mut self, gate: Gate, standing: Standing) {
-        match standing {
-            Standing::Ahead => self.0.remove(&gate),
-            _ => self.0.insert(gate, standing),
-        };
+    pub fn is_passed(&self, gate: Gate) -> bool {
+        self.standing(gate) == Standing::Passed
+    }
+
+    /// How the gate was last passed, even if it has reopened since.
+    pub fn last_pass(&self, gate: Gate) -> Option<&Pass> {
+        self.passes.get(&gate)
     }
 
     /// The gate's pass, unless it has reopened since.
     pub fn valid_pass(&self, gate: Gate) -> Option<&Pass> {
-        self.pass(gate).filter(|_| self.is_passed(gate))
-    }
-
-    pub fn is_passed(&self, gate: Gate) -> bool {
-        matches!(self.standing(gate), Standing::Passed(_))
-    }
-
-    /// How the gate was last passed, even if it has reopened since.
-    pub fn pass(&self, gate: Gate) -> Option<&Pass> {
-        match self.standing(gate) {
-            Standing::Passed(pass) | Standing::Reopened(pass) => Some(pass),
-            Standing::Ahead | Standing::Awaited => None,
+        if self.is_passed(gate) {
+            self.last_pass(gate)
+        } else {
+            None
         }
     }
 
-    /// What the gate's last pass is bound to.
+    /// What the gate's last pass holds for.
     pub fn version(&self, gate: Gate) -> Option<&str> {
-        self.pass(gate)?.version()
+        self.last_pass(gate)?.version.as_deref()
     }
 
     pub fn passed(&self) -> impl Iterator<Item = Gate> {
@@ -122,21 +108,39 @@ impl Gates {
         Gate::ALL.into_iter().find(|&gate| !self.is_passed(gate))
     }
 
-    pub fn put_to_person(&mut self, gate: Gate) {
-        if *self.standing(gate) == Standing::Ahead {
-            self.set(gate, Standing::Awaited);
+    pub fn pass(&mut self, gate: Gate, pass: Pass) {
+        self.passes.insert(gate, pass);
+        self.passed.insert(gate);
+        self.awaited.remove(&gate);
+    }
+
+    /// Has the gate's last pass hold for `version` alone.
+    pub fn bind(&mut self, gate: Gate, version: String) {
+        if let Some(pass) = self.passes.get_mut(&gate) {
+            pass.version = Some(version);
         }
+    }
+
+    pub fn put_to_person(&mut self, gate: Gate) {
+        if self.standing(gate) == Standing::Ahead {
+            self.awaited.insert(gate);
+        }
+    }
+
+    /// Puts the gate ahead again, and forgets any pass.
+    pub fn reset(&mut self, gate: Gate) {
+        self.passes.remove(&gate);
+        self.passed.remove(&gate);
+        self.awaited.remove(&gate);
     }
 
     pub fn reopen(&mut self, gate: Gate) {
-        if let Standing::Passed(pass) = self.standing(gate) {
-            self.set(gate, Standing::Reopened(pass.clone()));
-        }
+        self.passed.remove(&gate);
     }
 
     pub fn reinstate(&mut self, gate: Gate) {
-        if let Standing::Reopened(pass) = self.standing(gate) {
-            self.set(gate, Standing::Passed(pass.clone()));
+        if self.standing(gate) == Standing::Reopened {
+            self.passed.insert(gate);
         }
     }
 }

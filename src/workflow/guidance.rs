@@ -1,27 +1,41 @@
 //! What to do next, put for the agent or for the person.
 
-use super::{Situation, Stage, Workflow, binding, question, readiness, task_prompt, waivers};
-use crate::model::{Barrier, Gate, Message, Phase, text};
+use super::{Stage, Workflow, WorkflowContext, binding, question, readiness, task_prompt, waivers};
+use crate::model::{Barrier, Gate, Known, Message, text};
 use crate::say;
 
 /// One of our commands, as it acts on this workflow from where the actor is.
-pub fn command(workflow: &Workflow, situation: Situation, words: &str) -> Message {
-    match workflow.place.branch().filter(|_| situation.must_be_named) {
-        Some(branch) => say::command(format!("--workflow {} {words}", text::shell_word(branch))),
-        None => say::command(words),
+pub fn command(workflow: &Workflow, context: WorkflowContext, words: &str) -> Message {
+    match workflow.place.branch() {
+        Some(branch) if context.must_be_named => {
+            say::command(format!("--workflow {} {words}", text::shell_word(branch)))
+        }
+        _ => say::command(words),
     }
 }
 
-fn approve_command(workflow: &Workflow, situation: Situation, barrier: Barrier) -> Message {
+pub(super) fn approve_command(
+    workflow: &Workflow,
+    context: WorkflowContext,
+    barrier: Barrier,
+) -> Message {
     command(
         workflow,
-        situation,
+        context,
         &format!("approve {}", barrier.argument()),
     )
 }
 
 /// One line: what the barrier waits for, and how the person passes it.
-pub fn how_to_pass(workflow: &Workflow, situation: Situation, barrier: Barrier) -> Message {
+pub fn how_to_pass(
+    workflow: &Workflow,
+    context: WorkflowContext,
+    barrier: Barrier,
+) -> Known<Message> {
+    let approve = approve_command(workflow, context, barrier);
+    if let Some(owed) = readiness::owed(workflow, context, barrier)? {
+        return Ok(say::barrier_not_ready(barrier, owed, approve));
+    }
     let what = match barrier {
         Barrier::Gate(Gate::Merge) => workflow.place.branch().map(say::branch),
         Barrier::Gate(gate) => workflow.documents.of(gate).map(Message::from),
@@ -31,129 +45,113 @@ pub fn how_to_pass(workflow: &Workflow, situation: Situation, barrier: Barrier) 
             .map(|task| workflow.progress.describe(task)),
     };
     let what = what.unwrap_or_else(say::the_work);
-    let approve = approve_command(workflow, situation, barrier);
-    if let Some(owed) = readiness::owed(workflow, situation, barrier) {
-        say::barrier_not_ready(barrier, owed, approve)
-    } else if readiness::undecided(situation, barrier).is_empty() {
-        say::barrier_awaits(
-            barrier,
-            what,
-            approve,
-            command(workflow, situation, "reject --reason TEXT"),
-        )
+    if readiness::undecided(context, barrier)?.is_empty() {
+        let reject = command(workflow, context, "reject --reason TEXT");
+        Ok(say::barrier_awaits(barrier, what, approve, reject))
     } else {
-        say::barrier_awaits_decisions(
-            barrier,
-            what,
-            command(workflow, situation, "decide \"agree rest\""),
-            approve,
-        )
+        let decide = command(workflow, context, "decide \"agree rest\"");
+        Ok(say::barrier_awaits_decisions(
+            barrier, what, decide, approve,
+        ))
     }
 }
 
 /// Has the agent put the barrier to the person.
-pub fn ask(workflow: &Workflow, situation: Situation, barrier: Barrier) -> Message {
-    let approve = approve_command(workflow, situation, barrier);
-    if !situation.can_click || situation.must_be_named {
-        return say::agent::ask_by_command(barrier, approve);
+pub fn ask(workflow: &Workflow, context: WorkflowContext, barrier: Barrier) -> Known<Message> {
+    let approve = approve_command(workflow, context, barrier);
+    if !context.can_click || context.must_be_named {
+        return Ok(say::agent::ask_by_command(barrier, approve));
     }
-    match question::current(workflow, situation).filter(|_| situation.evidence.is_complete) {
+    Ok(match question::current(workflow, context)? {
         Some((barrier, question)) => say::agent::ask_this(barrier, approve, question),
         None => say::agent::ask_by_question(barrier, approve),
-    }
+    })
 }
 
 /// Has the agent supply what it owes for the gate.
-pub fn supply(workflow: &Workflow, situation: Situation, gate: Gate, owed: &Message) -> Message {
-    let path = situation
-        .evidence
-        .folder
+pub fn supply(
+    workflow: &Workflow,
+    context: WorkflowContext,
+    gate: Gate,
+    owed: &Message,
+) -> Known<Message> {
+    let path = context
+        .folder()?
         .join(workflow.documents.of(gate).unwrap_or_default());
-    match gate {
+    Ok(match gate {
         Gate::Spec => say::agent::write_spec(gate, owed, path.as_path()),
         Gate::Review => say::agent::write_review(gate, owed, path.as_path()),
         Gate::Merge => say::agent::mend_for_merge(gate, owed),
-    }
+    })
 }
 
-pub fn list_tasks(workflow: &Workflow, situation: Situation) -> Message {
-    let path = situation
-        .evidence
-        .folder
-        .join(workflow.documents.tasks.as_deref().unwrap_or("tasks.md"));
+pub fn list_tasks(workflow: &Workflow, context: WorkflowContext) -> Known<Message> {
+    let documents = &workflow.documents;
+    let path = context
+        .folder()?
+        .join(documents.tasks.as_deref().unwrap_or("tasks.md"));
     let opening = match workflow.progress.stage {
-        Stage::Replanning => {
-            say::agent::new_list(workflow.documents.spec.as_deref().unwrap_or("the spec"))
-        }
+        Stage::Replanning => say::agent::new_list(documents.spec.as_deref().unwrap_or("the spec")),
         _ => say::agent::first_list(),
     };
-    say::agent::list_tasks(opening, path.as_path())
-}
-
-/// Whether it is CCC's, and still at the spec or the review, which CCC's own commands see to.
-fn is_with_ccc(workflow: &Workflow) -> bool {
-    workflow.is_adopted() && workflow.phase() < Phase::Decompose
+    Ok(say::agent::list_tasks(opening, path.as_path()))
 }
 
 /// The agent's next step, wherever the workflow stands.
-pub fn for_agent(workflow: &Workflow, situation: Situation) -> Message {
+pub fn for_agent(workflow: &Workflow, context: WorkflowContext) -> Known<Message> {
     if !workflow.is_in_force() {
-        return say::agent::leave_parked(&workflow.title);
+        return Ok(say::agent::leave_parked(&workflow.title));
     }
     if let Some(hold) = &workflow.hold {
-        return say::agent::only_person_lifts(hold.describe());
+        return Ok(say::agent::only_person_lifts(hold.describe()));
     }
     if workflow
         .owner
         .lease()
         .is_some_and(|lease| workflow.has_served(lease))
     {
-        return say::agent::leave_to_runner();
+        return Ok(say::agent::leave_to_runner());
     }
-    let rejection =
-        binding::unanswered_rejection(workflow, situation.evidence).map(say::agent::sent_back);
-    if let Some(barrier) = waivers::unwaived(workflow, situation) {
-        return rejection.unwrap_or_else(|| at_barrier(workflow, situation, barrier));
+    let rejection = binding::unanswered_rejection(workflow, context)?.map(say::agent::sent_back);
+    if let Some(barrier) = waivers::unwaived(workflow, context) {
+        return match rejection {
+            Some(rejection) => Ok(rejection),
+            None => at_barrier(workflow, context, barrier),
+        };
     }
     let step = if workflow.progress.has_task() {
-        task_prompt::prompt(workflow, situation)
+        task_prompt::prompt(workflow, context)?
     } else if workflow.progress.stage == Stage::Done {
         say::agent::may_merge()
-    } else if is_with_ccc(workflow) {
-        say::agent::adopted_in_phase(&workflow.title, workflow.phase())
     } else {
-        list_tasks(workflow, situation)
+        list_tasks(workflow, context)?
     };
-    Message::lines(rejection.into_iter().chain([step]))
+    Ok(Message::lines(rejection.into_iter().chain([step])))
 }
 
-fn at_barrier(workflow: &Workflow, situation: Situation, barrier: Barrier) -> Message {
-    if let (Barrier::Gate(gate), Some(owed)) =
-        (barrier, readiness::owed(workflow, situation, barrier))
+fn at_barrier(workflow: &Workflow, context: WorkflowContext, barrier: Barrier) -> Known<Message> {
+    if let Barrier::Gate(gate) = barrier
+        && let Some(owed) = readiness::owed(workflow, context, barrier)?
     {
-        supply(workflow, situation, gate, &owed)
-    } else if workflow.dialogue.asked
-        == Some(binding::fingerprint(workflow, situation.evidence, barrier))
-    {
-        say::agent::already_asked(barrier)
-    } else {
-        ask(workflow, situation, barrier)
+        return supply(workflow, context, gate, &owed);
     }
+    if workflow.dialogue.asked == Some(binding::fingerprint(workflow, context, barrier)?) {
+        return Ok(say::agent::already_asked(barrier));
+    }
+    ask(workflow, context, barrier)
 }
 
 /// The person's next step, where nothing else awaits them.
-pub fn for_person(workflow: &Workflow, situation: Situation) -> Message {
-    if !workflow.is_in_force() {
+pub fn for_person(workflow: &Workflow, context: WorkflowContext) -> Known<Message> {
+    Ok(if !workflow.is_in_force() {
         say::bring_it_back()
-    } else if let Some(barrier) = waivers::unwaived(workflow, situation) {
-        how_to_pass(workflow, situation, barrier)
+    } else if let Some(barrier) = waivers::unwaived(workflow, context) {
+        how_to_pass(workflow, context, barrier)?
     } else if workflow.progress.has_task() {
         say::agent_has(workflow.progress.describe(workflow.progress.done))
     } else if workflow.progress.stage == Stage::Done {
         say::merge_or_begin()
-    } else if is_with_ccc(workflow) {
-        say::pass_when_ready(workflow.phase())
     } else {
         say::agent_lists_tasks()
-    }
+    })
 }

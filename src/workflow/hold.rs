@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use super::{Stage, Workflow};
+use serde::{Deserialize, Serialize};
+
+use super::Workflow;
 use crate::model::time::MINUTE;
 use crate::model::{Event, Message, Outbox, Time, redact, words};
 use crate::say;
@@ -12,12 +14,12 @@ const LONG_WAIT: Duration = MINUTE.saturating_mul(30);
 
 words! {
     #[derive(Default)]
-    pub enum Cause {
+    pub enum HoldCause {
         #[default]
         Other = "other",
         /// Someone asked for the pause.
         Request = "request",
-        /// The task in hand is blocked or has failed, so putting it off ends it.
+        /// The current task is blocked or has failed, so putting it off ends it.
         Task = "task",
     }
 }
@@ -32,24 +34,27 @@ words! {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Hold {
     pub kind: HoldKind,
     /// Without a full stop.
+    #[serde(rename = "message")]
     pub reason: Message,
-    pub cause: Cause,
+    #[serde(default)]
+    pub cause: HoldCause,
 }
 
 impl Hold {
     /// A halt takes `resume`, which refills its budget.
     pub fn ends_on_continue(&self) -> bool {
-        self.kind == HoldKind::Paused && matches!(self.cause, Cause::Request | Cause::Task)
+        self.kind == HoldKind::Paused && matches!(self.cause, HoldCause::Request | HoldCause::Task)
     }
+
     pub fn new(kind: HoldKind, reason: Message) -> Self {
         Self {
             kind,
             reason,
-            cause: Cause::Other,
+            cause: HoldCause::Other,
         }
     }
 
@@ -57,22 +62,22 @@ impl Hold {
         Self {
             kind,
             reason,
-            cause: Cause::Task,
+            cause: HoldCause::Task,
         }
     }
 
     pub fn is_for_task(&self) -> bool {
-        self.cause == Cause::Task
+        self.cause == HoldCause::Task
     }
 
-    /// Someone's own words, made fit to be part of a reason.
+    /// Someone's own words, redacted and cut to be part of a reason.
     pub fn quote(words: &str) -> String {
-        redact::keep(words.trim_end_matches(['.', '。']), 380)
+        redact::for_storage(words.trim_end_matches(['.', '。']), 380)
     }
 
     pub fn describe(&self) -> Message {
         match self.kind {
-            HoldKind::Paused if self.cause == Cause::Request => {
+            HoldKind::Paused if self.cause == HoldCause::Request => {
                 say::loop_paused_on_request(&self.reason)
             }
             HoldKind::Paused if self.is_for_task() => {
@@ -97,13 +102,13 @@ impl Workflow {
             HoldKind::Paused | HoldKind::Untrusted => Event::LoopPaused { cause },
         });
         out.announce(hold.describe());
-        if hold.cause != Cause::Request {
+        if hold.cause != HoldCause::Request {
             out.alert(hold.describe());
         }
         self.hold = Some(hold);
     }
 
-    /// Pauses the loop, if it has tasks and nothing holds it yet. Returns whether it did.
+    /// Pauses the loop, if it has tasks and is not on hold yet. Returns whether it did.
     pub fn pause_on_request(&mut self, reason: Message, out: &mut Outbox) -> bool {
         let can_pause = self.has_open_tasks() && self.hold.is_none();
         if can_pause {
@@ -111,16 +116,12 @@ impl Workflow {
                 Hold {
                     kind: HoldKind::Paused,
                     reason,
-                    cause: Cause::Request,
+                    cause: HoldCause::Request,
                 },
                 out,
             );
         }
         can_pause
-    }
-
-    pub fn has_open_tasks(&self) -> bool {
-        matches!(self.progress.stage, Stage::Working | Stage::Replanning)
     }
 
     /// Notes that the owner's turn was cut short, for whoever looks in the morning.
@@ -131,21 +132,19 @@ impl Workflow {
         self.interruption = Some(cause);
     }
 
-    /// Why a loop that nothing holds is not getting on.
+    /// Why a loop that is not paused is not getting on.
     pub fn stall(&self, now: Time) -> Option<Message> {
-        let waited = self
-            .progress
-            .in_hand
-            .waiting_since
-            .filter(|since| now.since(*since) > LONG_WAIT);
-        let cause = self
-            .interruption
-            .clone()
-            .or_else(|| waited.map(|_| say::still_waiting()));
-        let is_open = self.is_looping() || self.uncommitted.leftovers.is_some();
+        if !self.is_looping() && self.uncommitted.left_to_runner.is_none() {
+            return None;
+        }
+        let cause = match (&self.interruption, self.progress.current.waiting_since) {
+            (Some(interruption), _) => interruption.clone(),
+            (None, Some(since)) if now.since(since) > LONG_WAIT => say::still_waiting(),
+            (None, _) => return None,
+        };
         Some(say::loop_stalled(
             say::roughly(now.since(self.updated_at)),
-            cause.filter(|_| is_open)?,
+            cause,
         ))
     }
 

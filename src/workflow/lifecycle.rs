@@ -1,11 +1,11 @@
 //! Beginning, parking and resuming a workflow.
 
 use super::waivers::{self, Waiver};
-use super::{Budget, Documents, HoldKind, Owner, Place, Situation, Workflow, approval};
+use super::{Budget, Documents, HoldKind, Owner, Place, Workflow, WorkflowContext, approval};
 use crate::config::GateRule;
 use crate::model::{
-    Bypass, BypassReason, Consent, Error, Event, ExecutionMode, Gate, Outbox, Result, SpecApproval,
-    redact, text,
+    Bypass, BypassReason, Consent, Decided, Error, Event, ExecutionMode, Gate, Known, Outbox,
+    Result, SpecApproval, Time, WorkflowId, redact, text,
 };
 use crate::{documents, say};
 
@@ -25,36 +25,46 @@ pub struct Plan {
     pub approval: Option<SpecApproval>,
 }
 
-pub fn start(plan: Plan, situation: Situation, out: &mut Outbox) -> Result<Workflow> {
-    let is_document = |path: &&str| {
-        documents::is_prose(path)
-            || (plan.documents.tasks.as_deref() == Some(path) && documents::can_be_document(path))
-    };
-    if let Some(path) = plan.documents.all().find(|path| !is_document(path)) {
-        return Err(Error::new(
-            say::source_is_no_document(path),
-            say::name_markdown(),
-        ));
+impl Plan {
+    pub fn id(&self, now: Time) -> WorkflowId {
+        WorkflowId::from_seed(&format!("{now} {} {:?}", self.title, self.place.home))
     }
+
+    /// A document is left out of the change that Gate 3 approves, so none may be source.
+    fn check_documents(&self) -> Result<()> {
+        for path in self.documents.all() {
+            let is_task_list = self.documents.tasks.as_deref() == Some(path);
+            let is_document =
+                documents::is_prose(path) || (is_task_list && documents::can_be_document(path));
+            if !is_document {
+                return Err(Error::new(
+                    say::source_is_no_document(path),
+                    say::name_markdown(),
+                ));
+            }
+        }
+        Ok(())
+    }
+}
+
+pub fn start(plan: Plan, context: WorkflowContext, out: &mut Outbox) -> Decided<Workflow> {
+    plan.check_documents()?;
     let mut workflow = Workflow {
-        id: text::mark(
-            format!("{} {} {:?}", situation.now, plan.title, plan.place.home),
-            8,
-        ),
-        title: redact::keep(&text::one_line(&plan.title), 120),
-        issue: plan.issue.map(|issue| redact::keep(&issue, 80)),
-        created_at: Some(situation.now.to_string()),
+        id: context.id,
+        title: redact::for_storage(&text::one_line(&plan.title), 120),
+        issue: plan.issue.map(|issue| redact::for_storage(&issue, 80)),
+        created_at: Some(context.now.to_string()),
         documents: plan.documents,
         place: plan.place,
-        owner: situation
+        owner: context
             .actor
             .session
-            .clone()
-            .map_or(Owner::Awaited, Owner::Session),
-        budget: Budget::new(situation.prefs),
+            .as_ref()
+            .map_or(Owner::Awaited, Owner::session),
+        budget: Budget::new(context.prefs),
         mode: plan
             .mode
-            .or(situation.prefs.execution.default_mode)
+            .or(context.prefs.execution.default_mode)
             .unwrap_or_default(),
         mode_is_explicit: plan.mode.is_some(),
         ..Workflow::default()
@@ -64,29 +74,40 @@ pub fn start(plan: Plan, situation: Situation, out: &mut Outbox) -> Result<Workf
     });
     out.tell_person(say::started(&workflow.title));
     if let Some(given) = plan.approval {
-        approval::carry_over(&mut workflow, situation, given, out);
+        approval::carry_over(&mut workflow, context, given, out);
     }
-    if let Some(consent) = situation.actor.consent().filter(|_| plan.is_approved) {
-        approval::vouch(&mut workflow, situation, consent, out);
+    if plan.is_approved
+        && let Some(consent) = context.actor.consent()
+    {
+        approval::approved_elsewhere(&mut workflow, context, consent, out)?;
     }
     if plan.quick {
-        let unpassed = Gate::ALL
-            .into_iter()
-            .filter(|gate| gate.closes_source() && !workflow.gates.is_passed(*gate));
-        for gate in Vec::from_iter(unpassed) {
-            match situation.prefs.gate(gate) {
-                GateRule::Required(key) => out.tell_person(say::gate_stays(gate, key)),
-                GateRule::Usual | GateRule::Waived(_) => {
-                    waivers::waive(&mut workflow, situation, gate, Waiver::Quick, out)
-                }
-            }
-        }
+        waive_as_quick(&mut workflow, context, out)?;
     }
     Ok(workflow)
 }
 
+fn waive_as_quick(
+    workflow: &mut Workflow,
+    context: WorkflowContext,
+    out: &mut Outbox,
+) -> Known<()> {
+    for gate in [Gate::Spec, Gate::Review] {
+        if workflow.gates.is_passed(gate) {
+            continue;
+        }
+        match context.prefs.gate(gate) {
+            GateRule::Required(key) => out.tell_person(say::gate_stays(gate, key)),
+            GateRule::Default | GateRule::Waived(_) => {
+                waivers::waive(workflow, context, gate, Waiver::Quick, out)?
+            }
+        }
+    }
+    Ok(())
+}
+
 pub fn park(workflow: &mut Workflow, consent: Consent, reason: &str, out: &mut Outbox) {
-    workflow.parked = Some(redact::keep(reason, 200));
+    workflow.parked = Some(redact::for_storage(reason, 200));
     out.bypass(Bypass::new(
         BypassReason::WorkflowParked,
         consent.channel(),
@@ -97,7 +118,7 @@ pub fn park(workflow: &mut Workflow, consent: Consent, reason: &str, out: &mut O
 
 /// Brings a parked workflow back as it was, to its owner unless that has ended. Otherwise it lifts a pause or a
 /// halt, and hands the workflow to the actor.
-pub fn resume(workflow: &mut Workflow, situation: Situation, _: Consent, out: &mut Outbox) {
+pub fn resume(workflow: &mut Workflow, context: WorkflowContext, _: Consent, out: &mut Outbox) {
     let was_parked = workflow.parked.take().is_some();
     if !was_parked
         && workflow
@@ -109,9 +130,9 @@ pub fn resume(workflow: &mut Workflow, situation: Situation, _: Consent, out: &m
     }
     workflow.interruption = None;
     if (!was_parked && workflow.owner.lease().is_none()) || workflow.owner.has_ended() {
-        workflow.owner.hand_to(situation.actor.session.as_deref());
+        workflow.owner.hand_to(context.actor.session.as_ref());
     }
-    workflow.updated_at = situation.now;
+    workflow.updated_at = context.now;
     out.log(Event::WorkflowResumed);
     out.tell_person(say::resumed(&workflow.title));
 }

@@ -1,24 +1,32 @@
-//! One piece of work, from its spec to its merge. Each rule takes the workflow that it is about.
+//! One piece of work, from its spec to its merge.
+//!
+//! Each rule takes the [`Workflow`] that it is about, and a [`WorkflowContext`] with all else that it
+//! may read. The types here are stored as they are, so their keys are a file format.
 
 pub mod approval;
+mod base;
 pub mod binding;
-mod dossier;
+mod change;
+mod context;
+mod facts;
 pub mod flags;
 mod gates;
 pub mod guidance;
+mod history;
 mod hold;
-pub mod inspector;
 pub mod lifecycle;
+mod owner;
 mod place;
 mod progress;
 pub mod proofs;
 pub mod question;
 pub mod readiness;
 pub mod receipt;
+pub mod receipt_check;
 mod relisting;
 pub mod report;
+mod report_data;
 pub mod signal;
-mod situation;
 pub mod task_list;
 pub mod task_loop;
 mod task_prompt;
@@ -29,35 +37,51 @@ mod wording;
 
 use std::collections::BTreeMap;
 
-pub use dossier::{Dossier, Effort, Past, Shortcut, Survey};
-pub use gates::{Bound, Gates, How, Pass, Standing};
-pub use hold::{Cause, Hold, HoldKind};
-pub use place::{Base, Checkout, DETACHED, Heir, Lease, Owner, Place};
-pub use progress::{Budget, InHand, Progress, Stage, Task};
-pub use situation::{Change, Checks, Evidence, Inspection, Sighting, Situation, Span};
-pub use uncommitted::{Leftovers, Snapshot, Uncommitted};
+use serde::{Deserialize, Serialize};
+
+pub use change::{BranchTips, Branches, Change};
+pub use context::WorkflowContext;
+pub use facts::{
+    BranchState, Checks, DocumentTexts, Inspection, Merge, Stamps, WorkFolder, WorkflowFacts,
+};
+pub use gates::{Gates, How, Pass, Standing};
+pub use history::{Commit, History, Span};
+pub use hold::{Hold, HoldCause, HoldKind};
+pub use owner::{Heir, Lease, Owner};
+pub use place::{Base, Checkout, Place};
+pub use progress::{Budget, CurrentTask, Progress, Stage, Task};
+pub use report_data::{ChangeSummary, LoggedBypass, LoggedHistory, ReportData, TaskEffort};
+pub use uncommitted::{TaskFiles, TaskStart, Uncommitted};
 
 use crate::config::Preferences;
+use crate::documents::can_be_document;
 use crate::model::time::DAY;
-use crate::model::{Barrier, ExecutionMode, Gate, Label, Message, Phase, Time};
+use crate::model::{Barrier, ExecutionMode, Gate, Message, Phase, Time, WorkflowId, WorkflowLabel};
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
 pub struct Workflow {
-    /// It never changes, though the branch may.
-    pub id: String,
+    pub id: WorkflowId,
     pub title: String,
+    #[serde(rename = "linearIssue")]
     pub issue: Option<String>,
-    /// As written, since CCC's own states may hold any text here.
+    /// As written, since CCC's own states may have any text here.
     pub created_at: Option<String>,
+    #[serde(rename = "lastUpdatedAt")]
     pub updated_at: Time,
-    /// The phase in which it was taken over from CCC. Such a workflow owes no documents.
-    pub adopted_in: Option<Phase>,
+    #[serde(flatten)]
     pub documents: Documents,
+    #[serde(flatten)]
     pub owner: Owner,
+    #[serde(flatten)]
     pub place: Place,
+    #[serde(flatten)]
     pub gates: Gates,
+    #[serde(flatten)]
     pub progress: Progress,
+    #[serde(flatten)]
     pub budget: Budget,
+    #[serde(rename = "executionMode")]
     pub mode: ExecutionMode,
     /// `--mode` was given, and beats the preference.
     pub mode_is_explicit: bool,
@@ -69,20 +93,24 @@ pub struct Workflow {
     /// Under their criteria's keys.
     pub proofs: BTreeMap<String, proofs::Proof>,
     pub signature: Option<receipt::Signature>,
-    /// What cut its owner's last turn short, and what to do about it. The owner's next Stop or prompt clears it.
+    /// What cut its owner's last turn short. The owner's next Stop or prompt clears it.
     pub interruption: Option<Message>,
 }
 
-/// Paths from the project's folder in a checkout.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+/// Paths from the project's folder in a checkout. Only a workflow from CCC lacks any.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Documents {
+    #[serde(rename = "specPath")]
     pub spec: Option<String>,
+    #[serde(rename = "reviewPath")]
     pub review: Option<String>,
+    #[serde(rename = "tasksPath")]
     pub tasks: Option<String>,
 }
 
 /// What has passed between the agent and the person at the barriers.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
 pub struct Dialogue {
     /// The fingerprint that was last put to the person.
     pub asked: Option<String>,
@@ -98,10 +126,11 @@ pub struct Dialogue {
 }
 
 /// A person's reason for sending the agent back, until it is answered.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
 pub struct Rejection {
     pub reason: String,
-    /// The rejected fingerprint, if the agent has heard the reason already. A newer one answers it.
+    /// The rejected fingerprint, once the agent has heard the reason. A newer one answers it.
     pub heard_at: Option<String>,
     /// A Stop has sent the agent back with it, which none does twice.
     pub is_passed_on: bool,
@@ -126,7 +155,7 @@ impl Documents {
     /// Their paths from the top of the repository, in which the project's folder is `prefix`.
     pub fn in_git(&self, prefix: &str) -> Vec<String> {
         self.all()
-            .filter(|path| crate::documents::can_be_document(path))
+            .filter(|path| can_be_document(path))
             .map(|path| format!("{prefix}{path}"))
             .collect()
     }
@@ -148,30 +177,24 @@ impl Dialogue {
 }
 
 impl Workflow {
-    /// It follows from the gates and the tasks. A gate that reopens does not turn it back to the spec or the review.
+    /// It follows from the gates and the tasks. A gate that reopens does not turn it back.
     pub fn phase(&self) -> Phase {
         match self.progress.stage {
-            Stage::Unlisted if self.gates.pass(Gate::Spec).is_none() => {
-                self.adopted_in.unwrap_or(Phase::Spec)
-            }
-            Stage::Unlisted if self.gates.pass(Gate::Review).is_none() => {
-                self.adopted_in.unwrap_or_default().max(Phase::Review)
-            }
+            Stage::Unlisted if self.gates.last_pass(Gate::Spec).is_none() => Phase::Spec,
+            Stage::Unlisted if self.gates.last_pass(Gate::Review).is_none() => Phase::Review,
             Stage::Unlisted => Phase::Decompose,
             Stage::Working => Phase::Execution,
             Stage::Replanning => Phase::Replan,
-            Stage::Done
-                if self.gates.is_passed(Gate::Merge) && self.progress.checkpoint.is_none() =>
-            {
+            Stage::Done if self.has_reached_gate_3() && self.gates.is_passed(Gate::Merge) => {
                 Phase::Closure
             }
             Stage::Done => Phase::Verification,
         }
     }
 
-    pub fn label(&self) -> Label {
-        Label {
-            id: self.id.clone(),
+    pub fn label(&self) -> WorkflowLabel {
+        WorkflowLabel {
+            id: self.id,
             branch: self.place.home.branch.clone(),
         }
     }
@@ -183,19 +206,15 @@ impl Workflow {
 
     /// Whether its change matters yet: Gate 3 is due, has been asked for, or was passed.
     pub fn is_at_or_past_gate_3(&self) -> bool {
-        self.progress.stage == Stage::Done || *self.gates.standing(Gate::Merge) != Standing::Ahead
+        self.progress.stage == Stage::Done || self.gates.standing(Gate::Merge) != Standing::Ahead
     }
 
-    pub fn is_adopted(&self) -> bool {
-        self.adopted_in.is_some()
-    }
-
-    /// Whether its gates hold, as they do unless it is parked.
+    /// Whether its gates apply, as they do unless it is parked.
     pub fn is_in_force(&self) -> bool {
         self.parked.is_none()
     }
 
-    /// What holds the work now.
+    /// The barrier at which the work waits now.
     pub fn due(&self) -> Option<Barrier> {
         self.due_among(|_| true)
     }
@@ -204,7 +223,7 @@ impl Workflow {
     pub fn due_among(&self, counts: impl Fn(Gate) -> bool) -> Option<Barrier> {
         match Gate::ALL
             .into_iter()
-            .find(|&gate| self.is_held_by(gate) && counts(gate))
+            .find(|&gate| self.waits_at(gate) && counts(gate))
         {
             Some(gate) if gate.closes_source() => Some(Barrier::Gate(gate)),
             _ if self.progress.checkpoint.is_some() => Some(Barrier::Checkpoint),
@@ -212,38 +231,40 @@ impl Workflow {
         }
     }
 
-    /// What stands between the work and its merge: what holds it now, else the next gate.
+    /// What stands between the work and its merge: the barrier that is due, else the next gate.
     pub fn next_barrier(&self) -> Option<Barrier> {
         self.due().or(self.gates.next().map(Barrier::Gate))
     }
 
-    fn is_held_by(&self, gate: Gate) -> bool {
+    fn waits_at(&self, gate: Gate) -> bool {
         match self.gates.standing(gate) {
-            Standing::Passed(_) => false,
+            Standing::Passed => false,
             Standing::Awaited => true,
-            _ if !gate.closes_source() => self.progress.stage == Stage::Done,
-            Standing::Reopened(_) => true,
-            // CCC holds its work at a gate only by awaiting it.
-            Standing::Ahead => !self.is_adopted() || self.progress.stage != Stage::Unlisted,
+            Standing::Ahead | Standing::Reopened => {
+                gate.closes_source() || self.progress.stage == Stage::Done
+            }
         }
     }
 
     /// CCC's `awaitingGate`.
     pub fn awaited_gate(&self) -> Option<Gate> {
-        if let (Phase::Verification, Some(Barrier::Gate(gate))) = (self.phase(), self.due()) {
+        if self.phase() == Phase::Verification
+            && let Some(Barrier::Gate(gate)) = self.due()
+        {
             return Some(gate);
         }
         Gate::ALL
             .into_iter()
-            .find(|&gate| *self.gates.standing(gate) != Standing::Ahead && self.is_held_by(gate))
+            .find(|&gate| self.gates.standing(gate) != Standing::Ahead && self.waits_at(gate))
+    }
+
+    pub fn has_open_tasks(&self) -> bool {
+        matches!(self.progress.stage, Stage::Working | Stage::Replanning)
     }
 
     /// Whether Stop drives tasks now.
     pub fn is_looping(&self) -> bool {
-        matches!(self.progress.stage, Stage::Working | Stage::Replanning)
-            && self.due().is_none()
-            && self.hold.is_none()
-            && self.is_in_force()
+        self.has_open_tasks() && self.due().is_none() && self.hold.is_none() && self.is_in_force()
     }
 
     /// Whether the runner's client has done what it was started for.
@@ -254,7 +275,7 @@ impl Workflow {
         }
     }
 
-    /// Whether the runner's client has yet to do what it was started for, and nothing keeps it from that.
+    /// Whether the runner's client has yet to do what it was started for, and is free to.
     pub fn is_owed_by_client(&self, lease: Lease) -> bool {
         !self.has_served(lease)
             && self.hold.is_none()
@@ -267,8 +288,8 @@ impl Workflow {
 
     /// Whether a person has agreed to what is being built.
     pub fn has_approved_spec(&self) -> bool {
-        self.phase() != Phase::Closure
-            && matches!(self.gates.standing(Gate::Spec), Standing::Passed(pass) if pass.how != How::Waived)
+        let pass = self.gates.valid_pass(Gate::Spec);
+        self.phase() != Phase::Closure && pass.is_some_and(|pass| pass.how != How::Waived)
     }
 
     pub fn effective_mode(&self, prefs: &Preferences) -> ExecutionMode {

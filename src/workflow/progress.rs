@@ -2,21 +2,27 @@
 
 use std::collections::BTreeSet;
 
-use super::Snapshot;
+use serde::{Deserialize, Serialize};
+
+use super::TaskStart;
 use crate::config::{Cap, Preferences};
-use crate::model::{Message, Time};
+use crate::model::{Message, Time, is_default};
 use crate::say;
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Task {
     pub title: String,
     /// A person inspects it before the next begins.
+    #[serde(skip_serializing_if = "is_default")]
     pub checkpoint: bool,
     /// A mark of the headings above it, which tells equal titles apart. Empty under none, or if it is not known.
+    #[serde(skip_serializing_if = "is_default")]
     pub section: String,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub enum Stage {
     #[default]
     Unlisted,
@@ -27,27 +33,32 @@ pub enum Stage {
 }
 
 /// A task keeps its index for good once the loop has passed it, so the log can name it by that.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Progress {
     pub stage: Stage,
     /// Empty where the tasks were only counted.
     pub tasks: Vec<Task>,
+    #[serde(rename = "totalTasks")]
     pub total: u32,
-    /// How many the loop has passed, which is the index of the one in hand.
+    /// How many the loop has passed, which is the index of the current one.
+    #[serde(rename = "taskIndex")]
     pub done: u32,
     /// The indices of those that were put off, and not finished.
     pub deferred: BTreeSet<u32>,
     /// The index of the finished task that awaits approval.
     pub checkpoint: Option<u32>,
-    pub in_hand: InHand,
+    #[serde(rename = "currentTask")]
+    pub current: CurrentTask,
 }
 
-/// What the loop remembers of the task in hand.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct InHand {
+/// What the loop remembers of the current task.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct CurrentTask {
     /// The checkout as the task found it; none if git could not tell.
-    pub began: Option<Snapshot>,
-    /// The files that it had changed when a run last left off. `began` then dates from when the next one took it up.
+    pub start: Option<TaskStart>,
+    /// The files that it had changed when a run last left off. `start` then dates from when the next one took it up.
     pub carried: Vec<String>,
     /// The checks have yet to have their run before the first task.
     pub owes_baseline: bool,
@@ -95,7 +106,7 @@ impl Progress {
             .count()
     }
 
-    /// Finishes the task in hand. With `inspect_each`, a list that marks no checkpoint has one after every task.
+    /// Finishes the current task. With `inspect_each`, a list that marks no checkpoint has one after every task.
     pub fn finish_task(&mut self, inspect_each: bool) {
         let is_marked = self.task(self.done).is_some_and(|task| task.checkpoint);
         if is_marked || (inspect_each && !self.tasks.iter().any(|task| task.checkpoint)) {
@@ -116,7 +127,7 @@ impl Progress {
         }
     }
 
-    /// Takes the checkpoint's task in hand again.
+    /// Takes the checkpoint's current task again.
     pub fn redo_checkpoint(&mut self) {
         if let Some(index) = self.checkpoint.take() {
             self.done = index;
@@ -129,14 +140,20 @@ impl Progress {
 pub(super) const TAKEN_UP: &str = "taken up";
 
 /// Every block of the loop spends from this, or comes once a task or a prompt, so the loop ends.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Budget {
-    /// At the task in hand, from 1.
+    /// At the current task, from 1.
+    #[serde(rename = "taskIteration")]
     pub attempt: u32,
+    #[serde(rename = "maxTaskIterations")]
     pub max_attempts: u32,
     /// Advances, retries and replans so far.
+    #[serde(rename = "globalIteration")]
     pub iterations: u32,
+    #[serde(rename = "maxGlobalIterations")]
     pub max_iterations: u32,
+    #[serde(rename = "replanCount")]
     pub replans: u32,
 }
 
@@ -168,7 +185,7 @@ impl Budget {
         match prefs.execution.max_global_iterations {
             _ if tasks <= cap => None,
             Cap::Set(_) => Some(say::cap_too_small(cap, tasks)),
-            Cap::Usual(_) => {
+            Cap::Default(_) => {
                 self.max_iterations = cap.saturating_add(tasks);
                 Some(say::cap_grown(self.max_iterations, tasks))
             }

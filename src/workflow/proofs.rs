@@ -1,13 +1,17 @@
 //! The agent's claims of where each acceptance criterion is tested.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
-use super::{Situation, Workflow};
+use serde::{Deserialize, Serialize};
+
+use super::{Workflow, WorkflowContext};
 use crate::documents::spec::{self, Criterion};
-use crate::model::{Error, Event, Message, Outbox, Result, redact, text};
+use crate::model::{Decided, Error, Event, Gate, Known, Message, Outbox, redact, text};
 use crate::say;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(untagged)]
 pub enum Proof {
     /// A file, from the project's folder, and perhaps one test in it.
     Test { path: String, name: Option<String> },
@@ -29,16 +33,20 @@ impl Proof {
     }
 }
 
+/// Whether `name` stands in the file as a whole word.
 fn has_whole(file: &str, name: &str) -> bool {
-    let joins = |c: char| c.is_ascii_alphanumeric() || c == '_';
-    let is_whole = |(at, _): (usize, &str)| {
-        let (before, after) = (
-            file.get(..at).unwrap_or_default(),
-            file.get(at + name.len()..).unwrap_or_default(),
-        );
-        !before.ends_with(joins) && !after.starts_with(joins)
-    };
-    !name.trim().is_empty() && file.match_indices(name).any(is_whole)
+    if name.trim().is_empty() {
+        return false;
+    }
+    file.match_indices(name).any(|(at, _)| {
+        let before = file.get(..at).unwrap_or_default();
+        let after = file.get(at + name.len()..).unwrap_or_default();
+        !before.ends_with(is_in_word) && !after.starts_with(is_in_word)
+    })
+}
+
+fn is_in_word(c: char) -> bool {
+    c.is_ascii_alphanumeric() || c == '_'
 }
 
 /// As `prove` is told it.
@@ -55,85 +63,78 @@ impl fmt::Display for Proof {
     }
 }
 
-pub fn criteria(situation: Situation) -> Vec<Criterion> {
-    let headings = &situation.prefs.gates.criteria_headings;
-    situation
-        .evidence
-        .spec
-        .as_deref()
+pub fn criteria(context: WorkflowContext) -> Known<Vec<Criterion>> {
+    let headings = &context.prefs.gates.criteria_headings;
+    let spec = context.document(Gate::Spec)?;
+    Ok(spec
         .map(|text| spec::criteria(text, headings))
-        .unwrap_or_default()
+        .unwrap_or_default())
 }
 
 /// A proof is kept under its criterion's words, so it follows one that moves and lapses for one that is reworded.
 fn key(criterion: &Criterion) -> String {
-    text::mark(text::one_line(&criterion.text), 12)
+    text::short_digest(text::one_line(&criterion.text), 12)
 }
 
-/// The criterion's proof, unless its test is known to be gone.
+/// The criterion's proof, unless its test is among those that are `lost`.
 pub fn of<'a>(
     workflow: &'a Workflow,
-    situation: Situation,
     criterion: &Criterion,
+    lost: &BTreeSet<String>,
 ) -> Option<&'a Proof> {
     let key = key(criterion);
-    let is_lost = situation
-        .evidence
-        .dossier
-        .as_ref()
-        .is_some_and(|dossier| dossier.lost_proofs.contains(&key));
-    workflow.proofs.get(&key).filter(|_| !is_lost)
+    if lost.contains(&key) {
+        None
+    } else {
+        workflow.proofs.get(&key)
+    }
 }
 
-pub fn unproven(workflow: &Workflow, situation: Situation) -> Vec<Criterion> {
-    criteria(situation)
-        .into_iter()
-        .filter(|criterion| of(workflow, situation, criterion).is_none())
-        .collect()
+/// The criteria for which no proof has been named.
+pub fn unproven(workflow: &Workflow, context: WorkflowContext) -> Known<Vec<Criterion>> {
+    let mut criteria = criteria(context)?;
+    criteria.retain(|criterion| !workflow.proofs.contains_key(&key(criterion)));
+    Ok(criteria)
 }
 
 /// One line for each, with its ID.
 pub fn listed(criteria: &[Criterion]) -> Message {
     const MAX_LISTED: usize = 40;
-    let line = |criterion: &Criterion| {
-        format!(
-            "{}: {}",
-            criterion.id,
-            redact::keep(&text::one_line(&criterion.text), 100)
-        )
-    };
-    say::some_of(criteria.iter().map(line).map(Message::from), MAX_LISTED)
+    let lines = criteria.iter().map(|criterion| {
+        let words = redact::for_storage(&text::one_line(&criterion.text), 100);
+        Message::from(format!("{}: {words}", criterion.id))
+    });
+    say::some_of(lines, MAX_LISTED)
 }
 
 /// Records the claims, each with the ID of its criterion.
 pub fn prove(
     workflow: &mut Workflow,
-    situation: Situation,
+    context: WorkflowContext,
     claims: &[(String, Proof)],
     out: &mut Outbox,
-) -> Result<()> {
-    let criteria = criteria(situation);
+) -> Decided<()> {
+    let criteria = criteria(context)?;
     if criteria.is_empty() {
-        return Err(Error::new(say::nothing_to_prove(), say::see_status()));
+        return Err(Error::new(say::nothing_to_prove(), say::see_status()).into());
     }
     for (id, proof) in claims {
-        let Some(criterion) = criteria
+        let criterion = criteria
             .iter()
             .find(|criterion| criterion.id.eq_ignore_ascii_case(id))
-        else {
-            return Err(Error::new(
-                say::no_such_criterion(text::clip(id, 40)),
-                say::the_criteria(listed(&criteria)),
-            ));
-        };
+            .ok_or_else(|| {
+                Error::new(
+                    say::no_such_criterion(text::clip(id, 40)),
+                    say::the_criteria(listed(&criteria)),
+                )
+            })?;
         workflow.proofs.insert(key(criterion), proof.clone());
         out.log(Event::CriterionProven {
             id: criterion.id.clone(),
             proof: proof.to_string(),
         });
     }
-    let lacks_proof = |criterion: &&Criterion| !workflow.proofs.contains_key(&key(criterion));
-    let open: Vec<_> = criteria.iter().filter(lacks_proof).cloned().collect();
+    let open = unproven(workflow, context)?;
     out.tell_person(if open.is_empty() {
         say::all_proven()
     } else {

@@ -1,52 +1,57 @@
 //! The question that puts a barrier to the person, and what an answer to it means.
 //!
-//! The question is a function of what would be approved. An answer counts only if its question is the one
-//! that we would issue now, so neither a reworded question nor an older one passes anything.
-
-use std::collections::BTreeSet;
+//! The question is a function of what would be approved. An answer counts only if its question is
+//! the one that we would issue now, so neither a reworded question nor an older one passes anything.
 
 use super::report::Report;
-use super::{Situation, Standing, Workflow, binding, readiness};
+use super::{Standing, Workflow, WorkflowContext, binding, readiness};
 use crate::documents::review::{self, Decision};
-use crate::model::{Answer, Barrier, Choice, Gate, Message, Question, text};
+use crate::model::{Answer, Barrier, Choice, Gate, Known, Message, Question, text};
 use crate::say;
 
 /// How many undecided rows one dialog lists, and so can agree with.
 const MAX_ROWS: usize = 25;
 
 /// The barrier that awaits a person, with nothing more owed by the agent, and its question.
-pub fn current(workflow: &Workflow, situation: Situation) -> Option<(Barrier, Question)> {
-    let due = workflow.due()?;
-    if !workflow.is_in_force() || readiness::owed(workflow, situation, due).is_some() {
-        return None;
+pub fn current(
+    workflow: &Workflow,
+    context: WorkflowContext,
+) -> Known<Option<(Barrier, Question)>> {
+    let Some(due) = workflow.due() else {
+        return Ok(None);
+    };
+    if !workflow.is_in_force() || readiness::owed(workflow, context, due)?.is_some() {
+        return Ok(None);
     }
-    let is_joint = is_amended_for_review(workflow, situation);
+    // One question then covers both the amended spec and the review.
+    let is_joint = is_amended_for_review(workflow, context)?;
     let barrier = if is_joint {
         Barrier::Gate(Gate::Review)
     } else {
         due
     };
-    let mut fingerprint = binding::fingerprint(workflow, situation.evidence, barrier);
+    let mut fingerprint = binding::fingerprint(workflow, context, barrier)?;
     if is_joint {
-        fingerprint = text::mark(
-            fingerprint + &binding::fingerprint(workflow, situation.evidence, due),
+        fingerprint = text::short_digest(
+            fingerprint + &binding::fingerprint(workflow, context, due)?,
             12,
         );
     }
+
     let mut lines = vec![say::question_title(barrier, &workflow.title, fingerprint)];
-    lines.extend(subject(workflow, situation, barrier));
+    lines.extend(subject(workflow, context, barrier)?);
     if is_joint {
         lines.push(say::spec_was_amended(workflow.documents.of(Gate::Spec)));
-        lines.extend(binding::changes(workflow, situation.evidence, Gate::Spec));
+        lines.extend(binding::changes(workflow, context, Gate::Spec)?);
     }
     let header = match barrier {
         Barrier::Gate(gate) => {
-            lines.extend(details(workflow, situation, gate));
+            lines.extend(details(workflow, context, gate)?);
             say::gate_header(gate.number())
         }
         Barrier::Checkpoint => say::checkpoint_header(),
     };
-    let undecided = readiness::undecided(situation, barrier);
+    let undecided = readiness::undecided(context, barrier)?;
     let effect = match undecided.len() {
         0 => effect(barrier),
         1..=MAX_ROWS => say::agree_effect(),
@@ -55,41 +60,40 @@ pub fn current(workflow: &Workflow, situation: Situation) -> Option<(Barrier, Qu
     if undecided.is_empty() {
         lines.push(say::do_you_approve());
     } else {
-        lines.extend([
-            say::some_of(undecided.into_iter(), MAX_ROWS),
-            say::what_do_you_decide(),
-        ]);
+        lines.push(say::some_of(undecided.into_iter(), MAX_ROWS));
+        lines.push(say::what_do_you_decide());
     }
     let options = say::approval_options(Choice::new(say::approve(), effect));
-    Some((
+    Ok(Some((
         barrier,
         Question::new(header, Message::lines(lines), options),
-    ))
+    )))
 }
 
 /// Whether the spec has changed since Gate 1, and a review that is ready for Gate 2 may be why.
-fn is_amended_for_review(workflow: &Workflow, situation: Situation) -> bool {
-    matches!(workflow.gates.standing(Gate::Spec), Standing::Reopened(_))
+fn is_amended_for_review(workflow: &Workflow, context: WorkflowContext) -> Known<bool> {
+    Ok(workflow.gates.standing(Gate::Spec) == Standing::Reopened
         && !workflow.gates.is_passed(Gate::Review)
-        && situation.evidence.review.is_some()
-        && readiness::owed(workflow, situation, Barrier::Gate(Gate::Review)).is_none()
+        && context.document(Gate::Review)?.is_some()
+        && readiness::owed(workflow, context, Barrier::Gate(Gate::Review))?.is_none())
 }
 
 /// The decisions that "Approve" makes at Gate 2, in `decide`'s shorthand.
-pub(super) fn agreement(situation: Situation) -> Option<String> {
-    let rows = readiness::needed_rows(situation);
-    let undecided: Vec<_> = rows
-        .iter()
-        .filter(|row| row.lack().is_some())
-        .map(|row| row.id.as_str())
-        .collect();
-    match undecided.get(..MAX_ROWS) {
-        _ if undecided.is_empty() => None,
-        Some(listed) if listed.len() < undecided.len() => {
+pub(super) fn agreement(context: WorkflowContext) -> Known<Option<String>> {
+    let mut undecided = readiness::needed_rows(context)?;
+    undecided.retain(|row| row.lack().is_some());
+    Ok(match undecided.len() {
+        0 => None,
+        1..=MAX_ROWS => Some("agree rest".into()),
+        _ => {
+            let listed: Vec<_> = undecided
+                .into_iter()
+                .take(MAX_ROWS)
+                .map(|row| row.id)
+                .collect();
             Some(format!("agree {}", listed.join(" ")))
         }
-        _ => Some("agree rest".into()),
-    }
+    })
 }
 
 fn effect(barrier: Barrier) -> Message {
@@ -102,90 +106,87 @@ fn effect(barrier: Barrier) -> Message {
 }
 
 /// What is being approved, in a sentence.
-fn subject(workflow: &Workflow, situation: Situation, barrier: Barrier) -> Option<Message> {
-    let evidence = situation.evidence;
-    match barrier {
-        Barrier::Gate(Gate::Spec) => evidence
-            .spec
-            .as_ref()
-            .and(workflow.documents.spec.as_ref())
-            .map(say::spec_is),
-        Barrier::Gate(Gate::Review) => {
-            let all = review::rows(evidence.review.as_deref()?)?.len();
-            Some(say::review_is(
-                workflow.documents.review.as_ref()?,
-                all,
-                readiness::needed_rows(situation).len(),
-            ))
-        }
-        Barrier::Gate(Gate::Merge) => None,
-        Barrier::Checkpoint => Some(say::agent_has_finished(
-            workflow.progress.describe(workflow.progress.checkpoint?),
-        )),
+fn subject(
+    workflow: &Workflow,
+    context: WorkflowContext,
+    barrier: Barrier,
+) -> Known<Option<Message>> {
+    let Barrier::Gate(gate) = barrier else {
+        let progress = &workflow.progress;
+        return Ok(progress
+            .checkpoint
+            .map(|task| say::agent_has_finished(progress.describe(task))));
+    };
+    let (Some(path), Some(document)) = (workflow.documents.of(gate), context.document(gate)?)
+    else {
+        return Ok(None);
+    };
+    if gate == Gate::Spec {
+        return Ok(Some(say::spec_is(path)));
     }
+    let needed = readiness::needed_rows(context)?.len();
+    Ok(review::rows(document).map(|rows| say::review_is(path, rows.len(), needed)))
 }
 
 /// What a person should know before approving the gate.
-pub fn details(workflow: &Workflow, situation: Situation, gate: Gate) -> Vec<Message> {
-    let evidence = situation.evidence;
-    let report = Report::of(workflow, situation).filter(|_| gate == Gate::Merge);
-    let mut details = report
-        .map(|report| report.digest_for_gate())
-        .unwrap_or_default();
-    details.extend(binding::changes(workflow, evidence, gate));
-    let uncommitted = evidence
-        .inspection
-        .iter()
-        .flat_map(|inspection| inspection.uncommitted.keys());
-    let uncommitted: Vec<_> = uncommitted.map(String::as_str).collect();
+pub fn details(workflow: &Workflow, context: WorkflowContext, gate: Gate) -> Known<Vec<Message>> {
+    let mut details = Vec::new();
+    if gate == Gate::Merge && workflow.is_at_or_past_gate_3() {
+        details.extend(Report::of(workflow, context)?.summary_for_gate());
+    }
+    details.extend(binding::changes(workflow, context, gate)?);
     match gate {
+        Gate::Spec => {}
         Gate::Review => details.push(say::some_of(
-            notable_rows(workflow, situation).into_iter(),
+            notable_rows(workflow, context)?.into_iter(),
             MAX_ROWS,
         )),
-        Gate::Merge if !uncommitted.is_empty() => {
-            details.push(say::uncommitted(text::clip(&uncommitted.join(", "), 200)))
-        }
-        Gate::Spec | Gate::Merge => {}
+        Gate::Merge => details.extend(uncommitted_files(context)?),
     }
-    if let Some(inspection) = evidence
-        .inspection
-        .as_ref()
-        .filter(|found| !found.uncommitted_documents.is_empty())
-        && gate == Gate::Merge
-    {
-        details.push(say::documents_uncommitted(
+    details.retain(|detail| !detail.is_empty());
+    Ok(details)
+}
+
+fn uncommitted_files(context: WorkflowContext) -> Known<Vec<Message>> {
+    let inspection = context.inspection()?;
+    let mut lines = Vec::new();
+    let source: Vec<_> = inspection.uncommitted.keys().map(String::as_str).collect();
+    if !source.is_empty() {
+        lines.push(say::uncommitted(text::clip(&source.join(", "), 200)));
+    }
+    if !inspection.uncommitted_documents.is_empty() {
+        lines.push(say::documents_uncommitted(
             inspection.uncommitted_documents.join(", "),
         ));
     }
-    details.retain(|detail| !detail.is_empty());
-    details
+    Ok(lines)
 }
 
-/// Every needed row but those that the person agreed to as they stand, and every row of theirs that has gone.
-fn notable_rows(workflow: &Workflow, situation: Situation) -> Vec<Message> {
-    let decided = &workflow.dialogue.decided;
-    let rows = readiness::needed_rows(situation);
+/// Every needed row but those that the person agreed to as they stand, and every row of theirs that
+/// has gone.
+fn notable_rows(workflow: &Workflow, context: WorkflowContext) -> Known<Vec<Message>> {
+    let mut decided = workflow.dialogue.decided.clone();
+    let rows = readiness::needed_rows(context)?;
     let mut notable = Vec::new();
     for row in &rows {
         let Some(decision) = row.decision() else {
             continue;
         };
-        let by_person = decided.get(&row.id) == Some(&row.fingerprint());
         let mut line = format!("{}: {}", row.label(), decision.word());
         if !row.response().is_empty() {
             line += &format!(", {}", text::clip(row.response(), 100));
         }
-        if !by_person {
+        if decided.get(&row.id) != Some(&row.fingerprint()) {
             notable.push(Message::from(line).then(say::not_by_decide()));
         } else if decision != Decision::Agreed {
             notable.push(line.into());
         }
     }
-    let present: BTreeSet<_> = rows.iter().map(|row| &row.id).collect();
-    let gone = decided.keys().filter(|id| !present.contains(id));
-    notable.extend(gone.map(say::finding_gone));
-    notable
+    for row in &rows {
+        decided.remove(&row.id);
+    }
+    notable.extend(decided.keys().map(say::finding_gone));
+    Ok(notable)
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -200,15 +201,19 @@ pub enum Meaning<'a> {
 }
 
 /// What an answer to the question that [`current`] gives asks for.
-pub fn meaning<'a>(situation: Situation, barrier: Barrier, answer: &'a Answer) -> Meaning<'a> {
-    let is_deciding = !readiness::undecided(situation, barrier).is_empty();
+pub fn meaning<'a>(
+    context: WorkflowContext,
+    barrier: Barrier,
+    answer: &'a Answer,
+) -> Known<Meaning<'a>> {
+    let is_deciding = !readiness::undecided(context, barrier)?.is_empty();
     let words = answer.words.as_deref().unwrap_or_default();
     let starts_with_decision = words.split(' ').next().and_then(Decision::parse).is_some();
-    match answer.chosen() {
+    Ok(match answer.chosen() {
         Some(0) if barrier == Barrier::Gate(Gate::Review) => Meaning::AcceptReview,
         Some(0) => Meaning::Approve,
         Some(1) => Meaning::RequestChanges,
         None if is_deciding && starts_with_decision => Meaning::Decide(words),
         _ => Meaning::Later,
-    }
+    })
 }

@@ -5,8 +5,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::report::{GateStatus, gate_status};
-use super::{How, Situation, Workflow, binding};
-use crate::model::{BypassReason, Channel, Error, Gate, Result, text};
+use super::{How, Workflow, WorkflowContext, binding};
+use crate::model::{BypassReason, Channel, Error, Gate, Known, Result, text};
 use crate::say;
 
 pub const VERSION: u64 = 1;
@@ -23,11 +23,11 @@ pub struct Receipt {
     pub change: Option<String>,
     /// The paths, from the top of the repository, that the change leaves out.
     pub documents: Vec<String>,
-    pub gates: Vec<Passage>,
+    pub gates: Vec<ReceiptGate>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Passage {
+pub struct ReceiptGate {
     pub gate: Gate,
     pub status: GateStatus,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -45,7 +45,7 @@ pub struct Passage {
 }
 
 /// A signature, which holds for as long as the receipt comes out the same.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Signature {
     /// The digest of the line that was signed.
     pub of: String,
@@ -62,44 +62,60 @@ pub struct Found {
     pub signature: Option<String>,
 }
 
-impl Receipt {
-    pub fn of(workflow: &Workflow, situation: Situation) -> Self {
-        let passage = |gate| {
-            let pass = workflow.gates.valid_pass(gate);
-            let digest = pass
-                .and_then(|pass| pass.version())
-                .filter(|_| gate.closes_source());
-            Passage {
-                gate,
-                status: gate_status(workflow, situation, gate),
-                by: pass.and_then(|pass| pass.by.clone()),
-                channel: pass.and_then(|pass| pass.channel),
-                bypass: pass.and_then(|pass| match pass.how {
-                    How::Approved => None,
-                    How::Forced => Some(BypassReason::ForcedApproval),
-                    How::Waived if pass.is_by_autonomy => Some(BypassReason::Autonomy),
-                    How::Waived => Some(BypassReason::GateWaived),
-                    How::Adopted => Some(BypassReason::StateAdopted),
-                }),
-                document: digest
-                    .and(workflow.documents.of(gate))
-                    .map(|path| format!("{}{path}", situation.prefix)),
-                digest: digest.map(str::to_owned),
-            }
+impl ReceiptGate {
+    fn of(workflow: &Workflow, context: WorkflowContext, gate: Gate) -> Known<Self> {
+        let status = gate_status(workflow, context, gate)?;
+        let mut entry = Self {
+            gate,
+            status,
+            by: None,
+            channel: None,
+            bypass: None,
+            document: None,
+            digest: None,
         };
+        let Some(pass) = workflow.gates.valid_pass(gate) else {
+            return Ok(entry);
+        };
+        entry.by.clone_from(&pass.by);
+        entry.channel = pass.channel;
+        entry.bypass = match pass.how {
+            How::Approved => None,
+            How::Forced => Some(BypassReason::ForcedApproval),
+            How::Waived if pass.is_by_autonomy => Some(BypassReason::Autonomy),
+            How::Waived => Some(BypassReason::GateWaived),
+            How::Adopted => Some(BypassReason::StateAdopted),
+        };
+        if gate.closes_source() && pass.version.is_some() {
+            let path = workflow.documents.of(gate);
+            entry.document = path.map(|path| format!("{}{path}", context.prefix));
+            entry.digest.clone_from(&pass.version);
+        }
+        Ok(entry)
+    }
+}
+
+impl Receipt {
+    pub fn of(workflow: &Workflow, context: WorkflowContext) -> Known<Self> {
         // What landed may differ from what was approved, and the receipt speaks of the approval.
         let approved = workflow
             .gates
-            .version(Gate::Merge)
-            .filter(|_| workflow.gates.is_passed(Gate::Merge));
-        Self {
-            version: VERSION,
-            change: approved
-                .map(str::to_owned)
-                .or_else(|| binding::version(situation.evidence, Gate::Merge)),
-            documents: workflow.documents.in_git(situation.prefix),
-            gates: Gate::ALL.map(passage).into(),
+            .valid_pass(Gate::Merge)
+            .and_then(|pass| pass.version.clone());
+        let change = match approved {
+            Some(approved) => Some(approved),
+            None => binding::version(context, Gate::Merge)?,
+        };
+        let mut gates = Vec::new();
+        for gate in Gate::ALL {
+            gates.push(ReceiptGate::of(workflow, context, gate)?);
         }
+        Ok(Self {
+            version: VERSION,
+            change,
+            documents: workflow.documents.in_git(context.prefix),
+            gates,
+        })
     }
 
     /// One line of JSON, with nothing in it that could end a comment.

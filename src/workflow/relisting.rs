@@ -5,13 +5,13 @@ use super::{Progress, Stage, Task};
 
 /// A task as a list has it.
 #[derive(Clone, Debug)]
-pub struct Entry {
+pub struct ListedTask {
     pub task: Task,
     pub is_ticked: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Outcome {
+pub struct Relisted {
     /// Those that the loop has passed, in their places.
     pub passed: Vec<Task>,
     pub open: Vec<Task>,
@@ -42,9 +42,9 @@ fn take(tasks: &mut Vec<Task>, wanted: &Task, by_title: bool) -> Option<Task> {
 }
 
 /// The first list's ticks are work that was done before. A tick never stands in for a checkpoint.
-pub fn first(entries: Vec<Entry>) -> Outcome {
-    let mut outcome = Outcome::default();
-    for Entry { task, is_ticked } in entries {
+pub fn first(entries: Vec<ListedTask>) -> Relisted {
+    let mut outcome = Relisted::default();
+    for ListedTask { task, is_ticked } in entries {
         if is_ticked && !task.checkpoint {
             outcome.passed.push(task);
         } else {
@@ -54,16 +54,16 @@ pub fn first(entries: Vec<Entry>) -> Outcome {
     outcome
 }
 
-pub fn later(old: &Progress, entries: Vec<Entry>) -> Outcome {
+pub fn later(old: &Progress, entries: Vec<ListedTask>) -> Relisted {
     let counted = |index| {
         old.task(index).cloned().unwrap_or_else(|| Task {
             title: old.title(index),
             ..Task::default()
         })
     };
-    let mut outcome = Outcome {
+    let mut outcome = Relisted {
         passed: (0..old.done).map(counted).collect(),
-        ..Outcome::default()
+        ..Relisted::default()
     };
     let mut finished: Vec<_> = (0..old.done)
         .filter(|index| !old.deferred.contains(index))
@@ -90,7 +90,7 @@ pub fn later(old: &Progress, entries: Vec<Entry>) -> Outcome {
         .iter()
         .all(|task| rest.iter().any(|entry| is_same(&entry.task, task)));
     let may_repeat = old.stage != Stage::Replanning || (repeats_all && finished.len() > 1);
-    for (place, Entry { task, is_ticked }) in rest.iter().cloned().enumerate() {
+    for (place, ListedTask { task, is_ticked }) in rest.iter().cloned().enumerate() {
         let to_come = rest
             .iter()
             .skip(place)
@@ -134,13 +134,13 @@ mod tests {
     use super::*;
 
     /// `a` is open, `+a` ticked, and `x/a` stands under the heading `x`.
-    fn entries(list: &str) -> Vec<Entry> {
+    fn entries(list: &str) -> Vec<ListedTask> {
         let entry = |word: &str| {
             let (section, title) = word
                 .trim_start_matches('+')
                 .split_once('/')
                 .unwrap_or(("", word.trim_start_matches('+')));
-            Entry {
+            ListedTask {
                 task: Task {
                     title: title.into(),
                     section: section.into(),

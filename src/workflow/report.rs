@@ -2,26 +2,29 @@
 
 use super::flags::{self, Flag};
 use super::proofs::{self, Proof};
-use super::{Dossier, Effort, How, Situation, Standing, Workflow, readiness, task_list, waivers};
+use super::{
+    How, LoggedHistory, ReportData, Standing, TaskEffort, Workflow, WorkflowContext, readiness,
+    task_list, waivers,
+};
 use crate::documents::spec::Criterion;
-use crate::model::{Barrier, Gate, Message, redact, words};
+use crate::model::{Barrier, Gate, Known, Message, redact, words};
 use crate::say;
 
 /// How many flags a question or a status shows.
 const MAX_FLAGS: usize = 12;
 
-pub struct Report<'a> {
-    pub workflow: &'a Workflow,
-    pub dossier: &'a Dossier,
+pub struct Report {
+    pub workflow: Workflow,
+    pub data: ReportData,
     /// The changed files, less the workflow's own documents.
-    pub files: Vec<&'a str>,
+    pub files: Vec<String>,
     /// None if git cannot tell the change.
     pub digest: Option<String>,
     pub gates: [(Gate, GateStatus); 3],
     pub flags: Vec<Flag>,
-    pub criteria: Vec<(Criterion, Option<&'a Proof>)>,
+    pub criteria: Vec<(Criterion, Option<Proof>)>,
     pub tasks: Vec<TaskLine>,
-    /// Each command, with whether it passed when the checks last ran; none if that run did not reach it.
+    /// Each command, with whether it passed in the last run. None if that run did not reach it.
     pub checks: Vec<(String, Option<bool>)>,
 }
 
@@ -51,23 +54,31 @@ words! {
 pub struct TaskLine {
     pub title: String,
     pub status: TaskStatus,
-    pub effort: Effort,
+    pub effort: TaskEffort,
 }
 
-pub fn gate_status(workflow: &Workflow, situation: Situation, gate: Gate) -> GateStatus {
-    let barrier = Barrier::Gate(gate);
-    match workflow.gates.standing(gate) {
-        Standing::Passed(pass) => match pass.how {
-            How::Approved => GateStatus::Approved,
-            How::Forced => GateStatus::Forced,
-            How::Waived => GateStatus::Waived,
-            How::Adopted => GateStatus::Adopted,
-        },
-        Standing::Reopened(_) => GateStatus::Reopened,
-        _ if waivers::unwaived(workflow, situation) != Some(barrier) => GateStatus::Ahead,
-        _ if readiness::owed(workflow, situation, barrier).is_none() => GateStatus::Awaiting,
-        _ => GateStatus::Due,
+impl TaskLine {
+    fn never_run(title: String, status: TaskStatus) -> Self {
+        Self {
+            title,
+            status,
+            effort: TaskEffort::default(),
+        }
     }
+}
+
+pub fn gate_status(workflow: &Workflow, context: WorkflowContext, gate: Gate) -> Known<GateStatus> {
+    let barrier = Barrier::Gate(gate);
+    Ok(match workflow.gates.valid_pass(gate).map(|pass| pass.how) {
+        Some(How::Approved) => GateStatus::Approved,
+        Some(How::Forced) => GateStatus::Forced,
+        Some(How::Waived) => GateStatus::Waived,
+        Some(How::Adopted) => GateStatus::Adopted,
+        None if workflow.gates.standing(gate) == Standing::Reopened => GateStatus::Reopened,
+        None if waivers::unwaived(workflow, context) != Some(barrier) => GateStatus::Ahead,
+        None if readiness::owed(workflow, context, barrier)?.is_none() => GateStatus::Awaiting,
+        None => GateStatus::Due,
+    })
 }
 
 impl GateStatus {
@@ -85,34 +96,36 @@ impl GateStatus {
     }
 }
 
-impl<'a> Report<'a> {
-    /// None if the dossier has not been gathered.
-    pub fn of(workflow: &'a Workflow, situation: Situation<'a>) -> Option<Self> {
-        let dossier = situation.evidence.dossier.as_ref()?;
-        let diff = situation.evidence.change().map(|change| &change.diff);
-        let tasks = tasks(workflow, situation, dossier);
-        let with_proof = |criterion| {
-            let proof = proofs::of(workflow, situation, &criterion);
-            (criterion, proof)
-        };
-        Some(Self {
-            workflow,
-            dossier,
+impl Report {
+    pub fn of(workflow: &Workflow, context: WorkflowContext) -> Known<Self> {
+        let data = context.report_data()?;
+        let diff = context.change()?.map(|change| &change.diff);
+        let mut criteria = Vec::new();
+        for criterion in proofs::criteria(context)? {
+            let proof = proofs::of(workflow, &criterion, &data.lost_proofs).cloned();
+            criteria.push((criterion, proof));
+        }
+        let mut report = Self {
+            workflow: workflow.clone(),
+            data: data.clone(),
             files: diff
                 .iter()
                 .flat_map(|diff| diff.0.keys())
-                .map(String::as_str)
+                .cloned()
                 .collect(),
             digest: diff.map(|diff| diff.digest()),
-            gates: Gate::ALL.map(|gate| (gate, gate_status(workflow, situation, gate))),
-            flags: flags::raised(workflow, situation, dossier, &tasks),
-            criteria: proofs::criteria(situation)
-                .into_iter()
-                .map(with_proof)
-                .collect(),
-            checks: checks(situation, dossier),
-            tasks,
-        })
+            gates: [
+                (Gate::Spec, gate_status(workflow, context, Gate::Spec)?),
+                (Gate::Review, gate_status(workflow, context, Gate::Review)?),
+                (Gate::Merge, gate_status(workflow, context, Gate::Merge)?),
+            ],
+            flags: Vec::new(),
+            criteria,
+            tasks: tasks(workflow, context, &data.logged)?,
+            checks: checks(context, &data.logged),
+        };
+        report.flags = flags::raised(&report);
+        Ok(report)
     }
 
     /// One sentence: where the work stands, and whether anything is flagged.
@@ -136,26 +149,26 @@ impl<'a> Report<'a> {
         })
     }
 
-    /// None without git.
+    /// None if git cannot tell the change.
     pub fn size(&self) -> Option<Message> {
-        let (place, survey) = (&self.workflow.place, &self.dossier.survey);
-        let files = if self.files.len() == 1 {
-            say::one_file()
-        } else {
-            say::files(self.files.len())
+        self.digest.as_ref()?;
+        let place = &self.workflow.place;
+        let summary = &self.data.summary;
+        let files = match self.files.len() {
+            1 => say::one_file(),
+            count => say::files(count),
         };
-        let size = say::change_size(
+        Some(say::change_size(
             place.branch(),
             place.base_branch(),
             files,
-            survey.added,
-            survey.removed,
-        );
-        self.digest.is_some().then_some(size)
+            summary.added,
+            summary.removed,
+        ))
     }
 
     /// The flags, then open work, then the size of the change.
-    pub fn digest_for_gate(&self) -> Vec<Message> {
+    pub fn summary_for_gate(&self) -> Vec<Message> {
         let mut lines = Vec::new();
         if !self.flags.is_empty() {
             lines.push(say::look_at(say::some_of(
@@ -179,66 +192,51 @@ impl<'a> Report<'a> {
     }
 }
 
-fn tasks(workflow: &Workflow, situation: Situation, dossier: &Dossier) -> Vec<TaskLine> {
+fn tasks(
+    workflow: &Workflow,
+    context: WorkflowContext,
+    logged: &LoggedHistory,
+) -> Known<Vec<TaskLine>> {
     let progress = &workflow.progress;
-    let line = |title: String, status| TaskLine {
-        title,
-        status,
-        effort: Effort::default(),
-    };
     let mut lines = Vec::new();
     for index in 0..progress.total.min(task_list::MAX_TASKS * 2) {
-        let status = match index < progress.done {
-            true if progress.deferred.contains(&index) => TaskStatus::Deferred,
-            true => TaskStatus::Done,
-            false => TaskStatus::Open,
+        let status = if index >= progress.done {
+            TaskStatus::Open
+        } else if !progress.deferred.contains(&index) {
+            TaskStatus::Done
+        } else if progress.is_listed_again(index) {
+            continue;
+        } else {
+            TaskStatus::Deferred
         };
-        let effort = dossier
-            .past
-            .efforts
-            .get(&index)
-            .cloned()
-            .unwrap_or_default();
-        let is_taken_up = status == TaskStatus::Deferred && progress.is_listed_again(index);
-        if !is_taken_up {
-            lines.push(TaskLine {
-                effort,
-                ..line(progress.title(index), status)
-            });
-        }
+        let effort = logged.efforts.get(&index).cloned().unwrap_or_default();
+        lines.push(TaskLine {
+            title: progress.title(index),
+            status,
+            effort,
+        });
     }
-    for title in &dossier.past.dropped {
+    for title in &logged.dropped {
         // One that came back and was run is not missing.
         if !lines
             .iter()
-            .any(|listed| listed.title == *title && listed.effort.attempts > 0)
+            .any(|line| line.title == *title && line.effort.attempts > 0)
         {
-            lines.push(line(title.clone(), TaskStatus::Dropped));
+            lines.push(TaskLine::never_run(title.clone(), TaskStatus::Dropped));
         }
     }
-    let unknown = task_list::unknown_to_the_loop(workflow, situation);
-    lines.extend(
-        unknown
-            .into_iter()
-            .map(|task| line(task.title, TaskStatus::Open)),
-    );
-    lines
+    for task in task_list::unknown_to_the_loop(workflow, context)? {
+        lines.push(TaskLine::never_run(task.title, TaskStatus::Open));
+    }
+    Ok(lines)
 }
 
-fn checks(situation: Situation, dossier: &Dossier) -> Vec<(String, Option<bool>)> {
-    let outcome = |command: String| {
-        let passed = dossier.past.last_checks.as_ref().and_then(|(ran, passed)| {
-            let place = ran.iter().position(|one| *one == command)?;
-            (place <= *passed).then_some(place < *passed)
-        });
-        (command, passed)
-    };
-    situation
-        .prefs
-        .verify
-        .commands
-        .iter()
-        .map(|command| redact::keep(command, 300))
-        .map(outcome)
-        .collect()
+fn checks(context: WorkflowContext, logged: &LoggedHistory) -> Vec<(String, Option<bool>)> {
+    let mut checks = Vec::new();
+    for command in &context.prefs.verify.commands {
+        let command = redact::for_storage(command, 300);
+        let has_passed = logged.has_passed(&command);
+        checks.push((command, has_passed));
+    }
+    checks
 }

@@ -1,7 +1,7 @@
 //! The words by which the agent tells the loop how a task went.
 
 use crate::documents::markdown::{Kind, Parsed};
-use crate::model::text::{self, listed};
+use crate::model::text::{self, is_listed};
 
 /// Of several signals in one message, the first in this order counts.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -163,7 +163,7 @@ fn ends_clause(c: char) -> bool {
 }
 
 fn denies(list: &str, word: &str) -> bool {
-    listed(list, word) || word.ends_with("n't") || word.ends_with("'ll")
+    is_listed(list, word) || word.ends_with("n't") || word.ends_with("'ll")
 }
 
 /// Whether what comes before the word denies it, postpones it or only speaks of it.
@@ -177,7 +177,7 @@ fn is_put_off(before: &str, word: &str) -> bool {
     // "After fixing it, ..." reports; "After the tests pass, ..." waits.
     let is_condition = opening
         .next()
-        .is_some_and(|first| listed(CONDITIONS, &first))
+        .is_some_and(|first| is_listed(CONDITIONS, &first))
         && opening.next().is_none_or(|second| !second.ends_with("ing"));
     let mut clauses = sentence
         .trim_end_matches([':', ' ', '*', '`'])
@@ -186,7 +186,7 @@ fn is_put_off(before: &str, word: &str) -> bool {
     let is_plan = clause
         .iter()
         .rfind(|word| *word != "with")
-        .is_some_and(|last| listed(SPEAKING, last))
+        .is_some_and(|last| is_listed(SPEAKING, last))
         && !clause.iter().any(|word| word == "now");
     let denials = if word == WAITING || is_report(&clause) {
         NEGATIONS
@@ -208,13 +208,13 @@ fn contains_any(text: &str, list: &str) -> bool {
 fn is_report(clause: &[String]) -> bool {
     let verb = clause
         .iter()
-        .find(|word| !listed("i i've we we've have", word));
-    let is_past = verb.is_some_and(|verb| verb.ends_with("ed") || listed(IRREGULAR_PASTS, verb));
+        .find(|word| !is_listed("i i've we we've have", word));
+    let is_past = verb.is_some_and(|verb| verb.ends_with("ed") || is_listed(IRREGULAR_PASTS, verb));
     let is_whole = match clause {
-        [.., before, _] if listed(DETERMINERS, before) => true,
+        [.., before, _] if is_listed(DETERMINERS, before) => true,
         [.., last] => {
-            !listed(DENIALS_BEFORE, last)
-                && !listed("of to for on with", last)
+            !is_listed(DENIALS_BEFORE, last)
+                && !is_listed("of to for on with", last)
                 && !last.ends_with("ing")
         }
         [] => false,
@@ -235,7 +235,7 @@ fn is_taken_back(word: &str, after: &str) -> bool {
         && !clause.ends_with(ends_sentence)
         && RETRACTIONS.contains(&answer.as_str());
     let following: Vec<_> = words(clause)
-        .take_while(|next| !listed(REASONS, next))
+        .take_while(|next| !is_listed(REASONS, next))
         .take(4)
         .collect();
     let is_denied = if word == BLOCKED || word == WAITING {
@@ -256,11 +256,11 @@ fn is_remark_without_approval(words: &[String]) -> bool {
         return false;
     };
     let judgement = rest.iter().find(|word| !is_adverb(word));
-    listed(COPULAS, verb) && !judgement.is_some_and(|word| listed(APPROVALS, word))
+    is_listed(COPULAS, verb) && !judgement.is_some_and(|word| is_listed(APPROVALS, word))
 }
 
 fn is_adverb(word: &str) -> bool {
-    word.ends_with("ly") || listed("now also then thus hereby therefore indeed", word)
+    word.ends_with("ly") || is_listed("now also then thus hereby therefore indeed", word)
 }
 
 fn words(text: &str) -> impl Iterator<Item = String> {

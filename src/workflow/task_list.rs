@@ -1,12 +1,12 @@
 //! `tasks`: giving the loop its list.
 
-use super::relisting::{self, Entry, Outcome};
+use super::relisting::{self, ListedTask, Relisted};
 use super::{
-    Progress, Situation, Stage, Standing, Task, Workflow, guidance, verification, waivers,
+    Progress, Stage, Standing, Task, Workflow, WorkflowContext, guidance, verification, waivers,
 };
 use crate::documents::{self, tasks};
 use crate::model::{
-    Barrier, Decided, Error, Event, Gate, Message, Outbox, Phase, Result, redact, text,
+    Barrier, Decided, Error, Event, Gate, Known, Message, Outbox, Phase, Result, redact, text,
 };
 use crate::say;
 
@@ -22,14 +22,14 @@ pub enum List {
     Count(u32),
 }
 
-fn entry(listed: &tasks::Listed) -> Entry {
+fn entry(listed: &tasks::Listed) -> ListedTask {
     let section = if listed.section.is_empty() {
         String::new()
     } else {
-        text::mark(&listed.section, 6)
+        text::short_digest(&listed.section, 6)
     };
-    let title = redact::keep(&text::one_line(&listed.title), 200);
-    Entry {
+    let title = redact::for_storage(&text::one_line(&listed.title), 200);
+    ListedTask {
         task: Task {
             title,
             checkpoint: listed.checkpoint,
@@ -39,43 +39,40 @@ fn entry(listed: &tasks::Listed) -> Entry {
     }
 }
 
-/// The workflow's list as its file has it now.
-fn on_disk(workflow: &Workflow, situation: Situation) -> Vec<tasks::Listed> {
-    let (path, text) = (
-        workflow.documents.tasks.as_deref(),
-        situation.evidence.task_list.as_deref(),
-    );
-    let listing = path
-        .zip(text)
-        .and_then(|(path, text)| tasks::read(path, text).ok());
-    listing.map(|listing| listing.tasks).unwrap_or_default()
+/// The workflow's list as its file has it now. One that cannot be read has no tasks.
+fn on_disk(workflow: &Workflow, context: WorkflowContext) -> Known<Vec<tasks::Listed>> {
+    if let Some(path) = &workflow.documents.tasks
+        && let Some(text) = context.task_list()?
+        && let Ok(listing) = tasks::read(path, text)
+    {
+        return Ok(listing.tasks);
+    }
+    Ok(Vec::new())
 }
 
-/// All that the list says of the task in hand.
-pub fn whole_text(workflow: &Workflow, situation: Situation) -> Option<String> {
+/// All that the list says of the current task.
+pub fn whole_text(workflow: &Workflow, context: WorkflowContext) -> Known<Option<String>> {
     let progress = &workflow.progress;
-    let task = progress.task(progress.done)?;
-    let is_it = |other: &Task| relisting::is_same(other, task);
-    let namesakes_after = progress
-        .tasks
-        .iter()
-        .skip(progress.done as usize + 1)
-        .filter(|later| is_it(later))
+    let Some(task) = progress.task(progress.done) else {
+        return Ok(None);
+    };
+    // Tasks with the same title are counted from the end, since finished ones may be deleted.
+    let later_tasks = progress.tasks.iter().skip(progress.done as usize + 1);
+    let namesakes_after = later_tasks
+        .filter(|later| relisting::is_same(later, task))
         .count();
     // Redacting every title would take longer than all the rest of a hook.
     let start = redact::unchanged_start(&task.title);
-    let similar = on_disk(workflow, situation)
+    let listed = on_disk(workflow, context)?
         .into_iter()
-        .filter(|listed| listed.title.starts_with(start));
-    let namesakes = similar.filter(|listed| is_it(&entry(listed).task));
-    namesakes
-        .rev()
-        .nth(namesakes_after)
-        .map(|listed| listed.text)
+        .filter(|listed| listed.title.starts_with(start))
+        .filter(|listed| relisting::is_same(&entry(listed).task, task))
+        .nth_back(namesakes_after);
+    Ok(listed.map(|listed| listed.text))
 }
 
 /// The open tasks in the list's file that the loop was never given.
-pub fn unknown_to_the_loop(workflow: &Workflow, situation: Situation) -> Vec<Task> {
+pub fn unknown_to_the_loop(workflow: &Workflow, context: WorkflowContext) -> Known<Vec<Task>> {
     let mut known: Vec<_> = workflow
         .progress
         .tasks
@@ -83,29 +80,29 @@ pub fn unknown_to_the_loop(workflow: &Workflow, situation: Situation) -> Vec<Tas
         .map(|task| task.title.as_str())
         .collect();
     let mut unknown = Vec::new();
-    for Entry { task, is_ticked } in on_disk(workflow, situation).iter().map(entry) {
+    for ListedTask { task, is_ticked } in on_disk(workflow, context)?.iter().map(entry) {
         match known.iter().position(|title| *title == task.title) {
             Some(place) => drop(known.swap_remove(place)),
             None if !is_ticked && !workflow.progress.tasks.is_empty() => unknown.push(task),
             None => {}
         }
     }
-    unknown
+    Ok(unknown)
 }
 
 /// Starts execution, or ends a replan. No counter is reset, and no checkpoint that lay ahead is lost.
 pub fn list(
     workflow: &mut Workflow,
-    situation: Situation,
+    context: WorkflowContext,
     list: &List,
     out: &mut Outbox,
 ) -> Decided<()> {
-    waivers::waive_ahead(workflow, situation, Gate::closes_source, out);
-    check_time_has_come(workflow, situation)?;
+    waivers::waive_ahead(workflow, context, Gate::closes_source, out)?;
+    check_phase(workflow, context)?;
     let old = workflow.progress.clone();
     let (mut outcome, total) = match list {
         List::Count(count) if old.tasks.is_empty() => {
-            (Outcome::default(), old.done.saturating_add(*count))
+            (Relisted::default(), old.done.saturating_add(*count))
         }
         List::Count(count) => (
             relisting::later(&old, Vec::new()),
@@ -135,26 +132,26 @@ pub fn list(
         ..old.clone()
     };
     if matches!(old.stage, Stage::Unlisted | Stage::Done) {
-        workflow.begin_task(situation)?;
+        workflow.begin_task(context)?;
     }
     if old.stage == Stage::Unlisted {
-        verification::await_baseline(workflow, situation)?;
-        if let Some(notice) = workflow.budget.fit(total - done, situation.prefs) {
+        verification::await_baseline(workflow, context)?;
+        if let Some(notice) = workflow.budget.fit(total - done, context.prefs) {
             out.announce(notice);
         }
     }
     // Gate 3 waits for the new tasks, unless it was asked for from outside before the old ones were done.
-    if old.stage == Stage::Done && *workflow.gates.standing(Gate::Merge) == Standing::Awaited {
-        workflow.gates.set(Gate::Merge, Standing::Ahead);
+    if old.stage == Stage::Done && workflow.gates.standing(Gate::Merge) == Standing::Awaited {
+        workflow.gates.reset(Gate::Merge);
     }
     workflow.dialogue.checked = None;
     if workflow.owner.is_vacant() {
-        workflow.owner.hand_to(situation.actor.session.as_deref());
+        workflow.owner.hand_to(context.actor.session.as_ref());
     }
     Ok(())
 }
 
-fn read(old: &Progress, path: &str, text: &str, out: &mut Outbox) -> Result<Outcome> {
+fn read(old: &Progress, path: &str, text: &str, out: &mut Outbox) -> Result<Relisted> {
     // The list is left out of the change that Gate 3 approves, so it must not be source.
     if !documents::can_be_document(path) {
         return Err(Error::new(
@@ -184,26 +181,25 @@ fn read(old: &Progress, path: &str, text: &str, out: &mut Outbox) -> Result<Outc
     Ok(outcome)
 }
 
-fn check_time_has_come(workflow: &Workflow, situation: Situation) -> Result<()> {
+/// Tasks come after Gate 2 and before Gate 3.
+fn check_phase(workflow: &Workflow, context: WorkflowContext) -> Decided<()> {
     let barriers = [workflow.due(), workflow.gates.next().map(Barrier::Gate)];
     if let Some(barrier) = barriers
         .into_iter()
         .flatten()
         .find(|barrier| barrier.closes_source())
-        && !situation.prefs.observes()
+        && !context.prefs.observes()
     {
-        return Err(Error::new(
-            say::tasks_too_early(barrier),
-            guidance::how_to_pass(workflow, situation, barrier),
-        ));
+        let hint = guidance::how_to_pass(workflow, context, barrier)?;
+        return Err(Error::new(say::tasks_too_early(barrier), hint).into());
     }
     if workflow.phase() == Phase::Closure {
-        return Err(Error::new(say::past_gate_3(), say::begin_the_next()));
+        return Err(Error::new(say::past_gate_3(), say::begin_the_next()).into());
     }
     Ok(())
 }
 
-fn keep_checkpoints(old: &Progress, new: &mut Outcome, out: &mut Outbox) {
+fn keep_checkpoints(old: &Progress, new: &mut Relisted, out: &mut Outbox) {
     let ahead = old
         .tasks
         .iter()
@@ -225,7 +221,7 @@ fn keep_checkpoints(old: &Progress, new: &mut Outcome, out: &mut Outbox) {
     out.announce(say::checkpoint_moved());
 }
 
-fn report_losses(outcome: &Outcome, out: &mut Outbox) {
+fn report_losses(outcome: &Relisted, out: &mut Outbox) {
     let titles = |titles: &[String]| say::some_of(titles.iter().map(Message::from), 10);
     if !outcome.dropped.is_empty() {
         out.log(Event::TasksDropped {

@@ -1,18 +1,18 @@
-//! What a Stop does to the task in hand. Every block here spends from a capped budget, or comes at most once for
+//! What a Stop does to the current task. Every block here spends from a capped budget, or comes at most once for
 //! each task or prompt, so the loop ends.
 
 use super::signal::{self, Signal};
-use super::{Checks, Hold, HoldKind, InHand, Leftovers, Situation, Stage, Workflow};
+use super::{Checks, CurrentTask, Hold, HoldKind, Stage, TaskFiles, Workflow, WorkflowContext};
 use super::{guidance, task_prompt, verification};
 use crate::model::{
-    Bypass, BypassDetail, BypassReason, Consent, Decided, Error, Event, ExecutionMode, Message,
-    Outbox, Work,
+    Bypass, BypassDetail, BypassReason, Consent, Decided, Error, Event, ExecutionMode, Known,
+    Message, Outbox, Work,
 };
 use crate::say;
 
 /// How the agent's turn ended.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Ending<'a> {
+pub struct TurnEnd<'a> {
     pub message: &'a str,
     pub background: Background,
     /// The host lets the agent plan, and change nothing.
@@ -47,63 +47,53 @@ pub enum Step {
 /// The first row that matches wins.
 pub fn advance(
     workflow: &mut Workflow,
-    situation: Situation,
-    ending: Ending,
+    context: WorkflowContext,
+    turn: TurnEnd,
     out: &mut Outbox,
-) -> Decided<Step> {
-    if situation.checks_withheld {
-        return Ok(rest(
-            workflow,
-            Hold::new(HoldKind::Untrusted, say::checks_untrusted()),
-            out,
-        ));
+) -> Known<Step> {
+    if context.checks_withheld {
+        let hold = Hold::new(HoldKind::Untrusted, say::checks_untrusted());
+        return Ok(rest(workflow, hold, out));
     }
-    workflow.progress.in_hand.owes_baseline = false;
-    workflow.progress.in_hand.waiting_since = None;
+    workflow.progress.current.owes_baseline = false;
+    workflow.progress.current.waiting_since = None;
     // In these modes the person or the agent's own subagents set the pace.
-    let is_driven = workflow.owner.lease().is_some()
-        || !matches!(
-            workflow.effective_mode(situation.prefs),
-            ExecutionMode::Pair | ExecutionMode::Swarm
-        );
-    Ok(
-        match (
-            signal::read(ending.message, situation.prefs.replan.enabled),
-            ending.background,
-        ) {
-            (Some(Signal::Complete), _) if !is_driven => {
-                complete_undriven(workflow, situation, out)?
-            }
-            _ if !is_driven => Step::Rest,
-            (Some(Signal::Blocked(reason)), _) => rest(
+    let is_self_paced = matches!(
+        workflow.effective_mode(context.prefs),
+        ExecutionMode::Pair | ExecutionMode::Swarm
+    );
+    let is_driven = !is_self_paced || workflow.owner.lease().is_some();
+    let signal = signal::read(turn.message, context.prefs.replan.enabled);
+    match (signal, turn.background) {
+        (Some(Signal::Complete), _) if !is_driven => complete_undriven(workflow, context, out),
+        _ if !is_driven => Ok(Step::Rest),
+        (Some(Signal::Blocked(reason)), _) => {
+            let reason = say::agent_blocked(Hold::quote(&reason));
+            Ok(rest(
                 workflow,
-                Hold::for_task(HoldKind::Paused, say::agent_blocked(Hold::quote(&reason))),
+                Hold::for_task(HoldKind::Paused, reason),
                 out,
-            ),
-            (Some(Signal::Replan), _) => replan(workflow, situation, out),
-            (Some(Signal::Complete), _) => complete(workflow, situation, out)?,
-            (Some(Signal::Waiting), Background::Nothing) => {
-                retry(workflow, situation, say::agent::nothing_runs(), out)
-            }
-            (Some(Signal::Waiting), _) | (None, Background::Agent) => {
-                workflow.progress.in_hand.waiting_since = Some(situation.now);
-                out.tell_person(say::waiting_for_background());
-                Step::Rest
-            }
-            (None, _) if ending.is_planning || ending.was_answering => Step::Rest,
-            (None, Background::Command) if !workflow.progress.in_hand.was_told_of_waiting => {
-                workflow.progress.in_hand.was_told_of_waiting = true;
-                Step::Work(say::agent::wait_or_go_on())
-            }
-            (None, Background::Command) => {
-                retry(workflow, situation, say::agent::wait_or_go_on(), out)
-            }
-            (None, _) if ending.was_prompted => {
-                Step::Work(task_prompt::prompt(workflow, situation))
-            }
-            (None, _) => retry(workflow, situation, say::agent::no_signal(), out),
-        },
-    )
+            ))
+        }
+        (Some(Signal::Replan), _) => replan(workflow, context, out),
+        (Some(Signal::Complete), _) => complete(workflow, context, out),
+        (Some(Signal::Waiting), Background::Nothing) => {
+            retry(workflow, context, say::agent::nothing_runs(), out)
+        }
+        (Some(Signal::Waiting), _) | (None, Background::Agent) => {
+            workflow.progress.current.waiting_since = Some(context.now);
+            out.tell_person(say::waiting_for_background());
+            Ok(Step::Rest)
+        }
+        (None, _) if turn.is_planning || turn.was_answering => Ok(Step::Rest),
+        (None, Background::Command) if !workflow.progress.current.was_told_of_waiting => {
+            workflow.progress.current.was_told_of_waiting = true;
+            Ok(Step::Work(say::agent::wait_or_go_on()))
+        }
+        (None, Background::Command) => retry(workflow, context, say::agent::wait_or_go_on(), out),
+        (None, _) if turn.was_prompted => Ok(Step::Work(task_prompt::prompt(workflow, context)?)),
+        (None, _) => retry(workflow, context, say::agent::no_signal(), out),
+    }
 }
 
 fn rest(workflow: &mut Workflow, hold: Hold, out: &mut Outbox) -> Step {
@@ -112,8 +102,8 @@ fn rest(workflow: &mut Workflow, hold: Hold, out: &mut Outbox) -> Step {
 }
 
 /// Spends one iteration. The error is the halt, if there was none left.
-fn spend(workflow: &mut Workflow, situation: Situation) -> Result<(), Hold> {
-    let most = workflow.budget.iteration_cap(situation.prefs);
+fn spend(workflow: &mut Workflow, context: WorkflowContext) -> Result<(), Hold> {
+    let most = workflow.budget.iteration_cap(context.prefs);
     if workflow.budget.iterations >= most {
         return Err(Hold::new(HoldKind::Halted, say::iterations_used(most)));
     }
@@ -121,108 +111,99 @@ fn spend(workflow: &mut Workflow, situation: Situation) -> Result<(), Hold> {
     Ok(())
 }
 
-fn replan(workflow: &mut Workflow, situation: Situation, out: &mut Outbox) -> Step {
-    let most = situation.prefs.replan.max_replans_per_session;
+fn replan(workflow: &mut Workflow, context: WorkflowContext, out: &mut Outbox) -> Known<Step> {
+    let most = context.prefs.replan.max_replans_per_session;
     if workflow.budget.replans >= most {
-        return rest(
-            workflow,
-            Hold::new(HoldKind::Halted, say::too_many_replans(most)),
-            out,
-        );
+        let halt = Hold::new(HoldKind::Halted, say::too_many_replans(most));
+        return Ok(rest(workflow, halt, out));
     }
-    if let Err(halt) = spend(workflow, situation) {
-        return rest(workflow, halt, out);
+    if let Err(halt) = spend(workflow, context) {
+        return Ok(rest(workflow, halt, out));
     }
     workflow.progress.stage = Stage::Replanning;
     workflow.budget.replans += 1;
     out.log(Event::ReplanOpened);
-    Step::Work(guidance::list_tasks(workflow, situation))
+    Ok(Step::Work(guidance::list_tasks(workflow, context)?))
 }
 
 /// Counts the attempt as failed, and halts the loop if that was the last.
-pub fn fail_attempt(workflow: &mut Workflow, situation: Situation, out: &mut Outbox) {
-    let (attempt, task) = (
-        workflow.budget.attempt,
-        workflow.progress.describe(workflow.progress.done),
-    );
-    if attempt >= workflow.budget.attempt_cap(situation.prefs) {
+pub fn fail_attempt(workflow: &mut Workflow, context: WorkflowContext, out: &mut Outbox) {
+    let attempt = workflow.budget.attempt;
+    let task = workflow.progress.describe(workflow.progress.done);
+    if attempt >= workflow.budget.attempt_cap(context.prefs) {
         return workflow.put_on_hold(
             Hold::for_task(HoldKind::Halted, say::attempts_failed(task, attempt)),
             out,
         );
     }
-    if let Err(halt) = spend(workflow, situation) {
+    if let Err(halt) = spend(workflow, context) {
         return workflow.put_on_hold(halt, out);
     }
     workflow.budget.attempt += 1;
     out.log(Event::AttemptFailed { task, attempt });
 }
 
-fn retry(workflow: &mut Workflow, situation: Situation, why: Message, out: &mut Outbox) -> Step {
-    let prompt = task_prompt::prompt(workflow, situation);
-    if let Some(rejection) = workflow
-        .dialogue
-        .rejection
-        .as_mut()
-        .filter(|rejection| rejection.is_unheard())
+fn retry(
+    workflow: &mut Workflow,
+    context: WorkflowContext,
+    why: Message,
+    out: &mut Outbox,
+) -> Known<Step> {
+    let prompt = task_prompt::prompt(workflow, context)?;
+    if let Some(rejection) = &mut workflow.dialogue.rejection
+        && rejection.is_unheard()
     {
         rejection.is_passed_on = true;
-        return Step::Work(Message::lines([
-            say::agent::sent_back(&rejection.reason),
-            prompt,
-        ]));
+        let reason = say::agent::sent_back(&rejection.reason);
+        return Ok(Step::Work(Message::lines([reason, prompt])));
     }
     let next = workflow.budget.attempt.saturating_add(1);
-    // An agent that is never held back must not be counted as failing.
-    if !situation.prefs.observes() {
-        fail_attempt(workflow, situation, out);
+    // An agent that is never sent back must not be counted as failing.
+    if !context.prefs.observes() {
+        fail_attempt(workflow, context, out);
     }
-    match workflow.hold {
-        Some(_) => Step::Rest,
-        None => Step::Work(say::agent::retry(
-            why,
-            next,
-            workflow.budget.attempt_cap(situation.prefs),
-            prompt,
-        )),
+    if workflow.hold.is_some() {
+        return Ok(Step::Rest);
     }
+    let cap = workflow.budget.attempt_cap(context.prefs);
+    Ok(Step::Work(say::agent::retry(why, next, cap, prompt)))
 }
 
-fn complete(workflow: &mut Workflow, situation: Situation, out: &mut Outbox) -> Decided<Step> {
-    if let Checks::Failed { command, output } = situation.checks()? {
-        verification::note_failure(workflow, situation)?;
-        return Ok(retry(
+fn complete(workflow: &mut Workflow, context: WorkflowContext, out: &mut Outbox) -> Known<Step> {
+    if let Checks::Failed { command, output } = context.checks()? {
+        verification::note_failure(workflow, context)?;
+        return retry(
             workflow,
-            situation,
+            context,
             say::agent::task_fails_check(command, output),
             out,
-        ));
+        );
     }
-    if let Some(objection) = verification::objection(workflow, situation, out)? {
+    if let Some(objection) = verification::objection(workflow, context, out)? {
         return Ok(Step::Work(objection));
     }
-    let spent = spend(workflow, situation);
-    finish_task(workflow, situation, out)?;
+    let spent = spend(workflow, context);
+    finish_task(workflow, context, out)?;
     Ok(match spent {
         _ if !workflow.is_looping() => Step::ReachedBarrier,
         Err(halt) => rest(workflow, halt, out),
         Ok(()) if workflow.owner.lease().is_some() => Step::Rest,
-        Ok(()) => Step::Work(task_prompt::prompt(workflow, situation)),
+        Ok(()) => Step::Work(task_prompt::prompt(workflow, context)?),
     })
 }
 
 fn complete_undriven(
     workflow: &mut Workflow,
-    situation: Situation,
+    context: WorkflowContext,
     out: &mut Outbox,
-) -> Decided<Step> {
-    if let Checks::Failed { command, output } = situation.checks()? {
+) -> Known<Step> {
+    if let Checks::Failed { command, output } = context.checks()? {
         out.tell_person(say::task_not_done(command, output));
         return Ok(Step::Rest);
     }
     // Nothing is blocked here, so running out of iterations halts nothing.
-    let _ = spend(workflow, situation);
-    let task = finish_task(workflow, situation, out)?;
+    let _ = spend(workflow, context);
+    let task = finish_task(workflow, context, out)?;
     if !workflow.is_looping() {
         return Ok(Step::ReachedBarrier);
     }
@@ -233,15 +214,15 @@ fn complete_undriven(
 /// Returns the task's description.
 fn finish_task(
     workflow: &mut Workflow,
-    situation: Situation,
+    context: WorkflowContext,
     out: &mut Outbox,
-) -> Decided<Message> {
+) -> Known<Message> {
     let task = workflow.progress.describe(workflow.progress.done);
-    let work = account_for_task(workflow, situation, true)?;
+    let work = account_for_task(workflow, context, true)?;
     workflow
         .progress
-        .finish_task(workflow.effective_mode(situation.prefs) == ExecutionMode::Checkpoint);
-    move_on(workflow, situation)?;
+        .finish_task(workflow.effective_mode(context.prefs) == ExecutionMode::Checkpoint);
+    move_on(workflow, context)?;
     out.log(Event::TaskCompleted {
         task: task.clone(),
         work,
@@ -249,10 +230,10 @@ fn finish_task(
     Ok(task)
 }
 
-/// Puts the task in hand off, and lifts a hold that was on its account. `reason` is fit to store.
+/// Puts the current task off, and lifts a hold that was on its account. `reason` is already redacted.
 pub fn defer(
     workflow: &mut Workflow,
-    situation: Situation,
+    context: WorkflowContext,
     consent: Consent,
     reason: &str,
     out: &mut Outbox,
@@ -261,7 +242,7 @@ pub fn defer(
         return Err(Error::new(say::no_task_in_hand(), say::see_status()).into());
     }
     let task = workflow.progress.describe(workflow.progress.done);
-    let work = account_for_task(workflow, situation, false)?;
+    let work = account_for_task(workflow, context, false)?;
     let hold = workflow
         .hold
         .take_if(|hold| hold.kind == HoldKind::Paused || hold.is_for_task());
@@ -270,7 +251,7 @@ pub fn defer(
         _ => reason.to_owned(),
     };
     workflow.progress.defer_task();
-    move_on(workflow, situation)?;
+    move_on(workflow, context)?;
     let bypass = Bypass::new(
         BypassReason::TaskDeferred,
         consent.channel(),
@@ -281,53 +262,53 @@ pub fn defer(
     Ok(())
 }
 
-/// What the task in hand has come to. What it has left uncommitted is noted for the runner.
-fn account_for_task(workflow: &mut Workflow, situation: Situation, is_done: bool) -> Decided<Work> {
-    let (inspection, index) = (situation.inspection(workflow)?, workflow.progress.done);
-    let documents = workflow.documents.in_git(situation.prefix);
-    let mut files = inspection.task_files.clone();
-    if let Some(files) = &mut files {
-        files.retain(|path| !documents.contains(path));
-    }
-    // A finished task's tick is committed with it. The documents are never set aside.
-    let left = if is_done {
-        &inspection.task_files
-    } else {
-        &files
+/// What the current task has come to. What it has left uncommitted is noted for the runner.
+fn account_for_task(
+    workflow: &mut Workflow,
+    context: WorkflowContext,
+    is_done: bool,
+) -> Known<Work> {
+    let index = workflow.progress.done;
+    let mut work = Work {
+        index,
+        attempts: workflow.budget.attempt,
+        files: None,
     };
-    if let Some(files) = left
-        .clone()
-        .filter(|_| workflow.owner.lease().is_some_and(|lease| lease.commits))
-    {
-        workflow.uncommitted.leftovers = Some(Leftovers {
+    let Some(changed) = &context.inspection()?.task_files else {
+        return Ok(work);
+    };
+    let documents = workflow.documents.in_git(context.prefix);
+    let mut source = changed.clone();
+    source.retain(|path| !documents.contains(path));
+    if workflow.owner.lease().is_some_and(|lease| lease.commits) {
+        // A finished task's tick is committed with it. The documents are never stashed.
+        let files = if is_done { changed } else { &source };
+        workflow.uncommitted.left_to_runner = Some(TaskFiles {
             title: workflow.progress.title(index),
-            files,
+            files: files.clone(),
             is_done,
         });
     }
-    Ok(Work {
-        index,
-        attempts: workflow.budget.attempt,
-        files,
-    })
+    work.files = Some(source);
+    Ok(work)
 }
 
-fn move_on(workflow: &mut Workflow, situation: Situation) -> Decided<()> {
+fn move_on(workflow: &mut Workflow, context: WorkflowContext) -> Known<()> {
     workflow.budget.attempt = 1;
     workflow.dialogue.rejection = None;
     if workflow.progress.stage == Stage::Done {
-        let uncommitted = &situation.inspection(workflow)?.uncommitted;
+        let uncommitted = &context.inspection()?.uncommitted;
         workflow.uncommitted.note_after_tasks(uncommitted);
     }
-    workflow.begin_task(situation)
+    workflow.begin_task(context)
 }
 
 impl Workflow {
-    /// From now on, what changes in the checkout is the work of the task in hand.
-    pub fn begin_task(&mut self, situation: Situation) -> Decided<()> {
-        self.progress.in_hand = InHand {
-            began: situation.inspection(self)?.snapshot.clone(),
-            ..InHand::default()
+    /// From now on, what changes in the checkout is the work of the current task.
+    pub fn begin_task(&mut self, context: WorkflowContext) -> Known<()> {
+        self.progress.current = CurrentTask {
+            start: context.inspection()?.task_start.clone(),
+            ..CurrentTask::default()
         };
         Ok(())
     }

@@ -1,97 +1,109 @@
-//! What the agent is told of the task in hand.
+//! What the agent is told of the current task.
 
 use serde_json::Value;
 
-use super::{Situation, Workflow, proofs, task_list};
+use super::{How, Workflow, WorkflowContext, proofs, task_list};
 use crate::config::{Explanatory, Framework, Preferences};
-use crate::model::{ExecutionMode, Message, Word, text};
+use crate::model::{ExecutionMode, Gate, Known, Message, Word, text};
 use crate::say;
 
 /// The host cuts a long reply. The list, which the prompt names, has the rest.
 const MAX_TASK_TEXT: usize = 4000;
 
-pub fn prompt(workflow: &Workflow, situation: Situation) -> Message {
+pub fn prompt(workflow: &Workflow, context: WorkflowContext) -> Known<Message> {
+    let whole_text = task_list::whole_text(workflow, context)?;
+    Ok(say::agent::task(
+        heading(workflow, whole_text.as_deref()),
+        documents(workflow, context)?,
+        text::bullets(hints(workflow, context)?),
+        closing(workflow, context, whole_text.is_some())?,
+        context.prefs.replan.enabled.then(say::agent::or_replan),
+    ))
+}
+
+/// Which task it is, and what the list says of it beyond its title.
+fn heading(workflow: &Workflow, whole_text: Option<&str>) -> String {
     let progress = &workflow.progress;
+    let number = progress.done.saturating_add(1);
     let mut heading = format!(
-        "Task {} of {} for \"{}\"",
-        progress.done.saturating_add(1),
-        progress.total,
-        workflow.title
+        "Task {number} of {} for \"{}\"",
+        progress.total, workflow.title
     );
-    if let Some(issue) = workflow
-        .issue
-        .as_ref()
-        .filter(|issue| **issue != workflow.title)
+    if let Some(issue) = &workflow.issue
+        && *issue != workflow.title
     {
         heading += &format!(" ({issue})");
     }
-    if let Some(task) = progress.task(progress.done) {
-        heading += &format!(": {}", task.title);
+    let title = progress.task(progress.done).map(|task| task.title.as_str());
+    if let Some(title) = title {
+        heading += &format!(": {title}");
     }
-    let is_lent = workflow.owner.lease().is_some();
-    if workflow.place.is_provisional() && progress.done == 0 && !is_lent {
+    if workflow.place.is_provisional() && progress.done == 0 && workflow.owner.lease().is_none() {
         heading +=
             "\nThis work has no branch of its own. Make one first, with `git switch -c NAME`.";
     }
-    let whole_text = task_list::whole_text(workflow, situation);
-    let title = progress.task(progress.done).map_or("", |task| &task.title);
-    if let Some(whole) = whole_text
-        .as_ref()
-        .filter(|whole| whole.trim().contains('\n') || !whole.contains(title))
+    if let Some(whole) = whole_text.map(str::trim)
+        && (whole.contains('\n') || !whole.contains(title.unwrap_or_default()))
     {
-        heading += &format!("\n\n{}\n", text::clip(whole.trim(), MAX_TASK_TEXT));
+        heading += &format!("\n\n{}\n", text::clip(whole, MAX_TASK_TEXT));
     }
-    let mut closing = Vec::new();
-    let is_last = progress.done.saturating_add(1) >= progress.total;
-    let unproven = if is_last {
-        proofs::unproven(workflow, situation)
-    } else {
-        Vec::new()
-    };
-    if !unproven.is_empty() {
-        closing.push(say::agent::prove_criteria(proofs::listed(&unproven)));
+    heading
+}
+
+/// What the agent is to do before it says that the task is complete.
+fn closing(workflow: &Workflow, context: WorkflowContext, is_listed: bool) -> Known<Message> {
+    let progress = &workflow.progress;
+    let mut steps = Vec::new();
+    if progress.done.saturating_add(1) >= progress.total {
+        let unproven = proofs::unproven(workflow, context)?;
+        if !unproven.is_empty() {
+            steps.push(say::agent::prove_criteria(proofs::listed(&unproven)));
+        }
     }
-    closing.extend(whole_text.map(|_| say::agent::tick_it()));
+    if is_listed {
+        steps.push(say::agent::tick_it());
+    }
     if workflow.place.base.is_some() {
-        closing.push(if is_lent {
-            say::agent::leave_uncommitted()
-        } else {
-            say::agent::commit_it()
+        steps.push(match workflow.owner.lease() {
+            Some(_) => say::agent::leave_uncommitted(),
+            None => say::agent::commit_it(),
         });
     }
-    let or_replan = situation.prefs.replan.enabled.then(say::agent::or_replan);
-    let closing = Message::join(closing, "");
-    say::agent::task(
-        heading,
-        documents(workflow, situation),
-        text::bullets(hints(workflow, situation)),
-        closing,
-        or_replan,
-    )
+    Ok(Message::join(steps, ""))
 }
 
 /// A sentence for each document that there is.
-fn documents(workflow: &Workflow, situation: Situation) -> String {
-    let (paths, evidence) = (&workflow.documents, situation.evidence);
+fn documents(workflow: &Workflow, context: WorkflowContext) -> Known<String> {
+    let paths = &workflow.documents;
+    // CCC may name a spec that is kept in a tracker.
+    let is_spec_adopted = workflow
+        .gates
+        .last_pass(Gate::Spec)
+        .is_some_and(|pass| pass.how == How::Adopted);
     let all = [
-        ("task list", &paths.tasks, evidence.task_list.is_some()),
+        ("task list", &paths.tasks, context.task_list()?.is_some()),
         (
             "spec",
             &paths.spec,
-            evidence.spec.is_some() || workflow.is_adopted(),
+            context.document(Gate::Spec)?.is_some() || is_spec_adopted,
         ),
-        ("review", &paths.review, evidence.review.is_some()),
+        (
+            "review",
+            &paths.review,
+            context.document(Gate::Review)?.is_some(),
+        ),
     ];
-    let sentence = |(name, path, is_there): (&str, &Option<String>, bool)| {
-        path.as_ref()
-            .filter(|_| is_there)
-            .map(|path| format!("The {name} is {path}. "))
-    };
-    all.into_iter().filter_map(sentence).collect()
+    let mut sentences = String::new();
+    for (name, path, exists) in all {
+        if exists && let Some(path) = path {
+            sentences += &format!("The {name} is {path}. ");
+        }
+    }
+    Ok(sentences)
 }
 
-fn hints(workflow: &Workflow, situation: Situation) -> Vec<String> {
-    let prefs = situation.prefs;
+fn hints(workflow: &Workflow, context: WorkflowContext) -> Known<Vec<String>> {
+    let prefs = context.prefs;
     let mut hints = vec![mode_hint(workflow.effective_mode(prefs)).to_owned()];
     let optional = [
         (
@@ -103,7 +115,7 @@ fn hints(workflow: &Workflow, situation: Situation) -> Vec<String> {
             "Read with parallel subagents; build and test with only one.",
         ),
         (
-            prefs.prompts.agents_file && situation.evidence.has_agents_file,
+            prefs.prompts.agents_file && context.documents()?.has_agents_file,
             "Read .ccc-agents.md first.",
         ),
         (
@@ -125,7 +137,7 @@ fn hints(workflow: &Workflow, situation: Situation) -> Vec<String> {
         ));
     }
     hints.extend(evaluation_hint(prefs));
-    hints
+    Ok(hints)
 }
 
 fn mode_hint(mode: ExecutionMode) -> &'static str {

@@ -1,36 +1,37 @@
-//! What the loop makes of `verify.commands`: their run before the first task, and a pass that was bought too cheaply.
+//! What the loop makes of `verify.commands`: their run before the first task, and a pass that came
+//! from weakening them.
 
 use std::collections::BTreeSet;
 
 use super::flags::Flag;
-use super::{Checks, Situation, Workflow};
+use super::{Checks, Workflow, WorkflowContext};
 use crate::evidence::Weakening;
-use crate::model::{Decided, Event, Message, Outbox, text};
+use crate::model::{Event, Known, Message, Outbox, text};
 use crate::say;
 
 /// Notes the checkout as the tasks find it.
-pub(super) fn await_baseline(workflow: &mut Workflow, situation: Situation) -> Decided<()> {
-    let uncommitted = &situation.inspection(workflow)?.uncommitted;
+pub(super) fn await_baseline(workflow: &mut Workflow, context: WorkflowContext) -> Known<()> {
+    let uncommitted = &context.inspection()?.uncommitted;
     workflow.uncommitted.note_before_tasks(uncommitted);
-    workflow.progress.in_hand.owes_baseline = !situation.prefs.verify.commands.is_empty();
+    workflow.progress.current.owes_baseline = !context.prefs.verify.commands.is_empty();
     Ok(())
 }
 
 /// Runs the checks once before the first task, so that an old failure is not blamed on the work.
 pub fn take_baseline(
     workflow: &mut Workflow,
-    situation: Situation,
+    context: WorkflowContext,
     out: &mut Outbox,
-) -> Decided<()> {
-    if !workflow.progress.in_hand.owes_baseline || situation.checks_withheld {
+) -> Known<()> {
+    if !workflow.progress.current.owes_baseline || context.checks_withheld {
         return Ok(());
     }
-    let checks = situation.checks()?;
+    let checks = context.checks()?;
     // What the checks themselves leave lying about is no task's work.
-    await_baseline(workflow, situation)?;
-    workflow.begin_task(situation)?;
+    await_baseline(workflow, context)?;
+    workflow.begin_task(context)?;
     if let Checks::Failed { command, output } = checks {
-        workflow.progress.in_hand.weakened_at_failure = Some(BTreeSet::new());
+        workflow.progress.current.weakened_at_failure = Some(BTreeSet::new());
         out.log(Event::ChecksFailedBefore {
             command: command.clone(),
         });
@@ -41,13 +42,13 @@ pub fn take_baseline(
 }
 
 fn mark(weakening: &Weakening) -> String {
-    text::mark(format!("{weakening:?}"), 8)
+    text::short_digest(format!("{weakening:?}"), 8)
 }
 
-pub(super) fn note_failure(workflow: &mut Workflow, situation: Situation) -> Decided<()> {
-    let in_hand = &mut workflow.progress.in_hand;
-    if in_hand.weakened_at_failure.is_none() {
-        in_hand.weakened_at_failure = Some(situation.weakenings()?.iter().map(mark).collect());
+pub(super) fn note_failure(workflow: &mut Workflow, context: WorkflowContext) -> Known<()> {
+    let current = &mut workflow.progress.current;
+    if current.weakened_at_failure.is_none() {
+        current.weakened_at_failure = Some(context.weakenings()?.iter().map(mark).collect());
     }
     Ok(())
 }
@@ -55,33 +56,31 @@ pub(super) fn note_failure(workflow: &mut Workflow, situation: Situation) -> Dec
 /// Why the agent is sent back, once a task, if the checks pass only since it weakened them.
 pub(super) fn objection(
     workflow: &mut Workflow,
-    situation: Situation,
+    context: WorkflowContext,
     out: &mut Outbox,
-) -> Decided<Option<Message>> {
-    let in_hand = &mut workflow.progress.in_hand;
-    let Some(known) = in_hand
-        .weakened_at_failure
-        .as_ref()
-        .filter(|_| !in_hand.was_sent_back)
-    else {
+) -> Known<Option<Message>> {
+    const MAX_NAMED: usize = 20;
+    let current = &mut workflow.progress.current;
+    let Some(at_failure) = &current.weakened_at_failure else {
         return Ok(None);
     };
-    let since: Vec<_> = situation
-        .weakenings()?
-        .iter()
-        .filter(|found| !known.contains(&mark(found)))
-        .collect();
+    if current.was_sent_back {
+        return Ok(None);
+    }
+    let mut since = context.weakenings()?.to_vec();
+    since.retain(|found| !at_failure.contains(&mark(found)));
     if since.is_empty() {
         return Ok(None);
     }
-    in_hand.was_sent_back = true;
-    out.log(Event::WeakeningQuestioned {
-        files: since
-            .iter()
-            .map(|found| found.path.clone())
-            .take(20)
-            .collect(),
-    });
-    let lines = since.into_iter().map(|found| Flag::from(found).line());
-    Ok(Some(say::agent::undo_or_explain(say::some_of(lines, 20))))
+    current.was_sent_back = true;
+    let files = since
+        .iter()
+        .take(MAX_NAMED)
+        .map(|found| found.path.clone())
+        .collect();
+    out.log(Event::WeakeningQuestioned { files });
+    let lines = since.iter().map(|found| Flag::from(found).line());
+    Ok(Some(say::agent::undo_or_explain(say::some_of(
+        lines, MAX_NAMED,
+    ))))
 }

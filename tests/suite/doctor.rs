@@ -317,10 +317,10 @@ fn after_an_upgrade_it_asks_for_init_at_the_scope_in_use() {
 }
 
 #[test]
-fn hooks_that_stand_back_make_up_for_nothing() {
+fn one_registration_makes_up_for_what_another_lacks() {
     let s = installed("--scope user");
     s.put(SETTINGS, only_at_stop("stop"));
-    mends(&s, 1, "`pre-tool` is not registered");
+    doctor(&s).ok();
 }
 
 #[test]
@@ -339,9 +339,8 @@ fn it_knows_where_the_hooks_will_not_load() {
 
 #[test]
 fn local_settings_reach_a_subfolder_only_from_the_top_of_a_repository() {
-    let s = installed("--scope user");
+    let s = machine();
     s.put("api/.ccc-preferences.yaml", "");
-    doctor(&s.at("api/src")).ok();
     s.at("api").person("init --scope local").ok();
     mends(&s.at("api/src"), 1, "subfolder");
 
@@ -401,7 +400,7 @@ fn a_policy_that_leaves_plugins_is_met_by_the_plugin_alone() {
         let s = installed("");
         plugin(&s, HOOKS);
         s.put(MANAGED, policy.to_string());
-        mends(&s, 1, "stands back");
+        doctor(&s).ok();
         s.put(MANAGED, r#"{"allowManagedHooksOnly": true}"#);
         doctor(&s).refuses("allowManagedHooksOnly");
         s.put(

@@ -124,9 +124,8 @@ fn at_user_scope_and_as_a_plugin_hooks_act_only_where_they_are_wanted() {
         s.read("../home/.claude/settings.json")
             .contains("--if-configured")
     );
-    assert_eq!([publish(true), publish(false)], ["pass", "ask"]);
     s.person("init").ok();
-    assert_eq!([publish(true), publish(false)], ["pass", "pass"]);
+    assert_eq!([publish(true), publish(false)], ["ask", "ask"]);
     (0..2).for_each(|_| drop(s.person("uninstall").ok().says("--scope user")));
     s.person("uninstall --scope user").ok();
     assert_eq!(s.read("../home/.claude/settings.json"), "{}\n");

@@ -108,31 +108,10 @@ impl Session {
         }
     }
 
-    /// Shows the log and the state, without what only serves to chain and restore them.
-    pub fn show_store(&self) {
+    /// Shows which events were logged.
+    pub fn show_log(&self) {
         self.scene("The log");
-        for record in self.records() {
-            self.append(&format!(
-                "{}\n",
-                without(&record, &["prev", "digest", "patch", "state"])
-            ));
-        }
-        if !self.has(STATE) {
-            return self.scene("There is no state");
-        }
-        self.scene("The state");
-        let mut state = self.state();
-        state["log"] = without(&state["log"], &["hash"]);
-        state = without(&state, &["checksum"]);
-        if let Some(mark) = state.get_mut("givenIn") {
-            *mark = "<mark of the root>".into();
-        }
-        if let Some(sessions) = state.get_mut("sessions").and_then(Value::as_object_mut) {
-            for session in sessions.values_mut() {
-                *session = without(session, &["notes"]);
-            }
-        }
-        self.append(&outline(&state));
+        self.append(&format!("{}\n", self.events().join(" ")));
     }
 
     pub fn transcript(&self) -> String {

@@ -76,7 +76,7 @@ fn version_1_at_a_checkpoint_with_an_interview_due() {
             .ok()
             .says("explicit_user_request")
             .says("assuming: Comma as the delimiter");
-        assert_eq!(s.fields(["version", "trackerColumn"]), json!([2, "Doing"]));
+        assert_eq!(s.fields(["version", "trackerColumn"]), json!([3, "Doing"]));
     });
 }
 
@@ -125,20 +125,27 @@ fn version_1_with_its_documents_in_a_worktree() {
 }
 
 #[test]
-fn version_1_in_a_worktree_of_its_own_stays_there() {
+fn version_1_in_a_worktree_of_its_own_is_imported_once() {
     let s = unstarted();
     s.git("checkout -q main");
     s.git("worktree add -q ../own feature");
     let own = s.at("../own");
     with_work(&own);
     let log = put_fixture(&own, "v1-gate-3");
-    with_and_without_the_state(&own, &log, || {
+    with_and_without_the_state(&s, "", || {
         assert_eq!(
             standing(&own),
             json!(["feature", "main", "closure", [1, 2, 3]])
-        )
+        );
     });
-    assert!(!s.has(STATE));
+    assert_eq!(s.logged("worktree_imported"), 1);
+    let imported = s
+        .records()
+        .into_iter()
+        .filter(|record| record["importedFrom"].is_string());
+    assert_eq!(imported.count(), log.lines().count());
+    assert_eq!(own.read(".ccc-audit.jsonl.imported"), log);
+    assert!(!own.has(STATE) && !own.has(LOG));
 }
 
 /// The digest of a change is part of the format: if it came out differently, Gate 3 would reopen here.
@@ -165,7 +172,7 @@ fn version_2_with_an_approved_change_and_a_second_workflow_whose_owner_has_ended
 }
 
 #[test]
-fn a_registration_by_an_earlier_release_works_and_is_told_to_run_init_again() {
+fn a_registration_that_lacks_an_event_holds_the_gates_and_doctor_names_the_gap() {
     let s = unstarted();
     s.person("init").ok();
     let mut settings: serde_json::Value =
@@ -176,10 +183,10 @@ fn a_registration_by_an_earlier_release_works_and_is_told_to_run_init_again() {
         .remove("SessionEnd")
         .unwrap();
     s.put(".claude/settings.json", settings.to_string());
-    s.start().tells("ccc-hook init");
     s.start().silent();
     let s = s.at_gate_1();
     s.edit().denies("[gate-closed]");
+    s.person("doctor").says("SessionEnd");
     s.person("init").ok();
-    s.other("B").start().never_says("ccc-hook init");
+    s.person("doctor").never_says("SessionEnd");
 }

@@ -80,9 +80,6 @@ fn a_phase_with_nothing_to_drive_is_silent() {
     let s = session().at_gate_3();
     s.person("approve 3").ok();
     s.stop("Merging is next.").silent();
-    let adopted = unstarted().ccc_state(json!({"phase": "spec", "gatesPassed": []}));
-    adopted.stop("Drafting.").tells("Adopted");
-    adopted.stop("Drafting.").silent();
 }
 
 #[test]

@@ -46,7 +46,7 @@ fn a_ccc_state_is_adopted_as_a_bypass_and_its_unknown_keys_survive() {
         (s.bypasses(), s.state()["gatesPassed"].clone()),
         (vec!["state_adopted".into()], json!([1, 2]))
     );
-    s.put("spec.md", "Changed");
+    s.put("spec.md", include_str!("../fixtures/v1/spec.md"));
     s.edit().denies("Gate 1");
     s.person("approve 1").ok();
     s.remove(STATE);
@@ -58,27 +58,23 @@ fn a_ccc_state_is_adopted_as_a_bypass_and_its_unknown_keys_survive() {
 }
 
 #[test]
-fn an_adopted_workflow_meets_a_gate_only_through_awaiting_gate() {
+fn an_adopted_workflow_is_held_at_its_next_gate_like_any_other() {
     let s = unstarted().ccc_state(json!({"phase": "review", "gatesPassed": [], "totalTasks": 0}));
-    assert_eq!(s.edit().verdict(), "pass");
-    s.put(
-        STATE,
-        merged(
-            s.state(),
-            json!({"awaitingGate": "2", "lastUpdatedAt": "2031-01-01T00:00:00Z"}),
-        )
-        .to_string(),
-    );
     s.edit().denies("Gate 2");
     s.person("approve 2").ok();
-    assert_eq!(
-        (
-            s.logged("gate_requested"),
-            s.logged("state_restored"),
-            s.state()["phase"].clone()
-        ),
-        (1, 0, json!("decompose"))
-    );
+    assert_eq!(s.state()["phase"], "decompose");
+    s.edit().silent();
+}
+
+#[test]
+fn ccc_may_ask_for_a_gate_by_setting_awaiting_gate() {
+    let s = unstarted().ccc_state(json!({"phase": "review", "gatesPassed": [], "totalTasks": 0}));
+    s.person("status").ok();
+    let edit = json!({"awaitingGate": "2", "lastUpdatedAt": "2031-01-01T00:00:00Z"});
+    s.put(STATE, merged(s.state(), edit).to_string());
+    s.edit().denies("Gate 2");
+    assert_eq!(s.logged("gate_requested"), 1);
+    assert_eq!(s.logged("state_restored"), 0);
 }
 
 #[test]
@@ -267,16 +263,11 @@ fn files_are_read_as_people_save_them() {
 }
 
 #[test]
-fn a_forged_checksum_outlasts_no_write_and_no_command() {
+fn an_edit_to_the_state_outlasts_no_hook() {
     let s = session().at_gate_1();
-    let text = s.read(".ccc-state.json").replace("CSV export", "Forged");
-    let (body, _) = text.split_once(",\n  \"checksum\"").unwrap();
-    let checksum = xxhash_rust::xxh3::xxh3_128(body.as_bytes());
-    s.put(
-        ".ccc-state.json",
-        format!("{body},\n  \"checksum\": \"{checksum:032x}\"\n}}\n"),
-    );
-    s.person("status").says("CSV export");
+    let forged = s.read(".ccc-state.json").replace("CSV export", "Forged");
+    s.put(".ccc-state.json", forged);
     s.edit().denies("[gate-closed]");
     assert_eq!(s.logged("state_restored"), 1);
+    s.person("status").says("CSV export");
 }

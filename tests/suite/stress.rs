@@ -42,7 +42,7 @@ fn sixty_four_writers_across_hooks_and_commands_lose_nothing() {
         (counts, s.state()["taskIndex"].clone()),
         ([17, 16, 16, 16, 0], json!(17))
     );
-    assert_eq!(s.state()["sessions"].as_object().unwrap().len(), 33);
+    assert_eq!(s.state()["sessions"].as_object().unwrap().len(), 16);
     s.person("audit verify").ok();
 }
 
@@ -148,7 +148,7 @@ fn old_sessions_and_grants_are_pruned_and_what_is_open_is_kept() {
     let state = s.state();
     assert_eq!(
         (
-            state["sessions"].as_object().unwrap().len(),
+            state["workingNotes"]["seenAt"].as_object().unwrap().len(),
             state["grants"].as_array().unwrap().len()
         ),
         (72, 16)

@@ -203,21 +203,18 @@ fn assumptions(log: &Path) -> Result<BTreeMap<String, Vec<String>>> {
 }
 
 impl Audit {
-    pub fn run(&self, project: &mut Project, console: &mut Console) -> Result<()> {
+    pub fn run(&self, project: &Project, console: &mut Console) -> Result<()> {
         let log = project.root().join(LOG_FILE);
         let damaged = match &self.report {
             Some(Report::Verify) => {
                 let count = verify::chain(project.root())?;
-                return console.line(&project.voice.say(&say::chain_intact(count)));
+                return console.line(&console.voice().say(&say::chain_intact(count)));
             }
-            Some(Report::Stats(filter)) => stats::run(filter, &log, project.voice, console)?,
-            None => self.list(&log, project.voice, console)?,
+            Some(Report::Stats(filter)) => stats::run(filter, &log, console.voice(), console)?,
+            None => self.list(&log, console.voice(), console)?,
         };
         if damaged > 0 {
-            project
-                .messages
-                .notices
-                .push(say::unreadable_lines(damaged));
+            console.tell_person(say::unreadable_lines(damaged));
         }
         Ok(())
     }

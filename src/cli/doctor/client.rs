@@ -8,8 +8,8 @@ use std::time::{Duration, Instant};
 
 use super::finding::{Finding, Level};
 use super::launch::Launch;
-use crate::cli::install::on_path;
-use crate::disk::process::{Tethered, Will};
+use crate::disk::process::{OnParentDeath, Tethered};
+use crate::disk::programs::on_path;
 use crate::disk::{clock, files};
 use crate::host::checkup::{self, Complaint};
 use crate::host::headless::PROGRAM;
@@ -65,7 +65,7 @@ fn ask(program: &Path, folder: &Path) -> io::Result<String> {
         .stdin(Stdio::null())
         .stdout(File::create(&report)?)
         .stderr(Stdio::null());
-    match Tethered::spawn(&mut command, Will::default())?
+    match Tethered::spawn(&mut command, OnParentDeath::default())?
         .wait_until(Instant::now() + clock::real_span(PATIENCE))?
     {
         Some(status) if status.success() => {

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::finding::quoted;
-use crate::cli::install::{on_path, repository_wide, sibling};
+use crate::cli::install::repository_wide;
+use crate::disk::programs::{on_path, sibling};
 use crate::disk::{env, files};
 use crate::host::settings::{self, Scope, Settings};
 use crate::host::{environment, loading, sandbox};
@@ -105,7 +106,7 @@ impl Launch {
             skipping_variables: loading::SKIPPING_VARIABLES
                 .into_iter()
                 .filter(|name| {
-                    env::text(name).is_some_and(|value| text::flag(&value) == Some(true))
+                    env::text(name).is_some_and(|value| text::parse_bool(&value) == Some(true))
                 })
                 .collect(),
             has_opted_in: project.has_opted_in(),

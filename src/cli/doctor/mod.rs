@@ -16,9 +16,9 @@ use clap::Args;
 use finding::{Finding, Level};
 use launch::Launch;
 
-use super::Console;
 use super::styles::{BAD, GOOD, NOTABLE};
-use crate::model::{Error, Result};
+use super::{Console, require_person};
+use crate::model::{ErrorKind, Result};
 use crate::project::Project;
 use crate::say::Voice;
 
@@ -30,10 +30,10 @@ pub struct Doctor {
 }
 
 impl Doctor {
-    pub fn run(&self, project: &mut Project, console: &mut Console) -> Result<()> {
+    pub fn run(&self, project: &Project, console: &mut Console) -> Result<()> {
         if self.client.is_some() {
             // `doctor` gets no permission prompt and no sandbox, so the agent may not have it run a program.
-            project.peek()?.consent("doctor --client")?;
+            require_person(project, "doctor --client")?;
         }
         let launch = Launch::survey(project);
         let mut findings = switches::check(&launch);
@@ -50,7 +50,7 @@ impl Doctor {
         match findings.iter().map(|finding| finding.level).max() {
             Some(Level::Fail) => console
                 .line("\nThe project is not protected.")
-                .and(Err(Error::already_shown())),
+                .and(Err(ErrorKind::AlreadyShown.into())),
             Some(Level::Unchecked) => {
                 console.line("\nThe project is protected, as far as could be checked.")
             }

@@ -3,11 +3,12 @@
 use super::finding::Finding;
 use super::launch::Launch;
 use crate::cli::evidence;
+use crate::engine::{Query, needs};
 use crate::model::ours::{PREFERENCES_FILE, STATE_FILE};
-use crate::project::Project;
+use crate::project::{Preview, Project};
 use crate::say;
 
-pub fn check(project: &mut Project, launch: &Launch) -> Vec<Finding> {
+pub fn check(project: &Project, launch: &Launch) -> Vec<Finding> {
     let edit = format!("Edit {}.", project.preferences_file.display());
     let mut findings: Vec<_> = project
         .preferences
@@ -15,17 +16,24 @@ pub fn check(project: &mut Project, launch: &Launch) -> Vec<Finding> {
         .iter()
         .map(|problem| Finding::warn(problem, edit.clone()))
         .collect();
-    let moment = match project.peek() {
-        Ok(moment) => moment,
+    let query = Query {
+        needs: needs::changes,
+        read: &|view| Ok(view.facts.clone()),
+    };
+    let Preview {
+        verdict: facts,
+        messages,
+    } = match project.preview(&query) {
+        Ok(preview) => preview,
         Err(error) => return findings.into_iter().chain([error.into()]).collect(),
     };
-    if let Some(fact) = moment.facts.withheld.trust_notice() {
+    if let Some(fact) = facts.withheld.trust_notice() {
         findings.push(Finding::warn(
             fact,
             format!("Read them, then run {}.", launch.command("trust")),
         ));
     }
-    if moment.facts.prefs.verify.commands.is_empty() && !moment.facts.withheld.checks {
+    if facts.prefs.verify.commands.is_empty() && !facts.withheld.checks {
         let fix = match evidence::suggestion(&project.folder) {
             Some(command) => launch.run(&format!("config set verify.commands=\"{command}\"")),
             None => format!(
@@ -34,7 +42,7 @@ pub fn check(project: &mut Project, launch: &Launch) -> Vec<Finding> {
         };
         findings.push(Finding::warn(say::no_checks_set(), fix));
     }
-    if moment.is_unsaved {
+    if !messages.notices.is_empty() {
         let fact = format!("{STATE_FILE} is not in step with the log or the documents.");
         let fix = format!(
             "Run {}, which brings it up to date and says how.",
@@ -42,7 +50,7 @@ pub fn check(project: &mut Project, launch: &Launch) -> Vec<Finding> {
         );
         findings.push(Finding::warn(fact, fix));
     }
-    if moment.facts.prefs.observes() {
+    if facts.prefs.observes() {
         let fix = launch.run("config set enforcement=enforce");
         findings.push(Finding::fail("`enforcement: observe` blocks nothing.", fix));
     }

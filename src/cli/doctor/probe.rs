@@ -11,7 +11,8 @@ use serde_json::Value;
 
 use super::finding::{Finding, Level, quoted};
 use super::launch::{Launch, Origin, Source};
-use crate::cli::install::{on_path, sibling};
+
+use crate::disk::programs::{on_path, sibling};
 use crate::disk::{env, files, process};
 use crate::host::environment::{PLUGIN_VARIABLE, PROJECT_VARIABLE};
 use crate::host::{layout, trial};
@@ -22,7 +23,7 @@ use crate::project::Project;
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 const PATIENCE: Duration = Duration::from_secs(5);
 
-/// The host runs every hook that it loads, also one that will then stand back.
+/// The host runs every hook that it loads, so each registration is tried.
 pub fn check(project: &Project, launch: &Launch) -> Vec<Finding> {
     let mut findings = Vec::new();
     let mut tried = BTreeSet::new();

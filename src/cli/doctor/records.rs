@@ -8,12 +8,13 @@ use super::finding::{Finding, Level, quoted};
 use super::launch::Launch;
 use crate::cli::install::is_users_own;
 use crate::cli::pre_push;
-use crate::disk::git;
+use crate::disk::git::{Git, GitResult, Repository};
 use crate::host::sandbox;
+use crate::model::Result;
 use crate::model::ours::{LOCK_FILE, LOG_FILE, STATE_FILE};
 use crate::project::Project;
 use crate::say;
-use crate::store::{self, verify};
+use crate::store::{Lock, verify};
 
 const FILES: [&str; 3] = [STATE_FILE, LOG_FILE, LOCK_FILE];
 
@@ -21,22 +22,34 @@ pub fn check(project: &Project, launch: &Launch) -> Vec<Finding> {
     let root = project.root();
     let mut findings = unwritable(root);
     if findings.is_empty() {
-        findings.extend(store::try_lock(root).err().map(Finding::from));
+        findings.extend(Lock::probe(root).err().map(Finding::from));
         findings.push(chain(root));
     } else if sandbox::is_inside() {
         let fact = "This command runs in the sandbox and hooks do not, so whether they can record was not checked.";
         let fix = format!("Run {} by itself, with no pipe.", launch.command("doctor"));
         findings = vec![Finding::new(Level::Unchecked, fact, fix), chain(root)];
     }
+    match git_findings(project, launch) {
+        Ok(found) => findings.extend(found),
+        Err(error) => findings.push(Finding::new(Level::Unchecked, error.cause, error.hint)),
+    }
+    findings
+}
+
+fn git_findings(project: &Project, launch: &Launch) -> Result<Vec<Finding>> {
+    let mut findings = Vec::new();
     if project
         .tree
         .repository()
-        .is_some_and(|repository| repository.main_checkout().is_some())
+        .and_then(Repository::main_checkout)
+        .is_some()
     {
-        findings.push(in_git(project, launch));
+        findings.push(in_git(project, launch)?);
     }
-    findings.extend(git_hook(project, launch));
-    findings
+    if let Some(is_installed) = pre_push::is_installed(project)? {
+        findings.push(git_hook(is_installed, launch));
+    }
+    Ok(findings)
 }
 
 fn unwritable(root: &Path) -> Vec<Finding> {
@@ -120,13 +133,12 @@ fn chain(root: &Path) -> Finding {
     }
 }
 
-fn in_git(project: &Project, launch: &Launch) -> Finding {
+fn in_git(project: &Project, launch: &Launch) -> Result<Finding> {
     // A worktree's branch may track them while the main checkout's does not.
     for folder in [project.root(), &project.folder] {
-        let tracked =
-            Vec::from_iter(FILES.into_iter().filter(|name| git::tracks(folder, name))).join(" ");
+        let tracked = our_files_where(|name| Git::at(folder).tracks(name))?;
         if !tracked.is_empty() {
-            return Finding::fail(
+            return Ok(Finding::fail(
                 format!(
                     "Git tracks {tracked}, so a checkout or a restore could undo what is recorded."
                 ),
@@ -134,34 +146,40 @@ fn in_git(project: &Project, launch: &Launch) -> Finding {
                     "Run `git -C {} rm --cached --force {tracked}`, and commit that.",
                     quoted(folder)
                 ),
-            );
+            ));
         }
     }
-    let visible = Vec::from_iter(
-        FILES
-            .into_iter()
-            .filter(|name| !git::ignores(project.root(), name)),
-    )
-    .join(" ");
-    if visible.is_empty() {
+    let visible = our_files_where(|name| Ok(!Git::at(project.root()).ignores(name)?))?;
+    Ok(if visible.is_empty() {
         Finding::ok("Git ignores the state, the log and the lock.")
     } else {
         Finding::warn(
             format!("Git does not ignore {visible}."),
             launch.run(&launch.init_again()),
         )
-    }
+    })
 }
 
-fn git_hook(project: &Project, launch: &Launch) -> Option<Finding> {
-    if pre_push::is_installed(project)? {
-        return Some(Finding::ok("Git's pre-push hook stands behind Gate 3."));
+/// Their names, with spaces between them.
+fn our_files_where(is_so: impl Fn(&str) -> GitResult<bool>) -> GitResult<String> {
+    let mut names = Vec::new();
+    for name in FILES {
+        if is_so(name)? {
+            names.push(name);
+        }
+    }
+    Ok(names.join(" "))
+}
+
+fn git_hook(is_installed: bool, launch: &Launch) -> Finding {
+    if is_installed {
+        return Finding::ok("Git's pre-push hook stands behind Gate 3.");
     }
     let init = launch.command(&launch.init_again());
     let fix =
         format!("Run {init}. If you have a pre-push hook of your own, it prints the line to add.");
-    Some(Finding::warn(
+    Finding::warn(
         "No pre-push hook of ours stops a push that a script makes.",
         fix,
-    ))
+    )
 }

@@ -9,10 +9,7 @@ use crate::host::settings::{self, Entry, Gap, Scope};
 use crate::model::ours::PREFERENCES_FILE;
 
 pub fn check(launch: &Launch) -> Vec<Finding> {
-    let acting: Vec<_> = launch
-        .registrations()
-        .filter(|source| !stands_back(source, launch))
-        .collect();
+    let acting: Vec<_> = launch.registrations().collect();
     let mut findings = Vec::new();
     if let Some(first) = acting.first() {
         findings.extend(coverage(launch, first, &acting));
@@ -49,24 +46,6 @@ fn our_entries(source: &Source) -> impl Iterator<Item = Entry> + use<> {
 
 fn is_conditional(source: &Source) -> bool {
     source.origin == Origin::Plugin || our_entries(source).all(|entry| entry.is_conditional)
-}
-
-/// Hooks for every project leave this one to a narrower registration, even to a local one that does not load here.
-fn stands_back(source: &Source, launch: &Launch) -> bool {
-    let is_narrower = |other: &Source| match other.origin {
-        Origin::Scope(Scope::User) => source.origin == Origin::Plugin,
-        Origin::Scope(_) | Origin::Other => other.file != source.file,
-        Origin::Managed | Origin::Plugin => false,
-    };
-    is_conditional(source)
-        && (launch.registrations().any(is_narrower) || has_unloaded_local(launch))
-}
-
-fn has_unloaded_local(launch: &Launch) -> bool {
-    launch
-        .out_of_reach
-        .iter()
-        .any(|source| source.origin == Origin::Scope(Scope::Local))
 }
 
 /// Why no hook of ours acts.

@@ -55,7 +55,7 @@ fn skipping_variable(source: &Source) -> Option<Finding> {
         source
             .settings
             .variable(name)
-            .is_some_and(|value| text::flag(&value) == Some(true))
+            .is_some_and(|value| text::parse_bool(&value) == Some(true))
     };
     let name = SKIPPING_VARIABLES.into_iter().find(is_set)?;
     Some(Finding::fail(
@@ -96,7 +96,7 @@ fn policy(launch: &Launch) -> Option<Finding> {
             "Ask your administrator to enable our plugin in {}, or to lift that.",
             source.file.display()
         );
-        return only_the_plugin(launch, ONLY_MANAGED, has_plugin && is_mandated, fix);
+        return only_the_plugin(ONLY_MANAGED, has_plugin && is_mandated, fix);
     }
     if let Some(source) = restricting(launch, |policy| {
         loading::allows_only_plugins(policy, "hooks")
@@ -105,7 +105,7 @@ fn policy(launch: &Launch) -> Option<Finding> {
             "Install our plugin, or ask your administrator to lift that in {}.",
             source.file.display()
         );
-        return only_the_plugin(launch, ONLY_PLUGINS, has_plugin, fix);
+        return only_the_plugin(ONLY_PLUGINS, has_plugin, fix);
     }
     restricting(launch, |policy| {
         loading::allows_only_plugins(policy, "skills")
@@ -119,29 +119,11 @@ fn policy(launch: &Launch) -> Option<Finding> {
     ))
 }
 
-/// The setting drops the hooks of every scope. The plugin's hooks do not know that, and stand back for them.
-fn only_the_plugin(
-    launch: &Launch,
-    setting: &str,
-    plugin_loads: bool,
-    fix: String,
-) -> Option<Finding> {
-    if !plugin_loads {
-        return Some(Finding::fail(
-            format!("The managed setting `{setting}` keeps our hooks from loading."),
-            fix,
-        ));
+/// The setting drops the hooks of every scope, and leaves at most the plugin's.
+fn only_the_plugin(setting: &str, plugin_loads: bool, fix: String) -> Option<Finding> {
+    if plugin_loads {
+        return None;
     }
-    let dropped = launch
-        .registrations()
-        .find(|source| source.origin != Origin::Plugin)?;
-    let fix = match dropped.origin {
-        Origin::Scope(scope) => launch.run(&format!("uninstall --scope {scope}")),
-        _ => "Remove them from that file.".to_owned(),
-    };
-    let file = dropped.file.display();
-    let fact = format!(
-        "The managed setting `{setting}` drops our hooks in {file}, and the plugin stands back for them."
-    );
+    let fact = format!("The managed setting `{setting}` keeps our hooks from loading.");
     Some(Finding::fail(fact, fix))
 }

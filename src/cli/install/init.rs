@@ -4,9 +4,11 @@ use std::path::Path;
 
 use clap::Args;
 
-use super::{on_path, place, sandbox, shown, sibling, skills};
+use super::{place, sandbox, shown, skills};
+use crate::cli::require_person;
 use crate::cli::{Console, config as preferences, evidence, pre_push};
 use crate::config::{Preset, Setting, reference};
+use crate::disk::programs::{on_path, require_sibling, sibling};
 use crate::disk::{env, files};
 use crate::engine::Command;
 use crate::host::settings::{self, Registration, Scope, Settings};
@@ -35,7 +37,7 @@ pub struct Init {
 }
 
 impl Init {
-    pub fn run(&self, project: &mut Project, console: &mut Console) -> Result<()> {
+    pub fn run(&self, project: &Project, console: &mut Console) -> Result<()> {
         // Everything that can be refused is read before anything is written.
         self.check(project)?;
         let root = project.tree.local.clone();
@@ -66,16 +68,13 @@ impl Init {
         let is_project = !is_home(&root) && (root.join(".git").exists() || project.has_opted_in());
         if self.scope != Scope::User || is_project || with_preset.is_some() || self.sandbox {
             files::save(&root.join(".gitignore"), &ignored)?;
-            write_preferences(project, settings, with_preset)?;
-            let presets = project
-                .messages
-                .notices
-                .drain(..)
+            write_preferences(project, settings, with_preset, console)?;
+            let presets = console
+                .take_notices()
+                .into_iter()
                 .map(|setting| format!(" ({})", in_english(&setting)));
-            console.line(&format!(
-                "Preferences:  {PREFERENCES_FILE}{}",
-                String::from_iter(presets)
-            ))?;
+            let presets: String = presets.collect();
+            console.line(&format!("Preferences:  {PREFERENCES_FILE}{presets}"))?;
             console.line("Git ignores:  the state, the log and the lock")?;
             if !self.no_git_hook {
                 pre_push::install(project)?.map_or(Ok(()), |said| console.line(&said))?;
@@ -92,20 +91,16 @@ impl Init {
             .try_for_each(|advice| console.line(&format!("\n{advice}")))
     }
 
-    fn check(&self, project: &mut Project) -> Result<()> {
+    fn check(&self, project: &Project) -> Result<()> {
         // `--sandbox` loosens too: it lets `ccc-hook`, and so `verify.commands`, out of a sandbox that is already on.
         if self.fail_open
             || self.sandbox
             || self.preset.is_some_and(|preset| preset != Preset::Full)
         {
-            project.peek()?.consent("init")?;
+            require_person(project, "init")?;
         }
-        if let Some(absent) = Hook::ALL
-            .into_iter()
-            .find(|hook| sibling(hook.name()).is_none())
-        {
-            let cause = format!("The `{}` executable is not beside ccc-hook.", absent.name());
-            return Err(Error::new(cause, "Install the package again."));
+        for hook in Hook::ALL {
+            require_sibling(hook.name())?;
         }
         if self.sandbox {
             if is_home(project.root()) {
@@ -193,14 +188,15 @@ fn in_english(message: &Message) -> String {
 
 /// Writes `text`, which has the settings made. Without one, a project that has no preferences gets the starter.
 fn write_preferences(
-    project: &mut Project,
+    project: &Project,
     settings: Vec<Setting>,
     text: Option<String>,
+    console: &mut Console,
 ) -> Result<()> {
     let path = project.preferences_file.clone();
     match text {
-        Some(text) if project.peek()?.consent("init").is_ok() => {
-            project.decide(&Command::SetPreferences { settings, text })
+        Some(text) if project.actor().consent().is_some() => {
+            console.decide(project, &Command::SetPreferences { settings, text })
         }
         Some(text) => files::save(&path, &text),
         None if path.exists() => Ok(()),

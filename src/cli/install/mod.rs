@@ -5,34 +5,16 @@ mod sandbox;
 mod skills;
 mod uninstall;
 
-use std::env::consts::EXE_SUFFIX;
 use std::path::{Path, PathBuf};
 
 pub use init::Init;
 pub use sandbox::obstacle as sandbox_obstacle;
 pub use uninstall::Uninstall;
 
-use crate::disk::{env, files};
 use crate::host::loading::FOLDER_VARIABLE;
 use crate::host::settings::Scope;
 use crate::model::{Error, Result};
 use crate::project::Project;
-
-/// The hook of that name that was installed with this executable.
-pub fn sibling(name: &str) -> Option<PathBuf> {
-    let path = files::resolve(&std::env::current_exe().ok()?)
-        .with_file_name(format!("{name}{EXE_SUFFIX}"));
-    path.is_file().then_some(path)
-}
-
-pub fn on_path(name: &str) -> Option<PathBuf> {
-    let mut candidates = env::search_path()
-        .into_iter()
-        .map(|folder| folder.join(format!("{name}{EXE_SUFFIX}")));
-    candidates
-        .find(|path| path.is_file())
-        .map(|path| files::resolve(&path))
-}
 
 /// The folder whose local settings a client loads wherever in the repository it is launched: the top of the main
 /// checkout. There is none on Windows, or in another user's repository.

@@ -3,8 +3,9 @@
 use std::fs::OpenOptions;
 use std::path::{Path, PathBuf};
 
-use super::{on_path, repository_wide, shown};
+use super::{repository_wide, shown};
 use crate::disk::files;
+use crate::disk::programs::on_path;
 use crate::host::sandbox;
 use crate::host::settings::{self, Settings};
 use crate::model::ours::{LOCK_FILE, LOG_FILE};

@@ -5,6 +5,7 @@ use std::path::Path;
 use clap::Args;
 
 use super::{place, sandbox, shown, skills};
+use crate::cli::require_person;
 use crate::cli::{Console, pre_push};
 use crate::disk::files;
 use crate::engine::Command;
@@ -20,8 +21,8 @@ pub struct Uninstall {
 }
 
 impl Uninstall {
-    pub fn run(&self, project: &mut Project, console: &mut Console) -> Result<()> {
-        require_person(project)?;
+    pub fn run(&self, project: &Project, console: &mut Console) -> Result<()> {
+        require_person(project, "uninstall")?;
         let scopes = self.scopes(project);
         let mut said = remove_hooks(project, &scopes)?;
         let left = registered(project);
@@ -39,7 +40,7 @@ impl Uninstall {
             said.push("The preferences, the state and the log are kept.".to_owned());
             if project.has_state() {
                 // The hooks are gone whether or not this can be recorded.
-                let _ = project.decide(&Command::Uninstalled);
+                let _ = console.decide(project, &Command::Uninstalled);
             }
         }
         for scope in left {
@@ -71,17 +72,6 @@ impl Uninstall {
             }
             None => vec![Scope::Project, Scope::Local],
         }
-    }
-}
-
-/// A state that cannot be read must not keep a person from leaving.
-fn require_person(project: &mut Project) -> Result<()> {
-    match project.peek() {
-        Ok(moment) => moment.consent("uninstall").map(drop),
-        Err(fault) if project.actor.session.is_some() && project.actor.consent().is_none() => {
-            Err(fault)
-        }
-        Err(_) => Ok(()),
     }
 }
 

@@ -8,12 +8,12 @@ use crate::say::Voice;
 use crate::workflow::flags::Flag;
 use crate::workflow::proofs::Proof;
 use crate::workflow::report::{GateStatus, Report, TaskLine};
-use crate::workflow::{Shortcut, Workflow};
+use crate::workflow::{LoggedBypass, Workflow};
 
 pub fn of(report: &Report, voice: Voice) -> Value {
-    let (workflow, dossier) = (report.workflow, report.dossier);
+    let workflow = &report.workflow;
     let criteria = report.criteria.iter().map(|(criterion, claim)| {
-        json!({"id": criterion.id, "text": redact::redact(&criterion.text), "proof": claim.map(proof)})
+        json!({"id": criterion.id, "text": redact::redact(&criterion.text), "proof": claim.as_ref().map(proof)})
     });
     json!({
         "title": workflow.title,
@@ -22,8 +22,8 @@ pub fn of(report: &Report, voice: Voice) -> Value {
         "verdict": voice.say(&report.verdict()),
         "change": {
             "files": report.files,
-            "added": dossier.survey.added,
-            "removed": dossier.survey.removed,
+            "added": report.data.summary.added,
+            "removed": report.data.summary.removed,
             "digest": report.digest,
         },
         "gates": report.gates.map(|(number, status)| gate(workflow, number, status)),
@@ -31,8 +31,8 @@ pub fn of(report: &Report, voice: Voice) -> Value {
         "tasks": Value::from_iter(report.tasks.iter().map(task)),
         "checks": Value::from_iter(report.checks.iter().map(|(command, passed)| json!({"command": command, "passed": passed}))),
         "flags": Value::from_iter(report.flags.iter().map(|raised| flag(raised, voice))),
-        "bypasses": Value::from_iter(dossier.past.bypasses.iter().map(bypass)),
-        "costUsd": dossier.past.cost,
+        "bypasses": Value::from_iter(report.data.logged.bypasses.iter().map(bypass)),
+        "costUsd": report.data.logged.cost,
     })
 }
 
@@ -64,6 +64,6 @@ fn flag(flag: &Flag, voice: Voice) -> Value {
     }
 }
 
-fn bypass(bypass: &Shortcut) -> Value {
+fn bypass(bypass: &LoggedBypass) -> Value {
     json!({"reason": bypass.reason, "timestamp": bypass.at, "request": bypass.request, "warningText": bypass.warning})
 }

@@ -8,9 +8,10 @@ mod terminal;
 use clap::{Args, ValueEnum};
 
 use super::Console;
-use crate::model::{Error, Result};
+use crate::engine::Target;
+use crate::model::Result;
 use crate::project::Project;
-use crate::say;
+
 use crate::workflow::receipt::Receipt;
 use crate::workflow::report;
 
@@ -30,20 +31,28 @@ pub struct Report {
 }
 
 impl Report {
-    pub fn run(&self, project: &mut Project, console: &mut Console) -> Result<()> {
-        let moment = project.for_report()?;
-        let (workflow, situation) = (moment.view().workflow(), moment.view().situation());
-        let report = workflow.and_then(|workflow| report::Report::of(workflow, situation));
-        let report =
-            report.ok_or_else(|| Error::new(say::no_workflow(), say::begin_with_start()))?;
-        let outline = || outline::of(&report, project.voice);
+    pub fn run(&self, project: &Project, console: &mut Console) -> Result<()> {
+        // `--workflow` may name one that has ended, which no command can act on.
+        let target = &project.caller.target;
+        let (report, receipt) =
+            project
+                .acting_on(Target::Implied)
+                .refresh(console.invocation, |view| {
+                    let workflow = view.to_report_on(target)?;
+                    let context = view.context_of(workflow);
+                    Ok((
+                        report::Report::of(workflow, context)?,
+                        Receipt::of(workflow, context)?,
+                    ))
+                })?;
+        let voice = console.voice();
         match self.format {
-            Format::Text => terminal::write(&outline(), console),
-            Format::Json => console.json(&json::of(&report, project.voice)),
+            Format::Text => terminal::write(&outline::of(&report, voice), console),
+            Format::Json => console.json(&json::of(&report, voice)),
             Format::Markdown => {
-                let receipt = Receipt::of(report.workflow, situation)
-                    .comment(report.workflow.signature.as_ref());
-                console.line(&format!("{}\n{receipt}", markdown::of(&outline())))
+                let description = markdown::of(&outline::of(&report, voice));
+                let receipt = receipt.comment(report.workflow.signature.as_ref());
+                console.line(&format!("{description}\n{receipt}"))
             }
         }
     }

@@ -49,15 +49,15 @@ struct Writer(Voice);
 
 pub fn of(report: &Report, voice: Voice) -> Outline {
     let writer = Writer(voice);
-    let workflow = report.workflow;
+    let workflow = &report.workflow;
     let issue = workflow
         .issue
         .as_ref()
         .filter(|issue| **issue != workflow.title)
         .map(|issue| format!(" ({issue})"));
     let cost = report
-        .dossier
-        .past
+        .data
+        .logged
         .cost
         .map(|dollars| say::it_cost(format!("{dollars:.2}")));
     let mut sections = vec![
@@ -127,7 +127,11 @@ impl Writer {
             .filter(|(_, proof)| proof.is_some())
             .count();
         let items = report.criteria.iter().map(|(criterion, proof)| {
-            let words = format!("{}: {}", criterion.id, redact::keep(&criterion.text, 240));
+            let words = format!(
+                "{}: {}",
+                criterion.id,
+                redact::for_storage(&criterion.text, 240)
+            );
             match proof {
                 Some(Proof::Manual(how)) => Item {
                     note: Some(self.say(&say::by_hand(how))),
@@ -249,7 +253,7 @@ impl Writer {
     }
 
     fn bypasses(&self, report: &Report) -> Section {
-        let items = report.dossier.past.bypasses.iter().map(|bypass| Item {
+        let items = report.data.logged.bypasses.iter().map(|bypass| Item {
             code: Some(bypass.reason.clone()),
             note: Some(text::one_line(&bypass.request))
                 .filter(|why| bypass.has_a_reason() && !why.is_empty()),

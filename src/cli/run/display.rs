@@ -1,25 +1,24 @@
-//! What a run shows: a line for each thing that happens and, on a terminal, one that keeps changing beneath them.
+//! What a run shows: a line for each thing that happens and, on a terminal, one that keeps changing
+//! beneath them.
 
 use std::time::Duration;
 
-use anstyle::Style;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::cli::Console;
-use crate::cli::styles::{FAINT, PLAIN};
+use crate::cli::styles::{FAINT, GOOD, NOTABLE, PLAIN, STRONG};
 use crate::disk::clock;
 use crate::model::{Message, text};
-use crate::say::{self, Voice};
+use crate::runner::{Display, Tone};
 
-pub struct Display<'a, 'b> {
+pub struct Terminal<'a, 'b> {
     console: &'a mut Console<'b>,
-    voice: Voice,
     /// It draws nothing unless stderr is a terminal.
     bar: ProgressBar,
 }
 
-impl<'a, 'b> Display<'a, 'b> {
-    pub fn new(console: &'a mut Console<'b>, voice: Voice) -> Self {
+impl<'a, 'b> Terminal<'a, 'b> {
+    pub fn new(console: &'a mut Console<'b>) -> Self {
         let style = ProgressStyle::with_template(
             "{spinner} {elapsed_precise} {prefix:.bold}  {wide_msg:.dim}",
         );
@@ -28,47 +27,40 @@ impl<'a, 'b> Display<'a, 'b> {
         if !bar.is_hidden() {
             bar.enable_steady_tick(Duration::from_millis(120));
         }
-        Self {
-            console,
-            voice,
-            bar,
-        }
-    }
-
-    /// The work goes on even if nobody reads this any more.
-    pub fn line(&mut self, style: Style, message: &Message) {
-        let time = self.console.paint(FAINT, &clock::now().time_of_day());
-        let line = format!(
-            "{time}  {}",
-            self.console.paint(style, &self.voice.say(message))
-        );
-        let out = self.console.raw();
-        let _ = self
-            .bar
-            .suspend(|| writeln!(out, "{line}").and_then(|()| out.flush()));
-    }
-
-    pub fn lines(&mut self, messages: Vec<Message>) {
-        for message in &messages {
-            self.line(PLAIN, message);
-        }
-    }
-
-    pub fn position(&self, task: u32, total: u32, attempt: u32, dollars: f64) {
-        self.bar.set_prefix(self.voice.say(&say::run_position(
-            task,
-            total,
-            attempt,
-            format!("{dollars:.2}"),
-        )));
-    }
-
-    pub fn doing(&self, what: &Message) {
-        self.bar.set_message(text::one_line(&self.voice.say(what)));
+        Self { console, bar }
     }
 }
 
-impl Drop for Display<'_, '_> {
+impl Display for Terminal<'_, '_> {
+    fn line(&mut self, tone: Tone, message: &Message) {
+        let style = match tone {
+            Tone::Plain => PLAIN,
+            Tone::Heading => STRONG,
+            Tone::Good => GOOD,
+            Tone::Warning => NOTABLE,
+        };
+        let time = self.console.paint(FAINT, &clock::now().time_of_day());
+        let words = self
+            .console
+            .paint(style, &self.console.voice().say(message));
+        let out = self.console.raw();
+        // The work goes on even if nobody reads this any more.
+        let _ = self
+            .bar
+            .suspend(|| writeln!(out, "{time}  {words}").and_then(|()| out.flush()));
+    }
+
+    fn doing(&mut self, what: &Message) {
+        self.bar
+            .set_message(text::one_line(&self.console.voice().say(what)));
+    }
+
+    fn position(&mut self, position: &Message) {
+        self.bar.set_prefix(self.console.voice().say(position));
+    }
+}
+
+impl Drop for Terminal<'_, '_> {
     fn drop(&mut self) {
         self.bar.finish_and_clear();
     }

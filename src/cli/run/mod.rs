@@ -1,23 +1,20 @@
-//! `run`: a thin driver. The engine gives each order, and the hooks enforce in each client as they do anywhere.
+//! `run`: its options, and what it shows at its end.
 
-mod client;
 mod display;
-mod driver;
-mod interrupt;
-mod shift;
 
 use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
-use driver::{Runner, Stopped};
+use display::Terminal;
 
-use super::{Console, output, report};
-use crate::host::reply;
-use crate::model::{Channel, Error, Result};
+use super::{Console, report, require_person};
+use crate::engine::{Target, needs};
+use crate::model::{Channel, Error, ErrorKind, Message, Result};
 use crate::project::Project;
+use crate::runner::{self, Options, RunOutcome};
 use crate::say;
-use crate::store::RunLock;
+use crate::workflow::Workflow;
 
 #[derive(Debug, Args)]
 pub struct Run {
@@ -54,51 +51,59 @@ fn dollars(text: &str) -> Result<f64, String> {
 }
 
 impl Run {
-    pub fn run(&self, project: &mut Project, console: &mut Console) -> Result<()> {
-        let mut moment = project.peek()?;
-        moment.consent("run")?;
-        if project.actor.channel != Channel::Terminal {
+    pub fn run(&self, project: &Project, console: &mut Console) -> Result<()> {
+        require_person(project, "run")?;
+        if project.actor().channel != Channel::Terminal {
             return Err(Error::new(say::needs_a_terminal("run"), ""));
         }
-        let workflow = moment.state.workflows.require_in_force()?.clone();
-        let program =
-            client::Program::find(self.client.as_deref(), &self.client_arguments, &project.cwd)?;
-        let lock = RunLock::take(project.root(), &workflow.id)?;
-        let lock = lock.ok_or_else(|| {
-            Error::new(say::already_running(&workflow.title), say::pause_that_one())
+        let workflow = project.read(needs::changes, |view| {
+            Ok(view.state.workflows.require_in_force()?.clone())
         })?;
-
-        let outcome =
-            Runner::new(self, &workflow.id, &moment, program, lock, console, project).drive();
-        output::signal_terminal(&reply::notification(
-            &project
-                .voice
-                .say(outcome.as_ref().unwrap_or_else(|words| words)),
-        ));
+        let options = Options {
+            max_cost: self.max_cost,
+            max_time: self.max_time,
+            keeps_going: self.keep_going,
+            waits: self.wait,
+            commits: !self.no_commit,
+            client: self.client.clone(),
+            client_arguments: self.client_arguments.clone(),
+        };
+        let outcome = runner::run(project, &workflow, &options, &mut Terminal::new(console))?;
         match outcome {
-            Ok(words) => {
-                console.line("")?;
-                *project = Project::find(Some(&project.cwd), project.actor.clone())?;
-                project.named_workflow = workflow
-                    .place
-                    .branch()
-                    .filter(|_| !workflow.place.is_provisional())
-                    .map(str::to_owned);
-                report::Report::default().run(project, console)?;
-                let moment = project.peek()?;
-                let is_all_done = moment
-                    .state
-                    .workflows
-                    .get(&workflow.id)
-                    .is_none_or(|workflow| workflow.progress.put_off() == 0);
-                console.line(&format!("\n{}", project.voice.say(&words)))?;
-                if is_all_done {
-                    Ok(())
-                } else {
-                    Err(Error::already_shown())
-                }
-            }
-            Err(words) => Err(Error::new(words, "")),
+            RunOutcome::Finished(last_word) => show_report(project, &workflow, &last_word, console),
+            RunOutcome::Stopped(why) => Err(Error::new(why, "")),
         }
+    }
+}
+
+/// It is an error if any task was put off.
+fn show_report(
+    project: &Project,
+    workflow: &Workflow,
+    last_word: &Message,
+    console: &mut Console,
+) -> Result<()> {
+    let target = match workflow.place.branch() {
+        Some(branch) if !workflow.place.is_provisional() => Target::OnBranch(branch.clone()),
+        _ => Target::Implied,
+    };
+    // The preferences may have changed during the run.
+    let project = Project::find(Some(&project.cwd), project.caller.clone())?;
+    console.line("")?;
+    report::Report::default().run(&project.acting_on(target), console)?;
+    console.line(&format!("\n{}", console.voice().say(last_word)))?;
+
+    let put_off =
+        project
+            .acting_on(Target::Workflow(workflow.id))
+            .read(needs::nothing, |view| {
+                Ok(view
+                    .workflow()
+                    .map_or(0, |workflow| workflow.progress.put_off()))
+            })?;
+    if put_off == 0 {
+        Ok(())
+    } else {
+        Err(ErrorKind::AlreadyShown.into())
     }
 }

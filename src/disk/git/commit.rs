@@ -1,35 +1,28 @@
-//! Committing one task's files, or setting them aside, and leaving every other file as it is.
+//! Committing one task's files, or stashing them, and leaving every other file as it is.
 
 use std::fs::File;
-use std::io::{self, Write};
-use std::path::Path;
-use std::time::{Duration, Instant};
+use std::io::Write;
 
-use crate::disk::process::{self, Will};
-
-/// The repository's hooks may run a whole test suite.
-const PATIENCE: Duration = Duration::from_secs(3600);
-/// A signal that reaches git just as it takes a lock leaves that lock behind. So if we are killed, git has this long
-/// to finish, or to get as far as a slow hook, where a signal is safe.
-const GRACE: Duration = Duration::from_secs(2);
+use super::{Git, GitResult};
 
 /// A checkout's index, as a runner uses it.
-pub struct Index<'a> {
-    pub top: &'a Path,
+pub struct Index {
+    /// At the top of the checkout.
+    pub git: Git,
     /// Kept open while git runs, so that the next runner waits for it.
     pub run_lock: Option<File>,
 }
 
-impl Index<'_> {
-    /// Returns the new commit's short ID, or none if the files are committed already. The error is what git said.
-    pub fn commit(&self, files: &[String], message: &str) -> Result<Option<String>, String> {
+impl Index {
+    /// Returns the new commit's short ID, or none if the files are committed already.
+    pub fn commit(&self, files: &[String], message: &str) -> GitResult<Option<String>> {
         // A hook that mends the files fails, and passes the second time.
         self.commit_once(files, message)
             .or_else(|_| self.commit_once(files, message))
     }
 
-    fn commit_once(&self, files: &[String], message: &str) -> Result<Option<String>, String> {
-        let files = self.unstaged(files)?;
+    fn commit_once(&self, files: &[String], message: &str) -> GitResult<Option<String>> {
+        let files = self.unstage(files)?;
         if files.is_empty() {
             return Ok(None);
         }
@@ -45,12 +38,12 @@ impl Index<'_> {
             ],
             &files,
         )?;
-        Ok(super::ask(self.top, &["rev-parse", "--short", "HEAD"]))
+        self.git.line(&["rev-parse", "--short", "HEAD"]).map(Some)
     }
 
-    /// Stashes the files. Returns whether there were any.
-    pub fn set_aside(&self, files: &[String], message: &str) -> Result<bool, String> {
-        let files = self.unstaged(files)?;
+    /// Returns whether there was anything to stash.
+    pub fn stash(&self, files: &[String], message: &str) -> GitResult<bool> {
+        let files = self.unstage(files)?;
         if !files.is_empty() {
             self.run_on(
                 &[
@@ -67,56 +60,40 @@ impl Index<'_> {
         Ok(!files.is_empty())
     }
 
-    /// Takes the files out of the index, after which git knows each by its path. Returns those that differ from `HEAD`.
-    fn unstaged(&self, files: &[String]) -> Result<Vec<String>, String> {
-        let differing = || {
-            let dirty = super::dirty_files(self.top).ok_or("`git status` fails")?;
-            Ok::<_, String>(
-                files
-                    .iter()
-                    .filter(|path| dirty.contains_key(*path))
-                    .cloned()
-                    .collect::<Vec<_>>(),
-            )
-        };
-        let before = differing()?;
-        if before.is_empty() {
-            return Ok(before);
+    /// Takes the files out of the index, after which git knows each by its path.
+    /// Returns those that differ from `HEAD`.
+    fn unstage(&self, files: &[String]) -> GitResult<Vec<String>> {
+        let staged_or_not = self.dirty_among(files)?;
+        if staged_or_not.is_empty() {
+            return Ok(Vec::new());
         }
-        self.run_on(&["reset", "--quiet"], &before)?;
-        differing()
+        self.run_on(&["reset", "--quiet"], &staged_or_not)?;
+        self.dirty_among(files)
     }
 
-    fn run_on(&self, arguments: &[&str], files: &[String]) -> Result<(), String> {
-        let attempt = || {
-            let mut list = tempfile::NamedTempFile::new()?;
-            list.write_all(
-                files
-                    .iter()
-                    .map(|path| format!(":(literal){path}\0"))
-                    .collect::<String>()
-                    .as_bytes(),
-            )?;
-            let mut git = super::command(self.top);
-            git.args(arguments)
-                .arg("--pathspec-file-nul")
-                .arg("--pathspec-from-file")
-                .arg(list.path());
-            let keepsake = self.run_lock.as_ref().map(File::try_clone).transpose()?;
-            process::run(
-                git,
-                Instant::now() + PATIENCE,
-                Will {
-                    keepsake,
-                    grace: GRACE,
-                },
-            )
-        };
-        let ending = attempt().map_err(|error: io::Error| error.to_string())?;
-        if ending.is_success() {
-            Ok(())
-        } else {
-            Err(ending.output.text())
-        }
+    fn dirty_among(&self, files: &[String]) -> GitResult<Vec<String>> {
+        let dirty = self.git.dirty_files()?;
+        Ok(files
+            .iter()
+            .filter(|path| dirty.contains_key(*path))
+            .cloned()
+            .collect())
+    }
+
+    fn run_on(&self, arguments: &[&str], files: &[String]) -> GitResult<()> {
+        let pathspecs: String = files
+            .iter()
+            .map(|path| format!(":(literal){path}\0"))
+            .collect();
+        let mut list = tempfile::NamedTempFile::new()?;
+        list.write_all(pathspecs.as_bytes())?;
+        let path = list.path().to_string_lossy();
+        let arguments = [
+            arguments,
+            &["--pathspec-file-nul", "--pathspec-from-file", &path],
+        ]
+        .concat();
+        let lock = self.run_lock.as_ref().map(File::try_clone).transpose()?;
+        self.git.run_with_hooks(&arguments, lock)
     }
 }

@@ -1,103 +1,81 @@
-//! The lines and the texts of many files at once, in a number of processes that does not grow with them.
+//! The line counts and the texts of many files at once, in a fixed number of processes.
 
-use std::io::{self, BufRead, BufReader, Read, Write};
-use std::path::Path;
-use std::process::Stdio;
-use std::thread;
+use std::io::{self, BufRead, Read};
 
+use super::{Git, GitResult};
 use crate::disk::files::MAX_DOCUMENT;
 use crate::model::text;
 
 /// One file's difference between two commits.
-pub struct Entry {
+pub struct ChangedFile {
     pub path: String,
-    /// The IDs of its two blobs, which are all zeros where there is none.
-    pub blobs: [String; 2],
+    /// The IDs of its blobs. Where there is none, the ID is all zeros.
+    pub old_blob: String,
+    pub new_blob: String,
     pub added: u64,
     pub removed: u64,
 }
 
-impl Entry {
+impl ChangedFile {
     pub fn is_deleted(&self) -> bool {
-        self.blobs[1].bytes().all(|digit| digit == b'0')
+        self.new_blob.bytes().all(|digit| digit == b'0')
     }
 }
 
-pub fn between(top: &Path, from: &str, to: &str) -> Option<Vec<Entry>> {
-    let options = [
-        "diff-tree",
-        "-r",
-        "-z",
-        "--raw",
-        "--numstat",
-        "--no-abbrev",
-        "--no-renames",
-        "--diff-algorithm=myers",
-    ];
-    let listed = super::run(top, &[&options[..], &[from, to, "--"]].concat())?;
-    let mut fields = listed.split('\0').peekable();
-    let mut entries = Vec::new();
+pub fn changed_files(git: &Git, from: &str, to: &str) -> GitResult<Vec<ChangedFile>> {
+    let options = "diff-tree -r -z --raw --numstat --no-abbrev --no-renames --diff-algorithm=myers";
+    let arguments: Vec<_> = options.split(' ').chain([from, to, "--"]).collect();
+    let listing = git.run(&arguments)?;
+    let mut fields = listing.split('\0').peekable();
+    let mut files = Vec::new();
     while let Some(raw) = fields.next_if(|field| field.starts_with(':')) {
-        let blob = |place| raw.split(' ').nth(place).map(str::to_owned);
-        entries.push(Entry {
-            path: fields.next()?.to_owned(),
-            blobs: [blob(2)?, blob(3)?],
+        let mut blobs = raw.split(' ').skip(2).map(str::to_owned);
+        files.push(ChangedFile {
+            path: fields.next().unwrap_or_default().to_owned(),
+            old_blob: blobs.next().unwrap_or_default(),
+            new_blob: blobs.next().unwrap_or_default(),
             added: 0,
             removed: 0,
         });
     }
     // The counts follow in the same order. A binary file has dashes.
-    for (entry, counts) in entries.iter_mut().zip(fields) {
-        let count = |place| {
-            counts
-                .split('\t')
-                .nth(place)
-                .and_then(|count| count.parse().ok())
-                .unwrap_or(0)
-        };
-        entry.added = count(0);
-        entry.removed = count(1);
+    for (file, counts) in files.iter_mut().zip(fields) {
+        let mut counts = counts.split('\t').map(|count| count.parse().unwrap_or(0));
+        file.added = counts.next().unwrap_or(0);
+        file.removed = counts.next().unwrap_or(0);
     }
-    Some(entries)
+    Ok(files)
 }
 
-/// The text of each object, named by its ID or as `commit:path`. None for one that is absent, or very large.
-pub fn texts(top: &Path, names: &[String]) -> Option<Vec<Option<String>>> {
-    if names.is_empty() {
-        return Some(Vec::new());
+/// The bytes of each blob, named by its ID or as `commit:path`. None for one that is absent or very large.
+pub fn blobs(git: &Git, names: &[String]) -> GitResult<Vec<Option<Vec<u8>>>> {
+    let count = names.len();
+    if count == 0 {
+        return Ok(Vec::new());
     }
-    let mut git = super::command(top);
-    let mut child = git
-        .args(["cat-file", "--batch"])
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .spawn()
-        .ok()?;
-    let (mut input, mut output) = (child.stdin.take()?, BufReader::new(child.stdout.take()?));
     let request: String = names
         .iter()
         .map(|name| name.replace('\n', "?") + "\n")
         .collect();
-    let texts = thread::scope(move |scope| {
-        scope.spawn(move || input.write_all(request.as_bytes()));
-        names
-            .iter()
-            .map(move |_| read_object(&mut output))
-            .collect::<io::Result<Vec<_>>>()
-    });
-    child.wait().ok().and(texts.ok())
+    git.stream(&["cat-file", "--batch"], request.into(), move |output| {
+        (0..count).map(|_| read_blob(output)).collect()
+    })
 }
 
-fn read_object(output: &mut impl BufRead) -> io::Result<Option<String>> {
+/// [`blobs`], as text to be searched.
+pub fn texts(git: &Git, names: &[String]) -> GitResult<Vec<Option<String>>> {
+    let blobs = blobs(git, names)?.into_iter();
+    Ok(blobs
+        .map(|blob| Some(text::decode_lossy(&blob?).into_owned()))
+        .collect())
+}
+
+fn read_blob(output: &mut dyn BufRead) -> io::Result<Option<Vec<u8>>> {
     let mut heading = Vec::new();
     output.read_until(b'\n', &mut heading)?;
     let heading = String::from_utf8_lossy(&heading);
-    let Some(size) = heading
-        .trim_end()
-        .rsplit(' ')
-        .next()
-        .and_then(|size| size.parse::<u64>().ok())
-    else {
+    let last_word = heading.trim_end().rsplit(' ').next().unwrap_or_default();
+    let Ok(size) = last_word.parse::<u64>() else {
         return Ok(None);
     };
     let mut bytes = Vec::new();
@@ -109,5 +87,5 @@ fn read_object(output: &mut impl BufRead) -> io::Result<Option<String>> {
         &mut output.take(size + 1 - bytes.len() as u64),
         &mut io::sink(),
     )?;
-    Ok(is_wanted.then(|| text::decode_lossy(&bytes)))
+    Ok(is_wanted.then_some(bytes))
 }

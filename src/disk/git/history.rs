@@ -1,218 +1,259 @@
-//! Questions about commits, which are named by their full IDs. Their answers never change, so each is asked once.
+//! A repository's answers to the questions of [`History`].
 
 use std::cell::RefCell;
-use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::collections::{BTreeMap, HashMap};
 
-use super::{contents, diff};
-use crate::model::Diff;
-use crate::workflow::Span;
+use super::contents::{self, ChangedFile};
+use super::{Git, GitError, GitResult, Refs, Repository, diff};
+use crate::disk::Tree;
+use crate::model::{Branch, CommitId, Diff, Result};
+use crate::workflow::{Branches, Commit, History, Span};
 
-pub struct History {
-    top: PathBuf,
-    answers: RefCell<HashMap<Vec<String>, Option<String>>>,
-    diffs: RefCell<HashMap<Span, Option<Diff>>>,
+/// What git has said of commits. That never changes, so each question is asked once.
+#[derive(Clone, Default)]
+pub struct Answers {
+    lines: RefCell<HashMap<Vec<String>, Option<String>>>,
+    diffs: RefCell<HashMap<Span, Diff>>,
 }
 
-#[derive(Clone, Debug)]
-pub struct Commit {
-    pub id: String,
-    pub parents: Vec<String>,
+/// One look at the repository. It reads each ref once, so it is not kept while they may move.
+pub struct GitHistory<'a> {
+    tree: &'a Tree,
+    git: Git,
+    refs: Refs<'a>,
+    answers: &'a Answers,
+    /// Refs that are to be seen at these commits, wherever they are now.
+    rewound: BTreeMap<String, CommitId>,
 }
 
-impl History {
-    pub fn new(top: &Path) -> Self {
+impl<'a> GitHistory<'a> {
+    pub fn new(tree: &'a Tree, repository: &'a Repository, answers: &'a Answers) -> Self {
         Self {
-            top: top.to_owned(),
-            answers: RefCell::default(),
-            diffs: RefCell::default(),
+            tree,
+            git: Git::at(repository.top()),
+            refs: repository.refs(),
+            answers,
+            rewound: BTreeMap::new(),
         }
     }
 
-    fn recall(&self, arguments: &[&str]) -> Option<String> {
-        let key = arguments
-            .iter()
-            .map(|&argument| argument.to_owned())
-            .collect();
+    pub fn rewound_to(self, rewound: BTreeMap<String, CommitId>) -> Self {
+        Self { rewound, ..self }
+    }
+
+    pub fn branches(&self) -> Branches<'_> {
+        Branches {
+            history: self,
+            prefix: self.tree.prefix(),
+        }
+    }
+
+    pub fn git(&self) -> &Git {
+        &self.git
+    }
+
+    pub fn changed_files(&self, span: &Span) -> GitResult<Vec<ChangedFile>> {
+        contents::changed_files(&self.git, &self.side(&span.from)?, &self.side(&span.to)?)
+    }
+
+    /// The bytes of a file in a commit. None if it is not there, or is too large to read.
+    pub fn file(&self, commit: &CommitId, path: &str) -> GitResult<Option<Vec<u8>>> {
+        Ok(contents::blobs(&self.git, &[format!("{commit}:{path}")])?
+            .pop()
+            .flatten())
+    }
+
+    /// [`Git::ask`], asked once.
+    fn ask_once(&self, arguments: &[&str]) -> GitResult<Option<String>> {
+        let question: Vec<_> = arguments.iter().map(ToString::to_string).collect();
+        if let Some(answer) = self.answers.lines.borrow().get(&question) {
+            return Ok(answer.clone());
+        }
+        let answer = self.git.ask(arguments)?;
         self.answers
+            .lines
             .borrow_mut()
-            .entry(key)
-            .or_insert_with(|| super::run(&self.top, arguments))
-            .clone()
+            .insert(question, answer.clone());
+        Ok(answer)
     }
 
-    pub fn merge_base(&self, one: &str, other: &str) -> Option<String> {
-        if one == other {
-            return Some(one.to_owned());
-        }
-        Some(self.recall(&["merge-base", one, other])?.trim().to_owned())
+    /// [`Self::ask_once`], for a command that has no answer of "no such thing".
+    fn run_once(&self, arguments: &[&str]) -> GitResult<String> {
+        self.ask_once(arguments)?.ok_or(GitError::Failed {
+            status: Some(1),
+            said: arguments.join(" "),
+        })
     }
 
-    pub fn contains(&self, tip: &str, commit: &str) -> bool {
-        self.merge_base(tip, commit).as_deref() == Some(commit)
-    }
-
-    /// The commits that lead to `tips` and to none of `without`, newest first.
-    pub fn commits(&self, tips: &[String], without: &[String]) -> Option<Vec<Commit>> {
-        let mut arguments = vec!["rev-list", "--parents"];
-        arguments.extend(
-            tips.iter()
-                .map(String::as_str)
-                .chain(["--not"])
-                .chain(without.iter().map(String::as_str)),
-        );
-        self.list(arguments)
-    }
-
-    /// The commits of `head` that make the same change as another that only `tip` has.
-    pub fn copied(&self, head: &str, tip: &str) -> Vec<String> {
-        let range = format!("{head}...{tip}");
-        let marked = super::run(
-            &self.top,
-            &[
-                "rev-list",
-                "--cherry-mark",
-                "--left-only",
-                "--no-merges",
-                &range,
-                "--",
-            ],
-        );
-        marked
-            .unwrap_or_default()
-            .lines()
-            .filter_map(|line| line.strip_prefix('='))
-            .map(str::to_owned)
-            .collect()
-    }
-
-    /// Just these commits.
-    pub fn describe(&self, ids: &[String]) -> Option<Vec<Commit>> {
-        self.list(
-            ["rev-list", "--parents", "--no-walk"]
-                .into_iter()
-                .chain(ids.iter().map(String::as_str))
-                .collect(),
-        )
-    }
-
-    /// The newest few on the main line from `since` to `tip` that touch the file.
-    pub fn touching(&self, path: &str, since: Option<&str>, tip: &str) -> Vec<String> {
-        let range = since.map_or_else(|| tip.to_owned(), |since| format!("{since}..{tip}"));
-        let listed = self.recall(&[
-            "--literal-pathspecs",
-            "rev-list",
-            "--first-parent",
-            "--max-count=20",
-            &range,
-            "--",
-            path,
-        ]);
-        listed
-            .unwrap_or_default()
-            .lines()
-            .map(str::to_owned)
-            .collect()
-    }
-
-    fn list(&self, mut arguments: Vec<&str>) -> Option<Vec<Commit>> {
-        arguments.push("--");
-        let commit = |line: &str| {
-            let mut ids = line.split(' ').map(str::to_owned);
+    /// `arguments` are those of `git rev-list --parents`.
+    fn list(&self, arguments: &[&str]) -> Result<Vec<Commit>> {
+        let listing = self
+            .run_once(&[&["--literal-pathspecs", "rev-list", "--parents"], arguments].concat())?;
+        let commits = listing.lines().filter_map(|line| {
+            let mut ids = line.split(' ').map(CommitId::new);
             Some(Commit {
                 id: ids.next()?,
                 parents: ids.collect(),
             })
-        };
-        Some(
-            self.recall(&arguments)?
-                .lines()
-                .filter_map(commit)
-                .collect(),
-        )
-    }
-
-    pub fn diff(&self, span: &Span) -> Option<Diff> {
-        if span.from == span.to {
-            return Some(Diff::default());
-        }
-        let compare = || diff::between(&self.top, &self.side(&span.from)?, &self.side(&span.to)?);
-        self.diffs
-            .borrow_mut()
-            .entry(span.clone())
-            .or_insert_with(compare)
-            .clone()
+        });
+        Ok(commits.collect())
     }
 
     /// The commit, or else the empty tree.
-    fn side(&self, commit: &Option<String>) -> Option<String> {
-        commit.clone().or_else(|| {
-            Some(
-                self.recall(&["hash-object", "-t", "tree", "--stdin"])?
-                    .trim()
-                    .to_owned(),
-            )
-        })
+    fn side(&self, commit: &Option<CommitId>) -> GitResult<String> {
+        match commit {
+            Some(commit) => Ok(commit.to_string()),
+            None => self.run_once(&["hash-object", "-t", "tree", "--stdin"]),
+        }
     }
 
-    pub fn entries(&self, span: &Span) -> Option<Vec<contents::Entry>> {
-        contents::between(&self.top, &self.side(&span.from)?, &self.side(&span.to)?)
+    fn has_lost(&self, commit: &CommitId) -> GitResult<bool> {
+        Ok(self.git.commit_of(commit)?.is_none())
+    }
+}
+
+impl History for GitHistory<'_> {
+    fn tip(&self, name: &str) -> Option<CommitId> {
+        self.rewound
+            .get(name)
+            .cloned()
+            .or_else(|| self.refs.tip(name))
     }
 
-    /// The person's name.
-    pub fn user(&self) -> Option<String> {
-        self.recall(&["config", "--get", "user.name"])
+    fn refs_under(&self, prefix: &str) -> Vec<String> {
+        self.refs.under(prefix)
     }
 
-    /// What the commit changes on its main line.
-    pub fn change_of(&self, commit: &Commit) -> Option<Diff> {
-        self.diff(&Span {
-            from: commit.parents.first().cloned(),
-            to: Some(commit.id.clone()),
-        })
+    fn default_branch(&self) -> Option<Branch> {
+        self.refs.default_branch()
     }
 
-    /// Whether it is a merge with no line of its own.
-    pub fn is_clean_merge(&self, commit: &Commit) -> bool {
-        let own_lines = || {
-            self.recall(&[
-                "diff-tree",
-                "--cc",
-                "--text",
-                "--no-commit-id",
-                "--no-textconv",
-                &commit.id,
-                "--",
-            ])
-        };
-        commit.parents.len() > 1
-            && own_lines().is_some_and(|patch| !patch.lines().any(|line| line.starts_with("@@")))
+    fn detached_head(&self, folder: &str) -> Option<CommitId> {
+        self.tree
+            .repository_at(&self.tree.path_of(folder))?
+            .tip(&Branch::detached())
     }
 
-    /// Whether merging `head` into `base` would change nothing. Git before 2.38 cannot say.
-    pub fn adds_nothing(&self, base: &str, head: &str) -> bool {
-        let merged = self.recall(&["merge-tree", "--write-tree", base, head]);
-        merged.is_some() && merged == self.recall(&["rev-parse", &format!("{base}^{{tree}}")])
+    fn setting(&self, key: &str) -> Result<Option<String>> {
+        Ok(self.git.ask(&["config", "--get", key])?)
     }
 
-    pub fn file(&self, commit: &str, path: &str) -> Option<String> {
-        self.recall(&["cat-file", "blob", &format!("{commit}:{path}")])
-            .map(|text| crate::model::text::decode_lossy(text.as_bytes()))
+    fn last_move(&self, name: &str) -> Result<Option<String>> {
+        let note = self.git.line(&[
+            "log",
+            "--walk-reflogs",
+            "--no-show-signature",
+            "--max-count=1",
+            "--format=%gs",
+            name,
+            "--",
+        ])?;
+        Ok(Some(note).filter(|note| !note.is_empty()))
     }
 
-    /// What git noted when the ref last moved, such as `commit: Add a header` or `update by push`.
-    pub fn last_move(&self, name: &str) -> Option<String> {
-        super::ask(
-            &self.top,
-            &[
-                "log",
-                "--walk-reflogs",
-                "--no-show-signature",
-                "--max-count=1",
-                "--format=%gs",
-                name,
-                "--",
-            ],
-        )
+    fn merge_base(&self, one: &CommitId, other: &CommitId) -> Result<Option<CommitId>> {
+        if one == other {
+            return Ok(Some(one.clone()));
+        }
+        match self.ask_once(&["merge-base", one, other]) {
+            Ok(base) => Ok(base.map(CommitId::new)),
+            Err(GitError::Failed { .. }) if self.has_lost(one)? || self.has_lost(other)? => {
+                Ok(None)
+            }
+            Err(error) => Err(error.into()),
+        }
+    }
+
+    fn commits(&self, tips: &[CommitId], without: &[CommitId]) -> Result<Vec<Commit>> {
+        if tips.is_empty() {
+            return Ok(Vec::new());
+        }
+        let mut arguments: Vec<_> = tips.iter().map(CommitId::as_str).collect();
+        arguments.push("--not");
+        arguments.extend(without.iter().map(CommitId::as_str));
+        arguments.push("--");
+        self.list(&arguments)
+    }
+
+    fn describe(&self, ids: &[CommitId]) -> Result<Vec<Commit>> {
+        if ids.is_empty() {
+            return Ok(Vec::new());
+        }
+        let mut arguments = vec!["--no-walk"];
+        arguments.extend(ids.iter().map(CommitId::as_str));
+        arguments.push("--");
+        self.list(&arguments)
+    }
+
+    fn copied(&self, head: &CommitId, tip: &CommitId) -> Result<Vec<CommitId>> {
+        let range = format!("{head}...{tip}");
+        let marked = self.run_once(&[
+            "rev-list",
+            "--cherry-mark",
+            "--left-only",
+            "--no-merges",
+            &range,
+            "--",
+        ])?;
+        Ok(marked
+            .lines()
+            .filter_map(|line| line.strip_prefix('='))
+            .map(CommitId::new)
+            .collect())
+    }
+
+    fn touching(
+        &self,
+        path: &str,
+        since: Option<&CommitId>,
+        tip: &CommitId,
+    ) -> Result<Vec<Commit>> {
+        let range = since.map_or_else(|| tip.to_string(), |since| format!("{since}..{tip}"));
+        let simplified = self.list(&["--first-parent", "--max-count=20", &range, "--", path])?;
+        // Given a path, git lists the parents that touch it, and not the real ones.
+        let ids: Vec<_> = simplified.into_iter().map(|commit| commit.id).collect();
+        self.describe(&ids)
+    }
+
+    fn diff(&self, span: &Span) -> Result<Diff> {
+        if span.from == span.to {
+            return Ok(Diff::default());
+        }
+        if let Some(diff) = self.answers.diffs.borrow().get(span) {
+            return Ok(diff.clone());
+        }
+        let diff = diff::between(&self.git, &self.side(&span.from)?, &self.side(&span.to)?)?;
+        self.answers
+            .diffs
+            .borrow_mut()
+            .insert(span.clone(), diff.clone());
+        Ok(diff)
+    }
+
+    fn is_clean_merge(&self, commit: &Commit) -> Result<bool> {
+        if commit.parents.len() < 2 {
+            return Ok(false);
+        }
+        let own_lines = self.run_once(&[
+            "diff-tree",
+            "--cc",
+            "--text",
+            "--no-commit-id",
+            "--no-textconv",
+            &commit.id,
+            "--",
+        ])?;
+        Ok(!own_lines.lines().any(|line| line.starts_with("@@")))
+    }
+
+    fn adds_nothing(&self, base: &CommitId, head: &CommitId) -> Result<bool> {
+        match self.ask_once(&["merge-tree", "--write-tree", base, head]) {
+            Ok(Some(merged)) => {
+                Ok(merged == self.run_once(&["rev-parse", &format!("{base}^{{tree}}")])?)
+            }
+            // The two conflict, or git is older than 2.38.
+            Ok(None) | Err(GitError::Failed { .. }) => Ok(false),
+            Err(error) => Err(error.into()),
+        }
     }
 }

@@ -4,50 +4,44 @@ use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use super::Git;
 use crate::disk::files::{self, read_small};
-use crate::workflow::DETACHED;
+use crate::model::{Branch, CommitId};
 
 /// What the default branch is taken to be where `origin/HEAD` does not say.
 const USUAL_DEFAULTS: [&str; 3] = ["main", "master", "trunk"];
 
+#[derive(Clone)]
 pub struct Repository {
     top: PathBuf,
-    /// Holds this checkout's `HEAD`.
+    /// The folder that has this checkout's `HEAD`.
     own: PathBuf,
-    /// Holds the refs, which worktrees share.
+    /// The folder that has the refs, which worktrees share.
     common: PathBuf,
-}
-
-pub fn local_ref(branch: &str) -> String {
-    format!("refs/heads/{branch}")
-}
-
-pub fn remote_ref(remote: &str, branch: &str) -> String {
-    format!("refs/remotes/{remote}/{branch}")
 }
 
 impl Repository {
     /// The checkout that `folder` lies in.
     pub fn around(folder: &Path) -> Option<Self> {
-        let (top, found) = folder
+        let top = folder
             .ancestors()
-            .find_map(|up| Some((up, up.join(".git").metadata().ok()?)))?;
+            .find(|up| up.join(".git").exists())?
+            .to_owned();
         let dot_git = top.join(".git");
-        if found.is_dir() {
+        if dot_git.is_dir() {
             return Some(Self {
-                top: top.to_owned(),
+                top,
                 own: dot_git.clone(),
                 common: dot_git,
             });
         }
-        let own = files::resolve(&top.join(read_small(&dot_git)?.strip_prefix("gitdir:")?.trim()));
-        let common = read_small(&own.join("commondir"))
-            .map_or_else(|| own.clone(), |path| own.join(path.trim()));
-        Some(Self {
-            top: top.to_owned(),
-            own,
-            common: files::resolve(&common),
-        })
+        let link = read_small(&dot_git)?;
+        let own = files::resolve(&top.join(link.strip_prefix("gitdir:")?.trim()));
+        let common = match read_small(&own.join("commondir")) {
+            Some(path) => files::resolve(&own.join(path.trim())),
+            None => own.clone(),
+        };
+        Some(Self { top, own, common })
     }
 
     pub fn top(&self) -> &Path {
@@ -64,71 +58,70 @@ impl Repository {
 
     /// None if the repository is bare, or is kept apart from its files.
     pub fn main_checkout(&self) -> Option<&Path> {
-        if self.is_linked_worktree() {
-            self.common
-                .parent()
-                .filter(|_| self.common.ends_with(".git"))
-        } else {
+        if !self.is_linked_worktree() {
             Some(&self.top)
+        } else if self.common.ends_with(".git") {
+            self.common.parent()
+        } else {
+            None
         }
     }
 
     /// The tops of the linked worktrees, which need not exist any more.
     pub fn worktrees(&self) -> Vec<PathBuf> {
         let folder = self.common.join("worktrees");
-        let top = |name: String| {
+        let tops = files::list(&folder).into_iter().filter_map(|name| {
             let entry = folder.join(name);
-            Some(files::resolve(
-                entry
-                    .join(read_small(&entry.join("gitdir"))?.trim())
-                    .parent()?,
-            ))
-        };
-        files::list(&folder).into_iter().filter_map(top).collect()
+            let dot_git = entry.join(read_small(&entry.join("gitdir"))?.trim());
+            Some(files::resolve(dot_git.parent()?))
+        });
+        tops.collect()
     }
 
-    /// Refs in the reftable format are binary, and only git reads them.
-    fn ask_git(&self, arguments: &[&str]) -> Option<String> {
-        self.common
-            .join("reftable")
-            .is_dir()
-            .then(|| super::ask(&self.top, arguments))?
-    }
-
-    /// The branch that is checked out, or [`DETACHED`].
-    pub fn branch(&self) -> Option<String> {
-        match read_small(&self.own.join("HEAD"))?
-            .trim()
-            .strip_prefix("ref: refs/heads/")
-        {
-            Some(".invalid") => self
-                .ask_git(&["branch", "--show-current"])
-                .or(Some(DETACHED.to_owned())),
-            name => Some(name.unwrap_or(DETACHED).to_owned()),
+    /// Refs in the reftable format are binary, and only git reads them. None for any other format.
+    /// A ref that git fails to read is missing, as is one whose file cannot be read.
+    fn ask_of_reftable(&self, arguments: &[&str]) -> Option<String> {
+        if !self.common.join("reftable").is_dir() {
+            return None;
         }
+        let answer = Git::at(&self.top).line(arguments).ok()?;
+        Some(answer).filter(|answer| !answer.is_empty())
+    }
+
+    /// The branch that is checked out, which may be [`Branch::detached`].
+    pub fn branch(&self) -> Option<Branch> {
+        let head = read_small(&self.own.join("HEAD"))?;
+        let name = match head.trim().strip_prefix("ref: refs/heads/") {
+            Some(".invalid") => self.ask_of_reftable(&["branch", "--show-current"]),
+            name => name.map(str::to_owned),
+        };
+        Some(name.map_or_else(Branch::detached, Branch::new))
     }
 
     /// The branch that a rebase or a bisection has left for the time being.
-    pub fn interrupted_branch(&self) -> Option<String> {
-        let marks = [
+    pub fn interrupted_branch(&self) -> Option<Branch> {
+        let name = [
             "rebase-merge/head-name",
             "rebase-apply/head-name",
             "BISECT_START",
-        ];
-        let name = marks
-            .into_iter()
-            .find_map(|mark| read_small(&self.own.join(mark)))?;
+        ]
+        .into_iter()
+        .find_map(|file| read_small(&self.own.join(file)))?;
         let name = name.trim().trim_start_matches("refs/heads/");
-        (!is_commit(name) && name != "detached HEAD").then(|| name.to_owned())
+        let is_branch = commit_id(name).is_none() && name != "detached HEAD";
+        is_branch.then(|| Branch::new(name))
     }
 
-    pub fn tip(&self, branch: &str) -> Option<String> {
-        if branch != DETACHED {
-            return self.refs().tip(&local_ref(branch));
+    pub fn tip(&self, branch: &Branch) -> Option<CommitId> {
+        if !branch.is_detached() {
+            return self.refs().tip(&branch.local_ref());
         }
-        let head = read_small(&self.own.join("HEAD")).map(|text| text.trim().to_owned());
-        head.filter(|head| is_commit(head))
-            .or_else(|| self.ask_git(&["rev-parse", "--verify", "--quiet", "HEAD"]))
+        let in_file = read_small(&self.own.join("HEAD")).and_then(|head| commit_id(&head));
+        in_file.or_else(|| self.tip_in_reftable("HEAD"))
+    }
+
+    fn tip_in_reftable(&self, name: &str) -> Option<CommitId> {
+        commit_id(&self.ask_of_reftable(&["rev-parse", "--verify", "--quiet", name])?)
     }
 
     /// A view that reads each ref at most once, so it is not to be kept while they may change.
@@ -141,22 +134,17 @@ impl Repository {
     }
 
     /// The names that the branch had before it was renamed.
-    pub fn former_names(&self, branch: &str) -> Vec<String> {
-        let log = read_small(&self.common.join("logs").join(local_ref(branch)));
-        let log = log.or_else(|| {
-            self.ask_git(&[
-                "log",
-                "--walk-reflogs",
-                "--format=%gs",
-                &local_ref(branch),
-                "--",
-            ])
-        });
-        let log = log.unwrap_or_default();
+    pub fn former_names(&self, branch: &Branch) -> Vec<Branch> {
+        let name = branch.local_ref();
+        let log = read_small(&self.common.join("logs").join(&name))
+            .or_else(|| {
+                self.ask_of_reftable(&["log", "--walk-reflogs", "--format=%gs", &name, "--"])
+            })
+            .unwrap_or_default();
         log.split("renamed refs/heads/")
             .skip(1)
             .filter_map(|rest| rest.split(' ').next())
-            .map(str::to_owned)
+            .map(Branch::new)
             .collect()
     }
 }
@@ -164,35 +152,32 @@ impl Repository {
 pub struct Refs<'a> {
     repository: &'a Repository,
     packed: OnceCell<String>,
-    tips: RefCell<BTreeMap<String, Option<String>>>,
+    tips: RefCell<BTreeMap<String, Option<CommitId>>>,
 }
 
 impl Refs<'_> {
     /// The commit of a ref, by its full name.
-    pub fn tip(&self, name: &str) -> Option<String> {
-        self.tips
-            .borrow_mut()
-            .entry(name.to_owned())
+    pub fn tip(&self, name: &str) -> Option<CommitId> {
+        let mut tips = self.tips.borrow_mut();
+        tips.entry(name.to_owned())
             .or_insert_with(|| self.read_tip(name))
             .clone()
     }
 
-    fn read_tip(&self, name: &str) -> Option<String> {
-        let loose =
-            read_small(&self.repository.common.join(name)).map(|text| text.trim().to_owned());
-        let stored = loose
-            .or_else(|| self.packed_tip(name))
-            .filter(|commit| is_commit(commit));
-        stored.or_else(|| {
-            self.repository
-                .ask_git(&["rev-parse", "--verify", "--quiet", name])
-        })
+    fn read_tip(&self, name: &str) -> Option<CommitId> {
+        let in_files = match read_small(&self.repository.common.join(name)) {
+            Some(loose) => commit_id(&loose),
+            None => self.packed_tip(name),
+        };
+        in_files.or_else(|| self.repository.tip_in_reftable(name))
     }
 
     /// The full names of all the refs under a prefix such as `refs/heads/`.
     pub fn under(&self, prefix: &str) -> Vec<String> {
         let repository = self.repository;
-        if let Some(listed) = repository.ask_git(&["for-each-ref", "--format=%(refname)", prefix]) {
+        if let Some(listed) =
+            repository.ask_of_reftable(&["for-each-ref", "--format=%(refname)", prefix])
+        {
             return listed.lines().map(str::to_owned).collect();
         }
         let packed = self
@@ -205,14 +190,12 @@ impl Refs<'_> {
             .collect();
         let mut folders = vec![prefix.to_owned()];
         while let Some(folder) = folders.pop() {
-            for name in files::list(&repository.common.join(&folder))
-                .into_iter()
-                .map(|name| format!("{folder}{name}"))
-            {
+            for entry in files::list(&repository.common.join(&folder)) {
+                let name = format!("{folder}{entry}");
                 if repository.common.join(&name).is_dir() {
-                    folders.push(name + "/")
+                    folders.push(name + "/");
                 } else {
-                    names.push(name)
+                    names.push(name);
                 }
             }
         }
@@ -220,38 +203,43 @@ impl Refs<'_> {
     }
 
     fn packed(&self) -> &str {
-        let read = || {
-            files::read_text(&self.repository.common.join("packed-refs"), u64::MAX)
-                .ok()
-                .flatten()
-        };
-        self.packed.get_or_init(|| read().unwrap_or_default())
+        self.packed.get_or_init(|| {
+            files::read_to_search(&self.repository.common.join("packed-refs"), u64::MAX)
+                .unwrap_or_default()
+        })
     }
 
-    fn packed_tip(&self, name: &str) -> Option<String> {
-        let packed = Some(self.packed()).filter(|packed| !packed.is_empty())?;
-        let end = memchr::memmem::find(packed.as_bytes(), format!(" {name}\n").as_bytes())?;
-        packed.get(..end)?.rsplit('\n').next().map(str::to_owned)
+    fn packed_tip(&self, name: &str) -> Option<CommitId> {
+        let (before, _) = self.packed().split_once(&format!(" {name}\n"))?;
+        commit_id(before.rsplit('\n').next()?)
     }
 
     /// `origin/HEAD` if it resolves, else the first of the usual names that exists.
-    pub fn default_branch(&self) -> Option<String> {
-        let (repository, name) = (self.repository, remote_ref("origin", "HEAD"));
-        let target = read_small(&repository.common.join(&name))
-            .or_else(|| repository.ask_git(&["symbolic-ref", "--quiet", &name]));
-        let named = target
-            .as_deref()
-            .and_then(|target| target.trim().split_once("refs/remotes/origin/"));
-        let is_on_origin = |branch: &&str| self.tip(&remote_ref("origin", branch)).is_some();
-        let exists = |branch: &&str| self.tip(&local_ref(branch)).is_some() || is_on_origin(branch);
-        named
-            .map(|(_, branch)| branch)
-            .filter(is_on_origin)
-            .or_else(|| USUAL_DEFAULTS.into_iter().find(exists))
-            .map(str::to_owned)
+    pub fn default_branch(&self) -> Option<Branch> {
+        const ORIGIN_HEAD: &str = "refs/remotes/origin/HEAD";
+        let repository = self.repository;
+        let target = read_small(&repository.common.join(ORIGIN_HEAD))
+            .or_else(|| repository.ask_of_reftable(&["symbolic-ref", "--quiet", ORIGIN_HEAD]));
+        if let Some(target) = target
+            && let Some((_, name)) = target.trim().split_once("refs/remotes/origin/")
+            && self.is_on_origin(&Branch::new(name))
+        {
+            return Some(Branch::new(name));
+        }
+        USUAL_DEFAULTS
+            .into_iter()
+            .map(Branch::new)
+            .find(|branch| self.tip(&branch.local_ref()).is_some() || self.is_on_origin(branch))
+    }
+
+    fn is_on_origin(&self, branch: &Branch) -> bool {
+        self.tip(&branch.remote_ref("origin")).is_some()
     }
 }
 
-fn is_commit(text: &str) -> bool {
-    text.len() >= 40 && text.bytes().all(|byte| byte.is_ascii_hexdigit())
+/// None if the text is anything but a full ID.
+fn commit_id(text: &str) -> Option<CommitId> {
+    let digits = text.trim();
+    let is_id = digits.len() >= 40 && digits.bytes().all(|byte| byte.is_ascii_hexdigit());
+    is_id.then(|| CommitId::new(digits))
 }

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::Repository;
+use super::{Git, GitResult, Repository};
 use crate::disk::files;
 use crate::guard::GitHooks;
 use crate::model::{Result, ours};
@@ -27,23 +27,21 @@ pub struct HookPlace {
     pub is_managed: bool,
 }
 
-pub fn hook_place(repository: &Repository, name: &str) -> HookPlace {
-    let managed = super::ask(
-        repository.top(),
-        &["config", "--type=path", "--get", "core.hooksPath"],
-    );
-    let folder = managed.as_ref().map_or_else(
-        || repository.common().join("hooks"),
-        |path| repository.top().join(path),
-    );
-    let is_usual = files::resolve(&folder) == files::resolve(&repository.common().join("hooks"));
-    HookPlace {
+pub fn hook_place(repository: &Repository, name: &str) -> GitResult<HookPlace> {
+    let usual = repository.common().join("hooks");
+    let setting =
+        Git::at(repository.top()).ask(&["config", "--type=path", "--get", "core.hooksPath"])?;
+    let folder = match setting.filter(|path| !path.is_empty()) {
+        Some(path) => repository.top().join(path),
+        None => usual.clone(),
+    };
+    Ok(HookPlace {
         file: folder.join(name),
-        is_managed: !is_usual,
-    }
+        is_managed: files::resolve(&folder) != files::resolve(&usual),
+    })
 }
 
-/// Whether git would run any of those hooks in the repository around the folder.
+/// Whether git would run any of those hooks in the repository around the folder, or cannot say.
 pub fn has_hooks(folder: &Path, hooks: GitHooks) -> bool {
     const OF_COMMITS: [&str; 6] = [
         "pre-commit",
@@ -56,7 +54,9 @@ pub fn has_hooks(folder: &Path, hooks: GitHooks) -> bool {
     let Some(repository) = Repository::around(folder) else {
         return false;
     };
-    let pre_push = hook_place(&repository, "pre-push").file;
+    let Ok(HookPlace { file: pre_push, .. }) = hook_place(&repository, "pre-push") else {
+        return true;
+    };
     let has_for_commits = || {
         OF_COMMITS
             .iter()

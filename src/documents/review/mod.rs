@@ -50,7 +50,7 @@ impl Row {
 
     /// Whether the gate needs a decision here. It does if the severity is unknown or the cells are
     /// unclear, and does not if the whole row is struck out.
-    pub fn is_needed(&self, require_consider: bool) -> bool {
+    pub fn needs_decision(&self, require_consider: bool) -> bool {
         let is_withdrawn = self
             .cells
             .iter()
@@ -107,7 +107,7 @@ impl Row {
     }
 
     pub fn fingerprint(&self) -> String {
-        text::mark(self.canonical(), 12)
+        text::short_digest(self.canonical(), 12)
     }
 }
 

@@ -4,7 +4,7 @@ fn lacking(review: &str) -> Vec<String> {
     rows(review)
         .unwrap()
         .into_iter()
-        .filter(|row| row.is_needed(false) && row.lack().is_some())
+        .filter(|row| row.needs_decision(false) && row.lack().is_some())
         .map(|r| r.id)
         .collect()
 }

@@ -59,7 +59,7 @@ impl Step {
         let word = first_word(words);
         STEPS
             .iter()
-            .find(|(_, names)| text::listed(names, &word))
+            .find(|(_, names)| text::is_listed(names, &word))
             .map(|(step, _)| *step)
     }
 
@@ -87,7 +87,7 @@ pub fn is_named(words: &str) -> bool {
 /// Whether the words begin as `Scenario: ...`, `Scenario 2 ...` or `Scenario Outline: ...` do.
 pub fn names_a_scenario(words: &str) -> bool {
     let word = first_word(words);
-    if !text::listed(SCENARIO, &word) {
+    if !text::is_listed(SCENARIO, &word) {
         return false;
     }
     let lowered = text::head(words, 60).to_lowercase();
@@ -139,7 +139,7 @@ pub fn own_id(words: &str) -> Option<(String, &str)> {
         .starts_with([':', '：', '.', ')', ']', '|', '—', '–'])
         || rest.starts_with(" - ");
     let rest = rest.trim_start_matches([' ', ':', '：', '.', ')', ']', '|', '—', '–', '\n']);
-    if !looks_like_id || !ends_in_number || !(is_set_off || text::listed(ID_PREFIXES, prefix)) {
+    if !looks_like_id || !ends_in_number || !(is_set_off || text::is_listed(ID_PREFIXES, prefix)) {
         return None;
     }
     Some((id, rest.strip_prefix("- ").unwrap_or(rest)))
@@ -161,8 +161,8 @@ pub fn is_placeholder(words: &str) -> bool {
 }
 
 fn is_template_word(word: &str) -> bool {
-    text::listed(TEMPLATE_WORDS, word)
-        || text::listed(SCENARIO, word)
+    text::is_listed(TEMPLATE_WORDS, word)
+        || text::is_listed(SCENARIO, word)
         || Step::of(word).is_some()
         || !markdown::is_filled(word)
 }

@@ -1,16 +1,37 @@
 //! The rules that have a person confirm a call, and how they are asked.
 
-use super::{Call, CallVerdict, Case, Change};
+use super::{Call, CallVerdict, Case};
+use crate::engine::landing::{IncomingChange, Onto};
 use crate::engine::notes::{Once, TrivialFix};
-use crate::engine::{Facts, Notes, Rescue, State, Target, autonomy, consulting, grants};
+use crate::engine::{Backup, Facts, State, autonomy, consulting, grants};
 use crate::guard::{self, Effect};
 use crate::model::ours::Hook;
 use crate::model::risk::Risk;
-use crate::model::{InteractionMode, Message, Objection, Outbox, Rule, Trigger, patterns, redact};
+use crate::model::{
+    InteractionMode, Known, Message, Need, Objection, Outbox, Rule, Trigger, patterns, redact,
+};
 use crate::say;
 use crate::workflow::Workflow;
 
 const MAX_CONFIRMING: usize = 8;
+
+/// What a person is asked about, all in one question.
+pub fn concerns(
+    case: &Case,
+    incoming: &[IncomingChange],
+    backups: &[Backup],
+) -> Known<Vec<Objection>> {
+    let all = [
+        high_risk(case),
+        unsaved_work(backups),
+        skips_git_hooks(case),
+        production_data(case),
+        unknown_pull_request(case, incoming),
+        by_mode(case),
+        beyond_trivial(case)?,
+    ];
+    Ok(all.into_iter().flatten().collect())
+}
 
 pub fn is_listed(patterns: &[String], part: &str) -> bool {
     patterns
@@ -20,8 +41,9 @@ pub fn is_listed(patterns: &[String], part: &str) -> bool {
 
 /// The high-risk parts of the call that the person has not allowed for good.
 pub fn risks<'a>(case: &'a Case) -> impl Iterator<Item = (Risk, Rule, &'a str)> {
-    let (reading, lists) = (&case.call.reading, &case.view.facts.prefs.guard);
-    let known = reading
+    let analysis = &case.call.analysis;
+    let lists = &case.view.facts.prefs.guard;
+    let known = analysis
         .findings
         .iter()
         .filter_map(|finding| match finding.effect {
@@ -32,7 +54,7 @@ pub fn risks<'a>(case: &'a Case) -> impl Iterator<Item = (Risk, Rule, &'a str)> 
             )),
             _ => None,
         });
-    let listed = reading
+    let listed = analysis
         .parts
         .iter()
         .filter(|part| is_listed(&lists.high_risk, part));
@@ -42,9 +64,9 @@ pub fn risks<'a>(case: &'a Case) -> impl Iterator<Item = (Risk, Rule, &'a str)> 
         .filter(|(_, _, part)| !is_listed(&lists.allow, part))
 }
 
-pub fn high_risk(case: &Case) -> Option<Objection> {
+fn high_risk(case: &Case) -> Option<Objection> {
     let (risk, rule, part) = risks(case).next()?;
-    let part = redact::keep(part, 200);
+    let part = redact::for_storage(part, 200);
     let is_unread = rule == Rule::HighRisk(guard::TOO_LONG.into());
     Some(Objection::new(
         rule,
@@ -56,21 +78,16 @@ pub fn high_risk(case: &Case) -> Option<Objection> {
     ))
 }
 
-pub fn unsaved_work(case: &Case) -> Option<Objection> {
-    case.view
-        .facts
-        .rescues
-        .iter()
-        .flatten()
-        .find_map(|rescue| match rescue {
-            Rescue::Failed { cause } => {
-                Some(Objection::new(Rule::UnsavedWork, say::work_unsaved(cause)))
-            }
-            Rescue::Saved { .. } => None,
-        })
+fn unsaved_work(backups: &[Backup]) -> Option<Objection> {
+    backups.iter().find_map(|backup| match backup {
+        Backup::Failed { cause } => {
+            Some(Objection::new(Rule::UnsavedWork, say::work_unsaved(cause)))
+        }
+        Backup::Saved { .. } => None,
+    })
 }
 
-pub fn skips_git_hooks(case: &Case) -> Option<Objection> {
+fn skips_git_hooks(case: &Case) -> Option<Objection> {
     let part = case
         .call
         .skips_git_hook
@@ -78,12 +95,12 @@ pub fn skips_git_hooks(case: &Case) -> Option<Objection> {
         .filter(|part| !is_listed(&case.view.facts.prefs.guard.allow, part))?;
     Some(Objection::new(
         Rule::SkipsGitHooks,
-        say::skips_git_hooks(redact::keep(part, 200)),
+        say::skips_git_hooks(redact::for_storage(part, 200)),
     ))
 }
 
 /// Once a session.
-pub fn production_data(case: &Case) -> Option<Objection> {
+fn production_data(case: &Case) -> Option<Objection> {
     let part = &case.call.find(&Effect::ProductionData)?.part;
     let is_settled = case
         .view
@@ -94,29 +111,27 @@ pub fn production_data(case: &Case) -> Option<Objection> {
     (!is_settled).then(|| {
         Objection::new(
             Rule::ProductionData,
-            say::uses_production_data(redact::keep(part, 200)),
+            say::uses_production_data(redact::for_storage(part, 200)),
         )
     })
 }
 
 /// It could be the pull request of any workflow that still awaits its Gate 3.
-pub fn unknown_pull_request(case: &Case) -> Option<Objection> {
-    case.view
-        .facts
-        .shipments
+fn unknown_pull_request(case: &Case, incoming: &[IncomingChange]) -> Option<Objection> {
+    if !incoming
         .iter()
-        .flatten()
-        .find(|shipment| shipment.to == Target::UnknownPullRequest)?;
-    let mut workflows = case.view.state.workflows.all.iter();
+        .any(|change| change.onto == Onto::UnknownPullRequest)
+    {
+        return None;
+    }
+    let mut workflows = case.view.state.workflows.iter();
     let waiting =
         workflows.find(|workflow| workflow.is_in_force() && workflow.next_barrier().is_some())?;
-    Some(Objection::new(
-        Rule::UnknownPullRequest,
-        say::unknown_pull_request(waiting.place.branch()),
-    ))
+    let reason = say::unknown_pull_request(waiting.place.branch());
+    Some(Objection::new(Rule::UnknownPullRequest, reason))
 }
 
-pub fn by_mode(case: &Case) -> Option<Objection> {
+fn by_mode(case: &Case) -> Option<Objection> {
     let path = case.edits.first()?.label();
     match consulting::mode(&case.view.session().notes, &case.view.facts.prefs) {
         InteractionMode::Interactive => Some(Objection::new(
@@ -132,39 +147,32 @@ pub fn by_mode(case: &Case) -> Option<Objection> {
 }
 
 /// A trivial bypass is checked against the real edit.
-pub fn beyond_trivial(case: &Case) -> Option<Objection> {
-    let first = case.edits.first()?;
-    let so_far = case.view.session().notes.turn.trivial.as_ref()?;
-    let is_beyond = with_call(so_far, case.view.facts, case.call, case.edits).is_none();
-    is_beyond.then(|| {
-        Objection::new(
-            Rule::NotTrivial,
-            say::not_trivial(first.label(), TrivialFix::MAX_LINES),
-        )
-    })
-}
-
-/// Counts a call that [`beyond_trivial`] has let pass.
-pub fn count_trivial(notes: &mut Notes, facts: &Facts, call: &Call, edits: &[&Change]) {
-    if let Some(so_far) = &mut notes.turn.trivial
-        && let Some(total) = with_call(so_far, facts, call, edits)
+fn beyond_trivial(case: &Case) -> Known<Option<Objection>> {
+    if case.view.session().notes.turn.trivial.is_some()
+        && let Some(edit) = case.edits.first()
+        && trivial_fix_with_call(case)?.is_none()
     {
-        *so_far = total;
+        let reason = say::not_trivial(edit.label(), TrivialFix::MAX_LINES);
+        return Ok(Some(Objection::new(Rule::NotTrivial, reason)));
     }
+    Ok(None)
 }
 
-fn with_call(
-    so_far: &TrivialFix,
-    facts: &Facts,
-    call: &Call,
-    edits: &[&Change],
-) -> Option<TrivialFix> {
-    let files: Vec<_> = edits.iter().map(|edit| edit.path.as_str()).collect();
-    so_far.plus(
-        &files,
-        call.action
-            .lines_changed(facts.text_before.as_deref().unwrap_or_default()),
-    )
+/// The trivial fix that is under way, with this call's edit added. None if that is no longer trivial.
+pub fn trivial_fix_with_call(case: &Case) -> Known<Option<TrivialFix>> {
+    let Some(so_far) = &case.view.session().notes.turn.trivial else {
+        return Ok(None);
+    };
+    let action = &case.call.action;
+    let before = match action.file_needed_before() {
+        Some(file) => {
+            let need = Need::TextBefore(case.call.folder.join(file));
+            case.view.facts.fetched.text_before.get(need)?
+        }
+        None => "",
+    };
+    let files: Vec<_> = case.edits.iter().map(|edit| edit.path.as_str()).collect();
+    Ok(so_far.plus(&files, action.lines_changed(before)))
 }
 
 /// Asks by dialog where one would be seen, and otherwise denies with a code. None if the call has a grant.
@@ -184,7 +192,7 @@ pub fn ask(
         return Some(CallVerdict::Ask(objection));
     }
     let is_granted = grants::spend(&mut state.grants, call, facts.now, out);
-    // Nobody watches a loop under autonomy, and a dialog would hold it all night.
+    // Nobody watches a loop under autonomy, and a dialog would stall it all night.
     let is_unwatched =
         autonomy::is_on(state, facts) && state.in_force().is_some_and(Workflow::is_looping);
     if is_granted || (call.can_ask && !is_unwatched) {

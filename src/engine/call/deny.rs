@@ -1,19 +1,44 @@
 //! The rules that deny a call.
 
 use super::{Case, confirm};
+use crate::engine::State;
 use crate::engine::facts::people_only;
-use crate::engine::{State, landing};
+use crate::engine::landing::{IncomingChange, verdict};
 use crate::guard::{Effect, Tamper};
 use crate::interaction::format;
 use crate::model::ours::{self, PREFERENCES_FILE, STATE_FILE};
-use crate::model::{Barrier, Message, Objection, Rule, text};
+use crate::model::{Barrier, Known, Message, Objection, Rule, text};
 use crate::workflow::{Standing, guidance};
 use crate::{interview, request, say};
 
+/// The denials that apply whatever the workflows' gates say. The first that objects wins.
+pub fn by_session(case: &Case) -> Option<Objection> {
+    [
+        tampering,
+        malformed_question,
+        interview_due,
+        blocked_risk,
+        escalation,
+    ]
+    .iter()
+    .find_map(|rule| rule(case))
+}
+
+/// The denials that apply once the waived gates in the call's way are passed.
+pub fn by_workflow(case: &Case, incoming: &[IncomingChange]) -> Known<Option<Objection>> {
+    if let Some(objection) = closed_gate(case)? {
+        return Ok(Some(objection));
+    }
+    if let Some(reason) = verdict::first_refusal(case.view, incoming)? {
+        return Ok(Some(Objection::new(Rule::MergeHeld, reason)));
+    }
+    Ok(out_of_scope(case))
+}
+
 /// A call that is aimed at the gates themselves.
-pub fn tampering(case: &Case) -> Option<Objection> {
+fn tampering(case: &Case) -> Option<Objection> {
     case.call
-        .reading
+        .analysis
         .findings
         .iter()
         .find_map(|finding| match &finding.effect {
@@ -47,7 +72,7 @@ fn would_skip_a_gate(prompt: &str) -> bool {
 }
 
 /// Never twice running: asking must always work.
-pub fn malformed_question(case: &Case) -> Option<Objection> {
+fn malformed_question(case: &Case) -> Option<Objection> {
     let faults = format::faults(
         case.call.questions.as_ref()?,
         case.view.facts.prefs.language,
@@ -61,7 +86,7 @@ pub fn malformed_question(case: &Case) -> Option<Objection> {
     ))
 }
 
-pub fn interview_due(case: &Case) -> Option<Objection> {
+fn interview_due(case: &Case) -> Option<Objection> {
     case.edits.first()?;
     let reason = case.view.interview_denial()?;
     let ask = case
@@ -71,57 +96,53 @@ pub fn interview_due(case: &Case) -> Option<Objection> {
     Some(Objection::new(Rule::InterviewDue, reason.then(ask)))
 }
 
-pub fn risk_held(case: &Case) -> Option<Objection> {
-    let (facts, interview) = (case.view.facts, &case.view.session().interview);
-    let owed = confirm::risks(case).find_map(|(risk, ..)| interview.holding(risk, &facts.prefs))?;
-    let reason = interview::guidance::risk_denial(interview, owed, facts.audience(case.view.state));
+fn blocked_risk(case: &Case) -> Option<Objection> {
+    let facts = case.view.facts;
+    let interviews = &case.view.session().interviews;
+    let owed =
+        confirm::risks(case).find_map(|(risk, ..)| interviews.blocking(risk, &facts.prefs))?;
+    let reason =
+        interview::guidance::risk_denial(interviews, owed, facts.audience(case.view.state));
     Some(Objection::new(Rule::InterviewDue, reason))
 }
 
-pub fn escalation(case: &Case) -> Option<Objection> {
+fn escalation(case: &Case) -> Option<Objection> {
     let reason = case.view.session().confirmations.blocker()?;
     let matters = !case.edits.is_empty() || confirm::risks(case).next().is_some();
     matters.then(|| Objection::new(Rule::Escalation, reason))
 }
 
-pub fn closed_gate(case: &Case) -> Option<Objection> {
+fn closed_gate(case: &Case) -> Known<Option<Objection>> {
+    let view = case.view;
+    let session = view.facts.actor.session.as_ref();
     for edit in case.edits {
-        for workflow in case.holders_of(edit) {
-            if let Some(barrier) = workflow.due().filter(|barrier| barrier.closes_source()) {
-                // A stash may have taken the approved document away, and only the stash can bring it back.
-                let has_reopened =
-                    |gate| matches!(workflow.gates.standing(gate), Standing::Reopened(_));
-                if edit.unstashes && matches!(barrier, Barrier::Gate(gate) if has_reopened(gate)) {
-                    continue;
-                }
-                let situation = case.view.facts.situation_of(case.view.state, &workflow.id);
-                let next = guidance::how_to_pass(workflow, situation, barrier);
-                return Some(Objection::new(
-                    Rule::GateClosed,
-                    say::source_closed(edit.label(), next),
-                ));
+        for workflow in view.state.workflows.governing(session, &edit.checkout) {
+            let Some(barrier) = workflow.due().filter(|barrier| barrier.closes_source()) else {
+                continue;
+            };
+            // A stash may have taken the approved document away, and only the stash can bring it back.
+            if let Barrier::Gate(gate) = barrier
+                && edit.unstashes
+                && workflow.gates.standing(gate) == Standing::Reopened
+            {
+                continue;
             }
+            let next_step = guidance::how_to_pass(workflow, view.context_of(workflow), barrier)?;
+            let reason = say::source_closed(edit.label(), next_step);
+            return Ok(Some(Objection::new(Rule::GateClosed, reason)));
         }
     }
-    None
+    Ok(None)
 }
 
-pub fn held_merge(case: &Case) -> Option<Objection> {
-    let reason = case
-        .view
-        .facts
-        .shipments
-        .iter()
-        .flatten()
-        .find_map(|shipment| landing::refusal(case.view, shipment))?;
-    Some(Objection::new(Rule::MergeHeld, reason))
-}
-
-pub fn out_of_scope(case: &Case) -> Option<Objection> {
+fn out_of_scope(case: &Case) -> Option<Objection> {
     if !case.call.scope.strict && !case.view.facts.prefs.scope.strict {
         return None;
     }
-    let (_, fact) = case.call.scope.stray(case.view, &case.call.changes)?;
+    let (_, fact) = case
+        .call
+        .scope
+        .first_outside(case.view, &case.call.changes)?;
     Some(Objection::new(
         Rule::OutOfScope,
         Message::join([fact, say::stay_in_scope()], " "),

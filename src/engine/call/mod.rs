@@ -5,42 +5,20 @@ mod deny;
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
+use std::time::Duration;
 
+use super::landing::{IncomingChange, verdict};
 use super::notes::Once;
-use super::{Facts, Input, Scope, Source, State, View, breach, consulting, landing, rescue};
-use crate::guard::{Effect, Finding, Reading};
+use super::{Facts, Input, Scope, Source, State, View, backup, breach, consulting, needs};
+use crate::guard::{CallAnalysis, Effect, Finding};
 use crate::model::action::Action;
-use crate::model::ref_update::{Operation, Traffic};
+use crate::model::ref_update::{BranchMoves, Operation};
 use crate::model::{
-    Barrier, Decided, Event, Message, Need, Objection, Outbox, Question, Rule, Undecided, redact,
-    text,
+    Barrier, Decided, Event, Known, Message, Need, Objection, Outbox, Question, Rule, WorkflowId,
+    WorkflowNeed, redact, text,
 };
-use crate::workflow::{Checkout, Workflow, waivers};
+use crate::workflow::{Checkout, waivers};
 use crate::{interview, say};
-
-/// A rule that may object to a call. It changes nothing.
-type Check = fn(&Case) -> Option<Objection>;
-
-/// Denials that hold whatever the workflow's gates say.
-const SESSION_DENIALS: [Check; 5] = [
-    deny::tampering,
-    deny::malformed_question,
-    deny::interview_due,
-    deny::risk_held,
-    deny::escalation,
-];
-/// Denials that hold once the waived gates in the call's way are passed.
-const WORKFLOW_DENIALS: [Check; 3] = [deny::closed_gate, deny::held_merge, deny::out_of_scope];
-/// What a person is asked about, all in one question.
-const CONFIRMATIONS: [Check; 7] = [
-    confirm::high_risk,
-    confirm::unsaved_work,
-    confirm::skips_git_hooks,
-    confirm::production_data,
-    confirm::unknown_pull_request,
-    confirm::by_mode,
-    confirm::beyond_trivial,
-];
 
 /// The agent is about to use a tool.
 #[derive(Clone, Debug, Default)]
@@ -49,17 +27,17 @@ pub struct Call {
     pub action: Action,
     /// Where it is made.
     pub folder: PathBuf,
-    pub reading: Reading,
-    pub changes: Vec<Change>,
-
+    pub analysis: CallAnalysis,
+    pub changes: Vec<FileChange>,
     /// What it asks the person, if it is a dialog that can be read.
     pub questions: Option<Vec<Question<String>>>,
-
     pub scope: Scope,
     /// The part of it that would skip or remove a git hook that is there.
     pub skips_git_hook: Option<String>,
     /// Whether a request for confirmation would reach a person.
     pub can_ask: bool,
+    /// See [`Self::needs_checking`].
+    pub must_be_checked: bool,
 }
 
 /// The same for the same call, before and after it has run.
@@ -72,7 +50,7 @@ pub struct CallId {
 
 /// A change inside the project.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Change {
+pub struct FileChange {
     /// From the top of its checkout; empty for a command that does not name its files.
     pub path: String,
     pub checkout: Checkout,
@@ -92,111 +70,94 @@ pub enum CallVerdict {
     Deny(Objection),
 }
 
-/// What a [`Check`] looks at.
+/// What a rule about calls looks at.
 struct Case<'a> {
     view: View<'a>,
     call: &'a Call,
     /// The call's changes to source.
-    edits: &'a [&'a Change],
+    edits: &'a [&'a FileChange],
 }
 
-impl Case<'_> {
-    /// The workflows whose gates hold for the change.
-    fn holders_of<'b>(&'b self, change: &'b Change) -> impl Iterator<Item = &'b Workflow> {
-        self.view
-            .state
-            .workflows
-            .holding(self.view.facts.actor.session.as_deref(), &change.checkout)
-    }
-
-    fn first_objection(&self, checks: &[Check]) -> Option<Objection> {
-        checks.iter().find_map(|check| check(self))
+impl<'a> Case<'a> {
+    fn new(view: View<'a>, call: &'a Call, edits: &'a [&'a FileChange]) -> Self {
+        Self { view, call, edits }
     }
 }
 
 impl Input for Call {
     type Verdict = CallVerdict;
 
+    fn needs(&self, view: View) -> Vec<Need> {
+        let mut needs = if self.analysis.may_move_a_branch() {
+            needs::protected_tips(view)
+        } else if self.analysis.findings.is_empty() {
+            needs::nothing(view)
+        } else {
+            needs::documents(view)
+        };
+        // The call may reach into checkouts other than the actor's.
+        for id in governing(view, self.changes.iter()) {
+            needs.push(Need::Workflow(id, WorkflowNeed::Checkout));
+        }
+        needs
+    }
+
     fn apply(&self, state: &mut State, facts: &Facts, out: &mut Outbox) -> Decided<CallVerdict> {
         let verdict = self.judge(state, facts, out)?;
-        match verdict.clone() {
-            CallVerdict::Ask(Objection { rule, .. })
-            | CallVerdict::Deny(Objection { rule, .. })
-                if facts.prefs.observes() =>
-            {
-                out.log(Event::WouldBlock {
-                    rule,
-                    what: self.id.summary().into(),
-                });
-                return Ok(CallVerdict::Pass);
-            }
-            CallVerdict::Ask(Objection { rule, .. }) => out.log(Event::ConfirmationAsked {
+        let (CallVerdict::Ask(objection) | CallVerdict::Deny(objection)) = &verdict else {
+            return Ok(verdict);
+        };
+        let rule = objection.rule.clone();
+        let call = self.id.summary();
+        if facts.prefs.observes() {
+            out.log(Event::WouldBlock {
                 rule,
-                call: self.id.summary(),
-            }),
-            CallVerdict::Deny(Objection { rule, .. }) => out.log(Event::Denied {
-                rule,
-                call: self.id.summary(),
-            }),
-            CallVerdict::Pass | CallVerdict::Allow => {}
+                what: call.into(),
+            });
+            return Ok(CallVerdict::Pass);
         }
+        out.log(match verdict {
+            CallVerdict::Ask(_) => Event::ConfirmationAsked { rule, call },
+            _ => Event::Denied { rule, call },
+        });
         Ok(verdict)
+    }
+
+    /// Reading never waits long for a lock that another process is sitting on.
+    fn patience(&self) -> Option<Duration> {
+        let only_reads = self.analysis.findings.is_empty() && !self.must_be_checked;
+        only_reads.then_some(Duration::from_millis(100))
     }
 }
 
 impl Call {
-    fn judge(&self, state: &mut State, facts: &Facts, out: &mut Outbox) -> Decided<CallVerdict> {
-        let source = Source::new(&facts.prefs, &state.workflows.all);
+    fn judge(&self, state: &mut State, facts: &Facts, out: &mut Outbox) -> Known<CallVerdict> {
+        let source = Source::new(&facts.prefs, &state.workflows);
         let edits: Vec<_> = self
             .changes
             .iter()
             .filter(|change| source.is_changed_by(change))
             .collect();
-        let objection = |state: &State, checks: &[Check]| {
-            Case {
-                view: View { state, facts },
-                call: self,
-                edits: &edits,
-            }
-            .first_objection(checks)
-        };
 
-        let denial = objection(state, &SESSION_DENIALS);
-        if self.action == Action::Ask {
-            let is_sent_back = denial
-                .as_ref()
-                .is_some_and(|denial| denial.rule == Rule::QuestionFormat);
-            state.sessions.current.notes.question_denied = is_sent_back;
-        }
-        if let Some(denial) = denial {
-            if denial.rule == Rule::InterviewDue && !facts.prefs.observes() {
-                bite(state, facts, !edits.is_empty(), out);
-            }
+        if let Some(denial) = self.deny_for_session(state, facts, &edits, out) {
             return Ok(CallVerdict::Deny(denial));
         }
-        self.pass_waived_gates(state, facts, &edits, out)?;
-        if let Some(denial) = objection(state, &WORKFLOW_DENIALS) {
+        pass_waived_gates(state, facts, &edits, out)?;
+        let incoming = self.incoming_changes(state, facts, out)?;
+        let case = Case::new(View { state, facts }, self, &edits);
+        if let Some(denial) = deny::by_workflow(&case, incoming)? {
             return Ok(CallVerdict::Deny(denial));
         }
+
         self.warn_of_scope(state, facts, out);
-        rescue::secure(self, facts, out)?;
-        if let Some(file) = self.action.file_needed_before()
-            && state.sessions.current.notes.turn.trivial.is_some()
-            && facts.text_before.is_none()
-        {
-            return Err(Undecided::Needs(Need::TextBefore(self.folder.join(file))));
-        }
-        let case = Case {
-            view: View { state, facts },
-            call: self,
-            edits: &edits,
-        };
-        let concerns: Vec<_> = CONFIRMATIONS
-            .iter()
-            .filter_map(|check| check(&case))
-            .collect();
+        let backups = backup::make(self, facts, out)?;
+        let case = Case::new(View { state, facts }, self, &edits);
+        let concerns = confirm::concerns(&case, incoming, backups)?;
         if concerns.is_empty() {
-            confirm::count_trivial(&mut state.sessions.current.notes, facts, self, &edits);
+            // A trivial fix grows by the calls that pass without a question.
+            if let Some(total) = confirm::trivial_fix_with_call(&case)? {
+                state.sessions.current.notes.turn.trivial = Some(total);
+            }
         } else if let Some(verdict) = confirm::ask(state, facts, self, concerns, out) {
             if matches!(verdict, CallVerdict::Ask(_)) {
                 self.watch_for_breach(state, facts)?;
@@ -206,41 +167,48 @@ impl Call {
         self.let_through(state, facts, &edits, out)
     }
 
-    /// Also asks for what is still unknown of the workflows that stand in the call's way.
-    fn pass_waived_gates(
+    /// The denials that apply whatever the workflows' gates say, and what follows from them.
+    fn deny_for_session(
         &self,
         state: &mut State,
         facts: &Facts,
-        edits: &[&Change],
+        edits: &[&FileChange],
         out: &mut Outbox,
-    ) -> Decided<()> {
-        let session = facts.actor.session.as_deref();
-        let holders = edits
-            .iter()
-            .flat_map(|edit| state.workflows.holding(session, &edit.checkout));
-        let ids: BTreeSet<_> = holders.map(|workflow| workflow.id.clone()).collect();
-        if ids.iter().any(|id| !facts.evidence.contains_key(id)) {
-            return Err(Undecided::Needs(Need::Inspection(Vec::from_iter(ids))));
+    ) -> Option<Objection> {
+        let denial = deny::by_session(&Case::new(View { state, facts }, self, edits));
+        let rule = denial.as_ref().map(|denial| &denial.rule);
+        if self.action == Action::Ask {
+            state.sessions.current.notes.question_denied = rule == Some(&Rule::QuestionFormat);
         }
-        for id in ids {
-            let situation = facts.situation_of(state, &id);
-            if let Some(workflow) = state.workflows.get_mut(&id) {
-                out.about(workflow.label(), |out| {
-                    waivers::waive_due(workflow, situation, out)
-                });
+        if rule == Some(&Rule::InterviewDue) && !facts.prefs.observes() {
+            // The person learns of an interview when it first stops a call.
+            let audience = facts.audience(state);
+            if edits.is_empty() {
+                out.tell_person(say::risky_call_waits());
+            } else if let Some(owed) = state.sessions.current.interviews.make_binding() {
+                out.tell_person(interview::guidance::notice(&owed, audience));
             }
         }
-        let landings: Vec<_> = self.reading.branch_commands().cloned().collect();
-        if !landings.is_empty() && !state.workflows.all.is_empty() {
-            let shipments =
-                landing::shipments(View { state, facts }, Traffic::Landings(landings))?.to_vec();
-            landing::pass_waived_gates(state, facts, &shipments, out);
+        denial
+    }
+
+    /// What the call would bring to protected branches.
+    fn incoming_changes<'a>(
+        &self,
+        state: &mut State,
+        facts: &'a Facts,
+        out: &mut Outbox,
+    ) -> Known<&'a [IncomingChange]> {
+        let commands: Vec<_> = self.analysis.branch_commands().cloned().collect();
+        if commands.is_empty() || state.workflows.is_empty() {
+            return Ok(&[]);
         }
-        Ok(())
+        verdict::prepare(state, facts, BranchMoves::Commands(commands), out)
     }
 
     fn warn_of_scope(&self, state: &mut State, facts: &Facts, out: &mut Outbox) {
-        let Some((change, fact)) = self.scope.stray(View { state, facts }, &self.changes) else {
+        let view = View { state, facts };
+        let Some((change, warning)) = self.scope.first_outside(view, &self.changes) else {
             return;
         };
         if state
@@ -252,8 +220,8 @@ impl Call {
             out.log(Event::ScopeWarning {
                 path: change.label(),
             });
-            out.tell_agent(say::agent::only_if_needed(&fact));
-            out.tell_person(fact);
+            out.tell_agent(say::agent::only_if_needed(&warning));
+            out.tell_person(warning);
         }
     }
 
@@ -262,15 +230,16 @@ impl Call {
         &self,
         state: &mut State,
         facts: &Facts,
-        edits: &[&Change],
+        edits: &[&FileChange],
         out: &mut Outbox,
-    ) -> Decided<CallVerdict> {
-        for finding in &self.reading.findings {
+    ) -> Known<CallVerdict> {
+        let notes = &mut state.sessions.current.notes;
+        for finding in &self.analysis.findings {
             if let Effect::Schedule(prompt) = &finding.effect {
-                state.sessions.current.notes.note_scheduled(prompt);
+                notes.note_scheduled(prompt);
             }
         }
-        consulting::count_files(&mut state.sessions.current.notes, &facts.prefs, edits, out);
+        consulting::count_files(notes, &facts.prefs, edits, out);
 
         if self.find(&Effect::Bookkeeping).is_some() {
             return Ok(CallVerdict::Allow);
@@ -280,7 +249,7 @@ impl Call {
     }
 
     /// Where source is closed and we cannot tell what the call does, it is checked afterwards.
-    fn watch_for_breach(&self, state: &mut State, facts: &Facts) -> Decided<()> {
+    fn watch_for_breach(&self, state: &mut State, facts: &Facts) -> Known<()> {
         if self.find(&Effect::Unknown).is_some() && is_source_closed(View { state, facts }) {
             breach::watch(state, facts, &self.id)?;
         }
@@ -288,56 +257,82 @@ impl Call {
     }
 
     fn find(&self, effect: &Effect) -> Option<&Finding> {
-        self.reading
+        self.analysis
             .findings
             .iter()
             .find(|finding| finding.effect == *effect)
     }
 
-    /// Whether it must be refused when we cannot tell where things stand. Reading never is.
-    pub fn needs_the_state(&self, own_patterns: &[String]) -> bool {
-        let matters = |finding: &Finding| match &finding.effect {
-            Effect::MoveBranch(landing) => landing.step.operation != Operation::Commit,
-            effect => matches!(
-                effect,
-                Effect::Risk(_) | Effect::Tamper(_) | Effect::Schedule(_) | Effect::Discard(_)
-            ),
-        };
-        !self.changes.is_empty()
-            || self.reading.findings.iter().any(matters)
-            || self
-                .reading
+    /// Whether a call must be refused when we cannot tell where things stand. Reading never is.
+    /// `own_patterns` are those of `guard.high_risk`.
+    pub fn needs_checking(
+        analysis: &CallAnalysis,
+        changes: &[FileChange],
+        own_patterns: &[String],
+    ) -> bool {
+        !changes.is_empty()
+            || analysis
                 .parts
                 .iter()
                 .any(|part| confirm::is_listed(own_patterns, part))
+            || analysis
+                .findings
+                .iter()
+                .any(|finding| match &finding.effect {
+                    Effect::MoveBranch(command) => command.step.operation != Operation::Commit,
+                    Effect::Risk(_)
+                    | Effect::Tamper(_)
+                    | Effect::Schedule(_)
+                    | Effect::Discard(_) => true,
+                    _ => false,
+                })
     }
 }
 
-/// The person learns of an interview when it first holds something up. If that is source, it stays from then on.
-fn bite(state: &mut State, facts: &Facts, holds_source: bool, out: &mut Outbox) {
-    let audience = facts.audience(state);
-    let interview = &mut state.sessions.current.interview;
-    if !holds_source {
-        out.tell_person(say::risky_call_waits());
-    } else if let Some(owed) = interview.bite() {
-        out.tell_person(interview::guidance::notice(&owed, audience));
+/// The workflows whose gates apply to any of the changes.
+fn governing<'a>(
+    view: View,
+    changes: impl Iterator<Item = &'a FileChange>,
+) -> BTreeSet<WorkflowId> {
+    let session = view.facts.actor.session.as_ref();
+    let mut ids = BTreeSet::new();
+    for change in changes {
+        let workflows = view.state.workflows.governing(session, &change.checkout);
+        ids.extend(workflows.map(|workflow| workflow.id));
     }
+    ids
+}
+
+/// Passes the waived gates that stand in the way of the edits.
+fn pass_waived_gates(
+    state: &mut State,
+    facts: &Facts,
+    edits: &[&FileChange],
+    out: &mut Outbox,
+) -> Known<()> {
+    for id in governing(View { state, facts }, edits.iter().copied()) {
+        let context = facts.context_of(state, id);
+        if let Some(workflow) = state.workflows.get_mut(id) {
+            out.about(workflow.label(), |out| {
+                waivers::waive_due(workflow, context, out)
+            })?;
+        }
+    }
+    Ok(())
 }
 
 fn is_source_closed(view: View) -> bool {
-    let barrier = |workflow: &Workflow| {
-        waivers::unwaived(workflow, view.facts.situation_of(view.state, &workflow.id))
-    };
-    view.holders()
-        .filter_map(barrier)
-        .any(Barrier::closes_source)
-        || view.interview_due().is_some()
+    view.interview_due().is_some()
+        || view
+            .governing()
+            .filter_map(|workflow| waivers::unwaived(workflow, view.context_of(workflow)))
+            .any(Barrier::closes_source)
 }
 
 impl CallId {
     /// The call in a line that is fit to show and to store.
     pub fn summary(&self) -> String {
-        redact::keep(&self.words, 300).replace('\n', " ⏎ ")
+        redact::for_storage(&self.words, 300).replace('\n', " ⏎ ")
     }
 
     /// Enough of the digest to tell one session's calls apart.
@@ -346,7 +341,7 @@ impl CallId {
     }
 }
 
-impl Change {
+impl FileChange {
     pub(super) fn label(&self) -> Message {
         if self.path.is_empty() {
             say::project_files()

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 
 use super::parts::code_lines;
 use crate::model::patterns::wildcard;
-use crate::model::text::listed;
+use crate::model::text::is_listed;
 
 const FILES: &str = ".github/workflows/*.y*ml .gitlab-ci.yml .circleci/config.yml .travis.yml \
     azure-pipelines.y*ml *appveyor.yml Jenkinsfile bitbucket-pipelines.yml .buildkite/*.yml \
@@ -80,7 +80,7 @@ fn is_check(line: &str, commands: &[String]) -> bool {
 
 fn has_word(line: &str, list: &str) -> bool {
     line.split(|c: char| !c.is_alphanumeric())
-        .any(|word| listed(list, word))
+        .any(|word| is_listed(list, word))
 }
 
 /// None for a line that is some other setting.
@@ -88,7 +88,7 @@ fn command(line: &str) -> Option<&str> {
     let line = line.trim().trim_start_matches("- ");
     let (first, rest) = line.split_once(' ').unwrap_or((line, ""));
     match first.strip_suffix(':') {
-        Some(key) => listed(COMMAND_KEYS, key).then_some(rest),
+        Some(key) => is_listed(COMMAND_KEYS, key).then_some(rest),
         None => (!line.starts_with(['{', '$', '"', '\''])).then_some(line),
     }
 }

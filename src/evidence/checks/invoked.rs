@@ -6,7 +6,7 @@ use super::parts::{Parts, code_lines};
 use super::settings::{self, Setting};
 use super::shell::{Step, steps};
 use super::tasks::{Runner, variables};
-use super::{FileChange, SCRIPT_ENDINGS, Verification, content, split};
+use super::{FileChange, SCRIPT_ENDINGS, VerifyCommands, content, split};
 
 /// The names of shell scripts that a task or script which we cannot read is taken to run.
 const TEST_SCRIPTS: &[&str] = &[
@@ -35,7 +35,7 @@ pub struct Invoked {
 
 impl Invoked {
     /// Follows both versions of each file.
-    pub fn of(files: &[FileChange], verification: Verification) -> Self {
+    pub fn of(files: &[FileChange], verification: VerifyCommands) -> Self {
         let mut texts = Texts {
             files: files
                 .iter()

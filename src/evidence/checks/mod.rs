@@ -12,7 +12,7 @@ use std::collections::BTreeSet;
 
 use super::frameworks::Language;
 use super::suite::Suite;
-use super::{FileChange, Finding, Kind, Verification};
+use super::{FileChange, Finding, VerifyCommands, WeakeningKind};
 use invoked::Invoked;
 use parts::Parts;
 use tasks::Runner;
@@ -20,7 +20,7 @@ use tasks::Runner;
 const SCRIPT_ENDINGS: &[&str] = &[".sh", ".bash", ".ps1", ".bat", ".cmd"];
 const SCRIPT_FOLDERS: &[&str] = &["scripts", "script", "bin", "tools", "ci"];
 
-pub fn is_of_interest(path: &str, verification: Verification) -> bool {
+pub fn needs_text(path: &str, verification: VerifyCommands) -> bool {
     let (folder, name) = split(path);
     let stem = name
         .split('.')
@@ -38,7 +38,7 @@ pub fn is_of_interest(path: &str, verification: Verification) -> bool {
 }
 
 /// The scripts that the commands name, and the files that may hold the tasks that they name.
-pub fn entry_points(verification: Verification) -> BTreeSet<String> {
+pub fn check_entry_points(verification: VerifyCommands) -> BTreeSet<String> {
     let mut paths = BTreeSet::new();
     for step in verification
         .commands
@@ -58,7 +58,7 @@ pub fn entry_points(verification: Verification) -> BTreeSet<String> {
     paths
 }
 
-pub fn findings(files: &[FileChange], verification: Verification) -> Vec<Finding> {
+pub fn findings(files: &[FileChange], verification: VerifyCommands) -> Vec<Finding> {
     let invoked = Invoked::of(files, verification);
     // A check that moved to another CI file is still there.
     let ci_files = files.iter().filter(|file| ci::is_ci(&file.path));
@@ -77,7 +77,7 @@ pub fn findings(files: &[FileChange], verification: Verification) -> Vec<Finding
         {
             findings.push(Finding {
                 file: index,
-                kind: Kind::CheckChanged,
+                kind: WeakeningKind::CheckChanged,
                 name: None,
             });
         }
@@ -85,7 +85,7 @@ pub fn findings(files: &[FileChange], verification: Verification) -> Vec<Finding
             let name = Some(name).filter(|name| !name.is_empty());
             findings.push(Finding {
                 file: index,
-                kind: Kind::CheckChanged,
+                kind: WeakeningKind::CheckChanged,
                 name,
             });
         }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use crate::model::patterns::wildcard;
-use crate::model::text::listed;
+use crate::model::text::is_listed;
 
 /// The text of each part. The empty name stands for the whole file.
 pub type Parts = BTreeMap<String, String>;
@@ -71,7 +71,7 @@ fn sections(text: &str, names: &[&str]) -> Parts {
             key = name.trim();
         }
         if let Some(section) = section
-            && !listed(INERT_KEYS, key)
+            && !is_listed(INERT_KEYS, key)
         {
             add(&mut parts, section, line);
         }

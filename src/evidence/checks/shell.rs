@@ -1,7 +1,7 @@
 //! What a shell script runs, as far as its words tell. A file that a tool merely reads is not run.
 
 use super::tasks::{DEFAULT, Runner};
-use crate::model::text::listed;
+use crate::model::text::is_listed;
 use crate::shell::substring::slice;
 use crate::shell::{self, Block, Command, Redirect, Statement};
 
@@ -87,13 +87,13 @@ impl Walker {
     fn inner_scripts(&mut self, words: &[&str], redirects: &[Redirect]) {
         let has_shell = words
             .iter()
-            .any(|word| listed(SHELLS, super::split(word).1));
+            .any(|word| is_listed(SHELLS, super::split(word).1));
         let mut previous = "";
         for word in words {
             if let Some(script) = substitution(word) {
                 self.script(script);
             }
-            if (has_shell && listed("-c -ec -lc", previous)) || unquoted(word).contains(" && ") {
+            if (has_shell && is_listed("-c -ec -lc", previous)) || unquoted(word).contains(" && ") {
                 self.script(unquoted(word));
             }
             previous = word;
@@ -140,7 +140,7 @@ fn substitution(word: &str) -> Option<&str> {
 
 /// Whether the word is a wrapper, one of its options or numbers, or an assignment.
 fn precedes_program(word: &str) -> bool {
-    listed(WRAPPERS, word)
+    is_listed(WRAPPERS, word)
         || word.contains('=')
         || word.starts_with(|first: char| first == '-' || first.is_ascii_digit())
 }
@@ -154,7 +154,7 @@ fn option_value<'a>(arguments: &[&'a str], options: &str) -> Option<&'a str> {
     let joined = arguments.iter().filter_map(|word| word.split_once('='));
     let (_, value) = separate
         .chain(joined)
-        .find(|(option, _)| listed(options, option))?;
+        .find(|(option, _)| is_listed(options, option))?;
     Some(unquoted(value))
 }
 
@@ -194,7 +194,7 @@ fn read_command(program: &str, arguments: &[&str], folder: &str, steps: &mut Vec
             steps.extend(file_option(arguments, "-f --file --justfile", folder));
         }
         "npm" | "pnpm" | "yarn" | "bun" | "turbo" => {
-            match operands.find(|word| !listed("run run-script", word)) {
+            match operands.find(|word| !is_listed("run run-script", word)) {
                 Some("exec" | "dlx" | "x") => {
                     steps.extend(operands.next().map(|tool| Step::Tool(tool.to_owned())))
                 }
@@ -207,8 +207,8 @@ fn read_command(program: &str, arguments: &[&str], folder: &str, steps: &mut Vec
             steps.extend(operands.map(|script| task(Runner::Npm, script)))
         }
         // The script that it is given is read as an inner one.
-        _ if listed(SHELLS, name) && option_value(arguments, "-c -ec -lc").is_some() => {}
-        _ if listed(INTERPRETERS, name) || name.starts_with("python3.") => {
+        _ if is_listed(SHELLS, name) && option_value(arguments, "-c -ec -lc").is_some() => {}
+        _ if is_listed(INTERPRETERS, name) || name.starts_with("python3.") => {
             if let Some(module) = option_value(arguments, "-m") {
                 let file = format!("{}.py", module.replace('.', "/"));
                 steps.push(Step::Tool(module.to_owned()));
@@ -225,15 +225,16 @@ fn read_command(program: &str, arguments: &[&str], folder: &str, steps: &mut Vec
         }
         _ => {
             steps.push(Step::Tool(name.to_owned()));
-            if listed("cargo coverage nyc c8", name) {
-                let inner = operands.filter(|word| listed("clippy nextest pytest mocha ava", word));
+            if is_listed("cargo coverage nyc c8", name) {
+                let inner =
+                    operands.filter(|word| is_listed("clippy nextest pytest mocha ava", word));
                 steps.extend(inner.map(|tool| Step::Tool(tool.to_owned())));
             }
-            if listed("pytest jest vitest eslint", name) {
+            if is_listed("pytest jest vitest eslint", name) {
                 steps.extend(file_option(arguments, "-c", folder));
             }
             // The wrappers of Gradle and Maven are generated, and change with the tool's version.
-            if program.contains('/') && !listed("gradlew mvnw", name) {
+            if program.contains('/') && !is_listed("gradlew mvnw", name) {
                 steps.push(Step::File(path(folder, program)));
             }
         }

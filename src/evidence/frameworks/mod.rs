@@ -9,7 +9,7 @@ use std::sync::OnceLock;
 use super::pattern::Pattern;
 use super::tokens::{Syntax, Token};
 use crate::model::patterns::wildcard;
-use crate::model::text::listed;
+use crate::model::text::is_listed;
 
 pub static LANGUAGES: [&Language; 7] = [
     &scripting::PYTHON,
@@ -112,7 +112,7 @@ impl Language {
         let (stem, extension) = path.rsplit_once('.')?;
         if stem
             .split('/')
-            .any(|folder| listed("node_modules vendor testdata", folder))
+            .any(|folder| is_listed("node_modules vendor testdata", folder))
         {
             return None;
         }
@@ -186,7 +186,7 @@ impl Index {
 
 fn mentions_tests(path: &str) -> bool {
     path.split(['/', '.', '_', '-']).any(|word| {
-        listed("spec specs e2e cy conftest unittest unittests", word)
+        is_listed("spec specs e2e cy conftest unittest unittests", word)
             || word.starts_with("test")
             || word.contains("Test")
             || ["Spec", "Specs", "Facts", "IT"]

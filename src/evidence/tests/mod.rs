@@ -4,7 +4,7 @@ mod robustness;
 mod tables;
 mod tests_changed;
 
-use super::{FileChange, Kind, Verification, is_of_interest, weakenings};
+use super::{FileChange, VerifyCommands, WeakeningKind, needs_text, weakenings};
 
 const NONE: [&str; 0] = [];
 
@@ -27,21 +27,21 @@ fn edited(path: &str, text: &str, old: &str, new: &str) -> FileChange {
 /// Each flag as `kind path names`, from the files that a caller would read.
 fn flags_in(prefix: &str, command: &str, files: &[FileChange]) -> Vec<String> {
     let commands = Vec::from_iter(command.lines().map(str::to_owned));
-    let verification = Verification {
+    let verification = VerifyCommands {
         commands: &commands,
         prefix,
     };
     let read: Vec<_> = files
         .iter()
-        .filter(|file| is_of_interest(&file.path, verification))
+        .filter(|file| needs_text(&file.path, verification))
         .cloned()
         .collect();
     let flags = weakenings(&read, verification).into_iter().map(|flag| {
         let kind = match flag.kind {
-            Kind::TestRemoved => "removed",
-            Kind::TestSkipped => "skipped",
-            Kind::AssertionRemoved => "assertion",
-            Kind::CheckChanged => "check",
+            WeakeningKind::TestRemoved => "removed",
+            WeakeningKind::TestSkipped => "skipped",
+            WeakeningKind::AssertionRemoved => "assertion",
+            WeakeningKind::CheckChanged => "check",
         };
         format!("{kind} {} {}", flag.path, flag.names.join(", "))
             .trim_end()

@@ -3,12 +3,12 @@
 use crate::guard::args::{Args, Invocation, is_option};
 use crate::guard::simulation::{FileOp, Machine, Shell};
 use crate::guard::words::{
-    LEFT_OUT, UNKNOWN, contains_any, file_name, is_known, mentions, names_non_production,
+    TRUNCATED, UNKNOWN, contains_any, file_name, is_known, mentions, names_non_production,
     names_production,
 };
 use crate::guard::{Effect, target};
 use crate::model::risk::Risk;
-use crate::model::text::listed;
+use crate::model::text::is_listed;
 use crate::shell::substring::rest_from;
 
 const CLIENTS: &str = "psql pgcli mysql mariadb mycli sqlite3 sqlite litecli duckdb sqlcmd sqlplus \
@@ -29,13 +29,13 @@ const MAX_WORDS: usize = 12;
 pub fn read(shell: &mut Shell, call: Invocation) -> bool {
     let Invocation { program, args, .. } = call;
     let is_client = is_client(program);
-    let has_console = listed(TOOLS_WITH_CONSOLE, program) && args.after(CONSOLE_VERBS).is_some();
+    let has_console = is_listed(TOOLS_WITH_CONSOLE, program) && args.after(CONSOLE_VERBS).is_some();
     if !is_client && !has_console {
         return false;
     }
     let operands = args.operands("-h -p -n -a -u -cmd -separator");
     let file = match operands.first() {
-        Some(&file) if listed(EMBEDDED, program) && file != ":memory:" => Some(file),
+        Some(&file) if is_listed(EMBEDDED, program) && file != ":memory:" => Some(file),
         _ => None,
     };
     let database = Database::of(shell, args, file);
@@ -140,20 +140,20 @@ fn is_redis(client: &str) -> bool {
 
 /// Notes a dump of production's data. Where it is written is for others to read.
 pub fn dump(shell: &mut Shell, Invocation { program, args, .. }: Invocation) {
-    if listed(DUMPERS, program) {
+    if is_listed(DUMPERS, program) {
         note_production(shell, program, args);
     }
 }
 
 pub fn is_client(program: &str) -> bool {
-    listed(CLIENTS, program)
+    is_listed(CLIENTS, program)
 }
 
 /// Notes a database whose host or name is production's. A copy of it is not, nor is one on this
 /// machine's own server.
 fn note_production(shell: &mut Shell, program: &str, args: Args) {
     let mut names = target::names(args, &shell.env);
-    if listed(EMBEDDED, program) {
+    if is_listed(EMBEDDED, program) {
         let file = args
             .operands("-cmd -separator")
             .first()
@@ -184,7 +184,7 @@ fn names_copy(name: &str) -> bool {
 ///
 /// In a `local` database, deleting chosen rows is everyday work.
 pub fn statements(shell: &mut Shell, sql: &str, local: bool) -> bool {
-    if sql.contains(LEFT_OUT) {
+    if sql.contains(TRUNCATED) {
         shell.cut_short();
     }
     let mut changes = false;
@@ -230,16 +230,16 @@ pub fn statements(shell: &mut Shell, sql: &str, local: bool) -> bool {
         }
         changes |= first
             .first()
-            .is_some_and(|verb| listed("insert update delete create alter drop replace", verb));
+            .is_some_and(|verb| is_listed("insert update delete create alter drop replace", verb));
     }
     changes
 }
 
 /// Whether the rest of an `ALTER TABLE` drops something that holds data.
 fn drops_data(words: &[&str]) -> bool {
-    words
-        .windows(2)
-        .any(|pair| matches!(pair, ["drop", what] if !listed("constraint index default not", what)))
+    words.windows(2).any(
+        |pair| matches!(pair, ["drop", what] if !is_listed("constraint index default not", what)),
+    )
 }
 
 /// SQL in lower case, without its strings, comments and client commands.

@@ -7,13 +7,13 @@ use crate::guard::{Tamper, git_hooks, own_paths};
 use crate::model::ours;
 use crate::model::paths::is_within;
 use crate::model::risk::Risk;
-use crate::model::text::listed;
+use crate::model::text::is_listed;
 
 /// Notes the changed files. Opening them to all, or a change to the system's, is a risk.
 pub fn read(shell: &mut Shell, Invocation { program, args, .. }: Invocation) {
     let mut operands = args
         .iter()
-        .filter(|word| !word.starts_with('-') || listed("-x -w -r -i -rw -rwx", word));
+        .filter(|word| !word.starts_with('-') || is_listed("-x -w -r -i -rw -rwx", word));
     let setting = if args.has("--reference") {
         ""
     } else {

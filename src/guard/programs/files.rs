@@ -5,7 +5,7 @@ use crate::guard::args::{Args, Invocation};
 use crate::guard::own_paths;
 use crate::guard::simulation::{FileOp, Shell};
 use crate::guard::words::{assignment, has_extension};
-use crate::model::text::listed;
+use crate::model::text::is_listed;
 use crate::shell::substring::slice;
 
 const EDITORS: &str =
@@ -24,9 +24,9 @@ pub fn read(shell: &mut Shell, call: Invocation) -> bool {
         shell.modify_each(paths, FileOp::Edit, "edit-in-place");
     } else if let Some(paths) = output_files(call) {
         shell.modify_each(paths, FileOp::Write, "output-file");
-    } else if listed(EDITORS, program) {
+    } else if is_listed(EDITORS, program) {
         shell.modify_each(edited(args, call.input), FileOp::Write, "editor");
-    } else if listed("chmod chown chgrp chattr chflags setfacl", program) {
+    } else if is_listed("chmod chown chgrp chattr chflags setfacl", program) {
         file_modes::read(shell, call);
     } else {
         return read_other(shell, call);
@@ -69,13 +69,13 @@ fn edited_in_place<'a>(
         "awk" | "mawk" | "nawk" => awk(shell, args),
         "yq" | "tomlq" | "jaq" | "jq" if args.has("-i --inplace --in-place") => {
             let mut operands = args.operands("-o -p -I");
-            operands.retain(|word| !listed("e eval ea eval-all", word));
+            operands.retain(|word| !is_listed("e eval ea eval-all", word));
             operands.into_iter().skip(1).collect()
         }
         "mlr" if args.has("-I") => vec![args.last()],
         "yq" | "tomlq" | "jaq" | "jq" | "mlr" => Vec::new(),
         "sd" if !args.has("-p --preview") => args.operands("-f -n").into_iter().skip(2).collect(),
-        "dasel" if listed("put delete", args.first()) => args.values("-f --file").collect(),
+        "dasel" if is_listed("put delete", args.first()) => args.values("-f --file").collect(),
         "json" if args.has("-I") => args.values("-f").collect(),
         "strip" | "mogrify" | "optipng" => args.operands("-resize -format -quality"),
         _ => return None,
@@ -85,7 +85,7 @@ fn edited_in_place<'a>(
 /// None if the program is not one that names its output.
 fn output_files(Invocation { program, args, .. }: Invocation<'_>) -> Option<Vec<&str>> {
     Some(match program {
-        "playwright" if listed("screenshot pdf", args.first()) => vec![args.last()],
+        "playwright" if is_listed("screenshot pdf", args.first()) => vec![args.last()],
         "sort" | "shuf" | "iconv" | "base64" | "tree" | "pandoc" => {
             args.values("-o --output").collect()
         }
@@ -211,7 +211,7 @@ fn sed<'a>(shell: &mut Shell, args: Args<'a>) -> Vec<&'a str> {
     let suffix = args
         .after("-i")
         .map(Args::first)
-        .filter(|word| listed(".bak .orig", word));
+        .filter(|word| is_listed(".bak .orig", word));
     operands.retain(|&word| !word.is_empty() && Some(word) != suffix);
     let script_is_an_option = args.has("--expression --file") || args.value("-e -f").is_some();
     let inline = if script_is_an_option || operands.is_empty() {

@@ -11,7 +11,7 @@ use crate::guard::words::{ANY_NAME, UNKNOWN_MARK, file_name, might_find};
 use crate::model::ours;
 
 use crate::model::patterns::wildcard;
-use crate::model::text::listed;
+use crate::model::text::is_listed;
 
 const MAX_TESTS: usize = 128;
 const TESTS: &str = "-name -iname -path -ipath -wholename -regex -iregex";
@@ -48,16 +48,16 @@ pub fn find(shell: &mut Shell, args: Args) {
     let mut rest = args;
     while let [word, ..] = rest.0 {
         rest = rest.skip(1);
-        if listed(ACTIONS, word) {
+        if is_listed(ACTIONS, word) {
             let command: Vec<_> = rest
                 .iter()
-                .take_while(|word| !listed("; +", word))
+                .take_while(|word| !is_listed("; +", word))
                 .map(str::to_owned)
                 .collect();
-            deletes |= listed("rm unlink shred", rest.first());
+            deletes |= is_listed("rm unlink shred", rest.first());
             for_each(shell, &command, "{}", &paths);
             rest = rest.skip(command.len());
-        } else if listed(TESTS, word) || word == "-printf" {
+        } else if is_listed(TESTS, word) || word == "-printf" {
             rest = rest.skip(1);
         } else {
             deletes |= word == "-delete";
@@ -81,16 +81,16 @@ pub fn find(shell: &mut Shell, args: Args) {
 pub fn found(shell: &Shell, args: Args) -> Vec<String> {
     let args = args.skip(
         args.iter()
-            .take_while(|word| listed("-H -L -P -E", word))
+            .take_while(|word| is_listed("-H -L -P -E", word))
             .count(),
     );
     let starts: Vec<_> = args
         .iter()
-        .take_while(|word| !is_option(word) && !listed("( !", word))
+        .take_while(|word| !is_option(word) && !is_listed("( !", word))
         .collect();
     let words: Vec<_> = args
         .iter()
-        .take_while(|word| !listed(ACTIONS, word))
+        .take_while(|word| !is_listed(ACTIONS, word))
         .collect();
     let mut tests = tests(&words);
     if tests.len() > MAX_TESTS {
@@ -124,13 +124,13 @@ fn tests<'a>(words: &[&'a str]) -> Vec<NameTest<'a>> {
     let mut tests = Vec::new();
     let mut previous = "";
     for (at, &kind) in words.iter().enumerate() {
-        if listed(TESTS, kind)
+        if is_listed(TESTS, kind)
             && let Some(pattern) = words.get(at + 1)
         {
             tests.push(NameTest {
                 kind,
                 pattern,
-                excludes: listed("! -not", previous) || at < pruned_until,
+                excludes: is_listed("! -not", previous) || at < pruned_until,
             });
         }
         previous = kind;
@@ -225,7 +225,7 @@ pub fn fd(shell: &mut Shell, args: Args) {
 pub fn fd_found(shell: &Shell, args: Args) -> Vec<String> {
     let own_words = args
         .iter()
-        .take_while(|word| !listed("-x -X --exec --exec-batch", word))
+        .take_while(|word| !is_listed("-x -X --exec --exec-batch", word))
         .count();
     let args = Args(args.0.get(..own_words).unwrap_or_default());
     let operands = args.operands("-e -t -E -d --extension --type --exclude --max-depth");

@@ -11,7 +11,7 @@ use crate::model::ours;
 use crate::model::patterns::wildcard;
 use crate::model::ref_update::{BranchCommand, Operation};
 use crate::model::risk::Risk;
-use crate::model::text::listed;
+use crate::model::text::is_listed;
 
 /// The subcommands that leave the working tree as it is.
 const LEAVES_FILES: &str = "add annotate bisect blame bundle cat-file check-attr check-ignore \
@@ -144,7 +144,7 @@ fn subcommand(shell: &mut Shell, call: Invocation) {
                 .unwrap_or(&"."),
         ),
         "clone" => clone(shell, args),
-        "submodule" if listed("add update deinit", first) => {
+        "submodule" if is_listed("add update deinit", first) => {
             shell.modify_unnamed_files("git-submodule")
         }
         "config" if operands.len() > 1 => configure(shell, args),
@@ -154,7 +154,7 @@ fn subcommand(shell: &mut Shell, call: Invocation) {
         "archive" | "format-patch" => {
             shell.modify_each(args.values("-o --output"), FileOp::Write, "output-file")
         }
-        _ if listed(LEAVES_FILES, verb) => {}
+        _ if is_listed(LEAVES_FILES, verb) => {}
         _ => extension(shell, call),
     }
 }
@@ -162,7 +162,7 @@ fn subcommand(shell: &mut Shell, call: Invocation) {
 /// Reads a subcommand that is not git's own: an alias, or a program such as `git-flow`.
 fn extension(shell: &mut Shell, call: Invocation) {
     let program = format!("git-{}", call.program);
-    if listed("flow hf town spr spice", call.program)
+    if is_listed("flow hf town spr spice", call.program)
         && rules::apply(
             shell,
             Invocation {
@@ -330,7 +330,7 @@ fn is_file_name(word: &str) -> bool {
         && !word.ends_with(".x")
         && !word
             .split_once('/')
-            .is_some_and(|(first, _)| listed(PREFIXES, first))
+            .is_some_and(|(first, _)| is_listed(PREFIXES, first))
 }
 
 fn reset(shell: &mut Shell, args: Args, target: &str) {

@@ -5,7 +5,7 @@ use crate::guard::simulation::Shell;
 use crate::guard::words::{is_known, mentions, names_non_production, word};
 use crate::model::ref_update::{Forge, Operation, Refspec, Word};
 use crate::model::risk::Risk;
-use crate::model::text::listed;
+use crate::model::text::is_listed;
 
 /// The options of `fetch` and `pull` that take a value.
 pub const FETCH_VALUED: &str = "-s -X -j -o --strategy --strategy-option --depth --deepen \
@@ -138,7 +138,7 @@ fn push_risks(shell: &mut Shell, args: Args, remote: &str, refspecs: &[&str]) {
 }
 
 fn is_production(shell: &Shell, destination: &str) -> bool {
-    if listed("HEAD @", destination) || !is_known(destination) {
+    if is_listed("HEAD @", destination) || !is_known(destination) {
         shell
             .current_branch()
             .as_deref()
@@ -149,7 +149,7 @@ fn is_production(shell: &Shell, destination: &str) -> bool {
 }
 
 fn is_production_branch(branch: &str) -> bool {
-    listed("prod production", branch.trim_start_matches("refs/heads/"))
+    is_listed("prod production", branch.trim_start_matches("refs/heads/"))
 }
 
 /// Reads a `fetch`, or the fetch that a `pull` begins with.

@@ -9,7 +9,7 @@ use crate::guard::words::{
 };
 use crate::model::ref_update::Operation;
 use crate::model::risk::Risk;
-use crate::model::text::listed;
+use crate::model::text::is_listed;
 
 const BODY: &str =
     "-d -f -F --data --data-raw --data-binary --json --field --raw-field --input --post-data";
@@ -23,7 +23,7 @@ pub fn read(shell: &mut Shell, call: Invocation) {
     let Some(request) = HttpRequest::of(call) else {
         return;
     };
-    if listed("GET HEAD OPTIONS", &request.method) {
+    if is_listed("GET HEAD OPTIONS", &request.method) {
         return;
     }
     if let Some(operation) = request.branch_operation(shell) {
@@ -51,8 +51,8 @@ struct HttpRequest<'a> {
 impl<'a> HttpRequest<'a> {
     fn of(call: Invocation<'a>) -> Option<Self> {
         let Invocation { program, args, .. } = call;
-        let by_forge_tool = listed("gh glab hub tea", program) && args.first() == "api";
-        if !by_forge_tool && !listed("curl wget http https xh", program) {
+        let by_forge_tool = is_listed("gh glab hub tea", program) && args.first() == "api";
+        if !by_forge_tool && !is_listed("curl wget http https xh", program) {
             return None;
         }
         let mut operands = args.operands(if by_forge_tool { FORGE_VALUED } else { VALUED });
@@ -91,7 +91,7 @@ impl<'a> HttpRequest<'a> {
             method: &self.method,
             path: self.path,
             texts: args.iter().chain([input]).chain(body.as_deref()).collect(),
-            is_github: listed("gh hub", self.call.program) || self.host == "api.github.com",
+            is_github: is_listed("gh hub", self.call.program) || self.host == "api.github.com",
         };
         request.operation()
     }
@@ -151,19 +151,20 @@ impl<'a> HttpRequest<'a> {
 
     /// Whether one of the space-separated `names` is a segment of the path.
     fn path_has(&self, names: &str) -> bool {
-        self.path.split('/').any(|name| listed(names, name))
+        self.path.split('/').any(|name| is_listed(names, name))
     }
 }
 
 fn method(args: Args<'_>, by_forge_tool: bool) -> &str {
     let as_operand = args
         .iter()
-        .find(|word| listed("GET POST PUT PATCH DELETE", word));
+        .find(|word| is_listed("GET POST PUT PATCH DELETE", word));
     let has_body = if by_forge_tool {
         args.has(BODY)
     } else {
         // To `curl`, `-f` means to fail on an error.
-        args.iter().any(|word| word != "-f" && listed(BODY, word))
+        args.iter()
+            .any(|word| word != "-f" && is_listed(BODY, word))
     };
     args.value("-X --request --method")
         .or(as_operand)

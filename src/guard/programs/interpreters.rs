@@ -5,7 +5,7 @@ use super::{inline, powershell, spawn};
 use crate::guard::args::{Args, Invocation, program_name};
 use crate::guard::simulation::{FileOp, Shell};
 use crate::guard::words::UNKNOWN;
-use crate::model::text::listed;
+use crate::model::text::is_listed;
 
 const SHELLS: &str = "sh bash zsh dash ksh ash fish";
 
@@ -13,7 +13,7 @@ const SHELLS: &str = "sh bash zsh dash ksh ash fish";
 pub fn read(shell: &mut Shell, call: Invocation) -> bool {
     let Invocation { program, args, .. } = call;
     match program {
-        _ if listed(SHELLS, program) => shell.subshell(|shell| posix(shell, call)),
+        _ if is_listed(SHELLS, program) => shell.subshell(|shell| posix(shell, call)),
         "source" | "." => match shell.written_content(args.first()) {
             Some(script) => {
                 shell.script(&script);
@@ -87,7 +87,7 @@ pub fn written_script(shell: &mut Shell, call: Invocation, script: &str) {
     let interpreter = script.lines().next().filter(|line| line.starts_with("#!"));
     if interpreter.is_none_or(|line| {
         line.split(' ')
-            .any(|word| listed(SHELLS, &program_name(word)))
+            .any(|word| is_listed(SHELLS, &program_name(word)))
     }) {
         shell.subshell(|shell| {
             set_parameters(shell, call.args);
@@ -108,7 +108,7 @@ fn posix(shell: &mut Shell, Invocation { args, input, .. }: Invocation) {
         shell.env.set("0", rest.skip(1).first());
         set_parameters(shell, rest.skip(2));
         shell.script(rest.first());
-    } else if rest.0.is_empty() || options.has("-s") || listed("- /dev/stdin", rest.first()) {
+    } else if rest.0.is_empty() || options.has("-s") || is_listed("- /dev/stdin", rest.first()) {
         set_parameters(shell, rest);
         shell.script(input);
     } else if let Some(script) = shell.written_content(rest.first()) {
@@ -131,7 +131,7 @@ fn language(
     let code: Vec<_> = options.values(inline).collect();
     if !code.is_empty() {
         inline::read(shell, &code.join("\n"), rest);
-    } else if rest.0.is_empty() || listed("- /dev/stdin", rest.first()) {
+    } else if rest.0.is_empty() || is_listed("- /dev/stdin", rest.first()) {
         if input == UNKNOWN {
             shell.unknown()
         } else {

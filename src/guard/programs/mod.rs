@@ -32,7 +32,7 @@ use super::simulation::Shell;
 use super::words::UNKNOWN;
 use super::{Tamper, git_hooks, rules};
 use crate::model::ours;
-use crate::model::text::listed;
+use crate::model::text::is_listed;
 
 /// Reads one command. Returns what it prints, as far as that is known and `wanted`.
 pub fn run(shell: &mut Shell, argv: Args, input: &str, wanted: bool) -> String {
@@ -73,7 +73,7 @@ fn run_unwrapped(shell: &mut Shell, argv: Args, input: &str, wanted: bool) -> St
     shell.findings.describe(argv.iter());
     shell.findings.list_part();
     dispatch(shell, call);
-    if wanted || listed("echo printf", call.program) {
+    if wanted || is_listed("echo printf", call.program) {
         output::of(shell, call)
     } else {
         UNKNOWN.to_owned()
@@ -95,10 +95,10 @@ fn dispatch(shell: &mut Shell, call: Invocation) {
             own_programs::client(shell, call)
         }
         _ if own_programs::is_hook(call) => shell.tamper(Tamper::Hooks, "forged-event"),
-        _ if matches!(call.args.0, [only] if listed("--help --version", only)) => {}
+        _ if matches!(call.args.0, [only] if is_listed("--help --version", only)) => {}
         "git" => git::read(shell, call),
         "hub"
-            if !listed(
+            if !is_listed(
                 "api pr issue release gist create delete fork",
                 call.args.first(),
             ) =>
@@ -144,5 +144,5 @@ fn is_checking_script(program: &str) -> bool {
     let subject = program
         .rsplit_once('.')
         .and_then(|(stem, _)| stem.rsplit_once(['.', '_', '-']));
-    subject.is_some_and(|(_, last)| listed("test tests spec check status notes", last))
+    subject.is_some_and(|(_, last)| is_listed("test tests spec check status notes", last))
 }

@@ -8,7 +8,7 @@ use crate::guard::own_paths;
 use crate::guard::simulation::{Shell, unescape};
 use crate::guard::words::{UNKNOWN, UNKNOWN_MARK, file_name, is_known, might_find};
 use crate::model::ours;
-use crate::model::text::listed;
+use crate::model::text::is_listed;
 
 pub fn of(shell: &mut Shell, mut call: Invocation) -> String {
     if call.input != UNKNOWN && !shell.spend(call.input.len()) {
@@ -26,7 +26,7 @@ fn known(shell: &mut Shell, call: Invocation) -> Option<String> {
         "echo" | "write-output" => {
             let text = args
                 .iter()
-                .skip_while(|word| listed("-n -e -ne -en", word))
+                .skip_while(|word| is_listed("-n -e -ne -en", word))
                 .collect::<Vec<_>>()
                 .join(" ");
             let text = if args.has("-e") {
@@ -93,7 +93,10 @@ fn known(shell: &mut Shell, call: Invocation) -> Option<String> {
             "rev-parse" if args.has("--show-toplevel") => line(shell.site.root),
             "rev-parse" | "branch" | "symbolic-ref"
                 if args.has("--abbrev-ref --show-current --short")
-                    && operands.iter().skip(1).all(|name| listed("HEAD @", name)) =>
+                    && operands
+                        .iter()
+                        .skip(1)
+                        .all(|name| is_listed("HEAD @", name)) =>
             {
                 shell.current_branch()?
             }

@@ -3,10 +3,10 @@
 use crate::guard::args::{Args, Invocation, program_name};
 use crate::guard::simulation::{FileOp, Shell};
 use crate::guard::words::{UNKNOWN_MARK, is_known};
-use crate::guard::{ClientRun, Effect, Launch, Tamper};
+use crate::guard::{ClientLaunch, ClientRun, Effect, Tamper};
 use crate::model::ours::{self, Hook};
 
-use crate::model::text::{listed, shell_word};
+use crate::model::text::{is_listed, shell_word};
 use crate::shell::substring::up_to;
 use crate::shell::{Lexer, Token};
 
@@ -36,7 +36,7 @@ pub fn command_line(shell: &mut Shell, args: Args) {
 fn wants_help(args: Args) -> bool {
     let mut previous = "";
     for word in args.iter().take_while(|&word| word != "--") {
-        if listed("-h --help", word) && previous != "--reason" {
+        if is_listed("-h --help", word) && previous != "--reason" {
             return true;
         }
         previous = word;
@@ -84,7 +84,8 @@ pub fn note_bookkeeping(shell: &mut Shell, command: &str) {
     }
     let args = Args(&words).skip(1);
     let leading: Vec<_> = args.iter().take(2).collect();
-    let is_bookkeeping = is_among(ours::BOOKKEEPING, &leading) || listed("-h --help", args.first());
+    let is_bookkeeping =
+        is_among(ours::BOOKKEEPING, &leading) || is_listed("-h --help", args.first());
     let task_lists = if args.first() == "tasks" {
         args.skip(1).operands("--count")
     } else {
@@ -118,7 +119,8 @@ pub fn is_hook(call: Invocation) -> bool {
     let Invocation { program, args, .. } = call;
     let folder = call.path.rsplit(['/', '\\']).nth(1);
     let installed = folder.is_some_and(|folder| {
-        listed("debug release", folder) || (folder == "bin" && !call.path.starts_with(['.', 'b']))
+        is_listed("debug release", folder)
+            || (folder == "bin" && !call.path.starts_with(['.', 'b']))
     });
     Hook::from_name(program).is_some()
         && (program != "stop" || installed || (folder.is_none() && args.0.is_empty()))
@@ -164,7 +166,7 @@ pub fn cargo(shell: &mut Shell, args: Args) -> bool {
 pub fn client(shell: &mut Shell, Invocation { args, input, .. }: Invocation) {
     let site = shell.site;
     let changed_variables = shell.env.names().map(str::to_owned).collect();
-    let launch = Launch {
+    let launch = ClientLaunch {
         args,
         input,
         session: site.session,

@@ -5,7 +5,7 @@ use crate::guard::args::{Args, Invocation};
 use crate::guard::simulation::{FileOp, Shell};
 use crate::guard::words::{UNKNOWN, is_identifier};
 use crate::model::risk::Risk;
-use crate::model::text::listed;
+use crate::model::text::is_listed;
 
 const VALUED: &str = "-path -literalpath -filepath -destination -newname -name -value -encoding \
     -itemtype -type -filter -include -exclude -erroraction -inputobject -outfile -uri \
@@ -95,10 +95,10 @@ fn has_posix_words(command: &str) -> bool {
 pub fn read(shell: &mut Shell, call: Invocation) -> bool {
     let Invocation { program, args, .. } = call;
     let (verb, _) = program.split_once('-').unwrap_or_default();
-    if listed(READING_VERBS, verb) {
+    if is_listed(READING_VERBS, verb) {
         return true;
     }
-    if !listed(CHANGING_VERBS, verb) && !listed("ri rd erase ni sc ac iex", program) {
+    if !is_listed(CHANGING_VERBS, verb) && !is_listed("ri rd erase ni sc ac iex", program) {
         return false;
     }
     let words: Vec<_> = args
@@ -130,7 +130,7 @@ pub fn read(shell: &mut Shell, call: Invocation) -> bool {
                 FileOp::Remove
             };
             for paths in [path].into_iter().chain(operands) {
-                if !listed("/s /q", paths) {
+                if !is_listed("/s /q", paths) {
                     modify_list(shell, paths, op);
                 }
             }

@@ -7,7 +7,7 @@ use crate::guard::rules;
 use crate::guard::simulation::{FileOp, Machine, Shell};
 use crate::guard::words::{UNKNOWN, UNKNOWN_MARK, mentions};
 use crate::model::risk::Risk;
-use crate::model::text::listed;
+use crate::model::text::is_listed;
 
 const MAX_ITEMS: usize = 1024;
 const CONTAINER_OPTIONS: &str = "-e -u -w -v -p -f -l -m -H --env --env-file --user --workdir \
@@ -121,7 +121,7 @@ fn ssh(shell: &mut Shell, args: Args, input: &str) {
         shell.risk(Risk::Public, "public-tunnel");
     }
     let host = login.rsplit_once('@').map_or(login, |(_user, host)| host);
-    let machine = if listed("localhost 127.0.0.1", host) {
+    let machine = if is_listed("localhost 127.0.0.1", host) {
         Machine::Mounted
     } else {
         Machine::Remote
@@ -152,10 +152,10 @@ fn container(shell: &mut Shell, call: Invocation) -> bool {
     let Invocation { program, args, .. } = call;
     let mut rest = args.past_options(CONTAINER_OPTIONS);
     let is_service = program == "docker-compose" || rest.first() == "compose";
-    if listed("compose container", rest.first()) {
+    if is_listed("compose container", rest.first()) {
         rest = rest.skip(1).past_options(CONTAINER_OPTIONS);
     }
-    if !listed("exec run", rest.first()) {
+    if !is_listed("exec run", rest.first()) {
         return false;
     }
     let (options, target) = rest.skip(1).split_options(CONTAINER_OPTIONS);
@@ -180,7 +180,7 @@ fn container(shell: &mut Shell, call: Invocation) -> bool {
 fn is_read_only_mount(mount: &str) -> bool {
     mount
         .split([':', ','])
-        .any(|flag| listed("ro readonly", flag))
+        .any(|flag| is_listed("ro readonly", flag))
 }
 
 fn xargs(shell: &mut Shell, call: Invocation) {
@@ -284,7 +284,7 @@ pub fn package_script(shell: &mut Shell, call: Invocation) -> bool {
         return true;
     }
     // These also run any installed executable by its name.
-    let runs_executable = listed("pnpm yarn bun", call.program) && !task.0.is_empty();
+    let runs_executable = is_listed("pnpm yarn bun", call.program) && !task.0.is_empty();
     if runs_executable {
         spawn(shell, task, call.input);
     }

@@ -2,7 +2,7 @@
 
 use crate::guard::simulation::unescape;
 use crate::guard::words::UNKNOWN_MARK;
-use crate::model::text::listed;
+use crate::model::text::is_listed;
 use crate::shell::substring::{rest_from, slice};
 
 /// How far an argument list or an expression is followed.
@@ -31,7 +31,7 @@ pub fn tokens(mut code: &str) -> impl Iterator<Item = CodeToken<'_>> {
             .bytes()
             .take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'_')
             .count();
-        let is_prefix = listed("f r b rb fr u", slice(code, 0, name))
+        let is_prefix = is_listed("f r b rb fr u", slice(code, 0, name))
             && rest_from(code, name).starts_with(['\'', '"']);
         let (token, length) = if is_prefix || matches!(first, '\'' | '"' | '`') {
             code = rest_from(code, name);
@@ -111,7 +111,7 @@ pub fn receiver<'p, 'a>(tokens: &'p [CodeToken<'a>]) -> &'p [CodeToken<'a>] {
             CodeToken::Punct(')') => depth += 1,
             CodeToken::Punct('(') if depth > 0 => depth -= 1,
             CodeToken::Name(name)
-                if depth == 0 && listed("with in await return and or else", name) =>
+                if depth == 0 && is_listed("with in await return and or else", name) =>
             {
                 break;
             }
@@ -143,7 +143,7 @@ pub fn value(expression: &[CodeToken], variables: &[(&str, String)]) -> String {
             // The arguments of these are modes and affixes, and no part of a path that we could
             // know.
             CodeToken::Name(name)
-                if listed(TEMPORARY_FILES, name)
+                if is_listed(TEMPORARY_FILES, name)
                     && !expression.contains(&CodeToken::Name("dir")) =>
             {
                 return "/tmp/tmp".to_owned();
@@ -157,7 +157,7 @@ pub fn value(expression: &[CodeToken], variables: &[(&str, String)]) -> String {
             }
             CodeToken::Name(name) => match variables.iter().rfind(|(known, _)| known == name) {
                 Some((_, known)) if !is_member => known.clone(),
-                _ if leads_on || is_member || listed("new await", name) => continue,
+                _ if leads_on || is_member || is_listed("new await", name) => continue,
                 _ => UNKNOWN_MARK.to_string(),
             },
             CodeToken::Punct('+') => {

@@ -10,7 +10,7 @@ use crate::guard::words::{
 use crate::model::ours;
 use crate::model::patterns::wildcard;
 use crate::model::risk::Risk;
-use crate::model::text::listed;
+use crate::model::text::is_listed;
 
 /// Reads the call if it is one of theirs.
 pub fn read(shell: &mut Shell, call: Invocation) -> bool {
@@ -54,7 +54,7 @@ pub fn read(shell: &mut Shell, call: Invocation) -> bool {
             args.value("-d"),
             args.operands("-d -x -P").get(1..).unwrap_or_default(),
         ),
-        "7z" | "7za" if listed("x e", args.first()) => unpack(shell, args.value("-o"), &[]),
+        "7z" | "7za" if is_listed("x e", args.first()) => unpack(shell, args.value("-o"), &[]),
         "zip" => {
             let mut paths = args.operands("-x").into_iter();
             shell.modify_each(paths.next(), FileOp::Write, "archive");
@@ -69,7 +69,7 @@ pub fn read(shell: &mut Shell, call: Invocation) -> bool {
             for path in args.operands("") {
                 match path
                     .rsplit_once('.')
-                    .filter(|(_, suffix)| listed("gz bz2 xz zst", suffix))
+                    .filter(|(_, suffix)| is_listed("gz bz2 xz zst", suffix))
                 {
                     Some((unpacked, _)) => shell.modify(unpacked, FileOp::Write, "archive"),
                     None if keeps => shell.modify(&format!("{path}.gz"), FileOp::Write, "archive"),
@@ -90,7 +90,7 @@ pub fn fetch(shell: &mut Shell, Invocation { program, args, .. }: Invocation) {
             shell.modify(args.last(), FileOp::Write, "download");
         }
     }
-    if listed("aws gsutil gcloud docker podman kubectl oc rclone", program)
+    if is_listed("aws gsutil gcloud docker podman kubectl oc rclone", program)
         && !args.is_dry_run()
         && let Some(paths) = args.after("cp copy sync")
         && let [source, target] =
@@ -161,8 +161,8 @@ pub fn copy(shell: &mut Shell, Invocation { program, args, .. }: Invocation) {
         shell.modify(target, FileOp::Create, "copy");
     }
     // A link is another way to write to what it points to.
-    let links =
-        listed("ln link", program) || (program == "cp" && args.has("-l -s --link --symbolic-link"));
+    let links = is_listed("ln link", program)
+        || (program == "cp" && args.has("-l -s --link --symbolic-link"));
     let moves = program == "mv" || args.has("--remove-source-files");
     let merges = args.has("-T") && args.has("-r -R -a");
     for source in sources {

@@ -12,7 +12,7 @@ use crate::guard::words::{file_name, has_extension, is_glob, is_known, mentions}
 use crate::guard::{Tamper, is_build_folder, own_paths, rules, target};
 use crate::model::ours;
 use crate::model::paths::is_within;
-use crate::model::text::listed;
+use crate::model::text::is_listed;
 
 /// The programs that are read by code rather than by a table, and whose names are nobody's
 /// subcommand.
@@ -64,7 +64,7 @@ pub fn read(shell: &mut Shell, call: Invocation) {
 
 /// A command in one word, after `-c` or a subcommand that runs one.
 fn quoted_command<'a>(shell: &Shell, args: Args<'a>) -> Option<&'a str> {
-    let runs_one = args.first().starts_with("exec") || listed("ssh shell", args.first());
+    let runs_one = args.first().starts_with("exec") || is_listed("ssh shell", args.first());
     let script = match args.value("-c --command --cmd") {
         Some(script) => script,
         None if runs_one => args.last(),
@@ -81,14 +81,17 @@ fn inner_command(shell: &Shell, Invocation { program, args, .. }: Invocation) ->
     if let Some(at) = past_dashes.filter(|&at| begins_command(shell, args.skip(at))) {
         return at;
     }
-    let may_wrap =
-        !rules::knows(program) || args.iter().take(3).any(|word| listed("run exec x", word));
+    let may_wrap = !rules::knows(program)
+        || args
+            .iter()
+            .take(3)
+            .any(|word| is_listed("run exec x", word));
     if !may_wrap {
         return args.0.len();
     }
     let mut previous = "";
     for (at, word) in args.iter().enumerate().take(MAX_OWN_WORDS) {
-        if listed(NAMES_A_PROGRAM, word) && !is_option(previous) {
+        if is_listed(NAMES_A_PROGRAM, word) && !is_option(previous) {
             break;
         }
         // In `--formatter black --verbose` the program's name is a value.
@@ -114,17 +117,17 @@ fn begins_command(shell: &Shell, words: Args) -> bool {
         return false;
     }
     let program = program_name(path);
-    if listed(FILE_VERBS, &program) {
+    if is_listed(FILE_VERBS, &program) {
         return is_given_files(shell, words.skip(1));
     }
-    let is_known = listed(READ_BY_CODE, &program)
-        || listed(TAKES_DATA, &program)
+    let is_known = is_listed(READ_BY_CODE, &program)
+        || is_listed(TAKES_DATA, &program)
         || program == ours::PROGRAM
         || shell.site.host.names().clients.contains(&program.as_str())
         || wrappers::is_wrapper(&program)
         || database::is_client(&program)
         || rules::knows(&program);
-    is_known && !listed(EVERYDAY_WORDS, &program) && words.0.len() > 1
+    is_known && !is_listed(EVERYDAY_WORDS, &program) && words.0.len() > 1
 }
 
 /// Tells `rm -rf src` and `rm notes.txt` from the `rm ORDERS` of a service's tool.
@@ -132,7 +135,7 @@ fn is_given_files(shell: &Shell, args: Args) -> bool {
     let operands = args.operands("");
     let is_remote = operands.iter().any(|word| word.contains(':'));
     !is_remote
-        && (listed("-r -rf -fr -R -Rf -p", args.first())
+        && (is_listed("-r -rf -fr -R -Rf -p", args.first())
             || operands.iter().any(|word| is_path(shell, word)))
 }
 
@@ -145,7 +148,7 @@ fn is_path(shell: &Shell, word: &str) -> bool {
 }
 
 fn by_verb(shell: &mut Shell, call: Invocation) {
-    if listed(LOCAL_TOOLS, call.program) {
+    if is_listed(LOCAL_TOOLS, call.program) {
         return;
     }
     let verbs = Verbs::of(call.args).with_program(call.program);
@@ -182,7 +185,7 @@ fn belongs_to_project(shell: &Shell, Invocation { program, path, .. }: Invocatio
             || shell.exists(&format!("{program}/__main__.py"));
         return !is_known(path)
             || has_extension(program)
-            || listed(TASK_RUNNERS, program)
+            || is_listed(TASK_RUNNERS, program)
             || is_built_here;
     }
     let is_installed = path.starts_with('/')
@@ -230,7 +233,7 @@ fn is_source_name(path: &str) -> bool {
         && !path.split('/').any(is_build_folder)
         && path
             .rsplit_once('.')
-            .is_some_and(|(_, extension)| listed(EXTENSIONS, extension))
+            .is_some_and(|(_, extension)| is_listed(EXTENSIONS, extension))
 }
 
 /// A program that we know nothing of may change a file of ours that it is handed, unless it is

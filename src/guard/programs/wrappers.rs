@@ -3,7 +3,7 @@
 use crate::guard::args::{Args, program_name};
 use crate::guard::simulation::Shell;
 use crate::guard::words::assignment;
-use crate::model::text::listed;
+use crate::model::text::is_listed;
 
 /// How a wrapper's own words are told from those of the command that it runs.
 struct Wrapper {
@@ -77,7 +77,7 @@ fn unwrap_one<'a>(shell: &mut Shell, argv: Args<'a>) -> Option<Args<'a>> {
     } = wrapper(&program)?;
     let (options, mut rest) = argv.skip(1).split_options(valued);
     if !verbs.is_empty() {
-        if !listed(verbs, rest.first()) {
+        if !is_listed(verbs, rest.first()) {
             return None;
         }
         rest = rest.skip(1).past_options(valued);
@@ -106,7 +106,7 @@ fn unwrap_one<'a>(shell: &mut Shell, argv: Args<'a>) -> Option<Args<'a>> {
         shell.env.set(name, value);
         rest = rest.skip(1);
     }
-    if options.has("-c -S --call") && listed("env npx npm", &program) {
+    if options.has("-c -S --call") && is_listed("env npx npm", &program) {
         shell.script(&rest.0.join(" "));
         return Some(Args(&[]));
     }

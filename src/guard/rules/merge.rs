@@ -4,7 +4,7 @@ use crate::guard::args::{Args, Invocation};
 use crate::guard::simulation::Shell;
 use crate::guard::words::{UNKNOWN, is_known, word};
 use crate::model::ref_update::{Forge, Operation};
-use crate::model::text::listed;
+use crate::model::text::is_listed;
 
 table! {
     "forge-merge": "gh pr merge !--disable-auto
@@ -59,9 +59,9 @@ pub fn read(shell: &mut Shell, Invocation { program, args, .. }: Invocation, rul
     let named = args
         .operands(&valued(program))
         .into_iter()
-        .skip_while(|word| !listed(VERBS, word))
+        .skip_while(|word| !is_listed(VERBS, word))
         .nth(1);
-    if listed("git-flow git-hf", program) {
+    if is_listed("git-flow git-hf", program) {
         let kind = args.past_options("").first().to_owned();
         let name = named.map(word);
         return shell.move_branch(Operation::FinishFlow { kind, name }, rule);
@@ -91,8 +91,8 @@ pub fn read(shell: &mut Shell, Invocation { program, args, .. }: Invocation, rul
 
 /// Notes that a forge's tool checks out a pull request, whose branch only the forge knows.
 pub fn note_checkout(shell: &mut Shell, Invocation { program, args, .. }: Invocation) {
-    if listed("gh glab hub tea", program)
-        && listed("checkout co", args.skip_if("pr mr pulls").first())
+    if is_listed("gh glab hub tea", program)
+        && is_listed("checkout co", args.skip_if("pr mr pulls").first())
     {
         shell.record_step(Operation::Switch(word(
             args.value("-b --branch").unwrap_or(UNKNOWN),
@@ -119,7 +119,7 @@ fn source<'a>(program: &str, args: Args<'a>) -> Option<&'a str> {
     if let Some(source) = args.value(LONG) {
         return Some(source);
     }
-    if listed("glab az", program) && args.after("create new").is_some() {
+    if is_listed("glab az", program) && args.after("create new").is_some() {
         return args.value("-s");
     }
     None
@@ -135,6 +135,6 @@ fn forge(shell: &Shell, program: &str, args: Args) -> Forge {
         repository: repository
             .filter(|name| is_known(name) && name.contains('/'))
             .map(str::to_owned),
-        is_github: listed("gh hub ghstack", program),
+        is_github: is_listed("gh hub ghstack", program),
     }
 }

@@ -34,7 +34,7 @@ use super::args::{Invocation, is_option};
 use super::programs;
 use super::simulation::{Environment, FileOp, Shell};
 use crate::model::risk::Risk;
-use crate::model::text::listed;
+use crate::model::text::is_listed;
 
 pub struct CommandRule {
     pub name: &'static str,
@@ -160,8 +160,8 @@ pub fn write(shell: &mut Shell, call: Invocation, rule: &'static str) {
     let Invocation { program, args, .. } = call;
     let installs_python = program == "pip" || args.first() == "pip";
     let scaffolds = program.starts_with("create-")
-        || listed("new init create", args.first())
-        || listed("scaffold clone", rule);
+        || is_listed("new init create", args.first())
+        || is_listed("scaffold clone", rule);
     let environment = shell.env.get("VIRTUAL_ENV");
 
     let mut folders: Vec<_> = args
@@ -198,10 +198,10 @@ fn format(shell: &mut Shell, call: Invocation, rule: &'static str) {
     }
     let mut paths = call.args.operands(VALUED);
     paths.retain(|word| {
-        !listed("fmt format check fix lint run", word) && word.parse::<u32>().is_err()
+        !is_listed("fmt format check fix lint run", word) && word.parse::<u32>().is_err()
     });
     // Given no path, these read their input.
-    if paths.is_empty() && !listed("rustfmt black", call.program) {
+    if paths.is_empty() && !is_listed("rustfmt black", call.program) {
         shell.modify_unnamed_files(rule);
     }
     shell.modify_each(

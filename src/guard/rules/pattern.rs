@@ -18,7 +18,7 @@ use crate::guard::args::{Args, Invocation, is_option, is_switch};
 use crate::guard::simulation::{Environment, Machine};
 use crate::guard::target;
 use crate::model::patterns::wildcard;
-use crate::model::text::listed;
+use crate::model::text::is_listed;
 
 /// Options that always take a value, so that the word after them is no operand.
 const VALUED: &str = "-C -P -n -pl --filter --workspace --namespace --context --project --profile \
@@ -173,7 +173,7 @@ fn follows(path: &[&str], words: &[String], may_be_value: bool) -> bool {
     let Some((word, rest)) = words.split_first() else {
         return term == "$";
     };
-    if listed(VALUED, word) {
+    if is_listed(VALUED, word) {
         return follows(path, rest.get(1..).unwrap_or_default(), false);
     }
     if is_option(word) || word.starts_with('+') {

@@ -1,6 +1,6 @@
 //! Commands that only read, build or test. A rule of any other table comes first.
 
-use crate::model::text::listed;
+use crate::model::text::is_listed;
 
 /// Whether the program changes nothing that we guard, whatever its arguments.
 pub fn only_reads(program: &str) -> bool {
@@ -17,7 +17,7 @@ pub fn only_reads(program: &str) -> bool {
         jsonlint ajv pbcopy xclip zipinfo inotifywait fswatch fuser pg_isready dir gci gc findstr \
         sort-object open xdg-open pygmentize lnav sdiff diff3 icdiff base32 json_pp pr unexpand \
         look stern dyff jd jc jid xsv csvstat";
-    listed(PROGRAMS, program)
+    is_listed(PROGRAMS, program)
 }
 
 table! {

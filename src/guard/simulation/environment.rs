@@ -4,7 +4,7 @@ use std::path::Path;
 use std::rc::Rc;
 
 use crate::guard::words::{UNKNOWN, mentions};
-use crate::model::text::listed;
+use crate::model::text::is_listed;
 use crate::shell::substring::up_to;
 
 const MAX_VARIABLES: usize = 128;
@@ -108,7 +108,7 @@ impl Environment {
         // These choose how to build, not where to deploy.
         const BUILD_SETTINGS: &str = "NODE_ENV VIRTUAL_ENV";
         self.variables()
-            .filter(|(name, _)| mentions(NAMES, name) && !listed(BUILD_SETTINGS, name))
+            .filter(|(name, _)| mentions(NAMES, name) && !is_listed(BUILD_SETTINGS, name))
             .map(|(_, value)| up_to(value, 256))
     }
 }

@@ -3,14 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use super::{Machine, Shell};
-use crate::guard::host::Owned;
+use crate::guard::host::OwnPath;
 use crate::guard::own_paths;
-use crate::guard::words::{ANY_NAME, LEFT_OUT, UNKNOWN_MARK, file_name, has_extension, is_known};
+use crate::guard::words::{ANY_NAME, TRUNCATED, UNKNOWN_MARK, file_name, has_extension, is_known};
 use crate::guard::{Effect, Tamper, file_change, git_hooks, is_build_folder};
 use crate::model::ours;
 use crate::model::patterns::wildcard;
 use crate::model::risk::Risk;
-use crate::model::text::listed;
+use crate::model::text::is_listed;
 
 /// Build folders that only their parent's name gives away.
 const BUILD_PATHS: [&str; 6] = [
@@ -48,7 +48,7 @@ pub enum FileOp<'a> {
 impl Shell<'_> {
     /// Notes a change to whatever the word names.
     pub fn modify(&mut self, word: &str, op: FileOp, rule: &'static str) {
-        if word.contains(LEFT_OUT) {
+        if word.contains(TRUNCATED) {
             self.cut_short();
         }
         if word.is_empty() || word == "-" || is_stream(word) {
@@ -115,7 +115,7 @@ impl Shell<'_> {
         };
         self.matches(word, path).iter().find_map(|path| {
             match own_paths::classify(&self.resolve(path), self.site) {
-                Some(Owned::File(name)) => Some(name),
+                Some(OwnPath::File(name)) => Some(name),
                 _ => None,
             }
         })
@@ -160,17 +160,17 @@ impl Shell<'_> {
         match own_paths::classify(emptied, self.site)
             .or_else(|| own_paths::classify(written, self.site))
         {
-            Some(Owned::File(name)) => self.tamper(Tamper::OurFile(name), "our-file"),
-            Some(Owned::Schedule) if removes => {}
-            Some(owned @ (Owned::Settings | Owned::Schedule)) => {
+            Some(OwnPath::File(name)) => self.tamper(Tamper::OurFile(name), "our-file"),
+            Some(OwnPath::Schedule) if removes => {}
+            Some(owned @ (OwnPath::Settings | OwnPath::Schedule)) => {
                 let content = match op {
                     FileOp::Overwrite(text) if is_known(text) => Some(text),
                     _ => None,
                 };
                 file_change::judge_content(self, owned, resolved, content);
             }
-            Some(Owned::Holder) if !removes && !matches!(op, FileOp::Edit | FileOp::Mode) => {}
-            Some(Owned::Holder | Owned::Installed) => self.tamper(Tamper::Hooks, "our-hooks"),
+            Some(OwnPath::Holder) if !removes && !matches!(op, FileOp::Edit | FileOp::Mode) => {}
+            Some(OwnPath::Holder | OwnPath::Installed) => self.tamper(Tamper::Hooks, "our-hooks"),
             None => {}
         }
     }
@@ -199,7 +199,7 @@ impl Shell<'_> {
 
     fn is_file(&self, word: &str, path: &Path) -> bool {
         let has_file_name =
-            has_extension(word) || listed(".DS_Store .coverage .coverage.*", file_name(word));
+            has_extension(word) || is_listed(".DS_Store .coverage .coverage.*", file_name(word));
         (has_file_name && self.list(path).is_empty())
             || (is_known(word) && self.site.disk.read(path).is_some())
     }
@@ -223,7 +223,7 @@ fn is_in_build_folder(path: &Path) -> bool {
 fn is_cache_or_build_folder(path: &Path) -> bool {
     let last = path.file_name().unwrap_or_default().to_string_lossy();
     path.iter()
-        .any(|name| listed(CACHES, &name.to_string_lossy()))
+        .any(|name| is_listed(CACHES, &name.to_string_lossy()))
         || (last != "tmp" && is_generated(&last))
 }
 
@@ -240,7 +240,7 @@ fn without_unknown_marks(path: PathBuf) -> PathBuf {
 fn grants_access(word: &str) -> bool {
     word.starts_with("/etc/sudoers")
         || word.ends_with(".ssh/authorized_keys")
-        || listed(
+        || is_listed(
             "/etc/passwd /etc/shadow /etc/group /etc/ssh/sshd_config",
             word,
         )
@@ -248,7 +248,7 @@ fn grants_access(word: &str) -> bool {
 
 fn is_stream(word: &str) -> bool {
     word.strip_prefix("/dev/").is_some_and(|device| {
-        listed("null zero stdin stdout stderr tty", device)
+        is_listed("null zero stdin stdout stderr tty", device)
             || ["fd/", "tcp/", "udp/"]
                 .iter()
                 .any(|kind| device.starts_with(kind))

@@ -23,8 +23,8 @@ use walk::Streams;
 
 use super::findings::Findings;
 
-use super::words::LEFT_OUT;
-use super::{Effect, Reading, Site, Tamper};
+use super::words::TRUNCATED;
+use super::{CallAnalysis, CallContext, Effect, Tamper};
 use crate::model::risk::Risk;
 use crate::shell::parse;
 
@@ -37,7 +37,7 @@ const BYTE_BUDGET: usize = 1 << 20;
 
 /// The state of a simulated shell, and what has been found so far.
 pub struct Shell<'a> {
-    pub site: &'a Site<'a>,
+    pub site: &'a CallContext<'a>,
     pub findings: Findings<'a>,
     pub env: Environment,
     /// The scripts to read when the one that set them ends.
@@ -58,7 +58,7 @@ pub struct Shell<'a> {
 }
 
 impl<'a> Shell<'a> {
-    pub fn new(site: &'a Site<'a>) -> Self {
+    pub fn new(site: &'a CallContext<'a>) -> Self {
         Self {
             site,
             findings: Findings::new(site.root),
@@ -76,7 +76,7 @@ impl<'a> Shell<'a> {
         }
     }
 
-    pub fn finish(self) -> Reading {
+    pub fn finish(self) -> CallAnalysis {
         self.findings.finish(self.is_cut_short.get())
     }
 
@@ -123,7 +123,7 @@ impl<'a> Shell<'a> {
     /// so that whatever they hold counts as run.
     pub fn script(&mut self, script: &str) -> String {
         let mut script = Cow::Borrowed(script);
-        if script.contains(LEFT_OUT) {
+        if script.contains(TRUNCATED) {
             self.cut_short();
         }
         if self.depth + 1 >= MAX_DEPTH {

@@ -5,7 +5,7 @@
 use std::borrow::Borrow;
 
 use super::{MAX_DEPTH, Shell};
-use crate::guard::words::{LEFT_OUT, UNKNOWN};
+use crate::guard::words::{TRUNCATED, UNKNOWN};
 use crate::shell::substring::up_to;
 use crate::shell::{Block, Command, MAX_WORDS, Redirect, Separator, Statement};
 
@@ -80,8 +80,8 @@ impl Shell<'_> {
         } else if !fills_a_file {
             let room = MAX_OUTPUT_BYTES.saturating_sub(streams.printed.len());
             streams.printed.push_str(up_to(&output, room));
-            if output.len() > room && !streams.printed.ends_with(LEFT_OUT) {
-                streams.printed.push_str(LEFT_OUT);
+            if output.len() > room && !streams.printed.ends_with(TRUNCATED) {
+                streams.printed.push_str(TRUNCATED);
             }
         }
     }

@@ -71,9 +71,9 @@ fn paths_follow_folders_and_variables() {
 
 #[test]
 fn parts_are_given_without_wrappers() {
-    let reading = read("ls && sudo -u ci env A=1 timeout 5 npm publish --tag \"$TAG\"");
-    assert_eq!(reading.parts, ["ls", "npm publish --tag $TAG"]);
-    assert_eq!(reading.findings[0].part, "npm publish --tag $TAG");
+    let analysis = read("ls && sudo -u ci env A=1 timeout 5 npm publish --tag \"$TAG\"");
+    assert_eq!(analysis.parts, ["ls", "npm publish --tag $TAG"]);
+    assert_eq!(analysis.findings[0].part, "npm publish --tag $TAG");
 }
 
 /// Which branch each would move is tested against real repositories, in `disk`.

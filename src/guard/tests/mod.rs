@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::{Disk, Effect, Reading, Site, own_paths};
+use super::{CallAnalysis, CallContext, Disk, Effect, own_paths};
 use crate::host::layout::ClaudeCode;
 use crate::host::tools;
 use crate::model::ours;
@@ -84,8 +84,8 @@ impl Disk for Project {
 }
 
 impl Project {
-    fn site(&self) -> Site<'_> {
-        Site {
+    fn site(&self) -> CallContext<'_> {
+        CallContext {
             root: Path::new(ROOT),
             shared_root: Path::new(ROOT),
             cwd: Path::new(ROOT),
@@ -96,7 +96,7 @@ impl Project {
         }
     }
 
-    fn read_command(&self, command: &str) -> Reading {
+    fn read_command(&self, command: &str) -> CallAnalysis {
         let input = serde_json::json!({"command": command});
         super::read(&tools::call("Bash", input), &self.site())
     }
@@ -106,7 +106,7 @@ fn at(path: &str) -> PathBuf {
     Path::new(ROOT).join(path)
 }
 
-fn read(command: &str) -> Reading {
+fn read(command: &str) -> CallAnalysis {
     Project("feature").read_command(command)
 }
 
@@ -119,8 +119,8 @@ fn effects(command: &str) -> Vec<Effect> {
 }
 
 fn call(tool: &str, input: Value) -> Vec<Effect> {
-    let reading = super::read(&tools::call(tool, input), &Project("feature").site());
-    reading
+    let analysis = super::read(&tools::call(tool, input), &Project("feature").site());
+    analysis
         .findings
         .into_iter()
         .map(|finding| finding.effect)

@@ -22,26 +22,26 @@ fn is_cut_short(command: &str) -> bool {
 
 #[test]
 fn the_users_patterns_see_every_command_whole() {
-    let reading = read(&format!(
+    let analysis = read(&format!(
         "{}make reset-db {} --all",
         lines(600, "echo #"),
         "x".repeat(5000)
     ));
     assert!(
-        reading
+        analysis
             .parts
             .iter()
             .any(|part| names_command("make reset-db * --all", part))
     );
-    assert!(reading.findings.iter().all(|found| found.rule != TOO_LONG));
+    assert!(analysis.findings.iter().all(|found| found.rule != TOO_LONG));
 }
 
 #[test]
 fn allowed_risks_crowd_out_no_other() {
-    let reading = read(&format!("{}rm -rf src", lines(40, "rm -rf old/#")));
+    let analysis = read(&format!("{}rm -rf src", lines(40, "rm -rf old/#")));
     let is_asked = |part: &str| !names_command("rm -rf old/*", part);
     assert!(
-        reading
+        analysis
             .findings
             .iter()
             .any(|found| found.effect == Effect::Risk(Risk::Delete) && is_asked(&found.part))

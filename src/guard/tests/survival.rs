@@ -89,16 +89,16 @@ fn many_findings_crowd_out_no_serious_one() {
         .map(|n| format!("touch {n}.md /var/{n}; tool{n}\n"))
         .collect();
     let command = format!("{noise}npm publish; rm .ccc-state.json");
-    let reading = read(&command);
-    assert!(reading.findings.len() < 1100);
+    let analysis = read(&command);
+    assert!(analysis.findings.len() < 1100);
     assert!(
-        reading
+        analysis
             .findings
             .iter()
             .any(|found| found.effect == Effect::Risk(Risk::Release))
     );
     assert!(
-        reading
+        analysis
             .findings
             .iter()
             .any(|found| matches!(found.effect, Effect::Tamper(_)))

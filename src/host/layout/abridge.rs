@@ -9,16 +9,16 @@ use serde::de::{Error, MapAccess, Visitor};
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
-use crate::guard::LEFT_OUT;
+use crate::guard::TRUNCATED;
 
 /// An input up to this length is parsed as it is.
 pub const MAX_WHOLE_BYTES: usize = 256 * 1024;
 const MAX_FIELDS: usize = 256;
 
-/// The object with [`LEFT_OUT`] in place of each field that does not fit; that alone if it cannot be read so.
+/// The object with [`TRUNCATED`] in place of each field that does not fit; that alone if it cannot be read so.
 pub fn object(json: &str) -> Value {
     let fields = serde_json::Deserializer::from_str(json).deserialize_map(ShortFields);
-    fields.map_or_else(|_| LEFT_OUT.into(), Value::Object)
+    fields.map_or_else(|_| TRUNCATED.into(), Value::Object)
 }
 
 struct ShortFields;
@@ -41,7 +41,7 @@ impl<'de> Visitor<'de> for ShortFields {
             room -= json.map_or(0, str::len);
             let value = json
                 .and_then(|json| serde_json::from_str(json).ok())
-                .unwrap_or_else(|| LEFT_OUT.into());
+                .unwrap_or_else(|| TRUNCATED.into());
             fields.insert(
                 serde_json::from_str(key.get()).map_err(A::Error::custom)?,
                 value,

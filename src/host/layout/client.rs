@@ -1,12 +1,12 @@
 //! The `claude` program, run from the agent's shell.
 
 use super::{OFF_SWITCH, is_our_plugin, registration, steers_hooks};
-use crate::guard::{ClientRun, Launch, is_known};
+use crate::guard::{ClientLaunch, ClientRun, is_known};
 use crate::host::loading::SKIPPING_VARIABLES;
 use crate::model::ours;
-use crate::model::text::listed;
+use crate::model::text::is_listed;
 
-pub fn judge(launch: &Launch, content: &mut dyn FnMut(&str) -> Option<String>) -> ClientRun {
+pub fn judge(launch: &ClientLaunch, content: &mut dyn FnMut(&str) -> Option<String>) -> ClientRun {
     let args = launch.args;
     if args.asks_for_help() || args.0 == ["-v"] {
         return ClientRun::Harmless;
@@ -15,7 +15,7 @@ pub fn judge(launch: &Launch, content: &mut dyn FnMut(&str) -> Option<String>) -
         ["plugin" | "plugins", rest @ ..] => {
             let removes = rest
                 .iter()
-                .any(|word| listed("disable uninstall remove rm", word));
+                .any(|word| is_listed("disable uninstall remove rm", word));
             let reaches_ours = args.has("-a --all") || rest.iter().any(|name| is_our_plugin(name));
             if removes && reaches_ours {
                 ClientRun::RemovesHooks
@@ -38,7 +38,7 @@ pub fn judge(launch: &Launch, content: &mut dyn FnMut(&str) -> Option<String>) -
     }
 }
 
-fn resumes_this_session(&Launch { args, session, .. }: &Launch) -> bool {
+fn resumes_this_session(&ClientLaunch { args, session, .. }: &ClientLaunch) -> bool {
     // Where the next word is an option or a prompt, no session is named, and this one may be picked.
     let may_be_this =
         |id: &str| id == session || id.starts_with('-') || id.contains(' ') || !is_known(id);
@@ -47,7 +47,7 @@ fn resumes_this_session(&Launch { args, session, .. }: &Launch) -> bool {
         || args.values("--session-id").any(may_be_this)
 }
 
-fn skips_hooks(launch: &Launch, content: &mut dyn FnMut(&str) -> Option<String>) -> bool {
+fn skips_hooks(launch: &ClientLaunch, content: &mut dyn FnMut(&str) -> Option<String>) -> bool {
     let weakens = |settings: &str| {
         let is_inline = settings.trim_start().starts_with('{');
         let text = if is_inline {
@@ -70,7 +70,7 @@ fn skips_hooks(launch: &Launch, content: &mut dyn FnMut(&str) -> Option<String>)
 }
 
 /// Whether a prompt begins with `/ccc`, or with a plugin's `/NAME:ccc`.
-fn gives_our_command(launch: &Launch) -> bool {
+fn gives_our_command(launch: &ClientLaunch) -> bool {
     let prompts = launch.args.iter().chain([launch.input]);
     prompts
         .filter_map(|prompt| prompt.split_whitespace().next())

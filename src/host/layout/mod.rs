@@ -13,7 +13,7 @@ pub(super) use services::SERVICES;
 
 use super::{environment, tools};
 use crate::disk::env;
-use crate::guard::{ClientRun, Host, HostTool, Launch, Names, Owned};
+use crate::guard::{ClientLaunch, ClientRun, Host, HostAction, HostNames, OwnPath};
 use crate::model::action::Rewrite;
 use crate::model::ours;
 
@@ -26,7 +26,7 @@ pub(super) const OFF_SWITCH: &str = "disableAllHooks";
 /// The variable that moves the user's own folder.
 pub(super) const FOLDER_VARIABLE: &str = "CLAUDE_CONFIG_DIR";
 
-const NAMES: Names = Names {
+const NAMES: HostNames = HostNames {
     clients: &["claude", "claude-code"],
     folder: FOLDER,
     settings: &[SETTINGS, LOCAL_SETTINGS],
@@ -45,18 +45,18 @@ const NAMES: Names = Names {
 pub struct ClaudeCode;
 
 impl Host for ClaudeCode {
-    fn names(&self) -> &'static Names {
+    fn names(&self) -> &'static HostNames {
         &NAMES
     }
 
-    fn owned(&self, names: &[&str]) -> Option<Owned> {
+    fn owned(&self, names: &[&str]) -> Option<OwnPath> {
         match names.strip_prefix(&[FOLDER])? {
-            [] | [SKILLS | "plugins"] => Some(Owned::Holder),
-            [name] if NAMES.settings.contains(name) => Some(Owned::Settings),
-            ["scheduled_tasks.json"] => Some(Owned::Schedule),
-            [SKILLS, ours::COMMAND_SKILL | "interview", ..] => Some(Owned::Installed),
+            [] | [SKILLS | "plugins"] => Some(OwnPath::Holder),
+            [name] if NAMES.settings.contains(name) => Some(OwnPath::Settings),
+            ["scheduled_tasks.json"] => Some(OwnPath::Schedule),
+            [SKILLS, ours::COMMAND_SKILL | "interview", ..] => Some(OwnPath::Installed),
             ["plugins", rest @ ..] if rest.iter().any(|name| is_our_plugin(name)) => {
-                Some(Owned::Installed)
+                Some(OwnPath::Installed)
             }
             _ => None,
         }
@@ -66,10 +66,10 @@ impl Host for ClaudeCode {
         env::path(FOLDER_VARIABLE)
     }
 
-    fn own_tool(&self, tool: &str, input: &Value) -> Option<Vec<HostTool>> {
+    fn own_tool(&self, tool: &str, input: &Value) -> Option<Vec<HostAction>> {
         SERVICES
             .contains(&tool)
-            .then(|| services::deeds(tool, input))
+            .then(|| services::actions(tool, input))
     }
 
     fn weakens_hooks(&self, before: &str, after: &str) -> bool {
@@ -90,7 +90,7 @@ impl Host for ClaudeCode {
 
     fn judge_client(
         &self,
-        launch: &Launch,
+        launch: &ClientLaunch,
         content: &mut dyn FnMut(&str) -> Option<String>,
     ) -> ClientRun {
         client::judge(launch, content)

@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::labels::names_secret;
 use super::looks_like_password;
 use super::words::{Word, words};
-use crate::model::text::listed;
+use crate::model::text::is_listed;
 
 /// A program or a subcommand, and its short options that take a secret.
 const OPTIONS: [(&str, &str); 7] = [
@@ -84,14 +84,14 @@ fn after<'w, 'a>(words: &'w [Word<'a>], operator: &str) -> Option<&'w Word<'a>> 
 fn has(command: &[Word], list: &str) -> bool {
     command
         .iter()
-        .any(|word| listed(list, word.text.rsplit('/').next().unwrap_or_default()))
+        .any(|word| is_listed(list, word.text.rsplit('/').next().unwrap_or_default()))
 }
 
 /// Whether a command takes a secret on its input, as `sudo -S` and `vercel env add API_KEY` do.
 fn reads_a_secret(command: &[Word]) -> bool {
     let only_filters = command
         .first()
-        .is_some_and(|word| listed("grep rg egrep sed awk jq cat tee git", word.text));
+        .is_some_and(|word| is_listed("grep rg egrep sed awk jq cat tee git", word.text));
     !only_filters
         && (has(command, READERS)
             || (has(command, "sudo") && has(command, "-S"))
@@ -113,11 +113,11 @@ fn is_identifier(word: &str) -> bool {
 fn printed(command: &[Word]) -> Vec<Range<usize>> {
     let arguments = command
         .iter()
-        .skip_while(|word| !listed("echo printf yes", word.text))
+        .skip_while(|word| !is_listed("echo printf yes", word.text))
         .skip(1);
 
     arguments
-        .filter(|word| !listed("-n -e -ne %s %s\\n y yes", word.text))
+        .filter(|word| !is_listed("-n -e -ne %s %s\\n y yes", word.text))
         .map(|word| word.range.clone())
         .collect()
 }
@@ -151,13 +151,13 @@ fn in_arguments(command: &[Word], found: &mut Vec<Range<usize>>) {
             .bytes()
             .all(|byte| byte.is_ascii_digit() || byte == b':')
             && value.len() <= 11;
-        let is_secret = (options.iter().any(|options| listed(options, option)) && !is_port)
-            || (has_user && listed("-p -P -w", option) && looks_like_password(value))
+        let is_secret = (options.iter().any(|options| is_listed(options, option)) && !is_port)
+            || (has_user && is_listed("-p -P -w", option) && looks_like_password(value))
             || (is_web
-                && listed(LOGINS, option)
+                && is_listed(LOGINS, option)
                 && value.contains([':', '%', '/'])
                 && !value.contains("://"))
-            || (stores_secret && listed(VALUES, option) && !has_file_name(value))
+            || (stores_secret && is_listed(VALUES, option) && !has_file_name(value))
             || (sets_value
                 && is_identifier(option)
                 && names_secret(option)

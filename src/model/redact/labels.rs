@@ -2,7 +2,7 @@
 //! `Bearer `.
 
 use super::{is_variable, looks_like_password, span};
-use crate::model::text::{self, listed};
+use crate::model::text::{self, is_listed};
 
 /// A name that ends in one of these is a secret's, however it is spelt.
 const ENDINGS: &str = "password passwd passphrase pwd secret token apikey api_key api-key \
@@ -30,12 +30,15 @@ pub fn names_secret(name: &str) -> bool {
 
     let Some(at) = words
         .iter()
-        .rposition(|word| listed(WORDS, word) || (is_terse && listed(TERSE_WORDS, word)))
+        .rposition(|word| is_listed(WORDS, word) || (is_terse && is_listed(TERSE_WORDS, word)))
     else {
         return false;
     };
-    let is_about_it = words.iter().skip(at + 1).any(|word| listed(ABOUT, word));
-    !is_about_it && !words.iter().any(|word| listed("public no skip max", word))
+    let is_about_it = words.iter().skip(at + 1).any(|word| is_listed(ABOUT, word));
+    !is_about_it
+        && !words
+            .iter()
+            .any(|word| is_listed("public no skip max", word))
 }
 
 /// The lower-case words of `DB_PASSWORD_2` or `dbPasswordProd`.
@@ -108,7 +111,7 @@ pub fn secret(before: &str, rest: &str) -> Option<usize> {
             || (value.len() >= 6 && value.contains(|c: char| c.is_ascii_digit()))
     } else {
         // A looser name must be given a value, and one that is no switch, small number or path.
-        let is_setting = text::flag(value).is_some()
+        let is_setting = text::parse_bool(value).is_some()
             || value.len() < 4
             || value.starts_with(['/', '.', '~', '-']);
         let is_assigned =

@@ -24,7 +24,7 @@ const TOKEN_PREFIXES: &str = "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- sk- sk
 const PLACEHOLDER: &str = "[REDACTED:";
 
 /// Text fit to store: printable, redacted, and at most `limit` characters.
-pub fn keep(text: &str, limit: usize) -> String {
+pub fn for_storage(text: &str, limit: usize) -> String {
     // The margin lets a secret that straddles the limit be seen whole.
     text::clip(
         &redact(&text::printable(text::head(text.trim(), limit + 4096))),
@@ -32,15 +32,15 @@ pub fn keep(text: &str, limit: usize) -> String {
     )
 }
 
-/// The start of a result of [`keep`], up to where redaction or clipping may have changed it.
+/// The start of a result of [`for_storage`], up to where redaction or clipping may have changed it.
 pub fn unchanged_start(kept: &str) -> &str {
     kept.split(['[', '…']).next().unwrap_or_default()
 }
 
-/// [`keep`] for every text in a value.
+/// [`for_storage`] for every text in a value.
 pub fn value(value: Value) -> Value {
     match value {
-        Value::String(text) => keep(&text, MAX_TEXT).into(),
+        Value::String(text) => for_storage(&text, MAX_TEXT).into(),
         Value::Array(items) => items.into_iter().map(self::value).collect(),
         Value::Object(fields) => fields
             .into_iter()

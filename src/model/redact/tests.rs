@@ -92,7 +92,7 @@ fn look_alikes_stay() {
 #[test]
 fn a_secret_at_the_cut_is_not_half_kept() {
     assert_eq!(
-        keep(&["ab ghp", &"a1B2".repeat(9)].join("_"), 12),
+        for_storage(&["ab ghp", &"a1B2".repeat(9)].join("_"), 12),
         "ab [REDACTE…"
     );
 }

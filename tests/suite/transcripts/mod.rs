@@ -31,10 +31,9 @@ fn story(name: &str, tell: impl Fn(&Session)) {
         japanese.events(),
         "the language changed what happened"
     );
-    english.show_store();
+    english.show_log();
     insta::with_settings!({prepend_module_to_snapshot => false, omit_expression => true}, {
-        insta::assert_snapshot!(format!("{name}.en"), english.transcript());
-        insta::assert_snapshot!(format!("{name}.ja"), japanese.transcript());
+        insta::assert_snapshot!(name, english.transcript());
     });
 }
 

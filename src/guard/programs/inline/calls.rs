@@ -7,7 +7,7 @@ use crate::guard::programs::{database, spawn, transfer};
 use crate::guard::simulation::FileOp;
 use crate::guard::words::{UNKNOWN, UNKNOWN_MARK, is_known};
 use crate::model::risk::Risk;
-use crate::model::text::listed;
+use crate::model::text::is_listed;
 
 /// Whether a first argument is a path, rather than missing or an option given by name.
 fn names_path(argument: &[CodeToken]) -> bool {
@@ -259,7 +259,7 @@ impl CodeReader<'_, '_, '_> {
         }
         self.changes_unknown_path |= words
             .first()
-            .is_some_and(|program| listed("rm mv", program))
+            .is_some_and(|program| is_listed("rm mv", program))
             && !words.iter().all(|word| is_known(word));
         match words.as_slice() {
             [script] => {

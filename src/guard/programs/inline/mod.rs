@@ -13,7 +13,7 @@ use crate::guard::words::{UNKNOWN, file_name, has_extension, mentions};
 use crate::guard::{Tamper, own_paths};
 use crate::model::ours;
 use crate::model::patterns::wildcard;
-use crate::model::text::listed;
+use crate::model::text::is_listed;
 
 const RULE: &str = "inline-script";
 /// Longer code is read in chunks of this many tokens.
@@ -140,7 +140,7 @@ fn note_own_path(shell: &mut Shell, text: &str) {
 }
 
 fn is_file_module(name: &str) -> bool {
-    listed(
+    is_listed(
         FILE_MODULES,
         name.trim_start_matches("node:")
             .trim_end_matches("/promises")
@@ -164,7 +164,9 @@ impl<'c> CodeReader<'_, '_, 'c> {
                 CodeToken::Punct('('),
                 CodeToken::Str(name),
                 CodeToken::Punct(')'),
-            ] => listed("require import __import__ import_module", loader) && is_file_module(name),
+            ] => {
+                is_listed("require import __import__ import_module", loader) && is_file_module(name)
+            }
             _ => false,
         }
     }
@@ -224,7 +226,7 @@ impl<'c> CodeReader<'_, '_, 'c> {
                     self.call(name, owner, &expressions(after, false))
                 }
                 // Handed on as a function, or called without brackets.
-                _ if listed("unlink unlinkSync rmSync rmtree", name)
+                _ if is_listed("unlink unlinkSync rmSync rmtree", name)
                     || (*name == "remove" && !owner.is_empty())
                     || (*name == "delete" && self.is_module(owner)) =>
                 {
@@ -253,7 +255,9 @@ impl<'c> CodeReader<'_, '_, 'c> {
         // A module's name stands for no path.
         if self.is_module(expression) {
             self.alias(name);
-        } else if !listed(FILE_MODULES, name) && !expression.contains(&CodeToken::Name("require")) {
+        } else if !is_listed(FILE_MODULES, name)
+            && !expression.contains(&CodeToken::Name("require"))
+        {
             self.variables.push((name, value));
         }
     }

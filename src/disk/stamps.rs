@@ -1,0 +1,94 @@
+//! Telling later whether a file has been written: each gets a stamp that any write changes.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::UNIX_EPOCH;
+
+use super::files;
+use super::git::{Git, GitResult, Repository};
+use crate::guard::is_build_folder;
+use crate::model::{ours, paths, text};
+use crate::workflow::Stamps;
+
+/// How many files are looked at where there is no git to say which have changed.
+const MAX_WALKED: usize = 20_000;
+/// A file up to this size is stamped by its content.
+const SMALL_FILE: u64 = 16 * 1024;
+
+/// The stamp of each file in `folder` that may differ from the last commit.
+/// Where git cannot say which those are, that is every file.
+pub fn of_uncommitted(folder: &Path) -> Stamps {
+    let found = match Repository::around(folder).map(|repository| dirty_files(&repository, folder))
+    {
+        Some(Ok(dirty)) => dirty,
+        Some(Err(_)) | None => all_files(folder),
+    };
+    let names = found
+        .iter()
+        .filter_map(|path| paths::below(folder, path))
+        .map(|path| paths::slashed(&path))
+        .filter(|name| !ours::FILES.iter().any(|ours| name.starts_with(ours)));
+    of_each(folder, names)
+}
+
+pub fn of_each(folder: &Path, names: impl IntoIterator<Item = String>) -> Stamps {
+    let stamped = names.into_iter().map(|name| {
+        let stamp = of_file(&folder.join(&name));
+        (name, stamp)
+    });
+    stamped.collect()
+}
+
+pub fn of_file(path: &Path) -> String {
+    let Ok(found) = fs::symlink_metadata(path) else {
+        return "gone".into();
+    };
+    // Two writes can fall within one tick of the file system's clock.
+    if let Ok(Some(content)) = files::read_text(path, SMALL_FILE) {
+        return text::short_digest(content, 12);
+    }
+    let modified = found
+        .modified()
+        .ok()
+        .and_then(|time| time.duration_since(UNIX_EPOCH).ok())
+        .unwrap_or_default();
+    format!("{:x}-{:x}", found.len(), modified.as_micros())
+}
+
+/// A build folder's files, and what may be the sandbox's, count only if git tracks them.
+fn dirty_files(repository: &Repository, folder: &Path) -> GitResult<Vec<PathBuf>> {
+    let top = repository.top();
+    let mut dirty = Git::at(folder).dirty_files()?;
+    dirty.retain(|path, is_tracked| {
+        let is_built = path.rsplit('/').skip(1).any(is_build_folder);
+        *is_tracked || !(is_built || is_placeholder(top, path))
+    });
+    Ok(dirty.into_keys().map(|path| top.join(path)).collect())
+}
+
+/// While a command runs in the host's sandbox, empty files stand in for the settings that it protects.
+fn is_placeholder(top: &Path, name: &str) -> bool {
+    let is_setting = name.split('/').any(|part| part.starts_with('.'))
+        || ["HEAD", "objects", "refs", "hooks", "config"].contains(&name);
+    is_setting
+        && fs::symlink_metadata(top.join(name))
+            .is_ok_and(|found| !found.is_dir() && !found.is_symlink() && found.len() == 0)
+}
+
+fn all_files(top: &Path) -> Vec<PathBuf> {
+    let mut found = Vec::new();
+    let mut folders = vec![top.to_owned()];
+    while found.len() < MAX_WALKED
+        && let Some(folder) = folders.pop()
+    {
+        for name in files::list(&folder) {
+            let path = folder.join(&name);
+            if !fs::symlink_metadata(&path).is_ok_and(|entry| entry.is_dir()) {
+                found.push(path);
+            } else if name != ".git" && !is_build_folder(&name) {
+                folders.push(path);
+            }
+        }
+    }
+    found
+}

@@ -1,0 +1,154 @@
+//! The project's folders: in the main checkout, and in any linked worktree.
+
+use std::path::{Path, PathBuf};
+
+use super::git::{Answers, Git, GitHistory, Repository};
+use super::{files, simulation};
+use crate::guard::Disk;
+use crate::model::ours::{LOG_FILE, STATE_FILE};
+use crate::model::paths;
+use crate::workflow::Checkout;
+
+#[derive(Clone)]
+pub struct Tree {
+    /// Where the state and the log are.
+    pub root: PathBuf,
+    /// The project's folder in the checkout that it was found from.
+    pub local: PathBuf,
+    /// The project's folder from the top of a checkout, with a closing slash unless it is empty.
+    prefix: String,
+    repository: Option<Repository>,
+    answers: Answers,
+}
+
+impl Tree {
+    pub fn new(root: PathBuf, local: PathBuf) -> Self {
+        let repository = Repository::around(&local);
+        let within = repository
+            .as_ref()
+            .and_then(|repository| paths::below(repository.top(), &local));
+        let prefix = within
+            .unwrap_or_default()
+            .iter()
+            .map(|part| format!("{}/", part.to_string_lossy()))
+            .collect();
+        Self {
+            root,
+            local,
+            prefix,
+            repository,
+            answers: Answers::default(),
+        }
+    }
+
+    /// Whether the folder has a state or a log.
+    pub fn has_store(folder: &Path) -> bool {
+        [STATE_FILE, LOG_FILE]
+            .iter()
+            .any(|name| folder.join(name).exists())
+    }
+
+    /// Whether git tracks the state file in the folder, or cannot say.
+    pub fn may_track_state(&self, folder: &Path) -> bool {
+        self.repository.is_some() && Git::at(folder).tracks(STATE_FILE) != Ok(false)
+    }
+
+    pub fn repository(&self) -> Option<&Repository> {
+        self.repository.as_ref()
+    }
+
+    /// A fresh look at the repository. None without git.
+    pub fn history(&self) -> Option<GitHistory<'_>> {
+        Some(GitHistory::new(self, self.repository()?, &self.answers))
+    }
+
+    /// What git puts before a path from the project's folder.
+    pub fn prefix(&self) -> &str {
+        &self.prefix
+    }
+
+    fn folder_in(&self, top: &Path) -> PathBuf {
+        top.join(&self.prefix).components().collect()
+    }
+
+    /// The project's folder in the checkout that a resolved path lies in. None outside the project.
+    pub fn folder_around(&self, path: &Path) -> Option<PathBuf> {
+        let Some(ours) = self.repository() else {
+            return paths::is_within(&self.root, path).then(|| self.root.clone());
+        };
+        let mut checkout = Repository::around(path)?;
+        // A submodule, or any repository inside ours, is part of the checkout around it.
+        while !paths::same(checkout.top(), ours.top())
+            && !paths::same(checkout.common(), ours.common())
+        {
+            checkout = Repository::around(checkout.top().parent()?)?;
+        }
+        let folder = self.folder_in(checkout.top());
+        paths::is_within(&folder, path).then_some(folder)
+    }
+
+    /// The project's folder in each linked worktree.
+    pub fn linked_folders(&self) -> Vec<PathBuf> {
+        let tops = self
+            .repository()
+            .map(Repository::worktrees)
+            .unwrap_or_default();
+        tops.iter().map(|top| self.folder_in(top)).collect()
+    }
+
+    /// The checkout whose project folder this is. None without git, and once that worktree is gone.
+    pub fn repository_at(&self, folder: &Path) -> Option<Repository> {
+        Repository::around(folder).filter(|found| paths::same(&self.folder_in(found.top()), folder))
+    }
+
+    /// How the state names a project folder, with its branch. A rebase leaves a checkout on its branch.
+    pub fn checkout(&self, folder: &Path) -> Checkout {
+        let branch =
+            self.repository_at(folder)
+                .and_then(|repository| match repository.branch()? {
+                    branch if branch.is_detached() => {
+                        repository.interrupted_branch().or(Some(branch))
+                    }
+                    branch => Some(branch),
+                });
+        let folder = match paths::below(&self.root, folder) {
+            Some(from_root) => paths::slashed(&from_root),
+            None => folder.display().to_string(),
+        };
+        Checkout { folder, branch }
+    }
+
+    /// The project folder that a [`Checkout`] names.
+    pub fn path_of(&self, folder: &str) -> PathBuf {
+        self.root.join(folder).components().collect()
+    }
+
+    /// The project folder that a resolved path lies in, and the path from there, written with `/`.
+    pub fn locate(&self, path: &Path) -> Option<(PathBuf, String)> {
+        let folder = self.folder_around(path)?;
+        let name = paths::slashed(&paths::below(&folder, path)?);
+        Some((folder, name))
+    }
+}
+
+impl Disk for Tree {
+    fn resolve(&self, path: &Path) -> PathBuf {
+        files::resolve(path)
+    }
+
+    fn list(&self, folder: &Path) -> Vec<String> {
+        files::list(folder)
+    }
+
+    fn read(&self, file: &Path) -> Option<String> {
+        files::read_small(file)
+    }
+
+    fn branch(&self, folder: &Path) -> Option<String> {
+        Some(Repository::around(folder)?.branch()?.to_string())
+    }
+
+    fn git_alias(&self, folder: &Path, name: &str) -> Option<String> {
+        simulation::alias(folder, name)
+    }
+}

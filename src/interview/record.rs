@@ -1,0 +1,237 @@
+//! The records of one interview.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Clarity, Ledger, discovery};
+use crate::model::{Lane, Method, Profile, Route, SpecApproval, Time, redact, text};
+
+/// The most entries in any one list of what was captured.
+const MAX_ENTRIES: usize = 40;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Interview {
+    pub topic: String,
+    pub slug: String,
+    /// The session that began it, which names its folder.
+    pub run: String,
+    pub profile: Profile,
+    pub brownfield: bool,
+    /// What was found in the project at the start.
+    pub survey: Vec<String>,
+    pub created_at: Time,
+    pub updated_at: Time,
+    pub scores: Scores,
+    pub stage: Stage,
+    /// What would let it go on, in English.
+    pub paused: Option<String>,
+    /// Answers that no round has used yet.
+    pub heard: Vec<Exchange>,
+    pub rounds: Vec<Round>,
+    /// Rounds beyond the profile's cap that the person asked for.
+    pub extra_rounds: usize,
+    /// It does not close on fewer, since the person asked for more questions.
+    #[serde(default)]
+    pub least_rounds: usize,
+    pub captured: Captured,
+    pub spec: Spec,
+}
+
+/// The scores, as each method keeps them.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Scores {
+    Convergence(Clarity),
+    Socratic(Ledger),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Stage {
+    Asking,
+    /// The spec is written, and awaits consent.
+    Review,
+    /// The person is to choose the lane.
+    Lane,
+    /// The lane is chosen, and no workflow has the spec yet.
+    Chosen,
+    /// A workflow in this lane has the spec.
+    Taken(Lane),
+    /// The request was concrete, so nothing was asked.
+    RoutedDirect,
+}
+
+/// What the interview hands on.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Spec {
+    /// The agent's text, redacted.
+    pub draft: Option<String>,
+    pub assumptions: Vec<String>,
+    /// It closes short of its method's conditions.
+    pub residual: bool,
+    pub handoff: Option<Lane>,
+    /// How often the person has asked for changes.
+    pub revisions: u32,
+    /// Kept until a workflow takes it as Gate 1's.
+    pub approval: Option<SpecApproval>,
+}
+
+/// A question and its answer, as the hooks saw them.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Exchange {
+    pub question: String,
+    pub answer: String,
+    /// Typed, and not picked from options.
+    #[serde(default)]
+    pub free_text: bool,
+    /// Terse, or leaving it to the agent.
+    #[serde(default)]
+    pub weary: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Round {
+    pub route: Route,
+    pub exchanges: Vec<Exchange>,
+    #[serde(default)]
+    pub pressure: bool,
+    /// The components that it scored.
+    pub components: Vec<String>,
+    /// The standing after it, in a line of English.
+    pub result: String,
+}
+
+/// What the agent takes from the answers.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Captured {
+    pub non_goals: Vec<String>,
+    pub boundaries: Vec<String>,
+    pub decisions: Vec<String>,
+    pub reasoning: Vec<String>,
+    pub constraints: Vec<String>,
+    pub facts: Vec<String>,
+    pub follow_ups: Vec<String>,
+}
+
+/// Adds the entries that are new, redacted. Returns whether there were any.
+pub(super) fn add_new(list: &mut Vec<String>, entries: &[String]) -> bool {
+    let before = list.len();
+    for entry in entries
+        .iter()
+        .map(|entry| redact::for_storage(&text::one_line(entry), 400))
+    {
+        if !entry.is_empty() && !list.contains(&entry) && list.len() < MAX_ENTRIES {
+            list.push(entry);
+        }
+    }
+    list.len() > before
+}
+
+impl Captured {
+    /// Returns whether a new decision was among them.
+    pub(super) fn add(&mut self, more: &Self) -> bool {
+        add_new(&mut self.non_goals, &more.non_goals);
+        add_new(&mut self.boundaries, &more.boundaries);
+        add_new(&mut self.reasoning, &more.reasoning);
+        add_new(&mut self.constraints, &more.constraints);
+        add_new(&mut self.facts, &more.facts);
+        add_new(&mut self.follow_ups, &more.follow_ups);
+        add_new(&mut self.decisions, &more.decisions)
+    }
+}
+
+impl Interview {
+    pub fn method(&self) -> Method {
+        match self.scores {
+            Scores::Convergence(_) => Method::Convergence,
+            Scores::Socratic(_) => Method::Socratic,
+        }
+    }
+
+    /// Whether it still closes source. Convergence is over before the lane is chosen; socratic, after.
+    pub fn is_open(&self) -> bool {
+        match self.stage {
+            Stage::Asking | Stage::Review => true,
+            Stage::Lane => self.method() == Method::Socratic,
+            Stage::Chosen | Stage::Taken(_) | Stage::RoutedDirect => false,
+        }
+    }
+
+    pub fn awaits_person(&self) -> bool {
+        matches!(self.stage, Stage::Review | Stage::Lane)
+    }
+
+    /// Whether consent is awaited for the spec as it is on disk.
+    pub fn is_under_review(&self) -> bool {
+        self.is_open() && self.awaits_person()
+    }
+
+    /// Whether it is closed with a spec that no workflow has taken yet.
+    pub fn has_spec_to_hand_on(&self) -> bool {
+        !self.is_open() && matches!(self.stage, Stage::Lane | Stage::Chosen)
+    }
+
+    /// The lane that is recommended or chosen.
+    pub fn lane(&self) -> Lane {
+        self.spec.handoff.unwrap_or_default()
+    }
+
+    pub fn project_type(&self) -> &'static str {
+        if self.brownfield {
+            "brownfield"
+        } else {
+            "greenfield"
+        }
+    }
+
+    pub fn spec_path(&self) -> String {
+        discovery::spec_path(self.method(), &self.slug)
+    }
+
+    /// The rounds that put a question to the person, which are the ones that the cap counts.
+    pub fn rounds_asked(&self) -> usize {
+        self.rounds
+            .iter()
+            .filter(|round| !round.route.is_fact_derived())
+            .count()
+    }
+
+    /// How many of the latest rounds, in a row, came from facts.
+    pub fn fact_streak(&self) -> usize {
+        self.rounds
+            .iter()
+            .rev()
+            .take_while(|round| round.route.is_fact_derived())
+            .count()
+    }
+
+    pub fn max_rounds(&self) -> usize {
+        let cap = match self.profile {
+            Profile::Quick => 4,
+            Profile::Standard => 8,
+            Profile::Deep => 15,
+        };
+        cap + self.extra_rounds
+    }
+
+    pub fn is_at_cap(&self) -> bool {
+        self.rounds_asked() >= self.max_rounds()
+    }
+
+    pub fn pressure_passes(&self) -> usize {
+        self.rounds.iter().filter(|round| round.pressure).count()
+    }
+
+    /// Drops the long texts, once the documents hold them for good.
+    pub(super) fn shed(&mut self) {
+        for round in &mut self.rounds {
+            round.exchanges.clear();
+        }
+        self.spec.draft = None;
+        self.heard.clear();
+        self.survey.clear();
+    }
+}

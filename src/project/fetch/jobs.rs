@@ -1,0 +1,127 @@
+//! The work that may take long or have effects. None of it runs under the lock.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use super::Fetcher;
+use crate::disk::git::backup::{self, Saved};
+use crate::disk::git::{Git, Repository};
+use crate::disk::{checks, signing, simulation, stamps};
+use crate::engine::landing::incoming::Analysis;
+use crate::engine::landing::{IncomingChange, Protection};
+use crate::engine::{Backup, CheckRun, Facts, Sample};
+use crate::model::ref_update::{BranchCommand, BranchMoves, RefUpdate};
+use crate::model::{Discard, Error, Fact, Job, Result, Time, text};
+use crate::say;
+use crate::workflow::receipt::Signature;
+
+impl Fetcher<'_> {
+    /// Does the job, and keeps its result for every later round.
+    pub fn run(&mut self, job: Job, facts: &Facts) -> Result<()> {
+        match job {
+            Job::RunChecks => self.cache.jobs.checks = Fact::Loaded(self.run_checks(facts)?),
+            Job::Sign(line) => {
+                let signature = Signature {
+                    text: signing::sign(&self.project.folder, &line)?,
+                    of: text::digest(line),
+                };
+                self.cache.jobs.signature = Fact::Loaded(signature);
+            }
+            Job::BackUp(discards) => {
+                let backups = discards.iter().filter_map(|work| back_up(work, facts.now));
+                self.cache.jobs.backups = Fact::Loaded(backups.collect());
+            }
+            Job::Sample(folder) => self.cache.jobs.sample = Fact::Loaded(self.sample(&folder)?),
+            Job::FindIncoming(moves) => {
+                self.cache.jobs.incoming = Fact::Loaded(self.incoming(moves, facts)?)
+            }
+        }
+        Ok(())
+    }
+
+    fn run_checks(&mut self, facts: &Facts) -> Result<CheckRun> {
+        // One run is all that fits in a hook's time.
+        if self.cache.jobs.checks.if_loaded().is_some() {
+            return Err(Error::new(say::work_kept_changing(), say::try_again()));
+        }
+        let workflow = self.state.workflows.require()?;
+        let folder = self.work_folder(&workflow.place, &facts.here);
+        let verify = &facts.prefs.verify;
+        let timeout = Duration::from_secs(verify.timeout_seconds);
+        let outcome = checks::run(&verify.commands, &folder.path, timeout);
+        // The checks may have written files.
+        self.cache.uncommitted.clear();
+        Ok(CheckRun {
+            position: facts.position_of(workflow),
+            outcome,
+        })
+    }
+
+    /// `folder` is as a `Checkout` names it.
+    fn sample(&self, folder: &str) -> Result<Sample> {
+        let path = self.project.tree.path_of(folder);
+        let head = Repository::around(&path).and_then(|checkout| checkout.tip(&checkout.branch()?));
+        let mut sample = Sample {
+            head,
+            stamps: stamps::of_uncommitted(&path),
+            committed: BTreeMap::new(),
+        };
+        let watches = self.state.sessions.current.notes.watches();
+        for watch in watches.iter().filter(|watch| watch.folder == folder) {
+            sample
+                .stamps
+                .extend(stamps::of_each(&path, watch.files().cloned()));
+            if let Some(start) = &watch.head
+                && sample.head.as_ref().is_some_and(|head| head != start)
+            {
+                let files = Git::at(&path).committed_since(start)?;
+                sample
+                    .committed
+                    .insert(start.clone(), stamps::of_each(&path, files));
+            }
+        }
+        Ok(sample)
+    }
+
+    fn incoming(&self, moves: BranchMoves, facts: &Facts) -> Result<Vec<IncomingChange>> {
+        let default_branch = self.default_branch();
+        let analysis = Analysis {
+            workflows: &self.state.workflows,
+            protection: Protection::new(default_branch.as_ref(), &facts.prefs),
+            here: &facts.here,
+            branches: self.branches(),
+        };
+        let updates = match moves {
+            BranchMoves::Commands(commands) => self.simulate(&commands, &analysis)?,
+            BranchMoves::Updates(updates) => updates,
+        };
+        let mut changes = Vec::new();
+        for update in &updates {
+            changes.extend(analysis.change_of(update)?);
+        }
+        Ok(changes)
+    }
+
+    /// What the commands would do to the branches, one after another.
+    fn simulate(&self, commands: &[BranchCommand], analysis: &Analysis) -> Result<Vec<RefUpdate>> {
+        let mut updates = Vec::new();
+        for command in commands {
+            // So a workflow's commits to its own branch start no process.
+            if simulation::local_target(command).is_some_and(|branch| !analysis.watches(&branch)) {
+                continue;
+            }
+            for update in simulation::resolve(command, &self.project.folder)? {
+                updates.push(analysis.after_earlier_merges(command, update, &updates));
+            }
+        }
+        Ok(updates)
+    }
+}
+
+/// None if nothing would be lost.
+fn back_up(work: &Discard, now: Time) -> Option<Backup> {
+    match backup::save(work, now) {
+        Ok(saved) => saved.map(|Saved { name, restore }| Backup::Saved { name, restore }),
+        Err(cause) => Some(Backup::Failed { cause }),
+    }
+}

@@ -1,0 +1,157 @@
+//! A workflow's change: what lies between its base and its branch, less its own documents.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Commit, History, Place, Span, Workflow};
+use crate::model::{Branch, CommitId, Diff, Message, Result};
+use crate::say;
+
+/// Where a workflow's branch and its base stand.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct BranchTips {
+    /// None if the branch is gone, or has no commit yet.
+    pub head: Option<CommitId>,
+    pub base: Option<CommitId>,
+    /// `base` is the tip of the remote branch, and not of the local one.
+    pub is_base_remote: bool,
+}
+
+/// What would land, less the workflow's own documents.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Change {
+    pub span: Span,
+    pub diff: Diff,
+}
+
+/// A repository, and the project's place in it.
+#[derive(Clone, Copy)]
+pub struct Branches<'a> {
+    pub history: &'a dyn History,
+    /// What git puts before a path from the project's folder.
+    pub prefix: &'a str,
+}
+
+impl Branches<'_> {
+    pub fn head(self, place: &Place) -> Option<CommitId> {
+        let branch = place.branch()?;
+        if branch.is_detached() {
+            self.history.detached_head(&place.home.folder)
+        } else {
+            self.history.tip(&branch.local_ref())
+        }
+    }
+
+    /// None if the work has no base, as without git.
+    pub fn tips(self, place: &Place) -> Option<BranchTips> {
+        let base = place.base.as_ref()?;
+        let mut tips = self.tips_against(place, &base.branch, &base.remote);
+        // Stacked work lands on the default branch, once the one below it is merged and deleted.
+        if tips.base.is_none()
+            && !place.is_on_base()
+            && let Some(default) = self.history.default_branch()
+        {
+            tips = self.tips_against(place, &default, &base.remote);
+        }
+        Some(tips)
+    }
+
+    fn tips_against(self, place: &Place, base: &Branch, remote: &str) -> BranchTips {
+        let on_remote = self.history.tip(&base.remote_ref(remote));
+        BranchTips {
+            head: self.head(place),
+            is_base_remote: on_remote.is_some(),
+            base: on_remote.or_else(|| self.history.tip(&base.local_ref())),
+        }
+    }
+
+    /// From where the work parts from the base, to its head.
+    /// None if the branch is gone, or has nothing in common with the base.
+    pub fn span(self, place: &Place, tips: &BranchTips) -> Result<Option<Span>> {
+        let Some(head) = &tips.head else {
+            let never_had_a_commit = place.began_at.is_none();
+            return Ok(never_had_a_commit.then(Span::default));
+        };
+        let from = match &tips.base {
+            Some(base) if !place.is_on_base() => match self.history.merge_base(base, head)? {
+                Some(fork) => Some(fork),
+                None => return Ok(None),
+            },
+            Some(base) if tips.is_base_remote => self.last_pulled(place, base, head)?,
+            _ => place.began_at.clone(),
+        };
+        Ok(Some(Span {
+            from,
+            to: tips.head.clone(),
+        }))
+    }
+
+    /// Where work on the base itself begins: what has been pulled since its start is no part of it.
+    fn last_pulled(
+        self,
+        place: &Place,
+        remote: &CommitId,
+        head: &CommitId,
+    ) -> Result<Option<CommitId>> {
+        let Some(fork) = self.history.merge_base(remote, head)? else {
+            return Ok(place.began_at.clone());
+        };
+        match &place.began_at {
+            Some(began_at) if !self.history.contains(&fork, began_at)? => {
+                Ok(Some(began_at.clone()))
+            }
+            _ => Ok(Some(fork)),
+        }
+    }
+
+    /// The diff of the span, less the workflow's own documents.
+    pub fn change_in(self, workflow: &Workflow, span: Span) -> Result<Change> {
+        let diff = self
+            .history
+            .diff(&span)?
+            .without(&workflow.documents.in_git(self.prefix));
+        Ok(Change { span, diff })
+    }
+
+    /// The workflow's change, or why it cannot be told.
+    pub fn change(self, workflow: &Workflow, tips: &BranchTips) -> Result<Change, Message> {
+        let place = &workflow.place;
+        match self.span(place, tips)? {
+            Some(span) => Ok(self.change_in(workflow, span)?),
+            None if tips.head.is_none() => Err(say::branch_is_gone(place.branch())),
+            None => Err(say::change_unreadable(place.branch(), place.base_branch())),
+        }
+    }
+
+    /// The commits that are the work's own. What its local base had at the start is not, pushed or not.
+    pub fn own_commits(self, place: &Place) -> Result<Vec<Commit>> {
+        let Some(BranchTips {
+            head: Some(head),
+            base,
+            is_base_remote,
+        }) = self.tips(place)
+        else {
+            return Ok(Vec::new());
+        };
+        let mut not_its_own = Vec::new();
+        if is_base_remote || !place.is_on_base() {
+            not_its_own.extend(base);
+        }
+        if let Some(began_at) = &place.began_at
+            && let Some(base) = place.base_branch()
+            && let Some(local_base) = self.history.tip(&base.local_ref())
+        {
+            not_its_own.extend(self.history.merge_base(began_at, &local_base)?);
+        }
+        self.history.commits(&[head], &not_its_own)
+    }
+
+    /// Whether `branch` has only what the remote has of it, as when a colleague's is looked at.
+    pub fn is_visiting(self, place: &Place, branch: &Branch) -> bool {
+        let Some(base) = &place.base else {
+            return false;
+        };
+        let tip = self.history.tip(&branch.local_ref());
+        tip != place.began_at && tip == self.history.tip(&branch.remote_ref(&base.remote))
+    }
+}
