@@ -1,4 +1,5 @@
-//! `check`: the receipt in a pull request's description, against the change in a clone. It needs no state.
+//! `check`: compares the receipt in a pull request's description with the change in a clone. It
+//! needs no state.
 
 use std::collections::BTreeMap;
 use std::io::{self, IsTerminal, Read};
@@ -41,16 +42,13 @@ impl Check {
             .tree
             .history()
             .ok_or_else(|| Error::new(say::check_needs_git(), ""))?;
-        let head = commit(history.git(), &self.head)?;
+        let head = resolve_commit(history.git(), &self.head)?;
         let diff = self.change(&history, &head)?;
         let mut documents = BTreeMap::new();
-        for path in found
-            .receipt
-            .gates
-            .iter()
-            .filter_map(|gate| gate.document.as_deref())
-        {
-            if let Some(bytes) = history.file(&head, path)? {
+        for gate in &found.receipt.gates {
+            if let Some(path) = gate.document.as_deref()
+                && let Some(bytes) = history.file(&head, path)?
+            {
                 documents.insert(path, files::decode(Path::new(path), &bytes)?);
             }
         }
@@ -60,9 +58,8 @@ impl Check {
         };
 
         let mut faults = receipt_check::faults(&found.receipt, &at_head, &self.allow);
-        let mut lines = vec![say::receipt_holds(
-            diff.without(&found.receipt.documents).0.len(),
-        )];
+        let file_count = diff.without(&found.receipt.documents).0.len();
+        let mut lines = vec![say::receipt_holds(file_count)];
         lines.extend(found.receipt.gates.iter().map(describe));
         match (&self.signers, &found.signature) {
             (Some(signers), Some(signature)) => {
@@ -79,12 +76,12 @@ impl Check {
         if !faults.is_empty() {
             return Err(Error::new(say::receipt_fails(Message::bullets(faults)), ""));
         }
-        console.line(&console.voice().say(&Message::lines(lines)))
+        console.say(&Message::lines(lines))
     }
 
     /// What the pull request would add to its base.
     fn change(&self, history: &GitHistory, head: &CommitId) -> Result<Diff> {
-        let base = commit(history.git(), &self.base)?;
+        let base = resolve_commit(history.git(), &self.base)?;
         match history.merge_base(&base, head)? {
             Some(fork) => history.diff(&Span {
                 from: Some(fork),
@@ -102,7 +99,9 @@ impl Check {
     }
 
     fn description(&self, project: &Project) -> Result<String> {
-        if let Some(file) = self.file.as_ref().filter(|file| *file != Path::new("-")) {
+        if let Some(file) = &self.file
+            && file != Path::new("-")
+        {
             return files::require(&project.cwd.join(file));
         }
         if io::stdin().is_terminal() || project.actor().channel == Channel::SlashCommand {
@@ -117,7 +116,7 @@ impl Check {
     }
 }
 
-fn commit(git: &Git, revision: &str) -> Result<CommitId> {
+fn resolve_commit(git: &Git, revision: &str) -> Result<CommitId> {
     if let Some(commit) = git.commit_of(revision)? {
         return Ok(commit);
     }
@@ -133,14 +132,14 @@ fn is_shallow(git: &Git) -> Result<bool> {
     Ok(git.line(&["rev-parse", "--is-shallow-repository"])? == "true")
 }
 
-fn describe(passage: &ReceiptGate) -> Message {
-    let by = passage
+fn describe(gate: &ReceiptGate) -> Message {
+    let by = gate
         .by
         .as_ref()
         .map(|name| say::by_person(text::one_line(name)));
     Message::from("  ")
-        .then(passage.gate)
+        .then(gate.gate)
         .then(": ")
-        .then(passage.status.describe())
+        .then(gate.status.describe())
         .then(by)
 }

@@ -3,8 +3,8 @@
 use clap::{Parser, Subcommand};
 
 use super::{
-    Console, audit, check, config, consent, doctor, evidence, explain, install, interview, manual,
-    pre_push, question, report, run, status, statusline, workflow,
+    Console, audit, check, config, consent, doctor, explain, install, interview, manual, pre_push,
+    prove, question, report, run, status, statusline, verify, workflow,
 };
 use crate::engine::Target;
 use crate::model::{Branch, Result};
@@ -12,7 +12,8 @@ use crate::project::Project;
 
 /// Workflow gates for Claude Code that the agent cannot talk its way past.
 ///
-/// In a session, `/ccc X` does what `ccc-hook X` does. Commands marked (people only) refuse the agent.
+/// In a session, `/ccc X` does what `ccc-hook X` does. Commands marked (people only) refuse the
+/// agent.
 #[derive(Debug, Parser)]
 #[command(name = "ccc-hook", version, max_term_width = 110)]
 #[command(
@@ -47,9 +48,8 @@ pub enum Command {
     #[command(after_help = "Example:\n  ccc-hook status --check || echo \"a person is needed\"")]
     Status(status::Status),
     /// Work through the tasks unattended, with a fresh client for each (people only)
-    #[command(
-        after_help = "Example:\n  ccc-hook run --max-cost 20 --keep-going -- --permission-mode acceptEdits"
-    )]
+    #[command(after_help = "Example:\n  ccc-hook run --max-cost 20 --keep-going -- \
+            --permission-mode acceptEdits")]
     Run(run::Run),
     /// Stop the loop until `resume`, or until you say to continue
     #[command(after_help = "Example:\n  ccc-hook pause")]
@@ -59,25 +59,29 @@ pub enum Command {
     Defer(workflow::Defer),
     /// Say where each acceptance criterion is tested
     #[command(
-        after_help = "Example:\n  ccc-hook prove 1=tests/test_export.py::test_one_row_each \"2=manual:open it in Excel\""
+        after_help = "Example:\n  ccc-hook prove 1=tests/test_export.py::test_one_row_each \
+            \"2=manual:open it in Excel\""
     )]
-    Prove(evidence::Prove),
+    Prove(prove::Prove),
     /// Run `verify.commands`
     #[command(after_help = "Example:\n  ccc-hook verify")]
     Verify,
     /// Show the flags, criteria, tasks and gates; as Markdown, for a pull request
     #[command(
-        after_help = "Example:\n  ccc-hook report --format markdown | gh pr create --fill --body-file -"
+        after_help = "Example:\n  ccc-hook report --format markdown | gh pr create --fill \
+            --body-file -"
     )]
     Report(report::Report),
     /// Exit 1 unless a pull request's description has a receipt for exactly its change
     #[command(
-        after_help = "Example:\n  ccc-hook check description.md --base origin/main --allow gate_waived"
+        after_help = "Example:\n  ccc-hook check description.md --base origin/main --allow \
+            gate_waived"
     )]
     Check(check::Check),
     /// Print one line for Claude Code's status line
     #[command(
-        after_help = "Example, in .claude/settings.json:\n  \"statusLine\": {\"type\": \"command\", \"command\": \"ccc-hook statusline\"}"
+        after_help = "Example, in .claude/settings.json:\n  \"statusLine\": {\"type\": \
+            \"command\", \"command\": \"ccc-hook statusline\"}"
     )]
     Statusline,
     /// Print the AskUserQuestion input for what awaits the person, or for a trigger
@@ -91,7 +95,8 @@ pub enum Command {
     Reject(consent::Reject),
     /// Fill in the Review Decision Record (people only)
     #[command(
-        after_help = "Example:\n  ccc-hook decide \"agree C1-C3, override I2: too costly, defer I3 to SHOP-9\""
+        after_help = "Example:\n  ccc-hook decide \"agree C1-C3, override I2: too costly, \
+            defer I3 to SHOP-9\""
     )]
     Decide(consent::Decide),
     /// Lift the workflow's gates for a hotfix, as a bypass (people only)
@@ -150,9 +155,8 @@ pub enum Command {
     )]
     PrePush(pre_push::PrePush),
     /// Print the completion script for a shell
-    #[command(
-        after_help = "Example:\n  ccc-hook completions fish > ~/.config/fish/completions/ccc-hook.fish"
-    )]
+    #[command(after_help = "Example:\n  ccc-hook completions fish > \
+            ~/.config/fish/completions/ccc-hook.fish")]
     Completions(manual::Completions),
     /// Print the man page, or write one for every command into a folder
     #[command(after_help = "Example:\n  ccc-hook man ~/.local/share/man/man1")]
@@ -181,7 +185,7 @@ impl Command {
             Self::Pause => workflow::pause(project, console),
             Self::Defer(defer) => defer.run(project, console),
             Self::Prove(prove) => prove.run(project, console),
-            Self::Verify => evidence::verify(project, console),
+            Self::Verify => verify::run(project, console),
             Self::Report(report) => report.run(project, console),
             Self::Check(check) => check.run(project, console),
             Self::Statusline => statusline::run(project, console),
@@ -209,7 +213,7 @@ impl Command {
         }
     }
 
-    /// Whether, typed as `/ccc`, it leaves the agent something to do.
+    /// Whether the agent has work to do after the person types this command as `/ccc`.
     pub(super) fn wakes_the_agent(&self) -> bool {
         match self {
             Self::Interview(interview) => !interview.is_report(),

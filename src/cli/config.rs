@@ -1,7 +1,7 @@
 //! `config` and `trust`.
 
 use clap::Subcommand;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::Console;
 use super::styles::{FAINT, NOTABLE, PLAIN};
@@ -23,9 +23,8 @@ pub enum Config {
         json: bool,
     },
     /// Write values into the preferences, keeping your comments, and trust them (people only)
-    #[command(
-        after_help = "Example:\n  ccc-hook config set gates.preset=solo 'verify.commands=[\"make lint\", \"make test\"]'"
-    )]
+    #[command(after_help = "Example:\n  ccc-hook config set gates.preset=solo \
+            'verify.commands=[\"make lint\", \"make test\"]'")]
     Set {
         /// A list is written [a, b]; `null` restores the default
         #[arg(value_name = "KEY=VALUE", required = true)]
@@ -55,68 +54,64 @@ impl Config {
 
 fn show(project: &Project, json: bool, console: &mut Console) -> Result<()> {
     let facts = project.read(needs::nothing, |view| Ok(view.facts.clone()))?;
-    console.invocation.messages.notices.extend(
-        facts
-            .withheld
-            .problems
-            .iter()
-            .cloned()
-            .chain(facts.withheld.trust_notice()),
-    );
-    let rows = KEYS
-        .iter()
-        .map(|key| (key.name, in_effect(key, &project.preferences, &facts)));
-    let untrusted = &facts.withheld.untrusted;
+    let notices = &mut console.invocation.messages.notices;
+    notices.extend(facts.withheld.problems.clone());
+    notices.extend(facts.withheld.trust_notice());
     if json {
-        let entry = |name, (value, source)| json!({"value": value, "source": source, "awaitsTrust": untrusted.get(name)});
-        return console.json(&rows.map(|(name, row)| (name, entry(name, row))).collect());
+        return console.json(&as_json(&project.preferences, &facts));
     }
-    for (name, (value, source)) in rows {
+    for key in KEYS.iter() {
+        let (value, source) = in_effect(key, &project.preferences, &facts);
         let style = if source == "default" { FAINT } else { PLAIN };
-        let mut line = console.paint(
-            style,
-            &format!("{name:<34} {:<24} {source}", edit::to_yaml(&value)),
-        );
-        if let Some(value) = untrusted.get(name) {
-            line += &console.paint(
-                NOTABLE,
-                &console
-                    .voice()
-                    .say(&say::value_awaits_trust(edit::to_yaml(value))),
-            );
+        let row = format!("{:<34} {:<24} {source}", key.name, edit::to_yaml(&value));
+        let mut line = console.paint(style, &row);
+        if let Some(untrusted) = facts.withheld.untrusted.get(key.name) {
+            let remark = say::value_awaits_trust(edit::to_yaml(untrusted));
+            line += &console.paint(NOTABLE, &console.voice().say(&remark));
         }
         writeln!(console.raw(), "{line}")?;
     }
     Ok(())
 }
 
-/// The key's value, and where it comes from.
-fn in_effect(key: &Key, file: &config::File, facts: &Facts) -> (Value, &'static str) {
-    let set = file
-        .values
-        .get(key.name)
-        .filter(|_| !facts.withheld.untrusted.contains_key(key.name));
-    let gate = Gate::ALL
-        .into_iter()
-        .find(|gate| facts.prefs.gate_key(*gate).0 == key.name);
-    match (key.name, set, gate) {
-        ("scope.allowed_paths", ..) if env::allowed_paths().is_some() => {
-            (env::allowed_paths().into(), "CCC_ALLOWED_PATHS")
-        }
-        ("scope.strict", ..) if env::strict_scope() => (true.into(), "SDD_STRICT_MODE"),
-        (_, Some(value), _) => (value.clone(), PREFERENCES_FILE),
-        (_, None, Some(gate)) => (
-            (facts.prefs.gate(gate) == GateRule::Default).into(),
-            "gates.preset",
-        ),
-        (_, None, None) => (key.default_value(), "default"),
+fn as_json(file: &config::File, facts: &Facts) -> Value {
+    let mut keys = Map::new();
+    for key in KEYS.iter() {
+        let (value, source) = in_effect(key, file, facts);
+        let untrusted = facts.withheld.untrusted.get(key.name);
+        let details = json!({"value": value, "source": source, "awaitsTrust": untrusted});
+        keys.insert(key.name.to_owned(), details);
     }
+    keys.into()
 }
 
-/// The preferences' text with the settings made.
+/// The key's value, and where it comes from.
+fn in_effect(key: &Key, file: &config::File, facts: &Facts) -> (Value, &'static str) {
+    if key.name == "scope.allowed_paths"
+        && let Some(paths) = env::allowed_paths()
+    {
+        return (paths.into(), "CCC_ALLOWED_PATHS");
+    }
+    if key.name == "scope.strict" && env::strict_scope() {
+        return (true.into(), "SDD_STRICT_MODE");
+    }
+    if let Some(value) = file.values.get(key.name)
+        && !facts.withheld.untrusted.contains_key(key.name)
+    {
+        return (value.clone(), PREFERENCES_FILE);
+    }
+    for gate in Gate::ALL {
+        if facts.prefs.gate_key(gate).0 == key.name {
+            let is_on = facts.prefs.gate(gate) == GateRule::Default;
+            return (is_on.into(), "gates.preset");
+        }
+    }
+    (key.default_value(), "default")
+}
+
+/// The text of the preferences file, with the settings applied.
 pub fn edited(project: &Project, settings: &[Setting]) -> Result<String> {
-    let path = project.preferences_file.clone();
-    let before = files::read_text(&path, config::MAX_BYTES)?;
+    let before = files::read_text(&project.preferences_file, config::MAX_BYTES)?;
     config::with_settings(&before.unwrap_or_else(reference::starter), settings)
 }
 

@@ -4,8 +4,7 @@ use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 
-use super::Console;
-use super::{add_next_step, joined, required, tell_agent_next_step};
+use super::{Console, add_next_step, joined, required, tell_agent_next_step};
 use crate::engine::{self, Command, LONGEST_SPAN, USUAL_SPAN};
 use crate::model::{Barrier, Channel, Error, Gate, Lane, Result};
 use crate::project::Project;
@@ -61,22 +60,21 @@ pub struct Approve {
 
 impl Approve {
     pub fn run(&self, project: &Project, console: &mut Console) -> Result<()> {
-        let force = self
-            .force
-            .then(|| required(&self.reason, "--reason"))
-            .transpose()?;
+        let force = if self.force {
+            Some(required(&self.reason, "--reason")?)
+        } else {
+            None
+        };
         if self.sign && project.actor().channel == Channel::SlashCommand {
             return Err(Error::new(say::needs_a_terminal("approve 3 --sign"), ""));
         }
-        console.decide(
-            project,
-            &Command::Approve {
-                subject: self.subject.map(Into::into),
-                force,
-                lane: self.lane,
-                sign: self.sign,
-            },
-        )?;
+        let command = Command::Approve {
+            subject: self.subject.map(Into::into),
+            force,
+            lane: self.lane,
+            sign: self.sign,
+        };
+        console.decide(project, &command)?;
         add_next_step(project, console)
     }
 }
@@ -94,20 +92,16 @@ pub struct Reject {
 impl Reject {
     pub fn run(&self, project: &Project, console: &mut Console) -> Result<()> {
         let reason = required(&self.reason, "--reason")?;
-        console.decide(
-            project,
-            &Command::Reject {
-                subject: self.subject.map(Into::into),
-                reason,
-            },
-        )?;
+        let subject = self.subject.map(Into::into);
+        console.decide(project, &Command::Reject { subject, reason })?;
         tell_agent_next_step(project, console)
     }
 }
 
 #[derive(Debug, Args)]
 pub struct Decide {
-    /// Clauses such as "agree C1-C3", "override I2: why", "reject I3: why", "defer I4 to ISSUE", "agree all except C2", "agree rest"
+    /// Clauses such as "agree C1-C3", "override I2: why", "reject I3: why", "defer I4 to ISSUE",
+    /// "agree all except C2", "agree rest"
     #[arg(required = true)]
     decisions: Vec<String>,
 }
@@ -131,12 +125,8 @@ pub struct Skip {
 
 impl Skip {
     pub fn run(&self, project: &Project, console: &mut Console) -> Result<()> {
-        console.decide(
-            project,
-            &Command::Skip {
-                reason: joined(&self.reason),
-            },
-        )
+        let reason = joined(&self.reason);
+        console.decide(project, &Command::Skip { reason })
     }
 }
 
@@ -148,12 +138,8 @@ pub struct Allow {
 
 impl Allow {
     pub fn run(&self, project: &Project, console: &mut Console) -> Result<()> {
-        console.decide(
-            project,
-            &Command::Allow {
-                code: self.code.clone(),
-            },
-        )
+        let code = self.code.clone();
+        console.decide(project, &Command::Allow { code })
     }
 }
 
@@ -172,15 +158,15 @@ pub struct Autonomy {
     #[arg(value_enum, ignore_case = true, default_value = "status")]
     switch: Switch,
     /// How long, up to 7 days [default: 8h]
-    #[arg(long = "for", value_name = "SPAN", value_parser = span)]
+    #[arg(long = "for", value_name = "SPAN", value_parser = parse_span)]
     span: Option<Duration>,
 }
 
-fn span(text: &str) -> Result<Duration, String> {
-    let span = humantime::parse_duration(text)
-        .ok()
-        .filter(|span| !span.is_zero() && *span <= LONGEST_SPAN);
-    span.ok_or_else(|| "use a span of up to 7 days, such as 30m, 8h or 2d".to_owned())
+fn parse_span(text: &str) -> Result<Duration, &'static str> {
+    match humantime::parse_duration(text) {
+        Ok(span) if !span.is_zero() && span <= LONGEST_SPAN => Ok(span),
+        _ => Err("use a span of up to 7 days, such as 30m, 8h or 2d"),
+    }
 }
 
 impl Autonomy {
@@ -197,19 +183,15 @@ impl Autonomy {
         }
         match self.switch {
             Switch::On => {
-                console.decide(
-                    project,
-                    &Command::AutonomyOn {
-                        span: self.span.unwrap_or(USUAL_SPAN),
-                    },
-                )?;
+                let span = self.span.unwrap_or(USUAL_SPAN);
+                console.decide(project, &Command::AutonomyOn { span })?;
                 tell_agent_next_step(project, console)
             }
             Switch::Off => console.decide(project, &Command::AutonomyOff),
             Switch::Status => {
-                let standing =
+                let status =
                     project.refresh(console.invocation, |view| Ok(view.describe_autonomy()))?;
-                console.tell_person(standing);
+                console.tell_person(status);
                 Ok(())
             }
         }

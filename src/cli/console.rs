@@ -20,7 +20,7 @@ pub struct Console<'a> {
 }
 
 impl<'a> Console<'a> {
-    /// One without colour, and of any width.
+    /// A console without colour, and with no limit to its width.
     pub fn new(out: &'a mut dyn Write, invocation: &'a mut Invocation) -> Self {
         Self {
             out,
@@ -31,7 +31,7 @@ impl<'a> Console<'a> {
         }
     }
 
-    /// Has the project decide, and keeps what that has to say.
+    /// Decides the input and commits the decision. Its messages are shown after the command.
     pub fn decide<I: Input>(&mut self, project: &Project, input: &I) -> Result<I::Verdict> {
         project.decide(input, self.invocation)
     }
@@ -40,7 +40,7 @@ impl<'a> Console<'a> {
         self.invocation.voice
     }
 
-    /// What the person has not been told yet, for a command that tells it in its own layout.
+    /// Takes the pending notices, for a command that shows them in its own layout.
     pub fn take_notices(&mut self) -> Vec<Message> {
         std::mem::take(&mut self.invocation.messages.notices)
     }
@@ -64,12 +64,24 @@ impl<'a> Console<'a> {
         Ok(writeln!(self.raw(), "{}", text::printable(line))?)
     }
 
-    /// A message, in the reader's language.
+    /// Prints a message in the reader's language.
     pub fn say(&mut self, message: &Message) -> Result<()> {
         self.line(&self.voice().say(message))
     }
 
-    /// A styled word, and then plain ones.
+    pub fn lines(&mut self, lines: impl IntoIterator<Item = String>) -> Result<()> {
+        for line in lines {
+            self.line(&line)?;
+        }
+        Ok(())
+    }
+
+    pub fn styled_line(&mut self, style: Style, line: &str) -> Result<()> {
+        let line = self.paint(style, line);
+        Ok(writeln!(self.raw(), "{line}")?)
+    }
+
+    /// Prints a styled label, followed by plain text.
     pub fn labelled(&mut self, style: Style, label: &str, words: &str) -> Result<()> {
         let line = format!("{}  {}", self.paint(style, label), text::printable(words));
         Ok(writeln!(self.raw(), "{line}")?)
@@ -79,7 +91,7 @@ impl<'a> Console<'a> {
         self.line(&format!("{value:#}"))
     }
 
-    /// Text made safe for a terminal, and styled if this one takes colour.
+    /// Text made safe for a terminal, and styled if the console has colour.
     pub fn paint(&self, style: Style, words: &str) -> String {
         let words = text::printable(words);
         if self.has_colour {

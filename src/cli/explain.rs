@@ -1,6 +1,9 @@
-//! `explain`: the hooks' own rules, with their decision thrown away.
+//! `explain`: runs the hooks' own rules and prints their decision, without committing it.
+
+use std::cmp::Reverse;
 
 use clap::Args;
+use serde::Serialize;
 use serde_json::json;
 
 use super::Console;
@@ -10,7 +13,6 @@ use crate::guard::Effect;
 use crate::host::tools::ToolUse;
 use crate::interview::Cause;
 use crate::interview::ruling::Ruling;
-
 use crate::model::ref_update::{BranchCommand, Destination, Incoming};
 use crate::model::{Actor, Branch, BypassReason, Channel, Result, Rule, text};
 use crate::project::Project;
@@ -41,6 +43,7 @@ pub struct Explain {
     json: bool,
 }
 
+#[derive(Serialize)]
 struct Explanation {
     verdict: &'static str,
     kind: String,
@@ -50,53 +53,63 @@ struct Explanation {
 
 impl Explain {
     pub fn run(&self, project: &Project, console: &mut Console) -> Result<()> {
-        // It answers as the hooks of the session that the caller means would.
+        // The answer is the one that the hooks of the caller's session would give.
         let session = project.read(needs::nothing, |view| Ok(view.state.sessions.id.clone()))?;
         let project = &project.as_actor(Actor {
             session: Some(session),
             channel: Channel::Hook,
             attended: project.actor().attended,
         });
-        let Explanation {
-            verdict,
-            kind,
-            rule,
-            details,
-        } = match (&self.command, &self.prompt) {
-            (Some(command), _) => of_command(project, command)?,
-            (None, prompt) => project.read(needs::changes, |view| {
-                Ok(of_prompt(view, prompt.as_deref().unwrap_or_default()))
-            })?,
+        let explanation = if let Some(command) = &self.command {
+            of_command(project, command)?
+        } else {
+            let prompt = self.prompt.as_deref().unwrap_or_default();
+            project.read(needs::changes, |view| Ok(of_prompt(view, prompt)))?
         };
         if self.json {
-            return console.json(
-                &json!({"verdict": verdict, "kind": kind, "rule": rule, "details": details}),
-            );
+            return console.json(&json!(explanation));
         }
-        console.line(&format!(
-            "verdict  {verdict}\nkind     {kind}\nrule     {rule}"
-        ))?;
-        details
-            .iter()
-            .try_for_each(|detail| console.line(&format!("         {detail}")))
+        console.line(&format!("verdict  {}", explanation.verdict))?;
+        console.line(&format!("kind     {}", explanation.kind))?;
+        console.line(&format!("rule     {}", explanation.rule))?;
+        for detail in &explanation.details {
+            console.line(&format!("         {detail}"))?;
+        }
+        Ok(())
     }
 }
 
-/// An effect's kind, and how grave it is.
-fn kind(effect: &Effect) -> (u8, String) {
-    match effect {
-        Effect::Tamper(_) => (6, "protected".into()),
-        Effect::Risk(risk) => (5, format!("high_risk ({risk})")),
+fn kind_of(effect: &Effect) -> String {
+    let kind = match effect {
+        Effect::Tamper(_) => "protected",
+        Effect::Risk(risk) => return format!("high_risk ({risk})"),
+        Effect::MoveBranch(_) => "merge",
+        Effect::Change(_) | Effect::MakeFolder(_) | Effect::Unstash(_) | Effect::Discard(_) => {
+            "write"
+        }
+        Effect::SkipsGitHooks(..) => "skips_git_hooks",
+        Effect::Unknown => "unknown",
+        Effect::ProductionData => "production_data",
+        Effect::Schedule(_) => "schedule",
+        Effect::Commit | Effect::BreakingCommit => "commit",
+        Effect::Bookkeeping => "bookkeeping",
+    };
+    kind.to_owned()
+}
 
-        Effect::MoveBranch(_) => (4, "merge".into()),
-        Effect::Change(_) | Effect::MakeFolder(_) | Effect::Unstash(_) => (3, "write".into()),
-        Effect::Discard(_) => (3, "write".into()),
-        Effect::SkipsGitHooks(..) => (2, "skips_git_hooks".into()),
-        Effect::Unknown => (2, "unknown".into()),
-        Effect::ProductionData => (1, "production_data".into()),
-        Effect::Schedule(_) => (1, "schedule".into()),
-        Effect::Commit | Effect::BreakingCommit => (1, "commit".into()),
-        Effect::Bookkeeping => (1, "bookkeeping".into()),
+/// A command with several effects is named after the first of the most severe.
+fn severity(effect: &Effect) -> u8 {
+    match effect {
+        Effect::Tamper(_) => 6,
+        Effect::Risk(_) => 5,
+        Effect::MoveBranch(_) => 4,
+        Effect::Change(_) | Effect::MakeFolder(_) | Effect::Unstash(_) | Effect::Discard(_) => 3,
+        Effect::SkipsGitHooks(..) | Effect::Unknown => 2,
+        Effect::ProductionData
+        | Effect::Schedule(_)
+        | Effect::Commit
+        | Effect::BreakingCommit
+        | Effect::Bookkeeping => 1,
     }
 }
 
@@ -126,25 +139,21 @@ fn of_command(project: &Project, command: &str) -> Result<Explanation> {
             _ => findings.push(finding),
         }
     }
-    let mut details: Vec<_> = objection
-        .iter()
-        .map(|objection| voice.say(&objection.reason))
-        .collect();
+    let mut details = Vec::new();
+    if let Some(objection) = &objection {
+        details.push(voice.say(&objection.reason));
+    }
     for finding in findings.iter().take(20) {
         let part = text::clip(&text::one_line(&finding.part), 80);
-        details.push(format!(
-            "`{part}`: {} by {}",
-            kind(&finding.effect).1,
-            finding.rule
-        ));
+        let kind = kind_of(&finding.effect);
+        details.push(format!("`{part}`: {kind} by {}", finding.rule));
     }
     details.dedup();
-    let (mut kind, mut rule) = match findings
+    let worst = findings
         .iter()
-        .rev()
-        .max_by_key(|finding| kind(&finding.effect).0)
-    {
-        Some(gravest) => (kind(&gravest.effect).1, gravest.rule.to_owned()),
+        .min_by_key(|finding| Reverse(severity(&finding.effect)));
+    let (mut kind, mut rule) = match worst {
+        Some(worst) => (kind_of(&worst.effect), worst.rule.to_owned()),
         None => ("read".into(), "none".into()),
     };
     if let Some(objection) = objection {
@@ -161,7 +170,7 @@ fn of_command(project: &Project, command: &str) -> Result<Explanation> {
     })
 }
 
-/// Whether the command would bring commits to one of `bases`, or to a branch that cannot be told.
+/// Whether the command would bring commits to one of `bases`, or to a branch that is unknown.
 fn is_a_merge(command: &BranchCommand, bases: &[Branch], project: &Project) -> Result<bool> {
     let updates = simulation::resolve(command, &project.folder)?;
     Ok(updates.iter().any(|update| match &update.to {
@@ -174,13 +183,12 @@ fn is_a_merge(command: &BranchCommand, bases: &[Branch], project: &Project) -> R
 }
 
 fn of_prompt(view: View, prompt: &str) -> Explanation {
-    let bypass = |reason: BypassReason, grounds| ("bypass", reason.to_string(), grounds);
     let (verdict, kind, grounds) = match view.ruling(&request::read(prompt)) {
         Ruling::Interview(Cause::HighRisk(risk), grounds) => {
             ("interview", format!("high_risk ({risk})"), grounds)
         }
         Ruling::Interview(_, grounds) if view.autonomy_left().is_some() => {
-            bypass(BypassReason::Autonomy, grounds)
+            ("bypass", BypassReason::Autonomy.to_string(), grounds)
         }
         Ruling::Interview(Cause::Doubt, grounds) => ("interview", "doubt".into(), grounds),
         Ruling::Interview(Cause::FirstRequest, grounds) => {
@@ -189,9 +197,15 @@ fn of_prompt(view: View, prompt: &str) -> Explanation {
         Ruling::Interview(Cause::Vague | Cause::Started, grounds) => {
             ("interview", "vague".into(), grounds)
         }
-        Ruling::Skip(grounds) => bypass(BypassReason::ExplicitUserRequest, grounds),
-        Ruling::Trivial(grounds) => bypass(BypassReason::TrivialAction, grounds),
-        Ruling::Continuation(_, grounds) => bypass(BypassReason::Continuation, grounds),
+        Ruling::Skip(grounds) => (
+            "bypass",
+            BypassReason::ExplicitUserRequest.to_string(),
+            grounds,
+        ),
+        Ruling::Trivial(grounds) => ("bypass", BypassReason::TrivialAction.to_string(), grounds),
+        Ruling::Continuation(_, grounds) => {
+            ("bypass", BypassReason::Continuation.to_string(), grounds)
+        }
         Ruling::AlreadyInterviewed(done) => {
             let kind = BypassReason::AlreadyInterviewed.to_string();
             return Explanation {

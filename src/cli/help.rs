@@ -25,28 +25,26 @@ const GROUPS: [(&str, &str); 6] = [
     ("Help", "help"),
 ];
 
-/// The command line, as it is parsed.
+/// The parser of the command line, with the grouped help page.
 pub fn command() -> clap::Command {
     let command = Cli::command();
     let mut groups = String::new();
     for (title, names) in GROUPS {
         groups += &format!("{title}:\n");
         for name in names.split(' ') {
-            let about = command
-                .find_subcommand(name)
-                .and_then(clap::Command::get_about)
-                .map(ToString::to_string);
-            groups += &format!(
-                "  {name:12} {}\n",
-                about
-                    .as_deref()
-                    .unwrap_or("Show a command's flags, and an example")
-            );
+            let subcommand = command.find_subcommand(name);
+            let about = match subcommand.and_then(clap::Command::get_about) {
+                Some(about) => about.to_string(),
+                // Clap adds `help` only when it builds the command.
+                None => "Show a command's flags, and an example".to_owned(),
+            };
+            groups += &format!("  {name:12} {about}\n");
         }
         groups.push('\n');
     }
     command.help_template(format!(
-        "{{about-with-newline}}\n{{usage-heading}} {{usage}}\n\n{groups}Options:\n{{options}}{{after-help}}"
+        "{{about-with-newline}}\n{{usage-heading}} \
+         {{usage}}\n\n{groups}Options:\n{{options}}{{after-help}}"
     ))
 }
 

@@ -6,16 +6,15 @@ mod commands;
 mod config;
 mod consent;
 mod console;
-mod discover;
 mod doctor;
-mod evidence;
 mod explain;
+mod flag_values;
 mod help;
 mod install;
 mod interview;
 mod manual;
-mod overview;
 mod pre_push;
+mod prove;
 mod question;
 mod report;
 mod run;
@@ -23,7 +22,7 @@ mod slash;
 mod status;
 mod statusline;
 mod styles;
-mod words;
+mod verify;
 mod workflow;
 
 use std::io::Write;
@@ -57,10 +56,8 @@ pub fn command_line() -> ExitCode {
     };
     let code = error.exit_code();
     if matches!(error.kind, ErrorKind::Failed | ErrorKind::Usage) {
-        output::complain(&format!(
-            "ccc-hook: {}",
-            invocation.voice.say(&error.into())
-        ));
+        let message = invocation.voice.say(&error.into());
+        output::complain(&format!("ccc-hook: {message}"));
     }
     ExitCode::from(code)
 }
@@ -69,7 +66,7 @@ fn run(cli: &Cli, invocation: &mut Invocation) -> Result<()> {
     let project = Project::of_shell(cli.target(), typed_arguments())?;
     let is_agent = project.actor().channel == Channel::Agent;
     invocation.voice = project.voice();
-    // The agent is told to have the person type `/ccc`, where the state shows that this works.
+    // Messages for the agent suggest `/ccc` only if the state shows that it works here.
     if is_agent && let Ok(voice) = project.read(needs::nothing, |view| Ok(view.voice())) {
         invocation.voice = voice;
     }
@@ -97,7 +94,7 @@ fn run(cli: &Cli, invocation: &mut Invocation) -> Result<()> {
     outcome
 }
 
-/// Our arguments, as a shell must be given them.
+/// This process's arguments, quoted for a shell and with secrets redacted.
 fn typed_arguments() -> String {
     let words: Vec<_> = std::env::args_os()
         .skip(1)
@@ -106,12 +103,13 @@ fn typed_arguments() -> String {
     redact::for_storage(&words.join(" "), 400)
 }
 
-/// Refuses the agent a command that is for people only, and that does its work outside the engine.
+/// Fails unless a person gave the command. It is for commands that do their work outside the
+/// engine, which checks the others itself.
 fn require_person(project: &Project, command: &str) -> Result<()> {
     if project.actor().consent().is_some() {
         return Ok(());
     }
-    // The refusal depends on the state, which shows whether `/ccc` would work.
+    // The refusal's wording depends on the state, which shows whether `/ccc` would work.
     project.read(needs::nothing, |view| {
         Ok(view.consent(command).map(drop)?)
     })
@@ -130,22 +128,22 @@ fn add_next_step(project: &Project, console: &mut Console) -> Result<()> {
 fn tell_agent_next_step(project: &Project, console: &mut Console) -> Result<()> {
     let step = project.refresh(console.invocation, |view| {
         // The person may have acted on another session's work, whose next step is not this agent's.
-        let is_anothers = view
+        let is_other_sessions = view
             .workflow()
             .is_some_and(|workflow| !view.governing().any(|own| own.id == workflow.id));
-        Ok(if is_anothers {
-            None
-        } else {
-            view.next_for_agent()?
-        })
+        if is_other_sessions {
+            return Ok(None);
+        }
+        Ok(view.next_for_agent()?)
     })?;
     console.invocation.messages.context.extend(step);
     Ok(())
 }
 
-/// Words from the command line as one text, so that quotes are optional. Blank is none.
+/// Joins words from the command line, so that quotes are optional. None if they are blank.
 fn joined(words: &[String]) -> Option<String> {
-    Some(words.join(" ").trim().to_owned()).filter(|text| !text.is_empty())
+    let text = words.join(" ").trim().to_owned();
+    if text.is_empty() { None } else { Some(text) }
 }
 
 /// [`joined`], for a text that may not be blank.

@@ -38,14 +38,9 @@ impl Ask {
         trigger: Trigger,
         console: &mut Console,
     ) -> Result<Question<String>> {
-        let choice = |option: &String| {
-            let (label, effect) = option.split_once([':', '：']).unwrap_or((option, ""));
-            Choice::new(text::one_line(label), text::one_line(effect))
-        };
-        let question = console.voice().ask(&triggers::question(
-            trigger,
-            self.options.iter().map(choice).collect(),
-        ));
+        let choices = self.options.iter().map(|option| parse_choice(option));
+        let question = triggers::question(trigger, choices.collect());
+        let question = console.voice().ask(&question);
         let faults = format::faults(std::slice::from_ref(&question), console.voice().language);
         if !faults.is_empty() {
             let hint = Message::from("Please ")
@@ -53,15 +48,19 @@ impl Ask {
                 .then(".");
             return Err(Error::usage("Each --option is \"LABEL: EFFECT\".", hint));
         }
-        console.decide(
-            project,
-            &Command::Ask {
-                trigger,
-                question: question.clone(),
-            },
-        )?;
+        let command = Command::Ask {
+            trigger,
+            question: question.clone(),
+        };
+        console.decide(project, &command)?;
         Ok(question)
     }
+}
+
+/// Parses `LABEL: EFFECT`.
+fn parse_choice(option: &str) -> Choice {
+    let (label, effect) = option.split_once([':', '：']).unwrap_or((option, ""));
+    Choice::new(text::one_line(label), text::one_line(effect))
 }
 
 #[derive(Debug, Args)]

@@ -1,4 +1,4 @@
-//! `/ccc`: the command line, run for the prompt hook on the word of the person who typed it.
+//! `/ccc`: the command line, run by the prompt hook with the authority of the person who typed it.
 
 use std::io::{self, Write};
 
@@ -12,8 +12,8 @@ use crate::model::{Channel, Error, ErrorKind, Message, Result};
 use crate::project::{Invocation, Project};
 use crate::say;
 
-/// How much of a long report is kept, in bytes: its end, which is the newest.
-const REPORT_KEPT: usize = 8000;
+/// Only the end of a longer report is kept, since that is its newest part.
+const MAX_REPORT_BYTES: usize = 8000;
 
 /// A report is shown without a model call. After a decision, the agent is told and carries on.
 pub fn handle(
@@ -22,10 +22,14 @@ pub fn handle(
     project: &Project,
     invocation: &mut Invocation,
 ) -> Result<Reply> {
-    let (HookEvent::SlashCommand, Some(arguments)) = (event, payload.our_arguments()) else {
+    if event != HookEvent::SlashCommand {
+        return Ok(Reply::NoObjection);
+    }
+    let Some(arguments) = payload.our_arguments() else {
         return Ok(Reply::NoObjection);
     };
-    // The agent's shell can start a client on this session and type into it, but only an unattended one.
+    // The agent's shell can start a client on this session and type into it, but only an unattended
+    // one.
     if !project.actor().attended {
         return Err(Error::new(say::slash_unattended(), say::use_terminal()));
     }
@@ -40,21 +44,21 @@ pub fn handle(
     let mut report = LastLines(Vec::new());
     let mut console = Console::new(&mut report, invocation);
     console.width = Some(100);
-    let fault = match cli.command.run(&project, &mut console) {
+    let error = match cli.command.run(&project, &mut console) {
         Err(error) if error.kind == ErrorKind::HandledByAnotherRegistration => return Err(error),
         outcome => outcome.err(),
     };
 
     let messages = &mut invocation.messages;
-    if fault.is_none() && cli.command.wakes_the_agent() && !messages.context.is_empty() {
+    if error.is_none() && cli.command.wakes_the_agent() && !messages.context.is_empty() {
         let done = say::agent::slash_done(arguments, Message::join(&messages.notices, " "));
         messages.context.insert(0, done);
         return Ok(Reply::NoObjection);
     }
-    let mut said = std::mem::take(&mut messages.notices);
-    said.push(String::from_utf8_lossy(&report.0).as_ref().into());
-    said.extend(fault.map(Message::from));
-    let mut lines: Vec<_> = said
+    let mut shown = std::mem::take(&mut messages.notices);
+    shown.push(String::from_utf8_lossy(&report.0).as_ref().into());
+    shown.extend(error.map(Message::from));
+    let mut lines: Vec<_> = shown
         .iter()
         .map(|message| invocation.voice.say(message))
         .collect();
@@ -75,27 +79,31 @@ fn parse(arguments: &str) -> Result<Cli, clap::Error> {
     Cli::from_arg_matches(&super::help::command().try_get_matches_from(words)?)
 }
 
-/// Splits as a person means it, which is not as a shell would: `#12` is no comment, and `it's` opens no quote.
+/// Splits the arguments into words. Unlike in a shell, `#12` is no comment, and `it's` opens no
+/// quote.
 fn split(arguments: &str) -> Vec<String> {
-    let (mut words, mut rest) = (Vec::new(), arguments.trim());
+    let mut words = Vec::new();
+    let mut rest = arguments.trim();
     while !rest.is_empty() {
-        let plain = rest.split(char::is_whitespace).next().unwrap_or(rest);
-        let lead = plain
-            .split_inclusive('=')
-            .next()
-            .filter(|lead| lead.ends_with('=') && !lead.starts_with(['"', '\'']));
-        let value = rest.strip_prefix(lead.unwrap_or_default()).unwrap_or(rest);
-        let (word, after) = match quoted(value) {
-            Some((inside, after)) => (format!("{}{inside}", lead.unwrap_or_default()), after),
-            None => (
-                plain.to_owned(),
-                rest.strip_prefix(plain).unwrap_or_default(),
-            ),
-        };
+        let (word, after) = first_word(rest);
         words.push(word);
         rest = after.trim_start();
     }
     words
+}
+
+/// The first word without its quotes, and the text after it. A quote may open at the start of the
+/// word, or after `KEY=`.
+fn first_word(text: &str) -> (String, &str) {
+    let (unquoted, after_unquoted) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
+    let key = match unquoted.split_once('=') {
+        Some((key, _)) if !key.starts_with(['"', '\'']) => format!("{key}="),
+        _ => String::new(),
+    };
+    match text.strip_prefix(&key).and_then(quoted) {
+        Some((inside, after)) => (key + inside, after),
+        None => (unquoted.to_owned(), after_unquoted),
+    }
 }
 
 /// What is inside the quotes that the text opens with, and what follows them.
@@ -104,10 +112,14 @@ fn quoted(text: &str) -> Option<(&str, &str)> {
     let (body, close) = pairs
         .iter()
         .find_map(|(open, close)| Some((text.strip_prefix(*open)?, *close)))?;
-    let mut ends = body
-        .match_indices(close)
-        .filter_map(|(at, mark)| Some((body.get(..at)?, body.get(at + mark.len()..)?)));
-    ends.find(|(_, after)| after.chars().next().is_none_or(char::is_whitespace))
+    // Only a quote at the end of a word closes, so `'it's down'` is one word.
+    for (at, _) in body.match_indices(close) {
+        let after = body.get(at + close.len_utf8()..)?;
+        if after.is_empty() || after.starts_with(char::is_whitespace) {
+            return Some((body.get(..at)?, after));
+        }
+    }
+    None
 }
 
 /// Keeps the last whole lines of what is written to it.
@@ -116,8 +128,8 @@ struct LastLines(Vec<u8>);
 impl Write for LastLines {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.0.extend_from_slice(bytes);
-        if self.0.len() > REPORT_KEPT {
-            let start = self.0.len() - REPORT_KEPT * 3 / 4;
+        if self.0.len() > MAX_REPORT_BYTES {
+            let start = self.0.len() - MAX_REPORT_BYTES * 3 / 4;
             let line = self
                 .0
                 .iter()

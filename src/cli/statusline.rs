@@ -23,19 +23,17 @@ pub fn run(project: &Project, console: &mut Console) -> Result<()> {
             Ok(Message::join(parts(view)?, " · "))
         })
         .unwrap_or_else(|_| say::line_fault());
-    console.line(&text::one_line(&format!(
-        "ccc: {}",
-        project.voice().say(&line)
-    )))
+    let line = format!("ccc: {}", project.voice().say(&line));
+    console.line(&text::one_line(&line))
 }
 
-/// The project as the session's hooks meet it, if the host has said which session that is.
+/// The project as the session's hooks see it, if the host has said which session that is.
 fn project_of_session() -> Result<Option<Project>> {
     let input = input().unwrap_or_default();
-    let Some((session, folder)) = Payload::parse(&input)
-        .ok()
-        .and_then(|payload| payload.status_line())
-    else {
+    let Ok(payload) = Payload::parse(&input) else {
+        return Ok(None);
+    };
+    let Some((session, folder)) = payload.status_line() else {
         return Ok(None);
     };
     let actor = Actor {
@@ -46,7 +44,7 @@ fn project_of_session() -> Result<Option<Project>> {
     Project::find(folder.as_deref(), actor.into()).map(Some)
 }
 
-/// What the host sends about the session. Run by hand, there is none to wait for.
+/// What the host sends about the session. None in a terminal, or if nothing arrives in time.
 fn input() -> Option<String> {
     if io::stdin().is_terminal() {
         return None;

@@ -4,8 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::Console;
-use super::{add_next_step, joined, required};
+use super::{Console, add_next_step, joined, required};
 use crate::disk::files;
 use crate::engine::Command;
 use crate::model::{ExecutionMode, Result};
@@ -34,13 +33,15 @@ pub struct Start {
     /// The issue in your tracker
     #[arg(long, value_name = "ID")]
     issue: Option<String>,
-    /// The branch that the work is to land on [default: this one's upstream if that has another name, else the default branch]
+    /// The branch that the work is to land on [default: this one's upstream if that has another
+    /// name, else the default branch]
     #[arg(long, value_name = "BRANCH")]
     base: Option<String>,
     /// Small work: waive Gates 1 and 2, on the record, and keep Gate 3
     #[arg(long)]
     quick: bool,
-    /// The spec and the review are approved in the issue: pass Gates 1 and 2 without them, as a bypass (people only)
+    /// The spec and the review are approved in the issue: pass Gates 1 and 2 without them, as a
+    /// bypass (people only)
     #[arg(long, requires = "issue", conflicts_with = "quick")]
     approved: bool,
 }
@@ -66,11 +67,12 @@ impl Start {
             }
         }
         let place = plan.place.clone();
+        let spec_is_given = self.spec.is_some();
         console.decide(
             project,
             &Command::Start {
                 plan,
-                spec_is_given: self.spec.is_some(),
+                spec_is_given,
             },
         )?;
         if self.base.is_none()
@@ -86,10 +88,12 @@ impl Start {
 #[derive(Debug, Args)]
 #[group(required = true, multiple = false)]
 pub struct Tasks {
-    /// A checklist, a plan with `Task N` headings, or Task Master's JSON; add [checkpoint] to a task that a person should inspect
+    /// A checklist, a plan with `Task N` headings, or Task Master's JSON; add [checkpoint] to a
+    /// task that a person should inspect
     path: Option<PathBuf>,
     /// The number of tasks, without a list
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_TASKS)))]
+    #[arg(long, value_name = "N")]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_TASKS)))]
     count: Option<u32>,
 }
 
@@ -130,12 +134,8 @@ pub struct Defer {
 
 impl Defer {
     pub fn run(&self, project: &Project, console: &mut Console) -> Result<()> {
-        console.decide(
-            project,
-            &Command::Defer {
-                reason: joined(&self.reason).unwrap_or_default(),
-            },
-        )?;
+        let reason = joined(&self.reason).unwrap_or_default();
+        console.decide(project, &Command::Defer { reason })?;
         add_next_step(project, console)
     }
 }

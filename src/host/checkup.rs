@@ -10,8 +10,8 @@ pub const VARIABLES: [(&str, &str); 2] = [
 ];
 
 const HEADING: &str = "Invalid settings";
-/// What it says of a value that it leaves out while it keeps the rest of the file.
-const TRUNCATED: [&str; 5] = [
+/// Phrases that mean that the client drops one value, and keeps the rest of the file.
+const ONLY_VALUE_DROPPED: [&str; 5] = [
     " was skipped",
     " was removed",
     " was ignored",
@@ -21,44 +21,48 @@ const TRUNCATED: [&str; 5] = [
 
 /// One thing that is wrong with a settings file.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Complaint {
+pub struct InvalidSetting {
     pub file: PathBuf,
     /// Such as `hooks.Stop.0`; empty if it is about the whole file.
     pub key: String,
-    pub words: String,
+    pub message: String,
 }
 
-impl Complaint {
-    /// Words that we do not know are taken to mean that it does.
-    pub fn drops_the_file(&self) -> bool {
-        !TRUNCATED.iter().any(|mark| self.words.contains(mark))
+impl InvalidSetting {
+    /// Whether the client ignores the whole file. A message that we do not know counts as yes.
+    pub fn drops_whole_file(&self) -> bool {
+        !ONLY_VALUE_DROPPED
+            .iter()
+            .any(|mark| self.message.contains(mark))
     }
 
-    /// The event that the client is too old to know, if that is the complaint.
+    /// The event that the client is too old to know, if that is what is wrong.
     pub fn unknown_event(&self) -> Option<&str> {
-        self.key
-            .strip_prefix("hooks.")
-            .filter(|_| self.words.starts_with("Unknown hook event"))
+        if !self.message.starts_with("Unknown hook event") {
+            return None;
+        }
+        self.key.strip_prefix("hooks.")
     }
 }
 
-/// The complaints in its report.
-pub fn read(report: &str) -> Vec<Complaint> {
+/// The invalid settings that the report lists.
+pub fn read(report: &str) -> Vec<InvalidSetting> {
     let section = report
         .lines()
         .skip_while(|line| line.trim() != HEADING)
         .take_while(|line| !line.trim().is_empty());
     section
-        .filter_map(|line| complaint(line.strip_prefix("- ")?))
+        .filter_map(|line| parse_line(line.strip_prefix("- ")?))
         .collect()
 }
 
-/// Reads `FILE › KEY: WORDS` or `FILE: WORDS`. The list of MCP servers is reported here too, and holds no hooks.
-fn complaint(line: &str) -> Option<Complaint> {
-    let (file, key, words) = match line.split_once(" › ") {
+/// Reads `FILE › KEY: WORDS` or `FILE: WORDS`. The list of MCP servers is reported here too, and
+/// holds no hooks.
+fn parse_line(line: &str) -> Option<InvalidSetting> {
+    let (file, key, message) = match line.split_once(" › ") {
         Some((file, rest)) => {
-            let (key, words) = rest.split_once(": ").unwrap_or(("", rest));
-            (file, key, words)
+            let (key, message) = rest.split_once(": ").unwrap_or(("", rest));
+            (file, key, message)
         }
         None => {
             let end = line
@@ -68,11 +72,13 @@ fn complaint(line: &str) -> Option<Complaint> {
             (line.get(..end)?, "", line.get(end + ": ".len()..)?)
         }
     };
-    let lists_servers = file.ends_with("mcp.json") || file.ends_with(".claude.json");
-    (!lists_servers).then(|| Complaint {
+    if file.ends_with("mcp.json") || file.ends_with(".claude.json") {
+        return None;
+    }
+    Some(InvalidSetting {
         file: file.into(),
         key: key.to_owned(),
-        words: words.to_owned(),
+        message: message.to_owned(),
     })
 }
 
@@ -88,7 +94,7 @@ Invalid settings
 - /a/.claude/settings.json › sandbox.enabled: Expected boolean, but received string
   Suggested fix: Use true or false without quotes. Example: "includeCoAuthoredBy": true
 - /a/.claude/settings.json › permissions.deny: Non-string value in deny array was removed
-- /a/.claude/settings.json › hooks.Nope: Unknown hook event "Nope" was ignored. Valid events: PreToolUse
+- /a/.claude/settings.json › hooks.Nope: Unknown hook event "Nope" was ignored. Valid events: Stop
 - /a/.mcp.json › mcpServers.b: Skipped — invalid MCP server config for "b": command: expected string
 
 Remote Control
@@ -100,7 +106,7 @@ Remote Control
         let complaints = read(REPORT);
         let found: Vec<_> = complaints
             .iter()
-            .map(|it| (&*it.key, it.drops_the_file(), it.unknown_event()))
+            .map(|it| (&*it.key, it.drops_whole_file(), it.unknown_event()))
             .collect();
         assert_eq!(
             found,

@@ -19,7 +19,8 @@ pub fn session() -> Option<SessionId> {
     env::text(SESSION_VARIABLE).map(SessionId::new)
 }
 
-/// Whether someone is there. Only an explicit `0` says not, since some hosts set nothing.
+/// Whether a person attends the session. Only an explicit `0` means no, since some hosts set
+/// nothing.
 pub fn attended() -> bool {
     env::text("CLAUDE_CODE_SESSION_ATTENDED").is_none_or(|value| value != "0")
 }
@@ -29,7 +30,8 @@ pub fn in_plugin() -> bool {
     env::path(PLUGIN_VARIABLE).is_some()
 }
 
-/// Tells this registration of a hook from another. The host itself runs only one of those that are alike.
+/// An ID for this registration of a hook. Identical registrations share one, and the host runs only
+/// one of them.
 pub fn registration() -> String {
     let words: Vec<_> = std::env::args_os().collect();
     text::short_digest(format!("{words:?} {:?}", env::path(PLUGIN_VARIABLE)), 8)

@@ -1,17 +1,19 @@
-//! `claude -p`, as the runner speaks with it: its arguments, what it is sent, and what its lines mean.
+//! `claude -p`, as the runner uses it: its arguments, what it is sent, and what its lines mean.
 
 use std::time::{Duration, SystemTime};
 
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::json;
 use crate::model::{Time, redact, text};
 
 pub const PROGRAM: &str = "claude";
 pub const SIGN_IN_STATUS: [&str; 2] = ["auth", "status"];
+
 /// Arguments with which the client would not be one fresh session that we can follow.
-const RESERVED: &str = "-p --print -c --continue -r --resume --session-id --fork-session -w --worktree \
-    --input-format --output-format";
+const RESERVED: &str = "-p --print -c --continue -r --resume --session-id --fork-session \
+    -w --worktree --input-format --output-format";
 
 pub fn reserved(arguments: &[String]) -> Option<&str> {
     arguments
@@ -50,9 +52,15 @@ pub fn arguments(session: &str, dollars_left: Option<f64>) -> Vec<String> {
     arguments
 }
 
-/// Has the client start its session, and so run our first hook, without calling the model.
+/// The request that makes the client start its session, and so run our first hook, without calling
+/// the model.
 pub fn greeting() -> String {
-    json!({"type": "control_request", "request_id": "ccc-hook", "request": {"subtype": "initialize"}}).to_string()
+    let request = json!({
+        "type": "control_request",
+        "request_id": "ccc-hook",
+        "request": {"subtype": "initialize"},
+    });
+    request.to_string()
 }
 
 pub fn prompt(words: &str) -> String {
@@ -67,7 +75,7 @@ pub enum News {
     Doing(String),
     /// The client is trying a request again by itself, for this cause.
     Retrying(String),
-    /// A usage limit holds until then.
+    /// A usage limit applies until this time.
     LimitedUntil(Time),
     TurnEnded(Turn),
     Other,
@@ -76,7 +84,7 @@ pub enum News {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Turn {
     pub outcome: Outcome,
-    /// Of the whole session so far.
+    /// The cost of the whole session so far.
     pub dollars: f64,
     /// The tools that the client's own permissions refused.
     pub refused: Vec<String>,
@@ -113,91 +121,85 @@ struct Line {
     permission_denials: Value,
 }
 
-/// None for a line that is no event.
+/// None for a line that is not an event.
 pub fn read(line: &[u8]) -> Option<News> {
-    let json = super::payload::without_lone_surrogates(&String::from_utf8_lossy(line));
-    let line: Line = serde_json::from_str(&json).ok()?;
+    let text = json::without_lone_surrogates(&String::from_utf8_lossy(line));
+    let line: Line = serde_json::from_str(&text).ok()?;
     let news = match line.kind.as_str() {
         "" => return None,
         "control_response" => Some(News::Ready),
-        "assistant" => activity(&line.message).map(News::Doing),
+        "assistant" => last_tool_call(&line.message).map(News::Doing),
         "system" if line.subtype == "api_retry" => {
-            Some(News::Retrying(brief(&line.error).replace('_', " ")))
+            Some(News::Retrying(short_text(&line.error).replace('_', " ")))
         }
-        "rate_limit_event" => reset(&line.rate_limit_info).map(News::LimitedUntil),
+        "rate_limit_event" => limit_reset(&line.rate_limit_info).map(News::LimitedUntil),
         "result" => Some(News::TurnEnded(turn(&line))),
         _ => None,
     };
     Some(news.unwrap_or(News::Other))
 }
 
-fn brief(value: &Value) -> String {
-    redact::for_storage(
-        text::one_line(text::head(value.as_str().unwrap_or_default(), 1000)).trim_end_matches('.'),
-        200,
-    )
+/// A string from the client, on one line and with secrets redacted.
+fn short_text(value: &Value) -> String {
+    let line = text::one_line(text::head(value.as_str().unwrap_or_default(), 1000));
+    redact::for_storage(line.trim_end_matches('.'), 200)
 }
 
-fn activity(message: &Value) -> Option<String> {
-    let call = message
-        .get("content")?
-        .as_array()?
-        .iter()
-        .rfind(|block| block.get("input").is_some())?;
-    let fields = ["file_path", "description", "command", "pattern"];
-    let object = fields
+/// The message's last tool call in a few words, such as "Edit src/a.rs".
+fn last_tool_call(message: &Value) -> Option<String> {
+    let blocks = message.get("content")?.as_array()?;
+    let call = blocks.iter().rfind(|block| block.get("input").is_some())?;
+    let tool = short_text(call.get("name")?);
+    let input = call.get("input")?;
+    let subject = ["file_path", "description", "command", "pattern"]
         .into_iter()
-        .find_map(|field| call.get("input")?.get(field))
-        .map(brief)
+        .find_map(|field| input.get(field))
+        .map(short_text)
         .unwrap_or_default();
-    Some(
-        format!("{} {object}", brief(call.get("name")?))
-            .trim_end()
-            .to_owned(),
-    )
+    Some(format!("{tool} {subject}").trim_end().to_owned())
 }
 
-fn reset(limit: &Value) -> Option<Time> {
-    let seconds = limit.get("resetsAt")?.as_u64().filter(|_| {
-        limit
-            .get("status")
-            .is_some_and(|status| status == "rejected")
-    })?;
+fn limit_reset(limit: &Value) -> Option<Time> {
+    if json::string(limit, "status") != Some("rejected") {
+        return None;
+    }
+    let seconds = limit.get("resetsAt")?.as_u64()?;
     Some(Time::from(SystemTime::UNIX_EPOCH).plus(Duration::from_secs(seconds)))
 }
 
-/// The `subtype` says "success" after an API error, so it is not read.
 fn turn(line: &Line) -> Turn {
-    let cause = || {
-        brief(
-            line.errors
-                .get(0)
-                .filter(|_| line.result.is_null())
-                .unwrap_or(&line.result),
-        )
+    let refused = json::items(Some(&line.permission_denials))
+        .filter_map(|denial| denial.get("tool_name"))
+        .map(short_text)
+        .take(20)
+        .collect();
+    Turn {
+        outcome: outcome_of(line),
+        dollars: line.total_cost_usd.as_f64().unwrap_or(0.0),
+        refused,
+    }
+}
+
+/// The `subtype` says "success" after an API error, so it is not read.
+fn outcome_of(line: &Line) -> Outcome {
+    if line.is_error != true {
+        return Outcome::Answered;
+    }
+    let cause = match line.errors.get(0) {
+        Some(error) if line.result.is_null() => short_text(error),
+        _ => short_text(&line.result),
     };
-    let outcome = match (
+    match (
         line.terminal_reason.as_str(),
         line.api_error_status.as_u64(),
     ) {
-        _ if line.is_error != true => Outcome::Answered,
         (Some("prompt_too_long"), _) => Outcome::ContextFull,
         (Some("budget_exhausted"), _) => Outcome::OutOfBudget,
-        (_, Some(408 | 409 | 429 | 500..)) => Outcome::Passing(cause()),
-        // A request that got no answer has no status, and neither has one that was not made for lack of a key.
-        (Some("api_error"), None) if !cause().contains("/login") => Outcome::Passing(cause()),
-        (Some("api_error"), _) | (_, Some(_)) => Outcome::Lasting(cause()),
-        _ => Outcome::Other(cause()),
-    };
-    let denials = line.permission_denials.as_array().into_iter().flatten();
-    Turn {
-        outcome,
-        dollars: line.total_cost_usd.as_f64().unwrap_or(0.0),
-        refused: denials
-            .filter_map(|denial| denial.get("tool_name"))
-            .map(brief)
-            .take(20)
-            .collect(),
+        (_, Some(408 | 409 | 429 | 500..)) => Outcome::Passing(cause),
+        // Without a status, the request either got no answer or was never sent for lack of a key.
+        (Some("api_error"), None) if !cause.contains("/login") => Outcome::Passing(cause),
+        (Some("api_error"), _) | (_, Some(_)) => Outcome::Lasting(cause),
+        _ => Outcome::Other(cause),
     }
 }
 
@@ -206,7 +208,14 @@ mod tests {
     use super::*;
 
     fn outcome(reason: &str, status: Value, result: &str) -> Outcome {
-        let line = json!({"type": "result", "subtype": "success", "is_error": true, "terminal_reason": reason, "api_error_status": status, "result": result});
+        let line = json!({
+            "type": "result",
+            "subtype": "success",
+            "is_error": true,
+            "terminal_reason": reason,
+            "api_error_status": status,
+            "result": result,
+        });
         match read(line.to_string().as_bytes()) {
             Some(News::TurnEnded(turn)) => turn.outcome,
             other => panic!("{other:?}"),
@@ -243,7 +252,10 @@ mod tests {
 
     #[test]
     fn only_a_limit_that_holds_has_a_reset() {
-        let event = |status| json!({"type": "rate_limit_event", "rate_limit_info": {"status": status, "resetsAt": 86_400}});
+        let event = |status| {
+            let info = json!({"status": status, "resetsAt": 86_400});
+            json!({"type": "rate_limit_event", "rate_limit_info": info})
+        };
         let day_two = Time::parse("1970-01-02").unwrap();
         assert_eq!(
             read(event("rejected").to_string().as_bytes()),

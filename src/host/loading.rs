@@ -1,18 +1,19 @@
-//! What decides which hooks a client loads, beside the three scopes: an organisation's policy, the installed
-//! plugins, and the environment.
+//! What decides which hooks a client loads, beside the three scopes: an organisation's policy, the
+//! installed plugins, and the environment.
 
 use std::path::PathBuf;
 
 use serde_json::Value;
 
-use super::environment;
 use super::layout::{FOLDER, SETTINGS};
 use super::settings::Settings;
+use super::{environment, json};
 use crate::disk::{env, files};
 use crate::model::ours::PROGRAM;
+use crate::model::text;
 
 /// The variables that do what `--bare` and `--safe-mode` do: no hook of ours is loaded.
-pub const SKIPPING_VARIABLES: [&str; 2] = ["CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"];
+pub const DISABLING_VARIABLES: [&str; 2] = ["CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"];
 /// The variable that moves the user's own folder.
 pub const FOLDER_VARIABLE: &str = super::layout::FOLDER_VARIABLE;
 
@@ -21,7 +22,15 @@ pub const ONLY_MANAGED: &str = "allowManagedHooksOnly";
 /// The managed setting that drops the hooks or skills of every scope, and leaves those of plugins.
 pub const ONLY_PLUGINS: &str = "strictPluginOnlyCustomization";
 
-/// The files of managed settings that exist, the one that wins first.
+/// Those of [`DISABLING_VARIABLES`] that are on, given a way to look up a variable.
+pub fn disabling_variables(value_of: impl Fn(&str) -> Option<String>) -> Vec<&'static str> {
+    DISABLING_VARIABLES
+        .into_iter()
+        .filter(|name| value_of(name).is_some_and(|value| text::parse_bool(&value) == Some(true)))
+        .collect()
+}
+
+/// The files of managed settings that exist, highest precedence first.
 pub fn managed_files() -> Vec<PathBuf> {
     let folder = managed_folder();
     let drop_ins = folder.join("managed-settings.d");
@@ -36,7 +45,9 @@ pub fn managed_files() -> Vec<PathBuf> {
 
 /// Tests name the folder for a debug build with `CCC_DEBUG_MANAGED`. A release build ignores it.
 fn managed_folder() -> PathBuf {
-    if let Some(folder) = env::path("CCC_DEBUG_MANAGED").filter(|_| cfg!(debug_assertions)) {
+    if cfg!(debug_assertions)
+        && let Some(folder) = env::path("CCC_DEBUG_MANAGED")
+    {
         folder
     } else if cfg!(windows) {
         r"C:\Program Files\ClaudeCode".into()
@@ -47,12 +58,13 @@ fn managed_folder() -> PathBuf {
     }
 }
 
-/// What managed settings say of [`ONLY_MANAGED`], if anything.
+/// Whether managed settings turn on [`ONLY_MANAGED`]. None if they do not set it.
 pub fn allows_only_managed(policy: &Settings) -> Option<bool> {
     policy.0.get(ONLY_MANAGED).map(|value| value == true)
 }
 
-/// What managed settings say of [`ONLY_PLUGINS`] for `hooks` or `skills`, if anything.
+/// Whether managed settings turn on [`ONLY_PLUGINS`] for `hooks` or `skills`. None if they do not
+/// set it.
 pub fn allows_only_plugins(policy: &Settings, surface: &str) -> Option<bool> {
     Some(match policy.0.get(ONLY_PLUGINS)? {
         Value::Array(surfaces) => surfaces.iter().any(|listed| listed == surface),
@@ -65,20 +77,20 @@ pub fn plugin_hooks() -> Option<PathBuf> {
     let list =
         files::read_small(&environment::user_folder()?.join("plugins/installed_plugins.json"))?;
     let list: Value = serde_json::from_str(&list).ok()?;
-    let plugins = list.get("plugins")?.as_object()?;
-    let ours = plugins
-        .iter()
-        .filter(|(id, _)| id.split('@').next() == Some(PROGRAM));
-    let copies = ours.filter_map(|(_, copies)| copies.as_array()).flatten();
-    let folders = copies.filter_map(|copy| copy.get("installPath")?.as_str());
-    folders
+    json::members(list.get("plugins"))
+        .filter(|(id, _)| id.split('@').next() == Some(PROGRAM))
+        .flat_map(|(_, copies)| json::items(Some(copies)))
+        .filter_map(|copy| json::string(copy, "installPath"))
         .map(|folder| PathBuf::from(folder).join("hooks/hooks.json"))
         .find(|file| file.is_file())
 }
 
 /// The user's settings in their usual place, if [`FOLDER_VARIABLE`] has the client look elsewhere.
-pub fn bypassed_user_file() -> Option<PathBuf> {
+pub fn ignored_user_file() -> Option<PathBuf> {
     let usual = env::home()?.join(FOLDER);
-    (files::resolve(&env::path(FOLDER_VARIABLE)?) != files::resolve(&usual))
-        .then(|| usual.join(SETTINGS))
+    let moved = env::path(FOLDER_VARIABLE)?;
+    if files::resolve(&moved) == files::resolve(&usual) {
+        return None;
+    }
+    Some(usual.join(SETTINGS))
 }

@@ -1,9 +1,10 @@
-//! A hook's `matcher`. The host reads it as a regular expression; we read the lists of names that people write.
+//! A hook's `matcher`. The host reads it as a regular expression; we read the lists of names that
+//! people write.
 
-/// The events for which the host pays it no heed.
+/// The events for which the host ignores the matcher.
 const UNMATCHED: [&str; 2] = ["Stop", "UserPromptSubmit"];
 
-/// Whether it keeps some of the event's occasions from the hook.
+/// Whether the matcher makes the hook miss some events of this kind.
 pub fn narrows(event: &str, matcher: &str) -> bool {
     !matches!(matcher, "" | "*" | ".*") && !UNMATCHED.contains(&event)
 }
@@ -14,7 +15,7 @@ pub fn alternatives(matcher: &str) -> impl Iterator<Item = &str> {
         .map(|name| name.trim_matches([' ', '^', '$', '(', ')']))
 }
 
-/// Whether it plainly matches the tool. A cleverer expression is taken not to.
+/// Whether the matcher lists the tool, by name or as `PREFIX.*`. Any other expression counts as no.
 pub fn covers(matcher: &str, tool: &str) -> bool {
     alternatives(matcher).any(|name| match name.strip_suffix(".*") {
         Some(start) => tool.starts_with(start),

@@ -1,8 +1,9 @@
-//! Claude Code's side of things: its events, tools, replies, questions, transcripts, settings and variables.
+//! Claude Code's events, tools, replies, questions, transcripts, settings and variables.
 
 pub mod checkup;
 pub mod environment;
 pub mod headless;
+mod json;
 pub mod layout;
 pub mod loading;
 mod matcher;

@@ -1,4 +1,5 @@
-//! A hook's input. The host owns its shape, so fields are read one at a time and an odd one is simply absent.
+//! A hook's input. The host owns its shape, so fields are read one at a time and one of the wrong
+//! type counts as absent.
 
 use std::collections::BTreeMap;
 use std::io::Read;
@@ -8,6 +9,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
+use super::json::{self, without_lone_surrogates};
 use super::question::Dialog;
 use super::tools::{self, ToolUse};
 use super::transcript;
@@ -95,14 +97,13 @@ impl<'a> Payload<'a> {
         self.get(field).unwrap_or_default()
     }
 
-    /// None if it is not one of the hook's.
+    /// The event, or none if it is not one of this hook's.
     pub fn event(&self, hook: Hook) -> Option<HookEvent> {
-        let named = self.get::<String>("hook_event_name");
-        events_of(hook).iter().copied().find(|event| {
-            named
-                .as_ref()
-                .is_none_or(|named| *named == event.to_string())
-        })
+        let mut events = events_of(hook).iter().copied();
+        match self.get::<String>("hook_event_name") {
+            Some(name) => events.find(|event| event.to_string() == name),
+            None => events.next(),
+        }
     }
 
     pub fn session(&self) -> SessionId {
@@ -118,7 +119,8 @@ impl<'a> Payload<'a> {
         self.json
     }
 
-    /// Tells one event from another, in a time that does not grow with its size.
+    /// A fingerprint of the event. It hashes only both ends and the length, so a large event takes
+    /// no longer.
     pub fn mark(&self) -> String {
         const END: usize = 2048;
         let start = text::head(self.json, END);
@@ -133,10 +135,7 @@ impl<'a> Payload<'a> {
     /// The session and the folder that a status line is drawn for.
     pub fn status_line(&self) -> Option<(SessionId, Option<PathBuf>)> {
         let workspace = self.get::<Value>("workspace").unwrap_or_default();
-        let launched_in = workspace
-            .get("project_dir")
-            .and_then(Value::as_str)
-            .map(PathBuf::from);
+        let launched_in = json::string(&workspace, "project_dir").map(PathBuf::from);
         Some((self.get("session_id")?, launched_in.or_else(|| self.cwd())))
     }
 
@@ -153,8 +152,8 @@ impl<'a> Payload<'a> {
         self.text("prompt")
     }
 
-    /// What follows `/ccc`, if that is the command. Only a plugin's skill has a prefix: the agent could make one
-    /// of any other source, and schedule it.
+    /// What follows `/ccc`, if that is the command. A prefix, as in `/NAME:ccc`, is accepted only
+    /// from a plugin, since the agent could create a skill of any other source and schedule it.
     pub fn our_arguments(&self) -> Option<String> {
         let name = self.text("command_name");
         let skill = match name.rsplit_once(':') {
@@ -166,17 +165,21 @@ impl<'a> Payload<'a> {
 
     pub fn tool_use(&self) -> ToolUse {
         let tool = self.text("tool_name");
-        let abridged = self
-            .fields
-            .get("tool_input")
-            .and_then(|input| ToolUse::of_long_input(&tool, input.get()));
-        abridged.unwrap_or_else(|| ToolUse::new(&tool, self.get("tool_input").unwrap_or_default()))
+        if let Some(input) = self.fields.get("tool_input")
+            && let Some(abridged) = ToolUse::of_long_input(&tool, input.get())
+        {
+            return abridged;
+        }
+        ToolUse::new(&tool, self.get("tool_input").unwrap_or_default())
     }
 
-    /// What the tool does, if that is only to read or to ask. Its name tells, so its input is not parsed.
+    /// What the tool does, if that is only to read or to ask. Its name shows that, so its input is
+    /// not parsed.
     pub fn harmless_action(&self) -> Option<Action> {
-        Some(tools::call(&self.text("tool_name"), Value::Null).action)
-            .filter(|action| matches!(action, Action::Read | Action::Ask))
+        match tools::call(&self.text("tool_name"), Value::Null).action {
+            action @ (Action::Read | Action::Ask) => Some(action),
+            _ => None,
+        }
     }
 
     /// The settings file that has changed.
@@ -195,35 +198,41 @@ impl<'a> Payload<'a> {
 
     /// What a tool failed with, unless a person interrupted it.
     pub fn error(&self) -> Option<String> {
-        (self.get("is_interrupt") != Some(true)).then(|| self.text("error"))
+        if self.get("is_interrupt") == Some(true) {
+            return None;
+        }
+        Some(self.text("error"))
     }
 
     pub fn stop(&self) -> Stop {
-        let from_transcript =
-            || transcript::last_assistant_text(&self.get::<PathBuf>("transcript_path")?);
-        let running = |task: &Value| match task.get("type").and_then(Value::as_str) {
-            _ if task.get("status").is_none_or(|status| status != "running") => Background::Nothing,
-            Some("subagent" | "workflow") => Background::Agent,
-            _ => Background::Command,
-        };
         let background: Vec<Value> = self.get("background_tasks").unwrap_or_default();
         Stop {
-            message: self
-                .get("last_assistant_message")
-                .or_else(from_transcript)
-                .unwrap_or_default(),
+            message: self.last_assistant_message().unwrap_or_default(),
             again: self.get("stop_hook_active").unwrap_or_default(),
-            background: background.iter().map(running).max().unwrap_or_default(),
+            background: background
+                .iter()
+                .map(background_work)
+                .max()
+                .unwrap_or_default(),
             is_planning: self.text("permission_mode") == "plan",
             unprompted: self.bypasses_permissions(),
         }
     }
 
-    /// None for a subagent's, which the session outlives.
+    fn last_assistant_message(&self) -> Option<String> {
+        if let Some(message) = self.get("last_assistant_message") {
+            return Some(message);
+        }
+        transcript::last_assistant_text(&self.get::<PathBuf>("transcript_path")?)
+    }
+
+    /// None for a subagent's failure, since the session goes on.
     pub fn failure(&self) -> Option<Failure> {
-        let kind = self.text("error").replace('_', " ");
-        self.get::<String>("agent_id").is_none().then(|| Failure {
-            kind,
+        if self.get::<String>("agent_id").is_some() {
+            return None;
+        }
+        Some(Failure {
+            kind: self.text("error").replace('_', " "),
             message: self.text("last_assistant_message"),
         })
     }
@@ -241,25 +250,14 @@ impl<'a> Payload<'a> {
     }
 }
 
-/// JavaScript writes half of a cut emoji as an escape that is no character. Each becomes U+FFFD.
-pub fn without_lone_surrogates(json: &str) -> String {
-    let unit = |text: &str| u16::from_str_radix(text.strip_prefix('u')?.get(..4)?, 16).ok();
-    let (mut mended, mut rest) = (String::with_capacity(json.len()), json);
-    while let Some((plain, escaped)) = rest.split_once('\\') {
-        let next = escaped
-            .get(5..)
-            .and_then(|after| after.strip_prefix('\\'))
-            .and_then(unit);
-        let (length, replacement) = match (unit(escaped), next) {
-            (Some(0xd800..=0xdbff), Some(0xdc00..=0xdfff)) => (11, None),
-            (Some(0xd800..=0xdfff), _) => (5, Some("ufffd")),
-            _ => (text::head(escaped, 1).len(), None),
-        };
-        let (escape, after) = escaped.split_at_checked(length).unwrap_or((escaped, ""));
-        mended.extend([plain, "\\", replacement.unwrap_or(escape)]);
-        rest = after;
+fn background_work(task: &Value) -> Background {
+    if json::string(task, "status") != Some("running") {
+        return Background::Nothing;
     }
-    mended + rest
+    match json::string(task, "type") {
+        Some("subagent" | "workflow") => Background::Agent,
+        _ => Background::Command,
+    }
 }
 
 #[cfg(test)]

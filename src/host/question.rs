@@ -9,7 +9,7 @@ use crate::model::{Answer, Choice, Question};
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct Dialog {
-    questions: Vec<Asked>,
+    questions: Vec<DialogQuestion>,
     answers: Map<String, Value>,
     annotations: Map<String, Value>,
     afk_timeout_ms: Option<Value>,
@@ -17,33 +17,34 @@ pub(super) struct Dialog {
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-struct Asked {
+struct DialogQuestion {
     question: String,
     header: String,
-    options: Vec<Offered>,
+    options: Vec<DialogOption>,
     multi_select: bool,
 }
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
-struct Offered {
+struct DialogOption {
     label: String,
     description: String,
     preview: Option<String>,
 }
 
-impl From<Asked> for Question<String> {
-    fn from(asked: Asked) -> Self {
-        let choice = |Offered {
-                          label,
-                          description,
-                          preview,
-                      }| Choice {
-            label,
-            description,
-            preview,
-        };
-        let options = asked.options.into_iter().map(choice).collect();
+impl From<DialogOption> for Choice<String> {
+    fn from(offered: DialogOption) -> Self {
+        Self {
+            label: offered.label,
+            description: offered.description,
+            preview: offered.preview,
+        }
+    }
+}
+
+impl From<DialogQuestion> for Question<String> {
+    fn from(asked: DialogQuestion) -> Self {
+        let options = asked.options.into_iter().map(Into::into).collect();
         Self {
             header: asked.header,
             text: asked.question,
@@ -58,28 +59,33 @@ impl Dialog {
         self.questions.into_iter().map(Into::into).collect()
     }
 
-    /// After a timeout, options that were ticked and never sent appear as answers. They are none, and
-    /// neither is whatever stands beside a question that was skipped.
-    pub fn answers(self) -> Vec<Answer> {
-        let given = if self.afk_timeout_ms.is_some() {
-            Map::new()
-        } else {
-            self.answers
-        };
-        let answer = |asked: Asked| {
-            let unanswered = self
-                .annotations
-                .get(&asked.question)
-                .and_then(|notes| notes.get("unanswered"));
-            let is_skipped = unanswered.is_some_and(|why| !why.is_null() && why != false);
-            let words = given.get(&asked.question).and_then(Value::as_str);
-            let words = words
-                .filter(|words| !is_skipped && !matches!(words.trim(), "" | "[No preference]"));
-            Answer {
-                words: words.map(str::to_owned),
+    pub fn answers(mut self) -> Vec<Answer> {
+        let questions = std::mem::take(&mut self.questions);
+        questions
+            .into_iter()
+            .map(|asked| Answer {
+                words: self.answer_to(&asked.question).map(str::to_owned),
                 question: asked.into(),
-            }
-        };
-        self.questions.into_iter().map(answer).collect()
+            })
+            .collect()
+    }
+
+    fn answer_to(&self, question: &str) -> Option<&str> {
+        // After a timeout, the host reports options that were ticked but never sent as answers.
+        if self.afk_timeout_ms.is_some() {
+            return None;
+        }
+        // A question that was skipped may still have text beside it.
+        if let Some(notes) = self.annotations.get(question)
+            && let Some(unanswered) = notes.get("unanswered")
+            && !matches!(unanswered, Value::Null | Value::Bool(false))
+        {
+            return None;
+        }
+        let answer = self.answers.get(question)?.as_str()?;
+        match answer.trim() {
+            "" | "[No preference]" => None,
+            _ => Some(answer),
+        }
     }
 }

@@ -32,12 +32,12 @@ struct Output {
     #[serde(skip_serializing_if = "is_default")]
     terminal_sequence: Option<String>,
     #[serde(skip_serializing_if = "is_default")]
-    hook_specific_output: Specific,
+    hook_specific_output: HookSpecificOutput,
 }
 
 #[derive(Default, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Specific {
+struct HookSpecificOutput {
     #[serde(skip_serializing_if = "is_default")]
     permission_decision: Option<&'static str>,
     #[serde(skip_serializing_if = "is_default")]
@@ -49,23 +49,18 @@ struct Specific {
 
 /// The JSON to print; none when there is nothing to say.
 pub fn render(event: HookEvent, reply: Reply, messages: Messages, voice: Voice) -> Option<String> {
-    let signed = |lines: Vec<Message>| {
-        (!lines.is_empty())
-            .then(|| fitted(&format!("ccc-hook: {}", voice.say(&Message::lines(lines)))))
-    };
     let Messages {
         notices,
-        context,
+        mut context,
         alerts,
     } = messages;
-    // At Stop, a block's reason is the only way to the agent. A blocked prompt never reaches it.
-    let (mut in_reason, mut context) = if event == HookEvent::Stop {
-        (context, Vec::new())
-    } else {
-        (Vec::new(), context)
-    };
+    // At Stop, context can reach the agent only as part of a block's reason.
+    let mut in_reason = Vec::new();
+    if event == HookEvent::Stop {
+        in_reason.append(&mut context);
+    }
     let mut output = Output {
-        system_message: signed(notices),
+        system_message: field_text(notices, voice),
         ..Output::default()
     };
     if matches!(event, HookEvent::Stop | HookEvent::StopFailure) {
@@ -75,22 +70,23 @@ pub fn render(event: HookEvent, reply: Reply, messages: Messages, voice: Voice) 
     match reply {
         Reply::NoObjection => {}
         Reply::Block(reason) => {
+            // A blocked prompt never reaches the agent.
             context.clear();
             in_reason.push(reason);
             output.decision = Some("block");
-            output.reason = signed(in_reason);
+            output.reason = field_text(in_reason, voice);
         }
         Reply::Allow => specific.permission_decision = Some("allow"),
         Reply::Ask(reason) => {
             specific.permission_decision = Some("ask");
-            specific.permission_decision_reason = signed(vec![reason]);
+            specific.permission_decision_reason = field_text(vec![reason], voice);
         }
         Reply::Deny(reason) => {
             specific.permission_decision = Some("deny");
-            specific.permission_decision_reason = signed(vec![reason]);
+            specific.permission_decision_reason = field_text(vec![reason], voice);
         }
     }
-    specific.additional_context = signed(context);
+    specific.additional_context = field_text(context, voice);
     if !is_default(specific) {
         specific.hook_event_name = Some(event);
     }
@@ -101,7 +97,16 @@ pub fn render(event: HookEvent, reply: Reply, messages: Messages, voice: Voice) 
     }
 }
 
-/// What makes a terminal show a notification: OSC 9.
+/// The messages as one text that starts with our name. None if there are no messages.
+fn field_text(messages: Vec<Message>, voice: Voice) -> Option<String> {
+    if messages.is_empty() {
+        return None;
+    }
+    let text = voice.say(&Message::lines(messages));
+    Some(fitted(&format!("ccc-hook: {text}")))
+}
+
+/// The escape sequence that makes a terminal show a notification: OSC 9.
 pub fn notification(words: &str) -> String {
     format!(
         "\x1b]9;ccc-hook: {}\x07",
@@ -109,6 +114,7 @@ pub fn notification(words: &str) -> String {
     )
 }
 
+/// Cuts the middle out of a text that is too long for the host.
 fn fitted(words: &str) -> String {
     let words = text::printable(words);
     if text::head(&words, MAX_CHARACTERS).len() == words.len() {

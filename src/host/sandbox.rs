@@ -4,13 +4,14 @@ use std::path::Path;
 
 use serde_json::{Map, Value, json};
 
+use super::json::items;
 use super::settings::Settings;
 use crate::disk::env;
 use crate::model::ours::{LOCK_FILE, LOG_FILE, STATE_FILE};
 
 const SECTION: &str = "sandbox";
-/// Our own key, which the host passes over. It holds the section as the user had it, for `uninstall`.
-const BEFORE: &str = "sandboxBeforeCccHook";
+/// Our own key, which the host ignores. It holds the section as the user had it, for `uninstall`.
+const ORIGINAL: &str = "sandboxBeforeCccHook";
 
 /// The second keeps the agent from simply asking to run a command outside.
 const SWITCHES: [(&str, bool); 2] = [("enabled", true), ("allowUnsandboxedCommands", false)];
@@ -19,9 +20,10 @@ const EXCLUDED: &str = "excludedCommands";
 pub const OUR_COMMAND: &str = "ccc-hook *";
 const FILESYSTEM: &str = "filesystem";
 const DENIED: &str = "denyWrite";
-const GUARDED: [&str; 3] = [STATE_FILE, LOG_FILE, LOCK_FILE];
+const PROTECTED: [&str; 3] = [STATE_FILE, LOG_FILE, LOCK_FILE];
 
-/// What the sandbox is made of here. Without them the host warns, and runs commands unsandboxed.
+/// The programs that the sandbox needs on this system. Without them the host warns, and runs
+/// commands unsandboxed.
 pub const PROGRAMS: &[&str] = if cfg!(target_os = "linux") {
     &["bwrap", "socat"]
 } else {
@@ -33,46 +35,52 @@ pub fn is_inside() -> bool {
     env::text("SANDBOX_RUNTIME").is_some()
 }
 
-/// What the sandbox comes to for one project.
+/// The combined effect of the sandbox settings on one project.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Standing {
+pub struct SandboxStatus {
     /// `init --sandbox` has been run.
-    pub is_wanted: bool,
+    pub is_installed: bool,
     pub is_on: bool,
     /// A lone `ccc-hook` command runs outside it.
-    pub lets_us_out: bool,
+    pub excludes_our_command: bool,
     /// No other command can write our files, or ask to run outside.
-    pub guards_our_files: bool,
+    pub protects_our_files: bool,
 }
 
-/// `files` are those that a client loads, the one that wins first. Lists add up over all of them.
-pub fn standing(files: &[&Settings], root: &Path) -> Standing {
+/// `files` are those that a client loads, highest precedence first. Their lists are merged.
+pub fn status(files: &[&Settings], root: &Path) -> SandboxStatus {
     let sections: Vec<_> = files
         .iter()
         .filter_map(|settings| settings.0.get(SECTION))
         .collect();
-    let switch = |name: &str| {
-        sections
+    let all_denied: Vec<_> = sections
+        .iter()
+        .flat_map(|section| denied(section))
+        .collect();
+    let denies_our_files = protected_paths(root)
+        .iter()
+        .all(|path| all_denied.contains(&path.as_str()));
+    let has_our_switches = SWITCHES
+        .iter()
+        .all(|(name, ours)| switch(&sections, name) == Some(*ours));
+    SandboxStatus {
+        is_installed: files
             .iter()
-            .find_map(|section| section.get(name)?.as_bool())
-    };
-    let is_denied = |path: &String| {
-        sections
-            .iter()
-            .any(|section| denied(section).any(|listed| listed == path))
-    };
-    Standing {
-        is_wanted: files.iter().any(|settings| settings.0.contains_key(BEFORE)),
-        is_on: switch("enabled") == Some(true),
-        lets_us_out: files.iter().any(|settings| lets_us_out(settings)),
-        guards_our_files: SWITCHES
-            .iter()
-            .all(|(name, ours)| switch(name) == Some(*ours))
-            && paths(root).iter().all(is_denied),
+            .any(|settings| settings.0.contains_key(ORIGINAL)),
+        is_on: switch(&sections, "enabled") == Some(true),
+        excludes_our_command: files.iter().any(|settings| excludes_our_command(settings)),
+        protects_our_files: has_our_switches && denies_our_files,
     }
 }
 
-pub fn lets_us_out(settings: &Settings) -> bool {
+/// The value from the first section that sets it.
+fn switch(sections: &[&Value], name: &str) -> Option<bool> {
+    sections
+        .iter()
+        .find_map(|section| section.get(name)?.as_bool())
+}
+
+pub fn excludes_our_command(settings: &Settings) -> bool {
     settings
         .0
         .get(SECTION)
@@ -81,19 +89,17 @@ pub fn lets_us_out(settings: &Settings) -> bool {
         .any(|pattern| [OUR_COMMAND, "ccc-hook:*"].contains(&pattern))
 }
 
-/// Whether these managed settings have the host pass over the `excludedCommands` of a project's files.
-pub fn distrusts_projects(policy: &Settings) -> bool {
-    let has = |pointer: &str, wanted: bool| {
-        policy
-            .0
-            .get(SECTION)
-            .and_then(|section| section.pointer(pointer))
-            .is_some_and(|value| value == wanted)
+/// Whether these managed settings make the host ignore the `excludedCommands` of a project's files.
+pub fn ignores_project_exclusions(policy: &Settings) -> bool {
+    let Some(section) = policy.0.get(SECTION) else {
+        return false;
     };
-    has("/allowUnsandboxedCommands", false) || has("/network/allowManagedDomainsOnly", true)
+    section.get("allowUnsandboxedCommands") == Some(&Value::Bool(false))
+        || section.pointer("/network/allowManagedDomainsOnly") == Some(&Value::Bool(true))
 }
 
-/// Turns the sandbox on and closes the files in `root` to it. None if the section is not of the host's shape.
+/// Turns the sandbox on and closes the files in `root` to it. None if the section has the wrong
+/// shape.
 pub fn install(settings: &Settings, root: &Path) -> Option<Settings> {
     let mut settings = settings.clone();
     let before = settings.0.get(SECTION).cloned().unwrap_or_default();
@@ -105,47 +111,50 @@ pub fn install(settings: &Settings, root: &Path) -> Option<Settings> {
     for (name, ours) in SWITCHES {
         section.insert(name.to_owned(), ours.into());
     }
-    add(section, EXCLUDED, OUR_COMMAND)?;
+    add_to_list(section, EXCLUDED, OUR_COMMAND)?;
     let filesystem = section
         .entry(FILESYSTEM)
         .or_insert_with(|| json!({}))
         .as_object_mut()?;
-    for path in paths(root) {
-        add(filesystem, DENIED, &path)?;
+    for path in protected_paths(root) {
+        add_to_list(filesystem, DENIED, &path)?;
     }
-    settings.0.entry(BEFORE).or_insert(before);
+    settings.0.entry(ORIGINAL).or_insert(before);
     Some(settings)
 }
 
-/// Takes out what [`install`] added for the projects whose root `is_leaving`. The switches go back to what
-/// they were once no project is left; one that the user has changed since stays.
-pub fn uninstall(settings: &mut Settings, is_leaving: impl Fn(&Path) -> bool) {
-    let Some(before) = settings.0.get(BEFORE).cloned() else {
+/// Removes what [`install`] added for each project whose root `should_remove` accepts. Once no
+/// project is left, the switches are restored, except one that the user has changed since.
+pub fn uninstall(settings: &mut Settings, should_remove: impl Fn(&Path) -> bool) {
+    let Some(before) = settings.0.get(ORIGINAL).cloned() else {
         return;
     };
-    let is_ours = |path: &str| is_guarded(path) && !denied(&before).any(|theirs| theirs == path);
     if let Some(section) = settings.0.get_mut(SECTION) {
-        if let Some(Value::Array(list)) = section
-            .get_mut(FILESYSTEM)
-            .and_then(|paths| paths.get_mut(DENIED))
+        if let Some(filesystem) = section.get_mut(FILESYSTEM)
+            && let Some(Value::Array(paths)) = filesystem.get_mut(DENIED)
         {
-            let goes =
-                |path: &str| is_ours(path) && Path::new(path).parent().is_some_and(&is_leaving);
-            list.retain(|path| !path.as_str().is_some_and(goes));
+            paths.retain(|path| match path.as_str() {
+                Some(path) if was_added_by_us(path, &before) => {
+                    !Path::new(path).parent().is_some_and(&should_remove)
+                }
+                _ => true,
+            });
         }
-        if denied(section).any(is_ours) {
+        if denied(section).any(|path| was_added_by_us(path, &before)) {
             return;
         }
         if let Value::Object(section) = section {
             restore(section, &before);
         }
     }
-    drop_if_empty(
-        &mut settings.0,
-        SECTION,
-        Some(&before).filter(|before| !before.is_null()),
-    );
-    settings.0.shift_remove(BEFORE);
+    if before.is_null() {
+        drop_if_empty(&mut settings.0, SECTION, None);
+    }
+    settings.0.shift_remove(ORIGINAL);
+}
+
+fn was_added_by_us(path: &str, before: &Value) -> bool {
+    is_protected(path) && !denied(before).any(|theirs| theirs == path)
 }
 
 fn restore(section: &mut Map<String, Value>, before: &Value) {
@@ -172,48 +181,47 @@ fn restore(section: &mut Map<String, Value>, before: &Value) {
     drop_if_empty(section, FILESYSTEM, before.get(FILESYSTEM));
 }
 
-/// Whether a file's new content lacks something that [`install`] put in its old.
+/// Whether the new settings lack something that [`install`] put in the old ones.
 pub(super) fn is_loosened(old: &Value, new: &Value) -> bool {
-    let (Some(_), Some(old)) = (old.get(BEFORE), old.get(SECTION)) else {
+    if old.get(ORIGINAL).is_none() {
         return false;
-    };
+    }
+    let old = old.get(SECTION).unwrap_or(&Value::Null);
     let new = new.get(SECTION).unwrap_or(&Value::Null);
-    let has = |section: &Value, name: &str, ours: bool| {
-        section.get(name).is_some_and(|value| value == ours)
-    };
-    SWITCHES
-        .iter()
-        .any(|(name, ours)| has(old, name, *ours) && !has(new, name, *ours))
-        || denied(old).any(|path| is_guarded(path) && !denied(new).any(|kept| kept == path))
+    for (name, ours) in SWITCHES {
+        let ours = Value::Bool(ours);
+        if old.get(name) == Some(&ours) && new.get(name) != Some(&ours) {
+            return true;
+        }
+    }
+    denied(old).any(|path| is_protected(path) && !denied(new).any(|kept| kept == path))
 }
 
-/// In full, since the host takes a relative path from wherever the session was launched.
-fn paths(root: &Path) -> [String; 3] {
-    GUARDED.map(|name| root.join(name).display().to_string())
+/// They are absolute, since the host resolves a relative path from wherever the session was
+/// launched.
+fn protected_paths(root: &Path) -> [String; 3] {
+    PROTECTED.map(|name| root.join(name).display().to_string())
 }
 
-fn is_guarded(path: &str) -> bool {
-    GUARDED.iter().any(|name| Path::new(path).ends_with(name))
+fn is_protected(path: &str) -> bool {
+    PROTECTED.iter().any(|name| Path::new(path).ends_with(name))
 }
 
 fn excluded(section: &Value) -> impl Iterator<Item = &str> {
-    texts(section.get(EXCLUDED))
+    strings(section.get(EXCLUDED))
 }
 
 fn denied(section: &Value) -> impl Iterator<Item = &str> {
-    texts(section.get(FILESYSTEM).and_then(|paths| paths.get(DENIED)))
+    strings(section.get(FILESYSTEM).and_then(|paths| paths.get(DENIED)))
 }
 
-fn texts(list: Option<&Value>) -> impl Iterator<Item = &str> {
-    list.and_then(Value::as_array)
-        .into_iter()
-        .flatten()
-        .filter_map(Value::as_str)
+fn strings(list: Option<&Value>) -> impl Iterator<Item = &str> {
+    items(list).filter_map(Value::as_str)
 }
 
-/// None if what is there is no list.
-fn add(holder: &mut Map<String, Value>, key: &str, item: &str) -> Option<()> {
-    let list = holder
+/// Adds the item to the list at `key`, unless it is there. None if `key` holds something else.
+fn add_to_list(object: &mut Map<String, Value>, key: &str, item: &str) -> Option<()> {
+    let list = object
         .entry(key)
         .or_insert_with(|| json!([]))
         .as_array_mut()?;
@@ -224,13 +232,13 @@ fn add(holder: &mut Map<String, Value>, key: &str, item: &str) -> Option<()> {
 }
 
 /// Removes an empty list or object that the user did not have.
-fn drop_if_empty(holder: &mut Map<String, Value>, key: &str, before: Option<&Value>) {
+fn drop_if_empty(object: &mut Map<String, Value>, key: &str, before: Option<&Value>) {
     if before.is_none()
-        && holder
+        && object
             .get(key)
             .is_some_and(|value| *value == json!([]) || *value == json!({}))
     {
-        holder.shift_remove(key);
+        object.shift_remove(key);
     }
 }
 
@@ -249,20 +257,26 @@ mod tests {
             json!({}),
             json!({"sandbox": {}, "model": "x"}),
             json!({"sandbox": {"enabled": true}}),
-            json!({"sandbox": {"allowUnsandboxedCommands": true, "enabled": false, "excludedCommands": []}}),
-            json!({"sandbox": {"excludedCommands": ["ccc-hook *", "docker *"], "network": {"allowedDomains": []}}}),
-            json!({"sandbox": {"filesystem": {"denyWrite": ["/keys", root.join(LOG_FILE)], "denyRead": ["/a"]}}}),
+            json!({"sandbox": {
+                "allowUnsandboxedCommands": true, "enabled": false, "excludedCommands": []
+            }}),
+            json!({"sandbox": {
+                "excludedCommands": ["ccc-hook *", "docker *"], "network": {"allowedDomains": []}
+            }}),
+            json!({"sandbox": {
+                "filesystem": {"denyWrite": ["/keys", root.join(LOG_FILE)], "denyRead": ["/a"]}
+            }}),
         ] {
             let theirs = settings(theirs);
             let mut ours = install(&theirs, root).unwrap();
             assert_eq!(install(&ours, root).unwrap().text(), ours.text());
-            let whole = Standing {
-                is_wanted: true,
+            let whole = SandboxStatus {
+                is_installed: true,
                 is_on: true,
-                lets_us_out: true,
-                guards_our_files: true,
+                excludes_our_command: true,
+                protects_our_files: true,
             };
-            assert_eq!(standing(&[&ours], root), whole);
+            assert_eq!(status(&[&ours], root), whole);
             uninstall(&mut ours, |_| true);
             assert_eq!(ours.text(), theirs.text());
         }
@@ -274,7 +288,7 @@ mod tests {
         let mut both = install(&install(&Settings::default(), api).unwrap(), web).unwrap();
         uninstall(&mut both, |root| root == api);
         assert!(
-            standing(&[&both], web).guards_our_files && !standing(&[&both], api).guards_our_files
+            status(&[&both], web).protects_our_files && !status(&[&both], api).protects_our_files
         );
         uninstall(&mut both, |root| root == web);
         assert_eq!(both, Settings::default());

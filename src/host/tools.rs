@@ -6,6 +6,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
+use super::json;
 use super::layout::{SERVICES, abridge};
 use super::question::Dialog;
 use crate::engine::CallId;
@@ -17,8 +18,8 @@ use crate::model::{Question, text};
 const MCP_PREFIX: &str = "mcp__";
 
 const ASK: &str = "AskUserQuestion";
-/// More of a call's words than any summary of it can show.
-const MAX_WORDS: usize = 4400;
+/// How much of a call's text is kept, which is more than any message shows.
+const MAX_SUMMARY_CHARACTERS: usize = 4400;
 
 /// One use of a tool, in our terms.
 pub struct ToolUse {
@@ -44,19 +45,16 @@ impl ToolUse {
 
     /// A call of a service whose input is too long to parse whole; none for any other.
     ///
-    /// `json` is the input as the host wrote it. It is hashed in place, and only its short fields are copied.
+    /// `json` is the input as the host wrote it. It is hashed in place, and only its short fields
+    /// are copied.
     pub fn of_long_input(tool: &str, json: &str) -> Option<Self> {
         let is_service = tool.starts_with(MCP_PREFIX) || SERVICES.contains(&tool);
         if !is_service || json.len() <= abridge::MAX_WHOLE_BYTES {
             return None;
         }
         let mut abridged = Self::new(tool, abridge::object(json));
-        abridged.id.digest = text::hex(
-            &Sha256::new()
-                .chain_update(tool)
-                .chain_update(json)
-                .finalize(),
-        );
+        let hash = Sha256::new().chain_update(tool).chain_update(json);
+        abridged.id.digest = text::hex(&hash.finalize());
         Some(abridged)
     }
 
@@ -66,7 +64,8 @@ impl ToolUse {
     }
 }
 
-/// What a call asks for. A tool that we do not know, or one without the input that it needs, does nothing.
+/// What a call asks for. A tool that we do not know, or one without the input that it needs, is
+/// [`Action::Other`].
 pub fn call(tool: &str, input: Value) -> ToolCall {
     ToolCall {
         tool: tool.to_owned(),
@@ -74,47 +73,48 @@ pub fn call(tool: &str, input: Value) -> ToolCall {
     }
 }
 
-/// The agent rewords a command's description freely; that makes it no other call.
+/// A shell call is identified by its command alone, since the agent rewords the description freely.
 fn identify(tool: &str, input: &Value) -> CallId {
     let command = if tool.starts_with(MCP_PREFIX) {
         None
     } else {
         input.get("command")
     };
-    let mut essence = Essence {
+    let mut writer = HashingWriter {
         hash: Sha256::new_with_prefix(format!("{tool}\n")),
         head: Vec::new(),
     };
     // Writing to it cannot fail.
-    let _ = serde_json::to_writer(&mut essence, command.unwrap_or(input));
-    let words = match (field(input, "command"), path(input)) {
-        (Some(command), _) => text::head(command.trim(), MAX_WORDS).to_owned(),
-        (None, Some(path)) => format!("{tool} {}", text::head(path, MAX_WORDS)),
+    let _ = serde_json::to_writer(&mut writer, command.unwrap_or(input));
+    let words = match (json::string(input, "command"), path(input)) {
+        (Some(command), _) => text::head(command.trim(), MAX_SUMMARY_CHARACTERS).to_owned(),
+        (None, Some(path)) => format!("{tool} {}", text::head(path, MAX_SUMMARY_CHARACTERS)),
         (None, None) => format!(
             "{tool} {}",
-            text::head(&String::from_utf8_lossy(&essence.head), MAX_WORDS)
+            text::head(
+                &String::from_utf8_lossy(&writer.head),
+                MAX_SUMMARY_CHARACTERS
+            )
         ),
     };
     CallId {
-        digest: text::hex(&essence.hash.finalize()),
+        digest: text::hex(&writer.hash.finalize()),
         words,
     }
 }
 
 /// Hashes what is written to it, and keeps only its start.
-struct Essence {
+struct HashingWriter {
     hash: Sha256,
     head: Vec<u8>,
 }
 
-impl Write for Essence {
+impl Write for HashingWriter {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.hash.update(bytes);
-        self.head.extend(
-            bytes
-                .iter()
-                .take((4 * MAX_WORDS).saturating_sub(self.head.len())),
-        );
+        // A character takes up to four bytes.
+        let room = (4 * MAX_SUMMARY_CHARACTERS).saturating_sub(self.head.len());
+        self.head.extend(bytes.iter().take(room));
         Ok(bytes.len())
     }
 
@@ -125,7 +125,7 @@ impl Write for Essence {
 
 /// The change that a file tool of an MCP server is given, as whole content or as edits.
 pub(super) fn rewrite_in(input: &Value) -> Rewrite {
-    match field(input, "content") {
+    match json::string(input, "content") {
         Some(TRUNCATED) => Rewrite::Unknown,
         Some(content) => Rewrite::Whole(content.to_owned()),
         None => replacements(input).unwrap_or(Rewrite::Unknown),
@@ -141,7 +141,7 @@ fn action(tool: &str, mut input: Value) -> Option<Action> {
                 Dialect::Posix
             },
             command: take(&mut input, "command")?,
-            in_background: tool == "Monitor" || is_set(&input, "run_in_background"),
+            in_background: tool == "Monitor" || json::is_true(&input, "run_in_background"),
         }),
         "Write" | "Edit" | "MultiEdit" | "NotebookEdit" => {
             let path = path(&input)?.to_owned();
@@ -192,23 +192,19 @@ fn replacements(input: &Value) -> Option<Rewrite> {
 
 fn replacement(edit: &Value) -> Option<Replacement> {
     Some(Replacement {
-        old: field(edit, "old_string")
-            .or(field(edit, "oldText"))?
+        old: json::string(edit, "old_string")
+            .or(json::string(edit, "oldText"))?
             .to_owned(),
-        new: field(edit, "new_string")
-            .or(field(edit, "newText"))
+        new: json::string(edit, "new_string")
+            .or(json::string(edit, "newText"))
             .filter(|new| *new != TRUNCATED)?
             .to_owned(),
-        everywhere: is_set(edit, "replace_all"),
+        everywhere: json::is_true(edit, "replace_all"),
     })
 }
 
 fn path(input: &Value) -> Option<&str> {
-    field(input, "file_path").or(field(input, "notebook_path"))
-}
-
-fn field<'a>(input: &'a Value, key: &str) -> Option<&'a str> {
-    input.get(key)?.as_str()
+    json::string(input, "file_path").or(json::string(input, "notebook_path"))
 }
 
 /// Moves a text out of the input, since it may be megabytes long.
@@ -217,8 +213,4 @@ fn take(input: &mut Value, key: &str) -> Option<String> {
         Value::String(text) => Some(text),
         _ => None,
     }
-}
-
-fn is_set(input: &Value, key: &str) -> bool {
-    input.get(key) == Some(&Value::Bool(true))
 }

@@ -7,9 +7,8 @@ use crate::model::ours::Hook;
 /// The state of the project that a trial runs in.
 pub const STATE: &str = r#"{"phase": "execution", "totalTasks": 2}"#;
 
-/// An event for the hook, and what its reply must hold.
+/// An event for the hook, and text that its reply must contain.
 pub fn of(hook: Hook) -> (Value, &'static str) {
-    let call = |event, command| json!({"hook_event_name": event, "tool_name": "Bash", "tool_input": {"command": command}});
     match hook {
         Hook::SessionStart => (
             json!({"hook_event_name": "SessionStart", "source": "startup"}),
@@ -19,11 +18,18 @@ pub fn of(hook: Hook) -> (Value, &'static str) {
             json!({"hook_event_name": "UserPromptSubmit", "prompt": "deploy to production"}),
             "interview",
         ),
-        Hook::PreTool => (call("PreToolUse", "ccc-hook approve 1"), "people-only"),
-        Hook::PostTool => (call("PostToolUse", "ls"), "Adopted"),
+        Hook::PreTool => (
+            shell_call("PreToolUse", "ccc-hook approve 1"),
+            "people-only",
+        ),
+        Hook::PostTool => (shell_call("PostToolUse", "ls"), "Adopted"),
         Hook::Stop => (
             json!({"hook_event_name": "Stop", "last_assistant_message": "TASK_COMPLETE"}),
             "Task 2 of 2",
         ),
     }
+}
+
+fn shell_call(event: &str, command: &str) -> Value {
+    json!({"hook_event_name": event, "tool_name": "Bash", "tool_input": {"command": command}})
 }

@@ -1,13 +1,13 @@
-//! Printing records one at a time. Users' text stays text in every format.
+//! Printing records one at a time. No format lets users' text act as markup or a formula.
 
 use serde_json::{Map, Value};
 
-use super::Entry;
+use super::select::AuditRecord;
 use crate::cli::Console;
 use crate::cli::styles::{BAD, FAINT, NOTABLE, PLAIN, STRONG};
-use crate::model::{BypassReason, Result, Word, text};
+use crate::model::{BypassReason, Message, Result, Word, text};
 use crate::say::{self, Voice};
-use crate::store::record;
+use crate::store::record::{BYPASS, GATE_BREACH, LOG_ALTERED};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -41,52 +41,48 @@ const CSV_COLUMNS: [&str; 11] = [
 pub struct Printer<'a, 'b> {
     format: Format,
     all: bool,
-    voice: Voice,
     count: u64,
     console: &'a mut Console<'b>,
 }
 
 impl<'a, 'b> Printer<'a, 'b> {
-    pub fn new(format: Format, all: bool, voice: Voice, console: &'a mut Console<'b>) -> Self {
+    pub fn new(format: Format, all: bool, console: &'a mut Console<'b>) -> Self {
         Self {
             format,
             all,
-            voice,
             count: 0,
             console,
         }
     }
 
-    /// `assumed` was recorded later, and belongs to this bypass.
-    pub fn print(&mut self, entry: &Entry, line: &[u8], assumed: &[String]) -> Result<()> {
+    /// `assumed` holds the assumptions that later records added to this bypass.
+    pub fn print(&mut self, record: &AuditRecord, line: &[u8], assumed: &[String]) -> Result<()> {
         if self.count == 0 {
             self.heading()?;
         }
         self.count += 1;
-        let assumptions = [&entry.assumptions, assumed].concat();
+        let assumptions = [&record.assumptions, assumed].concat();
         match self.format {
-            Format::Jsonl => Ok(self
-                .console
-                .raw()
-                .write_all(line)
-                .and_then(|()| self.console.raw().write_all(b"\n"))?),
+            Format::Jsonl => {
+                self.console.raw().write_all(line)?;
+                Ok(writeln!(self.console.raw())?)
+            }
             Format::Json => self.json(line, assumed),
-            Format::Csv => self.csv(entry, &assumptions),
-            Format::Table => self.row(
-                [
-                    &when(entry),
-                    what(entry),
-                    text::head(entry.session(), 8),
-                    &detail(entry, &assumptions, self.voice),
-                ],
-                false,
-            ),
+            Format::Csv => self.csv(record, &assumptions),
+            Format::Table => {
+                let session = text::head(record.session(), 8);
+                let detail = detail(record, &assumptions, self.console.voice());
+                self.row(
+                    [&minute(record), reason_or_event(record), session, &detail],
+                    false,
+                )
+            }
             Format::Markdown => {
                 let cells = [
-                    when(entry),
-                    escaped(what(entry)),
-                    escaped(entry.channel.unwrap_or_default()),
-                    escaped(&detail(entry, &assumptions, self.voice)),
+                    minute(record),
+                    escaped(reason_or_event(record)),
+                    escaped(record.channel.unwrap_or_default()),
+                    escaped(&detail(record, &assumptions, self.console.voice())),
                 ];
                 self.console.line(&format!("| {} |", cells.join(" | ")))
             }
@@ -106,7 +102,7 @@ impl<'a, 'b> Printer<'a, 'b> {
             say::column_channel(),
             say::column_request(),
         ]
-        .map(|label| self.voice.say(&label));
+        .map(|label| self.console.voice().say(&label));
         match self.format {
             Format::Table => self.row([&when, &what, &session, &request], true),
             Format::Markdown => self.console.line(&format!(
@@ -117,9 +113,9 @@ impl<'a, 'b> Printer<'a, 'b> {
         }
     }
 
-    pub fn finish(mut self, nothing_found: &str) -> Result<()> {
+    pub fn finish(mut self, nothing_found: &Message) -> Result<()> {
         match (self.format, self.count) {
-            (Format::Table | Format::Markdown, 0) => self.console.line(nothing_found),
+            (Format::Table | Format::Markdown, 0) => self.console.say(nothing_found),
             (Format::Csv, 0) => self.heading(),
             (Format::Json, 0) => self.console.line("[]"),
             (Format::Json, _) => self.console.line("\n]"),
@@ -131,29 +127,26 @@ impl<'a, 'b> Printer<'a, 'b> {
     fn row(&mut self, [when, what, session, detail]: [&str; 4], is_heading: bool) -> Result<()> {
         let what_width = if self.all { 26 } else { 21 };
         let width = self.console.width.unwrap_or(usize::MAX);
-        let (when_style, what_style, detail_style) = match what {
-            _ if is_heading => (STRONG, STRONG, STRONG),
-            _ if is_grave(what) => (FAINT, BAD, PLAIN),
-            _ => (FAINT, NOTABLE, PLAIN),
+        let (margin_style, what_style, detail_style) = if is_heading {
+            (STRONG, STRONG, STRONG)
+        } else if is_serious(what) {
+            (FAINT, BAD, PLAIN)
+        } else {
+            (FAINT, NOTABLE, PLAIN)
         };
-        let columns = [
-            (when, 16, when_style),
-            (what, what_width, what_style),
-            (session, 8, when_style),
-        ];
-        // On a narrow terminal the session gives way to the request.
-        let columns = columns.iter().take(if width < 72 { 2 } else { 3 });
+        let mut columns = vec![(when, 16, margin_style), (what, what_width, what_style)];
+        // A narrow terminal leaves out the session, to make room for the request.
+        if width >= 72 {
+            columns.push((session, 8, margin_style));
+        }
         let mut room = width;
         let mut line = String::new();
         for (cell, wanted, style) in columns {
-            let cell_width = (*wanted).min(room.saturating_sub(3)).max(1);
-            line += &self.console.paint(
-                *style,
-                &text::padded(
-                    &text::fitted(&text::one_line(cell), cell_width),
-                    cell_width + 2,
-                ),
-            );
+            let cell_width = wanted.min(room.saturating_sub(3)).max(1);
+            let cell = text::fitted(&text::one_line(cell), cell_width);
+            line += &self
+                .console
+                .paint(style, &text::padded(&cell, cell_width + 2));
             room = room.saturating_sub(cell_width + 2);
         }
         line += &self
@@ -173,21 +166,21 @@ impl<'a, 'b> Printer<'a, 'b> {
         Ok(serde_json::to_writer(out, &record)?)
     }
 
-    fn csv(&mut self, entry: &Entry, assumptions: &[String]) -> Result<()> {
+    fn csv(&mut self, record: &AuditRecord, assumptions: &[String]) -> Result<()> {
         fn optional(value: Option<impl ToString>) -> String {
             value.map(|value| value.to_string()).unwrap_or_default()
         }
         let cells: [&str; CSV_COLUMNS.len()] = [
-            &entry.seq.to_string(),
-            entry.timestamp,
-            entry.event,
-            entry.session(),
-            entry.reason,
-            &entry.request(),
-            &optional(entry.confidence),
-            &optional(entry.warning_shown),
-            entry.channel.unwrap_or_default(),
-            &optional(entry.gate),
+            &record.seq.to_string(),
+            record.timestamp,
+            record.event,
+            record.session(),
+            record.reason,
+            &record.request(),
+            &optional(record.confidence),
+            &optional(record.warning_shown),
+            record.channel.unwrap_or_default(),
+            &optional(record.gate),
             &assumptions.join("; "),
         ];
         let mut writer = csv::WriterBuilder::new()
@@ -203,8 +196,8 @@ impl<'a, 'b> Printer<'a, 'b> {
     }
 }
 
-fn is_grave(what: &str) -> bool {
-    matches!(what, record::GATE_BREACH | record::LOG_ALTERED)
+fn is_serious(what: &str) -> bool {
+    matches!(what, GATE_BREACH | LOG_ALTERED)
         || matches!(
             BypassReason::from_word(what),
             Some(BypassReason::ForcedApproval | BypassReason::HighRiskOverride)
@@ -221,52 +214,54 @@ fn without_formula(cell: &str) -> String {
     }
 }
 
-fn when(entry: &Entry) -> String {
-    text::head(entry.timestamp, 16).replace('T', " ")
+fn minute(record: &AuditRecord) -> String {
+    text::head(record.timestamp, 16).replace('T', " ")
 }
 
-fn what<'a>(entry: &Entry<'a>) -> &'a str {
-    if entry.event == record::BYPASS {
-        entry.reason
+fn reason_or_event<'a>(record: &AuditRecord<'a>) -> &'a str {
+    if record.event == BYPASS {
+        record.reason
     } else {
-        entry.event
+        record.event
     }
 }
 
-fn detail(entry: &Entry, assumptions: &[String], voice: Voice) -> String {
-    let gate = entry.gate.map(|gate| voice.say(&say::audit_gate(gate)));
-    let request = Some(text::one_line(&entry.request())).filter(|request| !request.is_empty());
-    let earlier = entry
-        .interview_for
-        .as_ref()
-        .map(|earlier| text::one_line(&earlier.0))
-        .filter(|earlier| request.as_ref() != Some(earlier));
-    let detail = gate
-        .into_iter()
-        .chain(request)
-        .chain(earlier)
-        .collect::<Vec<_>>()
-        .join(": ");
+fn detail(record: &AuditRecord, assumptions: &[String], voice: Voice) -> String {
+    let mut parts = Vec::new();
+    if let Some(gate) = record.gate {
+        parts.push(voice.say(&say::audit_gate(gate)));
+    }
+    let request = text::one_line(&record.request());
+    if !request.is_empty() {
+        parts.push(request.clone());
+    }
+    if let Some(earlier) = &record.interview_for {
+        let earlier = text::one_line(&earlier.0);
+        if request.is_empty() || earlier != request {
+            parts.push(earlier);
+        }
+    }
+    let detail = parts.join(": ");
     if assumptions.is_empty() {
         return detail;
     }
     text::one_line(&voice.say(&say::audit_assuming(detail, assumptions.join("; "))))
 }
 
-/// Nothing in a cell may end it, become markup, or notify someone.
+/// Keeps a Markdown cell's text from ending the cell, becoming markup, or mentioning someone.
 fn escaped(cell: &str) -> String {
-    let escape = |c: char| match c {
-        '<' => "&lt;".to_owned(),
-        '@' => "@\u{200b}".to_owned(),
-        '\\' | '|' | '`' | '*' | '_' | '[' | ']' | '~' | '&' => format!("\\{c}"),
-        _ => c.to_string(),
-    };
-    if cell
-        .bytes()
-        .all(|byte| byte.is_ascii_lowercase() || byte == b'_')
-    {
-        cell.to_owned()
-    } else {
-        cell.chars().map(escape).collect()
+    // The underscores in a name such as `gate_waived` are not markup.
+    if cell.chars().all(|c| c.is_ascii_lowercase() || c == '_') {
+        return cell.to_owned();
     }
+    let mut safe = String::new();
+    for c in cell.chars() {
+        match c {
+            '<' => safe.push_str("&lt;"),
+            '@' => safe.push_str("@\u{200b}"),
+            '\\' | '|' | '`' | '*' | '_' | '[' | ']' | '~' | '&' => safe.extend(['\\', c]),
+            _ => safe.push(c),
+        }
+    }
+    safe
 }

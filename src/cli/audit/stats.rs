@@ -7,49 +7,53 @@ use std::path::Path;
 use super::Filter;
 use crate::cli::Console;
 use crate::cli::styles::{NOTABLE, PLAIN, STRONG};
-use crate::model::{Result, text};
-use crate::say::{self, Voice};
+use crate::model::{Message, Result, text};
+use crate::say;
 
-/// How many days with bypasses are drawn, the latest.
-const DAYS: usize = 31;
+/// Only this many days with bypasses, the latest, are drawn.
+const MAX_DAYS: usize = 31;
 const LABEL_WIDTH: usize = 21;
 
 /// Returns how many lines could not be read.
-pub fn run(filter: &Filter, log: &Path, voice: Voice, console: &mut Console) -> Result<u64> {
-    let (mut reasons, mut days) = (BTreeMap::new(), BTreeMap::new());
-    let count = |counts: &mut BTreeMap<String, u64>, label: &str| match counts.get_mut(label) {
-        Some(count) => *count += 1,
-        None => drop(counts.insert(label.to_owned(), 1)),
-    };
-    let damaged = filter.scan(log, false, |entry, _| {
-        count(&mut reasons, entry.reason);
-        count(&mut days, text::head(entry.timestamp, 10));
+pub fn run(filter: &Filter, log: &Path, console: &mut Console) -> Result<u64> {
+    let mut by_reason = BTreeMap::new();
+    let mut by_day = BTreeMap::new();
+    let unreadable = filter.scan(log, false, |record, _| {
+        increment(&mut by_reason, record.reason);
+        increment(&mut by_day, text::head(record.timestamp, 10));
         Ok(())
     })?;
-    if reasons.is_empty() {
-        return console
-            .line(&voice.say(&super::nothing_found(filter, false)))
-            .map(|()| damaged);
+    if by_reason.is_empty() {
+        console.say(&filter.nothing_found(false))?;
+        return Ok(unreadable);
     }
-    let total: u64 = reasons.values().sum();
-    let mut reasons = Vec::from_iter(reasons);
+
+    let total: u64 = by_reason.values().sum();
+    let mut reasons: Vec<_> = by_reason.into_iter().collect();
     reasons.sort_by_key(|(_, count)| Reverse(*count));
-    draw(console, &voice.say(&say::by_reason(total)), &reasons)?;
-    let earlier = days.len().saturating_sub(DAYS);
-    let which = if earlier > 0 {
-        say::latest_days(DAYS)
+    draw(console, &say::by_reason(total), &reasons)?;
+
+    let left_out = by_day.len().saturating_sub(MAX_DAYS);
+    let remark = if left_out > 0 {
+        say::latest_days(MAX_DAYS)
     } else {
         "UTC".into()
     };
-    draw(
-        console,
-        &voice.say(&say::by_day(which)),
-        &Vec::from_iter(days.into_iter().skip(earlier)),
-    )?;
-    Ok(damaged)
+    let days: Vec<_> = by_day.into_iter().skip(left_out).collect();
+    draw(console, &say::by_day(remark), &days)?;
+    Ok(unreadable)
 }
 
-fn draw(console: &mut Console, title: &str, counts: &[(String, u64)]) -> Result<()> {
+/// Allocates only for a new label, since it runs for every record.
+fn increment(counts: &mut BTreeMap<String, u64>, label: &str) {
+    if let Some(count) = counts.get_mut(label) {
+        *count += 1;
+    } else {
+        counts.insert(label.to_owned(), 1);
+    }
+}
+
+fn draw(console: &mut Console, title: &Message, counts: &[(String, u64)]) -> Result<()> {
     let most = counts.iter().map(|(_, count)| *count).max().unwrap_or(1);
     let digits = most.to_string().len();
     let room = console
@@ -57,17 +61,13 @@ fn draw(console: &mut Console, title: &str, counts: &[(String, u64)]) -> Result<
         .unwrap_or(80)
         .saturating_sub(LABEL_WIDTH + digits + 6)
         .clamp(1, 40) as u64;
-    let mut lines = vec![console.paint(STRONG, title)];
+    console.styled_line(STRONG, &console.voice().say(title))?;
     for (label, count) in counts {
+        let label = text::padded(&text::fitted(label, LABEL_WIDTH), LABEL_WIDTH);
+        let label = console.paint(PLAIN, &label);
         let bar = "█".repeat((count * room).div_ceil(most) as usize);
-        let label = console.paint(
-            PLAIN,
-            &text::padded(&text::fitted(label, LABEL_WIDTH), LABEL_WIDTH),
-        );
-        lines.push(format!(
-            "  {label}  {count:>digits$}  {}",
-            console.paint(NOTABLE, &bar)
-        ));
+        let bar = console.paint(NOTABLE, &bar);
+        writeln!(console.raw(), "  {label}  {count:>digits$}  {bar}")?;
     }
-    Ok(writeln!(console.raw(), "{}", lines.join("\n"))?)
+    Ok(())
 }

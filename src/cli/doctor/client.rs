@@ -7,45 +7,43 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use super::finding::{Finding, Level};
-use super::launch::Launch;
+use super::setup::Setup;
 use crate::disk::process::{OnParentDeath, Tethered};
 use crate::disk::programs::on_path;
 use crate::disk::{clock, files};
-use crate::host::checkup::{self, Complaint};
+use crate::host::checkup::{self, InvalidSetting};
 use crate::host::headless::PROGRAM;
 use crate::host::sandbox;
 use crate::model::text;
 use crate::project::Project;
 
 /// It usually takes two or three seconds.
-const PATIENCE: Duration = Duration::from_secs(20);
+const TIMEOUT: Duration = Duration::from_secs(20);
 
-pub fn check(named: Option<&Path>, project: &Project, launch: &Launch) -> Vec<Finding> {
-    let unchecked = |why: String, fix: String| {
-        let fact = format!("{why}, so a settings file that it would drop may go unnoticed.");
-        vec![Finding::new(Level::Unchecked, fact, fix)]
-    };
+pub fn check(named: Option<&Path>, project: &Project, setup: &Setup) -> Vec<Finding> {
     if sandbox::is_inside() {
-        let fix = format!("Run {} by itself, with no pipe.", launch.command("doctor"));
-        return unchecked(
-            "Claude Code cannot be asked from inside its sandbox".to_owned(),
-            fix,
-        );
+        let fix = format!("Run {} by itself, with no pipe.", setup.command("doctor"));
+        return unchecked("Claude Code cannot be asked from inside its sandbox", &fix);
     }
     let Some(program) = locate(named, project) else {
         let fix = format!("Put `{PROGRAM}` on PATH, or name it with --client.");
-        return unchecked("Claude Code is not found".to_owned(), fix);
+        return unchecked("Claude Code is not found", &fix);
     };
-    match ask(&program, &launch.folder) {
-        Ok(report) => judge(&checkup::read(&report), launch),
+    match run_checkup(&program, &setup.launch_folder) {
+        Ok(report) => judge(&checkup::read(&report), setup),
         Err(error) => unchecked(
-            format!("{} does not answer ({error})", program.display()),
-            "Look for \"Invalid settings\" under /doctor, in a session.".to_owned(),
+            &format!("{} does not answer ({error})", program.display()),
+            "Look for \"Invalid settings\" under /doctor, in a session.",
         ),
     }
 }
 
-/// A checkout that was just cloned does not get its own programs run by a health check.
+fn unchecked(why: &str, fix: &str) -> Vec<Finding> {
+    let summary = format!("{why}, so a settings file that it would drop may go unnoticed.");
+    vec![Finding::new(Level::Unchecked, summary, fix)]
+}
+
+/// A client inside the project is not run unless it is named, since it may have come with a clone.
 fn locate(named: Option<&Path>, project: &Project) -> Option<PathBuf> {
     match named {
         Some(path) => Some(project.cwd.join(path)),
@@ -53,7 +51,7 @@ fn locate(named: Option<&Path>, project: &Project) -> Option<PathBuf> {
     }
 }
 
-fn ask(program: &Path, folder: &Path) -> io::Result<String> {
+fn run_checkup(program: &Path, folder: &Path) -> io::Result<String> {
     let scratch = tempfile::tempdir()?;
     let report = scratch.path().join("report");
     let mut command = Command::new(program);
@@ -65,68 +63,63 @@ fn ask(program: &Path, folder: &Path) -> io::Result<String> {
         .stdin(Stdio::null())
         .stdout(File::create(&report)?)
         .stderr(Stdio::null());
-    match Tethered::spawn(&mut command, OnParentDeath::default())?
-        .wait_until(Instant::now() + clock::real_span(PATIENCE))?
-    {
-        Some(status) if status.success() => {
-            let report = files::read_small(&report).filter(|report| !report.trim().is_empty());
-            let report = report.ok_or_else(|| io::Error::other("it printed no report"))?;
+    let mut client = Tethered::spawn(&mut command, OnParentDeath::default())?;
+    let deadline = Instant::now() + clock::real_span(TIMEOUT);
+    let status = client
+        .wait_until(deadline)?
+        .ok_or(io::ErrorKind::TimedOut)?;
+    if !status.success() {
+        return Err(io::Error::other(status.to_string()));
+    }
+    match files::read_small(&report) {
+        Some(report) if !report.trim().is_empty() => {
             Ok(anstream::adapter::strip_str(&report).to_string())
         }
-        Some(status) => Err(io::Error::other(status.to_string())),
-        None => Err(io::ErrorKind::TimedOut.into()),
+        _ => Err(io::Error::other("it printed no report")),
     }
 }
 
-fn judge(complaints: &[Complaint], launch: &Launch) -> Vec<Finding> {
-    // Those that we cannot read ourselves have been named already.
-    let is_news = |complaint: &&Complaint| {
-        launch
+fn judge(invalid_settings: &[InvalidSetting], setup: &Setup) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for invalid in invalid_settings {
+        // A file that we cannot read ourselves has been reported already.
+        if !setup
             .unreadable
             .iter()
-            .all(|(file, _)| *file != complaint.file)
-    };
-    let mut findings: Vec<_> = complaints
-        .iter()
-        .filter(is_news)
-        .filter_map(|complaint| finding(complaint, launch))
-        .collect();
-    if findings.is_empty() && launch.unreadable.is_empty() {
+            .any(|(path, _)| *path == invalid.file)
+        {
+            findings.extend(finding(invalid, setup));
+        }
+    }
+    if findings.is_empty() && setup.unreadable.is_empty() {
         findings.push(Finding::ok("Claude Code accepts the settings."));
     }
     findings
 }
 
-/// None for a value that the client leaves out and that is none of ours.
-fn finding(complaint: &Complaint, launch: &Launch) -> Option<Finding> {
-    let Complaint { file, key, words } = complaint;
-    let (shown, words) = (file.display(), text::clip(words.trim_end_matches('.'), 300));
-    if complaint.drops_the_file() {
-        let (cause, fix) = if key.is_empty() {
-            (words, format!("Mend {shown}."))
-        } else {
-            (
-                format!("`{key}`: {words}"),
-                format!("Correct or remove `{key}` in {shown}."),
-            )
-        };
+/// None if the client drops only a value, and that value is not ours.
+fn finding(invalid: &InvalidSetting, setup: &Setup) -> Option<Finding> {
+    let key = &invalid.key;
+    let path = invalid.file.display();
+    let message = text::clip(invalid.message.trim_end_matches('.'), 300);
+    if invalid.drops_whole_file() && key.is_empty() {
+        let summary = format!("Claude Code drops all of {path}. {message}.");
+        return Some(Finding::fail(summary, format!("Mend {path}.")));
+    }
+    if invalid.drops_whole_file() {
         return Some(Finding::fail(
-            format!("Claude Code drops all of {shown}. {cause}."),
-            fix,
+            format!("Claude Code drops all of {path}. `{key}`: {message}."),
+            format!("Correct or remove `{key}` in {path}."),
         ));
     }
-    let source = launch
-        .sources
+    let file = setup
+        .files
         .iter()
-        .find(|source| source.file == *file && source.settings.has_ours_at(key))?;
-    Some(match complaint.unknown_event() {
-        Some(event) => Finding::warn(
-            format!("This Claude Code does not know the event {event}."),
-            "Update it.",
-        ),
-        None => Finding::fail(
-            format!("Claude Code drops our `{key}` in {shown}. {words}."),
-            launch.renew(source),
-        ),
-    })
+        .find(|file| file.path == invalid.file && file.settings.has_ours_at(key))?;
+    if let Some(event) = invalid.unknown_event() {
+        let summary = format!("This Claude Code does not know the event {event}.");
+        return Some(Finding::warn(summary, "Update it."));
+    }
+    let summary = format!("Claude Code drops our `{key}` in {path}. {message}.");
+    Some(Finding::fail(summary, setup.fix_registration(file)))
 }

@@ -1,4 +1,4 @@
-//! What `doctor` has to say of one thing.
+//! The result of one of `doctor`'s checks.
 
 use std::path::Path;
 
@@ -17,30 +17,31 @@ pub enum Level {
 #[derive(Debug, PartialEq, Eq)]
 pub struct Finding {
     pub level: Level,
-    pub fact: Message,
-    /// A command in it stands in backticks after "Run" or "run", and works in the folder where `doctor` ran.
+    pub summary: Message,
+    /// A command in it is in backticks after "Run" or "run", and works in the folder where `doctor`
+    /// ran.
     pub fix: Message,
 }
 
 impl Finding {
-    pub fn new(level: Level, fact: impl Into<Message>, fix: impl Into<Message>) -> Self {
+    pub fn new(level: Level, summary: impl Into<Message>, fix: impl Into<Message>) -> Self {
         Self {
             level,
-            fact: fact.into(),
+            summary: summary.into(),
             fix: fix.into(),
         }
     }
 
-    pub fn ok(fact: impl Into<Message>) -> Self {
-        Self::new(Level::Ok, fact, Message::default())
+    pub fn ok(summary: impl Into<Message>) -> Self {
+        Self::new(Level::Ok, summary, Message::default())
     }
 
-    pub fn warn(fact: impl Into<Message>, fix: impl Into<Message>) -> Self {
-        Self::new(Level::Warn, fact, fix)
+    pub fn warn(summary: impl Into<Message>, fix: impl Into<Message>) -> Self {
+        Self::new(Level::Warn, summary, fix)
     }
 
-    pub fn fail(fact: impl Into<Message>, fix: impl Into<Message>) -> Self {
-        Self::new(Level::Fail, fact, fix)
+    pub fn fail(summary: impl Into<Message>, fix: impl Into<Message>) -> Self {
+        Self::new(Level::Fail, summary, fix)
     }
 }
 
@@ -50,7 +51,7 @@ impl From<Error> for Finding {
     }
 }
 
-/// The path as one word of a shell's.
+/// The path, quoted for a shell.
 pub fn quoted(path: &Path) -> String {
     text::shell_word(&path.to_string_lossy())
 }

@@ -1,13 +1,13 @@
-//! Whether a hook could record, whether the record is sound, and what git does for and to it.
+//! Whether a hook can write our files, the log is intact, and git ignores them and has our pre-push
+//! hook.
 
-use std::fs::OpenOptions;
+use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
 
 use super::finding::{Finding, Level, quoted};
-use super::launch::Launch;
-use crate::cli::install::is_users_own;
-use crate::cli::pre_push;
+use super::setup::Setup;
+use crate::cli::install::{git_hook, is_owned_by_user};
 use crate::disk::git::{Git, GitResult, Repository};
 use crate::host::sandbox;
 use crate::model::Result;
@@ -18,77 +18,73 @@ use crate::store::{Lock, verify};
 
 const FILES: [&str; 3] = [STATE_FILE, LOG_FILE, LOCK_FILE];
 
-pub fn check(project: &Project, launch: &Launch) -> Vec<Finding> {
+pub fn check(project: &Project, setup: &Setup) -> Vec<Finding> {
     let root = project.root();
     let mut findings = unwritable(root);
     if findings.is_empty() {
         findings.extend(Lock::probe(root).err().map(Finding::from));
-        findings.push(chain(root));
+        findings.push(log_chain(root));
     } else if sandbox::is_inside() {
-        let fact = "This command runs in the sandbox and hooks do not, so whether they can record was not checked.";
-        let fix = format!("Run {} by itself, with no pipe.", launch.command("doctor"));
-        findings = vec![Finding::new(Level::Unchecked, fact, fix), chain(root)];
+        let summary = "This command runs in the sandbox and hooks do not, so whether they \
+            can record was not checked.";
+        let fix = format!("Run {} by itself, with no pipe.", setup.command("doctor"));
+        findings = vec![
+            Finding::new(Level::Unchecked, summary, fix),
+            log_chain(root),
+        ];
     }
-    match git_findings(project, launch) {
+    match git_findings(project, setup) {
         Ok(found) => findings.extend(found),
         Err(error) => findings.push(Finding::new(Level::Unchecked, error.cause, error.hint)),
     }
     findings
 }
 
-fn git_findings(project: &Project, launch: &Launch) -> Result<Vec<Finding>> {
+fn git_findings(project: &Project, setup: &Setup) -> Result<Vec<Finding>> {
     let mut findings = Vec::new();
-    if project
-        .tree
-        .repository()
-        .and_then(Repository::main_checkout)
-        .is_some()
-    {
-        findings.push(in_git(project, launch)?);
+    let repository = project.tree.repository();
+    if repository.and_then(Repository::main_checkout).is_some() {
+        findings.push(tracked_or_unignored(project, setup)?);
     }
-    if let Some(is_installed) = pre_push::is_installed(project)? {
-        findings.push(git_hook(is_installed, launch));
+    if let Some(is_installed) = git_hook::is_installed(project)? {
+        findings.push(pre_push_hook(is_installed, setup));
     }
     Ok(findings)
 }
 
 fn unwritable(root: &Path) -> Vec<Finding> {
-    // The state is replaced by a new file, which takes the right to make one, and room for it.
-    let mut faults = vec![(
-        root.to_owned(),
-        tempfile::tempfile_in(root).and_then(|mut file| file.write_all(b"{}")),
-    )];
-    for path in FILES
-        .map(|name| root.join(name))
-        .into_iter()
-        .filter(|path| path.symlink_metadata().is_ok())
-    {
-        let outcome = if path.is_file() {
-            OpenOptions::new()
-                .read(true)
-                .write(true)
-                .open(&path)
-                .map(drop)
-        } else {
-            Err(io::Error::new(
-                io::ErrorKind::InvalidInput,
-                "it is not a regular file",
-            ))
-        };
-        faults.push((path, outcome));
+    let mut findings = Vec::new();
+    // The state is saved as a new file, which needs permission to create one, and free space.
+    if let Err(error) = tempfile::tempfile_in(root).and_then(|mut file| file.write_all(b"{}")) {
+        findings.push(cannot_write(root, &error));
     }
-    faults
-        .into_iter()
-        .filter_map(|(path, outcome)| Some(cannot_write(&path, &outcome.err()?)))
-        .collect()
+    for name in FILES {
+        let path = root.join(name);
+        if path.symlink_metadata().is_ok()
+            && let Err(error) = open_for_writing(&path)
+        {
+            findings.push(cannot_write(&path, &error));
+        }
+    }
+    findings
+}
+
+fn open_for_writing(path: &Path) -> io::Result<File> {
+    if !path.is_file() {
+        return Err(io::Error::new(
+            io::ErrorKind::InvalidInput,
+            "it is not a regular file",
+        ));
+    }
+    File::options().read(true).write(true).open(path)
 }
 
 fn cannot_write(path: &Path, error: &io::Error) -> Finding {
     let word = quoted(path);
     let permit = format!("chmod u+rwX {word}");
     let fix = match error.kind() {
-        io::ErrorKind::InvalidInput => format!("Run `{}`.", set_aside(path)),
-        io::ErrorKind::PermissionDenied if is_users_own(path) => format!("Run `{permit}`."),
+        io::ErrorKind::InvalidInput => format!("Run `{}`.", move_aside_command(path)),
+        io::ErrorKind::PermissionDenied if is_owned_by_user(path) => format!("Run `{permit}`."),
         io::ErrorKind::PermissionDenied => {
             format!("Run `sudo chown \"$(id -u)\" {word} && {permit}`.")
         }
@@ -107,7 +103,7 @@ fn cannot_write(path: &Path, error: &io::Error) -> Finding {
 }
 
 /// The command that moves a file to a free name beside it.
-fn set_aside(path: &Path) -> String {
+fn move_aside_command(path: &Path) -> String {
     let mut names = (1..).map(|number| path.with_added_extension(format!("old-{number}")));
     let free = names
         .find(|name| name.symlink_metadata().is_err())
@@ -115,17 +111,20 @@ fn set_aside(path: &Path) -> String {
     format!("mv {} {}", quoted(path), quoted(&free))
 }
 
-fn chain(root: &Path) -> Finding {
+fn log_chain(root: &Path) -> Finding {
     match verify::chain(root) {
         Ok(count) => Finding::ok(format!("The audit log is intact. Records: {count}.")),
         Err(error) if error.hint == say::restore_log() => {
-            let present = [LOG_FILE, STATE_FILE]
-                .map(|name| root.join(name))
-                .into_iter()
-                .filter(|path| path.exists());
-            let moves = Vec::from_iter(present.map(|path| set_aside(&path))).join(" && ");
+            let mut moves = Vec::new();
+            for path in [root.join(LOG_FILE), root.join(STATE_FILE)] {
+                if path.exists() {
+                    moves.push(move_aside_command(&path));
+                }
+            }
+            let moves = moves.join(" && ");
             let fix = format!(
-                "Restore it from a backup. Or, to begin again with no workflow and no trust, run `{moves}`."
+                "Restore it from a backup. Or, to begin again with no workflow and no \
+                 trust, run `{moves}`."
             );
             Finding::fail(error.cause, fix)
         }
@@ -133,7 +132,7 @@ fn chain(root: &Path) -> Finding {
     }
 }
 
-fn in_git(project: &Project, launch: &Launch) -> Result<Finding> {
+fn tracked_or_unignored(project: &Project, setup: &Setup) -> Result<Finding> {
     // A worktree's branch may track them while the main checkout's does not.
     for folder in [project.root(), &project.folder] {
         let tracked = our_files_where(|name| Git::at(folder).tracks(name))?;
@@ -155,27 +154,27 @@ fn in_git(project: &Project, launch: &Launch) -> Result<Finding> {
     } else {
         Finding::warn(
             format!("Git does not ignore {visible}."),
-            launch.run(&launch.init_again()),
+            setup.fix_by_running(&setup.init_arguments_in_use()),
         )
     })
 }
 
-/// Their names, with spaces between them.
-fn our_files_where(is_so: impl Fn(&str) -> GitResult<bool>) -> GitResult<String> {
+/// The names of those of our files that match, with spaces between them.
+fn our_files_where(predicate: impl Fn(&str) -> GitResult<bool>) -> GitResult<String> {
     let mut names = Vec::new();
     for name in FILES {
-        if is_so(name)? {
+        if predicate(name)? {
             names.push(name);
         }
     }
     Ok(names.join(" "))
 }
 
-fn git_hook(is_installed: bool, launch: &Launch) -> Finding {
+fn pre_push_hook(is_installed: bool, setup: &Setup) -> Finding {
     if is_installed {
         return Finding::ok("Git's pre-push hook stands behind Gate 3.");
     }
-    let init = launch.command(&launch.init_again());
+    let init = setup.command(&setup.init_arguments_in_use());
     let fix =
         format!("Run {init}. If you have a pre-push hook of your own, it prints the line to add.");
     Finding::warn(

@@ -3,105 +3,97 @@
 use std::collections::BTreeSet;
 
 use super::finding::{Finding, Level, quoted};
-use super::launch::{Launch, Origin, Source, init};
+use super::setup::{Origin, SettingsFile, Setup, init_arguments};
 use crate::host::loading::FOLDER_VARIABLE;
 use crate::host::settings::{self, Entry, Gap, Scope};
 use crate::model::ours::PREFERENCES_FILE;
 
-pub fn check(launch: &Launch) -> Vec<Finding> {
-    let acting: Vec<_> = launch.registrations().collect();
+pub fn check(setup: &Setup) -> Vec<Finding> {
+    let registered: Vec<_> = setup.registrations().collect();
     let mut findings = Vec::new();
-    if let Some(first) = acting.first() {
-        findings.extend(coverage(launch, first, &acting));
-        if acting.iter().all(|source| is_conditional(source)) && !launch.has_opted_in {
+    if let Some(first) = registered.first() {
+        findings.extend(coverage(setup, first, &registered));
+        if registered.iter().all(|file| is_conditional(file)) && !setup.has_opted_in {
+            let preferences = quoted(&setup.project_folder.join(PREFERENCES_FILE));
+            let summary = "The hooks act only in projects with our preferences or state, \
+                and this has neither.";
             findings.push(Finding::fail(
-                "The hooks act only in projects with our preferences or state, and this has neither.",
-                format!("Run `touch {}`.", quoted(&launch.project_folder.join(PREFERENCES_FILE))),
+                summary,
+                format!("Run `touch {preferences}`."),
             ));
         }
-        if !launch.has_skill
-            && launch
-                .registrations()
-                .all(|source| source.origin != Origin::Plugin)
-        {
+        if !setup.has_skill && !setup.has_plugin() {
             findings.push(Finding::warn(
                 "The /ccc skill is not installed.",
-                launch.run(&launch.init_again()),
+                setup.fix_by_running(&setup.init_arguments_in_use()),
             ));
         }
-    } else if launch.unreadable.is_empty() {
-        findings.push(absence(launch));
+    } else if setup.unreadable.is_empty() {
+        findings.push(why_not_loaded(setup));
     }
-    findings.extend(rivals(launch));
+    findings.extend(rival_loops(setup));
     findings
 }
 
-fn our_entries(source: &Source) -> impl Iterator<Item = Entry> + use<> {
-    source
-        .settings
+fn our_entries(file: &SettingsFile) -> impl Iterator<Item = Entry> + use<> {
+    file.settings
         .entries()
         .into_iter()
         .filter(|entry| entry.ours.is_some())
 }
 
-fn is_conditional(source: &Source) -> bool {
-    source.origin == Origin::Plugin || our_entries(source).all(|entry| entry.is_conditional)
+fn is_conditional(file: &SettingsFile) -> bool {
+    file.origin == Origin::Plugin || our_entries(file).all(|entry| entry.is_conditional)
 }
 
-/// Why no hook of ours acts.
-fn absence(launch: &Launch) -> Finding {
-    let register = init(launch.reaching_scope);
-    let Some(source) = launch.out_of_reach.first() else {
-        if launch.lacks_plugin {
+/// Explains why the client loads no hook of ours.
+fn why_not_loaded(setup: &Setup) -> Finding {
+    let register = init_arguments(setup.scope_to_use);
+    let Some(file) = setup.not_loaded.first() else {
+        if setup.is_plugin_missing {
             let fix = format!(
                 "Install it in /plugin, or run {}.",
-                launch.command(&register)
+                setup.command(&register)
             );
             return Finding::fail(
                 "Our plugin is enabled but not installed, so the hooks are not registered.",
                 fix,
             );
         }
-        return Finding::fail("The hooks are not registered.", launch.run(&register));
-    };
-    let file = source.file.display();
-    if source.origin == Origin::Scope(Scope::User) {
-        let fact = format!(
-            "{FOLDER_VARIABLE} names another folder, so the hooks in {file} will not load."
-        );
-        return Finding::fail(fact, launch.run(&init(Scope::User)));
-    }
-    if launch.folder == launch.project_folder {
         return Finding::fail(
-            format!("This worktree lacks the hooks of {file}."),
-            launch.run(&register),
+            "The hooks are not registered.",
+            setup.fix_by_running(&register),
+        );
+    };
+    let path = file.path.display();
+    if file.origin == Origin::Scope(Scope::User) {
+        let summary = format!(
+            "{FOLDER_VARIABLE} names another folder, so the hooks in {path} will not load."
+        );
+        return Finding::fail(summary, setup.fix_by_running(&init_arguments(Scope::User)));
+    }
+    if setup.launch_folder == setup.project_folder {
+        return Finding::fail(
+            format!("This worktree lacks the hooks of {path}."),
+            setup.fix_by_running(&register),
         );
     }
-    let fact = format!("Claude Code launched in this subfolder will not load {file}.");
-    if launch.reaching_scope == Scope::User {
-        Finding::fail(
-            fact,
-            format!(
-                "Run `cd {}`, and launch it there.",
-                quoted(&launch.project_folder)
-            ),
-        )
+    let summary = format!("Claude Code launched in this subfolder will not load {path}.");
+    let fix = if setup.scope_to_use == Scope::User {
+        let folder = quoted(&setup.project_folder);
+        format!("Run `cd {folder}`, and launch it there.")
     } else {
-        Finding::fail(
-            fact,
-            format!(
-                "Run {}, which holds in every folder.",
-                launch.command(&register)
-            ),
-        )
-    }
+        let init = setup.command(&register);
+        format!("Run {init}, which holds in every folder.")
+    };
+    Finding::fail(summary, fix)
 }
 
-/// Whether each event has its hook, once. `first` is the source to mend.
-fn coverage(launch: &Launch, first: &Source, acting: &[&Source]) -> Vec<Finding> {
-    let entries: Vec<_> = acting
+/// Whether each event has its hook, once. `first` is the file to fix.
+fn coverage(setup: &Setup, first: &SettingsFile, registered: &[&SettingsFile]) -> Vec<Finding> {
+    let entries: Vec<_> = registered
         .iter()
-        .flat_map(|source| our_entries(source))
+        .flat_map(|file| our_entries(file))
         .collect();
     let mut findings = Vec::new();
     for gap in settings::lacking(&entries) {
@@ -113,15 +105,15 @@ fn coverage(launch: &Launch, first: &Source, acting: &[&Source]) -> Vec<Finding>
         findings.push(Finding::new(
             level,
             describe(&gap, &entries),
-            launch.renew(first),
+            setup.fix_registration(first),
         ));
     }
-    for source in acting.iter().filter(|source| repeats_an_event(source)) {
-        let fact = format!("A hook is registered twice in {}.", source.file.display());
-        findings.push(Finding::warn(fact, launch.renew(source)));
+    for file in registered.iter().filter(|file| repeats_an_event(file)) {
+        let summary = format!("A hook is registered twice in {}.", file.path.display());
+        findings.push(Finding::warn(summary, setup.fix_registration(file)));
     }
     if findings.is_empty() {
-        let names: Vec<_> = acting.iter().map(|source| name(source)).collect();
+        let names: Vec<_> = registered.iter().map(|file| name(file)).collect();
         findings.push(Finding::ok(format!(
             "All five hooks are registered for every event, by {}.",
             names.join(" and ")
@@ -147,45 +139,44 @@ fn describe(Gap { event, hook, tools }: &Gap, entries: &[Entry]) -> String {
     }
 }
 
-fn repeats_an_event(source: &Source) -> bool {
+fn repeats_an_event(file: &SettingsFile) -> bool {
     let mut seen = BTreeSet::new();
-    our_entries(source).any(|entry| !seen.insert(entry.event))
+    our_entries(file).any(|entry| !seen.insert(entry.event))
 }
 
-fn name(source: &Source) -> String {
-    match source.origin {
+fn name(file: &SettingsFile) -> String {
+    match file.origin {
         Origin::Scope(scope) => format!("{scope} scope"),
         Origin::Plugin => "the plugin".to_owned(),
-        Origin::Managed | Origin::Other => source.file.display().to_string(),
+        Origin::Managed | Origin::Other => file.path.display().to_string(),
     }
 }
 
-fn rivals(launch: &Launch) -> Vec<Finding> {
-    const LOOPS: [&str; 3] = ["ralph", "ccc-stop-handler", "claude-command-centre"];
+/// Warns of other hooks and plugins that keep the agent working at Stop.
+fn rival_loops(setup: &Setup) -> Vec<Finding> {
     let mut names = BTreeSet::new();
-    for Source { settings, .. } in &launch.sources {
-        let at_stop = settings
-            .entries()
-            .into_iter()
-            .filter(|entry| entry.is_at_stop() && entry.ours.is_none());
-        names.extend(at_stop.map(|entry| entry.command));
-        names.extend(
-            settings
-                .plugins()
-                .filter(|(name, _)| launch.is_enabled(name))
-                .map(|(name, _)| name.to_owned()),
-        );
+    for file in &setup.files {
+        for entry in file.settings.entries() {
+            if entry.is_at_stop() && entry.ours.is_none() {
+                names.insert(entry.command);
+            }
+        }
+        for (plugin, _) in file.settings.plugins() {
+            if setup.is_enabled(plugin) {
+                names.insert(plugin.to_owned());
+            }
+        }
     }
-    let is_loop = |name: &String| {
-        name == "ccc"
-            || LOOPS
-                .iter()
-                .any(|rival| name.to_lowercase().contains(rival))
-    };
     let fix = "Remove that hook or disable that plugin; two loops fight over the agent.";
     names
         .into_iter()
-        .filter(is_loop)
+        .filter(|name| is_known_loop(name))
         .map(|name| Finding::warn(format!("A rival Stop loop is active: {name}."), fix))
         .collect()
+}
+
+fn is_known_loop(name: &str) -> bool {
+    const LOOPS: [&str; 3] = ["ralph", "ccc-stop-handler", "claude-command-centre"];
+    let lowercase = name.to_lowercase();
+    name == "ccc" || LOOPS.iter().any(|known| lowercase.contains(known))
 }

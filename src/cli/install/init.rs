@@ -4,9 +4,8 @@ use std::path::Path;
 
 use clap::Args;
 
-use super::{place, sandbox, shown, skills};
-use crate::cli::require_person;
-use crate::cli::{Console, config as preferences, evidence, pre_push};
+use super::{display_path, git_hook, sandbox, settings_file, skills, skills_folder};
+use crate::cli::{Console, config as preferences, require_person, verify};
 use crate::config::{Preset, Setting, reference};
 use crate::disk::programs::{on_path, require_sibling, sibling};
 use crate::disk::{env, files};
@@ -38,61 +37,75 @@ pub struct Init {
 
 impl Init {
     pub fn run(&self, project: &Project, console: &mut Console) -> Result<()> {
-        // Everything that can be refused is read before anything is written.
+        // All that can fail on bad input is read before anything is written.
         self.check(project)?;
-        let root = project.tree.local.clone();
-        let (file, skills) = place(self.scope, project)?;
+        let root = &project.tree.local;
+        let file = settings_file(self.scope, project)?;
+        let skills_folder = skills_folder(self.scope, project)?;
         let before = Settings::read(&file)?;
-        let settings = Vec::from_iter(self.preset.map(Setting::preset));
-        let with_preset = if settings.is_empty() {
-            None
-        } else {
-            Some(preferences::edited(project, &settings)?)
+        let with_preset = match self.preset {
+            Some(preset) => Some(preferences::edited(project, &[Setting::preset(preset)])?),
+            None => None,
         };
-        let ignored = files::read_document(&root.join(".gitignore"))?.unwrap_or_default();
-        let ignored = ours::with_ignores(
-            ignored,
-            (self.scope == Scope::Local).then(settings::local_file),
-        );
+        let local_settings = (self.scope == Scope::Local).then(settings::local_file);
+        let gitignore = files::read_document(&root.join(".gitignore"))?.unwrap_or_default();
+        let gitignore = ours::with_ignores(gitignore, local_settings);
 
         let mut after = before.clone();
         after.install(&self.registration());
         if after != before {
             files::save(&file, &after.text())?;
         }
-        console.line(&format!("Hooks:        {}", shown(&file, &root)))?;
-        skills::install(&skills, &root)?
-            .iter()
-            .try_for_each(|line| console.line(line))?;
+        console.line(&format!("Hooks:        {}", display_path(&file, root)))?;
+        console.lines(skills::install(&skills_folder, root)?)?;
 
-        let is_project = !is_home(&root) && (root.join(".git").exists() || project.has_opted_in());
-        if self.scope != Scope::User || is_project || with_preset.is_some() || self.sandbox {
-            files::save(&root.join(".gitignore"), &ignored)?;
-            write_preferences(project, settings, with_preset, console)?;
-            let presets = console
-                .take_notices()
-                .into_iter()
-                .map(|setting| format!(" ({})", in_english(&setting)));
-            let presets: String = presets.collect();
-            console.line(&format!("Preferences:  {PREFERENCES_FILE}{presets}"))?;
+        let is_project = !is_home(root) && (root.join(".git").exists() || project.has_opted_in());
+        if self.scope != Scope::User || is_project || self.preset.is_some() || self.sandbox {
+            files::save(&root.join(".gitignore"), &gitignore)?;
+            self.write_preferences(project, with_preset, console)?;
+            let mut line = format!("Preferences:  {PREFERENCES_FILE}");
+            for notice in console.take_notices() {
+                line += &format!(" ({})", in_english(&notice));
+            }
+            console.line(&line)?;
             console.line("Git ignores:  the state, the log and the lock")?;
             if !self.no_git_hook {
-                pre_push::install(project)?.map_or(Ok(()), |said| console.line(&said))?;
+                console.lines(git_hook::install(project)?)?;
             }
         }
         if self.sandbox {
-            sandbox::install(project)?
-                .iter()
-                .try_for_each(|line| console.line(line))?;
+            console.lines(sandbox::install(project)?)?;
         }
         self.exclude_from_main_checkout(project)?;
-        self.advice(project)
-            .iter()
-            .try_for_each(|advice| console.line(&format!("\n{advice}")))
+        for advice in self.advice(project) {
+            console.line(&format!("\n{advice}"))?;
+        }
+        Ok(())
+    }
+
+    /// Saves `with_preset`, and trusts it if a person gave the command. Without a preset, a project
+    /// that has no preferences gets the starter file.
+    fn write_preferences(
+        &self,
+        project: &Project,
+        with_preset: Option<String>,
+        console: &mut Console,
+    ) -> Result<()> {
+        let path = &project.preferences_file;
+        match with_preset {
+            Some(text) if project.actor().consent().is_some() => {
+                let settings = self.preset.into_iter().map(Setting::preset).collect();
+                console.decide(project, &Command::SetPreferences { settings, text })
+            }
+            Some(text) => files::save(path, &text),
+            None if path.exists() => Ok(()),
+            None => files::save(path, &reference::starter()),
+        }
     }
 
     fn check(&self, project: &Project) -> Result<()> {
-        // `--sandbox` loosens too: it lets `ccc-hook`, and so `verify.commands`, out of a sandbox that is already on.
+        // `--sandbox` loosens too: it lets `ccc-hook`, and so `verify.commands`, out of a sandbox
+        // that is already on.
         if self.fail_open
             || self.sandbox
             || self.preset.is_some_and(|preset| preset != Preset::Full)
@@ -116,7 +129,7 @@ impl Init {
 
     fn registration(&self) -> Registration {
         Registration {
-            locate: if self.scope == Scope::Project && are_on_path() {
+            absolute_path: if self.scope == Scope::Project && hooks_are_on_path() {
                 |_| None
             } else {
                 sibling
@@ -126,7 +139,8 @@ impl Init {
         }
     }
 
-    /// Has git ignore what we write where this checkout's `.gitignore` may not reach.
+    /// Adds our files to `info/exclude` when they may be in the main checkout, which this
+    /// checkout's `.gitignore` does not cover.
     fn exclude_from_main_checkout(&self, project: &Project) -> Result<()> {
         let Some(repository) = project.tree.repository() else {
             return Ok(());
@@ -135,12 +149,13 @@ impl Init {
             return Ok(());
         }
         let path = repository.common().join("info/exclude");
-        let local = (self.sandbox || self.scope == Scope::Local)
-            .then(|| format!("**/{}", settings::local_file()));
-        files::save(
-            &path,
-            &ours::with_ignores(files::read_document(&path)?.unwrap_or_default(), local),
-        )
+        let local_settings = if self.sandbox || self.scope == Scope::Local {
+            Some(format!("**/{}", settings::local_file()))
+        } else {
+            None
+        };
+        let excluded = files::read_document(&path)?.unwrap_or_default();
+        files::save(&path, &ours::with_ignores(excluded, local_settings))
     }
 
     fn advice(&self, project: &Project) -> Vec<String> {
@@ -149,29 +164,29 @@ impl Init {
             advice.push(format!(
                 "The hooks act only in projects that have a {PREFERENCES_FILE}."
             ));
-        } else if self.scope == Scope::Project && !are_on_path() {
+        } else if self.scope == Scope::Project && !hooks_are_on_path() {
             advice.push(
-                "Warning: PATH does not find these executables, so the shared settings name them by absolute paths, \
-                 which your team will not have. Put their folder on PATH and run init again, or use --scope local."
+                "Warning: PATH does not find these executables, so the shared settings name them \
+                 by absolute paths, which your team will not have. Put their folder on PATH \
+                 and run init again, or use --scope local."
                     .to_owned(),
             );
         }
         let has_checks = project.preferences.values.contains_key("verify.commands");
-        if let Some(command) = evidence::suggestion(&project.tree.local).filter(|_| !has_checks) {
-            advice.push(in_english(&Message::join(
-                [say::no_checks_set(), say::set_checks(command)],
-                " ",
-            )));
+        if !has_checks && let Some(command) = verify::suggested_command(&project.tree.local) {
+            let hint = Message::join([say::no_checks_set(), say::set_checks(command)], " ");
+            advice.push(in_english(&hint));
         }
         advice.push(
-            "Next: start Claude Code here and work as usual. For a gated piece of work, type `/ccc start TITLE`."
+            "Next: start Claude Code here and work as usual. For a gated piece of work, \
+             type `/ccc start TITLE`."
                 .to_owned(),
         );
         advice
     }
 }
 
-fn are_on_path() -> bool {
+fn hooks_are_on_path() -> bool {
     Hook::ALL
         .iter()
         .all(|hook| on_path(hook.name()) == sibling(hook.name()))
@@ -184,22 +199,4 @@ fn is_home(folder: &Path) -> bool {
 
 fn in_english(message: &Message) -> String {
     Voice::default().say(message)
-}
-
-/// Writes `text`, which has the settings made. Without one, a project that has no preferences gets the starter.
-fn write_preferences(
-    project: &Project,
-    settings: Vec<Setting>,
-    text: Option<String>,
-    console: &mut Console,
-) -> Result<()> {
-    let path = project.preferences_file.clone();
-    match text {
-        Some(text) if project.actor().consent().is_some() => {
-            console.decide(project, &Command::SetPreferences { settings, text })
-        }
-        Some(text) => files::save(&path, &text),
-        None if path.exists() => Ok(()),
-        None => files::save(&path, &reference::starter()),
-    }
 }

@@ -1,9 +1,9 @@
-//! `init --sandbox`, and taking it out again. Its settings hold this machine's paths, so they are always local ones.
+//! `init --sandbox`, and undoing it. Its settings hold this machine's paths, so they are always
+//! local ones.
 
-use std::fs::OpenOptions;
 use std::path::{Path, PathBuf};
 
-use super::{repository_wide, shown};
+use super::{display_path, repository_settings_folder};
 use crate::disk::files;
 use crate::disk::programs::on_path;
 use crate::host::sandbox;
@@ -13,15 +13,15 @@ use crate::model::{Error, Result};
 use crate::project::Project;
 use crate::say;
 
-/// The file that every session near our files loads.
-fn file(project: &Project) -> PathBuf {
-    repository_wide(project)
+/// The settings file that is loaded by every session that can write our files.
+fn local_settings_file(project: &Project) -> PathBuf {
+    repository_settings_folder(project)
         .unwrap_or(&project.tree.local)
         .join(settings::local_file())
 }
 
 /// Why the sandbox would not start on this machine, and what to do about it.
-pub fn obstacle() -> Option<(String, String)> {
+pub fn missing_program() -> Option<(String, String)> {
     let absent = sandbox::PROGRAMS
         .iter()
         .find(|program| on_path(program).is_none())?;
@@ -33,48 +33,45 @@ pub fn obstacle() -> Option<(String, String)> {
     ))
 }
 
-/// The file with our entries added. Those of a folder that has been moved or deleted are taken out.
+/// The settings file, and its content with our entries added. Entries for folders that no longer
+/// exist are removed. Nothing is written.
 pub fn prepare(project: &Project) -> Result<(PathBuf, Settings)> {
-    let file = file(project);
-    let misshapen = || {
-        Error::new(
-            say::settings_invalid(file.as_path(), "`sandbox` is misshapen"),
-            say::mend_settings(),
-        )
+    let file = local_settings_file(project);
+    let Some(mut settings) = sandbox::install(&Settings::read(&file)?, project.root()) else {
+        let cause = say::settings_invalid(file.as_path(), "`sandbox` is misshapen");
+        return Err(Error::new(cause, say::mend_settings()));
     };
-    let mut settings =
-        sandbox::install(&Settings::read(&file)?, project.root()).ok_or_else(misshapen)?;
     sandbox::uninstall(&mut settings, |root| !root.exists());
     Ok((file, settings))
 }
 
-/// Returns what to say.
+/// Returns the lines to print.
 pub fn install(project: &Project) -> Result<Vec<String>> {
     let (file, settings) = prepare(project)?;
-    // Where a guarded file is missing, the sandbox stands a read-only one in its place, which a hook could not use.
+    // The sandbox replaces a missing protected file with a read-only one, which a hook could not
+    // use.
     for name in [LOG_FILE, LOCK_FILE] {
         create_if_absent(&project.root().join(name))?;
     }
     files::save(&file, &settings.text())?;
-    let mut said = vec![
+    let mut lines = vec![
         format!(
             "Sandbox:      on, and closed to the state, the log and the lock, in {}",
-            shown(&file, &project.tree.local)
+            display_path(&file, &project.tree.local)
         ),
         "              `verify.commands` still run outside it".to_owned(),
     ];
-    said.extend(obstacle().map(|(cause, hint)| format!("Warning: {cause} {hint}")));
-    Ok(said)
+    if let Some((cause, hint)) = missing_program() {
+        lines.push(format!("Warning: {cause} {hint}"));
+    }
+    Ok(lines)
 }
 
 fn create_if_absent(path: &Path) -> Result<()> {
     if path.exists() {
         return Ok(());
     }
-    let mut options = OpenOptions::new();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    options
+    files::private()
         .append(true)
         .create(true)
         .open(path)
@@ -82,9 +79,9 @@ fn create_if_absent(path: &Path) -> Result<()> {
         .map_err(files::fault(path))
 }
 
-/// The file without this project's entries, if it has any.
+/// The settings without this project's entries, if it has any.
 fn without_ours(project: &Project) -> Option<Settings> {
-    let before = Settings::read(&file(project)).ok()?;
+    let before = Settings::read(&local_settings_file(project)).ok()?;
     let mut after = before.clone();
     sandbox::uninstall(&mut after, |root| root == project.root() || !root.exists());
     (after != before).then_some(after)
@@ -94,15 +91,15 @@ pub fn is_installed(project: &Project) -> bool {
     without_ours(project).is_some()
 }
 
-/// Returns what to say, if there was anything to remove.
+/// Returns the lines to print, if there was anything to remove.
 pub fn uninstall(project: &Project) -> Result<Option<String>> {
     let Some(settings) = without_ours(project) else {
         return Ok(None);
     };
-    let file = file(project);
+    let file = local_settings_file(project);
     files::save(&file, &settings.text())?;
     Ok(Some(format!(
         "Removed our sandbox settings from {}.",
-        shown(&file, &project.tree.local)
+        display_path(&file, &project.tree.local)
     )))
 }

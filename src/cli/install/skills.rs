@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::shown;
+use super::display_path;
 use crate::disk::files;
 use crate::host::settings::skill_file;
 use crate::model::Result;
@@ -16,27 +16,30 @@ const SKILLS: [(&str, &str); 2] = [
     ),
 ];
 
-/// A skill of the user's own may have the same name as one of ours. None if there is no such skill.
+/// Whether the skill is ours, and not a user's of the same name. None if it cannot be read.
 fn is_ours(skill: &Path) -> Option<bool> {
     files::read_small(skill).map(|text| text.contains("ccc-hook"))
 }
 
-/// Returns what to say.
+/// Returns the lines to print.
 pub fn install(folder: &Path, root: &Path) -> Result<Vec<String>> {
-    let mut said = Vec::new();
+    let mut lines = Vec::new();
     for (name, text) in SKILLS {
         let skill = skill_file(folder, name);
         if is_ours(&skill) == Some(false) {
-            said.push(format!(
+            lines.push(format!(
                 "Warning: {} is your own, so /{name} was not installed.",
-                shown(&skill, root)
+                display_path(&skill, root)
             ));
         } else {
             files::save(&skill, &text.replace("\r\n", "\n"))?;
-            said.push(format!("Skill:        /{name}, in {}", shown(folder, root)));
+            lines.push(format!(
+                "Skill:        /{name}, in {}",
+                display_path(folder, root)
+            ));
         }
     }
-    Ok(said)
+    Ok(lines)
 }
 
 /// Returns the files that it removed.
@@ -47,7 +50,7 @@ pub fn uninstall(folder: &Path) -> Result<Vec<PathBuf>> {
         .collect();
     for skill in &ours {
         fs::remove_file(skill).map_err(files::fault(skill))?;
-        // Only an empty folder goes.
+        // This fails for a folder that is not empty, which must stay.
         for folder in skill.ancestors().skip(1).take(2) {
             let _ = fs::remove_dir(folder);
         }

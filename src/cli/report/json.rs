@@ -2,8 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::model::Gate;
-use crate::model::redact;
+use crate::model::{Gate, redact};
 use crate::say::Voice;
 use crate::workflow::flags::Flag;
 use crate::workflow::proofs::Proof;
@@ -12,9 +11,21 @@ use crate::workflow::{LoggedBypass, Workflow};
 
 pub fn of(report: &Report, voice: Voice) -> Value {
     let workflow = &report.workflow;
-    let criteria = report.criteria.iter().map(|(criterion, claim)| {
-        json!({"id": criterion.id, "text": redact::redact(&criterion.text), "proof": claim.as_ref().map(proof)})
-    });
+    let mut criteria = Vec::new();
+    for (criterion, claim) in &report.criteria {
+        criteria.push(json!({
+            "id": criterion.id,
+            "text": redact::redact(&criterion.text),
+            "proof": claim.as_ref().map(proof),
+        }));
+    }
+    let mut checks = Vec::new();
+    for (command, passed) in &report.checks {
+        checks.push(json!({"command": command, "passed": passed}));
+    }
+    let tasks: Vec<_> = report.tasks.iter().map(task).collect();
+    let flags: Vec<_> = report.flags.iter().map(|it| flag(it, voice)).collect();
+    let bypasses: Vec<_> = report.data.logged.bypasses.iter().map(bypass).collect();
     json!({
         "title": workflow.title,
         "branch": workflow.place.branch(),
@@ -27,20 +38,24 @@ pub fn of(report: &Report, voice: Voice) -> Value {
             "digest": report.digest,
         },
         "gates": report.gates.map(|(number, status)| gate(workflow, number, status)),
-        "criteria": Value::from_iter(criteria),
-        "tasks": Value::from_iter(report.tasks.iter().map(task)),
-        "checks": Value::from_iter(report.checks.iter().map(|(command, passed)| json!({"command": command, "passed": passed}))),
-        "flags": Value::from_iter(report.flags.iter().map(|raised| flag(raised, voice))),
-        "bypasses": Value::from_iter(report.data.logged.bypasses.iter().map(bypass)),
+        "criteria": criteria,
+        "tasks": tasks,
+        "checks": checks,
+        "flags": flags,
+        "bypasses": bypasses,
         "costUsd": report.data.logged.cost,
     })
 }
 
 fn gate(workflow: &Workflow, gate: Gate, status: GateStatus) -> Value {
     match workflow.gates.valid_pass(gate) {
-        Some(pass) => {
-            json!({"gate": gate, "status": status, "by": pass.by, "channel": pass.channel, "at": pass.at})
-        }
+        Some(pass) => json!({
+            "gate": gate,
+            "status": status,
+            "by": pass.by,
+            "channel": pass.channel,
+            "at": pass.at,
+        }),
         None => json!({"gate": gate, "status": status}),
     }
 }
@@ -53,8 +68,13 @@ fn proof(proof: &Proof) -> Value {
 }
 
 fn task(task: &TaskLine) -> Value {
-    let files = Vec::from_iter(task.effort.files.iter().flatten());
-    json!({"title": task.title, "status": task.status, "attempts": task.effort.attempts, "files": files})
+    let files: Vec<_> = task.effort.files.iter().flatten().collect();
+    json!({
+        "title": task.title,
+        "status": task.status,
+        "attempts": task.effort.attempts,
+        "files": files,
+    })
 }
 
 fn flag(flag: &Flag, voice: Voice) -> Value {
@@ -65,5 +85,10 @@ fn flag(flag: &Flag, voice: Voice) -> Value {
 }
 
 fn bypass(bypass: &LoggedBypass) -> Value {
-    json!({"reason": bypass.reason, "timestamp": bypass.at, "request": bypass.request, "warningText": bypass.warning})
+    json!({
+        "reason": bypass.reason,
+        "timestamp": bypass.at,
+        "request": bypass.request,
+        "warningText": bypass.warning,
+    })
 }

@@ -1,4 +1,5 @@
-//! The report as a pull request's description. Whatever users wrote stays text: no link, mention, tag or heading.
+//! The report as a pull request's description. Users' text never becomes a link, a mention, a tag
+//! or a heading.
 
 use super::outline::{Item, Outline, Section, Tone};
 use crate::model::text;
@@ -17,12 +18,9 @@ pub fn of(outline: &Outline) -> String {
 
 fn section(section: &Section) -> String {
     let mut list: String = section.items.iter().map(item).collect();
-    list.extend(
-        section
-            .more
-            .as_ref()
-            .map(|more| format!("- {}\n", prose(more))),
-    );
+    if let Some(more) = &section.more {
+        list += &format!("- {}\n", prose(more));
+    }
     if section.is_reference {
         format!(
             "\n<details><summary>{}</summary>\n\n{list}\n</details>\n",
@@ -41,44 +39,44 @@ fn item(item: &Item) -> String {
         Tone::Bad => "❌ ",
         Tone::Plain => "",
     };
-    let words = Some(prose(&item.words)).filter(|words| !words.is_empty());
-    let line = Vec::from_iter(item.code.as_deref().map(code).into_iter().chain(words)).join(": ");
-    let notes = item
-        .note
-        .as_deref()
-        .map(prose)
-        .into_iter()
-        .chain(item.note_code.as_deref().map(code));
-    format!(
-        "- {mark}{line}{}\n",
-        notes.map(|note| format!("<br>{note}")).collect::<String>()
-    )
+    let words = prose(&item.words);
+    let mut line = match &item.code {
+        Some(subject) if words.is_empty() => code(subject),
+        Some(subject) => format!("{}: {words}", code(subject)),
+        None => words,
+    };
+    if let Some(note) = &item.note {
+        line += &format!("<br>{}", prose(note));
+    }
+    if let Some(note) = &item.note_code {
+        line += &format!("<br>{}", code(note));
+    }
+    format!("- {mark}{line}\n")
 }
 
 fn code(words: &str) -> String {
     let words = text::one_line(words);
     let longest_run = words.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-    let (fence, gap) = (
-        "`".repeat(longest_run + 1),
-        if longest_run > 0 { " " } else { "" },
-    );
+    let fence = "`".repeat(longest_run + 1);
+    let gap = if longest_run > 0 { " " } else { "" };
     format!("{fence}{gap}{words}{gap}{fence}")
 }
 
-/// What stands between two backticks stays code, which is inert.
+/// Escapes the text, except between pairs of backticks, where nothing is markup.
 fn prose(words: &str) -> String {
     let words = text::one_line(words);
     if words.matches('`').count() % 2 == 1 || words.contains("``") {
         return escaped(&words);
     }
-    let part = |(index, part): (usize, &str)| {
+    let mut safe = String::new();
+    for (index, part) in words.split('`').enumerate() {
         if index % 2 == 1 {
-            format!("`{part}`")
+            safe += &format!("`{part}`");
         } else {
-            escaped(part)
+            safe += &escaped(part);
         }
-    };
-    words.split('`').enumerate().map(part).collect()
+    }
+    safe
 }
 
 /// A forge also acts on `@name`, `#12` and addresses, unless an invisible joiner breaks them.
@@ -109,10 +107,13 @@ mod tests {
 
     proptest! {
         #[test]
-        fn whatever_users_write_is_rendered_as_that_text(words in r"[ a1`*_#@<>&!()\[\]\\|~:/$.=+-]{0,24}") {
+        fn whatever_users_write_is_rendered_as_that_text(
+            words in r"[ a1`*_#@<>&!()\[\]\\|~:/$.=+-]{0,24}"
+        ) {
             let mut shown = String::new();
             let page = format!("x {} {}", prose(&words), code(&format!("y{words}")));
-            for event in Parser::new_ext(&page, Options::all() - Options::ENABLE_SMART_PUNCTUATION) {
+            let options = Options::all() - Options::ENABLE_SMART_PUNCTUATION;
+            for event in Parser::new_ext(&page, options) {
                 match event {
                     Event::Text(part) | Event::Code(part) => shown.push_str(&part),
                     Event::Start(Tag::Paragraph) | Event::End(TagEnd::Paragraph) => {}

@@ -1,4 +1,5 @@
-//! `report`. `outline` says what it holds and in what order, and each format writes that in its own way.
+//! `report`. `outline` says what it holds and in what order, and each format writes that in its own
+//! way.
 
 mod json;
 mod markdown;
@@ -11,7 +12,6 @@ use super::Console;
 use crate::engine::Target;
 use crate::model::Result;
 use crate::project::Project;
-
 use crate::workflow::receipt::Receipt;
 use crate::workflow::report;
 
@@ -34,17 +34,13 @@ impl Report {
     pub fn run(&self, project: &Project, console: &mut Console) -> Result<()> {
         // `--workflow` may name one that has ended, which no command can act on.
         let target = &project.caller.target;
-        let (report, receipt) =
-            project
-                .acting_on(Target::Implied)
-                .refresh(console.invocation, |view| {
-                    let workflow = view.to_report_on(target)?;
-                    let context = view.context_of(workflow);
-                    Ok((
-                        report::Report::of(workflow, context)?,
-                        Receipt::of(workflow, context)?,
-                    ))
-                })?;
+        let project = project.acting_on(Target::Implied);
+        let (report, receipt) = project.refresh(console.invocation, |view| {
+            let workflow = view.to_report_on(target)?;
+            let context = view.context_of(workflow);
+            let report = report::Report::of(workflow, context)?;
+            Ok((report, Receipt::of(workflow, context)?))
+        })?;
         let voice = console.voice();
         match self.format {
             Format::Text => terminal::write(&outline::of(&report, voice), console),

@@ -1,4 +1,5 @@
-//! The report for people, before it has a format: the verdict first, then flags, criteria, tasks and the rest.
+//! The report for people, before it has a format: the verdict first, then flags, criteria, tasks
+//! and the rest.
 
 use crate::model::{Channel, Gate, Message, redact, text};
 use crate::say::{self, Voice};
@@ -22,16 +23,16 @@ pub struct Section {
     pub items: Vec<Item>,
     /// The line that counts the items that are not shown.
     pub more: Option<String>,
-    /// It is for looking things up in, so a format may fold it away or leave it out.
+    /// The section is for reference only, so a format may collapse it.
     pub is_reference: bool,
 }
 
 pub struct Item {
     pub tone: Tone,
-    /// A path or a command, which stands before the words.
+    /// A path or a command, shown before the words.
     pub code: Option<String>,
     pub words: String,
-    /// What stands beneath them: words, and then a path.
+    /// Shown beneath the words, followed by `note_code`, which is a path.
     pub note: Option<String>,
     pub note_code: Option<String>,
 }
@@ -45,16 +46,17 @@ pub enum Tone {
     Plain,
 }
 
-struct Writer(Voice);
+struct Writer {
+    voice: Voice,
+}
 
 pub fn of(report: &Report, voice: Voice) -> Outline {
-    let writer = Writer(voice);
+    let writer = Writer { voice };
     let workflow = &report.workflow;
-    let issue = workflow
-        .issue
-        .as_ref()
-        .filter(|issue| **issue != workflow.title)
-        .map(|issue| format!(" ({issue})"));
+    let title = match &workflow.issue {
+        Some(issue) if *issue != workflow.title => format!("{} ({issue})", workflow.title),
+        _ => workflow.title.clone(),
+    };
     let cost = report
         .data
         .logged
@@ -70,15 +72,18 @@ pub fn of(report: &Report, voice: Voice) -> Outline {
         writer.files(report),
     ];
     sections.retain(|section| !section.items.is_empty());
-    let [.., (_, merge)] = report.gates;
+    let [.., (_, merge_gate)] = report.gates;
+    let tone = if !report.flags.is_empty() {
+        Tone::Notable
+    } else if matches!(merge_gate, GateStatus::Approved | GateStatus::Awaiting) {
+        Tone::Good
+    } else {
+        Tone::Open
+    };
     Outline {
-        title: format!("{}{}", workflow.title, issue.unwrap_or_default()),
+        title,
         verdict: writer.say(&report.verdict()),
-        tone: match merge {
-            _ if !report.flags.is_empty() => Tone::Notable,
-            GateStatus::Approved | GateStatus::Awaiting => Tone::Good,
-            _ => Tone::Open,
-        },
+        tone,
         summary: writer.say(&Message::join(report.size().into_iter().chain(cost), " ")),
         sections,
     }
@@ -86,7 +91,7 @@ pub fn of(report: &Report, voice: Voice) -> Outline {
 
 impl Writer {
     fn say(&self, message: &Message) -> String {
-        text::one_line(&self.0.say(message))
+        text::one_line(&self.voice.say(message))
     }
 
     fn item(&self, tone: Tone, words: impl Into<Message>) -> Item {
@@ -101,9 +106,10 @@ impl Writer {
 
     fn section(&self, heading: Message, mut items: impl Iterator<Item = Item>) -> Section {
         let shown = items.by_ref().take(MAX_ITEMS).collect();
-        let more = Some(items.count())
-            .filter(|more| *more > 0)
-            .map(|more| self.say(&say::and_more(more)));
+        let more = match items.count() {
+            0 => None,
+            count => Some(self.say(&say::and_more(count))),
+        };
         Section {
             heading: self.say(&heading),
             items: shown,
@@ -153,7 +159,7 @@ impl Writer {
             .iter()
             .filter(|task| task.status == TaskStatus::Done)
             .count();
-        let mut tasks = Vec::from_iter(&report.tasks);
+        let mut tasks: Vec<_> = report.tasks.iter().collect();
         // In a list that is cut short, what is not done must still be seen.
         if tasks.len() > MAX_ITEMS {
             tasks.sort_by_key(|task| task.status == TaskStatus::Done);
@@ -179,24 +185,25 @@ impl Writer {
                 Tone::Notable
             }
         };
-        let files = effort
-            .files
-            .as_ref()
-            .filter(|_| task.status == TaskStatus::Done);
-        remarks.extend(files.map(|files| {
-            if files.len() == 1 {
-                say::one_file()
-            } else {
-                say::files(files.len())
-            }
-        }));
-        remarks.extend((effort.attempts > 1).then(|| say::attempts(effort.attempts)));
-        let remarks = (!remarks.is_empty()).then(|| {
-            Message::from(" (")
+        if task.status == TaskStatus::Done
+            && let Some(files) = &effort.files
+        {
+            remarks.push(match files.len() {
+                1 => say::one_file(),
+                count => say::files(count),
+            });
+        }
+        if effort.attempts > 1 {
+            remarks.push(say::attempts(effort.attempts));
+        }
+        let mut words = Message::from(&task.title);
+        if !remarks.is_empty() {
+            words = words
+                .then(" (")
                 .then(Message::join(remarks, ", "))
-                .then(")")
-        });
-        self.item(tone, Message::from(&task.title).then(remarks))
+                .then(")");
+        }
+        self.item(tone, words)
     }
 
     fn checks(&self, report: &Report) -> Section {
@@ -231,33 +238,32 @@ impl Writer {
             GateStatus::Reopened => Tone::Bad,
             GateStatus::Awaiting | GateStatus::Due | GateStatus::Ahead => Tone::Open,
         };
-        let how = report.workflow.gates.valid_pass(gate).map(|pass| {
-            let way = match pass.channel {
+        let mut words = Message::from(gate).then(": ").then(status.describe());
+        if let Some(pass) = report.workflow.gates.valid_pass(gate) {
+            let channel = match pass.channel {
                 _ if status == GateStatus::Waived => None,
                 Some(Channel::Terminal) => Some(say::in_a_terminal()),
                 Some(Channel::SlashCommand) => Some(say::with_slash_command()),
                 Some(Channel::Click) => Some(say::in_a_dialog()),
                 _ => None,
             };
-            Message::from(pass.by.as_ref().map(say::by_person))
-                .then(way)
-                .then(format!(", {}", pass.at.to_the_minute()))
-        });
-        self.item(
-            tone,
-            Message::from(gate)
-                .then(": ")
-                .then(status.describe())
-                .then(how),
-        )
+            words = words
+                .then(pass.by.as_ref().map(say::by_person))
+                .then(channel)
+                .then(format!(", {}", pass.at.to_the_minute()));
+        }
+        self.item(tone, words)
     }
 
     fn bypasses(&self, report: &Report) -> Section {
-        let items = report.data.logged.bypasses.iter().map(|bypass| Item {
-            code: Some(bypass.reason.clone()),
-            note: Some(text::one_line(&bypass.request))
-                .filter(|why| bypass.has_a_reason() && !why.is_empty()),
-            ..self.item(Tone::Notable, text::clip(&bypass.warning, 200))
+        let items = report.data.logged.bypasses.iter().map(|bypass| {
+            let mut item = self.item(Tone::Notable, text::clip(&bypass.warning, 200));
+            item.code = Some(bypass.reason.clone());
+            let why = text::one_line(&bypass.request);
+            if bypass.has_a_reason() && !why.is_empty() {
+                item.note = Some(why);
+            }
+            item
         });
         self.section(say::heading_bypasses(), items)
     }

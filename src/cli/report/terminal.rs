@@ -7,7 +7,7 @@ use crate::cli::Console;
 use crate::cli::styles::{BAD, FAINT, GOOD, NOTABLE, PLAIN, STRONG};
 use crate::model::{Result, text};
 
-fn look(tone: Tone) -> (Style, &'static str) {
+fn style_and_mark(tone: Tone) -> (Style, &'static str) {
     match tone {
         Tone::Good => (GOOD, "✓"),
         Tone::Open => (FAINT, "○"),
@@ -21,26 +21,26 @@ pub fn write(outline: &Outline, console: &mut Console) -> Result<()> {
     let verdict = if outline.tone == Tone::Open {
         STRONG
     } else {
-        look(outline.tone).0.bold()
+        style_and_mark(outline.tone).0.bold()
     };
-    let mut lines = vec![
-        console.paint(STRONG, &outline.title),
-        console.paint(verdict, &outline.verdict),
-    ];
-    lines.extend((!outline.summary.is_empty()).then(|| console.paint(PLAIN, &outline.summary)));
-    for section in &outline.sections {
-        lines.extend([String::new(), console.paint(STRONG, &section.heading)]);
-        for item in &section.items {
-            lines.extend(item_lines(item, console));
-        }
-        lines.extend(
-            section
-                .more
-                .as_ref()
-                .map(|more| console.paint(FAINT, &format!("    {more}"))),
-        );
+    console.styled_line(STRONG, &outline.title)?;
+    console.styled_line(verdict, &outline.verdict)?;
+    if !outline.summary.is_empty() {
+        console.line(&outline.summary)?;
     }
-    Ok(writeln!(console.raw(), "{}", lines.join("\n"))?)
+    for section in &outline.sections {
+        console.line("")?;
+        console.styled_line(STRONG, &section.heading)?;
+        for item in &section.items {
+            for line in item_lines(item, console) {
+                writeln!(console.raw(), "{line}")?;
+            }
+        }
+        if let Some(more) = &section.more {
+            console.styled_line(FAINT, &format!("    {more}"))?;
+        }
+    }
+    Ok(())
 }
 
 fn item_lines(item: &Item, console: &Console) -> Vec<String> {
@@ -49,7 +49,7 @@ fn item_lines(item: &Item, console: &Console) -> Vec<String> {
         (Some(code), words) => format!("{code}: {words}"),
         (None, words) => words.to_owned(),
     };
-    let (style, mark) = look(item.tone);
+    let (style, mark) = style_and_mark(item.tone);
     let width = console
         .width
         .map_or(usize::MAX, |width| width.saturating_sub(4).max(20));
@@ -63,11 +63,9 @@ fn item_lines(item: &Item, console: &Console) -> Vec<String> {
         lines.push(format!("  {margin} {}", console.paint(PLAIN, &line)));
     }
     for note in item.note.iter().chain(&item.note_code) {
-        lines.extend(
-            text::wrapped(note, width)
-                .iter()
-                .map(|line| format!("    {}", console.paint(FAINT, line))),
-        );
+        for line in text::wrapped(note, width) {
+            lines.push(format!("    {}", console.paint(FAINT, &line)));
+        }
     }
     lines
 }

@@ -19,7 +19,7 @@ use crate::workflow::Workflow;
 #[derive(Debug, Args)]
 pub struct Run {
     /// Stop once this run has cost so many dollars
-    #[arg(long, value_name = "USD", value_parser = dollars)]
+    #[arg(long, value_name = "USD", value_parser = parse_dollars)]
     max_cost: Option<f64>,
     /// Stop after this long, such as 90m or 8h
     #[arg(long, value_name = "SPAN", value_parser = humantime::parse_duration)]
@@ -41,13 +41,11 @@ pub struct Run {
     client_arguments: Vec<String>,
 }
 
-fn dollars(text: &str) -> Result<f64, String> {
-    let amount = text
-        .trim_start_matches('$')
-        .parse::<f64>()
-        .ok()
-        .filter(|amount| amount.is_finite() && *amount > 0.0);
-    amount.ok_or_else(|| "use an amount above 0, such as 20 or 2.50".to_owned())
+fn parse_dollars(text: &str) -> Result<f64, &'static str> {
+    match text.trim_start_matches('$').parse::<f64>() {
+        Ok(amount) if amount.is_finite() && amount > 0.0 => Ok(amount),
+        _ => Err("use an amount above 0, such as 20 or 2.50"),
+    }
 }
 
 impl Run {
@@ -70,17 +68,19 @@ impl Run {
         };
         let outcome = runner::run(project, &workflow, &options, &mut Terminal::new(console))?;
         match outcome {
-            RunOutcome::Finished(last_word) => show_report(project, &workflow, &last_word, console),
+            RunOutcome::Finished(exit_message) => {
+                show_report(project, &workflow, &exit_message, console)
+            }
             RunOutcome::Stopped(why) => Err(Error::new(why, "")),
         }
     }
 }
 
-/// It is an error if any task was put off.
+/// Prints the report. It fails if any task was deferred, so that the run exits 1.
 fn show_report(
     project: &Project,
     workflow: &Workflow,
-    last_word: &Message,
+    exit_message: &Message,
     console: &mut Console,
 ) -> Result<()> {
     let target = match workflow.place.branch() {
@@ -91,17 +91,13 @@ fn show_report(
     let project = Project::find(Some(&project.cwd), project.caller.clone())?;
     console.line("")?;
     report::Report::default().run(&project.acting_on(target), console)?;
-    console.line(&format!("\n{}", console.voice().say(last_word)))?;
+    console.line(&format!("\n{}", console.voice().say(exit_message)))?;
 
-    let put_off =
-        project
-            .acting_on(Target::Workflow(workflow.id))
-            .read(needs::nothing, |view| {
-                Ok(view
-                    .workflow()
-                    .map_or(0, |workflow| workflow.progress.put_off()))
-            })?;
-    if put_off == 0 {
+    let project = project.acting_on(Target::Workflow(workflow.id));
+    let deferred = project.read(needs::nothing, |view| {
+        Ok(view.workflow().map_or(0, |it| it.progress.put_off()))
+    })?;
+    if deferred == 0 {
         Ok(())
     } else {
         Err(ErrorKind::AlreadyShown.into())

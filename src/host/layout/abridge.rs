@@ -1,6 +1,7 @@
 //! A service's input that is too long to parse whole, cut down to its short fields.
 //!
-//! Parsed JSON can take forty times the room of its text. The guard needs only the names, paths and commands in it.
+//! Parsed JSON can take forty times the room of its text. The guard needs only the names, paths and
+//! commands in it.
 
 use std::fmt;
 
@@ -15,7 +16,8 @@ use crate::guard::TRUNCATED;
 pub const MAX_WHOLE_BYTES: usize = 256 * 1024;
 const MAX_FIELDS: usize = 256;
 
-/// The object with [`TRUNCATED`] in place of each field that does not fit; that alone if it cannot be read so.
+/// The object with [`TRUNCATED`] in place of each field that does not fit. If it is not an object,
+/// or has too many fields, the result is just [`TRUNCATED`].
 pub fn object(json: &str) -> Value {
     let fields = serde_json::Deserializer::from_str(json).deserialize_map(ShortFields);
     fields.map_or_else(|_| TRUNCATED.into(), Value::Object)
@@ -37,15 +39,14 @@ impl<'de> Visitor<'de> for ShortFields {
             if fields.len() == MAX_FIELDS || key.get().len() > 256 {
                 return Err(A::Error::custom("too many fields, or too long a name"));
             }
-            let json = Some(value.get()).filter(|json| json.len() <= room);
-            room -= json.map_or(0, str::len);
-            let value = json
-                .and_then(|json| serde_json::from_str(json).ok())
-                .unwrap_or_else(|| TRUNCATED.into());
-            fields.insert(
-                serde_json::from_str(key.get()).map_err(A::Error::custom)?,
-                value,
-            );
+            let name = serde_json::from_str(key.get()).map_err(A::Error::custom)?;
+            let json = value.get();
+            let mut parsed = None;
+            if json.len() <= room {
+                room -= json.len();
+                parsed = serde_json::from_str(json).ok();
+            }
+            fields.insert(name, parsed.unwrap_or_else(|| TRUNCATED.into()));
         }
         Ok(fields)
     }

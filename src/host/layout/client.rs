@@ -1,12 +1,14 @@
 //! The `claude` program, run from the agent's shell.
 
-use super::{OFF_SWITCH, is_our_plugin, registration, steers_hooks};
+use super::{DISABLE_ALL_HOOKS, affects_hooks, is_our_plugin, registration};
 use crate::guard::{ClientLaunch, ClientRun, is_known};
-use crate::host::loading::SKIPPING_VARIABLES;
 use crate::model::ours;
 use crate::model::text::is_listed;
 
-pub fn judge(launch: &ClientLaunch, content: &mut dyn FnMut(&str) -> Option<String>) -> ClientRun {
+pub fn judge(
+    launch: &ClientLaunch,
+    read_file: &mut dyn FnMut(&str) -> Option<String>,
+) -> ClientRun {
     let args = launch.args;
     if args.asks_for_help() || args.0 == ["-v"] {
         return ClientRun::Harmless;
@@ -24,12 +26,12 @@ pub fn judge(launch: &ClientLaunch, content: &mut dyn FnMut(&str) -> Option<Stri
             }
         }
         ["config", "set" | "remove" | "rm", key, ..]
-            if *key == OFF_SWITCH || key.starts_with("hooks") =>
+            if *key == DISABLE_ALL_HOOKS || key.starts_with("hooks") =>
         {
             ClientRun::RemovesHooks
         }
         _ if resumes_this_session(launch)
-            || skips_hooks(launch, content)
+            || skips_hooks(launch, read_file)
             || gives_our_command(launch) =>
         {
             ClientRun::UngatedSession
@@ -39,34 +41,39 @@ pub fn judge(launch: &ClientLaunch, content: &mut dyn FnMut(&str) -> Option<Stri
 }
 
 fn resumes_this_session(&ClientLaunch { args, session, .. }: &ClientLaunch) -> bool {
-    // Where the next word is an option or a prompt, no session is named, and this one may be picked.
-    let may_be_this =
-        |id: &str| id == session || id.starts_with('-') || id.contains(' ') || !is_known(id);
-    args.has("-c --continue")
-        || (args.has("-r --resume") && args.value("-r --resume").is_none_or(may_be_this))
-        || args.values("--session-id").any(may_be_this)
+    let resumes = args.has("-r --resume")
+        && args
+            .value("-r --resume")
+            .is_none_or(|id| may_be_session(id, session));
+    let reuses_id = args
+        .values("--session-id")
+        .any(|id| may_be_session(id, session));
+    args.has("-c --continue") || resumes || reuses_id
 }
 
-fn skips_hooks(launch: &ClientLaunch, content: &mut dyn FnMut(&str) -> Option<String>) -> bool {
-    let weakens = |settings: &str| {
-        let is_inline = settings.trim_start().starts_with('{');
-        let text = if is_inline {
-            Some(settings.to_owned())
-        } else {
-            content(settings)
-        };
-        text.is_some_and(|text| registration::weakens("{}", &text))
-    };
-    launch.args.has("--bare --safe-mode")
-        || launch
-            .args
-            .values("--setting-sources")
-            .any(|sources| !sources.contains("project"))
-        || launch
-            .changed_variables
-            .iter()
-            .any(|name| steers_hooks(name) || SKIPPING_VARIABLES.contains(&name.as_str()))
-        || launch.args.values("--settings").any(weakens)
+/// An option or a prompt in place of an ID names no session, so this one may be picked.
+fn may_be_session(word: &str, session: &str) -> bool {
+    word == session || word.starts_with('-') || word.contains(' ') || !is_known(word)
+}
+
+fn skips_hooks(launch: &ClientLaunch, read_file: &mut dyn FnMut(&str) -> Option<String>) -> bool {
+    let args = launch.args;
+    let omits_project = args
+        .values("--setting-sources")
+        .any(|sources| !sources.contains("project"));
+    let changes_variable = launch
+        .changed_variables
+        .iter()
+        .any(|name| affects_hooks(name));
+    if args.has("--bare --safe-mode") || omits_project || changes_variable {
+        return true;
+    }
+    args.values("--settings").any(|settings| {
+        if settings.trim_start().starts_with('{') {
+            return registration::weakens("{}", settings);
+        }
+        read_file(settings).is_some_and(|text| registration::weakens("{}", &text))
+    })
 }
 
 /// Whether a prompt begins with `/ccc`, or with a plugin's `/NAME:ccc`.

@@ -1,4 +1,5 @@
-//! What the guard must know of Claude Code: where it keeps our hooks, and how it can be made to skip them.
+//! What the guard must know of Claude Code: where it keeps our hooks, and how it can be made to
+//! skip them.
 
 pub(super) mod abridge;
 mod client;
@@ -11,7 +12,8 @@ pub use registration::{IF_CONFIGURED, our_hook, program_of};
 use serde_json::Value;
 pub(super) use services::SERVICES;
 
-use super::{environment, tools};
+use super::loading::DISABLING_VARIABLES;
+use super::{environment, json, tools};
 use crate::disk::env;
 use crate::guard::{ClientLaunch, ClientRun, Host, HostAction, HostNames, OwnPath};
 use crate::model::action::Rewrite;
@@ -22,7 +24,7 @@ pub(super) const SETTINGS: &str = "settings.json";
 pub(super) const LOCAL_SETTINGS: &str = "settings.local.json";
 pub(super) const SKILLS: &str = "skills";
 /// The setting that switches every hook off.
-pub(super) const OFF_SWITCH: &str = "disableAllHooks";
+pub(super) const DISABLE_ALL_HOOKS: &str = "disableAllHooks";
 /// The variable that moves the user's own folder.
 pub(super) const FOLDER_VARIABLE: &str = "CLAUDE_CONFIG_DIR";
 
@@ -39,7 +41,7 @@ const NAMES: HostNames = HostNames {
         "*.claude/skills/ccc*",
         "*CLAUDE_CONFIG_DIR/settings.*",
     ],
-    marks_in_code: &["*.claude/settings*.json", OFF_SWITCH],
+    marks_in_code: &["*.claude/settings*.json", DISABLE_ALL_HOOKS],
 };
 
 pub struct ClaudeCode;
@@ -67,9 +69,10 @@ impl Host for ClaudeCode {
     }
 
     fn own_tool(&self, tool: &str, input: &Value) -> Option<Vec<HostAction>> {
-        SERVICES
-            .contains(&tool)
-            .then(|| services::actions(tool, input))
+        if !SERVICES.contains(&tool) {
+            return None;
+        }
+        Some(services::actions(tool, input))
     }
 
     fn weakens_hooks(&self, before: &str, after: &str) -> bool {
@@ -102,10 +105,11 @@ fn is_our_plugin(name: &str) -> bool {
     name.starts_with(ours::PROGRAM)
 }
 
-/// Whether this environment variable tells our hooks which project or session they serve, or the client
-/// where the user's hooks are.
-fn steers_hooks(variable: &str) -> bool {
-    variable == ours::ROOT_VARIABLE
+/// Whether this environment variable disables our hooks, tells them which project or session they
+/// serve, or tells the client where the user's hooks are.
+fn affects_hooks(variable: &str) -> bool {
+    DISABLING_VARIABLES.contains(&variable)
+        || variable == ours::ROOT_VARIABLE
         || variable == FOLDER_VARIABLE
         || variable.starts_with("CLAUDE_CODE_SESSION_")
 }
@@ -115,13 +119,12 @@ fn prompts_in(value: &Value) -> Vec<String> {
     match value {
         Value::Array(items) => items.iter().flat_map(prompts_in).collect(),
         Value::Object(members) => {
-            let own = members
-                .get("prompt")
-                .and_then(Value::as_str)
-                .map(str::to_owned);
-            own.into_iter()
-                .chain(members.values().flat_map(prompts_in))
-                .collect()
+            let mut prompts = Vec::new();
+            if let Some(prompt) = json::string(value, "prompt") {
+                prompts.push(prompt.to_owned());
+            }
+            prompts.extend(members.values().flat_map(prompts_in));
+            prompts
         }
         _ => Vec::new(),
     }

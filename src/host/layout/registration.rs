@@ -5,16 +5,16 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use super::{OFF_SWITCH, is_our_plugin, steers_hooks};
-use crate::host::loading::SKIPPING_VARIABLES;
-use crate::host::sandbox;
+use super::{DISABLE_ALL_HOOKS, affects_hooks, is_our_plugin};
+use crate::host::{json, sandbox};
 use crate::model::ours::{self, Hook};
 use crate::model::paths;
 
 /// The argument that keeps a hook out of projects that have not opted in.
 pub const IF_CONFIGURED: &str = "--if-configured";
 
-/// The program that a registered command names, without the quotes and the argument of the shell form.
+/// The program that a registered command names, without the quotes and the argument of the shell
+/// form.
 pub fn program_of(command: &str) -> &str {
     command
         .trim()
@@ -23,8 +23,9 @@ pub fn program_of(command: &str) -> &str {
         .trim_matches(['"', '\''])
 }
 
-/// Which of our hooks a command is. The names are common ones, so a path is ours only if `ccc-hook` lies beside it,
-/// if it is one that Cargo writes to, or if it is what an uninstalled copy left behind.
+/// Which of our hooks a command is. The names are common ones, so a path is ours only if `ccc-hook`
+/// lies beside it, if it is one that Cargo writes to, or if it no longer exists, as after an
+/// uninstall.
 pub fn our_hook(command: &str) -> Option<Hook> {
     let program = program_of(command).replace('\\', "/");
     let (folder, name) = program.rsplit_once('/').unwrap_or(("", &program));
@@ -36,8 +37,13 @@ pub fn our_hook(command: &str) -> Option<Hook> {
     let beside = path.with_file_name(format!("{}{EXE_SUFFIX}", ours::PROGRAM));
     let is_an_argument = folder.contains(" /");
     let by_cargo = folder.ends_with(".cargo/bin") || folder.ends_with("target/release");
-    let installed = || path.has_root() && (beside.exists() || !path.exists());
-    (!is_an_argument && (by_cargo || installed())).then_some(hook)
+    if is_an_argument {
+        return None;
+    }
+    if by_cargo || (path.has_root() && (beside.exists() || !path.exists())) {
+        return Some(hook);
+    }
+    None
 }
 
 /// Whether going from `before` to `after` switches off, drops, alters or misleads one of our hooks,
@@ -46,13 +52,16 @@ pub fn weakens(before: &str, after: &str) -> bool {
     let old = parse(before).unwrap_or_default();
     let Some(new) = parse(after) else {
         let had_ours = !entries(&old).is_empty() || plugins(&old).any(|(_, on)| on);
-        return had_ours || sandbox::is_loosened(&old, &Value::Null) || after.contains(OFF_SWITCH);
+        return had_ours
+            || sandbox::is_loosened(&old, &Value::Null)
+            || after.contains(DISABLE_ALL_HOOKS);
     };
-    let switches_off = disables_hooks(&new) && !disables_hooks(&old);
+    let switches_off =
+        json::is_true(&new, DISABLE_ALL_HOOKS) && !json::is_true(&old, DISABLE_ALL_HOOKS);
     switches_off
         || drops_an_entry(&old, &new)
         || disables_our_plugin(&old, &new)
-        || misleads_hooks(&old, &new)
+        || sets_hook_variable(&old, &new)
         || sandbox::is_loosened(&old, &new)
 }
 
@@ -63,40 +72,28 @@ fn drops_an_entry(old: &Value, new: &Value) -> bool {
 
 /// Whether a plugin of ours that was on no longer is, or one is newly set to off.
 fn disables_our_plugin(old: &Value, new: &Value) -> bool {
-    let has = |settings, wanted| plugins(settings).any(|plugin| plugin == wanted);
-    plugins(old).any(|(name, on)| on && !has(new, (name, true)))
-        || plugins(new).any(|(name, on)| !on && !has(old, (name, false)))
+    let old: Vec<_> = plugins(old).collect();
+    let new: Vec<_> = plugins(new).collect();
+    old.iter()
+        .any(|&(name, on)| on && !new.contains(&(name, true)))
+        || new
+            .iter()
+            .any(|&(name, on)| !on && !old.contains(&(name, false)))
 }
 
-fn misleads_hooks(old: &Value, new: &Value) -> bool {
-    let was_there = |variable| members(old, "env").any(|earlier| earlier == variable);
-    let matters = |name| steers_hooks(name) || SKIPPING_VARIABLES.contains(&name);
-    members(new, "env").any(|(name, value)| matters(name) && !was_there((name, value)))
+fn sets_hook_variable(old: &Value, new: &Value) -> bool {
+    let old: Vec<_> = json::members(old.get("env")).collect();
+    json::members(new.get("env"))
+        .any(|(name, value)| affects_hooks(name) && !old.contains(&(name, value)))
 }
 
 fn parse(text: &str) -> Option<Value> {
     serde_json::from_str(text.trim_start_matches('\u{feff}')).ok()
 }
 
-fn disables_hooks(settings: &Value) -> bool {
-    settings.get(OFF_SWITCH) == Some(&Value::Bool(true))
-}
-
-fn members<'a>(
-    settings: &'a Value,
-    key: &str,
-) -> impl Iterator<Item = (&'a str, &'a Value)> + use<'a> {
-    settings
-        .get(key)
-        .and_then(Value::as_object)
-        .into_iter()
-        .flatten()
-        .map(|(name, value)| (name.as_str(), value))
-}
-
 /// Our plugins, and whether each is enabled.
 fn plugins(settings: &Value) -> impl Iterator<Item = (&str, bool)> {
-    members(settings, "enabledPlugins")
+    json::members(settings.get("enabledPlugins"))
         .filter(|(name, _)| is_our_plugin(name))
         .map(|(name, value)| (name, value != &Value::Bool(false)))
 }
@@ -104,28 +101,16 @@ fn plugins(settings: &Value) -> impl Iterator<Item = (&str, bool)> {
 /// Our hooks, each with its event and its matcher.
 fn entries(settings: &Value) -> Vec<(&str, Option<&Value>, &Value)> {
     let mut entries = Vec::new();
-    for (event, groups) in members(settings, "hooks") {
-        for group in groups.as_array().into_iter().flatten() {
-            let hooks = group
-                .get("hooks")
-                .and_then(Value::as_array)
-                .into_iter()
-                .flatten();
-            entries.extend(
-                hooks
-                    .filter(|hook| is_ours(hook))
-                    .map(|hook| (event, group.get("matcher"), hook)),
-            );
+    for (event, groups) in json::members(settings.get("hooks")) {
+        for group in json::items(Some(groups)) {
+            for hook in json::items(group.get("hooks")) {
+                if json::string(hook, "command").and_then(our_hook).is_some() {
+                    entries.push((event, group.get("matcher"), hook));
+                }
+            }
         }
     }
     entries
-}
-
-fn is_ours(hook: &Value) -> bool {
-    hook.get("command")
-        .and_then(Value::as_str)
-        .and_then(our_hook)
-        .is_some()
 }
 
 #[cfg(test)]

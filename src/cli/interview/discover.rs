@@ -1,12 +1,13 @@
 //! `interview discover`.
 
-use super::{Console, add_next_step};
+use crate::cli::{Console, add_next_step};
 use crate::engine::{View, needs};
 use crate::interview::{Interview, Stage, discovery};
 use crate::model::{Lane, Method, Result};
 use crate::project::{Project, lanes};
 
-/// Says where a finished interview for the lane is and, with `adopt`, starts a workflow on it.
+/// Prints the paths of a finished interview for the lane. With `adopt`, also starts a workflow on
+/// its spec.
 pub fn run(
     project: &Project,
     lane: Lane,

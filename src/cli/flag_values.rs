@@ -1,4 +1,4 @@
-//! The model's words as values of flags. The texts here are their `--help`.
+//! The model's enums as values of flags. The texts here are their `--help`.
 
 use clap::ValueEnum;
 use clap::builder::PossibleValue;
@@ -15,7 +15,8 @@ macro_rules! flag_values {
             }
 
             fn to_possible_value(&self) -> Option<PossibleValue> {
-                Some(PossibleValue::new(self.word())$(.help(match self { $(Self::$variant => $help,)+ }))?)
+                let value = PossibleValue::new(self.word());
+                Some(value$(.help(match self { $(Self::$variant => $help,)+ }))?)
             }
         })+
     };
@@ -30,7 +31,8 @@ flag_values! {
     Trigger;
     Method {
         Convergence => "Score clarity from 0 to 1, and close under a threshold",
-        Socratic => "Keep a ledger of ambiguity from 0 to 5, and close on a checked spec and two approvals",
+        Socratic => "Keep a ledger of ambiguity from 0 to 5, and close on a \
+            checked spec and two approvals",
     };
     Lane {
         Ralplan => "The full workflow, with all three gates",
@@ -42,6 +44,7 @@ flag_values! {
     Scope {
         Project => ".claude/settings.json, shared with the team",
         Local => ".claude/settings.local.json, for you in this project",
-        User => "~/.claude/settings.json, for you in every project that has our preferences or state",
+        User => "~/.claude/settings.json, for you in every project that has our \
+            preferences or state",
     };
 }

@@ -2,15 +2,15 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::styles::{PLAIN, STRONG};
-use super::{Console, statusline};
+use crate::cli::styles::{PLAIN, STRONG};
+use crate::cli::{Console, statusline};
 use crate::engine::View;
 use crate::model::{Known, Message, Result, text};
 use crate::say;
 
 pub type Row = [Message; 4];
 
-/// Reads something of each workflow, from a view in which that one is acted on.
+/// Calls `read` once for each workflow, with a view in which that workflow is the current one.
 pub fn each<T>(view: View, read: impl Fn(View) -> Known<T>) -> Known<Vec<T>> {
     let mut state = view.state.clone();
     let mut found = Vec::new();
@@ -24,7 +24,7 @@ pub fn each<T>(view: View, read: impl Fn(View) -> Known<T>) -> Known<Vec<T>> {
     Ok(found)
 }
 
-/// That of the workflow that is acted on.
+/// The row of the view's current workflow.
 pub fn row(view: View) -> Known<Row> {
     let Some(workflow) = view.workflow() else {
         return Ok(Row::default());
@@ -67,8 +67,7 @@ pub fn show(rows: &[Row], console: &mut Console) -> Result<()> {
             .map(|(cell, width)| text::padded(cell, width))
             .collect();
         let style = if index == 0 { STRONG } else { PLAIN };
-        let line = console.paint(style, cells.join("  ").trim_end());
-        writeln!(console.raw(), "{line}")?;
+        console.styled_line(style, cells.join("  ").trim_end())?;
     }
     Ok(())
 }

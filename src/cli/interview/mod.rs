@@ -1,50 +1,35 @@
 //! `interview` and its subcommands.
 
+mod discover;
+mod start;
+
 use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand};
 use serde_json::Value;
 
-use super::{Console, discover, joined, required};
+use super::{Console, joined};
 use crate::disk::files;
-use crate::disk::git::Git;
 use crate::engine::{Command, needs};
 use crate::interview::closing::{Closing, MAX_DRAFT};
-use crate::interview::discovery::{self, Brief};
-use crate::interview::rounds::{Opening, RoundInput};
+use crate::interview::rounds::RoundInput;
 use crate::interview::{Captured, artifacts, closure_gate, guidance, standing};
-use crate::model::{Error, ErrorKind, Lane, Message, Method, Profile, Result, Route, redact, text};
+use crate::model::{Error, ErrorKind, Lane, Result, Route, redact};
 use crate::project::Project;
-use crate::{guard, request, say};
+use crate::say;
 
 #[derive(Debug, Subcommand)]
 pub enum Interview {
     /// Begin one; source stays closed until it is over
     #[command(
-        after_help = "Example:\n  ccc-hook interview start \"User accounts\" --profile deep --brownfield"
+        after_help = "Example:\n  ccc-hook interview start \"User accounts\" --profile deep \
+            --brownfield"
     )]
-    Start {
-        /// What the person asked for
-        #[arg(required = true)]
-        topic: Vec<String>,
-        /// How thorough to be [default: by the task's size]
-        #[arg(long, value_enum, ignore_case = true)]
-        profile: Option<Profile>,
-        #[arg(long, value_enum, ignore_case = true, default_value_t)]
-        method: Method,
-        /// The work builds on existing code [default: by what the project holds]
-        #[arg(long)]
-        brownfield: bool,
-        /// The work starts from nothing
-        #[arg(long, conflicts_with = "brownfield")]
-        greenfield: bool,
-        /// Socratic only: once the spec is approved, return to ultrawork without asking for a lane
-        #[arg(long)]
-        from_ultrawork: bool,
-    },
+    Start(start::Start),
     /// Score the answer that the person has just given
     #[command(
-        after_help = "Example:\n  ccc-hook interview round --score scope=0.8 --pressure --non-goal \"No SSO\""
+        after_help = "Example:\n  ccc-hook interview round --score scope=0.8 --pressure \
+            --non-goal \"No SSO\""
     )]
     Round(Round),
     /// Show the scores, what is missing, and the next step
@@ -54,9 +39,11 @@ pub enum Interview {
         #[arg(long)]
         json: bool,
     },
-    /// Write the spec and open the gate; exits 1 while a condition or the person's consent is missing
+    /// Write the spec and open the gate; exits 1 while a condition or the person's consent is
+    /// missing
     #[command(
-        after_help = "Example:\n  ccc-hook interview close --spec .oh-my-pi/draft.md --handoff ralplan"
+        after_help = "Example:\n  ccc-hook interview close --spec .oh-my-pi/draft.md \
+            --handoff ralplan"
     )]
     Close {
         /// Your draft of the spec; what was captured is added to it
@@ -101,12 +88,15 @@ pub enum Interview {
 #[derive(Debug, Args)]
 pub struct Round {
     /// A dimension's score; repeat it for each one that changed
-    #[arg(long = "score", value_name = "NAME=VALUE", required = true, num_args = 1.., value_delimiter = ',')]
+    #[arg(long = "score", value_name = "NAME=VALUE", required = true)]
+    #[arg(num_args = 1.., value_delimiter = ',')]
     scores: Vec<String>,
-    /// This round tested an earlier answer: asked for evidence, exposed an assumption or forced a trade-off
+    /// This round tested an earlier answer: asked for evidence, exposed an assumption or forced a
+    /// trade-off
     #[arg(long)]
     pressure: bool,
-    /// Where the answer came from; the last three are for the socratic method only, and of those only code-confirmation needs an answer
+    /// Where the answer came from; the last three are for the socratic method only, and of those
+    /// only code-confirmation needs an answer
     #[arg(long, value_enum, default_value_t)]
     route: Route,
     /// Something that is out of scope
@@ -136,7 +126,7 @@ pub struct Round {
 }
 
 impl Round {
-    fn entry(&self) -> RoundInput {
+    fn input(&self) -> RoundInput {
         let captured = Captured {
             non_goals: self.non_goals.clone(),
             boundaries: self.boundaries.clone(),
@@ -146,25 +136,25 @@ impl Round {
             facts: self.facts.clone(),
             follow_ups: self.follow_ups.clone(),
         };
-        let (scores, candidates) = (self.scores.clone(), self.candidates.clone());
         RoundInput {
-            scores,
+            scores: self.scores.clone(),
             pressure: self.pressure,
             route: self.route,
             captured,
-            candidates,
+            candidates: self.candidates.clone(),
         }
     }
 }
 
-/// Gives the command, and adds the interview's next step. Returns whether it is still open.
-fn step(project: &Project, console: &mut Console, command: &Command) -> Result<bool> {
+/// Runs the command, and says what the interview's next step is. Returns whether the interview is
+/// still open.
+fn advance(project: &Project, console: &mut Console, command: &Command) -> Result<bool> {
     console.decide(project, command)?;
     let is_in_session = project.actor().session.is_some();
     let (next_step, is_open) = project.refresh(console.invocation, |view| {
         let interview = view.session().interviews.require()?;
         let mut next_step = guidance::next_step(interview).into();
-        // What sends the agent to the person has the question in it.
+        // When the person is awaited, the agent's next step includes the question to ask.
         if is_in_session
             && interview.awaits_person()
             && let Some(with_question) = view.next_for_agent()?
@@ -183,6 +173,7 @@ fn step(project: &Project, console: &mut Console, command: &Command) -> Result<b
 }
 
 impl Interview {
+    /// Whether it leaves the agent nothing to do.
     pub fn is_report(&self) -> bool {
         matches!(
             self,
@@ -195,42 +186,29 @@ impl Interview {
 
     pub fn run(&self, project: &Project, console: &mut Console) -> Result<()> {
         match self {
-            Self::Start {
-                topic,
-                profile,
-                method,
-                brownfield,
-                greenfield,
-                from_ultrawork,
-            } => {
-                let topic = redact::for_storage(&text::one_line(&required(topic, "TOPIC")?), 300);
-                let found = preflight(&project.folder, topic, *method);
-                let brownfield = *brownfield || (found.brownfield && !greenfield);
-                let opening = Opening {
-                    profile: *profile,
-                    brownfield,
-                    from_ultrawork: *from_ultrawork,
-                    ..found
-                };
-                step(project, console, &Command::StartInterview(opening)).map(drop)
+            Self::Start(start) => {
+                let opening = start.opening(&project.folder)?;
+                advance(project, console, &Command::StartInterview(opening)).map(drop)
             }
-            Self::Round(round) => step(project, console, &Command::Round(round.entry())).map(drop),
+            Self::Round(round) => {
+                advance(project, console, &Command::Round(round.input())).map(drop)
+            }
             Self::Status { json } => status(project, *json, console),
             Self::Close {
                 spec,
                 handoff,
                 assumptions,
             } => {
-                let draft = spec
-                    .as_deref()
-                    .map(|path| read_draft(project, path))
-                    .transpose()?;
+                let draft = match spec {
+                    Some(path) => Some(read_draft(project, path)?),
+                    None => None,
+                };
                 let closing = Closing {
                     draft,
                     handoff: *handoff,
                     assumptions: assumptions.clone(),
                 };
-                let is_open = step(project, console, &Command::CloseInterview(closing))?;
+                let is_open = advance(project, console, &Command::CloseInterview(closing))?;
                 if is_open {
                     Err(ErrorKind::AlreadyShown.into())
                 } else {
@@ -249,56 +227,9 @@ impl Interview {
                 };
                 console.decide(project, &Command::PauseInterview { until })
             }
-            Self::Resume => step(project, console, &Command::ResumeInterview).map(drop),
+            Self::Resume => advance(project, console, &Command::ResumeInterview).map(drop),
             Self::Template => console.line(closure_gate::TEMPLATE.trim_end()),
         }
-    }
-}
-
-/// What the project itself says about the topic.
-fn preflight(root: &Path, topic: String, method: Method) -> Opening {
-    let entries: Vec<_> = files::list(root)
-        .into_iter()
-        .filter(|name| !name.starts_with('.') && !guard::is_build_folder(name))
-        .collect();
-    let mut named: Vec<_> = request::read(&topic)
-        .topic
-        .files
-        .into_iter()
-        .filter(|file| root.join(file).exists())
-        .collect();
-    // These are only hints, which a project without git goes without.
-    if let Ok(files) = Git::at(root).files_naming(&discovery::symbols(&topic)) {
-        named.extend(files.into_iter().take(5));
-    }
-    let has_code = entries
-        .iter()
-        .any(|name| !name.ends_with(".md") && !name.starts_with("LICENSE") && name != "docs");
-    let brownfield = !named.is_empty() || (method == Method::Socratic && has_code);
-    let mut survey: Vec<_> = named
-        .iter()
-        .map(|file| format!("Likely touchpoint: {file}"))
-        .collect();
-    if !entries.is_empty() {
-        survey.push(redact::for_storage(
-            &format!("At the top: {}", entries.join(", ")),
-            400,
-        ));
-    }
-    let slug = discovery::free_slug(&topic, |slug| {
-        let text = files::read_small(&root.join(discovery::brief_path(method, slug)))?;
-        let brief = serde_json::from_str::<Brief>(&text)
-            .ok()
-            .filter(|brief| !brief.is_consumed());
-        Some(brief.and_then(|brief| brief.topic).unwrap_or_default())
-    });
-    Opening {
-        topic,
-        slug,
-        method,
-        brownfield,
-        survey,
-        ..Opening::default()
     }
 }
 
@@ -325,12 +256,11 @@ fn status(project: &Project, json: bool, console: &mut Console) -> Result<()> {
             guidance::next_step(interview)
         ));
     }
-    let say = |message: &Message| console.voice().say(message);
+    let voice = console.voice();
+    let missing = standing::missing(interview);
+    let missing = missing.iter().map(|item| voice.say(item)).collect();
     let mut brief = artifacts::brief(interview);
     brief.insert("next_focus".into(), standing::next_focus(interview).into());
-    brief.insert(
-        "missing".into(),
-        standing::missing(interview).iter().map(say).collect(),
-    );
+    brief.insert("missing".into(), missing);
     console.json(&Value::Object(brief))
 }

@@ -1,0 +1,97 @@
+//! `verify`, and a guess at the command that tests a project.
+
+use std::path::Path;
+use std::time::Duration;
+
+use super::Console;
+use super::styles::{BAD, GOOD};
+use crate::disk::{checks, files};
+use crate::engine::{Command, needs};
+use crate::model::{Error, ErrorKind, Result};
+use crate::project::Project;
+use crate::say;
+use crate::workflow::Checks;
+
+pub fn run(project: &Project, console: &mut Console) -> Result<()> {
+    let (facts, has_workflow_here) = project.read(needs::nothing, |view| {
+        let is_here = view
+            .workflow()
+            .is_some_and(|workflow| workflow.place.is_at(&view.facts.here));
+        Ok((view.facts.clone(), is_here))
+    })?;
+    let verify = &facts.prefs.verify;
+    if facts.withheld.checks {
+        return Err(Error::new(
+            say::checks_untrusted().then(say::full_stop()),
+            "",
+        ));
+    }
+    if verify.commands.is_empty() {
+        return Err(Error::new(
+            say::no_checks_set(),
+            say::set_checks(suggested_command(&project.folder).unwrap_or("COMMAND")),
+        ));
+    }
+    let outcome = checks::run(
+        &verify.commands,
+        &project.folder,
+        Duration::from_secs(verify.timeout_seconds),
+    );
+    for command in &verify.commands {
+        if let Checks::Failed {
+            command: failed,
+            output,
+        } = &outcome
+            && failed == command
+        {
+            console.line(output)?;
+            console.labelled(BAD, "FAIL", command)?;
+            break;
+        }
+        console.labelled(GOOD, "ok  ", command)?;
+    }
+    let has_passed = outcome == Checks::Passed;
+    if has_workflow_here {
+        console.decide(project, &Command::ChecksRan(outcome))?;
+    }
+    if has_passed {
+        Ok(())
+    } else {
+        Err(ErrorKind::AlreadyShown.into())
+    }
+}
+
+/// A file, text that it must contain, and the command that tests such a project. The first match
+/// wins.
+const TEST_COMMANDS: [(&str, &str, &str); 18] = [
+    ("Makefile", "\ntest:", "make test"),
+    ("justfile", "\ntest", "just test"),
+    ("Cargo.toml", "", "cargo test"),
+    ("go.mod", "", "go test ./..."),
+    ("pnpm-lock.yaml", "", "pnpm test"),
+    ("yarn.lock", "", "yarn test"),
+    ("bun.lock", "", "bun run test"),
+    ("package.json", "\"test\"", "npm test"),
+    ("uv.lock", "pytest", "uv run pytest"),
+    ("pyproject.toml", "pytest", "pytest"),
+    ("pytest.ini", "", "pytest"),
+    ("tox.ini", "", "tox"),
+    ("gradlew", "", "./gradlew test"),
+    ("pom.xml", "", "mvn test"),
+    ("Gemfile", "rspec", "bundle exec rspec"),
+    ("mix.exs", "", "mix test"),
+    ("global.json", "sdk", "dotnet test"),
+    ("Directory.Build.props", "", "dotnet test"),
+];
+
+/// A command for `verify.commands`, guessed from the project's own files.
+pub fn suggested_command(folder: &Path) -> Option<&'static str> {
+    for (name, needle, command) in TEST_COMMANDS {
+        if let Some(text) = files::read_small(&folder.join(name))
+            && format!("\n{text}").contains(needle)
+        {
+            return Some(command);
+        }
+    }
+    None
+}
