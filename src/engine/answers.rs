@@ -30,13 +30,14 @@ impl Input for Answers {
 
     fn apply(&self, state: &mut State, facts: &Facts, out: &mut Outbox) -> Decided<bool> {
         state.sessions.current.notes.turn.asked = true;
-        // An answer is consent only to the very question that we would issue now, asked on its own.
+        // An answer is consent only if its question was asked alone, and is exactly the one that we
+        // would issue now.
         if let [answer] = self.0.as_slice()
             && answer.words.is_some()
             && let Some(consent) = facts.actor.consent()
             && let Some(question) = recognise(View { state, facts }, &answer.question)?
         {
-            match answer_to_ours(state, facts, consent, &question, answer, out) {
+            match apply_to_our_question(state, facts, consent, &question, answer, out) {
                 Ok(()) => state.sessions.current.confirmations.resolve(),
                 Err(Undecided::Refused(refusal)) => out.tell_person(refusal.into()),
                 Err(need) => return Err(need),
@@ -45,7 +46,7 @@ impl Input for Answers {
             return Ok(true);
         }
         for answer in &self.0 {
-            answer_to_agents(state, facts, answer, out)?;
+            apply_to_agents_question(state, facts, answer, out)?;
         }
         let open = state.sessions.current.interviews.open();
         let is_asking = open.is_some_and(|interview| interview.paused.is_none());
@@ -77,7 +78,7 @@ fn recognise(view: View, asked: &Question<String>) -> Known<Option<OurQuestion>>
     Ok(None)
 }
 
-fn answer_to_ours(
+fn apply_to_our_question(
     state: &mut State,
     facts: &Facts,
     consent: Consent,
@@ -104,14 +105,14 @@ fn answer_to_ours(
             }
             Ok(())
         }
-        OurQuestion::AboutInterview => about_interview(state, facts, consent, answer, out),
+        OurQuestion::AboutInterview => apply_to_interview(state, facts, consent, answer, out),
         OurQuestion::AboutBarrier(barrier) => {
-            about_barrier(state, facts, consent, *barrier, answer, out)
+            apply_to_barrier(state, facts, consent, *barrier, answer, out)
         }
     }
 }
 
-fn about_barrier(
+fn apply_to_barrier(
     state: &mut State,
     facts: &Facts,
     consent: Consent,
@@ -124,7 +125,7 @@ fn about_barrier(
         workflow.dialogue.asked = Some(binding::fingerprint(workflow, context, due)?);
     }
     let meaning = question::meaning(context, barrier, answer)?;
-    // An approval leaves nothing to wait for, so Stop presses for what comes next.
+    // After an approval there is nothing to wait for, so Stop demands the next step.
     let approves = matches!(meaning, Meaning::Approve | Meaning::AcceptReview);
     state.sessions.current.notes.turn.asked = !approves;
 
@@ -136,7 +137,8 @@ fn about_barrier(
             approval::reject(workflow, context, consent, None, say::changes_wanted(), out)
         }
         Meaning::Decide(shorthand) => {
-            // The next dialog shows those decisions, or is a second try at words that were not understood.
+            // The question is asked again: to show these decisions, or because the words were not
+            // understood.
             workflow.dialogue.asked = None;
             approval::decide(workflow, context, consent, shorthand, out).map(drop)
         }
@@ -144,7 +146,7 @@ fn about_barrier(
     }
 }
 
-fn about_interview(
+fn apply_to_interview(
     state: &mut State,
     facts: &Facts,
     consent: Consent,
@@ -165,14 +167,14 @@ fn about_interview(
         Meaning::Later => interviews::pause(state, facts, say::spec_awaits_approval(), out),
         Meaning::OwnWords => {
             let words = answer.words.as_deref().unwrap_or_default();
-            rounds::hear(interview, &answer.question.text, words, true, out);
+            rounds::record_answer(interview, &answer.question.text, words, true, out);
             Ok(())
         }
     }
 }
 
 /// A question of the agent's own, or one that is no longer ours.
-fn answer_to_agents(
+fn apply_to_agents_question(
     state: &mut State,
     facts: &Facts,
     answer: &Answer,
@@ -208,12 +210,14 @@ fn answer_to_agents(
     }
     if let Some(interview) = &mut session.interviews.latest {
         let is_free_text = answer.chosen().is_none() && !answer.question.multi_select;
-        rounds::hear(interview, question, words, is_free_text, out);
+        rounds::record_answer(interview, question, words, is_free_text, out);
     }
     Ok(())
 }
 
 fn awaits_approval(view: View) -> Known<bool> {
-    Ok(view.gate_question()?.is_some()
-        || (view.interview_due().is_some() && view.interview_question_if_any()?.is_some()))
+    if view.gate_question()?.is_some() {
+        return Ok(true);
+    }
+    Ok(view.interview_due().is_some() && view.interview_question_if_any()?.is_some())
 }

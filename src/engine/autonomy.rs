@@ -23,26 +23,25 @@ pub struct Autonomy {
     pub expires_at: Time,
 }
 
-/// The time that is left: of the actor's session or, from a terminal, of any.
+/// The time that is left to the actor's session or, from a terminal, to any session.
 pub fn remaining(state: &State, facts: &Facts) -> Option<Duration> {
-    let reached = state
+    state
         .sessions
         .iter()
-        .filter(|(id, _)| facts.actor.reaches(id));
-    let all = reached
+        .filter(|(id, _)| facts.actor.reaches(id))
         .filter_map(|(_, session)| session.autonomy)
-        .chain(state.unclaimed_autonomy);
-    all.map(|autonomy| autonomy.expires_at.since(facts.now))
+        .chain(state.unclaimed_autonomy)
+        .map(|autonomy| autonomy.expires_at.since(facts.now))
         .max()
         .filter(|left| !left.is_zero())
 }
 
-/// A terminal is no session, and never has it.
+/// Always false in a terminal, since only a session can have autonomy.
 pub fn is_on(state: &State, facts: &Facts) -> bool {
     facts.actor.session.is_some() && remaining(state, facts).is_some()
 }
 
-/// Whether the runner has any to hand its clients: what a terminal turned on, or the owner's.
+/// Whether the runner has autonomy to give its clients: the owner's, or what a terminal turned on.
 pub fn can_be_lent(state: &State, facts: &Facts) -> bool {
     let Some(workflow) = state.workflows.subject() else {
         return false;
@@ -56,7 +55,7 @@ pub fn can_be_lent(state: &State, facts: &Facts) -> bool {
         .any(|autonomy| autonomy.expires_at > facts.now)
 }
 
-/// Moves that autonomy from the last owner to the runner's next client. It ends when it would have.
+/// Moves autonomy from the last owner to the runner's next client. Its expiry does not change.
 pub fn lend(state: &mut State, facts: &Facts, last: &Owner, client: &SessionId) {
     let mut found: Vec<_> = state.unclaimed_autonomy.take().into_iter().collect();
     for (id, session) in state.sessions.iter_mut() {
@@ -76,23 +75,18 @@ pub fn refresh(state: &mut State, facts: &Facts, out: &mut Outbox) {
     if facts.actor.session.is_none() {
         return;
     }
-    if let Some(autonomy) = state
-        .unclaimed_autonomy
-        .take()
-        .filter(|autonomy| autonomy.expires_at > facts.now)
+    if let Some(autonomy) = state.unclaimed_autonomy.take()
+        && autonomy.expires_at > facts.now
     {
         state.sessions.current.autonomy = Some(autonomy);
         out.log(Event::AutonomyClaimed);
         out.announce(describe(state, facts));
         waive_interview(state, facts, out);
     }
-    if state
-        .sessions
-        .current
-        .autonomy
-        .take_if(|autonomy| autonomy.expires_at <= facts.now)
-        .is_some()
+    if let Some(autonomy) = state.sessions.current.autonomy
+        && autonomy.expires_at <= facts.now
     {
+        state.sessions.current.autonomy = None;
         out.log(Event::AutonomyExpired);
         out.announce(say::autonomy_expired());
     }
@@ -116,13 +110,8 @@ pub fn describe(state: &State, facts: &Facts) -> Message {
 }
 
 pub fn turn_on(state: &mut State, facts: &Facts, _: Consent, span: Duration, out: &mut Outbox) {
-    grant(
-        state,
-        facts,
-        span,
-        &format!("autonomy on --for {}", humantime::format_duration(span)),
-        out,
-    );
+    let request = format!("autonomy on --for {}", humantime::format_duration(span));
+    grant(state, facts, span, &request, out);
 }
 
 fn grant(state: &mut State, facts: &Facts, span: Duration, request: &str, out: &mut Outbox) {
@@ -142,7 +131,7 @@ fn grant(state: &mut State, facts: &Facts, span: Duration, request: &str, out: &
     waive_interview(state, facts, out);
 }
 
-/// Anyone may, since it only tightens. From a terminal it ends every session's.
+/// Needs no consent, since it only restores the gates. From a terminal it ends every session's.
 pub fn turn_off(state: &mut State, facts: &Facts, out: &mut Outbox) {
     if remaining(state, facts).is_some() {
         out.log(Event::AutonomyEnded);
@@ -154,7 +143,8 @@ pub fn turn_off(state: &mut State, facts: &Facts, out: &mut Outbox) {
     out.tell_person(say::autonomy_off());
 }
 
-/// Turning the host's permission prompts off changes no gate. Once a session, it earns an offer.
+/// The host's permission prompts are off, which opens no gate by itself. Once a session, this
+/// offers autonomy or turns it on, as the preferences say.
 pub fn offer(state: &mut State, facts: &Facts, out: &mut Outbox) {
     let choice = facts.prefs.autonomy.on_bypass_permissions;
     let applies = choice == OnBypassPermissions::Auto
@@ -163,13 +153,8 @@ pub fn offer(state: &mut State, facts: &Facts, out: &mut Outbox) {
         return;
     }
     if choice == OnBypassPermissions::Auto {
-        grant(
-            state,
-            facts,
-            USUAL_SPAN,
-            "autonomy.on_bypass_permissions: auto",
-            out,
-        );
+        let request = "autonomy.on_bypass_permissions: auto";
+        grant(state, facts, USUAL_SPAN, request, out);
     } else {
         out.tell_person(say::autonomy_offer());
     }
@@ -177,8 +162,7 @@ pub fn offer(state: &mut State, facts: &Facts, out: &mut Outbox) {
 
 /// Under autonomy no interview is owed, unless for high risk. Returns whether one was waived.
 pub fn waive_interview(state: &mut State, facts: &Facts, out: &mut Outbox) -> bool {
-    let due = state.sessions.current.interviews.due(&facts.prefs);
-    let Some(owed) = due else {
+    let Some(owed) = state.sessions.current.interviews.due(&facts.prefs) else {
         return false;
     };
     if owed.is_high_risk() || !is_on(state, facts) {

@@ -130,17 +130,9 @@ impl Input for Command {
                 lane,
                 brief: (path, text),
             } => {
-                let approval = approval_in_interview(state, slug);
-                start(
-                    state,
-                    facts,
-                    Plan {
-                        approval,
-                        ..plan.clone()
-                    },
-                    true,
-                    out,
-                )?;
+                let mut plan = plan.clone();
+                plan.approval = approval_in_interview(state, slug);
+                start(state, facts, plan, true, out)?;
                 interviews::hand_on(&mut state.sessions, slug, *lane, out);
                 out.write(path, text);
             }
@@ -207,13 +199,8 @@ impl Input for Command {
             Self::Defer { reason } => {
                 let consent = facts.consent(state, "defer")?;
                 let (workflow, context) = facts.subject_in_force(state)?;
-                task_loop::defer(
-                    workflow,
-                    context,
-                    consent,
-                    &redact::for_storage(reason, 300),
-                    out,
-                )?;
+                let reason = redact::for_storage(reason, 300);
+                task_loop::defer(workflow, context, consent, &reason, out)?;
             }
             Self::Prove(claims) => {
                 let (workflow, context) = facts.subject(state)?;
@@ -312,25 +299,26 @@ fn barrier(subject: Option<Subject>) -> Option<Barrier> {
     }
 }
 
-/// Whether the approval is one that may be repeated: to sign it, or after an interview has passed Gate 1.
+/// Whether the approval repeats one that is given already, which is no error: Gate 3 in order to
+/// sign it, or Gate 1 after an interview has passed it.
 fn is_given_already(state: &State, named: Option<Barrier>, signs: bool) -> bool {
     let Some(workflow) = state.in_force() else {
         return false;
     };
-    let is_interviews = state
+    let spec_is_from_interview = state
         .validated
         .iter()
         .any(|done| Some(&done.spec) == workflow.documents.spec.as_ref());
     match named {
         Some(Barrier::Gate(Gate::Spec)) => {
-            is_interviews && workflow.gates.next() == Some(Gate::Review)
+            spec_is_from_interview && workflow.gates.next() == Some(Gate::Review)
         }
         Some(Barrier::Gate(Gate::Merge)) | None => signs && workflow.phase() == Phase::Closure,
         Some(_) => false,
     }
 }
 
-/// Unless told, a waiting interview comes before the workflow's gates.
+/// If no subject is named, a waiting interview comes before the workflow's gates.
 fn is_about_interview(state: &State, subject: Option<Subject>) -> bool {
     match (subject, &state.sessions.current.interviews.latest) {
         (Some(subject), _) => subject == Subject::Interview,
@@ -382,17 +370,19 @@ fn start(
     Ok(())
 }
 
-/// The session's work that has not reached Gate 3. A new workflow would shed its spec and its caps.
+/// The session's workflow that has not reached Gate 3. The agent may not start another, since that
+/// would escape this one's spec and limits.
 fn unfinished_work<'a>(state: &'a State, facts: &'a Facts) -> Option<&'a Workflow> {
     View { state, facts }.governing().find(|workflow| {
-        let is_its_work = match workflow.owner {
+        let belongs_to_session = match workflow.owner {
             Owner::Awaited => workflow.place.is_provisional(),
             _ => workflow.owner.binds(&state.sessions.id),
         };
-        is_its_work && !workflow.has_reached_gate_3()
+        belongs_to_session && !workflow.has_reached_gate_3()
     })
 }
 
+/// Approving Gate 1 also settles the interview that the actor's or the owner's session owes.
 pub(super) fn approve(
     state: &mut State,
     facts: &Facts,
@@ -402,9 +392,8 @@ pub(super) fn approve(
     out: &mut Outbox,
 ) -> Decided<()> {
     let (workflow, context) = facts.subject_in_force(state)?;
-    if approval::approve(workflow, context, consent, named, force, out)?
-        != Barrier::Gate(Gate::Spec)
-    {
+    let approved = approval::approve(workflow, context, consent, named, force, out)?;
+    if approved != Barrier::Gate(Gate::Spec) {
         return Ok(());
     }
     let owner = workflow.owner.clone();
@@ -416,7 +405,8 @@ pub(super) fn approve(
     Ok(())
 }
 
-/// Ends the workflow, and the interviews that are due: the actor's own or, from a terminal, every session's.
+/// Ends the workflow, and the interviews that are due: the actor's own or, from a terminal, every
+/// session's.
 fn cancel(state: &mut State, facts: &Facts, _: Consent, out: &mut Outbox) -> Result<()> {
     for session in state.sessions.reached_by(&facts.actor) {
         session.confirmations.resolve();

@@ -1,4 +1,5 @@
-//! How closely the person is consulted: the interaction modes, the standard triggers, and escalation.
+//! How closely the person is consulted: the interaction modes, the standard triggers, and
+//! escalation.
 
 use super::notes::Once;
 use super::{Facts, FileChange, Notes, State, autonomy, interviews};
@@ -13,27 +14,31 @@ pub fn mode(notes: &Notes, prefs: &Preferences) -> InteractionMode {
     notes.mode.unwrap_or(prefs.interaction.default_mode)
 }
 
-/// A mode that a prompt names holds for the session, until another is named or AUTORUN meets COMPLEX work.
+/// A mode that a prompt names lasts for the session, until another is named or AUTORUN meets
+/// COMPLEX work.
 pub fn on_prompt(state: &mut State, facts: &Facts, request: &Request, out: &mut Outbox) {
     let session = &mut state.sessions.current;
     let interview_due = session.interviews.due(&facts.prefs).is_some();
     if request.mode.is_some() {
         session.notes.mode = request.mode;
     }
-    let complexity = request
-        .complexity
-        .first()
-        .copied()
-        .or(interview_due.then_some(Complexity::Ambiguity));
-    match (mode(&session.notes, &facts.prefs), complexity) {
-        (InteractionMode::Autorun, Some(indicator)) if !request.is_question => {
-            fall_back(&mut session.notes, interaction::describe(indicator), out);
+    let complexity = match request.complexity.first() {
+        Some(&indicator) => Some(indicator),
+        None if interview_due => Some(Complexity::Ambiguity),
+        None => None,
+    };
+    if mode(&session.notes, &facts.prefs) == InteractionMode::Autorun
+        && !request.is_question
+        && let Some(indicator) = complexity
+    {
+        fall_back_to_guided(&mut session.notes, interaction::describe(indicator), out);
+    } else {
+        match request.mode {
+            Some(InteractionMode::Autorun) => out.tell_agent(say::agent::autorun()),
+            Some(InteractionMode::Interactive) => out.tell_agent(say::agent::interactive()),
+            Some(InteractionMode::Kickoff) => out.tell_agent(say::agent::kickoff()),
+            Some(InteractionMode::Guided) | None => {}
         }
-        _ if request.mode.is_none() => {}
-        (InteractionMode::Autorun, _) => out.tell_agent(say::agent::autorun()),
-        (InteractionMode::Interactive, _) => out.tell_agent(say::agent::interactive()),
-        (InteractionMode::Kickoff, _) => out.tell_agent(say::agent::kickoff()),
-        (InteractionMode::Guided, _) => {}
     }
     if request.weighs_options && interview_due && session.interviews.open().is_none() {
         raise(
@@ -46,14 +51,14 @@ pub fn on_prompt(state: &mut State, facts: &Facts, request: &Request, out: &mut 
     }
 }
 
-fn fall_back(notes: &mut Notes, cause: Message, out: &mut Outbox) {
+fn fall_back_to_guided(notes: &mut Notes, cause: Message, out: &mut Outbox) {
     notes.mode = Some(InteractionMode::Guided);
     out.tell_person(say::falls_back(&cause));
     out.tell_agent(say::agent::now_guided());
     out.log(Event::ModeFellBack { cause });
 }
 
-/// Holds AUTORUN to the files that are really touched.
+/// Ends AUTORUN once a turn has changed more files than simple work does.
 pub fn count_files(
     notes: &mut Notes,
     prefs: &Preferences,
@@ -69,12 +74,13 @@ pub fn count_files(
         .filter(|path| !path.is_empty());
     notes.turn.touched.extend(named.take(SIMPLE_FILES + 1));
     if notes.turn.touched.len() > SIMPLE_FILES {
-        fall_back(notes, interaction::describe(Complexity::Files), out);
+        fall_back_to_guided(notes, interaction::describe(Complexity::Files), out);
     }
 }
 
-/// Makes the trigger's confirmation pending, once a session, and has the agent ask it if anyone would answer.
-pub fn raise(state: &mut State, facts: &Facts, trigger: Trigger, evidence: &str, out: &mut Outbox) {
+/// Makes the trigger's confirmation pending, once a session, and has the agent ask it if anyone
+/// would answer.
+pub fn raise(state: &mut State, facts: &Facts, trigger: Trigger, reason: &str, out: &mut Outbox) {
     let voice = facts.voice(state);
     let session = &mut state.sessions.current;
     let is_autorun = mode(&session.notes, &facts.prefs) == InteractionMode::Autorun;
@@ -86,25 +92,28 @@ pub fn raise(state: &mut State, facts: &Facts, trigger: Trigger, evidence: &str,
         return;
     }
     if is_autorun {
-        fall_back(&mut session.notes, trigger.into(), out);
+        fall_back_to_guided(&mut session.notes, trigger.into(), out);
     }
     session.confirmations.await_answer(
         trigger,
         &voice.ask(&triggers::question(trigger, Vec::new())),
     );
-    let evidence = redact::for_storage(evidence, 160);
+    let reason = redact::for_storage(reason, 160);
     if facts.actor.attended && !autonomy::is_on(state, facts) {
         let options = if is_a_choice {
             " --option \"NAME: TRADE-OFF\" --option ..."
         } else {
             ""
         };
-        out.tell_agent(say::agent::ask_trigger(trigger, &evidence, options));
+        out.tell_agent(say::agent::ask_trigger(trigger, &reason, options));
     }
-    out.log(Event::TriggerRaised { trigger, evidence });
+    out.log(Event::TriggerRaised {
+        trigger,
+        evidence: reason,
+    });
 }
 
-/// `unknown` is fit to store.
+/// `unknown` must be redacted already.
 pub fn escalate(state: &mut State, level: Level, unknown: &str, out: &mut Outbox) {
     let session = &mut state.sessions.current;
     let level = session.confirmations.escalate(level, unknown);
@@ -123,16 +132,13 @@ pub fn escalate(state: &mut State, level: Level, unknown: &str, out: &mut Outbox
             out.tell_agent(say::agent::ask_and_wait());
         }
         Level::Abort => {
-            match state
-                .workflows
-                .subject_mut()
-                .filter(|workflow| workflow.is_looping())
+            if let Some(workflow) = state.workflows.subject_mut()
+                && workflow.is_looping()
             {
-                Some(workflow) => workflow.put_on_hold(
-                    Hold::new(HoldKind::Halted, say::aborted(Hold::quote(unknown))),
-                    out,
-                ),
-                None => out.announce(say::escalation_4(say::aborted(unknown))),
+                let hold = Hold::new(HoldKind::Halted, say::aborted(Hold::quote(unknown)));
+                workflow.put_on_hold(hold, out);
+            } else {
+                out.announce(say::escalation_4(say::aborted(unknown)));
             }
             out.tell_agent(say::agent::abort());
         }

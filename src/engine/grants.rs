@@ -1,4 +1,6 @@
-//! Single-use leave for one exact call, where no dialog can ask for it.
+//! Permission for one exact call, once, where no dialog can ask for it.
+
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
@@ -9,6 +11,8 @@ use crate::say;
 
 const MAX_GRANTS: usize = 16;
 const CODE_LENGTH: usize = 8;
+const REQUEST_LIFETIME: Duration = DAY;
+const GRANT_LIFETIME: Duration = HOUR;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -32,41 +36,42 @@ fn identity(call: &Call) -> String {
     text::digest(format!("{}\n{}", call.id.digest, call.folder.display()))
 }
 
-/// The code by which a person can allow the call.
+/// Records a request for the call. Returns the code by which a person can allow it.
 pub fn request(grants: &mut Vec<Grant>, call: &Call, now: Time) -> String {
     let grant = Grant {
         call: identity(call),
         summary: call.id.summary(),
         given: false,
-        expires_at: now.plus(DAY),
+        expires_at: now.plus(REQUEST_LIFETIME),
     };
     let code = grant.code().to_owned();
     grants.retain(|earlier| earlier.expires_at > now);
     // A code stays with the call that the person was first shown for it.
-    if grants.iter().all(|earlier| earlier.code() != code) {
-        if grants.len() >= MAX_GRANTS {
-            grants.remove(
-                grants
-                    .iter()
-                    .position(|earlier| !earlier.given)
-                    .unwrap_or(0),
-            );
-        }
-        grants.push(grant);
+    if grants.iter().any(|earlier| earlier.code() == code) {
+        return code;
     }
+    if grants.len() >= MAX_GRANTS {
+        let oldest_request = grants.iter().position(|earlier| !earlier.given);
+        grants.remove(oldest_request.unwrap_or(0));
+    }
+    grants.push(grant);
     code
 }
 
-/// The requests that were made since then, and are not answered.
+/// Lists the unanswered requests that were made at or after `since`.
 pub fn waiting(grants: &[Grant], since: Time, now: Time) -> Option<Message> {
-    let is_waiting = |grant: &&Grant| {
-        !grant.given && grant.expires_at > now && grant.expires_at.minus(DAY) >= since
-    };
-    let line = |grant: &Grant| {
-        say::command(format!("allow {}", grant.code())).then(format!(": {}", grant.summary))
-    };
-    let lines: Vec<_> = grants.iter().filter(is_waiting).map(line).collect();
-    (!lines.is_empty()).then(|| say::calls_need_you(Message::bullets(lines)))
+    let mut lines = Vec::new();
+    for grant in grants {
+        let requested_at = grant.expires_at.minus(REQUEST_LIFETIME);
+        if !grant.given && grant.expires_at > now && requested_at >= since {
+            let command = say::command(format!("allow {}", grant.code()));
+            lines.push(command.then(format!(": {}", grant.summary)));
+        }
+    }
+    if lines.is_empty() {
+        return None;
+    }
+    Some(say::calls_need_you(Message::bullets(lines)))
 }
 
 pub fn give(
@@ -94,7 +99,7 @@ pub fn give(
         return Err(Error::new(say::no_such_code(code), hint));
     };
     grant.given = true;
-    grant.expires_at = now.plus(HOUR);
+    grant.expires_at = now.plus(GRANT_LIFETIME);
     out.log(Event::GrantGiven {
         call: grant.summary.clone(),
     });
@@ -106,8 +111,10 @@ pub fn give(
 /// Uses up the call's grant. Returns whether it had one.
 pub fn spend(grants: &mut Vec<Grant>, call: &Call, now: Time, out: &mut Outbox) -> bool {
     let identity = identity(call);
-    let fits = |grant: &Grant| grant.given && grant.call == identity && grant.expires_at > now;
-    let Some(index) = grants.iter().position(fits) else {
+    let found = grants
+        .iter()
+        .position(|grant| grant.given && grant.call == identity && grant.expires_at > now);
+    let Some(index) = found else {
         return false;
     };
     out.log(Event::GrantUsed {

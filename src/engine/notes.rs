@@ -1,6 +1,6 @@
 //! A session's working notes. They change often and pass no gate, so they are not logged.
 //!
-//! They are no stored format either: notes that a release cannot read are begun afresh.
+//! They are not a stable format either: a release discards notes that it cannot read.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -9,7 +9,6 @@ use serde::{Deserialize, Serialize};
 use super::breach::Watch;
 use super::delivery::Deliveries;
 use crate::config::Withheld;
-
 use crate::model::{Barrier, InteractionMode, Message, Outbox, Rule, Trigger, is_default, text};
 use crate::say;
 
@@ -31,7 +30,8 @@ pub struct Notes {
     /// The last tool failure's digest, and how many times in a row it came.
     #[serde(skip_serializing_if = "is_default")]
     pub(super) failure: Option<(String, u32)>,
-    /// Digests of the prompts that the agent has scheduled, which are not a person's when they arrive.
+    /// Digests of the prompts that the agent has scheduled, which are not a person's when they
+    /// arrive.
     #[serde(skip_serializing_if = "is_default")]
     scheduled: Vec<String>,
     /// Calls that the person is being asked about, by digest, with the rules that asked.
@@ -49,14 +49,14 @@ pub struct Notes {
     /// The end of the agent's last message in an interview, which the next prompt answers.
     #[serde(skip_serializing_if = "is_default")]
     pub(super) last_question: Option<String>,
-    /// The last question was sent back for its format, so the next is not.
+    /// The last question was denied for its format, so the next one is let through.
     #[serde(skip_serializing_if = "is_default")]
     pub(super) question_denied: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub(super) deliveries: Deliveries,
 }
 
-/// What the next prompt wipes.
+/// Notes on one turn. The next prompt resets them.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct Turn {
@@ -68,10 +68,10 @@ pub(super) struct Turn {
     /// The agent has asked the person something in a dialog.
     #[serde(skip_serializing_if = "is_default")]
     pub asked: bool,
-    /// What Stop has pressed for.
+    /// What Stop has demanded, as keys of [`Demand`].
     #[serde(skip_serializing_if = "is_default")]
     pub blocked: BTreeSet<String>,
-    /// What has been changed under a trivial bypass, while one holds.
+    /// What has been changed under the bypass for a trivial fix, while that applies.
     #[serde(skip_serializing_if = "is_default")]
     pub trivial: Option<TrivialFix>,
     /// The files changed under AUTORUN.
@@ -92,7 +92,6 @@ pub(super) enum Once<'a> {
     Request,
     ChangeRequest,
     AutonomyOffer,
-
     Trigger(Trigger),
     /// Telling of these faults in the preferences.
     Faults(&'a str),
@@ -100,7 +99,7 @@ pub(super) enum Once<'a> {
     OutOfScope(&'a str),
 }
 
-/// What Stop presses for outside the loop, at most once a turn each.
+/// What Stop demands of the agent outside the loop, each at most once a turn.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Demand {
     Interview,
@@ -115,7 +114,6 @@ impl Once<'_> {
             Self::Request => "request".into(),
             Self::ChangeRequest => "change request".into(),
             Self::AutonomyOffer => "autonomy offer".into(),
-
             Self::Trigger(trigger) => trigger.to_string(),
             Self::Faults(faults) => format!("preferences {}", text::short_digest(faults, 8)),
             Self::OutOfScope(path) => format!("scope {}", text::short_digest(path, 8)),
@@ -124,7 +122,7 @@ impl Once<'_> {
 }
 
 impl Turn {
-    /// Whether Stop has not pressed for this yet. From now on it has.
+    /// Records the demand. Returns whether it is the first of its kind in this turn.
     pub fn first_demand(&mut self, demand: Demand) -> bool {
         self.blocked.insert(match demand {
             Demand::Interview => "interview".into(),
@@ -147,7 +145,10 @@ impl TrivialFix {
             .copied()
             .chain(self.file.as_deref())
             .all(|other| other == file);
-        (one_file && !file.is_empty() && lines <= Self::MAX_LINES).then(|| Self {
+        if !one_file || file.is_empty() || lines > Self::MAX_LINES {
+            return None;
+        }
+        Some(Self {
             file: Some(file.to_owned()),
             lines,
         })
@@ -159,7 +160,7 @@ impl Notes {
         self.once.contains(&what.key())
     }
 
-    /// Whether this is the first time in the session. From now on it is not.
+    /// Records that it has happened. Returns whether this is the first time in the session.
     pub(super) fn first(&mut self, what: Once) -> bool {
         const MAX_WARNINGS: usize = 100;
         let is_too_many = matches!(what, Once::OutOfScope(_)) && self.once.len() >= MAX_WARNINGS;
@@ -175,23 +176,26 @@ impl Notes {
         out.messages.notices.append(&mut self.unshown);
     }
 
-    /// Shows what has not reached the person yet: notices from the agent's commands, and faults in the preferences.
+    /// Shows what has not reached the person yet: notices from the agent's commands, and faults in
+    /// the preferences.
     pub(super) fn tell_news(&mut self, withheld: &Withheld, out: &mut Outbox) {
         self.tell_unshown(out);
         let mut faults = withheld.problems.clone();
         faults.extend(withheld.trust_notice());
-        if !faults.is_empty()
-            && self.first(Once::Faults(&say::in_english(&Message::join(&faults, ""))))
-        {
+        if faults.is_empty() {
+            return;
+        }
+        let wording = say::in_english(&Message::join(&faults, ""));
+        if self.first(Once::Faults(&wording)) {
             out.messages.notices.append(&mut faults);
         }
     }
 
     pub(super) fn note_scheduled(&mut self, prompt: &str) {
         const MAX_SCHEDULED: usize = 16;
-        let mark = text::short_digest(prompt.trim(), 12);
-        self.scheduled.retain(|earlier| *earlier != mark);
-        self.scheduled.insert(0, mark);
+        let digest = text::short_digest(prompt.trim(), 12);
+        self.scheduled.retain(|earlier| *earlier != digest);
+        self.scheduled.insert(0, digest);
         self.scheduled.truncate(MAX_SCHEDULED);
     }
 

@@ -3,9 +3,9 @@
 use super::notes::{Once, TrivialFix, Turn};
 use super::{Facts, Input, State, View, autonomy, consulting, interviews, needs};
 use crate::interview::ruling::Ruling;
-use crate::interview::{Cause, Interviews, Owed, Validated, guidance, rounds};
+use crate::interview::{Cause, Interviews, Owed, guidance, rounds};
 use crate::model::{
-    Bypass, BypassReason, Channel, Decided, Event, Known, Need, Outbox, Time, redact,
+    Bypass, BypassReason, Channel, Decided, Event, Known, Message, Need, Outbox, Time, redact,
 };
 use crate::request::{self, Reason, Request};
 use crate::say;
@@ -41,9 +41,9 @@ impl Input for Prompt {
     }
 
     fn apply(&self, state: &mut State, facts: &Facts, out: &mut Outbox) -> Decided<()> {
-        let is_runners = View { state, facts }.is_runners_client();
+        let is_from_runner = View { state, facts }.is_runners_client();
         let notes = &mut state.sessions.current.notes;
-        if is_runners
+        if is_from_runner
             || self.request.is_machine_text
             || request::is_slash_command(&self.text)
             || notes.was_scheduled(&self.text)
@@ -58,8 +58,8 @@ impl Input for Prompt {
         self.settle_quiet_interview(&mut state.sessions.current.interviews, facts, out);
         self.begin_turn(state, facts.now, out);
         let ruling = View { state, facts }.ruling(&self.request);
-        self.remember(state);
-        self.follow(ruling, state, facts, out);
+        self.note_request(state);
+        self.apply_ruling(ruling, state, facts, out);
         self.steer_loop(state, facts, out)?;
         consulting::on_prompt(state, facts, &self.request, out);
         Ok(())
@@ -67,13 +67,12 @@ impl Input for Prompt {
 }
 
 impl Prompt {
-    /// Whether it may leave the agent a task to go on with.
     fn says_continue(&self) -> bool {
         self.request.continuation.is_some()
     }
 
-    /// "Stop" pauses the session's loop. "Continue" ends such a pause or a blocked task's, and hands a
-    /// workflow whose owner has ended to this session. It refills no budget.
+    /// "Stop" pauses the session's loop. "Continue" ends that pause, or one for a blocked task, and
+    /// takes over a workflow whose owner has ended. It resets no limits.
     fn steer_loop(&self, state: &mut State, facts: &Facts, out: &mut Outbox) -> Known<()> {
         let Some(workflow) = state
             .workflows
@@ -82,12 +81,12 @@ impl Prompt {
         else {
             return Ok(());
         };
-        let mut goes_on = false;
+        let mut has_resumed = false;
         if self.says_continue() && workflow.owner.has_ended() {
             workflow.owner.hand_to(Some(&state.sessions.id));
             out.log(Event::WorkflowTakenOver);
             out.tell_person(say::taken_over(&workflow.title));
-            goes_on = true;
+            has_resumed = true;
         }
         if workflow.owner.is_other_than(&state.sessions.id) {
             return Ok(());
@@ -100,23 +99,25 @@ impl Prompt {
             workflow.hold = None;
             out.log(Event::WorkflowResumed);
             out.tell_person(say::loop_unpaused());
-            goes_on = true;
+            has_resumed = true;
         }
         state.sessions.current.notes.turn.was_prompted = workflow.is_looping();
-        if goes_on {
+        if has_resumed {
             out.messages
                 .context
                 .extend(View { state, facts }.next_for_agent()?);
         }
         Ok(())
     }
-    /// An interview that only the agent knows of ends here: as a skip if the person agrees to go on, and else by lapse.
+
+    /// Ends an interview that only the agent knows of. It is skipped if the person agrees to go on,
+    /// and lapses otherwise.
     fn settle_quiet_interview(&self, interviews: &mut Interviews, facts: &Facts, out: &mut Outbox) {
         if !interviews.owed().is_some_and(|owed| owed.is_quiet) {
             return;
         }
         if self.request.skip.is_some() {
-            // They know of it, so the rules for a skip decide.
+            // The person asks to skip it, so the rules for a skip decide.
             interviews.make_binding();
         } else if self.request.assents {
             let bypass = Bypass::new(
@@ -138,85 +139,71 @@ impl Prompt {
             began_with_question: self.request.is_question,
             ..Turn::default()
         };
-        session.confirmations.hear(&self.text, now, out);
+        session.confirmations.answer_by_prompt(&self.text, now, out);
         let question = session.notes.last_question.take().unwrap_or_default();
         if let Some(interview) = &mut session.interviews.latest
             && !self.text.trim().is_empty()
         {
-            rounds::hear(interview, &question, &self.text, true, out);
+            rounds::record_answer(interview, &question, &self.text, true, out);
         }
-        session.interviews.end_exception();
+        session.interviews.end_lift_for_prompt();
     }
 
-    fn remember(&self, state: &mut State) {
+    /// A request that changes course also invalidates the latest finished interview that it
+    /// affects.
+    fn note_request(&self, state: &mut State) {
         let notes = &mut state.sessions.current.notes;
         notes.awaits_reply = false;
         notes.first(Once::Request);
         if self.request.wants_change {
             notes.first(Once::ChangeRequest);
         }
-        let is_affected = |done: &&mut Validated| {
-            done.session == state.sessions.id || done.covers(&self.request.topic)
-        };
-        if self.request.changes_course
-            && self.request.wants_change
-            && let Some(done) = state.validated.iter_mut().rfind(is_affected)
-        {
+        if !self.request.changes_course || !self.request.wants_change {
+            return;
+        }
+        let affected = state
+            .validated
+            .iter_mut()
+            .rfind(|done| done.session == state.sessions.id || done.covers(&self.request.topic));
+        if let Some(done) = affected {
             done.invalidated = true;
         }
     }
 
-    fn follow(&self, ruling: Ruling, state: &mut State, facts: &Facts, out: &mut Outbox) {
-        // The prompt's own words are the bypass. The channel says so, though a hook did the reading.
-        let bypass = |reason, confidence, warning| Bypass {
-            confidence,
-            ..Bypass::new(reason, Channel::Prompt, &self.text, warning)
-        };
+    fn apply_ruling(&self, ruling: Ruling, state: &mut State, facts: &Facts, out: &mut Outbox) {
         let session = &mut state.sessions.current;
-        let mut except = |bypass: Bypass, done: Option<&Validated>, out: &mut Outbox| {
-            session.interviews.except(&bypass, done, facts.now);
-            out.bypass(bypass);
-        };
+        let interviews = &mut session.interviews;
         match ruling {
-            Ruling::Interview(cause, grounds) => self.make_due(cause, &grounds, state, facts, out),
-            Ruling::Skip(grounds) => {
-                let bypass = bypass(
+            Ruling::Interview(cause, reason) => self.make_due(cause, &reason, state, facts, out),
+            Ruling::Skip(reason) => {
+                let bypass = self.bypass(
                     BypassReason::ExplicitUserRequest,
-                    grounds.confidence,
+                    reason.confidence,
                     say::interview_skipped(),
                 );
-                interviews::lift(&mut session.interviews, bypass, facts.now, out);
+                interviews::lift(interviews, bypass, facts.now, out);
                 out.tell_agent(say::agent::state_assumptions());
             }
-            Ruling::Trivial(grounds) => {
-                except(
-                    bypass(
-                        BypassReason::TrivialAction,
-                        grounds.confidence,
-                        say::trivial_fix(),
-                    ),
-                    None,
-                    out,
-                );
+            Ruling::Trivial(reason) => {
+                let warning = say::trivial_fix();
+                let bypass = self.bypass(BypassReason::TrivialAction, reason.confidence, warning);
+                interviews.lift_for_prompt(&bypass, None, facts.now);
+                out.bypass(bypass);
                 session.notes.turn.trivial = Some(TrivialFix::default());
             }
             Ruling::AlreadyInterviewed(done) => {
-                let warning =
-                    say::already_interviewed(say::roughly(facts.now.since(done.at)), &done.spec);
-                except(
-                    bypass(BypassReason::AlreadyInterviewed, 90, warning),
-                    Some(&done),
-                    out,
-                );
+                let age = say::roughly(facts.now.since(done.at));
+                let warning = say::already_interviewed(age, &done.spec);
+                let bypass = self.bypass(BypassReason::AlreadyInterviewed, 90, warning);
+                interviews.lift_for_prompt(&bypass, Some(&done), facts.now);
+                out.bypass(bypass);
                 out.tell_agent(say::agent::follow_spec(done.spec));
             }
-            Ruling::Continuation(done, grounds) => {
+            Ruling::Continuation(done, reason) => {
                 let warning = say::continuing(&done.spec);
-                except(
-                    bypass(BypassReason::Continuation, grounds.confidence, warning),
-                    Some(&done),
-                    out,
-                );
+                let bypass = self.bypass(BypassReason::Continuation, reason.confidence, warning);
+                interviews.lift_for_prompt(&bypass, Some(&done), facts.now);
+                out.bypass(bypass);
                 out.tell_agent(say::agent::continue_spec(done.spec));
             }
             // No phrase skips a high-risk interview, and the person is told what does.
@@ -229,10 +216,18 @@ impl Prompt {
         }
     }
 
+    /// Its channel is the prompt and not the hook, since the person's own words ask for it.
+    fn bypass(&self, reason: BypassReason, confidence: u8, warning: Message) -> Bypass {
+        Bypass {
+            confidence,
+            ..Bypass::new(reason, Channel::Prompt, &self.text, warning)
+        }
+    }
+
     fn make_due(
         &self,
         cause: Cause,
-        grounds: &Reason,
+        reason: &Reason,
         state: &mut State,
         facts: &Facts,
         out: &mut Outbox,
@@ -243,16 +238,16 @@ impl Prompt {
             is_quiet: !facts.prefs.interview.strict,
         };
         let due = Event::InterviewDue {
-            rule: grounds.rule,
+            rule: reason.rule,
             prompt: self.text.clone(),
-            confidence: grounds.confidence,
+            confidence: reason.confidence,
         };
         let earlier = state.sessions.current.interviews.owed().cloned();
-        if let Some(earlier) = earlier
-            .as_ref()
-            .filter(|earlier| earlier.is_high_risk() || !owed.is_high_risk())
+        // The earlier interview stays, unless it is an ordinary one and this one is high-risk.
+        if let Some(earlier) = &earlier
+            && (earlier.is_high_risk() || !owed.is_high_risk())
         {
-            // A second kind of risk waits its turn.
+            // A second kind of risk blocks its own calls meanwhile.
             if owed.is_high_risk() && owed.cause != earlier.cause {
                 state.sessions.current.interviews.block_risk(&owed);
                 out.log(due);

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::notes::Once;
 use super::{Facts, Session, State, Target, autonomy, grants};
-use crate::interview::ruling::{self, History, Ruling};
+use crate::interview::ruling::{self, PromptContext, Ruling};
 use crate::interview::{self, Interview, Owed, Stage, consent, first_question};
 use crate::model::{
     Barrier, Branch, Consent, Decided, Error, Known, Message, Need, Phase, Question, Result, Time,
@@ -21,7 +21,7 @@ pub struct View<'a> {
 }
 
 impl<'a> View<'a> {
-    /// The one that is acted on.
+    /// The workflow that the input acts on.
     pub fn workflow(self) -> Option<&'a Workflow> {
         self.state.workflows.subject()
     }
@@ -41,7 +41,7 @@ impl<'a> View<'a> {
         &self.state.sessions.current
     }
 
-    /// The session's latest.
+    /// The session's latest interview.
     pub fn interview(self) -> Option<&'a Interview> {
         self.session().interviews.latest.as_deref()
     }
@@ -66,7 +66,7 @@ impl<'a> View<'a> {
             .any(|workflow| workflow.owner.lease().is_some())
     }
 
-    /// Why the loop is not getting on, though it is not paused.
+    /// Why the loop makes no progress, though it is not paused.
     pub fn stall(self) -> Option<Message> {
         self.workflow()?.stall(self.facts.now)
     }
@@ -83,12 +83,12 @@ impl<'a> View<'a> {
         self.session().interviews.due(&self.facts.prefs)
     }
 
-    /// The same, once the person knows of it.
+    /// The due interview, once the person knows of it.
     pub fn interview_pressing(self) -> Option<&'a Owed> {
         self.session().interviews.pressing(&self.facts.prefs)
     }
 
-    /// The time that is left: of the actor's session or, from a terminal, of any.
+    /// The autonomy that is left to the actor's session or, from a terminal, to any session.
     pub fn autonomy_left(self) -> Option<Duration> {
         autonomy::remaining(self.state, self.facts)
     }
@@ -127,20 +127,17 @@ impl<'a> View<'a> {
     }
 
     fn interview_awaiting(self) -> Option<Message> {
-        match self
-            .interview()
-            .filter(|interview| interview.is_under_review())
+        if let Some(interview) = self.interview()
+            && interview.is_under_review()
         {
-            Some(interview) if interview.stage == Stage::Lane => Some(say::lane_awaits()),
-            Some(interview) => Some(say::interview_awaits(interview.spec_path())),
-            None => {
-                let audience = self.facts.audience(self.state);
-                Some(interview::guidance::notice(
-                    self.interview_pressing()?,
-                    audience,
-                ))
+            if interview.stage == Stage::Lane {
+                return Some(say::lane_awaits());
             }
+            return Some(say::interview_awaits(interview.spec_path()));
         }
+        let owed = self.interview_pressing()?;
+        let audience = self.facts.audience(self.state);
+        Some(interview::guidance::notice(owed, audience))
     }
 
     /// What the person types or does next.
@@ -155,12 +152,13 @@ impl<'a> View<'a> {
     }
 
     pub fn next_for_agent(self) -> Known<Option<Message>> {
-        let is_free = self
+        let no_workflow_runs = self
             .workflow()
             .is_none_or(|workflow| workflow.phase() == Phase::Closure);
         if let Some(interview) = self.interview() {
-            let is_its_turn = interview.paused.is_none() && (interview.is_open() || is_free);
-            if is_its_turn
+            let comes_next =
+                interview.paused.is_none() && (interview.is_open() || no_workflow_runs);
+            if comes_next
                 && self.can_click()
                 && let Some(question) = self.interview_question_if_any()?
             {
@@ -169,9 +167,10 @@ impl<'a> View<'a> {
                     question,
                 )));
             }
-            let hands_on =
-                is_free && interview.has_spec_to_hand_on() && self.interview_due().is_none();
-            if interview.is_open() || hands_on {
+            let awaits_workflow = no_workflow_runs
+                && interview.has_spec_to_hand_on()
+                && self.interview_due().is_none();
+            if interview.is_open() || awaits_workflow {
                 return Ok(Some(interview::guidance::next_step(interview).into()));
             }
         }
@@ -183,7 +182,7 @@ impl<'a> View<'a> {
             .transpose()
     }
 
-    /// Has the agent put what is due to the person.
+    /// Tells the agent to ask the person about the barrier that is due.
     pub fn order_to_ask(self) -> Known<Option<Message>> {
         if let Some(workflow) = self.workflow()
             && let Some(barrier) = workflow.due()
@@ -217,7 +216,7 @@ impl<'a> View<'a> {
         self.facts.can_click(self.state)
     }
 
-    /// Whether to be interviewed at all, while one is due that has not begun.
+    /// Asks whether the person wants the due interview, while it has not begun.
     pub(super) fn first_question(self) -> Option<Question> {
         if !self.can_click() || self.session().interviews.open().is_some() {
             return None;
@@ -232,7 +231,7 @@ impl<'a> View<'a> {
         }
     }
 
-    /// It is refused if the spec on disk is not fit to be approved.
+    /// Fails if the spec on disk is not the one that was checked.
     fn interview_question(self) -> Decided<Option<Question>> {
         let Some(interview) = self
             .interview()
@@ -282,10 +281,10 @@ impl<'a> View<'a> {
         let id = &self.state.sessions.id;
         let validated = self.state.validated.iter().rev();
         let workflow = self.state.in_force();
-        let history = History {
+        let context = PromptContext {
             interviews: &session.interviews,
             validated: validated
-                .filter(|done| done.holds_for(id, self.facts.now))
+                .filter(|done| done.is_valid_for(id, self.facts.now))
                 .collect(),
             session: id,
             is_reply: session.notes.awaits_reply,
@@ -294,7 +293,7 @@ impl<'a> View<'a> {
             is_first_request: !session.notes.has_had(Once::Request),
             is_first_change_request: !session.notes.has_had(Once::ChangeRequest),
         };
-        ruling::rule(request, &history, &self.facts.prefs)
+        ruling::rule(request, &context, &self.facts.prefs)
     }
 
     /// The workflow that a report on `target` is about. It may have ended.

@@ -1,8 +1,7 @@
-//! The confirmations that a session awaits and has had, and escalation.
-
-use serde_json::{Value, json};
+//! A session's pending and answered confirmations, and its escalations.
 
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
 use super::triggers;
 use crate::model::{Event, Message, Outbox, Question, Time, Trigger, Word, redact};
@@ -12,7 +11,7 @@ use crate::say;
 const MAX_UNRESOLVED: u8 = 3;
 const MAX_KEPT: usize = 12;
 
-/// Questions are kept in the words in which they are asked, since an answer is matched to them by those.
+/// A question that awaits its answer. Answers are matched to it by its exact text.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Pending {
     /// None for an escalation, which any answer resolves.
@@ -49,7 +48,8 @@ pub enum Level {
     Abort = 4,
 }
 
-fn keep<T>(list: &mut Vec<T>, entry: T) {
+/// Drops the oldest entry if the list is full.
+fn push_bounded<T>(list: &mut Vec<T>, entry: T) {
     if list.len() >= MAX_KEPT {
         list.remove(0);
     }
@@ -57,21 +57,20 @@ fn keep<T>(list: &mut Vec<T>, entry: T) {
 }
 
 impl Confirmations {
-    /// The person has spoken.
+    /// Ends all escalations, since the person has answered.
     pub fn resolve(&mut self) {
         self.unresolved = 0;
         self.blocked_on = None;
         self.pending.retain(|pending| pending.trigger.is_some());
     }
 
-    /// The person has typed a prompt, which answers what the agent has escalated.
-    pub fn hear(&mut self, prompt: &str, now: Time, out: &mut Outbox) {
-        match self
+    /// Takes a prompt as the answer to the agent's latest escalation.
+    pub fn answer_by_prompt(&mut self, prompt: &str, now: Time, out: &mut Outbox) {
+        let escalation = self
             .pending
             .iter()
-            .rfind(|pending| pending.trigger.is_none())
-            .cloned()
-        {
+            .rfind(|pending| pending.trigger.is_none());
+        match escalation.cloned() {
             Some(escalation) => self.answered(&escalation.question, prompt, now, out),
             None => self.resolve(),
         }
@@ -90,7 +89,7 @@ impl Confirmations {
         };
         self.pending
             .retain(|earlier| earlier.question != entry.question);
-        keep(&mut self.pending, entry);
+        push_bounded(&mut self.pending, entry);
     }
 
     pub fn answered(&mut self, question: &str, answer: &str, now: Time, out: &mut Outbox) {
@@ -106,11 +105,11 @@ impl Confirmations {
         self.resolve();
         self.pending
             .retain(|pending| pending.question != given.question);
-        keep(&mut self.given, given);
+        push_bounded(&mut self.given, given);
     }
 
-    /// A pending question that got no answer counts as an unresolved escalation. Returns whether it was the last
-    /// that is borne.
+    /// Counts a pending question that got no answer as an unresolved escalation. Returns whether
+    /// that reaches the limit.
     pub fn unanswered(&mut self, question: &str) -> bool {
         if !self.is_pending(&redact::for_storage(question, 200)) {
             return false;
@@ -119,8 +118,8 @@ impl Confirmations {
         self.unresolved == MAX_UNRESOLVED
     }
 
-    /// Returns the level that holds. After three escalations that got no answer, or three answers that did not settle
-    /// the same unknown, the next aborts.
+    /// Returns the level that applies. That is `Abort` once the unresolved escalations, plus the
+    /// answers already given about this same unknown, reach the limit.
     pub fn escalate(&mut self, level: Level, unknown: &str) -> Level {
         if level == Level::GoOnSafely {
             return level;
@@ -136,7 +135,7 @@ impl Confirmations {
             level
         };
         if !self.is_pending(unknown) {
-            keep(
+            push_bounded(
                 &mut self.pending,
                 Pending {
                     trigger: None,
@@ -174,9 +173,12 @@ impl Confirmations {
                 "recommended": pending.options.first(),
             })
         });
-        let given = self.given.iter();
-        let given =
-            given.map(|given| json!({"question": given.question, "answer": given.answer, "timestamp": given.at}));
-        json!({"Pending Confirmations": Vec::from_iter(pending), "User Confirmations": Vec::from_iter(given)})
+        let given = self.given.iter().map(|given| {
+            json!({"question": given.question, "answer": given.answer, "timestamp": given.at})
+        });
+        json!({
+            "Pending Confirmations": Vec::from_iter(pending),
+            "User Confirmations": Vec::from_iter(given),
+        })
     }
 }

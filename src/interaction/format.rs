@@ -20,15 +20,13 @@ pub fn faults(questions: &[Question<String>], language: Language) -> Vec<Message
     faults
 }
 
-fn faults_of(
-    Question {
+fn faults_of(question: &Question<String>, language: Language) -> Vec<Message> {
+    let Question {
         text,
         header,
         options,
         ..
-    }: &Question<String>,
-    language: Language,
-) -> Vec<Message> {
+    } = question;
     let mut faults = Vec::new();
     if !without_remark(text).trim_end().ends_with(['?', '？']) {
         faults.push(say::format_question_mark());
@@ -39,9 +37,7 @@ fn faults_of(
     if !(2..=4).contains(&options.len()) {
         faults.push(say::format_options());
     }
-    if options.iter().any(|option| {
-        !(1..=MAX_LABEL_WORDS).contains(&bare_label(option).split_whitespace().count())
-    }) {
+    if !options.iter().all(has_short_label) {
         faults.push(say::format_labels(MAX_LABEL_WORDS));
     }
     if options
@@ -56,23 +52,26 @@ fn faults_of(
     {
         faults.push(say::format_other());
     }
-    let is_recommended =
-        |option: &Choice<String>| RECOMMENDED.iter().any(|mark| option.label.contains(mark));
-    if options
-        .iter()
-        .position(is_recommended)
-        .is_some_and(|place| place > 0)
-    {
+    if matches!(options.iter().position(is_recommended), Some(1..)) {
         faults.push(say::format_recommended());
     }
-    if !language.shows_in(text)
+    if !language.appears_in(text)
         || options
             .iter()
-            .any(|option| !language.shows_in(&option.description))
+            .any(|option| !language.appears_in(&option.description))
     {
         faults.push(say::format_language());
     }
     faults
+}
+
+fn has_short_label(option: &Choice<String>) -> bool {
+    let words = bare_label(option).split_whitespace().count();
+    (1..=MAX_LABEL_WORDS).contains(&words)
+}
+
+fn is_recommended(option: &Choice<String>) -> bool {
+    RECOMMENDED.iter().any(|mark| option.label.contains(mark))
 }
 
 /// A remark in brackets may follow the question mark.
@@ -84,6 +83,7 @@ fn without_remark(question: &str) -> &str {
     split.map_or(question, |(asked, _)| asked)
 }
 
+/// The label in lower case, without "(Recommended)".
 fn bare_label(option: &Choice<String>) -> String {
     let mut label = option.label.clone();
     for mark in RECOMMENDED {

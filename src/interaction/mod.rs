@@ -1,5 +1,5 @@
-//! How the agent consults the person outside an interview: confirmations, the standard triggers, and the format
-//! of its questions.
+//! How the agent consults the person outside an interview: confirmations, the standard triggers,
+//! and the format of its questions.
 
 mod confirmations;
 pub mod format;

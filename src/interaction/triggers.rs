@@ -11,7 +11,8 @@ pub(super) fn timing(trigger: Trigger) -> &'static str {
     }
 }
 
-/// The safest option comes first, and is the recommended one. Any `own` options replace the standard ones.
+/// The safest option comes first, and is the recommended one. Any `own` options replace the
+/// standard ones.
 pub fn question(trigger: Trigger, own: Vec<Choice>) -> Question {
     let (header, text) = match trigger {
         Trigger::BeforeProductionData => (say::data_header(), say::data_question()),
@@ -55,7 +56,7 @@ fn standard_options(trigger: Trigger) -> Vec<Choice> {
     }
 }
 
-const INSECURE: [&str; 8] = [
+const INSECURE_SWITCHES: [&str; 8] = [
     "verify=False",
     "rejectUnauthorized: false",
     "InsecureSkipVerify: true",
@@ -65,19 +66,18 @@ const INSECURE: [&str; 8] = [
     "ssl._create_unverified_context",
     "VERIFY_NONE",
 ];
-/// A file or folder with one of these in its name ships nothing.
-const ASIDES: [&str; 6] = ["test", "spec", "fixture", "example", ".md", ".env"];
+/// A file or folder with one of these in its name is not production code.
+const NOT_SHIPPED: [&str; 6] = ["test", "spec", "fixture", "example", ".md", ".env"];
 const ENTRY_FILES: [&str; 5] = ["lib.rs", "index.ts", "index.js", "index.mjs", "index.d.ts"];
 
-/// The trigger for which replacing `old` by `new` in a file is clear evidence, with that evidence.
+/// The trigger that replacing `old` by `new` in a file raises, and the reason.
 pub fn of_edit(path: &str, old: &str, new: &str) -> Option<(Trigger, String)> {
     let mut parts = path.rsplit(['/', '\\']);
     let name = parts.next().unwrap_or_default().to_lowercase();
-    let is_aside = |part: &str| ASIDES.iter().any(|word| part.contains(word));
-    if is_aside(&name) || parts.take(2).any(is_aside) {
+    if is_not_shipped(&name) || parts.take(2).any(is_not_shipped) {
         return None;
     }
-    if let Some(switch) = INSECURE
+    if let Some(switch) = INSECURE_SWITCHES
         .iter()
         .find(|switch| new.contains(*switch) && !old.contains(*switch))
     {
@@ -103,6 +103,10 @@ pub fn of_edit(path: &str, old: &str, new: &str) -> Option<(Trigger, String)> {
         Trigger::OnBreakingChange,
         format!("{name} no longer exports `{removed}`"),
     ))
+}
+
+fn is_not_shipped(name: &str) -> bool {
+    NOT_SHIPPED.iter().any(|word| name.contains(word))
 }
 
 fn exported_item(line: &str) -> Option<&str> {

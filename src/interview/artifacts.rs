@@ -1,47 +1,46 @@
-//! The documents that an interview exports. All that goes into them was redacted when it was stored.
+//! The documents that an interview exports. Their content was redacted when it was stored.
 
 use serde_json::{Map, Value, json};
 
-use super::{Interview, Ledger, Scores, Stage, closure_gate, convergence, discovery, standing};
+use super::draft::Draft;
+use super::{Interview, Ledger, Scores, Stage, convergence, discovery, standing};
 use crate::model::{Method, Outbox, Time, Word, text};
 
-/// Above it is the agent's draft; below it, what the books say.
+/// In an exported spec, the agent's draft is above this line, and our records are below it.
 const DIVIDER: &str = "<!-- ccc-hook: the rest is written from the interview's records -->";
 
 /// Lower case, without punctuation, the first 6 words, at most 40 characters.
 pub fn slug(title: &str) -> String {
-    let spaced = text::head(title, 400)
+    let title = text::head(title, 400)
         .to_lowercase()
         .replace(['、', '。'], " ");
-    let words = spaced.split_whitespace().map(|word| {
-        word.chars()
-            .filter(|c| c.is_alphanumeric())
-            .collect::<String>()
-    });
-    let slug = words
+    let words: Vec<_> = title
+        .split_whitespace()
+        .map(|word| word.replace(|c: char| !c.is_alphanumeric(), ""))
         .filter(|word| !word.is_empty())
         .take(6)
-        .collect::<Vec<_>>()
-        .join("-");
-    Some(text::head(&slug, 40).trim_end_matches('-'))
-        .filter(|slug| !slug.is_empty())
-        .unwrap_or("untitled")
+        .collect();
+    if words.is_empty() {
+        return "untitled".to_owned();
+    }
+    text::head(&words.join("-"), 40)
+        .trim_end_matches('-')
         .to_owned()
 }
 
-/// The part of a spec that is not ours, so that an exported spec can be handed in as a draft again.
-/// Lines that someone has added under the divider move above it.
-pub fn own_part(draft: &str, exported: &str) -> String {
-    let (own, rest) = draft.split_once(DIVIDER).unwrap_or((draft, ""));
-    let added = rest
+/// The draft without the records that we added to it, so that an exported spec can be handed in
+/// again. Lines that someone has added under the divider are kept.
+pub fn without_records(draft: &str, exported: &str) -> String {
+    let (above, below) = draft.split_once(DIVIDER).unwrap_or((draft, ""));
+    let added: Vec<_> = below
         .lines()
-        .filter(|line| !line.trim().is_empty() && !exported.lines().any(|ours| ours == *line));
-    format!("{}\n\n{}", own.trim(), added.collect::<Vec<_>>().join("\n"))
-        .trim_end()
-        .to_owned()
+        .filter(|line| !line.trim().is_empty() && !exported.lines().any(|ours| ours == *line))
+        .collect();
+    let kept = format!("{}\n\n{}", above.trim(), added.join("\n"));
+    kept.trim_end().to_owned()
 }
 
-/// Writes the interview's documents anew.
+/// Rewrites the interview's documents.
 pub fn export(interview: &mut Interview, now: Time, out: &mut Outbox) {
     interview.updated_at = now;
     match &interview.scores {
@@ -70,12 +69,12 @@ pub fn export(interview: &mut Interview, now: Time, out: &mut Outbox) {
     }
     match (interview.stage, interview.method()) {
         (Stage::Asking | Stage::RoutedDirect, _) => {}
-        // Once convergence has closed, its spec is the person's to edit: choosing a lane must not undo that.
+        // A closed convergence spec is the person's to edit. Choosing a lane must not overwrite it.
         (Stage::Chosen, Method::Convergence) => {}
         _ => out.write(interview.spec_path(), spec(interview)),
     }
     if interview.stage != Stage::Asking && !interview.awaits_person() {
-        interview.shed();
+        interview.drop_long_texts();
     }
 }
 
@@ -86,12 +85,17 @@ pub(super) fn write_brief(interview: &Interview, out: &mut Outbox) {
     );
 }
 
-/// The machine-readable state.
+/// The interview's state as JSON, for the workflow and for other tools.
 pub fn brief(interview: &Interview) -> Map<String, Value> {
     let consumed_by = if let Stage::Taken(lane) = interview.stage {
         vec![lane]
     } else {
         Vec::new()
+    };
+    let current_phase = if interview.is_open() {
+        "interviewing"
+    } else {
+        discovery::DISCOVERABLE
     };
     let common = json!({
         "version": 1,
@@ -102,7 +106,7 @@ pub fn brief(interview: &Interview) -> Map<String, Value> {
         "brownfield": interview.brownfield,
         "created_at": interview.created_at,
         "updated_at": interview.updated_at,
-        "current_phase": if interview.is_open() { "interviewing" } else { discovery::DISCOVERABLE },
+        "current_phase": current_phase,
         "rounds": interview.rounds.len(),
         "max_rounds": interview.max_rounds(),
         "pressure_passes": interview.pressure_passes(),
@@ -127,7 +131,7 @@ pub fn brief(interview: &Interview) -> Map<String, Value> {
             "milestone": ledger.milestone,
             "ready_streak": ledger.ready_streak,
             "rhythm_guard": interview.fact_streak(),
-            "ledger": Value::from_iter(ledger.lines().iter().map(|line| (line.name(), line.score as u8))),
+            "ledger": ledger_as_json(ledger),
             "direct_ralph_allowed": ledger.light,
         }),
     };
@@ -135,6 +139,14 @@ pub fn brief(interview: &Interview) -> Map<String, Value> {
         .iter()
         .filter_map(Value::as_object)
         .flat_map(Map::clone)
+        .collect()
+}
+
+fn ledger_as_json(ledger: &Ledger) -> Value {
+    ledger
+        .lines()
+        .iter()
+        .map(|line| (line.name(), line.score as u8))
         .collect()
 }
 
@@ -227,8 +239,8 @@ fn summary(interview: &Interview) -> Vec<String> {
 }
 
 fn transcript(interview: &Interview) -> String {
-    let quoted = |text: &str| text.replace('\n', "\n> ");
-    let (mut text, mut asked) = (String::new(), 0);
+    let mut text = String::new();
+    let mut asked = 0;
     for round in &interview.rounds {
         // Only the rounds that the cap counts have a number.
         let name = if round.route.is_fact_derived() {
@@ -243,12 +255,10 @@ fn transcript(interview: &Interview) -> String {
             ""
         };
         text += &format!("\n## {name} ({}{pressure})\n\n", round.route);
-        for said in &round.exchanges {
-            text += &format!(
-                "> Q: {}\n>\n> A: {}\n\n",
-                quoted(&said.question),
-                quoted(&said.answer)
-            );
+        for exchange in &round.exchanges {
+            let question = exchange.question.replace('\n', "\n> ");
+            let answer = exchange.answer.replace('\n', "\n> ");
+            text += &format!("> Q: {question}\n>\n> A: {answer}\n\n");
         }
         text += &format!("{}\n", round.result);
     }
@@ -256,25 +266,20 @@ fn transcript(interview: &Interview) -> String {
 }
 
 fn context(interview: &Interview) -> String {
-    let field = if interview.brownfield {
+    let project_type = if interview.brownfield {
         "Brownfield"
     } else {
         "Greenfield"
     };
+    let mut unknowns = standing::risks(interview);
+    unknowns.extend_from_slice(&interview.captured.follow_ups);
     let parts = [
         section("Found in the project", &interview.survey),
         section("Known facts", &interview.captured.facts),
-        section(
-            "Unknowns",
-            &[
-                standing::risks(interview),
-                interview.captured.follow_ups.clone(),
-            ]
-            .concat(),
-        ),
+        section("Unknowns", &unknowns),
     ];
     format!(
-        "# Context: {}\n\n{field} work.\n{}",
+        "# Context: {}\n\n{project_type} work.\n{}",
         interview.topic,
         parts.concat()
     )
@@ -286,9 +291,11 @@ fn run_record(interview: &Interview, ledger: &Ledger) -> String {
         Stage::Asking | Stage::Review => format!("{}; approval: pending", interview.spec_path()),
         _ => format!("{}; approval: approved", interview.spec_path()),
     };
-    let context =
-        closure_gate::project_context(interview.spec.draft.as_deref().unwrap_or_default());
-    let [stack, planning] = context.map(|said| said.unwrap_or_else(|| "not settled".into()));
+    let draft = Draft::new(interview.spec.draft.as_deref().unwrap_or_default());
+    let stack = draft.field_in("project context", "stack status");
+    let stack = stack.as_deref().unwrap_or("not settled");
+    let planning = draft.field_in("sizing hint", "planning required");
+    let planning = planning.as_deref().unwrap_or("not settled");
     let mut lines = vec![
         format!("Run: {}; Phase: {}", interview.run, ledger.phase(interview)),
         format!(

@@ -12,11 +12,11 @@ pub const MAX_DRAFT: usize = 64 * 1024;
 pub struct Closing {
     pub draft: Option<String>,
     pub handoff: Option<Lane>,
-    /// Any make it a fast close.
+    /// With any assumption, this is a fast close: some conditions of closing may stay unmet.
     pub assumptions: Vec<String>,
 }
 
-/// Closes an open interview or, where that takes a consent that was not given, puts its spec to the person.
+/// Closes an open interview. If that needs consent and none is given, puts the spec up for review.
 pub fn close(
     interview: &mut Interview,
     closing: &Closing,
@@ -26,16 +26,16 @@ pub fn close(
 ) -> Result<()> {
     let before = artifacts::spec(interview);
     if let Some(draft) = &closing.draft {
-        interview.spec.draft = Some(redact::redact(&artifacts::own_part(draft, &before)));
+        interview.spec.draft = Some(redact::redact(&artifacts::without_records(draft, &before)));
     }
     interview.spec.handoff = Some(closing.handoff.unwrap_or(interview.lane()));
     add_new(&mut interview.spec.assumptions, &closing.assumptions);
 
     let missing = standing::missing(interview);
-    let is_blocked =
+    let has_blocking_score =
         matches!(&interview.scores, Scores::Socratic(ledger) if !ledger.blocking().is_empty());
     let is_fast = !interview.spec.assumptions.is_empty() || consent.is_some();
-    let may_fall_short = interview.is_at_cap() || (is_fast && !is_blocked);
+    let may_fall_short = interview.is_at_cap() || (is_fast && !has_blocking_score);
     if !missing.is_empty() && !may_fall_short {
         let cause =
             Message::from("The interview cannot close yet:\n").then(Message::bullets(missing));

@@ -1,7 +1,7 @@
 //! The Spec Closure Gate of the socratic method, run against the spec's real text.
 
 use super::Spec;
-use crate::documents::markdown::{self, Section};
+use super::draft::{Draft, choice, criterion_id, field};
 use crate::model::{Error, Lane, Profile, Result, text};
 
 pub const TEMPLATE: &str = include_str!("template.md");
@@ -33,186 +33,95 @@ const CRITERIA_FIELDS: [&str; 6] = [
     "Scope boundary",
     "Contract surface",
 ];
-const CONVERSATION: &str = "as discussed|as we discussed|as mentioned|as you said|we talked about|our conversation|\
-    this conversation|you mentioned|先ほど|さっき|前述の会話";
+/// Phrases that point at the conversation, which the spec's reader will not have.
+const CONVERSATION_PHRASES: [&str; 11] = [
+    "as discussed",
+    "as we discussed",
+    "as mentioned",
+    "as you said",
+    "we talked about",
+    "our conversation",
+    "this conversation",
+    "you mentioned",
+    "先ほど",
+    "さっき",
+    "前述の会話",
+];
 const UNMEASURABLE: &str =
     "fast quickly robust scalable intuitive user-friendly performant efficient seamless snappy";
 const EXAMPLE_MARKS: [&str; 7] = ["->", "→", "=>", "e.g.", "example", "given ", "例"];
 
-struct Draft {
-    text: String,
-    sections: Vec<Section>,
-}
-
-/// What is left of the template's `<prompts>` is no content.
-fn is_filled(value: &str) -> bool {
-    markdown::is_filled(value) && !(value.trim().starts_with('<') && value.trim().ends_with('>'))
-}
-
-impl Draft {
-    fn new(draft: &str) -> Self {
-        // Markdown would take the template's prompts for HTML and drop them.
-        Self {
-            text: draft.to_owned(),
-            sections: markdown::sections(&draft.replace('<', "\\<")),
-        }
-    }
-
-    /// The entries under the first heading that has these words.
-    fn section(&self, name: &str) -> Option<&[String]> {
-        let titled = |section: &&Section| {
-            let title = section
-                .title
-                .to_lowercase()
-                .replace("non goals", "non-goals");
-            title.contains(name) && (name != "goals" || !title.contains("non-goals"))
-        };
-        let filled = self
-            .sections
-            .iter()
-            .filter(titled)
-            .find(|section| section.entries.iter().any(|entry| is_filled(entry)));
-        filled.map(|section| section.entries.as_slice())
-    }
-
-    /// The items under "Acceptance criteria" that are not `Label: value`. One that is a heading has its section's text.
-    fn criteria(&self) -> Vec<String> {
-        let (mut criteria, mut entries) = (
-            Vec::new(),
-            self.section("acceptance criteria")
-                .unwrap_or_default()
-                .iter(),
-        );
-        while let Some(entry) = entries.next() {
-            let own_section = self
-                .sections
-                .iter()
-                .find(|section| section.title == *entry)
-                .map(|section| section.entries.len());
-            match (criterion_id(entry), own_section) {
-                (Some(_), length) => criteria.push(
-                    entries
-                        .by_ref()
-                        .take(length.unwrap_or(0))
-                        .fold(entry.clone(), |text, more| text + "\n" + more),
-                ),
-                (None, None) if !criteria.is_empty() && !entry.contains([':', '：']) => {
-                    criteria.push(entry.clone())
-                }
-                (None, _) => {}
-            }
-        }
-        criteria
-    }
-}
-
-/// The value, in lower case, after `label:` among the entries.
-fn field(entries: &[String], label: &str) -> Option<String> {
-    let value = |entry: &str| {
-        let (name, value) = entry.split_once([':', '：'])?;
-        (name.to_lowercase().contains(&label.to_lowercase()) && is_filled(value))
-            .then(|| value.trim().to_lowercase())
-    };
-    entries
-        .iter()
-        .find_map(|entry| value(entry).or_else(|| entry.lines().find_map(value)))
-}
-
 /// The numbers that a list of IDs such as `AC-1, AC-3 to AC-5` covers.
 fn listed_ids(list: &str) -> Vec<u32> {
-    let spaced = ["–", "..", " through ", "〜"]
-        .iter()
-        .fold(list.replace("-ac", " to ac"), |list, range| {
-            list.replace(range, " to ")
-        });
-    let (mut ids, mut previous) = (Vec::new(), "");
-    for word in spaced
-        .split([' ', ',', ';', '\n', '(', '/'])
-        .filter(|word| !word.is_empty())
-    {
+    let mut list = list.replace("-ac", " to ac");
+    for range_mark in ["–", "..", " through ", "〜"] {
+        list = list.replace(range_mark, " to ");
+    }
+    let words = list.split([' ', ',', ';', '\n', '(', '/']);
+    let mut ids = Vec::new();
+    let mut previous = "";
+    for word in words.filter(|word| !word.is_empty()) {
         if let Some(id) = criterion_id(word) {
-            let first = ids
-                .last()
-                .copied()
-                .filter(|_| previous == "to")
-                .unwrap_or(id);
-            ids.extend((first..=id).take(1000));
+            match ids.last() {
+                Some(&first) if previous == "to" => ids.extend((first..=id).take(1000)),
+                _ => ids.push(id),
+            }
         }
         previous = word;
     }
     ids
 }
 
-/// The number in `AC-1`, `AC1` or `AC-01`, at the start.
-fn criterion_id(entry: &str) -> Option<u32> {
-    let id = entry
-        .trim_start_matches(['[', '`'])
-        .split(|c: char| !c.is_ascii_alphanumeric() && c != '-')
-        .next()?
-        .to_lowercase();
-    id.strip_prefix("ac")?.trim_start_matches('-').parse().ok()
-}
-
-/// The one-sentence goal that the person is asked to confirm.
-pub fn goal(draft: &str) -> Option<String> {
-    let spec = Draft::new(draft);
-    let labelled = || {
-        let line = draft
-            .lines()
-            .find(|line| line.to_lowercase().contains("goal restatement"))?;
-        Some(line.split_once(':')?.1.trim_matches(['*', ' ']).to_owned())
-            .filter(|goal| is_filled(goal))
-    };
-    spec.section("goal restatement")
-        .and_then(|entries| entries.first().cloned())
-        .or_else(labelled)
-        .map(|goal| text::clip(&text::one_line(&goal), 300))
-}
-
-/// Returns whether the spec is sized for the `ralph` lane. The error names the first thing that fails.
+/// Returns whether the spec is sized for the `ralph` lane. The error names the first thing that
+/// fails.
 pub fn check(handed_in: &Spec, profile: Profile) -> Result<bool> {
     let Some(draft) = &handed_in.draft else {
         let hint = "Write one from `ccc-hook interview template`, and pass it as `--spec PATH`.";
         return Err(Error::new("The Spec Closure Gate needs a spec.", hint));
     };
-    let spec = Draft::new(draft);
-    let run = || {
-        criteria(&spec)?;
-        direction_contract(&spec)?;
-        let light = sizing(&spec)?;
-        if let Some(absent) = SECTIONS.iter().find(|name| spec.section(name).is_none()) {
-            return Err(format!(
-                "the section \"{absent}\" is missing or empty (\"None\" will do, if the person agrees)"
-            ));
-        }
-        goal(draft).ok_or("the one-sentence \"Goal restatement\" is missing")?;
-        if profile != Profile::Quick || light || handed_in.handoff == Some(Lane::Ralph) {
-            machine_consumable(&spec)?;
-        }
-        Ok(light)
-    };
-    run().map_err(|failure: String| {
-        let hint = "Mend the draft, asking the person the one question that settles it if need be, and close again.";
+    let needs_precision = profile != Profile::Quick || handed_in.handoff == Some(Lane::Ralph);
+    check_draft(&Draft::new(draft), needs_precision).map_err(|failure| {
+        let hint = "Mend the draft, asking the person the one question that settles it if need \
+            be, and close again.";
         Error::new(format!("The Spec Closure Gate fails: {failure}."), hint)
     })
 }
 
-fn criteria(spec: &Draft) -> Result<(), String> {
-    if let Some(unnamed) = spec
-        .criteria()
-        .iter()
-        .find(|entry| criterion_id(entry).is_none())
-    {
+fn check_draft(spec: &Draft, needs_precision: bool) -> Result<bool, String> {
+    check_criteria(spec)?;
+    check_direction_contract(spec)?;
+    let allows_ralph = check_sizing(spec)?;
+    if let Some(absent) = SECTIONS.iter().find(|name| spec.section(name).is_none()) {
         return Err(format!(
-            "the criterion \"{}\" has no ID",
-            text::clip(&text::one_line(unnamed), 80)
+            "the section \"{absent}\" is missing or empty (\"None\" will do, if the person agrees)"
         ));
     }
-    let mut ids: Vec<_> = spec
-        .criteria()
+    if spec.goal().is_none() {
+        return Err("the one-sentence \"Goal restatement\" is missing".into());
+    }
+    if needs_precision || allows_ralph {
+        check_precision(spec)?;
+    }
+    Ok(allows_ralph)
+}
+
+fn first_missing<'a>(entries: &[String], labels: &[&'a str]) -> Option<&'a str> {
+    labels
         .iter()
-        .filter_map(|entry| criterion_id(entry))
-        .collect();
+        .copied()
+        .find(|label| field(entries, label).is_none())
+}
+
+fn excerpt(entry: &str) -> String {
+    text::clip(&text::one_line(entry), 80)
+}
+
+fn check_criteria(spec: &Draft) -> Result<(), String> {
+    let criteria = spec.criteria();
+    if let Some(unnamed) = criteria.iter().find(|entry| criterion_id(entry).is_none()) {
+        return Err(format!("the criterion \"{}\" has no ID", excerpt(unnamed)));
+    }
+    let mut ids = spec.criterion_ids();
     ids.sort();
     if ids.is_empty() {
         return Err(
@@ -222,87 +131,55 @@ fn criteria(spec: &Draft) -> Result<(), String> {
     if let Some([twice, _]) = ids.array_windows().find(|[a, b]| a == b) {
         return Err(format!("two acceptance criteria are both AC-{twice}"));
     }
-    let all: Vec<_> = spec
-        .sections
-        .iter()
-        .filter(|s| s.title.to_lowercase().contains("acceptance"))
-        .flat_map(|s| s.entries.clone())
-        .collect();
-    if let Some(absent) = CRITERIA_FIELDS
-        .iter()
-        .find(|label| field(&all, label).is_none())
-    {
+    let entries = spec.entries_under("acceptance");
+    if let Some(absent) = first_missing(&entries, &CRITERIA_FIELDS) {
         return Err(format!("the acceptance criteria lack \"{absent}:\""));
     }
-    match field(&all, "confirmation status") {
-        Some(status) if status.starts_with("open") => {
-            Err("the acceptance criteria's confirmation status is open".into())
-        }
-        _ => Ok(()),
+    if field(&entries, "confirmation status").is_some_and(|status| status.starts_with("open")) {
+        return Err("the acceptance criteria's confirmation status is open".into());
     }
+    Ok(())
 }
 
-fn direction_contract(spec: &Draft) -> Result<(), String> {
+fn check_direction_contract(spec: &Draft) -> Result<(), String> {
     let contract = spec
         .section("direction contract")
         .ok_or("the \"Direction Contract\" is missing")?;
-    if let Some(absent) = CONTRACT_FIELDS
-        .iter()
-        .find(|label| field(contract, label).is_none())
-    {
+    if let Some(absent) = first_missing(contract, &CONTRACT_FIELDS) {
         return Err(format!("the Direction Contract lacks \"{absent}\""));
     }
     let outcomes = field(contract, "Required outcomes").unwrap_or_default();
     let listed = listed_ids(&outcomes);
-    if let Some(unlisted) = spec
-        .criteria()
-        .iter()
-        .filter_map(|entry| criterion_id(entry))
-        .find(|id| !listed.contains(id))
-    {
+    if let Some(unlisted) = spec.criterion_ids().iter().find(|id| !listed.contains(id)) {
         return Err(format!(
             "the Direction Contract's required outcomes do not list AC-{unlisted}"
         ));
     }
     match field(contract, "confirmation status") {
         Some(status) if status.starts_with("confirmed") && !status.contains('|') => Ok(()),
-        _ => Err("the Direction Contract's confirmation status is not `confirmed`; what is inferred or open is the person's to settle".into()),
+        _ => Err(
+            "the Direction Contract's confirmation status is not `confirmed`; what is inferred \
+             or open is the person's to settle"
+                .into(),
+        ),
     }
 }
 
-fn sizing(spec: &Draft) -> Result<bool, String> {
+/// Returns whether the sizing hint allows the `ralph` lane.
+fn check_sizing(spec: &Draft) -> Result<bool, String> {
     let hint = spec
         .section("sizing hint")
         .ok_or("the \"Execution sizing hint\" is missing")?;
-    let first_word = |value: String| {
-        value
-            .split(|c: char| !c.is_alphabetic())
-            .find(|word| !word.is_empty())
-            .map(str::to_owned)
-    };
-    let word = |entries, label| {
-        field(entries, label)
-            .filter(|value| !value.contains('|'))
-            .and_then(first_word)
-    };
-    let answer = |label| {
-        word(hint, label)
-            .and_then(|word| text::parse_bool(&word))
-            .ok_or(format!("the sizing hint lacks \"{label}: yes\" or \"no\""))
-    };
-    let mode = word(hint, "mode")
-        .filter(|mode| ["light", "standard", "thorough", "unknown"].contains(&mode.as_str()));
-    let mode = mode.ok_or(
-        "the sizing hint's provisional mode is none of LIGHT, STANDARD, THOROUGH, UNKNOWN",
-    )?;
-    let (direct, planning) = (
-        answer("Direct Ralph allowed")?,
-        answer("Planning required")?,
-    );
-    if let Some(absent) = ["Reason", "Escalation triggers"]
-        .iter()
-        .find(|label| field(hint, label).is_none())
-    {
+    let mode = choice(hint, "mode").unwrap_or_default();
+    if !["light", "standard", "thorough", "unknown"].contains(&mode.as_str()) {
+        return Err(
+            "the sizing hint's provisional mode is none of LIGHT, STANDARD, THOROUGH, UNKNOWN"
+                .into(),
+        );
+    }
+    let allows_ralph = yes_or_no(hint, "Direct Ralph allowed")?;
+    let needs_planning = yes_or_no(hint, "Planning required")?;
+    if let Some(absent) = first_missing(hint, &["Reason", "Escalation triggers"]) {
         return Err(format!("the sizing hint lacks \"{absent}:\""));
     }
     let context = spec
@@ -311,22 +188,36 @@ fn sizing(spec: &Draft) -> Result<bool, String> {
     if field(context, "stack status").is_none() {
         return Err("the project context lacks \"Technology stack status:\"".into());
     }
-    let says = |label, value| word(context, label).is_some_and(|word| word == value);
-    if direct && (mode != "light" || planning) {
-        Err(
+    if allows_ralph && (mode != "light" || needs_planning) {
+        return Err(
             "the sizing hint allows direct Ralph, which needs the mode LIGHT and no planning"
                 .into(),
-        )
-    } else if says("Planning required", if planning { "no" } else { "yes" }) {
-        Err("the project context and the sizing hint disagree on \"Planning required\"".into())
-    } else if says("stack status", "open") && says("Recommendation requested", "yes") && !planning {
-        Err("an open stack with a recommendation requested needs \"Planning required: yes\"".into())
-    } else {
-        Ok(direct)
+        );
     }
+    let opposite = if needs_planning { "no" } else { "yes" };
+    if choice(context, "Planning required").as_deref() == Some(opposite) {
+        return Err(
+            "the project context and the sizing hint disagree on \"Planning required\"".into(),
+        );
+    }
+    if choice(context, "stack status").as_deref() == Some("open")
+        && choice(context, "Recommendation requested").as_deref() == Some("yes")
+        && !needs_planning
+    {
+        return Err(
+            "an open stack with a recommendation requested needs \"Planning required: yes\"".into(),
+        );
+    }
+    Ok(allows_ralph)
 }
 
-/// An entry without the `R1.` or `AC-2:` that names it, whose number measures nothing.
+fn yes_or_no(hint: &[String], label: &str) -> Result<bool, String> {
+    choice(hint, label)
+        .and_then(|word| text::parse_bool(&word))
+        .ok_or_else(|| format!("the sizing hint lacks \"{label}: yes\" or \"no\""))
+}
+
+/// An entry without its leading `R1.` or `AC-2:`, so that this number is not taken for a measure.
 fn without_label(entry: &str) -> &str {
     let Some((first, rest)) = entry.split_once(' ') else {
         return entry;
@@ -342,60 +233,52 @@ fn without_label(entry: &str) -> &str {
     }
 }
 
-/// What the draft says of the stack's status, and of the need for planning.
-pub fn project_context(draft: &str) -> [Option<String>; 2] {
-    let spec = Draft::new(draft);
-    let said = |section, label| field(spec.section(section)?, label);
-    [
-        said("project context", "stack status"),
-        said("sizing hint", "planning required"),
-    ]
-}
-
-/// Self-contained, measurable, and with an example for each criterion.
-fn machine_consumable(spec: &Draft) -> Result<(), String> {
+/// The spec must be self-contained and measurable, with an example for each criterion.
+fn check_precision(spec: &Draft) -> Result<(), String> {
     let lowered = spec.text.to_lowercase();
-    if let Some(phrase) = CONVERSATION
-        .split('|')
-        .find(|phrase| lowered.contains(phrase))
+    if let Some(phrase) = CONVERSATION_PHRASES
+        .iter()
+        .find(|phrase| lowered.contains(*phrase))
     {
         return Err(format!(
             "the spec is not self-contained: it says \"{phrase}\""
         ));
     }
     let criteria = spec.criteria();
-    let requirements = spec
-        .section("requirements")
-        .unwrap_or_default()
-        .iter()
-        .map(String::as_str);
-    for entry in requirements.chain(criteria.iter().map(String::as_str)) {
-        let claim = without_label(entry)
-            .to_lowercase()
-            .replace("fail fast", "fail");
-        let vague = claim
-            .split([' ', ',', '.', ';', '\n'])
-            .find(|word| UNMEASURABLE.split(' ').any(|bare| bare == *word));
-        if let Some(word) = vague.filter(|_| !claim.contains(char::is_numeric)) {
+    let requirements = spec.section("requirements").unwrap_or_default();
+    for entry in requirements.iter().chain(&criteria) {
+        if let Some(word) = unmeasurable_word(entry) {
             return Err(format!(
                 "\"{word}\" is not measurable, in \"{}\"",
-                text::clip(&text::one_line(entry), 80)
+                excerpt(entry)
             ));
         }
     }
-    let has_example = |entry: &&String| {
-        EXAMPLE_MARKS
-            .iter()
-            .any(|mark| entry.to_lowercase().contains(mark))
-    };
-    match criteria
-        .iter()
-        .find(|entry| !has_example(entry))
-        .and_then(|entry| criterion_id(entry))
+    if let Some(entry) = criteria.iter().find(|entry| !has_example(entry))
+        && let Some(id) = criterion_id(entry)
     {
-        Some(id) => Err(format!(
+        return Err(format!(
             "AC-{id} has no concrete example, such as `input -> output`"
-        )),
-        None => Ok(()),
+        ));
     }
+    Ok(())
+}
+
+/// A word such as "fast", in an entry that has no number to measure it by.
+fn unmeasurable_word(entry: &str) -> Option<String> {
+    let claim = without_label(entry)
+        .to_lowercase()
+        .replace("fail fast", "fail");
+    if claim.contains(char::is_numeric) {
+        return None;
+    }
+    claim
+        .split([' ', ',', '.', ';', '\n'])
+        .find(|word| text::is_listed(UNMEASURABLE, word))
+        .map(str::to_owned)
+}
+
+fn has_example(entry: &str) -> bool {
+    let entry = entry.to_lowercase();
+    EXAMPLE_MARKS.iter().any(|mark| entry.contains(mark))
 }

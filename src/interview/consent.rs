@@ -1,9 +1,11 @@
 //! The person's part in closing an interview: approving its spec, and choosing the lane.
 //!
-//! `on_disk` is the spec's file as it is now. Consent is given to that, so it must be the one that was checked.
+//! `on_disk` is the present text of the spec's file. The person consents to that text, so it must
+//! be the one that passed the checks.
 
 use super::closing::{check_lane, lanes};
-use super::{Interview, Owed, Scores, Stage, artifacts, closure_gate, standing};
+use super::draft::Draft;
+use super::{Interview, Owed, Scores, Stage, artifacts, standing};
 use crate::documents::markdown;
 use crate::model::{
     Answer, Choice, Consent, Error, Event, Gate, Lane, Message, Outbox, Question, Result, text,
@@ -11,8 +13,11 @@ use crate::model::{
 use crate::say;
 
 fn check_unchanged(interview: &Interview, on_disk: Option<&str>) -> Result<()> {
-    let checked = || markdown::normalised(&artifacts::spec(interview));
-    if !interview.is_under_review() || on_disk.map(markdown::normalised) == Some(checked()) {
+    if !interview.is_under_review() {
+        return Ok(());
+    }
+    let checked = markdown::normalised(&artifacts::spec(interview));
+    if on_disk.map(markdown::normalised) == Some(checked) {
         return Ok(());
     }
     Err(Error::new(
@@ -29,77 +34,62 @@ pub fn question(
 ) -> Result<Question> {
     check_unchanged(interview, on_disk)?;
     let spec = on_disk.map_or_else(|| artifacts::spec(interview), markdown::normalised);
-    let mark = text::short_digest(
-        format!(
-            "{} {} {spec}",
-            interview.created_at, interview.spec.revisions
-        ),
-        12,
+    // The version is part of the question, so an answer to an earlier spec approves nothing.
+    let version = format!(
+        "{} {} {spec}",
+        interview.created_at, interview.spec.revisions
     );
-    let mut lines = vec![say::interview_spec_is(
-        &interview.topic,
-        interview.spec_path(),
-        mark,
-    )];
+    let version = text::short_digest(version, 12);
+    let heading = say::interview_spec_is(&interview.topic, interview.spec_path(), version);
     if interview.stage == Stage::Lane {
-        lines.push(if interview.is_open() {
-            say::which_approach()
-        } else {
-            say::approve_and_which_approach()
-        });
-        let mut options: Vec<_> = lanes(interview)
-            .into_iter()
-            .map(|lane| lane_choice(interview, lane))
-            .collect();
-        let header = if interview.is_open() {
-            say::lane_header()
-        } else {
-            say::gate_header(Gate::Spec.number())
-        };
-        if interview.is_open() {
-            options.push(Choice::new(say::not_now(), say::not_now_effect()));
-        }
-        return Ok(Question::new(header, Message::lines(lines), options));
+        Ok(lane_question(interview, heading))
+    } else {
+        Ok(review_question(interview, due, heading))
     }
-    if let Some(owed) = due.filter(|owed| owed.is_high_risk()) {
+}
+
+fn lane_question(interview: &Interview, heading: Message) -> Question {
+    let mut options: Vec<_> = lanes(interview)
+        .into_iter()
+        .map(|lane| lane_choice(interview, lane))
+        .collect();
+    if interview.is_open() {
+        options.push(Choice::new(say::not_now(), say::not_now_effect()));
+        let text = Message::lines([heading, say::which_approach()]);
+        return Question::new(say::lane_header(), text, options);
+    }
+    // Convergence has closed already, and choosing its lane also passes Gate 1.
+    let text = Message::lines([heading, say::approve_and_which_approach()]);
+    Question::new(say::gate_header(Gate::Spec.number()), text, options)
+}
+
+fn review_question(interview: &Interview, due: Option<&Owed>, heading: Message) -> Question {
+    let mut lines = vec![heading];
+    if let Some(owed) = due
+        && owed.is_high_risk()
+    {
         lines.push(say::note_that(owed.why()));
     }
-    lines.extend(
-        interview
-            .spec
-            .draft
-            .as_deref()
-            .and_then(closure_gate::goal)
-            .map(say::the_goal),
-    );
-    let mut lists = vec![
-        (
-            say::you_decided(),
-            Message::bullets(&interview.captured.decisions),
-        ),
-        (
-            say::would_assume(),
-            Message::bullets(&interview.spec.assumptions),
-        ),
-    ];
-    if interview.spec.residual {
-        lists.push((
-            say::residual_risk(),
-            Message::bullets(standing::missing(interview)),
-        ));
+    if let Some(draft) = &interview.spec.draft
+        && let Some(goal) = Draft::new(draft).goal()
+    {
+        lines.push(say::the_goal(goal));
     }
-    for (label, list) in lists {
-        if !list.is_empty() {
-            lines.extend([label, list]);
-        }
+    let decisions = &interview.captured.decisions;
+    if !decisions.is_empty() {
+        lines.extend([say::you_decided(), Message::bullets(decisions)]);
+    }
+    let assumptions = &interview.spec.assumptions;
+    if !assumptions.is_empty() {
+        lines.extend([say::would_assume(), Message::bullets(assumptions)]);
+    }
+    let missing = standing::missing(interview);
+    if interview.spec.residual && !missing.is_empty() {
+        lines.extend([say::residual_risk(), Message::bullets(missing)]);
     }
     lines.push(say::do_you_approve());
     let options = say::approval_options(Choice::new(say::approve(), say::questions_end()));
-    Ok(Question::new(
-        say::spec_review_header(),
-        Message::lines(lines),
-        options,
-    ))
+    Question::new(say::spec_review_header(), Message::lines(lines), options)
 }
 
 fn lane_choice(interview: &Interview, lane: Lane) -> Choice {
@@ -110,14 +100,10 @@ fn lane_choice(interview: &Interview, lane: Lane) -> Choice {
         Lane::Ultrawork => (say::lane_ultrawork_label(), say::lane_ultrawork()),
         Lane::RefineFurther => (say::lane_refine_label(), say::lane_refine()),
     };
-    Choice::new(
-        if interview.spec.handoff == Some(lane) {
-            say::recommended(label)
-        } else {
-            label
-        },
-        description,
-    )
+    if interview.spec.handoff == Some(lane) {
+        return Choice::new(say::recommended(label), description);
+    }
+    Choice::new(label, description)
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -128,7 +114,7 @@ pub enum Meaning {
     OwnWords,
 }
 
-/// What an answer to the question that [`question`] gives asks for.
+/// What the person means by an answer to [`question`].
 pub fn meaning(interview: &Interview, answer: &Answer) -> Meaning {
     match (interview.stage, answer.chosen()) {
         (_, None) => Meaning::OwnWords,
@@ -141,7 +127,7 @@ pub fn meaning(interview: &Interview, answer: &Answer) -> Meaning {
     }
 }
 
-/// Gives the one approval that is next: of the spec, or else of the lane. One call never gives both.
+/// Approves the spec or, if that is done, the lane. One call never approves both.
 pub fn approve(
     interview: &mut Interview,
     consent: Consent,

@@ -1,4 +1,5 @@
-//! The convergence method: clarity from 0 to 1 on each dimension, and ambiguity as one minus their mean.
+//! The convergence method. Each dimension has a clarity from 0 to 1, and the ambiguity is one minus
+//! their mean.
 
 use std::collections::BTreeMap;
 
@@ -74,16 +75,14 @@ impl Clarity {
     }
 
     pub(super) fn risks(&self, interview: &Interview) -> Vec<String> {
-        let risky = self
-            .scores(interview)
+        self.scores(interview)
             .into_iter()
-            .filter(|(_, score)| *score < RISKY);
-        risky
+            .filter(|(_, score)| *score < RISKY)
             .map(|(name, score)| format!("{name} ({score})"))
             .collect()
     }
 
-    /// The conditions of closing that do not hold.
+    /// The conditions of closing that are not met.
     pub(super) fn missing(&self, interview: &Interview) -> Vec<Message> {
         let mut missing = Vec::new();
         let ambiguity = self.ambiguity(interview);

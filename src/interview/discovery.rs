@@ -1,4 +1,7 @@
-//! Finding the brief that a finished interview left for a lane.
+//! Where an interview's files are, and which finished interview a lane takes up.
+//!
+//! A brief is the JSON file that an interview leaves beside its spec. A lane is a way of building
+//! that spec, such as `ralplan`.
 
 use serde::Deserialize;
 use serde_json::{Map, Value};
@@ -31,16 +34,17 @@ pub fn spec_path(method: Method, slug: &str) -> String {
 
 /// The words of a topic that are spelled as only code is: `OrderService`, `order_total`.
 pub fn symbols(topic: &str) -> Vec<&str> {
-    let has_hump = |word: &str| {
-        word.chars()
-            .zip(word.chars().skip(1))
-            .any(|(a, b)| a.is_lowercase() && b.is_uppercase())
-    };
     let words = topic.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
     words
-        .filter(|word| word.trim_matches('_').contains('_') || has_hump(word))
+        .filter(|word| word.trim_matches('_').contains('_') || is_camel_case(word))
         .take(8)
         .collect()
+}
+
+fn is_camel_case(word: &str) -> bool {
+    word.chars()
+        .zip(word.chars().skip(1))
+        .any(|(a, b)| a.is_lowercase() && b.is_uppercase())
 }
 
 /// What discovery needs of a brief. Other tools write these too, so little is required.
@@ -60,7 +64,7 @@ pub struct Brief {
 }
 
 impl Brief {
-    /// With what its path says of it.
+    /// Adds the method and the slug, which are in the file's path and not in its JSON.
     pub fn at(self, method: Method, slug: &str) -> Self {
         Self {
             method,
@@ -71,9 +75,20 @@ impl Brief {
 
     /// Whether a workflow has taken its spec, which a later interview must then not overwrite.
     pub fn is_consumed(&self) -> bool {
-        self.consumed_by
-            .as_ref()
-            .is_some_and(|consumers| !consumers.is_empty())
+        !self.consumers().is_empty()
+    }
+
+    fn consumers(&self) -> &[String] {
+        self.consumed_by.as_deref().unwrap_or_default()
+    }
+
+    fn is_waiting_for(&self, lane: Lane) -> bool {
+        self.is_finished()
+            && self.recommended_handoff.as_deref() == Some(lane.word())
+            && !self
+                .consumers()
+                .iter()
+                .any(|consumer| consumer == lane.word())
     }
 
     pub fn is_finished(&self) -> bool {
@@ -83,25 +98,14 @@ impl Brief {
 
 /// The newest finished brief that recommends the lane, and that the lane has not taken.
 pub fn pick(briefs: Vec<Brief>, lane: Lane) -> Option<Brief> {
-    let fresh = |brief: &Brief| {
-        !brief
-            .consumed_by
-            .iter()
-            .flatten()
-            .any(|consumer| consumer == lane.word())
-    };
-    let fits = |brief: &Brief| {
-        brief.is_finished()
-            && brief.recommended_handoff.as_deref() == Some(lane.word())
-            && fresh(brief)
-    };
     briefs
         .into_iter()
-        .filter(fits)
+        .filter(|brief| brief.is_waiting_for(lane))
         .max_by_key(|brief| brief.created_at)
 }
 
-/// The brief's text with the lane among its consumers, if the lane may take it. Keys that we do not know stay.
+/// The brief's text with the lane among its consumers, if the lane may take it. Keys that we do not
+/// know stay.
 pub fn consumed(brief: &Brief, text: &str, lane: Lane) -> Result<String> {
     if lane == Lane::RefineFurther {
         return Err(Error::usage(
@@ -117,19 +121,14 @@ pub fn consumed(brief: &Brief, text: &str, lane: Lane) -> Result<String> {
     }
     let mut fields: Map<String, Value> =
         serde_json::from_str(text).map_err(|error| Error::new(error.to_string(), "Try again."))?;
-    let others = brief
-        .consumed_by
-        .iter()
-        .flatten()
-        .filter(|consumer| *consumer != lane.word());
-    fields.insert(
-        "consumed_by".into(),
-        others.cloned().chain([lane.to_string()]).collect(),
-    );
+    let mut consumers = brief.consumers().to_vec();
+    consumers.retain(|consumer| consumer != lane.word());
+    consumers.push(lane.to_string());
+    fields.insert("consumed_by".into(), consumers.into());
     Ok(format!("{:#}\n", Value::Object(fields)))
 }
 
-/// Refuses the quick way when the person has chosen a lane with gates.
+/// Refuses `start --quick` if the person has chosen a lane that has gates.
 pub fn check_quick(interview: &Interview) -> Result<()> {
     let lane = interview.lane();
     if interview.stage != Stage::Chosen || lane == Lane::Ralph {
@@ -141,25 +140,25 @@ pub fn check_quick(interview: &Interview) -> Result<()> {
     ))
 }
 
-/// A workflow has taken the interview's spec, which is not written again.
+/// Records that a workflow has taken the interview's spec. We never rewrite the spec after this.
 pub fn hand_on(interview: &mut Interview, lane: Lane, out: &mut Outbox) {
     interview.stage = Stage::Taken(lane);
     interview.spec.approval = None;
     artifacts::write_brief(interview, out);
-    interview.shed();
+    interview.drop_long_texts();
 }
 
-/// The topic's slug, with 4 hex digits added if another topic has it. `holder` gives the topic that has a slug.
-pub fn free_slug(topic: &str, holder: impl Fn(&str) -> Option<String>) -> String {
+/// The topic's slug, with 4 hex digits added if another topic uses it. `topic_of` returns the topic
+/// that uses a slug.
+pub fn free_slug(topic: &str, topic_of: impl Fn(&str) -> Option<String>) -> String {
     let plain = artifacts::slug(topic);
-    let suffixed = (0..64).map(|attempt| {
-        format!(
-            "{plain}-{}",
-            text::short_digest(format!("{attempt}{topic}"), 4)
-        )
-    });
-    let mut candidates = std::iter::once(plain.clone()).chain(suffixed);
-    candidates
-        .find(|slug| holder(slug).is_none_or(|other| other == topic))
-        .unwrap_or(plain.clone())
+    let mut candidate = plain.clone();
+    for attempt in 0..=64 {
+        if topic_of(&candidate).is_none_or(|other| other == topic) {
+            return candidate;
+        }
+        let suffix = text::short_digest(format!("{attempt}{topic}"), 4);
+        candidate = format!("{plain}-{suffix}");
+    }
+    plain
 }

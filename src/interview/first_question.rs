@@ -1,9 +1,10 @@
-//! What the person is asked when an interview that has not begun stands in the way of a change.
+//! Asks the person whether they want the interview that blocks a change, before it has begun.
 
 use super::Owed;
 use crate::model::{Answer, Choice, Question, text};
 use crate::say;
 
+/// The index of the option "Go ahead".
 const GO_AHEAD: usize = 1;
 
 pub fn question(owed: &Owed) -> Question {
@@ -24,13 +25,13 @@ pub fn question(owed: &Owed) -> Question {
     )
 }
 
-/// Whether the agent asked `ours`. It may put its assumptions in the description of "Go ahead", and change nothing else.
+/// Whether the agent asked `ours`. It may put its assumptions in the description of "Go ahead", and
+/// change nothing else.
 pub fn was_asked(ours: &Question<String>, asked: &Question<String>) -> bool {
     let mut expected = ours.clone();
-    if let (Some(option), Some(as_asked)) = (
-        expected.options.get_mut(GO_AHEAD),
-        asked.options.get(GO_AHEAD),
-    ) {
+    if let Some(option) = expected.options.get_mut(GO_AHEAD)
+        && let Some(as_asked) = asked.options.get(GO_AHEAD)
+    {
         option.description.clone_from(&as_asked.description);
     }
     expected == *asked
@@ -47,10 +48,10 @@ pub fn meaning(ours: &Question<String>, answer: &Answer) -> Meaning {
     if answer.chosen() != Some(GO_AHEAD) {
         return Meaning::Interview;
     }
-    let shown = answer
-        .question
-        .options
-        .get(GO_AHEAD)
-        .filter(|&shown| Some(shown) != ours.options.get(GO_AHEAD));
-    Meaning::GoAhead(shown.map(|shown| shown.description.clone()))
+    match answer.question.options.get(GO_AHEAD) {
+        Some(shown) if Some(shown) != ours.options.get(GO_AHEAD) => {
+            Meaning::GoAhead(Some(shown.description.clone()))
+        }
+        _ => Meaning::GoAhead(None),
+    }
 }

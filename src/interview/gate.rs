@@ -9,6 +9,7 @@ use crate::model::{Bypass, BypassReason, Message, SessionId, Time, redact, text}
 use crate::request::{self, Topic};
 use crate::say;
 
+/// Why an interview is owed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Cause {
@@ -20,18 +21,19 @@ pub enum Cause {
     Started,
 }
 
-/// An interview that is due.
+/// An interview that must take place.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Owed {
     pub cause: Cause,
     pub request: String,
-    /// Only the agent has been told. It lapses at the next prompt, unless it has bitten or begun by then.
+    /// Only the agent has been told of it. It lapses at the next prompt, unless it has blocked a
+    /// change or has begun by then.
     #[serde(default, rename = "quiet")]
     pub is_quiet: bool,
 }
 
 impl Owed {
-    /// One that stays until it is closed, skipped or cancelled.
+    /// An interview that does not lapse. It stays until it is closed, skipped or cancelled.
     pub fn firm(cause: Cause, request: &str) -> Self {
         Self {
             cause,
@@ -46,6 +48,7 @@ impl Owed {
             _ => None,
         }
     }
+
     pub fn is_high_risk(&self) -> bool {
         self.risk().is_some()
     }
@@ -96,7 +99,7 @@ pub struct Lifted {
     /// In English.
     pub warning: String,
     pub assumptions: Vec<String>,
-    /// Due again at the next prompt.
+    /// If the bypass is for one prompt only, the interview that is due again after it.
     pub still_owed: Option<Owed>,
     #[serde(flatten)]
     pub basis: Option<Basis>,
@@ -150,7 +153,7 @@ impl Lifted {
 /// A finished interview.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Validated {
-    /// As the agent named it, and as the person asked for it.
+    /// The topic as the agent named it, and as the person asked for it.
     pub topics: Vec<Topic>,
     pub session: SessionId,
     pub at: Time,
@@ -165,7 +168,8 @@ pub struct Validated {
 }
 
 impl Validated {
-    pub fn holds_for(&self, session: &SessionId, now: Time) -> bool {
+    /// It counts in its own session, and for a day in others, unless a prompt has changed course.
+    pub fn is_valid_for(&self, session: &SessionId, now: Time) -> bool {
         !self.invalidated && (self.session == *session || now.since(self.at) < DAY)
     }
 

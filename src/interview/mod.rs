@@ -1,11 +1,12 @@
-//! Interviews. The agent asks and scores; we keep the books, and hold source closed until they balance.
+//! Interviews. The agent asks the questions and scores the answers. We record both, and block
+//! changes to source until the interview's conditions are met.
 //!
-//! | An interview is | When | It holds |
+//! | Term | Meaning | What it blocks |
 //! |---|---|---|
-//! | owed | A rule has asked for it, and it has not ended | Nothing, while a bypass for one prompt lifts it |
-//! | due | It is owed, and nothing lifts it | Source, and calls of its own kind of risk |
-//! | pressing | It is due, and has begun or has bitten: held up a change | Source, every high-risk call, and Stop |
-//! | a held risk | It was high-risk, and has lapsed or been gone ahead of | Calls of its own kind of risk |
+//! | owed | A rule has asked for it, and it has not ended | Nothing while it is lifted |
+//! | due | Owed, and not lifted for this prompt | Source, and calls of its own kind of risk |
+//! | pressing | Due, and it has begun or blocked a change | Source, all high-risk calls, and Stop |
+//! | blocked risk | High-risk, but lapsed or bypassed | Calls of its own kind of risk |
 
 pub mod artifacts;
 pub mod closing;
@@ -13,6 +14,7 @@ pub mod closure_gate;
 pub mod consent;
 mod convergence;
 pub mod discovery;
+mod draft;
 pub mod first_question;
 mod gate;
 pub mod guidance;
@@ -34,14 +36,15 @@ use crate::model::risk::Risk;
 use crate::model::{Bypass, Error, Result, Time};
 use crate::say;
 
-/// One session's interview gate, and the interview that it is holding or held last.
+/// One session's interview gate, and its current or last interview.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Interviews {
     #[serde(rename = "interview")]
     pub gate: Option<InterviewGate>,
     #[serde(rename = "inquiry")]
     pub latest: Option<Box<Interview>>,
-    /// High-risk interviews that have let go of source. Each still holds the calls of its own kind of risk.
+    /// High-risk interviews that no longer block source. Each still blocks calls of its own kind of
+    /// risk.
     #[serde(default, rename = "heldRisks", skip_serializing_if = "Vec::is_empty")]
     pub blocked_risks: Vec<Owed>,
 }
@@ -66,14 +69,14 @@ impl Interviews {
         }
     }
 
-    /// The one that is due, once the person knows of it.
+    /// The due interview, once the person knows of it.
     pub fn pressing(&self, prefs: &Preferences) -> Option<&Owed> {
         self.due(prefs).filter(|owed| !owed.is_quiet)
     }
 
-    /// The interview that holds a call of this kind of risk.
+    /// The interview that blocks a call of this kind of risk.
     pub fn blocking(&self, risk: Risk, prefs: &Preferences) -> Option<&Owed> {
-        // One that the person knows of holds every kind.
+        // An interview that the person knows of blocks every kind.
         if let Some(pressing) = self.pressing(prefs) {
             return Some(pressing);
         }
@@ -86,15 +89,20 @@ impl Interviews {
             .find(|owed| owed.risk() == Some(risk))
     }
 
-    /// What is due now stays. Returns it, if it was quiet so far.
+    /// Keeps the due interview from lapsing at the next prompt. Returns it if the person has not
+    /// been told of it yet.
     pub fn make_binding(&mut self) -> Option<Owed> {
         let Status::Due(owed) = &mut self.gate.as_mut()?.status else {
             return None;
         };
-        std::mem::take(&mut owed.is_quiet).then(|| owed.clone())
+        if !owed.is_quiet {
+            return None;
+        }
+        owed.is_quiet = false;
+        Some(owed.clone())
     }
 
-    /// Goes on holding the calls that the interview was about, if they are high-risk.
+    /// If the interview is about a high risk, keeps calls of that kind blocked.
     pub fn block_risk(&mut self, owed: &Owed) {
         if owed.is_high_risk() {
             self.unblock_risk(owed);
@@ -106,7 +114,8 @@ impl Interviews {
     }
 
     pub fn unblock_risk(&mut self, owed: &Owed) {
-        self.blocked_risks.retain(|held| held.cause != owed.cause);
+        self.blocked_risks
+            .retain(|blocked| blocked.cause != owed.cause);
     }
 
     pub fn open(&self) -> Option<&Interview> {
@@ -122,18 +131,18 @@ impl Interviews {
     }
 
     pub fn require(&self) -> Result<&Interview> {
-        self.latest.as_deref().ok_or_else(none_held)
+        self.latest.as_deref().ok_or_else(no_interview)
     }
 
     pub fn require_mut(&mut self) -> Result<&mut Interview> {
-        self.latest.as_deref_mut().ok_or_else(none_held)
+        self.latest.as_deref_mut().ok_or_else(no_interview)
     }
 
     pub fn owe(&mut self, owed: Owed) {
         self.gate = Some(InterviewGate::new(&owed.request.clone(), Status::Due(owed)));
     }
 
-    /// Opens the gate, since what it asked has been answered.
+    /// Opens the gate because the interview is finished.
     pub fn complete(&mut self, request: &str, now: Time) {
         self.gate = Some(InterviewGate::new(request, Status::Complete { at: now }));
     }
@@ -150,8 +159,8 @@ impl Interviews {
         owed
     }
 
-    /// Opens the gate until the next prompt, on the strength of `done` if that is given.
-    pub fn except(&mut self, bypass: &Bypass, done: Option<&Validated>, now: Time) {
+    /// Opens the gate until the next prompt. `done` is the finished interview that justifies this.
+    pub fn lift_for_prompt(&mut self, bypass: &Bypass, done: Option<&Validated>, now: Time) {
         let basis = done.map(|done| done.basis(bypass.reason));
         let lifted = Lifted {
             still_owed: self.owed().cloned(),
@@ -166,24 +175,29 @@ impl Interviews {
         self.gate = Some(gate);
     }
 
-    /// Closes the gate again after [`Self::except`].
-    pub fn end_exception(&mut self) {
-        if let Some(InterviewGate {
-            status: Status::Lifted(lifted),
-            ..
-        }) = &mut self.gate
+    /// Closes the gate again after [`Self::lift_for_prompt`].
+    pub fn end_lift_for_prompt(&mut self) {
+        if let Some(lifted) = self.lifted_mut()
             && let Some(owed) = lifted.still_owed.take()
         {
             self.owe(owed);
         }
     }
 
+    /// The bypass that has opened the gate, if one has.
+    pub fn lifted_mut(&mut self) -> Option<&mut Lifted> {
+        match &mut self.gate.as_mut()?.status {
+            Status::Lifted(lifted) => Some(lifted),
+            Status::Due(_) | Status::Complete { .. } => None,
+        }
+    }
+
     /// Forgets what is owed, and returns it.
     pub fn cancel(&mut self) -> Option<Owed> {
         self.drop_open();
-        let held = std::mem::take(&mut self.blocked_risks).pop();
+        let last_risk = std::mem::take(&mut self.blocked_risks).pop();
         let Some(owed) = self.owed().cloned() else {
-            return held;
+            return last_risk;
         };
         self.gate = None;
         Some(owed)
@@ -194,6 +208,6 @@ impl Interviews {
     }
 }
 
-fn none_held() -> Error {
+fn no_interview() -> Error {
     Error::new(say::no_interview(), say::begin_or_take_over())
 }

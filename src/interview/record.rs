@@ -23,14 +23,15 @@ pub struct Interview {
     pub updated_at: Time,
     pub scores: Scores,
     pub stage: Stage,
-    /// What would let it go on, in English.
+    /// Why it is paused, in English.
     pub paused: Option<String>,
     /// Answers that no round has used yet.
     pub heard: Vec<Exchange>,
     pub rounds: Vec<Round>,
     /// Rounds beyond the profile's cap that the person asked for.
     pub extra_rounds: usize,
-    /// It does not close on fewer, since the person asked for more questions.
+    /// The fewest rounds with which it may close. It is set when the person asks for more
+    /// questions.
     #[serde(default)]
     pub least_rounds: usize,
     pub captured: Captured,
@@ -61,19 +62,19 @@ pub enum Stage {
     RoutedDirect,
 }
 
-/// What the interview hands on.
+/// What the interview passes to a workflow.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Spec {
     /// The agent's text, redacted.
     pub draft: Option<String>,
     pub assumptions: Vec<String>,
-    /// It closes short of its method's conditions.
+    /// It closes without meeting all the conditions of its method.
     pub residual: bool,
     pub handoff: Option<Lane>,
     /// How often the person has asked for changes.
     pub revisions: u32,
-    /// Kept until a workflow takes it as Gate 1's.
+    /// Kept until a workflow takes it as the approval of Gate 1.
     pub approval: Option<SpecApproval>,
 }
 
@@ -86,7 +87,7 @@ pub struct Exchange {
     /// Typed, and not picked from options.
     #[serde(default)]
     pub free_text: bool,
-    /// Terse, or leaving it to the agent.
+    /// The answer is very short, or leaves the decision to the agent.
     #[serde(default)]
     pub weary: bool,
 }
@@ -99,7 +100,7 @@ pub struct Round {
     pub pressure: bool,
     /// The components that it scored.
     pub components: Vec<String>,
-    /// The standing after it, in a line of English.
+    /// Where the interview stood after it, in a line of English.
     pub result: String,
 }
 
@@ -119,10 +120,8 @@ pub struct Captured {
 /// Adds the entries that are new, redacted. Returns whether there were any.
 pub(super) fn add_new(list: &mut Vec<String>, entries: &[String]) -> bool {
     let before = list.len();
-    for entry in entries
-        .iter()
-        .map(|entry| redact::for_storage(&text::one_line(entry), 400))
-    {
+    for entry in entries {
+        let entry = redact::for_storage(&text::one_line(entry), 400);
         if !entry.is_empty() && !list.contains(&entry) && list.len() < MAX_ENTRIES {
             list.push(entry);
         }
@@ -151,7 +150,8 @@ impl Interview {
         }
     }
 
-    /// Whether it still closes source. Convergence is over before the lane is chosen; socratic, after.
+    /// Whether it still blocks source. Convergence closes before the lane is chosen, and socratic
+    /// after.
     pub fn is_open(&self) -> bool {
         match self.stage {
             Stage::Asking | Stage::Review => true,
@@ -225,8 +225,8 @@ impl Interview {
         self.rounds.iter().filter(|round| round.pressure).count()
     }
 
-    /// Drops the long texts, once the documents hold them for good.
-    pub(super) fn shed(&mut self) {
+    /// Keeps the state small, once the exported documents have these texts.
+    pub(super) fn drop_long_texts(&mut self) {
         for round in &mut self.rounds {
             round.exchanges.clear();
         }

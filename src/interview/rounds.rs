@@ -1,4 +1,5 @@
-//! Starting an interview, hearing answers, and counting rounds. A round counts only on an answer that the hooks saw.
+//! Starting an interview, recording answers, and counting rounds. A round counts only if the hooks
+//! saw its answer.
 
 use super::record::add_new;
 use super::{
@@ -10,7 +11,7 @@ use crate::model::{Error, Event, Message, Method, Outbox, Profile, Result, Route
 use crate::request::{self, Size};
 use crate::say;
 
-const MAX_HEARD: usize = 8;
+const MAX_UNUSED_ANSWERS: usize = 8;
 const MAX_COMPONENTS: usize = 12;
 const MAX_CANDIDATES: usize = 3;
 
@@ -27,7 +28,8 @@ pub struct Opening {
     pub survey: Vec<String>,
 }
 
-/// The new interview, and what is owed from now on: nothing, if the request turns out to need no questions.
+/// Returns the new interview and what is owed from now on. Nothing is owed if the request needs no
+/// questions.
 pub fn start(
     opening: Opening,
     due: Option<Owed>,
@@ -86,7 +88,7 @@ pub fn start(
 }
 
 /// Keeps a real answer for the next round. It also ends a pause.
-pub fn hear(
+pub fn record_answer(
     interview: &mut Interview,
     question: &str,
     answer: &str,
@@ -98,7 +100,7 @@ pub fn hear(
     }
     let answer = redact::for_storage(answer, 1500);
     let weary = free_text && (answer.chars().count() <= 4 || request::read(&answer).delegates);
-    if interview.heard.len() >= MAX_HEARD {
+    if interview.heard.len() >= MAX_UNUSED_ANSWERS {
         interview.heard.remove(0);
     }
     interview.heard.push(Exchange {
@@ -111,7 +113,7 @@ pub fn hear(
     out.log(Event::AnswerHeard);
 }
 
-/// Source stays closed; Stop no longer presses the agent to ask. `until` is fit to store.
+/// Source stays blocked, but Stop no longer makes the agent ask. `until` must be redacted already.
 pub fn pause(interview: &mut Interview, until: Message, out: &mut Outbox) -> Result<()> {
     if !interview.is_open() {
         return Err(Error::new(
@@ -143,53 +145,54 @@ struct Score {
     value: f64,
 }
 
-pub fn round(interview: &mut Interview, entry: &RoundInput, out: &mut Outbox) -> Result<()> {
-    let scores = entry
+pub fn round(interview: &mut Interview, input: &RoundInput, out: &mut Outbox) -> Result<()> {
+    let scores = input
         .scores
         .iter()
         .map(|score| parse_score(interview, score))
         .collect::<Result<Vec<_>>>()?;
-    if let Some(cause) = out_of_order(interview, entry) {
+    if let Some(cause) = why_not_counted(interview, input) {
         return Err(Error::new(cause, guidance::next_step(interview)));
     }
-    let discarded = discarded_candidates(interview, &entry.candidates)?;
+    let discarded = discarded_candidates(interview, &input.candidates)?;
     let mut components: Vec<_> = scores.iter().map(|score| score.component.clone()).collect();
     components.dedup();
     enter_scores(&mut interview.scores, scores)?;
 
-    let exchanges = if needs_answer(entry.route) {
+    let exchanges = if needs_answer(input.route) {
         std::mem::take(&mut interview.heard)
     } else {
         Vec::new()
     };
-    let decided = interview.captured.add(&entry.captured);
+    let has_new_decision = interview.captured.add(&input.captured);
     add_new(&mut interview.captured.follow_ups, &discarded);
     if let Scores::Socratic(ledger) = &mut interview.scores
-        && !entry.route.is_fact_derived()
+        && !input.route.is_fact_derived()
     {
-        ledger.unconfirmed = decided && exchanges.iter().any(|exchange| exchange.free_text);
+        ledger.unconfirmed =
+            has_new_decision && exchanges.iter().any(|exchange| exchange.free_text);
     }
     let round = Round {
-        route: entry.route,
+        route: input.route,
         exchanges,
-        pressure: entry.pressure,
+        pressure: input.pressure,
         components,
         result: String::new(),
     };
     interview.rounds.push(round);
-    move_on(interview, decided);
+    update_stage(interview, has_new_decision);
 
     let summary = standing::summary(interview);
     if let Some(round) = interview.rounds.last_mut() {
         round.result = say::in_english(&summary);
     }
     out.log(Event::InterviewRound {
-        route: entry.route,
+        route: input.route,
         result: summary.clone(),
     });
     out.announce(summary);
-    if entry.route == Route::CodeFact {
-        for fact in &entry.captured.facts {
+    if input.route == Route::CodeFact {
+        for fact in &input.captured.facts {
             out.announce(say::taken_from_code(redact::for_storage(fact, 200)));
         }
     }
@@ -198,29 +201,24 @@ pub fn round(interview: &mut Interview, entry: &RoundInput, out: &mut Outbox) ->
 }
 
 fn enter_scores(scores: &mut Scores, given: Vec<Score>) -> Result<()> {
-    for Score {
-        component,
-        dimension,
-        value,
-    } in given
-    {
-        let of_component = match scores {
+    for score in given {
+        let by_dimension = match scores {
             Scores::Convergence(clarity) => &mut clarity.0,
-            Scores::Socratic(ledger) => ledger.scores.entry(component).or_default(),
+            Scores::Socratic(ledger) => ledger.scores.entry(score.component).or_default(),
         };
-        of_component.insert(dimension.to_owned(), value);
+        by_dimension.insert(score.dimension.to_owned(), score.value);
     }
-    match scores {
-        Scores::Socratic(ledger) if ledger.scores.len() > MAX_COMPONENTS => Err(Error::usage(
-            format!("A ledger has at most {MAX_COMPONENTS} components."),
-            "Merge some.",
-        )),
-        _ => Ok(()),
+    if let Scores::Socratic(ledger) = scores
+        && ledger.scores.len() > MAX_COMPONENTS
+    {
+        let cause = format!("A ledger has at most {MAX_COMPONENTS} components.");
+        return Err(Error::usage(cause, "Merge some."));
     }
+    Ok(())
 }
 
-/// Where the round that was just entered leaves the interview. A new decision restarts the streak of `ready`.
-fn move_on(interview: &mut Interview, decided: bool) {
+/// Sets the stage and the milestone after a round. A new decision restarts the streak of `ready`.
+fn update_stage(interview: &mut Interview, has_new_decision: bool) {
     let mut is_cut_short = false;
     match &interview.scores {
         Scores::Convergence(clarity) => {
@@ -231,7 +229,7 @@ fn move_on(interview: &mut Interview, decided: bool) {
             interview.scores = Scores::Socratic(Ledger {
                 milestone,
                 persona_check: milestone != ledger.milestone && interview.profile != Profile::Quick,
-                ready_streak: if milestone == Milestone::Ready && !decided {
+                ready_streak: if milestone == Milestone::Ready && !has_new_decision {
                     ledger.ready_streak + 1
                 } else {
                     0
@@ -262,18 +260,17 @@ fn parse_score(interview: &Interview, score: &str) -> Result<Score> {
         return Err(Error::usage(cause, say::choose_from(name, &dimensions)));
     };
     let value: f64 = value.trim().parse().unwrap_or(f64::NAN);
-    let (fits, scale) = if is_socratic {
-        (
-            (0.0..=5.0).contains(&value) && value.fract() == 0.0,
-            "a whole number from 0 (clear) to 5 (blocking)",
-        )
+    let fits = if is_socratic {
+        (0.0..=5.0).contains(&value) && value.fract() == 0.0
     } else {
-        (
-            (0.0..=1.0).contains(&value),
-            "a number from 0 (unknown) to 1 (clear)",
-        )
+        (0.0..=1.0).contains(&value)
     };
     if !fits {
+        let scale = if is_socratic {
+            "a whole number from 0 (clear) to 5 (blocking)"
+        } else {
+            "a number from 0 (unknown) to 1 (clear)"
+        };
         return Err(Error::usage(
             format!("`{score}` is out of range."),
             format!("Use {name}=VALUE, with {scale}."),
@@ -286,42 +283,45 @@ fn parse_score(interview: &Interview, score: &str) -> Result<Score> {
     })
 }
 
-/// What the code only suggests is the person's to confirm, though it counts as a fact for the rhythm.
+/// `code-confirmation` needs the person's answer too, though the rhythm guard counts it as a fact.
 fn needs_answer(route: Route) -> bool {
     !matches!(route, Route::CodeFact | Route::ExternalResearch)
 }
 
-/// Why the round may not count now.
-fn out_of_order(interview: &Interview, entry: &RoundInput) -> Option<&'static str> {
-    let from_facts = entry.route.is_fact_derived();
-    Some(if !interview.is_open() {
+/// Why the round cannot count now. None if it can.
+fn why_not_counted(interview: &Interview, input: &RoundInput) -> Option<&'static str> {
+    let from_facts = input.route.is_fact_derived();
+    let cause = if !interview.is_open() {
         "The interview is closed."
     } else if interview.paused.is_some() {
         "No round counts during a pause."
     } else if interview.is_at_cap() {
         "The round cap is reached."
     } else if from_facts && interview.method() == Method::Convergence {
-        "Every round of the convergence method needs the person's answer; use --route user-judgment or \
-         code-plus-judgment."
+        "Every round of the convergence method needs the person's answer; use --route \
+         user-judgment or code-plus-judgment."
     } else if from_facts && interview.fact_streak() >= socratic::RHYTHM_LIMIT {
-        "Rhythm guard: three rounds in a row came from facts; use --route user-judgment or code-plus-judgment."
-    } else if from_facts && (entry.pressure || !entry.captured.decisions.is_empty()) {
-        "Facts say what exists; --decision and --pressure need the person, on route user-judgment or \
+        "Rhythm guard: three rounds in a row came from facts; use --route user-judgment or \
          code-plus-judgment."
-    } else if needs_answer(entry.route) && interview.heard.is_empty() {
+    } else if from_facts && (input.pressure || !input.captured.decisions.is_empty()) {
+        "Facts say what exists; --decision and --pressure need the person, on route \
+         user-judgment or code-plus-judgment."
+    } else if needs_answer(input.route) && interview.heard.is_empty() {
         "A round needs a real answer, and the hooks have seen none since the last round."
-    } else if entry.pressure && interview.rounds_asked() == 0 {
+    } else if input.pressure && interview.rounds_asked() == 0 {
         "--pressure tests an earlier answer, and this is the first round. Run it again without."
     } else {
         return None;
-    })
+    };
+    Some(cause)
 }
 
 /// The persona check's questions that were not asked, which become open questions.
 fn discarded_candidates(interview: &Interview, candidates: &[String]) -> Result<Vec<String>> {
     let may_check = matches!(&interview.scores, Scores::Socratic(ledger) if ledger.persona_check);
     if !candidates.is_empty() && !may_check {
-        let cause = "A persona check follows only a change of milestone, in a standard or deep socratic interview.";
+        let cause = "A persona check follows only a change of milestone, in a standard or deep \
+            socratic interview.";
         return Err(Error::new(cause, "Leave out --candidate."));
     }
     if candidates.len() > MAX_CANDIDATES {

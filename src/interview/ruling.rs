@@ -15,11 +15,11 @@ pub enum Ruling {
     Nothing,
 }
 
-/// What has gone before a prompt.
+/// What is known of the session when a prompt arrives.
 #[derive(Clone, Debug)]
-pub struct History<'a> {
+pub struct PromptContext<'a> {
     pub interviews: &'a Interviews,
-    /// The finished interviews that still hold for this session, the newest first.
+    /// The finished interviews that still count for this session, the newest first.
     pub validated: Vec<&'a Validated>,
     pub session: &'a SessionId,
     /// The agent's last message ended on a question, which the prompt answers.
@@ -33,74 +33,73 @@ pub struct History<'a> {
 }
 
 /// The first rule that matches wins.
-pub fn rule(request: &Request, history: &History, prefs: &Preferences) -> Ruling {
-    let owed = history.interviews.owed();
+pub fn rule(request: &Request, context: &PromptContext, prefs: &Preferences) -> Ruling {
+    let owed = context.interviews.owed();
     if !prefs.interview.enabled || request.is_machine_text {
         return Ruling::Nothing;
     }
-    if let Some((risk, grounds)) = request.high_risk.clone() {
-        let settles_it = |done: &&&Validated| {
-            done.session == *history.session
+    if let Some((risk, reason)) = request.high_risk.clone() {
+        let finished = context.validated.iter().find(|done| {
+            done.session == *context.session
                 && done.risk == Some(risk)
                 && done.covers(&request.topic)
-        };
-        return match history.validated.iter().find(settles_it) {
+        });
+        return match finished {
             Some(_) if owed.is_some_and(Owed::is_high_risk) => Ruling::Nothing,
             Some(&done) if !request.changes_course => Ruling::AlreadyInterviewed(done.clone()),
-            _ => Ruling::Interview(Cause::HighRisk(risk), grounds),
+            _ => Ruling::Interview(Cause::HighRisk(risk), reason),
         };
     }
-    if (history.has_approved_spec && owed.is_none()) || owed.is_some_and(Owed::is_high_risk) {
+    if (context.has_approved_spec && owed.is_none()) || owed.is_some_and(Owed::is_high_risk) {
         return Ruling::Nothing;
     }
-    if let Some(grounds) = request
-        .doubt
-        .clone()
-        .filter(|_| !history.is_reply || request.wants_interview)
+    if (!context.is_reply || request.wants_interview)
+        && let Some(reason) = request.doubt.clone()
     {
-        return Ruling::Interview(Cause::Doubt, grounds);
+        return Ruling::Interview(Cause::Doubt, reason);
     }
-    if let Some(grounds) = request.skip.clone() {
-        return Ruling::Skip(grounds);
+    if let Some(reason) = request.skip.clone() {
+        return Ruling::Skip(reason);
     }
-    if history.interviews.open().is_some() {
+    if context.interviews.open().is_some() {
         return Ruling::Nothing;
     }
     if request.wants_change
-        && !history.is_reply
-        && history.is_first_change_request
+        && !context.is_reply
+        && context.is_first_change_request
         && prefs.interview.first_request == FirstRequest::Always
     {
-        let grounds = Reason {
+        let reason = Reason {
             rule: "first-request",
             phrase: String::new(),
             confidence: 100,
         };
-        return Ruling::Interview(Cause::FirstRequest, grounds);
+        return Ruling::Interview(Cause::FirstRequest, reason);
     }
-    if let Some(grounds) = request.trivial.clone() {
-        return Ruling::Trivial(grounds);
+    if let Some(reason) = request.trivial.clone() {
+        return Ruling::Trivial(reason);
     }
     if request.wants_change
         && !request.changes_course
-        && !history.is_first_request
-        && let Some(&done) = history
+        && !context.is_first_request
+        && let Some(&done) = context
             .validated
             .iter()
             .find(|done| done.covers(&request.topic))
     {
         return Ruling::AlreadyInterviewed(done.clone());
     }
-    if let (Some(grounds), Some(&done), None) = (
-        request.continuation.clone(),
-        history.validated.first(),
-        owed,
-    ) && !history.has_workflow
+    if owed.is_none()
+        && !context.has_workflow
+        && let Some(reason) = request.continuation.clone()
+        && let Some(&done) = context.validated.first()
     {
-        return Ruling::Continuation(done.clone(), grounds);
+        return Ruling::Continuation(done.clone(), reason);
     }
-    match request.vague.clone().filter(|_| !history.is_reply) {
-        Some(grounds) => Ruling::Interview(Cause::Vague, grounds),
-        None => Ruling::Nothing,
+    if !context.is_reply
+        && let Some(reason) = request.vague.clone()
+    {
+        return Ruling::Interview(Cause::Vague, reason);
     }
+    Ruling::Nothing
 }

@@ -1,4 +1,5 @@
-//! The socratic method: a ledger of ambiguity from 0 to 5 for each component, milestones, and the rhythm guard.
+//! The socratic method. A ledger scores each component's ambiguity from 0 to 5 on each dimension,
+//! and the scores decide the milestone. The rhythm guard limits the rounds without a question.
 
 use std::collections::BTreeMap;
 
@@ -18,14 +19,14 @@ pub const DIMENSIONS: [&str; 7] = [
     "failures",
 ];
 /// The dimensions that must be clear before anything is `ready`.
-const FLOORS: [&str; 3] = ["value", "constraints", "acceptance"];
+const ESSENTIAL: [&str; 3] = ["value", "constraints", "acceptance"];
 
 /// Fact-derived rounds in a row, after which the person must be asked.
 pub const RHYTHM_LIMIT: usize = 3;
 /// Rounds in a row for which the milestone must be `ready`.
 const READY_ROUNDS: u32 = 2;
 /// Rounds in a row on one component, after which another has its turn.
-const ZOOM_OUT_AFTER: usize = 3;
+const MAX_ROUNDS_ON_ONE: usize = 3;
 
 const MINOR: f64 = 2.0;
 const BLOCKING: f64 = 4.0;
@@ -98,25 +99,22 @@ impl Ledger {
         if components.is_empty() {
             components.push(Self::MAIN);
         }
-        let line = |component, dimension| {
-            let score = self
-                .scores
-                .get(component)
-                .and_then(|scores| scores.get(dimension))
-                .copied();
-            Line {
-                component,
-                dimension,
-                score: score.unwrap_or(UNSCORED),
+        let mut lines = Vec::new();
+        for component in components {
+            let scores = self.scores.get(component);
+            for dimension in DIMENSIONS {
+                let score = scores.and_then(|scores| scores.get(dimension));
+                lines.push(Line {
+                    component,
+                    dimension,
+                    score: score.copied().unwrap_or(UNSCORED),
+                });
             }
-        };
-        components
-            .into_iter()
-            .flat_map(|component| DIMENSIONS.map(|dimension| line(component, dimension)))
-            .collect()
+        }
+        lines
     }
 
-    fn worst(&self, dimensions: &[&str]) -> f64 {
+    pub(super) fn worst(&self, dimensions: &[&str]) -> f64 {
         self.lines()
             .iter()
             .filter(|line| dimensions.contains(&line.dimension))
@@ -133,10 +131,14 @@ impl Ledger {
     /// The line to ask about next. One component must not crowd out the others.
     pub(super) fn weakest(&self, interview: &Interview) -> String {
         let mut lines = self.lines();
-        let crowding = dwelt_on(interview).filter(|_| interview.profile != Profile::Quick);
-        let deserves_a_turn = |line: &Line| Some(line.component) != crowding && line.score > MINOR;
-        if lines.iter().any(deserves_a_turn) {
-            lines.retain(deserves_a_turn);
+        if interview.profile != Profile::Quick
+            && let Some(dominant) = dominant_component(interview)
+        {
+            let mut others = lines.clone();
+            others.retain(|line| line.component != dominant && line.score > MINOR);
+            if !others.is_empty() {
+                lines = others;
+            }
         }
         // Of equal scores, the first.
         lines
@@ -148,8 +150,9 @@ impl Ledger {
     }
 
     pub(super) fn risks(&self) -> Vec<String> {
-        let risky = self.lines().into_iter().filter(|line| line.score > MINOR);
-        risky
+        self.lines()
+            .iter()
+            .filter(|line| line.score > MINOR)
             .map(|line| format!("{} ({})", line.name(), line.score))
             .collect()
     }
@@ -157,13 +160,13 @@ impl Ledger {
     /// The milestone that the scores stand at.
     pub(super) fn reached(&self, interview: &Interview) -> Milestone {
         let lines = self.lines();
-        let floors_hold =
-            self.worst(&FLOORS) <= MINOR && interview.rounds_asked() > 0 && has_facts(interview);
+        let essentials_are_clear =
+            self.worst(&ESSENTIAL) <= MINOR && interview.rounds_asked() > 0 && has_facts(interview);
         let mostly_captured =
             lines.iter().filter(|line| line.score < BLOCKING).count() * 2 > lines.len();
-        if floors_hold && self.worst(&DIMENSIONS) < BLOCKING {
+        if essentials_are_clear && self.worst(&DIMENSIONS) < BLOCKING {
             Milestone::Ready
-        } else if mostly_captured && self.worst(&FLOORS) < BLOCKING {
+        } else if mostly_captured && self.worst(&ESSENTIAL) < BLOCKING {
             Milestone::Refined
         } else if mostly_captured {
             Milestone::Progress
@@ -181,7 +184,7 @@ impl Ledger {
             .collect()
     }
 
-    /// The conditions of closing, as far as the books show them, that do not hold.
+    /// The conditions of closing that are not met. The Spec Closure Gate is checked separately.
     pub(super) fn missing(&self, interview: &Interview) -> Vec<Message> {
         let mut missing = Vec::new();
         let is_thorough = interview.profile != Profile::Quick;
@@ -237,8 +240,8 @@ impl Ledger {
 }
 
 /// The one component that all the latest rounds were about.
-fn dwelt_on(interview: &Interview) -> Option<&str> {
-    let latest = interview.rounds.last_chunk::<ZOOM_OUT_AFTER>()?;
+fn dominant_component(interview: &Interview) -> Option<&str> {
+    let latest = interview.rounds.last_chunk::<MAX_ROUNDS_ON_ONE>()?;
     let [component] = latest.first()?.components.as_slice() else {
         return None;
     };
@@ -248,14 +251,17 @@ fn dwelt_on(interview: &Interview) -> Option<&str> {
         .then_some(component)
 }
 
+/// Work on existing code needs at least one fact from that code.
 fn has_facts(interview: &Interview) -> bool {
-    let from_code = |route| {
-        matches!(
-            route,
-            Route::CodeFact | Route::CodeConfirmation | Route::CodePlusJudgment
-        )
-    };
+    const FROM_CODE: [Route; 3] = [
+        Route::CodeFact,
+        Route::CodeConfirmation,
+        Route::CodePlusJudgment,
+    ];
     !interview.brownfield
         || !interview.captured.facts.is_empty()
-        || interview.rounds.iter().any(|round| from_code(round.route))
+        || interview
+            .rounds
+            .iter()
+            .any(|round| FROM_CODE.contains(&round.route))
 }

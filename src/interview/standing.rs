@@ -11,7 +11,7 @@ pub fn dimensions(interview: &Interview) -> Vec<&'static str> {
     }
 }
 
-/// The conditions of closing that do not hold.
+/// The conditions of closing that are not met.
 pub fn missing(interview: &Interview) -> Vec<Message> {
     let mut missing = match &interview.scores {
         Scores::Convergence(clarity) => clarity.missing(interview),
@@ -23,16 +23,14 @@ pub fn missing(interview: &Interview) -> Vec<Message> {
     missing
 }
 
-/// From 0 to 100: all of it if the method's conditions hold, and else by the scores.
+/// 100 if the interview met its method's conditions. Otherwise from 0 to 99, by its scores.
 pub fn confidence(interview: &Interview) -> u8 {
+    if !interview.spec.residual {
+        return 100;
+    }
     let ambiguity = match &interview.scores {
-        _ if !interview.spec.residual => return 100,
         Scores::Convergence(clarity) => clarity.ambiguity(interview),
-        Scores::Socratic(ledger) => ledger
-            .lines()
-            .iter()
-            .map(|line| line.score / 5.0)
-            .fold(0.0, f64::max),
+        Scores::Socratic(ledger) => ledger.worst(&socratic::DIMENSIONS) / 5.0,
     };
     (100.0 * (1.0 - ambiguity)).clamp(0.0, 99.0) as u8
 }
@@ -67,16 +65,20 @@ pub fn summary(interview: &Interview) -> Message {
 
 /// What is at risk and what is still missing, a line each.
 pub fn caveats(interview: &Interview) -> Vec<Message> {
-    let line = |label: Message, items: Message| label.then(": ").then(items).then(".");
-    let (risks, missing) = (risks(interview), missing(interview));
+    let risks = risks(interview);
+    let missing = missing(interview);
     let mut caveats = Vec::new();
     if !risks.is_empty() && !interview.rounds.is_empty() {
-        caveats.push(line(say::risks_label(), Message::join(risks, "; ")));
+        caveats.push(labelled(say::risks_label(), Message::join(risks, "; ")));
     }
     if !missing.is_empty() && interview.is_open() {
-        caveats.push(line(say::missing_label(), Message::join(missing, "; ")));
+        caveats.push(labelled(say::missing_label(), Message::join(missing, "; ")));
     }
     caveats
+}
+
+fn labelled(label: Message, items: Message) -> Message {
+    label.then(": ").then(items).then(".")
 }
 
 pub fn report(interview: &Interview) -> Message {

@@ -9,7 +9,8 @@ use crate::model::Word;
 #[derive(Clone, Copy, Debug)]
 pub struct Language {
     code: &'static str,
-    /// `name = "text"` lines. They are searched only when something is said, so a silent hook pays nothing.
+    /// `name = "text"` lines. They are searched only when something is said, so a silent hook pays
+    /// nothing.
     pub(super) translations: &'static str,
 }
 
@@ -46,23 +47,22 @@ impl Language {
         self.translation("language_name")
     }
 
-    /// Whether the text has any of the letters that are the language's own. Without such letters, any text does.
-    pub fn shows_in(self, text: &str) -> bool {
-        let Some(ranges) = self
-            .translation("language_letters")
-            .filter(|ranges| !ranges.is_empty())
-        else {
-            return true;
-        };
-        ranges
-            .split(' ')
-            .any(|range| match (range.chars().next(), range.chars().last()) {
-                (Some(first), Some(last)) => {
-                    text.chars().any(|letter| (first..=last).contains(&letter))
-                }
-                _ => false,
-            })
+    /// Whether the text has any of the language's own letters. Always true for a language that
+    /// lists none.
+    pub fn appears_in(self, text: &str) -> bool {
+        let ranges = self.translation("language_letters").unwrap_or_default();
+        ranges.is_empty() || ranges.split(' ').any(|range| has_letter_in(range, text))
     }
+}
+
+/// `range` is written like `a-z`.
+fn has_letter_in(range: &str, text: &str) -> bool {
+    if let Some(first) = range.chars().next()
+        && let Some(last) = range.chars().last()
+    {
+        return text.chars().any(|letter| (first..=last).contains(&letter));
+    }
+    false
 }
 
 impl Default for Language {
