@@ -1,10 +1,10 @@
-//! What the agent asks a tool to do, in no host's terms.
+//! What the agent asks a tool to do, independent of the host's names and formats.
 
 use std::collections::HashMap;
 
 use serde_json::Value;
 
-/// Replacements that would make a longer text leave it unknown.
+/// If replacements would make a text longer than this, the result counts as unknown.
 const MAX_REWRITTEN_BYTES: usize = 1 << 22;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -52,7 +52,7 @@ pub enum Dialect {
 pub enum Rewrite {
     /// All of its new content.
     Whole(String),
-    /// Made one after another.
+    /// Applied in order.
     Replacements(Vec<Replacement>),
     /// The new source of one cell of a notebook.
     Cell(String),
@@ -95,8 +95,8 @@ impl Action {
 }
 
 impl Rewrite {
-    /// The file's content afterwards, if that can be told. A host may match more loosely than we do,
-    /// so old text that is not found leaves the content unknown.
+    /// The file's content afterwards, if that can be told. A host may match more loosely than we
+    /// do, so old text that is not found leaves the content unknown.
     pub fn apply(&self, before: &str) -> Option<String> {
         match self {
             Self::Whole(content) => Some(content.clone()),
@@ -130,8 +130,11 @@ impl Replacement {
         let old = self.old.replace("\r\n", "\n");
         let found = text.matches(&old).count();
         let count = if self.everywhere { found } else { 1 };
-        let fits = text.len() + count.saturating_mul(self.new.len()) <= MAX_REWRITTEN_BYTES;
-        (found > 0 && fits).then(|| text.replacen(&old, &self.new, count))
+        let longest_result = text.len() + count.saturating_mul(self.new.len());
+        if found == 0 || longest_result > MAX_REWRITTEN_BYTES {
+            return None;
+        }
+        Some(text.replacen(&old, &self.new, count))
     }
 
     fn lines_changed(&self, before: &str) -> usize {
@@ -145,7 +148,7 @@ impl Replacement {
     }
 }
 
-/// A one-line command on one named file is taken for a one-line change; a here-document counts its lines.
+/// An estimate: one line for a one-line command, and the length of its body for a here-document.
 fn lines_written_by(command: &str) -> usize {
     command.lines().count().saturating_sub(2).max(1)
 }

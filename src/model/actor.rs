@@ -15,7 +15,7 @@ words! {
         Prompt = "prompt",
         /// `ccc-hook`, in the agent's shell.
         Agent = "agent",
-        /// A hook's own doing.
+        /// A hook, acting by itself.
         Hook = "hook",
     }
 }
@@ -29,7 +29,8 @@ pub struct Actor {
     pub attended: bool,
 }
 
-/// Proof that a person is acting. Only [`Actor::consent`] makes one, and a rule for people only takes one.
+/// Proof that a person is acting. Only [`Actor::consent`] makes one, and every rule that is
+/// reserved for people takes one.
 #[derive(Clone, Copy, Debug)]
 pub struct Consent {
     channel: Channel,
@@ -63,7 +64,8 @@ impl Actor {
         }
     }
 
-    /// Whether its commands reach the session: its own does, and a terminal reaches all.
+    /// Whether its commands apply to the session. A session's apply to itself, and a terminal's to
+    /// all.
     pub fn reaches(&self, session: &SessionId) -> bool {
         self.session.as_ref().is_none_or(|own| own == session)
     }

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use super::text;
 
-/// A digest of each file's change, by its path from the top of the repository. It covers the modes, the changed
-/// lines with their whitespace, and three lines of context, but no line numbers.
+/// A digest of each file's change, by its path from the top of the repository. It covers the modes,
+/// the changed lines with their whitespace, and three lines of context, but no line numbers.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Diff(pub BTreeMap<String, String>);
 
@@ -28,14 +28,14 @@ impl Diff {
         self.0.is_empty()
     }
 
-    /// What an approval is bound to. It is a stored format: the same change must give the same digest for good.
+    /// What an approval is bound to. It is stored, so the same change must give the same digest in
+    /// every release.
     pub fn digest(&self) -> String {
-        text::digest(
-            self.0
-                .iter()
-                .map(|(path, change)| format!("{path}\0{change}\0"))
-                .collect::<String>(),
-        )
+        let entries = self
+            .0
+            .iter()
+            .map(|(path, change)| format!("{path}\0{change}\0"));
+        text::digest(entries.collect::<String>())
     }
 
     /// The files whose change is not what it was in `earlier`.

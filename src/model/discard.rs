@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Discard {
-    /// What is not committed in the checkout around `folder`. The paths are git's patterns, from that folder;
-    /// none stands for the whole checkout.
+    /// What is not committed in the checkout around `folder`. The paths are git's patterns, from
+    /// that folder; none stands for the whole checkout.
     Uncommitted {
         folder: PathBuf,
         paths: Vec<String>,

@@ -14,7 +14,8 @@ pub enum ErrorKind {
     AlreadyShown,
     /// The reader of our output went away, which is no fault.
     ClosedPipe,
-    /// Nor is this: the hook is registered twice, and its twin has acted on the event.
+    /// The hook is registered twice, and the other registration has handled the event. It is no
+    /// fault.
     HandledByAnotherRegistration,
 }
 
@@ -60,7 +61,7 @@ impl From<Error> for Message {
     }
 }
 
-/// For the kinds that have no words.
+/// For the kinds that print no message.
 impl From<ErrorKind> for Error {
     fn from(kind: ErrorKind) -> Self {
         Self {

@@ -35,7 +35,7 @@ pub enum Event {
     TasksListed { total: u32, done: u32 },
     /// A later list lacks these open tasks.
     TasksDropped { titles: Vec<String> },
-    /// It ticks these, which the loop has not finished.
+    /// A later list ticks these tasks, which the loop has not finished.
     TicksIgnored { titles: Vec<String> },
     CheckpointMoved,
     TaskCompleted { task: Message, work: Work },
@@ -76,7 +76,13 @@ pub enum Event {
     InterviewResumed { topic: String },
     InterviewSpecApproved { spec: String, residual_risk: bool },
     InterviewSpecRejected { reason: Message },
-    InterviewClosed { topic: String, spec: String, residual_risk: bool, assumptions: Vec<String>, risks: Vec<String> },
+    InterviewClosed {
+        topic: String,
+        spec: String,
+        residual_risk: bool,
+        assumptions: Vec<String>,
+        risks: Vec<String>,
+    },
     LaneChosen { lane: Lane },
     InterviewAnsweredBySpec { request: String },
     InterviewCancelled { request: String },
@@ -107,7 +113,7 @@ pub enum Event {
 }
 
 words! {
-    /// Why the state file could not be believed.
+    /// Why the state file could not be trusted.
     pub enum StateFault {
         Missing = "missing",
         Behind = "behind",
@@ -142,7 +148,7 @@ pub struct Work {
     pub files: Option<Vec<String>>,
 }
 
-/// A shortcut.
+/// A gate, an interview or a task that was passed over, and why.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Bypass {
     pub reason: BypassReason,
@@ -168,7 +174,7 @@ pub enum BypassDetail {
 }
 
 impl Bypass {
-    /// One that was certainly meant.
+    /// A bypass with a confidence of 100.
     pub fn new(
         reason: BypassReason,
         channel: Channel,

@@ -37,7 +37,7 @@ pub type Known<T> = Result<T, Need>;
 /// What a rule returns if it reads facts, and may also refuse.
 pub type Decided<T> = Result<T, Undecided>;
 
-/// Either way, nothing that the rule did is kept.
+/// Why a rule came to no decision. In both cases its changes are dropped.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Undecided {
     Refused(Error),

@@ -20,7 +20,8 @@ impl Gate {
         self as u8
     }
 
-    /// Whether it stands before the tasks, and so keeps source closed. The others hold the merge.
+    /// Whether it comes before the tasks, and so blocks changes to source. Gate 3 blocks only the
+    /// merge.
     pub fn closes_source(self) -> bool {
         match self {
             Self::Spec | Self::Review => true,
@@ -77,7 +78,7 @@ pub enum Barrier {
 }
 
 impl Barrier {
-    /// How `approve` is told of it.
+    /// The argument that names it in `approve`.
     pub fn argument(self) -> String {
         match self {
             Self::Gate(gate) => gate.number().to_string(),

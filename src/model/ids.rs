@@ -60,7 +60,6 @@ macro_rules! name {
             pub fn as_str(&self) -> &str {
                 &self.0
             }
-
         }
 
         impl Deref for $name {

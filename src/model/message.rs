@@ -1,4 +1,4 @@
-//! Something to be said, before it is put into a language. `say` makes these, and its `Voice` words them.
+//! A message before it is put into a language. `say` makes these, and `say::Voice` renders them.
 
 use std::borrow::Cow;
 use std::path::Path;

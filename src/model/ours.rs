@@ -51,7 +51,8 @@ pub const PEOPLE_ONLY: &[&[&str]] = &[
     &["uninstall"],
 ];
 
-/// The commands that only report or keep our books, and so need no permission prompt; each by its leading words.
+/// The commands that only report or update our own records, and so need no permission prompt. Each
+/// is given by its leading words.
 pub const BOOKKEEPING: &[&[&str]] = &[
     &["assume"],
     &["audit"],
@@ -76,21 +77,17 @@ pub const BOOKKEEPING: &[&[&str]] = &[
     &["tasks"],
 ];
 
-/// The text of an ignore file, with those of our patterns and of `more` that it lacks.
-/// The stars cover what is set aside beside the state and the log.
+/// Adds the missing ones of our patterns, and `more`, to the text of an ignore file. The `*` covers
+/// the files that are set aside next to the state and the log.
 pub fn with_ignores(mut ignored: String, more: Option<String>) -> String {
     let mut wanted = vec![
         format!("{STATE_FILE}*"),
         format!("{LOG_FILE}*"),
         LOCK_FILE.to_owned(),
+        PROGRESS_FILE.to_owned(),
     ];
-    wanted.extend(
-        [PROGRESS_FILE]
-            .into_iter()
-            .chain(WORKING_FILES)
-            .map(str::to_owned)
-            .chain(more),
-    );
+    wanted.extend(WORKING_FILES.map(str::to_owned));
+    wanted.extend(more);
     wanted.retain(|pattern| !ignored.lines().any(|line| line.trim() == pattern));
     if !wanted.is_empty() {
         let gap = match ignored.chars().last() {

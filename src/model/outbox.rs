@@ -1,4 +1,4 @@
-//! What follows from a rule, beside its verdict and the new state.
+//! A rule's side effects, as values: events to log, messages to show and files to write.
 
 use super::{Branch, Bypass, Event, Message, WorkflowId};
 
@@ -72,7 +72,8 @@ impl Outbox {
         self.documents.extend(later.documents);
     }
 
-    /// The event belongs to the workflow that is acted on, unless it is logged within [`Self::about`].
+    /// The event belongs to the workflow that is acted on, unless it is logged within
+    /// [`Self::about`].
     pub fn log(&mut self, event: Event) {
         self.events.push(event.into());
     }
@@ -97,7 +98,7 @@ impl Outbox {
         self.tell_person(notice);
     }
 
-    /// Calls a person who may be elsewhere.
+    /// Notifies a person who may be away from the session.
     pub fn alert(&mut self, why: Message) {
         self.messages.alerts.push(why);
     }

@@ -1,6 +1,6 @@
 //! Whether two paths are the same, or one lies in the other, however each is spelt.
 //!
-//! Links and Windows' short names take a look at the disk, so `disk::files::resolve` deals with those first.
+//! Links and Windows' short names need the disk, so `disk::files::resolve` deals with them first.
 
 use std::borrow::Cow;
 use std::path::{Component, Path, PathBuf};
@@ -21,7 +21,8 @@ const HERE: System = if cfg!(windows) {
     System::Linux
 };
 
-/// The path as this system usually spells it: on Windows, `/c/shop` and `\\?\C:\shop` are both `C:\shop`.
+/// The path as this system usually spells it: on Windows, `/c/shop` and `\\?\C:\shop` are both
+/// `C:\shop`.
 pub fn usual(path: &Path) -> Cow<'_, Path> {
     match path.to_str().map(|text| HERE.usual(text)) {
         Some(Cow::Owned(respelt)) => Cow::Owned(respelt.into()),
@@ -42,7 +43,7 @@ pub fn join(folder: &Path, written: impl AsRef<Path>) -> PathBuf {
     }
 }
 
-/// The way from `base` down to `path`, as `path` spells it. None if `path` lies elsewhere.
+/// `path` relative to `base`, in the spelling of `path`. None if it lies outside `base`.
 pub fn below(base: &Path, path: &Path) -> Option<PathBuf> {
     match path.strip_prefix(base) {
         Ok(rest) => Some(rest.to_owned()),
@@ -51,7 +52,8 @@ pub fn below(base: &Path, path: &Path) -> Option<PathBuf> {
     }
 }
 
-/// Like [`below`], but letter case matters on no system: Linux, too, can mount a disk that ignores it.
+/// Like [`below`], but letter case matters on no system: Linux, too, can mount a disk that ignores
+/// it.
 pub fn below_in_any_case(base: &Path, path: &Path) -> Option<Vec<String>> {
     HERE.below_in_any_case(&base.to_string_lossy(), &path.to_string_lossy())
 }
@@ -81,19 +83,24 @@ impl System {
 
     fn below_in_any_case(self, base: &str, path: &str) -> Option<Vec<String>> {
         let separator = if self == Self::Windows { '\\' } else { '/' };
-        let (base, path) = (self.usual(base), self.usual(path));
+        let base = self.usual(base);
+        let path = self.usual(path);
         if base.starts_with(separator) != path.starts_with(separator) {
             return None;
         }
-        let is_a_step = |name: &&str| !matches!(*name, "" | ".");
-        let mut names = path.split(separator).filter(is_a_step);
-        for step in base.split(separator).filter(is_a_step) {
+        let mut names = names_in(&path, separator);
+        for step in names_in(&base, separator) {
             if !same_but_for_case(step, names.next()?) {
                 return None;
             }
         }
         Some(names.map(str::to_owned).collect())
     }
+}
+
+fn names_in(path: &str, separator: char) -> impl Iterator<Item = &str> {
+    path.split(separator)
+        .filter(|name| !matches!(*name, "" | "."))
 }
 
 fn same_but_for_case(one: &str, other: &str) -> bool {
@@ -137,7 +144,7 @@ fn without_namespace(path: String) -> String {
     }
 }
 
-/// `/c/shop` and `/cygdrive/c/shop`, once their slashes are turned.
+/// `/c/shop` and `/cygdrive/c/shop`, after their slashes have become backslashes.
 fn git_bash_drive(path: &str) -> Option<(char, &str)> {
     [r"\proc\cygdrive\", r"\cygdrive\", r"\"]
         .iter()
@@ -147,8 +154,10 @@ fn git_bash_drive(path: &str) -> Option<(char, &str)> {
 /// `\\localhost\c$\shop`: every drive is also a share.
 fn shared_drive(path: &str) -> Option<(char, &str)> {
     let (server, share) = path.strip_prefix(r"\\")?.split_once('\\')?;
-    let is_this_machine = server.eq_ignore_ascii_case("localhost") || server == "127.0.0.1";
-    drive_before("$", share).filter(|_| is_this_machine)
+    if !server.eq_ignore_ascii_case("localhost") && server != "127.0.0.1" {
+        return None;
+    }
+    drive_before("$", share)
 }
 
 /// If the first name is a letter and then `mark`: that letter, and the other names.
@@ -159,14 +168,14 @@ fn drive_before<'a>(mark: &str, path: &'a str) -> Option<(char, &'a str)> {
     (characters.as_str() == mark).then_some((letter, rest))
 }
 
-/// Windows drops the dots and spaces that end a name, and `a.py:notes` is a stream of the file `a.py`.
+/// Windows drops the dots and spaces that end a name, and `a.py:notes` is a stream of the file
+/// `a.py`.
 fn name_on_windows(name: &str) -> &str {
     // One letter before a colon is a drive, as in `C:a.py`.
-    let file = name
-        .split_once(':')
-        .map(|(file, _)| file)
-        .filter(|file| file.len() > 1)
-        .unwrap_or(name);
+    let file = match name.split_once(':') {
+        Some((file, _stream)) if file.len() > 1 => file,
+        _ => name,
+    };
     match file.trim_end_matches([' ', '.']) {
         "" => name,
         trimmed => trimmed,
@@ -308,7 +317,8 @@ mod tests {
 
     #[test]
     fn letter_case_tells_paths_apart_only_on_linux() {
-        let (shop, shouted) = (Path::new("/dev/shop"), Path::new("/DEV/SHOP"));
+        let shop = Path::new("/dev/shop");
+        let shouted = Path::new("/DEV/SHOP");
         assert_eq!(same(shop, shouted), HERE != System::Linux);
         assert_eq!(below_in_any_case(shop, &shouted.join("A")).unwrap(), ["A"]);
         assert!(is_within(shop, &shop.join("a")) && !same(shop, &shop.join("a")));

@@ -116,19 +116,18 @@ fn after_element(pattern: &str, character: char) -> Option<&str> {
         let class = rest.get(..close)?;
         let is_match = match split_first(class) {
             Some(('!' | '^', excluded)) => !in_class(excluded, &[character]),
-            _ => in_class(
-                class,
-                &[
+            _ => {
+                let cases = [
                     character.to_ascii_lowercase(),
                     character.to_ascii_uppercase(),
-                ],
-            ),
+                ];
+                in_class(class, &cases)
+            }
         };
-        return if is_match {
-            rest.get(close + 1..)
-        } else {
-            None
-        };
+        if !is_match {
+            return None;
+        }
+        return rest.get(close + 1..);
     }
     (first == '?' || first.eq_ignore_ascii_case(&character)).then_some(rest)
 }

@@ -2,7 +2,8 @@
 
 use super::Message;
 
-/// Ours are made of [`Message`]s. Once worded, and as the agent asks them, they are made of `String`s.
+/// We build questions from [`Message`]s. Once rendered, or as the agent asks them, they have
+/// `String`s.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Question<Words = Message> {
     pub header: Words,
@@ -15,7 +16,8 @@ pub struct Question<Words = Message> {
 pub struct Choice<Words = Message> {
     pub label: Words,
     pub description: Words,
-    /// Ours never have one, so an option that the agent has added one to is not ours.
+    /// Our options never have a preview, so one that the agent adds makes the question differ from
+    /// ours.
     pub preview: Option<String>,
 }
 
@@ -40,7 +42,7 @@ impl Choice {
     }
 }
 
-/// What the person made of a question.
+/// The person's answer to a question.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Answer {
     pub question: Question<String>,
@@ -49,7 +51,7 @@ pub struct Answer {
 }
 
 impl Answer {
-    /// The place of the option that was chosen; none for the person's own words.
+    /// The index of the chosen option. None if the person typed their own words.
     pub fn chosen(&self) -> Option<usize> {
         self.question
             .options

@@ -1,5 +1,5 @@
-//! How a call would move a branch. A [`BranchCommand`] is what its words say, and a [`RefUpdate`] is
-//! what git makes of them.
+//! How a call would move a branch. A [`BranchCommand`] is what its words say, and a [`RefUpdate`]
+//! is what git makes of them.
 
 use std::path::PathBuf;
 
@@ -22,7 +22,7 @@ pub struct RefUpdate {
 }
 
 impl RefUpdate {
-    /// One of which nothing is known.
+    /// An update of which nothing is known.
     pub fn unknown() -> Self {
         Self {
             to: Destination::Unknown,
@@ -78,7 +78,7 @@ pub struct BranchCommand {
 }
 
 impl BranchCommand {
-    /// One of which nothing is known.
+    /// A command of which nothing is known.
     pub fn unknown() -> Self {
         let operation = Operation::Set {
             branch: Some(Word::Computed),
@@ -131,7 +131,8 @@ pub struct Refspec {
 /// A repository on a forge, as a command names it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Forge {
-    /// `owner/name`, alone or at the end of a URL; none if the folder implies it, or it is computed.
+    /// `owner/name`, alone or at the end of a URL; none if the folder implies it, or it is
+    /// computed.
     pub repository: Option<String>,
     /// Whether `gh` can be asked about it.
     pub is_github: bool,
@@ -142,7 +143,8 @@ pub struct Forge {
 pub enum Operation {
     /// Makes a commit on the branch checked out.
     Commit,
-    /// Merges the revisions into the branch checked out, or rebases it on them. With none, its upstream is meant.
+    /// Merges the revisions into the branch checked out, or rebases it on them. With none, its
+    /// upstream is meant.
     Merge(Vec<Word>),
     /// Copies these commits and ranges to the branch checked out.
     Pick(Vec<Word>),
@@ -163,8 +165,8 @@ pub enum Operation {
         remote: Option<Word>,
         refspecs: Vec<Refspec>,
     },
-    /// Merges a pull request or a stack, now or once it is ready. `which` is a number, a URL or a branch;
-    /// without it, the branch checked out is meant.
+    /// Merges a pull request or a stack, now or once it is ready. `which` is a number, a URL or a
+    /// branch; without it, the branch checked out is meant.
     MergeRequest { forge: Forge, which: Option<Word> },
     /// Has a forge move a branch, or else its default one, to take in a revision.
     ForgeWrite {

@@ -4,18 +4,21 @@ use std::borrow::Cow;
 
 use encoding_rs::UTF_8;
 use sha2::{Digest, Sha256};
+use strsim::normalized_damerau_levenshtein as similarity;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 /// The text of a file in UTF-8, or in UTF-16 with a byte order mark, with `\n` for its line ends.
 /// None if the bytes are anything else.
 pub fn decode(bytes: &[u8]) -> Option<String> {
     let (text, _, is_malformed) = UTF_8.decode(bytes);
-    let is_text = !is_malformed && !text.contains('\0');
-    is_text.then(|| with_unix_line_ends(text).into_owned())
+    if is_malformed || text.contains('\0') {
+        return None;
+    }
+    Some(with_unix_line_ends(text).into_owned())
 }
 
-/// Like [`decode`], with U+FFFD for what is not Unicode. It is for files that we only search, such as
-/// source, and never show or write back.
+/// Like [`decode`], with U+FFFD for what is not Unicode. It is for files that we only search, such
+/// as source, and never show or write back.
 pub fn decode_lossy(bytes: &[u8]) -> Cow<'_, str> {
     with_unix_line_ends(UTF_8.decode(bytes).0)
 }
@@ -163,13 +166,9 @@ pub fn parse_bool(word: &str) -> Option<bool> {
 /// The choice that a mistyped `word` most likely meant.
 pub fn nearest<'a>(word: &str, choices: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word = head(word, 100).to_lowercase();
-    let scored = choices.into_iter().map(|choice| {
-        (
-            strsim::normalized_damerau_levenshtein(&word, choice),
-            choice,
-        )
-    });
-    scored
+    choices
+        .into_iter()
+        .map(|choice| (similarity(&word, choice), choice))
         .filter(|(score, _)| *score >= 0.5)
         .max_by(|a, b| a.0.total_cmp(&b.0))
         .map(|(_, choice)| choice)

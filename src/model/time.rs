@@ -15,7 +15,8 @@ pub const DAY: Duration = Duration::from_secs(24 * 60 * 60);
 pub struct Time(DateTime<Utc>);
 
 impl Time {
-    /// Reads a date, with or without a time, in any spelling that is not ambiguous. No zone means UTC.
+    /// Reads a date, with or without a time, in any spelling that is not ambiguous. No zone means
+    /// UTC.
     pub fn parse(text: &str) -> Option<Self> {
         let text = text.trim();
         let zoned = DateTime::parse_from_rfc3339(text)
@@ -28,31 +29,7 @@ impl Time {
             .trim_end_matches(['Z', 'z'])
             .trim_end_matches(" UTC")
             .replace('/', "-");
-        let year_first = plain.bytes().take_while(u8::is_ascii_digit).count() >= 4;
-        let time = [
-            "%Y-%m-%dT%H:%M:%S%.f",
-            "%Y-%m-%d %H:%M:%S%.f",
-            "%Y-%m-%dT%H:%M",
-            "%Y-%m-%d %H:%M",
-        ]
-        .iter()
-        .find_map(|format| {
-            NaiveDateTime::parse_from_str(&plain, format)
-                .ok()
-                .filter(|_| year_first)
-        });
-        let dates: &[&str] = if year_first {
-            &["%Y-%m-%d", "%Y.%m.%d", "%Y%m%d", "%Y年%m月%d日"]
-        } else {
-            &["%d %B %Y", "%B %d, %Y", "%B %d %Y", "%d-%B-%Y"]
-        };
-        let midnight = || {
-            dates
-                .iter()
-                .find_map(|format| NaiveDate::parse_from_str(&plain, format).ok())?
-                .and_hms_opt(0, 0, 0)
-        };
-        time.or_else(midnight).map(|time| Self(time.and_utc()))
+        parse_without_zone(&plain).map(|time| Self(time.and_utc()))
     }
 
     pub fn plus(self, span: Duration) -> Self {
@@ -98,6 +75,33 @@ impl Time {
     pub fn compact(self) -> String {
         self.0.format("%Y%m%dT%H%M%SZ").to_string()
     }
+}
+
+fn parse_without_zone(text: &str) -> Option<NaiveDateTime> {
+    // Without a four-digit year in front, only a month's name rules out a second reading.
+    let year_first = text.bytes().take_while(u8::is_ascii_digit).count() >= 4;
+    if !year_first {
+        return parse_date(text, &["%d %B %Y", "%B %d, %Y", "%B %d %Y", "%d-%B-%Y"]);
+    }
+    for format in [
+        "%Y-%m-%dT%H:%M:%S%.f",
+        "%Y-%m-%d %H:%M:%S%.f",
+        "%Y-%m-%dT%H:%M",
+        "%Y-%m-%d %H:%M",
+    ] {
+        if let Ok(time) = NaiveDateTime::parse_from_str(text, format) {
+            return Some(time);
+        }
+    }
+    parse_date(text, &["%Y-%m-%d", "%Y.%m.%d", "%Y%m%d", "%Y年%m月%d日"])
+}
+
+/// The start of that day.
+fn parse_date(text: &str, formats: &[&str]) -> Option<NaiveDateTime> {
+    let date = formats
+        .iter()
+        .find_map(|format| NaiveDate::parse_from_str(text, format).ok())?;
+    date.and_hms_opt(0, 0, 0)
 }
 
 impl From<SystemTime> for Time {

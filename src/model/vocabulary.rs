@@ -1,4 +1,4 @@
-//! The named things that preferences, events and more than one subject speak of.
+//! The enums that preferences, events and several modules share.
 
 use super::words;
 

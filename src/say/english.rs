@@ -1,7 +1,9 @@
-//! Everything that a person is told, in English. Each line makes a function that returns a [`Message`].
+//! Everything that a person is told, in English. Each line makes a function that returns a
+//! [`Message`].
 //!
-//! `{name}` is an argument. `{/resume}` is a command of ours, spelled `/ccc resume` or `ccc-hook resume` to suit
-//! the reader. A new phrase needs its line in each file of `translations`; a test names those that lack it.
+//! `{name}` is an argument. `{/resume}` is a command of ours, spelled `/ccc resume` or `ccc-hook
+//! resume` to suit the reader. A new phrase needs its line in each file of `translations`; a test
+//! names those that lack it.
 
 use crate::model::Message;
 

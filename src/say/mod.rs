@@ -1,12 +1,15 @@
-//! Wording. Rules make [`Message`]s from the catalogues here, and a [`Voice`] puts them into a language at the edge.
+//! Wording. Rules make [`Message`]s from the catalogues here, and a [`Voice`] puts them into a
+//! language at the edge.
 //!
-//! What a person reads is in `english` and its translations. What only the agent reads is in English alone.
+//! What a person reads is in `english` and its translations. What only the agent reads is in
+//! English alone.
 
 /// Makes a function of each phrase, so that a wrong name or a missing argument does not compile.
 macro_rules! phrases {
     ($($name:ident($($argument:ident),*) = $english:literal;)+) => {
         $(pub fn $name($($argument: impl Into<Message>),*) -> Message {
-            super::phrase(stringify!($name), $english, vec![$((stringify!($argument).into(), $argument.into())),*])
+            let arguments = vec![$((stringify!($argument).into(), $argument.into())),*];
+            super::phrase(stringify!($name), $english, arguments)
         })+
 
         /// Each phrase's name, arguments and English.
@@ -60,22 +63,25 @@ pub fn command(words: impl Into<String>) -> Message {
 
 /// A span in its largest whole unit: "2 hours".
 pub fn roughly(span: Duration) -> Message {
-    let rounded = |unit: Duration| (span.as_secs() + unit.as_secs() / 2) / unit.as_secs();
-    match rounded(MINUTE) {
+    match rounded(span, MINUTE) {
         0 => under_a_minute(),
         1 => one_minute(),
         count @ ..=90 => minutes(count),
-        _ if rounded(HOUR) < 48 => hours(rounded(HOUR)),
-        _ => days(rounded(DAY)),
+        _ if rounded(span, HOUR) < 48 => hours(rounded(span, HOUR)),
+        _ => days(rounded(span, DAY)),
     }
+}
+
+fn rounded(span: Duration, unit: Duration) -> u64 {
+    (span.as_secs() + unit.as_secs() / 2) / unit.as_secs()
 }
 
 /// A `- ` line for each of the first `most` items, and one that counts the rest.
 pub fn some_of(mut items: impl Iterator<Item = Message>, most: usize) -> Message {
     let mut shown: Vec<_> = items.by_ref().take(most).collect();
-    match items.count() {
-        0 => {}
-        more => shown.push(and_more(more)),
+    let more = items.count();
+    if more > 0 {
+        shown.push(and_more(more));
     }
     Message::bullets(shown)
 }

@@ -8,7 +8,7 @@ use crate::model::{Choice, Message, Phrase, Question, text};
 /// A longer dialog would be cut short in a hook's reply.
 const MAX_DIALOG: usize = 7000;
 
-/// How one reader is spoken to.
+/// How messages are rendered for one reader.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Voice {
     pub language: Language,
@@ -22,26 +22,31 @@ impl Voice {
             Message::Verbatim(text) => text.clone(),
             Message::Command { command } => self.command(command),
             Message::Phrase(phrase) => self.phrase(phrase),
-            Message::Question(question) => match dialog(&self.ask(question)).to_string() {
-                json if json.chars().count() <= MAX_DIALOG => json,
-                _ => self.say(&super::agent::dialog_too_long()),
-            },
+            Message::Question(question) => self.dialog_json(question),
             Message::Sequence(parts) => parts.iter().map(|part| self.say(part)).collect(),
         }
     }
 
     pub fn ask(self, question: &Question) -> Question<String> {
-        let choice = |choice: &Choice| Choice {
+        let options = question.options.iter().map(|choice| Choice {
             label: self.say(&choice.label),
             description: self.say(&choice.description),
             preview: None,
-        };
+        });
         Question {
             header: self.say(&question.header),
             text: text::printable(&self.say(&question.text)),
-            options: question.options.iter().map(choice).collect(),
+            options: options.collect(),
             multi_select: question.multi_select,
         }
+    }
+
+    fn dialog_json(self, question: &Question) -> String {
+        let json = dialog(&self.ask(question)).to_string();
+        if json.chars().count() > MAX_DIALOG {
+            return self.say(&super::agent::dialog_too_long());
+        }
+        json
     }
 
     fn command(self, words: &str) -> String {

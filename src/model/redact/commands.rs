@@ -9,7 +9,7 @@ use super::words::{Word, words};
 use crate::model::text::is_listed;
 
 /// A program or a subcommand, and its short options that take a secret.
-const OPTIONS: [(&str, &str); 7] = [
+const SECRET_OPTIONS: [(&str, &str); 7] = [
     (
         "sshpass login twine mongo mongosh mongodump mongorestore cqlsh cypher-shell rabbitmqadmin",
         "-p",
@@ -21,7 +21,8 @@ const OPTIONS: [(&str, &str); 7] = [
     ),
     ("ssh-keygen", "-N"),
     (
-        "ldapsearch ldapadd ldapmodify ldapdelete ldappasswd add-generic-password add-internet-password",
+        "ldapsearch ldapadd ldapmodify ldapdelete ldappasswd add-generic-password \
+         add-internet-password",
         "-w",
     ),
     ("openssl", "-k -K -pass -passin -passout"),
@@ -30,21 +31,21 @@ const OPTIONS: [(&str, &str); 7] = [
         "-storepass -keypass -srcstorepass -deststorepass",
     ),
 ];
-/// These take it joined to `-p`.
-const JOINED: &str =
+/// These programs take a secret joined to `-p`, as in `-psecret`.
+const TAKE_JOINED_SECRET: &str =
     "mysql mariadb mysqldump mysqladmin mariadb-dump mysqlimport 7z 7za rar unrar sshpass";
 /// These take `user:secret`, `user%secret` or `user/secret`.
-const LOGINS: &str = "-u -U -a --user --proxy-user --auth sqlplus";
+const LOGIN_OPTIONS: &str = "-u -U -a --user --proxy-user --auth sqlplus";
 /// A command with one of these words may be given a secret on its input.
-const READERS: &str = "secret secrets passwd chpasswd htpasswd smbpasswd login kinit \
+const READS_SECRET: &str = "secret secrets passwd chpasswd htpasswd smbpasswd login kinit \
     --password-stdin --with-token --passphrase-fd --stdin-password";
 /// A command with one of these words ends with a secret.
 const ENDS_WITH_SECRET: &str =
     "htpasswd wpa_passphrase requirepass masterauth add_user change_password";
 /// A command with one of these words, and one that sets something, stores a secret.
-const STORES: &str = "secret secrets SecureString";
+const STORES_SECRET: &str = "secret secrets SecureString";
 /// The options that give such a command its value.
-const VALUES: &str = "--body -b --value --secret-string --data --plaintext --text";
+const VALUE_OPTIONS: &str = "--body -b --value --secret-string --data --plaintext --text";
 
 /// The byte ranges of the secrets, in no order.
 pub fn secrets(text: &str) -> Vec<Range<usize>> {
@@ -81,6 +82,7 @@ fn after<'w, 'a>(words: &'w [Word<'a>], operator: &str) -> Option<&'w Word<'a>> 
     words.iter().skip_while(|word| word.text != operator).nth(1)
 }
 
+/// Whether a word of the command, without its folder, is in the space-separated `list`.
 fn has(command: &[Word], list: &str) -> bool {
     command
         .iter()
@@ -93,11 +95,13 @@ fn reads_a_secret(command: &[Word]) -> bool {
         .first()
         .is_some_and(|word| is_listed("grep rg egrep sed awk jq cat tee git", word.text));
     !only_filters
-        && (has(command, READERS)
+        && (has(command, READS_SECRET)
             || (has(command, "sudo") && has(command, "-S"))
-            || command
-                .iter()
-                .any(|word| is_identifier(word.text) && names_secret(word.text)))
+            || command.iter().any(|word| is_secret_variable(word.text)))
+}
+
+fn is_secret_variable(word: &str) -> bool {
+    is_identifier(word) && names_secret(word)
 }
 
 /// Whether the word is spelt as a variable or a key is, and so is no word of a sentence.
@@ -123,15 +127,15 @@ fn printed(command: &[Word]) -> Vec<Range<usize>> {
 }
 
 fn in_arguments(command: &[Word], found: &mut Vec<Range<usize>>) {
-    let options: Vec<_> = OPTIONS
+    let options: Vec<_> = SECRET_OPTIONS
         .iter()
         .filter(|(programs, _)| has(command, programs))
-        .map(|row| row.1)
+        .map(|(_, options)| *options)
         .collect();
     let has_user = has(command, "-u -U --user --username");
-    let takes_joined = has(command, JOINED);
+    let takes_joined = has(command, TAKE_JOINED_SECRET);
     let sets_value = has(command, "set put add create update put-parameter");
-    let stores_secret = sets_value && has(command, STORES);
+    let stores_secret = sets_value && has(command, STORES_SECRET);
     let is_web = has(command, "curl wget http https xh smbclient sqlplus");
 
     for pair in command.windows(2) {
@@ -142,26 +146,17 @@ fn in_arguments(command: &[Word], found: &mut Vec<Range<usize>>) {
             && let Some(joined) = value.strip_prefix("-p")
             && !joined.is_empty()
         {
-            found.push(word.range.end - joined.len()..word.range.end);
+            found.push(word.last_bytes(joined.len()));
         }
         if value.starts_with('-') {
             continue;
         }
-        let is_port = value
-            .bytes()
-            .all(|byte| byte.is_ascii_digit() || byte == b':')
-            && value.len() <= 11;
-        let is_secret = (options.iter().any(|options| is_listed(options, option)) && !is_port)
+        let is_secret = (options.iter().any(|options| is_listed(options, option))
+            && !is_port(value))
             || (has_user && is_listed("-p -P -w", option) && looks_like_password(value))
-            || (is_web
-                && is_listed(LOGINS, option)
-                && value.contains([':', '%', '/'])
-                && !value.contains("://"))
-            || (stores_secret && is_listed(VALUES, option) && !has_file_name(value))
-            || (sets_value
-                && is_identifier(option)
-                && names_secret(option)
-                && looks_like_password(value))
+            || (is_web && is_listed(LOGIN_OPTIONS, option) && is_login(value))
+            || (stores_secret && is_listed(VALUE_OPTIONS, option) && !has_file_name(value))
+            || (sets_value && is_secret_variable(option) && looks_like_password(value))
             || (option.len() == 2 && option.starts_with('-') && looks_random(value));
         if is_secret {
             found.push(word.range.clone());
@@ -169,7 +164,7 @@ fn in_arguments(command: &[Word], found: &mut Vec<Range<usize>>) {
             && let Some((_, value)) = value.rsplit_once('=')
             && looks_like_password(value)
         {
-            found.push(word.range.end - value.len()..word.range.end);
+            found.push(word.last_bytes(value.len()));
         }
     }
     let logs_in = (has(command, "redis-cli valkey-cli") && has(command, "AUTH auth"))
@@ -181,13 +176,26 @@ fn in_arguments(command: &[Word], found: &mut Vec<Range<usize>>) {
         found.push(last.range.clone());
     }
     if stores_secret {
-        let literals = command
-            .iter()
-            .filter(|word| word.text.starts_with("--from-literal="));
-        let values =
-            literals.filter_map(|word| Some((word.text.splitn(3, '=').nth(2)?, word.range.end)));
-        found.extend(values.map(|(value, end)| end - value.len()..end));
+        for word in command {
+            if let Some(literal) = word.text.strip_prefix("--from-literal=")
+                && let Some((_name, value)) = literal.split_once('=')
+            {
+                found.push(word.last_bytes(value.len()));
+            }
+        }
     }
+}
+
+/// `8080`, or a mapping such as `8080:80`.
+fn is_port(value: &str) -> bool {
+    value.len() <= 11
+        && value
+            .bytes()
+            .all(|byte| byte.is_ascii_digit() || byte == b':')
+}
+
+fn is_login(value: &str) -> bool {
+    value.contains([':', '%', '/']) && !value.contains("://")
 }
 
 fn has_file_name(value: &str) -> bool {

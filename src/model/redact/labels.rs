@@ -12,12 +12,12 @@ const ENDINGS: &str = "password passwd passphrase pwd secret token apikey api_ke
 const WORDS: &str =
     "password passwd passphrase pwd pw secret token apikey credential credentials creds";
 /// These count too in the name of an upper-case variable or an option.
-const TERSE_WORDS: &str = "pass key auth pat pin salt cookie psk otp";
+const SHORT_WORDS: &str = "pass key auth pat pin salt cookie psk otp";
 /// A later word from this list makes it the name of something about a secret: `TOKEN_FILE`.
-const ABOUT: &str = "file path dir url uri endpoint name id ids type length len min max count \
-    limit size ttl expiry expires lifetime timeout policy required enabled stdin prompt field \
-    header prefix format mode method provider reset env var ref arn usage budget algorithm store \
-    scanning rate user username host domain";
+const METADATA_WORDS: &str = "file path dir url uri endpoint name id ids type length len min \
+    max count limit size ttl expiry expires lifetime timeout policy required enabled stdin \
+    prompt field header prefix format mode method provider reset env var ref arn usage budget \
+    algorithm store scanning rate user username host domain";
 
 /// Whether a variable, an option or a key of this name holds a secret.
 pub fn names_secret(name: &str) -> bool {
@@ -25,17 +25,19 @@ pub fn names_secret(name: &str) -> bool {
     if ENDINGS.split(' ').any(|ending| lower.ends_with(ending)) {
         return true;
     }
-    let is_terse = name.starts_with('-') || !name.contains(char::is_lowercase);
+    let is_variable_or_option = name.starts_with('-') || !name.contains(char::is_lowercase);
     let words = words(name);
 
-    let Some(at) = words
-        .iter()
-        .rposition(|word| is_listed(WORDS, word) || (is_terse && is_listed(TERSE_WORDS, word)))
-    else {
+    let Some(at) = words.iter().rposition(|word| {
+        is_listed(WORDS, word) || (is_variable_or_option && is_listed(SHORT_WORDS, word))
+    }) else {
         return false;
     };
-    let is_about_it = words.iter().skip(at + 1).any(|word| is_listed(ABOUT, word));
-    !is_about_it
+    let is_metadata = words
+        .iter()
+        .skip(at + 1)
+        .any(|word| is_listed(METADATA_WORDS, word));
+    !is_metadata
         && !words
             .iter()
             .any(|word| is_listed("public no skip max", word))
@@ -83,11 +85,11 @@ pub fn secret(before: &str, rest: &str) -> Option<usize> {
         .next()
         .unwrap_or_default();
     let lower = phrase.to_lowercase();
-    let is_plain = ENDINGS
+    let is_sure_name = ENDINGS
         .split(' ')
         .chain(["bearer", "authorization: basic", "api key"])
         .any(|end| lower.ends_with(end));
-    if !is_plain && !names_secret(name) && !lower.ends_with("authorization") {
+    if !is_sure_name && !names_secret(name) && !lower.ends_with("authorization") {
         return None;
     }
 
@@ -99,7 +101,10 @@ pub fn secret(before: &str, rest: &str) -> Option<usize> {
         }),
     };
     let is_flag = name.starts_with("--");
-    let is_secret = if is_plain {
+    if value.is_empty() {
+        return None;
+    }
+    let is_secret = if is_sure_name {
         // In prose, only what looks unlike a word is a secret: "the token is expired" holds none.
         let ends_there = rest
             .strip_prefix(value)
@@ -110,7 +115,8 @@ pub fn secret(before: &str, rest: &str) -> Option<usize> {
                 && (quote.is_some() || (ends_there && lower.contains("pass"))))
             || (value.len() >= 6 && value.contains(|c: char| c.is_ascii_digit()))
     } else {
-        // A looser name must be given a value, and one that is no switch, small number or path.
+        // A less certain name must be assigned a value that is not a switch, a small number or a
+        // path.
         let is_setting = text::parse_bool(value).is_some()
             || value.len() < 4
             || value.starts_with(['/', '.', '~', '-']);
@@ -120,5 +126,5 @@ pub fn secret(before: &str, rest: &str) -> Option<usize> {
             && (is_assigned
                 || (looks_like_password(value) && (is_flag || gap.contains(['=', ':']))))
     };
-    (is_secret && !value.is_empty()).then_some(value.len())
+    is_secret.then_some(value.len())
 }

@@ -85,17 +85,22 @@ fn scan(text: &str) -> String {
     let mut rest = text;
     while !rest.is_empty() {
         let word = span(rest, is_word);
-        let (length, label) = match secret_at(&done, rest, word) {
-            Some((length, label)) => (length, Some(label)),
-            None if word.is_empty() => (text::head(rest, 1).len(), None),
-            None => (word.len(), None),
+        let length = match secret_at(&done, rest, word) {
+            Some((length, label)) => {
+                done.extend([PLACEHOLDER, label, "]"]);
+                length
+            }
+            None => {
+                let plain = if word.is_empty() {
+                    text::head(rest, 1)
+                } else {
+                    word
+                };
+                done.push_str(plain);
+                plain.len()
+            }
         };
-        let (taken, after) = rest.split_at_checked(length).unwrap_or((rest, ""));
-        match label {
-            Some(label) => done.extend([PLACEHOLDER, label, "]"]),
-            None => done.push_str(taken),
-        }
-        rest = after;
+        rest = rest.get(length..).unwrap_or_default();
     }
     done
 }
@@ -109,6 +114,7 @@ fn is_word(c: char) -> bool {
     c.is_ascii_alphanumeric() || matches!(c, '_' | '-' | '.' | '+' | '%')
 }
 
+/// The longest start of `text` whose characters are all `within`.
 fn span(text: &str, within: impl Fn(char) -> bool) -> &str {
     text.split(|c| !within(c)).next().unwrap_or_default()
 }
@@ -116,10 +122,7 @@ fn span(text: &str, within: impl Fn(char) -> bool) -> &str {
 /// The length and kind of the secret that `rest` starts with. `word` is its first word.
 fn secret_at(before: &str, rest: &str, word: &str) -> Option<(usize, &'static str)> {
     if word.starts_with("-----BEGIN") && text::head(rest, 60).contains("PRIVATE KEY") {
-        let end = rest
-            .split_once("-----END")
-            .map(|(_, after)| after.split_once("-----").map_or("", |(_, rest)| rest));
-        return Some((rest.len() - end.unwrap_or_default().len(), "private-key"));
+        return Some((private_key_length(rest), "private-key"));
     }
     let bare = word.trim_end_matches('.');
     if is_known_token(bare) || is_random(bare) {
@@ -137,6 +140,16 @@ fn secret_at(before: &str, rest: &str, word: &str) -> Option<(usize, &'static st
         return Some((length, "secret"));
     }
     personal::number(before, rest)
+}
+
+/// Up to the end of its `-----END ...-----` line, or else of the text.
+fn private_key_length(text: &str) -> usize {
+    if let Some((_, last_line)) = text.split_once("-----END")
+        && let Some((_, after)) = last_line.split_once("-----")
+    {
+        return text.len() - after.len();
+    }
+    text.len()
 }
 
 /// The length and kind of the secret that follows a URL's `://`.

@@ -17,6 +17,13 @@ pub struct Word<'a> {
     is_quoted: bool,
 }
 
+impl Word<'_> {
+    /// Where the last `length` bytes of the word are in the whole text.
+    pub fn last_bytes(&self, length: usize) -> Range<usize> {
+        self.range.end - length..self.range.end
+    }
+}
+
 /// The words of the text. Those inside each quoted word then follow as a line of their own, since
 /// they may be a command for `ssh` or `sh -c`.
 pub fn words(text: &str) -> Vec<Word<'_>> {
