@@ -16,11 +16,10 @@ pub fn run(commands: &[String], folder: &Path, timeout: Duration) -> Checks {
         {
             Ok(finished) if finished.is_success() => continue,
             Ok(finished) => {
-                let how = finished
-                    .status
-                    .map_or("timed out; see verify.timeout_seconds".into(), |status| {
-                        status.to_string()
-                    });
+                let how = match finished.status {
+                    Some(status) => status.to_string(),
+                    None => "timed out; see verify.timeout_seconds".to_owned(),
+                };
                 format!("{}\n({how})", finished.output.text())
             }
             Err(error) => format!("It could not be run: {error}"),
@@ -36,7 +35,8 @@ pub fn run(commands: &[String], folder: &Path, timeout: Duration) -> Checks {
 /// Gives the command one line, and does not wait for it.
 pub fn notify(command: &str, folder: &Path, line: &str) -> io::Result<()> {
     let mut shell = shell(command, folder);
-    // The host ends a hook's process group, and a terminal the runner's.
+    // It gets its own process group, since the host ends a hook's group, and a terminal ends the
+    // runner's.
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut shell, 0);
     let mut child = shell
@@ -44,25 +44,22 @@ pub fn notify(command: &str, folder: &Path, line: &str) -> io::Result<()> {
         .stdout(Stdio::null())
         .stderr(Stdio::null())
         .spawn()?;
-    child.stdin.take().map_or(Ok(()), |mut input| {
-        input.write_all(format!("{line}\n").as_bytes())
-    })
+    if let Some(mut input) = child.stdin.take() {
+        input.write_all(format!("{line}\n").as_bytes())?;
+    }
+    Ok(())
 }
 
 #[cfg(unix)]
 fn shell(command: &str, folder: &Path) -> Command {
     let mut shell = Command::new("/bin/sh");
     // A script of several lines fails at its first failure, and not only at its last line.
-    shell
-        .args([
-            if command.trim().contains('\n') {
-                "-ec"
-            } else {
-                "-c"
-            },
-            command,
-        ])
-        .current_dir(folder);
+    let options = if command.trim().contains('\n') {
+        "-ec"
+    } else {
+        "-c"
+    };
+    shell.args([options, command]).current_dir(folder);
     shell
 }
 
@@ -77,16 +74,10 @@ fn shell(command: &str, folder: &Path) -> Command {
     shell
 }
 
-/// `cmd` would run the first line of a script and no more. This line runs them all, up to the first that fails.
+/// `cmd` would run the first line of a script and no more. This line runs them all, up to the first
+/// that fails.
 #[cfg(any(windows, test))]
 fn on_one_line(script: &str) -> String {
-    let begins_with = |line: &str, word: &str| {
-        line.split(' ')
-            .next()
-            .is_some_and(|first| first.eq_ignore_ascii_case(word))
-    };
-    let is_comment =
-        |line: &str| line.starts_with('#') || line.starts_with("::") || begins_with(line, "rem");
     let script = script.replace("\r\n", "\n").replace("^\n", "");
     let lines: Vec<_> = script
         .lines()
@@ -96,7 +87,8 @@ fn on_one_line(script: &str) -> String {
     if let [only] = lines[..] {
         return only.to_owned();
     }
-    // Without brackets, `a || b` would make up for an earlier line's failure, and `if` would take in the later lines.
+    // Without brackets, `a || b` would make up for an earlier line's failure, and `if` would take
+    // in the later lines.
     let grouped = lines.into_iter().map(|line| {
         let is_compound =
             line.contains(['&', '|']) || begins_with(line, "if") || begins_with(line, "for");
@@ -108,6 +100,18 @@ fn on_one_line(script: &str) -> String {
     });
     // A space before `&&` would become part of the value in `set NAME=value`.
     grouped.collect::<Vec<_>>().join("&& ")
+}
+
+#[cfg(any(windows, test))]
+fn is_comment(line: &str) -> bool {
+    line.starts_with('#') || line.starts_with("::") || begins_with(line, "rem")
+}
+
+#[cfg(any(windows, test))]
+fn begins_with(line: &str, word: &str) -> bool {
+    line.split(' ')
+        .next()
+        .is_some_and(|first| first.eq_ignore_ascii_case(word))
 }
 
 #[cfg(test)]

@@ -30,13 +30,11 @@ pub fn search_path() -> Vec<PathBuf> {
 /// CCC's scope rule: paths separated by colons or commas.
 pub fn allowed_paths() -> Option<Vec<String>> {
     let list = text("CCC_ALLOWED_PATHS")?;
-    Some(
-        list.split([':', ','])
-            .map(str::trim)
-            .filter(|path| !path.is_empty())
-            .map(str::to_owned)
-            .collect(),
-    )
+    let paths = list
+        .split([':', ','])
+        .map(str::trim)
+        .filter(|path| !path.is_empty());
+    Some(paths.map(str::to_owned).collect())
 }
 
 pub fn strict_scope() -> bool {

@@ -1,4 +1,5 @@
-//! All input and output below the store: files, git, other processes, the clock and the environment.
+//! All input and output below the store: files, git, other processes, the clock and the
+//! environment.
 
 pub mod checks;
 pub mod clock;

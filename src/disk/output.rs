@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 
 use crate::model::text::printable;
 
-/// A hook's reply, in one write, since the host lets an action go ahead on half of one.
+/// Prints a hook's reply in one write, since the host allows the action if it gets half a reply.
 pub fn reply(json: &str) {
     // A host that no longer listens cannot be told so.
     let _ = io::stdout().write_all(format!("{json}\n").as_bytes());

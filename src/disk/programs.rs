@@ -45,10 +45,10 @@ fn run(path: &Path, arguments: impl Iterator<Item = OsString>, input: &str) -> i
         .args(arguments)
         .stdin(Stdio::piped())
         .spawn()?;
-    let written = child
-        .stdin
-        .take()
-        .map_or(Ok(()), |mut stdin| stdin.write_all(input.as_bytes()));
+    let written = match child.stdin.take() {
+        Some(mut stdin) => stdin.write_all(input.as_bytes()),
+        None => Ok(()),
+    };
     let status = child.wait()?;
     if status.success() {
         written

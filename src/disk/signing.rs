@@ -13,77 +13,69 @@ use crate::workflow::receipt::NAMESPACE;
 
 const BEGIN: &str = "-----BEGIN SSH SIGNATURE-----";
 const END: &str = "-----END SSH SIGNATURE-----";
+const SIGNATURE_FILE: &str = "signature";
 
-/// With git's `user.signingkey`: a key's file, or a public key whose private half is in the agent.
-/// Returns the signature's base64.
+/// Signs with git's `user.signingkey`: a key file, or a public key whose private half is in
+/// ssh-agent. Returns the signature in base64.
 pub fn sign(folder: &Path, line: &str) -> Result<String> {
     let key = Git::at(folder).ask(&["config", "--type=path", "--get", "user.signingkey"])?;
     let key = key.ok_or_else(|| Error::new(say::no_signing_key(), say::set_signing_key()))?;
-    let attempt = || {
-        let scratch = tempfile::tempdir()?;
-        let mut keygen = keygen(scratch.path(), line)?;
-        keygen
-            .args(["-Y", "sign", "-n", NAMESPACE])
-            .current_dir(folder);
-        match key
-            .strip_prefix("key::")
-            .or(key.starts_with("ssh-").then_some(key.as_str()))
-        {
-            Some(public) => {
-                fs::write(scratch.path().join("key.pub"), public)?;
-                keygen
-                    .arg("-U")
-                    .arg("-f")
-                    .arg(scratch.path().join("key.pub"))
-            }
-            None => keygen.args(["-f", &key]),
-        };
-        keygen.output()
-    };
-    let done = attempt().map_err(not_run)?;
+    let done = run_signing(folder, line, &key).map_err(not_run)?;
     let armoured = String::from_utf8_lossy(&done.stdout);
-    match armoured
-        .split_once(BEGIN)
-        .and_then(|(_, rest)| rest.split_once(END))
+    if done.status.success()
+        && let Some((_, rest)) = armoured.split_once(BEGIN)
+        && let Some((signature, _)) = rest.split_once(END)
     {
-        Some((signature, _)) if done.status.success() => Ok(signature.split_whitespace().collect()),
-        _ => Err(Error::new(
-            say::signing_failed(complaint(&done)),
-            say::set_signing_key(),
-        )),
+        return Ok(signature.split_whitespace().collect());
     }
+    let cause = say::signing_failed(complaint(&done));
+    Err(Error::new(cause, say::set_signing_key()))
+}
+
+fn run_signing(folder: &Path, line: &str, key: &str) -> io::Result<Output> {
+    let scratch = tempfile::tempdir()?;
+    let mut keygen = keygen(scratch.path(), line)?;
+    keygen
+        .args(["-Y", "sign", "-n", NAMESPACE])
+        .current_dir(folder);
+    if key.starts_with("key::") || key.starts_with("ssh-") {
+        let file = scratch.path().join("key.pub");
+        fs::write(&file, key.strip_prefix("key::").unwrap_or(key))?;
+        keygen.args(["-U", "-f"]).arg(file);
+    } else {
+        keygen.args(["-f", key]);
+    }
+    keygen.output()
 }
 
 /// Returns who signed, as the allowed-signers file names them.
 pub fn verify(signers: &Path, line: &str, signature: &str) -> Result<String> {
     files::require(signers)?;
     let scratch = tempfile::tempdir().map_err(not_run)?;
-    let file = scratch.path().join("signature");
-    fs::write(&file, format!("{BEGIN}\n{signature}\n{END}\n")).map_err(not_run)?;
-    let ask = |arguments: &[&str]| {
-        let mut keygen = keygen(scratch.path(), line).map_err(not_run)?;
-        keygen
-            .args(arguments)
-            .arg("-f")
-            .arg(signers)
-            .arg("-s")
-            .arg(&file)
-            .output()
-            .map_err(not_run)
-    };
-    let found = ask(&["-Y", "find-principals"])?;
+    let file = scratch.path().join(SIGNATURE_FILE);
+    fs::write(file, format!("{BEGIN}\n{signature}\n{END}\n")).map_err(not_run)?;
+    let found = run_check(scratch.path(), line, signers, &["-Y", "find-principals"])?;
     let mut refusal = say::signer_not_allowed(signers);
-    for signer in String::from_utf8_lossy(&found.stdout)
-        .lines()
-        .filter(|_| found.status.success())
-    {
-        let done = ask(&["-Y", "verify", "-n", NAMESPACE, "-I", signer])?;
+    if !found.status.success() {
+        return Err(Error::new(refusal, say::sign_again()));
+    }
+    for signer in String::from_utf8_lossy(&found.stdout).lines() {
+        let arguments = ["-Y", "verify", "-n", NAMESPACE, "-I", signer];
+        let done = run_check(scratch.path(), line, signers, &arguments)?;
         if done.status.success() {
             return Ok(signer.to_owned());
         }
         refusal = say::signature_is_wrong(complaint(&done));
     }
     Err(Error::new(refusal, say::sign_again()))
+}
+
+/// Runs `ssh-keygen` on the signature that lies in `scratch`.
+fn run_check(scratch: &Path, line: &str, signers: &Path, arguments: &[&str]) -> Result<Output> {
+    let mut keygen = keygen(scratch, line).map_err(not_run)?;
+    keygen.args(arguments).arg("-f").arg(signers);
+    keygen.arg("-s").arg(scratch.join(SIGNATURE_FILE));
+    keygen.output().map_err(not_run)
 }
 
 /// It reads the line as its input, and asks for any passphrase on the terminal.

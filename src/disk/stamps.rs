@@ -18,10 +18,12 @@ const SMALL_FILE: u64 = 16 * 1024;
 /// The stamp of each file in `folder` that may differ from the last commit.
 /// Where git cannot say which those are, that is every file.
 pub fn of_uncommitted(folder: &Path) -> Stamps {
-    let found = match Repository::around(folder).map(|repository| dirty_files(&repository, folder))
+    let found = if let Some(repository) = Repository::around(folder)
+        && let Ok(dirty) = dirty_files(&repository, folder)
     {
-        Some(Ok(dirty)) => dirty,
-        Some(Err(_)) | None => all_files(folder),
+        dirty
+    } else {
+        all_files(folder)
     };
     let names = found
         .iter()
@@ -55,7 +57,7 @@ pub fn of_file(path: &Path) -> String {
     format!("{:x}-{:x}", found.len(), modified.as_micros())
 }
 
-/// A build folder's files, and what may be the sandbox's, count only if git tracks them.
+/// Build output and the sandbox's placeholders count only if git tracks them.
 fn dirty_files(repository: &Repository, folder: &Path) -> GitResult<Vec<PathBuf>> {
     let top = repository.top();
     let mut dirty = Git::at(folder).dirty_files()?;
@@ -66,7 +68,8 @@ fn dirty_files(repository: &Repository, folder: &Path) -> GitResult<Vec<PathBuf>
     Ok(dirty.into_keys().map(|path| top.join(path)).collect())
 }
 
-/// While a command runs in the host's sandbox, empty files stand in for the settings that it protects.
+/// While a command runs in the host's sandbox, empty files stand in for the settings that it
+/// protects.
 fn is_placeholder(top: &Path, name: &str) -> bool {
     let is_setting = name.split('/').any(|part| part.starts_with('.'))
         || ["HEAD", "objects", "refs", "hooks", "config"].contains(&name);

@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use super::git::{Answers, Git, GitHistory, Repository};
+use super::git::{Git, GitHistory, HistoryCache, Repository};
 use super::{files, simulation};
 use crate::guard::Disk;
 use crate::model::ours::{LOG_FILE, STATE_FILE};
-use crate::model::paths;
+use crate::model::{Branch, paths};
 use crate::workflow::Checkout;
 
 #[derive(Clone)]
@@ -18,7 +18,7 @@ pub struct Tree {
     /// The project's folder from the top of a checkout, with a closing slash unless it is empty.
     prefix: String,
     repository: Option<Repository>,
-    answers: Answers,
+    history_cache: HistoryCache,
 }
 
 impl Tree {
@@ -37,7 +37,7 @@ impl Tree {
             local,
             prefix,
             repository,
-            answers: Answers::default(),
+            history_cache: HistoryCache::default(),
         }
     }
 
@@ -57,9 +57,13 @@ impl Tree {
         self.repository.as_ref()
     }
 
-    /// A fresh look at the repository. None without git.
+    /// The repository as it is now. None without git.
     pub fn history(&self) -> Option<GitHistory<'_>> {
-        Some(GitHistory::new(self, self.repository()?, &self.answers))
+        Some(GitHistory::new(
+            self,
+            self.repository()?,
+            &self.history_cache,
+        ))
     }
 
     /// What git puts before a path from the project's folder.
@@ -101,21 +105,24 @@ impl Tree {
         Repository::around(folder).filter(|found| paths::same(&self.folder_in(found.top()), folder))
     }
 
-    /// How the state names a project folder, with its branch. A rebase leaves a checkout on its branch.
+    /// How the state names a project folder, with its branch.
     pub fn checkout(&self, folder: &Path) -> Checkout {
-        let branch =
-            self.repository_at(folder)
-                .and_then(|repository| match repository.branch()? {
-                    branch if branch.is_detached() => {
-                        repository.interrupted_branch().or(Some(branch))
-                    }
-                    branch => Some(branch),
-                });
+        let branch = self.branch_at(folder);
         let folder = match paths::below(&self.root, folder) {
             Some(from_root) => paths::slashed(&from_root),
             None => folder.display().to_string(),
         };
         Checkout { folder, branch }
+    }
+
+    /// During a rebase or a bisection, this is still the branch that it began on.
+    fn branch_at(&self, folder: &Path) -> Option<Branch> {
+        let repository = self.repository_at(folder)?;
+        let branch = repository.branch()?;
+        if branch.is_detached() {
+            return repository.interrupted_branch().or(Some(branch));
+        }
+        Some(branch)
     }
 
     /// The project folder that a [`Checkout`] names.

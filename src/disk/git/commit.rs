@@ -16,7 +16,7 @@ pub struct Index {
 impl Index {
     /// Returns the new commit's short ID, or none if the files are committed already.
     pub fn commit(&self, files: &[String], message: &str) -> GitResult<Option<String>> {
-        // A hook that mends the files fails, and passes the second time.
+        // A git hook that reformats the files fails the first time, and passes the second.
         self.commit_once(files, message)
             .or_else(|_| self.commit_once(files, message))
     }

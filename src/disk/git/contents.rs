@@ -47,7 +47,8 @@ pub fn changed_files(git: &Git, from: &str, to: &str) -> GitResult<Vec<ChangedFi
     Ok(files)
 }
 
-/// The bytes of each blob, named by its ID or as `commit:path`. None for one that is absent or very large.
+/// The bytes of each blob, named by its ID or as `commit:path`. None for one that is absent or very
+/// large.
 pub fn blobs(git: &Git, names: &[String]) -> GitResult<Vec<Option<Vec<u8>>>> {
     let count = names.len();
     if count == 0 {
@@ -75,17 +76,17 @@ fn read_blob(output: &mut dyn BufRead) -> io::Result<Option<Vec<u8>>> {
     output.read_until(b'\n', &mut heading)?;
     let heading = String::from_utf8_lossy(&heading);
     let last_word = heading.trim_end().rsplit(' ').next().unwrap_or_default();
+    // For an object that git lacks, the last word is `missing`.
     let Ok(size) = last_word.parse::<u64>() else {
         return Ok(None);
     };
-    let mut bytes = Vec::new();
-    let is_wanted = heading.contains(" blob ") && size <= MAX_DOCUMENT;
-    if is_wanted {
-        output.take(size).read_to_end(&mut bytes)?;
+    // A newline follows the content.
+    if !heading.contains(" blob ") || size > MAX_DOCUMENT {
+        io::copy(&mut output.take(size + 1), &mut io::sink())?;
+        return Ok(None);
     }
-    io::copy(
-        &mut output.take(size + 1 - bytes.len() as u64),
-        &mut io::sink(),
-    )?;
-    Ok(is_wanted.then_some(bytes))
+    let mut bytes = Vec::new();
+    output.take(size).read_to_end(&mut bytes)?;
+    output.skip_until(b'\n')?;
+    Ok(Some(bytes))
 }

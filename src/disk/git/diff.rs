@@ -12,9 +12,9 @@ const SETTINGS: [&str; 2] = [
     "diff.suppressBlankEmpty=false",
     "diff.ignoreSubmodules=none",
 ];
-const OPTIONS: &str = "diff-tree -r -z --raw --patch --text --no-abbrev --no-renames --no-color --no-ext-diff \
-    --no-textconv --unified=3 --inter-hunk-context=0 --diff-algorithm=myers --indent-heuristic \
-    --ignore-submodules=none --submodule=short";
+const OPTIONS: &str = "diff-tree -r -z --raw --patch --text --no-abbrev --no-renames --no-color \
+    --no-ext-diff --no-textconv --unified=3 --inter-hunk-context=0 --diff-algorithm=myers \
+    --indent-heuristic --ignore-submodules=none --submodule=short";
 
 /// The patch is read as it comes, so its size does not matter.
 pub fn between(git: &Git, from: &str, to: &str) -> GitResult<Diff> {
@@ -40,6 +40,7 @@ fn read(output: &mut dyn BufRead) -> io::Result<Diff> {
             line.clear();
             output.read_until(b'\n', &mut line)?;
             match line.first() {
+                // Lines that begin with `d` are headers: `diff --git` and `deleted file mode`.
                 Some(b'd') if line == heading => is_in_hunk = false,
                 Some(b'd') if !line.starts_with(b"diff --git ") => {}
                 Some(b'd') | None => break,
@@ -71,8 +72,8 @@ fn read_field(output: &mut dyn BufRead) -> io::Result<String> {
     output.read_until(0, &mut bytes)?;
     bytes.pop();
     // Escaping keeps apart two names that are not UTF-8.
-    Ok(
-        String::from_utf8(bytes)
-            .unwrap_or_else(|error| error.as_bytes().escape_ascii().to_string()),
-    )
+    match String::from_utf8(bytes) {
+        Ok(field) => Ok(field),
+        Err(error) => Ok(error.as_bytes().escape_ascii().to_string()),
+    }
 }

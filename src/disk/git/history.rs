@@ -1,4 +1,4 @@
-//! A repository's answers to the questions of [`History`].
+//! [`History`], implemented with git.
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap};
@@ -9,30 +9,30 @@ use crate::disk::Tree;
 use crate::model::{Branch, CommitId, Diff, Result};
 use crate::workflow::{Branches, Commit, History, Span};
 
-/// What git has said of commits. That never changes, so each question is asked once.
+/// Git's answers about commits. Commits never change, so each question is asked once.
 #[derive(Clone, Default)]
-pub struct Answers {
+pub struct HistoryCache {
     lines: RefCell<HashMap<Vec<String>, Option<String>>>,
     diffs: RefCell<HashMap<Span, Diff>>,
 }
 
-/// One look at the repository. It reads each ref once, so it is not kept while they may move.
+/// It reads each ref once, so do not keep it while refs may move.
 pub struct GitHistory<'a> {
     tree: &'a Tree,
     git: Git,
     refs: Refs<'a>,
-    answers: &'a Answers,
-    /// Refs that are to be seen at these commits, wherever they are now.
+    cache: &'a HistoryCache,
+    /// Refs that are treated as pointing at these commits, wherever they point now.
     rewound: BTreeMap<String, CommitId>,
 }
 
 impl<'a> GitHistory<'a> {
-    pub fn new(tree: &'a Tree, repository: &'a Repository, answers: &'a Answers) -> Self {
+    pub fn new(tree: &'a Tree, repository: &'a Repository, cache: &'a HistoryCache) -> Self {
         Self {
             tree,
             git: Git::at(repository.top()),
             refs: repository.refs(),
-            answers,
+            cache,
             rewound: BTreeMap::new(),
         }
     }
@@ -53,7 +53,11 @@ impl<'a> GitHistory<'a> {
     }
 
     pub fn changed_files(&self, span: &Span) -> GitResult<Vec<ChangedFile>> {
-        contents::changed_files(&self.git, &self.side(&span.from)?, &self.side(&span.to)?)
+        contents::changed_files(
+            &self.git,
+            &self.tree_of(&span.from)?,
+            &self.tree_of(&span.to)?,
+        )
     }
 
     /// The bytes of a file in a commit. None if it is not there, or is too large to read.
@@ -63,21 +67,21 @@ impl<'a> GitHistory<'a> {
             .flatten())
     }
 
-    /// [`Git::ask`], asked once.
+    /// [`Git::ask`], cached.
     fn ask_once(&self, arguments: &[&str]) -> GitResult<Option<String>> {
         let question: Vec<_> = arguments.iter().map(ToString::to_string).collect();
-        if let Some(answer) = self.answers.lines.borrow().get(&question) {
+        if let Some(answer) = self.cache.lines.borrow().get(&question) {
             return Ok(answer.clone());
         }
         let answer = self.git.ask(arguments)?;
-        self.answers
+        self.cache
             .lines
             .borrow_mut()
             .insert(question, answer.clone());
         Ok(answer)
     }
 
-    /// [`Self::ask_once`], for a command that has no answer of "no such thing".
+    /// [`Self::ask_once`], for a command whose status 1 is a failure.
     fn run_once(&self, arguments: &[&str]) -> GitResult<String> {
         self.ask_once(arguments)?.ok_or(GitError::Failed {
             status: Some(1),
@@ -99,15 +103,15 @@ impl<'a> GitHistory<'a> {
         Ok(commits.collect())
     }
 
-    /// The commit, or else the empty tree.
-    fn side(&self, commit: &Option<CommitId>) -> GitResult<String> {
+    /// One side of a diff: the commit, or else the empty tree.
+    fn tree_of(&self, commit: &Option<CommitId>) -> GitResult<String> {
         match commit {
             Some(commit) => Ok(commit.to_string()),
             None => self.run_once(&["hash-object", "-t", "tree", "--stdin"]),
         }
     }
 
-    fn has_lost(&self, commit: &CommitId) -> GitResult<bool> {
+    fn lacks_commit(&self, commit: &CommitId) -> GitResult<bool> {
         Ok(self.git.commit_of(commit)?.is_none())
     }
 }
@@ -148,7 +152,10 @@ impl History for GitHistory<'_> {
             name,
             "--",
         ])?;
-        Ok(Some(note).filter(|note| !note.is_empty()))
+        if note.is_empty() {
+            return Ok(None);
+        }
+        Ok(Some(note))
     }
 
     fn merge_base(&self, one: &CommitId, other: &CommitId) -> Result<Option<CommitId>> {
@@ -157,7 +164,9 @@ impl History for GitHistory<'_> {
         }
         match self.ask_once(&["merge-base", one, other]) {
             Ok(base) => Ok(base.map(CommitId::new)),
-            Err(GitError::Failed { .. }) if self.has_lost(one)? || self.has_lost(other)? => {
+            Err(GitError::Failed { .. })
+                if self.lacks_commit(one)? || self.lacks_commit(other)? =>
+            {
                 Ok(None)
             }
             Err(error) => Err(error.into()),
@@ -219,11 +228,15 @@ impl History for GitHistory<'_> {
         if span.from == span.to {
             return Ok(Diff::default());
         }
-        if let Some(diff) = self.answers.diffs.borrow().get(span) {
+        if let Some(diff) = self.cache.diffs.borrow().get(span) {
             return Ok(diff.clone());
         }
-        let diff = diff::between(&self.git, &self.side(&span.from)?, &self.side(&span.to)?)?;
-        self.answers
+        let diff = diff::between(
+            &self.git,
+            &self.tree_of(&span.from)?,
+            &self.tree_of(&span.to)?,
+        )?;
+        self.cache
             .diffs
             .borrow_mut()
             .insert(span.clone(), diff.clone());

@@ -11,6 +11,6 @@ mod runner;
 pub mod setup;
 mod working_files;
 
-pub use history::{Answers, GitHistory};
+pub use history::{GitHistory, HistoryCache};
 pub use repository::{Refs, Repository};
 pub use runner::{Git, GitError, GitResult};

@@ -78,27 +78,31 @@ impl Repository {
         tops.collect()
     }
 
-    /// Refs in the reftable format are binary, and only git reads them. None for any other format.
-    /// A ref that git fails to read is missing, as is one whose file cannot be read.
+    /// Asks git, since refs in the reftable format are binary. None for any other format, and if
+    /// git fails or prints nothing.
     fn ask_of_reftable(&self, arguments: &[&str]) -> Option<String> {
         if !self.common.join("reftable").is_dir() {
             return None;
         }
         let answer = Git::at(&self.top).line(arguments).ok()?;
-        Some(answer).filter(|answer| !answer.is_empty())
+        if answer.is_empty() {
+            return None;
+        }
+        Some(answer)
     }
 
     /// The branch that is checked out, which may be [`Branch::detached`].
     pub fn branch(&self) -> Option<Branch> {
         let head = read_small(&self.own.join("HEAD"))?;
         let name = match head.trim().strip_prefix("ref: refs/heads/") {
+            // With reftable, `HEAD` is a stub that names this branch.
             Some(".invalid") => self.ask_of_reftable(&["branch", "--show-current"]),
             name => name.map(str::to_owned),
         };
         Some(name.map_or_else(Branch::detached, Branch::new))
     }
 
-    /// The branch that a rebase or a bisection has left for the time being.
+    /// The branch on which a running rebase or bisection began.
     pub fn interrupted_branch(&self) -> Option<Branch> {
         let name = [
             "rebase-merge/head-name",
@@ -108,8 +112,10 @@ impl Repository {
         .into_iter()
         .find_map(|file| read_small(&self.own.join(file)))?;
         let name = name.trim().trim_start_matches("refs/heads/");
-        let is_branch = commit_id(name).is_none() && name != "detached HEAD";
-        is_branch.then(|| Branch::new(name))
+        if commit_id(name).is_some() || name == "detached HEAD" {
+            return None;
+        }
+        Some(Branch::new(name))
     }
 
     pub fn tip(&self, branch: &Branch) -> Option<CommitId> {

@@ -21,7 +21,8 @@ const TIME_LIMIT_WITH_HOOKS: Duration = Duration::from_secs(3600);
 /// git has this long to finish, or to get as far as a slow hook, where a signal is safe.
 const GRACE: Duration = Duration::from_secs(2);
 
-/// Variables that would point git elsewhere or alter a diff. Git sets some of them for its own hooks.
+/// Variables that would point git elsewhere or alter a diff. Git sets some of them for its own
+/// hooks.
 const CLEARED: [&str; 7] = [
     "GIT_DIR",
     "GIT_WORK_TREE",
@@ -49,7 +50,7 @@ pub enum GitError {
 #[derive(Clone, Debug)]
 pub struct Git {
     folder: PathBuf,
-    /// One for all runs together, in place of a time limit for each.
+    /// A deadline for all runs together, in place of a time limit for each.
     deadline: Option<Instant>,
     /// Each is `key=value`.
     settings: Vec<&'static str>,
@@ -146,10 +147,9 @@ impl Git {
     ) -> GitResult<T> {
         let deadline = self.deadline.unwrap_or(Instant::now() + TIME_LIMIT);
         let mut child = Running::start(self.command(arguments), input)?;
-        let pipes = child.0.stdout.take().zip(child.0.stderr.take());
-        let (output, errors) = pipes.ok_or(io::Error::from(io::ErrorKind::BrokenPipe))?;
-        let errors = Tail::of(errors);
-        // A read cannot be given a deadline, but the wait for another thread's can.
+        let output = child.0.stdout.take().ok_or_else(no_pipe)?;
+        let errors = Tail::of(child.0.stderr.take().ok_or_else(no_pipe)?);
+        // A read has no deadline, so another thread reads, and the wait for it has one.
         let (sender, receiver) = mpsc::channel();
         thread::spawn(move || drop(sender.send(read(&mut BufReader::new(output)))));
         let time_left = deadline.saturating_duration_since(Instant::now());
@@ -161,8 +161,8 @@ impl Git {
         Ok(answer?)
     }
 
-    /// Runs a command that may call the repository's hooks. Neither it nor they outlive us for long,
-    /// and `lock` stays open until they are gone.
+    /// Runs a command that may call the repository's hooks. Neither it nor they outlive us for
+    /// long, and `lock` stays open until they are gone.
     pub fn run_with_hooks(&self, arguments: &[&str], lock: Option<File>) -> GitResult<()> {
         let deadline = Instant::now() + TIME_LIMIT_WITH_HOOKS;
         let on_death = OnParentDeath {
@@ -186,6 +186,10 @@ impl Git {
         git.args(arguments).current_dir(&self.folder);
         git
     }
+}
+
+fn no_pipe() -> io::Error {
+    io::ErrorKind::BrokenPipe.into()
 }
 
 /// `status` is none if the time ran out.

@@ -14,16 +14,15 @@ pub fn exclude_our_files(root: &Path) -> Result<()> {
         return Ok(());
     };
     let path = repository.common().join("info/exclude");
-    files::save(
-        &path,
-        &ours::with_ignores(files::read_document(&path)?.unwrap_or_default(), None),
-    )
+    let excluded = files::read_document(&path)?.unwrap_or_default();
+    files::save(&path, &ours::with_ignores(excluded, None))
 }
 
 /// Where git looks for the hook.
 pub struct HookPlace {
     pub file: PathBuf,
-    /// `core.hooksPath` names the folder, so it is another tool's, or is shared with other repositories.
+    /// `core.hooksPath` names the folder, so it is another tool's, or is shared with other
+    /// repositories.
     pub is_managed: bool,
 }
 
@@ -41,7 +40,7 @@ pub fn hook_place(repository: &Repository, name: &str) -> GitResult<HookPlace> {
     })
 }
 
-/// Whether git would run any of those hooks in the repository around the folder, or cannot say.
+/// Whether git would run any of those hooks in the repository around the folder. True if git fails.
 pub fn has_hooks(folder: &Path, hooks: GitHooks) -> bool {
     const OF_COMMITS: [&str; 6] = [
         "pre-commit",
@@ -57,15 +56,13 @@ pub fn has_hooks(folder: &Path, hooks: GitHooks) -> bool {
     let Ok(HookPlace { file: pre_push, .. }) = hook_place(&repository, "pre-push") else {
         return true;
     };
-    let has_for_commits = || {
-        OF_COMMITS
-            .iter()
-            .any(|name| can_run(&pre_push.with_file_name(name)))
-    };
+    let has_for_commits = OF_COMMITS
+        .iter()
+        .any(|name| can_run(&pre_push.with_file_name(name)));
     match hooks {
-        GitHooks::OfCommits => has_for_commits(),
+        GitHooks::OfCommits => has_for_commits,
         GitHooks::OfPushes => can_run(&pre_push),
-        GitHooks::All => has_for_commits() || can_run(&pre_push),
+        GitHooks::All => has_for_commits || can_run(&pre_push),
     }
 }
 

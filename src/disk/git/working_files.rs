@@ -57,7 +57,8 @@ impl Git {
         Ok(names.split_terminator('\0').map(str::to_owned).collect())
     }
 
-    /// The files, tracked or not, that have any of these words. Markdown and hidden files are left out.
+    /// The files, tracked or not, that have any of these words. Markdown and hidden files are left
+    /// out.
     pub fn files_naming(&self, words: &[&str]) -> GitResult<Vec<String>> {
         if words.is_empty() {
             return Ok(Vec::new());

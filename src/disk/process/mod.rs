@@ -42,10 +42,11 @@ pub struct OnParentDeath {
     pub grace: Duration,
 }
 
-/// A child that is ended, with all that it started, when this is dropped or our own process dies in any way.
+/// A child that is ended, with all that it started, when this is dropped or our own process dies in
+/// any way.
 pub struct Tethered {
     pub child: Child,
-    /// None once the child's descendants are set free.
+    /// None once the child's descendants are released.
     tether: Option<tether::Tether>,
 }
 
@@ -64,7 +65,7 @@ impl Tethered {
     }
 
     /// Lets what the child has left running go on, as a build tool's daemon should.
-    fn set_free(mut self) {
+    fn release(mut self) {
         if let Some(tether) = self.tether.take() {
             tether.release();
         }
@@ -106,7 +107,8 @@ impl Tail {
         Self { kept, reader }
     }
 
-    /// Without colours. Something that the process left running may hold the pipe open for ever, so this waits little.
+    /// The output, without colours. It waits only briefly for the end, since something that the
+    /// process left running may keep the pipe open.
     pub fn text(&self) -> String {
         poll(Instant::now() + Duration::from_millis(300), || {
             self.reader.is_finished().then_some(())
@@ -137,19 +139,17 @@ pub fn run(
     on_death: OnParentDeath,
 ) -> io::Result<Finished> {
     let (reader, writer) = io::pipe()?;
-    let mut process = Tethered::spawn(
-        command
-            .stdin(Stdio::null())
-            .stdout(writer.try_clone()?)
-            .stderr(writer),
-        on_death,
-    )?;
-    // It holds our copies of the pipe.
+    command
+        .stdin(Stdio::null())
+        .stdout(writer.try_clone()?)
+        .stderr(writer);
+    let mut process = Tethered::spawn(&mut command, on_death)?;
+    // This closes our copies of the pipe's writing end, so that the reader sees the output end.
     drop(command);
     let output = Tail::of(reader);
     let status = process.wait_until(deadline)?;
     if status.is_some() {
-        process.set_free();
+        process.release();
     }
     Ok(Finished { status, output })
 }

@@ -1,4 +1,4 @@
-//! What a killed child leaves running outside its process group, as Claude Code does its shells.
+//! Ends what a killed child leaves running outside its process group, such as Claude Code's shells.
 //!
 //! Only Linux hands such processes to us. Elsewhere this does nothing.
 
@@ -16,7 +16,8 @@ mod system {
 
     use crate::disk::{files, process};
 
-    /// While this lives, a descendant whose parent dies becomes our child. Start only the child to be watched meanwhile.
+    /// While this lives, a descendant whose parent dies becomes our child. Start only the child to
+    /// be watched meanwhile.
     pub struct Orphans {
         /// Our children from before, which are left alone.
         earlier: Vec<Pid>,
@@ -32,7 +33,8 @@ mod system {
             }
         }
 
-        /// Call it once the child has been waited for. Each orphan that ends hands us its own children.
+        /// Call it once the child has been waited for. Each orphan that ends hands us its own
+        /// children.
         pub fn end(&self) {
             for signal in [Signal::TERM, Signal::KILL] {
                 process::poll(Instant::now() + Duration::from_secs(1), || {
@@ -68,14 +70,9 @@ mod system {
     fn parent_of(process: Pid) -> Option<Pid> {
         let line = fs::read(format!("/proc/{}/stat", process.as_raw_pid())).ok()?;
         let line = String::from_utf8_lossy(&line);
-        Pid::from_raw(
-            line.rsplit_once(')')?
-                .1
-                .split_whitespace()
-                .nth(1)?
-                .parse()
-                .ok()?,
-        )
+        let (_, after_name) = line.rsplit_once(')')?;
+        let parent = after_name.split_whitespace().nth(1)?;
+        Pid::from_raw(parent.parse().ok()?)
     }
 }
 

@@ -1,4 +1,5 @@
-//! The child joins the process group of a small shell, which ends that group when its pipe from us closes.
+//! The child joins the process group of a small shell, which ends that group when its pipe from us
+//! closes.
 
 use std::os::unix::process::CommandExt;
 
@@ -6,31 +7,27 @@ use rustix::process::{Pid, Signal, kill_process_group};
 
 use super::{Child, Command, OnParentDeath, Stdio, io};
 
+/// Waits for its input to close and then for the grace period `$1`, and ends its process group.
 const WATCH: &str =
     "trap '' TERM HUP INT; read -r _; sleep $1; kill -TERM 0; sleep 1; kill -KILL 0";
 
 pub struct Tether(Child);
 
 pub fn spawn(command: &mut Command, on_death: OnParentDeath) -> io::Result<(Child, Tether)> {
-    let mut shell = Command::new("/bin/sh");
-    shell.args(["-c", WATCH, "sh", &on_death.grace.as_secs().to_string()]);
-    shell
+    // The shell keeps the lock open as its standard output, to which it never writes.
+    let lock = on_death
+        .inherited_lock
+        .map_or_else(Stdio::null, Stdio::from);
+    let shell = Command::new("/bin/sh")
+        .args(["-c", WATCH, "sh", &on_death.grace.as_secs().to_string()])
         .process_group(0)
         .stdin(Stdio::piped())
-        .stderr(Stdio::null());
-    let tether = Tether(
-        shell
-            .stdout(
-                on_death
-                    .inherited_lock
-                    .map_or_else(Stdio::null, Stdio::from),
-            )
-            .spawn()?,
-    );
-    match command
-        .process_group(Pid::from_child(&tether.0).as_raw_pid())
-        .spawn()
-    {
+        .stdout(lock)
+        .stderr(Stdio::null())
+        .spawn()?;
+    let group = Pid::from_child(&shell).as_raw_pid();
+    let tether = Tether(shell);
+    match command.process_group(group).spawn() {
         Ok(child) => Ok((child, tether)),
         Err(error) => {
             tether.release();

@@ -17,7 +17,7 @@ use crate::model::{Branch, CommitId};
 /// GitHub's command line, which alone can tell what a pull request's number stands for.
 pub struct Gh {
     pub program: PathBuf,
-    pub deadline: Duration,
+    pub time_limit: Duration,
 }
 
 #[derive(Deserialize)]
@@ -34,7 +34,7 @@ impl Gh {
     pub fn installed() -> Self {
         Self {
             program: PathBuf::from("gh"),
-            deadline: Duration::from_secs(3),
+            time_limit: Duration::from_secs(3),
         }
     }
 
@@ -63,7 +63,7 @@ impl Gh {
         if let Some(output) = child.stdout.take() {
             thread::spawn(move || sender.send(read_to_string(output)));
         }
-        let answer = receiver.recv_timeout(self.deadline);
+        let answer = receiver.recv_timeout(self.time_limit);
         // Killing fails only if it has ended by itself.
         let _ = child.kill();
         let _ = child.wait();
@@ -118,28 +118,24 @@ pub fn updates(repo: &SimulatedRepo, operation: &Operation, gh: &Gh) -> Vec<RefU
     }
     match operation {
         Operation::MergeRequest { forge, which } => {
-            vec![
-                OnForge {
-                    repo,
-                    remote,
-                    forge,
-                }
-                .merge(which.as_ref(), gh),
-            ]
+            let on_forge = OnForge {
+                repo,
+                remote,
+                forge,
+            };
+            vec![on_forge.merge(which.as_ref(), gh)]
         }
         Operation::ForgeWrite {
             forge,
             branch,
             from,
         } => {
-            vec![
-                OnForge {
-                    repo,
-                    remote,
-                    forge,
-                }
-                .write(branch.as_ref(), from),
-            ]
+            let on_forge = OnForge {
+                repo,
+                remote,
+                forge,
+            };
+            vec![on_forge.write(branch.as_ref(), from)]
         }
         _ => Vec::new(),
     }
@@ -209,7 +205,7 @@ impl OnForge<'_> {
             None => repo.history(Some(&local)),
         };
         RefUpdate {
-            to: self.branch_there(request.base),
+            to: self.remote_branch(request.base),
             incoming,
         }
     }
@@ -224,10 +220,10 @@ impl OnForge<'_> {
 
     fn write(&self, branch: Option<&Word>, from: &Word) -> RefUpdate {
         let to = match branch {
-            Some(Word::Known(branch)) => self.branch_there(Branch::new(short(branch))),
+            Some(Word::Known(branch)) => self.remote_branch(Branch::new(short(branch))),
             Some(Word::Computed) => Destination::Unknown,
             None => match self.default_branch() {
-                Some(branch) => self.branch_there(branch),
+                Some(branch) => self.remote_branch(branch),
                 None => Destination::Base { of: None },
             },
         };
@@ -238,7 +234,7 @@ impl OnForge<'_> {
         RefUpdate { to, incoming }
     }
 
-    fn branch_there(&self, branch: Branch) -> Destination {
+    fn remote_branch(&self, branch: Branch) -> Destination {
         Destination::Remote {
             remote: self.remote.map(str::to_owned),
             branch,

@@ -93,11 +93,10 @@ fn picked_commits(repo: &SimulatedRepo, revisions: &[Word]) -> Option<Vec<Commit
 }
 
 fn end_of_range(repo: &SimulatedRepo, revision: &str) -> Option<CommitId> {
-    repo.commit(if revision.is_empty() {
-        "HEAD"
-    } else {
-        revision
-    })
+    match revision {
+        "" => repo.commit("HEAD"),
+        _ => repo.commit(revision),
+    }
 }
 
 /// A feature goes to git-flow's development branch; a release or a hotfix to its production branch
@@ -187,7 +186,7 @@ fn only_catches_up(repo: &SimulatedRepo, branch: &str, source: Option<&Upstream>
         && repo.upstream(branch).as_ref() == Some(source)
 }
 
-/// A branch of a remote as `fetch` and `pull` name it; none if no ref here tells of it.
+/// The remote branch that `fetch` or `pull` names. None if no local ref can stand for it.
 fn source(repo: &SimulatedRepo, remote: Option<&Word>, branch: &Word) -> Option<Upstream> {
     let remote = remote?.known()?;
     let remote = match repo.settings().remote(remote) {

@@ -93,7 +93,8 @@ fn in_unknown_folder(operation: &Operation) -> Vec<RefUpdate> {
     }
 }
 
-/// The one local branch that the command would move, if that can be told without starting a process.
+/// The one local branch that the command would move, if that can be told without starting a
+/// process.
 ///
 /// Where there is one, [`resolve`] gives no update of any other branch.
 pub fn local_target(command: &BranchCommand) -> Option<Branch> {

@@ -71,12 +71,8 @@ impl Push<'_> {
     }
 
     fn without_refspec(&self) -> Vec<RefUpdate> {
-        if self
-            .remote_setting("mirror")
-            .pop()
-            .and_then(text::parse_bool)
-            == Some(true)
-        {
+        let mirror = self.remote_setting("mirror").pop();
+        if mirror.and_then(text::parse_bool) == Some(true) {
             return self.send("refs/heads/*", "refs/heads/*");
         }
         let configured = self.configured_refspecs();
@@ -119,7 +115,8 @@ impl Push<'_> {
         }
     }
 
-    /// Where a refspec without a colon goes. For a branch the settings may say; else it keeps its name.
+    /// Where a refspec without a colon goes. For a branch the settings may say; else it keeps its
+    /// name.
     fn implied_destination(&self, from: &str) -> String {
         let branch = short(from);
         if !self.repo.has_branch(branch) {
@@ -185,7 +182,8 @@ impl Push<'_> {
         })
     }
 
-    /// Pushes each local branch to the ref that `destination` gives it, with one process for them all.
+    /// Pushes each local branch to the ref that `destination` gives it, with one process for them
+    /// all.
     fn each_branch(&self, destination: impl Fn(&str) -> Option<String>) -> Vec<RefUpdate> {
         let repo = self.repo;
         let listing = repo.list(&[

@@ -16,12 +16,13 @@ use crate::model::ref_update::{BranchCommand, Operation, Refspec, Step, Word};
 #[derive(Clone)]
 pub enum Head {
     Branch(String),
-    /// No branch, at this revision of the repository as it is now; at none if the call moves it.
+    /// Detached at this revision, which is valid in the repository as it is now. None if the call
+    /// moves `HEAD`.
     Detached(Option<String>),
     Unknown,
 }
 
-/// Without git, what only git could tell is unknown.
+/// With `No`, whatever only git could tell counts as unknown.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum MayRunGit {
     Yes,
@@ -42,10 +43,10 @@ pub struct SimulatedRepo {
     /// The first time that git could not answer. Nothing worked out after that can be relied on.
     failure: OnceCell<GitError>,
     checkouts: Vec<Checkout>,
-    /// The place in `checkouts` of the one that was entered last.
+    /// The index in `checkouts` of the one that was entered last.
     here: usize,
-    /// The branches that the call makes, each with its start as a revision of now, and those that
-    /// it moves, with none.
+    /// The branches that the call creates or moves. A new one has its start, as a revision that is
+    /// valid now. A moved one has none.
     pub tips: BTreeMap<String, Option<String>>,
     /// The upstreams that the call gives to branches, as in `origin/main`.
     pub tracked: BTreeMap<String, String>,
@@ -113,9 +114,10 @@ impl SimulatedRepo {
             .is_some_and(|checkout| checkout.head.is_some())
     }
 
-    /// The place of the innermost known checkout around `folder`, unless the one on disk lies deeper.
+    /// The index of the innermost known checkout around `folder`, unless the one on disk lies
+    /// deeper.
     fn known_checkout_around(&self, folder: &Path, on_disk: Option<&Repository>) -> Option<usize> {
-        let (place, innermost) = self
+        let (index, innermost) = self
             .checkouts
             .iter()
             .enumerate()
@@ -123,7 +125,7 @@ impl SimulatedRepo {
             .max_by_key(|(_, known)| known.top.as_os_str().len())?;
         match on_disk {
             Some(found) if !innermost.top.starts_with(found.top()) => None,
-            _ => Some(place),
+            _ => Some(index),
         }
     }
 
@@ -196,7 +198,8 @@ impl SimulatedRepo {
         }
     }
 
-    /// What git prints for a listing that it has no reason to refuse.
+    /// What git prints for a listing. A failure gives an empty listing, and makes [`Self::finish`]
+    /// fail.
     pub fn list(&self, arguments: &[&str]) -> String {
         self.note_failure(self.git().line(arguments))
             .unwrap_or_default()
@@ -350,7 +353,8 @@ impl SimulatedRepo {
         }
     }
 
-    /// As git would: to a new branch for a remote's of that name, else to a revision, else not at all.
+    /// As git does: to a new branch that tracks a remote's of that name, or else to a revision, or
+    /// else nowhere.
     fn switch_to_no_local_branch(&mut self, target: &str) {
         if let Some(start) = self.refs(&format!("refs/remotes/*/{target}")).first() {
             self.create(target, Some(start.trim_start_matches("refs/remotes/")));

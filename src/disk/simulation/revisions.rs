@@ -22,8 +22,8 @@ impl Upstream {
         }
     }
 
-    /// The revision that holds what is known of it here. Of the repository itself any revision can
-    /// be fetched, and not only a branch.
+    /// The local revision that tracks it. From the repository itself, any revision can be fetched,
+    /// and not only a branch.
     pub fn revision(&self) -> String {
         match self.remote.as_str() {
             ITSELF => self.branch.clone(),
@@ -59,8 +59,8 @@ pub fn branch_of(destination: &str) -> Option<&str> {
 }
 
 impl SimulatedRepo {
-    /// The revision that means now what this one would mean at this point of the call; none if the
-    /// call moves it. It starts no process.
+    /// Translates a revision from this point of the call into one that names the same commit now.
+    /// None if the call moves it. It starts no process.
     pub fn as_of_now(&self, revision: &str) -> Option<String> {
         if self.any_branch_may_have_moved {
             return None;
@@ -126,9 +126,10 @@ impl SimulatedRepo {
             &commit,
         ])?;
         // For `^main`, git prints the ID with its `^`.
-        id.bytes()
-            .all(|byte| byte.is_ascii_hexdigit())
-            .then(|| CommitId::new(id))
+        if !id.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+            return None;
+        }
+        Some(CommitId::new(id))
     }
 
     /// The history of one revision, which is none if it is computed.

@@ -12,12 +12,10 @@ impl Settings {
         let given = given
             .iter()
             .map(|(key, value)| (key.as_str(), value.as_str()));
-        Self(
-            stored
-                .chain(given)
-                .map(|(key, value)| (canonical(key), value.to_owned()))
-                .collect(),
-        )
+        let all = stored
+            .chain(given)
+            .map(|(key, value)| (canonical(key), value.to_owned()));
+        Self(all.collect())
     }
 
     /// Every value of a key, in the order that git reads them.

@@ -1,6 +1,6 @@
 //! Work that is in commits already, and needs only a ref: entries of the stash, and branches.
 
-use super::{Outcome, Saved, as_typed, commit_tree, refs};
+use super::{Outcome, Saved, commit_tree, git_command_for, refs};
 use crate::disk::git::{Git, GitResult, Repository};
 use crate::model::text::{self, shell_word};
 use crate::model::{Branch, CommitId, Time};
@@ -8,8 +8,8 @@ use crate::model::{Branch, CommitId, Time};
 /// More would make a command too long to paste.
 const MAX_TOGETHER: usize = 50;
 
-/// A commit, and the git subcommand that gives it its place back.
-struct Loss {
+/// A commit, and the git subcommand that restores it.
+struct LostCommit {
     commit: CommitId,
     restore: String,
 }
@@ -28,7 +28,7 @@ pub fn stash(git: &Git, entry: Option<&str>, now: Time) -> Outcome {
         "refs/stash",
         "--",
     ])?;
-    let mut losses = Vec::new();
+    let mut lost = Vec::new();
     for (index, line) in log.lines().enumerate() {
         if wanted.is_none_or(|wanted| wanted == index)
             && let Some((commit, title)) = line.split_once(' ')
@@ -36,12 +36,12 @@ pub fn stash(git: &Git, entry: Option<&str>, now: Time) -> Outcome {
             let commit = CommitId::new(commit);
             let title = shell_word(&text::clip(&text::one_line(title), 60));
             let restore = format!("stash store -m {title} {}", commit.short());
-            losses.push(Loss { commit, restore });
+            lost.push(LostCommit { commit, restore });
         }
     }
     // The oldest is stored first, so that they keep their order.
-    losses.reverse();
-    keep(git, &losses, now)
+    lost.reverse();
+    save_commits(git, &lost, now)
 }
 
 fn stash_index(entry: &str) -> Option<usize> {
@@ -61,30 +61,35 @@ pub fn branches(git: &Git, repository: &Repository, name: Option<&str>, now: Tim
         &pattern,
     ])?;
     let default = repository.refs().default_branch();
-    let mut losses = Vec::new();
+    let mut lost = Vec::new();
     for (commit, branch) in listing.lines().filter_map(|line| line.split_once(' ')) {
-        let may_go = name.map_or(default.as_deref() != Some(branch), |name| name == branch);
+        let may_be_deleted = match name {
+            Some(name) => name == branch,
+            None => default.as_deref() != Some(branch),
+        };
         let commit = CommitId::new(commit);
-        if may_go && !is_kept(git, repository, &commit, Some(&Branch::new(branch)))? {
+        if may_be_deleted
+            && !is_kept_elsewhere(git, repository, &commit, Some(&Branch::new(branch)))?
+        {
             let restore = format!("branch {} {}", shell_word(branch), commit.short());
-            losses.push(Loss { commit, restore });
+            lost.push(LostCommit { commit, restore });
         }
     }
-    keep(git, &losses, now)
+    save_commits(git, &lost, now)
 }
 
-/// Whether a remote, a tag or the default branch has the commit, once the branch `going` is gone.
-/// Any other branch may go in the same call.
-pub fn is_kept(
+/// Whether a remote, a tag or the default branch has the commit, once the branch `deleted` is gone.
+/// Other branches do not count, since the same call may delete them too.
+pub fn is_kept_elsewhere(
     git: &Git,
     repository: &Repository,
     commit: &CommitId,
-    going: Option<&Branch>,
+    deleted: Option<&Branch>,
 ) -> GitResult<bool> {
     let default = repository
         .refs()
         .default_branch()
-        .filter(|default| Some(default) != going);
+        .filter(|default| Some(default) != deleted);
     let default = default.map(|branch| branch.local_ref());
     let mut arguments = vec!["rev-list", "--max-count=1", "--ignore-missing", commit];
     arguments.extend(["--not", "--remotes", "--tags"]);
@@ -93,13 +98,13 @@ pub fn is_kept(
     Ok(git.line(&arguments)?.is_empty())
 }
 
-/// Several commits are kept as the parents of one more.
-fn keep(git: &Git, losses: &[Loss], now: Time) -> Outcome {
-    if losses.len() > MAX_TOGETHER {
+/// Several commits are saved as the parents of one new commit.
+fn save_commits(git: &Git, lost: &[LostCommit], now: Time) -> Outcome {
+    if lost.len() > MAX_TOGETHER {
         return Err(format!("there are over {MAX_TOGETHER} of them").into());
     }
-    let commits: Vec<_> = losses.iter().map(|loss| loss.commit.clone()).collect();
-    let keeper = match commits.as_slice() {
+    let commits: Vec<_> = lost.iter().map(|lost| lost.commit.clone()).collect();
+    let backup = match commits.as_slice() {
         [] => return Ok(None),
         [only] => only.clone(),
         _ => {
@@ -112,11 +117,11 @@ fn keep(git: &Git, losses: &[Loss], now: Time) -> Outcome {
             )?
         }
     };
-    let name = refs::put(git, &keeper, &commits.join(" "), now)?;
-    let git = as_typed(git.folder());
-    let steps: Vec<_> = losses
+    let name = refs::put(git, &backup, &commits.join(" "), now)?;
+    let git = git_command_for(git.folder());
+    let steps: Vec<_> = lost
         .iter()
-        .map(|loss| format!("{git} {}", loss.restore))
+        .map(|lost| format!("{git} {}", lost.restore))
         .collect();
     Ok(Some(Saved {
         name,

@@ -1,12 +1,12 @@
 //! A commit of the files that would lose their changes, on top of `HEAD`.
 //!
-//! It holds nothing else, so restoring it overwrites nothing else. A deleted file has nothing to lose, and ignored
-//! files and nested repositories are left out.
+//! It holds nothing else, so restoring it overwrites nothing else. A deleted file has nothing to
+//! lose, and ignored files and nested repositories are left out.
 
 use std::fs;
 use std::path::Path;
 
-use super::{as_typed, commit_tree};
+use super::{commit_tree, git_command_for};
 use crate::disk::git::{Git, GitResult};
 use crate::model::ours;
 use crate::model::text::shell_word;
@@ -46,7 +46,10 @@ pub fn snapshot(
     // If git rejects a path, all of the checkout is saved.
     let status =
         status(&git.in_folder(folder), paths, which).or_else(|_| status(git, &[], which))?;
-    let mut entries: Vec<_> = status.split(|byte| *byte == 0).filter_map(entry).collect();
+    let mut entries: Vec<_> = status
+        .split(|byte| *byte == 0)
+        .filter_map(parse_line)
+        .collect();
     entries.retain(|entry| match which {
         Files::Tracked => entry.is_tracked,
         Files::Untracked => entry.is_new,
@@ -55,16 +58,7 @@ pub fn snapshot(
     if entries.is_empty() {
         return Ok(None);
     }
-    let size = |entry: &StatusLine| {
-        fs::symlink_metadata(git.folder().join(&*String::from_utf8_lossy(entry.path)))
-    };
-    if entries
-        .iter()
-        .filter_map(|entry| size(entry).ok())
-        .map(|file| file.len())
-        .sum::<u64>()
-        > MAX_BYTES
-    {
+    if total_size(git.folder(), &entries) > MAX_BYTES {
         return Err(format!("the files are over {} MiB", MAX_BYTES >> 20).into());
     }
     let scratch = tempfile::tempdir().map_err(|error| format!("no temporary folder: {error}"))?;
@@ -72,6 +66,17 @@ pub fn snapshot(
         .clone()
         .with_variable("GIT_INDEX_FILE", scratch.path().join("index"));
     Ok(commit(&with_own_index, &entries)?)
+}
+
+fn total_size(top: &Path, entries: &[StatusLine]) -> u64 {
+    let mut total = 0;
+    for entry in entries {
+        let path = top.join(&*String::from_utf8_lossy(entry.path));
+        if let Ok(file) = fs::symlink_metadata(path) {
+            total += file.len();
+        }
+    }
+    total
 }
 
 fn status(git: &Git, paths: &[String], which: Files) -> GitResult<Vec<u8>> {
@@ -93,8 +98,8 @@ fn status(git: &Git, paths: &[String], which: Files) -> GitResult<Vec<u8>> {
     git.run_with_input(&arguments, Vec::new())
 }
 
-/// None for what holds nothing that we save.
-fn entry(line: &[u8]) -> Option<StatusLine<'_>> {
+/// Reads a line of `git status --porcelain=v2`. None if it names nothing that we save.
+fn parse_line(line: &[u8]) -> Option<StatusLine<'_>> {
     let count = match line.first()? {
         b'?' => 2,
         b'1' => 9,
@@ -205,14 +210,8 @@ fn commit(git: &Git, entries: &[StatusLine]) -> GitResult<Option<Snapshot>> {
 impl Snapshot {
     /// The command that writes the saved files again, given the ref's `name`.
     pub fn restore(&self, git: &Git, name: &str) -> String {
-        let git = as_typed(git.folder());
-        let is_plain =
-            |path: &&str| !path.contains(|c: char| c.is_control() || "*?[\\:".contains(c));
-        let named: Option<Vec<_>> = self
-            .paths
-            .iter()
-            .map(|path| str::from_utf8(path).ok().filter(is_plain))
-            .collect();
+        let git = git_command_for(git.folder());
+        let named: Option<Vec<_>> = self.paths.iter().map(|path| plain_path(path)).collect();
         match named.filter(|named| named.len() <= MAX_NAMED) {
             Some(named) => {
                 let words: Vec<_> = named.into_iter().map(shell_word).collect();
@@ -220,9 +219,19 @@ impl Snapshot {
             }
             None => format!(
                 "{git} diff-tree -r -z --name-only --diff-filter=d {} {name} | \
-                {git} --literal-pathspecs restore --source={name} --pathspec-from-file=- --pathspec-file-nul",
+                {git} --literal-pathspecs restore --source={name} --pathspec-from-file=- \
+                --pathspec-file-nul",
                 self.base
             ),
         }
     }
+}
+
+/// None for a path that cannot be typed, or that git would read as a pattern.
+fn plain_path(path: &[u8]) -> Option<&str> {
+    let path = str::from_utf8(path).ok()?;
+    if path.contains(|c: char| c.is_control() || "*?[\\:".contains(c)) {
+        return None;
+    }
+    Some(path)
 }

@@ -113,7 +113,7 @@ fn whole_worktree(git: &Git, worktree: &Repository, with_branch: bool, now: Time
     let name = match (&snapshot, &head) {
         (Some(snapshot), _) => refs::put(git, &snapshot.commit, &snapshot.content, now)?,
         (None, Some(head)) if with_branch || branch.is_none() => {
-            if commits::is_kept(git, worktree, head, branch.as_ref())? {
+            if commits::is_kept_elsewhere(git, worktree, head, branch.as_ref())? {
                 return Ok(None);
             }
             refs::put(git, head, head, now)?
@@ -126,7 +126,7 @@ fn whole_worktree(git: &Git, worktree: &Repository, with_branch: bool, now: Time
         Some(branch) if with_branch => format!("-b {}", shell_word(&branch)),
         _ => "--detach".to_owned(),
     };
-    let main = as_typed(worktree.main_checkout().unwrap_or(worktree.common()));
+    let main = git_command_for(worktree.main_checkout().unwrap_or(worktree.common()));
     let top = shell_word(&worktree.top().to_string_lossy());
     let start = head.as_ref().map_or(name.as_str(), CommitId::short);
     let mut restore = format!("{main} worktree add {checkout} {top} {start}");
@@ -136,8 +136,8 @@ fn whole_worktree(git: &Git, worktree: &Repository, with_branch: bool, now: Time
     Ok(Some(Saved { name, restore }))
 }
 
-/// How a person runs git in this folder from any other.
-fn as_typed(folder: &Path) -> String {
+/// `git -C FOLDER`, quoted for a shell.
+fn git_command_for(folder: &Path) -> String {
     format!("git -C {}", shell_word(&folder.to_string_lossy()))
 }
 

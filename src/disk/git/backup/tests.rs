@@ -1,4 +1,5 @@
-//! Against real git: the work is saved, then discarded, and then the command that restores it is pasted.
+//! Against real git: the work is saved, then discarded, and then the command that restores it is
+//! pasted.
 
 use std::fs;
 use std::path::PathBuf;
@@ -67,7 +68,8 @@ impl Shop {
         }
     }
 
-    /// Checks that saving changes nothing, that `discarding` changes what `look` prints, and that pasting undoes that.
+    /// Checks that saving changes nothing, that `discarding` changes what `look` prints, and that
+    /// pasting undoes that.
     fn round_trip(&self, discard: &Discard, discarding: &str, look: &str) -> Saved {
         let everything = "cat .git/index 2>/dev/null | cksum; git stash list; git branch -v; git --no-optional-locks status -s";
         let (before, seen) = (self.sh(everything), self.sh(look));

@@ -116,7 +116,7 @@ fn gh_tells_what_a_number_stands_for() {
         gh pr merge 4 => request(feature) F2
         gh pr merge 6 => request(feature) F2",
     );
-    scratch.gh.deadline = Duration::from_millis(100);
+    scratch.gh.time_limit = Duration::from_millis(100);
     let start = Instant::now();
     scratch.check("gh pr merge 5 => request(feature) F2");
     assert!(start.elapsed() < Duration::from_secs(30));

@@ -1,8 +1,8 @@
 //! Commands are read by the guard and resolved against real repositories. They are never run.
 
 mod forges;
+mod git_commands;
 mod harmless;
-mod roads;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -18,7 +18,8 @@ use crate::host::layout::ClaudeCode;
 use crate::host::tools;
 use crate::model::ref_update::{BranchCommand, Destination, Incoming, RefUpdate};
 
-/// Settings that change what git prints, and those that the tables rely on whatever the user has set.
+/// Settings that change what git prints, and those that the tables rely on whatever the user has
+/// set.
 const SETTINGS: &str = r#"
 [user]
     name = Test
@@ -74,7 +75,7 @@ impl Scratch {
         std::fs::create_dir_all(root.join("src")).unwrap();
         let gh = Gh {
             program: root.with_file_name("gh"),
-            deadline: Duration::from_secs(30),
+            time_limit: Duration::from_secs(30),
         };
         let scratch = Self {
             _folder: folder,
@@ -123,7 +124,7 @@ impl Scratch {
     }
 
     fn branch_commands(&self, tool: &str, input: serde_json::Value) -> Vec<BranchCommand> {
-        let site = CallContext {
+        let context = CallContext {
             root: &self.root,
             shared_root: &self.root,
             cwd: &self.root,
@@ -136,7 +137,7 @@ impl Scratch {
             Effect::MoveBranch(command) => Some(command),
             _ => None,
         };
-        guard::read(&tools::call(tool, input), &site)
+        guard::read(&tools::call(tool, input), &context)
             .findings
             .into_iter()
             .filter_map(branch_command)
@@ -160,8 +161,8 @@ impl Scratch {
         all.join(", ")
     }
 
-    /// Checks lines of `COMMAND => UPDATES`, as [`show`] writes them. A command alone must have no update.
-    /// `<F1>` in a command stands for that commit's ID.
+    /// Checks lines of `COMMAND => UPDATES`, as [`show`] writes them. A command alone must have no
+    /// update. `<F1>` in a command stands for that commit's ID.
     fn check(&self, table: &str) {
         let commits = self.git("log --all --no-show-signature --format=%H:%s");
         let commits: Vec<_> = commits

@@ -1,12 +1,18 @@
 //! Reading files as people save them, and replacing them so that no reader sees half of one.
 
+mod lines_backward;
+mod resolve;
+
+pub use lines_backward::LinesBackward;
+pub use resolve::resolve;
+
 use std::fs::{self, File, OpenOptions};
-use std::io::{self, Read, Seek, SeekFrom, Write};
-use std::path::{Component, Path, PathBuf};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::Duration;
 
-use crate::model::{Error, ErrorKind, Result, paths, text};
+use crate::model::{Error, ErrorKind, Result, text};
 use crate::say;
 
 /// The most that we read of a spec, a review, a task list or a settings file.
@@ -58,38 +64,40 @@ fn is_in_use(error: &io::Error) -> bool {
         )
 }
 
-/// Tries again while the failure is one that may pass, for about a second: less than others wait for the lock.
+/// Retries a transient failure for about a second, which is less than others wait for the lock.
 fn retry_while<T>(
-    may_pass: fn(&io::Error) -> bool,
+    is_transient: fn(&io::Error) -> bool,
     mut attempt: impl FnMut() -> io::Result<T>,
 ) -> io::Result<T> {
     for pause in 1..=45 {
         match attempt() {
-            Err(error) if may_pass(&error) => thread::sleep(Duration::from_millis(pause)),
+            Err(error) if is_transient(&error) => thread::sleep(Duration::from_millis(pause)),
             outcome => return outcome,
         }
     }
     attempt()
 }
 
-/// The file, if it exists. Anything else, such as a pipe that would make us wait, is an error.
+/// The file and its length, if it exists. Anything but a regular file is an error, since a pipe
+/// would make us wait.
 fn open_regular(path: &Path) -> io::Result<Option<(File, u64)>> {
-    match fs::metadata(path) {
-        Ok(found) if found.is_file() => Ok(Some((
-            retry_while(is_in_use, || File::open(path))?,
-            found.len(),
-        ))),
-        Ok(_) => Err(io::Error::other("it is not a regular file")),
-        Err(error)
-            if matches!(
-                error.kind(),
-                io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
-            ) =>
-        {
-            Ok(None)
-        }
-        Err(error) => Err(error),
+    let found = match fs::metadata(path) {
+        Ok(found) => found,
+        Err(error) if is_absent(&error) => return Ok(None),
+        Err(error) => return Err(error),
+    };
+    if !found.is_file() {
+        return Err(io::Error::other("it is not a regular file"));
     }
+    let file = retry_while(is_in_use, || File::open(path))?;
+    Ok(Some((file, found.len())))
+}
+
+fn is_absent(error: &io::Error) -> bool {
+    matches!(
+        error.kind(),
+        io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
+    )
 }
 
 pub fn open(path: &Path) -> Result<Option<File>> {
@@ -145,7 +153,7 @@ pub fn read_small(path: &Path) -> Option<String> {
     read_to_search(path, MAX_DOCUMENT)
 }
 
-/// The names in a folder, sorted; none if it is not one.
+/// The names in a folder, sorted. Empty if it is absent or cannot be read.
 pub fn list(folder: &Path) -> Vec<String> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     let mut names: Vec<_> = entries
@@ -164,21 +172,22 @@ pub struct Staged {
 /// The temporary file's name is fixed, so kills cannot pile them up.
 pub fn stage(target: &Path, bytes: &[u8]) -> Result<Staged> {
     let temporary = target.with_added_extension("tmp");
-    let create = || {
-        OpenOptions::new()
-            .write(true)
-            .create_new(true)
-            .open(&temporary)
-    };
-    let replace =
-        || create().or_else(|error| fs::remove_file(&temporary).map_or(Err(error), |()| create()));
-    let mut file = retry_while(is_in_use, replace).map_err(fault(target))?;
+    let mut file = retry_while(is_in_use, || create_afresh(&temporary)).map_err(fault(target))?;
     let staged = Staged {
         temporary: Some(temporary),
         target: target.to_owned(),
     };
     file.write_all(bytes).map_err(fault(target))?;
     Ok(staged)
+}
+
+/// Removes any file that is in the way, and so never writes through a link.
+fn create_afresh(path: &Path) -> io::Result<File> {
+    let created = File::create_new(path);
+    if created.is_err() && fs::remove_file(path).is_ok() {
+        return File::create_new(path);
+    }
+    created
 }
 
 impl Staged {
@@ -194,12 +203,15 @@ impl Staged {
 
 impl Drop for Staged {
     fn drop(&mut self) {
-        // If this fails, the next write reuses the name.
-        let _ = self.temporary.as_ref().map(fs::remove_file);
+        if let Some(temporary) = &self.temporary {
+            // If this fails, the next write reuses the name.
+            let _ = fs::remove_file(temporary);
+        }
     }
 }
 
-/// Writes a user's file, keeping its links, permissions, encoding and line ends. The same text is not rewritten.
+/// Writes a user's file, keeping its links, permissions, encoding and line ends. The same text is
+/// not rewritten.
 pub fn save(path: &Path, text: &str) -> Result<()> {
     let path = &resolve(path);
     let old = read_bytes(path, u64::MAX).map_err(fault(path))?;
@@ -208,11 +220,13 @@ pub fn save(path: &Path, text: &str) -> Result<()> {
     {
         return Ok(());
     }
-    path.parent()
-        .map_or(Ok(()), fs::create_dir_all)
-        .map_err(fault(path))?;
+    if let Some(folder) = path.parent() {
+        fs::create_dir_all(folder).map_err(fault(path))?;
+    }
     let staged = stage(path, &encode_like(&old.unwrap_or_default(), text))?;
-    if let (Ok(old), Some(temporary)) = (fs::metadata(path), &staged.temporary) {
+    if let Ok(old) = fs::metadata(path)
+        && let Some(temporary) = &staged.temporary
+    {
         fs::set_permissions(temporary, old.permissions()).map_err(fault(path))?;
     }
     staged.publish()
@@ -226,11 +240,11 @@ fn encode_like(old: &[u8], text: &str) -> Vec<u8> {
     } else {
         text.to_owned()
     };
-    let marked = || format!("\u{feff}{text}");
+    let marked = format!("\u{feff}{text}");
     match old {
-        [0xff, 0xfe, ..] => marked().encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        [0xfe, 0xff, ..] => marked().encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        [0xef, 0xbb, 0xbf, ..] => marked().into_bytes(),
+        [0xff, 0xfe, ..] => marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        [0xfe, 0xff, ..] => marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        [0xef, 0xbb, 0xbf, ..] => marked.into_bytes(),
         _ => text.into_bytes(),
     }
 }
@@ -251,138 +265,16 @@ pub fn private() -> OpenOptions {
 
 /// Makes a new file's name durable, where the system has a way to.
 pub fn sync_folder_of(path: &Path) {
-    let _ = path.parent().map(|folder| File::open(folder)?.sync_all());
-}
-
-/// The absolute `path` with `..` and links resolved, also where it, or a link's target, does not exist yet.
-/// The part that exists is spelt as on the disk.
-pub fn resolve(path: &Path) -> PathBuf {
-    fn walk(path: &Path, links_left: &mut u8) -> PathBuf {
-        let mut resolved = PathBuf::new();
-        for part in path.components() {
-            match part {
-                Component::CurDir => {}
-                Component::ParentDir => drop(resolved.pop()),
-                _ => resolved.push(part),
-            }
-            if let Some(target) = (*links_left > 0)
-                .then(|| fs::read_link(&resolved).ok())
-                .flatten()
-            {
-                *links_left -= 1;
-                resolved.pop();
-                resolved = walk(&resolved.join(target), links_left);
-            }
-        }
-        resolved
-    }
-    let path = paths::usual(path);
-    let resolved =
-        dunce::canonicalize(&path).unwrap_or_else(|_| spelt_as_on_disk(walk(&path, &mut 40)));
-    paths::usual(&resolved).into_owned()
-}
-
-/// Mends the letter case, and short names such as `MYSHOP~1`, of the folders above a file that does not exist.
-fn spelt_as_on_disk(path: PathBuf) -> PathBuf {
-    if cfg!(target_os = "linux") {
-        return path;
-    }
-    let respell = |folder: &Path| {
-        Some(
-            dunce::canonicalize(folder)
-                .ok()?
-                .join(path.strip_prefix(folder).ok()?),
-        )
-    };
-    // Joining nothing leaves a separator at the end.
-    path.ancestors()
-        .find_map(respell)
-        .map_or_else(|| path.clone(), |found| found.components().collect())
-}
-
-/// A file's lines from the last to the first, each with its offset, reading no more than is asked for.
-/// Of a line over the limit, only the start is given.
-pub struct LinesBackward {
-    file: File,
-    limit: usize,
-    /// The bytes from `start` on that are not given out yet.
-    pending: Vec<u8>,
-    start: u64,
-}
-
-impl LinesBackward {
-    pub fn new(file: File, limit: usize) -> io::Result<Self> {
-        Ok(Self {
-            start: file.metadata()?.len(),
-            file,
-            limit,
-            pending: Vec::new(),
-        })
-    }
-
-    fn read_more(&mut self) -> io::Result<()> {
-        self.pending.truncate(self.limit);
-        let length = self
-            .pending
-            .len()
-            .max(4096)
-            .min(usize::try_from(self.start).unwrap_or(usize::MAX));
-        self.start -= length as u64;
-        let mut chunk = vec![0; length];
-        self.file.seek(SeekFrom::Start(self.start))?;
-        self.file.read_exact(&mut chunk)?;
-        chunk.append(&mut self.pending);
-        self.pending = chunk;
-        Ok(())
-    }
-}
-
-impl Iterator for LinesBackward {
-    type Item = io::Result<(u64, Vec<u8>)>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        loop {
-            // The faster search first asks the processor what it can do, and in a virtual machine that is slow.
-            if let Some(newline) = memchr::arch::all::memchr::One::new(b'\n').rfind(&self.pending) {
-                let line = self.pending.split_off(newline + 1);
-                self.pending.pop();
-                return Some(Ok((self.start + newline as u64 + 1, line)));
-            }
-            if self.start == 0 {
-                return (!self.pending.is_empty())
-                    .then(|| Ok((0, std::mem::take(&mut self.pending))));
-            }
-            if let Err(error) = self.read_more() {
-                self.start = 0;
-                self.pending.clear();
-                return Some(Err(error));
-            }
-        }
+    if let Some(folder) = path.parent()
+        && let Ok(folder) = File::open(folder)
+    {
+        let _ = folder.sync_all();
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn lines_come_backward_with_their_offsets() {
-        let mut file = tempfile::tempfile().unwrap();
-        write!(file, "first\n{}\nlast", "x".repeat(100_000)).unwrap();
-        let lines: Vec<_> = LinesBackward::new(file, 5000)
-            .unwrap()
-            .map(Result::unwrap)
-            .collect();
-        assert_eq!(
-            lines.iter().map(|(start, _)| *start).collect::<Vec<_>>(),
-            [100_007, 6, 0]
-        );
-        assert_eq!(
-            (&lines[0].1[..], &lines[2].1[..]),
-            (&b"last"[..], &b"first"[..])
-        );
-        assert!(lines[1].1.len() <= 10_000);
-    }
 
     #[test]
     fn only_a_failure_that_may_pass_is_tried_again_and_not_for_ever() {
