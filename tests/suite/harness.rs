@@ -1,4 +1,10 @@
-//! Playing Claude Code: sending events, reading replies, and reaching the usual places in a workflow.
+//! Plays the part of Claude Code: sends events to the hooks and checks their replies.
+//!
+//! ```ignore
+//! let s = session().at_gate_1();
+//! s.edit().denies("Gate 1");
+//! s.person("approve 1").ok();
+//! ```
 
 use std::fs;
 use std::ops::Deref;
@@ -15,8 +21,10 @@ pub const TASKS: &str = "- [ ] Add the command\n- [ ] Quote commas\n- [ ] Docume
 pub const STATE: &str = ".ccc-state.json";
 pub const LOG: &str = ".ccc-audit.jsonl";
 pub const PREFERENCES: &str = ".ccc-preferences.yaml";
+/// An empty list to compare with, so that a failure shows what was there.
+pub const NONE: [&str; 0] = [];
 
-/// One session of the client in a project.
+/// One session of Claude Code in a project.
 #[derive(Clone)]
 pub struct Session {
     project: Arc<Project>,
@@ -42,6 +50,7 @@ pub fn session() -> Session {
     session
 }
 
+/// A new project, in which no hook has run yet.
 pub fn unstarted() -> Session {
     Session {
         project: Project::new().into(),
@@ -52,15 +61,17 @@ pub fn unstarted() -> Session {
     }
 }
 
-pub fn merged(base: Value, more: Value) -> Value {
-    [base, more]
-        .iter()
-        .filter_map(Value::as_object)
-        .flat_map(Clone::clone)
-        .collect()
+/// The fields of both objects. Where they share one, `more` wins.
+pub fn merged(mut base: Value, more: Value) -> Value {
+    for (name, value) in more.as_object().into_iter().flatten() {
+        base[name] = value.clone();
+    }
+    base
 }
 
+/// Variants of a session.
 impl Session {
+    /// Another session in the same project.
     pub fn other(&self, id: &str) -> Self {
         Self {
             id: id.into(),
@@ -71,13 +82,12 @@ impl Session {
     /// The same session, launched in another folder.
     pub fn at(&self, folder: &str) -> Self {
         let root = self.root.join(folder);
-        std::fs::create_dir_all(&root).unwrap();
-        let (scratch, home, bin) = (self.scratch.clone(), self.home.clone(), self.bin.clone());
+        fs::create_dir_all(&root).unwrap();
         let project = Project {
-            scratch,
+            scratch: self.scratch.clone(),
             root: dunce::canonicalize(root).unwrap(),
-            home,
-            bin,
+            home: self.home.clone(),
+            bin: self.bin.clone(),
             now: (*self.now.lock().unwrap()).into(),
         };
         Self {
@@ -99,7 +109,11 @@ impl Session {
             ..self.clone()
         }
     }
+}
 
+/// Commands and files.
+impl Session {
+    /// A program, with the variables that Claude Code sets for hooks and for the agent's shell.
     pub fn shell(&self, program: &str) -> Command {
         let mut command = self.command(program);
         command.env("CLAUDE_CODE_SESSION_ID", &self.id).env(
@@ -112,14 +126,14 @@ impl Session {
     /// `ccc-hook`, in the agent's shell.
     pub fn agent(&self, line: &str) -> Reply {
         let reply = run(self.shell("ccc-hook").args(words(line)), "");
-        self.record_command(&format!("agent{}$ ccc-hook {line}", self.label()), &reply);
+        self.record_agent_command(line, &reply);
         reply
     }
 
     /// `ccc-hook`, in a person's terminal.
     pub fn person(&self, line: &str) -> Reply {
         let reply = self.project.person(line);
-        self.record_command(&format!("person$ ccc-hook {line}"), &reply);
+        self.record_person_command(line, &reply);
         reply
     }
 
@@ -134,17 +148,31 @@ impl Session {
         self.note(&format!("git {line}"));
     }
 
+    pub fn remove(&self, name: &str) {
+        fs::remove_file(self.root.join(name)).unwrap();
+        self.note(&format!("{name} is removed"));
+    }
+}
+
+/// Events. Each returns the hook's reply; no tool is really run.
+impl Session {
     pub fn payload(&self, event: &str, fields: Value) -> String {
-        let common = json!({"session_id": self.id, "cwd": self.root, "hook_event_name": event, "permission_mode": self.mode});
+        let common = json!({
+            "session_id": self.id,
+            "cwd": self.root,
+            "hook_event_name": event,
+            "permission_mode": self.mode,
+        });
         merged(common, fields).to_string()
     }
 
+    /// Sends an event to the executable `name`, which must exit with 0.
     pub fn hook(&self, name: &str, event: &str, fields: Value) -> Reply {
         let reply = run(
             self.shell(name).env("CLAUDE_PROJECT_DIR", &self.root),
             self.payload(event, fields.clone()),
         );
-        self.record_hook(&format!("{name}{} {event}", self.label()), &fields, &reply);
+        self.record_hook(event, &fields, &reply);
         reply.ok()
     }
 
@@ -160,8 +188,9 @@ impl Session {
         self.hook("user-prompt", "UserPromptSubmit", json!({"prompt": prompt}))
     }
 
+    /// The person types `/ccc ARGUMENTS`, which arrives as a prompt and then as its expansion.
     pub fn slash(&self, arguments: &str) -> Reply {
-        self.prompt(&format!("/ccc {arguments}")).silent();
+        self.unrecorded(|| self.prompt(&format!("/ccc {arguments}")).silent());
         self.hook(
             "user-prompt",
             "UserPromptExpansion",
@@ -169,6 +198,7 @@ impl Session {
         )
     }
 
+    /// The agent is about to call a tool.
     pub fn tool(&self, name: &str, input: Value) -> Reply {
         self.hook(
             "pre-tool",
@@ -177,6 +207,7 @@ impl Session {
         )
     }
 
+    /// A tool call has succeeded.
     pub fn ran(&self, name: &str, input: Value) -> Reply {
         self.hook(
             "post-tool",
@@ -196,10 +227,12 @@ impl Session {
         )
     }
 
+    /// The agent is about to change a source file.
     pub fn edit(&self) -> Reply {
         self.write("src/app.py", "total = 2\n")
     }
 
+    /// The person answers the question `asked`. `more` adds fields to the tool's response.
     pub fn answer(&self, asked: &Value, label: &str, more: Value) -> Reply {
         let answers =
             json!({"answers": {asked["questions"][0]["question"].as_str().unwrap(): label}});
@@ -211,27 +244,19 @@ impl Session {
         )
     }
 
-    /// Asks the question that we issue, as the agent would, and chooses the option whose label starts so.
+    /// The agent asks the pending question, and the person picks the option that starts with
+    /// `choice`. If none does, they type `choice` as their own answer.
     #[track_caller]
-    pub fn click(&self, start: &str) -> Reply {
+    pub fn click(&self, choice: &str) -> Reply {
         let asked = self.agent("question").ok().json();
-        assert_eq!(
-            self.tool("AskUserQuestion", asked.clone()).verdict(),
-            "pass",
-            "{asked:#}"
-        );
-        let mut labels = asked["questions"][0]["options"]
-            .as_array()
-            .unwrap()
+        let reply = self.unrecorded(|| self.tool("AskUserQuestion", asked.clone()));
+        assert_eq!(reply.verdict(), "pass", "{asked:#}");
+        let options = asked["questions"][0]["options"].as_array().unwrap();
+        let label = options
             .iter()
-            .map(|option| option["label"].as_str().unwrap());
-        self.answer(
-            &asked,
-            labels
-                .find(|label| label.starts_with(start))
-                .unwrap_or(start),
-            json!({}),
-        )
+            .map(|option| option["label"].as_str().unwrap())
+            .find(|label| label.starts_with(choice));
+        self.answer(&asked, label.unwrap_or(choice), json!({}))
     }
 
     pub fn stop_with(&self, message: &str, more: Value) -> Reply {
@@ -253,7 +278,11 @@ impl Session {
     pub fn stop_again(&self, message: &str) -> Reply {
         self.stop_with(message, json!({"stop_hook_active": true}))
     }
+}
 
+/// What the log and the state hold.
+impl Session {
+    /// The name of each event in the log.
     pub fn events(&self) -> Vec<String> {
         self.records()
             .iter()
@@ -261,28 +290,30 @@ impl Session {
             .collect()
     }
 
+    /// How many times the event was logged.
     pub fn logged(&self, event: &str) -> usize {
         self.events().iter().filter(|found| *found == event).count()
     }
 
+    /// The reason for each bypass in the log.
     pub fn bypasses(&self) -> Vec<String> {
         self.records()
             .iter()
             .filter(|record| record["event"] == "bypass")
-            .map(|r| r["reason"].as_str().unwrap().to_owned())
+            .map(|record| record["reason"].as_str().unwrap().to_owned())
             .collect()
     }
 
+    /// These fields of the state, as an array.
     pub fn fields<const N: usize>(&self, names: [&str; N]) -> Value {
         let state = self.state();
         names.map(|name| state[name].clone()).into()
     }
+}
 
-    pub fn remove(&self, name: &str) {
-        fs::remove_file(self.root.join(name)).unwrap();
-        self.note(&format!("{name} is removed"));
-    }
-
+/// Starting points for a test.
+impl Session {
+    /// With these preferences, which the person has trusted.
     pub fn trusted(self, preferences: &str) -> Self {
         self.put(PREFERENCES, preferences);
         self.person("trust").ok();
@@ -291,11 +322,18 @@ impl Session {
 
     /// A state file as CCC writes it, at task 0 of 3.
     pub fn ccc_state(self, fields: Value) -> Self {
-        let state = json!({"linearIssue": "SHOP-7", "phase": "execution", "totalTasks": 3, "gatesPassed": [1, 2], "awaitingGate": null});
+        let state = json!({
+            "linearIssue": "SHOP-7",
+            "phase": "execution",
+            "totalTasks": 3,
+            "gatesPassed": [1, 2],
+            "awaitingGate": null,
+        });
         self.put(STATE, merged(state, fields).to_string());
         self
     }
 
+    /// The agent has started the workflow "CSV export".
     pub fn begun(self, flags: &str) -> Self {
         self.agent(&format!(
             "start 'CSV export' --spec docs/spec.md --review docs/review.md {flags}"
@@ -316,6 +354,7 @@ impl Session {
         session
     }
 
+    /// Gates 1 and 2 are passed, and the agent is on the first of these tasks.
     pub fn executing(self, tasks: &str) -> Self {
         let session = self.at_gate_2();
         session.person("decide 'agree all'").ok();
@@ -332,6 +371,7 @@ impl Session {
     }
 }
 
+/// The parts of a hook's reply. A text that is absent is empty.
 impl Reply {
     fn text(&self, pointer: &str) -> String {
         self.json()
@@ -341,20 +381,56 @@ impl Reply {
             .to_owned()
     }
 
+    /// "allow", "ask" or "deny", or "pass" if the hook left the decision to Claude Code.
     pub fn verdict(&self) -> String {
-        Some(self.text("/hookSpecificOutput/permissionDecision"))
-            .filter(|verdict| !verdict.is_empty())
-            .unwrap_or("pass".into())
+        let decision = self.text("/hookSpecificOutput/permissionDecision");
+        if decision.is_empty() {
+            return "pass".into();
+        }
+        decision
+    }
+
+    pub fn verdict_reason(&self) -> String {
+        self.text("/hookSpecificOutput/permissionDecisionReason")
     }
 
     pub fn is_block(&self) -> bool {
         self.text("/decision") == "block"
     }
 
+    pub fn block_reason(&self) -> String {
+        if !self.is_block() {
+            return String::new();
+        }
+        self.text("/reason")
+    }
+
+    /// The code with which the person can allow the call that was denied.
+    pub fn allow_code(&self) -> String {
+        let (_, rest) = self.out.rsplit_once(" allow ").unwrap();
+        rest.chars().take_while(char::is_ascii_hexdigit).collect()
+    }
+
+    /// What the person is shown.
     pub fn notice(&self) -> String {
         self.text("/systemMessage")
     }
 
+    /// What the agent is told.
+    pub fn context(&self) -> String {
+        self.text("/hookSpecificOutput/additionalContext")
+    }
+
+    /// The words of the terminal notification.
+    pub fn alert(&self) -> String {
+        let sequence = self.text("/terminalSequence");
+        let words = sequence.trim_start_matches("\x1b]9;");
+        words.trim_end_matches('\x07').to_owned()
+    }
+}
+
+/// Assertions. Each returns the reply, so they can be chained.
+impl Reply {
     #[track_caller]
     fn expect(self, holds: bool, what: &str) -> Self {
         assert!(holds, "expected {what}: {self:#?}");
@@ -363,11 +439,11 @@ impl Reply {
 
     #[track_caller]
     pub fn silent(self) -> Self {
-        let holds = (self.code, self.out.as_str(), self.err.as_str()) == (0, "", "");
+        let holds = self.code == 0 && self.out.is_empty() && self.err.is_empty();
         self.expect(holds, "silence")
     }
 
-    /// Anywhere in the output.
+    /// These words are somewhere in stdout or stderr.
     #[track_caller]
     pub fn says(self, words: &str) -> Self {
         let holds = self.out.contains(words) || self.err.contains(words);
@@ -382,7 +458,7 @@ impl Reply {
 
     #[track_caller]
     pub fn blocks(self, words: &str) -> Self {
-        let holds = self.is_block() && self.text("/reason").contains(words);
+        let holds = self.is_block() && self.block_reason().contains(words);
         self.expect(holds, &format!("a block with {words}"))
     }
 
@@ -393,12 +469,10 @@ impl Reply {
         self.expect(holds, &format!("a notice with {words}"))
     }
 
-    /// These words for the agent.
+    /// These words for the agent, as added context.
     #[track_caller]
     pub fn briefs(self, words: &str) -> Self {
-        let holds = self
-            .text("/hookSpecificOutput/additionalContext")
-            .contains(words);
+        let holds = self.context().contains(words);
         self.expect(holds, &format!("context with {words}"))
     }
 
@@ -414,7 +488,7 @@ impl Reply {
         self.expect(holds, "a dialog").says(words)
     }
 
-    /// A command's refusal.
+    /// A command failed with exit code 1 and these words.
     #[track_caller]
     pub fn refuses(self, words: &str) -> Self {
         self.exits(1).says(words)

@@ -34,6 +34,7 @@ mod random_walk;
 mod receipts;
 mod recorder;
 mod releases;
+mod replies;
 mod report;
 mod repository;
 #[cfg(unix)]

@@ -23,7 +23,8 @@ fn whatever_loosens_waits_for_trust_and_the_person_is_told_once() {
 #[test]
 fn trust_lapses_with_a_changed_value_or_another_folder_and_not_with_a_comment() {
     let s = session().trusted("gates: {preset: solo}");
-    let awaiting = |folder: &std::path::Path| {
+    // The preset in force, and the one that awaits trust.
+    let presets = |folder: &std::path::Path| {
         let shown = run(
             s.command("ccc-hook")
                 .current_dir(folder)
@@ -41,11 +42,11 @@ fn trust_lapses_with_a_changed_value_or_another_folder_and_not_with_a_comment() 
         PREFERENCES,
         "# ours\nlanguage: en\ngates:\n  preset: SOLO\n",
     );
-    assert_eq!(awaiting(&s.root), [json!("solo"), Value::Null]);
+    assert_eq!(presets(&s.root), [json!("solo"), Value::Null]);
     run(s.command("cp").args(["-r", ".", "../copy"]), "").ok();
-    assert_eq!(awaiting(&s.root.with_file_name("copy")), ["full", "solo"]);
+    assert_eq!(presets(&s.root.with_file_name("copy")), ["full", "solo"]);
     s.put(PREFERENCES, "gates: {preset: autonomous}");
-    assert_eq!(awaiting(&s.root), ["full", "autonomous"]);
+    assert_eq!(presets(&s.root), ["full", "autonomous"]);
 }
 
 #[test]
@@ -59,7 +60,8 @@ fn set_keeps_comments_and_trusts_only_what_it_writes() {
         .ok();
     assert_eq!(
         s.read(PREFERENCES),
-        "# ours\ngates:\n  preset: solo  # for now\nenforcement: observe\n\nverify:\n  commands: [\"make test\"]\n\nreplan:\n  enabled: false\n"
+        "# ours\ngates:\n  preset: solo  # for now\nenforcement: observe\n\n\
+         verify:\n  commands: [\"make test\"]\n\nreplan:\n  enabled: false\n"
     );
     let shown = s.person("config show --json").json();
     assert_eq!(
@@ -73,7 +75,20 @@ fn set_keeps_comments_and_trusts_only_what_it_writes() {
     s.person("config set 'gates.open_paths=[*.md, docs/**]'")
         .ok()
         .says(r#"["*.md", "docs/**"]"#);
-    s.person("config show").ok().says("observe awaits trust");
+    let table = s
+        .person("config show")
+        .ok()
+        .says("no effect until you run `ccc-hook trust`")
+        .out;
+    let rows: Vec<_> = table.lines().map(|row| words(row).join(" ")).collect();
+    for row in [
+        "enforcement enforce default; observe awaits trust",
+        "gates.preset solo .ccc-preferences.yaml",
+        "gates.spec_approval false gates.preset",
+        "verify.timeout_seconds 540 default",
+    ] {
+        assert!(rows.iter().any(|found| found == row), "no {row} in {table}");
+    }
 }
 
 #[test]
@@ -98,14 +113,12 @@ fn a_wrong_key_or_value_suggests_the_nearest_and_changes_nothing() {
         .says("KEY=VALUE");
     s.person("config set gates.preset=solo").refuses("by hand");
     s.person("stauts").exits(2).says("status");
-    assert_eq!(
-        (s.read(PREFERENCES), s.has(STATE)),
-        (text.to_owned(), false)
-    );
+    assert_eq!(s.read(PREFERENCES), text);
+    assert!(!s.has(STATE));
 }
 
 #[test]
-fn invalid_preferences_give_the_defaults_and_their_line() {
+fn invalid_preferences_fall_back_to_the_defaults_and_name_the_line() {
     let s = session().trusted("gates: {preset: solo}").begun("");
     s.put(PREFERENCES, "gates:\n  preset: solo\n\tbad: tab\n");
     s.start().tells(PREFERENCES).tells("line 3");
@@ -117,12 +130,16 @@ fn invalid_preferences_give_the_defaults_and_their_line() {
 fn the_example_and_every_key_of_ccc_load_without_a_warning() {
     let s = unstarted().trusted(include_str!("../../examples/preferences.yaml"));
     s.start().silent();
-    s.put(PREFERENCES, "cowork: {warn_on_build: true}\nsession: {checkpoint_pct: 70}\nstyle: {output: null}\nagent_teams: {idle_gate: allow}");
+    s.put(
+        PREFERENCES,
+        "cowork: {warn_on_build: true}\nsession: {checkpoint_pct: 70}\n\
+         style: {output: null}\nagent_teams: {idle_gate: allow}",
+    );
     s.start().silent();
 }
 
 #[test]
-fn a_file_with_the_other_ending_is_named() {
+fn a_yml_file_is_reported() {
     let s = unstarted();
     s.put(".ccc-preferences.yml", "gates: {preset: solo}\n");
     s.start().tells("Rename it to .ccc-preferences.yaml");

@@ -1,25 +1,68 @@
-//! Writing a session down as a transcript, on a pinned clock.
+//! Writes a session down as a transcript, on a pinned clock.
 //!
-//! A step is one line at the margin. What came back is indented under it, so a bare step was met with silence.
+//! A step is one line at the margin, and the reply is indented under it. A step with nothing
+//! under it got no reply. Text that the story has already shown is cut to its first words.
 
+use std::collections::HashSet;
 use std::fs::{self, File};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use crate::harness::*;
 
 const BEGINNING: &str = "2026-03-02T09:00:00Z";
-/// How much of each field that a hook was sent is shown. Replies are never cut.
-const SENT_CHARACTERS: usize = 160;
+/// How many characters of each field sent to a hook are shown.
+const SENT_LENGTH: usize = 120;
+/// How many characters of a repeated line are shown.
+const REPEAT_LENGTH: usize = 48;
+/// How many digits of a call's digest the person types to allow it.
 const CODE_LENGTH: usize = 8;
+/// These answer in English whatever the language, as usage errors do.
+const ENGLISH_COMMANDS: [&str; 4] = ["init", "uninstall", "doctor", "explain"];
 
 #[derive(Default)]
 pub struct Recorder {
     language: &'static str,
     text: String,
     muted: bool,
-    /// The digests seen so far that depend on where the project lies.
-    trust: Vec<String>,
-    grants: Vec<String>,
+    shown_lines: HashSet<String>,
+    /// Every line that the person should get in their own language.
+    lines_for_person: Vec<String>,
+    /// These digests depend on the project's path, so the transcript has placeholders for them.
+    trust_digests: Vec<String>,
+    call_digests: Vec<String>,
+}
+
+impl Recorder {
+    fn write_line(&mut self, line: &str) {
+        if !self.muted {
+            self.text += line;
+            self.text.push('\n');
+        }
+    }
+
+    /// Writes one part of a reply, without its blank lines. A run of lines that were shown before
+    /// becomes one line.
+    fn write_reply(&mut self, label: &str, text: &str) {
+        if self.muted {
+            return;
+        }
+        let lines: Vec<_> = text
+            .lines()
+            .filter(|line| !line.is_empty())
+            .map(|line| (line, !self.shown_lines.insert(line.to_owned())))
+            .collect();
+        let mut prefix = format!("  {label}");
+        for group in lines.chunk_by(|(_, a), (_, b)| *a && *b) {
+            let (first, is_repeat) = group[0];
+            let line = match group.len() {
+                1 if is_repeat => clip(first, REPEAT_LENGTH),
+                1 => first.to_owned(),
+                count => format!("{} [{count} lines as above]", clip(first, REPEAT_LENGTH)),
+            };
+            self.write_line(&format!("{prefix}{line}"));
+            prefix = if label.is_empty() { "  " } else { "    " }.to_owned();
+        }
+    }
 }
 
 /// A new project in that language, whose steps are recorded.
@@ -34,176 +77,183 @@ pub fn recorded(language: &'static str) -> Session {
     session
 }
 
-/// What a story can say and do, besides its steps.
+/// For stories.
 impl Session {
-    pub fn scene(&self, title: &str) {
-        self.append(&format!("\n# {title}\n\n"));
+    pub fn heading(&self, title: &str) {
+        self.recorder().write_line(&format!("\n# {title}"));
     }
 
-    pub fn note(&self, text: &str) {
-        self.append(&format!("({text})\n"));
-    }
-
-    /// Takes steps that another story shows, and only says where they led.
+    /// Takes steps that another story shows, and records only where they led.
     pub fn given<T>(&self, outcome: &str, steps: impl FnOnce(Session) -> T) {
-        let recorder = self.recorder.as_ref().unwrap();
-        recorder.lock().unwrap().muted = true;
-        steps(self.clone());
-        recorder.lock().unwrap().muted = false;
+        self.unrecorded(|| steps(self.clone()));
         self.note(&format!("given: {outcome}"));
     }
 
-    /// The words for the story's language.
+    /// Picks the words for the story's language.
     pub fn either<'a>(&self, english: &'a str, japanese: &'a str) -> &'a str {
-        if self.recorder.as_ref().unwrap().lock().unwrap().language == "ja" {
-            japanese
-        } else {
-            english
+        match self.recorder().language {
+            "ja" => japanese,
+            _ => english,
         }
     }
 
-    /// Replaces the preferences, but for the story's language.
+    /// Replaces the preferences, keeping the story's language.
     pub fn prefer(&self, yaml: &str) {
-        let language = self.recorder.as_ref().unwrap().lock().unwrap().language;
-        fs::write(
-            self.root.join(PREFERENCES),
-            format!("language: {language}\n{yaml}\n"),
-        )
-        .unwrap();
+        let language = self.recorder().language;
+        let preferences = format!("language: {language}\n{yaml}\n");
+        fs::write(self.root.join(PREFERENCES), preferences).unwrap();
         self.note(&format!("the preferences become {yaml:?}"));
     }
 
     pub fn wait(&self, span: &str) {
-        self.advance(span);
+        self.advance_clock(span);
         self.note(&format!("{span} later"));
     }
 
-    /// Sets a file's time to the story's.
+    /// Sets a file's modification time to the story's clock.
     pub fn touch(&self, name: &str) {
-        let file = File::options()
-            .write(true)
-            .open(self.root.join(name))
-            .unwrap();
-        file.set_modified(self.now.lock().unwrap().unwrap())
-            .unwrap();
+        let now = self.now.lock().unwrap().unwrap();
+        let file = File::options().write(true).open(self.root.join(name));
+        file.unwrap().set_modified(now).unwrap();
     }
 
-    /// Shows a file, or every file under a folder.
-    pub fn show(&self, name: &str) {
-        let path = self.root.join(name);
-        if path.is_dir() {
-            let mut entries: Vec<_> = fs::read_dir(path)
-                .unwrap()
-                .map(|entry| entry.unwrap().file_name())
-                .collect();
-            entries.sort();
-            for entry in entries {
-                self.show(&format!("{name}/{}", entry.display()));
-            }
-        } else {
-            self.append(&format!(
-                "file {name}\n{}",
-                stream(&fs::read_to_string(path).unwrap())
-            ));
-        }
+    pub fn show_file(&self, name: &str) {
+        let content = fs::read_to_string(self.root.join(name)).unwrap();
+        let mut recorder = self.recorder();
+        recorder.write_line(&format!("file {name}"));
+        recorder.write_reply("", &compact_json(&content));
     }
 
-    /// Shows which events were logged.
-    pub fn show_log(&self) {
-        self.scene("The log");
-        self.append(&format!("{}\n", self.events().join(" ")));
+    pub fn lines_for_person(&self) -> Vec<String> {
+        self.recorder().lines_for_person.clone()
     }
 
+    /// The steps so far, and then the events that they logged.
     pub fn transcript(&self) -> String {
-        let recorder = self.recorder.as_ref().unwrap().lock().unwrap();
-        let mut text = self.without_paths(&recorder.text);
-        for digest in &recorder.trust {
+        let recorder = self.recorder();
+        let mut text = recorder.text.trim_start().to_owned();
+        for digest in &recorder.trust_digests {
             text = text.replace(digest, "<trust digest>");
         }
-        for (number, digest) in (1..).zip(&recorder.grants) {
+        for (number, digest) in (1..).zip(&recorder.call_digests) {
+            let code = digest.get(..CODE_LENGTH).unwrap();
             text = text.replace(digest, &format!("<call {number}>"));
-            text = text.replace(
-                digest.get(..CODE_LENGTH).unwrap(),
-                &format!("<code {number}>"),
-            );
+            text = text.replace(code, &format!("<code {number}>"));
         }
-        text.trim_start().to_owned()
+        format!("{text}\nlog: [{}]", self.events().join(" "))
     }
 }
 
-/// What the harness calls at each step. Outside a story, these do nothing.
+/// For the harness. Outside a story, these record nothing.
 impl Session {
-    /// How this session differs from the usual one: A, attended, in the default permission mode.
-    pub fn label(&self) -> String {
-        let differences = [
-            (self.id != "A").then_some(self.id.as_str()),
-            (!self.attended).then_some("unattended"),
-            (self.mode != "default").then_some(self.mode),
+    pub fn note(&self, text: &str) {
+        if self.recorder.is_some() {
+            self.recorder().write_line(&format!("({text})"));
+        }
+    }
+
+    /// Takes steps and leaves them out of the transcript.
+    pub fn unrecorded<T>(&self, steps: impl FnOnce() -> T) -> T {
+        if self.recorder.is_none() {
+            return steps();
+        }
+        let was_muted = std::mem::replace(&mut self.recorder().muted, true);
+        let result = steps();
+        self.recorder().muted = was_muted;
+        result
+    }
+
+    pub fn record_agent_command(&self, line: &str, reply: &Reply) {
+        if self.recorder.is_some() {
+            self.record_command(&format!("agent{}$ ccc-hook {line}", self.label()), reply);
+        }
+    }
+
+    pub fn record_person_command(&self, line: &str, reply: &Reply) {
+        if self.recorder.is_none() {
+            return;
+        }
+        self.record_command(&format!("person$ ccc-hook {line}"), reply);
+        let is_usage_error = reply.err.starts_with("error: ");
+        if !is_usage_error && !ENGLISH_COMMANDS.contains(&words(line)[0]) {
+            self.remember_for_person(&reply.out);
+            self.remember_for_person(&reply.err);
+        }
+    }
+
+    pub fn record_hook(&self, event: &str, fields: &Value, reply: &Reply) {
+        if self.recorder.is_none() {
+            return;
+        }
+        let verdict = format!("{}: ", reply.verdict());
+        let mut parts = vec![
+            ("block: ", reply.block_reason()),
+            (verdict.as_str(), reply.verdict_reason()),
+            ("to person: ", reply.notice()),
+            ("to agent: ", reply.context()),
+            ("alert: ", reply.alert()),
+            ("stderr: ", reply.err.clone()),
         ];
-        differences
-            .into_iter()
-            .flatten()
-            .map(|difference| format!("[{difference}]"))
-            .collect()
+        for (_, text) in &mut parts {
+            *text = text.replacen("ccc-hook: ", "", 1);
+        }
+        if reply.verdict() == "allow" {
+            parts.insert(0, ("", "allow".to_owned()));
+        }
+        let step = format!("{event}{}{}", self.label(), self.describe(fields));
+        self.record(&step, &parts);
+        self.remember_for_person(&reply.notice());
+        self.remember_for_person(&reply.alert());
+    }
+}
+
+impl Session {
+    fn recorder(&self) -> MutexGuard<'_, Recorder> {
+        self.recorder.as_ref().unwrap().lock().unwrap()
     }
 
-    pub fn record_command(&self, line: &str, reply: &Reply) {
-        if self.recorder.is_some() {
-            self.record(line, &stream(&reply.out), reply);
-        }
+    fn record_command(&self, line: &str, reply: &Reply) {
+        let step = match reply.code {
+            0 => line.to_owned(),
+            code => format!("{line}  [exit {code}]"),
+        };
+        let out = compact_json(&reply.out);
+        self.record(&step, &[("", out), ("stderr: ", reply.err.clone())]);
     }
 
-    pub fn record_hook(&self, hook: &str, fields: &Value, reply: &Reply) {
-        if self.recorder.is_some() {
-            self.record(
-                &format!("{hook}{}", self.sent(fields)),
-                &indented(&outline(&reply.json())),
-                reply,
-            );
-        }
-    }
-
-    fn record(&self, step: &str, out: &str, reply: &Reply) {
-        self.append(&format!("{step}\n"));
-        if reply.code != 0 {
-            self.append(&format!("  exit {}\n", reply.code));
-        }
-        self.append(out);
-        if !reply.err.is_empty() {
-            self.append(&format!("  stderr:\n{}", stream(&reply.err)));
+    /// Writes a step and the labelled parts of its reply. Each step takes a second.
+    fn record(&self, step: &str, parts: &[(&str, String)]) {
+        self.recorder().write_line(&self.without_paths(step));
+        for (label, text) in parts {
+            self.recorder()
+                .write_reply(label, &self.without_paths(text));
         }
         self.collect_digests();
-        self.advance("1s");
+        self.advance_clock("1s");
     }
 
-    fn append(&self, text: &str) {
-        let Some(recorder) = &self.recorder else {
-            return;
-        };
-        let mut recorder = recorder.lock().unwrap();
-        if !recorder.muted {
-            recorder.text.push_str(text);
-        }
+    fn remember_for_person(&self, text: &str) {
+        let text = self.without_paths(text);
+        let lines = text.lines().map(str::to_owned);
+        self.recorder().lines_for_person.extend(lines);
     }
 
-    fn advance(&self, span: &str) {
+    fn advance_clock(&self, span: &str) {
         *self.now.lock().unwrap().as_mut().unwrap() += humantime::parse_duration(span).unwrap();
     }
 
     fn collect_digests(&self) {
+        // Some stories damage the state on purpose.
         let state: Value = serde_json::from_str(&self.read(STATE)).unwrap_or_default();
-        let mut recorder = self.recorder.as_ref().unwrap().lock().unwrap();
-        for digest in state["trust"]
-            .as_object()
-            .into_iter()
-            .flat_map(|trust| trust.values())
-        {
-            recorder.trust.push(digest.as_str().unwrap().to_owned());
+        let mut recorder = self.recorder();
+        for (_, digest) in state["trust"].as_object().into_iter().flatten() {
+            let digest = digest.as_str().unwrap().to_owned();
+            recorder.trust_digests.push(digest);
         }
         for grant in state["grants"].as_array().into_iter().flatten() {
             let digest = grant["call"].as_str().unwrap().to_owned();
-            if !recorder.grants.contains(&digest) {
-                recorder.grants.push(digest);
+            if !recorder.call_digests.contains(&digest) {
+                recorder.call_digests.push(digest);
             }
         }
     }
@@ -214,92 +264,69 @@ impl Session {
             .replace(self.bin.to_str().unwrap(), "<bin>")
     }
 
-    /// An event's own fields, on one line.
-    fn sent(&self, fields: &Value) -> String {
+    /// How this session differs from the usual one: A, attended, in the default permission mode.
+    fn label(&self) -> String {
+        let mut label = String::new();
+        if self.id != "A" {
+            label += &format!("[{}]", self.id);
+        }
+        if !self.attended {
+            label += "[unattended]";
+        }
+        if self.mode != "default" {
+            label += &format!("[{}]", self.mode);
+        }
+        label
+    }
+
+    /// The fields that a hook was sent, on one line.
+    fn describe(&self, fields: &Value) -> String {
+        let is_answer = fields["tool_response"].get("answers").is_some();
         let mut line = String::new();
         for (name, value) in fields.as_object().unwrap() {
-            let shown = match (name.as_str(), value) {
-                ("stop_hook_active", Value::Bool(false)) => continue,
-                ("tool_response", _) if *value == json!({}) => continue,
-                ("tool_input", _) if fields["tool_response"].get("answers").is_some() => continue,
-                ("tool_response", _) => answer(value),
-                ("tool_name" | "command_name" | "source", Value::String(word)) => word.clone(),
-                ("prompt" | "command_args" | "last_assistant_message" | "tool_input", _) => {
-                    value.to_string()
-                }
+            let shown = match name.as_str() {
+                "stop_hook_active" if *value == false => continue,
+                "tool_input" if is_answer => continue,
+                "tool_response" if is_answer => describe_answer(value),
+                "tool_response" => continue,
+                "tool_name" | "source" => value.as_str().unwrap().to_owned(),
+                "command_name" => format!("/{}", value.as_str().unwrap()),
+                "tool_input" => value.get("command").unwrap_or(value).to_string(),
+                "prompt" | "command_args" | "last_assistant_message" => value.to_string(),
                 _ => format!("{name}={value}"),
             };
-            let shown = self.without_paths(&shown);
             line.push(' ');
-            line.extend(shown.chars().take(SENT_CHARACTERS));
-            if shown.chars().count() > SENT_CHARACTERS {
-                line.push('…');
-            }
+            line += &clip(&self.without_paths(&shown), SENT_LENGTH);
         }
         line
     }
 }
 
-/// What the person chose, without the question that it repeats.
-fn answer(response: &Value) -> String {
-    let chosen: Value = response["answers"]
-        .as_object()
-        .unwrap()
-        .values()
-        .cloned()
-        .collect();
-    merged(
-        json!({"answers": chosen}),
-        without(response, &["questions", "answers"]),
-    )
-    .to_string()
-}
-
-fn without(object: &Value, names: &[&str]) -> Value {
-    let mut object = object.as_object().unwrap().clone();
-    object.retain(|name, _| !names.contains(&name.as_str()));
-    object.into()
-}
-
-/// An object with each field on its own lines, and its texts unescaped under a `|`.
-fn outline(object: &Value) -> String {
-    let mut text = String::new();
-    for (name, value) in object.as_object().into_iter().flatten() {
-        text += &match value {
-            Value::Object(fields) if !fields.is_empty() => {
-                format!("{name}:\n{}", indented(&outline(value)))
-            }
-            Value::Array(items) if items.iter().any(Value::is_object) => {
-                let lines: String = items.iter().map(|item| format!("- {item}\n")).collect();
-                format!("{name}:\n{}", indented(&lines))
-            }
-            Value::String(words) if words.contains([' ', '\n']) => {
-                format!("{name}: |\n{}", indented(words))
-            }
-            _ => format!("{name}: {value}\n"),
-        };
+/// What the person chose, without the question.
+fn describe_answer(response: &Value) -> String {
+    let mut words = Vec::new();
+    for (name, value) in response.as_object().unwrap() {
+        match name.as_str() {
+            "questions" => {}
+            "answers" => words.extend(value.as_object().unwrap().values().map(Value::to_string)),
+            _ => words.push(format!("{name}={value}")),
+        }
     }
-    text
+    words.join(" ")
 }
 
-/// A program's output or a file's content.
-fn stream(text: &str) -> String {
-    let remark = if text.is_empty() || text.ends_with('\n') {
-        ""
-    } else {
-        "  no newline at the end\n"
-    };
-    indented(&indented(text)) + remark
+/// Puts an indented JSON object on one line, and leaves any other text alone.
+fn compact_json(text: &str) -> String {
+    if !text.starts_with("{\n") {
+        return text.to_owned();
+    }
+    serde_json::from_str::<Value>(text).unwrap().to_string()
 }
 
-fn indented(text: &str) -> String {
-    text.lines()
-        .map(|line| {
-            if line.is_empty() {
-                "\n".into()
-            } else {
-                format!("  {line}\n")
-            }
-        })
-        .collect()
+fn clip(text: &str, length: usize) -> String {
+    let mut clipped: String = text.chars().take(length).collect();
+    if clipped.len() < text.len() {
+        clipped.push('…');
+    }
+    clipped
 }

@@ -1,4 +1,4 @@
-//! A scratch project with a scratch home, and the executables run in it with a cleared environment.
+//! A scratch project with its own home. Programs run in it with a cleared environment.
 
 use std::fs;
 use std::io::Write;
@@ -20,6 +20,7 @@ pub const EXECUTABLES: [&str; 6] = [
     "stop",
 ];
 
+/// The folder of the executables that Cargo built.
 pub fn built() -> &'static Path {
     Path::new(env!("CARGO_BIN_EXE_ccc-hook")).parent().unwrap()
 }
@@ -35,6 +36,7 @@ pub struct Project {
     pub now: Mutex<Option<SystemTime>>,
 }
 
+/// A program's exit code, stdout and stderr.
 #[derive(Debug)]
 pub struct Reply {
     pub code: i32,
@@ -68,6 +70,7 @@ impl Project {
         fs::write(path, content).unwrap();
     }
 
+    /// The file's text; empty if there is no such file.
     pub fn read(&self, name: &str) -> String {
         fs::read_to_string(self.root.join(name)).unwrap_or_default()
     }
@@ -95,8 +98,11 @@ impl Project {
         command
     }
 
-    /// Puts an executable copy of `file` in the home's `bin`, which every user can reach, and returns that folder.
-    /// Another process writes it: a file that this one holds open while a test forks could not be run.
+    /// Copies the executable `file` to the home's `bin`, which every user can reach, and returns
+    /// that folder.
+    ///
+    /// `install` does the copying. If this process had the copy open for writing while another
+    /// test forked, running it would fail with "Text file busy".
     pub fn install(&self, file: &Path) -> PathBuf {
         let folder = self.home.join("bin");
         fs::create_dir_all(&folder).unwrap();
@@ -132,6 +138,7 @@ impl Project {
         serde_json::from_str(&self.read(".ccc-state.json")).unwrap()
     }
 
+    /// The records of the audit log.
     pub fn records(&self) -> Vec<Value> {
         self.read(".ccc-audit.jsonl")
             .lines()
@@ -173,18 +180,19 @@ fn system_variables(bin: &Path) -> Vec<(&'static str, String)> {
 
 /// Splits at spaces, except inside single quotes.
 pub fn words(line: &str) -> Vec<&str> {
-    let parts = line.split('\'').enumerate();
-    parts
-        .flat_map(|(index, part)| {
-            if index % 2 == 1 {
-                vec![part]
-            } else {
-                part.split_whitespace().collect()
-            }
-        })
-        .collect()
+    let mut words = Vec::new();
+    for (index, part) in line.split('\'').enumerate() {
+        let is_quoted = index % 2 == 1;
+        if is_quoted {
+            words.push(part);
+        } else {
+            words.extend(part.split_whitespace());
+        }
+    }
+    words
 }
 
+/// Runs a command to its end, with `input` on its stdin.
 pub fn run(command: &mut Command, input: impl AsRef<[u8]>) -> Reply {
     let mut child = command
         .stdin(Stdio::piped())
@@ -195,11 +203,10 @@ pub fn run(command: &mut Command, input: impl AsRef<[u8]>) -> Reply {
     // A program may exit without reading all that it is sent.
     let _ = child.stdin.take().unwrap().write_all(input.as_ref());
     let output = child.wait_with_output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
     Reply {
         code: output.status.code().unwrap_or(-1),
-        out: text(output.stdout),
-        err: text(output.stderr),
+        out: String::from_utf8(output.stdout).unwrap(),
+        err: String::from_utf8(output.stderr).unwrap(),
     }
 }
 

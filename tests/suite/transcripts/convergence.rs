@@ -2,6 +2,7 @@
 
 use super::*;
 
+const SPEC_FILE: &str = ".oh-my-pi/specs/deep-interview-add-user-accounts.md";
 const READY: &str = "--pressure --non-goal 'No SSO' --boundary 'The agent picks libraries'";
 
 fn round(s: &Session, value: f64, flags: &str) {
@@ -37,7 +38,7 @@ fn finished(s: &Session, lane: &str) {
                 "interview close --spec docs/draft.md --handoff {lane}"
             ))
             .ok();
-            after_command(&s);
+            end_command(&s);
         },
     );
 }
@@ -56,27 +57,29 @@ fn from_a_vague_request_to_a_lane() {
             0.5,
             "--decision 'Email sign-in' --reasoning 'Everyone has one' --follow-up 'Guests too?'",
         );
-        after_command(s);
+        end_command(s);
         s.agent("interview round --score intnet=1");
         s.agent("interview round --score intent=high");
         s.agent("interview close");
         s.agent("interview status");
         s.agent("interview status --json");
-        glance(s);
+        show_status(s);
         round(
             s,
             0.85,
             &format!("{READY} --constraint 'No new service' --fact 'src/app.py has no users'"),
         );
 
-        s.scene("The close");
+        s.heading("The close");
         s.put("docs/draft.md", SPEC);
         s.agent("interview close --spec docs/draft.md --handoff ralplan");
-        after_command(s);
+        end_command(s);
         s.edit();
-        s.show(".oh-my-pi");
+        s.show_file(".oh-my-pi/context/add-user-accounts-20260302T090003Z.md");
+        s.show_file(SPEC_FILE);
+        s.show_file(".oh-my-pi/state/deep-interview-add-user-accounts.json");
 
-        s.scene("The lane");
+        s.heading("The lane");
         s.click("team");
         s.agent("start Accounts --quick");
         s.agent("interview discover ralph");
@@ -102,7 +105,7 @@ fn a_weary_person_pauses_and_then_closes_fast() {
             json!({"afkTimeoutMs": 1}),
         );
 
-        s.scene("Another session takes over");
+        s.heading("Another session takes over");
         let s = &s.other("B");
         s.start();
         s.agent("interview status");
@@ -114,9 +117,21 @@ fn a_weary_person_pauses_and_then_closes_fast() {
         s.agent("interview close --assume 'Email only'");
         s.slash("reject interview --reason Ask about SSO");
         s.agent("interview close --assume 'Email only' --assume 'No SSO' --handoff ralph");
-        glance(s);
+        show_status(s);
         s.click("Approve");
-        s.show(".oh-my-pi/specs");
+
+        assert_has_lines(
+            s,
+            SPEC_FILE,
+            &[
+                "> A: you decide",
+                "- Residual risk: yes; it closed short of its conditions",
+                "## Assumptions (do not silently change; escalate if wrong)",
+                "- Email only",
+                "## Risks from low scores",
+                "- outcome (0)",
+            ],
+        );
         s.agent("interview discover ralph --adopt");
     });
 }
@@ -128,7 +143,9 @@ fn a_high_risk_interview_reaches_its_cap() {
         s.prompt("drop the invoices table in production");
         s.agent("interview start 'Tidy up' --profile quick");
         s.given("three unclear rounds", |s| {
-            (0..3).for_each(|_| round(&s, 0.3, ""))
+            for _ in 0..3 {
+                round(&s, 0.3, "");
+            }
         });
         round(s, 0.4, "");
         round(s, 1.0, "");

@@ -12,19 +12,19 @@ fn each_gate_is_rejected() {
         s.agent("start Another");
         s.person("reject --reason 'Say what happens to refunds'");
         s.stop("Waiting.");
-        glance(s);
+        show_status(s);
         s.click(s.either("Request changes", "変更を依頼する"));
         s.click(s.either("Not now", "あとで決める"));
         s.unattended().slash("approve 1");
         s.slash("approve 1");
 
-        s.scene("The review");
+        s.heading("The review");
         s.put("docs/review.md", REVIEW);
         s.slash("reject 2 --reason Look at the encoding too");
         s.slash("decide reject C1: not our code, agree rest");
         s.slash("approve");
 
-        s.scene("A checkpoint");
+        s.heading("A checkpoint");
         s.put("docs/tasks.md", "- [ ] Migrate [checkpoint]\n");
         s.agent("tasks docs/tasks.md");
         s.stop("TASK_COMPLETE");
@@ -32,7 +32,7 @@ fn each_gate_is_rejected() {
         s.stop("TASK_COMPLETE");
         s.click("Approve");
 
-        s.scene("The merge");
+        s.heading("The merge");
         s.slash("reject 3 --reason Squash the commits");
         s.stop("Squashed.");
         s.click("Approve");
@@ -50,7 +50,7 @@ fn gates_are_forced() {
         s.slash("approve 2 --force --reason No reviewer today");
         s.person("approve 3");
         s.person("approve 3 --force --reason 'Done by hand'");
-        glance(s);
+        show_status(s);
     });
 }
 
@@ -64,7 +64,7 @@ fn a_change_reopens_its_gate() {
         let wider = format!("{SPEC}- [ ] Refunds are negative rows\n");
         s.put("docs/spec.md", &wider);
         s.edit();
-        glance(s);
+        show_status(s);
         let outdated = s.agent("question").json();
         s.put("docs/spec.md", SPEC);
         s.edit();
@@ -72,7 +72,7 @@ fn a_change_reopens_its_gate() {
         s.answer(&outdated, "Approve", json!({}));
         s.person("approve 1");
 
-        s.scene("The review changes");
+        s.heading("The review changes");
         s.put(
             "docs/review.md",
             s.read("docs/review.md").replace("A year", "A month"),
@@ -80,12 +80,12 @@ fn a_change_reopens_its_gate() {
         s.stop("Reworded.");
         s.person("approve 2");
 
-        s.scene("A commit after Gate 3");
+        s.heading("A commit after Gate 3");
         s.stop("TASK_COMPLETE");
         s.person("approve 3");
         s.git("commit -q --allow-empty -m more");
         s.bash("gh pr merge");
-        glance(s);
+        show_status(s);
         s.slash("approve 3");
     });
 }
@@ -100,15 +100,15 @@ fn work_is_parked_handed_over_and_cancelled() {
         s.slash("park --reason Checkout is down");
         s.edit();
         s.stop("Fixed.");
-        glance(s);
+        show_status(s);
         s.start();
         s.person("approve 1");
         s.person("resume");
         s.edit();
         s.slash("cancel");
 
-        s.scene("Another session");
-        quick_loop(s, "", 3);
+        s.heading("Another session");
+        quick_workflow(s, "", 3);
         let other = s.other("B");
         other.start();
         other.stop("TASK_COMPLETE");

@@ -14,7 +14,7 @@ fn a_closed_gate_holds() {
         s.bash("grep -r total src");
         s.bash("ccc-hook status");
 
-        s.scene("An unknown program changes source");
+        s.heading("An unknown program changes source");
         s.bash("./regen");
         s.put("src/app.py", "total = 22\n");
         s.ran("Bash", json!({"command": "./regen"}));
@@ -39,14 +39,14 @@ fn high_risk_is_confirmed() {
         s.bash("npm publish");
         s.ran("Bash", json!({"command": "npm publish"}));
 
-        s.scene("Where no dialog would be seen");
+        s.heading("Where no dialog would be seen");
         s.person("allow 00000000");
         let blind = s.in_mode("bypassPermissions");
-        let first = code(&blind.bash("npm publish"));
+        let first = blind.bash("npm publish").allow_code();
         s.person("allow 00000000");
         s.slash(&format!("allow {first}"));
         blind.bash("npm publish");
-        let second = code(&s.unattended().bash("cargo publish"));
+        let second = s.unattended().bash("cargo publish").allow_code();
         s.agent(&format!("allow {second}"));
         s.person(&format!("allow {second}"));
         s.wait("2h");
@@ -98,6 +98,6 @@ fn observing_blocks_nothing() {
         s.bash("npm publish");
         s.stop("Done.");
         s.prompt("add user accounts");
-        glance(s);
+        show_status(s);
     });
 }

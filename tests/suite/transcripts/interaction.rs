@@ -27,15 +27,20 @@ fn a_malformed_question_is_sent_back() {
         s.start();
         let option =
             |label: &str, description: &str| json!({"label": label, "description": description});
-        let (question, effect) = (
-            s.either("Which?", "どれですか？"),
-            s.either("It works", "動きます"),
-        );
-        let sound = json!({"question": question, "header": "Sign-in", "options": [option("A", effect), option("B", effect)]});
+        let question = s.either("Which?", "どれですか？");
+        let effect = s.either("It works", "動きます");
+        let sound = json!({
+            "question": question,
+            "header": "Sign-in",
+            "options": [option("A", effect), option("B", effect)],
+        });
         for fault in [
             json!({"question": "Pick one.", "header": "Authentication"}),
             json!({"options": [option("Other", "")]}),
-            json!({"options": [option("one two three four five six", effect), option("B (Recommended)", effect)]}),
+            json!({"options": [
+                option("one two three four five six", effect),
+                option("B (Recommended)", effect),
+            ]}),
         ] {
             let asked = json!({"questions": [merged(sound.clone(), fault)]});
             s.tool("AskUserQuestion", asked.clone());
@@ -66,16 +71,14 @@ fn triggers_are_raised_and_handed_off() {
         s.prompt("add a cache. should I use redis or memcached? not sure");
         s.agent("question ON_MULTIPLE_APPROACHES");
         s.agent("question ON_MULTIPLE_APPROACHES --option Redis");
-        let (shared, simple) = (
-            s.either("shared", "共有できます"),
-            s.either("simple", "手軽です"),
-        );
+        let shared = s.either("shared", "共有できます");
+        let simple = s.either("simple", "手軽です");
         let options = format!("--option 'Redis: {shared}' --option 'In memory: {simple}'");
         let asked = s.agent(&format!("question ON_MULTIPLE_APPROACHES {options}"));
         s.answer(&asked.json(), "In memory", json!({}));
         s.agent("handoff");
 
-        s.scene("Nobody answers");
+        s.heading("Nobody answers");
         for _ in 0..3 {
             s.answer(&production, "Stop", json!({"afkTimeoutMs": 1}));
         }
@@ -85,18 +88,18 @@ fn triggers_are_raised_and_handed_off() {
 #[test]
 fn an_unknown_is_escalated() {
     story("escalation", |s| {
-        quick_loop(s, "", 2);
+        quick_workflow(s, "", 2);
         s.agent("escalate 1 'UTF-8 output'");
         s.agent("escalate 2 'Which delimiter?'");
         s.agent("escalate 3 'Which tax rate?'");
         s.edit();
         s.stop("Waiting.");
-        glance(s);
+        show_status(s);
         s.agent("handoff");
         s.prompt("19 percent");
         s.edit();
         s.agent("escalate 4 'The data is gone'");
         s.edit();
-        glance(s);
+        show_status(s);
     });
 }

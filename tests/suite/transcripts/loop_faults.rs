@@ -6,7 +6,7 @@ use super::*;
 fn the_caps_halt_the_loop() {
     story("caps", |s| {
         s.prefer("execution: {max_task_iterations: 2, max_global_iterations: 3}");
-        quick_loop(s, "", 5);
+        quick_workflow(s, "", 5);
         s.prompt("why does the total start at 1?");
         s.stop("It counts the header.");
         s.stop_with(
@@ -16,10 +16,10 @@ fn the_caps_halt_the_loop() {
         s.stop("Hmm.");
         s.stop_again("This is not TASK_COMPLETE yet.");
         s.stop("TASK_COMPLETE");
-        glance(s);
+        show_status(s);
         s.person("resume");
 
-        s.scene("The cap on all iterations");
+        s.heading("The cap on all iterations");
         for _ in 0..4 {
             s.stop_again("TASK_COMPLETE");
         }
@@ -35,14 +35,14 @@ fn the_agent_is_blocked_and_replans() {
         s.start();
         s.given("the loop has three tasks", |s| s.executing(TASKS));
         s.stop("TASK_BLOCKED: the API key is missing");
-        glance(s);
+        show_status(s);
         s.start();
         s.slash("resume");
         s.stop("TASK_COMPLETE");
 
-        s.scene("A replan");
+        s.heading("A replan");
         s.stop("REPLAN");
-        glance(s);
+        show_status(s);
         s.stop("Thinking.");
         s.agent("tasks docs/missing.md");
         s.put("docs/tasks.md", "No list\n");
@@ -59,26 +59,26 @@ fn the_agent_is_blocked_and_replans() {
 #[test]
 fn the_loop_pauses_by_itself() {
     story("pauses", |s| {
-        quick_loop(s, "", 3);
-        s.scene("The circuit breaker");
+        quick_workflow(s, "", 3);
+        s.heading("The circuit breaker");
         let failure =
             json!({"tool_name": "Bash", "tool_input": {"command": "make"}, "error": "no rule"});
         for _ in 0..3 {
             s.hook("post-tool", "PostToolUseFailure", failure.clone());
         }
         s.stop("Hmm.");
-        glance(s);
+        show_status(s);
         s.person("resume");
 
-        s.scene("A day untouched");
+        s.heading("A day untouched");
         s.wait("25h");
         s.stop("TASK_COMPLETE");
         s.person("resume");
 
-        s.scene("Checks that nobody has trusted");
+        s.heading("Checks that nobody has trusted");
         s.prefer("verify: {commands: ['true']}");
         s.stop("TASK_COMPLETE");
-        glance(s);
+        show_status(s);
         s.person("trust");
         s.stop("TASK_COMPLETE");
     });
@@ -89,16 +89,16 @@ fn the_modes_set_the_pace() {
     story("modes", |s| {
         s.prefer("verify: {commands: [test -e green]}");
         s.person("trust");
-        quick_loop(s, "--mode pair", 2);
+        quick_workflow(s, "--mode pair", 2);
         s.stop("Thinking.");
         s.stop("TASK_COMPLETE");
         s.put("green", "");
         s.stop("TASK_COMPLETE");
         s.stop("TASK_COMPLETE");
         for mode in ["checkpoint", "swarm", "spike", "quick"] {
-            s.scene(mode);
-            s.given("no workflow", |s| s.person("cancel"));
-            quick_loop(s, &format!("--mode {mode}"), 2);
+            s.heading(mode);
+            s.unrecorded(|| s.person("cancel"));
+            quick_workflow(s, &format!("--mode {mode}"), 2);
             s.stop("TASK_COMPLETE");
         }
     });
@@ -108,12 +108,13 @@ fn the_modes_set_the_pace() {
 fn the_preferences_add_hints_to_each_task() {
     story("hints", |s| {
         s.prefer(
-            "execution: {default_mode: tdd}\nprompts: {search_before_build: false}\nreplan: {enabled: false}\n\
-             planning: {prioritization_framework: rice}\nstyle: {explanatory: educational}\n\
+            "execution: {default_mode: tdd}\nprompts: {search_before_build: false}\n\
+             replan: {enabled: false}\nplanning: {prioritization_framework: rice}\n\
+             style: {explanatory: educational}\n\
              eval: {max_budget_usd: 7, analyze_before_execute: true, cost_profile: budget}",
         );
         s.put(".ccc-agents.md", "");
-        quick_loop(s, "", 2);
+        quick_workflow(s, "", 2);
         s.stop("TASK_COMPLETE");
         s.stop("REPLAN");
     });

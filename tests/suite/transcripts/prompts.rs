@@ -9,7 +9,7 @@ fn a_vague_request_is_skipped() {
         s.person("skip");
         s.prompt(RENAME);
         s.prompt("add user accounts");
-        glance(s);
+        show_status(s);
         s.edit();
         s.bash("npm publish");
         s.stop("I added them.");
@@ -19,16 +19,19 @@ fn a_vague_request_is_skipped() {
         s.agent("assume 'Email sign-in only'");
         s.edit();
 
-        s.scene("Doubt");
-        s.prompt("just do it, add caching to the API. I'm not sure whether it should be redis or in memory");
+        s.heading("Doubt");
+        s.prompt(
+            "just do it, add caching to the API. \
+             I'm not sure whether it should be redis or in memory",
+        );
         s.edit();
         s.slash("skip");
 
-        s.scene("Asked in Japanese");
+        s.heading("Asked in Japanese");
         s.prompt("会員機能を追加したいです");
         s.prompt("インタビューをスキップ");
 
-        s.scene("Cancelled, and answered by a spec");
+        s.heading("Cancelled, and answered by a spec");
         s.prompt("make it better");
         s.person("cancel");
         s.prompt("build an analytics dashboard");
@@ -45,7 +48,7 @@ fn a_high_risk_request_needs_a_reason() {
         s.prompt("skip interview");
         s.edit();
         s.bash("vercel --prod");
-        glance(s);
+        show_status(s);
         s.person("skip");
         s.slash("skip --reason Rolling back the outage");
         s.bash("vercel --prod");
@@ -73,7 +76,7 @@ fn a_trivial_fix_is_held_to_its_size() {
         s.bash("cargo fmt");
         s.ran("Edit", long);
 
-        s.scene("Every first request is interviewed");
+        s.heading("Every first request is interviewed");
         s.prefer("interview: {first_request: always}");
         s.other("B").prompt(TYPO);
     });

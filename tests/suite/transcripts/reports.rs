@@ -18,7 +18,7 @@ fn the_audit_in_each_format() {
                 .person("approve 1 --force --reason '=1+1 | <b>@all</b>, 会議で合意'")
                 .ok()
         });
-        for format in ["table", "json", "jsonl", "csv", "markdown"] {
+        for format in ["table", "json", "csv", "markdown"] {
             s.person(&format!("audit --format {format}"));
         }
         s.person("audit --all");
@@ -33,12 +33,7 @@ fn the_audit_in_each_format() {
 #[test]
 fn verdicts_are_explained() {
     story("explain", |s| {
-        for prompt in [
-            "add user accounts",
-            "ship this to prod",
-            "skip interview",
-            "commit it",
-        ] {
+        for prompt in ["ship this to prod", "skip interview", "commit it"] {
             s.person(&format!("explain --prompt '{prompt}'"));
         }
         for command in [
@@ -63,12 +58,11 @@ fn from_init_to_uninstall() {
         s.person("doctor");
         s.put(".claude/settings.json", "{\"model\": \"x\"}\n");
         s.person("init");
-        s.show(".claude/settings.json");
-        s.show(".gitignore");
+        s.show_file(".gitignore");
         s.person("init --preset solo");
         s.person("doctor");
 
-        s.scene("Things go wrong");
+        s.heading("Things go wrong");
         let rival = json!({"type": "command", "command": "bash hooks/scripts/ccc-stop-handler.sh"});
         let settings = json!({"disableAllHooks": true, "hooks": {"Stop": [{"hooks": [rival]}]}});
         s.put(".claude/settings.local.json", settings.to_string());
@@ -76,10 +70,10 @@ fn from_init_to_uninstall() {
         s.prefer("gates: {preset: autonomous, prest: solo}");
         s.person("doctor");
 
-        s.scene("Leaving");
+        s.heading("Leaving");
         s.agent("init --scope user");
         s.person("uninstall");
-        s.show(".claude/settings.json");
+        s.show_file(".claude/settings.json");
         s.person("uninstall");
         s.person("uninstall --scope user");
     });

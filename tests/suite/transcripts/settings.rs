@@ -20,7 +20,7 @@ fn autonomy_passes_the_gates_until_it_expires() {
         s.wait("9h");
         s.prompt("hello");
 
-        s.scene("From a terminal, for the next session");
+        s.heading("From a terminal, for the next session");
         s.prefer("gates: {pr_review: true}");
         s.person("autonomy on --for 30d");
         s.person("autonomy on --for 2h");
@@ -30,7 +30,7 @@ fn autonomy_passes_the_gates_until_it_expires() {
         next.prompt("build an analytics dashboard");
         next.agent("autonomy off");
 
-        s.scene("With the permission mode");
+        s.heading("With the permission mode");
         s.person("config set autonomy.on_bypass_permissions=auto");
         s.other("C").in_mode("bypassPermissions").prompt("hello");
     });
@@ -42,36 +42,37 @@ fn presets_and_quick_waive_gates() {
         s.start();
         s.agent("start Typo --quick");
         s.stop("Ready.");
-        glance(s);
+        show_status(s);
         for preferences in [
             "gates.preset=solo",
             "gates.preset=autonomous",
             "gates.spec_approval=true",
         ] {
-            s.scene(preferences);
-            s.given("no workflow", |s| s.person("cancel"));
+            s.heading(preferences);
+            s.unrecorded(|| s.person("cancel"));
             s.person(&format!("config set {preferences}"));
             s.agent("start Export");
             s.agent("tasks --count 1");
             s.stop("TASK_COMPLETE");
         }
-        s.given("no workflow", |s| s.person("cancel"));
+        s.unrecorded(|| s.person("cancel"));
         s.agent("start Typo --quick");
     });
 }
 
 #[test]
-fn preferences_are_shown_set_and_trusted() {
+fn preferences_are_trusted_and_set() {
     story("config", |s| {
         s.person("trust");
         s.prefer("# ours\ngates:\n  preset: solo  # for now\nguard:\n  allow: [npm publish]");
         s.start();
-        s.person("config show");
         s.slash("trust");
-        s.person("config set gates.preset=full 'verify.commands=[make lint, make test]' replan.enabled=no");
+        s.person(
+            "config set gates.preset=full \
+             'verify.commands=[make lint, make test]' replan.enabled=no",
+        );
         s.slash("config set replan.enabled=null");
-        s.show(PREFERENCES);
-        s.person("config show --json");
+        s.show_file(PREFERENCES);
     });
 }
 

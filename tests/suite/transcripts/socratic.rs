@@ -2,6 +2,7 @@
 
 use super::*;
 
+const SPEC_FILE: &str = ".oh-no/specs/interview-add-user-accounts.md";
 const DRAFT: &str = include_str!("../../cases/socratic-spec.md");
 
 fn scores(value: u8) -> String {
@@ -25,7 +26,7 @@ fn round(s: &Session, arguments: &str) {
 }
 
 fn close(s: &Session, draft: &str) {
-    s.put(".oh-no/draft.md", draft);
+    s.unrecorded(|| s.put(".oh-no/draft.md", draft));
     s.agent("interview close --spec .oh-no/draft.md");
 }
 
@@ -38,7 +39,7 @@ fn ready(s: &Session, flags: &str) {
         .ok();
         round(&s, &scores(1));
         round(&s, &scores(1));
-        after_command(&s);
+        end_command(&s);
     });
 }
 
@@ -50,7 +51,7 @@ fn through_every_phase_to_a_lane() {
         s.prompt("add user accounts");
         s.agent("interview start 'add user accounts' --method socratic");
 
-        s.scene("Facts from the code");
+        s.heading("Facts from the code");
         s.agent("interview round --route code-fact --score io=3 --decision Email");
         s.agent(&format!(
             "interview round --route code-fact --fact 'src/app.py has no users' {}",
@@ -61,26 +62,49 @@ fn through_every_phase_to_a_lane() {
         }
         close(s, DRAFT);
 
-        s.scene("The person's answers");
+        s.heading("The person's answers");
         round(s, &scores(1));
         round(
             s,
-            "--score io=0 --decision 'Links expire' --candidate io=Asked? --candidate 'users=Staff too?'",
+            "--score io=0 --decision 'Links expire' \
+             --candidate io=Asked? --candidate 'users=Staff too?'",
         );
         close(s, DRAFT);
         round(s, "--score io=0");
         round(s, "--score io=0");
-        after_command(s);
+        end_command(s);
         s.agent("interview status --json");
 
-        s.scene("The two approvals");
+        s.heading("The two approvals");
         close(s, DRAFT);
-        glance(s);
+        show_status(s);
         s.click("Approve");
         s.edit();
         s.click("Approve ralplan");
-        s.remove(".oh-no/draft.md");
-        s.show(".oh-no");
+        s.show_file(".oh-no/state/interview-add-user-accounts.json");
+        assert_has_lines(
+            s,
+            SPEC_FILE,
+            &[
+                "- Next skill: oh-no-harness:ralplan",
+                "- Approval status: approved",
+                "- [users] Staff too?",
+                "## Ambiguity ledger (0 is clear)",
+                "- io: 0",
+            ],
+        );
+        assert_has_lines(
+            s,
+            ".oh-no/sessions/A/interview.md",
+            &[
+                "- Run: A; Phase: APPROVAL",
+                "- Milestone: ready; ready-streak 2",
+                "- Rhythm-guard count: 0",
+                "## From facts (external-research)",
+                "## Round 4 (user-judgment)",
+            ],
+        );
+
         s.agent("interview discover ralph --adopt --slug add-user-accounts");
         s.agent("interview discover ralplan --adopt");
     });
@@ -90,7 +114,9 @@ fn through_every_phase_to_a_lane() {
 fn the_closure_gate_names_what_fails() {
     story("closure-gate", |s| {
         ready(s, "");
-        close(s, &s.agent("interview template").out);
+        let template = s.unrecorded(|| s.agent("interview template").ok());
+        s.note("the draft is the template");
+        close(s, &template.out);
         for (from, to) in [
             ("- AC-2:", "- AC-1:"),
             ("- Failure signal: an old link signs in\n", ""),
@@ -118,7 +144,6 @@ fn the_closure_gate_names_what_fails() {
 #[test]
 fn the_person_hesitates_over_the_spec() {
     story("socratic-hesitation", |s| {
-        let written = ".oh-no/specs/interview-add-user-accounts.md";
         ready(s, "--from-ultrawork");
         s.person("approve interview");
         close(s, DRAFT);
@@ -126,9 +151,9 @@ fn the_person_hesitates_over_the_spec() {
         close(s, DRAFT);
         s.click(s.either("Not now", "あとで決める"));
         s.agent("interview resume");
-        s.put(written, s.read(written).replace("15 minutes", "a year"));
+        s.put(SPEC_FILE, s.read(SPEC_FILE).replace("15 minutes", "a year"));
         s.person("approve interview");
-        s.agent(&format!("interview close --spec {written}"));
+        s.agent(&format!("interview close --spec {SPEC_FILE}"));
         s.slash("approve interview");
         s.agent("interview discover ultrawork --adopt");
     });

@@ -14,10 +14,15 @@ fn ccc_was_executing() {
         s.put("spec.md", SPEC);
         left_by_ccc(
             s,
-            json!({"taskIndex": "1", "executionMode": "exec:TDD", "specPath": "spec.md", "mine": [1]}),
+            json!({
+                "taskIndex": "1",
+                "executionMode": "exec:TDD",
+                "specPath": "spec.md",
+                "mine": [1],
+            }),
         );
         s.start();
-        glance(s);
+        show_status(s);
         s.stop("TASK_COMPLETE");
         s.stop("TASK_COMPLETE");
     });
@@ -29,20 +34,25 @@ fn ccc_was_in_other_phases() {
         for fields in [
             json!({"phase": "spec", "gatesPassed": [], "totalTasks": 0}),
             json!({"phase": "spec", "gatesPassed": [], "totalTasks": 0, "awaitingGate": 1}),
-            json!({"phase": "review", "gatesPassed": [1], "totalTasks": 0, "awaitingGate": "Gate 2"}),
+            json!({
+                "phase": "review",
+                "gatesPassed": [1],
+                "totalTasks": 0,
+                "awaitingGate": "Gate 2",
+            }),
             json!({"phase": "replan", "replanCount": 1}),
             json!({"phase": "verification", "taskIndex": 3, "awaitingGate": 3}),
         ] {
-            s.scene(fields["phase"].as_str().unwrap());
+            s.heading(fields["phase"].as_str().unwrap());
             left_by_ccc(s, fields);
             s.stop("Working.");
             s.edit();
             s.person("status");
             s.person("approve");
-            s.person("cancel");
+            s.unrecorded(|| s.person("cancel").ok());
         }
 
-        s.scene("A gate is asked for by hand");
+        s.heading("A gate is asked for by hand");
         left_by_ccc(
             s,
             json!({"phase": "review", "gatesPassed": [], "totalTasks": 0}),
@@ -64,7 +74,7 @@ fn a_ccc_state_is_unreadable_or_tracked() {
         left_by_ccc(s, json!({}));
         s.git("add -f .ccc-state.json");
         s.stop("TASK_COMPLETE");
-        glance(s);
+        show_status(s);
     });
 }
 
@@ -73,7 +83,7 @@ fn the_files_are_damaged() {
     story("damage", |s| {
         s.start();
         s.given("the spec awaits approval", Session::at_gate_1);
-        s.scene("The state is edited, cut short and deleted");
+        s.heading("The state is edited, cut short and deleted");
         s.put(
             STATE,
             merged(
@@ -88,13 +98,13 @@ fn the_files_are_damaged() {
         s.remove(STATE);
         s.person("status");
 
-        s.scene("The log is torn");
+        s.heading("The log is torn");
         s.put(LOG, s.read(LOG) + "{\"seq\":99,\"time");
         s.person("audit verify");
         s.start();
         s.person("audit verify");
 
-        s.scene("The log loses its end");
+        s.heading("The log loses its end");
         let shorter = s.read(LOG);
         s.person("approve 1");
         s.put(LOG, shorter);
@@ -102,7 +112,7 @@ fn the_files_are_damaged() {
         s.edit();
         s.person("audit verify");
 
-        s.scene("A newer release wrote the state");
+        s.heading("A newer release wrote the state");
         let ours = s.read(STATE);
         s.put(STATE, merged(s.state(), json!({"version": 99})).to_string());
         s.person("status");
