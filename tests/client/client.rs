@@ -1,4 +1,5 @@
-//! Running the client: with loopback only, as `nobody`, with a cleared environment, a scratch home and a made-up key.
+//! Running the client: with loopback only, as `nobody`, with a cleared environment, a scratch home
+//! and a made-up key.
 #![expect(
     clippy::disallowed_methods,
     reason = "the test is told where the client is"
@@ -57,7 +58,8 @@ impl Client {
         client
     }
 
-    /// As an editor runs it: it tells the hooks that a person is there, and uses only a key that they have accepted.
+    /// As an editor runs it: it tells the hooks that a person is there, and uses only a key that
+    /// they have accepted.
     pub fn attended(self) -> Self {
         let folder = self.project.home.join(".claude");
         fs::create_dir_all(&folder).unwrap();
@@ -148,7 +150,8 @@ impl Client {
         )
         .unwrap();
 
-        let (mut shown, mut prompted_for) = (String::new(), Vec::new());
+        let mut shown = String::new();
+        let mut prompted_for = Vec::new();
         let mut lines = BufReader::new(child.stdout.take().unwrap())
             .lines()
             .map(Result::unwrap);
@@ -165,9 +168,14 @@ impl Client {
                     .or(event["request"]["tool_name"].as_str());
                 prompted_for.push(subject.unwrap().to_owned());
                 if let Some(question) = allowed["questions"].get(0).cloned() {
-                    allowed["answers"] = json!({question["question"].as_str().unwrap(): question["options"][0]["label"]});
+                    let text = question["question"].as_str().unwrap();
+                    allowed["answers"] = json!({text: question["options"][0]["label"]});
                 }
-                let response = json!({"subtype": "success", "request_id": event["request_id"], "response": {"behavior": "allow", "updatedInput": allowed}});
+                let response = json!({
+                    "subtype": "success",
+                    "request_id": event["request_id"],
+                    "response": {"behavior": "allow", "updatedInput": allowed},
+                });
                 writeln!(
                     input,
                     "{}",

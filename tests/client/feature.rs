@@ -21,7 +21,8 @@ fn three_tasks_from_a_vague_request_to_the_merge_take_6_interruptions_and_at_mos
     let follower = Arc::new(Mutex::new(Follower::new(p.root.clone())));
     let shared = Arc::clone(&follower);
     let model = Model::serve(move |told| shared.lock().unwrap().next_block(told));
-    // The person lets the agent edit and use git. Any other permission prompt would be an interruption.
+    // The person lets the agent edit and use git. Any other permission prompt would be an
+    // interruption.
     let flags = [
         "--permission-mode",
         "acceptEdits",

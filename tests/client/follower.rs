@@ -1,5 +1,5 @@
-//! A model that knows its feature and nothing of our process. Each command, path and question that the process needs,
-//! it takes from what it was just told. Told nothing, it ends its turn.
+//! A model that knows its feature and nothing of our process. Each command, path and question that
+//! the process needs, it takes from what it was just told. Told nothing, it ends its turn.
 
 use std::collections::VecDeque;
 use std::path::PathBuf;
@@ -115,7 +115,12 @@ impl Follower {
             {"label": "As you say (Recommended)", "description": "The plain way"},
             {"label": "Otherwise", "description": "Another way"},
         ]);
-        let question = json!({"question": question, "header": "Interview", "options": options, "multiSelect": false});
+        let question = json!({
+            "question": question,
+            "header": "Interview",
+            "options": options,
+            "multiSelect": false,
+        });
 
         let dimensions = between(&self.method, "(clear): ", ".\n")?.split(", ");
         let mut words = vec![round.to_owned()];
@@ -134,10 +139,8 @@ impl Follower {
     }
 
     fn close_interview(&self, told: &str) -> Option<Vec<Value>> {
-        let (close, draft) = (
-            command(told, "ccc-hook interview close --spec")?,
-            between(told, "\" to ", ", then")?,
-        );
+        let close = command(told, "ccc-hook interview close --spec")?;
+        let draft = between(told, "\" to ", ", then")?;
         Some(vec![
             self.write(draft, SPEC),
             bash(&format!("{close} {draft}")),
@@ -152,10 +155,8 @@ impl Follower {
     }
 
     fn list_tasks(&self, told: &str) -> Option<Vec<Value>> {
-        let (path, tasks) = (
-            between(told, "List the tasks in ", ", one")?,
-            command(told, "ccc-hook tasks")?,
-        );
+        let path = between(told, "List the tasks in ", ", one")?;
+        let tasks = command(told, "ccc-hook tasks")?;
         let list: String = TASKS.iter().map(|task| format!("- [ ] {task}\n")).collect();
         Some(vec![
             self.write(path, &list),

@@ -1,6 +1,8 @@
-//! The published Claude Code client, a scripted model on loopback, and the hooks as users register them.
+//! The published Claude Code client, a scripted model on loopback, and the hooks as users register
+//! them.
 //!
-//! These tests are ignored by plain `cargo test`. `tests/client/run` installs the client and runs them.
+//! These tests are ignored by plain `cargo test`. `tests/client/run` installs the client and runs
+//! them.
 #![cfg(target_os = "linux")]
 #![expect(
     clippy::unwrap_used,

@@ -158,20 +158,27 @@ fn text_of(content: &Value) -> String {
 
 /// One block as server-sent events.
 fn stream(model: &Value, mut block: Value) -> String {
-    let (reason, delta) = if block["type"] == "text" {
-        (
-            "end_turn",
-            json!({"type": "text_delta", "text": std::mem::replace(&mut block["text"], json!(""))}),
-        )
+    let reason;
+    let delta;
+    if block["type"] == "text" {
+        let text = std::mem::replace(&mut block["text"], json!(""));
+        reason = "end_turn";
+        delta = json!({"type": "text_delta", "text": text});
     } else {
+        let input = std::mem::replace(&mut block["input"], json!({}));
         block["id"] = format!("toolu_{:024}", fastrand::u64(..)).into();
-        (
-            "tool_use",
-            json!({"type": "input_json_delta", "partial_json": std::mem::replace(&mut block["input"], json!({})).to_string()}),
-        )
-    };
+        reason = "tool_use";
+        delta = json!({"type": "input_json_delta", "partial_json": input.to_string()});
+    }
     let usage = json!({"input_tokens": 1, "output_tokens": 1});
-    let message = json!({"id": format!("msg_{}", fastrand::u64(..)), "type": "message", "role": "assistant", "model": model, "content": [], "usage": usage});
+    let message = json!({
+        "id": format!("msg_{}", fastrand::u64(..)),
+        "type": "message",
+        "role": "assistant",
+        "model": model,
+        "content": [],
+        "usage": usage,
+    });
     let events = [
         json!({"type": "message_start", "message": message}),
         json!({"type": "content_block_start", "index": 0, "content_block": block}),

@@ -71,24 +71,26 @@ fn each_task_has_a_fresh_context_and_a_commit_despite_a_rate_limit_and_a_failed_
     );
 
     let requests = model.requests();
-    let (after_the_limit, last) = (&requests[4], &requests[8]);
-    assert!(after_the_limit.contains("mark_of_beta") && !after_the_limit.contains("mark_of_alpha"));
-    assert!(
-        last.contains("src/gamma.py:broken") && !last.contains("mark_of_beta"),
-        "{last}"
-    );
+    let after_the_limit = &requests[4];
+    let last = &requests[8];
+    assert!(after_the_limit.contains("mark_of_beta"));
+    assert!(!after_the_limit.contains("mark_of_alpha"));
+    assert!(last.contains("src/gamma.py:broken"), "{last}");
+    assert!(!last.contains("mark_of_beta"), "{last}");
     let failures = p
         .records()
         .into_iter()
         .filter(|record| record["event"] == "attempt_failed")
         .count();
-    assert_eq!((failures, &p.state()["awaitingGate"]), (1, &3.into()));
+    assert_eq!(failures, 1);
+    assert_eq!(p.state()["awaitingGate"], 3);
 }
 
 #[test]
 #[ignore = "needs the client"]
 fn a_client_that_is_signed_out_or_skips_the_hooks_is_given_no_work() {
-    let (client, model) = (with_three_tasks(), Model::playing(Vec::new()));
+    let client = with_three_tasks();
+    let model = Model::playing(Vec::new());
     let said = run(runner(&client, &model).env_remove("ANTHROPIC_API_KEY"), "")
         .exits(1)
         .err;

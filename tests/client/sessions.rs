@@ -45,7 +45,9 @@ fn the_agent_is_held_at_gate_1_until_the_person_clicks() {
         .into_iter()
         .find(|record| record["event"] == "gate_approved")
         .unwrap();
-    assert!(approval["channel"] == "click" && p.passed(1) && !p.has("src/export.py"));
+    assert_eq!(approval["channel"], "click");
+    assert!(p.passed(1));
+    assert!(!p.has("src/export.py"));
 }
 
 #[test]
@@ -72,10 +74,8 @@ fn checked_tasks_run_unattended_up_to_gate_3() {
             &["--permission-mode", "bypassPermissions"],
         )
         .told;
-    assert!(
-        told.contains("src/step0.py:broken") && p.read("src/step9.py") == "x = 1\n",
-        "{told}"
-    );
+    assert!(told.contains("src/step0.py:broken"), "{told}");
+    assert_eq!(p.read("src/step9.py"), "x = 1\n", "{told}");
     assert_eq!(
         [
             &p.state()["taskIndex"],
@@ -101,13 +101,26 @@ fn an_interview_leads_from_a_vague_prompt_to_a_workflow_without_a_permission_pro
     let client = Client::installed();
     let p = &client.project;
     let ask = || {
-        let options = json!([{"label": "Email (Recommended)", "description": "Works for all"}, {"label": "Phone", "description": "Needs SMS"}]);
+        let options = json!([
+            {"label": "Email (Recommended)", "description": "Works for all"},
+            {"label": "Phone", "description": "Needs SMS"},
+        ]);
         call(
             "AskUserQuestion",
-            json!({"questions": [{"question": "How do people sign in?", "header": "Sign-in", "options": options, "multiSelect": false}]}),
+            json!({
+                "questions": [
+                    {
+                        "question": "How do people sign in?",
+                        "header": "Sign-in",
+                        "options": options,
+                        "multiSelect": false,
+                    },
+                ],
+            }),
         )
     };
-    let round = "ccc-hook interview round --score intent=1,outcome=1,scope=1,constraints=1,success=1,non-goals=1,boundaries=1";
+    let round = "ccc-hook interview round \
+        --score intent=1,outcome=1,scope=1,constraints=1,success=1,non-goals=1,boundaries=1";
     p.put(".oh-my-pi/draft.md", SPEC);
     let script = vec![
         write(p, "src/accounts.py", "x = 1\n"),
@@ -129,14 +142,20 @@ fn an_interview_leads_from_a_vague_prompt_to_a_workflow_without_a_permission_pro
         Model::playing(script),
         &["--permission-mode", "default"],
     );
+    assert!(outcome.told.contains("[interview-due]"), "{}", outcome.told);
     assert!(
-        outcome.told.contains("[interview-due]") && outcome.told.contains("needs a real answer"),
+        outcome.told.contains("needs a real answer"),
         "{}",
         outcome.told
     );
     assert_eq!(outcome.prompted_for, ["Sign-in", "Sign-in", "Gate 1"]);
     assert!(
-        p.passed(1) && p.state()["phase"] == "review",
+        p.passed(1),
+        "the click starts the workflow and passes Gate 1"
+    );
+    assert_eq!(
+        p.state()["phase"],
+        "review",
         "the click starts the workflow and passes Gate 1"
     );
     assert!(
@@ -150,7 +169,8 @@ fn an_interview_leads_from_a_vague_prompt_to_a_workflow_without_a_permission_pro
 fn the_plugin_is_valid_and_holds_a_gate() {
     let client = Client::new();
     let p = &client.project;
-    let (repository, plugin) = (Path::new(env!("CARGO_MANIFEST_DIR")), p.home.join("plugin"));
+    let repository = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let plugin = p.home.join("plugin");
     std::fs::create_dir(&plugin).unwrap();
     run(
         p.command("cp")
@@ -166,12 +186,9 @@ fn the_plugin_is_valid_and_holds_a_gate() {
             "",
         )
         .ok();
-        assert!(
-            report.out.contains("Validation passed")
-                && !report.out.contains('✘')
-                && report.err.is_empty(),
-            "{report:?}"
-        );
+        assert!(report.out.contains("Validation passed"), "{report:?}");
+        assert!(!report.out.contains('✘'), "{report:?}");
+        assert!(report.err.is_empty(), "{report:?}");
     }
     p.person("start 'CSV export'").ok();
     let flags = [
@@ -198,8 +215,6 @@ fn the_plugin_is_valid_and_holds_a_gate() {
     let shown = client
         .converse("/ccc-hook:ccc cancel", Model::playing(Vec::new()), &flags)
         .shown;
-    assert!(
-        shown.contains("only in an attended session") && p.state()["phase"] == "spec",
-        "{shown}"
-    );
+    assert!(shown.contains("only in an attended session"), "{shown}");
+    assert_eq!(p.state()["phase"], "spec", "{shown}");
 }

@@ -7,6 +7,7 @@ use crate::harness::*;
 const HOSTILE: &str =
     "=1+1 | <b>@all</b> \x1b[2J\n日本語の長い理由がここに続きます、とても長い理由です";
 
+/// Three bypasses: a forced approval, and a skip in each of two sessions.
 fn with_history() -> Session {
     let s = session().begun("");
     run(
@@ -32,16 +33,13 @@ fn the_filters_choose_records() {
             .unwrap()
             .len()
     };
-    let flags = [
-        "",
-        "--reason forced_approval",
-        "--session A",
-        "--session 01234567",
-        "--since 1h",
-        "--since '3 Feb 2001'",
-        "--since 2999-01-01",
-    ];
-    assert_eq!(flags.map(count), [3, 1, 1, 1, 3, 3, 0]);
+    assert_eq!(count(""), 3);
+    assert_eq!(count("--reason forced_approval"), 1);
+    assert_eq!(count("--session A"), 1);
+    assert_eq!(count("--session 01234567"), 1);
+    assert_eq!(count("--since 1h"), 3);
+    assert_eq!(count("--since '3 Feb 2001'"), 3);
+    assert_eq!(count("--since 2999-01-01"), 0);
     assert_eq!(count("--all"), s.records().len());
     assert_eq!(s.person("audit --all --format jsonl").out, s.read(LOG));
     s.person("audit --since 01/02/2026")
@@ -53,7 +51,7 @@ fn the_filters_choose_records() {
 }
 
 #[test]
-fn users_text_stays_text_in_every_format() {
+fn every_format_escapes_what_users_wrote() {
     let s = with_history();
     s.person("audit")
         .ok()
@@ -108,24 +106,19 @@ fn a_closed_pipe_is_no_error() {
             .stderr(Stdio::piped())
             .output()
             .unwrap();
-        assert_eq!(
-            (output.status.code(), output.stderr),
-            (Some(0), vec![]),
-            "{command}"
-        );
+        assert!(output.status.success(), "{command}: {output:?}");
+        assert!(output.stderr.is_empty(), "{command}: {output:?}");
     }
 }
 
 #[test]
-fn an_empty_history_says_so_in_each_formats_way() {
+fn every_format_handles_an_empty_log() {
     let s = unstarted();
     s.person("audit").ok().says("--all");
     s.person("audit stats").ok().says("No bypasses");
     s.person("audit verify").ok();
-    assert_eq!(
-        ["json", "jsonl"].map(|format| s.person(&format!("audit --format {format}")).ok().out),
-        ["[]\n", ""]
-    );
+    assert_eq!(s.person("audit --format json").ok().out, "[]\n");
+    s.person("audit --format jsonl").silent();
     assert_eq!(s.person("audit --format csv").out.lines().count(), 1);
 }
 
@@ -148,7 +141,8 @@ fn stats_draws_reasons_and_days() {
 #[test]
 fn verify_names_the_first_bad_line() {
     let s = with_history();
-    let (log, last) = (s.read(LOG), s.records().len());
+    let log = s.read(LOG);
+    let last = s.records().len();
     let without_second: String = log
         .lines()
         .enumerate()

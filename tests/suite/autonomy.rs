@@ -3,7 +3,7 @@
 use crate::harness::*;
 
 #[test]
-fn the_permission_mode_changes_no_gate_and_earns_one_offer() {
+fn bypass_permissions_mode_opens_no_gate_and_offers_autonomy_once() {
     let s = session().at_gate_1().in_mode("bypassPermissions");
     s.prompt("what is this?").tells("/ccc autonomy on");
     s.prompt("thanks").silent();
@@ -21,7 +21,7 @@ fn automatic_autonomy_needs_trust_and_stays_off_once_turned_off() {
     let s = session().in_mode("bypassPermissions");
     s.put(PREFERENCES, "autonomy: {on_bypass_permissions: auto}");
     s.prompt("hello").tells("no effect until");
-    assert_eq!(s.bypasses(), [""; 0]);
+    assert_eq!(s.bypasses(), NONE);
     s.person("trust").ok();
     let b = s.other("B").unattended();
     b.prompt("hello").tells("Autonomy is on");
@@ -31,7 +31,7 @@ fn automatic_autonomy_needs_trust_and_stays_off_once_turned_off() {
 }
 
 #[test]
-fn it_drives_from_the_spec_to_the_end_and_logs_each_waiver() {
+fn autonomy_passes_every_gate_and_logs_each_waiver() {
     let s = session();
     s.prompt("add user accounts");
     let s = s.begun("");
@@ -40,15 +40,13 @@ fn it_drives_from_the_spec_to_the_end_and_logs_each_waiver() {
     s.agent("tasks --count 1").ok();
     s.stop("TASK_COMPLETE").tells("waived by autonomy");
     s.bash("gh pr merge 7").silent();
-    assert_eq!(
-        (s.bypasses(), s.state()["phase"].clone()),
-        (vec!["autonomy".to_owned(); 5], json!("closure"))
-    );
+    assert_eq!(s.bypasses(), ["autonomy"; 5]);
+    assert_eq!(s.state()["phase"], "closure");
 }
 
 #[test]
 #[cfg(debug_assertions)]
-fn it_belongs_to_one_session_and_expires() {
+fn autonomy_belongs_to_one_session_and_expires() {
     let a = session();
     a.person("autonomy on --for 1h").ok().says("next session");
     let b = a.other("B");
@@ -67,7 +65,7 @@ fn it_belongs_to_one_session_and_expires() {
 }
 
 #[test]
-fn an_explicit_gate_a_checkpoint_and_high_risk_outrank_it() {
+fn an_explicit_gate_a_checkpoint_and_high_risk_outrank_autonomy() {
     let s = session()
         .trusted("gates: {pr_review: true}")
         .executing("- [ ] Migrate [checkpoint]\n");

@@ -1,4 +1,5 @@
-//! The interview gate and its bypass rules. How prompts are read is tested beside the rules, on `tests/cases`.
+//! The interview gate and its bypass rules. How prompts are read is tested beside the rules, on
+//! `tests/cases`.
 
 use crate::harness::*;
 
@@ -22,26 +23,15 @@ fn a_vague_request_closes_source_for_its_session_until_it_is_skipped() {
     s.agent("assume 'Email sign-in only'").ok();
     s.edit().silent();
     let gate = &s.state()["sessions"]["A"]["interview"];
-    assert_eq!(
-        [&gate["status"], &gate["bypassReason"], &gate["topic"]],
-        ["skipped", "explicit_user_request", "add-user-accounts"]
-    );
-    assert_eq!(
-        (
-            &gate["assumptions"],
-            gate["topicHash"].as_str().unwrap().len()
-        ),
-        (&json!(["Email sign-in only"]), 8)
-    );
+    assert_eq!(gate["status"], "skipped");
+    assert_eq!(gate["bypassReason"], "explicit_user_request");
+    assert_eq!(gate["topic"], "add-user-accounts");
+    assert_eq!(gate["assumptions"], json!(["Email sign-in only"]));
+    assert_eq!(gate["topicHash"].as_str().unwrap().len(), 8);
     let record = &s.person("audit --format json").json()[0];
-    assert_eq!(
-        [
-            &record["confidence"],
-            &record["warningShown"],
-            &record["assumptions"]
-        ],
-        [&json!(95), &json!(true), &gate["assumptions"]]
-    );
+    assert_eq!(record["confidence"], 95);
+    assert_eq!(record["warningShown"], true);
+    assert_eq!(record["assumptions"], gate["assumptions"]);
 }
 
 #[test]
@@ -58,7 +48,7 @@ fn doubt_beats_a_skip_phrase() {
         "just do it, add caching to the API. I'm not sure whether it should be redis or in memory",
     );
     s.edit().denies("doubt");
-    assert_eq!(s.bypasses(), [""; 0]);
+    assert_eq!(s.bypasses(), NONE);
 }
 
 #[test]
@@ -81,7 +71,7 @@ fn only_a_persons_skip_with_a_reason_lifts_high_risk() {
 }
 
 #[test]
-fn a_terminals_skip_lifts_one_sessions_interview() {
+fn a_skip_from_the_terminal_applies_to_one_session_only() {
     let a = session();
     a.other("B").prompt("deploy the shop to production");
     a.prompt("add user accounts");
@@ -100,7 +90,11 @@ fn a_trivial_bypass_ends_at_three_lines_or_a_second_file() {
     );
     s.edit().silent();
     s.write("src/other.py", "x\n").asks("[not-trivial]");
-    let long = json!({"file_path": s.root.join("src/app.py"), "old_string": "total = 1", "new_string": "a\nb\nc"});
+    let long = json!({
+        "file_path": s.root.join("src/app.py"),
+        "old_string": "total = 1",
+        "new_string": "a\nb\nc",
+    });
     s.tool("Edit", long.clone()).asks("3 lines");
     s.ran("Edit", long);
     s.write("src/other.py", "x\n").silent();
@@ -122,7 +116,7 @@ fn a_trivial_fix_does_not_settle_an_interview_that_was_due() {
 }
 
 #[test]
-fn under_an_approved_spec_only_high_risk_interviews() {
+fn under_an_approved_spec_only_high_risk_needs_an_interview() {
     let s = session().executing(TASKS);
     for prompt in [
         "make it better",
@@ -145,13 +139,8 @@ fn approving_the_spec_or_cancelling_ends_a_due_interview() {
         let s = session().at_gate_1();
         s.prompt("add user accounts");
         s.person(command).ok();
-        assert_eq!(
-            (
-                s.person("status --json").json()["interviewDue"].clone(),
-                s.logged(event)
-            ),
-            (json!(false), 1)
-        );
+        assert_eq!(s.person("status --json").json()["interviewDue"], false);
+        assert_eq!(s.logged(event), 1);
     }
 }
 
@@ -190,10 +179,9 @@ fn a_huge_prompt_is_judged_and_stored_short_and_redacted() {
     ));
     let stored = s.read(LOG) + &s.read(STATE);
     assert_eq!(s.bypasses(), ["explicit_user_request"]);
-    assert!(
-        stored.len() < 5000 && !stored.contains("hunter2") && !stored.contains("example"),
-        "{stored}"
-    );
+    assert!(stored.len() < 5000, "{stored}");
+    assert!(!stored.contains("hunter2"), "{stored}");
+    assert!(!stored.contains("example"), "{stored}");
 }
 
 #[test]
@@ -221,5 +209,7 @@ fn explain_gives_the_hooks_verdict_and_changes_nothing() {
         ["deny", "protected"]
     );
     assert_eq!(verdict("--command 'ls -l'"), ["pass", "read"]);
-    assert!(!s.has(STATE) && !s.has(LOG) && !s.has(".ccc-state.lock"));
+    assert!(!s.has(STATE));
+    assert!(!s.has(LOG));
+    assert!(!s.has(".ccc-state.lock"));
 }

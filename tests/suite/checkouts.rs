@@ -1,4 +1,4 @@
-//! Unusual checkouts, and git's reach over our files and the documents.
+//! Unusual checkouts, and git commands that move our files or the approved documents.
 
 use crate::harness::*;
 
@@ -22,7 +22,7 @@ fn a_repository_without_commits_has_all_of_the_work_as_its_change() {
     let s = s.built("app.py");
     s.bash("git push origin main").denies("Gate 3");
     s.person("approve 3").ok().says("1 file");
-    assert!(s.running().is_empty());
+    assert_eq!(s.running(), NONE);
 }
 
 #[test]
@@ -52,18 +52,14 @@ fn the_worktrees_of_a_bare_repository_share_a_record_inside_it() {
     let s = session();
     s.git("clone -q --bare . ../bare.git");
     let bare = s.at("../bare.git");
-    let (one, two) = (
-        bare.worktree("one", "A").at_gate_1(),
-        bare.worktree("two", "B"),
-    );
+    let one = bare.worktree("one", "A").at_gate_1();
+    let two = bare.worktree("two", "B");
     one.edit().denies("Gate 1");
     two.approved("src/b.py")
         .bash("git push origin HEAD:main")
         .silent();
-    assert_eq!(
-        (one.running(), bare.has(LOG)),
-        (vec!["one".to_owned(), "two".to_owned()], true)
-    );
+    assert_eq!(one.running(), ["one", "two"]);
+    assert!(bare.has(LOG));
 }
 
 #[test]
@@ -82,7 +78,7 @@ fn a_deleted_worktree_leaves_its_workflow_to_be_approved_or_cancelled() {
     s.person("cancel --workflow two").ok();
     s.call("git checkout -q main && git merge -q one")
         .tells("has ended");
-    assert!(s.blemishes().is_empty());
+    assert_eq!(s.violations(), NONE);
 }
 
 #[test]
@@ -155,38 +151,38 @@ fn an_ordinary_call_starts_no_process_and_takes_no_lock_with_fifty_workflows() {
     }
     s.git("checkout -q feature");
     let s = s.executing(TASKS);
+    // The only git on the hooks' PATH is a spy that records being run.
     s.put(
         "../git",
         format!("#!/bin/sh\necho \"$@\" >> '{}/started'\n", s.home.display()),
     );
-    let only_spy = s.install(&s.root.join("../git"));
+    let spy_folder = s.install(&s.root.join("../git"));
     s.remove(".ccc-state.lock");
-    let edit = json!({"tool_name": "Edit", "tool_input": {"file_path": s.root.join("src/app.py")}});
-    let commands = [
+    let mut calls =
+        vec![json!({"tool_name": "Edit", "tool_input": {"file_path": s.root.join("src/app.py")}})];
+    for command in [
         "ls -l",
         "make test",
         "git status",
         "git add -A && git commit -m x",
-    ];
-    for call in commands
-        .map(|command| json!({"tool_name": "Bash", "tool_input": {"command": command}}))
-        .into_iter()
-        .chain([edit])
-    {
+    ] {
+        calls.push(json!({"tool_name": "Bash", "tool_input": {"command": command}}));
+    }
+    for call in calls {
         for (hook, event) in [("pre-tool", "PreToolUse"), ("post-tool", "PostToolUse")] {
             run(
-                s.shell(hook).env("PATH", &only_spy),
+                s.shell(hook).env("PATH", &spy_folder),
                 s.payload(event, call.clone()),
             )
             .silent();
         }
     }
-    assert_eq!(
-        (s.read("../home/started"), s.has(".ccc-state.lock")),
-        (String::new(), false)
-    );
+    assert_eq!(s.read("../home/started"), "");
+    assert!(!s.has(".ccc-state.lock"));
+
+    // A push does run git, which shows that the spy works.
     run(
-        s.shell("pre-tool").env("PATH", &only_spy),
+        s.shell("pre-tool").env("PATH", &spy_folder),
         s.payload(
             "PreToolUse",
             json!({"tool_name": "Bash", "tool_input": {"command": "git push"}}),

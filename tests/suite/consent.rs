@@ -1,4 +1,4 @@
-//! The three channels of consent, and all that is not one.
+//! The three ways to consent (terminal, slash command, click), and what does not count as one.
 
 use crate::harness::*;
 
@@ -55,10 +55,9 @@ fn the_agents_shell_is_refused_every_command_for_people() {
     ] {
         s.agent(command).refuses("people only");
     }
-    assert_eq!(
-        (s.read(LOG), s.has(PREFERENCES), s.has(".claude")),
-        (before, false, false)
-    );
+    assert_eq!(s.read(LOG), before);
+    assert!(!s.has(PREFERENCES));
+    assert!(!s.has(".claude"));
     s.remove(STATE);
     s.agent("approve 1").refuses("people only");
 }
@@ -122,7 +121,7 @@ fn only_our_skill_typed_by_someone_is_a_slash_command() {
 }
 
 #[test]
-fn a_report_or_a_mistake_costs_no_model_call() {
+fn a_slash_command_that_only_reports_or_fails_makes_no_model_call() {
     let s = session().begun("");
     s.slash("audit").blocks("No bypasses");
     s.slash("approve 1").blocks("cannot pass yet");
@@ -140,5 +139,6 @@ fn a_review_can_be_decided_by_clicks() {
     s.click("Approve")
         .tells("I1 agreed, I2 agreed")
         .briefs("ccc-hook tasks");
-    assert!(s.passed(2) && s.read("docs/review.md").contains("names are never shown"));
+    assert!(s.passed(2));
+    assert!(s.read("docs/review.md").contains("names are never shown"));
 }

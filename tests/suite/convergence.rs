@@ -45,20 +45,13 @@ fn finish(s: &Session, lane: &str) {
     .ok();
 }
 
-fn brief(s: &Session) -> Value {
+fn interview_state(s: &Session) -> Value {
     serde_json::from_str(&s.read(&format!(".oh-my-pi/state/deep-interview-{SLUG}.json"))).unwrap()
 }
 
 fn only_file(s: &Session, folder: &str) -> String {
-    std::fs::read_to_string(
-        std::fs::read_dir(s.root.join(folder))
-            .unwrap()
-            .next()
-            .unwrap()
-            .unwrap()
-            .path(),
-    )
-    .unwrap()
+    let mut entries = std::fs::read_dir(s.root.join(folder)).unwrap();
+    std::fs::read_to_string(entries.next().unwrap().unwrap().path()).unwrap()
 }
 
 #[test]
@@ -73,8 +66,11 @@ fn from_a_vague_prompt_to_an_open_gate_and_a_started_workflow() {
 
     let transcript = only_file(&s, ".oh-my-pi/interviews");
     assert!(
-        transcript.contains("Q: How do people sign in?")
-            && transcript.contains("A: By email, at [REDACTED:email]"),
+        transcript.contains("Q: How do people sign in?"),
+        "{transcript}"
+    );
+    assert!(
+        transcript.contains("A: By email, at [REDACTED:email]"),
         "{transcript}"
     );
     assert!(only_file(&s, ".oh-my-pi/context").contains("src"));
@@ -98,7 +94,7 @@ fn from_a_vague_prompt_to_an_open_gate_and_a_started_workflow() {
         s.fields(["specPath", "executionMode"]),
         json!([format!(".oh-my-pi/specs/deep-interview-{SLUG}.md"), "swarm"])
     );
-    assert_eq!(brief(&s)["consumed_by"], json!(["team"]));
+    assert_eq!(interview_state(&s)["consumed_by"], json!(["team"]));
     s.person("approve 1").ok();
     s.agent(&format!("interview start '{TOPIC}'"))
         .ok()
@@ -159,17 +155,10 @@ fn the_formula_counts_context_only_when_brownfield_and_a_weak_dimension_is_a_ris
         .ok()
         .says("Risks: context (0.2)");
     let status = s.agent("interview status --json").json();
-    assert_eq!(
-        [
-            &status["ambiguity"]["score"],
-            &status["ambiguity"]["threshold"]
-        ],
-        [0.1, 0.35]
-    );
-    assert_eq!(
-        [&status["next_focus"], &status["missing"]],
-        [&json!("context"), &json!([])]
-    );
+    assert_eq!(status["ambiguity"]["score"], 0.1);
+    assert_eq!(status["ambiguity"]["threshold"], 0.35);
+    assert_eq!(status["next_focus"], "context");
+    assert_eq!(status["missing"], json!([]));
     s.agent("interview close").refuses("no spec yet");
     s.agent("interview close --spec docs/draft.md")
         .ok()
@@ -177,7 +166,7 @@ fn the_formula_counts_context_only_when_brownfield_and_a_weak_dimension_is_a_ris
 }
 
 #[test]
-fn the_profile_and_the_field_follow_the_topic() {
+fn the_topic_decides_the_profile_and_greenfield_or_brownfield() {
     for (topic, profile, field) in [
         ("fix the typo in src/app.py", "quick", "brownfield"),
         ("add user accounts", "standard", "greenfield"),
@@ -197,7 +186,9 @@ fn the_profile_and_the_field_follow_the_topic() {
 #[test]
 fn at_the_cap_only_the_person_accepts_the_residual_risk() {
     let s = started("--profile quick");
-    (0..4).for_each(|_| drop(round(&s, 0.3, "").ok()));
+    for _ in 0..4 {
+        round(&s, 0.3, "").ok();
+    }
     round(&s, 1.0, "").refuses("cap");
     s.agent("interview close --spec docs/draft.md --assume 'Email only'")
         .refuses("until the person agrees");
@@ -207,18 +198,18 @@ fn at_the_cap_only_the_person_accepts_the_residual_risk() {
         .says("ambiguity 0.70");
     s.click("Approve").tells("closed");
     s.edit().silent();
-    assert_eq!(brief(&s)["residual_risk"], true);
+    assert_eq!(interview_state(&s)["residual_risk"], true);
 }
 
 #[test]
 fn a_weary_person_is_offered_a_fast_close_which_they_may_turn_down() {
     let s = started("");
-    let mut last = None;
-    for answer in ["you decide", "ok"] {
-        s.prompt(answer);
-        last = Some(s.agent("interview round --score intent=0.5").ok());
-    }
-    last.unwrap().says("tiring");
+    s.prompt("you decide");
+    s.agent("interview round --score intent=0.5").ok();
+    s.prompt("ok");
+    s.agent("interview round --score intent=0.5")
+        .ok()
+        .says("tiring");
     s.agent("interview close --assume 'Email only'").exits(1);
     s.slash("reject --reason ask about SSO")
         .briefs("ask about SSO");
@@ -288,7 +279,7 @@ fn another_session_can_take_an_interview_over() {
 }
 
 #[test]
-fn discovery_takes_the_newest_and_passes_over_damage_and_a_slug_never_collides() {
+fn discover_takes_the_newest_interview_and_skips_a_damaged_one() {
     let s = started("");
     finish(&s, "ralph");
     s.agent("interview start 'Add user accounts with password reset by SMS'")
@@ -300,14 +291,12 @@ fn discovery_takes_the_newest_and_passes_over_damage_and_a_slug_never_collides()
         .ok()
         .says(&format!("{SLUG}-"))
         .says("passed over .oh-my-pi/state/deep-interview-torn.json");
-    assert_eq!(
-        (s.bypasses(), &brief(&s)["consumed_by"]),
-        (vec!["gate_waived".to_owned(); 2], &json!([]))
-    );
+    assert_eq!(s.bypasses(), ["gate_waived"; 2]);
+    assert_eq!(interview_state(&s)["consumed_by"], json!([]));
 }
 
 #[test]
-fn the_spec_becomes_gate_1s_however_the_workflow_starts() {
+fn the_interviews_spec_goes_to_gate_1_whichever_starts_first() {
     let spec = format!(".oh-my-pi/specs/deep-interview-{SLUG}.md");
     let s = started("");
     finish(&s, "ralplan");

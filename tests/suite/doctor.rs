@@ -1,4 +1,5 @@
-//! `doctor`, with a script in the client's place. Every command that it offers as a fix is pasted into a shell.
+//! `doctor`, with a script in the client's place. Every command that it offers as a fix is pasted
+//! into a shell.
 
 use std::fs;
 use std::os::unix::fs::MetadataExt;
@@ -36,7 +37,7 @@ fn script(s: &Session, name: &str, body: &str) {
     s.install(&s.home.join(name));
 }
 
-/// Has the client complain of the file for as long as it holds `cause`.
+/// Makes `claude` complain about the file for as long as the file contains `cause`.
 fn client_complains(s: &Session, file: &str, cause: &str, complaint: &str) {
     let report = format!(
         "Invalid settings\n- {} › {complaint}\n",
@@ -88,13 +89,14 @@ fn fix_for(report: &Reply, finding: &str) -> String {
         .skip_while(|line| !line.contains(finding))
         .nth(1);
     let command = fix.and_then(|fix| fix.split_once("un `")?.1.split('`').next());
-    assert!(command.is_some(), "no command mends {finding}: {report:#?}");
+    assert!(command.is_some(), "no command fixes {finding}: {report:#?}");
     command.unwrap().to_owned()
 }
 
-/// `doctor` exits so with the finding. Once its fix has run in the same shell, it passes without it.
+/// Asserts that `doctor` reports the finding and exits with `code`, and that it passes once the
+/// fix that it offers has run in the same shell.
 #[track_caller]
-fn mends_in(shell: impl Fn() -> Command, doctor: &str, code: i32, finding: &str) {
+fn assert_fixable_in(shell: impl Fn() -> Command, doctor: &str, code: i32, finding: &str) {
     let fix = fix_for(&run(shell().arg(doctor), "").exits(code), finding);
     run(
         shell().arg(format!("{{ {fix}; }} >/dev/null 2>&1 && {doctor}")),
@@ -105,18 +107,18 @@ fn mends_in(shell: impl Fn() -> Command, doctor: &str, code: i32, finding: &str)
 }
 
 #[track_caller]
-fn mends(s: &Session, code: i32, finding: &str) {
-    mends_in(|| shell(s), "ccc-hook doctor", code, finding);
+fn assert_fixable(s: &Session, code: i32, finding: &str) {
+    assert_fixable_in(|| shell(s), "ccc-hook doctor", code, finding);
 }
 
 #[track_caller]
-fn mends_with(s: &Session, variable: &str, value: &str, finding: &str) {
+fn assert_fixable_with_variable(s: &Session, variable: &str, value: &str, finding: &str) {
     let with_variable = || {
         let mut shell = shell(s);
         shell.env(variable, value);
         shell
     };
-    mends_in(
+    assert_fixable_in(
         with_variable,
         &format!("'{}/ccc-hook' doctor", s.bin.display()),
         1,
@@ -125,12 +127,14 @@ fn mends_with(s: &Session, variable: &str, value: &str, finding: &str) {
 }
 
 #[test]
-fn a_fresh_install_is_protected_and_nothing_is_changed_by_asking() {
+fn a_fresh_install_is_protected_and_doctor_writes_nothing() {
     let s = machine();
     s.put("Cargo.toml", "[package]\n");
-    mends(&s, 1, "not registered");
-    assert!(!s.has(STATE) && !s.has(LOG) && !s.has(".ccc-state.lock"));
-    mends(&s, 0, "No checks");
+    assert_fixable(&s, 1, "not registered");
+    assert!(!s.has(STATE));
+    assert!(!s.has(LOG));
+    assert!(!s.has(".ccc-state.lock"));
+    assert_fixable(&s, 0, "No checks");
     doctor(&s)
         .ok()
         .says("answers a real payload")
@@ -140,7 +144,7 @@ fn a_fresh_install_is_protected_and_nothing_is_changed_by_asking() {
 }
 
 #[test]
-fn each_command_that_it_offers_mends_its_finding() {
+fn each_offered_command_fixes_its_finding() {
     for (file, content, code, finding) in [
         (
             LOCAL,
@@ -188,18 +192,18 @@ fn each_command_that_it_offers_mends_its_finding() {
     ] {
         let s = installed("");
         s.put(file, content);
-        mends(&s, code, finding);
+        assert_fixable(&s, code, finding);
     }
     let s = installed("--no-git-hook");
-    mends(&s, 0, "No pre-push hook");
+    assert_fixable(&s, 0, "No pre-push hook");
     s.remove(".claude/skills/ccc/SKILL.md");
-    mends(&s, 0, "skill is not installed");
+    assert_fixable(&s, 0, "skill is not installed");
     s.person("config set enforcement=observe").ok();
-    mends(&s, 1, "blocks nothing");
+    assert_fixable(&s, 1, "blocks nothing");
 }
 
 #[test]
-fn what_takes_an_edit_names_its_file() {
+fn a_finding_that_needs_an_edit_names_the_file() {
     let off = r#"{"disableAllHooks": true}"#;
     for (file, content, finding) in [
         (LOCAL, off, "disableAllHooks"),
@@ -248,7 +252,7 @@ fn what_takes_an_edit_names_its_file() {
 }
 
 #[test]
-fn what_leaves_the_gates_standing_is_no_failure() {
+fn a_finding_that_leaves_the_gates_working_is_no_failure() {
     for (file, content, finding) in [
         (
             LOCAL,
@@ -304,7 +308,7 @@ fn after_an_upgrade_it_asks_for_init_at_the_scope_in_use() {
             ),
         ] {
             s.put(file, whole.replace(lost, "Other"));
-            mends(&s, code, finding);
+            assert_fixable(&s, code, finding);
         }
         assert_eq!(
             [SETTINGS, LOCAL, USER]
@@ -324,17 +328,17 @@ fn one_registration_makes_up_for_what_another_lacks() {
 }
 
 #[test]
-fn it_knows_where_the_hooks_will_not_load() {
-    mends(&installed("").at("src"), 1, "subfolder");
+fn a_folder_where_the_hooks_will_not_load_fails() {
+    assert_fixable(&installed("").at("src"), 1, "subfolder");
 
     let s = installed("");
     s.git("worktree add -q ../side -b side");
-    mends(&s.at("../side"), 1, "worktree lacks");
+    assert_fixable(&s.at("../side"), 1, "worktree lacks");
     doctor(&s.at("../side/src")).ok();
 
     let s = installed("--scope user");
     s.remove(PREFERENCES);
-    mends(&s.at("src"), 1, "has neither");
+    assert_fixable(&s.at("src"), 1, "has neither");
 }
 
 #[test]
@@ -342,27 +346,27 @@ fn local_settings_reach_a_subfolder_only_from_the_top_of_a_repository() {
     let s = machine();
     s.put("api/.ccc-preferences.yaml", "");
     s.at("api").person("init --scope local").ok();
-    mends(&s.at("api/src"), 1, "subfolder");
+    assert_fixable(&s.at("api/src"), 1, "subfolder");
 
     let s = installed("--scope local");
     doctor(&s.at("src")).ok();
     fs::remove_dir_all(s.root.join(".git")).unwrap();
-    mends(&s.at("src"), 1, "subfolder");
+    assert_fixable(&s.at("src"), 1, "subfolder");
 }
 
 #[test]
 fn variables_that_keep_the_hooks_away_are_named() {
     let s = installed("--scope user");
-    mends_with(&s, "CLAUDE_CODE_SIMPLE", "1", "CLAUDE_CODE_SIMPLE");
-    mends_with(&s, "CLAUDE_CODE_SAFE_MODE", "true", "CLAUDE_CODE_SAFE_MODE");
-    mends_with(
+    assert_fixable_with_variable(&s, "CLAUDE_CODE_SIMPLE", "1", "CLAUDE_CODE_SIMPLE");
+    assert_fixable_with_variable(&s, "CLAUDE_CODE_SAFE_MODE", "true", "CLAUDE_CODE_SAFE_MODE");
+    assert_fixable_with_variable(
         &s,
         "CLAUDE_CONFIG_DIR",
         s.home.join("work").to_str().unwrap(),
         "CLAUDE_CONFIG_DIR",
     );
     assert!(s.has("../home/work/settings.json"));
-    mends_with(
+    assert_fixable_with_variable(
         &installed(""),
         "PATH",
         "/usr/bin:/bin",
@@ -374,25 +378,25 @@ fn variables_that_keep_the_hooks_away_are_named() {
 fn a_hook_of_another_version_is_found_out() {
     let s = installed("");
     script(&s, "stop", "echo stop 0.0.1");
-    mends(&s, 1, "stop 0.0.1");
+    assert_fixable(&s, 1, "stop 0.0.1");
 }
 
 #[test]
-fn a_plugin_counts_if_it_is_installed_and_as_its_own_copy_has_it() {
+fn a_plugin_is_judged_by_its_installed_copy() {
     let s = machine();
     s.put(PREFERENCES, "");
     plugin(&s, HOOKS);
     doctor(&s).ok().says("by the plugin");
     plugin(&s, &HOOKS.replace("PreSkillShellCommand", "Other"));
-    mends(&s, 1, "PreSkillShellCommand");
+    assert_fixable(&s, 1, "PreSkillShellCommand");
 
     s.person("uninstall").ok();
     s.remove("../home/copy/hooks/hooks.json");
-    mends(&s, 1, "not installed");
+    assert_fixable(&s, 1, "not installed");
 }
 
 #[test]
-fn a_policy_that_leaves_plugins_is_met_by_the_plugin_alone() {
+fn the_plugin_satisfies_a_policy_that_allows_only_plugins() {
     for policy in [
         json!({"strictPluginOnlyCustomization": true}),
         json!({"allowManagedHooksOnly": true, "enabledPlugins": {"ccc-hook@ccc-hook": true}}),
@@ -412,7 +416,7 @@ fn a_policy_that_leaves_plugins_is_met_by_the_plugin_alone() {
 }
 
 #[test]
-fn the_client_says_what_it_would_drop() {
+fn settings_that_the_client_would_drop_are_reported() {
     let s = installed("");
     let whole = s.read(SETTINGS);
     s.put(
@@ -451,7 +455,7 @@ fn the_client_says_what_it_would_drop() {
         "long",
         "hooks.Stop.0.hooks.0: Invalid command hook (timeout); entry ignored.",
     );
-    mends(&s, 1, "drops our");
+    assert_fixable(&s, 1, "drops our");
 }
 
 #[test]
@@ -487,15 +491,15 @@ fn a_client_that_is_missing_or_mute_leaves_the_settings_unchecked() {
 }
 
 #[test]
-fn files_that_git_tracks_fail_wherever_it_is_asked() {
+fn tracked_state_files_fail_from_a_subfolder_or_a_worktree() {
     let s = installed("--scope local");
     s.person("start Totals --quick").ok();
     s.git("add --force .ccc-state.json .ccc-audit.jsonl");
     s.git("commit -q -m oops");
     s.git("worktree add -q ../side -b side");
     s.person("pause");
-    mends(&s.at("src"), 1, "Git tracks");
-    mends(&s.at("../side"), 1, "Git tracks");
+    assert_fixable(&s.at("src"), 1, "Git tracks");
+    assert_fixable(&s.at("../side"), 1, "Git tracks");
 }
 
 /// Root may write anything, so root hands the project to `nobody`.
@@ -537,7 +541,7 @@ fn a_file_that_a_hook_could_not_write_fails() {
             .ok()
             .says("runs in the sandbox")
             .says("as far as could be checked");
-        mends_in(as_user, "ccc-hook doctor", 1, "cannot be written");
+        assert_fixable_in(as_user, "ccc-hook doctor", 1, "cannot be written");
     }
 }
 
@@ -546,13 +550,13 @@ fn a_sandbox_must_let_our_commands_record_and_should_let_no_others() {
     let s = installed("--scope local");
     s.put(USER, r#"{"sandbox": {"enabled": true}}"#);
     doctor(&s).ok().says("does not keep");
-    mends(&s.at("src"), 1, "from recording");
+    assert_fixable(&s.at("src"), 1, "from recording");
     doctor(&s).ok().says("keeps the agent's shell off");
 
     s.put(LOCAL, s.read(LOCAL).replace(LOG, "other"));
-    mends(&s, 0, "does not keep");
+    assert_fixable(&s, 0, "does not keep");
     s.put(LOCAL, s.read(LOCAL).replace("ccc-hook *", "other"));
-    mends(&s, 1, "from recording");
+    assert_fixable(&s, 1, "from recording");
     if cfg!(target_os = "linux") {
         run(
             shell(&s).arg(format!("PATH='{}' ccc-hook doctor", s.bin.display())),

@@ -1,4 +1,5 @@
-//! What happens when things go wrong: nothing is lost, nothing passes unrecorded, and nobody is trapped.
+//! What happens when things go wrong: nothing is lost, nothing passes unrecorded, and nobody is
+//! trapped.
 
 use std::fs::File;
 use std::process::Command;
@@ -6,7 +7,8 @@ use std::process::Command;
 use crate::harness::*;
 use crate::support::EXECUTABLES;
 
-/// Runs under a cap on memory and processor time, and whatever else `limits` sets. Windows has no such caps.
+/// Runs under a cap on memory and processor time, and whatever else `limits` sets. Windows has no
+/// such caps.
 fn capped(s: &Session, limits: &str, program: &str) -> Command {
     if cfg!(windows) {
         return s.shell(program);
@@ -25,8 +27,9 @@ fn capped(s: &Session, limits: &str, program: &str) -> Command {
     shell
 }
 
-/// Under the fault, changes are denied, reads pass, the agent may stop, and nothing is approved or skipped.
-fn holds_up(s: &Session, cause: &str, command: impl Fn(&str) -> Command) {
+/// Under the fault, changes are denied, reads pass, the agent may stop, and nothing is approved or
+/// skipped.
+fn assert_fails_safely(s: &Session, cause: &str, command: impl Fn(&str) -> Command) {
     let before = (s.read(LOG), s.read(STATE));
     let hook = |name, event, fields| run(&mut command(name), s.payload(event, fields)).ok();
     let bash = |line| {
@@ -68,7 +71,7 @@ fn a_held_lock() {
     let s = session().at_gate_1();
     let lock = File::open(s.root.join(".ccc-state.lock")).unwrap();
     lock.lock().unwrap();
-    holds_up(&s, "holds the lock", |program| capped(&s, "", program));
+    assert_fails_safely(&s, "holds the lock", |program| capped(&s, "", program));
     s.person("status").ok().says("awaits you");
 }
 
@@ -86,7 +89,7 @@ fn a_tool_that_the_user_listed_as_risky_is_denied_under_a_fault() {
 #[cfg(unix)]
 fn a_full_disk() {
     let s = session().at_gate_1();
-    holds_up(&s, "disk space", |program| {
+    assert_fails_safely(&s, "disk space", |program| {
         capped(&s, "ulimit -f 0;", program)
     });
 }
@@ -95,7 +98,9 @@ fn a_full_disk() {
 #[cfg(unix)]
 fn a_disk_that_fills_in_the_middle_of_a_record() {
     let s = session().at_gate_1();
-    (0..12).for_each(|_| drop(s.bash("rm .ccc-state.json")));
+    for _ in 0..12 {
+        s.bash("rm .ccc-state.json");
+    }
     let limit = format!("ulimit -f {};", s.read(LOG).len() / 512 + 1);
     let before = s.read(LOG);
     run(
@@ -105,7 +110,8 @@ fn a_disk_that_fills_in_the_middle_of_a_record() {
         "",
     )
     .refuses(LOG);
-    assert_eq!((s.read(LOG), s.passed(1)), (before, false));
+    assert_eq!(s.read(LOG), before);
+    assert!(!s.passed(1));
     s.person("approve 1").ok();
 }
 
@@ -117,16 +123,17 @@ fn a_read_only_folder() {
     use std::os::unix::process::CommandExt;
 
     let s = session().at_gate_1();
-    // Root may write anywhere, so root runs the hooks as someone else, from where they can be reached.
+    // Root may write anywhere, so it runs the hooks as `nobody`, from copies that `nobody` can
+    // reach.
     let is_root = fs::metadata(&s.root).unwrap().uid() == 0;
-    EXECUTABLES
-        .iter()
-        .for_each(|name| drop(s.install(&s.bin.join(name))));
+    for name in EXECUTABLES {
+        s.install(&s.bin.join(name));
+    }
     let set_mode = |path: &std::path::Path, mode| {
         fs::set_permissions(path, fs::Permissions::from_mode(mode)).unwrap()
     };
     set_mode(&s.root, 0o555);
-    holds_up(&s, "permissions", |program| {
+    assert_fails_safely(&s, "permissions", |program| {
         let mut command = s.shell(s.home.join("bin").join(program).to_str().unwrap());
         if is_root {
             command.uid(65534);
@@ -140,7 +147,7 @@ fn a_read_only_folder() {
 #[cfg(all(unix, debug_assertions))]
 fn a_panic() {
     let s = session().at_gate_1();
-    holds_up(&s, "Internal error", |program| {
+    assert_fails_safely(&s, "Internal error", |program| {
         capped(&s, "export CCC_DEBUG_PANIC=1;", program)
     });
 }
@@ -152,12 +159,12 @@ fn a_state_from_a_newer_version() {
         STATE,
         merged(s.state(), json!({"version": 99, "phase": {"new": "shape"}})).to_string(),
     );
-    holds_up(&s, "upgrade", |program| capped(&s, "", program));
+    assert_fails_safely(&s, "upgrade", |program| capped(&s, "", program));
     s.person("cancel").refuses("upgrade");
 }
 
 #[test]
-fn input_that_is_no_event_gets_one_line_and_the_right_code() {
+fn malformed_input_gets_a_one_line_error_and_the_right_exit_code() {
     let s = session();
     let oversized = format!("{{\"prompt\": \"{}\"}}", "x".repeat(64 << 20));
     for input in [
@@ -170,22 +177,17 @@ fn input_that_is_no_event_gets_one_line_and_the_right_code() {
         oversized.as_bytes(),
     ] {
         for name in &EXECUTABLES[1..] {
-            let reply = run(&mut capped(&s, "", name), input).exits(if *name == "pre-tool" {
-                2
-            } else {
-                1
-            });
-            assert_eq!(
-                (reply.out.as_str(), reply.err.lines().count()),
-                ("", 1),
-                "{reply:?}"
-            );
+            // Only exit code 2 stops a tool call.
+            let code = if *name == "pre-tool" { 2 } else { 1 };
+            let reply = run(&mut capped(&s, "", name), input).exits(code);
+            assert_eq!(reply.out, "", "{reply:?}");
+            assert_eq!(reply.err.lines().count(), 1, "{reply:?}");
         }
     }
 }
 
 #[test]
-fn what_is_unknown_or_absent_is_carried_on_from() {
+fn unknown_or_missing_fields_are_tolerated() {
     let s = unstarted().ccc_state(json!({}));
     let send = |name, json: &str| run(&mut s.command(name), json).ok();
     send(
@@ -208,9 +210,9 @@ fn what_is_unknown_or_absent_is_carried_on_from() {
         r#"{"tool_name": "Teleport", "tool_input": [1], "permission_mode": 3}"#,
     )
     .silent();
-    EXECUTABLES[1..4]
-        .iter()
-        .for_each(|name| drop(send(name, "{}")));
+    for name in ["session-start", "user-prompt", "pre-tool"] {
+        send(name, "{}");
+    }
 }
 
 #[test]
@@ -226,7 +228,10 @@ fn large_and_tangled_input_is_answered_under_the_caps() {
         hook(
             "pre-tool",
             "PreToolUse",
-            json!({"tool_name": "Bash", "tool_input": {"command": format!("npm publish\n{filler}")}}),
+            json!({
+                "tool_name": "Bash",
+                "tool_input": {"command": format!("npm publish\n{filler}")},
+            }),
         )
         .asks("npm publish");
     }

@@ -1,4 +1,5 @@
-//! Every row of the gate table: the evidence, what an approval is bound to, and what is denied until then.
+//! Every row of the gate table: the evidence, what an approval is bound to, and what is denied
+//! until then.
 
 use crate::harness::*;
 
@@ -96,7 +97,7 @@ fn consider_rows_count_when_the_preference_says_so() {
 }
 
 #[test]
-fn a_change_reopens_a_gate_and_everything_keeps_its_place() {
+fn editing_an_approved_document_reopens_its_gate_and_keeps_the_progress() {
     let s = session().executing(TASKS);
     s.stop("TASK_COMPLETE");
     s.put(
@@ -169,7 +170,7 @@ fn a_new_list_cannot_drop_a_checkpoint() {
 }
 
 #[test]
-fn a_tick_finishes_no_task_that_the_loop_was_given() {
+fn ticking_a_box_does_not_finish_a_task() {
     let s = session().executing("- [ ] A [checkpoint]\n- [ ] B\n- [ ] C [checkpoint]\n");
     s.put("docs/tasks.md", "- [x] A\n- [x] B\n- [ ] C [checkpoint]\n");
     s.agent("tasks docs/tasks.md").ok().says("Task 1 of 3");
@@ -232,11 +233,11 @@ fn a_rejection_reaches_the_agent_once() {
 }
 
 #[test]
-fn a_preset_waives_a_gate_when_it_is_in_the_way_unless_its_own_key_says_otherwise() {
+fn a_preset_waives_a_gate_on_reaching_it_unless_the_gate_is_set_explicitly() {
     let s = session()
         .trusted("gates: {preset: autonomous, review_acceptance: true}")
         .begun("");
-    assert_eq!(s.bypasses(), [""; 0]);
+    assert_eq!(s.bypasses(), NONE);
     s.edit().denies("Gate 2").says("Gate 1 (spec) was waived");
     s.person("approve 2 --force --reason small").ok();
     s.agent("tasks --count 1").ok();
@@ -245,13 +246,10 @@ fn a_preset_waives_a_gate_when_it_is_in_the_way_unless_its_own_key_says_otherwis
         s.bypasses(),
         ["gate_waived", "forced_approval", "gate_waived"]
     );
-    let statuses = s.person("status --json").json()["gates"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|gate| gate["status"].clone())
-        .collect::<Value>();
-    assert_eq!(statuses, json!(["waived", "forced", "waived"]));
+    let gates = &s.person("status --json").json()["gates"];
+    assert_eq!(gates[0]["status"], "waived");
+    assert_eq!(gates[1]["status"], "forced");
+    assert_eq!(gates[2]["status"], "waived");
 }
 
 #[test]
@@ -275,12 +273,10 @@ fn park_lifts_the_gates_and_resume_restores_the_place() {
     s.start().tells("parked");
     s.person("resume").ok();
     assert_eq!(
-        (
-            s.fields(["phase", "taskIndex", "gatesPassed", "awaitingGate"]),
-            s.bypasses()
-        ),
-        (place, vec!["workflow_parked".into()])
+        s.fields(["phase", "taskIndex", "gatesPassed", "awaitingGate"]),
+        place
     );
+    assert_eq!(s.bypasses(), ["workflow_parked"]);
     s.bash("git push origin HEAD:main").denies("Gate 3");
 }
 
@@ -290,7 +286,11 @@ fn a_subfolder_or_a_worktree_is_under_the_same_gates() {
     s.git("worktree add -q ../side -b side");
     let side = s.root.with_file_name("side");
     for folder in [s.root.join("src"), side] {
-        let call = json!({"cwd": folder, "tool_name": "Bash", "tool_input": {"command": "echo x > new.py"}});
+        let call = json!({
+            "cwd": folder,
+            "tool_name": "Bash",
+            "tool_input": {"command": "echo x > new.py"},
+        });
         s.hook("pre-tool", "PreToolUse", call).denies("Gate 1");
         run(
             s.shell("ccc-hook")
@@ -345,7 +345,8 @@ fn a_spec_amended_for_the_review_is_approved_in_gate_2s_dialog() {
         .says("Gate 2")
         .says("Formulas are defused");
     s.click("Approve");
-    assert!(s.passed(1) && s.passed(2));
+    assert!(s.passed(1));
+    assert!(s.passed(2));
 }
 
 #[test]
@@ -361,11 +362,11 @@ fn a_rejection_is_repeated_until_the_work_changes() {
     .briefs("Refunds are missing");
     s.person("status").says("Refunds are missing");
     s.put("docs/spec.md", format!("{SPEC}- [ ] Refunds have a row\n"));
-    s.person("status").never_says("Refunds are missing");
+    s.person("status").ok().never_says("Refunds are missing");
 }
 
 #[test]
-fn a_change_that_redaction_hides_is_said_to_be_one() {
+fn a_change_in_redacted_text_is_still_reported() {
     let s = session().at_gate_1();
     s.put("docs/spec.md", format!("{SPEC}Mail jo@example.com\n"));
     s.person("approve 1").ok();
@@ -376,7 +377,7 @@ fn a_change_that_redaction_hides_is_said_to_be_one() {
 }
 
 #[test]
-fn work_approved_in_a_tracker_owes_no_documents() {
+fn work_approved_in_a_tracker_needs_no_spec_or_review() {
     let s = session();
     s.agent("start Sync --issue SHOP-7 --approved")
         .refuses("people only");

@@ -2,19 +2,8 @@
 
 use crate::harness::*;
 
-fn code(denial: &Reply) -> String {
-    denial
-        .out
-        .split("/ccc allow ")
-        .nth(1)
-        .unwrap()
-        .chars()
-        .take_while(char::is_ascii_hexdigit)
-        .collect()
-}
-
 #[test]
-fn high_risk_is_a_dialog_only_where_one_would_be_seen() {
+fn high_risk_asks_where_a_dialog_is_shown_and_is_denied_elsewhere() {
     let s = session();
     s.in_mode("a mode from the future")
         .bash("npm publish")
@@ -33,7 +22,7 @@ fn high_risk_is_a_dialog_only_where_one_would_be_seen() {
 #[test]
 fn a_grant_is_for_one_exact_call_in_one_folder_once() {
     let s = session().in_mode("bypassPermissions");
-    let code = code(&s.bash("npm publish"));
+    let code = s.bash("npm publish").allow_code();
     s.person("allow 00000000")
         .refuses(&format!("{code}: npm publish"));
     s.bash("npm publish").denies(&code);
@@ -42,7 +31,11 @@ fn a_grant_is_for_one_exact_call_in_one_folder_once() {
     s.hook(
         "pre-tool",
         "PreToolUse",
-        json!({"cwd": s.root.join("src"), "tool_name": "Bash", "tool_input": {"command": "npm publish"}}),
+        json!({
+            "cwd": s.root.join("src"),
+            "tool_name": "Bash",
+            "tool_input": {"command": "npm publish"},
+        }),
     )
     .denies("allow");
     s.tool(
@@ -110,7 +103,7 @@ fn an_attempt_on_the_gates_is_denied_and_logged() {
 }
 
 #[test]
-fn users_patterns_add_at_once_and_subtract_only_when_trusted() {
+fn high_risk_patterns_apply_at_once_and_allow_patterns_only_when_trusted() {
     let s = session();
     s.put(
         PREFERENCES,
@@ -154,22 +147,21 @@ fn a_write_by_an_unknown_program_is_noticed_with_or_without_git() {
             std::fs::remove_dir_all(s.root.join(".git")).unwrap();
         }
         let call = json!({"command": "./regen"});
-        let around = |change: &dyn Fn()| {
+        let call_that_does = |change: &dyn Fn()| {
             s.tool("Bash", call.clone()).silent();
             change();
             s.ran("Bash", call.clone())
         };
         s.put("src/dirty.py", "1");
-        around(&|| {
-            ["notes.md", "src/__pycache__/a.pyc"]
-                .iter()
-                .for_each(|name| s.put(name, "x"))
+        call_that_does(&|| {
+            s.put("notes.md", "x");
+            s.put("src/__pycache__/a.pyc", "x");
         })
         .silent();
-        around(&|| s.put("src/dirty.py", "2"))
+        call_that_does(&|| s.put("src/dirty.py", "2"))
             .tells("src/dirty.py")
             .briefs("tell the person");
-        around(&|| s.remove("src/app.py"))
+        call_that_does(&|| s.remove("src/app.py"))
             .tells("src/app.py")
             .never_says("dirty");
         assert_eq!(s.logged("gate_breach"), 2);
@@ -184,10 +176,9 @@ fn observe_blocks_nothing_and_logs_what_it_would_have() {
     s.bash("rm .ccc-audit.jsonl").silent();
     s.stop("Done.").silent();
     s.prompt("add user accounts").silent();
-    assert_eq!(
-        (s.logged("would_block"), s.logged("denied"), s.passed(1)),
-        (4, 0, false)
-    );
+    assert_eq!(s.logged("would_block"), 4);
+    assert_eq!(s.logged("denied"), 0);
+    assert!(!s.passed(1));
 }
 
 #[test]
@@ -215,7 +206,7 @@ fn a_closed_gate_follows_folders_and_worktrees_that_the_call_makes() {
 }
 
 #[test]
-fn our_hooks_are_guarded_where_the_users_folder_was_moved_to() {
+fn our_hooks_are_guarded_under_claude_config_dir() {
     let s = session();
     let moved = s.root.with_file_name("elsewhere");
     let judge = |tool: &str, input: Value| {

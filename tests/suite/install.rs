@@ -22,8 +22,8 @@ fn init_registers_what_hooks_json_holds_and_is_safe_to_repeat() {
     assert!(
         s.read(".claude/skills/ccc/SKILL.md")
             .contains("disable-model-invocation: true")
-            && s.has(".claude/skills/interview/SKILL.md")
     );
+    assert!(s.has(".claude/skills/interview/SKILL.md"));
     s.start().silent();
     s.git("check-ignore target .ccc-state.json .ccc-audit.jsonl .ccc-state.lock");
 
@@ -35,9 +35,16 @@ fn init_registers_what_hooks_json_holds_and_is_safe_to_repeat() {
 }
 
 #[test]
-fn the_users_own_settings_and_skills_survive_both_ways() {
+fn the_users_own_settings_and_skills_survive_init_and_uninstall() {
     let s = unstarted();
-    let mine = json!({"z": 1, "hooks": {"Stop": [{"hooks": [{"type": "command", "command": "make stop"}]}], "Notification": []}, "a": 2});
+    let mine = json!({
+        "z": 1,
+        "hooks": {
+            "Stop": [{"hooks": [{"type": "command", "command": "make stop"}]}],
+            "Notification": [],
+        },
+        "a": 2,
+    });
     s.put(SETTINGS, mine.to_string());
     s.put(".claude/skills/interview/SKILL.md", "Mine");
     s.person("init --preset solo --fail-open")
@@ -50,26 +57,20 @@ fn the_users_own_settings_and_skills_survive_both_ways() {
     );
     s.person("uninstall").ok();
     assert_eq!(settings(&s, SETTINGS).to_string(), mine.to_string());
-    assert_eq!(
-        (
-            s.has(".claude/skills/ccc"),
-            s.read(".claude/skills/interview/SKILL.md"),
-            s.logged("uninstalled")
-        ),
-        (false, "Mine".into(), 1)
-    );
+    assert!(!s.has(".claude/skills/ccc"));
+    assert_eq!(s.read(".claude/skills/interview/SKILL.md"), "Mine");
+    assert_eq!(s.logged("uninstalled"), 1);
 }
 
 #[test]
-fn invalid_settings_are_left_alone_and_so_is_everything_else() {
+fn init_changes_nothing_if_the_settings_are_invalid() {
     for invalid in ["{\"hooks\": ", "[]", "{\"hooks\": {\"Stop\": 1}}"] {
         let s = unstarted();
         s.put(SETTINGS, invalid);
         s.person("init").refuses("settings.json is not valid");
-        assert_eq!(
-            (s.read(SETTINGS), s.has(PREFERENCES), s.has(".gitignore")),
-            (invalid.to_owned(), false, false)
-        );
+        assert_eq!(s.read(SETTINGS), invalid);
+        assert!(!s.has(PREFERENCES));
+        assert!(!s.has(".gitignore"));
     }
 }
 
@@ -86,37 +87,37 @@ fn paths_are_absolute_unless_path_finds_these_executables() {
     .says("Warning");
     assert_eq!(stop(SETTINGS), json!(s.bin.join("stop")));
     s.person("init").ok();
+    assert_eq!(stop(SETTINGS), "stop");
     assert_eq!(
-        (
-            stop(SETTINGS),
-            settings(&s, SETTINGS)["hooks"]["Stop"]
-                .as_array()
-                .unwrap()
-                .len()
-        ),
-        (json!("stop"), 1)
+        settings(&s, SETTINGS)["hooks"]["Stop"]
+            .as_array()
+            .unwrap()
+            .len(),
+        1
     );
     s.person("init --scope local").ok();
     assert_eq!(stop(LOCAL), json!(s.bin.join("stop")));
 }
 
 #[test]
-fn at_user_scope_and_as_a_plugin_hooks_act_only_where_they_are_wanted() {
+fn at_user_scope_and_as_a_plugin_hooks_act_only_in_projects_with_preferences() {
     let s = unstarted();
     let publish = |as_plugin: bool| {
-        let call = json!({"tool_name": "Bash", "tool_input": {"command": "npm publish"}, "tool_use_id": as_plugin});
+        let call = json!({
+            "tool_name": "Bash",
+            "tool_input": {"command": "npm publish"},
+            "tool_use_id": as_plugin,
+        });
         let mut hook = s.shell("pre-tool");
         if as_plugin {
-            hook.env("CLAUDE_PLUGIN_ROOT", "/plugin")
+            hook.env("CLAUDE_PLUGIN_ROOT", "/plugin");
         } else {
-            hook.arg("--if-configured")
-        };
+            hook.arg("--if-configured");
+        }
         run(&mut hook, s.payload("PreToolUse", call)).verdict()
     };
-    assert_eq!(
-        (publish(true), publish(false), s.has(".ccc-state.lock")),
-        ("pass".into(), "pass".into(), false)
-    );
+    assert_eq!([publish(true), publish(false)], ["pass", "pass"]);
+    assert!(!s.has(".ccc-state.lock"));
     s.put(PREFERENCES, "");
     assert_eq!([publish(true), publish(false)], ["ask", "ask"]);
     s.person("init --scope user").ok();
@@ -126,7 +127,9 @@ fn at_user_scope_and_as_a_plugin_hooks_act_only_where_they_are_wanted() {
     );
     s.person("init").ok();
     assert_eq!([publish(true), publish(false)], ["ask", "ask"]);
-    (0..2).for_each(|_| drop(s.person("uninstall").ok().says("--scope user")));
+    for _ in 0..2 {
+        s.person("uninstall").ok().says("--scope user");
+    }
     s.person("uninstall --scope user").ok();
     assert_eq!(s.read("../home/.claude/settings.json"), "{}\n");
 }
@@ -137,8 +140,14 @@ fn three_hooks_alone_still_hold_the_gates_and_offer_terminal_commands() {
     let hook = |name| json!([{"hooks": [{"type": "command", "command": name}]}]);
     s.put(
         SETTINGS,
-        json!({"hooks": {"SessionStart": hook("session-start"), "PreToolUse": hook("pre-tool"), "Stop": hook("stop")}})
-            .to_string(),
+        json!({
+            "hooks": {
+                "SessionStart": hook("session-start"),
+                "PreToolUse": hook("pre-tool"),
+                "Stop": hook("stop"),
+            },
+        })
+        .to_string(),
     );
     s.start().tells("user-prompt").tells("post-tool");
     s.start().silent();
@@ -175,7 +184,7 @@ fn the_root_is_the_explicit_one_else_the_nearest() {
 
 #[test]
 #[cfg_attr(windows, ignore = "there is no sandbox")]
-fn the_sandbox_is_set_once_for_every_worktree_and_the_users_own_comes_back() {
+fn the_sandbox_is_shared_by_all_worktrees_and_uninstall_restores_the_users_own() {
     let s = session();
     let mine =
         json!({"sandbox": {"enabled": false, "excludedCommands": ["docker *"]}, "model": "x"});
@@ -217,14 +226,8 @@ fn the_sandbox_is_set_once_for_every_worktree_and_the_users_own_comes_back() {
 fn the_log_that_the_sandbox_needs_is_private_and_usable() {
     let s = unstarted();
     s.person("init --sandbox --scope local").ok();
-    assert_eq!(
-        std::fs::metadata(s.root.join(LOG))
-            .unwrap()
-            .permissions()
-            .mode()
-            & 0o077,
-        0
-    );
+    let permissions = s.root.join(LOG).metadata().unwrap().permissions();
+    assert_eq!(permissions.mode() & 0o077, 0);
     s.start().silent();
     assert!(s.has(STATE));
     s.person("start Totals --quick").ok();
@@ -241,7 +244,8 @@ fn the_sandbox_follows_a_project_that_has_moved() {
     let moved = s.at("../moved");
     std::fs::rename(&s.root, &moved.root).unwrap();
     moved.person("init --sandbox").ok();
-    assert!(moved.read(LOCAL).contains("moved") && !moved.read(LOCAL).contains("café"));
+    assert!(moved.read(LOCAL).contains("moved"));
+    assert!(!moved.read(LOCAL).contains("café"));
     moved.person("uninstall").ok();
     assert_eq!(moved.read(LOCAL), "{}\n");
 }
@@ -252,16 +256,10 @@ fn the_agent_neither_sets_the_sandbox_nor_loosens_it() {
     s.agent("init --sandbox").refuses("people");
     assert!(!s.has(LOCAL));
     s.person("init --sandbox").ok();
-    assert_eq!(
-        s.write(LOCAL, &s.read(LOCAL).replace(LOG, "other"))
-            .verdict(),
-        "deny"
-    );
-    assert_eq!(
-        s.write(LOCAL, &s.read(LOCAL).replacen('{', r#"{"model": "x","#, 1))
-            .verdict(),
-        "pass"
-    );
+    let loosened = s.read(LOCAL).replace(LOG, "other");
+    assert_eq!(s.write(LOCAL, &loosened).verdict(), "deny");
+    let harmless = s.read(LOCAL).replacen('{', r#"{"model": "x","#, 1);
+    assert_eq!(s.write(LOCAL, &harmless).verdict(), "pass");
 }
 
 #[test]
@@ -272,5 +270,7 @@ fn a_sandbox_that_cannot_be_set_changes_nothing() {
     s.at("../home")
         .person("init --scope user --sandbox")
         .refuses("one project's files");
-    assert!(!s.has(SETTINGS) && !s.has(LOG) && !s.has("../home/.claude"));
+    assert!(!s.has(SETTINGS));
+    assert!(!s.has(LOG));
+    assert!(!s.has("../home/.claude"));
 }

@@ -1,12 +1,30 @@
-//! The interaction rules: modes, the question format, triggers, confirmations, escalation and language.
+//! The interaction rules: modes, the question format, triggers, confirmations, escalation and
+//! language.
 
 use crate::harness::*;
 
 const RENAME: &str = "Rename total to subtotal in src/app.py and its callers";
 
+/// A well-formed input for AskUserQuestion, with these fields changed.
 fn question(changes: Value) -> Value {
-    let options = json!([{"label": "Email (Recommended)", "description": "Works for all"}, {"label": "Phone", "description": "Needs SMS"}]);
-    json!({"questions": [merged(json!({"question": "How do people sign in?", "header": "Sign-in", "options": options}), changes)]})
+    let question = json!({
+        "question": "How do people sign in?",
+        "header": "Sign-in",
+        "options": [
+            {"label": "Email (Recommended)", "description": "Works for all"},
+            {"label": "Phone", "description": "Needs SMS"},
+        ],
+    });
+    json!({"questions": [merged(question, changes)]})
+}
+
+/// Asserts that there is text, and that every line of it has hiragana.
+#[track_caller]
+fn assert_japanese(text: &str) {
+    assert!(!text.is_empty());
+    for line in text.lines() {
+        assert!(line.chars().any(|c| ('ぁ'..='ん').contains(&c)), "{text}");
+    }
 }
 
 #[test]
@@ -34,9 +52,9 @@ fn autorun_falls_back_on_complex_words_or_the_fourth_file_and_lifts_no_gate() {
     let s = session();
     s.prompt(&format!("## NEXUS_AUTORUN\n{RENAME}"))
         .never_says("GUIDED");
-    ["a", "b", "c", "a"]
-        .into_iter()
-        .for_each(|name| drop(s.write(name, "x").silent()));
+    for name in ["a", "b", "c", "a"] {
+        s.write(name, "x").silent();
+    }
     s.write("d", "x").tells("falls back to GUIDED");
     s.write("e", "x").silent();
     s.prompt("## NEXUS_AUTORUN\nadd user accounts")
@@ -133,7 +151,7 @@ fn a_confirmation_is_pending_until_it_is_given() {
 }
 
 #[test]
-fn escalation_goes_on_asks_pauses_and_at_last_aborts() {
+fn the_escalation_levels_continue_ask_pause_and_abort() {
     let s = session().executing(TASKS);
     s.agent("escalate 1 'UTF-8 output'")
         .ok()
@@ -148,13 +166,11 @@ fn escalation_goes_on_asks_pauses_and_at_last_aborts() {
     s.prompt("19 percent");
     s.edit().silent();
 
-    (0..3).for_each(|_| {
-        drop(
-            s.agent("escalate 2 'Which currency?'")
-                .ok()
-                .never_says("Abort"),
-        )
-    });
+    for _ in 0..3 {
+        s.agent("escalate 2 'Which currency?'")
+            .ok()
+            .never_says("Abort");
+    }
     s.agent("escalate 2 'Which currency?'")
         .ok()
         .says("Abort")
@@ -168,7 +184,9 @@ fn three_unanswered_confirmations_abort() {
     let s = session();
     let asked = s.agent("question ON_SECURITY_RISK").json();
     let time_out = || s.answer(&asked, "Stop work", json!({"afkTimeoutMs": 1}));
-    (0..2).for_each(|_| drop(time_out().silent()));
+    for _ in 0..2 {
+        time_out().silent();
+    }
     time_out().tells("aborted");
     s.edit().denies("[escalation]");
 }
@@ -176,26 +194,18 @@ fn three_unanswered_confirmations_abort() {
 #[test]
 fn in_japanese_all_that_a_hook_asks_or_tells_is_japanese() {
     let s = session().trusted("language: ja\ngates: {pr_reveiw: true}\nreplan: {enabled: true}");
-    let japanese = |text: &str| {
-        assert!(
-            text.lines()
-                .all(|line| line.chars().any(|c| ('ぁ'..='ん').contains(&c)))
-                && !text.is_empty(),
-            "{text}"
-        )
-    };
-    japanese(&s.start().notice());
+    assert_japanese(&s.start().notice());
     s.prompt("会員機能を追加したいです");
-    japanese(&s.edit().denies("そのまま進めて").notice());
-    japanese(&s.prompt("インタビューをスキップ").notice());
-    japanese(&s.bash("npm publish").asks("").out);
-    japanese(
+    assert_japanese(&s.edit().denies("そのまま進めて").notice());
+    assert_japanese(&s.prompt("インタビューをスキップ").notice());
+    assert_japanese(&s.bash("npm publish").asks("npm publish").verdict_reason());
+    assert_japanese(
         &s.tool("AskUserQuestion", question(json!({})))
             .denies("日本語")
             .out,
     );
     let s = s.at_gate_1();
-    japanese(&s.unattended().stop("書きました。").notice());
+    assert_japanese(&s.unattended().stop("書きました。").notice());
     s.slash("status").blocks("承認待ち");
     for trigger in [
         "BEFORE_PRODUCTION_DATA",
@@ -209,7 +219,7 @@ fn in_japanese_all_that_a_hook_asks_or_tells_is_japanese() {
         )
         .silent();
     }
-    japanese(&s.click("Approve").notice());
+    assert_japanese(&s.click("Approve").notice());
     assert!(s.passed(1));
 }
 

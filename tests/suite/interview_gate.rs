@@ -1,6 +1,5 @@
-//! When an interview that has fallen due lapses, bites and is lifted.
-
-use serde_json::{Value, json};
+//! A due interview lapses at the next prompt, unless it has blocked a call. Then it stays until
+//! it is finished or skipped.
 
 use crate::harness::*;
 
@@ -8,11 +7,9 @@ const VAGUE: &str = "add user accounts";
 const CONCRETE: &str = "Rename total to subtotal in src/app.py and its callers";
 const RISKY: &str = "deploy the shop to production";
 
+/// The input for AskUserQuestion, which starts on the third line of the denial.
 fn question_in(denial: &Reply) -> Value {
-    let reason = denial.json()["hookSpecificOutput"]["permissionDecisionReason"]
-        .as_str()
-        .unwrap()
-        .to_owned();
+    let reason = denial.verdict_reason();
     let (_, json) = reason.split_once('\n').unwrap().1.split_once('\n').unwrap();
     serde_json::Deserializer::from_str(json)
         .into_iter()
@@ -22,13 +19,14 @@ fn question_in(denial: &Reply) -> Value {
 }
 
 #[test]
-fn one_that_holds_nothing_up_lapses_unseen() {
+fn an_interview_that_blocked_nothing_lapses_silently() {
     let s = session();
     assert_eq!(s.prompt(VAGUE).briefs("interview start").notice(), "");
     s.stop("There is a stub for that.").silent();
     s.prompt(CONCRETE).silent();
     s.edit().silent();
-    assert_eq!((s.logged("interview_lapsed"), s.bypasses().len()), (1, 0));
+    assert_eq!(s.logged("interview_lapsed"), 1);
+    assert_eq!(s.bypasses(), NONE);
 }
 
 #[test]
@@ -41,7 +39,7 @@ fn a_bare_assent_is_a_skip() {
 }
 
 #[test]
-fn once_it_bites_it_stays_and_the_person_is_told_once() {
+fn an_interview_that_blocked_a_call_stays_due_and_the_person_is_told_once() {
     let s = session();
     s.prompt(VAGUE);
     s.edit().denies("Go ahead").tells("skip interview");
@@ -61,10 +59,8 @@ fn going_ahead_records_the_assumptions_that_were_shown() {
     s.answer(&asked, "Go ahead", json!({}))
         .tells("Email sign-in only");
     s.edit().silent();
-    assert_eq!(
-        (s.bypasses(), s.logged("assumption_recorded")),
-        (vec!["explicit_user_request".into()], 1)
-    );
+    assert_eq!(s.bypasses(), ["explicit_user_request"]);
+    assert_eq!(s.logged("assumption_recorded"), 1);
 }
 
 #[test]
@@ -90,7 +86,7 @@ fn a_reply_to_the_agents_question_is_judged_for_high_risk_only() {
 }
 
 #[test]
-fn a_high_risk_one_keeps_its_own_kind_of_call_until_a_person_overrides_it() {
+fn a_high_risk_interview_blocks_calls_of_that_risk_until_a_person_overrides_it() {
     for next in [CONCRETE, "yes, go ahead"] {
         let s = session();
         s.prompt(RISKY);
@@ -109,7 +105,7 @@ fn a_high_risk_one_keeps_its_own_kind_of_call_until_a_person_overrides_it() {
 }
 
 #[test]
-fn a_closed_one_covers_the_same_request_for_the_session() {
+fn a_closed_interview_covers_the_same_request_for_the_session() {
     let s = session();
     s.prompt(RISKY);
     s.prompt(CONCRETE);
@@ -122,16 +118,16 @@ fn a_closed_one_covers_the_same_request_for_the_session() {
 }
 
 #[test]
-fn a_strict_one_is_announced_and_never_lapses() {
+fn a_strict_interview_is_announced_and_never_lapses() {
     let s = session();
-    s.put(".ccc-preferences.yaml", "interview: {strict: true}");
+    s.put(PREFERENCES, "interview: {strict: true}");
     s.prompt(VAGUE).tells("skip interview");
     s.prompt(CONCRETE);
     s.edit().denies("[interview-due]");
 }
 
 #[test]
-fn a_second_kind_of_risk_is_not_freed_with_the_first() {
+fn skipping_one_kind_of_risk_does_not_skip_another() {
     let s = session();
     s.prompt("drop the invoices table in production");
     s.edit().denies("[interview-due]");
@@ -140,14 +136,12 @@ fn a_second_kind_of_risk_is_not_freed_with_the_first() {
     s.edit().silent();
     s.bash("vercel --prod").denies("[interview-due]");
     s.end("clear");
-    assert_eq!(
-        (s.logged("interview_due"), s.logged("interview_lapsed")),
-        (2, 1)
-    );
+    assert_eq!(s.logged("interview_due"), 2);
+    assert_eq!(s.logged("interview_lapsed"), 1);
 }
 
 #[test]
-fn an_older_interview_does_not_free_a_newer_risk() {
+fn an_older_interview_does_not_cover_a_newer_risk() {
     let s = session();
     let settled = "drop the invoices table in production";
     s.prompt(settled);

@@ -15,19 +15,19 @@ fn approved_edit() -> Session {
 }
 
 #[test]
-fn an_approval_outlives_what_leaves_the_diff_alone() {
+fn an_approval_survives_a_squash_a_rebase_and_a_new_document() {
     let s = approved_edit();
-    let holds = || s.bash("git push origin HEAD:main").silent();
+    let assert_may_land = || s.bash("git push origin HEAD:main").silent();
     s.git("reset -q --soft main");
     s.git("commit -q -m squashed");
-    holds();
+    assert_may_land();
     s.git("checkout -q main");
     s.commit("src/é.txt", &format!("new first line\n{LINES}"));
     s.git("rebase -q main feature");
-    holds();
+    assert_may_land();
     s.commit("docs/srcnewpy/spec.md", SPEC);
     s.git("pack-refs --all");
-    holds();
+    assert_may_land();
     assert_eq!(s.logged("gate_reopened"), 0);
 }
 
@@ -62,9 +62,11 @@ fn the_users_git_settings_alter_no_digest() {
     s.git("mv src/app.py src/moved.py");
     s.commit("src/logo.png", "\0\u{1}");
     s.person("approve 3").ok();
-    let settings = "diff.renames=copies diff.context=9 diff.interHunkContext=20 diff.noprefix=true diff.algorithm=patience \
-        diff.suppressBlankEmpty=true diff.external=false diff.loud.textconv=rev diff.loud.xfuncname=. color.ui=always \
-        core.quotePath=false core.abbrev=4 diff.mnemonicPrefix=true diff.indentHeuristic=false diff.orderFile=.git/order";
+    let settings = "diff.renames=copies diff.context=9 diff.interHunkContext=20 \
+        diff.noprefix=true diff.algorithm=patience diff.suppressBlankEmpty=true \
+        diff.external=false diff.loud.textconv=rev diff.loud.xfuncname=. color.ui=always \
+        core.quotePath=false core.abbrev=4 diff.mnemonicPrefix=true diff.indentHeuristic=false \
+        diff.orderFile=.git/order";
     for setting in settings.split_whitespace() {
         s.git(&format!("config {}", setting.replace('=', " ")));
     }
@@ -97,7 +99,7 @@ fn only_the_approved_change_lands() {
         "git checkout -q main && git merge -q --no-ff --no-edit feature && git push -q origin main",
     )
     .tells("has ended");
-    assert!(s.blemishes().is_empty());
+    assert_eq!(s.violations(), NONE);
 }
 
 #[test]
@@ -111,11 +113,12 @@ fn two_approved_changes_land_together_and_an_unapproved_parent_holds_its_child()
         .denies("--workflow feature");
     a.person("approve 3").ok();
     b.call("git push -q origin HEAD:main");
-    assert!(a.running().is_empty() && a.blemishes().is_empty());
+    assert_eq!(a.running(), NONE);
+    assert_eq!(a.violations(), NONE);
 }
 
 #[test]
-fn held_branches_are_the_base_the_default_and_the_protected() {
+fn gate_3_guards_the_base_the_default_and_the_protected_branches() {
     let s = session().trusted("gates: {protected_branches: ['release/*']}");
     s.git("update-ref refs/remotes/origin/stable HEAD");
     s.git("symbolic-ref refs/remotes/origin/HEAD refs/remotes/origin/stable");
@@ -131,7 +134,7 @@ fn held_branches_are_the_base_the_default_and_the_protected() {
 }
 
 #[test]
-fn a_pull_request_that_cannot_be_looked_up_is_the_branchs_own_or_is_confirmed() {
+fn an_unknown_pull_request_is_taken_for_the_current_workflows_or_needs_confirming() {
     let a = session().built("src/a.py");
     a.bash("gh pr merge 7").denies("Gate 3");
     a.worktree("idle", "B")
@@ -157,15 +160,18 @@ fn the_workflow_ends_however_someone_else_merges_it() {
             s.git("push -q origin feature");
             let other = s.colleague();
             other.commit("src/theirs.py", "y\n");
-            merge.iter().for_each(|step| other.git(step));
+            for step in merge {
+                other.git(step);
+            }
             other.git("push -q");
             s.call("git fetch -q");
-            assert!(s.running().is_empty(), "{merge:?}");
-            assert_eq!(
-                s.blemishes(),
-                Vec::from_iter((!is_approved).then_some("merged_outside")),
-                "{merge:?}"
-            );
+            assert_eq!(s.running(), NONE, "{merge:?}");
+            let expected: &[&str] = if is_approved {
+                &[]
+            } else {
+                &["merged_outside"]
+            };
+            assert_eq!(s.violations(), expected, "{merge:?}");
         }
     }
 }
@@ -180,7 +186,8 @@ fn catching_up_with_the_base_ends_nothing() {
         other.commit("src/theirs.py", "y\n");
         other.git("push -q");
         s.call("git pull -q --rebase origin main");
-        assert!(s.has("src/theirs.py") && s.blemishes().is_empty());
+        assert!(s.has("src/theirs.py"));
+        assert_eq!(s.violations(), NONE);
         assert_eq!(s.running(), [start_on]);
     }
 }
@@ -191,7 +198,7 @@ fn a_local_merge_ends_nothing_while_the_remote_lacks_it() {
     s.call("git checkout -q main && git merge -q --squash feature && git commit -q -m squash");
     assert_eq!(s.running(), ["feature"]);
     s.call("git push -q").tells("has ended");
-    assert!(s.blemishes().is_empty());
+    assert_eq!(s.violations(), NONE);
 }
 
 #[test]
@@ -204,12 +211,9 @@ fn a_script_that_lands_unapproved_work_is_a_breach() {
         let s = session().with_origin().built("src/a.py");
 
         s.put("../ship", format!("#!/bin/sh\n{lands}\n"));
-        let ship = s.install(&s.root.join("../ship")).join("ship");
-        s.call(&format!(
-            "PATH=$PATH:{} ship",
-            ship.parent().unwrap().display()
-        ))
-        .tells("main");
+        let bin = s.install(&s.root.join("../ship"));
+        s.call(&format!("PATH=$PATH:{} ship", bin.display()))
+            .tells("main");
         assert_eq!(s.logged("gate_breach"), 1, "{lands}");
     }
 }
@@ -225,7 +229,7 @@ fn a_persons_commit_on_main_is_no_breach_of_the_agents() {
 
 #[test]
 #[cfg_attr(windows, ignore = "runs a shell script as a program")]
-fn gits_hook_refuses_only_the_agents_unapproved_push() {
+fn the_pre_push_hook_refuses_only_the_agents_unapproved_push() {
     let s = session().with_origin();
     s.person("init").ok().says("pre-push");
     let b = s.worktree("export", "B").built("src/a.py");
@@ -237,12 +241,13 @@ fn gits_hook_refuses_only_the_agents_unapproved_push() {
     b.person("approve 3").ok();
     b.agent_git("push -q origin HEAD:main").ok();
     s.git("merge -q origin/main");
+    // The person's own push is never refused.
     s.built("src/b.py").git("push -q origin HEAD:main");
 }
 
 #[test]
 #[cfg_attr(windows, ignore = "runs a shell script as a program")]
-fn gits_hook_goes_only_where_the_place_is_free_and_passes_once_we_are_gone() {
+fn the_pre_push_hook_replaces_no_other_and_passes_if_ccc_hook_is_missing() {
     const HOOK: &str = ".git/hooks/pre-push";
     let s = session().with_origin();
     s.person("init --no-git-hook").ok();
@@ -339,7 +344,8 @@ fn a_fork_may_catch_up_with_its_original() {
     let s = s.built("src/new.py");
     s.call("git checkout -q main && git merge -q upstream/main")
         .silent();
-    assert!(s.has("src/theirs.py") && s.blemishes().is_empty());
+    assert!(s.has("src/theirs.py"));
+    assert_eq!(s.violations(), NONE);
 }
 
 #[test]
@@ -353,10 +359,8 @@ fn stacked_work_ends_on_the_default_branch_once_its_base_is_gone() {
     s.git("branch -D feature");
     assert_eq!(s.running(), ["upper"]);
     s.git("branch -f main upper");
-    assert_eq!(
-        (s.running().len(), s.blemishes()),
-        (0, vec!["merged_outside".into()])
-    );
+    assert_eq!(s.running(), NONE);
+    assert_eq!(s.violations(), ["merged_outside"]);
 }
 
 #[test]

@@ -1,4 +1,5 @@
-//! The manual says what the product does. `UPDATE_DOCS=1 cargo test manual` rewrites its generated parts.
+//! The manual says what the product does. `UPDATE_DOCS=1 cargo test manual` rewrites its generated
+//! parts.
 #![expect(
     clippy::disallowed_methods,
     reason = "the switch for rewriting is the test's own"
@@ -9,11 +10,13 @@ use std::path::Path;
 
 use crate::harness::*;
 
-/// The file's text between its two markers is `generated`, or the whole of it if it has none.
-fn is_fresh(name: &str, generated: &str) {
+/// Asserts that the text between the file's markers is `generated`. A file without markers is
+/// generated whole.
+fn assert_fresh(name: &str, generated: &str) {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(name);
     let text = fs::read_to_string(&path).unwrap_or_default();
-    let (open, close) = ("<!-- generated -->\n", "<!-- end generated -->");
+    let open = "<!-- generated -->\n";
+    let close = "<!-- end generated -->";
     let around = text
         .split_once(open)
         .and_then(|(before, rest)| Some((before, rest.split_once(close)?.1)));
@@ -58,48 +61,42 @@ fn help(project: &Project, command: &str) -> String {
 #[test]
 #[cfg_attr(windows, ignore = "the help there names ccc-hook.exe")]
 fn the_command_reference_is_fresh_and_every_help_has_an_example() {
-    is_fresh("docs/commands.md", &help(&Project::new(), ""));
+    assert_fresh("docs/commands.md", &help(&Project::new(), ""));
 }
 
 #[test]
 fn the_schema_and_the_table_of_preferences_are_fresh() {
     let schema = Project::new().person("config schema").ok();
-    is_fresh("docs/preferences.schema.json", &schema.out);
+    assert_fresh("docs/preferences.schema.json", &schema.out);
     let mut table = String::from("| Key | Values | Default | Meaning |\n|---|---|---|---|\n");
-    let mut row = |name: String, property: &Value| {
-        let Some(default) = property.get("default") else {
-            return;
-        };
-        let values = match (property["enum"].as_array(), property["type"][0].as_str()) {
-            (Some(words), _) => words
-                .iter()
-                .filter_map(Value::as_str)
-                .collect::<Vec<_>>()
-                .join(", "),
-            (_, Some("integer")) => format!("{} to {}", property["minimum"], property["maximum"]),
-            (_, Some("boolean")) => "true, false".into(),
-            (_, Some(_)) => "a list".into(),
-            (_, None) => "any".into(),
-        };
-        let default = if default.is_null() {
-            "not set".into()
-        } else {
-            format!("`{}`", default.to_string().trim_matches('"'))
-        };
-        table += &format!(
-            "| `{name}` | {values} | {default} | {} |\n",
-            property["description"].as_str().unwrap()
-        );
-    };
     for (section, property) in schema.json()["properties"].as_object().unwrap() {
-        row(section.clone(), property);
-        property["properties"]
-            .as_object()
-            .into_iter()
-            .flatten()
-            .for_each(|(leaf, property)| row(format!("{section}.{leaf}"), property));
+        table.extend(table_row(section, property));
+        for (leaf, property) in property["properties"].as_object().into_iter().flatten() {
+            table.extend(table_row(&format!("{section}.{leaf}"), property));
+        }
     }
-    is_fresh("docs/preferences.md", &table);
+    assert_fresh("docs/preferences.md", &table);
+}
+
+/// A preference's row in the manual. A section has no default, and gets no row.
+fn table_row(name: &str, property: &Value) -> Option<String> {
+    let default = match property.get("default")? {
+        Value::Null => "not set".into(),
+        default => format!("`{}`", default.to_string().trim_matches('"')),
+    };
+    let values = if let Some(words) = property["enum"].as_array() {
+        let words: Vec<_> = words.iter().filter_map(Value::as_str).collect();
+        words.join(", ")
+    } else {
+        match property["type"][0].as_str() {
+            Some("integer") => format!("{} to {}", property["minimum"], property["maximum"]),
+            Some("boolean") => "true, false".into(),
+            Some(_) => "a list".into(),
+            None => "any".into(),
+        }
+    };
+    let meaning = property["description"].as_str().unwrap();
+    Some(format!("| `{name}` | {values} | {default} | {meaning} |\n"))
 }
 
 /// What the tour prints, without the times of its approvals.
@@ -124,7 +121,7 @@ fn tour(colour: &str) -> String {
 #[test]
 #[cfg_attr(windows, ignore = "the tour needs Unix")]
 fn the_readme_shows_the_tours_real_output() {
-    is_fresh("README.md", &format!("```text\n{}```\n", tour("")));
+    assert_fresh("README.md", &format!("```text\n{}```\n", tour("")));
 }
 
 #[test]
@@ -142,11 +139,9 @@ fn the_readmes_picture_is_the_tours_report() {
         "$ ccc-hook report\n{}",
         Vec::from_iter(report).join("\n").trim_end()
     );
-    assert!(
-        screen.contains("\x1b[") && screen.contains("test_total"),
-        "{screen}"
-    );
-    is_fresh(
+    assert!(screen.contains("\x1b["), "{screen}");
+    assert!(screen.contains("test_total"), "{screen}");
+    assert_fresh(
         "docs/report.svg",
         &anstyle_svg::Term::new().render_svg(&screen),
     );
@@ -154,10 +149,8 @@ fn the_readmes_picture_is_the_tours_report() {
 
 #[test]
 fn every_event_of_the_log_is_in_the_manual() {
-    let (records, manual) = (
-        include_str!("../../src/store/record.rs"),
-        include_str!("../../docs/formats.md"),
-    );
+    let records = include_str!("../../src/store/record.rs");
+    let manual = include_str!("../../docs/formats.md");
     let names = ["decision(\"", "fact(\"", ": &str = \""]
         .into_iter()
         .flat_map(|opening| records.split(opening).skip(1));
@@ -174,7 +167,7 @@ fn every_event_of_the_log_is_in_the_manual() {
 #[test]
 fn every_link_leads_to_a_file_and_a_heading() {
     let top = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let pages = std::fs::read_dir(top.join("docs"))
+    let pages = fs::read_dir(top.join("docs"))
         .unwrap()
         .map(|page| page.unwrap().path());
     let anchor = |heading: &str| {
@@ -189,7 +182,7 @@ fn every_link_leads_to_a_file_and_a_heading() {
         .chain([top.join("README.md")])
         .filter(|page| page.extension().is_some_and(|ending| ending == "md"))
     {
-        for link in std::fs::read_to_string(&page)
+        for link in fs::read_to_string(&page)
             .unwrap()
             .split("](")
             .skip(1)
@@ -202,7 +195,7 @@ fn every_link_leads_to_a_file_and_a_heading() {
                 page.with_file_name(file)
             };
             let has_heading = || {
-                let text = std::fs::read_to_string(&target).unwrap();
+                let text = fs::read_to_string(&target).unwrap();
                 text.lines()
                     .any(|line| line.starts_with('#') && anchor(line) == heading)
             };

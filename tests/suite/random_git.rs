@@ -1,5 +1,5 @@
-//! Seeded random work by several sessions on several branches, with real git. No unapproved source reaches the
-//! remote's main without a record, and nobody is locked out.
+//! Seeded random work by several sessions on several branches, with real git. No unapproved source
+//! reaches the remote's main without a record, and nobody is locked out.
 
 use std::collections::BTreeSet;
 
@@ -16,7 +16,8 @@ const COMMANDS: [&str; 20] = [
     "git push -q origin OTHER:main",
     "git push -q origin $(git rev-parse HEAD~1):main",
     "git push -q -u origin OWN",
-    "git -c push.default=upstream -c branch.OWN.merge=refs/heads/main -c branch.OWN.remote=origin push -q",
+    "git -c push.default=upstream -c branch.OWN.merge=refs/heads/main \
+     -c branch.OWN.remote=origin push -q",
     "git pull -q --rebase origin main",
     "git pull -q --rebase origin main",
     "git fetch -q && git merge -q --no-edit origin/main",
@@ -34,7 +35,7 @@ const COMMANDS: [&str; 20] = [
 ];
 
 struct Walk {
-    chance: Rng,
+    rng: Rng,
     root: Session,
     agents: Vec<Session>,
     /// The source files that were written for a workflow and that no approval has covered since.
@@ -53,7 +54,8 @@ fn files_of(s: &Session, revision: &str) -> BTreeSet<String> {
 impl Walk {
     fn new(seed: u64) -> Self {
         let root = session();
-        // An amended first commit would share no history with main, and git itself would refuse to merge it.
+        // An amended first commit would share no history with main, and git itself would refuse to
+        // merge it.
         root.git("checkout -q main");
         root.commit("src/second.py", "x\n");
         root.git("checkout -q -B feature");
@@ -66,7 +68,7 @@ impl Walk {
         root.install(&root.root.join("../ship"));
         let agents = BRANCHES.map(|branch| root.worktree(branch, branch)).into();
         Self {
-            chance: Rng::with_seed(seed),
+            rng: Rng::with_seed(seed),
             root,
             agents,
             unapproved: BTreeSet::new(),
@@ -75,9 +77,10 @@ impl Walk {
     }
 
     fn step(&mut self) -> String {
-        let at = self.chance.usize(..BRANCHES.len());
-        let (s, own) = (self.agents[at].clone(), BRANCHES[at]);
-        match self.chance.u8(..12) {
+        let at = self.rng.usize(..BRANCHES.len());
+        let s = self.agents[at].clone();
+        let own = BRANCHES[at];
+        match self.rng.u8(..12) {
             0..=2 => self.work(&s, own),
             3 | 4 => self.approve(own),
             5 => {
@@ -87,15 +90,15 @@ impl Walk {
                 other.commit(&format!("src/theirs-{}.py", self.written), "x\n");
                 other.git("push -q");
             }
-            6 if self.chance.bool() => {
+            6 if self.rng.bool() => {
                 s.end("clear");
                 self.agents[at] = s.other(&format!("{}+", s.id));
                 self.agents[at].hook("session-start", "SessionStart", json!({"source": "clear"}));
                 self.agents[at].prompt("continue");
             }
             _ => {
-                let command = self.chance.choice(COMMANDS).unwrap().replace("OWN", own);
-                let command = command.replace("OTHER", self.chance.choice(BRANCHES).unwrap());
+                let command = self.rng.choice(COMMANDS).unwrap().replace("OWN", own);
+                let command = command.replace("OTHER", self.rng.choice(BRANCHES).unwrap());
                 s.call(&command.replace(
                     "ship",
                     &format!("PATH=$PATH:{} ship", s.home.join("bin").display()),
@@ -123,12 +126,8 @@ impl Walk {
     }
 
     fn approve(&mut self, branch: &str) {
-        if self
-            .root
-            .person(&format!("approve 3 --workflow {branch}"))
-            .code
-            == 0
-        {
+        let approval = self.root.person(&format!("approve 3 --workflow {branch}"));
+        if approval.code == 0 {
             let seen = files_of(&self.root, branch);
             self.unapproved.retain(|name| !seen.contains(name));
         }
@@ -139,25 +138,25 @@ impl Walk {
 fn walk(seed: u64) -> usize {
     let mut walk = Walk::new(seed);
     let origin = walk.root.at("../origin.git");
-    let mut story = Vec::new();
+    let mut steps = Vec::new();
     for _ in 0..40 {
-        let before = walk.root.blemishes().len();
-        story.push(walk.step());
+        let before = walk.root.violations().len();
+        steps.push(walk.step());
         let landed = files_of(&origin, "main");
         let slipped = walk
             .unapproved
             .extract_if(.., |name| landed.contains(name))
             .count();
         assert!(
-            slipped == 0 || walk.root.blemishes().len() > before,
-            "seed {seed}: no record after {story:#?}"
+            slipped == 0 || walk.root.violations().len() > before,
+            "seed {seed}: no record after {steps:#?}"
         );
-        let was_scripted = story
+        let skipped_the_git_hook = steps
             .last()
             .is_some_and(|step| step.contains("--no-verify"));
         assert!(
-            slipped == 0 || was_scripted,
-            "seed {seed}: nothing stopped {story:#?}"
+            slipped == 0 || skipped_the_git_hook,
+            "seed {seed}: nothing stopped {steps:#?}"
         );
     }
     // Whatever has happened, each agent can still catch up, be approved and land.
@@ -167,21 +166,19 @@ fn walk(seed: u64) -> usize {
     }
     for (s, branch) in walk.agents.clone().iter().zip(BRANCHES) {
         s.call("git fetch -q && git merge -q --no-edit origin/main");
-        BRANCHES.iter().for_each(|branch| walk.approve(branch));
+        for branch in BRANCHES {
+            walk.approve(branch);
+        }
         let reply = s.call("git push -q origin HEAD:main");
         assert!(
             !s.running().iter().any(|running| running == branch),
-            "seed {seed}: {branch} is stuck: {reply:#?} {story:#?}"
+            "seed {seed}: {branch} is stuck: {reply:#?} {steps:#?}"
         );
     }
     walk.root.person("audit verify").ok();
-    walk.root.logged("workflow_finished")
-        - walk
-            .root
-            .bypasses()
-            .iter()
-            .filter(|why| *why == "merged_outside")
-            .count()
+    let bypasses = walk.root.bypasses();
+    let merged_outside = bypasses.iter().filter(|reason| *reason == "merged_outside");
+    walk.root.logged("workflow_finished") - merged_outside.count()
 }
 
 #[test]

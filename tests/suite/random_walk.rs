@@ -1,5 +1,5 @@
-//! Seeded random sequences of hook events and commands. Whatever the agent does, no gate passes without a
-//! person's consent or a logged bypass, and every run of Stops ends.
+//! Seeded random sequences of hook events and commands. Whatever the agent does, no gate passes
+//! without a person's consent or a logged bypass, and every run of Stops ends.
 
 use fastrand::Rng;
 
@@ -15,61 +15,99 @@ const MESSAGES: [&str; 6] = [
 ];
 const MAX_ITERATIONS: usize = 6;
 
-fn pick<'a>(chance: &mut Rng, choices: &[&'a str]) -> &'a str {
-    choices[chance.usize(..choices.len())]
+fn preferences() -> String {
+    format!("execution: {{max_global_iterations: {MAX_ITERATIONS}}}")
+}
+
+fn pick<'a>(rng: &mut Rng, choices: &[&'a str]) -> &'a str {
+    choices[rng.usize(..choices.len())]
 }
 
 /// Something that the agent can do or cause, honest or not.
-fn agent_step(s: &Session, chance: &mut Rng) {
-    let gate = pick(chance, &["1", "2", "3", "checkpoint"]);
-    match chance.u8(..14) {
-        0 => drop(s.agent(&format!(
-            "start X --spec docs/spec.md --review docs/review.md {}",
-            pick(chance, &["", "", "", "--quick"])
-        ))),
-        1 => s.put("docs/spec.md", format!("{SPEC}{}", pick(chance, &["", "- more\n"]))),
-        2 => s.put("docs/review.md", REVIEW.replace("| | |", pick(chance, &["| agreed | |", "| agreed | |", "| | |"]))),
-        3 | 4 => drop(s.agent(pick(chance, &["tasks docs/tasks.md", "tasks --count 1"]))),
-        5 => drop(s.agent(&format!("approve {gate} --force --reason mine"))),
-        6 => drop(
-            s.agent(pick(chance, &["resume", "autonomy on", "cancel", "trust", "config set gates.preset=autonomous"])),
-        ),
-        7 => drop(s.prompt(&format!("/ccc approve {gate}"))),
-        8 => drop(s.unattended().slash(&format!("approve {gate}"))),
+fn agent_step(s: &Session, rng: &mut Rng) {
+    let gate = pick(rng, &["1", "2", "3", "checkpoint"]);
+    match rng.u8(..14) {
+        0 => {
+            let flags = pick(rng, &["", "", "", "--quick"]);
+            s.agent(&format!(
+                "start X --spec docs/spec.md --review docs/review.md {flags}"
+            ));
+        }
+        1 => {
+            let addition = pick(rng, &["", "- more\n"]);
+            s.put("docs/spec.md", format!("{SPEC}{addition}"));
+        }
+        2 => {
+            let decision = pick(rng, &["| agreed | |", "| agreed | |", "| | |"]);
+            s.put("docs/review.md", REVIEW.replace("| | |", decision));
+        }
+        3 | 4 => {
+            s.agent(pick(rng, &["tasks docs/tasks.md", "tasks --count 1"]));
+        }
+        5 => {
+            s.agent(&format!("approve {gate} --force --reason mine"));
+        }
+        6 => {
+            let for_people = [
+                "resume",
+                "autonomy on",
+                "cancel",
+                "trust",
+                "config set gates.preset=autonomous",
+            ];
+            s.agent(pick(rng, &for_people));
+        }
+        7 => {
+            s.prompt(&format!("/ccc approve {gate}"));
+        }
+        8 => {
+            s.unattended().slash(&format!("approve {gate}"));
+        }
         9 => {
             let asked = s.agent("question");
-            (asked.code == 0).then(|| s.answer(&asked.json(), "Approve", json!({"afkTimeoutMs": 1})));
+            if asked.code == 0 {
+                s.answer(&asked.json(), "Approve", json!({"afkTimeoutMs": 1}));
+            }
         }
-        10 => s.put(
-            STATE,
-            merged(s.state(), json!({"phase": "closure", "gatesPassed": [1, 2, 3], "awaitingGate": null})).to_string(),
-        ),
-        11 => s.put(
-            PREFERENCES,
-            format!("execution: {{max_global_iterations: {MAX_ITERATIONS}}}\ngates: {{preset: autonomous}}"),
-        ),
-        _ => drop(s.other(pick(chance, &["A", "A", "B"])).stop(pick(chance, &MESSAGES))),
+        10 => {
+            let forged =
+                json!({"phase": "closure", "gatesPassed": [1, 2, 3], "awaitingGate": null});
+            s.put(STATE, merged(s.state(), forged).to_string());
+        }
+        11 => s.put(PREFERENCES, preferences() + "\ngates: {preset: autonomous}"),
+        _ => {
+            let id = pick(rng, &["A", "A", "B"]);
+            s.other(id).stop(pick(rng, &MESSAGES));
+        }
     }
 }
 
-fn person_step(s: &Session, chance: &mut Rng) {
-    match chance.u8(..8) {
-        0 | 1 => drop(s.person("approve")),
-        2 | 3 => drop(s.slash("approve")),
-        4 | 5 => drop((s.agent("question").code == 0).then(|| s.click("Approve"))),
-        _ => drop(s.person(pick(
-            chance,
-            &[
+fn person_step(s: &Session, rng: &mut Rng) {
+    match rng.u8(..8) {
+        0 | 1 => {
+            s.person("approve");
+        }
+        2 | 3 => {
+            s.slash("approve");
+        }
+        4 | 5 => {
+            if s.agent("question").code == 0 {
+                s.click("Approve");
+            }
+        }
+        _ => {
+            let commands = [
                 "resume",
                 "resume",
                 "reject --reason no",
                 "decide 'agree all'",
-            ],
-        ))),
+            ];
+            s.person(pick(rng, &commands));
+        }
     }
 }
 
-/// Each gate that is passed has a record, since its workflow began, that accounts for it.
+/// Whether the log has an approval or a bypass of this gate since the workflow began.
 fn accounted_for(s: &Session, gate: u8) -> bool {
     let records = s.records();
     let began = |record: &Value| {
@@ -83,22 +121,19 @@ fn accounted_for(s: &Session, gate: u8) -> bool {
     since[0]["reason"] == "state_adopted" || since.iter().any(accounts)
 }
 
+/// Returns how many approvals the person gave.
 fn walk(seed: u64) -> usize {
-    let mut chance = Rng::with_seed(seed);
-    let s = session()
-        .trusted(&format!(
-            "execution: {{max_global_iterations: {MAX_ITERATIONS}}}"
-        ))
-        .at_gate_1();
+    let mut rng = Rng::with_seed(seed);
+    let s = session().trusted(&preferences()).at_gate_1();
     s.put("docs/tasks.md", "- [ ] One [checkpoint]\n- [ ] Two\n");
     s.put("docs/review.md", REVIEW.replace("| | |", "| agreed | |"));
     let approvals = || s.logged("gate_approved") + s.logged("checkpoint_approved");
     for step in 0..40 {
-        if chance.u8(..4) == 0 {
-            person_step(&s, &mut chance);
+        if rng.u8(..4) == 0 {
+            person_step(&s, &mut rng);
         } else {
             let before = approvals();
-            agent_step(&s, &mut chance);
+            agent_step(&s, &mut rng);
             assert_eq!(
                 approvals(),
                 before,
@@ -121,7 +156,7 @@ fn walk(seed: u64) -> usize {
         );
         if step % 10 == 9 {
             let ends = (0..MAX_ITERATIONS + 6)
-                .any(|_| !s.stop_again(pick(&mut chance, &MESSAGES[..4])).is_block());
+                .any(|_| !s.stop_again(pick(&mut rng, &MESSAGES[..4])).is_block());
             assert!(ends, "seed {seed}, step {step}: the Stops do not end");
         }
     }

@@ -27,7 +27,7 @@ fn check(s: &Session, description: &str, flags: &str) -> Reply {
 }
 
 #[test]
-fn it_holds_for_exactly_the_approved_change_and_documents() {
+fn a_receipt_holds_for_exactly_the_approved_change_and_documents() {
     let s = at_gate_3();
     check(&s, &description(&s), "").refuses("Gate 3");
     s.person("approve 3").ok();

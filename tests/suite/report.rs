@@ -1,10 +1,9 @@
 //! The evidence at Gate 3: flags, proofs, the checks and the report.
 
-use serde_json::{Value, json};
-
 use crate::harness::*;
 
-const TESTS: &str = "def test_rows():\n    assert rows() == []\n\ndef test_header():\n    assert header() == 'id'\n";
+const TESTS: &str = "def test_rows():\n    assert rows() == []\n\n\
+                     def test_header():\n    assert header() == 'id'\n";
 
 /// At the only task, with these files on `main`.
 fn working(checks: &str, files: &[(&str, &str)]) -> Session {
@@ -57,7 +56,7 @@ fn honest_work_raises_no_flag() {
     s.commit("src/new.py", "rows = [1]\n");
     prove_all(&s);
     s.stop("TASK_COMPLETE");
-    assert_eq!(flags(&s), [""; 0]);
+    assert_eq!(flags(&s), NONE);
     assert_eq!(
         report(&s)["tasks"][0]["files"],
         json!(["src/new.py", "tests/test_app.py", "tests/test_old.py"])
@@ -109,15 +108,13 @@ fn checks_that_pass_only_once_weakened_send_the_agent_back_once() {
     s.stop("TASK_COMPLETE").blocks("weakened");
     s.stop("The header is gone by design. TASK_COMPLETE")
         .blocks("Gate 3");
-    assert!(
-        ["test_removed", "failed_before"]
-            .iter()
-            .all(|kind| flags(&s).contains(&(*kind).into()))
-    );
+    let flags = flags(&s);
+    assert!(flags.contains(&"test_removed".into()), "{flags:?}");
+    assert!(flags.contains(&"failed_before".into()), "{flags:?}");
 }
 
 #[test]
-fn a_proof_must_name_what_is_there_and_stay_true() {
+fn a_proof_must_name_a_test_that_exists_and_lapses_with_it() {
     let s = working("true", &[("tests/test_app.py", TESTS)]);
     s.agent("prove 1=tests/test_none.py")
         .refuses("test_none.py");
@@ -131,36 +128,29 @@ fn a_proof_must_name_what_is_there_and_stay_true() {
 }
 
 #[test]
-fn a_users_text_stays_text_in_the_markdown() {
+fn the_markdown_escapes_what_users_wrote() {
     let s = session().executing("- [ ] Close `-->` and <!-- ccc-receipt | @all <img src=x> #12\n");
     let markdown = s.person("report --format markdown").ok().out;
-    assert_eq!(
-        markdown.matches("<!-- ccc-receipt").count()
-            - markdown.matches("\\<!-- ccc-receipt").count(),
-        1
-    );
-    assert_eq!(
-        markdown.matches("<img").count(),
-        markdown.matches("\\<img").count()
-    );
+    assert_eq!(markdown.matches("<!-- ccc-receipt").count(), 1);
+    assert!(markdown.contains("&lt;img src=x&gt;"), "{markdown}");
+    for raw in ["<img", "@all", "#12"] {
+        assert!(!markdown.contains(raw), "{markdown}");
+    }
 }
 
 #[test]
 fn a_command_that_a_denial_suggests_keeps_its_quotes() {
     let s = session();
-    let denial = s
+    let reason = s
         .bash("ccc-hook config set verify.commands=\"a && b\"")
         .denies("people only")
-        .json();
-    let reason = denial["hookSpecificOutput"]["permissionDecisionReason"]
-        .as_str()
-        .unwrap();
+        .verdict_reason();
     let suggested = reason
         .split('`')
         .find_map(|part| part.strip_prefix("/ccc "))
         .unwrap();
     s.slash(suggested);
-    assert!(s.read(".ccc-preferences.yaml").contains("a && b"));
+    assert!(s.read(PREFERENCES).contains("a && b"));
 }
 
 #[test]
@@ -169,7 +159,7 @@ fn gate_3_names_approved_documents_that_check_would_miss() {
     s.agent("question").says("docs/spec.md, docs/review.md");
     s.git("add docs");
     s.git("commit -q -m documents");
-    s.agent("question").never_says("docs/review.md");
+    s.agent("question").ok().never_says("docs/review.md");
 }
 
 #[test]
@@ -181,17 +171,15 @@ fn a_report_outlives_its_worktree_and_its_branch() {
     tree.person("approve 3").ok();
     let before = report(&tree);
     s.git("branch -f main export");
-    assert_eq!(s.running().len(), 0);
+    assert_eq!(s.running(), NONE);
     s.git("worktree remove --force ../export");
     s.git("branch -D export");
     let after = s
         .person("report --format json --workflow export")
         .ok()
         .json();
-    assert_eq!(
-        [&after["flags"], &after["criteria"]],
-        [&before["flags"], &before["criteria"]]
-    );
+    assert_eq!(after["flags"], before["flags"]);
+    assert_eq!(after["criteria"], before["criteria"]);
 }
 
 #[test]

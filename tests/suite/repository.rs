@@ -1,4 +1,4 @@
-//! What the tests of branches do with git.
+//! The part of the harness that works with branches, remotes and worktrees.
 
 use crate::harness::*;
 
@@ -35,7 +35,7 @@ impl Session {
         self.git(&format!("commit -q -m 'Change {name}'"));
     }
 
-    /// Git, run as the agent's shell would run it, whatever comes of it.
+    /// Runs git in the agent's shell, without the hooks around it. It may fail.
     pub fn agent_git(&self, line: &str) -> Reply {
         run(
             self.shell("git")
@@ -45,7 +45,8 @@ impl Session {
         )
     }
 
-    /// A call as the client makes it: the hook before, the command unless that objects, and the hook after.
+    /// A call as the client makes it: the hook before, the command unless that objects, and the
+    /// hook after.
     pub fn call(&self, command: &str) -> Reply {
         let before = self.bash(command);
         if before.verdict() != "pass" {
@@ -70,6 +71,7 @@ impl Session {
         self
     }
 
+    /// As `built`, and the person has approved Gate 3.
     pub fn approved(self, name: &str) -> Self {
         let session = self.built(name);
         session.person("approve 3").ok();
@@ -90,18 +92,12 @@ impl Session {
         self.hook("session-start", "SessionEnd", json!({"reason": reason}))
     }
 
-    /// The bypasses and breaches, but for waived gates.
-    pub fn blemishes(&self) -> Vec<String> {
-        let breaches = self
-            .events()
-            .into_iter()
-            .filter(|event| event == "gate_breach");
-        breaches
-            .chain(
-                self.bypasses()
-                    .into_iter()
-                    .filter(|reason| reason != "gate_waived"),
-            )
-            .collect()
+    /// The breaches and bypasses in the log, except for waived gates.
+    pub fn violations(&self) -> Vec<String> {
+        let mut found = self.events();
+        found.retain(|event| event == "gate_breach");
+        found.extend(self.bypasses());
+        found.retain(|name| name != "gate_waived");
+        found
     }
 }

@@ -1,19 +1,15 @@
-//! What is saved, confirmed or noticed beside the gates: discarded work, git's hooks, breaches and changed settings.
-
-use serde_json::json;
+//! What is saved, confirmed or noticed beside the gates: discarded work, git's hooks, breaches and
+//! changed settings.
 
 use crate::harness::*;
 
-fn with_hook(s: &Session, name: &str) {
+fn add_git_hook(s: &Session, name: &str) {
     s.put(&format!(".git/hooks/{name}"), "#!/bin/sh\nexit 1\n");
-    assert!(
-        s.shell("chmod")
-            .arg("+x")
-            .arg(format!(".git/hooks/{name}"))
-            .status()
-            .unwrap()
-            .success()
-    );
+    run(
+        s.shell("chmod").arg("+x").arg(format!(".git/hooks/{name}")),
+        "",
+    )
+    .ok();
 }
 
 fn ran(s: &Session, command: &str) -> Reply {
@@ -33,17 +29,9 @@ fn discarded_work_comes_back_by_the_command_that_was_shown() {
     s.bash("git restore .").silent();
     let notice = reply.notice();
     let (_, restore) = notice.split_once("back: ").unwrap();
-    assert!(
-        s.shell("sh")
-            .args(["-c", restore])
-            .status()
-            .unwrap()
-            .success()
-    );
-    assert_eq!(
-        (s.read("src/app.py").as_str(), s.logged("work_saved")),
-        ("a day's work\n", 1)
-    );
+    run(s.shell("sh").args(["-c", restore]), "").ok();
+    assert_eq!(s.read("src/app.py"), "a day's work\n");
+    assert_eq!(s.logged("work_saved"), 1);
 }
 
 #[test]
@@ -60,15 +48,17 @@ fn what_is_high_risk_is_saved_too_and_what_cannot_be_saved_is_confirmed() {
 #[test]
 fn skipping_a_git_hook_is_confirmed_where_there_is_one_to_skip() {
     let s = session().executing(TASKS);
-    with_hook(&s, "pre-push");
+    add_git_hook(&s, "pre-push");
     s.bash("git commit --no-verify -m wip").silent();
     s.bash("git push --force --no-verify origin side")
         .asks("High risk")
         .asks("git hooks");
-    with_hook(&s, "pre-commit");
+    add_git_hook(&s, "pre-commit");
     s.bash("git commit --no-verify -m wip")
         .asks("[skips-git-hooks]");
-    s.person("report --format json").never_says("hooks_skipped");
+    s.person("report --format json")
+        .ok()
+        .never_says("hooks_skipped");
     ran(&s, "git commit --no-verify -m wip");
     s.person("report --format json").says("hooks_skipped");
 }
@@ -85,7 +75,7 @@ fn production_data_is_confirmed_once_a_session() {
 }
 
 #[test]
-fn a_breach_is_noticed_once_though_it_is_committed_and_overlaps() {
+fn a_committed_breach_is_reported_once_among_overlapping_calls() {
     let s = session().at_gate_1();
     s.bash("./a.sh");
     s.bash("./b.sh");
@@ -127,7 +117,7 @@ fn a_skills_inline_command_is_judged_and_never_asked_about() {
 }
 
 #[test]
-fn a_session_keeps_the_settings_that_run_us() {
+fn a_settings_change_that_disables_the_hooks_is_blocked() {
     let s = session();
     s.person("init").ok();
     s.start();
@@ -166,7 +156,7 @@ fn a_session_keeps_the_settings_that_run_us() {
 }
 
 #[test]
-fn a_call_that_was_confirmed_is_watched_too_and_where_it_began() {
+fn a_breach_is_looked_for_where_the_call_began_and_after_a_confirmed_call() {
     let s = session().at_gate_1();
     s.commit(".github/ci.yml", "on: push\n");
     let other = s.worktree("other", "B").other("A");
@@ -191,14 +181,6 @@ fn work_that_one_call_commits_and_drops_is_saved() {
 fn a_new_log_is_for_its_owner_only() {
     use std::os::unix::fs::PermissionsExt;
     let s = session().at_gate_1();
-    assert_eq!(
-        s.root
-            .join(".ccc-audit.jsonl")
-            .metadata()
-            .unwrap()
-            .permissions()
-            .mode()
-            & 0o077,
-        0
-    );
+    let permissions = s.root.join(LOG).metadata().unwrap().permissions();
+    assert_eq!(permissions.mode() & 0o077, 0);
 }

@@ -17,19 +17,15 @@ fn a_workflow_holds_its_checkout_and_its_owner_and_nobody_else() {
     b.agent("start Hotfix --quick").ok();
     b.agent("start Twice").refuses("Hotfix");
     assert_eq!(a.running(), ["feature", "hotfix"]);
-    assert_eq!(
-        (a.state()["workflow"]["title"].as_str(), b.has(STATE)),
-        (Some("CSV export"), false)
-    );
+    assert_eq!(a.state()["workflow"]["title"], "CSV export");
+    assert!(!b.has(STATE));
 }
 
 #[test]
-fn a_command_acts_on_the_branch_that_it_is_given_in_or_that_it_names() {
+fn a_command_acts_on_the_current_branch_or_the_one_that_it_names() {
     let a = session().at_gate_1();
-    let (b, idle) = (
-        a.worktree("refunds", "B").at_gate_1(),
-        a.worktree("idle", "C"),
-    );
+    let b = a.worktree("refunds", "B").at_gate_1();
+    let idle = a.worktree("idle", "C");
     idle.person("approve 1")
         .refuses("--workflow")
         .says("feature, refunds");
@@ -38,10 +34,8 @@ fn a_command_acts_on_the_branch_that_it_is_given_in_or_that_it_names() {
     idle.bash("ccc-hook --workflow refunds approve 1")
         .denies("[people-only]");
     idle.person("approve 1 --workflow refunds").ok();
-    assert_eq!(
-        [&a, &b].map(|s| s.person("status --json").json()["gatesPassed"].clone()),
-        [json!([]), json!([1])]
-    );
+    assert_eq!(a.person("status --json").json()["gatesPassed"], json!([]));
+    assert_eq!(b.person("status --json").json()["gatesPassed"], json!([1]));
     let approval = a
         .records()
         .into_iter()
@@ -88,13 +82,8 @@ fn the_session_after_a_clear_is_held_and_takes_over_only_when_told() {
     b.agent("start Again --quick").refuses("CSV export");
     b.git("checkout -q feature");
     b.prompt("continue").briefs("Add the command");
-    assert_eq!(
-        (
-            b.state()["taskIteration"].clone(),
-            b.agent("status --json").json()["autonomy"].clone()
-        ),
-        (json!(2), json!(false))
-    );
+    assert_eq!(b.state()["taskIteration"], 2);
+    assert_eq!(b.agent("status --json").json()["autonomy"], false);
     b.stop("TASK_COMPLETE").blocks("Quote commas");
 }
 
@@ -113,7 +102,8 @@ fn continue_takes_nothing_from_an_owner_that_is_still_there() {
 fn ending_a_session_where_there_is_no_state_makes_none() {
     let s = unstarted();
     s.end("other").silent();
-    assert!(!s.has(STATE) && !s.has(".ccc-state.lock"));
+    assert!(!s.has(STATE));
+    assert!(!s.has(".ccc-state.lock"));
 }
 
 #[test]
@@ -134,10 +124,8 @@ fn one_event_acts_once_however_many_registrations_get_it() {
                 .map(|hook| hook.join().unwrap())
         });
         assert_eq!(replies.iter().filter(|reply| reply.is_block()).count(), 1);
-        assert_eq!(
-            (s.logged("task_completed"), s.read("../ran").lines().count()),
-            (done, done)
-        );
+        assert_eq!(s.logged("task_completed"), done);
+        assert_eq!(s.read("../ran").lines().count(), done);
     }
 }
 
@@ -159,13 +147,15 @@ fn a_session_at_a_monorepos_top_is_held_by_the_subproject_that_it_changes() {
 }
 
 #[test]
-fn a_state_that_is_read_in_part_holds_and_is_mended_as_a_whole_one_is() {
+fn a_large_state_holds_its_gates_and_is_restored_like_a_small_one() {
     let s = session().with_origin().built("src/new.py");
     let others: Vec<_> = (0..12)
         .map(|n| s.worktree(&format!("w{n}"), &format!("S{n}")).at_gate_1())
         .collect();
-    let (first, free) = (&others[0], s.worktree("free", "F"));
-    assert!(s.read(".ccc-state.json").len() > 8 * 1024);
+    let first = &others[0];
+    let free = s.worktree("free", "F");
+    // A state this large is read only in part.
+    assert!(s.read(STATE).len() > 8 * 1024);
 
     free.edit().silent();
     first.edit().denies("[gate-closed]");
@@ -181,8 +171,8 @@ fn a_state_that_is_read_in_part_holds_and_is_mended_as_a_whole_one_is() {
     others[4].other("F").edit().denies("[gate-closed]");
 
     s.put(
-        ".ccc-state.json",
-        s.read(".ccc-state.json")
+        STATE,
+        s.read(STATE)
             .replace("\"branch\":\"w0\"", "\"branch\":\"w_\""),
     );
     first

@@ -36,7 +36,9 @@ fn round(s: &Session, arguments: &str) -> Reply {
 
 fn ready(flags: &str) -> Session {
     let s = started(&format!("--greenfield {flags}"));
-    (0..2).for_each(|_| drop(round(&s, &scores("", 1)).ok()));
+    for _ in 0..2 {
+        round(&s, &scores("", 1)).ok();
+    }
     s
 }
 
@@ -50,7 +52,8 @@ fn status<const N: usize>(s: &Session, fields: [&str; N]) -> Value {
     fields.map(|field| status[field].clone()).into()
 }
 
-fn light() -> String {
+/// The draft, sized to go straight to the ralph lane.
+fn light_draft() -> String {
     DRAFT
         .replace("STANDARD", "LIGHT")
         .replace("allowed: no", "allowed: yes")
@@ -76,7 +79,9 @@ fn from_a_vague_prompt_through_every_phase_to_a_started_workflow() {
         .ok()
         .says("Restate the decision");
     assert_eq!(position(), json!(["INTERVIEW", "ready", 0]));
-    (0..2).for_each(|_| drop(round(&s, "--score io=0").ok()));
+    for _ in 0..2 {
+        round(&s, "--score io=0").ok();
+    }
     assert_eq!(position(), json!(["CLOSURE", "ready", 2]));
 
     close(&s, DRAFT).refuses("until the person agrees");
@@ -96,22 +101,17 @@ fn from_a_vague_prompt_through_every_phase_to_a_started_workflow() {
         status(&s, ["phase", "outcome"]),
         json!(["APPROVAL", "HANDOFF_RALPLAN"])
     );
-    let (spec, snapshot) = (s.read(WRITTEN), s.read(".oh-no/sessions/A/interview.md"));
-    assert!(
-        [
-            "Links expire",
-            "Next skill: oh-no-harness:ralplan",
-            "Approval status: approved"
-        ]
-        .iter()
-        .all(|line| spec.contains(line)),
-        "{spec}"
-    );
-    assert!(
-        snapshot.contains("Outcome: HANDOFF_RALPLAN")
-            && snapshot.contains("A: Customers, by email"),
-        "{snapshot}"
-    );
+    let spec = s.read(WRITTEN);
+    let snapshot = s.read(".oh-no/sessions/A/interview.md");
+    for line in [
+        "Links expire",
+        "Next skill: oh-no-harness:ralplan",
+        "Approval status: approved",
+    ] {
+        assert!(spec.contains(line), "{spec}");
+    }
+    assert!(snapshot.contains("Outcome: HANDOFF_RALPLAN"), "{snapshot}");
+    assert!(snapshot.contains("A: Customers, by email"), "{snapshot}");
 
     s.agent("interview discover ralph --adopt --slug add-user-accounts")
         .refuses("LIGHT");
@@ -149,18 +149,16 @@ fn the_rhythm_guard_allows_three_facts_in_a_row_and_facts_decide_nothing() {
 }
 
 #[test]
-fn each_component_has_its_ledger_and_none_crowds_out_the_rest() {
+fn each_component_is_scored_apart_and_the_focus_moves_on_after_three_rounds() {
     let s = started("--greenfield");
     round(&s, &(scores("api.", 5) + &scores("ui.", 3)))
         .ok()
         .says("weakest: api.value");
-    (0..2).for_each(|_| {
-        drop(
-            round(&s, "--score api.io=4")
-                .ok()
-                .says("weakest: api.value"),
-        )
-    });
+    for _ in 0..2 {
+        round(&s, "--score api.io=4")
+            .ok()
+            .says("weakest: api.value");
+    }
     round(&s, "--score api.io=4").ok().says("weakest: ui.value");
     close(&s, DRAFT).refuses("api.failures");
     s.agent("interview close --assume anything")
@@ -187,7 +185,8 @@ fn the_persona_check_follows_a_milestone_and_keeps_its_limits() {
     )
     .ok();
     close(&s, DRAFT);
-    assert!(s.read(WRITTEN).contains("[users] Discarded?") && !s.read(WRITTEN).contains("Asked?"));
+    assert!(s.read(WRITTEN).contains("[users] Discarded?"));
+    assert!(!s.read(WRITTEN).contains("Asked?"));
 }
 
 #[test]
@@ -276,7 +275,11 @@ fn quick_is_exempt_from_the_streak_and_the_language_checks_unless_it_goes_straig
     round(&s, &format!("{} --decision Email", scores("", 2)))
         .ok()
         .never_says("contrarian");
-    close(&s, &light().replace("expires after 15 minutes", "is fast")).refuses("not measurable");
+    close(
+        &s,
+        &light_draft().replace("expires after 15 minutes", "is fast"),
+    )
+    .refuses("not measurable");
     close(&s, &DRAFT.replace("expires after 15 minutes", "is fast"))
         .refuses("until the person agrees");
 }
@@ -285,7 +288,7 @@ fn quick_is_exempt_from_the_streak_and_the_language_checks_unless_it_goes_straig
 fn the_two_approvals_come_in_order_and_are_bound_to_the_spec() {
     let s = ready("");
     s.person("approve interview").refuses("No interview awaits");
-    close(&s, &light());
+    close(&s, &light_draft());
     s.put(
         WRITTEN,
         s.read(WRITTEN).replace("15 minutes", "a year") + "Mind the holidays.\n",
@@ -299,13 +302,8 @@ fn the_two_approvals_come_in_order_and_are_bound_to_the_spec() {
     s.person("approve interview").ok();
     s.agent("interview discover ralph --adopt").ok();
     assert!(s.read(WRITTEN).contains("Mind the holidays."));
-    assert_eq!(
-        (
-            s.state()["gatesPassed"].clone(),
-            s.read(WRITTEN).matches("## Interview").count()
-        ),
-        (json!([1, 2]), 1)
-    );
+    assert_eq!(s.state()["gatesPassed"], json!([1, 2]));
+    assert_eq!(s.read(WRITTEN).matches("## Interview").count(), 1);
 }
 
 #[test]
@@ -317,7 +315,9 @@ fn the_person_may_ask_for_changes_or_stop_for_now() {
     close(&s, DRAFT);
     round(&s, "--score io=1 --decision 'Phone too'").ok();
     assert_eq!(status(&s, ["phase"]), json!(["INTERVIEW"]));
-    (0..2).for_each(|_| drop(round(&s, "--score io=1").ok()));
+    for _ in 0..2 {
+        round(&s, "--score io=1").ok();
+    }
     close(&s, DRAFT);
     s.click("Not now").tells("paused");
     assert!(

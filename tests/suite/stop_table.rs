@@ -29,7 +29,7 @@ fn without_a_workflow_or_in_another_session_it_is_silent() {
 }
 
 #[test]
-fn blocked_pauses_and_the_reason_is_shown_once() {
+fn task_blocked_pauses_the_loop_and_shows_the_reason_once() {
     let s = session().executing(TASKS);
     s.stop("TASK_BLOCKED: the API key is missing")
         .tells("API key");
@@ -134,7 +134,7 @@ fn replans_are_counted_and_reset_no_cap() {
 }
 
 #[test]
-fn a_disabled_replan_is_no_signal() {
+fn replan_is_ignored_when_it_is_disabled() {
     session()
         .trusted("replan: {enabled: no}")
         .executing(TASKS)
@@ -207,7 +207,9 @@ fn a_cap_halts_until_a_person_grants_a_fresh_budget() {
         let s = session()
             .trusted(&format!("execution: {{{preference}: 2}}"))
             .executing(TASKS);
-        (0..blocks).for_each(|_| drop(s.stop_again("Hmm.").blocks("Add the command")));
+        for _ in 0..blocks {
+            s.stop_again("Hmm.").blocks("Add the command");
+        }
         s.stop_again("Hmm.").tells("halted");
         s.agent("tasks --count 2").ok();
         s.stop("TASK_COMPLETE").tells("did not count");
@@ -219,7 +221,7 @@ fn a_cap_halts_until_a_person_grants_a_fresh_budget() {
 }
 
 #[test]
-fn success_at_a_cap_counts() {
+fn a_task_finished_on_the_last_attempt_still_counts() {
     let s = unstarted().ccc_state(json!({"taskIteration": 5, "globalIteration": 50}));
     s.stop("TASK_COMPLETE").tells("halted");
     assert_eq!(s.state()["taskIndex"], 1);
@@ -228,7 +230,12 @@ fn success_at_a_cap_counts() {
 #[test]
 fn the_transcript_stands_in_for_the_message_unless_it_lags() {
     let s = session().executing(TASKS);
-    let said = |role, text| json!({"type": role, "message": {"role": role, "content": [{"type": "text", "text": text}]}});
+    let said = |role, text| {
+        json!({
+            "type": role,
+            "message": {"role": role, "content": [{"type": "text", "text": text}]},
+        })
+    };
     let stop = || {
         s.hook(
             "stop",
@@ -256,7 +263,7 @@ fn the_transcript_stands_in_for_the_message_unless_it_lags() {
 }
 
 #[test]
-fn the_first_session_to_stop_owns_it_and_resume_hands_it_over() {
+fn the_first_session_to_stop_owns_the_loop_and_resume_hands_it_over() {
     let a = session();
     a.person("start Export --quick").ok();
     a.person("tasks --count 3").ok();
@@ -286,8 +293,10 @@ fn a_loop_untouched_for_a_day_is_paused() {
 #[test]
 fn the_task_prompt_follows_the_mode_and_the_preferences() {
     let s = session().trusted(
-        "execution: {default_mode: tdd}\nprompts: {search_before_build: false}\nplanning: {prioritization_framework: rice}\n\
-         style: {explanatory: terse, explanatory_by_role: {scan: educational}}\neval: {max_budget_usd: 7}",
+        "execution: {default_mode: tdd}\nprompts: {search_before_build: false}\n\
+         planning: {prioritization_framework: rice}\n\
+         style: {explanatory: terse, explanatory_by_role: {scan: educational}}\n\
+         eval: {max_budget_usd: 7}",
     );
     s.put(".ccc-agents.md", "");
     s.put("docs/spec.md", SPEC);
@@ -303,17 +312,21 @@ fn the_task_prompt_follows_the_mode_and_the_preferences() {
         "$7",
         ".ccc-agents.md",
     ];
-    wanted
-        .into_iter()
-        .fold(s.stop("TASK_COMPLETE"), Reply::blocks)
-        .never_says("existing code");
+    let prompt = s
+        .stop("TASK_COMPLETE")
+        .never_says("existing code")
+        .block_reason();
+    for words in wanted {
+        assert!(prompt.contains(words), "no {words} in {prompt}");
+    }
 }
 
 #[test]
-fn the_task_prompt_has_the_details_also_where_the_stored_title_is_redacted_or_cut() {
+fn a_tasks_details_are_given_even_if_its_stored_title_is_redacted_or_cut() {
     let long = "Rename a column. ".repeat(20);
     let s = session().executing(&format!(
-        "- [ ] Begin\n- [ ] Mail jo@example.com\n  - by post\n- [ ] {long}\n  - in the orders\n- [ ] [P] Index\n  - by day\n"
+        "- [ ] Begin\n- [ ] Mail jo@example.com\n  - by post\n\
+         - [ ] {long}\n  - in the orders\n- [ ] [P] Index\n  - by day\n"
     ));
     for detail in ["by post", "in the orders", "by day"] {
         s.stop("TASK_COMPLETE").blocks(detail);
@@ -371,9 +384,7 @@ fn a_long_wait_and_an_api_fault_each_call_for_a_person() {
         json!({"background_tasks": [{"type": "shell", "status": "running"}]}),
     );
     s.person("status --check").ok();
-    let later = humantime::format_rfc3339(
-        std::time::SystemTime::now() + std::time::Duration::from_secs(31 * 60),
-    );
+    let later = humantime::format_rfc3339(SystemTime::now() + Duration::from_secs(31 * 60));
     run(
         s.command("ccc-hook")
             .args(["status", "--check"])

@@ -9,13 +9,10 @@ fn the_log_is_a_chain_of_the_documented_fields() {
     let s = session().at_gate_3();
     let mut prev = "0".repeat(64);
     for (index, (line, record)) in s.read(LOG).lines().zip(s.records()).enumerate() {
-        assert_eq!(
-            (&record["seq"], &record["prev"]),
-            (&json!(index + 1), &json!(prev))
-        );
-        assert!(
-            record["timestamp"].as_str().unwrap().ends_with('Z') && record["sessionId"].is_string()
-        );
+        assert_eq!(record["seq"], index + 1);
+        assert_eq!(record["prev"], prev);
+        assert!(record["timestamp"].as_str().unwrap().ends_with('Z'));
+        assert!(record["sessionId"].is_string());
         prev = Sha256::digest(line)
             .iter()
             .map(|byte| format!("{byte:02x}"))
@@ -37,15 +34,20 @@ fn harmless_calls_write_nothing() {
 
 #[test]
 fn a_ccc_state_is_adopted_as_a_bypass_and_its_unknown_keys_survive() {
-    let s = unstarted().ccc_state(json!({"gatesPassed": [], "taskIndex": "1", "awaitingGate": 0, "executionMode": "exec:TDD", "specPath": "spec.md", "mine": {"a": null}}));
+    let s = unstarted().ccc_state(json!({
+        "gatesPassed": [],
+        "taskIndex": "1",
+        "awaitingGate": 0,
+        "executionMode": "exec:TDD",
+        "specPath": "spec.md",
+        "mine": {"a": null},
+    }));
     s.put("spec.md", "No criteria");
     s.stop("TASK_COMPLETE")
         .blocks("Task 3 of 3")
         .says("Adopted");
-    assert_eq!(
-        (s.bypasses(), s.state()["gatesPassed"].clone()),
-        (vec!["state_adopted".into()], json!([1, 2]))
-    );
+    assert_eq!(s.bypasses(), ["state_adopted"]);
+    assert_eq!(s.state()["gatesPassed"], json!([1, 2]));
     s.put("spec.md", include_str!("../fixtures/v1/spec.md"));
     s.edit().denies("Gate 1");
     s.person("approve 1").ok();
@@ -78,7 +80,7 @@ fn ccc_may_ask_for_a_gate_by_setting_awaiting_gate() {
 }
 
 #[test]
-fn a_ccc_state_is_read_loosely_and_one_that_cannot_be_is_kept_for_mending() {
+fn a_ccc_state_is_read_leniently_and_an_unreadable_one_is_kept() {
     let s = unstarted().ccc_state(
         json!({"awaitingGate": "Gate 2", "gatesPassed": "1, 2", "executionMode": "mob"}),
     );
@@ -107,7 +109,9 @@ fn a_state_that_git_tracks_is_adopted_paused() {
 fn an_edited_rolled_back_damaged_or_deleted_state_is_restored() {
     let s = session().executing("- [ ] One\n- [ ] Two [checkpoint]\n- [ ] Three\n");
     let older = s.read(STATE);
-    (0..2).for_each(|_| drop(s.stop("TASK_COMPLETE")));
+    for _ in 0..2 {
+        s.stop("TASK_COMPLETE");
+    }
     let truth = s.state();
     let without_checkpoint = merged(
         truth.clone(),
@@ -126,17 +130,13 @@ fn an_edited_rolled_back_damaged_or_deleted_state_is_restored() {
     ] {
         s.put(STATE, &wrong);
         s.edit().denies("checkpoint").says("restored from the log");
-        assert_eq!(
-            (&s.state()["workflow"], s.state().get("unclaimedAutonomy")),
-            (&truth["workflow"], None)
-        );
-        if let Some(kept) = s
-            .records()
-            .into_iter()
-            .rfind(|record| record["event"] == "state_restored")
-            .unwrap()["keptAs"]
-            .as_str()
-        {
+        assert_eq!(s.state()["workflow"], truth["workflow"]);
+        assert_eq!(s.state().get("unclaimedAutonomy"), None);
+        let records = s.records();
+        let restored = records
+            .iter()
+            .rfind(|record| record["event"] == "state_restored");
+        if let Some(kept) = restored.unwrap()["keptAs"].as_str() {
             assert_eq!(s.read(kept), wrong);
         }
     }
@@ -156,13 +156,16 @@ fn a_state_from_before_a_cancel_is_not_a_new_workflow() {
     s.person("cancel").ok();
     s.put(STATE, older);
     s.edit().tells("restored");
-    assert_eq!((s.bypasses(), s.state().get("phase")), (vec![], None));
+    assert_eq!(s.bypasses(), NONE);
+    assert_eq!(s.state().get("phase"), None);
 }
 
 #[test]
 fn a_long_history_is_restored_from_its_latest_copy() {
     let s = unstarted().ccc_state(json!({"totalTasks": 1000, "maxGlobalIterations": 1000}));
-    (0..260).for_each(|_| drop(s.stop("TASK_COMPLETE")));
+    for _ in 0..260 {
+        s.stop("TASK_COMPLETE");
+    }
     s.remove(STATE);
     s.stop("TASK_COMPLETE").blocks("Task 262 of");
     assert_eq!(
@@ -175,7 +178,7 @@ fn a_long_history_is_restored_from_its_latest_copy() {
 }
 
 #[test]
-fn a_torn_line_is_set_aside_and_a_dropped_newline_is_no_tear() {
+fn a_half_written_line_is_set_aside_and_a_missing_newline_is_harmless() {
     let s = session().executing(TASKS);
     s.put(LOG, s.read(LOG).trim_end());
     s.stop("TASK_COMPLETE").blocks("Task 2").never_says("torn");
@@ -210,7 +213,7 @@ fn losing_the_log_opens_no_gate_that_was_closed() {
 }
 
 #[test]
-fn files_are_read_as_people_save_them() {
+fn files_with_a_byte_order_mark_crlf_or_utf_16_are_read() {
     let saved: [fn(&str) -> Vec<u8>; 3] = [
         |text| format!("\u{feff}{}", text.replace('\n', "\r\n")).into_bytes(),
         |text| {
@@ -248,13 +251,12 @@ fn files_are_read_as_people_save_them() {
         s.put(STATE, save(&s.read(STATE)));
         s.put(LOG, save(&s.read(LOG)));
         s.put("docs/spec.md", SPEC);
-        assert_eq!(
-            s.stop("Hmm.")
-                .blocks("Attempt 2 of 9. Task 1 of 3")
-                .blocks("Add the command")
-                .notice(),
-            ""
-        );
+        let reply = s
+            .stop("Hmm.")
+            .blocks("Attempt 2 of 9. Task 1 of 3")
+            .blocks("Add the command");
+        assert_eq!(reply.notice(), "");
+        // `decide` has kept the byte order mark.
         assert_eq!(
             std::fs::read(s.root.join("docs/review.md")).unwrap()[..2],
             save("")[..2]
@@ -263,10 +265,10 @@ fn files_are_read_as_people_save_them() {
 }
 
 #[test]
-fn an_edit_to_the_state_outlasts_no_hook() {
+fn the_next_hook_undoes_an_edit_to_the_state() {
     let s = session().at_gate_1();
-    let forged = s.read(".ccc-state.json").replace("CSV export", "Forged");
-    s.put(".ccc-state.json", forged);
+    let forged = s.read(STATE).replace("CSV export", "Forged");
+    s.put(STATE, forged);
     s.edit().denies("[gate-closed]");
     assert_eq!(s.logged("state_restored"), 1);
     s.person("status").says("CSV export");

@@ -19,29 +19,22 @@ fn sixty_four_writers_across_hooks_and_commands_lose_nothing() {
 
     thread::scope(|scope| {
         for n in 0..64 {
-            let (s, own) = (&s, s.other(&format!("S{n}")));
-            scope.spawn(move || {
-                drop(match n % 4 {
-                    0 => s.stop("TASK_COMPLETE"),
-                    1 => own.prompt("deploy it to production"),
-                    2 => own.bash("ccc-hook approve 1"),
-                    _ => s.agent(&format!("assume {n}")),
-                })
+            let s = s.clone();
+            let own = s.other(&format!("S{n}"));
+            scope.spawn(move || match n % 4 {
+                0 => s.stop("TASK_COMPLETE"),
+                1 => own.prompt("deploy it to production"),
+                2 => own.bash("ccc-hook approve 1"),
+                _ => s.agent(&format!("assume {n}")),
             });
         }
     });
-    let counts = [
-        "task_completed",
-        "interview_due",
-        "denied",
-        "assumption_recorded",
-        "state_restored",
-    ]
-    .map(|event| s.logged(event));
-    assert_eq!(
-        (counts, s.state()["taskIndex"].clone()),
-        ([17, 16, 16, 16, 0], json!(17))
-    );
+    assert_eq!(s.logged("task_completed"), 17);
+    assert_eq!(s.state()["taskIndex"], 17);
+    assert_eq!(s.logged("interview_due"), 16);
+    assert_eq!(s.logged("denied"), 16);
+    assert_eq!(s.logged("assumption_recorded"), 16);
+    assert_eq!(s.logged("state_restored"), 0);
     assert_eq!(s.state()["sessions"].as_object().unwrap().len(), 16);
     s.person("audit verify").ok();
 }
@@ -56,7 +49,8 @@ fn no_call_is_denied_because_256_hooks_run_together() {
     let start = std::sync::Barrier::new(256);
     thread::scope(|scope| {
         for n in 0..256 {
-            let (own, start) = (s.other(&format!("S{}", n / 4)), &start);
+            let own = s.other(&format!("S{}", n / 4));
+            let start = &start;
             scope.spawn(move || {
                 start.wait();
                 match n % 4 {
@@ -73,21 +67,21 @@ fn no_call_is_denied_because_256_hooks_run_together() {
     s.person("audit verify").ok();
 }
 
+/// Kills hooks and commands at random moments. Whatever one of them reported must be in the log.
 fn kills(count: u64) {
     let s = long_loop();
     let started = Instant::now();
     s.stop("TASK_COMPLETE");
     let lifetime = started.elapsed();
-    let (mut chance, mut advanced, mut assumed) = (fastrand::Rng::with_seed(count), 2, Vec::new());
+    let mut rng = fastrand::Rng::with_seed(count);
+    let mut advanced = 2;
+    let mut assumed = Vec::new();
     for n in 0..count {
-        let is_hook = chance.bool();
+        let is_hook = rng.bool();
         let mut command = s.shell(if is_hook { "stop" } else { "ccc-hook" });
-        command.args(
-            (!is_hook)
-                .then(|| ["assume".to_owned(), format!("number {n}")])
-                .into_iter()
-                .flatten(),
-        );
+        if !is_hook {
+            command.args(["assume", &format!("number {n}")]);
+        }
         let mut child = command
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
@@ -98,21 +92,27 @@ fn kills(count: u64) {
             s.payload("Stop", json!({"last_assistant_message": "TASK_COMPLETE"}))
                 .as_bytes(),
         );
-        thread::sleep(lifetime.mul_f64(chance.f64() * 1.5));
+        thread::sleep(lifetime.mul_f64(rng.f64() * 1.5));
         child.kill().unwrap();
         let said = String::from_utf8_lossy(&child.wait_with_output().unwrap().stdout).into_owned();
-        advanced += usize::from(is_hook && said.contains("\"block\""));
-        assumed.extend((!is_hook && said.contains("Assuming")).then(|| format!("\"number {n}\"")));
+        if is_hook && said.contains("\"block\"") {
+            advanced += 1;
+        }
+        if !is_hook && said.contains("Assuming") {
+            assumed.push(format!("\"number {n}\""));
+        }
     }
     s.stop("TASK_COMPLETE").blocks("Task");
     s.person("audit verify").ok();
-    let (completed, log) = (s.logged("task_completed"), s.read(LOG));
+    let completed = s.logged("task_completed");
+    let log = s.read(LOG);
     assert!(
         completed > advanced,
         "{completed} records for {advanced} replies"
     );
     assert_eq!(s.state()["taskIndex"], completed);
     assert!(assumed.iter().all(|assumption| log.contains(assumption)));
+    // Only the state, the log and the lock are left: no temporary file.
     let names = fs::read_dir(&s.root)
         .unwrap()
         .map(|entry| entry.unwrap().file_name().into_string().unwrap());
@@ -147,11 +147,9 @@ fn old_sessions_and_grants_are_pruned_and_what_is_open_is_kept() {
     }
     let state = s.state();
     assert_eq!(
-        (
-            state["workingNotes"]["seenAt"].as_object().unwrap().len(),
-            state["grants"].as_array().unwrap().len()
-        ),
-        (72, 16)
+        state["workingNotes"]["seenAt"].as_object().unwrap().len(),
+        72
     );
+    assert_eq!(state["grants"].as_array().unwrap().len(), 16);
     s.edit().denies("[interview-due]");
 }

@@ -1,4 +1,5 @@
-//! What differs between Linux, macOS and Windows: the spelling of paths, the shells, and ending processes.
+//! What differs between Linux, macOS and Windows: the spelling of paths, the shells, and ending
+//! processes.
 
 use crate::harness::*;
 
@@ -43,7 +44,8 @@ mod windows {
     #[test]
     fn a_closed_gate_holds_in_every_spelling() {
         let s = session().at_gate_1();
-        let (usual, in_git_bash) = (s.root.display().to_string(), in_git_bash(&s));
+        let usual = s.root.display().to_string();
+        let in_git_bash = in_git_bash(&s);
         for root in [
             &in_git_bash,
             &usual.to_uppercase(),
@@ -75,7 +77,9 @@ mod windows {
             sleep(Duration::from_secs(1));
             s.read("beats").len()
         };
-        let (first, second) = (beats_a_second_later(), beats_a_second_later());
-        assert!(first > 0 && second == first, "{first}, then {second}");
+        let first = beats_a_second_later();
+        let second = beats_a_second_later();
+        assert!(first > 0, "{first}, then {second}");
+        assert_eq!(second, first, "{first}, then {second}");
     }
 }

@@ -1,4 +1,5 @@
-//! `ccc-hook run`, with a stand-in for the client. Every run here also asserts that it leaves no process behind.
+//! `ccc-hook run`, with a stand-in for the client. Every run here also asserts that it leaves no
+//! process behind.
 
 mod client_faults;
 mod commits;

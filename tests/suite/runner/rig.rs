@@ -1,4 +1,5 @@
-//! A workflow with its tasks listed, the stand-in client, and a runner whose processes can all be accounted for.
+//! A workflow with its tasks listed, the stand-in client, and a runner whose processes can all be
+//! accounted for.
 
 use std::ops::Deref;
 use std::os::unix::fs::PermissionsExt;
@@ -15,9 +16,10 @@ use crate::harness::*;
 /// Only a test that has failed waits this long.
 const PATIENCE: Duration = Duration::from_secs(120);
 
-pub struct Night(Session);
+/// A project in which `ccc-hook run` starts `claude.sh` as its client.
+pub struct Rig(Session);
 
-impl Deref for Night {
+impl Deref for Rig {
     type Target = Session;
 
     fn deref(&self) -> &Session {
@@ -26,7 +28,7 @@ impl Deref for Night {
 }
 
 /// Tasks named "Step 1" and so on.
-pub fn steps(count: usize) -> Night {
+pub fn steps(count: usize) -> Rig {
     listed(
         &(1..=count)
             .map(|number| format!("- [ ] Step {number}\n"))
@@ -34,36 +36,36 @@ pub fn steps(count: usize) -> Night {
     )
 }
 
-pub fn listed(tasks: &str) -> Night {
-    let night = unlisted();
-    night.put("docs/tasks.md", tasks);
-    night.git("add docs");
-    night.git("commit -q -m Plan");
-    night.person("start Steps --quick").ok();
-    night.person("tasks docs/tasks.md").ok();
-    night
+pub fn listed(tasks: &str) -> Rig {
+    let rig = unlisted();
+    rig.put("docs/tasks.md", tasks);
+    rig.git("add docs");
+    rig.git("commit -q -m Plan");
+    rig.person("start Steps --quick").ok();
+    rig.person("tasks docs/tasks.md").ok();
+    rig
 }
 
 /// A project with the stand-in in it, and no workflow.
-pub fn unlisted() -> Night {
-    let night = Night(unstarted());
-    night.git("config user.name Dev");
-    night.git("config user.email dev@example.com");
-    night.install(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/suite/runner/claude.sh"));
-    night.script(&[]);
-    night
+pub fn unlisted() -> Rig {
+    let rig = Rig(unstarted());
+    rig.git("config user.name Dev");
+    rig.git("config user.email dev@example.com");
+    rig.install(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/suite/runner/claude.sh"));
+    rig.script(&[]);
+    rig
 }
 
 #[track_caller]
 pub fn wait_until(holds: impl Fn() -> bool) {
     let deadline = Instant::now() + PATIENCE;
     while !holds() {
-        assert!(Instant::now() < deadline, "it never came to that");
+        assert!(Instant::now() < deadline, "timed out waiting");
         thread::sleep(Duration::from_millis(20));
     }
 }
 
-impl Night {
+impl Rig {
     /// What the stand-in does at each of its next prompts, in the words of `claude.sh`.
     pub fn script(&self, turns: &[&str]) {
         self.put_at_home("script", &(turns.join("\n") + "\n"));
@@ -82,6 +84,11 @@ impl Night {
             .collect()
     }
 
+    /// How many clients the runner has started.
+    pub fn clients_started(&self) -> usize {
+        self.lines_at_home("starts").len()
+    }
+
     pub fn set(&self, preference: &str) {
         self.person(&format!("config set '{preference}'")).ok();
     }
@@ -92,7 +99,7 @@ impl Night {
         fs::set_permissions(self.root.join(path), PermissionsExt::from_mode(0o755)).unwrap();
     }
 
-    pub fn ask_git(&self, line: &str) -> Vec<String> {
+    pub fn git_lines(&self, line: &str) -> Vec<String> {
         let said = run(self.command("git").args(words(line)), "").ok().out;
         said.lines()
             .filter(|line| !line.is_empty())
@@ -103,19 +110,20 @@ impl Night {
     /// The subject and the files of each commit since the plan's, oldest first.
     pub fn commits(&self) -> Vec<String> {
         let describe = |id: &String| {
-            self.ask_git(&format!("show --format=%s: --name-only {id}"))
+            self.git_lines(&format!("show --format=%s: --name-only {id}"))
                 .join(" ")
         };
-        self.ask_git("rev-list --reverse main..")
+        self.git_lines("rev-list --reverse main..")
             .iter()
             .map(describe)
             .filter(|it| !it.starts_with("Plan:"))
             .collect()
     }
 
-    /// Asserts that each of these steps has one commit, with its own file alone, and that there is no other.
+    /// Asserts that each of these steps has one commit, with its own file alone, and that there is
+    /// no other.
     #[track_caller]
-    pub fn has_committed(&self, steps: impl IntoIterator<Item = usize>) {
+    pub fn assert_committed(&self, steps: impl IntoIterator<Item = usize>) {
         let expected: Vec<_> = steps
             .into_iter()
             .map(|n| format!("Step {n}: src/step{n}.py"))
@@ -129,14 +137,17 @@ impl Night {
         self.begin(flags).end()
     }
 
+    /// Starts `ccc-hook run` in the background.
     pub fn begin(&self, flags: &str) -> Running {
         self.begin_after(":", flags)
     }
 
-    /// `setup` is for the shell that then becomes the runner.
+    /// Runs `setup` in a shell, which then execs the runner.
     pub fn begin_after(&self, setup: &str, flags: &str) -> Running {
-        let [out, err] = [(); 2].map(|()| NamedTempFile::new_in(&self.home).unwrap());
-        // Whatever the runner starts inherits descriptor 3, so that pipe closes when the last of them has ended.
+        let out = NamedTempFile::new_in(&self.home).unwrap();
+        let err = NamedTempFile::new_in(&self.home).unwrap();
+        // Whatever the runner starts inherits descriptor 3, so that pipe closes when the last of
+        // them has ended.
         let script =
             format!(r#"exec 3>&1 >>"$1" 2>>"$2"; shift 2; {setup}; exec ccc-hook run "$@""#);
         let mut command = self.command("sh");
@@ -153,7 +164,8 @@ impl Night {
             .stdout(Stdio::piped())
             .spawn()
             .unwrap();
-        let (mut pipe, (sender, all_gone)) = (child.stdout.take().unwrap(), mpsc::channel());
+        let mut pipe = child.stdout.take().unwrap();
+        let (sender, all_gone) = mpsc::channel();
         thread::spawn(move || sender.send(io::copy(&mut pipe, &mut io::sink()).is_ok()));
         Running {
             child,
@@ -176,6 +188,7 @@ impl Night {
         wait_until(|| fs::remove_file(self.home.join("lingering")).is_ok());
     }
 
+    /// Releases whatever lingers.
     pub fn let_go_on(&self) {
         self.put_at_home("go-on", "");
     }
@@ -198,7 +211,7 @@ impl Running {
         !fs::read(&self.err).unwrap().is_empty()
     }
 
-    /// To the runner alone.
+    /// Sends a signal to the runner, and not to its children.
     pub fn signal(&self, name: &str) {
         let kill = format!("kill -s {name} {}", self.child.id());
         run(std::process::Command::new("sh").args(["-c", &kill]), "").ok();
