@@ -6,6 +6,8 @@ mod fetch;
 pub mod lanes;
 mod plan;
 mod root;
+#[cfg(test)]
+mod tests;
 
 use std::path::{Path, PathBuf};
 

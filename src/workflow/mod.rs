@@ -30,6 +30,8 @@ pub mod signal;
 pub mod task_list;
 pub mod task_loop;
 mod task_prompt;
+#[cfg(test)]
+pub mod tests;
 mod uncommitted;
 pub mod verification;
 pub mod waivers;

@@ -1,8 +1,8 @@
 //! The verdict on a tool call, and who may pass a gate.
 
-use super::World;
+use super::{World, approve};
 use crate::config::Preset;
-use crate::engine::{Call, CallVerdict, Command, FileChange, Outcome};
+use crate::engine::{Call, CallVerdict, FileChange, Outcome};
 use crate::guard::{CallAnalysis, Effect, Finding, Tamper};
 use crate::model::risk::Risk;
 use crate::model::{Channel, Event, InteractionMode, Job, Rule};
@@ -159,12 +159,7 @@ fn an_unknown_command_is_watched_only_under_a_closed_gate() {
 
 #[test]
 fn no_channel_that_the_model_can_write_to_gives_consent() {
-    let approve = Command::Approve {
-        subject: None,
-        force: Some("hurry".into()),
-        lane: None,
-        sign: false,
-    };
+    let approve = approve(Some("hurry"));
     let channels = [
         (Channel::Agent, false),
         (Channel::Prompt, false),

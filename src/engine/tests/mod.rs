@@ -1,18 +1,30 @@
 //! The rules, decided from values: no file, no process.
 
+mod approval;
 mod call;
+mod catch_up;
+mod decision;
+mod landing;
+mod merged;
+mod run;
 mod stop;
+mod workflows;
 
 use std::path::PathBuf;
 
+use super::landing::merged::branch_state;
 use super::{
-    Decision, Facts, Fetched, Input, JobResults, Outcome, Sessions, State, Target, decide,
+    Command, Decision, Facts, Fetched, Input, JobResults, Outcome, Query, Sessions, State, Target,
+    decide, needs,
 };
 use crate::config::{Preferences, Withheld};
 use crate::interview::{Cause, Owed};
-use crate::model::{Actor, Channel, Event, Fact, Gate, Need, SessionId, Time, WorkflowId};
+use crate::model::{
+    Actor, BypassReason, Channel, Event, Fact, Gate, Message, Need, SessionId, Time, WorkflowId,
+};
+use crate::workflow::tests::{Repo, events, facts_without_git, usual_documents};
 use crate::workflow::{
-    Checkout, DocumentTexts, How, Inspection, Owner, Pass, Progress, Stage, WorkFolder, Workflow,
+    Checkout, DocumentTexts, How, Inspection, Owner, Pass, Progress, ReportData, Stage, Workflow,
     WorkflowFacts,
 };
 
@@ -133,25 +145,114 @@ impl World {
 
     /// What the input would log.
     pub fn events(&self, input: &impl Input) -> Vec<Event> {
-        let logged = self.decide(input).outbox.events;
-        logged.into_iter().map(|labelled| labelled.event).collect()
+        events(self.decide(input).outbox)
     }
 }
 
-fn facts_without_git() -> WorkflowFacts {
-    WorkflowFacts {
-        checkout: Fact::Loaded(WorkFolder {
-            path: PathBuf::from("/shop"),
-            is_checked_out: true,
-        }),
-        documents: Fact::Loaded(DocumentTexts::default()),
-        task_list: Fact::Loaded(None),
-        branch: Fact::Loaded(None),
-        is_visiting: Fact::Loaded(false),
-        inspection: Fact::Loaded(Inspection::default()),
-        weakenings: Fact::Loaded(Vec::new()),
-        approved_texts: Fact::Loaded([].into()),
-        report_data: Fact::NotLoaded,
-        has_runner: Fact::Loaded(false),
+impl World {
+    /// Session A owns the workflow, and is in its checkout.
+    fn in_repo(repo: &Repo, mut workflow: Workflow) -> Self {
+        let mut world = Self::new();
+        workflow.owner = Owner::session(&SessionId::new("A"));
+        world.facts.here = workflow.place.home.clone();
+        world.state.workflows.subject = Some(workflow.id);
+        world.state.workflows.add(workflow);
+        world.look_at(repo);
+        world
     }
+
+    /// Loads what git says of each workflow now.
+    fn look_at(&mut self, repo: &Repo) {
+        let fetched = &mut self.facts.fetched;
+        fetched.default_branch = Fact::Loaded(repo.default_branch.clone());
+        for workflow in self.state.workflows.iter() {
+            let last = self.state.last_tips.get(&workflow.id);
+            let branch = branch_state(repo.branches(), workflow, last).unwrap();
+            let inspection = Inspection {
+                change: Some(repo.branches().change(workflow, &branch.tips)),
+                ..Inspection::default()
+            };
+            let about = WorkflowFacts {
+                branch: Fact::Loaded(Some(branch)),
+                inspection: Fact::Loaded(inspection),
+                report_data: Fact::Loaded(ReportData::default()),
+                ..facts_without_git()
+            };
+            fetched.workflows.insert(workflow.id, about);
+        }
+    }
+
+    fn in_terminal(self) -> Self {
+        self.with(|world| world.facts.actor = Actor::TERMINAL)
+    }
+
+    /// Has the workflow name its documents, and puts this spec on disk.
+    fn with_spec(mut self, spec: &str) -> Self {
+        self.workflow_facts().documents = Fact::Loaded(DocumentTexts {
+            spec: Some(spec.into()),
+            are_current: true,
+            ..DocumentTexts::default()
+        });
+        self.with_workflow(|workflow| workflow.documents = usual_documents())
+    }
+
+    /// A person in a terminal approves what is due.
+    fn approved(mut self) -> Self {
+        let actor = std::mem::replace(&mut self.facts.actor, Actor::TERMINAL);
+        self.run(&approve(None));
+        self.facts.actor = actor;
+        self
+    }
+
+    /// The tasks are done, and a person has passed Gate 3.
+    fn past_gate_3(self) -> Self {
+        self.with_workflow(|workflow| workflow.progress.stage = Stage::Done)
+            .approved()
+    }
+
+    fn workflow_facts(&mut self) -> &mut WorkflowFacts {
+        let id = self.workflow().id;
+        self.facts.fetched.workflows.get_mut(&id).unwrap()
+    }
+
+    fn documents(&mut self) -> &mut DocumentTexts {
+        match &mut self.workflow_facts().documents {
+            Fact::Loaded(documents) => documents,
+            Fact::NotLoaded => panic!("the documents are not loaded"),
+        }
+    }
+
+    /// Why the input is refused.
+    fn refusal(&self, input: &impl Input) -> Message {
+        match self.decide(input).outcome {
+            Outcome::Refused(error) => error.cause,
+            _ => panic!("it was not refused"),
+        }
+    }
+}
+
+fn approve(force: Option<&str>) -> Command {
+    Command::Approve {
+        subject: None,
+        force: force.map(str::to_owned),
+        lane: None,
+        sign: false,
+    }
+}
+
+/// An input with no rules of its own, so that all that happens is the catching up.
+fn catch_up() -> Query<'static, ()> {
+    Query {
+        needs: needs::changes,
+        read: &|_| Ok(()),
+    }
+}
+
+/// The reason of each event, which must all be bypasses.
+fn bypasses(events: &[Event]) -> Vec<BypassReason> {
+    let reasons = events.iter().map(|event| match event {
+        Event::Bypass(bypass) => bypass.reason,
+        _ => panic!("no bypass: {event:?}"),
+    });
+    reasons.collect()
 }

@@ -1,0 +1,157 @@
+//! The runner's orders, and what follows from its reports.
+
+use super::{World, catch_up};
+use crate::engine::run::{NextOrder, Order, RunEvent};
+use crate::model::{Barrier, Fact, Gate, Phase, SessionId};
+use crate::say;
+use crate::workflow::tests::SPEC;
+use crate::workflow::{
+    Hold, HoldKind, Inspection, Lease, Owner, Progress, Stage, Standing, TaskFiles,
+};
+
+fn next_order() -> NextOrder {
+    NextOrder {
+        session: SessionId::new("client"),
+        commits: true,
+        keeps_going: false,
+    }
+}
+
+fn running() -> World {
+    World::working().in_terminal()
+}
+
+fn with_hold(kind: HoldKind) -> World {
+    running().with_workflow(|workflow| workflow.hold = Some(Hold::for_task(kind, "stuck".into())))
+}
+
+/// A client has been started for the first task.
+fn with_client() -> World {
+    let mut world = running();
+    world.workflow_facts().has_runner = Fact::Loaded(true);
+    assert!(matches!(world.run(&next_order()), Order::Work(_)));
+    world
+}
+
+#[test]
+fn the_agent_gets_no_orders() {
+    assert_eq!(
+        World::working().refusal(&next_order()),
+        say::people_only("run")
+    );
+}
+
+#[test]
+fn each_client_becomes_the_owner_for_one_task() {
+    let client = Owner::Client {
+        owner: SessionId::new("client"),
+        lease: Lease::new(Some(0), true),
+    };
+    assert_eq!(with_client().workflow().owner, client);
+}
+
+#[test]
+fn the_runner_lists_the_tasks_itself_if_their_file_is_there() {
+    let mut world = running()
+        .with_spec(SPEC)
+        .with_workflow(|workflow| workflow.progress = Progress::default());
+    world.workflow_facts().task_list = Fact::Loaded(Some("- [ ] Quote commas".into()));
+    let Order::Work(prompt) = world.run(&next_order()) else {
+        panic!("no client is started");
+    };
+    assert!(say::in_english(&prompt).contains("Quote commas"));
+    assert_eq!(world.workflow().phase(), Phase::Execution);
+}
+
+#[test]
+fn a_closed_gate_or_a_checkpoint_is_waited_for() {
+    let order = World::at_gate_1().in_terminal().run(&next_order());
+    assert!(
+        matches!(order, Order::Await(Barrier::Gate(Gate::Spec), _)),
+        "{order:?}"
+    );
+    let mut world = running().with_workflow(|workflow| workflow.progress.finish_task(true));
+    let order = world.run(&next_order());
+    assert!(
+        matches!(order, Order::Await(Barrier::Checkpoint, _)),
+        "{order:?}"
+    );
+}
+
+#[test]
+fn after_the_last_task_the_run_finishes_and_gate_3_awaits_a_person() {
+    let mut world = running().with_workflow(|workflow| workflow.progress.stage = Stage::Done);
+    assert_eq!(world.run(&next_order()), Order::Finish);
+    assert_eq!(
+        world.workflow().gates.standing(Gate::Merge),
+        Standing::Awaited
+    );
+}
+
+#[test]
+fn no_client_starts_while_the_checks_are_untrusted() {
+    let mut world = running().with(|world| world.facts.withheld.checks = true);
+    let reason = say::checks_untrusted().then(say::full_stop());
+    assert_eq!(world.run(&next_order()), Order::Stop(reason));
+}
+
+#[test]
+fn starting_a_run_lifts_a_pause_but_not_a_halt() {
+    let mut paused = with_hold(HoldKind::Paused);
+    paused.run(&RunEvent::Started);
+    assert!(matches!(paused.run(&next_order()), Order::Work(_)));
+    let mut halted = with_hold(HoldKind::Halted);
+    halted.run(&RunEvent::Started);
+    assert!(matches!(halted.run(&next_order()), Order::Stop(_)));
+}
+
+#[test]
+fn keeping_going_defers_a_stuck_task_and_stashes_its_source_before_the_next() {
+    let mut world = with_hold(HoldKind::Halted).with_spec(SPEC);
+    world.workflow_facts().has_runner = Fact::Loaded(true);
+    world.workflow_facts().inspection = Fact::Loaded(Inspection {
+        task_files: Some(vec!["export.py".into(), "tasks.md".into()]),
+        ..Inspection::default()
+    });
+    let keep_going = NextOrder {
+        keeps_going: true,
+        ..next_order()
+    };
+    let files = TaskFiles {
+        title: "Task 1".into(),
+        files: vec!["export.py".into()],
+        is_done: false,
+    };
+    assert_eq!(world.run(&keep_going), Order::PutAway(files));
+
+    world.run(&RunEvent::PutAway);
+    assert!(matches!(world.run(&keep_going), Order::Work(_)));
+    assert_eq!(world.workflow().progress.deferred, [0].into());
+    assert_eq!(world.workflow().owner.lease().unwrap().task, Some(1));
+}
+
+#[test]
+fn a_clients_fault_costs_an_attempt_only_if_its_task_is_still_open() {
+    let crash = RunEvent::ClientEnded {
+        dollars: 0.0,
+        fault: Some("crashed".into()),
+    };
+    let mut open = with_client();
+    open.run(&crash);
+    assert_eq!(open.workflow().budget.attempt, 2);
+    let mut finished = with_client().with_workflow(|workflow| workflow.progress.finish_task(false));
+    finished.run(&crash);
+    assert_eq!(finished.workflow().budget.attempt, 1);
+}
+
+#[test]
+fn a_client_whose_runner_has_died_is_the_owner_no_longer() {
+    let mut world = with_client();
+    world.workflow_facts().has_runner = Fact::Loaded(false);
+    world.run(&catch_up());
+    assert!(world.workflow().owner.has_ended());
+    assert_eq!(
+        world.workflow().interruption,
+        Some(say::runner_was_killed())
+    );
+}
