@@ -23,8 +23,8 @@ pub struct AfterCall {
 }
 
 impl Input for AfterCall {
-    /// The protected branches that have moved. If there are any, nothing else is done: they are to be
-    /// judged as [`super::landing::RefsMoved`], and then this is to be decided again.
+    /// The protected branches that have moved. If there are any, nothing else is done: they are to
+    /// be judged as [`super::landing::RefsMoved`], and then this is to be decided again.
     type Verdict = Vec<MovedRef>;
 
     fn needs(&self, view: View) -> Vec<Need> {

@@ -1,4 +1,5 @@
-//! Noticing a write that slipped past a closed gate, by comparing the source before and after a command.
+//! Noticing a write that slipped past a closed gate, by comparing the source before and after a
+//! command.
 
 use std::collections::BTreeMap;
 
@@ -12,7 +13,7 @@ use crate::workflow::Stamps;
 /// Beyond this many files, the rest share one stamp.
 const MAX_NAMED: usize = 300;
 const THE_REST: &str = "(other files)";
-/// A call that is refused never ends, so old watches make way.
+/// No hook follows a call that is refused, so the oldest watches are dropped.
 const MAX_WATCHES: usize = 6;
 
 /// The checkout at one moment.
@@ -21,7 +22,8 @@ pub struct Sample {
     pub head: Option<CommitId>,
     /// They include the files that a running watch has stamps of.
     pub stamps: Stamps,
-    /// For each commit that a watch began at, the stamps of the files that have been committed since.
+    /// For each commit that a watch began at, the stamps of the files that have been committed
+    /// since.
     pub committed: BTreeMap<CommitId, Stamps>,
 }
 
@@ -43,7 +45,8 @@ impl Watch {
 
 /// The stamps of source, with those that are not named folded into one.
 fn of_source(stamps: &Stamps, source: Source, is_named: impl Fn(usize, &str) -> bool) -> Stamps {
-    let (mut named, mut rest) = (Stamps::new(), String::new());
+    let mut named = Stamps::new();
+    let mut rest = String::new();
     for (index, (path, stamp)) in stamps
         .iter()
         .filter(|(path, _)| source.contains(path))

@@ -97,8 +97,8 @@ fn finish_as_merged(
     Ok(())
 }
 
-/// Moves a workflow to the actor's branch, if that is its own under a new name, or is the first that
-/// its owner works on.
+/// Moves a workflow to the actor's branch, if that is its own under a new name, or is the first
+/// that its owner works on.
 pub fn follow_owner(state: &mut State, facts: &Facts, out: &mut Outbox) -> Known<()> {
     let moving = match facts.renamed(&state.workflows)? {
         None => awaiting_a_branch(state, facts)?,
@@ -130,9 +130,10 @@ fn awaiting_a_branch<'a>(state: &'a State, facts: &Facts) -> Known<Option<&'a Wo
         return Ok(None);
     }
     // Before there are tasks, a look at a colleague's branch is no work on it.
-    let is_only_looking =
-        workflow.progress.total == 0 && facts.context_of(state, workflow.id).is_visiting()?;
-    Ok((!is_only_looking).then_some(workflow))
+    if workflow.progress.total == 0 && facts.context_of(state, workflow.id).is_visiting()? {
+        return Ok(None);
+    }
+    Ok(Some(workflow))
 }
 
 fn note_tips(state: &mut State, facts: &Facts) {
@@ -147,7 +148,7 @@ fn note_tips(state: &mut State, facts: &Facts) {
         let last = state.last_tips.entry(id).or_default();
         let last_head = last.head.take();
         last.clone_from(&branch.tips);
-        // A branch is often deleted as it is merged. Its last tip still tells what the base should have.
+        // A branch is often deleted as it is merged. Its last tip still shows what was to land.
         last.head = last.head.take().or(last_head);
     }
     if let Some(tips) = facts.fetched.protected_tips.if_loaded() {

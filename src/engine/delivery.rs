@@ -27,7 +27,8 @@ struct Claim {
 }
 
 impl Deliveries {
-    /// Whether another registration has acted on the event. If so, notes that it has reached this one.
+    /// Whether another registration has acted on the event.
+    /// If so, notes that it has reached this one.
     /// An event that reaches the same registration again is a new one that looks the same.
     pub fn is_repeat(&mut self, delivery: &Delivery, now: Time) -> bool {
         for claim in &mut self.0 {

@@ -108,7 +108,8 @@ pub struct CheckRun {
     pub outcome: Checks,
 }
 
-/// A task, whatever is committed while the checks run, or at Gate 3 one commit.
+/// What a run of the checks is valid for: one task, whatever is committed meanwhile, or at Gate 3
+/// one commit.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Position {
     workflow: WorkflowId,
@@ -117,7 +118,7 @@ pub struct Position {
 }
 
 impl Facts {
-    /// Whether there is no call to fetch it.
+    /// Whether the fact is loaded. A job counts as loaded.
     pub(super) fn has(&self, need: &Need) -> bool {
         let fetched = &self.fetched;
         match need {
@@ -226,7 +227,10 @@ impl Facts {
     /// The outcome of the checks, if they have run on the work where it is now.
     pub(super) fn checks_on(&self, workflow: &Workflow) -> Option<&Checks> {
         let run = self.jobs.checks.if_loaded()?;
-        (run.position == self.position_of(workflow)).then_some(&run.outcome)
+        if run.position != self.position_of(workflow) {
+            return None;
+        }
+        Some(&run.outcome)
     }
 
     pub fn protection(&self) -> Known<Protection<'_>> {
@@ -239,10 +243,13 @@ impl Facts {
         let Some(branch) = &self.here.branch else {
             return Ok(None);
         };
-        let is_free = !branch.is_detached()
-            && state.workflows.at(&self.here).is_none()
-            && !self.protection()?.covers(&workflow.place, branch);
-        Ok(is_free.then_some(branch))
+        if branch.is_detached()
+            || state.workflows.at(&self.here).is_some()
+            || self.protection()?.covers(&workflow.place, branch)
+        {
+            return Ok(None);
+        }
+        Ok(Some(branch))
     }
 
     /// Whether someone is there to answer a dialog, and their answer would reach us.

@@ -1,7 +1,8 @@
 //! The one place where the subjects meet. Nothing here does input or output.
 //!
-//! Each thing that can happen is an [`Input`], in a file of its own: `stop` has the Stop table, `call`
-//! the verdict on a tool call, and `command` the commands. [`decide`] applies one to the state.
+//! Each thing that can happen is an [`Input`], in a file of its own: `stop` has the Stop table,
+//! `call` the verdict on a tool call, and `command` the commands. [`decide`] applies one to the
+//! state.
 //! [`View`] says where things stand and what comes next.
 
 mod after_call;

@@ -1,4 +1,5 @@
-//! What an input has the state catch up with. Each list takes in the one above it.
+//! The facts that the state catches up with before an input applies.
+//! Each list includes the one above it.
 //!
 //! Up to [`protected_tips`], none starts a process.
 
@@ -27,8 +28,8 @@ pub fn merges(view: View) -> Vec<Need> {
     [protected_tips(view), each(&own(view), WorkflowNeed::Branch)].concat()
 }
 
-/// The change of each of the actor's workflows that has reached Gate 3, so that a new commit reopens
-/// it. Also whether any other workflow has been merged, and whether a runner has died.
+/// The change of each of the actor's workflows that has reached Gate 3, so that a new commit
+/// reopens it. Also whether any other workflow has been merged, and whether a runner has died.
 pub fn changes(view: View) -> Vec<Need> {
     let own = own(view);
     let mut needs = merges(view);
@@ -76,17 +77,19 @@ fn each(workflows: &[&Workflow], need: WorkflowNeed) -> Vec<Need> {
 }
 
 fn inspection_at_gate_3(workflow: &Workflow) -> Option<Need> {
-    let need = Need::Workflow(workflow.id, WorkflowNeed::Inspection);
-    workflow.is_at_or_past_gate_3().then_some(need)
+    if !workflow.is_at_or_past_gate_3() {
+        return None;
+    }
+    Some(Need::Workflow(workflow.id, WorkflowNeed::Inspection))
 }
 
 fn runner(workflow: &Workflow) -> Option<Need> {
-    let need = Need::Workflow(workflow.id, WorkflowNeed::HasRunner);
-    workflow.owner.lease().is_some().then_some(need)
+    workflow.owner.lease()?;
+    Some(Need::Workflow(workflow.id, WorkflowNeed::HasRunner))
 }
 
-/// Whether the workflow's base is no longer where it was last seen. The protected tips are among the
-/// needs too, so the answer waits until those are loaded.
+/// Whether the workflow's base is no longer where it was last seen.
+/// The protected tips are among the needs too, so the answer waits until those are loaded.
 fn has_base_moved(view: View, id: WorkflowId) -> bool {
     let Some(protected) = view.facts.fetched.protected_tips.if_loaded() else {
         return false;

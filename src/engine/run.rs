@@ -26,7 +26,7 @@ pub struct NextOrder {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[must_use]
 pub enum Order {
-    /// Commit these files or, if their task was put off, stash them.
+    /// Commit these files or, if their task was deferred, stash them.
     PutAway(TaskFiles),
     /// Start the client with this prompt.
     Work(Message),
@@ -76,7 +76,7 @@ impl Input for NextOrder {
             autonomous,
             ..context
         };
-        self.clear_the_way(workflow, context, consent, out)?;
+        self.prepare(workflow, context, consent, out)?;
 
         if let Some(files) = &workflow.uncommitted.left_to_runner {
             return Ok(Order::PutAway(files.clone()));
@@ -113,7 +113,7 @@ impl Input for NextOrder {
 
 impl NextOrder {
     /// Does what needs neither a client nor a person.
-    fn clear_the_way(
+    fn prepare(
         &self,
         workflow: &mut Workflow,
         context: WorkflowContext,
@@ -202,11 +202,11 @@ impl Input for RunEvent {
             Self::Started => {
                 // Whoever types `run` wants the loop to go on. A cap stays as it is.
                 workflow.hold.take_if(|hold| hold.kind == HoldKind::Paused);
-                workflow.take_up(context)?;
+                workflow.resume_tracking(context)?;
                 out.log(Event::RunStarted);
             }
-            Self::Waiting => workflow.leave_off(context)?,
-            Self::Answered => workflow.take_up(context)?,
+            Self::Waiting => workflow.suspend_tracking(context)?,
+            Self::Answered => workflow.resume_tracking(context)?,
             Self::PutAway => {
                 workflow.uncommitted.left_to_runner = None;
                 workflow.begin_task(context)?;
@@ -220,13 +220,14 @@ impl Input for RunEvent {
                     && workflow.is_owed_by_client(lease)
                 {
                     task_loop::fail_attempt(workflow, context, out);
-                    // If that was the last attempt, the next order tells of it, and calls the person.
+                    // If that was the last attempt, the next order tells of it, and calls the
+                    // person.
                     out.messages = Messages::default();
                     out.tell_person(fault.clone());
                 }
             }
             Self::Ended { outcome, cause } => {
-                workflow.leave_off(context)?;
+                workflow.suspend_tracking(context)?;
                 if workflow.owner.lease().is_some() {
                     workflow.owner.end(Heir::None);
                 }

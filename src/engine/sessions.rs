@@ -83,7 +83,8 @@ impl Sessions {
         sessions
     }
 
-    /// The latest session that owes an interview, else the latest that has had one, else the latest.
+    /// The latest session that owes an interview, else the latest that has had one, else the
+    /// latest.
     fn meant_by_terminal(&self) -> Option<SessionId> {
         let ids = self.seen_at.keys().chain(self.others.keys());
         let latest = ids.max_by_key(|&id| {
@@ -119,7 +120,8 @@ impl Sessions {
                 .any(|(known, session)| known == id && session.has_something_to_log())
     }
 
-    /// Notes that the current session is alive. Doing so on every call would mean a write on every call.
+    /// Notes that the current session is alive.
+    /// Doing so on every call would mean a write on every call.
     pub(super) fn note_seen(&mut self, now: Time) {
         let seen_at = self.seen_at.get(&self.id);
         if seen_at.is_none_or(|seen_at| now.since(*seen_at) > 5 * MINUTE) {
@@ -127,8 +129,8 @@ impl Sessions {
         }
     }
 
-    /// Forgets old sessions. One that owns a workflow outlives the others, and one that has something
-    /// open outlives those that do not.
+    /// Forgets old sessions. One that owns a workflow outlives the others, and one that has
+    /// something open outlives those that do not.
     pub(super) fn tidy(&mut self, actor: &Actor, now: Time, is_owner: impl Fn(&SessionId) -> bool) {
         // The session that wrote last is the one that a terminal's commands act on.
         let has_first_notes =

@@ -32,13 +32,14 @@ pub enum StopVerdict {
     LetStop,
     /// Keep working, on this.
     Block(Message),
-    /// Put what is due to the person. The question is made once this Stop is on the record, since it shows the log.
+    /// Have the agent ask for the approval that is due.
+    /// The question draws on the log, so it is built after this Stop is committed.
     Ask,
 }
 
-/// How the turn stands with the person.
+/// What the agent and the person have said to each other in this turn.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Talk {
+pub(super) struct Conversation {
     /// The turn began with their question.
     pub answering: bool,
     /// The agent has asked them something.
@@ -52,7 +53,7 @@ pub(super) enum Row {
     InterviewOwed,
     Workflow(WorkflowRow),
     /// The runner takes it from here.
-    Served,
+    ClientIsDone,
     NothingOwed,
 }
 
@@ -67,15 +68,15 @@ pub(super) enum WorkflowRow {
 }
 
 /// The table. The first row that matches wins.
-pub(super) fn row(view: View, talk: Talk) -> Row {
+pub(super) fn row(view: View, conversation: Conversation) -> Row {
     let session = view.session();
     let interview_due = view.interview_pressing().is_some();
     let may_press = view.facts.actor.attended
-        && !talk.asked
-        && !talk.answering
+        && !conversation.asked
+        && !conversation.answering
         && !session.interviews.is_paused();
     // With source closed to the agent, every attempt at a task would fail.
-    let is_asking = view.interview_due().is_some() && talk.asked;
+    let is_asking = view.interview_due().is_some() && conversation.asked;
     let cannot_work = interview_due || is_asking || session.confirmations.blocked_on.is_some();
 
     if interview_due && may_press {
@@ -96,9 +97,9 @@ pub(super) fn row(view: View, talk: Talk) -> Row {
     if workflow
         .owner
         .lease()
-        .is_some_and(|lease| workflow.has_served(lease))
+        .is_some_and(|lease| workflow.has_fulfilled(lease))
     {
-        return Row::Served;
+        return Row::ClientIsDone;
     }
     if workflow.is_stale(view.facts.now) {
         return Row::Workflow(WorkflowRow::Stale);
@@ -137,9 +138,9 @@ impl Input for Stop {
         if self.unprompted && !state.has_hook(Hook::UserPrompt) {
             autonomy::offer(state, facts, out);
         }
-        let talk = self.end_turn(state, facts);
-        self.note_unheeded_signal(View { state, facts }, talk, out)?;
-        match self.follow_table(state, facts, talk, out)? {
+        let conversation = self.end_turn(state, facts);
+        self.note_unheeded_signal(View { state, facts }, conversation, out)?;
+        match self.follow_table(state, facts, conversation, out)? {
             StopVerdict::Ask if facts.prefs.observes() => {
                 out.log(Event::WouldBlock {
                     rule: Rule::Stop,
@@ -161,7 +162,7 @@ impl Input for Stop {
 }
 
 impl Stop {
-    fn end_turn(&self, state: &mut State, facts: &Facts) -> Talk {
+    fn end_turn(&self, state: &mut State, facts: &Facts) -> Conversation {
         let session = &mut state.sessions.current;
         if session.interviews.pressing(&facts.prefs).is_some() {
             session.notes.last_question = Some(redact::for_storage(
@@ -174,7 +175,7 @@ impl Stop {
         if !self.again {
             turn.blocked.clear();
         }
-        Talk {
+        Conversation {
             answering: std::mem::take(&mut turn.began_with_question),
             prompted: std::mem::take(&mut turn.was_prompted),
             asked: std::mem::take(&mut turn.asked) || session.notes.awaits_reply,
@@ -182,7 +183,12 @@ impl Stop {
     }
 
     /// If the agent gave a signal that the table will not act on, logs that and says why.
-    fn note_unheeded_signal(&self, view: View, talk: Talk, out: &mut Outbox) -> Known<()> {
+    fn note_unheeded_signal(
+        &self,
+        view: View,
+        conversation: Conversation,
+        out: &mut Outbox,
+    ) -> Known<()> {
         let Some(workflow) = view
             .state
             .in_force()
@@ -190,10 +196,10 @@ impl Stop {
         else {
             return Ok(());
         };
-        let row = row(view, talk);
+        let row = row(view, conversation);
         let is_heeded = matches!(
             row,
-            Row::Served
+            Row::ClientIsDone
                 | Row::Workflow(
                     WorkflowRow::Unowned | WorkflowRow::Waived(..) | WorkflowRow::HasTask
                 )
@@ -221,22 +227,23 @@ impl Stop {
         &self,
         state: &mut State,
         facts: &Facts,
-        talk: Talk,
+        conversation: Conversation,
         out: &mut Outbox,
     ) -> Decided<StopVerdict> {
-        // One context serves every row, so that the last task's run of the checks counts for Gate 3.
+        // One context serves every row, so that the last task's run of the checks counts for Gate
+        // 3.
         let context = state
             .workflows
             .subject
             .map(|id| facts.context_of(state, id));
         loop {
             let view = View { state, facts };
-            let (row, context) = match (row(view, talk), context) {
+            let (row, context) = match (row(view, conversation), context) {
                 (Row::Workflow(row), Some(context)) => (row, context),
                 (Row::InterviewOwed, _) => {
                     let instructions = view.interview_instructions().unwrap_or_default();
                     let turn = &mut state.sessions.current.notes.turn;
-                    return Ok(once(turn, Demand::Interview, instructions));
+                    return Ok(block_once(turn, Demand::Interview, instructions));
                 }
                 _ => return Ok(StopVerdict::LetStop),
             };
@@ -253,11 +260,18 @@ impl Stop {
                     waivers::waive(workflow, context, gate, waiver, out)?
                 }
                 WorkflowRow::AtBarrier(barrier) => {
-                    return Ok(at_barrier(workflow, context, barrier, talk, turn, out)?);
+                    return Ok(at_barrier(
+                        workflow,
+                        context,
+                        barrier,
+                        conversation,
+                        turn,
+                        out,
+                    )?);
                 }
                 WorkflowRow::HasTask => {
-                    match task_loop::advance(workflow, context, self.turn_end(talk), out)? {
-                        Step::Rest => return Ok(StopVerdict::LetStop),
+                    match task_loop::advance(workflow, context, self.turn_end(conversation), out)? {
+                        Step::LetStop => return Ok(StopVerdict::LetStop),
                         Step::Work(prompt) => return Ok(StopVerdict::Block(prompt)),
                         Step::ReachedBarrier if workflow.progress.checkpoint.is_some() => {
                             out.alert(guidance::how_to_pass(
@@ -271,24 +285,25 @@ impl Stop {
                 }
                 WorkflowRow::TasksOwed => {
                     let instructions = guidance::list_tasks(workflow, context)?;
-                    return Ok(once(turn, Demand::Tasks, instructions));
+                    return Ok(block_once(turn, Demand::Tasks, instructions));
                 }
             }
         }
     }
 
-    fn turn_end(&self, talk: Talk) -> TurnEnd<'_> {
+    fn turn_end(&self, conversation: Conversation) -> TurnEnd<'_> {
         TurnEnd {
             message: &self.message,
             background: self.background,
             is_planning: self.is_planning,
-            was_answering: talk.answering,
-            was_prompted: talk.prompted,
+            was_answering: conversation.answering,
+            was_prompted: conversation.prompted,
         }
     }
 }
 
-fn once(turn: &mut Turn, demand: Demand, reason: Message) -> StopVerdict {
+/// Sends the agent back for each demand at most once a turn.
+fn block_once(turn: &mut Turn, demand: Demand, reason: Message) -> StopVerdict {
     if turn.first_demand(demand) {
         StopVerdict::Block(reason)
     } else {
@@ -302,17 +317,17 @@ fn at_barrier(
     workflow: &mut Workflow,
     context: WorkflowContext,
     barrier: Barrier,
-    talk: Talk,
+    conversation: Conversation,
     turn: &mut Turn,
     out: &mut Outbox,
 ) -> Known<StopVerdict> {
     let fingerprint = binding::fingerprint(workflow, context, barrier)?;
-    if let Some(reason) = pass_on_rejection(&mut workflow.dialogue, &fingerprint, talk) {
+    if let Some(reason) = pass_on_rejection(&mut workflow.dialogue, &fingerprint, conversation) {
         return Ok(StopVerdict::Block(say::agent::sent_back(reason)));
     }
     if let Barrier::Gate(gate) = barrier {
         match owed(workflow, context, gate, &fingerprint)? {
-            Some(_) if talk.asked => return Ok(StopVerdict::LetStop),
+            Some(_) if conversation.asked => return Ok(StopVerdict::LetStop),
             Some(owed) if turn.first_demand(Demand::Supply(barrier)) => {
                 return Ok(StopVerdict::Block(guidance::supply(
                     workflow, context, gate, &owed,
@@ -341,7 +356,11 @@ fn at_barrier(
 }
 
 /// The person's reason for rejecting the work, if the agent has yet to be sent back with it.
-fn pass_on_rejection(dialogue: &mut Dialogue, fingerprint: &str, talk: Talk) -> Option<String> {
+fn pass_on_rejection(
+    dialogue: &mut Dialogue,
+    fingerprint: &str,
+    conversation: Conversation,
+) -> Option<String> {
     let rejection = dialogue.rejection.as_mut()?;
     let has_work_changed = rejection
         .heard_at
@@ -355,10 +374,13 @@ fn pass_on_rejection(dialogue: &mut Dialogue, fingerprint: &str, talk: Talk) -> 
         return None;
     }
     // An agent that has heard the reason, and has asked about it, awaits the answer.
-    let awaits_answer = rejection.heard_at.is_some() && talk.asked;
+    let awaits_answer = rejection.heard_at.is_some() && conversation.asked;
     rejection.is_passed_on = true;
     rejection.heard_at = Some(fingerprint.to_owned());
-    (!awaits_answer).then(|| rejection.reason.clone())
+    if awaits_answer {
+        return None;
+    }
+    Some(rejection.reason.clone())
 }
 
 /// What the agent owes. Gate 3's checks run once for each version of the work, not at every Stop.
@@ -374,6 +396,9 @@ fn owed(
         return Ok(owed);
     }
     let failure = readiness::failed_checks(workflow, context)?;
-    workflow.dialogue.checked = failure.is_none().then(|| fingerprint.to_owned());
+    workflow.dialogue.checked = match failure {
+        None => Some(fingerprint.to_owned()),
+        Some(_) => None,
+    };
     Ok(failure)
 }

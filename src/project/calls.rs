@@ -16,7 +16,7 @@ impl Project {
     /// What the call would do in this project.
     pub fn analysis(&self, call: &ToolCall) -> CallAnalysis {
         let home = env::home();
-        let site = CallContext {
+        let context = CallContext {
             root: &self.folder,
             shared_root: self.root(),
             cwd: &self.cwd,
@@ -25,7 +25,7 @@ impl Project {
             disk: &self.tree,
             host: &ClaudeCode,
         };
-        guard::read(call, &site)
+        guard::read(call, &context)
     }
 
     /// The call, with all that the engine needs to judge it.

@@ -72,7 +72,8 @@ impl Project {
                     invocation.delivery = None;
                     round.decision.outbox.messages
                 }
-                // The next round runs under the lock, or many hooks at once would starve each other.
+                // The next round runs under the lock, or many hooks at once would starve each
+                // other.
                 Ok(Commit::Conflict(held)) => {
                     lock = Some(held);
                     continue;

@@ -32,8 +32,12 @@ pub fn find(
     };
     found.ok_or_else(|| {
         Error::new(
-            format!("No finished interview is waiting for {lane}, so it goes on in reduced-fidelity mode."),
-            "Hold one with `ccc-hook interview start TOPIC`, or begin without: `ccc-hook start TITLE`.",
+            format!(
+                "No finished interview is waiting for {lane}, \
+                 so it goes on in reduced-fidelity mode."
+            ),
+            "Hold one with `ccc-hook interview start TOPIC`, \
+             or begin without: `ccc-hook start TITLE`.",
         )
     })
 }

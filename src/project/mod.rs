@@ -48,8 +48,8 @@ impl Project {
         Ok(Self::new(tree, cwd, caller))
     }
 
-    /// The project of the shell that runs us. That shell is the agent's if it names a session that a
-    /// project's hooks have seen, and otherwise it is a person's terminal.
+    /// The project of the shell that runs us. That shell is the agent's if it names a session that
+    /// a project's hooks have seen, and otherwise it is a person's terminal.
     pub fn of_shell(target: Target, typed: String) -> Result<Self> {
         let cwd = resolve_cwd(None)?;
         let mut tree = root::find(env::project_root(), environment::launch_folder(), &cwd)?;

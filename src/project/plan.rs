@@ -23,7 +23,8 @@ impl Project {
         }
     }
 
-    /// A plan for work in this checkout, with the default paths. `base` is the one that a person named.
+    /// A plan for work in this checkout, with the default paths.
+    /// `base` is the one that a person named.
     pub fn usual_plan(&self, title: String, base: Option<&str>) -> Result<Plan> {
         let slug = artifacts::slug(&redact::for_storage(&title, 120));
         let folder = self.folder.join("docs").join(slug);

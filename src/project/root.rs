@@ -48,7 +48,10 @@ pub fn of_agent(nearest: &Tree, agent: &Actor, looks_above: bool) -> Option<Tree
         return Some(tree);
     }
     // A state that cannot be read may well know the session.
-    is_known_nearby.is_err().then(|| nearest.clone())
+    if is_known_nearby.is_err() {
+        return Some(nearest.clone());
+    }
+    None
 }
 
 fn knows(tree: &Tree, agent: &Actor) -> Result<bool> {
@@ -64,7 +67,8 @@ pub fn tree_at(folder: &Path) -> Tree {
     Tree::new(root, folder.to_owned())
 }
 
-/// For a folder of a linked worktree, the same folder of the main checkout, or of a bare repository.
+/// For a folder of a linked worktree, the same folder of the main checkout, or of a bare
+/// repository.
 fn in_main_checkout(folder: &Path) -> Option<PathBuf> {
     let repository = Repository::around(folder).filter(Repository::is_linked_worktree)?;
     let main = repository.main_checkout().unwrap_or(repository.common());
@@ -72,7 +76,7 @@ fn in_main_checkout(folder: &Path) -> Option<PathBuf> {
         .join(paths::below(repository.top(), folder)?)
         .components()
         .collect();
-    shared.is_dir().then_some(shared)
+    if shared.is_dir() { Some(shared) } else { None }
 }
 
 fn is_project(folder: &Path) -> bool {

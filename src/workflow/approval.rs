@@ -31,7 +31,7 @@ pub(super) fn pass(
     pass: Pass,
 ) -> Known<()> {
     workflow.gates.pass(gate, pass);
-    workflow.dialogue.conclude();
+    workflow.dialogue.clear_on_approval();
     if gate == Gate::Merge {
         workflow.dialogue.approved_span = context.change()?.map(|change| change.span.clone());
     }
@@ -169,7 +169,7 @@ fn approval_event(context: WorkflowContext, consent: Consent, gate: Gate) -> Kno
 }
 
 /// Passes Gate 1 for the spec that a person approved before the workflow began.
-pub(super) fn carry_over(
+pub(super) fn approved_in_interview(
     workflow: &mut Workflow,
     context: WorkflowContext,
     given: SpecApproval,
@@ -240,8 +240,8 @@ pub fn sign(
     Ok(())
 }
 
-/// What "Approve" does in Gate 2's dialog. It passes an amended spec, agrees with the rows that were
-/// listed as undecided, and passes the review if no others are.
+/// What "Approve" does in Gate 2's dialog. It passes an amended spec, agrees with the rows that
+/// were listed as undecided, and passes the review if no others are.
 pub fn accept_review(
     workflow: &mut Workflow,
     context: WorkflowContext,
@@ -274,7 +274,7 @@ fn approve_checkpoint(workflow: &mut Workflow, out: &mut Outbox) {
         return;
     };
     let task = workflow.progress.describe(index);
-    workflow.dialogue.conclude();
+    workflow.dialogue.clear_on_approval();
     out.tell_person(say::checkpoint_approved(&task));
     out.log(Event::CheckpointApproved { task });
 }

@@ -20,7 +20,8 @@ impl Branches<'_> {
         Ok(place)
     }
 
-    /// The place of work that began at an unknown commit. All that the base lacks counts as its own.
+    /// The place of work that began at an unknown commit.
+    /// All that the base lacks counts as its own.
     pub fn place_running_work(self, home: Checkout) -> Result<Place> {
         let mut place = self.place(home, None)?;
         let tips = self.tips(&place).unwrap_or_default();

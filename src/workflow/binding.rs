@@ -1,5 +1,5 @@
-//! An approval is bound to content. When that changes, the gate reopens. When it comes back, so does
-//! the approval.
+//! An approval is bound to content. When that changes, the gate reopens.
+//! When it comes back, so does the approval.
 
 use similar::DiffTag;
 use similar::algorithms::{Capture, myers};
@@ -108,7 +108,7 @@ pub fn unanswered_rejection<'a>(
 /// Compares each approval with the facts that are loaded, and asks for no others.
 pub fn reconcile(workflow: &mut Workflow, context: WorkflowContext, out: &mut Outbox) {
     for gate in Gate::ALL {
-        // What is missing is nothing new to approve, and mends nothing either.
+        // A missing document neither reopens its gate nor reinstates it.
         let Some(is_as_approved) = is_as_approved(workflow, context, gate) else {
             continue;
         };

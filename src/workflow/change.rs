@@ -70,7 +70,10 @@ impl Branches<'_> {
     pub fn span(self, place: &Place, tips: &BranchTips) -> Result<Option<Span>> {
         let Some(head) = &tips.head else {
             let never_had_a_commit = place.began_at.is_none();
-            return Ok(never_had_a_commit.then(Span::default));
+            if never_had_a_commit {
+                return Ok(Some(Span::default()));
+            }
+            return Ok(None);
         };
         let from = match &tips.base {
             Some(base) if !place.is_on_base() => match self.history.merge_base(base, head)? {
@@ -123,7 +126,8 @@ impl Branches<'_> {
         }
     }
 
-    /// The commits that are the work's own. What its local base had at the start is not, pushed or not.
+    /// The commits that are the work's own.
+    /// They exclude what the local base had at the start, even if that was never pushed.
     pub fn own_commits(self, place: &Place) -> Result<Vec<Commit>> {
         let Some(BranchTips {
             head: Some(head),

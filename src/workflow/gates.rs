@@ -114,7 +114,7 @@ impl Gates {
         self.awaited.remove(&gate);
     }
 
-    /// Has the gate's last pass hold for `version` alone.
+    /// Restricts the gate's last pass to this version of the content.
     pub fn bind(&mut self, gate: Gate, version: String) {
         if let Some(pass) = self.passes.get_mut(&gate) {
             pass.version = Some(version);

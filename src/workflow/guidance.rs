@@ -108,7 +108,7 @@ pub fn for_agent(workflow: &Workflow, context: WorkflowContext) -> Known<Message
     if workflow
         .owner
         .lease()
-        .is_some_and(|lease| workflow.has_served(lease))
+        .is_some_and(|lease| workflow.has_fulfilled(lease))
     {
         return Ok(say::agent::leave_to_runner());
     }

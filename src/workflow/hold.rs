@@ -19,7 +19,7 @@ words! {
         Other = "other",
         /// Someone asked for the pause.
         Request = "request",
-        /// The current task is blocked or has failed, so putting it off ends it.
+        /// The current task is blocked or has failed, so deferring the task lifts the hold.
         Task = "task",
     }
 }
@@ -45,7 +45,7 @@ pub struct Hold {
 }
 
 impl Hold {
-    /// A halt takes `resume`, which refills its budget.
+    /// Whether a person's "continue" lifts it. A halt needs `resume`, which refills the budget.
     pub fn ends_on_continue(&self) -> bool {
         self.kind == HoldKind::Paused && matches!(self.cause, HoldCause::Request | HoldCause::Task)
     }
@@ -124,7 +124,7 @@ impl Workflow {
         can_pause
     }
 
-    /// Notes that the owner's turn was cut short, for whoever looks in the morning.
+    /// Notes that the owner's turn was cut short, for a person who comes back later.
     pub fn interrupt(&mut self, cause: Message, out: &mut Outbox) {
         out.log(Event::LoopInterrupted {
             cause: cause.clone(),

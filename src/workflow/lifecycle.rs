@@ -74,7 +74,7 @@ pub fn start(plan: Plan, context: WorkflowContext, out: &mut Outbox) -> Decided<
     });
     out.tell_person(say::started(&workflow.title));
     if let Some(given) = plan.approval {
-        approval::carry_over(&mut workflow, context, given, out);
+        approval::approved_in_interview(&mut workflow, context, given, out);
     }
     if plan.is_approved
         && let Some(consent) = context.actor.consent()
@@ -116,8 +116,8 @@ pub fn park(workflow: &mut Workflow, consent: Consent, reason: &str, out: &mut O
     ));
 }
 
-/// Brings a parked workflow back as it was, to its owner unless that has ended. Otherwise it lifts a pause or a
-/// halt, and hands the workflow to the actor.
+/// Brings a parked workflow back as it was, to its owner unless that has ended.
+/// Otherwise it lifts a pause or a halt, and hands the workflow to the actor.
 pub fn resume(workflow: &mut Workflow, context: WorkflowContext, _: Consent, out: &mut Outbox) {
     let was_parked = workflow.parked.take().is_some();
     if !was_parked

@@ -1,7 +1,7 @@
 //! One piece of work, from its spec to its merge.
 //!
-//! Each rule takes the [`Workflow`] that it is about, and a [`WorkflowContext`] with all else that it
-//! may read. The types here are stored as they are, so their keys are a file format.
+//! Each rule takes the [`Workflow`] that it is about, and a [`WorkflowContext`] with all else that
+//! it may read. The types here are stored as they are, so their keys are a file format.
 
 pub mod approval;
 mod base;
@@ -110,7 +110,7 @@ pub struct Documents {
     pub tasks: Option<String>,
 }
 
-/// What has passed between the agent and the person at the barriers.
+/// What the person has been asked at the gates and checkpoints, and what they answered.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Dialogue {
@@ -134,7 +134,7 @@ pub struct Rejection {
     pub reason: String,
     /// The rejected fingerprint, once the agent has heard the reason. A newer one answers it.
     pub heard_at: Option<String>,
-    /// A Stop has sent the agent back with it, which none does twice.
+    /// A Stop has sent the agent back with it. That happens only once.
     pub is_passed_on: bool,
 }
 
@@ -171,15 +171,15 @@ impl Documents {
 }
 
 impl Dialogue {
-    /// The person has said yes.
-    fn conclude(&mut self) {
+    /// An approval settles the open question and any rejection.
+    fn clear_on_approval(&mut self) {
         self.asked = None;
         self.rejection = None;
     }
 }
 
 impl Workflow {
-    /// It follows from the gates and the tasks. A gate that reopens does not turn it back.
+    /// The phase follows from the gates and the tasks. Reopening Gate 1 or 2 leaves it as it is.
     pub fn phase(&self) -> Phase {
         match self.progress.stage {
             Stage::Unlisted if self.gates.last_pass(Gate::Spec).is_none() => Phase::Spec,
@@ -270,7 +270,7 @@ impl Workflow {
     }
 
     /// Whether the runner's client has done what it was started for.
-    pub fn has_served(&self, lease: Lease) -> bool {
+    pub fn has_fulfilled(&self, lease: Lease) -> bool {
         match lease.task {
             Some(index) => self.progress.done != index,
             None => self.progress.stage != Stage::Unlisted,
@@ -279,7 +279,7 @@ impl Workflow {
 
     /// Whether the runner's client has yet to do what it was started for, and is free to.
     pub fn is_owed_by_client(&self, lease: Lease) -> bool {
-        !self.has_served(lease)
+        !self.has_fulfilled(lease)
             && self.hold.is_none()
             && !self.due().is_some_and(Barrier::closes_source)
     }

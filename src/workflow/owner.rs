@@ -7,7 +7,7 @@ use crate::model::SessionId;
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "ownerIs", rename_all = "camelCase")]
 pub enum Owner {
-    /// It has had none yet.
+    /// The workflow has had no owner yet.
     #[default]
     Awaited,
     Session {
@@ -47,7 +47,7 @@ pub struct Lease {
 pub enum Heir {
     #[default]
     None,
-    /// The next that starts, cleared, in this folder.
+    /// It has yet to start: the next session that a `/clear` begins in this folder.
     Expected(String),
     Session(SessionId),
 }

@@ -16,7 +16,8 @@ pub struct Task {
     /// A person inspects it before the next begins.
     #[serde(skip_serializing_if = "is_default")]
     pub checkpoint: bool,
-    /// A mark of the headings above it, which tells equal titles apart. Empty under none, or if it is not known.
+    /// A digest of the headings above it, which tells equal titles apart.
+    /// Empty if there are none, or they are not known.
     #[serde(skip_serializing_if = "is_default")]
     pub section: String,
 }
@@ -44,7 +45,7 @@ pub struct Progress {
     /// How many the loop has passed, which is the index of the current one.
     #[serde(rename = "taskIndex")]
     pub done: u32,
-    /// The indices of those that were put off, and not finished.
+    /// The indices of those that were deferred, and not finished.
     pub deferred: BTreeSet<u32>,
     /// The index of the finished task that awaits approval.
     pub checkpoint: Option<u32>,
@@ -58,11 +59,12 @@ pub struct Progress {
 pub struct CurrentTask {
     /// The checkout as the task found it; none if git could not tell.
     pub start: Option<TaskStart>,
-    /// The files that it had changed when a run last left off. `start` then dates from when the next one took it up.
+    /// The files that it had changed when the runner last stopped.
+    /// `start` then dates from when the runner went on.
     pub carried: Vec<String>,
     /// The checks have yet to have their run before the first task.
     pub owes_baseline: bool,
-    /// Once the checks have failed, a mark of each way in which the task had weakened them by then.
+    /// Once the checks have failed, a digest of each way in which the task had weakened them.
     pub weakened_at_failure: Option<BTreeSet<String>>,
     pub was_sent_back: bool,
     pub was_told_of_waiting: bool,
@@ -92,13 +94,13 @@ impl Progress {
         say::task_of(index.saturating_add(1), self.total, title)
     }
 
-    /// Whether a later list has taken up this task, which was put off.
+    /// Whether this task was deferred, and a later list has it again.
     pub fn is_listed_again(&self, index: u32) -> bool {
         self.task(index)
-            .is_some_and(|task| task.section == TAKEN_UP)
+            .is_some_and(|task| task.section == LISTED_AGAIN)
     }
 
-    /// How many were put off, and not listed again.
+    /// How many were deferred, and not listed again.
     pub fn put_off(&self) -> usize {
         self.deferred
             .iter()
@@ -106,28 +108,29 @@ impl Progress {
             .count()
     }
 
-    /// Finishes the current task. With `inspect_each`, a list that marks no checkpoint has one after every task.
+    /// Finishes the current task.
+    /// With `inspect_each`, a list that marks no checkpoint has one after every task.
     pub fn finish_task(&mut self, inspect_each: bool) {
         let is_marked = self.task(self.done).is_some_and(|task| task.checkpoint);
         if is_marked || (inspect_each && !self.tasks.iter().any(|task| task.checkpoint)) {
             self.checkpoint = Some(self.done);
         }
-        self.pass_task();
+        self.step_past_task();
     }
 
     pub fn defer_task(&mut self) {
         self.deferred.insert(self.done);
-        self.pass_task();
+        self.step_past_task();
     }
 
-    fn pass_task(&mut self) {
+    fn step_past_task(&mut self) {
         self.done = self.done.saturating_add(1);
         if self.done >= self.total {
             self.stage = Stage::Done;
         }
     }
 
-    /// Takes the checkpoint's current task again.
+    /// Makes the task that awaits approval the current one again.
     pub fn redo_checkpoint(&mut self) {
         if let Some(index) = self.checkpoint.take() {
             self.done = index;
@@ -136,10 +139,10 @@ impl Progress {
     }
 }
 
-/// The section of a task that was put off and has been listed again, so that no list matches it twice.
-pub(super) const TAKEN_UP: &str = "taken up";
+/// The section given to a deferred task once it is listed again, so that it is matched only once.
+pub(super) const LISTED_AGAIN: &str = "taken up";
 
-/// Every block of the loop spends from this, or comes once a task or a prompt, so the loop ends.
+/// What the loop may still spend on sending the agent back.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Budget {
@@ -179,7 +182,8 @@ impl Budget {
             .or(self.max_iterations)
     }
 
-    /// Makes room for a first list that the usual cap could not finish. Returns what to say of the cap.
+    /// Raises the default cap if the first list has more tasks than that.
+    /// A cap that a person set stays. Returns what to tell the person.
     pub fn fit(&mut self, tasks: u32, prefs: &Preferences) -> Option<Message> {
         let cap = self.iteration_cap(prefs);
         match prefs.execution.max_global_iterations {

@@ -71,7 +71,8 @@ pub fn criteria(context: WorkflowContext) -> Known<Vec<Criterion>> {
         .unwrap_or_default())
 }
 
-/// A proof is kept under its criterion's words, so it follows one that moves and lapses for one that is reworded.
+/// A proof is kept under its criterion's words, so it follows one that moves and lapses for one
+/// that is reworded.
 fn key(criterion: &Criterion) -> String {
     text::short_digest(text::one_line(&criterion.text), 12)
 }

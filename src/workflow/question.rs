@@ -1,7 +1,8 @@
 //! The question that puts a barrier to the person, and what an answer to it means.
 //!
 //! The question is a function of what would be approved. An answer counts only if its question is
-//! the one that we would issue now, so neither a reworded question nor an older one passes anything.
+//! the one that we would issue now, so neither a reworded question nor an older one passes
+//! anything.
 
 use super::report::Report;
 use super::{Standing, Workflow, WorkflowContext, binding, readiness};

@@ -33,9 +33,10 @@ fn owed_document(
         return Ok(documents.fault.clone().or(Some(say::does_not_exist(path))));
     };
     if gate == Gate::Review {
-        return Ok(review::rows(document)
-            .is_none()
-            .then(|| say::no_review_table(path)));
+        return Ok(match review::rows(document) {
+            Some(_) => None,
+            None => Some(say::no_review_table(path)),
+        });
     }
     let criteria = spec::read(document, &context.prefs.gates.criteria_headings);
     Ok(criteria.err().map(|why| wording::no_criteria(path, &why)))
@@ -78,12 +79,15 @@ fn owed_for_merge(workflow: &Workflow, context: WorkflowContext) -> Known<Option
     Ok(None)
 }
 
-/// Why Gate 3's checks fail, having run them. Where no checkout has the branch, their last run counts.
+/// Runs Gate 3's checks, and says why they fail.
+/// If no checkout has the branch, their last run counts.
 pub fn failed_checks(workflow: &Workflow, context: WorkflowContext) -> Known<Option<Message>> {
     let fingerprint = binding::fingerprint(workflow, context, Barrier::Gate(Gate::Merge))?;
     if !context.is_checked_out()? && !context.prefs.verify.commands.is_empty() {
-        let has_passed = workflow.dialogue.checked == Some(fingerprint);
-        return Ok((!has_passed).then(|| say::checks_need_checkout(workflow.place.branch())));
+        if workflow.dialogue.checked == Some(fingerprint) {
+            return Ok(None);
+        }
+        return Ok(Some(say::checks_need_checkout(workflow.place.branch())));
     }
     Ok(match context.checks()? {
         Checks::Passed => None,

@@ -1,6 +1,7 @@
 //! The receipt: what was approved, in a form that a clone without our files can check.
 //!
-//! It is a stored format. `docs/formats.md` describes it, and `tests/fixtures` has one of each version.
+//! It is a stored format.
+//! `docs/formats.md` describes it, and `tests/fixtures` has one of each version.
 
 use serde::{Deserialize, Serialize};
 
@@ -136,7 +137,14 @@ impl Receipt {
     }
 }
 
-/// The one receipt in a description. One that is quoted, or stands inside a line, is none.
+fn damaged(why: String) -> Error {
+    Error::new(
+        say::receipt_damaged(text::clip(&why, 160)),
+        say::paste_the_report(),
+    )
+}
+
+/// The one receipt in a description. One that is quoted, or is inside a line, does not count.
 pub fn find(description: &str) -> Result<Found> {
     let lines: Vec<_> = description
         .lines()
@@ -150,12 +158,7 @@ pub fn find(description: &str) -> Result<Found> {
     if bodies.next().is_some() {
         return Err(Error::new(say::several_receipts(), say::keep_the_newest()));
     }
-    let damaged = |why: String| {
-        Error::new(
-            say::receipt_damaged(text::clip(&why, 160)),
-            say::paste_the_report(),
-        )
-    };
+
     let line = *body.first().ok_or_else(|| damaged("it is empty".into()))?;
     let fields: serde_json::Value =
         serde_json::from_str(line).map_err(|error| damaged(error.to_string()))?;
@@ -179,7 +182,7 @@ pub fn find(description: &str) -> Result<Found> {
     if !receipt
         .gates
         .iter()
-        .map(|passage| passage.gate)
+        .map(|entry| entry.gate)
         .eq(GATES_OF_VERSION_1)
     {
         return Err(damaged("it does not have each gate once".into()));

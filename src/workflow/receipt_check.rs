@@ -20,7 +20,7 @@ pub fn faults(receipt: &Receipt, head: &Head, allowed: &[BypassReason]) -> Vec<M
     let mut faults: Vec<_> = receipt
         .gates
         .iter()
-        .filter_map(|passage| of_gate(passage, head, allowed))
+        .filter_map(|entry| of_gate(entry, head, allowed))
         .collect();
     if let Some(path) = receipt
         .documents
@@ -35,21 +35,23 @@ pub fn faults(receipt: &Receipt, head: &Head, allowed: &[BypassReason]) -> Vec<M
     faults
 }
 
-fn of_gate(passage: &ReceiptGate, head: &Head, allowed: &[BypassReason]) -> Option<Message> {
-    let gate = passage.gate;
-    match passage.bypass {
+fn of_gate(entry: &ReceiptGate, head: &Head, allowed: &[BypassReason]) -> Option<Message> {
+    let gate = entry.gate;
+    match entry.bypass {
         Some(reason) if !allowed.contains(&reason) => {
             return Some(say::receipt_has_bypass(gate, reason));
         }
-        None if passage.status != GateStatus::Approved => {
+        None if entry.status != GateStatus::Approved => {
             return Some(say::receipt_lacks_gate(gate));
         }
         _ => {}
     }
-    let path = passage.document.as_ref()?;
+    let path = entry.document.as_ref()?;
     let Some(text) = (head.file)(path) else {
         return Some(say::document_not_committed(path, gate));
     };
-    (binding::version_of_document(gate, &text) != passage.digest)
-        .then(|| say::document_differs(path, gate))
+    if binding::version_of_document(gate, &text) != entry.digest {
+        return Some(say::document_differs(path, gate));
+    }
+    None
 }

@@ -1,6 +1,7 @@
-//! What a later list of tasks makes of the earlier one. Only the loop finishes a task, so a list never does.
+//! Matching a new list of tasks against the earlier one.
+//! A list never finishes a task: only the loop does.
 
-use super::progress::TAKEN_UP;
+use super::progress::LISTED_AGAIN;
 use super::{Progress, Stage, Task};
 
 /// A task as a list has it.
@@ -27,18 +28,27 @@ pub fn is_same(one: &Task, other: &Task) -> bool {
         && (one.section == other.section || one.section.is_empty() || other.section.is_empty())
 }
 
-/// Takes the first of `tasks` that is the same as `wanted`, or failing that, has its title.
-fn take(tasks: &mut Vec<Task>, wanted: &Task, by_title: bool) -> Option<Task> {
-    let titled = || {
-        tasks
-            .iter()
-            .position(|task| by_title && task.title == wanted.title)
-    };
-    let place = tasks
-        .iter()
-        .position(|task| is_same(task, wanted))
-        .or_else(titled)?;
-    Some(tasks.remove(place))
+/// Removes the first of `tasks` that is the same as `wanted`.
+fn take_same(tasks: &mut Vec<Task>, wanted: &Task) -> Option<Task> {
+    let index = tasks.iter().position(|task| is_same(task, wanted))?;
+    Some(tasks.remove(index))
+}
+
+/// Like [`take_same`], but falls back on a task with that title in another section.
+fn take_same_or_moved(tasks: &mut Vec<Task>, wanted: &Task) -> Option<Task> {
+    if let Some(same) = take_same(tasks, wanted) {
+        return Some(same);
+    }
+    let index = tasks.iter().position(|task| task.title == wanted.title)?;
+    Some(tasks.remove(index))
+}
+
+/// Makes one up if the tasks were only counted.
+fn task_at(progress: &Progress, index: u32) -> Task {
+    progress.task(index).cloned().unwrap_or_else(|| Task {
+        title: progress.title(index),
+        ..Task::default()
+    })
 }
 
 /// The first list's ticks are work that was done before. A tick never stands in for a checkpoint.
@@ -55,22 +65,16 @@ pub fn first(entries: Vec<ListedTask>) -> Relisted {
 }
 
 pub fn later(old: &Progress, entries: Vec<ListedTask>) -> Relisted {
-    let counted = |index| {
-        old.task(index).cloned().unwrap_or_else(|| Task {
-            title: old.title(index),
-            ..Task::default()
-        })
-    };
     let mut outcome = Relisted {
-        passed: (0..old.done).map(counted).collect(),
+        passed: (0..old.done).map(|index| task_at(old, index)).collect(),
         ..Relisted::default()
     };
     let mut finished: Vec<_> = (0..old.done)
         .filter(|index| !old.deferred.contains(index))
-        .map(counted)
+        .map(|index| task_at(old, index))
         .collect();
     let mut open: Vec<_> = old.tasks.iter().skip(old.done as usize).cloned().collect();
-    // Tasks that were only counted have no titles to be known by, so the first ticks stand for them.
+    // Tasks that were only counted have no titles, so the first ticks stand for them.
     let mut untitled = if old.tasks.is_empty() {
         finished.len()
     } else {
@@ -81,11 +85,12 @@ pub fn later(old: &Progress, entries: Vec<ListedTask>) -> Relisted {
     for entry in entries {
         if entry.is_ticked && untitled > 0 {
             untitled -= 1;
-        } else if !entry.is_ticked || take(&mut finished, &entry.task, true).is_none() {
+        } else if !entry.is_ticked || take_same_or_moved(&mut finished, &entry.task).is_none() {
             rest.push(entry);
         }
     }
-    // A replan lists what remains. Otherwise the list may be the old one, whose finished tasks nobody ticked.
+    // A replan lists what remains.
+    // Otherwise the list may be the old one, whose finished tasks nobody ticked.
     let repeats_all = finished
         .iter()
         .all(|task| rest.iter().any(|entry| is_same(&entry.task, task)));
@@ -96,20 +101,20 @@ pub fn later(old: &Progress, entries: Vec<ListedTask>) -> Relisted {
             .skip(place)
             .filter(|entry| is_same(&entry.task, &task))
             .count();
-        let is_spare = to_come
+        let is_surplus = to_come
             > open
                 .iter()
                 .filter(|earlier| is_same(earlier, &task))
                 .count();
-        if may_repeat && is_spare && take(&mut finished, &task, false).is_some() {
+        if may_repeat && is_surplus && take_same(&mut finished, &task).is_some() {
             continue;
         }
-        let earlier = take(&mut open, &task, true);
+        let earlier = take_same_or_moved(&mut open, &task);
         if is_ticked {
             outcome.ticked.push(task.title.clone());
         }
         if earlier.is_none() {
-            take_up(&mut outcome.passed, old, &task);
+            mark_listed_again(&mut outcome.passed, old, &task);
         }
         outcome.open.push(Task {
             checkpoint: task.checkpoint || earlier.is_some_and(|task| task.checkpoint),
@@ -120,12 +125,16 @@ pub fn later(old: &Progress, entries: Vec<ListedTask>) -> Relisted {
     outcome
 }
 
-fn take_up(passed: &mut [Task], old: &Progress, task: &Task) {
-    let is_it = |(index, earlier): &(u32, &mut Task)| {
-        old.deferred.contains(index) && earlier.section != TAKEN_UP && earlier.title == task.title
-    };
-    if let Some((_, earlier)) = (0..).zip(passed).find(is_it) {
-        earlier.section = TAKEN_UP.into();
+/// If the task was deferred earlier, notes that it has been listed again.
+fn mark_listed_again(passed: &mut [Task], old: &Progress, task: &Task) {
+    for (index, earlier) in (0..).zip(passed) {
+        if old.deferred.contains(&index)
+            && earlier.section != LISTED_AGAIN
+            && earlier.title == task.title
+        {
+            earlier.section = LISTED_AGAIN.into();
+            return;
+        }
     }
 }
 

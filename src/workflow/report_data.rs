@@ -1,5 +1,7 @@
-//! What the report knows beyond the workflow itself. It takes git and a search of the log, so few hooks gather it.
+//! What the report knows beyond the workflow itself.
+//! It takes git and a search of the log, so few hooks gather it.
 
+use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::evidence::Weakening;
@@ -46,7 +48,11 @@ impl LoggedHistory {
     pub fn has_passed(&self, command: &str) -> Option<bool> {
         let (ran, passed) = self.last_checks.as_ref()?;
         let index = ran.iter().position(|one| one == command)?;
-        (index <= *passed).then_some(index < *passed)
+        match index.cmp(passed) {
+            Ordering::Less => Some(true),
+            Ordering::Equal => Some(false),
+            Ordering::Greater => None,
+        }
     }
 }
 
@@ -70,7 +76,8 @@ pub struct LoggedBypass {
 }
 
 impl LoggedBypass {
-    /// Whether its request is a reason that a person gave. Any other may be a prompt, which no report repeats.
+    /// Whether `request` is a reason that a person gave.
+    /// Otherwise it may be a prompt, which a report must not show.
     pub fn has_a_reason(&self) -> bool {
         let reason = BypassReason::from_word(&self.reason);
         matches!(

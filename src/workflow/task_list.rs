@@ -58,7 +58,7 @@ pub fn whole_text(workflow: &Workflow, context: WorkflowContext) -> Known<Option
     };
     // Tasks with the same title are counted from the end, since finished ones may be deleted.
     let later_tasks = progress.tasks.iter().skip(progress.done as usize + 1);
-    let namesakes_after = later_tasks
+    let later_duplicates = later_tasks
         .filter(|later| relisting::is_same(later, task))
         .count();
     // Redacting every title would take longer than all the rest of a hook.
@@ -67,7 +67,7 @@ pub fn whole_text(workflow: &Workflow, context: WorkflowContext) -> Known<Option
         .into_iter()
         .filter(|listed| listed.title.starts_with(start))
         .filter(|listed| relisting::is_same(&entry(listed).task, task))
-        .nth_back(namesakes_after);
+        .nth_back(later_duplicates);
     Ok(listed.map(|listed| listed.text))
 }
 
@@ -90,7 +90,8 @@ pub fn unknown_to_the_loop(workflow: &Workflow, context: WorkflowContext) -> Kno
     Ok(unknown)
 }
 
-/// Starts execution, or ends a replan. No counter is reset, and no checkpoint that lay ahead is lost.
+/// Starts execution, or ends a replan.
+/// No counter is reset, and no checkpoint that lay ahead is lost.
 pub fn list(
     workflow: &mut Workflow,
     context: WorkflowContext,
@@ -140,7 +141,8 @@ pub fn list(
             out.announce(notice);
         }
     }
-    // Gate 3 waits for the new tasks, unless it was asked for from outside before the old ones were done.
+    // Gate 3 waits for the new tasks, unless it was asked for from outside before the old ones were
+    // done.
     if old.stage == Stage::Done && workflow.gates.standing(Gate::Merge) == Standing::Awaited {
         workflow.gates.reset(Gate::Merge);
     }
@@ -162,10 +164,9 @@ fn read(old: &Progress, path: &str, text: &str, out: &mut Outbox) -> Result<Reli
     let listing =
         tasks::read(path, text).map_err(|fault| super::wording::unreadable_list(path, &fault))?;
     let entries: Vec<_> = listing.tasks.iter().map(entry).collect();
-    let out_of_range =
-        |count: usize| Error::new(say::open_tasks(path, count), say::list_between(MAX_TASKS));
+
     if entries.len() > MAX_TASKS as usize {
-        return Err(out_of_range(entries.len()));
+        return Err(count_out_of_range(path, entries.len()));
     }
     let outcome = if old.stage == Stage::Unlisted {
         relisting::first(entries)
@@ -173,12 +174,16 @@ fn read(old: &Progress, path: &str, text: &str, out: &mut Outbox) -> Result<Reli
         relisting::later(old, entries)
     };
     if outcome.open.is_empty() {
-        return Err(out_of_range(0));
+        return Err(count_out_of_range(path, 0));
     }
     out.messages
         .notices
         .extend(super::wording::what_was_read(path, &listing));
     Ok(outcome)
+}
+
+fn count_out_of_range(path: &str, count: usize) -> Error {
+    Error::new(say::open_tasks(path, count), say::list_between(MAX_TASKS))
 }
 
 /// Tasks come after Gate 2 and before Gate 3.
@@ -221,18 +226,21 @@ fn keep_checkpoints(old: &Progress, new: &mut Relisted, out: &mut Outbox) {
     out.announce(say::checkpoint_moved());
 }
 
+fn some_titles(titles: &[String]) -> Message {
+    say::some_of(titles.iter().map(Message::from), 10)
+}
+
 fn report_losses(outcome: &Relisted, out: &mut Outbox) {
-    let titles = |titles: &[String]| say::some_of(titles.iter().map(Message::from), 10);
     if !outcome.dropped.is_empty() {
         out.log(Event::TasksDropped {
             titles: outcome.dropped.clone(),
         });
-        out.announce(say::tasks_dropped(titles(&outcome.dropped)));
+        out.announce(say::tasks_dropped(some_titles(&outcome.dropped)));
     }
     if !outcome.ticked.is_empty() {
         out.log(Event::TicksIgnored {
             titles: outcome.ticked.clone(),
         });
-        out.announce(say::ticks_ignored(titles(&outcome.ticked)));
+        out.announce(say::ticks_ignored(some_titles(&outcome.ticked)));
     }
 }

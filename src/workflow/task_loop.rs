@@ -1,5 +1,5 @@
-//! What a Stop does to the current task. Every block here spends from a capped budget, or comes at most once for
-//! each task or prompt, so the loop ends.
+//! What a Stop does to the current task. Every block here spends from a capped budget, or comes at
+//! cap once for each task or prompt, so the loop ends.
 
 use super::signal::{self, Signal};
 use super::{Checks, CurrentTask, Hold, HoldKind, Stage, TaskFiles, Workflow, WorkflowContext};
@@ -37,7 +37,7 @@ pub enum Background {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[must_use]
 pub enum Step {
-    Rest,
+    LetStop,
     /// Keep working, on this.
     Work(Message),
     /// A task was finished, and a checkpoint or Gate 3 comes next.
@@ -53,7 +53,7 @@ pub fn advance(
 ) -> Known<Step> {
     if context.checks_withheld {
         let hold = Hold::new(HoldKind::Untrusted, say::checks_untrusted());
-        return Ok(rest(workflow, hold, out));
+        return Ok(hold_and_stop(workflow, hold, out));
     }
     workflow.progress.current.owes_baseline = false;
     workflow.progress.current.waiting_since = None;
@@ -66,10 +66,10 @@ pub fn advance(
     let signal = signal::read(turn.message, context.prefs.replan.enabled);
     match (signal, turn.background) {
         (Some(Signal::Complete), _) if !is_driven => complete_undriven(workflow, context, out),
-        _ if !is_driven => Ok(Step::Rest),
+        _ if !is_driven => Ok(Step::LetStop),
         (Some(Signal::Blocked(reason)), _) => {
             let reason = say::agent_blocked(Hold::quote(&reason));
-            Ok(rest(
+            Ok(hold_and_stop(
                 workflow,
                 Hold::for_task(HoldKind::Paused, reason),
                 out,
@@ -83,9 +83,9 @@ pub fn advance(
         (Some(Signal::Waiting), _) | (None, Background::Agent) => {
             workflow.progress.current.waiting_since = Some(context.now);
             out.tell_person(say::waiting_for_background());
-            Ok(Step::Rest)
+            Ok(Step::LetStop)
         }
-        (None, _) if turn.is_planning || turn.was_answering => Ok(Step::Rest),
+        (None, _) if turn.is_planning || turn.was_answering => Ok(Step::LetStop),
         (None, Background::Command) if !workflow.progress.current.was_told_of_waiting => {
             workflow.progress.current.was_told_of_waiting = true;
             Ok(Step::Work(say::agent::wait_or_go_on()))
@@ -96,29 +96,29 @@ pub fn advance(
     }
 }
 
-fn rest(workflow: &mut Workflow, hold: Hold, out: &mut Outbox) -> Step {
+fn hold_and_stop(workflow: &mut Workflow, hold: Hold, out: &mut Outbox) -> Step {
     workflow.put_on_hold(hold, out);
-    Step::Rest
+    Step::LetStop
 }
 
 /// Spends one iteration. The error is the halt, if there was none left.
-fn spend(workflow: &mut Workflow, context: WorkflowContext) -> Result<(), Hold> {
-    let most = workflow.budget.iteration_cap(context.prefs);
-    if workflow.budget.iterations >= most {
-        return Err(Hold::new(HoldKind::Halted, say::iterations_used(most)));
+fn spend_iteration(workflow: &mut Workflow, context: WorkflowContext) -> Result<(), Hold> {
+    let cap = workflow.budget.iteration_cap(context.prefs);
+    if workflow.budget.iterations >= cap {
+        return Err(Hold::new(HoldKind::Halted, say::iterations_used(cap)));
     }
     workflow.budget.iterations += 1;
     Ok(())
 }
 
 fn replan(workflow: &mut Workflow, context: WorkflowContext, out: &mut Outbox) -> Known<Step> {
-    let most = context.prefs.replan.max_replans_per_session;
-    if workflow.budget.replans >= most {
-        let halt = Hold::new(HoldKind::Halted, say::too_many_replans(most));
-        return Ok(rest(workflow, halt, out));
+    let cap = context.prefs.replan.max_replans_per_session;
+    if workflow.budget.replans >= cap {
+        let halt = Hold::new(HoldKind::Halted, say::too_many_replans(cap));
+        return Ok(hold_and_stop(workflow, halt, out));
     }
-    if let Err(halt) = spend(workflow, context) {
-        return Ok(rest(workflow, halt, out));
+    if let Err(halt) = spend_iteration(workflow, context) {
+        return Ok(hold_and_stop(workflow, halt, out));
     }
     workflow.progress.stage = Stage::Replanning;
     workflow.budget.replans += 1;
@@ -136,7 +136,7 @@ pub fn fail_attempt(workflow: &mut Workflow, context: WorkflowContext, out: &mut
             out,
         );
     }
-    if let Err(halt) = spend(workflow, context) {
+    if let Err(halt) = spend_iteration(workflow, context) {
         return workflow.put_on_hold(halt, out);
     }
     workflow.budget.attempt += 1;
@@ -163,7 +163,7 @@ fn retry(
         fail_attempt(workflow, context, out);
     }
     if workflow.hold.is_some() {
-        return Ok(Step::Rest);
+        return Ok(Step::LetStop);
     }
     let cap = workflow.budget.attempt_cap(context.prefs);
     Ok(Step::Work(say::agent::retry(why, next, cap, prompt)))
@@ -182,12 +182,12 @@ fn complete(workflow: &mut Workflow, context: WorkflowContext, out: &mut Outbox)
     if let Some(objection) = verification::objection(workflow, context, out)? {
         return Ok(Step::Work(objection));
     }
-    let spent = spend(workflow, context);
+    let spent = spend_iteration(workflow, context);
     finish_task(workflow, context, out)?;
     Ok(match spent {
         _ if !workflow.is_looping() => Step::ReachedBarrier,
-        Err(halt) => rest(workflow, halt, out),
-        Ok(()) if workflow.owner.lease().is_some() => Step::Rest,
+        Err(halt) => hold_and_stop(workflow, halt, out),
+        Ok(()) if workflow.owner.lease().is_some() => Step::LetStop,
         Ok(()) => Step::Work(task_prompt::prompt(workflow, context)?),
     })
 }
@@ -199,16 +199,16 @@ fn complete_undriven(
 ) -> Known<Step> {
     if let Checks::Failed { command, output } = context.checks()? {
         out.tell_person(say::task_not_done(command, output));
-        return Ok(Step::Rest);
+        return Ok(Step::LetStop);
     }
     // Nothing is blocked here, so running out of iterations halts nothing.
-    let _ = spend(workflow, context);
+    let _ = spend_iteration(workflow, context);
     let task = finish_task(workflow, context, out)?;
     if !workflow.is_looping() {
         return Ok(Step::ReachedBarrier);
     }
     out.tell_person(say::task_finished(task));
-    Ok(Step::Rest)
+    Ok(Step::LetStop)
 }
 
 /// Returns the task's description.
@@ -218,11 +218,11 @@ fn finish_task(
     out: &mut Outbox,
 ) -> Known<Message> {
     let task = workflow.progress.describe(workflow.progress.done);
-    let work = account_for_task(workflow, context, true)?;
+    let work = record_work(workflow, context, true)?;
     workflow
         .progress
         .finish_task(workflow.effective_mode(context.prefs) == ExecutionMode::Checkpoint);
-    move_on(workflow, context)?;
+    go_to_next_task(workflow, context)?;
     out.log(Event::TaskCompleted {
         task: task.clone(),
         work,
@@ -230,7 +230,7 @@ fn finish_task(
     Ok(task)
 }
 
-/// Puts the current task off, and lifts a hold that was on its account. `reason` is already redacted.
+/// Defers the current task, and lifts a hold that it caused. `reason` is already redacted.
 pub fn defer(
     workflow: &mut Workflow,
     context: WorkflowContext,
@@ -242,7 +242,7 @@ pub fn defer(
         return Err(Error::new(say::no_task_in_hand(), say::see_status()).into());
     }
     let task = workflow.progress.describe(workflow.progress.done);
-    let work = account_for_task(workflow, context, false)?;
+    let work = record_work(workflow, context, false)?;
     let hold = workflow
         .hold
         .take_if(|hold| hold.kind == HoldKind::Paused || hold.is_for_task());
@@ -251,7 +251,7 @@ pub fn defer(
         _ => reason.to_owned(),
     };
     workflow.progress.defer_task();
-    move_on(workflow, context)?;
+    go_to_next_task(workflow, context)?;
     let bypass = Bypass::new(
         BypassReason::TaskDeferred,
         consent.channel(),
@@ -262,12 +262,9 @@ pub fn defer(
     Ok(())
 }
 
-/// What the current task has come to. What it has left uncommitted is noted for the runner.
-fn account_for_task(
-    workflow: &mut Workflow,
-    context: WorkflowContext,
-    is_done: bool,
-) -> Known<Work> {
+/// The current task's attempts and files, for the log.
+/// Also notes what the runner is to commit or stash.
+fn record_work(workflow: &mut Workflow, context: WorkflowContext, is_done: bool) -> Known<Work> {
     let index = workflow.progress.done;
     let mut work = Work {
         index,
@@ -293,7 +290,7 @@ fn account_for_task(
     Ok(work)
 }
 
-fn move_on(workflow: &mut Workflow, context: WorkflowContext) -> Known<()> {
+fn go_to_next_task(workflow: &mut Workflow, context: WorkflowContext) -> Known<()> {
     workflow.budget.attempt = 1;
     workflow.dialogue.rejection = None;
     if workflow.progress.stage == Stage::Done {

@@ -188,5 +188,8 @@ fn evaluation_hint(prefs: &Preferences) -> Option<String> {
     if let Some(profile) = prefs.eval.cost_profile {
         parts.push(format!("cost profile {profile}"));
     }
-    (!parts.is_empty()).then(|| format!("Evaluation: {}.", parts.join("; ")))
+    if parts.is_empty() {
+        return None;
+    }
+    Some(format!("Evaluation: {}.", parts.join("; ")))
 }

@@ -29,7 +29,7 @@ pub struct Uncommitted {
 pub struct TaskFiles {
     pub title: String,
     pub files: Vec<String>,
-    /// The task was finished, and not put off.
+    /// The task was finished, and not deferred.
     pub is_done: bool,
 }
 
@@ -92,8 +92,8 @@ impl Uncommitted {
 }
 
 impl Workflow {
-    /// Whether no agent has been at work since the tasks were listed, or since the runner left off.
-    fn is_lying_idle(&self) -> bool {
+    /// Whether no agent has been at work since the tasks were listed, or since the runner stopped.
+    fn is_tracking_suspended(&self) -> bool {
         match (&self.owner, &self.uncommitted.left_off_by) {
             (Owner::Awaited, _) => true,
             (Owner::Session { .. }, _) | (_, None) => false,
@@ -102,10 +102,10 @@ impl Workflow {
     }
 
     /// Notes what the current task has changed so far.
-    /// What changes from now until [`Self::take_up`] is not its work.
-    pub fn leave_off(&mut self, context: WorkflowContext) -> Known<()> {
+    /// What changes from now until [`Self::resume_tracking`] is not its work.
+    pub fn suspend_tracking(&mut self, context: WorkflowContext) -> Known<()> {
         if let Owner::Client { owner, .. } = &self.owner
-            && !self.is_lying_idle()
+            && !self.is_tracking_suspended()
             && let Some(files) = &context.inspection()?.task_files
         {
             self.uncommitted.left_off_by = Some(owner.clone());
@@ -115,8 +115,8 @@ impl Workflow {
     }
 
     /// Keeps what a person has changed in the meantime out of the current task.
-    pub fn take_up(&mut self, context: WorkflowContext) -> Known<()> {
-        if !self.is_lying_idle() || !self.has_open_tasks() {
+    pub fn resume_tracking(&mut self, context: WorkflowContext) -> Known<()> {
+        if !self.is_tracking_suspended() || !self.has_open_tasks() {
             return Ok(());
         }
         let inspection = context.inspection()?;

@@ -108,12 +108,13 @@ fn production_data(case: &Case) -> Option<Objection> {
         .notes
         .has_had(Once::Trigger(Trigger::BeforeProductionData))
         || is_listed(&case.view.facts.prefs.guard.allow, part);
-    (!is_settled).then(|| {
-        Objection::new(
-            Rule::ProductionData,
-            say::uses_production_data(redact::for_storage(part, 200)),
-        )
-    })
+    if is_settled {
+        return None;
+    }
+    Some(Objection::new(
+        Rule::ProductionData,
+        say::uses_production_data(redact::for_storage(part, 200)),
+    ))
 }
 
 /// It could be the pull request of any workflow that still awaits its Gate 3.
@@ -158,7 +159,8 @@ fn beyond_trivial(case: &Case) -> Known<Option<Objection>> {
     Ok(None)
 }
 
-/// The trivial fix that is under way, with this call's edit added. None if that is no longer trivial.
+/// The trivial fix that is under way, with this call's edit added.
+/// None if that is no longer trivial.
 pub fn trivial_fix_with_call(case: &Case) -> Known<Option<TrivialFix>> {
     let Some(so_far) = &case.view.session().notes.turn.trivial else {
         return Ok(None);
@@ -175,7 +177,8 @@ pub fn trivial_fix_with_call(case: &Case) -> Known<Option<TrivialFix>> {
     Ok(so_far.plus(&files, action.lines_changed(before)))
 }
 
-/// Asks by dialog where one would be seen, and otherwise denies with a code. None if the call has a grant.
+/// Asks by dialog where one would be seen, and otherwise denies with a code.
+/// None if the call has a grant.
 pub fn ask(
     state: &mut State,
     facts: &Facts,
@@ -201,7 +204,10 @@ pub fn ask(
             confirming.clear();
         }
         confirming.insert(call.id.key().to_owned(), rules);
-        return (!is_granted).then_some(CallVerdict::Ask(objection));
+        if is_granted {
+            return None;
+        }
+        return Some(CallVerdict::Ask(objection));
     }
     let code = grants::request(&mut state.grants, call, facts.now);
     if is_unwatched {

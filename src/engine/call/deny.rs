@@ -108,8 +108,10 @@ fn blocked_risk(case: &Case) -> Option<Objection> {
 
 fn escalation(case: &Case) -> Option<Objection> {
     let reason = case.view.session().confirmations.blocker()?;
-    let matters = !case.edits.is_empty() || confirm::risks(case).next().is_some();
-    matters.then(|| Objection::new(Rule::Escalation, reason))
+    if case.edits.is_empty() && confirm::risks(case).next().is_none() {
+        return None;
+    }
+    Some(Objection::new(Rule::Escalation, reason))
 }
 
 fn closed_gate(case: &Case) -> Known<Option<Objection>> {
@@ -120,7 +122,8 @@ fn closed_gate(case: &Case) -> Known<Option<Objection>> {
             let Some(barrier) = workflow.due().filter(|barrier| barrier.closes_source()) else {
                 continue;
             };
-            // A stash may have taken the approved document away, and only the stash can bring it back.
+            // A stash may have taken the approved document away, and only the stash can bring it
+            // back.
             if let Barrier::Gate(gate) = barrier
                 && edit.unstashes
                 && workflow.gates.standing(gate) == Standing::Reopened

@@ -1,4 +1,5 @@
-//! The verdict on a tool call. The strictest rule wins: first what is denied, then what is confirmed.
+//! The verdict on a tool call.
+//! The strictest rule wins: first what is denied, then what is confirmed.
 
 mod confirm;
 mod deny;
@@ -126,7 +127,11 @@ impl Input for Call {
     /// Reading never waits long for a lock that another process is sitting on.
     fn patience(&self) -> Option<Duration> {
         let only_reads = self.analysis.findings.is_empty() && !self.must_be_checked;
-        only_reads.then_some(Duration::from_millis(100))
+        if only_reads {
+            Some(Duration::from_millis(100))
+        } else {
+            None
+        }
     }
 }
 

@@ -24,7 +24,8 @@ pub struct IncomingChange {
 pub enum Onto {
     Local(Branch),
     Remote(Branch),
-    /// The base of a pull request that could not be looked up, and is not likely to be a workflow's.
+    /// The base of a pull request that could not be looked up, and is not likely to be a
+    /// workflow's.
     UnknownPullRequest,
     Unknown,
 }
@@ -54,7 +55,7 @@ pub struct Analysis<'a> {
     pub branches: Option<Branches<'a>>,
 }
 
-/// The commits that are nothing new to a branch.
+/// The commits that a branch has already.
 struct AlreadyThere {
     tips: Vec<CommitId>,
     /// The branch is known to have them. Otherwise they are a guess.
@@ -62,14 +63,16 @@ struct AlreadyThere {
 }
 
 impl Analysis<'_> {
-    /// Whether a move of this local branch could matter. A workflow's commits to its own do not.
+    /// Whether a move of this local branch could matter.
+    /// A commit to a workflow's own branch does not, unless that is a base.
     pub fn watches(&self, branch: &Branch) -> bool {
         self.workflows.places().any(|place| {
             self.protection.covers_local(place, branch) || place.base_branch() == Some(branch)
         })
     }
 
-    /// Fills in what a push would send, if all that the same call did first was to merge commits in.
+    /// Fills in what a push would send, if all that the same call did first was to merge commits
+    /// in.
     pub fn after_earlier_merges(
         &self,
         command: &BranchCommand,
@@ -125,7 +128,7 @@ impl Analysis<'_> {
                 let likely = history.commits(checked_out.as_slice(), &there.tips)?;
                 change
                     .workflows
-                    .extend(self.attribute(branches, &likely)?.some);
+                    .extend(self.attribute(branches, &likely)?.involved);
                 return Ok(Some(change));
             }
             Incoming::Commits(tips) => (history.commits(tips, &there.tips)?, tips),
@@ -140,7 +143,7 @@ impl Analysis<'_> {
 
         let owners = self.attribute(branches, &new)?;
         let whole = whole_change(history, &update.incoming, &new, &there.tips)?;
-        change.workflows.extend(owners.some);
+        change.workflows.extend(owners.involved);
         if !owners.other_commits.is_empty() {
             for workflow in self.workflows.iter() {
                 if !change.workflows.contains(&workflow.id)
@@ -238,7 +241,7 @@ impl Analysis<'_> {
     /// Whose the commits are. One that two workflows have is the earlier workflow's.
     fn attribute<'c>(&self, branches: Branches, new: &'c [Commit]) -> Result<Owners<'c>> {
         let mut owners = Owners {
-            some: BTreeSet::new(),
+            involved: BTreeSet::new(),
             complete: BTreeSet::new(),
             other_commits: new.iter().collect(),
         };
@@ -254,7 +257,7 @@ impl Analysis<'_> {
                 continue;
             }
             unclaimed.retain(|id| !own.contains(id));
-            owners.some.insert(workflow.id());
+            owners.involved.insert(workflow.id());
             if own.is_subset(&arriving) {
                 owners.complete.insert(workflow.id());
                 owners
@@ -268,7 +271,7 @@ impl Analysis<'_> {
 
 struct Owners<'c> {
     /// The workflows of which any commit arrives.
-    some: BTreeSet<WorkflowId>,
+    involved: BTreeSet<WorkflowId>,
     /// Those of which every commit does.
     complete: BTreeSet<WorkflowId>,
     /// The commits of no complete workflow.
@@ -294,7 +297,11 @@ fn merged_into(branch: &Branch, updates: &[RefUpdate]) -> Option<Vec<CommitId>> 
             _ => return None,
         }
     }
-    (!commits.is_empty()).then_some(commits)
+    if commits.is_empty() {
+        None
+    } else {
+        Some(commits)
+    }
 }
 
 /// All that the branch would gain. Where two parts change one file, the result matches no approval.

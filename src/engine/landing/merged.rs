@@ -66,7 +66,7 @@ fn landed_change(
     let change = branches.change_in(workflow, span)?;
     let has_landed = !change.diff.is_empty()
         && (is_merged || is_squashed(history, &change.diff, &head, old_base, base)?);
-    Ok(has_landed.then_some(change))
+    Ok(if has_landed { Some(change) } else { None })
 }
 
 /// The tip of the work: the branch's own, unless that is gone or has only caught up with its base.

@@ -1,8 +1,8 @@
 //! Gate 3: what may land on a protected branch, and what has.
 //!
 //! A push is judged in three steps. `disk::simulation` turns the command into a `RefUpdate`: which
-//! commits would reach which branch. [`incoming`] makes that an [`IncomingChange`]: whose work it is,
-//! and what it changes. `verdict` then says whether it may land.
+//! commits would reach which branch. [`incoming`] makes that an [`IncomingChange`]: whose work it
+//! is, and what it changes. `verdict` then says whether it may land.
 
 mod after_the_fact;
 pub mod incoming;

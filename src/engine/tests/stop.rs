@@ -2,7 +2,7 @@
 
 use super::World;
 use crate::config::Preset;
-use crate::engine::stop::{Row, Talk, WorkflowRow, row};
+use crate::engine::stop::{Conversation, Row, WorkflowRow, row};
 use crate::engine::{CheckRun, Outcome, Stop, StopVerdict, View};
 use crate::model::time::DAY;
 use crate::model::{Barrier, Event, Fact, Gate, Job, Phase, SessionId};
@@ -19,18 +19,18 @@ fn stop(message: &str) -> Stop {
 }
 
 impl World {
-    fn row_after(&self, talk: Talk) -> Row {
+    fn row_after(&self, conversation: Conversation) -> Row {
         row(
             View {
                 state: &self.state,
                 facts: &self.facts,
             },
-            talk,
+            conversation,
         )
     }
 
     fn row(&self) -> Row {
-        self.row_after(Talk::default())
+        self.row_after(Conversation::default())
     }
 
     fn with_checks() -> Self {
@@ -67,13 +67,13 @@ fn an_interview_that_nobody_is_there_for_stops_the_work() {
 #[test]
 fn an_agent_that_has_asked_or_answered_is_not_pressed_for_the_interview() {
     let world = World::new().owing_interview();
-    let asked = Talk {
+    let asked = Conversation {
         asked: true,
-        ..Talk::default()
+        ..Conversation::default()
     };
-    let answering = Talk {
+    let answering = Conversation {
         answering: true,
-        ..Talk::default()
+        ..Conversation::default()
     };
     assert_eq!(world.row_after(asked), Row::NothingOwed);
     assert_eq!(world.row_after(answering), Row::NothingOwed);

@@ -165,7 +165,8 @@ fn summarise(
     })
 }
 
-/// The files that the checks begin with are read too, from `commit`, since they show what else is run.
+/// The files that the checks start from are read too, from `commit`, since they show what else is
+/// run.
 fn weakenings(
     mut changes: Vec<FileChange>,
     git: &Git,
