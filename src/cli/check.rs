@@ -107,12 +107,16 @@ impl Check {
         if io::stdin().is_terminal() || project.actor().channel == Channel::SlashCommand {
             return Err(Error::new(say::no_description(), say::give_description()));
         }
+        let stdin = Path::new("stdin");
         let mut bytes = Vec::new();
         io::stdin()
-            .take(files::MAX_DOCUMENT)
+            .take(files::MAX_DOCUMENT + 1)
             .read_to_end(&mut bytes)
-            .map_err(files::fault(Path::new("stdin")))?;
-        files::decode(Path::new("stdin"), &bytes)
+            .map_err(files::fault(stdin))?;
+        if bytes.len() as u64 > files::MAX_DOCUMENT {
+            return Err(files::fault(stdin)(files::too_large(files::MAX_DOCUMENT)));
+        }
+        files::decode(stdin, &bytes)
     }
 }
 

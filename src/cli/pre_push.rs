@@ -1,11 +1,13 @@
 //! `pre-push`: what git's hook runs, to enforce Gate 3 on an agent's push. The hook's script is in
 //! `install::git_hook`.
 
-use std::io;
+use std::io::{self, Read};
+use std::path::Path;
 
 use clap::Args;
 
 use super::Console;
+use crate::disk::files;
 use crate::engine::landing::Push;
 use crate::model::ref_update::{Destination, Incoming, RefUpdate};
 use crate::model::{Branch, Channel, CommitId, Error, Result};
@@ -24,8 +26,14 @@ impl PrePush {
         if project.actor().channel != Channel::Agent || !project.has_state() {
             return Ok(());
         }
-        let lines = io::stdin().lines().map_while(io::Result::ok);
-        let refs: Vec<_> = lines.filter_map(|line| parse_ref(&line)).collect();
+        let mut input = Vec::new();
+        io::stdin()
+            .read_to_end(&mut input)
+            .map_err(files::fault(Path::new("stdin")))?;
+        let refs: Vec<_> = String::from_utf8_lossy(&input)
+            .lines()
+            .filter_map(parse_ref)
+            .collect();
         if refs.is_empty() {
             return Ok(());
         }

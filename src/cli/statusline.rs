@@ -59,7 +59,7 @@ fn parts(view: View) -> Known<Vec<Message>> {
         Some(workflow) => of_workflow(workflow, view.barrier()?),
         None => vec![say::line_idle()],
     };
-    if view.interview_pressing().is_some() {
+    if view.binding_interview().is_some() {
         parts.push(say::line_interview());
     }
     if let Some(left) = view.autonomy_left() {

@@ -44,7 +44,7 @@ pub fn fill_in(
             return Err(cells_unclear(row));
         };
         if let Some(clause) = assigned.get(&position) {
-            if now.decision() != Some(clause.decision) || now.lack().is_some() {
+            if now.decision() != Some(clause.decision) || now.missing().is_some() {
                 return Err(cells_unclear(row));
             }
             decided.push(now);

@@ -79,7 +79,7 @@ pub fn assign<'a>(
                 "ALL" => all_or_rest = index.matching(|row| row.needs_decision(require_consider)),
                 "REST" => {
                     all_or_rest = index.matching(|row| {
-                        row.needs_decision(require_consider) && row.lack().is_some()
+                        row.needs_decision(require_consider) && row.missing().is_some()
                     });
                 }
                 _ if is_after_except => {
@@ -135,7 +135,7 @@ impl Clause {
     fn check_complete(&self) -> Result<()> {
         let lack = if self.target_words().next().is_none() {
             say::no_row_named()
-        } else if let Some(lack) = self.decision.lack(&self.response) {
+        } else if let Some(lack) = self.decision.missing(&self.response) {
             lack
         } else {
             return Ok(());

@@ -209,7 +209,7 @@ proptest! {
         }
         if let Ok((filled, _)) = decisions::fill_in(&text, "agree all", false) {
             for row in review::rows(&filled).unwrap() {
-                prop_assert!(!row.needs_decision(false) || row.lack().is_none(), "{filled}");
+                prop_assert!(!row.needs_decision(false) || row.missing().is_none(), "{filled}");
             }
         }
     }

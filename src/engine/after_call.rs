@@ -84,7 +84,7 @@ impl AfterCall {
                 Rule::NotTrivial => notes.turn.trivial = None,
                 Rule::KickoffMode => notes.mode = Some(InteractionMode::Guided),
                 Rule::ProductionData => {
-                    notes.first(Once::Trigger(Trigger::BeforeProductionData));
+                    notes.first_time(Once::Trigger(Trigger::BeforeProductionData));
                 }
                 _ => {}
             }

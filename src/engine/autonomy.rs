@@ -149,7 +149,10 @@ pub fn offer(state: &mut State, facts: &Facts, out: &mut Outbox) {
     let choice = facts.prefs.autonomy.on_bypass_permissions;
     let applies = choice == OnBypassPermissions::Auto
         || (choice == OnBypassPermissions::Offer && facts.actor.attended);
-    if !applies || !state.sessions.current.notes.first(Once::AutonomyOffer) || is_on(state, facts) {
+    if !applies
+        || !state.sessions.current.notes.first_time(Once::AutonomyOffer)
+        || is_on(state, facts)
+    {
         return;
     }
     if choice == OnBypassPermissions::Auto {

@@ -227,7 +227,7 @@ impl Input for Command {
             Self::AutonomyOff => autonomy::turn_off(state, facts, out),
             Self::Ask { trigger, question } => {
                 let session = &mut state.sessions.current;
-                session.notes.first(Once::Trigger(*trigger));
+                session.notes.first_time(Once::Trigger(*trigger));
                 session.confirmations.await_answer(*trigger, question);
             }
             Self::Escalate { level, unknown } => {

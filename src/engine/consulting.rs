@@ -87,7 +87,7 @@ pub fn raise(state: &mut State, facts: &Facts, trigger: Trigger, reason: &str, o
     let is_a_choice = trigger == Trigger::OnMultipleApproaches;
     if facts.prefs.observes()
         || (is_autorun && is_a_choice)
-        || !session.notes.first(Once::Trigger(trigger))
+        || !session.notes.first_time(Once::Trigger(trigger))
     {
         return;
     }

@@ -31,9 +31,15 @@ pub struct Decision<Verdict> {
     /// These two hold what catching up did, whatever the outcome.
     pub state: State,
     pub outbox: Outbox,
-    /// The input changed nothing itself, so the outcome stands even if the rest cannot be saved.
-    /// Then only these messages are given.
-    pub if_unsaved: Option<Messages>,
+    pub on_save_failure: OnSaveFailure,
+}
+
+/// What happens if a decision cannot be written.
+#[derive(Debug)]
+pub enum OnSaveFailure {
+    Fail,
+    /// The input changed nothing itself, so its outcome stands, with only these messages.
+    ReplyWith(Messages),
 }
 
 #[derive(Debug, PartialEq)]
@@ -56,7 +62,7 @@ impl<Verdict> Decision<Verdict> {
             outcome,
             state,
             outbox: Outbox::default(),
-            if_unsaved: Some(Messages::default()),
+            on_save_failure: OnSaveFailure::ReplyWith(Messages::default()),
         }
     }
 }
@@ -117,7 +123,7 @@ fn catch_up_and_apply<I: Input>(
     let mut decision = match apply(state.clone(), facts, input) {
         Ok(mut applied) => {
             if applied.is_idle(&state) {
-                applied.if_unsaved = Some(applied.outbox.messages.clone());
+                applied.on_save_failure = OnSaveFailure::ReplyWith(applied.outbox.messages.clone());
             }
             applied
         }
@@ -155,7 +161,7 @@ fn apply<I: Input>(mut state: State, facts: &Facts, input: &I) -> Decided<Decisi
         outcome: Outcome::Verdict(verdict),
         state,
         outbox,
-        if_unsaved: None,
+        on_save_failure: OnSaveFailure::Fail,
     })
 }
 

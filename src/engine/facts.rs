@@ -84,8 +84,9 @@ pub struct Fetched {
     pub person_name: Fact<Option<String>>,
     /// The spec of the session's interview, as it is on disk.
     pub interview_spec: Fact<Option<String>>,
-    /// The text of the file that the call replaces.
-    pub text_before: Fact<String>,
+    /// The text of the file that the call replaces: empty for a new one, and none if it is too
+    /// long or cannot be read.
+    pub text_before: Fact<Option<String>>,
     /// The last workflow that ended on a branch or, under none, on any.
     pub last_ended: BTreeMap<Option<Branch>, Option<Workflow>>,
     pub workflows: BTreeMap<WorkflowId, WorkflowFacts>,

@@ -1,4 +1,4 @@
-//! The one place where the subjects meet. Nothing here does input or output.
+//! The one place where the topics meet. Nothing here does input or output.
 //!
 //! Each thing that can happen is an [`Input`], in a file of its own: `stop` has the Stop table,
 //! `call` the verdict on a tool call, and `command` the commands. [`decide`] applies one to the
@@ -46,7 +46,7 @@ pub use backup::Backup;
 pub use breach::Sample;
 pub use call::{Call, CallId, CallVerdict, FileChange};
 pub use command::{Command, Subject};
-pub use decision::{Decision, Input, Outcome, decide};
+pub use decision::{Decision, Input, OnSaveFailure, Outcome, decide};
 pub use delivery::Delivery;
 pub use facts::{Caller, CheckRun, Facts, Fetched, JobResults, Target};
 pub use grants::Grant;

@@ -161,7 +161,7 @@ impl Notes {
     }
 
     /// Records that it has happened. Returns whether this is the first time in the session.
-    pub(super) fn first(&mut self, what: Once) -> bool {
+    pub(super) fn first_time(&mut self, what: Once) -> bool {
         const MAX_WARNINGS: usize = 100;
         let is_too_many = matches!(what, Once::OutOfScope(_)) && self.once.len() >= MAX_WARNINGS;
         !is_too_many && self.once.insert(what.key())
@@ -178,7 +178,7 @@ impl Notes {
 
     /// Shows what has not reached the person yet: notices from the agent's commands, and faults in
     /// the preferences.
-    pub(super) fn tell_news(&mut self, withheld: &Withheld, out: &mut Outbox) {
+    pub(super) fn tell_pending_notices(&mut self, withheld: &Withheld, out: &mut Outbox) {
         self.tell_unshown(out);
         let mut faults = withheld.problems.clone();
         faults.extend(withheld.trust_notice());
@@ -186,7 +186,7 @@ impl Notes {
             return;
         }
         let wording = say::in_english(&Message::join(&faults, ""));
-        if self.first(Once::Faults(&wording)) {
+        if self.first_time(Once::Faults(&wording)) {
             out.messages.notices.append(&mut faults);
         }
     }

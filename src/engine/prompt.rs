@@ -16,15 +16,15 @@ pub struct Prompt {
     text: String,
     request: Request,
     /// The host's permission prompts are off.
-    unprompted: bool,
+    bypasses_permissions: bool,
 }
 
 impl Prompt {
-    pub fn new(text: String, unprompted: bool) -> Self {
+    pub fn new(text: String, bypasses_permissions: bool) -> Self {
         Self {
             request: request::read(&text),
             text,
-            unprompted,
+            bypasses_permissions,
         }
     }
 }
@@ -51,8 +51,8 @@ impl Input for Prompt {
             notes.turn.blocked.clear();
             return Ok(());
         }
-        notes.tell_news(&facts.withheld, out);
-        if self.unprompted {
+        notes.tell_pending_notices(&facts.withheld, out);
+        if self.bypasses_permissions {
             autonomy::offer(state, facts, out);
         }
         self.settle_quiet_interview(&mut state.sessions.current.interviews, facts, out);
@@ -154,9 +154,9 @@ impl Prompt {
     fn note_request(&self, state: &mut State) {
         let notes = &mut state.sessions.current.notes;
         notes.awaits_reply = false;
-        notes.first(Once::Request);
+        notes.first_time(Once::Request);
         if self.request.wants_change {
-            notes.first(Once::ChangeRequest);
+            notes.first_time(Once::ChangeRequest);
         }
         if !self.request.changes_course || !self.request.wants_change {
             return;

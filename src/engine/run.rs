@@ -5,14 +5,14 @@
 
 use super::{Facts, Input, State, View, autonomy, needs};
 use crate::model::{
-    Barrier, Consent, Decided, Event, Gate, Known, Message, Messages, Need, Outbox, SessionId,
+    Barrier, Consent, Decided, Event, Gate, Known, Message, Need, Outbox, SessionId,
 };
 use crate::say;
 use crate::workflow::task_list::{self, List};
 use crate::workflow::{
-    Heir, Hold, HoldKind, Lease, Owner, Stage, TaskFiles, Workflow, WorkflowContext,
+    Heir, Hold, HoldKind, Lease, Owner, Stage, TaskFiles, Workflow, WorkflowContext, guidance,
+    readiness, task_loop, verification, waivers,
 };
-use crate::workflow::{guidance, readiness, task_loop, verification, waivers};
 
 /// Asks for the next order.
 #[derive(Clone, Debug)]
@@ -26,8 +26,10 @@ pub struct NextOrder {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[must_use]
 pub enum Order {
-    /// Commit these files or, if their task was deferred, stash them.
-    PutAway(TaskFiles),
+    /// Commit the files of a finished task.
+    Commit(TaskFiles),
+    /// Stash the files of a deferred one.
+    Stash(TaskFiles),
     /// Start the client with this prompt.
     Work(Message),
     /// A person must approve something first.
@@ -47,7 +49,7 @@ pub enum RunEvent {
     /// They have answered.
     Answered,
     /// The last task's files are committed or stashed.
-    PutAway,
+    FilesSaved,
     /// The client is gone. If it has a fault and the task is still open, that costs an attempt.
     ClientEnded {
         dollars: f64,
@@ -79,7 +81,11 @@ impl Input for NextOrder {
         self.prepare(workflow, context, consent, out)?;
 
         if let Some(files) = &workflow.uncommitted.left_to_runner {
-            return Ok(Order::PutAway(files.clone()));
+            return Ok(if files.is_done {
+                Order::Commit(files.clone())
+            } else {
+                Order::Stash(files.clone())
+            });
         }
         if let Some(hold) = &workflow.hold {
             return Ok(Order::Stop(how_to_go_on(hold)));
@@ -123,7 +129,7 @@ impl NextOrder {
         let is_task_stuck =
             workflow.progress.has_task() && workflow.hold.as_ref().is_some_and(Hold::is_for_task);
         if is_task_stuck && self.keeps_going {
-            // The lease has the task's files stashed, whichever session worked on it.
+            // With a lease set, `defer` records the task's files for stashing.
             workflow.owner = Owner::Client {
                 owner: workflow
                     .owner
@@ -169,7 +175,7 @@ impl NextOrder {
     }
 }
 
-/// `run` itself lifts a pause.
+/// `run` lifts a pause, but not a halt at a limit.
 fn how_to_go_on(hold: &Hold) -> Message {
     match hold.kind {
         HoldKind::Paused if hold.is_for_task() => {
@@ -183,7 +189,7 @@ fn how_to_go_on(hold: &Hold) -> Message {
 fn put_gate_3_to_person(workflow: &mut Workflow, context: WorkflowContext) -> Known<()> {
     let gate_3 = Barrier::Gate(Gate::Merge);
     if workflow.due().is_some() && readiness::owed(workflow, context, gate_3)?.is_none() {
-        workflow.gates.put_to_person(Gate::Merge);
+        workflow.gates.mark_awaited(Gate::Merge);
     }
     Ok(())
 }
@@ -207,7 +213,7 @@ impl Input for RunEvent {
             }
             Self::Waiting => workflow.suspend_tracking(context)?,
             Self::Answered => workflow.resume_tracking(context)?,
-            Self::PutAway => {
+            Self::FilesSaved => {
                 workflow.uncommitted.left_to_runner = None;
                 workflow.begin_task(context)?;
             }
@@ -219,10 +225,10 @@ impl Input for RunEvent {
                     && let Some(lease) = workflow.owner.lease()
                     && workflow.is_owed_by_client(lease)
                 {
-                    task_loop::fail_attempt(workflow, context, out);
-                    // If that was the last attempt, the next order tells of it, and calls the
-                    // person.
-                    out.messages = Messages::default();
+                    // If this was the last attempt, the next order tells the person of the halt.
+                    let mut unannounced = Outbox::default();
+                    task_loop::fail_attempt(workflow, context, &mut unannounced);
+                    out.events.append(&mut unannounced.events);
                     out.tell_person(fault.clone());
                 }
             }

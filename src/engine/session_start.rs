@@ -37,7 +37,11 @@ impl Input for SessionStart {
                 lease.has_hooks = true;
             }
         }
-        state.sessions.current.notes.tell_news(&facts.withheld, out);
+        state
+            .sessions
+            .current
+            .notes
+            .tell_pending_notices(&facts.withheld, out);
         if autonomy::is_on(state, facts) {
             out.tell_person(autonomy::describe(state, facts));
         }

@@ -248,7 +248,9 @@ mod tests {
         assert_eq!(latest.id, id(0));
 
         let mut owing = Session::default();
-        owing.interviews.owe(Owed::firm(Cause::Vague, "add export"));
+        owing
+            .interviews
+            .owe(Owed::binding(Cause::Vague, "add export"));
         let sessions = Sessions::new([(id(2), owing)].into(), seen_at, &Actor::TERMINAL);
         assert_eq!(sessions.id, id(2));
     }

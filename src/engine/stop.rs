@@ -23,7 +23,7 @@ pub struct Stop {
     /// The host lets the agent plan, and change nothing.
     pub is_planning: bool,
     /// The host's permission prompts are off.
-    pub unprompted: bool,
+    pub bypasses_permissions: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -34,7 +34,7 @@ pub enum StopVerdict {
     Block(Message),
     /// Have the agent ask for the approval that is due.
     /// The question draws on the log, so it is built after this Stop is committed.
-    Ask,
+    BlockToAskApproval,
 }
 
 /// What the agent and the person have said to each other in this turn.
@@ -45,7 +45,7 @@ pub(super) struct Conversation {
     /// The agent has asked them something.
     pub asked: bool,
     /// They have said something since the last Stop.
-    pub prompted: bool,
+    pub person_spoke: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,11 +67,21 @@ pub(super) enum WorkflowRow {
     TasksOwed,
 }
 
+impl Row {
+    /// Whether it only clears the way for the row that meets the agent's signal.
+    fn only_prepares(self) -> bool {
+        matches!(
+            self,
+            Self::Workflow(WorkflowRow::Unowned | WorkflowRow::Waived(..))
+        )
+    }
+}
+
 /// The table. The first row that matches wins.
 pub(super) fn row(view: View, conversation: Conversation) -> Row {
     let session = view.session();
-    let interview_due = view.interview_pressing().is_some();
-    let may_press = view.facts.actor.attended
+    let interview_due = view.binding_interview().is_some();
+    let may_demand_interview = view.facts.actor.attended
         && !conversation.asked
         && !conversation.answering
         && !session.interviews.is_paused();
@@ -79,7 +89,7 @@ pub(super) fn row(view: View, conversation: Conversation) -> Row {
     let is_asking = view.interview_due().is_some() && conversation.asked;
     let cannot_work = interview_due || is_asking || session.confirmations.blocked_on.is_some();
 
-    if interview_due && may_press {
+    if interview_due && may_demand_interview {
         return Row::InterviewOwed;
     }
     let Some(workflow) = view.state.in_force() else {
@@ -134,14 +144,18 @@ impl Input for Stop {
     }
 
     fn apply(&self, state: &mut State, facts: &Facts, out: &mut Outbox) -> Decided<StopVerdict> {
-        state.sessions.current.notes.tell_news(&facts.withheld, out);
-        if self.unprompted && !state.has_hook(Hook::UserPrompt) {
+        state
+            .sessions
+            .current
+            .notes
+            .tell_pending_notices(&facts.withheld, out);
+        if self.bypasses_permissions && !state.has_hook(Hook::UserPrompt) {
             autonomy::offer(state, facts, out);
         }
         let conversation = self.end_turn(state, facts);
-        self.note_unheeded_signal(View { state, facts }, conversation, out)?;
+
         match self.follow_table(state, facts, conversation, out)? {
-            StopVerdict::Ask if facts.prefs.observes() => {
+            StopVerdict::BlockToAskApproval if facts.prefs.observes() => {
                 out.log(Event::WouldBlock {
                     rule: Rule::Stop,
                     what: View { state, facts }.next_for_person()?,
@@ -164,7 +178,7 @@ impl Input for Stop {
 impl Stop {
     fn end_turn(&self, state: &mut State, facts: &Facts) -> Conversation {
         let session = &mut state.sessions.current;
-        if session.interviews.pressing(&facts.prefs).is_some() {
+        if session.interviews.binding(&facts.prefs).is_some() {
             session.notes.last_question = Some(redact::for_storage(
                 text::tail(self.message.trim(), 500),
                 500,
@@ -177,34 +191,19 @@ impl Stop {
         }
         Conversation {
             answering: std::mem::take(&mut turn.began_with_question),
-            prompted: std::mem::take(&mut turn.was_prompted),
+            person_spoke: std::mem::take(&mut turn.was_prompted),
             asked: std::mem::take(&mut turn.asked) || session.notes.awaits_reply,
         }
     }
 
-    /// If the agent gave a signal that the table will not act on, logs that and says why.
-    fn note_unheeded_signal(
-        &self,
-        view: View,
-        conversation: Conversation,
-        out: &mut Outbox,
-    ) -> Known<()> {
-        let Some(workflow) = view
-            .state
-            .in_force()
-            .filter(|workflow| workflow.has_open_tasks())
-        else {
+    /// If the agent gave a signal that the row does not act on, logs that and says why.
+    fn note_unheeded_signal(&self, view: View, row: Row, out: &mut Outbox) -> Known<()> {
+        let Some(workflow) = view.state.in_force() else {
             return Ok(());
         };
-        let row = row(view, conversation);
-        let is_heeded = matches!(
-            row,
-            Row::ClientIsDone
-                | Row::Workflow(
-                    WorkflowRow::Unowned | WorkflowRow::Waived(..) | WorkflowRow::HasTask
-                )
-        );
-        if is_heeded || signal::read(&self.message, view.facts.prefs.replan.enabled).is_none() {
+        let is_heeded = matches!(row, Row::ClientIsDone | Row::Workflow(WorkflowRow::HasTask));
+        let signal = signal::read(&self.message, view.facts.prefs.replan.enabled);
+        if is_heeded || signal.is_none() || !workflow.has_open_tasks() {
             return Ok(());
         }
         let cause = match (row, &workflow.hold) {
@@ -222,7 +221,7 @@ impl Stop {
         Ok(())
     }
 
-    /// A row without a verdict moves the workflow on, so that the row does not match again.
+    /// An arm that does not return must change the workflow, or this loop never ends.
     fn follow_table(
         &self,
         state: &mut State,
@@ -230,15 +229,20 @@ impl Stop {
         conversation: Conversation,
         out: &mut Outbox,
     ) -> Decided<StopVerdict> {
-        // One context serves every row, so that the last task's run of the checks counts for Gate
-        // 3.
+        // All rows share one context, so Gate 3 can use the last task's run of the checks.
         let context = state
             .workflows
             .subject
             .map(|id| facts.context_of(state, id));
+        let mut is_signal_pending = true;
         loop {
             let view = View { state, facts };
-            let (row, context) = match (row(view, conversation), context) {
+            let row = row(view, conversation);
+            if is_signal_pending && !row.only_prepares() {
+                is_signal_pending = false;
+                self.note_unheeded_signal(view, row, out)?;
+            }
+            let (row, context) = match (row, context) {
                 (Row::Workflow(row), Some(context)) => (row, context),
                 (Row::InterviewOwed, _) => {
                     let instructions = view.interview_instructions().unwrap_or_default();
@@ -297,7 +301,7 @@ impl Stop {
             background: self.background,
             is_planning: self.is_planning,
             was_answering: conversation.answering,
-            was_prompted: conversation.prompted,
+            was_prompted: conversation.person_spoke,
         }
     }
 }
@@ -326,19 +330,19 @@ fn at_barrier(
         return Ok(StopVerdict::Block(say::agent::sent_back(reason)));
     }
     if let Barrier::Gate(gate) = barrier {
-        match owed(workflow, context, gate, &fingerprint)? {
+        match missing_or_failing(workflow, context, gate, &fingerprint)? {
             Some(_) if conversation.asked => return Ok(StopVerdict::LetStop),
-            Some(owed) if turn.first_demand(Demand::Supply(barrier)) => {
+            Some(missing) if turn.first_demand(Demand::Supply(barrier)) => {
                 return Ok(StopVerdict::Block(guidance::supply(
-                    workflow, context, gate, &owed,
+                    workflow, context, gate, &missing,
                 )?));
             }
-            Some(owed) => {
-                out.tell_person(say::gate_not_ready(gate, owed));
+            Some(missing) => {
+                out.tell_person(say::gate_not_ready(gate, missing));
                 return Ok(StopVerdict::LetStop);
             }
             None if workflow.gates.standing(gate) == Standing::Ahead => {
-                workflow.gates.put_to_person(gate);
+                workflow.gates.mark_awaited(gate);
                 out.alert(guidance::how_to_pass(workflow, context, barrier)?);
             }
             None => {}
@@ -347,7 +351,7 @@ fn at_barrier(
     let is_unasked = workflow.dialogue.asked.as_ref() != Some(&fingerprint);
     if context.actor.attended && is_unasked && turn.first_demand(Demand::Question(barrier)) {
         workflow.dialogue.asked = Some(fingerprint);
-        return Ok(StopVerdict::Ask);
+        return Ok(StopVerdict::BlockToAskApproval);
     }
     if !context.prefs.observes() {
         out.tell_person(guidance::how_to_pass(workflow, context, barrier)?);
@@ -384,16 +388,16 @@ fn pass_on_rejection(
 }
 
 /// What the agent owes. Gate 3's checks run once for each version of the work, not at every Stop.
-fn owed(
+fn missing_or_failing(
     workflow: &mut Workflow,
     context: WorkflowContext,
     gate: Gate,
     fingerprint: &str,
 ) -> Known<Option<Message>> {
-    let owed = readiness::owed(workflow, context, Barrier::Gate(gate))?;
+    let missing = readiness::owed(workflow, context, Barrier::Gate(gate))?;
     let is_checked = workflow.dialogue.checked.as_deref() == Some(fingerprint);
-    if owed.is_some() || gate != Gate::Merge || is_checked {
-        return Ok(owed);
+    if missing.is_some() || gate != Gate::Merge || is_checked {
+        return Ok(missing);
     }
     let failure = readiness::failed_checks(workflow, context)?;
     workflow.dialogue.checked = match failure {

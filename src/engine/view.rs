@@ -84,8 +84,8 @@ impl<'a> View<'a> {
     }
 
     /// The due interview, once the person knows of it.
-    pub fn interview_pressing(self) -> Option<&'a Owed> {
-        self.session().interviews.pressing(&self.facts.prefs)
+    pub fn binding_interview(self) -> Option<&'a Owed> {
+        self.session().interviews.binding(&self.facts.prefs)
     }
 
     /// The autonomy that is left to the actor's session or, from a terminal, to any session.
@@ -135,7 +135,7 @@ impl<'a> View<'a> {
             }
             return Some(say::interview_awaits(interview.spec_path()));
         }
-        let owed = self.interview_pressing()?;
+        let owed = self.binding_interview()?;
         let audience = self.facts.audience(self.state);
         Some(interview::guidance::notice(owed, audience))
     }
@@ -183,7 +183,7 @@ impl<'a> View<'a> {
     }
 
     /// Tells the agent to ask the person about the barrier that is due.
-    pub fn order_to_ask(self) -> Known<Option<Message>> {
+    pub fn approval_instructions(self) -> Known<Option<Message>> {
         if let Some(workflow) = self.workflow()
             && let Some(barrier) = workflow.due()
         {

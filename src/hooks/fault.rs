@@ -1,7 +1,7 @@
 //! What a hook answers when it cannot do its work.
 //!
-//! A change that cannot be checked is denied. Beyond that nothing traps: reading and asking work, the agent may
-//! stop, a prompt goes through, and the person is told why we stood aside.
+//! A change that cannot be checked is denied. No other failure blocks the session: reading and
+//! asking work, the agent may stop, a prompt goes through, and the person is told what went wrong.
 
 use std::{panic, process};
 

@@ -96,7 +96,7 @@ fn reply_to(hook: Hook, event: HookEvent, payload: &Payload, handle: Handler) ->
             return Ok(Reply::NoObjection);
         }
         invocation.delivery = Some(Delivery {
-            event: payload.mark(),
+            event: payload.fingerprint(),
             registration: environment::registration(),
         });
         handle(event, payload, &project, &mut invocation)

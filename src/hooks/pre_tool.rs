@@ -33,8 +33,8 @@ pub fn handle(
         Fallback::Silence.answer_a_panic(event, invocation.voice);
     }
     match project.decide(&call, invocation) {
-        Ok(CallVerdict::Allow) if is_tool => Ok(Reply::Allow),
-        Ok(CallVerdict::Allow | CallVerdict::Pass) => Ok(Reply::NoObjection),
+        Ok(CallVerdict::AutoApprove) if is_tool => Ok(Reply::Allow),
+        Ok(CallVerdict::AutoApprove | CallVerdict::NoObjection) => Ok(Reply::NoObjection),
         Ok(CallVerdict::Ask(objection)) => Ok(Reply::Ask(objection.into())),
         Ok(CallVerdict::Deny(objection)) => Ok(Reply::Deny(objection.into())),
         Err(fault) if call.must_be_checked => Err(fault),

@@ -2,12 +2,12 @@
 
 use crate::engine::Coverage;
 use crate::host::environment;
-use crate::host::settings::{self, Entry, Scope, Settings};
+use crate::host::settings::{self, RegisteredHook, Scope, Settings};
 use crate::model::ours::{Hook, PROGRAM};
 use crate::project::Project;
 
 /// The hooks that the settings files register. A plugin needs nothing there, so for one there are none.
-pub fn entries(project: &Project) -> Vec<Entry> {
+pub fn entries(project: &Project) -> Vec<RegisteredHook> {
     if environment::in_plugin() {
         return Vec::new();
     }
@@ -23,16 +23,16 @@ fn all_settings(project: &Project) -> impl Iterator<Item = Settings> {
         .map(|scope| Settings::of(scope, project.settings_folder(scope)))
 }
 
-pub fn our_hooks(entries: &[Entry]) -> Vec<Hook> {
+pub fn our_hooks(entries: &[RegisteredHook]) -> Vec<Hook> {
     Hook::ALL
         .into_iter()
         .filter(|hook| entries.iter().any(|entry| entry.ours == Some(*hook)))
         .collect()
 }
 
-pub fn coverage(entries: &[Entry]) -> Coverage {
+pub fn coverage(entries: &[RegisteredHook]) -> Coverage {
     let mut lacking = Vec::new();
-    for gap in settings::lacking(entries) {
+    for gap in settings::gaps(entries) {
         if gap.tools.is_empty() {
             lacking.push(gap.event.clone());
         }

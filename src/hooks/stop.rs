@@ -21,7 +21,9 @@ pub fn handle(
     let reason = match project.decide(&payload.stop(), invocation)? {
         StopVerdict::LetStop => None,
         StopVerdict::Block(reason) => Some(reason),
-        StopVerdict::Ask => project.refresh(invocation, |view| Ok(view.order_to_ask()?))?,
+        StopVerdict::BlockToAskApproval => {
+            project.refresh(invocation, |view| Ok(view.approval_instructions()?))?
+        }
     };
     Ok(reason.map_or(Reply::NoObjection, Reply::Block))
 }

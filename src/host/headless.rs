@@ -54,7 +54,7 @@ pub fn arguments(session: &str, dollars_left: Option<f64>) -> Vec<String> {
 
 /// The request that makes the client start its session, and so run our first hook, without calling
 /// the model.
-pub fn greeting() -> String {
+pub fn initialize_request() -> String {
     let request = json!({
         "type": "control_request",
         "request_id": "ccc-hook",
@@ -68,7 +68,7 @@ pub fn prompt(words: &str) -> String {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum News {
+pub enum ClientEvent {
     /// It has answered the greeting.
     Ready,
     /// The agent has called a tool, described in a few words.
@@ -95,9 +95,9 @@ pub struct Turn {
 pub enum Outcome {
     Answered,
     /// A rate limit, an overload or a network fault.
-    Passing(String),
+    TransientError(String),
     /// A bad key, no credit, or a request that will never be served.
-    Lasting(String),
+    PermanentError(String),
     ContextFull,
     OutOfBudget,
     Other(String),
@@ -122,21 +122,21 @@ struct Line {
 }
 
 /// None for a line that is not an event.
-pub fn read(line: &[u8]) -> Option<News> {
+pub fn read(line: &[u8]) -> Option<ClientEvent> {
     let text = json::without_lone_surrogates(&String::from_utf8_lossy(line));
     let line: Line = serde_json::from_str(&text).ok()?;
-    let news = match line.kind.as_str() {
+    let event = match line.kind.as_str() {
         "" => return None,
-        "control_response" => Some(News::Ready),
-        "assistant" => last_tool_call(&line.message).map(News::Doing),
-        "system" if line.subtype == "api_retry" => {
-            Some(News::Retrying(short_text(&line.error).replace('_', " ")))
-        }
-        "rate_limit_event" => limit_reset(&line.rate_limit_info).map(News::LimitedUntil),
-        "result" => Some(News::TurnEnded(turn(&line))),
+        "control_response" => Some(ClientEvent::Ready),
+        "assistant" => last_tool_call(&line.message).map(ClientEvent::Doing),
+        "system" if line.subtype == "api_retry" => Some(ClientEvent::Retrying(
+            short_text(&line.error).replace('_', " "),
+        )),
+        "rate_limit_event" => limit_reset(&line.rate_limit_info).map(ClientEvent::LimitedUntil),
+        "result" => Some(ClientEvent::TurnEnded(turn(&line))),
         _ => None,
     };
-    Some(news.unwrap_or(News::Other))
+    Some(event.unwrap_or(ClientEvent::Other))
 }
 
 /// A string from the client, on one line and with secrets redacted.
@@ -195,10 +195,10 @@ fn outcome_of(line: &Line) -> Outcome {
     ) {
         (Some("prompt_too_long"), _) => Outcome::ContextFull,
         (Some("budget_exhausted"), _) => Outcome::OutOfBudget,
-        (_, Some(408 | 409 | 429 | 500..)) => Outcome::Passing(cause),
+        (_, Some(408 | 409 | 429 | 500..)) => Outcome::TransientError(cause),
         // Without a status, the request either got no answer or was never sent for lack of a key.
-        (Some("api_error"), None) if !cause.contains("/login") => Outcome::Passing(cause),
-        (Some("api_error"), _) | (_, Some(_)) => Outcome::Lasting(cause),
+        (Some("api_error"), None) if !cause.contains("/login") => Outcome::TransientError(cause),
+        (Some("api_error"), _) | (_, Some(_)) => Outcome::PermanentError(cause),
         _ => Outcome::Other(cause),
     }
 }
@@ -217,7 +217,7 @@ mod tests {
             "result": result,
         });
         match read(line.to_string().as_bytes()) {
-            Some(News::TurnEnded(turn)) => turn.outcome,
+            Some(ClientEvent::TurnEnded(turn)) => turn.outcome,
             other => panic!("{other:?}"),
         }
     }
@@ -227,18 +227,18 @@ mod tests {
         for status in [json!(429), json!(500), json!(529), Value::Null] {
             assert_eq!(
                 outcome("api_error", status, "Busy."),
-                Outcome::Passing("Busy".into())
+                Outcome::TransientError("Busy".into())
             );
         }
         for status in [json!(400), json!(401), json!(403), json!(404)] {
             assert_eq!(
                 outcome("api_error", status, "No"),
-                Outcome::Lasting("No".into())
+                Outcome::PermanentError("No".into())
             );
         }
         assert!(matches!(
             outcome("api_error", Value::Null, "Please run /login"),
-            Outcome::Lasting(_)
+            Outcome::PermanentError(_)
         ));
         assert_eq!(
             outcome("prompt_too_long", json!(400), ""),
@@ -259,11 +259,11 @@ mod tests {
         let day_two = Time::parse("1970-01-02").unwrap();
         assert_eq!(
             read(event("rejected").to_string().as_bytes()),
-            Some(News::LimitedUntil(day_two))
+            Some(ClientEvent::LimitedUntil(day_two))
         );
         assert_eq!(
             read(event("allowed").to_string().as_bytes()),
-            Some(News::Other)
+            Some(ClientEvent::Other)
         );
         assert_eq!(read(b"\xff not JSON"), None);
     }

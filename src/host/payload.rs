@@ -121,7 +121,7 @@ impl<'a> Payload<'a> {
 
     /// A fingerprint of the event. It hashes only both ends and the length, so a large event takes
     /// no longer.
-    pub fn mark(&self) -> String {
+    pub fn fingerprint(&self) -> String {
         const END: usize = 2048;
         let start = text::head(self.json, END);
         let end = text::tail(self.json, END);
@@ -215,7 +215,7 @@ impl<'a> Payload<'a> {
                 .max()
                 .unwrap_or_default(),
             is_planning: self.text("permission_mode") == "plan",
-            unprompted: self.bypasses_permissions(),
+            bypasses_permissions: self.bypasses_permissions(),
         }
     }
 

@@ -1,6 +1,6 @@
 //! The four standard triggers: their questions, and the edits that raise them.
 
-use crate::model::{Choice, Question, Trigger, redact};
+use crate::model::{Choice, Question, Trigger, redact, text};
 use crate::say;
 
 pub(super) fn timing(trigger: Trigger) -> &'static str {
@@ -66,17 +66,19 @@ const INSECURE_SWITCHES: [&str; 8] = [
     "ssl._create_unverified_context",
     "VERIFY_NONE",
 ];
-/// A file or folder with one of these in its name is not production code.
-const NOT_SHIPPED: [&str; 6] = ["test", "spec", "fixture", "example", ".md", ".env"];
+/// A file or folder with one of these words in its name is not production code.
+const NOT_SHIPPED: &str =
+    "test tests testing testdata conftest spec specs fixture fixtures example examples md mdx env";
 const ENTRY_FILES: [&str; 5] = ["lib.rs", "index.ts", "index.js", "index.mjs", "index.d.ts"];
 
 /// The trigger that replacing `old` by `new` in a file raises, and the reason.
 pub fn of_edit(path: &str, old: &str, new: &str) -> Option<(Trigger, String)> {
     let mut parts = path.rsplit(['/', '\\']);
-    let name = parts.next().unwrap_or_default().to_lowercase();
-    if is_not_shipped(&name) || parts.take(2).any(is_not_shipped) {
+    let name = parts.next().unwrap_or_default();
+    if is_not_shipped(name) || parts.take(2).any(is_not_shipped) {
         return None;
     }
+    let name = name.to_lowercase();
     if let Some(switch) = INSECURE_SWITCHES
         .iter()
         .find(|switch| new.contains(*switch) && !old.contains(*switch))
@@ -106,7 +108,9 @@ pub fn of_edit(path: &str, old: &str, new: &str) -> Option<(Trigger, String)> {
 }
 
 fn is_not_shipped(name: &str) -> bool {
-    NOT_SHIPPED.iter().any(|word| name.contains(word))
+    let mut words = name.split(|c: char| !c.is_ascii_alphabetic());
+    words.any(|word| text::is_listed(NOT_SHIPPED, &word.to_ascii_lowercase()))
+        || name.contains("Test")
 }
 
 fn exported_item(line: &str) -> Option<&str> {

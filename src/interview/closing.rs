@@ -29,7 +29,7 @@ pub fn close(
         interview.spec.draft = Some(redact::redact(&artifacts::without_records(draft, &before)));
     }
     interview.spec.handoff = Some(closing.handoff.unwrap_or(interview.lane()));
-    add_new(&mut interview.spec.assumptions, &closing.assumptions);
+    add_new(&mut interview.spec.assumptions, &closing.assumptions)?;
 
     let missing = standing::missing(interview);
     let has_blocking_score =

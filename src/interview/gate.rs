@@ -34,7 +34,7 @@ pub struct Owed {
 
 impl Owed {
     /// An interview that does not lapse. It stays until it is closed, skipped or cancelled.
-    pub fn firm(cause: Cause, request: &str) -> Self {
+    pub fn binding(cause: Cause, request: &str) -> Self {
         Self {
             cause,
             request: text::clip(request, 200),

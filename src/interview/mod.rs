@@ -27,9 +27,8 @@ pub mod standing;
 pub use convergence::Clarity;
 pub use gate::{Cause, InterviewGate, Lifted, Owed, Status, Validated};
 pub use record::{Captured, Exchange, Interview, Round, Scores, Spec, Stage};
-pub use socratic::{Ledger, Milestone, Outcome};
-
 use serde::{Deserialize, Serialize};
+pub use socratic::{Ledger, Milestone, Outcome};
 
 use crate::config::Preferences;
 use crate::model::risk::Risk;
@@ -70,15 +69,15 @@ impl Interviews {
     }
 
     /// The due interview, once the person knows of it.
-    pub fn pressing(&self, prefs: &Preferences) -> Option<&Owed> {
+    pub fn binding(&self, prefs: &Preferences) -> Option<&Owed> {
         self.due(prefs).filter(|owed| !owed.is_quiet)
     }
 
     /// The interview that blocks a call of this kind of risk.
     pub fn blocking(&self, risk: Risk, prefs: &Preferences) -> Option<&Owed> {
         // An interview that the person knows of blocks every kind.
-        if let Some(pressing) = self.pressing(prefs) {
-            return Some(pressing);
+        if let Some(binding) = self.binding(prefs) {
+            return Some(binding);
         }
         if !prefs.interview.enabled {
             return None;

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Clarity, Ledger, discovery};
-use crate::model::{Lane, Method, Profile, Route, SpecApproval, Time, redact, text};
+use crate::model::{Error, Lane, Method, Profile, Result, Route, SpecApproval, Time, redact, text};
 
 /// The most entries in any one list of what was captured.
 const MAX_ENTRIES: usize = 40;
@@ -118,26 +118,35 @@ pub struct Captured {
 }
 
 /// Adds the entries that are new, redacted. Returns whether there were any.
-pub(super) fn add_new(list: &mut Vec<String>, entries: &[String]) -> bool {
+pub(super) fn add_new(list: &mut Vec<String>, entries: &[String]) -> Result<bool> {
     let before = list.len();
     for entry in entries {
         let entry = redact::for_storage(&text::one_line(entry), 400);
-        if !entry.is_empty() && !list.contains(&entry) && list.len() < MAX_ENTRIES {
-            list.push(entry);
+        if entry.is_empty() || list.contains(&entry) {
+            continue;
         }
+        if list.len() >= MAX_ENTRIES {
+            return Err(Error::new(
+                format!(
+                    "An interview keeps {MAX_ENTRIES} notes of a kind, so nothing was recorded."
+                ),
+                "Repeat the round with fewer notes, and put the rest in the spec's draft.",
+            ));
+        }
+        list.push(entry);
     }
-    list.len() > before
+    Ok(list.len() > before)
 }
 
 impl Captured {
     /// Returns whether a new decision was among them.
-    pub(super) fn add(&mut self, more: &Self) -> bool {
-        add_new(&mut self.non_goals, &more.non_goals);
-        add_new(&mut self.boundaries, &more.boundaries);
-        add_new(&mut self.reasoning, &more.reasoning);
-        add_new(&mut self.constraints, &more.constraints);
-        add_new(&mut self.facts, &more.facts);
-        add_new(&mut self.follow_ups, &more.follow_ups);
+    pub(super) fn add(&mut self, more: &Self) -> Result<bool> {
+        add_new(&mut self.non_goals, &more.non_goals)?;
+        add_new(&mut self.boundaries, &more.boundaries)?;
+        add_new(&mut self.reasoning, &more.reasoning)?;
+        add_new(&mut self.constraints, &more.constraints)?;
+        add_new(&mut self.facts, &more.facts)?;
+        add_new(&mut self.follow_ups, &more.follow_ups)?;
         add_new(&mut self.decisions, &more.decisions)
     }
 }

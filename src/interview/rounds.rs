@@ -4,9 +4,8 @@
 use super::record::add_new;
 use super::{
     Captured, Cause, Clarity, Exchange, Interview, Ledger, Milestone, Owed, Round, Scores, Spec,
-    Stage,
+    Stage, guidance, socratic, standing,
 };
-use super::{guidance, socratic, standing};
 use crate::model::{Error, Event, Message, Method, Outbox, Profile, Result, Route, Time, redact};
 use crate::request::{self, Size};
 use crate::say;
@@ -52,8 +51,8 @@ pub fn start(
         None => Some(Cause::Started),
     };
     let owed = match due {
-        Some(due) => Some(Owed::firm(due.cause, &due.request)),
-        None => cause.map(|cause| Owed::firm(cause, &opening.topic)),
+        Some(due) => Some(Owed::binding(due.cause, &due.request)),
+        None => cause.map(|cause| Owed::binding(cause, &opening.topic)),
     };
     let interview = Interview {
         topic: opening.topic,
@@ -164,8 +163,8 @@ pub fn round(interview: &mut Interview, input: &RoundInput, out: &mut Outbox) ->
     } else {
         Vec::new()
     };
-    let has_new_decision = interview.captured.add(&input.captured);
-    add_new(&mut interview.captured.follow_ups, &discarded);
+    let has_new_decision = interview.captured.add(&input.captured)?;
+    add_new(&mut interview.captured.follow_ups, &discarded)?;
     if let Scores::Socratic(ledger) = &mut interview.scores
         && !input.route.is_fact_derived()
     {

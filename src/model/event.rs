@@ -65,7 +65,7 @@ pub enum Event {
     WorkSaved { call: String, name: String, restore: String },
     GateBreach { call: String, files: String },
     /// The call put commits on a protected branch.
-    LandingBreach { call: String, onto: Branch },
+    ProtectedBranchBreach { call: String, onto: Branch },
     ScopeWarning { path: Message },
 
     InterviewDue { rule: &'static str, prompt: String, confidence: u8 },

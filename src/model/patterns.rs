@@ -46,7 +46,7 @@ pub fn covers(pattern: &str, path: &str) -> bool {
 
 /// Whether a simple command, or a tool's name, is the pattern or begins with its words. `*` stands
 /// for anything.
-pub fn names_command(pattern: &str, command: &str) -> bool {
+pub fn matches_pattern(pattern: &str, command: &str) -> bool {
     let pattern = pattern.trim().trim_start_matches("./");
     let command = command.trim_start_matches("./");
     matches(pattern, command, after_literal)
@@ -197,7 +197,7 @@ mod tests {
             "*".repeat(100_000) + "b",
             "*[".repeat(50_000),
         ] {
-            assert!(!wildcard(&pattern, &text) && !names_command(&pattern, &text));
+            assert!(!wildcard(&pattern, &text) && !matches_pattern(&pattern, &text));
         }
         assert!(!covers(&("**/a/".repeat(500) + "b"), &"a/".repeat(2000)));
     }
@@ -219,7 +219,7 @@ mod tests {
             ("make ship", "make SHIP", false),
         ] {
             assert_eq!(
-                names_command(pattern, command),
+                matches_pattern(pattern, command),
                 named,
                 "{pattern} {command}"
             );

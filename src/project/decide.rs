@@ -6,7 +6,8 @@ use super::Project;
 use super::fetch::{Cache, Fetcher};
 use crate::disk::{checks, clock, env, files};
 use crate::engine::{
-    self, Decision, Delivery, Facts, Fetched, Input, JobResults, Outcome, Query, View, needs,
+    self, Decision, Delivery, Facts, Fetched, Input, JobResults, OnSaveFailure, Outcome, Query,
+    View, needs,
 };
 use crate::host::sandbox;
 use crate::model::ours::PREFERENCES_FILE;
@@ -80,7 +81,10 @@ impl Project {
                 }
                 Err(fault) => {
                     invocation.is_behind = true;
-                    round.decision.if_unsaved.ok_or(fault)?
+                    match round.decision.on_save_failure {
+                        OnSaveFailure::Fail => return Err(fault),
+                        OnSaveFailure::ReplyWith(messages) => messages,
+                    }
                 }
             };
             let view = View {

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use crate::disk::process::orphans::Orphans;
 use crate::disk::process::{self, OnParentDeath, Tail, Tethered};
 use crate::disk::programs::on_path;
-use crate::host::headless::{self, News};
+use crate::host::headless::{self, ClientEvent};
 use crate::model::{Error, Message, Result, redact, text};
 use crate::say;
 
@@ -76,12 +76,12 @@ impl Program {
         )?;
         let pipes = process.child.stdout.take().zip(process.child.stderr.take());
         let (output, errors) = pipes.ok_or(io::ErrorKind::BrokenPipe)?;
-        let (sender, news) = mpsc::sync_channel(16);
+        let (sender, event) = mpsc::sync_channel(16);
         thread::spawn(move || pass_on(output, &sender));
         Ok(Client {
             process,
             orphans,
-            news,
+            event,
             errors: Tail::of(errors),
         })
     }
@@ -98,7 +98,7 @@ fn locate(name: &Path, is_given: bool, cwd: &Path) -> Option<PathBuf> {
 }
 
 /// Lines that are no events are dropped, so a client that only babbles counts as silent.
-fn pass_on(output: impl Read, sender: &SyncSender<News>) -> io::Result<()> {
+fn pass_on(output: impl Read, sender: &SyncSender<ClientEvent>) -> io::Result<()> {
     let mut reader = BufReader::new(output);
     let mut line = Vec::new();
     while reader
@@ -110,7 +110,7 @@ fn pass_on(output: impl Read, sender: &SyncSender<News>) -> io::Result<()> {
         if !line.ends_with(b"\n") {
             reader.skip_until(b'\n')?;
         }
-        if headless::read(&line).is_some_and(|news| sender.send(news).is_err()) {
+        if headless::read(&line).is_some_and(|event| sender.send(event).is_err()) {
             break;
         }
         line.clear();
@@ -121,14 +121,14 @@ fn pass_on(output: impl Read, sender: &SyncSender<News>) -> io::Result<()> {
 pub struct Client {
     process: Tethered,
     orphans: Orphans,
-    news: Receiver<News>,
+    event: Receiver<ClientEvent>,
     errors: Tail,
 }
 
-pub enum Heard {
-    News(News),
+pub enum Received {
+    Event(ClientEvent),
     Nothing,
-    Gone,
+    Closed,
 }
 
 impl Client {
@@ -139,16 +139,16 @@ impl Client {
         }
     }
 
-    pub fn listen(&mut self, patience: Duration) -> Heard {
-        match self.news.recv_timeout(patience) {
-            Ok(news) => Heard::News(news),
-            Err(RecvTimeoutError::Disconnected) => Heard::Gone,
+    pub fn listen(&mut self, patience: Duration) -> Received {
+        match self.event.recv_timeout(patience) {
+            Ok(event) => Received::Event(event),
+            Err(RecvTimeoutError::Disconnected) => Received::Closed,
             // Something that it started may still hold the pipe.
             Err(RecvTimeoutError::Timeout) if self.has_exited() => self
-                .news
+                .event
                 .recv_timeout(Duration::from_millis(200))
-                .map_or(Heard::Gone, Heard::News),
-            Err(RecvTimeoutError::Timeout) => Heard::Nothing,
+                .map_or(Received::Closed, Received::Event),
+            Err(RecvTimeoutError::Timeout) => Received::Nothing,
         }
     }
 

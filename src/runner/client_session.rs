@@ -4,10 +4,10 @@ use std::ops::ControlFlow;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::client::{Client, Heard};
+use super::client::{Client, Received};
 use super::{Runner, Stopped, Tone};
 use crate::disk::clock;
-use crate::host::headless::{self, News, Outcome, Turn};
+use crate::host::headless::{self, ClientEvent, Outcome, Turn};
 use crate::model::ours::Hook;
 use crate::model::time::{HOUR, MINUTE};
 use crate::model::{Message, Result, SessionId, Time};
@@ -87,7 +87,7 @@ impl<'r, 'a> ClientSession<'r, 'a> {
 
     /// The client gets no prompt until our hook has been heard from it.
     fn await_hooks(&mut self) -> Result<(), Stopped> {
-        self.client.send(&headless::greeting());
+        self.client.send(&headless::initialize_request());
         let mut deadline = Instant::now() + START_PATIENCE.min(self.runner.max_silence);
         let mut fault = say::client_does_not_answer();
         loop {
@@ -103,16 +103,16 @@ impl<'r, 'a> ClientSession<'r, 'a> {
                 return Err(Stopped::by(fault));
             }
             match self.client.listen(Duration::from_millis(50)) {
-                Heard::Gone => {
+                Received::Closed => {
                     return Err(Stopped::by(say::client_does_not_start(
                         self.client.exit_message(),
                     )));
                 }
-                Heard::News(News::Ready) => {
+                Received::Event(ClientEvent::Ready) => {
                     deadline = deadline.min(Instant::now() + clock::real_span(HOOK_PATIENCE));
                     fault = say::hooks_do_not_load();
                 }
-                Heard::News(_) | Heard::Nothing => {}
+                Received::Event(_) | Received::Nothing => {}
             }
         }
     }
@@ -136,10 +136,10 @@ impl<'r, 'a> ClientSession<'r, 'a> {
         loop {
             self.check_limits()?;
             match self.client.listen(TICK) {
-                Heard::Gone => return fail(say::client_gone(self.client.exit_message())),
-                Heard::Nothing => {}
-                Heard::News(news) => {
-                    self.hear(news)?;
+                Received::Closed => return fail(say::client_gone(self.client.exit_message())),
+                Received::Nothing => {}
+                Received::Event(event) => {
+                    self.handle(event)?;
                     heard_at = Instant::now();
                 }
             }
@@ -173,10 +173,10 @@ impl<'r, 'a> ClientSession<'r, 'a> {
             .hold
             .as_ref()
             .is_some_and(|hold| hold.cause == HoldCause::Request);
-        let is_put_off = lease
+        let is_deferred = lease
             .task
             .is_some_and(|task| workflow.progress.deferred.contains(&task));
-        if is_paused || is_put_off {
+        if is_paused || is_deferred {
             Flow::Break(ClientOutcome::Finished)
         } else {
             Flow::Continue(())
@@ -195,17 +195,17 @@ impl<'r, 'a> ClientSession<'r, 'a> {
         Ok(None)
     }
 
-    fn hear(&mut self, news: News) -> Flow {
-        self.is_idle = matches!(news, News::TurnEnded(_));
-        match news {
-            News::Doing(what) => {
+    fn handle(&mut self, event: ClientEvent) -> Flow {
+        self.is_idle = matches!(event, ClientEvent::TurnEnded(_));
+        match event {
+            ClientEvent::Doing(what) => {
                 self.runner.api_faults_in_a_row = 0;
                 self.runner.display.doing(&what.into());
             }
-            News::Retrying(cause) => self.runner.display.doing(&say::client_retries(cause)),
-            News::LimitedUntil(time) => self.limited_until = Some(time),
-            News::TurnEnded(turn) => return self.after_turn(turn),
-            News::Ready | News::Other => {}
+            ClientEvent::Retrying(cause) => self.runner.display.doing(&say::client_retries(cause)),
+            ClientEvent::LimitedUntil(time) => self.limited_until = Some(time),
+            ClientEvent::TurnEnded(turn) => return self.after_turn(turn),
+            ClientEvent::Ready | ClientEvent::Other => {}
         }
         Flow::Continue(())
     }
@@ -214,12 +214,13 @@ impl<'r, 'a> ClientSession<'r, 'a> {
         let limited_until = self.limited_until.take();
         self.dollars = turn.dollars.max(self.dollars);
         self.runner.refused_tools.extend(turn.refused);
-        if !matches!(turn.outcome, Outcome::Passing(_)) {
+        if !matches!(turn.outcome, Outcome::TransientError(_)) {
             self.runner.api_faults_in_a_row = 0;
         }
         let workflow = match self.own_workflow() {
             Ok(Some((workflow, lease))) if workflow.is_owed_by_client(lease) => workflow,
-            _ => return Flow::Break(ClientOutcome::Finished),
+            Ok(_) => return Flow::Break(ClientOutcome::Finished),
+            Err(fault) => return stop_run(fault.into()),
         };
         match turn.outcome {
             Outcome::Answered if workflow.progress.current.waiting_since.is_some() => {
@@ -227,8 +228,8 @@ impl<'r, 'a> ClientSession<'r, 'a> {
                 Flow::Continue(())
             }
             Outcome::Answered => fail(say::client_stopped_early()),
-            Outcome::Passing(cause) => self.wait_out(&cause, limited_until),
-            Outcome::Lasting(cause) => stop_run(say::api_refuses(cause)),
+            Outcome::TransientError(cause) => self.wait_out(&cause, limited_until),
+            Outcome::PermanentError(cause) => stop_run(say::api_refuses(cause)),
             Outcome::OutOfBudget => stop_run(say::cost_reached()),
             Outcome::ContextFull => fail(say::context_full()),
             Outcome::Other(cause) => fail(say::client_gone(cause)),

@@ -199,8 +199,8 @@ impl Runner<'_> {
                 keeps_going: self.options.keeps_going,
             };
             match self.decide(&next)? {
-                Order::PutAway(task) if task.is_done => self.commit(&task)?,
-                Order::PutAway(task) => self.stash(&task)?,
+                Order::Commit(task) => self.commit(&task)?,
+                Order::Stash(task) => self.stash(&task)?,
                 Order::Work(prompt) => self.work(&next.session, &prompt)?,
                 Order::Await(barrier, words) if self.options.waits => {
                     self.await_person(barrier, &words)?
@@ -353,7 +353,7 @@ impl Runner<'_> {
         if !was_kept_from_working {
             self.display.line(Tone::Good, &words);
         }
-        self.decide(&RunEvent::PutAway)?;
+        self.decide(&RunEvent::FilesSaved)?;
         if was_kept_from_working {
             return Err(Stopped::by(words.then(self.hint_at_permissions())));
         }
@@ -368,7 +368,7 @@ impl Runner<'_> {
         if had_files {
             self.display.line(Tone::Warning, &say::was_stashed());
         }
-        Ok(self.decide(&RunEvent::PutAway)?)
+        Ok(self.decide(&RunEvent::FilesSaved)?)
     }
 
     fn index(&self) -> Result<Index> {

@@ -592,7 +592,7 @@ phrases! {
         "Adopted the workflow \"{title}\" from .ccc-state.json, in phase {phase}. The gates before it count as \
          passed.";
     adopted_paused(reason) = " It is paused until `ccc-hook resume`: {reason}.";
-    leave_not_copied() = "The state was copied from another folder, so its autonomy and grants were dropped.";
+    permissions_not_copied() = "The state was copied from another folder, so its autonomy and grants were dropped.";
     cannot_rebuild(error) = "The state cannot be rebuilt from .ccc-audit.jsonl: {error}.";
     move_log_away() = "Move the log away to begin a new one.";
     newer_format(file, found, known) =

@@ -39,8 +39,8 @@ impl Snapshot {
     /// Makes the repairs, appends the events, and then replaces the state file with `state`. The
     /// snapshot must be current.
     ///
-    /// On an error, neither file has changed. After a kill in between, the next read finds the state
-    /// behind the log, and restores it.
+    /// Once the log is appended, the change stands: if the state file is not replaced, the next
+    /// read finds it behind the log, and restores it. On an error, neither file has changed.
     pub fn commit(
         &self,
         _: &Lock,
@@ -86,10 +86,12 @@ impl Snapshot {
         let (lines, head) = log::chain(&self.log.head, imported.chain(own));
         let text = layout.text(&WorkingNotes::of(state, &self.extras)?, &head)?;
         let staged = files::stage(&self.root.join(STATE_FILE), text.as_bytes())?;
-        if !lines.is_empty() {
+        if lines.is_empty() {
+            staged.publish()?;
+        } else {
             log::append(&self.root.join(LOG_FILE), &lines, is_durable)?;
+            let _ = staged.publish();
         }
-        staged.publish()?;
         match &self.repairs.imported {
             Some((folder, _)) => migrate::worktree::set_aside(folder),
             None => Ok(()),

@@ -168,7 +168,7 @@ fn of_event(event: Event, channel: Channel, voice: Voice) -> Record {
         Event::WorkSaved { call, name, restore } =>
             decision("work_saved").with("request", call).with("ref", name).with("restore", restore),
         Event::GateBreach { call, files } => decision(GATE_BREACH).with("request", call).with("files", files),
-        Event::LandingBreach { call, onto } => decision(GATE_BREACH).with("request", call).with("onto", onto),
+        Event::ProtectedBranchBreach { call, onto } => decision(GATE_BREACH).with("request", call).with("onto", onto),
         Event::ScopeWarning { path } => fact("scope_warning").with("request", in_english(&path)),
 
         Event::InterviewDue { rule, prompt, confidence } =>

@@ -162,7 +162,7 @@ fn settle_difference(
         Difference::GateRequested(index, gate) => {
             if let Some(workflow) = workflows.get_mut(index) {
                 workflow.gates.reset(gate);
-                workflow.gates.put_to_person(gate);
+                workflow.gates.mark_awaited(gate);
                 workflow.dialogue.asked = None;
                 workflow.updated_at = now;
             }

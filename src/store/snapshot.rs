@@ -73,7 +73,7 @@ pub(super) fn read_folder(tree: &Tree, root: &Path, actor: &Actor, now: Time) ->
     // Autonomy and grants hold only in the folder where they were given, and not in a copy of it.
     if snapshot.state.has_permissions() && given_in != Some(folder_mark(root)) {
         snapshot.state.withdraw_permissions();
-        snapshot.repair(Event::StateUpdated, Some(say::leave_not_copied()));
+        snapshot.repair(Event::StateUpdated, Some(say::permissions_not_copied()));
     }
     snapshot.file = file;
     Ok(snapshot)

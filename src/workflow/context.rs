@@ -90,6 +90,11 @@ impl<'a> WorkflowContext<'a> {
             .get(self.need(WorkflowNeed::Inspection))
     }
 
+    /// Has the change loaded, so that catching up reopens a Gate 3 whose branch has moved on.
+    pub fn require_fresh_gate_3(self) -> Known<()> {
+        self.inspection().map(drop)
+    }
+
     /// None without git, and where git cannot tell.
     pub fn change(self) -> Known<Option<&'a Change>> {
         Ok(self.inspection()?.known_change())

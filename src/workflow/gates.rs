@@ -121,7 +121,7 @@ impl Gates {
         }
     }
 
-    pub fn put_to_person(&mut self, gate: Gate) {
+    pub fn mark_awaited(&mut self, gate: Gate) {
         if self.standing(gate) == Standing::Ahead {
             self.awaited.insert(gate);
         }

@@ -101,7 +101,7 @@ impl Progress {
     }
 
     /// How many were deferred, and not listed again.
-    pub fn put_off(&self) -> usize {
+    pub fn deferred_count(&self) -> usize {
         self.deferred
             .iter()
             .filter(|index| !self.is_listed_again(**index))

@@ -82,7 +82,7 @@ fn is_amended_for_review(workflow: &Workflow, context: WorkflowContext) -> Known
 /// The decisions that "Approve" makes at Gate 2, in `decide`'s shorthand.
 pub(super) fn agreement(context: WorkflowContext) -> Known<Option<String>> {
     let mut undecided = readiness::needed_rows(context)?;
-    undecided.retain(|row| row.lack().is_some());
+    undecided.retain(|row| row.missing().is_some());
     Ok(match undecided.len() {
         0 => None,
         1..=MAX_ROWS => Some("agree rest".into()),

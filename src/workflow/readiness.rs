@@ -110,8 +110,8 @@ pub fn undecided(context: WorkflowContext, barrier: Barrier) -> Known<Vec<Messag
     let mut lines = Vec::new();
     if barrier == Barrier::Gate(Gate::Review) {
         for row in needed_rows(context)? {
-            if let Some(lack) = row.lack() {
-                lines.push(Message::from(format!("{}: ", row.label())).then(lack));
+            if let Some(missing) = row.missing() {
+                lines.push(Message::from(format!("{}: ", row.label())).then(missing));
             }
         }
     }

@@ -1,9 +1,11 @@
 //! What a Stop does to the current task. Every block here spends from a capped budget, or comes at
-//! cap once for each task or prompt, so the loop ends.
+//! most once for each task or prompt, so the loop ends.
 
 use super::signal::{self, Signal};
-use super::{Checks, CurrentTask, Hold, HoldKind, Stage, TaskFiles, Workflow, WorkflowContext};
-use super::{guidance, task_prompt, verification};
+use super::{
+    Checks, CurrentTask, Hold, HoldKind, Stage, TaskFiles, Workflow, WorkflowContext, guidance,
+    task_prompt, verification,
+};
 use crate::model::{
     Bypass, BypassDetail, BypassReason, Consent, Decided, Error, Event, ExecutionMode, Known,
     Message, Outbox, Work,

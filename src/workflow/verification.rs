@@ -28,7 +28,9 @@ pub fn take_baseline(
     }
     let checks = context.checks()?;
     // What the checks themselves leave lying about is no task's work.
-    await_baseline(workflow, context)?;
+    workflow
+        .uncommitted
+        .note_before_tasks(&context.inspection()?.uncommitted);
     workflow.begin_task(context)?;
     if let Checks::Failed { command, output } = checks {
         workflow.progress.current.weakened_at_failure = Some(BTreeSet::new());
@@ -41,14 +43,19 @@ pub fn take_baseline(
     Ok(())
 }
 
-fn mark(weakening: &Weakening) -> String {
-    text::short_digest(format!("{weakening:?}"), 8)
+/// It is stored in the state.
+fn digest_of(weakening: &Weakening) -> String {
+    let kind = Flag::from(weakening).kind;
+    text::short_digest(
+        format!("{kind} {} {}", weakening.path, weakening.names.join(" ")),
+        8,
+    )
 }
 
 pub(super) fn note_failure(workflow: &mut Workflow, context: WorkflowContext) -> Known<()> {
     let current = &mut workflow.progress.current;
     if current.weakened_at_failure.is_none() {
-        current.weakened_at_failure = Some(context.weakenings()?.iter().map(mark).collect());
+        current.weakened_at_failure = Some(context.weakenings()?.iter().map(digest_of).collect());
     }
     Ok(())
 }
@@ -68,7 +75,7 @@ pub(super) fn objection(
         return Ok(None);
     }
     let mut since = context.weakenings()?.to_vec();
-    since.retain(|found| !at_failure.contains(&mark(found)));
+    since.retain(|found| !at_failure.contains(&digest_of(found)));
     if since.is_empty() {
         return Ok(None);
     }

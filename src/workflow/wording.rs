@@ -1,7 +1,7 @@
 //! What to say of a document that was read in part, or not at all.
 
 use crate::documents::spec::NoCriteria;
-use crate::documents::tasks::{Form, LeftOut, Listing, Unreadable, Why};
+use crate::documents::tasks::{Form, LeftOut, LeftOutReason, Listing, Unreadable};
 use crate::model::{Error, Message, text};
 use crate::say;
 
@@ -49,14 +49,16 @@ pub fn what_was_read(path: &str, listing: &Listing) -> Option<Message> {
 
 fn left_out(part: &LeftOut) -> Message {
     let why = match &part.why {
-        Why::Grouping => say::why_grouping(),
-        Why::InCode => say::why_in_code(),
-        Why::InComment => say::why_in_comment(),
-        Why::InQuotation => say::why_in_quotation(),
-        Why::OtherChecklist { heading } => say::why_other_checklist(text::clip(heading, 60)),
-        Why::OtherForm => say::why_other_form(),
-        Why::SetAside => say::why_set_aside(),
-        Why::OtherTag { tag } => say::why_other_tag(text::clip(tag, 60)),
+        LeftOutReason::Grouping => say::why_grouping(),
+        LeftOutReason::InCode => say::why_in_code(),
+        LeftOutReason::InComment => say::why_in_comment(),
+        LeftOutReason::InQuotation => say::why_in_quotation(),
+        LeftOutReason::OtherChecklist { heading } => {
+            say::why_other_checklist(text::clip(heading, 60))
+        }
+        LeftOutReason::OtherForm => say::why_other_form(),
+        LeftOutReason::SetAside => say::why_set_aside(),
+        LeftOutReason::OtherTag { tag } => say::why_other_tag(text::clip(tag, 60)),
     };
     say::left_out(part.count, part.line, why)
 }

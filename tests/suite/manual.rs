@@ -91,6 +91,7 @@ fn table_row(name: &str, property: &Value) -> Option<String> {
         match property["type"][0].as_str() {
             Some("integer") => format!("{} to {}", property["minimum"], property["maximum"]),
             Some("boolean") => "true, false".into(),
+            Some("string") => "a text".into(),
             Some(_) => "a list".into(),
             None => "any".into(),
         }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::finding::{Finding, Level, quoted};
 use super::setup::{Origin, SettingsFile, Setup, init_arguments};
 use crate::host::loading::FOLDER_VARIABLE;
-use crate::host::settings::{self, Entry, Gap, Scope};
+use crate::host::settings::{self, Gap, RegisteredHook, Scope};
 use crate::model::ours::PREFERENCES_FILE;
 
 pub fn check(setup: &Setup) -> Vec<Finding> {
@@ -35,7 +35,7 @@ pub fn check(setup: &Setup) -> Vec<Finding> {
     findings
 }
 
-fn our_entries(file: &SettingsFile) -> impl Iterator<Item = Entry> + use<> {
+fn our_entries(file: &SettingsFile) -> impl Iterator<Item = RegisteredHook> + use<> {
     file.settings
         .entries()
         .into_iter()
@@ -96,7 +96,7 @@ fn coverage(setup: &Setup, first: &SettingsFile, registered: &[&SettingsFile]) -
         .flat_map(|file| our_entries(file))
         .collect();
     let mut findings = Vec::new();
-    for gap in settings::lacking(&entries) {
+    for gap in settings::gaps(&entries) {
         let level = if gap.opens_a_gate() {
             Level::Fail
         } else {
@@ -122,7 +122,7 @@ fn coverage(setup: &Setup, first: &SettingsFile, registered: &[&SettingsFile]) -
     findings
 }
 
-fn describe(Gap { event, hook, tools }: &Gap, entries: &[Entry]) -> String {
+fn describe(Gap { event, hook, tools }: &Gap, entries: &[RegisteredHook]) -> String {
     let name = hook.name();
     if !tools.is_empty() {
         format!(

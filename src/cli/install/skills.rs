@@ -16,9 +16,9 @@ const SKILLS: [(&str, &str); 2] = [
     ),
 ];
 
-/// Whether the skill is ours, and not a user's of the same name. None if it cannot be read.
-fn is_ours(skill: &Path) -> Option<bool> {
-    files::read_small(skill).map(|text| text.contains("ccc-hook"))
+/// Whether the skill is there and is ours, and not a user's of the same name.
+fn is_ours(skill: &Path) -> bool {
+    files::read_small(skill).is_some_and(|text| text.contains("ccc-hook"))
 }
 
 /// Returns the lines to print.
@@ -26,7 +26,7 @@ pub fn install(folder: &Path, root: &Path) -> Result<Vec<String>> {
     let mut lines = Vec::new();
     for (name, text) in SKILLS {
         let skill = skill_file(folder, name);
-        if is_ours(&skill) == Some(false) {
+        if skill.exists() && !is_ours(&skill) {
             lines.push(format!(
                 "Warning: {} is your own, so /{name} was not installed.",
                 display_path(&skill, root)
@@ -45,9 +45,7 @@ pub fn install(folder: &Path, root: &Path) -> Result<Vec<String>> {
 /// Returns the files that it removed.
 pub fn uninstall(folder: &Path) -> Result<Vec<PathBuf>> {
     let skills = SKILLS.into_iter().map(|(name, _)| skill_file(folder, name));
-    let ours: Vec<_> = skills
-        .filter(|skill| is_ours(skill) == Some(true))
-        .collect();
+    let ours: Vec<_> = skills.filter(|skill| is_ours(skill)).collect();
     for skill in &ours {
         fs::remove_file(skill).map_err(files::fault(skill))?;
         // This fails for a folder that is not empty, which must stay.

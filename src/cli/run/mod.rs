@@ -95,7 +95,7 @@ fn show_report(
 
     let project = project.acting_on(Target::Workflow(workflow.id));
     let deferred = project.read(needs::nothing, |view| {
-        Ok(view.workflow().map_or(0, |it| it.progress.put_off()))
+        Ok(view.workflow().map_or(0, |it| it.progress.deferred_count()))
     })?;
     if deferred == 0 {
         Ok(())

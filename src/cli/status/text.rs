@@ -66,8 +66,8 @@ fn workflow_as_text(view: View, workflow: &Workflow) -> Known<WorkflowText> {
         });
     }
     let title = match &workflow.issue {
-        Some(issue) => format!("{} ({issue})", workflow.title),
-        None => workflow.title.clone(),
+        Some(issue) if *issue != workflow.title => format!("{} ({issue})", workflow.title),
+        _ => workflow.title.clone(),
     };
     Ok(WorkflowText {
         title,
@@ -113,7 +113,7 @@ fn describe_tasks(view: View, workflow: &Workflow) -> Message {
     } else {
         None
     };
-    let put_off = match progress.put_off() {
+    let put_off = match progress.deferred_count() {
         0 => None,
         count => Some(say::of_which_put_off(count)),
     };

@@ -3,14 +3,14 @@
 mod lines_backward;
 mod resolve;
 
-pub use lines_backward::LinesBackward;
-pub use resolve::resolve;
-
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::Duration;
+
+pub use lines_backward::LinesBackward;
+pub use resolve::resolve;
 
 use crate::model::{Error, ErrorKind, Result, text};
 use crate::say;
@@ -106,16 +106,20 @@ pub fn open(path: &Path) -> Result<Option<File>> {
         .map(|(file, _)| file))
 }
 
+pub fn too_large(limit: u64) -> io::Error {
+    io::Error::new(
+        io::ErrorKind::InvalidData,
+        format!("it is over {} KiB", limit / 1024),
+    )
+}
+
 /// The bytes of a file, if it exists. One over the limit is an error.
 pub fn read_bytes(path: &Path, limit: u64) -> io::Result<Option<Vec<u8>>> {
     let Some((file, length)) = open_regular(path)? else {
         return Ok(None);
     };
     if length > limit {
-        return Err(io::Error::new(
-            io::ErrorKind::InvalidData,
-            format!("it is over {} KiB", limit / 1024),
-        ));
+        return Err(too_large(limit));
     }
     let mut bytes = Vec::with_capacity(usize::try_from(length).unwrap_or_default() + 1);
     file.take(limit).read_to_end(&mut bytes)?;

@@ -111,7 +111,7 @@ impl<'a> GitHistory<'a> {
         }
     }
 
-    fn lacks_commit(&self, commit: &CommitId) -> GitResult<bool> {
+    pub fn lacks_commit(&self, commit: &CommitId) -> GitResult<bool> {
         Ok(self.git.commit_of(commit)?.is_none())
     }
 }

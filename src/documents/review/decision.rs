@@ -96,7 +96,7 @@ impl Decision {
     }
 
     /// What the decision still needs, given its response.
-    pub fn lack(self, response: &str) -> Option<Message> {
+    pub fn missing(self, response: &str) -> Option<Message> {
         match self {
             Self::Override | Self::Rejected if !markdown::is_filled(response) => {
                 Some(say::needs_response(self.word()))

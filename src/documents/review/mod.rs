@@ -79,15 +79,15 @@ impl Row {
     }
 
     /// What the row still needs to count as decided.
-    pub fn lack(&self) -> Option<Message> {
+    pub fn missing(&self) -> Option<Message> {
         if self.has_unclear_cells() {
             return Some(say::cells_unclear(&self.id, self.line + 1));
         }
         let written = cell_text::unstruck(self.cell(self.columns.decision));
         let response = cell_text::unstruck(self.cell(self.columns.response));
         match Decision::with_reason(&written) {
-            Some((decision, reason)) if decision.lack(&reason).is_none() => None,
-            Some((decision, _)) => decision.lack(&response),
+            Some((decision, reason)) if decision.missing(&reason).is_none() => None,
+            Some((decision, _)) => decision.missing(&response),
             None if cell_text::plain(&written).is_empty() => Some(say::no_decision()),
             None => Some(say::unknown_decision(text::clip(&written, 30))),
         }

@@ -4,7 +4,7 @@ fn lacking(review: &str) -> Vec<String> {
     rows(review)
         .unwrap()
         .into_iter()
-        .filter(|row| row.needs_decision(false) && row.lack().is_some())
+        .filter(|row| row.needs_decision(false) && row.missing().is_some())
         .map(|r| r.id)
         .collect()
 }
@@ -182,7 +182,7 @@ fn a_row_that_cannot_be_read_is_named_with_its_line() {
         let review = format!("{HEAD}{row}\n");
         assert_eq!(lacking(&review), ["C1"], "{row}");
         assert_eq!(
-            rows(&review).unwrap()[0].lack(),
+            rows(&review).unwrap()[0].missing(),
             Some(say::cells_unclear("C1", 3_usize))
         );
         assert!(crate::documents::decisions::fill_in(&review, "agree all", false).is_err());

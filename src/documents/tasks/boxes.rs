@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::spans::TaskSpans;
-use super::{Form, LeftOut, Listed, Listing, Why, has_checkpoint};
+use super::{Form, LeftOut, LeftOutReason, Listed, Listing, has_checkpoint};
 use crate::documents::markdown::marks::{self, Checkbox};
 use crate::documents::markdown::{Kind, Line, Outline};
 use crate::documents::numbering::{self, Numbering, Unit};
@@ -41,9 +41,9 @@ pub fn hidden(outline: &Outline) -> Vec<LeftOut> {
     let mut hidden = Vec::new();
     for line in &outline.lines {
         let why = match line.kind {
-            Kind::Fenced => Why::InCode,
-            Kind::Comment => Why::InComment,
-            _ if line.is_quoted() => Why::InQuotation,
+            Kind::Fenced => LeftOutReason::InCode,
+            Kind::Comment => LeftOutReason::InComment,
+            _ if line.is_quoted() => LeftOutReason::InQuotation,
             _ => continue,
         };
         let source = line
@@ -51,7 +51,9 @@ pub fn hidden(outline: &Outline) -> Vec<LeftOut> {
             .trim_start_matches(['>', ' '])
             .trim_start_matches("<!--");
         let is_task_heading = source.starts_with("##") && numbering::has_named_unit(source);
-        if marks::checkbox(source).is_some() || (is_task_heading && why != Why::InQuotation) {
+        if marks::checkbox(source).is_some()
+            || (is_task_heading && why != LeftOutReason::InQuotation)
+        {
             hidden.push(LeftOut::at(line.index, why));
         }
     }
@@ -113,7 +115,7 @@ impl<'a> Boxes<'a> {
         let spans_with_boxes = self.spans_with_boxes(spans);
         for (position, span) in spans.tasks.iter().enumerate() {
             if !spans_with_boxes.contains(&position) {
-                left_out.push(LeftOut::at(span.start, Why::OtherForm));
+                left_out.push(LeftOut::at(span.start, LeftOutReason::OtherForm));
             }
         }
         let mut tasks = Vec::new();
@@ -122,7 +124,7 @@ impl<'a> Boxes<'a> {
             let next = self.work.get(position + 1);
             groups.retain(|group| item.is_part_of(group));
             if next.is_some_and(|next| next.is_part_of(item)) && !self.has_own_work(item) {
-                left_out.push(LeftOut::at(item.line.index, Why::Grouping));
+                left_out.push(LeftOut::at(item.line.index, LeftOutReason::Grouping));
                 groups.push(item);
                 continue;
             }
@@ -271,11 +273,11 @@ impl<'a> BoxItem<'a> {
     fn left_out(&self) -> LeftOut {
         let why = match self.list {
             Some((line, topic)) if !matches!(topic, Topic::Tasks | Topic::Changes) => {
-                Why::OtherChecklist {
+                LeftOutReason::OtherChecklist {
                     heading: text::clip(&line.words, 80),
                 }
             }
-            _ => Why::OtherForm,
+            _ => LeftOutReason::OtherForm,
         };
         LeftOut::at(self.line.index, why)
     }

@@ -55,11 +55,11 @@ pub struct LeftOut {
     /// Of the first, from 1.
     pub line: usize,
     pub count: usize,
-    pub why: Why,
+    pub why: LeftOutReason,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Why {
+pub enum LeftOutReason {
     /// Parents that only group other tasks.
     Grouping,
     InCode,
@@ -157,7 +157,7 @@ fn merged_by_reason(mut all: Vec<LeftOut>) -> Vec<LeftOut> {
 
 impl LeftOut {
     /// One thing, on the line with this index.
-    fn at(index: usize, why: Why) -> Self {
+    fn at(index: usize, why: LeftOutReason) -> Self {
         Self {
             line: index + 1,
             count: 1,

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::spans::TaskSpans;
-use super::{LeftOut, Why};
+use super::{LeftOut, LeftOutReason};
 use crate::documents::markdown::{Kind, Line, Outline};
 use crate::documents::numbering::{Numbering, Unit, has_named_unit};
 use crate::documents::topic::{self, Topic};
@@ -66,7 +66,9 @@ pub fn steps<'a>(outline: &'a Outline<'a>) -> TaskSpans<'a> {
     others.retain(|line| !spans.overlaps(line));
     let indexes: BTreeSet<_> = others.iter().map(|line| line.index).collect();
     for index in indexes {
-        spans.left_out.push(LeftOut::at(index, Why::OtherForm));
+        spans
+            .left_out
+            .push(LeftOut::at(index, LeftOutReason::OtherForm));
     }
     spans
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::boxes::Boxes;
-use super::{Form, LeftOut, Listed, Listing, Why, done, has_checkpoint};
+use super::{Form, LeftOut, LeftOutReason, Listed, Listing, done, has_checkpoint};
 use crate::documents::markdown::{Kind, Line, Outline, marks};
 use crate::documents::numbering::Unit;
 
@@ -29,7 +29,9 @@ impl<'a> TaskSpans<'a> {
             let next = starts.get(position + 1);
             if next.is_some_and(|next| is_part_of(next, start)) {
                 spans.groups.push(start);
-                spans.left_out.push(LeftOut::at(start.index, Why::Grouping));
+                spans
+                    .left_out
+                    .push(LeftOut::at(start.index, LeftOutReason::Grouping));
             } else if start.is_label() || start.has_bold_title() {
                 let next_task = next.map_or(outline.lines.len(), |next| next.index);
                 spans

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::{Form, LeftOut, Listed, Listing, Unreadable, Why, has_checkpoint, title};
+use super::{Form, LeftOut, LeftOutReason, Listed, Listing, Unreadable, has_checkpoint, title};
 
 /// The fields that the agent is shown after the title, with their labels.
 const DETAILS: [(&str, &str); 3] = [
@@ -53,7 +53,7 @@ pub fn read(text: &str) -> Result<Listing, Unreadable> {
             listing.left_out.push(LeftOut {
                 line: *line,
                 count: 1,
-                why: Why::SetAside,
+                why: LeftOutReason::SetAside,
             });
         } else {
             listing.tasks.push(listed(task, &chosen.name, *line)?);
@@ -63,7 +63,7 @@ pub fn read(text: &str) -> Result<Listing, Unreadable> {
         listing.left_out.push(LeftOut {
             line: tag.first_line(),
             count: tag.tasks.len(),
-            why: Why::OtherTag {
+            why: LeftOutReason::OtherTag {
                 tag: tag.name.clone(),
             },
         });

@@ -93,7 +93,7 @@ fn a_parent_that_only_groups_is_no_task_and_hands_on_its_checkpoint() {
             [LeftOut {
                 line: 1,
                 count: 1,
-                why: Why::Grouping
+                why: LeftOutReason::Grouping
             }]
         );
     }
@@ -113,13 +113,17 @@ fn a_parent_with_work_of_its_own_is_a_task() {
 
 #[test]
 fn what_is_left_out_is_named() {
-    let other = |heading: &str| Why::OtherChecklist {
+    let other = |heading: &str| LeftOutReason::OtherChecklist {
         heading: heading.into(),
     };
     for (rest, line, why) in [
-        ("<!--\n- [ ] x\n- [ ] y\n-->\n", 5, Why::InComment),
-        ("```md\n```md\n- [ ] x\n```\n- [ ] y\n```\n", 6, Why::InCode),
-        ("> - [ ] x\n> - [ ] y\n", 4, Why::InQuotation),
+        ("<!--\n- [ ] x\n- [ ] y\n-->\n", 5, LeftOutReason::InComment),
+        (
+            "```md\n```md\n- [ ] x\n```\n- [ ] y\n```\n",
+            6,
+            LeftOutReason::InCode,
+        ),
+        ("> - [ ] x\n> - [ ] y\n", 4, LeftOutReason::InQuotation),
         (
             "## Definition of done\n- [ ] x\n- [ ] y\n",
             5,
@@ -235,7 +239,7 @@ fn a_plans_checks_are_not_taken_for_steps_that_cannot_be_read() {
     let checks = LeftOut {
         line: 4,
         count: 1,
-        why: Why::OtherChecklist {
+        why: LeftOutReason::OtherChecklist {
             heading: "Verification".into(),
         },
     };
@@ -250,7 +254,7 @@ fn sections_that_are_numbered_like_the_steps_are_named() {
         [LeftOut {
             line: 4,
             count: 2,
-            why: Why::OtherForm
+            why: LeftOutReason::OtherForm
         }]
     );
 }
@@ -276,7 +280,7 @@ fn what_cannot_be_read_says_where() {
     let in_code = LeftOut {
         line: 2,
         count: 1,
-        why: Why::InCode,
+        why: LeftOutReason::InCode,
     };
     assert_eq!(
         read("tasks.md", "```\n- [ ] a\n```\n"),
@@ -315,7 +319,7 @@ fn task_masters_file_is_read_with_or_without_tags() {
         [LeftOut {
             line: 3,
             count: 1,
-            why: Why::SetAside
+            why: LeftOutReason::SetAside
         }]
     );
 
@@ -333,7 +337,7 @@ fn task_masters_file_is_read_with_or_without_tags() {
         LeftOut {
             line: 1,
             count: 1,
-            why: Why::OtherTag { tag: "beta".into() }
+            why: LeftOutReason::OtherTag { tag: "beta".into() }
         }
     );
 }

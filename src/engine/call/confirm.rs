@@ -36,7 +36,7 @@ pub fn concerns(
 pub fn is_listed(patterns: &[String], part: &str) -> bool {
     patterns
         .iter()
-        .any(|pattern| patterns::names_command(pattern, part))
+        .any(|pattern| patterns::matches_pattern(pattern, part))
 }
 
 /// The high-risk parts of the call that the person has not allowed for good.
@@ -169,7 +169,10 @@ pub fn trivial_fix_with_call(case: &Case) -> Known<Option<TrivialFix>> {
     let before = match action.file_needed_before() {
         Some(file) => {
             let need = Need::TextBefore(case.call.folder.join(file));
-            case.view.facts.fetched.text_before.get(need)?
+            let Some(text) = case.view.facts.fetched.text_before.get(need)? else {
+                return Ok(None);
+            };
+            text
         }
         None => "",
     };

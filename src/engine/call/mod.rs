@@ -64,9 +64,9 @@ pub struct FileChange {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[must_use]
 pub enum CallVerdict {
-    Pass,
+    NoObjection,
     /// Our own bookkeeping, which needs no permission prompt.
-    Allow,
+    AutoApprove,
     Ask(Objection),
     Deny(Objection),
 }
@@ -115,7 +115,7 @@ impl Input for Call {
                 rule,
                 what: call.into(),
             });
-            return Ok(CallVerdict::Pass);
+            return Ok(CallVerdict::NoObjection);
         }
         out.log(match verdict {
             CallVerdict::Ask(_) => Event::ConfirmationAsked { rule, call },
@@ -208,7 +208,7 @@ impl Call {
         if commands.is_empty() || state.workflows.is_empty() {
             return Ok(&[]);
         }
-        verdict::prepare(state, facts, BranchMoves::Commands(commands), out)
+        verdict::load_incoming(state, facts, BranchMoves::Commands(commands), out)
     }
 
     fn warn_of_scope(&self, state: &mut State, facts: &Facts, out: &mut Outbox) {
@@ -220,7 +220,7 @@ impl Call {
             .sessions
             .current
             .notes
-            .first(Once::OutOfScope(&change.path))
+            .first_time(Once::OutOfScope(&change.path))
         {
             out.log(Event::ScopeWarning {
                 path: change.label(),
@@ -247,10 +247,10 @@ impl Call {
         consulting::count_files(notes, &facts.prefs, edits, out);
 
         if self.find(&Effect::Bookkeeping).is_some() {
-            return Ok(CallVerdict::Allow);
+            return Ok(CallVerdict::AutoApprove);
         }
         self.watch_for_breach(state, facts)?;
-        Ok(CallVerdict::Pass)
+        Ok(CallVerdict::NoObjection)
     }
 
     /// Where source is closed and we cannot tell what the call does, it is checked afterwards.

@@ -9,8 +9,10 @@ use super::{Facts, Sessions, State};
 use crate::documents::spec;
 use crate::interview::closing::{self, Closing};
 use crate::interview::rounds::{self, Opening, RoundInput};
-use crate::interview::{Cause, Interview, Interviews, Owed, Stage, Validated};
-use crate::interview::{artifacts, consent, discovery, guidance, standing};
+use crate::interview::{
+    Cause, Interview, Interviews, Owed, Stage, Validated, artifacts, consent, discovery, guidance,
+    standing,
+};
 use crate::model::{
     Channel, Consent, Decided, Error, Event, Gate, Known, Lane, Message, Method, Need, Outbox,
     Result,
@@ -38,7 +40,7 @@ fn update_interview(
         if let Some(other) = interviews.owed().cloned() {
             interviews.block_risk(&other);
         }
-        interviews.owe(Owed::firm(Cause::Started, &interview.topic));
+        interviews.owe(Owed::binding(Cause::Started, &interview.topic));
         state
             .validated
             .retain(|done| done.spec != interview.spec_path());

@@ -66,7 +66,7 @@ impl Input for RefsMoved {
 
     fn apply(&self, state: &mut State, facts: &Facts, out: &mut Outbox) -> Decided<()> {
         let moves = BranchMoves::Updates(self.updates.clone());
-        for change in verdict::prepare(state, facts, moves, out)? {
+        for change in verdict::load_incoming(state, facts, moves, out)? {
             let (Onto::Local(onto) | Onto::Remote(onto)) = &change.onto else {
                 continue;
             };
@@ -77,7 +77,7 @@ impl Input for RefsMoved {
             if !is_the_agents || verdict::refusal(View { state, facts }, change)?.is_none() {
                 continue;
             }
-            out.log(Event::LandingBreach {
+            out.log(Event::ProtectedBranchBreach {
                 call: self.call.clone(),
                 onto: onto.clone(),
             });

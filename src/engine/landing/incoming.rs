@@ -46,7 +46,7 @@ pub enum Content {
 }
 
 /// Works out the [`IncomingChange`] of each ref update.
-pub struct Analysis<'a> {
+pub struct IncomingFinder<'a> {
     pub workflows: &'a Workflows,
     pub protection: Protection<'a>,
     /// The actor's checkout.
@@ -62,7 +62,7 @@ struct AlreadyThere {
     is_certain: bool,
 }
 
-impl Analysis<'_> {
+impl IncomingFinder<'_> {
     /// Whether a move of this local branch could matter.
     /// A commit to a workflow's own branch does not, unless that is a base.
     pub fn watches(&self, branch: &Branch) -> bool {

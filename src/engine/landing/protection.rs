@@ -40,7 +40,7 @@ impl<'a> Protection<'a> {
     fn is_listed(self, branch: &str) -> bool {
         self.patterns
             .iter()
-            .any(|pattern| patterns::names_command(pattern, branch))
+            .any(|pattern| patterns::matches_pattern(pattern, branch))
     }
 
     /// The tips of the branches that these workflows protect, here and on their remotes.

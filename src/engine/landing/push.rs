@@ -27,7 +27,7 @@ impl Input for Push {
         out: &mut Outbox,
     ) -> Decided<Option<Objection>> {
         let moves = BranchMoves::Updates(self.updates.clone());
-        let changes = verdict::prepare(state, facts, moves, out)?;
+        let changes = verdict::load_incoming(state, facts, moves, out)?;
         let Some(reason) = verdict::first_refusal(View { state, facts }, changes)? else {
             return Ok(None);
         };

@@ -9,7 +9,7 @@ use crate::workflow::{Workflow, guidance, waivers};
 
 /// What the moves would bring to protected branches. Every workflow that has a say in that is
 /// compared with git first, and its waived gates are passed.
-pub fn prepare<'a>(
+pub fn load_incoming<'a>(
     state: &mut State,
     facts: &'a Facts,
     moves: BranchMoves,
@@ -21,8 +21,7 @@ pub fn prepare<'a>(
         let ids: Vec<WorkflowId> = deciding.iter().map(|workflow| workflow.id).collect();
         for id in ids {
             let context = facts.context_of(state, id);
-            // Once this is loaded, catching up reopens a Gate 3 whose change has moved on.
-            context.inspection()?;
+            context.require_fresh_gate_3()?;
             let would_land = change.workflows.contains(&id) || change.workflows.is_empty();
             if would_land && let Some(workflow) = state.workflows.get_mut(id) {
                 out.about(workflow.label(), |out| {
@@ -72,8 +71,8 @@ pub fn refusal(view: View, change: &IncomingChange) -> Known<Option<Message>> {
     let Some(&first) = deciding.first() else {
         return Ok(None);
     };
-    if change.onto == Onto::Unknown && !deciding.iter().all(|workflow| lets_anything_land(workflow))
-    {
+    let is_waived_for_all = deciding.iter().all(|workflow| lets_anything_land(workflow));
+    if change.onto == Onto::Unknown && !is_waived_for_all {
         return Ok(Some(say::name_the_branch()));
     }
     for workflow in &deciding {
@@ -81,7 +80,7 @@ pub fn refusal(view: View, change: &IncomingChange) -> Known<Option<Message>> {
             return what_it_waits_for(view, workflow);
         }
     }
-    if is_approved(view, &change.content) || lets_anything_land(first) {
+    if is_approved(view, &change.content) || is_waived_for_all {
         return Ok(None);
     }
     let Some(approved) = deciding.iter().find(|workflow| is_passed(workflow)) else {

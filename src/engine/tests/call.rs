@@ -56,7 +56,7 @@ fn high_risk() -> Rule {
 impl World {
     fn judge(mut self, call: &Call) -> Verdict {
         match self.run(call) {
-            CallVerdict::Pass | CallVerdict::Allow => Verdict::Passes,
+            CallVerdict::NoObjection | CallVerdict::AutoApprove => Verdict::Passes,
             CallVerdict::Ask(objection) => Verdict::Asks(objection.rule),
             CallVerdict::Deny(objection) => Verdict::Denies(objection.rule),
         }

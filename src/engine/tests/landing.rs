@@ -1,7 +1,7 @@
 //! Which branches are protected, what a push would bring them, and whether it may land.
 
 use super::World;
-use crate::engine::landing::incoming::Analysis;
+use crate::engine::landing::incoming::IncomingFinder;
 use crate::engine::landing::{Content, IncomingChange, Protection, Push, moved_refs};
 use crate::model::ref_update::{Destination, Incoming, RefUpdate};
 use crate::model::{Branch, CommitId, Fact, Message, Result, SessionId};
@@ -34,13 +34,13 @@ impl World {
     }
 
     fn incoming(&self, repo: &Repo, update: &RefUpdate) -> Result<Option<IncomingChange>> {
-        let analysis = Analysis {
+        let finder = IncomingFinder {
             workflows: &self.state.workflows,
             protection: self.protection(),
             here: &self.facts.here,
             branches: Some(repo.branches()),
         };
-        analysis.change_of(update)
+        finder.change_of(update)
     }
 
     /// Why git's pre-push hook would refuse the update.

@@ -53,7 +53,7 @@ impl World {
             former_names: Fact::Loaded(Vec::new()),
             person_name: Fact::Loaded(None),
             interview_spec: Fact::Loaded(None),
-            text_before: Fact::Loaded(String::new()),
+            text_before: Fact::Loaded(Some(String::new())),
             last_ended: [(None, None)].into(),
             workflows: [(WorkflowId::default(), facts_without_git())].into(),
         };
@@ -115,7 +115,7 @@ impl World {
 
     pub fn owing_interview(mut self) -> Self {
         let interviews = &mut self.state.sessions.current.interviews;
-        interviews.owe(Owed::firm(Cause::Vague, "x"));
+        interviews.owe(Owed::binding(Cause::Vague, "x"));
         self
     }
 

@@ -122,9 +122,9 @@ fn keeping_going_defers_a_stuck_task_and_stashes_its_source_before_the_next() {
         files: vec!["export.py".into()],
         is_done: false,
     };
-    assert_eq!(world.run(&keep_going), Order::PutAway(files));
+    assert_eq!(world.run(&keep_going), Order::Stash(files));
 
-    world.run(&RunEvent::PutAway);
+    world.run(&RunEvent::FilesSaved);
     assert!(matches!(world.run(&keep_going), Order::Work(_)));
     assert_eq!(world.workflow().progress.deferred, [0].into());
     assert_eq!(world.workflow().owner.lease().unwrap().task, Some(1));

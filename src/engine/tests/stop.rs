@@ -184,7 +184,10 @@ fn a_loop_that_never_hears_a_signal_halts() {
 #[test]
 fn the_last_task_leads_to_gate_3_in_the_same_stop() {
     let mut world = World::working().with_workflow(|workflow| workflow.progress.done = 1);
-    assert_eq!(world.run(&stop("TASK_COMPLETE")), StopVerdict::Ask);
+    assert_eq!(
+        world.run(&stop("TASK_COMPLETE")),
+        StopVerdict::BlockToAskApproval
+    );
     assert_eq!(world.workflow().phase(), Phase::Verification);
     assert_eq!(world.workflow().awaited_gate(), Some(Gate::Merge));
 }

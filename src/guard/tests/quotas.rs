@@ -4,7 +4,7 @@ use super::{at, class, effects, read};
 use crate::guard::Effect;
 use crate::guard::findings::TOO_LONG;
 use crate::model::Discard;
-use crate::model::patterns::names_command;
+use crate::model::patterns::matches_pattern;
 use crate::model::risk::Risk;
 
 fn lines(count: usize, line: &str) -> String {
@@ -31,7 +31,7 @@ fn the_users_patterns_see_every_command_whole() {
         analysis
             .parts
             .iter()
-            .any(|part| names_command("make reset-db * --all", part))
+            .any(|part| matches_pattern("make reset-db * --all", part))
     );
     assert!(analysis.findings.iter().all(|found| found.rule != TOO_LONG));
 }
@@ -39,7 +39,7 @@ fn the_users_patterns_see_every_command_whole() {
 #[test]
 fn allowed_risks_crowd_out_no_other() {
     let analysis = read(&format!("{}rm -rf src", lines(40, "rm -rf old/#")));
-    let is_asked = |part: &str| !names_command("rm -rf old/*", part);
+    let is_asked = |part: &str| !matches_pattern("rm -rf old/*", part);
     assert!(
         analysis
             .findings

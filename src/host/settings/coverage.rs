@@ -11,7 +11,7 @@ use crate::model::ours::Hook;
 
 /// One hook, as a settings file registers it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Entry {
+pub struct RegisteredHook {
     pub event: String,
     pub command: String,
     pub ours: Option<Hook>,
@@ -23,7 +23,7 @@ pub struct Entry {
     pub is_conditional: bool,
 }
 
-impl Entry {
+impl RegisteredHook {
     pub(super) fn new(event: &str, group: &Value, hook: &Value) -> Self {
         let command = command_of(hook);
         let mut arguments = json::items(hook.get("args"));
@@ -78,7 +78,7 @@ impl Gap {
 
 /// What `init` would add to these entries. It reads no file. If none of them is ours, we were
 /// registered some other way, and nothing is known to be lacking.
-pub fn lacking(entries: &[Entry]) -> Vec<Gap> {
+pub fn gaps(entries: &[RegisteredHook]) -> Vec<Gap> {
     if entries.iter().all(|entry| entry.ours.is_none()) {
         return Vec::new();
     }
@@ -89,7 +89,7 @@ pub fn lacking(entries: &[Entry]) -> Vec<Gap> {
         .collect()
 }
 
-fn gap(wanted: Entry, entries: &[Entry]) -> Option<Gap> {
+fn gap(wanted: RegisteredHook, entries: &[RegisteredHook]) -> Option<Gap> {
     let present: Vec<_> = entries
         .iter()
         .filter(|entry| entry.event == wanted.event && entry.ours == wanted.ours)
@@ -147,10 +147,10 @@ mod tests {
 
     #[test]
     fn nothing_is_lacking_from_a_whole_registration_or_from_none() {
-        assert_eq!(lacking(&Settings::template().entries()), []);
-        assert_eq!(lacking(&[]), []);
+        assert_eq!(gaps(&Settings::template().entries()), []);
+        assert_eq!(gaps(&[]), []);
         assert_eq!(
-            lacking(&edited("\"Stop\": [\n      {", r#""Stop": [{"matcher": "x","#).entries()),
+            gaps(&edited("\"Stop\": [\n      {", r#""Stop": [{"matcher": "x","#).entries()),
             []
         );
     }
@@ -189,7 +189,7 @@ mod tests {
                 false,
             ),
         ] {
-            let gaps = lacking(&edited(from, to).entries());
+            let gaps = gaps(&edited(from, to).entries());
             let found: Vec<_> = gaps
                 .iter()
                 .map(|gap| (&*gap.event, gap.tools.join(" "), gap.opens_a_gate()))

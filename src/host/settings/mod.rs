@@ -4,7 +4,7 @@ mod coverage;
 
 use std::path::{Path, PathBuf};
 
-pub use coverage::{Entry, Gap, lacking};
+pub use coverage::{Gap, RegisteredHook, gaps};
 use serde_json::{Map, Value, json};
 
 use super::layout::{
@@ -138,11 +138,11 @@ impl Settings {
         format!("{:#}\n", Value::Object(self.0.clone()))
     }
 
-    pub fn entries(&self) -> Vec<Entry> {
+    pub fn entries(&self) -> Vec<RegisteredHook> {
         let mut entries = Vec::new();
         for (event, groups) in json::members(self.0.get("hooks")) {
             for group in json::items(Some(groups)) {
-                entries.extend(hooks_of(group).map(|hook| Entry::new(event, group, hook)));
+                entries.extend(hooks_of(group).map(|hook| RegisteredHook::new(event, group, hook)));
             }
         }
         entries

@@ -8,7 +8,7 @@ use crate::config::Preferences;
 use crate::disk::stamps;
 use crate::engine::Source;
 use crate::model::ours::PROGRESS_FILE;
-use crate::model::{CommitId, Gate};
+use crate::model::{CommitId, Gate, Result};
 use crate::workflow::{
     BranchState, Change, History, Inspection, Span, Stamps, TaskStart, WorkFolder, Workflow,
 };
@@ -20,7 +20,7 @@ impl Fetcher<'_> {
         folder: &WorkFolder,
         branch: Option<&BranchState>,
         prefs: &Preferences,
-    ) -> Inspection {
+    ) -> Result<Inspection> {
         let mut uncommitted = Stamps::new();
         if folder.is_checked_out && self.history.is_some() {
             let cached = self.cache.uncommitted.entry(folder.path.clone());
@@ -52,14 +52,14 @@ impl Fetcher<'_> {
                     head,
                     inspection.known_change(),
                     from_top,
-                );
+                )?;
             }
         }
 
         let source = Source::new(prefs, &self.state.workflows);
         uncommitted.retain(|path, _| source.contains(path));
         inspection.uncommitted = uncommitted;
-        inspection
+        Ok(inspection)
     }
 
     /// With paths from the top of the repository, and without the agent's own notes.
@@ -72,7 +72,7 @@ impl Fetcher<'_> {
             .collect()
     }
 
-    /// The files that differ from how the current task found them. None if git cannot tell.
+    /// The files that differ from how the current task found them. None if its start is not known.
     fn task_files(
         &self,
         workflow: &Workflow,
@@ -80,19 +80,29 @@ impl Fetcher<'_> {
         head: Option<&CommitId>,
         change: Option<&Change>,
         uncommitted: Stamps,
-    ) -> Option<Vec<String>> {
+    ) -> Result<Option<Vec<String>>> {
         let task = &workflow.progress.current;
-        let start = task.start.as_ref()?;
+        let repository = self.project.tree.repository_at(folder);
+        let (Some(start), Some(history), Some(repository)) =
+            (&task.start, &self.history, repository)
+        else {
+            return Ok(None);
+        };
+        if let Some(commit) = &start.head
+            && Some(commit) != head
+            && history.lacks_commit(commit)?
+        {
+            return Ok(None);
+        }
         let since_start = Span {
             from: start.head.clone(),
             to: head.cloned(),
         };
-        let mut committed = self.history.as_ref()?.diff(&since_start).ok()?.0;
+        let mut committed = history.diff(&since_start)?.0;
         // What a rebase or a merge has brought in from the base is no part of the task.
         if let Some(change) = change {
             committed.retain(|path, _| change.diff.0.contains_key(path));
         }
-        let repository = self.project.tree.repository_at(folder)?;
         let mut files = stamps::of_each(repository.top(), committed.into_keys());
         files.extend(uncommitted);
         files.retain(|path, stamp| !start.has(path, stamp));
@@ -100,7 +110,7 @@ impl Fetcher<'_> {
             .into_keys()
             .chain(task.carried.iter().cloned())
             .collect();
-        Some(paths.into_iter().collect())
+        Ok(Some(paths.into_iter().collect()))
     }
 }
 

@@ -7,7 +7,7 @@ use super::Fetcher;
 use crate::disk::git::backup::{self, Saved};
 use crate::disk::git::{Git, Repository};
 use crate::disk::{checks, signing, simulation, stamps};
-use crate::engine::landing::incoming::Analysis;
+use crate::engine::landing::incoming::IncomingFinder;
 use crate::engine::landing::{IncomingChange, Protection};
 use crate::engine::{Backup, CheckRun, Facts, Sample};
 use crate::model::ref_update::{BranchCommand, BranchMoves, RefUpdate};
@@ -85,33 +85,37 @@ impl Fetcher<'_> {
 
     fn incoming(&self, moves: BranchMoves, facts: &Facts) -> Result<Vec<IncomingChange>> {
         let default_branch = self.default_branch();
-        let analysis = Analysis {
+        let finder = IncomingFinder {
             workflows: &self.state.workflows,
             protection: Protection::new(default_branch.as_ref(), &facts.prefs),
             here: &facts.here,
             branches: self.branches(),
         };
         let updates = match moves {
-            BranchMoves::Commands(commands) => self.simulate(&commands, &analysis)?,
+            BranchMoves::Commands(commands) => self.simulate(&commands, &finder)?,
             BranchMoves::Updates(updates) => updates,
         };
         let mut changes = Vec::new();
         for update in &updates {
-            changes.extend(analysis.change_of(update)?);
+            changes.extend(finder.change_of(update)?);
         }
         Ok(changes)
     }
 
     /// What the commands would do to the branches, one after another.
-    fn simulate(&self, commands: &[BranchCommand], analysis: &Analysis) -> Result<Vec<RefUpdate>> {
+    fn simulate(
+        &self,
+        commands: &[BranchCommand],
+        finder: &IncomingFinder,
+    ) -> Result<Vec<RefUpdate>> {
         let mut updates = Vec::new();
         for command in commands {
             // So a workflow's commits to its own branch start no process.
-            if simulation::local_target(command).is_some_and(|branch| !analysis.watches(&branch)) {
+            if simulation::local_target(command).is_some_and(|branch| !finder.watches(&branch)) {
                 continue;
             }
             for update in simulation::resolve(command, &self.project.folder)? {
-                updates.push(analysis.after_earlier_merges(command, update, &updates));
+                updates.push(finder.after_earlier_merges(command, update, &updates));
             }
         }
         Ok(updates)

@@ -77,8 +77,8 @@ impl<'a> Fetcher<'a> {
             Need::PersonName => fetched.person_name = Fact::Loaded(self.person_name()),
             Need::InterviewSpec => fetched.interview_spec = Fact::Loaded(self.interview_spec()?),
             Need::TextBefore(file) => {
-                let text = files::read_to_search(&file, MAX_TEXT_BEFORE);
-                fetched.text_before = Fact::Loaded(text.unwrap_or_default());
+                let text = files::read_text(&file, MAX_TEXT_BEFORE).ok();
+                fetched.text_before = Fact::Loaded(text.map(Option::unwrap_or_default));
             }
             Need::LastEnded(branch) => {
                 let workflow = store::history::last_ended(self.project.root(), branch.as_ref())?;
@@ -89,9 +89,12 @@ impl<'a> Fetcher<'a> {
                 self.fetch_about(self.workflow(id, facts)?, need, facts, &mut about)?;
                 facts.fetched.workflows.insert(id, about);
             }
+            // The lock may be held here. Only an input's own rules may ask for a job.
             Need::Job(job) => {
-                self.run(job, facts)?;
-                facts.jobs = self.cache.jobs.clone();
+                return Err(Error::new(
+                    say::internal_error(format!("{job:?}")),
+                    say::please_report(),
+                ));
             }
         }
         Ok(())
@@ -155,7 +158,7 @@ impl<'a> Fetcher<'a> {
                     &folder,
                     about.loaded_branch(),
                     &facts.prefs,
-                ))
+                )?)
             }
             WorkflowNeed::Weakenings => {
                 about.weakenings =
