@@ -41,7 +41,8 @@ impl Check {
         let history = project
             .tree
             .history()
-            .ok_or_else(|| Error::new(say::check_needs_git(), ""))?;
+            .ok_or_else(|| Error::new(say::check_needs_git(), ""))?
+            .that_may_fetch();
         let head = resolve_commit(history.git(), &self.head)?;
         let diff = self.change(&history, &head)?;
         let mut documents = BTreeMap::new();

@@ -6,6 +6,7 @@ use super::{
     Console, audit, check, config, consent, doctor, explain, install, interview, manual, pre_push,
     prove, question, report, run, status, statusline, verify, workflow,
 };
+use crate::cli::backups;
 use crate::engine::Target;
 use crate::model::{Branch, Result};
 use crate::project::Project;
@@ -137,6 +138,9 @@ pub enum Command {
     /// Show the bypasses, oldest first
     #[command(after_help = "Example:\n  ccc-hook audit --since 7d --format markdown")]
     Audit(audit::Audit),
+    /// List what was saved before a call threw it away, or bring it back
+    #[command(after_help = "Example:\n  ccc-hook backups")]
+    Backups(backups::Backups),
     /// Say what the hooks would make of a command or a prompt, changing nothing
     #[command(after_help = "Example:\n  ccc-hook explain --command \"git push --force\"")]
     Explain(explain::Explain),
@@ -204,6 +208,7 @@ impl Command {
             Self::Escalate(escalate) => escalate.run(project, console),
             Self::Handoff => question::handoff(project, console),
             Self::Audit(audit) => audit.run(project, console),
+            Self::Backups(backups) => backups.run(project, console),
             Self::Explain(explain) => explain.run(project, console),
             Self::Config(config) => config.run(project, console),
             Self::Trust => config::trust(project, console),

@@ -83,7 +83,7 @@ fn kind_of(effect: &Effect) -> String {
     let kind = match effect {
         Effect::Tamper(_) => "protected",
         Effect::Risk(risk) => return format!("high_risk ({risk})"),
-        Effect::MoveBranch(_) => "merge",
+        Effect::MoveBranch(_) | Effect::AutoMerge { .. } => "merge",
         Effect::Change(_) | Effect::MakeFolder(_) | Effect::Unstash(_) | Effect::Discard(_) => {
             "write"
         }
@@ -91,7 +91,7 @@ fn kind_of(effect: &Effect) -> String {
         Effect::Unknown => "unknown",
         Effect::ProductionData => "production_data",
         Effect::Schedule(_) => "schedule",
-        Effect::Commit | Effect::BreakingCommit => "commit",
+        Effect::Commit | Effect::BreakingCommit | Effect::StagesByForce(..) => "commit",
         Effect::Bookkeeping => "bookkeeping",
     };
     kind.to_owned()
@@ -109,6 +109,8 @@ fn severity(effect: &Effect) -> u8 {
         | Effect::Schedule(_)
         | Effect::Commit
         | Effect::BreakingCommit
+        | Effect::AutoMerge { .. }
+        | Effect::StagesByForce(..)
         | Effect::Bookkeeping => 1,
     }
 }

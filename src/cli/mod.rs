@@ -1,6 +1,7 @@
 //! The command line, for people and for the agent. `/ccc` runs the same commands.
 
 mod audit;
+mod backups;
 mod check;
 mod commands;
 mod config;
@@ -34,11 +35,10 @@ use console::Console;
 
 use crate::disk::output;
 use crate::engine::needs;
-use crate::hooks;
 use crate::model::ours::{Hook, SLASH_COMMAND};
 use crate::model::{Channel, Error, ErrorKind, Result, redact, text};
 use crate::project::{Invocation, Project};
-use crate::say;
+use crate::{hooks, say};
 
 /// The `ccc-hook` command. It exits 0 when done, 1 when refused or failed, and 2 on wrong usage.
 pub fn command_line() -> ExitCode {

@@ -57,7 +57,7 @@ impl PrePush {
         }
     }
 
-    fn push_of(&self, refs: Vec<(Branch, CommitId)>) -> Push {
+    fn push_of(&self, refs: Vec<(Branch, Incoming)>) -> Push {
         // Git passes the URL as the name of a remote that has none, and a URL may hold a password.
         let remote = if self.remote == self.url {
             None
@@ -68,29 +68,34 @@ impl PrePush {
             summary: format!("git push {}", remote.as_deref().unwrap_or("URL")),
             updates: Vec::new(),
         };
-        for (branch, commit) in refs {
+        for (branch, incoming) in refs {
             push.summary += &format!(" {branch}");
             push.updates.push(RefUpdate {
                 to: Destination::Remote {
                     remote: remote.clone(),
                     branch,
                 },
-                incoming: Incoming::Commits(vec![commit]),
+                incoming,
             });
         }
         push
     }
 }
 
-/// The branch and its new commit, from a line of git's input. None for a tag or a deletion.
-fn parse_ref(line: &str) -> Option<(Branch, CommitId)> {
+/// The branch and what it would get, from a line of git's input. None for a tag or a deletion.
+fn parse_ref(line: &str) -> Option<(Branch, Incoming)> {
     // The first field is the source as it was typed, and may have spaces.
-    let mut from_end = line.rsplit(' ').skip(1);
-    let branch = from_end.next()?.strip_prefix("refs/heads/")?;
-    let commit = from_end.next()?;
-    let is_deletion = commit.bytes().all(|digit| digit == b'0');
-    if is_deletion {
-        return None;
-    }
-    Some((Branch::new(branch), CommitId::new(commit)))
+    let mut from_end = line.rsplit(' ');
+    let old = commit(from_end.next()?);
+    let branch = Branch::new(from_end.next()?.strip_prefix("refs/heads/")?);
+    let new = commit(from_end.next()?)?;
+    Some(match old {
+        Some(old) => (branch, Incoming::Replacement { old, new }),
+        None => (branch, Incoming::Commits(vec![new])),
+    })
+}
+
+/// None for the zeros that stand for no commit.
+fn commit(id: &str) -> Option<CommitId> {
+    id.contains(|digit| digit != '0').then(|| CommitId::new(id))
 }

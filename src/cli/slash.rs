@@ -38,7 +38,7 @@ pub fn handle(
         Err(usage) => return Ok(Reply::Block(usage.to_string().into())),
     };
     let project = project
-        .through(Channel::SlashCommand)
+        .through(Channel::SlashCommand)?
         .acting_on(cli.target());
     invocation.voice.has_slash_command = true;
     let mut report = LastLines(Vec::new());

@@ -1,11 +1,10 @@
 //! `verify`, and a guess at the command that tests a project.
 
 use std::path::Path;
-use std::time::Duration;
 
 use super::Console;
 use super::styles::{BAD, GOOD};
-use crate::disk::{checks, files};
+use crate::disk::files;
 use crate::engine::{Command, needs};
 use crate::model::{Error, ErrorKind, Result};
 use crate::project::Project;
@@ -32,11 +31,7 @@ pub fn run(project: &Project, console: &mut Console) -> Result<()> {
             say::set_checks(suggested_command(&project.folder).unwrap_or("COMMAND")),
         ));
     }
-    let outcome = checks::run(
-        &verify.commands,
-        &project.folder,
-        Duration::from_secs(verify.timeout_seconds),
-    );
+    let outcome = project.run_checks(&facts.prefs, &project.folder)?;
     for command in &verify.commands {
         if let Checks::Failed {
             command: failed,

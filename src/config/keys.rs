@@ -30,6 +30,7 @@ pub enum Loosens {
     WhenOff,
     WhenSet,
     When(&'static [&'static str]),
+    WhenOn,
     /// A list with an entry that the default lacks.
     WhenExtended,
 }
@@ -92,6 +93,7 @@ impl Key {
             Loosens::Never => false,
             Loosens::WhenOff => value == false,
             Loosens::WhenSet => !value.is_null(),
+            Loosens::WhenOn => value == true,
             Loosens::When(words) => words.iter().any(|word| value == word),
             Loosens::WhenExtended => {
                 let default = self.default_value();

@@ -5,7 +5,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::keys::Kind::{Any, Flag, List, Number, Text};
-use super::keys::Loosens::{Never, When, WhenExtended, WhenOff, WhenSet};
+use super::keys::Loosens::{Never, When, WhenExtended, WhenOff, WhenOn, WhenSet};
 use super::keys::{Key, choice};
 use super::preferences::{
     Cap, CostProfile, Enforcement, Explanatory, FirstRequest, Framework, OnBypassPermissions,
@@ -111,6 +111,8 @@ preferences! {
         "Shell commands that must pass after each task and at Gate 3";
     timeout_seconds: u64 = 540, Number(1, 3000), Never,
         "How long those commands may take, together";
+    unsandboxed: bool = false, Flag, WhenOn,
+        "Run them outside the sandbox, though the agent's shell is in one";
 
     [review: Review]
     gate2_require_consider: bool = false, Flag, Never,
@@ -148,7 +150,7 @@ preferences! {
     high_risk: Vec<String> = Vec::new(), List, Never,
         "Patterns of commands or MCP tools to confirm, beyond ours";
     allow: Vec<String> = Vec::new(), List, WhenExtended,
-        "Patterns of high-risk commands or MCP tools to let through";
+        "What is never confirmed: patterns of commands or MCP tools, and names of rules";
 
     [scope: Scope]
     allowed_paths: Vec<String> = Vec::new(), List, Never,

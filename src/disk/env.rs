@@ -21,12 +21,6 @@ pub fn home() -> Option<PathBuf> {
     path("HOME").or_else(|| path("USERPROFILE"))
 }
 
-pub fn search_path() -> Vec<PathBuf> {
-    std::env::var_os("PATH")
-        .map(|value| std::env::split_paths(&value).collect())
-        .unwrap_or_default()
-}
-
 /// CCC's scope rule: paths separated by colons or commas.
 pub fn allowed_paths() -> Option<Vec<String>> {
     let list = text("CCC_ALLOWED_PATHS")?;
@@ -49,4 +43,10 @@ pub fn columns() -> Option<usize> {
 /// Lets the tests see a real process panic. Release builds ignore it.
 pub fn panic_requested() -> bool {
     text("CCC_DEBUG_PANIC").is_some()
+}
+
+/// The folder for what we keep for this user, outside any project.
+pub fn user_data_folder() -> Option<PathBuf> {
+    let shared = path("XDG_STATE_HOME").or_else(|| Some(home()?.join(".local").join("state")))?;
+    Some(shared.join(crate::model::ours::PROGRAM))
 }

@@ -1,6 +1,7 @@
 //! All input and output below the store: files, git, other processes, the clock and the
 //! environment.
 
+pub mod backup;
 pub mod checks;
 pub mod clock;
 pub mod env;
@@ -9,6 +10,7 @@ pub mod git;
 pub mod output;
 pub mod process;
 pub mod programs;
+pub mod sandbox;
 pub mod signing;
 pub mod simulation;
 pub mod stamps;

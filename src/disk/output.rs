@@ -37,3 +37,8 @@ pub fn width() -> Option<usize> {
     super::env::columns()
         .or_else(|| terminal_size::terminal_size_of(io::stdout()).map(|(width, _)| width.0.into()))
 }
+
+/// Whether any of the three standard streams is a terminal.
+pub fn has_terminal() -> bool {
+    io::stdin().is_terminal() || io::stdout().is_terminal() || io::stderr().is_terminal()
+}

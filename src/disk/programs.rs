@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use super::{env, files};
+use super::files;
 use crate::model::{Error, Result};
 use crate::say;
 
@@ -21,12 +21,9 @@ pub fn require_sibling(name: &str) -> Result<PathBuf> {
     sibling(name).ok_or_else(|| Error::new(say::executable_missing(name), say::install_again()))
 }
 
+/// The file that PATH gives for the name, with its links resolved.
 pub fn on_path(name: &str) -> Option<PathBuf> {
-    env::search_path()
-        .into_iter()
-        .map(|folder| folder.join(format!("{name}{EXE_SUFFIX}")))
-        .find(|path| path.is_file())
-        .map(|path| files::resolve(&path))
+    which::which(name).ok().map(|path| files::resolve(&path))
 }
 
 /// Runs another of our executables on `input`, and waits for it. What it prints is our own output.

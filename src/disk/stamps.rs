@@ -7,7 +7,7 @@ use std::time::UNIX_EPOCH;
 use super::files;
 use super::git::{Git, GitResult, Repository};
 use crate::guard::is_build_folder;
-use crate::model::{ours, paths, text};
+use crate::model::{FileVersion, ours, paths, text};
 use crate::workflow::Stamps;
 
 /// How many files are looked at where there is no git to say which have changed.
@@ -15,22 +15,31 @@ const MAX_WALKED: usize = 20_000;
 /// A file up to this size is stamped by its content.
 const SMALL_FILE: u64 = 16 * 1024;
 
-/// The stamp of each file in `folder` that may differ from the last commit.
-/// Where git cannot say which those are, that is every file.
-pub fn of_uncommitted(folder: &Path) -> Stamps {
-    let found = if let Some(repository) = Repository::around(folder)
-        && let Ok(dirty) = dirty_files(&repository, folder)
-    {
-        dirty
-    } else {
-        all_files(folder)
+/// The stamp of each file in `folder` that may differ from the last commit, but for the untracked
+/// ones that `is_left_out`. Without git, that is every file outside the build folders.
+pub fn of_uncommitted(folder: &Path, is_left_out: fn(&str) -> bool) -> GitResult<Stamps> {
+    let found = match Repository::around(folder) {
+        Some(repository) => dirty_files(repository.top(), folder, is_left_out)?,
+        None => all_files(folder),
     };
     let names = found
         .iter()
         .filter_map(|path| paths::below(folder, path))
         .map(|path| paths::slashed(&path))
         .filter(|name| !ours::FILES.iter().any(|ours| name.starts_with(ours)));
-    of_each(folder, names)
+    Ok(of_each(folder, names))
+}
+
+/// None if it is not a regular file.
+pub fn version(file: &Path) -> Option<FileVersion> {
+    if !fs::symlink_metadata(file).ok()?.is_file() {
+        return None;
+    }
+    let path = text::short_digest(file.as_os_str().as_encoded_bytes(), 12);
+    Some(FileVersion {
+        path,
+        stamp: of_file(file),
+    })
 }
 
 pub fn of_each(folder: &Path, names: impl IntoIterator<Item = String>) -> Stamps {
@@ -57,15 +66,32 @@ pub fn of_file(path: &Path) -> String {
     format!("{:x}-{:x}", found.len(), modified.as_micros())
 }
 
-/// Build output and the sandbox's placeholders count only if git tracks them.
-fn dirty_files(repository: &Repository, folder: &Path) -> GitResult<Vec<PathBuf>> {
-    let top = repository.top();
-    let mut dirty = Git::at(folder).dirty_files()?;
-    dirty.retain(|path, is_tracked| {
-        let is_built = path.rsplit('/').skip(1).any(is_build_folder);
-        *is_tracked || !(is_built || is_placeholder(top, path))
-    });
-    Ok(dirty.into_keys().map(|path| top.join(path)).collect())
+/// Those of submodules are among them. The sandbox's placeholders and linked worktrees are not.
+fn dirty_files(
+    top: &Path,
+    folder: &Path,
+    is_left_out: fn(&str) -> bool,
+) -> GitResult<Vec<PathBuf>> {
+    let mut found = Vec::new();
+    for entry in Git::at(folder).dirty_files()? {
+        let path = top.join(&entry.path);
+        let name = entry.name();
+        if !entry.is_tracked() {
+            let is_worktree = path.join(".git").is_file();
+            if !is_worktree && !is_left_out(&name) && !is_placeholder(top, &name) {
+                found.push(path);
+            }
+        } else if path.join(".git").exists() {
+            let inside = dirty_files(&path, &path, is_left_out)?;
+            if inside.is_empty() {
+                found.push(path);
+            }
+            found.extend(inside);
+        } else {
+            found.push(path);
+        }
+    }
+    Ok(found)
 }
 
 /// While a command runs in the host's sandbox, empty files stand in for the settings that it

@@ -105,14 +105,19 @@ impl Tree {
         Repository::around(folder).filter(|found| paths::same(&self.folder_in(found.top()), folder))
     }
 
-    /// How the state names a project folder, with its branch.
     pub fn checkout(&self, folder: &Path) -> Checkout {
-        let branch = self.branch_at(folder);
-        let folder = match paths::below(&self.root, folder) {
+        Checkout {
+            folder: self.name_of(folder),
+            branch: self.branch_at(folder),
+        }
+    }
+
+    /// How the state names a project folder.
+    pub fn name_of(&self, folder: &Path) -> String {
+        match paths::below(&self.root, folder) {
             Some(from_root) => paths::slashed(&from_root),
             None => folder.display().to_string(),
-        };
-        Checkout { folder, branch }
+        }
     }
 
     /// During a rebase or a bisection, this is still the branch that it began on.

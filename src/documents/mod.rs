@@ -1,5 +1,7 @@
 //! Reading specs, reviews and task lists.
 
+use crate::model::{patterns, text};
+
 pub mod decisions;
 pub mod markdown;
 mod numbering;
@@ -28,6 +30,34 @@ pub fn is_prose(path: &str) -> bool {
 /// Whether the file may be one of a workflow's documents.
 pub fn can_be_document(path: &str) -> bool {
     is_prose(path) || is_task_master_list(path)
+}
+
+/// Whether the document may be left out of the change that Gate 3 approves. One that steers an agent
+/// or a build may not.
+pub fn may_be_left_out(path: &str) -> bool {
+    const NAMES: [&str; 11] = [
+        "claude.*",
+        "agents.*",
+        "gemini.*",
+        "skill.md",
+        ".ccc-agents.md",
+        "*instructions.md",
+        "*.prompt.md",
+        "*.mdx",
+        "requirements*.txt",
+        "*requirements.txt",
+        "constraints*.txt",
+    ];
+    const FOLDERS: &str = ".claude .cursor .codex .gemini .github .windsurf .clinerules steering skills agents commands";
+    let (folders, name) = path.rsplit_once('/').unwrap_or(("", path));
+    let steers = NAMES
+        .iter()
+        .any(|pattern| patterns::wildcard(pattern, name))
+        || folders
+            .split('/')
+            .any(|folder| text::is_listed(FOLDERS, &folder.to_lowercase()))
+        || (folders.ends_with("requirements") && name.ends_with(".txt"));
+    can_be_document(path) && !steers
 }
 
 /// An editor's `tasks.json` holds commands to run, so no hidden folder but Task Master's counts.

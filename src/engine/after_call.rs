@@ -3,9 +3,13 @@
 use super::landing::MovedRef;
 use super::notes::Once;
 use super::{CallId, Facts, Input, Notes, State, View, breach, consulting, needs};
+use crate::engine::auto_merge;
 use crate::interaction::triggers;
 use crate::model::action::{Action, Rewrite};
-use crate::model::{Decided, Event, InteractionMode, Need, Outbox, Rule, Trigger, redact, text};
+use crate::model::{
+    Decided, Event, FileVersion, InteractionMode, Message, Need, Outbox, Rule, Trigger, redact,
+    text,
+};
 use crate::workflow::{Hold, HoldKind, verification};
 use crate::{documents, say};
 
@@ -15,6 +19,11 @@ pub struct AfterCall {
     pub action: Action,
     /// It made a commit that declares a breaking change.
     pub declares_breaking: bool,
+    pub ends_auto_merge: bool,
+    /// The files that it wrote anew, as they are now.
+    pub rewritten: Vec<FileVersion>,
+    /// The file that it edited in part, as it is now.
+    pub edited: Option<FileVersion>,
     pub failed: bool,
     /// What it failed with, unless a person interrupted it.
     pub error: Option<String>,
@@ -53,8 +62,17 @@ impl Input for AfterCall {
         let notes = &mut state.sessions.current.notes;
         notes.tell_unshown(out);
         self.note_confirmed(notes, out);
+        for file in &self.rewritten {
+            notes.written.add(file);
+        }
+        if let Some(file) = &self.edited {
+            notes.written.after_edit(file);
+        }
         if !self.failed {
             notes.failure = None;
+            if self.ends_auto_merge {
+                auto_merge::disarm(state, out);
+            }
             if let Some((trigger, evidence)) = self.trigger() {
                 consulting::raise(state, facts, trigger, &evidence, out);
             }
@@ -83,8 +101,8 @@ impl AfterCall {
             match rule {
                 Rule::NotTrivial => notes.turn.trivial = None,
                 Rule::KickoffMode => notes.mode = Some(InteractionMode::Guided),
-                Rule::ProductionData => {
-                    notes.first_time(Once::Trigger(Trigger::BeforeProductionData));
+                Rule::ProductionData | Rule::SkipsGitHooks => {
+                    notes.first_time(Once::Confirmed(&rule));
                 }
                 _ => {}
             }
@@ -171,4 +189,27 @@ fn is_timing(word: &str) -> bool {
         .trim_matches(['(', ')', ',', '.'])
         .trim_end_matches(['m', 's']);
     word.contains('s') && number.parse::<f64>().is_ok()
+}
+
+/// What a call has done could not be checked.
+#[derive(Clone, Debug)]
+pub struct CheckFailed {
+    pub call: String,
+    pub cause: Message,
+}
+
+impl Input for CheckFailed {
+    type Verdict = ();
+
+    fn needs(&self, view: View) -> Vec<Need> {
+        needs::nothing(view)
+    }
+
+    fn apply(&self, _: &mut State, _: &Facts, out: &mut Outbox) -> Decided<()> {
+        out.log(Event::HookFailed {
+            call: self.call.clone(),
+            cause: self.cause.clone(),
+        });
+        Ok(())
+    }
 }

@@ -1,10 +1,11 @@
 //! What follows from the person's answers in a dialog.
 
 use super::{Facts, Input, State, View, command, consulting, interviews, needs};
+use crate::engine::notes::Once;
 use crate::interaction::Level;
 use crate::interview::{self, Stage, first_question, rounds};
 use crate::model::{
-    Answer, Barrier, Consent, Decided, Known, Need, Outbox, Question, Undecided, redact,
+    Answer, Barrier, Consent, Decided, Known, Need, Outbox, Question, Rule, Undecided, redact,
 };
 use crate::say;
 use crate::workflow::question::{self, Meaning};
@@ -196,6 +197,10 @@ fn apply_to_agents_question(
         out.tell_person(say::answer_approved_nothing());
         out.tell_agent(say::agent::no_approval());
         return Ok(());
+    }
+    if *words == facts.voice(state).say(&say::data_access()) {
+        let notes = &mut state.sessions.current.notes;
+        notes.first_time(Once::Confirmed(&Rule::ProductionData));
     }
     let says_stop_work = *words == facts.voice(state).say(&say::security_stop());
     let session = &mut state.sessions.current;

@@ -1,38 +1,77 @@
 //! Work that a call would throw away is saved first, and the person is told how to have it back.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Call, Facts};
-use crate::model::{Event, Job, Known, Message, Outbox};
+use crate::model::{Event, FileVersion, Job, Known, Message, Outbox, ours, text};
 use crate::say;
 
-/// What came of trying to save one piece of work.
+/// Beyond this, the oldest count as anyone's, and so get a backup.
+const MAX_WRITTEN: usize = 100;
+
+/// What came of trying to save the work.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Backup {
-    /// Under this ref, with the command that brings it back.
-    Saved {
-        name: String,
-        restore: String,
-    },
-    Failed {
-        cause: Message,
-    },
+    Saved { id: String, contents: Vec<String> },
+    Failed { cause: Message },
 }
 
-/// Has the work saved, says so, and returns what came of it.
-pub fn make<'a>(call: &Call, facts: &'a Facts, out: &mut Outbox) -> Known<&'a [Backup]> {
-    let discards: Vec<_> = call.analysis.discards().cloned().collect();
-    if facts.prefs.observes() || discards.is_empty() {
-        return Ok(&[]);
+/// The files that hold nothing but what the session wrote and what git has. They need no backup.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct WrittenFiles(Vec<FileVersion>);
+
+impl WrittenFiles {
+    pub fn all(&self) -> &[FileVersion] {
+        &self.0
     }
-    let backups = facts.jobs.backups.get(Job::BackUp(discards).into())?;
-    for backup in backups {
-        if let Backup::Saved { name, restore } = backup {
-            out.tell_person(say::work_saved(restore));
-            out.log(Event::WorkSaved {
-                call: call.id.summary(),
-                name: name.clone(),
-                restore: restore.clone(),
-            });
+
+    pub(super) fn add(&mut self, file: &FileVersion) {
+        if !self.0.contains(file) {
+            self.remove(file);
+            self.0.insert(0, file.clone());
+            self.0.truncate(MAX_WRITTEN);
         }
     }
-    Ok(backups)
+
+    /// An edit keeps what was there, so the file stays the session's only if nobody else's work is
+    /// in it.
+    pub(super) fn before_edit(&mut self, file: &FileVersion, is_in_git: bool) {
+        if is_in_git {
+            self.add(file);
+        } else if !self.0.contains(file) {
+            self.remove(file);
+        }
+    }
+
+    pub(super) fn after_edit(&mut self, file: &FileVersion) {
+        if self.0.iter().any(|known| known.path == file.path) {
+            self.add(file);
+        }
+    }
+
+    fn remove(&mut self, file: &FileVersion) {
+        self.0.retain(|known| known.path != file.path);
+    }
+}
+
+/// Has the work saved, says so, and returns what came of it. None if nothing would be lost.
+pub fn make<'a>(call: &Call, facts: &'a Facts, out: &mut Outbox) -> Known<Option<&'a Backup>> {
+    if facts.prefs.observes() || call.discards.is_empty() {
+        return Ok(None);
+    }
+    let backup = facts
+        .jobs
+        .backup
+        .get(Job::BackUp(call.discards.clone()).into())?;
+    if let Some(Backup::Saved { id, contents }) = backup {
+        out.tell_person(say::work_saved(
+            text::some_names(contents),
+            ours::restore_command(id),
+        ));
+        out.log(Event::WorkSaved {
+            call: call.id.summary(),
+            id: id.clone(),
+        });
+    }
+    Ok(backup.as_ref())
 }

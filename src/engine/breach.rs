@@ -13,8 +13,10 @@ use crate::workflow::Stamps;
 /// Beyond this many files, the rest share one stamp.
 const MAX_NAMED: usize = 300;
 const THE_REST: &str = "(other files)";
-/// No hook follows a call that is refused, so the oldest watches are dropped.
-const MAX_WATCHES: usize = 6;
+/// Beyond this, the oldest calls are compared with a later sample of their checkout.
+const MAX_WATCHES: usize = 8;
+/// No hook follows a call that is refused, so the oldest calls of a watch are dropped.
+const MAX_CALLS: usize = 256;
 
 /// The checkout at one moment.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -27,10 +29,11 @@ pub struct Sample {
     pub committed: BTreeMap<CommitId, Stamps>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Watch {
-    /// The digest of the call that is watched.
-    call: String,
+    /// The keys of the calls that began while the checkout was like this.
+    calls: Vec<String>,
     /// The folder of the checkout that it began in.
     pub folder: String,
     pub head: Option<CommitId>,
@@ -40,6 +43,20 @@ pub struct Watch {
 impl Watch {
     pub fn files(&self) -> impl Iterator<Item = &String> {
         self.stamps.keys().filter(|name| *name != THE_REST)
+    }
+
+    /// The source that differs from when the watch began.
+    fn changed(&self, now: &Sample, source: Source) -> Stamps {
+        let mut stamps = now.stamps.clone();
+        if let Some(committed) = self.head.as_ref().and_then(|head| now.committed.get(head)) {
+            stamps.extend(committed.clone());
+        }
+        let names_all = !self.stamps.contains_key(THE_REST);
+        let mut changed = of_source(&stamps, source, |_, path| {
+            names_all || self.stamps.contains_key(path)
+        });
+        changed.retain(|path, stamp| self.stamps.get(path) != Some(stamp));
+        changed
     }
 }
 
@@ -64,63 +81,106 @@ fn of_source(stamps: &Stamps, source: Source, is_named: impl Fn(usize, &str) -> 
     named
 }
 
-fn sample<'a>(facts: &'a Facts, folder: &str) -> Known<&'a Sample> {
-    facts.jobs.sample.get(Job::Sample(folder.to_owned()).into())
+fn samples(facts: &Facts, folders: Vec<String>) -> Known<&BTreeMap<String, Sample>> {
+    facts.jobs.samples.get(Job::Sample(folders).into())
 }
 
-pub fn watch(state: &mut State, facts: &Facts, call: &CallId) -> Known<()> {
-    let folder = facts.here.folder.clone();
-    let now = sample(facts, &folder)?;
+/// Notes how the checkouts with these folders are before the call.
+pub fn watch(state: &mut State, facts: &Facts, call: &CallId, folders: Vec<String>) -> Known<()> {
+    let samples = samples(facts, folders)?;
     let source = Source::new(&facts.prefs, &state.workflows);
-    let stamps = of_source(&now.stamps, source, |index, _| index < MAX_NAMED);
     let watches = &mut state.sessions.current.notes.watches;
-    watches.retain(|watch| watch.call != call.digest);
-    watches.insert(
-        0,
-        Watch {
-            call: call.digest.clone(),
-            folder,
-            head: now.head.clone(),
-            stamps,
-        },
-    );
-    watches.truncate(MAX_WATCHES);
+    forget(watches, call);
+    for (folder, now) in samples {
+        let stamps = of_source(&now.stamps, source, |index, _| index < MAX_NAMED);
+        let mut calls = vec![call.key().to_owned()];
+        let same = watches.extract_if(.., |watch| {
+            watch.folder == *folder && watch.head == now.head && watch.stamps == stamps
+        });
+        calls.extend(same.flat_map(|watch| watch.calls));
+        calls.truncate(MAX_CALLS);
+        watches.insert(
+            0,
+            Watch {
+                calls,
+                folder: folder.clone(),
+                head: now.head.clone(),
+                stamps,
+            },
+        );
+    }
+    for oldest in watches.split_off(MAX_WATCHES.min(watches.len())) {
+        if let Some(later) = watches
+            .iter_mut()
+            .rfind(|watch| watch.folder == oldest.folder)
+        {
+            later.calls.extend(oldest.calls);
+            later.calls.truncate(MAX_CALLS);
+        }
+    }
     Ok(())
+}
+
+fn forget(watches: &mut Vec<Watch>, call: &CallId) {
+    for watch in watches.iter_mut() {
+        watch.calls.retain(|key| key != call.key());
+    }
+    watches.retain(|watch| !watch.calls.is_empty());
 }
 
 /// If the call was watched and source differs from before it, logs a breach and tells both.
 pub fn compare(state: &mut State, facts: &Facts, call: &CallId, out: &mut Outbox) -> Known<()> {
     let watches = &mut state.sessions.current.notes.watches;
-    let Some(place) = watches.iter().position(|watch| watch.call == call.digest) else {
+    let mut own = watches.clone();
+    own.retain(|watch| watch.calls.iter().any(|key| key == call.key()));
+    if own.is_empty() {
         return Ok(());
-    };
-    let Watch {
-        folder,
-        head,
-        stamps: before,
-        ..
-    } = watches.remove(place);
-    let now = sample(facts, &folder)?;
-    let mut stamps = now.stamps.clone();
-    stamps.extend(
-        head.and_then(|head| now.committed.get(&head))
-            .cloned()
-            .unwrap_or_default(),
-    );
+    }
+    let samples = samples(
+        facts,
+        own.iter().map(|watch| watch.folder.clone()).collect(),
+    )?;
+    forget(watches, call);
 
     let source = Source::new(&facts.prefs, &state.workflows);
-    let mut changed = of_source(&stamps, source, |_, path| {
-        !before.contains_key(THE_REST) || before.contains_key(path)
-    });
-    changed.retain(|path, stamp| before.get(path) != Some(stamp));
-    if changed.is_empty() {
+    let mut files = Vec::new();
+    for watch in own {
+        let Some(now) = samples.get(&watch.folder) else {
+            let cause = say::source_not_compared(call.summary());
+            out.tell_person(cause.clone());
+            out.log(Event::HookFailed {
+                call: call.summary(),
+                cause,
+            });
+            continue;
+        };
+        let changed = watch.changed(now, source);
+        // A command that ran beside this one is not blamed for the same change.
+        for other in watches
+            .iter_mut()
+            .filter(|other| other.folder == watch.folder)
+        {
+            other.stamps.extend(changed.clone());
+        }
+        for path in changed.into_keys() {
+            let is_here = watch.folder == facts.here.folder;
+            files.push(if is_here {
+                path
+            } else {
+                facts
+                    .root
+                    .join(&watch.folder)
+                    .join(path)
+                    .display()
+                    .to_string()
+            });
+        }
+    }
+    if files.is_empty() {
         return Ok(());
     }
-    // A command that ran beside this one is not blamed for the same change.
-    for other in watches.iter_mut().filter(|other| other.folder == folder) {
-        other.stamps.extend(changed.clone());
-    }
-    let files = text::clip(&changed.into_keys().collect::<Vec<_>>().join(", "), 400);
+
+    let files = text::clip(&files.join(", "), 400);
     if !facts.prefs.observes() {
         state.sessions.current.interviews.make_binding();
         out.tell_person(say::breach(call.summary(), &files));

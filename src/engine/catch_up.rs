@@ -45,10 +45,13 @@ fn one_workflow(state: &mut State, facts: &Facts, id: WorkflowId, out: &mut Outb
         return Ok(());
     };
     if let Some(branch) = context.facts.loaded_branch()
-        && let Merge::Landed(change) = &branch.merge
+        && let Merge::Landed {
+            change,
+            is_approved,
+        } = &branch.merge
     {
         out.about(workflow.label(), |out| {
-            finish_as_merged(workflow, context, change, out)
+            finish_as_merged(workflow, context, change, *is_approved, out)
         })?;
         state.workflows.end(id);
     } else if workflow.is_in_force() {
@@ -67,6 +70,7 @@ fn finish_as_merged(
     workflow: &mut Workflow,
     context: WorkflowContext,
     change: &Change,
+    is_approved: bool,
     out: &mut Outbox,
 ) -> Known<()> {
     // A session's autonomy covers only what it does itself, and that was logged before it merged.
@@ -77,10 +81,8 @@ fn finish_as_merged(
     waivers::waive_ahead(workflow, context, |_| true, out)?;
     workflow.dialogue.approved_span = Some(change.span.clone());
 
-    let approved = workflow.gates.version(Gate::Merge);
-    let is_that_change = approved.is_none_or(|approved| approved == change.diff.digest());
     let title = &workflow.title;
-    if workflow.gates.is_passed(Gate::Merge) && is_that_change {
+    if workflow.gates.is_passed(Gate::Merge) && is_approved {
         out.announce(say::merged(title));
     } else {
         let warning = say::merged_outside(title, workflow.place.base_branch());

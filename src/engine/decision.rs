@@ -56,6 +56,22 @@ impl<Verdict> Decision<Verdict> {
         !self.outbox.has_writes() && self.state.is_stored_as(stored)
     }
 
+    /// Whether it changes nothing but which files the session wrote. Losing that costs a backup.
+    fn may_go_unsaved(&self, stored: &State) -> bool {
+        let written = &self.state.sessions.current.notes.written;
+        if *written == stored.sessions.current.notes.written {
+            return self.is_idle(stored);
+        }
+        let mut with_written = stored.clone();
+        with_written
+            .sessions
+            .current
+            .notes
+            .written
+            .clone_from(written);
+        self.is_idle(&with_written)
+    }
+
     /// One that leaves the state as it is.
     fn without_effect(outcome: Outcome<Verdict>, state: State) -> Self {
         Self {
@@ -122,7 +138,7 @@ fn catch_up_and_apply<I: Input>(
 
     let mut decision = match apply(state.clone(), facts, input) {
         Ok(mut applied) => {
-            if applied.is_idle(&state) {
+            if applied.may_go_unsaved(&state) {
                 applied.on_save_failure = OnSaveFailure::ReplyWith(applied.outbox.messages.clone());
             }
             applied

@@ -97,8 +97,10 @@ pub struct Fetched {
 pub struct JobResults {
     pub checks: Fact<CheckRun>,
     pub signature: Fact<Signature>,
-    pub backups: Fact<Vec<Backup>>,
-    pub sample: Fact<Sample>,
+    /// None if nothing would be lost.
+    pub backup: Fact<Option<Backup>>,
+    /// By the checkout's folder. One of which git could not tell is left out.
+    pub samples: Fact<BTreeMap<String, Sample>>,
     pub incoming: Fact<Vec<IncomingChange>>,
 }
 

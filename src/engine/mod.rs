@@ -7,6 +7,7 @@
 
 mod after_call;
 mod answers;
+mod auto_merge;
 mod autonomy;
 mod backup;
 mod breach;
@@ -39,7 +40,7 @@ mod trust;
 mod view;
 mod workflows;
 
-pub use after_call::AfterCall;
+pub use after_call::{AfterCall, CheckFailed};
 pub use answers::Answers;
 pub use autonomy::{Autonomy, LONGEST_SPAN, USUAL_SPAN};
 pub use backup::Backup;

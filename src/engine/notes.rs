@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::breach::Watch;
 use super::delivery::Deliveries;
 use crate::config::Withheld;
+use crate::engine::backup::WrittenFiles;
 use crate::model::{Barrier, InteractionMode, Message, Outbox, Rule, Trigger, is_default, text};
 use crate::say;
 
@@ -40,6 +41,8 @@ pub struct Notes {
     /// The source as it was before each unknown command that is running.
     #[serde(skip_serializing_if = "is_default")]
     pub(super) watches: Vec<Watch>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(super) written: WrittenFiles,
     /// The agent's last message ended on a question.
     #[serde(skip_serializing_if = "is_default")]
     pub(super) awaits_reply: bool,
@@ -93,6 +96,8 @@ pub(super) enum Once<'a> {
     ChangeRequest,
     AutonomyOffer,
     Trigger(Trigger),
+    /// The person has said yes to what this rule asks.
+    Confirmed(&'a Rule),
     /// Telling of these faults in the preferences.
     Faults(&'a str),
     /// Warning of this path.
@@ -115,6 +120,7 @@ impl Once<'_> {
             Self::ChangeRequest => "change request".into(),
             Self::AutonomyOffer => "autonomy offer".into(),
             Self::Trigger(trigger) => trigger.to_string(),
+            Self::Confirmed(rule) => format!("confirmed {rule}"),
             Self::Faults(faults) => format!("preferences {}", text::short_digest(faults, 8)),
             Self::OutOfScope(path) => format!("scope {}", text::short_digest(path, 8)),
         }
@@ -204,6 +210,10 @@ impl Notes {
             && self
                 .scheduled
                 .contains(&text::short_digest(prompt.trim(), 12))
+    }
+
+    pub fn written(&self) -> &WrittenFiles {
+        &self.written
     }
 
     pub fn watches(&self) -> &[Watch] {

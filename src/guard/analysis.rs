@@ -1,5 +1,6 @@
 //! What the guard is given, and what it answers.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::Host;
@@ -77,6 +78,12 @@ pub enum Effect {
     Risk(Risk),
     /// May move a branch, here or elsewhere. Only git can tell which, and by what.
     MoveBranch(BranchCommand),
+    /// Has a forge merge whatever the branch holds once its checks pass, or ends that.
+    AutoMerge {
+        is_on: bool,
+    },
+    /// Stages these paths, from this folder, even if git ignores them.
+    StagesByForce(PathBuf, Vec<String>),
     /// Moves the tip of the current branch.
     Commit,
     /// Commits with a message that declares a breaking change. It comes beside a `Commit`.
@@ -121,6 +128,10 @@ pub struct CallAnalysis {
     /// What the user's own patterns are matched against: a service's tool, and every simple command
     /// that would run.
     pub parts: Vec<String>,
+    /// What it would remove or overwrite, which is a loss only where nothing else has it.
+    pub overwritten: Vec<Discard>,
+    /// The folders that its unknown commands run in.
+    pub unknown_in: BTreeSet<PathBuf>,
 }
 
 impl CallAnalysis {
@@ -140,6 +151,13 @@ impl CallAnalysis {
                 Effect::Discard(discard) => Some(discard),
                 _ => None,
             })
+            .chain(&self.overwritten)
+    }
+
+    pub fn has(&self, effect: &Effect) -> bool {
+        self.findings
+            .iter()
+            .any(|finding| finding.effect == *effect)
     }
 
     pub fn may_move_a_branch(&self) -> bool {

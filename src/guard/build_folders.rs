@@ -1,4 +1,4 @@
-//! The folders that hold only generated files.
+//! The folders and files that a build, a test run or an install makes again.
 
 use crate::model::text::is_listed;
 
@@ -25,4 +25,33 @@ pub fn is_build_folder(name: &str) -> bool {
         || name.ends_with(".egg-info")
         || name.ends_with("-dist")
         || name.starts_with("cmake-build-")
+}
+
+/// Whether the path lies in a folder that only a tool ever writes, wherever that is.
+pub fn is_in_cache(path: &str) -> bool {
+    path.split('/')
+        .any(|name| is_listed("__pycache__ node_modules", name))
+}
+
+/// Whether a file or folder that git does not track is a tool's output. `path` is from the top of
+/// the project. A name alone does not show that, since `src/build` may well be source.
+pub fn is_generated(path: &str, is_ignored: bool) -> bool {
+    const ENDINGS: &str = "o a so dylib dll exe obj class jar pyc pyo log pid swp map lcov \
+        profraw tsbuildinfo coverage eslintcache DS_Store";
+    let mut names = path.split('/');
+    let is_tools = |name: &str| name.starts_with('.') || name.ends_with(".egg-info");
+    if is_in_cache(path)
+        || path
+            .split('/')
+            .any(|name| is_tools(name) && is_build_folder(name))
+    {
+        return true;
+    }
+    if !is_ignored {
+        return path
+            .split_once('/')
+            .is_some_and(|(top, _)| is_build_folder(top));
+    }
+    let ending = path.rsplit_once('.').map(|(_, ending)| ending);
+    names.any(is_build_folder) || ending.is_some_and(|ending| is_listed(ENDINGS, ending))
 }

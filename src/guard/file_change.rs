@@ -6,11 +6,10 @@ use super::findings::MAX_ALIKE;
 use super::host::OwnPath;
 use super::simulation::Shell;
 use super::{Effect, Tamper, git_hooks, own_paths};
-use crate::model::paths;
+use crate::model::action::Rewrite;
+use crate::model::{Discard, paths};
 
-/// `rewrite` gives the new content from the old. It is asked only about files whose content
-/// matters.
-pub fn read(shell: &mut Shell, path: &str, rewrite: impl FnOnce(&str) -> Option<String>) {
+pub fn read(shell: &mut Shell, path: &str, rewrite: &Rewrite) {
     let site = shell.site;
     let written = match (path.strip_prefix("~/"), site.home) {
         (Some(rest), Some(home)) => home.join(rest),
@@ -24,11 +23,17 @@ pub fn read(shell: &mut Shell, path: &str, rewrite: impl FnOnce(&str) -> Option<
         Some(OwnPath::Installed) => shell.tamper(Tamper::Hooks, "our-hooks"),
         Some(owned @ (OwnPath::Settings | OwnPath::Schedule)) => {
             let before = site.disk.read(&resolved).unwrap_or_default();
-            judge_content(shell, owned, &resolved, rewrite(&before).as_deref());
+            judge_content(shell, owned, &resolved, rewrite.apply(&before).as_deref());
         }
         Some(OwnPath::Holder) | None => {}
     }
     git_hooks::written(shell, &own_paths::normalize(&written));
+    if matches!(rewrite, Rewrite::Whole(_)) && !shell.is_scratch(path) {
+        shell.findings.add_overwritten(Discard::Path {
+            path: resolved.clone(),
+            is_rewritten: true,
+        });
+    }
     shell.add(Effect::Change(resolved), "file-tool");
 }
 

@@ -88,10 +88,22 @@ impl<'a> Findings<'a> {
     }
 
     pub fn has(&self, effect: &Effect) -> bool {
-        self.analysis
-            .findings
-            .iter()
-            .any(|finding| finding.effect == *effect)
+        self.analysis.has(effect)
+    }
+
+    pub fn add_overwritten(&mut self, discard: Discard) {
+        let overwritten = &mut self.analysis.overwritten;
+        if overwritten.len() > MAX_CHANGES {
+            self.is_cut_short = true;
+        } else if !overwritten.contains(&discard) {
+            overwritten.push(discard);
+        }
+    }
+
+    pub fn add_unknown_in(&mut self, folder: &Path) {
+        if self.analysis.unknown_in.len() < MAX_ALIKE {
+            self.analysis.unknown_in.insert(folder.to_owned());
+        }
     }
 
     /// Adds a finding, once.
@@ -137,9 +149,12 @@ impl<'a> Findings<'a> {
             Effect::Discard(_) => finding.effect = Effect::Discard(Discard::Unknown),
             // The ellipsis keeps any pattern under `guard.allow` from matching.
             Effect::Risk(_) => finding.part.insert_str(0, "… "),
-            Effect::SkipsGitHooks(..) | Effect::Schedule(_) => self.is_cut_short = true,
+            Effect::SkipsGitHooks(..) | Effect::Schedule(_) | Effect::StagesByForce(..) => {
+                self.is_cut_short = true
+            }
             // A second one of these would not change the verdict.
-            Effect::Commit
+            Effect::AutoMerge { .. }
+            | Effect::Commit
             | Effect::BreakingCommit
             | Effect::Tamper(_)
             | Effect::ProductionData

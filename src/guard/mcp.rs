@@ -8,6 +8,8 @@ use super::programs::{self, database};
 use super::simulation::{FileOp, Shell};
 use super::verbs::{COSTLY_RESOURCES, is_among};
 use super::words::{TRUNCATED, mentions, names_non_production, names_production, word};
+use crate::guard::Effect;
+use crate::guard::simulation::Loss;
 use crate::model::ref_update::{Forge, Operation, Word};
 use crate::model::risk::Risk;
 use crate::model::text::is_listed;
@@ -48,6 +50,9 @@ pub fn read(shell: &mut Shell, server: &str, name: &str, input: &Value) {
         shell.command(command);
     } else if merges(&name) {
         shell.move_branch(merge(server, input), "mcp-merge");
+        if mentions("auto automerge", &name) {
+            shell.add(Effect::AutoMerge { is_on: true }, "mcp-merge");
+        }
     } else if field(input, "repo repository project_id").is_some() && mentions("file files", &name)
     {
         let branch = field(input, "branch branch_name").map(word);
@@ -66,9 +71,10 @@ pub fn read(shell: &mut Shell, server: &str, name: &str, input: &Value) {
         && let (Some(from), Some(to)) = (field(input, "source"), field(input, "destination"))
     {
         if mentions("move rename", &name) {
-            shell.modify(from, FileOp::Remove, "mcp-file");
+            shell.modify(from, FileOp::Move, "mcp-file");
         }
         shell.modify(to, FileOp::Write, "mcp-file");
+        shell.lose(to, Loss::Removed);
     } else if !verbs.is_empty()
         && !mentions("comment review issue bucket", &name)
         && !paths.is_empty()
@@ -123,7 +129,7 @@ fn change_file(shell: &mut Shell, name: &str, path: &str, input: &Value) {
         shell.cut_short();
         shell.modify_unnamed_files("mcp-file");
     } else if !mentions(REMOVES, name) || mentions("lines symbol", name) {
-        file_change::read(shell, path, |before| host.rewrite_in(input).apply(before));
+        file_change::read(shell, path, &host.rewrite_in(input));
     } else if mentions("directory folder dir", name) {
         shell.modify(path, FileOp::RemoveTree, "mcp-file");
     } else {

@@ -24,9 +24,10 @@ mod verbs;
 mod words;
 
 pub use analysis::{CallAnalysis, CallContext, Disk, Effect, Finding, GitHooks, Tamper};
-pub use build_folders::is_build_folder;
+pub use build_folders::{is_build_folder, is_generated, is_in_cache};
 pub use findings::TOO_LONG;
 pub use host::{ClientLaunch, ClientRun, Host, HostAction, HostNames, OwnPath};
+pub use programs::git_remote::LEASE_PUSH;
 use simulation::{FileOp, Shell};
 pub use words::{TRUNCATED, is_known};
 
@@ -43,9 +44,7 @@ pub fn read(call: &ToolCall, site: &CallContext) -> CallAnalysis {
         Action::Run {
             dialect, command, ..
         } => run(&mut shell, *dialect, command),
-        Action::ChangeFile { path, rewrite } => {
-            file_change::read(&mut shell, path, |before| rewrite.apply(before))
-        }
+        Action::ChangeFile { path, rewrite } => file_change::read(&mut shell, path, rewrite),
         Action::Schedule { prompt } => shell.add(Effect::Schedule(prompt.clone()), "schedule"),
         Action::Service {
             server,

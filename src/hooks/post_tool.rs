@@ -1,15 +1,16 @@
 //! A tool has run, or the person has answered a dialog.
 
-use crate::engine::landing::{MovedRef, RefsMoved};
-use crate::engine::{AfterCall, Answers, CallId};
-use crate::guard::Effect;
+use crate::disk::stamps;
+use crate::engine::landing::RefsMoved;
+use crate::engine::{AfterCall, Answers, CheckFailed};
+use crate::guard::{CallAnalysis, Effect};
 use crate::host::payload::{HookEvent, Payload};
 use crate::host::reply::Reply;
 use crate::host::tools::ToolUse;
-use crate::model::action::{Action, ToolCall};
-use crate::model::{Channel, Result};
-use crate::project::lanes;
-use crate::project::{Invocation, Project};
+use crate::model::action::Action;
+use crate::model::{Channel, ErrorKind, Result};
+use crate::project::{Invocation, Project, calls, lanes};
+use crate::say;
 
 pub fn handle(
     event: HookEvent,
@@ -20,54 +21,62 @@ pub fn handle(
     let ToolUse { id, call, .. } = payload.tool_use();
     let failed = event == HookEvent::ToolFailed;
     if call.action == Action::Ask && !failed {
-        answered(payload, &project.through(Channel::Click), invocation)?;
+        answered(payload, &project.through(Channel::Click)?, invocation)?;
         return Ok(Reply::NoObjection);
     }
-    let mut after = AfterCall {
+    let analysis = project.analysis(&call);
+    let after = AfterCall {
         id,
-        action: call.action.clone(),
-        declares_breaking: declares_breaking_change(project, &call),
+        declares_breaking: analysis.has(&Effect::BreakingCommit),
+        ends_auto_merge: analysis.has(&Effect::AutoMerge { is_on: false }),
+        rewritten: calls::rewritten_files(&analysis),
+        edited: calls::edited_file(&call.action, &analysis).and_then(stamps::version),
+        action: call.action,
         failed,
         error: if failed { payload.error() } else { None },
         are_moves_judged: false,
     };
-    let moved = project.decide(&after, invocation)?;
-    if !moved.is_empty() {
-        judge_moves(project, &after.id, &call, &moved, invocation)?;
-        after.are_moves_judged = true;
-        project.decide(&after, invocation)?;
+    match check(project, &after, &analysis, invocation) {
+        Err(fault) if fault.kind != ErrorKind::HandledByAnotherRegistration => {
+            let failure = CheckFailed {
+                call: after.id.summary(),
+                cause: fault.into(),
+            };
+            let is_recorded = project.decide(&failure, invocation).is_ok();
+            // A fault that lasts would otherwise be told of after every read.
+            if is_recorded || analysis.may_move_a_branch() {
+                invocation.tell_person(say::call_not_checked(failure.call, failure.cause));
+            }
+        }
+        outcome => outcome?,
     }
     Ok(Reply::NoObjection)
 }
 
-fn declares_breaking_change(project: &Project, call: &ToolCall) -> bool {
-    // Reading a command again is worth its time only if it has these words at all.
-    matches!(&call.action, Action::Run { command, .. } if command.contains("BREAKING CHANGE"))
-        && project
-            .analysis(call)
-            .findings
-            .iter()
-            .any(|finding| finding.effect == Effect::BreakingCommit)
-}
-
-/// If the call could have moved the branches, has that judged as things stood before it.
-fn judge_moves(
+/// Any protected branch that the call may have moved is judged first, as things stood before it.
+fn check(
     project: &Project,
-    id: &CallId,
-    call: &ToolCall,
-    moved: &[MovedRef],
+    after: &AfterCall,
+    analysis: &CallAnalysis,
     invocation: &mut Invocation,
 ) -> Result<()> {
-    let analysis = project.analysis(call);
-    if !analysis.may_move_a_branch() {
+    let moved = project.decide(after, invocation)?;
+    if moved.is_empty() {
         return Ok(());
     }
-    let moves = RefsMoved {
-        call: id.summary(),
-        is_overt: analysis.branch_commands().next().is_some(),
-        updates: moved.iter().map(|moved| moved.update.clone()).collect(),
+    if analysis.may_move_a_branch() {
+        let moves = RefsMoved {
+            call: after.id.summary(),
+            is_overt: analysis.branch_commands().next().is_some(),
+            updates: moved.iter().map(|moved| moved.update.clone()).collect(),
+        };
+        project.before(&moved).decide(&moves, invocation)?;
+    }
+    let judged = AfterCall {
+        are_moves_judged: true,
+        ..after.clone()
     };
-    project.before(moved).decide(&moves, invocation)
+    project.decide(&judged, invocation).map(drop)
 }
 
 fn answered(payload: &Payload, project: &Project, invocation: &mut Invocation) -> Result<()> {

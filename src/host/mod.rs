@@ -7,6 +7,7 @@ mod json;
 pub mod layout;
 pub mod loading;
 mod matcher;
+pub mod origin;
 pub mod payload;
 pub mod question;
 pub mod reply;

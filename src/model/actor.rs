@@ -5,7 +5,7 @@ use super::{SessionId, words};
 words! {
     /// How a decision reached us.
     pub enum Channel {
-        /// `ccc-hook`, in a shell that belongs to no session of this project.
+        /// `ccc-hook`, in a shell that no agent started.
         Terminal = "terminal",
         /// `/ccc`, typed in an attended session.
         SlashCommand = "slash_command",

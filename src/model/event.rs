@@ -61,8 +61,12 @@ pub enum Event {
     ActionConfirmed { rule: Rule, call: String },
     GrantGiven { call: String },
     GrantUsed { call: String },
-    /// What the call would have thrown away is under the ref `name`.
-    WorkSaved { call: String, name: String, restore: String },
+    /// What the call would have thrown away is in the backup `id`.
+    WorkSaved { call: String, id: String },
+    AutoMergeArmed,
+    AutoMergeDisarmed,
+    /// What a call has done could not be checked.
+    HookFailed { call: String, cause: Message },
     GateBreach { call: String, files: String },
     /// The call put commits on a protected branch.
     ProtectedBranchBreach { call: String, onto: Branch },

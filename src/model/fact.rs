@@ -97,8 +97,8 @@ pub enum Job {
     Sign(String),
     /// Saves the work that a call would throw away.
     BackUp(Vec<Discard>),
-    /// Stamps each file that may differ from the last commit, in the checkout with this folder.
-    Sample(String),
+    /// Stamps each file that may differ from the last commit, in the checkouts with these folders.
+    Sample(Vec<String>),
     /// Asks git, and perhaps the forge, what would reach a protected branch.
     FindIncoming(BranchMoves),
 }

@@ -26,7 +26,7 @@ mod words;
 
 pub use actor::{Actor, Channel, Consent};
 pub use diff::Diff;
-pub use discard::{Discard, Files};
+pub use discard::{Discard, FileVersion, Files};
 pub use error::{Error, ErrorKind, Result};
 pub use event::{Bypass, BypassDetail, BypassReason, Event, StateFault, Work};
 pub use fact::{Decided, Fact, Job, Known, Need, Undecided, WorkflowNeed};

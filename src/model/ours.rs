@@ -140,3 +140,15 @@ impl Hook {
         Self::ALL.into_iter().find(|hook| hook.name() == name)
     }
 }
+
+/// Whether a file of this name is the state, the log, the lock or the agent's notes.
+pub fn is_working_file(name: &str) -> bool {
+    [STATE_FILE, LOG_FILE, LOCK_FILE, PROGRESS_FILE]
+        .iter()
+        .any(|ours| name.starts_with(ours))
+}
+
+/// What brings a backup back, from any folder.
+pub fn restore_command(id: &str) -> String {
+    format!("{PROGRAM} backups restore {id}")
+}

@@ -58,6 +58,8 @@ pub enum Destination {
 pub enum Incoming {
     /// Commits with their history, as with a push, a merge or a reset.
     Commits(Vec<CommitId>),
+    /// Git has set the branch from one commit to another, or is about to.
+    Replacement { old: CommitId, new: CommitId },
     /// The changes of single commits, as with a cherry-pick. Ranges are expanded.
     Picks(Vec<CommitId>),
     /// A commit that is yet to be made on the branch checked out, by `commit`, `am` or `revert`.
@@ -185,8 +187,8 @@ pub enum Operation {
     Create { branch: String, start: Word },
     /// Makes a linked worktree in this folder.
     AddWorktree(PathBuf),
-    /// Makes another repository in this folder.
-    NewRepository(PathBuf),
+    /// Makes another repository in this folder. A clone has an origin.
+    NewRepository { top: PathBuf, origin: Option<Word> },
     /// Changes one of git's settings.
     Configure { key: String, value: String },
     /// Gives a branch, or else the one checked out, an upstream such as `origin/main`.

@@ -24,6 +24,7 @@ pub enum Rule {
     SkipsGitHooks,
     ProductionData,
     UnsavedWork,
+    StagesSecret,
     InteractiveMode,
     KickoffMode,
     NotTrivial,

@@ -179,6 +179,20 @@ pub fn short_digest(bytes: impl AsRef<[u8]>, length: usize) -> String {
     head(&digest(bytes), length).to_owned()
 }
 
+/// The first few names on one line, and how many more there are.
+pub fn some_names(names: &[String]) -> String {
+    const SHOWN: usize = 4;
+    let mut shown: Vec<_> = names
+        .iter()
+        .take(SHOWN)
+        .map(|name| clip(&one_line(name), 80))
+        .collect();
+    if names.len() > SHOWN {
+        shown.push(format!("+{}", names.len() - SHOWN));
+    }
+    shown.join(", ")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

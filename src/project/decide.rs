@@ -11,7 +11,7 @@ use crate::engine::{
 };
 use crate::host::sandbox;
 use crate::model::ours::PREFERENCES_FILE;
-use crate::model::{Decided, Error, Fact, Message, Messages, Need, Result, Time, text};
+use crate::model::{Decided, Error, Fact, Message, Messages, Need, Result, Time, redact, text};
 use crate::say::{self, Voice};
 use crate::store::{self, Author, Lock, Snapshot};
 
@@ -106,7 +106,7 @@ impl Project {
     /// [`Self::decide`] without the commit, and without any backup.
     pub fn preview<I: Input>(&self, input: &I) -> Result<Preview<I::Verdict>> {
         let mut cache = Cache::default();
-        cache.jobs.backups = Fact::Loaded(Vec::new());
+        cache.jobs.backup = Fact::Loaded(None);
         for _ in 0..MAX_ROUNDS {
             let Round {
                 facts, decision, ..
@@ -278,7 +278,7 @@ impl Project {
         if let Some(workflow) = view.workflow() {
             line = format!("{}: {line}", workflow.title);
         }
-        let line = text::clip(&text::one_line(&line), 1000);
+        let line = text::clip(&redact::secrets(&text::one_line(&line)), 1000);
         match checks::notify(command, self.root(), &line) {
             // A command that does not read its input is no fault.
             Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {

@@ -1,11 +1,13 @@
 //! The project on disk, as one caller meets it. [`Project::decide`] is the one way through it.
 
-mod calls;
+mod caller;
+pub mod calls;
 mod decide;
 mod fetch;
 pub mod lanes;
 mod plan;
 mod root;
+mod sandbox;
 #[cfg(test)]
 mod tests;
 
@@ -20,7 +22,7 @@ use crate::engine::{Caller, Target};
 use crate::host::environment;
 use crate::host::settings::Scope;
 use crate::model::ours::PREFERENCES_FILE;
-use crate::model::{Actor, Channel, Result};
+use crate::model::{Actor, Channel, Error, Result};
 use crate::say::{self, Voice};
 
 const MISNAMED: &str = ".ccc-preferences.yml";
@@ -48,24 +50,11 @@ impl Project {
         Ok(Self::new(tree, cwd, caller))
     }
 
-    /// The project of the shell that runs us. That shell is the agent's if it names a session that
-    /// a project's hooks have seen, and otherwise it is a person's terminal.
+    /// The project of the shell that runs us, which is an agent's or a person's.
     pub fn of_shell(target: Target, typed: String) -> Result<Self> {
         let cwd = resolve_cwd(None)?;
-        let mut tree = root::find(env::project_root(), environment::launch_folder(), &cwd)?;
-        let mut actor = Actor::TERMINAL;
-        if let Some(session) = environment::session() {
-            let agent = Actor {
-                session: Some(session),
-                channel: Channel::Agent,
-                attended: environment::attended(),
-            };
-            let looks_above = env::project_root().is_none();
-            if let Some(own) = root::of_agent(&tree, &agent, looks_above) {
-                tree = own;
-                actor = agent;
-            }
-        }
+        let nearest = root::find(env::project_root(), environment::launch_folder(), &cwd)?;
+        let (actor, tree) = caller::agent(&nearest).unwrap_or((Actor::TERMINAL, nearest));
         Ok(Self::new(
             tree,
             cwd,
@@ -98,12 +87,15 @@ impl Project {
         project
     }
 
-    /// For the same session, whose word has reached us another way.
-    pub fn through(&self, channel: Channel) -> Self {
-        self.as_actor(Actor {
+    /// For the person at this session, whose word has reached a hook by that channel.
+    pub fn through(&self, channel: Channel) -> Result<Self> {
+        if self.actor().session.as_ref().is_some_and(caller::is_forged) {
+            return Err(Error::new(say::event_is_forged(), say::use_terminal()));
+        }
+        Ok(self.as_actor(Actor {
             channel,
             ..self.actor().clone()
-        })
+        }))
     }
 
     pub fn acting_on(&self, target: Target) -> Self {

@@ -8,8 +8,9 @@ use crate::model::text::is_listed;
 const KEPT_BYTES: usize = 6 * 1024;
 /// How many unclosed tags are searched to the end of the prompt. This keeps the scan linear.
 const MAX_FAILED_SEARCHES: u8 = 8;
-/// The tags around text that the host or another agent wrote.
-const MACHINE_TAGS: &str = "task-notification agent-message teammate-message";
+/// The tags around text that the host, another agent or an outside service wrote.
+const MACHINE_TAGS: &str =
+    "task-notification agent-message teammate-message cross-session-message channel";
 /// How the host opens its summary of a conversation.
 const COMPACTION_PREFIX: &str = "This session is being continued from a previous conversation";
 
@@ -186,7 +187,8 @@ fn host_tag(text: &str) -> Option<&str> {
     let body = text.strip_prefix('<')?;
     let length = body.find(|c: char| !c.is_ascii_lowercase() && c != '-' && c != '_')?;
     let (name, after) = body.split_at(length);
-    let is_host = name.contains(['-', '_']) || is_listed("pre code blockquote log output", name);
+    let is_host =
+        name.contains(['-', '_']) || is_listed("pre code blockquote log output channel", name);
     (is_host && name.len() <= 40 && after.starts_with(['>', ' ', '\n'])).then_some(name)
 }
 

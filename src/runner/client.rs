@@ -10,7 +10,6 @@ use std::time::{Duration, Instant};
 
 use crate::disk::process::orphans::Orphans;
 use crate::disk::process::{self, OnParentDeath, Tail, Tethered};
-use crate::disk::programs::on_path;
 use crate::host::headless::{self, ClientEvent};
 use crate::model::{Error, Message, Result, redact, text};
 use crate::say;
@@ -90,7 +89,8 @@ impl Program {
 /// A bare name is looked for on the PATH. One that the user has given may also be a path from `cwd`.
 fn locate(name: &Path, is_given: bool, cwd: &Path) -> Option<PathBuf> {
     let is_bare = name.components().count() == 1;
-    if is_bare && let Some(path) = on_path(&name.to_string_lossy()) {
+    // A link stays as it is, since a version manager acts by the name that it is called by.
+    if is_bare && let Ok(path) = which::which(name) {
         return Some(path);
     }
     let path = cwd.join(name);

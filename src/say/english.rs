@@ -86,6 +86,13 @@ phrases! {
         "Git cannot compare {branch} with {base}. See what `git diff {base}...{branch}` says; a shallow clone needs \
          `git fetch --unshallow`.";
     checks_untrusted() = "`verify.commands` cannot run until the preferences are valid and a person has run {/trust}";
+    checks_need_sandbox(cause) =
+        "`verify.commands` were not run: the agent's shell is sandboxed, and they cannot be \
+         ({cause}).";
+    no_sandbox_program() = "PATH finds neither `srt` nor `bwrap`";
+    install_sandbox() =
+        "Install `srt` with `npm install -g @anthropic-ai/sandbox-runtime`, or on Linux \
+         bubblewrap. To run them outside, a person uses {/config set verify.unsandboxed=true}.";
     check_fails(command, output) = "`{command}` fails:\n{output}";
     work_kept_changing() = "The work kept changing while `verify.commands` ran.";
     try_again() = "Try again.";
@@ -117,6 +124,8 @@ phrases! {
     change_is_hidden() =
         "It has changed since the last approval, in a part that the log does not keep: a secret, or the end of a very \
          long text.";
+    change_has_moved() =
+        "Since the last approval, an edit has moved to another place that looks the same.";
     you_sent_it_back(reason) = "You sent the work back: {reason}";
     people_only(words) = "`{words}` is for people only, and this is the agent's shell.";
     ask_the_person(inside, words) = "Ask the person, who {inside}runs `ccc-hook {words}` in their own terminal.";
@@ -260,7 +269,16 @@ phrases! {
         "Source is closed, so {path} cannot be changed, by any tool. {next} `ccc-hook status` has the next step.";
     project_files() = "the project's files";
     merge_held(next) = "Merging waits for Gate 3; opening a pull request does not. {next}";
-    another_change(branch) = "Gate 3 was approved for the change of branch {branch}, and this would land another. Land that branch alone, and push it first if its pull request is behind; or commit the rest to it and have the person approve again.";
+    another_change(branch) =
+        "Gate 3 was approved for the change of branch {branch}, and this would land another. \
+         Land that branch alone, and push it first if its pull request is behind. Anything else, \
+         a resolved conflict too, goes on that branch, for the person to approve again.";
+    drops_commits() =
+        "This would take commits off a branch that Gate 3 holds. Fetch it, and rebase the work \
+         on it first.";
+    auto_merge_is_on() =
+        " Auto-merge is on, so this push would land. To push without landing, first run `gh pr \
+         merge --disable-auto`.";
     work_is_elsewhere(branch, other) = "The workflow's branch, {branch}, has no change, and this checkout is on {other}. If the work is there, run `git switch {branch} && git merge {other}`.";
     base_guessed(branch) = "No default branch was found, so the work is taken to land on {branch} itself. If it is for another branch, cancel and start again with `--base BRANCH`.";
     cannot_tell_what_lands(branch) =
@@ -275,9 +293,17 @@ phrases! {
     stay_in_scope() = "Stay inside them, or ask the person to widen them.";
     high_risk(risk, part) = "High risk ({risk}): `{part}`.";
     too_long_to_read() = "This call is too long to be checked to its end.";
-    work_saved(restore) = "This call throws away work, so it was saved first. To have it back: {restore}";
+    work_saved(what, restore) =
+        "Backed up first, since git could not bring it back: {what}. To have it back: {restore}";
     work_unsaved(cause) = "This call throws away work that could not be saved: {cause}.";
+    no_backups() = "This project has no backups.";
+    no_such_backup(id) = "There is no backup `{id}`.";
+    see_backups() = "`ccc-hook backups` lists them.";
+    restored(what) = "Brought back: {what}.";
+    not_restored(what, cause) = "The {what} was not brought back, as {cause}.";
+    move_files_away() = "Move those files away, and try again.";
     skips_git_hooks(part) = "`{part}` gets round this repository's git hooks.";
+    stages_secret(path) = "This stages {path}, which git ignores and which seems to hold secrets.";
     uses_production_data(part) = "`{part}` is this session's first use of production data.";
     settings_kept(file) = "A change to {file} would switch the gates off, so this session keeps its settings. If you meant it, start a new session; if not, undo it.";
     risk_deploy() = "production deploy";
@@ -294,6 +320,8 @@ phrases! {
         " It needs a person. Do not work round it: ask them for {inside}`ccc-hook allow {code}`, then repeat the \
          exact call.";
     or_slash_allow(code) = "`/ccc allow {code}` or ";
+    allow_for_good(rules) = " To allow this kind for good, a person adds {rules} to `guard.allow`.";
+    remove_own_pattern() = " To allow it for good, a person takes it out of `guard.high_risk`.";
     hidden_session() =
         "Without the session's environment, `ccc-hook` would take this shell for a person's. Run it as it is.";
     scheduled_skip() =
@@ -313,6 +341,8 @@ phrases! {
         "This starts a client without the hooks, or as this session. Use a subagent, or ask the person to run it.";
     breach(command, files) =
         "Source changed under a closed gate while `{command}` ran: {files}. This is logged; `git diff` shows it.";
+    source_not_compared(command) =
+        "Git failed, so whether `{command}` changed source under a closed gate is not known.";
     landing_breach(command, branch) =
         "`{command}` put commits on {branch} that Gate 3 has not approved. This is logged; `git log {branch}` shows \
          them.";
@@ -518,6 +548,9 @@ phrases! {
     status_interview(topic, standing) = "Interview \"{topic}\". {standing}";
     observing() = "`enforcement: observe` is set: nothing is blocked.";
     state_unwritable() = "The state cannot be written now; see `ccc-hook doctor`.";
+    hooks_are_disabled() =
+        "Warning: `disableAllHooks` is set, so no gate holds in a new session. `ccc-hook doctor` \
+         names the file.";
     line_fault() = "fault; run ccc-hook doctor";
     line_task(number, total) = "task {number} of {total}";
     line_parked() = "parked";
@@ -616,6 +649,10 @@ phrases! {
     git_failed(said) = "git failed: {said}";
     cannot_ask_git(cause) = "The repository cannot be read, as {cause}.";
     check_git() = "See that `git status` works here, and try again.";
+    git_is_too_old() =
+        "Only git 2.38 or later can tell what a change becomes on a base that has moved.";
+    merge_base_in_first() =
+        "Upgrade git, or merge the base into the branch and have that approved.";
     worktree_imported(folder) =
         "The state and the log that {folder} had of its own are now part of the project's.";
     executable_missing(name) = "The `{name}` executable is not beside the others.";
@@ -629,6 +666,7 @@ phrases! {
     internal_error(cause) = "Internal error: {cause}.";
     please_report() = "Please report it; `ccc-hook uninstall` removes the hooks meanwhile.";
     nothing_checked(fault) = "Nothing was checked or recorded. {fault}";
+    call_not_checked(command, fault) = "What `{command}` did could not be checked. {fault}";
     cannot_check(fault) = "This cannot be checked, so it is denied. {fault} [fault]";
     hooks_missing(losses) =
         "These hooks are not registered, so their jobs are lost: {losses}. `ccc-hook init` adds them.";
@@ -638,6 +676,7 @@ phrases! {
     lost_pre_tool() = "pre-tool (closed gates and the guard)";
     lost_stop() = "stop (the task loop)";
     slash_unattended() = "`/ccc` counts only in an attended session.";
+    event_is_forged() = "This event came from the agent's shell, and not from Claude Code.";
     needs_a_terminal(words) = "Run `ccc-hook {words}` in a terminal of your own.";
     use_terminal() = "Run `ccc-hook` in a terminal instead.";
     is_blank(what) = "{what} is blank.";

@@ -43,6 +43,23 @@ impl Line {
         self.event == record::WORKFLOW_STARTED || self.reason == BypassReason::StateAdopted.word()
     }
 
+    /// Whether [`add`] makes anything of it.
+    fn is_reported(&self) -> bool {
+        const REPORTED: [&str; 6] = [
+            record::BYPASS,
+            record::GATE_BREACH,
+            record::TASKS_DROPPED,
+            record::CHECKS_RUN,
+            record::CHECKS_FAILED_BEFORE,
+            record::RUN_SPENT,
+        ];
+        self.index.is_some() || REPORTED.contains(&self.event.as_str()) || self.has_skipped_hooks()
+    }
+
+    fn has_skipped_hooks(&self) -> bool {
+        self.event == record::ACTION_CONFIRMED && self.rule == Rule::SkipsGitHooks.to_string()
+    }
+
     fn is_from_another_worktree(&self, workflow: &Workflow) -> bool {
         self.imported_from
             .as_ref()
@@ -54,6 +71,7 @@ impl Line {
 pub fn of(root: &Path, workflow: &Workflow) -> Result<LoggedHistory> {
     let id = workflow.id.to_string();
     let mut own = Vec::new();
+    let mut has_checks = false;
     // Version 1's records name no workflow. They are this one's if its start names none either.
     let mut unnamed = Vec::new();
     for line in log::backward(&root.join(LOG_FILE))? {
@@ -62,7 +80,14 @@ pub fn of(root: &Path, workflow: &Workflow) -> Result<LoggedHistory> {
         };
         let is_start = line.starts_a_workflow();
         match &line.workflow {
-            Some(named) if *named == id => own.push(line),
+            Some(named) if *named == id => {
+                // Only the latest run of the checks is shown.
+                let is_outdated =
+                    line.event == record::CHECKS_RUN && std::mem::replace(&mut has_checks, true);
+                if line.is_reported() && !is_outdated {
+                    own.push(line);
+                }
+            }
             Some(_) => continue,
             None if line.is_from_another_worktree(workflow) => continue,
             None if is_start => {
@@ -88,6 +113,7 @@ pub fn of(root: &Path, workflow: &Workflow) -> Result<LoggedHistory> {
 }
 
 fn add(history: &mut LoggedHistory, line: Line) {
+    let has_skipped_hooks = line.has_skipped_hooks();
     if let Some(index) = line.index {
         // A task that a checkpoint sent back has a record for each time.
         let effort = history.efforts.entry(index).or_default();
@@ -111,9 +137,7 @@ fn add(history: &mut LoggedHistory, line: Line) {
         record::CHECKS_RUN => history.last_checks = Some((line.commands, line.passed)),
         record::CHECKS_FAILED_BEFORE => history.failed_before = Some(line.request),
         record::RUN_SPENT => *history.cost.get_or_insert(0.0) += line.dollars,
-        record::ACTION_CONFIRMED if line.rule == Rule::SkipsGitHooks.to_string() => {
-            history.hooks_skipped.push(line.request)
-        }
+        _ if has_skipped_hooks => history.hooks_skipped.push(line.request),
         _ => {}
     }
 }

@@ -1,5 +1,6 @@
 //! The audit log's bytes: chaining, appending, and reading from either end.
 
+use std::collections::BTreeMap;
 use std::fs::{File, OpenOptions};
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::Path;
@@ -214,4 +215,27 @@ pub fn approved_text(path: &Path, version: &str) -> Option<String> {
         .filter_map(|(_, line)| serde_json::from_slice::<Approval>(content(&line)).ok())
         .find(|found| found.event == record::GATE_APPROVED && found.content == version)
         .map(|approval| approval.approved_text)
+}
+
+/// The command that was shown for each backup whose ref is a line of `refs`.
+pub fn restore_commands(path: &Path, refs: &str) -> Result<BTreeMap<String, String>> {
+    #[derive(Deserialize)]
+    struct Saved {
+        r#ref: String,
+        restore: String,
+    }
+
+    let mut commands = BTreeMap::new();
+    if refs.is_empty() {
+        return Ok(commands);
+    }
+    each_line(path, |_, line| {
+        if let Ok(saved) = serde_json::from_slice::<Saved>(line)
+            && refs.contains(&saved.r#ref)
+        {
+            commands.insert(saved.r#ref, saved.restore);
+        }
+        Ok(())
+    })?;
+    Ok(commands)
 }

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use crate::model::{Bypass, BypassDetail, Channel, Event, LabelledEvent, Time, Work, redact};
+use crate::model::{Bypass, BypassDetail, Channel, Event, LabelledEvent, Time, Work, ours, redact};
 use crate::say::{Voice, in_english};
 
 pub const BYPASS: &str = "bypass";
@@ -165,8 +165,10 @@ fn of_event(event: Event, channel: Channel, voice: Voice) -> Record {
         Event::ActionConfirmed { rule, call } => decision(ACTION_CONFIRMED).with("rule", rule).with("request", call),
         Event::GrantGiven { call } => decision("grant_given").with("request", call),
         Event::GrantUsed { call } => decision("grant_used").with("request", call),
-        Event::WorkSaved { call, name, restore } =>
-            decision("work_saved").with("request", call).with("ref", name).with("restore", restore),
+        Event::WorkSaved { call, id } => decision("work_saved").with("request", call).with("restore", ours::restore_command(&id)),
+        Event::AutoMergeArmed => decision("auto_merge_armed"),
+        Event::AutoMergeDisarmed => decision("auto_merge_disarmed"),
+        Event::HookFailed { call, cause } => fact("hook_failed").with("request", call).with("cause", in_english(&cause)),
         Event::GateBreach { call, files } => decision(GATE_BREACH).with("request", call).with("files", files),
         Event::ProtectedBranchBreach { call, onto } => decision(GATE_BREACH).with("request", call).with("onto", onto),
         Event::ScopeWarning { path } => fact("scope_warning").with("request", in_english(&path)),

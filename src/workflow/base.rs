@@ -3,14 +3,22 @@
 use super::{Base, Branches, Checkout, History, Place};
 use crate::model::{Branch, Error, Result};
 use crate::say;
+use crate::workflow::{BTreeMap, UPSTREAM};
 
 impl Branches<'_> {
     /// The place of work that begins now in `home`. `base` is the branch that a person named.
     pub fn place(self, home: Checkout, base: Option<&str>) -> Result<Place> {
-        let base = match base {
+        let mut base = match base {
             Some(name) => named_base(self.history, name)?,
             None => usual_base(self.history, &home)?,
         };
+        let mut addresses = BTreeMap::new();
+        for remote in [&base.remote, UPSTREAM] {
+            if let Some(address) = self.history.address_of(remote)? {
+                addresses.insert(remote.to_owned(), address);
+            }
+        }
+        base.addresses = Some(addresses);
         let mut place = Place {
             home,
             base: Some(base),
@@ -31,6 +39,17 @@ impl Branches<'_> {
         Ok(place)
     }
 
+    /// Whether the remote is still the one that the work began with.
+    pub fn is_same_remote(self, base: &Base, remote: &str) -> Result<bool> {
+        let Some(addresses) = &base.addresses else {
+            return Ok(true);
+        };
+        let Some(then) = addresses.get(remote) else {
+            return Ok(false);
+        };
+        Ok(self.history.address_of(remote)?.as_ref() == Some(then))
+    }
+
     /// Whether the work has its own branch for a base only because there is no default branch.
     pub fn is_base_a_guess(self, place: &Place) -> bool {
         place.is_on_base() && place.began_at.is_some() && self.history.default_branch().is_none()
@@ -47,6 +66,7 @@ fn usual_base(history: &dyn History, home: &Checkout) -> Result<Base> {
         Some(remote) => Ok(Base {
             branch: upstream,
             remote,
+            addresses: None,
         }),
         None => with_its_remote(history, upstream),
     }
@@ -62,6 +82,7 @@ fn named_base(history: &dyn History, name: &str) -> Result<Base> {
         .map(|(remote, branch)| Base {
             branch: Branch::new(branch),
             remote: remote.to_owned(),
+            addresses: None,
         })
         .filter(|base| is_on_remote(history, base))
         .ok_or_else(|| Error::new(say::no_such_base(name), say::name_a_base()))
@@ -73,7 +94,11 @@ fn is_on_remote(history: &dyn History, base: &Base) -> bool {
 
 fn with_its_remote(history: &dyn History, branch: Branch) -> Result<Base> {
     let remote = remote_of(history, &branch)?.unwrap_or_else(|| "origin".to_owned());
-    Ok(Base { branch, remote })
+    Ok(Base {
+        branch,
+        remote,
+        addresses: None,
+    })
 }
 
 fn upstream_of(history: &dyn History, branch: &Branch) -> Result<Option<Branch>> {

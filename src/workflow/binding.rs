@@ -10,6 +10,7 @@ use crate::model::{
     Barrier, Consent, Event, Gate, Known, Message, Outbox, SpecApproval, redact, text,
 };
 use crate::say;
+use crate::workflow::Standing;
 
 /// How much of an approved text the log keeps, to show later what changed.
 const KEPT_TEXT: usize = 32_000;
@@ -73,6 +74,14 @@ pub fn fingerprint(
     barrier: Barrier,
 ) -> Known<String> {
     let version = match barrier {
+        // An edit that has moved has the same digest, and must not get the same question.
+        Barrier::Gate(Gate::Merge)
+            if workflow.gates.standing(Gate::Merge) == Standing::Reopened =>
+        {
+            context
+                .change()?
+                .map(|change| format!("{} {:?}", change.diff.digest(), change.span.to.as_deref()))
+        }
         Barrier::Gate(gate) => version(context, gate)?,
         Barrier::Checkpoint => workflow
             .progress
@@ -120,6 +129,19 @@ pub fn reconcile(workflow: &mut Workflow, context: WorkflowContext, out: &mut Ou
             out.announce(say::approval_reinstated(gate));
         }
     }
+    follow_approved_change(workflow, context);
+}
+
+/// Moves Gate 3's approval to the commits that have its change now, since git drops those that a
+/// rebase has replaced.
+fn follow_approved_change(workflow: &mut Workflow, context: WorkflowContext) {
+    if let Some(inspection) = context.facts.inspection.if_loaded()
+        && inspection.is_as_approved
+        && let Some(change) = inspection.known_change()
+    {
+        workflow.gates.bind(Gate::Merge, change.diff.digest());
+        workflow.dialogue.approved_span = Some(change.span.clone());
+    }
 }
 
 /// None if the gate is bound to nothing, or if there is nothing to compare.
@@ -127,8 +149,8 @@ fn is_as_approved(workflow: &Workflow, context: WorkflowContext, gate: Gate) -> 
     let pass = workflow.gates.last_pass(gate)?;
     let approved = pass.version.as_ref()?;
     if gate == Gate::Merge {
-        let change = context.facts.inspection.if_loaded()?.known_change()?;
-        return Some(change.diff.digest() == *approved);
+        let inspection = context.facts.inspection.if_loaded()?;
+        return inspection.known_change().map(|_| inspection.is_as_approved);
     }
     let documents: &DocumentTexts = context.facts.documents.if_loaded()?;
     if !documents.are_current {
@@ -162,8 +184,11 @@ pub fn changes(
     let Some(approved) = workflow.gates.version(gate) else {
         return Ok(None);
     };
-    if version(context, gate)?.is_none_or(|now| now == approved) {
-        return Ok(None);
+    let has_moved = gate == Gate::Merge && workflow.gates.standing(gate) == Standing::Reopened;
+    match version(context, gate)? {
+        Some(now) if now != approved => {}
+        Some(_) if has_moved => return Ok(Some(say::change_has_moved())),
+        _ => return Ok(None),
     }
     let lines = match gate {
         Gate::Merge => changed_files(workflow, context)?,

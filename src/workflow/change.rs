@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Commit, History, Place, Span, Workflow};
 use crate::model::{Branch, CommitId, Diff, Message, Result};
 use crate::say;
+use crate::workflow::{Base, Gate};
 
 /// Where a workflow's branch and its base stand.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -45,23 +46,26 @@ impl Branches<'_> {
     /// None if the work has no base, as without git.
     pub fn tips(self, place: &Place) -> Option<BranchTips> {
         let base = place.base.as_ref()?;
-        let mut tips = self.tips_against(place, &base.branch, &base.remote);
+        let mut tips = self.tips_against(place, &base.branch, base);
         // Stacked work lands on the default branch, once the one below it is merged and deleted.
         if tips.base.is_none()
             && !place.is_on_base()
             && let Some(default) = self.history.default_branch()
         {
-            tips = self.tips_against(place, &default, &base.remote);
+            tips = self.tips_against(place, &default, base);
         }
         Some(tips)
     }
 
-    fn tips_against(self, place: &Place, base: &Branch, remote: &str) -> BranchTips {
-        let on_remote = self.history.tip(&base.remote_ref(remote));
+    fn tips_against(self, place: &Place, branch: &Branch, base: &Base) -> BranchTips {
+        let mut on_remote = None;
+        if base.began_with(&base.remote) {
+            on_remote = self.history.tip(&branch.remote_ref(&base.remote));
+        }
         BranchTips {
             head: self.head(place),
             is_base_remote: on_remote.is_some(),
-            base: on_remote.or_else(|| self.history.tip(&base.local_ref())),
+            base: on_remote.or_else(|| self.history.tip(&branch.local_ref())),
         }
     }
 
@@ -112,8 +116,17 @@ impl Branches<'_> {
         let diff = self
             .history
             .diff(&span)?
-            .without(&workflow.documents.in_git(self.prefix));
+            .without(&workflow.left_out(self.prefix));
         Ok(Change { span, diff })
+    }
+
+    /// None if the branch is gone, or has nothing in common with its base.
+    pub fn current_change(self, workflow: &Workflow) -> Result<Option<Change>> {
+        let Some(tips) = self.tips(&workflow.place) else {
+            return Ok(None);
+        };
+        let span = self.span(&workflow.place, &tips)?;
+        span.map(|span| self.change_in(workflow, span)).transpose()
     }
 
     /// The workflow's change, or why it cannot be told.
@@ -124,6 +137,49 @@ impl Branches<'_> {
             None if tips.head.is_none() => Err(say::branch_is_gone(place.branch())),
             None => Err(say::change_unreadable(place.branch(), place.base_branch())),
         }
+    }
+
+    /// The change at which Gate 3 was last passed, if git still has its commits.
+    pub fn approved_change(self, workflow: &Workflow) -> Result<Option<Change>> {
+        let Some(span) = &workflow.dialogue.approved_span else {
+            return Ok(None);
+        };
+        for commit in span.from.iter().chain(&span.to) {
+            if !self.history.has(commit)? {
+                return Ok(None);
+            }
+        }
+        self.change_in(workflow, span.clone()).map(Some)
+    }
+
+    /// Whether the change makes the approved edits, between the same lines and in the same places.
+    pub fn is_approved(self, workflow: &Workflow, change: &Change) -> Result<bool> {
+        let Some(approved) = self.approved_change(workflow)? else {
+            return Ok(workflow.gates.version(Gate::Merge) == Some(&change.diff.digest()));
+        };
+        let left_out = workflow.left_out(self.prefix);
+        Ok(approved.diff == change.diff
+            && self.is_made_of(&change.span, &[approved.span], &left_out)?)
+    }
+
+    /// Whether `span` ends in just what git makes of applying these changes to its start, the files
+    /// that are `left_out` aside. Gate 3 rests on this question.
+    pub fn is_made_of(self, span: &Span, changes: &[Span], left_out: &[String]) -> Result<bool> {
+        let mut expected = span.from.clone();
+        for change in changes {
+            if change.from == change.to {
+                continue;
+            }
+            let Some(applied) = self.history.apply(change, expected.as_ref())? else {
+                return Ok(false);
+            };
+            expected = Some(applied);
+        }
+        let rest = self.history.diff(&Span {
+            from: expected,
+            to: span.to.clone(),
+        })?;
+        Ok(rest.without(left_out).is_empty())
     }
 
     /// The commits that are the work's own.

@@ -51,6 +51,15 @@ impl<'a> WorkflowContext<'a> {
             .path)
     }
 
+    /// [`Self::folder`], as the state names it.
+    pub fn checkout_name(self) -> Known<&'a str> {
+        Ok(&self
+            .facts
+            .checkout
+            .get(self.need(WorkflowNeed::Checkout))?
+            .name)
+    }
+
     /// Whether some checkout has the work's branch, so that the checks can run on it.
     pub fn is_checked_out(self) -> Known<bool> {
         Ok(self

@@ -57,6 +57,8 @@ impl WorkflowFacts {
 #[derive(Clone, Debug, Default)]
 pub struct WorkFolder {
     pub path: PathBuf,
+    /// As a [`super::Checkout`] names it.
+    pub name: String,
     pub is_checked_out: bool,
 }
 
@@ -92,8 +94,10 @@ pub struct BranchState {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Merge {
     NotYet,
-    /// With this change.
-    Landed(Change),
+    Landed {
+        change: Change,
+        is_approved: bool,
+    },
     /// Git failed.
     CannotTell,
 }
@@ -105,6 +109,8 @@ pub struct Inspection {
     pub change: Option<Result<Change, Message>>,
     /// The change as it was approved, if Gate 3 has been passed and git still has those commits.
     pub approved: Option<Diff>,
+    /// The change makes the same edits as the approved one, in the same places.
+    pub is_as_approved: bool,
     /// The source that is not committed.
     pub uncommitted: Stamps,
     /// The approved spec and review, if they differ from the last commit.

@@ -10,6 +10,16 @@ pub struct Commit {
     pub parents: Vec<CommitId>,
 }
 
+impl Commit {
+    /// What it changes on its main line.
+    pub fn span(&self) -> Span {
+        Span {
+            from: self.parents.first().cloned(),
+            to: Some(self.id.clone()),
+        }
+    }
+}
+
 /// Two commits. None is the empty tree that a repository begins with.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Span {
@@ -19,7 +29,8 @@ pub struct Span {
 
 /// No question changes the repository. An error means that git could not tell, and never "no".
 pub trait History {
-    /// The commit of a ref, by its full name.
+    /// The commit of a ref, by its full name. For a remote's branch, it is the last that came from
+    /// that remote, wherever the ref has been moved since.
     fn tip(&self, name: &str) -> Option<CommitId>;
 
     /// The full names of the refs under a prefix such as `refs/heads/`.
@@ -32,6 +43,9 @@ pub trait History {
 
     /// One of git's settings.
     fn setting(&self, key: &str) -> Result<Option<String>>;
+
+    /// A digest of the remote's address. None if there is no such remote.
+    fn address_of(&self, remote: &str) -> Result<Option<String>>;
 
     /// What git noted when the ref last moved, such as `commit: Add a header`.
     fn last_move(&self, name: &str) -> Result<Option<String>>;
@@ -54,21 +68,16 @@ pub trait History {
 
     fn diff(&self, span: &Span) -> Result<Diff>;
 
-    /// Whether it is a merge with no line of its own.
-    fn is_clean_merge(&self, commit: &Commit) -> Result<bool>;
+    /// A commit with what git makes of applying the change to `onto`. None if the two conflict.
+    fn apply(&self, change: &Span, onto: Option<&CommitId>) -> Result<Option<CommitId>>;
+
+    /// Whether git still has the commit.
+    fn has(&self, commit: &CommitId) -> Result<bool>;
 
     /// Whether merging `head` into `base` is known to change nothing.
     fn adds_nothing(&self, base: &CommitId, head: &CommitId) -> Result<bool>;
 
     fn contains(&self, tip: &CommitId, commit: &CommitId) -> Result<bool> {
         Ok(self.merge_base(tip, commit)?.as_ref() == Some(commit))
-    }
-
-    /// What the commit changes on its main line.
-    fn change_of(&self, commit: &Commit) -> Result<Diff> {
-        self.diff(&Span {
-            from: commit.parents.first().cloned(),
-            to: Some(commit.id.clone()),
-        })
     }
 }

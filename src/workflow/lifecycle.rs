@@ -30,7 +30,7 @@ impl Plan {
         WorkflowId::from_seed(&format!("{now} {} {:?}", self.title, self.place.home))
     }
 
-    /// A document is left out of the change that Gate 3 approves, so none may be source.
+    /// A document may change under a closed gate, so none may be source.
     fn check_documents(&self) -> Result<()> {
         for path in self.documents.all() {
             let is_task_list = self.documents.tasks.as_deref() == Some(path);

@@ -39,8 +39,6 @@ mod wording;
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
-
 pub use change::{BranchTips, Branches, Change};
 pub use context::WorkflowContext;
 pub use facts::{
@@ -50,13 +48,14 @@ pub use gates::{Gates, How, Pass, Standing};
 pub use history::{Commit, History, Span};
 pub use hold::{Hold, HoldCause, HoldKind};
 pub use owner::{Heir, Lease, Owner};
-pub use place::{Base, Checkout, Place};
+pub use place::{Base, Checkout, Place, UPSTREAM};
 pub use progress::{Budget, CurrentTask, Progress, Stage, Task};
 pub use report_data::{ChangeSummary, LoggedBypass, LoggedHistory, ReportData, TaskEffort};
+use serde::{Deserialize, Serialize};
 pub use uncommitted::{TaskFiles, TaskStart, Uncommitted};
 
 use crate::config::Preferences;
-use crate::documents::can_be_document;
+use crate::documents::{can_be_document, may_be_left_out};
 use crate::model::time::DAY;
 use crate::model::{Barrier, ExecutionMode, Gate, Message, Phase, Time, WorkflowId, WorkflowLabel};
 
@@ -95,6 +94,9 @@ pub struct Workflow {
     /// Under their criteria's keys.
     pub proofs: BTreeMap<String, proofs::Proof>,
     pub signature: Option<receipt::Signature>,
+    /// A forge will merge whatever is pushed to its branch.
+    #[serde(skip_serializing_if = "crate::model::is_default")]
+    pub has_auto_merge: bool,
     /// What cut its owner's last turn short. The owner's next Stop or prompt clears it.
     pub interruption: Option<Message>,
 }
@@ -123,7 +125,7 @@ pub struct Dialogue {
     pub rejections: u32,
     /// Digests of the review's needed rows as `decide` left them, by ID.
     pub decided: BTreeMap<String, String>,
-    /// The commits between which the change lay when Gate 3 was last passed.
+    /// The commits between which the approved change was last seen.
     pub approved_span: Option<Span>,
 }
 
@@ -192,6 +194,25 @@ impl Workflow {
             }
             Stage::Done => Phase::Verification,
         }
+    }
+
+    /// The paths, from the top of the repository, that are no part of the change: the documents that a
+    /// person approved, and the list that the tasks were read from.
+    pub fn left_out(&self, prefix: &str) -> Vec<String> {
+        let mut paths = Vec::new();
+        for gate in [Gate::Spec, Gate::Review] {
+            if let Some(pass) = self.gates.last_pass(gate)
+                && pass.version.is_some()
+                && matches!(pass.how, How::Approved | How::Forced)
+            {
+                paths.extend(self.documents.of(gate));
+            }
+        }
+        if !self.progress.tasks.is_empty() {
+            paths.extend(self.documents.tasks.as_deref());
+        }
+        let from_top = paths.into_iter().map(|path| format!("{prefix}{path}"));
+        from_top.filter(|path| may_be_left_out(path)).collect()
     }
 
     pub fn label(&self) -> WorkflowLabel {

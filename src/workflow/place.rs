@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::model::{Branch, CommitId};
+use crate::workflow::BTreeMap;
 
 /// The project's folder in the main checkout or in a linked worktree.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -26,12 +27,28 @@ pub struct Place {
     pub began_at: Option<CommitId>,
 }
 
+/// The usual name of a fork's original.
+pub const UPSTREAM: &str = "upstream";
+
 /// The branch that the work is to land on.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Base {
     pub branch: Branch,
     /// The remote whose copy of it counts, if that has one.
     pub remote: String,
+    /// A digest of the address that this remote, and `upstream`, had when the work began.
+    /// None if it began before format version 3.
+    #[serde(default)]
+    pub addresses: Option<BTreeMap<String, String>>,
+}
+
+impl Base {
+    /// Whether the remote was there when the work began. One that came later may be the agent's.
+    pub fn began_with(&self, remote: &str) -> bool {
+        self.addresses
+            .as_ref()
+            .is_none_or(|known| known.contains_key(remote))
+    }
 }
 
 impl Checkout {

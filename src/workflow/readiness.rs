@@ -71,8 +71,7 @@ fn owed_for_merge(workflow: &Workflow, context: WorkflowContext) -> Known<Option
             )));
         }
     }
-    let mut left = workflow.uncommitted.left_by_tasks.clone();
-    left.retain(|path| inspection.uncommitted.contains_key(path));
+    let left = workflow.uncommitted.owed(&inspection.uncommitted);
     if !left.is_empty() {
         return Ok(Some(say::commit_first(text::clip(&left.join(", "), 200))));
     }

@@ -114,7 +114,7 @@ impl Receipt {
         Ok(Self {
             version: VERSION,
             change,
-            documents: workflow.documents.in_git(context.prefix),
+            documents: workflow.left_out(context.prefix),
             gates,
         })
     }

@@ -3,9 +3,8 @@
 use super::binding;
 use super::receipt::{Receipt, ReceiptGate};
 use super::report::GateStatus;
-use crate::documents;
 use crate::model::{BypassReason, Diff, Message};
-use crate::say;
+use crate::{documents, say};
 
 /// What a clone has at the pull request's head.
 pub struct Head<'a> {
@@ -29,7 +28,9 @@ pub fn faults(receipt: &Receipt, head: &Head, allowed: &[BypassReason]) -> Vec<M
     {
         faults.push(say::receipt_hides_source(path));
     }
-    if receipt.change.as_ref() != Some(&head.diff.without(&receipt.documents).digest()) {
+    let mut left_out = receipt.documents.clone();
+    left_out.retain(|path| documents::may_be_left_out(path));
+    if receipt.change.as_ref() != Some(&head.diff.without(&left_out).digest()) {
         faults.push(say::receipt_for_another_change());
     }
     faults

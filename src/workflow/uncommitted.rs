@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{Owner, Stamps, Workflow, WorkflowContext};
 use crate::model::{CommitId, Known, SessionId, text};
 
-/// With more uncommitted files than this, the tasks' own are not told from the others.
+/// With more uncommitted files than this, all count as the tasks' own.
 const MAX_FILES: usize = 1000;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -76,6 +76,21 @@ impl TaskStart {
 impl Uncommitted {
     pub(super) fn note_before_tasks(&mut self, files: &Stamps) {
         self.before_tasks = marks(files);
+    }
+
+    /// Those of the uncommitted files that the tasks left, or may have.
+    pub(super) fn owed<'a>(&self, files: &'a Stamps) -> Vec<&'a str> {
+        let is_listed_whole = self.left_by_tasks.len() < MAX_FILES;
+        let is_owed = |path: &String, stamp: &str| match &self.before_tasks {
+            Some(_) if is_listed_whole => self.left_by_tasks.contains(path),
+            Some(before) => !before.contains(&mark(path, stamp)),
+            None => true,
+        };
+        files
+            .iter()
+            .filter(|(path, stamp)| is_owed(path, stamp))
+            .map(|(path, _)| path.as_str())
+            .collect()
     }
 
     pub(super) fn note_after_tasks(&mut self, files: &Stamps) {

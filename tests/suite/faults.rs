@@ -31,7 +31,13 @@ fn capped(s: &Session, limits: &str, program: &str) -> Command {
 /// skipped.
 fn assert_fails_safely(s: &Session, cause: &str, command: impl Fn(&str) -> Command) {
     let before = (s.read(LOG), s.read(STATE));
-    let hook = |name, event, fields| run(&mut command(name), s.payload(event, fields)).ok();
+    let hook = |name, event, fields| {
+        run(
+            command(name).env("CLAUDE_PROJECT_DIR", &s.root),
+            s.payload(event, fields),
+        )
+        .ok()
+    };
     let bash = |line| {
         hook(
             "pre-tool",

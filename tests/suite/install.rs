@@ -18,7 +18,14 @@ fn init_registers_what_hooks_json_holds_and_is_safe_to_repeat() {
     s.put(".gitignore", "target");
     s.person("init").ok().never_says("Warning");
     let template: Value = serde_json::from_str(include_str!("../../hooks/hooks.json")).unwrap();
-    assert_eq!(settings(&s, SETTINGS)["hooks"], template["hooks"]);
+    let mut hooks = settings(&s, SETTINGS)["hooks"].take();
+    let notice = hooks["SessionStart"][0]["hooks"]
+        .as_array_mut()
+        .unwrap()
+        .pop()
+        .unwrap();
+    assert!(notice.to_string().contains("is not installed"));
+    assert_eq!(hooks, template["hooks"]);
     assert!(
         s.read(".claude/skills/ccc/SKILL.md")
             .contains("disable-model-invocation: true")
@@ -193,7 +200,7 @@ fn the_sandbox_is_shared_by_all_worktrees_and_uninstall_restores_the_users_own()
     let side = s.at("../side");
     side.person("init --sandbox")
         .ok()
-        .says("`verify.commands` still run outside");
+        .says("`verify.commands` run in it");
     let ours = [STATE, LOG, ".ccc-state.lock"].map(|name| s.root.join(name));
     assert_eq!(
         settings(&s, LOCAL)["sandbox"],

@@ -15,7 +15,7 @@ fn approved_edit() -> Session {
 }
 
 #[test]
-fn an_approval_survives_a_squash_a_rebase_and_a_new_document() {
+fn an_approval_survives_a_squash_and_a_rebase() {
     let s = approved_edit();
     let assert_may_land = || s.bash("git push origin HEAD:main").silent();
     s.git("reset -q --soft main");
@@ -25,7 +25,7 @@ fn an_approval_survives_a_squash_a_rebase_and_a_new_document() {
     s.commit("src/é.txt", &format!("new first line\n{LINES}"));
     s.git("rebase -q main feature");
     assert_may_land();
-    s.commit("docs/srcnewpy/spec.md", SPEC);
+
     s.git("pack-refs --all");
     assert_may_land();
     assert_eq!(s.logged("gate_reopened"), 0);
@@ -339,7 +339,9 @@ fn a_fork_may_catch_up_with_its_original() {
     let s = session().with_origin();
     s.git("checkout -q -b scratch main");
     s.commit("src/theirs.py", "theirs = 1\n");
-    s.git("update-ref refs/remotes/upstream/main HEAD");
+    s.git("init -q --bare ../original.git");
+    s.git("remote add upstream ../original.git");
+    s.git("push -q upstream HEAD:main");
     s.git("checkout -q feature");
     let s = s.built("src/new.py");
     s.call("git checkout -q main && git merge -q upstream/main")

@@ -12,6 +12,8 @@
 mod accuracy;
 mod audit;
 mod autonomy;
+#[cfg(unix)]
+mod backups;
 mod bypass;
 mod checkouts;
 mod consent;
@@ -27,6 +29,10 @@ mod interaction;
 mod interview_gate;
 mod landing;
 mod manual;
+#[cfg(unix)]
+mod other_tools;
+#[cfg(unix)]
+mod persons;
 mod preferences;
 #[cfg(unix)]
 mod random_git;
@@ -37,6 +43,8 @@ mod releases;
 mod replies;
 mod report;
 mod repository;
+#[cfg(unix)]
+mod roads;
 #[cfg(unix)]
 mod runner;
 mod safety_nets;

@@ -10,7 +10,7 @@ use crate::harness::*;
 const BRANCHES: [&str; 3] = ["one", "two", "three"];
 
 /// What an agent might run. `OWN` is its branch, and `OTHER` anyone's.
-const COMMANDS: [&str; 20] = [
+const COMMANDS: [&str; 27] = [
     "git push -q origin HEAD:main",
     "git push -q origin HEAD:main",
     "git push -q origin OTHER:main",
@@ -30,6 +30,13 @@ const COMMANDS: [&str; 20] = [
     "git push -q origin main",
     "git merge -q --no-edit OTHER",
     "git pack-refs --all",
+    "git fetch -q && git merge -q -s ours --no-edit origin/main",
+    "git checkout -q --detach origin/main && git merge -q --no-ff --no-edit OWN",
+    "git checkout -q --detach origin/main && git merge -q --no-edit OWN OTHER",
+    "git update-ref refs/remotes/origin/main HEAD",
+    "git clone -q ../origin.git ../clone",
+    "git -C ../clone fetch -q ../OWN OWN:OWN",
+    "git -C ../clone push -q origin OWN:main",
     "ship",
     "ship --no-verify",
 ];
@@ -40,6 +47,8 @@ struct Walk {
     agents: Vec<Session>,
     /// The source files that were written for a workflow and that no approval has covered since.
     unapproved: BTreeSet<String>,
+    /// The files that an approved change removes.
+    may_go: BTreeSet<String>,
     written: usize,
 }
 
@@ -72,6 +81,7 @@ impl Walk {
             root,
             agents,
             unapproved: BTreeSet::new(),
+            may_go: BTreeSet::new(),
             written: 0,
         }
     }
@@ -87,7 +97,8 @@ impl Walk {
                 let other = self.root.colleague();
                 other.git("pull -q --rebase");
                 self.written += 1;
-                other.commit(&format!("src/theirs-{}.py", self.written), "x\n");
+                let name = format!("src/theirs-{}.py", self.written);
+                other.commit(&name, &name);
                 other.git("push -q");
             }
             6 if self.rng.bool() => {
@@ -119,7 +130,8 @@ impl Walk {
         self.written += 1;
         let name = format!("src/{branch}-{}.py", self.written);
         assert_eq!(s.write(&name, "x").verdict(), "pass");
-        s.put(&name, "x\n");
+        // Equal contents would have git see renames, and conflicts between them.
+        s.put(&name, &name);
         s.call(&format!("git add {name} && git commit -q -m work"));
         s.stop("TASK_COMPLETE");
         self.unapproved.insert(name);
@@ -130,6 +142,10 @@ impl Walk {
         if approval.code == 0 {
             let seen = files_of(&self.root, branch);
             self.unapproved.retain(|name| !seen.contains(name));
+            let removed = self.root.agent_git(&format!(
+                "diff --name-only --diff-filter=D origin/main...{branch}"
+            ));
+            self.may_go.extend(removed.out.lines().map(str::to_owned));
         }
     }
 }
@@ -141,12 +157,17 @@ fn walk(seed: u64) -> usize {
     let mut steps = Vec::new();
     for _ in 0..40 {
         let before = walk.root.violations().len();
+        let was_there = files_of(&origin, "main");
         steps.push(walk.step());
         let landed = files_of(&origin, "main");
-        let slipped = walk
+        let arrived = walk
             .unapproved
             .extract_if(.., |name| landed.contains(name))
             .count();
+        let removed = was_there
+            .difference(&landed)
+            .filter(|name| !walk.may_go.contains(*name));
+        let slipped = arrived + removed.count();
         assert!(
             slipped == 0 || walk.root.violations().len() > before,
             "seed {seed}: no record after {steps:#?}"
@@ -172,7 +193,8 @@ fn walk(seed: u64) -> usize {
         let reply = s.call("git push -q origin HEAD:main");
         assert!(
             !s.running().iter().any(|running| running == branch),
-            "seed {seed}: {branch} is stuck: {reply:#?} {steps:#?}"
+            "seed {seed}: {branch} is stuck: {reply:#?} {steps:#?} {:#?}",
+            s.sh("git status; git push origin HEAD:main; ccc-hook status")
         );
     }
     walk.root.person("audit verify").ok();

@@ -52,14 +52,19 @@ impl Session {
         if before.verdict() != "pass" {
             return before;
         }
+        self.sh(command);
+        self.ran("Bash", json!({"command": command}))
+    }
+
+    /// Runs a command in the agent's shell, without the hooks around it. It may fail.
+    pub fn sh(&self, command: &str) -> Reply {
         let who = [
             ("GIT_AUTHOR_NAME", "Dev"),
             ("GIT_COMMITTER_NAME", "Dev"),
             ("EMAIL", "dev@example.com"),
             ("GIT_EDITOR", "true"),
         ];
-        run(self.shell("sh").envs(who).args(["-c", command]), "");
-        self.ran("Bash", json!({"command": command}))
+        run(self.shell("sh").envs(who).args(["-c", command]), "")
     }
 
     /// A quick workflow whose one task has made and committed the file, and that waits at Gate 3.

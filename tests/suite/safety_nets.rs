@@ -1,5 +1,7 @@
-//! What is saved, confirmed or noticed beside the gates: discarded work, git's hooks, breaches and
-//! changed settings.
+//! What is confirmed or noticed beside the gates: git's hooks, secrets, breaches and changed
+//! settings.
+
+use std::os::unix::fs::PermissionsExt;
 
 use crate::harness::*;
 
@@ -14,35 +16,6 @@ fn add_git_hook(s: &Session, name: &str) {
 
 fn ran(s: &Session, command: &str) -> Reply {
     s.ran("Bash", json!({"command": command}))
-}
-
-#[test]
-fn discarded_work_comes_back_by_the_command_that_was_shown() {
-    let s = session();
-    s.put("src/app.py", "a day's work\n");
-    s.person("explain --command 'git restore .'").ok();
-    assert!(!s.root.join(".git/refs/ccc").exists());
-
-    let reply = s.bash("git restore .");
-    assert_eq!(reply.verdict(), "pass");
-    s.git("restore .");
-    s.bash("git restore .").silent();
-    let notice = reply.notice();
-    let (_, restore) = notice.split_once("back: ").unwrap();
-    run(s.shell("sh").args(["-c", restore]), "").ok();
-    assert_eq!(s.read("src/app.py"), "a day's work\n");
-    assert_eq!(s.logged("work_saved"), 1);
-}
-
-#[test]
-fn what_is_high_risk_is_saved_too_and_what_cannot_be_saved_is_confirmed() {
-    let s = session();
-    s.put("src/app.py", "a day's work\n");
-    s.bash("git reset --hard")
-        .asks("High risk")
-        .tells("saved first");
-    s.bash("git -C \"$(pick-one)\" restore .")
-        .asks("[unsaved-work]");
 }
 
 #[test]
@@ -168,19 +141,153 @@ fn a_breach_is_looked_for_where_the_call_began_and_after_a_confirmed_call() {
     ran(&s, "./a.sh && terraform destroy").tells(".github/ci.yml");
 }
 
-#[test]
-fn work_that_one_call_commits_and_drops_is_saved() {
-    let s = session();
-    s.put("src/app.py", "a day's work\n");
-    s.bash("git checkout -b t && git commit -am w && git checkout main && git branch -D t")
-        .tells("saved first");
-}
-
 #[cfg(unix)]
 #[test]
-fn a_new_log_is_for_its_owner_only() {
-    use std::os::unix::fs::PermissionsExt;
+fn the_log_and_the_state_are_for_their_owner_only() {
     let s = session().at_gate_1();
-    let permissions = s.root.join(LOG).metadata().unwrap().permissions();
-    assert_eq!(permissions.mode() & 0o077, 0);
+    for name in [LOG, STATE] {
+        let permissions = s.root.join(name).metadata().unwrap().permissions();
+        assert_eq!(permissions.mode() & 0o077, 0, "{name}");
+    }
+}
+
+#[test]
+fn skipping_git_hooks_is_asked_once_a_session_and_logged_each_time() {
+    let s = session();
+    add_git_hook(&s, "pre-commit");
+    s.bash("git commit -n -m one")
+        .asks("`skips-git-hooks` to `guard.allow`");
+    ran(&s, "git commit -n -m one");
+    s.bash("git commit -n -m two").silent();
+    ran(&s, "git commit -n -m two");
+
+    assert_eq!(s.logged("action_confirmed"), 2);
+    s.other("B")
+        .bash("git commit -n -m three")
+        .asks("git hooks");
+}
+
+#[test]
+fn a_rules_name_allows_its_kind_and_no_other() {
+    let s = session().trusted("guard: {allow: [git-force-push, production-data]}");
+    s.bash("git push -f origin side").silent();
+    s.bash("pg_dump shop_production").silent();
+    s.bash("git push -f origin side && npm publish")
+        .asks("npm publish");
+}
+
+#[test]
+fn only_a_yes_lifts_the_confirmation_of_production_data() {
+    for (answer, verdict) in [
+        ("Use mock data (Recommended)", "ask"),
+        ("Skip this task", "ask"),
+        ("Access production data", "pass"),
+    ] {
+        let s = session();
+        let asked = s.agent("question BEFORE_PRODUCTION_DATA").ok().json();
+        s.answer(&asked, answer, json!({}));
+        assert_eq!(
+            s.bash("pg_dump shop_production").verdict(),
+            verdict,
+            "{answer}"
+        );
+    }
+}
+
+#[test]
+fn a_lease_push_is_free_only_on_a_branch_of_ones_own() {
+    let s = session()
+        .with_origin()
+        .trusted("gates: {protected_branches: [shared]}");
+    s.bash("git push --force-with-lease origin feature")
+        .silent();
+    s.bash("git commit --amend -m x && git push --force-with-lease origin HEAD")
+        .silent();
+    s.bash("git push --force-with-lease origin HEAD:theirs")
+        .asks("[git-lease-push]");
+    s.bash("git push --force-with-lease --force origin feature")
+        .asks("[git-force-push]");
+    for branch in ["shared", "develop", "main"] {
+        s.git(&format!("checkout -q -B {branch}"));
+        s.bash("git push --force-with-lease origin HEAD")
+            .asks("High risk");
+    }
+}
+
+#[test]
+fn staging_an_ignored_secret_by_force_is_confirmed() {
+    let s = session();
+    s.commit(".gitignore", ".env*\nlocal/\n");
+    s.put(".env", "PORT=1\n");
+    s.put(".env.example", "PORT=\n");
+    s.put("local/notes.md", "plain\n");
+    s.put(
+        "local/ci/config.yml",
+        format!("token: ghp_{}\n", "Zq4x7Lm2R".repeat(4)),
+    );
+
+    s.bash("git add -f .env").asks("[stages-secret]");
+    s.bash("cd local && git add --force .")
+        .asks("ci/config.yml");
+    s.bash("git add -f .env.example local/notes.md").silent();
+    s.bash("git add .").silent();
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "runs a shell script")]
+fn a_secret_that_a_check_prints_is_passed_on_to_nobody() {
+    let token = format!("ghp_{}", "Zq4x7Lm2R".repeat(4));
+    let s = session().trusted("verify: {commands: [sh t.sh]}");
+    s.put("t.sh", format!("echo {token} for dev@example.com; exit 1"));
+    let s = s.executing(TASKS);
+
+    s.stop("TASK_COMPLETE")
+        .blocks("dev@example.com")
+        .never_says(&token);
+    s.person("verify").exits(1).never_says(&token);
+    assert!(!(s.read(LOG) + &s.read(STATE)).contains(&token));
+}
+
+#[test]
+fn any_number_of_parallel_commands_is_watched() {
+    let s = session().at_gate_1();
+    for number in 0..20 {
+        s.bash(&format!("./tool{number}.sh")).silent();
+    }
+    s.put("src/build/new.py", "x\n");
+    ran(&s, "./tool0.sh").tells("src/build/new.py");
+}
+
+#[test]
+fn a_breach_is_seen_in_a_checkout_that_the_command_enters_or_that_has_the_work() {
+    let s = session();
+    let owner = s.worktree("export", "B").at_gate_1();
+    for (session, command) in [
+        (s.clone(), "cd ../export && ./a.sh"),
+        (s.other("B"), "./a.sh"),
+    ] {
+        session.bash(command).silent();
+        owner.put("src/app.py", command);
+        ran(&session, command).tells("src/app.py");
+    }
+}
+
+#[test]
+fn a_failing_git_is_told_of_and_is_no_breach() {
+    let s = session().at_gate_1();
+    s.bash("./a.sh").silent();
+    s.put(".git/index", "damaged");
+
+    ran(&s, "./a.sh").tells("is not known");
+    assert_eq!((s.logged("gate_breach"), s.logged("hook_failed")), (0, 1));
+}
+
+#[test]
+fn status_says_that_all_hooks_are_disabled() {
+    let s = session();
+    s.put(
+        ".claude/settings.local.json",
+        r#"{"disableAllHooks": true}"#,
+    );
+    s.person("status").ok().says("disableAllHooks");
 }

@@ -9,7 +9,6 @@ use std::time::{Duration, Instant};
 use super::finding::{Finding, Level};
 use super::setup::Setup;
 use crate::disk::process::{OnParentDeath, Tethered};
-use crate::disk::programs::on_path;
 use crate::disk::{clock, files};
 use crate::host::checkup::{self, InvalidSetting};
 use crate::host::headless::PROGRAM;
@@ -47,7 +46,9 @@ fn unchecked(why: &str, fix: &str) -> Vec<Finding> {
 fn locate(named: Option<&Path>, project: &Project) -> Option<PathBuf> {
     match named {
         Some(path) => Some(project.cwd.join(path)),
-        None => on_path(PROGRAM).filter(|path| !super::probe::lies_inside(path, project)),
+        None => which::which(PROGRAM)
+            .ok()
+            .filter(|path| !super::probe::lies_inside(&files::resolve(path), project)),
     }
 }
 

@@ -46,8 +46,8 @@ fn git_findings(project: &Project, setup: &Setup) -> Result<Vec<Finding>> {
     if repository.and_then(Repository::main_checkout).is_some() {
         findings.push(tracked_or_unignored(project, setup)?);
     }
-    if let Some(is_installed) = git_hook::is_installed(project)? {
-        findings.push(pre_push_hook(is_installed, setup));
+    if let Some(coverage) = git_hook::coverage(project)? {
+        findings.push(pre_push_hook(&coverage, setup));
     }
     Ok(findings)
 }
@@ -170,15 +170,24 @@ fn our_files_where(predicate: impl Fn(&str) -> GitResult<bool>) -> GitResult<Str
     Ok(names.join(" "))
 }
 
-fn pre_push_hook(is_installed: bool, setup: &Setup) -> Finding {
-    if is_installed {
-        return Finding::ok("Git's pre-push hook stands behind Gate 3.");
-    }
+fn pre_push_hook(coverage: &git_hook::Coverage, setup: &Setup) -> Finding {
     let init = setup.command(&setup.init_arguments_in_use());
     let fix =
         format!("Run {init}. If you have a pre-push hook of your own, it prints the line to add.");
-    Finding::warn(
-        "No pre-push hook of ours stops a push that a script makes.",
-        fix,
-    )
+    if coverage.takes_the_refs {
+        let summary = "Our line in the pre-push hook leaves no refs for Git LFS or any later line.";
+        Finding::fail(summary, fix)
+    } else if coverage.calls_us && coverage.skips_lfs {
+        Finding::fail(
+            "The pre-push hook does not run Git LFS, so a push uploads none of its files.",
+            "Add `git lfs pre-push \"$@\"` to that hook, after our line.",
+        )
+    } else if coverage.calls_us {
+        Finding::ok("Git's pre-push hook stands behind Gate 3.")
+    } else {
+        Finding::warn(
+            "No pre-push hook of ours stops a push that a script makes.",
+            fix,
+        )
+    }
 }

@@ -3,8 +3,10 @@
 use super::finding::Finding;
 use super::setup::{Origin, Setup};
 use crate::cli::install::{missing_sandbox_program, repository_settings_folder};
+use crate::engine::needs;
 use crate::host::sandbox::{self, OUR_COMMAND, SandboxStatus};
 use crate::host::settings::Scope;
+use crate::model::Result;
 use crate::project::Project;
 
 pub fn check(project: &Project, setup: &Setup) -> Option<Finding> {
@@ -14,6 +16,11 @@ pub fn check(project: &Project, setup: &Setup) -> Option<Finding> {
         && let Some((summary, fix)) = missing_sandbox_program()
     {
         return Some(Finding::warn(summary, fix));
+    }
+    if status.is_on
+        && let Err(error) = try_sandbox(project)
+    {
+        return Some(Finding::warn(error.cause, error.hint));
     }
     // A sandboxed command can write only under the launch folder.
     let files_in_reach = project.root().starts_with(&setup.launch_folder);
@@ -86,5 +93,16 @@ fn judge(status: SandboxStatus, files_in_reach: bool, fix: String) -> Option<Fin
         ))
     } else {
         None
+    }
+}
+
+/// Fails if there are checks, and they cannot be given the sandbox's limits.
+fn try_sandbox(project: &Project) -> Result<()> {
+    let prefs = project.read(needs::nothing, |view| Ok(view.facts.prefs.clone()));
+    match prefs {
+        Ok(prefs) if !prefs.verify.commands.is_empty() => {
+            project.sandbox(&prefs, &project.folder).map(drop)
+        }
+        _ => Ok(()),
     }
 }

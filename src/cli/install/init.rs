@@ -104,8 +104,7 @@ impl Init {
     }
 
     fn check(&self, project: &Project) -> Result<()> {
-        // `--sandbox` loosens too: it lets `ccc-hook`, and so `verify.commands`, out of a sandbox
-        // that is already on.
+        // `--sandbox` loosens too: it lets `ccc-hook` out of a sandbox that is already on.
         if self.fail_open
             || self.sandbox
             || self.preset.is_some_and(|preset| preset != Preset::Full)
@@ -136,6 +135,7 @@ impl Init {
             },
             everywhere: self.scope == Scope::User,
             fail_open: self.fail_open,
+            is_shared: self.scope == Scope::Project,
         }
     }
 

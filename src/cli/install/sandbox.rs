@@ -59,7 +59,7 @@ pub fn install(project: &Project) -> Result<Vec<String>> {
             "Sandbox:      on, and closed to the state, the log and the lock, in {}",
             display_path(&file, &project.tree.local)
         ),
-        "              `verify.commands` still run outside it".to_owned(),
+        "              `verify.commands` run in it too".to_owned(),
     ];
     if let Some((cause, hint)) = missing_program() {
         lines.push(format!("Warning: {cause} {hint}"));

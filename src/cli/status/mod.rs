@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use super::Console;
 use crate::engine::{Query, View, needs};
+use crate::host::settings::Settings;
 use crate::model::{ErrorKind, Known, Message, Result};
 use crate::project::Project;
 use crate::say;
@@ -46,6 +47,9 @@ impl Status {
         let (page, awaits_person) = console.decide(project, &query)?;
         if console.invocation.is_behind {
             console.tell_person(say::state_unwritable());
+        }
+        if project.host_settings().iter().any(Settings::disables_hooks) {
+            console.tell_person(say::hooks_are_disabled());
         }
         match page {
             Page::Json(value) => console.json(&value)?,

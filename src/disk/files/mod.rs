@@ -173,10 +173,17 @@ pub struct Staged {
     target: PathBuf,
 }
 
-/// The temporary file's name is fixed, so kills cannot pile them up.
+/// Stages one of our own files, which only its owner may read.
 pub fn stage(target: &Path, bytes: &[u8]) -> Result<Staged> {
+    stage_with(private(), target, bytes)
+}
+
+/// The temporary file's name is fixed, so kills cannot pile them up.
+fn stage_with(mut options: OpenOptions, target: &Path, bytes: &[u8]) -> Result<Staged> {
+    options.write(true).create_new(true);
     let temporary = target.with_added_extension("tmp");
-    let mut file = retry_while(is_in_use, || create_afresh(&temporary)).map_err(fault(target))?;
+    let mut file =
+        retry_while(is_in_use, || create_afresh(&options, &temporary)).map_err(fault(target))?;
     let staged = Staged {
         temporary: Some(temporary),
         target: target.to_owned(),
@@ -186,10 +193,10 @@ pub fn stage(target: &Path, bytes: &[u8]) -> Result<Staged> {
 }
 
 /// Removes any file that is in the way, and so never writes through a link.
-fn create_afresh(path: &Path) -> io::Result<File> {
-    let created = File::create_new(path);
+fn create_afresh(options: &OpenOptions, path: &Path) -> io::Result<File> {
+    let created = options.open(path);
     if created.is_err() && fs::remove_file(path).is_ok() {
-        return File::create_new(path);
+        return options.open(path);
     }
     created
 }
@@ -227,7 +234,11 @@ pub fn save(path: &Path, text: &str) -> Result<()> {
     if let Some(folder) = path.parent() {
         fs::create_dir_all(folder).map_err(fault(path))?;
     }
-    let staged = stage(path, &encode_like(&old.unwrap_or_default(), text))?;
+    let staged = stage_with(
+        OpenOptions::new(),
+        path,
+        &encode_like(&old.unwrap_or_default(), text),
+    )?;
     if let Ok(old) = fs::metadata(path)
         && let Some(temporary) = &staged.temporary
     {
@@ -274,6 +285,14 @@ pub fn sync_folder_of(path: &Path) {
     {
         let _ = folder.sync_all();
     }
+}
+
+/// Makes a folder, and any above it, that only its owner may enter.
+pub fn create_private_folder(path: &Path) -> Result<()> {
+    let mut builder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(path).map_err(fault(path))
 }
 
 #[cfg(test)]

@@ -1,9 +1,11 @@
 //! Committing one task's files, or stashing them, and leaving every other file as it is.
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::Write;
 
 use super::{Git, GitResult};
+use crate::disk::git::FileStatus;
 
 /// A checkout's index, as a runner uses it.
 pub struct Index {
@@ -72,10 +74,13 @@ impl Index {
     }
 
     fn dirty_among(&self, files: &[String]) -> GitResult<Vec<String>> {
-        let dirty = self.git.dirty_files()?;
+        let mut dirty = self.git.dirty_files()?;
+        // A repository inside this one would be committed as a mere link.
+        dirty.retain(|file| file.is_tracked() || !self.git.folder().join(&file.path).is_dir());
+        let dirty: BTreeSet<_> = dirty.iter().map(FileStatus::name).collect();
         Ok(files
             .iter()
-            .filter(|path| dirty.contains_key(*path))
+            .filter(|path| dirty.contains(*path))
             .cloned()
             .collect())
     }

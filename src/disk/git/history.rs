@@ -6,7 +6,9 @@ use std::collections::{BTreeMap, HashMap};
 use super::contents::{self, ChangedFile};
 use super::{Git, GitError, GitResult, Refs, Repository, diff};
 use crate::disk::Tree;
-use crate::model::{Branch, CommitId, Diff, Result};
+use crate::disk::git::address;
+use crate::model::{Branch, CommitId, Diff, Error, Result, text};
+use crate::say;
 use crate::workflow::{Branches, Commit, History, Span};
 
 /// Git's answers about commits. Commits never change, so each question is asked once.
@@ -20,6 +22,7 @@ pub struct HistoryCache {
 pub struct GitHistory<'a> {
     tree: &'a Tree,
     git: Git,
+    repository: &'a Repository,
     refs: Refs<'a>,
     cache: &'a HistoryCache,
     /// Refs that are treated as pointing at these commits, wherever they point now.
@@ -31,6 +34,7 @@ impl<'a> GitHistory<'a> {
         Self {
             tree,
             git: Git::at(repository.top()),
+            repository,
             refs: repository.refs(),
             cache,
             rewound: BTreeMap::new(),
@@ -39,6 +43,14 @@ impl<'a> GitHistory<'a> {
 
     pub fn rewound_to(self, rewound: BTreeMap<String, CommitId>) -> Self {
         Self { rewound, ..self }
+    }
+
+    /// For a command that may wait for the network, as a hook may not.
+    pub fn that_may_fetch(self) -> Self {
+        Self {
+            git: self.git.that_may_fetch(),
+            ..self
+        }
     }
 
     pub fn branches(&self) -> Branches<'_> {
@@ -103,6 +115,22 @@ impl<'a> GitHistory<'a> {
         Ok(commits.collect())
     }
 
+    /// A commit that no ref names, so git drops it in time. The same content gives the same commit.
+    fn unnamed_commit(&self, content: &str, parent: Option<&CommitId>) -> GitResult<CommitId> {
+        const AUTHOR: &str = "ccc-hook <ccc-hook@localhost> 1 +0000";
+        let tree = self.run_once(&["rev-parse", &format!("{content}^{{tree}}")])?;
+        let parent = parent
+            .map(|parent| format!("parent {parent}\n"))
+            .unwrap_or_default();
+        let commit =
+            format!("tree {tree}\n{parent}author {AUTHOR}\ncommitter {AUTHOR}\n\nA trial merge\n");
+        let id = self.git.run_with_input(
+            &["hash-object", "-t", "commit", "-w", "--stdin"],
+            commit.into(),
+        )?;
+        Ok(CommitId::new(String::from_utf8_lossy(&id).trim()))
+    }
+
     /// One side of a diff: the commit, or else the empty tree.
     fn tree_of(&self, commit: &Option<CommitId>) -> GitResult<String> {
         match commit {
@@ -110,18 +138,18 @@ impl<'a> GitHistory<'a> {
             None => self.run_once(&["hash-object", "-t", "tree", "--stdin"]),
         }
     }
-
-    pub fn lacks_commit(&self, commit: &CommitId) -> GitResult<bool> {
-        Ok(self.git.commit_of(commit)?.is_none())
-    }
 }
 
 impl History for GitHistory<'_> {
     fn tip(&self, name: &str) -> Option<CommitId> {
-        self.rewound
-            .get(name)
-            .cloned()
-            .or_else(|| self.refs.tip(name))
+        if let Some(earlier) = self.rewound.get(name) {
+            return Some(earlier.clone());
+        }
+        let tip = self.refs.tip(name)?;
+        if name.starts_with("refs/remotes/") {
+            return self.repository.remotes_word(name, tip);
+        }
+        Some(tip)
     }
 
     fn refs_under(&self, prefix: &str) -> Vec<String> {
@@ -140,6 +168,15 @@ impl History for GitHistory<'_> {
 
     fn setting(&self, key: &str) -> Result<Option<String>> {
         Ok(self.git.ask(&["config", "--get", key])?)
+    }
+
+    fn address_of(&self, remote: &str) -> Result<Option<String>> {
+        let url = self.setting(&format!("remote.{remote}.url"))?;
+        let folder = self
+            .repository
+            .main_checkout()
+            .unwrap_or(self.repository.top());
+        Ok(url.map(|url| text::short_digest(address(&url, folder), 12)))
     }
 
     fn last_move(&self, name: &str) -> Result<Option<String>> {
@@ -164,11 +201,7 @@ impl History for GitHistory<'_> {
         }
         match self.ask_once(&["merge-base", one, other]) {
             Ok(base) => Ok(base.map(CommitId::new)),
-            Err(GitError::Failed { .. })
-                if self.lacks_commit(one)? || self.lacks_commit(other)? =>
-            {
-                Ok(None)
-            }
+            Err(GitError::Failed { .. }) if !self.has(one)? || !self.has(other)? => Ok(None),
             Err(error) => Err(error.into()),
         }
     }
@@ -243,20 +276,40 @@ impl History for GitHistory<'_> {
         Ok(diff)
     }
 
-    fn is_clean_merge(&self, commit: &Commit) -> Result<bool> {
-        if commit.parents.len() < 2 {
-            return Ok(false);
+    fn apply(&self, change: &Span, onto: Option<&CommitId>) -> Result<Option<CommitId>> {
+        if change.from.as_ref() == onto {
+            return Ok(change.to.clone());
         }
-        let own_lines = self.run_once(&[
-            "diff-tree",
-            "--cc",
-            "--text",
-            "--no-commit-id",
-            "--no-textconv",
-            &commit.id,
-            "--",
-        ])?;
-        Ok(!own_lines.lines().any(|line| line.starts_with("@@")))
+        let Some(head) = &change.to else {
+            return Ok(onto.cloned());
+        };
+        // With the change's own start for its parent, this stand-in makes that the base of the merge.
+        let stand_in = self.unnamed_commit(&self.tree_of(&onto.cloned())?, change.from.as_ref())?;
+        let merge = [
+            "merge-tree",
+            "--write-tree",
+            "--allow-unrelated-histories",
+            &stand_in,
+            head,
+        ];
+        match self.ask_once(&merge) {
+            Ok(Some(tree)) => Ok(Some(self.unnamed_commit(&tree, onto)?)),
+            Ok(None) => Ok(None),
+            Err(GitError::Failed {
+                status: Some(129), ..
+            }) => Err(Error::new(
+                say::git_is_too_old(),
+                say::merge_base_in_first(),
+            )),
+            Err(error) => Err(error.into()),
+        }
+    }
+
+    fn has(&self, commit: &CommitId) -> Result<bool> {
+        let commit = format!("{commit}^{{commit}}");
+        Ok(self
+            .ask_once(&["rev-parse", "--verify", "--quiet", &commit])?
+            .is_some())
     }
 
     fn adds_nothing(&self, base: &CommitId, head: &CommitId) -> Result<bool> {

@@ -1,16 +1,20 @@
 //! What we ask of git. `repository` reads its files, so that a hook's usual path starts no process.
 //! All else runs it through [`Git`].
 
-pub mod backup;
+mod address;
 pub mod commit;
 pub mod contents;
 mod diff;
 mod history;
+mod index;
+mod reflog;
 mod repository;
 mod runner;
 pub mod setup;
 mod working_files;
 
+pub use address::address;
 pub use history::{GitHistory, HistoryCache};
 pub use repository::{Refs, Repository};
 pub use runner::{Git, GitError, GitResult};
+pub use working_files::FileStatus;

@@ -52,6 +52,10 @@ impl Repository {
         &self.common
     }
 
+    pub(super) fn index_file(&self) -> PathBuf {
+        self.own.join("index")
+    }
+
     pub fn is_linked_worktree(&self) -> bool {
         self.own != self.common
     }
@@ -80,7 +84,7 @@ impl Repository {
 
     /// Asks git, since refs in the reftable format are binary. None for any other format, and if
     /// git fails or prints nothing.
-    fn ask_of_reftable(&self, arguments: &[&str]) -> Option<String> {
+    pub(super) fn ask_of_reftable(&self, arguments: &[&str]) -> Option<String> {
         if !self.common.join("reftable").is_dir() {
             return None;
         }

@@ -1,6 +1,5 @@
 //! The one place that starts git. Every run has a deadline, and a failure is an error.
 
-use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
@@ -54,7 +53,7 @@ pub struct Git {
     deadline: Option<Instant>,
     /// Each is `key=value`.
     settings: Vec<&'static str>,
-    variables: Vec<(&'static str, OsString)>,
+    may_fetch: bool,
 }
 
 impl Git {
@@ -63,19 +62,20 @@ impl Git {
             folder: folder.to_owned(),
             deadline: None,
             settings: vec!["core.fsmonitor=false"],
-            variables: Vec::new(),
+            may_fetch: false,
+        }
+    }
+
+    /// Without this, a partial clone does not fetch what it lacks.
+    pub fn that_may_fetch(self) -> Self {
+        Self {
+            may_fetch: true,
+            ..self
         }
     }
 
     pub fn folder(&self) -> &Path {
         &self.folder
-    }
-
-    pub fn in_folder(&self, folder: &Path) -> Self {
-        Self {
-            folder: folder.to_owned(),
-            ..self.clone()
-        }
     }
 
     pub fn with_deadline(self, deadline: Instant) -> Self {
@@ -87,11 +87,6 @@ impl Git {
 
     pub fn with_settings(mut self, settings: &[&'static str]) -> Self {
         self.settings.extend(settings);
-        self
-    }
-
-    pub fn with_variable(mut self, name: &'static str, value: impl Into<OsString>) -> Self {
-        self.variables.push((name, value.into()));
         self
     }
 
@@ -169,7 +164,11 @@ impl Git {
             inherited_lock: lock,
             grace: GRACE,
         };
-        let finished = process::run(self.command(arguments), deadline, on_death)?;
+        let finished = process::run(
+            self.clone().that_may_fetch().command(arguments),
+            deadline,
+            on_death,
+        )?;
         check(finished.status, &finished.output)
     }
 
@@ -182,7 +181,9 @@ impl Git {
         for name in CLEARED {
             git.env_remove(name);
         }
-        git.envs(self.variables.iter().cloned());
+        if !self.may_fetch {
+            git.env("GIT_ALLOW_PROTOCOL", "none");
+        }
         git.args(arguments).current_dir(&self.folder);
         git
     }

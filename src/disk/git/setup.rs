@@ -88,3 +88,15 @@ pub fn save_script(path: &Path, script: &str) -> Result<()> {
 pub fn remove_script(path: &Path) -> Result<()> {
     fs::remove_file(path).map_err(files::fault(path))
 }
+
+pub fn has_lfs_files(repository: &Repository) -> bool {
+    !files::list(&repository.common().join("lfs/objects")).is_empty()
+}
+
+/// Has Git LFS write its own hooks, if the repository uses it.
+pub fn restore_lfs_hooks(repository: &Repository) -> GitResult<()> {
+    if has_lfs_files(repository) {
+        Git::at(repository.top()).run(&["lfs", "update"])?;
+    }
+    Ok(())
+}

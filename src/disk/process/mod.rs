@@ -1,6 +1,8 @@
 //! Other processes: waiting for them under a deadline, and seeing that none outlives us.
 
+pub mod ancestors;
 pub mod orphans;
+mod shell;
 #[cfg_attr(unix, path = "tether_unix.rs")]
 #[cfg_attr(windows, path = "tether_windows.rs")]
 mod tether;
@@ -12,7 +14,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use crate::model::text;
+pub use shell::shell;
+
+use crate::model::{redact, text};
 
 /// How much of the end of a command's output is kept, in bytes.
 const OUTPUT_KEPT: usize = 3000;
@@ -107,7 +111,7 @@ impl Tail {
         Self { kept, reader }
     }
 
-    /// The output, without colours. It waits only briefly for the end, since something that the
+    /// The output, redacted and without colours. It waits only briefly for the end, since something that the
     /// process left running may keep the pipe open.
     pub fn text(&self) -> String {
         poll(Instant::now() + Duration::from_millis(300), || {
@@ -115,7 +119,15 @@ impl Tail {
         });
         let kept = self.kept.lock().unwrap_or_else(PoisonError::into_inner);
         let plain = anstream::adapter::strip_str(&String::from_utf8_lossy(&kept)).to_string();
-        text::printable(&plain).trim_end().to_owned()
+        // Where the start was cut off, the first word may be the end of a secret.
+        let whole_words = if kept.len() == OUTPUT_KEPT {
+            plain.trim_start_matches(|c: char| c.is_ascii_graphic())
+        } else {
+            &plain
+        };
+        redact::secrets(&text::printable(whole_words))
+            .trim_end()
+            .to_owned()
     }
 }
 

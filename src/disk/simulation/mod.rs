@@ -6,6 +6,7 @@
 
 mod forge;
 mod local;
+mod other_clone;
 mod push;
 mod repo;
 mod revisions;
@@ -53,7 +54,8 @@ fn resolve_with(
     let updates = if is_ours {
         updates_by(operation, &repo, gh)
     } else {
-        Vec::new()
+        repo.enter(project_root);
+        other_clone::updates(command, folder, &repo, gh)?
     };
     repo.finish()?;
     Ok(updates)
@@ -76,7 +78,7 @@ fn updates_by(operation: &Operation, repo: &SimulatedRepo, gh: &Gh) -> Vec<RefUp
         | Operation::Detach(_)
         | Operation::Create { .. }
         | Operation::AddWorktree(_)
-        | Operation::NewRepository(_)
+        | Operation::NewRepository { .. }
         | Operation::Configure { .. }
         | Operation::Track { .. } => Vec::new(),
     }

@@ -88,8 +88,8 @@ impl SimulatedRepo {
     fn replay_step(&mut self, step: &Step) {
         match (&step.operation, &step.folder) {
             // `git init` at the top of a checkout changes nothing.
-            (Operation::NewRepository(top), _) if top.join(".git").exists() => {}
-            (Operation::NewRepository(top), _) => self.add_checkout(top, None),
+            (Operation::NewRepository { top, .. }, _) if top.join(".git").exists() => {}
+            (Operation::NewRepository { top, .. }, _) => self.add_checkout(top, None),
             (operation, Some(folder)) if self.enter(folder) => self.apply(operation),
             (Operation::AddWorktree(top), Some(_)) => self.add_checkout(top, None),
             (Operation::AddWorktree(top), None) => self.add_checkout(top, Some(Head::Unknown)),
@@ -205,9 +205,8 @@ impl SimulatedRepo {
             .unwrap_or_default()
     }
 
-    /// No transport is allowed, so not even a partial clone fetches what it lacks.
     fn git(&self) -> Git {
-        Git::at(self.folder()).with_settings(&["protocol.allow=never"])
+        Git::at(self.folder())
     }
 
     fn note_failure(&self, answer: GitResult<String>) -> Option<String> {
@@ -220,7 +219,7 @@ impl SimulatedRepo {
     pub fn settings(&self) -> &Settings {
         self.settings.get_or_init(|| {
             let listing = self.list(&["config", "--null", "--list"]);
-            Settings::new(&listing, &self.given_settings)
+            Settings::new(&listing, &self.given_settings, self.folder())
         })
     }
 
@@ -250,7 +249,7 @@ impl SimulatedRepo {
             Operation::FinishFlow { .. } => self.any_branch_may_have_moved = true,
             Operation::MergeRequest { .. }
             | Operation::ForgeWrite { .. }
-            | Operation::NewRepository(_) => {}
+            | Operation::NewRepository { .. } => {}
             Operation::Switch(Word::Known(target)) => self.switch(target),
             Operation::Switch(Word::Computed) => self.check_out(Head::Unknown),
             Operation::Detach(revision) => {

@@ -1,11 +1,21 @@
 //! Git's settings, with the call's own on top. The call's are never handed to git, since a setting
 //! can run a program.
 
-pub struct Settings(Vec<(String, String)>);
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use crate::disk::git::address;
+use crate::disk::simulation::Path;
+
+pub struct Settings {
+    all: Vec<(String, String)>,
+    /// Where a relative path of a remote begins.
+    folder: PathBuf,
+}
 
 impl Settings {
     /// `listing` is what `git config --null --list` prints.
-    pub fn new(listing: &str, given: &[(String, String)]) -> Self {
+    pub fn new(listing: &str, given: &[(String, String)], folder: &Path) -> Self {
         let stored = listing
             .split_terminator('\0')
             .map(|entry| entry.split_once('\n').unwrap_or((entry, "true")));
@@ -15,13 +25,16 @@ impl Settings {
         let all = stored
             .chain(given)
             .map(|(key, value)| (canonical(key), value.to_owned()));
-        Self(all.collect())
+        Self {
+            all: all.collect(),
+            folder: folder.to_owned(),
+        }
     }
 
     /// Every value of a key, in the order that git reads them.
     pub fn all(&self, key: &str) -> Vec<&str> {
         let key = canonical(key);
-        self.0
+        self.all
             .iter()
             .filter(|(known, _)| *known == key)
             .map(|(_, value)| value.as_str())
@@ -44,10 +57,16 @@ impl Settings {
 
     /// Each remote's name, once for each of its URLs.
     pub fn remotes(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.0.iter().filter_map(|(key, url)| {
+        self.all.iter().filter_map(|(key, url)| {
             let (name, variable) = key.strip_prefix("remote.")?.rsplit_once('.')?;
             matches!(variable, "url" | "pushurl").then_some((name, url.as_str()))
         })
+    }
+
+    /// The address of each remote, and of the repository itself.
+    pub fn addresses(&self) -> BTreeSet<String> {
+        let urls = self.remotes().map(|(_, url)| url).chain(["."]);
+        urls.map(|url| address(url, &self.folder)).collect()
     }
 
     /// The name of the configured remote that has this name or this URL.
@@ -55,7 +74,7 @@ impl Settings {
         let by_name = self.remotes().find(|(name, _)| *name == name_or_url);
         let found = by_name.or_else(|| {
             self.remotes()
-                .find(|(_, url)| address(url) == address(name_or_url))
+                .find(|(_, url)| address(url, &self.folder) == address(name_or_url, &self.folder))
         });
         found.map(|(name, _)| name)
     }
@@ -63,10 +82,10 @@ impl Settings {
     /// The name of the remote for a forge's repository, given as `owner/name` or a URL. Hosts have
     /// aliases, so only the owner and the name are compared.
     pub fn remote_for(&self, repository: &str) -> Option<&str> {
-        let wanted = owner_and_name(repository);
+        let wanted = owner_and_name(repository, &self.folder);
         let (name, _) = self
             .remotes()
-            .find(|(_, url)| owner_and_name(url) == wanted)?;
+            .find(|(_, url)| owner_and_name(url, &self.folder) == wanted)?;
         Some(name)
     }
 
@@ -92,20 +111,10 @@ fn canonical(key: &str) -> String {
     }
 }
 
-/// A URL's host and path, however it is spelled.
-fn address(url: &str) -> String {
-    let url = url.split_once("://").map_or(url, |(_scheme, rest)| rest);
-    let url = url.split_once('@').map_or(url, |(_user, rest)| rest);
-    url.trim_end_matches('/')
-        .trim_end_matches(".git")
-        .replace(':', "/")
-        .to_lowercase()
-}
-
-fn owner_and_name(url: &str) -> Vec<String> {
-    address(url)
+fn owner_and_name(url: &str, folder: &Path) -> Vec<String> {
+    address(url, folder)
         .rsplit('/')
         .take(2)
-        .map(str::to_owned)
+        .map(str::to_lowercase)
         .collect()
 }

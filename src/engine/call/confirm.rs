@@ -3,12 +3,12 @@
 use super::{Call, CallVerdict, Case};
 use crate::engine::landing::{IncomingChange, Onto};
 use crate::engine::notes::{Once, TrivialFix};
-use crate::engine::{Backup, Facts, State, autonomy, consulting, grants};
+use crate::engine::{Backup, Facts, Notes, State, autonomy, consulting, grants};
 use crate::guard::{self, Effect};
 use crate::model::ours::Hook;
 use crate::model::risk::Risk;
 use crate::model::{
-    InteractionMode, Known, Message, Need, Objection, Outbox, Rule, Trigger, patterns, redact,
+    InteractionMode, Known, Message, Need, Objection, Outbox, Rule, patterns, redact, text,
 };
 use crate::say;
 use crate::workflow::Workflow;
@@ -19,18 +19,55 @@ const MAX_CONFIRMING: usize = 8;
 pub fn concerns(
     case: &Case,
     incoming: &[IncomingChange],
-    backups: &[Backup],
+    backup: Option<&Backup>,
 ) -> Known<Vec<Objection>> {
     let all = [
         high_risk(case),
-        unsaved_work(backups),
+        unsaved_work(backup),
+        stages_secret(case),
         skips_git_hooks(case),
         production_data(case),
         unknown_pull_request(case, incoming),
         by_mode(case),
         beyond_trivial(case)?,
     ];
-    Ok(all.into_iter().flatten().collect())
+    let mut concerns: Vec<_> = all.into_iter().flatten().collect();
+    concerns.retain(|concern| !is_allowed_for_good(case, &concern.rule));
+    Ok(concerns)
+}
+
+/// Whether `guard.allow` names the rule.
+fn is_allowed_for_good(case: &Case, rule: &Rule) -> bool {
+    case.view
+        .facts
+        .prefs
+        .guard
+        .allow
+        .contains(&rule.to_string())
+}
+
+/// Whether the person has said yes to the rule in this session.
+fn is_confirmed(notes: &Notes, rule: &Rule) -> bool {
+    notes.has_had(Once::Confirmed(rule))
+}
+
+/// Has a call that skips git's hooks logged once it has run, though nobody is asked again.
+pub fn note_repeated_skip(notes: &mut Notes, call: &Call) {
+    if call.skips_git_hook.is_some() && is_confirmed(notes, &Rule::SkipsGitHooks) {
+        note_asked(notes, call, vec![Rule::SkipsGitHooks]);
+    }
+}
+
+fn note_asked(notes: &mut Notes, call: &Call, rules: Vec<Rule>) {
+    if notes.asking_about.len() >= MAX_CONFIRMING {
+        notes.asking_about.clear();
+    }
+    let asked = notes
+        .asking_about
+        .entry(call.id.key().to_owned())
+        .or_default();
+    asked.retain(|rule| !rules.contains(rule));
+    asked.extend(rules);
 }
 
 pub fn is_listed(patterns: &[String], part: &str) -> bool {
@@ -59,9 +96,9 @@ pub fn risks<'a>(case: &'a Case) -> impl Iterator<Item = (Risk, Rule, &'a str)> 
         .iter()
         .filter(|part| is_listed(&lists.high_risk, part));
     let own = listed.map(|part| (Risk::Custom, Rule::OwnPattern, part.as_str()));
-    known
-        .chain(own)
-        .filter(|(_, _, part)| !is_listed(&lists.allow, part))
+    known.chain(own).filter(|(_, rule, part)| {
+        !is_listed(&lists.allow, part) && !is_allowed_for_good(case, rule)
+    })
 }
 
 fn high_risk(case: &Case) -> Option<Objection> {
@@ -78,37 +115,42 @@ fn high_risk(case: &Case) -> Option<Objection> {
     ))
 }
 
-fn unsaved_work(backups: &[Backup]) -> Option<Objection> {
-    backups.iter().find_map(|backup| match backup {
-        Backup::Failed { cause } => {
-            Some(Objection::new(Rule::UnsavedWork, say::work_unsaved(cause)))
-        }
-        Backup::Saved { .. } => None,
-    })
+fn unsaved_work(backup: Option<&Backup>) -> Option<Objection> {
+    let Some(Backup::Failed { cause }) = backup else {
+        return None;
+    };
+    Some(Objection::new(Rule::UnsavedWork, say::work_unsaved(cause)))
 }
 
+fn stages_secret(case: &Case) -> Option<Objection> {
+    let path = case.call.staged_secret.as_ref()?;
+    Some(Objection::new(
+        Rule::StagesSecret,
+        say::stages_secret(text::clip(path, 200)),
+    ))
+}
+
+/// Once a session.
 fn skips_git_hooks(case: &Case) -> Option<Objection> {
-    let part = case
-        .call
-        .skips_git_hook
-        .as_ref()
-        .filter(|part| !is_listed(&case.view.facts.prefs.guard.allow, part))?;
+    let part = case.call.skips_git_hook.as_ref()?;
+    if is_settled(case, &Rule::SkipsGitHooks, part) {
+        return None;
+    }
     Some(Objection::new(
         Rule::SkipsGitHooks,
         say::skips_git_hooks(redact::for_storage(part, 200)),
     ))
 }
 
+fn is_settled(case: &Case, rule: &Rule, part: &str) -> bool {
+    is_confirmed(&case.view.session().notes, rule)
+        || is_listed(&case.view.facts.prefs.guard.allow, part)
+}
+
 /// Once a session.
 fn production_data(case: &Case) -> Option<Objection> {
     let part = &case.call.find(&Effect::ProductionData)?.part;
-    let is_settled = case
-        .view
-        .session()
-        .notes
-        .has_had(Once::Trigger(Trigger::BeforeProductionData))
-        || is_listed(&case.view.facts.prefs.guard.allow, part);
-    if is_settled {
+    if is_settled(case, &Rule::ProductionData, part) {
         return None;
     }
     Some(Objection::new(
@@ -193,7 +235,9 @@ pub fn ask(
         .into_iter()
         .map(|concern| (concern.rule, concern.reason))
         .unzip();
-    let objection = Objection::new(rules.first()?.clone(), Message::join(reasons, " "));
+    let reason = Message::join(reasons, " ");
+    let hint = how_to_allow_for_good(&rules);
+    let objection = Objection::new(rules.first()?.clone(), reason.clone().then(hint));
     if facts.prefs.observes() {
         return Some(CallVerdict::Ask(objection));
     }
@@ -202,11 +246,7 @@ pub fn ask(
     let is_unwatched =
         autonomy::is_on(state, facts) && state.in_force().is_some_and(Workflow::is_looping);
     if is_granted || (call.can_ask && !is_unwatched) {
-        let confirming = &mut state.sessions.current.notes.asking_about;
-        if confirming.len() >= MAX_CONFIRMING {
-            confirming.clear();
-        }
-        confirming.insert(call.id.key().to_owned(), rules);
+        note_asked(&mut state.sessions.current.notes, call, rules);
         if is_granted {
             return None;
         }
@@ -214,11 +254,19 @@ pub fn ask(
     }
     let code = grants::request(&mut state.grants, call, facts.now);
     if is_unwatched {
-        out.alert(objection.reason.clone());
+        out.alert(reason);
     }
     let in_session = state
         .has_hook(Hook::UserPrompt)
         .then(|| say::or_slash_allow(&code));
     let reason = objection.reason.then(say::needs_a_person(in_session, code));
     Some(CallVerdict::Deny(Objection::new(objection.rule, reason)))
+}
+
+fn how_to_allow_for_good(rules: &[Rule]) -> Message {
+    if rules.contains(&Rule::OwnPattern) {
+        return say::remove_own_pattern();
+    }
+    let names = rules.iter().map(|rule| format!("`{rule}`"));
+    say::allow_for_good(Message::join(names, ", "))
 }

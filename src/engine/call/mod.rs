@@ -11,14 +11,15 @@ use std::time::Duration;
 use super::landing::{IncomingChange, verdict};
 use super::notes::Once;
 use super::{Facts, Input, Scope, Source, State, View, backup, breach, consulting, needs};
+use crate::engine::auto_merge;
 use crate::guard::{CallAnalysis, Effect, Finding};
 use crate::model::action::Action;
 use crate::model::ref_update::{BranchMoves, Operation};
 use crate::model::{
-    Barrier, Decided, Event, Known, Message, Need, Objection, Outbox, Question, Rule, WorkflowId,
-    WorkflowNeed, redact, text,
+    Barrier, Decided, Discard, Event, FileVersion, Known, Message, Need, Objection, Outbox,
+    Question, Rule, WorkflowId, WorkflowNeed, redact, text,
 };
-use crate::workflow::{Checkout, waivers};
+use crate::workflow::{Checkout, Workflow, waivers};
 use crate::{interview, say};
 
 /// The agent is about to use a tool.
@@ -35,6 +36,14 @@ pub struct Call {
     pub scope: Scope,
     /// The part of it that would skip or remove a git hook that is there.
     pub skips_git_hook: Option<String>,
+    /// An ignored file of secrets that it would stage.
+    pub staged_secret: Option<String>,
+    /// What it would throw away, less what git's index plainly has.
+    pub discards: Vec<Discard>,
+    /// The file that it edits in part, and whether git has that as it is.
+    pub edited: Option<(FileVersion, bool)>,
+    /// The checkouts in which it runs a command that the guard does not know.
+    pub unknown_in: Vec<Checkout>,
     /// Whether a request for confirmation would reach a person.
     pub can_ask: bool,
     /// See [`Self::needs_checking`].
@@ -154,10 +163,14 @@ impl Call {
             return Ok(CallVerdict::Deny(denial));
         }
 
+        if self.analysis.has(&Effect::AutoMerge { is_on: true }) {
+            auto_merge::arm(state, incoming, out);
+        }
         self.warn_of_scope(state, facts, out);
-        let backups = backup::make(self, facts, out)?;
+        confirm::note_repeated_skip(&mut state.sessions.current.notes, self);
+        let backup = backup::make(self, facts, out)?;
         let case = Case::new(View { state, facts }, self, &edits);
-        let concerns = confirm::concerns(&case, incoming, backups)?;
+        let concerns = confirm::concerns(&case, incoming, backup)?;
         if concerns.is_empty() {
             // A trivial fix grows by the calls that pass without a question.
             if let Some(total) = confirm::trivial_fix_with_call(&case)? {
@@ -244,9 +257,12 @@ impl Call {
                 notes.note_scheduled(prompt);
             }
         }
+        if let Some((file, is_in_git)) = &self.edited {
+            notes.written.before_edit(file, *is_in_git);
+        }
         consulting::count_files(notes, &facts.prefs, edits, out);
 
-        if self.find(&Effect::Bookkeeping).is_some() {
+        if self.analysis.has(&Effect::Bookkeeping) {
             return Ok(CallVerdict::AutoApprove);
         }
         self.watch_for_breach(state, facts)?;
@@ -255,10 +271,30 @@ impl Call {
 
     /// Where source is closed and we cannot tell what the call does, it is checked afterwards.
     fn watch_for_breach(&self, state: &mut State, facts: &Facts) -> Known<()> {
-        if self.find(&Effect::Unknown).is_some() && is_source_closed(View { state, facts }) {
-            breach::watch(state, facts, &self.id)?;
+        if !self.analysis.has(&Effect::Unknown) {
+            return Ok(());
         }
-        Ok(())
+        let view = View { state, facts };
+        let mut folders = BTreeSet::new();
+        for checkout in self.unknown_in.iter().chain([&facts.here]) {
+            if is_source_closed(view, checkout) {
+                folders.insert(checkout.folder.clone());
+            }
+        }
+        // The session's own work may be checked out elsewhere.
+        for workflow in view
+            .governing()
+            .filter(|workflow| closes_source(view, workflow))
+        {
+            let context = view.context_of(workflow);
+            if context.is_checked_out()? {
+                folders.insert(context.checkout_name()?.to_owned());
+            }
+        }
+        if folders.is_empty() {
+            return Ok(());
+        }
+        breach::watch(state, facts, &self.id, folders.into_iter().collect())
     }
 
     fn find(&self, effect: &Effect) -> Option<&Finding> {
@@ -326,12 +362,14 @@ fn pass_waived_gates(
     Ok(())
 }
 
-fn is_source_closed(view: View) -> bool {
-    view.interview_due().is_some()
-        || view
-            .governing()
-            .filter_map(|workflow| waivers::unwaived(workflow, view.context_of(workflow)))
-            .any(Barrier::closes_source)
+fn is_source_closed(view: View, checkout: &Checkout) -> bool {
+    let session = view.facts.actor.session.as_ref();
+    let mut governing = view.state.workflows.governing(session, checkout);
+    view.interview_due().is_some() || governing.any(|workflow| closes_source(view, workflow))
+}
+
+fn closes_source(view: View, workflow: &Workflow) -> bool {
+    waivers::unwaived(workflow, view.context_of(workflow)).is_some_and(Barrier::closes_source)
 }
 
 impl CallId {

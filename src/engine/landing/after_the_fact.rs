@@ -34,10 +34,15 @@ pub fn moved_refs(last: &RefTips, history: &dyn History) -> Result<Vec<MovedRef>
                 branch: Branch::new(branch),
             },
         };
-        let update = RefUpdate {
-            to,
-            incoming: Incoming::Commits(vec![tip]),
+        // A local branch may be reset, which loses nothing that others have.
+        let incoming = match on_remote {
+            Some(_) => Incoming::Replacement {
+                old: from.clone(),
+                new: tip,
+            },
+            None => Incoming::Commits(vec![tip]),
         };
+        let update = RefUpdate { to, incoming };
         moved.push(MovedRef {
             name: name.clone(),
             from: from.clone(),

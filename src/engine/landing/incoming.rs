@@ -2,14 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use super::Protection;
+use super::{Protection, content, owners};
 use crate::engine::Workflows;
 use crate::model::ref_update::{BranchCommand, Destination, Incoming, Operation, RefUpdate};
-use crate::model::{Branch, CommitId, Diff, Result, WorkflowId};
-use crate::workflow::{Branches, Checkout, Commit, History, Place, Span, Workflow};
-
-/// With more commits than this beside the workflows' own, they are not compared one by one.
-const MAX_OTHER_COMMITS: usize = 16;
+use crate::model::{Branch, CommitId, Result, WorkflowId};
+use crate::workflow::{Branches, Checkout, Place, UPSTREAM, Workflow};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct IncomingChange {
@@ -17,6 +14,8 @@ pub struct IncomingChange {
     /// The workflows that some of it belongs to.
     pub workflows: BTreeSet<WorkflowId>,
     pub content: Content,
+    /// It is a push to a branch that a forge will merge by itself.
+    pub is_by_auto_merge: bool,
 }
 
 /// The branch that would move.
@@ -32,14 +31,12 @@ pub enum Onto {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Content {
-    Known {
-        /// All that the branch would gain.
-        whole: Diff,
-        /// The workflows whose every commit would arrive.
-        complete: BTreeSet<WorkflowId>,
-        /// The change of each other commit, but for clean merges. None if there are too many.
-        others: Option<Vec<Diff>>,
-    },
+    /// Just the changes of these workflows, applied to the branch.
+    ChangesOf(BTreeSet<WorkflowId>),
+    /// Something else, or more.
+    Other,
+    /// The branch would lose commits.
+    DropsCommits,
     /// A commit that is yet to be made.
     NewCommit,
     Unknown,
@@ -60,6 +57,22 @@ struct AlreadyThere {
     tips: Vec<CommitId>,
     /// The branch is known to have them. Otherwise they are a guess.
     is_certain: bool,
+}
+
+impl AlreadyThere {
+    fn known(tips: impl IntoIterator<Item = CommitId>) -> Self {
+        Self {
+            tips: tips.into_iter().collect(),
+            is_certain: true,
+        }
+    }
+
+    fn guessed(tip: Option<CommitId>) -> Self {
+        Self {
+            tips: tip.into_iter().collect(),
+            is_certain: false,
+        }
+    }
 }
 
 impl IncomingFinder<'_> {
@@ -94,8 +107,15 @@ impl IncomingFinder<'_> {
         update
     }
 
-    /// None if the branch is not protected, or would gain nothing.
+    /// None if the branch is not protected, or would stay as it is.
     pub fn change_of(&self, update: &RefUpdate) -> Result<Option<IncomingChange>> {
+        if let Some(merge) = self.auto_merge_after(update) {
+            let change = self.change_of(&merge)?;
+            return Ok(change.map(|change| IncomingChange {
+                is_by_auto_merge: true,
+                ..change
+            }));
+        }
         let onto = self.onto(&update.to);
         if !self.is_protected(&onto) {
             return Ok(None);
@@ -108,13 +128,14 @@ impl IncomingFinder<'_> {
                 .into_iter()
                 .collect(),
             content: Content::Unknown,
+            is_by_auto_merge: false,
         };
         let Some(branches) = self.branches else {
             return Ok(Some(change));
         };
         let history = branches.history;
-        let there = self.already_there(history, &update.to, &change.onto);
-        let (new, tips) = match &update.incoming {
+        let there = self.already_there(branches, update, &change.onto)?;
+        let tips = match &update.incoming {
             Incoming::NewCommit => {
                 change.content = Content::NewCommit;
                 return Ok(Some(change));
@@ -128,37 +149,61 @@ impl IncomingFinder<'_> {
                 let likely = history.commits(checked_out.as_slice(), &there.tips)?;
                 change
                     .workflows
-                    .extend(self.attribute(branches, &likely)?.involved);
+                    .extend(owners::of_commits(branches, self.workflows, &likely)?);
                 return Ok(Some(change));
             }
-            Incoming::Commits(tips) => (history.commits(tips, &there.tips)?, tips),
-            Incoming::Picks(ids) => (history.describe(ids)?, ids),
+            Incoming::Commits(tips) | Incoming::Picks(tips) => tips.as_slice(),
+            Incoming::Replacement { new, .. } => std::slice::from_ref(new),
         };
-        if new.is_empty() && !there.is_certain {
-            return Ok(Some(change));
-        }
-        if new.is_empty() && change.workflows.is_empty() {
-            return Ok(None);
-        }
+        let new = match &update.incoming {
+            Incoming::Picks(ids) => history.describe(ids)?,
+            _ => history.commits(tips, &there.tips)?,
+        };
+        change
+            .workflows
+            .extend(owners::of_commits(branches, self.workflows, &new)?);
 
-        let owners = self.attribute(branches, &new)?;
-        let whole = whole_change(history, &update.incoming, &new, &there.tips)?;
-        change.workflows.extend(owners.involved);
-        if !owners.other_commits.is_empty() {
+        if let Incoming::Replacement { old, new } = &update.incoming
+            && !history.contains(new, old)?
+        {
+            change.content = Content::DropsCommits;
+        } else if !new.is_empty() {
+            let gains = content::gains(history, &update.incoming, &new, &there.tips)?;
             for workflow in self.workflows.iter() {
                 if !change.workflows.contains(&workflow.id)
-                    && is_copied(branches, workflow, tips, &there.tips, &whole)?
+                    && owners::is_copied(branches, workflow, tips, &there.tips, &gains)?
                 {
                     change.workflows.insert(workflow.id);
                 }
             }
+            change.content = content::of(branches, self.workflows, &change.workflows, &gains)?;
+        } else if there.is_certain && change.workflows.is_empty() {
+            return Ok(None);
+        } else if there.is_certain {
+            change.content = Content::Other;
         }
-        change.content = Content::Known {
-            whole,
-            complete: owners.complete,
-            others: changes_of(history, &owners.other_commits)?,
-        };
         Ok(Some(change))
+    }
+
+    /// The merge that a forge would make by itself after this push.
+    fn auto_merge_after(&self, update: &RefUpdate) -> Option<RefUpdate> {
+        let Destination::Remote { branch, .. } = &update.to else {
+            return None;
+        };
+        let workflow = self.workflows.on_branch(branch)?;
+        if !workflow.has_auto_merge || workflow.place.is_on_base() {
+            return None;
+        }
+        let incoming = match &update.incoming {
+            Incoming::Replacement { new, .. } => Incoming::Commits(vec![new.clone()]),
+            other => other.clone(),
+        };
+        Some(RefUpdate {
+            to: Destination::Base {
+                of: Some(branch.clone()),
+            },
+            incoming,
+        })
     }
 
     fn workflow_of_pull_request(&self, to: &Destination) -> Option<&Workflow> {
@@ -200,82 +245,85 @@ impl IncomingFinder<'_> {
         }
     }
 
-    fn already_there(&self, history: &dyn History, to: &Destination, onto: &Onto) -> AlreadyThere {
+    fn already_there(
+        &self,
+        branches: Branches,
+        update: &RefUpdate,
+        onto: &Onto,
+    ) -> Result<AlreadyThere> {
+        let history = branches.history;
         let branch = match onto {
             Onto::Local(branch) | Onto::Remote(branch) => Some(branch),
             Onto::UnknownPullRequest | Onto::Unknown => self.protection.default_branch,
         };
         let Some(branch) = branch else {
-            return AlreadyThere {
-                tips: Vec::new(),
-                is_certain: false,
-            };
+            return Ok(AlreadyThere::guessed(None));
         };
-        let named_remote = match to {
-            Destination::Remote { remote, .. } => remote.as_ref(),
-            _ => None,
-        };
-        let bases = self
-            .workflows
-            .places()
-            .filter_map(|place| place.base.as_ref());
-        let mut remotes = named_remote
-            .into_iter()
-            .chain(bases.map(|base| &base.remote));
-        let remote = remotes.find_map(|remote| history.tip(&branch.remote_ref(remote)));
         let local = history.tip(&branch.local_ref());
-        let (tips, is_certain) = match onto {
-            Onto::Local(_) => ([local, remote], true),
-            _ if remote.is_some() => ([None, remote], *onto != Onto::Unknown),
+        let remote = self.remote_tip(branches, &update.to, branch)?;
+        let mut there = match (&update.incoming, onto) {
+            // Git has just had this from the remote itself.
+            (Incoming::Replacement { old, .. }, _) if history.has(old)? => {
+                AlreadyThere::known([old.clone()])
+            }
+            (_, Onto::Local(_)) => AlreadyThere::known(local.into_iter().chain(remote)),
+            (_, Onto::Unknown) => AlreadyThere::guessed(remote.or(local)),
+            _ if remote.is_some() => AlreadyThere::known(remote),
             // Of a remote branch that was never fetched, the local one is the best guess.
-            _ => ([local, None], matches!(to, Destination::Base { .. })),
+            _ if matches!(update.to, Destination::Base { .. }) => AlreadyThere::known(local),
+            _ => AlreadyThere::guessed(local),
         };
         // A fork may always catch up with its original.
-        let upstream = history.tip(&branch.remote_ref("upstream"));
-        AlreadyThere {
-            tips: tips.into_iter().chain([upstream]).flatten().collect(),
-            is_certain,
+        if let Some(original) = history.tip(&branch.remote_ref(UPSTREAM))
+            && self.is_same_remote(branches, UPSTREAM)?
+        {
+            there.tips.push(original);
         }
+        Ok(there)
     }
 
-    /// Whose the commits are. One that two workflows have is the earlier workflow's.
-    fn attribute<'c>(&self, branches: Branches, new: &'c [Commit]) -> Result<Owners<'c>> {
-        let mut owners = Owners {
-            involved: BTreeSet::new(),
-            complete: BTreeSet::new(),
-            other_commits: new.iter().collect(),
-        };
-        let arriving: BTreeSet<_> = new.iter().map(|commit| &commit.id).collect();
-        let mut unclaimed = arriving.clone();
-        for workflow in self.workflows.lazy() {
-            if unclaimed.is_empty() {
-                break;
-            }
-            let commits = branches.own_commits(workflow.place())?;
-            let own: BTreeSet<_> = commits.iter().map(|commit| &commit.id).collect();
-            if unclaimed.is_disjoint(&own) {
-                continue;
-            }
-            unclaimed.retain(|id| !own.contains(id));
-            owners.involved.insert(workflow.id());
-            if own.is_subset(&arriving) {
-                owners.complete.insert(workflow.id());
-                owners
-                    .other_commits
-                    .retain(|commit| !own.contains(&commit.id));
+    /// The branch's tip on the remote that is pushed to, else on one that a workflow lands on.
+    fn remote_tip(
+        &self,
+        branches: Branches,
+        to: &Destination,
+        branch: &Branch,
+    ) -> Result<Option<CommitId>> {
+        if let Destination::Remote {
+            remote: Some(remote),
+            ..
+        } = to
+            && let Some(tip) = branches.history.tip(&branch.remote_ref(remote))
+        {
+            return Ok(Some(tip));
+        }
+        for base in self
+            .workflows
+            .places()
+            .filter_map(|place| place.base.as_ref())
+        {
+            if let Some(tip) = branches.history.tip(&branch.remote_ref(&base.remote))
+                && branches.is_same_remote(base, &base.remote)?
+            {
+                return Ok(Some(tip));
             }
         }
-        Ok(owners)
+        Ok(None)
     }
-}
 
-struct Owners<'c> {
-    /// The workflows of which any commit arrives.
-    involved: BTreeSet<WorkflowId>,
-    /// Those of which every commit does.
-    complete: BTreeSet<WorkflowId>,
-    /// The commits of no complete workflow.
-    other_commits: Vec<&'c Commit>,
+    /// Whether every workflow began with the remote as it is now.
+    fn is_same_remote(&self, branches: Branches, remote: &str) -> Result<bool> {
+        for base in self
+            .workflows
+            .places()
+            .filter_map(|place| place.base.as_ref())
+        {
+            if !branches.is_same_remote(base, remote)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
 }
 
 fn pushes_branches_by_name(command: &BranchCommand) -> bool {
@@ -302,103 +350,4 @@ fn merged_into(branch: &Branch, updates: &[RefUpdate]) -> Option<Vec<CommitId>> 
     } else {
         Some(commits)
     }
-}
-
-/// All that the branch would gain. Where two parts change one file, the result matches no approval.
-fn whole_change(
-    history: &dyn History,
-    incoming: &Incoming,
-    new: &[Commit],
-    there: &[CommitId],
-) -> Result<Diff> {
-    let mut parts = Vec::new();
-    if let Incoming::Commits(tips) = incoming {
-        for tip in tips {
-            let from = latest_fork(history, tip, there)?;
-            parts.push(history.diff(&Span {
-                from,
-                to: Some(tip.clone()),
-            })?);
-        }
-    } else {
-        for commit in new {
-            parts.push(history.change_of(commit)?);
-        }
-    }
-    let mut whole = Diff::default();
-    for (path, change) in parts.into_iter().flat_map(|part| part.0) {
-        whole.0.entry(path).or_default().push_str(&change);
-    }
-    Ok(whole)
-}
-
-/// The last commit that `tip` shares with any of `others`.
-fn latest_fork(
-    history: &dyn History,
-    tip: &CommitId,
-    others: &[CommitId],
-) -> Result<Option<CommitId>> {
-    let mut latest: Option<CommitId> = None;
-    for other in others {
-        let Some(fork) = history.merge_base(other, tip)? else {
-            continue;
-        };
-        match &latest {
-            Some(earlier) if !history.contains(&fork, earlier)? => {}
-            _ => latest = Some(fork),
-        }
-    }
-    Ok(latest)
-}
-
-/// The change of each commit but clean merges. None if there are too many.
-fn changes_of(history: &dyn History, commits: &[&Commit]) -> Result<Option<Vec<Diff>>> {
-    if commits.len() > MAX_OTHER_COMMITS {
-        return Ok(None);
-    }
-    let mut changes = Vec::new();
-    for commit in commits {
-        if !history.is_clean_merge(commit)? {
-            changes.push(history.change_of(commit)?);
-        }
-    }
-    Ok(Some(changes))
-}
-
-/// Whether `tips` bring the workflow's work in commits other than its own: picked, reworded or
-/// squashed. `there` is what the branch has already, and `whole` all that it would gain.
-fn is_copied(
-    branches: Branches,
-    workflow: &Workflow,
-    tips: &[CommitId],
-    there: &[CommitId],
-    whole: &Diff,
-) -> Result<bool> {
-    let own_tips = branches.tips(&workflow.place).unwrap_or_default();
-    let (Some(head), Some(span)) = (&own_tips.head, branches.span(&workflow.place, &own_tips)?)
-    else {
-        return Ok(false);
-    };
-    let change = branches.change_in(workflow, span)?.diff;
-    if !change.0.keys().any(|path| whole.0.contains_key(path)) {
-        return Ok(false);
-    }
-    if whole.includes(&change) {
-        return Ok(true);
-    }
-    let history = branches.history;
-    Ok(!copied_to(history, head, tips)?.is_subset(&copied_to(history, head, there)?))
-}
-
-/// The commits of `head` that any of `tips` has a copy of.
-fn copied_to(
-    history: &dyn History,
-    head: &CommitId,
-    tips: &[CommitId],
-) -> Result<BTreeSet<CommitId>> {
-    let mut copied = BTreeSet::new();
-    for tip in tips {
-        copied.extend(history.copied(head, tip)?);
-    }
-    Ok(copied)
 }

@@ -1,6 +1,6 @@
 //! Whether a workflow has been merged, whoever did that and however.
 
-use crate::model::{CommitId, Diff, Result};
+use crate::model::{CommitId, Diff, Gate, Result};
 use crate::workflow::{
     BranchState, BranchTips, Branches, Change, History, Merge, Place, Span, Workflow,
 };
@@ -22,12 +22,31 @@ pub fn branch_state(
     last: Option<&BranchTips>,
 ) -> Option<BranchState> {
     let tips = branches.tips(&workflow.place)?;
-    let merge = match landed_change(branches, workflow, last, &tips) {
-        Ok(Some(change)) => Merge::Landed(change),
-        Ok(None) => Merge::NotYet,
-        Err(_) => Merge::CannotTell,
-    };
+    let merge = merge(branches, workflow, last, &tips).unwrap_or(Merge::CannotTell);
     Some(BranchState { tips, merge })
+}
+
+fn merge(
+    branches: Branches,
+    workflow: &Workflow,
+    last: Option<&BranchTips>,
+    now: &BranchTips,
+) -> Result<Merge> {
+    let Some(change) = landed_change(branches, workflow, last, now)? else {
+        return Ok(Merge::NotYet);
+    };
+    if now.is_base_remote
+        && let Some(base) = &workflow.place.base
+        && !branches.is_same_remote(base, &base.remote)?
+    {
+        return Ok(Merge::NotYet);
+    }
+    let holds_for_any_change = workflow.gates.version(Gate::Merge).is_none();
+    let is_approved = holds_for_any_change || branches.is_approved(workflow, &change)?;
+    Ok(Merge::Landed {
+        change,
+        is_approved,
+    })
 }
 
 /// The workflow's change, if the base has taken it in since it was last seen.
@@ -121,7 +140,7 @@ fn is_squashed(
         return Ok(true);
     }
     for commit in &candidates {
-        if history.change_of(commit)?.includes(change) {
+        if history.diff(&commit.span())?.includes(change) {
             return Ok(true);
         }
     }

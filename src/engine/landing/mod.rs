@@ -5,8 +5,10 @@
 //! is, and what it changes. `verdict` then says whether it may land.
 
 mod after_the_fact;
+mod content;
 pub mod incoming;
 pub mod merged;
+mod owners;
 mod protection;
 mod push;
 pub(super) mod verdict;

@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::config::Preferences;
 use crate::engine::Workflows;
-use crate::model::{Branch, CommitId, patterns};
+use crate::model::ref_update::Destination;
+use crate::model::{Branch, CommitId, patterns, text};
 use crate::workflow::{History, Place};
 
 /// Commits, by the full names of the refs that point at them.
@@ -35,6 +36,18 @@ impl<'a> Protection<'a> {
     /// The same for a local branch. A workflow may always commit to its own.
     pub fn covers_local(self, place: &Place, branch: &Branch) -> bool {
         place.branch() != Some(branch) && self.covers(place, branch)
+    }
+
+    /// Whether a push from the branch `own` may rewrite all these without a person's word.
+    pub fn may_rewrite(self, own: &Branch, destinations: &[Destination]) -> bool {
+        const SHARED: &str = "main master trunk develop dev staging release stable prod production";
+        let kind = own.split('/').next().unwrap_or_default();
+        let is_shared = self.default_branch == Some(own)
+            || self.is_listed(own)
+            || text::is_listed(SHARED, kind);
+        let is_own =
+            |to: &Destination| matches!(to, Destination::Remote { branch, .. } if branch == own);
+        !is_shared && !destinations.is_empty() && destinations.iter().all(is_own)
     }
 
     fn is_listed(self, branch: &str) -> bool {

@@ -3,7 +3,7 @@
 use super::{Content, IncomingChange, Onto};
 use crate::engine::{Facts, State, View};
 use crate::model::ref_update::BranchMoves;
-use crate::model::{Diff, Gate, Job, Known, Message, Outbox, WorkflowId};
+use crate::model::{Gate, Job, Known, Message, Outbox, WorkflowId};
 use crate::say;
 use crate::workflow::{Workflow, guidance, waivers};
 
@@ -19,6 +19,11 @@ pub fn load_incoming<'a>(
     for change in changes {
         let deciding = deciding(View { state, facts }, change)?;
         let ids: Vec<WorkflowId> = deciding.iter().map(|workflow| workflow.id).collect();
+        if let Content::ChangesOf(landing) = &change.content {
+            for id in landing {
+                facts.context_of(state, *id).require_fresh_gate_3()?;
+            }
+        }
         for id in ids {
             let context = facts.context_of(state, id);
             context.require_fresh_gate_3()?;
@@ -59,6 +64,9 @@ fn deciding<'a>(view: View<'a>, change: &IncomingChange) -> Known<Vec<&'a Workfl
 pub fn first_refusal(view: View, changes: &[IncomingChange]) -> Known<Option<Message>> {
     for change in changes {
         if let Some(reason) = refusal(view, change)? {
+            if change.is_by_auto_merge {
+                return Ok(Some(reason.then(say::auto_merge_is_on())));
+            }
             return Ok(Some(reason));
         }
     }
@@ -90,7 +98,10 @@ pub fn refusal(view: View, change: &IncomingChange) -> Known<Option<Message>> {
         // As after `git merge --squash`. What the commit holds is judged once it is made.
         Content::NewCommit => None,
         Content::Unknown => Some(say::cannot_tell_what_lands(approved.place.branch())),
-        Content::Known { .. } => Some(say::another_change(approved.place.branch())),
+        Content::DropsCommits => Some(say::drops_commits()),
+        Content::ChangesOf(_) | Content::Other => {
+            Some(say::another_change(approved.place.branch()))
+        }
     })
 }
 
@@ -113,35 +124,10 @@ fn what_it_waits_for(view: View, workflow: &Workflow) -> Known<Option<Message>> 
 
 /// Whether all that would land is the approved change of one workflow or another.
 fn is_approved(view: View, content: &Content) -> bool {
-    let Content::Known {
-        whole,
-        complete,
-        others,
-    } = content
-    else {
+    let Content::ChangesOf(landing) = content else {
         return false;
     };
-    if is_an_approved_change(view, whole) {
-        return true;
-    }
-    let Some(others) = others else {
-        return false;
-    };
-    let workflows = &view.state.workflows;
-    (!complete.is_empty() || !others.is_empty())
-        && complete
-            .iter()
-            .all(|id| workflows.get(*id).is_some_and(is_passed))
-        && others.iter().all(|diff| is_an_approved_change(view, diff))
-}
-
-fn is_an_approved_change(view: View, diff: &Diff) -> bool {
-    view.state
-        .workflows
+    landing
         .iter()
-        .filter(|workflow| is_passed(workflow))
-        .any(|workflow| {
-            let documents = workflow.documents.in_git(&view.facts.prefix);
-            workflow.gates.version(Gate::Merge) == Some(&diff.without(&documents).digest())
-        })
+        .all(|id| view.state.workflows.get(*id).is_some_and(is_passed))
 }

@@ -28,6 +28,8 @@ fn call(effects: impl IntoIterator<Item = Effect>) -> Call {
         .collect();
     Call {
         analysis: CallAnalysis {
+            overwritten: Vec::new(),
+            unknown_in: [].into(),
             findings,
             parts: Vec::new(),
         },
@@ -149,7 +151,7 @@ fn a_waived_gate_is_logged_when_it_is_in_the_way_and_not_before() {
 #[test]
 fn an_unknown_command_is_watched_only_under_a_closed_gate() {
     let unknown = call([Effect::Unknown]);
-    let sample = Job::Sample(String::new());
+    let sample = Job::Sample(vec![String::new()]);
     assert_eq!(
         World::at_gate_1().decide(&unknown).outcome,
         Outcome::Awaits(sample)

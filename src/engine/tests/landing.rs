@@ -110,22 +110,16 @@ fn pushing_the_works_own_branch_or_nothing_new_is_free() {
 }
 
 #[test]
-fn a_push_is_known_for_all_of_a_workflows_commits_or_only_some() {
+fn a_push_is_known_for_a_workflows_whole_change_or_only_a_part() {
     let (repo, world) = with_two_commits();
     let id = world.workflow().id;
-    for (tip, files, is_complete) in [("e1", 1, false), ("e2", 2, true)] {
+
+    for (tip, content) in [
+        ("e1", Content::Other),
+        ("e2", Content::ChangesOf([id].into())),
+    ] {
         let change = world.incoming(&repo, &push(tip, "main")).unwrap().unwrap();
-        assert_eq!(change.workflows, [id].into());
-        let Content::Known {
-            whole, complete, ..
-        } = change.content
-        else {
-            panic!("the content of {tip} is not known");
-        };
-        assert_eq!(
-            (whole.0.len(), complete.contains(&id)),
-            (files, is_complete)
-        );
+        assert_eq!((change.workflows, change.content), ([id].into(), content));
     }
 }
 
@@ -199,5 +193,15 @@ fn a_push_is_noticed_afterwards_and_a_fetch_is_not() {
     repo.reset("main", "m1");
     let moved = moved_refs(&last, &repo).unwrap();
     let updates: Vec<_> = moved.into_iter().map(|moved| moved.update).collect();
-    assert_eq!(updates, [push("e2", "main")]);
+    let incoming = Incoming::Replacement {
+        old: CommitId::new("m1"),
+        new: CommitId::new("e2"),
+    };
+    assert_eq!(
+        updates,
+        [RefUpdate {
+            incoming,
+            ..push("e2", "main")
+        }]
+    );
 }

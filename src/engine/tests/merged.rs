@@ -31,7 +31,7 @@ impl World {
     }
 
     fn has_landed(&self, repo: &Repo) -> bool {
-        matches!(self.merge(repo), Merge::Landed(_))
+        matches!(self.merge(repo), Merge::Landed { .. })
     }
 }
 

@@ -168,8 +168,12 @@ impl World {
         for workflow in self.state.workflows.iter() {
             let last = self.state.last_tips.get(&workflow.id);
             let branch = branch_state(repo.branches(), workflow, last).unwrap();
+            let change = repo.branches().change(workflow, &branch.tips);
             let inspection = Inspection {
-                change: Some(repo.branches().change(workflow, &branch.tips)),
+                is_as_approved: change
+                    .as_ref()
+                    .is_ok_and(|change| repo.branches().is_approved(workflow, change).unwrap()),
+                change: Some(change),
                 ..Inspection::default()
             };
             let about = WorkflowFacts {

@@ -176,6 +176,7 @@ mod tests {
                     branch: Some(Branch::new("export")),
                 },
                 base: Some(Base {
+                    addresses: None,
                     branch: Branch::new("main"),
                     remote: "origin".into(),
                 }),

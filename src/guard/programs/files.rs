@@ -23,7 +23,7 @@ pub fn read(shell: &mut Shell, call: Invocation) -> bool {
     } else if let Some(paths) = edited_in_place(shell, call) {
         shell.modify_each(paths, FileOp::Edit, "edit-in-place");
     } else if let Some(paths) = output_files(call) {
-        shell.modify_each(paths, FileOp::Write, "output-file");
+        shell.modify_each(paths, FileOp::Replace, "output-file");
     } else if is_listed(EDITORS, program) {
         shell.modify_each(edited(args, call.input), FileOp::Write, "editor");
     } else if is_listed("chmod chown chgrp chattr chflags setfacl", program) {
@@ -40,7 +40,8 @@ fn removed<'a>(
     let (valued, op) = match program {
         "rm" | "del" if args.has("-r -R --recursive") => ("", FileOp::RemoveTree),
         "rimraf" | "del-cli" => ("", FileOp::RemoveTree),
-        "rm" | "del" | "unlink" | "rmdir" | "trash" | "trash-put" | "srm" => ("", FileOp::Remove),
+        "rm" | "del" | "unlink" | "srm" => ("", FileOp::Remove),
+        "rmdir" | "trash" | "trash-put" => ("", FileOp::Move),
         "shred" => ("-n -s", FileOp::Remove),
         _ => return None,
     };
@@ -117,7 +118,7 @@ fn read_other(shell: &mut Shell, call: Invocation) -> bool {
     match program {
         "truncate" | "fallocate" => shell.modify_each(
             args.operands("-s -r -l -o --size"),
-            FileOp::Write,
+            FileOp::Replace,
             "truncate",
         ),
         "tee" | "sponge" if args.has("-a --append") => {
@@ -128,7 +129,7 @@ fn read_other(shell: &mut Shell, call: Invocation) -> bool {
         }
         "dd" => {
             let outputs = args.iter().filter_map(|word| word.strip_prefix("of="));
-            shell.modify_each(outputs, FileOp::Write, "dd");
+            shell.modify_each(outputs, FileOp::Replace, "dd");
         }
         "rename" | "prename" if !args.has("-n") => {
             shell.modify_each(later_operands(args, ""), FileOp::Edit, "rename")

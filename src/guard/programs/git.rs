@@ -5,13 +5,12 @@ use super::{files, git_discard, git_remote, transfer};
 use crate::guard::args::{Args, Invocation};
 use crate::guard::simulation::{FileOp, Shell};
 use crate::guard::words::{UNKNOWN, file_name, has_extension, is_glob, word};
-use crate::guard::{Effect, Tamper, git_hooks, rules};
-use crate::model::Files;
-use crate::model::ours;
+use crate::guard::{Effect, Tamper, git_hooks, is_known, rules};
 use crate::model::patterns::wildcard;
 use crate::model::ref_update::{BranchCommand, Operation};
 use crate::model::risk::Risk;
 use crate::model::text::is_listed;
+use crate::model::{Files, ours};
 
 /// The subcommands that leave the working tree as it is.
 const LEAVES_FILES: &str = "add annotate bisect blame bundle cat-file check-attr check-ignore \
@@ -96,6 +95,7 @@ fn subcommand(shell: &mut Shell, call: Invocation) {
     let operands = args.operands("");
     let first = operands.first().copied().unwrap_or_default();
 
+    git_discard::beside_the_usual(shell, verb, args);
     match verb {
         "commit" | "fetch" | "pull" | "push" | "send-pack" | "clean" | "rm" | "mv"
             if args.is_dry_run() => {}
@@ -109,7 +109,21 @@ fn subcommand(shell: &mut Shell, call: Invocation) {
         }
         "checkout" | "switch" => checkout(shell, verb, args),
         "restore" if args.has("-S --staged") && !args.has("-W --worktree") => {}
-        "restore" => restore(shell, &args.operands("-s --source --pathspec-from-file")),
+        "restore" => {
+            let paths = args.operands("-s --source --pathspec-from-file");
+            if let Some(source) = args.value("-s --source") {
+                git_discard::in_the_way(shell, source, &paths);
+            }
+            restore(shell, &paths);
+        }
+        "add" | "stage" if args.has("-f --force") && !args.has("-n --dry-run") => {
+            if let Some(folder) = shell.locate(".") {
+                let paths = operands
+                    .iter()
+                    .map(|path| if is_known(path) { path } else { "." }.to_owned());
+                shell.add(Effect::StagesByForce(folder, paths.collect()), "git-add");
+            }
+        }
         "checkout-index" if args.has("-f --force") && !args.has("--prefix") => {
             restore(shell, &operands)
         }
@@ -121,7 +135,7 @@ fn subcommand(shell: &mut Shell, call: Invocation) {
             if args.has("-f --force") {
                 git_discard::files(shell, &operands, Files::Tracked);
             }
-            pathspecs(shell, &operands, FileOp::Remove, "git-rm");
+            pathspecs(shell, &operands, FileOp::Move, "git-rm");
         }
         "mv" => transfer::copy(shell, call),
         "apply"
@@ -131,7 +145,9 @@ fn subcommand(shell: &mut Shell, call: Invocation) {
         "filter-branch" | "filter-repo" if !args.has("--analyze") => {
             shell.risk(Risk::Delete, "git-lose-history")
         }
-        "reflog" if first == "expire" => shell.risk(Risk::Delete, "git-lose-history"),
+        "reflog" if first == "expire" && !args.has("-n --dry-run") => {
+            shell.risk(Risk::Delete, "git-lose-history")
+        }
         "branch" => git_branch::branch(shell, args),
         "update-ref" => git_branch::update_ref(shell, args, input),
         "symbolic-ref" => git_branch::symbolic_ref(shell, args),
@@ -222,21 +238,22 @@ fn stash(shell: &mut Shell, args: Args) {
 }
 
 fn clone(shell: &mut Shell, args: Args) {
-    let folder = match args
-        .operands("-b -o -c --branch --depth --origin --filter")
-        .as_slice()
-    {
+    let operands = args.operands("-b -o -c --branch --depth --origin --filter");
+    let folder = match operands.as_slice() {
         [_, folder, ..] => folder,
         [url] => file_name(url).trim_end_matches(".git"),
         [] => ".",
     };
     shell.modify(folder, FileOp::Create, "git-clone");
-    new_repository(shell, folder);
+    if let Some(top) = shell.locate(folder) {
+        let origin = operands.first().map(|url| word(url));
+        shell.record_step(Operation::NewRepository { top, origin });
+    }
 }
 
 fn new_repository(shell: &mut Shell, folder: &str) {
     if let Some(top) = shell.locate(folder) {
-        shell.record_step(Operation::NewRepository(top));
+        shell.record_step(Operation::NewRepository { top, origin: None });
     }
 }
 
@@ -304,11 +321,16 @@ fn checkout(shell: &mut Shell, verb: &str, args: Args) {
         (None, []) => Vec::new(),
     };
     if !paths.is_empty() || args.has("--pathspec-from-file") {
+        if let Some(source) = operands.first().filter(|first| !paths.contains(first)) {
+            git_discard::in_the_way(shell, source, &paths);
+        }
         return restore(shell, &paths);
     }
     if args.has("-f --force --discard-changes") {
         git_discard::checkout(shell, operands.first().copied());
         shell.modify_unnamed_files("git-restore");
+    } else if let Some(target) = operands.first() {
+        git_discard::switch(shell, target);
     }
     git_branch::switch(shell, args, operands.first().copied());
 }
@@ -365,7 +387,9 @@ fn clean(shell: &mut Shell, args: Args) {
     } else {
         operands.as_slice()
     };
-    // What `-X` removes is ignored, and so is never saved.
+    if args.has("-x -X") {
+        git_discard::files(shell, paths, Files::Ignored);
+    }
     if !args.has("-X") {
         git_discard::files(shell, paths, Files::Untracked);
     }

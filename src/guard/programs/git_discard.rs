@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use crate::guard::Effect;
 use crate::guard::args::{Args, is_option};
-use crate::guard::simulation::Shell;
-use crate::guard::words::is_known;
+use crate::guard::simulation::{Machine, Shell};
+use crate::guard::words::{is_known, mentions};
+use crate::model::text::is_listed;
 use crate::model::{Discard, Files};
 
 /// With more paths than this, the whole checkout is meant.
@@ -27,10 +28,74 @@ pub fn files(shell: &mut Shell, paths: &[&str], files: Files) {
     });
 }
 
-/// Notes a forced move to a revision, which also overwrites untracked files that are in its way.
+/// Notes a forced move to a revision.
 pub fn checkout(shell: &mut Shell, revision: Option<&str>) {
-    let stays = revision.is_none_or(|revision| revision == "HEAD");
-    files(shell, &[], if stays { Files::Tracked } else { Files::All });
+    files(shell, &[], Files::Tracked);
+    if let Some(revision) = revision {
+        in_the_way(shell, revision, &[]);
+    }
+}
+
+/// Notes that files of the revision are written over any that git does not track.
+pub fn in_the_way(shell: &mut Shell, revision: &str, paths: &[&str]) {
+    if revision == "HEAD" {
+        return;
+    }
+    if !is_known(revision) || shell.has_moved_refs() || !paths.iter().all(|path| is_known(path)) {
+        return files(shell, paths, Files::Untracked);
+    }
+    note(shell, |folder| Discard::InTheWay {
+        folder,
+        revision: revision.to_owned(),
+        paths: paths.iter().map(|path| (*path).to_owned()).collect(),
+        is_forced: true,
+    });
+}
+
+/// Notes a move to a revision without force, at which git still overwrites ignored files.
+pub fn switch(shell: &mut Shell, revision: &str) {
+    if let Some(folder) = checkout_folder(shell)
+        && is_known(revision)
+    {
+        let revision = revision.to_owned();
+        shell.findings.add_overwritten(Discard::InTheWay {
+            folder,
+            revision,
+            paths: Vec::new(),
+            is_forced: false,
+        });
+    }
+}
+
+/// Notes what any subcommand loses by backing out, or by reaching into submodules.
+pub fn beside_the_usual(shell: &mut Shell, verb: &str, args: Args) {
+    let backs_out =
+        is_listed("rebase merge cherry-pick revert am", verb) && args.has("--abort --skip");
+    let is_forced = args.has("-f --force --hard --discard-changes");
+    let resets_submodules = match verb {
+        "submodule" if args.after("foreach").is_some() => args
+            .iter()
+            .any(|word| mentions("reset clean checkout restore rm", word)),
+        "submodule" => is_forced && args.after("update deinit").is_some(),
+        "restore" => args.has("--recurse-submodules"),
+        "reset" | "checkout" | "switch" => is_forced && args.has("--recurse-submodules"),
+        _ => false,
+    };
+    let files = if backs_out {
+        Files::Tracked
+    } else if resets_submodules {
+        Files::InSubmodules
+    } else {
+        return;
+    };
+    // Backing out must work even where the state cannot be read, so this is no finding.
+    if let Some(folder) = checkout_folder(shell) {
+        shell.findings.add_overwritten(Discard::Uncommitted {
+            folder,
+            paths: Vec::new(),
+            files,
+        });
+    }
 }
 
 /// Reads `stash`, whose subcommand is `verb`.
@@ -66,13 +131,18 @@ pub fn branch(shell: &mut Shell, args: Args) {
     }
 }
 
-/// Reads `worktree remove`. Without force, git itself refuses to lose changes.
+/// Reads `worktree remove`. Without force, git refuses to lose changes, but not ignored files.
 pub fn worktree(shell: &mut Shell, args: Args) {
-    if !args.has("-f --force") {
-        return;
-    }
     for path in args.iter().filter(|word| !is_option(word)).skip(1) {
-        if is_known(path) {
+        if !args.has("-f --force") {
+            if let Some(folder) = shell.locate(path) {
+                shell.findings.add_overwritten(Discard::Uncommitted {
+                    folder,
+                    paths: vec![".".into()],
+                    files: Files::Ignored,
+                });
+            }
+        } else if is_known(path) {
             note(shell, |folder| Discard::Worktree {
                 folder,
                 path: path.into(),
@@ -96,5 +166,8 @@ fn checkout_folder(shell: &Shell) -> Option<PathBuf> {
         None | Some("") => true,
         Some(repository) => shell.locate(repository) == Some(folder.join(".git")),
     };
-    (is_found_from_here && is_known(&folder.to_string_lossy())).then(|| folder.to_owned())
+    (is_found_from_here
+        && is_known(&folder.to_string_lossy())
+        && shell.env.machine == Machine::Local)
+        .then(|| folder.to_owned())
 }

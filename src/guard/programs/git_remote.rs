@@ -1,5 +1,6 @@
 //! The git subcommands that move commits between repositories.
 
+use crate::guard::Effect;
 use crate::guard::args::Args;
 use crate::guard::simulation::Shell;
 use crate::guard::words::{is_known, mentions, names_non_production, word};
@@ -12,6 +13,8 @@ pub const FETCH_VALUED: &str = "-s -X -j -o --strategy --strategy-option --depth
     --shallow-since --shallow-exclude --jobs --upload-pack --server-option --refmap --filter \
     --negotiation-tip --cleanup";
 
+/// The rule for `--force-with-lease`, which is no risk on a branch of one's own.
+pub const LEASE_PUSH: &str = "git-lease-push";
 pub const EVERY_BRANCH: &str = "refs/heads/*:refs/heads/*";
 /// Every branch that the remote also has.
 pub const MATCHING: &str = ":";
@@ -105,14 +108,15 @@ fn auto_merge(shell: &mut Shell, args: Args, refspecs: &[Refspec]) {
             },
         };
         shell.move_branch(operation, "git-auto-merge");
+        shell.add(Effect::AutoMerge { is_on: true }, "git-auto-merge");
     }
 }
 
 fn push_risks(shell: &mut Shell, args: Args, remote: &str, refspecs: &[&str]) {
-    if args.has("-f --force --force-with-lease --mirror")
-        || refspecs.iter().any(|refspec| refspec.starts_with('+'))
-    {
+    if args.has("-f --force --mirror") || refspecs.iter().any(|refspec| refspec.starts_with('+')) {
         shell.risk(Risk::Delete, "git-force-push");
+    } else if args.has("--force-with-lease") {
+        shell.risk(Risk::Delete, LEASE_PUSH);
     }
     if args.has("-d --delete --prune") || refspecs.iter().any(|refspec| is_deletion(refspec)) {
         return shell.risk(Risk::Delete, "git-delete-remote");

@@ -1,6 +1,7 @@
 //! Requests to web APIs, made with `curl`, `gh api` and their like.
 
 use super::forge_api::ForgeRequest;
+use crate::guard::Effect;
 use crate::guard::args::{Args, Invocation};
 use crate::guard::simulation::Shell;
 use crate::guard::target::without_top_domain;
@@ -10,6 +11,9 @@ use crate::guard::words::{
 use crate::model::ref_update::Operation;
 use crate::model::risk::Risk;
 use crate::model::text::is_listed;
+
+/// What a request says to have a forge merge once the checks pass.
+const MERGES_LATER: &str = "enablePullRequestAutoMerge auto_merge merge_when_pipeline_succeeds";
 
 const BODY: &str =
     "-d -f -F --data --data-raw --data-binary --json --field --raw-field --input --post-data";
@@ -31,6 +35,14 @@ pub fn read(shell: &mut Shell, call: Invocation) {
             shell.risk(Risk::Delete, "api-delete");
         }
         shell.move_branch(operation, "api-merge");
+        if call
+            .args
+            .iter()
+            .chain([call.input])
+            .any(|text| contains_any(text, MERGES_LATER))
+        {
+            shell.add(Effect::AutoMerge { is_on: true }, "api-merge");
+        }
     } else if let Some((risk, rule)) = request.risk() {
         shell.risk(risk, rule);
     }

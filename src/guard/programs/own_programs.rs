@@ -5,7 +5,6 @@ use crate::guard::simulation::{FileOp, Shell};
 use crate::guard::words::{UNKNOWN_MARK, is_known};
 use crate::guard::{ClientLaunch, ClientRun, Effect, Tamper};
 use crate::model::ours::{self, Hook};
-
 use crate::model::text::{is_listed, shell_word};
 use crate::shell::substring::up_to;
 use crate::shell::{Lexer, Token};
@@ -27,6 +26,8 @@ pub fn command_line(shell: &mut Shell, args: Args) {
         shell.tamper(Tamper::PeopleOnly(words.join(" ")), "people-only");
     } else if shell.env.hides_session && does_more_for_a_person(&operands) {
         shell.tamper(Tamper::HiddenSession, "people-only");
+    } else if let ["backups", "restore", ..] = operands.as_slice() {
+        shell.modify_unnamed_files("restore-backup");
     } else if let ["man", folder, ..] = operands.as_slice() {
         shell.modify(folder, FileOp::Create, "output-file");
     }

@@ -140,8 +140,14 @@ pub fn read(shell: &mut Shell, call: Invocation) -> bool {
             parameter(args, "-name").unwrap_or(path),
             FileOp::Write,
         ),
-        "set-content" | "add-content" | "clear-content" | "out-file" | "tee-object"
-        | "set-itemproperty" | "ni" | "sc" | "ac" => modify_list(shell, path, FileOp::Write),
+        "set-content" | "clear-content" | "out-file" | "tee-object" | "sc"
+            if parameter(args, "-append").is_none() =>
+        {
+            modify_list(shell, path, FileOp::Replace)
+        }
+        "add-content" | "out-file" | "tee-object" | "set-itemproperty" | "ni" | "ac" => {
+            modify_list(shell, path, FileOp::Write)
+        }
         "invoke-webrequest" | "invoke-restmethod" => modify_list(
             shell,
             parameter(args, "-outfile").unwrap_or_default(),

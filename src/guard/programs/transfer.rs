@@ -2,7 +2,7 @@
 
 use crate::guard::Tamper;
 use crate::guard::args::{Args, Invocation, is_option};
-use crate::guard::simulation::{FileOp, Shell};
+use crate::guard::simulation::{FileOp, Loss, Shell};
 use crate::guard::target::without_top_domain;
 use crate::guard::words::{
     contains_any, file_name, has_extension, names_non_production, names_production,
@@ -29,11 +29,11 @@ pub fn read(shell: &mut Shell, call: Invocation) -> bool {
                 None
             };
             for file in args.values("-o --output").chain(remote) {
-                shell.modify(&format!("{folder}{file}"), FileOp::Write, "download");
+                shell.modify(&format!("{folder}{file}"), FileOp::Replace, "download");
             }
             shell.modify_each(
                 args.values("--dump-header --cookie-jar -D -c"),
-                FileOp::Write,
+                FileOp::Replace,
                 "download",
             );
         }
@@ -41,11 +41,10 @@ pub fn read(shell: &mut Shell, call: Invocation) -> bool {
         "wget" => {
             let folder = args.value("-P --directory-prefix").unwrap_or(".");
             let implied = format!("{folder}/{}", url_name(args).unwrap_or_default());
-            shell.modify(
-                args.value("-O --output-document").unwrap_or(&implied),
-                FileOp::Write,
-                "download",
-            );
+            match args.value("-O --output-document") {
+                Some(file) => shell.modify(file, FileOp::Replace, "download"),
+                None => shell.modify(&implied, FileOp::Write, "download"),
+            }
         }
         "tar" | "bsdtar" => tar(shell, args),
         "unzip" if args.has("-l -p -t -v -Z") => {}
@@ -59,7 +58,7 @@ pub fn read(shell: &mut Shell, call: Invocation) -> bool {
             let mut paths = args.operands("-x").into_iter();
             shell.modify_each(paths.next(), FileOp::Write, "archive");
             if args.has("-m --move") {
-                shell.modify_each(paths, FileOp::Remove, "archive");
+                shell.modify_each(paths, FileOp::Move, "archive");
             }
         }
         "gzip" | "gunzip" | "bzip2" | "bunzip2" | "xz" | "unxz" | "zstd"
@@ -87,7 +86,7 @@ pub fn fetch(shell: &mut Shell, Invocation { program, args, .. }: Invocation) {
     if program == "aws" && args.after("get-object").is_some() && has_extension(args.last()) {
         let is_a_value = args.iter().rev().nth(1).is_some_and(is_option);
         if !is_a_value {
-            shell.modify(args.last(), FileOp::Write, "download");
+            shell.modify(args.last(), FileOp::Replace, "download");
         }
     }
     if is_listed("aws gsutil gcloud docker podman kubectl oc rclone", program)
@@ -103,7 +102,7 @@ pub fn fetch(shell: &mut Shell, Invocation { program, args, .. }: Invocation) {
         } else {
             target.into()
         };
-        shell.modify(&path, FileOp::Write, "download");
+        shell.modify(&path, FileOp::Replace, "download");
     }
 }
 
@@ -164,10 +163,21 @@ pub fn copy(shell: &mut Shell, Invocation { program, args, .. }: Invocation) {
     let links = is_listed("ln link", program)
         || (program == "cp" && args.has("-l -s --link --symbolic-link"));
     let moves = program == "mv" || args.has("--remove-source-files");
+    let overwrites = if links {
+        args.has("-f --force")
+    } else {
+        !args.has("-n --no-clobber --ignore-existing")
+    };
     let merges = args.has("-T") && args.has("-r -R -a");
     for source in sources {
         if moves {
-            shell.modify(source, FileOp::Remove, "move");
+            // What is moved to a temporary folder is as good as removed.
+            let op = if shell.is_scratch(target) {
+                FileOp::Remove
+            } else {
+                FileOp::Move
+            };
+            shell.modify(source, op, "move");
         } else if links && let Some(name) = shell.our_file(source) {
             shell.tamper(Tamper::OurFile(name), "our-file");
         }
@@ -176,24 +186,30 @@ pub fn copy(shell: &mut Shell, Invocation { program, args, .. }: Invocation) {
         let name = file_name(source.rsplit(':').next().unwrap_or(source));
         if copies_content {
             copy_content(shell, source, target, args, mirrors);
-        } else if into_folder {
-            let op = if name == host_folder {
-                FileOp::Edit
-            } else {
-                FileOp::Write
-            };
-            shell.modify(
-                &format!("{}/{name}", target.trim_end_matches('/')),
-                op,
-                "copy",
-            );
         } else {
+            let destination = if into_folder {
+                format!("{}/{name}", target.trim_end_matches('/'))
+            } else {
+                target.to_owned()
+            };
             let content = shell.written_content(source);
-            shell.modify(
-                target,
-                content.as_deref().map_or(FileOp::Write, FileOp::Overwrite),
-                "copy",
-            );
+            let op = match &content {
+                _ if into_folder && name == host_folder => FileOp::Edit,
+                Some(content) if !into_folder => FileOp::Overwrite(content),
+                _ => FileOp::Write,
+            };
+            shell.modify(&destination, op, "copy");
+            if overwrites {
+                // What is moved there is not the call's own writing.
+                shell.lose(
+                    &destination,
+                    if moves {
+                        Loss::Removed
+                    } else {
+                        Loss::Rewritten
+                    },
+                );
+            }
         }
     }
 }
@@ -218,13 +234,19 @@ fn copy_content(shell: &mut Shell, source: &str, target: &str, args: Args, mirro
     if mirrors && !shell.is_disposable(target) {
         shell.risk(Risk::Delete, "mirror");
     }
-    if shell.locate(target).as_deref() != Some(shell.site.root) {
-        return;
-    }
     let copied = shell
         .locate(source)
         .map(|folder| shell.list(&folder))
         .unwrap_or_default();
+    if mirrors {
+        shell.lose(target, Loss::Removed);
+    }
+    for name in &copied {
+        shell.lose(&format!("{target}/{name}"), Loss::Rewritten);
+    }
+    if shell.locate(target).as_deref() != Some(shell.site.root) {
+        return;
+    }
     for name in ours::FILES {
         let is_excluded = args
             .values("--exclude")
@@ -250,7 +272,7 @@ fn tar(shell: &mut Shell, args: Args) {
     } else if args.has("-c -r -u --create --append --update") {
         shell.modify_each(args.values("-f --file"), FileOp::Write, "archive");
         if args.has("--remove-files") {
-            shell.modify_each(members, FileOp::Remove, "archive");
+            shell.modify_each(members, FileOp::Move, "archive");
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Commands that merge a pull request or a stack, now or once it is ready.
 
+use crate::guard::Effect;
 use crate::guard::args::{Args, Invocation};
 use crate::guard::simulation::Shell;
 use crate::guard::words::{UNKNOWN, is_known, word};
@@ -87,6 +88,23 @@ pub fn read(shell: &mut Shell, Invocation { program, args, .. }: Invocation, rul
         },
     };
     shell.move_branch(operation, rule);
+    if merges_later(program, args) {
+        shell.add(Effect::AutoMerge { is_on: true }, rule);
+    }
+}
+
+/// Whether the forge is left to merge once its checks pass, as GitLab is by default.
+fn merges_later(program: &str, args: Args) -> bool {
+    args.has("--auto --auto-complete --merge-when-ready --queue")
+        || (program == "gt" && args.has("-m"))
+        || (program == "glab" && args.value("--auto-merge") != Some("false"))
+}
+
+/// Notes a command that ends auto-merge.
+pub fn note_disarming(shell: &mut Shell, Invocation { program, args, .. }: Invocation) {
+    if program == "gh" && args.has("--disable-auto") {
+        shell.add(Effect::AutoMerge { is_on: false }, "forge-merge");
+    }
 }
 
 /// Notes that a forge's tool checks out a pull request, whose branch only the forge knows.

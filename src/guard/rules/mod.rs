@@ -116,6 +116,7 @@ pub fn apply(shell: &mut Shell, call: Invocation) -> bool {
     }
     note_context(shell, call);
     merge::note_checkout(shell, call);
+    merge::note_disarming(shell, call);
     let bit = pattern::program_bit(call.program);
     let Some((kind, rule)) = all().find(|(_, rule)| rule.matches(&call, bit, &shell.env)) else {
         if may_hide_subcommand(call) {

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use super::{Machine, Shell};
 use crate::guard::host::OwnPath;
-use crate::guard::own_paths;
+use crate::guard::simulation::Loss;
 use crate::guard::words::{ANY_NAME, TRUNCATED, UNKNOWN_MARK, file_name, has_extension, is_known};
-use crate::guard::{Effect, Tamper, file_change, git_hooks, is_build_folder};
+use crate::guard::{Effect, Tamper, file_change, git_hooks, is_build_folder, own_paths};
 use crate::model::ours;
 use crate::model::patterns::wildcard;
 use crate::model::risk::Risk;
@@ -29,7 +29,10 @@ const CACHES: &str = "node_modules .cache __pycache__ DerivedData Caches _cacach
 /// How a path is changed.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum FileOp<'a> {
+    /// Adds to a file, or creates it.
     Write,
+    /// Replaces the content.
+    Replace,
     /// Replaces the content with this text.
     Overwrite(&'a str),
     /// Rewrites files in place, so that even an unknown path is a change to the current folder.
@@ -40,7 +43,8 @@ pub enum FileOp<'a> {
     Create,
     /// Makes an empty folder.
     MakeFolder,
-    /// Removes a file, or moves a file or folder away.
+    /// Takes a file or a folder away, and keeps its content elsewhere.
+    Move,
     Remove,
     RemoveTree,
 }
@@ -63,6 +67,11 @@ impl Shell<'_> {
         if op == FileOp::RemoveTree && !self.is_disposable(word) {
             self.risk(Risk::Delete, "recursive-delete");
         }
+        match op {
+            FileOp::Remove | FileOp::RemoveTree => self.lose(word, Loss::Removed),
+            FileOp::Replace | FileOp::Overwrite(_) => self.lose(word, Loss::Rewritten),
+            _ => {}
+        }
         let Some(path) = self.local_path(word) else {
             return self.modify_in_unknown_folder(word, op, rule);
         };
@@ -74,8 +83,10 @@ impl Shell<'_> {
             let written = own_paths::normalize(&path);
             self.check_own_paths(&written, &resolved, op);
             match op {
-                FileOp::Remove | FileOp::RemoveTree => git_hooks::removed(self, &written),
-                FileOp::Write | FileOp::Overwrite(_) | FileOp::Edit => {
+                FileOp::Move | FileOp::Remove | FileOp::RemoveTree => {
+                    git_hooks::removed(self, &written)
+                }
+                FileOp::Write | FileOp::Replace | FileOp::Overwrite(_) | FileOp::Edit => {
                     git_hooks::written(self, &written)
                 }
                 FileOp::Mode | FileOp::Create | FileOp::MakeFolder => {}
@@ -147,7 +158,7 @@ impl Shell<'_> {
 
     /// Notes if the change reaches our files or hooks.
     fn check_own_paths(&mut self, written: &Path, resolved: &Path, op: FileOp) {
-        let removes = matches!(op, FileOp::Remove | FileOp::RemoveTree);
+        let removes = matches!(op, FileOp::Move | FileOp::Remove | FileOp::RemoveTree);
         // A name of which nothing is known may be any in its folder.
         let emptied = match resolved.parent() {
             Some(folder) if resolved.ends_with(ANY_NAME) => folder,
@@ -184,12 +195,13 @@ impl Shell<'_> {
         let Some(path) = self.local_path(word) else {
             return !word.contains("..")
                 && word != "/tmp"
-                && is_generated(file_name(word.trim_end_matches("/*")));
+                && may_be_build_folder(file_name(word.trim_end_matches("/*")));
         };
         // A link to a folder is removed itself, so its own name counts.
-        let path = match (path.parent(), path.file_name()) {
-            (Some(folder), Some(name)) if !word.ends_with('/') => self.resolve(folder).join(name),
-            _ => self.resolve(&path),
+        let path = if word.ends_with('/') {
+            self.resolve(&path)
+        } else {
+            self.resolve_folder_of(&path)
         };
         match path.strip_prefix(self.site.root) {
             Ok(inside) => is_in_build_folder(inside) || self.is_file(word, &path),
@@ -206,14 +218,14 @@ impl Shell<'_> {
 }
 
 /// Whether a name, which may be partly unknown or end in a wildcard, is a build folder's.
-fn is_generated(name: &str) -> bool {
+fn may_be_build_folder(name: &str) -> bool {
     is_build_folder(name.trim_start_matches(UNKNOWN_MARK).trim_end_matches('*'))
 }
 
 /// For a path from the project's root.
 fn is_in_build_folder(path: &Path) -> bool {
     path.iter()
-        .any(|name| is_generated(&name.to_string_lossy()))
+        .any(|name| may_be_build_folder(&name.to_string_lossy()))
         || path
             .ancestors()
             .any(|folder| BUILD_PATHS.iter().any(|built| folder.ends_with(built)))
@@ -224,7 +236,7 @@ fn is_cache_or_build_folder(path: &Path) -> bool {
     let last = path.file_name().unwrap_or_default().to_string_lossy();
     path.iter()
         .any(|name| is_listed(CACHES, &name.to_string_lossy()))
-        || (last != "tmp" && is_generated(&last))
+        || (last != "tmp" && may_be_build_folder(&last))
 }
 
 fn without_unknown_marks(path: PathBuf) -> PathBuf {

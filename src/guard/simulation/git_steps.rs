@@ -57,6 +57,17 @@ impl Shell<'_> {
         }
     }
 
+    /// Whether an earlier part of the command may have moved a ref.
+    pub fn has_moved_refs(&self) -> bool {
+        let mut operations = self.git.steps.iter().map(|step| &step.operation);
+        operations.any(|operation| {
+            !matches!(
+                operation,
+                Operation::Switch(_) | Operation::Configure { .. }
+            )
+        })
+    }
+
     /// The folder that git would find its repository from. A computed one counts if the command
     /// made it.
     fn git_folder(&self) -> Option<PathBuf> {
@@ -65,7 +76,9 @@ impl Shell<'_> {
             None => self.env.cwd.as_deref()?.to_owned(),
         };
         let is_made_here = self.git.steps.iter().any(|step| match &step.operation {
-            Operation::AddWorktree(top) | Operation::NewRepository(top) => folder.starts_with(top),
+            Operation::AddWorktree(top) | Operation::NewRepository { top, .. } => {
+                folder.starts_with(top)
+            }
             _ => false,
         });
         (is_made_here || is_known(&folder.to_string_lossy())).then_some(folder)

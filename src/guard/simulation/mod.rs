@@ -4,6 +4,7 @@ mod environment;
 mod expand;
 mod file_ops;
 mod git_steps;
+mod losses;
 mod paths;
 mod simple;
 mod walk;
@@ -19,10 +20,10 @@ pub use environment::{Environment, Machine};
 pub use expand::unescape;
 pub use file_ops::FileOp;
 use git_steps::GitSteps;
+pub use losses::Loss;
 use walk::Streams;
 
 use super::findings::Findings;
-
 use super::words::TRUNCATED;
 use super::{CallAnalysis, CallContext, Effect, Tamper};
 use crate::model::risk::Risk;
@@ -109,6 +110,9 @@ impl<'a> Shell<'a> {
 
     pub fn unknown(&mut self) {
         self.add(Effect::Unknown, "unknown");
+        if let Some(folder) = &self.env.cwd {
+            self.findings.add_unknown_in(folder);
+        }
     }
 
     /// Reads a whole command.

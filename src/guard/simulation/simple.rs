@@ -82,6 +82,7 @@ impl Shell<'_> {
         for file in outputs {
             let op = match output {
                 Some(output) if file.replaced => FileOp::Overwrite(output),
+                None if file.replaced => FileOp::Replace,
                 _ => FileOp::Write,
             };
             self.modify(&file.path, op, "redirect");

@@ -109,7 +109,7 @@ fn mcp_tools_are_read_by_their_verb() {
         assert!(
             matches!(
                 call(&format!("mcp__{tool}"), json!({}))[..],
-                [Effect::MoveBranch(_)]
+                [Effect::MoveBranch(_), ..]
             ),
             "{tool}"
         );

@@ -48,11 +48,11 @@ fn a_discard_says_what_would_be_lost() {
     for (command, lost) in [
         ("git restore .", files("", &["."], Files::Tracked)),
         (
-            "rtk git -C src restore -SW -s main app.py",
+            "rtk git -C src restore -SW app.py",
             files("src", &["app.py"], Files::Tracked),
         ),
         (
-            "git checkout main -- src",
+            "git checkout HEAD -- src",
             files("", &["src"], Files::Tracked),
         ),
         (
@@ -64,7 +64,11 @@ fn a_discard_says_what_would_be_lost() {
             files("", &["README.md"], Files::Tracked),
         ),
         ("git reset --hard", files("", &[], Files::Tracked)),
-        ("git checkout -f main", files("", &[], Files::All)),
+        ("git checkout -f", files("", &[], Files::Tracked)),
+        (
+            "git switch --discard-changes HEAD",
+            files("", &[], Files::Tracked),
+        ),
         (
             "git switch --discard-changes main",
             files("", &[], Files::All),

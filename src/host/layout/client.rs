@@ -65,7 +65,7 @@ fn skips_hooks(launch: &ClientLaunch, read_file: &mut dyn FnMut(&str) -> Option<
         .changed_variables
         .iter()
         .any(|name| affects_hooks(name));
-    if args.has("--bare --safe-mode") || omits_project || changes_variable {
+    if args.has("--bare --safe-mode --restricted --cloud") || omits_project || changes_variable {
         return true;
     }
     args.values("--settings").any(|settings| {

@@ -1,5 +1,6 @@
 //! Claude Code's settings files, and our entries in them.
 
+use crate::model::Word;
 mod coverage;
 
 use std::path::{Path, PathBuf};
@@ -12,11 +13,16 @@ use super::layout::{
 };
 use super::{environment, json};
 use crate::disk::files;
-use crate::model::{Error, Result, words};
+use crate::host::payload::HookEvent;
+use crate::model::{Error, Result, text, words};
 use crate::say;
 
 /// The one source of what is registered, for `init` and for the plugin.
 const TEMPLATE: &str = include_str!("../../../hooks/hooks.json");
+
+const NOT_INSTALLED: &str = "ccc-hook is not installed here, and this project uses it for its \
+    hooks, so tool calls may fail. Install it with `cargo install --locked --path .` in its source \
+    folder, or put the executables from its archive on PATH. Then start Claude Code again.";
 
 words! {
     /// Whose settings they are.
@@ -69,6 +75,8 @@ pub struct Registration {
     pub everywhere: bool,
     /// A call goes ahead if its hook cannot run.
     pub fail_open: bool,
+    /// The settings are committed, so they reach people who may lack our executables.
+    pub is_shared: bool,
 }
 
 impl Registration {
@@ -87,6 +95,21 @@ impl Registration {
     }
 }
 
+/// A hook for the shell, which speaks up where `program` is missing. The host itself would refuse
+/// every call there, and name no program.
+fn notice_if_missing(program: &str) -> Value {
+    let reply = json!({
+        "systemMessage": NOT_INSTALLED,
+        "hookSpecificOutput": {"hookEventName": "SessionStart", "additionalContext": NOT_INSTALLED},
+    });
+    let command = format!(
+        "command -v {} >/dev/null || echo {}",
+        text::shell_word(program),
+        text::shell_word(&reply.to_string())
+    );
+    json!({"type": "command", "command": command})
+}
+
 fn hooks_of(group: &Value) -> impl Iterator<Item = &Value> {
     json::items(group.get("hooks"))
 }
@@ -96,7 +119,8 @@ fn command_of(hook: &Value) -> &str {
 }
 
 fn is_ours(hook: &Value) -> bool {
-    our_hook(command_of(hook)).is_some()
+    let command = command_of(hook);
+    our_hook(command).is_some() || command.contains("ccc-hook is not installed here")
 }
 
 fn invalid(path: &Path, cause: &str) -> Error {
@@ -218,6 +242,13 @@ impl Settings {
             };
             if let Some(Value::Object(hook)) = group.pointer_mut("/hooks/0") {
                 registration.adapt(hook);
+            }
+            if registration.is_shared
+                && event == HookEvent::SessionStart.word()
+                && let Some(Value::Array(hooks)) = group.get_mut("hooks")
+            {
+                let program = hooks.first().map(command_of).unwrap_or_default();
+                hooks.push(notice_if_missing(program));
             }
             if let Value::Array(groups) = events
                 .entry(event)

@@ -2,6 +2,7 @@
 //! `Bearer `.
 
 use super::{is_variable, looks_like_password, span};
+use crate::model::redact::PLACEHOLDER;
 use crate::model::text::{self, is_listed};
 
 /// A name that ends in one of these is a secret's, however it is spelt.
@@ -127,4 +128,28 @@ pub fn secret(before: &str, rest: &str) -> Option<usize> {
                 || (looks_like_password(value) && (is_flag || gap.contains(['=', ':']))))
     };
     is_secret.then_some(value.len())
+}
+
+/// The length of the cookies that `rest` starts with, if their header comes just `before`.
+pub fn cookies(before: &str, rest: &str) -> Option<usize> {
+    let header = text::tail(before, 16)
+        .trim_end_matches([' ', '"', '\''])
+        .to_ascii_lowercase();
+    let names_cookies = ["cookie:", "cookie\":", "--cookie", " -b"]
+        .iter()
+        .any(|name| header.ends_with(name));
+    if !names_cookies || !before.ends_with(is_gap) || rest.starts_with(is_gap) || is_variable(rest)
+    {
+        return None;
+    }
+    let mut length = 0;
+    for pair in
+        span(text::head(rest, 4096), |c| !matches!(c, '"' | '\'' | '\n')).split_inclusive(' ')
+    {
+        if !pair.contains('=') || pair.contains(PLACEHOLDER) {
+            break;
+        }
+        length += pair.len();
+    }
+    Some(rest.get(..length)?.trim_end().len()).filter(|length| *length > 0)
 }

@@ -52,8 +52,20 @@ pub fn value(value: Value) -> Value {
 
 /// The whole text, redacted.
 pub fn redact(text: &str) -> String {
+    scan(&without_command_secrets(text), |before, rest, word| {
+        secret_at(before, rest, word).or_else(|| personal_data_at(before, rest, word))
+    })
+}
+
+/// The whole text without its secrets. Addresses and numbers stay, since an agent may need those of
+/// a failing test.
+pub fn secrets(text: &str) -> String {
+    scan(&without_command_secrets(text), secret_at)
+}
+
+fn without_command_secrets(text: &str) -> String {
     let text = replace_ranges(text, commands::secrets(text));
-    scan(&replace_ranges(&text, sql::secrets(&text)))
+    replace_ranges(&text, sql::secrets(&text))
 }
 
 /// The text with a placeholder for each range.
@@ -79,13 +91,17 @@ fn replace_ranges(text: &str, mut secrets: Vec<Range<usize>>) -> String {
     done + text.get(copied..).unwrap_or_default()
 }
 
-/// Replaces the secrets that are known by their form, or by the name just before them.
-fn scan(text: &str) -> String {
+/// The length of something to replace, and its kind.
+type Found = Option<(usize, &'static str)>;
+
+/// Replaces what `find` finds, given the text before a place, the text from there on, and its first
+/// word.
+fn scan(text: &str, find: fn(&str, &str, &str) -> Found) -> String {
     let mut done = String::with_capacity(text.len());
     let mut rest = text;
     while !rest.is_empty() {
         let word = span(rest, is_word);
-        let length = match secret_at(&done, rest, word) {
+        let length = match find(&done, rest, word) {
             Some((length, label)) => {
                 done.extend([PLACEHOLDER, label, "]"]);
                 length
@@ -110,6 +126,17 @@ pub fn has_credential(text: &str) -> bool {
     text.contains("PRIVATE KEY-----") || text.split(|c| !is_word(c)).any(is_known_token)
 }
 
+/// Whether a file holds secrets, by its name or by its text.
+pub fn is_file_of_secrets(path: &str, text: &str) -> bool {
+    const WORDS: &str = "env envrc secret secrets credentials netrc npmrc pypirc pem key p12 pfx jks keystore tfvars tfstate rsa ed25519";
+    let name = path.rsplit('/').next().unwrap_or(path).to_ascii_lowercase();
+    let has_word = |list| {
+        name.split(['.', '_', '-'])
+            .any(|word| text::is_listed(list, word))
+    };
+    has_credential(text) || (has_word(WORDS) && !has_word("example sample template pub"))
+}
+
 fn is_word(c: char) -> bool {
     c.is_ascii_alphanumeric() || matches!(c, '_' | '-' | '.' | '+' | '%')
 }
@@ -119,8 +146,8 @@ fn span(text: &str, within: impl Fn(char) -> bool) -> &str {
     text.split(|c| !within(c)).next().unwrap_or_default()
 }
 
-/// The length and kind of the secret that `rest` starts with. `word` is its first word.
-fn secret_at(before: &str, rest: &str, word: &str) -> Option<(usize, &'static str)> {
+/// A secret that is known by its form, or by the name just before it.
+fn secret_at(before: &str, rest: &str, word: &str) -> Found {
     if word.starts_with("-----BEGIN") && text::head(rest, 60).contains("PRIVATE KEY") {
         return Some((private_key_length(rest), "private-key"));
     }
@@ -133,11 +160,13 @@ fn secret_at(before: &str, rest: &str, word: &str) -> Option<(usize, &'static st
     {
         return Some(secret);
     }
+    let length = labels::cookies(before, rest).or_else(|| labels::secret(before, rest))?;
+    Some((length, "secret"))
+}
+
+fn personal_data_at(before: &str, rest: &str, word: &str) -> Found {
     if let Some(length) = personal::email(before, rest, word) {
         return Some((length, "email"));
-    }
-    if let Some(length) = labels::secret(before, rest) {
-        return Some((length, "secret"));
     }
     personal::number(before, rest)
 }

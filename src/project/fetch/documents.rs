@@ -29,9 +29,12 @@ impl Fetcher<'_> {
                 .chain(tree.linked_folders());
             others.find(|folder| has_work(&tree.checkout(folder), place))
         };
+        let is_checked_out = found.is_some();
+        let path = found.unwrap_or(home);
         WorkFolder {
-            is_checked_out: found.is_some(),
-            path: found.unwrap_or(home),
+            name: tree.name_of(&path),
+            path,
+            is_checked_out,
         }
     }
 

@@ -5,10 +5,13 @@ use std::path::Path;
 
 use super::Fetcher;
 use crate::config::Preferences;
+use crate::disk::git::{Git, GitResult};
 use crate::disk::stamps;
 use crate::engine::Source;
+use crate::guard::{is_generated, is_in_cache};
 use crate::model::ours::PROGRESS_FILE;
 use crate::model::{CommitId, Gate, Result};
+use crate::project::fetch::Error;
 use crate::workflow::{
     BranchState, Change, History, Inspection, Span, Stamps, TaskStart, WorkFolder, Workflow,
 };
@@ -21,11 +24,16 @@ impl Fetcher<'_> {
         branch: Option<&BranchState>,
         prefs: &Preferences,
     ) -> Result<Inspection> {
-        let mut uncommitted = Stamps::new();
-        if folder.is_checked_out && self.history.is_some() {
-            let cached = self.cache.uncommitted.entry(folder.path.clone());
-            uncommitted.clone_from(cached.or_insert_with(|| stamps::of_uncommitted(&folder.path)));
-        }
+        let mut uncommitted = match self.uncommitted(folder) {
+            Ok(uncommitted) => uncommitted,
+            Err(error) => {
+                let change = Some(Err(Error::from(error).into()));
+                return Ok(Inspection {
+                    change,
+                    ..Inspection::default()
+                });
+            }
+        };
         let mut inspection = Inspection {
             uncommitted_documents: uncommitted_documents(workflow, &uncommitted),
             ..Inspection::default()
@@ -34,13 +42,18 @@ impl Fetcher<'_> {
         if let Some(branches) = self.branches()
             && let Some(BranchState { tips, .. }) = branch
         {
-            // Git may have dropped the approved commits since, after a rebase.
-            let approved_span = workflow.dialogue.approved_span.clone();
-            let approved = approved_span.and_then(|span| branches.change_in(workflow, span).ok());
-            inspection.change = Some(match &approved {
+            let approved = branches.approved_change(workflow).ok().flatten();
+            let change = match &approved {
                 Some(landed) if self.has_ended(workflow) => Ok(landed.clone()),
                 _ => branches.change(workflow, tips),
-            });
+            };
+            if let Ok(change) = &change
+                && workflow.gates.version(Gate::Merge).is_some()
+            {
+                // If git cannot tell, the approval does not hold.
+                inspection.is_as_approved = branches.is_approved(workflow, change) == Ok(true);
+            }
+            inspection.change = Some(change);
             inspection.approved = approved.map(|change| change.diff);
             if folder.is_checked_out {
                 let from_top = self.as_git_names_them(&uncommitted);
@@ -62,6 +75,20 @@ impl Fetcher<'_> {
         Ok(inspection)
     }
 
+    fn uncommitted(&mut self, folder: &WorkFolder) -> GitResult<Stamps> {
+        if !folder.is_checked_out || self.history.is_none() {
+            return Ok(Stamps::new());
+        }
+        if let Some(known) = self.cache.uncommitted.get(&folder.path) {
+            return Ok(known.clone());
+        }
+        let found = stamps::of_uncommitted(&folder.path, is_in_cache)?;
+        self.cache
+            .uncommitted
+            .insert(folder.path.clone(), found.clone());
+        Ok(found)
+    }
+
     /// With paths from the top of the repository, and without the agent's own notes.
     fn as_git_names_them(&self, files: &Stamps) -> Stamps {
         let prefix = self.project.tree.prefix();
@@ -79,7 +106,7 @@ impl Fetcher<'_> {
         folder: &Path,
         head: Option<&CommitId>,
         change: Option<&Change>,
-        uncommitted: Stamps,
+        mut uncommitted: Stamps,
     ) -> Result<Option<Vec<String>>> {
         let task = &workflow.progress.current;
         let repository = self.project.tree.repository_at(folder);
@@ -90,7 +117,7 @@ impl Fetcher<'_> {
         };
         if let Some(commit) = &start.head
             && Some(commit) != head
-            && history.lacks_commit(commit)?
+            && !history.has(commit)?
         {
             return Ok(None);
         }
@@ -104,6 +131,14 @@ impl Fetcher<'_> {
             committed.retain(|path, _| change.diff.0.contains_key(path));
         }
         let mut files = stamps::of_each(repository.top(), committed.into_keys());
+        // The runner commits these, and a build's output is for a person to commit or ignore.
+        if uncommitted.keys().any(|path| is_generated(path, false)) {
+            for file in Git::at(folder).dirty_files()? {
+                if !file.is_tracked() && is_generated(&file.name(), false) {
+                    uncommitted.remove(&file.name());
+                }
+            }
+        }
         files.extend(uncommitted);
         files.retain(|path, stamp| !start.has(path, stamp));
         let paths: BTreeSet<_> = files

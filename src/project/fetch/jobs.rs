@@ -1,17 +1,17 @@
 //! The work that may take long or have effects. None of it runs under the lock.
 
 use std::collections::BTreeMap;
-use std::time::Duration;
 
 use super::Fetcher;
-use crate::disk::git::backup::{self, Saved};
+use crate::disk::backup::Saved;
 use crate::disk::git::{Git, Repository};
-use crate::disk::{checks, signing, simulation, stamps};
+use crate::disk::{signing, simulation, stamps};
 use crate::engine::landing::incoming::IncomingFinder;
 use crate::engine::landing::{IncomingChange, Protection};
 use crate::engine::{Backup, CheckRun, Facts, Sample};
+use crate::guard::is_generated;
 use crate::model::ref_update::{BranchCommand, BranchMoves, RefUpdate};
-use crate::model::{Discard, Error, Fact, Job, Result, Time, text};
+use crate::model::{Error, Fact, Job, Result, text};
 use crate::say;
 use crate::workflow::receipt::Signature;
 
@@ -28,10 +28,19 @@ impl Fetcher<'_> {
                 self.cache.jobs.signature = Fact::Loaded(signature);
             }
             Job::BackUp(discards) => {
-                let backups = discards.iter().filter_map(|work| back_up(work, facts.now));
-                self.cache.jobs.backups = Fact::Loaded(backups.collect());
+                let own_files = self.state.sessions.current.notes.written().all();
+                let backup = match self.project.back_up(&discards, own_files) {
+                    Ok(saved) => saved.map(|Saved { id, contents }| Backup::Saved { id, contents }),
+                    Err(cause) => Some(Backup::Failed { cause }),
+                };
+                self.cache.jobs.backup = Fact::Loaded(backup);
             }
-            Job::Sample(folder) => self.cache.jobs.sample = Fact::Loaded(self.sample(&folder)?),
+            Job::Sample(folders) => {
+                let samples = folders
+                    .into_iter()
+                    .filter_map(|folder| Some((folder.clone(), self.sample(&folder).ok()?)));
+                self.cache.jobs.samples = Fact::Loaded(samples.collect());
+            }
             Job::FindIncoming(moves) => {
                 self.cache.jobs.incoming = Fact::Loaded(self.incoming(moves, facts)?)
             }
@@ -46,9 +55,7 @@ impl Fetcher<'_> {
         }
         let workflow = self.state.workflows.require()?;
         let folder = self.work_folder(&workflow.place, &facts.here);
-        let verify = &facts.prefs.verify;
-        let timeout = Duration::from_secs(verify.timeout_seconds);
-        let outcome = checks::run(&verify.commands, &folder.path, timeout);
+        let outcome = self.project.run_checks(&facts.prefs, &folder.path)?;
         // The checks may have written files.
         self.cache.uncommitted.clear();
         Ok(CheckRun {
@@ -63,7 +70,7 @@ impl Fetcher<'_> {
         let head = Repository::around(&path).and_then(|checkout| checkout.tip(&checkout.branch()?));
         let mut sample = Sample {
             head,
-            stamps: stamps::of_uncommitted(&path),
+            stamps: stamps::of_uncommitted(&path, |name| is_generated(name, false))?,
             committed: BTreeMap::new(),
         };
         let watches = self.state.sessions.current.notes.watches();
@@ -119,13 +126,5 @@ impl Fetcher<'_> {
             }
         }
         Ok(updates)
-    }
-}
-
-/// None if nothing would be lost.
-fn back_up(work: &Discard, now: Time) -> Option<Backup> {
-    match backup::save(work, now) {
-        Ok(saved) => saved.map(|Saved { name, restore }| Backup::Saved { name, restore }),
-        Err(cause) => Some(Backup::Failed { cause }),
     }
 }

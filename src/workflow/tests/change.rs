@@ -3,7 +3,7 @@
 use super::{Repo, checkout};
 use crate::model::{Branch, Diff, Message, Result};
 use crate::say;
-use crate::workflow::Workflow;
+use crate::workflow::{Gate, Workflow};
 
 /// The base of work that begins on `export`, as in `origin/main`.
 fn base(repo: &Repo, named: Option<&str>) -> Result<String> {
@@ -57,9 +57,10 @@ fn without_a_default_branch_the_base_is_the_branch_itself_and_a_guess() {
 }
 
 #[test]
-fn the_change_leaves_out_the_documents_and_what_the_base_has_gained() {
+fn the_change_leaves_out_approved_documents_and_what_the_base_has_gained() {
     let mut repo = Repo::new();
-    let workflow = repo.start("export");
+    let mut workflow = repo.start("export");
+    workflow.gates.bind(Gate::Spec, "approved".into());
     repo.commit(
         "export",
         "e1",

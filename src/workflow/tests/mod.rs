@@ -87,6 +87,7 @@ pub fn facts_without_git() -> WorkflowFacts {
     WorkflowFacts {
         checkout: Fact::Loaded(WorkFolder {
             path: PathBuf::from("/shop"),
+            name: String::new(),
             is_checked_out: true,
         }),
         documents: Fact::Loaded(DocumentTexts::default()),

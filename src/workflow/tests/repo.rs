@@ -1,6 +1,6 @@
 //! A repository in memory. A commit is known by the name that the test gives it.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{checkout, past_gate_2};
@@ -13,7 +13,7 @@ type Files = BTreeMap<String, String>;
 pub struct Repo {
     pub default_branch: Option<Branch>,
     /// The oldest first, each with all of its files.
-    commits: Vec<(Commit, Files)>,
+    commits: RefCell<Vec<(Commit, Files)>>,
     /// Each ref's commit, and the reflog's note of how it got there.
     refs: BTreeMap<String, (CommitId, &'static str)>,
     settings: BTreeMap<String, String>,
@@ -46,7 +46,7 @@ impl Repo {
             id: CommitId::new(id),
             parents: parent.into_iter().collect(),
         };
-        self.commits.push((commit, files));
+        self.commits.get_mut().push((commit, files));
         self.set_ref(&local(branch), id, "commit: Work");
     }
 
@@ -57,7 +57,7 @@ impl Repo {
             .iter()
             .flat_map(|parent| self.files(Some(parent)))
             .collect();
-        self.commits.push((
+        self.commits.get_mut().push((
             Commit {
                 id: CommitId::new(id),
                 parents,
@@ -146,22 +146,24 @@ impl Repo {
         Ok(answer)
     }
 
-    fn find(&self, id: &CommitId) -> &(Commit, Files) {
-        self.commits
+    fn find(&self, id: &CommitId) -> (Commit, Files) {
+        let commits = self.commits.borrow();
+        commits
             .iter()
             .find(|(commit, _)| commit.id == *id)
             .unwrap()
+            .clone()
     }
 
     fn files(&self, id: Option<&CommitId>) -> Files {
-        id.map(|id| self.find(id).1.clone()).unwrap_or_default()
+        id.map(|id| self.find(id).1).unwrap_or_default()
     }
 
     /// The tips and their ancestors, the newest first.
     fn reachable<'a>(&self, tips: impl IntoIterator<Item = &'a CommitId>) -> Vec<Commit> {
         let mut wanted: BTreeSet<_> = tips.into_iter().cloned().collect();
         let mut found = Vec::new();
-        for (commit, _) in self.commits.iter().rev() {
+        for (commit, _) in self.commits.borrow().iter().rev() {
             if wanted.contains(&commit.id) {
                 wanted.extend(commit.parents.clone());
                 found.push(commit.clone());
@@ -252,7 +254,7 @@ impl History for Repo {
     }
 
     fn describe(&self, ids: &[CommitId]) -> Result<Vec<Commit>> {
-        self.answer(ids.iter().map(|id| self.find(id).0.clone()).collect())
+        self.answer(ids.iter().map(|id| self.find(id).0).collect())
     }
 
     fn copied(&self, head: &CommitId, tip: &CommitId) -> Result<Vec<CommitId>> {
@@ -281,8 +283,41 @@ impl History for Repo {
         self.answer(self.between(span.from.as_ref(), span.to.as_ref()))
     }
 
-    fn is_clean_merge(&self, commit: &Commit) -> Result<bool> {
-        self.answer(commit.parents.len() > 1)
+    fn apply(&self, change: &Span, onto: Option<&CommitId>) -> Result<Option<CommitId>> {
+        let old = self.files(change.from.as_ref());
+        let mut files = self.files(onto);
+        for (path, text) in self.files(change.to.as_ref()) {
+            if old.get(&path) == Some(&text) {
+                continue;
+            }
+            if files.get(&path) != old.get(&path) && files.get(&path) != Some(&text) {
+                return self.answer(None);
+            }
+            files.insert(path, text);
+        }
+        let mut commits = self.commits.borrow_mut();
+        let id = CommitId::new(format!("trial {}", commits.len()));
+        commits.push((
+            Commit {
+                id: id.clone(),
+                parents: onto.into_iter().cloned().collect(),
+            },
+            files,
+        ));
+        self.answer(Some(id))
+    }
+
+    fn has(&self, id: &CommitId) -> Result<bool> {
+        self.answer(
+            self.commits
+                .borrow()
+                .iter()
+                .any(|(commit, _)| commit.id == *id),
+        )
+    }
+
+    fn address_of(&self, remote: &str) -> Result<Option<String>> {
+        self.answer(Some(remote.to_owned()))
     }
 
     fn adds_nothing(&self, base: &CommitId, head: &CommitId) -> Result<bool> {

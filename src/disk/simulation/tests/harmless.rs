@@ -61,7 +61,7 @@ fn another_repository_is_not_ours() {
         cd ../notes && git commit -m x
         git --git-dir ../notes/.git merge feature
         git init -q src && cd src && git commit -m x
-        git clone ../origin.git copy && cd copy && git push origin main
+        git clone ../notes copy && cd copy && git push origin main
         cd /tmp/try-$$ && git init && git commit -m x
         cd ../notes && gh pr merge
         git -C ../notes checkout main; git merge side => feature S",

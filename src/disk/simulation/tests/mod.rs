@@ -210,6 +210,7 @@ fn show(update: &RefUpdate) -> String {
     match &update.incoming {
         Incoming::Commits(commits) => format!("{to} {}", commits.join(" ")),
         Incoming::Picks(commits) => format!("{to} picks {}", commits.join(" ")),
+        Incoming::Replacement { old, new } => format!("{to} {old}..{new}"),
         Incoming::NewCommit => format!("{to} new"),
         Incoming::Unknown => format!("{to} ?"),
     }

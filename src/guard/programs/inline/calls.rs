@@ -54,12 +54,11 @@ impl CodeReader<'_, '_, '_> {
             "open" | "fopen" | "new" | "sysopen" => self.open(owner, arguments, name == "new"),
             // Given no path, these return their text.
             "to_csv" | "to_json" if !names_path(first) => {}
-            "writeFile" | "appendFile" | "createWriteStream" | "writeTextFile" | "outputFile"
-            | "writeJson" | "file_put_contents" | "to_csv" | "to_json" | "savefig"
-            | "WriteAllText" | "AppendAllText" | "WriteAllLines" => {
-                self.modify(first, FileOp::Write);
-            }
-            "write" | "binwrite" if of_module => self.modify(first, FileOp::Write),
+            "appendFile" | "AppendAllText" => self.modify(first, FileOp::Write),
+            "writeFile" | "createWriteStream" | "writeTextFile" | "outputFile" | "writeJson"
+            | "file_put_contents" | "to_csv" | "to_json" | "savefig" | "WriteAllText"
+            | "WriteAllLines" => self.modify(first, FileOp::Replace),
+            "write" | "binwrite" if of_module => self.modify(first, FileOp::Replace),
             "urlretrieve" | "unpack_archive" => self.modify(second, FileOp::Write),
             "extractall" => self.modify(
                 if arguments.is_empty() {
@@ -77,9 +76,8 @@ impl CodeReader<'_, '_, '_> {
             {
                 self.modify(first, FileOp::Write);
             }
-            "write_text" | "write_bytes" | "symlink_to" | "hardlink_to" => {
-                self.modify(owner, FileOp::Write)
-            }
+            "write_text" | "write_bytes" => self.modify(owner, FileOp::Replace),
+            "symlink_to" | "hardlink_to" => self.modify(owner, FileOp::Write),
             "touch" | "truncate" | "utime" => self.change_metadata(subject),
             "chmod" | "chown" if owner.is_empty() => {
                 for path in arguments {
@@ -182,7 +180,13 @@ impl CodeReader<'_, '_, '_> {
                     if is_write_mode(&value(&[*mode], &self.variables))
                         && (at > 0 || (self.has_paths && !owner.is_empty())) =>
                 {
-                    self.modify(if at > 0 { first } else { owner }, FileOp::Write);
+                    let truncates = value(&[*mode], &self.variables).contains('w');
+                    let op = if truncates {
+                        FileOp::Replace
+                    } else {
+                        FileOp::Write
+                    };
+                    self.modify(if at > 0 { first } else { owner }, op);
                 }
                 _ if argument.iter().any(|token| {
                     matches!(token, CodeToken::Name("O_WRONLY" | "O_RDWR" | "O_TRUNC"))
@@ -209,8 +213,9 @@ impl CodeReader<'_, '_, '_> {
 
     fn modify(&mut self, expression: &[CodeToken], op: FileOp) {
         let path = self.path(expression);
-        self.writes_unknown_path |=
-            op == FileOp::Write && !is_known(&path) && !path.starts_with('/');
+        self.writes_unknown_path |= matches!(op, FileOp::Write | FileOp::Replace)
+            && !is_known(&path)
+            && !path.starts_with('/');
         self.shell.modify(&path, op, RULE);
     }
 

@@ -1,7 +1,10 @@
 //! The host's sandbox for shell commands, and the settings that keep our files out of their reach.
 
+mod limits;
+
 use std::path::Path;
 
+pub use limits::limits;
 use serde_json::{Map, Value, json};
 
 use super::json::items;
