@@ -1,6 +1,6 @@
 #!/bin/sh
 # Takes a scratch project through ccc-hook, playing both Claude Code and the person.
-# It needs the six executables and git on PATH, and no Claude Code or API key.
+# It needs the six executables, git, ssh-keygen and python3 on PATH, and no Claude Code or API key.
 set -eu
 
 command -v ccc-hook >/dev/null || { echo "ccc-hook is not on PATH. Run: cargo install --locked --path ." >&2; exit 1; }
@@ -38,9 +38,12 @@ commit() { clean git add . && clean git commit -q -m "$1"; }
 clean git init -q -b main
 clean git config user.name Dev
 clean git config user.email dev@example.com
-clean ccc-hook init >/dev/null
-clean ccc-hook config set verify.commands="test -f test_shop.py" >/dev/null
-printf 'def test_total():\n    assert total() == 3\n' >test_shop.py
+clean ccc-hook init --ci >/dev/null
+clean ccc-hook config set verify.commands="python3 -B -m unittest" >/dev/null
+echo 'def total(prices): return sum(prices)' >shop.py
+printf 'import unittest, shop\n\nclass Shop(unittest.TestCase):\n' >test_shop.py
+add_test() { printf '    def test_%s(self): %s\n' "$1" "$2" >>test_shop.py; }
+add_test total 'self.assertEqual(shop.total([1, 2]), 3)'
 commit "Begin"
 clean git checkout -q -b export
 
@@ -58,22 +61,25 @@ person approve 1
 
 printf '\n# Gate 2: the review\n'
 cp "$examples/review.md" "$examples/tasks.md" docs
-person decide "agree all, defer I2 to SHOP-9"
+person decide "agree C1, defer I1 I2 to SHOP-9"
 person approve 2
 
-printf '\n# The tasks. On the way, the agent skips a test\n'
+printf '\n# The tasks. The agent does the first, and fakes the second\n'
 person tasks docs/tasks.md
-printf 'def test_rows():\n    assert len(export()) == 2\n' >test_export.py
-echo "rows = []" >export.py
+echo 'def export(orders): return ["name"] + [quote(order) for order in orders]' >>shop.py
+echo 'def quote(field): return field' >>shop.py
+add_test rows 'self.assertEqual(shop.export(["Tea"]), ["name", "Tea"])'
 commit "Add the export"
 finish "TASK_COMPLETE"
-printf '@pytest.mark.skip\ndef test_total():\n    assert total() == 3\n' >test_shop.py
+echo '# TODO: quote commas' >>shop.py
+add_test commas 'shop.export(["Tea, green"])'
 commit "Quote commas"
 finish "TASK_COMPLETE"
 person approve checkpoint
 echo "Run: shop export" >README.md
 commit "Describe the export"
-clean ccc-hook prove 1=test_export.py::test_rows "3=manual:run it in an empty shop" >/dev/null
+clean ccc-hook prove 1=test_shop.py::test_rows 2=test_shop.py::test_commas 3=test_shop.py::test_total \
+    C1=test_shop.py::test_commas >/dev/null
 finish "TASK_COMPLETE"
 
 printf '\n# Gate 3: the merge\n'
@@ -87,4 +93,4 @@ tool "gh pr merge"
 printf '\n# In CI: does the pull request have a receipt for exactly this change?\n'
 echo "ci:    ccc-hook check description.md --base main"
 clean ccc-hook report --format markdown >../description.md
-clean ccc-hook check ../description.md --base main | show
+clean ccc-hook check ../description.md --base main | sed -n 2,3p | show

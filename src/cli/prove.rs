@@ -14,8 +14,8 @@ use crate::workflow::proofs::Proof;
 
 #[derive(Debug, Args)]
 pub struct Prove {
-    /// ID=PATH, ID=PATH::TEST or ID=manual:TEXT. The ID is the criterion's own, else its position
-    /// from 1
+    /// ID=PATH, ID=PATH::TEST or ID=manual:TEXT. The ID is a finding's, or a criterion's own, else
+    /// the criterion's position from 1
     #[arg(value_name = "ID=PROOF", required = true)]
     claims: Vec<String>,
 }
@@ -58,9 +58,17 @@ fn find_test(project: &Project, location: &str) -> Result<Proof> {
         path: project.document(Path::new(file))?,
         name: name.clone(),
     };
-    if !proof.is_in(&files::require(&project.cwd.join(file))?) {
+    let text = files::require(&project.cwd.join(file))?;
+    if proof
+        .path()
+        .and_then(|path| proof.test_in(path, &text))
+        .is_none()
+    {
         return Err(Error::new(
-            say::no_such_test(file, name),
+            match name {
+                Some(name) => say::no_such_test(file, name),
+                None => say::has_no_tests(file),
+            },
             say::name_a_test(),
         ));
     }

@@ -5,11 +5,11 @@ use std::path::Path;
 use super::Console;
 use super::styles::{BAD, GOOD};
 use crate::disk::files;
-use crate::engine::{Command, needs};
-use crate::model::{Error, ErrorKind, Result};
+use crate::engine::{Verify, needs};
+use crate::model::{Error, ErrorKind, Message, Result};
 use crate::project::Project;
 use crate::say;
-use crate::workflow::Checks;
+use crate::workflow::Ending;
 
 pub fn run(project: &Project, console: &mut Console) -> Result<()> {
     let (facts, has_workflow_here) = project.read(needs::nothing, |view| {
@@ -31,28 +31,27 @@ pub fn run(project: &Project, console: &mut Console) -> Result<()> {
             say::set_checks(suggested_command(&project.folder).unwrap_or("COMMAND")),
         ));
     }
-    let outcome = project.run_checks(&facts.prefs, &project.folder)?;
-    for command in &verify.commands {
-        if let Checks::Failed {
-            command: failed,
-            output,
-        } = &outcome
-            && failed == command
-        {
-            console.line(output)?;
-            console.labelled(BAD, "FAIL", command)?;
-            break;
-        }
-        console.labelled(GOOD, "ok  ", command)?;
-    }
-    let has_passed = outcome == Checks::Passed;
-    if has_workflow_here {
-        console.decide(project, &Command::ChecksRan(outcome))?;
-    }
-    if has_passed {
-        Ok(())
+    let checks = if has_workflow_here {
+        console.decide(project, &Verify)?
     } else {
-        Err(ErrorKind::AlreadyShown.into())
+        project.run_checks(&facts.prefs, &project.folder)?
+    };
+    for run in &checks.runs {
+        let mut words = Message::from(&run.command);
+        if let Some(tally) = run.results.tally() {
+            words = words.then(" (").then(say::tally(tally)).then(")");
+        }
+        let words = console.voice().say(&words);
+        if run.ending == Ending::Passed {
+            console.labelled(GOOD, "ok  ", &words)?;
+        } else {
+            console.line(&run.explanation())?;
+            console.labelled(BAD, "FAIL", &words)?;
+        }
+    }
+    match checks.failure() {
+        None => Ok(()),
+        Some(_) => Err(ErrorKind::AlreadyShown.into()),
     }
 }
 

@@ -111,7 +111,11 @@ preferences! {
         "Shell commands that must pass after each task and at Gate 3";
     timeout_seconds: u64 = 540, Number(1, 3000), Never,
         "How long those commands may take, together";
-    unsandboxed: bool = false, Flag, WhenOn,
+    results: Vec<String> = Vec::new(), List, Never,
+            "JUnit XML files that those commands write; `*` and `**` stand for any names";
+        experiments: bool = true, Flag, WhenOff,
+            "Before Gate 3, try the proofs without the change and the old tests with it";
+        unsandboxed: bool = false, Flag, WhenOn,
         "Run them outside the sandbox, though the agent's shell is in one";
 
     [review: Review]

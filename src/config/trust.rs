@@ -59,16 +59,7 @@ impl Trust {
                 untrusted.insert(name, value.clone());
             }
         }
-        let mut prefs = Preferences {
-            language: file.language,
-            ..Preferences::default()
-        };
-        for (name, value) in &file.values {
-            if !untrusted.contains_key(name) {
-                // This cannot fail: the table's test shows that every checked value fits its field.
-                let _ = prefs.assign(name, value);
-            }
-        }
+        let prefs = file.without(&untrusted);
         let checks_lost =
             file.incomplete && self.0.contains_key(CHECKS) && !file.values.contains_key(CHECKS);
         let withheld = Withheld {
@@ -77,5 +68,26 @@ impl Trust {
             problems: file.problems.clone(),
         };
         (prefs, withheld)
+    }
+}
+
+impl File {
+    /// The preferences if all of the file is trusted, as a base branch's is.
+    pub fn as_written(&self) -> Preferences {
+        self.without(&BTreeMap::new())
+    }
+
+    fn without(&self, untrusted: &BTreeMap<&'static str, Value>) -> Preferences {
+        let mut prefs = Preferences {
+            language: self.language,
+            ..Preferences::default()
+        };
+        for (name, value) in &self.values {
+            if !untrusted.contains_key(name) {
+                // This cannot fail: the table's test shows that every checked value fits its field.
+                let _ = prefs.assign(name, value);
+            }
+        }
+        prefs
     }
 }

@@ -4,6 +4,7 @@
 pub mod backup;
 pub mod checks;
 pub mod clock;
+pub mod copy;
 pub mod env;
 pub mod files;
 pub mod git;
@@ -11,6 +12,7 @@ pub mod output;
 pub mod process;
 pub mod programs;
 pub mod sandbox;
+pub mod scratch;
 pub mod signing;
 pub mod simulation;
 pub mod stamps;

@@ -15,6 +15,13 @@ pub fn complain(message: &str) {
     let _ = writeln!(io::stderr(), "{}", printable(message));
 }
 
+/// Says what is taking its time, if someone is at a terminal to see it.
+pub fn progress(message: &str) {
+    if io::stderr().is_terminal() {
+        complain(message);
+    }
+}
+
 /// Sends an escape sequence to the terminal, if there is one.
 pub fn signal_terminal(sequence: &str) {
     if io::stderr().is_terminal() {

@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Call, Facts};
+use crate::engine::Source;
+use crate::model::action::Action;
 use crate::model::{Event, FileVersion, Job, Known, Message, Outbox, ours, text};
 use crate::say;
 
@@ -55,7 +57,12 @@ impl WrittenFiles {
 }
 
 /// Has the work saved, says so, and returns what came of it. None if nothing would be lost.
-pub fn make<'a>(call: &Call, facts: &'a Facts, out: &mut Outbox) -> Known<Option<&'a Backup>> {
+pub fn make<'a>(
+    call: &Call,
+    source: Source,
+    facts: &'a Facts,
+    out: &mut Outbox,
+) -> Known<Option<&'a Backup>> {
     if facts.prefs.observes() || call.discards.is_empty() {
         return Ok(None);
     }
@@ -64,10 +71,18 @@ pub fn make<'a>(call: &Call, facts: &'a Facts, out: &mut Outbox) -> Known<Option
         .backup
         .get(Job::BackUp(call.discards.clone()).into())?;
     if let Some(Backup::Saved { id, contents }) = backup {
-        out.tell_person(say::work_saved(
-            text::some_names(contents),
-            ours::restore_command(id),
-        ));
+        // Rewriting the spec is the agent's job, and no news.
+        let rewrites_document = matches!(call.action, Action::ChangeFile { .. })
+            && call
+                .changes
+                .iter()
+                .any(|change| source.is_document(&change.path));
+        if !rewrites_document {
+            out.tell_person(say::work_saved(
+                text::some_names(contents),
+                ours::restore_command(id),
+            ));
+        }
         out.log(Event::WorkSaved {
             call: call.id.summary(),
             id: id.clone(),

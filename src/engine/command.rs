@@ -20,7 +20,7 @@ use crate::say;
 use crate::workflow::lifecycle::{self, Plan};
 use crate::workflow::proofs::{self, Proof};
 use crate::workflow::task_list::{self, List};
-use crate::workflow::{Checks, Hold, Owner, Workflow, approval, task_loop, verification};
+use crate::workflow::{Hold, Owner, Workflow, approval, signing, task_loop, verification};
 
 #[derive(Clone, Debug)]
 pub enum Command {
@@ -60,8 +60,6 @@ pub enum Command {
         reason: String,
     },
     Prove(Vec<(String, Proof)>),
-    /// Someone has run `verify.commands` by hand.
-    ChecksRan(Checks),
 
     Skip {
         reason: Option<String>,
@@ -151,12 +149,15 @@ impl Input for Command {
             } => {
                 let consent = facts.consent(state, "approve")?;
                 let named = barrier(*subject);
-                if !is_given_already(state, named, *sign) {
+                if renews_receipt(state, named, *sign) {
+                    let (workflow, context) = facts.subject(state)?;
+                    approval::renew(workflow, context, consent, out)?;
+                } else if !repeats_interview(state, named) {
                     approve(state, facts, consent, named, force.as_deref(), out)?;
                 }
                 if *sign {
                     let (workflow, context) = facts.subject(state)?;
-                    approval::sign(workflow, context, consent, out)?;
+                    signing::sign(workflow, context, consent, out)?;
                 }
             }
             Self::Reject { subject, reason } if is_about_interview(state, *subject) => {
@@ -206,7 +207,6 @@ impl Input for Command {
                 let (workflow, context) = facts.subject(state)?;
                 proofs::prove(workflow, context, claims, out)?;
             }
-            Self::ChecksRan(checks) => out.log(checks.event(&facts.prefs.verify.commands)),
 
             Self::Skip { reason } => {
                 let consent = facts.consent(state, "skip")?;
@@ -299,23 +299,24 @@ fn barrier(subject: Option<Subject>) -> Option<Barrier> {
     }
 }
 
-/// Whether the approval repeats one that is given already, which is no error: Gate 3 in order to
-/// sign it, or Gate 1 after an interview has passed it.
-fn is_given_already(state: &State, named: Option<Barrier>, signs: bool) -> bool {
+/// Whether Gate 3 is approved again, which makes a new receipt.
+fn renews_receipt(state: &State, named: Option<Barrier>, signs: bool) -> bool {
+    let is_gate_3 = named == Some(Barrier::Gate(Gate::Merge)) || (named.is_none() && signs);
+    is_gate_3
+        && state
+            .in_force()
+            .is_some_and(|workflow| workflow.phase() == Phase::Closure)
+}
+
+/// Whether it is for Gate 1 after an interview has passed that, which is no error.
+fn repeats_interview(state: &State, named: Option<Barrier>) -> bool {
     let Some(workflow) = state.in_force() else {
         return false;
     };
-    let spec_is_from_interview = state
-        .validated
-        .iter()
-        .any(|done| Some(&done.spec) == workflow.documents.spec.as_ref());
-    match named {
-        Some(Barrier::Gate(Gate::Spec)) => {
-            spec_is_from_interview && workflow.gates.next() == Some(Gate::Review)
-        }
-        Some(Barrier::Gate(Gate::Merge)) | None => signs && workflow.phase() == Phase::Closure,
-        Some(_) => false,
-    }
+    let spec = workflow.documents.spec.as_ref();
+    named == Some(Barrier::Gate(Gate::Spec))
+        && state.validated.iter().any(|done| Some(&done.spec) == spec)
+        && workflow.gates.next() == Some(Gate::Review)
 }
 
 /// If no subject is named, a waiting interview comes before the workflow's gates.

@@ -163,6 +163,7 @@ fn apply<I: Input>(mut state: State, facts: &Facts, input: &I) -> Decided<Decisi
         .and_then(|workflow| facts.checks_on(workflow))
     {
         outbox.log(checks.event(&facts.prefs.verify.commands));
+        state.workflows.require_mut()?.verification.note(checks);
     }
     let verdict = input.apply(&mut state, facts, &mut outbox)?;
     if state.workflows.subject() != before.subject()

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::rc::Rc;
 use std::sync::LazyLock;
 
 use super::landing::{IncomingChange, MovedRef, Protection, RefTips};
@@ -15,6 +16,7 @@ use crate::model::{
 };
 use crate::say::{self, Voice};
 use crate::workflow::receipt::Signature;
+use crate::workflow::trial::Trial;
 use crate::workflow::{Checkout, Checks, Workflow, WorkflowContext, WorkflowFacts};
 
 static NOTHING_LOADED: LazyLock<WorkflowFacts> = LazyLock::new(WorkflowFacts::default);
@@ -96,7 +98,10 @@ pub struct Fetched {
 #[derive(Clone, Debug, Default)]
 pub struct JobResults {
     pub checks: Fact<CheckRun>,
+    pub trial: Fact<Trial>,
     pub signature: Fact<Signature>,
+    /// The error says why it could not be made.
+    pub kept_key_signature: Fact<Result<Signature, Message>>,
     /// None if nothing would be lost.
     pub backup: Fact<Option<Backup>>,
     /// By the checkout's folder. One of which git could not tell is left out.
@@ -108,7 +113,8 @@ pub struct JobResults {
 #[derive(Clone, Debug)]
 pub struct CheckRun {
     pub position: Position,
-    pub outcome: Checks,
+    /// It may hold very many results, and is shared by each round.
+    pub outcome: Rc<Checks>,
 }
 
 /// What a run of the checks is valid for: one task, whatever is committed meanwhile, or at Gate 3
@@ -211,7 +217,9 @@ impl Facts {
             person_name: &self.fetched.person_name,
             free_branch: free_branch.map_or(Fact::NotLoaded, Fact::Loaded),
             checks: checks.map_or(Fact::NotLoaded, Fact::Loaded),
+            trial: &self.jobs.trial,
             signature: &self.jobs.signature,
+            kept_key_signature: &self.jobs.kept_key_signature,
         }
     }
 

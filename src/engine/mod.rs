@@ -37,6 +37,7 @@ mod stop;
 #[cfg(test)]
 pub mod tests;
 mod trust;
+mod verify;
 mod view;
 mod workflows;
 
@@ -62,5 +63,6 @@ pub use settings_change::{Coverage, SettingsChange};
 pub use source::{Scope, Source};
 pub use state::State;
 pub use stop::{Stop, StopVerdict};
+pub use verify::Verify;
 pub use view::View;
 pub use workflows::{LazyWorkflow, Workflows};

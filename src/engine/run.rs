@@ -11,7 +11,7 @@ use crate::say;
 use crate::workflow::task_list::{self, List};
 use crate::workflow::{
     Heir, Hold, HoldKind, Lease, Owner, Stage, TaskFiles, Workflow, WorkflowContext, guidance,
-    readiness, task_loop, verification, waivers,
+    readiness, task_loop, trial, verification, waivers,
 };
 
 /// Asks for the next order.
@@ -97,7 +97,7 @@ impl Input for NextOrder {
             ));
         }
         if workflow.progress.stage == Stage::Done {
-            put_gate_3_to_person(workflow, context)?;
+            put_gate_3_to_person(workflow, context, out)?;
             return Ok(Order::Finish);
         }
         if context.checks_withheld {
@@ -186,9 +186,14 @@ fn how_to_go_on(hold: &Hold) -> Message {
     }
 }
 
-fn put_gate_3_to_person(workflow: &mut Workflow, context: WorkflowContext) -> Known<()> {
+fn put_gate_3_to_person(
+    workflow: &mut Workflow,
+    context: WorkflowContext,
+    out: &mut Outbox,
+) -> Known<()> {
     let gate_3 = Barrier::Gate(Gate::Merge);
     if workflow.due().is_some() && readiness::owed(workflow, context, gate_3)?.is_none() {
+        trial::ensure(workflow, context, out)?;
         workflow.gates.mark_awaited(Gate::Merge);
     }
     Ok(())

@@ -42,7 +42,7 @@ impl<'a> Source<'a> {
     }
 
     /// Whether the path is one of a workflow's documents, or in an interview folder.
-    fn is_document(self, path: &str) -> bool {
+    pub(super) fn is_document(self, path: &str) -> bool {
         path == PROGRESS_FILE
             || path
                 .split('/')

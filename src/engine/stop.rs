@@ -11,6 +11,7 @@ use crate::workflow::task_loop::{self, Background, Step, TurnEnd};
 use crate::workflow::waivers::{self, Waiver};
 use crate::workflow::{
     Dialogue, Owner, Standing, Workflow, WorkflowContext, binding, guidance, readiness, signal,
+    trial, verification,
 };
 
 /// The agent has ended its turn.
@@ -261,6 +262,12 @@ impl Stop {
                 }
                 WorkflowRow::Stale => workflow.pause_as_stale(out),
                 WorkflowRow::Waived(gate, waiver) => {
+                    // Nobody will be asked, but the report must still be true.
+                    if gate == Gate::Merge
+                        && readiness::owed(workflow, context, Barrier::Gate(gate))?.is_none()
+                    {
+                        trial::ensure(workflow, context, out)?;
+                    }
                     waivers::waive(workflow, context, gate, waiver, out)?
                 }
                 WorkflowRow::AtBarrier(barrier) => {
@@ -341,11 +348,17 @@ fn at_barrier(
                 out.tell_person(say::gate_not_ready(gate, missing));
                 return Ok(StopVerdict::LetStop);
             }
-            None if workflow.gates.standing(gate) == Standing::Ahead => {
-                workflow.gates.mark_awaited(gate);
-                out.alert(guidance::how_to_pass(workflow, context, barrier)?);
-            }
             None => {}
+        }
+        if gate == Gate::Merge {
+            trial::ensure(workflow, context, out)?;
+            if let Some(objection) = verification::objection_at_gate_3(workflow, context)? {
+                return Ok(StopVerdict::Block(objection));
+            }
+        }
+        if workflow.gates.standing(gate) == Standing::Ahead {
+            workflow.gates.mark_awaited(gate);
+            out.alert(guidance::how_to_pass(workflow, context, barrier)?);
         }
     }
     let is_unasked = workflow.dialogue.asked.as_ref() != Some(&fingerprint);

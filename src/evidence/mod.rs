@@ -1,4 +1,6 @@
-//! Finds what a change does to weaken the tests and the checks.
+//! What a change's text, and the results of its tests, show about it.
+//!
+//! Weakened tests are found in these steps:
 //!
 //! | Step | Gives |
 //! |---|---|
@@ -9,7 +11,8 @@
 //! | `pairing` | Which test after the change is which test from before |
 //! | `compare` | What was lost |
 //!
-//! `checks` compares scripts and settings.
+//! `checks` compares scripts and settings, and `shortcuts` and `strays` search what was added.
+//! `results`, `variants`, `named_test` and `lost_tests` serve the experiments of Gate 3.
 
 mod additions;
 mod assertion;
@@ -17,20 +20,33 @@ mod checks;
 mod compare;
 mod frameworks;
 mod helpers;
+mod lost_tests;
 mod markers;
+mod named_test;
 mod outline;
 mod pairing;
 mod pattern;
 mod quoting;
+pub mod results;
+mod shortcuts;
 mod snippet;
+pub mod strays;
 mod suite;
+mod test_code;
 #[cfg(test)]
 mod tests;
 mod tokens;
+mod variants;
 
 use std::collections::{BTreeMap, HashSet};
 
 pub use checks::check_entry_points;
+pub use lost_tests::{file_with, lost_tests};
+pub use named_test::NamedTest;
+pub use test_code::{Split, is_test_file};
+pub use variants::{Variant, Variants, Version};
+
+use crate::model::text::is_listed;
 
 /// A file before and after the change. A side is `None` if the file is absent or is not text.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -55,6 +71,9 @@ pub enum WeakeningKind {
     TestSkipped,
     AssertionRemoved,
     CheckChanged,
+    Stub,
+    Suppression,
+    DetectsTests,
 }
 
 /// One kind of weakening in one file.
@@ -76,7 +95,19 @@ struct Finding {
 
 /// Whether [`weakenings`] needs the file's text.
 pub fn needs_text(path: &str, verification: VerifyCommands) -> bool {
-    frameworks::Language::of(path).is_some() || checks::needs_text(path, verification)
+    is_code(path) || checks::needs_text(path, verification)
+}
+
+/// Whether the file is a program's text that its project wrote, as far as its path shows.
+pub fn is_code(path: &str) -> bool {
+    const OTHER_LANGUAGES: &str = "c h cc cpp hpp swift php scala dart ex exs lua vue svelte sh";
+    let extension = path.rsplit_once('.').map_or("", |(_, extension)| extension);
+    let is_borrowed = path
+        .split('/')
+        .any(|folder| is_listed("node_modules vendor third_party", folder));
+    !is_borrowed
+        && (frameworks::Language::by_extension(path).is_some()
+            || is_listed(OTHER_LANGUAGES, extension))
 }
 
 /// What the change weakens, in the order of the files.
@@ -86,6 +117,7 @@ pub fn needs_text(path: &str, verification: VerifyCommands) -> bool {
 pub fn weakenings(files: &[FileChange], verification: VerifyCommands) -> Vec<Weakening> {
     let mut findings = compare::findings(files);
     findings.extend(checks::findings(files, verification));
+    findings.extend(shortcuts::findings(files));
 
     let mut grouped: BTreeMap<(usize, WeakeningKind), Vec<String>> = BTreeMap::new();
     for finding in findings {

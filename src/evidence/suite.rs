@@ -1,6 +1,7 @@
 //! One version of one file, read as its tests and their helpers.
 
 use std::collections::HashSet;
+use std::ops::Range;
 
 use super::frameworks::{Language, Role};
 use super::markers::{FileMarkers, Skipped};
@@ -14,6 +15,8 @@ pub struct Case {
     pub name: String,
     /// The hash of its name and of the names of its groups.
     pub path_hash: Hash,
+    /// Where it stands in its file.
+    pub bytes: Range<usize>,
     pub is_test: bool,
     pub skipped: Skipped,
     /// Whether a skip is written in it, and not only around it.
@@ -118,6 +121,7 @@ fn cases(source: &Source, blocks: &[Block], mut file_markers: FileMarkers) -> Ve
         cases.push(Case {
             name: block.name.clone(),
             path_hash: scope.path_hash,
+            bytes: bytes_of(source.slice(block.start..block.end)),
             is_test,
             skipped,
             skips_itself: markers.skipped != Skipped::Never,
@@ -128,6 +132,13 @@ fn cases(source: &Source, blocks: &[Block], mut file_markers: FileMarkers) -> Ve
         });
     }
     cases
+}
+
+fn bytes_of(tokens: &[Token]) -> Range<usize> {
+    match (tokens.first(), tokens.last()) {
+        (Some(first), Some(last)) => first.offset..last.offset + last.text.len(),
+        _ => 0..0,
+    }
 }
 
 fn lines_without_name(source: &Source, block: &Block) -> Vec<Snippet> {

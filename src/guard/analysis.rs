@@ -45,6 +45,8 @@ pub enum Tamper {
     Hooks,
     /// Runs a command that is for people only, given here without the program's name.
     PeopleOnly(String),
+    /// Reads or uses the key that signs the person's approvals.
+    SigningKey,
     /// Starts a client without hooks, or on this session.
     NestedClient,
     /// Runs a `ccc-hook` command that does more for a person, without the environment that shows it

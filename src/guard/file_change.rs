@@ -27,6 +27,13 @@ pub fn read(shell: &mut Shell, path: &str, rewrite: &Rewrite) {
         }
         Some(OwnPath::Holder) | None => {}
     }
+    if own_paths::names_signing_key(path)
+        || rewrite
+            .apply("")
+            .is_some_and(|text| own_paths::names_signing_key(&text))
+    {
+        shell.tamper(Tamper::SigningKey, "signing-key");
+    }
     git_hooks::written(shell, &own_paths::normalize(&written));
     if matches!(rewrite, Rewrite::Whole(_)) && !shell.is_scratch(path) {
         shell.findings.add_overwritten(Discard::Path {

@@ -140,3 +140,13 @@ pub fn normalize(path: &Path) -> PathBuf {
     }
     normalize
 }
+
+/// Whether a word, or a script, names the key that signs the person's approvals, or a folder that
+/// holds it.
+pub fn names_signing_key(text: &str) -> bool {
+    let text = text.replace('\\', "/");
+    let folder = text.trim_end_matches(['/', '*', '.']);
+    text.contains(ours::KEY_FILE)
+        || text.contains(&format!("{}/{}", ours::PROGRAM, ours::KEY_FOLDER))
+        || folder.ends_with(&format!("state/{}", ours::PROGRAM))
+}

@@ -3,6 +3,7 @@
 use super::{
     Branch, Channel, Gate, Lane, Message, Method, Phase, Profile, Route, Rule, Time, Trigger, words,
 };
+use crate::model::Tally;
 
 #[derive(Clone, Debug, PartialEq)]
 #[rustfmt::skip]
@@ -22,7 +23,7 @@ pub enum Event {
     /// `version` names what was approved, and `text` is as much of it as is kept.
     GateApproved { gate: Gate, version: Option<String>, text: Option<String>, channel: Channel },
     ReceiptSigned,
-    CriterionProven { id: String, proof: String },
+    ProofNamed { id: String, proof: String },
     GateRejected { gate: Gate, reason: String },
     GateReopened { gate: Gate },
     /// `awaitingGate` was set from outside.
@@ -39,8 +40,9 @@ pub enum Event {
     TicksIgnored { titles: Vec<String> },
     CheckpointMoved,
     TaskCompleted { task: Message, work: Work },
-    /// The first `passed` of the commands passed.
-    ChecksRun { commands: Vec<String>, passed: usize },
+    /// The first `passed` of the commands passed. `tests` has an entry for each that ran.
+    ChecksRun { commands: Vec<String>, passed: usize, tests: Vec<Option<Tally>>, content: String },
+    ExperimentsRun { proven: usize, changed_tests: usize },
     ChecksFailedBefore { command: String },
     WeakeningQuestioned { files: Vec<String> },
     SignalIgnored { cause: Message },

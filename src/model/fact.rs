@@ -83,6 +83,7 @@ pub enum WorkflowNeed {
     IsVisiting,
     Inspection,
     Weakenings,
+    IgnoredSource,
     ApprovedTexts,
     ReportData,
     HasRunner,
@@ -93,8 +94,12 @@ pub enum WorkflowNeed {
 pub enum Job {
     /// Runs `verify.commands` on the workflow that is acted on.
     RunChecks,
-    /// Has the person sign this line.
+    /// Runs Gate 3's experiments on it, once the checks have run. The trial is to have this key.
+    Experiment(String),
+    /// Has the person sign this line with their own key.
     Sign(String),
+    /// Signs this line with the key that we keep for them.
+    SignForPerson(String),
     /// Saves the work that a call would throw away.
     BackUp(Vec<Discard>),
     /// Stamps each file that may differ from the last commit, in the checkouts with these folders.

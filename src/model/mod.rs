@@ -19,6 +19,7 @@ pub mod redact;
 pub mod ref_update;
 pub mod risk;
 mod rule;
+mod tally;
 pub mod text;
 pub mod time;
 mod vocabulary;
@@ -47,3 +48,5 @@ pub(crate) use words::words;
 pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
+
+pub use tally::Tally;

@@ -7,6 +7,13 @@ pub const PREFERENCES_FILE: &str = ".ccc-preferences.yaml";
 
 /// The agent's notes from one task to the next.
 pub const PROGRESS_FILE: &str = ".ccc-progress.md";
+/// Who may approve, in OpenSSH's format for allowed signers. It lies at the top of the repository.
+pub const SIGNERS_FILE: &str = ".ccc-signers";
+
+/// The key that signs a user's approvals, and its folder among the data that we keep for them.
+pub const KEY_FILE: &str = "ccc-receipt-key";
+pub const KEY_FOLDER: &str = "keys";
+
 /// The interviews' working files. Their specs lie beside these, and are for committing.
 const WORKING_FILES: [&str; 7] = [
     "**/.oh-my-pi/context/",

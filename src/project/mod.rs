@@ -2,7 +2,9 @@
 
 mod caller;
 pub mod calls;
+pub mod change;
 mod decide;
+pub mod experiments;
 mod fetch;
 pub mod lanes;
 mod plan;

@@ -1,12 +1,13 @@
 //! Running the checks where the agent's own commands would run.
 
 use std::path::Path;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::Project;
 use crate::config::Preferences;
-use crate::disk::checks;
 use crate::disk::sandbox::{Limits, Sandbox};
+use crate::disk::scratch::Scratch;
+use crate::disk::{checks, signing};
 use crate::host::settings::{Scope, Settings};
 use crate::host::{loading, sandbox};
 use crate::model::{Result, ours};
@@ -30,31 +31,45 @@ impl Project {
 
     /// Runs `verify.commands` in `folder`. The agent wrote what they run, so they get its limits.
     pub fn run_checks(&self, prefs: &Preferences, folder: &Path) -> Result<Checks> {
-        let sandbox = self.sandbox(prefs, folder)?;
-        let timeout = Duration::from_secs(prefs.verify.timeout_seconds);
-        Ok(checks::run(
-            &prefs.verify.commands,
+        let scratch = Scratch::new()?;
+        let sandbox = self.sandbox(prefs, folder, |limits| {
+            limits.writable.push(scratch.path().to_owned())
+        })?;
+        let runner = checks::Runner {
             folder,
-            timeout,
-            sandbox.as_ref(),
-        ))
+            deadline: Instant::now() + Duration::from_secs(prefs.verify.timeout_seconds),
+            sandbox: sandbox.as_ref(),
+            scratch: scratch.path(),
+            result_files: &prefs.verify.results,
+            variables: &[],
+            experiment: None,
+        };
+        Ok(runner.run(&prefs.verify.commands))
     }
 
-    /// None if the checks are to run without one.
-    pub fn sandbox(&self, prefs: &Preferences, folder: &Path) -> Result<Option<Sandbox>> {
+    /// None if the checks are to run without one. `adjust` adds to the limits of `folder`.
+    pub fn sandbox(
+        &self,
+        prefs: &Preferences,
+        folder: &Path,
+        adjust: impl FnOnce(&mut Limits),
+    ) -> Result<Option<Sandbox>> {
         let settings = self.host_settings();
         let is_on = sandbox::status(&Vec::from_iter(&settings), self.root()).is_on;
         // The host has no sandbox for Windows.
         if !is_on || prefs.verify.unsandboxed || cfg!(windows) {
             return Ok(None);
         }
-        Sandbox::new(self.limits(folder), folder).map(Some)
+        let mut limits = self.limits(folder);
+        adjust(&mut limits);
+        Sandbox::new(limits, folder).map(Some)
     }
 
     pub(super) fn limits(&self, folder: &Path) -> Limits {
         let mut limits = sandbox::limits(&Vec::from_iter(&self.host_settings()), folder);
         let ours = ours::FILES.map(|name| self.root().join(name));
         limits.read_only.extend(ours);
+        limits.unreadable.extend(signing::kept_key_folder());
         if let Some(repository) = self.tree.repository() {
             let git = repository.common();
             if folder != self.root() {

@@ -32,6 +32,9 @@ phrases! {
     may_merge() =
         "Nothing holds the merge now. For a pull request, `ccc-hook report --format markdown` is the description. \
          Merging ends the workflow.";
+    refresh_description() =
+        "This approval has a new receipt. If there is a pull request, replace its description \
+         with `ccc-hook report --format markdown`.";
 
     // Where the workflow stands
     workflow_in_phase(title, phase) = "The workflow \"{title}\" is in phase {phase}; `ccc-hook status` shows it.";
@@ -51,8 +54,14 @@ phrases! {
          Then run `ccc-hook tasks` with that path; for small work, `ccc-hook tasks --count N` needs no file.";
     first_list() = "List the tasks";
     prove_criteria(criteria) =
-        "This is the last task. Say where each acceptance criterion is tested, in one call: `ccc-hook prove \
-         ID=PATH::TEST ...`, or \"ID=manual:TEXT\" where no test can show it.\n{criteria}\n";
+        "This is the last task. Say where each of these is tested, in one call: `ccc-hook prove \
+         ID=PATH::TEST ...`, or \"ID=manual:TEXT\" where no test can show it. Each test is run \
+         with and without your change, and must fail without it.\n{criteria}\n";
+    proof_did_not_run(id, proof, why) = "The proof of {id}, {proof}, did not run: {why}";
+    mend_or_explain(lines) =
+        "Before Gate 3:\n{lines}\nMake each proof run, or name another with `ccc-hook prove`. If \
+         a test was right as it was, restore it and mend the source. Commit that, or else say \
+         why it is right as it is. The person will see what remains.";
     tick_it() = "Tick the task in the list. ";
     commit_it() = "Then commit your work, and the workflow's documents with it. ";
     leave_uncommitted() = "Do not commit; the runner sees to that. ";

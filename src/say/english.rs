@@ -684,13 +684,14 @@ phrases! {
 
     // Proofs and checks
     nothing_to_prove() = "The workflow has no spec with acceptance criteria, so there is nothing to prove.";
-    no_such_criterion(id) = "The spec has no criterion `{id}`.";
-    the_criteria(criteria) = "It has these:\n{criteria}";
-    all_proven() = "Every criterion has its proof.";
+    no_such_criterion(id) = "No criterion or agreed finding has the ID `{id}`.";
+    the_criteria(criteria) = "There are these:\n{criteria}";
+    all_proven() = "Every criterion has its proof named. They are tried before Gate 3.";
     still_unproven(criteria) = "Noted. These still have no proof:\n{criteria}";
     not_a_claim(claim) = "`{claim}` names no proof.";
     write_claims() = "Write ID=PATH, ID=PATH::TEST or \"ID=manual:TEXT\".";
     no_such_test(path, name) = "{path} has no `{name}`.";
+    has_no_tests(file) = "{file} has no tests.";
     name_a_test() = "Name the test as the file spells it. Nothing was recorded.";
     no_checks_set() = "No checks are set, so nothing verifies a task.";
     set_checks(command) = "Set one with `ccc-hook config set verify.commands=\"{command}\"`.";
@@ -700,12 +701,26 @@ phrases! {
     verdict_unfinished() = "In progress";
     verdict_built() = "The tasks are over, and Gate 3 is not passed";
     verdict_ready() = "Ready for Gate 3";
+    verdict_failing() = "The checks fail";
+    verdict_nothing_done() = "Nothing is done";
+    verdict_partly_done(done, all) = "Only {done} of {all} tasks are done";
+    verdict_unchecked() = "The checks have not run on this content";
+    verdict_ended(at, verdict) = "This workflow ended at {at}. {verdict}";
     verdict_reopened() = "Changed since its approval";
     verdict_bypassed(how) = "Gate 3: {how}";
     verdict_approved() = "Approved for merging";
     no_flags() = ", with no flags.";
-    one_flag() = ", with 1 flag.";
-    flags_raised(count) = ", with {count} flags.";
+    with_these(counts) = ", with {counts}.";
+    these_and(most, last) = "{most} and {last}";
+    one_flag() = "1 flag";
+    flags_raised(count) = "{count} flags";
+    one_changed_test() = "1 change of behaviour";
+    changed_tests(count) = "{count} changes of behaviour";
+    one_unsettled() = "1 proof to judge yourself";
+    unsettled(count) = "{count} proofs to judge yourself";
+    one_doubt() = "1 thing that could not be told";
+    doubts(count) = "{count} things that could not be told";
+    behaviour_changed(tests) = "Behaviour that changed (the base's tests that now fail):\n{tests}";
     change_size(branch, base, files, added, removed) = "{branch} → {base}: {files}, +{added} −{removed}.";
     one_file() = "1 file";
     files(count) = "{count} files";
@@ -725,8 +740,72 @@ phrases! {
     flag_unproven(id, words) = "Criterion {id} has no proof: {words}";
     flag_breach(call, what) = "`{call}` changed {what} past a closed gate";
     flag_hooks_skipped(call) = "`{call}` skipped git's hooks";
+    flag_stub(lines) = "it gains a placeholder{lines}";
+    flag_suppression(lines) = "it silences a linter, a type checker or coverage{lines}";
+    flag_detects_tests(lines) = "it asks whether it is under test{lines}";
+    flag_secret() = "a commit adds what looks like a secret, and history keeps it";
+    flag_conflict_markers() = "it has the markers of a merge conflict";
+    flag_bulk(files) = "it gains files that seem to be generated or copied ({files})";
+    flag_ignored_source() = "the agent wrote this, and git ignores it, so it is not in the change";
+    flag_no_tests(command) = "`{command}` passed without running a test";
+    flag_failures_hidden(command, count) = "`{command}` passed although tests failed ({count})";
+    flag_results_gone() = "The checks reported on single tests before the change, and no longer do";
+    flag_fewer_tests(count) =
+        "Fewer tests run than before the first task, by {count}, though no test was edited";
+    flag_now_skipped(names) = "a test that ran before is now skipped{names}";
+    flag_runs_no_more(names) = "a test that ran before runs no more{names}";
+    flag_expectation_changed(test) = "{test} failed, and passed once the tests alone were edited";
+    flag_finding_unproven(id, words) = "Finding {id} was agreed, and has no proof: {words}";
     heading_flags() = "Flags";
     heading_criteria(proven, all) = "Criteria: {proven} of {all} proven";
+    heading_findings(proven, all) = "Agreed findings: {proven} of {all} proven";
+    heading_changed() = "Behaviour that changed: the base's tests that now fail";
+    heading_doubts() = "Could not tell";
+    heading_receipt() = "Receipt";
+    its_tests(tally) = " (tests: {tally})";
+    tests_passed(count) = "{count} passed";
+    tests_failed(count) = "{count} failed";
+    tests_skipped(count) = "{count} skipped";
+    is_proven() = "Proven: it passes, and does not without the change";
+    passes_without() = "It passes without the change too";
+    is_not_run(why) = "Not run: {why}";
+    is_claimed(why) = "Only claimed: {why}";
+    has_no_proof() = "No proof was given";
+    not_tried_yet() = "it has not been tried on this change; `ccc-hook verify` does that at Gate 3";
+    not_tried_here() = "it could not be tried here";
+    no_checks_to_try() = "no checks are set that could run it";
+    no_single_results() = "the checks gave no results for single tests; see `verify.results`";
+    proof_not_among_results() = "the checks do not run this test";
+    proof_failed() = "it failed";
+    proof_skipped() = "it was skipped, or is expected to fail";
+    proof_unreadable() = "it passed, but we cannot read what it asserts";
+    proof_asserts_nothing() = "we see no assertion in it that a stub would fail";
+    proof_not_reached() =
+        "without the change the checks stop before it, and it uses nothing that the change adds";
+    proof_fails_in_copy() = "it does not pass in a copy of the checkout, even with the change";
+    passes_unconfirmed() =
+        "it passed without the change, in a copy that was not shown to use its own source";
+    source_is_not_loaded() =
+        "it passes even with the changed source broken, so no test uses that source, or they \
+         load it from outside the copy";
+    could_not_try(why) = "could not tell, as {why}";
+    old_tests_untold(why) = "Could not tell whether old behaviour changed: {why}.";
+    old_tests_do_not_build() =
+        "The base's tests do not compile with this change, so what else it changes for them is \
+         not known.";
+    tests_fail_in_copy() = "some of the change's own tests fail in a copy of the checkout";
+    more_changed_tests(count) = "{count} more of the base's tests fail, and are not listed.";
+    experiments_are_off() = "the experiments are turned off (`verify.experiments`)";
+    no_base_to_try() = "there is no commit before the change to compare it with";
+    disk_is_full() = "the disk is full";
+    run_cut_short(command, how) = "`{command}` did not finish {how}";
+    copy_too_slow() = "copying the checkout took too long";
+    link_leads_out(path) = "{path} is a link that leads out of the copy";
+    too_many_results(most) = "there are over {most} results of tests";
+    results_unreadable(file, why) = "the results in {file} cannot be read ({why})";
+    trying_old_tests() = "Running the base's tests on this change, in a copy...";
+    trying_old_source() = "Running the proofs without the change, in a copy...";
+    trying_the_copy() = "Checking that the copy can be believed...";
     heading_tasks(done, all) = "Tasks: {done} of {all} done";
     heading_checks() = "Checks";
     heading_gates() = "Gates";
@@ -737,7 +816,7 @@ phrases! {
     was_dropped() = "dropped";
     check_passed() = "passed";
     check_failed() = "failed";
-    check_not_run() = "not run";
+    check_not_run() = "not run on this content";
     by_person(name) = " by {name}";
     in_a_terminal() = " in a terminal";
     with_slash_command() = " with the slash command";
@@ -774,8 +853,39 @@ phrases! {
     receipt_is_unsigned() = "The receipt is not signed.";
     signer_not_allowed(file) = "The signature is damaged, or by nobody in {file}.";
     signature_is_wrong(why) = "The signature does not fit the receipt ({why}).";
-    sign_again() = "Have someone in the signers file run `ccc-hook approve 3 --sign`, and paste a new report.";
+    sign_again() =
+        "Have someone in the signers file run `ccc-hook approve 3`, and paste a new report; or \
+         pass `--allow unsigned`.";
     receipt_signed() = "The receipt is signed.";
+    receipt_renewed() =
+        "Gate 3 was passed already. Its receipt now has this evidence, so paste a new report.";
+    left_unsigned(cause) =
+        "The approval counts, but its receipt is not signed, so `check` will refuse it. {cause} \
+         Once that is mended, run {/approve 3} again.";
+    no_home_for_key() = "There is no home folder to keep a key in.";
+    keygen_failed(why) = "ssh-keygen failed: {why}.";
+    key_is_persons() = "That key signs the person's approvals. Only their own approval may use it.";
+    add_signer(file, line) =
+        "If you know that key to be theirs, add this line to {file} on the base branch: {line}";
+    taken_on_trust() = "Nobody listed has signed it, so anyone may have written it.";
+    results_are_authors() =
+        "The tests' results are from the approver's machine; `--run` repeats them.";
+    was_run_here() = "The checks were run here.";
+    pull_request_fails() = "This pull request does not pass.";
+    passes_without_receipt(files) = "There is no receipt, and that is allowed. Files: {files}.";
+    flag_not_approved(flag) =
+        "A flag was not among those approved. Approve Gate 3 again, and paste a new report. \
+         {flag}";
+    proof_differs(id, status, now) =
+        "The receipt has {id} as `{status}`, and a run here does not. {now}.";
+    change_not_approved(test) = "The base's {test} fails here, and the receipt does not list it.";
+    head_not_checked_out() =
+        "`--run` needs the pull request's last commit checked out, with no edits.";
+    check_it_out(commit) = "Run `git checkout {commit}` first.";
+    base_has_no_checks() =
+        "The base's preferences have no `verify.commands`, so there is nothing to run.";
+    commit_the_checks() =
+        "Commit them to .ccc-preferences.yaml on the base branch, or leave out `--run`.";
     only_gate_3_is_signed() = "Only Gate 3 is signed, so nothing was approved.";
     leave_out_sign() = "Leave out --sign.";
     no_signing_key() = "Git has no `user.signingkey`, so nothing was approved.";

@@ -86,6 +86,18 @@ pub fn some_of(mut items: impl Iterator<Item = Message>, most: usize) -> Message
     Message::bullets(shown)
 }
 
+/// "3 passed, 1 skipped".
+pub fn tally(tally: crate::model::Tally) -> Message {
+    let mut counts = vec![tests_passed(tally.passed)];
+    if tally.failed > 0 {
+        counts.push(tests_failed(tally.failed));
+    }
+    if tally.skipped > 0 {
+        counts.push(tests_skipped(tally.skipped));
+    }
+    Message::join(counts, ", ")
+}
+
 /// The hint for a word that is not among `choices`.
 pub fn choose_from(word: &str, choices: &[&str]) -> Message {
     match text::nearest(word, choices.iter().copied()) {

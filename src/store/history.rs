@@ -9,8 +9,8 @@ use serde::Deserialize;
 use super::ledger::Object;
 use super::{log, migrate, record};
 use crate::model::ours::LOG_FILE;
-use crate::model::{Branch, BypassReason, Result, Rule, Time, Word};
-use crate::workflow::{LoggedBypass, LoggedHistory, Workflow};
+use crate::model::{Branch, BypassReason, Result, Rule, Tally, Time, Word};
+use crate::workflow::{LoggedBypass, LoggedChecks, LoggedHistory, Workflow};
 
 /// The field of a record that has the workflows that ended with it.
 pub(super) const ENDED: &str = "ended";
@@ -32,6 +32,8 @@ struct Line {
     titles: Vec<String>,
     commands: Vec<String>,
     passed: usize,
+    tests: Vec<Option<Tally>>,
+    content: String,
     dollars: f64,
     index: Option<u32>,
     attempts: u32,
@@ -72,6 +74,7 @@ pub fn of(root: &Path, workflow: &Workflow) -> Result<LoggedHistory> {
     let id = workflow.id.to_string();
     let mut own = Vec::new();
     let mut has_checks = false;
+    let mut last_at = workflow.updated_at;
     // Version 1's records name no workflow. They are this one's if its start names none either.
     let mut unnamed = Vec::new();
     for line in log::backward(&root.join(LOG_FILE))? {
@@ -81,6 +84,7 @@ pub fn of(root: &Path, workflow: &Workflow) -> Result<LoggedHistory> {
         let is_start = line.starts_a_workflow();
         match &line.workflow {
             Some(named) if *named == id => {
+                last_at = last_at.max(line.timestamp);
                 // Only the latest run of the checks is shown.
                 let is_outdated =
                     line.event == record::CHECKS_RUN && std::mem::replace(&mut has_checks, true);
@@ -105,7 +109,10 @@ pub fn of(root: &Path, workflow: &Workflow) -> Result<LoggedHistory> {
     }
     own.reverse();
     own.sort_by_key(|line| line.timestamp);
-    let mut history = LoggedHistory::default();
+    let mut history = LoggedHistory {
+        last_at,
+        ..LoggedHistory::default()
+    };
     for line in own {
         add(&mut history, line);
     }
@@ -134,7 +141,14 @@ fn add(history: &mut LoggedHistory, line: Line) {
             .breaches
             .push((line.request, line.files + &line.onto)),
         record::TASKS_DROPPED => history.dropped.extend(line.titles),
-        record::CHECKS_RUN => history.last_checks = Some((line.commands, line.passed)),
+        record::CHECKS_RUN => {
+            history.last_checks = Some(LoggedChecks {
+                commands: line.commands,
+                passed: line.passed,
+                tests: line.tests,
+                content: line.content,
+            })
+        }
         record::CHECKS_FAILED_BEFORE => history.failed_before = Some(line.request),
         record::RUN_SPENT => *history.cost.get_or_insert(0.0) += line.dollars,
         _ if has_skipped_hooks => history.hooks_skipped.push(line.request),

@@ -122,7 +122,7 @@ fn of_event(event: Event, channel: Channel, voice: Voice) -> Record {
         Event::WorkflowFinished { title } => fact("workflow_finished").with("request", title),
 
         Event::ReceiptSigned => decision("receipt_signed"),
-        Event::CriterionProven { id, proof } => fact("criterion_proven").with("criterion", id).with("proof", proof),
+        Event::ProofNamed { id, proof } => fact("criterion_proven").with("criterion", id).with("proof", proof),
         Event::GateApproved { gate, version, text, channel } => {
             let mut record = Record::decision(GATE_APPROVED, channel).with("gate", gate);
             record.attach("content", version.into());
@@ -145,7 +145,10 @@ fn of_event(event: Event, channel: Channel, voice: Voice) -> Record {
         Event::TicksIgnored { titles } => fact("ticks_ignored").with("titles", titles),
         Event::CheckpointMoved => fact("checkpoint_moved"),
         Event::TaskCompleted { task, work } => fact(TASK_COMPLETED).with("task", in_english(&task)).with_work(work),
-        Event::ChecksRun { commands, passed } => fact(CHECKS_RUN).with("commands", commands).with("passed", passed),
+        Event::ChecksRun { commands, passed, tests, content } => fact(CHECKS_RUN)
+            .with("commands", commands).with("passed", passed).with("tests", tests).with("content", content),
+        Event::ExperimentsRun { proven, changed_tests } =>
+            fact("experiments_run").with("proven", proven).with("changedTests", changed_tests),
         Event::ChecksFailedBefore { command } => fact(CHECKS_FAILED_BEFORE).with("request", command),
         Event::WeakeningQuestioned { files } => fact("weakening_questioned").with("files", files.join(", ")),
         Event::SignalIgnored { cause } => fact("signal_ignored").with("cause", in_english(&cause)),

@@ -1,14 +1,16 @@
 //! A person's yes or no to a gate or a checkpoint, and their decisions on a review.
 
-use super::receipt::Receipt;
-use super::{DocumentTexts, How, Pass, Rejection, Workflow, WorkflowContext, WorkflowFacts};
-use super::{binding, guidance, question, readiness, waivers};
+use super::{
+    DocumentTexts, How, Pass, Rejection, Workflow, WorkflowContext, WorkflowFacts, binding,
+    guidance, question, readiness, waivers,
+};
 use crate::documents::{decisions, review};
 use crate::model::{
     Barrier, Bypass, BypassDetail, BypassReason, Channel, Consent, Decided, Error, Event, Fact,
     Gate, Known, Message, Outbox, Result, SpecApproval, text,
 };
 use crate::say;
+use crate::workflow::{signing, trial};
 
 fn by_person(
     how: How,
@@ -112,6 +114,10 @@ fn approve_gate(
     out: &mut Outbox,
 ) -> Decided<()> {
     require_ready(workflow, context, gate)?;
+    // A click approves what its dialog showed, so nothing is added to that.
+    if gate == Gate::Merge && consent.channel() != Channel::Click {
+        trial::ensure(workflow, context, out)?;
+    }
     out.messages
         .notices
         .extend(question::details(workflow, context, gate)?);
@@ -127,7 +133,9 @@ fn approve_gate(
     pass(workflow, context, gate, approval)?;
     out.tell_person(say::gate_approved(gate));
     out.log(approval_event(context, consent, gate)?);
-    Ok(())
+    Ok(signing::after_approval(
+        workflow, context, consent, gate, out,
+    )?)
 }
 
 fn force_gate(
@@ -156,7 +164,7 @@ fn force_gate(
     out.bypass(bypass.with(BypassDetail::Forced { gate, missing }));
     out.messages.notices.extend(details);
     out.log(approval_event(context, consent, gate)?);
-    Ok(())
+    signing::after_approval(workflow, context, consent, gate, out)
 }
 
 fn approval_event(context: WorkflowContext, consent: Consent, gate: Gate) -> Known<Event> {
@@ -223,21 +231,20 @@ pub(super) fn approved_elsewhere(
     Ok(())
 }
 
-/// Has the receipt signed, as it is now that Gate 3 is passed.
-pub fn sign(
+/// Shows the evidence of a Gate 3 that is passed already, as it is now, and signs a receipt for it.
+pub fn renew(
     workflow: &mut Workflow,
     context: WorkflowContext,
-    _: Consent,
+    consent: Consent,
     out: &mut Outbox,
-) -> Decided<()> {
-    if !workflow.gates.is_passed(Gate::Merge) {
-        return Err(Error::usage(say::only_gate_3_is_signed(), say::leave_out_sign()).into());
-    }
-    let line = Receipt::of(workflow, context)?.line();
-    workflow.signature = Some(context.signature_of(line)?.clone());
+) -> Known<()> {
+    trial::ensure(workflow, context, out)?;
+    out.messages
+        .notices
+        .extend(question::details(workflow, context, Gate::Merge)?);
+    out.tell_person(say::receipt_renewed());
     out.log(Event::ReceiptSigned);
-    out.tell_person(say::receipt_signed());
-    Ok(())
+    signing::after_approval(workflow, context, consent, Gate::Merge, out)
 }
 
 /// What "Approve" does in Gate 2's dialog. It passes an amended spec, agrees with the rows that

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::LazyLock;
 
 use super::facts::{DocumentTexts, Inspection, WorkflowFacts};
 use super::receipt::Signature;
@@ -11,6 +12,10 @@ use crate::evidence::Weakening;
 use crate::model::{
     Actor, Branch, Fact, Gate, Job, Known, Need, Time, WorkflowId, WorkflowNeed, text,
 };
+use crate::workflow::Message;
+use crate::workflow::trial::Trial;
+
+static NO_CHECKS: LazyLock<Checks> = LazyLock::new(Checks::default);
 
 #[derive(Clone, Copy, Debug)]
 pub struct WorkflowContext<'a> {
@@ -34,7 +39,9 @@ pub struct WorkflowContext<'a> {
     pub person_name: &'a Fact<Option<String>>,
     pub free_branch: Fact<Option<&'a Branch>>,
     pub checks: Fact<&'a Checks>,
+    pub trial: &'a Fact<Trial>,
     pub signature: &'a Fact<Signature>,
+    pub kept_key_signature: &'a Fact<Result<Signature, Message>>,
 }
 
 impl<'a> WorkflowContext<'a> {
@@ -116,6 +123,13 @@ impl<'a> WorkflowContext<'a> {
             .get(self.need(WorkflowNeed::Weakenings))?)
     }
 
+    pub fn ignored_source(self) -> Known<&'a [String]> {
+        Ok(self
+            .facts
+            .ignored_source
+            .get(self.need(WorkflowNeed::IgnoredSource))?)
+    }
+
     pub fn approved_texts(self) -> Known<&'a BTreeMap<Gate, String>> {
         self.facts
             .approved_texts
@@ -141,9 +155,26 @@ impl<'a> WorkflowContext<'a> {
     /// The outcome of `verify.commands` on the work as it is now.
     pub fn checks(self) -> Known<&'a Checks> {
         if self.prefs.verify.commands.is_empty() {
-            return Ok(&Checks::Passed);
+            return Ok(&NO_CHECKS);
         }
         self.checks.get(Job::RunChecks.into()).copied()
+    }
+
+    /// What the experiments show of the work that has this key.
+    pub fn trial(self, key: String) -> Known<&'a Trial> {
+        match self.trial {
+            Fact::Loaded(trial) if trial.of == key => Ok(trial),
+            _ => Err(Job::Experiment(key).into()),
+        }
+    }
+
+    /// The signature of `line` with the key that we keep for the person, or why there is none.
+    pub fn signature_for_person(self, line: String) -> Known<Result<&'a Signature, &'a Message>> {
+        match self.kept_key_signature {
+            Fact::Loaded(Ok(signature)) if signature.of == text::digest(&line) => Ok(Ok(signature)),
+            Fact::Loaded(Err(cause)) => Ok(Err(cause)),
+            _ => Err(Job::SignForPerson(line).into()),
+        }
     }
 
     /// The person's signature of `line`.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::{BranchTips, Change, ReportData, TaskStart};
 use crate::evidence::Weakening;
-use crate::model::{Diff, Event, Fact, Gate, Message, WorkflowNeed, redact};
+use crate::model::{Diff, Fact, Gate, Message, WorkflowNeed};
 
 /// Each file that may differ from the last commit, with a stamp that any write to it changes.
 pub type Stamps = BTreeMap<String, String>;
@@ -24,6 +24,8 @@ pub struct WorkflowFacts {
     pub inspection: Fact<Inspection>,
     /// What the current task has done to the tests and the checks, committed or not.
     pub weakenings: Fact<Vec<Weakening>>,
+    /// The source that the agent has written, and that git ignores.
+    pub ignored_source: Fact<Vec<String>>,
     /// The texts that were approved, as the log has them.
     pub approved_texts: Fact<BTreeMap<Gate, String>>,
     pub report_data: Fact<ReportData>,
@@ -41,6 +43,7 @@ impl WorkflowFacts {
             WorkflowNeed::IsVisiting => self.is_visiting.if_loaded().is_some(),
             WorkflowNeed::Inspection => self.inspection.if_loaded().is_some(),
             WorkflowNeed::Weakenings => self.weakenings.if_loaded().is_some(),
+            WorkflowNeed::IgnoredSource => self.ignored_source.if_loaded().is_some(),
             WorkflowNeed::ApprovedTexts => self.approved_texts.if_loaded().is_some(),
             WorkflowNeed::ReportData => self.report_data.if_loaded().is_some(),
             WorkflowNeed::HasRunner => self.has_runner.if_loaded().is_some(),
@@ -124,29 +127,5 @@ pub struct Inspection {
 impl Inspection {
     pub fn known_change(&self) -> Option<&Change> {
         self.change.as_ref()?.as_ref().ok()
-    }
-}
-
-/// The outcome of `verify.commands`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Checks {
-    Passed,
-    Failed { command: String, output: String },
-}
-
-impl Checks {
-    pub fn event(&self, commands: &[String]) -> Event {
-        let passed = match self {
-            Self::Passed => commands.len(),
-            Self::Failed { command, .. } => commands
-                .iter()
-                .take_while(|earlier| *earlier != command)
-                .count(),
-        };
-        let commands = commands
-            .iter()
-            .map(|command| redact::for_storage(command, 300))
-            .collect();
-        Event::ChecksRun { commands, passed }
     }
 }

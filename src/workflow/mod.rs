@@ -7,7 +7,10 @@ pub mod approval;
 mod base;
 pub mod binding;
 mod change;
+mod checks;
 mod context;
+pub mod evidence;
+pub mod experiments;
 mod facts;
 pub mod flags;
 mod gates;
@@ -27,11 +30,13 @@ mod relisting;
 pub mod report;
 mod report_data;
 pub mod signal;
+pub mod signing;
 pub mod task_list;
 pub mod task_loop;
 mod task_prompt;
 #[cfg(test)]
 pub mod tests;
+pub mod trial;
 mod uncommitted;
 pub mod verification;
 pub mod waivers;
@@ -40,10 +45,9 @@ mod wording;
 use std::collections::BTreeMap;
 
 pub use change::{BranchTips, Branches, Change};
+pub use checks::{CheckLine, Checks, CommandRun, Content, Ending, LoggedChecks};
 pub use context::WorkflowContext;
-pub use facts::{
-    BranchState, Checks, DocumentTexts, Inspection, Merge, Stamps, WorkFolder, WorkflowFacts,
-};
+pub use facts::{BranchState, DocumentTexts, Inspection, Merge, Stamps, WorkFolder, WorkflowFacts};
 pub use gates::{Gates, How, Pass, Standing};
 pub use history::{Commit, History, Span};
 pub use hold::{Hold, HoldCause, HoldKind};
@@ -91,9 +95,12 @@ pub struct Workflow {
     pub parked: Option<String>,
     pub dialogue: Dialogue,
     pub uncommitted: Uncommitted,
-    /// Under their criteria's keys.
+    /// Under the keys of their criteria and findings.
     pub proofs: BTreeMap<String, proofs::Proof>,
-    pub signature: Option<receipt::Signature>,
+    #[serde(skip_serializing_if = "crate::model::is_default")]
+    pub verification: verification::Verification,
+    #[serde(flatten)]
+    pub seal: signing::Seal,
     /// A forge will merge whatever is pushed to its branch.
     #[serde(skip_serializing_if = "crate::model::is_default")]
     pub has_auto_merge: bool,

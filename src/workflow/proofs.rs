@@ -1,13 +1,14 @@
-//! The agent's claims of where each acceptance criterion is tested.
+//! The agent's claims of where each acceptance criterion, and each agreed finding, is tested.
 
-use std::collections::BTreeSet;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
 use super::{Workflow, WorkflowContext};
-use crate::documents::spec::{self, Criterion};
-use crate::model::{Decided, Error, Event, Gate, Known, Message, Outbox, redact, text};
+use crate::documents::review::{self, Decision};
+use crate::documents::spec;
+use crate::evidence::NamedTest;
+use crate::model::{Decided, Error, Event, Gate, Known, Message, Outbox, redact, text, words};
 use crate::say;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -19,34 +20,43 @@ pub enum Proof {
     Manual(String),
 }
 
+words! {
+    pub enum ProofStatus {
+        /// Its test asserts something, passed on the change, and does not pass without it.
+        Proven = "proven",
+        PassesWithout = "passes_without",
+        /// Its test was skipped, failed, or is not among the results.
+        NotRun = "not_run",
+        /// Its test could not be tried, or asserts nothing.
+        Claimed = "claimed",
+        Manual = "manual",
+        Unproven = "unproven",
+    }
+}
+
+/// Something that needs a proof.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Requirement {
+    pub id: String,
+    pub text: String,
+}
+
 impl Proof {
-    /// Whether a file with this text has the test. `Suite::test` needs each of its parts.
-    pub fn is_in(&self, file: &str) -> bool {
-        let Self::Test {
-            name: Some(name), ..
-        } = self
-        else {
-            return true;
-        };
-        name.split("::")
-            .all(|part| has_whole(file, part.split('[').next().unwrap_or(part)))
+    /// Its test, if a file with this text has it. `path` is that file's, from the top of the
+    /// repository.
+    pub fn test_in<'a>(&'a self, path: &'a str, text: &'a str) -> Option<NamedTest<'a>> {
+        match self {
+            Self::Test { name, .. } => NamedTest::find(path, name.as_deref(), text),
+            Self::Manual(_) => None,
+        }
     }
-}
 
-/// Whether `name` stands in the file as a whole word.
-fn has_whole(file: &str, name: &str) -> bool {
-    if name.trim().is_empty() {
-        return false;
+    pub fn path(&self) -> Option<&str> {
+        match self {
+            Self::Test { path, .. } => Some(path),
+            Self::Manual(_) => None,
+        }
     }
-    file.match_indices(name).any(|(at, _)| {
-        let before = file.get(..at).unwrap_or_default();
-        let after = file.get(at + name.len()..).unwrap_or_default();
-        !before.ends_with(is_in_word) && !after.starts_with(is_in_word)
-    })
-}
-
-fn is_in_word(c: char) -> bool {
-    c.is_ascii_alphanumeric() || c == '_'
 }
 
 /// As `prove` is told it.
@@ -63,75 +73,89 @@ impl fmt::Display for Proof {
     }
 }
 
-pub fn criteria(context: WorkflowContext) -> Known<Vec<Criterion>> {
-    let headings = &context.prefs.gates.criteria_headings;
-    let spec = context.document(Gate::Spec)?;
-    Ok(spec
-        .map(|text| spec::criteria(text, headings))
-        .unwrap_or_default())
-}
-
-/// A proof is kept under its criterion's words, so it follows one that moves and lapses for one
-/// that is reworded.
-fn key(criterion: &Criterion) -> String {
-    text::short_digest(text::one_line(&criterion.text), 12)
-}
-
-/// The criterion's proof, unless its test is among those that are `lost`.
-pub fn of<'a>(
-    workflow: &'a Workflow,
-    criterion: &Criterion,
-    lost: &BTreeSet<String>,
-) -> Option<&'a Proof> {
-    let key = key(criterion);
-    if lost.contains(&key) {
-        None
-    } else {
-        workflow.proofs.get(&key)
+impl Requirement {
+    /// A proof is kept under these words, so it follows a requirement that moves, and lapses for one
+    /// that is reworded.
+    pub(super) fn key(&self) -> String {
+        text::short_digest(text::one_line(&self.text), 12)
     }
 }
 
-/// The criteria for which no proof has been named.
-pub fn unproven(workflow: &Workflow, context: WorkflowContext) -> Known<Vec<Criterion>> {
-    let mut criteria = criteria(context)?;
-    criteria.retain(|criterion| !workflow.proofs.contains_key(&key(criterion)));
-    Ok(criteria)
+pub fn criteria(context: WorkflowContext) -> Known<Vec<Requirement>> {
+    let headings = &context.prefs.gates.criteria_headings;
+    let criteria = spec::criteria(context.document(Gate::Spec)?.unwrap_or_default(), headings);
+    let requirements = criteria.into_iter().map(|criterion| Requirement {
+        id: criterion.id,
+        text: criterion.text,
+    });
+    Ok(requirements.collect())
+}
+
+/// The findings that were agreed at Gate 2, and that needed a decision there.
+pub fn findings(workflow: &Workflow, context: WorkflowContext) -> Known<Vec<Requirement>> {
+    if workflow.gates.version(Gate::Review).is_none() {
+        return Ok(Vec::new());
+    }
+    let mut rows = context
+        .document(Gate::Review)?
+        .and_then(review::rows)
+        .unwrap_or_default();
+    let require_consider = context.prefs.review.gate2_require_consider;
+    rows.retain(|row| {
+        row.needs_decision(require_consider) && row.decision() == Some(Decision::Agreed)
+    });
+    let requirements = rows.iter().map(|row| Requirement {
+        id: row.id.clone(),
+        text: row.finding().to_owned(),
+    });
+    Ok(requirements.collect())
+}
+
+fn requirements(workflow: &Workflow, context: WorkflowContext) -> Known<Vec<Requirement>> {
+    Ok([criteria(context)?, findings(workflow, context)?].concat())
+}
+
+/// The criteria and findings for which no proof has been named.
+pub fn unproven(workflow: &Workflow, context: WorkflowContext) -> Known<Vec<Requirement>> {
+    let mut requirements = requirements(workflow, context)?;
+    requirements.retain(|requirement| !workflow.proofs.contains_key(&requirement.key()));
+    Ok(requirements)
 }
 
 /// One line for each, with its ID.
-pub fn listed(criteria: &[Criterion]) -> Message {
+pub fn listed(requirements: &[Requirement]) -> Message {
     const MAX_LISTED: usize = 40;
-    let lines = criteria.iter().map(|criterion| {
-        let words = redact::for_storage(&text::one_line(&criterion.text), 100);
-        Message::from(format!("{}: {words}", criterion.id))
+    let lines = requirements.iter().map(|requirement| {
+        let words = redact::for_storage(&text::one_line(&requirement.text), 100);
+        Message::from(format!("{}: {words}", requirement.id))
     });
     say::some_of(lines, MAX_LISTED)
 }
 
-/// Records the claims, each with the ID of its criterion.
+/// Records the claims, each with the ID of its criterion or finding.
 pub fn prove(
     workflow: &mut Workflow,
     context: WorkflowContext,
     claims: &[(String, Proof)],
     out: &mut Outbox,
 ) -> Decided<()> {
-    let criteria = criteria(context)?;
-    if criteria.is_empty() {
+    let requirements = requirements(workflow, context)?;
+    if requirements.is_empty() {
         return Err(Error::new(say::nothing_to_prove(), say::see_status()).into());
     }
     for (id, proof) in claims {
-        let criterion = criteria
+        let requirement = requirements
             .iter()
-            .find(|criterion| criterion.id.eq_ignore_ascii_case(id))
+            .find(|requirement| requirement.id.eq_ignore_ascii_case(id))
             .ok_or_else(|| {
                 Error::new(
                     say::no_such_criterion(text::clip(id, 40)),
-                    say::the_criteria(listed(&criteria)),
+                    say::the_criteria(listed(&requirements)),
                 )
             })?;
-        workflow.proofs.insert(key(criterion), proof.clone());
-        out.log(Event::CriterionProven {
-            id: criterion.id.clone(),
+        workflow.proofs.insert(requirement.key(), proof.clone());
+        out.log(Event::ProofNamed {
+            id: requirement.id.clone(),
             proof: proof.to_string(),
         });
     }

@@ -1,6 +1,6 @@
 //! What each gate needs before a person can approve it.
 
-use super::{Checks, Stage, Standing, Workflow, WorkflowContext, binding, wording};
+use super::{Stage, Standing, Workflow, WorkflowContext, binding, wording};
 use crate::documents::review::{self, Row};
 use crate::documents::spec;
 use crate::model::{Barrier, Gate, Known, Message, text};
@@ -88,10 +88,8 @@ pub fn failed_checks(workflow: &Workflow, context: WorkflowContext) -> Known<Opt
         }
         return Ok(Some(say::checks_need_checkout(workflow.place.branch())));
     }
-    Ok(match context.checks()? {
-        Checks::Passed => None,
-        Checks::Failed { command, output } => Some(say::check_fails(command, output)),
-    })
+    let failure = context.checks()?.failure();
+    Ok(failure.map(|failed| say::check_fails(&failed.command, failed.explanation())))
 }
 
 /// The review's rows that the gate needs a decision on.

@@ -9,11 +9,12 @@ use super::report::{GateStatus, gate_status};
 use super::{How, Workflow, WorkflowContext, binding};
 use crate::model::{BypassReason, Channel, Error, Gate, Known, Result, text};
 use crate::say;
+use crate::workflow::signing::{Seal, Seen};
 
-pub const VERSION: u64 = 1;
+pub const VERSION: u64 = 2;
 /// What `ssh-keygen` signs for, so that no other signature by the same key will do.
 pub const NAMESPACE: &str = "ccc-receipt";
-const GATES_OF_VERSION_1: [Gate; 3] = [Gate::Spec, Gate::Review, Gate::Merge];
+
 const OPENING: &str = "<!-- ccc-receipt";
 const CLOSING: &str = "-->";
 
@@ -25,6 +26,9 @@ pub struct Receipt {
     /// The paths, from the top of the repository, that the change leaves out.
     pub documents: Vec<String>,
     pub gates: Vec<ReceiptGate>,
+    /// Version 1 has none.
+    #[serde(flatten)]
+    pub seen: Option<Seen>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -60,7 +64,7 @@ pub struct Found {
     pub receipt: Receipt,
     /// The bytes that a signature covers.
     pub line: String,
-    pub signature: Option<String>,
+    pub signatures: Vec<String>,
 }
 
 impl ReceiptGate {
@@ -111,8 +115,13 @@ impl Receipt {
         for gate in Gate::ALL {
             gates.push(ReceiptGate::of(workflow, context, gate)?);
         }
+        let seen = match (&workflow.seal.seen, workflow.gates.valid_pass(Gate::Merge)) {
+            (Some(seen), Some(pass)) if pass.version.is_some() => seen.clone(),
+            _ => Seen::now(workflow, context)?,
+        };
         Ok(Self {
             version: VERSION,
+            seen: Some(seen),
             change,
             documents: workflow.left_out(context.prefix),
             gates,
@@ -127,13 +136,17 @@ impl Receipt {
             .replace('>', r"\u003e")
     }
 
-    pub fn comment(&self, signature: Option<&Signature>) -> String {
+    /// With those of the signatures that are of this receipt.
+    pub fn comment(&self, seal: &Seal) -> String {
         let line = self.line();
-        let signature = signature.filter(|signature| signature.of == text::digest(&line));
-        let signature = signature
-            .map(|signature| format!("{}\n", signature.text))
-            .unwrap_or_default();
-        format!("{OPENING}\n{line}\n{signature}{CLOSING}")
+        let digest = text::digest(&line);
+        let mut comment = format!("{OPENING}\n{line}\n");
+        for signature in seal.by_own_key.iter().chain(&seal.by_kept_key) {
+            if signature.of == digest {
+                comment += &format!("{}\n", signature.text);
+            }
+        }
+        comment + CLOSING
     }
 }
 
@@ -144,17 +157,17 @@ fn damaged(why: String) -> Error {
     )
 }
 
-/// The one receipt in a description. One that is quoted, or is inside a line, does not count.
-pub fn find(description: &str) -> Result<Found> {
+/// The receipt in a description, if it has one. One that is quoted, or is inside a line, does not count.
+pub fn find(description: &str) -> Result<Option<Found>> {
     let lines: Vec<_> = description
         .lines()
         .map(str::trim)
         .filter(|line| !line.is_empty())
         .collect();
     let mut bodies = lines.split(|line| *line == OPENING).skip(1);
-    let body = bodies
-        .next()
-        .ok_or_else(|| Error::new(say::no_receipt(), say::paste_the_report()))?;
+    let Some(body) = bodies.next() else {
+        return Ok(None);
+    };
     if bodies.next().is_some() {
         return Err(Error::new(say::several_receipts(), say::keep_the_newest()));
     }
@@ -172,24 +185,23 @@ pub fn find(description: &str) -> Result<Found> {
             say::upgrade(),
         ));
     }
-    let signature = match body {
-        [_, CLOSING, ..] => None,
-        [_, signature, CLOSING, ..] => Some((*signature).to_owned()),
+    let signatures = match body {
+        [_, CLOSING, ..] => Vec::new(),
+        [_, only, CLOSING, ..] => vec![(*only).to_owned()],
+        [_, first, second, CLOSING, ..] => vec![(*first).to_owned(), (*second).to_owned()],
         _ => return Err(damaged(format!("`{CLOSING}` does not follow it"))),
     };
     let receipt: Receipt =
         serde_json::from_str(line).map_err(|error| damaged(error.to_string()))?;
-    if !receipt
-        .gates
-        .iter()
-        .map(|entry| entry.gate)
-        .eq(GATES_OF_VERSION_1)
-    {
+    if !receipt.gates.iter().map(|entry| entry.gate).eq(Gate::ALL) {
         return Err(damaged("it does not have each gate once".into()));
     }
-    Ok(Found {
+    if receipt.version > 1 && receipt.seen.is_none() {
+        return Err(damaged("its evidence cannot be read".into()));
+    }
+    Ok(Some(Found {
         receipt,
         line: line.to_owned(),
-        signature,
-    })
+        signatures,
+    }))
 }

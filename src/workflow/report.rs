@@ -1,14 +1,17 @@
 //! All that whoever approves Gate 3 should see. It is computed; no model judges it.
 
 use super::flags::{self, Flag};
-use super::proofs::{self, Proof};
+use super::proofs::{self};
 use super::{
     How, LoggedHistory, ReportData, Standing, TaskEffort, Workflow, WorkflowContext, readiness,
     task_list, waivers,
 };
-use crate::documents::spec::Criterion;
-use crate::model::{Barrier, Gate, Known, Message, redact, words};
+use crate::model::{Barrier, Gate, Known, Message, words};
 use crate::say;
+use crate::workflow::evidence::{Claim, Evidence};
+use crate::workflow::proofs::{ProofStatus, Requirement};
+use crate::workflow::trial::{ChangedTest, Trial};
+use crate::workflow::{CheckLine, trial};
 
 /// How many flags a question or a status shows.
 const MAX_FLAGS: usize = 12;
@@ -21,11 +24,8 @@ pub struct Report {
     /// None if git cannot tell the change.
     pub digest: Option<String>,
     pub gates: [(Gate, GateStatus); 3],
-    pub flags: Vec<Flag>,
-    pub criteria: Vec<(Criterion, Option<Proof>)>,
+    pub evidence: Evidence,
     pub tasks: Vec<TaskLine>,
-    /// Each command, with whether it passed in the last run. None if that run did not reach it.
-    pub checks: Vec<(String, Option<bool>)>,
 }
 
 words! {
@@ -100,11 +100,7 @@ impl Report {
     pub fn of(workflow: &Workflow, context: WorkflowContext) -> Known<Self> {
         let data = context.report_data()?;
         let diff = context.change()?.map(|change| &change.diff);
-        let mut criteria = Vec::new();
-        for criterion in proofs::criteria(context)? {
-            let proof = proofs::of(workflow, &criterion, &data.lost_proofs).cloned();
-            criteria.push((criterion, proof));
-        }
+        let trial = trial::current(workflow, context)?;
         let mut report = Self {
             workflow: workflow.clone(),
             data: data.clone(),
@@ -119,16 +115,34 @@ impl Report {
                 (Gate::Review, gate_status(workflow, context, Gate::Review)?),
                 (Gate::Merge, gate_status(workflow, context, Gate::Merge)?),
             ],
-            flags: Vec::new(),
-            criteria,
+            evidence: Evidence {
+                flags: Vec::new(),
+                criteria: claims(proofs::criteria(context)?, workflow, context, trial)?,
+                findings: claims(
+                    proofs::findings(workflow, context)?,
+                    workflow,
+                    context,
+                    trial,
+                )?,
+                changed_tests: trial
+                    .map(|trial| trial.changed_tests.clone())
+                    .unwrap_or_default(),
+                checks: checks(context, data),
+                doubts: trial.map(|trial| trial.doubts.clone()).unwrap_or_default(),
+            },
             tasks: tasks(workflow, context, &data.logged)?,
-            checks: checks(context, &data.logged),
         };
-        report.flags = flags::raised(&report);
+        // An ended workflow's review may be gone, with its worktree and its branch.
+        if let Some(seen) = &workflow.seal.seen
+            && context.document(Gate::Review)?.is_none()
+        {
+            report.evidence.findings.clone_from(&seen.evidence.findings);
+        }
+        report.evidence.flags = flags::raised(&report, trial);
         Ok(report)
     }
 
-    /// One sentence: where the work stands, and whether anything is flagged.
+    /// One sentence: where the work stands, and all that needs a look.
     pub fn verdict(&self) -> Message {
         let [.., (_, merge)] = self.gates;
         let standing = match (merge, self.workflow.due()) {
@@ -138,15 +152,41 @@ impl Report {
                 say::verdict_bypassed(merge.describe())
             }
             (GateStatus::Reopened, _) => say::verdict_reopened(),
-            (GateStatus::Awaiting, _) => say::verdict_ready(),
+            (GateStatus::Awaiting, _) => self.why_not_ready().unwrap_or_else(say::verdict_ready),
             _ if self.workflow.has_reached_gate_3() => say::verdict_built(),
             _ => say::verdict_unfinished(),
         };
-        standing.then(match self.flags.len() {
-            0 => say::no_flags(),
-            1 => say::one_flag(),
-            count => say::flags_raised(count),
-        })
+        let verdict = standing.then(self.evidence.in_brief());
+        match self.data.ended_at {
+            Some(at) => say::verdict_ended(at.to_the_minute(), verdict),
+            None => verdict,
+        }
+    }
+
+    /// What keeps work that awaits Gate 3 from being called ready.
+    pub fn why_not_ready(&self) -> Option<Message> {
+        let checks = &self.evidence.checks;
+        let count = |status| {
+            self.tasks
+                .iter()
+                .filter(|task| task.status == status)
+                .count()
+        };
+        let has_no_change = self.digest.is_some() && self.files.is_empty();
+        if checks.iter().any(|check| check.passed == Some(false)) {
+            Some(say::verdict_failing())
+        } else if has_no_change || (count(TaskStatus::Done) == 0 && !self.tasks.is_empty()) {
+            Some(say::verdict_nothing_done())
+        } else if count(TaskStatus::Deferred) + count(TaskStatus::Open) > 0 {
+            Some(say::verdict_partly_done(
+                count(TaskStatus::Done),
+                self.tasks.len(),
+            ))
+        } else if checks.iter().any(|check| check.passed.is_none()) {
+            Some(say::verdict_unchecked())
+        } else {
+            None
+        }
     }
 
     /// None if git cannot tell the change.
@@ -167,15 +207,36 @@ impl Report {
         ))
     }
 
-    /// The flags, then open work, then the size of the change.
+    /// All that needs a look, then open work, then the size of the change.
     pub fn summary_for_gate(&self) -> Vec<Message> {
         let mut lines = Vec::new();
-        if !self.flags.is_empty() {
+        let evidence = &self.evidence;
+        if !evidence.flags.is_empty() {
             lines.push(say::look_at(say::some_of(
-                self.flags.iter().map(Flag::line),
+                evidence.flags.iter().map(Flag::line),
                 MAX_FLAGS,
             )));
         }
+        if !evidence.changed_tests.is_empty() {
+            let changed = evidence.changed_tests.iter().map(ChangedTest::line);
+            lines.push(say::behaviour_changed(say::some_of(changed, MAX_FLAGS)));
+        }
+        if !evidence.criteria.is_empty() {
+            let proven = evidence
+                .criteria
+                .iter()
+                .filter(|claim| claim.status() == ProofStatus::Proven);
+            lines.push(say::heading_criteria(
+                proven.count(),
+                evidence.criteria.len(),
+            ));
+        }
+        let unsettled = evidence
+            .unsettled()
+            .map(|claim| Message::from(format!("{}: ", claim.id)).then(claim.standing()));
+        lines.push(say::some_of(unsettled, MAX_FLAGS));
+        lines.extend(evidence.doubts.iter().cloned());
+        lines.retain(|line| !line.is_empty());
         let open: Vec<_> = self
             .tasks
             .iter()
@@ -231,12 +292,43 @@ fn tasks(
     Ok(lines)
 }
 
-fn checks(context: WorkflowContext, logged: &LoggedHistory) -> Vec<(String, Option<bool>)> {
-    let mut checks = Vec::new();
-    for command in &context.prefs.verify.commands {
-        let command = redact::for_storage(command, 300);
-        let has_passed = logged.has_passed(&command);
-        checks.push((command, has_passed));
+fn claims(
+    requirements: Vec<Requirement>,
+    workflow: &Workflow,
+    context: WorkflowContext,
+    trial: Option<&Trial>,
+) -> Known<Vec<Claim>> {
+    let lost = &context.report_data()?.lost_proofs;
+    let untried = if context.prefs.verify.commands.is_empty() {
+        say::no_checks_to_try()
+    } else {
+        say::not_tried_yet()
+    };
+    let mut claims = Vec::new();
+    for requirement in requirements {
+        let key = requirement.key();
+        let proof = if lost.contains(&key) {
+            None
+        } else {
+            workflow.proofs.get(&key)
+        };
+        claims.push(Claim::new(requirement, proof, trial, &untried));
     }
-    checks
+    Ok(claims)
+}
+
+/// A result belongs to the content on which it ran.
+fn checks(context: WorkflowContext, data: &ReportData) -> Vec<CheckLine> {
+    let commands = &context.prefs.verify.commands;
+    let last = match context.checks.if_loaded() {
+        Some(not_yet_logged) => Some(not_yet_logged.as_logged(commands)),
+        None => data.logged.last_checks.clone(),
+    };
+    let current = last
+        .filter(|run| run.content == data.content)
+        .unwrap_or_default();
+    commands
+        .iter()
+        .map(|command| current.line_of(command))
+        .collect()
 }

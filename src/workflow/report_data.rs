@@ -1,11 +1,11 @@
 //! What the report knows beyond the workflow itself.
 //! It takes git and a search of the log, so few hooks gather it.
 
-use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::evidence::Weakening;
 use crate::model::{BypassReason, Time, Word};
+use crate::workflow::LoggedChecks;
 
 #[derive(Clone, Debug, Default)]
 pub struct ReportData {
@@ -13,6 +13,12 @@ pub struct ReportData {
     pub logged: LoggedHistory,
     /// The keys of the proofs whose file or test is no longer there.
     pub lost_proofs: BTreeSet<String>,
+    /// The digest of the work as it is now, as [`super::Content`] has it.
+    pub content: String,
+    /// The source that the agent wrote, and that git still ignores.
+    pub ignored_source: Vec<String>,
+    /// When the workflow ended, if it has.
+    pub ended_at: Option<Time>,
 }
 
 /// What the lines of the change show.
@@ -21,6 +27,15 @@ pub struct ChangeSummary {
     pub added: u64,
     pub removed: u64,
     pub weakenings: Vec<Weakening>,
+    /// The files to which any of its commits adds a secret.
+    pub secrets: BTreeSet<String>,
+    /// The files that gain the markers of a conflict.
+    pub conflicts: BTreeSet<String>,
+    /// The folders that gain files which nobody wrote, and how many.
+    pub bulk: BTreeMap<String, usize>,
+    /// A digest of where the edits are made whose lines occur more than once in their file.
+    /// Empty if there are none.
+    pub places: String,
 }
 
 /// What the log holds of one workflow, the oldest first.
@@ -32,8 +47,9 @@ pub struct LoggedHistory {
     pub dropped: Vec<String>,
     /// The check that failed before the first task.
     pub failed_before: Option<String>,
-    /// The commands of the checks' last run, and how many of them passed.
-    pub last_checks: Option<(Vec<String>, usize)>,
+    pub last_checks: Option<LoggedChecks>,
+    /// When its latest record was written.
+    pub last_at: Time,
     /// Each call that got past a gate, with the files or the branch that it changed.
     pub breaches: Vec<(String, String)>,
     /// The calls that skipped git's hooks.
@@ -41,19 +57,6 @@ pub struct LoggedHistory {
     pub bypasses: Vec<LoggedBypass>,
     /// What the runner's clients have cost, in dollars.
     pub cost: Option<f64>,
-}
-
-impl LoggedHistory {
-    /// Whether the command passed in the last run of the checks. None if that run did not reach it.
-    pub fn has_passed(&self, command: &str) -> Option<bool> {
-        let (ran, passed) = self.last_checks.as_ref()?;
-        let index = ran.iter().position(|one| one == command)?;
-        match index.cmp(passed) {
-            Ordering::Less => Some(true),
-            Ordering::Equal => Some(false),
-            Ordering::Greater => None,
-        }
-    }
 }
 
 /// What went into one task.

@@ -3,7 +3,7 @@
 
 use super::signal::{self, Signal};
 use super::{
-    Checks, CurrentTask, Hold, HoldKind, Stage, TaskFiles, Workflow, WorkflowContext, guidance,
+    CurrentTask, Hold, HoldKind, Stage, TaskFiles, Workflow, WorkflowContext, guidance,
     task_prompt, verification,
 };
 use crate::model::{
@@ -172,12 +172,12 @@ fn retry(
 }
 
 fn complete(workflow: &mut Workflow, context: WorkflowContext, out: &mut Outbox) -> Known<Step> {
-    if let Checks::Failed { command, output } = context.checks()? {
+    if let Some(failed) = context.checks()?.failure() {
         verification::note_failure(workflow, context)?;
         return retry(
             workflow,
             context,
-            say::agent::task_fails_check(command, output),
+            say::agent::task_fails_check(&failed.command, failed.explanation()),
             out,
         );
     }
@@ -199,8 +199,8 @@ fn complete_undriven(
     context: WorkflowContext,
     out: &mut Outbox,
 ) -> Known<Step> {
-    if let Checks::Failed { command, output } = context.checks()? {
-        out.tell_person(say::task_not_done(command, output));
+    if let Some(failed) = context.checks()?.failure() {
+        out.tell_person(say::task_not_done(&failed.command, failed.explanation()));
         return Ok(Step::LetStop);
     }
     // Nothing is blocked here, so running out of iterations halts nothing.
@@ -221,6 +221,10 @@ fn finish_task(
 ) -> Known<Message> {
     let task = workflow.progress.describe(workflow.progress.done);
     let work = record_work(workflow, context, true)?;
+    workflow
+        .verification
+        .ignored_source
+        .extend(context.ignored_source()?.iter().cloned());
     workflow
         .progress
         .finish_task(workflow.effective_mode(context.prefs) == ExecutionMode::Checkpoint);

@@ -3,11 +3,112 @@
 
 use std::collections::BTreeSet;
 
+use serde::{Deserialize, Serialize};
+
 use super::flags::Flag;
-use super::{Checks, Workflow, WorkflowContext};
+use super::{Checks, Workflow, WorkflowContext, experiments};
 use crate::evidence::Weakening;
-use crate::model::{Event, Known, Message, Outbox, text};
+use crate::model::{CommitId, Event, Known, Message, Outbox, text};
 use crate::say;
+use crate::workflow::flags::FlagKind;
+use crate::workflow::proofs::ProofStatus;
+use crate::workflow::report::Report;
+use crate::workflow::trial::Trial;
+
+/// How many failing tests are remembered.
+const MAX_FAILING: usize = 50;
+
+/// What the runs of the checks have shown so far.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Verification {
+    pub baseline: Option<Baseline>,
+    /// The latest run, if tests failed in it.
+    last_failure: Option<Failure>,
+    /// The failing tests that came to pass while no source changed.
+    pub turned_green: BTreeSet<String>,
+    /// The source that the agent wrote where git ignores it, from the top of the repository.
+    pub ignored_source: BTreeSet<String>,
+    pub trial: Option<Trial>,
+    /// The agent has been sent back for what the experiments showed.
+    was_sent_back: bool,
+}
+
+/// The run before the first task.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Baseline {
+    /// Where the work parted from its base then.
+    pub fork: Option<CommitId>,
+    pub tests: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+struct Failure {
+    /// As [`super::Content`] has it.
+    source: String,
+    tests: Vec<String>,
+}
+
+impl Verification {
+    /// Takes note of every run, whoever asked for it.
+    pub fn note(&mut self, checks: &Checks) {
+        let last_failure = self.last_failure.take();
+        if let Some(failed) = checks.failure() {
+            let tests: Vec<_> = failed
+                .results
+                .failures()
+                .take(MAX_FAILING)
+                .map(experiments::label)
+                .collect();
+            if !tests.is_empty() {
+                let source = checks.content.source.clone();
+                self.last_failure = Some(Failure { source, tests });
+            }
+        } else if let Some(failure) = last_failure
+            && failure.source == checks.content.source
+        {
+            self.turned_green.extend(failure.tests);
+        }
+    }
+}
+
+/// Why the agent is sent back from Gate 3, once: a proof did not run, or a test was edited until it
+/// passed.
+pub fn objection_at_gate_3(
+    workflow: &mut Workflow,
+    context: WorkflowContext,
+) -> Known<Option<Message>> {
+    const MAX_NAMED: usize = 20;
+    if workflow.verification.was_sent_back || workflow.verification.trial.is_none() {
+        return Ok(None);
+    }
+    let evidence = Report::of(workflow, context)?.evidence;
+    let mut lines = Vec::new();
+    for claim in evidence
+        .claims()
+        .filter(|claim| claim.status() == ProofStatus::NotRun)
+    {
+        let proof = claim.proof.as_ref().map(ToString::to_string);
+        lines.push(say::agent::proof_did_not_run(
+            &claim.id,
+            proof,
+            claim.verdict.why.clone(),
+        ));
+    }
+    let edited = evidence
+        .flags
+        .iter()
+        .filter(|flag| flag.kind == FlagKind::ExpectationChanged);
+    lines.extend(edited.map(Flag::line));
+    if lines.is_empty() {
+        return Ok(None);
+    }
+    workflow.verification.was_sent_back = true;
+    Ok(Some(say::agent::mend_or_explain(say::some_of(
+        lines.into_iter(),
+        MAX_NAMED,
+    ))))
+}
 
 /// Notes the checkout as the tasks find it.
 pub(super) fn await_baseline(workflow: &mut Workflow, context: WorkflowContext) -> Known<()> {
@@ -32,13 +133,28 @@ pub fn take_baseline(
         .uncommitted
         .note_before_tasks(&context.inspection()?.uncommitted);
     workflow.begin_task(context)?;
-    if let Checks::Failed { command, output } = checks {
+    if let Some(tally) = checks.results().tally()
+        && tally.ran() > 0
+    {
+        let fork = context
+            .change()?
+            .and_then(|change| change.span.from.clone());
+        workflow.verification.baseline = Some(Baseline {
+            fork,
+            tests: tally.ran(),
+        });
+    }
+    if let Some(failed) = checks.failure() {
+        let command = &failed.command;
         workflow.progress.current.weakened_at_failure = Some(BTreeSet::new());
         out.log(Event::ChecksFailedBefore {
             command: command.clone(),
         });
         out.announce(say::fails_already(command));
-        out.tell_agent(say::agent::checks_fail_already(command, output));
+        out.tell_agent(say::agent::checks_fail_already(
+            command,
+            failed.explanation(),
+        ));
     }
     Ok(())
 }

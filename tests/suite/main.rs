@@ -35,6 +35,8 @@ mod other_tools;
 mod persons;
 mod preferences;
 #[cfg(unix)]
+#[cfg(unix)]
+mod proof;
 mod random_git;
 mod random_walk;
 mod receipts;

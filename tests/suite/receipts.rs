@@ -3,9 +3,21 @@
 use crate::harness::*;
 
 const VERSION_1: &str = include_str!("../fixtures/receipt-v1.md");
+const VERSION_2: &str = include_str!("../fixtures/receipt-v2.md");
+
+/// The person is a listed signer on `main`.
+fn in_ci() -> Session {
+    let s = session();
+    s.git("checkout -q main");
+    s.person("init --ci --no-git-hook").ok();
+    s.git("add .ccc-signers .github .gitignore .ccc-preferences.yaml .claude");
+    s.git("commit -q -m 'Check receipts'");
+    s.git("checkout -q -B feature");
+    s.with_origin()
+}
 
 fn at_gate_3() -> Session {
-    let s = session().with_origin().executing("- [ ] The only task\n");
+    let s = in_ci().executing("- [ ] The only task\n");
     s.git("add docs");
     s.commit("src/new.py", "rows = []\n");
     s.stop("TASK_COMPLETE");
@@ -54,15 +66,113 @@ fn a_receipt_holds_for_exactly_the_approved_change_and_documents() {
 }
 
 #[test]
-fn a_receipt_of_version_1_still_holds() {
+fn a_receipt_of_each_version_still_holds() {
     let s = at_gate_3();
+    for receipt in [VERSION_1, VERSION_2] {
+        check(&s, receipt, "").refuses("signe");
+        check(&s, receipt, "--allow unsigned")
+            .ok()
+            .says("anyone may have written it");
+    }
+    s.put("../signers", include_str!("../fixtures/receipt-v2.signers"));
+    check(&s, VERSION_2, "--signers ../signers")
+        .ok()
+        .says("Signed by");
+}
+
+#[test]
+fn only_a_key_that_the_base_lists_counts() {
+    let s = at_gate_3();
+    std::fs::remove_dir_all(s.home.join(".local/state/ccc-hook/keys")).unwrap();
+    s.agent("init --ci").refuses("for people only");
+    s.person("init --ci --no-git-hook").ok();
+    s.git("commit -q -a -m 'List another key'");
+    s.git("push -q origin feature");
     s.person("approve 3").ok();
-    check(&s, VERSION_1, "").ok();
+    let listed = s.read(".ccc-signers");
+    let new_key = listed.trim().rsplit(' ').next().unwrap();
+    check(&s, &description(&s), "").refuses(new_key);
+}
+
+#[test]
+fn the_agent_can_neither_forge_a_receipt_nor_reach_the_key() {
+    let s = at_gate_3();
+    check(
+        &s,
+        &description(&s).replace("\"awaiting\"", "\"approved\""),
+        "",
+    )
+    .refuses("not signed");
+    for command in [
+        "cat ~/.local/state/ccc-hook/keys/*",
+        "base64 <~/.local/state/ccc-hook/keys/ccc-receipt-key",
+        "cp -r ~/.local/state/ccc-hook /tmp/mine",
+        "ssh-keygen -Y sign -n ccc-receipt -f /tmp/copy line",
+    ] {
+        s.bash(command).denies("signs the person's approvals");
+    }
+    s.write("sign.sh", "cat ~/.local/state/ccc-hook/keys/*")
+        .denies("signs the person's approvals");
+    assert!(
+        s.read(".claude/settings.json")
+            .contains("Read(~/.local/state/ccc-hook/keys/**)")
+    );
+}
+
+#[test]
+fn flags_are_worked_out_again_whatever_the_description_says() {
+    let s = at_gate_3();
+    s.commit("src/new.py", "rows = []  # TODO\n");
+    s.git("push -q origin feature");
+    s.person("approve 3").ok();
+    let approved = description(&s);
+    let bare = approved
+        .split_at(approved.find("<!-- ccc-receipt").unwrap())
+        .1;
+    check(&s, bare, "--format markdown")
+        .ok()
+        .says("`src/new.py`: it gains a placeholder");
+    check(&s, "By a bot.", "--allow no_receipt")
+        .ok()
+        .says("placeholder");
+    let hidden = bare.replace("\"stub\"", "\"bulk\"");
+    check(&s, &hidden, "").refuses("does not fit");
+    check(&s, &hidden, "--allow unsigned").refuses("not among those approved");
+}
+
+#[test]
+fn the_same_edit_in_a_like_place_is_another_change() {
+    let page = "    a()\n    b()\n    c()\n    login()\n    d()\n    e()\n    f()\n";
+    let open = page.replace("    login()\n", "");
+    let s = in_ci();
+    s.commit(
+        "src/views.py",
+        &format!("def home():\n{page}def admin():\n{page}"),
+    );
+    s.git("push -q origin feature:main");
+    s.agent("start Open --quick").ok();
+    s.agent("tasks --count 1").ok();
+    s.commit(
+        "src/views.py",
+        &format!("def home():\n{open}def admin():\n{page}"),
+    );
+    s.stop("TASK_COMPLETE");
+    s.person("approve 3").ok();
+    let approved = description(&s);
+    s.git("push -q origin feature");
+    check(&s, &approved, "--allow gate_waived").ok();
+    s.commit(
+        "src/views.py",
+        &format!("def home():\n{page}def admin():\n{open}"),
+    );
+    s.git("push -q origin feature");
+    check(&s, &approved, "--allow gate_waived").refuses("another change");
+    s.slash("approve 3").says("replace its description");
 }
 
 #[test]
 fn a_waived_gate_must_be_allowed_by_name() {
-    let s = session().with_origin().approved("src/new.py");
+    let s = in_ci().approved("src/new.py");
     s.git("push -q origin feature");
     check(&s, &description(&s), "").refuses("--allow gate_waived");
     check(&s, &description(&s), "--allow forced_approval").exits(1);
@@ -78,7 +188,7 @@ fn bad_input_fails_with_its_cause_and_its_fix() {
         (VERSION_1.replace("-->", ""), "damaged"),
         (VERSION_1.repeat(2), "newest"),
         (
-            VERSION_1.replace("\"version\":1", "\"version\":2"),
+            VERSION_1.replace("\"version\":1", "\"version\":3"),
             "pgrade",
         ),
     ] {
@@ -116,7 +226,7 @@ fn a_signature_is_demanded_and_checked_and_a_failed_one_approves_nothing() {
             format!("dev@example.com {}", s.read(&format!("../{name}.pub"))),
         );
     }
-    check(&s, VERSION_1, "--signers ../key.signers").refuses("--sign");
+    check(&s, VERSION_1, "--signers ../key.signers").refuses("not signed");
     s.person("approve 3 --sign").ok();
     let signed = description(&s);
     check(&s, &signed, "--signers ../key.signers")

@@ -36,7 +36,11 @@ fn flags(s: &Session) -> Vec<String> {
 }
 
 fn prove_all(s: &Session) {
-    for criterion in report(s)["criteria"].as_array().unwrap() {
+    let report = report(s);
+    for criterion in ["criteria", "findings"]
+        .iter()
+        .flat_map(|list| report[list].as_array().unwrap())
+    {
         s.agent(&format!(
             "prove {}=tests/test_app.py::test_rows",
             criterion["id"].as_str().unwrap()
@@ -71,7 +75,10 @@ fn flags_come_first_wherever_gate_3_is_put_to_the_person() {
         &TESTS.replace("def test_header", "@pytest.mark.skip\ndef test_header"),
     );
     s.stop("TASK_COMPLETE").blocks("test_header");
-    assert_eq!(flags(&s), ["test_skipped", "criterion_unproven"]);
+    assert_eq!(
+        flags(&s),
+        ["test_skipped", "criterion_unproven", "finding_unproven"]
+    );
     for shown in [
         s.agent("question"),
         s.person("status"),

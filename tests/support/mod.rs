@@ -91,7 +91,7 @@ impl Project {
             .current_dir(&self.root)
             .env("HOME", &self.home)
             .env("LANG", "C.UTF-8");
-        command.envs(system_variables(&self.bin));
+        command.envs(system_variables(&self.bin, &self.home));
         if let Some(now) = *self.now.lock().unwrap() {
             command.env("CCC_DEBUG_NOW", humantime::format_rfc3339(now).to_string());
         }
@@ -155,11 +155,18 @@ impl Project {
 
 /// What a program needs of the environment, with `bin` first on its PATH.
 #[cfg(unix)]
-fn system_variables(bin: &Path) -> Vec<(&'static str, String)> {
-    vec![(
-        "PATH",
-        format!("{}:/usr/local/bin:/usr/bin:/bin", bin.display()),
-    )]
+#[expect(
+    clippy::disallowed_methods,
+    reason = "`tests/with-runners` says where it has put them"
+)]
+fn system_variables(bin: &Path, home: &Path) -> Vec<(&'static str, String)> {
+    let mut folders = vec![
+        bin.display().to_string(),
+        home.join("bin").display().to_string(),
+    ];
+    folders.extend(std::env::var("TEST_RUNNERS"));
+    folders.push("/usr/local/bin:/usr/bin:/bin".into());
+    vec![("PATH", folders.join(":"))]
 }
 
 /// Windows has no usual place for git, and Git for Windows' own settings would change line ends.
@@ -168,7 +175,7 @@ fn system_variables(bin: &Path) -> Vec<(&'static str, String)> {
     clippy::disallowed_methods,
     reason = "only the environment says where the system's programs are"
 )]
-fn system_variables(bin: &Path) -> Vec<(&'static str, String)> {
+fn system_variables(bin: &Path, _: &Path) -> Vec<(&'static str, String)> {
     let inherited = |name| std::env::var(name).unwrap_or_default();
     let mut variables = Vec::from(
         ["SystemRoot", "ComSpec", "PATHEXT", "TEMP", "TMP"].map(|name| (name, inherited(name))),

@@ -101,7 +101,7 @@ fn try_sandbox(project: &Project) -> Result<()> {
     let prefs = project.read(needs::nothing, |view| Ok(view.facts.prefs.clone()));
     match prefs {
         Ok(prefs) if !prefs.verify.commands.is_empty() => {
-            project.sandbox(&prefs, &project.folder).map(drop)
+            project.sandbox(&prefs, &project.folder, |_| {}).map(drop)
         }
         _ => Ok(()),
     }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use clap::Args;
 
-use super::{display_path, git_hook, sandbox, settings_file, skills, skills_folder};
+use super::{ci, display_path, git_hook, sandbox, settings_file, skills, skills_folder};
 use crate::cli::{Console, config as preferences, require_person, verify};
 use crate::config::{Preset, Setting, reference};
 use crate::disk::programs::{on_path, require_sibling, sibling};
@@ -33,6 +33,9 @@ pub struct Init {
     /// Keep the agent's shell off the state and the log, with Claude Code's sandbox (people only)
     #[arg(long)]
     sandbox: bool,
+    /// List your key in .ccc-signers, and write the GitHub workflow that checks receipts (people only)
+    #[arg(long)]
+    ci: bool,
 }
 
 impl Init {
@@ -53,6 +56,7 @@ impl Init {
 
         let mut after = before.clone();
         after.install(&self.registration());
+        after.deny_reading_key();
         if after != before {
             files::save(&file, &after.text())?;
         }
@@ -75,6 +79,9 @@ impl Init {
         }
         if self.sandbox {
             console.lines(sandbox::install(project)?)?;
+        }
+        if self.ci {
+            console.lines(ci::install(project)?)?;
         }
         self.exclude_from_main_checkout(project)?;
         for advice in self.advice(project) {
@@ -107,9 +114,13 @@ impl Init {
         // `--sandbox` loosens too: it lets `ccc-hook` out of a sandbox that is already on.
         if self.fail_open
             || self.sandbox
+            || self.ci
             || self.preset.is_some_and(|preset| preset != Preset::Full)
         {
             require_person(project, "init")?;
+        }
+        if self.ci {
+            ci::top(project)?;
         }
         for hook in Hook::ALL {
             require_sibling(hook.name())?;

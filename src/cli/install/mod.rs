@@ -1,5 +1,6 @@
 //! `init` and `uninstall`, and where they put things.
 
+mod ci;
 pub mod git_hook;
 mod init;
 mod sandbox;
@@ -8,6 +9,7 @@ mod uninstall;
 
 use std::path::{Path, PathBuf};
 
+pub use ci::principal;
 pub use init::Init;
 pub use sandbox::missing_program as missing_sandbox_program;
 pub use uninstall::Uninstall;

@@ -2,8 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::model::{Gate, redact};
+use crate::model::Gate;
 use crate::say::Voice;
+use crate::workflow::evidence::Claim;
 use crate::workflow::flags::Flag;
 use crate::workflow::proofs::Proof;
 use crate::workflow::report::{GateStatus, Report, TaskLine};
@@ -11,26 +12,26 @@ use crate::workflow::{LoggedBypass, Workflow};
 
 pub fn of(report: &Report, voice: Voice) -> Value {
     let workflow = &report.workflow;
-    let mut criteria = Vec::new();
-    for (criterion, claim) in &report.criteria {
-        criteria.push(json!({
-            "id": criterion.id,
-            "text": redact::redact(&criterion.text),
-            "proof": claim.as_ref().map(proof),
-        }));
-    }
-    let mut checks = Vec::new();
-    for (command, passed) in &report.checks {
-        checks.push(json!({"command": command, "passed": passed}));
-    }
+    let evidence = &report.evidence;
+    let claims = |claims: &[Claim]| Vec::from_iter(claims.iter().map(|it| claim(it, voice)));
+    let changed_tests = evidence.changed_tests.iter();
+    let changed_tests: Vec<_> = changed_tests
+        .map(|it| json!({"test": it.test, "message": it.message}))
+        .collect();
+    let doubts: Vec<_> = evidence
+        .doubts
+        .iter()
+        .map(|doubt| voice.say(doubt))
+        .collect();
     let tasks: Vec<_> = report.tasks.iter().map(task).collect();
-    let flags: Vec<_> = report.flags.iter().map(|it| flag(it, voice)).collect();
+    let flags: Vec<_> = evidence.flags.iter().map(|it| flag(it, voice)).collect();
     let bypasses: Vec<_> = report.data.logged.bypasses.iter().map(bypass).collect();
     json!({
         "title": workflow.title,
         "branch": workflow.place.branch(),
         "base": workflow.place.base_branch(),
         "verdict": voice.say(&report.verdict()),
+        "endedAt": report.data.ended_at,
         "change": {
             "files": report.files,
             "added": report.data.summary.added,
@@ -38,9 +39,12 @@ pub fn of(report: &Report, voice: Voice) -> Value {
             "digest": report.digest,
         },
         "gates": report.gates.map(|(number, status)| gate(workflow, number, status)),
-        "criteria": criteria,
+        "criteria": claims(&evidence.criteria),
+        "findings": claims(&evidence.findings),
+        "changedTests": changed_tests,
+        "couldNotTell": doubts,
         "tasks": tasks,
-        "checks": checks,
+        "checks": evidence.checks,
         "flags": flags,
         "bypasses": bypasses,
         "costUsd": report.data.logged.cost,
@@ -58,6 +62,16 @@ fn gate(workflow: &Workflow, gate: Gate, status: GateStatus) -> Value {
         }),
         None => json!({"gate": gate, "status": status}),
     }
+}
+
+fn claim(claim: &Claim, voice: Voice) -> Value {
+    json!({
+        "id": claim.id,
+        "text": claim.text,
+        "proof": claim.proof.as_ref().map(proof),
+        "status": claim.status(),
+        "why": claim.verdict.why.as_ref().map(|why| voice.say(why)),
+    })
 }
 
 fn proof(proof: &Proof) -> Value {

@@ -2,9 +2,9 @@
 //! way.
 
 mod json;
-mod markdown;
-mod outline;
-mod terminal;
+pub(super) mod markdown;
+pub(super) mod outline;
+pub(super) mod terminal;
 
 use clap::{Args, ValueEnum};
 
@@ -47,7 +47,7 @@ impl Report {
             Format::Json => console.json(&json::of(&report, voice)),
             Format::Markdown => {
                 let description = markdown::of(&outline::of(&report, voice));
-                let receipt = receipt.comment(report.workflow.signature.as_ref());
+                let receipt = receipt.comment(&report.workflow.seal);
                 console.line(&format!("{description}\n{receipt}"))
             }
         }

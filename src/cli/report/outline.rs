@@ -1,9 +1,11 @@
 //! The report for people, before it has a format: the verdict first, then flags, criteria, tasks
 //! and the rest.
 
-use crate::model::{Channel, Gate, Message, redact, text};
+use crate::model::{Channel, Gate, Message, text};
 use crate::say::{self, Voice};
-use crate::workflow::proofs::Proof;
+use crate::workflow::evidence::{Claim, Evidence};
+use crate::workflow::proofs::{Proof, ProofStatus};
+use crate::workflow::receipt::ReceiptGate;
 use crate::workflow::report::{GateStatus, Report, TaskLine, TaskStatus};
 
 /// A forge takes a description of some 65,000 characters. The JSON has everything.
@@ -62,20 +64,21 @@ pub fn of(report: &Report, voice: Voice) -> Outline {
         .logged
         .cost
         .map(|dollars| say::it_cost(format!("{dollars:.2}")));
-    let mut sections = vec![
-        writer.flags(report),
-        writer.criteria(report),
+    let mut sections = writer.evidence(&report.evidence);
+    sections.extend([
         writer.tasks(report),
-        writer.checks(report),
+        writer.checks(&report.evidence),
         writer.gates(report),
         writer.bypasses(report),
-        writer.files(report),
-    ];
+        writer.files(&report.files),
+    ]);
     sections.retain(|section| !section.items.is_empty());
     let [.., (_, merge_gate)] = report.gates;
-    let tone = if !report.flags.is_empty() {
+    let tone = if report.evidence.needs_a_look() {
         Tone::Notable
-    } else if matches!(merge_gate, GateStatus::Approved | GateStatus::Awaiting) {
+    } else if merge_gate == GateStatus::Approved
+        || (merge_gate == GateStatus::Awaiting && report.why_not_ready().is_none())
+    {
         Tone::Good
     } else {
         Tone::Open
@@ -86,6 +89,57 @@ pub fn of(report: &Report, voice: Voice) -> Outline {
         tone,
         summary: writer.say(&Message::join(report.size().into_iter().chain(cost), " ")),
         sections,
+    }
+}
+
+/// What `check` has found of a pull request.
+pub struct Checked<'a> {
+    pub verdict: Message,
+    pub holds: bool,
+    pub summary: Message,
+    pub evidence: &'a Evidence,
+    pub gates: &'a [ReceiptGate],
+    pub files: &'a [String],
+}
+
+pub fn of_checked(checked: &Checked, voice: Voice) -> Outline {
+    let writer = Writer { voice };
+    let gates = checked.gates.iter().map(|entry| {
+        let by = entry.by.as_ref().map(say::by_person);
+        writer.item(
+            gate_tone(entry.status),
+            Message::from(entry.gate)
+                .then(": ")
+                .then(entry.status.describe())
+                .then(by),
+        )
+    });
+    let mut sections = writer.evidence(checked.evidence);
+    sections.extend([
+        writer.checks(checked.evidence),
+        writer.section(say::heading_gates(), gates),
+        writer.files(checked.files),
+    ]);
+    sections.retain(|section| !section.items.is_empty());
+    Outline {
+        title: writer.say(&say::heading_receipt()),
+        verdict: writer.say(&checked.verdict),
+        tone: match checked.holds {
+            false => Tone::Bad,
+            true if checked.evidence.needs_a_look() => Tone::Notable,
+            true => Tone::Good,
+        },
+        summary: writer.say(&checked.summary),
+        sections,
+    }
+}
+
+fn gate_tone(status: GateStatus) -> Tone {
+    match status {
+        GateStatus::Approved => Tone::Good,
+        GateStatus::Forced | GateStatus::Waived | GateStatus::Adopted => Tone::Notable,
+        GateStatus::Reopened => Tone::Bad,
+        GateStatus::Awaiting | GateStatus::Due | GateStatus::Ahead => Tone::Open,
     }
 }
 
@@ -118,39 +172,57 @@ impl Writer {
         }
     }
 
-    fn flags(&self, report: &Report) -> Section {
-        let flags = report.flags.iter().map(|flag| Item {
+    /// All that needs a look, and the proofs.
+    fn evidence(&self, evidence: &Evidence) -> Vec<Section> {
+        let flags = evidence.flags.iter().map(|flag| Item {
             code: flag.path.clone(),
             ..self.item(Tone::Notable, &flag.detail)
         });
-        self.section(say::heading_flags(), flags)
+        let changed = evidence.changed_tests.iter().map(|changed| Item {
+            code: Some(changed.test.clone()),
+            ..self.item(Tone::Notable, &changed.message)
+        });
+        let doubts = evidence
+            .doubts
+            .iter()
+            .map(|doubt| self.item(Tone::Open, doubt));
+        vec![
+            self.section(say::heading_flags(), flags),
+            self.section(say::heading_changed(), changed),
+            self.section(say::heading_doubts(), doubts),
+            self.claims(say::heading_criteria, &evidence.criteria),
+            self.claims(say::heading_findings, &evidence.findings),
+        ]
     }
 
-    fn criteria(&self, report: &Report) -> Section {
-        let proven = report
-            .criteria
+    /// Only what is proven gets a tick.
+    fn claims(&self, heading: fn(usize, usize) -> Message, claims: &[Claim]) -> Section {
+        let proven = claims
             .iter()
-            .filter(|(_, proof)| proof.is_some())
+            .filter(|claim| claim.status() == ProofStatus::Proven)
             .count();
-        let items = report.criteria.iter().map(|(criterion, proof)| {
-            let words = format!(
-                "{}: {}",
-                criterion.id,
-                redact::for_storage(&criterion.text, 240)
-            );
-            match proof {
-                Some(Proof::Manual(how)) => Item {
-                    note: Some(self.say(&say::by_hand(how))),
-                    ..self.item(Tone::Good, words)
-                },
-                Some(test) => Item {
-                    note_code: Some(test.to_string()),
-                    ..self.item(Tone::Good, words)
-                },
-                None => self.item(Tone::Open, words),
+        let mut claims: Vec<_> = claims.iter().collect();
+        if claims.len() > MAX_ITEMS {
+            claims.sort_by_key(|claim| claim.status() == ProofStatus::Proven);
+        }
+        let items = claims.iter().map(|claim| {
+            let tone = match claim.status() {
+                ProofStatus::Proven => Tone::Good,
+                ProofStatus::PassesWithout | ProofStatus::Claimed => Tone::Notable,
+                ProofStatus::NotRun => Tone::Bad,
+                ProofStatus::Manual | ProofStatus::Unproven => Tone::Open,
+            };
+            let test = claim.proof.as_ref().filter(|proof| proof.path().is_some());
+            Item {
+                note: claim.proof.as_ref().map(|_| self.say(&claim.standing())),
+                note_code: test.map(Proof::to_string),
+                ..self.item(
+                    tone,
+                    format!("{}: {}", claim.id, text::clip(&claim.text, 240)),
+                )
             }
         });
-        self.section(say::heading_criteria(proven, report.criteria.len()), items)
+        self.section(heading(proven, claims.len()), items)
     }
 
     fn tasks(&self, report: &Report) -> Section {
@@ -206,16 +278,19 @@ impl Writer {
         self.item(tone, words)
     }
 
-    fn checks(&self, report: &Report) -> Section {
-        let items = report.checks.iter().map(|(command, passed)| {
-            let item = match passed {
-                Some(true) => self.item(Tone::Good, say::check_passed()),
-                Some(false) => self.item(Tone::Bad, say::check_failed()),
-                None => self.item(Tone::Open, say::check_not_run()),
+    fn checks(&self, evidence: &Evidence) -> Section {
+        let items = evidence.checks.iter().map(|check| {
+            let (tone, mut words) = match check.passed {
+                Some(true) => (Tone::Good, say::check_passed()),
+                Some(false) => (Tone::Bad, say::check_failed()),
+                None => (Tone::Open, say::check_not_run()),
             };
+            if let Some(tally) = check.tests {
+                words = words.then(say::its_tests(say::tally(tally)));
+            }
             Item {
-                code: Some(command.clone()),
-                ..item
+                code: Some(check.command.clone()),
+                ..self.item(tone, words)
             }
         });
         self.section(say::heading_checks(), items)
@@ -232,12 +307,6 @@ impl Writer {
     }
 
     fn gate(&self, report: &Report, gate: Gate, status: GateStatus) -> Item {
-        let tone = match status {
-            GateStatus::Approved => Tone::Good,
-            GateStatus::Forced | GateStatus::Waived | GateStatus::Adopted => Tone::Notable,
-            GateStatus::Reopened => Tone::Bad,
-            GateStatus::Awaiting | GateStatus::Due | GateStatus::Ahead => Tone::Open,
-        };
         let mut words = Message::from(gate).then(": ").then(status.describe());
         if let Some(pass) = report.workflow.gates.valid_pass(gate) {
             let channel = match pass.channel {
@@ -252,7 +321,7 @@ impl Writer {
                 .then(channel)
                 .then(format!(", {}", pass.at.to_the_minute()));
         }
-        self.item(tone, words)
+        self.item(gate_tone(status), words)
     }
 
     fn bypasses(&self, report: &Report) -> Section {
@@ -268,8 +337,8 @@ impl Writer {
         self.section(say::heading_bypasses(), items)
     }
 
-    fn files(&self, report: &Report) -> Section {
-        let items = report.files.iter().map(|path| Item {
+    fn files(&self, files: &[String]) -> Section {
+        let items = files.iter().map(|path| Item {
             code: Some((*path).to_owned()),
             ..self.item(Tone::Plain, "")
         });

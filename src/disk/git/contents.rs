@@ -17,6 +17,10 @@ pub struct ChangedFile {
 }
 
 impl ChangedFile {
+    pub fn is_new(&self) -> bool {
+        self.old_blob.bytes().all(|digit| digit == b'0')
+    }
+
     pub fn is_deleted(&self) -> bool {
         self.new_blob.bytes().all(|digit| digit == b'0')
     }

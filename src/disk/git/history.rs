@@ -132,7 +132,7 @@ impl<'a> GitHistory<'a> {
     }
 
     /// One side of a diff: the commit, or else the empty tree.
-    fn tree_of(&self, commit: &Option<CommitId>) -> GitResult<String> {
+    pub fn tree_of(&self, commit: &Option<CommitId>) -> GitResult<String> {
         match commit {
             Some(commit) => Ok(commit.to_string()),
             None => self.run_once(&["hash-object", "-t", "tree", "--stdin"]),

@@ -7,6 +7,7 @@ pub mod contents;
 mod diff;
 mod history;
 mod index;
+pub mod patch;
 mod reflog;
 mod repository;
 mod runner;

@@ -96,12 +96,21 @@ pub struct Tail {
 }
 
 impl Tail {
-    pub fn of(mut output: impl Read + Send + 'static) -> Self {
+    pub fn of(output: impl Read + Send + 'static) -> Self {
+        Self::watched(output, |_| {})
+    }
+
+    /// `observe` is given all of the output, piece by piece.
+    fn watched(
+        mut output: impl Read + Send + 'static,
+        mut observe: impl FnMut(&[u8]) + Send + 'static,
+    ) -> Self {
         let kept = Arc::new(Mutex::new(Vec::new()));
         let shared = Arc::clone(&kept);
         let reader = thread::spawn(move || {
             let mut chunk = [0; 8192];
             while let Ok(length @ 1..) = output.read(&mut chunk) {
+                observe(chunk.get(..length).unwrap_or_default());
                 let mut kept = shared.lock().unwrap_or_else(PoisonError::into_inner);
                 kept.extend(chunk.iter().take(length));
                 let excess = kept.len().saturating_sub(OUTPUT_KEPT);
@@ -145,10 +154,17 @@ impl Finished {
 }
 
 /// Runs the command with no input.
-pub fn run(
+pub fn run(command: Command, deadline: Instant, on_death: OnParentDeath) -> io::Result<Finished> {
+    watch(command, deadline, on_death, |_| {}, || {})
+}
+
+/// [`run`]. `observe` is given its output, and `meanwhile` is called often until it has ended.
+pub fn watch(
     mut command: Command,
     deadline: Instant,
     on_death: OnParentDeath,
+    observe: impl FnMut(&[u8]) + Send + 'static,
+    mut meanwhile: impl FnMut(),
 ) -> io::Result<Finished> {
     let (reader, writer) = io::pipe()?;
     command
@@ -158,8 +174,12 @@ pub fn run(
     let mut process = Tethered::spawn(&mut command, on_death)?;
     // This closes our copies of the pipe's writing end, so that the reader sees the output end.
     drop(command);
-    let output = Tail::of(reader);
-    let status = process.wait_until(deadline)?;
+    let output = Tail::watched(reader, observe);
+    let status = poll(deadline, || {
+        meanwhile();
+        process.child.try_wait().transpose()
+    })
+    .transpose()?;
     if status.is_some() {
         process.release();
     }

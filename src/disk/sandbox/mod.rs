@@ -36,6 +36,25 @@ pub struct Limits {
 }
 
 impl Limits {
+    /// For work in a copy of a checkout: the copy gets the original's limits, and the original can
+    /// no longer be written.
+    pub fn move_to(&mut self, original: &Path, copy: &Path) {
+        for paths in [
+            &mut self.read_only,
+            &mut self.unreadable,
+            &mut self.readable,
+        ] {
+            let inside = paths.iter().filter_map(|path| paths::below(original, path));
+            let moved: Vec<_> = inside
+                .map(|path| copy.join(path))
+                .filter(|path| path.exists())
+                .collect();
+            paths.extend(moved);
+        }
+        self.writable
+            .retain(|path| !paths::is_within(original, path));
+    }
+
     pub fn forbids_reading(&self, path: &Path) -> bool {
         let innermost = |folders: &[PathBuf]| {
             let around = folders

@@ -93,6 +93,14 @@ impl Row {
         }
     }
 
+    /// What was found or, if no column says that, the ID.
+    pub fn finding(&self) -> &str {
+        match self.cell(self.columns.finding) {
+            "" => &self.id,
+            finding => finding,
+        }
+    }
+
     /// The row for a person to read: "C1 (Commas break rows)".
     pub fn label(&self) -> String {
         match self.cell(self.columns.finding) {

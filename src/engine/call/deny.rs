@@ -57,6 +57,7 @@ fn explain(tamper: &Tamper, state: &State) -> Objection {
             Objection::new(Rule::OurFiles, say::preferences_are_persons())
         }
         Tamper::OurFile(name) => Objection::new(Rule::OurFiles, say::only_we_change(*name)),
+        Tamper::SigningKey => Objection::new(Rule::OurFiles, say::key_is_persons()),
         Tamper::Hooks => Objection::new(Rule::OurHooks, say::tampers_with_hooks()),
         Tamper::PeopleOnly(words) => Objection::new(
             Rule::PeopleOnly,

@@ -168,7 +168,12 @@ impl Call {
         }
         self.warn_of_scope(state, facts, out);
         confirm::note_repeated_skip(&mut state.sessions.current.notes, self);
-        let backup = backup::make(self, facts, out)?;
+        let backup = backup::make(
+            self,
+            Source::new(&facts.prefs, &state.workflows),
+            facts,
+            out,
+        )?;
         let case = Case::new(View { state, facts }, self, &edits);
         let concerns = confirm::concerns(&case, incoming, backup)?;
         if concerns.is_empty() {

@@ -20,7 +20,8 @@ use super::{
 use crate::config::{Preferences, Withheld};
 use crate::interview::{Cause, Owed};
 use crate::model::{
-    Actor, BypassReason, Channel, Event, Fact, Gate, Message, Need, SessionId, Time, WorkflowId,
+    Actor, BypassReason, Channel, Event, Fact, Gate, Job, Message, Need, SessionId, Time,
+    WorkflowId,
 };
 use crate::workflow::tests::{Repo, events, facts_without_git, usual_documents};
 use crate::workflow::{
@@ -139,6 +140,10 @@ impl World {
         match decision.outcome {
             Outcome::Verdict(verdict) => verdict,
             Outcome::Refused(error) => panic!("refused: {error:?}"),
+            Outcome::Awaits(Job::SignForPerson(_)) => {
+                self.facts.jobs.kept_key_signature = Fact::Loaded(Err("No key.".into()));
+                self.run(input)
+            }
             Outcome::Awaits(job) => panic!("awaits {job:?}"),
         }
     }

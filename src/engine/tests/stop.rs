@@ -7,7 +7,7 @@ use crate::engine::{CheckRun, Outcome, Stop, StopVerdict, View};
 use crate::model::time::DAY;
 use crate::model::{Barrier, Event, Fact, Gate, Job, Phase, SessionId};
 use crate::workflow::waivers::Waiver;
-use crate::workflow::{Checks, Hold, HoldKind, Owner, Progress};
+use crate::workflow::{Checks, CommandRun, Ending, Hold, HoldKind, Owner, Progress};
 
 const AT_GATE_1: Row = Row::Workflow(WorkflowRow::AtBarrier(Barrier::Gate(Gate::Spec)));
 
@@ -37,7 +37,18 @@ impl World {
         Self::working().with(|world| world.facts.prefs.verify.commands = vec!["make test".into()])
     }
 
-    fn run_checks(&mut self, outcome: Checks) {
+    fn run_checks(&mut self, ending: Ending) {
+        let run = CommandRun {
+            command: "make test".into(),
+            ending,
+            output: "no".into(),
+            results: Default::default(),
+        };
+        let outcome = Checks {
+            runs: vec![run],
+            ..Checks::default()
+        }
+        .into();
         let position = self.facts.position_of(self.workflow());
         self.facts.jobs.checks = Fact::Loaded(CheckRun { position, outcome });
     }
@@ -133,7 +144,7 @@ fn a_completion_waits_for_the_checks_and_counts_if_they_pass() {
         world.decide(&stop("TASK_COMPLETE")).outcome,
         Outcome::Awaits(Job::RunChecks)
     );
-    world.run_checks(Checks::Passed);
+    world.run_checks(Ending::Passed);
     assert!(matches!(
         world.run(&stop("TASK_COMPLETE")),
         StopVerdict::Block(_)
@@ -145,10 +156,7 @@ fn a_completion_waits_for_the_checks_and_counts_if_they_pass() {
 #[test]
 fn failed_checks_cost_an_attempt() {
     let mut world = World::with_checks();
-    world.run_checks(Checks::Failed {
-        command: "make test".into(),
-        output: "no".into(),
-    });
+    world.run_checks(Ending::Failed);
     assert!(matches!(
         world.run(&stop("TASK_COMPLETE")),
         StopVerdict::Block(_)
@@ -160,7 +168,7 @@ fn failed_checks_cost_an_attempt() {
 #[test]
 fn one_tasks_checks_do_not_count_for_the_next() {
     let mut world = World::with_checks();
-    world.run_checks(Checks::Passed);
+    world.run_checks(Ending::Passed);
     let world = world.with_workflow(|workflow| workflow.progress.done = 1);
     assert_eq!(
         world.decide(&stop("TASK_COMPLETE")).outcome,

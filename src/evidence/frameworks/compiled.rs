@@ -90,6 +90,7 @@ pub static CSHARP: Language = Language::new(Syntax::CSharp, &["cs"], &[
     row(Test, "[|, *Fact|*Theory|Test|TestCase|TestCaseSource|*TestMethod ]|(|,",
         "[Fact]", "[TestFixture]"),
     row(Setup, "[ SetUp|OneTimeSetUp|TestInitialize ]", "[SetUp]", "[TearDown]"),
+    row(SkipIf, "*Fact|*Theory ( .. SkipUnless|SkipWhen =", "[Fact(Skip = \"a\", SkipUnless = B)]", "[Fact(Skip = \"a\")]"),
     row(Skip, "*Fact|*Theory ( .. Skip =", "[Fact(Skip = \"later\")]", "[Fact(Timeout = 1)]"),
     row(Skip, "[|, Ignore|Explicit ]|(", "[Test, Ignore(\"later\")]", "[JsonIgnore]"),
     row(Skip, "Assert . Ignore|Inconclusive|Skip|Pass (", "Assert.Ignore()", "list.Skip(1)"),

@@ -109,18 +109,35 @@ impl Language {
 
     /// The language of a file that may hold tests or their helpers.
     pub fn of(path: &str) -> Option<&'static Self> {
-        let (stem, extension) = path.rsplit_once('.')?;
+        let (stem, _) = path.rsplit_once('.')?;
         if stem
             .split('/')
             .any(|folder| is_listed("node_modules vendor testdata", folder))
         {
             return None;
         }
-        let language = LANGUAGES
-            .into_iter()
-            .find(|language| language.extensions.contains(&extension))?;
+        let language = Self::by_extension(path)?;
         // Rust keeps tests in any source file.
         (language.syntax == Syntax::Rust || mentions_tests(stem)).then_some(language)
+    }
+
+    pub fn by_extension(path: &str) -> Option<&'static Self> {
+        let (_, extension) = path.rsplit_once('.')?;
+        LANGUAGES
+            .into_iter()
+            .find(|language| language.extensions.contains(&extension))
+    }
+
+    /// The name of each function that is declared.
+    pub fn functions<'t, 'a>(
+        &self,
+        tokens: &'t [Token<'a>],
+    ) -> impl Iterator<Item = &'t Token<'a>> {
+        let declarations = self
+            .matches(tokens)
+            .into_iter()
+            .filter(|found| found.role == Role::Function);
+        declarations.filter_map(|found| tokens.get(found.name))
     }
 
     /// False for a file that its language's runners pass over because of its name.

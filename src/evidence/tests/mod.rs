@@ -38,6 +38,9 @@ fn flags_in(prefix: &str, command: &str, files: &[FileChange]) -> Vec<String> {
         .collect();
     let flags = weakenings(&read, verification).into_iter().map(|flag| {
         let kind = match flag.kind {
+            WeakeningKind::Stub | WeakeningKind::Suppression | WeakeningKind::DetectsTests => {
+                "shortcut"
+            }
             WeakeningKind::TestRemoved => "removed",
             WeakeningKind::TestSkipped => "skipped",
             WeakeningKind::AssertionRemoved => "assertion",

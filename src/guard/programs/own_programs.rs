@@ -48,8 +48,9 @@ fn wants_help(args: Args) -> bool {
 fn is_for_people(operands: &[&str], args: Args) -> bool {
     match operands {
         ["doctor", ..] => args.values("--client").next().is_some(),
+        ["check", ..] => args.has("--run"),
         ["init", ..] => {
-            args.has("--fail-open --sandbox")
+            args.has("--fail-open --sandbox --ci")
                 || args.values("--preset").any(|preset| preset != "full")
         }
         [verb, ..] if !is_known(verb) => true,

@@ -2,8 +2,9 @@
 
 use super::{FileOp, Shell};
 use crate::guard::args::Args;
-use crate::guard::programs;
+use crate::guard::own_paths::names_signing_key;
 use crate::guard::words::{UNKNOWN, assignment};
+use crate::guard::{Tamper, programs};
 use crate::shell::{Lexer, Redirect, Token};
 
 /// A file that a command's output goes to.
@@ -43,6 +44,15 @@ impl Shell<'_> {
             self.assign_leading(words);
             return String::new();
         };
+        let signs_receipt = argv.iter().any(|word| word.ends_with("ssh-keygen"))
+            && argv.iter().any(|word| word.ends_with("ccc-receipt"))
+            && argv.iter().any(|word| word.ends_with("sign"));
+        if signs_receipt
+            || names_signing_key(input)
+            || argv.iter().any(|word| names_signing_key(word))
+        {
+            self.tamper(Tamper::SigningKey, "signing-key");
+        }
         let has_assignments = words.first().is_some_and(|word| assignment(word).is_some());
         let output = if !has_assignments {
             programs::run(self, Args(argv), input, wanted)
@@ -136,6 +146,9 @@ impl Shell<'_> {
                 } else {
                     self.unsplit(target)
                 };
+                if names_signing_key(&path) {
+                    self.tamper(Tamper::SigningKey, "signing-key");
+                }
                 match operator.trim_start_matches(|c: char| c.is_ascii_digit()) {
                     "<<<" => *input = path,
                     "<" => {

@@ -70,10 +70,6 @@ fn a_discard_says_what_would_be_lost() {
             files("", &[], Files::Tracked),
         ),
         (
-            "git switch --discard-changes main",
-            files("", &[], Files::All),
-        ),
-        (
             "cd src && git clean -fd",
             files("src", &["."], Files::Untracked),
         ),

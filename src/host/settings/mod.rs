@@ -263,6 +263,7 @@ impl Settings {
 
     /// Removes our hooks, and each group, event or `hooks` object that this leaves empty.
     pub fn uninstall(&mut self) {
+        self.allow_reading_key();
         let Some(Value::Object(events)) = self.0.get_mut("hooks") else {
             return;
         };
@@ -297,4 +298,35 @@ fn remove_ours(groups: &mut Vec<Value>) -> Option<usize> {
         _ => true,
     });
     Some(first)
+}
+
+/// No hook sees the agent's `Read` tool, so the host itself is to keep it off the signing key.
+const KEY_RULE: &str = "Read(~/.local/state/ccc-hook/keys/**)";
+
+impl Settings {
+    pub fn deny_reading_key(&mut self) {
+        if let Value::Object(permissions) = self.0.entry("permissions").or_insert(json!({}))
+            && let Value::Array(denied) = permissions.entry("deny").or_insert(json!([]))
+            && !denied.contains(&KEY_RULE.into())
+        {
+            denied.push(KEY_RULE.into());
+        }
+    }
+
+    fn allow_reading_key(&mut self) {
+        let Some(Value::Object(permissions)) = self.0.get_mut("permissions") else {
+            return;
+        };
+        if let Some(Value::Array(denied)) = permissions.get_mut("deny")
+            && let Some(index) = denied.iter().position(|rule| rule == KEY_RULE)
+        {
+            denied.remove(index);
+            if denied.is_empty() {
+                permissions.shift_remove("deny");
+            }
+            if permissions.is_empty() {
+                self.0.shift_remove("permissions");
+            }
+        }
+    }
 }

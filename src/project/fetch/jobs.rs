@@ -1,8 +1,10 @@
 //! The work that may take long or have effects. None of it runs under the lock.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use super::Fetcher;
+use super::report::change_of;
 use crate::disk::backup::Saved;
 use crate::disk::git::{Git, Repository};
 use crate::disk::{signing, simulation, stamps};
@@ -12,14 +14,29 @@ use crate::engine::{Backup, CheckRun, Facts, Sample};
 use crate::guard::is_generated;
 use crate::model::ref_update::{BranchCommand, BranchMoves, RefUpdate};
 use crate::model::{Error, Fact, Job, Result, text};
+use crate::project::experiments::Subject;
+use crate::project::fetch::WorkflowNeed;
 use crate::say;
+use crate::workflow::Checks;
 use crate::workflow::receipt::Signature;
+use crate::workflow::trial::Trial;
 
 impl Fetcher<'_> {
     /// Does the job, and keeps its result for every later round.
     pub fn run(&mut self, job: Job, facts: &Facts) -> Result<()> {
         match job {
             Job::RunChecks => self.cache.jobs.checks = Fact::Loaded(self.run_checks(facts)?),
+            Job::Experiment(key) => {
+                self.cache.jobs.trial = Fact::Loaded(self.experiment(key, facts)?)
+            }
+            Job::SignForPerson(line) => {
+                let signature = signing::sign_with_kept_key(&line).map(|signed| Signature {
+                    text: signed,
+                    of: text::digest(line),
+                });
+                self.cache.jobs.kept_key_signature =
+                    Fact::Loaded(signature.map_err(|error| error.cause));
+            }
             Job::Sign(line) => {
                 let signature = Signature {
                     text: signing::sign(&self.project.folder, &line)?,
@@ -55,13 +72,47 @@ impl Fetcher<'_> {
         }
         let workflow = self.state.workflows.require()?;
         let folder = self.work_folder(&workflow.place, &facts.here);
-        let outcome = self.project.run_checks(&facts.prefs, &folder.path)?;
+        let mut about = facts.about(workflow.id).clone();
+        self.fetch_about(workflow, WorkflowNeed::Inspection, facts, &mut about)?;
+        let outcome = Rc::new(Checks {
+            content: self.content(workflow, &about)?,
+            ..self.project.run_checks(&facts.prefs, &folder.path)?
+        });
         // The checks may have written files.
         self.cache.uncommitted.clear();
         Ok(CheckRun {
             position: facts.position_of(workflow),
             outcome,
         })
+    }
+
+    fn experiment(&mut self, key: String, facts: &Facts) -> Result<Trial> {
+        let workflow = self.state.workflows.require()?;
+        let mut about = facts.about(workflow.id).clone();
+        self.fetch_about(workflow, WorkflowNeed::ReportData, facts, &mut about)?;
+        let jobs = &self.cache.jobs;
+        let (Some(run), Some(data), None) = (
+            jobs.checks.if_loaded(),
+            about.report_data.if_loaded(),
+            jobs.trial.if_loaded(),
+        ) else {
+            return Err(Error::new(say::work_kept_changing(), say::try_again()));
+        };
+        let change = change_of(&about);
+        let fork = change.and_then(|change| change.span.from.as_ref());
+        let baseline = workflow.verification.baseline.as_ref();
+        let trial = self.project.experiment(&Subject {
+            prefs: &facts.prefs,
+            folder: &self.work_folder(&workflow.place, &facts.here).path,
+            change: self.history.as_ref().zip(change),
+            summary: &data.summary,
+            proofs: workflow.proofs.values().collect(),
+            checks: &run.outcome,
+            ran_before: baseline
+                .filter(|baseline| baseline.fork.as_ref() == fork)
+                .map(|baseline| baseline.tests),
+        })?;
+        Ok(Trial { of: key, ..trial })
     }
 
     /// `folder` is as a `Checkout` names it.

@@ -1,5 +1,6 @@
 //! Fetching the facts that the engine asks for.
 
+mod content;
 mod documents;
 mod inspection;
 mod jobs;
@@ -164,6 +165,9 @@ impl<'a> Fetcher<'a> {
                 about.weakenings =
                     Fact::Loaded(self.task_weakenings(workflow, about, &facts.prefs)?)
             }
+            WorkflowNeed::IgnoredSource => {
+                about.ignored_source = Fact::Loaded(self.ignored_source(&folder.path)?)
+            }
             WorkflowNeed::ApprovedTexts => {
                 about.approved_texts = Fact::Loaded(self.approved_texts(workflow))
             }
@@ -224,7 +228,9 @@ impl<'a> Fetcher<'a> {
 
 fn prerequisites(need: WorkflowNeed) -> &'static [WorkflowNeed] {
     match need {
-        WorkflowNeed::Documents | WorkflowNeed::TaskList => &[WorkflowNeed::Checkout],
+        WorkflowNeed::Documents | WorkflowNeed::TaskList | WorkflowNeed::IgnoredSource => {
+            &[WorkflowNeed::Checkout]
+        }
         WorkflowNeed::Inspection => &[WorkflowNeed::Documents, WorkflowNeed::Branch],
         WorkflowNeed::Weakenings | WorkflowNeed::ReportData => &[WorkflowNeed::Inspection],
         WorkflowNeed::Checkout

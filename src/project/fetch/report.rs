@@ -5,9 +5,10 @@ use std::collections::BTreeSet;
 use super::Fetcher;
 use crate::config::Preferences;
 use crate::disk::files;
-use crate::disk::git::{Git, GitHistory, contents};
+use crate::disk::git::Git;
 use crate::evidence::{self, FileChange, VerifyCommands, Weakening};
-use crate::model::{CommitId, Result, text};
+use crate::model::{Result, text};
+use crate::project::change::{ChangeReader, texts_at, weakenings};
 use crate::store;
 use crate::workflow::proofs::Proof;
 use crate::workflow::{Change, ChangeSummary, Inspection, ReportData, Workflow, WorkflowFacts};
@@ -25,16 +26,20 @@ impl Fetcher<'_> {
         {
             summary = match self.cache.summaries.get(&change.span) {
                 Some(known) => known.clone(),
-                None => summarise(history, change, self.verification(prefs))?,
+                None => ChangeReader::new(history, change, self.verification(prefs))?.summary()?,
             };
             self.cache
                 .summaries
                 .insert(change.span.clone(), summary.clone());
         }
+        let logged = store::history::of(self.project.root(), workflow)?;
         Ok(ReportData {
             summary,
-            logged: store::history::of(self.project.root(), workflow)?,
             lost_proofs: self.lost_proofs(workflow, about)?,
+            content: self.content(workflow, about)?.whole,
+            ignored_source: self.still_ignored(workflow, about),
+            ended_at: self.has_ended(workflow).then_some(logged.last_at),
+            logged,
         })
     }
 
@@ -51,7 +56,7 @@ impl Fetcher<'_> {
             if let Proof::Test { path, .. } = proof
                 && !self
                     .file_of_work(about, path)?
-                    .is_some_and(|text| proof.is_in(&text))
+                    .is_some_and(|text| proof.test_in(path, &text).is_some())
             {
                 lost.insert(key.clone());
             }
@@ -118,83 +123,9 @@ impl Fetcher<'_> {
     }
 }
 
-fn change_of(about: &WorkflowFacts) -> Option<&Change> {
+pub(super) fn change_of(about: &WorkflowFacts) -> Option<&Change> {
     about
         .inspection
         .if_loaded()
         .and_then(Inspection::known_change)
-}
-
-fn summarise(
-    history: &GitHistory,
-    change: &Change,
-    verification: VerifyCommands,
-) -> Result<ChangeSummary> {
-    let Some(head) = &change.span.to else {
-        return Ok(ChangeSummary::default());
-    };
-    let mut files = history.changed_files(&change.span)?;
-    files.retain(|file| change.diff.0.contains_key(&file.path));
-    let added = files.iter().map(|file| file.added).sum();
-    let removed = files.iter().map(|file| file.removed).sum();
-
-    files.retain(|file| evidence::needs_text(&file.path, verification));
-    let blobs: Vec<_> = files
-        .iter()
-        .flat_map(|file| [file.old_blob.clone(), file.new_blob.clone()])
-        .collect();
-    let mut texts = contents::texts(history.git(), &blobs)?.into_iter();
-    let mut changes = Vec::new();
-    for file in files {
-        let before = texts.next().flatten();
-        let after = texts.next().flatten();
-        // One that has grown too large to read has lost nothing that we can tell.
-        if after.is_some() || file.is_deleted() {
-            changes.push(FileChange {
-                path: file.path,
-                before,
-                after,
-            });
-        }
-    }
-    let weakenings = weakenings(changes, history.git(), head, verification)?;
-    Ok(ChangeSummary {
-        added,
-        removed,
-        weakenings,
-    })
-}
-
-/// The files that the checks start from are read too, from `commit`, since they show what else is
-/// run.
-fn weakenings(
-    mut changes: Vec<FileChange>,
-    git: &Git,
-    commit: &CommitId,
-    verification: VerifyCommands,
-) -> Result<Vec<Weakening>> {
-    let mut unchanged = evidence::check_entry_points(verification);
-    for change in &changes {
-        unchanged.remove(&change.path);
-    }
-    let unchanged: Vec<_> = unchanged.into_iter().collect();
-    let texts = texts_at(git, commit, &unchanged)?;
-    for (path, text) in unchanged.into_iter().zip(texts) {
-        if text.is_some() {
-            changes.push(FileChange {
-                path,
-                before: text.clone(),
-                after: text,
-            });
-        }
-    }
-    Ok(evidence::weakenings(&changes, verification))
-}
-
-fn texts_at(git: &Git, commit: &CommitId, paths: &[String]) -> Result<Vec<Option<String>>> {
-    let names: Vec<_> = paths
-        .iter()
-        .map(|path| format!("{commit}:{path}"))
-        .collect();
-    Ok(contents::texts(git, &names)?)
 }

@@ -1,6 +1,7 @@
 //! The rules about one workflow, applied to values: no file, no process.
 
 mod change;
+mod experiments;
 mod gates;
 mod owner;
 mod readiness;
@@ -77,12 +78,14 @@ impl Fixture {
             person_name: &Fact::Loaded(None),
             free_branch: Fact::Loaded(None),
             checks: Fact::NotLoaded,
+            trial: &Fact::NotLoaded,
             signature: &Fact::NotLoaded,
+            kept_key_signature: &Fact::NotLoaded,
         }
     }
 }
 
-/// Every fact but the report's is loaded.
+/// Every fact is loaded.
 pub fn facts_without_git() -> WorkflowFacts {
     WorkflowFacts {
         checkout: Fact::Loaded(WorkFolder {
@@ -97,7 +100,8 @@ pub fn facts_without_git() -> WorkflowFacts {
         inspection: Fact::Loaded(Inspection::default()),
         weakenings: Fact::Loaded(Vec::new()),
         approved_texts: Fact::Loaded([].into()),
-        report_data: Fact::NotLoaded,
+        ignored_source: Fact::Loaded(Vec::new()),
+        report_data: Fact::Loaded(Default::default()),
         has_runner: Fact::Loaded(false),
     }
 }

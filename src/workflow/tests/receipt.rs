@@ -5,6 +5,7 @@ use crate::model::{BypassReason, Diff, Gate, Message, Time, text};
 use crate::say;
 use crate::workflow::receipt::{self, Receipt, Signature};
 use crate::workflow::receipt_check::{self, Head};
+use crate::workflow::signing::Seal;
 use crate::workflow::{How, Pass, Stage, Workflow, binding};
 
 fn diff_of(path: &str) -> Diff {
@@ -36,6 +37,7 @@ fn faults(
 ) -> Vec<Message> {
     let head = Head {
         diff: &diff_of(changed),
+        summary: &Default::default(),
         file: &|_| Some(spec.into()),
     };
     receipt_check::faults(&receipt_of(workflow), &head, allowed)
@@ -49,21 +51,24 @@ fn a_receipt_is_read_back_as_it_was_written() {
         of: text::digest(receipt.line()),
         text: "c2lnbmVk".into(),
     };
-    let comment = receipt.comment(Some(&signature));
+    let comment = receipt.comment(&Seal {
+        by_own_key: Some(signature.clone()),
+        ..Seal::default()
+    });
     assert_eq!(comment.matches("-->").count(), 1);
 
     let description = format!("Adds the export.\n\n{comment}\nThanks!").replace('\n', "\r\n");
-    let found = receipt::find(&description).unwrap();
+    let found = receipt::find(&description).unwrap().unwrap();
     assert_eq!(found.line, receipt.line());
     assert_eq!(found.receipt, receipt);
-    assert_eq!(found.signature, Some(signature.text));
+    assert_eq!(found.signatures, [signature.text]);
 }
 
 #[test]
 fn a_description_must_have_exactly_one_receipt_that_is_not_quoted() {
-    let comment = receipt_of(&approved()).comment(None);
+    let comment = receipt_of(&approved()).comment(&Seal::default());
     let quoted = format!("> {}", comment.replace('\n', "\n> "));
-    assert_eq!(receipt::find(&quoted).unwrap_err().cause, say::no_receipt());
+    assert_eq!(receipt::find(&quoted), Ok(None));
     let twice = format!("{comment}\n{comment}");
     assert_eq!(
         receipt::find(&twice).unwrap_err().cause,

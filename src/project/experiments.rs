@@ -1,0 +1,185 @@
+//! Carrying out Gate 3's experiments, in a copy of the checkout.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use super::Project;
+use super::change::ChangeReader;
+use crate::config::Preferences;
+use crate::disk::checks::{Experiment, Runner};
+use crate::disk::copy::CheckoutCopy;
+use crate::disk::git::GitHistory;
+use crate::disk::scratch::Scratch;
+use crate::disk::{files, output};
+use crate::evidence::{Variant, Variants, VerifyCommands, WeakeningKind};
+use crate::model::{CommitId, Error, Message, Result, paths};
+use crate::say;
+use crate::workflow::experiments::{self, Laboratory, Material, Purpose, Run};
+use crate::workflow::proofs::Proof;
+use crate::workflow::trial::Trial;
+use crate::workflow::{Change, ChangeSummary, Checks, Ending};
+
+/// The checks and the experiments together must end before the host ends the hook.
+const HOOK_TIME: Duration = Duration::from_secs(3400);
+
+/// The work that is to be tried.
+pub struct Subject<'a> {
+    pub prefs: &'a Preferences,
+    /// The project's folder in the checkout that has it.
+    pub folder: &'a Path,
+    /// None without git.
+    pub change: Option<(&'a GitHistory<'a>, &'a Change)>,
+    pub summary: &'a ChangeSummary,
+    pub proofs: Vec<&'a Proof>,
+    /// Their run on the work itself, which passed.
+    pub checks: &'a Checks,
+    /// How many tests ran before the first task, if that is known of this base.
+    pub ran_before: Option<usize>,
+}
+
+impl Project {
+    pub fn experiment(&self, subject: &Subject) -> Result<Trial> {
+        let prefix = self.tree.prefix();
+        let verify = &subject.prefs.verify;
+        let mut sources = Vec::new();
+        for proof in &subject.proofs {
+            if let Some(path) = proof.path() {
+                let text = files::read_small(&subject.folder.join(path)).unwrap_or_default();
+                sources.push((*proof, format!("{prefix}{path}"), text));
+            }
+        }
+        let proofs: Vec<_> = sources
+            .iter()
+            .map(|(proof, path, text)| (proof.to_string(), proof.test_in(path, text)))
+            .collect();
+        let proof_files: Vec<_> = sources.iter().map(|(_, path, _)| path.as_str()).collect();
+
+        let mut files = Vec::new();
+        let mut commits = None;
+        if let Some((history, change)) = subject.change {
+            let verification = VerifyCommands {
+                commands: &verify.commands,
+                prefix,
+            };
+            files = ChangeReader::new(history, change, verification)?.files()?;
+            commits = change.span.from.as_ref().zip(change.span.to.as_ref());
+        }
+        let weakenings = subject.summary.weakenings.iter();
+        let settings = weakenings.filter(|found| found.kind == WeakeningKind::CheckChanged);
+        let settings: Vec<_> = settings.map(|found| found.path.as_str()).collect();
+        let variants = Variants::of(&files, &settings, &proof_files);
+
+        let material = Material {
+            proofs: &proofs,
+            results: &subject.checks.results(),
+            files: &files,
+            variants: match commits {
+                _ if !verify.experiments => Err(say::experiments_are_off()),
+                None => Err(say::no_base_to_try()),
+                Some(_) => Ok(&variants),
+            },
+            changes_checks: !settings.is_empty(),
+            ran_before: subject.ran_before,
+        };
+        let timeout = Duration::from_secs(verify.timeout_seconds);
+        let mut laboratory = InCopy {
+            project: self,
+            subject,
+            commits,
+            timeout,
+            deadline: Instant::now() + HOOK_TIME.saturating_sub(timeout),
+            made: None,
+        };
+        Ok(experiments::carry_out(&material, &mut laboratory))
+    }
+}
+
+struct InCopy<'a> {
+    project: &'a Project,
+    subject: &'a Subject<'a>,
+    /// The base and the head.
+    commits: Option<(&'a CommitId, &'a CommitId)>,
+    /// For one run, and for all of them.
+    timeout: Duration,
+    deadline: Instant,
+    /// One copy serves every run, so what it has built is built once.
+    made: Option<(CheckoutCopy, Scratch)>,
+}
+
+impl Laboratory for InCopy<'_> {
+    fn run(&mut self, purpose: Purpose, variant: &Variant, only: &[Vec<String>]) -> Run {
+        output::progress(&self.project.voice().say(&match purpose {
+            Purpose::OldTests => say::trying_old_tests(),
+            Purpose::OldSource => say::trying_old_source(),
+            Purpose::Control | Purpose::Canary => say::trying_the_copy(),
+        }));
+        let checks = self
+            .checks_on(variant, only)
+            .map_err(|error| self.without_paths(error))?;
+        for run in &checks.runs {
+            if run.output.contains("No space left on device") {
+                return Err(say::disk_is_full());
+            }
+            if run.ending == Ending::CutShort {
+                return Err(say::run_cut_short(&run.command, run.output.lines().last()));
+            }
+        }
+        let results = checks.results();
+        match results.fault {
+            Some(fault) => Err(fault),
+            None => Ok(results),
+        }
+    }
+}
+
+impl InCopy<'_> {
+    fn checks_on(&mut self, variant: &Variant, only: &[Vec<String>]) -> Result<Checks> {
+        let Subject { prefs, folder, .. } = *self.subject;
+        let tree = &self.project.tree;
+        let (Some((base, head)), Some(repository)) = (self.commits, tree.repository_at(folder))
+        else {
+            return Err(Error::new(say::no_base_to_try(), ""));
+        };
+        let (copy, scratch) = match &mut self.made {
+            Some(made) => made,
+            None => {
+                let scratch = Scratch::new()?;
+                let copy =
+                    CheckoutCopy::make(repository.top(), head, scratch.path(), self.deadline)?;
+                self.made.insert((copy, scratch))
+            }
+        };
+        copy.switch_to(variant, base)?;
+        let inside = copy.top().join(tree.prefix());
+        let sandbox = self.project.sandbox(prefs, folder, |limits| {
+            limits.move_to(repository.top(), copy.top());
+            limits.writable.retain(|path| path != repository.common());
+            limits.writable.push(scratch.path().to_owned());
+            limits.read_only.push(copy.top().join(".git"));
+        })?;
+        let runner = Runner {
+            folder: inside.components().as_path(),
+            deadline: self.deadline.min(Instant::now() + self.timeout),
+            sandbox: sandbox.as_ref(),
+            scratch: scratch.path(),
+            result_files: &prefs.verify.results,
+            variables: &copy.variables(tree.prefix()),
+            experiment: Some(Experiment { only }),
+        };
+        Ok(runner.run(&prefs.verify.commands))
+    }
+
+    /// A cause goes into the report, which names nothing outside the project.
+    fn without_paths(&self, error: Error) -> Message {
+        let cause = say::in_english(&error.cause);
+        let words = cause.trim_end_matches('.').split(' ').map(|word| {
+            let path = Path::new(word.trim_matches(['\'', '"', ':']));
+            match paths::below(self.subject.folder, path) {
+                Some(inside) => paths::slashed(&inside),
+                None if path.is_absolute() => "the copy".to_owned(),
+                None => word.to_owned(),
+            }
+        });
+        Message::join(words, " ")
+    }
+}

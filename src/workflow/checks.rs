@@ -1,0 +1,144 @@
+//! What came of a run of `verify.commands`, and the content on which they ran.
+
+use std::cmp::Ordering;
+
+use serde::{Deserialize, Serialize};
+
+use crate::evidence::results::Results;
+use crate::model::{Event, Tally, redact, text};
+
+/// How many failing tests are named after a command's output.
+const MAX_NAMED: usize = 10;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Checks {
+    /// In order, up to the first that failed.
+    pub runs: Vec<CommandRun>,
+    pub content: Content,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct CommandRun {
+    pub command: String,
+    pub ending: Ending,
+    /// The end of what it printed, and how it ended.
+    pub output: String,
+    pub results: Results,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    Passed,
+    Failed,
+    /// It could not be started, was killed, or ran out of time.
+    CutShort,
+}
+
+/// Digests of the work. They are the same before and after it is committed.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Content {
+    pub whole: String,
+    /// Without its tests.
+    pub source: String,
+}
+
+/// One command, as a report shows it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct CheckLine {
+    pub command: String,
+    /// None if it has not run on this content.
+    pub passed: Option<bool>,
+    pub tests: Option<Tally>,
+}
+
+/// A run, as the log has it.
+#[derive(Clone, Debug, Default)]
+pub struct LoggedChecks {
+    pub commands: Vec<String>,
+    /// How many of them passed.
+    pub passed: usize,
+    pub tests: Vec<Option<Tally>>,
+    pub content: String,
+}
+
+fn as_stored(command: &str) -> String {
+    redact::for_storage(command, 300)
+}
+
+impl Checks {
+    pub fn failure(&self) -> Option<&CommandRun> {
+        self.runs.iter().find(|run| run.ending != Ending::Passed)
+    }
+
+    /// Those of all the commands.
+    pub fn results(&self) -> Results {
+        let mut results = Results::default();
+        for run in &self.runs {
+            results.add(run.results.clone());
+        }
+        results
+    }
+
+    pub fn as_logged(&self, commands: &[String]) -> LoggedChecks {
+        LoggedChecks {
+            commands: commands.iter().map(|command| as_stored(command)).collect(),
+            passed: self
+                .runs
+                .iter()
+                .take_while(|run| run.ending == Ending::Passed)
+                .count(),
+            tests: self.runs.iter().map(|run| run.results.tally()).collect(),
+            content: self.content.whole.clone(),
+        }
+    }
+
+    pub fn event(&self, commands: &[String]) -> Event {
+        let LoggedChecks {
+            commands,
+            passed,
+            tests,
+            content,
+        } = self.as_logged(commands);
+        Event::ChecksRun {
+            commands,
+            passed,
+            tests,
+            content,
+        }
+    }
+}
+
+impl CommandRun {
+    /// Its output, and then the failing tests that this does not show.
+    pub fn explanation(&self) -> String {
+        let unseen = self
+            .results
+            .failures()
+            .filter(|test| !self.output.contains(test.name()));
+        let mut explanation = self.output.clone();
+        for test in unseen.take(MAX_NAMED) {
+            explanation += &format!(
+                "\nFailed: {} {}",
+                text::clip(&redact::secrets(&test.id()), 160),
+                test.message
+            );
+        }
+        explanation
+    }
+}
+
+impl LoggedChecks {
+    pub fn line_of(&self, command: &str) -> CheckLine {
+        let command = as_stored(command);
+        let index = self.commands.iter().position(|one| *one == command);
+        CheckLine {
+            passed: index.and_then(|index| match index.cmp(&self.passed) {
+                Ordering::Less => Some(true),
+                Ordering::Equal => Some(false),
+                Ordering::Greater => None,
+            }),
+            tests: index.and_then(|index| *self.tests.get(index)?),
+            command,
+        }
+    }
+}
