@@ -105,7 +105,7 @@ pub enum Command {
     Park(workflow::Park),
     /// Unpark the workflow, restart its loop, or hand it to this session (people only)
     #[command(after_help = "Example:\n  ccc-hook resume")]
-    Resume,
+    Resume(workflow::Resume),
     /// End the workflow, and any interview that is due (people only)
     #[command(after_help = "Example:\n  ccc-hook cancel")]
     Cancel,
@@ -198,7 +198,7 @@ impl Command {
             Self::Reject(reject) => reject.run(project, console),
             Self::Decide(decide) => decide.run(project, console),
             Self::Park(park) => park.run(project, console),
-            Self::Resume => workflow::resume(project, console),
+            Self::Resume(resume) => resume.run(project, console),
             Self::Cancel => workflow::cancel(project, console),
             Self::Skip(skip) => skip.run(project, console),
             Self::Assume(assume) => assume.run(project, console),
@@ -228,7 +228,7 @@ impl Command {
             | Self::Approve(_)
             | Self::Reject(_)
             | Self::Defer(_)
-            | Self::Resume
+            | Self::Resume(_)
             | Self::Skip(_)
             | Self::Allow(_) => true,
             _ => false,

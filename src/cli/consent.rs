@@ -5,6 +5,7 @@ use std::time::Duration;
 use clap::{Args, ValueEnum};
 
 use super::{Console, add_next_step, joined, required, tell_agent_next_step};
+use crate::disk::files;
 use crate::engine::{self, Command, LONGEST_SPAN, USUAL_SPAN};
 use crate::model::{Barrier, Channel, Error, Gate, Lane, Result};
 use crate::project::Project;
@@ -84,14 +85,19 @@ pub struct Reject {
     /// What to reject [default: whatever is due]
     #[arg(value_enum, ignore_case = true)]
     subject: Option<Subject>,
-    /// What the agent should change
+    /// What the agent should change; `-` reads it from standard input. At Gate 3 it becomes a task
     #[arg(long, value_name = "TEXT", required = true, num_args = 1..)]
     reason: Vec<String>,
 }
 
 impl Reject {
     pub fn run(&self, project: &Project, console: &mut Console) -> Result<()> {
-        let reason = required(&self.reason, "--reason")?;
+        let reason = match self.reason.as_slice() {
+            [dash] if dash == "-" && project.actor().channel == Channel::Terminal => {
+                required(&[files::read_stdin()?], "--reason")?
+            }
+            words => required(words, "--reason")?,
+        };
         let subject = self.subject.map(Into::into);
         console.decide(project, &Command::Reject { subject, reason })?;
         tell_agent_next_step(project, console)

@@ -144,9 +144,23 @@ pub fn pause(project: &Project, console: &mut Console) -> Result<()> {
     console.decide(project, &Command::Pause)
 }
 
-pub fn resume(project: &Project, console: &mut Console) -> Result<()> {
-    console.decide(project, &Command::Resume)?;
-    add_next_step(project, console)
+#[derive(Debug, Args)]
+pub struct Resume {
+    /// Your answer to the task that is blocked or, if none is, to those that were put off
+    #[arg(long, value_name = "TEXT", num_args = 1..)]
+    answer: Vec<String>,
+}
+
+impl Resume {
+    pub fn run(&self, project: &Project, console: &mut Console) -> Result<()> {
+        console.decide(
+            project,
+            &Command::Resume {
+                answer: joined(&self.answer),
+            },
+        )?;
+        add_next_step(project, console)
+    }
 }
 
 pub fn cancel(project: &Project, console: &mut Console) -> Result<()> {

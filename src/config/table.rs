@@ -118,6 +118,10 @@ preferences! {
         unsandboxed: bool = false, Flag, WhenOn,
         "Run them outside the sandbox, though the agent's shell is in one";
 
+    [worktree: Worktree]
+        setup: Vec<String> = Vec::new(), List, WhenExtended,
+            "Shell commands that make each new worktree of `run` ready, such as `npm ci`";
+
     [review: Review]
     gate2_require_consider: bool = false, Flag, Never,
         "Gate 2 also needs a decision on Consider rows";

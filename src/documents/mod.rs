@@ -32,6 +32,22 @@ pub fn can_be_document(path: &str) -> bool {
     is_prose(path) || is_task_master_list(path)
 }
 
+/// Whether the path says that this is a list of tasks. Any document may have boxes, a README too.
+pub fn is_named_as_list(path: &str) -> bool {
+    let path = path.to_lowercase();
+    [
+        "task",
+        "todo",
+        "plan",
+        "checklist",
+        "backlog",
+        "stories",
+        "prd",
+    ]
+    .iter()
+    .any(|word| path.contains(word))
+}
+
 /// Whether the document may be left out of the change that Gate 3 approves. One that steers an agent
 /// or a build may not.
 pub fn may_be_left_out(path: &str) -> bool {

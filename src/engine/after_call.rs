@@ -81,10 +81,9 @@ impl Input for AfterCall {
         }
         // The command that listed the tasks leaves the checks to this hook, since the agent's shell
         // may have a short timeout, or a sandbox.
-        let is_owner = state
-            .workflows
-            .subject()
-            .is_some_and(|workflow| workflow.owner.is(&state.sessions.id));
+        let is_owner = state.workflows.subject().is_some_and(|workflow| {
+            workflow.owner.is(&state.sessions.id) && !workflow.owner.is_runner()
+        });
         if is_command && is_owner {
             let (workflow, context) = facts.subject(state)?;
             verification::take_baseline(workflow, context, out)?;
@@ -164,13 +163,16 @@ impl AfterCall {
             });
         } else {
             let error = redact::for_storage(&text::one_line(text::head(error, 1000)), 120);
-            workflow.put_on_hold(
-                Hold::for_task(
-                    HoldKind::Paused,
-                    say::keeps_failing(self.id.summary(), count, error),
-                ),
-                out,
+            let task = workflow
+                .owner
+                .client(&state.sessions.id)
+                .and_then(|client| client.task);
+            let hold = Hold::for_task(
+                HoldKind::Paused,
+                say::keeps_failing(self.id.summary(), count, error),
             );
+            workflow.put_on_hold(Hold { task, ..hold }, out);
+            workflow.focus(task.unwrap_or_default());
             out.tell_agent(say::agent::stop_repeating());
         }
     }

@@ -55,11 +55,14 @@ pub fn can_be_lent(state: &State, facts: &Facts) -> bool {
         .any(|autonomy| autonomy.expires_at > facts.now)
 }
 
-/// Moves autonomy from the last owner to the runner's next client. Its expiry does not change.
+/// Moves autonomy from the last owner to the runner's next client. Clients that still work keep it
+/// too. Its expiry does not change.
 pub fn lend(state: &mut State, facts: &Facts, last: &Owner, client: &SessionId) {
     let mut found: Vec<_> = state.unclaimed_autonomy.take().into_iter().collect();
     for (id, session) in state.sessions.iter_mut() {
-        if last.binds(id) {
+        if last.client(id).is_some() {
+            found.extend(session.autonomy);
+        } else if last.binds(id) {
             found.extend(session.autonomy.take());
         }
     }

@@ -57,7 +57,7 @@ fn one_workflow(state: &mut State, facts: &Facts, id: WorkflowId, out: &mut Outb
     } else if workflow.is_in_force() {
         out.about(workflow.label(), |out| {
             binding::reconcile(workflow, context, out);
-            if workflow.owner.lease().is_some() && context.facts.has_runner == Fact::Loaded(false) {
+            if workflow.owner.is_runner() && context.facts.has_runner == Fact::Loaded(false) {
                 workflow.owner.end(Heir::None);
                 workflow.interrupt(say::runner_was_killed(), out);
             }
@@ -127,6 +127,7 @@ fn awaiting_a_branch<'a>(state: &'a State, facts: &Facts) -> Known<Option<&'a Wo
     let could_move = workflow.place.is_provisional()
         && !workflow.place.is_at(&facts.here)
         && workflow.phase() != Phase::Closure
+        && !workflow.owner.is_runner()
         && workflow.owner.binds(session);
     if !could_move {
         return Ok(None);

@@ -53,7 +53,9 @@ pub enum Command {
     Park {
         reason: String,
     },
-    Resume,
+    Resume {
+        answer: Option<String>,
+    },
     Cancel,
     Pause,
     Defer {
@@ -168,8 +170,16 @@ impl Input for Command {
             Self::Reject { subject, reason } => {
                 let consent = facts.consent(state, "reject")?;
                 let (workflow, context) = facts.subject_in_force(state)?;
-                let reason = redact::for_storage(reason, 1000).into();
-                approval::reject(workflow, context, consent, barrier(*subject), reason, out)?;
+                let named = barrier(*subject);
+                let due = named
+                    .or(workflow.due())
+                    .unwrap_or(Barrier::Gate(Gate::Merge));
+                if workflow.has_reached_gate_3() && due == Barrier::Gate(Gate::Merge) {
+                    approval::reject_as_task(workflow, context, consent, reason, out)?;
+                } else {
+                    let reason = redact::for_storage(reason, 1000).into();
+                    approval::reject(workflow, context, consent, named, reason, out)?;
+                }
             }
             Self::Decide { shorthand } => {
                 let consent = facts.consent(state, "decide")?;
@@ -181,9 +191,12 @@ impl Input for Command {
                 let (workflow, _) = facts.subject_in_force(state)?;
                 lifecycle::park(workflow, consent, reason, out);
             }
-            Self::Resume => {
+            Self::Resume { answer } => {
                 let consent = facts.consent(state, "resume")?;
                 let (workflow, context) = facts.subject(state)?;
+                if let Some(answer) = answer {
+                    lifecycle::answer(workflow, context, consent, answer, out)?;
+                }
                 lifecycle::resume(workflow, context, consent, out);
                 for (_, session) in state.sessions.iter_mut() {
                     session.confirmations.resolve();

@@ -84,7 +84,9 @@ fn inspection_at_gate_3(workflow: &Workflow) -> Option<Need> {
 }
 
 fn runner(workflow: &Workflow) -> Option<Need> {
-    workflow.owner.lease()?;
+    if !workflow.owner.is_runner() {
+        return None;
+    }
     Some(Need::Workflow(workflow.id, WorkflowNeed::HasRunner))
 }
 

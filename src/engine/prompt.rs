@@ -92,9 +92,14 @@ impl Prompt {
             return Ok(());
         }
         workflow.interruption = None;
+        let current = workflow.progress.task(workflow.progress.done);
+        let is_blocked = workflow.hold.as_ref().is_some_and(Hold::is_for_task)
+            && current.is_none_or(|task| !task.question.is_empty());
+        let answers = is_blocked && !self.request.is_question && !self.text.trim().is_empty();
         if self.request.halts {
             workflow.pause_on_request(say::you_said_to_stop(), out);
-        } else if self.says_continue() && workflow.hold.as_ref().is_some_and(Hold::ends_on_continue)
+        } else if (answers || self.says_continue())
+            && workflow.hold.as_ref().is_some_and(Hold::ends_on_continue)
         {
             workflow.hold = None;
             out.log(Event::WorkflowResumed);

@@ -33,8 +33,8 @@ impl Input for SessionStart {
             inherit(state, facts);
         }
         for workflow in state.workflows.bound_to_mut(&state.sessions.id) {
-            if let Owner::Client { lease, .. } = &mut workflow.owner {
-                lease.has_hooks = true;
+            if let Some(client) = workflow.owner.client_mut(&state.sessions.id) {
+                client.has_hooks = true;
             }
         }
         state
@@ -88,7 +88,7 @@ impl SessionStart {
             } else if view.is_runners_client() && !self.is_compacted {
                 // Its prompt says it all.
                 return Ok(());
-            } else if is_anothers && workflow.owner.lease().is_some() {
+            } else if is_anothers && workflow.owner.is_runner() {
                 out.tell_person(say::runner_has_it(title));
                 out.tell_agent(say::agent::leave_to_owner(title, phase));
                 return Ok(());

@@ -53,8 +53,8 @@ pub(super) struct Conversation {
 pub(super) enum Row {
     InterviewOwed,
     Workflow(WorkflowRow),
-    /// The runner takes it from here.
-    ClientIsDone,
+    /// The runner reads the signal, and takes it from there.
+    RunnersClient,
     NothingOwed,
 }
 
@@ -102,16 +102,13 @@ pub(super) fn row(view: View, conversation: Conversation) -> Row {
     if workflow.owner.is_vacant() && (is_for_here || workflow.owner.binds(session_id)) {
         return Row::Workflow(WorkflowRow::Unowned);
     }
+    if workflow.owner.client(session_id).is_some() {
+        return Row::RunnersClient;
+    }
     if !workflow.owner.is(session_id) || workflow.hold.is_some() {
         return Row::NothingOwed;
     }
-    if workflow
-        .owner
-        .lease()
-        .is_some_and(|lease| workflow.has_fulfilled(lease))
-    {
-        return Row::ClientIsDone;
-    }
+
     if workflow.is_stale(view.facts.now) {
         return Row::Workflow(WorkflowRow::Stale);
     }
@@ -202,7 +199,10 @@ impl Stop {
         let Some(workflow) = view.state.in_force() else {
             return Ok(());
         };
-        let is_heeded = matches!(row, Row::ClientIsDone | Row::Workflow(WorkflowRow::HasTask));
+        let is_heeded = matches!(
+            row,
+            Row::RunnersClient | Row::Workflow(WorkflowRow::HasTask)
+        );
         let signal = signal::read(&self.message, view.facts.prefs.replan.enabled);
         if is_heeded || signal.is_none() || !workflow.has_open_tasks() {
             return Ok(());
@@ -245,6 +245,13 @@ impl Stop {
             }
             let (row, context) = match (row, context) {
                 (Row::Workflow(row), Some(context)) => (row, context),
+                (Row::RunnersClient, _) => {
+                    let owner = &mut state.workflows.require_mut()?.owner;
+                    if let Some(client) = owner.client_mut(&state.sessions.id) {
+                        client.background = self.background;
+                    }
+                    return Ok(StopVerdict::LetStop);
+                }
                 (Row::InterviewOwed, _) => {
                     let instructions = view.interview_instructions().unwrap_or_default();
                     let turn = &mut state.sessions.current.notes.turn;

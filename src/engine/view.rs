@@ -63,7 +63,7 @@ impl<'a> View<'a> {
         self.state
             .workflows
             .bound_to(session)
-            .any(|workflow| workflow.owner.lease().is_some())
+            .any(|workflow| workflow.owner.is_runner())
     }
 
     /// Why the loop makes no progress, though it is not paused.

@@ -35,7 +35,7 @@ pub fn assertions(source: &Source, matches: &[Match]) -> Vec<(usize, Option<Snip
     for (index, at) in positions.iter().copied().enumerate() {
         let next = positions.get(index + 1).copied().unwrap_or(tokens.len());
         let end = statement_end(tokens, at, next);
-        if is_tautology(source.slice(at..end)) {
+        if is_tautology(source.slice(at..end)) || lacks_matcher(source, at) {
             assertions.push((at, None));
         } else {
             let range = go_condition(source, at).unwrap_or_else(|| line_start(tokens, at)..end);
@@ -45,6 +45,21 @@ pub fn assertions(source: &Source, matches: &[Match]) -> Vec<(usize, Option<Snip
         earliest = end;
     }
     assertions
+}
+
+/// With nothing after it, JavaScript's `expect(total === 3)` checks nothing.
+fn lacks_matcher(source: &Source, at: usize) -> bool {
+    let [expect, open] = source.slice(at..at + 2) else {
+        return false;
+    };
+    source.syntax == Syntax::JavaScript
+        && expect.is(&["expect"])
+        && open.is(&["("])
+        && !before(source.tokens, at).is_some_and(|token| token.is(&[".", "=", "return"]))
+        && !source
+            .tokens
+            .get(open.partner + 1)
+            .is_some_and(|next| next.is(&["."]))
 }
 
 /// In `if total != 1 { t.Error("...") }`, the assertion is the condition and not the message.
@@ -78,6 +93,7 @@ fn is_tautology(tokens: &[Token]) -> bool {
     if has_or_true {
         return true;
     }
+
     let compares = tokens
         .iter()
         .any(|token| token.is(&["=="]) || is_comparison(token));

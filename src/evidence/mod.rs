@@ -44,7 +44,7 @@ pub use checks::check_entry_points;
 pub use lost_tests::{file_with, lost_tests};
 pub use named_test::NamedTest;
 pub use test_code::{Split, is_test_file};
-pub use variants::{Variant, Variants, Version};
+pub use variants::{NONSENSE, Variant, Variants, Version, is_manifest};
 
 use crate::model::text::is_listed;
 

@@ -113,7 +113,10 @@ impl<'a> NamedTest<'a> {
             .assertions
             .iter()
             .any(|assertion| !is_about_existence(assertion));
-        Some(has_own || self.helpers.assertion_count(&case.calls) > 0)
+        Some(
+            (has_own && !escapes_its_assertions(case))
+                || self.helpers.assertion_count(&case.calls) > 0,
+        )
     }
 
     /// Whether it uses one of these names, itself or through a helper of its file.
@@ -195,6 +198,47 @@ fn is_title_of(title: &str, name: &str) -> bool {
             .is_some_and(|(_, end)| name.ends_with(&format!(" {end}"))),
         None => name == title || name.ends_with(&format!(" > {title}")),
     }
+}
+
+/// Whether the test may return before its first assertion, or catches the failure of its last.
+fn escapes_its_assertions(case: &Case) -> bool {
+    let has =
+        |line: &Snippet, words: &[&str]| words.iter().any(|word| line.words.contains(&hash(word)));
+    let asserts = |line: &Snippet| {
+        let starts = case
+            .assertions
+            .iter()
+            .filter_map(|assertion| assertion.words.get(..2));
+        starts
+            .into_iter()
+            .any(|start| line.words.windows(2).any(|pair| pair == start))
+    };
+    let (Some(first), Some(last)) = (
+        case.lines.iter().position(asserts),
+        case.lines.iter().rposition(asserts),
+    ) else {
+        return false;
+    };
+    let (before, rest) = case.lines.split_at(first);
+    let from_last = case.lines.get(last..).unwrap_or_default();
+    let returns_early = before
+        .iter()
+        .any(|line| line.words.last() == Some(&hash("return")));
+    // A handler that comes first has the assertions in it.
+    let has_handler = |lines: &[Snippet]| {
+        lines
+            .iter()
+            .any(|line| has(line, &["except", "catch", "rescue"]))
+    };
+    let swallows = has_handler(from_last)
+        && !has_handler(before)
+        && !rest.iter().any(|line| {
+            has(
+                line,
+                &["raise", "throw", "fail", "done", "reject", "rejects"],
+            )
+        });
+    returns_early || swallows
 }
 
 /// Any stub passes such an assertion.

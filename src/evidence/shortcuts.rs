@@ -34,7 +34,7 @@ const SIGNS: [(WeakeningKind, Place, &str); 6] = [
     (WeakeningKind::Suppression, Place::Code, "#[allow( #![allow( #[coverage(off) @suppresswarnings @suppress( \
         [excludefromcodecoverage"),
     (WeakeningKind::DetectsTests, Place::CodeOrString, "pytest_current_test \"pytest_version\" \
-        \"pytest\"insys. \"unittest\"insys. sys.modules.get(\"pytest\" jest_worker_id env.vitest \
+        pytest\"insys. \"unittest\"insys. sys.modules.get(\"pytest\" jest_worker_id env.vitest \
         env[\"vitest node_test_context env===\"test\" env==\"test\" env!==\"test\" env!=\"test\" \
         mode===\"test\" mode!==\"test\" typeofjest typeofvi= typeofvi! __vitest cfg!(test) \
         cfg!(not(test cfg(not(test)) testing.testing() lookup(\"test.v\" rails.env.test?"),

@@ -13,7 +13,7 @@ const MANIFESTS: &str = "Cargo.toml Cargo.lock go.mod go.sum package.json packag
     pnpm-lock.yaml yarn.lock uv.lock poetry.lock Gemfile Gemfile.lock";
 
 /// No language reads this as code.
-const NONSENSE: &str = ")]} this file is broken on purpose '\"\n";
+pub const NONSENSE: &str = ")]} this file is broken on purpose '\"\n";
 
 /// How a file differs from what the change made of it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -45,11 +45,11 @@ impl Variants {
         let mut old_names = HashSet::new();
         for file in files {
             let path = file.path.as_str();
-            let name = path.rsplit('/').next().unwrap_or(path);
+
             let holds_proof = proofs.contains(&path) && !path.ends_with(".rs");
             if is_test_file(path) || holds_proof || settings.contains(&path) {
                 variants.old_tests.insert(path.into(), Version::OfBase);
-            } else if !is_listed(MANIFESTS, name) {
+            } else if !is_manifest(path) {
                 let before = Split::of(path, file.before.as_deref().unwrap_or_default());
                 let after = Split::of(path, file.after.as_deref().unwrap_or_default());
                 old_names.extend(declared_names(path, &before.source));
@@ -80,6 +80,11 @@ impl Variants {
                 .insert(path.clone(), Version::Text(NONSENSE.into()));
         }
     }
+}
+
+/// Whether the file says which packages are to be installed.
+pub fn is_manifest(path: &str) -> bool {
+    is_listed(MANIFESTS, path.rsplit('/').next().unwrap_or(path))
 }
 
 fn joined(source: &Split, tests: &Split) -> Version {

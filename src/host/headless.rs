@@ -71,14 +71,26 @@ pub fn prompt(words: &str) -> String {
 pub enum ClientEvent {
     /// It has answered the greeting.
     Ready,
-    /// The agent has called a tool, described in a few words.
-    Doing(String),
+    /// A part of one of the model's replies.
+    Reply(Reply),
     /// The client is trying a request again by itself, for this cause.
     Retrying(String),
     /// A usage limit applies until this time.
     LimitedUntil(Time),
     TurnEnded(Turn),
     Other,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Reply {
+    /// The same for each part.
+    pub id: String,
+    /// The tool that it calls, in a few words.
+    pub doing: Option<String>,
+    /// What the whole reply may have cost. The client itself says that only when a turn ends.
+    pub estimated_dollars: f64,
+    /// If it stands for a failed request, the kind of the failure.
+    pub error: String,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -93,7 +105,8 @@ pub struct Turn {
 /// The texts are the client's, on one line.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Outcome {
-    Answered,
+    /// With the agent's last message.
+    Answered(String),
     /// A rate limit, an overload or a network fault.
     TransientError(String),
     /// A bad key, no credit, or a request that will never be served.
@@ -128,7 +141,14 @@ pub fn read(line: &[u8]) -> Option<ClientEvent> {
     let event = match line.kind.as_str() {
         "" => return None,
         "control_response" => Some(ClientEvent::Ready),
-        "assistant" => last_tool_call(&line.message).map(ClientEvent::Doing),
+        "assistant" => Some(ClientEvent::Reply(Reply {
+            id: json::string(&line.message, "id")
+                .unwrap_or_default()
+                .to_owned(),
+            doing: last_tool_call(&line.message),
+            estimated_dollars: estimated_cost(&line.message),
+            error: short_text(&line.error),
+        })),
         "system" if line.subtype == "api_retry" => Some(ClientEvent::Retrying(
             short_text(&line.error).replace('_', " "),
         )),
@@ -159,8 +179,43 @@ fn last_tool_call(message: &Value) -> Option<String> {
     Some(format!("{tool} {subject}").trim_end().to_owned())
 }
 
+/// From the list prices of a million tokens of input. Output costs five times as much.
+fn estimated_cost(message: &Value) -> f64 {
+    const WEIGHTS: [(&str, f64); 4] = [
+        ("input_tokens", 1.0),
+        ("cache_creation_input_tokens", 1.25),
+        ("cache_read_input_tokens", 0.1),
+        ("output_tokens", 5.0),
+    ];
+    let price = match json::string(message, "model").unwrap_or_default() {
+        model if model.contains("haiku") => 1.0,
+        model if model.contains("sonnet") => 3.0,
+        _ => 5.0,
+    };
+    let tokens = WEIGHTS
+        .iter()
+        .filter_map(|(name, weight)| Some(message.get("usage")?.get(name)?.as_f64()? * weight));
+    tokens.sum::<f64>() * price / 1e6
+}
+
+impl Outcome {
+    /// A failure without a status looks like one of the network. `error` is the kind that the reply
+    /// before it gave, which may show that waiting would not help.
+    pub fn given(self, error: &str) -> Self {
+        match (self, error) {
+            (Self::TransientError(cause), "invalid_request" | "max_output_tokens") => {
+                Self::Other(cause)
+            }
+            (Self::TransientError(cause), "cloud_credential_error") => Self::PermanentError(cause),
+            (outcome, _) => outcome,
+        }
+    }
+}
+
 fn limit_reset(limit: &Value) -> Option<Time> {
-    if json::string(limit, "status") != Some("rejected") {
+    let is_paid_for =
+        json::string(limit, "overageStatus").is_some_and(|status| status.starts_with("allowed"));
+    if json::string(limit, "status") != Some("rejected") || is_paid_for {
         return None;
     }
     let seconds = limit.get("resetsAt")?.as_u64()?;
@@ -183,7 +238,7 @@ fn turn(line: &Line) -> Turn {
 /// The `subtype` says "success" after an API error, so it is not read.
 fn outcome_of(line: &Line) -> Outcome {
     if line.is_error != true {
-        return Outcome::Answered;
+        return Outcome::Answered(line.result.as_str().unwrap_or_default().to_owned());
     }
     let cause = match line.errors.get(0) {
         Some(error) if line.result.is_null() => short_text(error),
@@ -195,6 +250,7 @@ fn outcome_of(line: &Line) -> Outcome {
     ) {
         (Some("prompt_too_long"), _) => Outcome::ContextFull,
         (Some("budget_exhausted"), _) => Outcome::OutOfBudget,
+        (Some("image_error"), _) => Outcome::Other(cause),
         (_, Some(408 | 409 | 429 | 500..)) => Outcome::TransientError(cause),
         // Without a status, the request either got no answer or was never sent for lack of a key.
         (Some("api_error"), None) if !cause.contains("/login") => Outcome::TransientError(cause),

@@ -205,7 +205,13 @@ impl<'a> Payload<'a> {
     }
 
     pub fn stop(&self) -> Stop {
-        let background: Vec<Value> = self.get("background_tasks").unwrap_or_default();
+        let mut background: Vec<Value> = self.get("background_tasks").unwrap_or_default();
+        let wakeups: Vec<Value> = self.get("session_crons").unwrap_or_default();
+        background.extend(
+            wakeups
+                .iter()
+                .map(|_| serde_json::json!({"status": "running"})),
+        );
         Stop {
             message: self.last_assistant_message().unwrap_or_default(),
             again: self.get("stop_hook_active").unwrap_or_default(),

@@ -152,6 +152,8 @@ pub struct Work {
     pub attempts: u32,
     /// From the top of the repository; none if git cannot tell.
     pub files: Option<Vec<String>>,
+    /// What its agent said of it at the end, under the runner.
+    pub account: Option<String>,
 }
 
 /// A gate, an interview or a task that was passed over, and why.

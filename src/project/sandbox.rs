@@ -1,5 +1,6 @@
 //! Running the checks where the agent's own commands would run.
 
+use std::ffi::OsString;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -31,6 +32,20 @@ impl Project {
 
     /// Runs `verify.commands` in `folder`. The agent wrote what they run, so they get its limits.
     pub fn run_checks(&self, prefs: &Preferences, folder: &Path) -> Result<Checks> {
+        self.run_commands(&prefs.verify.commands, prefs, folder, &[])
+    }
+
+    /// Runs these as it would the checks, with more variables.
+    pub fn run_commands(
+        &self,
+        commands: &[String],
+        prefs: &Preferences,
+        folder: &Path,
+        variables: &[(OsString, OsString)],
+    ) -> Result<Checks> {
+        if commands.is_empty() {
+            return Ok(Checks::default());
+        }
         let scratch = Scratch::new()?;
         let sandbox = self.sandbox(prefs, folder, |limits| {
             limits.writable.push(scratch.path().to_owned())
@@ -41,10 +56,10 @@ impl Project {
             sandbox: sandbox.as_ref(),
             scratch: scratch.path(),
             result_files: &prefs.verify.results,
-            variables: &[],
+            variables,
             experiment: None,
         };
-        Ok(runner.run(&prefs.verify.commands))
+        Ok(runner.run(commands))
     }
 
     /// None if the checks are to run without one. `adjust` adds to the limits of `folder`.
@@ -78,6 +93,10 @@ impl Project {
             limits
                 .read_only
                 .extend([git.join("hooks"), git.join("config")]);
+            // In a worktree this file says where the hooks and the settings are.
+            if folder.join(".git").is_file() {
+                limits.read_only.push(folder.join(".git"));
+            }
         }
         // An empty stand-in for the state would read as a damaged one.
         limits

@@ -1,5 +1,6 @@
 //! One process of the client. It never outlives the runner, and no amount of its output costs memory.
 
+use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
@@ -8,14 +9,16 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::disk::process::orphans::Orphans;
-use crate::disk::process::{self, OnParentDeath, Tail, Tethered};
+use crate::disk::process::{self, OnParentDeath, Tail, Tethered, orphans};
 use crate::host::headless::{self, ClientEvent};
 use crate::model::{Error, Message, Result, redact, text};
 use crate::say;
 
 /// A longer line is a tool's output, of which we need nothing.
 const MAX_LINE: u64 = 2 * 1024 * 1024;
+
+/// All that a client starts inherits this, and is known by it.
+const MARK_VARIABLE: &str = "CCC_CLIENT";
 
 pub struct Program {
     path: PathBuf,
@@ -58,12 +61,21 @@ impl Program {
         })
     }
 
-    pub fn start(&self, ours: &[String], folder: &Path, lock: Option<File>) -> io::Result<Client> {
+    pub fn start(
+        &self,
+        ours: &[String],
+        folder: &Path,
+        variables: &[(OsString, OsString)],
+        lock: &File,
+    ) -> io::Result<Client> {
         let mut command = Command::new(&self.path);
         command.args(ours).args(&self.arguments).current_dir(folder);
-        let orphans = Orphans::adopt();
+        let mark = uuid::Uuid::new_v4().to_string();
+        command
+            .envs(variables.iter().cloned())
+            .env(MARK_VARIABLE, &mark);
         let on_death = OnParentDeath {
-            inherited_lock: lock,
+            inherited_lock: Some(lock.try_clone()?),
             grace: Duration::ZERO,
         };
         let mut process = Tethered::spawn(
@@ -79,7 +91,7 @@ impl Program {
         thread::spawn(move || pass_on(output, &sender));
         Ok(Client {
             process,
-            orphans,
+            mark,
             event,
             errors: Tail::of(errors),
         })
@@ -120,7 +132,8 @@ fn pass_on(output: impl Read, sender: &SyncSender<ClientEvent>) -> io::Result<()
 
 pub struct Client {
     process: Tethered,
-    orphans: Orphans,
+    /// The value of [`MARK_VARIABLE`].
+    mark: String,
     event: Receiver<ClientEvent>,
     errors: Tail,
 }
@@ -170,7 +183,7 @@ impl Client {
         let has_tidied_up = is_idle && self.close().is_some_and(|status| status.code().is_some());
         drop(self.process);
         if !has_tidied_up {
-            self.orphans.end();
+            orphans::end_all_with(&format!("{MARK_VARIABLE}={}", self.mark));
         }
     }
 

@@ -1,30 +1,50 @@
-//! The runner: it carries out the engine's orders, one after another, with a fresh client for each
-//! task. The hooks enforce in those clients as they do anywhere.
+//! The runner: a fresh client for each task, in a worktree of its own. The hooks enforce in those
+//! clients as they do anywhere.
+//!
+//! | Module | Does |
+//! |---|---|
+//! | `dispatch` | Carries out the engine's orders, and starts a thread for each job |
+//! | `job` | Sees one client through its task |
+//! | `site` | Gets the folder ready in which a job works |
+//! | `preflight` | Makes sure, before any work, that the checks and git work there |
+//! | `delivery` | Commits a task's work, verifies it and lands it |
+//! | `line` | The straight line of finished tasks, and its way onto the branch |
 
+mod budget;
 mod client;
-mod client_session;
+mod delivery;
+mod dispatch;
+mod documents;
 mod interrupt;
+mod job;
+mod line;
+mod obstacles;
+mod preflight;
+mod site;
 
-use std::collections::BTreeSet;
 use std::path::PathBuf;
+use std::sync::atomic::AtomicBool;
+use std::sync::mpsc::{self, Sender};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use client::Program;
-use client_session::{ClientOutcome, ClientSession};
-use interrupt::Interrupt;
+pub use site::suggested_setup;
 
-use crate::disk::git::commit::Index;
-use crate::disk::git::{Git, GitError, Repository};
+use self::budget::Budget;
+use self::client::Program;
+use self::interrupt::Interrupt;
+use crate::config::Preferences;
 use crate::disk::output;
-use crate::engine::run::{NextOrder, Order, RunEvent};
-use crate::engine::{Caller, Input, Target, View, needs};
-use crate::host::{headless, reply};
-use crate::model::{Actor, Barrier, Decided, Error, Message, Result, SessionId};
+use crate::engine::{
+    Caller, ClientReport, ClientStep, Input, Next, Target, View, WorkOrder, Workplace, needs,
+};
+use crate::host::reply;
+use crate::model::{Actor, Decided, Error, Message, Result, SessionId};
 use crate::project::{Invocation, Project};
 use crate::say::{self, Voice};
 use crate::store::RunLock;
-use crate::workflow::{TaskFiles, Workflow};
+use crate::workflow::Workflow;
 
 pub struct Options {
     /// In dollars.
@@ -34,7 +54,8 @@ pub struct Options {
     pub keeps_going: bool,
     /// The run stays at a barrier until it is approved.
     pub waits: bool,
-    pub commits: bool,
+    pub workplace: Workplace,
+    pub jobs: usize,
     pub client: Option<PathBuf>,
     pub client_arguments: Vec<String>,
 }
@@ -43,12 +64,9 @@ pub struct Options {
 pub trait Display {
     /// Something that has happened.
     fn line(&mut self, tone: Tone, message: &Message);
-
-    /// What is going on now.
-    fn doing(&mut self, what: &Message);
-
-    /// How far the run has come.
-    fn position(&mut self, position: &Message);
+    /// What a job is at, and what it is doing now.
+    fn job(&mut self, session: &SessionId, position: &Message, doing: &Message);
+    fn job_ended(&mut self, session: &SessionId);
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -89,10 +107,46 @@ impl Stopped {
     }
 }
 
-impl From<Error> for Stopped {
-    fn from(error: Error) -> Self {
-        Self::by(error.into())
+impl<Cause: Into<Error>> From<Cause> for Stopped {
+    fn from(cause: Cause) -> Self {
+        Self::by(cause.into().into())
     }
+}
+
+/// What any thread has to tell the one that shows the run.
+enum News {
+    Line(Tone, Message),
+    Doing {
+        session: SessionId,
+        position: Message,
+        doing: Message,
+    },
+    JobEnded(SessionId),
+    RunEnded,
+}
+
+/// What all the threads of one run share.
+struct Run<'a> {
+    options: &'a Options,
+    cwd: PathBuf,
+    caller: Caller,
+    voice: Voice,
+    program: Program,
+    lock: RunLock,
+    interrupt: Interrupt,
+    deadline: Option<Instant>,
+    news: Sender<News>,
+    budget: Mutex<Budget>,
+    /// No client begins before this, since the API would turn it away.
+    limited_until: Mutex<Instant>,
+    /// Held by whoever adds to the line of finished tasks.
+    line: Mutex<()>,
+    /// Held while a worktree is added or removed.
+    worktrees: Mutex<()>,
+    /// The checks are known to have passed without the open tasks.
+    has_passed: AtomicBool,
+    /// A job has met what stops them all.
+    is_stopping: AtomicBool,
 }
 
 /// Works through the workflow's tasks. The error is why it could not begin.
@@ -113,15 +167,9 @@ pub fn run(
             say::pause_that_one(),
         ));
     };
-    let prefs = project.read(needs::nothing, |view| Ok(view.facts.prefs.clone()))?;
-    let mut max_silence = Duration::from_secs(prefs.execution.max_silence_seconds);
-    // The client says nothing while its Stop hook runs the checks.
-    if !prefs.verify.commands.is_empty() {
-        max_silence += Duration::from_secs(prefs.verify.timeout_seconds);
-    }
-    let runner = Runner {
+    let (news, inbox) = mpsc::channel();
+    let run = Run {
         options,
-        display,
         cwd: project.cwd.clone(),
         caller: Caller {
             target: Target::Workflow(workflow.id),
@@ -134,108 +182,48 @@ pub fn run(
         deadline: options
             .max_time
             .and_then(|span| Instant::now().checked_add(span)),
-        max_silence,
-        dollars: 0.0,
-        api_faults_in_a_row: 0,
-        refused_tools: BTreeSet::new(),
+        news,
+        budget: Mutex::new(Budget::new(options.max_cost)),
+        limited_until: Mutex::new(Instant::now()),
+        line: Mutex::default(),
+        worktrees: Mutex::default(),
+        has_passed: AtomicBool::new(false),
+        is_stopping: AtomicBool::new(false),
     };
-    let outcome = runner.drive();
+    let workflow = workflow.id;
+    let outcome = thread::scope(|threads| {
+        let dispatcher = threads.spawn(|| {
+            let outcome = dispatch::drive(&run, workflow);
+            run.tell(News::RunEnded);
+            outcome
+        });
+        for news in inbox {
+            match news {
+                News::Line(tone, words) => display.line(tone, &words),
+                News::Doing {
+                    session,
+                    position,
+                    doing,
+                } => display.job(&session, &position, &doing),
+                News::JobEnded(session) => display.job_ended(&session),
+                News::RunEnded => break,
+            }
+        }
+        dispatcher
+            .join()
+            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    });
     let (RunOutcome::Finished(words) | RunOutcome::Stopped(words)) = &outcome;
     output::signal_terminal(&reply::notification(&project.voice().say(words)));
     Ok(outcome)
 }
 
-struct Runner<'a> {
-    options: &'a Options,
-    display: &'a mut dyn Display,
-    cwd: PathBuf,
-    caller: Caller,
-    voice: Voice,
-    program: Program,
-    lock: RunLock,
-    interrupt: Interrupt,
-    deadline: Option<Instant>,
-    /// How long a client may say nothing.
-    max_silence: Duration,
-    /// What the clients that have ended cost.
-    dollars: f64,
-    api_faults_in_a_row: u32,
-    /// The tools that the last client was not permitted to use.
-    refused_tools: BTreeSet<String>,
+/// A panic ends the process, so no lock is ever left poisoned.
+fn held<T>(lock: &Mutex<T>) -> MutexGuard<'_, T> {
+    lock.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-impl Runner<'_> {
-    fn drive(mut self) -> RunOutcome {
-        match self.follow_orders() {
-            Ok(words) => {
-                self.record_end(&words, None);
-                RunOutcome::Finished(words)
-            }
-            Err(_) if self.workflow() == Ok(None) => RunOutcome::Stopped(say::run_lost_workflow()),
-            Err(Stopped {
-                words,
-                is_on_record,
-            }) => {
-                let cause = (!is_on_record).then(|| words.clone());
-                self.record_end(&words, cause);
-                RunOutcome::Stopped(words)
-            }
-        }
-    }
-
-    /// Returns the run's last word, once no task is open.
-    fn follow_orders(&mut self) -> Result<Message, Stopped> {
-        self.decide(&RunEvent::Started)?;
-        if let Some(workflow) = self.workflow()?
-            && workflow.place.is_on_base()
-        {
-            self.display
-                .line(Tone::Warning, &say::run_on_base(workflow.place.branch()));
-        }
-        loop {
-            let next = NextOrder {
-                session: SessionId::new(uuid::Uuid::new_v4()),
-                commits: self.options.commits,
-                keeps_going: self.options.keeps_going,
-            };
-            match self.decide(&next)? {
-                Order::Commit(task) => self.commit(&task)?,
-                Order::Stash(task) => self.stash(&task)?,
-                Order::Work(prompt) => self.work(&next.session, &prompt)?,
-                Order::Await(barrier, words) if self.options.waits => {
-                    self.await_person(barrier, &words)?
-                }
-                Order::Await(_, words) => {
-                    return Err(Stopped::on_record(words.then(say::then_run_again())));
-                }
-                Order::Stop(words) => {
-                    return Err(Stopped::on_record(words.then(self.hint_at_permissions())));
-                }
-                Order::Finish => {
-                    let next_step = self
-                        .project()?
-                        .read(needs::changes, |view| Ok(view.next_for_person()?))?;
-                    return Ok(say::run_finished(next_step));
-                }
-            }
-        }
-    }
-
-    fn record_end(&mut self, outcome: &Message, cause: Option<Message>) {
-        let ended = RunEvent::Ended {
-            outcome: outcome.clone(),
-            cause,
-        };
-        if let Err(fault) = self.decide(&ended) {
-            // A full disk also fails the hooks, so this may be the true cause.
-            let fault = Message::from(fault);
-            if fault != *outcome {
-                self.display.line(Tone::Warning, &fault);
-            }
-            self.call_person(&fault);
-        }
-    }
-
+impl Run<'_> {
     /// It is found anew for each step, so that changed preferences take effect.
     fn project(&self) -> Result<Project> {
         Project::find(Some(&self.cwd), self.caller.clone())
@@ -246,26 +234,47 @@ impl Runner<'_> {
         self.project()?.read(needs::documents, read)
     }
 
-    /// None once it has been cancelled or merged.
-    fn workflow(&self) -> Result<Option<Workflow>> {
-        self.read(|view| Ok(view.workflow().cloned()))
+    fn prefs(&self) -> Result<Preferences> {
+        self.read(|view| Ok(view.facts.prefs.clone()))
     }
 
-    /// The project's folder in the checkout that has the work.
-    fn folder(&self) -> Result<PathBuf> {
+    /// An error once it has been cancelled or merged.
+    fn workflow(&self) -> Result<Workflow> {
+        self.read(|view| Ok(view.state.workflows.require()?.clone()))
+    }
+
+    /// The project's folder in the person's checkout, and whether that has the work's branch.
+    fn checkout(&self) -> Result<(PathBuf, bool)> {
         self.read(|view| {
             let context = view.context_of(view.state.workflows.require()?);
-            Ok(context.folder()?.to_owned())
+            Ok((context.folder()?.to_owned(), context.is_checked_out()?))
         })
     }
 
-    fn decide<I: Input>(&mut self, input: &I) -> Result<I::Verdict> {
+    fn decide<I: Input>(&self, input: &I) -> Result<I::Verdict> {
         let mut invocation = Invocation::new(self.voice);
         let verdict = self.project()?.decide(input, &mut invocation);
-        for notice in &invocation.messages.notices {
-            self.display.line(Tone::Plain, notice);
+        for notice in invocation.messages.notices {
+            self.say(Tone::Plain, notice);
         }
         verdict
+    }
+
+    fn report(&self, order: &WorkOrder, step: ClientStep) -> Result<Next> {
+        self.decide(&ClientReport {
+            session: order.session.clone(),
+            step,
+            keeps_going: self.options.keeps_going,
+        })
+    }
+
+    fn tell(&self, news: News) {
+        // The display listens until every job has ended.
+        let _ = self.news.send(news);
+    }
+
+    fn say(&self, tone: Tone, words: Message) {
+        self.tell(News::Line(tone, words));
     }
 
     fn check_limits(&self) -> Result<(), Stopped> {
@@ -280,162 +289,4 @@ impl Runner<'_> {
             Ok(())
         }
     }
-
-    /// `more_dollars` is what the running client has cost so far.
-    fn show_position(&mut self, workflow: &Workflow, more_dollars: f64) {
-        let progress = &workflow.progress;
-        let task = progress.done.saturating_add(1).min(progress.total);
-        let dollars = format!("{:.2}", self.dollars + more_dollars);
-        self.display.position(&say::run_position(
-            task,
-            progress.total,
-            workflow.budget.attempt,
-            dollars,
-        ));
-    }
-
-    fn work(&mut self, session: &SessionId, prompt: &Message) -> Result<(), Stopped> {
-        self.check_limits()?;
-        let dollars_left = self.options.max_cost.map(|most| most - self.dollars);
-        if dollars_left.is_some_and(|left| left <= 0.0) {
-            return Err(Stopped::by(say::cost_reached()));
-        }
-        if let Some(workflow) = self.workflow()? {
-            self.show_beginning(&workflow);
-        }
-        self.refused_tools.clear();
-        let arguments = headless::arguments(session, dollars_left);
-        let client = self
-            .program
-            .start(&arguments, &self.folder()?, self.lock.share())
-            .map_err(|error| Stopped::by(say::client_does_not_start(error.to_string())))?;
-        let (outcome, dollars) = ClientSession::new(self, client, session).run(prompt);
-
-        self.dollars += dollars;
-        let fault = match &outcome {
-            ClientOutcome::Failed(fault) => Some(fault.clone()),
-            ClientOutcome::Finished | ClientOutcome::RunStopped(_) => None,
-        };
-        self.decide(&RunEvent::ClientEnded { dollars, fault })?;
-        if self
-            .workflow()?
-            .is_some_and(|workflow| has_task_left_uncommitted(&workflow))
-        {
-            self.display
-                .line(Tone::Good, &say::done_and_left_uncommitted());
-        }
-        match outcome {
-            ClientOutcome::RunStopped(stopped) => Err(stopped),
-            ClientOutcome::Finished | ClientOutcome::Failed(_) => Ok(()),
-        }
-    }
-
-    fn show_beginning(&mut self, workflow: &Workflow) {
-        let progress = &workflow.progress;
-        let what = if progress.has_task() {
-            say::beginning(progress.describe(progress.done))
-        } else {
-            say::listing_tasks()
-        };
-        self.display.line(Tone::Heading, &what);
-        self.display.doing(&progress.title(progress.done).into());
-        self.show_position(workflow, 0.0);
-    }
-
-    fn commit(&mut self, task: &TaskFiles) -> Result<(), Stopped> {
-        let commit = self
-            .index()?
-            .commit(&task.files, &task.title)
-            .map_err(|error| Stopped::by(say::commit_failed(&task.title, in_full(error))))?;
-        // If the client was refused its tools, the next task would fare no better.
-        let was_kept_from_working = commit.is_none() && !self.refused_tools.is_empty();
-        let words = commit.map_or_else(say::done_with_nothing_to_commit, say::done_and_committed);
-        if !was_kept_from_working {
-            self.display.line(Tone::Good, &words);
-        }
-        self.decide(&RunEvent::FilesSaved)?;
-        if was_kept_from_working {
-            return Err(Stopped::by(words.then(self.hint_at_permissions())));
-        }
-        Ok(())
-    }
-
-    fn stash(&mut self, task: &TaskFiles) -> Result<(), Stopped> {
-        let had_files = self
-            .index()?
-            .stash(&task.files, &format!("Put off: {}", task.title))
-            .map_err(|error| Stopped::by(say::stash_failed(&task.title, in_full(error))))?;
-        if had_files {
-            self.display.line(Tone::Warning, &say::was_stashed());
-        }
-        Ok(self.decide(&RunEvent::FilesSaved)?)
-    }
-
-    fn index(&self) -> Result<Index> {
-        let folder = self.folder()?;
-        let repository = Repository::around(&folder);
-        let top = repository
-            .as_ref()
-            .map_or(folder.as_path(), Repository::top);
-        Ok(Index {
-            git: Git::at(top),
-            run_lock: self.lock.share(),
-        })
-    }
-
-    fn await_person(&mut self, barrier: Barrier, words: &Message) -> Result<(), Stopped> {
-        self.decide(&RunEvent::Waiting)?;
-        self.display.line(Tone::Warning, words);
-        self.display.doing(words);
-        output::signal_terminal(&reply::notification(&self.voice.say(words)));
-        self.call_person(words);
-        while let Some(workflow) = self.workflow()?
-            && workflow.is_in_force()
-            && workflow.hold.is_none()
-            && workflow.due() == Some(barrier)
-        {
-            self.check_limits()?;
-            thread::sleep(Duration::from_millis(500));
-        }
-        Ok(self.decide(&RunEvent::Answered)?)
-    }
-
-    /// Through `notify.command`. The run goes on if that fails.
-    fn call_person(&mut self, words: &Message) {
-        let outcome = self.project().and_then(|project| {
-            project.read(needs::nothing, |view| Ok(project.notify(view, words)))
-        });
-        if let Ok(Err(fault)) = outcome {
-            self.display.line(Tone::Warning, &fault);
-        }
-    }
-
-    fn hint_at_permissions(&self) -> Option<Message> {
-        if self.refused_tools.is_empty() {
-            return None;
-        }
-        Some(say::client_refused(Message::join(
-            &self.refused_tools,
-            ", ",
-        )))
-    }
-}
-
-/// What a git hook printed is worth showing whole.
-fn in_full(error: GitError) -> Message {
-    match error {
-        GitError::Failed { said, .. } => said.into(),
-        GitError::NotRun(_) | GitError::TimedOut => error.into(),
-    }
-}
-
-/// Whether the last client has finished its task, and no commit is to follow.
-fn has_task_left_uncommitted(workflow: &Workflow) -> bool {
-    let progress = &workflow.progress;
-    let Some(task) = workflow.owner.lease().and_then(|lease| lease.task) else {
-        return false;
-    };
-    task < progress.done
-        && !progress.deferred.contains(&task)
-        && workflow.uncommitted.left_to_runner.is_none()
 }

@@ -53,19 +53,46 @@ phrases! {
         "{opening} in {path}, one `- [ ] task` a line, adding `[checkpoint]` to any that a person should inspect. \
          Then run `ccc-hook tasks` with that path; for small work, `ccc-hook tasks --count N` needs no file.";
     first_list() = "List the tasks";
-    prove_criteria(criteria) =
-        "This is the last task. Say where each of these is tested, in one call: `ccc-hook prove \
-         ID=PATH::TEST ...`, or \"ID=manual:TEXT\" where no test can show it. Each test is run \
-         with and without your change, and must fail without it.\n{criteria}\n";
+    prove_criteria(which, criteria) =
+        "{which} in one call: `ccc-hook prove ID=PATH::TEST ...`, or \"ID=manual:TEXT\" where no \
+         test can show it. Each test is run with and without your change, and must fail without \
+         it.\n{criteria}\n";
+    prove_all() = "This is the last task. Say where each of these is tested,";
+    prove_own_part() = "If your task tests any of these, say where,";
     proof_did_not_run(id, proof, why) = "The proof of {id}, {proof}, did not run: {why}";
     mend_or_explain(lines) =
         "Before Gate 3:\n{lines}\nMake each proof run, or name another with `ccc-hook prove`. If \
          a test was right as it was, restore it and mend the source. Commit that, or else say \
          why it is right as it is. The person will see what remains.";
     tick_it() = "Tick the task in the list. ";
+    others_are_at_work() =
+        "Other agents are doing other tasks: keep to yours, and leave the task list as it is. ";
     commit_it() = "Then commit your work, and the workflow's documents with it. ";
     leave_uncommitted() = "Do not commit; the runner sees to that. ";
     leave_to_runner() = "That is all for this session; the runner goes on from here. End your turn.";
+    try_again(why, attempt, cap) =
+        "{why}\nThis is attempt {attempt} of {cap}. End with TASK_COMPLETE once the task is \
+         done, or with TASK_BLOCKED: REASON.";
+    work_was_begun() =
+        "An earlier session began this task. Its work is here; see `git status` and `git log` \
+         first.";
+    has_conflict_markers(files) = "The markers of a conflict are still in {files}. Resolve it.";
+    has_secret(files) =
+        "What looks like a secret is in {files}, so nothing was committed. Take it out, of your \
+         own commits too, or have git ignore that file.";
+    has_generated_files(files) =
+        "These seem to be generated, so nothing was committed: {files}. Remove them, or add them \
+         to .gitignore.";
+    finish_git_command(command) = "A `git {command}` is unfinished here. Finish it, or abort it.";
+    source_is_ignored(files) =
+        "Git ignores {files}, which you wrote, so it would be lost. If it is part of the work, \
+         mend .gitignore. Then end with TASK_COMPLETE again.";
+    commit_refused(said) =
+        "Git refused to commit your work:\n{said}\nMend that. If it is about the message, commit \
+         the work yourself, with the hooks on.";
+    conflicts_with_landed(files) =
+        "Other work has landed meanwhile, and yours has been put on top of it, uncommitted. \
+         Resolve the conflicts in {files}, and keep what both sides meant.";
     checks_failed_earlier() =
         "The checks failed before this session began; `ccc-hook verify` shows how. They must pass for this task to \
          count, so mend the cause or say TASK_BLOCKED; do not weaken them.";

@@ -182,8 +182,6 @@ phrases! {
     // The loop
     tasks_to_do(count) = "Tasks to do: {count}.";
     tasks_too_early(barrier) = "{barrier} is not passed, so tasks cannot be listed.";
-    past_gate_3() = "This workflow has passed Gate 3.";
-    begin_the_next() = "Begin the next with `ccc-hook start`.";
     open_tasks(path, count) = "{path} has {count} open tasks.";
     list_between(most) =
         "List from 1 to {most} open tasks, each as `- [ ] What to do` or under a heading such as `## Task 1: What to \
@@ -766,7 +764,9 @@ phrases! {
     tests_passed(count) = "{count} passed";
     tests_failed(count) = "{count} failed";
     tests_skipped(count) = "{count} skipped";
-    is_proven() = "Proven: it passes, and does not without the change";
+    is_proven(how) = "Proven: it passes, and does not without the change{how}";
+    fails_with(message) = " ({message})";
+    does_not_load() = " (it does not load there)";
     passes_without() = "It passes without the change too";
     is_not_run(why) = "Not run: {why}";
     is_claimed(why) = "Only claimed: {why}";
@@ -778,6 +778,7 @@ phrases! {
     proof_not_among_results() = "the checks do not run this test";
     proof_failed() = "it failed";
     proof_skipped() = "it was skipped, or is expected to fail";
+    proof_partly_skipped() = "some of its cases are skipped, or are expected to fail";
     proof_unreadable() = "it passed, but we cannot read what it asserts";
     proof_asserts_nothing() = "we see no assertion in it that a stub would fail";
     proof_not_reached() =
@@ -913,7 +914,6 @@ phrases! {
     client_does_not_start(why) = "The client did not start ({why}). Mend that, then `ccc-hook run`.";
     client_gone(why) = "The client ended before its task did ({why}).";
     client_silent(span) = "The client was silent for {span}, and was ended.";
-    client_stopped_early() = "The client stopped before its task was done.";
     context_full() = "The client's context is full, so a fresh one takes over.";
     client_retries(cause) = "the client is trying again ({cause})";
     client_refused(tools) =
@@ -931,15 +931,76 @@ phrases! {
     commit_failed(title, said) =
         "\"{title}\" is done, but git would not commit it:\n{said}\nMend that or commit it yourself, then \
          `ccc-hook run`.";
-    stash_failed(title, said) =
-        "\"{title}\" was put off, but git would not stash its changes:\n{said}\nCommit or remove them, then `ccc-hook \
-         run`.";
     beginning(task) = "Beginning {task}.";
-    listing_tasks() = "Listing the tasks.";
-    done_and_committed(commit) = "Done, and committed as {commit}.";
-    done_with_nothing_to_commit() = "Done, with nothing left to commit.";
-    done_and_left_uncommitted() = "Done, and left uncommitted.";
+    listing_tasks() = "the list of tasks";
+    done_and_committed(task, commit) = "Finished {task}, as commit {commit}.";
+    done_with_nothing_to_commit(task) = "Finished {task}, with nothing to commit.";
+    done_and_left_uncommitted(task) = "Finished {task}, and left it uncommitted.";
     was_stashed() = "What it had changed is stashed; see `git stash list`.";
-    run_position(task, total, attempt, dollars) = "task {task}/{total} · attempt {attempt} · ${dollars}";
+    done_and_waiting(task, commit) =
+        "Finished {task}, as commit {commit}, which waits to reach the branch.";
+    task_changed_nothing() = "The task changed nothing.";
+    verifying() = "Verifying the work";
+    or_answer() = " {/resume --answer TEXT} gives the agent your answer.";
+    needs_deferred(task) = "it needs task {task}, which was put off";
+    nothing_to_answer() = "No task is blocked or put off.";
+    leave_out_answer() = "Leave out --answer.";
+    tasks_taken_up(count) = "Tasks that are taken up again: {count}.";
+    rejected_as_task(reason) = "Gate 3 is not passed, and this is a task now: {reason}";
+    since_rejection(then, now) = "Since you sent it back: git diff {then} {now}";
+    tasks_need_each_other(path, titles) =
+        "These tasks in {path} need each other, so none can begin:\n{titles}\n";
+    break_the_cycle() = "Remove one of those dependencies.";
+    work_waits_to_land() = "Finished tasks have not reached the branch. `ccc-hook run` lands them.";
+    finished_work_waits(branch, cause) =
+        "Finished tasks wait to reach {branch}: {cause}. Commit or set aside what is in the way, \
+         then `ccc-hook run`.";
+    finished_work_conflicts(branch, files, commit) =
+        "Finished tasks conflict with your commits on {branch}, in {files}. Run `git merge \
+         {commit}` there, then `ccc-hook run`.";
+    finished_work_fails(branch, command, output, commit) =
+        "With your commits on {branch}, the finished tasks fail `{command}`:\n{output}\nRun `git \
+         merge {commit}` there and mend that, then `ccc-hook run`.";
+    waiting_work_landed(branch) = "The finished tasks have reached {branch}.";
+    branch_has_moved() = "the branch has moved";
+    checkout_is_busy(command) = "a `git {command}` is under way in your checkout";
+    ignored_file_in_the_way(path) = "they would replace your ignored file {path}";
+    checkout_is_not_clean(files) =
+        "This checkout has uncommitted changes, which would be mixed with the tasks' own: \
+         {files}. Commit them, or run without `--in-place` and `--no-commit`.";
+    no_home_for_worktrees() = "There is no home folder to keep worktrees in.";
+    run_in_place() = "Set HOME, or pass --in-place.";
+    worktree_is_gone() =
+        "A job's worktree has been removed. `ccc-hook run` makes another, and begins that task \
+         again.";
+    unfinished_work_is_in(folder) = "Unfinished work is kept in {folder}.";
+    setup_failed(command, output) =
+        "`{command}` of `worktree.setup` failed:\n{output}\nMend that, then `ccc-hook run`.";
+    checks_fail_in_worktree(command, output, advice) =
+        "`{command}` does not work where the tasks would be done, so none was \
+         begun:\n{output}\n{advice}";
+    worktree_lacks(files) =
+        "A worktree lacks what is not committed: {files}. List the ignored files that it needs \
+         in .worktreeinclude. ";
+    set_up_worktrees(command) =
+        "To install or generate something in each, run `ccc-hook config set \
+         'worktree.setup={command}'`. Or pass --in-place.";
+    suggest_setup(command) =
+        "`ccc-hook run` copies your installed packages into its worktrees. To have it install \
+         them, also when a task adds one: `ccc-hook config set 'worktree.setup={command}'`.";
+    checks_test_another_tree() =
+        "The tests pass in a worktree even with its source broken, so they load it from \
+         somewhere else, and no task was begun. Take absolute paths out of `verify.commands`, \
+         install the project in `worktree.setup`, or pass --in-place.";
+    checks_fail_anyway(command, output) =
+        "`{command}` has begun to fail without the task's change too, so that cost no \
+         attempt:\n{output}\nMend that, then `ccc-hook run`.";
+    signing_waits() =
+        "Signing a commit waits for a passphrase, and nobody would be there to give it. Add the \
+         key to your ssh-agent or gpg-agent, then `ccc-hook run`.";
+    cannot_commit(said) = "Git cannot make a commit here:\n{said}\nMend that, then `ccc-hook run`.";
+    cannot_stage(said) =
+        "Git cannot stage the task's work:\n{said}\nMend that, then `ccc-hook run`.";
+    run_position(task, dollars) = "${dollars} · {task}";
     run_finished(next) = "No task is open. {next}";
 }

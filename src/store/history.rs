@@ -38,6 +38,7 @@ struct Line {
     index: Option<u32>,
     attempts: u32,
     changed: Option<Vec<String>>,
+    account: Option<String>,
 }
 
 impl Line {
@@ -125,6 +126,7 @@ fn add(history: &mut LoggedHistory, line: Line) {
         // A task that a checkpoint sent back has a record for each time.
         let effort = history.efforts.entry(index).or_default();
         effort.attempts += line.attempts;
+        effort.account = line.account;
         if let Some(files) = line.changed {
             effort.files.get_or_insert_default().extend(files);
         }

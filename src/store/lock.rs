@@ -109,9 +109,9 @@ impl RunLock {
             .is_ok_and(|file| fs2::FileExt::try_lock_shared(&file).is_err())
     }
 
-    /// A handle that keeps the lock for as long as another process has it open.
-    pub fn share(&self) -> Option<File> {
-        self.file.try_clone().ok()
+    /// A copy of this handle keeps the lock for as long as another process has it open.
+    pub fn file(&self) -> &File {
+        &self.file
     }
 }
 

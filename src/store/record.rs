@@ -64,9 +64,13 @@ impl Record {
             index,
             attempts,
             files,
+            account,
         }: Work,
     ) -> Self {
-        let mut record = self.with("index", index).with("attempts", attempts);
+        let mut record = self
+            .with("index", index)
+            .with("attempts", attempts)
+            .with("account", account);
         if let Some(mut files) = files {
             files.truncate(MAX_FILES);
             record.attach("changed", files.into());

@@ -1,13 +1,13 @@
 //! A person's yes or no to a gate or a checkpoint, and their decisions on a review.
 
 use super::{
-    DocumentTexts, How, Pass, Rejection, Workflow, WorkflowContext, WorkflowFacts, binding,
-    guidance, question, readiness, waivers,
+    DocumentTexts, How, Pass, Rejection, Task, Workflow, WorkflowContext, WorkflowFacts, binding,
+    guidance, question, readiness, schedule, waivers,
 };
 use crate::documents::{decisions, review};
 use crate::model::{
     Barrier, Bypass, BypassDetail, BypassReason, Channel, Consent, Decided, Error, Event, Fact,
-    Gate, Known, Message, Outbox, Result, SpecApproval, text,
+    Gate, Known, Message, Outbox, Result, SpecApproval, redact, text,
 };
 use crate::say;
 use crate::workflow::{signing, trial};
@@ -284,6 +284,38 @@ fn approve_checkpoint(workflow: &mut Workflow, out: &mut Outbox) {
     workflow.dialogue.clear_on_approval();
     out.tell_person(say::checkpoint_approved(&task));
     out.log(Event::CheckpointApproved { task });
+}
+
+/// Rejects finished work: any approval is taken back, and the reason becomes a task.
+pub fn reject_as_task(
+    workflow: &mut Workflow,
+    context: WorkflowContext,
+    _: Consent,
+    reason: &str,
+    out: &mut Outbox,
+) -> Known<()> {
+    let text = schedule::kept_text(reason);
+    let summary = redact::for_storage(text.lines().next().unwrap_or_default(), 100);
+    out.log(Event::GateRejected {
+        gate: Gate::Merge,
+        reason: text.clone(),
+    });
+    workflow.dialogue.rejections += 1;
+    workflow.dialogue.rejection = None;
+    workflow.dialogue.rejected_at = context.change()?.and_then(|change| change.span.to.clone());
+    let task = Task {
+        title: format!("Address the review: {summary}"),
+        text: format!("The person sent the finished work back:\n{text}"),
+        ..Task::default()
+    };
+    workflow.add_task(task, out);
+    workflow.budget.refill();
+    workflow
+        .uncommitted
+        .note_before_tasks(&context.inspection()?.uncommitted);
+    workflow.begin_task(context)?;
+    out.tell_person(say::rejected_as_task(summary));
+    Ok(())
 }
 
 /// Sends the agent back, for a `reason` that is already redacted.

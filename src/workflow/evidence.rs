@@ -66,7 +66,7 @@ impl Claim {
         let why = self.verdict.why.clone().unwrap_or_default();
         match (self.status(), &self.proof) {
             (_, Some(Proof::Manual(how))) => say::by_hand(how),
-            (ProofStatus::Proven, _) => say::is_proven(),
+            (ProofStatus::Proven, _) => say::is_proven(why),
             (ProofStatus::PassesWithout, _) => say::passes_without(),
             (ProofStatus::NotRun, _) => say::is_not_run(why),
             (ProofStatus::Claimed, _) => say::is_claimed(why),
@@ -135,7 +135,12 @@ impl Evidence {
         }
         for claim in kept.criteria.iter_mut().chain(&mut kept.findings) {
             claim.text = text::clip(&text::one_line(&claim.text), 120);
-            claim.verdict.why = claim.verdict.why.as_ref().map(in_english);
+            let is_proven = claim.status() == ProofStatus::Proven;
+            claim.verdict.why = if is_proven {
+                None
+            } else {
+                claim.verdict.why.as_ref().map(in_english)
+            };
         }
         for changed in &mut kept.changed_tests {
             changed.message.clear();

@@ -60,8 +60,8 @@ struct Candidate<'a> {
 }
 
 enum OnBase<'a> {
-    /// These cases do not pass there.
-    Fails(Vec<&'a TestResult>),
+    /// These cases do not pass there, and this is how.
+    Fails(Vec<&'a TestResult>, Message),
     Passes,
     CannotTell(Message),
 }
@@ -124,7 +124,7 @@ pub fn carry_out(material: &Material, laboratory: &mut dyn Laboratory) -> Trial 
     let on_base = try_on_base(&candidates, variants, &only, laboratory);
     let any_fails = on_base
         .iter()
-        .any(|outcome| matches!(outcome, OnBase::Fails(_)));
+        .any(|outcome| matches!(outcome, OnBase::Fails(..)));
     let control = if any_fails || has_old_failures {
         laboratory.run(Purpose::Control, &Variant::new(), &only)
     } else {
@@ -182,9 +182,13 @@ fn on_change<'a>(test: &NamedTest, all: &'a Results) -> Result<Vec<&'a TestResul
     if results.iter().any(|result| result.has_failed()) {
         return Err(not_run(say::proof_failed()));
     }
+    let cases = results.len();
     results.retain(|result| result.outcome == Outcome::Passed);
     if results.is_empty() {
         return Err(not_run(say::proof_skipped()));
+    }
+    if results.len() < cases {
+        return Err(claimed(say::proof_partly_skipped()));
     }
     if results.iter().all(|result| test.asserts(result).is_none()) {
         return Err(claimed(say::proof_unreadable()));
@@ -246,7 +250,15 @@ fn on_base<'a>(candidate: &Candidate<'a>, run: &Results, variants: &Variants) ->
         failed.contains(&id) || (!passed.contains(&id) && needs_change)
     });
     if !failing.is_empty() {
-        OnBase::Fails(failing)
+        let how = match there
+            .iter()
+            .find(|result| result.outcome == Outcome::Failed)
+        {
+            Some(result) if result.message.is_empty() => Message::default(),
+            Some(result) => say::fails_with(text::clip(&result.message, 120)),
+            None => say::does_not_load(),
+        };
+        OnBase::Fails(failing, how)
     } else if candidate
         .results
         .iter()
@@ -278,8 +290,8 @@ fn verdict(on_base: OnBase, control: &Run, is_own_source: &Result<(), Message>) 
         (OnBase::CannotTell(why), ..) => return claimed(why),
         (OnBase::Passes, _, Err(why)) => return claimed(why.clone()),
         (OnBase::Passes, _, Ok(())) => ProofStatus::PassesWithout,
-        (OnBase::Fails(_), Err(why), _) => return claimed(say::could_not_try(why)),
-        (OnBase::Fails(cases), Ok(control), _) => {
+        (OnBase::Fails(..), Err(why), _) => return claimed(say::could_not_try(why)),
+        (OnBase::Fails(cases, how), Ok(control), _) => {
             let passed = control
                 .tests
                 .iter()
@@ -288,7 +300,10 @@ fn verdict(on_base: OnBase, control: &Run, is_own_source: &Result<(), Message>) 
             if !cases.iter().any(|case| passed.contains(&case.id())) {
                 return claimed(say::proof_fails_in_copy());
             }
-            ProofStatus::Proven
+            return ProofVerdict {
+                status: ProofStatus::Proven,
+                why: Some(how),
+            };
         }
     };
     ProofVerdict { status, why: None }

@@ -1,6 +1,8 @@
 //! What to do next, put for the agent or for the person.
 
-use super::{Stage, Workflow, WorkflowContext, binding, question, readiness, task_prompt, waivers};
+use super::{
+    Client, Stage, Workflow, WorkflowContext, binding, question, readiness, task_prompt, waivers,
+};
 use crate::model::{Barrier, Gate, Known, Message, text};
 use crate::say;
 
@@ -105,12 +107,17 @@ pub fn for_agent(workflow: &Workflow, context: WorkflowContext) -> Known<Message
     if let Some(hold) = &workflow.hold {
         return Ok(say::agent::only_person_lifts(hold.describe()));
     }
-    if workflow
-        .owner
-        .lease()
-        .is_some_and(|lease| workflow.has_fulfilled(lease))
-    {
-        return Ok(say::agent::leave_to_runner());
+    let session = context.actor.session.as_ref();
+    match session.and_then(|session| workflow.owner.client(session)) {
+        Some(client) if !workflow.is_owed_by(client) => return Ok(say::agent::leave_to_runner()),
+        Some(Client {
+            task: Some(task), ..
+        }) if *task != workflow.progress.number(workflow.progress.done) => {
+            let mut focused = workflow.clone();
+            focused.focus(*task);
+            return for_agent(&focused, context);
+        }
+        _ => {}
     }
     let rejection = binding::unanswered_rejection(workflow, context)?.map(say::agent::sent_back);
     if let Some(barrier) = waivers::unwaived(workflow, context) {

@@ -42,6 +42,9 @@ pub struct Hold {
     pub reason: Message,
     #[serde(default)]
     pub cause: HoldCause,
+    /// The number of the task that is stuck, where the runner has several under way.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub task: Option<u32>,
 }
 
 impl Hold {
@@ -55,6 +58,7 @@ impl Hold {
             kind,
             reason,
             cause: HoldCause::Other,
+            task: None,
         }
     }
 
@@ -63,6 +67,7 @@ impl Hold {
             kind,
             reason,
             cause: HoldCause::Task,
+            task: None,
         }
     }
 
@@ -117,6 +122,7 @@ impl Workflow {
                     kind: HoldKind::Paused,
                     reason,
                     cause: HoldCause::Request,
+                    task: None,
                 },
                 out,
             );
@@ -134,7 +140,7 @@ impl Workflow {
 
     /// Why a loop that is not paused is not getting on.
     pub fn stall(&self, now: Time) -> Option<Message> {
-        if !self.is_looping() && self.uncommitted.left_to_runner.is_none() {
+        if !self.is_looping() && self.run.waiting.is_none() {
             return None;
         }
         let cause = match (&self.interruption, self.progress.current.waiting_since) {

@@ -1,7 +1,9 @@
 //! Beginning, parking and resuming a workflow.
 
 use super::waivers::{self, Waiver};
-use super::{Budget, Documents, HoldKind, Owner, Place, Workflow, WorkflowContext, approval};
+use super::{
+    Budget, Documents, Hold, HoldKind, Owner, Place, Workflow, WorkflowContext, approval, schedule,
+};
 use crate::config::GateRule;
 use crate::model::{
     Bypass, BypassReason, Consent, Decided, Error, Event, ExecutionMode, Gate, Known, Outbox,
@@ -129,10 +131,36 @@ pub fn resume(workflow: &mut Workflow, context: WorkflowContext, _: Consent, out
         workflow.budget.refill();
     }
     workflow.interruption = None;
-    if (!was_parked && workflow.owner.lease().is_none()) || workflow.owner.has_ended() {
+    if (!was_parked && !workflow.owner.is_runner()) || workflow.owner.has_ended() {
         workflow.owner.hand_to(context.actor.session.as_ref());
     }
     workflow.updated_at = context.now;
     out.log(Event::WorkflowResumed);
     out.tell_person(say::resumed(&workflow.title));
+}
+
+/// Gives the person's answer to the task that is stuck or, if none is, to those that were put off.
+pub fn answer(
+    workflow: &mut Workflow,
+    context: WorkflowContext,
+    _: Consent,
+    words: &str,
+    out: &mut Outbox,
+) -> Decided<()> {
+    let answer = schedule::kept_text(words);
+    let is_stuck = workflow.hold.as_ref().is_some_and(Hold::is_for_task);
+    if is_stuck && let Some(task) = workflow.progress.current_mut() {
+        task.answer = answer;
+        return Ok(());
+    }
+    let had_tasks = workflow.progress.has_task();
+    match workflow.take_up_deferred(&answer, out) {
+        0 => return Err(Error::new(say::nothing_to_answer(), say::leave_out_answer()).into()),
+        count => out.tell_person(say::tasks_taken_up(count)),
+    }
+    if !had_tasks {
+        workflow.budget.refill();
+        workflow.begin_task(context)?;
+    }
+    Ok(())
 }

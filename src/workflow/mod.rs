@@ -29,6 +29,8 @@ pub mod receipt_check;
 mod relisting;
 pub mod report;
 mod report_data;
+mod run_state;
+pub mod schedule;
 pub mod signal;
 pub mod signing;
 pub mod task_list;
@@ -50,18 +52,21 @@ pub use context::WorkflowContext;
 pub use facts::{BranchState, DocumentTexts, Inspection, Merge, Stamps, WorkFolder, WorkflowFacts};
 pub use gates::{Gates, How, Pass, Standing};
 pub use history::{Commit, History, Span};
-pub use hold::{Hold, HoldCause, HoldKind};
-pub use owner::{Heir, Lease, Owner};
+pub use hold::{Hold, HoldKind};
+pub use owner::{Client, Heir, Owner};
 pub use place::{Base, Checkout, Place, UPSTREAM};
 pub use progress::{Budget, CurrentTask, Progress, Stage, Task};
 pub use report_data::{ChangeSummary, LoggedBypass, LoggedHistory, ReportData, TaskEffort};
+pub use run_state::{Assignment, RunState};
 use serde::{Deserialize, Serialize};
 pub use uncommitted::{TaskFiles, TaskStart, Uncommitted};
 
 use crate::config::Preferences;
-use crate::documents::{can_be_document, may_be_left_out};
+use crate::documents::{can_be_document, is_named_as_list, may_be_left_out};
 use crate::model::time::DAY;
-use crate::model::{Barrier, ExecutionMode, Gate, Message, Phase, Time, WorkflowId, WorkflowLabel};
+use crate::model::{
+    Barrier, CommitId, ExecutionMode, Gate, Message, Phase, Time, WorkflowId, WorkflowLabel,
+};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -95,6 +100,8 @@ pub struct Workflow {
     pub parked: Option<String>,
     pub dialogue: Dialogue,
     pub uncommitted: Uncommitted,
+    #[serde(skip_serializing_if = "crate::model::is_default")]
+    pub run: RunState,
     /// Under the keys of their criteria and findings.
     pub proofs: BTreeMap<String, proofs::Proof>,
     #[serde(skip_serializing_if = "crate::model::is_default")]
@@ -134,6 +141,8 @@ pub struct Dialogue {
     pub decided: BTreeMap<String, String>,
     /// The commits between which the approved change was last seen.
     pub approved_span: Option<Span>,
+    /// The last commit when Gate 3 was last rejected.
+    pub rejected_at: Option<CommitId>,
 }
 
 /// A person's reason for sending the agent back, until it is answered.
@@ -184,6 +193,7 @@ impl Dialogue {
     fn clear_on_approval(&mut self) {
         self.asked = None;
         self.rejection = None;
+        self.rejected_at = None;
     }
 }
 
@@ -216,7 +226,12 @@ impl Workflow {
             }
         }
         if !self.progress.tasks.is_empty() {
-            paths.extend(self.documents.tasks.as_deref());
+            paths.extend(
+                self.documents
+                    .tasks
+                    .as_deref()
+                    .filter(|path| is_named_as_list(path)),
+            );
         }
         let from_top = paths.into_iter().map(|path| format!("{prefix}{path}"));
         from_top.filter(|path| may_be_left_out(path)).collect()
@@ -297,19 +312,18 @@ impl Workflow {
         self.has_open_tasks() && self.due().is_none() && self.hold.is_none() && self.is_in_force()
     }
 
-    /// Whether the runner's client has done what it was started for.
-    pub fn has_fulfilled(&self, lease: Lease) -> bool {
-        match lease.task {
-            Some(index) => self.progress.done != index,
-            None => self.progress.stage != Stage::Unlisted,
-        }
-    }
-
     /// Whether the runner's client has yet to do what it was started for, and is free to.
-    pub fn is_owed_by_client(&self, lease: Lease) -> bool {
-        !self.has_fulfilled(lease)
-            && self.hold.is_none()
-            && !self.due().is_some_and(Barrier::closes_source)
+    /// Another task that is stuck does not stop it.
+    pub fn is_owed_by(&self, client: &Client) -> bool {
+        let is_open = match client.task {
+            Some(task) => self.progress.open_index(task).is_some(),
+            None => matches!(self.progress.stage, Stage::Unlisted | Stage::Replanning),
+        };
+        let is_held = self
+            .hold
+            .as_ref()
+            .is_some_and(|hold| hold.task.is_none() || hold.task == client.task);
+        is_open && !is_held && self.is_in_force() && !self.due().is_some_and(Barrier::closes_source)
     }
 
     pub fn is_stale(&self, now: Time) -> bool {

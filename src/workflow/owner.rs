@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::task_loop::Background;
 use crate::model::SessionId;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -13,10 +14,10 @@ pub enum Owner {
     Session {
         owner: SessionId,
     },
-    /// A client that the runner has started for one task.
-    Client {
+    /// The runner, whose latest client is `owner`.
+    Runner {
         owner: SessionId,
-        lease: Lease,
+        clients: Vec<Client>,
     },
     /// A terminal has handed it to the next session that stops.
     Released {
@@ -29,16 +30,21 @@ pub enum Owner {
     },
 }
 
-/// What the runner asks of its client.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// A session that the runner has started.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Lease {
-    /// The index of its task. None if it is only to list the tasks.
+pub struct Client {
+    pub session: SessionId,
+    /// The number of its task. None if it is only to list the tasks.
     pub task: Option<u32>,
-    /// The runner commits what the task changes.
-    pub commits: bool,
-    /// The client has started, and runs our hooks.
+    /// Other tasks may be under way beside it.
+    pub has_company: bool,
+    /// It has started, and runs our hooks.
     pub has_hooks: bool,
+    /// What still ran when it last stopped.
+    pub background: Background,
+    /// It has been told to list the remaining tasks anew.
+    pub is_replanning: bool,
 }
 
 /// The session that follows an owner's `/clear`.
@@ -50,16 +56,6 @@ pub enum Heir {
     /// It has yet to start: the next session that a `/clear` begins in this folder.
     Expected(String),
     Session(SessionId),
-}
-
-impl Lease {
-    pub fn new(task: Option<u32>, commits: bool) -> Self {
-        Self {
-            task,
-            commits,
-            has_hooks: false,
-        }
-    }
 }
 
 impl Heir {
@@ -83,7 +79,7 @@ impl Owner {
         match self {
             Self::Awaited => None,
             Self::Session { owner }
-            | Self::Client { owner, .. }
+            | Self::Runner { owner, .. }
             | Self::Released { owner }
             | Self::Ended { owner, .. } => Some(owner),
         }
@@ -91,7 +87,8 @@ impl Owner {
 
     /// Whether the session drives the workflow now.
     pub fn is(&self, session: &SessionId) -> bool {
-        matches!(self, Self::Session { owner } | Self::Client { owner, .. } if owner == session)
+        matches!(self, Self::Session { owner } if owner == session)
+            || self.client(session).is_some()
     }
 
     /// Whether some session other than this one has it, or has ended with it.
@@ -99,10 +96,46 @@ impl Owner {
         !self.is_vacant() && !self.is(session)
     }
 
-    pub fn lease(&self) -> Option<Lease> {
+    pub fn is_runner(&self) -> bool {
+        matches!(self, Self::Runner { .. })
+    }
+
+    pub fn clients(&self) -> &[Client] {
         match self {
-            Self::Client { lease, .. } => Some(*lease),
-            _ => None,
+            Self::Runner { clients, .. } => clients,
+            _ => &[],
+        }
+    }
+
+    pub fn clients_mut(&mut self) -> &mut [Client] {
+        match self {
+            Self::Runner { clients, .. } => clients,
+            _ => &mut [],
+        }
+    }
+
+    pub fn client(&self, session: &SessionId) -> Option<&Client> {
+        self.clients()
+            .iter()
+            .find(|client| client.session == *session)
+    }
+
+    pub fn client_mut(&mut self, session: &SessionId) -> Option<&mut Client> {
+        self.clients_mut()
+            .iter_mut()
+            .find(|client| client.session == *session)
+    }
+
+    /// Hands it to the runner, which has started this client.
+    pub fn add_client(&mut self, client: Client) {
+        let owner = client.session.clone();
+        let clients = [self.clients(), &[client]].concat();
+        *self = Self::Runner { owner, clients };
+    }
+
+    pub fn remove_client(&mut self, session: &SessionId) {
+        if let Self::Runner { clients, .. } = self {
+            clients.retain(|client| client.session != *session);
         }
     }
 
@@ -112,7 +145,8 @@ impl Owner {
             Self::Ended { heir, .. } => heir.session(),
             _ => None,
         };
-        self.last_session().into_iter().chain(heir)
+        let clients = self.clients().iter().map(|client| &client.session);
+        clients.chain(self.last_session()).chain(heir)
     }
 
     pub fn binds(&self, session: &SessionId) -> bool {

@@ -20,6 +20,29 @@ pub struct Task {
     /// Empty if there are none, or they are not known.
     #[serde(skip_serializing_if = "is_default")]
     pub section: String,
+    /// Its place in the list, from 1. It keeps this when it is done out of turn. 0 if it has not moved.
+    #[serde(skip_serializing_if = "is_default")]
+    pub number: u32,
+    /// The numbers of the tasks that it needs.
+    #[serde(skip_serializing_if = "is_default")]
+    pub needs: Vec<u32>,
+    /// Tasks of one group may run side by side, unless one needs another or they share a file.
+    #[serde(skip_serializing_if = "is_default")]
+    pub group: Option<usize>,
+    /// Digests of the names of its files, if it is in a group.
+    #[serde(skip_serializing_if = "is_default")]
+    pub files: Vec<String>,
+    /// The attempt that it has reached, while another task is the current one.
+    #[serde(skip_serializing_if = "is_default")]
+    pub attempt: u32,
+    /// All that it asks for, if no list has that.
+    #[serde(skip_serializing_if = "is_default")]
+    pub text: String,
+    /// What its agent was last blocked on, and what the person said to that.
+    #[serde(skip_serializing_if = "is_default")]
+    pub question: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub answer: String,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -59,9 +82,7 @@ pub struct Progress {
 pub struct CurrentTask {
     /// The checkout as the task found it; none if git could not tell.
     pub start: Option<TaskStart>,
-    /// The files that it had changed when the runner last stopped.
-    /// `start` then dates from when the runner went on.
-    pub carried: Vec<String>,
+
     /// The checks have yet to have their run before the first task.
     pub owes_baseline: bool,
     /// Once the checks have failed, a digest of each way in which the task had weakened them.
@@ -91,7 +112,7 @@ impl Progress {
     /// "task 2 of 3 (Quote commas)".
     pub fn describe(&self, index: u32) -> Message {
         let title = self.task(index).map(|task| format!(" ({})", task.title));
-        say::task_of(index.saturating_add(1), self.total, title)
+        say::task_of(self.number(index), self.total, title)
     }
 
     /// Whether this task was deferred, and a later list has it again.

@@ -142,7 +142,14 @@ pub fn details(workflow: &Workflow, context: WorkflowContext, gate: Gate) -> Kno
             notable_rows(workflow, context)?.into_iter(),
             MAX_ROWS,
         )),
-        Gate::Merge => details.extend(uncommitted_files(context)?),
+        Gate::Merge => {
+            if let Some(then) = &workflow.dialogue.rejected_at
+                && let Some(now) = context.change()?.and_then(|change| change.span.to.as_ref())
+            {
+                details.push(say::since_rejection(then.short(), now.short()));
+            }
+            details.extend(uncommitted_files(context)?);
+        }
     }
     details.retain(|detail| !detail.is_empty());
     Ok(details)

@@ -47,6 +47,9 @@ fn owed_for_merge(workflow: &Workflow, context: WorkflowContext) -> Known<Option
     if progress.stage != Stage::Done && workflow.gates.standing(Gate::Merge) != Standing::Awaited {
         return Ok(Some(say::tasks_not_done(progress.done, progress.total)));
     }
+    if workflow.run.waiting.is_some() {
+        return Ok(Some(say::work_waits_to_land()));
+    }
     if context.checks_withheld {
         return Ok(Some(say::checks_untrusted().then(say::full_stop())));
     }

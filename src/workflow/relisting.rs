@@ -116,11 +116,19 @@ pub fn later(old: &Progress, entries: Vec<ListedTask>) -> Relisted {
         if earlier.is_none() {
             mark_listed_again(&mut outcome.passed, old, &task);
         }
+        let earlier = earlier.unwrap_or_default();
         outcome.open.push(Task {
-            checkpoint: task.checkpoint || earlier.is_some_and(|task| task.checkpoint),
+            checkpoint: task.checkpoint || earlier.checkpoint,
+            question: earlier.question,
+            answer: earlier.answer,
             ..task
         });
     }
+    // A task that came from a rejection was never in a list, so no list drops it.
+    outcome.open.extend(
+        open.extract_if(.., |task| !task.text.is_empty())
+            .map(|task| Task { number: 0, ..task }),
+    );
     outcome.dropped = open.into_iter().map(|task| task.title).collect();
     outcome
 }
@@ -154,6 +162,7 @@ mod tests {
                     title: title.into(),
                     section: section.into(),
                     checkpoint: false,
+                    ..Task::default()
                 },
                 is_ticked: word.starts_with('+'),
             }

@@ -65,6 +65,8 @@ pub struct TaskEffort {
     pub attempts: u32,
     /// None if git could not tell.
     pub files: Option<BTreeSet<String>>,
+    /// What its agent said of it at the end.
+    pub account: Option<String>,
     /// Why it was put off.
     pub deferred_because: Option<String>,
 }

@@ -1,12 +1,12 @@
 //! `tasks`: giving the loop its list.
 
+use std::collections::HashMap;
+
 use super::relisting::{self, ListedTask, Relisted};
-use super::{
-    Progress, Stage, Standing, Task, Workflow, WorkflowContext, guidance, verification, waivers,
-};
+use super::{Progress, Stage, Task, Workflow, WorkflowContext, guidance, verification, waivers};
 use crate::documents::{self, tasks};
 use crate::model::{
-    Barrier, Decided, Error, Event, Gate, Known, Message, Outbox, Phase, Result, redact, text,
+    Barrier, Decided, Error, Event, Gate, Known, Message, Outbox, Result, redact, text,
 };
 use crate::say;
 
@@ -34,6 +34,7 @@ fn entry(listed: &tasks::Listed) -> ListedTask {
             title,
             checkpoint: listed.checkpoint,
             section,
+            ..Task::default()
         },
         is_ticked: listed.ticked,
     }
@@ -124,7 +125,7 @@ pub fn list(
         .max(old.done);
     out.log(Event::TasksListed { total, done });
     out.tell_person(say::tasks_to_do(total - done));
-    let tasks = [outcome.passed, outcome.open].concat();
+    let tasks = numbered(outcome.passed, outcome.open);
     workflow.progress = Progress {
         stage: Stage::Working,
         tasks,
@@ -132,6 +133,7 @@ pub fn list(
         done,
         ..old.clone()
     };
+    follow_tasks(workflow, &old);
     if matches!(old.stage, Stage::Unlisted | Stage::Done) {
         workflow.begin_task(context)?;
     }
@@ -143,8 +145,8 @@ pub fn list(
     }
     // Gate 3 waits for the new tasks, unless it was asked for from outside before the old ones were
     // done.
-    if old.stage == Stage::Done && workflow.gates.standing(Gate::Merge) == Standing::Awaited {
-        workflow.gates.reset(Gate::Merge);
+    if old.stage == Stage::Done {
+        workflow.put_gate_3_ahead(out);
     }
     workflow.dialogue.checked = None;
     if workflow.owner.is_vacant() {
@@ -163,11 +165,10 @@ fn read(old: &Progress, path: &str, text: &str, out: &mut Outbox) -> Result<Reli
     }
     let listing =
         tasks::read(path, text).map_err(|fault| super::wording::unreadable_list(path, &fault))?;
-    let entries: Vec<_> = listing.tasks.iter().map(entry).collect();
-
-    if entries.len() > MAX_TASKS as usize {
-        return Err(count_out_of_range(path, entries.len()));
+    if listing.tasks.len() > MAX_TASKS as usize {
+        return Err(count_out_of_range(path, listing.tasks.len()));
     }
+    let entries = in_order(path, &listing.tasks)?;
     let outcome = if old.stage == Stage::Unlisted {
         relisting::first(entries)
     } else {
@@ -182,11 +183,98 @@ fn read(old: &Progress, path: &str, text: &str, out: &mut Outbox) -> Result<Reli
     Ok(outcome)
 }
 
+/// Each comes after those that it needs. For now its number is its place in the document.
+fn in_order(path: &str, listed: &[tasks::Listed]) -> Result<Vec<ListedTask>> {
+    let orders = tasks::order::of(listed);
+    let sorted = tasks::order::sorted(&orders).map_err(|cycle| {
+        let titles = cycle
+            .iter()
+            .filter_map(|position| listed.get(*position))
+            .map(|task| entry(task).task.title);
+        Error::new(
+            say::tasks_need_each_other(path, some_titles(&Vec::from_iter(titles))),
+            say::break_the_cycle(),
+        )
+    })?;
+    let mut entries = Vec::new();
+    for position in sorted {
+        if let (Some(listed), Some(order)) = (listed.get(position), orders.get(position)) {
+            let mut entry = entry(listed);
+            entry.task.number = position as u32 + 1;
+            entry.task.needs = order
+                .needs
+                .iter()
+                .map(|needed| *needed as u32 + 1)
+                .collect();
+            entry.task.group = order.group;
+            entry.task.files = order
+                .files
+                .iter()
+                .map(|name| text::short_digest(name, 6))
+                .collect();
+            entries.push(entry);
+        }
+    }
+    Ok(entries)
+}
+
+/// Numbers all the tasks by their places now. An open task goes on needing only open ones.
+fn numbered(passed: Vec<Task>, open: Vec<Task>) -> Vec<Task> {
+    let first = passed.len() as u32 + 1;
+    let numbers: HashMap<_, _> = open.iter().map(|task| task.number).zip(first..).collect();
+    let passed = passed.into_iter().map(|task| Task {
+        number: 0,
+        needs: Vec::new(),
+        ..task
+    });
+    let open = open.into_iter().map(|task| Task {
+        number: 0,
+        needs: task
+            .needs
+            .iter()
+            .filter_map(|needed| numbers.get(needed).copied())
+            .collect(),
+        ..task
+    });
+    passed.chain(open).collect()
+}
+
+/// The runner's clients and unfinished work stay with their tasks, whose numbers have changed.
+/// If the list no longer has such a task, its work goes to the first that has none.
+fn follow_tasks(workflow: &mut Workflow, old: &Progress) {
+    let new = &workflow.progress;
+    let mut numbers = HashMap::new();
+    let mut unmatched = Vec::new();
+    for assignment in &workflow.run.assignments {
+        let Some(index) = (0..old.total).find(|index| old.number(*index) == assignment.task) else {
+            continue;
+        };
+        let mut open = (new.done..new.total)
+            .filter(|index| !numbers.values().any(|taken| *taken == index + 1));
+        match open.find(|candidate| new.title(*candidate) == old.title(index)) {
+            Some(found) => drop(numbers.insert(assignment.task, found + 1)),
+            None if index < old.done => drop(numbers.insert(assignment.task, index + 1)),
+            None => unmatched.push(assignment.task),
+        }
+    }
+    for task in unmatched {
+        let free = (new.done + 1..=new.total)
+            .find(|number| !numbers.values().any(|taken| taken == number));
+        numbers.extend(free.map(|number| (task, number)));
+    }
+    workflow.run.renumber(|task| numbers.get(&task).copied());
+    for client in workflow.owner.clients_mut() {
+        client.task = client
+            .task
+            .map(|task| numbers.get(&task).copied().unwrap_or(0));
+    }
+}
+
 fn count_out_of_range(path: &str, count: usize) -> Error {
     Error::new(say::open_tasks(path, count), say::list_between(MAX_TASKS))
 }
 
-/// Tasks come after Gate 2 and before Gate 3.
+/// Tasks come after Gate 2.
 fn check_phase(workflow: &Workflow, context: WorkflowContext) -> Decided<()> {
     let barriers = [workflow.due(), workflow.gates.next().map(Barrier::Gate)];
     if let Some(barrier) = barriers
@@ -198,9 +286,7 @@ fn check_phase(workflow: &Workflow, context: WorkflowContext) -> Decided<()> {
         let hint = guidance::how_to_pass(workflow, context, barrier)?;
         return Err(Error::new(say::tasks_too_early(barrier), hint).into());
     }
-    if workflow.phase() == Phase::Closure {
-        return Err(Error::new(say::past_gate_3(), say::begin_the_next()).into());
-    }
+
     Ok(())
 }
 

@@ -1,10 +1,12 @@
 //! What a Stop does to the current task. Every block here spends from a capped budget, or comes at
 //! most once for each task or prompt, so the loop ends.
 
+use serde::{Deserialize, Serialize};
+
 use super::signal::{self, Signal};
 use super::{
-    CurrentTask, Hold, HoldKind, Stage, TaskFiles, Workflow, WorkflowContext, guidance,
-    task_prompt, verification,
+    CurrentTask, Hold, HoldKind, Stage, Workflow, WorkflowContext, guidance, task_prompt,
+    verification,
 };
 use crate::model::{
     Bypass, BypassDetail, BypassReason, Consent, Decided, Error, Event, ExecutionMode, Known,
@@ -26,11 +28,12 @@ pub struct TurnEnd<'a> {
 }
 
 /// What still runs when the agent stops. Its end starts another turn.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub enum Background {
     #[default]
     Nothing,
-    /// A shell or a monitor, which may be a server that never ends.
+    /// A shell or a monitor, which may be a server that never ends, or a scheduled wake-up.
     Command,
     /// A subagent or a workflow of the host's.
     Agent,
@@ -64,18 +67,14 @@ pub fn advance(
         workflow.effective_mode(context.prefs),
         ExecutionMode::Pair | ExecutionMode::Swarm
     );
-    let is_driven = !is_self_paced || workflow.owner.lease().is_some();
+
     let signal = signal::read(turn.message, context.prefs.replan.enabled);
     match (signal, turn.background) {
-        (Some(Signal::Complete), _) if !is_driven => complete_undriven(workflow, context, out),
-        _ if !is_driven => Ok(Step::LetStop),
+        (Some(Signal::Complete), _) if is_self_paced => complete_undriven(workflow, context, out),
+        _ if is_self_paced => Ok(Step::LetStop),
         (Some(Signal::Blocked(reason)), _) => {
-            let reason = say::agent_blocked(Hold::quote(&reason));
-            Ok(hold_and_stop(
-                workflow,
-                Hold::for_task(HoldKind::Paused, reason),
-                out,
-            ))
+            block(workflow, &reason, out);
+            Ok(Step::LetStop)
         }
         (Some(Signal::Replan), _) => replan(workflow, context, out),
         (Some(Signal::Complete), _) => complete(workflow, context, out),
@@ -98,13 +97,27 @@ pub fn advance(
     }
 }
 
+/// Pauses the loop for what the agent is blocked on, and keeps that with the task.
+pub fn block(workflow: &mut Workflow, reason: &str, out: &mut Outbox) {
+    let question = Hold::quote(reason);
+    let index = workflow.progress.done as usize;
+    if let Some(task) = workflow.progress.tasks.get_mut(index) {
+        task.question.clone_from(&question);
+        task.answer.clear();
+    }
+    workflow.put_on_hold(
+        Hold::for_task(HoldKind::Paused, say::agent_blocked(question)),
+        out,
+    );
+}
+
 fn hold_and_stop(workflow: &mut Workflow, hold: Hold, out: &mut Outbox) -> Step {
     workflow.put_on_hold(hold, out);
     Step::LetStop
 }
 
 /// Spends one iteration. The error is the halt, if there was none left.
-fn spend_iteration(workflow: &mut Workflow, context: WorkflowContext) -> Result<(), Hold> {
+pub fn spend_iteration(workflow: &mut Workflow, context: WorkflowContext) -> Result<(), Hold> {
     let cap = workflow.budget.iteration_cap(context.prefs);
     if workflow.budget.iterations >= cap {
         return Err(Hold::new(HoldKind::Halted, say::iterations_used(cap)));
@@ -113,7 +126,7 @@ fn spend_iteration(workflow: &mut Workflow, context: WorkflowContext) -> Result<
     Ok(())
 }
 
-fn replan(workflow: &mut Workflow, context: WorkflowContext, out: &mut Outbox) -> Known<Step> {
+pub fn replan(workflow: &mut Workflow, context: WorkflowContext, out: &mut Outbox) -> Known<Step> {
     let cap = context.prefs.replan.max_replans_per_session;
     if workflow.budget.replans >= cap {
         let halt = Hold::new(HoldKind::Halted, say::too_many_replans(cap));
@@ -185,11 +198,11 @@ fn complete(workflow: &mut Workflow, context: WorkflowContext, out: &mut Outbox)
         return Ok(Step::Work(objection));
     }
     let spent = spend_iteration(workflow, context);
-    finish_task(workflow, context, out)?;
+    finish_task(workflow, context, work_in_checkout(workflow, context)?, out)?;
     Ok(match spent {
         _ if !workflow.is_looping() => Step::ReachedBarrier,
         Err(halt) => hold_and_stop(workflow, halt, out),
-        Ok(()) if workflow.owner.lease().is_some() => Step::LetStop,
+
         Ok(()) => Step::Work(task_prompt::prompt(workflow, context)?),
     })
 }
@@ -205,7 +218,7 @@ fn complete_undriven(
     }
     // Nothing is blocked here, so running out of iterations halts nothing.
     let _ = spend_iteration(workflow, context);
-    let task = finish_task(workflow, context, out)?;
+    let task = finish_task(workflow, context, work_in_checkout(workflow, context)?, out)?;
     if !workflow.is_looping() {
         return Ok(Step::ReachedBarrier);
     }
@@ -214,13 +227,14 @@ fn complete_undriven(
 }
 
 /// Returns the task's description.
-fn finish_task(
+pub fn finish_task(
     workflow: &mut Workflow,
     context: WorkflowContext,
+    work: Work,
     out: &mut Outbox,
 ) -> Known<Message> {
     let task = workflow.progress.describe(workflow.progress.done);
-    let work = record_work(workflow, context, true)?;
+
     workflow
         .verification
         .ignored_source
@@ -236,7 +250,8 @@ fn finish_task(
     Ok(task)
 }
 
-/// Defers the current task, and lifts a hold that it caused. `reason` is already redacted.
+/// Defers the current task and those that need it, and lifts a hold that it caused.
+/// `reason` is already redacted.
 pub fn defer(
     workflow: &mut Workflow,
     context: WorkflowContext,
@@ -247,8 +262,7 @@ pub fn defer(
     if !workflow.progress.has_task() || workflow.progress.checkpoint.is_some() {
         return Err(Error::new(say::no_task_in_hand(), say::see_status()).into());
     }
-    let task = workflow.progress.describe(workflow.progress.done);
-    let work = record_work(workflow, context, false)?;
+
     let hold = workflow
         .hold
         .take_if(|hold| hold.kind == HoldKind::Paused || hold.is_for_task());
@@ -256,6 +270,33 @@ pub fn defer(
         Some(hold) if reason.is_empty() => say::in_english(&hold.reason),
         _ => reason.to_owned(),
     };
+    defer_one(workflow, context, consent, reason, out)?;
+    while let Some((task, needed)) = workflow.progress.stranded() {
+        workflow.focus(task);
+        defer_one(
+            workflow,
+            context,
+            consent,
+            say::in_english(&say::needs_deferred(needed)),
+            out,
+        )?;
+    }
+    Ok(())
+}
+
+fn defer_one(
+    workflow: &mut Workflow,
+    context: WorkflowContext,
+    consent: Consent,
+    reason: String,
+    out: &mut Outbox,
+) -> Known<()> {
+    let task = workflow.progress.describe(workflow.progress.done);
+    let mut work = work_in_checkout(workflow, context)?;
+    // What has changed in the checkout meanwhile is then the person's.
+    if workflow.owner.is_runner() {
+        work.files = None;
+    }
     workflow.progress.defer_task();
     go_to_next_task(workflow, context)?;
     let bypass = Bypass::new(
@@ -268,36 +309,29 @@ pub fn defer(
     Ok(())
 }
 
-/// The current task's attempts and files, for the log.
-/// Also notes what the runner is to commit or stash.
-fn record_work(workflow: &mut Workflow, context: WorkflowContext, is_done: bool) -> Known<Work> {
-    let index = workflow.progress.done;
-    let mut work = Work {
-        index,
-        attempts: workflow.budget.attempt,
-        files: None,
-    };
-    let Some(changed) = &context.inspection()?.task_files else {
-        return Ok(work);
-    };
+/// The current task's attempts, and the files that have changed in the checkout since it began.
+pub fn work_in_checkout(workflow: &Workflow, context: WorkflowContext) -> Known<Work> {
     let documents = workflow.documents.in_git(context.prefix);
-    let mut source = changed.clone();
-    source.retain(|path| !documents.contains(path));
-    if workflow.owner.lease().is_some_and(|lease| lease.commits) {
-        // A finished task's tick is committed with it. The documents are never stashed.
-        let files = if is_done { changed } else { &source };
-        workflow.uncommitted.left_to_runner = Some(TaskFiles {
-            title: workflow.progress.title(index),
-            files: files.clone(),
-            is_done,
-        });
+    let mut files = context.inspection()?.task_files.clone();
+    if let Some(files) = &mut files {
+        files.retain(|path| !documents.contains(path));
     }
-    work.files = Some(source);
-    Ok(work)
+    Ok(Work {
+        index: workflow.progress.done,
+        attempts: workflow.budget.attempt,
+        files,
+        account: None,
+    })
 }
 
 fn go_to_next_task(workflow: &mut Workflow, context: WorkflowContext) -> Known<()> {
-    workflow.budget.attempt = 1;
+    let next = workflow
+        .progress
+        .tasks
+        .get_mut(workflow.progress.done as usize);
+    workflow.budget.attempt = next
+        .map_or(0, |task| std::mem::take(&mut task.attempt))
+        .max(1);
     workflow.dialogue.rejection = None;
     if workflow.progress.stage == Stage::Done {
         let uncommitted = &context.inspection()?.uncommitted;

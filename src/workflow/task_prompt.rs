@@ -24,7 +24,7 @@ pub fn prompt(workflow: &Workflow, context: WorkflowContext) -> Known<Message> {
 /// Which task it is, and what the list says of it beyond its title.
 fn heading(workflow: &Workflow, whole_text: Option<&str>) -> String {
     let progress = &workflow.progress;
-    let number = progress.done.saturating_add(1);
+    let number = progress.number(progress.done);
     let mut heading = format!(
         "Task {number} of {} for \"{}\"",
         progress.total, workflow.title
@@ -38,7 +38,7 @@ fn heading(workflow: &Workflow, whole_text: Option<&str>) -> String {
     if let Some(title) = title {
         heading += &format!(": {title}");
     }
-    if workflow.place.is_provisional() && progress.done == 0 && workflow.owner.lease().is_none() {
+    if workflow.place.is_provisional() && progress.done == 0 && !workflow.owner.is_runner() {
         heading +=
             "\nThis work has no branch of its own. Make one first, with `git switch -c NAME`.";
     }
@@ -47,6 +47,17 @@ fn heading(workflow: &Workflow, whole_text: Option<&str>) -> String {
     {
         heading += &format!("\n\n{}\n", text::clip(whole, MAX_TASK_TEXT));
     }
+    if let Some(task) = progress.task(progress.done) {
+        if !task.text.is_empty() {
+            heading += &format!("\n\n{}\n", task.text);
+        }
+        if !task.question.is_empty() {
+            heading += &format!("\nAn earlier try was blocked: {}", task.question);
+        }
+        if !task.answer.is_empty() {
+            heading += &format!("\nThe person answers: {}", task.answer);
+        }
+    }
     heading
 }
 
@@ -54,19 +65,31 @@ fn heading(workflow: &Workflow, whole_text: Option<&str>) -> String {
 fn closing(workflow: &Workflow, context: WorkflowContext, is_listed: bool) -> Known<Message> {
     let progress = &workflow.progress;
     let mut steps = Vec::new();
-    if progress.done.saturating_add(1) >= progress.total {
+    let number = progress.number(progress.done);
+    let mut clients = workflow.owner.clients().iter();
+    let has_company = clients.any(|client| client.task == Some(number) && client.has_company);
+    if has_company || progress.done.saturating_add(1) >= progress.total {
         let unproven = proofs::unproven(workflow, context)?;
         if !unproven.is_empty() {
-            steps.push(say::agent::prove_criteria(proofs::listed(&unproven)));
+            let which = if has_company {
+                say::agent::prove_own_part()
+            } else {
+                say::agent::prove_all()
+            };
+            steps.push(say::agent::prove_criteria(which, proofs::listed(&unproven)));
         }
     }
-    if is_listed {
+    // Ticks on neighbouring lines would conflict.
+    if has_company {
+        steps.push(say::agent::others_are_at_work());
+    } else if is_listed {
         steps.push(say::agent::tick_it());
     }
     if workflow.place.base.is_some() {
-        steps.push(match workflow.owner.lease() {
-            Some(_) => say::agent::leave_uncommitted(),
-            None => say::agent::commit_it(),
+        steps.push(if workflow.owner.is_runner() {
+            say::agent::leave_uncommitted()
+        } else {
+            say::agent::commit_it()
         });
     }
     Ok(Message::join(steps, ""))
@@ -104,7 +127,12 @@ fn documents(workflow: &Workflow, context: WorkflowContext) -> Known<String> {
 
 fn hints(workflow: &Workflow, context: WorkflowContext) -> Known<Vec<String>> {
     let prefs = context.prefs;
-    let mut hints = vec![mode_hint(workflow.effective_mode(prefs)).to_owned()];
+    let is_attended = !workflow.owner.is_runner();
+    let mode = match workflow.effective_mode(prefs) {
+        ExecutionMode::Pair if !is_attended => ExecutionMode::Quick,
+        mode => mode,
+    };
+    let mut hints = vec![mode_hint(mode).to_owned()];
     let optional = [
         (
             prefs.prompts.search_before_build,
@@ -119,7 +147,7 @@ fn hints(workflow: &Workflow, context: WorkflowContext) -> Known<Vec<String>> {
             "Read .ccc-agents.md first.",
         ),
         (
-            prefs.planning.always_recommend,
+            prefs.planning.always_recommend && is_attended,
             "When you offer options, mark the one you recommend.",
         ),
     ];
@@ -128,7 +156,9 @@ fn hints(workflow: &Workflow, context: WorkflowContext) -> Known<Vec<String>> {
             hints.push(hint.to_owned());
         }
     }
-    hints.extend(style_hint(prefs).map(str::to_owned));
+    if is_attended {
+        hints.extend(style_hint(prefs).map(str::to_owned));
+    }
     let framework = prefs.planning.prioritization_framework;
     if framework != Framework::None {
         hints.push(format!(

@@ -60,7 +60,11 @@ pub struct LostTests {
 impl Trial {
     /// Whether it left anything untold, so that another try may show more.
     pub fn is_inconclusive(&self) -> bool {
-        !self.doubts.is_empty() || self.proofs.values().any(|proof| proof.why.is_some())
+        !self.doubts.is_empty()
+            || self
+                .proofs
+                .values()
+                .any(|proof| proof.status == ProofStatus::Claimed)
     }
 }
 

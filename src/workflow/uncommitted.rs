@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Owner, Stamps, Workflow, WorkflowContext};
-use crate::model::{CommitId, Known, SessionId, text};
+use super::Stamps;
+use crate::model::{CommitId, text};
 
 /// With more uncommitted files than this, all count as the tasks' own.
 const MAX_FILES: usize = 1000;
@@ -17,10 +17,8 @@ pub struct Uncommitted {
     pub before_tasks: Option<BTreeSet<String>>,
     /// The source that the tasks changed, and had not committed when the last one was finished.
     pub left_by_tasks: Vec<String>,
-    /// What the runner has yet to commit or stash.
+    /// What a runner of format version 2 had yet to commit in the person's checkout.
     pub left_to_runner: Option<TaskFiles>,
-    /// The runner's last client, when the run ended or began to wait for a person.
-    pub left_off_by: Option<SessionId>,
 }
 
 /// The files that one task left uncommitted, from the top of the repository.
@@ -74,7 +72,7 @@ impl TaskStart {
 }
 
 impl Uncommitted {
-    pub(super) fn note_before_tasks(&mut self, files: &Stamps) {
+    pub fn note_before_tasks(&mut self, files: &Stamps) {
         self.before_tasks = marks(files);
     }
 
@@ -103,52 +101,5 @@ impl Uncommitted {
             .map(|(path, _)| path.clone())
             .take(MAX_FILES)
             .collect();
-    }
-}
-
-impl Workflow {
-    /// Whether no agent has been at work since the tasks were listed, or since the runner stopped.
-    fn is_tracking_suspended(&self) -> bool {
-        match (&self.owner, &self.uncommitted.left_off_by) {
-            (Owner::Awaited, _) => true,
-            (Owner::Session { .. }, _) | (_, None) => false,
-            (owner, Some(client)) => owner.binds(client),
-        }
-    }
-
-    /// Notes what the current task has changed so far.
-    /// What changes from now until [`Self::resume_tracking`] is not its work.
-    pub fn suspend_tracking(&mut self, context: WorkflowContext) -> Known<()> {
-        if let Owner::Client { owner, .. } = &self.owner
-            && !self.is_tracking_suspended()
-            && let Some(files) = &context.inspection()?.task_files
-        {
-            self.uncommitted.left_off_by = Some(owner.clone());
-            self.progress.current.carried.clone_from(files);
-        }
-        Ok(())
-    }
-
-    /// Keeps what a person has changed in the meantime out of the current task.
-    pub fn resume_tracking(&mut self, context: WorkflowContext) -> Known<()> {
-        if !self.is_tracking_suspended() || !self.has_open_tasks() {
-            return Ok(());
-        }
-        let inspection = context.inspection()?;
-        let (Some(start), Some(changed)) = (&inspection.task_start, &inspection.task_files) else {
-            return Ok(());
-        };
-        let current = &mut self.progress.current;
-        current.start = Some(start.clone());
-        let Some(before_tasks) = &mut self.uncommitted.before_tasks else {
-            return Ok(());
-        };
-        for (path, stamp) in &inspection.uncommitted {
-            let from_top = format!("{}{path}", context.prefix);
-            if changed.contains(&from_top) && !current.carried.contains(&from_top) {
-                before_tasks.insert(mark(path, stamp));
-            }
-        }
-        Ok(())
     }
 }

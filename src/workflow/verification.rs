@@ -133,6 +133,16 @@ pub fn take_baseline(
         .uncommitted
         .note_before_tasks(&context.inspection()?.uncommitted);
     workflow.begin_task(context)?;
+    note_baseline(workflow, context, checks, out)
+}
+
+/// Notes how the checks fared before the first task.
+pub fn note_baseline(
+    workflow: &mut Workflow,
+    context: WorkflowContext,
+    checks: &Checks,
+    out: &mut Outbox,
+) -> Known<()> {
     if let Some(tally) = checks.results().tally()
         && tally.ran() > 0
     {

@@ -75,7 +75,21 @@ fn each_way_to_lose_a_file_backs_up_that_file_alone() {
         ("git clean -fd notes", "notes/plan.md"),
         ("git clean -fdX data", "data/orders.csv"),
     ];
-    for (command, file) in ways {
+    for command in [
+        "git add -A && git reset --hard",
+        "git add -A && git rm -rfq .",
+        "mv notes/plan.md old.md && rm old.md",
+    ] {
+        let s = with_unsaved_work();
+        let notice = s.discard(command);
+        assert!(!s.has("notes/plan.md"), "{command}");
+        s.restore(&notice);
+        assert_eq!(s.read("notes/plan.md"), MINE, "{command}");
+    }
+    for (command, file) in ways
+        .into_iter()
+        .chain([("git diff | git apply -R", "src/app.py")])
+    {
         let s = with_unsaved_work();
         let notice = s.discard(command);
         assert!(

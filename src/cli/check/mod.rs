@@ -5,7 +5,7 @@ mod pull_request;
 mod rerun;
 mod signers;
 
-use std::io::{self, IsTerminal, Read};
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use clap::builder::PossibleValuesParser;
@@ -93,7 +93,9 @@ impl Check {
             None => faults.push(Error::new(say::no_receipt(), say::paste_the_report()).into()),
         }
 
-        let approved = receipt.and_then(|receipt| Some(&receipt.seen.as_ref()?.evidence));
+        // What nobody vouches for is not shown as approved.
+        let shown = receipt.filter(|_| !summary.is_empty());
+        let approved = shown.and_then(|receipt| Some(&receipt.seen.as_ref()?.evidence));
         let mut evidence = approved.cloned().unwrap_or_default();
         if self.run {
             let (rerun, failure) = rerun::evidence(project, &request, &evidence)?;
@@ -132,7 +134,7 @@ impl Check {
             holds: faults.is_empty(),
             summary: Message::join(summary, " "),
             evidence: &evidence,
-            gates: receipt
+            gates: shown
                 .map(|receipt| receipt.gates.as_slice())
                 .unwrap_or_default(),
             files: &files,
@@ -185,15 +187,6 @@ impl Check {
         if io::stdin().is_terminal() || project.actor().channel == Channel::SlashCommand {
             return Err(Error::new(say::no_description(), say::give_description()));
         }
-        let stdin = Path::new("stdin");
-        let mut bytes = Vec::new();
-        io::stdin()
-            .take(files::MAX_DOCUMENT + 1)
-            .read_to_end(&mut bytes)
-            .map_err(files::fault(stdin))?;
-        if bytes.len() as u64 > files::MAX_DOCUMENT {
-            return Err(files::fault(stdin)(files::too_large(files::MAX_DOCUMENT)));
-        }
-        files::decode(stdin, &bytes)
+        files::read_stdin()
     }
 }

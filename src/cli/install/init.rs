@@ -188,6 +188,11 @@ impl Init {
             let hint = Message::join([say::no_checks_set(), say::set_checks(command)], " ");
             advice.push(in_english(&hint));
         }
+        if !project.preferences.values.contains_key("worktree.setup")
+            && let Some(command) = crate::runner::suggested_setup(&project.tree.local)
+        {
+            advice.push(in_english(&say::suggest_setup(command)));
+        }
         advice.push(
             "Next: start Claude Code here and work as usual. For a gated piece of work, \
              type `/ccc start TITLE`."

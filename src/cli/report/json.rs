@@ -87,6 +87,7 @@ fn task(task: &TaskLine) -> Value {
         "title": task.title,
         "status": task.status,
         "attempts": task.effort.attempts,
+        "account": task.effort.account,
         "files": files,
     })
 }

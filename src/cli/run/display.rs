@@ -1,34 +1,45 @@
-//! What a run shows: a line for each thing that happens and, on a terminal, one that keeps changing
-//! beneath them.
+//! What a run shows: a line for each thing that happens and, on a terminal, one for each job that
+//! keeps changing beneath them.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
 
-use crate::cli::Console;
+use crate::cli::console::Console;
 use crate::cli::styles::{FAINT, GOOD, NOTABLE, PLAIN, STRONG};
 use crate::disk::clock;
-use crate::model::{Message, text};
+use crate::model::{Message, SessionId, text};
 use crate::runner::{Display, Tone};
 
 pub struct Terminal<'a, 'b> {
     console: &'a mut Console<'b>,
     /// It draws nothing unless stderr is a terminal.
-    bar: ProgressBar,
+    bars: MultiProgress,
+    jobs: BTreeMap<SessionId, ProgressBar>,
 }
 
 impl<'a, 'b> Terminal<'a, 'b> {
     pub fn new(console: &'a mut Console<'b>) -> Self {
-        let style = ProgressStyle::with_template(
-            "{spinner} {elapsed_precise} {prefix:.bold}  {wide_msg:.dim}",
-        );
-        let bar = ProgressBar::new_spinner()
-            .with_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner()));
-        if !bar.is_hidden() {
-            bar.enable_steady_tick(Duration::from_millis(120));
+        Self {
+            console,
+            bars: MultiProgress::new(),
+            jobs: BTreeMap::new(),
         }
-        Self { console, bar }
     }
+}
+
+fn new_bar(bars: &MultiProgress) -> ProgressBar {
+    let style =
+        ProgressStyle::with_template("{spinner} {elapsed_precise} {prefix:.bold}  {wide_msg:.dim}");
+    let bar = bars.add(
+        ProgressBar::new_spinner()
+            .with_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner())),
+    );
+    if !bar.is_hidden() {
+        bar.enable_steady_tick(Duration::from_millis(120));
+    }
+    bar
 }
 
 impl Display for Terminal<'_, '_> {
@@ -46,22 +57,23 @@ impl Display for Terminal<'_, '_> {
         let out = self.console.raw();
         // The work goes on even if nobody reads this any more.
         let _ = self
-            .bar
+            .bars
             .suspend(|| writeln!(out, "{time}  {words}").and_then(|()| out.flush()));
     }
 
-    fn doing(&mut self, what: &Message) {
-        self.bar
-            .set_message(text::one_line(&self.console.voice().say(what)));
+    fn job(&mut self, session: &SessionId, position: &Message, doing: &Message) {
+        let voice = self.console.voice();
+        let bar = self
+            .jobs
+            .entry(session.clone())
+            .or_insert_with(|| new_bar(&self.bars));
+        bar.set_prefix(text::clip(&text::one_line(&voice.say(position)), 48));
+        bar.set_message(text::one_line(&voice.say(doing)));
     }
 
-    fn position(&mut self, position: &Message) {
-        self.bar.set_prefix(self.console.voice().say(position));
-    }
-}
-
-impl Drop for Terminal<'_, '_> {
-    fn drop(&mut self) {
-        self.bar.finish_and_clear();
+    fn job_ended(&mut self, session: &SessionId) {
+        if let Some(bar) = self.jobs.remove(session) {
+            bar.finish_and_clear();
+        }
     }
 }

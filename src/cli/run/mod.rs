@@ -9,8 +9,8 @@ use clap::Args;
 use display::Terminal;
 
 use super::{Console, report, require_person};
-use crate::engine::{Target, needs};
-use crate::model::{Channel, Error, ErrorKind, Message, Result};
+use crate::engine::{Target, Workplace, needs};
+use crate::model::{Branch, Channel, Error, ErrorKind, Message, Result};
 use crate::project::Project;
 use crate::runner::{self, Options, RunOutcome};
 use crate::say;
@@ -24,13 +24,20 @@ pub struct Run {
     /// Stop after this long, such as 90m or 8h
     #[arg(long, value_name = "SPAN", value_parser = humantime::parse_duration)]
     max_time: Option<Duration>,
-    /// Put a blocked or failed task off, stash what it changed, and go on
+    /// Run up to so many independent tasks side by side
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..=32))]
+    #[arg(conflicts_with_all = ["in_place", "no_commit"])]
+    jobs: u8,
+    /// Work in this checkout, which must be clean, and not in worktrees
+    #[arg(long)]
+    in_place: bool,
+    /// Put a blocked or failed task off, with those that need it, and go on
     #[arg(long)]
     keep_going: bool,
     /// Stay at a checkpoint or a gate until it is approved
     #[arg(long)]
     wait: bool,
-    /// Leave the tasks' changes uncommitted
+    /// Work in this checkout, and leave the tasks' changes uncommitted
     #[arg(long)]
     no_commit: bool,
     /// The client [default: `claude`, from PATH]
@@ -57,12 +64,30 @@ impl Run {
         let workflow = project.read(needs::changes, |view| {
             Ok(view.state.workflows.require_in_force()?.clone())
         })?;
+        let branch = workflow.place.branch();
+        let has_commit = project
+            .tree
+            .repository()
+            .zip(branch)
+            .is_some_and(|(repository, branch)| repository.tip(branch).is_some());
+        let workplace = if self.no_commit || !has_commit {
+            Workplace::Uncommitted
+        } else if self.in_place || branch.is_some_and(Branch::is_detached) {
+            Workplace::InPlace
+        } else {
+            Workplace::Worktrees
+        };
         let options = Options {
             max_cost: self.max_cost,
             max_time: self.max_time,
             keeps_going: self.keep_going,
             waits: self.wait,
-            commits: !self.no_commit,
+            workplace,
+            jobs: if workplace == Workplace::Worktrees {
+                self.jobs.into()
+            } else {
+                1
+            },
             client: self.client.clone(),
             client_arguments: self.client_arguments.clone(),
         };

@@ -8,9 +8,8 @@ use std::path::{Path, PathBuf};
 use crate::disk::env;
 use crate::model::paths;
 
-const FIXED: [(&str, &str); 6] = [
-    // A file that is replaced within a second would otherwise run from its old bytecode.
-    ("PYTHONDONTWRITEBYTECODE", "1"),
+/// For a copy that shares the original's virtual environment.
+pub const NO_INSTALLING: [(&str, &str); 5] = [
     // These two would point the original's virtual environment at the copy.
     ("UV_NO_SYNC", "1"),
     ("PIP_DRY_RUN", "1"),
@@ -22,15 +21,14 @@ const FIXED: [(&str, &str); 6] = [
 
 /// `original` and `copy` are the tops of the two checkouts, and `prefix` leads to the project.
 pub fn variables(original: &Path, copy: &Path, prefix: &str) -> Vec<(OsString, OsString)> {
-    let mut variables: Vec<(OsString, OsString)> = FIXED
-        .map(|(name, value)| (name.into(), value.into()))
-        .into();
+    // A file that is replaced within a second would otherwise run from its old bytecode.
+    let mut variables = vec![("PYTHONDONTWRITEBYTECODE".into(), "1".into())];
     let project = copy.join(prefix);
     // With a shared folder, the person's next `cargo test` would run the copy's binary.
     for name in ["CARGO_TARGET_DIR", "CARGO_BUILD_BUILD_DIR"] {
         variables.push((name.into(), project.join("target").into()));
     }
-    for name in ["PATH", "NODE_PATH", "PYTHONPATH"] {
+    for name in ["PATH", "NODE_PATH", "PYTHONPATH", "VIRTUAL_ENV"] {
         let mut folders = moved(name, original, copy);
         // An editable install leads to the original, and these come before it.
         if name == "PYTHONPATH" {

@@ -1,15 +1,14 @@
 //! A copy of a checkout in which the checks can run: on the copy's own code, and with no effect on
 //! the original.
 
-mod environment;
+pub mod environment;
 pub mod ignored;
+pub mod worktree;
 
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
-
-pub use environment::variables;
 
 use super::files;
 use super::git::Git;
@@ -55,7 +54,7 @@ impl CheckoutCopy {
                 ignored::copy_entry(original, &top, Path::new(name)).map_err(files::fault(&top))?;
             }
         }
-        ignored::bring(original, &top, deadline)?;
+        ignored::bring(original, &top, ignored::Purpose::Checks, deadline)?;
         let git = Git::at(&top)
             .with_deadline(deadline)
             .with_settings(&["core.hooksPath=/dev/null"])
@@ -89,7 +88,10 @@ impl CheckoutCopy {
 
     /// What a command needs in order to use the copy's code. `prefix` leads to the project.
     pub fn variables(&self, prefix: &str) -> Vec<(OsString, OsString)> {
-        variables(&self.original, &self.top, prefix)
+        let mut variables = environment::variables(&self.original, &self.top, prefix);
+        variables
+            .extend(environment::NO_INSTALLING.map(|(name, value)| (name.into(), value.into())));
+        variables
     }
 
     /// Makes it this variant of the change from `base`, whichever it was before.

@@ -295,6 +295,20 @@ pub fn create_private_folder(path: &Path) -> Result<()> {
     builder.recursive(true).create(path).map_err(fault(path))
 }
 
+/// Standard input, as a document.
+pub fn read_stdin() -> Result<String> {
+    let stdin = Path::new("stdin");
+    let mut bytes = Vec::new();
+    io::stdin()
+        .take(MAX_DOCUMENT + 1)
+        .read_to_end(&mut bytes)
+        .map_err(fault(stdin))?;
+    if bytes.len() as u64 > MAX_DOCUMENT {
+        return Err(fault(stdin)(too_large(MAX_DOCUMENT)));
+    }
+    decode(stdin, &bytes)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -2,9 +2,9 @@
 //! All else runs it through [`Git`].
 
 mod address;
-pub mod commit;
 pub mod contents;
 mod diff;
+pub mod fast_forward;
 mod history;
 mod index;
 pub mod patch;

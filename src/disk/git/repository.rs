@@ -52,8 +52,24 @@ impl Repository {
         &self.common
     }
 
-    pub(super) fn index_file(&self) -> PathBuf {
+    pub fn index_file(&self) -> PathBuf {
         self.own.join("index")
+    }
+
+    /// The command that has begun here and is not finished, such as `rebase`.
+    pub fn unfinished_command(&self) -> Option<&'static str> {
+        let marks = [
+            ("rebase-merge", "rebase"),
+            ("rebase-apply", "rebase"),
+            ("CHERRY_PICK_HEAD", "cherry-pick"),
+            ("REVERT_HEAD", "revert"),
+            ("MERGE_HEAD", "merge"),
+        ];
+        let folder = self.index_file().with_file_name("");
+        marks
+            .into_iter()
+            .find(|(mark, _)| folder.join(mark).exists())
+            .map(|(_, command)| command)
     }
 
     pub fn is_linked_worktree(&self) -> bool {

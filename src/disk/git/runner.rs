@@ -1,5 +1,6 @@
 //! The one place that starts git. Every run has a deadline, and a failure is an error.
 
+use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
@@ -9,13 +10,14 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use crate::disk::process::{self, OnParentDeath, Tail};
+use crate::disk::sandbox::Sandbox;
 use crate::model::{CommitId, Error, Message, redact, text};
 use crate::say;
 
 /// For one run. The host gives a prompt's hook about 30 seconds.
 const TIME_LIMIT: Duration = Duration::from_secs(20);
-/// For a run that calls the repository's hooks, which may run a whole test suite.
-const TIME_LIMIT_WITH_HOOKS: Duration = Duration::from_secs(3600);
+/// For a run that writes to a checkout, which may be a large one.
+const TIME_LIMIT_FOR_WRITING: Duration = Duration::from_secs(3600);
 /// A signal that reaches git just as it takes a lock leaves that lock behind. So if we are killed,
 /// git has this long to finish, or to get as far as a slow hook, where a signal is safe.
 const GRACE: Duration = Duration::from_secs(2);
@@ -54,6 +56,7 @@ pub struct Git {
     /// Each is `key=value`.
     settings: Vec<&'static str>,
     may_fetch: bool,
+    variables: Vec<(OsString, OsString)>,
 }
 
 impl Git {
@@ -63,6 +66,7 @@ impl Git {
             deadline: None,
             settings: vec!["core.fsmonitor=false"],
             may_fetch: false,
+            variables: Vec::new(),
         }
     }
 
@@ -156,20 +160,34 @@ impl Git {
         Ok(answer?)
     }
 
-    /// Runs a command that may call the repository's hooks. Neither it nor they outlive us for
-    /// long, and `lock` stays open until they are gone.
-    pub fn run_with_hooks(&self, arguments: &[&str], lock: Option<File>) -> GitResult<()> {
-        let deadline = Instant::now() + TIME_LIMIT_WITH_HOOKS;
+    /// Runs a command that writes, and that may call the repository's hooks. Neither it nor they
+    /// outlive us for long, and `lock` stays open until they are gone.
+    pub fn write(
+        &self,
+        arguments: &[&str],
+        lock: Option<&File>,
+        sandbox: Option<&Sandbox>,
+    ) -> GitResult<()> {
+        let deadline = self
+            .deadline
+            .unwrap_or(Instant::now() + TIME_LIMIT_FOR_WRITING);
         let on_death = OnParentDeath {
-            inherited_lock: lock,
+            inherited_lock: lock.map(File::try_clone).transpose()?,
             grace: GRACE,
         };
-        let finished = process::run(
-            self.clone().that_may_fetch().command(arguments),
-            deadline,
-            on_death,
-        )?;
+        let mut git = self.clone().that_may_fetch().command(arguments);
+        git.env("GIT_EDITOR", "true")
+            .env("GIT_TERMINAL_PROMPT", "0");
+        if let Some(sandbox) = sandbox {
+            git = sandbox.around(&git);
+        }
+        let finished = process::run(git, deadline, on_death)?;
         check(finished.status, &finished.output)
+    }
+
+    /// For a program that git starts.
+    pub fn with_variables(self, variables: Vec<(OsString, OsString)>) -> Self {
+        Self { variables, ..self }
     }
 
     fn command(&self, arguments: &[&str]) -> Command {
@@ -184,7 +202,9 @@ impl Git {
         if !self.may_fetch {
             git.env("GIT_ALLOW_PROTOCOL", "none");
         }
-        git.args(arguments).current_dir(&self.folder);
+        git.args(arguments)
+            .current_dir(&self.folder)
+            .envs(self.variables.iter().cloned());
         git
     }
 }
@@ -228,6 +248,16 @@ impl Drop for Running {
     fn drop(&mut self) {
         // There is nothing more to try if this fails.
         let _ = self.0.kill().and_then(|()| self.0.wait());
+    }
+}
+
+impl GitError {
+    /// With all that git or its hooks printed.
+    pub fn in_full(self) -> Message {
+        match self {
+            Self::Failed { said, .. } => said.into(),
+            Self::NotRun(_) | Self::TimedOut => self.into(),
+        }
     }
 }
 

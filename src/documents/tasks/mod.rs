@@ -3,6 +3,7 @@
 mod boxes;
 mod done;
 mod headings;
+pub mod order;
 mod plan;
 mod spans;
 mod task_master;
@@ -35,6 +36,7 @@ pub struct Listed {
     /// False while any box among its details is open.
     pub ticked: bool,
     pub checkpoint: bool,
+    pub stated: order::Stated,
     /// From 1.
     pub line: usize,
 }
@@ -221,6 +223,7 @@ impl Listed {
             checkpoint: lines
                 .iter()
                 .any(|line| line.kind != Kind::Fenced && has_checkpoint(line.source)),
+            stated: order::Stated::default(),
             line: span.start + 1,
         }
     }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
+use super::order::{self, Stated};
 use super::{Form, LeftOut, LeftOutReason, Listed, Listing, Unreadable, has_checkpoint, title};
 
 /// The fields that the agent is shown after the title, with their labels.
@@ -156,6 +157,25 @@ fn listed(task: &Value, tag: &str, line: usize) -> Result<Listed, Unreadable> {
         section: tag.to_owned(),
         ticked: is_done(task),
         checkpoint,
+        stated: Stated {
+            id: task.get("id").map(id),
+            needs: task
+                .get("dependencies")
+                .and_then(Value::as_array)
+                .map(|needs| needs.iter().map(id).collect()),
+        },
         line,
     })
+}
+
+/// A subtask's ID stands for its task.
+fn id(written: &Value) -> String {
+    let written = written.to_string();
+    order::id(
+        written
+            .trim_matches('"')
+            .split('.')
+            .next()
+            .unwrap_or_default(),
+    )
 }

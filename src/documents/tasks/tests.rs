@@ -62,6 +62,7 @@ fn boxes_are_read_as_people_type_them() {
 fn a_task_has_its_details_and_is_open_while_one_of_them_is() {
     let list = "# Export\n## Writer\n- Rows\n  - [x] Add it\n    - [ ] Quote commas\n\n---\n";
     let task = Listed {
+        stated: Default::default(),
         title: "Add it".into(),
         text: "  - [x] Add it\n    - [ ] Quote commas".into(),
         section: "Export > Writer > Rows".into(),

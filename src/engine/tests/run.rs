@@ -1,18 +1,18 @@
 //! The runner's orders, and what follows from its reports.
 
 use super::{World, catch_up};
-use crate::engine::run::{NextOrder, Order, RunEvent};
+use crate::engine::{ClientReport, ClientStep, NextOrder, Order, RunEvent, Workplace};
 use crate::model::{Barrier, Fact, Gate, Phase, SessionId};
 use crate::say;
 use crate::workflow::tests::SPEC;
-use crate::workflow::{
-    Hold, HoldKind, Inspection, Lease, Owner, Progress, Stage, Standing, TaskFiles,
-};
+use crate::workflow::{Hold, HoldKind, Progress, Stage, Standing};
 
 fn next_order() -> NextOrder {
     NextOrder {
         session: SessionId::new("client"),
-        commits: true,
+        workplace: Workplace::Worktrees,
+        jobs: 1,
+        busy: Vec::new(),
         keeps_going: false,
     }
 }
@@ -42,12 +42,18 @@ fn the_agent_gets_no_orders() {
 }
 
 #[test]
-fn each_client_becomes_the_owner_for_one_task() {
-    let client = Owner::Client {
-        owner: SessionId::new("client"),
-        lease: Lease::new(Some(0), true),
-    };
-    assert_eq!(with_client().workflow().owner, client);
+fn each_client_is_bound_to_one_task_and_one_worktree() {
+    let world = with_client();
+    assert_eq!(
+        world
+            .workflow()
+            .owner
+            .client(&SessionId::new("client"))
+            .unwrap()
+            .task,
+        Some(1)
+    );
+    assert_eq!(world.workflow().run.of_task(1).unwrap().worktree, Some(1));
 }
 
 #[test]
@@ -56,10 +62,10 @@ fn the_runner_lists_the_tasks_itself_if_their_file_is_there() {
         .with_spec(SPEC)
         .with_workflow(|workflow| workflow.progress = Progress::default());
     world.workflow_facts().task_list = Fact::Loaded(Some("- [ ] Quote commas".into()));
-    let Order::Work(prompt) = world.run(&next_order()) else {
+    let Order::Work(order) = world.run(&next_order()) else {
         panic!("no client is started");
     };
-    assert!(say::in_english(&prompt).contains("Quote commas"));
+    assert!(say::in_english(&order.prompt).contains("Quote commas"));
     assert_eq!(world.workflow().phase(), Phase::Execution);
 }
 
@@ -106,41 +112,33 @@ fn starting_a_run_lifts_a_pause_but_not_a_halt() {
 }
 
 #[test]
-fn keeping_going_defers_a_stuck_task_and_stashes_its_source_before_the_next() {
-    let mut world = with_hold(HoldKind::Halted).with_spec(SPEC);
-    world.workflow_facts().has_runner = Fact::Loaded(true);
-    world.workflow_facts().inspection = Fact::Loaded(Inspection {
-        task_files: Some(vec!["export.py".into(), "tasks.md".into()]),
-        ..Inspection::default()
-    });
-    let keep_going = NextOrder {
+fn keeping_going_defers_a_stuck_task() {
+    let mut world = with_hold(HoldKind::Halted);
+    let Order::Work(order) = world.run(&NextOrder {
         keeps_going: true,
         ..next_order()
+    }) else {
+        panic!("no client is started");
     };
-    let files = TaskFiles {
-        title: "Task 1".into(),
-        files: vec!["export.py".into()],
-        is_done: false,
-    };
-    assert_eq!(world.run(&keep_going), Order::Stash(files));
-
-    world.run(&RunEvent::FilesSaved);
-    assert!(matches!(world.run(&keep_going), Order::Work(_)));
     assert_eq!(world.workflow().progress.deferred, [0].into());
-    assert_eq!(world.workflow().owner.lease().unwrap().task, Some(1));
+    assert_eq!(order.task, Some(2));
 }
 
 #[test]
 fn a_clients_fault_costs_an_attempt_only_if_its_task_is_still_open() {
-    let crash = RunEvent::ClientEnded {
-        dollars: 0.0,
-        fault: Some("crashed".into()),
+    let crash = ClientReport {
+        session: SessionId::new("client"),
+        step: ClientStep::Gone {
+            dollars: 0.0,
+            fault: Some("crashed".into()),
+        },
+        keeps_going: false,
     };
     let mut open = with_client();
-    open.run(&crash);
+    let _ = open.run(&crash);
     assert_eq!(open.workflow().budget.attempt, 2);
     let mut finished = with_client().with_workflow(|workflow| workflow.progress.finish_task(false));
-    finished.run(&crash);
+    let _ = finished.run(&crash);
     assert_eq!(finished.workflow().budget.attempt, 1);
 }
 

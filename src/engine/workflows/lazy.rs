@@ -6,7 +6,7 @@ use std::rc::Rc;
 use serde::Deserialize;
 
 use crate::model::{Branch, CommitId, SessionId, WorkflowId};
-use crate::workflow::{Base, Checkout, Heir, Place, Workflow};
+use crate::workflow::{Base, Checkout, Client, Heir, Place, Workflow};
 
 /// Cloning one copies no workflow. Changing one leaves its clones as they were.
 #[derive(Clone, Debug)]
@@ -24,6 +24,7 @@ pub struct Stored {
     place: Place,
     owner: Option<SessionId>,
     heir: Heir,
+    clients: Vec<Client>,
 }
 
 /// The keys of a stored [`Workflow`] by which it is found.
@@ -38,6 +39,7 @@ struct Keys {
     began_at: Option<CommitId>,
     owner: Option<SessionId>,
     heir: Heir,
+    clients: Vec<Client>,
 }
 
 impl LazyWorkflow {
@@ -52,6 +54,7 @@ impl LazyWorkflow {
             began_at,
             owner,
             heir,
+            clients,
         } = serde_json::from_str(json)?;
         Ok(Self::Stored(Rc::new(Stored {
             json: json.to_owned(),
@@ -65,6 +68,7 @@ impl LazyWorkflow {
             },
             owner,
             heir,
+            clients,
         })))
     }
 
@@ -125,6 +129,10 @@ impl LazyWorkflow {
         match self {
             Self::Stored(stored) => {
                 [stored.owner.as_ref(), stored.heir.session()].contains(&Some(session))
+                    || stored
+                        .clients
+                        .iter()
+                        .any(|client| client.session == *session)
             }
             Self::Parsed(workflow) => workflow.owner.binds(session),
         }

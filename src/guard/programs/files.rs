@@ -148,6 +148,7 @@ fn patch_program(shell: &mut Shell, Invocation { args, input, .. }: Invocation) 
     if args.is_dry_run() {
         return;
     }
+    super::git_discard::beside_the_usual(shell, "patch", args);
     let operands = args.operands("-i -p -d -o -r -F");
     if let Some(target) = args.value("-o").or(operands.first().copied()) {
         return shell.modify(target, FileOp::Edit, "patch");

@@ -15,6 +15,11 @@ const MAX_PATHS: usize = 64;
 /// Notes the loss of what is not committed in the paths. None, or any that is computed, stands for
 /// the whole checkout.
 pub fn files(shell: &mut Shell, paths: &[&str], files: Files) {
+    let files = if files == Files::Tracked && shell.has_staged {
+        Files::All
+    } else {
+        files
+    };
     let are_known = paths.len() <= MAX_PATHS && paths.iter().all(|path| is_known(path));
     let paths = if are_known {
         paths.iter().map(|path| (*path).to_owned()).collect()
@@ -69,8 +74,10 @@ pub fn switch(shell: &mut Shell, revision: &str) {
 
 /// Notes what any subcommand loses by backing out, or by reaching into submodules.
 pub fn beside_the_usual(shell: &mut Shell, verb: &str, args: Args) {
-    let backs_out =
-        is_listed("rebase merge cherry-pick revert am", verb) && args.has("--abort --skip");
+    shell.has_staged |= is_listed("add stage", verb);
+    let backs_out = (is_listed("rebase merge cherry-pick revert am", verb)
+        && args.has("--abort --skip"))
+        || (is_listed("apply patch", verb) && args.has("-R --reverse"));
     let is_forced = args.has("-f --force --hard --discard-changes");
     let resets_submodules = match verb {
         "submodule" if args.after("foreach").is_some() => args

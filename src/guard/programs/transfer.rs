@@ -210,6 +210,9 @@ pub fn copy(shell: &mut Shell, Invocation { program, args, .. }: Invocation) {
                     },
                 );
             }
+            if moves {
+                shell.note_move(source, &destination);
+            }
         }
     }
 }

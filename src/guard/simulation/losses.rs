@@ -30,6 +30,16 @@ impl Shell<'_> {
         let Some(path) = self.absolute(word) else {
             return;
         };
+        let moved = self
+            .moves
+            .iter()
+            .filter(|(to, _)| to.starts_with(&path) || path.starts_with(to));
+        for (_, from) in moved.cloned().collect::<Vec<_>>() {
+            self.findings.add_overwritten(Discard::Path {
+                path: self.resolve_folder_of(&from),
+                is_rewritten: false,
+            });
+        }
         for path in self.matches(word, path) {
             // Writing follows a link, and removing does not.
             let follows_link = loss == Loss::Rewritten || word.ends_with('/');
@@ -66,6 +76,16 @@ impl Shell<'_> {
             }
         };
         self.findings.add_overwritten(discard);
+    }
+
+    /// Notes a move, so that losing `to` later in the call counts as losing `from`.
+    pub fn note_move(&mut self, from: &str, to: &str) {
+        const MAX_MOVES: usize = 256;
+        if self.moves.len() < MAX_MOVES
+            && let (Some(from), Some(to)) = (self.absolute(from), self.absolute(to))
+        {
+            self.moves.push((to, from));
+        }
     }
 
     /// The path with all its links resolved, but for its last name.

@@ -46,6 +46,10 @@ pub struct Shell<'a> {
     /// Whether the command has added to the stash or taken from it, so that its numbers have
     /// shifted.
     pub has_changed_stash: bool,
+    /// The call has run `git add`, after which git throws new files away with the others.
+    pub has_staged: bool,
+    /// Where the call has moved something, and where that lies now, before the call.
+    moves: Vec<(PathBuf, PathBuf)>,
     git: GitSteps,
     /// The files that the command has written, with what it put there.
     written: BTreeMap<PathBuf, Rc<str>>,
@@ -67,6 +71,8 @@ impl<'a> Shell<'a> {
             traps: Vec::new(),
             git: GitSteps::default(),
             has_changed_stash: false,
+            has_staged: false,
+            moves: Vec::new(),
             written: BTreeMap::new(),
             began: Instant::now(),
             lookups: Cell::new(0),

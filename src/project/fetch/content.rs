@@ -8,8 +8,9 @@ use super::report::change_of;
 use crate::disk::git::Git;
 use crate::disk::{files, stamps};
 use crate::evidence::{self, Split};
-use crate::guard::{is_generated, is_in_cache};
+use crate::guard::is_in_cache;
 use crate::model::{Result, text};
+use crate::project::change::ignored_source;
 use crate::workflow::{Content, Workflow, WorkflowFacts};
 
 impl Fetcher<'_> {
@@ -103,35 +104,17 @@ impl Fetcher<'_> {
         Ok(versions)
     }
 
-    /// The code that a session has written itself, and that git ignores.
+    /// The code that any session has written itself, and that git ignores.
     pub(super) fn ignored_source(&self, folder: &Path) -> Result<Vec<String>> {
         let sessions = self.state.sessions.iter();
         let written: Vec<_> = sessions
             .flat_map(|(_, session)| session.notes.written().all())
+            .cloned()
             .collect();
-        let Some(repository) = self.project.tree.repository_at(folder) else {
-            return Ok(Vec::new());
-        };
-        if written.is_empty() {
-            return Ok(Vec::new());
+        match self.project.tree.repository_at(folder) {
+            Some(repository) => ignored_source(repository.top(), &written),
+            None => Ok(Vec::new()),
         }
-        let git = Git::at(repository.top());
-        let entries = git.status(&[], true)?.into_iter();
-        let ignored =
-            entries.filter(|entry| entry.is_ignored() && !is_generated(&entry.name(), false));
-        let ignored: Vec<_> = ignored
-            .map(|entry| format!(":(literal){}", entry.name()))
-            .collect();
-        let mut found = Vec::new();
-        for some in ignored.chunks(100) {
-            found.extend(git.ignored_files(some)?);
-        }
-        found.retain(|path| {
-            evidence::is_code(path)
-                && stamps::version(&repository.top().join(path))
-                    .is_some_and(|file| written.iter().any(|own| own.path == file.path))
-        });
-        Ok(found)
     }
 
     /// Those of the noted files that are still there, and are still no part of the change.

@@ -1,14 +1,13 @@
 //! What git says of a workflow's work: its change, what is uncommitted, and what the task has done.
 
-use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::Fetcher;
 use crate::config::Preferences;
-use crate::disk::git::{Git, GitResult};
+use crate::disk::git::GitResult;
 use crate::disk::stamps;
 use crate::engine::Source;
-use crate::guard::{is_generated, is_in_cache};
+use crate::guard::is_in_cache;
 use crate::model::ours::PROGRESS_FILE;
 use crate::model::{CommitId, Gate, Result};
 use crate::project::fetch::Error;
@@ -106,7 +105,7 @@ impl Fetcher<'_> {
         folder: &Path,
         head: Option<&CommitId>,
         change: Option<&Change>,
-        mut uncommitted: Stamps,
+        uncommitted: Stamps,
     ) -> Result<Option<Vec<String>>> {
         let task = &workflow.progress.current;
         let repository = self.project.tree.repository_at(folder);
@@ -131,21 +130,9 @@ impl Fetcher<'_> {
             committed.retain(|path, _| change.diff.0.contains_key(path));
         }
         let mut files = stamps::of_each(repository.top(), committed.into_keys());
-        // The runner commits these, and a build's output is for a person to commit or ignore.
-        if uncommitted.keys().any(|path| is_generated(path, false)) {
-            for file in Git::at(folder).dirty_files()? {
-                if !file.is_tracked() && is_generated(&file.name(), false) {
-                    uncommitted.remove(&file.name());
-                }
-            }
-        }
         files.extend(uncommitted);
         files.retain(|path, stamp| !start.has(path, stamp));
-        let paths: BTreeSet<_> = files
-            .into_keys()
-            .chain(task.carried.iter().cloned())
-            .collect();
-        Ok(Some(paths.into_iter().collect()))
+        Ok(Some(files.into_keys().collect()))
     }
 }
 

@@ -153,7 +153,6 @@ pub fn workflow(stored: &mut Object) -> Result<(), String> {
         ("uncommittedBeforeTasks", "beforeTasks"),
         ("leftByTasks", "leftByTasks"),
         ("leftovers", "leftToRunner"),
-        ("leftOffBy", "leftOffBy"),
     ];
     let uncommitted = pick(stored, &keys);
     stored.insert("uncommitted".into(), uncommitted.into());
@@ -185,8 +184,8 @@ fn owner(stored: &mut Object) {
     let was = stored.shift_remove("ownerIs").unwrap_or_default();
     let now = if !stored.contains_key("owner") {
         json!({"ownerIs": "awaited"})
-    } else if let Some(lease) = was.get("lent") {
-        json!({"ownerIs": "client", "lease": lease})
+    } else if was.get("lent").is_some() {
+        json!({"ownerIs": "runner", "clients": []})
     } else if let Some(folder) = was.get("clearedIn") {
         json!({"ownerIs": "ended", "heir": {"expected": folder}})
     } else if let Some(heir) = was.get("followedBy") {

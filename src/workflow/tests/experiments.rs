@@ -12,9 +12,11 @@ const TESTS: &str = "from cart import total, discount\n\n\
     def test_new():\n    assert discount(10) == 9\n\n\
     def test_old():\n    assert total([1]) == 1\n\n\
     def test_hollow():\n    discount(10)\n\n\
-    def test_exists():\n    assert discount(10) is not None\n";
+    def test_exists():\n    assert discount(10) is not None\n\n\
+    def test_caught():\n    try:\n        assert discount(10) == 9\n    except AssertionError:\n        pass\n\n\
+    def test_left():\n    if discount(10) == 10:\n        return\n    assert discount(10) == 9\n";
 
-const ALL_PASS: &str = "new old hollow exists";
+const ALL_PASS: &str = "new old hollow exists caught left";
 
 /// Each word is a test. One with `!` failed, and one with `?` was skipped.
 fn results(tests: &str) -> Results {
@@ -104,7 +106,10 @@ fn a_proof_must_fail_on_the_base_and_pass_in_the_same_copy_with_the_change() {
             ],
         )
     };
-    assert_eq!(with_control("new"), (ProofStatus::Proven, None));
+    assert_eq!(
+        with_control("new"),
+        (ProofStatus::Proven, Some(say::fails_with("wrong")))
+    );
     assert_eq!(
         with_control("new!"),
         (ProofStatus::Claimed, Some(say::proof_fails_in_copy()))
@@ -154,7 +159,7 @@ fn a_proof_that_did_not_pass_or_asserts_nothing_is_not_even_tried() {
             "{on_change}"
         );
     }
-    for hollow in ["test_hollow", "test_exists"] {
+    for hollow in ["test_hollow", "test_exists", "test_caught", "test_left"] {
         assert_eq!(
             verdict(hollow, ALL_PASS, vec![]),
             (ProofStatus::Claimed, Some(say::proof_asserts_nothing()))

@@ -1,6 +1,6 @@
 #!/bin/sh
 # A stand-in for `claude -p`, which runs our real hooks. For each prompt it takes the next line of ~/script and runs
-# it, or `finish` once there is none. It adds its arguments to ~/starts, and its prompts to ~/prompts.
+# it, or else ~/usually, or else `finish`. It adds its arguments to ~/starts, and its prompts to ~/prompts.
 # shellcheck disable=SC2317  # The script calls the functions.
 
 if [ "$1" = auth ]; then
@@ -28,15 +28,15 @@ work() {
     echo "step = $task" >"src/step$task.py"
 }
 
-# Tries to end the turn with these words. Fails if the Stop hook sends it back.
-stops() {
-    ! hook stop Stop "\"last_assistant_message\": \"$1\"" | grep '"decision":"block"' >/dev/null
+# say WORDS [FIELDS]: ends the turn.
+say() {
+    hook stop Stop "\"last_assistant_message\": \"$1\"" >/dev/null
+    result "\"is_error\": false, \"result\": \"$1\"${2:+, $2}"
 }
 
-# Says the same until it may stop.
-say() {
-    until stops "$1"; do :; done
-    result '"is_error": false'
+# Says the same, whatever it is told.
+insist() {
+    while say "$1" && read -r _; do :; done
 }
 
 finish() {
@@ -64,8 +64,9 @@ echo '{"type": "control_response"}'
 
 while read -r prompt; do
     printf '%s\n' "$prompt" >>"$HOME/prompts"
-    task=$(sed -n 's/.*Task \([0-9]*\) of.*/\1/p' "$HOME/prompts" | tail -n 1)
+    named=$(printf '%s' "$prompt" | sed -n 's/.*Task \([0-9]*\) of.*/\1/p')
+    task=${named:-${task-}}
     turn=$(sed -n "$(grep -c '' "$HOME/prompts")p" "$HOME/script")
-    eval "${turn:-finish}"
+    eval "${turn:-$(cat "$HOME/usually" 2>/dev/null || echo finish)}"
 done
 hook session-start SessionEnd '"reason": "other"' >/dev/null

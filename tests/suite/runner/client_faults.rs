@@ -90,7 +90,7 @@ fn a_full_context_gets_a_fresh_client() {
 #[test]
 fn a_client_that_dies_after_its_task_counted_costs_nothing() {
     let rig = steps(2);
-    rig.script(&["work; stops TASK_COMPLETE; kill -s KILL $$"]);
+    rig.script(&["work; say TASK_COMPLETE; kill -s KILL $$"]);
     rig.run("").ok();
     rig.assert_committed(1..=2);
     assert_eq!(rig.clients_started(), 2);

@@ -24,18 +24,51 @@ fn a_persons_files_stay_as_they_were() {
 }
 
 #[test]
-fn what_a_person_changes_between_two_runs_is_not_the_tasks() {
+fn unfinished_work_waits_for_the_next_run() {
     let rig = steps(1);
     rig.script(&[
         "work; echo half > src/half.py; say 'TASK_BLOCKED: no key'",
-        "say TASK_COMPLETE",
+        "say 'All done. TASK_COMPLETE'",
     ]);
     rig.run("").exits(1);
     rig.put("key.env", "KEY=1\n");
-    rig.put("src/half.py", "mended by hand\n");
     rig.run("").ok();
+    assert!(rig.lines_at_home("prompts")[1].contains("An earlier session began"));
     assert_eq!(rig.commits(), ["Step 1: src/half.py src/step1.py"]);
+    assert_eq!(rig.git_lines("log -1 --format=%b"), ["All done."]);
     assert_eq!(rig.git_lines("status --short"), ["?? key.env"]);
+}
+
+#[test]
+fn what_must_not_be_committed_goes_back_to_the_agent() {
+    for (mess, told, mend) in [
+        (
+            "echo A=1 > .env",
+            "looks like a secret is in .env",
+            "rm .env",
+        ),
+        (
+            "echo '<<<<<<< HEAD' > page",
+            "markers of a conflict",
+            "rm page",
+        ),
+        (
+            "mkdir .mypy_cache; touch .mypy_cache/a",
+            "seem to be generated",
+            "rm -r .mypy_cache",
+        ),
+        (
+            "git commit -q --allow-empty -m x; git -c sequence.editor='echo break >' rebase -qi HEAD",
+            "`git rebase` is unfinished",
+            "git rebase --abort; git reset -q HEAD~",
+        ),
+    ] {
+        let rig = steps(1);
+        rig.script(&[&format!("{mess}; finish"), &format!("{mend}; finish")]);
+        rig.run("").ok();
+        assert!(rig.lines_at_home("prompts")[1].contains(told), "{mess}");
+        rig.assert_committed([1]);
+    }
 }
 
 #[test]
@@ -51,26 +84,20 @@ fn removals_renames_odd_names_and_the_tick_are_committed() {
 }
 
 #[test]
-fn a_task_that_the_agent_assert_committed_gets_no_second_commit() {
+fn a_task_that_the_agent_committed_gets_no_second_commit() {
     let rig = steps(1);
     rig.script(&["work; git add src; git commit -q -m 'Step 1'; say TASK_COMPLETE"]);
-    rig.run("").ok().says("nothing left to commit");
+    rig.run("").ok();
     rig.assert_committed([1]);
 }
 
 #[test]
-fn a_failing_git_hook_ends_the_run_and_the_task_is_not_done_again() {
+fn the_agent_hears_why_a_git_hook_refused() {
     let rig = steps(2);
-    rig.git_hook("pre-commit", "echo 'lint: line too long' >&2; exit 1");
-    rig.run("")
-        .refuses("\"Step 1\" is done, but git would not commit it")
-        .says("lint: line too long");
-    rig.person("status --check")
-        .refuses("git would not commit it");
-    rig.assert_committed([]);
-
-    rig.git_hook("pre-commit", "exit 0");
+    rig.git_hook("pre-commit", "! grep breakpoint src/*.py");
+    rig.script(&["echo breakpoint > src/step1.py; say TASK_COMPLETE"]);
     rig.run("").ok();
+    assert!(rig.lines_at_home("prompts")[1].contains("src/step1.py:breakpoint"));
     rig.assert_committed(1..=2);
     assert_eq!(rig.clients_started(), 2);
 }
@@ -121,7 +148,10 @@ fn a_record_that_becomes_unwritable_ends_the_run() {
     let rig = steps(2);
     rig.script(&[
         "finish",
-        "rm .ccc-state.lock; mkdir .ccc-state.lock; finish",
+        &format!(
+            "(cd '{}'; rm .ccc-state.lock; mkdir .ccc-state.lock); finish",
+            rig.root.display()
+        ),
     ]);
     rig.run("").refuses(".ccc-state.lock");
     fs::remove_dir(rig.root.join(".ccc-state.lock")).unwrap();

@@ -71,7 +71,7 @@ fn a_runner_killed_in_a_commit_makes_it_the_next_time() {
     rig.let_go_on();
     rig.run("").ok();
     rig.assert_committed(1..=2);
-    assert_eq!(rig.clients_started(), 2);
+    assert_eq!(rig.logged("attempt_failed"), 0);
 }
 
 #[test]
@@ -85,19 +85,19 @@ fn a_killed_runner_lets_git_finish_so_that_no_lock_stays_behind() {
     running.kill();
     rig.let_go_on();
     running.end();
-    rig.assert_committed([1]);
     rig.run("").ok();
     rig.assert_committed(1..=2);
 }
 
 /// Each runner starts at once after the last was killed, and is itself killed within the time of a
 /// task or two.
-fn kills(tasks: usize) {
+fn kills(tasks: usize, jobs: usize) {
+    let flags = &format!("--jobs {jobs}");
     let started = Instant::now();
     steps(2).run("").ok();
     let lifetime = started.elapsed();
 
-    let rig = steps(tasks);
+    let rig = independent(tasks);
     let mut rng = fastrand::Rng::with_seed(tasks as u64);
     // The log's last line may be half written.
     let count = |event| {
@@ -108,7 +108,7 @@ fn kills(tasks: usize) {
     let mut killed = Vec::new();
     while count("task_completed") < tasks - 1 && killed.len() < 4 * tasks {
         let runs = count("run_started");
-        let mut running = rig.begin("");
+        let mut running = rig.begin(flags);
         // A runner first waits for the previous one's client to end. Most kills come later.
         if rng.u8(..4) > 0 {
             wait_until(|| count("run_started") > runs || running.has_complained());
@@ -121,7 +121,8 @@ fn kills(tasks: usize) {
     for running in killed {
         assert_eq!(running.end().err, "");
     }
-    rig.assert_committed(1..=tasks);
+    rig.assert_committed_in_any_order(tasks);
+    rig.assert_no_worktree();
     assert_eq!(rig.logged("task_completed"), tasks);
     assert_eq!(rig.logged("attempt_failed"), 0);
     assert_eq!(rig.git_lines("status --short"), NONE);
@@ -130,11 +131,12 @@ fn kills(tasks: usize) {
 
 #[test]
 fn killed_at_random_instants() {
-    kills(6);
+    kills(4, 1);
+    kills(8, 3);
 }
 
 #[test]
 #[ignore = "the longer run"]
-fn killed_at_random_instants_through_a_hundred_tasks() {
-    kills(100);
+fn killed_at_random_instants_through_sixty_tasks() {
+    kills(60, 4);
 }

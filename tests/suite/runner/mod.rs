@@ -3,8 +3,11 @@
 
 mod client_faults;
 mod commits;
+mod jobs;
 mod kills;
+mod morning_after;
 mod options;
 mod refusals;
 mod rig;
 mod tasks;
+mod worktrees;

@@ -1,6 +1,7 @@
 //! `--max-cost`, `--max-time`, `--keep-going`, `--wait` and `--no-commit`.
 
 use super::rig::*;
+use crate::harness::NONE;
 
 const CHECKPOINT: &str = "- [ ] Step 1 [checkpoint]\n- [ ] Step 2\n";
 
@@ -45,14 +46,16 @@ fn max_time_ends_the_client_and_costs_no_attempt() {
 }
 
 #[test]
-fn keep_going_puts_off_a_blocked_and_a_failed_task_and_stashes_their_work() {
+fn in_place_the_work_of_a_task_that_is_put_off_is_stashed() {
     let rig = steps(3);
     rig.put("notes.txt", "mine\n");
+    rig.run("--in-place").refuses("notes.txt");
+    rig.remove("notes.txt");
     rig.script(&[
         "work; say 'TASK_BLOCKED: no key'",
-        "work; echo 'total = 2' > src/app.py; say Thinking.",
+        "work; echo 'total = 2' > src/app.py; insist Thinking.",
     ]);
-    rig.run("--keep-going")
+    rig.run("--keep-going --in-place")
         .exits(1)
         .says("Tasks: 1 of 3 done")
         .says("no key")
@@ -63,7 +66,7 @@ fn keep_going_puts_off_a_blocked_and_a_failed_task_and_stashes_their_work() {
         stashes,
         ["On feature: Put off: Step 2", "On feature: Put off: Step 1"]
     );
-    assert_eq!(rig.git_lines("status --short"), ["?? notes.txt"]);
+    assert_eq!(rig.git_lines("status --short"), NONE);
     assert_eq!(
         rig.bypasses()
             .iter()
@@ -74,12 +77,14 @@ fn keep_going_puts_off_a_blocked_and_a_failed_task_and_stashes_their_work() {
 }
 
 #[test]
-fn keep_going_after_a_halt_stashes_nothing_of_the_persons() {
+fn keep_going_after_a_halt_touches_nothing_of_the_persons() {
     let rig = steps(2);
-    rig.script(&["work; say Thinking."]);
+    rig.script(&["work; insist Thinking."]);
     rig.run("").refuses("failed 5 attempts");
     rig.put("notes.txt", "mine\n");
-    rig.run("--keep-going").exits(1).says("stashed");
+    rig.run("--keep-going")
+        .exits(1)
+        .says("Unfinished work is kept in");
     rig.assert_committed([2]);
     assert_eq!(rig.git_lines("status --short"), ["?? notes.txt"]);
 }
@@ -99,7 +104,7 @@ fn a_task_that_was_put_off_is_taken_up_when_it_is_listed_again() {
 fn keep_going_stops_at_the_cap_of_the_whole_loop() {
     let rig = steps(3);
     rig.set("execution.max_global_iterations=2");
-    rig.script(&["say Thinking."]);
+    rig.script(&["insist Thinking."]);
     rig.run("--keep-going").refuses("The loop has halted");
     assert_eq!(rig.clients_started(), 1);
     assert_eq!(rig.state()["taskIndex"], 0);
@@ -163,7 +168,7 @@ fn no_commit_leaves_the_work_in_the_checkout() {
     let rig = steps(2);
     rig.run("--no-commit")
         .ok()
-        .says("Done, and left uncommitted")
+        .says("and left it uncommitted")
         .says("Commit");
     rig.assert_committed([]);
     assert_eq!(

@@ -14,7 +14,7 @@ use tempfile::NamedTempFile;
 use crate::harness::*;
 
 /// Only a test that has failed waits this long.
-const PATIENCE: Duration = Duration::from_secs(120);
+const PATIENCE: Duration = Duration::from_secs(40);
 
 /// A project in which `ccc-hook run` starts `claude.sh` as its client.
 pub struct Rig(Session);
@@ -34,6 +34,12 @@ pub fn steps(count: usize) -> Rig {
             .map(|number| format!("- [ ] Step {number}\n"))
             .collect::<String>(),
     )
+}
+
+/// Tasks that may all run side by side.
+pub fn independent(count: usize) -> Rig {
+    let tasks = (1..=count).map(|number| format!("- [ ] Step {number}\n"));
+    listed(&format!("## Wave 1\n\n{}", String::from_iter(tasks)))
 }
 
 pub fn listed(tasks: &str) -> Rig {
@@ -129,6 +135,24 @@ impl Rig {
             .map(|n| format!("Step {n}: src/step{n}.py"))
             .collect();
         assert_eq!(self.commits(), expected);
+    }
+
+    /// Each of so many steps has one commit, on a straight line.
+    #[track_caller]
+    pub fn assert_committed_in_any_order(&self, count: usize) {
+        let mut expected: Vec<_> = (1..=count)
+            .map(|n| format!("Step {n}: src/step{n}.py"))
+            .collect();
+        let mut commits = self.commits();
+        expected.sort();
+        commits.sort();
+        assert_eq!(commits, expected);
+    }
+
+    #[track_caller]
+    pub fn assert_no_worktree(&self) {
+        assert_eq!(self.git_lines("worktree list").len(), 1);
+        assert_eq!(self.git_lines("for-each-ref refs/ccc-waiting"), NONE);
     }
 
     /// `ccc-hook run`, to its end.

@@ -40,13 +40,9 @@ fn a_run_with_no_task_open_starts_no_client() {
 fn a_failed_check_is_retried_in_the_same_client() {
     let rig = steps(1);
     rig.set("verify.commands=! grep -r broken src");
-    rig.script(&["echo broken > src/step1.py; stops TASK_COMPLETE || finish"]);
+    rig.script(&["echo broken > src/step1.py; say TASK_COMPLETE"]);
     rig.run("").ok().says("2 attempts");
-    assert!(
-        rig.lines_at_home("replies")
-            .concat()
-            .contains("src/step1.py:broken")
-    );
+    assert!(rig.lines_at_home("prompts")[1].contains("src/step1.py:broken"));
     assert_eq!(rig.clients_started(), 1);
     rig.assert_committed([1]);
 }
@@ -74,7 +70,7 @@ fn a_client_of_its_own_lists_the_tasks_if_nobody_has() {
         "mkdir -p docs/steps; printf -- '- [ ] Step %s\\n' 1 2 > docs/steps/tasks.md; \
          ccc-hook tasks docs/steps/tasks.md; say Listed.",
     ]);
-    rig.run("").ok().says("Listing the tasks");
+    rig.run("").ok().says("Beginning the list of tasks");
     assert_eq!(rig.clients_started(), 3);
     assert_eq!(rig.commits().len(), 2);
 }
@@ -82,7 +78,7 @@ fn a_client_of_its_own_lists_the_tasks_if_nobody_has() {
 #[test]
 fn a_new_run_does_not_reset_the_attempts() {
     let rig = steps(2);
-    rig.script(&["finish", "say Thinking."]);
+    rig.script(&["finish", "insist Thinking."]);
     rig.run("")
         .refuses("task 2 of 2 (Step 2) failed 5 attempts")
         .says("`ccc-hook resume`");
@@ -108,14 +104,14 @@ fn a_blocked_task_ends_the_run_and_the_next_run_tries_it_again() {
 #[test]
 fn a_tool_that_the_client_may_not_use_is_named() {
     let rig = steps(1);
-    let refused = r#"result '"permission_denials": [{"tool_name": "Write"}]'"#;
+    let refused = r#"'"permission_denials": [{"tool_name": "Write"}]'"#;
     rig.script(&[
-        &format!("stops 'TASK_BLOCKED: I may not'; {refused}"),
-        &format!("stops TASK_COMPLETE; {refused}"),
+        &format!("say 'TASK_BLOCKED: I may not' {refused}"),
+        &format!("say TASK_COMPLETE {refused}"),
     ]);
     rig.run("").refuses("not permitted to use Write");
     rig.run("")
-        .refuses("nothing left to commit. The client was not permitted to use Write");
+        .refuses("changed nothing. The client was not permitted to use Write");
 }
 
 #[test]
@@ -202,7 +198,7 @@ fn a_client_that_waits_for_its_background_work_is_kept() {
     let waiting =
         format!(r#""last_assistant_message": "TASK_WAITING", "background_tasks": {tasks}"#);
     rig.script(&[&format!(
-        r#"hook stop Stop '{waiting}' >/dev/null; result '"is_error": false'; sleep 1; finish"#
+        r#"hook stop Stop '{waiting}' >/dev/null; result '"result": "TASK_WAITING"'; sleep 1; finish"#
     )]);
     rig.run("").ok();
     assert_eq!(rig.clients_started(), 1);
@@ -227,7 +223,11 @@ fn defer_ends_the_client_and_the_run_goes_on() {
     rig.script(&["work; linger"]);
     let running = rig.begin_and_linger("");
     rig.person("defer --reason 'not tonight'").ok();
-    running.end().exits(1).says("stashed").says("not tonight");
+    running
+        .end()
+        .exits(1)
+        .says("Unfinished work is kept in")
+        .says("not tonight");
     rig.assert_committed([2]);
 }
 
