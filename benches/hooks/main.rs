@@ -1,6 +1,6 @@
 //! Times whole processes against an empty Rust program, interleaved in one run. `docs/performance.md` has the method.
 //!
-//! `cargo bench` runs everything; `cargo bench -- hooks` or `-- audit` runs one part. `CCC_BENCH_BUILD`
+//! `cargo bench` runs everything; `cargo bench -- hooks`, `-- audit` or `-- runner` runs one part. `CCC_BENCH_BUILD`
 //! names a folder of executables to time in place of this build's, and `CCC_BENCH_OTHER` one to compare them with.
 #![expect(
     clippy::print_stdout,
@@ -13,6 +13,8 @@
 
 mod cases;
 mod fixture;
+#[cfg(unix)]
+mod runner;
 
 use std::error::Error;
 use std::fs;
@@ -40,6 +42,13 @@ fn main() -> Result<()> {
     let own = || Path::new(env!("CARGO_BIN_EXE_ccc-hook")).with_file_name("");
     let built = std::env::var_os("CCC_BENCH_BUILD").map_or_else(own, PathBuf::from);
     let build = install(&built, &scratch.path().join("bin"))?;
+    #[cfg(unix)]
+    if wanted("runner") {
+        runner::print_figures(scratch.path(), &build)?;
+    }
+    if !wanted("hooks") && !wanted("audit") {
+        return Ok(());
+    }
     let fixture = |name: &str, build: &Path, history| {
         Fixture::new(&scratch.path().join(name), build, history)
     };

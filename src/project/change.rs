@@ -6,10 +6,12 @@ use std::path::Path;
 
 use crate::disk::git::contents::{self, ChangedFile};
 use crate::disk::git::{Git, GitHistory, patch};
-use crate::disk::stamps;
+use crate::disk::{clock, stamps};
 use crate::evidence::{self, FileChange, VerifyCommands, Weakening, strays};
 use crate::guard::{is_build_folder, is_generated};
-use crate::model::{CommitId, FileVersion, Result, text};
+use crate::model::{CommitId, Result, text};
+use crate::project::Project;
+use crate::store;
 use crate::workflow::{Change, ChangeSummary};
 
 /// So many new files in a build folder, or in any other, were not written one by one.
@@ -238,25 +240,29 @@ pub(super) fn texts_at(
     Ok(contents::texts(git, &names)?)
 }
 
-/// The code among the `written` files that git ignores in the checkout with this top.
-pub fn ignored_source(top: &Path, written: &[FileVersion]) -> Result<Vec<String>> {
-    if written.is_empty() {
-        return Ok(Vec::new());
+impl Project {
+    /// The code that an agent has written, and that git ignores, in the checkout with this top.
+    pub fn ignored_source(&self, top: &Path) -> Result<Vec<String>> {
+        let written = store::read(&self.tree, self.actor(), clock::now())?.files_written();
+        if written.is_empty() {
+            return Ok(Vec::new());
+        }
+        let git = Git::at(top);
+        let entries = git.status(&[], true)?.into_iter();
+        let ignored =
+            entries.filter(|entry| entry.is_ignored() && !is_generated(&entry.name(), false));
+        let ignored: Vec<_> = ignored
+            .map(|entry| format!(":(literal){}", entry.name()))
+            .collect();
+        let mut found = Vec::new();
+        for some in ignored.chunks(BATCH) {
+            found.extend(git.ignored_files(some)?);
+        }
+        found.retain(|path| {
+            let file = stamps::version(&top.join(path));
+            evidence::is_code(path)
+                && file.is_some_and(|file| written.iter().any(|own| own.path == file.path))
+        });
+        Ok(found)
     }
-    let git = Git::at(top);
-    let entries = git.status(&[], true)?.into_iter();
-    let ignored = entries.filter(|entry| entry.is_ignored() && !is_generated(&entry.name(), false));
-    let ignored: Vec<_> = ignored
-        .map(|entry| format!(":(literal){}", entry.name()))
-        .collect();
-    let mut found = Vec::new();
-    for some in ignored.chunks(BATCH) {
-        found.extend(git.ignored_files(some)?);
-    }
-    found.retain(|path| {
-        let file = stamps::version(&top.join(path));
-        evidence::is_code(path)
-            && file.is_some_and(|file| written.iter().any(|own| own.path == file.path))
-    });
-    Ok(found)
 }

@@ -9,7 +9,7 @@ use crate::disk::git::{Repository, contents};
 use crate::engine::{ClientStep, Next, WorkOrder, Workplace};
 use crate::evidence::{self, VerifyCommands, Weakening};
 use crate::model::{CommitId, Message, Result, redact, text};
-use crate::project::change::{self, ChangeReader};
+use crate::project::change::ChangeReader;
 use crate::say;
 use crate::workflow::flags::Flag;
 use crate::workflow::{Change, Checks, History, Span};
@@ -155,17 +155,7 @@ impl<'a> Delivery<'a> {
                 command,
             ))));
         }
-        let written = self.run.read(|view| {
-            let session = view
-                .state
-                .sessions
-                .iter()
-                .find(|(id, _)| **id == self.order.session);
-            Ok(session
-                .map(|(_, session)| session.notes.written().all().to_vec())
-                .unwrap_or_default())
-        })?;
-        let ignored = change::ignored_source(site.top(), &written)?;
+        let ignored = self.run.project()?.ignored_source(site.top())?;
         if !ignored.is_empty() && !std::mem::replace(&mut self.was_asked_of_ignored, true) {
             return Ok(Err(Delivered::Questioned(say::agent::source_is_ignored(
                 text::some_names(&ignored),
@@ -193,8 +183,11 @@ impl<'a> Delivery<'a> {
             if unfinished.is_none() && tree == site.git().line(&["rev-parse", "HEAD^{tree}"])? {
                 return Ok(Ok(false));
             }
-            match site.commit(&message)? {
-                Ok(()) => return Ok(Ok(unfinished.is_none())),
+            // An agent that has committed everything has taken in what is no part of its task.
+            let is_amended =
+                unfinished.is_none() && self.head()? != *base && site.changed_files()?.is_empty();
+            match site.commit((!is_amended).then_some(&message))? {
+                Ok(()) => return Ok(Ok(unfinished.is_none() && !is_amended)),
                 Err(error) => obstacle = say::agent::commit_refused(error.in_full()),
             }
         }

@@ -344,9 +344,9 @@ impl<'a> Site<'a> {
         Ok(self.git().line(&["write-tree"])?)
     }
 
-    /// Commits what is staged, with git's hooks. The agent may have edited what they run, so they get
-    /// its limits.
-    pub fn commit(&self, message: &str) -> Result<GitResult<()>> {
+    /// Commits what is staged, or without a message amends the last commit. The agent may have edited
+    /// what git's hooks run, so they get its limits.
+    pub fn commit(&self, message: Option<&str>) -> Result<GitResult<()>> {
         let prefs = self.run.prefs()?;
         let project = self.run.project()?;
         let sandbox = project.sandbox(&prefs, &self.folder, |limits| {
@@ -357,13 +357,11 @@ impl<'a> Site<'a> {
             .git()
             .with_deadline(deadline)
             .with_variables(self.variables());
-        let commit = [
-            "commit",
-            "--quiet",
-            "--cleanup=whitespace",
-            "--message",
-            message,
-        ];
+        let mut commit = vec!["commit", "--quiet", "--cleanup=whitespace"];
+        match message {
+            Some(message) => commit.extend(["--message", message]),
+            None => commit.extend(["--amend", "--no-edit", "--allow-empty"]),
+        }
         Ok(git.write(&commit, Some(self.run.lock.file()), sandbox.as_ref()))
     }
 

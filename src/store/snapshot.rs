@@ -7,9 +7,9 @@ use super::log::{self, Head, LogEnd};
 use super::state_file::{self, Extras, Layout, Members, VERSION};
 use super::{migrate, placing, recover};
 use crate::disk::{Tree, files};
-use crate::engine::State;
+use crate::engine::{Notes, State};
 use crate::model::ours::{LOG_FILE, STATE_FILE};
-use crate::model::{Actor, Event, LabelledEvent, Message, Result, Time, text};
+use crate::model::{Actor, Event, FileVersion, LabelledEvent, Message, Result, Time, text};
 use crate::say;
 
 /// The true state at one moment, and what the files need to show it.
@@ -97,6 +97,15 @@ pub(super) fn folder_mark(root: &Path) -> String {
 type GivenIn = Option<String>;
 
 impl Snapshot {
+    /// The files that any session has written itself.
+    pub fn files_written(&self) -> Vec<FileVersion> {
+        let notes = self.extras.notes.values();
+        notes
+            .filter_map(|json| serde_json::from_str::<Notes>(json.get()).ok())
+            .flat_map(|notes| notes.written().all().to_vec())
+            .collect()
+    }
+
     pub fn needs_repair(&self) -> bool {
         !self.repairs.events.is_empty()
     }

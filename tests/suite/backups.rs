@@ -35,9 +35,7 @@ impl Session {
 
     #[track_caller]
     fn restore(&self, notice: &str) {
-        let (_, command) = notice
-            .rsplit_once("back: ccc-hook ")
-            .expect("nothing was backed up");
+        let (_, command) = notice.rsplit_once("back: ccc-hook ").unwrap();
         self.at("../home").person(command).ok();
     }
 }

@@ -10,7 +10,6 @@ use crate::disk::{files, stamps};
 use crate::evidence::{self, Split};
 use crate::guard::is_in_cache;
 use crate::model::{Result, text};
-use crate::project::change::ignored_source;
 use crate::workflow::{Content, Workflow, WorkflowFacts};
 
 impl Fetcher<'_> {
@@ -106,13 +105,8 @@ impl Fetcher<'_> {
 
     /// The code that any session has written itself, and that git ignores.
     pub(super) fn ignored_source(&self, folder: &Path) -> Result<Vec<String>> {
-        let sessions = self.state.sessions.iter();
-        let written: Vec<_> = sessions
-            .flat_map(|(_, session)| session.notes.written().all())
-            .cloned()
-            .collect();
         match self.project.tree.repository_at(folder) {
-            Some(repository) => ignored_source(repository.top(), &written),
+            Some(repository) => self.project.ignored_source(repository.top()),
             None => Ok(Vec::new()),
         }
     }

@@ -54,9 +54,9 @@ impl Fetcher<'_> {
         let mut lost = BTreeSet::new();
         for (key, proof) in &workflow.proofs {
             if let Proof::Test { path, .. } = proof
-                && !self
+                && self
                     .file_of_work(about, path)?
-                    .is_some_and(|text| proof.test_in(path, &text).is_some())
+                    .is_none_or(|text| proof.test_in(path, &text).is_none())
             {
                 lost.insert(key.clone());
             }

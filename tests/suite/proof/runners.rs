@@ -256,11 +256,6 @@ const CARGO: Shop = Shop {
     ],
 };
 
-/// The tests' own home has no toolchain.
-#[expect(
-    clippy::disallowed_methods,
-    reason = "it finds the Rust that runs these tests"
-)]
 /// The tests' own home has no toolchain, so they get the one that built them.
 fn with_rust() -> Session {
     let s = session();

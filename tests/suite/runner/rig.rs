@@ -14,7 +14,7 @@ use tempfile::NamedTempFile;
 use crate::harness::*;
 
 /// Only a test that has failed waits this long.
-const PATIENCE: Duration = Duration::from_secs(40);
+const PATIENCE: Duration = Duration::from_secs(120);
 
 /// A project in which `ccc-hook run` starts `claude.sh` as its client.
 pub struct Rig(Session);

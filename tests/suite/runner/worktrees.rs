@@ -4,6 +4,7 @@ use std::fs;
 
 use super::rig::{Rig, steps};
 use crate::harness::*;
+use crate::runner::rig::unlisted;
 
 /// The person acts while the first task's agent waits.
 fn meanwhile(rig: &Rig, flags: &str, act: impl FnOnce()) -> Reply {
@@ -184,4 +185,27 @@ fn a_sparse_checkout_a_submodule_and_a_name_that_is_not_unicode() {
     );
     assert_eq!(rig.git_lines("status --short"), NONE);
     rig.assert_no_worktree();
+}
+
+#[test]
+fn an_agents_own_commit_keeps_its_message_and_loses_the_borrowed_task_list() {
+    let rig = unlisted();
+    rig.put("docs/tasks.md", "- [ ] Step 1\n");
+    rig.person("start Steps --quick").ok();
+    rig.person("tasks docs/tasks.md").ok();
+    rig.git_hook("commit-msg", "grep -q '^feat: ' \"$1\"");
+    rig.script(&["work; git add -A; git commit -qm 'feat: a step'; say TASK_COMPLETE"]);
+    rig.run("").ok();
+    assert_eq!(rig.commits(), ["feat: a step: src/step1.py"]);
+}
+
+#[test]
+fn source_that_git_ignores_is_not_left_out_in_silence() {
+    let rig = steps(1);
+    rig.put(".git/info/exclude", ".ccc-*\nbuild/\n");
+    let write = r#"mkdir src/build; echo 'x = 1' > src/build/new.py; hook post-tool PostToolUse "\"tool_name\": \"Write\", \"tool_input\": {\"file_path\": \"$PWD/src/build/new.py\"}" >/dev/null; finish"#;
+    rig.script(&[write, "git add -f src/build; say TASK_COMPLETE"]);
+    rig.run("").ok();
+    assert!(rig.lines_at_home("prompts")[1].contains("src/build/new.py"));
+    assert_eq!(rig.commits(), ["Step 1: src/build/new.py src/step1.py"]);
 }
