@@ -2,8 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::frameworks::Language;
 use super::named_test::has_word;
-use super::results::{Outcome, Results, TestResult};
+use super::results::{Origin, Outcome, Results, TestResult};
+use super::suite::Suite;
 use super::{FileChange, WeakeningKind};
 
 #[derive(Debug, PartialEq, Eq)]
@@ -29,6 +31,7 @@ pub fn lost_tests<'a>(
             test.outcome != Outcome::Skipped;
     }
     let names_that_run: HashSet<_> = after.tests.iter().map(TestResult::name).collect();
+    let (sizes_before, sizes_after) = (group_sizes(before), group_sizes(after));
     let mut seen = HashSet::new();
     let mut lost = Vec::new();
     for test in &before.tests {
@@ -42,14 +45,50 @@ pub fn lost_tests<'a>(
             None => WeakeningKind::TestRemoved,
         };
         let file = file_with(test, files);
-        let is_left_to_text = file
-            .is_some_and(|file| names_that_run.contains(test.name()) || !is_still_in(test, file));
+        let is_left_to_text = file.is_some_and(|file| {
+            // The title of a row of a table changes with the way in which the table is run.
+            let is_retitled = sizes_after.get(&group_of(test)) >= sizes_before.get(&group_of(test))
+                && !is_declared_in(test, file);
+            names_that_run.contains(test.name()) || !is_still_in(test, file) || is_retitled
+        });
         if kind == WeakeningKind::TestSkipped || !is_left_to_text {
             let path = file.map(|file| file.path.as_str());
             lost.push(LostTest { kind, test, path });
         }
     }
     lost
+}
+
+type Group<'a> = (&'a Origin, &'a [String]);
+
+fn group_of(test: &TestResult) -> Group<'_> {
+    (
+        &test.origin,
+        test.names.split_last().map_or(&[], |(_, groups)| groups),
+    )
+}
+
+/// How many tests of each group ran.
+fn group_sizes(results: &Results) -> HashMap<Group<'_>, usize> {
+    let mut sizes = HashMap::new();
+    for test in results
+        .tests
+        .iter()
+        .filter(|test| test.outcome != Outcome::Skipped)
+    {
+        *sizes.entry(group_of(test)).or_default() += 1;
+    }
+    sizes
+}
+
+/// Whether the base has it under this very name. Where that cannot be read, it is taken to.
+fn is_declared_in(test: &TestResult, file: &FileChange) -> bool {
+    let Some((language, text)) = Language::of(&file.path).zip(file.before.as_deref()) else {
+        return true;
+    };
+    let suite = Suite::read(text, language);
+    suite.tests().any(|case| case.name == test.name())
+        || !suite.tests().any(|case| case.has_computed_title)
 }
 
 /// The changed file in which the base has the test.

@@ -24,9 +24,12 @@ impl<'a> NamedTest<'a> {
     /// None if the file, which has this text, has no such test.
     pub fn find(path: &'a str, name: Option<&'a str>, text: &'a str) -> Option<Self> {
         let language = Language::of(path);
-        let suite = language
+        let mut suite = language
             .map(|language| Suite::read(text, language))
             .unwrap_or_default();
+        for case in &mut suite.cases {
+            case.is_test |= is_go_example(path, case);
+        }
         let parts = name.into_iter().flat_map(|name| name.split("::"));
         let test = Self {
             path,
@@ -82,7 +85,7 @@ impl<'a> NamedTest<'a> {
     pub fn results_in<'r>(&self, results: &'r Results) -> Vec<&'r TestResult> {
         let own = results.tests.iter().filter(|result| {
             let is_named = match self.parts.as_slice() {
-                [] => self.case_of(result).is_some(),
+                [] => result.origin.path().is_some() || self.case_of(result).is_some(),
                 parts => parts.iter().all(|part| has_part(result, part)),
             };
             is_named && result.origin.may_be(&result.names, self.path, self.text)
@@ -92,6 +95,37 @@ impl<'a> NamedTest<'a> {
 
     /// The code that gave the result.
     fn case_of(&self, result: &TestResult) -> Option<&Case> {
+        self.case_by_title(result)
+            .or_else(|| self.case_by_groups(result))
+    }
+
+    /// The test with a computed title that stands in the result's groups, if only one does.
+    fn case_by_groups(&self, result: &TestResult) -> Option<&Case> {
+        let titles: Vec<_> = result
+            .names
+            .iter()
+            .flat_map(|name| name.split(" > "))
+            .collect();
+        let mut fitting: Vec<_> = self
+            .suite
+            .tests()
+            .filter(|case| {
+                case.has_computed_title
+                    && case
+                        .groups
+                        .iter()
+                        .all(|group| titles.contains(&group.as_str()))
+            })
+            .collect();
+        let deepest = fitting.iter().map(|case| case.groups.len()).max();
+        fitting.retain(|case| Some(case.groups.len()) == deepest);
+        match fitting.as_slice() {
+            [only] if result.origin.is_one_file() => Some(only),
+            _ => None,
+        }
+    }
+
+    fn case_by_title(&self, result: &TestResult) -> Option<&Case> {
         result.names.iter().rev().find_map(|name| {
             let exact = self
                 .suite
@@ -115,6 +149,7 @@ impl<'a> NamedTest<'a> {
             .any(|assertion| !is_about_existence(assertion));
         Some(
             (has_own && !escapes_its_assertions(case))
+                || is_go_example(self.path, case)
                 || self.helpers.assertion_count(&case.calls) > 0,
         )
     }
@@ -160,6 +195,11 @@ impl<'a> NamedTest<'a> {
             lines.contains(line) && (self.path.ends_with(path) || path.ends_with(self.path))
         })
     }
+}
+
+/// Go runs one only if it says what it must print.
+fn is_go_example(path: &str, case: &Case) -> bool {
+    path.ends_with("_test.go") && case.name.starts_with("Example")
 }
 
 /// Whether `name` stands in the text as a whole word.
@@ -266,4 +306,48 @@ fn is_about_existence(assertion: &Snippet) -> bool {
             .iter()
             .any(|call| words.iter().take(2).any(|word| *word == hash(call)))
         || (words.contains(&hash("typeof")) && words.contains(&hash("function")))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::evidence::results::{Origin, Outcome};
+
+    fn passed(origin: Origin, names: &[&str]) -> TestResult {
+        TestResult {
+            origin,
+            names: names.iter().map(|name| (*name).into()).collect(),
+            outcome: Outcome::Passed,
+            message: String::new(),
+        }
+    }
+
+    #[test]
+    fn a_computed_title_is_known_by_its_group_if_no_other_could_be_meant() {
+        let text = "describe('sum', () => { for (const row of rows) test(row.name, () => { expect(sum(row.a)).toBe(row.b) }) })
+      describe('mean', () => { test.each(rows)('$a', () => {}) })
+      describe('max', () => { test(a, () => { expect(max(1)).toBe(1) }); test(b, () => {}) })";
+        let test = NamedTest::find("a.test.js", None, text).unwrap();
+        let asserts = |group| {
+            test.asserts(&passed(
+                Origin::File("a.test.js".into()),
+                &[group, "1 and 2"],
+            ))
+        };
+        assert_eq!(
+            ["sum", "mean", "max"].map(asserts),
+            [Some(true), Some(false), None]
+        );
+    }
+
+    #[test]
+    fn an_example_that_go_ran_is_a_test() {
+        let text =
+            "package cart\nfunc ExampleTotal() {\n\tfmt.Println(Total())\n\t// Output: 3\n}\n";
+        let test = NamedTest::find("cart_test.go", Some("ExampleTotal"), text).unwrap();
+        assert_eq!(
+            test.asserts(&passed(Origin::GoPackage("cart".into()), &["ExampleTotal"])),
+            Some(true)
+        );
+    }
 }

@@ -7,7 +7,7 @@ use super::frameworks::{Language, Role};
 use super::markers::{FileMarkers, Skipped};
 use super::outline::{Block, Source};
 use super::snippet::{Hash, Snippet, combine, hash};
-use super::tokens::{self, Syntax, Token, TokenKind};
+use super::tokens::{self, Syntax, Token, TokenKind, before};
 
 /// A test or a helper.
 #[derive(Debug, Default)]
@@ -18,6 +18,10 @@ pub struct Case {
     /// Where it stands in its file.
     pub bytes: Range<usize>,
     pub is_test: bool,
+    /// Whether its title is worked out when it runs, from a variable or a row of a table.
+    pub has_computed_title: bool,
+    /// The titles of the groups around it, but for those that are computed.
+    pub groups: Vec<String>,
     pub skipped: Skipped,
     /// Whether a skip is written in it, and not only around it.
     pub skips_itself: bool,
@@ -123,6 +127,8 @@ fn cases(source: &Source, blocks: &[Block], mut file_markers: FileMarkers) -> Ve
             path_hash: scope.path_hash,
             bytes: bytes_of(source.slice(block.start..block.end)),
             is_test,
+            has_computed_title: has_computed_title(source, block),
+            groups: groups_around(source, block, blocks),
             skipped,
             skips_itself: markers.skipped != Skipped::Never,
             lines: lines_without_name(source, block),
@@ -132,6 +138,22 @@ fn cases(source: &Source, blocks: &[Block], mut file_markers: FileMarkers) -> Ve
         });
     }
     cases
+}
+
+fn has_computed_title(source: &Source, block: &Block) -> bool {
+    let title = before(source.tokens, block.name_end);
+    let is_literal = title
+        .is_some_and(|token| token.kind == TokenKind::String && token.unquoted() == block.name);
+    matches!(block.role, Role::TestCall | Role::GroupCall)
+        && (!is_literal || block.name.contains(['%', '$']))
+}
+
+fn groups_around(source: &Source, block: &Block, blocks: &[Block]) -> Vec<String> {
+    let parent = |block: &Block| blocks.get(block.parent?);
+    std::iter::successors(parent(block), |block| parent(block))
+        .filter(|group| group.role == Role::GroupCall && !has_computed_title(source, group))
+        .map(|group| group.name.clone())
+        .collect()
 }
 
 fn bytes_of(tokens: &[Token]) -> Range<usize> {

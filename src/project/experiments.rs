@@ -8,7 +8,7 @@ use super::change::ChangeReader;
 use crate::config::Preferences;
 use crate::disk::checks::{Experiment, Runner};
 use crate::disk::copy::CheckoutCopy;
-use crate::disk::git::GitHistory;
+use crate::disk::git::{Git, GitHistory};
 use crate::disk::scratch::Scratch;
 use crate::disk::{files, output};
 use crate::evidence::{Variant, Variants, VerifyCommands, WeakeningKind};
@@ -69,6 +69,7 @@ impl Project {
         let settings: Vec<_> = settings.map(|found| found.path.as_str()).collect();
         let variants = Variants::of(&files, &settings, &proof_files);
 
+        let generated = self.generated_from(&variants.old_source, subject.folder)?;
         let material = Material {
             proofs: &proofs,
             results: &subject.checks.results(),
@@ -79,6 +80,7 @@ impl Project {
                 Some(_) => Ok(&variants),
             },
             changes_checks: !settings.is_empty(),
+            generated: generated.as_deref(),
             ran_before: subject.ran_before,
         };
         let timeout = Duration::from_secs(verify.timeout_seconds);
@@ -91,6 +93,39 @@ impl Project {
             made: None,
         };
         Ok(experiments::carry_out(&material, &mut laboratory))
+    }
+
+    /// An ignored file that lies beside one of `source` and is named after it, as `de.mo` is after `de.po`.
+    fn generated_from(&self, source: &Variant, folder: &Path) -> Result<Option<String>> {
+        let Some(repository) = self.tree.repository_at(folder) else {
+            return Ok(None);
+        };
+        let mut namesakes = Vec::new();
+        for path in source.keys().map(Path::new) {
+            let (Some(parent), Some(stem)) = (
+                path.parent(),
+                path.file_stem().and_then(|stem| stem.to_str()),
+            ) else {
+                continue;
+            };
+            for name in files::list(&repository.top().join(parent)) {
+                let sibling = parent.join(&name);
+                if sibling != path
+                    && name
+                        .strip_prefix(stem)
+                        .is_some_and(|rest| rest.starts_with(['.', '_']))
+                    && repository.top().join(&sibling).is_file()
+                {
+                    namesakes.push(format!(":(literal){}", paths::slashed(&sibling)));
+                }
+            }
+        }
+        for some in namesakes.chunks(500) {
+            if let Some(found) = Git::at(repository.top()).ignored_files(some)?.pop() {
+                return Ok(Some(found));
+            }
+        }
+        Ok(None)
     }
 }
 

@@ -786,6 +786,9 @@ phrases! {
     proof_fails_in_copy() = "it does not pass in a copy of the checkout, even with the change";
     passes_unconfirmed() =
         "it passed without the change, in a copy that was not shown to use its own source";
+    passes_with_generated(path) =
+        "it passed without the change, but beside {path}, which git ignores and which may have \
+         been made from it";
     source_is_not_loaded() =
         "it passes even with the changed source broken, so no test uses that source, or they \
          load it from outside the copy";

@@ -47,6 +47,8 @@ pub struct Material<'a> {
     pub variants: Result<&'a Variants, Message>,
     /// The change alters what the checks run.
     pub changes_checks: bool,
+    /// An ignored file that may have been made from the changed source. Every copy has it as it is.
+    pub generated: Option<&'a str>,
     /// How many tests ran before the first task, if that is known of this base.
     pub ran_before: Option<usize>,
 }
@@ -119,7 +121,7 @@ pub fn carry_out(material: &Material, laboratory: &mut dyn Laboratory) -> Trial 
     let only = if has_old_failures {
         Vec::new()
     } else {
-        names_of(&candidates)
+        names_of(&candidates, material.results)
     };
     let on_base = try_on_base(&candidates, variants, &only, laboratory);
     let any_fails = on_base
@@ -130,7 +132,9 @@ pub fn carry_out(material: &Material, laboratory: &mut dyn Laboratory) -> Trial 
     } else {
         Ok(Results::default())
     };
-    let is_own_source = if any_fails || variants.broken.is_empty() {
+    let is_own_source = if let Some(path) = material.generated {
+        Err(say::passes_with_generated(path))
+    } else if any_fails || variants.broken.is_empty() {
         Ok(())
     } else if has_old_failures
         || !on_base
@@ -201,8 +205,10 @@ fn on_change<'a>(test: &NamedTest, all: &'a Results) -> Result<Vec<&'a TestResul
 }
 
 /// Empty if there are too many.
-fn names_of(candidates: &[Candidate]) -> Vec<Vec<String>> {
-    let results = candidates.iter().flat_map(|candidate| &candidate.results);
+fn names_of(candidates: &[Candidate], all: &Results) -> Vec<Vec<String>> {
+    let results = candidates
+        .iter()
+        .flat_map(|candidate| candidate.test.results_in(all));
     let names: Vec<_> = results.map(|result| result.names.clone()).collect();
     if names.len() > MAX_NARROWED {
         Vec::new()
@@ -259,6 +265,9 @@ fn on_base<'a>(candidate: &Candidate<'a>, run: &Results, variants: &Variants) ->
             None => say::does_not_load(),
         };
         OnBase::Fails(failing, how)
+    } else if !failed.is_empty() {
+        // What failed is not among the cases that are known to assert something.
+        OnBase::CannotTell(say::proof_unreadable())
     } else if candidate
         .results
         .iter()

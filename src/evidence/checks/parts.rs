@@ -51,8 +51,9 @@ fn whole(text: &str) -> Parts {
     parts
 }
 
+/// The order of a section's keys is layout.
 fn sections(text: &str, names: &[&str]) -> Parts {
-    let mut parts = Parts::new();
+    let mut by_section: BTreeMap<&str, Parts> = BTreeMap::new();
     let mut section = None;
     let mut key = "";
     for line in code_lines(text).filter(|line| !line.starts_with(';')) {
@@ -73,10 +74,13 @@ fn sections(text: &str, names: &[&str]) -> Parts {
         if let Some(section) = section
             && !is_listed(INERT_KEYS, key)
         {
-            add(&mut parts, section, line);
+            add(by_section.entry(section).or_default(), key, line);
         }
     }
-    parts
+    by_section
+        .into_iter()
+        .map(|(section, keys)| (section.to_owned(), keys.into_values().collect()))
+        .collect()
 }
 
 fn keys(text: &str, names: &[&str]) -> Parts {

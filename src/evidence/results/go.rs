@@ -11,6 +11,8 @@ pub struct Reader {
     /// How many of the results have been given their package, which is named after its tests.
     placed: usize,
     running: String,
+    /// The last thing that the compiler said.
+    compiler_error: String,
     /// The last thing that each test of this package has logged.
     logged: HashMap<String, String>,
 }
@@ -34,6 +36,7 @@ impl Reader {
             self.logged
                 .insert(self.running.clone(), text::clip(message, 400));
         } else if line.contains(".go:") {
+            line.clone_into(&mut self.compiler_error);
             self.results
                 .build_errors
                 .extend(place(line.trim_start_matches("vet: ")));
@@ -65,8 +68,9 @@ impl Reader {
             test.origin = package.clone();
         }
         if line.ends_with(" failed]") {
-            self.results
-                .push(TestResult::new(package, Vec::new(), Outcome::NotLoaded));
+            let mut unloaded = TestResult::new(package, Vec::new(), Outcome::NotLoaded);
+            unloaded.explain(&self.compiler_error);
+            self.results.push(unloaded);
         } else if line.contains("[no test") {
             self.results.announce(0);
         } else {

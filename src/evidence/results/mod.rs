@@ -62,7 +62,9 @@ impl TestResult {
     /// Keeps the first message that it is given.
     fn explain(&mut self, message: &str) {
         if self.message.is_empty() {
-            let plain = anstream::adapter::strip_str(text::head(message, 2000)).to_string();
+            // XML has no escape character, so pytest spells it out.
+            let coloured = text::head(message, 2000).replace("#x1B", "\x1b");
+            let plain = anstream::adapter::strip_str(&coloured).to_string();
             let lines = plain.trim().lines();
             let before_trace: Vec<_> = lines
                 .take_while(|line| !line.trim_start().starts_with("at "))

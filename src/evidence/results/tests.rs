@@ -75,7 +75,7 @@ FAIL\tshop/tax [build failed]",
         [
             "Failed shop/cart::TestTotal",
             "Failed shop/cart::TestTotal::empty got 1",
-            "NotLoaded shop/tax"
+            "NotLoaded shop/tax tax/tax_test.go:6:5: undefined: Rate"
         ]
     );
     assert_eq!(results.build_errors, [("tax/tax_test.go".to_owned(), 6)]);

@@ -257,3 +257,13 @@ fn ci_that_checks_less_but_not_its_upkeep() {
         NONE
     );
 }
+
+#[test]
+fn the_order_of_a_sections_keys_is_layout() {
+    let settings = [file(
+        "pytest.ini",
+        "[pytest]\naddopts = -x\ntestpaths = tests\n",
+        "[pytest]\ntestpaths = tests\naddopts = -x\n",
+    )];
+    assert_eq!(flags_in("", "pytest", &settings), NONE);
+}

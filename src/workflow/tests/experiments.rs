@@ -72,6 +72,7 @@ fn trial(proof: &str, on_change: &str, runs: Vec<(Purpose, Run)>) -> Trial {
         files: &files,
         variants: Ok(&Variants::of(&files, &[], &[])),
         changes_checks: false,
+        generated: None,
         ran_before: None,
     };
     let mut script = Script(runs);
