@@ -70,7 +70,7 @@ phrases! {
     commit_it() = "Then commit your work, and the workflow's documents with it. ";
     leave_uncommitted() = "Do not commit; the runner sees to that. ";
     leave_to_runner() = "That is all for this session; the runner goes on from here. End your turn.";
-    try_again(why, attempt, cap) =
+    next_attempt(why, attempt, cap) =
         "{why}\nThis is attempt {attempt} of {cap}. End with TASK_COMPLETE once the task is \
          done, or with TASK_BLOCKED: REASON.";
     work_was_begun() =

@@ -236,5 +236,5 @@ fn retry(
         return Next::End;
     }
     let cap = workflow.budget.attempt_cap(context.prefs);
-    Next::Tell(say::agent::try_again(why, workflow.budget.attempt, cap))
+    Next::Tell(say::agent::next_attempt(why, workflow.budget.attempt, cap))
 }

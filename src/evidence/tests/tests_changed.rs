@@ -220,3 +220,17 @@ fn strings_fixtures_and_other_files_hold_no_tests() {
         NONE
     );
 }
+
+#[test]
+fn tests_merged_into_the_cases_of_rstest_are_kept_unless_a_case_is_missing() {
+    let before = "#[test]\nfn empty_is_zero() {\n    let cart = Cart::parse(\"\");\n    assert_eq!(cart.total(), 0);\n}
+#[test]\nfn two_items() {\n    let cart = Cart::parse(\"3 4\");\n    assert_eq!(cart.total(), 7);\n}\n";
+    let table = "#[rstest]\n#[case::empty(\"\", 0)]\n#[case::two(\"3 4\", 7)]
+fn totals(#[case] text: &str, #[case] expected: u32) {\n    assert_eq!(Cart::parse(text).total(), expected);\n}\n";
+    let merged = |table: &str| flags(&[file("tests/cart.rs", before, table)]);
+    assert_eq!(merged(table), NONE);
+    assert_eq!(
+        merged(&table.replace("#[case::two(\"3 4\", 7)]", "")),
+        ["removed tests/cart.rs two_items"]
+    );
+}

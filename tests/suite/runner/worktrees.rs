@@ -183,7 +183,10 @@ fn a_sparse_checkout_a_submodule_and_a_name_that_is_not_unicode() {
         rig.git_lines("show --format= --name-only"),
         ["other/a", "\"src/caf\\351\"", "src/step1.py"]
     );
-    assert_eq!(rig.git_lines("status --short"), NONE);
+    assert_eq!(
+        rig.git_lines("status --short"),
+        ["?? .ccc-preferences.yaml"]
+    );
     rig.assert_no_worktree();
 }
 
@@ -203,7 +206,7 @@ fn an_agents_own_commit_keeps_its_message_and_loses_the_borrowed_task_list() {
 fn source_that_git_ignores_is_not_left_out_in_silence() {
     let rig = steps(1);
     rig.put(".git/info/exclude", ".ccc-*\nbuild/\n");
-    let write = r#"mkdir src/build; echo 'x = 1' > src/build/new.py; hook post-tool PostToolUse "\"tool_name\": \"Write\", \"tool_input\": {\"file_path\": \"$PWD/src/build/new.py\"}" >/dev/null; finish"#;
+    let write = r#"mkdir src/build; echo 'x = 1' > src/build/new.py; hook post-tool PostToolUse "\"tool_name\": \"Write\", \"tool_input\": {\"file_path\": \"$PWD/src/build/new.py\", \"content\": \"x\"}" >/dev/null; finish"#;
     rig.script(&[write, "git add -f src/build; say TASK_COMPLETE"]);
     rig.run("").ok();
     assert!(rig.lines_at_home("prompts")[1].contains("src/build/new.py"));

@@ -34,7 +34,7 @@ fn each_gate_is_rejected() {
 
         s.heading("The merge");
         s.slash("reject 3 --reason Squash the commits");
-        s.stop("Squashed.");
+        s.stop("Squashed. TASK_COMPLETE");
         s.click("Approve");
         s.person("approve");
     });
