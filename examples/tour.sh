@@ -17,13 +17,15 @@ show() { sed -E "s|$shop/||g" | fold -s -w 96 | sed 's/^/    /; s/ *$//'; }
 # Sends one event to a hook, and shows the first line of what the hook decided.
 hook() {
     reply=$(printf '{"session_id":"tour",%s}' "$2" | clean "$1")
-    for field in permissionDecisionReason reason systemMessage; do
+    fields='permissionDecisionReason reason systemMessage'
+    [ "$1" != stop ] || fields='additionalContext systemMessage'
+    for field in $fields; do
         text=$(printf '%s' "$reply" | sed -nE "s/.*\"$field\":\"ccc-hook: (([^\"\\\\]|\\\\[^n])*).*/\\1/p")
         [ -z "$text" ] || break
     done
     case $reply in
         *'"deny"'*) text="DENIED: $text" ;;
-        *'"block"'*) text="SENT BACK: $text" ;;
+        *'"block"'* | *'"hookEventName":"Stop"'*) text="SENT BACK: $text" ;;
     esac
     printf '%s\n' "${text:-(no objection)}" | sed 's/\\"/"/g' | show
 }

@@ -16,7 +16,7 @@ pub struct Case {
 impl Case {
     /// Whether it uses up the workflow's tasks.
     pub fn advances(&self) -> bool {
-        self.reply == "block"
+        self.reply == "Task "
     }
 }
 
@@ -82,7 +82,7 @@ pub fn all() -> Vec<Case> {
         case(
             "`stop`, advancing",
             "stop",
-            "block",
+            "Task ",
             stop("current", "Done. TASK_COMPLETE"),
         ),
     ]

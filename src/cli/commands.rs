@@ -52,6 +52,9 @@ pub enum Command {
     #[command(after_help = "Example:\n  ccc-hook run --max-cost 20 --keep-going -- \
             --permission-mode acceptEdits")]
     Run(run::Run),
+    /// Have a fresh model review the spec or, after Gate 2, the change (people only)
+    #[command(after_help = "Example:\n  ccc-hook review -- --model opus")]
+    Review(run::Review),
     /// Stop the loop until `resume`, or until you say to continue
     #[command(after_help = "Example:\n  ccc-hook pause")]
     Pause,
@@ -186,6 +189,7 @@ impl Command {
             Self::Tasks(tasks) => tasks.run(project, console),
             Self::Status(status) => status.run(project, console),
             Self::Run(run) => run.run(project, console),
+            Self::Review(review) => review.run(project, console),
             Self::Pause => workflow::pause(project, console),
             Self::Defer(defer) => defer.run(project, console),
             Self::Prove(prove) => prove.run(project, console),

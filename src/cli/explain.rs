@@ -118,7 +118,7 @@ fn severity(effect: &Effect) -> u8 {
 fn of_command(project: &Project, command: &str) -> Result<Explanation> {
     let call = project.call(ToolUse::shell(command), true);
     let (verdict, objection) = match project.preview(&call)?.verdict {
-        CallVerdict::NoObjection => ("pass", None),
+        CallVerdict::NoObjection | CallVerdict::FillIn(_) => ("pass", None),
         CallVerdict::AutoApprove => ("allow", None),
         CallVerdict::Ask(objection) => ("ask", Some(objection)),
         CallVerdict::Deny(objection) => ("deny", Some(objection)),

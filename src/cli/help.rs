@@ -8,7 +8,7 @@ const GROUPS: [(&str, &str); 6] = [
     ("Setting up", "init doctor config trust uninstall"),
     (
         "Your work",
-        "start status approve reject decide report run audit backups",
+        "start status approve reject decide report run review audit backups",
     ),
     (
         "When it is stuck or in the way",

@@ -59,6 +59,10 @@ fn parts(view: View) -> Known<Vec<Message>> {
         Some(workflow) => of_workflow(workflow, view.barrier()?),
         None => vec![say::line_idle()],
     };
+    match view.count_waiting_elsewhere()? {
+        0 => {}
+        count => parts.push(say::line_elsewhere(count)),
+    }
     if view.binding_interview().is_some() {
         parts.push(say::line_interview());
     }

@@ -9,14 +9,15 @@ use crate::disk::files;
 use crate::engine::Command;
 use crate::model::{ExecutionMode, Result};
 use crate::project::Project;
+use crate::project::plan_mode::Accepted;
 use crate::say;
 use crate::workflow::lifecycle::Plan;
 use crate::workflow::task_list::{List, MAX_TASKS};
+use crate::workflow::waivers::Waiver;
 
 #[derive(Debug, Args)]
 pub struct Start {
-    /// What is to be built
-    #[arg(required = true)]
+    /// What is to be built [default: the plan that you have accepted in this session]
     title: Vec<String>,
     /// The spec [default: that of this session's interview, else docs/TITLE/spec.md]
     #[arg(long, value_name = "PATH")]
@@ -48,11 +49,19 @@ pub struct Start {
 
 impl Start {
     pub fn run(&self, project: &Project, console: &mut Console) -> Result<()> {
-        let title = required(&self.title, "TITLE")?;
+        let accepted = if self.title.is_empty() {
+            Accepted::find(project)?
+        } else {
+            None
+        };
+        let title = match &accepted {
+            Some(plan) => plan.title.clone(),
+            None => required(&self.title, "TITLE")?,
+        };
         let mut plan = Plan {
             mode: self.mode,
             issue: self.issue.clone(),
-            quick: self.quick,
+            waiver: self.quick.then_some(Waiver::Quick),
             is_approved: self.approved,
             ..project.usual_plan(title, self.base.as_deref())?
         };
@@ -68,13 +77,16 @@ impl Start {
         }
         let place = plan.place.clone();
         let spec_is_given = self.spec.is_some();
-        console.decide(
-            project,
-            &Command::Start {
-                plan,
-                spec_is_given,
-            },
-        )?;
+        match accepted {
+            Some(accepted) => accepted.start(project, plan, console.invocation)?,
+            None => console.decide(
+                project,
+                &Command::Start {
+                    plan,
+                    spec_is_given,
+                },
+            )?,
+        }
         if self.base.is_none()
             && let Some(history) = project.tree.history()
             && history.branches().is_base_a_guess(&place)

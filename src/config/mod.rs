@@ -13,7 +13,7 @@ pub mod yaml;
 pub use file::{File, MAX_BYTES};
 pub use keys::Key;
 pub use preferences::{
-    Cap, Explanatory, FirstRequest, Framework, GateRule, OnBypassPermissions, Preset,
+    Cap, Explanatory, FirstRequest, Framework, GateRule, OnBypassPermissions, Plans, Preset,
 };
 pub use setting::{Setting, with_settings};
 pub use table::{KEYS, Preferences};

@@ -21,6 +21,14 @@ words! {
 }
 
 words! {
+    pub enum Plans {
+        Offer = "offer",
+        Start = "start",
+        Ignore = "ignore",
+    }
+}
+
+words! {
     pub enum FirstRequest {
         Judge = "judge",
         Always = "always",

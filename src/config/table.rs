@@ -9,7 +9,7 @@ use super::keys::Loosens::{Never, When, WhenExtended, WhenOff, WhenOn, WhenSet};
 use super::keys::{Key, choice};
 use super::preferences::{
     Cap, CostProfile, Enforcement, Explanatory, FirstRequest, Framework, OnBypassPermissions,
-    Preset,
+    Plans, Preset,
 };
 use crate::model::{ExecutionMode, InteractionMode};
 use crate::say::Language;
@@ -101,6 +101,8 @@ preferences! {
         `*` stands for anything";
     criteria_headings: Vec<String> = Vec::new(), List, Never,
         "Headings of your own under which a spec lists its acceptance criteria";
+    plans: Plans = Plans::Offer, choice::<Plans>(), Never,
+        "What follows when you accept a plan in plan mode; `start` begins a workflow on it";
 
     [notify: Notify]
     command: Option<String> = None, Text, WhenSet,
@@ -112,15 +114,17 @@ preferences! {
     timeout_seconds: u64 = 540, Number(1, 3000), Never,
         "How long those commands may take, together";
     results: Vec<String> = Vec::new(), List, Never,
-            "JUnit XML files that those commands write; `*` and `**` stand for any names";
-        experiments: bool = true, Flag, WhenOff,
-            "Before Gate 3, try the proofs without the change and the old tests with it";
-        unsandboxed: bool = false, Flag, WhenOn,
+        "JUnit XML files that those commands write; `*` and `**` stand for any names";
+    at_stop: bool = true, Flag, WhenOff,
+        "Without a workflow, run them when a turn has changed source";
+    experiments: bool = true, Flag, WhenOff,
+        "Before Gate 3, try the proofs without the change and the old tests with it";
+    unsandboxed: bool = false, Flag, WhenOn,
         "Run them outside the sandbox, though the agent's shell is in one";
 
     [worktree: Worktree]
-        setup: Vec<String> = Vec::new(), List, WhenExtended,
-            "Shell commands that make each new worktree of `run` ready, such as `npm ci`";
+    setup: Vec<String> = Vec::new(), List, WhenExtended,
+        "Shell commands that make each new worktree of `run` ready, such as `npm ci`";
 
     [review: Review]
     gate2_require_consider: bool = false, Flag, Never,

@@ -20,6 +20,7 @@ use crate::say;
 use crate::workflow::lifecycle::{self, Plan};
 use crate::workflow::proofs::{self, Proof};
 use crate::workflow::task_list::{self, List};
+use crate::workflow::waivers::Waiver;
 use crate::workflow::{Hold, Owner, Workflow, approval, signing, task_loop, verification};
 
 #[derive(Clone, Debug)]
@@ -356,7 +357,7 @@ fn start(
         facts.consent(state, "start --approved")?;
     }
     if let Some(interview) = &mut state.sessions.current.interviews.latest {
-        if plan.quick && is_agent {
+        if plan.waiver == Some(Waiver::Quick) && is_agent {
             discovery::check_quick(interview)?;
         }
         if !spec_is_given && interview.has_spec_to_hand_on() {
@@ -377,6 +378,7 @@ fn start(
     while let Some(previous) = state.workflows.at(&plan.place.home) {
         state.workflows.end(previous.id);
     }
+    state.sessions.current.plan = None;
     let context = facts.context_of(state, plan.id(facts.now));
     let workflow = lifecycle::start(plan, context, out)?;
     state.workflows.subject = Some(workflow.id);

@@ -117,7 +117,10 @@ pub fn decide<I: Input>(
 
     let mut decision = catch_up_and_apply(state, facts, input).map_err(|need| vec![need])?;
     // Claiming the event first keeps a second registration from running the checks as well.
-    let runs_checks = matches!(decision.outcome, Outcome::Awaits(Job::RunChecks));
+    let runs_checks = matches!(
+        decision.outcome,
+        Outcome::Awaits(Job::RunChecks | Job::CheckEdits)
+    );
     if let Some(delivery) = &facts.delivery
         && (runs_checks || !decision.is_idle(stored))
     {

@@ -91,6 +91,8 @@ pub struct Fetched {
     pub text_before: Fact<Option<String>>,
     /// The last workflow that ended on a branch or, under none, on any.
     pub last_ended: BTreeMap<Option<Branch>, Option<Workflow>>,
+    /// The last commit of each checkout, by its folder.
+    pub heads: BTreeMap<String, Option<CommitId>>,
     pub workflows: BTreeMap<WorkflowId, WorkflowFacts>,
 }
 
@@ -107,6 +109,9 @@ pub struct JobResults {
     /// By the checkout's folder. One of which git could not tell is left out.
     pub samples: Fact<BTreeMap<String, Sample>>,
     pub incoming: Fact<Vec<IncomingChange>>,
+    pub edits: Fact<super::EditsChecked>,
+    /// What is wrong with the work that a call would push to a protected branch.
+    pub push_faults: Fact<Vec<Message>>,
 }
 
 /// A run of the checks. It counts only while the work is at the position where it was made.
@@ -139,6 +144,7 @@ impl Facts {
             Need::InterviewSpec => fetched.interview_spec.if_loaded().is_some(),
             Need::TextBefore(_) => fetched.text_before.if_loaded().is_some(),
             Need::LastEnded(branch) => fetched.last_ended.contains_key(branch),
+            Need::Head(folder) => fetched.heads.contains_key(folder),
             Need::Workflow(id, need) => self.about(*id).has(*need),
             // Only a rule can ask for a job.
             Need::Job(_) => true,
@@ -280,6 +286,7 @@ impl Facts {
         let is_in_attended_session = self.actor.session.is_some() && self.actor.attended;
         Voice {
             language: self.prefs.language,
+            is_plugin: state.sessions.current.notes.plugin.is_some(),
             has_slash_command: is_in_attended_session && state.has_hook(Hook::UserPrompt),
         }
     }
@@ -296,7 +303,7 @@ impl Facts {
 pub(super) fn people_only(state: &State, command: &str) -> Error {
     let needs_terminal = command
         .split(' ')
-        .any(|word| matches!(word, "run" | "--sign"));
+        .any(|word| matches!(word, "run" | "review" | "--sign"));
     let works_in_session = state.has_hook(Hook::UserPrompt) && !needs_terminal;
     let or_in_session = works_in_session.then(|| say::or_types_slash(command));
     Error::new(

@@ -43,6 +43,14 @@ pub struct Notes {
     pub(super) watches: Vec<Watch>,
     #[serde(skip_serializing_if = "is_default")]
     pub(super) written: WrittenFiles,
+    #[serde(skip_serializing_if = "is_default")]
+    pub edits: Option<super::everyday::Edits>,
+    /// A plan has been put to the person in the host's dialog.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(super) is_plan_presented: bool,
+    /// The folder of our plugin, if that is how the session has the hooks.
+    #[serde(skip_serializing_if = "is_default")]
+    pub plugin: Option<std::path::PathBuf>,
     /// The agent's last message ended on a question.
     #[serde(skip_serializing_if = "is_default")]
     pub(super) awaits_reply: bool,
@@ -95,6 +103,7 @@ pub(super) enum Once<'a> {
     Request,
     ChangeRequest,
     AutonomyOffer,
+    PlanOffer,
     Trigger(Trigger),
     /// The person has said yes to what this rule asks.
     Confirmed(&'a Rule),
@@ -109,6 +118,7 @@ pub(super) enum Once<'a> {
 pub(super) enum Demand {
     Interview,
     Tasks,
+    Mend,
     Supply(Barrier),
     Question(Barrier),
 }
@@ -119,6 +129,7 @@ impl Once<'_> {
             Self::Request => "request".into(),
             Self::ChangeRequest => "change request".into(),
             Self::AutonomyOffer => "autonomy offer".into(),
+            Self::PlanOffer => "plan offer".into(),
             Self::Trigger(trigger) => trigger.to_string(),
             Self::Confirmed(rule) => format!("confirmed {rule}"),
             Self::Faults(faults) => format!("preferences {}", text::short_digest(faults, 8)),
@@ -133,6 +144,7 @@ impl Turn {
         self.blocked.insert(match demand {
             Demand::Interview => "interview".into(),
             Demand::Tasks => "tasks".into(),
+            Demand::Mend => "mend".into(),
             Demand::Supply(barrier) => format!("evidence {}", barrier.argument()),
             Demand::Question(barrier) => format!("ask {}", barrier.argument()),
         })

@@ -41,7 +41,8 @@ impl Input for Prompt {
     }
 
     fn apply(&self, state: &mut State, facts: &Facts, out: &mut Outbox) -> Decided<()> {
-        let is_from_runner = View { state, facts }.is_runners_client();
+        let is_from_runner =
+            View { state, facts }.is_runners_client() || state.sessions.current.is_reviewer;
         let notes = &mut state.sessions.current.notes;
         if is_from_runner
             || self.request.is_machine_text

@@ -11,6 +11,8 @@ pub struct SessionStart {
     /// Our hooks that the settings files register. If they name none, we are a plugin.
     pub registered: Vec<Hook>,
     pub coverage: Coverage,
+    /// The folder of our plugin, if that has registered this hook.
+    pub plugin: Option<std::path::PathBuf>,
     /// It takes the place of a session that was cleared.
     pub follows_clear: bool,
     /// It goes on with a summary in place of its context.
@@ -25,7 +27,11 @@ impl Input for SessionStart {
     }
 
     fn apply(&self, state: &mut State, facts: &Facts, out: &mut Outbox) -> Decided<()> {
+        if state.sessions.current.is_reviewer {
+            return Ok(());
+        }
         self.note_missing_hooks(state, out);
+        state.sessions.current.notes.plugin.clone_from(&self.plugin);
         if !self.is_compacted {
             state.sessions.current.notes.coverage = self.coverage.clone();
         }

@@ -38,6 +38,12 @@ pub struct Session {
     pub autonomy: Option<Autonomy>,
     #[serde(skip_serializing_if = "is_default")]
     pub confirmations: Confirmations,
+    /// The plan that the person last accepted, until a workflow begins on it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub plan: Option<super::AcceptedPlan>,
+    /// We started it to review, so it may only read and nothing is asked of it.
+    #[serde(rename = "isReviewer", skip_serializing_if = "is_default")]
+    pub is_reviewer: bool,
     /// They are stored apart, since they are not logged.
     #[serde(skip)]
     pub notes: Notes,
@@ -45,7 +51,11 @@ pub struct Session {
 
 impl Session {
     pub fn has_something_to_log(&self) -> bool {
-        !is_default(&self.interviews) || self.autonomy.is_some() || !is_default(&self.confirmations)
+        !is_default(&self.interviews)
+            || self.autonomy.is_some()
+            || !is_default(&self.confirmations)
+            || self.plan.is_some()
+            || self.is_reviewer
     }
 
     fn owes_interview(&self) -> bool {

@@ -7,6 +7,7 @@ use super::{Autonomy, Grant, Sessions, Workflows};
 use crate::config::Trust;
 use crate::interview::Validated;
 use crate::model::ours::Hook;
+use crate::model::time::DAY;
 use crate::model::{Actor, SessionId, Time, WorkflowId};
 use crate::workflow::{BranchTips, Workflow};
 
@@ -27,6 +28,8 @@ pub struct State {
     /// Where each workflow's branch and base were last seen.
     pub last_tips: BTreeMap<WorkflowId, BranchTips>,
     pub last_protected_tips: RefTips,
+    /// Of work without a workflow, by the folder of its checkout.
+    pub last_runs: BTreeMap<String, super::LastRun>,
 }
 
 impl State {
@@ -52,6 +55,7 @@ impl State {
             missing_hooks,
             last_tips,
             last_protected_tips,
+            last_runs,
         } = self;
         workflows.is_stored_as(&other.workflows)
             && *sessions == other.sessions
@@ -60,6 +64,7 @@ impl State {
             && *validated == other.validated
             && *unclaimed_autonomy == other.unclaimed_autonomy
             && *missing_hooks == other.missing_hooks
+            && *last_runs == other.last_runs
             && *last_tips == other.last_tips
             && *last_protected_tips == other.last_protected_tips
     }
@@ -94,6 +99,7 @@ impl State {
         self.grants.retain(|grant| grant.expires_at > now);
         self.unclaimed_autonomy
             .take_if(|autonomy| autonomy.expires_at <= now);
+        self.last_runs.retain(|_, run| now.since(run.at) < DAY * 14);
         self.last_tips.retain(|id, _| self.workflows.contains(*id));
         self.sessions
             .tidy(actor, now, |session| self.workflows.is_bound(session));

@@ -1,7 +1,7 @@
 //! The Stop table: whether the agent may stop.
 
 use super::notes::{Demand, Turn};
-use super::{Facts, Input, State, View, autonomy, catch_up, needs};
+use super::{Facts, Input, State, View, autonomy, catch_up, everyday, needs};
 use crate::model::ours::Hook;
 use crate::model::{
     Barrier, Decided, Event, Gate, Known, Message, Need, Outbox, Phase, Rule, redact, text,
@@ -142,6 +142,9 @@ impl Input for Stop {
     }
 
     fn apply(&self, state: &mut State, facts: &Facts, out: &mut Outbox) -> Decided<StopVerdict> {
+        if state.sessions.current.is_reviewer {
+            return Ok(StopVerdict::LetStop);
+        }
         state
             .sessions
             .current
@@ -257,6 +260,9 @@ impl Stop {
                     let turn = &mut state.sessions.current.notes.turn;
                     return Ok(block_once(turn, Demand::Interview, instructions));
                 }
+                (Row::NothingOwed, _) if state.in_force().is_none() && self.has_finished() => {
+                    return Ok(everyday::at_stop(state, facts, out)?);
+                }
                 _ => return Ok(StopVerdict::LetStop),
             };
             let turn = &mut state.sessions.current.notes.turn;
@@ -307,6 +313,10 @@ impl Stop {
                 }
             }
         }
+    }
+
+    fn has_finished(&self) -> bool {
+        !self.is_planning && self.background != Background::Agent
     }
 
     fn turn_end(&self, conversation: Conversation) -> TurnEnd<'_> {

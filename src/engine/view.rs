@@ -164,7 +164,7 @@ impl<'a> View<'a> {
             {
                 return Ok(Some(say::agent::ask_about_spec(
                     interview.spec_path(),
-                    question,
+                    question.header,
                 )));
             }
             let awaits_workflow = no_workflow_runs

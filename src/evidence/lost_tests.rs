@@ -100,7 +100,8 @@ fn was_in(test: &TestResult, file: &FileChange) -> bool {
     let Some(text) = &file.before else {
         return false;
     };
-    super::is_code(&file.path)
+    (super::is_test_file(&file.path) || file.path.ends_with(".rs") || test.origin.is_one_file())
+        && super::is_code(&file.path)
         && test.origin.may_be(&test.names, &file.path, text)
         && (test.origin.is_one_file() || test.names.iter().any(|name| has_word(text, name)))
 }

@@ -2,13 +2,14 @@
 
 use crate::disk::stamps;
 use crate::engine::landing::RefsMoved;
-use crate::engine::{AfterCall, Answers, CheckFailed};
+use crate::engine::{AfterCall, Answers, CheckFailed, PlanAccepted};
 use crate::guard::{CallAnalysis, Effect};
 use crate::host::payload::{HookEvent, Payload};
 use crate::host::reply::Reply;
 use crate::host::tools::ToolUse;
 use crate::model::action::Action;
 use crate::model::{Channel, ErrorKind, Result};
+use crate::project::plan_mode::Accepted;
 use crate::project::{Invocation, Project, calls, lanes};
 use crate::say;
 
@@ -22,6 +23,12 @@ pub fn handle(
     let failed = event == HookEvent::ToolFailed;
     if call.action == Action::Ask && !failed {
         answered(payload, &project.through(Channel::Click)?, invocation)?;
+        return Ok(Reply::NoObjection);
+    }
+    if payload.is_about_plan() {
+        if let Some(plan) = payload.accepted_plan().filter(|_| !failed) {
+            accepted(&plan, &project.through(Channel::Click)?, invocation)?;
+        }
         return Ok(Reply::NoObjection);
     }
     let analysis = project.analysis(&call);
@@ -77,6 +84,18 @@ fn check(
         ..after.clone()
     };
     project.decide(&judged, invocation).map(drop)
+}
+
+fn accepted(plan: &PlanAccepted, project: &Project, invocation: &mut Invocation) -> Result<()> {
+    if project.decide(plan, invocation)?
+        && let Some(accepted) = Accepted::find(project)?
+    {
+        let plan = project.usual_plan(accepted.title.clone(), None)?;
+        accepted.start(project, plan, invocation)?;
+        let next_step = project.refresh(invocation, |view| Ok(view.next_for_agent()?))?;
+        invocation.messages.context.extend(next_step);
+    }
+    Ok(())
 }
 
 fn answered(payload: &Payload, project: &Project, invocation: &mut Invocation) -> Result<()> {

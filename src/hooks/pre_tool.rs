@@ -2,11 +2,12 @@
 
 use super::fault::Fallback;
 use super::{is_wanted_in, registration};
-use crate::engine::{Call, CallVerdict, SettingsChange};
+use crate::engine::{Call, CallVerdict, PlanPresented, SettingsChange};
 use crate::host::payload::{HookEvent, Payload};
 use crate::host::reply::Reply;
 use crate::model::{Objection, Result};
 use crate::project::{Invocation, Project};
+use crate::say;
 
 pub fn handle(
     event: HookEvent,
@@ -17,6 +18,18 @@ pub fn handle(
     let is_wanted = is_wanted_in(project);
     if event == HookEvent::SettingsChange && is_wanted {
         return settings_changed(payload, project, invocation);
+    }
+    if payload.is_about_plan() {
+        // Leaving plan mode is never held up. Without this note, the acceptance counts for nothing.
+        if is_wanted {
+            let _ = project.decide(
+                &PlanPresented {
+                    is_planning: payload.is_planning(),
+                },
+                invocation,
+            );
+        }
+        return Ok(Reply::NoObjection);
     }
     // A skill's inline command can only be denied.
     let is_tool = event == HookEvent::BeforeTool;
@@ -35,6 +48,7 @@ pub fn handle(
     match project.decide(&call, invocation) {
         Ok(CallVerdict::AutoApprove) if is_tool => Ok(Reply::Allow),
         Ok(CallVerdict::AutoApprove | CallVerdict::NoObjection) => Ok(Reply::NoObjection),
+        Ok(CallVerdict::FillIn(question)) => Ok(Reply::Amend(say::dialog(&question))),
         Ok(CallVerdict::Ask(objection)) => Ok(Reply::Ask(objection.into())),
         Ok(CallVerdict::Deny(objection)) => Ok(Reply::Deny(objection.into())),
         Err(fault) if call.must_be_checked => Err(fault),

@@ -18,6 +18,7 @@ pub fn handle(
         let start = SessionStart {
             registered: registration::our_hooks(&entries),
             coverage: registration::coverage(&entries),
+            plugin: crate::host::environment::plugin_folder(),
             follows_clear: payload.is_clear(),
             is_compacted: payload.is_compacted(),
         };

@@ -25,9 +25,13 @@ pub fn attended() -> bool {
     env::text("CLAUDE_CODE_SESSION_ATTENDED").is_none_or(|value| value != "0")
 }
 
+pub fn plugin_folder() -> Option<PathBuf> {
+    env::path(PLUGIN_VARIABLE)
+}
+
 /// Whether this hook was registered by our plugin.
 pub fn in_plugin() -> bool {
-    env::path(PLUGIN_VARIABLE).is_some()
+    plugin_folder().is_some()
 }
 
 /// An ID for this registration of a hook. Identical registrations share one, and the host runs only

@@ -11,6 +11,9 @@ use crate::model::{Time, redact, text};
 pub const PROGRAM: &str = "claude";
 pub const SIGN_IN_STATUS: [&str; 2] = ["auth", "status"];
 
+/// With these, a client has no tool but those that read.
+pub const READ_ONLY: [&str; 2] = ["--tools=Read,Grep,Glob", "--strict-mcp-config"];
+
 /// Arguments with which the client would not be one fresh session that we can follow.
 const RESERVED: &str = "-p --print -c --continue -r --resume --session-id --fork-session \
     -w --worktree --input-format --output-format";

@@ -13,7 +13,7 @@ use super::json::{self, without_lone_surrogates};
 use super::question::Dialog;
 use super::tools::{self, ToolUse};
 use super::transcript;
-use crate::engine::{Failure, Stop};
+use crate::engine::{Failure, PlanAccepted, Stop};
 use crate::model::action::Action;
 use crate::model::ours::{self, Hook};
 use crate::model::{Answer, SessionId, text, words};
@@ -190,6 +190,26 @@ impl<'a> Payload<'a> {
         )
     }
 
+    pub fn is_about_plan(&self) -> bool {
+        self.text("tool_name") == "ExitPlanMode"
+    }
+
+    pub fn is_planning(&self) -> bool {
+        self.text("permission_mode") == "plan"
+    }
+
+    /// None for a subagent's plan, which no person is shown.
+    pub fn accepted_plan(&self) -> Option<PlanAccepted> {
+        let response: Value = self.get("tool_response")?;
+        if json::is_true(&response, "isAgent") {
+            return None;
+        }
+        Some(PlanAccepted {
+            path: json::string(&response, "filePath")?.to_owned(),
+            text: json::string(&response, "plan")?.to_owned(),
+        })
+    }
+
     pub fn answers(&self) -> Vec<Answer> {
         self.get::<Dialog>("tool_response")
             .unwrap_or_default()
@@ -220,7 +240,7 @@ impl<'a> Payload<'a> {
                 .map(background_work)
                 .max()
                 .unwrap_or_default(),
-            is_planning: self.text("permission_mode") == "plan",
+            is_planning: self.is_planning(),
             bypasses_permissions: self.bypasses_permissions(),
         }
     }

@@ -16,6 +16,8 @@ pub enum Reply {
     /// At Stop, "keep working"; for a prompt, "show this and make no model call".
     Block(Message),
     Allow,
+    /// The tool is to have this input in place of its own.
+    Amend(serde_json::Value),
     Ask(Message),
     Deny(Message),
 }
@@ -44,6 +46,8 @@ struct HookSpecificOutput {
     permission_decision_reason: Option<String>,
     #[serde(skip_serializing_if = "is_default")]
     additional_context: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    updated_input: Option<serde_json::Value>,
     hook_event_name: Option<HookEvent>,
 }
 
@@ -54,11 +58,7 @@ pub fn render(event: HookEvent, reply: Reply, messages: Messages, voice: Voice) 
         mut context,
         alerts,
     } = messages;
-    // At Stop, context can reach the agent only as part of a block's reason.
-    let mut in_reason = Vec::new();
-    if event == HookEvent::Stop {
-        in_reason.append(&mut context);
-    }
+
     let mut output = Output {
         system_message: field_text(notices, voice),
         ..Output::default()
@@ -68,13 +68,17 @@ pub fn render(event: HookEvent, reply: Reply, messages: Messages, voice: Voice) 
     }
     let specific = &mut output.hook_specific_output;
     match reply {
+        // At Stop, any context keeps the agent working. A block would too, but is shown as a fault.
+        Reply::NoObjection if event == HookEvent::Stop => context.clear(),
+        Reply::Block(reason) if event == HookEvent::Stop => context.push(reason),
         Reply::NoObjection => {}
+        Reply::Amend(input) => specific.updated_input = Some(input),
         Reply::Block(reason) => {
             // A blocked prompt never reaches the agent.
             context.clear();
-            in_reason.push(reason);
+
             output.decision = Some("block");
-            output.reason = field_text(in_reason, voice);
+            output.reason = field_text(vec![reason], voice);
         }
         Reply::Allow => specific.permission_decision = Some("allow"),
         Reply::Ask(reason) => {

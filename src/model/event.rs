@@ -47,7 +47,10 @@ pub enum Event {
     WeakeningQuestioned { files: Vec<String> },
     SignalIgnored { cause: Message },
     LoopInterrupted { cause: Message },
-    RunStarted,
+    /// A model has reviewed the spec or the change. Without `findings`, it gave no review.
+Reviewed { gate: Gate, findings: Option<usize> },
+PlanAccepted { path: String },
+RunStarted,
     /// One of the runner's clients has cost this many dollars more.
     RunSpent { dollars: f64 },
     RunEnded { outcome: Message },

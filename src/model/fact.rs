@@ -7,6 +7,7 @@ use std::path::PathBuf;
 
 use super::ref_update::BranchMoves;
 use super::{Branch, Discard, Error, WorkflowId};
+use crate::model::ref_update::BranchCommand;
 
 /// Something that may be absent is a `Fact<Option<T>>`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -69,6 +70,8 @@ pub enum Need {
     TextBefore(PathBuf),
     /// The last workflow that ended on this branch or, given none, on any.
     LastEnded(Option<Branch>),
+    /// The last commit of the checkout with this folder.
+    Head(String),
     Workflow(WorkflowId, WorkflowNeed),
     Job(Job),
 }
@@ -106,6 +109,10 @@ pub enum Job {
     Sample(Vec<String>),
     /// Asks git, and perhaps the forge, what would reach a protected branch.
     FindIncoming(BranchMoves),
+    /// Runs the checks on what the session has edited outside any workflow, and reads its tests.
+    CheckEdits,
+    /// Finds what is wrong with the work that these commands would push to a protected branch.
+    InspectPush(Vec<BranchCommand>),
 }
 
 impl From<Job> for Need {

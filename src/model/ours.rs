@@ -52,6 +52,7 @@ pub const PEOPLE_ONLY: &[&[&str]] = &[
     &["reject"],
     &["resume"],
     &["run"],
+    &["review"],
     &["skip"],
     &[SLASH_COMMAND],
     &["trust"],

@@ -25,6 +25,8 @@ pub enum Rule {
     ProductionData,
     UnsavedWork,
     StagesSecret,
+    FaultyPush,
+    ReviewerOnlyReads,
     InteractiveMode,
     KickoffMode,
     NotTrivial,

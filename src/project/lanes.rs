@@ -6,6 +6,7 @@ use crate::engine::{Command, needs};
 use crate::interview::Stage;
 use crate::interview::discovery::{self, Brief};
 use crate::model::{Error, ExecutionMode, Lane, Message, Method, Result, Word};
+use crate::workflow::waivers::Waiver;
 
 /// Starts the workflow, if the session's interview has a lane that the person has just chosen.
 pub fn start_chosen(project: &Project, invocation: &mut Invocation) -> Result<()> {
@@ -55,7 +56,7 @@ pub fn start(
     let title = brief.topic.unwrap_or_else(|| brief.slug.clone());
     let mut plan = project.usual_plan(title, None)?;
     plan.documents.spec = Some(discovery::spec_path(brief.method, &brief.slug));
-    plan.quick = lane == Lane::Ralph;
+    plan.waiver = (lane == Lane::Ralph).then_some(Waiver::Quick);
     if lane == Lane::Team {
         plan.mode = Some(ExecutionMode::Swarm);
     }

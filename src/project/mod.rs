@@ -1,5 +1,6 @@
 //! The project on disk, as one caller meets it. [`Project::decide`] is the one way through it.
 
+pub mod branch;
 mod caller;
 pub mod calls;
 pub mod change;
@@ -8,6 +9,7 @@ pub mod experiments;
 mod fetch;
 pub mod lanes;
 mod plan;
+pub mod plan_mode;
 mod root;
 mod sandbox;
 #[cfg(test)]
@@ -132,6 +134,7 @@ impl Project {
         Voice {
             language: self.preferences.language,
             has_slash_command: false,
+            is_plugin: environment::in_plugin(),
         }
     }
 

@@ -171,7 +171,8 @@ impl<'a> Delivery<'a> {
         let Some(task) = task else {
             return Ok(Err(Delivered::NoLongerWanted));
         };
-        let message = format!("{}\n\n{account}", workflow.progress.title(task));
+        let subject = workflow.progress.title(task).replace("[P] ", "");
+        let message = format!("{subject}\n\n{account}");
         let mut obstacle = Message::default();
         // A git hook that reformats the files fails the first time, and passes the second.
         for _ in 0..2 {

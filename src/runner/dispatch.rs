@@ -8,12 +8,12 @@ use std::time::{Duration, Instant};
 
 use super::job::{self, JobEnd};
 use super::site::{self, Site};
-use super::{News, Run, RunOutcome, Stopped, Tone, held, line, preflight};
+use super::{News, Run, RunOutcome, Stopped, Tone, held, line, preflight, review};
 use crate::disk::git::Git;
 use crate::disk::output;
 use crate::engine::{ClientStep, NextOrder, Order, RunEvent, WorkOrder, needs};
 use crate::host::reply;
-use crate::model::{Barrier, Message, SessionId, WorkflowId};
+use crate::model::{Barrier, Gate, Message, SessionId, WorkflowId};
 use crate::say;
 use crate::workflow::TaskFiles;
 
@@ -26,6 +26,7 @@ struct Dispatcher<'scope, 'run> {
     busy: Vec<Option<u32>>,
     ends: (Sender<JobEnd>, Receiver<JobEnd>),
     has_made_sure: bool,
+    has_reviewed_spec: bool,
     /// The tools that the last client was not permitted to use.
     refused_tools: BTreeSet<String>,
 }
@@ -38,6 +39,7 @@ pub(super) fn drive<'run>(run: &'run Run<'run>, workflow: WorkflowId) -> RunOutc
             busy: Vec::new(),
             ends: mpsc::channel(),
             has_made_sure: false,
+            has_reviewed_spec: false,
             refused_tools: BTreeSet::new(),
         };
         let outcome = dispatcher.follow_orders();
@@ -69,6 +71,19 @@ pub(super) fn drive<'run>(run: &'run Run<'run>, workflow: WorkflowId) -> RunOutc
             RunOutcome::Stopped(words)
         }
     }
+}
+
+fn lacks_review(run: &Run) -> Result<bool, Stopped> {
+    Ok(run.read(|view| {
+        let workflow = view.state.workflows.require()?;
+        let context = view.context_of(workflow);
+        let documents = context.documents()?;
+        Ok(context.is_checked_out()?
+            && workflow.documents.review.is_some()
+            && documents.spec.is_some()
+            && documents.review.is_none()
+            && documents.fault.is_none())
+    })?)
 }
 
 fn record_end(run: &Run, outcome: &Message, cause: Option<Message>) {
@@ -136,6 +151,15 @@ impl Dispatcher<'_, '_> {
                     )));
                 }
                 (_, Some(in_the_way)) => return Err(Stopped::by(in_the_way)),
+                (Order::Await(Barrier::Gate(Gate::Review), _), _)
+                    if !self.has_reviewed_spec && lacks_review(run)? =>
+                {
+                    self.has_reviewed_spec = true;
+                    review::carry_out(run, false)?;
+                }
+                (Order::Finish, _) if run.options.reviews && review::is_due(run)? => {
+                    review::carry_out(run, true)?;
+                }
                 (Order::Await(barrier, words), _) if run.options.waits => {
                     self.await_person(barrier, &words)?
                 }

@@ -8,6 +8,7 @@
 //! | `site` | Gets the folder ready in which a job works |
 //! | `preflight` | Makes sure, before any work, that the checks and git work there |
 //! | `delivery` | Commits a task's work, verifies it and lands it |
+//! | `review` | Has a client that can only read review the spec or the change |
 //! | `line` | The straight line of finished tasks, and its way onto the branch |
 
 mod budget;
@@ -20,6 +21,7 @@ mod job;
 mod line;
 mod obstacles;
 mod preflight;
+mod review;
 mod site;
 
 use std::path::PathBuf;
@@ -54,6 +56,8 @@ pub struct Options {
     pub keeps_going: bool,
     /// The run stays at a barrier until it is approved.
     pub waits: bool,
+    /// The finished change is reviewed, and what is serious is mended.
+    pub reviews: bool,
     pub workplace: Workplace,
     pub jobs: usize,
     pub client: Option<PathBuf>,
@@ -156,6 +160,35 @@ pub fn run(
     options: &Options,
     display: &mut dyn Display,
 ) -> Result<RunOutcome> {
+    let outcome = with_run(project, workflow, options, display, |run| {
+        dispatch::drive(run, workflow.id)
+    })?;
+    let (RunOutcome::Finished(words) | RunOutcome::Stopped(words)) = &outcome;
+    output::signal_terminal(&reply::notification(&project.voice().say(words)));
+    Ok(outcome)
+}
+
+/// Has the workflow reviewed once. Returns whether a review was given.
+pub fn review(
+    project: &Project,
+    workflow: &Workflow,
+    options: &Options,
+    display: &mut dyn Display,
+) -> Result<bool> {
+    with_run(project, workflow, options, display, |run| {
+        review::carry_out(run, false)
+    })?
+    .map_err(|stopped| Error::new(stopped.words, ""))
+}
+
+/// Does `work` in a thread of its own, and shows its news meanwhile.
+fn with_run<T: Send>(
+    project: &Project,
+    workflow: &Workflow,
+    options: &Options,
+    display: &mut dyn Display,
+    work: impl for<'run> FnOnce(&'run Run<'run>) -> T + Send,
+) -> Result<T> {
     let program = Program::find(
         options.client.as_deref(),
         &options.client_arguments,
@@ -190,10 +223,9 @@ pub fn run(
         has_passed: AtomicBool::new(false),
         is_stopping: AtomicBool::new(false),
     };
-    let workflow = workflow.id;
-    let outcome = thread::scope(|threads| {
+    Ok(thread::scope(|threads| {
         let dispatcher = threads.spawn(|| {
-            let outcome = dispatch::drive(&run, workflow);
+            let outcome = work(&run);
             run.tell(News::RunEnded);
             outcome
         });
@@ -212,10 +244,7 @@ pub fn run(
         dispatcher
             .join()
             .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-    });
-    let (RunOutcome::Finished(words) | RunOutcome::Stopped(words)) = &outcome;
-    output::signal_terminal(&reply::notification(&project.voice().say(words)));
-    Ok(outcome)
+    }))
 }
 
 /// A panic ends the process, so no lock is ever left poisoned.

@@ -124,10 +124,15 @@ fn passes_in_checkout(run: &Run) -> Result<bool, Stopped> {
 /// What a worktree probably lacks.
 fn advice(run: &Run) -> Result<Message, Stopped> {
     let (folder, _) = run.checkout()?;
+    let documents = run
+        .workflow()?
+        .documents
+        .in_git(run.project()?.tree.prefix());
     let mut lacking = Vec::new();
     for file in Git::at(&folder).status(&[], true).unwrap_or_default() {
         let name = file.name();
         if !is_generated(&name, false)
+            && !documents.contains(&name)
             && !ours::is_working_file(name.rsplit('/').next().unwrap_or(&name))
         {
             lacking.push(name);

@@ -86,6 +86,37 @@ phrases! {
         "Git cannot compare {branch} with {base}. See what `git diff {base}...{branch}` says; a shallow clone needs \
          `git fetch --unshallow`.";
     checks_untrusted() = "`verify.commands` cannot run until the preferences are valid and a person has run {/trust}";
+    command_fails(command) = "`{command}` fails";
+    command_fails_in(command, tests) = "`{command}` fails in {tests}";
+    when_last_run(failure) = "when last run on this code, {failure}";
+    edits_not_checked(cause) = "the work could not be checked ({cause})";
+    left_faulty(faults) = "The turn has ended, but {faults}.";
+    faulty_push(faults) = "This pushes to a protected branch, but {faults}.";
+    plan_can_be_gated() =
+        "To hold the agent to this plan, and its merge for your approval, type {/start}.";
+    plan_has_changed(path) = "{path} has changed since you accepted it.";
+    start_with_title() = "Accept it again, or begin without it: {/start TITLE}.";
+    plan_would_replace(path) = "The plan would replace {path}.";
+    name_other_paths() = "Name other files with {/start --spec PATH --tasks PATH}.";
+    waits_on_branch(title, branch, words) = "\"{title}\", on {branch}: {words}";
+    stuck_elsewhere(why, resume) = "{why} Go on with {resume}.";
+    line_elsewhere(count) = "{count} waiting elsewhere";
+    verdict_no_workflow() = "No workflow gates this change";
+    files_are(names) = "Files: {names}";
+    report_has_all() = "{/report} shows it all.";
+    heading_review() = "Review (a model's opinion)";
+    review_is_outdated() = "The change has been altered since this review.";
+    no_review(why) = "No review: {why}";
+    no_findings() = "The reviewer found nothing.";
+    review_unreadable() = "twice, the reply had no table of findings";
+    too_large_to_review(size, most) = "it has {size} kB, and a reviewer can take {most} kB";
+    reviewing_spec() = "Reviewing the spec";
+    reviewing_change() = "Reviewing the change";
+    nothing_to_review() =
+        "There is nothing to review: no spec before Gate 2, or no commit after it.";
+    review_needs_checkout(branch) = "The reviewer reads the files, so check {branch} out first.";
+    finding_was_altered(row) =
+        "A reviewer's finding is missing from the review, or was altered. Put it back: {row}";
     checks_need_sandbox(cause) =
         "`verify.commands` were not run: the agent's shell is sandboxed, and they cannot be \
          ({cause}).";
@@ -136,7 +167,7 @@ phrases! {
     gate_header(number) = "Gate {number}";
     checkpoint_header() = "Checkpoint";
     agent_has_finished(task) = "The agent has finished {task}.";
-    spec_is(path) = "The spec is {path}.";
+    spec_is(path, criteria) = "The spec is {path}. Its criteria:\n{criteria}";
     review_is(path, all, needed) = "The review is {path}; findings: {all}, of which {needed} need a decision.";
     spec_was_amended(path) = "This also approves the spec, {path}, as amended.";
     uncommitted(files) = "Not committed, so checked but not part of the approval: {files}";
@@ -535,7 +566,7 @@ phrases! {
     status_ahead() = "ahead";
     tasks_label() = "Tasks";
     tasks_done(done, total, put_off, mode, current) = "{done} of {total} done{put_off}, in {mode} mode{current}";
-    of_which_put_off(count) = " ({count} only put off)";
+    of_which_put_off(count) = " ({count} put off)";
     at_attempt(attempt, most) = "; attempt {attempt} of {most} at the next";
     parked_label() = "Parked";
     other_workflows(branches) = "Also running, on: {branches}. {/status --all} lists them.";

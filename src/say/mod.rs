@@ -86,6 +86,10 @@ pub fn some_of(mut items: impl Iterator<Item = Message>, most: usize) -> Message
     Message::bullets(shown)
 }
 
+pub fn count_of_files(count: usize) -> Message {
+    if count == 1 { one_file() } else { files(count) }
+}
+
 /// "3 passed, 1 skipped".
 pub fn tally(tally: crate::model::Tally) -> Message {
     let mut counts = vec![tests_passed(tally.passed)];

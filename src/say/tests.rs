@@ -112,6 +112,7 @@ fn a_command_is_spelled_for_its_reader_and_an_argument_is_never_a_template() {
     let message = parked("{title} {/cancel}");
     let in_session = Voice {
         has_slash_command: true,
+        is_plugin: false,
         ..Voice::default()
     }
     .say(&message);

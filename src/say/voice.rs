@@ -14,6 +14,8 @@ pub struct Voice {
     pub language: Language,
     /// They are in a session where `/ccc` works.
     pub has_slash_command: bool,
+    /// A plugin's commands begin with its name.
+    pub is_plugin: bool,
 }
 
 impl Voice {
@@ -50,7 +52,9 @@ impl Voice {
     }
 
     fn command(self, words: &str) -> String {
-        if self.has_slash_command {
+        if self.has_slash_command && self.is_plugin {
+            format!("`/ccc-hook:ccc {words}`")
+        } else if self.has_slash_command {
             format!("`/ccc {words}`")
         } else {
             format!("`ccc-hook {words}`")

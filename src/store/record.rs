@@ -157,6 +157,9 @@ fn of_event(event: Event, channel: Channel, voice: Voice) -> Record {
         Event::WeakeningQuestioned { files } => fact("weakening_questioned").with("files", files.join(", ")),
         Event::SignalIgnored { cause } => fact("signal_ignored").with("cause", in_english(&cause)),
         Event::LoopInterrupted { cause } => fact("loop_interrupted").with("cause", in_english(&cause)),
+        Event::Reviewed { gate, findings } =>
+            fact("reviewed").with("gate", gate.number()).with("findings", findings),
+        Event::PlanAccepted { path } => decision("plan_accepted").with("path", path),
         Event::RunStarted => decision("run_started"),
         Event::RunSpent { dollars } => fact(RUN_SPENT).with("dollars", dollars),
         Event::RunEnded { outcome } => fact("run_ended").with("cause", in_english(&outcome)),

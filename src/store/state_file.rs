@@ -13,7 +13,7 @@ use super::log::Head;
 use super::{ccc, ledger};
 use crate::config::Trust;
 use crate::engine::landing::RefTips;
-use crate::engine::{LazyWorkflow, Sessions, State, Workflows};
+use crate::engine::{LastRun, LazyWorkflow, Sessions, State, Workflows};
 use crate::model::ours::Hook;
 use crate::model::{Actor, Error, Result, SessionId, Time, WorkflowId, is_default, text};
 use crate::say;
@@ -47,6 +47,8 @@ pub struct WorkingNotes {
     missing_hooks: Vec<String>,
     tips: BTreeMap<WorkflowId, BranchTips>,
     protected_tips: RefTips,
+    #[serde(skip_serializing_if = "is_default")]
+    runs: BTreeMap<String, LastRun>,
 }
 
 /// What the file has beside the [`State`], and keeps through every rewrite.
@@ -138,6 +140,7 @@ impl<'a> Members<'a> {
                 .collect(),
             last_tips: notes.tips,
             last_protected_tips: notes.protected_tips,
+            last_runs: notes.runs,
         };
         Ok((
             state,
@@ -283,6 +286,7 @@ impl WorkingNotes {
                 .collect(),
             tips: state.last_tips.clone(),
             protected_tips: state.last_protected_tips.clone(),
+            runs: state.last_runs.clone(),
         })
     }
 }

@@ -295,7 +295,11 @@ pub fn reject_as_task(
     out: &mut Outbox,
 ) -> Known<()> {
     let text = schedule::kept_text(reason);
-    let summary = redact::for_storage(text.lines().next().unwrap_or_default(), 100);
+    // `gh` prints fields and rules around each comment.
+    let mut prose = text
+        .lines()
+        .filter(|line| !line.contains(":\t") && line.contains(char::is_alphanumeric));
+    let summary = redact::for_storage(&text::one_line(prose.next().unwrap_or(&text)), 100);
     out.log(Event::GateRejected {
         gate: Gate::Merge,
         reason: text.clone(),

@@ -7,7 +7,7 @@ use similar::algorithms::{Capture, myers};
 use super::{DocumentTexts, Workflow, WorkflowContext, guidance};
 use crate::documents::{markdown, review};
 use crate::model::{
-    Barrier, Consent, Event, Gate, Known, Message, Outbox, SpecApproval, redact, text,
+    Barrier, Channel, Event, Gate, Known, Message, Outbox, SpecApproval, redact, text,
 };
 use crate::say;
 use crate::workflow::Standing;
@@ -32,13 +32,13 @@ pub fn version_of_document(gate: Gate, document: &str) -> Option<String> {
 }
 
 /// A person's approval of this spec, for a workflow that has yet to begin.
-pub fn approval_of_spec(spec: &str, consent: Consent, by: Option<String>) -> SpecApproval {
+pub fn approval_of_spec(spec: &str, channel: Channel, by: Option<String>) -> SpecApproval {
     let content = markdown::normalised(spec);
     SpecApproval {
         text: redact::for_storage(&content, KEPT_TEXT),
         version: text::digest(content),
         by,
-        channel: consent.channel(),
+        channel,
     }
 }
 

@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::evidence::results::Results;
 use crate::model::{Event, Tally, redact, text};
+use crate::say;
+use crate::workflow::Message;
 
 /// How many failing tests are named after a command's output.
 const MAX_NAMED: usize = 10;
@@ -52,7 +54,8 @@ pub struct CheckLine {
 }
 
 /// A run, as the log has it.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct LoggedChecks {
     pub commands: Vec<String>,
     /// How many of them passed.
@@ -124,6 +127,17 @@ impl CommandRun {
             );
         }
         explanation
+    }
+}
+
+impl CheckLine {
+    pub fn outcome(&self) -> Message {
+        let words = match self.passed {
+            Some(true) => say::check_passed(),
+            Some(false) => say::check_failed(),
+            None => say::check_not_run(),
+        };
+        words.then(self.tests.map(|tally| say::its_tests(say::tally(tally))))
     }
 }
 

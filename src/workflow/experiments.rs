@@ -318,7 +318,7 @@ fn verdict(on_base: OnBase, control: &Run, is_own_source: &Result<(), Message>) 
     ProofVerdict { status, why: None }
 }
 
-pub(super) fn label(test: &TestResult) -> String {
+pub fn label(test: &TestResult) -> String {
     text::clip(&redact::secrets(&text::one_line(&test.id())), 200)
 }
 

@@ -217,7 +217,12 @@ pub fn raised(report: &Report, trial: Option<&Trial>) -> Vec<Flag> {
         ));
     }
     if evidence.checks.is_empty() {
-        flags.push(Flag::new(FlagKind::NoChecks, say::flag_no_checks()));
+        let why = if report.are_checks_withheld {
+            say::checks_untrusted()
+        } else {
+            say::flag_no_checks()
+        };
+        flags.push(Flag::new(FlagKind::NoChecks, why));
     }
     // Until the tasks are done, no proof is late.
     if report.workflow.has_reached_gate_3() {

@@ -65,7 +65,7 @@ pub fn ask(workflow: &Workflow, context: WorkflowContext, barrier: Barrier) -> K
         return Ok(say::agent::ask_by_command(barrier, approve));
     }
     Ok(match question::current(workflow, context)? {
-        Some((barrier, question)) => say::agent::ask_this(barrier, approve, question),
+        Some((barrier, question)) => say::agent::ask_this(barrier, approve, question.header),
         None => say::agent::ask_by_question(barrier, approve),
     })
 }

@@ -19,8 +19,8 @@ pub struct Plan {
     pub place: Place,
     pub mode: Option<ExecutionMode>,
     pub issue: Option<String>,
-    /// Waive the gates that come before the tasks.
-    pub quick: bool,
+    /// It lifts the gates that come before the tasks.
+    pub waiver: Option<Waiver>,
     /// A person has approved the spec and the review elsewhere, so neither document is owed.
     pub is_approved: bool,
     /// A person has approved the spec in an interview.
@@ -83,15 +83,16 @@ pub fn start(plan: Plan, context: WorkflowContext, out: &mut Outbox) -> Decided<
     {
         approval::approved_elsewhere(&mut workflow, context, consent, out)?;
     }
-    if plan.quick {
-        waive_as_quick(&mut workflow, context, out)?;
+    if let Some(waiver) = plan.waiver {
+        waive_first_gates(&mut workflow, context, waiver, out)?;
     }
     Ok(workflow)
 }
 
-fn waive_as_quick(
+fn waive_first_gates(
     workflow: &mut Workflow,
     context: WorkflowContext,
+    waiver: Waiver,
     out: &mut Outbox,
 ) -> Known<()> {
     for gate in [Gate::Spec, Gate::Review] {
@@ -101,7 +102,7 @@ fn waive_as_quick(
         match context.prefs.gate(gate) {
             GateRule::Required(key) => out.tell_person(say::gate_stays(gate, key)),
             GateRule::Default | GateRule::Waived(_) => {
-                waivers::waive(workflow, context, gate, Waiver::Quick, out)?
+                waivers::waive(workflow, context, gate, waiver, out)?
             }
         }
     }

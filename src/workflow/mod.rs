@@ -29,6 +29,7 @@ pub mod receipt_check;
 mod relisting;
 pub mod report;
 mod report_data;
+pub mod review;
 mod run_state;
 pub mod schedule;
 pub mod signal;
@@ -106,6 +107,8 @@ pub struct Workflow {
     pub proofs: BTreeMap<String, proofs::Proof>,
     #[serde(skip_serializing_if = "crate::model::is_default")]
     pub verification: verification::Verification,
+    #[serde(skip_serializing_if = "crate::model::is_default")]
+    pub reviews: review::Reviews,
     #[serde(flatten)]
     pub seal: signing::Seal,
     /// A forge will merge whatever is pushed to its branch.

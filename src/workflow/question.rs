@@ -4,20 +4,47 @@
 //! the one that we would issue now, so neither a reworded question nor an older one passes
 //! anything.
 
+use unicode_width::UnicodeWidthStr;
+
 use super::report::Report;
 use super::{Standing, Workflow, WorkflowContext, binding, readiness};
 use crate::documents::review::{self, Decision};
-use crate::model::{Answer, Barrier, Choice, Gate, Known, Message, Question, text};
+use crate::model::{Answer, Barrier, Choice, Fact, Gate, Known, Message, Question, redact, text};
 use crate::say;
+use crate::workflow::proofs;
+use crate::workflow::proofs::ProofStatus;
 
-/// How many undecided rows one dialog lists, and so can agree with.
+/// The most rows of a review that one dialog lists.
 const MAX_ROWS: usize = 25;
+
+/// About so many characters of one list fit in the host's dialog at 80 columns.
+const ROOM: usize = 1600;
+
+/// How many of the items a dialog has room for. Each takes whole lines, and the first always fits.
+fn fitting(items: &[Message], room: usize) -> usize {
+    let mut used = 0;
+    let fits = items.iter().take_while(|item| {
+        used += say::in_english(item).width().next_multiple_of(64);
+        used <= room
+    });
+    fits.count().max(1)
+}
+
+fn listed(items: Vec<Message>, room: usize) -> Message {
+    let shown = fitting(&items, room);
+    say::some_of(items.into_iter(), shown)
+}
 
 /// The barrier that awaits a person, with nothing more owed by the agent, and its question.
 pub fn current(
     workflow: &Workflow,
     context: WorkflowContext,
 ) -> Known<Option<(Barrier, Question)>> {
+    // An answer may have the checks run, which must not alter the question that it answers.
+    let context = WorkflowContext {
+        checks: Fact::NotLoaded,
+        ..context
+    };
     let Some(due) = workflow.due() else {
         return Ok(None);
     };
@@ -48,6 +75,9 @@ pub fn current(
     let header = match barrier {
         Barrier::Gate(gate) => {
             lines.extend(details(workflow, context, gate)?);
+            if gate == Gate::Merge {
+                lines.extend(rest_of_report(&Report::of(workflow, context)?));
+            }
             say::gate_header(gate.number())
         }
         Barrier::Checkpoint => say::checkpoint_header(),
@@ -55,13 +85,13 @@ pub fn current(
     let undecided = readiness::undecided(context, barrier)?;
     let effect = match undecided.len() {
         0 => effect(barrier),
-        1..=MAX_ROWS => say::agree_effect(),
+        count if count <= fitting(&undecided, ROOM) => say::agree_effect(),
         _ => say::agree_with_some_effect(),
     };
     if undecided.is_empty() {
         lines.push(say::do_you_approve());
     } else {
-        lines.push(say::some_of(undecided.into_iter(), MAX_ROWS));
+        lines.push(listed(undecided, ROOM));
         lines.push(say::what_do_you_decide());
     }
     let options = say::approval_options(Choice::new(say::approve(), effect));
@@ -83,13 +113,17 @@ fn is_amended_for_review(workflow: &Workflow, context: WorkflowContext) -> Known
 pub(super) fn agreement(context: WorkflowContext) -> Known<Option<String>> {
     let mut undecided = readiness::needed_rows(context)?;
     undecided.retain(|row| row.missing().is_some());
+    let shown = fitting(
+        &readiness::undecided(context, Barrier::Gate(Gate::Review))?,
+        ROOM,
+    );
     Ok(match undecided.len() {
         0 => None,
-        1..=MAX_ROWS => Some("agree rest".into()),
+        count if count <= shown => Some("agree rest".into()),
         _ => {
             let listed: Vec<_> = undecided
                 .into_iter()
-                .take(MAX_ROWS)
+                .take(shown)
                 .map(|row| row.id)
                 .collect();
             Some(format!("agree {}", listed.join(" ")))
@@ -118,15 +152,54 @@ fn subject(
             .checkpoint
             .map(|task| say::agent_has_finished(progress.describe(task))));
     };
+    if gate == Gate::Merge {
+        return Ok(Some(Report::of(workflow, context)?.verdict()));
+    }
     let (Some(path), Some(document)) = (workflow.documents.of(gate), context.document(gate)?)
     else {
         return Ok(None);
     };
     if gate == Gate::Spec {
-        return Ok(Some(say::spec_is(path)));
+        let criteria = proofs::criteria(context)?.into_iter().map(|criterion| {
+            format!(
+                "{}: {}",
+                criterion.id,
+                redact::for_storage(&criterion.text, 400)
+            )
+            .into()
+        });
+        return Ok(Some(say::spec_is(path, listed(criteria.collect(), ROOM))));
     }
     let needed = readiness::needed_rows(context)?.len();
     Ok(review::rows(document).map(|rows| say::review_is(path, rows.len(), needed)))
+}
+
+/// What Gate 3's dialog shows after all that needs a look.
+fn rest_of_report(report: &Report) -> Vec<Message> {
+    let evidence = &report.evidence;
+    let criteria = evidence.criteria.iter().map(|claim| {
+        let mark = if claim.status() == ProofStatus::Proven {
+            '✓'
+        } else {
+            '?'
+        };
+        format!("{mark} {}: {}", claim.id, text::clip(&claim.text, 120)).into()
+    });
+    let checks = evidence
+        .checks
+        .iter()
+        .map(|check| Message::from(format!("`{}` ", check.command)).then(check.outcome()));
+    let mut lines = vec![listed(criteria.collect(), ROOM / 3), Message::lines(checks)];
+    let review = report.review_lines();
+    if !review.is_empty() {
+        lines.extend([say::heading_review(), listed(review, ROOM / 3)]);
+    }
+    if !report.files.is_empty() {
+        lines.push(say::files_are(text::some_names(&report.files)));
+    }
+    lines.push(say::report_has_all());
+    lines.retain(|line| !line.is_empty());
+    lines
 }
 
 /// What a person should know before approving the gate.

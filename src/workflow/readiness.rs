@@ -34,7 +34,7 @@ fn owed_document(
     };
     if gate == Gate::Review {
         return Ok(match review::rows(document) {
-            Some(_) => None,
+            Some(rows) => super::review::altered(workflow, &rows),
             None => Some(say::no_review_table(path)),
         });
     }

@@ -26,6 +26,10 @@ pub struct Report {
     pub gates: [(Gate, GateStatus); 3],
     pub evidence: Evidence,
     pub tasks: Vec<TaskLine>,
+    /// `verify.commands` are set, and may not run until a person trusts them.
+    pub are_checks_withheld: bool,
+    /// What the change is measured from, such as `origin/main`.
+    base: Option<String>,
 }
 
 words! {
@@ -101,37 +105,47 @@ impl Report {
         let data = context.report_data()?;
         let diff = context.change()?.map(|change| &change.diff);
         let trial = trial::current(workflow, context)?;
-        let mut report = Self {
-            workflow: workflow.clone(),
-            data: data.clone(),
-            files: diff
-                .iter()
-                .flat_map(|diff| diff.0.keys())
-                .cloned()
-                .collect(),
-            digest: diff.map(|diff| diff.digest()),
-            gates: [
-                (Gate::Spec, gate_status(workflow, context, Gate::Spec)?),
-                (Gate::Review, gate_status(workflow, context, Gate::Review)?),
-                (Gate::Merge, gate_status(workflow, context, Gate::Merge)?),
-            ],
-            evidence: Evidence {
-                flags: Vec::new(),
-                criteria: claims(proofs::criteria(context)?, workflow, context, trial)?,
-                findings: claims(
-                    proofs::findings(workflow, context)?,
-                    workflow,
-                    context,
-                    trial,
-                )?,
-                changed_tests: trial
-                    .map(|trial| trial.changed_tests.clone())
-                    .unwrap_or_default(),
-                checks: checks(context, data),
-                doubts: trial.map(|trial| trial.doubts.clone()).unwrap_or_default(),
-            },
-            tasks: tasks(workflow, context, &data.logged)?,
-        };
+        let mut report =
+            Self {
+                workflow: workflow.clone(),
+                data: data.clone(),
+                files: diff
+                    .iter()
+                    .flat_map(|diff| diff.0.keys())
+                    .cloned()
+                    .collect(),
+                digest: diff.map(|diff| diff.digest()),
+                gates: [
+                    (Gate::Spec, gate_status(workflow, context, Gate::Spec)?),
+                    (Gate::Review, gate_status(workflow, context, Gate::Review)?),
+                    (Gate::Merge, gate_status(workflow, context, Gate::Merge)?),
+                ],
+                evidence: Evidence {
+                    flags: Vec::new(),
+                    criteria: claims(proofs::criteria(context)?, workflow, context, trial)?,
+                    findings: claims(
+                        proofs::findings(workflow, context)?,
+                        workflow,
+                        context,
+                        trial,
+                    )?,
+                    changed_tests: trial
+                        .map(|trial| trial.changed_tests.clone())
+                        .unwrap_or_default(),
+                    checks: checks(context, data),
+                    doubts: trial.map(|trial| trial.doubts.clone()).unwrap_or_default(),
+                },
+                tasks: tasks(workflow, context, &data.logged)?,
+                are_checks_withheld: context.checks_withheld,
+                base: workflow.place.base.as_ref().map(|base| {
+                    match context.facts.loaded_branch() {
+                        Some(branch) if branch.tips.is_base_remote => {
+                            format!("{}/{}", base.remote, base.branch)
+                        }
+                        _ => base.branch.to_string(),
+                    }
+                }),
+            };
         // An ended workflow's review may be gone, with its worktree and its branch.
         if let Some(seen) = &workflow.seal.seen
             && context.document(Gate::Review)?.is_none()
@@ -194,17 +208,31 @@ impl Report {
         self.digest.as_ref()?;
         let place = &self.workflow.place;
         let summary = &self.data.summary;
-        let files = match self.files.len() {
-            1 => say::one_file(),
-            count => say::files(count),
-        };
+        let files = say::count_of_files(self.files.len());
         Some(say::change_size(
             place.branch(),
-            place.base_branch(),
+            self.base.as_deref(),
             files,
             summary.added,
             summary.removed,
         ))
+    }
+
+    /// What a model has said of the change, if one was asked.
+    pub fn review_lines(&self) -> Vec<Message> {
+        let Some(review) = &self.workflow.reviews.of_change else {
+            return Vec::new();
+        };
+        let mut lines = Vec::new();
+        if self.digest.as_ref() != Some(&review.of) {
+            lines.push(say::review_is_outdated());
+        }
+        match &review.findings {
+            Err(why) => lines.push(say::no_review(why)),
+            Ok(findings) if findings.is_empty() => lines.push(say::no_findings()),
+            Ok(findings) => lines.extend(findings.iter().map(super::review::Finding::line)),
+        }
+        lines
     }
 
     /// All that needs a look, then open work, then the size of the change.
@@ -299,7 +327,9 @@ fn claims(
     trial: Option<&Trial>,
 ) -> Known<Vec<Claim>> {
     let lost = &context.report_data()?.lost_proofs;
-    let untried = if context.prefs.verify.commands.is_empty() {
+    let untried = if context.checks_withheld {
+        say::checks_untrusted()
+    } else if context.prefs.verify.commands.is_empty() {
         say::no_checks_to_try()
     } else {
         say::not_tried_yet()

@@ -10,6 +10,7 @@ pub enum Waiver {
     /// By this key.
     Preference(&'static str),
     Quick,
+    AcceptedPlan,
     Autonomy,
 }
 
@@ -47,6 +48,7 @@ pub fn waive(
     let (reason, by) = match waiver {
         Waiver::Preference(key) => (BypassReason::GateWaived, key),
         Waiver::Quick => (BypassReason::GateWaived, "--quick"),
+        Waiver::AcceptedPlan => (BypassReason::GateWaived, "plan mode"),
         Waiver::Autonomy => (BypassReason::Autonomy, "autonomy"),
     };
     let channel = context.actor.channel;

@@ -28,8 +28,14 @@ pub fn rate_limit() -> Value {
     json!({"type": "error", "error": {"type": "rate_limit_error", "message": "Rate limited"}})
 }
 
-/// The input for AskUserQuestion that a message holds.
+/// The input for AskUserQuestion that a message holds, or whose header it names.
 pub fn question_in(told: &str) -> Option<Value> {
+    if let Some((_, rest)) = told.rsplit_once("whose header is \"") {
+        let options = ["Yes", "No"].map(|label| json!({"label": label, "description": label}));
+        let header = rest.split('"').next()?;
+        let question = json!({"question": "Fine?", "header": header, "options": options, "multiSelect": false});
+        return Some(json!({"questions": [question]}));
+    }
     let start = told.get(..told.rfind("\"questions\"")?)?.rfind('{')?;
     serde_json::Deserializer::from_str(told.get(start..)?)
         .into_iter()

@@ -396,13 +396,14 @@ impl Reply {
 
     pub fn is_block(&self) -> bool {
         self.text("/decision") == "block"
+            || self.text("/hookSpecificOutput/hookEventName") == "Stop"
     }
 
     pub fn block_reason(&self) -> String {
         if !self.is_block() {
             return String::new();
         }
-        self.text("/reason")
+        self.text("/reason") + &self.text("/hookSpecificOutput/additionalContext")
     }
 
     /// The code with which the person can allow the call that was denied.
@@ -416,8 +417,11 @@ impl Reply {
         self.text("/systemMessage")
     }
 
-    /// What the agent is told.
+    /// What the agent is told, other than why it is sent back.
     pub fn context(&self) -> String {
+        if self.is_block() {
+            return String::new();
+        }
         self.text("/hookSpecificOutput/additionalContext")
     }
 

@@ -20,6 +20,7 @@ mod consent;
 mod convergence;
 #[cfg(unix)]
 mod doctor;
+mod everyday;
 mod faults;
 mod gates;
 mod guard;

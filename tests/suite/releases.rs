@@ -190,3 +190,18 @@ fn a_registration_that_lacks_an_event_holds_the_gates_and_doctor_names_the_gap()
     s.person("init").ok();
     s.person("doctor").never_says("SessionEnd");
 }
+
+/// Both documents were approved, one task was run, and Gate 3 was approved.
+#[test]
+fn version_3_with_an_approved_change() {
+    let s = unstarted();
+    with_work(&s);
+    let log = put_fixture(&s, "v3");
+    with_and_without_the_state(&s, &log, || {
+        assert_eq!(
+            standing(&s),
+            json!(["feature", "main", "closure", [1, 2, 3]])
+        );
+        s.person("report").ok().says("Tasks: 1 of 1 done");
+    });
+}

@@ -72,8 +72,9 @@ fn context_for_the_agent_names_its_event() {
 fn a_block_has_a_reason_and_a_notice_stands_alone() {
     let s = session().begun("");
     let block = json!({"decision": "block", "reason": "TEXT"});
-    assert_shape(s.slash("status"), block.clone());
-    assert_shape(s.stop("Done."), block);
+    assert_shape(s.slash("status"), block);
+    let go_on = json!({"hookEventName": "Stop", "additionalContext": "TEXT"});
+    assert_shape(s.stop("Done."), json!({"hookSpecificOutput": go_on}));
     assert_shape(s.stop_again("Done."), json!({"systemMessage": "TEXT"}));
 }
 
@@ -83,6 +84,9 @@ fn an_alert_is_an_osc_9_sequence() {
     let sequence = format!("\x1b]9;{}\x07", reply.alert());
     assert_shape(
         reply,
-        json!({"decision": "block", "reason": "TEXT", "terminalSequence": sequence}),
+        json!({
+            "hookSpecificOutput": {"hookEventName": "Stop", "additionalContext": "TEXT"},
+            "terminalSequence": sequence,
+        }),
     );
 }

@@ -74,7 +74,7 @@ fn flags_come_first_wherever_gate_3_is_put_to_the_person() {
         "tests/test_app.py",
         &TESTS.replace("def test_header", "@pytest.mark.skip\ndef test_header"),
     );
-    s.stop("TASK_COMPLETE").blocks("test_header");
+    s.stop("TASK_COMPLETE").blocks("Gate 3");
     assert_eq!(
         flags(&s),
         ["test_skipped", "criterion_unproven", "finding_unproven"]

@@ -89,7 +89,7 @@ fn from_a_vague_prompt_through_every_phase_to_a_started_workflow() {
         .says("Customers sign in by email")
         .says("Links expire")
         .never_says("Which approach?");
-    s.click("Approve").briefs("Which approach?");
+    s.click("Approve").briefs("\"Next step\"");
     s.edit().denies("[interview-due]");
     s.agent("question")
         .says("Which approach?")

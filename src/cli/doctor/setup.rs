@@ -7,6 +7,7 @@ use super::finding::quoted;
 use crate::cli::install::repository_settings_folder;
 use crate::disk::programs::{on_path, sibling};
 use crate::disk::{env, files};
+use crate::engine::needs;
 use crate::host::settings::{self, Scope, Settings};
 use crate::host::{environment, loading, sandbox};
 use crate::model::ours::{COMMAND_SKILL, PROGRAM};
@@ -73,7 +74,16 @@ impl Setup {
             }
         }
         let mut is_plugin_missing = false;
-        if is_enabled(&files, PROGRAM) {
+        // Only a session can tell of a plugin that `--plugin-dir` has loaded.
+        let of_session = project.read(needs::nothing, |view| {
+            Ok(view.session().notes.plugin.clone())
+        });
+        if let Ok(Some(folder)) = of_session {
+            files.extend(read_if_ours(
+                Origin::Plugin,
+                folder.join("hooks/hooks.json"),
+            ));
+        } else if is_enabled(&files, PROGRAM) {
             match loading::plugin_hooks().and_then(|path| read_if_ours(Origin::Plugin, path)) {
                 Some(plugin) => files.push(plugin),
                 None => is_plugin_missing = true,

@@ -1,5 +1,6 @@
 //! `init`.
 
+use std::io::{self, IsTerminal};
 use std::path::Path;
 
 use clap::Args;
@@ -12,7 +13,7 @@ use crate::disk::{env, files};
 use crate::engine::Command;
 use crate::host::settings::{self, Registration, Scope, Settings};
 use crate::model::ours::{self, Hook, PREFERENCES_FILE};
-use crate::model::{Error, Message, Result};
+use crate::model::{Channel, Error, Message, Result};
 use crate::project::Project;
 use crate::say::{self, Voice};
 
@@ -84,7 +85,8 @@ impl Init {
             console.lines(ci::install(project)?)?;
         }
         self.exclude_from_main_checkout(project)?;
-        for advice in self.advice(project) {
+        let has_checks = offer_checks(project, console)?;
+        for advice in self.advice(project, has_checks) {
             console.line(&format!("\n{advice}"))?;
         }
         Ok(())
@@ -169,7 +171,7 @@ impl Init {
         files::save(&path, &ours::with_ignores(excluded, local_settings))
     }
 
-    fn advice(&self, project: &Project) -> Vec<String> {
+    fn advice(&self, project: &Project, has_checks: bool) -> Vec<String> {
         let mut advice = Vec::new();
         if self.scope == Scope::User {
             advice.push(format!(
@@ -183,7 +185,7 @@ impl Init {
                     .to_owned(),
             );
         }
-        let has_checks = project.preferences.values.contains_key("verify.commands");
+
         if !has_checks && let Some(command) = verify::suggested_command(&project.tree.local) {
             let hint = Message::join([say::no_checks_set(), say::set_checks(command)], " ");
             advice.push(in_english(&hint));
@@ -200,6 +202,34 @@ impl Init {
         );
         advice
     }
+}
+
+/// Asks a person at a terminal whether to set the test command that the project seems to have.
+/// Returns whether the project has checks.
+fn offer_checks(project: &Project, console: &mut Console) -> Result<bool> {
+    if project.preferences.values.contains_key("verify.commands") {
+        return Ok(true);
+    }
+    let can_ask = project.actor().channel == Channel::Terminal
+        && io::stdin().is_terminal()
+        && project.preferences_file.exists();
+    let Some(command) = verify::suggested_command(&project.tree.local).filter(|_| can_ask) else {
+        return Ok(false);
+    };
+    write!(
+        console.raw(),
+        "\nRun `{command}` whenever the agent has changed source? [Y/n] "
+    )?;
+    console.raw().flush()?;
+    let mut answer = String::new();
+    io::stdin().read_line(&mut answer)?;
+    if !answer.starts_with(['y', 'Y', '\n', '\r']) {
+        return Ok(false);
+    }
+    let settings = vec![Setting::parse(&format!("verify.commands={command}"))?];
+    let text = preferences::edited(project, &settings)?;
+    console.decide(project, &Command::SetPreferences { settings, text })?;
+    Ok(true)
 }
 
 fn hooks_are_on_path() -> bool {

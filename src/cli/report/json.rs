@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::model::Gate;
+use crate::project::branch::BranchReport;
 use crate::say::Voice;
 use crate::workflow::evidence::Claim;
 use crate::workflow::flags::Flag;
@@ -48,6 +49,45 @@ pub fn of(report: &Report, voice: Voice) -> Value {
         "flags": flags,
         "bypasses": bypasses,
         "costUsd": report.data.logged.cost,
+        "review": workflow.reviews.of_change.as_ref().map(|review| json!({
+            "isCurrent": report.digest.as_ref() == Some(&review.of),
+            "findings": review.findings.as_ref().ok(),
+            "noReview": review.findings.as_ref().err().map(|why| voice.say(why)),
+        })),
+    })
+}
+
+/// It has the same fields. Those of a workflow are empty.
+pub fn of_branch(report: &BranchReport, voice: Voice) -> Value {
+    let flags: Vec<_> = report
+        .evidence
+        .flags
+        .iter()
+        .map(|it| flag(it, voice))
+        .collect();
+    json!({
+        "title": null,
+        "branch": report.branch,
+        "base": report.base,
+        "verdict": voice.say(&report.verdict()),
+        "endedAt": null,
+        "change": {
+            "files": report.files,
+            "added": report.added,
+            "removed": report.removed,
+            "digest": report.digest,
+        },
+        "gates": [],
+        "criteria": [],
+        "findings": [],
+        "changedTests": [],
+        "couldNotTell": [],
+        "tasks": [],
+        "checks": report.evidence.checks,
+        "flags": flags,
+        "bypasses": [],
+        "costUsd": null,
+        "review": null,
     })
 }
 

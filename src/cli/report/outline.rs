@@ -2,6 +2,7 @@
 //! and the rest.
 
 use crate::model::{Channel, Gate, Message, text};
+use crate::project::branch::BranchReport;
 use crate::say::{self, Voice};
 use crate::workflow::evidence::{Claim, Evidence};
 use crate::workflow::proofs::{Proof, ProofStatus};
@@ -66,6 +67,7 @@ pub fn of(report: &Report, voice: Voice) -> Outline {
         .map(|dollars| say::it_cost(format!("{dollars:.2}")));
     let mut sections = writer.evidence(&report.evidence);
     sections.extend([
+        writer.review(report),
         writer.tasks(report),
         writer.checks(&report.evidence),
         writer.gates(report),
@@ -88,6 +90,33 @@ pub fn of(report: &Report, voice: Voice) -> Outline {
         verdict: writer.say(&report.verdict()),
         tone,
         summary: writer.say(&Message::join(report.size().into_iter().chain(cost), " ")),
+        sections,
+    }
+}
+
+pub fn of_branch(report: &BranchReport, voice: Voice) -> Outline {
+    let writer = Writer { voice };
+    let mut sections = writer.evidence(&report.evidence);
+    sections.extend([writer.checks(&report.evidence), writer.files(&report.files)]);
+    sections.retain(|section| !section.items.is_empty());
+    let files = say::count_of_files(report.files.len());
+    Outline {
+        title: report.branch.as_deref().unwrap_or("HEAD").to_owned(),
+        verdict: writer.say(&report.verdict()),
+        tone: if report.fails() {
+            Tone::Bad
+        } else if report.evidence.needs_a_look() {
+            Tone::Notable
+        } else {
+            Tone::Plain
+        },
+        summary: writer.say(&say::change_size(
+            report.branch.as_ref(),
+            report.base.as_ref(),
+            files,
+            report.added,
+            report.removed,
+        )),
         sections,
     }
 }
@@ -225,6 +254,14 @@ impl Writer {
         self.section(heading(proven, claims.len()), items)
     }
 
+    fn review(&self, report: &Report) -> Section {
+        let lines = report.review_lines().into_iter();
+        self.section(
+            say::heading_review(),
+            lines.map(|line| self.item(Tone::Plain, line)),
+        )
+    }
+
     fn tasks(&self, report: &Report) -> Section {
         let done = report
             .tasks
@@ -260,10 +297,7 @@ impl Writer {
         if task.status == TaskStatus::Done
             && let Some(files) = &effort.files
         {
-            remarks.push(match files.len() {
-                1 => say::one_file(),
-                count => say::files(count),
-            });
+            remarks.push(say::count_of_files(files.len()));
         }
         if effort.attempts > 1 {
             remarks.push(say::attempts(effort.attempts));
@@ -280,17 +314,14 @@ impl Writer {
 
     fn checks(&self, evidence: &Evidence) -> Section {
         let items = evidence.checks.iter().map(|check| {
-            let (tone, mut words) = match check.passed {
-                Some(true) => (Tone::Good, say::check_passed()),
-                Some(false) => (Tone::Bad, say::check_failed()),
-                None => (Tone::Open, say::check_not_run()),
+            let tone = match check.passed {
+                Some(true) => Tone::Good,
+                Some(false) => Tone::Bad,
+                None => Tone::Open,
             };
-            if let Some(tally) = check.tests {
-                words = words.then(say::its_tests(say::tally(tally)));
-            }
             Item {
                 code: Some(check.command.clone()),
-                ..self.item(tone, words)
+                ..self.item(tone, check.outcome())
             }
         });
         self.section(say::heading_checks(), items)

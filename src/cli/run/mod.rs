@@ -37,6 +37,9 @@ pub struct Run {
     /// Stay at a checkpoint or a gate until it is approved
     #[arg(long)]
     wait: bool,
+    /// Have a second model review the finished change, and mend what it finds serious
+    #[arg(long, conflicts_with = "no_commit")]
+    review: bool,
     /// Work in this checkout, and leave the tasks' changes uncommitted
     #[arg(long)]
     no_commit: bool,
@@ -48,6 +51,52 @@ pub struct Run {
     client_arguments: Vec<String>,
 }
 
+#[derive(Debug, Args)]
+pub struct Review {
+    /// Stop once the review has cost so many dollars
+    #[arg(long, value_name = "USD", value_parser = parse_dollars)]
+    max_cost: Option<f64>,
+    /// The client [default: `claude`, from PATH]
+    #[arg(long, value_name = "PATH")]
+    client: Option<PathBuf>,
+    /// Passed to the client, such as its model
+    #[arg(last = true, value_name = "CLIENT_ARGS")]
+    client_arguments: Vec<String>,
+}
+
+impl Review {
+    pub fn run(&self, project: &Project, console: &mut Console) -> Result<()> {
+        let workflow = workflow_of_person(project, "review")?;
+        let options = Options {
+            max_cost: self.max_cost,
+            max_time: None,
+            keeps_going: false,
+            waits: false,
+            reviews: false,
+            workplace: Workplace::InPlace,
+            jobs: 1,
+            client: self.client.clone(),
+            client_arguments: self.client_arguments.clone(),
+        };
+        if runner::review(project, &workflow, &options, &mut Terminal::new(console))? {
+            Ok(())
+        } else {
+            Err(ErrorKind::AlreadyShown.into())
+        }
+    }
+}
+
+/// Only a person in a terminal may start clients.
+fn workflow_of_person(project: &Project, command: &'static str) -> Result<Workflow> {
+    require_person(project, command)?;
+    if project.actor().channel != Channel::Terminal {
+        return Err(Error::new(say::needs_a_terminal(command), ""));
+    }
+    project.read(needs::changes, |view| {
+        Ok(view.state.workflows.require_in_force()?.clone())
+    })
+}
+
 fn parse_dollars(text: &str) -> Result<f64, &'static str> {
     match text.trim_start_matches('$').parse::<f64>() {
         Ok(amount) if amount.is_finite() && amount > 0.0 => Ok(amount),
@@ -57,13 +106,7 @@ fn parse_dollars(text: &str) -> Result<f64, &'static str> {
 
 impl Run {
     pub fn run(&self, project: &Project, console: &mut Console) -> Result<()> {
-        require_person(project, "run")?;
-        if project.actor().channel != Channel::Terminal {
-            return Err(Error::new(say::needs_a_terminal("run"), ""));
-        }
-        let workflow = project.read(needs::changes, |view| {
-            Ok(view.state.workflows.require_in_force()?.clone())
-        })?;
+        let workflow = workflow_of_person(project, "run")?;
         let branch = workflow.place.branch();
         let has_commit = project
             .tree
@@ -82,6 +125,7 @@ impl Run {
             max_time: self.max_time,
             keeps_going: self.keep_going,
             waits: self.wait,
+            reviews: self.review,
             workplace,
             jobs: if workplace == Workplace::Worktrees {
                 self.jobs.into()

@@ -4,11 +4,11 @@ use serde_json::{Value, json};
 
 use super::awaiting_person;
 use crate::engine::View;
-use crate::model::{Gate, Known};
+use crate::model::{Gate, Known, Message};
 use crate::workflow::Workflow;
 use crate::workflow::report::gate_status;
 
-pub fn page(view: View) -> Known<Value> {
+pub fn page(view: View, elsewhere: &[Message]) -> Known<Value> {
     let voice = view.voice();
     let workflow = view.workflow();
     let gates = match workflow {
@@ -18,6 +18,7 @@ pub fn page(view: View) -> Known<Value> {
     let hold = workflow.and_then(|w| w.hold.as_ref());
     let awaited: Vec<_> = awaiting_person(view)?
         .iter()
+        .chain(elsewhere)
         .map(|it| voice.say(it))
         .collect();
     Ok(json!({

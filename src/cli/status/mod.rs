@@ -65,14 +65,15 @@ impl Status {
     fn page(&self, view: View) -> Known<Page> {
         Ok(match (self.all, self.json) {
             (false, false) => Page::Text(text::page(view)?),
-            (false, true) => Page::Json(json::page(view)?),
+            (false, true) => Page::Json(json::page(view, &view.waiting_elsewhere()?)?),
             (true, false) => Page::Overview(overview::each(view, overview::row)?),
-            (true, true) => Page::Json(overview::each(view, json::page)?.into()),
+            (true, true) => Page::Json(overview::each(view, |view| json::page(view, &[]))?.into()),
         })
     }
 
     fn awaits_person(&self, view: View) -> Known<bool> {
         let mut waits = awaiting_person(view)?;
+        waits.extend(view.waiting_elsewhere()?);
         if self.all {
             waits.extend(overview::each(view, awaiting_person)?.concat());
         }

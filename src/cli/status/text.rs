@@ -118,7 +118,7 @@ fn describe_tasks(view: View, workflow: &Workflow) -> Message {
         count => Some(say::of_which_put_off(count)),
     };
     say::tasks_done(
-        progress.done,
+        (progress.done as usize).saturating_sub(progress.deferred.len()),
         progress.total,
         put_off,
         workflow.effective_mode(prefs),
@@ -154,6 +154,7 @@ fn notes(view: View) -> Known<Vec<Message>> {
             standing::summary(interview),
         ));
     }
+    notes.push(Message::lines(view.waiting_elsewhere()?));
     notes.extend(other_workflows(view));
     if view.autonomy_left().is_some() {
         notes.push(view.describe_autonomy());

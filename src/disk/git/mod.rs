@@ -12,6 +12,7 @@ mod reflog;
 mod repository;
 mod runner;
 pub mod setup;
+pub mod snapshot;
 mod working_files;
 
 pub use address::address;

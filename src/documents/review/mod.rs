@@ -31,6 +31,10 @@ impl Row {
             .map_or("", String::as_str)
     }
 
+    pub fn severity(&self) -> &str {
+        self.cell(self.columns.severity)
+    }
+
     pub fn decision(&self) -> Option<Decision> {
         Decision::with_reason(self.cell(self.columns.decision)).map(|(decision, _)| decision)
     }
@@ -105,7 +109,11 @@ impl Row {
     pub fn label(&self) -> String {
         match self.cell(self.columns.finding) {
             "" => self.id.clone(),
-            finding => format!("{} ({})", self.id, text::clip(&text::one_line(finding), 70)),
+            finding => format!(
+                "{} ({})",
+                self.id,
+                text::clip(&text::one_line(finding), 1200)
+            ),
         }
     }
 

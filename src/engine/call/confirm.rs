@@ -6,9 +6,10 @@ use crate::engine::notes::{Once, TrivialFix};
 use crate::engine::{Backup, Facts, Notes, State, autonomy, consulting, grants};
 use crate::guard::{self, Effect};
 use crate::model::ours::Hook;
+use crate::model::ref_update::Operation;
 use crate::model::risk::Risk;
 use crate::model::{
-    InteractionMode, Known, Message, Need, Objection, Outbox, Rule, patterns, redact, text,
+    InteractionMode, Job, Known, Message, Need, Objection, Outbox, Rule, patterns, redact, text,
 };
 use crate::say;
 use crate::workflow::Workflow;
@@ -25,6 +26,7 @@ pub fn concerns(
         high_risk(case),
         unsaved_work(backup),
         stages_secret(case),
+        faulty_push(case)?,
         skips_git_hooks(case),
         production_data(case),
         unknown_pull_request(case, incoming),
@@ -120,6 +122,26 @@ fn unsaved_work(backup: Option<&Backup>) -> Option<Objection> {
         return None;
     };
     Some(Objection::new(Rule::UnsavedWork, say::work_unsaved(cause)))
+}
+
+/// Where there is a workflow, its Gate 3 has shown all this.
+fn faulty_push(case: &Case) -> Known<Option<Objection>> {
+    let mut pushes: Vec<_> = case.call.analysis.branch_commands().cloned().collect();
+    pushes.retain(|command| matches!(command.step.operation, Operation::Push { .. }));
+    if pushes.is_empty()
+        || case.view.state.in_force().is_some()
+        || is_allowed_for_good(case, &Rule::FaultyPush)
+    {
+        return Ok(None);
+    }
+    let faults = case
+        .view
+        .facts
+        .jobs
+        .push_faults
+        .get(Job::InspectPush(pushes).into())?;
+    let reason = say::faulty_push(Message::join(faults.iter().take(5), "; "));
+    Ok((!faults.is_empty()).then(|| Objection::new(Rule::FaultyPush, reason)))
 }
 
 fn stages_secret(case: &Case) -> Option<Objection> {

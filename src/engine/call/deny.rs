@@ -6,6 +6,7 @@ use crate::engine::facts::people_only;
 use crate::engine::landing::{IncomingChange, verdict};
 use crate::guard::{Effect, Tamper};
 use crate::interaction::format;
+use crate::model::action::Action;
 use crate::model::ours::{self, PREFERENCES_FILE, STATE_FILE};
 use crate::model::{Barrier, Known, Message, Objection, Rule, text};
 use crate::workflow::{Standing, guidance};
@@ -14,6 +15,7 @@ use crate::{interview, request, say};
 /// The denials that apply whatever the workflows' gates say. The first that objects wins.
 pub fn by_session(case: &Case) -> Option<Objection> {
     [
+        reviewer,
         tampering,
         malformed_question,
         interview_due,
@@ -33,6 +35,11 @@ pub fn by_workflow(case: &Case, incoming: &[IncomingChange]) -> Known<Option<Obj
         return Ok(Some(Objection::new(Rule::MergeHeld, reason)));
     }
     Ok(out_of_scope(case))
+}
+
+fn reviewer(case: &Case) -> Option<Objection> {
+    let is_denied = case.view.session().is_reviewer && case.call.action != Action::Read;
+    is_denied.then(|| Objection::new(Rule::ReviewerOnlyReads, say::agent::only_read()))
 }
 
 /// A call that is aimed at the gates themselves.

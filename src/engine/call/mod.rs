@@ -10,13 +10,16 @@ use std::time::Duration;
 
 use super::landing::{IncomingChange, verdict};
 use super::notes::Once;
-use super::{Facts, Input, Scope, Source, State, View, backup, breach, consulting, needs};
+use super::{
+    Facts, Input, Scope, Source, State, View, backup, breach, consulting, everyday, needs,
+};
 use crate::engine::auto_merge;
 use crate::guard::{CallAnalysis, Effect, Finding};
+use crate::interview::Interview;
 use crate::model::action::Action;
 use crate::model::ref_update::{BranchMoves, Operation};
 use crate::model::{
-    Barrier, Decided, Discard, Event, FileVersion, Known, Message, Need, Objection, Outbox,
+    Barrier, Decided, Discard, Event, FileVersion, Gate, Known, Message, Need, Objection, Outbox,
     Question, Rule, WorkflowId, WorkflowNeed, redact, text,
 };
 use crate::workflow::{Checkout, Workflow, waivers};
@@ -76,6 +79,8 @@ pub enum CallVerdict {
     NoObjection,
     /// Our own bookkeeping, which needs no permission prompt.
     AutoApprove,
+    /// The dialog is to put this question, whatever the agent wrote.
+    FillIn(Question<String>),
     Ask(Objection),
     Deny(Objection),
 }
@@ -100,7 +105,7 @@ impl Input for Call {
     fn needs(&self, view: View) -> Vec<Need> {
         let mut needs = if self.analysis.may_move_a_branch() {
             needs::protected_tips(view)
-        } else if self.analysis.findings.is_empty() {
+        } else if self.analysis.findings.is_empty() && self.action != Action::Ask {
             needs::nothing(view)
         } else {
             needs::documents(view)
@@ -145,7 +150,45 @@ impl Input for Call {
 }
 
 impl Call {
+    /// Our own question, if the call is a dialog with its header alone.
+    fn question_meant(&self, view: View) -> Known<Option<Question<String>>> {
+        let Some([asked]) = self.questions.as_deref() else {
+            return Ok(None);
+        };
+        let is_meant = |header: &Message| {
+            [view.voice().say(header), say::in_english(header)]
+                .iter()
+                .any(|ours| ours.eq_ignore_ascii_case(asked.header.trim()))
+        };
+        let mut meant = view
+            .interview_question_if_any()?
+            .filter(|question| is_meant(&question.header));
+        // A gate's question may take git, so it is not put together for the agent's own dialogs.
+        let gates = Gate::ALL.map(|gate| say::gate_header(gate.number()));
+        if gates
+            .iter()
+            .chain(&[say::checkpoint_header()])
+            .any(is_meant)
+        {
+            let is_interview_first =
+                meant.is_some() && view.interview().is_some_and(Interview::is_under_review);
+            if !is_interview_first {
+                meant = view
+                    .gate_question()?
+                    .map(|(_, question)| question)
+                    .or(meant);
+            }
+        }
+        let meant = meant.filter(|question| is_meant(&question.header));
+        Ok(meant
+            .map(|question| view.voice().ask(&question))
+            .filter(|question| question != asked))
+    }
+
     fn judge(&self, state: &mut State, facts: &Facts, out: &mut Outbox) -> Known<CallVerdict> {
+        if let Some(question) = self.question_meant(View { state, facts })? {
+            return Ok(CallVerdict::FillIn(question));
+        }
         let source = Source::new(&facts.prefs, &state.workflows);
         let edits: Vec<_> = self
             .changes
@@ -184,6 +227,7 @@ impl Call {
         } else if let Some(verdict) = confirm::ask(state, facts, self, concerns, out) {
             if matches!(verdict, CallVerdict::Ask(_)) {
                 self.watch_for_breach(state, facts)?;
+                everyday::note_edits(state, facts, &edits)?;
             }
             return Ok(verdict);
         }
@@ -266,6 +310,7 @@ impl Call {
             notes.written.before_edit(file, *is_in_git);
         }
         consulting::count_files(notes, &facts.prefs, edits, out);
+        everyday::note_edits(state, facts, edits)?;
 
         if self.analysis.has(&Effect::Bookkeeping) {
             return Ok(CallVerdict::AutoApprove);

@@ -208,7 +208,7 @@ pub fn approve(
         let headings = &facts.prefs.gates.criteria_headings;
         interview.spec.approval = as_approved
             .filter(|text| !spec::criteria(text, headings).is_empty())
-            .map(|text| binding::approval_of_spec(&text, consent, person_name.clone()));
+            .map(|text| binding::approval_of_spec(&text, consent.channel(), person_name.clone()));
         Ok(())
     })
 }

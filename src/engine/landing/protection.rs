@@ -28,9 +28,11 @@ impl<'a> Protection<'a> {
 
     /// Whether the workflow at `place` protects the branch.
     pub fn covers(self, place: &Place, branch: &Branch) -> bool {
-        place.base_branch() == Some(branch)
-            || self.default_branch == Some(branch)
-            || self.is_listed(branch)
+        place.base_branch() == Some(branch) || self.always_covers(branch)
+    }
+
+    pub fn always_covers(self, branch: &Branch) -> bool {
+        self.default_branch == Some(branch) || self.is_listed(branch)
     }
 
     /// The same for a local branch. A workflow may always commit to its own.

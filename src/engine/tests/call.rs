@@ -58,7 +58,9 @@ fn high_risk() -> Rule {
 impl World {
     fn judge(mut self, call: &Call) -> Verdict {
         match self.run(call) {
-            CallVerdict::NoObjection | CallVerdict::AutoApprove => Verdict::Passes,
+            CallVerdict::FillIn(_) | CallVerdict::NoObjection | CallVerdict::AutoApprove => {
+                Verdict::Passes
+            }
             CallVerdict::Ask(objection) => Verdict::Asks(objection.rule),
             CallVerdict::Deny(objection) => Verdict::Denies(objection.rule),
         }

@@ -48,6 +48,7 @@ impl World {
             ..State::default()
         };
         let fetched = Fetched {
+            heads: [(String::new(), None)].into(),
             default_branch: Fact::Loaded(None),
             protected_tips: Fact::Loaded([].into()),
             moved_refs: Fact::Loaded(Vec::new()),

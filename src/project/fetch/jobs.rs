@@ -6,11 +6,11 @@ use std::rc::Rc;
 use super::Fetcher;
 use super::report::change_of;
 use crate::disk::backup::Saved;
-use crate::disk::git::{Git, Repository};
+use crate::disk::git::Git;
 use crate::disk::{signing, simulation, stamps};
 use crate::engine::landing::incoming::IncomingFinder;
 use crate::engine::landing::{IncomingChange, Protection};
-use crate::engine::{Backup, CheckRun, Facts, Sample};
+use crate::engine::{Backup, CheckRun, EditsChecked, Facts, Sample};
 use crate::guard::is_generated;
 use crate::model::ref_update::{BranchCommand, BranchMoves, RefUpdate};
 use crate::model::{Error, Fact, Job, Result, text};
@@ -57,6 +57,21 @@ impl Fetcher<'_> {
                     .into_iter()
                     .filter_map(|folder| Some((folder.clone(), self.sample(&folder).ok()?)));
                 self.cache.jobs.samples = Fact::Loaded(samples.collect());
+            }
+            Job::CheckEdits => {
+                let found = self
+                    .check_edits(facts)
+                    .unwrap_or_else(|fault| EditsChecked {
+                        fault: Some(fault.cause),
+                        ..EditsChecked::default()
+                    });
+                self.cache.jobs.edits = Fact::Loaded(found);
+            }
+            Job::InspectPush(pushes) => {
+                let faults = self
+                    .push_faults(&pushes, facts)
+                    .unwrap_or_else(|fault| vec![say::edits_not_checked(fault.cause)]);
+                self.cache.jobs.push_faults = Fact::Loaded(faults);
             }
             Job::FindIncoming(moves) => {
                 self.cache.jobs.incoming = Fact::Loaded(self.incoming(moves, facts)?)
@@ -118,7 +133,7 @@ impl Fetcher<'_> {
     /// `folder` is as a `Checkout` names it.
     fn sample(&self, folder: &str) -> Result<Sample> {
         let path = self.project.tree.path_of(folder);
-        let head = Repository::around(&path).and_then(|checkout| checkout.tip(&checkout.branch()?));
+        let head = self.head(folder);
         let mut sample = Sample {
             head,
             stamps: stamps::of_uncommitted(&path, |name| is_generated(name, false))?,

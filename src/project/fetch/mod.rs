@@ -2,6 +2,7 @@
 
 mod content;
 mod documents;
+pub(super) mod everyday;
 mod inspection;
 mod jobs;
 mod report;
@@ -84,6 +85,10 @@ impl<'a> Fetcher<'a> {
             Need::LastEnded(branch) => {
                 let workflow = store::history::last_ended(self.project.root(), branch.as_ref())?;
                 fetched.last_ended.insert(branch, workflow);
+            }
+            Need::Head(folder) => {
+                let head = self.head(&folder);
+                fetched.heads.insert(folder, head);
             }
             Need::Workflow(id, need) => {
                 let mut about = fetched.workflows.remove(&id).unwrap_or_default();

@@ -43,7 +43,7 @@ impl Fetcher<'_> {
         })
     }
 
-    fn verification<'v>(&'v self, prefs: &'v Preferences) -> VerifyCommands<'v> {
+    pub(super) fn verification<'v>(&'v self, prefs: &'v Preferences) -> VerifyCommands<'v> {
         VerifyCommands {
             commands: &prefs.verify.commands,
             prefix: self.project.tree.prefix(),

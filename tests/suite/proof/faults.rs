@@ -63,7 +63,8 @@ fn wait_for(what: impl Fn() -> bool) {
 #[test]
 fn gate_3_costs_three_runs_and_none_for_the_same_content() {
     let s = shop("");
-    s.finish(HONEST, PROOF).blocks("Criteria: 1 of 3 proven");
+    s.finish(HONEST, PROOF).blocks("Gate 3");
+    s.agent("question").says("Criteria: 1 of 3 proven");
     let first = runs(&s);
     assert_eq!(first.len(), 2 + 3);
     assert!(!std::path::Path::new(&first[4]).exists());
@@ -148,7 +149,8 @@ fn a_proof_that_does_not_run_sends_the_agent_back_once() {
     s.put("tests/other.py", "def test_other():\n    assert 1 == one\n");
     s.finish(HONEST, "1=tests/other.py::test_other")
         .blocks("do not run this test");
-    s.stop_again("It is run by hand.").blocks("Not run");
+    s.stop_again("It is run by hand.").blocks("Gate 3");
+    s.agent("question").says("Not run");
     assert_eq!(s.state()["awaitingGate"], 3);
 }
 

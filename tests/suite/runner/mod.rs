@@ -8,6 +8,7 @@ mod kills;
 mod morning_after;
 mod options;
 mod refusals;
+mod review;
 mod rig;
 mod tasks;
 mod worktrees;

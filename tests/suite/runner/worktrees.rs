@@ -212,3 +212,18 @@ fn source_that_git_ignores_is_not_left_out_in_silence() {
     assert!(rig.lines_at_home("prompts")[1].contains("src/build/new.py"));
     assert_eq!(rig.commits(), ["Step 1: src/build/new.py src/step1.py"]);
 }
+
+/// That runner had finished the first of two tasks, and a git hook had refused its commit.
+#[test]
+fn a_run_that_format_version_2_left_unfinished_goes_on() {
+    let rig = unlisted();
+    rig.put("docs/tasks.md", "- [ ] Step 1\n- [ ] Step 2\n");
+    rig.git("add docs");
+    rig.git("commit -q -m Plan");
+    rig.put("src/step1.py", "step = 1\n");
+    rig.put(STATE, include_str!("../../fixtures/v2-run/state.json"));
+    rig.put(LOG, include_str!("../../fixtures/v2-run/audit.jsonl"));
+    rig.run("").ok();
+    rig.assert_committed(1..=2);
+    assert_eq!(rig.clients_started(), 1);
+}

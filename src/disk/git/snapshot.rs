@@ -1,0 +1,71 @@
+//! A checkout as it is now, as a commit that no ref names. Its index and its files stay as they are.
+
+use std::fs;
+
+use super::{FileStatus, Git};
+use crate::disk::scratch::Scratch;
+use crate::evidence::strays;
+use crate::guard::is_generated;
+use crate::model::{CommitId, Result, ours};
+
+/// A larger file that git does not track is data.
+const MAX_UNTRACKED_BYTES: u64 = 1 << 20;
+
+/// `git` must be at the top of the checkout. None if that has no commit yet.
+pub fn of_checkout(git: &Git) -> Result<Option<CommitId>> {
+    let Some(head) = git.commit_of("HEAD")? else {
+        return Ok(None);
+    };
+    let mut paths = Vec::new();
+    for file in git.dirty_files()? {
+        if file.is_tracked() || is_new_work(git, &file) {
+            paths.extend(file.path.as_os_str().as_encoded_bytes());
+            paths.push(0);
+        }
+    }
+    if paths.is_empty() {
+        return Ok(Some(head));
+    }
+    let scratch = Scratch::new()?;
+    let index = ("GIT_INDEX_FILE".into(), scratch.path().join("index").into());
+    let git = git.clone().with_variables(vec![index]).with_settings(&[
+        "user.name=ccc-hook",
+        "user.email=ccc-hook@localhost",
+        "core.hooksPath=/dev/null",
+        "core.splitIndex=false",
+    ]);
+    git.run(&["read-tree", &head])?;
+    git.run_with_input(
+        &[
+            "update-index",
+            "--add",
+            "--remove",
+            "--replace",
+            "-z",
+            "--stdin",
+        ],
+        paths,
+    )?;
+    let tree = git.line(&["write-tree"])?;
+    let commit = git.line(&[
+        "commit-tree",
+        "--no-gpg-sign",
+        "-p",
+        &head,
+        "-m",
+        "Uncommitted work",
+        &tree,
+    ])?;
+    Ok(Some(CommitId::new(commit)))
+}
+
+/// The host's sandbox leaves empty files about.
+fn is_new_work(git: &Git, file: &FileStatus) -> bool {
+    let name = file.name();
+    let has_fitting_size = fs::symlink_metadata(git.folder().join(&file.path))
+        .is_ok_and(|found| !found.is_dir() && (1..=MAX_UNTRACKED_BYTES).contains(&found.len()));
+    has_fitting_size
+        && !is_generated(&name, false)
+        && !strays::is_local_settings(&name)
+        && !ours::is_working_file(name.rsplit('/').next().unwrap_or(&name))
+}

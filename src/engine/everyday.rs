@@ -1,0 +1,196 @@
+//! Work that has no workflow: the checks at the end of a turn that has changed source.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+
+use super::notes::Demand;
+use super::{Facts, FileChange, State, StopVerdict};
+use crate::evidence::Weakening;
+use crate::model::{CommitId, Job, Known, Message, Need, Outbox, Time, text};
+use crate::say;
+use crate::workflow::flags::Flag;
+use crate::workflow::{Checks, LoggedChecks, experiments};
+
+const MAX_EDITED: usize = 200;
+const MAX_FAILING: usize = 200;
+const MAX_NAMED: usize = 10;
+
+/// The source that a session has edited since it was last checked.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Edits {
+    /// As a `Checkout` names it.
+    pub folder: String,
+    /// The last commit before the first edit.
+    pub start: Option<CommitId>,
+    /// From the project's folder.
+    pub paths: BTreeSet<String>,
+}
+
+/// The last run of the checks in one checkout.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct LastRun {
+    pub at: Time,
+    /// The checkout as the checks left it. None without git.
+    pub content: Option<CommitId>,
+    pub checks: LoggedChecks,
+    /// The tests that failed. Empty if the runner names none.
+    failing: Vec<String>,
+    /// Digests of the faults that the person has been told of.
+    told: BTreeSet<String>,
+}
+
+/// What [`Job::CheckEdits`] found.
+#[derive(Clone, Debug, Default)]
+pub struct EditsChecked {
+    pub content: Option<CommitId>,
+    /// None if they have already run on this content.
+    pub checks: Option<Rc<Checks>>,
+    pub weakenings: Vec<Weakening>,
+    /// Why nothing could be checked.
+    pub fault: Option<Message>,
+}
+
+/// Something that is wrong with the work.
+struct Fault {
+    /// One for each thing that it covers, so that a further failing test is news.
+    digests: Vec<String>,
+    words: Message,
+}
+
+impl Fault {
+    fn of(words: Message) -> Self {
+        Self {
+            digests: vec![digest(&say::in_english(&words))],
+            words,
+        }
+    }
+}
+
+fn digest(fault: &str) -> String {
+    text::short_digest(fault, 8)
+}
+
+impl LastRun {
+    pub fn is_of(&self, commands: &[String]) -> bool {
+        self.checks.commands == Checks::default().as_logged(commands).commands
+    }
+
+    pub fn failure(&self) -> Option<Message> {
+        let command = self.checks.commands.get(self.checks.passed)?;
+        Some(match self.failing.as_slice() {
+            [] => say::command_fails(command),
+            tests => say::command_fails_in(command, text::some_names(tests)),
+        })
+    }
+
+    fn fault(&self) -> Option<Fault> {
+        let mut fault = Fault::of(self.failure()?);
+        if !self.failing.is_empty() {
+            fault.digests = self.failing.iter().map(|test| digest(test)).collect();
+        }
+        Some(fault)
+    }
+}
+
+/// Notes the edits of a call that goes ahead.
+pub fn note_edits(state: &mut State, facts: &Facts, changes: &[&FileChange]) -> Known<()> {
+    if !facts.prefs.verify.at_stop || state.in_force().is_some() {
+        return Ok(());
+    }
+    let edits = &mut state.sessions.current.notes.edits;
+    // A command that names no files, such as `git switch`, is not the agent's own writing.
+    for change in changes
+        .iter()
+        .filter(|change| !change.path.is_empty() && !change.makes_folder)
+    {
+        let folder = &change.checkout.folder;
+        edits.take_if(|edits| edits.folder != *folder);
+        let start = match edits {
+            Some(edits) => edits.start.clone(),
+            None => facts
+                .fetched
+                .heads
+                .get(folder)
+                .ok_or_else(|| Need::Head(folder.clone()))?
+                .clone(),
+        };
+        let edits = edits.get_or_insert_with(|| Edits {
+            folder: folder.clone(),
+            start,
+            paths: BTreeSet::new(),
+        });
+        if edits.paths.len() < MAX_EDITED {
+            edits.paths.insert(change.path.clone());
+        }
+    }
+    Ok(())
+}
+
+/// A new fault sends the agent back once. If it stays, the person is told, and it is not raised again.
+pub fn at_stop(state: &mut State, facts: &Facts, out: &mut Outbox) -> Known<StopVerdict> {
+    let notes = &mut state.sessions.current.notes;
+    let Some(edits) = notes
+        .edits
+        .as_ref()
+        .filter(|_| facts.prefs.verify.at_stop && !notes.awaits_reply)
+    else {
+        return Ok(StopVerdict::LetStop);
+    };
+    let found = facts.jobs.edits.get(Job::CheckEdits.into())?;
+    let last = state.last_runs.entry(edits.folder.clone()).or_default();
+    last.at = facts.now;
+    if let Some(checks) = &found.checks {
+        let commands = &facts.prefs.verify.commands;
+        last.content.clone_from(&found.content);
+        last.checks = checks.as_logged(commands);
+        let failures = checks
+            .failure()
+            .into_iter()
+            .flat_map(|run| run.results.failures());
+        last.failing = failures.take(MAX_FAILING).map(experiments::label).collect();
+        if !commands.is_empty() {
+            out.log(checks.event(commands));
+        }
+    }
+
+    let mut faults: Vec<_> = match &found.fault {
+        Some(cause) => vec![Fault::of(say::edits_not_checked(cause))],
+        None => last.fault().into_iter().collect(),
+    };
+    faults.extend(
+        found
+            .weakenings
+            .iter()
+            .map(|weakening| Fault::of(Flag::from(weakening).line())),
+    );
+    let digests: BTreeSet<_> = faults
+        .iter()
+        .flat_map(|fault| fault.digests.clone())
+        .collect();
+    faults.retain(|fault| {
+        fault
+            .digests
+            .iter()
+            .any(|digest| !last.told.contains(digest))
+    });
+    let lines = faults.iter().map(|fault| fault.words.clone());
+
+    if !faults.is_empty() && found.fault.is_none() && notes.turn.first_demand(Demand::Mend) {
+        let output = found.checks.as_ref().and_then(|checks| checks.failure());
+        let output = output.map(|run| run.explanation());
+        return Ok(StopVerdict::Block(say::agent::mend_before_stopping(
+            say::some_of(lines, MAX_NAMED),
+            output,
+        )));
+    }
+    if !faults.is_empty() {
+        out.tell_person(say::left_faulty(Message::join(lines.take(MAX_NAMED), "; ")));
+    }
+    last.told = digests;
+    notes.edits = None;
+    Ok(StopVerdict::LetStop)
+}
