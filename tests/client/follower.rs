@@ -182,7 +182,8 @@ impl Follower {
                 .skip_while(|line| !line.contains("`ccc-hook prove"))
                 .skip(1);
             let ids = criteria.map_while(|line| between(line, "- ", ": "));
-            let proofs = (1..)
+            let proofs = (1..=TASKS.len())
+                .cycle()
                 .zip(ids)
                 .map(|(number, id)| format!(" {id}=src/step{number}.py::test_step"));
             steps.push(bash(&format!(

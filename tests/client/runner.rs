@@ -3,8 +3,8 @@
 use std::process::Command;
 
 use crate::client::Client;
-use crate::model::{Model, rate_limit};
-use crate::script::{always, say, write};
+use crate::model::{Model, Turn, rate_limit};
+use crate::script::{always, call, say};
 use crate::support::run;
 
 fn with_three_tasks() -> Client {
@@ -32,20 +32,28 @@ fn runner(client: &Client, model: &Model) -> Command {
     command
 }
 
+/// In the client's own worktree.
+fn write_here(name: &str, content: &str) -> Turn {
+    call(
+        "Write",
+        serde_json::json!({"file_path": name, "content": content}),
+    )
+}
+
 #[test]
 #[ignore = "needs the client"]
 fn each_task_has_a_fresh_context_and_a_commit_despite_a_rate_limit_and_a_failed_check() {
     let client = with_three_tasks();
     let p = &client.project;
     let model = Model::playing(vec![
-        write(p, "src/alpha.py", "mark_of_alpha = 1\n"),
+        write_here("src/alpha.py", "mark_of_alpha = 1\n"),
         say("TASK_COMPLETE"),
-        write(p, "src/beta.py", "mark_of_beta = 1\n"),
+        write_here("src/beta.py", "mark_of_beta = 1\n"),
         always(rate_limit()),
         say("TASK_COMPLETE"),
-        write(p, "src/gamma.py", "broken\n"),
+        write_here("src/gamma.py", "broken\n"),
         say("TASK_COMPLETE"),
-        write(p, "src/gamma.py", "mark_of_gamma = 1\n"),
+        write_here("src/gamma.py", "mark_of_gamma = 1\n"),
         say("TASK_COMPLETE"),
     ]);
     let said = run(&mut runner(&client, &model), "").ok().out;
