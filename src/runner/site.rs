@@ -326,7 +326,6 @@ impl<'a> Site<'a> {
     /// Stages all that git does not ignore, and returns its tree. What is no part of a task is staged
     /// as `base` has it.
     pub fn stage(&self, base: &str) -> Result<String> {
-        let add = ["add", "--all", "--sparse"];
         let ours = [ours::STATE_FILE, ours::LOG_FILE, ours::LOCK_FILE]
             .map(|name| format!(":(top,glob)**/{name}*"));
         let left_out: Vec<_> = self
@@ -335,11 +334,22 @@ impl<'a> Site<'a> {
             .map(|name| format!(":(top,literal){name}"))
             .chain(ours)
             .collect();
-        let mut reset = vec!["reset", "--quiet", base, "--"];
-        reset.extend(left_out.iter().map(String::as_str));
-        for arguments in [&add[..], &reset] {
+        let left_out: Vec<_> = left_out.iter().map(String::as_str).collect();
+        let write = |arguments: &[&str]| {
             self.write(arguments)
-                .map_err(|error| Error::new(say::cannot_stage(error.in_full()), ""))?;
+                .map_err(|error| Error::new(say::cannot_stage(error.in_full()), ""))
+        };
+        write(&["add", "--all", "--sparse"])?;
+        // A reset looks at every file of the checkout.
+        let is_same = self.git().ask(
+            &[
+                &["diff-index", "--cached", "--quiet", base, "--"],
+                &left_out[..],
+            ]
+            .concat(),
+        )?;
+        if is_same.is_none() {
+            write(&[&["reset", "--quiet", base, "--"], &left_out[..]].concat())?;
         }
         Ok(self.git().line(&["write-tree"])?)
     }

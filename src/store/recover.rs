@@ -3,6 +3,7 @@
 //! The log wins, but for two changes that may come from outside: a workflow that CCC has begun, and a
 //! gate that is asked for. Nothing here writes.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde::Deserialize;
@@ -255,7 +256,16 @@ fn read_file(members: serde_json::Result<Members>) -> Result<FileContents, Strin
     let members = members.map_err(|error| error.to_string())?;
     let version = members.version().unwrap_or(1);
     let mut rest = Object::new();
-    for (name, raw) in &members.0 {
+    let workflows = members
+        .workflows
+        .iter()
+        .cloned()
+        .collect::<BTreeMap<_, _>>();
+    let workflows =
+        serde_json::value::to_raw_value(&workflows).map_err(|error| error.to_string())?;
+    let workflows =
+        (!members.workflows.is_empty()).then(|| (state_file::WORKFLOWS.to_owned(), &*workflows));
+    for (name, raw) in members.all.iter().chain(&workflows) {
         let value =
             serde_json::from_str(raw.get()).map_err(|error| format!("`{name}`: {error}"))?;
         rest.insert(name.clone(), value);

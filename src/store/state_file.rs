@@ -37,6 +37,8 @@ pub fn check_version(version: Option<u64>, file: &str) -> Result<()> {
     }
 }
 
+pub const WORKFLOWS: &str = "workflows";
+
 /// What passes no gate, and so is not logged. Notes that cannot be read are begun afresh.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -62,7 +64,11 @@ pub struct Extras {
 
 /// The members of a JSON object, in order, each with its text as it is stored.
 #[derive(Default)]
-pub struct Members<'a>(pub Vec<(String, &'a RawValue)>);
+pub struct Members<'a> {
+    pub all: Vec<(String, &'a RawValue)>,
+    /// Those of the member `workflows`, which is not among `all`.
+    pub workflows: Vec<(String, &'a RawValue)>,
+}
 
 impl<'a> Members<'a> {
     pub fn parse(text: &'a str) -> serde_json::Result<Self> {
@@ -70,7 +76,7 @@ impl<'a> Members<'a> {
     }
 
     fn text_of(&self, name: &str) -> Option<&'a str> {
-        let (_, raw) = self.0.iter().find(|(key, _)| key == name)?;
+        let (_, raw) = self.all.iter().find(|(key, _)| key == name)?;
         Some(raw.get())
     }
 
@@ -91,7 +97,8 @@ impl<'a> Members<'a> {
     }
 
     pub fn digest(&self) -> String {
-        digest(self.0.iter().map(|(name, raw)| (name.as_str(), raw.get())))
+        let members = self.all.iter().chain(&self.workflows);
+        digest(members.map(|(name, raw)| (name.as_str(), raw.get())))
     }
 
     /// The state as `actor` meets it. The members must be as [`Layout`] wrote them.
@@ -99,14 +106,14 @@ impl<'a> Members<'a> {
         let notes = self.get(WORKING_NOTES).unwrap_or_default();
         let (mut state, mut extras) = self.state_without_workflows(notes, actor)?;
         let mut all = Vec::new();
-        for (_, json) in self.get::<Members>("workflows")?.0 {
+        for (_, json) in &self.workflows {
             all.push(LazyWorkflow::stored(json.get())?);
         }
         let at_root = self.workflow_at_root()?;
         let id_at_root = at_root.as_ref().map(LazyWorkflow::id);
         all.extend(at_root);
         state.workflows = Workflows::new(all, id_at_root);
-        for (name, raw) in &self.0 {
+        for (name, raw) in &self.all {
             let is_ours = is_ours(name) || (id_at_root.is_some() && ccc::is_field(name));
             if !is_ours {
                 extras
@@ -157,7 +164,7 @@ impl<'a> Members<'a> {
             return Ok(None);
         };
         let mut json = ours.strip_suffix('}').unwrap_or(ours).to_owned();
-        for (name, raw) in self.0.iter().filter(|(name, _)| ccc::is_field(name)) {
+        for (name, raw) in self.all.iter().filter(|(name, _)| ccc::is_field(name)) {
             json += &format!(",\"{name}\":{raw}");
         }
         json.push('}');
@@ -182,7 +189,10 @@ fn digest<'a>(members: impl Iterator<Item = (&'a str, &'a str)>) -> String {
 }
 
 /// The logged members of a file that is about to be written, each with its text.
-pub struct Layout(Vec<(String, String)>);
+pub struct Layout {
+    members: Vec<(String, String)>,
+    workflows: Vec<(String, String)>,
+}
 
 impl Layout {
     pub fn new(
@@ -217,9 +227,7 @@ impl Layout {
             };
             others.push((lazy.id().to_string(), json));
         }
-        if !others.is_empty() {
-            members.push(("workflows".into(), object(&others, "  ")));
-        }
+
         let mut sessions = Vec::new();
         for (id, session) in ledger::sessions(state) {
             sessions.push((
@@ -228,24 +236,27 @@ impl Layout {
             ));
         }
         members.push(("sessions".into(), object(&sessions, "  ")));
-        Ok(Self(members))
+        Ok(Self {
+            members,
+            workflows: others,
+        })
     }
 
     pub fn digest(&self) -> String {
-        digest(
-            self.0
-                .iter()
-                .map(|(name, text)| (name.as_str(), text.as_str())),
-        )
+        let members = self.members.iter().chain(&self.workflows);
+        digest(members.map(|(name, text)| (name.as_str(), text.as_str())))
     }
 
     /// The whole file.
-    pub fn text(mut self, notes: &WorkingNotes, head: &Head) -> serde_json::Result<String> {
-        self.0.insert(0, ("version".into(), VERSION.to_string()));
-        self.0
-            .push((WORKING_NOTES.into(), serde_json::to_string(notes)?));
-        self.0.push(("log".into(), serde_json::to_string(head)?));
-        Ok(object(&self.0, "") + "\n")
+    pub fn text(self, notes: &WorkingNotes, head: &Head) -> serde_json::Result<String> {
+        let mut members = self.members;
+        members.insert(0, ("version".into(), VERSION.to_string()));
+        if !self.workflows.is_empty() {
+            members.push((WORKFLOWS.into(), object(&self.workflows, "  ")));
+        }
+        members.push((WORKING_NOTES.into(), serde_json::to_string(notes)?));
+        members.push(("log".into(), serde_json::to_string(head)?));
+        Ok(object(&members, "") + "\n")
     }
 }
 
@@ -305,8 +316,12 @@ impl<'de> Visitor<'de> for Members<'de> {
     }
 
     fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
-        while let Some(member) = map.next_entry()? {
-            self.0.push(member);
+        while let Some(name) = map.next_key::<String>()? {
+            if name == WORKFLOWS {
+                self.workflows = map.next_value::<Self>()?.all;
+            } else {
+                self.all.push((name, map.next_value()?));
+            }
         }
         Ok(self)
     }

@@ -343,8 +343,15 @@ fn go_to_next_task(workflow: &mut Workflow, context: WorkflowContext) -> Known<(
 impl Workflow {
     /// From now on, what changes in the checkout is the work of the current task.
     pub fn begin_task(&mut self, context: WorkflowContext) -> Known<()> {
+        // A runner that commits tells a task's files from its commits.
+        let is_committed_by_runner = self.owner.is_runner() && !self.run.has_left_work;
+        let start = if is_committed_by_runner {
+            None
+        } else {
+            context.inspection()?.task_start.clone()
+        };
         self.progress.current = CurrentTask {
-            start: context.inspection()?.task_start.clone(),
+            start,
             ..CurrentTask::default()
         };
         Ok(())

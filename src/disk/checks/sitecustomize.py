@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import sys
 
@@ -39,10 +40,9 @@ def wrap(result_class: Any, name: str) -> None:
         error = details[-1] if details else None
         is_passing_subtest = name == "addSubTest" and error is None
         if not is_passing_subtest:
-            try:
+            # A test may have replaced `open`, and must not fail for our sake.
+            with contextlib.suppress(Exception):
                 record(test, OUTCOMES[name], error)
-            except Exception:  # A test may have replaced `open`, and must not fail for our sake.
-                pass
         return original(self, test, *details)
 
     setattr(result_class, name, method)

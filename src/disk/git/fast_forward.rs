@@ -57,14 +57,16 @@ pub fn fast_forward(
         }
     }
     let switch = |old: &CommitId, new: &CommitId| {
-        theirs.write(&["read-tree", "-m", "-u", old, new], lock, None)
+        if checkout.branch().as_ref() != Some(branch) {
+            return Err(say::checkout_is_busy("switch"));
+        }
+        Ok(theirs.write(&["read-tree", "-m", "-u", old, new], lock, None)?)
     };
-    // Its status only says whether any file has changed.
-    let _ = theirs.write(&["update-index", "-q", "--refresh"], lock, None);
-    if checkout.branch().as_ref() != Some(branch) {
-        return Err(say::checkout_is_busy("switch"));
+    if switch(from, to).is_err() {
+        // A file that was only touched is taken for edited until this. Its status says just whether any is.
+        let _ = theirs.write(&["update-index", "-q", "--refresh"], lock, None);
+        switch(from, to)?;
     }
-    switch(from, to)?;
     if let Err(error) = move_branch() {
         switch(to, from)?;
         return Err(error.into());
