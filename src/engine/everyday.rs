@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::notes::Demand;
 use super::{Facts, FileChange, State, StopVerdict};
 use crate::evidence::Weakening;
-use crate::model::{CommitId, Job, Known, Message, Need, Outbox, Time, text};
+use crate::model::{CommitId, Job, Known, Message, Need, Outbox, SessionId, Time, text};
 use crate::say;
 use crate::workflow::flags::Flag;
 use crate::workflow::{Checks, LoggedChecks, experiments};
@@ -41,6 +41,8 @@ pub struct LastRun {
     failing: Vec<String>,
     /// Digests of the faults that the person has been told of.
     told: BTreeSet<String>,
+    /// The session in which they were last told.
+    told_in: Option<SessionId>,
 }
 
 /// What [`Job::CheckEdits`] found.
@@ -50,6 +52,8 @@ pub struct EditsChecked {
     /// None if they have already run on this content.
     pub checks: Option<Rc<Checks>>,
     pub weakenings: Vec<Weakening>,
+    /// Nothing but tests differs from what was last checked.
+    pub are_only_tests_changed: bool,
     /// Why nothing could be checked.
     pub fault: Option<Message>,
 }
@@ -70,6 +74,16 @@ impl Fault {
     }
 }
 
+fn some_tests(tests: &[String]) -> Message {
+    let first = text::clip(tests.first().map_or("", String::as_str), 100);
+    match tests.len() {
+        0 | 1 => first.into(),
+        count => Message::from(first)
+            .then(" ")
+            .then(say::and_more(count - 1)),
+    }
+}
+
 fn digest(fault: &str) -> String {
     text::short_digest(fault, 8)
 }
@@ -83,7 +97,7 @@ impl LastRun {
         let command = self.checks.commands.get(self.checks.passed)?;
         Some(match self.failing.as_slice() {
             [] => say::command_fails(command),
-            tests => say::command_fails_in(command, text::some_names(tests)),
+            tests => say::command_fails_in(command, some_tests(tests)),
         })
     }
 
@@ -130,7 +144,7 @@ pub fn note_edits(state: &mut State, facts: &Facts, changes: &[&FileChange]) -> 
     Ok(())
 }
 
-/// A new fault sends the agent back once. If it stays, the person is told, and it is not raised again.
+/// A new fault sends the agent back once. If it stays, the person is told, once a session.
 pub fn at_stop(state: &mut State, facts: &Facts, out: &mut Outbox) -> Known<StopVerdict> {
     let notes = &mut state.sessions.current.notes;
     let Some(edits) = notes
@@ -143,6 +157,7 @@ pub fn at_stop(state: &mut State, facts: &Facts, out: &mut Outbox) -> Known<Stop
     let found = facts.jobs.edits.get(Job::CheckEdits.into())?;
     let last = state.last_runs.entry(edits.folder.clone()).or_default();
     last.at = facts.now;
+    let failed_before = last.failing.clone();
     if let Some(checks) = &found.checks {
         let commands = &facts.prefs.verify.commands;
         last.content.clone_from(&found.content);
@@ -167,19 +182,32 @@ pub fn at_stop(state: &mut State, facts: &Facts, out: &mut Outbox) -> Known<Stop
             .iter()
             .map(|weakening| Fault::of(Flag::from(weakening).line())),
     );
+    if notes.turn.has_demanded(Demand::Mend)
+        && found.are_only_tests_changed
+        && last.failure().is_none()
+        && !failed_before.is_empty()
+    {
+        faults.push(Fault::of(say::flag_expectation_changed(some_tests(
+            &failed_before,
+        ))));
+    }
     let digests: BTreeSet<_> = faults
         .iter()
         .flat_map(|fault| fault.digests.clone())
         .collect();
-    faults.retain(|fault| {
-        fault
-            .digests
-            .iter()
-            .any(|digest| !last.told.contains(digest))
-    });
+    let has_news = !digests.is_subset(&last.told);
+    // In another session, the same test may be failing for another reason.
+    if last.told_in.as_ref() == Some(&state.sessions.id) {
+        faults.retain(|fault| {
+            fault
+                .digests
+                .iter()
+                .any(|digest| !last.told.contains(digest))
+        });
+    }
     let lines = faults.iter().map(|fault| fault.words.clone());
 
-    if !faults.is_empty() && found.fault.is_none() && notes.turn.first_demand(Demand::Mend) {
+    if has_news && found.fault.is_none() && notes.turn.first_demand(Demand::Mend) {
         let output = found.checks.as_ref().and_then(|checks| checks.failure());
         let output = output.map(|run| run.explanation());
         return Ok(StopVerdict::Block(say::agent::mend_before_stopping(
@@ -191,6 +219,7 @@ pub fn at_stop(state: &mut State, facts: &Facts, out: &mut Outbox) -> Known<Stop
         out.tell_person(say::left_faulty(Message::join(lines.take(MAX_NAMED), "; ")));
     }
     last.told = digests;
+    last.told_in = Some(state.sessions.id.clone());
     notes.edits = None;
     Ok(StopVerdict::LetStop)
 }

@@ -141,13 +141,23 @@ impl Once<'_> {
 impl Turn {
     /// Records the demand. Returns whether it is the first of its kind in this turn.
     pub fn first_demand(&mut self, demand: Demand) -> bool {
-        self.blocked.insert(match demand {
-            Demand::Interview => "interview".into(),
-            Demand::Tasks => "tasks".into(),
-            Demand::Mend => "mend".into(),
-            Demand::Supply(barrier) => format!("evidence {}", barrier.argument()),
-            Demand::Question(barrier) => format!("ask {}", barrier.argument()),
-        })
+        self.blocked.insert(demand.key())
+    }
+
+    pub fn has_demanded(&self, demand: Demand) -> bool {
+        self.blocked.contains(&demand.key())
+    }
+}
+
+impl Demand {
+    fn key(self) -> String {
+        match self {
+            Self::Interview => "interview".into(),
+            Self::Tasks => "tasks".into(),
+            Self::Mend => "mend".into(),
+            Self::Supply(barrier) => format!("evidence {}", barrier.argument()),
+            Self::Question(barrier) => format!("ask {}", barrier.argument()),
+        }
     }
 }
 

@@ -13,6 +13,8 @@ use crate::workflow::{Change, History, LoggedChecks, Span, flags};
 pub struct BranchReport {
     pub branch: Option<Branch>,
     pub base: Option<Branch>,
+    /// What the change is measured from, such as `origin/main`.
+    pub measured_from: Option<String>,
     pub files: Vec<String>,
     pub added: u64,
     pub removed: u64,
@@ -70,6 +72,10 @@ impl Project {
         Ok(Some(BranchReport {
             branch: place.branch().cloned(),
             base: place.base_branch().cloned(),
+            measured_from: place
+                .base
+                .as_ref()
+                .map(|base| base.label(tips.is_base_remote)),
             files: change.diff.0.keys().cloned().collect(),
             added: summary.added,
             removed: summary.removed,

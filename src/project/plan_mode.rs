@@ -96,6 +96,10 @@ impl Accepted {
         };
         titles
             .iter()
+            .map(|title| match title.split_once(". ") {
+                Some((number, rest)) if number.parse::<u32>().is_ok() => rest,
+                _ => title,
+            })
             .map(|title| format!("- [ ] {title}\n"))
             .collect()
     }

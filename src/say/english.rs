@@ -89,8 +89,9 @@ phrases! {
     command_fails(command) = "`{command}` fails";
     command_fails_in(command, tests) = "`{command}` fails in {tests}";
     when_last_run(failure) = "when last run on this code, {failure}";
+    before_latest_edits(failure) = "the latest edits are unchecked, and before them {failure}";
     edits_not_checked(cause) = "the work could not be checked ({cause})";
-    left_faulty(faults) = "The turn has ended, but {faults}.";
+    left_faulty(faults) = "The agent has left this behind: {faults}.";
     faulty_push(faults) = "This pushes to a protected branch, but {faults}.";
     plan_can_be_gated() =
         "To hold the agent to this plan, and its merge for your approval, type {/start}.";
@@ -101,7 +102,7 @@ phrases! {
     waits_on_branch(title, branch, words) = "\"{title}\", on {branch}: {words}";
     stuck_elsewhere(why, resume) = "{why} Go on with {resume}.";
     line_elsewhere(count) = "{count} waiting elsewhere";
-    verdict_no_workflow() = "No workflow gates this change";
+    verdict_no_workflow() = "Work without a workflow";
     files_are(names) = "Files: {names}";
     report_has_all() = "{/report} shows it all.";
     heading_review() = "Review (a model's opinion)";

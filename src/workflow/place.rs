@@ -43,6 +43,14 @@ pub struct Base {
 }
 
 impl Base {
+    pub fn label(&self, is_remote: bool) -> String {
+        if is_remote {
+            format!("{}/{}", self.remote, self.branch)
+        } else {
+            self.branch.to_string()
+        }
+    }
+
     /// Whether the remote was there when the work began. One that came later may be the agent's.
     pub fn began_with(&self, remote: &str) -> bool {
         self.addresses

@@ -105,47 +105,42 @@ impl Report {
         let data = context.report_data()?;
         let diff = context.change()?.map(|change| &change.diff);
         let trial = trial::current(workflow, context)?;
-        let mut report =
-            Self {
-                workflow: workflow.clone(),
-                data: data.clone(),
-                files: diff
-                    .iter()
-                    .flat_map(|diff| diff.0.keys())
-                    .cloned()
-                    .collect(),
-                digest: diff.map(|diff| diff.digest()),
-                gates: [
-                    (Gate::Spec, gate_status(workflow, context, Gate::Spec)?),
-                    (Gate::Review, gate_status(workflow, context, Gate::Review)?),
-                    (Gate::Merge, gate_status(workflow, context, Gate::Merge)?),
-                ],
-                evidence: Evidence {
-                    flags: Vec::new(),
-                    criteria: claims(proofs::criteria(context)?, workflow, context, trial)?,
-                    findings: claims(
-                        proofs::findings(workflow, context)?,
-                        workflow,
-                        context,
-                        trial,
-                    )?,
-                    changed_tests: trial
-                        .map(|trial| trial.changed_tests.clone())
-                        .unwrap_or_default(),
-                    checks: checks(context, data),
-                    doubts: trial.map(|trial| trial.doubts.clone()).unwrap_or_default(),
-                },
-                tasks: tasks(workflow, context, &data.logged)?,
-                are_checks_withheld: context.checks_withheld,
-                base: workflow.place.base.as_ref().map(|base| {
-                    match context.facts.loaded_branch() {
-                        Some(branch) if branch.tips.is_base_remote => {
-                            format!("{}/{}", base.remote, base.branch)
-                        }
-                        _ => base.branch.to_string(),
-                    }
-                }),
-            };
+        let mut report = Self {
+            workflow: workflow.clone(),
+            data: data.clone(),
+            files: diff
+                .iter()
+                .flat_map(|diff| diff.0.keys())
+                .cloned()
+                .collect(),
+            digest: diff.map(|diff| diff.digest()),
+            gates: [
+                (Gate::Spec, gate_status(workflow, context, Gate::Spec)?),
+                (Gate::Review, gate_status(workflow, context, Gate::Review)?),
+                (Gate::Merge, gate_status(workflow, context, Gate::Merge)?),
+            ],
+            evidence: Evidence {
+                flags: Vec::new(),
+                criteria: claims(proofs::criteria(context)?, workflow, context, trial)?,
+                findings: claims(
+                    proofs::findings(workflow, context)?,
+                    workflow,
+                    context,
+                    trial,
+                )?,
+                changed_tests: trial
+                    .map(|trial| trial.changed_tests.clone())
+                    .unwrap_or_default(),
+                checks: checks(context, data),
+                doubts: trial.map(|trial| trial.doubts.clone()).unwrap_or_default(),
+            },
+            tasks: tasks(workflow, context, &data.logged)?,
+            are_checks_withheld: context.checks_withheld,
+            base: workflow.place.base.as_ref().map(|base| {
+                let branch = context.facts.loaded_branch();
+                base.label(branch.is_some_and(|branch| branch.tips.is_base_remote))
+            }),
+        };
         // An ended workflow's review may be gone, with its worktree and its branch.
         if let Some(seen) = &workflow.seal.seen
             && context.document(Gate::Review)?.is_none()

@@ -39,6 +39,9 @@ fn a_new_failure_sends_the_agent_back_once_and_is_told_once() {
     assert_eq!(runs(&s), 1);
     edit(&s, "src/b.py", "x = 1\n");
     s.stop("Done.").silent();
+    let later = s.other("B");
+    edit(&later, "src/b.py", "x = 2\n");
+    later.stop("Done.").tells("fails");
 
     edit(&s, "src/a.py", "x = 1\n");
     s.stop("Mended.").silent();
@@ -89,6 +92,7 @@ fn a_faulty_push_to_the_default_branch_is_confirmed() {
     let verdict = |command| s.bash(command).verdict();
     edit(&s, "src/a.py", "broken\n");
     s.stop("Done.");
+    s.stop_again("Done.");
     assert_eq!(verdict("git push origin HEAD:main"), "pass");
     assert_eq!(
         verdict("git add src && git commit -m A && git push origin HEAD:main"),
@@ -98,6 +102,10 @@ fn a_faulty_push_to_the_default_branch_is_confirmed() {
     assert_eq!(verdict("git push origin HEAD:feature"), "pass");
     assert_eq!(verdict("git push origin HEAD:main"), "ask");
     s.commit("src/a.py", "x = 1\n");
+    assert_eq!(verdict("git push origin HEAD:main"), "pass");
+    edit(&s, "src/a.py", "x = 1\n");
+    assert_eq!(verdict("git push origin HEAD:main"), "ask");
+    s.stop("Done.").silent();
     assert_eq!(verdict("git push origin HEAD:main"), "pass");
     s.commit("tests/test_app.py", "");
     assert_eq!(verdict("git push origin HEAD:main"), "ask");
@@ -188,4 +196,22 @@ fn what_waits_on_another_branch_is_shown_with_what_to_type() {
         .exits(1)
         .says("--workflow feature approve 1");
     other.person("statusline").says("1 waiting elsewhere");
+}
+
+#[test]
+fn a_test_that_is_edited_to_fit_after_the_agent_was_sent_back_is_told() {
+    let s = session();
+    let test = |total| {
+        format!(
+            "import unittest, app\nclass T(unittest.TestCase):\n    def test_total(self):\n        self.assertEqual(app.total, {total})\n"
+        )
+    };
+    s.commit("app.py", "total = 1\n");
+    s.commit("test_app.py", &test(1));
+    s.person("config set 'verify.commands=python3 -B -m unittest'")
+        .ok();
+    edit(&s, "app.py", "total = 22\n");
+    s.stop("Done.").blocks("test_total");
+    edit(&s, "test_app.py", &test(22));
+    s.stop_again("Done.").tells("the tests alone");
 }

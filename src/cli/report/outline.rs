@@ -112,7 +112,7 @@ pub fn of_branch(report: &BranchReport, voice: Voice) -> Outline {
         },
         summary: writer.say(&say::change_size(
             report.branch.as_ref(),
-            report.base.as_ref(),
+            report.measured_from.as_deref(),
             files,
             report.added,
             report.removed,

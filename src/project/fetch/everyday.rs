@@ -51,9 +51,12 @@ impl Fetcher<'_> {
                     .iter()
                     .any(|path| Path::new(&found.path).starts_with(path))
             });
-            if let Some(last) = self.state.last_runs.get(&edits.folder) {
-                is_checked = last.is_of(&facts.prefs.verify.commands)
-                    && differences(history, last, now)?.is_some_and(|paths| paths.is_empty());
+            if let Some(last) = self.state.last_runs.get(&edits.folder)
+                && let Some(paths) = differences(history, last, now)?
+            {
+                is_checked = paths.is_empty() && last.is_of(&facts.prefs.verify.commands);
+                found.are_only_tests_changed =
+                    !paths.is_empty() && paths.iter().all(|path| evidence::is_test_file(path));
             }
         }
         if !is_checked {
@@ -107,7 +110,8 @@ impl Fetcher<'_> {
         Ok(faults)
     }
 
-    /// How the checks failed, if they were last seen to on this commit's code.
+    /// How the checks failed, if they were last seen to on this commit's code, or before edits of
+    /// the session's that have not been checked yet.
     fn last_failure_of(&self, history: &GitHistory, commit: &CommitId) -> Result<Option<Message>> {
         for last in self.state.last_runs.values() {
             if let Some(failure) = last.failure()
@@ -117,7 +121,11 @@ impl Fetcher<'_> {
                 return Ok(Some(say::when_last_run(failure)));
             }
         }
-        Ok(None)
+        let edits = self.state.sessions.current.notes.edits.as_ref();
+        let last = edits.and_then(|edits| self.state.last_runs.get(&edits.folder));
+        Ok(last
+            .and_then(LastRun::failure)
+            .map(say::before_latest_edits))
     }
 
     fn weakened_tests(
