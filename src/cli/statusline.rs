@@ -19,9 +19,7 @@ pub fn run(project: &Project, console: &mut Console) -> Result<()> {
     };
     let project = of_session.as_ref().unwrap_or(project);
     let line = project
-        .read(needs::documents, |view| {
-            Ok(Message::join(parts(view)?, " · "))
-        })
+        .read(needs::inbox, |view| Ok(Message::join(parts(view)?, " · ")))
         .unwrap_or_else(|_| say::line_fault());
     let line = format!("ccc: {}", project.voice().say(&line));
     console.line(&text::one_line(&line))

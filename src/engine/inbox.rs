@@ -12,7 +12,7 @@ enum Wait {
 }
 
 impl<'a> View<'a> {
-    /// It starts no process for work that is checked out.
+    /// It starts no process.
     pub fn count_waiting_elsewhere(self) -> Known<usize> {
         Ok(self.waits_elsewhere()?.len())
     }
@@ -61,7 +61,9 @@ impl<'a> View<'a> {
             return Ok(None);
         };
         let is_ready = match barrier {
-            Barrier::Gate(Gate::Merge) => workflow.gates.standing(Gate::Merge) != Standing::Ahead,
+            Barrier::Gate(gate) if gate == Gate::Merge || !context.is_checked_out()? => {
+                workflow.gates.standing(gate) != Standing::Ahead
+            }
             _ => readiness::owed(workflow, context, barrier)?.is_none(),
         };
         Ok(is_ready.then_some(Wait::At(barrier)))

@@ -60,6 +60,14 @@ pub fn everything(view: View) -> Vec<Need> {
     needs
 }
 
+/// The documents of every workflow that is checked out, which starts no process either.
+pub fn inbox(view: View) -> Vec<Need> {
+    each(
+        &Vec::from_iter(view.state.workflows.iter()),
+        WorkflowNeed::Checkout,
+    )
+}
+
 /// The workflow that is acted on, and those whose gates apply to the actor.
 fn own(view: View<'_>) -> Vec<&Workflow> {
     let mut seen = BTreeSet::new();

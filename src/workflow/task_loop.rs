@@ -335,17 +335,24 @@ fn go_to_next_task(workflow: &mut Workflow, context: WorkflowContext) -> Known<(
     workflow.dialogue.rejection = None;
     if workflow.progress.stage == Stage::Done {
         let uncommitted = &context.inspection()?.uncommitted;
+        if workflow.is_committed_by_runner() {
+            // All of the tasks' work is committed, so what is not is the person's.
+            workflow.uncommitted.note_before_tasks(uncommitted);
+        }
         workflow.uncommitted.note_after_tasks(uncommitted);
     }
     workflow.begin_task(context)
 }
 
 impl Workflow {
+    fn is_committed_by_runner(&self) -> bool {
+        self.owner.is_runner() && !self.run.has_left_work
+    }
+
     /// From now on, what changes in the checkout is the work of the current task.
     pub fn begin_task(&mut self, context: WorkflowContext) -> Known<()> {
-        // A runner that commits tells a task's files from its commits.
-        let is_committed_by_runner = self.owner.is_runner() && !self.run.has_left_work;
-        let start = if is_committed_by_runner {
+        // The runner tells a task's files from its commits.
+        let start = if self.is_committed_by_runner() {
             None
         } else {
             context.inspection()?.task_start.clone()

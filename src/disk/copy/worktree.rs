@@ -157,7 +157,16 @@ impl Worktree {
     /// Throws away all that it holds, but for the ignored files.
     pub fn reset_to(&self, commit: &CommitId) -> Result<()> {
         self.abort_rebase();
-        self.write(&["checkout", "--quiet", "--force", "--detach", commit])?;
+        // It is there already once its own task has landed, and a checkout of many files takes long.
+        let git = self.git();
+        let is_there = self.head()? == *commit
+            && git.ask(&["symbolic-ref", "--quiet", "HEAD"])?.is_none()
+            && git.ask(&["diff-index", "--quiet", "HEAD", "--"])?.is_some()
+            && Repository::around(&self.top)
+                .is_some_and(|found| found.unfinished_command().is_none());
+        if !is_there {
+            self.write(&["checkout", "--quiet", "--force", "--detach", commit])?;
+        }
         self.write(&["clean", "--quiet", "--force", "-d"])?;
         self.write(&["update-ref", "-d", SET_ASIDE])?;
         self.set_base(commit)

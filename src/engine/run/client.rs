@@ -126,10 +126,6 @@ impl ClientReport {
                             .cloned()
                             .collect()
                     });
-                    // All of the task is committed, so what is not is the person's.
-                    workflow
-                        .uncommitted
-                        .note_before_tasks(&context.inspection()?.uncommitted);
                 }
                 workflow.run.release(client.task.unwrap_or_default());
                 workflow.run.waiting.clone_from(waiting);
