@@ -36,7 +36,6 @@ mod other_tools;
 mod persons;
 mod preferences;
 #[cfg(unix)]
-#[cfg(unix)]
 mod proof;
 mod random_git;
 mod random_walk;
@@ -50,6 +49,7 @@ mod repository;
 mod roads;
 #[cfg(unix)]
 mod runner;
+#[cfg(unix)]
 mod safety_nets;
 mod side_by_side;
 mod socratic;
