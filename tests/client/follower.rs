@@ -173,7 +173,7 @@ impl Follower {
             command(told, "git switch -c").map(|it| bash(&it.replace("NAME", "export"))),
         );
         steps.push(self.write(
-            &format!("src/step{number}.py"),
+            &format!("src/test_step{number}.py"),
             "def test_step():\n    assert True\n",
         ));
         if told.contains("`ccc-hook prove ID=PATH::TEST") {
@@ -185,7 +185,7 @@ impl Follower {
             let proofs = (1..=TASKS.len())
                 .cycle()
                 .zip(ids)
-                .map(|(number, id)| format!(" {id}=src/step{number}.py::test_step"));
+                .map(|(number, id)| format!(" {id}=src/test_step{number}.py::test_step"));
             steps.push(bash(&format!(
                 "ccc-hook prove{}",
                 proofs.collect::<String>()
