@@ -156,6 +156,11 @@ pub fn is_working_file(name: &str) -> bool {
         .any(|ours| name.starts_with(ours))
 }
 
+/// [`is_working_file`], for a path that is written with `/`.
+pub fn is_working_path(path: &str) -> bool {
+    path.rsplit('/').next().is_some_and(is_working_file)
+}
+
 /// What brings a backup back, from any folder.
 pub fn restore_command(id: &str) -> String {
     format!("{PROGRAM} backups restore {id}")

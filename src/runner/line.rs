@@ -21,6 +21,12 @@ fn keeper(workflow: WorkflowId) -> String {
     format!("refs/ccc-waiting/{workflow}")
 }
 
+/// The commit on which the waiting ones are built, and the last of them.
+fn waiting(workflow: &Workflow) -> Option<(&CommitId, &CommitId)> {
+    let span = workflow.run.waiting.as_ref()?;
+    span.from.as_ref().zip(span.to.as_ref())
+}
+
 fn branch_tip(run: &Run, workflow: &Workflow) -> Result<(Branch, CommitId), Stopped> {
     let gone = || Stopped::by(say::branch_is_gone(workflow.place.branch()));
     let branch = workflow.place.branch().ok_or_else(gone)?;
@@ -70,20 +76,12 @@ pub fn extended(run: &Run, base: &CommitId, head: &CommitId) -> Result<Option<Sp
 pub fn land_waiting(run: &Run) -> Result<Option<Message>, Stopped> {
     let _alone = held(&run.line);
     let workflow = run.workflow()?;
-    let Some(Span {
-        from: Some(from),
-        to: Some(to),
-    }) = &workflow.run.waiting
-    else {
+    let Some((from, to)) = waiting(&workflow) else {
         return Ok(None);
     };
     let (branch, tip) = branch_tip(run, &workflow)?;
     let git = Git::at(&run.project()?.folder);
-    if tip != *from
-        && git
-            .ask(&["merge-base", "--is-ancestor", to, &tip])?
-            .is_none()
-    {
+    if tip != *from && !git.is_ancestor(to, &tip)? {
         let site = Site::open(run, Some(SPARE), false)?;
         let Some(worktree) = &site.worktree else {
             return Ok(None);
@@ -125,11 +123,7 @@ pub fn land_waiting(run: &Run) -> Result<Option<Message>, Stopped> {
 /// Lands what waits, if the branch is where that was built. Returns what is in the way, if anything is.
 pub fn land(run: &Run) -> Result<Option<Message>, Stopped> {
     let workflow = run.workflow()?;
-    let Some(Span {
-        from: Some(from),
-        to: Some(to),
-    }) = &workflow.run.waiting
-    else {
+    let Some((from, to)) = waiting(&workflow) else {
         return Ok(None);
     };
     let (branch, tip) = branch_tip(run, &workflow)?;
@@ -145,10 +139,7 @@ pub fn land(run: &Run) -> Result<Option<Message>, Stopped> {
         if let Err(cause) = fast_forward(&git, &branch, [from, to], checkout.as_ref(), lock) {
             return Ok(Some(say::finished_work_waits(&branch, cause)));
         }
-    } else if git
-        .ask(&["merge-base", "--is-ancestor", to, &tip])?
-        .is_none()
-    {
+    } else if !git.is_ancestor(to, &tip)? {
         return Ok(Some(say::finished_work_waits(
             &branch,
             say::branch_has_moved(),

@@ -133,7 +133,7 @@ fn advice(run: &Run) -> Result<Message, Stopped> {
         let name = file.name();
         if !is_generated(&name, false)
             && !documents.contains(&name)
-            && !ours::is_working_file(name.rsplit('/').next().unwrap_or(&name))
+            && !ours::is_working_path(&name)
         {
             lacking.push(name);
         }

@@ -58,7 +58,7 @@ pub(super) fn carry_out(run: &Run, makes_tasks: bool) -> Result<bool, Stopped> {
 /// Whether `run --review` has a round left, and a change that no review has seen.
 pub(super) fn is_due(run: &Run) -> Result<bool, Stopped> {
     let reviews = run.workflow()?.reviews;
-    let Some(change) = matter(run)?.change.filter(|change| !change.diff.is_empty()) else {
+    let Some(change) = matter(run)?.change else {
         return Ok(false);
     };
     let is_seen = reviews.rounds > 0

@@ -308,10 +308,7 @@ impl<'a> Site<'a> {
             .iter()
             .map(|file| file.name())
             .collect();
-        names.retain(|name| {
-            !self.left_out.contains(name)
-                && !ours::is_working_file(name.rsplit('/').next().unwrap_or(name))
-        });
+        names.retain(|name| !self.left_out.contains(name) && !ours::is_working_path(name));
         Ok(names)
     }
 

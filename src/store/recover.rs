@@ -3,11 +3,11 @@
 //! The log wins, but for two changes that may come from outside: a workflow that CCC has begun, and a
 //! gate that is asked for. Nothing here writes.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde::Deserialize;
 use serde_json::Value;
+use serde_json::value::RawValue;
 
 use super::ledger::{self, Object};
 use super::log::{self, Head};
@@ -251,24 +251,26 @@ fn restore(snapshot: &mut Snapshot, cause: StateFault, what: Message, workflows:
     snapshot.repair(Event::StateRestored { cause, kept_as }, Some(notice));
 }
 
+fn parsed(members: &[(String, &RawValue)]) -> Result<Object, String> {
+    let mut object = Object::new();
+    for (name, raw) in members {
+        let value =
+            serde_json::from_str(raw.get()).map_err(|error| format!("`{name}`: {error}"))?;
+        object.insert(name.clone(), value);
+    }
+    Ok(object)
+}
+
 /// Sorts a state file's members, of any version, into a ledger and the rest.
 fn read_file(members: serde_json::Result<Members>) -> Result<FileContents, String> {
     let members = members.map_err(|error| error.to_string())?;
     let version = members.version().unwrap_or(1);
-    let mut rest = Object::new();
-    let workflows = members
-        .workflows
-        .iter()
-        .cloned()
-        .collect::<BTreeMap<_, _>>();
-    let workflows =
-        serde_json::value::to_raw_value(&workflows).map_err(|error| error.to_string())?;
-    let workflows =
-        (!members.workflows.is_empty()).then(|| (state_file::WORKFLOWS.to_owned(), &*workflows));
-    for (name, raw) in members.all.iter().chain(&workflows) {
-        let value =
-            serde_json::from_str(raw.get()).map_err(|error| format!("`{name}`: {error}"))?;
-        rest.insert(name.clone(), value);
+    let mut rest = parsed(&members.all)?;
+    if !members.workflows.is_empty() {
+        rest.insert(
+            state_file::WORKFLOWS.into(),
+            parsed(&members.workflows)?.into(),
+        );
     }
     let notes = if version < VERSION {
         migrate::take_working_notes(&mut rest)

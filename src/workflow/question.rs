@@ -67,6 +67,11 @@ pub fn current(
     }
 
     let mut lines = vec![say::question_title(barrier, &workflow.title, fingerprint)];
+    let report = match barrier {
+        Barrier::Gate(Gate::Merge) => Some(Report::of(workflow, context)?),
+        _ => None,
+    };
+    lines.extend(report.as_ref().map(Report::verdict));
     lines.extend(subject(workflow, context, barrier)?);
     if is_joint {
         lines.push(say::spec_was_amended(workflow.documents.of(Gate::Spec)));
@@ -75,9 +80,7 @@ pub fn current(
     let header = match barrier {
         Barrier::Gate(gate) => {
             lines.extend(details(workflow, context, gate)?);
-            if gate == Gate::Merge {
-                lines.extend(rest_of_report(&Report::of(workflow, context)?));
-            }
+            lines.extend(report.iter().flat_map(rest_of_report));
             say::gate_header(gate.number())
         }
         Barrier::Checkpoint => say::checkpoint_header(),
@@ -152,9 +155,7 @@ fn subject(
             .checkpoint
             .map(|task| say::agent_has_finished(progress.describe(task))));
     };
-    if gate == Gate::Merge {
-        return Ok(Some(Report::of(workflow, context)?.verdict()));
-    }
+
     let (Some(path), Some(document)) = (workflow.documents.of(gate), context.document(gate)?)
     else {
         return Ok(None);

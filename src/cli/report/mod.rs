@@ -58,9 +58,6 @@ impl Report {
             }
         }
     }
-}
-
-impl Report {
     fn show_branch(&self, report: &BranchReport, console: &mut Console) -> Result<()> {
         let outline = outline::of_branch(report, console.voice());
         match self.format {

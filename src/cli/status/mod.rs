@@ -42,9 +42,9 @@ impl Status {
             } else {
                 needs::changes
             },
-            read: &|view| Ok((self.page(view)?, self.awaits_person(view)?)),
+            read: &|view| Ok((self.page(view)?, self.check && self.awaits_person(view)?)),
         };
-        let (page, awaits_person) = console.decide(project, &query)?;
+        let (page, fails_check) = console.decide(project, &query)?;
         if console.invocation.is_behind {
             console.tell_person(say::state_unwritable());
         }
@@ -56,7 +56,7 @@ impl Status {
             Page::Overview(rows) => overview::show(&rows, console)?,
             Page::Text(page) => text::show(&page, console)?,
         }
-        if self.check && awaits_person {
+        if fails_check {
             return Err(ErrorKind::AlreadyShown.into());
         }
         Ok(())

@@ -212,11 +212,7 @@ impl Worktree {
     pub fn rebase(&self, onto: &CommitId) -> Result<Rebased> {
         let git = self.git();
         let head = self.head()?;
-        let is_ancestor = |one: &CommitId, other: &CommitId| {
-            git.ask(&["merge-base", "--is-ancestor", one, other])
-                .map(|yes| yes.is_some())
-        };
-        if is_ancestor(onto, &head)? {
+        if git.is_ancestor(onto, &head)? {
             self.set_base(onto)?;
             return Ok(Rebased::Cleanly);
         }

@@ -105,6 +105,12 @@ impl Git {
         Ok(self.run(arguments)?.trim_end().to_owned())
     }
 
+    pub fn is_ancestor(&self, commit: &CommitId, of: &CommitId) -> GitResult<bool> {
+        Ok(self
+            .ask(&["merge-base", "--is-ancestor", commit, of])?
+            .is_some())
+    }
+
     /// [`Self::line`], for a question that git answers with status 1 if there is no such thing.
     pub fn ask(&self, arguments: &[&str]) -> GitResult<Option<String>> {
         match self.line(arguments) {

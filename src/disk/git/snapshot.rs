@@ -67,5 +67,5 @@ fn is_new_work(git: &Git, file: &FileStatus) -> bool {
     has_fitting_size
         && !is_generated(&name, false)
         && !strays::is_local_settings(&name)
-        && !ours::is_working_file(name.rsplit('/').next().unwrap_or(&name))
+        && !ours::is_working_path(&name)
 }
