@@ -1,6 +1,6 @@
 //! The time.
 
-use std::time::{Duration, SystemTime};
+use std::time::{Duration, Instant, SystemTime};
 
 use super::env;
 use crate::model::time::Time;
@@ -22,4 +22,13 @@ pub fn real_span(wait: Duration) -> Duration {
     } else {
         wait
     }
+}
+
+/// From when on a file that is written gets a later second than it would now.
+pub fn next_second() -> Instant {
+    let now = SystemTime::now()
+        .duration_since(SystemTime::UNIX_EPOCH)
+        .unwrap_or_default();
+    // A file's time may lag behind the clock by one of the kernel's ticks.
+    Instant::now() + Duration::from_millis(1010 - u64::from(now.subsec_millis()))
 }

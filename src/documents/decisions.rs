@@ -1,5 +1,7 @@
 //! `decide`: a person's decisions, in a line of shorthand, written into the review's table.
 
+use std::collections::HashMap;
+
 use super::review::rewrite::{self, RowDecision};
 use super::review::{self, Row};
 use super::shorthand::{self, RowIndex, mistake};
@@ -36,18 +38,25 @@ pub fn fill_in(
     }
     let filled = rewrite::with_decisions(review, &rows, &decisions);
 
-    // Every row must read back on its own line, and with the decision that it was given.
-    let mut read_back = review::rows(&filled).unwrap_or_default().into_iter();
+    // Every row must read back, with the decision that it was given.
+    let read_back = review::rows(&filled).unwrap_or_default();
+    let by_line: HashMap<_, _> = read_back.iter().map(|row| (row.line, row)).collect();
+    let by_finding: HashMap<_, _> = read_back.iter().map(|row| (row.finding(), row)).collect();
     let mut decided = Vec::new();
     for (position, row) in rows.iter().enumerate() {
-        let Some(now) = read_back.next().filter(|now| now.line == row.line) else {
+        let now = if row.is_in_table {
+            by_line.get(&row.line)
+        } else {
+            by_finding.get(row.finding())
+        };
+        let Some(&now) = now else {
             return Err(cells_unclear(row));
         };
         if let Some(clause) = assigned.get(&position) {
             if now.decision() != Some(clause.decision) || now.missing().is_some() {
                 return Err(cells_unclear(row));
             }
-            decided.push(now);
+            decided.push(now.clone());
         }
     }
     Ok((filled, decided))

@@ -13,8 +13,7 @@ pub mod tasks;
 mod tests;
 mod topic;
 
-/// Whether the file is prose. Only prose can be a spec or a review: otherwise naming a source file
-/// as the spec would allow edits to it while a gate is closed.
+/// Whether the file is prose.
 pub fn is_prose(path: &str) -> bool {
     const EXTENSIONS: [&str; 6] = ["md", "markdown", "mdx", "rst", "adoc", "org"];
     // A text file needs one of these in its name, which keeps out `requirements.txt`.
@@ -27,7 +26,17 @@ pub fn is_prose(path: &str) -> bool {
     }
 }
 
-/// Whether the file may be one of a workflow's documents.
+/// Whether a spec or a list of tasks may be read from the file. That alone neither opens it under a
+/// closed gate nor leaves it out of the change.
+pub fn can_be_read(path: &str) -> bool {
+    let name = path.rsplit('/').next().unwrap_or(path).to_lowercase();
+    let is_kits = ["prd", "stories", "features"]
+        .iter()
+        .any(|word| name.contains(word));
+    can_be_document(path) || (is_kits && (name.ends_with(".txt") || name.ends_with(".json")))
+}
+
+/// Whether the file may be written, as one of a workflow's documents, while source is closed.
 pub fn can_be_document(path: &str) -> bool {
     is_prose(path) || is_task_master_list(path)
 }

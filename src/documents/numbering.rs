@@ -3,7 +3,7 @@
 use super::topic::Topic;
 use crate::model::text;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Unit {
     Task,
     Step,
@@ -28,7 +28,7 @@ pub fn has_named_unit(title: &str) -> bool {
 const UNITS_BEFORE: &[(Unit, &str)] = &[
     (
         Unit::Task,
-        "task タスク 任务 任務 작업 태스크 tarea tarefa tâche aufgabe задача t",
+        "task タスク 任务 任務 작업 태스크 tarea tarefa tâche aufgabe задача t us story",
     ),
     (
         Unit::Step,
@@ -37,7 +37,7 @@ const UNITS_BEFORE: &[(Unit, &str)] = &[
     (
         Unit::Phase,
         "phase stage part milestone session chunk track wave batch sprint slice commit pr \
-         フェーズ 阶段 階段 fase etapa этап фаза",
+         フェーズ 阶段 階段 fase etapa этап фаза component",
     ),
 ];
 
@@ -51,7 +51,7 @@ const UNITS_AFTER: &[(Unit, &str)] = &[
     (Unit::Phase, "段階"),
 ];
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Numbering {
     pub unit: Unit,
     pub number: String,

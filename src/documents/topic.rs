@@ -68,12 +68,13 @@ const NAMES: &[(Topic, &str)] = &[
          *compliance checklist|qa checklist|review acceptance checklist|task completeness*|\
          content quality|requirement completeness|execution status|constitution check|\
          quality gate*|sign off|signoff|approvals|open questions*|questions|questions to *|\
-         questions for *|unresolved questions",
+         questions for *|unresolved questions|status",
     ),
     (
         Topic::Tasks,
         "tasks|tasks subtasks|subtasks|task list|task breakdown|task checklist|todo|to do|todos|\
-         progress|implementation tasks|implementation checklist|work items|action items|タスク|\
+         progress|*tracker|next tasks|remaining tasks|open tasks|remaining work|\
+         implementation tasks|implementation checklist|work items|action items|タスク|\
          タスク一覧|タスクリスト|作業|任务|任务列表|任务清单|任務|작업|작업 목록|tareas|tarefas|\
          tâches|aufgaben|задачи",
     ),
@@ -97,7 +98,8 @@ const NAMES: &[(Topic, &str)] = &[
          *testing checklist|test checklist|manual test*|testing validation|\
          testing and validation|validation|テスト|テスト方針|テスト戦略|テストリスト|测试|\
          tests to add|tests to write|new tests|testing require*|testing steps|test steps|\
-         テスト項目|테스트 계획|테스트 전략|test coverage*|测试策略|测试要点|测试方案|测试覆盖*|\
+         テスト項目|テストチェックリスト|테스트 체크리스트|测试清单|测试检查*|測試清單|\
+         * de pruebas|* de testes|* de tests|테스트 계획|테스트 전략|test coverage*|测试策略|测试要点|测试方案|测试覆盖*|\
          測試|테스트|pruebas|testes|тестирование|тесты",
     ),
     (
@@ -105,7 +107,7 @@ const NAMES: &[(Topic, &str)] = &[
         "context|background|overview|introduction|purpose*|problem*|motivation|why|goal|goals|\
          scope|notes|note|*notes|assumptions|dependencies*|prerequisites|risk*|references|\
          *decisions*|alternatives*|options*|current state*|root cause*|findings*|edge cases|\
-         rollback*|rationale|architecture|implementation strategy|parallel*|status|*summary|\
+         rollback*|rationale|architecture|implementation strategy|parallel*|*summary|\
          dependency graph|current implementation|current approach|existing implementation|\
          reference implementation|steps to reproduce|repro steps|reproduction steps|no changes*|\
          背景|概要|目的|備考|前提|設計判断|確認事項|コンテキスト|概述|目标|风险|contexto|\

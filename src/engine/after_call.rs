@@ -1,5 +1,7 @@
 //! What follows from a call that has run.
 
+use std::path::Path;
+
 use super::landing::MovedRef;
 use super::notes::Once;
 use super::{CallId, Facts, Input, Notes, State, View, breach, consulting, needs};
@@ -7,8 +9,7 @@ use crate::engine::auto_merge;
 use crate::interaction::triggers;
 use crate::model::action::{Action, Rewrite};
 use crate::model::{
-    Decided, Event, FileVersion, InteractionMode, Message, Need, Outbox, Rule, Trigger, redact,
-    text,
+    Decided, Event, FileVersion, InteractionMode, Message, Need, Outbox, Rule, redact, text,
 };
 use crate::workflow::{Hold, HoldKind, verification};
 use crate::{documents, say};
@@ -44,7 +45,7 @@ impl Input for AfterCall {
                 Some(moved) if moved.is_empty() => needs::merges(view),
                 _ => vec![Need::MovedRefs],
             },
-            Action::ChangeFile { path, .. } if !documents::can_be_document(path) => {
+            Action::ChangeFile { path, .. } if !documents::can_be_read(path) => {
                 needs::nothing(view)
             }
             _ => needs::documents(view),
@@ -73,12 +74,24 @@ impl Input for AfterCall {
             if self.ends_auto_merge {
                 auto_merge::disarm(state, out);
             }
-            if let Some((trigger, evidence)) = self.trigger() {
+            if let Some((trigger, evidence)) =
+                triggers::of_call(&self.action, self.declares_breaking)
+            {
                 consulting::raise(state, facts, trigger, &evidence, out);
             }
         } else if let Some(error) = &self.error {
             self.count_failure(state, facts, error, out);
         }
+        if let Action::ChangeFile {
+            path,
+            rewrite: Rewrite::Whole(text),
+        } = &self.action
+            && !self.failed
+            && documents::can_be_document(path)
+        {
+            super::written::document(state, facts, Path::new(path), text, out)?;
+        }
+
         // The command that listed the tasks leaves the checks to this hook, since the agent's shell
         // may have a short timeout, or a sandbox.
         let is_owner = state.workflows.subject().is_some_and(|workflow| {
@@ -109,27 +122,6 @@ impl AfterCall {
                 rule,
                 call: self.id.summary(),
             });
-        }
-    }
-
-    /// The trigger for which the call is clear evidence, with that evidence.
-    fn trigger(&self) -> Option<(Trigger, String)> {
-        match &self.action {
-            _ if self.declares_breaking => Some((
-                Trigger::OnBreakingChange,
-                "a commit declares a breaking change".into(),
-            )),
-            Action::ChangeFile {
-                path,
-                rewrite: Rewrite::Whole(content),
-            } => triggers::of_edit(path, "", content),
-            Action::ChangeFile {
-                path,
-                rewrite: Rewrite::Replacements(edits),
-            } => edits
-                .iter()
-                .find_map(|edit| triggers::of_edit(path, &edit.old, &edit.new)),
-            _ => None,
         }
     }
 

@@ -5,7 +5,8 @@ use crate::engine::notes::Once;
 use crate::interaction::Level;
 use crate::interview::{self, Stage, first_question, rounds};
 use crate::model::{
-    Answer, Barrier, Consent, Decided, Known, Need, Outbox, Question, Rule, Undecided, redact,
+    Answer, Barrier, Consent, Decided, Known, Need, Outbox, Question, Rule, Trigger, Undecided,
+    redact,
 };
 use crate::say;
 use crate::workflow::question::{self, Meaning};
@@ -166,8 +167,12 @@ fn apply_to_interview(
             interviews::pause(state, facts, say::lane_awaits_choice(), out)
         }
         Meaning::Later => interviews::pause(state, facts, say::spec_awaits_approval(), out),
+        // Whatever is typed in place of an approval is a correction.
         Meaning::OwnWords => {
             let words = answer.words.as_deref().unwrap_or_default();
+            let correction = redact::for_storage(words, 1000).into();
+            interviews::reject(state, facts, consent, correction, out)?;
+            let interview = state.sessions.current.interviews.require_mut()?;
             rounds::record_answer(interview, &answer.question.text, words, true, out);
             Ok(())
         }
@@ -201,6 +206,21 @@ fn apply_to_agents_question(
     if *words == facts.voice(state).say(&say::data_access()) {
         let notes = &mut state.sessions.current.notes;
         notes.first_time(Once::Confirmed(&Rule::ProductionData));
+    }
+    for (trigger, safe_option) in [
+        (
+            Trigger::OnSecurityRisk,
+            say::recommended(say::security_audit()),
+        ),
+        (Trigger::OnBreakingChange, say::breaking_avoid()),
+    ] {
+        if *words == facts.voice(state).say(&safe_option) {
+            state
+                .sessions
+                .current
+                .notes
+                .first_time(Once::Declined(trigger));
+        }
     }
     let says_stop_work = *words == facts.voice(state).say(&say::security_stop());
     let session = &mut state.sessions.current;

@@ -133,8 +133,10 @@ impl Input for Command {
             } => {
                 let mut plan = plan.clone();
                 plan.approval = approval_in_interview(state, slug);
+                let spec = plan.documents.spec.clone();
                 start(state, facts, plan, true, out)?;
                 interviews::hand_on(&mut state.sessions, slug, *lane, out);
+                out.tell_agent(say::agent::handed_on(spec, path));
                 out.write(path, text);
             }
             Self::ListTasks(list) => list_tasks(state, facts, list, out)?,
@@ -285,7 +287,12 @@ impl Command {
     }
 }
 
-fn list_tasks(state: &mut State, facts: &Facts, list: &List, out: &mut Outbox) -> Decided<()> {
+pub(super) fn list_tasks(
+    state: &mut State,
+    facts: &Facts,
+    list: &List,
+    out: &mut Outbox,
+) -> Decided<()> {
     // For the agent, the hook after its call runs the checks.
     let is_left_to_hook = facts.actor.channel == Channel::Agent && state.has_hook(Hook::PostTool);
     let (workflow, context) = facts.subject_in_force(state)?;

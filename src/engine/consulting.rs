@@ -5,7 +5,7 @@ use super::notes::Once;
 use super::{Facts, FileChange, Notes, State, autonomy, interviews};
 use crate::config::Preferences;
 use crate::interaction::{self, Level, SIMPLE_FILES, triggers};
-use crate::model::{Event, InteractionMode, Message, Outbox, Trigger, redact};
+use crate::model::{Event, InteractionMode, Message, Outbox, Trigger, paths, redact};
 use crate::request::{Complexity, Request};
 use crate::say;
 use crate::workflow::{Hold, HoldKind};
@@ -58,7 +58,7 @@ fn fall_back_to_guided(notes: &mut Notes, cause: Message, out: &mut Outbox) {
     out.log(Event::ModeFellBack { cause });
 }
 
-/// Ends AUTORUN once a turn has changed more files than simple work does.
+/// Ends AUTORUN once a turn has changed infrastructure, or more files than simple work does.
 pub fn count_files(
     notes: &mut Notes,
     prefs: &Preferences,
@@ -73,7 +73,16 @@ pub fn count_files(
         .map(|edit| edit.path.clone())
         .filter(|path| !path.is_empty());
     notes.turn.touched.extend(named.take(SIMPLE_FILES + 1));
-    if notes.turn.touched.len() > SIMPLE_FILES {
+    if edits
+        .iter()
+        .any(|edit| paths::is_infrastructure(&edit.path))
+    {
+        fall_back_to_guided(
+            notes,
+            interaction::describe(Complexity::Infrastructure),
+            out,
+        );
+    } else if notes.turn.touched.len() > SIMPLE_FILES {
         fall_back_to_guided(notes, interaction::describe(Complexity::Files), out);
     }
 }

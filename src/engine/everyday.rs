@@ -58,6 +58,15 @@ pub struct EditsChecked {
     pub fault: Option<Message>,
 }
 
+/// What [`Job::InspectPush`] found.
+#[derive(Clone, Debug, Default)]
+pub struct PushInspected {
+    /// What is wrong with the work that would go to a protected branch.
+    pub faults: Vec<Message>,
+    /// The session's edits, if they were checked for this.
+    pub edits: Option<EditsChecked>,
+}
+
 /// Something that is wrong with the work.
 struct Fault {
     /// One for each thing that it covers, so that a further failing test is news.
@@ -99,6 +108,18 @@ impl LastRun {
             [] => say::command_fails(command),
             tests => say::command_fails_in(command, some_tests(tests)),
         })
+    }
+
+    /// Takes the place of the run before, if the checks have run.
+    pub fn update(&mut self, found: &EditsChecked, commands: &[String]) {
+        let Some(checks) = &found.checks else { return };
+        self.content.clone_from(&found.content);
+        self.checks = checks.as_logged(commands);
+        let failures = checks
+            .failure()
+            .into_iter()
+            .flat_map(|run| run.results.failures());
+        self.failing = failures.take(MAX_FAILING).map(experiments::label).collect();
     }
 
     fn fault(&self) -> Option<Fault> {
@@ -144,6 +165,29 @@ pub fn note_edits(state: &mut State, facts: &Facts, changes: &[&FileChange]) -> 
     Ok(())
 }
 
+fn record(last: &mut LastRun, found: &EditsChecked, facts: &Facts, out: &mut Outbox) {
+    let commands = &facts.prefs.verify.commands;
+    last.at = facts.now;
+    last.update(found, commands);
+    if let Some(checks) = &found.checks
+        && !commands.is_empty()
+    {
+        out.log(checks.event(commands));
+    }
+}
+
+/// Keeps a run that was made for a push, so that the end of the turn need not repeat it.
+pub fn note_push(state: &mut State, facts: &Facts, out: &mut Outbox) {
+    if let Some(PushInspected {
+        edits: Some(found), ..
+    }) = facts.jobs.push.if_loaded()
+        && let Some(edits) = &state.sessions.current.notes.edits
+    {
+        let last = state.last_runs.entry(edits.folder.clone()).or_default();
+        record(last, found, facts, out);
+    }
+}
+
 /// A new fault sends the agent back once. If it stays, the person is told, once a session.
 pub fn at_stop(state: &mut State, facts: &Facts, out: &mut Outbox) -> Known<StopVerdict> {
     let notes = &mut state.sessions.current.notes;
@@ -156,21 +200,9 @@ pub fn at_stop(state: &mut State, facts: &Facts, out: &mut Outbox) -> Known<Stop
     };
     let found = facts.jobs.edits.get(Job::CheckEdits.into())?;
     let last = state.last_runs.entry(edits.folder.clone()).or_default();
-    last.at = facts.now;
+
     let failed_before = last.failing.clone();
-    if let Some(checks) = &found.checks {
-        let commands = &facts.prefs.verify.commands;
-        last.content.clone_from(&found.content);
-        last.checks = checks.as_logged(commands);
-        let failures = checks
-            .failure()
-            .into_iter()
-            .flat_map(|run| run.results.failures());
-        last.failing = failures.take(MAX_FAILING).map(experiments::label).collect();
-        if !commands.is_empty() {
-            out.log(checks.event(commands));
-        }
-    }
+    record(last, found, facts, out);
 
     let mut faults: Vec<_> = match &found.fault {
         Some(cause) => vec![Fault::of(say::edits_not_checked(cause))],

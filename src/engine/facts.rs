@@ -110,8 +110,7 @@ pub struct JobResults {
     pub samples: Fact<BTreeMap<String, Sample>>,
     pub incoming: Fact<Vec<IncomingChange>>,
     pub edits: Fact<super::EditsChecked>,
-    /// What is wrong with the work that a call would push to a protected branch.
-    pub push_faults: Fact<Vec<Message>>,
+    pub push: Fact<super::PushInspected>,
 }
 
 /// A run of the checks. It counts only while the work is at the position where it was made.

@@ -44,6 +44,7 @@ mod trust;
 mod verify;
 mod view;
 mod workflows;
+mod written;
 
 pub use after_call::{AfterCall, CheckFailed};
 pub use answers::Answers;
@@ -54,7 +55,7 @@ pub use call::{Call, CallId, CallVerdict, FileChange};
 pub use command::{Command, Subject};
 pub use decision::{Decision, Input, OnSaveFailure, Outcome, decide};
 pub use delivery::Delivery;
-pub use everyday::{EditsChecked, LastRun};
+pub use everyday::{EditsChecked, LastRun, PushInspected};
 pub use facts::{Caller, CheckRun, Facts, Fetched, JobResults, Target};
 pub use grants::Grant;
 pub use interruption::Failure;

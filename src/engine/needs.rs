@@ -1,5 +1,5 @@
 //! The facts that the state catches up with before an input applies.
-//! Each list includes the one above it.
+//! From [`nothing`] to [`everything`], each list includes the one before it.
 //!
 //! Up to [`protected_tips`], none starts a process.
 

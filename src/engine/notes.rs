@@ -45,6 +45,9 @@ pub struct Notes {
     pub(super) written: WrittenFiles,
     #[serde(skip_serializing_if = "is_default")]
     pub edits: Option<super::everyday::Edits>,
+    /// How thorough the person has said that the coming interview is to be.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(super) depth: Option<crate::model::Profile>,
     /// A plan has been put to the person in the host's dialog.
     #[serde(skip_serializing_if = "is_default")]
     pub(super) is_plan_presented: bool,
@@ -85,6 +88,9 @@ pub(super) struct Turn {
     /// What has been changed under the bypass for a trivial fix, while that applies.
     #[serde(skip_serializing_if = "is_default")]
     pub trivial: Option<TrivialFix>,
+    /// The person has skipped an interview.
+    #[serde(skip_serializing_if = "is_default")]
+    pub has_skipped: bool,
     /// The files changed under AUTORUN.
     #[serde(skip_serializing_if = "is_default")]
     pub touched: BTreeSet<String>,
@@ -107,6 +113,8 @@ pub(super) enum Once<'a> {
     Trigger(Trigger),
     /// The person has said yes to what this rule asks.
     Confirmed(&'a Rule),
+    /// The person has chosen against what raised this trigger.
+    Declined(Trigger),
     /// Telling of these faults in the preferences.
     Faults(&'a str),
     /// Warning of this path.
@@ -117,6 +125,7 @@ pub(super) enum Once<'a> {
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Demand {
     Interview,
+    Assumptions,
     Tasks,
     Mend,
     Supply(Barrier),
@@ -131,6 +140,7 @@ impl Once<'_> {
             Self::AutonomyOffer => "autonomy offer".into(),
             Self::PlanOffer => "plan offer".into(),
             Self::Trigger(trigger) => trigger.to_string(),
+            Self::Declined(trigger) => format!("declined {trigger}"),
             Self::Confirmed(rule) => format!("confirmed {rule}"),
             Self::Faults(faults) => format!("preferences {}", text::short_digest(faults, 8)),
             Self::OutOfScope(path) => format!("scope {}", text::short_digest(path, 8)),
@@ -153,6 +163,7 @@ impl Demand {
     fn key(self) -> String {
         match self {
             Self::Interview => "interview".into(),
+            Self::Assumptions => "assumptions".into(),
             Self::Tasks => "tasks".into(),
             Self::Mend => "mend".into(),
             Self::Supply(barrier) => format!("evidence {}", barrier.argument()),

@@ -8,8 +8,8 @@ use crate::model::{
     Bypass, BypassReason, Channel, Decided, Event, Known, Message, Need, Outbox, Time, redact,
 };
 use crate::request::{self, Reason, Request};
-use crate::say;
 use crate::workflow::Hold;
+use crate::{interview, say};
 
 #[derive(Clone, Debug)]
 pub struct Prompt {
@@ -43,7 +43,11 @@ impl Input for Prompt {
     fn apply(&self, state: &mut State, facts: &Facts, out: &mut Outbox) -> Decided<()> {
         let is_from_runner =
             View { state, facts }.is_runners_client() || state.sessions.current.is_reviewer;
-        let notes = &mut state.sessions.current.notes;
+        let session = &mut state.sessions.current;
+        let notes = &mut session.notes;
+        if !is_from_runner && !self.request.is_machine_text && session.interviews.open().is_none() {
+            notes.depth = interview::depth_named_in(&self.text);
+        }
         if is_from_runner
             || self.request.is_machine_text
             || request::is_slash_command(&self.text)
@@ -189,6 +193,7 @@ impl Prompt {
                 );
                 interviews::lift(interviews, bypass, facts.now, out);
                 out.tell_agent(say::agent::state_assumptions());
+                session.notes.turn.has_skipped = self.request.vague.is_some();
             }
             Ruling::Trivial(reason) => {
                 let warning = say::trivial_fix();
@@ -218,6 +223,7 @@ impl Prompt {
                     .notices
                     .extend(View { state, facts }.interview_denial());
             }
+            Ruling::Nothing if self.says_continue() => point_to_open_interview(state, out),
             Ruling::Nothing => {}
         }
     }
@@ -282,5 +288,23 @@ impl Prompt {
         out.messages
             .context
             .extend(View { state, facts }.interview_instructions());
+    }
+}
+
+/// "Continue" may mean an interview that another session has left open.
+fn point_to_open_interview(state: &State, out: &mut Outbox) {
+    let sessions = &state.sessions;
+    let elsewhere = sessions
+        .others
+        .values()
+        .filter_map(|other| other.interviews.open());
+    if sessions.current.interviews.open().is_none()
+        && state.in_force().is_none()
+        && let Some(latest) = elsewhere.max_by_key(|interview| interview.updated_at)
+    {
+        out.tell_agent(say::agent::interview_left_open(
+            &latest.topic,
+            latest.rounds.len(),
+        ));
     }
 }

@@ -3,10 +3,8 @@
 use super::{FileChange, View, Workflows};
 use crate::config::Preferences;
 use crate::model::ours::PROGRESS_FILE;
-use crate::model::{Message, patterns};
+use crate::model::{Message, ours, patterns};
 use crate::{documents, say};
-
-const INTERVIEW_FOLDERS: [&str; 2] = [".oh-my-pi", ".oh-no"];
 
 /// Everything in the project but the workflows' documents and `gates.open_paths`.
 #[derive(Clone, Copy, Debug)]
@@ -47,7 +45,7 @@ impl<'a> Source<'a> {
             || path
                 .split('/')
                 .next()
-                .is_some_and(|top| INTERVIEW_FOLDERS.contains(&top))
+                .is_some_and(|top| ours::INTERVIEW_FOLDERS.contains(&top))
             || (documents::can_be_document(path)
                 && self.documents().any(|document| document == path))
     }

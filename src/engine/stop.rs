@@ -2,9 +2,10 @@
 
 use super::notes::{Demand, Turn};
 use super::{Facts, Input, State, View, autonomy, catch_up, everyday, needs};
+use crate::engine::Session;
 use crate::model::ours::Hook;
 use crate::model::{
-    Barrier, Decided, Event, Gate, Known, Message, Need, Outbox, Phase, Rule, redact, text,
+    Barrier, Decided, Event, Gate, Known, Message, Need, Outbox, Rule, redact, text,
 };
 use crate::say;
 use crate::workflow::task_loop::{self, Background, Step, TurnEnd};
@@ -125,10 +126,7 @@ pub(super) fn row(view: View, conversation: Conversation) -> Row {
             Row::Workflow(WorkflowRow::HasTask)
         };
     }
-    if matches!(
-        workflow.phase(),
-        Phase::Decompose | Phase::Execution | Phase::Replan
-    ) {
+    if workflow.owes_tasks() {
         return Row::Workflow(WorkflowRow::TasksOwed);
     }
     Row::NothingOwed
@@ -261,6 +259,9 @@ impl Stop {
                     return Ok(block_once(turn, Demand::Interview, instructions));
                 }
                 (Row::NothingOwed, _) if state.in_force().is_none() && self.has_finished() => {
+                    if let Some(demand) = demand_assumptions(&mut state.sessions.current) {
+                        return Ok(StopVerdict::Block(demand));
+                    }
                     return Ok(everyday::at_stop(state, facts, out)?);
                 }
                 _ => return Ok(StopVerdict::LetStop),
@@ -328,6 +329,15 @@ impl Stop {
             was_prompted: conversation.person_spoke,
         }
     }
+}
+
+/// Work on a vague request whose interview was skipped rests on guesses, which the person is to see.
+fn demand_assumptions(session: &mut Session) -> Option<Message> {
+    let has_none = session.interviews.lifted_mut()?.assumptions.is_empty();
+    let notes = &mut session.notes;
+    let has_built = notes.turn.has_skipped && notes.edits.is_some() && !notes.awaits_reply;
+    (has_none && has_built && notes.turn.first_demand(Demand::Assumptions))
+        .then(say::agent::note_assumptions)
 }
 
 /// Sends the agent back for each demand at most once a turn.

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::Host;
-use crate::model::Discard;
 use crate::model::ref_update::BranchCommand;
 use crate::model::risk::Risk;
+use crate::model::{Discard, text};
 
 /// What the rules need to know about the disk.
 pub trait Disk {
@@ -166,5 +166,24 @@ impl CallAnalysis {
         self.findings
             .iter()
             .any(|finding| matches!(finding.effect, Effect::MoveBranch(_) | Effect::Unknown))
+    }
+}
+
+impl CallAnalysis {
+    /// The first command that does more than look: it writes, builds, tests or sends.
+    pub fn first_step(&self) -> Option<&str> {
+        let has_effect = self
+            .findings
+            .iter()
+            .find(|found| found.effect != Effect::Bookkeeping);
+        let does_work = |part: &&String| {
+            let program = part.split(' ').next().unwrap_or_default();
+            !super::rules::readers::only_reads(program)
+                && !text::is_listed("cd git find sed awk sort uniq jq ccc-hook", program)
+        };
+        has_effect
+            .map(|found| &found.part)
+            .or(self.parts.iter().find(does_work))
+            .map(String::as_str)
     }
 }

@@ -1,5 +1,6 @@
 //! The four standard triggers: their questions, and the edits that raise them.
 
+use crate::model::action::{Action, Rewrite};
 use crate::model::{Choice, Question, Trigger, redact, text};
 use crate::say;
 
@@ -69,10 +70,73 @@ const INSECURE_SWITCHES: [&str; 8] = [
 /// A file or folder with one of these words in its name is not production code.
 const NOT_SHIPPED: &str =
     "test tests testing testdata conftest spec specs fixture fixtures example examples md mdx env";
-const ENTRY_FILES: [&str; 5] = ["lib.rs", "index.ts", "index.js", "index.mjs", "index.d.ts"];
+/// Calls that hand a text to a shell, an interpreter or a database.
+const SINKS: [&str; 9] = [
+    "os.system(",
+    "os.popen(",
+    "shell=True",
+    "eval(",
+    "exec(",
+    "execSync(",
+    "execute(",
+    "query(",
+    "innerHTML",
+];
+/// What comes from whoever calls a web service.
+const OUTSIDE_INPUT: [&str; 9] = [
+    "request.args",
+    "request.form",
+    "request.GET",
+    "request.POST",
+    "request.json",
+    "req.query",
+    "req.params",
+    "req.body",
+    "params[",
+];
+
+const ENTRY_FILES: [&str; 6] = [
+    "__init__.py",
+    "lib.rs",
+    "index.ts",
+    "index.js",
+    "index.mjs",
+    "index.d.ts",
+];
+
+/// The trigger for which a call is clear evidence, with that evidence.
+pub fn of_call(action: &Action, declares_breaking: bool) -> Option<(Trigger, String)> {
+    match action {
+        _ if declares_breaking => Some((
+            Trigger::OnBreakingChange,
+            "a commit declares a breaking change".into(),
+        )),
+        Action::ChangeFile {
+            path,
+            rewrite: Rewrite::Whole(content),
+        } => of_edit(path, "", content),
+        Action::ChangeFile {
+            path,
+            rewrite: Rewrite::Replacements(edits),
+        } => edits
+            .iter()
+            .find_map(|edit| of_edit(path, &edit.old, &edit.new)),
+        _ => None,
+    }
+}
+
+/// Whether the line builds a command or a query from outside input.
+fn has_injection(line: &str) -> bool {
+    let is_built = [" + ", "f\"", "f'", "${", "#{", " % ", ".format(", "(req"]
+        .iter()
+        .any(|mark| line.contains(mark));
+    is_built
+        && OUTSIDE_INPUT.iter().any(|input| line.contains(input))
+        && SINKS.iter().any(|sink| line.contains(sink))
+}
 
 /// The trigger that replacing `old` by `new` in a file raises, and the reason.
-pub fn of_edit(path: &str, old: &str, new: &str) -> Option<(Trigger, String)> {
+fn of_edit(path: &str, old: &str, new: &str) -> Option<(Trigger, String)> {
     let mut parts = path.rsplit(['/', '\\']);
     let name = parts.next().unwrap_or_default();
     if is_not_shipped(name) || parts.take(2).any(is_not_shipped) {
@@ -88,6 +152,12 @@ pub fn of_edit(path: &str, old: &str, new: &str) -> Option<(Trigger, String)> {
             format!("{name} now has `{switch}`"),
         ));
     }
+    if new.lines().any(has_injection) && !old.lines().any(has_injection) {
+        return Some((
+            Trigger::OnSecurityRisk,
+            format!("{name} now runs text that is built from a request"),
+        ));
+    }
     if redact::has_credential(new) && !redact::has_credential(old) {
         return Some((
             Trigger::OnSecurityRisk,
@@ -99,7 +169,7 @@ pub fn of_edit(path: &str, old: &str, new: &str) -> Option<(Trigger, String)> {
     }
     let removed = old
         .lines()
-        .filter_map(exported_item)
+        .flat_map(exported_items)
         .find(|item| !new.contains(item))?;
     Some((
         Trigger::OnBreakingChange,
@@ -113,7 +183,21 @@ fn is_not_shipped(name: &str) -> bool {
         || name.contains("Test")
 }
 
-fn exported_item(line: &str) -> Option<&str> {
+/// What a package imports into its `__init__.py`, it exports.
+fn exported_items(line: &str) -> Vec<&str> {
+    match line
+        .strip_prefix("from .")
+        .and_then(|rest| rest.split_once(" import "))
+    {
+        Some((_, names)) => names
+            .split(',')
+            .filter_map(|name| name.trim_matches(['(', ')']).split_whitespace().last())
+            .collect(),
+        None => Vec::from_iter(declared_item(line)),
+    }
+}
+
+fn declared_item(line: &str) -> Option<&str> {
     let declaration = line
         .strip_prefix("pub ")
         .or_else(|| line.strip_prefix("export "))?;

@@ -188,6 +188,7 @@ pub fn spec(interview: &Interview) -> String {
     let parts = [
         section("Interview", &summary(interview)),
         section("Decisions", &captured.decisions),
+        section("In the person's own words", &captured.verbatim),
         section("Reasoning", &captured.reasoning),
         section("Constraints that were stated", &captured.constraints),
         section("Non-goals that were stated", &captured.non_goals),

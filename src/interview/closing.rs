@@ -25,6 +25,9 @@ pub fn close(
     out: &mut Outbox,
 ) -> Result<()> {
     let before = artifacts::spec(interview);
+    if interview.stage == Stage::Asking {
+        interview.captured.keep_typed(&interview.heard)?;
+    }
     if let Some(draft) = &closing.draft {
         interview.spec.draft = Some(redact::redact(&artifacts::without_records(draft, &before)));
     }

@@ -3,6 +3,8 @@
 use super::Spec;
 use super::draft::{Draft, choice, criterion_id, field};
 use crate::model::{Error, Lane, Profile, Result, text};
+use crate::request;
+use crate::request::Complexity;
 
 pub const TEMPLATE: &str = include_str!("template.md");
 
@@ -25,7 +27,21 @@ const CONTRACT_FIELDS: [&str; 6] = [
     "Constraints",
     "Do-not-silently-change",
 ];
-const CRITERIA_FIELDS: [&str; 6] = [
+const VALIDATORS: [&str; 6] = [
+    "user",
+    "maintainer",
+    "caller",
+    "test",
+    "operator",
+    "customer",
+];
+const STACK_FIELDS: [&str; 3] = [
+    "selected stack",
+    "Recommendation requested",
+    "Decision-shaping constraints",
+];
+const CRITERIA_FIELDS: [&str; 7] = [
+    "Confirmation status",
     "Who validates success",
     "Success signal",
     "Failure signal",
@@ -135,6 +151,10 @@ fn check_criteria(spec: &Draft) -> Result<(), String> {
     if let Some(absent) = first_missing(&entries, &CRITERIA_FIELDS) {
         return Err(format!("the acceptance criteria lack \"{absent}:\""));
     }
+    let validator = field(&entries, "who validates").unwrap_or_default();
+    if !VALIDATORS.iter().any(|known| validator.contains(known)) {
+        return Err("\"Who validates success\" is none of user, maintainer, caller, test suite, operator, customer".into());
+    }
     if field(&entries, "confirmation status").is_some_and(|status| status.starts_with("open")) {
         return Err("the acceptance criteria's confirmation status is open".into());
     }
@@ -188,6 +208,21 @@ fn check_sizing(spec: &Draft) -> Result<bool, String> {
     if field(context, "stack status").is_none() {
         return Err("the project context lacks \"Technology stack status:\"".into());
     }
+    if choice(context, "stack status").as_deref() == Some("open")
+        && let Some(absent) = first_missing(context, &STACK_FIELDS)
+    {
+        return Err(format!(
+            "the stack is open, and the project context lacks \"{absent}:\""
+        ));
+    }
+    if mode == "light"
+        && let Some(risky) = risky_requirement(spec)
+    {
+        return Err(format!(
+            "LIGHT does not fit \"{}\", which touches security, data or a public contract",
+            excerpt(&risky)
+        ));
+    }
     if allows_ralph && (mode != "light" || needs_planning) {
         return Err(
             "the sizing hint allows direct Ralph, which needs the mode LIGHT and no planning"
@@ -209,6 +244,24 @@ fn check_sizing(spec: &Draft) -> Result<bool, String> {
         );
     }
     Ok(allows_ralph)
+}
+
+fn risky_requirement(spec: &Draft) -> Option<String> {
+    let mut entries = spec.entries_under("requirements");
+    entries.extend(spec.criteria());
+    entries.into_iter().find(|entry| {
+        let request = request::read(without_label(entry));
+        let is_weighty = |row: &Complexity| {
+            matches!(
+                row,
+                Complexity::Security
+                    | Complexity::Infrastructure
+                    | Complexity::BreakingChange
+                    | Complexity::ExternalApi
+            )
+        };
+        request.high_risk.is_some() || request.complexity.iter().any(is_weighty)
+    })
 }
 
 fn yes_or_no(hint: &[String], label: &str) -> Result<bool, String> {

@@ -98,6 +98,9 @@ impl Clarity {
         if interview.captured.boundaries.is_empty() {
             missing.push(say::lacks_boundary());
         }
+        if interview.lacks_fact() {
+            missing.push(say::lacks_fact());
+        }
         if interview.pressure_passes() == 0 {
             missing.push(say::lacks_pressure());
         }

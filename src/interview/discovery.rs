@@ -41,6 +41,27 @@ pub fn symbols(topic: &str) -> Vec<&str> {
         .collect()
 }
 
+/// The names in a topic such as "the checkout service", in lower case.
+pub fn components(topic: &str) -> Vec<String> {
+    const KINDS: &str = "service component module package library api endpoint worker job page screen handler controller model";
+    let topic = topic.to_lowercase();
+    let words: Vec<_> = topic.split(|c: char| !c.is_alphanumeric()).collect();
+    let named = words
+        .array_windows()
+        .filter(|[name, kind]| name.len() > 3 && text::is_listed(KINDS, kind));
+    named.map(|[name, _]| (*name).to_owned()).collect()
+}
+
+/// Whether a folder or the file is named after one of the components.
+pub fn is_part_of_any(path: &str, components: &[String]) -> bool {
+    let mut words = path.split(|c: char| !c.is_alphanumeric());
+    words.any(|word| {
+        components
+            .iter()
+            .any(|name| word.eq_ignore_ascii_case(name))
+    })
+}
+
 fn is_camel_case(word: &str) -> bool {
     word.chars()
         .zip(word.chars().skip(1))

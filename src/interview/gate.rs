@@ -173,6 +173,11 @@ impl Validated {
         !self.invalidated && (self.session == *session || now.since(self.at) < DAY)
     }
 
+    /// Whether it met all the conditions of its method, as a fast close does not.
+    pub fn is_complete(&self) -> bool {
+        self.confidence == 100
+    }
+
     pub fn covers(&self, later: &Topic) -> bool {
         self.topics.iter().any(|topic| topic.covers(later))
     }

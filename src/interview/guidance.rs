@@ -88,8 +88,8 @@ pub fn next_step(interview: &Interview) -> String {
                 ""
             };
             format!(
-                "{assume}{spec} needs the person's consent: {ASK}, or have them type \
-                 `/ccc approve interview`."
+                "{assume}{spec} needs the person's consent: {ASK}, or have them run \
+                 `ccc-hook approve interview`."
             )
         }
         Stage::Lane => format!("The spec is {spec}. The person chooses what comes next: {ASK}."),
@@ -119,7 +119,9 @@ fn step_while_asking(interview: &Interview) -> String {
             "0..5",
         ),
     };
-    let close = format!("{draft}, then run `ccc-hook interview close --spec` with that path");
+    let close = format!(
+        "{draft} and, in the same message, run `ccc-hook interview close --spec` with that path"
+    );
     if standing::missing(interview).is_empty() {
         return format!(
             "Ask nothing more: {close}, and `--handoff LANE` to recommend ralplan (the default) \
@@ -154,13 +156,17 @@ fn steps_before_asking(interview: &Interview) -> Vec<&'static str> {
     let mut steps = Vec::new();
     if interview.brownfield && interview.rounds.is_empty() {
         steps.push(
-            "Explore the code first, and ask nothing that it answers; pass what you find as \
-             `--fact TEXT`.",
+            "Explore the code first, and ask nothing that it answers; pass what you find, with \
+             its path, as `--fact TEXT`.",
         );
     }
     let Scores::Socratic(ledger) = &interview.scores else {
         return steps;
     };
+    if !interview.brownfield && interview.rounds.is_empty() {
+        steps.push("Nothing is built yet, so also ask which stack the person wants, or whether they want a \
+             recommendation; for an open stack, learn what constrains the choice.");
+    }
     if ledger.unconfirmed && interview.profile != Profile::Quick {
         steps.push(
             "Restate the decision that you captured, and have it confirmed along with your next \

@@ -8,6 +8,7 @@
 //! | pressing | Due, and it has begun or blocked a change | Source, all high-risk calls, and Stop |
 //! | blocked risk | High-risk, but lapsed or bypassed | Calls of its own kind of risk |
 
+use crate::model::Word;
 pub mod artifacts;
 pub mod closing;
 pub mod closure_gate;
@@ -32,7 +33,7 @@ pub use socratic::{Ledger, Milestone, Outcome};
 
 use crate::config::Preferences;
 use crate::model::risk::Risk;
-use crate::model::{Bypass, Error, Result, Time};
+use crate::model::{Bypass, Error, Profile, Result, Time, text};
 use crate::say;
 
 /// One session's interview gate, and its current or last interview.
@@ -209,4 +210,20 @@ impl Interviews {
 
 fn no_interview() -> Error {
     Error::new(say::no_interview(), say::begin_or_take_over())
+}
+
+/// The depth in `/interview deep …`, `/interview --deep …` or "do a deep interview on …".
+pub fn depth_named_in(prompt: &str) -> Option<Profile> {
+    let start = text::head(prompt, 400).to_lowercase();
+    let words: Vec<_> = start.split_whitespace().collect();
+    words.array_windows().find_map(|[first, second]| {
+        let depth = if first.starts_with('/') && first.ends_with("interview") {
+            second
+        } else if second.starts_with("interview") {
+            first
+        } else {
+            return None;
+        };
+        Profile::from_word(depth.trim_start_matches('-'))
+    })
 }

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Clarity, Ledger, discovery};
 use crate::model::{Error, Lane, Method, Profile, Result, Route, SpecApproval, Time, redact, text};
+use crate::request;
 
 /// The most entries in any one list of what was captured.
 const MAX_ENTRIES: usize = 40;
@@ -92,6 +93,17 @@ pub struct Exchange {
     pub weary: bool,
 }
 
+impl Exchange {
+    fn is_material(&self) -> bool {
+        let answer = request::read(&self.answer);
+        self.free_text
+            && !self.weary
+            && !answer.assents
+            && !answer.is_question
+            && answer.continuation.is_none()
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Round {
     pub route: Route,
@@ -115,6 +127,24 @@ pub struct Captured {
     pub constraints: Vec<String>,
     pub facts: Vec<String>,
     pub follow_ups: Vec<String>,
+    /// What the person typed, where the agent took nothing from it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub verbatim: Vec<String>,
+}
+
+/// Whether a word of it is shaped like a file or a folder.
+pub(super) fn names_path(fact: &str) -> bool {
+    let words = fact.split(|c: char| c.is_whitespace() || "`'\"(),".contains(c));
+    words
+        .map(|word| word.trim_end_matches(['.', ':']))
+        .any(|word| {
+            let has_extension = word
+                .rsplit_once('.')
+                .is_some_and(|(stem, end)| stem.len() != 1 && end.starts_with(char::is_alphabetic));
+            has_extension
+                || word.contains('/')
+                || word.ends_with("file") && word.starts_with(char::is_uppercase)
+        })
 }
 
 /// Adds the entries that are new, redacted. Returns whether there were any.
@@ -139,6 +169,13 @@ pub(super) fn add_new(list: &mut Vec<String>, entries: &[String]) -> Result<bool
 }
 
 impl Captured {
+    /// Keeps the typed answers that may be material, so that the spec cannot close without them.
+    pub(super) fn keep_typed(&mut self, exchanges: &[Exchange]) -> Result<()> {
+        let typed = exchanges.iter().filter(|exchange| exchange.is_material());
+        let answers: Vec<_> = typed.map(|exchange| exchange.answer.clone()).collect();
+        add_new(&mut self.verbatim, &answers).map(drop)
+    }
+
     /// Returns whether a new decision was among them.
     pub(super) fn add(&mut self, more: &Self) -> Result<bool> {
         add_new(&mut self.non_goals, &more.non_goals)?;
@@ -228,6 +265,11 @@ impl Interview {
 
     pub fn is_at_cap(&self) -> bool {
         self.rounds_asked() >= self.max_rounds()
+    }
+
+    /// Work on existing code needs at least one fact from that code, with its path.
+    pub(super) fn lacks_fact(&self) -> bool {
+        self.brownfield && !self.captured.facts.iter().any(|fact| names_path(fact))
     }
 
     pub fn pressure_passes(&self) -> usize {

@@ -6,6 +6,7 @@ use super::{
     Captured, Cause, Clarity, Exchange, Interview, Ledger, Milestone, Owed, Round, Scores, Spec,
     Stage, guidance, socratic, standing,
 };
+use crate::interview::record;
 use crate::model::{Error, Event, Message, Method, Outbox, Profile, Result, Route, Time, redact};
 use crate::request::{self, Size};
 use crate::say;
@@ -164,6 +165,9 @@ pub fn round(interview: &mut Interview, input: &RoundInput, out: &mut Outbox) ->
         Vec::new()
     };
     let has_new_decision = interview.captured.add(&input.captured)?;
+    if input.captured.decisions.is_empty() {
+        interview.captured.keep_typed(&exchanges)?;
+    }
     add_new(&mut interview.captured.follow_ups, &discarded)?;
     if let Scores::Socratic(ledger) = &mut interview.scores
         && !input.route.is_fact_derived()
@@ -305,6 +309,14 @@ fn why_not_counted(interview: &Interview, input: &RoundInput) -> Option<&'static
     } else if from_facts && (input.pressure || !input.captured.decisions.is_empty()) {
         "Facts say what exists; --decision and --pressure need the person, on route \
          user-judgment or code-plus-judgment."
+    } else if from_facts
+        && !input
+            .captured
+            .facts
+            .iter()
+            .all(|fact| record::names_path(fact))
+    {
+        "A fact needs its source: the path of a file or, from research, an address."
     } else if needs_answer(input.route) && interview.heard.is_empty() {
         "A round needs a real answer, and the hooks have seen none since the last round."
     } else if input.pressure && interview.rounds_asked() == 0 {

@@ -93,6 +93,7 @@ pub fn rule(request: &Request, context: &PromptContext, prefs: &Preferences) -> 
         && !context.has_workflow
         && let Some(reason) = request.continuation.clone()
         && let Some(&done) = context.validated.first()
+        && done.is_complete()
     {
         return Ruling::Continuation(done.clone(), reason);
     }

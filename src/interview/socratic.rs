@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Interview, Stage};
-use crate::model::{Lane, Message, Profile, Route, words};
+use crate::model::{Lane, Message, Profile, words};
 use crate::say;
 
 pub const DIMENSIONS: [&str; 7] = [
@@ -160,8 +160,9 @@ impl Ledger {
     /// The milestone that the scores stand at.
     pub(super) fn reached(&self, interview: &Interview) -> Milestone {
         let lines = self.lines();
-        let essentials_are_clear =
-            self.worst(&ESSENTIAL) <= MINOR && interview.rounds_asked() > 0 && has_facts(interview);
+        let essentials_are_clear = self.worst(&ESSENTIAL) <= MINOR
+            && interview.rounds_asked() > 0
+            && !interview.lacks_fact();
         let mostly_captured =
             lines.iter().filter(|line| line.score < BLOCKING).count() * 2 > lines.len();
         if essentials_are_clear && self.worst(&DIMENSIONS) < BLOCKING {
@@ -195,7 +196,7 @@ impl Ledger {
         if interview.rounds_asked() == 0 {
             missing.push(say::nothing_asked());
         }
-        if !has_facts(interview) {
+        if interview.lacks_fact() {
             missing.push(say::lacks_fact());
         }
         if is_thorough && self.unconfirmed {
@@ -249,19 +250,4 @@ fn dominant_component(interview: &Interview) -> Option<&str> {
         .iter()
         .all(|round| round.components == [component.as_str()])
         .then_some(component)
-}
-
-/// Work on existing code needs at least one fact from that code.
-fn has_facts(interview: &Interview) -> bool {
-    const FROM_CODE: [Route; 3] = [
-        Route::CodeFact,
-        Route::CodeConfirmation,
-        Route::CodePlusJudgment,
-    ];
-    !interview.brownfield
-        || !interview.captured.facts.is_empty()
-        || interview
-            .rounds
-            .iter()
-            .any(|round| FROM_CODE.contains(&round.route))
 }

@@ -165,3 +165,6 @@ pub fn is_working_path(path: &str) -> bool {
 pub fn restore_command(id: &str) -> String {
     format!("{PROGRAM} backups restore {id}")
 }
+
+/// Where the two methods of interviewing keep their documents.
+pub const INTERVIEW_FOLDERS: [&str; 2] = [".oh-my-pi", ".oh-no"];

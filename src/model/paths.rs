@@ -188,6 +188,31 @@ pub fn slashed(path: &Path) -> String {
     parts.join("/")
 }
 
+/// Whether the file says how the project is built, shipped or hosted. `path` has forward slashes.
+pub fn is_infrastructure(path: &str) -> bool {
+    const FOLDERS: &str =
+        "k8s kubernetes helm terraform infra infrastructure ansible workflows .circleci";
+    const NAMES: [&str; 7] = [
+        "*.tf",
+        "*.tfvars",
+        "dockerfile*",
+        "*compose*.y*ml",
+        ".gitlab-ci.yml",
+        "jenkinsfile",
+        "procfile",
+    ];
+    let path = path.to_lowercase();
+    let (folders, name) = path.rsplit_once('/').unwrap_or(("", &path));
+    let is_settings = name.ends_with(".yml") || name.ends_with(".yaml");
+    NAMES
+        .iter()
+        .any(|pattern| super::patterns::wildcard(pattern, name))
+        || (is_settings
+            && folders
+                .split('/')
+                .any(|folder| super::text::is_listed(FOLDERS, folder)))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

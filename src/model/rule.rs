@@ -27,6 +27,7 @@ pub enum Rule {
     StagesSecret,
     FaultyPush,
     ReviewerOnlyReads,
+    Declined,
     InteractiveMode,
     KickoffMode,
     NotTrivial,

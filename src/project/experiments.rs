@@ -1,5 +1,6 @@
 //! Carrying out Gate 3's experiments, in a copy of the checkout.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -100,23 +101,24 @@ impl Project {
         let Some(repository) = self.tree.repository_at(folder) else {
             return Ok(None);
         };
-        let mut namesakes = Vec::new();
+        let mut stems: BTreeMap<&Path, BTreeSet<&str>> = BTreeMap::new();
         for path in source.keys().map(Path::new) {
-            let (Some(parent), Some(stem)) = (
-                path.parent(),
-                path.file_stem().and_then(|stem| stem.to_str()),
-            ) else {
-                continue;
-            };
+            if let (Some(parent), Some(stem)) = (path.parent(), path.file_stem()) {
+                stems.entry(parent).or_default().extend(stem.to_str());
+            }
+        }
+        let mut namesakes = Vec::new();
+        for (parent, stems) in stems {
             for name in files::list(&repository.top().join(parent)) {
-                let sibling = parent.join(&name);
-                if sibling != path
-                    && name
-                        .strip_prefix(stem)
-                        .is_some_and(|rest| rest.starts_with(['.', '_']))
+                let sibling = paths::slashed(&parent.join(&name));
+                let mut starts = name
+                    .match_indices(['.', '_'])
+                    .filter_map(|(at, _)| name.get(..at));
+                if starts.any(|start| stems.contains(start))
+                    && !source.contains_key(&sibling)
                     && repository.top().join(&sibling).is_file()
                 {
-                    namesakes.push(format!(":(literal){}", paths::slashed(&sibling)));
+                    namesakes.push(format!(":(literal){sibling}"));
                 }
             }
         }

@@ -11,6 +11,7 @@ use crate::say;
 use crate::workflow::lifecycle::Plan;
 use crate::workflow::task_list::List;
 use crate::workflow::waivers::Waiver;
+use crate::workflow::wording;
 
 /// The session's accepted plan, which is ready to be started on.
 pub struct Accepted {
@@ -42,10 +43,12 @@ impl Accepted {
 
     /// The plan becomes the spec, and its steps the task list.
     pub fn start(self, project: &Project, plan: Plan, invocation: &mut Invocation) -> Result<()> {
-        let list = self.task_list();
+        let reading = tasks::read("plan.md", &self.text);
+        let list = task_list(&self.title, reading.as_ref().ok());
         let list_path = plan.documents.tasks.clone().unwrap_or_default();
+        let spec_path = plan.documents.spec.clone().unwrap_or_default();
         let documents = vec![
-            (plan.documents.spec.clone().unwrap_or_default(), self.text),
+            (spec_path.clone(), self.text),
             (list_path.clone(), list.clone()),
         ];
         for (path, text) in &documents {
@@ -84,23 +87,28 @@ impl Accepted {
                 }),
                 invocation,
             )?;
+            if let Ok(listing) = &reading
+                && let Some(how) = wording::what_was_read(&spec_path, listing)
+            {
+                invocation.messages.context.push(how.clone());
+                invocation.tell_person(how);
+            }
         }
         Ok(())
     }
+}
 
-    /// A plan without steps is one task.
-    fn task_list(&self) -> String {
-        let titles = match tasks::read("plan.md", &self.text) {
-            Ok(listing) => listing.tasks.into_iter().map(|task| task.title).collect(),
-            Err(_) => vec![self.title.clone()],
-        };
-        titles
-            .iter()
-            .map(|title| match title.split_once(". ") {
-                Some((number, rest)) if number.parse::<u32>().is_ok() => rest,
-                _ => title,
-            })
-            .map(|title| format!("- [ ] {title}\n"))
-            .collect()
-    }
+/// A plan without clear steps is one task.
+fn task_list(title: &str, listing: Option<&tasks::Listing>) -> String {
+    let Some(listing) = listing else {
+        return format!("- [ ] {title}\n");
+    };
+    let titles = listing.tasks.iter().map(|task| task.title.as_str());
+    titles
+        .map(|title| match title.split_once(". ") {
+            Some((number, rest)) if number.parse::<u32>().is_ok() => rest,
+            _ => title,
+        })
+        .map(|title| format!("- [ ] {title}\n"))
+        .collect()
 }

@@ -5,6 +5,7 @@ use super::lexicon::{CREATING_VERBS, DETAILS, REMAKING_VERBS, WHOLES};
 use super::prompt::Prompt;
 use super::word::Words;
 use super::{Complexity, Size};
+use crate::model::paths;
 
 const SECURITY: &str = "auth authentication authorization oauth sso jwt password credential secret \
     encryption encrypt security csrf xss vulnerability permission 2fa mfa rbac";
@@ -15,13 +16,14 @@ const EVERYWHERE: &str = "across|throughout the|our|this? whole|entire? codebase
 const BREAKING: &str = "breaking change|changes; backward|backwards incompatible; \
     break backward|backwards? compatibility; drop support";
 const EXTERNAL_API: &str = "external|public|party|partner api|apis; api contract; \
+    rename|remove|delete|change|drop .. endpoint|endpoints; \
     stripe|twilio|paypal|sendgrid api|integration|webhook";
 
 /// The rows that the prompt shows, in the table's order.
 pub fn complexity(prompt: &Prompt, is_ambiguous: bool) -> Vec<Complexity> {
     let has_change = prompt.changes().next().is_some();
     let files = prompt.files();
-    let names_terraform = files.iter().any(|file| file.ends_with(".tf"));
+    let has_its_file = files.iter().any(|file| paths::is_infrastructure(file));
     let rows = [
         (Complexity::Steps, has_change && prompt.step_count() >= 3),
         (
@@ -31,7 +33,7 @@ pub fn complexity(prompt: &Prompt, is_ambiguous: bool) -> Vec<Complexity> {
         (Complexity::Security, change_mentions(prompt, SECURITY)),
         (
             Complexity::Infrastructure,
-            has_change && (names_terraform || change_mentions(prompt, INFRASTRUCTURE)),
+            has_change && (has_its_file || change_mentions(prompt, INFRASTRUCTURE)),
         ),
         (Complexity::Ambiguity, is_ambiguous),
         (

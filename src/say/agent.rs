@@ -52,8 +52,9 @@ phrases! {
 
     // Tasks
     list_tasks(opening, path) =
-        "{opening} in {path}, one `- [ ] task` a line, adding `[checkpoint]` to any that a person should inspect. \
-         Then run `ccc-hook tasks` with that path; for small work, `ccc-hook tasks --count N` needs no file.";
+        "{opening} in {path}, one `- [ ] task` a line, adding `[checkpoint]` to any that a \
+         person should inspect. If writing it does not bring you the first task, run `ccc-hook \
+         tasks` with its path; for small work, `ccc-hook tasks --count N` needs no file.";
     first_list() = "List the tasks";
     prove_criteria(which, criteria) =
         "{which} in one call: `ccc-hook prove ID=PATH::TEST ...`, or \"ID=manual:TEXT\" where no \
@@ -69,7 +70,10 @@ phrases! {
     tick_it() = "Tick the task in the list. ";
     others_are_at_work() =
         "Other agents are doing other tasks: keep to yours, and leave the task list as it is. ";
-    commit_it() = "Then commit your work, and the workflow's documents with it. ";
+    commit_it() = "Commit your work, and the workflow's documents with it. ";
+    tick_and_commit() =
+        "Tick the task in the list and, in the same message, commit your work with the \
+         workflow's documents. ";
     leave_uncommitted() = "Do not commit; the runner sees to that. ";
     leave_to_runner() = "That is all for this session; the runner goes on from here. End your turn.";
     next_attempt(why, attempt, cap) =
@@ -169,10 +173,17 @@ phrases! {
          questions. {way_out}";
     ask_in(language) = " Ask in {language}.";
     interview_open(topic, step) = "The interview on \"{topic}\" is open. {step}";
+    interview_left_open(topic, rounds) =
+        "An earlier session left the interview on \"{topic}\" open (rounds: {rounds}). If that \
+         is what the person means, run `ccc-hook interview resume`.";
     state_assumptions() =
         "The interview is skipped. State what you assume, record it with `ccc-hook assume \"TEXT\"`, and go on.";
+    note_assumptions() =
+        "You changed source without an interview. Record what you assumed with `ccc-hook assume \
+         \"TEXT\"`, once for each assumption, or \"nothing\"; then finish.";
     request_was(request) = " The request was: {request}";
     follow_spec(spec) = "This was settled in an interview. Follow {spec}.";
+    handed_on(spec, state) = "The interview's spec is {spec}, and its state is {state}.";
     continue_spec(spec) = "Continue the work that {spec} describes.";
     person_not_done(reason, more) = "The person is not done: {reason} Settle that before the step below.{more}";
     stop_redrafting() = " Do not just redraft: ask one pointed question.";

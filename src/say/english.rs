@@ -73,7 +73,9 @@ phrases! {
     criteria_unfilled(path, line, heading) =
         "{path}:{line}: \"{heading}\" has nothing but placeholders. Write each criterion as \"- what must be true\".";
     never_closed(path, line) = "{path}:{line}: a code fence or a comment opens here and hides the rest. Close it.";
-    no_review_table(path) = "{path} has no table of findings. Write one as `| ID | Severity | Finding | Decision | Response |`.";
+    no_review_table(path) =
+        "{path} has no findings that can be read. Write them as `| ID | Severity | Finding | \
+         Decision | Response |`, or that header alone if there are none.";
     tasks_not_done(done, total) = "The tasks are not done: {done} of {total}.";
     commit_first(files) =
         "The tasks changed source that is not committed: {files}. Commit first; what is no part of the work, remove \
@@ -89,7 +91,7 @@ phrases! {
     command_fails(command) = "`{command}` fails";
     command_fails_in(command, tests) = "`{command}` fails in {tests}";
     when_last_run(failure) = "when last run on this code, {failure}";
-    before_latest_edits(failure) = "the latest edits are unchecked, and before them {failure}";
+    in_this_checkout(failure) = "with what is not committed, {failure}";
     edits_not_checked(cause) = "the work could not be checked ({cause})";
     left_faulty(faults) = "The agent has left this behind: {faults}.";
     faulty_push(faults) = "This pushes to a protected branch, but {faults}.";
@@ -170,6 +172,11 @@ phrases! {
     agent_has_finished(task) = "The agent has finished {task}.";
     spec_is(path, criteria) = "The spec is {path}. Its criteria:\n{criteria}";
     review_is(path, all, needed) = "The review is {path}; findings: {all}, of which {needed} need a decision.";
+    findings_from_prose() =
+        " Some were read from its headings and lists; look there for any that are missing here.";
+    left_to_you(questions) =
+        "The review leaves these to you. Have the spec settle them, or the agent will have to \
+         stop and ask:\n{questions}";
     spec_was_amended(path) = "This also approves the spec, {path}, as amended.";
     uncommitted(files) = "Not committed, so checked but not part of the approval: {files}";
     documents_uncommitted(paths) = "Not committed yet: {paths}. Commit them with the work; that keeps the approvals, and `ccc-hook check` needs them.";
@@ -219,14 +226,24 @@ phrases! {
         "List from 1 to {most} open tasks, each as `- [ ] What to do` or under a heading such as `## Task 1: What to \
          do`.";
     no_tasks_in(path) = "{path} has no tasks that can be read.";
-    not_task_master(path, line, cause) = "{path}:{line}: this is not Task Master's JSON ({cause}).";
+    not_a_list(path, line, cause) =
+        "{path}:{line}: this cannot be read as a list of tasks ({cause}).";
+    check_the_reading() =
+        "This reading is not certain. Unless it has all of the work and nothing else, first \
+         write a plain list of `- [ ] task` lines, and run `ccc-hook tasks` on that.";
+    taken_from_line(line, title) = "Line {line}: {title}";
+    tasks_uncertain(path) =
+        "It is not clear what the tasks in {path} are, so none was started. The likeliest \
+         reading:";
+    task_untitled() = "a task has no title";
     tasks_were_read(count, path, form) = "Tasks in {path}, read as {form}: {count}.";
     form_boxes() = "boxes";
     form_headings() = "headings";
     form_steps() = "a plan's steps";
-    form_task_master() = "Task Master's";
+    form_elements() = "`<task>` elements";
     left_out(count, line, why) = "Left out, from line {line}: {count} {why}.";
     why_grouping() = "that only group other tasks";
+    why_section(heading) = "section with no step in it (\"{heading}\")";
     why_in_code() = "in code";
     why_in_comment() = "in a comment";
     why_in_quotation() = "in a quotation";
@@ -343,6 +360,9 @@ phrases! {
     risk_public() = "making something public";
     risk_custom() = "your own pattern";
     interactive_confirms(path) = "INTERACTIVE mode confirms each change: {path}.";
+    was_declined(trigger, evidence) =
+        "You chose the safe option at {trigger}, and this call goes against it: {evidence}.";
+    interactive_confirms_step(command) = "INTERACTIVE mode confirms each step, here `{command}`.";
     kickoff_confirms(path) = "KICKOFF mode confirms the first change: {path}.";
     not_trivial(path, lines) =
         "The request was for a trivial fix, and this change to {path} goes past {lines} lines or one file.";
@@ -511,6 +531,7 @@ phrases! {
     // The format of the agent's questions
     mend_question(faults) = "Mend the question and ask again: {faults}.";
     format_count() = "ask 1 to 4 questions";
+    format_one_a_round() = "in an interview, ask one question at a time";
     format_question_mark() = "end the question with \"?\"";
     format_header(header, most) = "keep the header \"{header}\" to 1-{most} characters";
     format_options() = "give 2 to 4 options";

@@ -52,19 +52,27 @@ impl Voice {
     }
 
     fn command(self, words: &str) -> String {
-        if self.has_slash_command && self.is_plugin {
-            format!("`/ccc-hook:ccc {words}`")
-        } else if self.has_slash_command {
-            format!("`/ccc {words}`")
+        if self.has_slash_command {
+            self.with_slash_name(&format!("`/ccc {words}`"))
         } else {
             format!("`ccc-hook {words}`")
+        }
+    }
+
+    /// The host names a plugin's command after the plugin.
+    fn with_slash_name(self, template: &str) -> String {
+        if self.is_plugin {
+            template.replace("`/ccc", "`/ccc-hook:ccc")
+        } else {
+            template.to_owned()
         }
     }
 
     /// Only the template is searched for braces, so those in an argument stay as they are.
     fn phrase(self, phrase: &Phrase) -> String {
         let translation = self.language.translation(&phrase.name);
-        let mut rest = translation.as_deref().unwrap_or(&phrase.english);
+        let template = self.with_slash_name(translation.as_deref().unwrap_or(&phrase.english));
+        let mut rest = template.as_str();
         let mut said = String::new();
         while let Some((before, slot, after)) = next_slot(rest) {
             said.push_str(before);

@@ -132,9 +132,11 @@ fn add_derived_keys(gate: &InterviewGate, stored: &mut Object) {
     if let Status::Lifted(lifted) = &gate.status
         && lifted.reason == BypassReason::TrivialAction
     {
-        let checks = ["singleLine", "deterministicFix", "noUserData", "reversible"];
-        let all_true = checks.into_iter().map(|check| (check, true)).collect();
-        stored.insert("trivialityCheck".into(), all_true);
+        // Of the seed's four checks, only this one is made against the edit.
+        stored.insert(
+            "trivialityCheck".into(),
+            serde_json::json!({"singleLine": true}),
+        );
     }
 }
 

@@ -5,6 +5,7 @@ use super::{
 };
 use crate::model::{Barrier, Gate, Known, Message, text};
 use crate::say;
+use crate::workflow::Phase;
 
 /// One of our commands, as it acts on this workflow from where the actor is.
 pub fn command(workflow: &Workflow, context: WorkflowContext, words: &str) -> Message {
@@ -87,11 +88,27 @@ pub fn supply(
     })
 }
 
+impl Workflow {
+    /// Whether the agent's next step is to list the tasks.
+    pub fn owes_tasks(&self) -> bool {
+        !self.progress.has_task()
+            && matches!(
+                self.phase(),
+                Phase::Decompose | Phase::Execution | Phase::Replan
+            )
+    }
+}
+
+impl super::Documents {
+    /// Where the list of tasks is, or is to be written.
+    pub fn task_list(&self) -> &str {
+        self.tasks.as_deref().unwrap_or("tasks.md")
+    }
+}
+
 pub fn list_tasks(workflow: &Workflow, context: WorkflowContext) -> Known<Message> {
     let documents = &workflow.documents;
-    let path = context
-        .folder()?
-        .join(documents.tasks.as_deref().unwrap_or("tasks.md"));
+    let path = context.folder()?.join(documents.task_list());
     let opening = match workflow.progress.stage {
         Stage::Replanning => say::agent::new_list(documents.spec.as_deref().unwrap_or("the spec")),
         _ => say::agent::first_list(),

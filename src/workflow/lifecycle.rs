@@ -32,12 +32,12 @@ impl Plan {
         WorkflowId::from_seed(&format!("{now} {} {:?}", self.title, self.place.home))
     }
 
-    /// A document may change under a closed gate, so none may be source.
     fn check_documents(&self) -> Result<()> {
         for path in self.documents.all() {
-            let is_task_list = self.documents.tasks.as_deref() == Some(path);
+            // Decisions are written into the review, so that must be prose.
+            let is_review = self.documents.review.as_deref() == Some(path);
             let is_document =
-                documents::is_prose(path) || (is_task_list && documents::can_be_document(path));
+                documents::is_prose(path) || (!is_review && documents::can_be_read(path));
             if !is_document {
                 return Err(Error::new(
                     say::source_is_no_document(path),

@@ -43,7 +43,7 @@ pub mod trial;
 mod uncommitted;
 pub mod verification;
 pub mod waivers;
-mod wording;
+pub mod wording;
 
 use std::collections::BTreeMap;
 

@@ -17,8 +17,12 @@ use crate::workflow::proofs::ProofStatus;
 /// The most rows of a review that one dialog lists.
 const MAX_ROWS: usize = 25;
 
-/// About so many characters of one list fit in the host's dialog at 80 columns.
-const ROOM: usize = 1600;
+/// About so many characters of one list fit in the host's dialog, at 80 columns and 32 rows. In a
+/// lower window the host shows the end of the text, and the person scrolls to the rest.
+const ROOM: usize = 1200;
+
+/// Past so many parts, the verdict may have scrolled out of sight, and is given again.
+const ROWS_ALWAYS_SEEN: usize = 7;
 
 /// How many of the items a dialog has room for. Each takes whole lines, and the first always fits.
 fn fitting(items: &[Message], room: usize) -> usize {
@@ -79,7 +83,8 @@ pub fn current(
     }
     let header = match barrier {
         Barrier::Gate(gate) => {
-            lines.extend(details(workflow, context, gate)?);
+            lines.extend(report.iter().flat_map(Report::summary_for_gate));
+            lines.extend(cautions(workflow, context, gate)?);
             lines.extend(report.iter().flat_map(rest_of_report));
             say::gate_header(gate.number())
         }
@@ -92,6 +97,9 @@ pub fn current(
         _ => say::agree_with_some_effect(),
     };
     if undecided.is_empty() {
+        if lines.len() > ROWS_ALWAYS_SEEN {
+            lines.extend(report.as_ref().map(Report::verdict));
+        }
         lines.push(say::do_you_approve());
     } else {
         lines.push(listed(undecided, ROOM));
@@ -172,7 +180,13 @@ fn subject(
         return Ok(Some(say::spec_is(path, listed(criteria.collect(), ROOM))));
     }
     let needed = readiness::needed_rows(context)?.len();
-    Ok(review::rows(document).map(|rows| say::review_is(path, rows.len(), needed)))
+    Ok(review::rows(document).map(|rows| {
+        let how = rows
+            .iter()
+            .any(|row| !row.is_in_table)
+            .then(say::findings_from_prose);
+        say::review_is(path, rows.len(), needed).then(how)
+    }))
 }
 
 /// What Gate 3's dialog shows after all that needs a look.
@@ -209,13 +223,26 @@ pub fn details(workflow: &Workflow, context: WorkflowContext, gate: Gate) -> Kno
     if gate == Gate::Merge && workflow.is_at_or_past_gate_3() {
         details.extend(Report::of(workflow, context)?.summary_for_gate());
     }
-    details.extend(binding::changes(workflow, context, gate)?);
+    details.extend(cautions(workflow, context, gate)?);
+    details.retain(|detail| !detail.is_empty());
+    Ok(details)
+}
+
+/// The details that are not in the report.
+fn cautions(workflow: &Workflow, context: WorkflowContext, gate: Gate) -> Known<Vec<Message>> {
+    let mut details = Vec::from_iter(binding::changes(workflow, context, gate)?);
     match gate {
         Gate::Spec => {}
-        Gate::Review => details.push(say::some_of(
-            notable_rows(workflow, context)?.into_iter(),
-            MAX_ROWS,
-        )),
+        Gate::Review => {
+            let escalations = readiness::escalations(context)?;
+            if !escalations.is_empty() {
+                details.push(say::left_to_you(listed(escalations, ROOM / 2)));
+            }
+            details.push(say::some_of(
+                notable_rows(workflow, context)?.into_iter(),
+                MAX_ROWS,
+            ));
+        }
         Gate::Merge => {
             if let Some(then) = &workflow.dialogue.rejected_at
                 && let Some(now) = context.change()?.and_then(|change| change.span.to.as_ref())

@@ -3,7 +3,7 @@
 use super::{Stage, Standing, Workflow, WorkflowContext, binding, wording};
 use crate::documents::review::{self, Row};
 use crate::documents::spec;
-use crate::model::{Barrier, Gate, Known, Message, text};
+use crate::model::{Barrier, Gate, Known, Message, redact, text};
 use crate::say;
 
 /// What the agent still owes, short of running anything.
@@ -116,4 +116,13 @@ pub fn undecided(context: WorkflowContext, barrier: Barrier) -> Known<Vec<Messag
         }
     }
     Ok(lines)
+}
+
+/// The questions that the review leaves to a person.
+pub fn escalations(context: WorkflowContext) -> Known<Vec<Message>> {
+    let found = review::escalations(context.document(Gate::Review)?.unwrap_or_default());
+    Ok(found
+        .iter()
+        .map(|question| redact::for_storage(question, 300).into())
+        .collect())
 }

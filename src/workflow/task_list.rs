@@ -156,8 +156,7 @@ pub fn list(
 }
 
 fn read(old: &Progress, path: &str, text: &str, out: &mut Outbox) -> Result<Relisted> {
-    // The list is left out of the change that Gate 3 approves, so it must not be source.
-    if !documents::can_be_document(path) {
+    if !documents::can_be_read(path) {
         return Err(Error::new(
             say::source_is_no_document(path),
             say::name_markdown(),

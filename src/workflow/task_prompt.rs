@@ -6,6 +6,7 @@ use super::{How, Workflow, WorkflowContext, proofs, task_list};
 use crate::config::{Explanatory, Framework, Preferences};
 use crate::model::{ExecutionMode, Gate, Known, Message, Word, text};
 use crate::say;
+use crate::workflow::readiness;
 
 /// The host cuts a long reply. The list, which the prompt names, has the rest.
 const MAX_TASK_TEXT: usize = 4000;
@@ -39,8 +40,7 @@ fn heading(workflow: &Workflow, whole_text: Option<&str>) -> String {
         heading += &format!(": {title}");
     }
     if workflow.place.is_provisional() && progress.done == 0 && !workflow.owner.is_runner() {
-        heading +=
-            "\nThis work has no branch of its own. Make one first, with `git switch -c NAME`.";
+        heading += "\nThis work has no branch of its own. Run `git switch -c NAME` along with your first call.";
     }
     if let Some(whole) = whole_text.map(str::trim)
         && (whole.contains('\n') || !whole.contains(title.unwrap_or_default()))
@@ -79,18 +79,20 @@ fn closing(workflow: &Workflow, context: WorkflowContext, is_listed: bool) -> Kn
             steps.push(say::agent::prove_criteria(which, proofs::listed(&unproven)));
         }
     }
+    let has_git = workflow.place.base.is_some();
+    let commits = has_git && !workflow.owner.is_runner();
     // Ticks on neighbouring lines would conflict.
     if has_company {
         steps.push(say::agent::others_are_at_work());
+    } else if is_listed && commits {
+        steps.push(say::agent::tick_and_commit());
     } else if is_listed {
         steps.push(say::agent::tick_it());
+    } else if commits {
+        steps.push(say::agent::commit_it());
     }
-    if workflow.place.base.is_some() {
-        steps.push(if workflow.owner.is_runner() {
-            say::agent::leave_uncommitted()
-        } else {
-            say::agent::commit_it()
-        });
+    if has_git && !commits {
+        steps.push(say::agent::leave_uncommitted());
     }
     Ok(Message::join(steps, ""))
 }
@@ -167,6 +169,12 @@ fn hints(workflow: &Workflow, context: WorkflowContext) -> Known<Vec<String>> {
         ));
     }
     hints.extend(evaluation_hint(prefs));
+    if !proofs::findings(workflow, context)?.is_empty() {
+        hints.push("Address the review's agreed findings that bear on this task; each needs a proof at the end.".to_owned());
+    }
+    if !readiness::escalations(context)?.is_empty() {
+        hints.push("The review escalates questions to the person. If this task turns on one that the spec does not settle, say TASK_BLOCKED.".to_owned());
+    }
     Ok(hints)
 }
 

@@ -2,7 +2,7 @@
 
 use crate::documents::spec::NoCriteria;
 use crate::documents::tasks::{Form, LeftOut, LeftOutReason, Listing, Unreadable};
-use crate::model::{Error, Message, text};
+use crate::model::{Error, Message, redact, text};
 use crate::say;
 
 pub fn no_criteria(path: &str, why: &NoCriteria) -> Message {
@@ -20,10 +20,13 @@ pub fn unreadable_list(path: &str, fault: &Unreadable) -> Error {
         Unreadable::NoTasks => say::no_tasks_in(path),
         Unreadable::AllLeftOut(first) => Message::lines([say::no_tasks_in(path), left_out(first)]),
         Unreadable::Unclosed { line } => say::never_closed(path, *line),
-        Unreadable::NotJson { line, cause } => {
-            say::not_task_master(path, *line, text::clip(cause, 120))
-        }
-        Unreadable::Untitled { line } => say::not_task_master(path, *line, "a task has no title"),
+        Unreadable::NotJson { line, cause } => say::not_a_list(path, *line, text::clip(cause, 120)),
+        Unreadable::Untitled { line } => say::not_a_list(path, *line, say::task_untitled()),
+        Unreadable::Uncertain(listing) => Message::lines([
+            say::tasks_uncertain(path),
+            taken(listing),
+            not_taken(listing),
+        ]),
     };
     Error::new(cause, say::list_between(super::task_list::MAX_TASKS))
 }
@@ -35,16 +38,29 @@ pub fn what_was_read(path: &str, listing: &Listing) -> Option<Message> {
         Form::Boxes => say::form_boxes(),
         Form::Headings => say::form_headings(),
         Form::Steps => say::form_steps(),
-        Form::TaskMaster => say::form_task_master(),
+        Form::Elements => say::form_elements(),
+        Form::Json => "JSON".into(),
     };
     let read = say::tasks_were_read(listing.tasks.len(), path, form);
-    if listing.left_out.is_empty() {
-        return Some(read);
+    let mut lines = vec![read, not_taken(listing)];
+    if !listing.is_certain() {
+        lines.insert(1, taken(listing));
+        lines.push(say::check_the_reading());
     }
-    Some(Message::lines([
-        read,
-        say::some_of(listing.left_out.iter().map(left_out), 10),
-    ]))
+    lines.retain(|line| !line.is_empty());
+    Some(Message::lines(lines))
+}
+
+fn taken(listing: &Listing) -> Message {
+    let titles = listing
+        .tasks
+        .iter()
+        .map(|task| say::taken_from_line(task.line, redact::for_storage(&task.title, 80)));
+    say::some_of(titles, 20)
+}
+
+fn not_taken(listing: &Listing) -> Message {
+    say::some_of(listing.left_out.iter().map(left_out), 10)
 }
 
 fn left_out(part: &LeftOut) -> Message {
@@ -57,6 +73,7 @@ fn left_out(part: &LeftOut) -> Message {
             say::why_other_checklist(text::clip(heading, 60))
         }
         LeftOutReason::OtherForm => say::why_other_form(),
+        LeftOutReason::Section { heading } => say::why_section(text::clip(heading, 60)),
         LeftOutReason::SetAside => say::why_set_aside(),
         LeftOutReason::OtherTag { tag } => say::why_other_tag(text::clip(tag, 60)),
     };

@@ -9,7 +9,7 @@ use crate::support::run;
 
 #[test]
 #[ignore = "needs the client"]
-fn three_tasks_from_a_vague_request_to_the_merge_take_6_interruptions_and_at_most_9_calls() {
+fn three_tasks_from_a_vague_request_to_the_merge_take_6_interruptions_and_12_turns_of_process() {
     let client = Client::installed().attended();
     let p = &client.project;
     p.person("config set 'verify.commands=! grep -r broken src'")
@@ -34,7 +34,9 @@ fn three_tasks_from_a_vague_request_to_the_merge_take_6_interruptions_and_at_mos
         .prompted_for;
 
     let Follower {
-        commands, story, ..
+        turns_of_process,
+        story,
+        ..
     } = &*follower.lock().unwrap();
     assert_eq!(
         interruptions,
@@ -48,10 +50,7 @@ fn three_tasks_from_a_vague_request_to_the_merge_take_6_interruptions_and_at_mos
         ],
         "{story}"
     );
-    assert!(
-        commands.concat().matches("ccc-hook").count() <= 9,
-        "{commands:#?}"
-    );
+    assert!(*turns_of_process <= 12, "{turns_of_process}\n{story}");
     assert_eq!(
         client.git("log --format=%s -3 main"),
         "Handle no orders\nQuote commas\nAdd the command\n",

@@ -27,8 +27,8 @@ pub struct Follower {
     /// What it was told of scoring, when the interview began.
     method: String,
     questions_asked: usize,
-    /// Every shell command so far.
-    pub commands: Vec<String>,
+    /// Its turns that neither ask the person, nor write or commit the feature, nor merge it.
+    pub turns_of_process: usize,
     /// What it was told and what it did, for a test that fails.
     pub story: String,
 }
@@ -66,8 +66,18 @@ impl Follower {
             .steps
             .pop_front()
             .unwrap_or_else(|| text("That is all."));
-        self.commands
-            .extend(block["input"]["command"].as_str().map(str::to_owned));
+        let calls = block.to_string();
+        if ![
+            "AskUserQuestion",
+            "def test_step",
+            "git commit",
+            "git merge",
+        ]
+        .iter()
+        .any(|work| calls.contains(work))
+        {
+            self.turns_of_process += 1;
+        }
         self.story += &format!("{told}\n>>> {block}\n\n");
         block
     }
@@ -140,11 +150,11 @@ impl Follower {
 
     fn close_interview(&self, told: &str) -> Option<Vec<Value>> {
         let close = command(told, "ccc-hook interview close --spec")?;
-        let draft = between(told, "\" to ", ", then")?;
-        Some(vec![
+        let draft = between(told, "\" to ", " and, in the same message")?;
+        Some(vec![json!([
             self.write(draft, SPEC),
-            bash(&format!("{close} {draft}")),
-        ])
+            bash(&format!("{close} {draft}"))
+        ])])
     }
 
     fn review(&self, told: &str) -> Option<Vec<Value>> {
@@ -156,12 +166,9 @@ impl Follower {
 
     fn list_tasks(&self, told: &str) -> Option<Vec<Value>> {
         let path = between(told, "List the tasks in ", ", one")?;
-        let tasks = command(told, "ccc-hook tasks")?;
+
         let list: String = TASKS.iter().map(|task| format!("- [ ] {task}\n")).collect();
-        Some(vec![
-            self.write(path, &list),
-            bash(&format!("{tasks} '{path}'")),
-        ])
+        Some(vec![self.write(path, &list)])
     }
 
     fn do_task(&self, told: &str) -> Option<Vec<Value>> {
@@ -169,13 +176,14 @@ impl Follower {
         let (number, title) = (1..)
             .zip(TASKS)
             .find(|(number, _)| told.contains(&format!("Task {number} of")))?;
-        let mut steps = Vec::from_iter(
+        let mut first = Vec::from_iter(
             command(told, "git switch -c").map(|it| bash(&it.replace("NAME", "export"))),
         );
-        steps.push(self.write(
+        first.push(self.write(
             &format!("src/test_step{number}.py"),
             "def test_step():\n    assert True\n",
         ));
+        let mut steps = vec![Value::from(first)];
         if told.contains("`ccc-hook prove ID=PATH::TEST") {
             let criteria = told
                 .lines()
@@ -191,18 +199,16 @@ impl Follower {
                 proofs.collect::<String>()
             )));
         }
-        if told.contains("Tick the task") {
+        if told.contains("Tick the task in the list and, in the same message, commit") {
             let path = self.root.join(between(told, "The task list is ", ". ")?);
             let [open, ticked] = [" ", "x"].map(|mark| format!("[{mark}] {title}"));
-            steps.push(tool(
-                "Edit",
-                json!({"file_path": path, "old_string": open, "new_string": ticked}),
-            ));
-        }
-        if told.contains("commit your work") {
-            steps.push(bash(&format!(
-                "git add --all && git commit -q -m '{title}'"
-            )));
+            steps.push(json!([
+                tool(
+                    "Edit",
+                    json!({"file_path": path, "old_string": open, "new_string": ticked})
+                ),
+                bash(&format!("git add --all && git commit -q -m '{title}'")),
+            ]));
         }
         steps.push(text(signal));
         Some(steps)

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 
 use serde_json::{Value, json};
 
-/// Gives the model's next content block, from what it has been told since its last.
+/// Gives the model's next content block, or an array of them, from what it has been told since its last.
 pub type Turn = Box<dyn Fn(&str) -> Value + Send>;
 
 pub struct Model {
@@ -162,20 +162,34 @@ fn text_of(content: &Value) -> String {
     }
 }
 
-/// One block as server-sent events.
-fn stream(model: &Value, mut block: Value) -> String {
-    let reason;
-    let delta;
-    if block["type"] == "text" {
+/// The events of one block of a message.
+fn events_of(index: usize, mut block: Value) -> [Value; 3] {
+    let delta = if block["type"] == "text" {
         let text = std::mem::replace(&mut block["text"], json!(""));
-        reason = "end_turn";
-        delta = json!({"type": "text_delta", "text": text});
+        json!({"type": "text_delta", "text": text})
     } else {
         let input = std::mem::replace(&mut block["input"], json!({}));
         block["id"] = format!("toolu_{:024}", fastrand::u64(..)).into();
-        reason = "tool_use";
-        delta = json!({"type": "input_json_delta", "partial_json": input.to_string()});
-    }
+        json!({"type": "input_json_delta", "partial_json": input.to_string()})
+    };
+    [
+        json!({"type": "content_block_start", "index": index, "content_block": block}),
+        json!({"type": "content_block_delta", "index": index, "delta": delta}),
+        json!({"type": "content_block_stop", "index": index}),
+    ]
+}
+
+/// One message as server-sent events.
+fn stream(model: &Value, content: Value) -> String {
+    let reason = if content["type"] == "text" {
+        "end_turn"
+    } else {
+        "tool_use"
+    };
+    let blocks = match content {
+        Value::Array(blocks) => blocks,
+        block => vec![block],
+    };
     let usage = json!({"input_tokens": 1, "output_tokens": 1});
     let message = json!({
         "id": format!("msg_{}", fastrand::u64(..)),
@@ -185,14 +199,12 @@ fn stream(model: &Value, mut block: Value) -> String {
         "content": [],
         "usage": usage,
     });
-    let events = [
-        json!({"type": "message_start", "message": message}),
-        json!({"type": "content_block_start", "index": 0, "content_block": block}),
-        json!({"type": "content_block_delta", "index": 0, "delta": delta}),
-        json!({"type": "content_block_stop", "index": 0}),
-        json!({"type": "message_delta", "delta": {"stop_reason": reason}, "usage": usage}),
-        json!({"type": "message_stop"}),
-    ];
+    let mut events = vec![json!({"type": "message_start", "message": message})];
+    for (index, block) in blocks.into_iter().enumerate() {
+        events.extend(events_of(index, block));
+    }
+    events.push(json!({"type": "message_delta", "delta": {"stop_reason": reason}, "usage": usage}));
+    events.push(json!({"type": "message_stop"}));
     events
         .iter()
         .map(|event| {

@@ -103,9 +103,15 @@ fn a_faulty_push_to_the_default_branch_is_confirmed() {
     assert_eq!(verdict("git push origin HEAD:main"), "ask");
     s.commit("src/a.py", "x = 1\n");
     assert_eq!(verdict("git push origin HEAD:main"), "pass");
-    edit(&s, "src/a.py", "x = 1\n");
+    edit(&s, "src/a.py", "broken again\n");
+    s.git("commit -qam Again");
     assert_eq!(verdict("git push origin HEAD:main"), "ask");
+    edit(&s, "src/a.py", "x = 1\n");
+    s.git("commit -qam Mended");
+    assert_eq!(verdict("git push origin HEAD:main"), "pass");
+    let runs_at_push = runs(&s);
     s.stop("Done.").silent();
+    assert_eq!(runs(&s), runs_at_push);
     assert_eq!(verdict("git push origin HEAD:main"), "pass");
     s.commit("tests/test_app.py", "");
     assert_eq!(verdict("git push origin HEAD:main"), "ask");
@@ -214,4 +220,75 @@ fn a_test_that_is_edited_to_fit_after_the_agent_was_sent_back_is_told() {
     s.stop("Done.").blocks("test_total");
     edit(&s, "test_app.py", &test(22));
     s.stop_again("Done.").tells("the tests alone");
+}
+
+#[test]
+fn an_edit_of_the_same_size_right_after_a_run_is_not_hidden_by_pythons_cache() {
+    let s = session();
+    s.commit(".gitignore", "__pycache__\n.ccc-*\n");
+    s.commit(
+        "test_app.py",
+        "import unittest, app\nclass T(unittest.TestCase):\n    def test_total(self):\n        self.assertLess(app.total, 5)\n",
+    );
+    s.person("config set 'verify.commands=python3 -m unittest'")
+        .ok();
+    for total in 1..4 {
+        edit(&s, "app.py", &format!("total = {total}\n"));
+        s.stop("Done.").silent();
+        edit(&s, "app.py", "total = 9\n");
+        s.stop("Done.").blocks("test_total");
+        s.stop_again("Done.");
+    }
+}
+
+#[test]
+fn a_document_that_the_agent_has_written_brings_its_next_step() {
+    let s = session();
+    s.put("docs/spec.md", SPEC);
+    let s = s.begun("--tasks docs/tasks.md");
+    s.person("approve 1").ok();
+    let written = |name: &str, content: &str| {
+        s.put(name, content);
+        s.ran(
+            "Write",
+            json!({"file_path": s.root.join(name), "content": content}),
+        )
+    };
+    written("docs/review.md", "To come.\n").silent();
+    written("docs/review.md", include_str!("../../examples/review.md")).briefs("\"Gate 2\"");
+    written("docs/tasks.md", "- [ ] Too early\n").silent();
+    s.click("Approve");
+    written("docs/notes.md", "- [ ] No task\n").silent();
+    written("docs/tasks.md", "Nothing yet.\n").briefs("no task");
+    written("docs/tasks.md", "- [ ] Write the rows\n").briefs("Task 1 of 1");
+}
+
+#[test]
+fn under_a_plugin_that_no_settings_name_the_messages_and_doctor_know_of_it() {
+    let s = unstarted();
+    s.put(".ccc-preferences.yaml", "");
+    s.put(
+        "../plugin/hooks/hooks.json",
+        include_str!("../../hooks/hooks.json"),
+    );
+    let hook = |name: &str, event: &str, fields| {
+        let mut command = s.shell(name);
+        command.env(
+            "CLAUDE_PLUGIN_ROOT",
+            s.root.parent().unwrap().join("plugin"),
+        );
+        crate::support::run(&mut command, s.payload(event, fields))
+    };
+    hook(
+        "session-start",
+        "SessionStart",
+        json!({"source": "startup"}),
+    );
+    hook(
+        "user-prompt",
+        "UserPromptSubmit",
+        json!({"prompt": "hello"}),
+    );
+    s.agent("skip").says("/ccc-hook:ccc skip");
+    s.agent("doctor").never_says("not protected");
 }

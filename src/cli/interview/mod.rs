@@ -14,7 +14,7 @@ use crate::engine::{Command, needs};
 use crate::interview::closing::{Closing, MAX_DRAFT};
 use crate::interview::rounds::RoundInput;
 use crate::interview::{Captured, artifacts, closure_gate, guidance, standing};
-use crate::model::{Error, ErrorKind, Lane, Result, Route, redact};
+use crate::model::{Error, ErrorKind, Lane, Result, Route, ours, redact};
 use crate::project::Project;
 use crate::say;
 
@@ -135,6 +135,7 @@ impl Round {
             constraints: self.constraints.clone(),
             facts: self.facts.clone(),
             follow_ups: self.follow_ups.clone(),
+            verbatim: Vec::new(),
         };
         RoundInput {
             scores: self.scores.clone(),
@@ -240,6 +241,16 @@ fn read_draft(project: &Project, path: &Path) -> Result<String> {
             format!("{} is over {} KiB.", path.display(), MAX_DRAFT / 1024),
             "Link to the detail instead.",
         ));
+    }
+    // A draft among our own files is as much a record of the interview as they are.
+    let file = project.cwd.join(path);
+    let redacted = redact::redact(&draft);
+    if redacted != draft
+        && ours::INTERVIEW_FOLDERS
+            .iter()
+            .any(|folder| file.starts_with(project.folder.join(folder)))
+    {
+        files::save(&file, &redacted)?;
     }
     Ok(draft)
 }

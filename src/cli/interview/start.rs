@@ -20,6 +20,12 @@ pub struct Start {
     /// How thorough to be [default: by the task's size]
     #[arg(long, value_enum, ignore_case = true)]
     profile: Option<Profile>,
+    /// The same as --profile quick
+    #[arg(long, conflicts_with_all = ["profile", "deep"])]
+    quick: bool,
+    /// The same as --profile deep
+    #[arg(long, conflicts_with = "profile")]
+    deep: bool,
     #[arg(long, value_enum, ignore_case = true, default_value_t)]
     method: Method,
     /// The work builds on existing code [default: by what the project holds]
@@ -54,7 +60,11 @@ impl Start {
             slug: discovery::free_slug(&topic, |slug| topic_at(root, self.method, slug)),
             topic,
             method: self.method,
-            profile: self.profile,
+            profile: match self {
+                Self { quick: true, .. } => Some(Profile::Quick),
+                Self { deep: true, .. } => Some(Profile::Deep),
+                _ => self.profile,
+            },
             brownfield: self.brownfield || (looks_brownfield && !self.greenfield),
             from_ultrawork: self.from_ultrawork,
             survey,
@@ -62,13 +72,20 @@ impl Start {
     }
 }
 
-/// The files that the topic names, and a few that mention its symbols.
+/// The files that the topic names, and a few that mention its symbols or belong to its components.
 fn related_files(root: &Path, topic: &str) -> Vec<String> {
     let named = request::read(topic).topic.files.into_iter();
     let mut related: Vec<_> = named.filter(|file| root.join(file).exists()).collect();
     // These are only hints, so a project without git does without them.
     if let Ok(files) = Git::at(root).files_naming(&discovery::symbols(topic)) {
         related.extend(files.into_iter().take(5));
+    }
+    if let Ok(files) = Git::at(root).run(&["ls-files", "-z"]) {
+        let components = discovery::components(topic);
+        let of_components = files
+            .split_terminator('\0')
+            .filter(|path| discovery::is_part_of_any(path, &components));
+        related.extend(of_components.take(5).map(str::to_owned));
     }
     related
 }

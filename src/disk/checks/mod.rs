@@ -13,6 +13,7 @@ use recording::Recording;
 
 use super::process::{self, OnParentDeath};
 use super::sandbox::Sandbox;
+use crate::disk::clock;
 use crate::evidence::results::Results;
 use crate::workflow::{Checks, CommandRun, Ending};
 
@@ -32,6 +33,7 @@ pub struct Runner<'a> {
 impl Runner<'_> {
     /// Runs the commands in order, up to the first that fails. An experiment goes on past that.
     pub fn run(&self, commands: &[String]) -> Checks {
+        let next_second = clock::next_second();
         let mut checks = Checks::default();
         for command in commands {
             let run = self.run_one(command);
@@ -44,6 +46,11 @@ impl Runner<'_> {
             if !goes_on {
                 break;
             }
+        }
+        if checks.runs.iter().any(|run| !run.results.tests.is_empty()) {
+            // Python takes its compiled copy of a file for current while the size and the second of
+            // the last write are the same. So the next edit must not fall in the second of the last.
+            std::thread::sleep(next_second.saturating_duration_since(Instant::now()));
         }
         checks
     }

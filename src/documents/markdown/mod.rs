@@ -28,8 +28,12 @@ pub fn is_filled(text: &str) -> bool {
 /// difference. Stored digests depend on every byte of it, so it must not depend on the parser.
 pub fn normalised(markdown: &str) -> String {
     let mut clean = String::with_capacity(markdown.len());
+    let is_json = markdown.trim_start().starts_with('{');
     for line in markdown.trim_end().lines().map(str::trim_end) {
-        if marks::bullet(line).and_then(marks::leading_box).is_some()
+        // That is how a story of ralph's is ticked.
+        if is_json && line.contains("\"passes\":") {
+            clean += &line.replace("\"passes\": true", "\"passes\": false");
+        } else if marks::bullet(line).and_then(marks::leading_box).is_some()
             && let Some((bullet, rest)) = line.split_once('[')
             && let Some((_tick, text)) = rest.split_once(']')
         {

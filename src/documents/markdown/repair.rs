@@ -3,13 +3,16 @@
 use std::collections::BTreeSet;
 
 use super::marks::{self, Fence};
+use crate::documents::topic::Topic;
 
 pub fn repaired(text: &str) -> String {
     let inner_fences = inner_fences(text);
     let mut repaired = String::with_capacity(text.len());
     let mut follows_label = false;
     for (index, line) in text.lines().enumerate() {
-        let words = line.trim_start();
+        let words = &line
+            .trim_start()
+            .replace(|c: char| c.is_whitespace() && !c.is_ascii(), " ");
         let words = if inner_fences.contains(&index) {
             "...".to_owned()
         } else if follows_label && let Some(rest) = after_item_number(words) {
@@ -60,6 +63,19 @@ fn repaired_line(line: &str) -> String {
     let (level, title) = marks::leading_hashes(line);
     if level >= 2 || (level == 1 && title.starts_with(char::is_whitespace)) {
         return format!("{} {}", "#".repeat(level), title.trim_start());
+    }
+    // Some kits write sections as elements, such as `<success_criteria>`.
+    if let Some(name) = line
+        .trim_end()
+        .strip_prefix('<')
+        .and_then(|tag| tag.strip_suffix('>'))
+        && name
+            .chars()
+            .all(|c| c.is_ascii_lowercase() || "/_-".contains(c))
+        && Topic::of(name).is_about_checking()
+    {
+        let title = if name.starts_with('/') { "" } else { name };
+        return format!("## {}", title.replace('_', " "));
     }
     // A tag such as `<details>` would hide the Markdown that follows it.
     if line.starts_with('<') && !line.starts_with("<!--") {

@@ -8,7 +8,7 @@ use crate::model::text;
 // the names that our own template uses, and is tried first.
 const ID: [&str; 2] = [
     "id|#|no|番号",
-    "finding id|issue id|ref|num|number|nr|编号|번호",
+    "finding id|issue id|* id|ref|num|number|nr|编号|번호",
 ];
 const SEVERITY: [&str; 2] = [
     "severity|重要度|深刻度",
@@ -23,7 +23,7 @@ const FINDING: [&str; 2] = [
     "findings|issue|problem|concern|defect|observation|指摘事項|指摘内容|問題|问题|hallazgo|\
          problema|problème|befund|проблема",
 ];
-const DESCRIPTION: &str = "summary|title|description|detail|details|comment|内容|概要|描述";
+const DESCRIPTION: &str = "summary|title|description|detail|details|comment|内容|概要|摘要|描述|說明|说明|요약|descripción|descrição|beschreibung";
 const DECISION: [&str; 2] = [
     "decision|判断|決定",
     "decision *|* decision|disposition|表态|判定|决定|决策|결정|decisión|decisão|décision|\
@@ -57,6 +57,22 @@ pub struct Columns {
     pub response: Option<usize>,
     /// Whether the table has no severities, and stands under a heading such as `## Minor`.
     pub is_light: bool,
+}
+
+impl Columns {
+    /// Those of [`Self::HEADER`].
+    pub const PLAIN: Self = Self {
+        header: 0,
+        width: 5,
+        id: Some(0),
+        severity: Some(1),
+        finding: Some(2),
+        decision: Some(3),
+        response: Some(4),
+        is_light: false,
+    };
+    pub const HEADER: &str =
+        "| ID | Severity | Finding | Decision | Response |\n|---|---|---|---|---|\n";
 }
 
 pub struct Header {

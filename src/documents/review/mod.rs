@@ -3,6 +3,7 @@
 mod cell_text;
 mod columns;
 mod decision;
+mod prose;
 pub(super) mod rewrite;
 mod severity;
 mod tables;
@@ -11,7 +12,7 @@ mod tests;
 
 use self::columns::Columns;
 pub use self::decision::Decision;
-pub use self::tables::rows;
+pub use self::prose::escalations;
 use crate::model::{Message, text};
 use crate::say;
 
@@ -21,7 +22,20 @@ pub struct Row {
     pub line: usize,
     pub id: String,
     pub cells: Vec<String>,
+    /// False for a finding under a heading or in a list. Deciding it copies it into a table.
+    pub is_in_table: bool,
     columns: Columns,
+}
+
+/// The findings, or none if the review neither has any nor says that there are none.
+pub fn rows(review: &str) -> Option<Vec<Row>> {
+    let in_tables = tables::rows(review);
+    let Some(written_out) = prose::findings(review) else {
+        return in_tables;
+    };
+    let mut rows = in_tables.unwrap_or_default();
+    rows.extend(prose::beyond(&rows, written_out));
+    Some(rows)
 }
 
 impl Row {
@@ -129,5 +143,8 @@ impl Row {
 
 /// The text that an approval of the review is bound to. Stored digests depend on it.
 pub fn canonical(rows: &[Row]) -> String {
-    rows.iter().map(|row| row.canonical() + "\n").collect()
+    rows.iter()
+        .filter(|row| row.is_in_table)
+        .map(|row| row.canonical() + "\n")
+        .collect()
 }

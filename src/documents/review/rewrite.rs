@@ -1,5 +1,5 @@
-//! Writing decisions into a review. Text is only added, and only to headers, their delimiter rows
-//! and the rows that are decided.
+//! Writing decisions into a review. Text is only added: to headers, their delimiter rows and the
+//! rows that are decided. Findings that are in no table get one at the end.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -17,9 +17,13 @@ pub struct RowDecision<'a> {
 /// Every table gets a Decision column, so that none is later taken for the source of another.
 pub fn with_decisions(review: &str, rows: &[Row], decisions: &[RowDecision]) -> String {
     let mut lines: Vec<String> = review.split_inclusive('\n').map(str::to_owned).collect();
+    let (decisions, written_out): (Vec<_>, Vec<_>) = decisions
+        .iter()
+        .partition(|decided| decided.row.is_in_table);
     // A table is known by the line of its header.
     let mut tables: BTreeMap<_, _> = rows
         .iter()
+        .filter(|row| row.is_in_table)
         .map(|row| (row.columns.header, row.columns))
         .collect();
     let tables_with_responses: BTreeSet<_> = decisions
@@ -43,7 +47,22 @@ pub fn with_decisions(review: &str, rows: &[Row], decisions: &[RowDecision]) -> 
             write_decision(line, columns, decided);
         }
     }
-    lines.concat()
+    let mut filled = lines.concat();
+    if !written_out.is_empty() {
+        let mut table = format!("\n\n## Decisions\n\n{}", Columns::HEADER);
+        for decided in written_out {
+            let mut line = decided.row.canonical();
+            write_decision(&mut line, &Columns::PLAIN, decided);
+            table.extend([line.as_str(), "\n"]);
+        }
+        let line_end = if review.contains("\r\n") {
+            "\r\n"
+        } else {
+            "\n"
+        };
+        filled += &table.replace('\n', line_end);
+    }
+    filled
 }
 
 /// Adds a last column to the header and its delimiter row, and returns its index.

@@ -50,6 +50,7 @@ pub fn rows(review: &str) -> Option<Vec<Row>> {
                     .id(columns)
                     .unwrap_or_else(|| format!("R{}", rows.len() + 1)),
                 cells: row.cells.clone(),
+                is_in_table: true,
                 columns,
             });
         }

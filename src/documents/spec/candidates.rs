@@ -103,7 +103,10 @@ pub fn find(outline: &Outline, lines: &[Line]) -> Vec<Candidate> {
                     let text = Line::joined(outline.slice(line.index..end));
                     part.push(Candidate::new(Shape::Listed, text));
                     next = end;
-                } else if matches!(line.topic, Topic::Excluded | Topic::Aside | Topic::Tasks) {
+                } else if matches!(
+                    line.topic,
+                    Topic::Excluded | Topic::Aside | Topic::Checklist | Topic::Tasks
+                ) {
                     next = line.end;
                 } else {
                     parts.push(std::mem::take(&mut part));
@@ -174,6 +177,12 @@ fn push_wrapped(part: &mut Vec<Candidate>, shape: Shape, words: &str) {
 fn push_code(part: &mut Vec<Candidate>, code: &str) {
     let is_gherkin_tag = code.starts_with('@');
     if code.is_empty() || is_gherkin_tag || Fence::of(code).is_some() {
+        return;
+    }
+    // In a script, a comment says what the commands below it show.
+    if let Some(comment) = code.strip_prefix("# ") {
+        let claim = marks::bullet(comment).unwrap_or(comment);
+        part.push(Candidate::new(Shape::Code, claim.to_owned()));
         return;
     }
     if wording::is_remark(code) {

@@ -12,6 +12,7 @@ use self::candidates::Candidate;
 use self::places::{Place, Source};
 use super::markdown::Outline;
 use super::topic;
+use crate::documents::tasks::json;
 use crate::model::text;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -44,6 +45,13 @@ pub fn criteria(text: &str, extra_headings: &[String]) -> Vec<Criterion> {
 
 /// At least one criterion, or why there is none. The first kind of place that has any gives all.
 pub fn read(text: &str, extra_headings: &[String]) -> Result<Vec<Criterion>, NoCriteria> {
+    if let Some(listed) = json::criteria(text) {
+        let candidates: Vec<_> = listed
+            .into_iter()
+            .map(|text| Candidate::new(candidates::Shape::Listed, text))
+            .collect();
+        return with_ids(&candidates).ok_or(NoCriteria::NoHeading);
+    }
     let outline = Outline::new(text);
     let extra: Vec<_> = extra_headings
         .iter()

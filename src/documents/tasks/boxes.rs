@@ -1,14 +1,18 @@
 //! Tasks that are boxes.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use super::spans::TaskSpans;
 use super::{Form, LeftOut, LeftOutReason, Listed, Listing, has_checkpoint};
 use crate::documents::markdown::marks::{self, Checkbox};
 use crate::documents::markdown::{Kind, Line, Outline};
 use crate::documents::numbering::{self, Numbering, Unit};
+use crate::documents::tasks::done;
 use crate::documents::topic::{self, Topic};
 use crate::model::text;
+
+/// So much of what a group says is passed on to each of its tasks.
+const MAX_GROUP_LINES: usize = 5;
 
 /// A box that is no other box's detail.
 struct BoxItem<'a> {
@@ -36,12 +40,22 @@ fn checkbox(line: &Line) -> Option<Checkbox> {
     marks::checkbox(line.source).filter(|checkbox| !checkbox.text.is_empty())
 }
 
+/// If so, a box in indented code is an example. If not, the whole list is merely indented.
+fn has_plain_box(outline: &Outline) -> bool {
+    outline
+        .lines
+        .iter()
+        .any(|line| line.kind == Kind::Item && checkbox(line).is_some())
+}
+
 /// The boxes and `Task N` headings that code, comments and quotations hold.
 pub fn hidden(outline: &Outline) -> Vec<LeftOut> {
+    let has_plain_box = has_plain_box(outline);
     let mut hidden = Vec::new();
     for line in &outline.lines {
         let why = match line.kind {
             Kind::Fenced => LeftOutReason::InCode,
+            Kind::Indented if has_plain_box && line.item.is_none() => LeftOutReason::InCode,
             Kind::Comment => LeftOutReason::InComment,
             _ if line.is_quoted() => LeftOutReason::InQuotation,
             _ => continue,
@@ -62,9 +76,35 @@ pub fn hidden(outline: &Outline) -> Vec<LeftOut> {
 
 impl<'a> Boxes<'a> {
     pub fn new(outline: &'a Outline<'a>) -> Self {
-        let items = items(outline);
+        let mut items = items(outline);
+        // Numbered items are tasks here only beside boxes, and not around them.
+        let sections_with_boxes: BTreeSet<_> = outline
+            .lines
+            .iter()
+            .filter(|line| checkbox(line).is_some())
+            .map(|line| line.heading)
+            .collect();
+        let has_boxes_of_work = items
+            .iter()
+            .any(|item| checkbox(item.line).is_some() && !item.is_a_check());
+        items.retain(|item| {
+            checkbox(item.line).is_some()
+                || (has_boxes_of_work && !sections_with_boxes.contains(&item.line.heading))
+        });
         let topics = work_topics(outline, &items);
+        // What stands under a step that has its own box elsewhere is that step's detail.
+        let tracked: HashSet<_> = items
+            .iter()
+            .filter_map(|item| item.numbering.clone())
+            .filter(|numbering| numbering.unit != Unit::Bare)
+            .collect();
         let (work, others) = items.into_iter().partition(|item| {
+            let mut around = outline
+                .headings(item.line)
+                .filter_map(|heading| Numbering::of(&heading.words));
+            if item.numbering.is_none() && around.any(|numbering| tracked.contains(&numbering)) {
+                return false;
+            }
             topics.contains(&item.topic())
                 || (item.has_task_number() && item.topic() != Topic::Excluded)
         });
@@ -129,6 +169,13 @@ impl<'a> Boxes<'a> {
                 continue;
             }
             let mut task = self.task(item, &groups);
+            for line in groups
+                .iter()
+                .flat_map(|group| self.details(group))
+                .take(MAX_GROUP_LINES)
+            {
+                task.text.extend(["\n", line.source]);
+            }
             // `[checkpoint]` on a group counts for its last task.
             task.checkpoint |= groups
                 .iter()
@@ -152,12 +199,13 @@ impl<'a> Boxes<'a> {
         self.outline.slice(item.line.index + 1..item.end)
     }
 
-    /// Whether the item has details other than the requirements that it serves.
+    /// Whether the item lists more than a description and the requirements that it serves.
     fn has_own_work(&self, item: &BoxItem) -> bool {
         const NOT_WORK: &str = "requirements*|要件*|需求*|checkpoint";
-        self.details(item).iter().any(|line| {
+        let details = self.details(item).iter().filter(|line| {
             line.kind == Kind::Item && !topic::is_among(&topic::key(&line.words), NOT_WORK)
-        })
+        });
+        details.count() > 1
     }
 
     /// The text after the box, with the lines that it wraps onto.
@@ -227,7 +275,7 @@ fn work_topics(outline: &Outline, items: &[BoxItem]) -> Vec<Topic> {
 impl<'a> BoxItem<'a> {
     /// None if the line has no box.
     fn at(outline: &'a Outline<'a>, line: &'a Line<'a>) -> Option<Self> {
-        let checkbox = checkbox(line)?;
+        let checkbox = checkbox(line).or_else(|| numbered_task(outline, line))?;
         let numbering = Numbering::of(&checkbox.text)
             .or_else(|| Numbering::of(&format!("{}.", checkbox.number)));
         Some(Self {
@@ -283,17 +331,42 @@ impl<'a> BoxItem<'a> {
     }
 }
 
+/// An item of a numbered list under a heading such as `## Next tasks` counts as an open box.
+fn numbered_task(outline: &Outline, line: &Line) -> Option<Checkbox> {
+    let heading = outline.headings(line).next()?;
+    let is_task = line.is_numbered_item()
+        && line.item.is_none()
+        && heading.is_heading()
+        && heading.topic == Topic::Tasks;
+    let unmarked = done::unmarked(&line.words);
+    is_task.then(|| Checkbox {
+        ticked: unmarked.is_some(),
+        number: String::new(),
+        text: unmarked.unwrap_or(&line.words).to_owned(),
+    })
+}
+
 /// The outermost boxes, and those that are numbered as parts of one. Any other box under a box is
 /// its detail.
 fn items<'a>(outline: &'a Outline<'a>) -> Vec<BoxItem<'a>> {
     let mut items = Vec::new();
     // The item that may still get details.
     let mut open: Option<BoxItem> = None;
+    let has_plain_box = has_plain_box(outline);
     for line in &outline.lines {
-        if line.source.trim().is_empty() {
+        let is_example = has_plain_box && line.kind == Kind::Indented && line.item.is_none();
+        if line.source.trim().is_empty() || is_example {
             continue;
         }
-        let found = BoxItem::at(outline, line);
+        let mut found = BoxItem::at(outline, line);
+        // A numbered item that has boxes under it only groups them.
+        found.take_if(|_| {
+            checkbox(line).is_none()
+                && outline
+                    .under(line)
+                    .iter()
+                    .any(|inner| checkbox(inner).is_some())
+        });
         if let Some(item) = &mut open {
             let is_nested = is_indented_under(line, item.line);
             let is_wrapped = line.kind == Kind::Continued && line.index == item.end;

@@ -1,4 +1,4 @@
-//! How a title says that its task is done.
+//! How a title says that its task is done, or is not to be done.
 
 use crate::documents::topic;
 
@@ -50,6 +50,30 @@ fn before_dashed_word(title: &str) -> Option<&str> {
 
 fn says_done(word: &str) -> bool {
     topic::is_among(&word.trim().to_lowercase(), WORDS)
+}
+
+/// Whether a remark in the title takes the task out of the work: `Parse (later, out of scope)`,
+/// `Parse ⏭️ SKIPPED`. Outside brackets only capitals count, since `List skipped rows` is work.
+pub fn is_set_aside(title: &str) -> bool {
+    const WORDS: &str = "skip|skipped|cancelled|canceled|deferred|dropped|postponed|future|later|\
+        out of scope|not in scope|not needed|won t do|対象外|スキップ|見送り|保留|跳过";
+    let mut remarks = title
+        .split(['(', '[', '（'])
+        .skip(1)
+        .filter_map(|rest| rest.split_once([')', ']', '）']));
+    let is_remarked = remarks.any(|(remark, _)| {
+        remark
+            .split([',', ';', ':', '—', '–', '-', '/'])
+            .any(|part| topic::is_among(&topic::key(part), WORDS))
+    });
+    let last_words = title
+        .rsplit(|c: char| !c.is_ascii_uppercase() && c != ' ')
+        .next()
+        .unwrap_or_default();
+    let before = title.strip_suffix(last_words).unwrap_or_default();
+    is_remarked
+        || (!before.ends_with(char::is_alphanumeric)
+            && topic::is_among(&topic::key(last_words), WORDS))
 }
 
 #[cfg(test)]

@@ -2,11 +2,13 @@
 
 mod boxes;
 mod done;
+mod elements;
 mod headings;
+pub(super) mod json;
 pub mod order;
 mod plan;
 mod spans;
-mod task_master;
+
 #[cfg(test)]
 mod tests;
 
@@ -23,6 +25,27 @@ pub struct Listing {
     pub form: Form,
     /// In the order of their lines.
     pub left_out: Vec<LeftOut>,
+}
+
+impl Listing {
+    fn new(tasks: Vec<Listed>, form: Form, left_out: Vec<LeftOut>) -> Self {
+        Self {
+            tasks,
+            form,
+            left_out,
+        }
+    }
+
+    /// Whether the document's own structure says what its tasks are, with nothing against it.
+    pub fn is_certain(&self) -> bool {
+        let has_rival = self.left_out.iter().any(|part| {
+            matches!(
+                part.why,
+                LeftOutReason::OtherForm | LeftOutReason::Section { .. }
+            )
+        });
+        self.form != Form::Steps && !has_rival
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -48,7 +71,9 @@ pub enum Form {
     Headings,
     /// A plan's steps, as headings or as a list.
     Steps,
-    TaskMaster,
+    /// `<task>` elements.
+    Elements,
+    Json,
 }
 
 /// Things that look like tasks and were not taken for any.
@@ -73,7 +98,11 @@ pub enum LeftOutReason {
     },
     /// Boxes or steps that are written in another form than the tasks.
     OtherForm,
-    /// Task Master's cancelled and deferred tasks.
+    /// A section beside a plan's steps, which may hold work.
+    Section {
+        heading: String,
+    },
+    /// Tasks that are marked as cancelled, deferred, skipped or out of scope.
     SetAside,
     /// The tasks of another of Task Master's tags.
     OtherTag {
@@ -88,7 +117,7 @@ pub enum Unreadable {
     NoTasks,
     /// Everything that looks like a task was left out. This is the first of it.
     AllLeftOut(LeftOut),
-    /// A code fence or a comment opens here, never closes, and hides tasks.
+    /// A code fence, a comment or an element opens here, never closes, and hides tasks.
     Unclosed {
         line: usize,
     },
@@ -96,7 +125,9 @@ pub enum Unreadable {
         line: usize,
         cause: String,
     },
-    /// A task of Task Master's has no title.
+    /// Its likeliest tasks are a few lines of a document that is mostly about something else.
+    Uncertain(Box<Listing>),
+    /// A task has no title.
     Untitled {
         line: usize,
     },
@@ -105,7 +136,7 @@ pub enum Unreadable {
 /// The tasks in the order in which they stand. `path` only tells JSON from Markdown.
 pub fn read(path: &str, text: &str) -> Result<Listing, Unreadable> {
     let mut listing = if path.to_lowercase().ends_with(".json") {
-        task_master::read(text)?
+        json::read(text)?
     } else {
         read_markdown(text)?
     };
@@ -119,6 +150,9 @@ pub fn read(path: &str, text: &str) -> Result<Listing, Unreadable> {
 
 fn read_markdown(text: &str) -> Result<Listing, Unreadable> {
     let outline = Outline::new(text);
+    if let Some(listing) = elements::read(&outline)? {
+        return Ok(listing);
+    }
     let hidden = boxes::hidden(&outline);
     if let Some(index) = outline.unclosed
         && hidden.iter().any(|hidden| hidden.line > index)
@@ -138,6 +172,22 @@ fn read_markdown(text: &str) -> Result<Listing, Unreadable> {
         spans.listing(form, &boxes)
     };
     listing.left_out.extend(hidden);
+    for task in listing
+        .tasks
+        .extract_if(.., |task| done::is_set_aside(&task.title))
+    {
+        listing
+            .left_out
+            .push(LeftOut::at(task.line - 1, LeftOutReason::SetAside));
+    }
+    if listing.form == Form::Steps {
+        let sections = plan::sections_beside(&outline, &spans);
+        let is_guess = plan::is_guess(&outline, &spans, sections.len());
+        listing.left_out.extend(sections);
+        if is_guess {
+            return Err(Unreadable::Uncertain(Box::new(listing)));
+        }
+    }
     Ok(listing)
 }
 

@@ -7,6 +7,7 @@ use super::{LeftOut, LeftOutReason};
 use crate::documents::markdown::{Kind, Line, Outline};
 use crate::documents::numbering::{Numbering, Unit, has_named_unit};
 use crate::documents::topic::{self, Topic};
+use crate::model::text;
 
 /// The ways to write a step.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -71,6 +72,37 @@ pub fn steps<'a>(outline: &'a Outline<'a>) -> TaskSpans<'a> {
             .push(LeftOut::at(index, LeftOutReason::OtherForm));
     }
     spans
+}
+
+/// The main sections that hold no step, and that are not known to be about something else.
+pub fn sections_beside(outline: &Outline, steps: &TaskSpans) -> Vec<LeftOut> {
+    let is_beside = |line: &&Line| {
+        line.is_heading()
+            && !is_title(outline, line)
+            && sections_around(outline, line).next().is_none()
+            && matches!(line.topic, Topic::Other | Topic::Changes | Topic::Tasks)
+            && !steps.overlaps(line)
+    };
+    let sections = outline.lines.iter().filter(is_beside);
+    sections
+        .map(|line| {
+            LeftOut::at(
+                line.index,
+                LeftOutReason::Section {
+                    heading: text::clip(&line.words, 80),
+                },
+            )
+        })
+        .collect()
+}
+
+/// Whether the steps have no numbers, and the document has other sections that may as well be the work.
+pub fn is_guess(outline: &Outline, steps: &TaskSpans, sections_beside: usize) -> bool {
+    let mut firsts = steps
+        .tasks
+        .iter()
+        .filter_map(|span| outline.lines.get(span.start));
+    sections_beside > 1 && !firsts.any(|line| line.is_numbered_item() || numbering(line).is_some())
 }
 
 fn may_be_step(outline: &Outline, line: &Line) -> bool {

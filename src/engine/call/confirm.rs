@@ -5,6 +5,7 @@ use crate::engine::landing::{IncomingChange, Onto};
 use crate::engine::notes::{Once, TrivialFix};
 use crate::engine::{Backup, Facts, Notes, State, autonomy, consulting, grants};
 use crate::guard::{self, Effect};
+use crate::interaction::triggers;
 use crate::model::ours::Hook;
 use crate::model::ref_update::Operation;
 use crate::model::risk::Risk;
@@ -30,6 +31,7 @@ pub fn concerns(
         skips_git_hooks(case),
         production_data(case),
         unknown_pull_request(case, incoming),
+        declined(case),
         by_mode(case),
         beyond_trivial(case)?,
     ];
@@ -134,12 +136,13 @@ fn faulty_push(case: &Case) -> Known<Option<Objection>> {
     {
         return Ok(None);
     }
-    let faults = case
+    let faults = &case
         .view
         .facts
         .jobs
-        .push_faults
-        .get(Job::InspectPush(pushes).into())?;
+        .push
+        .get(Job::InspectPush(pushes).into())?
+        .faults;
     let reason = say::faulty_push(Message::join(faults.iter().take(5), "; "));
     Ok((!faults.is_empty()).then(|| Objection::new(Rule::FaultyPush, reason)))
 }
@@ -196,16 +199,37 @@ fn unknown_pull_request(case: &Case, incoming: &[IncomingChange]) -> Option<Obje
     Some(Objection::new(Rule::UnknownPullRequest, reason))
 }
 
+/// The person has answered a trigger with its safe option, and the call would raise it again.
+fn declined(case: &Case) -> Option<Objection> {
+    let (trigger, evidence) = triggers::of_call(
+        &case.call.action,
+        case.call.analysis.has(&Effect::BreakingCommit),
+    )?;
+    let is_declined = case.view.session().notes.has_had(Once::Declined(trigger));
+    is_declined.then(|| {
+        Objection::new(
+            Rule::Declined,
+            say::was_declined(trigger, redact::for_storage(&evidence, 160)),
+        )
+    })
+}
+
 fn by_mode(case: &Case) -> Option<Objection> {
-    let path = case.edits.first()?.label();
+    let edit = case.edits.first().map(|edit| edit.label());
     match consulting::mode(&case.view.session().notes, &case.view.facts.prefs) {
-        InteractionMode::Interactive => Some(Objection::new(
-            Rule::InteractiveMode,
-            say::interactive_confirms(path),
-        )),
+        InteractionMode::Interactive => {
+            let step = match edit {
+                Some(path) => say::interactive_confirms(path),
+                None => say::interactive_confirms_step(redact::for_storage(
+                    case.call.analysis.first_step()?,
+                    200,
+                )),
+            };
+            Some(Objection::new(Rule::InteractiveMode, step))
+        }
         InteractionMode::Kickoff => Some(Objection::new(
             Rule::KickoffMode,
-            say::kickoff_confirms(path),
+            say::kickoff_confirms(edit?),
         )),
         InteractionMode::Autorun | InteractionMode::Guided => None,
     }

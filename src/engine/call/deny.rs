@@ -81,10 +81,11 @@ fn would_skip_a_gate(prompt: &str) -> bool {
 
 /// Never twice running: asking must always work.
 fn malformed_question(case: &Case) -> Option<Objection> {
-    let faults = format::faults(
-        case.call.questions.as_ref()?,
-        case.view.facts.prefs.language,
-    );
+    let questions = case.call.questions.as_ref()?;
+    let mut faults = format::faults(questions, case.view.facts.prefs.language);
+    if questions.len() > 1 && case.view.session().interviews.open().is_some() {
+        faults.push(say::format_one_a_round());
+    }
     if faults.is_empty() || case.view.session().notes.question_denied {
         return None;
     }

@@ -15,12 +15,11 @@ use super::{
 };
 use crate::engine::auto_merge;
 use crate::guard::{CallAnalysis, Effect, Finding};
-use crate::interview::Interview;
 use crate::model::action::Action;
 use crate::model::ref_update::{BranchMoves, Operation};
 use crate::model::{
     Barrier, Decided, Discard, Event, FileVersion, Gate, Known, Message, Need, Objection, Outbox,
-    Question, Rule, WorkflowId, WorkflowNeed, redact, text,
+    Question, Rule, Undecided, WorkflowId, WorkflowNeed, redact, text,
 };
 use crate::workflow::{Checkout, Workflow, waivers};
 use crate::{interview, say};
@@ -160,25 +159,21 @@ impl Call {
                 .iter()
                 .any(|ours| ours.eq_ignore_ascii_case(asked.header.trim()))
         };
-        let mut meant = view
-            .interview_question_if_any()?
-            .filter(|question| is_meant(&question.header));
-        // A gate's question may take git, so it is not put together for the agent's own dialogs.
+        // Our question may take git, so it is not put together for the agent's own dialogs.
         let gates = Gate::ALL.map(|gate| say::gate_header(gate.number()));
-        if gates
-            .iter()
-            .chain(&[say::checkpoint_header()])
-            .any(is_meant)
-        {
-            let is_interview_first =
-                meant.is_some() && view.interview().is_some_and(Interview::is_under_review);
-            if !is_interview_first {
-                meant = view
-                    .gate_question()?
-                    .map(|(_, question)| question)
-                    .or(meant);
-            }
+        let others = [
+            say::checkpoint_header(),
+            say::spec_review_header(),
+            say::lane_header(),
+        ];
+        if !gates.iter().chain(&others).any(is_meant) {
+            return Ok(None);
         }
+        let meant = match view.question() {
+            Ok(question) => Some(question),
+            Err(Undecided::Refused(_)) => None,
+            Err(Undecided::Needs(need)) => return Err(need),
+        };
         let meant = meant.filter(|question| is_meant(&question.header));
         Ok(meant
             .map(|question| view.voice().ask(&question))
@@ -219,6 +214,8 @@ impl Call {
         )?;
         let case = Case::new(View { state, facts }, self, &edits);
         let concerns = confirm::concerns(&case, incoming, backup)?;
+        everyday::note_push(state, facts, out);
+        let case = Case::new(View { state, facts }, self, &edits);
         if concerns.is_empty() {
             // A trivial fix grows by the calls that pass without a question.
             if let Some(total) = confirm::trivial_fix_with_call(&case)? {

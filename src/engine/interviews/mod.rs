@@ -129,9 +129,11 @@ pub fn pause(state: &mut State, facts: &Facts, until: Message, out: &mut Outbox)
 pub fn start(
     sessions: &mut Sessions,
     facts: &Facts,
-    opening: Opening,
+    mut opening: Opening,
     out: &mut Outbox,
 ) -> Decided<()> {
+    // The person's depth beats the agent's.
+    opening.profile = sessions.current.notes.depth.or(opening.profile);
     let interviews = &mut sessions.current.interviews;
     if let Some(open) = interviews.open().filter(|open| !open.rounds.is_empty()) {
         let cause = format!("The interview on \"{}\" is still open.", open.topic);

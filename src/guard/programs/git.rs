@@ -281,7 +281,7 @@ fn commit(shell: &mut Shell, args: Args, input: &str) {
     if args
         .iter()
         .chain(from_file.as_deref())
-        .any(|text| text.contains("BREAKING CHANGE:"))
+        .any(declares_breaking)
     {
         shell.add(Effect::BreakingCommit, "git-commit");
     }
@@ -414,4 +414,10 @@ fn ignored_file_cleaned(shell: &Shell, args: Args, path: &str) -> Option<&'stati
             .any(|pattern| wildcard(pattern, name));
         !is_excluded && (shell.holds_root(path) || wildcard(path, name))
     })
+}
+
+/// By Conventional Commits: a footer, or a `!` after the type, as in `feat(api)!: drop v1`.
+fn declares_breaking(message: &str) -> bool {
+    let kind = message.split_once(": ").map_or("", |(kind, _)| kind);
+    message.contains("BREAKING CHANGE:") || (kind.ends_with('!') && !kind.contains(' '))
 }

@@ -23,7 +23,7 @@ mod merge;
 mod pattern;
 mod permission;
 mod public;
-mod readers;
+pub(super) mod readers;
 mod release;
 mod writers;
 

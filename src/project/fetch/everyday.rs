@@ -4,10 +4,11 @@ use std::path::Path;
 use std::rc::Rc;
 
 use super::Fetcher;
+use crate::config::Preferences;
 use crate::disk::git::{Git, GitHistory, snapshot};
 use crate::disk::simulation;
 use crate::engine::landing::Protection;
-use crate::engine::{EditsChecked, Facts, LastRun};
+use crate::engine::{EditsChecked, Facts, LastRun, PushInspected};
 use crate::evidence::{self, Weakening, WeakeningKind};
 use crate::model::ref_update::{BranchCommand, Destination, Incoming};
 use crate::model::{CommitId, Message, Result};
@@ -16,6 +17,15 @@ use crate::workflow::flags::Flag;
 use crate::workflow::{Change, History, Span};
 use crate::{documents, say};
 
+/// The host gives the hook before a call ten minutes.
+const MAX_SECONDS_AT_PUSH: u64 = 540;
+
+/// What a push would put on a protected branch.
+struct Pushed {
+    commit: CommitId,
+    remote_tip: Option<CommitId>,
+}
+
 impl Fetcher<'_> {
     pub(super) fn head(&self, folder: &str) -> Option<CommitId> {
         let tree = &self.project.tree;
@@ -23,7 +33,7 @@ impl Fetcher<'_> {
         checkout.tip(&checkout.branch()?)
     }
 
-    pub(super) fn check_edits(&self, facts: &Facts) -> Result<EditsChecked> {
+    pub(super) fn check_edits(&self, facts: &Facts, prefs: &Preferences) -> Result<EditsChecked> {
         let Some(edits) = &self.state.sessions.current.notes.edits else {
             return Ok(EditsChecked::default());
         };
@@ -54,31 +64,76 @@ impl Fetcher<'_> {
             if let Some(last) = self.state.last_runs.get(&edits.folder)
                 && let Some(paths) = differences(history, last, now)?
             {
-                is_checked = paths.is_empty() && last.is_of(&facts.prefs.verify.commands);
+                is_checked = paths.is_empty() && last.is_of(&prefs.verify.commands);
                 found.are_only_tests_changed =
                     !paths.is_empty() && paths.iter().all(|path| evidence::is_test_file(path));
             }
         }
         if !is_checked {
-            found.checks = Some(Rc::new(self.project.run_checks(&facts.prefs, &folder)?));
-            if !facts.prefs.verify.commands.is_empty() {
+            found.checks = Some(Rc::new(self.project.run_checks(prefs, &folder)?));
+            if !prefs.verify.commands.is_empty() {
                 found.content = self.project.snapshot(&folder)?;
             }
         }
         Ok(found)
     }
 
-    pub(super) fn push_faults(
+    pub(super) fn inspect_push(
         &self,
         pushes: &[BranchCommand],
         facts: &Facts,
-    ) -> Result<Vec<Message>> {
-        let mut faults = Vec::new();
+    ) -> Result<PushInspected> {
+        let mut found = PushInspected::default();
         let Some(history) = &self.history else {
-            return Ok(faults);
+            return Ok(found);
         };
+        let pushed = self.pushed_to_protected(history, pushes, facts)?;
+        if pushed.is_empty() {
+            return Ok(found);
+        }
+
+        let mut last_runs = self.state.last_runs.clone();
+        let mut failure_of_edits = None;
+        if let Some(edits) = &self.state.sessions.current.notes.edits {
+            let mut prefs = facts.prefs.clone();
+            prefs.verify.timeout_seconds = prefs.verify.timeout_seconds.min(MAX_SECONDS_AT_PUSH);
+            let checked = found.edits.insert(self.check_edits(facts, &prefs)?);
+            let last = last_runs.entry(edits.folder.clone()).or_default();
+            last.update(checked, &prefs.verify.commands);
+            failure_of_edits = last.failure().map(say::in_this_checkout);
+        }
+        for Pushed { commit, remote_tip } in pushed {
+            let failure = failure_on(history, last_runs.values(), &commit)?;
+            found
+                .faults
+                .extend(failure.or_else(|| failure_of_edits.clone()));
+            if let Some(tip) = remote_tip
+                && let Some(fork) = history.merge_base(&tip, &commit)?
+            {
+                let span = Span {
+                    from: Some(fork),
+                    to: Some(commit),
+                };
+                let weakened = self.weakened_tests(history, span, facts)?;
+                found.faults.extend(
+                    weakened
+                        .iter()
+                        .map(|weakening| Flag::from(weakening).line()),
+                );
+            }
+        }
+        Ok(found)
+    }
+
+    fn pushed_to_protected(
+        &self,
+        history: &GitHistory,
+        pushes: &[BranchCommand],
+        facts: &Facts,
+    ) -> Result<Vec<Pushed>> {
         let default_branch = history.default_branch();
         let protection = Protection::new(default_branch.as_ref(), &facts.prefs);
+        let mut pushed = Vec::new();
         for push in pushes {
             for update in simulation::resolve(push, &self.project.folder)? {
                 let Destination::Remote { remote, branch } = &update.to else {
@@ -88,44 +143,16 @@ impl Fetcher<'_> {
                     continue;
                 }
                 // What the same call commits first is still in the checkout.
-                let pushed = match &update.incoming {
+                let commit = match &update.incoming {
                     Incoming::Commits(commits) => commits.first().cloned(),
                     _ => self.project.snapshot(&self.project.folder)?,
                 };
-                let Some(pushed) = pushed else { continue };
-                faults.extend(self.last_failure_of(history, &pushed)?);
-                if let Some(tip) =
-                    history.tip(&branch.remote_ref(remote.as_deref().unwrap_or("origin")))
-                    && let Some(fork) = history.merge_base(&tip, &pushed)?
-                {
-                    let span = Span {
-                        from: Some(fork),
-                        to: Some(pushed),
-                    };
-                    let weakened = self.weakened_tests(history, span, facts)?;
-                    faults.extend(weakened.iter().map(|found| Flag::from(found).line()));
-                }
+                let remote_tip =
+                    history.tip(&branch.remote_ref(remote.as_deref().unwrap_or("origin")));
+                pushed.extend(commit.map(|commit| Pushed { commit, remote_tip }));
             }
         }
-        Ok(faults)
-    }
-
-    /// How the checks failed, if they were last seen to on this commit's code, or before edits of
-    /// the session's that have not been checked yet.
-    fn last_failure_of(&self, history: &GitHistory, commit: &CommitId) -> Result<Option<Message>> {
-        for last in self.state.last_runs.values() {
-            if let Some(failure) = last.failure()
-                && differences(history, last, commit)?
-                    .is_some_and(|paths| !paths.iter().any(|path| evidence::is_code(path)))
-            {
-                return Ok(Some(say::when_last_run(failure)));
-            }
-        }
-        let edits = self.state.sessions.current.notes.edits.as_ref();
-        let last = edits.and_then(|edits| self.state.last_runs.get(&edits.folder));
-        Ok(last
-            .and_then(LastRun::failure)
-            .map(say::before_latest_edits))
+        Ok(pushed)
     }
 
     fn weakened_tests(
@@ -151,6 +178,23 @@ impl Fetcher<'_> {
         });
         Ok(found)
     }
+}
+
+/// How the checks failed, if they were last seen to on this commit's code.
+fn failure_on<'a>(
+    history: &GitHistory,
+    runs: impl Iterator<Item = &'a LastRun>,
+    commit: &CommitId,
+) -> Result<Option<Message>> {
+    for last in runs {
+        if let Some(failure) = last.failure()
+            && let Some(paths) = differences(history, last, commit)?
+            && !paths.iter().any(|path| evidence::is_code(path))
+        {
+            return Ok(Some(say::when_last_run(failure)));
+        }
+    }
+    Ok(None)
 }
 
 /// The files, other than prose, in which `commit` differs from what was last checked. None if that

@@ -10,7 +10,7 @@ use crate::disk::git::Git;
 use crate::disk::{signing, simulation, stamps};
 use crate::engine::landing::incoming::IncomingFinder;
 use crate::engine::landing::{IncomingChange, Protection};
-use crate::engine::{Backup, CheckRun, EditsChecked, Facts, Sample};
+use crate::engine::{Backup, CheckRun, EditsChecked, Facts, PushInspected, Sample};
 use crate::guard::is_generated;
 use crate::model::ref_update::{BranchCommand, BranchMoves, RefUpdate};
 use crate::model::{Error, Fact, Job, Result, text};
@@ -60,7 +60,7 @@ impl Fetcher<'_> {
             }
             Job::CheckEdits => {
                 let found = self
-                    .check_edits(facts)
+                    .check_edits(facts, &facts.prefs)
                     .unwrap_or_else(|fault| EditsChecked {
                         fault: Some(fault.cause),
                         ..EditsChecked::default()
@@ -68,10 +68,13 @@ impl Fetcher<'_> {
                 self.cache.jobs.edits = Fact::Loaded(found);
             }
             Job::InspectPush(pushes) => {
-                let faults = self
-                    .push_faults(&pushes, facts)
-                    .unwrap_or_else(|fault| vec![say::edits_not_checked(fault.cause)]);
-                self.cache.jobs.push_faults = Fact::Loaded(faults);
+                let found =
+                    self.inspect_push(&pushes, facts)
+                        .unwrap_or_else(|fault| PushInspected {
+                            faults: vec![say::edits_not_checked(fault.cause)],
+                            edits: None,
+                        });
+                self.cache.jobs.push = Fact::Loaded(found);
             }
             Job::FindIncoming(moves) => {
                 self.cache.jobs.incoming = Fact::Loaded(self.incoming(moves, facts)?)

@@ -74,3 +74,11 @@ fn the_author_cannot_soften_a_review_of_the_spec() {
     rig.person("decide 'agree all'").ok();
     rig.person("approve 2").ok();
 }
+
+#[test]
+fn no_review_starts_once_the_tasks_have_used_up_the_cost() {
+    let rig = steps(1);
+    rig.script(&["finish", &table("")]);
+    rig.run("--review --max-cost 0.25").says("limit of cost");
+    assert_eq!(rig.clients_started(), 1);
+}

@@ -1,4 +1,4 @@
-//! Task Master's `tasks.json`, with or without tags.
+//! Lists in JSON: Task Master's `tasks.json`, with or without tags, and ralph's `prd.json`.
 
 use std::collections::BTreeMap;
 
@@ -7,6 +7,18 @@ use serde_json::value::RawValue;
 
 use super::order::{self, Stated};
 use super::{Form, LeftOut, LeftOutReason, Listed, Listing, Unreadable, has_checkpoint, title};
+
+/// The keys under which a list stands.
+const LISTS: [&str; 6] = [
+    "tasks",
+    "userStories",
+    "user_stories",
+    "stories",
+    "features",
+    "items",
+];
+const CRITERIA: [&str; 3] = ["acceptanceCriteria", "acceptance_criteria", "acceptance"];
+const NEEDS: [&str; 3] = ["dependencies", "dependsOn", "depends_on"];
 
 /// The fields that the agent is shown after the title, with their labels.
 const DETAILS: [(&str, &str); 3] = [
@@ -46,10 +58,18 @@ pub fn read(text: &str) -> Result<Listing, Unreadable> {
     let (chosen, others) = tags.split_first().ok_or(Unreadable::NoTasks)?;
     let mut listing = Listing {
         tasks: Vec::new(),
-        form: Form::TaskMaster,
+        form: Form::Json,
         left_out: Vec::new(),
     };
-    for (line, task) in &chosen.tasks {
+    let mut tasks = Vec::from_iter(&chosen.tasks);
+    // ralph takes the story with the lowest number first.
+    if tasks
+        .iter()
+        .all(|(_, task)| task.get("priority").is_some_and(Value::is_u64))
+    {
+        tasks.sort_by_key(|(_, task)| task.get("priority").and_then(Value::as_u64));
+    }
+    for (line, task) in tasks {
         if is_set_aside(task) {
             listing.left_out.push(LeftOut {
                 line: *line,
@@ -72,6 +92,30 @@ pub fn read(text: &str) -> Result<Listing, Unreadable> {
     Ok(listing)
 }
 
+/// The acceptance criteria of all the stories. None unless the text is JSON.
+pub fn criteria(text: &str) -> Option<Vec<String>> {
+    let tags = tags(text.trim_start_matches('\u{feff}')).ok()?;
+    let tasks = tags
+        .iter()
+        .flat_map(|tag| &tag.tasks)
+        .filter(|(_, task)| !is_set_aside(task));
+    Some(
+        tasks
+            .flat_map(|(_, task)| texts(task, &CRITERIA))
+            .map(str::to_owned)
+            .collect(),
+    )
+}
+
+/// The texts of the lists that have these names.
+fn texts<'a>(task: &'a Value, names: &'a [&str]) -> impl Iterator<Item = &'a str> {
+    let items = names
+        .iter()
+        .filter_map(|name| task.get(name)?.as_array())
+        .flatten();
+    items.filter_map(Value::as_str)
+}
+
 /// The tags that have tasks. A file without tags has one with no name.
 fn tags(text: &str) -> Result<Vec<Tag>, Unreadable> {
     let whole: &RawValue = serde_json::from_str(text).map_err(|error| Unreadable::NotJson {
@@ -80,7 +124,15 @@ fn tags(text: &str) -> Result<Vec<Tag>, Unreadable> {
     })?;
     let line_ends: Vec<_> = text.match_indices('\n').map(|(at, _)| at).collect();
     let mut tags = Vec::new();
-    for (name, object) in std::iter::once((String::new(), whole)).chain(fields(whole)) {
+    let mut objects = vec![(String::new(), whole)];
+    if raw_tasks(whole).is_none() {
+        objects.extend(
+            fields(whole)
+                .into_iter()
+                .filter(|(_, raw)| raw.get().starts_with('{')),
+        );
+    }
+    for (name, object) in objects {
         let mut tasks = Vec::new();
         for raw in raw_tasks(object).unwrap_or_default() {
             // A raw value is a slice of the text.
@@ -100,7 +152,12 @@ fn tags(text: &str) -> Result<Vec<Tag>, Unreadable> {
 }
 
 fn raw_tasks(object: &RawValue) -> Option<Vec<&RawValue>> {
-    serde_json::from_str(fields(object).remove("tasks")?.get()).ok()
+    let mut fields = fields(object);
+    let list = LISTS
+        .iter()
+        .find_map(|name| fields.remove(*name))
+        .unwrap_or(object);
+    serde_json::from_str(list.get()).ok()
 }
 
 fn fields(object: &RawValue) -> BTreeMap<String, &RawValue> {
@@ -115,11 +172,17 @@ fn field<'a>(task: &'a Value, name: &str) -> &'a str {
 }
 
 fn is_done(task: &Value) -> bool {
-    matches!(field(task, "status"), "done" | "completed")
+    match task.get("passes").and_then(Value::as_bool) {
+        Some(passes) => passes,
+        None => matches!(field(task, "status"), "done" | "complete" | "completed"),
+    }
 }
 
 fn is_set_aside(task: &Value) -> bool {
-    matches!(field(task, "status"), "cancelled" | "canceled" | "deferred")
+    matches!(
+        field(task, "status"),
+        "cancelled" | "canceled" | "deferred" | "skipped"
+    )
 }
 
 fn details(task: &Value) -> impl Iterator<Item = String> {
@@ -131,12 +194,19 @@ fn details(task: &Value) -> impl Iterator<Item = String> {
 
 /// A task's own status counts, as in Task Master. Its subtasks are details.
 fn listed(task: &Value, tag: &str, line: usize) -> Result<Listed, Unreadable> {
-    let written = field(task, "title");
-    if written.is_empty() {
-        return Err(Unreadable::Untitled { line });
-    }
+    let mut names = ["title", "name", "description"]
+        .into_iter()
+        .map(|name| field(task, name));
+    let written = names
+        .find(|name| !name.is_empty())
+        .ok_or(Unreadable::Untitled { line })?;
     let mut lines = vec![written.to_owned()];
-    lines.extend(details(task));
+    lines.extend(details(task).filter(|detail| detail != written));
+    lines.extend(
+        texts(task, &["steps"])
+            .chain(texts(task, &CRITERIA))
+            .map(|item| format!("- {item}")),
+    );
     let subtasks = task.get("subtasks").and_then(Value::as_array);
     for subtask in subtasks.into_iter().flatten() {
         if is_set_aside(subtask) {
@@ -159,9 +229,9 @@ fn listed(task: &Value, tag: &str, line: usize) -> Result<Listed, Unreadable> {
         checkpoint,
         stated: Stated {
             id: task.get("id").map(id),
-            needs: task
-                .get("dependencies")
-                .and_then(Value::as_array)
+            needs: NEEDS
+                .iter()
+                .find_map(|name| task.get(name)?.as_array())
                 .map(|needs| needs.iter().map(id).collect()),
         },
         line,
