@@ -36,10 +36,10 @@ pub fn named(name: &str) -> &'static str {
             manager wizard tutorial network portfolio tier team organization realtime coupon cart \
             gallery survey quiz sdk architecture strategy multiplayer trail planner storefront \
             helpdesk wiki",
+        "@inquiry" => "ask asking question questioning interview interviewing quiz grill \
+            interrogate debrief elicit questionnaire q discovery intake socratic askuserquestion",
         "@specific" => "returns prints takes accepts reads writes runs outputs parses shows stdin \
             stdout json csv",
-        "@part" => "program scheme module section page screen model interface element aspect \
-            center layer side",
         // What is written about the work, and the chores around it.
         "@paperwork" => "plan pr ticket issue task description document doc note summary checklist \
             changelog commit branch draft spec prompt slide lint linting linter formatting \
@@ -50,7 +50,7 @@ pub fn named(name: &str) -> &'static str {
             animation transition state venv environment config setting patch fix change number \
             count date listener callback event package crate util getter setter constructor trait \
             view snapshot benchmark comparison report one tag worktree backup default limit \
-            fallback request release user container instance client logger timer counter form copy \
+            fallback request release user agent subagent container instance client logger timer counter form copy \
             bar menu indicator",
         "@people" => "users people customers clients teams admins members students visitors \
             partners players managers management staff employees teachers shoppers",
@@ -117,15 +117,12 @@ pub fn named(name: &str) -> &'static str {
             editor cookie container slate it this that one",
         "@artifact" => "version package crate gem library lib sdk release wheel app extension \
             plugin build beta update patch hotfix cli module",
-        // What a program releases.
-        "@resource" => "lock mutex connection handle resource buffer semaphore port key mouse \
-            pointer focus socket stream",
         "@registry" => "npm pypi crates.io crates rubygems nuget maven registry dockerhub hub \
             marketplace testflight",
         "@role" => "admin administrator owner ownership superuser sudo maintainer sudoer \
             superadmin",
         "@right" => "access permission privilege rights role iam acl",
-        "@audience" => "subscriber customer user everyone everybody member client public world",
+        "@audience" => "subscriber customer user everyone everybody member client tenant public world",
 
         "@pausing" => "stop wait it that there here right a for sec second moment minute work \
             working everything",

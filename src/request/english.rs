@@ -18,7 +18,7 @@ const REQUESTS: &str = "can|could|would|will|cud you|u|ya mind?; can|could we; d
     are you able to";
 const WISHES: &str = "i|we really|also|just|now|still? want|need|wanna|gotta|should|must; \
     id|wed really? like|love; i|we would really? like|love; i|we have to; we will also? need|want; \
-    im|were thinking of|about; i have an idea for; its? time for; \
+    im|were|was thinking of|about; i have an idea for; its? time for; \
     we might|may|probably|could need|want; we could use; im|were trying|looking|hoping|ready to; \
     i|we am|are trying|looking|hoping|ready to; want|need|wanna; \
     it? would|itd be great|nice|cool|good|awesome|helpful; \
@@ -38,7 +38,7 @@ const AUXILIARIES: &str = "is|are|was|were|does|did|has|isnt|arent|doesnt|didnt|
 const PREDICATES: &str = "is was are were has had isnt wasnt doesnt didnt wont keeps fails failed \
     broke breaks crashed crashes went looks seems works worked takes took succeeded finished \
     passed passes hangs gives throws shows should must does did skipped cancelled pending failure \
-    success";
+    success not";
 /// Nouns that open like an order.
 const COMPOUNDS: &str = "grant type; \
     release|deploy|publish notes|logs|build|builds|script|workflow|job|process|button|step";
@@ -91,11 +91,15 @@ pub fn clauses(sentence: &Sentence) -> Vec<Clause> {
             Link::None
         };
     }
-    if sentence.has_question_mark
-        && let Some(last) = clauses.last_mut()
-        && last.mood == Mood::Statement
-    {
-        last.mood = Mood::Question;
+    // "So we freeze, and then release?" reads a plan back.
+    let is_read_back = !sentence.words.matches(REQUESTS)
+        && sentence.words.matches("^ so|then|and; right|correct $");
+    let last = clauses.len().saturating_sub(1);
+    for (at, clause) in clauses.iter_mut().enumerate() {
+        let asks = is_read_back || (at == last && clause.mood == Mood::Statement);
+        if asks && sentence.has_question_mark {
+            clause.mood = Mood::Question;
+        }
     }
     clauses
 }
@@ -185,7 +189,7 @@ fn parse(words: &[Word]) -> Clause {
 }
 
 /// The verb of "adding", "making" or "shipping".
-fn gerund_stem(word: &Word) -> Option<String> {
+pub fn gerund_stem(word: &Word) -> Option<String> {
     let stem = word.text.strip_suffix("ing")?;
     let undoubled = stem.strip_suffix(|_: char| true)?;
     let candidates = [stem.to_owned(), format!("{stem}e"), undoubled.to_owned()];
@@ -282,13 +286,17 @@ fn mood_after(previous: &Clause, link: Link, clause: &Clause) -> Mood {
         .words
         .until(&clause.verb)
         .iter()
-        .all(|word| word.is("and or nor then"));
+        .all(|word| word.is("and or nor then just"));
     if clause.mood != Mood::Order || !starts_with_verb {
         return clause.mood;
     }
     let before = previous.words.as_slice();
     let is_go_ahead = before.contains_any(REMARKS) || before.contains_any("you youre ci ok");
+    let is_own_plan = previous.mood == Mood::Statement
+        && (before.matches("i|im|we|were will|going|gonna|about; let me")
+            || !previous.verb.is_empty());
     match (previous.mood, link) {
+        (_, Link::And | Link::Comma) if is_own_plan => Mood::Statement,
         (Mood::Ban, Link::And) if !previous.verb_is("ask bother wait worry interview") => Mood::Ban,
         (Mood::Question | Mood::Behaviour | Mood::Wish, Link::And) => previous.mood,
         (Mood::Statement, Link::And) if !is_go_ahead => Mood::Statement,

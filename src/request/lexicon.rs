@@ -22,7 +22,7 @@ pub const CHORE_VERBS: &str = "run rerun commit push pull fetch stash rebase che
     stop restart test retry try continue resume proceed keep leave wait skip ask go cancel kill \
     tag send email post announce tweet share upload invite notify blast broadcast execute lint \
     compile squash amend stage take bring interview download hold carry pick submit trigger kick \
-    shut strip attach ban suspend deactivate";
+    shut strip text attach ban suspend deactivate";
 
 pub const CHANGING_VERBS: &str = "add build create make implement write develop design set setup \
     integrate introduce support scaffold prototype generate put throw whip spin fix correct repair \
@@ -38,7 +38,7 @@ pub const CHANGING_VERBS: &str = "add build create make implement write develop 
     decrease reduce lower extend expand sort filter document translate localize localise automate \
     cache log print validate parse store save include exclude import export wire hook connect \
     configure center align shorten comment uncomment transfer demote elevate assign tear terminate \
-    overwrite force flip point rotate sync spruce beautify jazz spice freshen come work \
+    overwrite force flip point rotate sync tackle flesh spruce beautify jazz spice freshen come work \
     decommission rm hotfix yank chmod capitalize indent declare mark limit prevent ensure display \
     render";
 

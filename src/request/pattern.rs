@@ -8,6 +8,7 @@
 //! | `a\|b` | Either word |
 //! | `@data` | A word of that class in `classes.rs`, or its plural |
 //! | `<file>` | A word of that kind: also `<code>`, `<link>`, `<quote>`, `<number>`, `<version>` |
+//! | `<changing>` | A verb of change that ends in "ing" |
 //! | `~` | Any word |
 //! | `^` | The start. Only in the first slot |
 //! | `$` | The end |
@@ -23,8 +24,10 @@
 use std::iter::successors;
 
 use super::classes;
-use super::lexicon::OBJECT_ENDS;
+use super::english::gerund_stem;
+use super::lexicon::{CHANGING_VERBS, OBJECT_ENDS};
 use super::word::{Kind, Word};
+use crate::model::text::is_listed;
 
 /// `{a}` and `..` match fewer words than this, which keeps a search linear in the text.
 const MAX_REPEATS: usize = 16;
@@ -118,6 +121,7 @@ fn word_matches(word: &Word, item: &str) -> bool {
     match item.as_bytes() {
         b"~" => true,
         b".." => !word.is(OBJECT_ENDS),
+        b"<changing>" => gerund_stem(word).is_some_and(|verb| is_listed(CHANGING_VERBS, &verb)),
         [b'@', ..] => word.is_or_plural_of(classes::named(item)),
         [b'<', ..] => kind_named(item) == Some(word.kind),
         _ => word.text == item,

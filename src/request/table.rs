@@ -23,8 +23,7 @@ pub enum Condition {
     /// The clause is in Japanese, and has this pattern as it was written. The other conditions see
     /// its translation.
     Japanese(&'static str),
-    /// A clause nearby has one of these verbs, and the very same object.
-    SameObject(&'static str),
+
     Is(Mood),
     /// It tells the agent to do something now, other than to answer.
     Orders,
@@ -55,9 +54,7 @@ impl Condition {
             Self::Japanese(patterns) => {
                 !clause.japanese.is_empty() && occurs(clause.japanese.as_str(), patterns)
             }
-            Self::SameObject(list) => prompt
-                .near(clause)
-                .any(|other| other.changes() && other.verb_is(list) && other.rest == clause.rest),
+
             Self::Is(mood) => clause.mood == mood,
             Self::Orders => prompt.is_order(clause) && !clause.asks(),
             Self::Changes => clause.changes(),

@@ -116,35 +116,45 @@ fn names_severity(line: &Line) -> bool {
 
 /// Where the finding ends that begins on this line, if one does.
 fn end_of_finding(outline: &Outline, line: &Line) -> Option<usize> {
-    let end = end_of(outline, line);
-    if is_nothing(&line.words) && own_id(&line.words).is_none() && is_only_entry(outline, line)
-        || is_tally(&line.words)
-    {
+    let says_none = is_nothing(&line.words) && is_only_entry(outline, line);
+    if says_none || is_tally(&line.words) || is_field(line) {
         return None;
     }
+    let end = end_of(outline, line);
     let body = outline.slice(line.index + 1..end);
     let groups_others = line.is_heading()
         && body
             .iter()
             .any(|inner| names_severity(inner) || (inner.is_heading() && is_marked(inner)));
-    if groups_others {
+    if groups_others || groups_a_list(outline, line) {
         return None;
     }
     let is_titled = line.level().is_some() || line.has_bold_title() || line.kind == Kind::Item;
-    let is_finding = match outline.headings(line).next() {
+    let mut around = outline
+        .headings(line)
+        .filter(|heading| !groups_a_list(outline, heading));
+    let is_finding = match around.next() {
         Some(section) if names_severity(section) => is_titled || is_only_entry(outline, line),
         Some(section)
             if topic::is_among(&topic::key(&section.words), FINDINGS) && line.is_heading() =>
         {
             line.topic == topic::Topic::Other
         }
-        _ => {
-            is_titled
-                && (severity::tag_in(&line.words).is_some() && !is_field(line)
-                    || fields(body).count() == 1)
-        }
+        _ => is_titled && (severity::tag_in(&line.words).is_some() || fields(body).count() == 1),
     };
     is_finding.then_some(end)
+}
+
+/// Whether it is a plain subheading right above a numbered list, and so only sorts findings by area.
+fn groups_a_list(outline: &Outline, line: &Line) -> bool {
+    let first = outline
+        .under(line)
+        .iter()
+        .find(|inner| inner.kind != Kind::Blank);
+    line.is_heading()
+        && first.is_some_and(Line::is_numbered_item)
+        && !is_marked(line)
+        && !names_severity(line)
 }
 
 /// A title in bold holds all up to the next such title that has a number or a tag.
@@ -217,8 +227,9 @@ fn is_nothing(words: &str) -> bool {
 fn is_tally(words: &str) -> bool {
     words.split_once([':', '：']).is_some_and(|(label, value)| {
         let first = value.split_whitespace().next().unwrap_or_default();
-        severity::is_named_by_heading(label)
-            && (first.trim_end_matches(',').parse::<u32>().is_ok() || is_nothing(value))
+        let counts =
+            severity::is_named_by_heading(label) || topic::is_among(&topic::key(label), FINDINGS);
+        counts && (first.trim_end_matches(',').parse::<u32>().is_ok() || is_nothing(value))
     })
 }
 

@@ -185,6 +185,10 @@ fn push_code(part: &mut Vec<Candidate>, code: &str) {
         part.push(Candidate::new(Shape::Code, claim.to_owned()));
         return;
     }
+    if let Some(item) = code.strip_prefix("- ") {
+        part.push(Candidate::new(Shape::Code, item.to_owned()));
+        return;
+    }
     if wording::is_remark(code) {
         part.push(Candidate::new(Shape::Code, code.to_owned()));
         return;

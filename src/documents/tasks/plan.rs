@@ -184,8 +184,8 @@ impl Layout {
             }
             Self::NumberedChange if line.is_heading() && numbering(line).is_some() => {
                 sections_around(outline, line)
-                    .find(|heading| holds_work(heading) || numbering(heading).is_some())
-                    .is_some_and(holds_work)
+                    .find(|heading| lists_changes(heading) || numbering(heading).is_some())
+                    .is_some_and(lists_changes)
             }
             Self::NumberedSection if line.is_heading() => match (numbering(line), parent) {
                 (Some(own), Some(parent)) => {
@@ -194,9 +194,10 @@ impl Layout {
                 }
                 (own, _) => own.is_some(),
             },
-            Self::StepLabel if line.is_label() || line.has_bold_title() => {
-                numbering(line).is_some_and(|own| own.unit != Unit::Bare || is_under_work)
-            }
+            Self::StepLabel if line.is_label() || line.has_bold_title() => numbering(line)
+                .is_some_and(|own| {
+                    own.unit != Unit::Bare || sections_around(outline, line).any(holds_work)
+                }),
             Self::NumberedItem if line.is_numbered_item() => {
                 is_in_work_list
                     || is_under_work
@@ -260,6 +261,10 @@ fn has_reliable_topic(heading: &Line) -> bool {
     heading.topic != Topic::Other
         && heading.level() != Some(1)
         && !(heading.is_heading() && topic::key(&heading.words) == "implementation strategy")
+}
+
+fn lists_changes(heading: &Line) -> bool {
+    holds_work(heading) || heading.topic == Topic::Files
 }
 
 fn holds_work(heading: &Line) -> bool {

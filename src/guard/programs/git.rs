@@ -142,7 +142,7 @@ fn subcommand(shell: &mut Shell, call: Invocation) {
             if args.has("--check --stat --numstat --summary --cached") && !args.has("--apply") => {}
         "apply" => files::patch(shell, operands.last().copied(), input),
         "stash" => stash(shell, args),
-        "filter-branch" | "filter-repo" if !args.has("--analyze") => {
+        "filter-branch" | "filter-repo" if !args.has("--analyze --dry-run") => {
             shell.risk(Risk::Delete, "git-lose-history")
         }
         "reflog" if first == "expire" && !args.has("-n --dry-run") => {

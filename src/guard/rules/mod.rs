@@ -106,10 +106,14 @@ pub fn has_row_for(call: Invocation, is_wanted: impl Fn(RuleKind) -> bool) -> bo
         .any(|pattern| pattern.is_for(call.program, bit) && pattern.has_subcommands_of(call.args))
 }
 
+/// The programs to which `-n` means a dry run. To others it is a name, a count or a namespace.
+const DRY_BY_N: &str = "cargo rclone rsync";
+
 /// Notes what the tables say of the call, and returns whether they know it.
 pub fn apply(shell: &mut Shell, call: Invocation) -> bool {
     if call.args.asks_for_help()
         || call.args.is_dry_run()
+        || (is_listed(DRY_BY_N, call.program) && call.args.has("-n"))
         || (call.program == "aws" && call.args.last() == "help")
     {
         return true;

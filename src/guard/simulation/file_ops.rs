@@ -205,7 +205,10 @@ impl Shell<'_> {
         };
         match path.strip_prefix(self.site.root) {
             Ok(inside) => is_in_build_folder(inside) || self.is_file(word, &path),
-            Err(_) => !self.site.root.starts_with(&path) && is_cache_or_build_folder(&path),
+            Err(_) => {
+                !self.site.root.starts_with(&path)
+                    && (is_cache_or_build_folder(&path) || self.is_file(word, &path))
+            }
         }
     }
 

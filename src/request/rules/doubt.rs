@@ -10,7 +10,7 @@ pub const WANTS_INTERVIEW: Table = Table {
         rule("unsure", 80, OPEN_WISHES),
     ],
     exceptions: rows! {
-        Says("if|when|whenever|no|without"), Not(&Says("before|first"))
+        Says("if|when|whenever|no|without|stop; dont have|need"), Not(&Says("before|first"))
             => ["ask me questions if you get stuck"]
             not ["ask me questions before you start if anything is unclear"];
     },
@@ -18,24 +18,29 @@ pub const WANTS_INTERVIEW: Table = Table {
 };
 
 const INVITATIONS: &[Row] = rows! {
-    Not(&Is(Ban)), Not(&Is(Behaviour)), Says(ASK_ME)
-        => ["Ask me questions", "A tide app. Grill me on the details.",
-            "ask me whatever you need to know"]
+    // An inquiry is named, and the person is the one to be asked, or it is to come first.
+    Not(&Is(Ban)), Not(&Is(Behaviour)), Says("@inquiry"), Not(&Says(OTHER_INQUIRIES)),
+    Says("me|us|your|first|before|till|until|mode; at a time; ahead of; ^ {@filler} ask away|questions; \
+          you do|ask; do|run|start|begin|play|off|use {a|an|the|with|twenty|quick|deep} ~? @inquiry")
+        => ["Ask me questions", "A tide app. Grill me on it.", "start with clarifying questions"]
         not ["don't ask me questions", "the bot should ask me questions", "ask me before you push"];
+    Not(&Is(Ban)), Says("get|gather|draw|pull|tease|find|know|need {~} from me; out of me; pick my brain; \
+          clarify|check|confirm {~} with me up|first|before; be interviewed; probe|examine|sound me")
+        => ["get the requirements out of me"] not ["get the key from memory"];
     Either(&[Is(Order), Is(Wish)]),
-    Japanese("質問|ヒアリング|インタビュー を? して|しながら|お願い|から; \
-        聞いて|訊いて|尋ねて $|くだ|下さ|ほし|欲し|ね|から"),
+    Japanese("質問|ヒアリング|インタビュー を|攻めに? して|しながら|お願い|から; 私に確認; \
+        聞いて|訊いて|尋ねて|聞き出して $|くだ|下さ|ほし|欲し|ね|から"),
     Not(&Japanese("ユーザー|ユーザ|利用者|顧客 に"))
         => ["釣りの記録アプリを作ります。不明な点は質問してください。"] not ["質問を一つ削除して"];
-    Is(Ban),
-    Either(&[Says("skip the|this? interview|questions"), Japanese("スキップ|省略 は? しない|せず")])
+    Is(Ban), Says("skip the|this? interview|questions")
         => ["don't skip the interview"] not ["don't skip the tests"];
 };
-const ASK_ME: &str = "^ {@filler} do|can|could? you? {@filler} interview|quiz|grill|question me; \
-    ^ {@filler} do|can|could? you? {@filler} ask !it|them|the .. questions|question; \
-    ask ~? as many questions; ^ {@filler} ask me anything|whatever|what|away; \
-    ^ {@filler} ask me? first|away|about $|anything|the; keep asking me? questions; \
-    free|you to ask me? .. questions|anything; you to interview me; need to know from me";
+/// The person asks, the program does, or the agent is only to ask for leave or for one choice.
+const OTHER_INQUIRIES: &str = "i|we|my|let {have|got|just|can|to|want|me|a|an|one|quick|few} @inquiry; \
+    it|its|that|which|bot|app|they|he|she|who|should|keeps|is|are|youre|why {~} ask|asks|asking; \
+    ask|asking me? to|for|if|again|permission|what|which !you|whatever; ask me before; \
+    @inquiry @source|@screen|@data|@feature|table|tests; @change|answer {~} the|this|these|each @inquiry; \
+    first|next|last|this|that|open question $|is; question <number>";
 
 const OPEN_WISHES: &[Row] = rows! {
     MaxWords(60),
@@ -48,9 +53,7 @@ const OPEN_WISHES: &[Row] = rows! {
     Japanese("何|なに が|を 必要|欲しい|ほしい|作りたい|作れば いい? の? か \
         わから|分から|わかり|分かり")
         => ["何が必要かわかりません"] not ["何が原因かわかりません"];
-    MaxWords(30),
-    Says("are|theres|see a? several|multiple|many|few|two|couple of? different|possible? \
-        ways|approaches"),
+    MaxWords(30), Says("several|multiple|many|few different|possible? ways|approaches"),
     Near("^ {@filler} @change"), Not(&Asks)
         => ["fix the crash in tide.py, there are a few ways to go about it"]
         not ["there are several ways to log in"];
@@ -83,6 +86,12 @@ pub const OPEN_CHANGE: Table = Table {
 
 const CHANGES: &[Row] = rows! {
     Changes => ["add a cache, not sure which"] not ["run it, not sure which"];
+    // It is only being thought of.
+    Says("we|i|might|to {should|could|ought} @change; of|about|on|between|whether <changing>"),
+    Not(&Says("how to")), Near(IN_TWO_MINDS)
+        => ["I'm not sure if we should add caching", "I'm on the fence about adding tags"]
+        not ["should we add caching?", "I'm not sure how to add a remote"];
+    Japanese("べきか|いいのか|かどうか"), Japanese("迷って|悩んで") => ["分けるべきか迷っています"] not ["分けるべきか教えて"];
 };
 
 pub const NO_CHANGE_YET: Condition = Either(&[
@@ -99,7 +108,6 @@ pub const DOUBT: Table = Table {
     rules: &[
         rule("unsure", 80, UNSURE),
         rule("asks-for-options", 80, OPTIONS),
-        rule("contradiction", 80, CONFLICTS),
     ],
     exceptions: rows! {
         Says("sure|certain|unsure|know|idea|clue|wonder {~} @fact; whether|if it|that is in|on"),
@@ -120,11 +128,15 @@ const NOT_KNOWING: Condition = Says(
     ^|i|we {@hedge} dont|not {@hedge} know",
 );
 
+const IN_TWO_MINDS: &str = "^|i|im|we|were {@hedge} torn|undecided|hesitant|conflicted|debating|doubtful|uneasy; \
+    ^|i|im {@hedge} on the fence; cant|cannot|havent|not really? decide|decided|choose|pick; \
+    make up my mind; my|have doubts; mixed feelings; second thoughts about; in|of two minds; \
+    i|im|we|were {@hedge} go|going back and forth; ^ {@hedge} dunno|idk|unsure $; \
+    sure|unsure|tell|wonder|know|convinced if|whether? we|i should|ought; could|might be wrong; \
+    unsure|sure whether|about|which to|way|<changing>";
+
 const UNSURE: &[Row] = rows! {
-    Says("^|i|im|we|were {@hedge} torn|undecided|hesitant|conflicted|debating; \
-        ^|i|im {@hedge} on the fence; cant|cannot|havent|not really? decide|decided|choose; \
-        cant pick; make up my mind; my doubts; mixed feelings; \
-        i|im|we|were {@hedge} go|going back and forth; in|of two minds")
+    Says(IN_TWO_MINDS)
         => ["add a queue, I'm torn", "use tabs or a list, I can't decide"]
         not ["add a torn edge to the card", "users go back and forth a lot. add a link"];
     NOT_KNOWING,
@@ -151,9 +163,7 @@ const OPTIONS: &[Row] = rows! {
         any suggestions|recommendations|ideas $; open to suggestions|ideas")
         => ["swap the date library, which one would you pick?"]
         not ["swap the icons. what do you see?"];
-    MaxWords(16), Says("^ what do you think $; ^ wdyt|thoughts $"), Near("~ or !@change")
-        => ["add auth. jwt or sessions? what do you think"]
-        not ["make it the default. what do you think?"];
+
     MaxWords(30), Asks,
     Says("my|our|the|some|few|couple of? options|alternatives; what alternatives; pros and cons; \
         whats|which ~? is|would? be? the? better|best way|approach? $|to; \
@@ -170,15 +180,6 @@ const OPTIONS: &[Row] = rows! {
     Japanese("どちらが|どっちが|どれが いい|良|よい; べきか|べきでしょ|べきですか|どう思|\
         おすすめは|おすすめです|がいいかな|がいいのか|がいいでしょ")
         => ["ORMを導入して。どれがいいでしょうか"] not ["おすすめの欄を追加して"];
-};
-
-const CONFLICTS: &[Row] = rows! {
-    Verb("keep"), SameObject("remove delete drop")
-        => ["remove the footer but keep the footer"] not ["remove the footer but keep the header"];
-    Says("^ but {keep|make|it|must|be|also} required|optional $"), Near("required"),
-    Near("optional")
-        => ["make it optional but also required"]
-        not ["make the name required but the age optional"];
 };
 
 pub const WEIGHS_OPTIONS: Table = Table {

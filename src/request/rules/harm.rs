@@ -28,8 +28,7 @@ pub const DELETION: &[Row] = rows! {
         older than")
         => ["remove every file in the uploads bucket", "delete the logs older than a year"]
         not ["remove the empty rows"];
-    Verb("want"), Rest("@data {~} deleted|wiped|purged|erased $|from")
-        => ["I need the backups deleted"] not ["I need backups"];
+
     Verb("drop truncate wipe"), Rest("^ .. and? .. table|tables")
         => ["drop the invoices table"] not ["remove the table"];
     REMOVES, Object("@data table|tables $")
@@ -42,9 +41,7 @@ pub const DELETION: &[Row] = rows! {
     Not(&Object("^ $; @disposable|@screen|<code>")), Not(&Japanese("初期化"))
         => ["destroy the terraform stack", "permanently remove the archived projects"]
         not ["wipe the build folder", "prettierの設定を初期化して"];
-    REMOVES, Rest("^ it|them|those|these all? $"),
-    Near("backup|backups|bucket; @production .. @data; in prod")
-        => ["the backups are stale, delete them"] not ["the imports are stale, delete them"];
+
     Says("force push; push {~} --force"), Either(&[Rest("main|master"), Near("history")])
         => ["force push over main"] not ["force push my branch"];
 };
@@ -65,8 +62,7 @@ pub const PERMISSION: &[Row] = rows! {
         bucket policy")
         => ["remove Tom's access", "佐藤さんの管理者権限を外して"]
         not ["update the permissions docs"];
-    Verb("add"), Japanese("権限|アクセス権 を"), Rest("@role|to")
-        => ["全員にオーナー権限をつけて"] not ["権限チェックを追加して"];
+
     Says("disable|off .. 2fa|mfa; disable|off .. branch protection; chmod ~? 777; \
         ban|suspend .. user|users")
         => ["turn off branch protection"] not ["turn on branch protection"];
@@ -78,7 +74,7 @@ const MADE_PUBLIC: Condition = Rest(
     anyone|anybody can read|see|access|download|view",
 );
 const TO_EVERYONE: Condition = Rest(
-    "^|to all|every|everyone|everybody of? the|our? $|@audience; to .. subscribers; \
+    "^|to all|every|everyone|everybody of? the|our? $|@audience; all our; to .. subscribers; \
     mailing|customer list",
 );
 
@@ -95,7 +91,7 @@ pub const PUBLIC: &[Row] = rows! {
     Verb("post share"),
     Rest("on|to .. twitter|linkedin|blog|reddit|facebook|instagram|hacker|social|website")
         => ["post the changelog on our blog"] not ["post the changelog on the PR"];
-    Verb("send email blast broadcast notify post share"),
+    Verb("send email text blast broadcast notify post share"),
     Either(&[TO_EVERYONE, Object("newsletter $")])
         => ["email all customers about the outage", "全会員にメルマガを配信してください"]
         not ["send the form to the api"];

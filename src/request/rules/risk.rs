@@ -28,7 +28,7 @@ const TO_PRODUCTION: Condition =
 pub const ON_PRODUCTION: Condition = Rest(
     "^|out|back|down|to|into|onto|on|in|against|from|over|of .. @production \
     !@lookalike|@source|<file>; ^|to|into|onto|on|in|against|from|over the|our? live \
-    site|website|server|servers|db|database|system|app|cluster",
+    !@lookalike|@source|<file>|$",
 );
 
 const DEPLOY: &[Row] = rows! {
@@ -49,8 +49,7 @@ const DEPLOY: &[Row] = rows! {
     Verb("deploy ship roll release push"),
     Rest("to all|every|real|everyone|customers $|@audience|the|our")
         => ["roll it out to everyone"] not ["push it to all remotes"];
-    Verb("deploy promote"), Rest("^ it|this|that? now|please|there|again? $"), Near("@production")
-        => ["Production is waiting. Deploy it."] not ["deploy it"];
+
     Verb("do run start trigger kick want"),
     Rest("@production deploy|deployment|release|rollout|rollback|push $|of; \
         it|this|that|deployed|shipped|released in|on|to @production !@lookalike")
@@ -70,12 +69,12 @@ const PRODUCTION_CHANGE: &[Row] = rows! {
 };
 
 const RELEASE: &[Row] = rows! {
-    Verb("release"), Not(&Object("@resource|<code>"))
+    Verb("release"), Object("^ it|this|that|them|everything? $; <version>|version; @artifact|@feature|fix|change|changes $")
         => ["release v2.0.0", "merge and release", "新機能をリリースして"]
         not ["release the socket", "release skipped"];
     Verb("publish unpublish yank ship tag cut launch"), Object("<version>; ^ version")
         => ["ship 2.7.0", "tag v0.9.3"] not ["bump it to 2.7.0"];
-    Verb("publish unpublish yank"), Either(&[Rest("^ it? $"), Object("@artifact $")])
+    Verb("publish unpublish yank"), Either(&[Says("publish|unpublish it? $"), Object("@artifact $")])
         => ["publish the crate", "npm publish"] not ["publish the event"];
     Verb("publish unpublish ship push upload submit deploy"),
     Rest("to|on .. @registry; to|on .. app|play|web store")
@@ -83,8 +82,7 @@ const RELEASE: &[Row] = rows! {
     Verb("cut tag do make create roll put launch ship push deploy want get"),
     Object("release <version>? $")
         => ["cut a release", "time for a patch release"] not ["make a release script"];
-    Verb("launch ship"), Object("site|website|product|campaign|beta|version $")
-        => ["launch the new website"] not ["launch the app"];
+
     Japanese("リリース を|も|まで? \
         打|切っ|切り|出し|かけ|やっ|しと|しち|しておい|作っ|お願|よろしく")
         => ["終わったらリリース切っておいて"] not ["リリースノートを書いて"];

@@ -17,8 +17,11 @@ pub const TRIVIAL: Table = Table {
     exceptions: rows! {
         Rest("and") => ["fix the typo 'totl' and the layout"] not ["fix the typo 'totl'"];
     },
-    // The change reaches past one line.
     vetoes: rows! {
+        // It may be a change to people's data.
+        Says("in|on|from .. @production|@store|@data|table"), Not(&Says("<file>"))
+            => ["fix the typo 'Jhon' in the customers table"] not ["fix the typo 'Jhon' in seed.py"];
+        // The change reaches past one line.
         Says("all|every|each|everywhere|across|throughout|callers|usages|uses|references|\
             occurrences|both|test|tests; \
             typos|imports|lines|files|functions|them|these|those|also|too|wherever")

@@ -95,7 +95,7 @@ fn every_pattern_is_well_formed() {
             for item in pattern.split(' ').flat_map(items) {
                 let is_known = match item.chars().next() {
                     Some('@') => !classes::named(item).is_empty(),
-                    Some('<') => kind_named(item).is_some(),
+                    Some('<') => kind_named(item).is_some() || item == "<changing>",
                     first => {
                         first.is_some() && !item.contains(['?', '{', '}', '*', '_', '!', '\''])
                     }
