@@ -50,6 +50,26 @@ pub fn all() -> Vec<Case> {
             tool("PreToolUse", "Bash", json!({"command": COMMAND})),
         ),
         case(
+            "`pre-tool`, confirmed",
+            "pre-tool",
+            "\"ask\"",
+            tool(
+                "PreToolUse",
+                "Bash",
+                json!({"command": "terraform destroy"}),
+            ),
+        ),
+        case(
+            "`pre-tool`, denied",
+            "pre-tool",
+            "people-only",
+            tool(
+                "PreToolUse",
+                "Bash",
+                json!({"command": "ccc-hook approve 3"}),
+            ),
+        ),
+        case(
             "`post-tool`, Write",
             "post-tool",
             "",

@@ -97,6 +97,7 @@ impl Fixture {
             .env("PATH", "/usr/local/bin:/usr/bin:/bin");
         command
             .env("HOME", self.root.with_extension("home"))
+            .env("CLAUDE_CODE_SESSION_ATTENDED", "1")
             .env("CLAUDE_PROJECT_DIR", &self.root);
         command
     }

@@ -109,6 +109,18 @@ fn long_and_deep_documents_are_read_whole() {
     for list in [repeated("- [ ] a\n"), repeated("### Task @: a\n- [ ] x\n")] {
         assert_eq!(tasks::read("tasks.md", &list).unwrap().tasks.len(), 20_000);
     }
+    for review in [
+        repeated("- a@\n"),
+        repeated("**C@: a**\n**Severity:** High\n\n"),
+        repeated("### a@\n"),
+    ] {
+        assert_eq!(
+            review::rows(&format!("## Critical\n{review}"))
+                .unwrap()
+                .len(),
+            20_000
+        );
+    }
     let staircase: String = (0..500)
         .map(|depth| format!("{}- [ ] row\n", "  ".repeat(depth)))
         .collect();

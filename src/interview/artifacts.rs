@@ -1,5 +1,7 @@
 //! The documents that an interview exports. Their content was redacted when it was stored.
 
+use std::path::Path;
+
 use serde_json::{Map, Value, json};
 
 use super::draft::Draft;
@@ -8,6 +10,9 @@ use crate::model::{Method, Outbox, Time, Word, text};
 
 /// In an exported spec, the agent's draft is above this line, and our records are below it.
 const DIVIDER: &str = "<!-- ccc-hook: the rest is written from the interview's records -->";
+
+/// Only an interview's spec is for committing.
+const IGNORED: &str = "/*\n!/specs/\n";
 
 /// Lower case, without punctuation, the first 6 words, at most 40 characters.
 pub fn slug(title: &str) -> String {
@@ -43,6 +48,13 @@ pub fn without_records(draft: &str, exported: &str) -> String {
 /// Rewrites the interview's documents.
 pub fn export(interview: &mut Interview, now: Time, out: &mut Outbox) {
     interview.updated_at = now;
+    let (briefs, _) = discovery::place(interview.method());
+    out.write(
+        Path::new(briefs)
+            .with_file_name(".gitignore")
+            .to_string_lossy(),
+        IGNORED,
+    );
     match &interview.scores {
         Scores::Convergence(_) => {
             let name = format!("{}-{}.md", interview.slug, interview.created_at.compact());

@@ -14,16 +14,6 @@ pub const SIGNERS_FILE: &str = ".ccc-signers";
 pub const KEY_FILE: &str = "ccc-receipt-key";
 pub const KEY_FOLDER: &str = "keys";
 
-/// The interviews' working files. Their specs lie beside these, and are for committing.
-const WORKING_FILES: [&str; 7] = [
-    "**/.oh-my-pi/context/",
-    "**/.oh-my-pi/interviews/",
-    "**/.oh-my-pi/state/",
-    "**/.oh-my-pi/draft.md",
-    "**/.oh-no/sessions/",
-    "**/.oh-no/state/",
-    "**/.oh-no/draft.md",
-];
 /// The four files that we keep in a project's root.
 pub const FILES: [&str; 4] = [STATE_FILE, LOG_FILE, LOCK_FILE, PREFERENCES_FILE];
 
@@ -94,7 +84,7 @@ pub fn with_ignores(mut ignored: String, more: Option<String>) -> String {
         LOCK_FILE.to_owned(),
         PROGRESS_FILE.to_owned(),
     ];
-    wanted.extend(WORKING_FILES.map(str::to_owned));
+
     wanted.extend(more);
     wanted.retain(|pattern| !ignored.lines().any(|line| line.trim() == pattern));
     if !wanted.is_empty() {

@@ -467,7 +467,7 @@ phrases! {
     lacks_pressure() = "no earlier answer was tested (--pressure)";
     still_blocking(names) = "still scored 4 or 5: {names}";
     nothing_asked() = "the person has not been asked anything";
-    lacks_fact() = "no fact from the code is recorded (--route code-fact --fact)";
+    lacks_fact() = "no fact from the code is recorded with its path (--fact)";
     decision_unconfirmed() = "a captured decision awaits the person's confirmation";
     not_ready_long_enough(streak, needed) =
         "`ready` (value, constraints and acceptance at most 2) has held for {streak} of {needed} rounds";

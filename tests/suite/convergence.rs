@@ -151,9 +151,13 @@ fn bad_input_names_the_choices_and_changes_nothing() {
 fn the_formula_counts_context_only_when_brownfield_and_a_weak_dimension_is_a_risk() {
     let s = started("--brownfield --profile quick");
     round(&s, 1.0, "").ok().says("weakest: context");
-    round(&s, 1.0, &format!("--score context=0.2 {READY}"))
-        .ok()
-        .says("Risks: context (0.2)");
+    round(
+        &s,
+        1.0,
+        &format!("--score context=0.2 --fact src/app.py {READY}"),
+    )
+    .ok()
+    .says("Risks: context (0.2)");
     let status = s.agent("interview status --json").json();
     assert_eq!(status["ambiguity"]["score"], 0.1);
     assert_eq!(status["ambiguity"]["threshold"], 0.35);
@@ -319,4 +323,77 @@ fn a_symbol_that_the_project_has_makes_it_brownfield() {
     s.agent("interview start 'Speed up OrderService'")
         .ok()
         .says("brownfield");
+}
+
+#[test]
+fn the_persons_depth_beats_the_agents() {
+    for prompt in [
+        "/interview deep export",
+        "/ccc-hook:interview --deep export",
+        "do a deep interview on export",
+    ] {
+        let s = session();
+        s.prompt(prompt);
+        s.agent("interview start export --quick").ok();
+        assert_eq!(s.agent("interview status --json").json()["profile"], "deep");
+    }
+}
+
+#[test]
+fn what_is_typed_into_the_specs_dialog_reaches_the_spec() {
+    let s = started("");
+    finish(&s, "ralplan");
+    s.click("No: refunds must be included").briefs("not done");
+    s.edit().denies("interview");
+    s.agent("interview close --spec docs/draft.md").ok();
+    assert!(only_file(&s, ".oh-my-pi/specs").contains("No: refunds must be included"));
+    s.click("Approve").briefs(".oh-my-pi/state/deep-interview-");
+    s.sh("git status --short -uall")
+        .never_says(".oh-my-pi/state")
+        .says(".oh-my-pi/specs");
+}
+
+#[test]
+fn work_on_a_named_service_needs_a_fact_with_its_path() {
+    let s = session();
+    s.commit("src/checkout/service.py", "x = 1\n");
+    s.agent("interview start 'Improve the checkout service'")
+        .says("brownfield");
+    let missing = || s.agent("interview status --json").json()["missing"].to_string();
+    round(&s, 0.9, "--fact 'it uses python'").ok();
+    assert!(missing().contains("fact"));
+    round(&s, 0.9, "--fact 'src/checkout/service.py has one total'").ok();
+    assert!(!missing().contains("fact"));
+}
+
+#[test]
+fn continue_points_to_an_open_interview_and_rests_on_no_fast_close() {
+    let s = started("");
+    s.other("B").prompt("continue").briefs("interview resume");
+    s.agent("interview close --assume CSV");
+    s.click("Approve");
+    s.prompt("continue");
+    assert_eq!(s.bypasses(), [""; 0]);
+}
+
+#[test]
+fn a_round_has_one_question() {
+    let s = started("");
+    let options = ["A", "B"].map(|label| json!({"label": label, "description": label}));
+    let question = json!({"question": "Which?", "header": "Which", "options": options});
+    s.tool(
+        "AskUserQuestion",
+        json!({"questions": [question, question]}),
+    )
+    .denies("one question at a time");
+}
+
+#[test]
+fn building_on_a_skipped_vague_request_needs_its_assumptions() {
+    let s = session();
+    s.prompt("add user accounts, just do it");
+    s.edit();
+    s.stop("Done.").blocks("ccc-hook assume");
+    s.agent("assume 'Sign-in is by email'").ok();
+    assert!(!s.stop("Done.").is_block());
 }

@@ -397,3 +397,28 @@ fn a_team_may_name_its_own_heading_for_criteria() {
     );
     s.person("approve 1").ok();
 }
+
+#[test]
+fn a_prd_is_read_and_stays_closed_and_passing_a_story_reopens_nothing() {
+    let s = session();
+    let prd = "{\"userStories\": [{\n\"title\": \"Sow\",\n\"acceptanceCriteria\": [\"It grows\"],\n\"passes\": false\n}]}";
+    s.put("prd.json", prd);
+    s.person("start Garden --spec prd.json").ok();
+    s.write("prd.json", "{}").denies("gate-closed");
+    s.person("approve 1").ok();
+    s.put("prd.json", prd.replace("false", "true"));
+    s.person("status").never_says("reopened");
+    assert!(s.passed(1));
+}
+
+#[test]
+fn a_reviews_escalations_are_shown_at_gate_2_and_to_the_agent() {
+    let s = session().at_gate_2();
+    s.put(
+        "docs/review.md",
+        "| ID | Severity | Finding |\n|-|-|-|\n\n## Escalations\n- Who pays for it?\n",
+    );
+    s.agent("question").says("Who pays for it?");
+    s.person("approve 2").ok().says("Who pays for it?");
+    s.agent("tasks --count 1").says("escalates questions");
+}

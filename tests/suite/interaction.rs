@@ -235,3 +235,61 @@ fn an_unknown_that_three_answers_did_not_settle_aborts() {
     s.agent("handoff").says("I cannot say");
     s.agent("escalate 3 'Which rate?'").says("aborted");
 }
+
+#[test]
+fn interactive_confirms_each_step_and_no_look() {
+    let s = session();
+    s.prompt(&format!("## NEXUS_INTERACTIVE\n{RENAME}"));
+    for step in ["git commit -m x", "git push origin feature", "pytest"] {
+        s.bash(step).asks("INTERACTIVE");
+    }
+    s.bash("cd src && ls | wc -l; git status").silent();
+}
+
+#[test]
+fn autorun_ends_at_infrastructure_and_at_an_endpoint() {
+    for request in [
+        "Set the base image in Dockerfile to alpine",
+        "Rename the orders endpoint in src/app.py",
+    ] {
+        session()
+            .prompt(&format!("## NEXUS_AUTORUN\n{request}"))
+            .tells("GUIDED");
+    }
+    let s = session();
+    s.prompt(&format!("## NEXUS_AUTORUN\n{RENAME}"));
+    s.write(".github/workflows/ci.yml", "on: push")
+        .tells("GUIDED");
+}
+
+#[test]
+fn an_injection_and_a_declared_break_raise_their_triggers() {
+    let edit = |name: &str, old, new| {
+        let s = session();
+        s.ran(
+            "Edit",
+            json!({"file_path": s.root.join(name), "old_string": old, "new_string": new}),
+        )
+    };
+    edit("src/app.py", "x", "os.system('ls ' + request.args['x'])").briefs("ON_SECURITY_RISK");
+    edit("src/app.py", "x", "db.execute(SQL, [request.args['x']])").silent();
+    edit(
+        "src/__init__.py",
+        "from .cart import add, total",
+        "from .cart import add",
+    )
+    .briefs("`total`");
+    session()
+        .ran("Bash", json!({"command": "git commit -m 'feat!: drop v1'"}))
+        .briefs("ON_BREAKING_CHANGE");
+}
+
+#[test]
+fn after_maintain_compatibility_a_breaking_call_is_confirmed() {
+    let s = session();
+    let asked = s.agent("question ON_BREAKING_CHANGE").json();
+    s.answer(&asked, "Maintain compatibility", json!({}));
+    s.bash("git commit -m 'feat(api)!: drop v1'")
+        .asks("[declined]");
+    s.bash("git commit -m 'feat: add v2'").silent();
+}

@@ -335,3 +335,34 @@ fn from_ultrawork_it_returns_after_the_first_approval() {
     s.click("Approve").tells("Started");
     assert_eq!(status(&s, ["outcome"]), json!(["RETURN_ULTRAWORK"]));
 }
+
+#[test]
+fn the_closure_gate_reads_the_values_of_its_fields() {
+    let s = ready("");
+    let with = |label: &str, value: &str| {
+        let line = DRAFT.lines().rfind(|line| line.contains(label)).unwrap();
+        DRAFT.replace(line, &format!("- {label}: {value}"))
+    };
+    close(&s, &with("Who validates success", "bananas")).refuses("none of user");
+    close(&s, &with("Confirmation status", "")).refuses("Confirmation status");
+    let open_stack = with("Technology stack status", "open").replace("Decision-shaping", "Other");
+    close(&s, &open_stack).refuses("the stack is open");
+    let risky = light_draft().replace(
+        "## Requirements\n",
+        "## Requirements\n\nDrop the production users table.\n",
+    );
+    close(&s, &risky).refuses("LIGHT does not fit");
+}
+
+#[test]
+fn a_fact_needs_its_source_and_the_draft_keeps_no_secret() {
+    let s = ready("");
+    s.agent("interview round --route external-research --fact 'it is free' --score io=1")
+        .refuses("source");
+    let token = format!("ghp_{}", "a1".repeat(18));
+    close(&s, &format!("{DRAFT}\nThe token is {token}\n"));
+    assert!(!s.read(".oh-no/draft.md").contains(&token));
+    started("--greenfield")
+        .agent("interview status")
+        .says("which stack");
+}

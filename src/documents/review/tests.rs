@@ -290,3 +290,47 @@ fn the_text_that_stored_digests_cover_stays_the_same() {
         "| C1 | ~~Low~~ High | `a|b` \\| c | **Agreed** | x | y |\n"
     );
 }
+
+#[test]
+fn findings_are_read_from_headings_lists_and_fields() {
+    for review in [
+        "## Critical issues\n### R1: Rows are lost\nAll of them.\n## Nits\n### N1: A typo\n",
+        "## High priority\n- Rows are lost\n## Medium\nNone found.\n## Low\n- A typo\n",
+        "**Issues:** 1 High, 1 Low\n\n1. [HIGH] Rows are lost\n2. [LOW] Low memory is fine\n",
+        "### Rows are lost\n**Severity:** Major\n### A typo\n**Severity:** Minor\n",
+    ] {
+        assert_eq!(rows(review).unwrap().len(), 2, "{review}");
+        assert_eq!(lacking(review), ["R1"], "{review}");
+    }
+    assert_eq!(rows("## Critical\n- None!\n"), Some(Vec::new()));
+    assert_eq!(rows("## Low-level design\n- A heap\n"), None);
+}
+
+#[test]
+fn a_finding_that_is_written_out_is_decided_in_a_table_at_the_end() {
+    let review = "## Critical\r\n- Rows with `|` are lost\r\n- So are files\r\n";
+    let decide = |review, words| {
+        crate::documents::decisions::fill_in(review, words, false)
+            .unwrap()
+            .0
+    };
+    let once = decide(review, "agree R2");
+    assert!(once.starts_with(review) && once.ends_with("|\r\n"));
+    assert_eq!(lacking(&once), ["R1"]);
+    let twice = decide(&once, "reject R1: no such rows");
+    assert!(lacking(&twice).is_empty());
+    assert_eq!(lacking(&format!("{twice}\n## Major\n- One more\n")), ["R3"]);
+}
+
+#[test]
+fn a_table_is_not_counted_again_for_its_details() {
+    let table = "| ID | Severity | Finding |\n|-|-|-|\n| C1 | :red_circle: High | a |\n| C2 | :green_circle: Low | b |\n";
+    assert_eq!(
+        lacking(&format!("{table}\n## Critical\n### C1: In full\n")),
+        ["C1"]
+    );
+    assert_eq!(
+        lacking(&format!("{table}\n## Critical\n### C3: Another\n")),
+        ["C1", "C3"]
+    );
+}

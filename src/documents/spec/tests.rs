@@ -217,3 +217,18 @@ fn brackets_in_a_real_criterion_are_no_gaps() {
         );
     }
 }
+
+#[test]
+fn criteria_are_read_from_elements_stories_and_a_scripts_comments() {
+    for spec in [
+        "<success_criteria>\n- It grows\n-\u{a0}It ripens\n</success_criteria>\n<output>\nA summary\n</output>\n",
+        r#"{"userStories": [{"acceptanceCriteria": ["It grows"]}, {"acceptanceCriteria": ["It ripens"]}]}"#,
+        "## Verification\n```sh\n# 1. It grows\n# 2. It ripens\n```\n",
+    ] {
+        let texts: Vec<_> = criteria(spec, &[])
+            .into_iter()
+            .map(|found| found.text)
+            .collect();
+        assert_eq!(texts, ["It grows", "It ripens"], "{spec}");
+    }
+}

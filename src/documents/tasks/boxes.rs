@@ -199,13 +199,16 @@ impl<'a> Boxes<'a> {
         self.outline.slice(item.line.index + 1..item.end)
     }
 
-    /// Whether the item lists more than a description and the requirements that it serves.
+    /// A lone line describes a group, unless it comes with the requirements that it serves.
     fn has_own_work(&self, item: &BoxItem) -> bool {
         const NOT_WORK: &str = "requirements*|要件*|需求*|checkpoint";
-        let details = self.details(item).iter().filter(|line| {
-            line.kind == Kind::Item && !topic::is_among(&topic::key(&line.words), NOT_WORK)
-        });
-        details.count() > 1
+        let items = self
+            .details(item)
+            .iter()
+            .filter(|line| line.kind == Kind::Item);
+        let (remarks, work): (Vec<_>, Vec<_>) =
+            items.partition(|line| topic::is_among(&topic::key(&line.words), NOT_WORK));
+        work.len() > 1 || (!work.is_empty() && !remarks.is_empty())
     }
 
     /// The text after the box, with the lines that it wraps onto.

@@ -103,7 +103,7 @@ fn a_parent_that_only_groups_is_no_task_and_hands_on_its_checkpoint() {
 #[test]
 fn a_parent_with_work_of_its_own_is_a_task() {
     assert_eq!(
-        titles("- [ ] 1. Save\n  - Write the file\n- [ ] 1.1 Test it\n"),
+        titles("- [ ] 1. Save\n  - Write the file\n  - _Requirements: 1_\n- [ ] 1.1 Test it\n"),
         ["1. Save", "1.1 Test it"]
     );
     assert_eq!(
@@ -251,7 +251,7 @@ fn a_plans_checks_are_not_taken_for_steps_that_cannot_be_read() {
 fn sections_that_are_numbered_like_the_steps_are_named() {
     let plan = "## Server changes\n### 1. a\n## The client\n### 1. b\n### 2. c\n";
     assert_eq!(
-        listing(plan).left_out,
+        listing(plan).left_out[1..],
         [LeftOut {
             line: 4,
             count: 2,
@@ -341,4 +341,72 @@ fn task_masters_file_is_read_with_or_without_tags() {
             why: LeftOutReason::OtherTag { tag: "beta".into() }
         }
     );
+}
+
+#[test]
+fn elements_are_the_tasks_and_their_criteria_are_not() {
+    let plan = "<tasks>\n<task type=\"auto\">\n  <name>Sow if a < b</name>\n</task>\n\
+        <task type=\"checkpoint:human-verify\">\n  <what-built>The beds</what-built>\n</task>\n</tasks>\n\n\
+        <success_criteria>\n- [ ] It grows\n</success_criteria>\n";
+    assert_eq!(titles(plan), ["Sow if a < b", "The beds"]);
+    assert_eq!(each(plan, |task| task.checkpoint), [false, true]);
+    assert_eq!(
+        read("plan.md", "\n<task>\n<name>Sow</name>\n"),
+        Err(Unreadable::Unclosed { line: 2 })
+    );
+}
+
+#[test]
+fn stories_come_in_the_order_of_their_priority() {
+    let stories = r#"{"userStories": [
+        {"title": "Reap", "priority": 2, "passes": false, "acceptanceCriteria": ["It is dry"]},
+        {"title": "Sow", "priority": 1, "passes": true}]}"#;
+    let tasks = read("prd.json", stories).unwrap().tasks;
+    assert_eq!((tasks[0].title.as_str(), tasks[0].ticked), ("Sow", true));
+    assert_eq!(tasks[1].text, "Reap\n- It is dry");
+    let in_markdown = "### US-1: Sow\n**Acceptance criteria**\n- [ ] a\n- [ ] b\n### US-2: Reap\n";
+    assert_eq!(titles(in_markdown), ["US-1: Sow", "US-2: Reap"]);
+}
+
+#[test]
+fn what_is_not_to_be_done_is_no_task() {
+    for other in [
+        "- [ ] Weed (out of scope)\n",
+        "- [ ] Weed — SKIPPED\n",
+        "\n## Status\n- [ ] Drafted\n",
+        "\nFor example:\n\n    - [ ] Weed\n",
+    ] {
+        let found = listing(&format!("- [ ] List skipped rows\n{other}"));
+        assert_eq!((found.tasks.len(), found.left_out.len()), (1, 1), "{other}");
+    }
+    let described = "- [ ] 1. Beds\n  - All of wood\n- [ ] 1.1 Saw\n";
+    assert_eq!(
+        each(described, |task| task.text),
+        ["- [ ] 1.1 Saw\n  - All of wood"]
+    );
+}
+
+#[test]
+fn a_list_beside_the_boxes_is_work_too() {
+    assert_eq!(
+        titles("## Progress\n- [x] Sow\n## Next tasks\n1. Weed\n2. Reap\n"),
+        ["Sow", "Weed", "Reap"]
+    );
+}
+
+#[test]
+fn a_free_form_plan_is_never_certain_and_a_guess_is_refused() {
+    let plan = listing("## Step 1: Sow\n## Step 2: Reap\n## Fences\nMend them.\n");
+    assert!(!plan.is_certain() && listing("- [ ] Sow\n").is_certain());
+    assert_eq!(
+        plan.left_out[0].why,
+        LeftOutReason::Section {
+            heading: "Fences".into()
+        }
+    );
+    let design = "## Soil\nClay.\n## Beds\nFour.\n## API changes\n- `sow` takes a date\n";
+    assert!(matches!(
+        read("design.md", design),
+        Err(Unreadable::Uncertain(_))
+    ));
 }

@@ -20,7 +20,7 @@ pub const WANTS_INTERVIEW: Table = Table {
 const INVITATIONS: &[Row] = rows! {
     // An inquiry is named, and the person is the one to be asked, or it is to come first.
     Not(&Is(Ban)), Not(&Is(Behaviour)), Says("@inquiry"), Not(&Says(OTHER_INQUIRIES)),
-    Says("me|us|your|first|before|till|until|mode; at a time; ahead of; ^ {@filler} ask away|questions; \
+    Says("me|us|your|first|before|till|until; @inquiry mode; at a time; ahead of; ^ {@filler} ask away|questions; \
           you do|ask; do|run|start|begin|play|off|use {a|an|the|with|twenty|quick|deep} ~? @inquiry")
         => ["Ask me questions", "A tide app. Grill me on it.", "start with clarifying questions"]
         not ["don't ask me questions", "the bot should ask me questions", "ask me before you push"];
