@@ -6,10 +6,12 @@ use super::{How, Workflow, WorkflowContext, proofs, task_list};
 use crate::config::{Explanatory, Framework, Preferences};
 use crate::model::{ExecutionMode, Gate, Known, Message, Word, text};
 use crate::say;
-use crate::workflow::readiness;
 
 /// The host cuts a long reply. The list, which the prompt names, has the rest.
 const MAX_TASK_TEXT: usize = 4000;
+
+const REVIEW_HINT: &str = "Address the review's agreed findings that bear on this task. If it turns on \
+    a question that the review escalates and the spec does not settle, say TASK_BLOCKED.";
 
 pub fn prompt(workflow: &Workflow, context: WorkflowContext) -> Known<Message> {
     let whole_text = task_list::whole_text(workflow, context)?;
@@ -169,11 +171,8 @@ fn hints(workflow: &Workflow, context: WorkflowContext) -> Known<Vec<String>> {
         ));
     }
     hints.extend(evaluation_hint(prefs));
-    if !proofs::findings(workflow, context)?.is_empty() {
-        hints.push("Address the review's agreed findings that bear on this task; each needs a proof at the end.".to_owned());
-    }
-    if !readiness::escalations(context)?.is_empty() {
-        hints.push("The review escalates questions to the person. If this task turns on one that the spec does not settle, say TASK_BLOCKED.".to_owned());
+    if context.document(Gate::Review)?.is_some() {
+        hints.push(REVIEW_HINT.to_owned());
     }
     Ok(hints)
 }

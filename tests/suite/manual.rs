@@ -100,52 +100,27 @@ fn table_row(name: &str, property: &Value) -> Option<String> {
     Some(format!("| `{name}` | {values} | {default} | {meaning} |\n"))
 }
 
-/// What the tour prints, without the times of its approvals.
-fn tour(colour: &str) -> String {
-    let project = Project::new();
+#[test]
+#[cfg_attr(windows, ignore = "the tour needs Unix")]
+fn the_readme_opens_with_the_tours_real_report_and_fits_in_100_lines() {
     let script = Path::new(env!("CARGO_MANIFEST_DIR")).join("examples/tour.sh");
-    let tour = run(
-        project
-            .command("sh")
-            .arg(script)
-            .env("CLICOLOR_FORCE", colour),
-        "",
-    )
-    .ok();
-    let timeless = |line: &str| match (line.rsplit_once(", 20"), line.rsplit_once(" UTC")) {
-        (Some((before, _)), Some((_, after))) => format!("{before}{after}\n"),
-        _ => format!("{line}\n"),
-    };
-    tour.out.lines().map(timeless).collect()
-}
-
-#[test]
-#[cfg_attr(windows, ignore = "the tour needs Unix")]
-fn the_readme_shows_the_tours_real_output() {
-    assert_fresh("README.md", &format!("```text\n{}```\n", tour("")));
-}
-
-#[test]
-#[cfg_attr(windows, ignore = "the tour needs Unix")]
-fn the_readmes_picture_is_the_tours_report() {
-    let tour = tour("1");
-    let lines = tour
+    let tour = run(Project::new().command("sh").arg(script), "")
+        .ok()
+        .says("The receipt holds")
+        .out;
+    let report = tour
         .lines()
         .skip_while(|line| !line.ends_with("ccc-hook report"))
         .skip(1);
-    let report = lines
-        .take_while(|line| !line.contains("Files"))
+    let start = report
+        .take_while(|line| !line.contains("Agreed findings"))
         .map(|line| line.strip_prefix("    ").unwrap_or(line));
-    let screen = format!(
-        "$ ccc-hook report\n{}",
-        Vec::from_iter(report).join("\n").trim_end()
-    );
-    assert!(screen.contains("\x1b["), "{screen}");
-    assert!(screen.contains("test_total"), "{screen}");
+    let screen = Vec::from_iter(start).join("\n");
     assert_fresh(
-        "docs/report.svg",
-        &anstyle_svg::Term::new().render_svg(&screen),
+        "README.md",
+        &format!("```text\n$ ccc-hook report\n{}\n```\n", screen.trim_end()),
     );
+    assert!(include_str!("../../README.md").lines().count() <= 100);
 }
 
 #[test]

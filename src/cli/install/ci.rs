@@ -48,7 +48,8 @@ pub fn install(project: &Project) -> Result<Vec<String>> {
         format!("Signers:      {SIGNERS_FILE}"),
         format!("Workflow:     {WORKFLOW_FILE}{note}"),
         "              Merge both into the default branch, set the repository variable".to_owned(),
-        "              CCC_HOOK_GIT_URL, and make \"receipt\" a required check.".to_owned(),
+        "              CCC_HOOK_WHEEL or CCC_HOOK_GIT_URL, and make \"receipt\" a required check."
+            .to_owned(),
     ])
 }
 

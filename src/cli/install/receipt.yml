@@ -24,9 +24,16 @@ jobs:
 
       - name: Install ccc-hook
         env:
-          # A repository variable: the git URL of the copy of ccc-hook that you trust.
+          # Repository variables that name the copy of ccc-hook that you trust: the URL of a wheel or,
+          # to compile it for each pull request, that of a git repository.
+          WHEEL: ${{ vars.CCC_HOOK_WHEEL }}
           SOURCE: ${{ vars.CCC_HOOK_GIT_URL }}
-        run: cargo install --locked --git "$SOURCE" --bin ccc-hook ccc-hook
+        run: |
+          if [ -n "$WHEEL" ]; then
+            pipx install "$WHEEL"
+          else
+            cargo install --locked --git "$SOURCE" --bin ccc-hook ccc-hook
+          fi
 
       - name: Check the receipt
         working-directory: .
