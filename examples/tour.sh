@@ -3,7 +3,7 @@
 # It needs the six executables, git, ssh-keygen and python3 on PATH, and no Claude Code or API key.
 set -eu
 
-command -v ccc-hook >/dev/null || { echo "ccc-hook is not on PATH. Run: cargo install --locked --path ." >&2; exit 1; }
+command -v ccc-hook >/dev/null || { echo "ccc-hook is not on PATH. See docs/install.md." >&2; exit 1; }
 examples=$(cd "$(dirname "$0")" && pwd)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT

@@ -1,4 +1,4 @@
-//! Times whole processes against an empty Rust program, interleaved in one run. `docs/performance.md` has the method.
+//! Times whole processes against an empty Rust program, interleaved in one run. `docs/figures.md` has the method.
 //!
 //! `cargo bench` runs everything; `cargo bench -- hooks`, `-- audit` or `-- runner` runs one part. `CCC_BENCH_BUILD`
 //! names a folder of executables to time in place of this build's, and `CCC_BENCH_OTHER` one to compare them with.

@@ -94,6 +94,7 @@ fn dispatch(shell: &mut Shell, call: Invocation) {
         program if shell.site.host.names().clients.contains(&program) => {
             own_programs::client(shell, call)
         }
+        _ if own_programs::is_uninstall(call) => shell.tamper(Tamper::Hooks, "our-hooks"),
         _ if own_programs::is_hook(call) => shell.tamper(Tamper::Hooks, "forged-event"),
         _ if matches!(call.args.0, [only] if is_listed("--help --version", only)) => {}
         "git" => git::read(shell, call),

@@ -1,6 +1,6 @@
 //! Our own executables, and the client that runs them.
 
-use crate::guard::args::{Args, Invocation, program_name};
+use crate::guard::args::{Args, Invocation};
 use crate::guard::simulation::{FileOp, Shell};
 use crate::guard::words::{UNKNOWN_MARK, is_known};
 use crate::guard::{ClientLaunch, ClientRun, Effect, Tamper};
@@ -128,7 +128,22 @@ pub fn is_hook(call: Invocation) -> bool {
         && (program != "stop" || installed || (folder.is_none() && args.0.is_empty()))
 }
 
-/// Reads `cargo` if it runs or uninstalls one of our executables.
+/// Whether a package manager, such as Cargo, uv or pipx, is told to uninstall us.
+pub fn is_uninstall(call: Invocation) -> bool {
+    let has_tools = is_listed("uv pipx", call.program)
+        && call
+            .args
+            .iter()
+            .any(|word| is_listed("uninstall-all --all", word));
+    let names_us = call
+        .args
+        .iter()
+        .any(|word| word.replace('_', "-") == ours::PROGRAM);
+    let mut verbs = call.args.iter().take(4);
+    verbs.any(|word| word.starts_with("uninstall")) && (names_us || has_tools)
+}
+
+/// Reads `cargo` if it runs one of our executables.
 pub fn cargo(shell: &mut Shell, args: Args) -> bool {
     let operands = args.operands("");
     match operands
@@ -137,13 +152,6 @@ pub fn cargo(shell: &mut Shell, args: Args) -> bool {
         .copied()
         .unwrap_or_default()
     {
-        "uninstall"
-            if operands
-                .iter()
-                .any(|name| program_name(name) == ours::PROGRAM) =>
-        {
-            shell.tamper(Tamper::Hooks, "our-hooks")
-        }
         "run" | "r" => match args.value("--bin").or_else(|| args.value("-p --package")) {
             Some(ours::PROGRAM) => {
                 let cargo_words = args.after("run r").unwrap_or(args);

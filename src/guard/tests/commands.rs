@@ -167,6 +167,9 @@ fn our_hooks_are_told_from_their_namesakes() {
     let with = "echo {} | stop
         target/debug/stop < event.json
         cargo uninstall ccc-hook
+        uv tool uninstall ccc-hook
+        pipx uninstall-all
+        python3 -m pip uninstall -y ccc_hook
         claude plugin disable ccc-hook@market
         rm -r .claude/skills
         sed -i /hooks/d ~/.claude/settings.json";
