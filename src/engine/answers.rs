@@ -167,8 +167,7 @@ fn apply_to_interview(
             interviews::pause(state, facts, say::lane_awaits_choice(), out)
         }
         Meaning::Later => interviews::pause(state, facts, say::spec_awaits_approval(), out),
-        // Whatever is typed in place of an approval is a correction.
-        Meaning::OwnWords => {
+        Meaning::Correction => {
             let words = answer.words.as_deref().unwrap_or_default();
             let correction = redact::for_storage(words, 1000).into();
             interviews::reject(state, facts, consent, correction, out)?;

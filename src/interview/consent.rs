@@ -10,7 +10,7 @@ use crate::documents::markdown;
 use crate::model::{
     Answer, Choice, Consent, Error, Event, Gate, Lane, Message, Outbox, Question, Result, text,
 };
-use crate::say;
+use crate::{request, say};
 
 fn check_unchanged(interview: &Interview, on_disk: Option<&str>) -> Result<()> {
     if !interview.is_under_review() {
@@ -111,13 +111,18 @@ pub enum Meaning {
     Approve(Option<Lane>),
     RequestChanges,
     Later,
-    OwnWords,
+    /// Whatever is typed in place of a click.
+    Correction,
 }
 
 /// What the person means by an answer to [`question`].
 pub fn meaning(interview: &Interview, answer: &Answer) -> Meaning {
     match (interview.stage, answer.chosen()) {
-        (_, None) => Meaning::OwnWords,
+        // A typed "yes" approves nothing, and corrects nothing either.
+        (_, None) if request::read(answer.words.as_deref().unwrap_or_default()).assents => {
+            Meaning::Later
+        }
+        (_, None) => Meaning::Correction,
         (Stage::Review, Some(0)) => Meaning::Approve(None),
         (Stage::Review, Some(1)) => Meaning::RequestChanges,
         (Stage::Lane, Some(place)) => lanes(interview)

@@ -5,7 +5,6 @@ use super::{
 };
 use crate::model::{Barrier, Gate, Known, Message, text};
 use crate::say;
-use crate::workflow::Phase;
 
 /// One of our commands, as it acts on this workflow from where the actor is.
 pub fn command(workflow: &Workflow, context: WorkflowContext, words: &str) -> Message {
@@ -86,24 +85,6 @@ pub fn supply(
         Gate::Review => say::agent::write_review(gate, owed, path.as_path()),
         Gate::Merge => say::agent::mend_for_merge(gate, owed),
     })
-}
-
-impl Workflow {
-    /// Whether the agent's next step is to list the tasks.
-    pub fn owes_tasks(&self) -> bool {
-        !self.progress.has_task()
-            && matches!(
-                self.phase(),
-                Phase::Decompose | Phase::Execution | Phase::Replan
-            )
-    }
-}
-
-impl super::Documents {
-    /// Where the list of tasks is, or is to be written.
-    pub fn task_list(&self) -> &str {
-        self.tasks.as_deref().unwrap_or("tasks.md")
-    }
 }
 
 pub fn list_tasks(workflow: &Workflow, context: WorkflowContext) -> Known<Message> {

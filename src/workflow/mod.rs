@@ -175,6 +175,11 @@ impl Documents {
         }
     }
 
+    /// Where the list of tasks is, or is to be written.
+    pub fn task_list(&self) -> &str {
+        self.tasks.as_deref().unwrap_or("tasks.md")
+    }
+
     /// Their paths from the top of the repository, in which the project's folder is `prefix`.
     pub fn in_git(&self, prefix: &str) -> Vec<String> {
         self.all()
@@ -214,6 +219,15 @@ impl Workflow {
             }
             Stage::Done => Phase::Verification,
         }
+    }
+
+    /// Whether the agent's next step is to list the tasks.
+    pub fn owes_tasks(&self) -> bool {
+        !self.progress.has_task()
+            && matches!(
+                self.phase(),
+                Phase::Decompose | Phase::Execution | Phase::Replan
+            )
     }
 
     /// The paths, from the top of the repository, that are no part of the change: the documents that a

@@ -80,7 +80,7 @@ fn from_a_vague_request_to_a_lane() {
         s.show_file(".oh-my-pi/state/deep-interview-add-user-accounts.json");
 
         s.heading("The lane");
-        s.click("team");
+        s.click("Approve, use parallel");
         s.agent("start Accounts --quick");
         s.agent("interview discover ralph");
         s.put(".oh-my-pi/state/deep-interview-torn.json", "{\"version\":");
@@ -152,7 +152,7 @@ fn a_high_risk_interview_reaches_its_cap() {
         s.agent("interview close");
         s.agent("question");
         s.slash("approve interview");
-        s.click("refine further");
+        s.click("Ask me more");
     });
 }
 
