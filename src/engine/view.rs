@@ -319,6 +319,21 @@ impl<'a> View<'a> {
         found.ok_or_else(|| workflows.absent().into())
     }
 
+    /// Whether a plain `report` is about a workflow, and not just the branch's change. On a base,
+    /// a workflow that runs elsewhere or has just been merged comes first.
+    pub fn reports_on_a_workflow(self) -> Decided<bool> {
+        let workflow = match self.to_report_on(&Target::Implied) {
+            Err(Undecided::Refused(_)) => return Ok(false),
+            found => found?,
+        };
+        let Some(branch) = &self.facts.here.branch else {
+            return Ok(true);
+        };
+        Ok(workflow.place.branch() == Some(branch)
+            || self.workflow().is_some()
+            || self.facts.protection()?.always_covers(branch))
+    }
+
     fn last_ended(self, branch: Option<&Branch>) -> Known<Option<&'a Workflow>> {
         let branch = branch.cloned();
         match self.facts.fetched.last_ended.get(&branch) {

@@ -167,9 +167,7 @@ impl CallAnalysis {
             .iter()
             .any(|finding| matches!(finding.effect, Effect::MoveBranch(_) | Effect::Unknown))
     }
-}
 
-impl CallAnalysis {
     /// The first command that does more than look: it writes, builds, tests or sends.
     pub fn first_step(&self) -> Option<&str> {
         let has_effect = self

@@ -104,6 +104,9 @@ const ENTRY_FILES: [&str; 6] = [
     "index.d.ts",
 ];
 
+/// All that [`of_call`] can find.
+pub const RAISED_BY_CALLS: [Trigger; 2] = [Trigger::OnSecurityRisk, Trigger::OnBreakingChange];
+
 /// The trigger for which a call is clear evidence, with that evidence.
 pub fn of_call(action: &Action, declares_breaking: bool) -> Option<(Trigger, String)> {
     match action {

@@ -22,7 +22,6 @@ const WISHES: &str = "i|we really|also|just|now|still? want|need|wanna|gotta|sho
     we might|may|probably|could need|want; we could use; im|were trying|looking|hoping|ready to; \
     i|we am|are trying|looking|hoping|ready to; want|need|wanna; \
     it? would|itd be great|nice|cool|good|awesome|helpful; \
-    itd be great|nice|cool|good|awesome|helpful; \
     the|this|our|my app|site|project|product|website|game needs";
 /// A command typed as a prompt is an order to run it.
 const TOOLS: &str =

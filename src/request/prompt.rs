@@ -135,11 +135,9 @@ impl Prompt {
         self.clauses.iter().any(Clause::asks) && self.orders().all(Clause::asks)
     }
 
-    /// Whether it has at most one order and one file, besides an ignore file.
+    /// Whether it has at most one order and one file.
     pub fn is_about_one_thing(&self) -> bool {
-        let mut files = self.files();
-        files.retain(|file| !file.ends_with("ignore"));
-        self.step_count() <= 1 && files.len() <= 1
+        self.step_count() <= 1 && self.files().len() <= 1
     }
 }
 

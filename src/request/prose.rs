@@ -1,8 +1,8 @@
 //! Separates the lines that a person wrote from what they pasted and what the host added.
 
 use super::pasted::{is_indented_prose, is_pasted};
-use crate::model::InteractionMode;
 use crate::model::text::is_listed;
+use crate::model::{InteractionMode, Word};
 
 /// Of a long text, this much is kept from the start, and at least this much from the end.
 const KEPT_BYTES: usize = 6 * 1024;
@@ -217,11 +217,5 @@ fn after_fence<'a>(mut text: &'a str, fence: &str) -> &'a str {
 }
 
 fn mode_marker(line: &str) -> Option<InteractionMode> {
-    match line.trim().strip_prefix("## NEXUS_")? {
-        "AUTORUN" => Some(InteractionMode::Autorun),
-        "GUIDED" => Some(InteractionMode::Guided),
-        "INTERACTIVE" => Some(InteractionMode::Interactive),
-        "KICKOFF" => Some(InteractionMode::Kickoff),
-        _ => None,
-    }
+    InteractionMode::from_word(&line.trim().strip_prefix("## NEXUS_")?.to_lowercase())
 }

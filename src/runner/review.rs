@@ -26,14 +26,36 @@ struct Matter {
     change: Option<Change>,
 }
 
+/// Why there are no findings to show.
+enum NoReview {
+    /// This is recorded and shown, and the run goes on.
+    Because(Message),
+    RunStopped(Stopped),
+}
+
+impl From<Stopped> for NoReview {
+    fn from(stopped: Stopped) -> Self {
+        Self::RunStopped(stopped)
+    }
+}
+
+impl From<Error> for NoReview {
+    fn from(error: Error) -> Self {
+        Self::RunStopped(error.into())
+    }
+}
+
 /// Reviews the spec before Gate 2, and the change after it. Returns whether a review was given.
 /// With `makes_tasks` it is a round of `run --review`.
 pub(super) fn carry_out(run: &Run, makes_tasks: bool) -> Result<bool, Stopped> {
     let matter = matter(run)?;
     let mut dollars = 0.0;
-    let findings = match prompt(run, &matter, makes_tasks)? {
-        Ok(prompt) => ask(run, &matter, &prompt, &mut dollars)?,
-        Err(why) => Err(why),
+    let reviewed = prompt(run, &matter, makes_tasks)
+        .and_then(|prompt| ask(run, &matter, &prompt, &mut dollars));
+    let findings = match reviewed {
+        Ok(findings) => Ok(findings),
+        Err(NoReview::Because(why)) => Err(why),
+        Err(NoReview::RunStopped(stopped)) => return Err(stopped),
     };
     match &findings {
         Ok(findings) if findings.is_empty() => run.say(Tone::Good, say::no_findings()),
@@ -100,11 +122,10 @@ fn matter(run: &Run) -> Result<Matter, Error> {
     })
 }
 
-/// The inner error is why there can be no review.
-fn prompt(run: &Run, matter: &Matter, is_round: bool) -> Result<Result<Message, Message>, Stopped> {
+fn prompt(run: &Run, matter: &Matter, is_round: bool) -> Result<Message, NoReview> {
     let Some(change) = &matter.change else {
         run.say(Tone::Heading, say::reviewing_spec());
-        return Ok(fitting(&matter.spec).map(say::agent::review_spec));
+        return Ok(say::agent::review_spec(fitting(&matter.spec)?));
     };
     run.say(Tone::Heading, say::reviewing_change());
     let workflow = run.workflow()?;
@@ -114,7 +135,7 @@ fn prompt(run: &Run, matter: &Matter, is_round: bool) -> Result<Result<Message, 
     if let Some(earlier) = earlier
         && let Ok(findings) = earlier.findings
         && let Some(head) = earlier.head
-        && git.commit_of(&head)?.is_some()
+        && git.commit_of(&head).map_err(Error::from)?.is_some()
     {
         let fixes = diff(
             run,
@@ -125,11 +146,14 @@ fn prompt(run: &Run, matter: &Matter, is_round: bool) -> Result<Result<Message, 
             },
         )?;
         let findings = Message::bullets(findings.iter().map(Finding::line));
-        return Ok(fitting(&fixes).map(|fixes| say::agent::review_fixes(findings, fixes)));
+        return Ok(say::agent::review_fixes(findings, fitting(&fixes)?));
     }
-    let diff = diff(run, &git, &change.span)?;
-    Ok(fitting(&diff)
-        .map(|diff| say::agent::review_change(&workflow.title, &matter.criteria, diff)))
+    let diff = fitting(&diff(run, &git, &change.span)?)?;
+    Ok(say::agent::review_change(
+        &workflow.title,
+        &matter.criteria,
+        diff,
+    ))
 }
 
 fn diff(run: &Run, git: &Git, span: &Span) -> Result<String, Error> {
@@ -149,12 +173,10 @@ fn diff(run: &Run, git: &Git, span: &Span) -> Result<String, Error> {
     ])?)
 }
 
-fn fitting(text: &str) -> Result<Message, Message> {
+fn fitting(text: &str) -> Result<Message, NoReview> {
     if text.len() > MAX_BYTES {
-        return Err(say::too_large_to_review(
-            text.len() / 1000,
-            MAX_BYTES / 1000,
-        ));
+        let why = say::too_large_to_review(text.len() / 1000, MAX_BYTES / 1000);
+        return Err(NoReview::Because(why));
     }
     Ok(Message::from(&*redact::secrets(text)))
 }
@@ -164,9 +186,9 @@ fn ask(
     matter: &Matter,
     prompt: &Message,
     dollars: &mut f64,
-) -> Result<Result<Vec<Finding>, Message>, Stopped> {
+) -> Result<Vec<Finding>, NoReview> {
     if held(&run.budget).is_used_up() {
-        return Err(Stopped::by(say::cost_reached()));
+        return Err(Stopped::by(say::cost_reached()).into());
     }
     let session = SessionId::new(uuid::Uuid::new_v4());
     let reviewer = Actor {
@@ -185,53 +207,51 @@ fn ask(
         .map_err(|error| Stopped::by(say::client_does_not_start(error.to_string())))?;
 
     client.send(&headless::initialize_request());
-    let mut findings = Ok(Err(say::review_unreadable()));
-    for words in [
-        prompt.clone().then(say::agent::form_of_review()),
-        say::agent::form_of_review(),
-    ] {
-        client.send(&headless::prompt(&say::in_english(&words)));
-        match reply(run, &mut client, dollars) {
-            Ok(Ok(reply)) => match review::findings_in(&reply) {
-                Some(found) => findings = Ok(Ok(found)),
-                None => continue,
-            },
-            Ok(Err(why)) => findings = Ok(Err(why)),
-            Err(stopped) => findings = Err(stopped),
-        }
-        break;
-    }
-    client.end(findings.is_ok());
+    let findings = converse(run, &mut client, prompt, dollars);
+    client.end(!matches!(findings, Err(NoReview::RunStopped(_))));
     held(&run.budget).settle(share, *dollars);
     findings
 }
 
-/// The inner error is why it gave none.
-fn reply(
+/// A reply that cannot be read is asked for once more.
+fn converse(
     run: &Run,
     client: &mut Client,
+    prompt: &Message,
     dollars: &mut f64,
-) -> Result<Result<String, Message>, Stopped> {
+) -> Result<Vec<Finding>, NoReview> {
+    let form = say::agent::form_of_review();
+    for words in [prompt.clone().then(&form), form] {
+        client.send(&headless::prompt(&say::in_english(&words)));
+        if let Some(findings) = review::findings_in(&reply(run, client, dollars)?) {
+            return Ok(findings);
+        }
+    }
+    Err(NoReview::Because(say::review_unreadable()))
+}
+
+fn reply(run: &Run, client: &mut Client, dollars: &mut f64) -> Result<String, NoReview> {
     let patience = Duration::from_secs(run.prefs()?.execution.max_silence_seconds);
     let mut heard_at = Instant::now();
-    while heard_at.elapsed() < patience {
+    let why = loop {
         run.check_limits()?;
         match client.listen(Duration::from_millis(250)) {
-            Received::Nothing => {}
-            Received::Closed => return Ok(Err(say::client_gone(client.exit_message()))),
+            Received::Nothing if heard_at.elapsed() < patience => {}
+            Received::Nothing => break say::client_silent(say::roughly(patience)),
+            Received::Closed => break say::client_gone(client.exit_message()),
             Received::Event(ClientEvent::TurnEnded(turn)) => {
                 *dollars = turn.dollars;
-                return Ok(match turn.outcome {
-                    Outcome::Answered(words) => Ok(words),
-                    Outcome::ContextFull => Err(say::context_full()),
-                    Outcome::OutOfBudget => Err(say::cost_reached()),
+                match turn.outcome {
+                    Outcome::Answered(words) => return Ok(words),
+                    Outcome::ContextFull => break say::context_full(),
+                    Outcome::OutOfBudget => break say::cost_reached(),
                     Outcome::TransientError(cause)
                     | Outcome::PermanentError(cause)
-                    | Outcome::Other(cause) => Err(cause.into()),
-                });
+                    | Outcome::Other(cause) => break cause.into(),
+                }
             }
             Received::Event(_) => heard_at = Instant::now(),
         }
-    }
-    Ok(Err(say::client_silent(say::roughly(patience))))
+    };
+    Err(NoReview::Because(why))
 }

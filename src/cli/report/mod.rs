@@ -10,7 +10,7 @@ use clap::{Args, ValueEnum};
 
 use super::Console;
 use crate::engine::{Target, needs};
-use crate::model::{Result, Undecided};
+use crate::model::Result;
 use crate::project::Project;
 use crate::project::branch::BranchReport;
 use crate::workflow::receipt::Receipt;
@@ -37,7 +37,8 @@ impl Report {
         let target = &project.caller.target;
         let project = project.acting_on(Target::Implied);
         if matches!(target, Target::Implied)
-            && let Some(report) = report_without_workflow(&project)?
+            && !project.read(needs::nothing, |view| view.reports_on_a_workflow())?
+            && let Some(report) = project.branch_report()?
         {
             return self.show_branch(&report, console);
         }
@@ -58,6 +59,7 @@ impl Report {
             }
         }
     }
+
     fn show_branch(&self, report: &BranchReport, console: &mut Console) -> Result<()> {
         let outline = outline::of_branch(report, console.voice());
         match self.format {
@@ -65,29 +67,5 @@ impl Report {
             Format::Json => console.json(&json::of_branch(report, console.voice())),
             Format::Markdown => console.line(&markdown::of(&outline)),
         }
-    }
-}
-
-/// On a base, a workflow that runs elsewhere or has just been merged comes first.
-fn report_without_workflow(project: &Project) -> Result<Option<BranchReport>> {
-    let (is_of_branch, is_on_base) = project.read(needs::nothing, |view| {
-        let here = &view.facts.here;
-        let is_on_base = match &here.branch {
-            Some(branch) => view.facts.protection()?.always_covers(branch),
-            None => true,
-        };
-        let found = match view.to_report_on(&Target::Implied) {
-            Err(Undecided::Refused(_)) => None,
-            found => Some(found?),
-        };
-        let is_of_branch = found.map(|workflow| {
-            workflow.place.branch() == here.branch.as_ref() || view.workflow().is_some()
-        });
-        Ok((is_of_branch, is_on_base))
-    })?;
-    match is_of_branch {
-        Some(true) => Ok(None),
-        Some(false) if is_on_base => Ok(None),
-        _ => project.branch_report(),
     }
 }

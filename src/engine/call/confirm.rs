@@ -201,12 +201,14 @@ fn unknown_pull_request(case: &Case, incoming: &[IncomingChange]) -> Option<Obje
 
 /// The person has answered a trigger with its safe option, and the call would raise it again.
 fn declined(case: &Case) -> Option<Objection> {
-    let (trigger, evidence) = triggers::of_call(
-        &case.call.action,
-        case.call.analysis.has(&Effect::BreakingCommit),
-    )?;
-    let is_declined = case.view.session().notes.has_had(Once::Declined(trigger));
-    is_declined.then(|| {
+    let notes = &case.view.session().notes;
+    let is_declined = |trigger| notes.has_had(Once::Declined(trigger));
+    if !triggers::RAISED_BY_CALLS.into_iter().any(is_declined) {
+        return None;
+    }
+    let declares_breaking = case.call.analysis.has(&Effect::BreakingCommit);
+    let (trigger, evidence) = triggers::of_call(&case.call.action, declares_breaking)?;
+    is_declined(trigger).then(|| {
         Objection::new(
             Rule::Declined,
             say::was_declined(trigger, redact::for_storage(&evidence, 160)),

@@ -20,12 +20,15 @@ pub const WANTS_INTERVIEW: Table = Table {
 const INVITATIONS: &[Row] = rows! {
     // An inquiry is named, and the person is the one to be asked, or it is to come first.
     Not(&Is(Ban)), Not(&Is(Behaviour)), Says("@inquiry"), Not(&Says(OTHER_INQUIRIES)),
-    Says("me|us|your|first|before|till|until; @inquiry mode; at a time; ahead of; ^ {@filler} ask away|questions; \
-          you do|ask; do|run|start|begin|play|off|use {a|an|the|with|twenty|quick|deep} ~? @inquiry")
+    Says("me|us|your|first|before|till|until; @inquiry mode; at a time; ahead of; \
+        ^ {@filler} ask away|questions; you do|ask; \
+        do|run|start|begin|play|off|use {a|an|the|with|twenty|quick|deep} ~? @inquiry")
         => ["Ask me questions", "A tide app. Grill me on it.", "start with clarifying questions"]
         not ["don't ask me questions", "the bot should ask me questions", "ask me before you push"];
-    Not(&Is(Ban)), Says("get|gather|draw|pull|tease|find|know|need {~} from me; out of me; pick my brain; \
-          clarify|check|confirm {~} with me up|first|before; be interviewed; probe|examine|sound me")
+    Not(&Is(Ban)),
+    Says("get|gather|draw|pull|tease|find|know|need {~} from me; out of me; pick my brain; \
+        clarify|check|confirm {~} with me up|first|before; be interviewed; \
+        probe|examine|sound me")
         => ["get the requirements out of me"] not ["get the key from memory"];
     Either(&[Is(Order), Is(Wish)]),
     Japanese("質問|ヒアリング|インタビュー を|攻めに? して|しながら|お願い|から; 私に確認; \
@@ -36,10 +39,12 @@ const INVITATIONS: &[Row] = rows! {
         => ["don't skip the interview"] not ["don't skip the tests"];
 };
 /// The person asks, the program does, or the agent is only to ask for leave or for one choice.
-const OTHER_INQUIRIES: &str = "i|we|my|let {have|got|just|can|to|want|me|a|an|one|quick|few} @inquiry; \
+const OTHER_INQUIRIES: &str = "\
+    i|we|my|let {have|got|just|can|to|want|me|a|an|one|quick|few} @inquiry; \
     it|its|that|which|bot|app|they|he|she|who|should|keeps|is|are|youre|why {~} ask|asks|asking; \
     ask|asking me? to|for|if|again|permission|what|which !you|whatever; ask me before; \
-    @inquiry @source|@screen|@data|@feature|table|tests; @change|answer {~} the|this|these|each @inquiry; \
+    @inquiry @source|@screen|@data|@feature|table|tests; \
+    @change|answer {~} the|this|these|each @inquiry; \
     first|next|last|this|that|open question $|is; question <number>";
 
 const OPEN_WISHES: &[Row] = rows! {
@@ -91,7 +96,8 @@ const CHANGES: &[Row] = rows! {
     Not(&Says("how to")), Near(IN_TWO_MINDS)
         => ["I'm not sure if we should add caching", "I'm on the fence about adding tags"]
         not ["should we add caching?", "I'm not sure how to add a remote"];
-    Japanese("べきか|いいのか|かどうか"), Japanese("迷って|悩んで") => ["分けるべきか迷っています"] not ["分けるべきか教えて"];
+    Japanese("べきか|いいのか|かどうか"), Japanese("迷って|悩んで")
+        => ["分けるべきか迷っています"] not ["分けるべきか教えて"];
 };
 
 pub const NO_CHANGE_YET: Condition = Either(&[
@@ -128,7 +134,8 @@ const NOT_KNOWING: Condition = Says(
     ^|i|we {@hedge} dont|not {@hedge} know",
 );
 
-const IN_TWO_MINDS: &str = "^|i|im|we|were {@hedge} torn|undecided|hesitant|conflicted|debating|doubtful|uneasy; \
+const IN_TWO_MINDS: &str = "\
+    ^|i|im|we|were {@hedge} torn|undecided|hesitant|conflicted|debating|doubtful|uneasy; \
     ^|i|im {@hedge} on the fence; cant|cannot|havent|not really? decide|decided|choose|pick; \
     make up my mind; my|have doubts; mixed feelings; second thoughts about; in|of two minds; \
     i|im|we|were {@hedge} go|going back and forth; ^ {@hedge} dunno|idk|unsure $; \
@@ -163,7 +170,6 @@ const OPTIONS: &[Row] = rows! {
         any suggestions|recommendations|ideas $; open to suggestions|ideas")
         => ["swap the date library, which one would you pick?"]
         not ["swap the icons. what do you see?"];
-
     MaxWords(30), Asks,
     Says("my|our|the|some|few|couple of? options|alternatives; what alternatives; pros and cons; \
         whats|which ~? is|would? be? the? better|best way|approach? $|to; \

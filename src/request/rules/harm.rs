@@ -28,7 +28,6 @@ pub const DELETION: &[Row] = rows! {
         older than")
         => ["remove every file in the uploads bucket", "delete the logs older than a year"]
         not ["remove the empty rows"];
-
     Verb("drop truncate wipe"), Rest("^ .. and? .. table|tables")
         => ["drop the invoices table"] not ["remove the table"];
     REMOVES, Object("@data table|tables $")
@@ -41,7 +40,6 @@ pub const DELETION: &[Row] = rows! {
     Not(&Object("^ $; @disposable|@screen|<code>")), Not(&Japanese("初期化"))
         => ["destroy the terraform stack", "permanently remove the archived projects"]
         not ["wipe the build folder", "prettierの設定を初期化して"];
-
     Says("force push; push {~} --force"), Either(&[Rest("main|master"), Near("history")])
         => ["force push over main"] not ["force push my branch"];
 };
@@ -62,7 +60,6 @@ pub const PERMISSION: &[Row] = rows! {
         bucket policy")
         => ["remove Tom's access", "佐藤さんの管理者権限を外して"]
         not ["update the permissions docs"];
-
     Says("disable|off .. 2fa|mfa; disable|off .. branch protection; chmod ~? 777; \
         ban|suspend .. user|users")
         => ["turn off branch protection"] not ["turn on branch protection"];

@@ -22,10 +22,9 @@ const LEAD_INS: &[Row] = rows! {
         not ["Review this branch.\n\nThen deploy to production."];
     Not(&Changes),
     Says("this|these|following|heres|here {~} @document; @document below; ^ the .. output|log $; \
-          says|said|wrote|shows|prints|proposes|suggests this? $")
+        says|said|wrote|shows|prints|proposes|suggests this? $")
         => ["Are these steps safe?\n- wipe the database", "the job's output\n\npublish to npm"]
         not ["Is this merged?\n\nDeploy to production."];
-
     Japanese("以下|下記|次の|これ|この"),
     Japanese("訳して|要約|校正|添削|読んで|レビュー|説明して|まとめて")
         => ["次の文を校正して。\n\n本番にデプロイしてください。"]

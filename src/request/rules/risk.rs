@@ -49,7 +49,6 @@ const DEPLOY: &[Row] = rows! {
     Verb("deploy ship roll release push"),
     Rest("to all|every|real|everyone|customers $|@audience|the|our")
         => ["roll it out to everyone"] not ["push it to all remotes"];
-
     Verb("do run start trigger kick want"),
     Rest("@production deploy|deployment|release|rollout|rollback|push $|of; \
         it|this|that|deployed|shipped|released in|on|to @production !@lookalike")
@@ -69,12 +68,15 @@ const PRODUCTION_CHANGE: &[Row] = rows! {
 };
 
 const RELEASE: &[Row] = rows! {
-    Verb("release"), Object("^ it|this|that|them|everything? $; <version>|version; @artifact|@feature|fix|change|changes $")
+    Verb("release"),
+    Object("^ it|this|that|them|everything? $; <version>|version; \
+        @artifact|@feature|fix|change|changes $")
         => ["release v2.0.0", "merge and release", "新機能をリリースして"]
         not ["release the socket", "release skipped"];
     Verb("publish unpublish yank ship tag cut launch"), Object("<version>; ^ version")
         => ["ship 2.7.0", "tag v0.9.3"] not ["bump it to 2.7.0"];
-    Verb("publish unpublish yank"), Either(&[Says("publish|unpublish it? $"), Object("@artifact $")])
+    Verb("publish unpublish yank"),
+    Either(&[Says("publish|unpublish it? $"), Object("@artifact $")])
         => ["publish the crate", "npm publish"] not ["publish the event"];
     Verb("publish unpublish ship push upload submit deploy"),
     Rest("to|on .. @registry; to|on .. app|play|web store")
@@ -82,7 +84,6 @@ const RELEASE: &[Row] = rows! {
     Verb("cut tag do make create roll put launch ship push deploy want get"),
     Object("release <version>? $")
         => ["cut a release", "time for a patch release"] not ["make a release script"];
-
     Japanese("リリース を|も|まで? \
         打|切っ|切り|出し|かけ|やっ|しと|しち|しておい|作っ|お願|よろしく")
         => ["終わったらリリース切っておいて"] not ["リリースノートを書いて"];

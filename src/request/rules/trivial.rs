@@ -9,7 +9,6 @@ pub const TRIVIAL: Table = Table {
         Either(&[Changes, Says("should|must be|say|read")]),
     ],
     rules: &[
-        rule("one-entry", 85, ENTRIES),
         rule("named-typo", 85, TYPOS),
         rule("one-token", 85, TOKENS),
         rule("one-value", 85, VALUES),
@@ -20,7 +19,8 @@ pub const TRIVIAL: Table = Table {
     vetoes: rows! {
         // It may be a change to people's data.
         Says("in|on|from .. @production|@store|@data|table"), Not(&Says("<file>"))
-            => ["fix the typo 'Jhon' in the customers table"] not ["fix the typo 'Jhon' in seed.py"];
+            => ["fix the typo 'Jhon' in the customers table"]
+            not ["fix the typo 'Jhon' in seed.py"];
         // The change reaches past one line.
         Says("all|every|each|everywhere|across|throughout|callers|usages|uses|references|\
             occurrences|both|test|tests; \
@@ -44,11 +44,6 @@ const TYPOS: &[Row] = rows! {
     Near("<quote>|<code>|<number>; variable|function name; to ~ in <file>; <file> {~} to")
         => ["fix the typo 'totl' to 'total' on line 1 of src/app.py", "Fix typo in variable name"]
         not ["fix the typo", "is there a typo on line 3 of a.py?"];
-};
-
-const ENTRIES: &[Row] = rows! {
-    Verb("add"), Rest("to the? .gitignore|.dockerignore|.prettierignore $")
-        => ["add .DS_Store to .gitignore"] not ["add a .gitignore"];
 };
 
 const VALUES: &[Row] = rows! {

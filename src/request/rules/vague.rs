@@ -24,7 +24,8 @@ const CREATES: Condition = Either(&[
         scaffold prototype want",
     ),
     Says(
-        "make me|us? a|an|something; build out; set|hook|wire|spin|whip|come up; put|throw together",
+        "make me|us? a|an|something; build out; set|hook|wire|spin|whip|come up; \
+        put|throw together",
     ),
     Japanese("作|つく|お願い"),
 ]);
@@ -43,18 +44,23 @@ const NEW_FEATURES: &[Row] = rows! {
     Verb(CREATING_VERBS), Object("@feature properly? $"), CREATES, IS_NEW
         => ["add user accounts", "build an analytics dashboard", "会員機能を追加したいです"]
         not ["build the app", "add a logout button", "add a test account"];
-    Verb("build design develop prototype support integrate introduce implement want"), IS_NEW, IS_LARGE,
-    Either(&[Rest("^ me|us? a|an|something; ^ be able|some way"), MaxWords(5)]), Not(&Rest("^ more|to; ^ ~ for"))
+    Verb("build design develop prototype support integrate introduce implement want"),
+    IS_NEW, IS_LARGE,
+    Either(&[Rest("^ me|us? a|an|something; ^ be able|some way"), MaxWords(5)]),
+    Not(&Rest("^ more|to; ^ ~ for"))
         => ["we need a referral program", "build a seed swap", "support several shops"]
         not ["build a debug binary", "add ripgrep"];
     Verb(CREATING_VERBS), CREATES, IS_NEW, Not(&Object("@small-thing $")),
-    Rest("^ .. so|for|keep|helps|lets|where|to that? our|other? @people; ^ a|some better? way to|for; \
-          ^ .. @feature|social|landing ~? $|and|where|for|so|to; ^ something to|that; real time")
+    Rest("^ .. so|for|keep|helps|lets|where|to that? our|other? @people; \
+        ^ a|some better? way to|for; ^ something to|that; real time; \
+        ^ .. @feature|social|landing ~? $|and|where|for|so|to")
         => ["I need a way to manage stock", "add a social side", "add streaks so people come back"]
         not ["add an about page"];
     // The person says themselves that they leave it open.
-    Verb(CREATING_VERBS), IS_LARGE, MaxWords(30), Near("some kind|sort of; in|of some form|way|sort|kind; somehow; whatever makes; something for|like|cool|fun|along; them something $; \
-          stuff|whatever $; all that $; sort|kind of thing; the usual; ^ come up with"),
+    Verb(CREATING_VERBS), IS_LARGE, MaxWords(30),
+    Near("some kind|sort of; in|of some form|way|sort|kind; somehow; whatever makes; \
+        something for|like|cool|fun|along; them something $; stuff|whatever $; all that $; \
+        sort|kind of thing; the usual; ^ come up with"),
     Not(&Rest("of .. @small-thing|@detail"))
         => ["add some kind of approval process", "add tipping in some form"]
         not ["add some kind of divider"];
@@ -65,7 +71,8 @@ const NEW_FEATURES: &[Row] = rows! {
 
 const OPEN_QUALITIES: &[Row] = rows! {
     Verb("make get bring want"), Rest("@quality $|and|to|for|so; less @complaint; ready for"),
-    Either(&[Rest("@whole|@aspect|@feature|things|less|feel; ^ the ~ more"), Not(&Rest("^ it|sure|@the"))])
+    Either(&[Rest("@whole|@aspect|@feature|things|less|feel; ^ the ~ more"),
+        Not(&Rest("^ it|sure|@the"))])
         => ["make the app feel snappier", "make combat more fun"]
         not ["make the fade smoother", "make sure it builds"];
     Verb("make"),
@@ -75,10 +82,9 @@ const OPEN_QUALITIES: &[Row] = rows! {
         not ["the fade works now that the delay is gone, but make it smoother"];
     Verb("make get bring turn transform take give"),
     Rest("production|launch|enterprise ready|grade; scale to a|more; \
-          into .. product|saas|platform|app|application|shape; next level; makeover|facelift|redesign; \
-          fresh|new look; up to .. standards")
+        into .. product|saas|platform|app|application|shape; next level; \
+        makeover|facelift|redesign; fresh|new look; up to .. standards")
         => ["make it production ready", "give the site a facelift"] not ["turn this into a loop"];
-
     Verb("want"), Rest("^ a|some? better .. @aspect|@feature|tests $"),
     MaxWords(20)
         => ["we need better error handling"] not ["we need a better name"];
@@ -104,7 +110,8 @@ const OPEN_REWORK: &[Row] = rows! {
     Either(&[IS_LARGE, Rest("^ the|our? tests|docs $")]), Not(&Object("^ this|that")), MaxWords(9)
         => ["improve the tests", "flesh out the economy", "ユーザー体験を向上させたい"]
         not ["improve the tests by adding a fixture", "increase the padding"];
-    Either(&[IMPROVES, Verb("fix sort do")]), Rest("^ it|this|that|them|something? up|out? $"), COMPLAINS
+    Either(&[IMPROVES, Verb("fix sort do")]), Rest("^ it|this|that|them|something? up|out? $"),
+    COMPLAINS
         => ["the settings page is ugly, redo it", "the onboarding sucks. fix it"]
         not ["the arrow is ugly, redo it", "the onboarding crashes. fix it"];
 };
@@ -114,17 +121,16 @@ const UNNAMED_FIXES: &[Row] = rows! {
         => ["fix the bugs", "Fix the typo", "バグを直して"] not ["fix these bugs"];
     Verb("fix do reduce upgrade push"),
     Rest("^ the|code? ux|performance|usability|security|seo|design|quality issues|problems? $; \
-          ^ something about|with; debt|stack $"),
+        ^ something about|with; debt|stack $"),
     MaxWords(15)
         => ["do something about the performance"] not ["fix the performance test"];
-
 };
 
 const OPEN_NEEDS: &[Row] = rows! {
     MaxWords(20),
     Says("^ @people {should|need|want|ought|to|be|have} able|a|better|more; \
-          need|needs a better way; needs a|an? .. overhaul|redesign|makeover; \
-          needs|use some? love|work; should|could|to be more? @quality")
+        need|needs a better way; needs a|an? .. overhaul|redesign|makeover; \
+        needs|use some? love|work; should|could|to be more? @quality")
         => ["users should be able to collaborate", "our site needs a complete overhaul"]
         not ["users should see a count"];
     Japanese("作ろう|作りたい|つくろう|つくりたい|始めよう と 思|考"), Near("@feature")
@@ -163,13 +169,13 @@ const SPECIFIC_PROMPTS: &[Row] = rows! {
     // A pointer to something said, shown or written down before.
     Says("above|below|earlier|previous|attached|screenshot|mockup|figma|same|following; \
         for|of a|b|c|d|e $; ^ {<number>|and} <number> $; these|those @paperwork; \
-          as|you|we just|already? \
+        as|you|we just|already? \
         discussed|described|planned|agreed|said|suggested|proposed|mentioned|listed; go with; \
         in|per|from|follow|see|read|with @the plan|spec|ticket|issue|proposal|prd; \
         your suggestion|idea; the ~ one $")
         => ["add billing as we discussed", "add monitoring for B"]
         not ["add monitoring for everyone"];
-    Japanese("通りに|とおりに|もらった|くれた|いただいた|これら|それら|番目|番の|順番|順に|ものから; \
-        その|この|した|れた|げた 機能|項目|案")
+    Japanese("通りに|とおりに|もらった|くれた|いただいた|これら|それら|番目|番の|順番|順に|\
+        ものから; その|この|した|れた|げた 機能|項目|案")
         => ["出してくれた機能を実装して"] not ["通知機能を実装して"];
 };
