@@ -57,7 +57,7 @@ pub fn run(project: &Project, console: &mut Console) -> Result<()> {
 
 /// A file, text that it must contain, and the command that tests such a project. The first match
 /// wins.
-const TEST_COMMANDS: [(&str, &str, &str); 18] = [
+const TEST_COMMANDS: [(&str, &str, &str); 20] = [
     ("Makefile", "\ntest:", "make test"),
     ("justfile", "\ntest", "just test"),
     ("Cargo.toml", "", "cargo test"),
@@ -67,6 +67,8 @@ const TEST_COMMANDS: [(&str, &str, &str); 18] = [
     ("bun.lock", "", "bun run test"),
     ("package.json", "\"test\"", "npm test"),
     ("uv.lock", "pytest", "uv run pytest"),
+    (".venv/bin/pytest", "", ".venv/bin/pytest"),
+    ("venv/bin/pytest", "", "venv/bin/pytest"),
     ("pyproject.toml", "pytest", "pytest"),
     ("pytest.ini", "", "pytest"),
     ("tox.ini", "", "tox"),

@@ -126,6 +126,7 @@ fn apply_to_barrier(
     if let Some(due) = workflow.due() {
         workflow.dialogue.asked = Some(binding::fingerprint(workflow, context, due)?);
     }
+    question::note_shown(workflow, context, barrier)?;
     let meaning = question::meaning(context, barrier, answer)?;
     // After an approval there is nothing to wait for, so Stop demands the next step.
     let approves = matches!(meaning, Meaning::Approve | Meaning::AcceptReview);

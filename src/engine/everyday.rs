@@ -6,12 +6,13 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::notes::Demand;
-use super::{Facts, FileChange, State, StopVerdict};
+use super::{Call, Facts, FileChange, State, StopVerdict, View};
 use crate::evidence::Weakening;
-use crate::model::{CommitId, Job, Known, Message, Need, Outbox, SessionId, Time, text};
+use crate::model::ref_update::Operation;
+use crate::model::{CommitId, Job, Known, Message, Need, Outbox, Rule, SessionId, Time, text};
 use crate::say;
 use crate::workflow::flags::Flag;
-use crate::workflow::{Checks, LoggedChecks, experiments};
+use crate::workflow::{Checks, CommandRun, LoggedChecks, experiments};
 
 const MAX_EDITED: usize = 200;
 const MAX_FAILING: usize = 200;
@@ -29,7 +30,7 @@ pub struct Edits {
     pub paths: BTreeSet<String>,
 }
 
-/// The last run of the checks in one checkout.
+/// The last run of the checks in one checkout, or on a commit that was pushed from it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct LastRun {
@@ -39,6 +40,9 @@ pub struct LastRun {
     pub checks: LoggedChecks,
     /// The tests that failed. Empty if the runner names none.
     failing: Vec<String>,
+    /// How the failing command's output ends.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    last_words: String,
     /// Digests of the faults that the person has been told of.
     told: BTreeSet<String>,
     /// The session in which they were last told.
@@ -63,8 +67,10 @@ pub struct EditsChecked {
 pub struct PushInspected {
     /// What is wrong with the work that would go to a protected branch.
     pub faults: Vec<Message>,
-    /// The session's edits, if they were checked for this.
-    pub edits: Option<EditsChecked>,
+    /// Only running the call would tell what it sends, so nothing was checked.
+    pub is_unforeseeable: bool,
+    /// The run of the checks that was made for this.
+    pub checked: Option<EditsChecked>,
 }
 
 /// Something that is wrong with the work.
@@ -105,7 +111,7 @@ impl LastRun {
     pub fn failure(&self) -> Option<Message> {
         let command = self.checks.commands.get(self.checks.passed)?;
         Some(match self.failing.as_slice() {
-            [] => say::command_fails(command),
+            [] => say::command_fails(command, &self.last_words),
             tests => say::command_fails_in(command, some_tests(tests)),
         })
     }
@@ -115,6 +121,10 @@ impl LastRun {
         let Some(checks) = &found.checks else { return };
         self.content.clone_from(&found.content);
         self.checks = checks.as_logged(commands);
+        self.last_words = checks
+            .failure()
+            .map(CommandRun::last_words)
+            .unwrap_or_default();
         let failures = checks
             .failure()
             .into_iter()
@@ -123,11 +133,15 @@ impl LastRun {
     }
 
     fn fault(&self) -> Option<Fault> {
-        let mut fault = Fault::of(self.failure()?);
-        if !self.failing.is_empty() {
-            fault.digests = self.failing.iter().map(|test| digest(test)).collect();
-        }
-        Some(fault)
+        let command = self.checks.commands.get(self.checks.passed)?;
+        let digests = match self.failing.as_slice() {
+            [] => vec![digest(command)],
+            tests => tests.iter().map(|test| digest(test)).collect(),
+        };
+        Some(Fault {
+            digests,
+            words: self.failure()?,
+        })
     }
 }
 
@@ -176,14 +190,34 @@ fn record(last: &mut LastRun, found: &EditsChecked, facts: &Facts, out: &mut Out
     }
 }
 
+/// What the call would push to a protected branch. Where there is a workflow, Gate 3 has shown it.
+pub fn inspect_push<'a>(
+    view: View<'a>,
+    call: &Call,
+    has_edits: bool,
+) -> Known<Option<&'a PushInspected>> {
+    let mut pushes: Vec<_> = call.analysis.branch_commands().cloned().collect();
+    pushes.retain(|command| matches!(command.step.operation, Operation::Push { .. }));
+    let allowed = &view.facts.prefs.guard.allow;
+    if pushes.is_empty()
+        || view.state.in_force().is_some()
+        || allowed.contains(&Rule::FaultyPush.to_string())
+    {
+        return Ok(None);
+    }
+    let job = Job::InspectPush { pushes, has_edits };
+    view.facts.jobs.push.get(job.into()).map(Some)
+}
+
 /// Keeps a run that was made for a push, so that the end of the turn need not repeat it.
 pub fn note_push(state: &mut State, facts: &Facts, out: &mut Outbox) {
-    if let Some(PushInspected {
-        edits: Some(found), ..
-    }) = facts.jobs.push.if_loaded()
-        && let Some(edits) = &state.sessions.current.notes.edits
+    if let Some(push) = facts.jobs.push.if_loaded()
+        && let Some(found) = &push.checked
     {
-        let last = state.last_runs.entry(edits.folder.clone()).or_default();
+        let last = state
+            .last_runs
+            .entry(facts.here.folder.clone())
+            .or_default();
         record(last, found, facts, out);
     }
 }
@@ -239,9 +273,10 @@ pub fn at_stop(state: &mut State, facts: &Facts, out: &mut Outbox) -> Known<Stop
     }
     let lines = faults.iter().map(|fault| fault.words.clone());
 
-    if has_news && found.fault.is_none() && notes.turn.first_demand(Demand::Mend) {
-        let output = found.checks.as_ref().and_then(|checks| checks.failure());
-        let output = output.map(|run| run.explanation());
+    let failed = found.checks.as_ref().and_then(|checks| checks.failure());
+    let is_agents_fault = found.fault.is_none() && !failed.is_some_and(CommandRun::could_not_start);
+    if has_news && is_agents_fault && notes.turn.first_demand(Demand::Mend) {
+        let output = failed.map(CommandRun::explanation);
         return Ok(StopVerdict::Block(say::agent::mend_before_stopping(
             say::some_of(lines, MAX_NAMED),
             output,

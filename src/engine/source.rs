@@ -42,10 +42,7 @@ impl<'a> Source<'a> {
     /// Whether the path is one of a workflow's documents, or in an interview folder.
     pub(super) fn is_document(self, path: &str) -> bool {
         path == PROGRESS_FILE
-            || path
-                .split('/')
-                .next()
-                .is_some_and(|top| ours::INTERVIEW_FOLDERS.contains(&top))
+            || ours::is_in_interview_folder(path)
             || (documents::can_be_document(path)
                 && self.documents().any(|document| document == path))
     }

@@ -11,8 +11,8 @@ use crate::say;
 use crate::workflow::task_loop::{self, Background, Step, TurnEnd};
 use crate::workflow::waivers::{self, Waiver};
 use crate::workflow::{
-    Dialogue, Owner, Standing, Workflow, WorkflowContext, binding, guidance, readiness, signal,
-    trial, verification,
+    Dialogue, Owner, Standing, Workflow, WorkflowContext, binding, guidance, question, readiness,
+    signal, trial, verification,
 };
 
 /// The agent has ended its turn.
@@ -391,6 +391,7 @@ fn at_barrier(
     let is_unasked = workflow.dialogue.asked.as_ref() != Some(&fingerprint);
     if context.actor.attended && is_unasked && turn.first_demand(Demand::Question(barrier)) {
         workflow.dialogue.asked = Some(fingerprint);
+        question::note_shown(workflow, context, barrier)?;
         return Ok(StopVerdict::BlockToAskApproval);
     }
     if !context.prefs.observes() {

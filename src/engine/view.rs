@@ -244,6 +244,7 @@ impl<'a> View<'a> {
             interview,
             self.interview_due(),
             on_disk.as_deref(),
+            &self.facts.prefs.gates.criteria_headings,
         )?))
     }
 

@@ -6,10 +6,11 @@
 use super::closing::{check_lane, lanes};
 use super::draft::Draft;
 use super::{Interview, Owed, Scores, Stage, artifacts, standing};
-use crate::documents::markdown;
+use crate::documents::{markdown, spec};
 use crate::model::{
     Answer, Choice, Consent, Error, Event, Gate, Lane, Message, Outbox, Question, Result, text,
 };
+use crate::say::room::{ROOM, listed};
 use crate::{request, say};
 
 fn check_unchanged(interview: &Interview, on_disk: Option<&str>) -> Result<()> {
@@ -31,6 +32,7 @@ pub fn question(
     interview: &Interview,
     due: Option<&Owed>,
     on_disk: Option<&str>,
+    criteria_headings: &[String],
 ) -> Result<Question> {
     check_unchanged(interview, on_disk)?;
     let spec = on_disk.map_or_else(|| artifacts::spec(interview), markdown::normalised);
@@ -41,11 +43,33 @@ pub fn question(
     );
     let version = text::short_digest(version, 12);
     let heading = say::interview_spec_is(&interview.topic, interview.spec_path(), version);
+    if interview.stage == Stage::Lane && interview.is_open() {
+        return Ok(lane_question(interview, heading));
+    }
+    let heading = heading.then(what_is_approved(interview, &spec, criteria_headings));
     if interview.stage == Stage::Lane {
         Ok(lane_question(interview, heading))
     } else {
         Ok(review_question(interview, due, heading))
     }
+}
+
+/// The criteria, and what the person typed, so that they can see whether those cover it.
+fn what_is_approved(interview: &Interview, text: &str, criteria_headings: &[String]) -> Message {
+    let criteria: Vec<_> = spec::criteria(text, criteria_headings)
+        .iter()
+        .map(|criterion| format!("{}: {}", criterion.id, text::clip(&criterion.text, 400)).into())
+        .collect();
+    let typed: Vec<_> = interview
+        .captured
+        .verbatim
+        .iter()
+        .map(Message::from)
+        .collect();
+    let criteria =
+        (!criteria.is_empty()).then(|| say::its_criteria(listed(criteria, ROOM * 2 / 3)));
+    let typed = (!typed.is_empty()).then(|| say::you_also_typed(listed(typed, ROOM / 3)));
+    Message::from(criteria).then(typed)
 }
 
 fn lane_question(interview: &Interview, heading: Message) -> Question {

@@ -112,7 +112,10 @@ pub enum Job {
     /// Runs the checks on what the session has edited outside any workflow, and reads its tests.
     CheckEdits,
     /// Finds what is wrong with the work that these commands would push to a protected branch.
-    InspectPush(Vec<BranchCommand>),
+    InspectPush {
+        pushes: Vec<BranchCommand>,
+        has_edits: bool,
+    },
 }
 
 impl From<Job> for Need {

@@ -158,3 +158,10 @@ pub fn restore_command(id: &str) -> String {
 
 /// Where the two methods of interviewing keep their documents.
 pub const INTERVIEW_FOLDERS: [&str; 2] = [".oh-my-pi", ".oh-no"];
+
+/// `path` is from the project's folder.
+pub fn is_in_interview_folder(path: &str) -> bool {
+    path.split('/')
+        .next()
+        .is_some_and(|top| INTERVIEW_FOLDERS.contains(&top))
+}

@@ -80,6 +80,19 @@ pub struct BranchCommand {
 }
 
 impl BranchCommand {
+    /// Whether the call commits before it, and brings no other work into any branch.
+    pub fn follows_only_commits(&self) -> bool {
+        use Operation::{Commit, FinishFlow, Merge, Pick, Pull, Set};
+        let mut earlier = self.earlier.iter().map(|step| &step.operation);
+        earlier.clone().any(|operation| *operation == Commit)
+            && !earlier.any(|operation| {
+                matches!(
+                    operation,
+                    Merge(_) | Pick(_) | Pull { .. } | Set { .. } | FinishFlow { .. }
+                )
+            })
+    }
+
     /// A command of which nothing is known.
     pub fn unknown() -> Self {
         let operation = Operation::Set {

@@ -58,7 +58,8 @@ impl Project {
 
         let mut run = LoggedChecks::default();
         if let Some(last) = last
-            && everyday::differences(&history, &last, &now)?.is_some_and(|paths| paths.is_empty())
+            && everyday::differences(&history, last.content.as_ref(), &now)?
+                .is_some_and(|paths| paths.is_empty())
         {
             run = last.checks;
         }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use super::Project;
 use super::change::ChangeReader;
 use crate::config::Preferences;
-use crate::disk::checks::{Experiment, Runner};
+use crate::disk::checks::Experiment;
 use crate::disk::copy::CheckoutCopy;
 use crate::disk::git::{Git, GitHistory};
 use crate::disk::scratch::Scratch;
@@ -187,23 +187,15 @@ impl InCopy<'_> {
             }
         };
         copy.switch_to(variant, base)?;
-        let inside = copy.top().join(tree.prefix());
-        let sandbox = self.project.sandbox(prefs, folder, |limits| {
-            limits.move_to(repository.top(), copy.top());
-            limits.writable.retain(|path| path != repository.common());
-            limits.writable.push(scratch.path().to_owned());
-            limits.read_only.push(copy.top().join(".git"));
-        })?;
-        let runner = Runner {
-            folder: inside.components().as_path(),
-            deadline: self.deadline.min(Instant::now() + self.timeout),
-            sandbox: sandbox.as_ref(),
-            scratch: scratch.path(),
-            result_files: &prefs.verify.results,
-            variables: &copy.variables(tree.prefix()),
-            experiment: Some(Experiment { only }),
-        };
-        Ok(runner.run(&prefs.verify.commands))
+        let deadline = self.deadline.min(Instant::now() + self.timeout);
+        self.project.run_checks_in(
+            copy,
+            scratch,
+            prefs,
+            folder,
+            deadline,
+            Some(Experiment { only }),
+        )
     }
 
     /// A cause goes into the report, which names nothing outside the project.

@@ -6,12 +6,14 @@ use std::time::{Duration, Instant};
 
 use super::Project;
 use crate::config::Preferences;
+use crate::disk::copy::CheckoutCopy;
 use crate::disk::sandbox::{Limits, Sandbox};
 use crate::disk::scratch::Scratch;
 use crate::disk::{checks, signing};
 use crate::host::settings::{Scope, Settings};
 use crate::host::{loading, sandbox};
-use crate::model::{Result, ours};
+use crate::model::{CommitId, Error, Result, ours};
+use crate::say;
 use crate::workflow::Checks;
 
 impl Project {
@@ -60,6 +62,48 @@ impl Project {
             experiment: None,
         };
         Ok(runner.run(commands))
+    }
+
+    /// Runs the checks on a commit that the checkout does not have, in a copy.
+    pub fn run_checks_on(&self, commit: &CommitId, prefs: &Preferences) -> Result<Checks> {
+        let Some(repository) = self.tree.repository_at(&self.folder) else {
+            return Err(Error::new(say::no_base_to_try(), ""));
+        };
+        let deadline = Instant::now() + Duration::from_secs(prefs.verify.timeout_seconds);
+        let scratch = Scratch::new()?;
+        let copy = CheckoutCopy::make(repository.top(), commit, scratch.path(), deadline)?;
+        self.run_checks_in(&copy, &scratch, prefs, &self.folder, deadline, None)
+    }
+
+    /// Runs the checks in a copy of the checkout that has `folder`, with that folder's limits.
+    pub(super) fn run_checks_in(
+        &self,
+        copy: &CheckoutCopy,
+        scratch: &Scratch,
+        prefs: &Preferences,
+        folder: &Path,
+        deadline: Instant,
+        experiment: Option<checks::Experiment>,
+    ) -> Result<Checks> {
+        let prefix = self.tree.prefix();
+        let git = self.tree.repository().map(|repository| repository.common());
+        let sandbox = self.sandbox(prefs, folder, |limits| {
+            limits.move_to(copy.original(), copy.top());
+            limits.writable.retain(|path| Some(path.as_path()) != git);
+            limits.writable.push(scratch.path().to_owned());
+            limits.read_only.push(copy.top().join(".git"));
+        })?;
+        let inside = copy.top().join(prefix);
+        let runner = checks::Runner {
+            folder: inside.components().as_path(),
+            deadline,
+            sandbox: sandbox.as_ref(),
+            scratch: scratch.path(),
+            result_files: &prefs.verify.results,
+            variables: &copy.variables(prefix),
+            experiment,
+        };
+        Ok(runner.run(&prefs.verify.commands))
     }
 
     /// None if the checks are to run without one. `adjust` adds to the limits of `folder`.

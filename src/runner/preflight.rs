@@ -11,7 +11,7 @@ use crate::disk::git::{Git, GitError};
 use crate::engine::{RunEvent, WorkOrder, Workplace};
 use crate::guard::is_generated;
 use crate::model::{CommitId, Message, ours, text};
-use crate::workflow::{Checks, CommandRun};
+use crate::workflow::Checks;
 use crate::{evidence, say};
 
 /// Signing takes longer only if it waits for someone.
@@ -67,7 +67,8 @@ pub(super) fn make_sure<'a>(run: &'a Run<'a>, first: &WorkOrder) -> Result<(), S
     let checks = site.run_checks(base.as_ref())?;
     match checks.failure() {
         Some(failed)
-            if cannot_start(failed) || (site.worktree.is_some() && passes_in_checkout(run)?) =>
+            if failed.could_not_start()
+                || (site.worktree.is_some() && passes_in_checkout(run)?) =>
         {
             return Err(Stopped::by(say::checks_fail_in_worktree(
                 &failed.command,
@@ -106,11 +107,6 @@ fn can_commit(run: &Run, site: &Site) -> Result<(), Stopped> {
     }
 }
 
-/// The shell found no such program, or could not run it.
-fn cannot_start(failed: &CommandRun) -> bool {
-    failed.output.ends_with(": 127)") || failed.output.ends_with(": 126)")
-}
-
 fn passes_in_checkout(run: &Run) -> Result<bool, Stopped> {
     let (folder, is_checked_out) = run.checkout()?;
     Ok(is_checked_out
@@ -134,6 +130,7 @@ fn advice(run: &Run) -> Result<Message, Stopped> {
         if !is_generated(&name, false)
             && !documents.contains(&name)
             && !ours::is_working_path(&name)
+            && !ours::is_in_interview_folder(&name)
         {
             lacking.push(name);
         }

@@ -88,13 +88,14 @@ phrases! {
         "Git cannot compare {branch} with {base}. See what `git diff {base}...{branch}` says; a shallow clone needs \
          `git fetch --unshallow`.";
     checks_untrusted() = "`verify.commands` cannot run until the preferences are valid and a person has run {/trust}";
-    command_fails(command) = "`{command}` fails";
+    command_fails(command, how) = "`{command}` fails: {how}";
     command_fails_in(command, tests) = "`{command}` fails in {tests}";
-    when_last_run(failure) = "when last run on this code, {failure}";
-    in_this_checkout(failure) = "with what is not committed, {failure}";
     edits_not_checked(cause) = "the work could not be checked ({cause})";
     left_faulty(faults) = "The agent has left this behind: {faults}.";
     faulty_push(faults) = "This pushes to a protected branch, but {faults}.";
+    push_on_its_own() =
+        "The checks cannot be run on what this would push, since the same call makes or names it \
+         first. Do the rest, then push a named branch in a call of its own.";
     plan_can_be_gated() =
         "To hold the agent to this plan, and its merge for your approval, type {/start}.";
     plan_has_changed(path) = "{path} has changed since you accepted it.";
@@ -184,8 +185,13 @@ phrases! {
     run_on_base(branch) = "The commits go to {branch} itself. For a pull request, stop and run `git switch -c NAME` first.";
     not_by_decide() = " [not entered with `decide`]";
     finding_gone(id) = "{id}: removed or played down since you decided it";
+    was_left_to_you(questions) =
+        "The review left these to you. See how they were settled:\n{questions}";
+    no_longer_raised(points) =
+        "Raised before, and since removed, reworded or played down:\n{points}";
     do_you_approve() = "Do you approve?";
-    what_do_you_decide() = "Or type your own, such as \"override C1: why, agree the rest\". What do you decide?";
+    what_do_you_decide(id) =
+        "Or type your own, such as \"override {id}: why, agree the rest\". What do you decide?";
     approve() = "Approve";
     spec_effect() = "The agent goes on to review the spec";
     review_effect() = "The agent may change source";
@@ -440,8 +446,8 @@ phrases! {
         "Warning: the interview for a high-risk action was skipped; going on with assumptions. The action itself is \
          still confirmed.";
     trivial_fix() = "Trivial fix: no interview needed.";
-    already_interviewed(age, spec) = "Using the interview validated {age} ago: {spec}.";
-    continuing(spec) = "Continuing work whose requirements were validated: {spec}.";
+    already_interviewed(age, spec) = "Using the interview of {age} ago: {spec}.";
+    continuing(spec) = "Continuing work that has had its interview: {spec}.";
     interview_waived() = "The interview was waived by autonomy.";
     no_interview_due() = "No interview is due.";
     status_shows_hold() = "`ccc-hook status` shows what is holding the work.";
@@ -491,6 +497,8 @@ phrases! {
     note_that(why) = "Note that {why}.";
     the_goal(goal) = "The goal: {goal}";
     you_decided() = "You decided:";
+    you_also_typed(words) = "\nYou also typed this. Only a criterion will need a proof:\n{words}";
+    its_criteria(criteria) = "\nIts criteria:\n{criteria}";
     would_assume() = "The agent would assume:";
     residual_risk() = "Residual risk:";
     questions_end() = "The questions end here";

@@ -22,6 +22,7 @@ macro_rules! phrases {
 pub mod agent;
 mod english;
 mod language;
+pub mod room;
 #[cfg(test)]
 mod tests;
 mod voice;

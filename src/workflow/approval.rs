@@ -34,6 +34,10 @@ pub(super) fn pass(
 ) -> Known<()> {
     workflow.gates.pass(gate, pass);
     workflow.dialogue.clear_on_approval();
+    if gate == Gate::Review && workflow.gates.version(gate).is_some() {
+        workflow.dialogue.shown.clear();
+        workflow.dialogue.escalated = readiness::escalations(context)?;
+    }
     if gate == Gate::Merge {
         workflow.dialogue.approved_span = context.change()?.map(|change| change.span.clone());
     }

@@ -112,6 +112,24 @@ impl Checks {
 }
 
 impl CommandRun {
+    /// The shell found no such program, or could not run it.
+    pub fn could_not_start(&self) -> bool {
+        self.output.ends_with(": 127)") || self.output.ends_with(": 126)")
+    }
+
+    /// The last line that it printed, and how it ended.
+    pub fn last_words(&self) -> String {
+        let mut lines = self
+            .output
+            .lines()
+            .rev()
+            .map(str::trim)
+            .filter(|line| !line.is_empty());
+        let ending = lines.next().unwrap_or_default();
+        let last = redact::for_storage(lines.next().unwrap_or_default(), 120);
+        text::one_line(&format!("{last} {ending}"))
+    }
+
     /// Its output, and then the failing tests that this does not show.
     pub fn explanation(&self) -> String {
         let unseen = self

@@ -45,7 +45,7 @@ pub mod verification;
 pub mod waivers;
 pub mod wording;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 pub use change::{BranchTips, Branches, Change};
 pub use checks::{CheckLine, Checks, CommandRun, Content, Ending, LoggedChecks};
@@ -142,6 +142,12 @@ pub struct Dialogue {
     pub rejections: u32,
     /// Digests of the review's needed rows as `decide` left them, by ID.
     pub decided: BTreeMap<String, String>,
+    /// The findings and escalations that Gate 2's questions have listed so far.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub shown: BTreeSet<String>,
+    /// The review's escalations when Gate 2 passed. The approval is not bound to them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub escalated: Vec<String>,
     /// The commits between which the approved change was last seen.
     pub approved_span: Option<Span>,
     /// The last commit when Gate 3 was last rejected.

@@ -4,40 +4,22 @@
 //! the one that we would issue now, so neither a reworded question nor an older one passes
 //! anything.
 
-use unicode_width::UnicodeWidthStr;
+use std::collections::BTreeSet;
 
 use super::report::Report;
 use super::{Standing, Workflow, WorkflowContext, binding, readiness};
 use crate::documents::review::{self, Decision};
 use crate::model::{Answer, Barrier, Choice, Fact, Gate, Known, Message, Question, redact, text};
 use crate::say;
+use crate::say::room::{ROOM, fitting, listed};
 use crate::workflow::proofs;
 use crate::workflow::proofs::ProofStatus;
 
 /// The most rows of a review that one dialog lists.
 const MAX_ROWS: usize = 25;
 
-/// About so many characters of one list fit in the host's dialog, at 80 columns and 32 rows. In a
-/// lower window the host shows the end of the text, and the person scrolls to the rest.
-const ROOM: usize = 1200;
-
 /// Past so many parts, the verdict may have scrolled out of sight, and is given again.
 const ROWS_ALWAYS_SEEN: usize = 7;
-
-/// How many of the items a dialog has room for. Each takes whole lines, and the first always fits.
-fn fitting(items: &[Message], room: usize) -> usize {
-    let mut used = 0;
-    let fits = items.iter().take_while(|item| {
-        used += say::in_english(item).width().next_multiple_of(64);
-        used <= room
-    });
-    fits.count().max(1)
-}
-
-fn listed(items: Vec<Message>, room: usize) -> Message {
-    let shown = fitting(&items, room);
-    say::some_of(items.into_iter(), shown)
-}
 
 /// The barrier that awaits a person, with nothing more owed by the agent, and its question.
 pub fn current(
@@ -102,14 +84,41 @@ pub fn current(
         }
         lines.push(say::do_you_approve());
     } else {
+        let first = readiness::needed_rows(context)?
+            .into_iter()
+            .find(|row| row.missing().is_some());
         lines.push(listed(undecided, ROOM));
-        lines.push(say::what_do_you_decide());
+        lines.push(say::what_do_you_decide(first.map(|row| row.id)));
     }
     let options = say::approval_options(Choice::new(say::approve(), effect));
     Ok(Some((
         barrier,
         Question::new(header, Message::lines(lines), options),
     )))
+}
+
+/// Remembers what Gate 2's question puts to the person, so that nothing drops out of it unseen.
+pub fn note_shown(
+    workflow: &mut Workflow,
+    context: WorkflowContext,
+    barrier: Barrier,
+) -> Known<()> {
+    if barrier == Barrier::Gate(Gate::Review) {
+        workflow.dialogue.shown.extend(open_points(context)?);
+    }
+    Ok(())
+}
+
+/// How each serious finding and each escalation begins.
+fn open_points(context: WorkflowContext) -> Known<BTreeSet<String>> {
+    let mut points = readiness::escalations(context)?;
+    for row in readiness::needed_rows(context)? {
+        points.push(row.finding().to_owned());
+    }
+    Ok(points
+        .iter()
+        .map(|point| redact::for_storage(point, 120))
+        .collect())
 }
 
 /// Whether the spec has changed since Gate 1, and a review that is ready for Gate 2 may be why.
@@ -236,7 +245,18 @@ fn cautions(workflow: &Workflow, context: WorkflowContext, gate: Gate) -> Known<
         Gate::Review => {
             let escalations = readiness::escalations(context)?;
             if !escalations.is_empty() {
-                details.push(say::left_to_you(listed(escalations, ROOM / 2)));
+                let lines = escalations.into_iter().map(Message::from).collect();
+                details.push(say::left_to_you(listed(lines, ROOM / 2)));
+            }
+            let open = open_points(context)?;
+            let gone: Vec<_> = workflow
+                .dialogue
+                .shown
+                .difference(&open)
+                .map(Message::from)
+                .collect();
+            if !gone.is_empty() {
+                details.push(say::no_longer_raised(listed(gone, ROOM / 2)));
             }
             details.push(say::some_of(
                 notable_rows(workflow, context)?.into_iter(),
@@ -244,6 +264,15 @@ fn cautions(workflow: &Workflow, context: WorkflowContext, gate: Gate) -> Known<
             ));
         }
         Gate::Merge => {
+            let escalated: Vec<_> = workflow
+                .dialogue
+                .escalated
+                .iter()
+                .map(Message::from)
+                .collect();
+            if !escalated.is_empty() {
+                details.push(say::was_left_to_you(listed(escalated, ROOM / 4)));
+            }
             if let Some(then) = &workflow.dialogue.rejected_at
                 && let Some(now) = context.change()?.and_then(|change| change.span.to.as_ref())
             {

@@ -119,10 +119,10 @@ pub fn undecided(context: WorkflowContext, barrier: Barrier) -> Known<Vec<Messag
 }
 
 /// The questions that the review leaves to a person.
-pub fn escalations(context: WorkflowContext) -> Known<Vec<Message>> {
+pub fn escalations(context: WorkflowContext) -> Known<Vec<String>> {
     let found = review::escalations(context.document(Gate::Review)?.unwrap_or_default());
     Ok(found
         .iter()
-        .map(|question| redact::for_storage(question, 300).into())
+        .map(|question| redact::for_storage(question, 300))
         .collect())
 }

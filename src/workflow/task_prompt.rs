@@ -10,8 +10,7 @@ use crate::say;
 /// The host cuts a long reply. The list, which the prompt names, has the rest.
 const MAX_TASK_TEXT: usize = 4000;
 
-const REVIEW_HINT: &str = "Address the review's agreed findings that bear on this task. If it turns on \
-    a question that the review escalates and the spec does not settle, say TASK_BLOCKED.";
+const REVIEW_HINT: &str = "Address the review's agreed findings that bear on this task.";
 
 pub fn prompt(workflow: &Workflow, context: WorkflowContext) -> Known<Message> {
     let whole_text = task_list::whole_text(workflow, context)?;
@@ -173,6 +172,14 @@ fn hints(workflow: &Workflow, context: WorkflowContext) -> Known<Vec<String>> {
     hints.extend(evaluation_hint(prefs));
     if context.document(Gate::Review)?.is_some() {
         hints.push(REVIEW_HINT.to_owned());
+    }
+    let escalated = &workflow.dialogue.escalated;
+    if !escalated.is_empty() {
+        hints.push(format!(
+            "The review leaves these to the person. If the task turns on one that the spec does not \
+             settle, say TASK_BLOCKED: {}",
+            text::clip(&escalated.join("; "), MAX_TASK_TEXT / 4)
+        ));
     }
     Ok(hints)
 }

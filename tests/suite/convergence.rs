@@ -240,7 +240,7 @@ fn a_finished_interview_covers_its_topic_until_the_course_changes() {
     let s = started("");
     finish(&s, "ralplan");
     let again = "add user accounts with password reset";
-    s.prompt(again).tells("validated under a minute ago");
+    s.prompt(again).tells("interview of under a minute ago");
     s.other("B").prompt(again).briefs("interview is due");
     let c = s.other("C");
     c.prompt("keep going").tells("Continuing");
@@ -248,7 +248,7 @@ fn a_finished_interview_covers_its_topic_until_the_course_changes() {
         s.state()["sessions"]["C"]["interview"]["previousSessionId"],
         "A"
     );
-    c.prompt(again).tells("validated");
+    c.prompt(again).tells("Using the interview");
     s.prompt("actually, rename total to subtotal in src/app.py and its callers")
         .silent();
     s.prompt(again).briefs("interview is due");

@@ -129,7 +129,7 @@ fn assert_fixable_with_variable(s: &Session, variable: &str, value: &str, findin
 #[test]
 fn a_fresh_install_is_protected_and_doctor_writes_nothing() {
     let s = machine();
-    s.put("Cargo.toml", "[package]\n");
+    s.put(".venv/bin/pytest", "#!/bin/sh\n");
     assert_fixable(&s, 1, "not registered");
     assert!(!s.has(STATE));
     assert!(!s.has(LOG));

@@ -1,11 +1,10 @@
-//! Work without a workflow, plans, the dialogs and the inbox.
+//! The checks of work without a workflow. Most of these are written for a Unix shell.
 
 use serde_json::json;
 
 use crate::harness::*;
 
 const TEST: &str = "def test_total():\n    assert total == 1\n";
-const PLAN: &str = "# CSV export\n\n## Steps\n\n1. Write the rows\n2. Add the command\n\n## Verification\n\n- An order gives one row\n";
 
 /// Its check counts its runs, and fails while the source says so.
 fn checked() -> Session {
@@ -30,6 +29,7 @@ fn edit(s: &Session, path: &str, content: &str) {
     s.put(path, content);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_new_failure_sends_the_agent_back_once_and_is_told_once() {
     let s = checked();
@@ -49,6 +49,7 @@ fn a_new_failure_sends_the_agent_back_once_and_is_told_once() {
     s.stop("Done.").blocks("fails");
 }
 
+#[cfg(unix)]
 #[test]
 fn nothing_runs_for_talk_prose_a_question_or_the_same_content() {
     let s = checked();
@@ -69,6 +70,7 @@ fn nothing_runs_for_talk_prose_a_question_or_the_same_content() {
     s.stop("Done.").silent();
 }
 
+#[cfg(unix)]
 #[test]
 fn only_a_test_that_the_agent_has_weakened_is_raised_though_it_is_committed() {
     let s = checked();
@@ -85,10 +87,10 @@ fn only_a_test_that_the_agent_has_weakened_is_raised_though_it_is_committed() {
         .never_says("test_mine");
 }
 
+#[cfg(unix)]
 #[test]
 fn a_faulty_push_to_the_default_branch_is_confirmed() {
-    let s = checked();
-    s.sh("git init -q --bare ../origin && git remote add origin ../origin && git push -q origin HEAD:main").ok();
+    let s = checked_with_origin();
     let verdict = |command| s.bash(command).verdict();
     edit(&s, "src/a.py", "broken\n");
     s.stop("Done.");
@@ -117,6 +119,87 @@ fn a_faulty_push_to_the_default_branch_is_confirmed() {
     assert_eq!(verdict("git push origin HEAD:main"), "ask");
 }
 
+fn checked_with_origin() -> Session {
+    let s = checked();
+    s.sh("git init -q --bare ../origin && git remote add origin ../origin && git push -q origin HEAD:main").ok();
+    s
+}
+
+#[cfg(unix)]
+#[test]
+fn a_push_is_judged_by_its_commit_whatever_the_checkout_has() {
+    let s = checked_with_origin();
+    s.git("branch good");
+    s.git("switch -qc bad");
+    s.commit("src/a.py", "broken\n");
+    s.put("src/a.py", "x = 1\n");
+    s.bash("git push origin HEAD:main").says("src/a.py:broken");
+    assert_eq!(s.bash("git push origin good:main").verdict(), "pass");
+    s.git("checkout src/a.py");
+    assert_eq!(s.bash("git push origin good:main").verdict(), "pass");
+    s.git("switch -q good");
+    let before = runs(&s);
+    for _ in 0..2 {
+        assert_eq!(s.bash("git push origin bad:main").verdict(), "ask");
+    }
+    assert_eq!(runs(&s), before + 1);
+}
+
+#[cfg(unix)]
+#[test]
+fn notes_that_lie_about_do_not_have_a_push_checked_again_but_code_that_was_left_out_does() {
+    let s = checked_with_origin();
+    s.put("timings.csv", "1\n");
+    edit(&s, "src/a.py", "x = 1\n");
+    edit(&s, "src/b.py", "x = 1\n");
+    s.stop("Done.").silent();
+    s.git("add src");
+    s.git("commit -qm Both");
+    s.bash("git push origin HEAD:main").silent();
+    assert_eq!(runs(&s), 1);
+    s.git("rm -q --cached src/b.py");
+    s.git("commit -qm One");
+    s.bash("git push origin HEAD:main").silent();
+    assert_eq!(runs(&s), 2);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_push_of_what_the_same_call_merges_or_edits_needs_a_call_of_its_own() {
+    let s = checked_with_origin();
+    s.git("branch other");
+    for first in [
+        "git merge other",
+        "git pull --rebase origin main",
+        "sed -i s/1/2/ src/a.py && git commit -qam A",
+    ] {
+        let reply = s.bash(&format!("{first} && git push origin HEAD:main"));
+        assert_eq!(reply.says("call of its own").verdict(), "deny", "{first}");
+        assert_eq!(
+            s.bash(&format!("{first} && git push origin HEAD:topic"))
+                .verdict(),
+            "pass"
+        );
+    }
+    s.git("switch -q main");
+    s.bash("git push origin $(cat branch-name)")
+        .says("call of its own");
+    assert_eq!(runs(&s), 0);
+}
+
+#[cfg(unix)]
+#[test]
+fn checks_that_cannot_start_are_told_with_their_cause_and_send_nobody_back() {
+    let s = session();
+    s.person("config set verify.commands=no-such-runner").ok();
+    s.person("doctor")
+        .says("`no-such-runner`, which is not found");
+    edit(&s, "src/a.py", "x = 1\n");
+    let reply = s.stop("Done.");
+    reply.tells("not found").never_says("additionalContext");
+}
+
+#[cfg(unix)]
 #[test]
 fn a_report_without_a_workflow_has_what_is_not_committed_and_leaves_the_index_alone() {
     let s = checked();
@@ -133,77 +216,7 @@ fn a_report_without_a_workflow_has_what_is_not_committed_and_leaves_the_index_al
     s.sh("git diff --cached --quiet").ok();
 }
 
-fn accept_plan(s: &Session, mode: &str) -> Reply {
-    let path = s.home.join("plan.md");
-    std::fs::write(&path, PLAN).unwrap();
-    let mut event = json!({"tool_name": "ExitPlanMode", "tool_input": {}, "permission_mode": mode});
-    s.hook("pre-tool", "PreToolUse", event.clone());
-    event["tool_response"] = json!({"plan": PLAN, "filePath": path});
-    s.hook("post-tool", "PostToolUse", event)
-}
-
-#[test]
-fn an_accepted_plan_is_offered_once_and_becomes_the_spec_and_the_tasks() {
-    let s = session();
-    accept_plan(&s, "plan").tells("`/ccc start`");
-    accept_plan(&s, "plan").silent();
-    s.slash("start").says("Task 1 of 2");
-    assert_eq!(s.read("docs/csv-export/spec.md"), PLAN);
-    let gates = &s.person("report --format json").json()["gates"];
-    assert_eq!(
-        [&gates[0]["channel"], &gates[1]["status"]],
-        ["click", "waived"]
-    );
-}
-
-#[test]
-fn a_plan_that_nobody_accepted_as_it_is_counts_for_nothing() {
-    let s = session();
-    accept_plan(&s, "bypassPermissions").silent();
-    accept_plan(&s.unattended(), "plan").silent();
-    s.agent("start").exits(2);
-    accept_plan(&s, "plan");
-    std::fs::write(s.home.join("plan.md"), format!("{PLAN}- And more\n")).unwrap();
-    s.agent("start").refuses("has changed");
-}
-
-#[test]
-fn a_dialog_with_a_gates_header_gets_that_gates_question() {
-    let s = session().at_gate_1();
-    s.stop("Written.")
-        .blocks("\"Gate 1\"")
-        .never_says("questions");
-    let ask = |header| {
-        let options =
-            ["Yes (Recommended)", "No"].map(|label| json!({"label": label, "description": label}));
-        let reply = s.tool(
-            "AskUserQuestion",
-            json!({"questions": [{"question": "Fine?", "header": header, "options": options}]}),
-        );
-        reply
-            .out
-            .contains("updatedInput")
-            .then(|| reply.json()["hookSpecificOutput"]["updatedInput"].clone())
-    };
-    assert_eq!(ask("gate 1"), Some(s.agent("question").json()));
-    assert_eq!([ask("Gate 3"), ask("Format")], [None, None]);
-}
-
-#[test]
-fn what_waits_on_another_branch_is_shown_with_what_to_type() {
-    let s = session().at_gate_1();
-    s.git("add docs");
-    s.git("commit -qm Spec");
-    s.sh("git worktree add -q -b other ../other").ok();
-    let other = s.at("../other");
-    other.person("start Other").ok();
-    other
-        .person("status --check")
-        .exits(1)
-        .says("--workflow feature approve 1");
-    other.person("statusline").says("1 waiting elsewhere");
-}
-
+#[cfg(unix)]
 #[test]
 fn a_test_that_is_edited_to_fit_after_the_agent_was_sent_back_is_told() {
     let s = session();
@@ -222,6 +235,7 @@ fn a_test_that_is_edited_to_fit_after_the_agent_was_sent_back_is_told() {
     s.stop_again("Done.").tells("the tests alone");
 }
 
+#[cfg(unix)]
 #[test]
 fn an_edit_of_the_same_size_right_after_a_run_is_not_hidden_by_pythons_cache() {
     let s = session();
@@ -242,53 +256,18 @@ fn an_edit_of_the_same_size_right_after_a_run_is_not_hidden_by_pythons_cache() {
 }
 
 #[test]
-fn a_document_that_the_agent_has_written_brings_its_next_step() {
+fn on_every_system_a_failure_is_raised_at_the_stop_and_at_the_push() {
     let s = session();
-    s.put("docs/spec.md", SPEC);
-    let s = s.begun("--tasks docs/tasks.md");
-    s.person("approve 1").ok();
-    let written = |name: &str, content: &str| {
-        s.put(name, content);
-        s.ran(
-            "Write",
-            json!({"file_path": s.root.join(name), "content": content}),
-        )
-    };
-    written("docs/review.md", "To come.\n").silent();
-    written("docs/review.md", include_str!("../../examples/review.md")).briefs("\"Gate 2\"");
-    written("docs/tasks.md", "- [ ] Too early\n").silent();
-    s.click("Approve");
-    written("docs/notes.md", "- [ ] No task\n").silent();
-    written("docs/tasks.md", "Nothing yet.\n").briefs("no task");
-    written("docs/tasks.md", "- [ ] Write the rows\n").briefs("Task 1 of 1");
-}
-
-#[test]
-fn under_a_plugin_that_no_settings_name_the_messages_and_doctor_know_of_it() {
-    let s = unstarted();
-    s.put(".ccc-preferences.yaml", "");
-    s.put(
-        "../plugin/hooks/hooks.json",
-        include_str!("../../hooks/hooks.json"),
-    );
-    let hook = |name: &str, event: &str, fields| {
-        let mut command = s.shell(name);
-        command.env(
-            "CLAUDE_PLUGIN_ROOT",
-            s.root.parent().unwrap().join("plugin"),
-        );
-        crate::support::run(&mut command, s.payload(event, fields))
-    };
-    hook(
-        "session-start",
-        "SessionStart",
-        json!({"source": "startup"}),
-    );
-    hook(
-        "user-prompt",
-        "UserPromptSubmit",
-        json!({"prompt": "hello"}),
-    );
-    s.agent("skip").says("/ccc-hook:ccc skip");
-    s.agent("doctor").never_says("not protected");
+    s.person("config set 'verify.commands=test ! -f src/broken.py'")
+        .ok();
+    s.git("switch -qc bad");
+    s.git("remote add origin ../origin");
+    edit(&s, "src/broken.py", "x = 1\n");
+    s.stop("Done.").blocks("fails");
+    s.git("add src");
+    s.git("commit -qm Broken");
+    s.commit("src/more.py", "x = 1\n");
+    s.git("switch -q -");
+    s.bash("git push origin bad:main").says("fails");
+    s.bash("git push origin HEAD:main").silent();
 }

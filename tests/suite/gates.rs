@@ -420,5 +420,6 @@ fn a_reviews_escalations_are_shown_at_gate_2_and_to_the_agent() {
     );
     s.agent("question").says("Who pays for it?");
     s.person("approve 2").ok().says("Who pays for it?");
-    s.agent("tasks --count 1").says("the review escalates");
+    s.agent("tasks --count 1")
+        .says("TASK_BLOCKED: Who pays for it?");
 }

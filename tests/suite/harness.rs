@@ -259,6 +259,16 @@ impl Session {
         self.answer(&asked, label.unwrap_or(choice), json!({}))
     }
 
+    /// Picks by place, from 0, which is the same in every language.
+    pub fn click_option(&self, place: usize) -> Reply {
+        let asked = self.unrecorded(|| self.agent("question")).json();
+        self.click(
+            asked["questions"][0]["options"][place]["label"]
+                .as_str()
+                .unwrap(),
+        )
+    }
+
     pub fn stop_with(&self, message: &str, more: Value) -> Reply {
         self.hook(
             "stop",

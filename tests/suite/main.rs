@@ -18,6 +18,7 @@ mod bypass;
 mod checkouts;
 mod consent;
 mod convergence;
+mod dialogs;
 #[cfg(unix)]
 mod doctor;
 mod everyday;
@@ -34,6 +35,7 @@ mod manual;
 mod other_tools;
 #[cfg(unix)]
 mod persons;
+mod plans;
 mod preferences;
 #[cfg(unix)]
 mod proof;

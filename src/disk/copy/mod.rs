@@ -5,6 +5,7 @@ pub mod environment;
 pub mod ignored;
 pub mod worktree;
 
+use std::collections::HashSet;
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -49,7 +50,12 @@ impl CheckoutCopy {
         source.clone().that_may_fetch().run(&clone)?;
         // The files are copied, and not checked out, so that filters and submodules need no set-up.
         let tracked = source.run(&["ls-files", "-z", "--recurse-submodules"])?;
-        for name in tracked.split_terminator('\0') {
+        let added = differing(&source, head, "--diff-filter=A")?;
+        let added: HashSet<_> = added.split_terminator('\0').collect();
+        for name in tracked
+            .split_terminator('\0')
+            .filter(|name| !added.contains(name))
+        {
             if fs::symlink_metadata(original.join(name)).is_ok_and(|found| !found.is_dir()) {
                 ignored::copy_entry(original, &top, Path::new(name)).map_err(files::fault(&top))?;
             }
@@ -61,16 +67,7 @@ impl CheckoutCopy {
             .that_may_fetch();
         git.run(&["update-ref", "--no-deref", "HEAD", head])?;
         git.run(&["read-tree", head])?;
-        let uncommitted = source.run(&[
-            "diff",
-            "--name-only",
-            "-z",
-            "--no-renames",
-            "--diff-filter=a",
-            "--ignore-submodules",
-            head,
-            "--",
-        ])?;
+        let uncommitted = differing(&source, head, "--diff-filter=a")?;
         let copy = Self {
             original: original.to_owned(),
             top,
@@ -80,6 +77,10 @@ impl CheckoutCopy {
         };
         copy.restore(head, uncommitted.split_terminator('\0'))?;
         Ok(copy)
+    }
+
+    pub fn original(&self) -> &Path {
+        &self.original
     }
 
     pub fn top(&self) -> &Path {
@@ -133,4 +134,18 @@ impl CheckoutCopy {
         self.git.run_with_input(&restore, listed.into())?;
         Ok(())
     }
+}
+
+/// The checkout's files that differ from the commit in the ways that `filter` names, each ended by NUL.
+fn differing(checkout: &Git, commit: &CommitId, filter: &str) -> Result<String> {
+    Ok(checkout.run(&[
+        "diff",
+        "--name-only",
+        "-z",
+        "--no-renames",
+        filter,
+        "--ignore-submodules",
+        commit,
+        "--",
+    ])?)
 }

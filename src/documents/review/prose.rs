@@ -277,12 +277,12 @@ impl Finding {
             None => marks::bullet(&title.words).unwrap_or(&title.words),
         };
         let details = body.iter().filter(|line| !line.words.is_empty()).take(3);
-        let words: Vec<_> = std::iter::once(heading)
-            .chain(details.map(|line| line.words.as_str()))
-            .collect();
+        let details: Vec<_> = details.map(|line| line.words.as_str()).collect();
+        let runs_on =
+            title.is_heading() && !details.is_empty() && heading.ends_with(char::is_alphanumeric);
+        let stop = if runs_on { "." } else { "" };
         // Nothing in it may end a cell of the table that it is copied into.
-        let text = words
-            .join(" ")
+        let text = format!("{heading}{stop} {}", details.join(" "))
             .replace(['|', '｜'], "/")
             .replace(['`', '\\', '~'], "");
         Self {

@@ -3,14 +3,13 @@
 use super::{Call, CallVerdict, Case};
 use crate::engine::landing::{IncomingChange, Onto};
 use crate::engine::notes::{Once, TrivialFix};
-use crate::engine::{Backup, Facts, Notes, State, autonomy, consulting, grants};
+use crate::engine::{Backup, Facts, Notes, PushInspected, State, autonomy, consulting, grants};
 use crate::guard::{self, Effect};
 use crate::interaction::triggers;
 use crate::model::ours::Hook;
-use crate::model::ref_update::Operation;
 use crate::model::risk::Risk;
 use crate::model::{
-    InteractionMode, Job, Known, Message, Need, Objection, Outbox, Rule, patterns, redact, text,
+    InteractionMode, Known, Message, Need, Objection, Outbox, Rule, patterns, redact, text,
 };
 use crate::say;
 use crate::workflow::Workflow;
@@ -126,23 +125,10 @@ fn unsaved_work(backup: Option<&Backup>) -> Option<Objection> {
     Some(Objection::new(Rule::UnsavedWork, say::work_unsaved(cause)))
 }
 
-/// Where there is a workflow, its Gate 3 has shown all this.
 fn faulty_push(case: &Case) -> Known<Option<Objection>> {
-    let mut pushes: Vec<_> = case.call.analysis.branch_commands().cloned().collect();
-    pushes.retain(|command| matches!(command.step.operation, Operation::Push { .. }));
-    if pushes.is_empty()
-        || case.view.state.in_force().is_some()
-        || is_allowed_for_good(case, &Rule::FaultyPush)
-    {
+    let Some(PushInspected { faults, .. }) = case.push()? else {
         return Ok(None);
-    }
-    let faults = &case
-        .view
-        .facts
-        .jobs
-        .push
-        .get(Job::InspectPush(pushes).into())?
-        .faults;
+    };
     let reason = say::faulty_push(Message::join(faults.iter().take(5), "; "));
     Ok((!faults.is_empty()).then(|| Objection::new(Rule::FaultyPush, reason)))
 }

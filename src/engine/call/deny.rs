@@ -1,6 +1,6 @@
 //! The rules that deny a call.
 
-use super::{Case, confirm};
+use super::{Case, FileChange, confirm};
 use crate::engine::State;
 use crate::engine::facts::people_only;
 use crate::engine::landing::{IncomingChange, verdict};
@@ -33,6 +33,12 @@ pub fn by_workflow(case: &Case, incoming: &[IncomingChange]) -> Known<Option<Obj
     }
     if let Some(reason) = verdict::first_refusal(case.view, incoming)? {
         return Ok(Some(Objection::new(Rule::MergeHeld, reason)));
+    }
+    if case.push()?.is_some_and(|push| push.is_unforeseeable) {
+        return Ok(Some(Objection::new(
+            Rule::FaultyPush,
+            say::push_on_its_own(),
+        )));
     }
     Ok(out_of_scope(case))
 }
@@ -131,11 +137,9 @@ fn closed_gate(case: &Case) -> Known<Option<Objection>> {
             let Some(barrier) = workflow.due().filter(|barrier| barrier.closes_source()) else {
                 continue;
             };
-            // A stash may have taken the approved document away, and only the stash can bring it
-            // back.
             if let Barrier::Gate(gate) = barrier
-                && edit.unstashes
                 && workflow.gates.standing(gate) == Standing::Reopened
+                && may_restore(edit, workflow.documents.of(gate))
             {
                 continue;
             }
@@ -145,6 +149,12 @@ fn closed_gate(case: &Case) -> Known<Option<Objection>> {
         }
     }
     Ok(None)
+}
+
+/// Whether the edit may bring back a document as it was approved. A stash may have taken it away,
+/// and one such as `prd.json` is source itself.
+fn may_restore(edit: &FileChange, document: Option<&str>) -> bool {
+    edit.unstashes || document == Some(&edit.path)
 }
 
 fn out_of_scope(case: &Case) -> Option<Objection> {

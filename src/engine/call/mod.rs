@@ -11,7 +11,8 @@ use std::time::Duration;
 use super::landing::{IncomingChange, verdict};
 use super::notes::Once;
 use super::{
-    Facts, Input, Scope, Source, State, View, backup, breach, consulting, everyday, needs,
+    Facts, Input, PushInspected, Scope, Source, State, View, backup, breach, consulting, everyday,
+    needs,
 };
 use crate::engine::auto_merge;
 use crate::guard::{CallAnalysis, Effect, Finding};
@@ -95,6 +96,11 @@ struct Case<'a> {
 impl<'a> Case<'a> {
     fn new(view: View<'a>, call: &'a Call, edits: &'a [&'a FileChange]) -> Self {
         Self { view, call, edits }
+    }
+
+    fn push(&self) -> Known<Option<&'a PushInspected>> {
+        let has_edits = self.edits.iter().any(|edit| !edit.path.is_empty());
+        everyday::inspect_push(self.view, self.call, has_edits)
     }
 }
 

@@ -1,30 +1,16 @@
-//! Checking work that has no workflow: what a turn has edited, and what a call would push.
+//! Checking work that has no workflow: what a turn has edited.
 
 use std::path::Path;
 use std::rc::Rc;
 
 use super::Fetcher;
-use crate::config::Preferences;
 use crate::disk::git::{Git, GitHistory, snapshot};
-use crate::disk::simulation;
-use crate::engine::landing::Protection;
-use crate::engine::{EditsChecked, Facts, LastRun, PushInspected};
+use crate::documents;
+use crate::engine::{EditsChecked, Facts};
 use crate::evidence::{self, Weakening, WeakeningKind};
-use crate::model::ref_update::{BranchCommand, Destination, Incoming};
-use crate::model::{CommitId, Message, Result};
+use crate::model::{CommitId, Result};
 use crate::project::change::ChangeReader;
-use crate::workflow::flags::Flag;
 use crate::workflow::{Change, History, Span};
-use crate::{documents, say};
-
-/// The host gives the hook before a call ten minutes.
-const MAX_SECONDS_AT_PUSH: u64 = 540;
-
-/// What a push would put on a protected branch.
-struct Pushed {
-    commit: CommitId,
-    remote_tip: Option<CommitId>,
-}
 
 impl Fetcher<'_> {
     pub(super) fn head(&self, folder: &str) -> Option<CommitId> {
@@ -33,7 +19,8 @@ impl Fetcher<'_> {
         checkout.tip(&checkout.branch()?)
     }
 
-    pub(super) fn check_edits(&self, facts: &Facts, prefs: &Preferences) -> Result<EditsChecked> {
+    pub(super) fn check_edits(&self, facts: &Facts) -> Result<EditsChecked> {
+        let prefs = &facts.prefs;
         let Some(edits) = &self.state.sessions.current.notes.edits else {
             return Ok(EditsChecked::default());
         };
@@ -62,7 +49,7 @@ impl Fetcher<'_> {
                     .any(|path| Path::new(&found.path).starts_with(path))
             });
             if let Some(last) = self.state.last_runs.get(&edits.folder)
-                && let Some(paths) = differences(history, last, now)?
+                && let Some(paths) = differences(history, last.content.as_ref(), now)?
             {
                 is_checked = paths.is_empty() && last.is_of(&prefs.verify.commands);
                 found.are_only_tests_changed =
@@ -78,84 +65,7 @@ impl Fetcher<'_> {
         Ok(found)
     }
 
-    pub(super) fn inspect_push(
-        &self,
-        pushes: &[BranchCommand],
-        facts: &Facts,
-    ) -> Result<PushInspected> {
-        let mut found = PushInspected::default();
-        let Some(history) = &self.history else {
-            return Ok(found);
-        };
-        let pushed = self.pushed_to_protected(history, pushes, facts)?;
-        if pushed.is_empty() {
-            return Ok(found);
-        }
-
-        let mut last_runs = self.state.last_runs.clone();
-        let mut failure_of_edits = None;
-        if let Some(edits) = &self.state.sessions.current.notes.edits {
-            let mut prefs = facts.prefs.clone();
-            prefs.verify.timeout_seconds = prefs.verify.timeout_seconds.min(MAX_SECONDS_AT_PUSH);
-            let checked = found.edits.insert(self.check_edits(facts, &prefs)?);
-            let last = last_runs.entry(edits.folder.clone()).or_default();
-            last.update(checked, &prefs.verify.commands);
-            failure_of_edits = last.failure().map(say::in_this_checkout);
-        }
-        for Pushed { commit, remote_tip } in pushed {
-            let failure = failure_on(history, last_runs.values(), &commit)?;
-            found
-                .faults
-                .extend(failure.or_else(|| failure_of_edits.clone()));
-            if let Some(tip) = remote_tip
-                && let Some(fork) = history.merge_base(&tip, &commit)?
-            {
-                let span = Span {
-                    from: Some(fork),
-                    to: Some(commit),
-                };
-                let weakened = self.weakened_tests(history, span, facts)?;
-                found.faults.extend(
-                    weakened
-                        .iter()
-                        .map(|weakening| Flag::from(weakening).line()),
-                );
-            }
-        }
-        Ok(found)
-    }
-
-    fn pushed_to_protected(
-        &self,
-        history: &GitHistory,
-        pushes: &[BranchCommand],
-        facts: &Facts,
-    ) -> Result<Vec<Pushed>> {
-        let default_branch = history.default_branch();
-        let protection = Protection::new(default_branch.as_ref(), &facts.prefs);
-        let mut pushed = Vec::new();
-        for push in pushes {
-            for update in simulation::resolve(push, &self.project.folder)? {
-                let Destination::Remote { remote, branch } = &update.to else {
-                    continue;
-                };
-                if !protection.always_covers(branch) {
-                    continue;
-                }
-                // What the same call commits first is still in the checkout.
-                let commit = match &update.incoming {
-                    Incoming::Commits(commits) => commits.first().cloned(),
-                    _ => self.project.snapshot(&self.project.folder)?,
-                };
-                let remote_tip =
-                    history.tip(&branch.remote_ref(remote.as_deref().unwrap_or("origin")));
-                pushed.extend(commit.map(|commit| Pushed { commit, remote_tip }));
-            }
-        }
-        Ok(pushed)
-    }
-
-    fn weakened_tests(
+    pub(super) fn weakened_tests(
         &self,
         history: &GitHistory,
         span: Span,
@@ -180,31 +90,14 @@ impl Fetcher<'_> {
     }
 }
 
-/// How the checks failed, if they were last seen to on this commit's code.
-fn failure_on<'a>(
-    history: &GitHistory,
-    runs: impl Iterator<Item = &'a LastRun>,
-    commit: &CommitId,
-) -> Result<Option<Message>> {
-    for last in runs {
-        if let Some(failure) = last.failure()
-            && let Some(paths) = differences(history, last, commit)?
-            && !paths.iter().any(|path| evidence::is_code(path))
-        {
-            return Ok(Some(say::when_last_run(failure)));
-        }
-    }
-    Ok(None)
-}
-
-/// The files, other than prose, in which `commit` differs from what was last checked. None if that
-/// is no longer known.
+/// The files, other than prose, in which `commit` differs from what was checked. None if that is no
+/// longer known.
 pub fn differences(
     history: &GitHistory,
-    last: &LastRun,
+    checked: Option<&CommitId>,
     commit: &CommitId,
 ) -> Result<Option<Vec<String>>> {
-    match &last.content {
+    match checked {
         Some(checked) if history.has(checked)? => {
             let span = Span {
                 from: Some(checked.clone()),

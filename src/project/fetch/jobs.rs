@@ -60,20 +60,20 @@ impl Fetcher<'_> {
             }
             Job::CheckEdits => {
                 let found = self
-                    .check_edits(facts, &facts.prefs)
+                    .check_edits(facts)
                     .unwrap_or_else(|fault| EditsChecked {
                         fault: Some(fault.cause),
                         ..EditsChecked::default()
                     });
                 self.cache.jobs.edits = Fact::Loaded(found);
             }
-            Job::InspectPush(pushes) => {
-                let found =
-                    self.inspect_push(&pushes, facts)
-                        .unwrap_or_else(|fault| PushInspected {
-                            faults: vec![say::edits_not_checked(fault.cause)],
-                            edits: None,
-                        });
+            Job::InspectPush { pushes, has_edits } => {
+                let found = self
+                    .inspect_push(&pushes, has_edits, facts)
+                    .unwrap_or_else(|fault| PushInspected {
+                        faults: vec![say::edits_not_checked(fault.cause)],
+                        ..PushInspected::default()
+                    });
                 self.cache.jobs.push = Fact::Loaded(found);
             }
             Job::FindIncoming(moves) => {

@@ -5,6 +5,7 @@ mod documents;
 pub(super) mod everyday;
 mod inspection;
 mod jobs;
+mod push;
 mod report;
 
 use std::collections::{BTreeMap, HashMap};

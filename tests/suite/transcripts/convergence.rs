@@ -80,13 +80,12 @@ fn from_a_vague_request_to_a_lane() {
         s.show_file(".oh-my-pi/state/deep-interview-add-user-accounts.json");
 
         s.heading("The lane");
-        s.click("Approve, use parallel");
-        s.agent("start Accounts --quick");
+        s.click_option(2);
+
         s.agent("interview discover ralph");
         s.put(".oh-my-pi/state/deep-interview-torn.json", "{\"version\":");
         s.agent("interview discover ralplan");
         s.agent("interview discover team --adopt");
-        s.person("approve 1");
     });
 }
 
@@ -152,7 +151,7 @@ fn a_high_risk_interview_reaches_its_cap() {
         s.agent("interview close");
         s.agent("question");
         s.slash("approve interview");
-        s.click("Ask me more");
+        s.click_option(3);
     });
 }
 

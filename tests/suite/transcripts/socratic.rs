@@ -80,7 +80,7 @@ fn through_every_phase_to_a_lane() {
         show_status(s);
         s.click("Approve");
         s.edit();
-        s.click("Approve, review next");
+        s.click_option(0);
         s.show_file(".oh-no/state/interview-add-user-accounts.json");
         assert_has_lines(
             s,

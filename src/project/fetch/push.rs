@@ -1,0 +1,185 @@
+//! Checking what a call would push to a protected branch, where there is no workflow.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use super::Fetcher;
+use super::everyday::differences;
+use crate::disk::git::{Git, GitHistory};
+use crate::disk::simulation;
+use crate::engine::landing::Protection;
+use crate::engine::{EditsChecked, Facts, LastRun, PushInspected};
+use crate::evidence;
+use crate::model::ref_update::{BranchCommand, Destination, Incoming};
+use crate::model::{CommitId, Result};
+use crate::workflow::flags::Flag;
+use crate::workflow::{History, Span};
+
+/// The host gives the hook before a call ten minutes.
+const MAX_SECONDS: u64 = 540;
+
+/// What a push would put on a protected branch.
+struct Pushed {
+    /// None if only running the call would tell.
+    commit: Option<CommitId>,
+    remote_tip: Option<CommitId>,
+}
+
+impl Fetcher<'_> {
+    /// `has_edits` says that the same call changes source.
+    pub(super) fn inspect_push(
+        &self,
+        pushes: &[BranchCommand],
+        has_edits: bool,
+        facts: &Facts,
+    ) -> Result<PushInspected> {
+        let mut found = PushInspected::default();
+        let Some(history) = &self.history else {
+            return Ok(found);
+        };
+        let all = self.pushed_to_protected(history, pushes, has_edits, facts)?;
+        let verify = &facts.prefs.verify;
+        let may_run = verify.at_stop && !verify.commands.is_empty();
+        if may_run && all.iter().any(|pushed| pushed.commit.is_none()) {
+            found.is_unforeseeable = true;
+            return Ok(found);
+        }
+
+        let mut runs: Vec<_> = self.state.last_runs.values().cloned().collect();
+        runs.retain(|run| run.is_of(&verify.commands));
+        for pushed in &all {
+            let Some(commit) = &pushed.commit else {
+                continue;
+            };
+            let mut run = self.run_on(history, &runs, commit)?;
+            if run.is_none() && may_run {
+                let seconds = MAX_SECONDS / all.len() as u64;
+                let checked = self.check_commit(history, commit, seconds, facts)?;
+                let new = run.insert(LastRun::default());
+                new.update(found.checked.insert(checked), &verify.commands);
+                runs.push(new.clone());
+            }
+            found.faults.extend(run.and_then(|run| run.failure()));
+
+            if let Some(tip) = &pushed.remote_tip
+                && let Some(fork) = history.merge_base(tip, commit)?
+            {
+                let span = Span {
+                    from: Some(fork),
+                    to: Some(commit.clone()),
+                };
+                for weakening in self.weakened_tests(history, span, facts)? {
+                    found.faults.push(Flag::from(&weakening).line());
+                }
+            }
+        }
+        Ok(found)
+    }
+
+    fn pushed_to_protected(
+        &self,
+        history: &GitHistory,
+        pushes: &[BranchCommand],
+        has_edits: bool,
+        facts: &Facts,
+    ) -> Result<Vec<Pushed>> {
+        let default_branch = history.default_branch();
+        let protection = Protection::new(default_branch.as_ref(), &facts.prefs);
+        let mut pushed = Vec::new();
+        for push in pushes {
+            for update in simulation::resolve(push, &self.project.folder)? {
+                let (remote, branch) = match (&update.to, &facts.here.branch) {
+                    (Destination::Remote { remote, branch }, _) => (remote.as_deref(), branch),
+                    // A computed name is most often that of the branch checked out.
+                    (Destination::Unknown, Some(branch)) => (None, branch),
+                    _ => continue,
+                };
+                if !protection.always_covers(branch) {
+                    continue;
+                }
+                let commit = match (&update.incoming, &push.step.folder) {
+                    (Incoming::Commits(commits), _) => commits.first().cloned(),
+                    // What the same call commits first is still in the checkout.
+                    (_, Some(folder)) if push.follows_only_commits() && !has_edits => {
+                        match self.project.snapshot(folder)? {
+                            Some(commit) => Some(commit),
+                            None => continue,
+                        }
+                    }
+                    _ => None,
+                };
+                let remote_tip = history.tip(&branch.remote_ref(remote.unwrap_or("origin")));
+                pushed.push(Pushed { commit, remote_tip });
+            }
+        }
+        Ok(pushed)
+    }
+
+    /// The one of the runs that was made on this commit's content.
+    fn run_on(
+        &self,
+        history: &GitHistory,
+        runs: &[LastRun],
+        commit: &CommitId,
+    ) -> Result<Option<LastRun>> {
+        for run in runs {
+            if self.is_alike(history, run.content.as_ref(), commit)? {
+                return Ok(Some(run.clone()));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Runs the checks in the checkout if that has the commit's content, and else in a copy.
+    fn check_commit(
+        &self,
+        history: &GitHistory,
+        commit: &CommitId,
+        seconds: u64,
+        facts: &Facts,
+    ) -> Result<EditsChecked> {
+        let project = self.project;
+        let mut prefs = facts.prefs.clone();
+        prefs.verify.timeout_seconds = prefs.verify.timeout_seconds.min(seconds);
+        let now = project.snapshot(&project.folder)?;
+        let (checks, content) = if self.is_alike(history, now.as_ref(), commit)? {
+            let checks = project.run_checks(&prefs, &project.folder)?;
+            (checks, project.snapshot(&project.folder)?)
+        } else {
+            (project.run_checks_on(commit, &prefs)?, Some(commit.clone()))
+        };
+        Ok(EditsChecked {
+            content,
+            checks: Some(Rc::new(checks)),
+            ..EditsChecked::default()
+        })
+    }
+
+    /// Whether they differ only in prose, and in files that lie about untracked and are no code.
+    fn is_alike(
+        &self,
+        history: &GitHistory,
+        content: Option<&CommitId>,
+        commit: &CommitId,
+    ) -> Result<bool> {
+        let Some(paths) = differences(history, content, commit)? else {
+            return Ok(false);
+        };
+        if paths.iter().any(|path| evidence::is_code(path)) {
+            return Ok(false);
+        }
+        let mut untracked = BTreeSet::new();
+        if !paths.is_empty()
+            && let Some(repository) = self.project.tree.repository_at(&self.project.folder)
+        {
+            let files = Git::at(repository.top()).dirty_files()?;
+            untracked.extend(
+                files
+                    .iter()
+                    .filter(|file| !file.is_tracked())
+                    .map(|file| file.name()),
+            );
+        }
+        Ok(paths.iter().all(|path| untracked.contains(path)))
+    }
+}
