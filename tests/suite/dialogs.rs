@@ -14,18 +14,18 @@ fn what_gate_2_has_raised_cannot_drop_out_unseen() {
     let escalation = "## Escalations\n\n- Which encoding?\n";
     let s = session().at_gate_1();
     s.person("approve 1").ok();
-    s.put("docs/review.md", &review("Critical", escalation));
+    s.put("docs/review.md", review("Critical", escalation));
     s.stop("Reviewed.");
     s.agent("question")
         .says("Commas break rows. Quote them.")
         .says("override R1")
         .never_says("Raised before");
-    s.put("docs/review.md", &review("Minor", escalation));
+    s.put("docs/review.md", review("Minor", escalation));
     s.agent("question")
         .says("played down:\\n- Commas break rows");
 
     s.click("Approve");
-    s.put("docs/review.md", &review("Minor", ""));
+    s.put("docs/review.md", review("Minor", ""));
     s.put("docs/tasks.md", "- [ ] Write the rows\n");
     s.agent("tasks docs/tasks.md").says("Which encoding?");
 }
@@ -47,7 +47,7 @@ fn a_spec_that_is_source_itself_is_closed_until_it_has_reopened_its_gate() {
     };
     assert_eq!(verdict("prd.json"), "deny");
     s.person("approve 1").ok();
-    s.put("prd.json", &prd("It prints something"));
+    s.put("prd.json", prd("It prints something"));
     assert_eq!([verdict("prd.json"), verdict("src/a.py")], ["pass", "deny"]);
 }
 
