@@ -204,6 +204,7 @@ fn walk(seed: u64) -> usize {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "runs a shell script as a program")]
 fn no_unapproved_source_lands_without_a_record_and_nobody_is_locked_out() {
     assert!((0..4).map(walk).sum::<usize>() >= 12);
 }
