@@ -6,10 +6,12 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::notes::Demand;
-use super::{Call, Facts, FileChange, State, StopVerdict, View};
+use super::{Call, Facts, FileChange, Notes, State, StopVerdict, View};
 use crate::evidence::Weakening;
 use crate::model::ref_update::Operation;
-use crate::model::{CommitId, Job, Known, Message, Need, Outbox, Rule, SessionId, Time, text};
+use crate::model::{
+    CommitId, Job, Known, Message, Need, Outbox, Rule, SessionId, Time, is_default, text,
+};
 use crate::say;
 use crate::workflow::flags::Flag;
 use crate::workflow::{Checks, CommandRun, LoggedChecks, experiments};
@@ -41,8 +43,14 @@ pub struct LastRun {
     /// The tests that failed. Empty if the runner names none.
     failing: Vec<String>,
     /// How the failing command's output ends.
-    #[serde(skip_serializing_if = "String::is_empty")]
+    #[serde(skip_serializing_if = "is_default")]
     last_words: String,
+    /// The command's program was not found.
+    #[serde(skip_serializing_if = "is_default")]
+    has_not_started: bool,
+    /// Why its passing says less than it seems to, beside the run before.
+    #[serde(skip_serializing_if = "is_default")]
+    caveat: Option<Message>,
     /// Digests of the faults that the person has been told of.
     told: BTreeSet<String>,
     /// The session in which they were last told.
@@ -56,10 +64,17 @@ pub struct EditsChecked {
     /// None if they have already run on this content.
     pub checks: Option<Rc<Checks>>,
     pub weakenings: Vec<Weakening>,
-    /// Nothing but tests differs from what was last checked.
-    pub are_only_tests_changed: bool,
+    pub since_last: SinceLast,
     /// Why nothing could be checked.
     pub fault: Option<Message>,
+}
+
+/// How checked content differs from what was checked before it.
+#[derive(Clone, Debug, Default)]
+pub struct SinceLast {
+    pub is_only_tests: bool,
+    /// A file that the session has edited, and that says which tests run.
+    pub settings: Option<String>,
 }
 
 /// What [`Job::InspectPush`] found.
@@ -108,40 +123,62 @@ impl LastRun {
         self.checks.commands == Checks::default().as_logged(commands).commands
     }
 
-    pub fn failure(&self) -> Option<Message> {
-        let command = self.checks.commands.get(self.checks.passed)?;
+    /// What is wrong with the content that it ran on.
+    pub fn objection(&self) -> Option<Message> {
+        let Some(command) = self.failed_command() else {
+            return self.caveat.clone();
+        };
         Some(match self.failing.as_slice() {
+            [] if self.has_not_started => say::edits_not_checked(&self.last_words),
             [] => say::command_fails(command, &self.last_words),
             tests => say::command_fails_in(command, some_tests(tests)),
         })
     }
 
+    fn failed_command(&self) -> Option<&String> {
+        self.checks.commands.get(self.checks.passed)
+    }
+
+    fn tests_run(&self) -> usize {
+        self.checks
+            .tests
+            .iter()
+            .flatten()
+            .map(|tally| tally.ran())
+            .sum()
+    }
+
     /// Takes the place of the run before, if the checks have run.
-    pub fn update(&mut self, found: &EditsChecked, commands: &[String]) {
+    pub fn update(&mut self, found: &EditsChecked, commands: &[String], notes: &Notes) {
         let Some(checks) = &found.checks else { return };
+        let before = self.clone();
+        let failure = checks.failure();
         self.content.clone_from(&found.content);
         self.checks = checks.as_logged(commands);
-        self.last_words = checks
-            .failure()
-            .map(CommandRun::last_words)
-            .unwrap_or_default();
-        let failures = checks
-            .failure()
-            .into_iter()
-            .flat_map(|run| run.results.failures());
+        self.last_words = failure.map(CommandRun::last_words).unwrap_or_default();
+        self.has_not_started = failure.is_some_and(CommandRun::could_not_start);
+        let failures = failure.into_iter().flat_map(|run| run.results.failures());
         self.failing = failures.take(MAX_FAILING).map(experiments::label).collect();
+
+        let lost = before.tests_run().saturating_sub(self.tests_run());
+        let was_sent_back = notes.turn.has_demanded(Demand::Mend) && !before.failing.is_empty();
+        self.caveat = match &found.since_last.settings {
+            Some(file) if lost > 0 => Some(say::fewer_tests_since(lost, file)),
+            _ if was_sent_back && found.since_last.is_only_tests => {
+                Some(say::flag_expectation_changed(some_tests(&before.failing)))
+            }
+            _ => None,
+        };
     }
 
     fn fault(&self) -> Option<Fault> {
-        let command = self.checks.commands.get(self.checks.passed)?;
-        let digests = match self.failing.as_slice() {
-            [] => vec![digest(command)],
-            tests => tests.iter().map(|test| digest(test)).collect(),
-        };
-        Some(Fault {
-            digests,
-            words: self.failure()?,
-        })
+        let mut fault = Fault::of(self.objection()?);
+        if !self.failing.is_empty() {
+            fault.digests = self.failing.iter().map(|test| digest(test)).collect();
+        } else if let Some(command) = self.failed_command() {
+            fault.digests = vec![digest(command)];
+        }
+        Some(fault)
     }
 }
 
@@ -179,10 +216,16 @@ pub fn note_edits(state: &mut State, facts: &Facts, changes: &[&FileChange]) -> 
     Ok(())
 }
 
-fn record(last: &mut LastRun, found: &EditsChecked, facts: &Facts, out: &mut Outbox) {
+fn record(
+    last: &mut LastRun,
+    found: &EditsChecked,
+    notes: &Notes,
+    facts: &Facts,
+    out: &mut Outbox,
+) {
     let commands = &facts.prefs.verify.commands;
     last.at = facts.now;
-    last.update(found, commands);
+    last.update(found, commands, notes);
     if let Some(checks) = &found.checks
         && !commands.is_empty()
     {
@@ -218,7 +261,7 @@ pub fn note_push(state: &mut State, facts: &Facts, out: &mut Outbox) {
             .last_runs
             .entry(facts.here.folder.clone())
             .or_default();
-        record(last, found, facts, out);
+        record(last, found, &state.sessions.current.notes, facts, out);
     }
 }
 
@@ -235,8 +278,7 @@ pub fn at_stop(state: &mut State, facts: &Facts, out: &mut Outbox) -> Known<Stop
     let found = facts.jobs.edits.get(Job::CheckEdits.into())?;
     let last = state.last_runs.entry(edits.folder.clone()).or_default();
 
-    let failed_before = last.failing.clone();
-    record(last, found, facts, out);
+    record(last, found, notes, facts, out);
 
     let mut faults: Vec<_> = match &found.fault {
         Some(cause) => vec![Fault::of(say::edits_not_checked(cause))],
@@ -248,15 +290,6 @@ pub fn at_stop(state: &mut State, facts: &Facts, out: &mut Outbox) -> Known<Stop
             .iter()
             .map(|weakening| Fault::of(Flag::from(weakening).line())),
     );
-    if notes.turn.has_demanded(Demand::Mend)
-        && found.are_only_tests_changed
-        && last.failure().is_none()
-        && !failed_before.is_empty()
-    {
-        faults.push(Fault::of(say::flag_expectation_changed(some_tests(
-            &failed_before,
-        ))));
-    }
     let digests: BTreeSet<_> = faults
         .iter()
         .flat_map(|fault| fault.digests.clone())
@@ -273,9 +306,9 @@ pub fn at_stop(state: &mut State, facts: &Facts, out: &mut Outbox) -> Known<Stop
     }
     let lines = faults.iter().map(|fault| fault.words.clone());
 
-    let failed = found.checks.as_ref().and_then(|checks| checks.failure());
-    let is_agents_fault = found.fault.is_none() && !failed.is_some_and(CommandRun::could_not_start);
-    if has_news && is_agents_fault && notes.turn.first_demand(Demand::Mend) {
+    let can_be_mended = found.fault.is_none() && !last.has_not_started;
+    if has_news && can_be_mended && notes.turn.first_demand(Demand::Mend) {
+        let failed = found.checks.as_ref().and_then(|checks| checks.failure());
         let output = failed.map(CommandRun::explanation);
         return Ok(StopVerdict::Block(say::agent::mend_before_stopping(
             say::some_of(lines, MAX_NAMED),

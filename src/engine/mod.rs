@@ -55,7 +55,7 @@ pub use call::{Call, CallId, CallVerdict, FileChange};
 pub use command::{Command, Subject};
 pub use decision::{Decision, Input, OnSaveFailure, Outcome, decide};
 pub use delivery::Delivery;
-pub use everyday::{EditsChecked, LastRun, PushInspected};
+pub use everyday::{EditsChecked, LastRun, PushInspected, SinceLast};
 pub use facts::{Caller, CheckRun, Facts, Fetched, JobResults, Target};
 pub use grants::Grant;
 pub use interruption::Failure;

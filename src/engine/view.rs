@@ -320,9 +320,9 @@ impl<'a> View<'a> {
         found.ok_or_else(|| workflows.absent().into())
     }
 
-    /// Whether a plain `report` is about a workflow, and not just the branch's change. On a base,
-    /// a workflow that runs elsewhere or has just been merged comes first.
-    pub fn reports_on_a_workflow(self) -> Decided<bool> {
+    /// Whether a plain `report` is about a workflow, and not just the branch's change. On a base
+    /// that has no change of its own, it is about one that runs elsewhere or has just been merged.
+    pub fn reports_on_a_workflow(self, has_own_change: bool) -> Decided<bool> {
         let workflow = match self.to_report_on(&Target::Implied) {
             Err(Undecided::Refused(_)) => return Ok(false),
             found => found?,
@@ -332,7 +332,7 @@ impl<'a> View<'a> {
         };
         Ok(workflow.place.branch() == Some(branch)
             || self.workflow().is_some()
-            || self.facts.protection()?.always_covers(branch))
+            || (!has_own_change && self.facts.protection()?.always_covers(branch)))
     }
 
     fn last_ended(self, branch: Option<&Branch>) -> Known<Option<&'a Workflow>> {

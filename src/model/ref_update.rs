@@ -77,6 +77,17 @@ pub struct BranchCommand {
     pub step: Step,
     /// The keys and values that the command itself gives git, as with `-c`.
     pub settings: Vec<(String, String)>,
+    /// What the call adds to the index for its earlier commits. None if that cannot be told.
+    pub staged: Option<Vec<Staging>>,
+}
+
+/// One `git add`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Staging {
+    pub folder: PathBuf,
+    /// Empty for the whole checkout.
+    pub paths: Vec<String>,
+    pub only_tracked: bool,
 }
 
 impl BranchCommand {
@@ -106,6 +117,7 @@ impl BranchCommand {
                 operation,
             },
             settings: Vec::new(),
+            staged: None,
         }
     }
 }

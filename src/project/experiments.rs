@@ -34,6 +34,8 @@ pub struct Subject<'a> {
     pub proofs: Vec<&'a Proof>,
     /// Their run on the work itself, which passed.
     pub checks: &'a Checks,
+    /// The checkout has code that is not committed.
+    pub has_uncommitted: bool,
     /// How many tests ran before the first task, if that is known of this base.
     pub ran_before: Option<usize>,
 }
@@ -81,6 +83,7 @@ impl Project {
                 Some(_) => Ok(&variants),
             },
             changes_checks: !settings.is_empty(),
+            has_uncommitted: subject.has_uncommitted,
             generated: generated.as_deref(),
             ran_before: subject.ran_before,
         };

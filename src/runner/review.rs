@@ -59,9 +59,15 @@ pub(super) fn carry_out(run: &Run, makes_tasks: bool) -> Result<bool, Stopped> {
     };
     match &findings {
         Ok(findings) if findings.is_empty() => run.say(Tone::Good, say::no_findings()),
-        Ok(findings) => findings
-            .iter()
-            .for_each(|finding| run.say(Tone::Plain, finding.line())),
+        Ok(findings) => {
+            for finding in findings {
+                // The review document may give it another ID.
+                run.say(
+                    Tone::Plain,
+                    format!("{}: {}", finding.severity, finding.text).into(),
+                );
+            }
+        }
         Err(why) => run.say(Tone::Warning, say::no_review(why)),
     }
     let is_given = findings.is_ok();

@@ -93,9 +93,11 @@ phrases! {
     edits_not_checked(cause) = "the work could not be checked ({cause})";
     left_faulty(faults) = "The agent has left this behind: {faults}.";
     faulty_push(faults) = "This pushes to a protected branch, but {faults}.";
+    fewer_tests_since(count, file) = "{count} fewer tests run since {file} was edited";
     push_on_its_own() =
-        "The checks cannot be run on what this would push, since the same call makes or names it \
-         first. Do the rest, then push a named branch in a call of its own.";
+        "The checks must first run on what is pushed, and that is not known until the rest of \
+         this call has run. Run the rest, and then push, by the branch's name, in a call of its \
+         own.";
     plan_can_be_gated() =
         "To hold the agent to this plan, and its merge for your approval, type {/start}.";
     plan_has_changed(path) = "{path} has changed since you accepted it.";
@@ -185,6 +187,7 @@ phrases! {
     run_on_base(branch) = "The commits go to {branch} itself. For a pull request, stop and run `git switch -c NAME` first.";
     not_by_decide() = " [not entered with `decide`]";
     finding_gone(id) = "{id}: removed or played down since you decided it";
+    to_decide() = "To decide:";
     was_left_to_you(questions) =
         "The review left these to you. See how they were settled:\n{questions}";
     no_longer_raised(points) =
@@ -761,6 +764,10 @@ phrases! {
     verdict_built() = "The tasks are over, and Gate 3 is not passed";
     verdict_ready() = "Ready for Gate 3";
     verdict_failing() = "The checks fail";
+    reviewer_objects(count) = " Serious findings of a second model: {count}.";
+    verdict_needs_uncommitted() = "The checks fail in a copy of what is committed";
+    fails_as_committed() =
+        "the checks pass in the checkout, but fail in a copy that has only what is committed";
     verdict_nothing_done() = "Nothing is done";
     verdict_partly_done(done, all) = "Only {done} of {all} tasks are done";
     verdict_unchecked() = "The checks have not run on this content";
@@ -811,8 +818,8 @@ phrases! {
     flag_results_gone() = "The checks reported on single tests before the change, and no longer do";
     flag_fewer_tests(count) =
         "Fewer tests run than before the first task, by {count}, though no test was edited";
-    flag_now_skipped(names) = "a test that ran before is now skipped{names}";
-    flag_runs_no_more(names) = "a test that ran before runs no more{names}";
+    flag_now_skipped(names) = "tests that ran before are now skipped{names}";
+    flag_runs_no_more(names) = "tests that ran before run no more{names}";
     flag_expectation_changed(test) = "{test} failed, and passed once the tests alone were edited";
     flag_finding_unproven(id, words) = "Finding {id} was agreed, and has no proof: {words}";
     heading_flags() = "Flags";

@@ -95,6 +95,10 @@ impl Evidence {
             .filter(|claim| !matches!(claim.status(), ProofStatus::Proven | ProofStatus::Unproven))
     }
 
+    pub fn fails_as_committed(&self) -> bool {
+        self.doubts.contains(&say::fails_as_committed())
+    }
+
     pub fn needs_a_look(&self) -> bool {
         !self.counts().is_empty()
     }

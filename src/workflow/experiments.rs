@@ -47,6 +47,8 @@ pub struct Material<'a> {
     pub variants: Result<&'a Variants, Message>,
     /// The change alters what the checks run.
     pub changes_checks: bool,
+    /// The checks' own run also saw code that is not committed, and so is no part of the change.
+    pub has_uncommitted: bool,
     /// An ignored file that may have been made from the changed source. Every copy has it as it is.
     pub generated: Option<&'a str>,
     /// How many tests ran before the first task, if that is known of this base.
@@ -118,7 +120,7 @@ pub fn carry_out(material: &Material, laboratory: &mut dyn Laboratory) -> Trial 
 
     // The control must run what the runs that it vouches for ran, since tests can affect each other.
     let has_old_failures = old_results.failures().next().is_some();
-    let only = if has_old_failures {
+    let only = if has_old_failures || material.has_uncommitted {
         Vec::new()
     } else {
         names_of(&candidates, material.results)
@@ -127,12 +129,21 @@ pub fn carry_out(material: &Material, laboratory: &mut dyn Laboratory) -> Trial 
     let any_fails = on_base
         .iter()
         .any(|outcome| matches!(outcome, OnBase::Fails(..)));
-    let control = if any_fails || has_old_failures {
+    let control = if any_fails || has_old_failures || material.has_uncommitted {
         laboratory.run(Purpose::Control, &Variant::new(), &only)
     } else {
         Ok(Results::default())
     };
-    let is_own_source = if let Some(path) = material.generated {
+    let fails_as_committed = material.has_uncommitted
+        && control
+            .as_ref()
+            .is_ok_and(|results| results.failures().next().is_some());
+    if fails_as_committed {
+        trial.doubts.push(say::fails_as_committed());
+    }
+    let is_own_source = if fails_as_committed {
+        Err(say::fails_as_committed())
+    } else if let Some(path) = material.generated {
         Err(say::passes_with_generated(path))
     } else if any_fails || variants.broken.is_empty() {
         Ok(())

@@ -87,7 +87,7 @@ pub fn current(
         let first = readiness::needed_rows(context)?
             .into_iter()
             .find(|row| row.missing().is_some());
-        lines.push(listed(undecided, ROOM));
+        lines.extend([say::to_decide(), listed(undecided, ROOM)]);
         lines.push(say::what_do_you_decide(first.map(|row| row.id)));
     }
     let options = say::approval_options(Choice::new(say::approve(), effect));

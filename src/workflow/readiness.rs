@@ -111,7 +111,12 @@ pub fn undecided(context: WorkflowContext, barrier: Barrier) -> Known<Vec<Messag
     if barrier == Barrier::Gate(Gate::Review) {
         for row in needed_rows(context)? {
             if let Some(missing) = row.missing() {
-                lines.push(Message::from(format!("{}: ", row.label())).then(missing));
+                let label = text::one_line(&format!(
+                    "{} {}:",
+                    text::clip(row.severity(), 20),
+                    row.label()
+                ));
+                lines.push(Message::from(label).then(" ").then(missing));
             }
         }
     }

@@ -165,10 +165,24 @@ impl Report {
             _ if self.workflow.has_reached_gate_3() => say::verdict_built(),
             _ => say::verdict_unfinished(),
         };
-        let verdict = standing.then(self.evidence.in_brief());
+        let serious = self.serious_findings();
+        let verdict = standing
+            .then(self.evidence.in_brief())
+            .then((serious > 0).then(|| say::reviewer_objects(serious)));
         match self.data.ended_at {
             Some(at) => say::verdict_ended(at.to_the_minute(), verdict),
             None => verdict,
+        }
+    }
+
+    /// Those of a review of this very change.
+    fn serious_findings(&self) -> usize {
+        match &self.workflow.reviews.of_change {
+            Some(review) if self.digest.as_ref() == Some(&review.of) => {
+                let findings = review.findings.iter().flatten();
+                findings.filter(|finding| finding.is_serious).count()
+            }
+            _ => 0,
         }
     }
 
@@ -184,6 +198,8 @@ impl Report {
         let has_no_change = self.digest.is_some() && self.files.is_empty();
         if checks.iter().any(|check| check.passed == Some(false)) {
             Some(say::verdict_failing())
+        } else if self.evidence.fails_as_committed() {
+            Some(say::verdict_needs_uncommitted())
         } else if has_no_change || (count(TaskStatus::Done) == 0 && !self.tasks.is_empty()) {
             Some(say::verdict_nothing_done())
         } else if count(TaskStatus::Deferred) + count(TaskStatus::Open) > 0 {

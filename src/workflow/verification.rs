@@ -72,8 +72,8 @@ impl Verification {
     }
 }
 
-/// Why the agent is sent back from Gate 3, once: a proof did not run, or a test was edited until it
-/// passed.
+/// Why the agent is sent back from Gate 3, once: a proof did not run, a test was edited until it
+/// passed, or the checks need what is not committed.
 pub fn objection_at_gate_3(
     workflow: &mut Workflow,
     context: WorkflowContext,
@@ -100,6 +100,9 @@ pub fn objection_at_gate_3(
         .iter()
         .filter(|flag| flag.kind == FlagKind::ExpectationChanged);
     lines.extend(edited.map(Flag::line));
+    if evidence.fails_as_committed() {
+        lines.push(say::fails_as_committed());
+    }
     if lines.is_empty() {
         return Ok(None);
     }

@@ -171,6 +171,8 @@ fn a_push_of_what_the_same_call_merges_or_edits_needs_a_call_of_its_own() {
     for first in [
         "git merge other",
         "git pull --rebase origin main",
+        "git stash pop && git commit -qam A",
+        "git add -p && git commit -qm A",
         "sed -i s/1/2/ src/a.py && git commit -qam A",
     ] {
         let reply = s.bash(&format!("{first} && git push origin HEAD:main"));
@@ -232,6 +234,11 @@ fn a_test_that_is_edited_to_fit_after_the_agent_was_sent_back_is_told() {
     edit(&s, "app.py", "total = 22\n");
     s.stop("Done.").blocks("test_total");
     edit(&s, "test_app.py", &test(22));
+    s.git("remote add origin ../origin");
+    for _ in 0..2 {
+        s.bash("git commit -qam Done && git push origin HEAD:main")
+            .says("the tests alone");
+    }
     s.stop_again("Done.").tells("the tests alone");
 }
 
@@ -270,4 +277,67 @@ fn on_every_system_a_failure_is_raised_at_the_stop_and_at_the_push() {
     s.git("switch -q -");
     s.bash("git push origin bad:main").says("fails");
     s.bash("git push origin HEAD:main").silent();
+}
+
+#[cfg(unix)]
+#[test]
+fn a_commit_that_the_same_call_makes_is_checked_as_it_will_be() {
+    let s = session();
+    s.git("remote add origin ../origin");
+    s.commit("src/a.py", "x = 1\n");
+    s.person("config set 'verify.commands=test -f src/needed.py && ! grep -r broken src'")
+        .ok();
+    s.put("src/a.py", "x = 2\n");
+    s.put("src/needed.py", "y = 1\n");
+    s.put("src/draft.py", "broken\n");
+    for (first, verdict) in [
+        ("git commit -qam A", "ask"),
+        ("git add -A && git commit -m A", "ask"),
+        ("git add src/needed.py && git commit -qam A", "pass"),
+        (
+            "cd src && git add a.py needed.py && git commit -m A && git add .",
+            "pass",
+        ),
+    ] {
+        let reply = s.bash(&format!("{first} && git push origin HEAD:main"));
+        assert_eq!(reply.verdict(), verdict, "{first}: {reply:?}");
+    }
+    s.sh("git diff --cached --quiet").ok();
+}
+
+#[cfg(unix)]
+#[test]
+fn tests_that_a_setting_keeps_from_running_are_raised() {
+    let s = session();
+    let test = "import unittest\nclass T(unittest.TestCase):\n    def test_it(self):\n        self.assertEqual(1, len('a'))\n";
+    s.commit("test_a.py", test);
+    s.commit("test_b.py", test);
+    s.commit("Makefile", "test:\n\tpython3 -B -m unittest\n");
+    s.person("config set 'verify.commands=make test'").ok();
+    edit(&s, "app.py", "x = 1\n");
+    s.stop("Done.").silent();
+    edit(&s, "Makefile", "test:\n\tpython3 -B -m unittest test_a\n");
+    s.stop("Done.").blocks("1 fewer tests run since Makefile");
+}
+
+#[test]
+fn edits_in_a_worktree_that_has_gone_are_not_checked() {
+    let s = session();
+    s.person("config set 'verify.commands=test -f missing'")
+        .ok();
+    s.git("worktree add -q -b other ../other");
+    edit(&s, "../other/src/a.py", "x = 1\n");
+    s.sh("git worktree remove --force ../other").ok();
+    s.stop("Done.").silent();
+}
+
+#[test]
+fn a_report_on_the_base_is_of_its_own_change_and_not_of_a_workflow_that_has_ended() {
+    let s = session().at_gate_1();
+    s.person("cancel").ok();
+    s.git("switch -q main");
+    s.put("src/app.py", "# TODO: total\n");
+    s.person("report")
+        .says("src/app.py")
+        .never_says("CSV export");
 }

@@ -41,6 +41,7 @@ pub fn evidence(
     if failure.is_none() {
         trial = Some(
             project.experiment(&Subject {
+                has_uncommitted: false,
                 prefs: &prefs,
                 folder: &project.folder,
                 change: Some((request.history, &request.change)),

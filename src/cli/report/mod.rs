@@ -36,9 +36,15 @@ impl Report {
         // `--workflow` may name one that has ended, which no command can act on.
         let target = &project.caller.target;
         let project = project.acting_on(Target::Implied);
+        let is_of_workflow = |has_change| {
+            project.read(needs::nothing, |view| {
+                view.reports_on_a_workflow(has_change)
+            })
+        };
         if matches!(target, Target::Implied)
-            && !project.read(needs::nothing, |view| view.reports_on_a_workflow())?
+            && !is_of_workflow(true)?
             && let Some(report) = project.branch_report()?
+            && !is_of_workflow(!report.files.is_empty())?
         {
             return self.show_branch(&report, console);
         }

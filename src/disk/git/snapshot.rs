@@ -1,12 +1,17 @@
 //! A checkout as it is now, as a commit that no ref names. Its index and its files stay as they are.
 
 use std::fs;
+use std::path::Path;
 
 use super::{FileStatus, Git};
+use crate::disk::files;
 use crate::disk::scratch::Scratch;
 use crate::evidence::strays;
 use crate::guard::is_generated;
+use crate::model::ref_update::Staging;
 use crate::model::{CommitId, Result, ours};
+
+const INDEX: &str = "index";
 
 /// A larger file that git does not track is data.
 const MAX_UNTRACKED_BYTES: u64 = 1 << 20;
@@ -27,13 +32,7 @@ pub fn of_checkout(git: &Git) -> Result<Option<CommitId>> {
         return Ok(Some(head));
     }
     let scratch = Scratch::new()?;
-    let index = ("GIT_INDEX_FILE".into(), scratch.path().join("index").into());
-    let git = git.clone().with_variables(vec![index]).with_settings(&[
-        "user.name=ccc-hook",
-        "user.email=ccc-hook@localhost",
-        "core.hooksPath=/dev/null",
-        "core.splitIndex=false",
-    ]);
+    let git = with_own_index(git.clone(), &scratch);
     git.run(&["read-tree", &head])?;
     git.run_with_input(
         &[
@@ -46,17 +45,62 @@ pub fn of_checkout(git: &Git) -> Result<Option<CommitId>> {
         ],
         paths,
     )?;
+    commit_index(&git, &head).map(Some)
+}
+
+/// What a commit would hold after these additions to the index. None if there is no commit yet.
+pub fn of_next_commit(git: &Git, staged: &[Staging]) -> Result<Option<CommitId>> {
+    let Some(head) = git.commit_of("HEAD")? else {
+        return Ok(None);
+    };
+    let scratch = Scratch::new()?;
+    let index = git
+        .folder()
+        .join(git.line(&["rev-parse", "--git-path", "index"])?);
+    // Git tells by the index's own time which of its entries may be out of date.
+    let copy = |to: &Path| {
+        fs::copy(&index, to)?;
+        fs::File::options()
+            .write(true)
+            .open(to)?
+            .set_modified(fs::metadata(&index)?.modified()?)
+    };
+    copy(&scratch.path().join(INDEX)).map_err(files::fault(&index))?;
+    for staging in staged {
+        let which = if staging.only_tracked {
+            "--update"
+        } else {
+            "--all"
+        };
+        let mut add = vec!["add", which, "--"];
+        add.extend(staging.paths.iter().map(String::as_str));
+        with_own_index(Git::at(&staging.folder), &scratch).run(&add)?;
+    }
+    commit_index(&with_own_index(git.clone(), &scratch), &head).map(Some)
+}
+
+fn with_own_index(git: Git, scratch: &Scratch) -> Git {
+    let index = ("GIT_INDEX_FILE".into(), scratch.path().join(INDEX).into());
+    git.with_variables(vec![index]).with_settings(&[
+        "user.name=ccc-hook",
+        "user.email=ccc-hook@localhost",
+        "core.hooksPath=/dev/null",
+        "core.splitIndex=false",
+    ])
+}
+
+fn commit_index(git: &Git, parent: &CommitId) -> Result<CommitId> {
     let tree = git.line(&["write-tree"])?;
     let commit = git.line(&[
         "commit-tree",
         "--no-gpg-sign",
         "-p",
-        &head,
+        parent,
         "-m",
         "Uncommitted work",
         &tree,
     ])?;
-    Ok(Some(CommitId::new(commit)))
+    Ok(CommitId::new(commit))
 }
 
 /// The host's sandbox leaves empty files about.

@@ -33,6 +33,8 @@ pub fn normalised(markdown: &str) -> String {
         // That is how a story of ralph's is ticked.
         if is_json && line.contains("\"passes\":") {
             clean += &line.replace("\"passes\": true", "\"passes\": false");
+        } else if is_json && is_only_notes(line) {
+            clean += "\"notes\"";
         } else if marks::bullet(line).and_then(marks::leading_box).is_some()
             && let Some((bullet, rest)) = line.split_once('[')
             && let Some((_tick, text)) = rest.split_once(']')
@@ -44,4 +46,11 @@ pub fn normalised(markdown: &str) -> String {
         clean.push('\n');
     }
     clean
+}
+
+/// A story of ralph's has `notes` for the agent's own use.
+fn is_only_notes(line: &str) -> bool {
+    line.trim_start()
+        .strip_prefix("\"notes\":")
+        .is_some_and(|value| serde_json::from_str::<String>(value.trim_end_matches(',')).is_ok())
 }

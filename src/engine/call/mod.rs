@@ -99,8 +99,7 @@ impl<'a> Case<'a> {
     }
 
     fn push(&self) -> Known<Option<&'a PushInspected>> {
-        let has_edits = self.edits.iter().any(|edit| !edit.path.is_empty());
-        everyday::inspect_push(self.view, self.call, has_edits)
+        everyday::inspect_push(self.view, self.call, !self.edits.is_empty())
     }
 }
 

@@ -96,6 +96,7 @@ fn subcommand(shell: &mut Shell, call: Invocation) {
     let first = operands.first().copied().unwrap_or_default();
 
     git_discard::beside_the_usual(shell, verb, args);
+    super::git_index::note(shell, verb, args);
     match verb {
         "commit" | "fetch" | "pull" | "push" | "send-pack" | "clean" | "rm" | "mv"
             if args.is_dry_run() => {}

@@ -10,6 +10,7 @@ mod forge_api;
 mod git;
 mod git_branch;
 mod git_discard;
+mod git_index;
 pub mod git_remote;
 mod http;
 mod inline;

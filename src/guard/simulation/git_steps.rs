@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 
 use super::{Machine, Shell};
 use crate::guard::Effect;
-use crate::guard::words::is_known;
-use crate::model::ref_update::{BranchCommand, Operation, Step, Word};
+use crate::guard::words::{is_known, word};
+use crate::model::ref_update::{BranchCommand, Operation, Staging, Step, Word};
 
 const MAX_STEPS: usize = 64;
+const MAX_STAGED_PATHS: usize = 64;
 const MAX_ALIAS_LOOKUPS: usize = 16;
 
 #[derive(Default)]
@@ -16,11 +17,43 @@ pub struct GitSteps {
     steps: Vec<Step>,
     /// Whether a step was left out, so that nothing can be told of later branch commands.
     is_incomplete: bool,
+    staged: Vec<Staging>,
+    /// How many of `staged` came before the last commit.
+    committed: usize,
+    is_index_unknown: bool,
     /// The disk's answers about aliases, by folder and name.
     aliases: BTreeMap<(PathBuf, String), Option<String>>,
 }
 
+impl GitSteps {
+    fn staged_for_commits(&self) -> Option<Vec<Staging>> {
+        if self.is_index_unknown {
+            return None;
+        }
+        self.staged.get(..self.committed).map(<[_]>::to_vec)
+    }
+}
+
 impl Shell<'_> {
+    /// Notes that these paths, or with none all, are added to the index.
+    pub fn stage(&mut self, paths: &[&str], only_tracked: bool) {
+        let can_follow = self.git.staged.len() < MAX_STEPS
+            && paths.len() <= MAX_STAGED_PATHS
+            && paths.iter().all(|path| word(path).known().is_some());
+        match self.git_folder() {
+            Some(folder) if can_follow => self.git.staged.push(Staging {
+                folder,
+                paths: paths.iter().map(|&path| path.to_owned()).collect(),
+                only_tracked,
+            }),
+            _ => self.lose_track_of_index(),
+        }
+    }
+
+    pub fn lose_track_of_index(&mut self) {
+        self.git.is_index_unknown = true;
+    }
+
     /// Notes an operation that may move a branch.
     pub fn move_branch(&mut self, operation: Operation, rule: &'static str) {
         let command = if self.git.is_incomplete {
@@ -34,6 +67,7 @@ impl Shell<'_> {
                 earlier: self.git.steps.clone(),
                 step,
                 settings: self.env.git_settings.clone(),
+                staged: self.git.staged_for_commits(),
             }
         };
         self.add(Effect::MoveBranch(command), rule);
@@ -46,6 +80,9 @@ impl Shell<'_> {
             folder: self.git_folder(),
             operation,
         };
+        if step.operation == Operation::Commit {
+            self.git.committed = self.git.staged.len();
+        }
         let repeats = step.operation == Operation::Commit && self.git.steps.last() == Some(&step);
         if self.env.machine != Machine::Local || repeats {
             return;

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::Fetcher;
 use crate::disk::git::{Git, GitHistory, snapshot};
 use crate::documents;
-use crate::engine::{EditsChecked, Facts};
+use crate::engine::{EditsChecked, Facts, LastRun, SinceLast};
 use crate::evidence::{self, Weakening, WeakeningKind};
 use crate::model::{CommitId, Result};
 use crate::project::change::ChangeReader;
@@ -25,6 +25,10 @@ impl Fetcher<'_> {
             return Ok(EditsChecked::default());
         };
         let folder = self.project.tree.path_of(&edits.folder);
+        // It was a worktree, and has been removed.
+        if !folder.is_dir() {
+            return Ok(EditsChecked::default());
+        }
         let mut found = EditsChecked {
             content: self.project.snapshot(&folder)?,
             ..EditsChecked::default()
@@ -37,23 +41,15 @@ impl Fetcher<'_> {
                 from: edits.start.clone(),
                 to: Some(now.clone()),
             };
-            let paths: Vec<_> = edits
-                .paths
-                .iter()
-                .map(|path| format!("{}{path}", facts.prefix))
-                .collect();
             found.weakenings = self.weakened_tests(history, span, facts)?;
-            found.weakenings.retain(|found| {
-                paths
-                    .iter()
-                    .any(|path| Path::new(&found.path).starts_with(path))
-            });
-            if let Some(last) = self.state.last_runs.get(&edits.folder)
-                && let Some(paths) = differences(history, last.content.as_ref(), now)?
-            {
-                is_checked = paths.is_empty() && last.is_of(&prefs.verify.commands);
-                found.are_only_tests_changed =
-                    !paths.is_empty() && paths.iter().all(|path| evidence::is_test_file(path));
+            found
+                .weakenings
+                .retain(|found| self.was_edited(&found.path, facts));
+            if let Some(last) = self.state.last_runs.get(&edits.folder) {
+                let paths = differences(history, last.content.as_ref(), now)?;
+                is_checked = paths.is_some_and(|paths| paths.is_empty())
+                    && last.is_of(&prefs.verify.commands);
+                found.since_last = self.since_last(history, last, now, facts)?;
             }
         }
         if !is_checked {
@@ -65,7 +61,57 @@ impl Fetcher<'_> {
         Ok(found)
     }
 
+    pub(super) fn since_last(
+        &self,
+        history: &GitHistory,
+        last: &LastRun,
+        now: &CommitId,
+        facts: &Facts,
+    ) -> Result<SinceLast> {
+        let paths = differences(history, last.content.as_ref(), now)?.unwrap_or_default();
+        if paths.is_empty() {
+            return Ok(SinceLast::default());
+        }
+        let span = Span {
+            from: last.content.clone(),
+            to: Some(now.clone()),
+        };
+        let mut weakenings = self.weakenings(history, span, facts)?.into_iter();
+        let settings = weakenings.find(|found| {
+            found.kind == WeakeningKind::CheckChanged && self.was_edited(&found.path, facts)
+        });
+        Ok(SinceLast {
+            is_only_tests: paths.iter().all(|path| evidence::is_test_file(path)),
+            settings: settings.map(|found| found.path),
+        })
+    }
+
+    /// `path` is from the top of the repository.
+    fn was_edited(&self, path: &str, facts: &Facts) -> bool {
+        let mut edited = self
+            .state
+            .sessions
+            .current
+            .notes
+            .edits
+            .iter()
+            .flat_map(|edits| &edits.paths);
+        edited.any(|edited| Path::new(path).starts_with(format!("{}{edited}", facts.prefix)))
+    }
+
     pub(super) fn weakened_tests(
+        &self,
+        history: &GitHistory,
+        span: Span,
+        facts: &Facts,
+    ) -> Result<Vec<Weakening>> {
+        use WeakeningKind::{AssertionRemoved, TestRemoved, TestSkipped};
+        let mut found = self.weakenings(history, span, facts)?;
+        found.retain(|found| matches!(found.kind, TestRemoved | TestSkipped | AssertionRemoved));
+        Ok(found)
+    }
+
+    fn weakenings(
         &self,
         history: &GitHistory,
         span: Span,
@@ -77,16 +123,7 @@ impl Fetcher<'_> {
         };
         let verification = self.verification(&facts.prefs);
         let files = ChangeReader::new(history, &change, verification)?.files()?;
-        let mut found = evidence::weakenings(&files, verification);
-        found.retain(|found| {
-            matches!(
-                found.kind,
-                WeakeningKind::TestRemoved
-                    | WeakeningKind::TestSkipped
-                    | WeakeningKind::AssertionRemoved
-            )
-        });
-        Ok(found)
+        Ok(evidence::weakenings(&files, verification))
     }
 }
 

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::Fetcher;
 use super::everyday::differences;
-use crate::disk::git::{Git, GitHistory};
+use crate::disk::git::{Git, GitHistory, snapshot};
 use crate::disk::simulation;
 use crate::engine::landing::Protection;
 use crate::engine::{EditsChecked, Facts, LastRun, PushInspected};
@@ -54,12 +54,20 @@ impl Fetcher<'_> {
             let mut run = self.run_on(history, &runs, commit)?;
             if run.is_none() && may_run {
                 let seconds = MAX_SECONDS / all.len() as u64;
-                let checked = self.check_commit(history, commit, seconds, facts)?;
-                let new = run.insert(LastRun::default());
-                new.update(found.checked.insert(checked), &verify.commands);
+                let mut checked = self.check_commit(history, commit, seconds, facts)?;
+                let last = self.state.last_runs.get(&facts.here.folder);
+                let new = run.insert(last.cloned().unwrap_or_default());
+                let content = checked.content.as_ref().unwrap_or(commit);
+                checked.since_last = self.since_last(history, new, content, facts)?;
+                new.update(
+                    &checked,
+                    &verify.commands,
+                    &self.state.sessions.current.notes,
+                );
                 runs.push(new.clone());
+                found.checked = Some(checked);
             }
-            found.faults.extend(run.and_then(|run| run.failure()));
+            found.faults.extend(run.and_then(|run| run.objection()));
 
             if let Some(tip) = &pushed.remote_tip
                 && let Some(fork) = history.merge_base(tip, commit)?
@@ -97,16 +105,10 @@ impl Fetcher<'_> {
                 if !protection.always_covers(branch) {
                     continue;
                 }
-                let commit = match (&update.incoming, &push.step.folder) {
-                    (Incoming::Commits(commits), _) => commits.first().cloned(),
-                    // What the same call commits first is still in the checkout.
-                    (_, Some(folder)) if push.follows_only_commits() && !has_edits => {
-                        match self.project.snapshot(folder)? {
-                            Some(commit) => Some(commit),
-                            None => continue,
-                        }
-                    }
-                    _ => None,
+                let commit = match &update.incoming {
+                    Incoming::Commits(commits) => commits.first().cloned(),
+                    _ if has_edits => None,
+                    _ => commit_to_come(push),
                 };
                 let remote_tip = history.tip(&branch.remote_ref(remote.unwrap_or("origin")));
                 pushed.push(Pushed { commit, remote_tip });
@@ -182,4 +184,13 @@ impl Fetcher<'_> {
         }
         Ok(paths.iter().all(|path| untracked.contains(path)))
     }
+}
+
+/// What the call will have committed when it comes to the push, if that can be told.
+fn commit_to_come(push: &BranchCommand) -> Option<CommitId> {
+    if !push.follows_only_commits() {
+        return None;
+    }
+    let git = Git::at(push.step.folder.as_ref()?);
+    snapshot::of_next_commit(&git, push.staged.as_ref()?).ok()?
 }

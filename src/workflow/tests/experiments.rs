@@ -64,6 +64,7 @@ fn trial(proof: &str, on_change: &str, runs: Vec<(Purpose, Run)>) -> Trial {
     };
     let files = [source, tests];
     let material = Material {
+        has_uncommitted: false,
         proofs: &[(
             "proof".into(),
             NamedTest::find("tests/test_cart.py", Some(proof), TESTS),

@@ -257,3 +257,21 @@ fn ci_can_run_it_all_again() {
     std::fs::write(s.home.join("cheat"), "").unwrap();
     s.person(check).refuses("The receipt has 1 as `proven`");
 }
+
+#[test]
+fn work_that_passes_only_with_uncommitted_code_is_not_ready() {
+    let s = session().before_tasks(&[("shop.py", "total = 1\n")], "python3 -B -m unittest");
+    s.put("shop.py", "total = 2\n");
+    s.person("tasks docs/tasks.md").ok();
+    s.put(
+        "test_shop.py",
+        "import unittest, shop\nclass T(unittest.TestCase):\n    def test_total(self):\n        self.assertEqual(shop.total, 2)\n",
+    );
+    s.git("add test_shop.py docs");
+    s.git("commit -qm Test");
+    s.agent("prove 1=test_shop.py::test_total").ok();
+    s.stop("TASK_COMPLETE").blocks("only what is committed");
+    assert_eq!(s.reported("criteria", "status")[0], "claimed");
+    s.person("report")
+        .says("The checks fail in a copy of what is committed");
+}

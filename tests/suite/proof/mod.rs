@@ -23,6 +23,12 @@ impl Session {
 
     /// The base has these files and this check, and the agent is at its only task.
     fn on_base(self, files: Files, command: &str) -> Self {
+        let session = self.before_tasks(files, command);
+        session.person("tasks docs/tasks.md").ok();
+        session
+    }
+
+    fn before_tasks(self, files: Files, command: &str) -> Self {
         self.git("checkout -q main");
         self.put(
             ".gitignore",
@@ -38,7 +44,7 @@ impl Session {
         session.put("docs/review.md", NO_FINDINGS);
         session.put("docs/tasks.md", "- [ ] Add coupons\n");
         let session = session.begun("");
-        for step in ["approve 1", "approve 2", "tasks docs/tasks.md"] {
+        for step in ["approve 1", "approve 2"] {
             session.person(step).ok();
         }
         session
