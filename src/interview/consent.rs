@@ -43,15 +43,12 @@ pub fn question(
     );
     let version = text::short_digest(version, 12);
     let heading = say::interview_spec_is(&interview.topic, interview.spec_path(), version);
-    if interview.stage == Stage::Lane && interview.is_open() {
-        return Ok(lane_question(interview, heading));
-    }
-    let heading = heading.then(what_is_approved(interview, &spec, criteria_headings));
-    if interview.stage == Stage::Lane {
-        Ok(lane_question(interview, heading))
-    } else {
-        Ok(review_question(interview, due, heading))
-    }
+    let content = what_is_approved(interview, &spec, criteria_headings);
+    Ok(match interview.stage {
+        Stage::Lane if interview.is_open() => lane_question(interview, heading),
+        Stage::Lane => lane_question(interview, heading.then(content)),
+        _ => review_question(interview, due, heading, content),
+    })
 }
 
 /// The criteria, and what the person typed, so that they can see whether those cover it.
@@ -87,7 +84,12 @@ fn lane_question(interview: &Interview, heading: Message) -> Question {
     Question::new(say::gate_header(Gate::Spec.number()), text, options)
 }
 
-fn review_question(interview: &Interview, due: Option<&Owed>, heading: Message) -> Question {
+fn review_question(
+    interview: &Interview,
+    due: Option<&Owed>,
+    heading: Message,
+    content: Message,
+) -> Question {
     let mut lines = vec![heading];
     if let Some(owed) = due
         && owed.is_high_risk()
@@ -111,9 +113,10 @@ fn review_question(interview: &Interview, due: Option<&Owed>, heading: Message) 
     if interview.spec.residual && !missing.is_empty() {
         lines.extend([say::residual_risk(), Message::bullets(missing)]);
     }
-    lines.push(say::do_you_approve());
+
     let options = say::approval_options(Choice::new(say::approve(), say::questions_end()));
-    Question::new(say::spec_review_header(), Message::lines(lines), options)
+    let text = Message::lines([Message::lines(lines).then(content), say::do_you_approve()]);
+    Question::new(say::spec_review_header(), text, options)
 }
 
 fn lane_choice(interview: &Interview, lane: Lane) -> Choice {

@@ -15,7 +15,6 @@ phrases! {
         "{spec} needs the person. Sum it up, then call AskUserQuestion with one question whose \
          header is \"{header}\"; its words and options are filled in for you. Without that \
          tool, tell them to use {/approve interview}, and stop.";
-    dialog_too_long() = "(It is too long for here; `ccc-hook question` prints it.)";
     ask_by_command(barrier, approve) =
         "{barrier} needs the person. Sum up what they are to judge, tell them to use {approve}, and stop.";
     already_asked(barrier) = "{barrier} was put to the person and is not approved. Wait for them.";

@@ -188,11 +188,14 @@ phrases! {
     not_by_decide() = " [not entered with `decide`]";
     finding_gone(id) = "{id}: removed or played down since you decided it";
     to_decide() = "To decide:";
+    already_decided(rows) = "Already decided:\n{rows}";
     was_left_to_you(questions) =
         "The review left these to you. See how they were settled:\n{questions}";
     no_longer_raised(points) =
         "Raised before, and since removed, reworded or played down:\n{points}";
     do_you_approve() = "Do you approve?";
+    lines_left_out(count) =
+        "(Lines left out: {count}. Read the document named above, or `/ccc report`.)";
     what_do_you_decide(id) =
         "Or type your own, such as \"override {id}: why, agree the rest\". What do you decide?";
     approve() = "Approve";

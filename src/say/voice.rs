@@ -5,9 +5,6 @@ use serde_json::{Value, json};
 use super::Language;
 use crate::model::{Choice, Message, Phrase, Question, text};
 
-/// A longer dialog would be cut short in a hook's reply.
-const MAX_DIALOG: usize = 7000;
-
 /// How messages are rendered for one reader.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Voice {
@@ -24,7 +21,7 @@ impl Voice {
             Message::Verbatim(text) => text.clone(),
             Message::Command { command } => self.command(command),
             Message::Phrase(phrase) => self.phrase(phrase),
-            Message::Question(question) => self.dialog_json(question),
+            Message::Question(question) => dialog(&self.ask(question)).to_string(),
             Message::Sequence(parts) => parts.iter().map(|part| self.say(part)).collect(),
         }
     }
@@ -37,18 +34,10 @@ impl Voice {
         });
         Question {
             header: self.say(&question.header),
-            text: text::printable(&self.say(&question.text)),
+            text: super::room::within_limit(text::printable(&self.say(&question.text)), self),
             options: options.collect(),
             multi_select: question.multi_select,
         }
-    }
-
-    fn dialog_json(self, question: &Question) -> String {
-        let json = dialog(&self.ask(question)).to_string();
-        if json.chars().count() > MAX_DIALOG {
-            return self.say(&super::agent::dialog_too_long());
-        }
-        json
     }
 
     fn command(self, words: &str) -> String {

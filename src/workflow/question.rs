@@ -58,12 +58,21 @@ pub fn current(
         _ => None,
     };
     lines.extend(report.as_ref().map(Report::verdict));
+    if barrier == Barrier::Gate(Gate::Spec) {
+        lines.extend(cautions(workflow, context, Gate::Spec)?);
+    }
     lines.extend(subject(workflow, context, barrier)?);
+    // A click agrees with these, so they come before anything that may have to be left out.
+    let undecided = readiness::undecided(context, barrier)?;
+    if !undecided.is_empty() {
+        lines.extend([say::to_decide(), listed(undecided.clone(), ROOM)]);
+    }
     if is_joint {
         lines.push(say::spec_was_amended(workflow.documents.of(Gate::Spec)));
         lines.extend(binding::changes(workflow, context, Gate::Spec)?);
     }
     let header = match barrier {
+        Barrier::Gate(Gate::Spec) => say::gate_header(Gate::Spec.number()),
         Barrier::Gate(gate) => {
             lines.extend(report.iter().flat_map(Report::summary_for_gate));
             lines.extend(cautions(workflow, context, gate)?);
@@ -72,7 +81,6 @@ pub fn current(
         }
         Barrier::Checkpoint => say::checkpoint_header(),
     };
-    let undecided = readiness::undecided(context, barrier)?;
     let effect = match undecided.len() {
         0 => effect(barrier),
         count if count <= fitting(&undecided, ROOM) => say::agree_effect(),
@@ -87,7 +95,7 @@ pub fn current(
         let first = readiness::needed_rows(context)?
             .into_iter()
             .find(|row| row.missing().is_some());
-        lines.extend([say::to_decide(), listed(undecided, ROOM)]);
+
         lines.push(say::what_do_you_decide(first.map(|row| row.id)));
     }
     let options = say::approval_options(Choice::new(say::approve(), effect));
@@ -258,10 +266,13 @@ fn cautions(workflow: &Workflow, context: WorkflowContext, gate: Gate) -> Known<
             if !gone.is_empty() {
                 details.push(say::no_longer_raised(listed(gone, ROOM / 2)));
             }
-            details.push(say::some_of(
-                notable_rows(workflow, context)?.into_iter(),
-                MAX_ROWS,
-            ));
+            let notable = notable_rows(workflow, context)?;
+            if !notable.is_empty() {
+                details.push(say::already_decided(say::some_of(
+                    notable.into_iter(),
+                    MAX_ROWS,
+                )));
+            }
         }
         Gate::Merge => {
             let escalated: Vec<_> = workflow

@@ -139,3 +139,26 @@ fn under_a_plugin_that_no_settings_name_the_messages_and_doctor_know_of_it() {
     s.agent("skip").says("/ccc-hook:ccc skip");
     s.agent("doctor").never_says("not protected");
 }
+
+#[test]
+fn a_gates_question_is_never_longer_than_the_host_will_show() {
+    let s = session().at_gate_2();
+    let finding = "It goes on and on. ".repeat(10);
+    let mut review = "| ID | Severity | Finding | Decision | Response |\n|-|-|-|-|-|\n".to_owned();
+    for number in 1..20 {
+        review += &format!("| C{number} | Critical | {finding} | rejected | No |\n");
+    }
+    s.put(
+        "docs/review.md",
+        review + "| I1 | Important | Commas break rows | | |\n",
+    );
+    let asked = s.agent("question").json();
+    let text = asked["questions"][0]["question"].as_str().unwrap();
+    assert!(text.encode_utf16().count() <= 2000, "{text}");
+    assert!(
+        text.contains("Commas break rows") && text.contains("Lines left out"),
+        "{text}"
+    );
+    s.click("Approve");
+    assert!(s.passed(2));
+}
