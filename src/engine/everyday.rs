@@ -119,8 +119,10 @@ fn digest(fault: &str) -> String {
 }
 
 impl LastRun {
-    pub fn is_of(&self, commands: &[String]) -> bool {
-        self.checks.commands == Checks::default().as_logged(commands).commands
+    /// Whether it says how these commands fare on its content.
+    pub fn holds_for(&self, commands: &[String]) -> bool {
+        !self.has_not_started
+            && self.checks.commands == Checks::default().as_logged(commands).commands
     }
 
     /// What is wrong with the content that it ran on.

@@ -91,15 +91,21 @@ pub struct Staging {
 }
 
 impl BranchCommand {
-    /// Whether the call commits before it, and brings no other work into any branch.
+    /// Whether the call commits before it, and neither brings other work into a branch nor checks any out.
     pub fn follows_only_commits(&self) -> bool {
-        use Operation::{Commit, FinishFlow, Merge, Pick, Pull, Set};
+        use Operation::{Commit, Detach, FinishFlow, Merge, Pick, Pull, Set, Switch};
         let mut earlier = self.earlier.iter().map(|step| &step.operation);
         earlier.clone().any(|operation| *operation == Commit)
             && !earlier.any(|operation| {
                 matches!(
                     operation,
-                    Merge(_) | Pick(_) | Pull { .. } | Set { .. } | FinishFlow { .. }
+                    Merge(_)
+                        | Pick(_)
+                        | Pull { .. }
+                        | Set { .. }
+                        | FinishFlow { .. }
+                        | Switch(_)
+                        | Detach(_)
                 )
             })
     }

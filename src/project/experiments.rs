@@ -34,7 +34,7 @@ pub struct Subject<'a> {
     pub proofs: Vec<&'a Proof>,
     /// Their run on the work itself, which passed.
     pub checks: &'a Checks,
-    /// The checkout has code that is not committed.
+    /// The checkout has source that is not committed.
     pub has_uncommitted: bool,
     /// How many tests ran before the first task, if that is known of this base.
     pub ran_before: Option<usize>,
@@ -95,6 +95,7 @@ impl Project {
             timeout,
             deadline: Instant::now() + HOOK_TIME.saturating_sub(timeout),
             made: None,
+            has_failed: false,
         };
         Ok(experiments::carry_out(&material, &mut laboratory))
     }
@@ -144,6 +145,7 @@ struct InCopy<'a> {
     deadline: Instant,
     /// One copy serves every run, so what it has built is built once.
     made: Option<(CheckoutCopy, Scratch)>,
+    has_failed: bool,
 }
 
 impl Laboratory for InCopy<'_> {
@@ -153,6 +155,7 @@ impl Laboratory for InCopy<'_> {
             Purpose::OldSource => say::trying_old_source(),
             Purpose::Control | Purpose::Canary => say::trying_the_copy(),
         }));
+        self.has_failed = false;
         let checks = self
             .checks_on(variant, only)
             .map_err(|error| self.without_paths(error))?;
@@ -164,11 +167,16 @@ impl Laboratory for InCopy<'_> {
                 return Err(say::run_cut_short(&run.command, run.output.lines().last()));
             }
         }
+        self.has_failed = checks.failure().is_some();
         let results = checks.results();
         match results.fault {
             Some(fault) => Err(fault),
             None => Ok(results),
         }
+    }
+
+    fn has_failed(&self) -> bool {
+        self.has_failed
     }
 }
 

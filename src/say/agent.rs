@@ -66,6 +66,9 @@ phrases! {
         "Before Gate 3:\n{lines}\nIf a proof did not run, make it run, or name another with \
          `ccc-hook prove`. If a test was right as it was, restore it and mend the source. \
          Otherwise say why it is right as it is. The person will see what remains.";
+    commit_what_is_needed(files) =
+        "The checks fail in a copy that has only what is committed. These are not: {files}. \
+         Commit what the work needs of them, or say why they should stay out.";
     tick_it() = "Tick the task in the list. ";
     others_are_at_work() =
         "Other agents are doing other tasks: keep to yours, and leave the task list as it is. ";

@@ -27,23 +27,22 @@ pub fn listed(items: Vec<Message>, room: usize) -> Message {
     some_of(items.into_iter(), shown)
 }
 
-/// The question, or else its beginning, a note of what is left out, and its last two lines.
+/// The question, or else its beginning, a note of what is left out, and its last line.
 pub(super) fn within_limit(question: String, voice: Voice) -> String {
     let length = |text: &str| text.encode_utf16().count();
     if length(&question) <= MAX_QUESTION {
         return question;
     }
-    let lines: Vec<_> = question.lines().collect();
-    let (body, closing) = lines.split_at(lines.len().saturating_sub(2).max(1));
+    let (body, closing) = question.rsplit_once('\n').unwrap_or((&question, ""));
+    let lines = body.lines().count();
     let ending = |left_out: usize| {
-        let closing = closing.iter().map(|line| text::clip(line, 160));
         let note = voice.say(&lines_left_out(left_out));
-        Vec::from_iter(std::iter::once(note).chain(closing)).join("\n")
+        format!("…\n{note}\n{}", text::clip(closing, 240))
     };
-    let room = MAX_QUESTION - length("…\n") - length(&ending(body.len()));
+    let room = MAX_QUESTION - length(&ending(lines));
     let mut kept = String::new();
     let mut used = 0;
-    for letter in body.join("\n").chars() {
+    for letter in body.chars() {
         used += letter.len_utf16();
         if used > room {
             break;
@@ -51,7 +50,7 @@ pub(super) fn within_limit(question: String, voice: Voice) -> String {
         kept.push(letter);
     }
     let whole_lines = kept.matches('\n').count();
-    format!("{kept}…\n{}", ending(body.len() - whole_lines))
+    kept + &ending(lines - whole_lines)
 }
 
 #[cfg(test)]
@@ -62,11 +61,11 @@ mod tests {
     fn a_long_question_keeps_its_start_and_its_end_and_counts_the_rest() {
         for filler in ["x", "漢", "😀"] {
             let line = format!("{}\n", filler.repeat(99));
-            let question = format!("Title\n{}Verdict\nDo you approve?", line.repeat(50));
+            let question = format!("Title\n{}Do you approve?", line.repeat(50));
             let cut = within_limit(question, Voice::default());
             let whole = cut.matches(&line).count();
             assert!((MAX_QUESTION - 10..=MAX_QUESTION).contains(&cut.encode_utf16().count()));
-            assert!(cut.starts_with("Title\n") && cut.ends_with("Verdict\nDo you approve?"));
+            assert!(cut.starts_with("Title\n") && cut.ends_with("Do you approve?"));
             assert!(
                 cut.contains(&format!("Lines left out: {}.", 50 - whole)),
                 "{cut}"

@@ -34,6 +34,9 @@ pub enum Purpose {
 /// Runs the checks on a variant of the change, narrowed to these tests if any are given.
 pub trait Laboratory {
     fn run(&mut self, purpose: Purpose, variant: &Variant, only: &[Vec<String>]) -> Run;
+
+    /// Whether a command failed in the last run, with or without naming a test.
+    fn has_failed(&self) -> bool;
 }
 
 /// What is known before any experiment.
@@ -47,7 +50,7 @@ pub struct Material<'a> {
     pub variants: Result<&'a Variants, Message>,
     /// The change alters what the checks run.
     pub changes_checks: bool,
-    /// The checks' own run also saw code that is not committed, and so is no part of the change.
+    /// The checks' own run also saw source that is not committed, and so is no part of the change.
     pub has_uncommitted: bool,
     /// An ignored file that may have been made from the changed source. Every copy has it as it is.
     pub generated: Option<&'a str>,
@@ -134,10 +137,7 @@ pub fn carry_out(material: &Material, laboratory: &mut dyn Laboratory) -> Trial 
     } else {
         Ok(Results::default())
     };
-    let fails_as_committed = material.has_uncommitted
-        && control
-            .as_ref()
-            .is_ok_and(|results| results.failures().next().is_some());
+    let fails_as_committed = material.has_uncommitted && laboratory.has_failed();
     if fails_as_committed {
         trial.doubts.push(say::fails_as_committed());
     }

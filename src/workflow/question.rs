@@ -18,6 +18,9 @@ use crate::workflow::proofs::ProofStatus;
 /// The most rows of a review that one dialog lists.
 const MAX_ROWS: usize = 25;
 
+/// It leaves some of the dialog to the decisions that others have made.
+const UNDECIDED_ROOM: usize = ROOM * 3 / 4;
+
 /// Past so many parts, the verdict may have scrolled out of sight, and is given again.
 const ROWS_ALWAYS_SEEN: usize = 7;
 
@@ -65,7 +68,7 @@ pub fn current(
     // A click agrees with these, so they come before anything that may have to be left out.
     let undecided = readiness::undecided(context, barrier)?;
     if !undecided.is_empty() {
-        lines.extend([say::to_decide(), listed(undecided.clone(), ROOM)]);
+        lines.extend([say::to_decide(), listed(undecided.clone(), UNDECIDED_ROOM)]);
     }
     if is_joint {
         lines.push(say::spec_was_amended(workflow.documents.of(Gate::Spec)));
@@ -83,14 +86,15 @@ pub fn current(
     };
     let effect = match undecided.len() {
         0 => effect(barrier),
-        count if count <= fitting(&undecided, ROOM) => say::agree_effect(),
+        count if count <= fitting(&undecided, UNDECIDED_ROOM) => say::agree_effect(),
         _ => say::agree_with_some_effect(),
     };
     if undecided.is_empty() {
-        if lines.len() > ROWS_ALWAYS_SEEN {
-            lines.extend(report.as_ref().map(Report::verdict));
-        }
-        lines.push(say::do_you_approve());
+        let verdict = match &report {
+            Some(report) if lines.len() > ROWS_ALWAYS_SEEN => report.verdict().then(" "),
+            _ => Message::default(),
+        };
+        lines.push(verdict.then(say::do_you_approve()));
     } else {
         let first = readiness::needed_rows(context)?
             .into_iter()
@@ -143,7 +147,7 @@ pub(super) fn agreement(context: WorkflowContext) -> Known<Option<String>> {
     undecided.retain(|row| row.missing().is_some());
     let shown = fitting(
         &readiness::undecided(context, Barrier::Gate(Gate::Review))?,
-        ROOM,
+        UNDECIDED_ROOM,
     );
     Ok(match undecided.len() {
         0 => None,
@@ -251,6 +255,13 @@ fn cautions(workflow: &Workflow, context: WorkflowContext, gate: Gate) -> Known<
     match gate {
         Gate::Spec => {}
         Gate::Review => {
+            let notable = notable_rows(workflow, context)?;
+            if !notable.is_empty() {
+                details.push(say::already_decided(say::some_of(
+                    notable.into_iter(),
+                    MAX_ROWS,
+                )));
+            }
             let escalations = readiness::escalations(context)?;
             if !escalations.is_empty() {
                 let lines = escalations.into_iter().map(Message::from).collect();
@@ -265,13 +276,6 @@ fn cautions(workflow: &Workflow, context: WorkflowContext, gate: Gate) -> Known<
                 .collect();
             if !gone.is_empty() {
                 details.push(say::no_longer_raised(listed(gone, ROOM / 2)));
-            }
-            let notable = notable_rows(workflow, context)?;
-            if !notable.is_empty() {
-                details.push(say::already_decided(say::some_of(
-                    notable.into_iter(),
-                    MAX_ROWS,
-                )));
             }
         }
         Gate::Merge => {
@@ -316,6 +320,7 @@ fn uncommitted_files(context: WorkflowContext) -> Known<Vec<Message>> {
 fn notable_rows(workflow: &Workflow, context: WorkflowContext) -> Known<Vec<Message>> {
     let mut decided = workflow.dialogue.decided.clone();
     let rows = readiness::needed_rows(context)?;
+    let mut not_theirs = Vec::new();
     let mut notable = Vec::new();
     for row in &rows {
         let Some(decision) = row.decision() else {
@@ -326,7 +331,7 @@ fn notable_rows(workflow: &Workflow, context: WorkflowContext) -> Known<Vec<Mess
             line += &format!(", {}", text::clip(row.response(), 100));
         }
         if decided.get(&row.id) != Some(&row.fingerprint()) {
-            notable.push(Message::from(line).then(say::not_by_decide()));
+            not_theirs.push(Message::from(line).then(say::not_by_decide()));
         } else if decision != Decision::Agreed {
             notable.push(line.into());
         }
@@ -334,8 +339,8 @@ fn notable_rows(workflow: &Workflow, context: WorkflowContext) -> Known<Vec<Mess
     for row in &rows {
         decided.remove(&row.id);
     }
-    notable.extend(decided.keys().map(say::finding_gone));
-    Ok(notable)
+    not_theirs.extend(decided.keys().map(say::finding_gone));
+    Ok([not_theirs, notable].concat())
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -100,13 +100,16 @@ pub fn objection_at_gate_3(
         .iter()
         .filter(|flag| flag.kind == FlagKind::ExpectationChanged);
     lines.extend(edited.map(Flag::line));
-    if evidence.fails_as_committed() {
-        lines.push(say::fails_as_committed());
-    }
-    if lines.is_empty() {
+    if lines.is_empty() && !evidence.fails_as_committed() {
         return Ok(None);
     }
     workflow.verification.was_sent_back = true;
+    if evidence.fails_as_committed() {
+        let files: Vec<_> = context.inspection()?.uncommitted.keys().cloned().collect();
+        return Ok(Some(say::agent::commit_what_is_needed(text::some_names(
+            &files,
+        ))));
+    }
     Ok(Some(say::agent::mend_or_explain(say::some_of(
         lines.into_iter(),
         MAX_NAMED,

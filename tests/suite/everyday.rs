@@ -147,17 +147,17 @@ fn a_push_is_judged_by_its_commit_whatever_the_checkout_has() {
 
 #[cfg(unix)]
 #[test]
-fn notes_that_lie_about_do_not_have_a_push_checked_again_but_code_that_was_left_out_does() {
+fn notes_that_lie_about_do_not_have_a_push_checked_again_but_a_file_that_was_left_out_does() {
     let s = checked_with_origin();
     s.put("timings.csv", "1\n");
     edit(&s, "src/a.py", "x = 1\n");
-    edit(&s, "src/b.py", "x = 1\n");
+    edit(&s, "src/b.json", "1\n");
     s.stop("Done.").silent();
     s.git("add src");
     s.git("commit -qm Both");
     s.bash("git push origin HEAD:main").silent();
     assert_eq!(runs(&s), 1);
-    s.git("rm -q --cached src/b.py");
+    s.git("rm -q --cached src/b.json");
     s.git("commit -qm One");
     s.bash("git push origin HEAD:main").silent();
     assert_eq!(runs(&s), 2);
@@ -173,6 +173,7 @@ fn a_push_of_what_the_same_call_merges_or_edits_needs_a_call_of_its_own() {
         "git pull --rebase origin main",
         "git stash pop && git commit -qam A",
         "git add -p && git commit -qm A",
+        "git switch other && git commit -qam A",
         "sed -i s/1/2/ src/a.py && git commit -qam A",
     ] {
         let reply = s.bash(&format!("{first} && git push origin HEAD:main"));
@@ -199,6 +200,13 @@ fn checks_that_cannot_start_are_told_with_their_cause_and_send_nobody_back() {
     edit(&s, "src/a.py", "x = 1\n");
     let reply = s.stop("Done.");
     reply.tells("not found").never_says("additionalContext");
+
+    s.git("remote add origin ../origin");
+    s.person("config set 'verify.commands=sh -c ~/runner'").ok();
+    s.commit("src/a.py", "x = 2\n");
+    s.bash("git push origin HEAD:main").says("not found");
+    s.sh("echo true >~/runner && chmod +x ~/runner").ok();
+    s.bash("git push origin HEAD:main").silent();
 }
 
 #[cfg(unix)]

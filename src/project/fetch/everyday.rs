@@ -48,7 +48,7 @@ impl Fetcher<'_> {
             if let Some(last) = self.state.last_runs.get(&edits.folder) {
                 let paths = differences(history, last.content.as_ref(), now)?;
                 is_checked = paths.is_some_and(|paths| paths.is_empty())
-                    && last.is_of(&prefs.verify.commands);
+                    && last.holds_for(&prefs.verify.commands);
                 found.since_last = self.since_last(history, last, now, facts)?;
             }
         }

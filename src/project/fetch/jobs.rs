@@ -16,10 +16,10 @@ use crate::model::ref_update::{BranchCommand, BranchMoves, RefUpdate};
 use crate::model::{Error, Fact, Job, Result, text};
 use crate::project::experiments::Subject;
 use crate::project::fetch::WorkflowNeed;
+use crate::say;
 use crate::workflow::Checks;
 use crate::workflow::receipt::Signature;
 use crate::workflow::trial::Trial;
-use crate::{evidence, say};
 
 impl Fetcher<'_> {
     /// Does the job, and keeps its result for every later round.
@@ -129,7 +129,7 @@ impl Fetcher<'_> {
             has_uncommitted: about
                 .inspection
                 .if_loaded()
-                .is_some_and(|found| found.uncommitted.keys().any(|path| evidence::is_code(path))),
+                .is_some_and(|found| !found.uncommitted.is_empty()),
             ran_before: baseline
                 .filter(|baseline| baseline.fork.as_ref() == fork)
                 .map(|baseline| baseline.tests),

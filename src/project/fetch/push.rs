@@ -46,7 +46,7 @@ impl Fetcher<'_> {
         }
 
         let mut runs: Vec<_> = self.state.last_runs.values().cloned().collect();
-        runs.retain(|run| run.is_of(&verify.commands));
+        runs.retain(|run| run.holds_for(&verify.commands));
         for pushed in &all {
             let Some(commit) = &pushed.commit else {
                 continue;
@@ -157,7 +157,7 @@ impl Fetcher<'_> {
         })
     }
 
-    /// Whether they differ only in prose, and in files that lie about untracked and are no code.
+    /// Whether they differ only in prose, and in what lies about untracked beside the project: a log at its top, or a tool's settings.
     fn is_alike(
         &self,
         history: &GitHistory,
@@ -167,7 +167,10 @@ impl Fetcher<'_> {
         let Some(paths) = differences(history, content, commit)? else {
             return Ok(false);
         };
-        if paths.iter().any(|path| evidence::is_code(path)) {
+        let is_beside = |path: &String| {
+            !evidence::is_code(path) && (path.starts_with('.') || !path.contains('/'))
+        };
+        if !paths.iter().all(is_beside) {
             return Ok(false);
         }
         let mut untracked = BTreeSet::new();

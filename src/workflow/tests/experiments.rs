@@ -40,6 +40,10 @@ fn results(tests: &str) -> Results {
 struct Script(Vec<(Purpose, Run)>);
 
 impl Laboratory for Script {
+    fn has_failed(&self) -> bool {
+        false
+    }
+
     fn run(&mut self, purpose: Purpose, _: &Variant, _: &[Vec<String>]) -> Run {
         let (expected, run) = self.0.remove(0);
         assert_eq!(purpose, expected);

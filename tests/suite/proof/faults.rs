@@ -275,3 +275,16 @@ fn work_that_passes_only_with_uncommitted_code_is_not_ready() {
     s.person("report")
         .says("The checks fail in a copy of what is committed");
 }
+
+#[test]
+fn a_check_that_names_no_test_may_need_an_uncommitted_file_too() {
+    let s = session().before_tasks(&[("shop.py", "total = 1\n")], "test -f rates.json");
+    s.put("rates.json", "{}\n");
+    s.person("tasks docs/tasks.md").ok();
+    s.put("shop.py", "total = 2\n");
+    s.git("add shop.py docs");
+    s.git("commit -qm Total");
+    s.agent("prove 1=manual:Look 2=manual:Look 3=manual:Look")
+        .ok();
+    s.stop("TASK_COMPLETE").blocks("These are not: rates.json");
+}
