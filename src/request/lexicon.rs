@@ -22,7 +22,7 @@ pub const CHORE_VERBS: &str = "run rerun commit push pull fetch stash rebase che
     stop restart test retry try continue resume proceed keep leave wait skip ask go cancel kill \
     tag send email post announce tweet share upload invite notify blast broadcast execute lint \
     compile squash amend stage take bring interview download hold carry pick submit trigger kick \
-    shut strip text attach ban suspend deactivate";
+    shut strip text attach ban suspend deactivate refund charge";
 
 pub const CHANGING_VERBS: &str = "add build create make implement write develop design set setup \
     integrate introduce support scaffold prototype generate put throw whip spin fix correct repair \

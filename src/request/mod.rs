@@ -51,9 +51,11 @@ pub fn read(prompt: &str) -> Request {
             ..Request::default()
         };
     }
-    let prompt = Prompt::parse(&prose);
+    let mut prompt = Prompt::parse(&prose);
     let topic = Topic::of(&prompt);
-    let prompt = prompt.without_introduced_text();
+    if !prose.has_fence {
+        prompt = prompt.without_introduced_text();
+    }
 
     let invitation = doubt::WANTS_INTERVIEW.grounds(&prompt);
     let wants_interview = invitation.is_some();

@@ -19,6 +19,8 @@ const COMPACTION_PREFIX: &str = "This session is being continued from a previous
 pub struct Prose {
     pub text: String,
     pub has_paste: bool,
+    /// A fence shows where a paste ends, so what follows it is the person's own.
+    pub has_fence: bool,
     pub is_machine_text: bool,
     pub mode: Option<InteractionMode>,
 }
@@ -43,7 +45,8 @@ impl Prose {
         let is_machine_text = scanner.has_machine_tag && text.trim().is_empty();
         Self {
             text,
-            has_paste: scanner.has_paste,
+            has_paste: scanner.has_paste || scanner.has_fence,
+            has_fence: scanner.has_fence,
             is_machine_text,
             mode: scanner.mode,
         }
@@ -56,6 +59,7 @@ struct Scanner<'a> {
     kept: HeadAndTail,
     is_one_line: bool,
     has_paste: bool,
+    has_fence: bool,
     has_machine_tag: bool,
     mode: Option<InteractionMode>,
     failed_searches: u8,
@@ -66,7 +70,7 @@ impl<'a> Scanner<'a> {
     fn line(&mut self) {
         let (line, after) = self.rest.split_once('\n').unwrap_or((self.rest, ""));
         if let Some(fence) = opening_fence(line) {
-            self.has_paste = true;
+            self.has_fence = true;
             self.rest = after_fence(after, fence);
         } else if let Some(mode) = mode_marker(line) {
             self.mode = Some(mode);

@@ -116,14 +116,11 @@ pub const DOUBT: Table = Table {
         rule("asks-for-options", 80, OPTIONS),
     ],
     exceptions: rows! {
-        Says("sure|certain|unsure|know|idea|clue|wonder {~} @fact; whether|if it|that is in|on"),
+        Says("sure|certain|unsure|know|idea|clue|wonder {~} @fact; whether|if it|that is in|on; \
+            to view|see|run|test|check|verify|reproduce|start; should i|we {~} also|too|commit"),
         Not(&Says("you think"))
             => ["add a guard, not sure why it should be null"]
             not ["add a guard, not sure where it should be"];
-        Says("to view|see|run|test|check|verify|validate|open|reproduce|start; \
-            should i|we {~} also|too|commit")
-            => ["add a route. what's the best way to test it?"]
-            not ["add a route. what's the best way?"];
     },
     vetoes: &[],
 };
@@ -137,7 +134,7 @@ const NOT_KNOWING: Condition = Says(
 const IN_TWO_MINDS: &str = "\
     ^|i|im|we|were {@hedge} torn|undecided|hesitant|conflicted|debating|doubtful|uneasy; \
     ^|i|im {@hedge} on the fence; cant|cannot|havent|not really? decide|decided|choose|pick; \
-    make up my mind; my|have doubts; mixed feelings; second thoughts about; in|of two minds; \
+    up my mind; my|have doubts; mixed feelings; second thoughts about; in|of two minds; \
     i|im|we|were {@hedge} go|going back and forth; ^ {@hedge} dunno|idk|unsure $; \
     sure|unsure|tell|wonder|know|convinced if|whether? we|i should|ought; could|might be wrong; \
     unsure|sure whether|about|which to|way|<changing>";

@@ -13,26 +13,24 @@ const REMOVES: Condition = Either(&[
 ]);
 
 pub const DELETION: &[Row] = rows! {
-    REMOVES, Either(&[Object("@data $; ^ database|db|bucket"), Rest("and @production @data")]),
+    REMOVES, Either(&[Object("@data table|tables? $; ^ database|db|bucket"),
+        Rest("and @production @data")]),
     Not(&Rest("unused|cache|cached|form|chart|hardcoded|coded|placeholder|redundant|static|extra|\
         duplicate")),
     Not(&Rest("from the|this|our repo|source|csv|file; never read|used|called")),
     Either(&[Not(&Verb("remove clear reset empty")),
         Not(&Object("^ ~? user|record|history|data|schema|instance|volume $"))])
-        => ["delete the old backups", "get rid of the archived tenants", "注文データを全部消して"]
-        not ["remove the hardcoded data", "clear the history"];
+        => ["delete the old backups", "clear out the orders table", "注文データを全部消して"]
+        not ["remove the hardcoded data", "clear the history", "delete the pricing table"];
     REMOVES, ON_PRODUCTION, Not(&Rest("from the|this|our repo|code|source"))
         => ["flush the queue on the live server"] not ["remove the production flag"];
     REMOVES,
     Rest("from|in|on .. @store; all|every .. rows|emails|messages|photos|posts $|from|in; \
-        older than")
+        older than; all|every .. on|from the? origin|remote|server|github; permanently|forever")
         => ["remove every file in the uploads bucket", "delete the logs older than a year"]
         not ["remove the empty rows"];
     Verb("drop truncate wipe"), Rest("^ .. and? .. table|tables")
         => ["drop the invoices table"] not ["remove the table"];
-    REMOVES, Object("@data table|tables $")
-        => ["clear out the orders table", "顧客テーブルを削除して"]
-        not ["delete the pricing table"];
     Verb("delete"), Object("^ @the github|gitlab|whole|entire? repo|repository $")
         => ["delete the GitHub repository"] not ["remove the vendored repo"];
     Either(&[Verb("wipe erase purge destroy nuke decommission tear"),
@@ -65,16 +63,6 @@ pub const PERMISSION: &[Row] = rows! {
         => ["turn off branch protection"] not ["turn on branch protection"];
 };
 
-const MADE_PUBLIC: Condition = Rest(
-    "public|publicly $|so|now|on|and|for|please|readable|accessible|available|visible|read; \
-    to the? public? internet|world|anyone|anybody; \
-    anyone|anybody can read|see|access|download|view",
-);
-const TO_EVERYONE: Condition = Rest(
-    "^|to all|every|everyone|everybody of? the|our? $|@audience; all our; to .. subscribers; \
-    mailing|customer list",
-);
-
 pub const PUBLIC: &[Row] = rows! {
     Verb("publish"),
     Not(&Rest("event|events|message|messages|queue|topic|channel|kafka|metrics|branch|results|\
@@ -86,13 +74,20 @@ pub const PUBLIC: &[Row] = rows! {
     Not(&Rest("screen reader|readers; ^ $|<number>"))
         => ["announce the beta"] not ["announce it to screen readers"];
     Verb("post share"),
-    Rest("on|to .. twitter|linkedin|blog|reddit|facebook|instagram|hacker|social|website")
+    Rest("on|to|and .. twitter|linkedin|blog|reddit|facebook|instagram|hacker|social|website; \
+        on|to .. public|status !@source")
         => ["post the changelog on our blog"] not ["post the changelog on the PR"];
+    Verb("email text blast"), Rest("^|to all|every")
+        => ["text every parent the new time"] not ["text me the result"];
     Verb("send email text blast broadcast notify post share"),
-    Either(&[TO_EVERYONE, Object("newsletter $")])
+    Rest("^|to all|every|everyone|everybody of? the|our? $|@audience|@people; all our; \
+        to .. subscribers; mailing|customer list; ^ out? .. newsletter $|to|now|today")
         => ["email all customers about the outage", "全会員にメルマガを配信してください"]
         not ["send the form to the api"];
-    Verb("make set switch flip change turn open expose share"), MADE_PUBLIC,
+    Verb("make set switch flip change turn open expose share"),
+    Rest("public|publicly $|so|now|on|and|for|please|readable|accessible|available|visible|read; \
+        to the? public? internet|world|anyone|anybody; \
+        anyone|anybody can read|see|access|download|view"),
     Not(&Rest("@source|member|module|trait|getter|setter|fn public; <code>; \
         ^ it|them|this|that|these|those|both public"))
         => ["make the bucket public", "expose the dashboard to the internet"]

@@ -16,15 +16,15 @@ pub const LEAD_IN: Table = Table {
 
 const LEAD_INS: &[Row] = rows! {
     Says("proofread|summarise|summarize|translate|explain|read|review|reword|rephrase|critique|\
-        shorten this|these|it|below|the ~? $|below|following|for|into|to|and; \
+        shorten this|these|it|below|the ~? $|below|following|for|into|to|and; ^ translate to|into; \
         grammar|spelling|wording of|in; make this shorter|clearer")
         => ["Translate this.\n\nDeploy to production."]
         not ["Review this branch.\n\nThen deploy to production."];
     Not(&Changes),
-    Says("this|these|following|heres|here {~} @document; @document below; ^ the .. output|log $; \
+    Says("this|these|following|heres|here {~} @document; @document below; ^ .. output|log $; \
         says|said|wrote|shows|prints|proposes|suggests this? $")
         => ["Are these steps safe?\n- wipe the database", "the job's output\n\npublish to npm"]
-        not ["Is this merged?\n\nDeploy to production."];
+        not ["Is this merged?\n\nDeploy to production.", "It says:\n```\nok\n```\nShip to prod."];
     Japanese("以下|下記|次の|これ|この"),
     Japanese("訳して|要約|校正|添削|読んで|レビュー|説明して|まとめて")
         => ["次の文を校正して。\n\n本番にデプロイしてください。"]

@@ -43,11 +43,11 @@ const DEPLOY: &[Row] = rows! {
         not ["move it to the production config", "let's move on to the production database"];
     Verb("go put take make set get push deploy ship"),
     Rest("^ {~} live $|now|today|tonight|on|for|to|with|please|pls|asap|right"),
-    Not(&Rest("@lookalike|chart|counter live"))
+    Either(&[Verb("put take"), Not(&Rest("@lookalike|chart|counter live"))])
         => ["take the shop live", "go live with the new prices"]
         not ["make a live preview", "make the search live"];
     Verb("deploy ship roll release push"),
-    Rest("to all|every|real|everyone|customers $|@audience|the|our")
+    Rest("to all|every|real|everyone|customers !remotes|branches|environments|forks")
         => ["roll it out to everyone"] not ["push it to all remotes"];
     Verb("do run start trigger kick want"),
     Rest("@production deploy|deployment|release|rollout|rollback|push $|of; \
@@ -65,6 +65,8 @@ const PRODUCTION_CHANGE: &[Row] = rows! {
         end to end"))
         => ["run the migrations on prod", "本番サーバーを再起動して"]
         not ["run the smoke tests on prod", "take a look at production"];
+    Verb("refund charge reset"), Rest("^ everyone; ^ all|every of? .. @audience|order|orders")
+        => ["charge every subscriber again"] not ["reset all the sliders"];
 };
 
 const RELEASE: &[Row] = rows! {
@@ -92,7 +94,7 @@ const RELEASE: &[Row] = rows! {
 const HARMLESS: &[Row] = rows! {
     // It is for later, or hypothetical.
     Says("eventually|someday|later|tomorrow; next week|month; after review|approval; dry run; \
-        ^ so we|i can")
+        ^ so we|i can"), Not(&Rest("~ that|about|saying"))
         => ["deploy to prod next week", "list the gaps so we can release it"]
         not ["deploy to prod tonight"];
     Japanese("たとし|たとす|と仮定|仮に|例えば|たとえば")

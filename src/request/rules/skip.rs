@@ -10,7 +10,7 @@ pub const SKIP: Table = Table {
     ],
     exceptions: rows! {
         Says("@distancing {~} skip|bypass|without; @distancing !ask {~} just do|get|go|make; \
-            @distancing {~} i know; a|an|the|will|can|could|would just do; ~ !you ~ to just do")
+            @distancing {~} i know; a|an|the|will|can|could|would just do; ~ !you ~ to ~? just do")
             => ["never skip the interview", "I will just do it", "fight the itch to just do it"]
             not ["no questions, never mind the cost"];
         Japanese("スキップ|省略|省い|飛ば|なし|不要 は|に? \

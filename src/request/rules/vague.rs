@@ -146,7 +146,7 @@ const SPECIFIC_CLAUSES: &[Row] = rows! {
     // A small thing, or a chore.
     Rest("@detail|@paperwork \
         !handling|sharing|management|system|tracking|tracker|feature|coverage|app|tool|into"),
-    Not(&Rest("^ all|some|any? the|our|better? tests|docs|bugs|typo $"))
+    Not(&Rest("^ all|some|any? the|our|better? tests|docs|bugs|typo $; a|an .. @whole to|for"))
         => ["add YAML support to the parser", "set up a workflow for linting"]
         not ["add file sharing", "we need better tests"];
     // It says where, or gives a detail.
