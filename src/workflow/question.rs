@@ -202,12 +202,24 @@ fn subject(
     }
     let needed = readiness::needed_rows(context)?.len();
     Ok(review::rows(document).map(|rows| {
-        let how = rows
-            .iter()
-            .any(|row| !row.is_in_table)
-            .then(say::findings_from_prose);
-        say::review_is(path, rows.len(), needed).then(how)
+        say::review_is(path, rows.len(), needed).then(how_it_was_read(document, &rows))
     }))
+}
+
+/// Empty if the review is plainly a table.
+fn how_it_was_read(review: &str, rows: &[review::Row]) -> Message {
+    let passed_over: Vec<_> = review::passed_over(review, rows)
+        .iter()
+        .map(|title| redact::for_storage(title, 40))
+        .collect();
+    let mut words = Message::default();
+    if rows.iter().any(|row| !row.is_in_table) {
+        words = say::findings_from_prose();
+    }
+    if !passed_over.is_empty() {
+        words = words.then(say::not_read_as_findings(text::some_names(&passed_over)));
+    }
+    words
 }
 
 /// What Gate 3's dialog shows after all that needs a look.

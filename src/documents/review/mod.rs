@@ -3,6 +3,7 @@
 mod cell_text;
 mod columns;
 mod decision;
+mod layout;
 mod prose;
 pub(super) mod rewrite;
 mod severity;
@@ -12,7 +13,7 @@ mod tests;
 
 use self::columns::Columns;
 pub use self::decision::Decision;
-pub use self::prose::escalations;
+pub use self::prose::{escalations, passed_over};
 use crate::model::{Message, text};
 use crate::say;
 

@@ -16,7 +16,7 @@ const SERIOUS: &str = "critical|blocker|blockers|blocking|important|major|p0|p1"
 const GENERAL: &str = "high|medium|med|moderate|warning|warnings|p2|高|中|重大|重要|严重";
 /// What a heading may say after the severity that it names.
 const AFTER_SEVERITY: &str = "priority|severity|risk*|issue*|finding*|problem*|concern*|bug*|\
-    gap*|item*|must|should|fix|fixed|to|have|before|merge|found|improvement*|recommendation*|observation*|comment*|问题|問題|指摘";
+    gap*|item*|and|must|should|fix|fixed|to|have|before|merge|found|improvement*|recommendation*|observation*|comment*|问题|問題|指摘";
 
 /// Whether the severity needs no decision. `Low to high` needs one, as does any unknown severity.
 pub fn is_light(severity: &str) -> bool {
@@ -75,7 +75,8 @@ pub fn tag_in(title: &str) -> Option<&str> {
                 .all(|word| is_known(word) || topic::is_among(word, AFTER_SEVERITY))
     };
     let ends = parts.iter().take(3).chain(parts.iter().rev().take(2));
-    ends.map(|part| part.trim_matches(|c: char| !c.is_alphabetic()))
+    ends.map(|part| part.trim_start_matches(|c: char| !c.is_alphabetic()))
+        .map(|part| part.trim_end_matches(|c: char| !c.is_alphanumeric()))
         .find(|part| is_tag(part))
 }
 

@@ -307,6 +307,41 @@ fn findings_are_read_from_headings_lists_and_fields() {
 }
 
 #[test]
+fn findings_are_told_from_the_headings_that_sort_them_and_from_their_own_parts() {
+    for review in [
+        "## High\n### Storage\n**H1. Rows are lost** at night\n\n**H2. So are files** by day\n",
+        "## Critical\n### 1. Security concerns\n#### Rows leak\nAll.\n#### Keys leak\nSome.\n",
+        "## Findings\n### Rows are lost\n#### Impact\nAll.\n#### Fix\n- Keep\n### 2. Tab issues\n",
+        "## Known gaps\n1. Rows are lost\n2. So are files\n## Summary of issues\n- Two losses\n",
+        "### Issue 1: Rows are lost\n### Issue 2: So are files\n### Positive findings\n- Fast\n",
+        "**Findings**\n\n**Story:** 12\n\n## Major\n- Rows are lost\n- So are files\n",
+        "## Findings\n### P1: Rows are lost\n### P2: So are files\n### P3: A typo\n",
+        "## Bugs\n- Rows are lost\n- So are files\n## Other issues (low priority)\n- A typo\n",
+    ] {
+        assert_eq!(lacking(review).len(), 2, "{review}");
+    }
+}
+
+#[test]
+fn a_list_that_is_not_taken_for_findings_is_named() {
+    let review =
+        "## Strengths\n- Fast\n## Critical\n- Rows are lost\n## Ideas\n- A cache\n- A log\n";
+    let named = |review: &str| passed_over(review, &rows(review).unwrap());
+    assert_eq!(named(review), ["Ideas"]);
+
+    let table = "## Findings\n| ID | Severity | Finding |\n|-|-|-|\n| C1 | High | a |\n\n";
+    assert!(
+        named(&format!(
+            "{table}## Ideas\n- A cache\n## Critical\n### C1: In full\n"
+        ))
+        .is_empty()
+    );
+    assert_eq!(named(&format!("{table}## Major\n- Another\n")), ["Major"]);
+    let unrated = "## Queue issues\n| Place | What |\n|-|-|\n| a.py | It hangs |\n";
+    assert_eq!(named(&format!("{table}{unrated}")), ["Queue issues"]);
+}
+
+#[test]
 fn a_finding_that_is_written_out_is_decided_in_a_table_at_the_end() {
     let review = "## Critical\r\n- Rows with `|` are lost\r\n- So are files\r\n";
     let decide = |review, words| {
