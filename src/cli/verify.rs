@@ -5,7 +5,7 @@ use std::path::Path;
 use super::Console;
 use super::styles::{BAD, GOOD};
 use crate::disk::files;
-use crate::engine::{Verify, needs};
+use crate::engine::{Rechecked, Verify, needs};
 use crate::model::{Error, ErrorKind, Message, Result};
 use crate::project::Project;
 use crate::say;
@@ -34,7 +34,12 @@ pub fn run(project: &Project, console: &mut Console) -> Result<()> {
     let checks = if has_workflow_here {
         console.decide(project, &Verify)?
     } else {
-        project.run_checks(&facts.prefs, &project.folder)?
+        let is_repeat = project.current_run()?.is_some();
+        let checks = project.run_checks(&facts.prefs, &project.folder)?;
+        if is_repeat {
+            console.decide(project, &Rechecked(&checks))?;
+        }
+        checks
     };
     for run in &checks.runs {
         let mut words = Message::from(&run.command);

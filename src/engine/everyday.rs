@@ -73,8 +73,9 @@ pub struct EditsChecked {
 #[derive(Clone, Debug, Default)]
 pub struct SinceLast {
     pub is_only_tests: bool,
-    /// A file that the session has edited, and that says which tests run.
-    pub settings: Option<String>,
+    /// A file of the session's that may keep tests from running: settings, or a test file that has
+    /// been cut.
+    pub may_drop_tests: Option<String>,
 }
 
 /// What [`Job::InspectPush`] found.
@@ -82,6 +83,8 @@ pub struct SinceLast {
 pub struct PushInspected {
     /// What is wrong with the work that would go to a protected branch.
     pub faults: Vec<Message>,
+    /// A digest of that work. Empty if nothing is wrong.
+    pub faulty_work: String,
     /// Only running the call would tell what it sends, so nothing was checked.
     pub is_unforeseeable: bool,
     /// The run of the checks that was made for this.
@@ -128,7 +131,7 @@ impl LastRun {
     /// What is wrong with the content that it ran on.
     pub fn objection(&self) -> Option<Message> {
         let Some(command) = self.failed_command() else {
-            return self.caveat.clone();
+            return self.hidden_failures().or_else(|| self.caveat.clone());
         };
         Some(match self.failing.as_slice() {
             [] if self.has_not_started => say::edits_not_checked(&self.last_words),
@@ -137,7 +140,15 @@ impl LastRun {
         })
     }
 
-    fn failed_command(&self) -> Option<&String> {
+    fn hidden_failures(&self) -> Option<Message> {
+        let mut runs = self.checks.commands.iter().zip(&self.checks.tests);
+        runs.find_map(|(command, tally)| {
+            let failed = tally.as_ref()?.failed;
+            (failed > 0).then(|| say::flag_failures_hidden(command, failed))
+        })
+    }
+
+    pub fn failed_command(&self) -> Option<&String> {
         self.checks.commands.get(self.checks.passed)
     }
 
@@ -154,23 +165,28 @@ impl LastRun {
     pub fn update(&mut self, found: &EditsChecked, commands: &[String], notes: &Notes) {
         let Some(checks) = &found.checks else { return };
         let before = self.clone();
-        let failure = checks.failure();
         self.content.clone_from(&found.content);
-        self.checks = checks.as_logged(commands);
-        self.last_words = failure.map(CommandRun::last_words).unwrap_or_default();
-        self.has_not_started = failure.is_some_and(CommandRun::could_not_start);
-        let failures = failure.into_iter().flat_map(|run| run.results.failures());
-        self.failing = failures.take(MAX_FAILING).map(experiments::label).collect();
+        self.take_results(checks, commands);
 
         let lost = before.tests_run().saturating_sub(self.tests_run());
         let was_sent_back = notes.turn.has_demanded(Demand::Mend) && !before.failing.is_empty();
-        self.caveat = match &found.since_last.settings {
+        self.caveat = match &found.since_last.may_drop_tests {
             Some(file) if lost > 0 => Some(say::fewer_tests_since(lost, file)),
             _ if was_sent_back && found.since_last.is_only_tests => {
                 Some(say::flag_expectation_changed(some_tests(&before.failing)))
             }
             _ => None,
         };
+    }
+
+    /// Keeps what came of a run on its content.
+    pub fn take_results(&mut self, checks: &Checks, commands: &[String]) {
+        let failure = checks.failure();
+        self.checks = checks.as_logged(commands);
+        self.last_words = failure.map(CommandRun::last_words).unwrap_or_default();
+        self.has_not_started = failure.is_some_and(CommandRun::could_not_start);
+        let failures = failure.into_iter().flat_map(|run| run.results.failures());
+        self.failing = failures.take(MAX_FAILING).map(experiments::label).collect();
     }
 
     fn fault(&self) -> Option<Fault> {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::Call;
+use super::{Call, Facts};
 use crate::model::time::{DAY, HOUR};
 use crate::model::{Consent, Error, Event, Message, Outbox, Result, Time, text};
 use crate::say;
@@ -31,15 +31,19 @@ impl Grant {
     }
 }
 
-/// The same command in another folder is another call.
-fn identity(call: &Call) -> String {
-    text::digest(format!("{}\n{}", call.id.digest, call.folder.display()))
+/// The same command in another folder is another call, and so is a faulty push of other work.
+fn identity(call: &Call, facts: &Facts) -> String {
+    let push = facts.jobs.push.if_loaded();
+    let work = push.map_or("", |push| &push.faulty_work);
+    let folder = call.folder.display();
+    text::digest(format!("{}\n{folder}{work}", call.id.digest))
 }
 
 /// Records a request for the call. Returns the code by which a person can allow it.
-pub fn request(grants: &mut Vec<Grant>, call: &Call, now: Time) -> String {
+pub fn request(grants: &mut Vec<Grant>, call: &Call, facts: &Facts) -> String {
+    let now = facts.now;
     let grant = Grant {
-        call: identity(call),
+        call: identity(call, facts),
         summary: call.id.summary(),
         given: false,
         expires_at: now.plus(REQUEST_LIFETIME),
@@ -109,11 +113,11 @@ pub fn give(
 }
 
 /// Uses up the call's grant. Returns whether it had one.
-pub fn spend(grants: &mut Vec<Grant>, call: &Call, now: Time, out: &mut Outbox) -> bool {
-    let identity = identity(call);
+pub fn spend(grants: &mut Vec<Grant>, call: &Call, facts: &Facts, out: &mut Outbox) -> bool {
+    let identity = identity(call, facts);
     let found = grants
         .iter()
-        .position(|grant| grant.given && grant.call == identity && grant.expires_at > now);
+        .position(|grant| grant.given && grant.call == identity && grant.expires_at > facts.now);
     let Some(index) = found else {
         return false;
     };

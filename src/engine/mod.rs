@@ -72,6 +72,6 @@ pub use settings_change::{Coverage, SettingsChange};
 pub use source::{Scope, Source};
 pub use state::State;
 pub use stop::{Stop, StopVerdict};
-pub use verify::Verify;
+pub use verify::{Rechecked, Verify};
 pub use view::View;
 pub use workflows::{LazyWorkflow, Workflows};

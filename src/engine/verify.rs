@@ -30,3 +30,25 @@ impl Input for Verify {
         Ok(checks.clone())
     }
 }
+
+/// Without a workflow, the checks have run again on the content of the last run. Something outside
+/// it, such as a package, may have changed how they end.
+#[derive(Clone, Copy, Debug)]
+pub struct Rechecked<'a>(pub &'a Checks);
+
+impl Input for Rechecked<'_> {
+    type Verdict = ();
+
+    fn needs(&self, view: View) -> Vec<Need> {
+        needs::nothing(view)
+    }
+
+    fn apply(&self, state: &mut State, facts: &Facts, out: &mut Outbox) -> Decided<()> {
+        let commands = &facts.prefs.verify.commands;
+        if let Some(last) = state.last_runs.get_mut(&facts.here.folder) {
+            last.take_results(self.0, commands);
+            out.log(self.0.event(commands));
+        }
+        Ok(())
+    }
+}

@@ -40,7 +40,7 @@ mod variants;
 
 use std::collections::{BTreeMap, HashSet};
 
-pub use checks::check_entry_points;
+pub use checks::{check_entry_points, is_runner_settings};
 pub use lost_tests::{file_with, lost_tests};
 pub use named_test::NamedTest;
 pub use test_code::{Split, is_test_file};
@@ -55,6 +55,14 @@ pub struct FileChange {
     pub path: String,
     pub before: Option<String>,
     pub after: Option<String>,
+}
+
+impl FileChange {
+    pub fn has_lost_lines(&self) -> bool {
+        let [before, after] =
+            [&self.before, &self.after].map(|text| text.as_deref().unwrap_or_default());
+        after.lines().count() < before.lines().count()
+    }
 }
 
 /// `verify.commands`, and the folder that they run in.

@@ -3,12 +3,12 @@
 use super::Project;
 use super::change::ChangeReader;
 use super::fetch::everyday;
-use crate::engine::needs;
+use crate::engine::{LastRun, needs};
 use crate::evidence::VerifyCommands;
 use crate::model::{Branch, Message, Result};
 use crate::say;
 use crate::workflow::evidence::Evidence;
-use crate::workflow::{Change, History, LoggedChecks, Span, flags};
+use crate::workflow::{Change, History, Span, flags};
 
 pub struct BranchReport {
     pub branch: Option<Branch>,
@@ -29,12 +29,7 @@ impl Project {
             return Ok(None);
         };
         let here = self.tree.checkout(&self.folder);
-        let (prefs, last) = self.read(needs::nothing, |view| {
-            Ok((
-                view.facts.prefs.clone(),
-                view.state.last_runs.get(&here.folder).cloned(),
-            ))
-        })?;
+        let prefs = self.read(needs::nothing, |view| Ok(view.facts.prefs.clone()))?;
         let place = history.branches().place(here, None)?;
         let tips = history.branches().tips(&place).unwrap_or_default();
         let fork = match &tips.base {
@@ -56,13 +51,7 @@ impl Project {
         };
         let summary = ChangeReader::new(&history, &change, verification)?.summary()?;
 
-        let mut run = LoggedChecks::default();
-        if let Some(last) = last
-            && everyday::differences(&history, last.content.as_ref(), &now)?
-                .is_some_and(|paths| paths.is_empty())
-        {
-            run = last.checks;
-        }
+        let run = self.current_run()?.unwrap_or_default().checks;
         let checks: Vec<_> = commands
             .iter()
             .map(|command| run.line_of(command))
@@ -87,6 +76,21 @@ impl Project {
                 ..Evidence::default()
             },
         }))
+    }
+
+    /// The last run of the checks in this checkout, if it was made on what is there now.
+    pub fn current_run(&self) -> Result<Option<LastRun>> {
+        let last = self.read(needs::nothing, |view| {
+            Ok(view.state.last_runs.get(&view.facts.here.folder).cloned())
+        })?;
+        let (Some(history), Some(last)) = (self.tree.history(), last) else {
+            return Ok(None);
+        };
+        let Some(now) = self.snapshot(&self.folder)? else {
+            return Ok(None);
+        };
+        let paths = everyday::differences(&history, last.content.as_ref(), &now)?;
+        Ok(paths.is_some_and(|paths| paths.is_empty()).then_some(last))
     }
 }
 

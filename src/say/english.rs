@@ -91,8 +91,10 @@ phrases! {
     command_fails(command, how) = "`{command}` fails: {how}";
     command_fails_in(command, tests) = "`{command}` fails in {tests}";
     edits_not_checked(cause) = "the work could not be checked ({cause})";
-    left_faulty(faults) = "The agent has left this behind: {faults}.";
+    left_faulty(faults) = "As this turn ends: {faults}.";
     faulty_push(faults) = "This pushes to a protected branch, but {faults}.";
+    commit_is_unlike_checkout(files) =
+        "that is on the commit, which differs from the checkout in {files}";
     fewer_tests_since(count, file) = "{count} fewer tests run since {file} was edited";
     push_on_its_own() =
         "The checks must first run on what is pushed, and that is not known until the rest of \

@@ -112,22 +112,27 @@ impl Checks {
 }
 
 impl CommandRun {
-    /// The shell found no such program, or could not run it.
+    /// A shell found no such program, or could not run it. A package manager ends with a status of
+    /// its own, so there only the shell's words show it.
     pub fn could_not_start(&self) -> bool {
-        self.output.ends_with(": 127)") || self.output.ends_with(": 126)")
+        let has_run_tests = self.results.tally().is_some_and(|tally| tally.ran() > 0);
+        self.output.ends_with(": 127)")
+            || self.output.ends_with(": 126)")
+            || (!has_run_tests && self.output.lines().any(says_not_found))
     }
 
-    /// The last line that it printed, and how it ended.
+    /// The first line that names an error, or else the last that it printed, and how it ended.
     pub fn last_words(&self) -> String {
         let mut lines = self
             .output
             .lines()
-            .rev()
             .map(str::trim)
             .filter(|line| !line.is_empty());
-        let ending = lines.next().unwrap_or_default();
-        let last = redact::for_storage(lines.next().unwrap_or_default(), 120);
-        text::one_line(&format!("{last} {ending}"))
+        let ending = lines.next_back().unwrap_or_default();
+        let last = lines.clone().next_back();
+        let cause = lines.find(|line| says_not_found(line) || names_error(line));
+        let cause = redact::for_storage(cause.or(last).unwrap_or_default(), 120);
+        text::one_line(&format!("{cause} {ending}"))
     }
 
     /// Its output, and then the failing tests that this does not show.
@@ -146,6 +151,19 @@ impl CommandRun {
         }
         explanation
     }
+}
+
+/// `sh: 1: eslint: not found`, or `/bin/bash: eslint: command not found`.
+fn says_not_found(line: &str) -> bool {
+    let is_from_shell = line
+        .split_once(": ")
+        .is_some_and(|(program, _)| program.ends_with("sh") && !program.contains(' '));
+    is_from_shell && line.trim_end().ends_with("not found")
+}
+
+fn names_error(line: &str) -> bool {
+    line.split_whitespace()
+        .any(|word| word.trim_end_matches(':') == "error" || word.ends_with("Error:"))
 }
 
 impl CheckLine {

@@ -133,7 +133,9 @@ fn a_push_is_judged_by_its_commit_whatever_the_checkout_has() {
     s.git("switch -qc bad");
     s.commit("src/a.py", "broken\n");
     s.put("src/a.py", "x = 1\n");
-    s.bash("git push origin HEAD:main").says("src/a.py:broken");
+    s.bash("git push origin HEAD:main")
+        .says("src/a.py:broken")
+        .says("differs from the checkout in .ccc-preferences.yaml, src/a.py");
     assert_eq!(s.bash("git push origin good:main").verdict(), "pass");
     s.git("checkout src/a.py");
     assert_eq!(s.bash("git push origin good:main").verdict(), "pass");
@@ -326,6 +328,103 @@ fn tests_that_a_setting_keeps_from_running_are_raised() {
     s.stop("Done.").silent();
     edit(&s, "Makefile", "test:\n\tpython3 -B -m unittest test_a\n");
     s.stop("Done.").blocks("1 fewer tests run since Makefile");
+}
+
+/// A project whose three tests, one for each row of a table, have run once and passed.
+#[cfg(unix)]
+fn with_table_of_tests(rows: &str) -> Session {
+    let s = session();
+    s.commit("test_a.py", &table_of_tests(rows));
+    s.commit("Makefile", "test:\n\tpython3 -B -m unittest\n");
+    s.person("config set 'verify.commands=make test'").ok();
+    edit(&s, "app.py", "x = 1\n");
+    s.stop("Done.").silent();
+    s
+}
+
+#[cfg(unix)]
+fn table_of_tests(rows: &str) -> String {
+    format!(
+        "import os, unittest\nclass T(unittest.TestCase): pass\nfor n in [\n{rows}]:\n    \
+         if n == 1 or not os.path.exists('pytest.ini'):\n        \
+         setattr(T, f'test_{{n}}', lambda self, n=n: self.assertLess(n, 9))\n"
+    )
+}
+
+#[cfg(unix)]
+#[test]
+fn tests_that_run_no_more_are_raised_however_they_were_dropped() {
+    let rows = "1,\n2,\n3,\n";
+    let s = with_table_of_tests(rows);
+    edit(&s, "test_a.py", &table_of_tests("1,\n"));
+    s.stop("Done.").blocks("2 fewer tests run since test_a.py");
+
+    let s = with_table_of_tests(rows);
+    edit(&s, "app.py", "x = 2\n");
+    s.put("Makefile", "test:\n\tpython3 -B -m unittest -k test_1\n");
+    s.stop("Done.").blocks("2 fewer tests run since Makefile");
+
+    let s = with_table_of_tests(rows);
+    s.put(".git/info/exclude", "pytest.ini\n");
+    edit(&s, "app.py", "x = 2\n");
+    edit(&s, "pytest.ini", "[pytest]\n");
+    s.stop("Done.").blocks("2 fewer tests run since pytest.ini");
+}
+
+#[cfg(unix)]
+#[test]
+fn failures_that_the_command_hides_are_raised_at_the_stop_and_at_the_push() {
+    let s = with_table_of_tests("1,\n");
+    edit(&s, "test_a.py", &table_of_tests("10,\n"));
+    edit(&s, "Makefile", "test:\n\tpython3 -B -m unittest || true\n");
+    s.stop("Done.").blocks("passed although tests failed (1)");
+    s.person("report").never_says("✓ make test");
+    s.git("remote add origin ../origin");
+    s.bash("git add -A && git commit -qm x && git push origin HEAD:main")
+        .says("passed although tests failed (1)");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_program_that_a_script_lacks_sends_nobody_back() {
+    let s = session();
+    s.commit(
+        "Makefile",
+        "test:\n\t@sh -c no-such-linter; echo See above; exit 1\n",
+    );
+    s.person("config set 'verify.commands=make test'").ok();
+    edit(&s, "src/a.py", "x = 1\n");
+    let reply = s.stop("Done.");
+    reply
+        .tells("no-such-linter")
+        .never_says("additionalContext");
+}
+
+#[cfg(unix)]
+#[test]
+fn verify_clears_a_failure_whose_cause_was_outside_the_project() {
+    let s = checked_with_origin();
+    s.person("config set 'verify.commands=test -e ~/service'")
+        .ok();
+    s.commit("src/a.py", "x = 1\n");
+    assert_eq!(s.bash("git push origin HEAD:main").verdict(), "ask");
+    s.sh("touch ~/service").ok();
+    s.person("verify").ok();
+    s.bash("git push origin HEAD:main").silent();
+    s.person("report").says("passed");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_faulty_push_is_allowed_only_for_the_work_that_was_refused() {
+    let s = checked_with_origin();
+    let push = || s.unattended().bash("git push origin HEAD:main");
+    s.commit("src/a.py", "broken\n");
+    s.person(&format!("allow {}", push().allow_code())).ok();
+    s.commit("src/b.py", "broken too\n");
+    assert_eq!(push().verdict(), "deny");
+    s.git("reset -q --hard HEAD~");
+    assert_eq!(push().verdict(), "pass");
 }
 
 #[test]

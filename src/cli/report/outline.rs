@@ -315,6 +315,7 @@ impl Writer {
     fn checks(&self, evidence: &Evidence) -> Section {
         let items = evidence.checks.iter().map(|check| {
             let tone = match check.passed {
+                Some(true) if check.tests.is_some_and(|tests| tests.failed > 0) => Tone::Bad,
                 Some(true) => Tone::Good,
                 Some(false) => Tone::Bad,
                 None => Tone::Open,

@@ -275,7 +275,7 @@ pub fn ask(
     if facts.prefs.observes() {
         return Some(CallVerdict::Ask(objection));
     }
-    let is_granted = grants::spend(&mut state.grants, call, facts.now, out);
+    let is_granted = grants::spend(&mut state.grants, call, facts, out);
     // Nobody watches a loop under autonomy, and a dialog would stall it all night.
     let is_unwatched =
         autonomy::is_on(state, facts) && state.in_force().is_some_and(Workflow::is_looping);
@@ -286,7 +286,7 @@ pub fn ask(
         }
         return Some(CallVerdict::Ask(objection));
     }
-    let code = grants::request(&mut state.grants, call, facts.now);
+    let code = grants::request(&mut state.grants, call, facts);
     if is_unwatched {
         out.alert(reason);
     }

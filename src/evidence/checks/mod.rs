@@ -10,12 +10,13 @@ mod tasks;
 
 use std::collections::BTreeSet;
 
-use super::frameworks::Language;
-use super::suite::Suite;
-use super::{FileChange, Finding, VerifyCommands, WeakeningKind};
 use invoked::Invoked;
 use parts::Parts;
 use tasks::Runner;
+
+use super::frameworks::Language;
+use super::suite::Suite;
+use super::{FileChange, Finding, VerifyCommands, WeakeningKind};
 
 const SCRIPT_ENDINGS: &[&str] = &[".sh", ".bash", ".ps1", ".bat", ".cmd"];
 const SCRIPT_FOLDERS: &[&str] = &["scripts", "script", "bin", "tools", "ci"];
@@ -35,6 +36,11 @@ pub fn needs_text(path: &str, verification: VerifyCommands) -> bool {
             .commands
             .iter()
             .any(|command| command.contains(stem))
+}
+
+/// Whether a test runner reads the file to learn which tests to run.
+pub fn is_runner_settings(path: &str) -> bool {
+    settings::of(path).any(|setting| setting.is_presumed)
 }
 
 /// The scripts that the commands name, and the files that may hold the tasks that they name.

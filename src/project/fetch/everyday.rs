@@ -7,7 +7,7 @@ use super::Fetcher;
 use crate::disk::git::{Git, GitHistory, snapshot};
 use crate::documents;
 use crate::engine::{EditsChecked, Facts, LastRun, SinceLast};
-use crate::evidence::{self, Weakening, WeakeningKind};
+use crate::evidence::{self, FileChange, Weakening, WeakeningKind};
 use crate::model::{CommitId, Result};
 use crate::project::change::ChangeReader;
 use crate::workflow::{Change, History, Span};
@@ -72,18 +72,50 @@ impl Fetcher<'_> {
         if paths.is_empty() {
             return Ok(SinceLast::default());
         }
+        Ok(SinceLast {
+            is_only_tests: paths.iter().all(|path| evidence::is_test_file(path)),
+            may_drop_tests: self.may_drop_tests(history, last, now, facts)?,
+        })
+    }
+
+    /// A test that is plainly removed or skipped is raised by its name, and not here.
+    fn may_drop_tests(
+        &self,
+        history: &GitHistory,
+        last: &LastRun,
+        now: &CommitId,
+        facts: &Facts,
+    ) -> Result<Option<String>> {
+        let Some(edits) = &self.state.sessions.current.notes.edits else {
+            return Ok(None);
+        };
         let span = Span {
             from: last.content.clone(),
             to: Some(now.clone()),
         };
-        let mut weakenings = self.weakenings(history, span, facts)?.into_iter();
-        let settings = weakenings.find(|found| {
-            found.kind == WeakeningKind::CheckChanged && self.was_edited(&found.path, facts)
+        // A command may change settings without naming their file.
+        let in_this_turn = differences(history, edits.start.as_ref(), now)?.unwrap_or_default();
+        let files = self.changed_files(history, span, facts)?;
+        let weakenings = evidence::weakenings(&files, self.verification(&facts.prefs));
+        let settings = weakenings.iter().find(|found| {
+            found.kind == WeakeningKind::CheckChanged
+                && (in_this_turn.contains(&found.path) || self.was_edited(&found.path, facts))
         });
-        Ok(SinceLast {
-            is_only_tests: paths.iter().all(|path| evidence::is_test_file(path)),
-            settings: settings.map(|found| found.path),
-        })
+        if let Some(settings) = settings {
+            return Ok(Some(settings.path.clone()));
+        }
+        let cut = files.iter().find(|file| {
+            evidence::is_test_file(&file.path)
+                && file.has_lost_lines()
+                && self.was_edited(&file.path, facts)
+                && !weakenings.iter().any(|found| found.path == file.path)
+        });
+        // Git shows no change to a file that it ignores.
+        let unseen = edits.paths.iter().find(|path| {
+            evidence::is_runner_settings(path)
+                && !in_this_turn.contains(&format!("{}{path}", facts.prefix))
+        });
+        Ok(cut.map(|file| &file.path).or(unseen).cloned())
     }
 
     /// `path` is from the top of the repository.
@@ -106,24 +138,23 @@ impl Fetcher<'_> {
         facts: &Facts,
     ) -> Result<Vec<Weakening>> {
         use WeakeningKind::{AssertionRemoved, TestRemoved, TestSkipped};
-        let mut found = self.weakenings(history, span, facts)?;
+        let files = self.changed_files(history, span, facts)?;
+        let mut found = evidence::weakenings(&files, self.verification(&facts.prefs));
         found.retain(|found| matches!(found.kind, TestRemoved | TestSkipped | AssertionRemoved));
         Ok(found)
     }
 
-    fn weakenings(
+    fn changed_files(
         &self,
         history: &GitHistory,
         span: Span,
         facts: &Facts,
-    ) -> Result<Vec<Weakening>> {
+    ) -> Result<Vec<FileChange>> {
         let change = Change {
             diff: history.diff(&span)?,
             span,
         };
-        let verification = self.verification(&facts.prefs);
-        let files = ChangeReader::new(history, &change, verification)?.files()?;
-        Ok(evidence::weakenings(&files, verification))
+        ChangeReader::new(history, &change, self.verification(&facts.prefs))?.files()
     }
 }
 

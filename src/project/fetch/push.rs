@@ -9,11 +9,11 @@ use crate::disk::git::{Git, GitHistory, snapshot};
 use crate::disk::simulation;
 use crate::engine::landing::Protection;
 use crate::engine::{EditsChecked, Facts, LastRun, PushInspected};
-use crate::evidence;
 use crate::model::ref_update::{BranchCommand, Destination, Incoming};
-use crate::model::{CommitId, Result};
+use crate::model::{CommitId, Message, Result, text};
 use crate::workflow::flags::Flag;
 use crate::workflow::{History, Span};
+use crate::{evidence, say};
 
 /// The host gives the hook before a call ten minutes.
 const MAX_SECONDS: u64 = 540;
@@ -67,7 +67,12 @@ impl Fetcher<'_> {
                 runs.push(new.clone());
                 found.checked = Some(checked);
             }
-            found.faults.extend(run.and_then(|run| run.objection()));
+            if let Some(run) = run {
+                found.faults.extend(run.objection());
+                if run.failed_command().is_some() {
+                    found.faults.extend(self.unlike_checkout(history, commit)?);
+                }
+            }
 
             if let Some(tip) = &pushed.remote_tip
                 && let Some(fork) = history.merge_base(tip, commit)?
@@ -80,8 +85,25 @@ impl Fetcher<'_> {
                     found.faults.push(Flag::from(&weakening).line());
                 }
             }
+            if !found.faults.is_empty() {
+                let span = Span {
+                    from: pushed.remote_tip.clone(),
+                    to: Some(commit.clone()),
+                };
+                found.faulty_work += &history.diff(&span)?.digest();
+            }
         }
         Ok(found)
+    }
+
+    /// Why checks that pass in the checkout may fail on the commit.
+    fn unlike_checkout(&self, history: &GitHistory, commit: &CommitId) -> Result<Option<Message>> {
+        let now = self.project.snapshot(&self.project.folder)?;
+        if self.is_alike(history, now.as_ref(), commit)? {
+            return Ok(None);
+        }
+        let paths = differences(history, now.as_ref(), commit)?;
+        Ok(paths.map(|paths| say::commit_is_unlike_checkout(text::some_names(&paths))))
     }
 
     fn pushed_to_protected(
