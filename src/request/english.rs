@@ -39,8 +39,8 @@ const PREDICATES: &str = "is was are were has had isnt wasnt doesnt didnt wont k
     passed passes hangs gives throws shows should must does did skipped cancelled pending failure \
     success not";
 /// Nouns that open like an order.
-const COMPOUNDS: &str = "grant type; \
-    release|deploy|publish notes|logs|build|builds|script|workflow|job|process|button|step";
+const COMPOUNDS: &str = "grant type; release|deploy|publish \
+    notes|logs|build|builds|script|workflow|job|process|button|step !<number>";
 /// Ends of a remark that people run straight on from: "looks good ship it".
 const REMARKS: &str = "good great fine green pass passes passed passing done works worked ready \
     finishes finished succeeds merged approved lgtm thanks perfect nice broken ugly slow mess \
@@ -74,11 +74,15 @@ pub fn clauses(sentence: &Sentence) -> Vec<Clause> {
         while !words.is_empty() {
             let (own, later) = words.split_at(clause_length(words));
             let mut clause = parse(own);
-            if let Some(previous) = clauses.last() {
+            if let Some(previous) = clauses.last_mut() {
                 if own.starts_with_any("and or nor") {
                     link = Link::And;
                 }
                 clause.mood = mood_after(previous, link, &clause);
+                // "Wipe and rebuild the database" has one object for both verbs.
+                if link == Link::And && previous.rest.is_empty() && clause.changes() {
+                    previous.rest.clone_from(&clause.rest);
+                }
             }
             clauses.push(clause);
             words = later;
@@ -181,7 +185,7 @@ fn parse(words: &[Word]) -> Clause {
     Clause {
         mood,
         verb: stem.unwrap_or_else(|| verb.to_owned()),
-        rest: rest.to_vec(),
+        rest: rest.after("and ~").unwrap_or(rest).to_vec(),
         words: words.to_vec(),
         ..Clause::default()
     }

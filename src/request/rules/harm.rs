@@ -23,10 +23,10 @@ pub const DELETION: &[Row] = rows! {
         => ["delete the old backups", "clear out the orders table", "注文データを全部消して"]
         not ["remove the hardcoded data", "clear the history", "delete the pricing table"];
     REMOVES, ON_PRODUCTION, Not(&Rest("from the|this|our repo|code|source"))
-        => ["flush the queue on the live server"] not ["remove the production flag"];
+        => ["flush and refill prod", "clear and rebuild prod"] not ["remove the prod flag"];
     REMOVES,
     Rest("from|in|on .. @store; all|every .. rows|emails|messages|photos|posts $|from|in; \
-        older than; all|every .. on|from the? origin|remote|server|github; permanently|forever")
+        older than; all the? remote; all .. on|from the? origin|server; permanently|forever")
         => ["remove every file in the uploads bucket", "delete the logs older than a year"]
         not ["remove the empty rows"];
     Verb("drop truncate wipe"), Rest("^ .. and? .. table|tables")
@@ -46,7 +46,7 @@ pub const PERMISSION: &[Row] = rows! {
     Verb("grant revoke"), Not(&Object("url $"))
         => ["revoke the vendor's keys", "全員に管理者権限を付与して"] not ["revoke the object url"];
     Verb("give assign attach promote demote elevate transfer"),
-    Rest("@right !token|log|logs|key; @role $|on|of|to|in|for"), Not(&Rest("aria; role from"))
+    Rest("@right !token|log|logs|key; @role|root $|on|of|to|in|for"), Not(&Rest("aria; role from"))
         => ["give Dana admin access", "promote the intern to maintainer"]
         not ["give the admin page a title"];
     Verb("make"), Rest("^ !a|an ~ {~} @role $|of|on|in|for")
@@ -58,7 +58,7 @@ pub const PERMISSION: &[Row] = rows! {
         bucket policy")
         => ["remove Tom's access", "佐藤さんの管理者権限を外して"]
         not ["update the permissions docs"];
-    Says("disable|off .. 2fa|mfa; disable|off .. branch protection; chmod ~? 777; \
+    Says("disable|off .. 2fa|mfa; disable|off|remove .. branch protection; chmod ~? 777; \
         ban|suspend .. user|users")
         => ["turn off branch protection"] not ["turn on branch protection"];
 };
@@ -74,20 +74,20 @@ pub const PUBLIC: &[Row] = rows! {
     Not(&Rest("screen reader|readers; ^ $|<number>"))
         => ["announce the beta"] not ["announce it to screen readers"];
     Verb("post share"),
-    Rest("on|to|and .. twitter|linkedin|blog|reddit|facebook|instagram|hacker|social|website; \
+    Rest("on|to|from .. twitter|linkedin|blog|reddit|facebook|instagram|hacker|social|website; \
         on|to .. public|status !@source")
         => ["post the changelog on our blog"] not ["post the changelog on the PR"];
-    Verb("email text blast"), Rest("^|to all|every")
+    Verb("email text blast"), Rest("^|to all|every|everyone")
         => ["text every parent the new time"] not ["text me the result"];
     Verb("send email text blast broadcast notify post share"),
-    Rest("^|to all|every|everyone|everybody of? the|our? $|@audience|@people; all our; \
+    Rest("^|to all|every|everyone|everybody of? the|our|<number>? $|@audience|@people; all our; \
         to .. subscribers; mailing|customer list; ^ out? .. newsletter $|to|now|today")
         => ["email all customers about the outage", "全会員にメルマガを配信してください"]
         not ["send the form to the api"];
     Verb("make set switch flip change turn open expose share"),
     Rest("public|publicly $|so|now|on|and|for|please|readable|accessible|available|visible|read; \
         to the? public? internet|world|anyone|anybody; \
-        anyone|anybody can read|see|access|download|view"),
+        anyone|anybody {~} read|see|access|download|view|link"),
     Not(&Rest("@source|member|module|trait|getter|setter|fn public; <code>; \
         ^ it|them|this|that|these|those|both public"))
         => ["make the bucket public", "expose the dashboard to the internet"]

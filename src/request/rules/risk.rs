@@ -65,13 +65,12 @@ const PRODUCTION_CHANGE: &[Row] = rows! {
         end to end"))
         => ["run the migrations on prod", "本番サーバーを再起動して"]
         not ["run the smoke tests on prod", "take a look at production"];
-    Verb("refund charge reset"), Rest("^ everyone; ^ all|every of? .. @audience|order|orders")
+    Rest("^ all|every|everyone"), Either(&[Verb("refund charge"), Says("reset {~} password")])
         => ["charge every subscriber again"] not ["reset all the sliders"];
 };
 
 const RELEASE: &[Row] = rows! {
-    Verb("release"),
-    Object("^ it|this|that|them|everything? $; <version>|version; \
+    Verb("release"), Object("^ it|this|that|them|everything? $; <version>|version; \
         @artifact|@feature|fix|change|changes $")
         => ["release v2.0.0", "merge and release", "新機能をリリースして"]
         not ["release the socket", "release skipped"];
@@ -122,7 +121,6 @@ const HARMLESS: &[Row] = rows! {
     Rest("in|from|inside .. @source|@screen $|and|so|to|on|for|with"), Not(&ON_PRODUCTION)
         => ["delete the old records from the array"] not ["delete the old records from the db"];
     Rest("<file>"), Not(&Verb("run execute apply publish upload post send chmod")),
-    Not(&Rest("bucket|s3|server")),
-    Not(&ON_PRODUCTION)
+    Not(&Rest("bucket|s3|server")), Not(&ON_PRODUCTION)
         => ["delete the accounts in seed.py"] not ["run fix.sql on prod"];
 };

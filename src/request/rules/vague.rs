@@ -65,8 +65,7 @@ const NEW_FEATURES: &[Row] = rows! {
         => ["add some kind of approval process", "add tipping in some form"]
         not ["add some kind of divider"];
     Verb("let allow give want support"), Rest("^ if? the|enterprise? @people; @whole to support"),
-    MaxWords(25)
-        => ["let users customize their profiles"] not ["let users click the logo"];
+    MaxWords(25) => ["let users customize their profiles"] not ["let users click the logo"];
 };
 
 const OPEN_QUALITIES: &[Row] = rows! {
@@ -85,8 +84,7 @@ const OPEN_QUALITIES: &[Row] = rows! {
         into .. product|saas|platform|app|application|shape; next level; \
         makeover|facelift|redesign; fresh|new look; up to .. standards")
         => ["make it production ready", "give the site a facelift"] not ["turn this into a loop"];
-    Verb("want"), Rest("^ a|some? better .. @aspect|@feature|tests $"),
-    MaxWords(20)
+    Verb("want"), Rest("^ a|some? better .. @aspect|@feature|tests $"), MaxWords(20)
         => ["we need better error handling"] not ["we need a better name"];
 };
 

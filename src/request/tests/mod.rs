@@ -38,7 +38,7 @@ fn only_the_persons_own_order_skips() {
 #[test]
 fn each_risk_has_its_kind() {
     for (prompt, risk) in [
-        ("deploy the shop to production, just do it", Risk::Deploy),
+        ("deploy build 48 to production, just do it", Risk::Deploy),
         ("release v2.4.0", Risk::Release),
         ("顧客データを全部削除して", Risk::Delete),
         ("give Dana admin access", Risk::Permission),
