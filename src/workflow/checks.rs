@@ -127,7 +127,7 @@ impl CommandRun {
             .output
             .lines()
             .map(str::trim)
-            .filter(|line| !line.is_empty());
+            .filter(|line| !line.is_empty() && !is_epilogue(line));
         let ending = lines.next_back().unwrap_or_default();
         let last = lines.clone().next_back();
         let cause = lines.find(|line| says_not_found(line) || names_error(line));
@@ -159,6 +159,11 @@ fn says_not_found(line: &str) -> bool {
         .split_once(": ")
         .is_some_and(|(program, _)| program.ends_with("sh") && !program.contains(' '));
     is_from_shell && line.trim_end().ends_with("not found")
+}
+
+/// What a package manager or make adds after the failure of the program that it ran.
+fn is_epilogue(line: &str) -> bool {
+    line.contains("ELIFECYCLE") || line.contains("Command failed") || line.starts_with("make: ***")
 }
 
 fn names_error(line: &str) -> bool {

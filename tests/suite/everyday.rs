@@ -373,6 +373,43 @@ fn tests_that_run_no_more_are_raised_however_they_were_dropped() {
 
 #[cfg(unix)]
 #[test]
+fn a_further_edit_does_not_hide_dropped_tests_but_their_push_ends_the_matter() {
+    let s = with_table_of_tests("1,\n2,\n3,\n");
+    let push = "git add -A && git commit -qm x && git push -q origin HEAD:main";
+    s.sh("git init -q --bare ../origin && git remote add origin ../origin")
+        .ok();
+    s.sh(push).ok();
+    edit(&s, "test_a.py", &table_of_tests("1,\n"));
+    s.stop("Done.").blocks("2 fewer tests");
+    edit(&s, "app.py", "x = 2\n");
+    s.stop_again("Done.").tells("2 fewer tests");
+    s.prompt("Change x again");
+    edit(&s, "app.py", "x = 3\n");
+    s.stop("Done.").silent();
+    s.bash(push).says("2 fewer tests");
+    s.sh(push).ok();
+    edit(&s, "app.py", "x = 4\n");
+    s.bash(push).silent();
+}
+
+#[cfg(unix)]
+#[test]
+fn tests_that_another_branch_has_or_that_were_never_committed_are_not_missed() {
+    let s = with_table_of_tests("1,\n# One\n");
+    edit(&s, "test_a.py", &table_of_tests("1,\n# One\n2,\n3,\n"));
+    s.stop("Done.").silent();
+    edit(&s, "test_a.py", &table_of_tests("1,\n# One\n2,\n"));
+    s.stop("Done.").silent();
+    s.sh("git switch -qc more && git commit -qam Two").ok();
+    edit(&s, "app.py", "x = 2\n");
+    s.stop("Done.").silent();
+    s.git("switch -q -");
+    edit(&s, "test_a.py", &table_of_tests("1,\n"));
+    s.stop("Done.").silent();
+}
+
+#[cfg(unix)]
+#[test]
 fn failures_that_the_command_hides_are_raised_at_the_stop_and_at_the_push() {
     let s = with_table_of_tests("1,\n");
     edit(&s, "test_a.py", &table_of_tests("10,\n"));
@@ -398,6 +435,9 @@ fn a_program_that_a_script_lacks_sends_nobody_back() {
     reply
         .tells("no-such-linter")
         .never_says("additionalContext");
+    s.prompt("Go on");
+    edit(&s, "Makefile", "test:\n\t@echo Bad style; exit 1\n");
+    s.stop("Done.").blocks("`make test` fails: Bad style");
 }
 
 #[cfg(unix)]

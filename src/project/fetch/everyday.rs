@@ -1,5 +1,6 @@
 //! Checking work that has no workflow: what a turn has edited.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::rc::Rc;
 
@@ -31,6 +32,7 @@ impl Fetcher<'_> {
         }
         let mut found = EditsChecked {
             content: self.project.snapshot(&folder)?,
+            head: self.head(&edits.folder),
             ..EditsChecked::default()
         };
         let mut is_checked = false;
@@ -72,50 +74,48 @@ impl Fetcher<'_> {
         if paths.is_empty() {
             return Ok(SinceLast::default());
         }
-        Ok(SinceLast {
+        let mut since = SinceLast {
             is_only_tests: paths.iter().all(|path| evidence::is_test_file(path)),
-            may_drop_tests: self.may_drop_tests(history, last, now, facts)?,
-        })
+            ..SinceLast::default()
+        };
+        if let Some(edits) = &self.state.sessions.current.notes.edits
+            && !has_git_changed_tests(history, last, edits.start.as_ref())?
+        {
+            let span = Span {
+                from: edits.start.clone(),
+                to: Some(now.clone()),
+            };
+            let files = self.changed_files(history, span, facts)?;
+            since.may_drop_tests = self
+                .cut_or_reconfigured(&files, &paths, facts)
+                .or_else(|| unseen_settings(&edits.paths, &files, &facts.prefix));
+            since.is_continued = last.told_in.as_ref() == Some(&self.state.sessions.id);
+        }
+        Ok(since)
     }
 
-    /// A test that is plainly removed or skipped is raised by its name, and not here.
-    fn may_drop_tests(
+    /// One of the turn's `files` that is among the `paths` changed since the last run. A test that
+    /// is plainly removed or skipped is raised by its name, and not here.
+    fn cut_or_reconfigured(
         &self,
-        history: &GitHistory,
-        last: &LastRun,
-        now: &CommitId,
+        files: &[FileChange],
+        paths: &[String],
         facts: &Facts,
-    ) -> Result<Option<String>> {
-        let Some(edits) = &self.state.sessions.current.notes.edits else {
-            return Ok(None);
-        };
-        let span = Span {
-            from: last.content.clone(),
-            to: Some(now.clone()),
-        };
-        // A command may change settings without naming their file.
-        let in_this_turn = differences(history, edits.start.as_ref(), now)?.unwrap_or_default();
-        let files = self.changed_files(history, span, facts)?;
-        let weakenings = evidence::weakenings(&files, self.verification(&facts.prefs));
-        let settings = weakenings.iter().find(|found| {
-            found.kind == WeakeningKind::CheckChanged
-                && (in_this_turn.contains(&found.path) || self.was_edited(&found.path, facts))
+    ) -> Option<String> {
+        let weakenings = evidence::weakenings(files, self.verification(&facts.prefs));
+        let found = files.iter().find(|file| {
+            let raised = weakenings.iter().find(|found| found.path == file.path);
+            let may_drop = match raised {
+                Some(found) => found.kind == WeakeningKind::CheckChanged,
+                None => {
+                    evidence::is_test_file(&file.path)
+                        && file.has_lost_lines()
+                        && self.was_edited(&file.path, facts)
+                }
+            };
+            may_drop && paths.contains(&file.path)
         });
-        if let Some(settings) = settings {
-            return Ok(Some(settings.path.clone()));
-        }
-        let cut = files.iter().find(|file| {
-            evidence::is_test_file(&file.path)
-                && file.has_lost_lines()
-                && self.was_edited(&file.path, facts)
-                && !weakenings.iter().any(|found| found.path == file.path)
-        });
-        // Git shows no change to a file that it ignores.
-        let unseen = edits.paths.iter().find(|path| {
-            evidence::is_runner_settings(path)
-                && !in_this_turn.contains(&format!("{}{path}", facts.prefix))
-        });
-        Ok(cut.map(|file| &file.path).or(unseen).cloned())
+        found.map(|file| file.path.clone())
     }
 
     /// `path` is from the top of the repository.
@@ -156,6 +156,37 @@ impl Fetcher<'_> {
         };
         ChangeReader::new(history, &change, self.verification(&facts.prefs))?.files()
     }
+}
+
+/// Whether a switch or a pull has brought other tests between the last run and `start`. A test file
+/// that was only committed since, or is still uncommitted, is the same on one side.
+fn has_git_changed_tests(
+    history: &GitHistory,
+    last: &LastRun,
+    start: Option<&CommitId>,
+) -> Result<bool> {
+    let Some(start) = start else { return Ok(false) };
+    let from_run = differences(history, last.content.as_ref(), start)?.unwrap_or_default();
+    let from_head = differences(history, last.head.as_ref(), start)?.unwrap_or_default();
+    Ok(from_head
+        .iter()
+        .any(|path| evidence::is_test_file(path) && from_run.contains(path)))
+}
+
+/// A runner's settings that were edited and show no change, as git ignores them.
+fn unseen_settings(
+    edited: &BTreeSet<String>,
+    files: &[FileChange],
+    prefix: &str,
+) -> Option<String> {
+    let is_seen = |path: &str| {
+        let mut changed = files.iter().filter(|file| file.before != file.after);
+        changed.any(|file| file.path.strip_prefix(prefix) == Some(path))
+    };
+    let mut edited = edited.iter();
+    edited
+        .find(|path| evidence::is_runner_settings(path) && !is_seen(path))
+        .cloned()
 }
 
 /// The files, other than prose, in which `commit` differs from what was checked. None if that is no

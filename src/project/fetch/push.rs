@@ -23,6 +23,8 @@ struct Pushed {
     /// None if only running the call would tell.
     commit: Option<CommitId>,
     remote_tip: Option<CommitId>,
+    /// The push is made in the actor's own checkout.
+    is_from_here: bool,
 }
 
 impl Fetcher<'_> {
@@ -67,9 +69,12 @@ impl Fetcher<'_> {
                 runs.push(new.clone());
                 found.checked = Some(checked);
             }
-            if let Some(run) = run {
+            if let Some(mut run) = run {
+                if let Some(paths) = differences(history, pushed.remote_tip.as_ref(), commit)? {
+                    run.forget_drop_outside(&paths);
+                }
                 found.faults.extend(run.objection());
-                if run.failed_command().is_some() {
+                if run.failed_command().is_some() && pushed.is_from_here {
                     found.faults.extend(self.unlike_checkout(history, commit)?);
                 }
             }
@@ -117,6 +122,9 @@ impl Fetcher<'_> {
         let protection = Protection::new(default_branch.as_ref(), &facts.prefs);
         let mut pushed = Vec::new();
         for push in pushes {
+            let folder = push.step.folder.as_ref();
+            let checkout = folder.map(|folder| self.project.tree.checkout(folder));
+            let is_from_here = checkout.is_some_and(|other| other.folder == facts.here.folder);
             for update in simulation::resolve(push, &self.project.folder)? {
                 let (remote, branch) = match (&update.to, &facts.here.branch) {
                     (Destination::Remote { remote, branch }, _) => (remote.as_deref(), branch),
@@ -133,7 +141,11 @@ impl Fetcher<'_> {
                     _ => commit_to_come(push),
                 };
                 let remote_tip = history.tip(&branch.remote_ref(remote.unwrap_or("origin")));
-                pushed.push(Pushed { commit, remote_tip });
+                pushed.push(Pushed {
+                    commit,
+                    remote_tip,
+                    is_from_here,
+                });
             }
         }
         Ok(pushed)
@@ -174,6 +186,7 @@ impl Fetcher<'_> {
         };
         Ok(EditsChecked {
             content,
+            head: self.head(&facts.here.folder),
             checks: Some(Rc::new(checks)),
             ..EditsChecked::default()
         })
