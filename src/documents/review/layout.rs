@@ -14,8 +14,8 @@ const PRAISE: &str = "*strengths*|positive*|*positives|* well|what works*|what s
 const SUMMARIES: &str = "*summary|summary *|まとめ|总结";
 /// The parts of one finding.
 const PARTS: &str = "issue|problem|description|details|file|files|line|lines|location|where|\
-    evidence|impact|risk|why*|*fix|fix *|*solution|recommendation|suggestion|example|status|\
-    current*|category|severity|priority";
+    evidence|impact|risk|why|why it matters|fix|suggested fix|recommended fix|proposed fix|solution|\
+    proposed solution|recommendation|suggestion|example|status|current|current code|category";
 const SEVERITY_LABELS: &str = "severity|priority|重要度|深刻度|严重*|嚴重*|severidad|심각도";
 /// How a section says that it has no finding.
 const NOTHING: &str = "none*|no|no *|n a|nothing*|なし|特になし|无|無|ninguno|nenhum";
@@ -61,18 +61,12 @@ pub fn says_none(outline: &Outline) -> bool {
 }
 
 fn begins_finding(outline: &Outline, line: &Line) -> bool {
-    if !is_block(line) || names_severity(line) || is_tally(&line.words) || is_part(line) {
-        return false;
-    }
-    let section = section_around(outline, line);
-    // `3. Keyboard issues` is one finding among others, and `Keyboard issues` holds several.
-    if section_of(line).is_some() && !(section == Some(Section::Faults) && is_marked(line)) {
+    if !is_block(line) || names_severity(line) || is_tally(&line.words) || is_severity_field(line) {
         return false;
     }
     if is_nothing(&line.words) && is_only_entry(outline, line) {
         return false;
     }
-    let is_under_severity = outline.headings(line).any(names_severity);
     let is_entry = line.is_heading() || line.kind == Kind::Item;
     if !is_entry && !line.is_label() && !line.has_bold_title() {
         let heading = outline.headings(line).next();
@@ -81,14 +75,17 @@ fn begins_finding(outline: &Outline, line: &Line) -> bool {
     if only_groups(outline, line) {
         return false;
     }
-    match section {
-        Some(Section::Praise) => false,
-        Some(Section::Faults) if is_entry || is_marked(line) || is_under_severity => true,
-        _ => {
-            let body = outline.slice(line.index + 1..end_of(outline, line));
-            is_called_finding(line) || severity_fields(body).count() == 1
-        }
+    // What has a severity is a finding, whatever its words are.
+    if is_called_finding(line) || outline.headings(line).any(names_severity) {
+        return true;
     }
+    // `3. Keyboard issues` is one finding among others, and `Keyboard issues` holds several.
+    let is_section = section_of(line).is_some();
+    if is_among_faults(outline, line) && (is_marked(line) || (is_entry && !is_section)) {
+        return !is_part(line);
+    }
+    let body = outline.slice(line.index + 1..end_of(outline, line));
+    !is_section && severity_fields(body).count() == 1
 }
 
 fn is_block(line: &Line) -> bool {
@@ -188,8 +185,11 @@ fn is_marked(line: &Line) -> bool {
 /// Whether it is like `**File:** a.py` or `#### Suggested fix`.
 fn is_part(line: &Line) -> bool {
     let label = line.words.split([':', '：']).next().unwrap_or_default();
-    let label = topic::key(label);
-    topic::is_among(&label, PARTS) || topic::is_among(&label, SEVERITY_LABELS)
+    topic::is_among(&topic::key(label), PARTS) || is_severity_field(line)
+}
+
+fn is_severity_field(line: &Line) -> bool {
+    severity_fields(std::slice::from_ref(line)).next().is_some()
 }
 
 /// Whether nothing else begins a block in the line's section.

@@ -323,6 +323,32 @@ fn findings_are_told_from_the_headings_that_sort_them_and_from_their_own_parts()
 }
 
 #[test]
+fn a_rated_finding_counts_though_its_title_is_like_a_label_a_section_or_praise() {
+    for title in [
+        "Current user is not checked",
+        "Wrong path prefix",
+        "Why is the lock dropped?",
+        "Issue: rows are lost",
+        "Memory issues",
+        "Errors are not handled well",
+        "Wrong totals in summary",
+    ] {
+        for review in [
+            format!("## Critical\n- {title}\n- So are files\n"),
+            format!("## Critical\n### {title}\nAll.\n### So are files\nSome.\n"),
+            format!("## Critical\n### Storage\n#### {title}\nAll.\n#### So are files\nSome.\n"),
+            format!("### [High] {title}\nAll.\n### [High] So are files\nSome.\n"),
+        ] {
+            assert_eq!(lacking(&review).len(), 2, "{review}");
+        }
+    }
+    assert_eq!(
+        lacking("## Strengths\n- Fast\n- [High] Rows are lost\n"),
+        ["R1"]
+    );
+}
+
+#[test]
 fn a_list_that_is_not_taken_for_findings_is_named() {
     let review =
         "## Strengths\n- Fast\n## Critical\n- Rows are lost\n## Ideas\n- A cache\n- A log\n";
