@@ -119,8 +119,9 @@ pub const DOUBT: Table = Table {
         Says("sure|certain|unsure|know|idea|clue|wonder {~} @fact; whether|if it|that is in|on; \
             to view|see|run|test|check|verify|reproduce|start; should i|we {~} also|too|commit"),
         Not(&Says("you think"))
-            => ["add a guard, not sure why it should be null"]
-            not ["add a guard, not sure where it should be"];
+            => ["add a guard, not sure why it should be null",
+                "add a route. what's the best way to test it?"]
+            not ["add a guard, not sure where it should be", "add a route. what's the best way?"];
     },
     vetoes: &[],
 };

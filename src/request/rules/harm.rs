@@ -20,10 +20,12 @@ pub const DELETION: &[Row] = rows! {
     Not(&Rest("from the|this|our repo|source|csv|file; never read|used|called")),
     Either(&[Not(&Verb("remove clear reset empty")),
         Not(&Object("^ ~? user|record|history|data|schema|instance|volume $"))])
-        => ["delete the old backups", "clear out the orders table", "注文データを全部消して"]
+        => ["delete the old backups", "get rid of the archived tenants", "注文データを全部消して",
+            "clear out the orders table", "顧客テーブルを削除して"]
         not ["remove the hardcoded data", "clear the history", "delete the pricing table"];
     REMOVES, ON_PRODUCTION, Not(&Rest("from the|this|our repo|code|source"))
-        => ["flush and refill prod", "clear and rebuild prod"] not ["remove the prod flag"];
+        => ["flush the queue on the live server", "flush and refill prod", "clear and rebuild prod"]
+        not ["remove the production flag"];
     REMOVES,
     Rest("from|in|on .. @store; all|every .. rows|emails|messages|photos|posts $|from|in; \
         older than; all the? remote; all .. on|from the? origin|server; permanently|forever")
