@@ -34,7 +34,7 @@ pub fn run(project: &Project, console: &mut Console) -> Result<()> {
     let checks = if has_workflow_here {
         console.decide(project, &Verify)?
     } else {
-        let is_repeat = project.current_run()?.is_some();
+        let is_repeat = project.is_as_last_checked()?;
         let checks = project.run_checks(&facts.prefs, &project.folder)?;
         if is_repeat {
             console.decide(project, &Rechecked(&checks))?;

@@ -6,9 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::last_run::{EditsChecked, Fault, LastRun};
 use super::notes::Demand;
-use super::{Call, Facts, FileChange, Notes, State, StopVerdict, View};
-use crate::model::ref_update::Operation;
-use crate::model::{CommitId, Job, Known, Message, Need, Outbox, Rule};
+use super::{Facts, FileChange, Notes, State, StopVerdict};
+use crate::model::{CommitId, Job, Known, Message, Need, Outbox};
 use crate::say;
 use crate::workflow::CommandRun;
 use crate::workflow::flags::Flag;
@@ -90,25 +89,6 @@ fn record(
     {
         out.log(checks.event(commands));
     }
-}
-
-/// What the call would push to a protected branch. Where there is a workflow, Gate 3 has shown it.
-pub fn inspect_push<'a>(
-    view: View<'a>,
-    call: &Call,
-    has_edits: bool,
-) -> Known<Option<&'a PushInspected>> {
-    let mut pushes: Vec<_> = call.analysis.branch_commands().cloned().collect();
-    pushes.retain(|command| matches!(command.step.operation, Operation::Push { .. }));
-    let allowed = &view.facts.prefs.guard.allow;
-    if pushes.is_empty()
-        || view.state.in_force().is_some()
-        || allowed.contains(&Rule::FaultyPush.to_string())
-    {
-        return Ok(None);
-    }
-    let job = Job::InspectPush { pushes, has_edits };
-    view.facts.jobs.push.get(job.into()).map(Some)
 }
 
 /// Keeps a run that was made for a push, so that the end of the turn need not repeat it.

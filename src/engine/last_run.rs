@@ -115,16 +115,27 @@ impl LastRun {
 
     /// What is wrong with the content that it ran on.
     pub fn objection(&self) -> Option<Message> {
+        self.fault().map(|fault| fault.words)
+    }
+
+    pub(super) fn fault(&self) -> Option<Fault> {
         let Some(command) = self.failed_command() else {
             return self
                 .hidden_failures()
+                .map(Fault::of)
                 .or_else(|| self.fewer_tests())
-                .or_else(|| self.caveat.clone());
+                .or_else(|| self.caveat.clone().map(Fault::of));
         };
         Some(match self.failing.as_slice() {
-            [] if self.has_not_started => say::edits_not_checked(&self.last_words),
-            [] => say::command_fails(command, &self.last_words),
-            tests => say::command_fails_in(command, some_tests(tests)),
+            [] if self.has_not_started => Fault::of(say::edits_not_checked(&self.last_words)),
+            [] => Fault {
+                digests: vec![digest(command)],
+                words: say::command_fails(command, &self.last_words),
+            },
+            tests => Fault {
+                digests: tests.iter().map(|test| digest(test)).collect(),
+                words: say::command_fails_in(command, some_tests(tests)),
+            },
         })
     }
 
@@ -136,10 +147,13 @@ impl LastRun {
         })
     }
 
-    fn fewer_tests(&self) -> Option<Message> {
+    fn fewer_tests(&self) -> Option<Fault> {
         let Dropped { file, from } = self.dropped.as_ref()?;
         let lost = from.saturating_sub(self.tests_run());
-        (lost > 0).then(|| say::fewer_tests_since(lost, file))
+        (lost > 0).then(|| Fault {
+            digests: vec![digest(file)],
+            words: say::fewer_tests_since(lost, file),
+        })
     }
 
     /// Dropped tests that the person knows of are no fault of a push that leaves their file alone.
@@ -200,21 +214,5 @@ impl LastRun {
         self.has_not_started = failure.is_some_and(CommandRun::could_not_start);
         let failures = failure.into_iter().flat_map(|run| run.results.failures());
         self.failing = failures.take(MAX_FAILING).map(experiments::label).collect();
-    }
-
-    pub(super) fn fault(&self) -> Option<Fault> {
-        let mut fault = Fault::of(self.objection()?);
-        if !self.failing.is_empty() {
-            fault.digests = self.failing.iter().map(|test| digest(test)).collect();
-        } else if let Some(command) = self.failed_command() {
-            if !self.has_not_started {
-                fault.digests = vec![digest(command)];
-            }
-        } else if let Some(dropped) = &self.dropped
-            && self.hidden_failures().is_none()
-        {
-            fault.digests = vec![digest(&dropped.file)];
-        }
-        Some(fault)
     }
 }

@@ -8,7 +8,7 @@ use crate::evidence::VerifyCommands;
 use crate::model::{Branch, Message, Result};
 use crate::say;
 use crate::workflow::evidence::Evidence;
-use crate::workflow::{Change, History, Span, flags};
+use crate::workflow::{Change, History, LoggedChecks, Span, flags};
 
 pub struct BranchReport {
     pub branch: Option<Branch>,
@@ -51,7 +51,10 @@ impl Project {
         };
         let summary = ChangeReader::new(&history, &change, verification)?.summary()?;
 
-        let run = self.current_run()?.unwrap_or_default().checks;
+        let run = match self.last_run()? {
+            Some(last) if everyday::was_run_on(&history, &last, &now)? => last.checks,
+            _ => LoggedChecks::default(),
+        };
         let checks: Vec<_> = commands
             .iter()
             .map(|command| run.line_of(command))
@@ -78,19 +81,21 @@ impl Project {
         }))
     }
 
-    /// The last run of the checks in this checkout, if it was made on what is there now.
-    pub fn current_run(&self) -> Result<Option<LastRun>> {
-        let last = self.read(needs::nothing, |view| {
+    fn last_run(&self) -> Result<Option<LastRun>> {
+        self.read(needs::nothing, |view| {
             Ok(view.state.last_runs.get(&view.facts.here.folder).cloned())
-        })?;
-        let (Some(history), Some(last)) = (self.tree.history(), last) else {
-            return Ok(None);
-        };
-        let Some(now) = self.snapshot(&self.folder)? else {
-            return Ok(None);
-        };
-        let paths = everyday::differences(&history, last.content.as_ref(), &now)?;
-        Ok(paths.is_some_and(|paths| paths.is_empty()).then_some(last))
+        })
+    }
+
+    /// Whether the last run of the checks in this checkout was made on what is there now.
+    pub fn is_as_last_checked(&self) -> Result<bool> {
+        if let Some(last) = self.last_run()?
+            && let Some(history) = self.tree.history()
+            && let Some(now) = self.snapshot(&self.folder)?
+        {
+            return everyday::was_run_on(&history, &last, &now);
+        }
+        Ok(false)
     }
 }
 

@@ -40,7 +40,7 @@ pub fn concerns(
 }
 
 /// Whether `guard.allow` names the rule.
-fn is_allowed_for_good(case: &Case, rule: &Rule) -> bool {
+pub fn is_allowed_for_good(case: &Case, rule: &Rule) -> bool {
     case.view
         .facts
         .prefs

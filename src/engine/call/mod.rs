@@ -19,8 +19,8 @@ use crate::guard::{CallAnalysis, Effect, Finding};
 use crate::model::action::Action;
 use crate::model::ref_update::{BranchMoves, Operation};
 use crate::model::{
-    Barrier, Decided, Discard, Event, FileVersion, Gate, Known, Message, Need, Objection, Outbox,
-    Question, Rule, Undecided, WorkflowId, WorkflowNeed, redact, text,
+    Barrier, Decided, Discard, Event, FileVersion, Gate, Job, Known, Message, Need, Objection,
+    Outbox, Question, Rule, Undecided, WorkflowId, WorkflowNeed, redact, text,
 };
 use crate::workflow::{Checkout, Workflow, waivers};
 use crate::{interview, say};
@@ -98,8 +98,19 @@ impl<'a> Case<'a> {
         Self { view, call, edits }
     }
 
+    /// What the call would push to a protected branch. Where there is a workflow, Gate 3 has shown it.
     fn push(&self) -> Known<Option<&'a PushInspected>> {
-        everyday::inspect_push(self.view, self.call, !self.edits.is_empty())
+        let mut pushes: Vec<_> = self.call.analysis.branch_commands().cloned().collect();
+        pushes.retain(|command| matches!(command.step.operation, Operation::Push { .. }));
+        if pushes.is_empty()
+            || self.view.state.in_force().is_some()
+            || confirm::is_allowed_for_good(self, &Rule::FaultyPush)
+        {
+            return Ok(None);
+        }
+        let has_edits = !self.edits.is_empty();
+        let job = Job::InspectPush { pushes, has_edits };
+        self.view.facts.jobs.push.get(job.into()).map(Some)
     }
 }
 

@@ -13,6 +13,21 @@ use crate::model::{CommitId, Result};
 use crate::project::change::ChangeReader;
 use crate::workflow::{Change, History, Span};
 
+/// The files that differ between two commits, and what that weakens.
+pub(super) struct Compared {
+    files: Vec<FileChange>,
+    weakenings: Vec<Weakening>,
+}
+
+impl Compared {
+    pub(super) fn weakened_tests(&self) -> impl Iterator<Item = &Weakening> {
+        use WeakeningKind::{AssertionRemoved, TestRemoved, TestSkipped};
+        self.weakenings
+            .iter()
+            .filter(|found| matches!(found.kind, TestRemoved | TestSkipped | AssertionRemoved))
+    }
+}
+
 impl Fetcher<'_> {
     pub(super) fn head(&self, folder: &str) -> Option<CommitId> {
         let tree = &self.project.tree;
@@ -39,19 +54,17 @@ impl Fetcher<'_> {
         if let Some(history) = &self.history
             && let Some(now) = &found.content
         {
-            let span = Span {
-                from: edits.start.clone(),
-                to: Some(now.clone()),
-            };
-            found.weakenings = self.weakened_tests(history, span, facts)?;
-            found
-                .weakenings
-                .retain(|found| self.was_edited(&found.path, facts));
-            if let Some(last) = self.state.last_runs.get(&edits.folder) {
-                let paths = differences(history, last.content.as_ref(), now)?;
-                is_checked = paths.is_some_and(|paths| paths.is_empty())
-                    && last.holds_for(&prefs.verify.commands);
-                found.since_last = self.since_last(history, last, now, facts)?;
+            let turn = self.compare(history, edits.start.as_ref(), now, facts)?;
+            found.weakenings = turn
+                .weakened_tests()
+                .filter(|found| self.was_edited(&found.path, facts))
+                .cloned()
+                .collect();
+            if let Some(last) = self.state.last_runs.get(&edits.folder)
+                && let Some(paths) = differences(history, last.content.as_ref(), now)?
+            {
+                is_checked = paths.is_empty() && last.holds_for(&prefs.verify.commands);
+                found.since_last = self.since_last(history, last, &paths, Some(&turn), facts)?;
             }
         }
         if !is_checked {
@@ -63,14 +76,15 @@ impl Fetcher<'_> {
         Ok(found)
     }
 
+    /// `paths` have changed since the last run, and `turn` is the change since the session's first edit.
     pub(super) fn since_last(
         &self,
         history: &GitHistory,
         last: &LastRun,
-        now: &CommitId,
+        paths: &[String],
+        turn: Option<&Compared>,
         facts: &Facts,
     ) -> Result<SinceLast> {
-        let paths = differences(history, last.content.as_ref(), now)?.unwrap_or_default();
         if paths.is_empty() {
             return Ok(SinceLast::default());
         }
@@ -79,32 +93,27 @@ impl Fetcher<'_> {
             ..SinceLast::default()
         };
         if let Some(edits) = &self.state.sessions.current.notes.edits
+            && let Some(turn) = turn
             && !has_git_changed_tests(history, last, edits.start.as_ref())?
         {
-            let span = Span {
-                from: edits.start.clone(),
-                to: Some(now.clone()),
-            };
-            let files = self.changed_files(history, span, facts)?;
             since.may_drop_tests = self
-                .cut_or_reconfigured(&files, &paths, facts)
-                .or_else(|| unseen_settings(&edits.paths, &files, &facts.prefix));
+                .cut_or_reconfigured(turn, paths, facts)
+                .or_else(|| unseen_settings(&edits.paths, &turn.files, &facts.prefix));
             since.is_continued = last.told_in.as_ref() == Some(&self.state.sessions.id);
         }
         Ok(since)
     }
 
-    /// One of the turn's `files` that is among the `paths` changed since the last run. A test that
+    /// One of the turn's files that is among the `paths` changed since the last run. A test that
     /// is plainly removed or skipped is raised by its name, and not here.
     fn cut_or_reconfigured(
         &self,
-        files: &[FileChange],
+        turn: &Compared,
         paths: &[String],
         facts: &Facts,
     ) -> Option<String> {
-        let weakenings = evidence::weakenings(files, self.verification(&facts.prefs));
-        let found = files.iter().find(|file| {
-            let raised = weakenings.iter().find(|found| found.path == file.path);
+        let found = turn.files.iter().find(|file| {
+            let raised = turn.weakenings.iter().find(|found| found.path == file.path);
             let may_drop = match raised {
                 Some(found) => found.kind == WeakeningKind::CheckChanged,
                 None => {
@@ -131,30 +140,25 @@ impl Fetcher<'_> {
         edited.any(|edited| Path::new(path).starts_with(format!("{}{edited}", facts.prefix)))
     }
 
-    pub(super) fn weakened_tests(
+    pub(super) fn compare(
         &self,
         history: &GitHistory,
-        span: Span,
+        from: Option<&CommitId>,
+        to: &CommitId,
         facts: &Facts,
-    ) -> Result<Vec<Weakening>> {
-        use WeakeningKind::{AssertionRemoved, TestRemoved, TestSkipped};
-        let files = self.changed_files(history, span, facts)?;
-        let mut found = evidence::weakenings(&files, self.verification(&facts.prefs));
-        found.retain(|found| matches!(found.kind, TestRemoved | TestSkipped | AssertionRemoved));
-        Ok(found)
-    }
-
-    fn changed_files(
-        &self,
-        history: &GitHistory,
-        span: Span,
-        facts: &Facts,
-    ) -> Result<Vec<FileChange>> {
+    ) -> Result<Compared> {
+        let span = Span {
+            from: from.cloned(),
+            to: Some(to.clone()),
+        };
         let change = Change {
             diff: history.diff(&span)?,
             span,
         };
-        ChangeReader::new(history, &change, self.verification(&facts.prefs))?.files()
+        let verification = self.verification(&facts.prefs);
+        let files = ChangeReader::new(history, &change, verification)?.files()?;
+        let weakenings = evidence::weakenings(&files, verification);
+        Ok(Compared { files, weakenings })
     }
 }
 
@@ -187,6 +191,11 @@ fn unseen_settings(
     edited
         .find(|path| evidence::is_runner_settings(path) && !is_seen(path))
         .cloned()
+}
+
+pub fn was_run_on(history: &GitHistory, last: &LastRun, content: &CommitId) -> Result<bool> {
+    let paths = differences(history, last.content.as_ref(), content)?;
+    Ok(paths.is_some_and(|paths| paths.is_empty()))
 }
 
 /// The files, other than prose, in which `commit` differs from what was checked. None if that is no

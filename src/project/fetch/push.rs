@@ -8,7 +8,7 @@ use super::everyday::differences;
 use crate::disk::git::{Git, GitHistory, snapshot};
 use crate::disk::simulation;
 use crate::engine::landing::Protection;
-use crate::engine::{EditsChecked, Facts, LastRun, PushInspected};
+use crate::engine::{EditsChecked, Facts, LastRun, PushInspected, SinceLast};
 use crate::model::ref_update::{BranchCommand, Destination, Incoming};
 use crate::model::{CommitId, Message, Result, text};
 use crate::workflow::flags::Flag;
@@ -60,7 +60,7 @@ impl Fetcher<'_> {
                 let last = self.state.last_runs.get(&facts.here.folder);
                 let new = run.insert(last.cloned().unwrap_or_default());
                 let content = checked.content.as_ref().unwrap_or(commit);
-                checked.since_last = self.since_last(history, new, content, facts)?;
+                checked.since_last = self.since_last_at_push(history, new, content, facts)?;
                 new.update(
                     &checked,
                     &verify.commands,
@@ -82,12 +82,9 @@ impl Fetcher<'_> {
             if let Some(tip) = &pushed.remote_tip
                 && let Some(fork) = history.merge_base(tip, commit)?
             {
-                let span = Span {
-                    from: Some(fork),
-                    to: Some(commit.clone()),
-                };
-                for weakening in self.weakened_tests(history, span, facts)? {
-                    found.faults.push(Flag::from(&weakening).line());
+                let compared = self.compare(history, Some(&fork), commit, facts)?;
+                for weakening in compared.weakened_tests() {
+                    found.faults.push(Flag::from(weakening).line());
                 }
             }
             if !found.faults.is_empty() {
@@ -99,6 +96,23 @@ impl Fetcher<'_> {
             }
         }
         Ok(found)
+    }
+
+    fn since_last_at_push(
+        &self,
+        history: &GitHistory,
+        last: &LastRun,
+        now: &CommitId,
+        facts: &Facts,
+    ) -> Result<SinceLast> {
+        let Some(paths) = differences(history, last.content.as_ref(), now)? else {
+            return Ok(SinceLast::default());
+        };
+        let turn = match &self.state.sessions.current.notes.edits {
+            Some(edits) => Some(self.compare(history, edits.start.as_ref(), now, facts)?),
+            None => None,
+        };
+        self.since_last(history, last, &paths, turn.as_ref(), facts)
     }
 
     /// Why checks that pass in the checkout may fail on the commit.
@@ -192,7 +206,8 @@ impl Fetcher<'_> {
         })
     }
 
-    /// Whether they differ only in prose, and in what lies about untracked beside the project: a log at its top, or a tool's settings.
+    /// Whether they differ only in prose, and in what lies about untracked beside the project:
+    /// a log at its top, or a tool's settings.
     fn is_alike(
         &self,
         history: &GitHistory,
