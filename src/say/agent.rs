@@ -17,6 +17,10 @@ phrases! {
          tool, tell them to use {/approve interview}, and stop.";
     ask_by_command(barrier, approve) =
         "{barrier} needs the person. Sum up what they are to judge, tell them to use {approve}, and stop.";
+    list_findings(path, count, lines, passed_over, add) =
+        "First read all of {path}: only a table of findings is read with certainty. Taken as \
+         findings: {count}, at lines [{lines}].{passed_over} Unless that is each finding once and \
+         nothing else, {add}\n";
     already_asked(barrier) = "{barrier} was put to the person and is not approved. Wait for them.";
     no_approval() = "That was no approval. Run `ccc-hook question` again, and ask its JSON unchanged and on its own.";
     write_spec(gate, owed, path) =
@@ -26,6 +30,14 @@ phrases! {
         "{gate}: {owed} Review the spec critically and write the findings to {path} as a table with the columns \
          | ID | Severity | Finding | Reviewer | Decision | Response |. Severity is Critical, Important or Consider. \
          Leave Decision and Response empty: they are the person's.";
+    complete_review(gate, owed, path, add) =
+        "{gate}: {owed} Read all of {path}, or review the spec critically if it is no review \
+         yet. Then {add}";
+    add_full_list(heading) =
+        "add the heading \"## {heading}\" at its end, over a table `| ID | Severity | Finding | \
+         Decision | Response |`, and change no other line. Give each fault or suggestion one row, \
+         with the reviewer's ID or a new one, and the reviewer's severity or none. Leave out \
+         praise and repeats. Leave Decision and Response empty: they are the person's.";
     mend_for_merge(gate, owed) = "{gate}: {owed}\nMend what you can, then stop again.";
     sent_back(reason) = "The person sent the work back: {reason}\nAddress that first.";
     changed_after_approval(what, gate) =

@@ -179,7 +179,10 @@ phrases! {
     review_is(path, all, needed) = "The review is {path}; findings: {all}, of which {needed} need a decision.";
     findings_from_prose() =
         " Some were read from its headings and lists; look there for any that are missing here.";
-    not_read_as_findings(headings) = " Not counted: what is listed under {headings}.";
+    not_read_as_findings(headings) = " Not counted: some or all of what is under {headings}.";
+    left_to_full_list(list, count) =
+        " Its table \"{list}\" stands for the rest of its text, where {count} had been read; \
+         look there for any that are missing here.";
     left_to_you(questions) =
         "The review leaves these to you. Have the spec settle them, or the agent will have to \
          stop and ask:\n{questions}";

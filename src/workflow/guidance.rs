@@ -2,7 +2,9 @@
 
 use super::{
     Client, Stage, Workflow, WorkflowContext, binding, question, readiness, task_prompt, waivers,
+    wording,
 };
+use crate::documents::review::{self, Doubts};
 use crate::model::{Barrier, Gate, Known, Message, text};
 use crate::say;
 
@@ -61,13 +63,35 @@ pub fn how_to_pass(
 /// Has the agent put the barrier to the person.
 pub fn ask(workflow: &Workflow, context: WorkflowContext, barrier: Barrier) -> Known<Message> {
     let approve = approve_command(workflow, context, barrier);
-    if !context.can_click || context.must_be_named {
-        return Ok(say::agent::ask_by_command(barrier, approve));
+    let asking = if !context.can_click || context.must_be_named {
+        say::agent::ask_by_command(barrier, approve)
+    } else if let Some((barrier, question)) = question::current(workflow, context)? {
+        say::agent::ask_this(barrier, approve, question.header)
+    } else {
+        say::agent::ask_by_question(barrier, approve)
+    };
+    if barrier == Barrier::Gate(Gate::Review) {
+        return Ok(list_findings(workflow, context)?.then(asking));
     }
-    Ok(match question::current(workflow, context)? {
-        Some((barrier, question)) => say::agent::ask_this(barrier, approve, question.header),
-        None => say::agent::ask_by_question(barrier, approve),
-    })
+    Ok(asking)
+}
+
+/// Has the agent put the review's findings in a table. Empty if they were read with certainty.
+fn list_findings(workflow: &Workflow, context: WorkflowContext) -> Known<Message> {
+    let document = context.document(Gate::Review)?.unwrap_or_default();
+    let rows = review::rows(document).unwrap_or_default();
+    let doubts = Doubts::of(document, &rows);
+    if !doubts.needs_full_list() {
+        return Ok(Message::default());
+    }
+    let lines: Vec<_> = rows.iter().map(|row| (row.line + 1).to_string()).collect();
+    Ok(say::agent::list_findings(
+        workflow.documents.of(Gate::Review),
+        rows.len(),
+        text::clip(&lines.join(", "), 400),
+        wording::passed_over(&doubts),
+        say::agent::add_full_list(review::FULL_LIST),
+    ))
 }
 
 /// Has the agent supply what it owes for the gate.
@@ -82,6 +106,18 @@ pub fn supply(
         .join(workflow.documents.of(gate).unwrap_or_default());
     Ok(match gate {
         Gate::Spec => say::agent::write_spec(gate, owed, path.as_path()),
+        Gate::Review
+            if context
+                .document(gate)?
+                .is_some_and(|text| review::rows(text).is_none()) =>
+        {
+            say::agent::complete_review(
+                gate,
+                owed,
+                path.as_path(),
+                say::agent::add_full_list(review::FULL_LIST),
+            )
+        }
         Gate::Review => say::agent::write_review(gate, owed, path.as_path()),
         Gate::Merge => say::agent::mend_for_merge(gate, owed),
     })

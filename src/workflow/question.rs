@@ -7,8 +7,8 @@
 use std::collections::BTreeSet;
 
 use super::report::Report;
-use super::{Standing, Workflow, WorkflowContext, binding, readiness};
-use crate::documents::review::{self, Decision};
+use super::{Standing, Workflow, WorkflowContext, binding, readiness, wording};
+use crate::documents::review::{self, Decision, Doubts};
 use crate::model::{Answer, Barrier, Choice, Fact, Gate, Known, Message, Question, redact, text};
 use crate::say;
 use crate::say::room::{ROOM, fitting, listed};
@@ -121,10 +121,12 @@ pub fn note_shown(
     Ok(())
 }
 
-/// How each serious finding and each escalation begins.
+/// How each serious finding and each escalation begins. One that is put in a table is still raised.
 fn open_points(context: WorkflowContext) -> Known<BTreeSet<String>> {
     let mut points = readiness::escalations(context)?;
-    for row in readiness::needed_rows(context)? {
+    let mut rows = review::behind_full_list(context.document(Gate::Review)?.unwrap_or_default());
+    rows.retain(|row| row.needs_decision(context.prefs.review.gate2_require_consider));
+    for row in rows.into_iter().chain(readiness::needed_rows(context)?) {
         points.push(row.finding().to_owned());
     }
     Ok(points
@@ -202,24 +204,8 @@ fn subject(
     }
     let needed = readiness::needed_rows(context)?.len();
     Ok(review::rows(document).map(|rows| {
-        say::review_is(path, rows.len(), needed).then(how_it_was_read(document, &rows))
+        say::review_is(path, rows.len(), needed).then(wording::doubts(&Doubts::of(document, &rows)))
     }))
-}
-
-/// Empty if the review is plainly a table.
-fn how_it_was_read(review: &str, rows: &[review::Row]) -> Message {
-    let passed_over: Vec<_> = review::passed_over(review, rows)
-        .iter()
-        .map(|title| redact::for_storage(title, 40))
-        .collect();
-    let mut words = Message::default();
-    if rows.iter().any(|row| !row.is_in_table) {
-        words = say::findings_from_prose();
-    }
-    if !passed_over.is_empty() {
-        words = words.then(say::not_read_as_findings(text::some_names(&passed_over)));
-    }
-    words
 }
 
 /// What Gate 3's dialog shows after all that needs a look.

@@ -8,6 +8,8 @@ use crate::model::{CommitId, Gate, Known, Message, Outbox, is_default, redact, t
 use crate::say;
 
 const MAX_FINDINGS: usize = 40;
+const TABLE_HEAD: &str =
+    "| ID | Severity | Finding | Reviewer | Decision | Response |\n|---|---|---|---|---|---|\n";
 
 /// After so many reviews of a change, `run` asks for no more.
 pub const MAX_ROUNDS: u32 = 2;
@@ -106,7 +108,7 @@ pub fn add_to_document(
         .filter(|id| !taken.contains(id));
     let stored = &mut workflow.reviews.of_spec;
     stored.retain(|finding| taken.contains(&finding.id));
-    document += "## Review by a second model\n\n| ID | Severity | Finding | Reviewer | Decision | Response |\n|---|---|---|---|---|---|\n";
+    document += &format!("## {}\n\n{TABLE_HEAD}", review::SECOND_REVIEW);
     for (finding, id) in findings.iter().zip(free_ids) {
         let finding = Finding {
             id,

@@ -1,5 +1,6 @@
 //! What to say of a document that was read in part, or not at all.
 
+use crate::documents::review::{self, Doubts};
 use crate::documents::spec::NoCriteria;
 use crate::documents::tasks::{Form, LeftOut, LeftOutReason, Listing, Unreadable};
 use crate::model::{Error, Message, redact, text};
@@ -78,4 +79,29 @@ fn left_out(part: &LeftOut) -> Message {
         LeftOutReason::OtherTag { tag } => say::why_other_tag(text::clip(tag, 60)),
     };
     say::left_out(part.count, part.line, why)
+}
+
+/// Empty if the review is plainly a table.
+pub fn doubts(doubts: &Doubts) -> Message {
+    let mut words = Message::default();
+    if doubts.is_from_prose {
+        words = say::findings_from_prose();
+    }
+    if let Some(count) = doubts.replaced {
+        return words.then(say::left_to_full_list(review::FULL_LIST, count));
+    }
+    words.then(passed_over(doubts))
+}
+
+/// Empty if nothing in the review was passed over.
+pub fn passed_over(doubts: &Doubts) -> Message {
+    let headings: Vec<_> = doubts
+        .passed_over
+        .iter()
+        .map(|title| redact::for_storage(title, 40))
+        .collect();
+    if headings.is_empty() {
+        return Message::default();
+    }
+    say::not_read_as_findings(text::some_names(&headings))
 }

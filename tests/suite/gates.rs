@@ -423,3 +423,31 @@ fn a_reviews_escalations_are_shown_at_gate_2_and_to_the_agent() {
     s.agent("tasks --count 1")
         .says("TASK_BLOCKED: Who pays for it?");
 }
+
+#[test]
+fn the_agent_is_asked_once_to_put_a_free_form_review_in_a_table() {
+    let s = session().at_gate_2();
+    s.put("docs/review.md", "It loses rows, I fear.\n");
+    s.stop("The review is in.").says("change no other line");
+
+    let review = "## Findings\n- Neat code\n- Rows are lost\n## Ideas\n- A cache\n";
+    s.put("docs/review.md", review);
+    s.stop("The review is in.")
+        .says("2, at lines [2, 3]")
+        .says("under Ideas")
+        .says("## All findings");
+
+    let table = "| ID | Severity | Finding | Decision | Response |\n|-|-|-|-|-|\n\
+        | A1 | High | An export loses rows | | |\n";
+    s.put(
+        "docs/review.md",
+        format!("{review}\n## All findings\n\n{table}"),
+    );
+    s.stop("It is in a table.")
+        .says("AskUserQuestion")
+        .never_says("All findings");
+    s.agent("question")
+        .says("findings: 1,")
+        .says("stands for the rest of its text, where 2 had been read")
+        .never_says("Neat code");
+}

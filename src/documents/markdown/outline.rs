@@ -58,6 +58,11 @@ impl Line<'_> {
         self.level().is_some_and(|level| level < BOLD_LABEL)
     }
 
+    /// Whether it is a heading with just this title, in any case.
+    pub fn is_titled(&self, title: &str) -> bool {
+        self.level().is_some() && self.words.eq_ignore_ascii_case(title)
+    }
+
     /// Whether it stands in for a heading, as `**Goals**` and `Goals:` do.
     pub fn is_label(&self) -> bool {
         self.level().is_some_and(|level| level >= BOLD_LABEL)

@@ -132,7 +132,7 @@ impl Header {
             Some(_) if self.has(&[COUNT]) || are_counts(rows) => false,
             Some(column) => column > 0 || finding.is_some() || self.names.len() > 3,
             None if self.describes_findings() && heading_has_severity && !are_counts(rows) => true,
-            None => self.has_decision() && id.is_some() && finding.is_some(),
+            None => id.is_some() && finding.is_some(),
         };
         if !is_of_findings {
             return None;

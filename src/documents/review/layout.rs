@@ -12,6 +12,13 @@ const FAULTS: &str = "*findings*|*issues*|*problems*|*concerns*|*bugs*|*gaps*|*f
 const PRAISE: &str = "*strengths*|positive*|*positives|* well|what works*|what s good*|good|\
     good *|*highlights|praise|no issues*|non issues|*良い点*|*良かった点*|*优点*|*亮点*";
 const SUMMARIES: &str = "*summary|summary *|まとめ|总结";
+/// Where a review says again, as things to do, what it has found.
+const RECAPS: &str = "*recommendations*|*action*|*next steps*|*priorit*|*roadmap*|*remediation*|\
+    *plan|*conclusion*|*verdict*|*summary*|まとめ|总结";
+/// The parts that say how to mend a finding.
+const REMEDIES: &str = "fix|* fix|solution|* solution|recommendation|suggestion|remediation";
+/// What begins the ID of something that is reviewed, and is no finding.
+const REVIEWED: &str = "ac|fr|nfr|us|sc|req|tc|r|t|pr|adr|v|q";
 /// The parts of one finding.
 const PARTS: &str = "issue|problem|description|details|file|files|line|lines|location|where|\
     evidence|impact|risk|why|why it matters|fix|suggested fix|recommended fix|proposed fix|solution|\
@@ -19,6 +26,8 @@ const PARTS: &str = "issue|problem|description|details|file|files|line|lines|loc
 const SEVERITY_LABELS: &str = "severity|priority|重要度|深刻度|严重*|嚴重*|severidad|심각도";
 /// How a section says that it has no finding.
 const NOTHING: &str = "none*|no|no *|n a|nothing*|なし|特になし|无|無|ninguno|nenhum";
+
+const MAX_TALLY_WORDS: usize = 12;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Section {
@@ -37,7 +46,24 @@ pub fn findings<'o, 'a>(outline: &'o Outline<'a>) -> Vec<&'o [Line<'a>]> {
             found.push(outline.slice(line.index..next));
         }
     }
-    found
+    let (recaps, own): (Vec<_>, Vec<_>) = found
+        .iter()
+        .partition(|lines| lines.first().is_some_and(|title| is_recap(outline, title)));
+    if own.len() >= recaps.len() {
+        own
+    } else {
+        found
+    }
+}
+
+/// Whether it is an item under a heading such as `Next steps`, with no ID of its own.
+fn is_recap(outline: &Outline, title: &Line) -> bool {
+    let mut sections = outline
+        .headings(title)
+        .filter(|heading| heading.level() != Some(1) && !names_severity(heading));
+    title.kind == Kind::Item
+        && own_id(&title.words).is_none()
+        && sections.any(|heading| topic::is_among(&topic::key(&heading.words), RECAPS))
 }
 
 /// Whether the line stands under a heading such as `Known gaps`.
@@ -49,9 +75,19 @@ pub fn is_praise(outline: &Outline, line: &Line) -> bool {
     section_around(outline, line) == Some(Section::Praise)
 }
 
-/// Whether a section for a severity says that it is empty.
+/// Whether a section for findings says that it is empty, or the review's status is "No issues".
 pub fn says_none(outline: &Outline) -> bool {
-    let mut headings = outline.lines.iter().filter(|line| names_severity(line));
+    let is_clean = |line: &Line| {
+        let value = line.words.split_once(':').map_or("", |(_, value)| value);
+        label_of(line) == "status" && topic::key(value).starts_with("no ") && is_nothing(value)
+    };
+    if outline.lines.iter().any(is_clean) {
+        return true;
+    }
+    let mut headings = outline
+        .lines
+        .iter()
+        .filter(|line| section_of(line) == Some(Section::Faults));
     headings.any(|heading| {
         let mut lines = outline.under(heading).iter();
         lines
@@ -85,7 +121,24 @@ fn begins_finding(outline: &Outline, line: &Line) -> bool {
         return !is_part(line);
     }
     let body = outline.slice(line.index + 1..end_of(outline, line));
-    !is_section && severity_fields(body).count() == 1
+    let is_judged = severity_fields(body).count() == 1
+        || (line.is_heading() && (has_finding_id(line) || has_one_remedy(body)));
+    !is_section && !is_part(line) && is_judged
+}
+
+fn has_finding_id(line: &Line) -> bool {
+    own_id(&line.words).is_some_and(|id| {
+        let series = id.trim_end_matches(|c: char| !c.is_alphabetic());
+        !topic::is_among(&series.to_lowercase(), REVIEWED)
+    })
+}
+
+/// Whether just one of the lines is like `**Fix:** …`, and none is a heading.
+fn has_one_remedy(body: &[Line]) -> bool {
+    let remedies = body
+        .iter()
+        .filter(|line| topic::is_among(&label_of(line), REMEDIES));
+    remedies.count() == 1 && body.iter().all(|line| !line.is_heading() || is_part(line))
 }
 
 fn is_block(line: &Line) -> bool {
@@ -102,7 +155,7 @@ fn section_of(line: &Line) -> Option<Section> {
     if line.level()? == 1 {
         return None;
     }
-    if names_severity(line) {
+    if names_severity(line) || (line.is_heading() && severity::tag_in(&line.words).is_some()) {
         return Some(Section::Faults);
     }
     let key = topic::key(&line.words);
@@ -184,8 +237,11 @@ fn is_marked(line: &Line) -> bool {
 
 /// Whether it is like `**File:** a.py` or `#### Suggested fix`.
 fn is_part(line: &Line) -> bool {
-    let label = line.words.split([':', '：']).next().unwrap_or_default();
-    topic::is_among(&topic::key(label), PARTS) || is_severity_field(line)
+    topic::is_among(&label_of(line), PARTS) || is_severity_field(line)
+}
+
+fn label_of(line: &Line) -> String {
+    topic::key(line.words.split([':', '：']).next().unwrap_or_default())
 }
 
 fn is_severity_field(line: &Line) -> bool {
@@ -216,8 +272,15 @@ pub fn is_nothing(words: &str) -> bool {
     topic::is_among(&key, NOTHING) && (!key.starts_with("no ") || is_denial)
 }
 
-/// `Critical: 2` counts findings, and is none.
+/// `Critical: 2` and `1 high, 3 low` count findings, and are none.
 fn is_tally(words: &str) -> bool {
+    let parts: Vec<_> = words.split_whitespace().take(MAX_TALLY_WORDS).collect();
+    let counted = parts.windows(2).filter(
+        |pair| matches!(pair, [number, word] if number.parse::<u32>().is_ok() && severity::is_known(word)),
+    );
+    if counted.count() > 1 {
+        return true;
+    }
     words.split_once([':', '：']).is_some_and(|(label, value)| {
         let first = value.split_whitespace().next().unwrap_or_default();
         let counts =

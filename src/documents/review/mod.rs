@@ -3,6 +3,7 @@
 mod cell_text;
 mod columns;
 mod decision;
+mod doubts;
 mod layout;
 mod prose;
 pub(super) mod rewrite;
@@ -13,9 +14,16 @@ mod tests;
 
 use self::columns::Columns;
 pub use self::decision::Decision;
-pub use self::prose::{escalations, passed_over};
+pub use self::doubts::Doubts;
+pub use self::prose::escalations;
+use crate::documents::markdown::Outline;
 use crate::model::{Message, text};
 use crate::say;
+
+/// The heading of a table that stands for all that is written out elsewhere in the review.
+pub const FULL_LIST: &str = "All findings";
+/// The heading of the table that `ccc-hook review` adds. It stands for nothing else.
+pub const SECOND_REVIEW: &str = "Review by a second model";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Row {
@@ -31,12 +39,26 @@ pub struct Row {
 /// The findings, or none if the review neither has any nor says that there are none.
 pub fn rows(review: &str) -> Option<Vec<Row>> {
     let in_tables = tables::rows(review);
-    let Some(written_out) = prose::findings(review) else {
+    let outline = Outline::new(review);
+    let Some(written_out) = prose::findings(&outline) else {
         return in_tables;
     };
     let mut rows = in_tables.unwrap_or_default();
-    rows.extend(prose::beyond(&rows, written_out));
+    rows.extend(prose::beyond(&outline, &rows, written_out));
     Some(rows)
+}
+
+/// The findings that are written out, and that the full list stands for.
+pub fn behind_full_list(review: &str) -> Vec<Row> {
+    let outline = Outline::new(review);
+    match prose::findings(&outline) {
+        Some(findings) if has_full_list(&outline) => prose::beyond(&outline, &[], findings),
+        _ => Vec::new(),
+    }
+}
+
+fn has_full_list(outline: &Outline) -> bool {
+    outline.lines.iter().any(|line| line.is_titled(FULL_LIST))
 }
 
 impl Row {
@@ -44,6 +66,15 @@ impl Row {
         column
             .and_then(|column| self.cells.get(column))
             .map_or("", String::as_str)
+    }
+
+    fn is_under(&self, outline: &Outline, title: &str) -> bool {
+        let line = outline.lines.get(self.line);
+        line.is_some_and(|line| {
+            outline
+                .headings(line)
+                .any(|heading| heading.is_titled(title))
+        })
     }
 
     pub fn severity(&self) -> &str {

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::columns::Columns;
-use super::{Row, layout, severity};
+use super::{FULL_LIST, Row, SECOND_REVIEW, layout, severity};
 use crate::documents::markdown::{Kind, Line, Outline, marks};
 use crate::documents::topic;
 use crate::model::text;
@@ -16,35 +16,34 @@ pub struct Finding {
     /// From 0.
     line: usize,
     /// Its own, such as `CR-01`.
-    id: Option<String>,
+    pub id: Option<String>,
     /// Empty if none is given.
     severity: String,
-    text: String,
+    pub text: String,
 }
 
 /// None if the review has neither such a finding, nor a section for findings that is empty.
-pub fn findings(review: &str) -> Option<Vec<Finding>> {
-    let outline = Outline::new(review);
-    let found: Vec<_> = layout::findings(&outline)
+pub fn findings(outline: &Outline) -> Option<Vec<Finding>> {
+    let found: Vec<_> = layout::findings(outline)
         .into_iter()
-        .filter_map(|lines| Finding::of(&outline, lines))
+        .filter_map(|lines| Finding::of(outline, lines))
         .collect();
-    (!found.is_empty() || layout::says_none(&outline)).then_some(found)
+    (!found.is_empty() || layout::says_none(outline)).then_some(found)
 }
 
-/// Rows for those of the findings that the tables lack. A table with as many rows of its own as
-/// there are findings without an ID is taken for their summary.
-pub fn beyond(in_tables: &[Row], mut findings: Vec<Finding>) -> Vec<Row> {
-    let texts: HashSet<_> = findings.iter().map(|found| found.text.clone()).collect();
-    let own_rows = in_tables
-        .iter()
-        .filter(|row| !texts.contains(row.finding()))
-        .count();
+/// Rows for those of the findings that the tables lack.
+pub fn beyond(outline: &Outline, in_tables: &[Row], mut findings: Vec<Finding>) -> Vec<Row> {
+    let is_summed_up = is_summed_up(outline, in_tables, &findings);
     let copied: HashSet<_> = in_tables.iter().map(Row::finding).collect();
     let mut taken: HashSet<_> = in_tables.iter().map(|row| row.id.clone()).collect();
-    let is_summed_up = own_rows >= findings.iter().filter(|found| found.id.is_none()).count();
+    let listed_as_light: HashSet<_> = in_tables
+        .iter()
+        .filter(|row| row.is_under(outline, FULL_LIST) && !row.needs_decision(false))
+        .map(|row| &row.id)
+        .collect();
     findings.retain(|found| match &found.id {
         _ if copied.contains(found.text.as_str()) => false,
+        Some(id) if listed_as_light.contains(id) => found.is_rated_serious(),
         Some(id) => !taken.contains(id),
         None => !is_summed_up,
     });
@@ -71,47 +70,22 @@ pub fn beyond(in_tables: &[Row], mut findings: Vec<Finding>) -> Vec<Row> {
     rows
 }
 
-/// The headings of what may be findings, and is in none of the rows. Where all the rows are in
-/// tables, that is only what stands under a heading for findings.
-pub fn passed_over(review: &str, rows: &[Row]) -> Vec<String> {
-    let outline = Outline::new(review);
-    let ids: HashSet<_> = rows.iter().map(|row| row.id.as_str()).collect();
-    let texts: HashSet<_> = rows.iter().map(Row::finding).collect();
-    let mut taken: HashSet<_> = rows.iter().map(|row| row.line).collect();
-    let mut titles = HashSet::new();
-    for lines in layout::findings(&outline) {
-        let Some(found) = Finding::of(&outline, lines) else {
-            continue;
-        };
-        let has_id = found.id.as_deref().is_some_and(|id| ids.contains(id));
-        if has_id || texts.contains(found.text.as_str()) {
-            taken.extend(lines.iter().map(|line| line.index));
-        }
-        titles.insert(found.line);
+/// Whether the tables stand for the findings that have no ID: they have as many rows of their own.
+/// The full list needs only as many serious rows as the reviewer rated serious, since the rest may
+/// be our misreading.
+fn is_summed_up(outline: &Outline, in_tables: &[Row], findings: &[Finding]) -> bool {
+    let texts: HashSet<_> = findings.iter().map(|found| found.text.as_str()).collect();
+    let own_rows = in_tables
+        .iter()
+        .filter(|row| !texts.contains(row.finding()) && !row.is_under(outline, SECOND_REVIEW));
+    let unnamed = findings.iter().filter(|found| found.id.is_none());
+    if !in_tables.iter().any(|row| row.is_under(outline, FULL_LIST)) {
+        return own_rows.count() >= unnamed.count();
     }
-
-    let is_written_out = rows.iter().any(|row| !row.is_in_table);
-    let mut headings = Vec::new();
-    for line in &outline.lines {
-        let may_be_finding = match line.kind {
-            _ if titles.contains(&line.index) => true,
-            Kind::TableRow => {
-                let id = line.words.split(" | ").next().unwrap_or_default();
-                layout::is_among_faults(&outline, line) && !ids.contains(id)
-            }
-            Kind::Item => is_written_out && !layout::is_praise(&outline, line),
-            _ => false,
-        };
-        if may_be_finding
-            && !taken.contains(&line.index)
-            && !layout::is_nothing(&line.words)
-            && let Some(heading) = outline.headings(line).find(|other| other.is_heading())
-        {
-            headings.push(heading.words.clone());
-        }
-    }
-    headings.dedup();
-    headings
+    let serious_rows = in_tables
+        .iter()
+        .filter(|row| row.is_under(outline, FULL_LIST) && row.needs_decision(false));
+    serious_rows.count() >= unnamed.filter(|found| found.is_rated_serious()).count()
 }
 
 /// The rows, items and subheadings of the sections that ask for a person's decision.
@@ -134,7 +108,11 @@ pub fn escalations(review: &str) -> Vec<String> {
 }
 
 impl Finding {
-    fn of(outline: &Outline, lines: &[Line]) -> Option<Self> {
+    fn is_rated_serious(&self) -> bool {
+        !self.severity.is_empty() && !severity::is_light(&self.severity)
+    }
+
+    pub fn of(outline: &Outline, lines: &[Line]) -> Option<Self> {
         let (title, body) = lines.split_first()?;
         let severity = layout::severity_fields(body)
             .next()

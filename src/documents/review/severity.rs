@@ -51,7 +51,9 @@ pub fn is_named_by_heading(heading: &str) -> bool {
     let is_about_findings = |word: &&str| is_known(word) || topic::is_among(word, AFTER_SEVERITY);
     // What follows `Low severity /` or `P2 improvements:` only describes them.
     let is_described = heading.contains(['/', '&']) && rest.first().is_some_and(is_about_findings);
-    is_known(first) && *first != "note" && (is_described || rest.iter().all(is_about_findings))
+    is_known(first)
+        && !words.contains(&"note")
+        && (is_described || rest.iter().all(is_about_findings))
 }
 
 /// The severity that a title carries as a tag: `[High] …`, `Critical: …`, `H-1 (major) …` or

@@ -108,7 +108,7 @@ fn a_heading_gives_the_severity_of_a_table_that_has_none() {
     .concat();
     assert_eq!(
         (rows(&review).unwrap().len(), lacking(&review)),
-        (2, vec!["A".into()])
+        (3, vec!["A".into(), "C".into()])
     );
     assert_eq!(lacking(&decided(&review, "agree all")), [""; 0]);
 }
@@ -316,6 +316,12 @@ fn findings_are_told_from_the_headings_that_sort_them_and_from_their_own_parts()
         "### Issue 1: Rows are lost\n### Issue 2: So are files\n### Positive findings\n- Fast\n",
         "**Findings**\n\n**Story:** 12\n\n## Major\n- Rows are lost\n- So are files\n",
         "## Findings\n### P1: Rows are lost\n### P2: So are files\n### P3: A typo\n",
+        "## High priority: wrong\n### 1. Rows are lost\n### 2. So are files\n",
+        "## Graves\n### [GR-01] Rows are lost\n### [GR-02] So are files\n### FR-3: Export\n",
+        "## Storage\nRows are lost.\n**Fix:** keep them\n## Disks\nLost.\n**Fix:** keep them\n",
+        "**Counts:** 2 high, 0 low\n\n| # | Issue |\n|-|-|\n| 1 | Rows are lost |\n| 2 | Files too |\n",
+        "## Important note\nRead on.\n## Major\n- Rows are lost\n- So are files\n",
+        "## Major\n- Rows are lost\n- So are files\n## Next steps\n### High\n- Keep rows\n",
         "## Bugs\n- Rows are lost\n- So are files\n## Other issues (low priority)\n- A typo\n",
     ] {
         assert_eq!(lacking(review).len(), 2, "{review}");
@@ -352,8 +358,16 @@ fn a_rated_finding_counts_though_its_title_is_like_a_label_a_section_or_praise()
 fn a_list_that_is_not_taken_for_findings_is_named() {
     let review =
         "## Strengths\n- Fast\n## Critical\n- Rows are lost\n## Ideas\n- A cache\n- A log\n";
-    let named = |review: &str| passed_over(review, &rows(review).unwrap());
+    let named = |review: &str| Doubts::of(review, &rows(review).unwrap()).passed_over;
     assert_eq!(named(review), ["Ideas"]);
+    assert_eq!(
+        named("## Critical\nNone.\n## Ideas\n- A cache\n"),
+        ["Ideas"]
+    );
+    assert_eq!(
+        named("## Critical\n- Rows are lost\n## Ideas\n### 1. A cache\n"),
+        ["Ideas"]
+    );
 
     let table = "## Findings\n| ID | Severity | Finding |\n|-|-|-|\n| C1 | High | a |\n\n";
     assert!(
@@ -394,4 +408,53 @@ fn a_table_is_not_counted_again_for_its_details() {
         lacking(&format!("{table}\n## Critical\n### C3: Another\n")),
         ["C1", "C3"]
     );
+}
+
+#[test]
+fn recommendations_are_the_findings_of_a_review_that_has_no_others() {
+    assert_eq!(
+        lacking("## Recommendations\n### High\n- Keep rows\n"),
+        ["R1"]
+    );
+}
+
+#[test]
+fn a_clean_review_has_no_findings() {
+    for review in ["**Status:** ✅ No issues found\n", "## Findings\nNone.\n"] {
+        assert_eq!(rows(review), Some(Vec::new()), "{review}");
+    }
+    assert_eq!(rows("**Status:** N/A\n"), None);
+}
+
+#[test]
+fn the_full_list_replaces_a_misreading_but_hides_nothing_that_is_rated_serious() {
+    let listed = |review: &str, rows: &str| format!("{review}\n## All findings\n\n{HEAD}{rows}");
+    let needs_list = |review: &str| Doubts::of(review, &rows(review).unwrap()).needs_full_list();
+    let mixed = "## Findings\n- Neat code\n- Good tests\n- Rows are lost\n";
+    assert!(needs_list(mixed));
+    let settled = listed(mixed, "| A1 | | Rows are lost, all | | |\n");
+    assert_eq!(lacking(&settled), ["A1"]);
+    assert!(!needs_list(&settled));
+
+    let rated = "## Critical\n- Rows are lost\n- So are files\n";
+    for (rows, needed) in [
+        ("| A1 | High | Rows | | |\n| A2 | High | Files | | |\n", 2),
+        ("| A1 | High | Rows | | |\n| A2 | Low | Files | | |\n", 3),
+        ("", 2),
+    ] {
+        assert_eq!(lacking(&listed(rated, rows)).len(), needed, "{rows}");
+    }
+    let lowered = listed(
+        "## Critical\n### C1: Rows are lost\n",
+        "| C1 | Low | Rows | | |\n",
+    );
+    assert_eq!(lacking(&lowered), ["R1"]);
+}
+
+#[test]
+fn a_second_models_table_is_no_summary_of_the_first_review() {
+    let review = format!(
+        "## Critical\n- Rows are lost\n\n## {SECOND_REVIEW}\n\n{HEAD}| F1 | High | Slow | | |\n"
+    );
+    assert_eq!(lacking(&review), ["F1", "R1"]);
 }
