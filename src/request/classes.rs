@@ -74,10 +74,6 @@ pub fn named(name: &str) -> &'static str {
             so even 100 just honestly though although but and hmm actually keep also",
         "@planning" => "backlog roadmap sprint urgent priority prioritise prioritize stages phases \
             batches tickets",
-        // After "not sure", these show that the doubt concerns a choice.
-        "@judgement" => "should best better right good idea worth wise sense sensible reasonable \
-            normal approach way belong or necessary needed need fit scale overkill help want \
-            handle enough",
         // After "not sure", these show that it concerns a fact, which is a reason to look and not
         // to interview.
         "@fact" => "why who when happened happening wrong causing cause caused broke broken \
@@ -101,7 +97,7 @@ pub fn named(name: &str) -> &'static str {
             docstring test check line type prop property attribute link icon text string script \
             flag option parameter param argument helper handler component doc documentation \
             section note step logic code reference mention call statement guard middleware modal \
-            dialog tab menu struct enum interface model header tooltip mutex lock hook validation \
+            dialog tab menu struct enum interface model header tooltip mutex lock socket hook validation \
             filter dropdown wording checkbox spinner placeholder decorator fixture mock template \
             guide field constructor functionality",
         // Places in a program where data is shown or held for a moment.
@@ -112,9 +108,6 @@ pub fn named(name: &str) -> &'static str {
             dataset disk instance infrastructure namespace invoice orders transaction subscription \
             storage contact patient employee archive",
         "@store" => "database db bucket s3 cluster crm",
-        "@disposable" => "directory folder dir build output artifact css style state process \
-            thread task canvas screen object widget change branch venv lockfile worker timer \
-            editor cookie container slate it this that one",
         "@artifact" => "version package crate gem library lib sdk release wheel app extension \
             plugin build beta update patch hotfix cli module",
         "@registry" => "npm pypi crates.io crates rubygems nuget maven registry dockerhub hub \

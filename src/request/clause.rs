@@ -1,6 +1,7 @@
 //! A clause: one verb, its object, and whether it is an order at all.
 
 use super::lexicon::{ASKING_VERBS, CHANGING_VERBS, CHORE_VERBS, OBJECT_ENDS};
+use super::likeness::Scores;
 use super::table::Rule;
 use super::word::{Kind, Word, Words};
 use super::{Reason, classes};
@@ -95,6 +96,10 @@ impl Clause {
             .after("all|some|each|any of; some? kind|sort of; a kind|sort|bunch|lot|couple of")
             .unwrap_or(rest);
         rest.until(OBJECT_ENDS)
+    }
+
+    pub fn scores(&self) -> Scores {
+        Scores::of(std::slice::from_ref(self))
     }
 
     /// Quotes no literal, address or identifier, so a secret is never stored half cut.

@@ -1,7 +1,7 @@
 //! Cuts an English sentence into clauses and finds the mood and the verb of each.
 
 use super::clause::{Clause, Mood, is_verb};
-use super::lexicon::{FILLERS, QUESTION_WORDS};
+use super::lexicon::{FILLERS, FUNCTION_WORDS, OBJECT_ENDS, QUESTION_WORDS};
 use super::token::Sentence;
 use super::word::{Kind, Word, Words};
 
@@ -38,6 +38,9 @@ const PREDICATES: &str = "is was are were has had isnt wasnt doesnt didnt wont k
     broke breaks crashed crashes went looks seems works worked takes took succeeded finished \
     passed passes hangs gives throws shows should must does did skipped cancelled pending failure \
     success not";
+/// They are followed by an object, and order nothing.
+const NO_VERBS: &str = "got did made sent ran found saw took had forgot only even both half sorry \
+    though although once until unless despite he she";
 /// Nouns that open like an order.
 const COMPOUNDS: &str = "grant type; release|deploy|publish \
     notes|logs|build|builds|script|workflow|job|process|button|step !<number>";
@@ -254,12 +257,29 @@ fn opening_mood(words: &[Word]) -> (Mood, &[Word]) {
     }
     match words.split_first() {
         Some((verb, rest))
-            if is_verb(verb) && !has_predicate(rest) && words.after(COMPOUNDS).is_none() =>
+            if (is_verb(verb) || takes_object(verb, rest))
+                && !has_predicate(rest)
+                && words.after(COMPOUNDS).is_none() =>
         {
             (Mood::Order, words)
         }
         _ => (Mood::Statement, words),
     }
+}
+
+/// Whether an unlisted word stands where only a verb can: "drain the node".
+fn takes_object(word: &Word, rest: &[Word]) -> bool {
+    let is_grammar = word.is(FUNCTION_WORDS) || word.is(OBJECT_ENDS) || word.is(NO_VERBS);
+    let is_inflected = ["ed", "ing", "ly", "s"]
+        .iter()
+        .any(|end| word.text.ends_with(end));
+    word.kind == Kind::Plain
+        && !is_grammar
+        && !is_inflected
+        && rest
+            .after("out|over|off|up|down|away? the|our|all|every|everyone|everything")
+            .is_some()
+        && !rest.contains_any(PREDICATES)
 }
 
 /// Whether a finite verb comes before anything that could start an object or a subordinate clause.

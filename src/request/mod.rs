@@ -16,6 +16,7 @@ mod clause;
 mod english;
 mod japanese;
 mod lexicon;
+mod likeness;
 mod pasted;
 mod pattern;
 mod prompt;
@@ -30,13 +31,14 @@ mod token;
 mod topic;
 mod word;
 
-use crate::model::risk::Risk;
-use crate::model::text::is_listed;
 use prompt::Prompt;
 use prose::Prose;
 pub use reading::{Complexity, Reason, Request, Size};
 use rules::{doubt, risk, skip, steering, trivial, vague};
 pub use topic::Topic;
+
+use crate::model::risk::Risk;
+use crate::model::text::is_listed;
 
 /// Reads a prompt, in linear time and bounded memory. A slash command asks for nothing.
 pub fn read(prompt: &str) -> Request {
@@ -106,8 +108,11 @@ fn doubt_about_change(prompt: &Prompt) -> Option<Reason> {
 }
 
 fn high_risk(prompt: &Prompt) -> Option<(Risk, Reason)> {
-    let (clause, rule) = risk::HIGH_RISK.find(prompt)?;
-    Some((rule.risk?, clause.grounds(rule)))
+    if let Some((clause, rule)) = risk::HIGH_RISK.find(prompt) {
+        return Some((rule.risk?, clause.grounds(rule)));
+    }
+    let (clause, rule) = risk::LIKELY_RISK.find(prompt)?;
+    Some((clause.scores().likeliest_risk()?, clause.grounds(rule)))
 }
 
 /// Whether the prompt starts with `/name` or `/plugin:name`, as opposed to an absolute path.

@@ -1,6 +1,9 @@
 //! A prompt as clauses, and the questions that several rules ask of it as a whole.
 
+use std::cell::OnceCell;
+
 use super::clause::{Clause, Mood};
+use super::likeness::Scores;
 use super::prose::Prose;
 use super::rules::paste;
 use super::table::all_hold;
@@ -11,6 +14,7 @@ use super::{english, japanese, token};
 const PASTE_NAMES: &str = "log output error trace message email comment runbook transcript chat \
     thread say said wrote read feedback review reviewer";
 const MAX_NEARBY_CLAUSES: usize = 12;
+const MAX_SCORED_WORDS: usize = 50;
 
 #[derive(Debug)]
 pub struct Prompt {
@@ -20,6 +24,7 @@ pub struct Prompt {
     pub word_count: usize,
     /// Whether its last clause wants only an answer.
     ends_with_question: bool,
+    scores: OnceCell<Scores>,
 }
 
 impl Prompt {
@@ -41,7 +46,14 @@ impl Prompt {
             clauses,
             has_paste,
             word_count,
+            scores: OnceCell::new(),
         }
+    }
+
+    /// None for a prompt that is longer than those that the weights were trained on.
+    pub fn scores(&self) -> Option<&Scores> {
+        (self.word_count <= MAX_SCORED_WORDS)
+            .then(|| self.scores.get_or_init(|| Scores::of(&self.clauses)))
     }
 
     /// Drops the paragraphs that the first one introduces as somebody else's: "Summarise this."

@@ -2,6 +2,7 @@
 
 use super::Reason;
 use super::clause::{Clause, Mood};
+use super::likeness::Label;
 use super::pattern::occurs;
 use super::prompt::Prompt;
 use super::word::Words;
@@ -37,6 +38,10 @@ pub enum Condition {
     NearStartOrEnd,
     /// The prompt holds pasted text.
     HasPaste,
+    /// The prompt is short, and scores at least so much for the label.
+    Resembles(Label, i32),
+    /// The clause scores at least so much by itself.
+    ResemblesAlone(Label, i32),
     Either(&'static [Condition]),
     Not(&'static Condition),
 }
@@ -62,6 +67,10 @@ impl Condition {
             Self::MaxWords(words) => prompt.word_count <= words,
             Self::NearStartOrEnd => prompt.is_near_start_or_end(clause),
             Self::HasPaste => prompt.has_paste,
+            Self::Resembles(label, least) => prompt
+                .scores()
+                .is_some_and(|scores| scores.get(label) >= least),
+            Self::ResemblesAlone(label, least) => clause.scores().get(label) >= least,
             Self::Either(conditions) => conditions.iter().any(|each| each.holds(clause, prompt)),
             Self::Not(condition) => !condition.holds(clause, prompt),
         }

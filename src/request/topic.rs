@@ -98,7 +98,7 @@ fn key_word(word: &Word) -> Option<String> {
 }
 
 /// Strips an inflection, so that "pages", "paging" and "page" agree.
-fn stem(word: &str) -> String {
+pub(super) fn stem(word: &str) -> String {
     let stem = ["ies", "ing", "ed", "es", "s", "e", "y"]
         .into_iter()
         .filter_map(|suffix| word.strip_suffix(suffix))

@@ -25,11 +25,9 @@ const INVITATIONS: &[Row] = rows! {
         do|run|start|begin|play|off|use {a|an|the|with|twenty|quick|deep} ~? @inquiry")
         => ["Ask me questions", "A tide app. Grill me on it.", "start with clarifying questions"]
         not ["don't ask me questions", "the bot should ask me questions", "ask me before you push"];
-    Not(&Is(Ban)),
-    Says("get|gather|draw|pull|tease|find|know|need {~} from me; out of me; pick my brain; \
-        clarify|check|confirm {~} with me up|first|before; be interviewed; \
-        probe|examine|sound me")
-        => ["get the requirements out of me"] not ["get the key from memory"];
+    Not(&Is(Ban)), Either(&[Resembles(Label::Invitation, 4), Says("out of me; pick my brain")])
+        => ["get the requirements out of me", "pick my brain first"]
+        not ["get the key from memory"];
     Either(&[Is(Order), Is(Wish)]),
     Japanese("質問|ヒアリング|インタビュー を|攻めに? して|しながら|お願い|から; 私に確認; \
         聞いて|訊いて|尋ねて|聞き出して $|くだ|下さ|ほし|欲し|ね|から"),
@@ -54,9 +52,7 @@ const OPEN_WISHES: &[Row] = rows! {
     NOT_KNOWING
         => ["I'm not sure what I need"]
         not ["I know what I need", "I'm not sure what I need to run"];
-    MaxWords(60),
-    Japanese("何|なに が|を 必要|欲しい|ほしい|作りたい|作れば いい? の? か \
-        わから|分から|わかり|分かり")
+    Japanese("何|なに が|を 必要|欲しい|ほしい|作りたい|作れば いい? の? か わか|分か"), MaxWords(60)
         => ["何が必要かわかりません"] not ["何が原因かわかりません"];
     MaxWords(30), Says("several|multiple|many|few different|possible? ways|approaches"),
     Near("^ {@filler} @change"), Not(&Asks)
@@ -68,16 +64,7 @@ const OPEN_WISHES: &[Row] = rows! {
 pub const OPEN_CHANGE: Table = Table {
     requires: &[MaxWords(50)],
     rules: &[rule("open-change", 80, CHANGES)],
-    exceptions: rows! {
-        // Going back, repairing and carrying on need no decision.
-        Verb("revert undo restore fix debug do get let install uninstall log print finish work \
-            address")
-            => ["revert it, not sure it was a good idea"]
-            not ["rewrite it, not sure it is a good idea"];
-        Object("@paperwork|comment|import|logs $; some|more logging")
-            => ["write a ticket, not sure it is worth it"]
-            not ["write a parser, not sure it is worth it"];
-    },
+    exceptions: &[],
     vetoes: rows! {
         NO_CHANGE_YET => ["Add a lock? Not sure. No edits yet."] not ["Add a lock? Not sure."];
         // The order of the work is in doubt, and not the work.
@@ -90,7 +77,8 @@ pub const OPEN_CHANGE: Table = Table {
 };
 
 const CHANGES: &[Row] = rows! {
-    Changes => ["add a cache, not sure which"] not ["run it, not sure which"];
+    Either(&[Changes, Orders]), Either(&[Changes, Resembles(Label::Doubt, 7)])
+        => ["add a cache, not sure which"] not ["run it, not sure which"];
     // It is only being thought of.
     Says("we|i|might|to {should|could|ought} @change; of|about|on|between|whether <changing>"),
     Not(&Says("how to")), Near(IN_TWO_MINDS)
@@ -110,20 +98,12 @@ pub const NO_CHANGE_YET: Condition = Either(&[
 ]);
 
 pub const DOUBT: Table = Table {
-    requires: &[],
+    requires: &[Resembles(Label::Doubt, -3)],
     rules: &[
-        rule("unsure", 80, UNSURE),
         rule("asks-for-options", 80, OPTIONS),
+        rule("unsure", 80, UNSURE),
     ],
-    exceptions: rows! {
-        Says("sure|certain|unsure|know|idea|clue|wonder {~} @fact; whether|if it|that is in|on; \
-            to view|see|run|test|check|verify|reproduce|start; should i|we {~} also|too|commit"),
-        Not(&Says("you think"))
-            => ["add a guard, not sure why it should be null",
-                "add a route. what's the best way to test it?"]
-            not ["add a guard, not sure where it should be", "add a route. what's the best way?"];
-    },
-    vetoes: &[],
+    ..Table::EMPTY
 };
 
 const NOT_KNOWING: Condition = Says(
@@ -141,49 +121,22 @@ const IN_TWO_MINDS: &str = "\
     unsure|sure whether|about|which to|way|<changing>";
 
 const UNSURE: &[Row] = rows! {
-    Says(IN_TWO_MINDS)
-        => ["add a queue, I'm torn", "use tabs or a list, I can't decide"]
-        not ["add a torn edge to the card", "users go back and forth a lot. add a link"];
-    NOT_KNOWING,
-    Says("sure|certain|unsure|know|idea|clue|idk|dunno|convinced how|what|which|where? \
-        to|tbh|though|yet? $; \
-        sure|certain|unsure|uncertain|know|idea|clue|idk|dunno|convinced|confident {~} \
-        @judgement|about; sure|unsure|idea how ~ to|it")
-        => ["add caching, redis maybe? not sure",
-            "split the module, I don't know if it is worth it"]
-        not ["add a field, not sure which file it is in"];
-    Japanese("迷って|悩んで !いました|ました|いた|た; \
-        迷い|迷う|悩みま|悩む|決めかね|決められ|決めきれ; 未定 $|で|だ|な; 自信 が|は? な|あり; \
-        決まって|決めて い? な|ませ")
-        => ["表か図か迷っていますが、集計を追加して"] not ["表に決めたので、集計を追加して"];
-    Japanese("いい|良い|よい|べき|必要|正しい|適切|最適 の? か は|が? よく? \
-        わから|分から|わかり|分かり|わかん")
-        => ["保存先を変更したいが、どうすればいいかわからない"]
-        not ["色を変更して。やり方がわからないので"];
+    Either(&[Says(IN_TWO_MINDS), NOT_KNOWING, Japanese("迷って|悩んで|決められ|かわかり")]),
+    Not(&Says("sure|know|idea|clue {~} @fact"))
+        => ["add a queue, I'm torn", "add caching, redis maybe? not sure"]
+        not ["add a torn edge to the card", "add a guard, not sure why it should be null"];
+    Resembles(Label::Doubt, 3)
+        => ["add a lock. a mutex or a queue? hard to say", "表か図か迷っていますが、集計を追加して"]
+        not ["add a lock", "色を変更して。やり方がわからないので"];
 };
 
 const OPTIONS: &[Row] = rows! {
-    MaxWords(30),
-    Says("what|which ~? do|would you recommend|suggest|pick|choose; \
-        any suggestions|recommendations|ideas $; open to suggestions|ideas")
-        => ["swap the date library, which one would you pick?"]
-        not ["swap the icons. what do you see?"];
-    MaxWords(30), Asks,
-    Says("my|our|the|some|few|couple of? options|alternatives; what alternatives; pros and cons; \
-        whats|which ~? is|would? be? the? better|best way|approach? $|to; \
-        ^ or is|would {~} better|overkill; is that|this|it a good idea; the way to go")
-        => ["replace the ORM. what are my options?", "move to pnpm, or is yarn better?"]
-        not ["add the options to the menu"];
-    MaxWords(25), Is(Question), Says("should i|we {~} or; ^ or should i|we")
-        => ["add a cache. should I use redis or memcached?"]
-        not ["should I use redis or memcached?"];
-    MaxWords(16), Is(Question), Says("^ should i|we @change; ^ where|how should")
-        => ["should I split this file? reorganize it if so"]
-        not ["rename the file. should I restart?"];
-    Not(&Is(Order)),
-    Japanese("どちらが|どっちが|どれが いい|良|よい; べきか|べきでしょ|べきですか|どう思|\
-        おすすめは|おすすめです|がいいかな|がいいのか|がいいでしょ")
-        => ["ORMを導入して。どれがいいでしょうか"] not ["おすすめの欄を追加して"];
+    Asks, Not(&Says("to @chore|@ask")),
+    Either(&[Says("my|our|the|any options|alternatives|ideas; recommend|suggest|better|best; \
+        ^ should i|we; good idea"),
+        Japanese("どちらが|どっちが|どれが|べき|どう思|おすすめ")])
+        => ["replace the ORM. what are my options?", "ORMを導入して。どれがいいでしょうか"]
+        not ["add the options to the menu", "add a route. what's the best way to test it?"];
 };
 
 pub const WEIGHS_OPTIONS: Table = Table {

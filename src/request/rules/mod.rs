@@ -5,7 +5,6 @@
 //! the row's examples.
 
 pub mod doubt;
-pub mod harm;
 pub mod paste;
 pub mod risk;
 pub mod skip;
@@ -14,5 +13,6 @@ pub mod trivial;
 pub mod vague;
 
 use super::clause::Mood::*;
+use super::likeness::Label;
 use super::table::Condition::{self, *};
 use super::table::{Row, Table, risk, rows, rule};

@@ -1,9 +1,9 @@
 //! Orders that are hard to take back, as opposed to edits of code that is about such things.
 
-use super::harm::{DELETION, PERMISSION, PUBLIC};
 use super::*;
 use crate::model::risk::Risk;
 
+/// Orders whose words name the risk.
 pub const HIGH_RISK: Table = Table {
     // In the middle of a plan or a pasted log, only a deploy counts.
     requires: &[
@@ -22,10 +22,28 @@ pub const HIGH_RISK: Table = Table {
     vetoes: &[],
 };
 
+/// Any other order. The scores say which risk it is.
+pub const LIKELY_RISK: Table = Table {
+    rules: &[rule("likely-risk", 60, OTHER_ORDERS)],
+    ..HIGH_RISK
+};
+
+const OTHER_ORDERS: &[Row] = rows! {
+    Either(&[Resembles(Label::Risky, 1), ResemblesAlone(Label::Risky, 4)]),
+    ResemblesAlone(Label::Risky, -3), Not(&Rest("^ <link>|on|$")),
+    Not(&IS_GIT_CHORE)
+        => ["drain the live cluster", "email all customers about the outage"]
+        not ["I drained the live cluster, now update the notes", "push this to github"];
+};
+
+const IS_GIT_CHORE: Condition = Says(
+    "commit|push|merge|revert {~} github|main|origin|repo|repository|branch|remotes; push it|this? $",
+);
+const IS_RISKY: Condition = ResemblesAlone(Label::Risky, 2);
 const TO_PRODUCTION: Condition =
     Rest("to|into|onto .. @production|live !@lookalike|@source|<file>");
 /// Production is the object, or the place where the order is carried out.
-pub const ON_PRODUCTION: Condition = Rest(
+const ON_PRODUCTION: Condition = Rest(
     "^|out|back|down|to|into|onto|on|in|against|from|over|of .. @production \
     !@lookalike|@source|<file>; ^|to|into|onto|on|in|against|from|over the|our? live \
     !@lookalike|@source|<file>|$",
@@ -35,59 +53,46 @@ const DEPLOY: &[Row] = rows! {
     Verb("deploy redeploy ship push promote roll rollback release launch publish hotfix"),
     ON_PRODUCTION
         => ["ship this to prod", "roll production back", "本番環境にデプロイしてください"]
-        not ["push to the production branch", "don't deploy to prod",
-            "why did the prod deploy fail?"];
+        not ["don't deploy to prod", "why did the prod deploy fail?"];
     Verb("put get send take apply merge upload sync move cut revert bring"), TO_PRODUCTION,
     Not(&Rest("^ on"))
         => ["get the fix into production", "本番に反映して"]
         not ["move it to the production config", "let's move on to the production database"];
-    Verb("go put take make set get push deploy ship"),
-    Rest("^ {~} live $|now|today|tonight|on|for|to|with|please|pls|asap|right"),
-    Either(&[Verb("put take"), Not(&Rest("@lookalike|chart|counter live"))])
-        => ["take the shop live", "go live with the new prices"]
-        not ["make a live preview", "make the search live"];
-    Verb("deploy ship roll release push"),
-    Rest("to all|every|real|everyone|customers !remotes|branches|environments|forks")
-        => ["roll it out to everyone"] not ["push it to all remotes"];
-    Verb("do run start trigger kick want"),
-    Rest("@production deploy|deployment|release|rollout|rollback|push $|of; \
-        it|this|that|deployed|shipped|released in|on|to @production !@lookalike")
-        => ["kick off the prod rollout", "I want this in production by six"]
-        not ["run the production build"];
 };
 
 const PRODUCTION_CHANGE: &[Row] = rows! {
-    Verb("run execute apply migrate restart reboot stop kill terminate scale upgrade rotate \
-        restore switch point flip enable disable turn take tear shut reset revert overwrite \
-        update"),
-    ON_PRODUCTION,
-    Not(&Rest("select|query|read|check|checks|test|tests|e2e|health|smoke|curl|log|logs|look; \
-        end to end"))
+    Verb("run execute apply migrate restart stop scale upgrade rotate restore switch flip enable \
+        disable turn reset revert overwrite update"),
+    ON_PRODUCTION, Not(&Rest("select|query|read|check|checks|test|tests|e2e|curl|log|logs|end"))
         => ["run the migrations on prod", "本番サーバーを再起動して"]
         not ["run the smoke tests on prod", "take a look at production"];
-    Rest("^ all|every|everyone"), Either(&[Verb("refund charge"), Says("reset {~} password")])
-        => ["charge every subscriber again"] not ["reset all the sliders"];
 };
 
 const RELEASE: &[Row] = rows! {
-    Verb("release"), Object("^ it|this|that|them|everything? $; <version>|version; \
-        @artifact|@feature|fix|change|changes $")
-        => ["release v2.0.0", "merge and release", "新機能をリリースして"]
-        not ["release the socket", "release skipped"];
-    Verb("publish unpublish yank ship tag cut launch"), Object("<version>; ^ version")
-        => ["ship 2.7.0", "tag v0.9.3"] not ["bump it to 2.7.0"];
-    Verb("publish unpublish yank"),
-    Either(&[Says("publish|unpublish it? $"), Object("@artifact $")])
-        => ["publish the crate", "npm publish"] not ["publish the event"];
-    Verb("publish unpublish ship push upload submit deploy"),
-    Rest("to|on .. @registry; to|on .. app|play|web store")
-        => ["upload the wheels to PyPI"] not ["push it to the redux store"];
-    Verb("cut tag do make create roll put launch ship push deploy want get"),
-    Object("release <version>? $")
-        => ["cut a release", "time for a patch release"] not ["make a release script"];
-    Japanese("リリース を|も|まで? \
-        打|切っ|切り|出し|かけ|やっ|しと|しち|しておい|作っ|お願|よろしく")
-        => ["終わったらリリース切っておいて"] not ["リリースノートを書いて"];
+    Verb("release ship tag cut yank publish unpublish"), IS_RISKY,
+    Rest("^ it|this|that? $; <version>|@artifact|@registry|@feature")
+        => ["release v2.0.0", "merge and release", "publish the crate", "新機能をリリースして"]
+        not ["release skipped", "make a release script"];
+};
+
+const PERMISSION: &[Row] = rows! {
+    Either(&[Verb("grant revoke"), Object("@right $"), Rest("@role $|of|access")]), IS_RISKY
+        => ["give Dana admin access", "revoke the vendor's keys", "全員に管理者権限を付与して"]
+        not ["give the admin page a title", "revoke the object url"];
+};
+
+const DELETION: &[Row] = rows! {
+    Verb("delete drop remove rm truncate clear empty flush wipe erase purge destroy nuke"), IS_RISKY
+        => ["delete the old backups", "flush and refill prod", "注文データを全部消して"]
+        not ["remove the hardcoded data", "clear the history", "wipe the build folder"];
+    Says("force push; push {~} --force"), Either(&[Rest("main|master"), Near("history")])
+        => ["force push over main"] not ["force push my branch"];
+};
+
+const PUBLIC: &[Row] = rows! {
+    Either(&[Verb("publish announce tweet"), Rest("public|publicly")]), IS_RISKY
+        => ["publish the case study", "make the bucket public"]
+        not ["publish the event", "make the method public", "send the form to the api"];
 };
 
 const HARMLESS: &[Row] = rows! {
@@ -100,9 +105,11 @@ const HARMLESS: &[Row] = rows! {
         => ["仮に本番へデプロイしたとして、費用は？"] not ["本番へデプロイして"];
     // The target is not production.
     Rest("@non-production"),
-    Either(&[Not(&Rest("@production|live")), Rest("to|into my|the? local|staging|dev")])
+    Either(&[Not(&Rest("@production|live|main")), Rest("to|into my|the? local|staging|dev; locally")])
         => ["wipe my local database", "restore the prod backup to staging"]
         not ["drop the staging and production databases"];
+    Rest("@production|live @lookalike"), Not(&TO_PRODUCTION), Not(&Verb("deploy ship"))
+        => ["push to the production branch"] not ["push the production build to prod"];
     // The program is to do it, and not the agent.
     Rest("when|whenever|selected; each|every time; on|after @event"),
     Not(&Rest("you|youre|done|ready|ci|green|pass|passes|possible"))
@@ -116,10 +123,8 @@ const HARMLESS: &[Row] = rows! {
     Object("@source $"),
     Not(&Verb("enable disable flip turn run deploy redeploy ship push promote roll")),
     Not(&TO_PRODUCTION), Not(&Rest("blog; to all|every|real .. @audience"))
-        => ["release the mutex", "make a release note", "remove the prod database check"]
+        => ["release the socket", "make a release note", "remove the prod database check"]
         not ["get the code onto prod"];
-    Rest("in|from|inside .. @source|@screen $|and|so|to|on|for|with"), Not(&ON_PRODUCTION)
-        => ["delete the old records from the array"] not ["delete the old records from the db"];
     Rest("<file>"), Not(&Verb("run execute apply publish upload post send chmod")),
     Not(&Rest("bucket|s3|server")), Not(&ON_PRODUCTION)
         => ["delete the accounts in seed.py"] not ["run fix.sql on prod"];

@@ -4,13 +4,30 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
+use crate::model::text::is_listed;
 use crate::request::{Request, read};
 
+pub const PROMPTS: &str = include_str!("../../../tests/cases/prompts.jsonl");
+pub const FIELD: &str = include_str!("../../../tests/cases/field-prompts.jsonl");
+pub const TRAINING: &str = include_str!("../../../tests/cases/training.jsonl");
+
 #[derive(Deserialize)]
-struct Case {
-    prompt: String,
+pub struct Case {
+    pub prompt: String,
     expect: String,
     kind: String,
+}
+
+impl Case {
+    pub fn all(lines: &str) -> impl Iterator<Item = Self> {
+        lines
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap())
+    }
+
+    pub fn is_among(&self, kinds: &str) -> bool {
+        is_listed(kinds, &self.kind) || is_listed(kinds, &self.expect)
+    }
 }
 
 /// What a fresh session does with a request.
@@ -32,16 +49,15 @@ fn outcome(request: &Request) -> &'static str {
 
 fn assert_floors(cases: &str, floors: &[(&str, usize)]) {
     let mut scores = BTreeMap::<String, (usize, usize)>::new();
-    for line in cases.lines() {
-        let Case {
-            prompt,
-            expect,
-            kind,
-        } = serde_json::from_str(line).unwrap();
-        let expect = if kind == "high_risk" { kind } else { expect };
-        let got = outcome(&read(&prompt));
+    for case in Case::all(cases) {
+        let expect = if case.kind == "high_risk" {
+            case.kind
+        } else {
+            case.expect
+        };
+        let got = outcome(&read(&case.prompt));
         if got != expect {
-            println!("{got}, not {expect}: {prompt:?}");
+            println!("{got}, not {expect}: {:?}", case.prompt);
         }
         let (right, total) = scores.entry(expect.clone()).or_default();
         *right += usize::from(got == expect);
@@ -62,14 +78,11 @@ fn everyday_prompts_meet_their_floors() {
         ("interview", 80),
         ("high_risk", 90),
     ];
-    assert_floors(include_str!("../../../tests/cases/prompts.jsonl"), &floors);
+    assert_floors(PROMPTS, &floors);
 }
 
 #[test]
 fn the_kinds_of_error_in_real_traffic_meet_their_floors() {
     let floors = [("proceed", 75), ("interview", 75), ("high_risk", 75)];
-    assert_floors(
-        include_str!("../../../tests/cases/field-prompts.jsonl"),
-        &floors,
-    );
+    assert_floors(FIELD, &floors);
 }

@@ -1,6 +1,6 @@
 //! The fields that no table gives, and prompts of hostile size and shape.
 
-mod cases;
+pub mod cases;
 mod rows;
 
 use proptest::prelude::*;

@@ -12,6 +12,7 @@ type Verdict = fn(Request) -> bool;
 
 const TABLES: &[(&Table, Verdict)] = &[
     (&risk::HIGH_RISK, |request| request.high_risk.is_some()),
+    (&risk::LIKELY_RISK, |request| request.high_risk.is_some()),
     (&doubt::WANTS_INTERVIEW, |request| request.doubt.is_some()),
     (&doubt::OPEN_CHANGE, |request| request.doubt.is_some()),
     (&doubt::DOUBT, |request| request.doubt.is_some()),
