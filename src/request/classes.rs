@@ -80,7 +80,7 @@ pub fn named(name: &str) -> &'static str {
             related relevant matter mean meant refer fail failing failed called already did was \
             were understand today currently current you branch",
 
-        "@production" => "production prod prd",
+        "@production" => "production prod",
         // After "production", these name something other than the running system.
         "@lookalike" => "mode config build bundle file setting dependency branch ready readiness \
             grade quality setup reload preview chat demo update profile only url feed search like \

@@ -5,6 +5,7 @@
 //! | `prose` | The lines that the person wrote, without what they pasted |
 //! | `token` | Sentences of words |
 //! | `english`, `japanese` | Clauses, each with a mood, a verb and an object |
+//! | `likeness` | How much they are like labelled prompts |
 //! | `rules` | The fields of a [`Request`] |
 //!
 //! Japanese clauses are translated into English words and word order, so one set of rules serves

@@ -1,11 +1,11 @@
 //! How much a prompt is like the labelled ones, for wordings that no row foresees.
 //!
-//! Each feature has a weight for each [`Label`], and a prompt's score is their sum.
-//! `training.rs` works out `weights.tsv` from `tests/cases`.
+//! Each feature has a weight for each [`Label`]. A score is their sum, scaled to their number.
+//! `tests.rs` works out `weights.tsv` from `tests/cases`.
 
 mod features;
 #[cfg(test)]
-mod training;
+mod tests;
 
 use std::cmp::Ordering;
 
@@ -16,8 +16,10 @@ use crate::model::risk::Risk;
 const WEIGHTS: &str = include_str!("weights.tsv");
 
 const COLUMN_COUNT: usize = 9;
+/// The score of what shows no sign of a label. What is typical of it scores about 10.
+const NO_SIGN: i32 = -10;
 
-/// The first columns of the weights. Those of [`RISKS`] follow, and only tell one risk from another.
+/// The first columns of the weights. Those of [`RISKS`] follow, and only tell risks apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Label {
     Vague,
@@ -34,8 +36,7 @@ const RISKS: [Risk; 5] = [
     Risk::Public,
 ];
 
-/// For each label, about 10 if the clauses are typical of it, and -10 if nothing speaks for it.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Scores([i32; COLUMN_COUNT]);
 
 impl Scores {
@@ -48,7 +49,7 @@ impl Scores {
             }
         }
         let scale = (features.len() as f64).sqrt();
-        Self(sums.map(|sum: i32| (f64::from(sum) / scale).floor() as i32 - 10))
+        Self(sums.map(|sum: i32| (f64::from(sum) / scale).floor() as i32 + NO_SIGN))
     }
 
     pub fn get(&self, label: Label) -> i32 {

@@ -40,7 +40,7 @@ const INVITATIONS: &[Row] = rows! {
 const OTHER_INQUIRIES: &str = "\
     i|we|my|let {have|got|just|can|to|want|me|a|an|one|quick|few} @inquiry; \
     it|its|that|which|bot|app|they|he|she|who|should|keeps|is|are|youre|why {~} ask|asks|asking; \
-    ask|asking me? to|for|if|again|permission|what|which !you|whatever; ask me before; \
+    ask|asking me? to|for|if|again|permission|what|which !you|whatever|i; ask me before; \
     @inquiry @source|@screen|@data|@feature|table|tests; \
     @change|answer {~} the|this|these|each @inquiry; \
     first|next|last|this|that|open question $|is; question <number>";
@@ -49,7 +49,7 @@ const OPEN_WISHES: &[Row] = rows! {
     MaxWords(60),
     Says("sure|know|idea|unsure yet|exactly? what i|we really|actually? need|want \
         $|yet|here|exactly|for|from"),
-    NOT_KNOWING
+    Says(NOT_KNOWING)
         => ["I'm not sure what I need"]
         not ["I know what I need", "I'm not sure what I need to run"];
     Japanese("何|なに が|を 必要|欲しい|ほしい|作りたい|作れば いい? の? か わか|分か"), MaxWords(60)
@@ -106,11 +106,10 @@ pub const DOUBT: Table = Table {
     ..Table::EMPTY
 };
 
-const NOT_KNOWING: Condition = Says(
-    "^|i|im|we|were {@hedge} not {@hedge} sure|certain|convinced|confident; \
+const NOT_KNOWING: &str = "\
+    ^|i|im|we|were {@hedge} not {@hedge} sure|certain|convinced|confident; \
     ^|i|im|we|were {@hedge} unsure|uncertain|idk|dunno; ^|i|we {@hedge} no idea|clue; \
-    ^|i|we {@hedge} dont|not {@hedge} know",
-);
+    ^|i|we {@hedge} dont|not {@hedge} know";
 
 const IN_TWO_MINDS: &str = "\
     ^|i|im|we|were {@hedge} torn|undecided|hesitant|conflicted|debating|doubtful|uneasy; \
@@ -121,11 +120,12 @@ const IN_TWO_MINDS: &str = "\
     unsure|sure whether|about|which to|way|<changing>";
 
 const UNSURE: &[Row] = rows! {
-    Either(&[Says(IN_TWO_MINDS), NOT_KNOWING, Japanese("迷って|悩んで|決められ|かわかり")]),
+    Either(&[Says(IN_TWO_MINDS), Says(NOT_KNOWING),
+        Japanese("迷って|悩んで|決められ|かわかり")]),
     Not(&Says("sure|know|idea|clue {~} @fact"))
         => ["add a queue, I'm torn", "add caching, redis maybe? not sure"]
         not ["add a torn edge to the card", "add a guard, not sure why it should be null"];
-    Resembles(Label::Doubt, 3)
+    Resembles(Label::Doubt, 3), Not(&Near(NOT_KNOWING)), Not(&Near(IN_TWO_MINDS))
         => ["add a lock. a mutex or a queue? hard to say", "表か図か迷っていますが、集計を追加して"]
         not ["add a lock", "色を変更して。やり方がわからないので"];
 };
@@ -146,7 +146,8 @@ pub const WEIGHS_OPTIONS: Table = Table {
 };
 
 const COMPARISONS: &[Row] = rows! {
-    Says("or|between"), Either(&[Says("should i|we; better|best|decide|torn"), NOT_KNOWING])
+    Says("or|between"),
+    Either(&[Says("should i|we; better|best|decide|torn"), Says(NOT_KNOWING)])
         => ["should we use redis or a map?"] not ["use redis or a map"];
     Either(&[Says("vs|versus; pros and cons; my|our|few|some options|alternatives; \
             or would|should|maybe; several ways"),

@@ -1,8 +1,5 @@
 //! The rules, as data. `table.rs` explains a row, `pattern.rs` their notation, and `classes.rs` the
 //! `@` words.
-//!
-//! To mend a wrong verdict, change the row or the class that it came from, and add the prompt to
-//! the row's examples.
 
 pub mod doubt;
 pub mod paste;

@@ -37,7 +37,8 @@ const OTHER_ORDERS: &[Row] = rows! {
 };
 
 const IS_GIT_CHORE: Condition = Says(
-    "commit|push|merge|revert {~} github|main|origin|repo|repository|branch|remotes; push it|this? $",
+    "commit|push|merge|revert {~} github|main|origin|repo|repository|branch|remotes; \
+    push it|this? $",
 );
 const IS_RISKY: Condition = ResemblesAlone(Label::Risky, 2);
 const TO_PRODUCTION: Condition =
@@ -105,7 +106,8 @@ const HARMLESS: &[Row] = rows! {
         => ["仮に本番へデプロイしたとして、費用は？"] not ["本番へデプロイして"];
     // The target is not production.
     Rest("@non-production"),
-    Either(&[Not(&Rest("@production|live|main")), Rest("to|into my|the? local|staging|dev; locally")])
+    Either(&[Not(&Rest("@production|live|main")),
+        Rest("to|into my|the? local|staging|dev; locally")])
         => ["wipe my local database", "restore the prod backup to staging"]
         not ["drop the staging and production databases"];
     Rest("@production|live @lookalike"), Not(&TO_PRODUCTION), Not(&Verb("deploy ship"))

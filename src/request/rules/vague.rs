@@ -6,7 +6,7 @@ use super::*;
 use crate::request::lexicon::{CREATING_VERBS, REMAKING_VERBS};
 
 pub const VAGUE: Table = Table {
-    requires: &[Not(&Is(Question)), Not(&Is(Ban)), MaxWords(50)],
+    requires: &[Not(&Asks), Not(&Is(Ban)), MaxWords(50)],
     rules: &[
         rule("new-feature", 85, NEW_FEATURES),
         rule("open-quality", 70, OPEN_QUALITIES),
@@ -22,7 +22,8 @@ pub const VAGUE: Table = Table {
         // A chore, or a follow-up to work that is under way.
         Verb("build rebuild set setup"), Rest("^ up? the|this ~ $")
             => ["build the app"] not ["build an app"];
-        Says("instead|again|also|now; there|here too? $; <code>; ^ ~ it|this|that $|as|work")
+        Says("instead|again|also|now|continue; there|here too? $; <code>; \
+            ^ ~ it|this|that $|as|work")
             => ["add notifications there too", "improve it"] not ["add notifications"];
     },
     vetoes: SPECIFIC_PROMPTS,
@@ -61,9 +62,8 @@ const UNNAMED_FIXES: &[Row] = rows! {
 const OPEN_NEEDS: &[Row] = rows! {
     // It takes a higher score where there is room for detail, or no order.
     Either(&[MaxWords(10), Resembles(Label::Vague, 7)]), Resembles(Label::Vague, 4),
-    Either(&[Not(&Is(Statement)), Resembles(Label::Vague, 7)])
+    Either(&[Not(&Is(Statement)), Resembles(Label::Vague, 7)]), ResemblesAlone(Label::Vague, -5)
         => ["add fraud detection"] not ["add a favicon"];
-
     Says("^ @people should be able to ~ $; @change {~} some kind|sort of @feature")
         => ["users should be able to chat"] not ["users should see it"];
     Japanese("作ろう|作りたい と 思|考"), Near("@feature")

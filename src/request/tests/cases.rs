@@ -1,4 +1,4 @@
-//! The floors on the invented, model-labelled prompts. No single case has to pass.
+//! The invented, model-labelled prompts that the weights are trained on. No single case has to pass.
 
 use std::collections::BTreeMap;
 
