@@ -217,7 +217,7 @@ fn end_of(outline: &Outline, line: &Line) -> usize {
 }
 
 /// Whether the title has a severity, or is like `Issue 2: …`.
-fn is_called_finding(line: &Line) -> bool {
+pub fn is_called_finding(line: &Line) -> bool {
     let key = topic::key(&line.words);
     let is_counted = matches!(
         key.split(' ').collect::<Vec<_>>().as_slice(),

@@ -20,6 +20,8 @@ pub struct Finding {
     /// Empty if none is given.
     severity: String,
     pub text: String,
+    /// Only its ID or its `Fix:` makes it one. Beside a table it is taken for discussion.
+    is_guess: bool,
 }
 
 /// None if the review has neither such a finding, nor a section for findings that is empty.
@@ -33,7 +35,15 @@ pub fn findings(outline: &Outline) -> Option<Vec<Finding>> {
 
 /// Rows for those of the findings that the tables lack.
 pub fn beyond(outline: &Outline, in_tables: &[Row], mut findings: Vec<Finding>) -> Vec<Row> {
-    let is_summed_up = is_summed_up(outline, in_tables, &findings);
+    let texts: HashSet<_> = findings.iter().map(|found| found.text.clone()).collect();
+    let own_rows = in_tables
+        .iter()
+        .filter(|row| !texts.contains(row.finding()) && !row.is_under(outline, SECOND_REVIEW))
+        .count();
+    if own_rows > 0 {
+        findings.retain(|found| !found.is_guess);
+    }
+    let is_summed_up = is_summed_up(outline, in_tables, own_rows, &findings);
     let copied: HashSet<_> = in_tables.iter().map(Row::finding).collect();
     let mut taken: HashSet<_> = in_tables.iter().map(|row| row.id.clone()).collect();
     let listed_as_light: HashSet<_> = in_tables
@@ -73,14 +83,15 @@ pub fn beyond(outline: &Outline, in_tables: &[Row], mut findings: Vec<Finding>) 
 /// Whether the tables stand for the findings that have no ID: they have as many rows of their own.
 /// The full list needs only as many serious rows as the reviewer rated serious, since the rest may
 /// be our misreading.
-fn is_summed_up(outline: &Outline, in_tables: &[Row], findings: &[Finding]) -> bool {
-    let texts: HashSet<_> = findings.iter().map(|found| found.text.as_str()).collect();
-    let own_rows = in_tables
-        .iter()
-        .filter(|row| !texts.contains(row.finding()) && !row.is_under(outline, SECOND_REVIEW));
+fn is_summed_up(
+    outline: &Outline,
+    in_tables: &[Row],
+    own_rows: usize,
+    findings: &[Finding],
+) -> bool {
     let unnamed = findings.iter().filter(|found| found.id.is_none());
     if !in_tables.iter().any(|row| row.is_under(outline, FULL_LIST)) {
-        return own_rows.count() >= unnamed.count();
+        return own_rows >= unnamed.count();
     }
     let serious_rows = in_tables
         .iter()
@@ -136,6 +147,9 @@ impl Finding {
         Some(Self {
             line: title.index,
             id: id.map(str::to_owned),
+            is_guess: severity.is_none()
+                && !layout::is_among_faults(outline, title)
+                && !layout::is_called_finding(title),
             severity: severity.unwrap_or_default(),
             text: text::clip(&text::one_line(&text), MAX_TEXT),
         })

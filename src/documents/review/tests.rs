@@ -458,3 +458,11 @@ fn a_second_models_table_is_no_summary_of_the_first_review() {
     );
     assert_eq!(lacking(&review), ["F1", "R1"]);
 }
+
+#[test]
+fn beside_a_table_a_heading_with_an_id_is_only_discussion() {
+    let discussion = "## Disagreements\n### S1: How bad is the loss?\nViews differ.\n";
+    assert_eq!(lacking(discussion), ["S1"]);
+    let review = format!("{discussion}\n{HEAD}| C1 | High | Rows are lost | | |\n");
+    assert_eq!(lacking(&review), ["C1"]);
+}

@@ -125,7 +125,8 @@ const UNSURE: &[Row] = rows! {
     Not(&Says("sure|know|idea|clue {~} @fact"))
         => ["add a queue, I'm torn", "add caching, redis maybe? not sure"]
         not ["add a torn edge to the card", "add a guard, not sure why it should be null"];
-    Resembles(Label::Doubt, 3), Not(&Near(NOT_KNOWING)), Not(&Near(IN_TWO_MINDS))
+    Resembles(Label::Doubt, 3), Not(&Near(NOT_KNOWING)), Not(&Near(IN_TWO_MINDS)),
+    Not(&Near("@dismissal {@linking} @consulting"))
         => ["add a lock. a mutex or a queue? hard to say", "表か図か迷っていますが、集計を追加して"]
         not ["add a lock", "色を変更して。やり方がわからないので"];
 };

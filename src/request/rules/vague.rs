@@ -22,9 +22,9 @@ pub const VAGUE: Table = Table {
         // A chore, or a follow-up to work that is under way.
         Verb("build rebuild set setup"), Rest("^ up? the|this ~ $")
             => ["build the app"] not ["build an app"];
-        Says("instead|again|also|now|continue; there|here too? $; <code>; \
-            ^ ~ it|this|that $|as|work")
-            => ["add notifications there too", "improve it"] not ["add notifications"];
+        Says("instead|again|also|now|continue; there|here too? $; <code>; it as")
+            => ["add notifications there too"] not ["add notifications"];
+        Rest("^ it|this|that $"), MaxWords(3) => ["improve it"] not ["the app is ugly, redo it"];
     },
     vetoes: SPECIFIC_PROMPTS,
 };
