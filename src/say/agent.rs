@@ -17,10 +17,11 @@ phrases! {
          tool, tell them to use {/approve interview}, and stop.";
     ask_by_command(barrier, approve) =
         "{barrier} needs the person. Sum up what they are to judge, tell them to use {approve}, and stop.";
-    list_findings(path, count, lines, passed_over, add) =
-        "First read all of {path}: only a table of findings is read with certainty. Taken as \
-         findings: {count}, at lines [{lines}].{passed_over} Unless that is each finding once and \
-         nothing else, {add}\n";
+    list_findings(path, fixed, replaceable, passed_over, add) =
+        "First read all of {path}: only a table of findings is read with certainty. The findings \
+         at lines [{fixed}] count in any case, and need no row. Also taken were lines \
+         [{replaceable}].{passed_over} Unless those are each of its other findings once and \
+         nothing else, list the others in their place: {add}\n";
     already_asked(barrier) = "{barrier} was put to the person and is not approved. Wait for them.";
     no_approval() = "That was no approval. Run `ccc-hook question` again, and ask its JSON unchanged and on its own.";
     write_spec(gate, owed, path) =
@@ -33,7 +34,7 @@ phrases! {
     complete_review(gate, owed, path, add) =
         "{gate}: {owed} Read all of {path}, or review the spec critically if it is no review \
          yet. Then {add}";
-    add_full_list(heading) =
+    add_agents_list(heading) =
         "add the heading \"## {heading}\" at its end, over a table `| ID | Severity | Finding | \
          Decision | Response |`, and change no other line. Give each fault or suggestion one row, \
          with the reviewer's ID or a new one, and the reviewer's severity or none. Leave out \

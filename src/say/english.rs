@@ -180,9 +180,9 @@ phrases! {
     findings_from_prose() =
         " Some were read from its headings and lists; look there for any that are missing here.";
     not_read_as_findings(headings) = " Not counted: some or all of what is under {headings}.";
-    left_to_full_list(list, count) =
-        " Its table \"{list}\" stands for the rest of its text, where {count} had been read; \
-         look there for any that are missing here.";
+    left_to_agents_list(list, count) =
+        " Its table \"{list}\" stands for all that its text does not rate serious, where we had \
+         read {count}.";
     left_to_you(questions) =
         "The review leaves these to you. Have the spec settle them, or the agent will have to \
          stop and ask:\n{questions}";

@@ -4,7 +4,7 @@ use super::{
     Client, Stage, Workflow, WorkflowContext, binding, question, readiness, task_prompt, waivers,
     wording,
 };
-use crate::documents::review::{self, Doubts};
+use crate::documents::review::{self, Doubts, Row};
 use crate::model::{Barrier, Gate, Known, Message, text};
 use crate::say;
 
@@ -81,17 +81,22 @@ fn list_findings(workflow: &Workflow, context: WorkflowContext) -> Known<Message
     let document = context.document(Gate::Review)?.unwrap_or_default();
     let rows = review::rows(document).unwrap_or_default();
     let doubts = Doubts::of(document, &rows);
-    if !doubts.needs_full_list() {
+    if !doubts.needs_agents_list() {
         return Ok(Message::default());
     }
-    let lines: Vec<_> = rows.iter().map(|row| (row.line + 1).to_string()).collect();
+    let (fixed, replaceable): (Vec<_>, Vec<_>) = rows.iter().partition(|row| row.is_fixed());
     Ok(say::agent::list_findings(
         workflow.documents.of(Gate::Review),
-        rows.len(),
-        text::clip(&lines.join(", "), 400),
+        line_numbers(&fixed),
+        line_numbers(&replaceable),
         wording::passed_over(&doubts),
-        say::agent::add_full_list(review::FULL_LIST),
+        say::agent::add_agents_list(review::AGENTS_LIST),
     ))
+}
+
+fn line_numbers(rows: &[&Row]) -> String {
+    let numbers: Vec<_> = rows.iter().map(|row| (row.line + 1).to_string()).collect();
+    text::clip(&numbers.join(", "), 1000)
 }
 
 /// Has the agent supply what it owes for the gate.
@@ -115,7 +120,7 @@ pub fn supply(
                 gate,
                 owed,
                 path.as_path(),
-                say::agent::add_full_list(review::FULL_LIST),
+                say::agent::add_agents_list(review::AGENTS_LIST),
             )
         }
         Gate::Review => say::agent::write_review(gate, owed, path.as_path()),

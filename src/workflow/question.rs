@@ -124,7 +124,7 @@ pub fn note_shown(
 /// How each serious finding and each escalation begins. One that is put in a table is still raised.
 fn open_points(context: WorkflowContext) -> Known<BTreeSet<String>> {
     let mut points = readiness::escalations(context)?;
-    let mut rows = review::behind_full_list(context.document(Gate::Review)?.unwrap_or_default());
+    let mut rows = review::behind_agents_list(context.document(Gate::Review)?.unwrap_or_default());
     rows.retain(|row| row.needs_decision(context.prefs.review.gate2_require_consider));
     for row in rows.into_iter().chain(readiness::needed_rows(context)?) {
         points.push(row.finding().to_owned());

@@ -88,7 +88,7 @@ pub fn doubts(doubts: &Doubts) -> Message {
         words = say::findings_from_prose();
     }
     if let Some(count) = doubts.replaced {
-        return words.then(say::left_to_full_list(review::FULL_LIST, count));
+        return words.then(say::left_to_agents_list(review::AGENTS_LIST, count));
     }
     words.then(passed_over(doubts))
 }

@@ -433,21 +433,21 @@ fn the_agent_is_asked_once_to_put_a_free_form_review_in_a_table() {
     let review = "## Findings\n- Neat code\n- Rows are lost\n## Ideas\n- A cache\n";
     s.put("docs/review.md", review);
     s.stop("The review is in.")
-        .says("2, at lines [2, 3]")
+        .says("were lines [2, 3]")
         .says("under Ideas")
-        .says("## All findings");
+        .says("## Listed by the agent");
 
     let table = "| ID | Severity | Finding | Decision | Response |\n|-|-|-|-|-|\n\
         | A1 | High | An export loses rows | | |\n";
     s.put(
         "docs/review.md",
-        format!("{review}\n## All findings\n\n{table}"),
+        format!("{review}\n## Listed by the agent\n\n{table}"),
     );
     s.stop("It is in a table.")
         .says("AskUserQuestion")
-        .never_says("All findings");
+        .never_says("Listed by the agent");
     s.agent("question")
         .says("findings: 1,")
-        .says("stands for the rest of its text, where 2 had been read")
+        .says("does not rate serious, where we had read 2")
         .never_says("Neat code");
 }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::prose::Finding;
-use super::{Row, has_full_list, layout, tables};
+use super::{Row, behind_agents_list, has_agents_list, layout, tables};
 use crate::documents::markdown::{Kind, Outline};
 
 pub struct Doubts {
@@ -11,7 +11,7 @@ pub struct Doubts {
     pub is_from_prose: bool,
     /// The headings of what may be findings, and is in none of the rows.
     pub passed_over: Vec<String>,
-    /// If a table of all findings is read in place of the rest, how many the rest seemed to hold.
+    /// If the agent has listed the findings, how many of those that we read its list replaces.
     pub replaced: Option<usize>,
 }
 
@@ -23,11 +23,16 @@ impl Doubts {
         Self {
             is_from_prose,
             passed_over: passed_over(&outline, rows, relies_on_prose),
-            replaced: has_full_list(&outline).then(|| layout::findings(&outline).len()),
+            replaced: has_agents_list(&outline).then(|| {
+                behind_agents_list(review)
+                    .iter()
+                    .filter(|row| !row.is_fixed())
+                    .count()
+            }),
         }
     }
 
-    pub fn needs_full_list(&self) -> bool {
+    pub fn needs_agents_list(&self) -> bool {
         self.replaced.is_none() && (self.is_from_prose || !self.passed_over.is_empty())
     }
 }

@@ -20,8 +20,8 @@ use crate::documents::markdown::Outline;
 use crate::model::{Message, text};
 use crate::say;
 
-/// The heading of a table that stands for all that is written out elsewhere in the review.
-pub const FULL_LIST: &str = "All findings";
+/// The heading of the table in which the agent lists what we could not read with certainty.
+pub const AGENTS_LIST: &str = "Listed by the agent";
 /// The heading of the table that `ccc-hook review` adds. It stands for nothing else.
 pub const SECOND_REVIEW: &str = "Review by a second model";
 
@@ -48,17 +48,17 @@ pub fn rows(review: &str) -> Option<Vec<Row>> {
     Some(rows)
 }
 
-/// The findings that are written out, and that the full list stands for.
-pub fn behind_full_list(review: &str) -> Vec<Row> {
+/// The findings that are written out, and that the agent's list may stand for.
+pub fn behind_agents_list(review: &str) -> Vec<Row> {
     let outline = Outline::new(review);
     match prose::findings(&outline) {
-        Some(findings) if has_full_list(&outline) => prose::beyond(&outline, &[], findings),
+        Some(findings) if has_agents_list(&outline) => prose::numbered(&[], findings),
         _ => Vec::new(),
     }
 }
 
-fn has_full_list(outline: &Outline) -> bool {
-    outline.lines.iter().any(|line| line.is_titled(FULL_LIST))
+fn has_agents_list(outline: &Outline) -> bool {
+    outline.lines.iter().any(|line| line.is_titled(AGENTS_LIST))
 }
 
 impl Row {
@@ -75,6 +75,15 @@ impl Row {
                 .headings(line)
                 .any(|heading| heading.is_titled(title))
         })
+    }
+
+    /// Whether it counts whatever the agent's list says.
+    pub fn is_fixed(&self) -> bool {
+        if self.is_in_table {
+            self.columns.decision.is_some()
+        } else {
+            severity::is_rated_serious(self.severity())
+        }
     }
 
     pub fn severity(&self) -> &str {

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::columns::Columns;
-use super::{FULL_LIST, Row, SECOND_REVIEW, layout, severity};
+use super::{AGENTS_LIST, Row, SECOND_REVIEW, has_agents_list, layout, severity};
 use crate::documents::markdown::{Kind, Line, Outline, marks};
 use crate::documents::topic;
 use crate::model::text;
@@ -33,31 +33,37 @@ pub fn findings(outline: &Outline) -> Option<Vec<Finding>> {
     (!found.is_empty() || layout::says_none(outline)).then_some(found)
 }
 
-/// Rows for those of the findings that the tables lack.
+/// Rows for those of the findings that the tables lack. The reviewer's own tables are taken for the
+/// summary of the findings without an ID if they have as many rows. The list that the agent adds
+/// stands for all but what the reviewer rated serious.
 pub fn beyond(outline: &Outline, in_tables: &[Row], mut findings: Vec<Finding>) -> Vec<Row> {
     let texts: HashSet<_> = findings.iter().map(|found| found.text.clone()).collect();
-    let own_rows = in_tables
+    let is_added =
+        |row: &Row| row.is_under(outline, AGENTS_LIST) || row.is_under(outline, SECOND_REVIEW);
+    let own_rows: Vec<_> = in_tables
         .iter()
-        .filter(|row| !texts.contains(row.finding()) && !row.is_under(outline, SECOND_REVIEW))
-        .count();
-    if own_rows > 0 {
+        .filter(|row| !texts.contains(row.finding()) && !is_added(row))
+        .collect();
+    if !own_rows.is_empty() {
         findings.retain(|found| !found.is_guess);
     }
-    let is_summed_up = is_summed_up(outline, in_tables, own_rows, &findings);
+    let is_summed_up = own_rows.len() >= findings.iter().filter(|found| found.id.is_none()).count();
+    if has_agents_list(outline) {
+        findings.retain(|found| severity::is_rated_serious(&found.severity));
+    }
+    let own_ids: HashSet<_> = own_rows.iter().map(|row| &row.id).collect();
     let copied: HashSet<_> = in_tables.iter().map(Row::finding).collect();
-    let mut taken: HashSet<_> = in_tables.iter().map(|row| row.id.clone()).collect();
-    let listed_as_light: HashSet<_> = in_tables
-        .iter()
-        .filter(|row| row.is_under(outline, FULL_LIST) && !row.needs_decision(false))
-        .map(|row| &row.id)
-        .collect();
     findings.retain(|found| match &found.id {
         _ if copied.contains(found.text.as_str()) => false,
-        Some(id) if listed_as_light.contains(id) => found.is_rated_serious(),
-        Some(id) => !taken.contains(id),
+        Some(id) => !own_ids.contains(id),
         None => !is_summed_up,
     });
+    numbered(in_tables, findings)
+}
 
+/// Each finding as a row, with an ID that no other row has.
+pub fn numbered(in_tables: &[Row], findings: Vec<Finding>) -> Vec<Row> {
+    let mut taken: HashSet<_> = in_tables.iter().map(|row| row.id.clone()).collect();
     let mut spare_ids = (1..).map(|number| format!("R{number}"));
     let mut rows = Vec::new();
     for found in findings {
@@ -80,25 +86,6 @@ pub fn beyond(outline: &Outline, in_tables: &[Row], mut findings: Vec<Finding>) 
     rows
 }
 
-/// Whether the tables stand for the findings that have no ID: they have as many rows of their own.
-/// The full list needs only as many serious rows as the reviewer rated serious, since the rest may
-/// be our misreading.
-fn is_summed_up(
-    outline: &Outline,
-    in_tables: &[Row],
-    own_rows: usize,
-    findings: &[Finding],
-) -> bool {
-    let unnamed = findings.iter().filter(|found| found.id.is_none());
-    if !in_tables.iter().any(|row| row.is_under(outline, FULL_LIST)) {
-        return own_rows >= unnamed.count();
-    }
-    let serious_rows = in_tables
-        .iter()
-        .filter(|row| row.is_under(outline, FULL_LIST) && row.needs_decision(false));
-    serious_rows.count() >= unnamed.filter(|found| found.is_rated_serious()).count()
-}
-
 /// The rows, items and subheadings of the sections that ask for a person's decision.
 pub fn escalations(review: &str) -> Vec<String> {
     let outline = Outline::new(review);
@@ -119,10 +106,6 @@ pub fn escalations(review: &str) -> Vec<String> {
 }
 
 impl Finding {
-    fn is_rated_serious(&self) -> bool {
-        !self.severity.is_empty() && !severity::is_light(&self.severity)
-    }
-
     pub fn of(outline: &Outline, lines: &[Line]) -> Option<Self> {
         let (title, body) = lines.split_first()?;
         let severity = layout::severity_fields(body)

@@ -30,6 +30,10 @@ pub fn is_light(severity: &str) -> bool {
     starts_light && !has_heavier
 }
 
+pub fn is_rated_serious(severity: &str) -> bool {
+    !severity.is_empty() && !is_light(severity)
+}
+
 /// Whether the cell is one word, and that a severity.
 pub fn is_known(cell: &str) -> bool {
     is_one_word_of(cell, &[LIGHT, SERIOUS, GENERAL])

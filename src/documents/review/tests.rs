@@ -427,28 +427,27 @@ fn a_clean_review_has_no_findings() {
 }
 
 #[test]
-fn the_full_list_replaces_a_misreading_but_hides_nothing_that_is_rated_serious() {
-    let listed = |review: &str, rows: &str| format!("{review}\n## All findings\n\n{HEAD}{rows}");
-    let needs_list = |review: &str| Doubts::of(review, &rows(review).unwrap()).needs_full_list();
+fn the_agents_list_replaces_a_misreading_but_hides_nothing_that_is_rated_serious() {
+    let listed =
+        |review: &str, rows: &str| format!("{review}\n## Listed by the agent\n\n{HEAD}{rows}");
+    let needs_list = |review: &str| Doubts::of(review, &rows(review).unwrap()).needs_agents_list();
     let mixed = "## Findings\n- Neat code\n- Good tests\n- Rows are lost\n";
     assert!(needs_list(mixed));
     let settled = listed(mixed, "| A1 | | Rows are lost, all | | |\n");
     assert_eq!(lacking(&settled), ["A1"]);
     assert!(!needs_list(&settled));
 
-    let rated = "## Critical\n- Rows are lost\n- So are files\n";
-    for (rows, needed) in [
-        ("| A1 | High | Rows | | |\n| A2 | High | Files | | |\n", 2),
-        ("| A1 | High | Rows | | |\n| A2 | Low | Files | | |\n", 3),
-        ("", 2),
+    let rated = "## Critical\n- Rows are lost\n### C1: So are files\n";
+    for row in [
+        "",
+        "| C1 | Low | Files | | |\n",
+        "| C1 | High | All is fine | | |\n",
     ] {
-        assert_eq!(lacking(&listed(rated, rows)).len(), needed, "{rows}");
+        let mut read = rows(&listed(rated, &row.repeat(2))).unwrap();
+        read.retain(|row| row.is_fixed() && !row.is_in_table);
+        let texts: Vec<_> = read.iter().map(Row::finding).collect();
+        assert_eq!(texts, ["Rows are lost", "So are files"], "{row}");
     }
-    let lowered = listed(
-        "## Critical\n### C1: Rows are lost\n",
-        "| C1 | Low | Rows | | |\n",
-    );
-    assert_eq!(lacking(&lowered), ["R1"]);
 }
 
 #[test]

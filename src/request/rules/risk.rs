@@ -122,10 +122,10 @@ const HARMLESS: &[Row] = rows! {
         => ["Add a nightly job. Delete the stale accounts."]
         not ["Add a nightly job. Then delete the stale accounts."];
     // An edit of the source.
-    Object("@source $"),
+    Object("@source $; ^ <code> public $"),
     Not(&Verb("enable disable flip turn run deploy redeploy ship push promote roll")),
     Not(&TO_PRODUCTION), Not(&Rest("blog; to all|every|real .. @audience"))
-        => ["release the socket", "make a release note", "remove the prod database check"]
+        => ["release the socket", "make isOpen public", "remove the prod database check"]
         not ["get the code onto prod"];
     Rest("<file>"), Not(&Verb("run execute apply publish upload post send chmod")),
     Not(&Rest("bucket|s3|server")), Not(&ON_PRODUCTION)
