@@ -13,8 +13,8 @@ const PRAISE: &str = "*strengths*|positive*|*positives|* well|what works*|what s
     good *|*highlights|praise|no issues*|non issues|*良い点*|*良かった点*|*优点*|*亮点*";
 const SUMMARIES: &str = "*summary|summary *|まとめ|总结";
 /// Where a review says again, as things to do, what it has found.
-const RECAPS: &str = "*recommendations*|*action*|*next steps*|*priorit*|*roadmap*|*remediation*|\
-    *plan|*conclusion*|*verdict*|*summary*|まとめ|总结";
+const RECAPS: &str = "*recommendations*|action*|* action*|*next steps*|*priorit*|*roadmap*|\
+    *remediation*|*plan|*conclusion*|*verdict*|*summary*|まとめ|总结";
 /// The parts that say how to mend a finding.
 const REMEDIES: &str = "fix|* fix|solution|* solution|recommendation|suggestion|remediation";
 /// What begins the ID of something that is reviewed, and is no finding.

@@ -465,3 +465,10 @@ fn beside_a_table_a_heading_with_an_id_is_only_discussion() {
     let review = format!("{discussion}\n{HEAD}| C1 | High | Rows are lost | | |\n");
     assert_eq!(lacking(&review), ["C1"]);
 }
+
+#[test]
+fn a_section_on_transactions_is_no_list_of_actions() {
+    let under = |heading| format!("## Major\n- Rows are lost\n## {heading}\n- [High] No lock\n");
+    assert_eq!(lacking(&under("Transactions")), ["R1", "R2"]);
+    assert_eq!(lacking(&under("Required actions")), ["R1"]);
+}
